@@ -1,0 +1,21 @@
+//! What a table returns: exactly, and by simulation.
+
+mod bets;
+mod claim;
+mod dealer_odds;
+mod hands;
+mod optimal;
+mod player;
+mod simulate;
+mod solver;
+pub mod statistics;
+mod tests_of_shoes;
+mod upcard;
+
+pub use bets::BetOdds;
+pub use claim::Claim;
+pub use hands::Counts;
+pub use player::{Exact, Player, Results};
+pub use simulate::{Gate, Sample, Simulation, Source, stock_seeds};
+pub use solver::{Solution, Strategy, solve};
+pub use tests_of_shoes::{ChiSquare, ShoeTests};

@@ -1,0 +1,201 @@
+//! A player who makes the same bet on every round, and the tally of how those rounds end.
+
+use super::{BetOdds, Solution, Strategy};
+use crate::core::{self, Card, Nonce, SeedPair};
+use crate::game::blackjack::{self, Outcome};
+use crate::game::{Bet, CardSource, Category, Chart, Fraction, Game, Run, baccarat, fraction, to_f64};
+use crate::table::Table;
+use crate::text::{Invalid, joined};
+
+/// A round's class is its bet's category, or the hands' net result in half bets plus `EVEN`, or `NATURAL`.
+const EVEN: usize = 16;
+const NATURAL: usize = 2 * EVEN + 1;
+const CLASSES: usize = 64;
+
+/// The exact figures for one unit staked.
+#[derive(Debug, Clone)]
+pub struct Exact {
+    /// For a blackjack hand, the solver's double as a fraction.
+    pub rtp: Fraction,
+    pub deviation: f64,
+    pub average_wager: f64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Results {
+    classes: [u64; CLASSES],
+    pub rounds: u64,
+    /// In initial bets.
+    pub wagered: u64,
+    /// Rounds that ran past the last card of a shoe, and are not counted.
+    pub void: u64,
+}
+
+impl Default for Results {
+    fn default() -> Self {
+        Self { classes: [0; CLASSES], rounds: 0, wagered: 0, void: 0 }
+    }
+}
+
+impl Results {
+    pub fn merge(&mut self, other: &Self) {
+        self.classes.iter_mut().zip(other.classes).for_each(|(sum, count)| *sum += count);
+        self.rounds += other.rounds;
+        self.wagered += other.wagered;
+        self.void += other.void;
+    }
+}
+
+pub struct Player<'a> {
+    pub table: &'a Table,
+    /// `None` is blackjack's main bet.
+    pub bet: Option<Bet>,
+    pub exact: Exact,
+    chart: Chart,
+    /// The net result of each class.
+    nets: Vec<Fraction>,
+    approximate_nets: Vec<f64>,
+}
+
+impl<'a> Player<'a> {
+    /// The bet that was named, or else the game's main one: the hand at blackjack, and the banker at baccarat.
+    pub fn choose_bet(table: &Table, named: Option<Bet>) -> Result<Option<Bet>, Invalid> {
+        let main = || table.pays.bets().min_by_key(|&bet| bet != Bet::Banker).unwrap_or(Bet::Banker);
+        match named.or((table.game == Game::Baccarat).then(main)) {
+            Some(bet) if !table.pays.offers(bet) => {
+                let game = if bet.game() == table.game {
+                    String::new()
+                } else {
+                    format!("; it is a bet of --game {}", bet.game())
+                };
+                invalid!("--bet: this table has no {bet}, only {}{game}", joined(table.pays.bets(), ", "))
+            }
+            bet => Ok(bet),
+        }
+    }
+
+    pub fn new(table: &'a Table, bet: Option<Bet>, strategy: &Strategy) -> Self {
+        let pays = &table.pays;
+        let solution = (table.game == Game::Blackjack).then(|| Solution::of(table, strategy));
+        let chart = solution.as_ref().map_or_else(Chart::blank, |solution| solution.chart(strategy));
+        let (exact, nets): (Exact, Vec<Fraction>) = match bet {
+            Some(bet) => {
+                let odds = BetOdds::of(bet, table);
+                let exact = Exact { rtp: odds.rtp(pays), deviation: odds.deviation(pays), average_wager: 1.0 };
+                (exact, Category::ALL.iter().map(|&category| pays.bet(bet, category) - Fraction::ONE).collect())
+            }
+            None => {
+                let solution = solution.unwrap_or_default();
+                let rtp = Fraction::try_from(1.0 - solution.edge).unwrap_or_default();
+                let halves = (0..NATURAL).map(|class| fraction(class as i64 - EVEN as i64, 2_u8));
+                (
+                    Exact { rtp, deviation: solution.deviation, average_wager: solution.average_wager },
+                    halves.chain([pays.natural.0.clone()]).collect(),
+                )
+            }
+        };
+        Self { table, bet, exact, chart, approximate_nets: nets.iter().map(to_f64).collect(), nets }
+    }
+
+    /// Plays one round. `round` is only a buffer.
+    #[inline(always)]
+    pub fn play<S: CardSource>(
+        &self,
+        round: &mut blackjack::Round,
+        source: &mut S,
+        results: &mut Results,
+    ) -> Result<(), S::Error> {
+        let rules = &self.table.rules;
+        let (class, units) = match self.bet {
+            Some(bet) if bet.game() == Game::Baccarat => {
+                (bet.at_baccarat(&baccarat::Round::play(rules.deal, source)?) as usize, 1)
+            }
+            bet => {
+                round.play(
+                    rules,
+                    source,
+                    #[inline(always)]
+                    |round| self.chart.choose(round, rules),
+                )?;
+                bet.map_or_else(|| (class_of(round), round.units()), |bet| (bet.at_blackjack(round) as usize, 1))
+            }
+        };
+        results.classes[class % CLASSES] += 1;
+        results.rounds += 1;
+        results.wagered += u64::from(units);
+        Ok(())
+    }
+
+    /// How deep a shoe must be made for nearly all of its rounds.
+    pub fn depth(&self) -> usize {
+        use crate::core::{Arrange, Counter};
+        let scheme = &self.table.scheme;
+        let is_made_whole = matches!(scheme.arrange, Arrange::Backward | Arrange::ForwardLiteral);
+        let cards = match (self.table.game, scheme.counter) {
+            _ if is_made_whole || self.table.cut_place().is_some() => return scheme.size(),
+            (Game::Baccarat, _) => 8,
+            (Game::Blackjack, Counter::Position) => 10,
+            (Game::Blackjack, Counter::Stream) => 16,
+        };
+        self.table.burn.longest() + cards
+    }
+
+    /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds `limit` rounds.
+    pub fn play_shoe(&self, shoe: &[Card], seeds: &SeedPair, nonce: Nonce, limit: u64, results: &mut Results) {
+        let (mut run, mut round) = (Run { cards: shoe, next: self.table.burn.end(shoe) }, blackjack::Round::EMPTY);
+        let end = self.table.shoe_end().unwrap_or(run.next + 1);
+        while run.next < end && results.rounds < limit {
+            if self.play(&mut round, &mut run, results).is_err() {
+                if shoe.len() == self.table.scheme.size() {
+                    results.void += 1;
+                } else {
+                    // The rare round that outruns a partly made shoe gets one twice as deep.
+                    let deeper = core::traced_cards(
+                        &self.table.scheme,
+                        seeds,
+                        nonce,
+                        (2 * shoe.len()).min(self.table.scheme.size()),
+                        |_| {},
+                    );
+                    self.play_shoe(&deeper, seeds, nonce, limit, results);
+                }
+                return;
+            }
+        }
+    }
+
+    /// Returned less wagered, in initial bets.
+    pub fn net(&self, results: &Results) -> Fraction {
+        self.nets
+            .iter()
+            .zip(results.classes)
+            .fold(Fraction::ZERO, |sum, (net, count)| sum + net * Fraction::from(count))
+    }
+
+    /// The sum of a power of the rounds' net results, for statistics.
+    pub fn moment(&self, results: &Results, power: i32) -> f64 {
+        self.approximate_nets.iter().zip(results.classes).map(|(net, count)| net.powi(power) * count as f64).sum()
+    }
+
+    /// How far a cut card may move the return from a full shoe's. It is about twice the effect that blackjack shows.
+    pub fn cut_card_allowance(&self) -> f64 {
+        let decks = self.table.scheme.decks.count().filter(|_| self.table.cut_place().is_some());
+        decks.map_or(0.0, |decks| 0.0022 * self.exact.deviation / f64::from(decks))
+    }
+}
+
+#[inline(always)]
+fn class_of(round: &blackjack::Round) -> usize {
+    let mut class = EVEN;
+    for hand in round.hands() {
+        let stake = 2 << usize::from(hand.doubled);
+        match round.outcome(hand) {
+            Outcome::Natural => return NATURAL,
+            Outcome::Win => class += stake,
+            Outcome::Push => {}
+            Outcome::Lose | Outcome::Bust => class -= stake,
+            Outcome::Surrender => class -= 1,
+        }
+    }
+    class
+}

@@ -1,0 +1,204 @@
+//! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics must stay within.
+
+use super::{Player, Results, ShoeTests};
+use crate::core::{Card, ClientSeed, Decks, Hash, Nonce, SeedPair, ServerSeed};
+use crate::fast::Shuffler;
+use crate::game::{CardSource, Seat, blackjack, to_f64};
+use crate::table::Table;
+use crate::text::{Invalid, grouped};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rayon::prelude::*;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
+/// Pieces have fixed sizes, so that a short run is a prefix of a long one on any number of threads.
+const FAIR_PIECE: u64 = 1 << 15;
+const SHOES_IN_PIECE: u64 = 1 << 10;
+const PIECES_IN_WAVE: u64 = 1 << 10;
+
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    /// The real shuffle, from this nonce on.
+    Shuffle(&'a SeedPair, Nonce),
+    /// A full shoe for every round, dealt by xoshiro256++ from this seed.
+    Fair(u64),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Sample {
+    pub results: Results,
+    pub shoes: ShoeTests,
+}
+
+/// One statistic against its limit.
+#[derive(Debug, Clone)]
+pub struct Gate {
+    pub name: &'static str,
+    pub measured: String,
+    pub limit: &'static str,
+    /// `None` if the sample is too small to judge.
+    pub holds: Option<bool>,
+}
+
+pub struct Simulation<'a> {
+    pub player: &'a Player<'a>,
+    pub sample: Sample,
+    /// The return so far, at growing numbers of rounds.
+    pub trace: Vec<(u64, f64)>,
+    allowance: f64,
+}
+
+/// Seeds of the right form for the table, made from a label.
+pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, ClientSeed), Invalid> {
+    let digits = |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
+    Ok((
+        digits("server").chars().cycle().take(table.seed_digits()).collect::<String>().parse()?,
+        digits("client")[..32].parse()?,
+    ))
+}
+
+impl<'a> Simulation<'a> {
+    /// `progress` hears how many more rounds are done.
+    pub fn run(player: &'a Player<'a>, source: Source, rounds: u64, progress: &(dyn Fn(u64) + Sync)) -> Self {
+        let (is_fair, end) = (matches!(source, Source::Fair(_)), player.table.shoe_end());
+        // A round takes four cards or more, so this many shoes cannot overshoot.
+        let most_in_shoe = end.filter(|_| !is_fair).map_or(1, |end| end.div_ceil(4) as u64);
+        let piece = if is_fair { FAIR_PIECE } else { SHOES_IN_PIECE };
+        let allowance = if is_fair { 0.0 } else { player.cut_card_allowance() };
+        let mut simulation = Self { player, sample: Sample::default(), trace: Vec::new(), allowance };
+        while let left @ 1.. = rounds - simulation.sample.results.rounds {
+            let (start, count) =
+                (simulation.sample.shoes.shoes, (left / most_in_shoe).clamp(1, piece * PIECES_IN_WAVE));
+            let play = |at: u64| {
+                let shoes = start + at * piece..start + count.min((at + 1) * piece);
+                let sample = match source {
+                    Source::Fair(seed) => play_fair(player, seed, shoes),
+                    Source::Shuffle(seeds, first) => {
+                        play_shoes(player, seeds, shoes.map(|shoe| first.wrapping_add(shoe)), left)
+                    }
+                };
+                progress(sample.results.rounds);
+                sample
+            };
+            let samples: Vec<Sample> =
+                (0..count.div_ceil(piece) as usize).into_par_iter().with_max_len(1).map(|at| play(at as u64)).collect();
+            samples.iter().for_each(|sample| simulation.append(sample));
+            // A table on which every round runs out of cards would never finish.
+            if samples.iter().all(|sample| sample.results.rounds == 0) && simulation.sample.results.void > 1000 {
+                break;
+            }
+        }
+        simulation.trace.push((simulation.sample.results.rounds, simulation.rtp()));
+        simulation
+    }
+
+    fn append(&mut self, sample: &Sample) {
+        self.sample.results.merge(&sample.results);
+        self.sample.shoes.merge(&sample.shoes);
+        let rounds = self.sample.results.rounds;
+        if self.trace.last().is_none_or(|&(last, _)| rounds > last + last / 20) {
+            self.trace.push((rounds, self.rtp()));
+        }
+    }
+
+    fn mean(&self, power: i32) -> f64 {
+        self.player.moment(&self.sample.results, power) / self.sample.results.rounds.max(1) as f64
+    }
+
+    /// Per initial bet.
+    pub fn rtp(&self) -> f64 {
+        1.0 + self.mean(1)
+    }
+
+    pub fn standard_error(&self) -> f64 {
+        ((self.mean(2) - self.mean(1).powi(2)).max(0.0) / self.sample.results.rounds.max(1) as f64).sqrt()
+    }
+
+    /// How many standard errors the return is from the exact one, with the deviation rounded up to a hundredth.
+    pub fn z(&self) -> f64 {
+        let gap = self.rtp() - to_f64(&self.player.exact.rtp);
+        let deviation = (100.0 * self.player.exact.deviation).ceil().max(1.0) / 100.0;
+        (gap.abs() - self.allowance).max(0.0).copysign(gap) * (self.sample.results.rounds as f64).sqrt() / deviation
+    }
+
+    /// The return comes first. Each test waits for a sample on which its distribution holds.
+    pub fn gates(&self) -> Vec<Gate> {
+        let (tests, rounds) = (&self.sample.shoes, self.sample.results.rounds);
+        let gate = |name, measured, limit, is_enough: bool, holds| Gate {
+            name,
+            measured,
+            limit,
+            holds: is_enough.then_some(holds),
+        };
+        let (first, places, (r1, serial), (runs, runs_p)) =
+            (tests.first_card(), tests.card_by_place(), tests.serial(), tests.runs());
+        let chi = |test: super::ChiSquare| {
+            format!("χ² {:.6} on {} degrees, p {:.4}", test.chi_square, grouped(test.df), test.p)
+        };
+        let has_rounds = rounds as f64 >= 50.0 * self.player.exact.deviation.powi(2).max(1.0);
+        vec![
+            gate("return", format!("z {:.2}", self.z()), "|z| ≤ 3", has_rounds, self.z().abs() <= 3.0),
+            gate("first card", chi(first), "p ≥ 0.01", tests.shoes >= 65, first.p >= 0.01),
+            gate(
+                "serial correlation",
+                format!("r₁ {r1:.8}, z {serial:.2}"),
+                "|z| < 3",
+                tests.shoes >= 65,
+                serial.abs() < 3.0,
+            ),
+            gate("runs", format!("z {runs:.6}, p {runs_p:.4}"), "p ≥ 0.01", tests.shoes >= 65, runs_p >= 0.01),
+            gate("card against place", chi(places), "p ≥ 0.001", tests.shoes >= 260, places.p >= 0.001),
+        ]
+    }
+}
+
+fn play_shoes(player: &Player, seeds: &SeedPair, nonces: impl Iterator<Item = Nonce>, limit: u64) -> Sample {
+    let mut sample = Sample::default();
+    Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
+        sample.shoes.see(shoe);
+        player.play_shoe(shoe, seeds, nonce, limit, &mut sample.results);
+        ControlFlow::Continue(())
+    });
+    sample
+}
+
+/// A shoe that is shuffled only as far as it is dealt.
+struct FairShoe {
+    cards: Vec<Card>,
+    dealt: usize,
+    is_endless: bool,
+    generator: Xoshiro256PlusPlus,
+}
+
+impl CardSource for FairShoe {
+    type Error = Infallible;
+
+    #[inline(always)]
+    fn draw(&mut self, _: Seat, _: usize) -> Result<Card, Infallible> {
+        let at = if self.dealt < self.cards.len() { self.dealt } else { 0 };
+        let from = if self.is_endless { 0 } else { at };
+        // From 64 bits, scaling is even to one part in 10¹⁶.
+        let pick = (u128::from(self.generator.next_u64()) * (self.cards.len() - from) as u128) >> 64;
+        let card = self.cards[from + pick as usize];
+        if !self.is_endless || at == 0 {
+            self.cards.swap(at, from + pick as usize);
+        }
+        self.dealt += 1;
+        Ok(card)
+    }
+}
+
+fn play_fair(player: &Player, seed: u64, rounds: std::ops::Range<u64>) -> Sample {
+    let scheme = &player.table.scheme;
+    let generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ rounds.start);
+    let cards = Card::all().cycle().take(scheme.size()).collect();
+    let mut shoe = FairShoe { cards, dealt: 0, is_endless: scheme.decks == Decks::Infinite, generator };
+    let (mut sample, mut round) = (Sample::default(), blackjack::Round::EMPTY);
+    for _ in rounds {
+        shoe.dealt = 0;
+        let Ok(()) = player.play(&mut round, &mut shoe, &mut sample.results);
+        sample.shoes.see(&shoe.cards[..1]);
+    }
+    sample
+}

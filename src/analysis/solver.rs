@@ -1,0 +1,245 @@
+//! The exact return of blackjack, by enumeration. docs/rtp.md explains the method.
+
+use super::hands::{Counts, all_hands};
+use super::optimal::{BestPlay, chart_of};
+use super::upcard::Upcard;
+use crate::game::blackjack::{Action, MOST_HANDS};
+use crate::game::{Cell, Chart, Composition, Rules, SplitBy, to_f64};
+use crate::table::Table;
+
+#[derive(Debug, Clone)]
+pub enum Strategy {
+    Chart(Box<Chart>),
+    /// The best play for the exact cards of an unsplit hand, which hands after a split copy.
+    Optimal,
+}
+
+/// Per initial bet.
+#[derive(Debug, Clone, Default)]
+pub struct Solution {
+    pub edge: f64,
+    pub average_wager: f64,
+    /// Of a round's net result. Split hands are taken as independent given the dealer's result.
+    pub deviation: f64,
+    /// For each up-card, the optimal strategy's cell for each hand and for each pair.
+    pub(super) cells: Vec<(Vec<Cell>, [Cell; 10])>,
+}
+
+impl Solution {
+    /// For a full shoe of this table.
+    pub fn of(table: &Table, strategy: &Strategy) -> Self {
+        solve(&Counts::of(table.scheme.decks), &table.rules, to_f64(&table.pays.natural.0), strategy)
+    }
+
+    /// The chart that was played.
+    pub fn chart(&self, strategy: &Strategy) -> Chart {
+        match strategy {
+            Strategy::Chart(chart) => (**chart).clone(),
+            Strategy::Optimal => chart_of(&all_hands(), &self.cells),
+        }
+    }
+}
+
+/// A round's expected net result, its square, and the amount wagered.
+#[derive(Debug, Clone, Copy, Default)]
+struct Value {
+    mean: f64,
+    square: f64,
+    wagered: f64,
+}
+
+impl Value {
+    fn add(&mut self, weight: f64, other: Self) {
+        self.mean += weight * other.mean;
+        self.square += weight * other.square;
+        self.wagered += weight * other.wagered;
+    }
+}
+
+pub fn solve(shoe: &Counts, rules: &Rules, natural_pays: f64, strategy: &Strategy) -> Solution {
+    let hands = all_hands();
+    let (mut upcard, mut total, mut cells) = (Upcard::new(&hands, shoe, rules), Value::default(), Vec::new());
+    for up in 1..=10 {
+        upcard.turn_to(up);
+        let value = match strategy {
+            Strategy::Chart(chart) => {
+                let cell = |at: usize, pair| chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].held);
+                let mut split = |upcard: &mut Upcard, at, pair, left| {
+                    let action = cell(at, Some(pair)).choose(upcard.legal(at, None).with(Action::Split, true));
+                    if action == Action::Split {
+                        Ok(split_value(upcard, pair, left, &|at| cell(at, None)))
+                    } else {
+                        Err(action)
+                    }
+                };
+                against_upcard(&mut upcard, natural_pays, &|at| cell(at, None), &mut split)
+            }
+            Strategy::Optimal => {
+                let (best, mut pairs) = (BestPlay::new(&mut upcard), [Cell::default(); 10]);
+                let mut split = |upcard: &mut Upcard, at: usize, pair: u8, left| {
+                    let value = split_value(upcard, pair, left, &|at| best.cells[at]);
+                    pairs[usize::from(pair - 1)].split = value.mean > best.values[at];
+                    if value.mean > best.values[at] {
+                        Ok(value)
+                    } else {
+                        Err(best.cells[at].choose(upcard.legal(at, None)))
+                    }
+                };
+                let value = against_upcard(&mut upcard, natural_pays, &|at| best.cells[at], &mut split);
+                cells.push((best.cells, pairs));
+                value
+            }
+        };
+        total.add(shoe.left(up, Composition::default()) * shoe.share(0), value);
+    }
+    let deviation = (total.square - total.mean * total.mean).max(0.0).sqrt();
+    Solution { edge: -total.mean, average_wager: total.wagered, deviation, cells }
+}
+
+/// `split` is given a pair's hand, its value and how many cards could pair it again.
+/// It answers with the value of splitting, or with what the pair does instead.
+fn against_upcard(
+    upcard: &mut Upcard,
+    natural_pays: f64,
+    cell: &impl Fn(usize) -> Cell,
+    split: &mut impl FnMut(&mut Upcard, usize, u8, f64) -> Result<Value, Action>,
+) -> Value {
+    let (shoe, beside, mut total, mut openings) = (upcard.shoe, upcard.beside(1, 0), Value::default(), Vec::new());
+    for (first, second) in (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second))) {
+        let orders = if first == second { 1.0 } else { 2.0 };
+        let mut weight = orders
+            * shoe.left(first, beside.0)
+            * shoe.share(1)
+            * shoe.left(second, beside.0.plus(first, 1))
+            * shoe.share(2);
+        let at = two_cards(upcard, first, second);
+        let natural = upcard.natural(upcard.gone(at, beside));
+        if weight == 0.0 {
+            continue;
+        } else if (first, second) == (1, 10) {
+            total.add(
+                weight,
+                Value {
+                    mean: natural_pays * (1.0 - natural),
+                    square: natural_pays.powi(2) * (1.0 - natural),
+                    wagered: 1.0,
+                },
+            );
+            continue;
+        } else if upcard.rules.peeks() {
+            total.add(weight * natural, Value { mean: -1.0, square: 1.0, wagered: 1.0 });
+        }
+        let whole = weight;
+        for (share, left) in splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0) {
+            weight -= whole * share;
+            match split(upcard, at, first, left) {
+                Ok(value) => total.add(whole * share, value),
+                Err(action) => openings.push((at, action, whole * share)),
+            }
+        }
+        openings.push((at, cell(at).choose(upcard.legal(at, None)), weight));
+    }
+    openings
+        .into_iter()
+        .filter(|opening| opening.2 != 0.0)
+        .for_each(|(at, action, weight)| upcard.act(at, action, weight, beside));
+    upcard.play_out(beside, cell);
+    let moments = upcard.moments();
+    total.add(1.0, Value { mean: moments.mean(), square: moments.square, wagered: moments.wagered });
+    total
+}
+
+fn two_cards(upcard: &Upcard, first: u8, second: u8) -> usize {
+    upcard.hands[0].after(first).and_then(|at| upcard.hands[at].after(second)).expect("two cards cannot bust")
+}
+
+/// The shares of pairs of this value that may be split, each with the number of cards left that could pair it again.
+fn splittable(upcard: &Upcard, pair: u8) -> [(f64, f64); 2] {
+    let (shoe, step) = (upcard.shoe, upcard.shoe.step);
+    if upcard.rules.max_hands < 2 {
+        return Default::default();
+    } else if pair != 10 || upcard.rules.split_by == SplitBy::Value {
+        return [(1.0, shoe.left(pair, upcard.beside(pair, 2).0)), (0.0, 0.0)];
+    }
+    // Only tens of one rank may be split, and the up-card may be one of that rank.
+    let (tens, of_rank) = (shoe.of_value[9], shoe.of_value[9] / 4.0);
+    let same_rank = (of_rank - step) / (tens - step);
+    let up_too = if upcard.up == 10 { (of_rank - 2.0 * step) / (tens - 2.0 * step) } else { 0.0 };
+    [(same_rank * (1.0 - up_too), of_rank - 2.0 * step), (same_rank * up_too, of_rank - 3.0 * step)]
+}
+
+/// How the hands of a split, resplits included, add up from single hands with further pair cards removed.
+#[derive(Default)]
+struct Resplits {
+    /// By the number removed: the weight of a hand with any second card, and of one whose second card is no pair card.
+    any: [f64; 2 * MOST_HANDS],
+    unpaired: [f64; 2 * MOST_HANDS],
+    /// The expected number of hands `n`, and the expectation of `n (n − 1)`.
+    hands: f64,
+    ordered_pairs_of_hands: f64,
+}
+
+impl Resplits {
+    /// Follows every pattern of second cards. `in_a_row[k]` is the chance of `k` pair cards in a row.
+    fn follow(&mut self, most_hands: usize, pairs: usize, others: usize, in_a_row: &[f64]) {
+        let (hands, waiting) = (2 + pairs, 2 + pairs - others);
+        if waiting > 0 && hands < most_hands {
+            self.follow(most_hands, pairs + 1, others, in_a_row);
+            return self.follow(most_hands, pairs, others + 1, in_a_row);
+        }
+        // "No pair card" is "any card" less "a pair card", and a card that could be any drops out.
+        let expand = |others: usize| {
+            let signed_binomials = (0..=others)
+                .scan(1.0, move |next, k| Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64)));
+            (pairs..).zip(signed_binomials).map(|(removed, factor)| (removed, factor * in_a_row[removed]))
+        };
+        for (removed, weight) in expand(others) {
+            self.any[removed] += waiting as f64 * weight;
+            self.hands += hands as f64 * weight;
+            self.ordered_pairs_of_hands += (hands * (hands - 1)) as f64 * weight;
+        }
+        others
+            .checked_sub(1)
+            .into_iter()
+            .flat_map(expand)
+            .for_each(|(removed, weight)| self.unpaired[removed] += others as f64 * weight);
+    }
+}
+
+/// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
+fn split_value(upcard: &mut Upcard, pair: u8, pair_cards: f64, cell: &impl Fn(usize) -> Cell) -> Value {
+    let shoe = upcard.shoe;
+    let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
+    let in_a_row: [f64; 2 * MOST_HANDS] =
+        std::array::from_fn(|count| (0..count).map(|k| pair_cards_left(k) * shoe.share(3 + k as u8)).product());
+    let mut resplits = Resplits::default();
+    resplits.follow(upcard.rules.most_hands(pair).into(), 0, 0, &in_a_row);
+
+    for removed in
+        (0..2 * MOST_HANDS).filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
+    {
+        let (any, unpaired, beside) =
+            (resplits.any[removed], resplits.unpaired[removed], upcard.beside(pair, 1 + removed as u8));
+        for second in 1..=10 {
+            let (left, at) = (shoe.left(second, beside.0.plus(pair, 1)), two_cards(upcard, pair, second));
+            let weight = (any * left + unpaired * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
+                * shoe.share(beside.1 + 1);
+            if weight != 0.0 {
+                upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
+            }
+        }
+        upcard.play_out(beside, cell);
+    }
+    let at_the_split = upcard.beside(pair, 2);
+    let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
+    let moments = upcard.moments();
+
+    // The hands face one dealer, so their results move together. This is the one approximation, and only in the square.
+    let mut together = 0.0;
+    for (result, chance) in upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12) {
+        let forfeited = if result == 6 { 0.0 } else { moments.forfeited * chance / (1.0 - natural) };
+        together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
+    }
+    let square = moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
+    Value { mean: moments.mean(), square, wagered: moments.wagered }
+}

@@ -1,0 +1,114 @@
+//! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however they were cut.
+
+use super::statistics::{chi_square_above, evenness, normal_below};
+use crate::core::Card;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// The table of card against place covers the first eight places, and up to eight more spread over the shoe.
+const PLACES: usize = 16;
+
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+pub struct ChiSquare {
+    pub chi_square: f64,
+    pub df: usize,
+    pub p: f64,
+}
+
+impl ChiSquare {
+    pub fn new(chi_square: f64, df: usize) -> Self {
+        Self { chi_square, df, p: chi_square_above(chi_square, df) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct ShoeTests {
+    pub shoes: u64,
+    card_by_place: Box<[[u64; 52]; PLACES]>,
+    /// Of the first cards' ranks: the first, the last, the sum of neighbours' products, and the changes between low and high.
+    first: u64,
+    last: u64,
+    products: u64,
+    changes: u64,
+}
+
+impl Default for ShoeTests {
+    fn default() -> Self {
+        Self { shoes: 0, card_by_place: Box::new([[0; 52]; PLACES]), first: 0, last: 0, products: 0, changes: 0 }
+    }
+}
+
+impl ShoeTests {
+    /// Every shoe of a run must be given to the same depth.
+    #[inline]
+    pub fn see(&mut self, shoe: &[Card]) {
+        let (top, rest) = shoe.split_at(shoe.len().min(PLACES / 2));
+        let spread = rest.iter().rev().step_by((rest.len() / (PLACES / 2)).max(1));
+        for (counts, card) in self.card_by_place.iter_mut().zip(top.iter().chain(spread)) {
+            counts[card.index()] += 1;
+        }
+        let rank = u64::from(shoe[0].rank().number());
+        self.follow_with(rank, rank, 1);
+    }
+
+    #[inline]
+    fn follow_with(&mut self, first: u64, last: u64, shoes: u64) {
+        if self.shoes == 0 {
+            self.first = first;
+        } else {
+            self.products += self.last * first;
+            self.changes += u64::from((self.last > 7) != (first > 7));
+        }
+        (self.last, self.shoes) = (last, self.shoes + shoes);
+    }
+
+    /// Appends the shoes that come next.
+    pub fn merge(&mut self, next: &Self) {
+        if next.shoes > 0 {
+            self.follow_with(next.first, next.last, next.shoes);
+        }
+        self.products += next.products;
+        self.changes += next.changes;
+        let sums = self.card_by_place.as_flattened_mut().iter_mut();
+        sums.zip(next.card_by_place.as_flattened()).for_each(|(sum, count)| *sum += count);
+    }
+
+    /// How often each rank came first, ace to king.
+    pub fn first_ranks(&self) -> [u64; 13] {
+        std::array::from_fn(|rank| self.card_by_place[0][4 * rank..][..4].iter().sum())
+    }
+
+    pub fn first_card(&self) -> ChiSquare {
+        ChiSquare::new(evenness(&self.first_ranks()), 12)
+    }
+
+    pub fn card_by_place(&self) -> ChiSquare {
+        let seen = || self.card_by_place.iter().filter(|counts| counts.iter().any(|&count| count > 0));
+        ChiSquare::new(seen().map(|counts| evenness(counts)).sum(), 51 * seen().count())
+    }
+
+    /// The correlation `r₁` of each first card's rank with the next, and its z.
+    pub fn serial(&self) -> (f64, f64) {
+        let moment = |power: u32| {
+            (1..).zip(self.first_ranks()).map(|(rank, count): (u64, u64)| rank.pow(power) * count).sum::<u64>() as f64
+        };
+        let (n, sum) = (self.shoes as f64, moment(1));
+        let (mean, ends) = (sum / n, (self.first + self.last) as f64);
+        let spread = moment(2) - sum * mean;
+        let r1 = if spread > 0.0 {
+            (self.products as f64 - mean * (2.0 * sum - ends) + (n - 1.0) * mean * mean) / spread
+        } else {
+            0.0
+        };
+        (r1, r1 * n.sqrt())
+    }
+
+    /// The z and the two-sided p of the number of runs of first cards above 7, or not.
+    pub fn runs(&self) -> (f64, f64) {
+        let (n, high) = (self.shoes as f64, self.first_ranks()[7..].iter().sum::<u64>() as f64);
+        let mixed = 2.0 * high * (n - high);
+        let variance = mixed * (mixed - n) / (n * n * (n - 1.0));
+        let z = if variance > 0.0 { (self.changes as f64 - mixed / n) / variance.sqrt() } else { 0.0 };
+        (z, 2.0 * normal_below(-z.abs()))
+    }
+}

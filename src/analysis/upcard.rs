@@ -1,0 +1,227 @@
+//! The player's hands against one up-card, as a forward pass of probabilities.
+//!
+//! The hole card is treated as dealt last. At a table that peeks, a value is the expectation of the payoff
+//! times "the dealer has no natural", and the natural is charged once, at the first two cards.
+
+use super::dealer_odds::{DealerOdds, Gone};
+use super::hands::{Counts, Node};
+use crate::game::blackjack::{Action, Actions};
+use crate::game::{Cell, Composition, Rules};
+use rustc_hash::FxHashMap;
+
+/// The dealer's results: 17 to 21, bust, natural.
+pub type ByDealer = [f64; 7];
+
+/// Sums over the hands of a pass, each weighted by its chance.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Moments {
+    /// The payoff, by the dealer's result.
+    pub by_dealer: ByDealer,
+    /// Stakes given up before the dealer plays, by busting or surrender.
+    pub forfeited: f64,
+    pub square: f64,
+    pub wagered: f64,
+}
+
+impl Moments {
+    pub fn mean(&self) -> f64 {
+        self.by_dealer.iter().sum::<f64>() - self.forfeited
+    }
+}
+
+/// What a standing total wins against 17 to 21 and a bust.
+pub fn payoffs(total: u8) -> [f64; 6] {
+    std::array::from_fn(|at| if at == 5 { 1.0 } else { f64::from(total.cmp(&(17 + at as u8)) as i8) })
+}
+
+struct Standing {
+    odds: u32,
+    total: u8,
+    stake: u8,
+    weight: f64,
+    natural: f64,
+}
+
+pub struct Upcard<'a> {
+    pub hands: &'a [Node],
+    pub shoe: &'a Counts,
+    pub rules: &'a Rules,
+    pub up: u8,
+    dealer: DealerOdds,
+    /// The sets of cards gone that have been asked about, and the dealer's chances for those evaluated so far.
+    index: FxHashMap<Composition, u32>,
+    sets: Vec<Gone>,
+    chances: Vec<[f64; 5]>,
+    /// The pass under way.
+    weights: Vec<f64>,
+    standing: Vec<Standing>,
+    moments: Moments,
+}
+
+impl<'a> Upcard<'a> {
+    pub fn new(hands: &'a [Node], shoe: &'a Counts, rules: &'a Rules) -> Self {
+        Self {
+            hands,
+            shoe,
+            rules,
+            up: 1,
+            dealer: DealerOdds::new(hands, 1, rules),
+            index: FxHashMap::with_capacity_and_hasher(2 * hands.len(), Default::default()),
+            sets: Vec::with_capacity(2 * hands.len()),
+            chances: Vec::with_capacity(2 * hands.len()),
+            weights: vec![0.0; hands.len()],
+            standing: Vec::with_capacity(hands.len()),
+            moments: Moments::default(),
+        }
+    }
+
+    /// Moves on to another up-card, keeping the buffers.
+    pub fn turn_to(&mut self, up: u8) {
+        if up != self.up {
+            (self.up, self.dealer) = (up, DealerOdds::new(self.hands, up, self.rules));
+            self.index.clear();
+            self.sets.clear();
+            self.chances.clear();
+        }
+    }
+
+    /// The cards that are out beside a hand's own: the up-card, and `count` of a split pair's.
+    pub fn beside(&self, pair: u8, count: u8) -> Gone {
+        (Composition::of([self.up]).plus(pair, count), 1 + count)
+    }
+
+    #[inline]
+    pub fn gone(&self, hand: usize, beside: Gone) -> Gone {
+        (self.hands[hand].held.with(beside.0), self.hands[hand].size + beside.1)
+    }
+
+    /// The chance that the hole card makes a natural.
+    #[inline]
+    pub fn natural(&self, gone: Gone) -> f64 {
+        if matches!(self.up, 1 | 10) { self.shoe.left(11 - self.up, gone.0) * self.shoe.share(gone.1) } else { 0.0 }
+    }
+
+    /// Asks for the dealer's chances, which [`odds`](Self::odds) gives after the next [`evaluate`](Self::evaluate).
+    #[inline]
+    pub fn ask(&mut self, gone: Gone) -> u32 {
+        let gone = if self.shoe.step == 0.0 { Gone::default() } else { gone };
+        *self.index.entry(gone.0).or_insert_with(|| {
+            self.sets.push(gone);
+            self.sets.len() as u32 - 1
+        })
+    }
+
+    pub fn evaluate(&mut self) {
+        if self.chances.len() < self.sets.len() {
+            self.dealer.evaluate(self.shoe, &self.sets[self.chances.len()..], &mut self.chances);
+        }
+    }
+
+    #[inline]
+    pub fn odds(&self, asked: u32, natural: f64) -> ByDealer {
+        let [a, b, c, d, e] = self.chances[asked as usize];
+        [a, b, c, d, e, 1.0 - natural - (a + b + c + d + e), natural]
+    }
+
+    /// What two cards may do, a split aside.
+    pub fn legal(&self, hand: usize, split_pair: Option<u8>) -> Actions {
+        let (Node { total, soft, .. }, aces) = (self.hands[hand], split_pair == Some(1));
+        Actions::default()
+            .with(Action::Hit, total < 21 && (!aces || self.rules.hit_split_aces))
+            .with(Action::Double, total < 21 && !aces && self.rules.may_double(total, soft, split_pair.is_some()))
+            .with(Action::Surrender, split_pair.is_none() && self.rules.surrender == crate::game::Surrender::Late)
+    }
+
+    /// Adds a hand that takes this action to the pass.
+    #[inline]
+    pub fn act(&mut self, hand: usize, action: Action, weight: f64, beside: Gone) {
+        let gone = self.gone(hand, beside);
+        let stake = match action {
+            Action::Stand => return self.stand(hand, 1, weight, gone),
+            Action::Surrender => return self.forfeit(0.5, 1.0, weight, weight * self.natural(gone)),
+            Action::Double => 2,
+            _ => 1,
+        };
+        let (node, each) = (&self.hands[hand], weight * self.shoe.share(gone.1));
+        let (mut busts, mut busts_to_natural) = (0.0, 0.0);
+        for value in 1..=10 {
+            let (weight, gone) = (each * self.shoe.left(value, gone.0), (gone.0.plus(value, 1), gone.1 + 1));
+            match node.after(value) {
+                Some(next) if stake == 1 => self.weights[next] += weight,
+                Some(next) if weight != 0.0 => self.stand(next, stake, weight, gone),
+                Some(_) => {}
+                None => (busts, busts_to_natural) = (busts + weight, busts_to_natural + weight * self.natural(gone)),
+            }
+        }
+        self.forfeit(stake.into(), stake.into(), busts, busts_to_natural);
+    }
+
+    #[inline]
+    fn stand(&mut self, hand: usize, stake: u8, weight: f64, gone: Gone) {
+        let standing = Standing {
+            odds: self.ask(gone),
+            total: self.hands[hand].total,
+            stake,
+            weight,
+            natural: self.natural(gone),
+        };
+        self.standing.push(standing);
+    }
+
+    /// `weight_with_natural` is the part of the weight in which the dealer holds a natural.
+    #[inline]
+    fn forfeit(&mut self, lost: f64, stake: f64, weight: f64, weight_with_natural: f64) {
+        let played = weight - weight_with_natural;
+        self.moments.forfeited += lost * played;
+        self.moments.square += lost * lost * played;
+        self.moments.wagered += stake * played;
+        self.charge_natural(stake, weight_with_natural);
+    }
+
+    #[inline]
+    fn charge_natural(&mut self, stake: f64, weight: f64) {
+        if !self.rules.peeks() {
+            self.moments.by_dealer[6] -= stake * weight;
+            self.moments.square += stake * stake * weight;
+            self.moments.wagered += stake * weight;
+        }
+    }
+
+    /// Plays on every hand that has hit since the last call.
+    pub fn play_out(&mut self, beside: Gone, cell: &impl Fn(usize) -> Cell) {
+        let may_hit = Actions::default().with(Action::Hit, true);
+        for hand in 0..self.weights.len() {
+            let weight = self.weights[hand];
+            if weight != 0.0 {
+                self.weights[hand] = 0.0;
+                let action = if self.hands[hand].total < 21 { cell(hand).choose(may_hit) } else { Action::Stand };
+                self.act(hand, action, weight, beside);
+            }
+        }
+    }
+
+    /// Ends the pass.
+    pub fn moments(&mut self) -> Moments {
+        self.evaluate();
+        // By stake, then by total, with all below 17 alike.
+        let mut joint = [[[0.0; 7]; 6]; 2];
+        for hand in &self.standing {
+            let sums = &mut joint[usize::from(hand.stake - 1)][usize::from(hand.total.saturating_sub(16))];
+            sums.iter_mut()
+                .zip(self.odds(hand.odds, hand.natural))
+                .for_each(|(sum, chance)| *sum += hand.weight * chance);
+        }
+        self.standing.clear();
+        for (stake, by_total) in [1.0, 2.0].into_iter().zip(joint) {
+            for (total, weights) in (16..).zip(by_total) {
+                for (result, payoff) in payoffs(total).into_iter().enumerate() {
+                    self.moments.by_dealer[result] += stake * payoff * weights[result];
+                    self.moments.square += (stake * payoff).powi(2) * weights[result];
+                    self.moments.wagered += stake * weights[result];
+                }
+                self.charge_natural(stake, weights[6]);
+            }
+        }
+        std::mem::take(&mut self.moments)
+    }
+}

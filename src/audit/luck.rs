@@ -1,0 +1,166 @@
+//! What the player actually got back, beside what chance allows.
+
+use super::Players;
+use super::survey::Survey;
+use crate::analysis::BetOdds;
+use crate::game::{Amount, Bet, Fraction, to_f64};
+use crate::verify::{self, Prepared, Sighting};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::HashMap;
+
+/// About how many points the bankroll is drawn with.
+const POINTS: usize = 600;
+/// Blackjack's main bet, and each of the others.
+const KINDS: usize = 1 + Bet::ALL.len();
+const Z_95: f64 = 1.96;
+
+/// Some consecutive rounds of one epoch.
+#[derive(Debug, Clone, Default)]
+struct Stretch {
+    epoch: usize,
+    rounds: usize,
+    net: f64,
+    /// For each kind of bet, the sum of its stakes and of their squares.
+    stakes: [(f64, f64); KINDS],
+}
+
+/// The money of one currency. The floats serve only the statistics.
+#[derive(Debug, Clone, Default)]
+pub struct Purse {
+    wagered: Fraction,
+    returned: Fraction,
+    /// Over rounds: wagered², wagered × returned, returned².
+    products: [f64; 3],
+    stretches: Vec<Stretch>,
+}
+
+impl Purse {
+    pub(super) fn add(&mut self, sighting: &Sighting, totals: &verify::Totals) {
+        self.wagered += &totals.wagered;
+        self.returned += &totals.returned;
+        let (wagered, returned) = (to_f64(&totals.wagered), to_f64(&totals.returned));
+        self.add_products([wagered * wagered, wagered * returned, returned * returned]);
+        let (epoch, length) = (sighting.epoch.index, sighting.epoch.history.round_count.div_ceil(POINTS));
+        if self.stretches.last().is_none_or(|last| last.rounds >= length) {
+            self.stretches.push(Stretch { epoch, ..Stretch::default() });
+        }
+        let Some(stretch) = self.stretches.last_mut() else { return };
+        stretch.rounds += 1;
+        stretch.net += returned - wagered;
+        let bets = sighting
+            .stored
+            .round
+            .bets()
+            .filter_map(|(name, wager)| Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value)));
+        for (kind, stake) in bets.chain([(0, &totals.stake)]).map(|(kind, stake)| (kind, to_f64(stake))) {
+            stretch.stakes[kind] = (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
+        }
+    }
+
+    fn add_products(&mut self, products: [f64; 3]) {
+        self.products.iter_mut().zip(products).for_each(|(sum, product)| *sum += product);
+    }
+
+    pub(super) fn merge(&mut self, mut other: Self) {
+        self.wagered += other.wagered;
+        self.returned += other.returned;
+        self.add_products(other.products);
+        self.stretches.append(&mut other.stretches);
+    }
+}
+
+/// Of the rounds whose payouts were checked and hold. Returns are per amount wagered, side bets included.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Totals {
+    pub currency: Option<String>,
+    pub rounds: u64,
+    pub wagered: Amount,
+    pub returned: Amount,
+    pub rtp: Option<f64>,
+    /// The 95% interval around it.
+    pub interval: Option<[f64; 2]>,
+    /// What the same bets are expected to return, under basic strategy.
+    pub expected_rtp: Option<f64>,
+}
+
+impl Totals {
+    pub fn describe(&self) -> String {
+        let money = |amount: &Amount| {
+            let text = if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
+            text.split_once('.').map_or_else(
+                || crate::text::grouped(&text),
+                |(whole, part)| format!("{}.{part}", crate::text::grouped(whole)),
+            )
+        };
+        let currency = self.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+        let sums = format!("{}{currency} wagered and {} returned", money(&self.wagered), money(&self.returned));
+        let (Some(rtp), Some([low, high]), Some(expected)) = (self.rtp, self.interval, self.expected_rtp) else {
+            return format!("{sums}.");
+        };
+        let judgement = match () {
+            () if expected > high => {
+                "That is worse than luck explains, as play that departs from basic strategy would be"
+            }
+            () if expected < low => "That is better than luck usually gives",
+            () => "The difference is within luck",
+        };
+        let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
+        format!(
+            "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets, played well, return {expected:.2}%. {judgement}."
+        )
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct BankrollPoint {
+    pub rounds: u64,
+    pub net: f64,
+    pub expected: f64,
+    pub variance: f64,
+}
+
+/// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
+pub(super) fn assess(epochs: &[Prepared], survey: &Survey, players: &Players) -> (Vec<Totals>, Vec<BankrollPoint>) {
+    let mut known = HashMap::new();
+    // The mean and the variance of the net result of one unit.
+    let mut moments = |epoch: &Prepared, kind: usize| {
+        let Some(player) = players.at(&epoch.table) else { return (0.0, 0.0) };
+        *known.entry((std::ptr::from_ref(player), kind)).or_insert_with(|| {
+            match kind.checked_sub(1).map(|at| BetOdds::of(Bet::ALL[at], player.table)) {
+                Some(odds) => (to_f64(&odds.rtp(&player.table.pays)) - 1.0, odds.deviation(&player.table.pays).powi(2)),
+                None => (to_f64(&player.exact.rtp) - 1.0, player.exact.deviation.powi(2)),
+            }
+        })
+    };
+    let mut assessed = Vec::new();
+    for (currency, purse) in &survey.purses {
+        let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
+        for stretch in &purse.stretches {
+            (now.rounds, now.net) = (now.rounds + stretch.rounds as u64, now.net + stretch.net);
+            for (kind, &(stakes, squares)) in stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0) {
+                let (mean, variance) = moments(&epochs[stretch.epoch], kind);
+                (now.expected, now.variance) = (now.expected + mean * stakes, now.variance + variance * squares);
+            }
+            bankroll.push(now);
+        }
+        let (wagered, [squares, cross, returns]) = (to_f64(&purse.wagered), purse.products);
+        let rtp = (wagered > 0.0).then(|| to_f64(&purse.returned) / wagered);
+        // A few rounds may by chance vary less than the game does.
+        let error = |rtp: f64| (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered;
+        let totals = Totals {
+            currency: currency.clone(),
+            rounds: now.rounds,
+            wagered: Amount::of(purse.wagered.clone()),
+            returned: Amount::of(purse.returned.clone()),
+            rtp,
+            interval: rtp.map(|rtp| [(rtp - Z_95 * error(rtp)).max(0.0), rtp + Z_95 * error(rtp)]),
+            expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
+        };
+        let step = bankroll.len().div_ceil(2 * POINTS);
+        assessed.push((totals, bankroll.into_iter().step_by(step).chain([now]).collect::<Vec<_>>()));
+    }
+    assessed.sort_by_key(|(totals, _)| std::cmp::Reverse(totals.rounds));
+    let bankroll = assessed.first().map(|(_, bankroll)| bankroll.clone()).unwrap_or_default();
+    (assessed.into_iter().map(|(totals, _)| totals).collect(), bankroll)
+}

@@ -1,0 +1,241 @@
+//! What an audit counts while the rounds are verified.
+
+use super::luck::Purse;
+use crate::game::{Bet, Category, Fraction, Played, Surrender, blackjack};
+use crate::profile::Origin;
+use crate::record::Round;
+use crate::table::Table;
+use crate::verdict::Verdict;
+use crate::verify::{Check, Fault, Prepared, Sighting, Tally, Witness, rule_of};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Beyond this many, further stakes, phases and currencies are not told apart.
+const MOST_KINDS: usize = 256;
+
+const FIGURES: [&str; 11] = [
+    "rounds",
+    "splits",
+    "split_aces",
+    "doubled_rounds",
+    "doubled_hands",
+    "doubles_after_split",
+    "player_naturals",
+    "dealer_naturals",
+    "dealer_soft_17s",
+    "surrenders",
+    "rounds_with_a_repeated_card",
+];
+
+fn category_name(bet: Bet, category: Category) -> String {
+    format!("{bet}.{category}")
+}
+
+pub fn figure_names() -> Vec<String> {
+    let of_bet = |&bet: &Bet| {
+        bet.categories().iter().map(move |&category| category_name(bet, category)).chain([format!("{bet}_bets")])
+    };
+    FIGURES.map(String::from).into_iter().chain(Bet::ALL.iter().flat_map(of_bet)).collect()
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct PhaseSeen {
+    pub rounds: u64,
+    pub with_side_bets: u64,
+    /// Rounds whose own label is not their epoch's.
+    pub mislabelled: u64,
+    /// `None` where a round gives no stake.
+    pub stakes: BTreeMap<Option<Fraction>, u64>,
+    /// The indices of the epochs that have a round of it.
+    pub epochs: BTreeSet<usize>,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    /// The rounds that bore on each single rule and kept to it, and those with too many copies of a card.
+    pub tally: Tally,
+    counts: [u64; FIGURES.len()],
+    pub categories: BTreeMap<(Bet, Category), u64>,
+    pub most_copies: u8,
+    pub rank_counts: [u64; 13],
+    pub phases: BTreeMap<Option<String>, PhaseSeen>,
+    /// For each stake, the rounds whose cards match and those whose cards do not.
+    pub stakes: BTreeMap<Fraction, [u64; 2]>,
+    pub purses: BTreeMap<Option<String>, Purse>,
+}
+
+/// The entry for `key`, or the last one once the map is full.
+fn bounded<K: Ord + Clone, V: Default>(map: &mut BTreeMap<K, V>, key: K) -> &mut V {
+    let last = map
+        .last_key_value()
+        .filter(|_| map.len() >= MOST_KINDS && !map.contains_key(&key))
+        .map(|(last, _)| last.clone());
+    map.entry(last.unwrap_or(key)).or_default()
+}
+
+/// Blackjack's initial bet, or a baccarat round's largest.
+fn stake_of(sighting: &Sighting) -> Option<Fraction> {
+    let record = &sighting.stored.round;
+    let on_baccarat = record.bets().filter(|_| record.hands.is_none()).filter_map(|(_, wager)| wager.stake.as_ref());
+    let on_hands = record.hands().iter().find_map(|hand| hand.stake.as_ref());
+    let stated = record.stake.as_ref().or(on_hands).or(on_baccarat.max_by_key(|stake| &stake.value));
+    let derived = sighting.totals.filter(|_| record.wagered.is_some()).map(|totals| totals.stake.clone());
+    stated.map(|stake| stake.meant()).or(derived)
+}
+
+impl Witness for Survey {
+    fn see(&mut self, sighting: &Sighting) {
+        let (record, header) = (&sighting.stored.round, &sighting.epoch.epoch.header);
+        let stake = stake_of(sighting);
+        self.counts[0] += 1;
+        self.count_cards(sighting);
+        if let Some((stake, matches)) = stake.clone().zip(sighting.cards_match) {
+            bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
+        }
+        let phase = bounded(&mut self.phases, record.phase.clone().or(header.phase.clone()));
+        let is_side_bet = |bet: Option<Bet>| !matches!(bet, Some(Bet::Insurance | Bet::Player | Bet::Banker));
+        phase.rounds += 1;
+        phase.epochs.insert(sighting.epoch.index);
+        phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
+        phase.mislabelled +=
+            u64::from(record.phase.as_ref().zip(header.phase.as_ref()).is_some_and(|(own, epochs)| own != epochs));
+        *bounded(&mut phase.stakes, stake) += 1;
+
+        let play_holds = sighting.fault.is_none_or(|fault| fault.check == Check::Payout);
+        let Some(played) = sighting.played.filter(|_| play_holds) else { return };
+        match played {
+            Played::Blackjack(round) => self.count_blackjack(round, &sighting.epoch.table),
+            Played::Baccarat(_) => self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some())),
+        }
+        if let Some(totals) = sighting.totals {
+            self.count_money(record, played);
+            bounded(&mut self.purses, record.currency.clone().or(header.currency.clone())).add(sighting, totals);
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.tally.merge(other.tally);
+        self.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
+        self.rank_counts.iter_mut().zip(other.rank_counts).for_each(|(sum, count)| *sum += count);
+        self.most_copies = self.most_copies.max(other.most_copies);
+        other.categories.into_iter().for_each(|(key, count)| *self.categories.entry(key).or_default() += count);
+        other.purses.into_iter().for_each(|(currency, purse)| bounded(&mut self.purses, currency).merge(purse));
+        for (stake, counts) in other.stakes {
+            bounded(&mut self.stakes, stake).iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+        }
+        for (name, theirs) in other.phases {
+            let mine = bounded(&mut self.phases, name);
+            mine.rounds += theirs.rounds;
+            mine.epochs.extend(theirs.epochs);
+            mine.with_side_bets += theirs.with_side_bets;
+            mine.mislabelled += theirs.mislabelled;
+            theirs.stakes.into_iter().for_each(|(stake, count)| *bounded(&mut mine.stakes, stake) += count);
+        }
+    }
+}
+
+impl Survey {
+    /// No round can hold more copies of a card than the shoe has decks. This needs no seed.
+    fn count_cards(&mut self, sighting: &Sighting) {
+        let (record, table, mut copies) = (&sighting.stored.round, &sighting.epoch.table, [0_u8; 52]);
+        let listed = record.cards().iter().copied().filter(|_| record.house().is_empty());
+        for seen in record.seated().chain(listed) {
+            self.rank_counts[usize::from(seen.rank.number() - 1)] += 1;
+            seen.card().into_iter().for_each(|card| copies[card.index()] = copies[card.index()].saturating_add(1));
+        }
+        let most = copies.into_iter().max().unwrap_or_default();
+        self.most_copies = self.most_copies.max(most);
+        self.counts[10] += u64::from(most > 1);
+        match table.scheme.decks.count().filter(|&decks| most > decks) {
+            Some(decks) => {
+                let verdict =
+                    if table.origin("decks") == Origin::Assumed { Verdict::Incomplete } else { Verdict::Fail };
+                let fault = Fault::new(
+                    Check::DeckModel,
+                    verdict,
+                    format!("one card comes {most} times in a round, from a shoe that has {decks} of it"),
+                );
+                self.tally.find(sighting.epoch.finding(fault, Some(sighting.stored)));
+            }
+            None => self.tally.pass_many(Check::DeckModel, u64::from(most > 0)),
+        }
+    }
+
+    fn count_blackjack(&mut self, round: &blackjack::Round, table: &Table) {
+        let doubled = round.hands().iter().filter(|hand| hand.doubled).count() as u64;
+        let dealer = round.dealer.cards();
+        let has_soft_17 = (2..=dealer.len())
+            .map(|cards| crate::game::Hand::of(&dealer[..cards]))
+            .any(|hand| hand.is_soft() && hand.total() == 17);
+        let dealer_played = !round.player_natural()
+            && !round.surrendered
+            && (table.rules.dealer_draws_when_all_bust || !round.hands().iter().all(|hand| hand.is_bust()));
+        let (soft_17, double_after_split) = (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
+        let happened =
+            [round.is_split(), round.split_aces(), doubled > 0].map(u64::from).into_iter().chain([doubled]).chain(
+                [double_after_split, round.player_natural(), round.dealer_natural(), soft_17, round.surrendered]
+                    .map(u64::from),
+            );
+        self.counts[1..].iter_mut().zip(happened).for_each(|(sum, count)| *sum += count);
+
+        // A rule that forbids something is borne out by each round in which it could have been done.
+        let had_a_decision = !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
+        let bore = [
+            (Check::Soft17, soft_17),
+            (Check::Doubles, if table.rules.double_after_split { double_after_split } else { round.is_split() }),
+            (Check::Peek, round.dealer_natural() && !round.player_natural()),
+            (
+                Check::Surrender,
+                if table.rules.surrender == Surrender::Late { round.surrendered } else { had_a_decision },
+            ),
+            (Check::Splits, round.is_split()),
+            (Check::InsuranceOffer, round.dealer.first().value() == 1),
+        ];
+        bore.into_iter().for_each(|(check, bore)| self.tally.pass_many(check, bore.into()));
+    }
+
+    fn count_money(&mut self, record: &Round, played: &Played) {
+        let round = played.blackjack();
+        let is_paid = |bet: Bet| record.payout.is_some() || record.bet(bet).is_some_and(|wager| wager.payout.is_some());
+        let listed = record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
+        let bets: Vec<Bet> = listed
+            .chain(round.filter(|round| round.insured).map(|_| Bet::Insurance))
+            .filter(|&bet| is_paid(bet))
+            .collect();
+        bets.iter().for_each(|&bet| *self.categories.entry((bet, played.category(bet))).or_default() += 1);
+        let mut rules: Vec<Check> = bets.iter().copied().map(rule_of).collect();
+        rules.dedup();
+        let hand_changed = round.is_some_and(|round| round.is_split() || round.hands()[0].size() > 2);
+        rules.extend((hand_changed && bets.iter().any(|&bet| bet != Bet::Insurance)).then_some(Check::BetsAtDeal));
+        rules.extend(round.filter(|round| round.player_natural() && record.is_settled()).map(|_| Check::Naturals));
+        rules.extend(record.bets().any(|(_, wager)| wager.exchange_rate.is_some()).then_some(Check::ExchangeRate));
+        rules.into_iter().for_each(|rule| self.tally.pass(rule));
+    }
+
+    /// The phases that an epoch or its rounds name.
+    pub fn phases_of<'a>(&'a self, epoch: &'a Prepared) -> impl Iterator<Item = &'a String> {
+        let of_rounds = self.phases.iter().filter(|(_, seen)| seen.epochs.contains(&epoch.index));
+        epoch.epoch.header.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
+    }
+
+    pub fn times_placed(&self, bet: Bet) -> u64 {
+        self.categories.iter().filter(|((placed, _), _)| *placed == bet).map(|(_, count)| count).sum()
+    }
+
+    pub fn favourite_bet(&self, table: &Table) -> Option<Bet> {
+        table
+            .pays
+            .bets()
+            .filter(|&bet| self.times_placed(bet) > 0)
+            .max_by_key(|&bet| (self.times_placed(bet), bet == Bet::Banker))
+    }
+
+    pub fn figures(&self) -> BTreeMap<String, u64> {
+        let mut figures: BTreeMap<String, u64> = FIGURES.map(String::from).into_iter().zip(self.counts).collect();
+        for &bet in Bet::ALL.iter().filter(|&&bet| self.times_placed(bet) > 0) {
+            let count = |category| self.categories.get(&(bet, category)).copied().unwrap_or_default();
+            figures.insert(format!("{bet}_bets"), self.times_placed(bet));
+            figures.extend(bet.categories().iter().map(|&category| (category_name(bet, category), count(category))));
+        }
+        figures
+    }
+}

@@ -1,0 +1,75 @@
+use super::Context;
+use super::flags::{SeedFlags, TableFlags};
+use crate::core::ServerSeed;
+use crate::diagnose::commitment_hints;
+use crate::report::{Page, hints_text};
+use crate::table::Table;
+use crate::verdict::Verdict;
+use anyhow::{Context as _, Result, anyhow};
+use serde_json::json;
+
+const EXAMPLE: &str = "\
+Example:
+  bjverify commit --profile liqd --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6";
+
+/// Print a server seed's commitment, or check it
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.hide(true)), mut_arg("nonce", |arg| arg.hide(true)))]
+pub struct Args {
+    /// Make a random server seed too
+    #[arg(long, conflicts_with_all = ["server_seed", "commitment"])]
+    new: bool,
+    #[command(flatten)]
+    seeds: SeedFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+fn random_seed(table: &Table) -> Result<ServerSeed> {
+    let digits = table.seed_digits();
+    let mut bytes = vec![0; digits];
+    getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system gives no random bytes: {error}"))?;
+    Ok(hex::encode(bytes)[..digits].parse()?)
+}
+
+impl Args {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let table = self.table.table(context)?;
+        let seed = if self.new { Some(random_seed(&table)?) } else { self.seeds.server_seed };
+        let seed = seed.context("--server-seed is missing; give the seed, or make one with --new")?;
+        let commitment = table.commitment(&seed)?;
+        let given = self.seeds.commitment.as_ref();
+        let hints = Vec::from_iter(
+            given.filter(|&given| *given != commitment).and_then(|given| commitment_hints(&table, &seed, given)),
+        );
+        // Where nobody stated how the seed is hashed, the other way is no failure.
+        let is_assumed = table.origin("committed") == crate::profile::Origin::Assumed;
+        let verdict = given.map(|given| match () {
+            () if *given == commitment => Verdict::Pass,
+            () if is_assumed && given.hash() == table.scheme.hash && seed.opens(given).is_some() => Verdict::Incomplete,
+            () => Verdict::Fail,
+        });
+
+        let mut fields = json!({ "commitment": commitment, "profile": table.profile.name });
+        let mut page = Page::default();
+        if self.new {
+            fields["server_seed"] = json!(seed);
+            page.line("Server seed, to keep secret until the reveal:").line(&seed).line("Commitment:");
+        }
+        page.line(&commitment);
+        if let Some(verdict) = verdict {
+            (fields["verdict"], fields["hints"]) = (json!(verdict), json!(hints));
+            let does = if verdict == Verdict::Pass { "hashes" } else { "does not hash" };
+            page.verdict(
+                verdict,
+                format!(
+                    "The server seed {does} to the commitment, under the profile {}. No cards were checked.",
+                    table.profile.name
+                ),
+            );
+            hints_text(&hints, &mut page);
+        }
+        context.out.show(|| fields, || page)?;
+        Ok(verdict.unwrap_or_default())
+    }
+}

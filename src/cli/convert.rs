@@ -1,0 +1,73 @@
+use super::Context;
+use super::files::read_history;
+use super::flags::{RecordFlags, TableFlags};
+use crate::record::{Header, Supplied};
+use crate::text::quoted;
+use crate::verdict::Verdict;
+use crate::verify::prepare_all;
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+const EXAMPLE: &str = "\
+Example:
+  printf 'nonce,hands,dealer\\n0,7H 9H 5H,10C JH\\n' | bjverify convert - --profile liqd";
+
+/// Turn any readable input into bjverify/1, with the same verdict
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// Write JSON Lines, an epoch a line, which are read without holding them all in memory
+    #[arg(long)]
+    lines: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    records: RecordFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let given = self.table.given(&mut context.files)?;
+        let mut supplied = self.records.supplied(&mut context.files)?;
+        supplied.keeps_rounds_without_nonce = true;
+        let history = read_history(&self.records.files, supplied, &given, true, context)?;
+        let epochs = prepare_all(&history, &given)?;
+        // A contradiction between a flag and a record could not be kept, and the verdict would improve.
+        let Supplied { commitment, client_seed, .. } = &history.supplied;
+        ensure!(
+            commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
+            "no record is under --commitment; drop the flag"
+        );
+        ensure!(
+            client_seed.is_none() || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
+            "a record has another client seed than --client-seed; drop the flag"
+        );
+        if let Some(conflict) = epochs
+            .iter()
+            .flat_map(|epoch| &epoch.table.conflicts)
+            .find(|conflict| conflict.origin == crate::profile::Origin::Given)
+        {
+            anyhow::bail!(
+                "a record declares {} as {}, and a flag gives {}; drop the flag",
+                conflict.key,
+                conflict.declared,
+                conflict.in_force
+            );
+        }
+        for seed in history.supplied.unused() {
+            context.out.warn(&format!("the server seed {} fits no commitment, and is left out", quoted(seed.text())));
+        }
+        epochs.iter().take(1).for_each(|epoch| context.out.warn_if_overruled(&epoch.table));
+        // What flags give becomes the record's own declaration, so that they need not be given again.
+        let declare = |header: &mut Header| {
+            let profile = given.profile.as_ref().map(|profile| profile.name.clone());
+            header.fill_from(&Header { profile, game: given.game, ..Header::default() });
+            given.settings.iter().for_each(|(key, value)| header.declare(key, value));
+        };
+        context.files.write(self.output.as_deref(), &context.out, |out| history.write(out, self.lines, declare))?;
+        Ok(Verdict::Pass)
+    }
+}

@@ -1,0 +1,115 @@
+use super::Context;
+use super::flags::{SeedFlags, StrategyFlag, TableFlags, list};
+use crate::analysis::{Player, Solution, Strategy};
+use crate::core::Nonce;
+use crate::fast::Shuffler;
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Game};
+use crate::profile::Origin;
+use crate::record::{Dealer, Decisions, Header, Round, write_epoch};
+use crate::table::Table;
+use crate::text::grouped;
+use crate::verdict::Verdict;
+use anyhow::{Context as _, Result, bail, ensure};
+use std::path::PathBuf;
+
+const EXAMPLE: &str = "\
+Example:
+  bjverify deal --profile stake --server-seed demo --client-seed me --shoes 3 --stake 0.10";
+
+/// Play rounds from seeds, and write them as a record
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// Deal K whole shoes, one a nonce [default: one round]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    shoes: Option<u64>,
+    /// Play one round by these decisions, such as hit,stand
+    #[arg(long, value_name = "A,B,…", value_parser = list::<Action>, conflicts_with_all = ["shoes", "strategy"])]
+    actions: Option<Box<[Action]>>,
+    #[command(flatten)]
+    strategy: StrategyFlag,
+    /// The stake on the hand, and on each bet
+    #[arg(long, value_name = "AMOUNT", default_value = "1", allow_negative_numbers = true)]
+    stake: Amount,
+    /// A side bet or a baccarat bet to place; repeat it for more [default: none, or banker at baccarat]
+    #[arg(long, value_name = "NAME")]
+    bet: Vec<Bet>,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    seeds: SeedFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Args {
+    fn dealer<'a>(&self, table: &'a Table, context: &mut Context) -> Result<Dealer<'a>> {
+        ensure!(!self.bet.contains(&Bet::Insurance), "--bet: insurance is a decision; put it in --actions");
+        ensure!(table.game == Game::Blackjack || self.actions.is_none(), "--actions: baccarat has no decisions");
+        let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
+        let bets: std::collections::BTreeSet<Bet> =
+            named.filter_map(|bet| Player::choose_bet(table, bet).transpose()).collect::<Result<_, _>>()?;
+        let decisions = match (&self.actions, self.strategy.strategy(table, &mut context.files)?) {
+            (Some(actions), _) => Decisions::Listed(actions.to_vec()),
+            (None, Strategy::Chart(chart)) => Decisions::Chart(chart),
+            (None, best) => Decisions::Chart(Box::new(Solution::of(table, &best).chart(&best))),
+        };
+        Ok(Dealer { table, decisions, stake: self.stake.value.clone(), bets: bets.into_iter().collect() })
+    }
+
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let table = self.table.table(context)?;
+        let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
+        let first = self.seeds.nonce.unwrap_or(table.first_nonce);
+        let last = first
+            .checked_add(self.shoes.unwrap_or(1) - 1)
+            .context("--shoes: the nonces would run past the largest 64-bit number")?;
+        if !table.within_limit(last) {
+            bail!(
+                "nonce {last} is past this profile's limit of {} shoes for one seed pair; lower --nonce or --shoes",
+                grouped(table.shoe_limit)
+            );
+        }
+        let (dealer, server) = (self.dealer(&table, context)?, self.seeds.both()?.0);
+        let mut header = Header {
+            profile: Some(table.profile.name.clone()),
+            game: Some(table.game),
+            decks: table.scheme.decks.count().map(|_| table.scheme.decks),
+            server_seed: Some(server.clone()),
+            commitment: Some(table.commitment(server)?),
+            client_seed: Some(seeds.client.clone()),
+            ..Header::default()
+        };
+        let given = table.all().filter(|setting| setting.origin == Origin::Given);
+        given.for_each(|setting| header.declare(&setting.key, &setting.value));
+        header.first_nonce = Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
+        context.out.warn_if_overruled(&table);
+        let depth = if table.cut_place().is_some() { table.scheme.size() } else { table.burn.longest() + 112 };
+        let rounds = || {
+            let (mut shuffler, dealer) = (Shuffler::new(&table.scheme, &seeds), &dealer);
+            (first..=last).step_by(Shuffler::BATCH).flat_map(move |start| {
+                let nonces: Vec<Nonce> = (start..=last).take(Shuffler::BATCH).collect();
+                shuffler.shuffle(&nonces, depth);
+                let shoes = nonces
+                    .iter()
+                    .enumerate()
+                    .map(|(lane, &nonce)| dealer.deal(nonce, shuffler.shoe(lane), self.shoes.is_some()));
+                let rounds = shoes.flat_map(|shoe| {
+                    shoe.map_or_else(|error| vec![Err(error.into())], |rounds| rounds.into_iter().map(Ok).collect())
+                });
+                rounds.collect::<Vec<Result<Round>>>()
+            })
+        };
+        // Only these can fail, and half a record on standard output would help nobody.
+        if self.actions.is_some() || table.scheme.size() - table.cut_place().unwrap_or_default() < 64 {
+            rounds().try_for_each(|round| round.map(drop))?;
+        }
+        context.files.write(self.output.as_deref(), &context.out, |out| {
+            write_epoch(out, &header, rounds(), false)?;
+            Ok(writeln!(out)?)
+        })?;
+        Ok(Verdict::Pass)
+    }
+}

@@ -1,0 +1,220 @@
+//! Flags that several commands share.
+
+use super::{Context, Files};
+use crate::analysis::{Strategy, stock_seeds};
+use crate::core::{ClientSeed, Commitment, Decks, Nonce, SeedPair, Seen, ServerSeed};
+use crate::game::{Chart, Game};
+use crate::profile::{Profile, check_setting};
+use crate::record::{Hand, Hands, List, Round, Supplied, Whole};
+use crate::table::{Given, Table};
+use crate::text::{Invalid, quoted};
+use anyhow::{Context as _, Result, bail};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub fn list<T: std::str::FromStr<Err = Invalid>>(text: &str) -> Result<Box<[T]>, Invalid> {
+    text.parse().map(|List(items)| items.into())
+}
+
+pub fn whole(text: &str) -> Result<u64, Invalid> {
+    text.replace('_', "").parse().map(|Whole(number)| number)
+}
+
+fn rule(text: &str) -> Result<(String, String), Invalid> {
+    let (key, value) =
+        text.split_once('=').ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
+    check_setting(key.trim(), value)
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Table")]
+pub struct TableFlags {
+    /// The casino: a name that `bjverify profiles` lists, or a profile file [default: the record's, else v1]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub profile: Option<String>,
+    /// blackjack or baccarat [default: the record's, else the profile's first]
+    #[arg(long)]
+    pub game: Option<Game>,
+    /// The number of decks, 1 to 8, or for rtp also infinite
+    #[arg(long, value_name = "N")]
+    decks: Option<Decks>,
+    /// A table rule, such as dealer_hits_soft_17=true; repeat it for more. `bjverify profiles NAME` lists the keys
+    #[arg(long, value_name = "KEY=VALUE", value_parser = rule)]
+    rule: Vec<(String, String)>,
+}
+
+impl TableFlags {
+    pub fn given(&self, files: &mut Files) -> Result<Given> {
+        let profile = self.profile.as_deref().map(|name| load_profile(name, files)).transpose().context("--profile")?;
+        let decks = self.decks.map(|decks| ("decks".to_string(), decks.to_string()));
+        Ok(Given { profile, game: self.game, settings: self.rule.iter().cloned().chain(decks).collect() })
+    }
+
+    pub fn table(&self, context: &mut Context) -> Result<Table> {
+        let table = self.given(&mut context.files)?.table()?;
+        context.out.warn_if_unfair([&table]);
+        Ok(table)
+    }
+}
+
+fn load_profile(name: &str, files: &mut Files) -> Result<Arc<Profile>> {
+    let path = Path::new(name);
+    match Profile::built_in(name) {
+        Err(_) if path.exists() || name.contains(['/', '\\', '.']) || name == "-" => {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            Ok(Arc::new(Profile { path: Some(name.into()), ..files.parse(path, |text| Profile::parse(&stem, text))? }))
+        }
+        built_in => Ok(built_in?),
+    }
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Seeds")]
+pub struct SeedFlags {
+    /// The casino's secret seed, which it reveals when you rotate it
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
+    pub server_seed: Option<ServerSeed>,
+    /// The hash of the server seed that was shown before play, often called the hashed server seed
+    #[arg(long, value_name = "HASH")]
+    pub commitment: Option<Commitment>,
+    /// Your own seed, exactly as the casino shows it
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
+    pub client_seed: Option<ClientSeed>,
+    /// The number of the bet, or of the shoe, under this pair of seeds
+    #[arg(long, value_name = "N", value_parser = whole)]
+    pub nonce: Option<Nonce>,
+}
+
+impl SeedFlags {
+    /// Fills in the seeds that were not given with fixed ones, made from `label`.
+    pub fn fill_with_stock(&mut self, table: &Table, label: &str) -> Result<()> {
+        let (server, client) = stock_seeds(table, label)?;
+        self.server_seed.get_or_insert(server);
+        self.client_seed.get_or_insert(client);
+        Ok(())
+    }
+
+    pub fn both(&self) -> Result<(&ServerSeed, &ClientSeed)> {
+        let server = self
+            .server_seed
+            .as_ref()
+            .context("--server-seed is missing; give the revealed seed, or make one with `bjverify commit --new`")?;
+        Ok((
+            server,
+            self.client_seed.as_ref().context("--client-seed is missing; give it exactly as the casino shows it")?,
+        ))
+    }
+
+    /// `None`, with the reason on standard error, if the seed contradicts `--commitment`.
+    pub fn pair(&self, table: &Table) -> Result<Option<SeedPair>> {
+        let (server, client) = self.both()?;
+        let pair = table.seed_pair(server, client)?;
+        if self.commitment.as_ref().is_some_and(|given| table.commitment(server).as_ref() != Ok(given)) {
+            super::output::to_stderr(
+                "FAIL: the server seed does not hash to the commitment; `bjverify commit` looks for the reason",
+            );
+            return Ok(None);
+        }
+        Ok(Some(pair))
+    }
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Cards")]
+pub struct CardFlags {
+    /// Your blackjack hand, such as "7H 9H 5H"; repeat it for each split hand, in table order
+    #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[Hand]>::from(hands)))]
+    hand: Vec<Box<[Hand]>>,
+    /// The dealer's cards, up-card first; the up-card alone if you saw no more
+    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
+    dealer: Option<Box<[Seen]>>,
+    /// The player's cards at baccarat
+    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
+    player: Option<Box<[Seen]>>,
+    /// The banker's cards at baccarat
+    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
+    banker: Option<Box<[Seen]>>,
+    /// All cards in the order drawn, such as "7H 10C 9H JH"
+    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
+    cards: Option<Box<[Seen]>>,
+    /// The place of the round's first card in the shoe, from 0, burn included
+    #[arg(long, value_name = "N", value_parser = whole)]
+    position: Option<u64>,
+    /// The decisions in order: hit, stand, double, split, surrender, insurance, no_insurance
+    #[arg(long, value_name = "A,B,…", value_parser = list::<crate::game::blackjack::Action>)]
+    actions: Option<Box<[crate::game::blackjack::Action]>>,
+}
+
+impl CardFlags {
+    pub fn round(&self, nonce: Option<Nonce>) -> Result<Round> {
+        let [cards, dealer, player, banker] =
+            [&self.cards, &self.dealer, &self.player, &self.banker].map(|cards| cards.as_deref().map(<[Seen]>::to_vec));
+        let hands = Some(self.hand.concat()).filter(|hands| !hands.is_empty());
+        if hands.as_ref().is_some_and(|hands| hands.len() > crate::record::limits::HANDS) {
+            bail!("--hand: a round is limited to {} hands", crate::record::limits::HANDS);
+        }
+        let actions = self.actions.as_deref().map(<[_]>::to_vec);
+        Ok(Round { nonce, position: self.position, cards, hands, dealer, player, banker, actions, ..Round::default() })
+    }
+}
+
+/// Records, and the seeds that were revealed after they were saved.
+#[derive(Debug, Clone, clap::Args)]
+pub struct RecordFlags {
+    /// Files or folders: bjverify/1, JSON Lines, CSV, LIQD's capture or Stake's archive. - is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// A revealed server seed, which is matched to the records by its commitment; repeat it for more
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
+    server_seed: Vec<ServerSeed>,
+    /// A file of revealed server seeds, one a line
+    #[arg(long, value_name = "FILE", help_heading = "Seeds")]
+    seeds: Option<PathBuf>,
+    /// The commitment that you were shown, which a record must be under
+    #[arg(long, value_name = "HASH", help_heading = "Seeds")]
+    commitment: Option<Commitment>,
+    /// The client seed, for records that do not give it
+    #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
+    client_seed: Option<ClientSeed>,
+}
+
+impl RecordFlags {
+    pub fn supplied(&self, files: &mut Files) -> Result<Supplied> {
+        let mut supplied = Supplied::default();
+        (supplied.commitment, supplied.client_seed) = (self.commitment.clone(), self.client_seed.clone());
+        let each_line = |text: &str| {
+            text.lines().filter(|line| !line.trim().is_empty()).map(str::parse).collect::<Result<Vec<ServerSeed>, _>>()
+        };
+        let listed = self.seeds.as_ref().map(|path| files.parse(path, each_line)).transpose()?.unwrap_or_default();
+        self.server_seed.iter().cloned().chain(listed).for_each(|seed| supplied.add_server_seed(seed));
+        Ok(supplied)
+    }
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct StrategyFlag {
+    /// How blackjack is played: basic, optimal, or a chart file as `rtp --show-strategy` prints one
+    #[arg(long, value_name = "basic|optimal|FILE", default_value = "basic")]
+    pub strategy: String,
+}
+
+impl StrategyFlag {
+    pub fn strategy(&self, table: &Table, files: &mut Files) -> Result<Strategy> {
+        Ok(match self.strategy.as_str() {
+            "basic" => Strategy::Chart(Box::new(Chart::basic(&table.rules))),
+            "optimal" => Strategy::Optimal,
+            path if path == "-" || Path::new(path).exists() => {
+                Strategy::Chart(Box::new(files.parse(Path::new(path), str::parse)?))
+            }
+            other => bail!("--strategy: {} is neither basic, optimal nor a file", quoted(other)),
+        })
+    }
+
+    pub fn describe(&self) -> String {
+        match self.strategy.as_str() {
+            "basic" => "basic strategy".into(),
+            "optimal" => "optimal strategy (composition-dependent, CDZ-)".into(),
+            path => format!("the strategy in {path}"),
+        }
+    }
+}

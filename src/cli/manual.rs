@@ -1,0 +1,83 @@
+//! What is generated from the program's own definitions: completions, the man page and the schemas.
+
+use super::{Context, command};
+use crate::audit::Audit;
+use crate::record::{record_schema, to_json};
+use crate::verdict::Verdict;
+use crate::verify::Report;
+use anyhow::Result;
+use clap_mangen::roff::{Roff, roman};
+use schemars::generate::SchemaSettings;
+
+/// Print a shell's completion script
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bjverify completions bash")]
+pub struct Completions {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        // The generator panics on a closed pipe, so it writes to memory.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut command(), "bjverify", &mut script);
+        context.out.raw(|out| Ok(out.write_all(&script)?)).map(|()| Verdict::Pass)
+    }
+}
+
+/// Print the man page, in roff
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bjverify man")]
+pub struct Man {}
+
+impl Man {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let mut program = command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
+        program.build();
+        let (page, mut text) = (clap_mangen::Man::new(program.clone()), Vec::new());
+        page.render_title(&mut text)?;
+        page.render_name_section(&mut text)?;
+        page.render_synopsis_section(&mut text)?;
+        page.render_options_section(&mut text)?;
+        page.render_extra_section(&mut text)?;
+        // One page holds every command, so that it is one file to install.
+        for subcommand in program.get_subcommands_mut() {
+            let (mut section, help) = (Roff::new(), subcommand.render_long_help().to_string());
+            section.control("SH", [subcommand.get_name().to_uppercase().as_str()]).control("nf", []);
+            help.lines().for_each(|line| _ = section.text([roman(line)]));
+            text.extend(section.control("fi", []).to_roff().bytes());
+        }
+        context.out.raw(|out| Ok(out.write_all(&text)?)).map(|()| Verdict::Pass)
+    }
+}
+
+/// Print the JSON Schema of records or of results
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  bjverify schema record")]
+pub struct Schema {
+    /// Which format
+    of: Format,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// What round, epoch and audit read, and what deal and convert write
+    Record,
+    /// What round, epoch and vectors print with --json
+    Result,
+    /// What audit prints with --json
+    Audit,
+}
+
+impl Schema {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let generator = SchemaSettings::default().for_serialize().into_generator();
+        let schema = match self.of {
+            Format::Record => record_schema(),
+            Format::Result => generator.into_root_schema_for::<Report>(),
+            Format::Audit => generator.into_root_schema_for::<Audit>(),
+        };
+        context.out.raw(|out| Ok(writeln!(out, "{}", to_json(&schema, true)?)?)).map(|()| Verdict::Pass)
+    }
+}

@@ -1,0 +1,142 @@
+//! The command line: the only code that opens files or prints.
+
+mod audit;
+mod commit;
+mod convert;
+mod deal;
+mod epoch;
+mod files;
+mod flags;
+mod identify;
+mod manual;
+mod output;
+mod profiles;
+mod prompt;
+mod round;
+mod rtp;
+mod shoe;
+mod simulate;
+mod vectors;
+
+use crate::fast::Kernel;
+use crate::text::printable;
+use crate::verdict::{BAD_INPUT, Verdict};
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use files::Files;
+use output::{Output, OutputFlags};
+use std::ffi::OsString;
+
+const AFTER_HELP: &str = "\
+Exit codes: 0 pass, 1 fail, 2 bad input, 3 incomplete, 4 flag, 5 overstated.
+
+Example:
+  bjverify vectors";
+
+/// Checks provably fair blackjack and baccarat: every card, rule and payout, offline.
+#[derive(Parser)]
+#[command(name = "bjverify", after_help = AFTER_HELP, max_term_width = 100, disable_version_flag = true, arg_required_else_help = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the version, and the hashing kernel in use
+    #[arg(short = 'V', long)]
+    version: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(visible_alias = "round")]
+    VerifyRound(Box<round::Args>),
+    #[command(visible_alias = "epoch")]
+    VerifyEpoch(epoch::Args),
+    Audit(audit::Args),
+    Identify(Box<identify::Args>),
+    Commit(commit::Args),
+    Shoe(shoe::Args),
+    Deal(deal::Args),
+    Rtp(rtp::Args),
+    Simulate(simulate::Args),
+    Convert(convert::Args),
+    Profiles(profiles::Args),
+    Vectors(vectors::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+    Schema(manual::Schema),
+}
+
+/// What every command runs in.
+struct Context {
+    out: Output,
+    files: Files,
+    /// The command's arguments, without those that only say how to show the result.
+    arguments: Vec<String>,
+}
+
+pub fn command() -> clap::Command {
+    Cli::command()
+}
+
+/// Runs a command line, and gives its exit code.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let cli = match command().try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => {
+            // clap's message repeats what was typed, control characters and all.
+            error.render().to_string().lines().for_each(|line| output::to_stderr(&printable(line)));
+            return BAD_INPUT;
+        }
+        Err(help) => return help.print().map_or(0, |()| 0),
+    };
+    let mut context =
+        Context { out: Output::new(cli.output), files: Files::default(), arguments: repeatable(&arguments) };
+    dispatch(cli.command.filter(|_| !cli.version), &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
+        output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
+        BAD_INPUT
+    })
+}
+
+fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
+    Kernel::forced()?;
+    context.out.start_threads();
+    match command {
+        Some(Command::VerifyRound(args)) => args.run(context),
+        Some(Command::VerifyEpoch(args)) => args.run(context),
+        Some(Command::Audit(args)) => args.run(context),
+        Some(Command::Identify(args)) => args.run(context),
+        Some(Command::Commit(args)) => args.run(context),
+        Some(Command::Shoe(args)) => args.run(context),
+        Some(Command::Deal(args)) => args.run(context),
+        Some(Command::Rtp(args)) => args.run(context),
+        Some(Command::Simulate(args)) => args.run(context),
+        Some(Command::Convert(args)) => args.run(context),
+        Some(Command::Profiles(args)) => args.run(context),
+        Some(Command::Vectors(args)) => args.run(context),
+        Some(Command::Completions(args)) => args.run(context),
+        Some(Command::Man(args)) => args.run(context),
+        Some(Command::Schema(args)) => args.run(context),
+        None if context.arguments.is_empty() => anyhow::bail!("no command was given; `bjverify --help` lists them"),
+        None => context
+            .out
+            .raw(|out| Ok(writeln!(out, "bjverify {} (kernel {})", env!("CARGO_PKG_VERSION"), Kernel::in_use())?))
+            .map(|()| Verdict::Pass),
+    }
+}
+
+/// The same input gives the same result, whatever these flags say.
+fn repeatable(arguments: &[OsString]) -> Vec<String> {
+    let (mut words, mut kept) =
+        (arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).peekable(), Vec::new());
+    while let Some(word) = words.next() {
+        let (flag, has_value) = word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true));
+        match flag {
+            "--threads" | "--html" | "--color" if !has_value => drop(words.next_if(|next| !next.starts_with("--"))),
+            "--threads" | "--html" | "--color" | "--json" | "--quiet" | "-q" => {}
+            _ => kept.push(word),
+        }
+    }
+    kept
+}

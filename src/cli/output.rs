@@ -1,0 +1,148 @@
+//! Results go to standard output, and everything else to standard error.
+
+use crate::audit::Progress;
+use crate::profile::Setting;
+use crate::record::to_json;
+use crate::report::Page;
+use crate::table::{Given, Table, shuffle_fault};
+use crate::text::{grouped, printable};
+use anyhow::Result;
+use clap::ColorChoice;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+#[derive(Debug, Clone, Copy, clap::Args)]
+#[command(next_help_heading = "Output", next_display_order = 900)]
+pub struct OutputFlags {
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", num_args = 0..=1, default_missing_value = "always")]
+    color: ColorChoice,
+    /// Print no progress and no warnings. A check then speaks only by its exit code, or by --json
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// How many threads to use, which never changes a result [default: all cores]
+    #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub struct Output {
+    flags: OutputFlags,
+}
+
+/// Nothing can be done about a closed standard error, and it must not change the verdict.
+pub fn to_stderr(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// A reader that has seen enough, as `head` has, is no error and must not change the verdict.
+fn unless_pipe_closed(written: Result<()>) -> Result<()> {
+    let is_closed = |error: &anyhow::Error| {
+        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    };
+    written.or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
+}
+
+impl Output {
+    pub fn new(flags: OutputFlags) -> Self {
+        Self { flags }
+    }
+
+    pub fn start_threads(&self) {
+        if let Some(threads) = self.flags.threads {
+            // It fails only if the pool has already started, as it may have in a test.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        }
+    }
+
+    pub fn raw(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        unless_pipe_closed(write(&mut out).and_then(|()| Ok(out.flush()?)))
+    }
+
+    /// Prints a command's product, as JSON or as text.
+    pub fn show<J: Serialize>(&self, json: impl FnOnce() -> J, text: impl FnOnce() -> Page) -> Result<()> {
+        if self.flags.json {
+            return self.raw(|out| Ok(writeln!(out, "{}", to_json(&json(), true)?)?));
+        }
+        let choice = match self.flags.color {
+            ColorChoice::Auto => anstream::ColorChoice::Auto,
+            ColorChoice::Always => anstream::ColorChoice::Always,
+            ColorChoice::Never => anstream::ColorChoice::Never,
+        };
+        unless_pipe_closed(
+            anstream::AutoStream::new(io::stdout().lock(), choice)
+                .write_all(text().text().as_bytes())
+                .map_err(Into::into),
+        )
+    }
+
+    /// Prints a check's result, of which `--quiet` leaves only the exit code.
+    pub fn show_result(&self, json: &impl Serialize, text: impl FnOnce() -> Page) -> Result<()> {
+        if self.flags.quiet && !self.flags.json { Ok(()) } else { self.show(|| json, text) }
+    }
+
+    pub fn warn(&self, message: &str) {
+        if !self.flags.quiet {
+            to_stderr(&format!("warning: {}", printable(message)));
+        }
+    }
+
+    pub fn warn_if_unfair<'a>(&self, tables: impl IntoIterator<Item = &'a Table>) {
+        let mut seen = std::collections::HashSet::new();
+        tables
+            .into_iter()
+            .filter(|table| seen.insert(table.scheme.arrange))
+            .filter_map(shuffle_fault)
+            .for_each(|fault| self.warn(&fault));
+    }
+
+    /// For a command that writes a record, which cannot overrule its profile as a flag can.
+    pub fn warn_if_overruled(&self, table: &Table) {
+        let Ok(stated) = table.profile.settings(Some(table.game)) else { return };
+        for Setting { key, value, .. } in table.all().filter(|setting| setting.key != "first_nonce") {
+            if !stated.admits(&key, &value) {
+                let flag = Given::flag(&key, &value).join(" ");
+                self.warn(&format!("the profile states {key} otherwise, so checking this record needs {flag} too"));
+            }
+        }
+    }
+
+    /// A bar on a terminal. Elsewhere each stage is one line if `names_stages`.
+    pub fn progress(&self, names_stages: bool) -> Bar {
+        let is_shown = !self.flags.quiet && io::stderr().is_terminal();
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
+        let bar = if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
+        Bar { bar, names_stages: names_stages && !self.flags.quiet && !is_shown }
+    }
+}
+
+pub struct Bar {
+    bar: ProgressBar,
+    names_stages: bool,
+}
+
+impl Progress for Bar {
+    fn begin(&self, stage: &str, total: u64) {
+        let message = format!("Playing {} {stage}", grouped(total));
+        if self.names_stages {
+            to_stderr(&message);
+        }
+        self.bar.reset();
+        self.bar.set_length(total);
+        self.bar.set_message(message);
+    }
+
+    fn advance(&self, done: u64) {
+        self.bar.inc(done);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,94 @@
+use super::Context;
+use super::flags::TableFlags;
+use crate::game::to_f64;
+use crate::profile::{Origin, Profile};
+use crate::record::typed;
+use crate::report::{Page, Tone, settings_text};
+use crate::table::{DrawBias, Given, Table, shuffle_fault};
+use crate::text::joined;
+use crate::verdict::Verdict;
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+
+const EXAMPLE: &str = "\
+Example:
+  bjverify profiles stake";
+
+/// List the built-in casinos, or show one with its settings and its bias
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// A built-in profile, or a profile file
+    #[arg(value_name = "NAME|FILE", conflicts_with = "profile")]
+    name: Option<String>,
+    /// Print the profile's file, to start your own from
+    #[arg(long, requires = "name")]
+    toml: bool,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+fn about(profile: &Profile) -> Value {
+    let games: Vec<_> = profile.games.iter().map(|settings| settings.game).collect();
+    json!({ "name": profile.name, "title": profile.title, "games": games, "source": profile.source, "evidence": profile.evidence })
+}
+
+fn introduce(profile: &Profile, page: &mut Page) {
+    page.put(Tone::Strong, format!("{:<14} ", profile.name)).line(&profile.title);
+    let games = joined(profile.games.iter().map(|settings| settings.game), ", ");
+    for (label, text) in [("games", &games), ("source", &profile.source), ("evidence", &profile.evidence)] {
+        page.line(format!("  {label:<12} {}", if text.is_empty() { "none given" } else { text }));
+    }
+}
+
+fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
+    table.all().filter(|setting| setting.origin == origin).map(|setting| (setting.key, typed(&setting.value))).collect()
+}
+
+impl Args {
+    pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
+        self.table.profile = self.table.profile.or(self.name);
+        let given = self.table.given(&mut context.files)?;
+        let mut page = Page::default();
+        let Some(profile) = given.profile.clone() else {
+            Profile::all().for_each(|profile| introduce(&profile, &mut page));
+            page.line("").line("`bjverify profiles NAME` shows one in full. `bjverify identify` finds the profile of a casino that is not here.");
+            return context
+                .out
+                .show(
+                    || json!({ "profiles": Profile::all().map(|profile| about(&profile)).collect::<Vec<_>>() }),
+                    || page,
+                )
+                .map(|()| Verdict::Pass);
+        };
+        if self.toml {
+            page.lines(&profile.text.replace('\t', "    "));
+            return context.out.show(|| json!({ "definition": profile.text }), || page).map(|()| Verdict::Pass);
+        }
+        let games =
+            given.game.map_or_else(|| profile.games.iter().map(|settings| settings.game).collect(), |game| vec![game]);
+        let mut fields = about(&profile);
+        introduce(&profile, &mut page);
+        for game in games {
+            let table = Given { game: Some(game), ..given.clone() }.table()?;
+            let (bias, fault) = (DrawBias::of(&table.scheme), shuffle_fault(&table));
+            page.heading(game);
+            page.line(format!(
+                "  shuffle   {}.",
+                fault.as_deref().unwrap_or("The shuffle is uniform, given even draws")
+            ));
+            page.line(format!(
+                "  bias      {}.",
+                bias.as_ref().map_or("It draws no numbers".into(), DrawBias::describe)
+            ));
+            let bias = bias.map(|bias| json!({ "relative": to_f64(&bias.relative), "exact": bias.relative.to_string(), "bound": bias.bound }));
+            let mut of_game = json!({ "uniform": fault.is_none(), "effect": fault, "draw_bias": bias });
+            for &origin in Origin::ALL.iter().filter(|&&origin| origin != Origin::Declared) {
+                settings_text(origin.word(), &settings(&table, origin), &mut page);
+                of_game[origin.word()] = settings(&table, origin).into();
+            }
+            fields[game.word()] = of_game;
+        }
+        context.out.show(|| fields, || page).map(|()| Verdict::Pass)
+    }
+}

@@ -1,0 +1,100 @@
+use super::flags::{CardFlags, SeedFlags, TableFlags};
+use super::{Context, epoch, prompt};
+use crate::game::Amount;
+use crate::record::{BetName, Bets, Flat, Header, Reader, Round, Supplied, Wager};
+use crate::text::{Invalid, grouped};
+use crate::verdict::Verdict;
+use crate::verify::Options;
+use anyhow::{Result, bail};
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+const EXAMPLE: &str = "\
+On a terminal, `bjverify round` with no seeds and no cards asks for each value.
+
+Example:
+  bjverify round --profile liqd --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6 \\
+    --commitment 948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42 \\
+    --client-seed audita6d2fe11bb1f --nonce 0 --hand \"7H 9H 5H\" --dealer \"10C JH\"";
+
+/// Check one round, from flags or from a file
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// A record of one round. - is standard input
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    seeds: SeedFlags,
+    #[command(flatten)]
+    cards: CardFlags,
+    /// The initial bet
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Money")]
+    stake: Option<Amount>,
+    /// All that came back, stakes included
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Money")]
+    payout: Option<Amount>,
+    /// A side bet or a baccarat bet, such as banker=10 or 21+3=1:6; repeat it for more. A bare name takes --stake
+    #[arg(long, value_name = "NAME[=STAKE[:PAYOUT]]", value_parser = bet, help_heading = "Money")]
+    bet: Vec<(BetName, Wager)>,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+pub fn bet(text: &str) -> Result<(BetName, Wager), Invalid> {
+    let mut parts = text.splitn(3, ['=', ':']);
+    let name = parts.next().unwrap_or_default().parse()?;
+    let (stake, payout) = (parts.next().map(str::parse).transpose()?, parts.next().map(str::parse).transpose()?);
+    Ok((name, Wager { stake, payout, ..Wager::default() }))
+}
+
+impl Args {
+    fn round(&self) -> Result<Round> {
+        let with_stake = |(name, wager): &(BetName, Wager)| {
+            (name.clone(), Wager { stake: wager.stake.clone().or(self.stake.clone()), ..wager.clone() })
+        };
+        let bets = Bets::new(self.bet.iter().map(with_stake).collect())?;
+        let round = Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
+        // At baccarat the stake has gone to the bets.
+        let is_spent = round.game() == Some(crate::game::Game::Baccarat)
+            && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
+        Ok(Round { stake: self.stake.clone().filter(|_| !is_spent), ..round })
+    }
+
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let round = self.round()?;
+        let SeedFlags { server_seed, commitment, client_seed, .. } = self.seeds;
+        if self.file.is_none() && server_seed.is_none() && round.length() == 0 {
+            if !std::io::stdin().is_terminal()
+                || commitment.is_some()
+                || client_seed.is_some()
+                || round != Round::default()
+            {
+                bail!(
+                    "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
+                );
+            }
+            return prompt::ask_and_run(&self.table, context);
+        }
+        let given = self.table.given(&mut context.files)?;
+        let mut supplied = Supplied::for_one_round(if self.file.is_some() { round.clone() } else { Round::default() });
+        (supplied.commitment, supplied.client_seed) = (commitment, client_seed);
+        server_seed.into_iter().for_each(|seed| supplied.add_server_seed(seed));
+        let mut reader = Reader::new(supplied, false);
+        let history = match self.file {
+            Some(file) => context.files.read_records(&[file], reader, &context.out)?,
+            None => {
+                let has_only_seeds = round == Round { nonce: round.nonce, ..Round::default() };
+                let header = Header { game: given.game.filter(|_| round.game().is_some()), ..Header::default() };
+                Flat { header, round: if has_only_seeds { Round::default() } else { round } }.add_to(&mut reader, 0)?;
+                reader.finish()?
+            }
+        };
+        if history.round_count > 1 || history.epochs.len() > 1 {
+            bail!(
+                "the file holds {} rounds, and `round` checks one; use `bjverify epoch`",
+                grouped(history.round_count)
+            );
+        }
+        epoch::check(&history, &Options { given, is_lone: true, ..Options::default() }, context)
+    }
+}

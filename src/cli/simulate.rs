@@ -1,0 +1,161 @@
+use super::Context;
+use super::flags::{SeedFlags, StrategyFlag, TableFlags, whole};
+use crate::analysis::{Gate, Player, Simulation, Source};
+use crate::audit::Progress;
+use crate::core::Hash;
+use crate::game::{Amount, Bet, to_f64};
+use crate::report::{Page, Tone};
+use crate::table::{Declared, shuffle_fault};
+use crate::text::{counted, grouped, joined, quoted};
+use crate::verdict::Verdict;
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+const MOST_ROUNDS: u64 = 1_000_000_000_000;
+
+const EXAMPLE: &str = "\
+Without seeds it uses a fixed pair, so that a run can be repeated.
+
+Example:
+  bjverify simulate --profile stake --rounds 100000";
+
+/// Play many rounds through the real shuffle, and test their statistics
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// How many rounds to play
+    #[arg(long, value_name = "N", default_value = "1000000", value_parser = whole)]
+    rounds: u64,
+    /// Deal each round from a full shoe by a plain seeded generator, to test the rules alone
+    #[arg(long)]
+    fair: bool,
+    /// Measure a side bet or a baccarat bet [default: the hand, or banker at baccarat]
+    #[arg(long, value_name = "NAME")]
+    bet: Option<Bet>,
+    #[command(flatten)]
+    strategy: StrategyFlag,
+    #[command(flatten)]
+    seeds: SeedFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl Args {
+    pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
+        ensure!((1..=MOST_ROUNDS).contains(&self.rounds), "--rounds: give 1 to {}", grouped(MOST_ROUNDS));
+        ensure!(
+            self.bet != Some(Bet::Insurance),
+            "--bet: the strategies never insure; `bjverify rtp --bet insurance` gives its return"
+        );
+        let mut given = self.table.given(&mut context.files)?;
+        given.game = given.game.or(self.bet.map(Bet::game));
+        let table = if self.fair { given.unchecked_table(&Declared::default()) } else { given.table() }?;
+        let unfair = shuffle_fault(&table).filter(|_| !self.fair);
+        unfair.iter().for_each(|fault| context.out.warn(fault));
+        self.seeds.fill_with_stock(&table, "simulate")?;
+        let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
+
+        let player = Player::new(
+            &table,
+            Player::choose_bet(&table, self.bet)?,
+            &self.strategy.strategy(&table, &mut context.files)?,
+        );
+        let first = self.seeds.nonce.unwrap_or_default();
+        let mixed = Hash::Sha256.of(&[&seeds.key, seeds.client.text().as_bytes(), &first.to_be_bytes()].concat());
+        let seed = mixed.bytes()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
+        let bar = context.out.progress(false);
+        bar.begin("rounds", self.rounds);
+        let source = if self.fair { Source::Fair(seed) } else { Source::Shuffle(&seeds, first) };
+        let simulation = Simulation::run(&player, source, self.rounds, &|done| bar.advance(done));
+        drop(bar);
+
+        let gates = simulation.gates();
+        let tripped = joined(gates.iter().filter(|gate| gate.holds == Some(false)).map(|gate| gate.name), ", ");
+        let (verdict, summary) = match unfair {
+            _ if gates.iter().all(|gate| gate.holds.is_none()) => {
+                (Verdict::Incomplete, "So few rounds cannot be tested; raise --rounds.".into())
+            }
+            Some(fault) => (Verdict::Flag, format!("{fault}.")),
+            None if tripped.is_empty() => (Verdict::Pass, "Every statistic is within its gate.".into()),
+            None => (
+                Verdict::Flag,
+                format!(
+                    "Beyond its gate: {tripped}. A fair shuffle does that in about 1 run of 40, so try other seeds."
+                ),
+            ),
+        };
+        context.out.show(|| self.json(&simulation, verdict), || self.text(&simulation, &gates, verdict, &summary))?;
+        Ok(verdict)
+    }
+
+    fn json(&self, simulation: &Simulation, verdict: Verdict) -> Value {
+        let (player, results, tests) = (simulation.player, &simulation.sample.results, &simulation.sample.shoes);
+        let ((r1, serial_z), (runs_z, runs_p)) = (tests.serial(), tests.runs());
+        json!({
+            "verdict": verdict, "rounds": results.rounds, "shoes": tests.shoes,
+            "rtp": simulation.rtp(), "standard_error": simulation.standard_error(), "exact_rtp": to_f64(&player.exact.rtp), "z": simulation.z(),
+            "net": Amount { value: player.net(results), is_number: true }, "wagered": results.wagered, "void_rounds": results.void,
+            "first_card": tests.first_card(), "serial": { "r1": r1, "z": serial_z }, "runs": { "z": runs_z, "p": runs_p },
+            "card_by_place": tests.card_by_place(),
+            "profile": player.table.profile.name, "game": player.table.game, "decks": player.table.scheme.decks, "bet": player.bet,
+            "strategy": self.strategy.strategy, "fair": self.fair, "server_seed": self.seeds.server_seed, "client_seed": self.seeds.client_seed,
+        })
+    }
+
+    fn text(&self, simulation: &Simulation, gates: &[Gate], verdict: Verdict, summary: &str) -> Page {
+        let (player, results, mut page) = (simulation.player, &simulation.sample.results, Page::default());
+        let (table, of) =
+            (player.table, player.bet.map_or_else(|| self.strategy.describe(), |bet| format!("the {bet} bet")));
+        let source =
+            if self.fair { "a plain generator".into() } else { counted(simulation.sample.shoes.shoes, "real shoe") };
+        page.verdict(verdict, summary);
+        page.heading(format!(
+            "{} of {} {} from {source}, {of}",
+            counted(results.rounds, "round"),
+            table.profile.name,
+            table.game
+        ));
+        page.line(format!(
+            "  simulated RTP  {:.4}% ± {:.4} (one standard error), per initial bet",
+            100.0 * simulation.rtp(),
+            100.0 * simulation.standard_error()
+        ));
+        page.line(format!(
+            "  exact RTP      {:.4}%, for a full shoe (decks={}, {})",
+            100.0 * to_f64(&player.exact.rtp),
+            table.scheme.decks,
+            table.origin("decks")
+        ));
+        page.line(format!(
+            "  net            {} initial bets, of {} wagered",
+            Amount::of(player.net(results)),
+            grouped(results.wagered)
+        ));
+        page.heading("Tests");
+        for gate in gates {
+            let (tone, status) = gate.holds.map_or((Tone::Faint, "too few"), |holds| {
+                if holds { (Tone::Good, "pass") } else { (Tone::Doubtful, "flag") }
+            });
+            page.put(tone, format!("  {status:<8}"))
+                .line(format!("{:<19} {} (gate: {})", gate.name, gate.measured, gate.limit));
+        }
+        page.line("");
+        if !self.fair && table.cut_place().is_some() {
+            page.line(format!(
+                "Dealing to a cut card moves the return a little, so its test allows {:.3} points for that.",
+                100.0 * player.cut_card_allowance()
+            ));
+        }
+        if results.void > 0 {
+            page.line(format!(
+                "{} ran past the last card of a shoe, and did not count.",
+                counted(results.void, "round")
+            ));
+        }
+        let seeds = self.seeds.both().map(|(server, client)| {
+            format!("Server seed {}, client seed {}.", quoted(server.text()), quoted(client.text()))
+        });
+        page.line(seeds.unwrap_or_default());
+        page
+    }
+}

@@ -1,0 +1,171 @@
+//! Cards, and the ways in which people spell them.
+
+use crate::text::{Invalid, quoted};
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+keywords! {
+    pub enum Suit { Clubs = "C", Diamonds = "D", Hearts = "H", Spades = "S" }
+}
+
+impl Suit {
+    pub fn symbol(self) -> char {
+        ['♣', '♦', '♥', '♠'][self as usize]
+    }
+
+    pub fn is_red(self) -> bool {
+        matches!(self, Self::Diamonds | Self::Hearts)
+    }
+
+    pub fn from_char(c: char) -> Option<Self> {
+        let spellings = ["Cc♣♧", "Dd♦♢", "Hh♥♡", "Ss♠♤"];
+        spellings.iter().position(|spelling| spelling.contains(c)).map(|at| Self::ALL[at])
+    }
+}
+
+/// Ace 1 to king 13.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rank(u8);
+
+impl Rank {
+    pub const ACE: Self = Self(1);
+    const NAMES: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=13).contains(&number).then_some(Self(number))
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (1..=13).map(Self)
+    }
+
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// Ace 1, ten and court cards 10.
+    pub fn value(self) -> u8 {
+        self.0.min(10)
+    }
+
+    fn from_name(name: &str) -> Option<Self> {
+        let name = if name.eq_ignore_ascii_case("T") { "10" } else { name };
+        Self::all().find(|rank| Self::NAMES[usize::from(rank.0 - 1)].eq_ignore_ascii_case(name))
+    }
+}
+
+impl Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[usize::from(self.0 - 1)])
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Card(u8);
+
+impl Card {
+    /// What an array holds in the places that are not yet dealt.
+    pub const FILLER: Self = Self::new(Rank(2), Suit::Clubs);
+
+    pub const fn new(rank: Rank, suit: Suit) -> Self {
+        Self(rank.0 << 2 | suit as u8)
+    }
+
+    /// The 52 cards, in the order of [`Card::index`].
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (4..56).map(Self)
+    }
+
+    /// A card of a blackjack value from 1 to 10, for uses in which its suit and picture do not matter.
+    pub const fn of_value(value: u8) -> Self {
+        Self::new(Rank(value), Suit::Clubs)
+    }
+
+    pub fn index(self) -> usize {
+        usize::from(self.0 - 4)
+    }
+
+    pub fn rank(self) -> Rank {
+        Rank(self.0 >> 2)
+    }
+
+    pub fn suit(self) -> Suit {
+        Suit::ALL[usize::from(self.0 & 3)]
+    }
+
+    pub fn value(self) -> u8 {
+        self.rank().value()
+    }
+}
+
+impl Display for Card {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Seen::from(*self).fmt(f)
+    }
+}
+
+/// A card as a record gives it: the suit may be missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Seen {
+    pub rank: Rank,
+    pub suit: Option<Suit>,
+}
+
+impl Seen {
+    pub fn card(self) -> Option<Card> {
+        self.suit.map(|suit| Card::new(self.rank, suit))
+    }
+
+    /// Whether the two can be the same card.
+    pub fn fits(self, other: impl Into<Self>) -> bool {
+        let other = other.into();
+        self.rank == other.rank && self.suit.zip(other.suit).is_none_or(|(mine, theirs)| mine == theirs)
+    }
+
+    /// The chance that a random card fits.
+    pub fn chance(self) -> f64 {
+        if self.suit.is_some() { 1.0 / 52.0 } else { 1.0 / 13.0 }
+    }
+
+    /// `10♣`, for people to read.
+    pub fn symbol(self) -> String {
+        format!("{}{}", self.rank, self.suit.map(Suit::symbol).map(String::from).unwrap_or_default())
+    }
+
+    /// Cards separated by spaces or commas.
+    pub fn list(text: &str) -> Result<Vec<Self>, Invalid> {
+        text.split(|c: char| c.is_whitespace() || c == ',').filter(|card| !card.is_empty()).map(str::parse).collect()
+    }
+}
+
+impl From<Card> for Seen {
+    fn from(card: Card) -> Self {
+        Self { rank: card.rank(), suit: Some(card.suit()) }
+    }
+}
+
+impl Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{}{}", self.rank, self.suit.map_or("", Suit::word)))
+    }
+}
+
+impl FromStr for Seen {
+    type Err = Invalid;
+
+    /// Takes `10C`, `Tc`, `C10`, `♣10`, `10♣` and a bare `10`.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        // Phones put a variation selector after a suit symbol.
+        let is_selector = |c: char| matches!(c, '\u{fe0e}' | '\u{fe0f}');
+        let card = text.trim().trim_end_matches(is_selector);
+        let rank = card.strip_suffix(|c| Suit::from_char(c).is_some());
+        let rank = rank.or_else(|| card.strip_prefix(|c| Suit::from_char(c).is_some())).unwrap_or(card);
+        match Rank::from_name(rank.trim_start_matches(is_selector)) {
+            Some(rank) => Ok(Self { rank, suit: card.chars().find_map(Suit::from_char) }),
+            None => invalid!(
+                "unknown card {}; write a rank (A, 2 to 10, J, Q, K) and a suit (C, D, H, S), such as 10C",
+                quoted(text)
+            ),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Texts that a person could have mistaken for a seed.
+
+use crate::text::is_hidden;
+use unicode_normalization::UnicodeNormalization;
+
+const MOST: usize = 200;
+
+/// Characters that pass for each other, Cyrillic and Greek ones included.
+const GROUPS: [&str; 22] = [
+    "0OoОоΟο",
+    "1lI|iі",
+    "2Z",
+    "5S",
+    "8BВ",
+    "6G",
+    "9g",
+    "-_–—",
+    "aа",
+    "cс",
+    "eе",
+    "pр",
+    "xх",
+    "yу",
+    "AА",
+    "CС",
+    "EЕ",
+    "HН",
+    "KК",
+    "MМ",
+    "'’",
+    " \u{a0}",
+];
+
+/// The same text with spaces, case or accents handled differently.
+pub fn respellings(text: &str) -> Vec<String> {
+    let mut letters = text.chars();
+    let first = letters.next().unwrap_or_default();
+    let other_case: String =
+        if first.is_uppercase() { first.to_lowercase().collect() } else { first.to_uppercase().collect() };
+    let bare = text.trim().trim_matches(['"', '\'']).trim_start_matches("0x").trim_start_matches("0X");
+    let texts = [
+        text.trim().into(),
+        text.chars().filter(|&c| !c.is_whitespace() && !is_hidden(c)).collect(),
+        bare.into(),
+        text.to_lowercase(),
+        bare.to_lowercase(),
+        text.to_uppercase(),
+        other_case + letters.as_str(),
+        format!("{text} "),
+        format!(" {text}"),
+        text.nfc().collect(),
+        text.nfd().collect(),
+    ];
+    texts.into_iter().filter(|other| other != text).collect()
+}
+
+/// Those, and the text with one character, or every copy of it, swapped for one that looks like it.
+pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
+    let swaps = text.char_indices().flat_map(move |(at, found)| {
+        let others = GROUPS.iter().filter(move |group| group.contains(found)).flat_map(|group| group.chars());
+        others.filter(move |&other| other != found).flat_map(move |other| {
+            let is_first_of_many = text.find(found) == Some(at) && text.rfind(found) != Some(at);
+            let all = is_first_of_many.then(|| text.replace(found, &other.to_string()));
+            all.into_iter().chain([format!("{}{other}{}", &text[..at], &text[at + found.len_utf8()..])])
+        })
+    });
+    respellings(text).into_iter().chain(swaps).take(MOST)
+}

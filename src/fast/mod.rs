@@ -1,0 +1,21 @@
+//! The same shoes as `core` gives, many at a time. The only `unsafe` in the program is in `x86`.
+
+#[cfg(target_arch = "x86_64")]
+#[macro_use]
+mod sha256;
+
+mod draws;
+#[cfg(target_arch = "x86_64")]
+mod interleaved;
+mod kernel;
+mod message;
+mod scalar;
+mod shuffler;
+#[cfg(target_arch = "x86_64")]
+mod vector;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod x86;
+
+pub use kernel::Kernel;
+pub use shuffler::Shuffler;

@@ -1,0 +1,129 @@
+//! Batches of shoes from one seed pair.
+
+use super::Kernel;
+use super::draws::{Plan, Shoe};
+use super::message::Keyed;
+use super::scalar::Scalar;
+#[cfg(target_arch = "x86_64")]
+use super::{interleaved::Blocks, vector::Scratch, x86};
+use crate::core::{Card, Hash, Nonce, Scheme, SeedPair, traced_cards};
+use std::ops::ControlFlow;
+
+/// A batch, and the spare lanes of a run of the `sha` kernel that starts near its end.
+const ROOM: usize = Shuffler::BATCH + 3;
+
+pub struct Shuffler<'a> {
+    kernel: Kernel,
+    scheme: &'a Scheme,
+    seeds: &'a SeedPair,
+    keyed: Keyed<'a>,
+    unshuffled: Shoe,
+    shoes: Box<[Shoe; ROOM]>,
+    count: usize,
+    bytes: Vec<u8>,
+    #[cfg(target_arch = "x86_64")]
+    scratch: (Scratch<16>, Scratch<8>, Blocks),
+    /// Numbers drawn so far, and words rejected on the way.
+    pub draws: u64,
+    pub rejected_words: u64,
+}
+
+impl<'a> Shuffler<'a> {
+    pub const BATCH: usize = 16;
+
+    pub fn new(scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
+        Self::with_kernel(Kernel::in_use(), scheme, seeds)
+    }
+
+    pub fn with_kernel(kernel: Kernel, scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
+        let unshuffled: Shoe = std::array::from_fn(|place| scheme.deck.0[place % 52]);
+        Self {
+            kernel: if scheme.hash == Hash::Sha256 { kernel } else { Kernel::Plain },
+            scheme,
+            seeds,
+            keyed: Keyed::new(scheme, seeds),
+            unshuffled,
+            shoes: Box::new([unshuffled; ROOM]),
+            count: 0,
+            bytes: Vec::new(),
+            #[cfg(target_arch = "x86_64")]
+            scratch: Default::default(),
+            draws: 0,
+            rejected_words: 0,
+        }
+    }
+
+    /// Makes the first `count` cards for each of up to [`BATCH`](Self::BATCH) nonces.
+    pub fn shuffle(&mut self, nonces: &[Nonce], count: usize) {
+        self.count = count.clamp(1, self.scheme.size());
+        let plan = Plan { scheme: self.scheme, unshuffled: &self.unshuffled, count: self.count };
+        self.draws += (plan.draws() * nonces.len()) as u64;
+        let mut needs_plain = [self.kernel == Kernel::Plain; ROOM];
+        let mut at = 0;
+        while at < nonces.len() && self.kernel != Kernel::Plain {
+            let (rest, shoes, flags) = (&nonces[at..], &mut self.shoes[at..], &mut needs_plain[at..]);
+            // A vector costs as much with a few lanes as with all.
+            at += match self.kernel {
+                #[cfg(target_arch = "x86_64")]
+                Kernel::Avx512 if rest.len() > 4 => lanes(rest, shoes, flags, |nonces, shoes| {
+                    x86::shuffle_avx512(&plan, &self.keyed, nonces, &mut self.scratch.0, shoes)
+                }),
+                #[cfg(target_arch = "x86_64")]
+                Kernel::Avx2 if rest.len() > 2 => lanes(rest, shoes, flags, |nonces, shoes| {
+                    x86::shuffle_avx2(&plan, &self.keyed, nonces, &mut self.scratch.1, shoes)
+                }),
+                #[cfg(target_arch = "x86_64")]
+                Kernel::Sha if rest.len() > 1 => {
+                    let alike = rest.chunk_by(|one, next| one.checked_ilog10() == next.checked_ilog10()).next();
+                    lanes(alike.unwrap_or(rest), shoes, flags, |nonces, shoes| {
+                        x86::shuffle_sha(&plan, &self.keyed, nonces, &mut self.scratch.2, shoes)
+                    })
+                }
+                _ => lanes(rest, shoes, flags, |[nonce], shoes| {
+                    plan.shuffle(&mut Scalar::new(&self.keyed, nonce, &mut self.bytes), shoes)
+                }),
+            };
+        }
+        for (lane, &nonce) in nonces.iter().enumerate().filter(|&(lane, _)| needs_plain[lane]) {
+            let cards = traced_cards(self.scheme, self.seeds, nonce, self.count, |step| {
+                self.rejected_words += u64::from(step.draw.number.is_none());
+            });
+            self.shoes[lane][..self.count].copy_from_slice(&cards);
+        }
+    }
+
+    /// Makes the first `count` cards of each nonce's shoe, until `visit` breaks.
+    pub fn each(
+        &mut self,
+        mut nonces: impl Iterator<Item = Nonce>,
+        count: usize,
+        mut visit: impl FnMut(&[Card], Nonce) -> ControlFlow<()>,
+    ) {
+        loop {
+            let mut batch = [0; Self::BATCH];
+            let lanes = batch.iter_mut().zip(nonces.by_ref()).map(|(slot, nonce)| *slot = nonce).count();
+            self.shuffle(&batch[..lanes], count);
+            if (0..lanes).try_for_each(|lane| visit(self.shoe(lane), batch[lane])).is_break() || lanes < Self::BATCH {
+                return;
+            }
+        }
+    }
+
+    /// The cards of the last batch's nonce at this index.
+    pub fn shoe(&self, index: usize) -> &[Card] {
+        &self.shoes[index][..self.count]
+    }
+}
+
+/// Runs `N` lanes, repeating the last nonce in those that are spare, and says how many it ran.
+fn lanes<const N: usize>(
+    nonces: &[Nonce],
+    shoes: &mut [Shoe],
+    needs_plain: &mut [bool],
+    shuffle: impl FnOnce([Nonce; N], &mut [Shoe; N]) -> [bool; N],
+) -> usize {
+    let padded = std::array::from_fn(|lane| nonces[lane.min(nonces.len() - 1)]);
+    let shoes = shoes.first_chunk_mut().expect("there is room for spare lanes");
+    needs_plain[..N].copy_from_slice(&shuffle(padded, shoes));
+    N.min(nonces.len())
+}

@@ -1,0 +1,78 @@
+//! Punto banco, in which nobody makes a decision.
+
+use super::{CardSource, Deal, Seat};
+use crate::core::Card;
+
+pub fn total_of(cards: &[Card]) -> u8 {
+    (cards.iter().map(|card| u32::from(card.value())).sum::<u32>() % 10) as u8
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Side {
+    cards: [Card; 3],
+    len: u8,
+}
+
+impl Side {
+    pub fn of(first: Card, second: Card) -> Self {
+        Self { cards: [first, second, Card::FILLER], len: 2 }
+    }
+
+    pub fn cards(&self) -> &[Card] {
+        &self.cards[..usize::from(self.len)]
+    }
+
+    pub fn total(&self) -> u8 {
+        total_of(self.cards())
+    }
+
+    pub fn is_natural(&self) -> bool {
+        self.len == 2 && self.total() >= 8
+    }
+
+    pub fn is_pair(&self) -> bool {
+        self.cards[0].rank() == self.cards[1].rank()
+    }
+
+    pub fn is_suited_pair(&self) -> bool {
+        self.cards[0] == self.cards[1]
+    }
+
+    fn take(&mut self, third: Card) {
+        (self.cards[2], self.len) = (third, 3);
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Round {
+    pub player: Side,
+    pub banker: Side,
+}
+
+impl Round {
+    pub fn play<S: CardSource>(deal: Deal, source: &mut S) -> Result<Self, S::Error> {
+        let ([first, second], up, hole) = deal.open(source)?;
+        let hole = hole.map_or_else(|| source.draw(Seat::House, 1), Ok)?;
+        let (mut player, mut banker) = (Side::of(first, second), Side::of(up, hole));
+        if !player.is_natural() && !banker.is_natural() {
+            if player.total() <= 5 {
+                player.take(source.draw(Seat::Player(0), 2)?);
+            }
+            if banker_draws(banker.total(), player.cards().get(2).map(|card| card.value() % 10)) {
+                banker.take(source.draw(Seat::House, 2)?);
+            }
+        }
+        Ok(Self { player, banker })
+    }
+}
+
+fn banker_draws(total: u8, players_third: Option<u8>) -> bool {
+    match (total, players_third) {
+        (_, None) => total <= 5,
+        (3, Some(third)) => third != 8,
+        (4, Some(third)) => (2..=7).contains(&third),
+        (5, Some(third)) => (4..=7).contains(&third),
+        (6, Some(third)) => (6..=7).contains(&third),
+        (_, Some(_)) => total <= 2,
+    }
+}

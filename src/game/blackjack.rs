@@ -1,0 +1,318 @@
+//! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no money.
+
+use super::{CardSource, Hand, Insurance, Rules, Seat, SplitBy, SplitDeal, SplitFirst, Surrender};
+use crate::core::{Card, Rank};
+
+pub const MOST_HANDS: usize = 4;
+
+keywords! {
+    pub enum Action {
+        Hit = "hit",
+        Stand = "stand",
+        Double = "double",
+        Split = "split",
+        Surrender = "surrender",
+        Insurance = "insurance",
+        NoInsurance = "no_insurance",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Actions(u8);
+
+impl Actions {
+    #[inline]
+    pub fn with(self, action: Action, allowed: bool) -> Self {
+        Self(self.0 | u8::from(allowed) << action as u8)
+    }
+
+    #[inline]
+    pub fn contains(self, action: Action) -> bool {
+        self.0 >> action as u8 & 1 == 1
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Action> {
+        Action::ALL.iter().copied().filter(move |&action| self.contains(action))
+    }
+}
+
+/// What a round is waiting for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Insurance,
+    Hand,
+    /// Only seen if the card source failed while the dealer drew.
+    Dealer,
+    Over,
+}
+
+keywords! {
+    pub enum Outcome {
+        Natural = "blackjack",
+        Win = "win",
+        Push = "push",
+        Lose = "lose",
+        Bust = "bust",
+        Surrender = "surrender",
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Round {
+    hands: [Hand; MOST_HANDS],
+    pub dealer: Hand,
+    /// The player's cards as dealt, before any split.
+    pub opening: [Card; 2],
+    count: u8,
+    active: u8,
+    pub turn: Turn,
+    pub insurance_offered: bool,
+    pub insured: bool,
+    pub surrendered: bool,
+}
+
+impl Round {
+    /// A table before the deal.
+    pub const EMPTY: Self = Self {
+        hands: [Hand::EMPTY; MOST_HANDS],
+        dealer: Hand::EMPTY,
+        opening: [Card::FILLER; 2],
+        count: 0,
+        active: 0,
+        turn: Turn::Over,
+        insurance_offered: false,
+        insured: false,
+        surrendered: false,
+    };
+
+    /// Starts a round, in the place of the last one.
+    #[inline(always)]
+    pub fn deal<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+        let (opening, up, hole) = rules.deal.open(source)?;
+        (self.hands[0], self.dealer, self.opening) = (Hand::of(&opening), Hand::of(&[up]), opening);
+        if let Some(hole) = hole {
+            self.dealer.take(hole);
+        }
+        (self.count, self.active, self.insured, self.surrendered) = (1, 0, false, false);
+        self.insurance_offered = up.rank() == Rank::ACE
+            && match rules.insurance {
+                Insurance::Ace => true,
+                Insurance::AceUnlessNatural => !self.player_natural(),
+                Insurance::None => false,
+            };
+        self.turn = Turn::Insurance;
+        if self.insurance_offered { Ok(()) } else { self.begin_play(rules, source) }
+    }
+
+    /// Deals a round and plays it to its end.
+    #[inline(always)]
+    pub fn play<S: CardSource>(
+        &mut self,
+        rules: &Rules,
+        source: &mut S,
+        mut choose: impl FnMut(&Self) -> Action,
+    ) -> Result<(), S::Error> {
+        self.deal(rules, source)?;
+        while self.turn != Turn::Over {
+            self.apply(choose(self), rules, source)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn legal(&self, rules: &Rules) -> Actions {
+        let none = Actions::default();
+        match self.turn {
+            Turn::Insurance => none.with(Action::Insurance, true).with(Action::NoInsurance, true),
+            Turn::Dealer | Turn::Over => none,
+            Turn::Hand => {
+                let hand = self.hand();
+                let (two_cards, aces) = (hand.size() == 2, self.split_aces());
+                let doubles = rules.may_double(hand.total(), hand.is_soft(), self.is_split());
+                none.with(Action::Stand, true)
+                    .with(Action::Hit, !aces | rules.hit_split_aces)
+                    .with(Action::Double, two_cards & !aces & doubles)
+                    .with(Action::Split, self.may_split(rules))
+                    .with(Action::Surrender, two_cards & !self.is_split() & (rules.surrender == Surrender::Late))
+            }
+        }
+    }
+
+    /// Takes one of the [`legal`](Self::legal) actions, then deals on until the next decision.
+    #[inline(always)]
+    pub fn apply<S: CardSource>(&mut self, action: Action, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+        debug_assert!(self.legal(rules).contains(action));
+        let at = self.active();
+        match action {
+            Action::Insurance | Action::NoInsurance => {
+                self.insured = action == Action::Insurance;
+                return self.begin_play(rules, source);
+            }
+            Action::Split => return self.split(rules, source),
+            Action::Hit => {
+                self.draw_to(at, source)?;
+                if self.hands[at].total() < 21 {
+                    return Ok(());
+                }
+            }
+            Action::Double => {
+                self.hands[at].doubled = true;
+                self.draw_to(at, source)?;
+            }
+            Action::Surrender => self.surrendered = true,
+            Action::Stand => {}
+        }
+        if self.is_split() { self.next_split_hand(true, rules, source) } else { self.play_dealer(rules, source) }
+    }
+
+    #[inline(always)]
+    fn begin_play<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+        self.turn = Turn::Hand;
+        if self.player_natural() | (self.dealer_natural() & rules.peeks()) {
+            return self.play_dealer(rules, source);
+        }
+        Ok(())
+    }
+
+    fn split<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+        let at = self.active();
+        let pair = self.hands[at];
+        self.hands.copy_within(at + 1..usize::from(self.count), at + 2);
+        self.hands[at] = Hand::of(&[pair.first()]);
+        self.hands[at + 1] = Hand::of(&[pair.second()]);
+        self.count += 1;
+        self.active += u8::from(rules.split_plays_first == SplitFirst::Second);
+        match rules.split_deal {
+            SplitDeal::InTurn => {}
+            SplitDeal::Together => [at, at + 1].into_iter().try_for_each(|hand| self.draw_to(hand, source))?,
+            SplitDeal::TogetherReversed => [at + 1, at].into_iter().try_for_each(|hand| self.draw_to(hand, source))?,
+        }
+        self.next_split_hand(false, rules, source)
+    }
+
+    /// Moves on to the next split hand that has a decision to make, or else to the dealer.
+    fn next_split_hand<S: CardSource>(
+        &mut self,
+        mut done: bool,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
+        loop {
+            if done {
+                match rules.split_plays_first {
+                    SplitFirst::First if self.active + 1 < self.count => self.active += 1,
+                    SplitFirst::Second if self.active > 0 => self.active -= 1,
+                    _ => return self.play_dealer(rules, source),
+                }
+            }
+            if self.hand().size() == 1 {
+                self.draw_to(self.active(), source)?;
+            }
+            let frozen_aces = self.split_aces() && !rules.hit_split_aces && !self.may_split(rules);
+            done = frozen_aces || (self.hand().total() == 21 && !rules.split_21_plays);
+            if !done {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn play_dealer<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+        self.turn = Turn::Dealer;
+        let all_bust = self.hands[0].is_bust() && self.hands().iter().all(Hand::is_bust);
+        let settled = self.player_natural() | self.surrendered;
+        let draws = !settled & (!all_bust | rules.dealer_draws_when_all_bust);
+        // With no hole card, the second card is drawn whenever a natural would matter.
+        if self.dealer.size() == 1 && (draws || settled || self.insured) {
+            self.dealer.take(source.draw(Seat::House, 1)?);
+        }
+        while draws & rules.dealer_draws(self.dealer.total(), self.dealer.is_soft()) {
+            self.dealer.take(source.draw(Seat::House, self.dealer.size())?);
+        }
+        self.turn = Turn::Over;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn draw_to<S: CardSource>(&mut self, at: usize, source: &mut S) -> Result<(), S::Error> {
+        let hand = &mut self.hands[at];
+        hand.take(source.draw(Seat::Player(at), hand.size())?);
+        Ok(())
+    }
+
+    #[inline]
+    fn may_split(&self, rules: &Rules) -> bool {
+        let hand = self.hand();
+        hand.pair_value().is_some_and(|value| {
+            self.count < rules.most_hands(value)
+                && (rules.split_by == SplitBy::Value || hand.first().rank() == hand.second().rank())
+        })
+    }
+
+    /// In table order.
+    #[inline]
+    pub fn hands(&self) -> &[Hand] {
+        &self.hands[..usize::from(self.count)]
+    }
+
+    /// The place of the hand in play.
+    #[inline]
+    pub fn active(&self) -> usize {
+        usize::from(self.active) % MOST_HANDS
+    }
+
+    #[inline]
+    pub fn hand(&self) -> &Hand {
+        &self.hands[self.active()]
+    }
+
+    /// Whether the hand at this place can take no more cards.
+    pub fn is_finished(&self, at: usize, rules: &Rules) -> bool {
+        match (self.turn, rules.split_plays_first) {
+            (Turn::Dealer | Turn::Over, _) => true,
+            (_, SplitFirst::First) => at < self.active(),
+            (_, SplitFirst::Second) => at > self.active(),
+        }
+    }
+
+    #[inline]
+    pub fn is_split(&self) -> bool {
+        self.count > 1
+    }
+
+    #[inline]
+    pub fn split_aces(&self) -> bool {
+        self.is_split() & (self.opening[0].rank() == Rank::ACE)
+    }
+
+    #[inline]
+    pub fn player_natural(&self) -> bool {
+        !self.is_split() & self.hands[0].is_two_card_21()
+    }
+
+    #[inline]
+    pub fn dealer_natural(&self) -> bool {
+        self.dealer.is_two_card_21()
+    }
+
+    /// How a hand of a finished round ended. Surrender is late: an unseen natural still takes the whole stake.
+    #[inline]
+    pub fn outcome(&self, hand: &Hand) -> Outcome {
+        match (self.player_natural(), self.dealer_natural()) {
+            (true, true) => Outcome::Push,
+            (true, false) => Outcome::Natural,
+            _ if hand.is_bust() => Outcome::Bust,
+            (false, true) => Outcome::Lose,
+            _ if self.surrendered => Outcome::Surrender,
+            _ if self.dealer.is_bust() || hand.total() > self.dealer.total() => Outcome::Win,
+            _ if hand.total() == self.dealer.total() => Outcome::Push,
+            _ => Outcome::Lose,
+        }
+    }
+
+    /// Initial bets staked on the hands, splits and doubles included.
+    #[inline]
+    pub fn units(&self) -> u8 {
+        self.hands().iter().map(|hand| 1 + u8::from(hand.doubled)).sum()
+    }
+}

@@ -1,0 +1,117 @@
+//! The ways in which tables differ in play.
+
+keywords! {
+    pub enum Game { Blackjack = "blackjack", Baccarat = "baccarat" }
+}
+
+keywords! {
+    /// Who gets the opening cards.
+    pub enum Deal {
+        /// Player, house, player, house.
+        Alternate = "alternate",
+        /// Player, player, house, house.
+        Pairs = "pairs",
+        /// Player, dealer, player. The dealer's second card comes after the hands are played.
+        NoHole = "no_hole",
+    }
+}
+
+keywords! {
+    /// Which two cards may double. The ranges are hard totals.
+    pub enum Double { Any = "any", NineToEleven = "9-11", TenToEleven = "10-11" }
+}
+
+keywords! {
+    pub enum Surrender { None = "none", Late = "late" }
+}
+
+keywords! {
+    /// When insurance is offered.
+    pub enum Insurance { Ace = "ace", AceUnlessNatural = "ace_unless_natural", None = "none" }
+}
+
+keywords! {
+    /// What two cards must share to be split.
+    pub enum SplitBy { Value = "value", Rank = "rank" }
+}
+
+keywords! {
+    /// When split hands get their second cards.
+    pub enum SplitDeal {
+        /// Each when its turn comes.
+        InTurn = "in_turn",
+        /// Both at once, the hand that kept the first card before the new one.
+        Together = "together",
+        /// Both at once, the new hand first.
+        TogetherReversed = "together_reversed",
+    }
+}
+
+keywords! {
+    /// One of the two hands of a split: the first keeps the first card.
+    pub enum SplitFirst { First = "first", Second = "second" }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Rules {
+    pub deal: Deal,
+    pub dealer_hits_soft_17: bool,
+    pub dealer_draws_when_all_bust: bool,
+    pub peek: bool,
+    pub insurance: Insurance,
+    pub surrender: Surrender,
+    pub double: Double,
+    pub double_after_split: bool,
+    pub max_hands: u8,
+    pub split_by: SplitBy,
+    pub split_deal: SplitDeal,
+    pub split_plays_first: SplitFirst,
+    /// Whether a two-card 21 after a split still waits for a decision.
+    pub split_21_plays: bool,
+    pub resplit_aces: bool,
+    pub hit_split_aces: bool,
+}
+
+impl Rules {
+    pub const STANDARD: Self = Self {
+        deal: Deal::Alternate,
+        dealer_hits_soft_17: false,
+        dealer_draws_when_all_bust: false,
+        peek: true,
+        insurance: Insurance::Ace,
+        surrender: Surrender::None,
+        double: Double::Any,
+        double_after_split: true,
+        max_hands: 4,
+        split_by: SplitBy::Value,
+        split_deal: SplitDeal::InTurn,
+        split_plays_first: SplitFirst::First,
+        split_21_plays: false,
+        resplit_aces: false,
+        hit_split_aces: false,
+    };
+
+    /// A dealer with no hole card has nothing to peek at.
+    pub fn peeks(&self) -> bool {
+        self.peek && self.deal != Deal::NoHole
+    }
+
+    pub fn dealer_draws(&self, total: u8, soft: bool) -> bool {
+        total < 17 + u8::from(soft & self.dealer_hits_soft_17)
+    }
+
+    /// Whether two cards of this total may double. Split aces never do.
+    pub fn may_double(&self, total: u8, soft: bool, after_split: bool) -> bool {
+        let in_range = match self.double {
+            Double::Any => true,
+            Double::NineToEleven => !soft && (9..=11).contains(&total),
+            Double::TenToEleven => !soft && (10..=11).contains(&total),
+        };
+        in_range & (self.double_after_split | !after_split)
+    }
+
+    /// How many hands a pair of this value may become.
+    pub fn most_hands(&self, value: u8) -> u8 {
+        if value == 1 && !self.resplit_aces { self.max_hands.min(2) } else { self.max_hands }
+    }
+}

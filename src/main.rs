@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    bjverify::cli::run(std::env::args_os()).into()
+}

@@ -1,0 +1,79 @@
+//! A casino as data: profiles, the settings that they hold, and where each setting came from.
+
+mod file;
+mod keys;
+mod placement;
+mod settings;
+
+pub use file::{Entry, toml_entries};
+pub use keys::{KEYS, Key, Scope, check_setting, price_key};
+pub use placement::{Burn, Cut, CutBoundary};
+pub use settings::{ClientSeeds, Origin, Setting, Settings};
+
+use crate::game::Game;
+use crate::text::{Invalid, quoted};
+use std::sync::{Arc, OnceLock};
+
+macro_rules! built_in {
+    ($($name:literal),+) => { [$(($name, include_str!(concat!("builtin/", $name, ".toml")))),+] };
+}
+
+const BUILT_IN: [(&str, &str); 8] =
+    built_in!("v1", "liqd", "float", "float-literal", "stake", "duel", "housebets", "bcgame");
+
+/// The profile that is assumed when nothing names one.
+pub const DEFAULT: &str = BUILT_IN[0].0;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Profile {
+    pub name: String,
+    pub title: String,
+    /// Where the scheme is described.
+    pub source: String,
+    /// What it has been checked against.
+    pub evidence: String,
+    /// The measured effect of a shuffle that is not uniform.
+    pub known_bias: Option<String>,
+    /// The settings of each game that it deals.
+    pub games: Vec<Settings>,
+    /// The file that it was read from; `None` for a built-in one.
+    pub path: Option<String>,
+    pub text: String,
+}
+
+impl Profile {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        BUILT_IN.into_iter().map(|(name, _)| name)
+    }
+
+    pub fn built_in(name: &str) -> Result<Arc<Self>, Invalid> {
+        static PARSED: [OnceLock<Arc<Profile>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+        let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
+            let names = crate::text::joined(Self::names(), ", ");
+            invalid!(
+                "no built-in profile is called {}; there are {names}. For another, pass --profile FILE",
+                quoted(name)
+            );
+        };
+        let (name, text) = BUILT_IN[at];
+        let parse = || Arc::new(Self::parse(name, text).expect("built-in profiles are tested"));
+        Ok(PARSED[at].get_or_init(parse).clone())
+    }
+
+    pub fn all() -> impl Iterator<Item = Arc<Self>> {
+        Self::names().filter_map(|name| Self::built_in(name).ok())
+    }
+
+    /// What `--profile` takes to select it.
+    pub fn argument(&self) -> &str {
+        self.path.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The settings for `game`, or for the profile's first game.
+    pub fn settings(&self, game: Option<Game>) -> Result<&Settings, Invalid> {
+        self.games.iter().find(|settings| game.is_none_or(|game| settings.game == game)).ok_or_else(|| {
+            let (name, only) = (quoted(&self.name), self.games[0].game);
+            Invalid(format!("the profile {name} deals only {only}; `bjverify profiles` lists the games of each"))
+        })
+    }
+}

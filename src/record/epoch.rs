@@ -1,0 +1,215 @@
+//! What a record says about a seed pair, apart from its rounds.
+
+use super::amounts::spelling;
+use super::values::{in_json, packed};
+use super::{Free, Label, Unique, Whole, typed};
+use crate::core::{ClientSeed, Commitment, Decks, Nonce, ServerSeed};
+use crate::game::{Amount, Fraction, Game, decimal, fraction};
+use crate::profile::check_setting;
+use crate::table::Declared;
+use crate::text::{Invalid, quoted};
+use borsh::{BorshDeserialize, BorshSerialize};
+use schemars::JsonSchema;
+use serde::de::{self, Deserializer};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+record! {
+    /// Everything dealt from one seed pair.
+    pub struct Header where validate {
+        format: Format,
+        /// The name of a built-in profile.
+        profile: String as Label,
+        game: Game,
+        decks: Decks,
+        server_seed: ServerSeed,
+        commitment: Commitment,
+        /// The commitment of the seed that follows.
+        next_commitment: Commitment,
+        client_seed: ClientSeed,
+        rules: Declarations,
+        paytable: Prices,
+        /// The epoch's number in its capture.
+        epoch: u64 as Whole,
+        phase: String as Label,
+        /// The first nonce that the record covers.
+        first_nonce: Nonce as Whole,
+        /// The last nonce that the record covers. With it, every nonce in the range must be accounted for.
+        last_nonce: Nonce as Whole,
+        /// Nonces that other games used.
+        other_nonces: Vec<Nonce>,
+        /// Nonces of card rounds that could not be read, and so go unchecked.
+        unread_nonces: Vec<Nonce>,
+        announced: Box<Announced>,
+        /// The seed that was retired just before this one.
+        previous: Box<RetiredSeed>,
+        currency: String as Label,
+        /// A return that the casino publishes.
+        claimed_rtp: Percent,
+        /// Which of several converted files the epoch came from. Only neighbours of one part must link.
+        part: u64 as Whole,
+        /// The SHA-256 of the file that the epoch was converted from.
+        converted_from: Commitment,
+        id: Free,
+        time: Free,
+        note: Free,
+        extra: Free,
+    }
+}
+
+record! {
+    /// The size of the whole capture. Epochs that carry the same announcement are counted together.
+    pub struct Announced {
+        capture: String as Label,
+        epochs: u64 as Whole,
+        rounds: u64 as Whole,
+    }
+}
+
+record! {
+    /// A seed with no rounds, whose next commitment must be the epoch's.
+    pub struct RetiredSeed {
+        server_seed: ServerSeed,
+        commitment: Commitment,
+        next_commitment: Commitment,
+        client_seed: ClientSeed,
+    }
+}
+
+keywords! {
+    pub enum Format { First = "bjverify/1" }
+}
+
+in_json!(Format);
+packed!(keywords Format);
+
+fn validate(header: &Header) -> Result<(), Invalid> {
+    match header.first_nonce.zip(header.last_nonce) {
+        Some((first, last)) if first > last => invalid!("first_nonce {first} is above last_nonce {last}; swap them"),
+        _ => Ok(()),
+    }
+}
+
+impl Header {
+    /// Writes a setting, in the spelling that `check_setting` gives, into the field that holds it.
+    pub fn declare(&mut self, key: &str, value: &str) {
+        match key {
+            "decks" => self.decks = value.parse().ok(),
+            "first_nonce" => self.first_nonce = value.parse().ok(),
+            _ => drop(self.rules.get_or_insert_default().0.insert(key.into(), value.into())),
+        }
+    }
+
+    pub fn declared(&self) -> Declared {
+        let decks = self.decks.map(|decks| ("decks".to_string(), decks.to_string()));
+        let maps = self.rules.iter().chain(self.paytable.iter().map(|prices| &prices.0));
+        let settings = decks.into_iter().chain(maps.flat_map(|map| map.0.clone())).collect();
+        Declared { profile: self.profile.clone(), game: self.game, settings }
+    }
+}
+
+/// Table rules, by the keys that --rule takes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+#[schemars(with = "BTreeMap<String, serde_json::Value>")]
+pub struct Declarations(pub BTreeMap<String, String>);
+
+impl Declarations {
+    pub fn insert(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
+        let (key, value) = check_setting(key, value)?;
+        self.0.insert(key.clone(), value).map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
+    }
+
+    /// Gives each of the two the keys that only the other has.
+    pub(super) fn share(&mut self, other: &mut Self) {
+        self.0 = other.0.clone().into_iter().chain(std::mem::take(&mut self.0)).collect();
+        other.0 = self.0.clone().into_iter().chain(std::mem::take(&mut other.0)).collect();
+    }
+
+    /// Objects inside objects make dotted keys, as far as `pays.bet.category`.
+    fn read(&mut self, prefix: &str, Unique(fields): Unique<Box<RawValue>>) -> Result<(), Invalid> {
+        let invalid = |error| Invalid(super::json::cause(&error));
+        for (key, raw) in fields.iter().filter(|(_, raw)| raw.get() != "null") {
+            let key = if key == "blackjack_pays" { key.clone() } else { format!("{prefix}{key}") };
+            if raw.get().starts_with('{') && key.matches('.').count() < 2 {
+                self.read(&format!("{key}."), serde_json::from_str(raw.get()).map_err(invalid)?)?;
+            } else {
+                self.insert(&key, &spelling(raw).map_err(invalid)?.0)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn deserialize_under<'de, D: Deserializer<'de>>(prefix: &str, deserializer: D) -> Result<Self, D::Error> {
+        let mut declarations = Self::default();
+        declarations.read(prefix, Unique::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        Ok(declarations)
+    }
+
+    fn serialize_under<S: Serializer>(&self, prefix: &str, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer
+            .collect_map(self.0.iter().map(|(key, value)| (key.strip_prefix(prefix).unwrap_or(key), typed(value))))
+    }
+}
+
+impl Serialize for Declarations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize_under("", serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Declarations {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize_under("", deserializer)
+    }
+}
+
+/// What the record says that each bet pays, by keys such as tie and 21+3.flush.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+pub struct Prices(pub Declarations);
+
+impl Serialize for Prices {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize_under("pays.", serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Prices {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Declarations::deserialize_under("pays.", deserializer).map(Self)
+    }
+}
+
+/// A published return, held as a fraction of 1.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Percent(pub Fraction);
+
+in_json!(Percent, scalars: false, { "type": "string", "pattern": "%$" });
+packed!(text Percent);
+
+impl Display for Percent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}%", decimal(&(&self.0 * Fraction::from(100))))
+    }
+}
+
+impl FromStr for Percent {
+    type Err = Invalid;
+
+    /// Takes `99.52%`, and without the sign `99.52` or `0.9952`. A bare `0.48` is more likely an edge than a return.
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let number = text.trim().trim_end_matches('%').replace(',', ".").parse::<Amount>().map(|amount| amount.value);
+        let is_percent = |number: &Fraction| text.contains('%') || *number > Fraction::from(2);
+        let share = number.map(|number| if is_percent(&number) { number / Fraction::from(100) } else { number });
+        let least = if text.contains('%') { fraction(1, 10_u8) } else { fraction(3, 4_u8) };
+        match share {
+            Ok(share) if share >= least && share <= Fraction::from(2) => Ok(Self(share)),
+            _ => invalid!(
+                "{} is no return to player; write it as 99.52%, and an edge of 0.48% as 99.52% too",
+                quoted(text)
+            ),
+        }
+    }
+}

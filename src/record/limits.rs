@@ -1,0 +1,14 @@
+//! Bounds on input, set far above real use. Seeds and amounts have theirs where they are parsed.
+
+pub const DOCUMENT_BYTES: u64 = 1 << 30;
+pub const JSON_LINE_BYTES: u64 = 64 << 20;
+pub const CSV_LINE_BYTES: u64 = 1 << 20;
+/// Profiles, plans, charts, lists of seeds and files of vectors.
+pub const SMALL_FILE_BYTES: u64 = 16 << 20;
+pub const FREE_TEXT_BYTES: usize = 64 << 10;
+pub const LABEL_BYTES: usize = 256;
+pub const NESTING: usize = 64;
+/// Of any list in a round: cards, actions, hands or bets. Eight decks fit.
+pub const LIST_ITEMS: usize = 416;
+pub const HANDS: usize = 16;
+pub const MAP_KEYS: usize = 128;

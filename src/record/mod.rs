@@ -1,0 +1,40 @@
+//! What casinos and players claim. Readers parse and never judge.
+
+#[macro_use]
+mod fields;
+
+mod amounts;
+mod csv;
+mod dealer;
+mod epoch;
+mod free;
+mod history;
+mod json;
+pub mod limits;
+mod liqd;
+mod lists;
+mod native;
+mod read;
+mod round;
+mod sniff;
+mod stake;
+mod store;
+mod supplied;
+mod values;
+mod write;
+
+pub use dealer::{Dealer, Decisions};
+pub use epoch::{Announced, Declarations, Format, Header, Percent, Prices, RetiredSeed};
+pub use fields::{Fields, ObjectOf, Unique};
+pub use free::Free;
+pub use history::{BINDING, Epoch, History, Input, Mention, Reader};
+pub use json::parse_json;
+pub use lists::List;
+pub use native::{Flat, record_schema};
+pub use read::read_text;
+pub use round::{BetName, Bets, Hand, Hands, Reported, Round, Wager};
+pub use store::{Entry, Stored};
+pub use supplied::Supplied;
+pub(crate) use values::in_json;
+pub use values::{Label, Parsed, Text, Whole, typed};
+pub use write::{to_json, write_epoch};

@@ -1,0 +1,112 @@
+//! The bjverify/1 format: an epoch with its rounds, or one round and its epoch in one flat object.
+
+use super::fields::{each_key, unknown_key};
+use super::json::each;
+use super::{Fields, Header, History, Reader, Round, Supplied};
+use crate::text::Invalid;
+use schemars::JsonSchema;
+use serde::de::{self, MapAccess};
+
+/// Both kinds of record have these. In a flat one they are the round's.
+const ROUND_FIRST: [&str; 6] = ["id", "time", "note", "extra", "phase", "currency"];
+
+#[derive(Debug, Clone, Default)]
+pub struct Flat {
+    pub header: Header,
+    pub round: Round,
+}
+
+impl Fields for Flat {
+    fn keys() -> Vec<&'static str> {
+        [Header::keys(), Round::keys(), vec!["rounds"]].concat()
+    }
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+        Ok((!ROUND_FIRST.contains(&key) && self.header.read(key, map)?) || self.round.read(key, map)?)
+    }
+}
+
+impl Flat {
+    /// Gives the header the fields that both can have, and says whether any of a round's are left.
+    fn is_round(&mut self) -> bool {
+        let Round { id, time, note, extra, phase, currency, .. } = self.round.clone();
+        let shared = Round { id, time, note, extra, phase, currency, ..Round::default() };
+        if self.round != shared {
+            return true;
+        }
+        let Round { id, time, note, extra, phase, currency, .. } = shared;
+        self.header = Header { id, time, note, extra, phase, currency, ..std::mem::take(&mut self.header) };
+        false
+    }
+
+    /// The history of this one round, to be checked alone.
+    pub fn into_history(self) -> anyhow::Result<History> {
+        let mut reader = Reader::new(Supplied::for_one_round(Round::default()), false);
+        self.add_to(&mut reader, 0)?;
+        reader.finish()
+    }
+
+    /// A flat record with nothing of a round is an epoch with no rounds.
+    pub fn add_to(mut self, reader: &mut Reader, line: usize) -> Result<(), Invalid> {
+        self.header.validate()?;
+        let has_cards = self.round.length() > 0;
+        if has_cards || self.is_round() {
+            self.round.validate()?;
+            let entry = reader.put(&self.round, line)?;
+            reader.add(self.header, vec![entry])
+        } else {
+            reader.add(self.header, Vec::new())
+        }
+    }
+}
+
+pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A, line: usize) -> Result<(), A::Error> {
+    let (mut flat, mut rounds) = (Flat::default(), None::<Vec<_>>);
+    each_key(map, |key, map| match key {
+        "rounds" => {
+            let rounds = rounds.insert(Vec::new());
+            map.next_value_seed(each(|round: Round| reader.put(&round, line).map(|entry| rounds.push(entry))))
+        }
+        _ if flat.read(key, map)? => Ok(()),
+        _ => Err(unknown_key(key, Flat::keys())),
+    })?;
+    let added = match rounds {
+        None => flat.add_to(reader, line),
+        Some(_) if flat.is_round() => {
+            Err(Invalid("the fields of a round belong inside \"rounds\", not beside it".into()))
+        }
+        Some(rounds) => flat.header.validate().and_then(|()| reader.add(flat.header, rounds)),
+    };
+    added.map_err(de::Error::custom)
+}
+
+/// The JSON Schema of a file of records.
+pub fn record_schema() -> schemars::Schema {
+    /// An epoch and its rounds.
+    #[derive(JsonSchema)]
+    #[schemars(deny_unknown_fields)]
+    #[expect(dead_code, reason = "only its schema is used")]
+    struct EpochRecord {
+        #[serde(flatten)]
+        header: Header,
+        rounds: Vec<Round>,
+    }
+    /// One round and its epoch, in one flat object.
+    #[derive(JsonSchema)]
+    #[schemars(deny_unknown_fields)]
+    #[expect(dead_code, reason = "only its schema is used")]
+    struct RoundRecord {
+        #[serde(flatten)]
+        header: Header,
+        #[serde(flatten)]
+        round: Round,
+    }
+    let mut generator = schemars::SchemaGenerator::default();
+    let records = [generator.subschema_for::<EpochRecord>(), generator.subschema_for::<RoundRecord>()];
+    schemars::json_schema!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "bjverify/1",
+        "anyOf": [records[0], records[1], { "type": "array", "items": { "anyOf": records } }],
+        "$defs": generator.definitions(),
+    })
+}

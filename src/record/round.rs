@@ -1,0 +1,377 @@
+//! What a record says about one round.
+
+use super::fields::{ObjectOf, Unique};
+use super::lists::at_most;
+use super::values::{Truth, in_json, packed};
+use super::{Free, Label, List, Whole, limits};
+use crate::core::{ClientSeed, Commitment, Nonce, Seen};
+use crate::game::blackjack::{Action, Outcome};
+use crate::game::{Amount, Bet, Category, Game};
+use crate::text::{Invalid, nearest, quoted};
+use borsh::{BorshDeserialize, BorshSerialize};
+use schemars::JsonSchema;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+record! {
+    /// One round. It needs a nonce and its cards; whatever else it gives is checked.
+    pub struct Round where validate {
+        id: Free,
+        time: Free,
+        nonce: Nonce as Whole,
+        /// The place of the round's first card in the shoe, counted from 0, burn included.
+        position: u64 as Whole,
+        /// Cards in draw order.
+        cards: Vec<Seen> as List<Seen>,
+        /// Blackjack decisions, in the order played.
+        actions: Vec<Action> as List<Action>,
+        /// Blackjack's initial bet.
+        stake: Amount,
+        /// In table order: the hand that keeps the first card comes first.
+        hands: Vec<Hand> as Hands,
+        /// One card alone means that the rest was not seen.
+        dealer: Vec<Seen> as List<Seen>,
+        player: Vec<Seen> as List<Seen>,
+        banker: Vec<Seen> as List<Seen>,
+        bets: Bets,
+        /// All that came back, stakes included.
+        payout: Amount,
+        /// The dealer's second card, where the record gives it apart from the hand.
+        hole: Seen,
+        /// The total of the dealer's cards as shown.
+        dealer_total: u64 as Whole,
+        split: bool as Truth,
+        /// Whether any hand doubled.
+        doubled: bool as Truth,
+        insurance_offered: bool as Truth,
+        insured: bool as Truth,
+        /// All that was staked, doubles, splits and bets included.
+        wagered: Amount,
+        /// The payout divided by all that was staked, to six digits or more.
+        multiplier: Amount,
+        /// The side bets that the player asked for.
+        bets_requested: Vec<Bet> as List<Bet>,
+        /// The side bets of which the casino sent a record.
+        bets_booked: Vec<Bet> as List<Bet>,
+        /// The round's own copy of the epoch's.
+        client_seed: ClientSeed,
+        /// The round's own copy of the epoch's.
+        commitment: Commitment,
+        phase: String as Label,
+        currency: String as Label,
+        note: Free,
+        extra: Free,
+    }
+}
+
+record! {
+    /// One of the player's blackjack hands.
+    pub struct Hand where validate_hand {
+        cards: Vec<Seen> as List<Seen>,
+        doubled: bool as Truth,
+        /// All that the hand returned, its double included.
+        payout: Amount,
+        /// The hand's own decisions, after any split, for records that do not give the order of play.
+        actions: Vec<Action> as List<Action>,
+        /// The hand's bet before any double.
+        stake: Amount,
+        /// What that bet alone returned.
+        base_payout: Amount,
+        total: u64 as Whole,
+        result: Reported,
+    }
+}
+
+record! {
+    /// Insurance, a side bet, or a baccarat bet.
+    pub struct Wager {
+        stake: Amount,
+        payout: Amount,
+        category: Category,
+        result: Reported,
+        /// The player's two cards, as the bet was settled on them.
+        cards: Vec<Seen> as List<Seen>,
+        total: u64 as Whole,
+        /// The id of the round that the bet belongs to.
+        round_id: Free,
+        /// It must be 1: any other rate would change what the player gets.
+        exchange_rate: Amount,
+        /// The stake in the other currency, or 0 if it is not filled in.
+        exchanged_stake: Amount,
+        exchanged_payout: Amount,
+    }
+}
+
+keywords! {
+    /// How a record says that a hand or a bet ended.
+    pub enum Reported {
+        Blackjack = "blackjack",
+        Win = "win",
+        Push = "push",
+        Lose = "lose",
+        Bust = "bust",
+        Surrender = "surrender",
+        /// Something came back: a win or a push.
+        Paid = "paid",
+    }
+}
+
+in_json!(Reported);
+packed!(keywords Reported);
+
+impl Reported {
+    pub fn fits(self, outcome: Outcome) -> bool {
+        match self {
+            Self::Blackjack => outcome == Outcome::Natural,
+            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural),
+            Self::Push => outcome == Outcome::Push,
+            Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
+            Self::Bust => outcome == Outcome::Bust,
+            Self::Surrender => outcome == Outcome::Surrender,
+            Self::Paid => !matches!(outcome, Outcome::Lose | Outcome::Bust),
+        }
+    }
+}
+
+impl Hand {
+    pub fn cards(&self) -> &[Seen] {
+        self.cards.as_deref().unwrap_or_default()
+    }
+}
+
+fn validate_hand(hand: &Hand) -> Result<(), Invalid> {
+    if hand.cards().is_empty() {
+        invalid!("a hand needs its cards");
+    }
+    Ok(())
+}
+
+fn validate(round: &Round) -> Result<(), Invalid> {
+    let is_empty = |cards: &Option<Vec<Seen>>| cards.as_ref().is_some_and(Vec::is_empty);
+    if [&round.cards, &round.dealer, &round.player, &round.banker].into_iter().any(is_empty)
+        || round.hands == Some(vec![])
+    {
+        invalid!("a list of cards or hands is empty; give its cards, or leave it out");
+    } else if round.hands.is_some() != round.dealer.is_some() {
+        invalid!("hands and dealer go together; give the dealer's up-card if it is all that you saw");
+    } else if round.player.is_some() != round.banker.is_some() {
+        invalid!("player and banker go together; give both");
+    } else if round.cards.is_none() && round.hands.is_none() && round.player.is_none() {
+        invalid!("the round has no cards; give cards in draw order, hands and dealer, or player and banker");
+    } else if round.player.is_some() && round.is_blackjack() {
+        invalid!("player and banker are baccarat's, and the round also has fields of blackjack; keep one game's");
+    }
+    Ok(())
+}
+
+impl Round {
+    fn is_blackjack(&self) -> bool {
+        self.hands.is_some()
+            || self.actions.as_ref().is_some_and(|actions| !actions.is_empty())
+            || self.describes_play()
+    }
+
+    /// Whether it says something of a blackjack round that only playing it can check.
+    pub fn describes_play(&self) -> bool {
+        let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
+        self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
+    }
+
+    /// The game that the round's fields belong to.
+    pub fn game(&self) -> Option<Game> {
+        match () {
+            () if self.player.is_some() => Some(Game::Baccarat),
+            () if self.is_blackjack() => Some(Game::Blackjack),
+            () => self.bets().find_map(|(name, _)| name.known()).map(Bet::game),
+        }
+    }
+
+    pub fn hands(&self) -> &[Hand] {
+        self.hands.as_deref().unwrap_or_default()
+    }
+
+    pub fn cards(&self) -> &[Seen] {
+        self.cards.as_deref().unwrap_or_default()
+    }
+
+    /// The dealer's cards, or the banker's.
+    pub fn house(&self) -> &[Seen] {
+        self.dealer.as_deref().or(self.banker.as_deref()).unwrap_or_default()
+    }
+
+    /// The cards of each hand and of the house. Empty if the round gives only the draw order.
+    pub fn seated(&self) -> impl Iterator<Item = Seen> {
+        let hands = self.hands().iter().flat_map(Hand::cards);
+        hands.chain(self.player.iter().flatten()).chain(self.house()).copied()
+    }
+
+    /// How many cards the round says that it used.
+    pub fn length(&self) -> usize {
+        Some(self.seated().count()).filter(|&count| count > 0).unwrap_or(self.cards().len())
+    }
+
+    /// The most cards that a replay can draw: those given, a whole baccarat round, and a dealer's unseen hand.
+    pub fn reach(&self) -> usize {
+        self.length().max(self.cards().len()).max(6) + if self.house().len() == 1 { 16 } else { 0 }
+    }
+
+    pub fn bets(&self) -> impl Iterator<Item = &(BetName, Wager)> {
+        self.bets.iter().flat_map(|bets| &bets.0)
+    }
+
+    pub fn bet(&self, bet: Bet) -> Option<&Wager> {
+        self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
+    }
+
+    /// Whether it gives a payout that only a finished round can have.
+    pub fn is_settled(&self) -> bool {
+        let at_the_end = |(name, wager): &(BetName, Wager)| {
+            wager.payout.is_some() && name.known().is_some_and(|bet| bet.game() == Game::Baccarat)
+        };
+        self.payout.is_some()
+            || self.multiplier.is_some()
+            || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
+            || self.bets().any(at_the_end)
+    }
+}
+
+/// A list of hands, or one text with `|` between them. A hand is an object, or just its cards.
+pub struct Hands(pub Vec<Hand>);
+
+impl FromStr for Hands {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        if text.matches('|').count() >= limits::HANDS {
+            invalid!("this round is over the limit of {} hands", limits::HANDS);
+        } else if text.trim().is_empty() {
+            invalid!("the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10");
+        }
+        text.split('|')
+            .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+struct AnyHand(Hand);
+
+impl AnyHand {
+    fn of(List(cards): List<Seen>) -> Result<Self, Invalid> {
+        let hand = Hand { cards: Some(cards), ..Hand::default() };
+        validate_hand(&hand).map(|()| Self(hand))
+    }
+}
+
+impl<'de> Deserialize<'de> for AnyHand {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Hand::default()))
+    }
+}
+
+impl<'de> Visitor<'de> for AnyHand {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a hand such as {\"cards\": [\"7H\", \"9H\"]}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
+        ObjectOf::default().visit_map(map).map(Self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        Self::of(List(Vec::new()).visit_seq(list)?).map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Hands {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Hands {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of hands")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        Ok(Self(at_most(limits::HANDS, list)?.into_iter().map(|AnyHand(hand)| hand).collect()))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
+pub enum BetName {
+    Known(Bet),
+    /// A bet whose winning condition this program does not have.
+    Other(String),
+}
+
+impl BetName {
+    pub fn known(&self) -> Option<Bet> {
+        if let Self::Known(bet) = self { Some(*bet) } else { None }
+    }
+}
+
+impl Display for BetName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Known(bet) => bet.fmt(f),
+            Self::Other(name) => f.write_str(name),
+        }
+    }
+}
+
+impl FromStr for BetName {
+    type Err = Invalid;
+
+    fn from_str(name: &str) -> Result<Self, Invalid> {
+        name.parse().map(Self::Known).or_else(|_| match nearest(name, Bet::WORDS.iter().copied()) {
+            Some(near) if strsim::damerau_levenshtein(name, near) <= 2 => {
+                invalid!("unknown bet {}; did you mean \"{near}\"?", quoted(name))
+            }
+            _ => Ok(Self::Other(name.into())),
+        })
+    }
+}
+
+/// By name: insurance, perfect_pairs, 21+3, player, banker, tie, player_pair and so on.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+#[schemars(with = "BTreeMap<String, Wager>")]
+pub struct Bets(Vec<(BetName, Wager)>);
+
+impl Bets {
+    /// `None` if there are none.
+    pub fn new(mut bets: Vec<(BetName, Wager)>) -> Result<Option<Self>, Invalid> {
+        bets.sort_by(|one, other| one.0.cmp(&other.0));
+        match bets.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => invalid!("the bet {} is given twice; keep one", quoted(&pair[0].0.to_string())),
+            None => Ok((!bets.is_empty()).then_some(Self(bets))),
+        }
+    }
+}
+
+impl Serialize for Bets {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, wager)| (name.to_string(), wager)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Bets {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Unique::<Option<Wager>>(bets) = Unique::deserialize(deserializer)?;
+        let bets = bets.into_iter().filter_map(|(name, wager)| wager.map(|wager| Ok((name.parse()?, wager))));
+        let bets = bets.collect::<Result<_, Invalid>>().and_then(Self::new).map_err(de::Error::custom)?;
+        Ok(bets.unwrap_or(Self(Vec::new())))
+    }
+}

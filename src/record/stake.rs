@@ -1,0 +1,230 @@
+//! Stake's bet archive, flat or wrapped.
+//!
+//! Only the fields named here are read, so the IP address and the user id never reach a record or a message.
+
+use super::fields::each_key;
+use super::free::Unread;
+use super::lists::Few;
+use super::{Fields, Free, Hand, Header, Label, List, Reader, Reported, Round, Whole, limits};
+use crate::core::{ClientSeed, Commitment, Seen};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Game};
+use crate::profile::Profile;
+use crate::text::Invalid;
+use serde::Deserialize;
+use serde::de::{self, MapAccess};
+
+const PROFILE: &str = "stake";
+
+#[derive(Default)]
+struct Row {
+    wrapped: Option<Box<Row>>,
+    id: Option<Free>,
+    kind: Option<String>,
+    game_name: Option<String>,
+    nonce: Option<Whole>,
+    client_seed: Option<ClientSeed>,
+    commitment: Option<Commitment>,
+    amount: Option<Amount>,
+    payout: Option<Amount>,
+    multiplier: Option<Amount>,
+    currency: Option<Label>,
+    active: Option<bool>,
+    created_at: Option<Free>,
+    state: Option<State>,
+}
+
+impl Fields for Row {
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+        let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
+        match key {
+            "stateBlackjack" => self.state = map.next_value()?,
+            "type" => self.kind = map.next_value()?,
+            // The bets of other providers have fields of their own, which may share a name with these.
+            _ if is_foreign => drop(map.next_value::<Unread>()?),
+            "data" => self.wrapped = map.next_value()?,
+            "id" => self.id = map.next_value()?,
+            "gameName" => self.game_name = map.next_value()?,
+            "nonce" => self.nonce = map.next_value()?,
+            "clientSeed" => self.client_seed = map.next_value()?,
+            "serverSeedHash" => self.commitment = map.next_value()?,
+            "amount" => self.amount = map.next_value()?,
+            "payout" => self.payout = map.next_value()?,
+            "payoutMultiplier" => self.multiplier = map.next_value()?,
+            "currency" => self.currency = map.next_value()?,
+            "active" => self.active = map.next_value()?,
+            "createdAt" => self.created_at = map.next_value()?,
+
+            _ => drop(map.next_value::<Unread>()?),
+        }
+        Ok(true)
+    }
+}
+
+impl<'de> Deserialize<'de> for Row {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(super::fields::ObjectOf::default())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct State {
+    #[serde(rename = "_hole")]
+    hole: Option<Whole>,
+    dealer: [Seat; 1],
+    player: Few<Seat>,
+    insurance: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Seat {
+    cards: Few<Whole, { limits::LIST_ITEMS }>,
+    value: Option<Whole>,
+    actions: List<Mark>,
+}
+
+keywords! {
+    /// Decisions and results, which the archive mixes.
+    pub enum Mark {
+        Deal = "deal",
+        Hit = "hit",
+        Stand = "stand",
+        Double = "double",
+        Split = "split",
+        Insurance = "insurance",
+        NoInsurance = "noInsurance",
+        Full = "full",
+        Blackjack = "blackjack",
+        Push = "push",
+        Bust = "bust",
+    }
+}
+
+/// Cards are numbered in the order of the profile's deck.
+fn card(Whole(number): Whole) -> Result<Seen, Invalid> {
+    let card = Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
+    card.map(Seen::from).map_or_else(|| invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"), Ok)
+}
+
+impl Seat {
+    fn cards(&self) -> Result<Vec<Seen>, Invalid> {
+        self.cards.0.iter().copied().map(card).collect()
+    }
+
+    fn has(&self, mark: Mark) -> bool {
+        self.actions.0.contains(&mark)
+    }
+
+    fn to_hand(&self) -> Result<Hand, Invalid> {
+        let cards = self.cards()?;
+        let own_marks = self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
+        let decision =
+            |mark: &Mark| matches!(mark, Mark::Hit | Mark::Stand | Mark::Double).then(|| mark.word().parse().ok())?;
+        let mut actions: Vec<Action> = own_marks.iter().filter_map(decision).collect();
+        // Split aces end with a stand that the player did not choose.
+        if self.has(Mark::Split)
+            && actions == [Action::Stand]
+            && cards.first().is_some_and(|card| card.rank.value() == 1)
+        {
+            actions.clear();
+        }
+        if self.has(Mark::Full) && self.value.is_some_and(|Whole(total)| total != 21) {
+            invalid!("stateBlackjack: a hand is marked \"full\", and its value is not 21; the archive is damaged");
+        }
+        // "bust" also marks a hand that a dealer's natural beat.
+        let results =
+            [(Mark::Blackjack, Reported::Blackjack), (Mark::Push, Reported::Push), (Mark::Bust, Reported::Lose)];
+        let hand = Hand {
+            cards: Some(cards),
+            doubled: Some(self.has(Mark::Double)),
+            actions: Some(actions),
+            total: self.value.map(u64::from).or(self.has(Mark::Full).then_some(21)),
+            result: results.into_iter().find_map(|(mark, result)| self.has(mark).then_some(result)),
+            ..Hand::default()
+        };
+        hand.validate().map(|()| hand)
+    }
+}
+
+impl State {
+    fn to_round(&self) -> Result<Round, Invalid> {
+        let [dealer] = &self.dealer;
+        let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
+        if any(Mark::Insurance) != (self.insurance == Some(true)) {
+            invalid!(
+                "stateBlackjack: insurance and the actions disagree on whether it was taken; the archive is damaged"
+            );
+        }
+        Ok(Round {
+            hands: Some(self.player.0.iter().map(Seat::to_hand).collect::<Result<_, _>>()?),
+            dealer: Some(dealer.cards()?),
+            dealer_total: dealer.value.map(u64::from),
+            hole: self.hole.map(card).transpose()?,
+            split: Some(any(Mark::Split)),
+            insurance_offered: Some(self.insurance.is_some() || any(Mark::NoInsurance)),
+            insured: self.insurance,
+            ..Round::default()
+        })
+    }
+}
+
+impl Row {
+    fn add_to(self, reader: &mut Reader) -> Result<(), Invalid> {
+        if let Some(bet) = self.wrapped {
+            return bet.add_to(reader);
+        }
+        let is_named = |game: Game| self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()));
+        match self.kind.as_deref() {
+            Some("casino") => {}
+            Some(_) if self.state.is_none() => {
+                reader.other_bets += 1;
+                return Ok(());
+            }
+            _ => invalid!(
+                "this is no bet of Stake's archive, whose own games have the type \"casino\". {}",
+                super::fields::RECIPE
+            ),
+        }
+        let (Some(Whole(nonce)), Some(_), Some(_)) = (self.nonce, &self.client_seed, &self.commitment) else {
+            invalid!("a bet of type casino needs nonce, clientSeed and serverSeedHash; download the archive again");
+        };
+        let may_be_cards = self.state.is_some() || self.game_name.is_none() || Game::ALL.iter().copied().any(is_named);
+        let mut header = Header {
+            client_seed: self.client_seed,
+            commitment: self.commitment,
+            ..Header::of_game(PROFILE, Game::Blackjack)
+        };
+        let mut entries = Vec::new();
+        match self.state.filter(|_| self.active != Some(true)) {
+            Some(state) => {
+                let round = Round {
+                    id: self.id,
+                    time: self.created_at,
+                    nonce: Some(nonce),
+                    wagered: self.amount,
+                    payout: self.payout,
+                    multiplier: self.multiplier,
+                    currency: self.currency.map(String::from),
+                    ..state.to_round()?
+                };
+                round.validate()?;
+                entries.push(reader.put(&round, 0)?);
+            }
+            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that names no game.
+            None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
+            None => {
+                header.other_nonces = Some(vec![nonce]);
+                reader.other_bets += 1;
+            }
+        }
+        reader.add(header, entries)
+    }
+}
+
+pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Result<(), A::Error> {
+    let mut row = Row::default();
+    each_key(map, |key, map| row.read(key, map).map(drop))?;
+    row.add_to(reader).map_err(de::Error::custom)
+}

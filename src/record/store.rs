@@ -1,0 +1,98 @@
+//! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
+
+use super::Round;
+use crate::core::Nonce;
+use crate::game::Game;
+use borsh::{BorshDeserialize, BorshSerialize};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::sync::{Mutex, PoisonError};
+use tempfile::SpooledTempFile;
+
+const IN_MEMORY_BYTES: usize = 8 << 20;
+
+/// What is known of a round without unpacking it.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    /// 0 for a lone round that gives none.
+    pub nonce: Nonce,
+    offset: u64,
+    length: u32,
+    /// Its place among its epoch's rounds, in the order read.
+    pub index: u32,
+    /// No replay of it can draw more cards than this.
+    pub reach: u16,
+    pub(super) position: Option<u16>,
+    pub(super) has_id: bool,
+    pub(super) game: Option<Game>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Stored {
+    pub round: Round,
+    pub index: u32,
+    /// Which input it came from, and from which line, or 0 if the format does not go by lines.
+    pub input: u32,
+    pub line: u32,
+}
+
+pub struct Packer {
+    file: BufWriter<SpooledTempFile>,
+    length: u64,
+    bytes: Vec<u8>,
+}
+
+impl Default for Packer {
+    fn default() -> Self {
+        Self {
+            file: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES)),
+            length: 0,
+            bytes: Vec::new(),
+        }
+    }
+}
+
+impl Packer {
+    pub fn put(&mut self, round: &Round, input: u32, line: u32) -> io::Result<Entry> {
+        self.bytes.clear();
+        (input, line, round).serialize(&mut self.bytes)?;
+        self.file.write_all(&self.bytes)?;
+        let (offset, length) = (self.length, self.bytes.len() as u32);
+        self.length += u64::from(length);
+        Ok(Entry {
+            nonce: round.nonce.unwrap_or_default(),
+            offset,
+            length,
+            index: 0,
+            reach: round.reach().try_into().unwrap_or(u16::MAX),
+            position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
+            has_id: round.id.is_some(),
+            game: round.game(),
+        })
+    }
+
+    pub fn finish(self) -> io::Result<Store> {
+        Ok(Store(Mutex::new(self.file.into_inner()?)))
+    }
+}
+
+pub struct Store(Mutex<SpooledTempFile>);
+
+impl Store {
+    pub fn load(&self, entries: &[Entry]) -> io::Result<Vec<Stored>> {
+        let mut bytes = Vec::with_capacity(entries.iter().map(|entry| entry.length as usize).sum());
+        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
+            let start = bytes.len();
+            bytes.resize(start + run.iter().map(|entry| entry.length as usize).sum::<usize>(), 0);
+            file.seek(SeekFrom::Start(run[0].offset))?;
+            file.read_exact(&mut bytes[start..])?;
+        }
+        drop(file);
+        let (mut rest, mut rounds) = (bytes.as_slice(), Vec::with_capacity(entries.len()));
+        for entry in entries {
+            let (input, line) = BorshDeserialize::deserialize(&mut rest)?;
+            rounds.push(Stored { round: BorshDeserialize::deserialize(&mut rest)?, index: entry.index, input, line });
+        }
+        Ok(rounds)
+    }
+}

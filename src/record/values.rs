@@ -1,0 +1,203 @@
+//! How single values are read from JSON, written to it, described in its schema and packed for the store.
+
+use super::limits::LABEL_BYTES;
+use crate::core::{Card, ClientSeed, Commitment, Decks, Rank, Seen, ServerSeed, Suit};
+use crate::game::blackjack::Action;
+use crate::game::{Bet, Category, Game};
+use crate::text::{Invalid, quoted};
+use serde::de::{self, Deserializer, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+use std::fmt::{self, Display};
+use std::marker::PhantomData;
+use std::str::FromStr;
+
+/// A value read from a JSON string by its `FromStr`.
+pub struct Text<T>(pub T);
+
+pub struct Parsed<T> {
+    /// Whether a JSON number or boolean counts as its spelling. For a seed it must not: `007` is not `7`.
+    scalars: bool,
+    value: PhantomData<T>,
+}
+
+impl<T: FromStr<Err: Display>> Parsed<T> {
+    pub fn read<'de, D: Deserializer<'de>>(deserializer: D, scalars: bool) -> Result<T, D::Error> {
+        deserializer.deserialize_any(Self { scalars, value: PhantomData })
+    }
+
+    fn scalar<E: de::Error>(self, text: &str) -> Result<T, E> {
+        if self.scalars { self.visit_str(text) } else { Err(E::custom("this must be text: put it in quotes")) }
+    }
+}
+
+impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.scalars { "a single value" } else { "text" })
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<T, E> {
+        self.scalar(itoa::Buffer::new().format(value))
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<T, E> {
+        self.scalar(&value.to_string())
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
+        // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused as a whole number.
+        if value.abs() < 9e15 { self.scalar(&value.to_string()) } else { self.scalar(&format!("{value:e}")) }
+    }
+
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {
+        self.scalar(&value.to_string())
+    }
+}
+
+impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Parsed::read(deserializer, true).map(Self)
+    }
+}
+
+/// A setting's text as the JSON value that people would write for it.
+pub fn typed(text: &str) -> serde_json::Value {
+    match (text.parse::<bool>(), text.parse::<u64>()) {
+        (Ok(truth), _) => truth.into(),
+        (_, Ok(number)) => number.into(),
+        _ => text.into(),
+    }
+}
+
+/// Gives a type with `Display` and `FromStr` its JSON form and its schema.
+macro_rules! in_json {
+    ($type:ty, scalars: $scalars:expr, $schema:tt) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                if $scalars { $crate::record::typed(&self.to_string()).serialize(serializer) } else { serializer.collect_str(self) }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::record::Parsed::read(deserializer, $scalars)
+            }
+        }
+
+        impl schemars::JsonSchema for $type {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($type).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                schemars::json_schema!($schema)
+            }
+        }
+    };
+    ($($keywords:ty),+) => { $($crate::record::in_json!($keywords, scalars: false, { "enum": (<$keywords>::WORDS) });)+ };
+}
+pub(crate) use in_json;
+
+/// Packs a type for the store by way of a simpler one.
+macro_rules! packed {
+    ($type:ty as $simple:ty, $pack:expr, $unpack:expr) => {
+        impl borsh::BorshSerialize for $type {
+            fn serialize<W: std::io::Write>(&self, writer: &mut W) -> std::io::Result<()> {
+                let pack: fn(&Self) -> $simple = $pack;
+                borsh::BorshSerialize::serialize(&pack(self), writer)
+            }
+        }
+
+        impl borsh::BorshDeserialize for $type {
+            fn deserialize_reader<R: std::io::Read>(reader: &mut R) -> std::io::Result<Self> {
+                let unpack: fn($simple) -> Option<Self> = $unpack;
+                unpack(borsh::BorshDeserialize::deserialize_reader(reader)?).ok_or(std::io::ErrorKind::InvalidData.into())
+            }
+        }
+    };
+    (keywords $($type:ty),+) => { $(packed!($type as u8, |word| *word as u8, |at| Self::ALL.get(usize::from(at)).copied());)+ };
+    (text $($type:ty),+) => { $(packed!($type as String, ToString::to_string, |text| text.parse().ok());)+ };
+}
+pub(super) use packed;
+
+in_json!(Game, Action, Bet, Category);
+in_json!(Seen, scalars: false, { "type": "string", "description": "A card such as 10C, or a bare rank" });
+in_json!(ServerSeed, scalars: false, { "type": "string" });
+in_json!(ClientSeed, scalars: false, { "type": "string" });
+in_json!(Commitment, scalars: false, { "type": "string", "description": "64 hex digits, or 128 for SHA-512" });
+in_json!(Decks, scalars: true, { "enum": [1, 2, 3, 4, 5, 6, 7, 8, "infinite"] });
+
+packed!(keywords Game, Action, Bet, Category);
+packed!(text ServerSeed, ClientSeed, Decks);
+packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
+packed!(Seen as u8, |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8), |byte| {
+    Some(Seen { rank: Rank::new(byte >> 3)?, suit: Suit::ALL.get(usize::from(byte & 7)).copied() })
+});
+
+impl Serialize for Card {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A whole number from 0 to 2⁶⁴ − 1, in quotes or not.
+#[derive(Clone, Copy)]
+pub struct Whole(pub u64);
+
+impl From<Whole> for u64 {
+    fn from(whole: Whole) -> Self {
+        whole.0
+    }
+}
+
+impl FromStr for Whole {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let digits = text.trim().split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
+        let number = digits.map_or(text.trim(), |(whole, _)| whole).parse().map(Self);
+        number.or_else(|_| invalid!("{} is not a whole number from 0 to {}", quoted(text), u64::MAX))
+    }
+}
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Parsed::read(deserializer, true)
+    }
+}
+
+/// True or false, in quotes or not.
+pub struct Truth(pub bool);
+
+impl<'de> Deserialize<'de> for Truth {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Text::<String>(text) = Text::deserialize(deserializer)?;
+        let at =
+            crate::text::position_of(&text, &["false", "true", "no", "yes", "0", "1"]).map_err(de::Error::custom)?;
+        Ok(Self(at % 2 == 1))
+    }
+}
+
+/// A short name, such as a currency or a phase. It is bounded because each epoch keeps a copy.
+pub struct Label(pub String);
+
+impl From<Label> for String {
+    fn from(label: Label) -> Self {
+        label.0
+    }
+}
+
+impl<'de> Deserialize<'de> for Label {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Text::<String>(text) = Text::deserialize(deserializer)?;
+        if text.len() > LABEL_BYTES {
+            return Err(de::Error::custom(format!("this name is over the limit of {LABEL_BYTES} bytes")));
+        }
+        Ok(Self(text))
+    }
+}

@@ -1,0 +1,160 @@
+//! The audit's charts, as inline SVG.
+
+use crate::audit::{BankrollPoint, PickedSeeds, Return};
+use crate::core::Rank;
+use crate::text::{grouped, joined};
+use maud::{Markup, html};
+
+const WIDTH: f64 = 440.0;
+const HEIGHT: f64 = 250.0;
+const LEFT: f64 = 58.0;
+const RIGHT: f64 = WIDTH - 26.0;
+const TOP: f64 = 10.0;
+const BOTTOM: f64 = HEIGHT - 44.0;
+
+type Range = (f64, f64);
+type Ticks = Vec<(f64, String)>;
+
+struct Plot {
+    x: Range,
+    y: Range,
+}
+
+fn span(values: impl Iterator<Item = f64>) -> Range {
+    let (low, high) = values
+        .filter(|value| value.is_finite())
+        .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    if low < high { (low, high) } else { (low.min(0.0) - 1.0, high.max(0.0) + 1.0) }
+}
+
+/// Round values across a range, labelled with as many decimals as tell them apart.
+fn ticks((low, high): Range, unit: &str) -> Ticks {
+    let rough = (high - low) / 5.0;
+    let power = 10_f64.powf(rough.log10().floor());
+    let step =
+        [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&step| step >= rough).unwrap_or(10.0 * power);
+    let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
+    let values = (0..8).map(|at| ((low / step).ceil() + f64::from(at)) * step + 0.0).filter(|&value| value <= high);
+    let label = |value: f64| if value >= 1000.0 { grouped(value.round()) } else { format!("{value:.decimals$}") };
+    values.map(|value| (value, label(value) + unit)).collect()
+}
+
+impl Plot {
+    fn x(&self, value: f64) -> f64 {
+        (LEFT + (RIGHT - LEFT) * ((value - self.x.0) / (self.x.1 - self.x.0)).clamp(0.0, 1.0)).round()
+    }
+
+    fn y(&self, value: f64) -> f64 {
+        (10.0 * (BOTTOM - (BOTTOM - TOP) * ((value - self.y.0) / (self.y.1 - self.y.0)).clamp(0.0, 1.0))).round() / 10.0
+    }
+
+    fn points(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
+        joined(points.map(|(x, y)| format!("{},{}", self.x(x), self.y(y))), " ")
+    }
+
+    fn line(&self, class: &str, points: impl Iterator<Item = (f64, f64)>) -> Markup {
+        html! { polyline class=(class) points=(self.points(points)) {} }
+    }
+
+    /// Each item is an x, a centre and a half-width.
+    fn band(&self, spread: impl DoubleEndedIterator<Item = (f64, f64, f64)> + Clone) -> Markup {
+        let (above, below) =
+            (spread.clone().map(|(x, y, half)| (x, y + half)), spread.clone().rev().map(|(x, y, half)| (x, y - half)));
+        html! { polygon.band points=(self.points(above.chain(below))) {} (self.line("expected", spread.map(|(x, y, _)| (x, y)))) }
+    }
+
+    fn figure(&self, [title, x_name, caption]: [&str; 3], x_ticks: Ticks, y_unit: &str, marks: Markup) -> Markup {
+        html! {
+            figure {
+                h3 { (title) }
+                svg viewBox=(format!("0 0 {WIDTH} {HEIGHT}")) role="img" aria-label=(title) {
+                    @for (value, label) in ticks(self.y, y_unit) {
+                        line.grid x1=(LEFT) x2=(RIGHT) y1=(self.y(value)) y2=(self.y(value)) {}
+                        text x=(LEFT - 6.0) y=(self.y(value) + 4.0) text-anchor="end" { (label) }
+                    }
+                    @for (value, label) in x_ticks {
+                        text x=(self.x(value)) y=(BOTTOM + 18.0) text-anchor="middle" { (label) }
+                    }
+                    text x=((LEFT + RIGHT) / 2.0) y=(HEIGHT - 6.0) text-anchor="middle" { (x_name) }
+                    (marks)
+                }
+                figcaption { (caption) }
+            }
+        }
+    }
+}
+
+pub fn convergence(figures: &Return) -> Option<Markup> {
+    let traces = [("main", &figures.fair_rounds.as_ref()?.trace), ("second", &figures.real_shoes.as_ref()?.trace)];
+    let longest =
+        traces.iter().filter_map(|(_, trace)| trace.last()).map(|&(rounds, _)| rounds as f64).fold(10.0, f64::max);
+    let x = ((longest.log10() - 3.0).max(0.0), longest.log10());
+    let (exact, half) = (100.0 * figures.exact_rtp, |power: f64| 300.0 * figures.deviation / 10_f64.powf(power / 2.0));
+    let plot = Plot { x, y: span([exact - half(x.0), exact + half(x.0)].into_iter()) };
+    let powers = (0..=60).map(|at| x.0 + (x.1 - x.0) * f64::from(at) / 60.0).map(|power| (power, exact, half(power)));
+    let names = ["1", "10", "100", "1,000", "10,000", "100,000", "1 million", "10 million", "100 million", "1 billion"];
+    let x_ticks =
+        (0..).map(f64::from).zip(names.map(String::from)).filter(|&(power, _)| x.0 <= power && power <= x.1).collect();
+    let marks = html! {
+        (plot.band(powers))
+        @for (class, trace) in traces {
+            (plot.line(class, trace.iter().map(|&(rounds, rtp)| ((rounds as f64).log10(), 100.0 * rtp)).filter(|point| point.0 >= x.0)))
+        }
+    };
+    let caption = format!(
+        "Fair rounds (solid blue) and real shoes (dotted orange) close in on the exact {exact:.4}%. The band is three standard errors."
+    );
+    Some(plot.figure(["The return converges", "rounds simulated", &caption], x_ticks, "%", marks))
+}
+
+pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
+    let expected = Some(counts.iter().sum::<u64>() as f64 / 13.0).filter(|&expected| expected > 0.0)?;
+    let half = 3.0 * (expected * 12.0 / 13.0).sqrt();
+    let values =
+        counts.iter().map(|&count| count as f64).chain([(expected - 1.5 * half).max(0.0), expected + 1.5 * half]);
+    let plot = Plot { x: (0.5, 13.5), y: span(values) };
+    let marks = html! {
+        (plot.band([0.5, 13.5].into_iter().map(|x| (x, expected, half))))
+        @for (rank, &count) in Rank::all().zip(counts) {
+            circle.dot cx=(plot.x(rank.number().into())) cy=(plot.y(count as f64)) r="5" { title { (rank) ": " (grouped(count)) } }
+        }
+    };
+    let caption = "How often each rank is in the records. The band is three standard deviations around an even share.";
+    Some(plot.figure(
+        ["Card frequencies", "rank", caption],
+        Rank::all().map(|rank| (rank.number().into(), rank.to_string())).collect(),
+        "",
+        marks,
+    ))
+}
+
+pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
+    let (low, high) = span(screened.seeds.iter().map(|seed| seed.epoch as f64));
+    let plot = Plot { x: (low - 1.0, high + 1.0), y: (0.0, 100.0) };
+    let step = screened.seeds.len().div_ceil(1500).max(1);
+    let marks = html! {
+        (plot.line("expected", [(plot.x.0, 1.0), (plot.x.1, 1.0)].into_iter()))
+        @for seed in screened.seeds.iter().step_by(step) {
+            @let is_low = seed.p <= 0.01;
+            circle.dot.low[is_low] cx=(plot.x(seed.epoch as f64)) cy=(plot.y(100.0 * seed.p)) r=(if is_low { 5 } else { 3 }) {}
+        }
+    };
+    let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
+    plot.figure(
+        ["Each seed's rank", "epoch", caption],
+        ticks(plot.x, "").into_iter().filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0).collect(),
+        "%",
+        marks,
+    )
+}
+
+pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
+    let spread = points.iter().map(|point| (point.rounds as f64, point.expected, 2.0 * point.variance.sqrt()));
+    let values =
+        spread.clone().flat_map(|(_, y, half)| [y - half, y + half]).chain(points.iter().map(|point| point.net));
+    let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
+    let marks =
+        html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
+    let caption = "The player's net result. The band is two standard deviations around what the same bets expect under basic strategy; weaker play sinks below it.";
+    Some(plot.figure(["The bankroll", "rounds played", caption], ticks(plot.x, ""), "", marks))
+}

@@ -1,0 +1,218 @@
+//! A result in words: the verdict, the hands, the first differences, and what was assumed.
+
+use super::seats::{around_difference, rows};
+use super::{Page, Tone};
+use crate::audit::Audit;
+use crate::core::Seen;
+use crate::record::Round;
+use crate::text::{counted, grouped, joined, quoted};
+use crate::verdict::Verdict;
+use crate::verify::{Check, Finding, Hint, Report, Status, sentence};
+use serde_json::{Map, Value};
+
+const FINDINGS_SHOWN: usize = 8;
+const ROWS_SHOWN: usize = 24;
+
+pub fn report_text(report: &Report) -> Page {
+    let mut page = opening(report);
+    closing(report, &mut page);
+    page
+}
+
+pub fn audit_text(audit: &Audit) -> Page {
+    let mut page = opening(&audit.report);
+    if !audit.totals.is_empty() {
+        page.heading("The player's return");
+    }
+    for totals in &audit.totals {
+        page.line(format!("  {}", totals.describe()));
+    }
+    if !audit.quick {
+        page.heading("Chance").line(format!(
+            "  On honest play these statistics raise a flag in at most {:.1}% of audits.",
+            100.0 * audit.false_flag_rate
+        ));
+    }
+    closing(&audit.report, &mut page);
+    page
+}
+
+fn opening(report: &Report) -> Page {
+    let mut page = Page::default();
+    page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
+    for line in report.summary.iter().skip(1) {
+        page.line(line);
+    }
+    if let Some(round) = &report.lone_round {
+        page.line("");
+        hands(round, &mut page);
+    }
+    findings(report, &mut page);
+    hints_text(&report.hints, &mut page);
+    checks(report, &mut page);
+    epochs(report, &mut page);
+    page
+}
+
+fn closing(report: &Report, page: &mut Page) {
+    if !report.gaps.is_empty() {
+        page.heading("Gaps").list("missing", report.gaps.iter().map(|gap| gap.to_string().replace(", ", ": ")));
+    }
+    if !report.notes.is_empty() {
+        page.heading("Notes");
+    }
+    for note in &report.notes {
+        page.line(format!("  {}", sentence(note)));
+    }
+    if let Some((profile, game)) = report.profile.as_ref().zip(report.game) {
+        page.heading(format!("Settings ({profile}, {game})"));
+        for (origin, settings) in
+            [("given", &report.given), ("declared", &report.declared), ("assumed", &report.assumed)]
+        {
+            settings_text(origin, settings, page);
+        }
+        let decks = report.stated.get_key_value("decks").map(|(key, value)| spelt(key, value));
+        page.list("stated", decks.into_iter().chain(["all else, by the profile".into()]));
+    }
+    if !report.not_proven.is_empty() && report.verdict != Verdict::Fail {
+        page.heading("A pass does not prove");
+        for limit in &report.not_proven {
+            page.line(format!("  - {limit}"));
+        }
+    }
+}
+
+pub(super) fn spelt(key: &str, value: &Value) -> String {
+    format!("{key}={}", value.as_str().map_or_else(|| value.to_string(), String::from))
+}
+
+pub fn settings_text(origin: &str, settings: &Map<String, Value>, page: &mut Page) {
+    if !settings.is_empty() {
+        page.list(origin, settings.iter().map(|(key, value)| spelt(key, value)));
+    }
+}
+
+fn hands(round: &Round, page: &mut Page) {
+    for row in rows(round) {
+        let more = if row.cards.len() > 24 { " …" } else { "" };
+        page.line(format!(
+            "  {:<9} {}{more}  {}",
+            row.label,
+            joined(row.cards.iter().take(24).map(|card| card.symbol()), " "),
+            row.remark
+        ));
+    }
+}
+
+fn findings(report: &Report, page: &mut Page) {
+    let is_only_the_summary = |finding: &Finding| {
+        report.findings_total == 1 && report.lone_round.is_some() && finding.fault.expected.is_none()
+    };
+    let shown: Vec<&Finding> =
+        report.findings.iter().take(FINDINGS_SHOWN).filter(|finding| !is_only_the_summary(finding)).collect();
+    for (at, finding) in shown.iter().enumerate() {
+        let (fault, place) = (&finding.fault, finding.whereabouts());
+        page.line("").put(Tone::Strong, format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)));
+        page.put(fault.verdict, fault.verdict).line(format!(
+            " on {}{}",
+            fault.check,
+            if place.is_empty() { place } else { format!(" ({place})") }
+        ));
+        page.line(format!("  {}", sentence(&fault.message)));
+        finding.record.iter().filter(|_| report.lone_round.is_none()).for_each(|round| hands(round, page));
+        match around_difference(&finding.draws) {
+            (draws, Some(first)) => {
+                let row = |cards: Vec<String>| joined(cards.iter().map(|card| format!("{card:<4}")), "");
+                page.line(format!(
+                    "  recorded  {}",
+                    row(draws.iter().map(|(seen, _)| seen.map_or("?".into(), Seen::symbol)).collect())
+                ));
+                page.line(format!(
+                    "  expected  {}",
+                    row(draws.iter().map(|&(_, card)| Seen::from(card).symbol()).collect())
+                ));
+                page.put(Tone::Plain, " ".repeat(12 + 4 * first))
+                    .put(Tone::Bad, "^ first difference, in draw order")
+                    .line("");
+            }
+            _ => {
+                for (label, value) in [("recorded", &fault.recorded), ("expected", &fault.expected)] {
+                    value.iter().for_each(|value| _ = page.line(format!("  {label}  {value}")));
+                }
+            }
+        }
+    }
+    if let more @ 1.. = report.findings_total.saturating_sub(FINDINGS_SHOWN as u64) {
+        page.line("").line(format!("… and {} more. --json lists the first 100.", grouped(more)));
+    }
+}
+
+pub fn hints_text(hints: &[Hint], page: &mut Page) {
+    for hint in hints {
+        page.line("").put(Tone::Strong, "Hint: ").line(&hint.message);
+        hint.command.iter().for_each(|command| _ = page.line(format!("  {command}")));
+    }
+}
+
+fn checks(report: &Report, page: &mut Page) {
+    let counts = &report.counts;
+    let sizes = [
+        (counts.epochs, "epoch"),
+        (counts.rounds, if report.profile.is_some() { "round" } else { "vector" }),
+        (counts.hands, "hand"),
+        (counts.cards, "card"),
+    ];
+    page.heading(format!(
+        "Checks ({})",
+        joined(sizes.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)), ", ")
+    ));
+    // A check that the table or the input gives no occasion for would only be noise to a player.
+    let is_idle = |id, status| {
+        status == Status::Skipped
+            && matches!(id, Check::Chain | Check::ShoeLimit | Check::CutCard | Check::Shuffle)
+            && counts.rounds <= 1
+    };
+    let width = report.checks.iter().map(|check| check.id.word().len()).max().unwrap_or_default();
+    for check in report.checks.iter().filter(|check| !is_idle(check.id, check.status)) {
+        let count = match (check.status, check.failed) {
+            (Status::Skipped, _) => None,
+            (_, 0) => Some(format!("{} checked", grouped(check.checked))),
+            (_, failed) => Some(format!("{} of {}", grouped(failed), grouped(check.checked))),
+        };
+        let steps = check.steps.map(|steps| {
+            format!("{:<9}", if steps.is_empty() { String::new() } else { format!("step {}", joined(steps, ",")) })
+        });
+        let words = joined(count.iter().chain(&check.reason).chain(&check.detail), "; ");
+        page.put(check.status, format!("  {:<8}", check.status)).line(format!(
+            "{:<width$}  {}{words}",
+            check.id,
+            steps.unwrap_or_default()
+        ));
+    }
+}
+
+fn epochs(report: &Report, page: &mut Page) {
+    let all_fit = report.epochs.len() <= ROWS_SHOWN;
+    let rows: Vec<_> = report.epochs.iter().filter(|row| all_fit || row.verdict != Verdict::Pass).collect();
+    if report.epochs.len() < 2 || rows.is_empty() {
+        return;
+    }
+    page.heading(if all_fit {
+        "Seed pairs".into()
+    } else {
+        format!("Seed pairs that do not pass ({})", grouped(rows.len()))
+    });
+    for row in rows.iter().take(ROWS_SHOWN) {
+        let commitment = row
+            .commitment
+            .as_ref()
+            .map_or("no commitment".into(), |commitment| format!("commitment {:.16}…", commitment.to_string()));
+        let client =
+            row.client_seed.as_ref().map(|seed| format!(", client seed {}", quoted(seed.text()))).unwrap_or_default();
+        page.put(row.verdict, format!("  {:<11}", row.verdict)).line(format!(
+            "epoch {}: {}, {commitment}{client}",
+            row.epoch,
+            counted(row.rounds, "round")
+        ));
+    }
+}

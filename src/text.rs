@@ -1,0 +1,172 @@
+//! Words in and out: keywords, suggestions for misspellings, and quoting that keeps users' text inert.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
+
+/// A value that cannot be used. The message gives the cause and the cure; callers add the place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Invalid(pub String);
+
+impl Display for Invalid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Invalid {}
+
+/// Returns early with an [`Invalid`].
+macro_rules! invalid {
+    ($($message:tt)*) => { return Err($crate::text::Invalid(format!($($message)*))) };
+}
+
+/// An enum that users spell with fixed words. Case, and `-` against `_`, do not matter on input.
+macro_rules! keywords {
+    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name { $($(#[$about])* $variant),+ }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+            pub const WORDS: &[&str] = &[$($word),+];
+
+            pub const fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.word())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::text::Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                $crate::text::position_of(text, Self::WORDS).map(|at| Self::ALL[at])
+            }
+        }
+    };
+}
+
+/// Which of `words` the user meant.
+pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
+    let fold = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
+    let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
+    words.iter().position(same).ok_or_else(|| Invalid(format!("{} is not one of: {}", quoted(text), words.join(", "))))
+}
+
+/// The known name that `text` is probably a slip for.
+pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text: String = text.to_lowercase().chars().take(80).collect();
+    let distance = |name: &'a str| (strsim::damerau_levenshtein(&text, &name.to_lowercase()), name);
+    names.into_iter().map(distance).filter(|&(slips, name)| slips <= 1 + name.len() / 4).min().map(|(_, name)| name)
+}
+
+/// Says that `name` is no known `kind`, with the nearest one or else all of them.
+pub fn unknown(kind: &str, name: &str, names: &[&str]) -> Invalid {
+    Invalid(match nearest(name, names.iter().copied()) {
+        Some(near) => format!("unknown {kind} {}; did you mean \"{near}\"?", quoted(name)),
+        None => format!("unknown {kind} {}; expected one of: {}", quoted(name), names.join(", ")),
+    })
+}
+
+/// Characters that steer a terminal, reorder a line or cannot be seen.
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{feff}')
+}
+
+/// `text` with hidden characters spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    text.chars().map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() }).collect()
+}
+
+/// A user's text inside a message: quoted, printable and of bounded length.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 140;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+/// One word of a POSIX shell command.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./%@".contains(c);
+    if !text.is_empty() && text.chars().all(plain) && !text.starts_with('=') {
+        return Cow::Borrowed(text);
+    }
+    if !text.contains(is_hidden) {
+        return Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")));
+    }
+    // Only the $'…' form can spell a control character without containing it.
+    let mut word = String::from("$'");
+    for byte in text.bytes() {
+        let _ = if plain(byte.into()) { word.write_char(byte.into()) } else { write!(word, "\\{byte:03o}") };
+    }
+    Cow::Owned(word + "'")
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    joined(groups, ",")
+}
+
+/// `1 round`, `6,000 rounds`.
+pub fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// A probability as `1 in 7,311,616`.
+pub fn odds(chance: f64) -> String {
+    match 1.0 / chance {
+        against if against < 1.5 => "better than even".into(),
+        against if against < 1e12 => format!("1 in {}", grouped(against.round())),
+        against => format!("less than 1 in 10^{}", against.log10().floor().min(300.0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shell_words_hold_no_live_character() {
+        assert_eq!(shell_word("demo-1"), "demo-1");
+        assert_eq!(shell_word(""), "''");
+        assert_eq!(shell_word("$(it's)"), r"'$(it'\''s)'");
+        assert_eq!(shell_word("a\u{1b}'1"), r"$'a\033\0471'");
+    }
+
+    #[test]
+    fn hidden_characters_are_spelt_out() {
+        assert_eq!(printable("a\u{1b}[2J\u{9b}\u{202e}é"), r"a\u{1b}[2J\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        assert_eq!(nearest("payuot", ["payout", "player"]), Some("payout"));
+        assert_eq!(nearest("clientSeed", ["client_seed", "server_seed"]), Some("client_seed"));
+        assert_eq!(nearest("weather", ["payout", "player"]), None);
+    }
+
+    #[test]
+    fn numbers_are_grouped() {
+        assert_eq!([counted(1, "card"), counted(1_234_567, "card")], ["1 card", "1,234,567 cards"]);
+    }
+}
