@@ -1,0 +1,26 @@
+//! One test program, so that it is linked once.
+
+mod support;
+
+mod audit;
+mod bad_input;
+mod cards;
+mod chains;
+mod commands;
+mod completeness;
+mod engine;
+mod hints;
+mod imports;
+mod kernels;
+mod manual;
+mod money;
+mod payouts;
+mod placement;
+mod play;
+mod profiles;
+mod properties;
+mod real_data;
+mod saved_files;
+mod simulate;
+mod solver;
+mod strategy;

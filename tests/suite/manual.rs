@@ -1,0 +1,104 @@
+//! What the README, the docs and `--help` show is true.
+
+use crate::support::*;
+use std::path::Path;
+
+fn pages() -> Vec<String> {
+    let names = std::fs::read_dir(format!("{ROOT}/docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}")).chain(["README.md".into()]).collect()
+}
+
+/// Each fenced block, with the words after its opening fence.
+fn blocks(page: &str) -> Vec<(&str, &str)> {
+    page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
+}
+
+/// A `console` block is run, and must print each line shown, in order. A block marked `file=NAME` is saved first.
+#[test]
+fn every_example_runs_and_prints_what_is_shown() {
+    let has_jq = shell("command -v jq", Path::new(ROOT)).code == 0;
+    assert!(has_jq || std::env::var_os("CI").is_none(), "CI must install jq");
+    let mut count = 0;
+    for name in pages() {
+        let (page, folder) = (read(&name), Folder::new());
+        shell(&format!("cp -R '{ROOT}/vectors' ."), &folder.path(""));
+        for (kind, text) in blocks(&page) {
+            if let Some((_, file)) = kind.split_once("file=") {
+                folder.put(file, text);
+            }
+            let examples = format!("\n{text}");
+            for example in
+                examples.split("\n$ ").skip(1).filter(|_| kind == "console" && (has_jq || !text.contains("jq ")))
+            {
+                let length = example.lines().take_while(|line| line.ends_with(['\\', '|'])).count() + 1;
+                let command = example
+                    .lines()
+                    .take(length)
+                    .collect::<Vec<_>>()
+                    .join("\n")
+                    .replace("cargo run --release --", "bjverify");
+                let ran = shell(&command, &folder.path(""));
+                let printed = ran.err.clone() + &ran.out;
+                let mut lines = printed.lines();
+                for shown in example.lines().skip(length).filter(|line| !["", "…"].contains(line)) {
+                    assert!(
+                        lines.any(|line| line.starts_with(shown.trim_end_matches('…'))),
+                        "{name}: `{command}` does not print {shown:?}:\n{printed}"
+                    );
+                }
+                assert!(ran.code == 0 || example.lines().count() > length, "{name}: `{command}` gave {ran:?}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 15 || !has_jq, "only {count} examples were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for name in pages() {
+        let page = read(&name);
+        for target in page
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next())
+            .filter(|target| !target.contains("://"))
+        {
+            assert!(Path::new(ROOT).join(&name).parent().unwrap().join(target).exists(), "{name} links to {target}");
+        }
+    }
+}
+
+#[test]
+fn every_help_ends_with_an_example_that_runs() {
+    let program = bjverify::cli::command();
+    for command in program.get_subcommands().map(|command| command.get_name()).chain([""]) {
+        let help = run(&format!("{command} --help")).out;
+        let ran = shell(help.split_once("Example:\n").expect(command).1, &Folder::new().path("").with_file_name(""));
+        assert!(ran.code == 0 && !ran.out.is_empty(), "{command}: {ran:?}");
+    }
+    assert!(run("man").out.contains("VERIFY-EPOCH") && run("completions zsh").out.contains("--allow-gaps"));
+}
+
+#[test]
+fn the_published_schemas_are_current() {
+    for format in ["record", "result", "audit"] {
+        let path = format!("docs/schemas/{format}.json");
+        assert!(read(&path) == run(&format!("schema {format}")).out, "run `bjverify schema {format} > {path}`");
+    }
+}
+
+#[test]
+fn the_manual_names_every_setting_field_and_check() {
+    use bjverify::record::{Fields, Flat, Hand, Wager};
+    let manual: String = pages().iter().map(|name| read(name)).collect();
+    let settings = bjverify::profile::KEYS.iter().map(|key| key.name);
+    let names = settings
+        .chain(Flat::keys())
+        .chain(Hand::keys())
+        .chain(Wager::keys())
+        .chain(bjverify::verify::Check::WORDS.iter().copied());
+    assert_eq!(names.filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,171 @@
+//! Other people's data, which stays in the reference folder. `.ci/run` runs these with `--ignored`.
+
+use crate::simulate::AUDIT_SEEDS;
+use crate::support::*;
+use bjverify::analysis::{Counts, Strategy, solve};
+use bjverify::game::{Chart, to_f64};
+use bjverify::profile::Origin;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
+
+const SHARED: &str = "../shared";
+
+fn shared(path: &str) -> Value {
+    serde_json::from_str(&read(&format!("{SHARED}/{path}"))).unwrap()
+}
+
+/// A folder with the full-size capture, rebuilt from its seeds, and its plan.
+static REBUILT: LazyLock<Folder> = LazyLock::new(|| {
+    let folder = Folder::new();
+    let rebuilt = shell(
+        &format!("python3 -B '{ROOT}/{SHARED}/liqd/rebuild.py' '{ROOT}/{SHARED}/liqd/seeds.json' capture.json"),
+        &folder.path(""),
+    );
+    assert_eq!(rebuilt.code, 0, "{rebuilt:?}");
+    folder.put("plan.toml", read(&format!("{SHARED}/liqd/plan.toml")));
+    folder
+});
+
+#[track_caller]
+fn near(value: &Value, expected: f64, tolerance: f64) {
+    assert!((value.as_f64().unwrap() - expected).abs() <= tolerance, "{value} against {expected}");
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn liqds_real_rounds_pass() {
+    for (file, rounds) in [("epoch0.json", 50), ("sample.json", 32)] {
+        Result::of(run(&format!("epoch --json --allow-gaps {SHARED}/liqd/{file}")))
+            .is("pass")
+            .counts("payout", rounds, 0);
+        Result::of(run(&format!("epoch --json {SHARED}/liqd/{file}"))).is("incomplete");
+    }
+    assert_eq!(
+        REBUILT.check("epoch capture.json").is("pass").0["counts"],
+        json!({"epochs": 120, "rounds": 6000, "hands": 6401, "cards": 34734})
+    );
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn the_operators_vectors_and_stakes_archives_hold() {
+    Result::of(run(&format!("vectors --json {SHARED}/operators/vectors.json")))
+        .is("pass")
+        .counts("payout", 24, 0)
+        .counts("commitment", 31, 0);
+    let archive = |name: &str, flags: &str| {
+        Result::of(run(&format!("epoch --json {SHARED}/operators/stake-archive-{name}.json {flags}")))
+    };
+    archive("sample", "--server-seed abf5e01d286b951bf4ef72b87720aeed3889b467660deeec3a0b1df677282ad6")
+        .is("pass")
+        .counts("cards", 7, 0);
+    for (name, rounds) in [("sample", 7), ("unrevealed", 13)] {
+        archive(name, "").is("incomplete").counts("play", rounds, 0).counts("payout", rounds, 0).has("payout", "pass");
+    }
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn every_full_precision_edge_agrees() {
+    let edges = shared("rtp/edges.json");
+    let entries = edges["entries"].as_array().unwrap().iter().filter(|entry| entry["tolerance"] == 1e-12);
+    let entries: Vec<&Value> = entries.chain(edges["small_shoes"].as_array().unwrap()).collect();
+    assert_eq!(entries.len(), 178 + 8);
+    for entry in entries {
+        let mut settings = bjverify::profile::Settings::standard(bjverify::game::Game::Blackjack);
+        for (key, value) in entry["rules"].as_object().unwrap() {
+            settings.set(key, value.to_string().trim_matches('"'), Origin::Given).unwrap();
+        }
+        let strategy = match entry["strategy"].as_str().unwrap() {
+            "cdz-" => Strategy::Optimal,
+            "chart-adapted" => Strategy::Chart(Box::new(Chart::basic(&settings.rules))),
+            _ => Strategy::Chart(Box::new(Chart::basic(&crate::engine::rules("")))),
+        };
+        let shoe =
+            serde_json::from_value(entry["shoe"].clone()).map_or(Counts::of(settings.scheme.decks), Counts::holding);
+        let edge = solve(&shoe, &settings.rules, to_f64(&settings.pays.natural.0), &strategy).edge;
+        assert!((edge - entry["edge"].as_f64().unwrap()).abs() <= 1e-12, "{edge} against {entry}");
+    }
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn every_baccarat_edge_agrees() {
+    for shoe in shared("rtp/baccarat.json")["shoes"].as_array().unwrap() {
+        let bets = [
+            ("player", "player"),
+            ("banker_5pct_commission", "banker"),
+            ("tie_8_to_1", "tie"),
+            ("tie_9_to_1", "tie --rule pays.tie=9:1"),
+            ("pair_11_to_1", "banker_pair"),
+        ];
+        for (name, bet) in bets {
+            let result = run(&format!("rtp --json --decks {} --bet {bet}", shoe["decks"]).replace('"', "")).json();
+            assert_eq!(result["edge_exact"], shoe["edges_exact"][name]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "plays two million shoes"]
+fn a_million_shoes_give_the_audits_statistics() {
+    let simulate =
+        |flags: &str| run(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --json {flags}")).json();
+    let result = simulate("");
+    near(&result["first_card"]["chi_square"], 6.725978, 1e-6);
+    near(&result["serial"]["r1"], 0.00057318, 1e-8);
+    near(&result["runs"]["z"], -0.469473, 1e-6);
+    assert_eq!([&result["net"], &simulate("--rule split_deal=in_turn")["net"]], [-5509.5, -5022.5]);
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn the_whole_audit_gives_the_published_figures_before_and_after_conversion() {
+    REBUILT.run("convert capture.json -o converted.json");
+    for input in ["capture.json", "converted.json --original capture.json"] {
+        let result = REBUILT.check(&format!("audit {input} --plan plan.toml"));
+        let checks = result.is("pass").0["checks"].as_array().unwrap();
+        for step in 1..=31 {
+            let covering: Vec<_> =
+                checks.iter().filter(|check| check["steps"].as_array().unwrap().contains(&json!(step))).collect();
+            assert!(!covering.is_empty() && covering.iter().all(|check| check["status"] == "pass"), "step {step}");
+        }
+        let (figures, picked) = (&result.0["figures"], &result.0["picked_seeds"]);
+        assert_eq!(
+            [
+                &figures["splits"],
+                &figures["doubled_rounds"],
+                &figures["insurance_bets"],
+                &figures["rounds_with_a_repeated_card"]
+            ],
+            [401, 1283, 446, 1269]
+        );
+        assert_eq!(
+            [&result.0["totals"][0]["returned"], &result.0["totals"][0]["wagered"], &picked["pooled_net"]],
+            ["4155.35", "4239.25", "-112.5"]
+        );
+        near(&picked["pooled_z"], -0.937, 5e-4);
+        near(&picked["power"][2]["power"], 0.613, 5e-4);
+        assert_eq!(picked["first_card_epochs"], json!([5, 8, 32, 39, 42, 62, 72]));
+        result
+            .says("checks", "0 words rejected in 2,490,000 draws, 0.0569 expected")
+            .says("notes", "in 10 epochs (96, 97");
+    }
+    REBUILT.check("audit capture.json --plan plan.toml --quick --claim 99.7%").is("overstated");
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
+    let mut reader = bjverify::record::Reader::default();
+    reader.read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None).unwrap();
+    let (history, given, mut tables) =
+        (reader.finish().unwrap(), bjverify::table::Given::default().with("split_deal", "in_turn"), Default::default());
+    let epochs: Vec<_> =
+        (0..120).map(|index| bjverify::verify::prepare(&history, index, &given, &mut tables).unwrap()).collect();
+    let screened = bjverify::audit::screen(&epochs, &bjverify::audit::Players::new(&epochs, |_| None), &()).unwrap();
+    assert_eq!(
+        (screened.pooled_net.to_string(), screened.low_epochs, screened.seeds[0].p),
+        ("-95.5".into(), vec![44], 0.78)
+    );
+}
