@@ -1,10 +1,11 @@
 use super::Context;
 use super::files::read_history;
 use super::flags::{RecordFlags, TableFlags};
+use crate::profile::Origin;
 use crate::record::{Header, Supplied};
 use crate::text::quoted;
 use crate::verdict::Verdict;
-use crate::verify::prepare_all;
+use crate::verify::{Prepared, prepare_all};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -45,16 +46,21 @@ impl Args {
             client_seed.is_none() || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
             "a record has another client seed than --client-seed; drop the flag"
         );
-        if let Some(conflict) = epochs
-            .iter()
-            .flat_map(|epoch| &epoch.table.conflicts)
-            .find(|conflict| conflict.origin == crate::profile::Origin::Given)
+        if let Some(conflict) =
+            epochs.iter().flat_map(|epoch| &epoch.table.conflicts).find(|conflict| conflict.origin == Origin::Given)
         {
             anyhow::bail!(
                 "a record declares {} as {}, and a flag gives {}; drop the flag",
                 conflict.key,
                 conflict.declared,
                 conflict.in_force
+            );
+        }
+        for Prepared { epoch, table, .. } in &epochs {
+            let ends_before_first = epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
+            ensure!(
+                !ends_before_first || table.origin("first_nonce") != Origin::Given,
+                "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
             );
         }
         for seed in history.supplied.unused() {

@@ -241,6 +241,9 @@ fn a_record_carries_the_flags_that_it_can_and_warns_of_the_rest() {
     let late = only("duel", &[3, 4], json!({"first_nonce": 3}));
     let converted = |record: &Value, flags: &str| feed(&format!("convert - {flags}"), record.to_string());
     check("epoch", &converted(&late, "--rule first_nonce=0").json()).fails("nonces", "0 to 2");
+    let ends_at_four = with(&late, json!({"last_nonce": 4}));
+    converted(&ends_at_four, "--rule first_nonce=5").is_refused("last_nonce is below");
+    check("epoch", &converted(&ends_at_four, "--rule first_nonce=4").json()).fails("nonces", "nonce 3 is out of range");
     let from_zero = with(&deal("stake", 1, "--nonce 0 --shoes 2"), json!({"first_nonce": null}));
     check("epoch", &converted(&from_zero, "--rule first_nonce=0").json()).is("pass");
     check("epoch", &deal("v1", 1, "--shoes 3 --rule cut_boundary=at")).is("pass").says("declared", "\"at\"");
