@@ -1,9 +1,9 @@
-//! What a blackjack record says about its round besides the cards: totals, results, doubles, insurance.
+//! What a record says about its round besides the cards: totals, results, doubles, insurance.
 
-use super::feed::table_order;
+use super::feed::{Stop, table_order};
 use super::{Check, Fault, Replay};
 use crate::core::Seen;
-use crate::game::{Bet, blackjack};
+use crate::game::{Bet, Played, blackjack};
 use crate::record::{Hand, Round};
 use crate::table::Table;
 use std::fmt::Display;
@@ -32,7 +32,22 @@ pub fn has_insurance_bet(record: &Round) -> bool {
         .is_some_and(|bet| is_zero(&bet.stake) != Some(true) || is_zero(&record.stake) == Some(true))
 }
 
-pub fn check(table: &Table, record: &Round, round: &blackjack::Round, replay: &Replay) -> Result<(), Box<Fault>> {
+/// The round as played, if the record shows enough to play it.
+pub fn check<'a>(table: &Table, record: &Round, replay: &'a Replay) -> Result<Option<&'a Played>, Box<Fault>> {
+    match &replay.end {
+        Ok(Some(Played::Blackjack(round))) => check_blackjack(table, record, round, replay)?,
+        Ok(None) if record.describes_play() => {
+            let message = "what the record says of the play was not checked, since cards alone do not show it; give the actions, or the hands";
+            return Err(Fault::incomplete(Check::Play, message));
+        }
+        Ok(_) => {}
+        Err(Stop::Fault(fault) | Stop::Short(fault)) => return Err(fault.clone()),
+        Err(Stop::OutOfCards) => unreachable!("a round that runs out of cards is refused first"),
+    }
+    Ok(replay.end.as_ref().ok().and_then(Option::as_ref))
+}
+
+fn check_blackjack(table: &Table, record: &Round, round: &blackjack::Round, replay: &Replay) -> Result<(), Box<Fault>> {
     let flag =
         |what, recorded, actual, rule| claim(Check::Play, what, recorded, actual).map_err(|fault| fault.under(rule));
     flag("the offer of insurance", record.insurance_offered, round.insurance_offered, Check::InsuranceOffer)?;

@@ -70,11 +70,11 @@ impl<'a> Links<'a> {
         self.find(self.promise(seed)?)
     }
 
-    /// Whether `later` is further along the same chain. Of two seeds that commit to one, only one is on its chain.
+    /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one, only one is on its chain.
     pub fn leads(&self, seed: Seed, later: Seed) -> bool {
         self.places[seed]
             .zip(self.places[later])
-            .is_some_and(|(one, other)| one.head == other.head && one.step < other.step)
+            .is_some_and(|(one, other)| one.head == other.head && one.step <= other.step)
     }
 }
 
@@ -129,7 +129,7 @@ pub fn used_again(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> H
     let by_number = |seed, next| {
         number(seed).zip(number(next)).filter(|(one, other)| one.0 == other.0).map(|(one, other)| other.1 < one.1)
     };
-    let is_earlier = |seed, next| seed == next || links.leads(next, seed) || by_number(seed, next) == Some(true);
+    let is_earlier = |seed, next| links.leads(next, seed) || by_number(seed, next) == Some(true);
     let mut found: HashSet<Seed> =
         links.seeds().filter(|&seed| links.next(seed).is_some_and(|next| is_earlier(seed, next))).collect();
     for seeds in listings(epochs, mentions, links) {
@@ -144,7 +144,7 @@ pub fn used_again(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> H
         epochs.iter().filter_map(|epoch| Some((retired(epoch)?, links.seed_of(epoch)))).collect();
     let is_retired = |&seed: &Seed| {
         let retired_at = links.promise(seed).and_then(|promise| retired_before.get(promise));
-        retired_at.is_some_and(|&at| at == seed || links.leads(at, seed))
+        retired_at.is_some_and(|&at| links.leads(at, seed))
     };
     found.extend(links.seeds().filter(is_retired));
     found

@@ -5,6 +5,7 @@ mod claims;
 mod feed;
 mod finding;
 mod links;
+mod locate;
 mod nonces;
 mod order;
 mod payout;

@@ -1,13 +1,15 @@
 //! Plays a recorded round through the rules engine, with its shoe or without.
 
 use super::feed::{Feed, Stop, ordinal, wrong_card};
-use super::{Check, Fault};
+use super::{Check, Fault, claims, payout};
 use crate::core::{Card, Seen};
 use crate::game::blackjack::{self, Action, Turn};
 use crate::game::{Amount, Bet, Game, Hand, Paytable, Played, Rules, baccarat, fraction};
 use crate::record::{Reported, Round};
 use crate::table::Table;
 use crate::text::joined;
+use crate::verdict::Verdict;
+use std::cmp::Reverse;
 
 /// For each count of hands, every order in which splits can have made their boundaries.
 const SPLIT_ORDERS: [&[&[usize]]; 5] =
@@ -15,7 +17,7 @@ const SPLIT_ORDERS: [&[&[usize]]; 5] =
 
 #[derive(Debug, Clone)]
 pub struct Replay {
-    /// What the record shows of each card, in draw order.
+    /// What the record shows of each card, in draw order. `None` if it does not show the card, or not which one it was.
     pub drawn: Vec<Option<Seen>>,
     /// `Ok(None)` for a run of cards that cannot be played without its decisions.
     pub(super) end: Result<Option<Played>, Stop>,
@@ -59,6 +61,12 @@ impl Replay {
         };
         self.drawn.iter().take(count).enumerate().all(fits)
     }
+
+    /// What the record's play and payouts come to, for a replay that fits.
+    pub(super) fn verdict(&self, table: &Table, record: &Round) -> Verdict {
+        let settled = claims::check(table, record, self).and_then(|played| payout::check(table, record, self, played));
+        settled.map_or_else(|fault| fault.verdict, |_| Verdict::Pass)
+    }
 }
 
 /// `shoe` is the whole shoe and the place at which the round starts.
@@ -80,15 +88,27 @@ pub fn replay(table: &Table, record: &Round, shoe: Option<(&[Card], usize)>) -> 
         };
         Replay { drawn: feed.drawn, end, dealer_guessed: feed.dealer_guessed, suits_guessed: feed.suits_guessed }
     };
-    let orders = SPLIT_ORDERS.get(record.hands().len()).unwrap_or(&SPLIT_ORDERS[0]);
-    let mut best = attempt(orders[0]);
-    for other in orders[1..].iter().map(|splits| attempt(splits)) {
-        if (other.is_whole(), other.drawn.len()) > (best.is_whole(), best.drawn.len()) {
-            best = other;
-        }
-    }
+    let best = match SPLIT_ORDERS.get(record.hands().len()).unwrap_or(&SPLIT_ORDERS[0]) {
+        [only] => attempt(only),
+        orders => best_reading(table, record, orders.iter().copied().map(attempt).collect(), shoe.is_some()),
+    };
     let is_run = record.house().is_empty() && (table.game == Game::Baccarat || matches!(best.end, Ok(None)));
     if is_run { Replay { suits_guessed: best.suits_guessed, ..run(best.end) } } else { best }
+}
+
+/// Hands do not show the order of their resplits, so a record gets the reading that serves it best.
+fn best_reading(table: &Table, record: &Round, mut readings: Vec<Replay>, has_shoe: bool) -> Replay {
+    if readings.iter().any(Replay::is_whole) {
+        readings.retain(Replay::is_whole);
+    }
+    let harm =
+        |reading: &&Replay| (reading.is_whole().then(|| reading.verdict(table, record)), Reverse(reading.drawn.len()));
+    let mut best = readings.iter().min_by_key(harm).expect("there is an order of splits").clone();
+    // With no shoe to decide between them, a card's turn is known only where they all agree.
+    for (at, card) in best.drawn.iter_mut().enumerate().filter(|_| !has_shoe) {
+        card.take_if(|&mut card| readings.iter().any(|reading| reading.drawn.get(at) != Some(&Some(card))));
+    }
+    best
 }
 
 fn compare_run(cards: &[Seen], shoe: &[Card], start: usize) -> Result<(), Stop> {
@@ -200,9 +220,7 @@ impl<'a, 'b> Replayer<'a, 'b> {
                 self.actions = rest;
                 *action
             }
-            _ if self.record.insured == Some(true) || super::claims::has_insurance_bet(self.record) => {
-                Action::Insurance
-            }
+            _ if self.record.insured == Some(true) || claims::has_insurance_bet(self.record) => Action::Insurance,
             _ => Action::NoInsurance,
         }
     }

@@ -62,7 +62,7 @@ pub struct Sighting<'a> {
     pub epoch: &'a Prepared<'a>,
     pub stored: &'a Stored,
     pub played: Option<&'a Played>,
-    /// `None` if there was no shoe to hold them against.
+    /// `None` if there was no shoe, or no known place in it, to hold them against.
     pub cards_match: Option<bool>,
     /// If its payouts were checked and hold.
     pub totals: Option<&'a Totals>,

@@ -1,20 +1,18 @@
 //! The rounds of one nonce: where each lies in the shoe, and then its cards, play and payout.
 
 use super::feed::Stop;
+use super::locate::{Located, locate};
 use super::{
     Check, Fault, Finding, Gap, Options, Prepared, Replay, Sighting, Tally, Totals, Witness, claims, payout, replay,
 };
 use crate::core::Card;
-use crate::game::{Game, OutOfCards, Played};
+use crate::game::{Game, OutOfCards};
 use crate::profile::CutBoundary;
 use crate::record::{Round, Stored};
-use crate::table::Table;
 use crate::text::{Invalid, counted};
 use crate::verdict::Verdict;
 use anyhow::{Result, bail};
 
-/// Fewer cards than this would be found somewhere in a shoe by chance.
-const LEAST_TO_SEARCH: usize = 4;
 const SHORTEST_ROUND: usize = 4;
 
 pub struct ShoeWalk<'a, W> {
@@ -64,6 +62,7 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
                 Invalid::from(OutOfCards)
             );
         }
+        let is_placed = !placed.as_ref().is_err_and(|fault| fault.verdict == Verdict::Incomplete);
         let checked =
             self.check_nonce(record).and_then(|()| super::seeds::check_copies(self.epoch, record)).and(placed);
         let checked = checked.and_then(|()| self.check_play(record, &replay, is_last));
@@ -71,15 +70,18 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         self.witness.see(&Sighting {
             epoch: self.epoch,
             stored,
-            played: played.filter(|_| !replay.dealer_guessed),
-            cards_match: self.shoe.map(|_| replay.fits()),
+            played: played.filter(|_| is_placed && !replay.dealer_guessed),
+            cards_match: self.shoe.filter(|_| is_placed).map(|_| replay.fits()),
             totals: checked.as_ref().ok().and_then(Option::as_ref),
             fault: checked.as_ref().err().map(|fault| &**fault),
         });
         if let Err(fault) = checked {
             let dealt = self.shoe.and_then(|shoe| shoe.get(start..)).filter(|_| fault.check == Check::Cards);
-            let draws = dealt
-                .map(|dealt| super::replay(table, record, None).drawn.into_iter().zip(dealt.iter().copied()).collect());
+            let draws = dealt.map(|dealt| {
+                // The replay stopped at the wrong card, so the rest are in the record's own order.
+                let rest = super::replay(table, record, None).drawn.into_iter().skip(replay.drawn.len());
+                replay.drawn.iter().copied().chain(rest).zip(dealt.iter().copied()).collect()
+            });
             self.tally.find(Finding { draws: draws.unwrap_or_default(), ..self.epoch.finding(fault, Some(stored)) });
         }
         Ok(())
@@ -110,60 +112,26 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         Ok(())
     }
 
-    /// Finds where a round lies in a shoe of many, and judges that place.
+    /// Judges the place at which a round lies in a shoe of many.
     fn place(&mut self, shoe: &[Card], stored: &Stored) -> (usize, Replay, Result<(), Box<Fault>>) {
         let (record, table, due) = (&stored.round, &*self.epoch.table, self.next);
-        let at = |start: usize| (start, replay(table, record, Some((shoe, start))));
-        let claimed = record.position.map(|place| place.min(shoe.len() as u64) as usize);
-        let (mut start, mut replayed) = at(claimed.unwrap_or(due));
-        if !replayed.fits() {
-            let own = replay(table, record, None);
-            let is_searchable = own.shown().count() >= LEAST_TO_SEARCH;
-            let places = (due..shoe.len()).chain((0..due).rev());
-            let places = places.take(if claimed.is_some() {
-                usize::from(!self.options.is_lone)
-            } else if is_searchable {
-                usize::MAX
-            } else {
-                0
-            });
-            let mut near: Vec<_> = places.filter(|&start| own.lies_at(shoe, start, 3)).map(at).collect();
-            // A lone round has no place of its own, so its first difference is shown where most of it matches.
-            let is_legal = |start| !self.options.is_lone || (due..table.shoe_end().unwrap_or(due)).contains(&start);
-            let closeness = |(start, replay): &(usize, Replay)| {
-                (replay.fits(), replay.fits() && is_legal(*start), replay.drawn.len())
-            };
-            let closest = (0..near.len()).rev().max_by_key(|&i| closeness(&near[i]));
-            if let Some(closest) = closest.filter(|&i| near[i].1.fits() || self.options.is_lone) {
-                (start, replayed) = near.swap_remove(closest);
-            } else if self.options.is_lone && claimed.is_none() && !is_searchable {
-                let message =
-                    "these cards do not open the shoe, and are too few to look for; give --position or four cards";
-                return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
-            }
-        }
-        if self.options.is_lone && claimed.is_none() && replayed.fits() {
-            let outcome = |replay: &Replay| settle(table, record, replay).err().map(|fault| fault.verdict);
-            let (own, here) = (replay(table, record, None), outcome(&replayed));
-            let places = (due..table.shoe_end().unwrap_or(due)).filter(|&start| own.lies_at(shoe, start, 3));
-            if let Some((other, _)) = places.map(at).find(|(_, there)| there.fits() && outcome(there) != here) {
-                let message = format!(
-                    "these cards lie at place {start} and at place {other}, and the round ends differently; give --position, or more cards"
-                );
-                return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
-            }
+        let Located { start, replayed, doubt } = locate(table, record, shoe, due, self.options);
+        if let Some(message) = doubt {
+            (self.next, self.is_sure) = (due + record.length(), false);
+            return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
         }
         let is_overdue = !self.is_sure || Some(start) >= table.shoe_end();
-        let judged = match () {
-            () if claimed == Some(shoe.len()) || (replayed.fits() && claimed.is_some()) => {
-                self.judge_claim(record, start)
+        let judged = match record.position {
+            Some(claimed) if claimed >= shoe.len() as u64 => {
+                Err(Fault::fail(Check::Position, format!("position {claimed} is past the end of the shoe")))
             }
-            () if replayed.fits() => self.judge_place(record, start),
+            claimed if replayed.fits() => claims::claim(Check::Position, "the position", claimed, start as u64)
+                .and_then(|()| self.judge_place(record, start)),
             // Only a round that began in good order can run out of cards through no fault of the record.
-            () if is_overdue && matches!(replayed.end, Err(Stop::OutOfCards)) => {
+            _ if is_overdue && matches!(replayed.end, Err(Stop::OutOfCards)) => {
                 Err(Fault::fail(Check::Position, "the shoe has no cards left for this round"))
             }
-            () => Ok(()),
+            _ => Ok(()),
         };
         if judged.is_ok() && replayed.fits() && !self.options.is_lone {
             self.check_not_late(start, stored);
@@ -173,16 +141,6 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
             due.max(if is_whole { start + replayed.cards_used(record) } else { start.min(due) + record.length() });
         self.is_sure = is_whole && (self.is_sure || start >= due);
         (start, replayed, judged)
-    }
-
-    fn judge_claim(&mut self, record: &Round, start: usize) -> Result<(), Box<Fault>> {
-        match record.position {
-            Some(claimed) if claimed >= self.epoch.table.scheme.size() as u64 => {
-                Err(Fault::fail(Check::Position, format!("position {claimed} is past the end of the shoe")))
-            }
-            claimed => claims::claim(Check::Position, "the position", claimed, start as u64)
-                .and_then(|()| self.judge_place(record, start)),
-        }
     }
 
     fn judge_place(&mut self, record: &Round, start: usize) -> Result<(), Box<Fault>> {
@@ -291,7 +249,7 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
             let verdict = if is_excused { Verdict::Incomplete } else { Verdict::Fail };
             return Err(Box::new(Fault { verdict, ..*fault.clone() }));
         }
-        let played = check_claims(table, record, replay)?;
+        let played = claims::check(table, record, replay)?;
         self.tally.pass_many(Check::Cards, u64::from(self.shoe.is_some()));
         if record.house().is_empty() && (played.is_none() || table.game == Game::Baccarat) {
             self.tally.skip(Check::Play, "only a run of cards was given, without hands or actions");
@@ -311,22 +269,4 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         }
         Ok(totals)
     }
-}
-
-fn check_claims<'a>(table: &Table, record: &Round, replay: &'a Replay) -> Result<Option<&'a Played>, Box<Fault>> {
-    match &replay.end {
-        Ok(Some(Played::Blackjack(round))) => claims::check(table, record, round, replay)?,
-        Ok(None) if record.describes_play() => {
-            let message = "what the record says of the play was not checked, since cards alone do not show it; give the actions, or the hands";
-            return Err(Fault::incomplete(Check::Play, message));
-        }
-        Ok(_) => {}
-        Err(Stop::Fault(fault) | Stop::Short(fault)) => return Err(fault.clone()),
-        Err(Stop::OutOfCards) => unreachable!("a round that runs out of cards is refused first"),
-    }
-    Ok(replay.end.as_ref().ok().and_then(Option::as_ref))
-}
-
-fn settle(table: &Table, record: &Round, replay: &Replay) -> Result<Option<Totals>, Box<Fault>> {
-    payout::check(table, record, replay, check_claims(table, record, replay)?)
 }

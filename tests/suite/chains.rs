@@ -176,3 +176,13 @@ fn however_a_chain_is_spread_over_files_it_passes_only_if_it_is_whole() {
         assert_eq!(check("epoch", &folder.run("convert a.json b.json").json()).0["verdict"], verdict);
     }
 }
+
+#[test]
+fn numbers_order_the_epochs_of_one_capture_only() {
+    let (epochs, folder) = (chain(2, false), Folder::new());
+    let numbered =
+        |at: usize, epoch: u64, capture| with(&epochs[at], json!({"epoch": epoch, "announced": {"capture": capture}}));
+    folder.put("a.json", numbered(0, 5, "May"));
+    folder.put("b.json", numbered(1, 0, "June")).check("epoch .").is("pass").counts("chain", 1, 0);
+    folder.put("b.json", numbered(1, 0, "May")).check("epoch .").is("flag").finds("chain", "used already");
+}

@@ -66,6 +66,15 @@ fn shoe_marks_the_burn_and_the_cut_card() {
 }
 
 #[test]
+fn an_explanation_numbers_the_words_of_each_digest() {
+    let text = run(&format!("shoe --server-seed {SEED} --client-seed demo --count 2 --explain")).out;
+    let (digest, _) = text.rsplit_once("\n    word 0 is ").unwrap();
+    let digest = digest.rsplit_once("= ").unwrap().1;
+    assert!(text.contains(&format!("word 0 is {}", &digest[..8])), "{text}");
+    assert!(text.contains(&format!("word 1 is {}", &digest[8..16])), "{text}");
+}
+
+#[test]
 fn deal_gives_the_audits_worked_rounds() {
     let flags = "--server-seed 462b3034c052f3b381faf7a9df8786c2 --client-seed audit9d3a9fbe9f01 --nonce 25 --actions split,double,double";
     let dealt = run(&format!("deal --profile liqd {flags} --stake 0.10 --bet perfect_pairs --bet 21+3")).json();

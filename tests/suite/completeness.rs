@@ -4,7 +4,7 @@ use crate::chains::chain;
 use crate::support::*;
 use serde_json::{Value, json};
 
-fn only(profile: &str, nonces: &[u64], more: Value) -> Value {
+pub fn only(profile: &str, nonces: &[u64], more: Value) -> Value {
     let mut epoch = deal(profile, 1, "--shoes 10");
     rounds(&mut epoch).retain(|round| nonces.contains(&round["nonce"].as_u64().unwrap()));
     with(&epoch, more)

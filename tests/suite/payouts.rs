@@ -206,3 +206,28 @@ fn no_field_of_a_baccarat_bet_goes_unchecked() {
     won(free("2")).has("payout", "pass");
     won(free("3")).fails("payout", "the multiplier");
 }
+
+#[test]
+fn a_run_of_bare_ranks_cannot_settle_a_bet_on_suits() {
+    let pair = |cards| json!({"nonce": 1, "cards": cards, "bets": {"perfect_pair": {"stake": "1", "payout": "0"}}});
+    check("round --profile housebets", &pair("4 4 4 4")).is("incomplete").says("findings", "suits");
+    check("round --profile housebets", &pair("4C 4C 4C 4C")).fails("payout", "perfect_pair (win)");
+}
+
+#[test]
+fn a_bet_that_paid_on_no_stake_fails() {
+    let bets = json!({"perfect_pairs": {"stake": "0", "payout": "11"}});
+    unseeded("", json!({"hands": "9H 9D", "dealer": "10C 7H", "bets": bets})).fails("payout", "11 too much");
+}
+
+#[test]
+fn a_wrong_sum_of_one_part_names_the_rule_of_that_part() {
+    for (round, rule) in [
+        (json!({"hands": "AH KD", "dealer": "10C 7H", "stake": "2"}), json!("naturals")),
+        (json!({"hands": "QH KD", "dealer": "10C 7H", "stake": "2"}), Value::Null),
+        (json!({"player": "9H KD", "banker": "2C 3C", "bets": {"player": {"stake": "1"}}}), json!("baccarat-bets")),
+    ] {
+        let result = unseeded("", with(&round, json!({"payout": "77"})));
+        assert_eq!(result.fails("payout", "the round paid").0["findings"][0]["rule"], rule);
+    }
+}

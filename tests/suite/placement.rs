@@ -4,7 +4,7 @@ use crate::support::*;
 use serde_json::{Value, json};
 
 /// The model's two-deck shoe of nonce 0, whose cut card follows card 78.
-fn shoe(nonce: u64) -> Vec<Value> {
+pub fn shoe(nonce: u64) -> Vec<Value> {
     run(&format!("shoe --decks 2 --server-seed {SEED} --client-seed demo --nonce {nonce} --json")).json()["cards"]
         .as_array()
         .unwrap()
@@ -12,7 +12,7 @@ fn shoe(nonce: u64) -> Vec<Value> {
 }
 
 /// An epoch whose rounds are runs of cards between these places, for each nonce in turn.
-fn runs(shoes: &[&[usize]]) -> Value {
+pub fn runs(shoes: &[&[usize]]) -> Value {
     let rounds = (0..).zip(shoes).flat_map(|(nonce, places)| {
         let shoe = shoe(nonce);
         places.windows(2).map(move |run| json!({"nonce": nonce, "cards": shoe[run[0]..run[1]]}))
@@ -20,11 +20,11 @@ fn runs(shoes: &[&[usize]]) -> Value {
     with(&example_epoch(), json!({"rounds": rounds.collect::<Vec<_>>()}))
 }
 
-fn lone(changes: Value) -> Result {
+pub fn lone(changes: Value) -> Result {
     check("round", &with(&with(&example_epoch(), json!({"rounds": null, "nonce": 0})), changes))
 }
 
-fn without_positions(mut epoch: Value) -> Value {
+pub fn without_positions(mut epoch: Value) -> Value {
     rounds(&mut epoch).iter_mut().for_each(|round| *round = with(round, json!({"position": null})));
     epoch
 }
@@ -126,6 +126,10 @@ fn only_the_last_shoe_may_stop_early_and_none_late() {
     let mut epoch = runs(&[&[1, 70, 80], &[1, 5]]);
     epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
     check("epoch", &epoch).fails("cards", "recorded as 2♣");
+    // Nor of whether a wrong round lay behind the cut card.
+    let mut epoch = runs(&[&[1, 80, 84]]);
+    epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
+    check("epoch", &epoch).fails("cards", "recorded as 2♣");
 }
 
 #[test]
@@ -168,6 +172,8 @@ fn a_record_that_outlasts_its_shoe_still_gets_a_verdict() {
     let mut overdue = runs(&[&[1, 100]]);
     let cards = [&shoe(0)[100..], &shoe(0)[..1]].concat();
     rounds(&mut overdue).push(json!({"nonce": 0, "cards": cards}));
+    check("epoch", &overdue).fails("position", "no cards left");
+    overdue["rounds"][1]["position"] = json!(100);
     check("epoch", &overdue).fails("position", "no cards left");
 }
 
@@ -239,21 +245,6 @@ fn the_rounds_of_a_shoe_may_come_in_files_of_any_order() {
 }
 
 #[test]
-fn a_lone_round_is_not_settled_at_one_of_two_places() {
-    let rank = |card: &Value| card.as_str().unwrap().trim_end_matches(['C', 'D', 'H', 'S']).to_string();
-    let rounds = (0..200).flat_map(|nonce| {
-        let ranks: Vec<String> = shoe(nonce).iter().map(rank).collect();
-        let again = (2..78).find(|&place| ranks[place..place + 3] == ranks[1..4]);
-        let round =
-            json!({"nonce": nonce, "hands": [[ranks[1], ranks[3]]], "dealer": [ranks[2]], "stake": "1", "payout": "2"});
-        again.map(|place| (round, place))
-    });
-    let at = |round: &Value, place: usize| lone(with(round, json!({"position": place}))).0["verdict"].clone();
-    let (round, place) = rounds.into_iter().find(|(round, place)| at(round, 1) != at(round, *place)).unwrap();
-    lone(round).is("incomplete").finds("position", &format!("at place 1 and at place {place}"));
-}
-
-#[test]
 fn a_paid_run_of_cards_at_baccarat_is_one_round() {
     let dealt = deal("v1", 1, "--game baccarat --shoes 1");
     let seeds = format!("--server-seed {} --client-seed player1z", seed_for("v1", 1));
@@ -266,6 +257,8 @@ fn a_paid_run_of_cards_at_baccarat_is_one_round() {
     };
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 1), run_of(1, 2)]}))).is("pass");
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 2), run_of(2, 3)]}))).fails("position", "passed over");
+    let unpaid = with(&run_of(0, 2), json!({"bets": null, "stake": null, "payout": null}));
+    check("epoch", &with(&dealt, json!({"rounds": [unpaid, run_of(2, 3)]}))).is("pass");
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn illegal_play_fails_and_names_its_rule() {
         ("", "8H 2C|8D 3C", "10C AH", None, "peek", "goes on with a split"),
         ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "the round was over"),
         ("", "7H 9H 2H", "10C JH", Some("hit"), "", "the actions stop while 7♥ 9♥ 2♥ (18) is still in play"),
-        ("", "7H 9H", "10C JH", Some("hit"), "", "stops before the player's third card"),
+        ("", "7H 9H", "6C AH", Some("hit"), "", "stops before the player's third card"),
         ("", "2H 3H 4H 9S", "10C JH", Some("hit double"), "doubles", "allow only hit, stand"),
         ("", "2H 3H 4H 9S", "10C JH", Some("double"), "doubles", "goes on with 9♠"),
         ("", "10H 6D", "10C JH", Some("surrender"), "surrender", "plays \"surrender\""),
@@ -241,7 +241,8 @@ fn a_wrong_card_in_a_hand_still_in_play_is_no_fault_of_play() {
             let card = &mut forged["hands"][hand]["cards"][card];
             let (rank, suit) = card.as_str().unwrap().split_at(card.as_str().unwrap().len() - 1);
             *card = json!(format!("{rank}{}", if suit == "H" { "S" } else { "H" }));
-            check(&format!("round {rule}"), &forged).fails("cards", "");
+            let result = check(&format!("round {rule}"), &forged);
+            assert_eq!(result.fails("cards", "").0["findings"][0]["rule"], "splits");
         }
     }
 }
@@ -261,6 +262,13 @@ fn a_surrender_is_read_off_its_payout_beside_side_bets_and_rounding() {
             .has("play", "pass")
             .has("payout", "pass");
     }
+    let late = |hands, dealer, money| unseeded("surrender=late", round(hands, dealer, money));
+    let (pair, no_pair) = (json!({"perfect_pairs": {"stake": "1"}}), json!({"perfect_pairs": {"stake": "3"}}));
+    late("8H 8D", "10C 2S", json!({"stake": "2", "bets": pair, "payout": "12"})).has("payout", "pass");
+    // A win, and a win that a lost side bet brings down to half of all that was wagered.
+    late("10H 9D", "10C 7S", json!({"stake": "1", "multiplier": "2"})).has("payout", "pass");
+    late("10H 9D", "10C 7S", json!({"stake": "1", "bets": no_pair, "multiplier": "0.5"})).has("payout", "pass");
+    late("10H 6D", "10C 2S 7D", json!({"stake": "2", "payout": "1"})).fails("play", "the dealer takes 7♦");
     let lost = round("10H 6D", "10C 2S 7D", json!({"stake": "0.01", "payout": "0"}));
     unseeded("surrender=late rounding=down:0.01", lost).has("play", "pass").has("payout", "pass");
 }
@@ -272,6 +280,7 @@ fn a_claim_that_cannot_be_checked_is_neither_passed_nor_failed() {
         json!({"hands": null, "dealer": null, "actions": null, "stake": null, "payout": null, "bets": null, "cards": "7H 10C 9H JH 5H"}),
     );
     check("round", &run_of_cards).is("pass");
+    check("round", &with(&run_of_cards, json!({"bets": {"21+3": {"stake": "1"}}}))).is("pass");
     for claim in [
         json!({"hole": "2C"}),
         json!({"dealer_total": 3}),
