@@ -145,6 +145,9 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
             *round = with(round, json!({"actions": null, "position": null}));
         }
         check("epoch", &honest).is("pass");
+        let excerpt =
+            with(&honest, json!({"rounds": rounds(&mut honest.clone()).iter().step_by(2).collect::<Vec<_>>()}));
+        check("epoch --allow-gaps", &excerpt).is("pass");
         Ok(())
     };
     runner(24).run(&(any::<u64>(), prop::collection::vec(any::<Index>(), keys.len())), property).unwrap();
