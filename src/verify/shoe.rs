@@ -14,6 +14,8 @@ use crate::verdict::Verdict;
 use anyhow::{Result, bail};
 
 const SHORTEST_ROUND: usize = 4;
+const SEEMS_MISPLACED: &str =
+    "the round seems out of place, but it or the one before fits more than one place; give positions, or more cards";
 
 pub struct ShoeWalk<'a, W> {
     epoch: &'a Prepared<'a>,
@@ -25,6 +27,8 @@ pub struct ShoeWalk<'a, W> {
     /// The place at which the next round is due. After a bad round it is only a guess.
     next: usize,
     is_sure: bool,
+    /// The round before fits more than one place.
+    follows_guess: bool,
     rounds_seen: usize,
     ran_past_cut: bool,
 }
@@ -38,7 +42,18 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         witness: &'a mut W,
     ) -> Self {
         let next = shoe.map_or(0, |shoe| epoch.table.burn.end(shoe));
-        Self { epoch, options, tally, witness, shoe, next, is_sure: true, rounds_seen: 0, ran_past_cut: false }
+        Self {
+            epoch,
+            options,
+            tally,
+            witness,
+            shoe,
+            next,
+            is_sure: true,
+            follows_guess: false,
+            rounds_seen: 0,
+            ran_past_cut: false,
+        }
     }
 
     /// Gives a round at most one finding, the first in the order of nonce, position, cards, play, payout.
@@ -115,18 +130,20 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
     /// Judges the place at which a round lies in a shoe of many.
     fn place(&mut self, shoe: &[Card], stored: &Stored) -> (usize, Replay, Result<(), Box<Fault>>) {
         let (record, table, due) = (&stored.round, &*self.epoch.table, self.next);
-        let Located { start, replayed, doubt } = locate(table, record, shoe, due, self.options);
+        let Located { start, replayed, has_rival, doubt } = locate(table, record, shoe, due, self.options);
         if let Some(message) = doubt {
             (self.next, self.is_sure) = (due + record.length(), false);
             return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
         }
         let is_overdue = !self.is_sure || Some(start) >= table.shoe_end();
+        let is_guess = has_rival || self.follows_guess;
         let judged = match record.position {
             Some(claimed) if claimed >= shoe.len() as u64 => {
                 Err(Fault::fail(Check::Position, format!("position {claimed} is past the end of the shoe")))
             }
             claimed if replayed.fits() => claims::claim(Check::Position, "the position", claimed, start as u64)
-                .and_then(|()| self.judge_place(record, start)),
+                .and_then(|()| self.judge_place(record, start))
+                .map_err(|fault| if is_guess { Fault::incomplete(Check::Position, SEEMS_MISPLACED) } else { fault }),
             // Only a round that began in good order can run out of cards through no fault of the record.
             _ if is_overdue && matches!(replayed.end, Err(Stop::OutOfCards)) => {
                 Err(Fault::fail(Check::Position, "the shoe has no cards left for this round"))
@@ -139,7 +156,7 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         let is_whole = replayed.fits() && replayed.is_whole();
         self.next =
             due.max(if is_whole { start + replayed.cards_used(record) } else { start.min(due) + record.length() });
-        self.is_sure = is_whole && (self.is_sure || start >= due);
+        (self.is_sure, self.follows_guess) = (is_whole && (self.is_sure || start >= due), has_rival);
         (start, replayed, judged)
     }
 

@@ -43,7 +43,9 @@ fn a_gap_fails_unless_something_excuses_it() {
 fn other_games_may_have_used_a_missing_nonce() {
     check("epoch", &only("liqd", &[0, 2], json!({}))).is("incomplete").finds("nonces", "other games");
     check("epoch", &only("liqd", &[0, 2], json!({"last_nonce": 2}))).fails("nonces", "nonce 1 is missing");
-    check("epoch", &only("liqd", &[0, 2], json!({"last_nonce": 2, "other_nonces": [1]}))).is("pass");
+    check("epoch", &only("liqd", &[0, 2], json!({"last_nonce": 2, "other_nonces": [1]})))
+        .is("pass")
+        .says("notes", "[]");
     check("epoch", &only("liqd", &[0, 2], json!({"other_nonces": [1, 2]}))).fails("nonces", "by another bet too");
     check("epoch", &only("liqd", &[0, 2], json!({"unread_nonces": [1]})))
         .is("incomplete")

@@ -67,18 +67,27 @@ fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
     paid(colored, Some("split stand split stand stand")).fails("payout", "mixed");
 }
 
-#[test]
-fn a_lone_round_is_not_settled_at_one_of_two_places() {
-    let rounds = (0..200).flat_map(|nonce| {
+/// A stand whose three ranks open its shoe and lie at a later place too, with these verdicts at the two.
+fn look_alike(verdicts: [&str; 2]) -> (Value, usize) {
+    let rounds = (0..1000).flat_map(|nonce| {
         let ranks: Vec<String> = shoe(nonce).iter().map(rank).collect();
-        let again = (2..78).find(|&place| ranks[place..place + 3] == ranks[1..4]);
-        let round =
-            json!({"nonce": nonce, "hands": [[ranks[1], ranks[3]]], "dealer": [ranks[2]], "stake": "1", "payout": "2"});
-        again.map(|place| (round, place))
+        let again = (5..78).find(|&place| ranks[place..place + 3] == ranks[1..4]);
+        let round = json!({"nonce": nonce, "hands": [[ranks[1], ranks[3]]], "dealer": [ranks[2]], "stake": "1"});
+        ["0", "2"].into_iter().filter_map(move |payout| Some((with(&round, json!({"payout": payout})), again?)))
     });
     let at = |round: &Value, place: usize| lone(with(round, json!({"position": place}))).0["verdict"].clone();
-    let (round, place) = rounds.into_iter().find(|(round, place)| at(round, 1) != at(round, *place)).unwrap();
-    lone(round).is("incomplete").finds("position", &format!("at place 1 and at place {place}"));
+    rounds.into_iter().find(|(round, place)| [at(round, 1), at(round, *place)] == verdicts).unwrap()
+}
+
+#[test]
+fn a_round_is_not_settled_at_one_of_two_places() {
+    for (verdicts, in_excerpt) in [(["pass", "fail"], "pass"), (["fail", "pass"], "incomplete")] {
+        let (round, place) = look_alike(verdicts);
+        lone(round.clone()).is("incomplete").finds("position", &format!("at place 1 and at place {place}"));
+        let epoch = with(&example_epoch(), json!({"first_nonce": round["nonce"], "rounds": [round]}));
+        check("epoch", &epoch).is(verdicts[0]);
+        check("epoch --allow-gaps", &epoch).is(in_excerpt);
+    }
 }
 
 #[test]
@@ -86,11 +95,35 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
     let mut epoch = without_positions(deal("v1", 5, "--decks 8 --shoes 120"));
     let dimmed = |round: &Value| {
         let hands = round["hands"].as_array().unwrap().iter();
-        let hands: Value = hands.map(|hand| with(hand, json!({"cards": ranks(&hand["cards"])}))).collect();
+        let hands: Value =
+            hands.map(|hand| json!({"cards": ranks(&hand["cards"]), "doubled": hand["doubled"]})).collect();
         with(round, json!({"hands": hands, "dealer": [rank(&round["dealer"][0])]}))
     };
     epoch["rounds"] = rounds(&mut epoch).iter().step_by(2).map(dimmed).collect();
     check("epoch --allow-gaps", &epoch).is("incomplete").says("findings", "too few").says("findings", "and at place");
+    // With no payout or natural to differ, the soonest place that fits leaves room for the rounds that follow, but for one shoe.
+    let findable = rounds(&mut epoch).iter().filter(|round| {
+        round["hands"][0]["cards"][2].is_string()
+            && round["dealer"][0].as_str().unwrap().parse::<u8>().is_ok_and(|up| up < 10)
+    });
+    epoch["rounds"] = findable.map(|round| with(round, json!({"payout": null}))).collect();
+    let excerpt = check("epoch --allow-gaps", &epoch);
+    assert_eq!(excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"], 39);
+    rounds(&mut epoch).retain(|round| round["nonce"] != 39);
+    check("epoch --allow-gaps", &epoch).is("pass");
+}
+
+#[test]
+fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
+    let (round, _) = look_alike(["pass", "fail"]);
+    let (nonce, shoe) = (&round["nonce"], shoe(round["nonce"].as_u64().unwrap()));
+    let run_at = |start: usize, end: usize| json!({"nonce": nonce, "cards": shoe[start..end]});
+    let excerpt =
+        |rounds| check("epoch --allow-gaps", &with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds})));
+    excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
+    let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
+    excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(4, 10), run_at(11, 16)])).fails("position", "1 card passed over");
 }
 
 #[test]

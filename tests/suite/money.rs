@@ -65,7 +65,7 @@ fn only_a_number_of_more_than_fifteen_digits_is_noisy() {
     assert_eq!(cleaned(number("0.7999999999999999")).unwrap(), "0.8");
     assert_eq!(cleaned(number("123456789.00000001")).unwrap(), "123456789");
     assert_eq!(cleaned(number("1.234567890123456e-20")).unwrap(), "0.0000000000000000000123456789012346");
-    assert_eq!(cleaned(number("1.000000000000001")).unwrap(), "1");
+    assert_eq!(cleaned(number("1.0000000000000007")).unwrap(), "1");
     assert_eq!(cleaned(number("1.234567890123456e-60")).unwrap(), format!("0.{}123456789012346", "0".repeat(59)));
     assert_eq!(
         [number("0.123456789012345"), number("0.1"), amount("0.7999999999999999")].map(cleaned),

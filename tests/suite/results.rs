@@ -24,6 +24,8 @@ fn the_first_lines_name_only_what_held_in_every_round() {
     assert_eq!(summary(forged).as_array().unwrap().len(), 1);
     let sealed = with(&example_round(), json!({"server_seed": null}));
     assert_eq!(summary(check("round", &sealed))[1], "What was checked holds: the play and payouts.");
+    let unfinished = with(&example_round(), json!({"hands": "7H 9H", "payout": null}));
+    assert_eq!(summary(check("round", &unfinished))[1], "What was checked holds: the commitment and cards.");
     assert_eq!(summary(check("epoch", &json!([]))), json!(["No rounds were given."]));
     assert_eq!(summary(check("epoch", &with(&epoch, json!({"rounds": []})))).as_array().unwrap().len(), 1);
 }
@@ -150,4 +152,17 @@ fn an_audit_counts_rejected_words_and_wrong_cards_at_each_stake() {
     check("audit --quick", &epochs).counts("stakes", 6, 1);
     epochs[1]["rounds"][1]["stake"] = Value::Null;
     check("audit --quick", &epochs).is("fail").has("stakes", "pass").counts("stakes", 5, 0);
+}
+
+#[test]
+fn an_audit_counts_no_round_whose_cards_are_a_guess() {
+    let mut epochs = json!([deal("v1", 1, "--shoes 1"), deal("v1", 2, "--shoes 1 --stake 10")]);
+    rounds(&mut epochs[0]).remove(3);
+    let count = rounds(&mut epochs[0]).len() + rounds(&mut epochs[1]).len();
+    check("audit --quick", &epochs).is("fail").counts("stakes", count, 0);
+
+    let mut sealed = with(&deal("duel", 1, "--shoes 100"), json!({"server_seed": null}));
+    check("audit --quick", &sealed).has("peek", "pass");
+    rounds(&mut sealed).iter_mut().for_each(|round| round["dealer"] = json!([round["dealer"][0]]));
+    check("audit --quick", &sealed).has("peek", "skipped").counts("peek", 0, 0);
 }
