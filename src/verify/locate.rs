@@ -20,8 +20,8 @@ pub struct Located {
     pub doubt: Option<String>,
 }
 
-/// A round that lies nowhere stays at the place that it claims, or else at `due`.
-pub fn locate(table: &Table, record: &Round, shoe: &[Card], due: usize, options: &Options) -> Located {
+/// A round that lies nowhere stays at the place that it claims, or else at `due`. It cannot lie before `earliest`.
+pub fn locate(table: &Table, record: &Round, shoe: &[Card], due: usize, earliest: usize, options: &Options) -> Located {
     let at =
         |start| Located { start, replayed: replay(table, record, Some((shoe, start))), has_rival: false, doubt: None };
     if let Some(claimed) = record.position {
@@ -53,7 +53,7 @@ pub fn locate(table: &Table, record: &Round, shoe: &[Card], due: usize, options:
     }
     if may_lie_anywhere && found.replayed.fits() {
         let (start, verdict) = (found.start, |located: &Located| located.replayed.verdict(table, record));
-        let others = (due..table.shoe_end().unwrap_or(due)).filter(may_start).filter(|&other| other != start);
+        let others = (earliest..table.shoe_end().unwrap_or(due)).filter(may_start).filter(|&other| other != start);
         let rivals: Vec<Located> = others.map(at).filter(|rival| rival.replayed.fits()).collect();
         // In an excerpt, a round lies where it is due unless a gap before it could clear it of a fault.
         let is_in_question = |_: &&Located| options.is_lone || !is_next || verdict(&found) == Verdict::Fail;

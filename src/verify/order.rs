@@ -2,7 +2,7 @@
 
 use super::{Prepared, Replay, prepare, replay};
 use crate::core::{self, SeedPair};
-use crate::record::{Entry, History};
+use crate::record::{Entry, History, Round};
 use crate::table::Given;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, VecDeque};
@@ -43,9 +43,11 @@ fn sort_shoe(epoch: &Prepared, seeds: &SeedPair, entries: &mut [Entry]) -> Resul
     let mut next = table.burn.end(&shoe);
     for slot in entries {
         // A round that is nowhere is taken if no other lies at the next place, so that it makes only one finding.
-        let soonest =
-            |own: &Replay| (next..shoe.len()).chain(0..next).find(|&start| own.lies_at(&shoe, start, usize::MAX));
-        let waiting = inputs.values_mut().filter_map(|queue| Some((soonest(&queue.front()?.2), queue)));
+        let soonest = |(_, round, own): &(_, &Round, Replay)| {
+            let mut places = (next..shoe.len()).chain(0..next).filter(|&start| own.lies_at(&shoe, start, usize::MAX));
+            places.find(|&start| replay(table, round, Some((&shoe, start))).fits())
+        };
+        let waiting = inputs.values_mut().filter_map(|queue| Some((soonest(queue.front()?), queue)));
         let (place, queue) =
             waiting.min_by_key(|&(place, _)| (place != Some(next), place)).expect("a round for each slot");
         let (entry, round, _) = queue.pop_front().expect("it has a front");

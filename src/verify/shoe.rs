@@ -15,7 +15,7 @@ use anyhow::{Result, bail};
 
 const SHORTEST_ROUND: usize = 4;
 const SEEMS_MISPLACED: &str =
-    "the round seems out of place, but it or the one before fits more than one place; give positions, or more cards";
+    "the round seems out of place, but it or an earlier one fits more than one place; give positions, or more cards";
 
 pub struct ShoeWalk<'a, W> {
     epoch: &'a Prepared<'a>,
@@ -27,7 +27,7 @@ pub struct ShoeWalk<'a, W> {
     /// The place at which the next round is due. After a bad round it is only a guess.
     next: usize,
     is_sure: bool,
-    /// The round before fits more than one place.
+    /// `next` rests on a round that fits more than one place.
     follows_guess: bool,
     rounds_seen: usize,
     ran_past_cut: bool,
@@ -130,16 +130,22 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
     /// Judges the place at which a round lies in a shoe of many.
     fn place(&mut self, shoe: &[Card], stored: &Stored) -> (usize, Replay, Result<(), Box<Fault>>) {
         let (record, table, due) = (&stored.round, &*self.epoch.table, self.next);
-        let Located { start, replayed, has_rival, doubt } = locate(table, record, shoe, due, self.options);
+        let earliest = if self.follows_guess { table.burn.end(shoe) } else { due };
+        let Located { start, replayed, has_rival, doubt } = locate(table, record, shoe, due, earliest, self.options);
+        let is_guess = has_rival || self.follows_guess;
+        // Files are merged by where their rounds lie, so there one guess leaves the order of all the rest open.
+        self.follows_guess = has_rival || doubt.is_some() || (is_guess && self.epoch.epoch.spans_inputs);
         if let Some(message) = doubt {
             (self.next, self.is_sure) = (due + record.length(), false);
             return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
         }
         let is_overdue = !self.is_sure || Some(start) >= table.shoe_end();
-        let is_guess = has_rival || self.follows_guess;
         let judged = match record.position {
             Some(claimed) if claimed >= shoe.len() as u64 => {
                 Err(Fault::fail(Check::Position, format!("position {claimed} is past the end of the shoe")))
+            }
+            None if is_guess && replayed.fits() && Some(start) >= table.cut_place() => {
+                Err(Fault::incomplete(Check::Position, SEEMS_MISPLACED))
             }
             claimed if replayed.fits() => claims::claim(Check::Position, "the position", claimed, start as u64)
                 .and_then(|()| self.judge_place(record, start))
@@ -156,7 +162,7 @@ impl<'a, W: Witness> ShoeWalk<'a, W> {
         let is_whole = replayed.fits() && replayed.is_whole();
         self.next =
             due.max(if is_whole { start + replayed.cards_used(record) } else { start.min(due) + record.length() });
-        (self.is_sure, self.follows_guess) = (is_whole && (self.is_sure || start >= due), has_rival);
+        self.is_sure = is_whole && (self.is_sure || start >= due);
         (start, replayed, judged)
     }
 

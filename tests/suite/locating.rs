@@ -53,6 +53,22 @@ fn resplits_in_separate_files_fall_into_place() {
 }
 
 #[test]
+fn a_resplit_of_bare_ranks_is_not_merged_at_a_place_that_only_its_opening_fits() {
+    let rules = json!({
+        "deal": "pairs", "max_hands": 4, "split_by": "value", "split_21_plays": true,
+        "split_deal": "together_reversed", "split_plays_first": "second",
+    });
+    let epoch = run(&format!("deal --decks 8 --server-seed {:064x} --client-seed me", 39)).json();
+    let file = |hands: &str, dealer: &str| {
+        with(&epoch, json!({"rules": rules, "rounds": [{"nonce": 0, "hands": hands, "dealer": dealer}]}))
+    };
+    // They lie at places 194 and 172.
+    let folder = Folder::new();
+    folder.put("a.json", file("10 A|Q 3|10 9|Q 10", "5")).put("b.json", file("7S 3S 9C", "5D 10H 6S"));
+    folder.check("epoch . --allow-gaps").is("pass").counts("cards", 2, 0);
+}
+
+#[test]
 fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
     let paid = |payout: &str, actions: Option<&str>| {
         let bets = json!({"perfect_pairs": {"stake": "1", "payout": payout}});
@@ -109,6 +125,9 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
     epoch["rounds"] = findable.map(|round| with(round, json!({"payout": null}))).collect();
     let excerpt = check("epoch --allow-gaps", &epoch);
     assert_eq!(excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"], 39);
+    let whole_shoe: Value = rounds(&mut epoch).iter().filter(|round| round["nonce"] == 39).cloned().collect();
+    let called_whole = check("epoch", &with(&epoch, json!({"first_nonce": 39, "rounds": whole_shoe})));
+    assert!(called_whole.0["findings"].as_array().unwrap().iter().all(|finding| finding["verdict"] == "fail"));
     rounds(&mut epoch).retain(|round| round["nonce"] != 39);
     check("epoch --allow-gaps", &epoch).is("pass");
 }
@@ -123,7 +142,19 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
     excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "more than one place");
-    excerpt(json!([look_alike, run_at(4, 10), run_at(11, 16)])).fails("position", "1 card passed over");
+    excerpt(json!([run_at(1, 4), run_at(80, 86)])).fails("cut-card", "80 cards out");
+    excerpt(json!([look_alike, run_at(80, 86)])).is("incomplete").finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(77, 82)])).is("pass");
+    let wrong = json!({"nonce": nonce, "cards": "2C 2C 2C 2C"});
+    excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "2♣");
+    let passing_over = json!([look_alike, run_at(4, 10), run_at(11, 16)]);
+    excerpt(passing_over.clone()).fails("position", "1 card passed over");
+    let file = |rounds| with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds}));
+    let files = Folder::new();
+    files.put("a.json", file(passing_over)).put("b.json", file(json!([run_at(16, 20)])));
+    files.check("epoch . --allow-gaps").is("incomplete").finds("position", "more than one place");
+    files.put("a.json", file(json!([run_at(1, 10), run_at(11, 16)])));
+    files.check("epoch . --allow-gaps").fails("position", "1 card passed over");
 }
 
 #[test]

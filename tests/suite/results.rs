@@ -162,7 +162,9 @@ fn an_audit_counts_no_round_whose_cards_are_a_guess() {
     check("audit --quick", &epochs).is("fail").counts("stakes", count, 0);
 
     let mut sealed = with(&deal("duel", 1, "--shoes 100"), json!({"server_seed": null}));
-    check("audit --quick", &sealed).has("peek", "pass");
-    rounds(&mut sealed).iter_mut().for_each(|round| round["dealer"] = json!([round["dealer"][0]]));
-    check("audit --quick", &sealed).has("peek", "skipped").counts("peek", 0, 0);
+    check("audit --quick", &sealed).has("splits", "pass");
+    rounds(&mut sealed).iter_mut().for_each(|round| {
+        *round = with(round, json!({"dealer": [round["dealer"][0]], "stake": null, "payout": null}));
+    });
+    check("audit --quick", &sealed).has("splits", "skipped").counts("splits", 0, 0);
 }
