@@ -42,6 +42,15 @@ fn a_resplit_is_found_whichever_hand_was_split_again() {
 }
 
 #[test]
+fn a_resplit_with_its_actions_has_a_known_order_by_which_to_find_its_nonce() {
+    let dealt =
+        run(&format!("deal --server-seed {SEED} --client-seed demo --rule max_hands=4 --nonce 13 --shoes 1")).json();
+    let resplit = dealt["rounds"].as_array().unwrap().iter().find(is_resplit).unwrap();
+    let lost = with(&with(&dealt, resplit.clone()), json!({"rounds": null, "nonce": null, "first_nonce": null}));
+    check("round", &lost).is("incomplete").says("hints", "--nonce 13");
+}
+
+#[test]
 fn resplits_in_separate_files_fall_into_place() {
     let (epoch, all) = resplit_shoes();
     let folder = Folder::new();
