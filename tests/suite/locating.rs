@@ -4,10 +4,6 @@ use crate::placement::{lone, runs, shoe, without_positions};
 use crate::support::*;
 use serde_json::{Value, json};
 
-fn rank(card: &Value) -> String {
-    card.as_str().unwrap().trim_end_matches(['C', 'D', 'H', 'S']).to_string()
-}
-
 fn ranks(cards: &Value) -> Value {
     cards.as_array().unwrap().iter().map(rank).collect()
 }
@@ -136,7 +132,9 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
     assert_eq!(excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"], 39);
     let whole_shoe: Value = rounds(&mut epoch).iter().filter(|round| round["nonce"] == 39).cloned().collect();
     let called_whole = check("epoch", &with(&epoch, json!({"first_nonce": 39, "rounds": whole_shoe})));
-    assert!(called_whole.0["findings"].as_array().unwrap().iter().all(|finding| finding["verdict"] == "fail"));
+    assert!(
+        called_whole.is("fail").0["findings"].as_array().unwrap().iter().all(|finding| finding["verdict"] == "fail")
+    );
     rounds(&mut epoch).retain(|round| round["nonce"] != 39);
     check("epoch --allow-gaps", &epoch).is("pass");
 }
@@ -146,8 +144,8 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     let (round, _) = look_alike(["pass", "fail"]);
     let (nonce, shoe) = (&round["nonce"], shoe(round["nonce"].as_u64().unwrap()));
     let run_at = |start: usize, end: usize| json!({"nonce": nonce, "cards": shoe[start..end]});
-    let excerpt =
-        |rounds| check("epoch --allow-gaps", &with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds})));
+    let file = |rounds| with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds}));
+    let excerpt = |rounds| check("epoch --allow-gaps", &file(rounds));
     excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
     excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "more than one place");
@@ -158,7 +156,6 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "2♣");
     let passing_over = json!([look_alike, run_at(4, 10), run_at(11, 16)]);
     excerpt(passing_over.clone()).fails("position", "1 card passed over");
-    let file = |rounds| with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds}));
     let files = Folder::new();
     files.put("a.json", file(passing_over)).put("b.json", file(json!([run_at(16, 20)])));
     files.check("epoch . --allow-gaps").is("incomplete").finds("position", "more than one place");

@@ -267,7 +267,7 @@ fn each_file_of_a_shoe_keeps_its_own_order() {
     let mut all = std::mem::take(rounds(&mut epoch));
     let cards =
         all.iter_mut().flat_map(|round| round.as_object_mut().unwrap().values_mut()).filter_map(Value::as_array_mut);
-    cards.flatten().for_each(|card| *card = json!(card.as_str().unwrap().trim_end_matches(['C', 'D', 'H', 'S'])));
+    cards.flatten().for_each(|card| *card = json!(rank(card)));
     let checked = |late: &[Value], early: &[Value]| {
         let file = |rounds| with(&epoch, json!({"rounds": rounds}));
         Folder::new().put("a.json", file(late)).put("b.json", file(early)).check("epoch .")

@@ -155,6 +155,10 @@ pub fn rounds(epoch: &mut Value) -> &mut Vec<Value> {
     epoch["rounds"].as_array_mut().unwrap()
 }
 
+pub fn rank(card: &Value) -> String {
+    card.as_str().unwrap().trim_end_matches(['C', 'D', 'H', 'S']).to_string()
+}
+
 pub fn seed_for(profile: &str, number: u64) -> String {
     format!("{number:016x}{}", &SEED[16..if profile == "liqd" { 32 } else { 64 }])
 }
