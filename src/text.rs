@@ -54,16 +54,25 @@ macro_rules! keywords {
 
 /// Which of `words` the user meant.
 pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
-    let fold = |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
+    let fold =
+        |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
     let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
-    words.iter().position(same).ok_or_else(|| Invalid(format!("{} is not one of: {}", quoted(text), words.join(", "))))
+    words
+        .iter()
+        .position(same)
+        .ok_or_else(|| Invalid(format!("{} is not one of: {}", quoted(text), words.join(", "))))
 }
 
 /// The known name that `text` is probably a slip for.
 pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let text: String = text.to_lowercase().chars().take(80).collect();
     let distance = |name: &'a str| (strsim::damerau_levenshtein(&text, &name.to_lowercase()), name);
-    names.into_iter().map(distance).filter(|&(slips, name)| slips <= 1 + name.len() / 4).min().map(|(_, name)| name)
+    names
+        .into_iter()
+        .map(distance)
+        .filter(|&(slips, name)| slips <= 1 + name.len() / 4)
+        .min()
+        .map(|(_, name)| name)
 }
 
 /// Says that `name` is no known `kind`, with the nearest one or else all of them.
@@ -86,7 +95,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_hidden) {
         return Cow::Borrowed(text);
     }
-    text.chars().map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if is_hidden(c) { c.escape_unicode().to_string() } else { c.to_string() })
+        .collect()
 }
 
 /// A user's text inside a message: quoted, printable and of bounded length.
@@ -110,7 +121,11 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     // Only the $'…' form can spell a control character without containing it.
     let mut word = String::from("$'");
     for byte in text.bytes() {
-        let _ = if plain(byte.into()) { word.write_char(byte.into()) } else { write!(word, "\\{byte:03o}") };
+        let _ = if plain(byte.into()) {
+            word.write_char(byte.into())
+        } else {
+            write!(word, "\\{byte:03o}")
+        };
     }
     Cow::Owned(word + "'")
 }

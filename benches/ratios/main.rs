@@ -19,9 +19,13 @@ const LIQD_COMPRESSIONS: f64 = 830.0;
 type Section = fn(&Bench);
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let bench = Bench::new();
-    println!("kernel {}; each figure is the median of alternating pairs, with their range", Kernel::in_use());
+    println!(
+        "kernel {}; each figure is the median of alternating pairs, with their range",
+        Kernel::in_use()
+    );
     let sections: [(&str, Section); 8] = [
         ("rtp", rtp),
         ("liqd", liqd),
@@ -32,8 +36,9 @@ fn main() {
         ("audit", audit),
         ("scale", scale::run),
     ];
-    for (name, section) in
-        sections.into_iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    for (name, section) in sections
+        .into_iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
     {
         println!("\n{name}");
         section(&bench);
@@ -54,14 +59,18 @@ fn rtp(bench: &Bench) {
             Ok(peer) => pairs(&format!("{name}: times as fast as the peer"), 21, || {
                 seconds(Command::new(&peer).arg(number.to_string())) / ours()
             }),
-            Err(_) => println!("  no peer: set BJVERIFY_PEER_RTP to a program that solves case 1, 2 or 3"),
+            Err(_) => {
+                println!("  no peer: set BJVERIFY_PEER_RTP to a program that solves case 1, 2 or 3")
+            }
         }
     }
 }
 
 fn liqd(bench: &Bench) {
-    let shoes_a_second =
-        || 1e6 / bench.time(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --threads 1"));
+    let shoes_a_second = || {
+        1e6 / bench
+            .time(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --threads 1"))
+    };
     let (mut rates, mut against_node) = (Vec::new(), Vec::new());
     pairs("share of the ceiling", 5, || {
         let (before, rate) = (bench.ceiling(), shoes_a_second());
@@ -79,9 +88,11 @@ fn v1(bench: &Bench) {
     let (server, client) = stock_seeds(&table, "bench").unwrap();
     let seeds = table.seed_pair(&server, &client).unwrap();
     pairs("eight-deck shoes, share of the ceiling", 11, || {
-        let (mut shuffler, start, batches) = (Shuffler::new(&table.scheme, &seeds), Instant::now(), 20_000);
+        let (mut shuffler, start, batches) =
+            (Shuffler::new(&table.scheme, &seeds), Instant::now(), 20_000);
         for batch in 0..batches {
-            shuffler.shuffle(&std::array::from_fn::<u64, 16, _>(|lane| 16 * batch + lane as u64), 416);
+            shuffler
+                .shuffle(&std::array::from_fn::<u64, 16, _>(|lane| 16 * batch + lane as u64), 416);
             std::hint::black_box(shuffler.shoe(0));
         }
         (16 * batches * 104) as f64 / start.elapsed().as_secs_f64() / bench.ceiling()
@@ -98,7 +109,9 @@ fn v1(bench: &Bench) {
 }
 
 fn threads(bench: &Bench) {
-    let run = |threads| bench.time(&format!("simulate --profile liqd --rounds 200000 --threads {threads}"));
+    let run = |threads| {
+        bench.time(&format!("simulate --profile liqd --rounds 200000 --threads {threads}"))
+    };
     pairs("two threads against one", 5, || run(1) / run(2));
 }
 
@@ -123,7 +136,8 @@ fn identify(bench: &Bench) {
 }
 
 fn audit(bench: &Bench) {
-    let audit = format!("audit {} --plan {}/liqd/plan.toml", bench.capture(), bench.shared.display());
+    let audit =
+        format!("audit {} --plan {}/liqd/plan.toml", bench.capture(), bench.shared.display());
     let cores = std::thread::available_parallelism().unwrap().get() as f64;
     // The capture's own shoes, the simulation's, and 10,000 for each of its 120 seeds.
     let compressions = (6000.0 + 1e6 + 120.0 * 1e4) * LIQD_COMPRESSIONS;

@@ -21,14 +21,23 @@ pub fn seconds(command: &mut Command) -> f64 {
 
 pub fn last_number(command: &mut Command) -> f64 {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    String::from_utf8_lossy(&output.stdout).split_whitespace().last().and_then(|word| word.parse().ok()).unwrap()
+    String::from_utf8_lossy(&output.stdout)
+        .split_whitespace()
+        .last()
+        .and_then(|word| word.parse().ok())
+        .unwrap()
 }
 
 /// A shared machine's speed swings within minutes, so each ratio has both of its sides measured back to back.
 pub fn pairs(label: &str, count: usize, ratio: impl FnMut() -> f64) {
     let mut ratios: Vec<f64> = std::iter::repeat_with(ratio).take(count).collect();
     ratios.sort_by(f64::total_cmp);
-    println!("  {label:<58}{:>10.2}   ({:.2} to {:.2})", ratios[count / 2], ratios[0], ratios[count - 1]);
+    println!(
+        "  {label:<58}{:>10.2}   ({:.2} to {:.2})",
+        ratios[count / 2],
+        ratios[0],
+        ratios[count - 1]
+    );
 }
 
 impl Bench {
@@ -46,9 +55,16 @@ impl Bench {
 
     /// The most SHA-256 compressions a second that one core gives.
     pub fn ceiling(&self) -> f64 {
-        let (source, program) = (self.shared.join("bench/sha256_limit.c"), self.folder.join("sha256_limit"));
+        let (source, program) =
+            (self.shared.join("bench/sha256_limit.c"), self.folder.join("sha256_limit"));
         if !program.exists() {
-            seconds(Command::new("cc").args(["-O3", "-march=native"]).arg(source).args(["-lm", "-o"]).arg(&program));
+            seconds(
+                Command::new("cc")
+                    .args(["-O3", "-march=native"])
+                    .arg(source)
+                    .args(["-lm", "-o"])
+                    .arg(&program),
+            );
         }
         last_number(&mut Command::new(program))
     }

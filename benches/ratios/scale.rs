@@ -10,7 +10,9 @@ use std::process::Command;
 fn megabytes_at_peak(bench: &Bench, file: &str) -> f64 {
     let script = "import resource, subprocess, sys; subprocess.run(sys.argv[1:]); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
     last_number(
-        Command::new("python3").args(["-c", script, PROGRAM, "epoch", "--quiet", file]).current_dir(bench.folder),
+        Command::new("python3")
+            .args(["-c", script, PROGRAM, "epoch", "--quiet", file])
+            .current_dir(bench.folder),
     ) * 1024.0
         / 1e6
 }
@@ -36,16 +38,21 @@ pub fn run(bench: &Bench) {
         epochs.iter_mut().for_each(|epoch| epoch["client_seed"] = json!("forger"));
         fs::write(path("forged.json"), serde_json::to_vec_pretty(&epochs).unwrap()).unwrap();
         let mut lines = File::create(path("million.jsonl")).unwrap();
-        dealt(0..20_000).for_each(|epoch| lines.write_all(format!("{epoch}\n").as_bytes()).unwrap());
+        dealt(0..20_000)
+            .for_each(|epoch| lines.write_all(format!("{epoch}\n").as_bytes()).unwrap());
     }
     let time = |file: &str| bench.time(&format!("epoch {file}"));
     pairs("time of 60,000 rounds against 6,000", 7, || time("tenfold.json") / time("once.json"));
-    pairs("time of 60,000 wrong rounds against honest ones", 7, || time("forged.json") / time("tenfold.json"));
+    pairs("time of 60,000 wrong rounds against honest ones", 7, || {
+        time("forged.json") / time("tenfold.json")
+    });
     for file in ["tenfold.json", "compact.json"] {
         let size = fs::metadata(path(file)).unwrap().len() as f64 / 1e6;
         pairs(&format!("peak memory against twice {size:.0} MB plus 32 MB"), 1, || {
             megabytes_at_peak(bench, file) / (2.0 * size + 32.0)
         });
     }
-    pairs("MB at the peak for a million rounds of JSON Lines", 1, || megabytes_at_peak(bench, "million.jsonl"));
+    pairs("MB at the peak for a million rounds of JSON Lines", 1, || {
+        megabytes_at_peak(bench, "million.jsonl")
+    });
 }

@@ -2,7 +2,9 @@
 
 use crate::core::{Card, Decks, Suit};
 use crate::game::baccarat::{self, Side};
-use crate::game::{Bet, Category, Deal, Fraction, Hand, Insurance, Paytable, Run, fraction, to_f64};
+use crate::game::{
+    Bet, Category, Deal, Fraction, Hand, Insurance, Paytable, Run, fraction, to_f64,
+};
 use crate::profile::Settings;
 
 #[derive(Debug, Clone)]
@@ -16,7 +18,8 @@ impl BetOdds {
     pub fn of(bet: Bet, settings: &Settings) -> Self {
         let ace = [Card::of_value(1)];
         let clubs: Vec<Card> = Card::all().filter(|card| card.suit() == Suit::Clubs).collect();
-        let mut deals = Deals::new(settings.scheme.decks, bet.needs_suits() || bet.word().ends_with("_pair"));
+        let mut deals =
+            Deals::new(settings.scheme.decks, bet.needs_suits() || bet.word().ends_with("_pair"));
         // No bet favours a suit, nor a pair bet a rank, so fewer first cards stand for all.
         match bet {
             Bet::Insurance => deals.each_from(&ace, &|cards| {
@@ -29,18 +32,23 @@ impl BetOdds {
                     Category::Lose
                 }))
             }),
-            Bet::PerfectPairs => {
-                deals.each_from(&ace, &|cards| Some(Some(bet.at_the_deal(*cards.first_chunk()?, Card::FILLER))))
-            }
-            Bet::TwentyOnePlusThree => {
-                deals.each_from(&clubs, &|cards| Some(Some(bet.at_the_deal(*cards.first_chunk()?, *cards.get(2)?))))
-            }
-            Bet::PlayerPair | Bet::BankerPair | Bet::EitherPair | Bet::PerfectPair => deals.each_from(&ace, &|cards| {
-                let [a, b, c, d] = *cards.first_chunk()?;
-                Some(Some(bet.at_baccarat(&baccarat::Round { player: Side::of(a, b), banker: Side::of(c, d) })))
+            Bet::PerfectPairs => deals.each_from(&ace, &|cards| {
+                Some(Some(bet.at_the_deal(*cards.first_chunk()?, Card::FILLER)))
             }),
+            Bet::TwentyOnePlusThree => deals.each_from(&clubs, &|cards| {
+                Some(Some(bet.at_the_deal(*cards.first_chunk()?, *cards.get(2)?)))
+            }),
+            Bet::PlayerPair | Bet::BankerPair | Bet::EitherPair | Bet::PerfectPair => deals
+                .each_from(&ace, &|cards| {
+                    let [a, b, c, d] = *cards.first_chunk()?;
+                    Some(Some(bet.at_baccarat(&baccarat::Round {
+                        player: Side::of(a, b),
+                        banker: Side::of(c, d),
+                    })))
+                }),
             _ => deals.extend(1, &|cards| {
-                let round = baccarat::Round::play(Deal::Alternate, &mut Run { cards, next: 0 }).ok()?;
+                let round =
+                    baccarat::Round::play(Deal::Alternate, &mut Run { cards, next: 0 }).ok()?;
                 Some(Some(bet.at_baccarat(&round)))
             }),
         }
@@ -53,15 +61,16 @@ impl BetOdds {
 
     /// Before any rounding.
     pub fn rtp(&self, pays: &Paytable) -> Fraction {
-        Category::ALL
-            .iter()
-            .fold(Fraction::ZERO, |sum, &category| sum + self.chance(category) * pays.bet(self.bet, category))
+        Category::ALL.iter().fold(Fraction::ZERO, |sum, &category| {
+            sum + self.chance(category) * pays.bet(self.bet, category)
+        })
     }
 
     pub fn deviation(&self, pays: &Paytable) -> f64 {
         let mean = self.rtp(pays);
-        let spread =
-            |&category: &Category| to_f64(&(self.chance(category) * (pays.bet(self.bet, category) - &mean).sqr()));
+        let spread = |&category: &Category| {
+            to_f64(&(self.chance(category) * (pays.bet(self.bet, category) - &mean).sqr()))
+        };
         Category::ALL.iter().map(spread).sum::<f64>().sqrt()
     }
 }
@@ -82,9 +91,13 @@ struct Deals {
 impl Deals {
     fn new(decks: Decks, tells_cards_apart: bool) -> Self {
         let count = u64::from(decks.count().unwrap_or(1));
-        let by_value = (1..=10).map(|value| (Card::of_value(value), count * if value == 10 { 16 } else { 4 }));
-        let kinds =
-            if tells_cards_apart { Card::all().map(|card| (card, count)).collect() } else { by_value.collect() };
+        let by_value =
+            (1..=10).map(|value| (Card::of_value(value), count * if value == 10 { 16 } else { 4 }));
+        let kinds = if tells_cards_apart {
+            Card::all().map(|card| (card, count)).collect()
+        } else {
+            by_value.collect()
+        };
         Self {
             kinds,
             size: 52 * count,
@@ -126,9 +139,13 @@ impl Deals {
     }
 
     fn chances(&self) -> Vec<Fraction> {
-        let sequences = |cards: usize| (0..cards as u64).map(|dealt| self.size - self.step * dealt).product::<u64>();
+        let sequences = |cards: usize| {
+            (0..cards as u64).map(|dealt| self.size - self.step * dealt).product::<u64>()
+        };
         let weight = |category: usize| {
-            (0..7).fold(Fraction::ZERO, |sum, cards| sum + fraction(self.ways[cards][category], sequences(cards)))
+            (0..7).fold(Fraction::ZERO, |sum, cards| {
+                sum + fraction(self.ways[cards][category], sequences(cards))
+            })
         };
         let weights: Vec<Fraction> = (0..Category::ALL.len()).map(weight).collect();
         let all = weights.iter().fold(Fraction::ZERO, |sum, weight| sum + weight);

@@ -24,8 +24,9 @@ impl Claim {
 
     /// To follow the description, where the exact return may not be the real table's.
     pub fn caveat(&self, table: &Table) -> &'static str {
-        let is_guessed =
-            table.all().any(|setting| setting.origin == Origin::Assumed && setting.scope != Scope::Protocol);
+        let is_guessed = table
+            .all()
+            .any(|setting| setting.origin == Origin::Assumed && setting.scope != Scope::Protocol);
         if is_guessed && self.verdict() == Verdict::Overstated {
             ", if the assumed settings are the table's; --decks and --rule correct them"
         } else {
@@ -41,6 +42,10 @@ impl Claim {
             _ => "which favours the player",
         };
         let side = if points < 0.0 { "above" } else { "below" };
-        format!("the published {} is {:.6} points {side} the exact return, {judgement}", self.published, points.abs())
+        format!(
+            "the published {} is {:.6} points {side} the exact return, {judgement}",
+            self.published,
+            points.abs()
+        )
     }
 }

@@ -48,10 +48,13 @@ impl DealerOdds {
         for (at, hand) in hands.iter().enumerate() {
             let ways = orders[at];
             if ways > 0 && rules.dealer_draws(hand.total, hand.soft) {
-                (1..=10).filter_map(|value| hand.after(value)).for_each(|next| orders[next] += ways);
+                (1..=10)
+                    .filter_map(|value| hand.after(value))
+                    .for_each(|next| orders[next] += ways);
             } else if ways > 0 && (hand.size, hand.total) != (2, 21) {
-                let mut product =
-                    |values: std::ops::RangeInclusive<u8>| odds.product(values, hand.held, up, &mut known);
+                let mut product = |values: std::ops::RangeInclusive<u8>| {
+                    odds.product(values, hand.held, up, &mut known)
+                };
                 let term = Term {
                     low: product(1..=HIGHEST_LOW_CARD),
                     high: product(HIGHEST_LOW_CARD + 1..=10),
@@ -73,7 +76,9 @@ impl DealerOdds {
         known: &mut FxHashMap<Composition, u16>,
     ) -> u16 {
         let copies = |value| held.count(value) - u8::from(value == up);
-        let all = values.clone().fold(Composition::default(), |all, value| all.plus(value, copies(value)));
+        let all = values
+            .clone()
+            .fold(Composition::default(), |all, value| all.plus(value, copies(value)));
         if let Some(&product) = known.get(&all) {
             return product;
         }
@@ -94,15 +99,23 @@ impl DealerOdds {
     pub fn evaluate(&self, shoe: &Counts, sets: &[Gone], chances: &mut Vec<[f64; 5]>) {
         let mut products = vec![Vector([1.0; LANES]); self.products.len() + 1];
         // For each count of cards gone and each count of draws, one over the falling factorial.
-        let scales: Vec<[f64; MOST_DRAWS]> = (0..=sets.iter().map(|set| set.1).max().unwrap_or_default())
-            .map(|gone| std::array::from_fn(|draws| (0..draws as u8).map(|drawn| shoe.share(gone + drawn)).product()))
-            .collect();
+        let scales: Vec<[f64; MOST_DRAWS]> =
+            (0..=sets.iter().map(|set| set.1).max().unwrap_or_default())
+                .map(|gone| {
+                    std::array::from_fn(|draws| {
+                        (0..draws as u8).map(|drawn| shoe.share(gone + drawn)).product()
+                    })
+                })
+                .collect();
         Kernel::vectorised(
             #[inline(always)]
             || {
                 for sets in sets.chunks(LANES) {
                     let sums = self.evaluate_lanes(shoe, sets, &scales, &mut products);
-                    chances.extend((0..sets.len()).map(|lane| std::array::from_fn(|total| sums[total].0[lane])));
+                    chances.extend(
+                        (0..sets.len())
+                            .map(|lane| std::array::from_fn(|total| sums[total].0[lane])),
+                    );
                 }
             },
         );
@@ -121,7 +134,9 @@ impl DealerOdds {
             ([Composition::default(); LANES], [zero; 10], [zero; MOST_DRAWS], [zero; 5]);
         for (lane, set) in sets.iter().enumerate() {
             gone[lane] = set.0;
-            for (scale, &of_set) in scale[..=self.longest].iter_mut().zip(&scales[usize::from(set.1)]) {
+            for (scale, &of_set) in
+                scale[..=self.longest].iter_mut().zip(&scales[usize::from(set.1)])
+            {
                 scale.0[lane] = of_set;
             }
         }
@@ -131,17 +146,20 @@ impl DealerOdds {
             }
         }
         for (at, product) in self.products.iter().enumerate() {
-            let (mut next, taken) = (products[usize::from(product.parent)], shoe.step * f64::from(product.taken));
+            let (mut next, taken) =
+                (products[usize::from(product.parent)], shoe.step * f64::from(product.taken));
             for (next, left) in next.0.iter_mut().zip(&left[usize::from(product.value - 1)].0) {
                 *next *= left - taken;
             }
             products[at + 1] = next;
         }
         for (sum, by_draws) in sums.iter_mut().zip(&self.terms) {
-            for (terms, scale) in by_draws.iter().zip(&scale).filter(|(terms, _)| !terms.is_empty()) {
+            for (terms, scale) in by_draws.iter().zip(&scale).filter(|(terms, _)| !terms.is_empty())
+            {
                 let mut part = zero;
                 for term in terms {
-                    let (low, high) = (&products[usize::from(term.low)], &products[usize::from(term.high)]);
+                    let (low, high) =
+                        (&products[usize::from(term.low)], &products[usize::from(term.high)]);
                     for lane in 0..LANES {
                         part.0[lane] += term.orders * low.0[lane] * high.0[lane];
                     }

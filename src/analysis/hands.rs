@@ -21,7 +21,11 @@ impl Counts {
     }
 
     pub fn holding(counts: [u16; 10]) -> Self {
-        Self { of_value: counts.map(f64::from), total: counts.iter().sum::<u16>().into(), step: 1.0 }
+        Self {
+            of_value: counts.map(f64::from),
+            total: counts.iter().sum::<u16>().into(),
+            step: 1.0,
+        }
     }
 
     /// How many cards of a value are left once `gone` are out.
@@ -69,11 +73,13 @@ pub fn all_hands() -> Vec<Node> {
             }
         }
     }
-    let index: FxHashMap<Composition, u16> = by_total.iter().flatten().map(|hand| hand.0).zip(0..).collect();
+    let index: FxHashMap<Composition, u16> =
+        by_total.iter().flatten().map(|hand| hand.0).zip(0..).collect();
     let node = |hard: u8, held: Composition, size: u8| {
         let (soft, room) = (held.count(1) > 0 && hard <= 11, 21 - hard);
-        let next =
-            std::array::from_fn(|at| if at < usize::from(room) { index[&held.plus(at as u8 + 1, 1)] } else { 0 });
+        let next = std::array::from_fn(|at| {
+            if at < usize::from(room) { index[&held.plus(at as u8 + 1, 1)] } else { 0 }
+        });
         Node { held, size, total: hard + 10 * u8::from(soft), soft, next, room }
     };
     (0..)

@@ -15,12 +15,14 @@ pub struct BestPlay {
 impl BestPlay {
     pub fn new(upcard: &mut Upcard) -> Self {
         let (hands, shoe, beside) = (upcard.hands, upcard.shoe, upcard.beside(1, 0));
-        let asked: Vec<u32> = (0..hands.len()).map(|at| upcard.ask(upcard.gone(at, beside))).collect();
+        let asked: Vec<u32> =
+            (0..hands.len()).map(|at| upcard.ask(upcard.gone(at, beside))).collect();
         upcard.evaluate();
         // A dealer's natural is charged here only if the dealer does not peek.
         let natural_costs = if upcard.rules.peeks() { 0.0 } else { 1.0 };
         let payoffs: [[f64; 6]; 6] = std::array::from_fn(|total| payoffs(16 + total as u8));
-        let mut best = Self { cells: vec![Cell::default(); hands.len()], values: vec![0.0; hands.len()] };
+        let mut best =
+            Self { cells: vec![Cell::default(); hands.len()], values: vec![0.0; hands.len()] };
         let mut standing = vec![0.0; hands.len()];
         for (at, hand) in hands.iter().enumerate().rev().filter(|(_, hand)| hand.size >= 2) {
             let gone = upcard.gone(at, beside);
@@ -34,14 +36,20 @@ impl BestPlay {
             let after_a_card = |values: &[f64]| {
                 let value_of = |value: u8| match hand.after(value) {
                     Some(next) => values[next],
-                    None => (1.0 - natural_costs) * upcard.natural((gone.0.plus(value, 1), gone.1 + 1)) - 1.0,
+                    None => {
+                        (1.0 - natural_costs) * upcard.natural((gone.0.plus(value, 1), gone.1 + 1))
+                            - 1.0
+                    }
                 };
-                (1..=10).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>() * shoe.share(gone.1)
+                (1..=10).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
+                    * shoe.share(gone.1)
             };
             let hit = if hand.total < 21 { after_a_card(&best.values) } else { f64::MIN };
             let mut value = hit.max(standing[at]);
-            let mut cell =
-                Cell { otherwise: Some(if hit > standing[at] { Play::Hit } else { Play::Stand }), ..Cell::default() };
+            let mut cell = Cell {
+                otherwise: Some(if hit > standing[at] { Play::Hit } else { Play::Stand }),
+                ..Cell::default()
+            };
             if hand.size == 2 {
                 let legal = upcard.legal(at, None);
                 let mut prefers = |action, worth: f64| {
@@ -50,7 +58,8 @@ impl BestPlay {
                     is_better
                 };
                 cell.double = prefers(Action::Double, 2.0 * after_a_card(&standing));
-                cell.surrender = prefers(Action::Surrender, (natural - 1.0) / 2.0 - natural_costs * natural);
+                cell.surrender =
+                    prefers(Action::Surrender, (natural - 1.0) / 2.0 - natural_costs * natural);
             }
             (best.cells[at], best.values[at]) = (cell, value);
         }
@@ -61,21 +70,25 @@ impl BestPlay {
 /// A chart that plays exactly as `cells` do: for each total its likeliest play, and the other hands as exceptions.
 pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
     let mut chart = Chart::blank();
-    let deciding = || hands.iter().enumerate().filter(|(_, hand)| hand.size >= 2 && hand.total < 21);
+    let deciding =
+        || hands.iter().enumerate().filter(|(_, hand)| hand.size >= 2 && hand.total < 21);
     for (column, (cells, pairs)) in cells.iter().enumerate() {
         chart.pairs.iter_mut().zip(pairs).for_each(|(row, &cell)| row[column] = cell);
         let mut votes: BTreeMap<(bool, u8), BTreeMap<Cell, u64>> = BTreeMap::new();
         for (at, hand) in deciding() {
             let likelihood = 1 << (2 * hand.held.count(10) + 60_u8.saturating_sub(6 * hand.size));
-            *votes.entry((hand.soft, hand.total)).or_default().entry(cells[at]).or_default() += likelihood;
+            *votes.entry((hand.soft, hand.total)).or_default().entry(cells[at]).or_default() +=
+                likelihood;
         }
         for ((soft, total), votes) in votes {
             let likeliest = votes.into_iter().max_by_key(|&(_, votes)| votes).map(|(cell, _)| cell);
-            chart.totals[usize::from(soft)][usize::from(total)][column] = likeliest.unwrap_or_default();
+            chart.totals[usize::from(soft)][usize::from(total)][column] =
+                likeliest.unwrap_or_default();
         }
         for (at, hand) in deciding() {
             let general = chart.totals[usize::from(hand.soft)][usize::from(hand.total)][column];
-            if cells[at].otherwise != general.otherwise || (hand.size == 2 && cells[at] != general) {
+            if cells[at].otherwise != general.otherwise || (hand.size == 2 && cells[at] != general)
+            {
                 chart.exceptions.entry(hand.held).or_default()[column] = cells[at];
             }
         }

@@ -3,7 +3,9 @@
 use super::{BetOdds, Solution, Strategy};
 use crate::core::{self, Card, Nonce, SeedPair};
 use crate::game::blackjack::{self, Outcome};
-use crate::game::{Bet, CardSource, Category, Chart, Fraction, Game, Run, baccarat, fraction, to_f64};
+use crate::game::{
+    Bet, CardSource, Category, Chart, Fraction, Game, Run, baccarat, fraction, to_f64,
+};
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
@@ -60,7 +62,8 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// The bet that was named, or else the game's main one: the hand at blackjack, and the banker at baccarat.
     pub fn choose_bet(table: &Table, named: Option<Bet>) -> Result<Option<Bet>, Invalid> {
-        let main = || table.pays.bets().min_by_key(|&bet| bet != Bet::Banker).unwrap_or(Bet::Banker);
+        let main =
+            || table.pays.bets().min_by_key(|&bet| bet != Bet::Banker).unwrap_or(Bet::Banker);
         match named.or((table.game == Game::Baccarat).then(main)) {
             Some(bet) if !table.pays.offers(bet) => {
                 let game = if bet.game() == table.game {
@@ -68,7 +71,10 @@ impl<'a> Player<'a> {
                 } else {
                     format!("; it is a bet of --game {}", bet.game())
                 };
-                invalid!("--bet: this table has no {bet}, only {}{game}", joined(table.pays.bets(), ", "))
+                invalid!(
+                    "--bet: this table has no {bet}, only {}{game}",
+                    joined(table.pays.bets(), ", ")
+                )
             }
             bet => Ok(bet),
         }
@@ -77,19 +83,34 @@ impl<'a> Player<'a> {
     pub fn new(table: &'a Table, bet: Option<Bet>, strategy: &Strategy) -> Self {
         let pays = &table.pays;
         let solution = (table.game == Game::Blackjack).then(|| Solution::of(table, strategy));
-        let chart = solution.as_ref().map_or_else(Chart::blank, |solution| solution.chart(strategy));
+        let chart =
+            solution.as_ref().map_or_else(Chart::blank, |solution| solution.chart(strategy));
         let (exact, nets): (Exact, Vec<Fraction>) = match bet {
             Some(bet) => {
                 let odds = BetOdds::of(bet, table);
-                let exact = Exact { rtp: odds.rtp(pays), deviation: odds.deviation(pays), average_wager: 1.0 };
-                (exact, Category::ALL.iter().map(|&category| pays.bet(bet, category) - Fraction::ONE).collect())
+                let exact = Exact {
+                    rtp: odds.rtp(pays),
+                    deviation: odds.deviation(pays),
+                    average_wager: 1.0,
+                };
+                (
+                    exact,
+                    Category::ALL
+                        .iter()
+                        .map(|&category| pays.bet(bet, category) - Fraction::ONE)
+                        .collect(),
+                )
             }
             None => {
                 let solution = solution.unwrap_or_default();
                 let rtp = Fraction::try_from(1.0 - solution.edge).unwrap_or_default();
                 let halves = (0..NATURAL).map(|class| fraction(class as i64 - EVEN as i64, 2_u8));
                 (
-                    Exact { rtp, deviation: solution.deviation, average_wager: solution.average_wager },
+                    Exact {
+                        rtp,
+                        deviation: solution.deviation,
+                        average_wager: solution.average_wager,
+                    },
                     halves.chain([pays.natural.0.clone()]).collect(),
                 )
             }
@@ -117,7 +138,10 @@ impl<'a> Player<'a> {
                     #[inline(always)]
                     |round| self.chart.choose(round, rules),
                 )?;
-                bet.map_or_else(|| (class_of(round), round.units()), |bet| (bet.at_blackjack(round) as usize, 1))
+                bet.map_or_else(
+                    || (class_of(round), round.units()),
+                    |bet| (bet.at_blackjack(round) as usize, 1),
+                )
             }
         };
         results.classes[class % CLASSES] += 1;
@@ -141,8 +165,16 @@ impl<'a> Player<'a> {
     }
 
     /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds `limit` rounds.
-    pub fn play_shoe(&self, shoe: &[Card], seeds: &SeedPair, nonce: Nonce, limit: u64, results: &mut Results) {
-        let (mut run, mut round) = (Run { cards: shoe, next: self.table.burn.end(shoe) }, blackjack::Round::EMPTY);
+    pub fn play_shoe(
+        &self,
+        shoe: &[Card],
+        seeds: &SeedPair,
+        nonce: Nonce,
+        limit: u64,
+        results: &mut Results,
+    ) {
+        let (mut run, mut round) =
+            (Run { cards: shoe, next: self.table.burn.end(shoe) }, blackjack::Round::EMPTY);
         let end = self.table.shoe_end().unwrap_or(run.next + 1);
         while run.next < end && results.rounds < limit {
             if self.play(&mut round, &mut run, results).is_err() {
@@ -174,7 +206,11 @@ impl<'a> Player<'a> {
 
     /// The sum of a power of the rounds' net results, for statistics.
     pub fn moment(&self, results: &Results, power: i32) -> f64 {
-        self.approximate_nets.iter().zip(results.classes).map(|(net, count)| net.powi(power) * count as f64).sum()
+        self.approximate_nets
+            .iter()
+            .zip(results.classes)
+            .map(|(net, count)| net.powi(power) * count as f64)
+            .sum()
     }
 
     /// How far a cut card may move the return from a full shoe's. It is about twice the effect that blackjack shows.

@@ -51,7 +51,8 @@ pub struct Simulation<'a> {
 
 /// Seeds of the right form for the table, made from a label.
 pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, ClientSeed), Invalid> {
-    let digits = |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
+    let digits =
+        |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
     Ok((
         digits("server").chars().cycle().take(table.seed_digits()).collect::<String>().parse()?,
         digits("client")[..32].parse()?,
@@ -60,16 +61,24 @@ pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, ClientSeed
 
 impl<'a> Simulation<'a> {
     /// `progress` hears how many more rounds are done.
-    pub fn run(player: &'a Player<'a>, source: Source, rounds: u64, progress: &(dyn Fn(u64) + Sync)) -> Self {
+    pub fn run(
+        player: &'a Player<'a>,
+        source: Source,
+        rounds: u64,
+        progress: &(dyn Fn(u64) + Sync),
+    ) -> Self {
         let (is_fair, end) = (matches!(source, Source::Fair(_)), player.table.shoe_end());
         // A round takes four cards or more, so this many shoes cannot overshoot.
         let most_in_shoe = end.filter(|_| !is_fair).map_or(1, |end| end.div_ceil(4) as u64);
         let piece = if is_fair { FAIR_PIECE } else { SHOES_IN_PIECE };
         let allowance = if is_fair { 0.0 } else { player.cut_card_allowance() };
-        let mut simulation = Self { player, sample: Sample::default(), trace: Vec::new(), allowance };
+        let mut simulation =
+            Self { player, sample: Sample::default(), trace: Vec::new(), allowance };
         while let left @ 1.. = rounds - simulation.sample.results.rounds {
-            let (start, count) =
-                (simulation.sample.shoes.shoes, (left / most_in_shoe).clamp(1, piece * PIECES_IN_WAVE));
+            let (start, count) = (
+                simulation.sample.shoes.shoes,
+                (left / most_in_shoe).clamp(1, piece * PIECES_IN_WAVE),
+            );
             let play = |at: u64| {
                 let shoes = start + at * piece..start + count.min((at + 1) * piece);
                 let sample = match source {
@@ -81,11 +90,16 @@ impl<'a> Simulation<'a> {
                 progress(sample.results.rounds);
                 sample
             };
-            let samples: Vec<Sample> =
-                (0..count.div_ceil(piece) as usize).into_par_iter().with_max_len(1).map(|at| play(at as u64)).collect();
+            let samples: Vec<Sample> = (0..count.div_ceil(piece) as usize)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|at| play(at as u64))
+                .collect();
             samples.iter().for_each(|sample| simulation.append(sample));
             // A table on which every round runs out of cards would never finish.
-            if samples.iter().all(|sample| sample.results.rounds == 0) && simulation.sample.results.void > 1000 {
+            if samples.iter().all(|sample| sample.results.rounds == 0)
+                && simulation.sample.results.void > 1000
+            {
                 break;
             }
         }
@@ -112,14 +126,17 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn standard_error(&self) -> f64 {
-        ((self.mean(2) - self.mean(1).powi(2)).max(0.0) / self.sample.results.rounds.max(1) as f64).sqrt()
+        ((self.mean(2) - self.mean(1).powi(2)).max(0.0) / self.sample.results.rounds.max(1) as f64)
+            .sqrt()
     }
 
     /// How many standard errors the return is from the exact one, with the deviation rounded up to a hundredth.
     pub fn z(&self) -> f64 {
         let gap = self.rtp() - to_f64(&self.player.exact.rtp);
         let deviation = (100.0 * self.player.exact.deviation).ceil().max(1.0) / 100.0;
-        (gap.abs() - self.allowance).max(0.0).copysign(gap) * (self.sample.results.rounds as f64).sqrt() / deviation
+        (gap.abs() - self.allowance).max(0.0).copysign(gap)
+            * (self.sample.results.rounds as f64).sqrt()
+            / deviation
     }
 
     /// The return comes first. Each test waits for a sample on which its distribution holds.
@@ -138,7 +155,13 @@ impl<'a> Simulation<'a> {
         };
         let has_rounds = rounds as f64 >= 50.0 * self.player.exact.deviation.powi(2).max(1.0);
         vec![
-            gate("return", format!("z {:.2}", self.z()), "|z| ≤ 3", has_rounds, self.z().abs() <= 3.0),
+            gate(
+                "return",
+                format!("z {:.2}", self.z()),
+                "|z| ≤ 3",
+                has_rounds,
+                self.z().abs() <= 3.0,
+            ),
             gate("first card", chi(first), "p ≥ 0.01", tests.shoes >= 65, first.p >= 0.01),
             gate(
                 "serial correlation",
@@ -147,13 +170,30 @@ impl<'a> Simulation<'a> {
                 tests.shoes >= 65,
                 serial.abs() < 3.0,
             ),
-            gate("runs", format!("z {runs:.6}, p {runs_p:.4}"), "p ≥ 0.01", tests.shoes >= 65, runs_p >= 0.01),
-            gate("card against place", chi(places), "p ≥ 0.001", tests.shoes >= 260, places.p >= 0.001),
+            gate(
+                "runs",
+                format!("z {runs:.6}, p {runs_p:.4}"),
+                "p ≥ 0.01",
+                tests.shoes >= 65,
+                runs_p >= 0.01,
+            ),
+            gate(
+                "card against place",
+                chi(places),
+                "p ≥ 0.001",
+                tests.shoes >= 260,
+                places.p >= 0.001,
+            ),
         ]
     }
 }
 
-fn play_shoes(player: &Player, seeds: &SeedPair, nonces: impl Iterator<Item = Nonce>, limit: u64) -> Sample {
+fn play_shoes(
+    player: &Player,
+    seeds: &SeedPair,
+    nonces: impl Iterator<Item = Nonce>,
+    limit: u64,
+) -> Sample {
     let mut sample = Sample::default();
     Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
         sample.shoes.see(shoe);
@@ -179,7 +219,8 @@ impl CardSource for FairShoe {
         let at = if self.dealt < self.cards.len() { self.dealt } else { 0 };
         let from = if self.is_endless { 0 } else { at };
         // From 64 bits, scaling is even to one part in 10¹⁶.
-        let pick = (u128::from(self.generator.next_u64()) * (self.cards.len() - from) as u128) >> 64;
+        let pick =
+            (u128::from(self.generator.next_u64()) * (self.cards.len() - from) as u128) >> 64;
         let card = self.cards[from + pick as usize];
         if !self.is_endless || at == 0 {
             self.cards.swap(at, from + pick as usize);
@@ -193,7 +234,8 @@ fn play_fair(player: &Player, seed: u64, rounds: std::ops::Range<u64>) -> Sample
     let scheme = &player.table.scheme;
     let generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ rounds.start);
     let cards = Card::all().cycle().take(scheme.size()).collect();
-    let mut shoe = FairShoe { cards, dealt: 0, is_endless: scheme.decks == Decks::Infinite, generator };
+    let mut shoe =
+        FairShoe { cards, dealt: 0, is_endless: scheme.decks == Decks::Infinite, generator };
     let (mut sample, mut round) = (Sample::default(), blackjack::Round::EMPTY);
     for _ in rounds {
         shoe.dealt = 0;

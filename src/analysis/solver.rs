@@ -28,7 +28,12 @@ pub struct Solution {
 impl Solution {
     /// For a full shoe of this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
-        solve(&Counts::of(table.scheme.decks), &table.rules, to_f64(&table.pays.natural.0), strategy)
+        solve(
+            &Counts::of(table.scheme.decks),
+            &table.rules,
+            to_f64(&table.pays.natural.0),
+            strategy,
+        )
     }
 
     /// The chart that was played.
@@ -58,14 +63,18 @@ impl Value {
 
 pub fn solve(shoe: &Counts, rules: &Rules, natural_pays: f64, strategy: &Strategy) -> Solution {
     let hands = all_hands();
-    let (mut upcard, mut total, mut cells) = (Upcard::new(&hands, shoe, rules), Value::default(), Vec::new());
+    let (mut upcard, mut total, mut cells) =
+        (Upcard::new(&hands, shoe, rules), Value::default(), Vec::new());
     for up in 1..=10 {
         upcard.turn_to(up);
         let value = match strategy {
             Strategy::Chart(chart) => {
-                let cell = |at: usize, pair| chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].held);
+                let cell = |at: usize, pair| {
+                    chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].held)
+                };
                 let mut split = |upcard: &mut Upcard, at, pair, left| {
-                    let action = cell(at, Some(pair)).choose(upcard.legal(at, None).with(Action::Split, true));
+                    let action = cell(at, Some(pair))
+                        .choose(upcard.legal(at, None).with(Action::Split, true));
                     if action == Action::Split {
                         Ok(split_value(upcard, pair, left, &|at| cell(at, None)))
                     } else {
@@ -85,7 +94,8 @@ pub fn solve(shoe: &Counts, rules: &Rules, natural_pays: f64, strategy: &Strateg
                         Err(best.cells[at].choose(upcard.legal(at, None)))
                     }
                 };
-                let value = against_upcard(&mut upcard, natural_pays, &|at| best.cells[at], &mut split);
+                let value =
+                    against_upcard(&mut upcard, natural_pays, &|at| best.cells[at], &mut split);
                 cells.push((best.cells, pairs));
                 value
             }
@@ -104,8 +114,11 @@ fn against_upcard(
     cell: &impl Fn(usize) -> Cell,
     split: &mut impl FnMut(&mut Upcard, usize, u8, f64) -> Result<Value, Action>,
 ) -> Value {
-    let (shoe, beside, mut total, mut openings) = (upcard.shoe, upcard.beside(1, 0), Value::default(), Vec::new());
-    for (first, second) in (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second))) {
+    let (shoe, beside, mut total, mut openings) =
+        (upcard.shoe, upcard.beside(1, 0), Value::default(), Vec::new());
+    for (first, second) in
+        (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second)))
+    {
         let orders = if first == second { 1.0 } else { 2.0 };
         let mut weight = orders
             * shoe.left(first, beside.0)
@@ -130,7 +143,9 @@ fn against_upcard(
             total.add(weight * natural, Value { mean: -1.0, square: 1.0, wagered: 1.0 });
         }
         let whole = weight;
-        for (share, left) in splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0) {
+        for (share, left) in
+            splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0)
+        {
             weight -= whole * share;
             match split(upcard, at, first, left) {
                 Ok(value) => total.add(whole * share, value),
@@ -145,12 +160,16 @@ fn against_upcard(
         .for_each(|(at, action, weight)| upcard.act(at, action, weight, beside));
     upcard.play_out(beside, cell);
     let moments = upcard.moments();
-    total.add(1.0, Value { mean: moments.mean(), square: moments.square, wagered: moments.wagered });
+    total
+        .add(1.0, Value { mean: moments.mean(), square: moments.square, wagered: moments.wagered });
     total
 }
 
 fn two_cards(upcard: &Upcard, first: u8, second: u8) -> usize {
-    upcard.hands[0].after(first).and_then(|at| upcard.hands[at].after(second)).expect("two cards cannot bust")
+    upcard.hands[0]
+        .after(first)
+        .and_then(|at| upcard.hands[at].after(second))
+        .expect("two cards cannot bust")
 }
 
 /// The shares of pairs of this value that may be split, each with the number of cards left that could pair it again.
@@ -189,9 +208,12 @@ impl Resplits {
         }
         // "No pair card" is "any card" less "a pair card", and a card that could be any drops out.
         let expand = |others: usize| {
-            let signed_binomials = (0..=others)
-                .scan(1.0, move |next, k| Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64)));
-            (pairs..).zip(signed_binomials).map(|(removed, factor)| (removed, factor * in_a_row[removed]))
+            let signed_binomials = (0..=others).scan(1.0, move |next, k| {
+                Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64))
+            });
+            (pairs..)
+                .zip(signed_binomials)
+                .map(|(removed, factor)| (removed, factor * in_a_row[removed]))
         };
         for (removed, weight) in expand(others) {
             self.any[removed] += waiting as f64 * weight;
@@ -207,22 +229,33 @@ impl Resplits {
 }
 
 /// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
-fn split_value(upcard: &mut Upcard, pair: u8, pair_cards: f64, cell: &impl Fn(usize) -> Cell) -> Value {
+fn split_value(
+    upcard: &mut Upcard,
+    pair: u8,
+    pair_cards: f64,
+    cell: &impl Fn(usize) -> Cell,
+) -> Value {
     let shoe = upcard.shoe;
     let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
-    let in_a_row: [f64; 2 * MOST_HANDS] =
-        std::array::from_fn(|count| (0..count).map(|k| pair_cards_left(k) * shoe.share(3 + k as u8)).product());
+    let in_a_row: [f64; 2 * MOST_HANDS] = std::array::from_fn(|count| {
+        (0..count).map(|k| pair_cards_left(k) * shoe.share(3 + k as u8)).product()
+    });
     let mut resplits = Resplits::default();
     resplits.follow(upcard.rules.most_hands(pair).into(), 0, 0, &in_a_row);
 
-    for removed in
-        (0..2 * MOST_HANDS).filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
+    for removed in (0..2 * MOST_HANDS)
+        .filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
     {
-        let (any, unpaired, beside) =
-            (resplits.any[removed], resplits.unpaired[removed], upcard.beside(pair, 1 + removed as u8));
+        let (any, unpaired, beside) = (
+            resplits.any[removed],
+            resplits.unpaired[removed],
+            upcard.beside(pair, 1 + removed as u8),
+        );
         for second in 1..=10 {
-            let (left, at) = (shoe.left(second, beside.0.plus(pair, 1)), two_cards(upcard, pair, second));
-            let weight = (any * left + unpaired * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
+            let (left, at) =
+                (shoe.left(second, beside.0.plus(pair, 1)), two_cards(upcard, pair, second));
+            let weight = (any * left
+                + unpaired * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
                 * shoe.share(beside.1 + 1);
             if weight != 0.0 {
                 upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
@@ -236,10 +269,14 @@ fn split_value(upcard: &mut Upcard, pair: u8, pair_cards: f64, cell: &impl Fn(us
 
     // The hands face one dealer, so their results move together. This is the one approximation, and only in the square.
     let mut together = 0.0;
-    for (result, chance) in upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12) {
-        let forfeited = if result == 6 { 0.0 } else { moments.forfeited * chance / (1.0 - natural) };
+    for (result, chance) in
+        upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12)
+    {
+        let forfeited =
+            if result == 6 { 0.0 } else { moments.forfeited * chance / (1.0 - natural) };
         together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
     }
-    let square = moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
+    let square =
+        moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
     Value { mean: moments.mean(), square, wagered: moments.wagered }
 }

@@ -22,5 +22,9 @@ pub fn binomial_at_least(count: u64, trials: u64, chance: f64) -> f64 {
 /// χ² of counts that are all equally likely.
 pub fn evenness(counts: &[u64]) -> f64 {
     let expected = counts.iter().sum::<u64>() as f64 / counts.len() as f64;
-    if expected == 0.0 { 0.0 } else { counts.iter().map(|&count| (count as f64 - expected).powi(2) / expected).sum() }
+    if expected == 0.0 {
+        0.0
+    } else {
+        counts.iter().map(|&count| (count as f64 - expected).powi(2) / expected).sum()
+    }
 }

@@ -34,7 +34,14 @@ pub struct ShoeTests {
 
 impl Default for ShoeTests {
     fn default() -> Self {
-        Self { shoes: 0, card_by_place: Box::new([[0; 52]; PLACES]), first: 0, last: 0, products: 0, changes: 0 }
+        Self {
+            shoes: 0,
+            card_by_place: Box::new([[0; 52]; PLACES]),
+            first: 0,
+            last: 0,
+            products: 0,
+            changes: 0,
+        }
     }
 }
 
@@ -83,14 +90,18 @@ impl ShoeTests {
     }
 
     pub fn card_by_place(&self) -> ChiSquare {
-        let seen = || self.card_by_place.iter().filter(|counts| counts.iter().any(|&count| count > 0));
+        let seen =
+            || self.card_by_place.iter().filter(|counts| counts.iter().any(|&count| count > 0));
         ChiSquare::new(seen().map(|counts| evenness(counts)).sum(), 51 * seen().count())
     }
 
     /// The correlation `r₁` of each first card's rank with the next, and its z.
     pub fn serial(&self) -> (f64, f64) {
         let moment = |power: u32| {
-            (1..).zip(self.first_ranks()).map(|(rank, count): (u64, u64)| rank.pow(power) * count).sum::<u64>() as f64
+            (1..)
+                .zip(self.first_ranks())
+                .map(|(rank, count): (u64, u64)| rank.pow(power) * count)
+                .sum::<u64>() as f64
         };
         let (n, sum) = (self.shoes as f64, moment(1));
         let (mean, ends) = (sum / n, (self.first + self.last) as f64);
@@ -108,7 +119,8 @@ impl ShoeTests {
         let (n, high) = (self.shoes as f64, self.first_ranks()[7..].iter().sum::<u64>() as f64);
         let mixed = 2.0 * high * (n - high);
         let variance = mixed * (mixed - n) / (n * n * (n - 1.0));
-        let z = if variance > 0.0 { (self.changes as f64 - mixed / n) / variance.sqrt() } else { 0.0 };
+        let z =
+            if variance > 0.0 { (self.changes as f64 - mixed / n) / variance.sqrt() } else { 0.0 };
         (z, 2.0 * normal_below(-z.abs()))
     }
 }

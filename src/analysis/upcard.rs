@@ -31,7 +31,9 @@ impl Moments {
 
 /// What a standing total wins against 17 to 21 and a bust.
 pub fn payoffs(total: u8) -> [f64; 6] {
-    std::array::from_fn(|at| if at == 5 { 1.0 } else { f64::from(total.cmp(&(17 + at as u8)) as i8) })
+    std::array::from_fn(
+        |at| if at == 5 { 1.0 } else { f64::from(total.cmp(&(17 + at as u8)) as i8) },
+    )
 }
 
 struct Standing {
@@ -98,7 +100,11 @@ impl<'a> Upcard<'a> {
     /// The chance that the hole card makes a natural.
     #[inline]
     pub fn natural(&self, gone: Gone) -> f64 {
-        if matches!(self.up, 1 | 10) { self.shoe.left(11 - self.up, gone.0) * self.shoe.share(gone.1) } else { 0.0 }
+        if matches!(self.up, 1 | 10) {
+            self.shoe.left(11 - self.up, gone.0) * self.shoe.share(gone.1)
+        } else {
+            0.0
+        }
     }
 
     /// Asks for the dealer's chances, which [`odds`](Self::odds) gives after the next [`evaluate`](Self::evaluate).
@@ -128,8 +134,14 @@ impl<'a> Upcard<'a> {
         let (Node { total, soft, .. }, aces) = (self.hands[hand], split_pair == Some(1));
         Actions::default()
             .with(Action::Hit, total < 21 && (!aces || self.rules.hit_split_aces))
-            .with(Action::Double, total < 21 && !aces && self.rules.may_double(total, soft, split_pair.is_some()))
-            .with(Action::Surrender, split_pair.is_none() && self.rules.surrender == crate::game::Surrender::Late)
+            .with(
+                Action::Double,
+                total < 21 && !aces && self.rules.may_double(total, soft, split_pair.is_some()),
+            )
+            .with(
+                Action::Surrender,
+                split_pair.is_none() && self.rules.surrender == crate::game::Surrender::Late,
+            )
     }
 
     /// Adds a hand that takes this action to the pass.
@@ -138,19 +150,25 @@ impl<'a> Upcard<'a> {
         let gone = self.gone(hand, beside);
         let stake = match action {
             Action::Stand => return self.stand(hand, 1, weight, gone),
-            Action::Surrender => return self.forfeit(0.5, 1.0, weight, weight * self.natural(gone)),
+            Action::Surrender => {
+                return self.forfeit(0.5, 1.0, weight, weight * self.natural(gone));
+            }
             Action::Double => 2,
             _ => 1,
         };
         let (node, each) = (&self.hands[hand], weight * self.shoe.share(gone.1));
         let (mut busts, mut busts_to_natural) = (0.0, 0.0);
         for value in 1..=10 {
-            let (weight, gone) = (each * self.shoe.left(value, gone.0), (gone.0.plus(value, 1), gone.1 + 1));
+            let (weight, gone) =
+                (each * self.shoe.left(value, gone.0), (gone.0.plus(value, 1), gone.1 + 1));
             match node.after(value) {
                 Some(next) if stake == 1 => self.weights[next] += weight,
                 Some(next) if weight != 0.0 => self.stand(next, stake, weight, gone),
                 Some(_) => {}
-                None => (busts, busts_to_natural) = (busts + weight, busts_to_natural + weight * self.natural(gone)),
+                None => {
+                    (busts, busts_to_natural) =
+                        (busts + weight, busts_to_natural + weight * self.natural(gone))
+                }
             }
         }
         self.forfeit(stake.into(), stake.into(), busts, busts_to_natural);
@@ -194,7 +212,11 @@ impl<'a> Upcard<'a> {
             let weight = self.weights[hand];
             if weight != 0.0 {
                 self.weights[hand] = 0.0;
-                let action = if self.hands[hand].total < 21 { cell(hand).choose(may_hit) } else { Action::Stand };
+                let action = if self.hands[hand].total < 21 {
+                    cell(hand).choose(may_hit)
+                } else {
+                    Action::Stand
+                };
                 self.act(hand, action, weight, beside);
             }
         }
@@ -206,7 +228,8 @@ impl<'a> Upcard<'a> {
         // By stake, then by total, with all below 17 alike.
         let mut joint = [[[0.0; 7]; 6]; 2];
         for hand in &self.standing {
-            let sums = &mut joint[usize::from(hand.stake - 1)][usize::from(hand.total.saturating_sub(16))];
+            let sums =
+                &mut joint[usize::from(hand.stake - 1)][usize::from(hand.total.saturating_sub(16))];
             sums.iter_mut()
                 .zip(self.odds(hand.odds, hand.natural))
                 .for_each(|(sum, chance)| *sum += hand.weight * chance);

@@ -64,7 +64,11 @@ fn compare(
             return Some(
                 Fault::fail(
                     check,
-                    format!("the plan has {} {what}, but the capture has {}", grouped(planned), grouped(held)),
+                    format!(
+                        "the plan has {} {what}, but the capture has {}",
+                        grouped(planned),
+                        grouped(held)
+                    ),
                 )
                 .between(planned, held),
             );
@@ -74,21 +78,29 @@ fn compare(
 }
 
 fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut Tally) {
-    if let Some(fault) = plan
-        .epochs
-        .and_then(|planned| compare(Check::PlanEpochs, "epochs", planned, epochs.len() as u64, options, tally))
-    {
+    if let Some(fault) = plan.epochs.and_then(|planned| {
+        compare(Check::PlanEpochs, "epochs", planned, epochs.len() as u64, options, tally)
+    }) {
         tally.find(fault);
     }
-    for (epoch, planned) in epochs.iter().filter_map(|epoch| Some((epoch, plan.rounds_per_epoch?))) {
+    for (epoch, planned) in epochs.iter().filter_map(|epoch| Some((epoch, plan.rounds_per_epoch?)))
+    {
         let held = options.coverage.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
-        if let Some(fault) = compare(Check::PlanEpochs, "rounds in an epoch", planned, held, options, tally) {
+        if let Some(fault) =
+            compare(Check::PlanEpochs, "rounds in an epoch", planned, held, options, tally)
+        {
             tally.find(epoch.finding(fault, None));
         }
     }
 }
 
-fn check_phases(plan: &Plan, epochs: &[Prepared], survey: &Survey, options: &Options, tally: &mut Tally) {
+fn check_phases(
+    plan: &Plan,
+    epochs: &[Prepared],
+    survey: &Survey,
+    options: &Options,
+    tally: &mut Tally,
+) {
     if plan.phases.is_empty() {
         return;
     } else if survey.phases.keys().all(Option::is_none) {
@@ -97,8 +109,10 @@ fn check_phases(plan: &Plan, epochs: &[Prepared], survey: &Survey, options: &Opt
             "the plan has phases, but no record says which it belongs to; give each epoch its phase",
         ));
     }
-    if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase")) {
-        let message = "the records of this seed pair name different phases; give each round its own";
+    if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase"))
+    {
+        let message =
+            "the records of this seed pair name different phases; give each round its own";
         return tally.find(epoch.finding(Fault::incomplete(Check::PlanPhases, message), None));
     }
     // For each phase, the excused rounds that are surely its own, and those of epochs that it shares.
@@ -110,51 +124,74 @@ fn check_phases(plan: &Plan, epochs: &[Prepared], survey: &Survey, options: &Opt
             *count = count.saturating_add(options.coverage.excused(epoch));
         }
     }
-    for (name, seen) in
-        survey.phases.iter().filter(|(name, _)| name.as_ref().is_none_or(|name| !plan.phases.contains_key(name)))
+    for (name, seen) in survey
+        .phases
+        .iter()
+        .filter(|(name, _)| name.as_ref().is_none_or(|name| !plan.phases.contains_key(name)))
     {
-        let name = name.as_deref().map_or("no phase".into(), |name| format!("phase {}", quoted(name)));
+        let name =
+            name.as_deref().map_or("no phase".into(), |name| format!("phase {}", quoted(name)));
         tally.find(Fault::fail(
             Check::PlanPhases,
-            format!("the capture has {} of {name}, which is not in the plan", counted(seen.rounds, "round")),
+            format!(
+                "the capture has {} of {name}, which is not in the plan",
+                counted(seen.rounds, "round")
+            ),
         ));
     }
     let none = PhaseSeen::default();
     for (name, planned) in &plan.phases {
-        let (seen, phase) =
-            (survey.phases.get(&Some(name.clone())).unwrap_or(&none), format!("phase {}", quoted(name)));
+        let (seen, phase) = (
+            survey.phases.get(&Some(name.clone())).unwrap_or(&none),
+            format!("phase {}", quoted(name)),
+        );
         let [own, shared] = excused.get(name).copied().unwrap_or_default();
         let held = seen.rounds.saturating_add(own);
-        let rests_on_gap =
-            planned.rounds.is_some_and(|rounds| shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds));
+        let rests_on_gap = planned.rounds.is_some_and(|rounds| {
+            shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds)
+        });
         if rests_on_gap {
-            tally.skip(Check::PlanPhases, "a known gap lies in an epoch of several phases, and may belong to either");
+            tally.skip(
+                Check::PlanPhases,
+                "a known gap lies in an epoch of several phases, and may belong to either",
+            );
         }
         let rounds = planned.rounds.filter(|_| !rests_on_gap);
-        let miscount = rounds
-            .and_then(|rounds| compare(Check::PlanPhases, &format!("rounds in {phase}"), rounds, held, options, tally));
+        let miscount = rounds.and_then(|rounds| {
+            compare(Check::PlanPhases, &format!("rounds in {phase}"), rounds, held, options, tally)
+        });
         miscount.into_iter().for_each(|fault| tally.find(fault));
         let mut judge = |check, wrong: u64, what: &str| match wrong {
-            0 => tally.pass_many(check, if check == Check::PlanStakes { seen.rounds } else { seen.rounds.min(1) }),
-            _ => tally.find(Fault::fail(check, format!("in {} of {phase}, {what}", counted(wrong, "round")))),
+            0 => tally.pass_many(
+                check,
+                if check == Check::PlanStakes { seen.rounds } else { seen.rounds.min(1) },
+            ),
+            _ => tally.find(Fault::fail(
+                check,
+                format!("in {} of {phase}, {what}", counted(wrong, "round")),
+            )),
         };
         if seen.mislabelled > 0 {
             judge(Check::PlanPhases, seen.mislabelled, "the label is not that of the epoch");
         }
         match planned.side_bets {
-            Some(true) => {
-                judge(Check::PlanPhases, seen.rounds - seen.with_side_bets, "the planned side bets are missing")
-            }
-            Some(false) => {
-                judge(Check::PlanPhases, seen.with_side_bets, "there are side bets that the plan does not have")
-            }
+            Some(true) => judge(
+                Check::PlanPhases,
+                seen.rounds - seen.with_side_bets,
+                "the planned side bets are missing",
+            ),
+            Some(false) => judge(
+                Check::PlanPhases,
+                seen.with_side_bets,
+                "there are side bets that the plan does not have",
+            ),
             None => {}
         }
         let Some(stake) = &planned.stake else { continue };
         let others = || {
-            seen.stakes
-                .iter()
-                .filter_map(|(found, &count)| Some((found.as_ref().filter(|&found| *found != stake.value)?, count)))
+            seen.stakes.iter().filter_map(|(found, &count)| {
+                Some((found.as_ref().filter(|&found| *found != stake.value)?, count))
+            })
         };
         let found = joined(others().take(3).map(|(found, _)| decimal(found)), " or ");
         judge(
@@ -163,21 +200,36 @@ fn check_phases(plan: &Plan, epochs: &[Prepared], survey: &Survey, options: &Opt
             &format!("the stake is {found}, where the plan has {stake}"),
         );
         if seen.stakes.contains_key(&None) {
-            tally.find(Fault::incomplete(Check::PlanStakes, format!("some rounds of {phase} give no stake")));
+            tally.find(Fault::incomplete(
+                Check::PlanStakes,
+                format!("some rounds of {phase} give no stake"),
+            ));
         }
     }
 }
 
-fn check_hashes(plan: &Plan, history: &History, original: Option<&History>, tally: &mut Tally) -> Result<()> {
+fn check_hashes(
+    plan: &Plan,
+    history: &History,
+    original: Option<&History>,
+    tally: &mut Tally,
+) -> Result<()> {
     let hashes = |history: &History| {
-        history.inputs.iter().filter_map(|input| input.sha256.clone()).collect::<BTreeSet<Commitment>>()
+        history
+            .inputs
+            .iter()
+            .filter_map(|input| input.sha256.clone())
+            .collect::<BTreeSet<Commitment>>()
     };
     let (own, pinned) = (hashes(history), plan.sha256.iter().cloned().collect::<BTreeSet<_>>());
     let said: BTreeSet<Commitment> =
         history.epochs.iter().filter_map(|epoch| epoch.header.converted_from.clone()).collect();
     let differs = |what: &str, pinned: &BTreeSet<Commitment>, found: &BTreeSet<Commitment>| {
-        Fault::fail(Check::PlanHash, format!("{what} is not the file that the plan pins: its SHA-256 differs"))
-            .between(joined(pinned, " "), joined(found, " "))
+        Fault::fail(
+            Check::PlanHash,
+            format!("{what} is not the file that the plan pins: its SHA-256 differs"),
+        )
+        .between(joined(pinned, " "), joined(found, " "))
     };
     let mut pinned_original: BTreeSet<Commitment> = plan.original_sha256.iter().cloned().collect();
     if pinned == own {

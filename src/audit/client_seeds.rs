@@ -16,13 +16,19 @@ const CARDS_COMPARED: usize = 24;
 
 pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Sheet) {
     check_effect(epochs, sheet);
-    let with_seeds: Vec<(&Prepared, &ClientSeed)> =
-        epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?))).collect();
-    let before_first = epochs.iter().filter_map(|epoch| epoch.epoch.header.previous.as_ref()?.client_seed.as_ref());
+    let with_seeds: Vec<(&Prepared, &ClientSeed)> = epochs
+        .iter()
+        .filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)))
+        .collect();
+    let before_first = epochs
+        .iter()
+        .filter_map(|epoch| epoch.epoch.header.previous.as_ref()?.client_seed.as_ref());
     let mut used_under: HashMap<&ClientSeed, _> = before_first.map(|seed| (seed, &None)).collect();
     let (mut reused, mut patterned) = (BTreeSet::new(), BTreeSet::new());
     for (at, &(epoch, seed)) in with_seeds.iter().enumerate() {
-        let is_reused = used_under.insert(seed, &epoch.commitment).is_some_and(|earlier| *earlier != epoch.commitment);
+        let is_reused = used_under
+            .insert(seed, &epoch.commitment)
+            .is_some_and(|earlier| *earlier != epoch.commitment);
         let mut phases = survey.phases_of(epoch).filter_map(|phase| plan.phases.get(phase));
         if is_reused && phases.any(|phase| phase.chosen_client_seeds) {
             let message = format!(
@@ -34,8 +40,9 @@ pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Shee
             sheet.tally.pass(Check::ClientSeeds);
         }
         reused.extend(is_reused.then_some(epoch.number));
-        if let Some(&(before, _)) =
-            with_seeds[..at].last().filter(|(_, earlier)| follows_pattern(earlier.text(), seed.text()))
+        if let Some(&(before, _)) = with_seeds[..at]
+            .last()
+            .filter(|(_, earlier)| follows_pattern(earlier.text(), seed.text()))
         {
             patterned.extend([before.number, epoch.number]);
         }
@@ -44,11 +51,15 @@ pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Shee
         Check::ClientSeeds,
         format!("{} reused, {} patterned", grouped(reused.len()), grouped(patterned.len())),
     );
-    for (how, numbers) in
-        [("reused", reused), ("patterned", patterned)].into_iter().filter(|(_, numbers)| !numbers.is_empty())
+    for (how, numbers) in [("reused", reused), ("patterned", patterned)]
+        .into_iter()
+        .filter(|(_, numbers)| !numbers.is_empty())
     {
-        let more =
-            if numbers.len() > 50 { format!(" and {} more", grouped(numbers.len() - 50)) } else { String::new() };
+        let more = if numbers.len() > 50 {
+            format!(" and {} more", grouped(numbers.len() - 50))
+        } else {
+            String::new()
+        };
         sheet.tally.note(format!(
             "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
             counted(numbers.len(), "epoch"),
@@ -66,36 +77,52 @@ fn follows_pattern(one: &str, other: &str) -> bool {
         .zip(other.as_bytes()[start..].iter().rev())
         .take_while(|(a, b)| a == b)
         .count();
-    let changing = || [one, other].into_iter().map(|seed| &seed.as_bytes()[start..seed.len() - end]);
+    let changing =
+        || [one, other].into_iter().map(|seed| &seed.as_bytes()[start..seed.len() - end]);
     let is_number = changing().all(|part| part.len() <= 7 && part.iter().all(u8::is_ascii_digit));
     one != other && (is_number || changing().all(|part| part.len() <= 3))
 }
 
 fn check_effect(epochs: &[Prepared], sheet: &mut Sheet) {
     if sheet.tally.verdict_of(Check::Cards) == Verdict::Fail {
-        return sheet.tally.skip(Check::ClientSeedEffect, "the seeds do not give the recorded cards");
+        return sheet
+            .tally
+            .skip(Check::ClientSeedEffect, "the seeds do not give the recorded cards");
     }
-    let dealt: Vec<(&Prepared, &SeedPair)> =
-        epochs.iter().filter_map(|epoch| Some((epoch, epoch.seeds.as_ref()?))).take(SAMPLED_SHOES).collect();
+    let dealt: Vec<(&Prepared, &SeedPair)> = epochs
+        .iter()
+        .filter_map(|epoch| Some((epoch, epoch.seeds.as_ref()?)))
+        .take(SAMPLED_SHOES)
+        .collect();
     let compare = |&(epoch, seeds): &(&Prepared, &SeedPair)| {
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
-        let nonces: Vec<Nonce> = shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
+        let nonces: Vec<Nonce> =
+            shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
         let wrong = SeedPair {
-            client: if seeds.client.text() == "wrong" { "other" } else { "wrong" }.parse().unwrap_or_default(),
+            client: if seeds.client.text() == "wrong" { "other" } else { "wrong" }
+                .parse()
+                .unwrap_or_default(),
             ..seeds.clone()
         };
-        let [mut right, mut wrong] = [seeds, &wrong].map(|seeds| Shuffler::new(&epoch.table.scheme, seeds));
+        let [mut right, mut wrong] =
+            [seeds, &wrong].map(|seeds| Shuffler::new(&epoch.table.scheme, seeds));
         let mut unchanged = 0;
         for batch in nonces.chunks(Shuffler::BATCH) {
-            [&mut right, &mut wrong].into_iter().for_each(|shuffler| shuffler.shuffle(batch, CARDS_COMPARED));
-            unchanged += (0..batch.len()).filter(|&lane| right.shoe(lane) == wrong.shoe(lane)).count();
+            [&mut right, &mut wrong]
+                .into_iter()
+                .for_each(|shuffler| shuffler.shuffle(batch, CARDS_COMPARED));
+            unchanged +=
+                (0..batch.len()).filter(|&lane| right.shoe(lane) == wrong.shoe(lane)).count();
         }
         (nonces.len(), unchanged)
     };
-    let (sampled, unchanged) =
-        dealt.par_iter().map(compare).reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
+    let (sampled, unchanged) = dealt
+        .par_iter()
+        .map(compare)
+        .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
     if unchanged > 0 {
-        let message = "the deal is the same under a wrong client seed, so the house alone decides the cards";
+        let message =
+            "the deal is the same under a wrong client seed, so the house alone decides the cards";
         sheet.tally.find(Fault::new(Check::ClientSeedEffect, Verdict::Flag, message));
     } else if sampled > 0 {
         sheet.tally.pass_many(Check::ClientSeedEffect, sampled as u64);

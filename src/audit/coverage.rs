@@ -14,7 +14,14 @@ pub fn check(epochs: &[Prepared], survey: &mut Survey, sheet: &mut Sheet) {
     let figures = survey.figures();
     let figure = |name: &str| figures.get(name).copied().unwrap_or_default();
     let details = [
-        (Check::Splits, format!("{}, {} of aces", counted(figure("splits"), "split"), grouped(figure("split_aces")))),
+        (
+            Check::Splits,
+            format!(
+                "{}, {} of aces",
+                counted(figure("splits"), "split"),
+                grouped(figure("split_aces"))
+            ),
+        ),
         (
             Check::Doubles,
             format!(
@@ -41,13 +48,16 @@ pub fn check(epochs: &[Prepared], survey: &mut Survey, sheet: &mut Sheet) {
         }
     }
     for &bet in Bet::ALL.iter().filter(|&&bet| survey.times_placed(bet) > 0) {
-        let won = bet
-            .categories()
-            .iter()
-            .map(|category| format!("{} {category}", grouped(figure(&format!("{bet}.{category}")))));
+        let won = bet.categories().iter().map(|category| {
+            format!("{} {category}", grouped(figure(&format!("{bet}.{category}"))))
+        });
         sheet.detail(
             rule_of(bet),
-            format!("{}: {}", counted(survey.times_placed(bet), &format!("{bet} bet")), joined(won, ", ")),
+            format!(
+                "{}: {}",
+                counted(survey.times_placed(bet), &format!("{bet} bet")),
+                joined(won, ", ")
+            ),
         );
     }
     sheet.tally.skip_if_idle(Check::Doubles, "no round doubled after a split");
@@ -65,7 +75,11 @@ fn check_draws(epochs: &[Prepared], sheet: &mut Sheet) {
     sheet.detail(Check::DrawBias, bias.describe());
     if bias.rejection_rate > 0.0 && draws > 0 {
         let expected = bias.rejection_rate * draws as f64;
-        let unshown = if rejected == 0 { ", so these rounds cannot show that the casino rejects at all" } else { "" };
+        let unshown = if rejected == 0 {
+            ", so these rounds cannot show that the casino rejects at all"
+        } else {
+            ""
+        };
         sheet.detail(
             Check::DrawBias,
             format!(
@@ -75,26 +89,33 @@ fn check_draws(epochs: &[Prepared], sheet: &mut Sheet) {
             ),
         );
     }
-    let rounds =
-        if sheet.tally.verdict_of(Check::Cards) == Verdict::Pass { sheet.tally.checked(Check::Cards) } else { 0 };
+    let rounds = if sheet.tally.verdict_of(Check::Cards) == Verdict::Pass {
+        sheet.tally.checked(Check::Cards)
+    } else {
+        0
+    };
     sheet.tally.pass_many(Check::DrawBias, rounds);
 }
 
 /// A declared price that contradicts the profile has already failed. What is left is whether each bet placed has all of its prices.
 fn check_paytable(epochs: &[Prepared], survey: &Survey, sheet: &mut Sheet) {
     let mut missing = None;
-    for (epoch, prices) in epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.paytable.as_ref()?))) {
+    for (epoch, prices) in
+        epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.paytable.as_ref()?)))
+    {
         let placed = epoch.table.pays.bets().filter(|&bet| survey.times_placed(bet) > 0);
-        let mut keys = placed.flat_map(|bet| bet.categories().iter().map(move |&category| price_key(bet, category)));
+        let mut keys = placed
+            .flat_map(|bet| bet.categories().iter().map(move |&category| price_key(bet, category)));
         match keys.find(|key| !prices.0.0.contains_key(key) && !key.ends_with(".push")) {
             Some(key) => missing = missing.or(Some((epoch, key))),
             None => sheet.tally.pass_many(Check::Paytable, epoch.epoch.rounds.len() as u64),
         }
     }
     if let Some((epoch, key)) = missing {
-        sheet.tally.find(
-            epoch.finding(Fault::incomplete(Check::Paytable, format!("the declared paytable leaves out {key}")), None),
-        );
+        sheet.tally.find(epoch.finding(
+            Fault::incomplete(Check::Paytable, format!("the declared paytable leaves out {key}")),
+            None,
+        ));
     } else {
         sheet.tally.skip_if_idle(Check::Paytable, "the records declare no paytable");
     }
@@ -105,7 +126,10 @@ fn check_paytable(epochs: &[Prepared], survey: &Survey, sheet: &mut Sheet) {
         .map(|(name, _)| name)
         .collect::<Vec<_>>();
     if !unseen.is_empty() {
-        sheet.detail(Check::Paytable, format!("never won, so never seen paid: {}", unseen.join(", ")));
+        sheet.detail(
+            Check::Paytable,
+            format!("never won, so never seen paid: {}", unseen.join(", ")),
+        );
     }
 }
 

@@ -41,20 +41,22 @@ impl Purse {
         self.returned += &totals.returned;
         let (wagered, returned) = (to_f64(&totals.wagered), to_f64(&totals.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
-        let (epoch, length) = (sighting.epoch.index, sighting.epoch.history.round_count.div_ceil(POINTS));
+        let (epoch, length) =
+            (sighting.epoch.index, sighting.epoch.history.round_count.div_ceil(POINTS));
         if self.stretches.last().is_none_or(|last| last.rounds >= length) {
             self.stretches.push(Stretch { epoch, ..Stretch::default() });
         }
         let Some(stretch) = self.stretches.last_mut() else { return };
         stretch.rounds += 1;
         stretch.net += returned - wagered;
-        let bets = sighting
-            .stored
-            .round
-            .bets()
-            .filter_map(|(name, wager)| Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value)));
-        for (kind, stake) in bets.chain([(0, &totals.stake)]).map(|(kind, stake)| (kind, to_f64(stake))) {
-            stretch.stakes[kind] = (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
+        let bets = sighting.stored.round.bets().filter_map(|(name, wager)| {
+            Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
+        });
+        for (kind, stake) in
+            bets.chain([(0, &totals.stake)]).map(|(kind, stake)| (kind, to_f64(stake)))
+        {
+            stretch.stakes[kind] =
+                (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
         }
     }
 
@@ -87,15 +89,25 @@ pub struct Totals {
 impl Totals {
     pub fn describe(&self) -> String {
         let money = |amount: &Amount| {
-            let text = if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
+            let text = if amount.is_number {
+                format!("{:.8}", to_f64(&amount.value))
+            } else {
+                amount.to_string()
+            };
             text.split_once('.').map_or_else(
                 || crate::text::grouped(&text),
                 |(whole, part)| format!("{}.{part}", crate::text::grouped(whole)),
             )
         };
         let currency = self.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-        let sums = format!("{}{currency} wagered and {} returned", money(&self.wagered), money(&self.returned));
-        let (Some(rtp), Some([low, high]), Some(expected)) = (self.rtp, self.interval, self.expected_rtp) else {
+        let sums = format!(
+            "{}{currency} wagered and {} returned",
+            money(&self.wagered),
+            money(&self.returned)
+        );
+        let (Some(rtp), Some([low, high]), Some(expected)) =
+            (self.rtp, self.interval, self.expected_rtp)
+        else {
             return format!("{sums}.");
         };
         let judgement = match () {
@@ -121,14 +133,21 @@ pub struct BankrollPoint {
 }
 
 /// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
-pub(super) fn assess(epochs: &[Prepared], survey: &Survey, players: &Players) -> (Vec<Totals>, Vec<BankrollPoint>) {
+pub(super) fn assess(
+    epochs: &[Prepared],
+    survey: &Survey,
+    players: &Players,
+) -> (Vec<Totals>, Vec<BankrollPoint>) {
     let mut known = HashMap::new();
     // The mean and the variance of the net result of one unit.
     let mut moments = |epoch: &Prepared, kind: usize| {
         let Some(player) = players.at(&epoch.table) else { return (0.0, 0.0) };
         *known.entry((std::ptr::from_ref(player), kind)).or_insert_with(|| {
             match kind.checked_sub(1).map(|at| BetOdds::of(Bet::ALL[at], player.table)) {
-                Some(odds) => (to_f64(&odds.rtp(&player.table.pays)) - 1.0, odds.deviation(&player.table.pays).powi(2)),
+                Some(odds) => (
+                    to_f64(&odds.rtp(&player.table.pays)) - 1.0,
+                    odds.deviation(&player.table.pays).powi(2),
+                ),
                 None => (to_f64(&player.exact.rtp) - 1.0, player.exact.deviation.powi(2)),
             }
         })
@@ -138,16 +157,21 @@ pub(super) fn assess(epochs: &[Prepared], survey: &Survey, players: &Players) ->
         let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
         for stretch in &purse.stretches {
             (now.rounds, now.net) = (now.rounds + stretch.rounds as u64, now.net + stretch.net);
-            for (kind, &(stakes, squares)) in stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0) {
+            for (kind, &(stakes, squares)) in
+                stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0)
+            {
                 let (mean, variance) = moments(&epochs[stretch.epoch], kind);
-                (now.expected, now.variance) = (now.expected + mean * stakes, now.variance + variance * squares);
+                (now.expected, now.variance) =
+                    (now.expected + mean * stakes, now.variance + variance * squares);
             }
             bankroll.push(now);
         }
         let (wagered, [squares, cross, returns]) = (to_f64(&purse.wagered), purse.products);
         let rtp = (wagered > 0.0).then(|| to_f64(&purse.returned) / wagered);
         // A few rounds may by chance vary less than the game does.
-        let error = |rtp: f64| (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered;
+        let error = |rtp: f64| {
+            (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered
+        };
         let totals = Totals {
             currency: currency.clone(),
             rounds: now.rounds,
@@ -158,7 +182,8 @@ pub(super) fn assess(epochs: &[Prepared], survey: &Survey, players: &Players) ->
             expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
         };
         let step = bankroll.len().div_ceil(2 * POINTS);
-        assessed.push((totals, bankroll.into_iter().step_by(step).chain([now]).collect::<Vec<_>>()));
+        assessed
+            .push((totals, bankroll.into_iter().step_by(step).chain([now]).collect::<Vec<_>>()));
     }
     assessed.sort_by_key(|(totals, _)| std::cmp::Reverse(totals.rounds));
     let bankroll = assessed.first().map(|(_, bankroll)| bankroll.clone()).unwrap_or_default();

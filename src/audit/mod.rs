@@ -99,7 +99,10 @@ struct Sheet<'a> {
 
 impl Sheet<'_> {
     fn detail(&mut self, check: Check, text: String) {
-        self.details.entry(check).and_modify(|known| *known += &format!("; {text}")).or_insert(text);
+        self.details
+            .entry(check)
+            .and_modify(|known| *known += &format!("; {text}"))
+            .or_insert(text);
     }
 }
 
@@ -110,14 +113,20 @@ impl<'a> Players<'a> {
     /// More tables than this are no one casino's.
     const MOST: usize = 8;
 
-    pub fn new(epochs: &'a [Prepared], favourite: impl Fn(&Table) -> Option<crate::game::Bet>) -> Self {
+    pub fn new(
+        epochs: &'a [Prepared],
+        favourite: impl Fn(&Table) -> Option<crate::game::Bet>,
+    ) -> Self {
         let mut players = Self(Vec::new());
         for table in epochs.iter().map(|epoch| &*epoch.table) {
             if players.at(table).is_none() && players.0.len() < Self::MOST {
-                let bet = Player::choose_bet(table, favourite(table).filter(|_| table.game == Game::Baccarat));
-                players.0.extend(
-                    bet.map(|bet| Player::new(table, bet, &Strategy::Chart(Box::new(Chart::basic(&table.rules))))),
+                let bet = Player::choose_bet(
+                    table,
+                    favourite(table).filter(|_| table.game == Game::Baccarat),
                 );
+                players.0.extend(bet.map(|bet| {
+                    Player::new(table, bet, &Strategy::Chart(Box::new(Chart::basic(&table.rules))))
+                }));
             }
         }
         players
@@ -139,8 +148,9 @@ fn claim_for<'a>(
     epochs: &'a [Prepared],
     given: impl Iterator<Item = &'a Percent>,
 ) -> Option<&'a Percent> {
-    let at_table =
-        epochs.iter().filter(|epoch| players.at(&epoch.table).is_some_and(|at| std::ptr::eq(at.table, player.table)));
+    let at_table = epochs.iter().filter(|epoch| {
+        players.at(&epoch.table).is_some_and(|at| std::ptr::eq(at.table, player.table))
+    });
     let declared = at_table.filter_map(|epoch| epoch.epoch.header.claimed_rtp.as_ref());
     given.filter(|_| epochs[0].table.game == player.table.game).chain(declared).max()
 }
@@ -176,17 +186,13 @@ pub fn audit(history: &History, request: &Request, progress: &dyn Progress) -> R
         (check.steps, check.detail) = (Some(steps::of(check.id)), details.get(&check.id).cloned());
     }
     report.not_proven = NOT_PROVEN.to_vec();
-    report.summary.extend(
-        request
-            .is_quick
-            .then(|| "This is a quick audit: the simulations and the screens for picked seeds were left out.".into()),
-    );
-    report.summary.extend(
-        request
-            .plan
-            .is_none()
-            .then(|| "No plan was given, so nothing but the records says how much they should hold.".into()),
-    );
+    report.summary.extend(request.is_quick.then(|| {
+        "This is a quick audit: the simulations and the screens for picked seeds were left out."
+            .into()
+    }));
+    report.summary.extend(request.plan.is_none().then(|| {
+        "No plan was given, so nothing but the records says how much they should hold.".into()
+    }));
     Ok(Audit {
         report,
         version: env!("CARGO_PKG_VERSION"),

@@ -73,12 +73,20 @@ fn windows(epoch: &Prepared) -> usize {
 }
 
 /// `None` if no epoch has both a revealed seed and rounds.
-pub fn screen(epochs: &[Prepared], players: &Players, progress: &dyn Progress) -> Option<PickedSeeds> {
+pub fn screen(
+    epochs: &[Prepared],
+    players: &Players,
+    progress: &dyn Progress,
+) -> Option<PickedSeeds> {
     let revealed = epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty());
-    let revealed: Vec<_> =
-        revealed.filter_map(|epoch| Some((epoch, epoch.seeds.as_ref()?, players.at(&epoch.table)?))).collect();
+    let revealed: Vec<_> = revealed
+        .filter_map(|epoch| Some((epoch, epoch.seeds.as_ref()?, players.at(&epoch.table)?)))
+        .collect();
     let work = |epoch: &Prepared| (windows(epoch) * epoch.epoch.rounds.len()) as u64;
-    progress.begin("rounds of the revealed seeds", revealed.iter().map(|(epoch, ..)| work(epoch)).sum());
+    progress.begin(
+        "rounds of the revealed seeds",
+        revealed.iter().map(|(epoch, ..)| work(epoch)).sum(),
+    );
     let replay = |&(epoch, seeds, player): &(&Prepared, &SeedPair, &Player)| {
         (replay(epoch, seeds, player), progress.advance(work(epoch))).0
     };
@@ -87,14 +95,18 @@ pub fn screen(epochs: &[Prepared], players: &Players, progress: &dyn Progress) -
 
     let served_rounds: u64 = replayed.iter().map(|seed| seed.rank.rounds).sum();
     let net = replayed.iter().fold(Fraction::ZERO, |sum, seed| sum + &seed.rank.net.value);
-    let deviation = replayed.iter().map(|seed| seed.variance).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+    let deviation =
+        replayed.iter().map(|seed| seed.variance).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
     let pooled_z = (to_f64(&net) - replayed.iter().map(|seed| seed.mean).sum::<f64>()) / deviation;
     let power = |shortfall: f64| Power {
         shortfall,
         power: normal_below(served_rounds as f64 * shortfall / deviation + POOLED_GATE),
     };
-    let low_epochs: Vec<u64> =
-        replayed.iter().filter(|seed| seed.rank.p <= LOW_RANK).map(|seed| seed.rank.epoch).collect();
+    let low_epochs: Vec<u64> = replayed
+        .iter()
+        .filter(|seed| seed.rank.p <= LOW_RANK)
+        .map(|seed| seed.rank.epoch)
+        .collect();
     let (first_card_epochs, first_card_p) = screen_first_cards(&replayed);
     Some(PickedSeeds {
         low_p: binomial_at_least(low_epochs.len() as u64, replayed.len() as u64, LOW_RANK),
@@ -116,8 +128,10 @@ fn replay(epoch: &Prepared, seeds: &SeedPair, player: &Player) -> Replayed {
     let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { served.len() } as u64;
     let last = served.last().copied().unwrap_or_default();
     // A window takes at most one shoe a round, and each starts on a fresh shoe.
-    let nonces =
-        served.into_iter().chain((1..).map(|later| last.wrapping_add(later))).take(windows(epoch) * rounds as usize);
+    let nonces = served
+        .into_iter()
+        .chain((1..).map(|later| last.wrapping_add(later)))
+        .take(windows(epoch) * rounds as usize);
     let (mut done, mut window, mut first_cards) = (Vec::new(), Results::default(), [[0; 13]; 2]);
     Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
         first_cards[done.len().min(1)][usize::from(shoe[0].rank().number() - 1)] += 1;
@@ -125,21 +139,32 @@ fn replay(epoch: &Prepared, seeds: &SeedPair, player: &Player) -> Replayed {
         if window.rounds == rounds {
             done.push(std::mem::take(&mut window));
         }
-        if done.len() == windows(epoch) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if done.len() == windows(epoch) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     });
     let (served, later) = done.split_first().unwrap_or((&window, &[]));
     let net = player.moment(served, 1);
-    let mean = (to_f64(&player.exact.rtp) - 1.0 - player.cut_card_allowance() / 2.0) * served.rounds as f64;
+    let mean = (to_f64(&player.exact.rtp) - 1.0 - player.cut_card_allowance() / 2.0)
+        * served.rounds as f64;
     let variance = player.exact.deviation.powi(2) * served.rounds as f64;
     let p = match later.len() {
         0 => normal_below((net - mean) / variance.sqrt().max(f64::MIN_POSITIVE)),
         count => {
-            (1 + later.iter().filter(|window| player.moment(window, 1) <= net + 1e-9).count()) as f64
+            (1 + later.iter().filter(|window| player.moment(window, 1) <= net + 1e-9).count())
+                as f64
                 / (count + 1) as f64
         }
     };
     Replayed {
-        rank: SeedRank { epoch: epoch.number, rounds: served.rounds, net: Amount::of(player.net(served)), p },
+        rank: SeedRank {
+            epoch: epoch.number,
+            rounds: served.rounds,
+            net: Amount::of(player.net(served)),
+            p,
+        },
         mean,
         variance,
         first_cards,
@@ -150,7 +175,9 @@ fn replay(epoch: &Prepared, seeds: &SeedPair, player: &Player) -> Replayed {
 fn early_statistic(counts: &[u64; 13]) -> f64 {
     let shoes: u64 = counts.iter().sum();
     let ends = 65_u64.div_ceil(shoes) as usize;
-    let bins = [&counts[..ends], &counts[13 - ends..]].into_iter().chain(counts[ends..13 - ends].chunks(1));
+    let bins = [&counts[..ends], &counts[13 - ends..]]
+        .into_iter()
+        .chain(counts[ends..13 - ends].chunks(1));
     let term = |bin: &[u64]| {
         let expected = (shoes * bin.len() as u64) as f64 / 13.0;
         (bin.iter().sum::<u64>() as f64 - expected).powi(2) / expected
@@ -163,7 +190,8 @@ fn sampled_statistics(shoes: u64) -> Vec<f64> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(shoes);
     let mut replicate = || {
         let mut counts = [0; 13];
-        (0..shoes).for_each(|_| counts[((u128::from(generator.next_u64()) * 13) >> 64) as usize] += 1);
+        (0..shoes)
+            .for_each(|_| counts[((u128::from(generator.next_u64()) * 13) >> 64) as usize] += 1);
         early_statistic(&counts)
     };
     (0..REPLICATES).map(|_| replicate()).collect()
@@ -176,14 +204,18 @@ fn screen_first_cards(replayed: &[Replayed]) -> (Vec<u64>, f64) {
             ..LEAST_FIRST_CARDS => continue,
             130.. => chi_square_above(evenness(early), 12),
             shoes => {
-                let (sample, statistic) =
-                    (samples.entry(shoes).or_insert_with(|| sampled_statistics(shoes)), early_statistic(early));
+                let (sample, statistic) = (
+                    samples.entry(shoes).or_insert_with(|| sampled_statistics(shoes)),
+                    early_statistic(early),
+                );
                 (1 + sample.iter().filter(|&&sampled| sampled >= statistic - 1e-9).count()) as f64
                     / (REPLICATES + 1) as f64
             }
         };
         screened += 1;
-        uneven.extend((early_p < 0.05 && chi_square_above(evenness(late), 12) >= 0.05).then_some(rank.epoch));
+        uneven.extend(
+            (early_p < 0.05 && chi_square_above(evenness(late), 12) >= 0.05).then_some(rank.epoch),
+        );
     }
     let p = binomial_at_least(uneven.len() as u64, screened, 0.05 * 0.95);
     (uneven, p)
@@ -193,7 +225,11 @@ impl PickedSeeds {
     /// What each screen measured, and whether it tripped.
     pub fn screens(&self) -> [(String, bool); 3] {
         let (seeds, net) = (counted(self.seeds.len(), "seed"), to_f64(&self.pooled_net.value));
-        let net = if self.pooled_net.is_number { format!("{net:.2}") } else { self.pooled_net.to_string() };
+        let net = if self.pooled_net.is_number {
+            format!("{net:.2}")
+        } else {
+            self.pooled_net.to_string()
+        };
         [
             (
                 format!(
@@ -227,16 +263,30 @@ pub(super) fn check(screened: Option<&PickedSeeds>, is_quick: bool, sheet: &mut 
     let Some(screened) = screened else {
         return sheet.tally.skip(
             Check::PickedSeeds,
-            if is_quick { "--quick leaves out the simulations" } else { "no revealed seed has rounds" },
+            if is_quick {
+                "--quick leaves out the simulations"
+            } else {
+                "no revealed seed has rounds"
+            },
         );
     };
     let screens = screened.screens();
-    let power =
-        screened.power.iter().map(|at| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall));
+    let power = screened
+        .power
+        .iter()
+        .map(|at| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall));
     sheet.detail(Check::PickedSeeds, joined(screens.iter().map(|(measured, _)| measured), "; "));
-    sheet.detail(Check::PickedSeeds, format!("the pooled test's power against a shortfall is {}", joined(power, ", ")));
-    match joined(screens.iter().filter(|(_, tripped)| *tripped).map(|(measured, _)| measured), ", and ") {
-        tripped if tripped.is_empty() => sheet.tally.pass_many(Check::PickedSeeds, screened.served_rounds),
+    sheet.detail(
+        Check::PickedSeeds,
+        format!("the pooled test's power against a shortfall is {}", joined(power, ", ")),
+    );
+    match joined(
+        screens.iter().filter(|(_, tripped)| *tripped).map(|(measured, _)| measured),
+        ", and ",
+    ) {
+        tripped if tripped.is_empty() => {
+            sheet.tally.pass_many(Check::PickedSeeds, screened.served_rounds)
+        }
         tripped => sheet.tally.find(Fault::new(
             Check::PickedSeeds,
             Verdict::Flag,

@@ -40,7 +40,9 @@ pub struct Phase {
 fn count(text: &str, least: u64) -> Result<u64, Invalid> {
     match text.parse()? {
         Whole(count) if (least..=MOST_COUNT).contains(&count) => Ok(count),
-        Whole(count) => invalid!("{count} is outside the limits of {least} to {}", grouped(MOST_COUNT)),
+        Whole(count) => {
+            invalid!("{count} is outside the limits of {least} to {}", grouped(MOST_COUNT))
+        }
     }
 }
 
@@ -50,10 +52,12 @@ impl Plan {
         for entry in &entries {
             plan.read(entry).map_err(|cause| entry.fault(cause))?;
         }
-        let of_gap = |at: usize, field: &str| entries.iter().find(|entry| entry.key == format!("gaps.{at}.{field}"));
-        for (at, first) in
-            (0..).map_while(|at| Some((at, entries.iter().find(|entry| entry.key.starts_with(&format!("gaps.{at}")))?)))
-        {
+        let of_gap = |at: usize, field: &str| {
+            entries.iter().find(|entry| entry.key == format!("gaps.{at}.{field}"))
+        };
+        for (at, first) in (0..).map_while(|at| {
+            Some((at, entries.iter().find(|entry| entry.key.starts_with(&format!("gaps.{at}")))?))
+        }) {
             let (Some(epoch), Some(nonces), Some(reason)) =
                 (of_gap(at, "epoch"), of_gap(at, "nonces"), of_gap(at, "reason"))
             else {
@@ -67,10 +71,14 @@ impl Plan {
             };
             let range = nonces.value();
             let (low, high) = range.split_once('-').unwrap_or((&range, &range));
-            let range = Some(number(nonces, low)?..=number(nonces, high)?).filter(|range| !range.is_empty());
-            let nonces = range.ok_or_else(|| nonces.fault("write the lower nonce first, as in \"7-9\""))?;
+            let range = Some(number(nonces, low)?..=number(nonces, high)?)
+                .filter(|range| !range.is_empty());
+            let nonces =
+                range.ok_or_else(|| nonces.fault("write the lower nonce first, as in \"7-9\""))?;
             let epoch = number(epoch, &epoch.value())?;
-            let overlaps = |gap: &KnownGap| gap.nonces.start() <= nonces.end() && nonces.start() <= gap.nonces.end();
+            let overlaps = |gap: &KnownGap| {
+                gap.nonces.start() <= nonces.end() && nonces.start() <= gap.nonces.end()
+            };
             if plan.gaps.iter().any(|gap| gap.epoch == epoch && overlaps(gap)) {
                 return Err(first.fault("this gap overlaps an earlier one; list each nonce once"));
             }
@@ -95,16 +103,24 @@ impl Plan {
             ["claim"] => self.claim = Some(value.parse()?),
             ["sha256"] => self.sha256 = hashes()?,
             ["original_sha256"] => self.original_sha256 = hashes()?,
-            [key] if ABOUT.contains(&key) => drop(self.about.insert(ABOUT[position_of(key, &ABOUT)?], value)),
+            [key] if ABOUT.contains(&key) => {
+                drop(self.about.insert(ABOUT[position_of(key, &ABOUT)?], value))
+            }
             ["simulation" | "phases" | "least" | "gaps"] if entry.values.is_empty() => {}
             ["simulation", "server_seed"] => self.server_seed = Some(value.parse()?),
             ["simulation", "client_seed"] => self.client_seed = Some(value.parse()?),
             ["simulation", "rounds"] => self.real_rounds = Some(count(&value, 1)?),
             ["simulation", "fair_rounds"] => self.fair_rounds = Some(count(&value, 1)?),
             ["simulation", key, ..] => {
-                return Err(unknown("key", key, &["server_seed", "client_seed", "rounds", "fair_rounds"]));
+                return Err(unknown(
+                    "key",
+                    key,
+                    &["server_seed", "client_seed", "rounds", "fair_rounds"],
+                ));
             }
-            ["phases", name] if entry.values.is_empty() => drop(self.phases.entry(name.into()).or_default()),
+            ["phases", name] if entry.values.is_empty() => {
+                drop(self.phases.entry(name.into()).or_default())
+            }
             ["phases", ref name @ .., key] => {
                 let phase = self.phases.entry(name.join(".")).or_default();
                 match key {
@@ -112,13 +128,23 @@ impl Plan {
                     "stake" => phase.stake = Some(value.parse()?),
                     "side_bets" => phase.side_bets = Some(truth()?),
                     "chosen_client_seeds" => phase.chosen_client_seeds = truth()?,
-                    _ => return Err(unknown("key", key, &["rounds", "stake", "side_bets", "chosen_client_seeds"])),
+                    _ => {
+                        return Err(unknown(
+                            "key",
+                            key,
+                            &["rounds", "stake", "side_bets", "chosen_client_seeds"],
+                        ));
+                    }
                 }
             }
             ["least", ref name @ ..] => {
                 let (name, names) = (name.join("."), figure_names());
                 if !names.contains(&name) {
-                    return Err(unknown("figure", &name, &names.iter().map(String::as_str).collect::<Vec<_>>()));
+                    return Err(unknown(
+                        "figure",
+                        &name,
+                        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+                    ));
                 }
                 self.least.insert(name, count(&value, 0)?);
             }

@@ -54,13 +54,20 @@ pub fn check(
             sheet.detail(Check::Claim, claim.describe());
         }
         Some(claim) => sheet.tally.find(
-            Fault::new(Check::Claim, claim.verdict(), claim.describe() + claim.caveat(player.table))
-                .between(format!("{:.6}%", 100.0 * exact_rtp), claim.published),
+            Fault::new(
+                Check::Claim,
+                claim.verdict(),
+                claim.describe() + claim.caveat(player.table),
+            )
+            .between(format!("{:.6}%", 100.0 * exact_rtp), claim.published),
         ),
         None => sheet.tally.skip(Check::Claim, "no published return was given; pass --claim"),
     }
     let (server, client) = stock_seeds(player.table, "audit")?;
-    let (server, client) = (plan.server_seed.as_ref().unwrap_or(&server), plan.client_seed.as_ref().unwrap_or(&client));
+    let (server, client) = (
+        plan.server_seed.as_ref().unwrap_or(&server),
+        plan.client_seed.as_ref().unwrap_or(&client),
+    );
     let seeds = player.table.seed_pair(server, client).context("the plan's [simulation]")?;
     let mut simulate = |check, name, rounds, sources| {
         if is_quick {
@@ -108,17 +115,29 @@ fn simulate(
         progress.begin(name, rounds);
         let simulation = Simulation::run(player, source, rounds, &|done| progress.advance(done));
         // A plain generator's cards say nothing about the casino, so only its return is judged.
-        let gates: Vec<Gate> =
-            simulation.gates().into_iter().take(if check == Check::FairRounds { 1 } else { usize::MAX }).collect();
+        let gates: Vec<Gate> = simulation
+            .gates()
+            .into_iter()
+            .take(if check == Check::FairRounds { 1 } else { usize::MAX })
+            .collect();
         (simulation, gates)
     };
     let (first, gates) = run(sources[0]);
-    let measured = joined(gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
+    let measured =
+        joined(gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
     sheet.detail(
         check,
-        format!("{} rounds return {:.4}%: {measured}", grouped(first.sample.results.rounds), 100.0 * first.rtp()),
+        format!(
+            "{} rounds return {:.4}%: {measured}",
+            grouped(first.sample.results.rounds),
+            100.0 * first.rtp()
+        ),
     );
-    let again = if gates.iter().any(|gate| gate.holds == Some(false)) { run(sources[1]).1 } else { Vec::new() };
+    let again = if gates.iter().any(|gate| gate.holds == Some(false)) {
+        run(sources[1]).1
+    } else {
+        Vec::new()
+    };
     let mut holds = gates.iter().any(|gate| gate.holds.is_some());
     for (gate, again) in gates.iter().zip(&again).filter(|(gate, _)| gate.holds == Some(false)) {
         if again.holds == Some(false) {
@@ -131,7 +150,10 @@ fn simulate(
         } else {
             sheet.detail(
                 check,
-                format!("{} was beyond its gate, and within it on fresh rounds ({})", gate.name, again.measured),
+                format!(
+                    "{} was beyond its gate, and within it on fresh rounds ({})",
+                    gate.name, again.measured
+                ),
             );
         }
     }

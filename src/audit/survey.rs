@@ -32,7 +32,10 @@ fn category_name(bet: Bet, category: Category) -> String {
 
 pub fn figure_names() -> Vec<String> {
     let of_bet = |&bet: &Bet| {
-        bet.categories().iter().map(move |&category| category_name(bet, category)).chain([format!("{bet}_bets")])
+        bet.categories()
+            .iter()
+            .map(move |&category| category_name(bet, category))
+            .chain([format!("{bet}_bets")])
     };
     FIGURES.map(String::from).into_iter().chain(Bet::ALL.iter().flat_map(of_bet)).collect()
 }
@@ -75,10 +78,15 @@ fn bounded<K: Ord + Clone, V: Default>(map: &mut BTreeMap<K, V>, key: K) -> &mut
 /// Blackjack's initial bet, or a baccarat round's largest.
 fn stake_of(sighting: &Sighting) -> Option<Fraction> {
     let record = &sighting.stored.round;
-    let on_baccarat = record.bets().filter(|_| record.hands.is_none()).filter_map(|(_, wager)| wager.stake.as_ref());
+    let on_baccarat = record
+        .bets()
+        .filter(|_| record.hands.is_none())
+        .filter_map(|(_, wager)| wager.stake.as_ref());
     let on_hands = record.hands().iter().find_map(|hand| hand.stake.as_ref());
-    let stated = record.stake.as_ref().or(on_hands).or(on_baccarat.max_by_key(|stake| &stake.value));
-    let derived = sighting.totals.filter(|_| record.wagered.is_some()).map(|totals| totals.stake.clone());
+    let stated =
+        record.stake.as_ref().or(on_hands).or(on_baccarat.max_by_key(|stake| &stake.value));
+    let derived =
+        sighting.totals.filter(|_| record.wagered.is_some()).map(|totals| totals.stake.clone());
     stated.map(|stake| stake.meant()).or(derived)
 }
 
@@ -92,23 +100,32 @@ impl Witness for Survey {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
         let phase = bounded(&mut self.phases, record.phase.clone().or(header.phase.clone()));
-        let is_side_bet = |bet: Option<Bet>| !matches!(bet, Some(Bet::Insurance | Bet::Player | Bet::Banker));
+        let is_side_bet =
+            |bet: Option<Bet>| !matches!(bet, Some(Bet::Insurance | Bet::Player | Bet::Banker));
         phase.rounds += 1;
         phase.epochs.insert(sighting.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
-        phase.mislabelled +=
-            u64::from(record.phase.as_ref().zip(header.phase.as_ref()).is_some_and(|(own, epochs)| own != epochs));
+        phase.mislabelled += u64::from(
+            record
+                .phase
+                .as_ref()
+                .zip(header.phase.as_ref())
+                .is_some_and(|(own, epochs)| own != epochs),
+        );
         *bounded(&mut phase.stakes, stake) += 1;
 
         let play_holds = sighting.fault.is_none_or(|fault| fault.check == Check::Payout);
         let Some(played) = sighting.played.filter(|_| play_holds) else { return };
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &sighting.epoch.table),
-            Played::Baccarat(_) => self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some())),
+            Played::Baccarat(_) => {
+                self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some()))
+            }
         }
         if let Some(totals) = sighting.totals {
             self.count_money(record, played);
-            bounded(&mut self.purses, record.currency.clone().or(header.currency.clone())).add(sighting, totals);
+            bounded(&mut self.purses, record.currency.clone().or(header.currency.clone()))
+                .add(sighting, totals);
         }
     }
 
@@ -117,10 +134,19 @@ impl Witness for Survey {
         self.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
         self.rank_counts.iter_mut().zip(other.rank_counts).for_each(|(sum, count)| *sum += count);
         self.most_copies = self.most_copies.max(other.most_copies);
-        other.categories.into_iter().for_each(|(key, count)| *self.categories.entry(key).or_default() += count);
-        other.purses.into_iter().for_each(|(currency, purse)| bounded(&mut self.purses, currency).merge(purse));
+        other
+            .categories
+            .into_iter()
+            .for_each(|(key, count)| *self.categories.entry(key).or_default() += count);
+        other
+            .purses
+            .into_iter()
+            .for_each(|(currency, purse)| bounded(&mut self.purses, currency).merge(purse));
         for (stake, counts) in other.stakes {
-            bounded(&mut self.stakes, stake).iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
+            bounded(&mut self.stakes, stake)
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(sum, count)| *sum += count);
         }
         for (name, theirs) in other.phases {
             let mine = bounded(&mut self.phases, name);
@@ -128,7 +154,10 @@ impl Witness for Survey {
             mine.epochs.extend(theirs.epochs);
             mine.with_side_bets += theirs.with_side_bets;
             mine.mislabelled += theirs.mislabelled;
-            theirs.stakes.into_iter().for_each(|(stake, count)| *bounded(&mut mine.stakes, stake) += count);
+            theirs
+                .stakes
+                .into_iter()
+                .for_each(|(stake, count)| *bounded(&mut mine.stakes, stake) += count);
         }
     }
 }
@@ -136,23 +165,31 @@ impl Witness for Survey {
 impl Survey {
     /// No round can hold more copies of a card than the shoe has decks. This needs no seed.
     fn count_cards(&mut self, sighting: &Sighting) {
-        let (record, table, mut copies) = (&sighting.stored.round, &sighting.epoch.table, [0_u8; 52]);
+        let (record, table, mut copies) =
+            (&sighting.stored.round, &sighting.epoch.table, [0_u8; 52]);
         let listed = record.cards().iter().copied().filter(|_| record.house().is_empty());
         for seen in record.seated().chain(listed) {
             self.rank_counts[usize::from(seen.rank.number() - 1)] += 1;
-            seen.card().into_iter().for_each(|card| copies[card.index()] = copies[card.index()].saturating_add(1));
+            seen.card()
+                .into_iter()
+                .for_each(|card| copies[card.index()] = copies[card.index()].saturating_add(1));
         }
         let most = copies.into_iter().max().unwrap_or_default();
         self.most_copies = self.most_copies.max(most);
         self.counts[10] += u64::from(most > 1);
         match table.scheme.decks.count().filter(|&decks| most > decks) {
             Some(decks) => {
-                let verdict =
-                    if table.origin("decks") == Origin::Assumed { Verdict::Incomplete } else { Verdict::Fail };
+                let verdict = if table.origin("decks") == Origin::Assumed {
+                    Verdict::Incomplete
+                } else {
+                    Verdict::Fail
+                };
                 let fault = Fault::new(
                     Check::DeckModel,
                     verdict,
-                    format!("one card comes {most} times in a round, from a shoe that has {decks} of it"),
+                    format!(
+                        "one card comes {most} times in a round, from a shoe that has {decks} of it"
+                    ),
                 );
                 self.tally.find(sighting.epoch.finding(fault, Some(sighting.stored)));
             }
@@ -168,24 +205,43 @@ impl Survey {
             .any(|hand| hand.is_soft() && hand.total() == 17);
         let dealer_played = !round.player_natural()
             && !round.surrendered
-            && (table.rules.dealer_draws_when_all_bust || !round.hands().iter().all(|hand| hand.is_bust()));
-        let (soft_17, double_after_split) = (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
-        let happened =
-            [round.is_split(), round.split_aces(), doubled > 0].map(u64::from).into_iter().chain([doubled]).chain(
-                [double_after_split, round.player_natural(), round.dealer_natural(), soft_17, round.surrendered]
-                    .map(u64::from),
+            && (table.rules.dealer_draws_when_all_bust
+                || !round.hands().iter().all(|hand| hand.is_bust()));
+        let (soft_17, double_after_split) =
+            (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
+        let happened = [round.is_split(), round.split_aces(), doubled > 0]
+            .map(u64::from)
+            .into_iter()
+            .chain([doubled])
+            .chain(
+                [
+                    double_after_split,
+                    round.player_natural(),
+                    round.dealer_natural(),
+                    soft_17,
+                    round.surrendered,
+                ]
+                .map(u64::from),
             );
         self.counts[1..].iter_mut().zip(happened).for_each(|(sum, count)| *sum += count);
 
         // A rule that forbids something is borne out by each round in which it could have been done.
-        let had_a_decision = !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
+        let had_a_decision =
+            !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
         let bore = [
             (Check::Soft17, soft_17),
-            (Check::Doubles, if table.rules.double_after_split { double_after_split } else { round.is_split() }),
+            (
+                Check::Doubles,
+                if table.rules.double_after_split { double_after_split } else { round.is_split() },
+            ),
             (Check::Peek, round.dealer_natural() && !round.player_natural()),
             (
                 Check::Surrender,
-                if table.rules.surrender == Surrender::Late { round.surrendered } else { had_a_decision },
+                if table.rules.surrender == Surrender::Late {
+                    round.surrendered
+                } else {
+                    had_a_decision
+                },
             ),
             (Check::Splits, round.is_split()),
             (Check::InsuranceOffer, round.dealer.first().value() == 1),
@@ -195,19 +251,36 @@ impl Survey {
 
     fn count_money(&mut self, record: &Round, played: &Played) {
         let round = played.blackjack();
-        let is_paid = |bet: Bet| record.payout.is_some() || record.bet(bet).is_some_and(|wager| wager.payout.is_some());
-        let listed = record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
+        let is_paid = |bet: Bet| {
+            record.payout.is_some() || record.bet(bet).is_some_and(|wager| wager.payout.is_some())
+        };
+        let listed =
+            record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
         let bets: Vec<Bet> = listed
             .chain(round.filter(|round| round.insured).map(|_| Bet::Insurance))
             .filter(|&bet| is_paid(bet))
             .collect();
-        bets.iter().for_each(|&bet| *self.categories.entry((bet, played.category(bet))).or_default() += 1);
+        bets.iter()
+            .for_each(|&bet| *self.categories.entry((bet, played.category(bet))).or_default() += 1);
         let mut rules: Vec<Check> = bets.iter().copied().map(rule_of).collect();
         rules.dedup();
-        let hand_changed = round.is_some_and(|round| round.is_split() || round.hands()[0].size() > 2);
-        rules.extend((hand_changed && bets.iter().any(|&bet| bet != Bet::Insurance)).then_some(Check::BetsAtDeal));
-        rules.extend(round.filter(|round| round.player_natural() && record.is_settled()).map(|_| Check::Naturals));
-        rules.extend(record.bets().any(|(_, wager)| wager.exchange_rate.is_some()).then_some(Check::ExchangeRate));
+        let hand_changed =
+            round.is_some_and(|round| round.is_split() || round.hands()[0].size() > 2);
+        rules.extend(
+            (hand_changed && bets.iter().any(|&bet| bet != Bet::Insurance))
+                .then_some(Check::BetsAtDeal),
+        );
+        rules.extend(
+            round
+                .filter(|round| round.player_natural() && record.is_settled())
+                .map(|_| Check::Naturals),
+        );
+        rules.extend(
+            record
+                .bets()
+                .any(|(_, wager)| wager.exchange_rate.is_some())
+                .then_some(Check::ExchangeRate),
+        );
         rules.into_iter().for_each(|rule| self.tally.pass(rule));
     }
 
@@ -218,7 +291,11 @@ impl Survey {
     }
 
     pub fn times_placed(&self, bet: Bet) -> u64 {
-        self.categories.iter().filter(|((placed, _), _)| *placed == bet).map(|(_, count)| count).sum()
+        self.categories
+            .iter()
+            .filter(|((placed, _), _)| *placed == bet)
+            .map(|(_, count)| count)
+            .sum()
     }
 
     pub fn favourite_bet(&self, table: &Table) -> Option<Bet> {
@@ -230,11 +307,17 @@ impl Survey {
     }
 
     pub fn figures(&self) -> BTreeMap<String, u64> {
-        let mut figures: BTreeMap<String, u64> = FIGURES.map(String::from).into_iter().zip(self.counts).collect();
+        let mut figures: BTreeMap<String, u64> =
+            FIGURES.map(String::from).into_iter().zip(self.counts).collect();
         for &bet in Bet::ALL.iter().filter(|&&bet| self.times_placed(bet) > 0) {
-            let count = |category| self.categories.get(&(bet, category)).copied().unwrap_or_default();
+            let count =
+                |category| self.categories.get(&(bet, category)).copied().unwrap_or_default();
             figures.insert(format!("{bet}_bets"), self.times_placed(bet));
-            figures.extend(bet.categories().iter().map(|&category| (category_name(bet, category), count(category))));
+            figures.extend(
+                bet.categories()
+                    .iter()
+                    .map(|&category| (category_name(bet, category), count(category))),
+            );
         }
         figures
     }

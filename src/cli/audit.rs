@@ -44,10 +44,18 @@ impl Args {
             "--html needs a file, since the result goes to standard output"
         );
         let options = self.epoch.options(context)?;
-        let plan = self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
+        let plan =
+            self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
         let supplied = self.epoch.records.supplied(&mut context.files)?;
-        let history = read_history(&self.epoch.records.files, supplied.clone(), &options.given, true, context)?;
-        let read_original = || read_history(&self.original, supplied, &options.given, true, context);
+        let history = read_history(
+            &self.epoch.records.files,
+            supplied.clone(),
+            &options.given,
+            true,
+            context,
+        )?;
+        let read_original =
+            || read_history(&self.original, supplied, &options.given, true, context);
         let original = (!self.original.is_empty()).then(read_original).transpose()?;
         self.html.as_deref().map(|path| context.files.check_output(path)).transpose()?;
 
@@ -60,10 +68,13 @@ impl Args {
             arguments: &context.arguments,
         };
         let audit = audit(&history, &request, &context.out.progress(true))?;
-        let unfair = audit.report.findings.iter().filter(|finding| finding.fault.check == Check::Shuffle);
+        let unfair =
+            audit.report.findings.iter().filter(|finding| finding.fault.check == Check::Shuffle);
         unfair.for_each(|finding| context.out.warn(&finding.fault.message));
         if let Some(path) = &self.html {
-            context.files.write(Some(path), &context.out, |out| Ok(out.write_all(html(&audit).as_bytes())?))?;
+            context.files.write(Some(path), &context.out, |out| {
+                Ok(out.write_all(html(&audit).as_bytes())?)
+            })?;
         }
         context.out.show_result(&audit, || audit_text(&audit))?;
         Ok(audit.report.verdict)

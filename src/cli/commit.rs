@@ -28,7 +28,8 @@ pub struct Args {
 fn random_seed(table: &Table) -> Result<ServerSeed> {
     let digits = table.seed_digits();
     let mut bytes = vec![0; digits];
-    getrandom::fill(&mut bytes).map_err(|error| anyhow!("the system gives no random bytes: {error}"))?;
+    getrandom::fill(&mut bytes)
+        .map_err(|error| anyhow!("the system gives no random bytes: {error}"))?;
     Ok(hex::encode(bytes)[..digits].parse()?)
 }
 
@@ -36,17 +37,25 @@ impl Args {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(context)?;
         let seed = if self.new { Some(random_seed(&table)?) } else { self.seeds.server_seed };
-        let seed = seed.context("--server-seed is missing; give the seed, or make one with --new")?;
+        let seed =
+            seed.context("--server-seed is missing; give the seed, or make one with --new")?;
         let commitment = table.commitment(&seed)?;
         let given = self.seeds.commitment.as_ref();
         let hints = Vec::from_iter(
-            given.filter(|&given| *given != commitment).and_then(|given| commitment_hints(&table, &seed, given)),
+            given
+                .filter(|&given| *given != commitment)
+                .and_then(|given| commitment_hints(&table, &seed, given)),
         );
         // Where nobody stated how the seed is hashed, the other way is no failure.
         let is_assumed = table.origin("committed") == crate::profile::Origin::Assumed;
         let verdict = given.map(|given| match () {
             () if *given == commitment => Verdict::Pass,
-            () if is_assumed && given.hash() == table.scheme.hash && seed.opens(given).is_some() => Verdict::Incomplete,
+            () if is_assumed
+                && given.hash() == table.scheme.hash
+                && seed.opens(given).is_some() =>
+            {
+                Verdict::Incomplete
+            }
             () => Verdict::Fail,
         });
 
@@ -54,7 +63,9 @@ impl Args {
         let mut page = Page::default();
         if self.new {
             fields["server_seed"] = json!(seed);
-            page.line("Server seed, to keep secret until the reveal:").line(&seed).line("Commitment:");
+            page.line("Server seed, to keep secret until the reveal:")
+                .line(&seed)
+                .line("Commitment:");
         }
         page.line(&commitment);
         if let Some(verdict) = verdict {

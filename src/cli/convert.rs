@@ -43,11 +43,14 @@ impl Args {
             "no record is under --commitment; drop the flag"
         );
         ensure!(
-            client_seed.is_none() || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
+            client_seed.is_none()
+                || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
             "a record has another client seed than --client-seed; drop the flag"
         );
-        if let Some(conflict) =
-            epochs.iter().flat_map(|epoch| &epoch.table.conflicts).find(|conflict| conflict.origin == Origin::Given)
+        if let Some(conflict) = epochs
+            .iter()
+            .flat_map(|epoch| &epoch.table.conflicts)
+            .find(|conflict| conflict.origin == Origin::Given)
         {
             anyhow::bail!(
                 "a record declares {} as {}, and a flag gives {}; drop the flag",
@@ -57,14 +60,18 @@ impl Args {
             );
         }
         for Prepared { epoch, table, .. } in &epochs {
-            let ends_before_first = epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
+            let ends_before_first =
+                epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
             ensure!(
                 !ends_before_first || table.origin("first_nonce") != Origin::Given,
                 "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
             );
         }
         for seed in history.supplied.unused() {
-            context.out.warn(&format!("the server seed {} fits no commitment, and is left out", quoted(seed.text())));
+            context.out.warn(&format!(
+                "the server seed {} fits no commitment, and is left out",
+                quoted(seed.text())
+            ));
         }
         epochs.iter().take(1).for_each(|epoch| context.out.warn_if_overruled(&epoch.table));
         // What flags give becomes the record's own declaration, so that they need not be given again.
@@ -73,7 +80,9 @@ impl Args {
             header.fill_from(&Header { profile, game: given.game, ..Header::default() });
             given.settings.iter().for_each(|(key, value)| header.declare(key, value));
         };
-        context.files.write(self.output.as_deref(), &context.out, |out| history.write(out, self.lines, declare))?;
+        context.files.write(self.output.as_deref(), &context.out, |out| {
+            history.write(out, self.lines, declare)
+        })?;
         Ok(Verdict::Pass)
     }
 }

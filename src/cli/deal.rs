@@ -46,17 +46,29 @@ pub struct Args {
 
 impl Args {
     fn dealer<'a>(&self, table: &'a Table, context: &mut Context) -> Result<Dealer<'a>> {
-        ensure!(!self.bet.contains(&Bet::Insurance), "--bet: insurance is a decision; put it in --actions");
-        ensure!(table.game == Game::Blackjack || self.actions.is_none(), "--actions: baccarat has no decisions");
+        ensure!(
+            !self.bet.contains(&Bet::Insurance),
+            "--bet: insurance is a decision; put it in --actions"
+        );
+        ensure!(
+            table.game == Game::Blackjack || self.actions.is_none(),
+            "--actions: baccarat has no decisions"
+        );
         let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
-        let bets: std::collections::BTreeSet<Bet> =
-            named.filter_map(|bet| Player::choose_bet(table, bet).transpose()).collect::<Result<_, _>>()?;
+        let bets: std::collections::BTreeSet<Bet> = named
+            .filter_map(|bet| Player::choose_bet(table, bet).transpose())
+            .collect::<Result<_, _>>()?;
         let decisions = match (&self.actions, self.strategy.strategy(table, &mut context.files)?) {
             (Some(actions), _) => Decisions::Listed(actions.to_vec()),
             (None, Strategy::Chart(chart)) => Decisions::Chart(chart),
             (None, best) => Decisions::Chart(Box::new(Solution::of(table, &best).chart(&best))),
         };
-        Ok(Dealer { table, decisions, stake: self.stake.value.clone(), bets: bets.into_iter().collect() })
+        Ok(Dealer {
+            table,
+            decisions,
+            stake: self.stake.value.clone(),
+            bets: bets.into_iter().collect(),
+        })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
@@ -84,26 +96,35 @@ impl Args {
         };
         let given = table.all().filter(|setting| setting.origin == Origin::Given);
         given.for_each(|setting| header.declare(&setting.key, &setting.value));
-        header.first_nonce = Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
+        header.first_nonce =
+            Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
         context.out.warn_if_overruled(&table);
-        let depth = if table.cut_place().is_some() { table.scheme.size() } else { table.burn.longest() + 112 };
+        let depth = if table.cut_place().is_some() {
+            table.scheme.size()
+        } else {
+            table.burn.longest() + 112
+        };
         let rounds = || {
             let (mut shuffler, dealer) = (Shuffler::new(&table.scheme, &seeds), &dealer);
             (first..=last).step_by(Shuffler::BATCH).flat_map(move |start| {
                 let nonces: Vec<Nonce> = (start..=last).take(Shuffler::BATCH).collect();
                 shuffler.shuffle(&nonces, depth);
-                let shoes = nonces
-                    .iter()
-                    .enumerate()
-                    .map(|(lane, &nonce)| dealer.deal(nonce, shuffler.shoe(lane), self.shoes.is_some()));
+                let shoes = nonces.iter().enumerate().map(|(lane, &nonce)| {
+                    dealer.deal(nonce, shuffler.shoe(lane), self.shoes.is_some())
+                });
                 let rounds = shoes.flat_map(|shoe| {
-                    shoe.map_or_else(|error| vec![Err(error.into())], |rounds| rounds.into_iter().map(Ok).collect())
+                    shoe.map_or_else(
+                        |error| vec![Err(error.into())],
+                        |rounds| rounds.into_iter().map(Ok).collect(),
+                    )
                 });
                 rounds.collect::<Vec<Result<Round>>>()
             })
         };
         // Only these can fail, and half a record on standard output would help nobody.
-        if self.actions.is_some() || table.scheme.size() - table.cut_place().unwrap_or_default() < 64 {
+        if self.actions.is_some()
+            || table.scheme.size() - table.cut_place().unwrap_or_default() < 64
+        {
             rounds().try_for_each(|round| round.map(drop))?;
         }
         context.files.write(self.output.as_deref(), &context.out, |out| {

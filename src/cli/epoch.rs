@@ -27,13 +27,21 @@ pub struct Args {
 
 impl Args {
     pub(super) fn options(&self, context: &mut Context) -> Result<Options> {
-        Ok(Options { given: self.table.given(&mut context.files)?, allow_gaps: self.allow_gaps, ..Options::default() })
+        Ok(Options {
+            given: self.table.given(&mut context.files)?,
+            allow_gaps: self.allow_gaps,
+            ..Options::default()
+        })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let options = self.options(context)?;
         let supplied = self.records.supplied(&mut context.files)?;
-        check(&read_history(&self.records.files, supplied, &options.given, false, context)?, &options, context)
+        check(
+            &read_history(&self.records.files, supplied, &options.given, false, context)?,
+            &options,
+            context,
+        )
     }
 }
 

@@ -29,7 +29,11 @@ pub fn name(path: &Path) -> String {
 impl Files {
     /// The bytes, and their number if that is known.
     fn open(&mut self, path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
-        self.inputs.extend(fs::canonicalize(if is_dash(path) { Path::new("/dev/stdin") } else { path }));
+        self.inputs.extend(fs::canonicalize(if is_dash(path) {
+            Path::new("/dev/stdin")
+        } else {
+            path
+        }));
         if is_dash(path) {
             if std::mem::replace(&mut self.has_read_stdin, true) {
                 bail!("standard input can be read only once; put one of the inputs in a file");
@@ -37,9 +41,12 @@ impl Files {
             return Ok((Box::new(io::stdin().lock()), None));
         }
         // Windows' shells leave a pattern as it is.
-        let cure = if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
-        let file = File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
-        let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+        let cure =
+            if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
+        let file =
+            File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
+        let size =
+            file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
         Ok((Box::new(file), size))
     }
 
@@ -53,7 +60,12 @@ impl Files {
         parse(&text).map_err(Into::into).with_context(|| name(path))
     }
 
-    pub fn read_records(&mut self, paths: &[PathBuf], mut reader: Reader, out: &Output) -> Result<History> {
+    pub fn read_records(
+        &mut self,
+        paths: &[PathBuf],
+        mut reader: Reader,
+        out: &Output,
+    ) -> Result<History> {
         for path in paths {
             let mut found = Vec::new();
             if path.is_dir() {
@@ -62,7 +74,11 @@ impl Files {
                 found.push(path.clone())
             }
             if found.is_empty() {
-                bail!("{} holds no file that ends in {}", path.display(), RECORD_ENDINGS.join(", "));
+                bail!(
+                    "{} holds no file that ends in {}",
+                    path.display(),
+                    RECORD_ENDINGS.join(", ")
+                );
             }
             for path in found {
                 let (bytes, size) = self.open(&path)?;
@@ -91,7 +107,8 @@ impl Files {
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let Some(path) = path.filter(|path| !is_dash(path)) else { return out.raw(write) };
-        let (real, trouble) = (self.check_output(path)?, || format!("cannot write {}", path.display()));
+        let (real, trouble) =
+            (self.check_output(path)?, || format!("cannot write {}", path.display()));
         // A device or a pipe must not be replaced by a file.
         if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return write(&mut File::create(path).with_context(trouble)?);
@@ -100,9 +117,11 @@ impl Files {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut draft = BufWriter::new(builder.tempfile_in(folder_of(&real)).with_context(trouble)?);
+        let mut draft =
+            BufWriter::new(builder.tempfile_in(folder_of(&real)).with_context(trouble)?);
         write(&mut draft)?;
-        let draft = draft.into_inner().map_err(io::IntoInnerError::into_error).with_context(trouble)?;
+        let draft =
+            draft.into_inner().map_err(io::IntoInnerError::into_error).with_context(trouble)?;
         draft.as_file().sync_all().with_context(trouble)?;
         draft.persist(&real).map(drop).map_err(|failure| failure.error).with_context(trouble)
     }
@@ -116,7 +135,8 @@ pub fn read_history(
     hashes_inputs: bool,
     context: &mut super::Context,
 ) -> Result<History> {
-    let mut history = context.files.read_records(paths, Reader::new(supplied, hashes_inputs), &context.out)?;
+    let mut history =
+        context.files.read_records(paths, Reader::new(supplied, hashes_inputs), &context.out)?;
     put_in_order(&mut history, given)?;
     Ok(history)
 }
@@ -131,15 +151,19 @@ fn list_records(folder: &Path, found: &mut Vec<PathBuf>, out: &Output) -> Result
     let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
     entries.sort_by_key(fs::DirEntry::file_name);
     for entry in &entries {
-        let (path, is_hidden) = (entry.path(), entry.file_name().to_string_lossy().starts_with('.'));
-        let is_record = path
-            .extension()
-            .is_some_and(|ending| RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)));
+        let (path, is_hidden) =
+            (entry.path(), entry.file_name().to_string_lossy().starts_with('.'));
+        let is_record = path.extension().is_some_and(|ending| {
+            RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+        });
         match () {
             () if is_hidden && !is_record => {}
             () if entry.file_type()?.is_dir() => list_records(&path, found, out)?,
             () if is_record && !is_hidden && path.is_file() => found.push(path),
-            () => out.warn(&format!("{} was not read; name it on its own if it is a record", path.display())),
+            () => out.warn(&format!(
+                "{} was not read; name it on its own if it is a record",
+                path.display()
+            )),
         }
     }
     Ok(())

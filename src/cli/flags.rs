@@ -21,8 +21,9 @@ pub fn whole(text: &str) -> Result<u64, Invalid> {
 }
 
 fn rule(text: &str) -> Result<(String, String), Invalid> {
-    let (key, value) =
-        text.split_once('=').ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
+    let (key, value) = text
+        .split_once('=')
+        .ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
     check_setting(key.trim(), value)
 }
 
@@ -45,9 +46,18 @@ pub struct TableFlags {
 
 impl TableFlags {
     pub fn given(&self, files: &mut Files) -> Result<Given> {
-        let profile = self.profile.as_deref().map(|name| load_profile(name, files)).transpose().context("--profile")?;
+        let profile = self
+            .profile
+            .as_deref()
+            .map(|name| load_profile(name, files))
+            .transpose()
+            .context("--profile")?;
         let decks = self.decks.map(|decks| ("decks".to_string(), decks.to_string()));
-        Ok(Given { profile, game: self.game, settings: self.rule.iter().cloned().chain(decks).collect() })
+        Ok(Given {
+            profile,
+            game: self.game,
+            settings: self.rule.iter().cloned().chain(decks).collect(),
+        })
     }
 
     pub fn table(&self, context: &mut Context) -> Result<Table> {
@@ -62,7 +72,10 @@ fn load_profile(name: &str, files: &mut Files) -> Result<Arc<Profile>> {
     match Profile::built_in(name) {
         Err(_) if path.exists() || name.contains(['/', '\\', '.']) || name == "-" => {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            Ok(Arc::new(Profile { path: Some(name.into()), ..files.parse(path, |text| Profile::parse(&stem, text))? }))
+            Ok(Arc::new(Profile {
+                path: Some(name.into()),
+                ..files.parse(path, |text| Profile::parse(&stem, text))?
+            }))
         }
         built_in => Ok(built_in?),
     }
@@ -101,7 +114,9 @@ impl SeedFlags {
             .context("--server-seed is missing; give the revealed seed, or make one with `bjverify commit --new`")?;
         Ok((
             server,
-            self.client_seed.as_ref().context("--client-seed is missing; give it exactly as the casino shows it")?,
+            self.client_seed
+                .as_ref()
+                .context("--client-seed is missing; give it exactly as the casino shows it")?,
         ))
     }
 
@@ -109,7 +124,11 @@ impl SeedFlags {
     pub fn pair(&self, table: &Table) -> Result<Option<SeedPair>> {
         let (server, client) = self.both()?;
         let pair = table.seed_pair(server, client)?;
-        if self.commitment.as_ref().is_some_and(|given| table.commitment(server).as_ref() != Ok(given)) {
+        if self
+            .commitment
+            .as_ref()
+            .is_some_and(|given| table.commitment(server).as_ref() != Ok(given))
+        {
             super::output::to_stderr(
                 "FAIL: the server seed does not hash to the commitment; `bjverify commit` looks for the reason",
             );
@@ -148,13 +167,24 @@ pub struct CardFlags {
 impl CardFlags {
     pub fn round(&self, nonce: Option<Nonce>) -> Result<Round> {
         let [cards, dealer, player, banker] =
-            [&self.cards, &self.dealer, &self.player, &self.banker].map(|cards| cards.as_deref().map(<[Seen]>::to_vec));
+            [&self.cards, &self.dealer, &self.player, &self.banker]
+                .map(|cards| cards.as_deref().map(<[Seen]>::to_vec));
         let hands = Some(self.hand.concat()).filter(|hands| !hands.is_empty());
         if hands.as_ref().is_some_and(|hands| hands.len() > crate::record::limits::HANDS) {
             bail!("--hand: a round is limited to {} hands", crate::record::limits::HANDS);
         }
         let actions = self.actions.as_deref().map(<[_]>::to_vec);
-        Ok(Round { nonce, position: self.position, cards, hands, dealer, player, banker, actions, ..Round::default() })
+        Ok(Round {
+            nonce,
+            position: self.position,
+            cards,
+            hands,
+            dealer,
+            player,
+            banker,
+            actions,
+            ..Round::default()
+        })
     }
 }
 
@@ -181,12 +211,25 @@ pub struct RecordFlags {
 impl RecordFlags {
     pub fn supplied(&self, files: &mut Files) -> Result<Supplied> {
         let mut supplied = Supplied::default();
-        (supplied.commitment, supplied.client_seed) = (self.commitment.clone(), self.client_seed.clone());
+        (supplied.commitment, supplied.client_seed) =
+            (self.commitment.clone(), self.client_seed.clone());
         let each_line = |text: &str| {
-            text.lines().filter(|line| !line.trim().is_empty()).map(str::parse).collect::<Result<Vec<ServerSeed>, _>>()
+            text.lines()
+                .filter(|line| !line.trim().is_empty())
+                .map(str::parse)
+                .collect::<Result<Vec<ServerSeed>, _>>()
         };
-        let listed = self.seeds.as_ref().map(|path| files.parse(path, each_line)).transpose()?.unwrap_or_default();
-        self.server_seed.iter().cloned().chain(listed).for_each(|seed| supplied.add_server_seed(seed));
+        let listed = self
+            .seeds
+            .as_ref()
+            .map(|path| files.parse(path, each_line))
+            .transpose()?
+            .unwrap_or_default();
+        self.server_seed
+            .iter()
+            .cloned()
+            .chain(listed)
+            .for_each(|seed| supplied.add_server_seed(seed));
         Ok(supplied)
     }
 }

@@ -48,7 +48,11 @@ impl Args {
                 file.display()
             );
             let header = history.epochs[0].header.clone();
-            round = history.load(&history.epochs[0].rounds)?.pop().context("the round went missing")?.round;
+            round = history
+                .load(&history.epochs[0].rounds)?
+                .pop()
+                .context("the round went missing")?
+                .round;
             seeds.server_seed = seeds.server_seed.or(header.server_seed);
             seeds.client_seed = seeds.client_seed.or(header.client_seed);
             seeds.commitment = seeds.commitment.or(header.commitment);
@@ -66,8 +70,14 @@ impl Args {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let seen = self.observation(context)?;
-        if seen.commitment.as_ref().is_some_and(|commitment| seen.server.opens(commitment).is_none()) {
-            context.out.warn("the server seed does not hash to the commitment, as text or as bytes");
+        if seen
+            .commitment
+            .as_ref()
+            .is_some_and(|commitment| seen.server.opens(commitment).is_none())
+        {
+            context
+                .out
+                .warn("the server seed does not hash to the commitment, as text or as bytes");
         }
         let (verdict, matches, summary) = match identify(&seen) {
             Identification::Found(matches) => {
@@ -116,7 +126,9 @@ impl Args {
             }
         };
         if let Some((path, first)) = self.output.as_deref().zip(matches.first()) {
-            context.files.write(Some(path), &context.out, |out| Ok(out.write_all(first.definition.as_bytes())?))?;
+            context.files.write(Some(path), &context.out, |out| {
+                Ok(out.write_all(first.definition.as_bytes())?)
+            })?;
         }
         let text = || {
             let mut page = Page::default();
@@ -135,7 +147,9 @@ impl Args {
             page.lines(&first.definition);
             page
         };
-        context.out.show(|| json!({ "verdict": verdict, "summary": summary, "matches": matches }), text)?;
+        context
+            .out
+            .show(|| json!({ "verdict": verdict, "summary": summary, "matches": matches }), text)?;
         Ok(verdict)
     }
 }

@@ -33,7 +33,8 @@ pub struct Man {}
 
 impl Man {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let mut program = command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
+        let mut program =
+            command().version(env!("CARGO_PKG_VERSION")).disable_help_subcommand(true);
         program.build();
         let (page, mut text) = (clap_mangen::Man::new(program.clone()), Vec::new());
         page.render_title(&mut text)?;
@@ -44,7 +45,9 @@ impl Man {
         // One page holds every command, so that it is one file to install.
         for subcommand in program.get_subcommands_mut() {
             let (mut section, help) = (Roff::new(), subcommand.render_long_help().to_string());
-            section.control("SH", [subcommand.get_name().to_uppercase().as_str()]).control("nf", []);
+            section
+                .control("SH", [subcommand.get_name().to_uppercase().as_str()])
+                .control("nf", []);
             help.lines().for_each(|line| _ = section.text([roman(line)]));
             text.extend(section.control("fi", []).to_roff().bytes());
         }
@@ -78,6 +81,9 @@ impl Schema {
             Format::Result => generator.into_root_schema_for::<Report>(),
             Format::Audit => generator.into_root_schema_for::<Audit>(),
         };
-        context.out.raw(|out| Ok(writeln!(out, "{}", to_json(&schema, true)?)?)).map(|()| Verdict::Pass)
+        context
+            .out
+            .raw(|out| Ok(writeln!(out, "{}", to_json(&schema, true)?)?))
+            .map(|()| Verdict::Pass)
     }
 }

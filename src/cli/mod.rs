@@ -82,7 +82,10 @@ pub fn command() -> clap::Command {
 /// Runs a command line, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().collect();
-    let cli = match command().try_get_matches_from(&arguments).and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let cli = match command()
+        .try_get_matches_from(&arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             // clap's message repeats what was typed, control characters and all.
@@ -91,12 +94,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
         Err(help) => return help.print().map_or(0, |()| 0),
     };
-    let mut context =
-        Context { out: Output::new(cli.output), files: Files::default(), arguments: repeatable(&arguments) };
-    dispatch(cli.command.filter(|_| !cli.version), &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
-        output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
-        BAD_INPUT
-    })
+    let mut context = Context {
+        out: Output::new(cli.output),
+        files: Files::default(),
+        arguments: repeatable(&arguments),
+    };
+    dispatch(cli.command.filter(|_| !cli.version), &mut context)
+        .map(Verdict::exit_code)
+        .unwrap_or_else(|error| {
+            output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
+            BAD_INPUT
+        })
 }
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
@@ -118,22 +126,36 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
         Some(Command::Completions(args)) => args.run(context),
         Some(Command::Man(args)) => args.run(context),
         Some(Command::Schema(args)) => args.run(context),
-        None if context.arguments.is_empty() => anyhow::bail!("no command was given; `bjverify --help` lists them"),
+        None if context.arguments.is_empty() => {
+            anyhow::bail!("no command was given; `bjverify --help` lists them")
+        }
         None => context
             .out
-            .raw(|out| Ok(writeln!(out, "bjverify {} (kernel {})", env!("CARGO_PKG_VERSION"), Kernel::in_use())?))
+            .raw(|out| {
+                Ok(writeln!(
+                    out,
+                    "bjverify {} (kernel {})",
+                    env!("CARGO_PKG_VERSION"),
+                    Kernel::in_use()
+                )?)
+            })
             .map(|()| Verdict::Pass),
     }
 }
 
 /// The same input gives the same result, whatever these flags say.
 fn repeatable(arguments: &[OsString]) -> Vec<String> {
-    let (mut words, mut kept) =
-        (arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).peekable(), Vec::new());
+    let (mut words, mut kept) = (
+        arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).peekable(),
+        Vec::new(),
+    );
     while let Some(word) = words.next() {
-        let (flag, has_value) = word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true));
+        let (flag, has_value) =
+            word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true));
         match flag {
-            "--threads" | "--html" | "--color" if !has_value => drop(words.next_if(|next| !next.starts_with("--"))),
+            "--threads" | "--html" | "--color" if !has_value => {
+                drop(words.next_if(|next| !next.starts_with("--")))
+            }
             "--threads" | "--html" | "--color" | "--json" | "--quiet" | "-q" => {}
             _ => kept.push(word),
         }

@@ -41,7 +41,9 @@ pub fn to_stderr(line: &str) {
 /// A reader that has seen enough, as `head` has, is no error and must not change the verdict.
 fn unless_pipe_closed(written: Result<()>) -> Result<()> {
     let is_closed = |error: &anyhow::Error| {
-        error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        error
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
     written.or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
 }
@@ -64,7 +66,11 @@ impl Output {
     }
 
     /// Prints a command's product, as JSON or as text.
-    pub fn show<J: Serialize>(&self, json: impl FnOnce() -> J, text: impl FnOnce() -> Page) -> Result<()> {
+    pub fn show<J: Serialize>(
+        &self,
+        json: impl FnOnce() -> J,
+        text: impl FnOnce() -> Page,
+    ) -> Result<()> {
         if self.flags.json {
             return self.raw(|out| Ok(writeln!(out, "{}", to_json(&json(), true)?)?));
         }
@@ -103,10 +109,13 @@ impl Output {
     /// For a command that writes a record, which cannot overrule its profile as a flag can.
     pub fn warn_if_overruled(&self, table: &Table) {
         let Ok(stated) = table.profile.settings(Some(table.game)) else { return };
-        for Setting { key, value, .. } in table.all().filter(|setting| setting.key != "first_nonce") {
+        for Setting { key, value, .. } in table.all().filter(|setting| setting.key != "first_nonce")
+        {
             if !stated.admits(&key, &value) {
                 let flag = Given::flag(&key, &value).join(" ");
-                self.warn(&format!("the profile states {key} otherwise, so checking this record needs {flag} too"));
+                self.warn(&format!(
+                    "the profile states {key} otherwise, so checking this record needs {flag} too"
+                ));
             }
         }
     }
@@ -114,8 +123,10 @@ impl Output {
     /// A bar on a terminal. Elsewhere each stage is one line if `names_stages`.
     pub fn progress(&self, names_stages: bool) -> Bar {
         let is_shown = !self.flags.quiet && io::stderr().is_terminal();
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}").expect("a valid template");
-        let bar = if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
+            .expect("a valid template");
+        let bar =
+            if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
         Bar { bar, names_stages: names_stages && !self.flags.quiet && !is_shown }
     }
 }

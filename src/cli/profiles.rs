@@ -36,13 +36,19 @@ fn about(profile: &Profile) -> Value {
 fn introduce(profile: &Profile, page: &mut Page) {
     page.put(Tone::Strong, format!("{:<14} ", profile.name)).line(&profile.title);
     let games = joined(profile.games.iter().map(|settings| settings.game), ", ");
-    for (label, text) in [("games", &games), ("source", &profile.source), ("evidence", &profile.evidence)] {
+    for (label, text) in
+        [("games", &games), ("source", &profile.source), ("evidence", &profile.evidence)]
+    {
         page.line(format!("  {label:<12} {}", if text.is_empty() { "none given" } else { text }));
     }
 }
 
 fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
-    table.all().filter(|setting| setting.origin == origin).map(|setting| (setting.key, typed(&setting.value))).collect()
+    table
+        .all()
+        .filter(|setting| setting.origin == origin)
+        .map(|setting| (setting.key, typed(&setting.value)))
+        .collect()
 }
 
 impl Args {
@@ -63,10 +69,15 @@ impl Args {
         };
         if self.toml {
             page.lines(&profile.text.replace('\t', "    "));
-            return context.out.show(|| json!({ "definition": profile.text }), || page).map(|()| Verdict::Pass);
+            return context
+                .out
+                .show(|| json!({ "definition": profile.text }), || page)
+                .map(|()| Verdict::Pass);
         }
-        let games =
-            given.game.map_or_else(|| profile.games.iter().map(|settings| settings.game).collect(), |game| vec![game]);
+        let games = given.game.map_or_else(
+            || profile.games.iter().map(|settings| settings.game).collect(),
+            |game| vec![game],
+        );
         let mut fields = about(&profile);
         introduce(&profile, &mut page);
         for game in games {
@@ -82,7 +93,8 @@ impl Args {
                 bias.as_ref().map_or("It draws no numbers".into(), DrawBias::describe)
             ));
             let bias = bias.map(|bias| json!({ "relative": to_f64(&bias.relative), "exact": bias.relative.to_string(), "bound": bias.bound }));
-            let mut of_game = json!({ "uniform": fault.is_none(), "effect": fault, "draw_bias": bias });
+            let mut of_game =
+                json!({ "uniform": fault.is_none(), "effect": fault, "draw_bias": bias });
             for &origin in Origin::ALL.iter().filter(|&&origin| origin != Origin::Declared) {
                 settings_text(origin.word(), &settings(&table, origin), &mut page);
                 of_game[origin.word()] = settings(&table, origin).into();

@@ -44,7 +44,9 @@ impl Interview<'_> {
                     self.context.arguments.extend([format!("--{flag}"), answer.into()]);
                     return Ok(Some(value));
                 }
-                Err(error) => to_stderr(&format!("  {}", printable(&format!("{:#}", error.into())))),
+                Err(error) => {
+                    to_stderr(&format!("  {}", printable(&format!("{:#}", error.into()))))
+                }
             }
         }
     }
@@ -79,7 +81,8 @@ impl Interview<'_> {
                 |text, _| text.parse::<Bet>(),
             )?;
         } else {
-            let help = format!("Your cards, in the order dealt, with | between split hands. {SPELLING}");
+            let help =
+                format!("Your cards, in the order dealt, with | between split hands. {SPELLING}");
             if self.ask("hand", "Your hand", &help, |text, _| text.parse::<Hands>())?.is_none() {
                 return Ok(());
             }
@@ -94,14 +97,25 @@ impl Interview<'_> {
         }
         let amount = |text: &str, _: &mut Context| text.parse::<Amount>();
         if self
-            .ask("stake", "Stake", "Your initial bet, as the bet's details show it. Enter skips the money.", amount)?
+            .ask(
+                "stake",
+                "Stake",
+                "Your initial bet, as the bet's details show it. Enter skips the money.",
+                amount,
+            )?
             .is_some()
         {
-            let mut help = "Any side bet and its stake, such as perfect_pairs=0.10. Otherwise press Enter.";
+            let mut help =
+                "Any side bet and its stake, such as perfect_pairs=0.10. Otherwise press Enter.";
             while self.ask("bet", "Side bet", help, |text, _| super::round::bet(text))?.is_some() {
                 help = "Another, or press Enter.";
             }
-            self.ask("payout", "Payout", "All that came back, your stakes included; 0 if you lost.", amount)?;
+            self.ask(
+                "payout",
+                "Payout",
+                "All that came back, your stakes included; 0 if you lost.",
+                amount,
+            )?;
         }
         Ok(())
     }
@@ -126,18 +140,24 @@ pub(super) fn ask_and_run(flags: &TableFlags, context: &mut Context) -> Result<V
     }
     let mut given = flags.given(&mut interview.context.files)?;
     if given.game.is_none() && given.table()?.profile.games.len() > 1 {
-        given.game =
-            interview.ask("game", "Game", "blackjack or baccarat? Enter is blackjack.", |text, _| text.parse())?;
+        given.game = interview.ask(
+            "game",
+            "Game",
+            "blackjack or baccarat? Enter is blackjack.",
+            |text, _| text.parse(),
+        )?;
     }
     let table = given.table()?;
-    let help =
-        "The server seed is revealed only after you rotate (change) your seed pair; the bet's details then show it.";
+    let help = "The server seed is revealed only after you rotate (change) your seed pair; the bet's details then show it.";
     interview.ask("server-seed", "Server seed", help, |text, _| table.key(&text.parse()?))?;
     let help = "The commitment is what the panel showed before you played, as \"hashed server seed\" or \"server seed (SHA-256)\".";
     interview.ask("commitment", "Commitment", help, |text, _| text.parse::<Commitment>())?;
-    interview.insist("client-seed", "Client seed", "The client seed is beside it. Copy it exactly.", |text, _| {
-        table.check_client_seed(&text.parse()?)
-    })?;
+    interview.insist(
+        "client-seed",
+        "Client seed",
+        "The client seed is beside it. Copy it exactly.",
+        |text, _| table.check_client_seed(&text.parse()?),
+    )?;
     interview.ask(
         "nonce",
         "Nonce",
@@ -145,12 +165,19 @@ pub(super) fn ask_and_run(flags: &TableFlags, context: &mut Context) -> Result<V
         |text, _| whole(text),
     )?;
     interview.ask_for_cards(table.game)?;
-    if !context.arguments.iter().any(|word| ["--server-seed", "--hand", "--player"].contains(&word.as_str())) {
+    if !context
+        .arguments
+        .iter()
+        .any(|word| ["--server-seed", "--hand", "--player"].contains(&word.as_str()))
+    {
         bail!("neither a server seed nor cards were given, so there is nothing to check");
     }
     to_stderr(&format!("\nNext time, this does the same:\n  {}\n", command(&context.arguments)));
     dispatch(
-        Cli::try_parse_from(std::iter::once("bjverify").chain(context.arguments.iter().map(String::as_str)))?.command,
+        Cli::try_parse_from(
+            std::iter::once("bjverify").chain(context.arguments.iter().map(String::as_str)),
+        )?
+        .command,
         context,
     )
 }

@@ -43,17 +43,22 @@ pub struct Args {
 pub fn bet(text: &str) -> Result<(BetName, Wager), Invalid> {
     let mut parts = text.splitn(3, ['=', ':']);
     let name = parts.next().unwrap_or_default().parse()?;
-    let (stake, payout) = (parts.next().map(str::parse).transpose()?, parts.next().map(str::parse).transpose()?);
+    let (stake, payout) =
+        (parts.next().map(str::parse).transpose()?, parts.next().map(str::parse).transpose()?);
     Ok((name, Wager { stake, payout, ..Wager::default() }))
 }
 
 impl Args {
     fn round(&self) -> Result<Round> {
         let with_stake = |(name, wager): &(BetName, Wager)| {
-            (name.clone(), Wager { stake: wager.stake.clone().or(self.stake.clone()), ..wager.clone() })
+            (
+                name.clone(),
+                Wager { stake: wager.stake.clone().or(self.stake.clone()), ..wager.clone() },
+            )
         };
         let bets = Bets::new(self.bet.iter().map(with_stake).collect())?;
-        let round = Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
+        let round =
+            Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
         // At baccarat the stake has gone to the bets.
         let is_spent = round.game() == Some(crate::game::Game::Baccarat)
             && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
@@ -76,7 +81,11 @@ impl Args {
             return prompt::ask_and_run(&self.table, context);
         }
         let given = self.table.given(&mut context.files)?;
-        let mut supplied = Supplied::for_one_round(if self.file.is_some() { round.clone() } else { Round::default() });
+        let mut supplied = Supplied::for_one_round(if self.file.is_some() {
+            round.clone()
+        } else {
+            Round::default()
+        });
         (supplied.commitment, supplied.client_seed) = (commitment, client_seed);
         server_seed.into_iter().for_each(|seed| supplied.add_server_seed(seed));
         let mut reader = Reader::new(supplied, false);
@@ -84,8 +93,12 @@ impl Args {
             Some(file) => context.files.read_records(&[file], reader, &context.out)?,
             None => {
                 let has_only_seeds = round == Round { nonce: round.nonce, ..Round::default() };
-                let header = Header { game: given.game.filter(|_| round.game().is_some()), ..Header::default() };
-                Flat { header, round: if has_only_seeds { Round::default() } else { round } }.add_to(&mut reader, 0)?;
+                let header = Header {
+                    game: given.game.filter(|_| round.game().is_some()),
+                    ..Header::default()
+                };
+                Flat { header, round: if has_only_seeds { Round::default() } else { round } }
+                    .add_to(&mut reader, 0)?;
                 reader.finish()?
             }
         };

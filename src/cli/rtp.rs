@@ -93,8 +93,10 @@ impl Args {
             }
             Subject::Bet(priced) => (priced.rtp.clone(), priced.deviation),
         };
-        let (claim, deviation) =
-            (self.claim.clone().map(|claim| Claim::new(claim, &rtp)), self.deviation.then_some(deviation));
+        let (claim, deviation) = (
+            self.claim.clone().map(|claim| Claim::new(claim, &rtp)),
+            self.deviation.then_some(deviation),
+        );
         let figures = Figures { args: &self, table: &table, subject, deviation, claim };
         match figures.claim {
             Some(_) => context.out.show_result(&figures.json(), || figures.text())?,
@@ -130,12 +132,18 @@ impl Figures<'_> {
             "rounding",
         ];
         let bears = |key: &str, scope| match (&self.subject, self.args.bet) {
-            _ if scope == Scope::Protocol || (IDLE.contains(&key) && origin != Origin::Given) => false,
-            (Subject::Bet(_), Some(bet)) => key == "decks" || key.split('.').nth(1) == Some(bet.word()),
+            _ if scope == Scope::Protocol || (IDLE.contains(&key) && origin != Origin::Given) => {
+                false
+            }
+            (Subject::Bet(_), Some(bet)) => {
+                key == "decks" || key.split('.').nth(1) == Some(bet.word())
+            }
             _ => true,
         };
-        let settings =
-            self.table.all().filter(|setting| setting.origin == origin && bears(&setting.key, setting.scope));
+        let settings = self
+            .table
+            .all()
+            .filter(|setting| setting.origin == origin && bears(&setting.key, setting.scope));
         settings.map(|setting| (setting.key, typed(&setting.value))).collect()
     }
 
@@ -150,7 +158,8 @@ impl Figures<'_> {
             }
         };
         let unfair = shuffle_fault(table).map(|_| "They take the shuffle as uniform, and this one is not: `bjverify simulate` measures what it really returns.");
-        let rounded = (table.pays.rounding != Rounding::None).then_some("They are before the table's rounding.");
+        let rounded = (table.pays.rounding != Rounding::None)
+            .then_some("They are before the table's rounding.");
         std::iter::once(shoe).chain(unfair).chain(rounded).map(String::from).collect()
     }
 
@@ -171,18 +180,29 @@ impl Figures<'_> {
                 (json!(deviation), json!(matches!(self.subject, Subject::Hands(_))));
         }
         if let Some(claim) = &self.claim {
-            (fields["claim"], fields["gap"], fields["verdict"]) =
-                (json!(to_f64(&claim.published.0)), json!(to_f64(&claim.gap)), json!(self.verdict()));
+            (fields["claim"], fields["gap"], fields["verdict"]) = (
+                json!(to_f64(&claim.published.0)),
+                json!(to_f64(&claim.gap)),
+                json!(self.verdict()),
+            );
         }
-        (fields["assumed"], fields["notes"]) = (self.settings(Origin::Assumed).into(), self.notes().into());
+        (fields["assumed"], fields["notes"]) =
+            (self.settings(Origin::Assumed).into(), self.notes().into());
         fields
     }
 
     fn text(&self) -> Page {
         let (table, mut page) = (self.table, Page::default());
         if let Some(claim) = &self.claim {
-            let unfair = if self.verdict() == Verdict::Flag { ", but the shuffle is not uniform" } else { "" };
-            page.verdict(self.verdict(), sentence(&(claim.describe() + claim.caveat(table) + unfair)));
+            let unfair = if self.verdict() == Verdict::Flag {
+                ", but the shuffle is not uniform"
+            } else {
+                ""
+            };
+            page.verdict(
+                self.verdict(),
+                sentence(&(claim.describe() + claim.caveat(table) + unfair)),
+            );
         }
         let of = match &self.subject {
             Subject::Hands(_) => self.args.strategy.describe(),
@@ -190,7 +210,11 @@ impl Figures<'_> {
         };
         page.heading(format!("{}, {of}", table.title()));
         let row = |page: &mut Page, label: &str, edge: f64, more: String| {
-            page.line(format!("  {label:<19} RTP {:>10.6}%   edge {:>9.6}%{more}", 100.0 * (1.0 - edge), 100.0 * edge));
+            page.line(format!(
+                "  {label:<19} RTP {:>10.6}%   edge {:>9.6}%{more}",
+                100.0 * (1.0 - edge),
+                100.0 * edge
+            ));
         };
         let bet_row = |page: &mut Page, priced: &Priced| {
             row(page, priced.bet.word(), to_f64(&priced.edge()), format!(" = {}", priced.edge()))
@@ -198,7 +222,12 @@ impl Figures<'_> {
         match &self.subject {
             Subject::Hands(solution) => {
                 row(&mut page, "per initial bet", solution.edge, String::new());
-                row(&mut page, "per total wagered", solution.edge / solution.average_wager, String::new());
+                row(
+                    &mut page,
+                    "per total wagered",
+                    solution.edge / solution.average_wager,
+                    String::new(),
+                );
                 page.line(format!(
                     "  average wager       {:.6} initial bets, with insurance declined",
                     solution.average_wager
@@ -219,7 +248,9 @@ impl Figures<'_> {
             table.pays.bets().for_each(|bet| bet_row(&mut page, &Priced::new(bet, table)));
         }
         page.heading("Settings");
-        Origin::ALL.iter().for_each(|&origin| settings_text(origin.word(), &self.settings(origin), &mut page));
+        Origin::ALL
+            .iter()
+            .for_each(|&origin| settings_text(origin.word(), &self.settings(origin), &mut page));
         page.line("").line(self.notes().join(" "));
         page
     }

@@ -1,7 +1,8 @@
 use super::Context;
 use super::flags::{SeedFlags, TableFlags};
 use crate::core::{
-    Arrange, Card, Decks, Encoding, Nonce, SeedPair, ServerSeed, Step, Stream, deck_hashes, traced_cards,
+    Arrange, Card, Decks, Encoding, Nonce, SeedPair, ServerSeed, Step, Stream, deck_hashes,
+    traced_cards,
 };
 use crate::report::Page;
 use crate::table::Table;
@@ -44,10 +45,13 @@ impl Args {
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
         let all = if table.scheme.decks == Decks::Infinite { 52 } else { table.scheme.size() };
         let (nonce, mut steps) = (self.seeds.nonce.unwrap_or(table.first_nonce), Vec::new());
-        let cards =
-            traced_cards(&table.scheme, &seeds, nonce, self.count.map_or(all, |count| count as usize), |step| {
-                steps.push(step)
-            });
+        let cards = traced_cards(
+            &table.scheme,
+            &seeds,
+            nonce,
+            self.count.map_or(all, |count| count as usize),
+            |step| steps.push(step),
+        );
         let shoe = Shoe { table: &table, seeds: &seeds, nonce, cards, steps };
         let explanation = self.explain.then(|| shoe.explain(self.seeds.both()?.0)).transpose()?;
         let json = || {
@@ -86,20 +90,30 @@ impl Shoe<'_> {
                 page.line("       (cut card)");
             }
             for (start, row) in places.clone().step_by(13).zip(cards[places].chunks(13)) {
-                page.line(format!("{start:>5}  {}", joined(row.iter().map(|card| format!("{card:<3}")), " ")));
+                page.line(format!(
+                    "{start:>5}  {}",
+                    joined(row.iter().map(|card| format!("{card:<3}")), " ")
+                ));
             }
         }
     }
 
     fn explain(&self, server: &ServerSeed) -> Result<Vec<String>> {
-        let (scheme, stream) = (&self.table.scheme, Stream::new(&self.table.scheme, self.seeds, self.nonce));
+        let (scheme, stream) =
+            (&self.table.scheme, Stream::new(&self.table.scheme, self.seeds, self.nonce));
         let hashed = match scheme.committed {
             Encoding::Text => format!("printf '%s' {}", shell_word(server.text())),
-            Encoding::Hex => format!("printf '%s' {} | xxd -r -p", hex::encode(server.bytes(Encoding::Hex)?)),
+            Encoding::Hex => {
+                format!("printf '%s' {} | xxd -r -p", hex::encode(server.bytes(Encoding::Hex)?))
+            }
         };
         let form = |encoding| if encoding == Encoding::Text { "text" } else { "decoded bytes" };
         let mut lines = vec![
-            format!("The commitment is the {} of the server seed's {}:", scheme.hash.name(), form(scheme.committed)),
+            format!(
+                "The commitment is the {} of the server seed's {}:",
+                scheme.hash.name(),
+                form(scheme.committed)
+            ),
             format!("  {hashed} | openssl dgst -{}", scheme.hash),
             format!("  = {}", self.table.commitment(server)?),
             String::new(),
@@ -117,8 +131,11 @@ impl Shoe<'_> {
         ];
         let digest = |counter: u64| {
             let message = scheme.message.text(&self.seeds.client, self.nonce, counter);
-            let openssl =
-                format!("openssl dgst -{} -mac HMAC -macopt hexkey:{}", scheme.hash, hex::encode(&self.seeds.key));
+            let openssl = format!(
+                "openssl dgst -{} -mac HMAC -macopt hexkey:{}",
+                scheme.hash,
+                hex::encode(&self.seeds.key)
+            );
             [
                 String::new(),
                 format!("  printf '%s' {} | {openssl}", shell_word(&message)),
@@ -146,7 +163,9 @@ impl Shoe<'_> {
                     (Some(number), Arrange::Forward) => {
                         format!("gives {number}: swap places {place} and {}", place + number)
                     }
-                    (Some(number), _) => format!("gives {number}: swap places {place} and {number}"),
+                    (Some(number), _) => {
+                        format!("gives {number}: swap places {place} and {number}")
+                    }
                 };
                 format!(
                     "    word {} is {:08x} ({}), which for a number below {} {effect}",

@@ -42,14 +42,19 @@ pub struct Args {
 
 impl Args {
     pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
-        ensure!((1..=MOST_ROUNDS).contains(&self.rounds), "--rounds: give 1 to {}", grouped(MOST_ROUNDS));
+        ensure!(
+            (1..=MOST_ROUNDS).contains(&self.rounds),
+            "--rounds: give 1 to {}",
+            grouped(MOST_ROUNDS)
+        );
         ensure!(
             self.bet != Some(Bet::Insurance),
             "--bet: the strategies never insure; `bjverify rtp --bet insurance` gives its return"
         );
         let mut given = self.table.given(&mut context.files)?;
         given.game = given.game.or(self.bet.map(Bet::game));
-        let table = if self.fair { given.unchecked_table(&Declared::default()) } else { given.table() }?;
+        let table =
+            if self.fair { given.unchecked_table(&Declared::default()) } else { given.table() }?;
         let unfair = shuffle_fault(&table).filter(|_| !self.fair);
         unfair.iter().for_each(|fault| context.out.warn(fault));
         self.seeds.fill_with_stock(&table, "simulate")?;
@@ -61,7 +66,9 @@ impl Args {
             &self.strategy.strategy(&table, &mut context.files)?,
         );
         let first = self.seeds.nonce.unwrap_or_default();
-        let mixed = Hash::Sha256.of(&[&seeds.key, seeds.client.text().as_bytes(), &first.to_be_bytes()].concat());
+        let mixed =
+            Hash::Sha256
+                .of(&[&seeds.key, seeds.client.text().as_bytes(), &first.to_be_bytes()].concat());
         let seed = mixed.bytes()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let bar = context.out.progress(false);
         bar.begin("rounds", self.rounds);
@@ -70,13 +77,18 @@ impl Args {
         drop(bar);
 
         let gates = simulation.gates();
-        let tripped = joined(gates.iter().filter(|gate| gate.holds == Some(false)).map(|gate| gate.name), ", ");
+        let tripped = joined(
+            gates.iter().filter(|gate| gate.holds == Some(false)).map(|gate| gate.name),
+            ", ",
+        );
         let (verdict, summary) = match unfair {
             _ if gates.iter().all(|gate| gate.holds.is_none()) => {
                 (Verdict::Incomplete, "So few rounds cannot be tested; raise --rounds.".into())
             }
             Some(fault) => (Verdict::Flag, format!("{fault}.")),
-            None if tripped.is_empty() => (Verdict::Pass, "Every statistic is within its gate.".into()),
+            None if tripped.is_empty() => {
+                (Verdict::Pass, "Every statistic is within its gate.".into())
+            }
             None => (
                 Verdict::Flag,
                 format!(
@@ -84,12 +96,16 @@ impl Args {
                 ),
             ),
         };
-        context.out.show(|| self.json(&simulation, verdict), || self.text(&simulation, &gates, verdict, &summary))?;
+        context.out.show(
+            || self.json(&simulation, verdict),
+            || self.text(&simulation, &gates, verdict, &summary),
+        )?;
         Ok(verdict)
     }
 
     fn json(&self, simulation: &Simulation, verdict: Verdict) -> Value {
-        let (player, results, tests) = (simulation.player, &simulation.sample.results, &simulation.sample.shoes);
+        let (player, results, tests) =
+            (simulation.player, &simulation.sample.results, &simulation.sample.shoes);
         let ((r1, serial_z), (runs_z, runs_p)) = (tests.serial(), tests.runs());
         json!({
             "verdict": verdict, "rounds": results.rounds, "shoes": tests.shoes,
@@ -102,12 +118,24 @@ impl Args {
         })
     }
 
-    fn text(&self, simulation: &Simulation, gates: &[Gate], verdict: Verdict, summary: &str) -> Page {
-        let (player, results, mut page) = (simulation.player, &simulation.sample.results, Page::default());
-        let (table, of) =
-            (player.table, player.bet.map_or_else(|| self.strategy.describe(), |bet| format!("the {bet} bet")));
-        let source =
-            if self.fair { "a plain generator".into() } else { counted(simulation.sample.shoes.shoes, "real shoe") };
+    fn text(
+        &self,
+        simulation: &Simulation,
+        gates: &[Gate],
+        verdict: Verdict,
+        summary: &str,
+    ) -> Page {
+        let (player, results, mut page) =
+            (simulation.player, &simulation.sample.results, Page::default());
+        let (table, of) = (
+            player.table,
+            player.bet.map_or_else(|| self.strategy.describe(), |bet| format!("the {bet} bet")),
+        );
+        let source = if self.fair {
+            "a plain generator".into()
+        } else {
+            counted(simulation.sample.shoes.shoes, "real shoe")
+        };
         page.verdict(verdict, summary);
         page.heading(format!(
             "{} of {} {} from {source}, {of}",

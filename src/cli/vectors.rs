@@ -38,24 +38,36 @@ impl Args {
             return self.emit(context);
         }
         let SeedFlags { server_seed, commitment, client_seed, nonce } = &self.seeds;
-        let has_no_seeds = server_seed.is_none() && commitment.is_none() && client_seed.is_none() && nonce.is_none();
+        let has_no_seeds = server_seed.is_none()
+            && commitment.is_none()
+            && client_seed.is_none()
+            && nonce.is_none();
         ensure!(has_no_seeds, "vectors carry their own seeds; the seed flags go with --emit");
         let (given, mut tally) = (self.table.given(&mut context.files)?, Tally::default());
         for (name, text) in BUILT_IN.into_iter().filter(|_| self.files.is_empty()) {
             check(name, &parse_json::<Vec<Vector>>(text)?, &Default::default(), &mut tally)?;
         }
         for path in &self.files {
-            check(&files::name(path), &context.files.parse(path, parse_json::<Vec<Vector>>)?, &given, &mut tally)?;
+            check(
+                &files::name(path),
+                &context.files.parse(path, parse_json::<Vec<Vector>>)?,
+                &given,
+                &mut tally,
+            )?;
         }
         if tally.counts.rounds == 0 {
             tally.find(Fault::incomplete(Check::Cards, "the list holds no vectors"));
         }
-        let first = tally.findings().next().map(|first| match first.file.as_ref().zip(first.round) {
-            Some((file, index)) => sentence(&format!("in vector {index} of {file}, {}", first.fault.message)),
-            None => sentence(&first.fault.message),
+        let first =
+            tally.findings().next().map(|first| match first.file.as_ref().zip(first.round) {
+                Some((file, index)) => {
+                    sentence(&format!("in vector {index} of {file}, {}", first.fault.message))
+                }
+                None => sentence(&first.fault.message),
+            });
+        let summary = first.unwrap_or_else(|| {
+            format!("In {}, every field given agrees.", counted(tally.counts.rounds, "vector"))
         });
-        let summary = first
-            .unwrap_or_else(|| format!("In {}, every field given agrees.", counted(tally.counts.rounds, "vector")));
         let checks = [
             Check::Settings,
             Check::Commitment,
@@ -66,7 +78,8 @@ impl Args {
             Check::Payout,
             Check::Forgeries,
         ];
-        let bore = |&check: &Check| tally.checked(check) > 0 || tally.verdict_of(check) != Verdict::Pass;
+        let bore =
+            |&check: &Check| tally.checked(check) > 0 || tally.verdict_of(check) != Verdict::Pass;
         let report = Report::of(&tally, checks.into_iter().filter(bore), vec![summary]);
         context.out.show_result(&report, || report_text(&report))?;
         Ok(report.verdict)
@@ -77,14 +90,18 @@ impl Args {
         self.seeds.fill_with_stock(&table, "vectors")?;
         let Some(_) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
         let (server, client) = self.seeds.both()?;
-        let (vectors, lacks_rejection) = emit(&table, server, client, self.seeds.nonce.unwrap_or(table.first_nonce))?;
+        let (vectors, lacks_rejection) =
+            emit(&table, server, client, self.seeds.nonce.unwrap_or(table.first_nonce))?;
         if lacks_rejection {
-            context.out.warn("no shoe that rejects a word was found; another --server-seed may have one");
+            context
+                .out
+                .warn("no shoe that rejects a word was found; another --server-seed may have one");
         }
-        let lines = vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;
-        context
-            .files
-            .write(self.output.as_deref(), &context.out, |out| Ok(writeln!(out, "[\n{}\n]", lines.join(",\n"))?))?;
+        let lines =
+            vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;
+        context.files.write(self.output.as_deref(), &context.out, |out| {
+            Ok(writeln!(out, "[\n{}\n]", lines.join(",\n"))?)
+        })?;
         Ok(Verdict::Pass)
     }
 }

@@ -119,7 +119,8 @@ impl Seen {
     /// Whether the two can be the same card.
     pub fn fits(self, other: impl Into<Self>) -> bool {
         let other = other.into();
-        self.rank == other.rank && self.suit.zip(other.suit).is_none_or(|(mine, theirs)| mine == theirs)
+        self.rank == other.rank
+            && self.suit.zip(other.suit).is_none_or(|(mine, theirs)| mine == theirs)
     }
 
     /// The chance that a random card fits.
@@ -129,12 +130,19 @@ impl Seen {
 
     /// `10♣`, for people to read.
     pub fn symbol(self) -> String {
-        format!("{}{}", self.rank, self.suit.map(Suit::symbol).map(String::from).unwrap_or_default())
+        format!(
+            "{}{}",
+            self.rank,
+            self.suit.map(Suit::symbol).map(String::from).unwrap_or_default()
+        )
     }
 
     /// Cards separated by spaces or commas.
     pub fn list(text: &str) -> Result<Vec<Self>, Invalid> {
-        text.split(|c: char| c.is_whitespace() || c == ',').filter(|card| !card.is_empty()).map(str::parse).collect()
+        text.split(|c: char| c.is_whitespace() || c == ',')
+            .filter(|card| !card.is_empty())
+            .map(str::parse)
+            .collect()
     }
 }
 
@@ -159,7 +167,8 @@ impl FromStr for Seen {
         let is_selector = |c: char| matches!(c, '\u{fe0e}' | '\u{fe0f}');
         let card = text.trim().trim_end_matches(is_selector);
         let rank = card.strip_suffix(|c| Suit::from_char(c).is_some());
-        let rank = rank.or_else(|| card.strip_prefix(|c| Suit::from_char(c).is_some())).unwrap_or(card);
+        let rank =
+            rank.or_else(|| card.strip_prefix(|c| Suit::from_char(c).is_some())).unwrap_or(card);
         match Rank::from_name(rank.trim_start_matches(is_selector)) {
             Some(rank) => Ok(Self { rank, suit: card.chars().find_map(Suit::from_char) }),
             None => invalid!(

@@ -36,7 +36,10 @@ impl Default for Scheme {
             skip: 0,
             reduce: Reduce::Scale,
             arrange: Arrange::Backward,
-            deck: Deck::laid_out(Deck::LAYOUTS[0], [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades]),
+            deck: Deck::laid_out(
+                Deck::LAYOUTS[0],
+                [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades],
+            ),
             decks: Decks::Finite(Decks::MOST),
         }
     }
@@ -119,7 +122,11 @@ impl FromStr for Decks {
         match text.trim().parse() {
             Ok(count @ 1..=Self::MOST) => Ok(Self::Finite(count)),
             _ if text.trim().eq_ignore_ascii_case("infinite") => Ok(Self::Infinite),
-            _ => invalid!("{} is no number of decks; give 1 to {} or infinite", quoted(text), Self::MOST),
+            _ => invalid!(
+                "{} is no number of decks; give 1 to {} or infinite",
+                quoted(text),
+                Self::MOST
+            ),
         }
     }
 }
@@ -130,8 +137,12 @@ pub struct Deck(pub [Card; 52]);
 
 impl Deck {
     /// Each usual order: its name, whether suits change fastest, and its lowest rank.
-    pub const LAYOUTS: [(&str, bool, u8); 4] =
-        [("by suit", false, 1), ("by rank", true, 2), ("by suit from 2", false, 2), ("by rank from A", true, 1)];
+    pub const LAYOUTS: [(&str, bool, u8); 4] = [
+        ("by suit", false, 1),
+        ("by rank", true, 2),
+        ("by suit from 2", false, 2),
+        ("by rank from A", true, 1),
+    ];
 
     pub fn laid_out((_, suits_inside, lowest): (&str, bool, u8), suits: [Suit; 4]) -> Self {
         let ranks: Vec<Rank> = Rank::all().cycle().skip(usize::from(lowest - 1)).take(13).collect();
@@ -148,7 +159,8 @@ impl Deck {
 impl Display for Deck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for layout in Self::LAYOUTS {
-            let suits = std::array::from_fn(|at| self.0[if layout.1 { at } else { 13 * at }].suit());
+            let suits =
+                std::array::from_fn(|at| self.0[if layout.1 { at } else { 13 * at }].suit());
             if Self::laid_out(layout, suits) == *self {
                 return write!(f, "{} {}", layout.0, joined(suits, ""));
             }
@@ -168,7 +180,11 @@ impl FromStr for Deck {
             let layout = Self::LAYOUTS.into_iter().find(|layout| layout.0 == name);
             layout.zip(suits.try_into().ok()).map(|(layout, suits)| Self::laid_out(layout, suits).0)
         } else {
-            Seen::list(text)?.iter().map(|seen| seen.card()).collect::<Option<Vec<_>>>().and_then(|c| c.try_into().ok())
+            Seen::list(text)?
+                .iter()
+                .map(|seen| seen.card())
+                .collect::<Option<Vec<_>>>()
+                .and_then(|c| c.try_into().ok())
         };
         match cards {
             Some(cards) if Card::all().all(|card| cards.contains(&card)) => Ok(Self(cards)),

@@ -38,7 +38,8 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
     if let Some(stray) = digits.chars().find(|c| !c.is_ascii_hexdigit()) {
         invalid!("{} is not hex: it contains {}", quoted(text), quoted(&stray.to_string()));
     }
-    hex::decode(digits).or_else(|_| invalid!("{} has {} hex digits, an odd number", quoted(text), digits.len()))
+    hex::decode(digits)
+        .or_else(|_| invalid!("{} has {} hex digits, an odd number", quoted(text), digits.len()))
 }
 
 /// Seeds are kept exactly as typed, since many schemes hash their text.
@@ -64,7 +65,10 @@ macro_rules! seed {
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
                 if text.len() > MAX_SEED_BYTES {
-                    invalid!("a seed of {} bytes is over the limit of {MAX_SEED_BYTES}", text.len());
+                    invalid!(
+                        "a seed of {} bytes is over the limit of {MAX_SEED_BYTES}",
+                        text.len()
+                    );
                 }
                 Ok(Self(text.into()))
             }
@@ -90,7 +94,10 @@ impl ServerSeed {
     /// The encoding under which this seed hashes to `commitment`, if there is one.
     pub fn opens(&self, commitment: &Commitment) -> Option<Encoding> {
         let hash = commitment.hash();
-        Encoding::ALL.iter().copied().find(|&encoding| self.commitment(hash, encoding).as_ref() == Ok(commitment))
+        Encoding::ALL
+            .iter()
+            .copied()
+            .find(|&encoding| self.commitment(hash, encoding).as_ref() == Ok(commitment))
     }
 }
 
@@ -125,8 +132,11 @@ impl FromStr for Commitment {
         let bytes = decode_hex(text)?;
         let digits = 2 * bytes.len();
         Self::from_bytes(bytes).ok_or_else(|| {
-            let cure = if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
-            Invalid(format!("a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"))
+            let cure =
+                if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
+            Invalid(format!(
+                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"
+            ))
         })
     }
 }

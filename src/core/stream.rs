@@ -54,7 +54,13 @@ impl<'a> Stream<'a> {
         loop {
             let word = self.next_word();
             let number = self.scheme.reduce.apply(word, bound as u32);
-            trace(Draw { counter: self.counter, index: self.used - 1, word, bound: bound as u32, number });
+            trace(Draw {
+                counter: self.counter,
+                index: self.used - 1,
+                word,
+                bound: bound as u32,
+                number,
+            });
             if let Some(number) = number {
                 return number as usize;
             }
@@ -63,14 +69,21 @@ impl<'a> Stream<'a> {
 
     fn next_word(&mut self) -> u32 {
         if self.used == self.words.len() {
-            self.start_digest(self.counter + if self.scheme.counter == Counter::Stream { 1 } else { RETRY_OFFSET });
+            self.start_digest(
+                self.counter
+                    + if self.scheme.counter == Counter::Stream { 1 } else { RETRY_OFFSET },
+            );
         }
         self.used += 1;
         self.words[self.used - 1]
     }
 
     fn start_digest(&mut self, counter: u64) {
-        let read = if self.scheme.byte_order == ByteOrder::Big { u32::from_be_bytes } else { u32::from_le_bytes };
+        let read = if self.scheme.byte_order == ByteOrder::Big {
+            u32::from_be_bytes
+        } else {
+            u32::from_le_bytes
+        };
         self.words = self.digest(counter).as_chunks().0.iter().map(|&bytes| read(bytes)).collect();
         (self.counter, self.used) = (counter, 0);
     }

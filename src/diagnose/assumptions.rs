@@ -44,11 +44,13 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
         let (in_force, origin) = (table.get(key.name), table.origin(key.name));
         let others = key.usual.iter().filter(|&&value| in_force.as_deref() != Some(value));
         let others = others.filter(|value| {
-            key.name != "rounding" || finding.record.as_ref().is_some_and(|round| could_round(value, round))
+            key.name != "rounding"
+                || finding.record.as_ref().is_some_and(|round| could_round(value, round))
         });
         changes.extend(others.map(|&value| ((key.name.into(), value.into()), origin)));
     }
-    let prices = finding.fault.implied.iter().filter(|(key, value)| is_plausible_price(table, key, value));
+    let prices =
+        finding.fault.implied.iter().filter(|(key, value)| is_plausible_price(table, key, value));
     changes.extend(prices.map(|price| (price.clone(), table.origin(&price.0))));
     changes
 }
@@ -56,7 +58,8 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
 /// A table that pays in whole units takes its stakes in them too.
 fn could_round(rounding: &str, round: &Round) -> bool {
     let Ok(Rounding::Down(unit) | Rounding::Nearest(unit)) = rounding.parse() else { return true };
-    let mut stakes = round.stake.iter().chain(round.bets().filter_map(|(_, wager)| wager.stake.as_ref()));
+    let mut stakes =
+        round.stake.iter().chain(round.bets().filter_map(|(_, wager)| wager.stake.as_ref()));
     stakes.all(|stake: &Amount| (&stake.value / &unit).is_int())
 }
 
@@ -83,7 +86,11 @@ fn first_failure(tally: &Tally) -> Option<&Finding> {
     tally.findings().next().filter(|finding| finding.fault.verdict == Verdict::Fail)
 }
 
-pub fn explain<W>(outcome: &Outcome<W>, history: &History, options: &Options) -> Option<Vec<Change>> {
+pub fn explain<W>(
+    outcome: &Outcome<W>,
+    history: &History,
+    options: &Options,
+) -> Option<Vec<Change>> {
     let mut search = Search {
         history,
         options,
@@ -113,10 +120,16 @@ impl Search<'_> {
     fn mend(&mut self, made: &BTreeSet<Change>, failure: &Finding) -> Option<BTreeSet<Change>> {
         let mut queue = VecDeque::from([(made.clone(), failure.clone())]);
         while let Some((changes, latest)) = queue.pop_front() {
-            let epoch =
-                prepare(self.history, failure.epoch_index?, &self.options(&changes).given, &mut HashMap::new()).ok()?;
-            for (change, _) in
-                alternatives(&epoch.table, &latest).into_iter().filter(|(_, origin)| *origin == Origin::Assumed)
+            let epoch = prepare(
+                self.history,
+                failure.epoch_index?,
+                &self.options(&changes).given,
+                &mut HashMap::new(),
+            )
+            .ok()?;
+            for (change, _) in alternatives(&epoch.table, &latest)
+                .into_iter()
+                .filter(|(_, origin)| *origin == Origin::Assumed)
             {
                 // Tables that differ on splits often differ in several ways, none of which helps alone.
                 let goes_with_others = change.0.starts_with("split_");
@@ -140,7 +153,10 @@ impl Search<'_> {
                         if is_no_earlier
                             && (has_moved
                                 || (goes_with_others
-                                    && latest.record.as_ref().is_some_and(|round| round.hands().len() != 1)))
+                                    && latest
+                                        .record
+                                        .as_ref()
+                                        .is_some_and(|round| round.hands().len() != 1)))
                         {
                             queue.push_back((changes, next.clone()));
                         }
@@ -155,23 +171,33 @@ impl Search<'_> {
     /// Checks the failing epoch's seeds, and the failing shoe as far as the failure. `None` if the settings cannot deal it.
     fn probe(&self, changes: &BTreeSet<Change>, failure: &Finding) -> Option<Tally> {
         let options = self.options(changes);
-        let epoch = prepare(self.history, failure.epoch_index?, &options.given, &mut HashMap::new()).ok()?;
+        let epoch =
+            prepare(self.history, failure.epoch_index?, &options.given, &mut HashMap::new())
+                .ok()?;
         let rounds = &epoch.epoch.rounds;
-        let nonce = failure.nonce.filter(|_| failure.record.is_some()).or(rounds.first().map(|entry| entry.nonce));
+        let nonce = failure
+            .nonce
+            .filter(|_| failure.record.is_some())
+            .or(rounds.first().map(|entry| entry.nonce));
         let shoe = &rounds[rounds.partition_point(|entry| Some(entry.nonce) < nonce)..];
         let length = shoe
             .iter()
             .take(256)
             .position(|entry| failure.round.is_none_or(|round| entry.index == round))
             .map_or(0, |at| at + 1);
-        verify_part(&epoch, &shoe[..length], &options).ok().filter(|tally| !self.hides_the_failure(tally))
+        verify_part(&epoch, &shoe[..length], &options)
+            .ok()
+            .filter(|tally| !self.hides_the_failure(tally))
     }
 
     /// A rule under which the round merely stops short has explained nothing.
     fn hides_the_failure(&self, tally: &Tally) -> bool {
         let is_newly_open = |check| {
             tally.verdict_of(check) == Verdict::Incomplete
-                && !self.baseline.findings().any(|f| (f.fault.check, f.fault.verdict) == (check, Verdict::Incomplete))
+                && !self
+                    .baseline
+                    .findings()
+                    .any(|f| (f.fault.check, f.fault.verdict) == (check, Verdict::Incomplete))
         };
         [Check::Play, Check::Position].into_iter().any(is_newly_open)
     }

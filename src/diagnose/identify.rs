@@ -1,7 +1,8 @@
 //! Finds the scheme behind seeds and cards: first among the built-in profiles, then on every axis.
 
 use crate::core::{
-    Arrange, ByteOrder, Card, ClientSeed, Commitment, Counter, Deck, Decks, Encoding, Hash, Nonce, Reduce,
+    Arrange, ByteOrder, Card, ClientSeed, Commitment, Counter, Deck, Decks, Encoding, Hash, Nonce,
+    Reduce,
 };
 use crate::core::{Scheme, SeedPair, Seen, ServerSeed, Suit};
 use crate::fast::Shuffler;
@@ -76,24 +77,38 @@ struct Fit {
 type Stage<'a> = dyn Fn(&mut u64) -> Vec<Fit> + 'a;
 
 pub fn identify(seen: &Observation) -> Identification {
-    let nonces = |count: Nonce| seen.round.nonce.map_or_else(|| (0..count).collect(), |nonce| vec![nonce]);
+    let nonces =
+        |count: Nonce| seen.round.nonce.map_or_else(|| (0..count).collect(), |nonce| vec![nonce]);
     let hash = seen.commitment.as_ref().map(Commitment::hash);
     let mut tries = 0;
     let stages: [&Stage; 3] = [
         &|tries| built_in_fits(seen, &nonces(1000), tries),
         &|tries| {
-            if hash == Some(Hash::Sha512) { Vec::new() } else { axis_fits(seen, Hash::Sha256, &nonces(32), tries) }
+            if hash == Some(Hash::Sha512) {
+                Vec::new()
+            } else {
+                axis_fits(seen, Hash::Sha256, &nonces(32), tries)
+            }
         },
-        &|tries| if hash == Some(Hash::Sha256) { Vec::new() } else { axis_fits(seen, Hash::Sha512, &nonces(2), tries) },
+        &|tries| {
+            if hash == Some(Hash::Sha256) {
+                Vec::new()
+            } else {
+                axis_fits(seen, Hash::Sha512, &nonces(2), tries)
+            }
+        },
     ];
     for (stage, search) in stages.into_iter().enumerate() {
         let fits = search(&mut tries);
         let chance = fits.iter().map(|fit| chance_of(seen, fit, tries)).fold(0.0, f64::max);
-        let is_ambiguous = fits.iter().any(|fit| fit.has_open_suits) || (stage > 0 && fits.len() > 1);
+        let is_ambiguous =
+            fits.iter().any(|fit| fit.has_open_suits) || (stage > 0 && fits.len() > 1);
         if chance > CONVINCING || is_ambiguous {
             return Identification::TooFewCards { fitting: fits.len(), chance };
         } else if !fits.is_empty() {
-            return Identification::Found(fits.iter().map(|fit| describe(seen, fit, chance)).collect());
+            return Identification::Found(
+                fits.iter().map(|fit| describe(seen, fit, chance)).collect(),
+            );
         }
     }
     Identification::Nothing { schemes: tries }
@@ -103,9 +118,14 @@ fn chance_of(seen: &Observation, fit: &Fit, tries: u64) -> f64 {
     let cards = drawn(seen, &fit.settings).into_iter().enumerate();
     // The literal shuffle puts much the same cards on top whatever the seeds.
     let least = |place: usize| {
-        if fit.settings.scheme.arrange == Arrange::ForwardLiteral { 1.0 / (2 * place + 1) as f64 } else { 0.0 }
+        if fit.settings.scheme.arrange == Arrange::ForwardLiteral {
+            1.0 / (2 * place + 1) as f64
+        } else {
+            0.0
+        }
     };
-    let each: f64 = cards.filter_map(|(place, card)| Some(card?.chance().max(least(place)))).product();
+    let each: f64 =
+        cards.filter_map(|(place, card)| Some(card?.chance().max(least(place)))).product();
     -(-each * tries as f64).exp_m1()
 }
 
@@ -127,40 +147,63 @@ fn deck_counts(seen: &Observation) -> Vec<Decks> {
 fn built_in_fits(seen: &Observation, nonces: &[Nonce], tries: &mut u64) -> Vec<Fit> {
     let mut fits = Vec::new();
     for profile in Profile::all() {
-        let Ok(table) = (Given { profile: Some(profile), game: game(seen), ..Given::default() }).table() else {
+        let Ok(table) =
+            (Given { profile: Some(profile), game: game(seen), ..Given::default() }).table()
+        else {
             continue;
         };
         let Ok(seeds) = table.seed_pair(&seen.server, &seen.client) else { continue };
         let cards = drawn(seen, &table);
-        for decks in if table.origin("decks") == Origin::Assumed { deck_counts(seen) } else { vec![table.scheme.decks] }
-        {
+        for decks in if table.origin("decks") == Origin::Assumed {
+            deck_counts(seen)
+        } else {
+            vec![table.scheme.decks]
+        } {
             let mut settings = table.settings.clone();
             settings.scheme.decks = decks;
             let starts = seen.round.position.map_or(0..settings.shoe_end().unwrap_or(1), |place| {
                 place as usize..(place as usize).saturating_add(1)
             });
             *tries += (starts.len() * nonces.len()) as u64;
-            each_shoe(&settings.scheme, &seeds, nonces, starts.end.saturating_add(cards.len()), |shoe, nonce| {
-                let lies_at = |&start: &usize| {
-                    cards.iter().enumerate().all(|(at, card)| {
-                        shoe.get(start.saturating_add(at))
-                            .is_some_and(|&dealt| card.is_none_or(|card| card.fits(dealt)))
-                    })
-                };
-                if let Some(start) = starts.clone().find(lies_at) {
-                    let mut settings = settings.clone();
-                    if start == 0 {
-                        (settings.burn, settings.cut) = (crate::profile::Burn::Cards(0), crate::profile::Cut::None);
+            each_shoe(
+                &settings.scheme,
+                &seeds,
+                nonces,
+                starts.end.saturating_add(cards.len()),
+                |shoe, nonce| {
+                    let lies_at = |&start: &usize| {
+                        cards.iter().enumerate().all(|(at, card)| {
+                            shoe.get(start.saturating_add(at))
+                                .is_some_and(|&dealt| card.is_none_or(|card| card.fits(dealt)))
+                        })
+                    };
+                    if let Some(start) = starts.clone().find(lies_at) {
+                        let mut settings = settings.clone();
+                        if start == 0 {
+                            (settings.burn, settings.cut) =
+                                (crate::profile::Burn::Cards(0), crate::profile::Cut::None);
+                        }
+                        fits.push(Fit {
+                            settings,
+                            nonce,
+                            base: Some(table.clone()),
+                            has_open_suits: false,
+                        });
                     }
-                    fits.push(Fit { settings, nonce, base: Some(table.clone()), has_open_suits: false });
-                }
-            });
+                },
+            );
         }
     }
     fits
 }
 
-fn each_shoe(scheme: &Scheme, seeds: &SeedPair, nonces: &[Nonce], count: usize, mut visit: impl FnMut(&[Card], Nonce)) {
+fn each_shoe(
+    scheme: &Scheme,
+    seeds: &SeedPair,
+    nonces: &[Nonce],
+    count: usize,
+    mut visit: impl FnMut(&[Card], Nonce),
+) {
     Shuffler::new(scheme, seeds).each(nonces.iter().copied(), count, |shoe, nonce| {
         visit(shoe, nonce);
         ControlFlow::Continue(())
@@ -169,16 +212,28 @@ fn each_shoe(scheme: &Scheme, seeds: &SeedPair, nonces: &[Nonce], count: usize, 
 
 /// Every scheme, with a deck whose cards stand for their own places in it.
 fn schemes(seen: &Observation, hash: Hash) -> Vec<Scheme> {
-    fn vary<T: Clone>(schemes: Vec<Scheme>, values: &[T], set: impl Fn(Scheme, T) -> Scheme) -> Vec<Scheme> {
-        schemes.iter().flat_map(|scheme| values.iter().map(|value| set(scheme.clone(), value.clone()))).collect()
+    fn vary<T: Clone>(
+        schemes: Vec<Scheme>,
+        values: &[T],
+        set: impl Fn(Scheme, T) -> Scheme,
+    ) -> Vec<Scheme> {
+        schemes
+            .iter()
+            .flat_map(|scheme| values.iter().map(|value| set(scheme.clone(), value.clone())))
+            .collect()
     }
     let places = Deck(Card::all().collect::<Vec<_>>().try_into().expect("there are 52 cards"));
-    let messages: Vec<_> = MESSAGES.iter().chain(&["{client}:{nonce}"]).filter_map(|form| form.parse().ok()).collect();
+    let messages: Vec<_> =
+        MESSAGES.iter().chain(&["{client}:{nonce}"]).filter_map(|form| form.parse().ok()).collect();
     let mut shuffles = vec![(Arrange::Independent, Decks::Infinite)];
     shuffles.extend(
-        Arrange::ALL.iter().flat_map(|&arrange| deck_counts(seen).into_iter().map(move |decks| (arrange, decks))),
+        Arrange::ALL
+            .iter()
+            .flat_map(|&arrange| deck_counts(seen).into_iter().map(move |decks| (arrange, decks))),
     );
-    shuffles.retain(|&(arrange, decks)| (arrange == Arrange::Independent) == (decks == Decks::Infinite));
+    shuffles.retain(|&(arrange, decks)| {
+        (arrange == Arrange::Independent) == (decks == Decks::Infinite)
+    });
     shuffles.dedup();
 
     let mut all = vec![Scheme { hash, deck: places, ..Scheme::default() }];
@@ -198,22 +253,31 @@ fn schemes(seen: &Observation, hash: Hash) -> Vec<Scheme> {
 
 fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) -> Vec<Fit> {
     let standard = Settings::standard(game(seen).unwrap_or(Game::Blackjack));
-    let deals = if seen.round.house().is_empty() { &[Deal::Alternate][..] } else { &[Deal::Alternate, Deal::Pairs] };
+    let deals = if seen.round.house().is_empty() {
+        &[Deal::Alternate][..]
+    } else {
+        &[Deal::Alternate, Deal::Pairs]
+    };
     let dealt_by = |&deal: &Deal| {
         let mut settings = standard.clone();
         settings.rules.deal = deal;
         (drawn(seen, &settings), settings)
     };
     let orders: Vec<_> = deals.iter().map(dealt_by).collect();
-    let layouts = Deck::LAYOUTS
-        .map(|layout| (layout, Deck::laid_out(layout, Suit::ALL.try_into().expect("there are four suits"))));
+    let layouts = Deck::LAYOUTS.map(|layout| {
+        (layout, Deck::laid_out(layout, Suit::ALL.try_into().expect("there are four suits")))
+    });
     let longest = orders.iter().map(|(cards, _)| cards.len()).max().unwrap_or_default();
     let fits_of = |scheme: &Scheme| {
-        let (mut fits, Ok(key)) = (Vec::new(), seen.server.bytes(scheme.key)) else { return Vec::new() };
+        let (mut fits, Ok(key)) = (Vec::new(), seen.server.bytes(scheme.key)) else {
+            return Vec::new();
+        };
         // In an endless stream, a burnt card is the same as a skipped word.
         let may_burn = (scheme.arrange, scheme.counter) != (Arrange::Independent, Counter::Stream);
-        let starts =
-            seen.round.position.map_or(0..=u8::from(may_burn), |place| place.min(20) as u8..=place.min(20) as u8);
+        let starts = seen
+            .round
+            .position
+            .map_or(0..=u8::from(may_burn), |place| place.min(20) as u8..=place.min(20) as u8);
         each_shoe(
             scheme,
             &SeedPair { key, client: seen.client.clone() },
@@ -228,7 +292,8 @@ fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) 
                             suit_order(cards, &shoe[usize::from(start).min(shoe.len())..], deck)
                         {
                             let mut settings = settings.clone();
-                            settings.scheme = Scheme { deck: Deck::laid_out(*layout, suits), ..scheme.clone() };
+                            settings.scheme =
+                                Scheme { deck: Deck::laid_out(*layout, suits), ..scheme.clone() };
                             settings.burn = crate::profile::Burn::Cards(start);
                             fits.push(Fit { settings, nonce, base: None, has_open_suits });
                         }
@@ -271,7 +336,8 @@ fn suit_order(cards: &[Option<Seen>], places: &[Card], deck: &Deck) -> Option<([
         }
         suits[slot] = card.suit.or(suits[slot]);
     }
-    let mut unseen: Vec<Suit> = Suit::ALL.iter().copied().filter(|&suit| !suits.contains(&Some(suit))).collect();
+    let mut unseen: Vec<Suit> =
+        Suit::ALL.iter().copied().filter(|&suit| !suits.contains(&Some(suit))).collect();
     let is_open = unseen.len() > 1;
     Some((suits.map(|suit| suit.or_else(|| unseen.pop()).unwrap_or(Suit::Clubs)), is_open))
 }
@@ -279,8 +345,11 @@ fn suit_order(cards: &[Option<Seen>], places: &[Card], deck: &Deck) -> Option<([
 fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
     let mut settings = fit.settings.clone();
     let committed = seen.commitment.as_ref().and_then(|commitment| seen.server.opens(commitment));
-    settings.scheme.committed =
-        committed.unwrap_or(if fit.base.is_some() { settings.scheme.committed } else { settings.scheme.key });
+    settings.scheme.committed = committed.unwrap_or(if fit.base.is_some() {
+        settings.scheme.committed
+    } else {
+        settings.scheme.key
+    });
     let profile = fit.base.as_ref().map_or("custom", |table| &table.profile.name);
     let mut lines = vec![format!("name = \"{profile}\"")];
     lines.extend(fit.base.as_ref().map(|_| format!("extends = \"{profile}\"")));
@@ -290,17 +359,20 @@ fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
         fit.nonce
     ));
     lines.push("\n[scheme]".into());
-    for setting in settings.all().filter(|setting| matches!(setting.scope, Scope::Protocol | Scope::Cards)) {
+    for setting in
+        settings.all().filter(|setting| matches!(setting.scope, Scope::Protocol | Scope::Cards))
+    {
         let is_found = match &fit.base {
             Some(base) => {
                 base.get(&setting.key) != Some(setting.value.clone())
                     || (setting.key == "decks" && setting.origin == Origin::Assumed)
             }
-            None => {
-                !["seed_bytes", "client_seeds", "shoe_limit", "cut", "cut_boundary"].contains(&setting.key.as_str())
-            }
+            None => !["seed_bytes", "client_seeds", "shoe_limit", "cut", "cut_boundary"]
+                .contains(&setting.key.as_str()),
         };
-        lines.extend(is_found.then(|| format!("{} = {}", setting.key, crate::record::typed(&setting.value))));
+        lines.extend(
+            is_found.then(|| format!("{} = {}", setting.key, crate::record::typed(&setting.value))),
+        );
     }
     if fit.base.is_none() {
         let open = [
@@ -312,7 +384,10 @@ fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
             .into_iter()
             .filter_map(|(key, is_open)| is_open.then_some(key))
             .chain(["first_nonce", "shared_nonces"]);
-        lines.push(format!("# These cards cannot settle these:\nassumed = {:?}", open.collect::<Vec<_>>()));
+        lines.push(format!(
+            "# These cards cannot settle these:\nassumed = {:?}",
+            open.collect::<Vec<_>>()
+        ));
     }
     lines.extend(game(seen).filter(|_| fit.base.is_none()).map(|game| format!("\n[{game}]")));
     Match {

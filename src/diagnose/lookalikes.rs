@@ -35,9 +35,13 @@ const GROUPS: [&str; 22] = [
 pub fn respellings(text: &str) -> Vec<String> {
     let mut letters = text.chars();
     let first = letters.next().unwrap_or_default();
-    let other_case: String =
-        if first.is_uppercase() { first.to_lowercase().collect() } else { first.to_uppercase().collect() };
-    let bare = text.trim().trim_matches(['"', '\'']).trim_start_matches("0x").trim_start_matches("0X");
+    let other_case: String = if first.is_uppercase() {
+        first.to_lowercase().collect()
+    } else {
+        first.to_uppercase().collect()
+    };
+    let bare =
+        text.trim().trim_matches(['"', '\'']).trim_start_matches("0x").trim_start_matches("0X");
     let texts = [
         text.trim().into(),
         text.chars().filter(|&c| !c.is_whitespace() && !is_hidden(c)).collect(),
@@ -57,11 +61,18 @@ pub fn respellings(text: &str) -> Vec<String> {
 /// Those, and the text with one character, or every copy of it, swapped for one that looks like it.
 pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
     let swaps = text.char_indices().flat_map(move |(at, found)| {
-        let others = GROUPS.iter().filter(move |group| group.contains(found)).flat_map(|group| group.chars());
+        let others = GROUPS
+            .iter()
+            .filter(move |group| group.contains(found))
+            .flat_map(|group| group.chars());
         others.filter(move |&other| other != found).flat_map(move |other| {
             let is_first_of_many = text.find(found) == Some(at) && text.rfind(found) != Some(at);
             let all = is_first_of_many.then(|| text.replace(found, &other.to_string()));
-            all.into_iter().chain([format!("{}{other}{}", &text[..at], &text[at + found.len_utf8()..])])
+            all.into_iter().chain([format!(
+                "{}{other}{}",
+                &text[..at],
+                &text[at + found.len_utf8()..]
+            )])
         })
     });
     respellings(text).into_iter().chain(swaps).take(MOST)

@@ -26,45 +26,65 @@ pub fn hint(case: &Case, failed: Check, is_lone: bool) -> Option<Hint> {
 }
 
 fn doubles(round: &Round) -> Vec<Reading> {
-    const MESSAGE: &str =
-        "The payout is right if a hand was doubled. A hand counts as doubled only if the record says so.";
+    const MESSAGE: &str = "The payout is right if a hand was doubled. A hand counts as doubled only if the record says so.";
     if round.actions.is_some() {
         return Vec::new();
     }
     let doubled = |hand: &Hand| (hand.cards().len() == 3).then(|| vec![Action::Double]);
     let plain = |hand: &Hand| vec![Action::Hit; hand.cards().len().saturating_sub(2)];
-    let ways =
-        |hand: &Hand| doubled(hand).into_iter().chain([plain(hand), [plain(hand), vec![Action::Stand]].concat()]);
+    let ways = |hand: &Hand| {
+        doubled(hand).into_iter().chain([plain(hand), [plain(hand), vec![Action::Stand]].concat()])
+    };
     let plays: Vec<Vec<Action>> = match round.hands() {
         [hand] => doubled(hand).into_iter().collect(),
         [one, other] => {
             let pairs = ways(one).flat_map(|one| {
-                ways(other).flat_map(move |other| [[one.clone(), other.clone()], [other, one.clone()]])
+                ways(other)
+                    .flat_map(move |other| [[one.clone(), other.clone()], [other, one.clone()]])
             });
             pairs.map(|[first, second]| [vec![Action::Split], first, second].concat()).collect()
         }
         _ => Vec::new(),
     };
-    let hands = || round.hands().iter().map(|hand| Hand { doubled: None, ..hand.clone() }).collect();
+    let hands =
+        || round.hands().iter().map(|hand| Hand { doubled: None, ..hand.clone() }).collect();
     let plays = plays.into_iter().filter(|actions| actions.contains(&Action::Double));
     plays
-        .map(|actions| ("doubled", MESSAGE, Round { actions: Some(actions), hands: Some(hands()), ..round.clone() }))
+        .map(|actions| {
+            (
+                "doubled",
+                MESSAGE,
+                Round { actions: Some(actions), hands: Some(hands()), ..round.clone() },
+            )
+        })
         .collect()
 }
 
 fn amounts(round: &Round) -> Vec<Reading> {
     const TOTAL: &str = "Did you give all that you bet as the stake? The payout is right if so. Give the first bet alone, before any double or split.";
-    const PROFIT: &str =
-        "Did you give your profit as the payout? It is right if so. Give all that came back, your stake included.";
-    let (Some(stake), Some(payout), None) = (&round.stake, &round.payout, &round.bets) else { return Vec::new() };
+    const PROFIT: &str = "Did you give your profit as the payout? It is right if so. Give all that came back, your stake included.";
+    let (Some(stake), Some(payout), None) = (&round.stake, &round.payout, &round.bets) else {
+        return Vec::new();
+    };
     let marked = round.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
-    let doubles = round.actions.iter().flatten().filter(|&&action| action == Action::Double).count().max(marked);
+    let doubles = round
+        .actions
+        .iter()
+        .flatten()
+        .filter(|&&action| action == Action::Double)
+        .count()
+        .max(marked);
     let units = Fraction::from(round.hands().len().max(1) + doubles);
-    let first_bet = Some(Amount::of(stake.meant() / &units)).filter(|first| !units.is_one() && !first.is_number);
+    let first_bet = Some(Amount::of(stake.meant() / &units))
+        .filter(|first| !units.is_one() && !first.is_number);
     // A stake that was kept is what a cheat looks like, and is no profit of nothing.
-    let with_stake = Some(Amount::of(payout.meant() + stake.meant() * units)).filter(|_| !payout.value.is_zero());
-    let total = first_bet.map(|stake| ("total-stake", TOTAL, Round { stake: Some(stake), ..round.clone() }));
-    let profit = with_stake.map(|payout| ("profit-as-payout", PROFIT, Round { payout: Some(payout), ..round.clone() }));
+    let with_stake = Some(Amount::of(payout.meant() + stake.meant() * units))
+        .filter(|_| !payout.value.is_zero());
+    let total = first_bet
+        .map(|stake| ("total-stake", TOTAL, Round { stake: Some(stake), ..round.clone() }));
+    let profit = with_stake.map(|payout| {
+        ("profit-as-payout", PROFIT, Round { payout: Some(payout), ..round.clone() })
+    });
     total.into_iter().chain(profit).collect()
 }
 
@@ -75,7 +95,11 @@ fn decisions(round: &Round) -> Vec<Reading> {
     let one_less = actions.strip_suffix(&[Action::Stand]).map(|fewer| with(fewer.to_vec()));
     let needless = "The last \"stand\" is one too many: a hand ends by itself at 21, on a bust and after a double.";
     let missing = "The actions need a \"stand\" at their end.";
-    one_less.map(|round| ("actions", needless, round)).into_iter().chain([("actions", missing, one_more)]).collect()
+    one_less
+        .map(|round| ("actions", needless, round))
+        .into_iter()
+        .chain([("actions", missing, one_more)])
+        .collect()
 }
 
 fn orders(round: &Round) -> Vec<Reading> {

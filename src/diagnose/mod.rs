@@ -19,13 +19,23 @@ use crate::verify::{Hint, Options, Outcome};
 
 /// Looks for the cause of an outcome's first findings. If assumed settings explain all of its failures, they are withdrawn.
 /// `arguments` are those of the command that was run, after the program's name.
-pub fn diagnose<W>(outcome: &mut Outcome<W>, history: &History, options: &Options, arguments: &[String]) -> Vec<Hint> {
-    let explanation =
-        (outcome.tally.verdict() == Verdict::Fail).then(|| assumptions::explain(outcome, history, options)).flatten();
+pub fn diagnose<W>(
+    outcome: &mut Outcome<W>,
+    history: &History,
+    options: &Options,
+    arguments: &[String],
+) -> Vec<Hint> {
+    let explanation = (outcome.tally.verdict() == Verdict::Fail)
+        .then(|| assumptions::explain(outcome, history, options))
+        .flatten();
     let Some(changes) = explanation else { return slips::hints(outcome, options) };
-    let flags: Vec<String> = changes.iter().flat_map(|(key, value)| Given::flag(key, value)).collect();
+    let flags: Vec<String> =
+        changes.iter().flat_map(|(key, value)| Given::flag(key, value)).collect();
     let keys = joined(changes.iter().map(|(key, _)| key), " and ");
-    outcome.tally.withdraw_failures(&format!("it does not match as assumed, but does with {}", flags.join(" ")));
+    outcome.tally.withdraw_failures(&format!(
+        "it does not match as assumed, but does with {}",
+        flags.join(" ")
+    ));
     outcome.explained_by = Some(flags.join(" "));
     vec![Hint {
         id: "assumed-setting",

@@ -60,11 +60,17 @@ impl Plan<'_> {
     }
 
     #[inline(always)]
-    pub fn shuffle<const N: usize>(&self, hasher: &mut impl Hasher<N>, shoes: &mut [Shoe; N]) -> [bool; N] {
+    pub fn shuffle<const N: usize>(
+        &self,
+        hasher: &mut impl Hasher<N>,
+        shoes: &mut [Shoe; N],
+    ) -> [bool; N] {
         let Scheme { arrange, reduce, counter, byte_order, skip, .. } = *self.scheme;
         let size = self.scheme.size();
         if arrange != Arrange::Independent {
-            shoes.iter_mut().for_each(|shoe| shoe[..size].copy_from_slice(&self.unshuffled[..size]));
+            shoes
+                .iter_mut()
+                .for_each(|shoe| shoe[..size].copy_from_slice(&self.unshuffled[..size]));
         }
         let stride = if arrange == Arrange::Backward { -1 } else { 1 };
         let mut waiting = Swaps { targets: [[0; N]; 8], place: 0, stride, count: 0 };
@@ -85,7 +91,9 @@ impl Plan<'_> {
                 |at| waiting.make(at, shoes),
             );
             if arrange == Arrange::RotationSort {
-                return std::array::from_fn(|lane| self.rotation_sort(digest.map(|word| word[lane]), &mut shoes[lane]));
+                return std::array::from_fn(|lane| {
+                    self.rotation_sort(digest.map(|word| word[lane]), &mut shoes[lane])
+                });
             }
             if byte_order == ByteOrder::Little {
                 digest.as_flattened_mut().iter_mut().for_each(|word| *word = word.swap_bytes());
@@ -99,10 +107,9 @@ impl Plan<'_> {
             (waiting.place, waiting.count) = (place_at(step), count);
             if arrange == Arrange::Independent {
                 for (at, targets) in waiting.targets[..count].iter().enumerate() {
-                    shoes
-                        .iter_mut()
-                        .zip(targets)
-                        .for_each(|(shoe, &card)| shoe[(step + at) % PLACES] = self.unshuffled[card as usize % PLACES]);
+                    shoes.iter_mut().zip(targets).for_each(|(shoe, &card)| {
+                        shoe[(step + at) % PLACES] = self.unshuffled[card as usize % PLACES]
+                    });
                 }
                 waiting.count = 0;
             }
@@ -124,8 +131,10 @@ impl Plan<'_> {
         margin_and_number: impl Fn(u32, u32, u32) -> (u32, u32),
     ) {
         let arrange = self.scheme.arrange;
-        let (shrink, grow) = (u32::from(arrange != Arrange::Independent), u32::from(arrange == Arrange::Forward));
-        let first_bound = if arrange == Arrange::Independent { 52 } else { self.scheme.size() - step };
+        let (shrink, grow) =
+            (u32::from(arrange != Arrange::Independent), u32::from(arrange == Arrange::Forward));
+        let first_bound =
+            if arrange == Arrange::Independent { 52 } else { self.scheme.size() - step };
         // Kept for each lane, though all are equal, so that they stay in vector registers.
         let (mut bounds, mut bases) = ([first_bound as u32; N], [grow * step as u32; N]);
         for (&words, targets) in draws {
@@ -144,7 +153,9 @@ impl Plan<'_> {
     fn rotation_sort(&self, digest: [u32; 8], shoe: &mut Shoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
-        for (keys, hash) in keys.chunks_mut(52).zip(deck_hashes(digest.map(u32::to_be_bytes).as_flattened())) {
+        for (keys, hash) in
+            keys.chunks_mut(52).zip(deck_hashes(digest.map(u32::to_be_bytes).as_flattened()))
+        {
             let mut window = 0_u64;
             for (at, digit) in hash.chars().enumerate() {
                 window = window << 4 | u64::from(digit.to_digit(16).unwrap_or_default());
@@ -157,7 +168,9 @@ impl Plan<'_> {
         keys.select_nth_unstable(wanted - 1);
         let keys = &mut keys[..wanted];
         keys.sort_unstable();
-        shoe.iter_mut().zip(&*keys).for_each(|(card, key)| *card = self.unshuffled[*key as usize % 64]);
+        shoe.iter_mut()
+            .zip(&*keys)
+            .for_each(|(card, key)| *card = self.unshuffled[*key as usize % 64]);
         keys.windows(2).any(|pair| pair[0] >> 12 == pair[1] >> 12)
     }
 }

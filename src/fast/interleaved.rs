@@ -56,7 +56,8 @@ impl<'a> Interleaved<'a> {
     #[target_feature(enable = "sha,sse4.1")]
     pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; STREAMS], scratch: &'a mut Blocks) -> Self {
         let (inner, mut outer) = (states(keyed.inner), [[quad([0; 4]); STREAMS]; 16]);
-        (outer[2], outer[3]) = ([quad([1 << 31, 0, 0, 0]); STREAMS], [quad([0, 0, 0, OUTER_BITS]); STREAMS]);
+        (outer[2], outer[3]) =
+            ([quad([1 << 31, 0, 0, 0]); STREAMS], [quad([0, 0, 0, OUTER_BITS]); STREAMS]);
         Self {
             keyed,
             nonces,
@@ -80,7 +81,8 @@ impl<'a> Interleaved<'a> {
         schedules.resize_with(bytes.len() / 64, || [[quad([0; 4]); STREAMS]; 16]);
         for (stream, nonce) in self.nonces.into_iter().enumerate() {
             if !layout.nonce.is_empty() {
-                bytes[layout.nonce.clone()].copy_from_slice(itoa::Buffer::new().format(nonce).as_bytes());
+                bytes[layout.nonce.clone()]
+                    .copy_from_slice(itoa::Buffer::new().format(nonce).as_bytes());
             }
             for (at, bytes) in bytes.as_chunks().0.iter().enumerate() {
                 schedules[at / 4][at % 4][stream] = big_endian(*bytes);
@@ -90,14 +92,18 @@ impl<'a> Interleaved<'a> {
         slots.clear();
         for quad in counter.start / 16..counter.end.div_ceil(16) {
             // Past its digits, the counter's text has only zero bytes.
-            let sources = big_endian(from_fn(|byte| (16 * quad + byte).wrapping_sub(counter.start).min(4) as u8));
+            let sources = big_endian(from_fn(|byte| {
+                (16 * quad + byte).wrapping_sub(counter.start).min(4) as u8
+            }));
             slots.push(Slot { quad, rest: schedules[quad / 4][quad % 4], sources });
         }
-        (self.digits, self.first_block, self.first_quad) = (digits, counter.start / 64, counter.start % 64 / 16);
+        (self.digits, self.first_block, self.first_quad) =
+            (digits, counter.start / 64, counter.start % 64 / 16);
         self.before_block = compress(states(self.keyed.inner), &mut schedules[..self.first_block]);
         self.before_quad = self.before_block;
         for (at, words) in schedules[self.first_block][..self.first_quad].iter().enumerate() {
-            (0..STREAMS).for_each(|stream| rounds(&mut self.before_quad, stream, words[stream], at));
+            (0..STREAMS)
+                .for_each(|stream| rounds(&mut self.before_quad, stream, words[stream], at));
         }
     }
 
@@ -111,17 +117,24 @@ impl<'a> Interleaved<'a> {
         let Blocks { schedules, slots, .. } = self.scratch;
         for slot in slots {
             let part = _mm_shuffle_epi8(_mm_cvtsi32_si128(i32::from_le_bytes(text)), slot.sources);
-            schedules[slot.quad / 4][slot.quad % 4] = from_fn(|stream| _mm_or_si128(slot.rest[stream], part));
+            schedules[slot.quad / 4][slot.quad % 4] =
+                from_fn(|stream| _mm_or_si128(slot.rest[stream], part));
         }
-        let (schedule, later) = schedules[self.first_block..].split_first_mut().expect("the counter is in a block");
-        let mut inner = sum(finish(self.before_quad, schedule, self.first_quad, |_| ()), self.before_block);
+        let (schedule, later) =
+            schedules[self.first_block..].split_first_mut().expect("the counter is in a block");
+        let mut inner =
+            sum(finish(self.before_quad, schedule, self.first_quad, |_| ()), self.before_block);
         if !later.is_empty() {
             inner = compress(inner, later);
         }
 
         let [feba, hgdc] = inner;
-        self.outer[0] = from_fn(|stream| _mm_shuffle_epi32::<0x1b>(_mm_unpackhi_epi64(hgdc[stream], feba[stream])));
-        self.outer[1] = from_fn(|stream| _mm_shuffle_epi32::<0x1b>(_mm_unpacklo_epi64(hgdc[stream], feba[stream])));
+        self.outer[0] = from_fn(|stream| {
+            _mm_shuffle_epi32::<0x1b>(_mm_unpackhi_epi64(hgdc[stream], feba[stream]))
+        });
+        self.outer[1] = from_fn(|stream| {
+            _mm_shuffle_epi32::<0x1b>(_mm_unpacklo_epi64(hgdc[stream], feba[stream]))
+        });
         let outer = finish(self.outer_states, &mut self.outer, 0, meanwhile);
         let [feba, hgdc] = sum(outer, self.outer_states);
         let ([f, e, b, a], [h, g, d, c]) = (transposed(feba), transposed(hgdc));
@@ -147,7 +160,12 @@ fn transposed([a, b, c, d]: [Quad; 4]) -> [[u32; 4]; 4] {
     let [ab, cd] = [_mm_unpacklo_epi32(a, b), _mm_unpacklo_epi32(c, d)];
     let [first, second] = [_mm_unpacklo_epi64(ab, cd), _mm_unpackhi_epi64(ab, cd)];
     let [ab, cd] = [_mm_unpackhi_epi32(a, b), _mm_unpackhi_epi32(c, d)];
-    [words(first), words(second), words(_mm_unpacklo_epi64(ab, cd)), words(_mm_unpackhi_epi64(ab, cd))]
+    [
+        words(first),
+        words(second),
+        words(_mm_unpacklo_epi64(ab, cd)),
+        words(_mm_unpackhi_epi64(ab, cd)),
+    ]
 }
 
 #[inline]
@@ -177,13 +195,22 @@ fn compress(mut states: States, blocks: &mut [Schedule]) -> States {
 fn rounds([feba, hgdc]: &mut States, stream: usize, words: Quad, at: usize) {
     let words = _mm_add_epi32(words, quad(ROUND_CONSTANTS.as_chunks().0[at % 16]));
     hgdc[stream] = in_turn(_mm_sha256rnds2_epu32(hgdc[stream], feba[stream], words));
-    feba[stream] = in_turn(_mm_sha256rnds2_epu32(feba[stream], hgdc[stream], _mm_shuffle_epi32::<0x0e>(words)));
+    feba[stream] = in_turn(_mm_sha256rnds2_epu32(
+        feba[stream],
+        hgdc[stream],
+        _mm_shuffle_epi32::<0x0e>(words),
+    ));
 }
 
 /// The rounds from quad `first` on, with the schedule a quad ahead. `meanwhile` is called with 0 to 7 along the way.
 #[inline]
 #[target_feature(enable = "sha,sse4.1")]
-fn finish(mut states: States, w: &mut Schedule, first: usize, mut meanwhile: impl FnMut(usize)) -> States {
+fn finish(
+    mut states: States,
+    w: &mut Schedule,
+    first: usize,
+    mut meanwhile: impl FnMut(usize),
+) -> States {
     let mut at = first;
     while at < 3 {
         unrolled!(STREAM in [0 1 2 3] { rounds(&mut states, STREAM, w[at][STREAM], at) });

@@ -36,7 +36,9 @@ impl Kernel {
 
     /// The kernel that the environment forces, if any.
     pub fn forced() -> Result<Option<Self>, Invalid> {
-        let Some(name) = std::env::var_os(Self::VARIABLE).filter(|name| !name.is_empty()) else { return Ok(None) };
+        let Some(name) = std::env::var_os(Self::VARIABLE).filter(|name| !name.is_empty()) else {
+            return Ok(None);
+        };
         match name.to_string_lossy().parse::<Self>() {
             Ok(kernel) if kernel.is_available() => Ok(Some(kernel)),
             _ => invalid!(
@@ -49,7 +51,9 @@ impl Kernel {
 
     pub fn in_use() -> Self {
         static CHOICE: OnceLock<Kernel> = OnceLock::new();
-        *CHOICE.get_or_init(|| Self::forced().ok().flatten().or(Self::available().next()).unwrap_or(Self::Scalar))
+        *CHOICE.get_or_init(|| {
+            Self::forced().ok().flatten().or(Self::available().next()).unwrap_or(Self::Scalar)
+        })
     }
 
     /// Runs `work` with the widest vectors that the CPU has. It must be `#[inline(always)]` to be compiled for them.

@@ -4,8 +4,9 @@ use crate::core::{Nonce, Part, Scheme, SeedPair};
 use sha2::block_api::compress256;
 use sha2::{Digest, Sha256};
 
-const INITIAL: [u32; 8] =
-    [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19];
+const INITIAL: [u32; 8] = [
+    0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+];
 
 /// The outer hash covers a block of key and the inner digest.
 pub const OUTER_BITS: u32 = (64 + 32) * 8;
@@ -87,8 +88,11 @@ pub fn spell(counter: usize) -> ([u8; 4], usize) {
     static SPELT: [[u8; 4]; 1000] = {
         let (mut table, mut counter) = ([[0; 4]; 1000], 0);
         while counter < 1000 {
-            let [hundreds, tens, ones] =
-                [b'0' + (counter / 100) as u8, b'0' + (counter / 10 % 10) as u8, b'0' + (counter % 10) as u8];
+            let [hundreds, tens, ones] = [
+                b'0' + (counter / 100) as u8,
+                b'0' + (counter / 10 % 10) as u8,
+                b'0' + (counter % 10) as u8,
+            ];
             table[counter] = match counter {
                 0..10 => [ones, 0, 0, 0],
                 10..100 => [tens, ones, 0, 0],

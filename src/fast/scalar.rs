@@ -23,10 +23,14 @@ impl Hasher<1> for Scalar<'_> {
     fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; 1]; 8] {
         let (text, digits) = spell(counter);
         if digits != self.digits {
-            (self.digits, self.counter_at) = (digits, self.keyed.lay_out(self.nonce, digits, self.blocks).counter_at);
+            (self.digits, self.counter_at) =
+                (digits, self.keyed.lay_out(self.nonce, digits, self.blocks).counter_at);
         }
         if let Some(at) = self.counter_at {
-            self.blocks[at..at + digits].iter_mut().zip(text).for_each(|(byte, digit)| *byte = digit);
+            self.blocks[at..at + digits]
+                .iter_mut()
+                .zip(text)
+                .for_each(|(byte, digit)| *byte = digit);
         }
         let mut inner = self.keyed.inner;
         compress256(&mut inner, self.blocks.as_chunks().0);

@@ -3,14 +3,14 @@
 use super::message::OUTER_BITS;
 
 pub const ROUND_CONSTANTS: [u32; 64] = [
-    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5, 0xd807aa98,
-    0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786,
-    0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d, 0xb00327c8,
-    0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967, 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13,
-    0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819,
-    0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a,
-    0x5b9cca4f, 0x682e6ff3, 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7,
-    0xc67178f2,
+    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+    0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+    0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+    0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+    0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+    0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+    0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+    0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 ];
 
 /// `N` 32-bit lanes. A shift by 32 or more gives zero.
@@ -54,17 +54,30 @@ macro_rules! round {
     };
     ($variables:ident, $i:expr, $word:expr, $constant:expr) => {{
         const AT: usize = 64 - $i;
-        let [a, b, c, d] =
-            [$variables[AT % 8], $variables[(AT + 1) % 8], $variables[(AT + 2) % 8], $variables[(AT + 3) % 8]];
-        let [e, f, g, h] =
-            [$variables[(AT + 4) % 8], $variables[(AT + 5) % 8], $variables[(AT + 6) % 8], $variables[(AT + 7) % 8]];
-        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] = mix([a, b, c, d, e, f, g, h], $word, $constant);
+        let [a, b, c, d] = [
+            $variables[AT % 8],
+            $variables[(AT + 1) % 8],
+            $variables[(AT + 2) % 8],
+            $variables[(AT + 3) % 8],
+        ];
+        let [e, f, g, h] = [
+            $variables[(AT + 4) % 8],
+            $variables[(AT + 5) % 8],
+            $variables[(AT + 6) % 8],
+            $variables[(AT + 7) % 8],
+        ];
+        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] =
+            mix([a, b, c, d, e, f, g, h], $word, $constant);
     }};
 }
 
 /// A round's new `e` and new `a`.
 #[inline(always)]
-fn mix<V: Lanes<N>, const N: usize>([a, b, c, d, e, f, g, h]: [V; 8], word: V, constant: u32) -> [V; 2] {
+fn mix<V: Lanes<N>, const N: usize>(
+    [a, b, c, d, e, f, g, h]: [V; 8],
+    word: V,
+    constant: u32,
+) -> [V; 2] {
     V::compiled(
         #[inline(always)]
         move || {
@@ -169,8 +182,11 @@ impl<V> HeadStart<V> {
         V::compiled(
             #[inline(always)]
             || {
-                let (mut start, mut variables, mut w) =
-                    (Self { changing: changing.into(), ..Self::none(state) }, state, load::<V, N>(block));
+                let (mut start, mut variables, mut w) = (
+                    Self { changing: changing.into(), ..Self::none(state) },
+                    state,
+                    load::<V, N>(block),
+                );
                 unrolled!(I in 0..16 {
                     if changing.trailing_zeros() as usize > I {
                         round!(variables, I, w[I]);
@@ -194,7 +210,8 @@ impl<V> HeadStart<V> {
         V::compiled(
             #[inline(always)]
             || {
-                let (mut variables, mut w, changing) = (self.variables, load::<V, N>(block), self.changing);
+                let (mut variables, mut w, changing) =
+                    (self.variables, load::<V, N>(block), self.changing);
                 unrolled!(I in 0..16 {
                     if changing & ((2 << I) - 1) != 0 {
                         round!(variables, I, w[I]);

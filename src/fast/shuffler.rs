@@ -61,7 +61,8 @@ impl<'a> Shuffler<'a> {
         let mut needs_plain = [self.kernel == Kernel::Plain; ROOM];
         let mut at = 0;
         while at < nonces.len() && self.kernel != Kernel::Plain {
-            let (rest, shoes, flags) = (&nonces[at..], &mut self.shoes[at..], &mut needs_plain[at..]);
+            let (rest, shoes, flags) =
+                (&nonces[at..], &mut self.shoes[at..], &mut needs_plain[at..]);
             // A vector costs as much with a few lanes as with all.
             at += match self.kernel {
                 #[cfg(target_arch = "x86_64")]
@@ -74,7 +75,9 @@ impl<'a> Shuffler<'a> {
                 }),
                 #[cfg(target_arch = "x86_64")]
                 Kernel::Sha if rest.len() > 1 => {
-                    let alike = rest.chunk_by(|one, next| one.checked_ilog10() == next.checked_ilog10()).next();
+                    let alike = rest
+                        .chunk_by(|one, next| one.checked_ilog10() == next.checked_ilog10())
+                        .next();
                     lanes(alike.unwrap_or(rest), shoes, flags, |nonces, shoes| {
                         x86::shuffle_sha(&plan, &self.keyed, nonces, &mut self.scratch.2, shoes)
                     })
@@ -101,9 +104,12 @@ impl<'a> Shuffler<'a> {
     ) {
         loop {
             let mut batch = [0; Self::BATCH];
-            let lanes = batch.iter_mut().zip(nonces.by_ref()).map(|(slot, nonce)| *slot = nonce).count();
+            let lanes =
+                batch.iter_mut().zip(nonces.by_ref()).map(|(slot, nonce)| *slot = nonce).count();
             self.shuffle(&batch[..lanes], count);
-            if (0..lanes).try_for_each(|lane| visit(self.shoe(lane), batch[lane])).is_break() || lanes < Self::BATCH {
+            if (0..lanes).try_for_each(|lane| visit(self.shoe(lane), batch[lane])).is_break()
+                || lanes < Self::BATCH
+            {
                 return;
             }
         }

@@ -65,15 +65,21 @@ impl<'a, V: Lanes<N>, const N: usize> Vector<'a, V, N> {
                 words.resize(words.len().max(bytes.len() / 4), [0; N]);
                 0..bytes.len() / 4
             };
-            differing.for_each(|word| words[word][lane] = u32::from_be_bytes(bytes.as_chunks().0[word]));
+            differing
+                .for_each(|word| words[word][lane] = u32::from_be_bytes(bytes.as_chunks().0[word]));
         }
         (self.digits, self.first_block) = (digits, 0);
-        let Some((first, last)) = counter_at.iter().flatten().min().zip(counter_at.iter().flatten().max()) else {
+        let Some((first, last)) =
+            counter_at.iter().flatten().min().zip(counter_at.iter().flatten().max())
+        else {
             return;
         };
         self.first_block = first / 64;
-        for (word, &rest) in words.iter().enumerate().take((last + digits).div_ceil(4)).skip(first / 4) {
-            let right = counter_at.map(|at| (8 * at.unwrap_or_default() as u32).wrapping_sub(32 * word as u32));
+        for (word, &rest) in
+            words.iter().enumerate().take((last + digits).div_ceil(4)).skip(first / 4)
+        {
+            let right = counter_at
+                .map(|at| (8 * at.unwrap_or_default() as u32).wrapping_sub(32 * word as u32));
             slots.push(Slot { word, rest, right, left: right.map(u32::wrapping_neg) });
         }
     }
@@ -98,7 +104,8 @@ impl<'a, V: Lanes<N>, const N: usize> Vector<'a, V, N> {
     #[inline(always)]
     fn hash_later_blocks(&self, digest: &mut [V; 8]) {
         for index in self.first_block + 1..self.scratch.words.len() / 16 {
-            let goes_on = V::load(&self.lengths.map(|length| if index < length { u32::MAX } else { 0 }));
+            let goes_on =
+                V::load(&self.lengths.map(|length| if index < length { u32::MAX } else { 0 }));
             let next = HeadStart::none(*digest).compress(self.block(index));
             for (word, next) in digest.iter_mut().zip(next) {
                 *word = word.xor(goes_on.and(word.xor(next)));

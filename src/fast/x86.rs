@@ -13,7 +13,9 @@ use std::mem::transmute;
 
 pub fn supports(kernel: Kernel) -> bool {
     match kernel {
-        Kernel::Avx512 => is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+        Kernel::Avx512 => {
+            is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")
+        }
         Kernel::Sha => is_x86_feature_detected!("sha") && is_x86_feature_detected!("sse4.1"),
         Kernel::Avx2 => is_x86_feature_detected!("avx2"),
         Kernel::Scalar | Kernel::Plain => false,

@@ -80,7 +80,9 @@ impl Bet {
         match self {
             Self::PerfectPairs if first.rank() != second.rank() => Category::Lose,
             Self::PerfectPairs if first == second => Category::Perfect,
-            Self::PerfectPairs if first.suit().is_red() == second.suit().is_red() => Category::Colored,
+            Self::PerfectPairs if first.suit().is_red() == second.suit().is_red() => {
+                Category::Colored
+            }
             Self::PerfectPairs => Category::Mixed,
             Self::TwentyOnePlusThree => poker_hand([first, second, up]),
             _ => Category::Lose,

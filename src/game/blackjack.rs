@@ -133,14 +133,22 @@ impl Round {
                     .with(Action::Hit, !aces | rules.hit_split_aces)
                     .with(Action::Double, two_cards & !aces & doubles)
                     .with(Action::Split, self.may_split(rules))
-                    .with(Action::Surrender, two_cards & !self.is_split() & (rules.surrender == Surrender::Late))
+                    .with(
+                        Action::Surrender,
+                        two_cards & !self.is_split() & (rules.surrender == Surrender::Late),
+                    )
             }
         }
     }
 
     /// Takes one of the [`legal`](Self::legal) actions, then deals on until the next decision.
     #[inline(always)]
-    pub fn apply<S: CardSource>(&mut self, action: Action, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+    pub fn apply<S: CardSource>(
+        &mut self,
+        action: Action,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         debug_assert!(self.legal(rules).contains(action));
         let at = self.active();
         match action {
@@ -162,7 +170,11 @@ impl Round {
             Action::Surrender => self.surrendered = true,
             Action::Stand => {}
         }
-        if self.is_split() { self.next_split_hand(true, rules, source) } else { self.play_dealer(rules, source) }
+        if self.is_split() {
+            self.next_split_hand(true, rules, source)
+        } else {
+            self.play_dealer(rules, source)
+        }
     }
 
     #[inline(always)]
@@ -184,8 +196,12 @@ impl Round {
         self.active += u8::from(rules.split_plays_first == SplitFirst::Second);
         match rules.split_deal {
             SplitDeal::InTurn => {}
-            SplitDeal::Together => [at, at + 1].into_iter().try_for_each(|hand| self.draw_to(hand, source))?,
-            SplitDeal::TogetherReversed => [at + 1, at].into_iter().try_for_each(|hand| self.draw_to(hand, source))?,
+            SplitDeal::Together => {
+                [at, at + 1].into_iter().try_for_each(|hand| self.draw_to(hand, source))?
+            }
+            SplitDeal::TogetherReversed => {
+                [at + 1, at].into_iter().try_for_each(|hand| self.draw_to(hand, source))?
+            }
         }
         self.next_split_hand(false, rules, source)
     }
@@ -217,7 +233,11 @@ impl Round {
     }
 
     #[inline(always)]
-    fn play_dealer<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+    fn play_dealer<S: CardSource>(
+        &mut self,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         self.turn = Turn::Dealer;
         let all_bust = self.hands[0].is_bust() && self.hands().iter().all(Hand::is_bust);
         let settled = self.player_natural() | self.surrendered;

@@ -93,7 +93,11 @@ impl Chart {
     /// A chart that always stands.
     pub fn blank() -> Self {
         let stand = Cell { otherwise: Some(Play::Stand), ..Cell::default() };
-        Self { totals: [[[stand; 10]; 22]; 2], pairs: Default::default(), exceptions: BTreeMap::new() }
+        Self {
+            totals: [[[stand; 10]; 22]; 2],
+            pairs: Default::default(),
+            exceptions: BTreeMap::new(),
+        }
     }
 
     /// The usual multi-deck chart, adapted to the table's rules.
@@ -117,7 +121,14 @@ impl Chart {
 
     /// `pair` is the value of a pair that may be split. `cards` is only called if the chart has exceptions.
     #[inline(always)]
-    pub fn cell(&self, total: u8, soft: bool, pair: Option<u8>, up: u8, cards: impl FnOnce() -> Composition) -> Cell {
+    pub fn cell(
+        &self,
+        total: u8,
+        soft: bool,
+        pair: Option<u8>,
+        up: u8,
+        cards: impl FnOnce() -> Composition,
+    ) -> Cell {
         let column = usize::from(up - 1);
         let mut cell = self.totals[usize::from(soft)][usize::from(total)][column];
         if !self.exceptions.is_empty()
@@ -137,7 +148,8 @@ impl Chart {
         let (hand, legal) = (round.hand(), round.legal(rules));
         let pair = legal.contains(Action::Split).then(|| hand.first().value());
         let cards = || Composition::of(hand.cards().iter().map(|card| card.value()));
-        self.cell(hand.total(), hand.is_soft(), pair, round.dealer.first().value(), cards).choose(legal)
+        self.cell(hand.total(), hand.is_soft(), pair, round.dealer.first().value(), cards)
+            .choose(legal)
     }
 }
 
@@ -153,7 +165,8 @@ fn basic_hard(total: u8, up: u8, rules: &Rules) -> Cell {
         11 => up <= 9 || (rules.peeks() && (up == 10 || ace_hits)),
         _ => false,
     };
-    let surrender = matches!((total, up), (16, 9..) | (15, 10)) || (ace_hits && matches!(total, 15 | 17));
+    let surrender =
+        matches!((total, up), (16, 9..) | (15, 10)) || (ace_hits && matches!(total, 15 | 17));
     let stand = matches!((total, up), (17.., _) | (13.., ..=6) | (12, 4..=6));
     Cell { surrender, split: false, double, otherwise: hit_unless(stand) }
 }
@@ -161,14 +174,25 @@ fn basic_hard(total: u8, up: u8, rules: &Rules) -> Cell {
 fn basic_soft(total: u8, up: u8, rules: &Rules) -> Cell {
     let double = matches!((total, up), (13..=14, 5..=6) | (15..=16, 4..=6) | (17..=18, 3..=6))
         || (rules.dealer_hits_soft_17 && matches!((total, up), (18, 2) | (19, 6)));
-    Cell { double, otherwise: hit_unless(matches!((total, up), (19.., _) | (18, ..=8))), ..Cell::default() }
+    Cell {
+        double,
+        otherwise: hit_unless(matches!((total, up), (19.., _) | (18, ..=8))),
+        ..Cell::default()
+    }
 }
 
 fn basic_pair(value: u8, up: u8, rules: &Rules) -> Cell {
     if !rules.peeks() && matches!((value, up), (8, 10..) | (1, 11)) {
         return Cell { otherwise: Some(Play::Hit), ..Cell::default() };
     }
-    let split = matches!((value, up), (1 | 8, _) | (2 | 3, 4..=7) | (6, 3..=6) | (7, ..=7) | (9, ..=6 | 8 | 9))
-        || (rules.double_after_split && matches!((value, up), (2 | 3, ..=3) | (4, 5..=6) | (6, 2)));
-    Cell { surrender: rules.dealer_hits_soft_17 && (value, up) == (8, 11), split, ..Cell::default() }
+    let split = matches!(
+        (value, up),
+        (1 | 8, _) | (2 | 3, 4..=7) | (6, 3..=6) | (7, ..=7) | (9, ..=6 | 8 | 9)
+    ) || (rules.double_after_split
+        && matches!((value, up), (2 | 3, ..=3) | (4, 5..=6) | (6, 2)));
+    Cell {
+        surrender: rules.dealer_hits_soft_17 && (value, up) == (8, 11),
+        split,
+        ..Cell::default()
+    }
 }

@@ -24,9 +24,20 @@ fn card_value(name: &str) -> Result<u8, Invalid> {
 impl Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (hit, stand) = (self.otherwise == Some(Play::Hit), self.otherwise == Some(Play::Stand));
-        let letters = [(self.surrender, 'r'), (self.split, 'p'), (self.double, 'd'), (hit, 'h'), (stand, 's')];
-        let code: String = letters.into_iter().filter_map(|(set, letter)| set.then_some(letter)).collect();
-        f.pad(&code.split_at_checked(1).map_or("-".into(), |(first, rest)| first.to_uppercase() + rest))
+        let letters = [
+            (self.surrender, 'r'),
+            (self.split, 'p'),
+            (self.double, 'd'),
+            (hit, 'h'),
+            (stand, 's'),
+        ];
+        let code: String =
+            letters.into_iter().filter_map(|(set, letter)| set.then_some(letter)).collect();
+        f.pad(
+            &code
+                .split_at_checked(1)
+                .map_or("-".into(), |(first, rest)| first.to_uppercase() + rest),
+        )
     }
 }
 
@@ -52,15 +63,26 @@ impl Display for Chart {
         )?;
         writeln!(f, "# In a pair or cards row, - leaves the hand to the row of its total.")?;
         let mut line = |label: String, cells: [String; 10]| {
-            writeln!(f, "{}", format!("{label:<12} {}", joined(cells.map(|cell| format!("{cell:<3}")), " ")).trim_end())
+            writeln!(
+                f,
+                "{}",
+                format!("{label:<12} {}", joined(cells.map(|cell| format!("{cell:<3}")), " "))
+                    .trim_end()
+            )
         };
         line("dealer".into(), COLUMNS.map(|column| value_name(column as u8 + 1)))?;
-        let mut row = |label: String, row: &Row| line(label, COLUMNS.map(|column| row[column].to_string()));
+        let mut row =
+            |label: String, row: &Row| line(label, COLUMNS.map(|column| row[column].to_string()));
         for (rows, (kind, totals)) in self.totals.iter().zip(TOTALS) {
-            totals.into_iter().try_for_each(|total| row(format!("{kind} {total}"), &rows[total]))?;
+            totals
+                .into_iter()
+                .try_for_each(|total| row(format!("{kind} {total}"), &rows[total]))?;
         }
-        COLUMNS.into_iter().try_for_each(|at| row(format!("pair {}", value_name(at as u8 + 1)), &self.pairs[at]))?;
-        let cards = |cards: &Composition| format!("cards {}", joined(cards.values().map(value_name), "+"));
+        COLUMNS.into_iter().try_for_each(|at| {
+            row(format!("pair {}", value_name(at as u8 + 1)), &self.pairs[at])
+        })?;
+        let cards =
+            |cards: &Composition| format!("cards {}", joined(cards.values().map(value_name), "+"));
         self.exceptions.iter().try_for_each(|(hand, cells)| row(cards(hand), cells))
     }
 }
@@ -72,13 +94,21 @@ impl FromStr for Chart {
         let mut reader = Reader { chart: Self::blank(), columns: COLUMNS, rows: BTreeSet::new() };
         for (at, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
-            let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c)).filter(|word| !word.is_empty());
-            reader.read(&words.collect::<Vec<_>>()).or_else(|cause| invalid!("line {}: {cause}", at + 1))?;
+            let words = line
+                .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
+                .filter(|word| !word.is_empty());
+            reader
+                .read(&words.collect::<Vec<_>>())
+                .or_else(|cause| invalid!("line {}: {cause}", at + 1))?;
         }
-        let mut due = TOTALS.into_iter().flat_map(|(kind, totals)| totals.map(move |total| format!("{kind} {total}")));
+        let mut due = TOTALS
+            .into_iter()
+            .flat_map(|(kind, totals)| totals.map(move |total| format!("{kind} {total}")));
         match due.find(|label| !reader.rows.contains(label)) {
             Some(label) => {
-                invalid!("there is no row \"{label}\"; `bjverify rtp --show-strategy` prints a chart to start from")
+                invalid!(
+                    "there is no row \"{label}\"; `bjverify rtp --show-strategy` prints a chart to start from"
+                )
             }
             None => Ok(reader.chart),
         }
@@ -96,10 +126,14 @@ impl Reader {
         let Some((kind, rest)) = words.split_first() else { return Ok(()) };
         let kind = kind.to_lowercase();
         if kind == "dealer" {
-            let columns: Vec<usize> =
-                rest.iter().map(|name| Ok(usize::from(card_value(name)? - 1))).collect::<Result<_, Invalid>>()?;
+            let columns: Vec<usize> = rest
+                .iter()
+                .map(|name| Ok(usize::from(card_value(name)? - 1)))
+                .collect::<Result<_, Invalid>>()?;
             match <[usize; 10]>::try_from(columns) {
-                Ok(columns) if COLUMNS.iter().all(|column| columns.contains(column)) => self.columns = columns,
+                Ok(columns) if COLUMNS.iter().all(|column| columns.contains(column)) => {
+                    self.columns = columns
+                }
                 _ => invalid!("the dealer row names each of 2 to 10 and A once"),
             }
             return Ok(());
@@ -122,12 +156,16 @@ impl Reader {
                 self.claim(format!("pair {}", value_name(value)))
             }
             "cards" => {
-                let values = label.split('+').take(22).map(card_value).collect::<Result<Vec<_>, _>>()?;
+                let values =
+                    label.split('+').take(22).map(card_value).collect::<Result<Vec<_>, _>>()?;
                 let hand = Composition::of(values);
                 self.chart.exceptions.insert(hand, row);
                 self.claim(format!("cards {}", joined(hand.values(), "+")))
             }
-            _ => invalid!("a row starts with dealer, hard, soft, pair or cards, not {}", quoted(&kind)),
+            _ => invalid!(
+                "a row starts with dealer, hard, soft, pair or cards, not {}",
+                quoted(&kind)
+            ),
         }
     }
 
@@ -136,11 +174,17 @@ impl Reader {
         let (kind, allowed) = &TOTALS[soft];
         let (low, high) = label.split_once('-').unwrap_or((label, label));
         let totals = match (low.parse::<usize>(), high.parse::<usize>()) {
-            (Ok(low), Ok(high)) if *allowed.start() <= low && low <= high && high <= 21 => low..=high,
-            _ => invalid!("a {kind} total is from {} to 21, not {}", allowed.start(), quoted(label)),
+            (Ok(low), Ok(high)) if *allowed.start() <= low && low <= high && high <= 21 => {
+                low..=high
+            }
+            _ => {
+                invalid!("a {kind} total is from {} to 21, not {}", allowed.start(), quoted(label))
+            }
         };
         if row.iter().any(|cell| cell.otherwise.is_none()) {
-            invalid!("each cell of a total's row ends in h or s, for when the rest is not allowed: write Dh or Ds");
+            invalid!(
+                "each cell of a total's row ends in h or s, for when the rest is not allowed: write Dh or Ds"
+            );
         }
         if totals.contains(&21) && row != self.chart.totals[soft][21] {
             invalid!("a hand of 21 always stands");
@@ -152,6 +196,8 @@ impl Reader {
     }
 
     fn claim(&mut self, label: String) -> Result<(), Invalid> {
-        self.rows.replace(label).map_or(Ok(()), |label| invalid!("the row \"{label}\" is given twice"))
+        self.rows
+            .replace(label)
+            .map_or(Ok(()), |label| invalid!("the row \"{label}\" is given twice"))
     }
 }

@@ -16,8 +16,13 @@ impl Hand {
     /// A hand takes no card once its hard total is 21, so it cannot outgrow this.
     const MOST_CARDS: usize = 28;
 
-    pub const EMPTY: Self =
-        Self { cards: [Card::FILLER; Self::MOST_CARDS], len: 0, hard: 0, has_ace: false, doubled: false };
+    pub const EMPTY: Self = Self {
+        cards: [Card::FILLER; Self::MOST_CARDS],
+        len: 0,
+        hard: 0,
+        has_ace: false,
+        doubled: false,
+    };
 
     #[inline]
     pub fn of(cards: &[Card]) -> Self {
@@ -78,6 +83,7 @@ impl Hand {
     /// The value of both cards, if the hand is two of equal value.
     #[inline]
     pub fn pair_value(&self) -> Option<u8> {
-        ((self.len == 2) & (self.first().value() == self.second().value())).then_some(self.first().value())
+        ((self.len == 2) & (self.first().value() == self.second().value()))
+            .then_some(self.first().value())
     }
 }

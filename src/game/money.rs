@@ -32,11 +32,23 @@ fn decimal_places(value: &Fraction) -> Option<usize> {
 /// A fraction in decimals: exact where that is possible, and otherwise to at least 17 digits.
 pub fn decimal(value: &Fraction) -> String {
     let places = decimal_places(value).unwrap_or_else(|| {
-        17 + value.denominator().to_string().len().saturating_sub(value.numerator().unsigned_abs().to_string().len())
+        17 + value
+            .denominator()
+            .to_string()
+            .len()
+            .saturating_sub(value.numerator().unsigned_abs().to_string().len())
     });
-    let digits = format!("{:0>1$}", (value * power_of_ten(places)).round().unsigned_abs().to_string(), places + 1);
+    let digits = format!(
+        "{:0>1$}",
+        (value * power_of_ten(places)).round().unsigned_abs().to_string(),
+        places + 1
+    );
     let (whole, part) = digits.split_at(digits.len() - places);
-    format!("{}{whole}{}{part}", if *value < Fraction::ZERO { "-" } else { "" }, if places > 0 { "." } else { "" })
+    format!(
+        "{}{whole}{}{part}",
+        if *value < Fraction::ZERO { "-" } else { "" },
+        if places > 0 { "." } else { "" }
+    )
 }
 
 /// A sum of money that a record gives.
@@ -66,14 +78,16 @@ impl Amount {
     pub fn without_noise(&self) -> Option<Fraction> {
         let fits = |digits: UBig| digits < power_of_ten(15);
         if !self.is_number
-            || (fits(self.value.numerator().unsigned_abs()) && *self.value.denominator() <= power_of_ten(8))
+            || (fits(self.value.numerator().unsigned_abs())
+                && *self.value.denominator() <= power_of_ten(8))
         {
             return None;
         }
-        let places =
-            (0..=4 * MOST_DIGITS).take_while(|&p| fits((&self.value * power_of_ten(p)).floor().unsigned_abs()));
+        let places = (0..=4 * MOST_DIGITS)
+            .take_while(|&p| fits((&self.value * power_of_ten(p)).floor().unsigned_abs()));
         let scale = power_of_ten(places.last()?);
-        Some(fraction((&self.value * &scale).round(), scale)).filter(|rounded| *rounded != self.value)
+        Some(fraction((&self.value * &scale).round(), scale))
+            .filter(|rounded| *rounded != self.value)
     }
 
     /// The value that was meant, before any double added noise to it.
@@ -95,27 +109,40 @@ impl FromStr for Amount {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let number = text.trim();
         let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-        let (negative, mantissa) = mantissa.strip_prefix('-').map_or((false, mantissa), |rest| (true, rest));
+        let (negative, mantissa) =
+            mantissa.strip_prefix('-').map_or((false, mantissa), |rest| (true, rest));
         let (whole, part) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let has_digits = !whole.is_empty() || !part.is_empty();
         let part = part.trim_end_matches('0');
         let digits = || whole.bytes().chain(part.bytes());
         let exponent = exponent.parse::<i64>().ok();
-        let Some(exponent) = exponent.filter(|_| has_digits && digits().all(|d| d.is_ascii_digit())) else {
-            invalid!("{} is no amount; write digits and a decimal point only, such as 0.10", quoted(text));
+        let Some(exponent) =
+            exponent.filter(|_| has_digits && digits().all(|d| d.is_ascii_digit()))
+        else {
+            invalid!(
+                "{} is no amount; write digits and a decimal point only, such as 0.10",
+                quoted(text)
+            );
         };
         if whole.len() + part.len() > MOST_DIGITS || exponent.unsigned_abs() > MOST_DIGITS as u64 {
             invalid!("{} is over the limit of {MOST_DIGITS} digits in an amount", quoted(text));
         }
-        let small = digits().try_fold(0_u64, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()));
-        let digits =
-            small.map_or_else(|| digits().fold(UBig::ZERO, |sum, digit| sum * 10_u8 + (digit - b'0')), UBig::from);
+        let small = digits()
+            .try_fold(0_u64, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()));
+        let digits = small.map_or_else(
+            || digits().fold(UBig::ZERO, |sum, digit| sum * 10_u8 + (digit - b'0')),
+            UBig::from,
+        );
         if negative && !digits.is_zero() {
-            invalid!("{} is negative; a stake is what was bet, and a payout all that came back", quoted(text));
+            invalid!(
+                "{} is negative; a stake is what was bet, and a payout all that came back",
+                quoted(text)
+            );
         }
         let shift = exponent - part.len() as i64;
         let scale = power_of_ten(shift.unsigned_abs() as usize);
-        let value = if shift < 0 { fraction(digits, scale) } else { Fraction::from(digits * scale) };
+        let value =
+            if shift < 0 { fraction(digits, scale) } else { Fraction::from(digits * scale) };
         Ok(Self { value, is_number: false })
     }
 }
@@ -158,7 +185,10 @@ impl FromStr for Rounding {
             ("none", None) => Ok(Self::None),
             ("down", Some(unit)) => Ok(Self::Down(unit.value)),
             ("nearest", Some(unit)) => Ok(Self::Nearest(unit.value)),
-            _ => invalid!("{} is no rounding; write none, down:UNIT or nearest:UNIT, such as down:0.01", quoted(text)),
+            _ => invalid!(
+                "{} is no rounding; write none, down:UNIT or nearest:UNIT, such as down:0.01",
+                quoted(text)
+            ),
         }
     }
 }

@@ -13,7 +13,11 @@ pub struct Multiplier(pub Fraction);
 
 impl Display for Multiplier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if Amount::of(self.0.clone()).is_number { f.pad(&self.0.to_string()) } else { f.pad(&decimal(&self.0)) }
+        if Amount::of(self.0.clone()).is_number {
+            f.pad(&self.0.to_string())
+        } else {
+            f.pad(&decimal(&self.0))
+        }
     }
 }
 

@@ -53,7 +53,10 @@ impl Deal {
 
     /// The player's two cards, the house's first, and its second if it gets one now.
     #[inline(always)]
-    pub(super) fn open<S: CardSource>(self, source: &mut S) -> Result<([Card; 2], Card, Option<Card>), S::Error> {
+    pub(super) fn open<S: CardSource>(
+        self,
+        source: &mut S,
+    ) -> Result<([Card; 2], Card, Option<Card>), S::Error> {
         let first = source.draw(Seat::Player(0), 0)?;
         let (second, up) = if self == Self::Pairs {
             (source.draw(Seat::Player(0), 1)?, source.draw(Seat::House, 0)?)

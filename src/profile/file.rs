@@ -7,8 +7,17 @@ use crate::game::{Bet, Game};
 use crate::text::{Invalid, joined, printable, quoted, unknown};
 use toml::de::{DeTable, DeValue};
 
-const TOP_LEVEL: [&str; 9] =
-    ["name", "title", "source", "evidence", "known_bias", "extends", "scheme", "blackjack", "baccarat"];
+const TOP_LEVEL: [&str; 9] = [
+    "name",
+    "title",
+    "source",
+    "evidence",
+    "known_bias",
+    "extends",
+    "scheme",
+    "blackjack",
+    "baccarat",
+];
 
 /// One value of a TOML file. It is kept as text, so that no number passes through a float.
 #[derive(Debug, Clone)]
@@ -48,21 +57,28 @@ pub fn toml_entries(text: &str) -> Result<Vec<Entry>, Invalid> {
     Ok(entries)
 }
 
-fn flatten(key: &str, value: &DeValue, offset: usize, emit: &mut impl FnMut(&str, Vec<String>, usize)) {
+fn flatten(
+    key: &str,
+    value: &DeValue,
+    offset: usize,
+    emit: &mut impl FnMut(&str, Vec<String>, usize),
+) {
     let inside = |name: &str| if key.is_empty() { name.into() } else { format!("{key}.{name}") };
     match value {
         DeValue::Table(table) if table.is_empty() => emit(key, Vec::new(), offset),
         DeValue::Table(table) => {
-            table
-                .iter()
-                .for_each(|(name, value)| flatten(&inside(name.get_ref()), value.get_ref(), name.span().start, emit));
+            table.iter().for_each(|(name, value)| {
+                flatten(&inside(name.get_ref()), value.get_ref(), name.span().start, emit)
+            });
         }
         DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
             for (at, item) in items.iter().enumerate() {
                 flatten(&inside(&at.to_string()), item.get_ref(), item.span().start, emit);
             }
         }
-        DeValue::Array(items) => emit(key, items.iter().map(|item| spelt(item.get_ref())).collect(), offset),
+        DeValue::Array(items) => {
+            emit(key, items.iter().map(|item| spelt(item.get_ref())).collect(), offset)
+        }
         value => emit(key, vec![spelt(value)], offset),
     }
 }
@@ -83,15 +99,23 @@ impl Profile {
     pub fn parse(name: &str, text: &str) -> Result<Self, Invalid> {
         let entries = toml_entries(text)?;
         for entry in &entries {
-            let (first, rest) =
-                entry.key.split_once('.').map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
+            let (first, rest) = entry
+                .key
+                .split_once('.')
+                .map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
             let is_section = TOP_LEVEL[6..].contains(&first);
             if keys::find(first).is_some() {
-                return Err(entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]"));
+                return Err(
+                    entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]")
+                );
             } else if !TOP_LEVEL.contains(&first) {
                 return Err(entry.fault(unknown("key", first, &TOP_LEVEL)));
             } else if is_section == (rest.is_none() && !entry.values.is_empty()) {
-                return Err(entry.fault(if is_section { "write it as a [section]" } else { "give it one text" }));
+                return Err(entry.fault(if is_section {
+                    "write it as a [section]"
+                } else {
+                    "give it one text"
+                }));
             }
         }
         let top = |key: &str| entries.iter().find(|entry| entry.key == key);
@@ -100,13 +124,17 @@ impl Profile {
             .transpose()?;
         if base.is_none() {
             let required = ["key", "arrange", "deck"].into_iter();
-            if let Some(key) = required.into_iter().find(|key| top(&format!("scheme.{key}")).is_none()) {
+            if let Some(key) =
+                required.into_iter().find(|key| top(&format!("scheme.{key}")).is_none())
+            {
                 invalid!(
                     "scheme.{key} is missing; add it under [scheme], or start from another profile with extends = \"v1\""
                 );
             }
         }
-        let has_section = |game: Game| entries.iter().any(|entry| entry.key.split('.').next() == Some(game.word()));
+        let has_section = |game: Game| {
+            entries.iter().any(|entry| entry.key.split('.').next() == Some(game.word()))
+        };
         let names_no_game = base.is_none() && !Game::ALL.iter().any(|&game| has_section(game));
         let mut games = Vec::new();
         for &game in Game::ALL {
@@ -132,13 +160,16 @@ impl Profile {
 /// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's own name.
 fn read_game(game: Game, base: Option<&Profile>, entries: &[Entry]) -> Result<Settings, Invalid> {
     let under = |section: &'static str| {
-        entries.iter().filter_map(move |entry| Some((entry.key.strip_prefix(section)?.strip_prefix('.')?, entry)))
+        entries.iter().filter_map(move |entry| {
+            Some((entry.key.strip_prefix(section)?.strip_prefix('.')?, entry))
+        })
     };
     let own: Vec<(&str, &Entry)> = under("scheme").chain(under(game.word())).collect();
     let inherited = base.and_then(|base| base.settings(Some(game)).ok());
     let mut settings = inherited.cloned().unwrap_or_else(|| Settings::standard(game));
     if let (Some(base), None) = (base, inherited) {
-        for setting in base.games[0].all().filter(|setting| setting.scope == keys::Scope::Protocol) {
+        for setting in base.games[0].all().filter(|setting| setting.scope == keys::Scope::Protocol)
+        {
             settings.set(&setting.key, &setting.value, setting.origin)?;
         }
     }
@@ -146,34 +177,40 @@ fn read_game(game: Game, base: Option<&Profile>, entries: &[Entry]) -> Result<Se
         settings.pays.prices.clear();
     }
     for &(key, entry) in own.iter().filter(|(key, _)| *key != "assumed") {
-        let key =
-            keys::find(key).map_or_else(|| keys::price(key).map(|(bet, c)| price_key(bet, c)), |_| Ok(key.into()));
+        let key = keys::find(key)
+            .map_or_else(|| keys::price(key).map(|(bet, c)| price_key(bet, c)), |_| Ok(key.into()));
         let key = key.map_err(|cause| entry.fault(cause))?;
         if !settings.applies(&key) && !entry.key.starts_with("scheme.") {
             return Err(entry.fault(format!("this is no setting of {game}")));
         }
         settings.set(&key, &entry.value(), Origin::Stated).map_err(|cause| entry.fault(cause))?;
     }
-    let entry_for = |prefix: &str| own.iter().rev().find(|(key, _)| key.starts_with(prefix)).map(|(_, entry)| *entry);
+    let entry_for = |prefix: &str| {
+        own.iter().rev().find(|(key, _)| key.starts_with(prefix)).map(|(_, entry)| *entry)
+    };
     let endless = settings.scheme.arrange == Arrange::Independent;
     if entry_for("decks").is_none() && endless != (settings.scheme.decks == Decks::Infinite) {
-        let (decks, origin) = if endless { ("infinite", Origin::Stated) } else { ("8", Origin::Assumed) };
+        let (decks, origin) =
+            if endless { ("infinite", Origin::Stated) } else { ("8", Origin::Assumed) };
         settings.set("decks", decks, origin)?;
     }
     for (_, entry) in own.iter().filter(|(key, _)| *key == "assumed") {
         for name in &entry.values {
             let covers = |key: &String| key == name || key.starts_with(&format!("{name}."));
-            let covered: Vec<String> = settings.all().map(|setting| setting.key).filter(covers).collect();
+            let covered: Vec<String> =
+                settings.all().map(|setting| setting.key).filter(covers).collect();
             if covered.is_empty() && keys::find(name).is_none() {
                 return Err(entry.fault(format!("{} is no setting of this profile", quoted(name))));
             }
             covered.into_iter().for_each(|key| settings.assume(key));
         }
     }
-    let fault =
-        |key: &str, cause: Invalid| entry_for(key).or(entry_for("arrange")).map_or(cause.clone(), |e| e.fault(cause));
-    let half_priced =
-        |&&bet: &&Bet| !settings.pays.offers(bet) && settings.pays.prices.keys().any(|price| price.0 == bet);
+    let fault = |key: &str, cause: Invalid| {
+        entry_for(key).or(entry_for("arrange")).map_or(cause.clone(), |e| e.fault(cause))
+    };
+    let half_priced = |&&bet: &&Bet| {
+        !settings.pays.offers(bet) && settings.pays.prices.keys().any(|price| price.0 == bet)
+    };
     if let Some(bet) = Bet::ALL.iter().find(half_priced) {
         return Err(fault(
             &format!("pays.{bet}"),

@@ -80,7 +80,13 @@ pub static KEYS: &[Key] = {
         key!("decks", Cards, scheme.decks, &["8", "6", "4", "2", "1", "3", "5", "7"]),
         key!("deal", Cards, rules.deal, Deal::WORDS),
         key!("dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, BOOLEAN, boolean),
-        key!("dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, BOOLEAN, boolean),
+        key!(
+            "dealer_draws_when_all_bust",
+            Play,
+            rules.dealer_draws_when_all_bust,
+            BOOLEAN,
+            boolean
+        ),
         key!("peek", Play, rules.peek, BOOLEAN, boolean),
         key!("insurance", Play, rules.insurance, Insurance::WORDS),
         key!("surrender", Play, rules.surrender, Surrender::WORDS),
@@ -121,7 +127,9 @@ pub(super) fn find(name: &str) -> Option<&'static Key> {
 
 pub(super) fn applies(name: &str, game: Game) -> bool {
     match find(name) {
-        Some(key) => game == Game::Blackjack || (key.scope != Scope::Play && name != "blackjack_pays"),
+        Some(key) => {
+            game == Game::Blackjack || (key.scope != Scope::Play && name != "blackjack_pays")
+        }
         None => price(name).is_ok_and(|(bet, _)| bet.game() == game),
     }
 }
@@ -140,7 +148,10 @@ pub(super) fn price(name: &str) -> Result<(Bet, Category), Invalid> {
     let bet: Bet = bet.parse().map_err(|_| unknown("bet", bet, Bet::WORDS))?;
     match category.parse() {
         Ok(category) if bet.categories().contains(&category) => Ok((bet, category)),
-        _ => invalid!("{bet} is priced as {}", joined(bet.categories().iter().map(|&c| price_key(bet, c)), ", ")),
+        _ => invalid!(
+            "{bet} is priced as {}",
+            joined(bet.categories().iter().map(|&c| price_key(bet, c)), ", ")
+        ),
     }
 }
 

@@ -47,7 +47,8 @@ impl Profile {
     }
 
     pub fn built_in(name: &str) -> Result<Arc<Self>, Invalid> {
-        static PARSED: [OnceLock<Arc<Profile>>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+        static PARSED: [OnceLock<Arc<Profile>>; BUILT_IN.len()] =
+            [const { OnceLock::new() }; BUILT_IN.len()];
         let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
             let names = crate::text::joined(Self::names(), ", ");
             invalid!(

@@ -41,7 +41,11 @@ impl FromStr for Burn {
         match text.parse() {
             Ok(count @ ..=Self::MOST) => Ok(Self::Cards(count)),
             _ if text == "by_first_card" => Ok(Self::ByFirstCard),
-            _ => invalid!("{} is no burn; give 0 to {} cards, or by_first_card", quoted(text), Self::MOST),
+            _ => invalid!(
+                "{} is no burn; give 0 to {} cards, or by_first_card",
+                quoted(text),
+                Self::MOST
+            ),
         }
     }
 }
@@ -66,7 +70,10 @@ impl FromStr for Cut {
         match text.strip_suffix('%').map(|share| share.trim().parse()) {
             Some(Ok(share @ 10..=99)) => Ok(Self::Percent(share)),
             _ if text == "none" => Ok(Self::None),
-            _ => invalid!("{} is no cut; give a share of the shoe from 10% to 99%, or none", quoted(text)),
+            _ => invalid!(
+                "{} is no cut; give a share of the shoe from 10% to 99%, or none",
+                quoted(text)
+            ),
         }
     }
 }

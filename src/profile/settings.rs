@@ -110,13 +110,19 @@ impl Settings {
     /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says and no more.
     pub fn origin(&self, key: &str) -> Origin {
         let protocol = keys::find(key).is_some_and(|key| key.scope == Scope::Protocol);
-        self.origins.get(key).copied().unwrap_or(if protocol { Origin::Stated } else { Origin::Assumed })
+        self.origins.get(key).copied().unwrap_or(if protocol {
+            Origin::Stated
+        } else {
+            Origin::Assumed
+        })
     }
 
     /// Whether a record may declare this value: the setting has it already, or is open.
     pub fn admits(&self, key: &str, value: &str) -> bool {
         let is_open = key == "cut_boundary" && self.cut_boundary == CutBoundary::Either;
-        is_open || self.origin(key) == Origin::Assumed || self.get(key).is_none_or(|in_force| in_force == value)
+        is_open
+            || self.origin(key) == Origin::Assumed
+            || self.get(key).is_none_or(|in_force| in_force == value)
     }
 
     pub(super) fn assume(&mut self, key: String) {
@@ -127,30 +133,46 @@ impl Settings {
         let fixed = KEYS.iter().filter(|key| self.applies(key.name));
         let fixed = fixed.map(|key| (key.name.to_string(), (key.get)(self), key.scope));
         let prices = self.pays.prices.iter();
-        let prices =
-            prices.map(|(&(bet, category), price)| (keys::price_key(bet, category), price.to_string(), Scope::Money));
-        fixed.chain(prices).map(|(key, value, scope)| Setting { origin: self.origin(&key), key, value, scope })
+        let prices = prices.map(|(&(bet, category), price)| {
+            (keys::price_key(bet, category), price.to_string(), Scope::Money)
+        });
+        fixed.chain(prices).map(|(key, value, scope)| Setting {
+            origin: self.origin(&key),
+            key,
+            value,
+            scope,
+        })
     }
 
     /// Refuses settings that cannot deal together. The error names the key that is most likely at fault.
     pub fn check(&self) -> Result<(), (&'static str, Invalid)> {
         let Scheme { arrange, decks, counter, skip, ref message, .. } = self.scheme;
-        let (endless, counts) = (arrange == Arrange::Independent, message.parts.contains(&Part::Counter));
+        let (endless, counts) =
+            (arrange == Arrange::Independent, message.parts.contains(&Part::Counter));
         let burns_past_cut = self.cut_place().is_some_and(|cut| self.burn.longest() >= cut);
         let (key, cause) = match () {
             () if endless && decks != Decks::Infinite => {
                 ("decks", "independent draws have no deck count; leave decks out")
             }
-            () if !endless && decks == Decks::Infinite => ("decks", "a shuffled shoe has 1 to 8 decks"),
+            () if !endless && decks == Decks::Infinite => {
+                ("decks", "a shuffled shoe has 1 to 8 decks")
+            }
             () if endless && self.cut != Cut::None => ("cut", "an endless deck has no cut card"),
-            () if !counts && arrange != Arrange::RotationSort => ("message", "the message needs a {counter}"),
-            () if skip > 0 && counter != Counter::Stream => ("skip", "only a stream can skip words"),
+            () if !counts && arrange != Arrange::RotationSort => {
+                ("message", "the message needs a {counter}")
+            }
+            () if skip > 0 && counter != Counter::Stream => {
+                ("skip", "only a stream can skip words")
+            }
             () if burns_past_cut => ("cut", "the cut card must lie behind the burn"),
             () if self.game == Game::Blackjack => return Ok(()),
-            () if self.rules.deal == Deal::NoHole => ("deal", "baccarat is dealt alternate or pairs"),
-            () if self.cut != Cut::None && decks == Decks::Finite(1) => {
-                ("decks", "baccarat with a cut card needs two decks or more, or a round could run past the last card")
+            () if self.rules.deal == Deal::NoHole => {
+                ("deal", "baccarat is dealt alternate or pairs")
             }
+            () if self.cut != Cut::None && decks == Decks::Finite(1) => (
+                "decks",
+                "baccarat with a cut card needs two decks or more, or a round could run past the last card",
+            ),
             () => return Ok(()),
         };
         Err((key, Invalid(cause.into())))
@@ -158,7 +180,11 @@ impl Settings {
 
     /// How many cards lie before the cut card, burn included.
     pub fn cut_place(&self) -> Option<usize> {
-        if let Cut::Percent(share) = self.cut { Some(self.scheme.size() * usize::from(share) / 100) } else { None }
+        if let Cut::Percent(share) = self.cut {
+            Some(self.scheme.size() * usize::from(share) / 100)
+        } else {
+            None
+        }
     }
 
     /// The number of cards out at which the shoe ends, for a table that has both readings open or the later one.

@@ -31,7 +31,9 @@ impl<'de> Deserialize<'de> for Amount {
 impl Serialize for Amount {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.is_number {
-            RawValue::from_string(self.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
+            RawValue::from_string(self.to_string())
+                .map_err(serde::ser::Error::custom)?
+                .serialize(serializer)
         } else {
             serializer.collect_str(self)
         }
@@ -53,9 +55,10 @@ impl BorshSerialize for Amount {
         let (above, below) = (self.value.numerator().unsigned_abs(), self.value.denominator());
         match u32::try_from(&above).ok().zip(u32::try_from(below).ok()) {
             Some(small) => BorshSerialize::serialize(&(self.is_number, true, small), writer),
-            None => {
-                BorshSerialize::serialize(&(self.is_number, false, above.to_le_bytes(), below.to_le_bytes()), writer)
-            }
+            None => BorshSerialize::serialize(
+                &(self.is_number, false, above.to_le_bytes(), below.to_le_bytes()),
+                writer,
+            ),
         }
     }
 }

@@ -39,19 +39,28 @@ enum Column {
 }
 
 fn columns() -> Vec<(String, Column)> {
-    let fields = Flat::keys().into_iter().filter(|&key| !["rounds", "bets", "rules", "paytable"].contains(&key));
-    let fields = fields.map(|key| (key, key)).chain(ALIASES).map(|(name, key)| (name.into(), Column::Field(key)));
+    let fields = Flat::keys()
+        .into_iter()
+        .filter(|&key| !["rounds", "bets", "rules", "paytable"].contains(&key));
+    let fields = fields
+        .map(|key| (key, key))
+        .chain(ALIASES)
+        .map(|(name, key)| (name.into(), Column::Field(key)));
     let rules = KEYS.iter().map(|key| (key.name.into(), Column::Rule(key.name)));
-    let bets = Bet::ALL
-        .iter()
-        .flat_map(|&bet| ["stake", "payout"].map(|part| (format!("{bet}_{part}"), Column::OfBet(bet, part))));
+    let bets = Bet::ALL.iter().flat_map(|&bet| {
+        ["stake", "payout"].map(|part| (format!("{bet}_{part}"), Column::OfBet(bet, part)))
+    });
     fields.chain(rules).chain(bets).chain([("bet".into(), Column::BetName)]).collect()
 }
 
 /// Case, spaces and punctuation do not matter in a heading.
 fn column(heading: &str, known: &[(String, Column)]) -> Option<Column> {
-    let letters =
-        |name: &str| name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let letters = |name: &str| {
+        name.chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
     let heading = letters(heading);
     known.iter().find(|(name, _)| letters(name) == heading).map(|(_, column)| column.clone())
 }
@@ -61,7 +70,9 @@ fn find_header(start: &[u8], known: &[(String, Column)]) -> Option<(usize, usize
     let mut offset = 0;
     for (at, line) in start.split_inclusive(|&byte| byte == b'\n').take(30).enumerate() {
         let is_known = |cell: &&[u8]| column(&String::from_utf8_lossy(cell), known).is_some();
-        let is_header = |delimiter: &u8| line.split(|byte| byte == delimiter).take(200).filter(is_known).count() >= 2;
+        let is_header = |delimiter: &u8| {
+            line.split(|byte| byte == delimiter).take(200).filter(is_known).count() >= 2
+        };
         if let Some(delimiter) = DELIMITERS.into_iter().find(is_header) {
             return Some((offset, at + 1, delimiter));
         }
@@ -73,7 +84,9 @@ fn find_header(start: &[u8], known: &[(String, Column)]) -> Option<(usize, usize
 pub(super) fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()> {
     let known = columns();
     if start.contains(&0) {
-        bail!("this is not a text file, or it is UTF-16 with no byte-order mark; save it as JSON or \"CSV UTF-8\"");
+        bail!(
+            "this is not a text file, or it is UTF-16 with no byte-order mark; save it as JSON or \"CSV UTF-8\""
+        );
     }
     let Some((offset, header_line, delimiter)) = find_header(start, &known) else {
         bail!(
@@ -83,9 +96,9 @@ pub(super) fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Res
     };
     let holds_cards = |cell: &[u8]| {
         str::from_utf8(cell).is_ok_and(|cell| {
-            cell.trim_matches('"')
-                .parse()
-                .is_ok_and(|List::<Seen>(cards)| cards.len() > 1 && cards.iter().all(|card| card.suit.is_some()))
+            cell.trim_matches('"').parse().is_ok_and(|List::<Seen>(cards)| {
+                cards.len() > 1 && cards.iter().all(|card| card.suit.is_some())
+            })
         })
     };
     if start[..offset].split(|&byte| byte == delimiter || byte == b'\n').any(holds_cards) {
@@ -93,14 +106,21 @@ pub(super) fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Res
             "line {header_line}: a row with cards stands above this header, and would go unchecked; move the header to the top"
         );
     }
-    let text = Newlines { text: start[offset..].chain(rest).chain(&b"\n"[..]), after_return: false }
-        .take(limits::CSV_LINE_BYTES);
-    let mut rows = csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text);
+    let text =
+        Newlines { text: start[offset..].chain(rest).chain(&b"\n"[..]), after_return: false }
+            .take(limits::CSV_LINE_BYTES);
+    let mut rows = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text);
     let (mut cells, mut sheet) = (csv::ByteRecord::new(), Sheet { delimiter, ..Sheet::default() });
     while rows.read_byte_record(&mut cells)? {
         // A row's own position would include the blank lines before it.
         let inside = cells.as_slice().iter().filter(|&&byte| byte == b'\n').count();
-        let line = (header_line + rows.position().line() as usize).saturating_sub(2 + inside).max(header_line);
+        let line = (header_line + rows.position().line() as usize)
+            .saturating_sub(2 + inside)
+            .max(header_line);
         if rows.get_ref().limit() == 0 {
             bail!("line {line} is over the limit of 1 MiB; is a quotation mark left open?");
         }
@@ -128,7 +148,9 @@ impl<R: Read> Read for Newlines<R> {
         for at in 0..length {
             let byte = buffer[at];
             buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-            kept += usize::from(!(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n'));
+            kept += usize::from(
+                !(std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n'),
+            );
         }
         if kept == 0 && length > 0 { self.read(buffer) } else { Ok(kept) }
     }
@@ -146,7 +168,9 @@ struct Sheet {
 impl Sheet {
     fn read_header(&mut self, headings: &[&str], known: &[(String, Column)]) -> Result<()> {
         for heading in headings.iter().map(|heading| heading.trim()) {
-            let Some(column) = column(heading, known).or(heading.is_empty().then_some(Column::Blank)) else {
+            let Some(column) =
+                column(heading, known).or(heading.is_empty().then_some(Column::Blank))
+            else {
                 let near = nearest(heading, known.iter().map(|(name, _)| name.as_str()));
                 let cure = match near {
                     _ if ["profit", "net"].contains(&&*heading.to_lowercase()) => {
@@ -157,7 +181,8 @@ impl Sheet {
                 };
                 bail!("unknown column {}, which would go unchecked; {cure}", quoted(heading));
             };
-            if column != Column::Blank && self.columns.iter().any(|(_, earlier)| *earlier == column) {
+            if column != Column::Blank && self.columns.iter().any(|(_, earlier)| *earlier == column)
+            {
                 bail!("the column {} is there twice; keep one", quoted(heading));
             }
             self.columns.push((heading.into(), column));
@@ -165,28 +190,45 @@ impl Sheet {
         // Beside a dealer and no banker, the player's cards are a blackjack hand.
         let has = |key| self.columns.iter().any(|(_, column)| *column == Column::Field(key));
         if has("dealer") && !has("banker") && !has("hands") {
-            let player = self.columns.iter_mut().filter(|(_, column)| *column == Column::Field("player"));
+            let player =
+                self.columns.iter_mut().filter(|(_, column)| *column == Column::Field("player"));
             player.for_each(|(_, column)| *column = Column::Field("hands"));
         }
         Ok(())
     }
 
     fn read_row(&mut self, cells: &[&str]) -> Result<Flat> {
-        let needed = self.columns.iter().rposition(|(_, column)| *column != Column::Blank).map_or(0, |last| last + 1);
+        let needed = self
+            .columns
+            .iter()
+            .rposition(|(_, column)| *column != Column::Blank)
+            .map_or(0, |last| last + 1);
         if cells.len() < needed {
-            bail!("the row has {} cells where the header has {needed}; is the file cut off?", cells.len());
+            bail!(
+                "the row has {} cells where the header has {needed}; is the file cut off?",
+                cells.len()
+            );
         }
         let (mut row, mut bet_name) = (Value::Object(Map::new()), None);
         for (at, &cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()) {
-            let (heading, column) = self.columns.get(at).cloned().unwrap_or((String::new(), Column::Blank));
-            let mut amount = || self.amount(cell).with_context(|| format!("column {}", quoted(&heading)));
+            let (heading, column) =
+                self.columns.get(at).cloned().unwrap_or((String::new(), Column::Blank));
+            let mut amount =
+                || self.amount(cell).with_context(|| format!("column {}", quoted(&heading)));
             match column {
                 Column::Field(key) if AMOUNTS.contains(&key) => row[key] = amount()?,
-                Column::Field(key) => row[key] = if VERBATIM.contains(&key) { cell } else { cell.trim() }.into(),
+                Column::Field(key) => {
+                    row[key] = if VERBATIM.contains(&key) { cell } else { cell.trim() }.into()
+                }
                 Column::Rule(key) => row["rules"][key] = cell.trim().into(),
                 Column::OfBet(bet, part) => row["bets"][bet.word()][part] = amount()?,
-                Column::BetName if !cell.contains(char::is_alphabetic) && cell.parse::<Bet>().is_err() => {
-                    bail!("the column {} names a bet, such as banker; call a column of amounts stake", quoted(&heading))
+                Column::BetName
+                    if !cell.contains(char::is_alphabetic) && cell.parse::<Bet>().is_err() =>
+                {
+                    bail!(
+                        "the column {} names a bet, such as banker; call a column of amounts stake",
+                        quoted(&heading)
+                    )
                 }
                 Column::BetName => bet_name = Some(cell.trim()),
                 Column::Blank => bail!(
@@ -196,9 +238,12 @@ impl Sheet {
                 ),
             }
         }
-        let has_seeds = ["server_seed", "client_seed", "commitment"].iter().any(|&key| row.get(key).is_some());
+        let has_seeds =
+            ["server_seed", "client_seed", "commitment"].iter().any(|&key| row.get(key).is_some());
         if std::mem::replace(&mut self.has_had_seeds, has_seeds) && !has_seeds {
-            bail!("the seeds are blank here and filled in above; fill them down to every row, or give them as flags");
+            bail!(
+                "the seeds are blank here and filled in above; fill them down to every row, or give them as flags"
+            );
         }
         if let Some(name) = bet_name {
             if row["bets"].get(name).is_some() {
@@ -214,17 +259,22 @@ impl Sheet {
             row["actions"] = json!([]);
         }
         let mut track = serde_path_to_error::Track::new();
-        let flat = serde_path_to_error::Deserializer::new(row, &mut track).deserialize_map(ObjectOf::default());
+        let flat = serde_path_to_error::Deserializer::new(row, &mut track)
+            .deserialize_map(ObjectOf::default());
         flat.map_err(|error| anyhow!("column {}: {}", track.path(), super::json::cause(&error)))
     }
 
     /// An amount with a decimal point, whatever the sheet's own marks and currency sign.
     fn amount(&mut self, cell: &str) -> Result<Value, Invalid> {
-        let text: String = cell.chars().filter(|&c| !c.is_whitespace() && !"$€£¥₿'".contains(c)).collect();
-        let Some((at, last)) = text.char_indices().rfind(|(_, c)| ".,".contains(*c)) else { return Ok(text.into()) };
+        let text: String =
+            cell.chars().filter(|&c| !c.is_whitespace() && !"$€£¥₿'".contains(c)).collect();
+        let Some((at, last)) = text.char_indices().rfind(|(_, c)| ".,".contains(*c)) else {
+            return Ok(text.into());
+        };
         let other = if last == '.' { ',' } else { '.' };
         let (whole, part) = (&text[..at], &text[at + 1..]);
-        let could_group = part.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+        let could_group =
+            part.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
         let groups_are_whole = whole.split(other).skip(1).all(|group| group.len() == 3);
         // Semicolons come from the countries in which a point groups thousands.
         let is_usual = last == '.' && self.delimiter != b';';

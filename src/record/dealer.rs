@@ -3,7 +3,9 @@
 use super::{BetName, Bets, Hand, Round, Wager};
 use crate::core::{Card, Nonce, Seen};
 use crate::game::blackjack::{self, Action, Turn};
-use crate::game::{Amount, Bet, Chart, Fraction, Game, OutOfCards, Played, Run, baccarat, fraction};
+use crate::game::{
+    Amount, Bet, Chart, Fraction, Game, OutOfCards, Played, Run, baccarat, fraction,
+};
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
@@ -30,7 +32,12 @@ impl From<OutOfCards> for Invalid {
 
 impl Dealer<'_> {
     /// The rounds of one nonce: its first, or else all up to the cut card.
-    pub fn deal(&self, nonce: Nonce, shoe: &[Card], whole_shoe: bool) -> Result<Vec<Round>, Invalid> {
+    pub fn deal(
+        &self,
+        nonce: Nonce,
+        shoe: &[Card],
+        whole_shoe: bool,
+    ) -> Result<Vec<Round>, Invalid> {
         let mut run = Run { cards: shoe, next: self.table.burn.end(shoe) };
         let end = self.table.shoe_end().filter(|_| whole_shoe).unwrap_or_default();
         let mut rounds = Vec::new();
@@ -51,10 +58,12 @@ impl Dealer<'_> {
             total += &payout;
             Some(Amount::of(payout))
         };
-        let mut stakes: Vec<(Bet, Fraction)> = self.bets.iter().map(|&bet| (bet, self.stake.clone())).collect();
+        let mut stakes: Vec<(Bet, Fraction)> =
+            self.bets.iter().map(|&bet| (bet, self.stake.clone())).collect();
         let played = if self.table.game == Game::Baccarat {
             let round = baccarat::Round::play(self.table.rules.deal, run)?;
-            (record.player, record.banker) = (seen(round.player.cards()), seen(round.banker.cards()));
+            (record.player, record.banker) =
+                (seen(round.player.cards()), seen(round.banker.cards()));
             Played::Baccarat(round)
         } else {
             let (round, actions) = self.play_blackjack(run)?;
@@ -78,7 +87,10 @@ impl Dealer<'_> {
         };
         let settle = |(bet, stake): (Bet, Fraction)| {
             let payout = pay(&stake, pays.bet(bet, played.category(bet)));
-            (BetName::Known(bet), Wager { stake: Some(Amount::of(stake)), payout, ..Wager::default() })
+            (
+                BetName::Known(bet),
+                Wager { stake: Some(Amount::of(stake)), payout, ..Wager::default() },
+            )
         };
         record.bets = Bets::new(stakes.into_iter().map(settle).collect())?;
         Ok(Round { payout: Some(Amount::of(total)), ..record })
@@ -87,7 +99,8 @@ impl Dealer<'_> {
     fn play_blackjack(&self, run: &mut Run) -> Result<(blackjack::Round, Vec<Action>), Invalid> {
         let rules = &self.table.rules;
         let (mut round, mut taken) = (blackjack::Round::EMPTY, Vec::new());
-        let listed: &[Action] = if let Decisions::Listed(actions) = &self.decisions { actions } else { &[] };
+        let listed: &[Action] =
+            if let Decisions::Listed(actions) = &self.decisions { actions } else { &[] };
         let mut listed = listed.iter().copied().peekable();
         round.deal(rules, run)?;
         while round.turn != Turn::Over {
@@ -96,11 +109,17 @@ impl Dealer<'_> {
                 Decisions::Chart(chart) => Some(chart.choose(&round, rules)),
                 Decisions::Listed(_) => listed.next_if(|&action| legal.contains(action)),
             };
-            let Some(action) = action.or((round.turn == Turn::Insurance).then_some(Action::NoInsurance)) else {
-                let (hand, up, legal) =
-                    (joined(round.hand().cards(), " "), round.dealer.first(), joined(legal.iter(), ", "));
-                let fault =
-                    listed.next().map_or("--actions ends too soon".into(), |action| format!("{action} is not allowed"));
+            let Some(action) =
+                action.or((round.turn == Turn::Insurance).then_some(Action::NoInsurance))
+            else {
+                let (hand, up, legal) = (
+                    joined(round.hand().cards(), " "),
+                    round.dealer.first(),
+                    joined(legal.iter(), ", "),
+                );
+                let fault = listed.next().map_or("--actions ends too soon".into(), |action| {
+                    format!("{action} is not allowed")
+                });
                 invalid!("{fault}: {hand} against {up} may {legal}");
             };
             round.apply(action, rules, run)?;

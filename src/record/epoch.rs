@@ -88,7 +88,9 @@ packed!(keywords Format);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
     match header.first_nonce.zip(header.last_nonce) {
-        Some((first, last)) if first > last => invalid!("first_nonce {first} is above last_nonce {last}; swap them"),
+        Some((first, last)) if first > last => {
+            invalid!("first_nonce {first} is above last_nonce {last}; swap them")
+        }
         _ => Ok(()),
     }
 }
@@ -112,14 +114,18 @@ impl Header {
 }
 
 /// Table rules, by the keys that --rule takes.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema,
+)]
 #[schemars(with = "BTreeMap<String, serde_json::Value>")]
 pub struct Declarations(pub BTreeMap<String, String>);
 
 impl Declarations {
     pub fn insert(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
         let (key, value) = check_setting(key, value)?;
-        self.0.insert(key.clone(), value).map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
+        self.0
+            .insert(key.clone(), value)
+            .map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
     }
 
     /// Gives each of the two the keys that only the other has.
@@ -142,15 +148,25 @@ impl Declarations {
         Ok(())
     }
 
-    fn deserialize_under<'de, D: Deserializer<'de>>(prefix: &str, deserializer: D) -> Result<Self, D::Error> {
+    fn deserialize_under<'de, D: Deserializer<'de>>(
+        prefix: &str,
+        deserializer: D,
+    ) -> Result<Self, D::Error> {
         let mut declarations = Self::default();
         declarations.read(prefix, Unique::deserialize(deserializer)?).map_err(de::Error::custom)?;
         Ok(declarations)
     }
 
-    fn serialize_under<S: Serializer>(&self, prefix: &str, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer
-            .collect_map(self.0.iter().map(|(key, value)| (key.strip_prefix(prefix).unwrap_or(key), typed(value))))
+    fn serialize_under<S: Serializer>(
+        &self,
+        prefix: &str,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(
+            self.0
+                .iter()
+                .map(|(key, value)| (key.strip_prefix(prefix).unwrap_or(key), typed(value))),
+        )
     }
 }
 
@@ -167,7 +183,9 @@ impl<'de> Deserialize<'de> for Declarations {
 }
 
 /// What the record says that each bet pays, by keys such as tie and 21+3.flush.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema,
+)]
 pub struct Prices(pub Declarations);
 
 impl Serialize for Prices {
@@ -200,9 +218,15 @@ impl FromStr for Percent {
 
     /// Takes `99.52%`, and without the sign `99.52` or `0.9952`. A bare `0.48` is more likely an edge than a return.
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let number = text.trim().trim_end_matches('%').replace(',', ".").parse::<Amount>().map(|amount| amount.value);
+        let number = text
+            .trim()
+            .trim_end_matches('%')
+            .replace(',', ".")
+            .parse::<Amount>()
+            .map(|amount| amount.value);
         let is_percent = |number: &Fraction| text.contains('%') || *number > Fraction::from(2);
-        let share = number.map(|number| if is_percent(&number) { number / Fraction::from(100) } else { number });
+        let share = number
+            .map(|number| if is_percent(&number) { number / Fraction::from(100) } else { number });
         let least = if text.contains('%') { fraction(1, 10_u8) } else { fraction(3, 4_u8) };
         match share {
             Ok(share) if share >= least && share <= Fraction::from(2) => Ok(Self(share)),

@@ -8,7 +8,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 /// Ends the message for a key or a file that may be a casino's own.
-pub const RECIPE: &str = "For a casino's own JSON, docs/formats.md has a jq recipe that turns it into bjverify/1";
+pub const RECIPE: &str =
+    "For a casino's own JSON, docs/formats.md has a jq recipe that turns it into bjverify/1";
 
 pub trait Fields: Default {
     /// For suggesting the nearest. A format that takes any key has none.
@@ -116,9 +117,15 @@ pub fn each_key<'de, A: MapAccess<'de>>(
     let mut seen: Vec<Cow<str>> = Vec::with_capacity(16);
     while let Some(key) = map.next_key_seed(Key)? {
         if seen.contains(&key) {
-            return Err(de::Error::custom(format!("duplicate key {}; keep one of them", quoted(&key))));
+            return Err(de::Error::custom(format!(
+                "duplicate key {}; keep one of them",
+                quoted(&key)
+            )));
         } else if seen.len() == limits::MAP_KEYS {
-            return Err(de::Error::custom(format!("an object is over the limit of {} keys", limits::MAP_KEYS)));
+            return Err(de::Error::custom(format!(
+                "an object is over the limit of {} keys",
+                limits::MAP_KEYS
+            )));
         }
         read(&key, &mut map)?;
         seen.push(key);
@@ -129,7 +136,10 @@ pub fn each_key<'de, A: MapAccess<'de>>(
 pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
     E::custom(match nearest(key, keys) {
         Some(near) => format!("unknown key {}; did you mean \"{near}\"?", quoted(key)),
-        None => format!("unknown key {}; move what needs no checking into \"extra\". {RECIPE}", quoted(key)),
+        None => format!(
+            "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",
+            quoted(key)
+        ),
     })
 }
 
@@ -153,7 +163,9 @@ impl<'de, T: Fields> Visitor<'de> for ObjectOf<T> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         let mut fields = T::default();
-        each_key(map, |key, map| if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) })?;
+        each_key(map, |key, map| {
+            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
+        })?;
         fields.validate().map_err(de::Error::custom)?;
         Ok(fields)
     }

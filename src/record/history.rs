@@ -11,11 +11,21 @@ use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 
 /// The fields on which records of one seed pair must agree.
-pub const BINDING: [&str; 9] =
-    ["profile", "decks", "server_seed", "commitment", "next_commitment", "rules", "paytable", "epoch", "previous"];
+pub const BINDING: [&str; 9] = [
+    "profile",
+    "decks",
+    "server_seed",
+    "commitment",
+    "next_commitment",
+    "rules",
+    "paytable",
+    "epoch",
+    "previous",
+];
 /// Those on which they may differ, though an audit then cannot tell which round has which.
 const LABELS: [&str; 2] = ["phase", "currency"];
-const STORE_TROUBLE: &str = "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
+const STORE_TROUBLE: &str =
+    "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
 
 #[derive(Debug, Clone)]
 pub struct Input {
@@ -50,25 +60,33 @@ impl Epoch {
         let (mine, theirs) = (&mut self.header, &mut other.header);
         // A record that states no range still vouches for the nonces that it holds.
         let is_stated = mine.last_nonce.or(theirs.last_nonce).is_some();
-        let last = mine.last_nonce.or(self.highest_nonce).max(theirs.last_nonce.take().or(other.highest_nonce));
+        let last = mine
+            .last_nonce
+            .or(self.highest_nonce)
+            .max(theirs.last_nonce.take().or(other.highest_nonce));
         mine.last_nonce = last.filter(|_| is_stated);
         mine.first_nonce = mine.first_nonce.into_iter().chain(theirs.first_nonce.take()).min();
         self.lowest_unstated = self.lowest_unstated.into_iter().chain(other.lowest_unstated).min();
         mine.claimed_rtp = mine.claimed_rtp.take().max(theirs.claimed_rtp.take());
         if let Some((mine, theirs)) = mine.announced.as_mut().zip(theirs.announced.as_ref()) {
-            (mine.epochs, mine.rounds) = (mine.epochs.max(theirs.epochs), mine.rounds.max(theirs.rounds));
+            (mine.epochs, mine.rounds) =
+                (mine.epochs.max(theirs.epochs), mine.rounds.max(theirs.rounds));
         }
-        let prices =
-            mine.paytable.as_mut().zip(theirs.paytable.as_mut()).map(|(one, other)| (&mut one.0, &mut other.0));
+        let prices = mine
+            .paytable
+            .as_mut()
+            .zip(theirs.paytable.as_mut())
+            .map(|(one, other)| (&mut one.0, &mut other.0));
         mine.rules
             .as_mut()
             .zip(theirs.rules.as_mut())
             .into_iter()
             .chain(prices)
             .for_each(|(one, other)| one.share(other));
-        for (mine, theirs) in
-            [(&mut mine.other_nonces, &mut theirs.other_nonces), (&mut mine.unread_nonces, &mut theirs.unread_nonces)]
-        {
+        for (mine, theirs) in [
+            (&mut mine.other_nonces, &mut theirs.other_nonces),
+            (&mut mine.unread_nonces, &mut theirs.unread_nonces),
+        ] {
             if let Some(nonces) = theirs.take() {
                 mine.get_or_insert_default().extend(nonces);
             }
@@ -78,8 +96,9 @@ impl Epoch {
         // One record of each kind is enough. Only the profile can say whether a seed in another case is the same.
         let bytes = |header: &Header| header.server_seed.as_ref()?.bytes(Encoding::Hex).ok();
         let is_respelt = |other: &Header| bytes(other).is_some() && bytes(other) == bytes(mine);
-        let is_alike =
-            |(known, fields): &(Header, Vec<&str>)| *fields == differing && is_respelt(known) == is_respelt(theirs);
+        let is_alike = |(known, fields): &(Header, Vec<&str>)| {
+            *fields == differing && is_respelt(known) == is_respelt(theirs)
+        };
         if !differing.is_empty() && !self.dissent.iter().any(is_alike) {
             self.dissent.push((other.header, differing));
         }
@@ -95,7 +114,9 @@ impl Epoch {
 
     /// Whether the seed pair served only games that are not ours.
     pub fn has_no_card_game(&self) -> bool {
-        self.rounds.is_empty() && self.header.unread_nonces.is_none() && self.header.other_nonces.is_some()
+        self.rounds.is_empty()
+            && self.header.unread_nonces.is_none()
+            && self.header.other_nonces.is_some()
     }
 }
 
@@ -176,7 +197,8 @@ impl Reader {
 
     /// Stores a round for a later [`add`](Self::add).
     pub fn put(&mut self, round: &Round, line: usize) -> Result<Entry, Invalid> {
-        let filled = self.supplied.one_round.as_ref().map(|flags| fill_round(round, flags)).transpose()?;
+        let filled =
+            self.supplied.one_round.as_ref().map(|flags| fill_round(round, flags)).transpose()?;
         let round = filled.as_ref().unwrap_or(round);
         if round.nonce.is_none() && filled.is_none() && !self.supplied.keeps_rounds_without_nonce {
             invalid!(
@@ -184,7 +206,9 @@ impl Reader {
             );
         }
         let input = self.inputs.len().saturating_sub(1) as u32;
-        self.packer.put(round, input, line as u32).or_else(|error| invalid!("{STORE_TROUBLE}: {error}"))
+        self.packer
+            .put(round, input, line as u32)
+            .or_else(|error| invalid!("{STORE_TROUBLE}: {error}"))
     }
 
     pub fn add(&mut self, mut header: Header, mut rounds: Vec<Entry>) -> Result<(), Invalid> {
@@ -199,7 +223,8 @@ impl Reader {
         self.supplied.fill(&mut header);
         rounds.shrink_to_fit();
         let keys = pair_keys(&header);
-        let (nonces, input) = (rounds.iter().map(|entry| entry.nonce), self.inputs.len().saturating_sub(1));
+        let (nonces, input) =
+            (rounds.iter().map(|entry| entry.nonce), self.inputs.len().saturating_sub(1));
         let is_new_part = std::mem::replace(&mut self.latest, (input, header.part)) != self.latest;
         let part = self.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new_part));
         let epoch = Epoch {
@@ -212,9 +237,17 @@ impl Reader {
         };
 
         let first = keys.iter().find_map(|key| self.pairs.get(key).copied());
-        let same_game =
-            |&at: &usize| self.epochs[at].header.game.zip(epoch.header.game).is_none_or(|(one, other)| one == other);
-        let known = first.into_iter().chain(first.and_then(|first| self.siblings.get(&first).copied())).find(same_game);
+        let same_game = |&at: &usize| {
+            self.epochs[at]
+                .header
+                .game
+                .zip(epoch.header.game)
+                .is_none_or(|(one, other)| one == other)
+        };
+        let known = first
+            .into_iter()
+            .chain(first.and_then(|first| self.siblings.get(&first).copied()))
+            .find(same_game);
         let at = known.unwrap_or(self.epochs.len());
         match known {
             Some(at) => self.epochs[at].merge(epoch),
@@ -233,7 +266,8 @@ impl Reader {
     }
 
     pub fn finish(self) -> Result<History> {
-        let Self { supplied, inputs, other_bets, packer, mut epochs, siblings, mentions, .. } = self;
+        let Self { supplied, inputs, other_bets, packer, mut epochs, siblings, mentions, .. } =
+            self;
         let store = packer.finish().context(STORE_TROUBLE)?;
         let mut history = History {
             epochs: Vec::new(),
@@ -246,46 +280,71 @@ impl Reader {
             store,
         };
         for epoch in &mut epochs {
-            epoch.header.first_nonce.take_if(|first| epoch.lowest_unstated.is_some_and(|lowest| lowest < *first));
+            epoch
+                .header
+                .first_nonce
+                .take_if(|first| epoch.lowest_unstated.is_some_and(|lowest| lowest < *first));
             epoch.rounds.iter_mut().zip(0..).for_each(|(entry, index)| entry.index = index);
             // Separate records may come in any order. The rounds of one record must already be in theirs.
-            let by_position = epoch.is_merged && epoch.rounds.iter().all(|entry| entry.position.is_some());
-            epoch
-                .rounds
-                .sort_unstable_by_key(|entry| (entry.nonce, entry.position.filter(|_| by_position), entry.index));
-            if epoch.rounds.windows(2).any(|pair| pair[0].nonce == pair[1].nonce && pair[0].has_id) {
+            let by_position =
+                epoch.is_merged && epoch.rounds.iter().all(|entry| entry.position.is_some());
+            epoch.rounds.sort_unstable_by_key(|entry| {
+                (entry.nonce, entry.position.filter(|_| by_position), entry.index)
+            });
+            if epoch.rounds.windows(2).any(|pair| pair[0].nonce == pair[1].nonce && pair[0].has_id)
+            {
                 let kept = history.merge_repeats(&epoch.rounds)?;
                 history.repeats_merged += (epoch.rounds.len() - kept.len()) as u64;
                 epoch.rounds = kept;
             }
-            for nonces in [&mut epoch.header.other_nonces, &mut epoch.header.unread_nonces].into_iter().flatten() {
+            for nonces in [&mut epoch.header.other_nonces, &mut epoch.header.unread_nonces]
+                .into_iter()
+                .flatten()
+            {
                 nonces.sort_unstable();
                 nonces.dedup();
             }
         }
-        for (one, other) in siblings.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]) {
+        for (one, other) in
+            siblings.into_iter().flat_map(|(one, other)| [(one, other), (other, one)])
+        {
             let listed = [&epochs[other].header.other_nonces, &epochs[other].header.unread_nonces]
                 .into_iter()
                 .flatten()
                 .flatten();
-            let mut nonces: Vec<Nonce> =
-                epochs[other].rounds.iter().map(|entry| entry.nonce).chain(listed.copied()).collect();
+            let mut nonces: Vec<Nonce> = epochs[other]
+                .rounds
+                .iter()
+                .map(|entry| entry.nonce)
+                .chain(listed.copied())
+                .collect();
             nonces.sort_unstable();
             epochs[one].sibling_nonces = nonces;
         }
-        let is_kept = |epoch: &Epoch| !epoch.has_no_card_game() || epoch.header.next_commitment.is_some();
+        let is_kept =
+            |epoch: &Epoch| !epoch.has_no_card_game() || epoch.header.next_commitment.is_some();
         let kept: Vec<usize> = (0..epochs.len()).filter(|&at| is_kept(&epochs[at])).collect();
-        history.mentions.retain_mut(|mention| kept.binary_search(&mention.epoch).map(|at| mention.epoch = at).is_ok());
+        history.mentions.retain_mut(|mention| {
+            kept.binary_search(&mention.epoch).map(|at| mention.epoch = at).is_ok()
+        });
         epochs.retain(is_kept);
         if let Some(given) = &history.supplied.commitment {
             let is_alone = epochs.len() == 1;
-            for Epoch { header, .. } in epochs.iter_mut().filter(|epoch| epoch.header.commitment.is_none()) {
-                if is_alone || header.server_seed.as_ref().is_some_and(|seed| seed.opens(given).is_some()) {
+            for Epoch { header, .. } in
+                epochs.iter_mut().filter(|epoch| epoch.header.commitment.is_none())
+            {
+                if is_alone
+                    || header.server_seed.as_ref().is_some_and(|seed| seed.opens(given).is_some())
+                {
                     header.commitment = Some(given.clone());
                 }
             }
         }
-        Ok(History { round_count: epochs.iter().map(|epoch| epoch.rounds.len()).sum(), epochs, ..history })
+        Ok(History {
+            round_count: epochs.iter().map(|epoch| epoch.rounds.len()).sum(),
+            epochs,
+            ..history
+        })
     }
 }
 
@@ -302,10 +361,15 @@ fn fill_round(round: &Round, flags: &Round) -> Result<Round, Invalid> {
 /// Keys under which a record with only the seed meets one with only the commitment.
 fn pair_keys(header: &Header) -> Vec<[u8; 32]> {
     let mut commitments: Vec<Commitment> = header.commitment.iter().cloned().collect();
-    commitments.extend(header.server_seed.iter().flat_map(|seed| possible_commitments(seed, &[Hash::Sha256])));
+    commitments.extend(
+        header.server_seed.iter().flat_map(|seed| possible_commitments(seed, &[Hash::Sha256])),
+    );
     let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
-    let key = |commitment: &[u8]| Sha256::new().chain_update(commitment).chain_update(client).finalize().into();
-    let keys: Vec<[u8; 32]> = commitments.iter().map(|commitment| key(commitment.bytes())).collect();
+    let key = |commitment: &[u8]| {
+        Sha256::new().chain_update(commitment).chain_update(client).finalize().into()
+    };
+    let keys: Vec<[u8; 32]> =
+        commitments.iter().map(|commitment| key(commitment.bytes())).collect();
     if keys.is_empty() { vec![key(&[])] } else { keys }
 }
 

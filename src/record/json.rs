@@ -8,17 +8,30 @@ use std::marker::PhantomData;
 /// What went wrong, without serde's own account of where.
 pub fn cause(error: &serde_json::Error) -> String {
     let text = error.to_string();
-    let text = text.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*text, |(cause, _)| cause);
+    let text = text
+        .rsplit_once(" at line ")
+        .filter(|_| error.line() > 0)
+        .map_or(&*text, |(cause, _)| cause);
     match error.classify() {
         Category::Eof => "the JSON is cut off here; download or copy the whole file again".into(),
         Category::Syntax => format!("this is not valid JSON ({text}); mend it here or just before"),
         // What PowerShell writes in the place of a list or an object that lies too deep.
-        _ if ["System.Object[]", "System.Collections.", "\"@{"].iter().any(|mark| text.contains(mark)) => {
-            "PowerShell has flattened this value; save the file again with ConvertTo-Json -Depth 10".into()
+        _ if ["System.Object[]", "System.Collections.", "\"@{"]
+            .iter()
+            .any(|mark| text.contains(mark)) =>
+        {
+            "PowerShell has flattened this value; save the file again with ConvertTo-Json -Depth 10"
+                .into()
         }
-        _ => match text.strip_prefix("unknown field `").and_then(|rest| rest.rsplit_once("`, expected ")) {
-            Some((key, known)) => unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()).0,
-            None => printable(&text.chars().take(600).collect::<String>()).replace("duplicate field", "duplicate key"),
+        _ => match text
+            .strip_prefix("unknown field `")
+            .and_then(|rest| rest.rsplit_once("`, expected "))
+        {
+            Some((key, known)) => {
+                unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()).0
+            }
+            None => printable(&text.chars().take(600).collect::<String>())
+                .replace("duplicate field", "duplicate key"),
         },
     }
 }
@@ -31,8 +44,10 @@ pub fn locate<'de>(
     error: serde_json::Error,
 ) -> Invalid {
     let mut track = serde_path_to_error::Track::new();
-    let _ = seed
-        .deserialize(serde_path_to_error::Deserializer::new(&mut serde_json::Deserializer::from_str(text), &mut track));
+    let _ = seed.deserialize(serde_path_to_error::Deserializer::new(
+        &mut serde_json::Deserializer::from_str(text),
+        &mut track,
+    ));
     let path = track.path().to_string();
     let path = path.trim_end_matches(['?', '.']);
     let field = if path.is_empty() {
@@ -59,7 +74,9 @@ pub fn each<T, F: FnMut(T) -> Result<(), Invalid>>(handle: F) -> Each<T, F> {
     Each(handle, PhantomData)
 }
 
-impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> DeserializeSeed<'de> for Each<T, F> {
+impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> DeserializeSeed<'de>
+    for Each<T, F>
+{
     type Value = ();
 
     fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -67,7 +84,9 @@ impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> Deseri
     }
 }
 
-impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> serde::de::Visitor<'de> for Each<T, F> {
+impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> serde::de::Visitor<'de>
+    for Each<T, F>
+{
     type Value = ();
 
     fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -77,7 +96,8 @@ impl<'de, T: serde::Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> serde:
     fn visit_seq<A: serde::de::SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
         let mut at = 0;
         while let Some(item) = list.next_element()? {
-            self.0(item).map_err(|cause| serde::de::Error::custom(format!("item {at}: {cause}")))?;
+            self.0(item)
+                .map_err(|cause| serde::de::Error::custom(format!("item {at}: {cause}")))?;
             at += 1;
         }
         Ok(())

@@ -13,9 +13,15 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let items = text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());
-        let items: Vec<T> = items.take(limits::LIST_ITEMS + 1).map(str::parse).collect::<Result<_, _>>()?;
-        if items.len() > limits::LIST_ITEMS { Err(too_long(limits::LIST_ITEMS)) } else { Ok(Self(items)) }
+        let items =
+            text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());
+        let items: Vec<T> =
+            items.take(limits::LIST_ITEMS + 1).map(str::parse).collect::<Result<_, _>>()?;
+        if items.len() > limits::LIST_ITEMS {
+            Err(too_long(limits::LIST_ITEMS))
+        } else {
+            Ok(Self(items))
+        }
     }
 }
 
@@ -24,7 +30,10 @@ fn too_long(most: usize) -> Invalid {
 }
 
 /// Collects a list without ever holding more than `most` items.
-pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(most: usize, mut list: A) -> Result<Vec<T>, A::Error> {
+pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
+    most: usize,
+    mut list: A,
+) -> Result<Vec<T>, A::Error> {
     let mut items = Vec::new();
     while let Some(item) = list.next_element()? {
         if items.len() == most {

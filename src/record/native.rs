@@ -22,7 +22,8 @@ impl Fields for Flat {
     }
 
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
-        Ok((!ROUND_FIRST.contains(&key) && self.header.read(key, map)?) || self.round.read(key, map)?)
+        Ok((!ROUND_FIRST.contains(&key) && self.header.read(key, map)?)
+            || self.round.read(key, map)?)
     }
 }
 
@@ -35,7 +36,8 @@ impl Flat {
             return true;
         }
         let Round { id, time, note, extra, phase, currency, .. } = shared;
-        self.header = Header { id, time, note, extra, phase, currency, ..std::mem::take(&mut self.header) };
+        self.header =
+            Header { id, time, note, extra, phase, currency, ..std::mem::take(&mut self.header) };
         false
     }
 
@@ -60,12 +62,18 @@ impl Flat {
     }
 }
 
-pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A, line: usize) -> Result<(), A::Error> {
+pub(super) fn read<'de, A: MapAccess<'de>>(
+    reader: &mut Reader,
+    map: A,
+    line: usize,
+) -> Result<(), A::Error> {
     let (mut flat, mut rounds) = (Flat::default(), None::<Vec<_>>);
     each_key(map, |key, map| match key {
         "rounds" => {
             let rounds = rounds.insert(Vec::new());
-            map.next_value_seed(each(|round: Round| reader.put(&round, line).map(|entry| rounds.push(entry))))
+            map.next_value_seed(each(|round: Round| {
+                reader.put(&round, line).map(|entry| rounds.push(entry))
+            }))
         }
         _ if flat.read(key, map)? => Ok(()),
         _ => Err(unknown_key(key, Flat::keys())),
@@ -102,7 +110,8 @@ pub fn record_schema() -> schemars::Schema {
         round: Round,
     }
     let mut generator = schemars::SchemaGenerator::default();
-    let records = [generator.subschema_for::<EpochRecord>(), generator.subschema_for::<RoundRecord>()];
+    let records =
+        [generator.subschema_for::<EpochRecord>(), generator.subschema_for::<RoundRecord>()];
     schemars::json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "bjverify/1",

@@ -67,10 +67,14 @@ impl Reader {
                 bail!("the file is empty; give a record, as `bjverify deal` writes one")
             }
             // A sheet's title may start with a bracket, but then a word follows it.
-            Some(b'[') if start.trim_ascii_start().get(1).is_some_and(u8::is_ascii_alphanumeric) => {
+            Some(b'[')
+                if start.trim_ascii_start().get(1).is_some_and(u8::is_ascii_alphanumeric) =>
+            {
                 csv::read(self, &start, text)
             }
-            None | Some(b'{' | b'[') if !start.contains(&0) => self.read_json(start.chain(text), size),
+            None | Some(b'{' | b'[') if !start.contains(&0) => {
+                self.read_json(start.chain(text), size)
+            }
             _ => csv::read(self, &start, text),
         }
     }
@@ -80,7 +84,8 @@ impl Reader {
         let (mut bytes, mut is_lines) = (Vec::new(), false);
         for line in 1.. {
             bytes.clear();
-            let length = text.by_ref().take(limits::JSON_LINE_BYTES).read_until(b'\n', &mut bytes)? as u64;
+            let length =
+                text.by_ref().take(limits::JSON_LINE_BYTES).read_until(b'\n', &mut bytes)? as u64;
             if length == 0 {
                 break;
             } else if bytes.trim_ascii().is_empty() {
@@ -88,18 +93,27 @@ impl Reader {
             }
             let is_cut = length == limits::JSON_LINE_BYTES;
             if is_lines && is_cut {
-                bail!("line {line} is over the limit of {} MiB; give that epoch a file of its own", length >> 20);
+                bail!(
+                    "line {line} is over the limit of {} MiB; give that epoch a file of its own",
+                    length >> 20
+                );
             }
             is_lines = is_lines
-                || (!is_cut && !text.fill_buf()?.is_empty() && serde_json::from_slice::<IgnoredAny>(&bytes).is_ok());
+                || (!is_cut
+                    && !text.fill_buf()?.is_empty()
+                    && serde_json::from_slice::<IgnoredAny>(&bytes).is_ok());
             if !is_lines {
                 let size = size.unwrap_or_default();
                 if size <= limits::DOCUMENT_BYTES {
                     bytes.try_reserve((size as usize + 1).saturating_sub(bytes.len()))?;
-                    text.by_ref().take(limits::DOCUMENT_BYTES + 1 - length).read_to_end(&mut bytes)?;
+                    text.by_ref()
+                        .take(limits::DOCUMENT_BYTES + 1 - length)
+                        .read_to_end(&mut bytes)?;
                 }
                 if size.max(bytes.len() as u64) > limits::DOCUMENT_BYTES {
-                    bail!("this document is over the limit of 1 GiB; split it into files, or write it as JSON Lines");
+                    bail!(
+                        "this document is over the limit of 1 GiB; split it into files, or write it as JSON Lines"
+                    );
                 }
             }
             self.read_values(utf8(&bytes, line)?.trim_ascii_end(), line, is_lines)?;
@@ -112,17 +126,23 @@ impl Reader {
         let line = if is_line { first_line } else { 0 };
         let mut parser = serde_json::Deserializer::from_str(text);
         let layout = sniff(text);
-        if let Err(error) = (Records { reader: self, layout, line, in_list: false }).deserialize(&mut parser) {
+        if let Err(error) =
+            (Records { reader: self, layout, line, in_list: false }).deserialize(&mut parser)
+        {
             let reader = &mut Reader::new(self.supplied.clone(), false);
-            let Invalid(cause) = locate(text, first_line, Records { reader, layout, line, in_list: false }, error);
-            let may_be_foreign =
-                layout == Layout::Native && (cause.contains("invalid type") || cause.contains("in quotes"));
+            let Invalid(cause) =
+                locate(text, first_line, Records { reader, layout, line, in_list: false }, error);
+            let may_be_foreign = layout == Layout::Native
+                && (cause.contains("invalid type") || cause.contains("in quotes"));
             return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
         }
         let (mut counted, mut at_line) = (0, first_line);
         for value in parser.into_iter::<&RawValue>() {
-            let value =
-                value.map_err(|error| locate("", first_line, std::marker::PhantomData::<IgnoredAny>, error))?.get();
+            let value = value
+                .map_err(|error| {
+                    locate("", first_line, std::marker::PhantomData::<IgnoredAny>, error)
+                })?
+                .get();
             let start = value.as_ptr().addr() - text.as_ptr().addr();
             (at_line, counted) = (at_line + text[counted..start].matches('\n').count(), start);
             self.read_values(value, at_line, is_line)?;
@@ -143,7 +163,11 @@ impl<'de> DeserializeSeed<'de> for Records<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.in_list { deserializer.deserialize_map(self) } else { deserializer.deserialize_any(self) }
+        if self.in_list {
+            deserializer.deserialize_map(self)
+        } else {
+            deserializer.deserialize_any(self)
+        }
     }
 }
 
@@ -155,7 +179,10 @@ impl<'de> Visitor<'de> for Records<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while list.next_element_seed(Records { reader: &mut *self.reader, in_list: true, ..self })?.is_some() {}
+        while list
+            .next_element_seed(Records { reader: &mut *self.reader, in_list: true, ..self })?
+            .is_some()
+        {}
         Ok(())
     }
 

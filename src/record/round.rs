@@ -156,13 +156,19 @@ fn validate(round: &Round) -> Result<(), Invalid> {
     {
         invalid!("a list of cards or hands is empty; give its cards, or leave it out");
     } else if round.hands.is_some() != round.dealer.is_some() {
-        invalid!("hands and dealer go together; give the dealer's up-card if it is all that you saw");
+        invalid!(
+            "hands and dealer go together; give the dealer's up-card if it is all that you saw"
+        );
     } else if round.player.is_some() != round.banker.is_some() {
         invalid!("player and banker go together; give both");
     } else if round.cards.is_none() && round.hands.is_none() && round.player.is_none() {
-        invalid!("the round has no cards; give cards in draw order, hands and dealer, or player and banker");
+        invalid!(
+            "the round has no cards; give cards in draw order, hands and dealer, or player and banker"
+        );
     } else if round.player.is_some() && round.is_blackjack() {
-        invalid!("player and banker are baccarat's, and the round also has fields of blackjack; keep one game's");
+        invalid!(
+            "player and banker are baccarat's, and the round also has fields of blackjack; keep one game's"
+        );
     }
     Ok(())
 }
@@ -248,7 +254,9 @@ impl FromStr for Hands {
         if text.matches('|').count() >= limits::HANDS {
             invalid!("this round is over the limit of {} hands", limits::HANDS);
         } else if text.trim().is_empty() {
-            invalid!("the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10");
+            invalid!(
+                "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
+            );
         }
         text.split('|')
             .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
@@ -355,7 +363,9 @@ impl Bets {
     pub fn new(mut bets: Vec<(BetName, Wager)>) -> Result<Option<Self>, Invalid> {
         bets.sort_by(|one, other| one.0.cmp(&other.0));
         match bets.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => invalid!("the bet {} is given twice; keep one", quoted(&pair[0].0.to_string())),
+            Some(pair) => {
+                invalid!("the bet {} is given twice; keep one", quoted(&pair[0].0.to_string()))
+            }
             None => Ok((!bets.is_empty()).then_some(Self(bets))),
         }
     }
@@ -370,8 +380,11 @@ impl Serialize for Bets {
 impl<'de> Deserialize<'de> for Bets {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Unique::<Option<Wager>>(bets) = Unique::deserialize(deserializer)?;
-        let bets = bets.into_iter().filter_map(|(name, wager)| wager.map(|wager| Ok((name.parse()?, wager))));
-        let bets = bets.collect::<Result<_, Invalid>>().and_then(Self::new).map_err(de::Error::custom)?;
+        let bets = bets
+            .into_iter()
+            .filter_map(|(name, wager)| wager.map(|wager| Ok((name.parse()?, wager))));
+        let bets =
+            bets.collect::<Result<_, Invalid>>().and_then(Self::new).map_err(de::Error::custom)?;
         Ok(bets.unwrap_or(Self(Vec::new())))
     }
 }

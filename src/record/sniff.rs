@@ -14,7 +14,8 @@ pub enum Layout {
 pub fn sniff(text: &str) -> Layout {
     let mut layout = Layout::Native;
     // The visitor leaves its value half read, which serde reports as an error.
-    let _ = Sniffer { layout: &mut layout, in_list: false }.deserialize(&mut serde_json::Deserializer::from_str(text));
+    let _ = Sniffer { layout: &mut layout, in_list: false }
+        .deserialize(&mut serde_json::Deserializer::from_str(text));
     layout
 }
 
@@ -39,7 +40,11 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        if self.in_list { Ok(()) } else { list.next_element_seed(Self { in_list: true, ..self }).map(drop) }
+        if self.in_list {
+            Ok(())
+        } else {
+            list.next_element_seed(Self { in_list: true, ..self }).map(drop)
+        }
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
@@ -60,7 +65,8 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
                     *self.layout = Layout::Liqd
                 }
                 "meta" => {}
-                "format" | "profile" | "rounds" | "hands" | "cards" | "player" | "server_seed" | "commitment" => {}
+                "format" | "profile" | "rounds" | "hands" | "cards" | "player" | "server_seed"
+                | "commitment" => {}
                 _ => {
                     map.next_value::<IgnoredAny>()?;
                     continue;

@@ -104,8 +104,12 @@ keywords! {
 
 /// Cards are numbered in the order of the profile's deck.
 fn card(Whole(number): Whole) -> Result<Seen, Invalid> {
-    let card = Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
-    card.map(Seen::from).map_or_else(|| invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"), Ok)
+    let card =
+        Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
+    card.map(Seen::from).map_or_else(
+        || invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
+        Ok,
+    )
 }
 
 impl Seat {
@@ -119,9 +123,12 @@ impl Seat {
 
     fn to_hand(&self) -> Result<Hand, Invalid> {
         let cards = self.cards()?;
-        let own_marks = self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
-        let decision =
-            |mark: &Mark| matches!(mark, Mark::Hit | Mark::Stand | Mark::Double).then(|| mark.word().parse().ok())?;
+        let own_marks =
+            self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
+        let decision = |mark: &Mark| {
+            matches!(mark, Mark::Hit | Mark::Stand | Mark::Double)
+                .then(|| mark.word().parse().ok())?
+        };
         let mut actions: Vec<Action> = own_marks.iter().filter_map(decision).collect();
         // Split aces end with a stand that the player did not choose.
         if self.has(Mark::Split)
@@ -131,11 +138,16 @@ impl Seat {
             actions.clear();
         }
         if self.has(Mark::Full) && self.value.is_some_and(|Whole(total)| total != 21) {
-            invalid!("stateBlackjack: a hand is marked \"full\", and its value is not 21; the archive is damaged");
+            invalid!(
+                "stateBlackjack: a hand is marked \"full\", and its value is not 21; the archive is damaged"
+            );
         }
         // "bust" also marks a hand that a dealer's natural beat.
-        let results =
-            [(Mark::Blackjack, Reported::Blackjack), (Mark::Push, Reported::Push), (Mark::Bust, Reported::Lose)];
+        let results = [
+            (Mark::Blackjack, Reported::Blackjack),
+            (Mark::Push, Reported::Push),
+            (Mark::Bust, Reported::Lose),
+        ];
         let hand = Hand {
             cards: Some(cards),
             doubled: Some(self.has(Mark::Double)),
@@ -175,7 +187,9 @@ impl Row {
         if let Some(bet) = self.wrapped {
             return bet.add_to(reader);
         }
-        let is_named = |game: Game| self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()));
+        let is_named = |game: Game| {
+            self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()))
+        };
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
@@ -187,10 +201,16 @@ impl Row {
                 super::fields::RECIPE
             ),
         }
-        let (Some(Whole(nonce)), Some(_), Some(_)) = (self.nonce, &self.client_seed, &self.commitment) else {
-            invalid!("a bet of type casino needs nonce, clientSeed and serverSeedHash; download the archive again");
+        let (Some(Whole(nonce)), Some(_), Some(_)) =
+            (self.nonce, &self.client_seed, &self.commitment)
+        else {
+            invalid!(
+                "a bet of type casino needs nonce, clientSeed and serverSeedHash; download the archive again"
+            );
         };
-        let may_be_cards = self.state.is_some() || self.game_name.is_none() || Game::ALL.iter().copied().any(is_named);
+        let may_be_cards = self.state.is_some()
+            || self.game_name.is_none()
+            || Game::ALL.iter().copied().any(is_named);
         let mut header = Header {
             client_seed: self.client_seed,
             commitment: self.commitment,

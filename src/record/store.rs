@@ -91,7 +91,12 @@ impl Store {
         let (mut rest, mut rounds) = (bytes.as_slice(), Vec::with_capacity(entries.len()));
         for entry in entries {
             let (input, line) = BorshDeserialize::deserialize(&mut rest)?;
-            rounds.push(Stored { round: BorshDeserialize::deserialize(&mut rest)?, index: entry.index, input, line });
+            rounds.push(Stored {
+                round: BorshDeserialize::deserialize(&mut rest)?,
+                index: entry.index,
+                input,
+                line,
+            });
         }
         Ok(rounds)
     }

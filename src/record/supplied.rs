@@ -18,8 +18,9 @@ pub struct Supplied {
 
 /// Every commitment that a seed could have, whatever the profile.
 pub(super) fn possible_commitments(seed: &ServerSeed, hashes: &[Hash]) -> Vec<Commitment> {
-    let each =
-        hashes.iter().flat_map(|&hash| Encoding::ALL.iter().map(move |&encoding| seed.commitment(hash, encoding)));
+    let each = hashes.iter().flat_map(|&hash| {
+        Encoding::ALL.iter().map(move |&encoding| seed.commitment(hash, encoding))
+    });
     each.flatten().collect()
 }
 
@@ -31,7 +32,9 @@ impl Supplied {
     pub fn add_server_seed(&mut self, seed: ServerSeed) {
         let commitments = possible_commitments(&seed, Hash::ALL);
         if !self.by_hash.contains_key(&commitments[0]) {
-            self.by_hash.extend(commitments.into_iter().map(|commitment| (commitment, self.server_seeds.len())));
+            self.by_hash.extend(
+                commitments.into_iter().map(|commitment| (commitment, self.server_seeds.len())),
+            );
             self.server_seeds.push((seed, false));
         }
     }
@@ -51,13 +54,17 @@ impl Supplied {
         }
         let lone_seed = self.server_seeds.len() == 1;
         let at = match (&header.server_seed, header.commitment.as_ref()) {
-            (Some(own), _) => {
-                possible_commitments(own, &[Hash::Sha256]).iter().find_map(|hash| self.by_hash.get(hash).copied())
+            (Some(own), _) => possible_commitments(own, &[Hash::Sha256])
+                .iter()
+                .find_map(|hash| self.by_hash.get(hash).copied()),
+            (None, commitment)
+                if lone_seed && (self.one_round.is_some() || commitment.is_none()) =>
+            {
+                Some(0)
             }
-            (None, commitment) if lone_seed && (self.one_round.is_some() || commitment.is_none()) => Some(0),
-            (None, commitment) => {
-                commitment.or(self.commitment.as_ref()).and_then(|hash| self.by_hash.get(hash).copied())
-            }
+            (None, commitment) => commitment
+                .or(self.commitment.as_ref())
+                .and_then(|hash| self.by_hash.get(hash).copied()),
         };
         if let Some((seed, used)) = at.map(|at| &mut self.server_seeds[at]) {
             header.server_seed.get_or_insert_with(|| seed.clone());

@@ -26,7 +26,11 @@ impl<T: FromStr<Err: Display>> Parsed<T> {
     }
 
     fn scalar<E: de::Error>(self, text: &str) -> Result<T, E> {
-        if self.scalars { self.visit_str(text) } else { Err(E::custom("this must be text: put it in quotes")) }
+        if self.scalars {
+            self.visit_str(text)
+        } else {
+            Err(E::custom("this must be text: put it in quotes"))
+        }
     }
 }
 
@@ -51,7 +55,11 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
         // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused as a whole number.
-        if value.abs() < 9e15 { self.scalar(&value.to_string()) } else { self.scalar(&format!("{value:e}")) }
+        if value.abs() < 9e15 {
+            self.scalar(&value.to_string())
+        } else {
+            self.scalar(&format!("{value:e}"))
+        }
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {
@@ -135,9 +143,16 @@ in_json!(Decks, scalars: true, { "enum": [1, 2, 3, 4, 5, 6, 7, 8, "infinite"] })
 packed!(keywords Game, Action, Bet, Category);
 packed!(text ServerSeed, ClientSeed, Decks);
 packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
-packed!(Seen as u8, |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8), |byte| {
-    Some(Seen { rank: Rank::new(byte >> 3)?, suit: Suit::ALL.get(usize::from(byte & 7)).copied() })
-});
+packed!(
+    Seen as u8,
+    |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8),
+    |byte| {
+        Some(Seen {
+            rank: Rank::new(byte >> 3)?,
+            suit: Suit::ALL.get(usize::from(byte & 7)).copied(),
+        })
+    }
+);
 
 impl Serialize for Card {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -159,9 +174,11 @@ impl FromStr for Whole {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let digits = text.trim().split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
+        let digits =
+            text.trim().split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
         let number = digits.map_or(text.trim(), |(whole, _)| whole).parse().map(Self);
-        number.or_else(|_| invalid!("{} is not a whole number from 0 to {}", quoted(text), u64::MAX))
+        number
+            .or_else(|_| invalid!("{} is not a whole number from 0 to {}", quoted(text), u64::MAX))
     }
 }
 
@@ -177,8 +194,8 @@ pub struct Truth(pub bool);
 impl<'de> Deserialize<'de> for Truth {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Text::<String>(text) = Text::deserialize(deserializer)?;
-        let at =
-            crate::text::position_of(&text, &["false", "true", "no", "yes", "0", "1"]).map_err(de::Error::custom)?;
+        let at = crate::text::position_of(&text, &["false", "true", "no", "yes", "0", "1"])
+            .map_err(de::Error::custom)?;
         Ok(Self(at % 2 == 1))
     }
 }
@@ -196,7 +213,9 @@ impl<'de> Deserialize<'de> for Label {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Text::<String>(text) = Text::deserialize(deserializer)?;
         if text.len() > LABEL_BYTES {
-            return Err(de::Error::custom(format!("this name is over the limit of {LABEL_BYTES} bytes")));
+            return Err(de::Error::custom(format!(
+                "this name is over the limit of {LABEL_BYTES} bytes"
+            )));
         }
         Ok(Self(text))
     }

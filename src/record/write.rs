@@ -10,13 +10,17 @@ use std::io::Write;
 
 /// JSON in which no character can steer a terminal.
 pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
-    let text = if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
+    let text =
+        if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
     // serde escapes those below a space. The rest can only be inside strings, where an escape means the same.
     let is_live = |c: char| c > ' ' && is_hidden(c);
     if !text.contains(is_live) {
         return Ok(text);
     }
-    Ok(text.chars().map(|c| if is_live(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect())
+    Ok(text
+        .chars()
+        .map(|c| if is_live(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
+        .collect())
 }
 
 /// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in memory.
@@ -37,9 +41,16 @@ pub fn write_epoch(
 
 impl History {
     /// Writes every epoch, so that reading the result gives the same verdict. `amend` may add to each header.
-    pub fn write(&self, out: &mut dyn Write, as_lines: bool, amend: impl Fn(&mut Header)) -> Result<()> {
-        let has_chain =
-            self.epochs.iter().any(|Epoch { header, .. }| header.next_commitment.is_some() || header.epoch.is_some());
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        as_lines: bool,
+        amend: impl Fn(&mut Header),
+    ) -> Result<()> {
+        let has_chain = self
+            .epochs
+            .iter()
+            .any(|Epoch { header, .. }| header.next_commitment.is_some() || header.epoch.is_some());
         let records = || {
             let mut unwritten = 0;
             self.mentions.iter().flat_map(move |mention| {
@@ -54,7 +65,12 @@ impl History {
         for (at, (mut header, entries)) in records().enumerate() {
             amend(&mut header);
             write!(out, "{}", if at == 0 { "" } else { between })?;
-            write_epoch(out, &header, self.rounds(entries).map(|stored| Ok(stored?.round)), as_lines)?;
+            write_epoch(
+                out,
+                &header,
+                self.rounds(entries).map(|stored| Ok(stored?.round)),
+                as_lines,
+            )?;
         }
         Ok(writeln!(out, "{end}")?)
     }
@@ -62,16 +78,25 @@ impl History {
     /// An epoch is written where it is first mentioned. A later mention keeps its place among its neighbours there.
     fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[Entry])> {
         let epoch = &self.epochs[mention.epoch];
-        let has_parts =
-            self.mentions.first().zip(self.mentions.last()).is_some_and(|(first, last)| first.part != last.part);
+        let has_parts = self
+            .mentions
+            .first()
+            .zip(self.mentions.last())
+            .is_some_and(|(first, last)| first.part != last.part);
         let placed = |header: &Header| Header {
             part: has_parts.then_some(mention.part as u64),
-            converted_from: header.converted_from.clone().or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
+            converted_from: header
+                .converted_from
+                .clone()
+                .or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
             first_nonce: epoch.header.first_nonce,
             ..header.clone()
         };
         if !is_first {
-            return vec![(Header { other_nonces: None, unread_nonces: None, ..placed(&epoch.header) }, &[])];
+            return vec![(
+                Header { other_nonces: None, unread_nonces: None, ..placed(&epoch.header) },
+                &[],
+            )];
         }
         let dissent = epoch.dissent.iter().map(|(header, _)| (placed(header), &[][..]));
         std::iter::once((placed(&epoch.header), &epoch.rounds[..])).chain(dissent).collect()

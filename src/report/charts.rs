@@ -31,21 +31,33 @@ fn span(values: impl Iterator<Item = f64>) -> Range {
 fn ticks((low, high): Range, unit: &str) -> Ticks {
     let rough = (high - low) / 5.0;
     let power = 10_f64.powf(rough.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].into_iter().map(|factor| factor * power).find(|&step| step >= rough).unwrap_or(10.0 * power);
+    let step = [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|factor| factor * power)
+        .find(|&step| step >= rough)
+        .unwrap_or(10.0 * power);
     let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
-    let values = (0..8).map(|at| ((low / step).ceil() + f64::from(at)) * step + 0.0).filter(|&value| value <= high);
-    let label = |value: f64| if value >= 1000.0 { grouped(value.round()) } else { format!("{value:.decimals$}") };
+    let values = (0..8)
+        .map(|at| ((low / step).ceil() + f64::from(at)) * step + 0.0)
+        .filter(|&value| value <= high);
+    let label = |value: f64| {
+        if value >= 1000.0 { grouped(value.round()) } else { format!("{value:.decimals$}") }
+    };
     values.map(|value| (value, label(value) + unit)).collect()
 }
 
 impl Plot {
     fn x(&self, value: f64) -> f64 {
-        (LEFT + (RIGHT - LEFT) * ((value - self.x.0) / (self.x.1 - self.x.0)).clamp(0.0, 1.0)).round()
+        (LEFT + (RIGHT - LEFT) * ((value - self.x.0) / (self.x.1 - self.x.0)).clamp(0.0, 1.0))
+            .round()
     }
 
     fn y(&self, value: f64) -> f64 {
-        (10.0 * (BOTTOM - (BOTTOM - TOP) * ((value - self.y.0) / (self.y.1 - self.y.0)).clamp(0.0, 1.0))).round() / 10.0
+        (10.0
+            * (BOTTOM
+                - (BOTTOM - TOP) * ((value - self.y.0) / (self.y.1 - self.y.0)).clamp(0.0, 1.0)))
+        .round()
+            / 10.0
     }
 
     fn points(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -58,12 +70,20 @@ impl Plot {
 
     /// Each item is an x, a centre and a half-width.
     fn band(&self, spread: impl DoubleEndedIterator<Item = (f64, f64, f64)> + Clone) -> Markup {
-        let (above, below) =
-            (spread.clone().map(|(x, y, half)| (x, y + half)), spread.clone().rev().map(|(x, y, half)| (x, y - half)));
+        let (above, below) = (
+            spread.clone().map(|(x, y, half)| (x, y + half)),
+            spread.clone().rev().map(|(x, y, half)| (x, y - half)),
+        );
         html! { polygon.band points=(self.points(above.chain(below))) {} (self.line("expected", spread.map(|(x, y, _)| (x, y)))) }
     }
 
-    fn figure(&self, [title, x_name, caption]: [&str; 3], x_ticks: Ticks, y_unit: &str, marks: Markup) -> Markup {
+    fn figure(
+        &self,
+        [title, x_name, caption]: [&str; 3],
+        x_ticks: Ticks,
+        y_unit: &str,
+        marks: Markup,
+    ) -> Markup {
         html! {
             figure {
                 h3 { (title) }
@@ -85,16 +105,40 @@ impl Plot {
 }
 
 pub fn convergence(figures: &Return) -> Option<Markup> {
-    let traces = [("main", &figures.fair_rounds.as_ref()?.trace), ("second", &figures.real_shoes.as_ref()?.trace)];
-    let longest =
-        traces.iter().filter_map(|(_, trace)| trace.last()).map(|&(rounds, _)| rounds as f64).fold(10.0, f64::max);
+    let traces = [
+        ("main", &figures.fair_rounds.as_ref()?.trace),
+        ("second", &figures.real_shoes.as_ref()?.trace),
+    ];
+    let longest = traces
+        .iter()
+        .filter_map(|(_, trace)| trace.last())
+        .map(|&(rounds, _)| rounds as f64)
+        .fold(10.0, f64::max);
     let x = ((longest.log10() - 3.0).max(0.0), longest.log10());
-    let (exact, half) = (100.0 * figures.exact_rtp, |power: f64| 300.0 * figures.deviation / 10_f64.powf(power / 2.0));
+    let (exact, half) = (100.0 * figures.exact_rtp, |power: f64| {
+        300.0 * figures.deviation / 10_f64.powf(power / 2.0)
+    });
     let plot = Plot { x, y: span([exact - half(x.0), exact + half(x.0)].into_iter()) };
-    let powers = (0..=60).map(|at| x.0 + (x.1 - x.0) * f64::from(at) / 60.0).map(|power| (power, exact, half(power)));
-    let names = ["1", "10", "100", "1,000", "10,000", "100,000", "1 million", "10 million", "100 million", "1 billion"];
-    let x_ticks =
-        (0..).map(f64::from).zip(names.map(String::from)).filter(|&(power, _)| x.0 <= power && power <= x.1).collect();
+    let powers = (0..=60)
+        .map(|at| x.0 + (x.1 - x.0) * f64::from(at) / 60.0)
+        .map(|power| (power, exact, half(power)));
+    let names = [
+        "1",
+        "10",
+        "100",
+        "1,000",
+        "10,000",
+        "100,000",
+        "1 million",
+        "10 million",
+        "100 million",
+        "1 billion",
+    ];
+    let x_ticks = (0..)
+        .map(f64::from)
+        .zip(names.map(String::from))
+        .filter(|&(power, _)| x.0 <= power && power <= x.1)
+        .collect();
     let marks = html! {
         (plot.band(powers))
         @for (class, trace) in traces {
@@ -108,10 +152,13 @@ pub fn convergence(figures: &Return) -> Option<Markup> {
 }
 
 pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
-    let expected = Some(counts.iter().sum::<u64>() as f64 / 13.0).filter(|&expected| expected > 0.0)?;
+    let expected =
+        Some(counts.iter().sum::<u64>() as f64 / 13.0).filter(|&expected| expected > 0.0)?;
     let half = 3.0 * (expected * 12.0 / 13.0).sqrt();
-    let values =
-        counts.iter().map(|&count| count as f64).chain([(expected - 1.5 * half).max(0.0), expected + 1.5 * half]);
+    let values = counts
+        .iter()
+        .map(|&count| count as f64)
+        .chain([(expected - 1.5 * half).max(0.0), expected + 1.5 * half]);
     let plot = Plot { x: (0.5, 13.5), y: span(values) };
     let marks = html! {
         (plot.band([0.5, 13.5].into_iter().map(|x| (x, expected, half))))
@@ -142,19 +189,25 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
     let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
     plot.figure(
         ["Each seed's rank", "epoch", caption],
-        ticks(plot.x, "").into_iter().filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0).collect(),
+        ticks(plot.x, "")
+            .into_iter()
+            .filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0)
+            .collect(),
         "%",
         marks,
     )
 }
 
 pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
-    let spread = points.iter().map(|point| (point.rounds as f64, point.expected, 2.0 * point.variance.sqrt()));
-    let values =
-        spread.clone().flat_map(|(_, y, half)| [y - half, y + half]).chain(points.iter().map(|point| point.net));
+    let spread = points
+        .iter()
+        .map(|point| (point.rounds as f64, point.expected, 2.0 * point.variance.sqrt()));
+    let values = spread
+        .clone()
+        .flat_map(|(_, y, half)| [y - half, y + half])
+        .chain(points.iter().map(|point| point.net));
     let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
-    let marks =
-        html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
+    let marks = html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
     let caption = "The player's net result. The band is two standard deviations around what the same bets expect under basic strategy; weaker play sinks below it.";
     Some(plot.figure(["The bankroll", "rounds played", caption], ticks(plot.x, ""), "", marks))
 }

@@ -13,7 +13,8 @@ const FINDINGS_SHOWN: usize = 30;
 
 pub fn html(audit: &Audit) -> String {
     let report = &audit.report;
-    let subject = audit.about.get("operator").or(report.profile.as_ref()).map_or("", String::as_str);
+    let subject =
+        audit.about.get("operator").or(report.profile.as_ref()).map_or("", String::as_str);
     let title = format!("Audit of {} {}", printable(subject), joined(report.game, ""));
     let page = html! {
         (DOCTYPE)
@@ -39,7 +40,10 @@ pub fn html(audit: &Audit) -> String {
 
 fn opening(audit: &Audit, title: &str) -> Markup {
     let (report, counts) = (&audit.report, &audit.report.counts);
-    let about = ["auditor", "date"].into_iter().filter_map(|key| audit.about.get(key)).map(|text| printable(text));
+    let about = ["auditor", "date"]
+        .into_iter()
+        .filter_map(|key| audit.about.get(key))
+        .map(|text| printable(text));
     let passed = report.checks.iter().filter(|check| check.status == Status::Pass).count() as u64;
     html! {
         header { h1 { (title) } p.faint { (joined(about, " · ")) } }
@@ -96,10 +100,14 @@ fn findings(report: &Report) -> Markup {
 }
 
 fn figures(audit: &Audit) -> Markup {
-    let charts =
-        audit.returns.iter().filter_map(charts::convergence).chain(charts::card_frequencies(&audit.rank_counts));
-    let charts =
-        charts.chain(audit.picked_seeds.as_ref().map(charts::seed_ranks)).chain(charts::bankroll(&audit.bankroll));
+    let charts = audit
+        .returns
+        .iter()
+        .filter_map(charts::convergence)
+        .chain(charts::card_frequencies(&audit.rank_counts));
+    let charts = charts
+        .chain(audit.picked_seeds.as_ref().map(charts::seed_ranks))
+        .chain(charts::bankroll(&audit.bankroll));
     html! {
         h2 { "Return and luck" }
         @for totals in &audit.totals { p { (printable(&totals.describe())) } }

@@ -12,18 +12,29 @@ pub struct Row<'a> {
 }
 
 pub fn rows(round: &Round) -> Vec<Row<'_>> {
-    let plain = |cards: &[Seen]| cards.iter().map(|seen| Card::new(seen.rank, Suit::Clubs)).collect::<Vec<_>>();
+    let plain = |cards: &[Seen]| {
+        cards.iter().map(|seen| Card::new(seen.rank, Suit::Clubs)).collect::<Vec<_>>()
+    };
     // A forged hand may be longer than any real one.
     let total = |cards: &[Seen]| {
-        if (2..=21).contains(&cards.len()) { format!("({})", Hand::of(&plain(cards)).total()) } else { String::new() }
+        if (2..=21).contains(&cards.len()) {
+            format!("({})", Hand::of(&plain(cards)).total())
+        } else {
+            String::new()
+        }
     };
     let mut rows = Vec::new();
     for (at, hand) in round.hands().iter().enumerate() {
-        let label = if round.hands().len() == 1 { "Player".into() } else { format!("Hand {}", at + 1) };
+        let label =
+            if round.hands().len() == 1 { "Player".into() } else { format!("Hand {}", at + 1) };
         let doubled = if hand.doubled == Some(true) { " doubled" } else { "" };
         rows.push(Row { label, cards: hand.cards(), remark: total(hand.cards()) + doubled });
     }
-    rows.extend(round.dealer.as_deref().map(|cards| Row { label: "Dealer".into(), cards, remark: total(cards) }));
+    rows.extend(round.dealer.as_deref().map(|cards| Row {
+        label: "Dealer".into(),
+        cards,
+        remark: total(cards),
+    }));
     for (label, cards) in [("Player", &round.player), ("Banker", &round.banker)] {
         rows.extend(cards.as_deref().map(|cards| Row {
             label: label.into(),
@@ -38,7 +49,9 @@ pub fn rows(round: &Round) -> Vec<Row<'_>> {
 }
 
 /// The draws around the first that differs: a long run is cut to fit a line.
-pub fn around_difference(draws: &[(Option<Seen>, Card)]) -> (&[(Option<Seen>, Card)], Option<usize>) {
+pub fn around_difference(
+    draws: &[(Option<Seen>, Card)],
+) -> (&[(Option<Seen>, Card)], Option<usize>) {
     let first = draws.iter().position(|&(seen, card)| seen.is_some_and(|seen| !seen.fits(card)));
     let start = first.unwrap_or_default().saturating_sub(11);
     (&draws[start..draws.len().min(start + 16)], first.map(|first| first - start))

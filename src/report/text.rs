@@ -56,7 +56,8 @@ fn opening(report: &Report) -> Page {
 
 fn closing(report: &Report, page: &mut Page) {
     if !report.gaps.is_empty() {
-        page.heading("Gaps").list("missing", report.gaps.iter().map(|gap| gap.to_string().replace(", ", ": ")));
+        page.heading("Gaps")
+            .list("missing", report.gaps.iter().map(|gap| gap.to_string().replace(", ", ": ")));
     }
     if !report.notes.is_empty() {
         page.heading("Notes");
@@ -106,26 +107,43 @@ fn hands(round: &Round, page: &mut Page) {
 
 fn findings(report: &Report, page: &mut Page) {
     let is_only_the_summary = |finding: &Finding| {
-        report.findings_total == 1 && report.lone_round.is_some() && finding.fault.expected.is_none()
+        report.findings_total == 1
+            && report.lone_round.is_some()
+            && finding.fault.expected.is_none()
     };
-    let shown: Vec<&Finding> =
-        report.findings.iter().take(FINDINGS_SHOWN).filter(|finding| !is_only_the_summary(finding)).collect();
+    let shown: Vec<&Finding> = report
+        .findings
+        .iter()
+        .take(FINDINGS_SHOWN)
+        .filter(|finding| !is_only_the_summary(finding))
+        .collect();
     for (at, finding) in shown.iter().enumerate() {
         let (fault, place) = (&finding.fault, finding.whereabouts());
-        page.line("").put(Tone::Strong, format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)));
+        page.line("").put(
+            Tone::Strong,
+            format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)),
+        );
         page.put(fault.verdict, fault.verdict).line(format!(
             " on {}{}",
             fault.check,
             if place.is_empty() { place } else { format!(" ({place})") }
         ));
         page.line(format!("  {}", sentence(&fault.message)));
-        finding.record.iter().filter(|_| report.lone_round.is_none()).for_each(|round| hands(round, page));
+        finding
+            .record
+            .iter()
+            .filter(|_| report.lone_round.is_none())
+            .for_each(|round| hands(round, page));
         match around_difference(&finding.draws) {
             (draws, Some(first)) => {
-                let row = |cards: Vec<String>| joined(cards.iter().map(|card| format!("{card:<4}")), "");
+                let row =
+                    |cards: Vec<String>| joined(cards.iter().map(|card| format!("{card:<4}")), "");
                 page.line(format!(
                     "  recorded  {}",
-                    row(draws.iter().map(|(seen, _)| seen.map_or("?".into(), Seen::symbol)).collect())
+                    row(draws
+                        .iter()
+                        .map(|(seen, _)| seen.map_or("?".into(), Seen::symbol))
+                        .collect())
                 ));
                 page.line(format!(
                     "  expected  {}",
@@ -136,7 +154,8 @@ fn findings(report: &Report, page: &mut Page) {
                     .line("");
             }
             _ => {
-                for (label, value) in [("recorded", &fault.recorded), ("expected", &fault.expected)] {
+                for (label, value) in [("recorded", &fault.recorded), ("expected", &fault.expected)]
+                {
                     value.iter().for_each(|value| _ = page.line(format!("  {label}  {value}")));
                 }
             }
@@ -164,7 +183,13 @@ fn checks(report: &Report, page: &mut Page) {
     ];
     page.heading(format!(
         "Checks ({})",
-        joined(sizes.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)), ", ")
+        joined(
+            sizes
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(count, noun)| counted(count, noun)),
+            ", "
+        )
     ));
     // A check that the table or the input gives no occasion for would only be noise to a player.
     let is_idle = |id, status| {
@@ -180,7 +205,14 @@ fn checks(report: &Report, page: &mut Page) {
             (_, failed) => Some(format!("{} of {}", grouped(failed), grouped(check.checked))),
         };
         let steps = check.steps.map(|steps| {
-            format!("{:<9}", if steps.is_empty() { String::new() } else { format!("step {}", joined(steps, ",")) })
+            format!(
+                "{:<9}",
+                if steps.is_empty() {
+                    String::new()
+                } else {
+                    format!("step {}", joined(steps, ","))
+                }
+            )
         });
         let words = joined(count.iter().chain(&check.reason).chain(&check.detail), "; ");
         page.put(check.status, format!("  {:<8}", check.status)).line(format!(
@@ -193,7 +225,8 @@ fn checks(report: &Report, page: &mut Page) {
 
 fn epochs(report: &Report, page: &mut Page) {
     let all_fit = report.epochs.len() <= ROWS_SHOWN;
-    let rows: Vec<_> = report.epochs.iter().filter(|row| all_fit || row.verdict != Verdict::Pass).collect();
+    let rows: Vec<_> =
+        report.epochs.iter().filter(|row| all_fit || row.verdict != Verdict::Pass).collect();
     if report.epochs.len() < 2 || rows.is_empty() {
         return;
     }
@@ -203,12 +236,14 @@ fn epochs(report: &Report, page: &mut Page) {
         format!("Seed pairs that do not pass ({})", grouped(rows.len()))
     });
     for row in rows.iter().take(ROWS_SHOWN) {
-        let commitment = row
-            .commitment
+        let commitment = row.commitment.as_ref().map_or("no commitment".into(), |commitment| {
+            format!("commitment {:.16}…", commitment.to_string())
+        });
+        let client = row
+            .client_seed
             .as_ref()
-            .map_or("no commitment".into(), |commitment| format!("commitment {:.16}…", commitment.to_string()));
-        let client =
-            row.client_seed.as_ref().map(|seed| format!(", client seed {}", quoted(seed.text()))).unwrap_or_default();
+            .map(|seed| format!(", client seed {}", quoted(seed.text())))
+            .unwrap_or_default();
         page.put(row.verdict, format!("  {:<11}", row.verdict)).line(format!(
             "epoch {}: {}, {commitment}{client}",
             row.epoch,

@@ -29,7 +29,11 @@ impl DrawBias {
             _ => 0,
         };
         let bound = bounds.clone().max_by_key(|&bound| excess(bound))?;
-        let rejected: u64 = bounds.clone().filter(|_| scheme.reduce != Reduce::Scale).map(|bound| WORDS % bound).sum();
+        let rejected: u64 = bounds
+            .clone()
+            .filter(|_| scheme.reduce != Reduce::Scale)
+            .map(|bound| WORDS % bound)
+            .sum();
         let rejection_rate = rejected as f64 / WORDS as f64 / bounds.count() as f64;
         Some(Self { relative: fraction(excess(bound), WORDS), bound, rejection_rate })
     }
@@ -83,6 +87,8 @@ fn likeliest_top_card(scheme: &Scheme) -> (Seen, f64) {
         }
         chance[step] += swapped_in;
     }
-    let of_card = |card: usize| (scheme.deck.0[card].into(), chance.iter().skip(card).step_by(52).sum::<f64>());
+    let of_card = |card: usize| {
+        (scheme.deck.0[card].into(), chance.iter().skip(card).step_by(52).sum::<f64>())
+    };
     (0..52).map(of_card).fold(of_card(0), |best, next| if next.1 > best.1 { next } else { best })
 }

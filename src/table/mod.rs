@@ -22,8 +22,11 @@ pub struct Table {
 impl Table {
     /// Such as `liqd blackjack, 8 decks`.
     pub fn title(&self) -> String {
-        let decks =
-            self.scheme.decks.count().map_or("an endless deck".into(), |count| crate::text::counted(count, "deck"));
+        let decks = self
+            .scheme
+            .decks
+            .count()
+            .map_or("an endless deck".into(), |count| crate::text::counted(count, "deck"));
         format!("{} {}, {decks}", self.profile.name, self.game)
     }
 }

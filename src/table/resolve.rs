@@ -60,7 +60,12 @@ impl Given {
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
         let mut conflict = |key: &str, declared: &str, in_force: &str, origin| {
-            conflicts.push(Conflict { key: key.into(), declared: declared.into(), in_force: in_force.into(), origin });
+            conflicts.push(Conflict {
+                key: key.into(),
+                declared: declared.into(),
+                in_force: in_force.into(),
+                origin,
+            });
         };
         let (profile, profile_origin) = match (&self.profile, &declared.profile) {
             (Some(given), _) => (given.clone(), Origin::Given),
@@ -68,13 +73,16 @@ impl Given {
             (None, None) => (Profile::built_in(profile::DEFAULT)?, Origin::Assumed),
         };
         // A record cannot name a file, so its label contradicts only another built-in profile.
-        if let Some(name) = declared.profile.as_ref().filter(|name| !name.eq_ignore_ascii_case(&profile.name))
+        if let Some(name) =
+            declared.profile.as_ref().filter(|name| !name.eq_ignore_ascii_case(&profile.name))
             && profile.path.is_none()
             && Profile::built_in(name).is_ok()
         {
             conflict("profile", name, &profile.name, Origin::Given);
         }
-        if let Some((declared, given)) = declared.game.zip(self.game).filter(|(declared, given)| declared != given) {
+        if let Some((declared, given)) =
+            declared.game.zip(self.game).filter(|(declared, given)| declared != given)
+        {
             conflict("game", declared.word(), given.word(), Origin::Given);
         }
         let mut settings = profile.settings(declared.game.or(self.game))?.clone();

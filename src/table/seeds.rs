@@ -7,11 +7,13 @@ use crate::text::{Invalid, is_hidden, joined, printable, quoted};
 
 impl Table {
     pub fn seed_pair(&self, server: &ServerSeed, client: &ClientSeed) -> Result<SeedPair, Invalid> {
-        let key = self.key(server).or_else(|cause| match client.text().parse().map(|seed| self.key(&seed)) {
-            Ok(Ok(_)) if self.scheme.key == Encoding::Hex => {
-                invalid!("{cause}. The client seed would fit: are the two swapped?")
+        let key = self.key(server).or_else(|cause| {
+            match client.text().parse().map(|seed| self.key(&seed)) {
+                Ok(Ok(_)) if self.scheme.key == Encoding::Hex => {
+                    invalid!("{cause}. The client seed would fit: are the two swapped?")
+                }
+                _ => Err(cause),
             }
-            _ => Err(cause),
         })?;
         self.check_client_seed(client)?;
         Ok(SeedPair { key, client: client.clone() })
@@ -44,10 +46,14 @@ impl Table {
 
     pub fn check_client_seed(&self, seed: &ClientSeed) -> Result<(), Invalid> {
         let text = seed.text();
-        let printable_only =
-            (1..=64).contains(&text.chars().count()) && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
+        let printable_only = (1..=64).contains(&text.chars().count())
+            && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
-            let cure = if text.trim() == text { "check it and the --profile" } else { "remove the stray space" };
+            let cure = if text.trim() == text {
+                "check it and the --profile"
+            } else {
+                "remove the stray space"
+            };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(
                 "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {cure}"
@@ -79,8 +85,14 @@ fn decode(settings: &Settings, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
         _ if key.is_empty() => invalid!("it is empty; copy the revealed seed, or leave it out"),
         _ if due == 0 || key.len() == due => Ok(key),
         Encoding::Hex => {
-            invalid!("it has {} hex digits where {} are due; copy the whole revealed seed", 2 * key.len(), 2 * due)
+            invalid!(
+                "it has {} hex digits where {} are due; copy the whole revealed seed",
+                2 * key.len(),
+                2 * due
+            )
         }
-        Encoding::Text => invalid!("it has {} bytes where {due} are due; copy the whole revealed seed", key.len()),
+        Encoding::Text => {
+            invalid!("it has {} bytes where {due} are due; copy the whole revealed seed", key.len())
+        }
     }
 }

@@ -3,7 +3,9 @@
 use crate::core::{self, Card, Nonce, SeedPair, Seen, Stream};
 use crate::fast::Shuffler;
 use crate::game::Seat;
-use crate::record::{Declarations, Fields, Flat, Free, Header, History, List, ObjectOf, Reader, Round};
+use crate::record::{
+    Declarations, Fields, Flat, Free, Header, History, List, ObjectOf, Reader, Round,
+};
 use crate::table::{Given, Table};
 use crate::text::joined;
 use crate::verdict::Verdict;
@@ -49,8 +51,14 @@ struct Draw {
 
 impl Fields for Vector {
     fn keys() -> Vec<&'static str> {
-        [Flat::keys(), vec!["why", "source", "kind", "given", "deal", "digests", "draws", "record", "expect", "check"]]
-            .concat()
+        [
+            Flat::keys(),
+            vec![
+                "why", "source", "kind", "given", "deal", "digests", "draws", "record", "expect",
+                "check",
+            ],
+        ]
+        .concat()
     }
 
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
@@ -88,7 +96,13 @@ pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -
         let nothing = || Fault::incomplete(Check::Cards, "the vector gives nothing to compare");
         if let Some(fault) = outcome.fault.or((outcome.compared == 0).then(nothing)) {
             let Round { nonce, id, .. } = vector.flat.round.clone();
-            tally.find(Finding { file: Some(file.into()), round: Some(index), nonce, id, ..fault.into() });
+            tally.find(Finding {
+                file: Some(file.into()),
+                round: Some(index),
+                nonce,
+                id,
+                ..fault.into()
+            });
         }
         tally.counts.rounds += 1;
         tally.counts.hands += vector.flat.round.hands().len() as u64;
@@ -110,7 +124,11 @@ impl Checked<'_> {
         match result {
             Ok(()) => self.tally.pass(check),
             Err(fault) => {
-                self.fault = self.fault.take().filter(|earlier| earlier.verdict >= fault.verdict).or(Some(fault))
+                self.fault = self
+                    .fault
+                    .take()
+                    .filter(|earlier| earlier.verdict >= fault.verdict)
+                    .or(Some(fault))
             }
         }
     }
@@ -119,8 +137,10 @@ impl Checked<'_> {
         let Flat { header, round } = &vector.flat;
         let Round { id, time, note, extra, .. } = round.clone();
         let unchecked = Round { nonce: round.nonce, id, time, note, extra, ..Round::default() };
-        let is_bare =
-            vector.deal.is_none() && vector.digests.is_none() && vector.draws.is_none() && *round == unchecked;
+        let is_bare = vector.deal.is_none()
+            && vector.digests.is_none()
+            && vector.draws.is_none()
+            && *round == unchecked;
         if let Some(record) = &vector.record {
             ensure!(
                 is_bare && vector.given.is_none() && *header == Header::default(),
@@ -130,15 +150,33 @@ impl Checked<'_> {
         } else if vector.expect.is_some() || vector.check.is_some() {
             bail!("expect and check go with a whole record, under \"record\"");
         }
-        let Header { next_commitment, previous, last_nonce, other_nonces, announced, claimed_rtp, .. } = header.clone();
+        let Header {
+            next_commitment,
+            previous,
+            last_nonce,
+            other_nonces,
+            announced,
+            claimed_rtp,
+            ..
+        } = header.clone();
         ensure!(
-            Header { next_commitment, previous, last_nonce, other_nonces, announced, claimed_rtp, ..Header::default() }
-                == Header::default(),
+            Header {
+                next_commitment,
+                previous,
+                last_nonce,
+                other_nonces,
+                announced,
+                claimed_rtp,
+                ..Header::default()
+            } == Header::default(),
             "claims about other seeds, other nonces or the return would go unchecked; put the whole record under \"record\""
         );
         let own = vector.given.iter().flat_map(|own| own.0.clone());
-        let given = &Given { settings: own.chain(given.settings.clone()).collect(), ..given.clone() };
-        let table = given.table_for(&Header { game: header.game.or(round.game()), ..header.clone() }.declared())?;
+        let given =
+            &Given { settings: own.chain(given.settings.clone()).collect(), ..given.clone() };
+        let table = given.table_for(
+            &Header { game: header.game.or(round.game()), ..header.clone() }.declared(),
+        )?;
         if let Some(conflict) = table.conflicts.first() {
             let message = format!(
                 "the vector declares {} as {}, but it is {} as {}",
@@ -146,10 +184,16 @@ impl Checked<'_> {
             );
             self.note(Check::Settings, Err(Fault::fail(Check::Settings, message)));
         }
-        let seed = header.server_seed.as_ref().context("server_seed is missing; a vector needs its seeds")?;
+        let seed = header
+            .server_seed
+            .as_ref()
+            .context("server_seed is missing; a vector needs its seeds")?;
         table.key(seed)?;
         if let Some(commitment) = &header.commitment {
-            self.note(Check::Commitment, check_commitment(&table, seed, commitment, "the server seed"));
+            self.note(
+                Check::Commitment,
+                check_commitment(&table, seed, commitment, "the server seed"),
+            );
         }
         let (Some(client), Some(nonce)) = (&header.client_seed, round.nonce) else {
             return if is_bare {
@@ -166,15 +210,24 @@ impl Checked<'_> {
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
             self.note(
                 Check::Cards,
-                same_cards(round.cards(), &shoe, 0).and_then(|()| same_cards(round.cards(), fast.shoe(0), 0)),
+                same_cards(round.cards(), &shoe, 0)
+                    .and_then(|()| same_cards(round.cards(), fast.shoe(0), 0)),
             );
         }
-        let start = round.position.map_or(table.burn.end(&shoe), |place| place.min(shoe.len() as u64) as usize);
+        let start = round
+            .position
+            .map_or(table.burn.end(&shoe), |place| place.min(shoe.len() as u64) as usize);
         if let Some(Opening { player, dealer }) = &vector.deal {
-            ensure!(player.0.len() == 2 && dealer.0.len() == 2, "deal needs two cards for each side");
+            ensure!(
+                player.0.len() == 2 && dealer.0.len() == 2,
+                "deal needs two cards for each side"
+            );
             let (mut player, mut dealer) = (player.0.iter(), dealer.0.iter());
             let seats = table.rules.deal.opening().iter();
-            let order = seats.filter_map(|&seat| if seat == Seat::House { dealer.next() } else { player.next() });
+            let order =
+                seats.filter_map(
+                    |&seat| if seat == Seat::House { dealer.next() } else { player.next() },
+                );
             self.note(Check::Cards, same_cards(&order.copied().collect::<Vec<_>>(), &shoe, start));
         }
         if *round != (Round { cards: round.cards.clone(), ..unchecked }) {
@@ -186,8 +239,11 @@ impl Checked<'_> {
                 .map(<[Seen]>::to_vec);
             let header = Header { commitment: Some(table.commitment(seed)?), ..header.clone() };
             self.round(
-                &Flat { header, round: Round { cards, position: Some(start as u64), ..round.clone() } }
-                    .into_history()?,
+                &Flat {
+                    header,
+                    round: Round { cards, position: Some(start as u64), ..round.clone() },
+                }
+                .into_history()?,
                 given,
             )?;
         }
@@ -198,8 +254,9 @@ impl Checked<'_> {
         let differs = |what: String| Fault::fail(Check::Stream, format!("{what} differs"));
         if let Some(digests) = vector.digests.as_ref().filter(|digests| !digests.is_empty()) {
             let stream = Stream::new(&table.scheme, seeds, nonce);
-            let mut pairs =
-                (0..).zip(digests).map(|(counter, given)| (counter, hex::encode(stream.digest(counter)), given));
+            let mut pairs = (0..)
+                .zip(digests)
+                .map(|(counter, given)| (counter, hex::encode(stream.digest(counter)), given));
             let wrong = pairs.find(|(_, made, given)| !made.eq_ignore_ascii_case(given));
             self.note(
                 Check::Stream,
@@ -211,11 +268,16 @@ impl Checked<'_> {
         if let Some(given) = vector.draws.as_ref().filter(|draws| !draws.is_empty()) {
             let mut made = Vec::new();
             core::traced_cards(&table.scheme, seeds, nonce, table.scheme.size(), |step| {
-                made.push(Draw { word: step.draw.word, below: step.draw.bound, number: step.draw.number });
+                made.push(Draw {
+                    word: step.draw.word,
+                    below: step.draw.bound,
+                    number: step.draw.number,
+                });
             });
             let wrong = (0..given.len()).find(|&at| made.get(at) != Some(&given[at]));
             let fault = |at: usize| {
-                differs(format!("draw {at}")).between(format!("{:?}", made.get(at)), format!("{:?}", given[at]))
+                differs(format!("draw {at}"))
+                    .between(format!("{:?}", made.get(at)), format!("{:?}", given[at]))
             };
             self.note(Check::Stream, wrong.map_or(Ok(()), |at| Err(fault(at))));
         }
@@ -223,9 +285,15 @@ impl Checked<'_> {
 
     /// A vector is about the arithmetic, so neither an unfair shuffle nor the limit on shoes counts against it.
     fn round(&mut self, history: &History, given: &Given) -> Result<()> {
-        let options = Options { given: given.clone().with("shoe_limit", "0"), is_lone: true, ..Options::default() };
+        let options = Options {
+            given: given.clone().with("shoe_limit", "0"),
+            is_lone: true,
+            ..Options::default()
+        };
         let tally = verify::<()>(history, &options)?.tally;
-        if let Some(finding) = tally.findings().find(|finding| finding.fault.verdict > Verdict::Flag) {
+        if let Some(finding) =
+            tally.findings().find(|finding| finding.fault.verdict > Verdict::Flag)
+        {
             self.note(finding.fault.check, Err(Box::new(finding.fault.clone())));
         }
         [Check::Play, Check::Payout]
@@ -242,29 +310,37 @@ impl Checked<'_> {
         let mut outcome = verify::<()>(&history, &options)?;
         crate::diagnose::diagnose(&mut outcome, &history, &options, &[]);
         let (expected, verdict) = (vector.expect.unwrap_or_default(), outcome.tally.verdict());
-        let holds = verdict == expected && vector.check.is_none_or(|check| outcome.tally.verdict_of(check) == expected);
+        let holds = verdict == expected
+            && vector.check.is_none_or(|check| outcome.tally.verdict_of(check) == expected);
         let message = format!(
             "the record should give {expected} {}, but gives {verdict}",
             joined(vector.check.map(|check| format!("on {check}")), "")
         );
         self.note(
             Check::Forgeries,
-            if holds { Ok(()) } else { Err(Fault::fail(Check::Forgeries, message).between(verdict, expected)) },
+            if holds {
+                Ok(())
+            } else {
+                Err(Fault::fail(Check::Forgeries, message).between(verdict, expected))
+            },
         );
         Ok(())
     }
 }
 
 fn same_cards(given: &[Seen], shoe: &[Card], start: usize) -> Result<(), Box<Fault>> {
-    let Some((place, card)) =
-        (start..).zip(given).find(|&(place, card)| shoe.get(place).is_none_or(|&dealt| !card.fits(dealt)))
+    let Some((place, card)) = (start..)
+        .zip(given)
+        .find(|&(place, card)| shoe.get(place).is_none_or(|&dealt| !card.fits(dealt)))
     else {
         return Ok(());
     };
     let dealt = shoe.get(place).map_or("no card".into(), Card::to_string);
-    let mut fault =
-        Fault::fail(Check::Cards, format!("place {place} is {card} in the vector, but the seeds give {dealt}"))
-            .between(dealt, card);
+    let mut fault = Fault::fail(
+        Check::Cards,
+        format!("place {place} is {card} in the vector, but the seeds give {dealt}"),
+    )
+    .between(dealt, card);
     fault.place = Some(place);
     Err(fault)
 }

@@ -13,11 +13,23 @@ use serde_json::{Map, Value, json};
 const NONCES_IN_TRY: Nonce = 992;
 
 /// The vectors, and whether the scheme rejects words but no such shoe was found.
-pub fn emit(table: &Table, server: &ServerSeed, client: &ClientSeed, first: Nonce) -> Result<(Vec<Value>, bool)> {
+pub fn emit(
+    table: &Table,
+    server: &ServerSeed,
+    client: &ClientSeed,
+    first: Nonce,
+) -> Result<(Vec<Value>, bool)> {
     let given = table.all().filter(|setting| setting.origin == Origin::Given);
-    let rules: Map<String, Value> = given.map(|setting| (setting.key, typed(&setting.value))).collect();
+    let rules: Map<String, Value> =
+        given.map(|setting| (setting.key, typed(&setting.value))).collect();
     let vector = |why: &str, client: &ClientSeed, nonce: Nonce, count: usize| -> Result<Value> {
-        let cards = core::traced_cards(&table.scheme, &table.seed_pair(server, client)?, nonce, count, |_| {});
+        let cards = core::traced_cards(
+            &table.scheme,
+            &table.seed_pair(server, client)?,
+            nonce,
+            count,
+            |_| {},
+        );
         let mut vector = json!({
             "why": why, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks, "given": rules,
             "server_seed": server, "commitment": table.commitment(server)?, "client_seed": client, "nonce": nonce, "cards": cards,
@@ -33,10 +45,17 @@ pub fn emit(table: &Table, server: &ServerSeed, client: &ClientSeed, first: Nonc
         vector("the first nonce", client, first, count)?,
         vector("the next nonce", client, first.wrapping_add(1), count)?,
         vector("a nonce of three digits", client, 100, count)?,
-        vector("a message that needs a second hash block", &"long-".repeat(12).parse()?, first, count)?,
+        vector(
+            "a message that needs a second hash block",
+            &"long-".repeat(12).parse()?,
+            first,
+            count,
+        )?,
         vector("a client seed that is not ASCII, hashed as UTF-8", &"café".parse()?, first, count)?,
     ];
-    let Some(rate) = DrawBias::of(&table.scheme).map(|bias| bias.rejection_rate).filter(|&rate| rate > 0.0) else {
+    let Some(rate) =
+        DrawBias::of(&table.scheme).map(|bias| bias.rejection_rate).filter(|&rate| rate > 0.0)
+    else {
         return Ok((vectors, false));
     };
     let found = find_rejection(table, &table.key(server)?, rate);
@@ -55,7 +74,8 @@ fn find_rejection(table: &Table, key: &[u8], rate: f64) -> Option<(ClientSeed, N
     // Twenty times the expected search, but no more than the unaccelerated hash manages in a minute or so.
     let draws = (20.0 / rate).min(if table.scheme.hash == Hash::Sha256 { f64::MAX } else { 2e8 });
     let tries = (draws / (NONCES_IN_TRY as f64 * table.scheme.size() as f64)).ceil() as usize;
-    let nonces: Vec<Nonce> = (0..NONCES_IN_TRY).map(|at| table.first_nonce.wrapping_add(at)).collect();
+    let nonces: Vec<Nonce> =
+        (0..NONCES_IN_TRY).map(|at| table.first_nonce.wrapping_add(at)).collect();
     (0..tries).into_par_iter().by_exponential_blocks().find_map_first(|at| {
         let seeds = SeedPair { key: key.to_vec(), client: format!("rejects-{at}").parse().ok()? };
         let mut shuffler = Shuffler::new(&table.scheme, &seeds);

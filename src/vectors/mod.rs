@@ -10,5 +10,11 @@ macro_rules! built_in {
     ($($name:literal),+) => { [$((concat!("vectors/", $name), include_str!(concat!("../../vectors/", $name)))),+] };
 }
 
-pub const BUILT_IN: [(&str, &str); 6] =
-    built_in!("commitments.json", "streams.json", "draws.json", "shoes.json", "rounds.json", "forgeries.json");
+pub const BUILT_IN: [(&str, &str); 6] = built_in!(
+    "commitments.json",
+    "streams.json",
+    "draws.json",
+    "shoes.json",
+    "rounds.json",
+    "forgeries.json"
+);

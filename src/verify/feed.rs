@@ -35,7 +35,12 @@ pub struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(table: &'a Table, record: &'a Round, shoe: Option<(&'a [Card], usize)>, splits: &'a [usize]) -> Self {
+    pub fn new(
+        table: &'a Table,
+        record: &'a Round,
+        shoe: Option<(&'a [Card], usize)>,
+        splits: &'a [usize],
+    ) -> Self {
         let spans = std::iter::once(0..record.hands().len()).collect();
         Self {
             record,
@@ -64,7 +69,11 @@ impl<'a> Feed<'a> {
 
     /// Where a span of several recorded hands is split next.
     fn boundary(&self, span: &Range<usize>) -> usize {
-        self.splits.iter().copied().find(|&at| span.start < at && at < span.end).unwrap_or(span.start + 1)
+        self.splits
+            .iter()
+            .copied()
+            .find(|&at| span.start < at && at < span.end)
+            .unwrap_or(span.start + 1)
     }
 
     /// Follows the engine's split of this hand.
@@ -76,11 +85,15 @@ impl<'a> Feed<'a> {
 
     fn seated_card(&self, seat: Seat, nth: usize) -> Option<Seen> {
         match (seat, &self.record.player) {
-            (Seat::House, _) => self.record.house().get(nth).copied().or(self.record.hole.filter(|_| nth == 1)),
+            (Seat::House, _) => {
+                self.record.house().get(nth).copied().or(self.record.hole.filter(|_| nth == 1))
+            }
             (Seat::Player(_), Some(cards)) => cards.get(nth).copied(),
             (Seat::Player(hand), None) => match self.span(hand) {
                 // The second card of a hand that will be split is the first card of another.
-                span if span.len() > 1 && nth > 0 => self.recorded_hand(self.boundary(&span)).cards().first().copied(),
+                span if span.len() > 1 && nth > 0 => {
+                    self.recorded_hand(self.boundary(&span)).cards().first().copied()
+                }
                 span => self.recorded_hand(span.start).cards().get(nth).copied(),
             },
         }
@@ -90,14 +103,19 @@ impl<'a> Feed<'a> {
         let owner = match (seat, self.table.game) {
             (Seat::House, Game::Blackjack) => "the dealer".into(),
             (Seat::House, Game::Baccarat) => "the banker".into(),
-            (Seat::Player(hand), _) if self.spans.len() > 1 => format!("split hand {}", self.span(hand).start + 1),
+            (Seat::Player(hand), _) if self.spans.len() > 1 => {
+                format!("split hand {}", self.span(hand).start + 1)
+            }
             (Seat::Player(_), _) => "the player".into(),
         };
         format!("{owner}'s {} card", ordinal(nth))
     }
 }
 
-pub fn table_order<'a>(table: &Table, record: &'a Round) -> impl Iterator<Item = &'a Hand> + use<'a> {
+pub fn table_order<'a>(
+    table: &Table,
+    record: &'a Round,
+) -> impl Iterator<Item = &'a Hand> + use<'a> {
     let (hands, reversed) = (record.hands(), table.split_listed_first == SplitFirst::Second);
     (0..hands.len()).map(move |at| &hands[if reversed { hands.len() - 1 - at } else { at }])
 }
@@ -109,7 +127,9 @@ pub fn ordinal(index: usize) -> String {
 
 pub fn wrong_card(name: &str, place: usize, dealt: Card, recorded: Seen) -> Stop {
     let (shown, due) = (recorded.symbol(), Seen::from(dealt).symbol());
-    let message = format!("{name} is recorded as {shown}, but the seeds give {due} (place {place} of the shoe)");
+    let message = format!(
+        "{name} is recorded as {shown}, but the seeds give {due} (place {place} of the shoe)"
+    );
     let mut fault = Fault::fail(Check::Cards, message).between(dealt, recorded);
     fault.place = Some(place);
     Stop::Fault(fault)
@@ -127,7 +147,10 @@ impl CardSource for Feed<'_> {
             Game::Baccarat => !self.is_seated() && self.shoe.is_some(),
         };
         if shown.is_none() && !may_be_unseen {
-            let message = format!("the record stops before {}, which the rules call for", self.name(seat, nth));
+            let message = format!(
+                "the record stops before {}, which the rules call for",
+                self.name(seat, nth)
+            );
             return Err(Stop::Short(Fault::fail(Check::Play, message)));
         }
         self.drawn.push(shown.or(listed));
@@ -138,9 +161,12 @@ impl CardSource for Feed<'_> {
                 None => Ok(dealt),
             };
         }
-        if let Some((shown, listed)) = shown.zip(listed).filter(|(shown, listed)| !shown.fits(*listed)) {
+        if let Some((shown, listed)) =
+            shown.zip(listed).filter(|(shown, listed)| !shown.fits(*listed))
+        {
             let (name, one, other) = (self.name(seat, nth), shown.symbol(), listed.symbol());
-            let message = format!("{name} is {one} in the hand, but {other} in the record's own draw order");
+            let message =
+                format!("{name} is {one} in the hand, but {other} in the record's own draw order");
             return Err(Stop::Fault(Fault::fail(Check::Cards, message).between(listed, shown)));
         }
         self.dealer_guessed |= shown.or(listed).is_none();

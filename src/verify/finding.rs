@@ -112,7 +112,11 @@ impl Fault {
         Self::new(check, Verdict::Incomplete, message)
     }
 
-    pub fn between(mut self: Box<Self>, expected: impl Display, recorded: impl Display) -> Box<Self> {
+    pub fn between(
+        mut self: Box<Self>,
+        expected: impl Display,
+        recorded: impl Display,
+    ) -> Box<Self> {
         (self.expected, self.recorded) = (Some(expected.to_string()), Some(recorded.to_string()));
         self
     }
@@ -182,7 +186,9 @@ impl Finding {
             self.round.map(|round| format!("round {round}")),
             self.nonce.map(|nonce| format!("nonce {nonce}")),
             self.id.as_ref().map(|id| format!("id {}", crate::text::quoted(&id.to_string()))),
-            self.time.as_ref().map(|time| format!("time {}", crate::text::quoted(&time.to_string()))),
+            self.time
+                .as_ref()
+                .map(|time| format!("time {}", crate::text::quoted(&time.to_string()))),
         ];
         crate::text::joined(parts.into_iter().flatten(), ", ")
     }

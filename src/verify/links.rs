@@ -25,8 +25,17 @@ pub struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(epochs: &'a [Prepared<'a>]) -> Self {
-        let seeds = epochs.iter().rev().filter_map(|epoch| Some((epoch.commitment.as_ref()?, epoch.index))).collect();
-        let mut links = Self { epochs, seeds, promisers: vec![None; epochs.len()], places: vec![None; epochs.len()] };
+        let seeds = epochs
+            .iter()
+            .rev()
+            .filter_map(|epoch| Some((epoch.commitment.as_ref()?, epoch.index)))
+            .collect();
+        let mut links = Self {
+            epochs,
+            seeds,
+            promisers: vec![None; epochs.len()],
+            places: vec![None; epochs.len()],
+        };
         for epoch in epochs.iter().filter(|epoch| epoch.epoch.header.next_commitment.is_some()) {
             let seed = links.seed_of(epoch);
             links.promisers[seed].get_or_insert(epoch);
@@ -34,7 +43,8 @@ impl<'a> Links<'a> {
         let mut is_promised = vec![false; epochs.len()];
         links.seeds().filter_map(|seed| links.next(seed)).for_each(|next| is_promised[next] = true);
         // What is left after the seeds that nothing commits to lies on circles.
-        let heads: Vec<Seed> = links.seeds().filter(|&seed| !is_promised[seed]).chain(links.seeds()).collect();
+        let heads: Vec<Seed> =
+            links.seeds().filter(|&seed| !is_promised[seed]).chain(links.seeds()).collect();
         for head in heads {
             let (mut at, mut step) = (Some(head), 0);
             while let Some(seed) = at.filter(|&seed| links.places[seed].is_none()) {
@@ -46,7 +56,10 @@ impl<'a> Links<'a> {
     }
 
     pub fn seeds(&self) -> impl Iterator<Item = Seed> {
-        self.epochs.iter().filter(|epoch| self.seed_of(epoch) == epoch.index).map(|epoch| epoch.index)
+        self.epochs
+            .iter()
+            .filter(|epoch| self.seed_of(epoch) == epoch.index)
+            .map(|epoch| epoch.index)
     }
 
     pub fn seed_of(&self, epoch: &Prepared) -> Seed {
@@ -86,21 +99,32 @@ pub enum Order {
 }
 
 /// Each numbered seed, by its capture and number. Numbers that two histories both use say nothing about order.
-fn numbered<'a>(epochs: &'a [Prepared], links: &Links) -> HashMap<(Option<&'a Announced>, u64), Option<Seed>> {
+fn numbered<'a>(
+    epochs: &'a [Prepared],
+    links: &Links,
+) -> HashMap<(Option<&'a Announced>, u64), Option<Seed>> {
     let mut numbered = HashMap::new();
     for epoch in epochs {
         let (header, seed) = (&epoch.epoch.header, links.seed_of(epoch));
         let Some(number) = header.epoch else { continue };
-        numbered.entry((header.announced.as_deref(), number)).or_insert(Some(seed)).take_if(|other| *other != seed);
+        numbered
+            .entry((header.announced.as_deref(), number))
+            .or_insert(Some(seed))
+            .take_if(|other| *other != seed);
     }
     numbered
 }
 
 /// The pairs of seeds of which the first should commit to the second.
-pub fn successors(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> BTreeMap<(Seed, Seed), Order> {
+pub fn successors(
+    epochs: &[Prepared],
+    mentions: &[Mention],
+    links: &Links,
+) -> BTreeMap<(Seed, Seed), Order> {
     let numbered = numbered(epochs, links);
     let next_number = |(&(capture, number), &seed): (&(_, u64), &Option<Seed>)| {
-        seed.zip(*numbered.get(&(capture, number.checked_add(1)?))?).filter(|(seed, next)| seed != next)
+        seed.zip(*numbered.get(&(capture, number.checked_add(1)?))?)
+            .filter(|(seed, next)| seed != next)
     };
     let mut pairs: BTreeMap<_, _> =
         numbered.iter().filter_map(next_number).map(|pair| (pair, Order::Numbered)).collect();
@@ -113,10 +137,17 @@ pub fn successors(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> B
 }
 
 /// The seeds of each file, in the order in which it first names them.
-fn listings(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> impl Iterator<Item = Vec<Seed>> {
+fn listings(
+    epochs: &[Prepared],
+    mentions: &[Mention],
+    links: &Links,
+) -> impl Iterator<Item = Vec<Seed>> {
     mentions.chunk_by(|one, next| one.part == next.part).map(|part| {
         let mut named = HashSet::new();
-        part.iter().map(|mention| links.seed_of(&epochs[mention.epoch])).filter(|&seed| named.insert(seed)).collect()
+        part.iter()
+            .map(|mention| links.seed_of(&epochs[mention.epoch]))
+            .filter(|&seed| named.insert(seed))
+            .collect()
     })
 }
 
@@ -127,16 +158,23 @@ pub fn used_again(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> H
         header.epoch.map(|number| (&header.announced, number))
     };
     let by_number = |seed, next| {
-        number(seed).zip(number(next)).filter(|(one, other)| one.0 == other.0).map(|(one, other)| other.1 < one.1)
+        number(seed)
+            .zip(number(next))
+            .filter(|(one, other)| one.0 == other.0)
+            .map(|(one, other)| other.1 < one.1)
     };
     let is_earlier = |seed, next| links.leads(next, seed) || by_number(seed, next) == Some(true);
-    let mut found: HashSet<Seed> =
-        links.seeds().filter(|&seed| links.next(seed).is_some_and(|next| is_earlier(seed, next))).collect();
+    let mut found: HashSet<Seed> = links
+        .seeds()
+        .filter(|&seed| links.next(seed).is_some_and(|next| is_earlier(seed, next)))
+        .collect();
     for seeds in listings(epochs, mentions, links) {
         let mut above = HashSet::new();
         let is_above = |&seed: &Seed| {
             above.insert(seed);
-            links.next(seed).is_some_and(|next| above.contains(&next) && by_number(seed, next).is_none())
+            links
+                .next(seed)
+                .is_some_and(|next| above.contains(&next) && by_number(seed, next).is_none())
         };
         found.extend(seeds.into_iter().filter(is_above));
     }
@@ -152,5 +190,8 @@ pub fn used_again(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> H
 
 pub fn retired(epoch: &Prepared) -> Option<Commitment> {
     let previous = epoch.epoch.header.previous.as_ref()?;
-    previous.commitment.clone().or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?).ok())
+    previous
+        .commitment
+        .clone()
+        .or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?).ok())
 }

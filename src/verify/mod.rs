@@ -24,7 +24,9 @@ pub use order::put_in_order;
 pub use payout::Totals;
 pub use replay::{Replay, replay, rule_of};
 pub use report::{CheckResult, Counts, EpochRow, Gap, Hint, Report, Status};
-pub use run::{Options, Outcome, Prepared, Sighting, Witness, prepare, prepare_all, verify, verify_part};
+pub use run::{
+    Options, Outcome, Prepared, Sighting, Witness, prepare, prepare_all, verify, verify_part,
+};
 pub use seeds::check_commitment;
 pub use summary::sentence;
 pub use tally::Tally;

@@ -22,12 +22,28 @@ pub struct Totals {
 }
 
 /// `None` if the record gives no payout. The totals are those of the parts whose stakes are known.
-pub fn check(table: &Table, record: &Round, replay: &Replay, played: Option<&Played>) -> Checked<Option<Totals>> {
-    let gives_payout = record.is_settled() || record.bets().any(|(_, wager)| wager.payout.is_some());
-    let mut ledger =
-        Ledger { table, record, replay, totals: Totals::default(), is_noisy: false, unknown: None, open: None };
-    for (name, _) in record.bets().filter(|(name, _)| !name.known().is_some_and(|bet| table.pays.offers(bet))) {
-        let cure = if name.known().is_some() { "; give its price with --rule pays.BET=…" } else { "" };
+pub fn check(
+    table: &Table,
+    record: &Round,
+    replay: &Replay,
+    played: Option<&Played>,
+) -> Checked<Option<Totals>> {
+    let gives_payout =
+        record.is_settled() || record.bets().any(|(_, wager)| wager.payout.is_some());
+    let mut ledger = Ledger {
+        table,
+        record,
+        replay,
+        totals: Totals::default(),
+        is_noisy: false,
+        unknown: None,
+        open: None,
+    };
+    for (name, _) in
+        record.bets().filter(|(name, _)| !name.known().is_some_and(|bet| table.pays.offers(bet)))
+    {
+        let cure =
+            if name.known().is_some() { "; give its price with --rule pays.BET=…" } else { "" };
         ledger.open.get_or_insert(format!(
             "the profile has no bet {}, so it was not checked{cure}",
             quoted(&name.to_string())
@@ -36,17 +52,18 @@ pub fn check(table: &Table, record: &Round, replay: &Replay, played: Option<&Pla
     match played {
         Some(played) => ledger.settle(played)?,
         None if gives_payout
-            || record.bets().any(|(_, wager)| *wager != Wager { stake: wager.stake.clone(), ..Wager::default() }) =>
+            || record.bets().any(|(_, wager)| {
+                *wager != Wager { stake: wager.stake.clone(), ..Wager::default() }
+            }) =>
         {
-            let cure =
-                "several plays fit the same cards, so the payout was not checked; give the actions, or the hands";
+            let cure = "several plays fit the same cards, so the payout was not checked; give the actions, or the hands";
             ledger.open.get_or_insert(cure.into());
         }
         None => ledger.check_lists_of_bets()?,
     }
-    ledger
-        .open
-        .map_or(Ok(gives_payout.then_some(ledger.totals)), |reason| Err(Fault::incomplete(Check::Payout, reason)))
+    ledger.open.map_or(Ok(gives_payout.then_some(ledger.totals)), |reason| {
+        Err(Fault::incomplete(Check::Payout, reason))
+    })
 }
 
 struct Ledger<'a> {
@@ -63,7 +80,8 @@ struct Ledger<'a> {
 }
 
 const NO_STAKE: &str = "a payout has no stake beside it, so it was not checked; give the stake";
-const UNSEEN: &str = "a payout depends on cards or suits that the record does not show, so it was not checked";
+const UNSEEN: &str =
+    "a payout depends on cards or suits that the record does not show, so it was not checked";
 
 impl Ledger<'_> {
     fn settle(&mut self, played: &Played) -> Checked {
@@ -75,9 +93,12 @@ impl Ledger<'_> {
             match name {
                 // Declined insurance, which a record may list with nothing on it.
                 BetName::Known(Bet::Insurance) if !has_insurance_bet(self.record) => {
-                    self.compare(wager.payout.as_ref(), &Fraction::ZERO, || "declined insurance".into())?;
+                    self.compare(wager.payout.as_ref(), &Fraction::ZERO, || {
+                        "declined insurance".into()
+                    })?;
                     self.check_exchange(wager).map_err(|fault| fault.under(Check::ExchangeRate))?;
-                    self.check_basis(Bet::Insurance, wager, played).map_err(|fault| fault.under(Check::BetsAtDeal))?;
+                    self.check_basis(Bet::Insurance, wager, played)
+                        .map_err(|fault| fault.under(Check::BetsAtDeal))?;
                 }
                 BetName::Known(Bet::Insurance) => {}
                 BetName::Known(bet) if self.table.pays.offers(*bet) => {
@@ -88,7 +109,9 @@ impl Ledger<'_> {
             }
         }
         if played.blackjack().is_none() && self.record.bets().next().is_none() {
-            self.unknown = Some("the record does not say which bet the payout is for; name it in bets, or with --bet");
+            self.unknown = Some(
+                "the record does not say which bet the payout is for; name it in bets, or with --bet",
+            );
         }
         self.check_lists_of_bets()?;
         self.check_sums(played)
@@ -103,14 +126,19 @@ impl Ledger<'_> {
     /// The initial bet, which a record may give outright, hand by hand, or as part of all that was wagered.
     fn initial_bet(&mut self, round: &blackjack::Round) -> Option<Fraction> {
         let record = self.record;
-        if let Some(stake) = record.stake.as_ref().or(record.hands().iter().find_map(|hand| hand.stake.as_ref())) {
+        if let Some(stake) =
+            record.stake.as_ref().or(record.hands().iter().find_map(|hand| hand.stake.as_ref()))
+        {
             return Some(self.exact(stake));
         }
         let mut on_hands = self.exact(record.wagered.as_ref()?);
         for (_, wager) in record.bets().filter(|(name, _)| name.known() != Some(Bet::Insurance)) {
             on_hands -= self.exact(wager.stake.as_ref()?);
         }
-        Some(on_hands.max(Fraction::ZERO) / fraction(2 * round.units() + u8::from(round.insured), 2_u8))
+        Some(
+            on_hands.max(Fraction::ZERO)
+                / fraction(2 * round.units() + u8::from(round.insured), 2_u8),
+        )
     }
 
     fn settle_hands(&mut self, round: &blackjack::Round) -> Checked<Option<Fraction>> {
@@ -118,16 +146,24 @@ impl Ledger<'_> {
         let mut recorded_hands = table_order(self.table, self.record);
         for hand in round.hands() {
             let (recorded, outcome) = (recorded_hands.next(), round.outcome(hand));
-            let (payout, base_payout) =
-                recorded.map(|hand| (hand.payout.as_ref(), hand.base_payout.as_ref())).unwrap_or_default();
-            let (Some(stake), false) = (&stake, self.replay.dealer_guessed && !hand.is_bust()) else {
-                self.leave_open(if stake.is_none() { NO_STAKE } else { UNSEEN }, payout.or(base_payout));
+            let (payout, base_payout) = recorded
+                .map(|hand| (hand.payout.as_ref(), hand.base_payout.as_ref()))
+                .unwrap_or_default();
+            let (Some(stake), false) = (&stake, self.replay.dealer_guessed && !hand.is_bust())
+            else {
+                self.leave_open(
+                    if stake.is_none() { NO_STAKE } else { UNSEEN },
+                    payout.or(base_payout),
+                );
                 continue;
             };
             let staked = if hand.doubled { stake * Fraction::from(2) } else { stake.clone() };
-            let (multiplier, rule) = (pays.hand(outcome), (outcome == Outcome::Natural).then_some(Check::Naturals));
+            let (multiplier, rule) =
+                (pays.hand(outcome), (outcome == Outcome::Natural).then_some(Check::Naturals));
             let due = pays.pay(&staked, &multiplier);
-            let on = |stake: &Fraction| format!("a hand of {} ({outcome}) with {} on it", hand.total(), decimal(stake));
+            let on = |stake: &Fraction| {
+                format!("a hand of {} ({outcome}) with {} on it", hand.total(), decimal(stake))
+            };
             self.compare(payout, &due, || on(&staked)).map_err(|fault| fault.under(rule))?;
             if base_payout.is_some() {
                 self.compare(base_payout, &pays.pay(stake, &multiplier), || on(stake))
@@ -147,26 +183,40 @@ impl Ledger<'_> {
         let half = stake.map(|stake| stake * fraction(1, 2_u8));
         let recorded = wager.stake.as_ref().map(|stake| self.exact(stake));
         // A table that rounds may round this stake too.
-        if let Some(half) = half.as_ref().filter(|&half| recorded != Some(self.table.pays.rounding.apply(half.clone())))
+        if let Some(half) = half
+            .as_ref()
+            .filter(|&half| recorded != Some(self.table.pays.rounding.apply(half.clone())))
         {
             let same = self.same("the insurance stake, half the bet,", wager.stake.as_ref(), half);
             same.map_err(|fault| fault.under(Check::Insurance))?;
         }
         if !self.table.pays.offers(Bet::Insurance) {
-            self.leave_open("the profile has no price for insurance; give it with --rule pays.insurance=2:1", None);
+            self.leave_open(
+                "the profile has no price for insurance; give it with --rule pays.insurance=2:1",
+                None,
+            );
             return Ok(());
         }
         self.settle_bet(Bet::Insurance, wager, recorded.or(half), played)
     }
 
-    fn settle_bet(&mut self, bet: Bet, wager: &Wager, stake: Option<Fraction>, played: &Played) -> Checked {
+    fn settle_bet(
+        &mut self,
+        bet: Bet,
+        wager: &Wager,
+        stake: Option<Fraction>,
+        played: &Played,
+    ) -> Checked {
         self.check_exchange(wager).map_err(|fault| fault.under(Check::ExchangeRate))?;
         self.check_basis(bet, wager, played).map_err(|fault| fault.under(Check::BetsAtDeal))?;
-        if (bet.needs_suits() && self.replay.suits_guessed) || (bet == Bet::Insurance && self.replay.dealer_guessed) {
+        if (bet.needs_suits() && self.replay.suits_guessed)
+            || (bet == Bet::Insurance && self.replay.dealer_guessed)
+        {
             self.leave_open(UNSEEN, wager.payout.as_ref());
             return Ok(());
         }
-        let (category, blame) = (played.category(bet), |fault: Box<Fault>| fault.under(rule_of(bet)));
+        let (category, blame) =
+            (played.category(bet), |fault: Box<Fault>| fault.under(rule_of(bet)));
         let outcome = match category {
             Category::Lose => Outcome::Lose,
             Category::Push => Outcome::Push,
@@ -180,10 +230,12 @@ impl Ledger<'_> {
             return Ok(());
         };
         let due = self.table.pays.pay(&stake, &self.table.pays.bet(bet, category));
-        let compared =
-            self.compare(wager.payout.as_ref(), &due, || format!("{bet} ({category}) with {} on it", decimal(&stake)));
-        compared
-            .map_err(|fault| imply(blame(fault), bet, category, wager.payout.as_ref().map(Amount::meant), &stake))?;
+        let compared = self.compare(wager.payout.as_ref(), &due, || {
+            format!("{bet} ({category}) with {} on it", decimal(&stake))
+        });
+        compared.map_err(|fault| {
+            imply(blame(fault), bet, category, wager.payout.as_ref().map(Amount::meant), &stake)
+        })?;
         self.totals.wagered += stake;
         self.totals.returned += due;
         Ok(())
@@ -226,29 +278,38 @@ impl Ledger<'_> {
 
     fn check_exchange(&self, wager: &Wager) -> Checked {
         self.same("the exchange rate", wager.exchange_rate.as_ref(), &Fraction::ONE)?;
-        for (exchanged, own) in [(&wager.exchanged_stake, &wager.stake), (&wager.exchanged_payout, &wager.payout)] {
+        for (exchanged, own) in
+            [(&wager.exchanged_stake, &wager.stake), (&wager.exchanged_payout, &wager.payout)]
+        {
             let filled_in = exchanged.as_ref().filter(|amount| !amount.value.is_zero());
-            own.iter().try_for_each(|own| self.same("an amount after exchange", filled_in, &own.value))?;
+            own.iter()
+                .try_for_each(|own| self.same("an amount after exchange", filled_in, &own.value))?;
         }
         Ok(())
     }
 
     fn check_lists_of_bets(&mut self) -> Checked {
         let record = self.record;
-        for &bet in Bet::ALL.iter().filter(|_| record.bets_booked.is_some() || record.bets_requested.is_some()) {
-            let (is_there, listed) =
-                (record.bet(bet).is_some(), |list: &Option<Vec<Bet>>| list.as_ref().map(|bets| bets.contains(&bet)));
+        for &bet in Bet::ALL
+            .iter()
+            .filter(|_| record.bets_booked.is_some() || record.bets_requested.is_some())
+        {
+            let (is_there, listed) = (record.bet(bet).is_some(), |list: &Option<Vec<Bet>>| {
+                list.as_ref().map(|bets| bets.contains(&bet))
+            });
             // The lists need not name insurance or a main bet, but what they do name must be there.
             let is_unlisted = matches!(bet, Bet::PerfectPairs | Bet::TwentyOnePlusThree)
                 && [&record.bets_booked, &record.bets_requested].map(listed).contains(&Some(false));
-            if (is_there && is_unlisted) || (!is_there && listed(&record.bets_booked) == Some(true)) {
+            if (is_there && is_unlisted) || (!is_there && listed(&record.bets_booked) == Some(true))
+            {
                 return Err(Fault::fail(
                     Check::Payout,
                     format!("the record disagrees with itself on whether {bet} was placed"),
                 )
                 .under(rule_of(bet)));
             } else if !is_there && listed(&record.bets_requested) == Some(true) {
-                self.open.get_or_insert(format!("{bet} was asked for, but no record of it came back"));
+                self.open
+                    .get_or_insert(format!("{bet} was asked for, but no record of it came back"));
             }
         }
         Ok(())
@@ -260,7 +321,10 @@ impl Ledger<'_> {
             self.leave_open(reason, record.payout.as_ref().or(record.multiplier.as_ref()));
             return self.check_sum_of_recorded_parts(played);
         }
-        for wagered in [record.wagered.as_ref(), record.stake.as_ref().filter(|_| played.blackjack().is_none())] {
+        for wagered in [
+            record.wagered.as_ref(),
+            record.stake.as_ref().filter(|_| played.blackjack().is_none()),
+        ] {
             self.same("the amount wagered", wagered, &self.totals.wagered)?;
         }
         self.compare(record.payout.as_ref(), &self.totals.returned, || "the round".into())
@@ -271,10 +335,12 @@ impl Ledger<'_> {
             // With nothing staked, the multiplier is what any stake would have had.
             Some(round) => {
                 let halves = |hand: &crate::game::Hand| {
-                    self.table.pays.hand(round.outcome(hand)) * Fraction::from(2 << u8::from(hand.doubled))
+                    self.table.pays.hand(round.outcome(hand))
+                        * Fraction::from(2 << u8::from(hand.doubled))
                 };
-                let insurance = self.table.pays.bet(Bet::Insurance, played.category(Bet::Insurance))
-                    * Fraction::from(u8::from(round.insured));
+                let insurance =
+                    self.table.pays.bet(Bet::Insurance, played.category(Bet::Insurance))
+                        * Fraction::from(u8::from(round.insured));
                 round.hands().iter().map(halves).fold(insurance, |sum, part| sum + part)
                     / Fraction::from(2 * round.units() + u8::from(round.insured))
             }
@@ -289,7 +355,11 @@ impl Ledger<'_> {
                 }
             },
         };
-        self.same("the multiplier", Some(recorded).filter(|recorded| !recorded.is_within(&multiplier, 6)), &multiplier)
+        self.same(
+            "the multiplier",
+            Some(recorded).filter(|recorded| !recorded.is_within(&multiplier, 6)),
+            &multiplier,
+        )
     }
 
     /// Even where the parts cannot be priced, they must add up.
@@ -298,10 +368,18 @@ impl Ledger<'_> {
         let lists_all = played.blackjack().map_or(record.bets().next().is_some(), |round| {
             !record.hands().is_empty() && (!round.insured || record.bet(Bet::Insurance).is_some())
         });
-        let parts = record.hands().iter().map(|hand| &hand.payout).chain(record.bets().map(|(_, wager)| &wager.payout));
-        let parts = parts.map(Option::as_ref).collect::<Option<Vec<&Amount>>>().filter(|_| lists_all);
+        let parts = record
+            .hands()
+            .iter()
+            .map(|hand| &hand.payout)
+            .chain(record.bets().map(|(_, wager)| &wager.payout));
+        let parts =
+            parts.map(Option::as_ref).collect::<Option<Vec<&Amount>>>().filter(|_| lists_all);
         let Some((parts, payout)) = parts.zip(record.payout.clone()) else { return Ok(()) };
-        let payout = Amount { is_number: payout.is_number || parts.iter().any(|part| part.is_number), ..payout };
+        let payout = Amount {
+            is_number: payout.is_number || parts.iter().any(|part| part.is_number),
+            ..payout
+        };
         self.same(
             "the round's payout, the sum of its parts,",
             Some(&payout),
@@ -313,15 +391,18 @@ impl Ledger<'_> {
     fn blame_a_part(&self, mut fault: Box<Fault>, played: &Played) -> Box<Fault> {
         let (record, pays) = (self.record, &self.table.pays);
         for (name, wager) in record.bets().filter(|(_, wager)| wager.payout.is_none()) {
-            let (Some(bet), Some(stake), Some(paid)) = (name.known(), &wager.stake, &record.payout) else { continue };
+            let (Some(bet), Some(stake), Some(paid)) = (name.known(), &wager.stake, &record.payout)
+            else {
+                continue;
+            };
             let (category, stake) = (played.category(bet), stake.meant());
             let others = &self.totals.returned - pays.pay(&stake, &pays.bet(bet, category));
             fault = imply(fault, bet, category, Some(paid.meant() - others), &stake);
         }
         match (played.blackjack(), &record.bets().collect::<Vec<_>>()[..]) {
-            (Some(round), []) => {
-                fault.under((round.outcome(&round.hands()[0]) == Outcome::Natural).then_some(Check::Naturals))
-            }
+            (Some(round), []) => fault.under(
+                (round.outcome(&round.hands()[0]) == Outcome::Natural).then_some(Check::Naturals),
+            ),
             (None, [(BetName::Known(bet), _)]) => fault.under(rule_of(*bet)),
             _ => fault,
         }
@@ -335,31 +416,54 @@ impl Ledger<'_> {
     }
 
     fn differs<'a>(&self, recorded: Option<&'a Amount>, due: &Fraction) -> Option<&'a Amount> {
-        recorded.filter(|recorded| !(recorded.matches(due) || (self.is_noisy && recorded.is_within(due, 12))))
+        recorded.filter(|recorded| {
+            !(recorded.matches(due) || (self.is_noisy && recorded.is_within(due, 12)))
+        })
     }
 
     fn same(&self, what: &str, recorded: Option<&Amount>, due: &Fraction) -> Checked {
         self.differs(recorded, due).map_or(Ok(()), |recorded| {
-            Err(Fault::fail(Check::Payout, format!("{what} is recorded as {recorded}, but should be {}", decimal(due)))
-                .between(decimal(due), recorded))
+            Err(Fault::fail(
+                Check::Payout,
+                format!("{what} is recorded as {recorded}, but should be {}", decimal(due)),
+            )
+            .between(decimal(due), recorded))
         })
     }
 
-    fn compare(&self, recorded: Option<&Amount>, due: &Fraction, what: impl FnOnce() -> String) -> Checked {
+    fn compare(
+        &self,
+        recorded: Option<&Amount>,
+        due: &Fraction,
+        what: impl FnOnce() -> String,
+    ) -> Checked {
         self.differs(recorded, due).map_or(Ok(()), |recorded| {
             let difference = match &recorded.value - due {
                 over if over > Fraction::ZERO => format!("{} too much", decimal(&over)),
                 under => format!("{} too little", decimal(&-under)),
             };
-            let message = format!("{} paid {recorded}, but should return {}: {difference}", what(), decimal(due));
+            let message = format!(
+                "{} paid {recorded}, but should return {}: {difference}",
+                what(),
+                decimal(due)
+            );
             Err(Fault::fail(Check::Payout, message).between(decimal(due), recorded))
         })
     }
 }
 
 /// Notes the price at which a bet's recorded payout would be right.
-fn imply(mut fault: Box<Fault>, bet: Bet, category: Category, paid: Option<Fraction>, stake: &Fraction) -> Box<Fault> {
-    let paid = paid.filter(|paid| *paid > Fraction::ZERO && category != Category::Lose && !stake.is_zero());
-    fault.implied.extend(paid.map(|paid| (price_key(bet, category), Multiplier(paid / stake).to_string())));
+fn imply(
+    mut fault: Box<Fault>,
+    bet: Bet,
+    category: Category,
+    paid: Option<Fraction>,
+    stake: &Fraction,
+) -> Box<Fault> {
+    let paid = paid
+        .filter(|paid| *paid > Fraction::ZERO && category != Category::Lose && !stake.is_zero());
+    fault
+        .implied
+        .extend(paid.map(|paid| (price_key(bet, category), Multiplier(paid / stake).to_string())));
     fault
 }

@@ -64,7 +64,8 @@ impl Replay {
 
     /// What the record's play and payouts come to, for a replay that fits.
     pub(super) fn verdict(&self, table: &Table, record: &Round) -> Verdict {
-        let settled = claims::check(table, record, self).and_then(|played| payout::check(table, record, self, played));
+        let settled = claims::check(table, record, self)
+            .and_then(|played| payout::check(table, record, self, played));
         settled.map_or_else(|fault| fault.verdict, |_| Verdict::Pass)
     }
 }
@@ -83,30 +84,53 @@ pub fn replay(table: &Table, record: &Round, shoe: Option<(&[Card], usize)>) -> 
     let attempt = |splits| {
         let mut feed = Feed::new(table, record, shoe, splits);
         let end = match table.game {
-            Game::Blackjack => Replayer::new(table, record, &mut feed).play().map(|round| round.map(Played::Blackjack)),
-            Game::Baccarat => play_baccarat(table, record, &mut feed).map(|round| round.map(Played::Baccarat)),
+            Game::Blackjack => Replayer::new(table, record, &mut feed)
+                .play()
+                .map(|round| round.map(Played::Blackjack)),
+            Game::Baccarat => {
+                play_baccarat(table, record, &mut feed).map(|round| round.map(Played::Baccarat))
+            }
         };
-        Replay { drawn: feed.drawn, end, dealer_guessed: feed.dealer_guessed, suits_guessed: feed.suits_guessed }
+        Replay {
+            drawn: feed.drawn,
+            end,
+            dealer_guessed: feed.dealer_guessed,
+            suits_guessed: feed.suits_guessed,
+        }
     };
     let best = match SPLIT_ORDERS.get(record.hands().len()).unwrap_or(&SPLIT_ORDERS[0]) {
         [only] => attempt(only),
-        orders => best_reading(table, record, orders.iter().copied().map(attempt).collect(), shoe.is_some()),
+        orders => best_reading(
+            table,
+            record,
+            orders.iter().copied().map(attempt).collect(),
+            shoe.is_some(),
+        ),
     };
-    let is_run = record.house().is_empty() && (table.game == Game::Baccarat || matches!(best.end, Ok(None)));
+    let is_run =
+        record.house().is_empty() && (table.game == Game::Baccarat || matches!(best.end, Ok(None)));
     if is_run { Replay { suits_guessed: best.suits_guessed, ..run(best.end) } } else { best }
 }
 
 /// Hands do not show the order of their resplits, so a record gets the reading that serves it best.
-fn best_reading(table: &Table, record: &Round, mut readings: Vec<Replay>, has_shoe: bool) -> Replay {
+fn best_reading(
+    table: &Table,
+    record: &Round,
+    mut readings: Vec<Replay>,
+    has_shoe: bool,
+) -> Replay {
     if readings.iter().any(Replay::is_whole) {
         readings.retain(Replay::is_whole);
     }
-    let harm =
-        |reading: &&Replay| (reading.is_whole().then(|| reading.verdict(table, record)), Reverse(reading.drawn.len()));
+    let harm = |reading: &&Replay| {
+        (reading.is_whole().then(|| reading.verdict(table, record)), Reverse(reading.drawn.len()))
+    };
     let mut best = readings.iter().min_by_key(harm).expect("there is an order of splits").clone();
     // With no shoe to decide between them, a card's turn is known only where they all agree.
     for (at, card) in best.drawn.iter_mut().enumerate().filter(|_| !has_shoe) {
-        card.take_if(|&mut card| readings.iter().any(|reading| reading.drawn.get(at) != Some(&Some(card))));
+        card.take_if(|&mut card| {
+            readings.iter().any(|reading| reading.drawn.get(at) != Some(&Some(card)))
+        });
     }
     best
 }
@@ -129,7 +153,11 @@ fn symbols(cards: &[Card]) -> String {
     joined(cards.iter().map(|&card| Seen::from(card).symbol()), " ")
 }
 
-fn play_baccarat(table: &Table, record: &Round, feed: &mut Feed) -> Result<Option<baccarat::Round>, Stop> {
+fn play_baccarat(
+    table: &Table,
+    record: &Round,
+    feed: &mut Feed,
+) -> Result<Option<baccarat::Round>, Stop> {
     let round = match baccarat::Round::play(table.rules.deal, feed) {
         Ok(round) => round,
         // A run of cards may be of any length.
@@ -137,10 +165,15 @@ fn play_baccarat(table: &Table, record: &Round, feed: &mut Feed) -> Result<Optio
         Err(Stop::Short(fault)) => return Err(Stop::Short(fault.under(Check::Tableau))),
         Err(stop) => return Err(stop),
     };
-    for (name, side, recorded) in [("player", round.player, &record.player), ("banker", round.banker, &record.banker)] {
+    for (name, side, recorded) in
+        [("player", round.player, &record.player), ("banker", round.banker, &record.banker)]
+    {
         if let Some(extra) = recorded.as_ref().and_then(|cards| cards.get(side.cards().len())) {
-            let message =
-                format!("the {name} takes {}, but the drawing rules stop at {}", extra.symbol(), symbols(side.cards()));
+            let message = format!(
+                "the {name} takes {}, but the drawing rules stop at {}",
+                extra.symbol(),
+                symbols(side.cards())
+            );
             return Err(illegal(Check::Tableau, message));
         }
     }
@@ -181,7 +214,9 @@ impl<'a, 'b> Replayer<'a, 'b> {
         match self.play_out() {
             Ok(()) => {}
             // With no decisions and no hands, the record is a run of cards after all.
-            Err(Stop::Short(_)) if !self.feed.is_seated() && self.record.actions == Some(Vec::new()) => {
+            Err(Stop::Short(_))
+                if !self.feed.is_seated() && self.record.actions == Some(Vec::new()) =>
+            {
                 return Ok(None);
             }
             // A card that a finished hand should not have is the cause of whatever differs after it.
@@ -193,12 +228,18 @@ impl<'a, 'b> Replayer<'a, 'b> {
             } else {
                 self.rule()
             };
-            return Err(illegal(rule, format!("the record goes on with \"{action}\", but the round was over")));
+            return Err(illegal(
+                rule,
+                format!("the record goes on with \"{action}\", but the round was over"),
+            ));
         }
         self.no_extra_cards()?;
         if let Some(extra) = self.record.house().get(self.round.dealer.size()) {
-            let (extra, held, total) = (extra.symbol(), symbols(self.round.dealer.cards()), self.round.dealer.total());
-            let message = format!("the dealer takes {extra}, but the rules end the dealer's hand at {held} ({total})");
+            let (extra, held, total) =
+                (extra.symbol(), symbols(self.round.dealer.cards()), self.round.dealer.total());
+            let message = format!(
+                "the dealer takes {extra}, but the rules end the dealer's hand at {held} ({total})"
+            );
             return Err(illegal(self.dealer_rule(), message));
         }
         Ok(Some(self.round))
@@ -207,8 +248,11 @@ impl<'a, 'b> Replayer<'a, 'b> {
     fn play_out(&mut self) -> Result<(), Stop> {
         self.round.deal(self.rules, self.feed)?;
         while self.round.turn != Turn::Over {
-            let action =
-                if self.round.turn == Turn::Insurance { self.insurance_decision() } else { self.hand_decision()? };
+            let action = if self.round.turn == Turn::Insurance {
+                self.insurance_decision()
+            } else {
+                self.hand_decision()?
+            };
             self.round.apply(action, self.rules, self.feed)?;
         }
         Ok(())
@@ -220,7 +264,9 @@ impl<'a, 'b> Replayer<'a, 'b> {
                 self.actions = rest;
                 *action
             }
-            _ if self.record.insured == Some(true) || claims::has_insurance_bet(self.record) => Action::Insurance,
+            _ if self.record.insured == Some(true) || claims::has_insurance_bet(self.record) => {
+                Action::Insurance
+            }
             _ => Action::NoInsurance,
         }
     }
@@ -230,11 +276,14 @@ impl<'a, 'b> Replayer<'a, 'b> {
         let span = self.feed.span(at);
         let recorded = (span.len() == 1).then(|| self.feed.recorded_hand(span.start));
         let own_actions = recorded.and_then(|hand| hand.actions.as_deref());
-        let own_action = own_actions.map(|actions| actions.get(self.own_actions_used[span.start]).copied());
+        let own_action =
+            own_actions.map(|actions| actions.get(self.own_actions_used[span.start]).copied());
         let action = match (&self.record.actions, recorded) {
             (Some(_), _) => self.actions.split_off_first().copied(),
             (None, None) => Some(Action::Split),
-            (None, Some(recorded)) => own_action.unwrap_or_else(|| Some(self.read_off(recorded, &hand))),
+            (None, Some(recorded)) => {
+                own_action.unwrap_or_else(|| Some(self.read_off(recorded, &hand)))
+            }
         };
         let held = || format!("{} ({})", symbols(hand.cards()), hand.total());
         let Some(action) = action else {
@@ -264,7 +313,10 @@ impl<'a, 'b> Replayer<'a, 'b> {
                 format!("the actions and the hands disagree on whether {} was split", held()),
             ));
         } else if own_action.is_some_and(|own| own != Some(action)) {
-            return Err(illegal(None, format!("the round's actions and the hand's own disagree on {}", held())));
+            return Err(illegal(
+                None,
+                format!("the round's actions and the hand's own disagree on {}", held()),
+            ));
         }
         match recorded {
             Some(_) => self.own_actions_used[span.start] += 1,
@@ -276,11 +328,14 @@ impl<'a, 'b> Replayer<'a, 'b> {
 
     /// A hand is doubled only if it says so, or if it is the only one of a round that does.
     fn read_off(&self, recorded: &crate::record::Hand, hand: &Hand) -> Action {
-        let doubled = recorded.doubled.or(self.record.doubled.filter(|_| self.record.hands().len() == 1));
+        let doubled =
+            recorded.doubled.or(self.record.doubled.filter(|_| self.record.hands().len() == 1));
         match () {
             () if doubled == Some(true) => Action::Double,
             () if recorded.cards().len() > hand.size() => Action::Hit,
-            () if recorded.result == Some(Reported::Surrender) || self.got_half_back(recorded) == Some(true) => {
+            () if recorded.result == Some(Reported::Surrender)
+                || self.got_half_back(recorded) == Some(true) =>
+            {
                 Action::Surrender
             }
             () => Action::Stand,
@@ -304,7 +359,12 @@ impl<'a, 'b> Replayer<'a, 'b> {
                 Some(rest - wager.stake.as_ref()?.meant())
             })
         };
-        let stake = record.stake.as_ref().or(recorded.stake.as_ref()).map(Amount::meant).or_else(without_bets)?;
+        let stake = record
+            .stake
+            .as_ref()
+            .or(recorded.stake.as_ref())
+            .map(Amount::meant)
+            .or_else(without_bets)?;
         let half = self.pays.pay(&stake, &fraction(1, 2_u8));
         // Rounded, it may equal a loss or a push, and then only a dealer who drew nothing points to it.
         if (half.is_zero() || half == stake) && record.house().len() != 2 {
@@ -321,12 +381,19 @@ impl<'a, 'b> Replayer<'a, 'b> {
     }
 
     fn no_extra_cards(&self) -> Result<(), Stop> {
-        let finished = self.round.hands().iter().enumerate().filter(|&(at, _)| self.round.is_finished(at, self.rules));
+        let finished = self
+            .round
+            .hands()
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| self.round.is_finished(at, self.rules));
         for (at, hand) in finished.filter(|_| self.feed.is_seated()) {
             let span = self.feed.span(at);
             let recorded = self.feed.recorded_hand(span.start);
-            let unused_action =
-                recorded.actions.as_ref().and_then(|actions| actions.get(self.own_actions_used[span.start]));
+            let unused_action = recorded
+                .actions
+                .as_ref()
+                .and_then(|actions| actions.get(self.own_actions_used[span.start]));
             let more = match (recorded.cards().get(hand.size()), unused_action) {
                 _ if span.len() > 1 => "a split".into(),
                 (Some(card), _) => card.symbol(),
@@ -338,14 +405,21 @@ impl<'a, 'b> Replayer<'a, 'b> {
                 symbols(hand.cards()),
                 hand.total()
             );
-            return Err(illegal(if hand.doubled { Some(Check::Doubles) } else { self.rule() }, message));
+            return Err(illegal(
+                if hand.doubled { Some(Check::Doubles) } else { self.rule() },
+                message,
+            ));
         }
         Ok(())
     }
 
     /// The rule that ended the player's turn early, if one did.
     fn rule(&self) -> Option<Check> {
-        if self.round.dealer_natural() { Some(Check::Peek) } else { self.round.is_split().then_some(Check::Splits) }
+        if self.round.dealer_natural() {
+            Some(Check::Peek)
+        } else {
+            self.round.is_split().then_some(Check::Splits)
+        }
     }
 
     fn dealer_rule(&self) -> Option<Check> {
@@ -354,9 +428,13 @@ impl<'a, 'b> Replayer<'a, 'b> {
 
     fn with_rule(&self, stop: Stop) -> Stop {
         match stop {
-            Stop::Short(fault) if self.round.turn == Turn::Dealer => Stop::Short(fault.under(self.dealer_rule())),
+            Stop::Short(fault) if self.round.turn == Turn::Dealer => {
+                Stop::Short(fault.under(self.dealer_rule()))
+            }
             Stop::Fault(fault)
-                if fault.check == Check::Cards && self.round.is_split() && self.round.turn == Turn::Hand =>
+                if fault.check == Check::Cards
+                    && self.round.is_split()
+                    && self.round.turn == Turn::Hand =>
             {
                 Stop::Fault(fault.under(Check::Splits))
             }

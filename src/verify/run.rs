@@ -41,7 +41,10 @@ pub struct Prepared<'a> {
 impl Prepared<'_> {
     pub fn finding(&self, fault: Box<Fault>, stored: Option<&Stored>) -> Finding {
         let round = stored.map(|stored| &stored.round);
-        let input = self.history.inputs.get(stored.map_or(self.epoch.input, |stored| stored.input as usize));
+        let input = self
+            .history
+            .inputs
+            .get(stored.map_or(self.epoch.input, |stored| stored.input as usize));
         Finding {
             file: input.map(|input| input.name.clone()),
             line: stored.map(|stored| stored.line).filter(|&line| line > 0),
@@ -105,13 +108,20 @@ pub fn prepare<'a>(
         let seeds = match (&header.server_seed, &header.client_seed) {
             (Some(server), Some(client)) => Some(table.seed_pair(server, client)?),
             (Some(_), None) if !epoch.rounds.is_empty() => {
-                bail!("the client seed is missing; pass --client-seed, or add client_seed to the record")
+                bail!(
+                    "the client seed is missing; pass --client-seed, or add client_seed to the record"
+                )
             }
-            (_, client) => client.iter().try_for_each(|client| table.check_client_seed(client)).map(|()| None)?,
+            (_, client) => client
+                .iter()
+                .try_for_each(|client| table.check_client_seed(client))
+                .map(|()| None)?,
         };
         let hashed = header.server_seed.as_ref().map(|seed| table.commitment(seed)).transpose()?;
         let (commitment, hash) = (header.commitment.clone().or(hashed), table.scheme.hash);
-        if let Some(other) = commitment.as_ref().map(Commitment::hash).filter(|&other| other != hash) {
+        if let Some(other) =
+            commitment.as_ref().map(Commitment::hash).filter(|&other| other != hash)
+        {
             bail!(
                 "commitment: it has the length of {}, but the profile commits with {}; check it and the --profile",
                 other.name(),
@@ -139,13 +149,19 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
     settings::check(&epochs, &mut tally);
     seeds::check_all(&epochs, history, &mut tally);
     epochs.iter().for_each(|epoch| seeds::check_epoch(epoch, history, &mut tally));
-    let pieces: Vec<(&Prepared, &[Entry])> =
-        epochs.iter().flat_map(|epoch| pieces(&epoch.epoch.rounds).map(move |piece| (epoch, piece))).collect();
+    let pieces: Vec<(&Prepared, &[Entry])> = epochs
+        .iter()
+        .flat_map(|epoch| pieces(&epoch.epoch.rounds).map(move |piece| (epoch, piece)))
+        .collect();
     for wave in pieces.chunks(WAVE) {
-        let check = |&(epoch, entries): &(&Prepared, &[Entry])| check_rounds::<W>(epoch, entries, options);
+        let check =
+            |&(epoch, entries): &(&Prepared, &[Entry])| check_rounds::<W>(epoch, entries, options);
         // A single piece is not worth starting threads for.
-        let results: Vec<_> =
-            if wave.len() > 1 { wave.par_iter().map(check).collect() } else { wave.iter().map(check).collect() };
+        let results: Vec<_> = if wave.len() > 1 {
+            wave.par_iter().map(check).collect()
+        } else {
+            wave.iter().map(check).collect()
+        };
         for result in results {
             let (more, seen) = result?;
             tally.merge(more);
@@ -158,14 +174,22 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
         epochs.iter().for_each(|epoch| nonces::check_lone(epoch, &mut tally));
     } else {
         let capture_is_short = nonces::check_announcements(&epochs, options, &mut tally);
-        epochs.iter().for_each(|epoch| nonces::check(epoch, options, capture_is_short[epoch.index], &mut tally));
+        epochs.iter().for_each(|epoch| {
+            nonces::check(epoch, options, capture_is_short[epoch.index], &mut tally)
+        });
         chain::check(&epochs, &history.mentions, options, &capture_is_short, &mut tally);
     }
     settings::check_shuffles(&epochs, &mut tally);
     if tally.counts.rounds == 0 && tally.verdict_of(Check::Cards) == Default::default() {
-        let only = if tally.checked(Check::Commitment) > 0 { ", so only the commitment was checked" } else { "" };
+        let only = if tally.checked(Check::Commitment) > 0 {
+            ", so only the commitment was checked"
+        } else {
+            ""
+        };
         tally.find(Fault::incomplete(Check::Cards, format!("no rounds were given{only}")));
-        epochs.iter().for_each(|epoch| tally.mark(epoch.index, crate::verdict::Verdict::Incomplete));
+        epochs
+            .iter()
+            .for_each(|epoch| tally.mark(epoch.index, crate::verdict::Verdict::Incomplete));
     }
     tally.findings().try_for_each(|finding| confirm(finding, &epochs))?;
     Ok(Outcome { epochs, tally, witness, explained_by: None })
@@ -188,7 +212,11 @@ fn pieces(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
     })
 }
 
-fn check_rounds<W: Witness>(epoch: &Prepared, entries: &[Entry], options: &Options) -> Result<(Tally, W)> {
+fn check_rounds<W: Witness>(
+    epoch: &Prepared,
+    entries: &[Entry],
+    options: &Options,
+) -> Result<(Tally, W)> {
     let (mut tally, mut witness, table) = (Tally::default(), W::default(), &epoch.table);
     let mut shuffler = epoch.seeds.as_ref().map(|seeds| Shuffler::new(&table.scheme, seeds));
     let mut rounds = epoch.history.rounds(entries);
@@ -196,17 +224,32 @@ fn check_rounds<W: Witness>(epoch: &Prepared, entries: &[Entry], options: &Optio
     let shoes: Vec<&[Entry]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
     for batch in shoes.chunks(Shuffler::BATCH) {
         let nonces: Vec<_> = batch.iter().map(|shoe| shoe[0].nonce).collect();
-        let reach = batch.iter().copied().flatten().map(|entry| usize::from(entry.reach)).max().unwrap_or_default();
-        let needed = if table.cut_place().is_some() { table.scheme.size() } else { table.burn.longest() + reach };
+        let reach = batch
+            .iter()
+            .copied()
+            .flatten()
+            .map(|entry| usize::from(entry.reach))
+            .max()
+            .unwrap_or_default();
+        let needed = if table.cut_place().is_some() {
+            table.scheme.size()
+        } else {
+            table.burn.longest() + reach
+        };
         shuffler.iter_mut().for_each(|shuffler| shuffler.shuffle(&nonces, needed));
         for (lane, shoe) in batch.iter().enumerate() {
             let mut stored = rounds.next().context("a round went missing")??;
             if stored.round.nonce.is_none() {
-                let fault =
-                    Fault::incomplete(Check::Cards, "no nonce was given, so the cards were not checked; pass --nonce");
+                let fault = Fault::incomplete(
+                    Check::Cards,
+                    "no nonce was given, so the cards were not checked; pass --nonce",
+                );
                 tally.find(epoch.finding(fault, Some(&stored)));
             }
-            let cards = shuffler.as_ref().filter(|_| stored.round.nonce.is_some()).map(|shuffler| shuffler.shoe(lane));
+            let cards = shuffler
+                .as_ref()
+                .filter(|_| stored.round.nonce.is_some())
+                .map(|shuffler| shuffler.shoe(lane));
             let mut walk = ShoeWalk::new(epoch, options, cards, &mut tally, &mut witness);
             for (at, entry) in shoe.iter().enumerate() {
                 if at > 0 {
@@ -229,10 +272,13 @@ fn check_rounds<W: Witness>(epoch: &Prepared, entries: &[Entry], options: &Optio
 
 /// No accusation rests on the fast path alone: the shoe behind each one shown is made again by the reference code.
 fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
-    let Some((epoch, nonce)) = finding.epoch_index.map(|index| &epochs[index]).zip(finding.nonce) else {
+    let Some((epoch, nonce)) = finding.epoch_index.map(|index| &epochs[index]).zip(finding.nonce)
+    else {
         return Ok(());
     };
-    let Some(seeds) = epoch.seeds.as_ref().filter(|_| finding.record.is_some()) else { return Ok(()) };
+    let Some(seeds) = epoch.seeds.as_ref().filter(|_| finding.record.is_some()) else {
+        return Ok(());
+    };
     let (scheme, start) = (&epoch.table.scheme, finding.fault.place.unwrap_or_default());
     let reference = core::cards(scheme, seeds, nonce);
     let expected = finding.fault.place.and(reference.get(start)).map(Card::to_string);
@@ -253,8 +299,10 @@ mod tests {
 
     #[test]
     fn a_card_that_the_reference_code_does_not_deal_stops_the_run() {
-        let (mut reader, forged) =
-            (Reader::default(), include_str!("../../vectors/examples/round.json").replace("9H", "9D"));
+        let (mut reader, forged) = (
+            Reader::default(),
+            include_str!("../../vectors/examples/round.json").replace("9H", "9D"),
+        );
         reader.read("round", forged.as_bytes(), None).unwrap();
         let history = reader.finish().unwrap();
         let Outcome { epochs, tally, .. } = verify::<()>(&history, &Options::default()).unwrap();
@@ -262,7 +310,8 @@ mod tests {
         let (mut other_card, mut other_run) = (finding.clone(), finding.clone());
         other_card.fault.expected = Some("2C".into());
         other_run.draws.swap(0, 1);
-        let holds = [finding, &other_card, &other_run].map(|finding| confirm(finding, &epochs).is_ok());
+        let holds =
+            [finding, &other_card, &other_run].map(|finding| confirm(finding, &epochs).is_ok());
         assert_eq!(holds, [true, false, false]);
     }
 }

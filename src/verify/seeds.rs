@@ -23,7 +23,8 @@ pub fn check_commitment(
     if hashed == *commitment {
         return Ok(());
     }
-    let message = format!("{whose} does not hash to its commitment, so it is not the seed that was promised");
+    let message =
+        format!("{whose} does not hash to its commitment, so it is not the seed that was promised");
     Err(Fault::fail(Check::Commitment, message).between(hashed, commitment))
 }
 
@@ -71,7 +72,10 @@ pub fn check_epoch(epoch: &Prepared, history: &History, tally: &mut Tally) {
         };
         let fields: Vec<_> = fields
             .iter()
-            .filter(|&&field| BINDING.contains(&field) && (field != "server_seed" || same_key()[0] != same_key()[1]))
+            .filter(|&&field| {
+                BINDING.contains(&field)
+                    && (field != "server_seed" || same_key()[0] != same_key()[1])
+            })
             .collect();
         if !fields.is_empty() {
             pair_faults.push(Fault::fail(
@@ -80,10 +84,18 @@ pub fn check_epoch(epoch: &Prepared, history: &History, tally: &mut Tally) {
             ));
         }
     }
-    if let Some((given, own)) =
-        history.supplied.client_seed.as_ref().zip(header.client_seed.as_ref()).filter(|(given, own)| given != own)
+    if let Some((given, own)) = history
+        .supplied
+        .client_seed
+        .as_ref()
+        .zip(header.client_seed.as_ref())
+        .filter(|(given, own)| given != own)
     {
-        pair_faults.push(changed_client_seed("the record's client seed differs from --client-seed", given, own));
+        pair_faults.push(changed_client_seed(
+            "the record's client seed differs from --client-seed",
+            given,
+            own,
+        ));
     }
     let is_sound = pair_faults.is_empty();
     pair_faults.into_iter().for_each(find);
@@ -97,23 +109,44 @@ pub fn check_epoch(epoch: &Prepared, history: &History, tally: &mut Tally) {
 }
 
 fn changed_client_seed(what: &str, due: &ClientSeed, found: &ClientSeed) -> Box<Fault> {
-    let at = due.text().chars().zip(found.text().chars()).take_while(|(one, other)| one == other).count();
-    let message = format!("{what}: {} against {}, from character {}", quoted(found.text()), quoted(due.text()), at + 1);
+    let at = due
+        .text()
+        .chars()
+        .zip(found.text().chars())
+        .take_while(|(one, other)| one == other)
+        .count();
+    let message = format!(
+        "{what}: {} against {}, from character {}",
+        quoted(found.text()),
+        quoted(due.text()),
+        at + 1
+    );
     Fault::fail(Check::SeedPair, message).between(due, found)
 }
 
 /// A round's own copies of the seeds must be its epoch's.
 pub fn check_copies(epoch: &Prepared, round: &Round) -> Result<(), Box<Fault>> {
-    if let Some((due, found)) =
-        epoch.epoch.header.client_seed.as_ref().zip(round.client_seed.as_ref()).filter(|(due, found)| due != found)
+    if let Some((due, found)) = epoch
+        .epoch
+        .header
+        .client_seed
+        .as_ref()
+        .zip(round.client_seed.as_ref())
+        .filter(|(due, found)| due != found)
     {
         return Err(changed_client_seed("the client seed changes in mid-epoch", due, found));
     }
-    match epoch.commitment.as_ref().zip(round.commitment.as_ref()).filter(|(due, found)| due != found) {
-        Some((due, found)) => {
-            Err(Fault::fail(Check::SeedPair, "the round was dealt under another commitment than its epoch's")
-                .between(due, found))
-        }
+    match epoch
+        .commitment
+        .as_ref()
+        .zip(round.commitment.as_ref())
+        .filter(|(due, found)| due != found)
+    {
+        Some((due, found)) => Err(Fault::fail(
+            Check::SeedPair,
+            "the round was dealt under another commitment than its epoch's",
+        )
+        .between(due, found)),
         None => Ok(()),
     }
 }
@@ -124,25 +157,35 @@ pub fn check_all(epochs: &[Prepared], history: &History, tally: &mut Tally) {
     let mut keys: HashMap<&[u8], &Option<Commitment>> = HashMap::new();
     for epoch in epochs {
         let client = &epoch.epoch.header.client_seed;
-        let earlier = epoch.seeds.as_ref().and_then(|seeds| keys.insert(&seeds.key, &epoch.commitment));
+        let earlier =
+            epoch.seeds.as_ref().and_then(|seeds| keys.insert(&seeds.key, &epoch.commitment));
         if earlier.is_some_and(|earlier| *earlier != epoch.commitment) {
-            let message =
-                "an earlier epoch had the same server seed under another commitment, so it may have been known";
+            let message = "an earlier epoch had the same server seed under another commitment, so it may have been known";
             tally.find(epoch.finding(Fault::new(Check::SeedPair, Verdict::Flag, message), None));
         }
-        let earlier = epoch.commitment.as_ref().and_then(|commitment| clients.insert(commitment, client));
-        if let Some((earlier, client)) =
-            earlier.and_then(Option::as_ref).zip(client.as_ref()).filter(|(earlier, client)| earlier != client)
+        let earlier =
+            epoch.commitment.as_ref().and_then(|commitment| clients.insert(commitment, client));
+        if let Some((earlier, client)) = earlier
+            .and_then(Option::as_ref)
+            .zip(client.as_ref())
+            .filter(|(earlier, client)| earlier != client)
         {
             let what = "one server seed serves two client seeds, so it may have been known when the second was set";
-            let fault = Fault { verdict: Verdict::Flag, ..*changed_client_seed(what, earlier, client) };
+            let fault =
+                Fault { verdict: Verdict::Flag, ..*changed_client_seed(what, earlier, client) };
             tally.find(epoch.finding(Box::new(fault), None));
         }
     }
-    if let Some(given) =
-        history.supplied.commitment.as_ref().filter(|given| !clients.contains_key(given) && !epochs.is_empty())
+    if let Some(given) = history
+        .supplied
+        .commitment
+        .as_ref()
+        .filter(|given| !clients.contains_key(given) && !epochs.is_empty())
     {
-        let fault = Fault::fail(Check::Commitment, "no record is under the commitment that --commitment gives");
+        let fault = Fault::fail(
+            Check::Commitment,
+            "no record is under the commitment that --commitment gives",
+        );
         tally.find(match epochs {
             [only] => only.finding(fault.between(given, joined(&only.commitment, "")), None),
             _ => fault.into(),

@@ -21,14 +21,20 @@ pub fn check(epochs: &[Prepared], tally: &mut Tally) {
         }
         let mut faults: Vec<Box<Fault>> = Vec::new();
         for conflict in &table.conflicts {
-            let by = if conflict.origin == Origin::Given { "a flag gives" } else { "the profile states" };
+            let by = if conflict.origin == Origin::Given {
+                "a flag gives"
+            } else {
+                "the profile states"
+            };
             let message = format!(
                 "the record declares {} as {}, but {by} {}",
                 conflict.key, conflict.declared, conflict.in_force
             );
             let rule = conflict.key.contains("pays").then_some(Check::Paytable);
             faults.push(
-                Fault::fail(Check::Settings, message).between(&conflict.in_force, &conflict.declared).under(rule),
+                Fault::fail(Check::Settings, message)
+                    .between(&conflict.in_force, &conflict.declared)
+                    .under(rule),
             );
         }
         faults.extend(before.and_then(|before| first_change(before, table)).map(|(key, before, now)| {
@@ -60,7 +66,8 @@ pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
     let mut is_uniform: HashMap<*const Table, bool> = HashMap::new();
     for epoch in epochs.iter().filter(|epoch| epoch.seeds.is_some()) {
         let is_uniform = *is_uniform.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
-            let fault = shuffle_fault(&epoch.table).map(|fault| Fault::new(Check::Shuffle, Verdict::Flag, fault));
+            let fault = shuffle_fault(&epoch.table)
+                .map(|fault| Fault::new(Check::Shuffle, Verdict::Flag, fault));
             fault.map(|fault| tally.find(fault)).is_none()
         });
         if is_uniform { tally.pass(Check::Shuffle) } else { tally.mark(epoch.index, Verdict::Flag) }

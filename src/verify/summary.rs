@@ -55,14 +55,22 @@ fn idle_reason(check: Check) -> &'static str {
 }
 
 impl<W> Outcome<'_, W> {
-    pub fn report(&self, history: &History, checks: impl Iterator<Item = Check>, hints: Vec<Hint>) -> Report {
+    pub fn report(
+        &self,
+        history: &History,
+        checks: impl Iterator<Item = Check>,
+        hints: Vec<Hint>,
+    ) -> Report {
         let Self { epochs, tally, .. } = self;
         let mut report = Report::of(tally, checks, summarise(tally));
         if let Some(flags) = &self.explained_by {
             let first = format!(
                 "The record does not match the settings that were assumed, but all of it matches with {flags}."
             );
-            report.summary = vec![first, "That is no sign of cheating, and no pass either: see the hint below.".into()];
+            report.summary = vec![
+                first,
+                "That is no sign of cheating, and no pass either: see the hint below.".into(),
+            ];
         }
         let row = |epoch: &Prepared| EpochRow {
             epoch: epoch.number,
@@ -74,17 +82,26 @@ impl<W> Outcome<'_, W> {
         report.epochs = epochs.iter().map(row).collect();
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
-        report.counts.unchecked =
-            epochs.iter().flat_map(|epoch| &epoch.epoch.header.unread_nonces).map(|nonces| nonces.len() as u64).sum();
+        report.counts.unchecked = epochs
+            .iter()
+            .flat_map(|epoch| &epoch.epoch.header.unread_nonces)
+            .map(|nonces| nonces.len() as u64)
+            .sum();
         let mut tables = HashSet::new();
-        for table in epochs.iter().map(|epoch| &epoch.table).filter(|table| tables.insert(Arc::as_ptr(table))) {
+        for table in epochs
+            .iter()
+            .map(|epoch| &epoch.table)
+            .filter(|table| tables.insert(Arc::as_ptr(table)))
+        {
             let profile = Setting {
                 key: "profile".into(),
                 value: table.profile.name.clone(),
                 origin: table.profile_origin,
                 scope: Scope::Cards,
             };
-            for setting in std::iter::once(profile).chain(table.all()).filter(|setting| bore_on_result(setting, tally))
+            for setting in std::iter::once(profile)
+                .chain(table.all())
+                .filter(|setting| bore_on_result(setting, tally))
             {
                 let by_origin = match setting.origin {
                     Origin::Given => &mut report.given,
@@ -99,29 +116,39 @@ impl<W> Outcome<'_, W> {
             (history.other_bets, "on other games, which were not checked"),
             (history.repeats_merged, "twice, which were merged"),
         ] {
-            report.notes.extend((count > 0).then(|| format!("The input lists {} {what}", counted(count, "bet"))));
+            report.notes.extend(
+                (count > 0).then(|| format!("The input lists {} {what}", counted(count, "bet"))),
+            );
         }
         let is_price = |key: &&String| ["pays", "rounding"].iter().any(|word| key.contains(word));
         let own_prices = joined(report.declared.keys().filter(is_price).take(4), ", ");
         if !own_prices.is_empty() && report.verdict != Verdict::Fail {
             report.summary.push(format!("Payouts were held to terms that only the record itself declares ({own_prices}); compare them with the casino's."));
         }
-        let lone_round =
-            epochs.iter().find(|epoch| !epoch.epoch.rounds.is_empty()).filter(|_| tally.counts.rounds == 1);
-        let lone_round =
-            lone_round.and_then(|epoch| history.load(&epoch.epoch.rounds).ok()?.pop()).map(|stored| stored.round);
+        let lone_round = epochs
+            .iter()
+            .find(|epoch| !epoch.epoch.rounds.is_empty())
+            .filter(|_| tally.counts.rounds == 1);
+        let lone_round = lone_round
+            .and_then(|epoch| history.load(&epoch.epoch.rounds).ok()?.pop())
+            .map(|stored| stored.round);
         Report { hints, lone_round, not_proven: NOT_PROVEN.to_vec(), ..report }
     }
 }
 
 fn bore_on_result(setting: &Setting, tally: &Tally) -> bool {
     let ran = |check| tally.checked(check) > 0 || tally.verdict_of(check) != Verdict::Pass;
-    let bet = setting.key.strip_prefix("pays.").and_then(|rest| rest.split('.').next()?.parse::<Bet>().ok());
+    let bet = setting
+        .key
+        .strip_prefix("pays.")
+        .and_then(|rest| rest.split('.').next()?.parse::<Bet>().ok());
     setting.origin == Origin::Given
         || match setting.scope {
             Scope::Protocol | Scope::Cards => true,
             Scope::Play => ran(Check::Play) || tally.verdict() != Verdict::Pass,
-            Scope::Money => ran(Check::Payout) && bet.is_none_or(|bet| tally.bets_seen.contains(&bet)),
+            Scope::Money => {
+                ran(Check::Payout) && bet.is_none_or(|bet| tally.bets_seen.contains(&bet))
+            }
         }
 }
 
@@ -136,22 +163,36 @@ pub fn sentence(text: &str) -> String {
 
 fn summarise(tally: &Tally) -> Vec<String> {
     let rounds = tally.counts.rounds;
-    let holds =
-        |check| tally.checked(check) > 0 && tally.skipped(check) == 0 && tally.verdict_of(check) == Verdict::Pass;
-    let parts =
-        [(Check::Commitment, "commitment"), (Check::Cards, "cards"), (Check::Play, "play"), (Check::Payout, "payouts")];
-    let mut held: Vec<&str> = parts.into_iter().filter(|&(check, _)| holds(check)).map(|(_, name)| name).collect();
+    let holds = |check| {
+        tally.checked(check) > 0
+            && tally.skipped(check) == 0
+            && tally.verdict_of(check) == Verdict::Pass
+    };
+    let parts = [
+        (Check::Commitment, "commitment"),
+        (Check::Cards, "cards"),
+        (Check::Play, "play"),
+        (Check::Payout, "payouts"),
+    ];
+    let mut held: Vec<&str> =
+        parts.into_iter().filter(|&(check, _)| holds(check)).map(|(_, name)| name).collect();
     let last = held.pop();
-    let held =
-        last.map(|last| if held.is_empty() { last.into() } else { format!("{} and {last}", joined(held, ", ")) });
-    let these = if rounds == 1 { "this round".into() } else { format!("all {}", counted(rounds, "round")) };
+    let held = last.map(|last| {
+        if held.is_empty() { last.into() } else { format!("{} and {last}", joined(held, ", ")) }
+    });
+    let these =
+        if rounds == 1 { "this round".into() } else { format!("all {}", counted(rounds, "round")) };
 
     let mut lines = Vec::new();
     match tally.findings().next() {
-        None => lines.push(format!("In {these}, the {} are as they should be.", held.unwrap_or_default())),
+        None => lines
+            .push(format!("In {these}, the {} are as they should be.", held.unwrap_or_default())),
         Some(first) => {
             let at = [
-                first.epoch.filter(|_| tally.counts.epochs > 1).map(|epoch| format!("epoch {epoch}")),
+                first
+                    .epoch
+                    .filter(|_| tally.counts.epochs > 1)
+                    .map(|epoch| format!("epoch {epoch}")),
                 first
                     .nonce
                     .filter(|_| rounds > 1 && first.fault.check != Check::Nonces)
@@ -169,21 +210,25 @@ fn summarise(tally: &Tally) -> Vec<String> {
             );
         }
     }
-    for (check, what, why) in
-        [(Check::Payout, "Money", "no payout was given"), (Check::Play, "Play", "only a run of cards was given")]
-    {
+    for (check, what, why) in [
+        (Check::Payout, "Money", "no payout was given"),
+        (Check::Play, "Play", "only a run of cards was given"),
+    ] {
         match tally.skipped(check) {
             0 => {}
             _ if tally.verdict() == Verdict::Fail => {}
             skipped if skipped == rounds => lines.push(format!("{what} was not checked: {why}.")),
-            skipped => lines.push(format!("{what} was not checked in {} of them: {why}.", grouped(skipped))),
+            skipped => lines
+                .push(format!("{what} was not checked in {} of them: {why}.", grouped(skipped))),
         }
     }
     if tally.starts_late && tally.verdict() == Verdict::Pass {
         lines.push("The record says that it starts after the protocol's first nonce, and nothing is known of the rounds before.".into());
     }
     if !tally.gaps.is_empty() && tally.verdict() == Verdict::Pass {
-        lines.push("The input has gaps, and nothing is known of the rounds that it leaves out.".into());
+        lines.push(
+            "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
+        );
     }
     lines
 }

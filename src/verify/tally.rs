@@ -110,7 +110,9 @@ impl Tally {
     pub fn merge(&mut self, other: Self) {
         for (check, theirs) in other.checks {
             let mine = self.checks.entry(check).or_default();
-            if mine.reason.is_none() || (theirs.worst == Verdict::Incomplete && mine.worst < theirs.worst) {
+            if mine.reason.is_none()
+                || (theirs.worst == Verdict::Incomplete && mine.worst < theirs.worst)
+            {
                 mine.reason = theirs.reason;
             }
             mine.checked += theirs.checked;
@@ -174,7 +176,8 @@ impl Tally {
 
     /// `idle` is the reason if nothing bore on the check.
     pub fn result(&self, id: Check, idle: &str) -> CheckResult {
-        let Count { checked, failed, worst, reason, .. } = self.checks.get(&id).cloned().unwrap_or_default();
+        let Count { checked, failed, worst, reason, .. } =
+            self.checks.get(&id).cloned().unwrap_or_default();
         let status = match worst {
             Verdict::Fail | Verdict::Overstated => Status::Fail,
             Verdict::Flag => Status::Flag,

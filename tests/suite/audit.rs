@@ -56,7 +56,8 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
     folder.put("capture.json", &*CAPTURE).put("plan.toml", format!("sha256 = '{hash}'\n{PLAN}"));
     let result = folder.check("audit capture.json --plan plan.toml --html page.html");
     let steps = |status: &str| {
-        let checks = result.0["checks"].as_array().unwrap().iter().filter(|check| check["status"] == status);
+        let checks =
+            result.0["checks"].as_array().unwrap().iter().filter(|check| check["status"] == status);
         checks
             .flat_map(|check| check["steps"].as_array().unwrap())
             .map(|step| step.as_u64().unwrap())
@@ -64,33 +65,50 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
     };
     // These epochs have no chain.
     assert_eq!((steps("pass").len(), steps("skipped")), (30, [2].into()));
-    let all = || CAPTURE.as_array().unwrap().iter().flat_map(|epoch| epoch["rounds"].as_array().unwrap());
-    let returned: f64 = all().map(|round| round["payout"].as_str().unwrap().parse::<f64>().unwrap()).sum();
+    let all =
+        || CAPTURE.as_array().unwrap().iter().flat_map(|epoch| epoch["rounds"].as_array().unwrap());
+    let returned: f64 =
+        all().map(|round| round["payout"].as_str().unwrap().parse::<f64>().unwrap()).sum();
     assert!(
-        (result.is("pass").0["totals"][0]["returned"].as_str().unwrap().parse::<f64>().unwrap() - returned).abs()
+        (result.is("pass").0["totals"][0]["returned"].as_str().unwrap().parse::<f64>().unwrap()
+            - returned)
+            .abs()
             < 1e-6
     );
-    result.counts("splits", all().filter(|round| round["hands"][1].is_object()).count(), 0).says("notes", "patterned");
+    result
+        .counts("splits", all().filter(|round| round["hands"][1].is_object()).count(), 0)
+        .says("notes", "patterned");
 
     let page = std::fs::read_to_string(folder.path("page.html")).unwrap();
     assert!(
-        ["Example Casino", "2026-01-02", &hash.to_string(), "bjverify audit capture.json --plan plan.toml"]
-            .iter()
-            .all(|words| page.contains(words))
+        [
+            "Example Casino",
+            "2026-01-02",
+            &hash.to_string(),
+            "bjverify audit capture.json --plan plan.toml"
+        ]
+        .iter()
+        .all(|words| page.contains(words))
     );
     assert!(
         page.matches("<svg").count() == 4
-            && !["<script", "http:", "https:", "src=", "href=", "NaN"].iter().any(|words| page.contains(words))
+            && !["<script", "http:", "https:", "src=", "href=", "NaN"]
+                .iter()
+                .any(|words| page.contains(words))
     );
 
     folder.run("convert capture.json -o converted.json");
-    folder.check("audit converted.json --plan plan.toml --quick").is("incomplete").finds("plan-hash", "--original");
+    folder
+        .check("audit converted.json --plan plan.toml --quick")
+        .is("incomplete")
+        .finds("plan-hash", "--original");
     folder
         .check("audit converted.json --plan plan.toml --quick --original capture.json")
         .is("pass")
         .has("plan-hash", "pass");
     let mut swapped: Value =
-        serde_json::from_str(&std::fs::read_to_string(folder.path("converted.json")).unwrap()).unwrap();
+        serde_json::from_str(&std::fs::read_to_string(folder.path("converted.json")).unwrap())
+            .unwrap();
     swapped[0]["rounds"][0]["note"] = json!("changed");
     folder
         .put("converted.json", swapped)
@@ -112,20 +130,36 @@ fn each_rule_catches_a_round_forged_against_it() {
     };
     let forgeries: [(&str, Pick, Forge); 14] = [
         ("soft-17", soft_17, |round| push(&mut round["dealer"], "4C")),
-        ("doubles", |round| round["actions"] == json!(["hit", "hit"]), |round| round["actions"][1] = json!("double")),
+        (
+            "doubles",
+            |round| round["actions"] == json!(["hit", "hit"]),
+            |round| round["actions"][1] = json!("double"),
+        ),
         (
             "peek",
             |round| round["actions"] == json!([]) && round["hands"][0]["payout"] == "0",
             |round| push(&mut round["actions"], "stand"),
         ),
-        ("surrender", |round| round["actions"] == json!(["stand"]), |round| round["actions"][0] = json!("surrender")),
-        ("splits", |round| round["actions"] == json!(["split"]), |round| push(&mut round["hands"][0]["cards"], "2C")),
+        (
+            "surrender",
+            |round| round["actions"] == json!(["stand"]),
+            |round| round["actions"][0] = json!("surrender"),
+        ),
+        (
+            "splits",
+            |round| round["actions"] == json!(["split"]),
+            |round| push(&mut round["hands"][0]["cards"], "2C"),
+        ),
         (
             "insurance-offer",
             |round| round["actions"] == json!(["stand"]),
             |round| round["bets"]["insurance"] = json!({"stake": "0.5"}),
         ),
-        ("naturals", |round| round["hands"][0]["payout"] == "2.5", |round| round["hands"][0]["payout"] = json!("2.2")),
+        (
+            "naturals",
+            |round| round["hands"][0]["payout"] == "2.5",
+            |round| round["hands"][0]["payout"] = json!("2.2"),
+        ),
         (
             "insurance",
             |round| round["actions"] == json!(["insurance"]),
@@ -136,19 +170,35 @@ fn each_rule_catches_a_round_forged_against_it() {
             |round| round["bets"]["perfect_pairs"]["payout"] == "7",
             |round| round["bets"]["perfect_pairs"]["payout"] = json!("6"),
         ),
-        ("21+3", |round| round["bets"]["21+3"]["payout"] == "5", |round| round["bets"]["21+3"]["payout"] = json!("0")),
+        (
+            "21+3",
+            |round| round["bets"]["21+3"]["payout"] == "5",
+            |round| round["bets"]["21+3"]["payout"] = json!("0"),
+        ),
         (
             "bets-at-deal",
             |round| round["actions"][0] == "hit",
             |round| round["bets"]["21+3"]["cards"] = round["hands"][0]["cards"].clone(),
         ),
         ("exchange-rate", |_| true, |round| round["bets"]["21+3"]["exchange_rate"] = json!("0.97")),
-        ("stakes", |round| round["stake"] == "10", |round| round["dealer"] = json!(["2", "2", "2", "2"])),
+        (
+            "stakes",
+            |round| round["stake"] == "10",
+            |round| round["dealer"] = json!(["2", "2", "2", "2"]),
+        ),
         ("plan-phases", |_| true, |round| round["phase"] = json!("high")),
     ];
     for (id, pick, forge) in forgeries {
         let mut forged = CAPTURE.clone();
-        forge(forged.as_array_mut().unwrap().iter_mut().flat_map(rounds).find(|round| pick(round)).expect(id));
+        forge(
+            forged
+                .as_array_mut()
+                .unwrap()
+                .iter_mut()
+                .flat_map(rounds)
+                .find(|round| pick(round))
+                .expect(id),
+        );
         audited(&forged, PLAN, "--quick").is("fail").has(id, "fail");
     }
 }
@@ -178,8 +228,11 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
     )
     .is("pass")
     .says("gaps", "restarted");
-    for elsewhere in ["epoch = 0\nnonces = '7-9'", "epoch = 1\nnonces = '7-8'", "epoch = 1\nnonces = '8-9'"] {
-        audited(&forged, &format!("[[gaps]]\n{elsewhere}\nreason = 'x'"), "--quick").fails("nonces", "7 to 9");
+    for elsewhere in
+        ["epoch = 0\nnonces = '7-9'", "epoch = 1\nnonces = '7-8'", "epoch = 1\nnonces = '8-9'"]
+    {
+        audited(&forged, &format!("[[gaps]]\n{elsewhere}\nreason = 'x'"), "--quick")
+            .fails("nonces", "7 to 9");
     }
     forged = CAPTURE.clone();
     forged[0]["paytable"]["21+3.flush"] = json!(6);
@@ -188,13 +241,20 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
     audited(&forged, PLAN, "--quick").is("incomplete").finds("paytable", "21+3.flush");
     let same_client = |seed| {
         with(
-            &run(&format!("deal --profile duel --server-seed {} --client-seed same", seed_for("duel", seed))).json(),
+            &run(&format!(
+                "deal --profile duel --server-seed {} --client-seed same",
+                seed_for("duel", seed)
+            ))
+            .json(),
             json!({"phase": "own"}),
         )
     };
     let reused = json!([same_client(1), same_client(2)]);
-    audited(&reused, "", "--quick").is("pass").says("notes", "reused, so predictable, in 1 epoch (1)");
-    audited(&reused, "[phases.own]\nchosen_client_seeds = true", "--quick").fails("client-seeds", "used before");
+    audited(&reused, "", "--quick")
+        .is("pass")
+        .says("notes", "reused, so predictable, in 1 epoch (1)");
+    audited(&reused, "[phases.own]\nchosen_client_seeds = true", "--quick")
+        .fails("client-seeds", "used before");
 }
 
 #[test]
@@ -231,13 +291,19 @@ fn unfair_schemes_and_impossible_rounds_are_caught() {
             .run(&format!("deal --profile deaf.toml --server-seed {SEED} --client-seed me"))
             .out,
     );
-    folder.check("audit deaf.json --profile deaf.toml --quick").is("flag").finds("client-seed-effect", "house alone");
+    folder
+        .check("audit deaf.json --profile deaf.toml --quick")
+        .is("flag")
+        .finds("client-seed-effect", "house alone");
     audited(&deal("float-literal", 1, ""), "[simulation]\nrounds = 500\nfair_rounds = 500", "")
         .is("flag")
         .has("real-shoes", "flag")
         .has("fair-rounds", "pass");
-    check("audit --quick", &json!({"profile": "float", "decks": 1, "nonce": 0, "hands": "KH KH", "dealer": "9C 9D"}))
-        .fails("deck-model", "2 times");
+    check(
+        "audit --quick",
+        &json!({"profile": "float", "decks": 1, "nonce": 0, "hands": "KH KH", "dealer": "9C 9D"}),
+    )
+    .fails("deck-model", "2 times");
 
     let mut baccarat = json!([
         deal("v1", 1, "--game baccarat --shoes 2 --bet tie"),
@@ -266,11 +332,16 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
     let mut reader = Reader::default();
     for epoch in 0..epochs {
         let candidate = |attempt: u64| {
-            let (server, client) = (format!("{run}-{epoch}-{attempt}").parse().unwrap(), "known".parse().unwrap());
+            let (server, client) =
+                (format!("{run}-{epoch}-{attempt}").parse().unwrap(), "known".parse().unwrap());
             let seeds = table.seed_pair(&server, &client).unwrap();
             let round = |nonce: Nonce| {
                 dealer
-                    .deal(nonce, &bjverify::core::traced_cards(&table.scheme, &seeds, nonce, 24, |_| {}), false)
+                    .deal(
+                        nonce,
+                        &bjverify::core::traced_cards(&table.scheme, &seeds, nonce, 24, |_| {}),
+                        false,
+                    )
                     .unwrap()
                     .remove(0)
             };
@@ -283,7 +354,9 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
             (header, (1..=26 + epoch % 3).map(round).collect::<Vec<Round>>())
         };
         let returned = |(_, rounds): &(Header, Vec<Round>)| {
-            rounds.iter().fold(bjverify::game::Fraction::ZERO, |sum, round| sum + &round.payout.as_ref().unwrap().value)
+            rounds.iter().fold(bjverify::game::Fraction::ZERO, |sum, round| {
+                sum + &round.payout.as_ref().unwrap().value
+            })
         };
         let (header, rounds) = (0..tries).map(candidate).min_by_key(returned).unwrap();
         let entries = rounds.iter().map(|round| reader.put(round, 0).unwrap()).collect();
@@ -293,17 +366,32 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
 }
 
 fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
-    let given = Given { profile: bjverify::profile::Profile::built_in("stake").ok(), ..Given::default() };
-    let plan = Plan::parse(&format!("[simulation]\nserver_seed = 'run {run}'\nrounds = 3000\nfair_rounds = 3000")).ok();
+    let given =
+        Given { profile: bjverify::profile::Profile::built_in("stake").ok(), ..Given::default() };
+    let plan = Plan::parse(&format!(
+        "[simulation]\nserver_seed = 'run {run}'\nrounds = 3000\nfair_rounds = 3000"
+    ))
+    .ok();
     let history = house(&given.table().unwrap(), run, epochs, tries);
     let options = bjverify::verify::Options { given, ..Default::default() };
     let cards = bjverify::verify::verify::<()>(&history, &options).unwrap().tally.verdict();
     (
         cards,
-        audit(&history, &Request { options, plan, claim: None, original: None, is_quick: false, arguments: &[] }, &())
-            .unwrap()
-            .report
-            .verdict,
+        audit(
+            &history,
+            &Request {
+                options,
+                plan,
+                claim: None,
+                original: None,
+                is_quick: false,
+                arguments: &[],
+            },
+            &(),
+        )
+        .unwrap()
+        .report
+        .verdict,
     )
 }
 
@@ -321,7 +409,8 @@ fn honest_houses_are_seldom_flagged() {
 #[test]
 #[ignore = "takes a minute; .ci/run includes it"]
 fn the_stated_rate_of_false_flags_holds() {
-    let flagged = (100..1100).filter(|&run| verdict_on_house(run, 20, 1).1 != Verdict::Pass).count();
+    let flagged =
+        (100..1100).filter(|&run| verdict_on_house(run, 20, 1).1 != Verdict::Pass).count();
     println!("{flagged} of 1,000 honest audits were flagged");
     assert!(flagged as f64 <= 1000.0 * bjverify::audit::FALSE_FLAG_RATE);
 }
@@ -331,7 +420,9 @@ fn a_plans_gaps_count_once_and_join_end_to_end() {
     let mut gapped = deal("duel", 1, "--shoes 8");
     rounds(&mut gapped).drain(3..5);
     let plan = |nonces: &[&str]| {
-        let gaps = nonces.iter().map(|nonces| format!("[[gaps]]\nepoch = 0\nnonces = '{nonces}'\nreason = 'lost'\n"));
+        let gaps = nonces
+            .iter()
+            .map(|nonces| format!("[[gaps]]\nepoch = 0\nnonces = '{nonces}'\nreason = 'lost'\n"));
         format!("rounds_per_epoch = 8\n{}", gaps.collect::<String>())
     };
     audited(&gapped, &plan(&["4", "3"]), "--quick").is("pass").says("gaps", "lost; lost");
@@ -344,24 +435,34 @@ fn a_plans_gaps_count_once_and_join_end_to_end() {
 #[test]
 fn a_plan_sees_a_phase_on_the_rounds_and_a_stake_only_where_one_is_given() {
     let labelled = |seed| {
-        let mut epoch =
-            run(&format!("deal --profile duel --server-seed {} --client-seed same --bet 21+3", seed_for("duel", seed)))
-                .json();
-        epoch["rounds"][0] = with(&epoch["rounds"][0], json!({"phase": "own", "stake": null, "payout": null}));
+        let mut epoch = run(&format!(
+            "deal --profile duel --server-seed {} --client-seed same --bet 21+3",
+            seed_for("duel", seed)
+        ))
+        .json();
+        epoch["rounds"][0] =
+            with(&epoch["rounds"][0], json!({"phase": "own", "stake": null, "payout": null}));
         epoch["rounds"][0]["hands"][0]["payout"] = Value::Null;
         epoch
     };
     let capture = json!([labelled(1), labelled(2)]);
-    audited(&capture, "[phases.own]\nchosen_client_seeds = true", "--quick").fails("client-seeds", "used before");
-    audited(&capture, "[phases.own]\nstake = 1", "--quick").is("incomplete").finds("plan-stakes", "give no stake");
+    audited(&capture, "[phases.own]\nchosen_client_seeds = true", "--quick")
+        .fails("client-seeds", "used before");
+    audited(&capture, "[phases.own]\nstake = 1", "--quick")
+        .is("incomplete")
+        .finds("plan-stakes", "give no stake");
 }
 
 #[test]
 fn a_claim_is_held_against_its_own_game_and_a_uniform_shuffle() {
-    let claimed = |seed, flags, claim| with(&deal("stake", seed, flags), json!({"claimed_rtp": claim}));
-    let capture = |at_baccarat| json!([claimed(1, "", "99.43%"), claimed(2, "--game baccarat", at_baccarat)]);
+    let claimed =
+        |seed, flags, claim| with(&deal("stake", seed, flags), json!({"claimed_rtp": claim}));
+    let capture =
+        |at_baccarat| json!([claimed(1, "", "99.43%"), claimed(2, "--game baccarat", at_baccarat)]);
     audited(&capture("98.9%"), "", "--quick --claim 99.4%").is("pass").counts("claim", 2, 0);
-    audited(&capture("99.43%"), "", "--quick").is("overstated").finds("claim", "if the assumed settings");
+    audited(&capture("99.43%"), "", "--quick")
+        .is("overstated")
+        .finds("claim", "if the assumed settings");
     assert_eq!(run("rtp --profile bcgame --claim 98%").code, 4);
     run("rtp --claim 0.48").is_refused("an edge of 0.48%");
 }
@@ -375,11 +476,14 @@ fn a_phase_is_not_guessed_for_a_gap_or_a_merged_record() {
             json!({"phase": phase, "rounds": nonces.iter().map(|&at| &dealt["rounds"][at]).collect::<Vec<_>>()}),
         )
     };
-    audited(&json!([part("A", &[0]), part("B", &[1, 2, 3])]), "[phases.A]\nrounds = 4", "--quick").is("incomplete");
-    let labelled =
-        [(0, "A"), (1, "B"), (3, "B")].map(|(at, phase)| with(&dealt["rounds"][at], json!({"phase": phase})));
+    audited(&json!([part("A", &[0]), part("B", &[1, 2, 3])]), "[phases.A]\nrounds = 4", "--quick")
+        .is("incomplete");
+    let labelled = [(0, "A"), (1, "B"), (3, "B")]
+        .map(|(at, phase)| with(&dealt["rounds"][at], json!({"phase": phase})));
     let plan = |rounds| {
-        format!("phases = {{ A.rounds = 1, B.rounds = {rounds} }}\n[[gaps]]\nepoch = 0\nnonces = 2\nreason = 'lost'")
+        format!(
+            "phases = {{ A.rounds = 1, B.rounds = {rounds} }}\n[[gaps]]\nepoch = 0\nnonces = 2\nreason = 'lost'"
+        )
     };
     let gapped = with(&dealt, json!({"rounds": labelled}));
     audited(&gapped, &plan(3), "--quick").is("pass").has("plan-phases", "skipped");

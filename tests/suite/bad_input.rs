@@ -14,10 +14,19 @@ fn wrong_flags_name_the_argument_and_the_cure() {
             format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"),
             "32 hex digits where 64 are due",
         ),
-        (format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"), "takes this seed: liqd"),
-        (format!("shoe --profile liqd --server-seed {LIQD_COMMITMENT} --client-seed me"), "looks like a commitment"),
+        (
+            format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"),
+            "takes this seed: liqd",
+        ),
+        (
+            format!("shoe --profile liqd --server-seed {LIQD_COMMITMENT} --client-seed me"),
+            "looks like a commitment",
+        ),
         ("commit --server-seed xyz".into(), "is not hex"),
-        (format!("shoe --server-seed {SEED} --client-seed {}", "x".repeat(65)), "1 to 64 printable characters"),
+        (
+            format!("shoe --server-seed {SEED} --client-seed {}", "x".repeat(65)),
+            "1 to 64 printable characters",
+        ),
         (format!("round --server-seed {SEED} --nonce 0 --cards 2C"), "--client-seed"),
         (format!("round {seeds} --cards 7H,1X"), "unknown card \"1X\""),
         (format!("round {seeds} --hand 7H,9H"), "hands and dealer go together"),
@@ -28,13 +37,20 @@ fn wrong_flags_name_the_argument_and_the_cure() {
         (format!("round {seeds} --cards 2C --decks 9"), "1 to 8"),
         (format!("round {seeds} --cards 2C --decks infinite"), "1 to 8"),
         (format!("round {seeds} --cards 2C --profile roulette"), "v1, liqd"),
-        (format!("round {seeds} --cards 2C --profile duel --game baccarat"), "deals only blackjack"),
         (
-            format!("deal --profile liqd --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --actions split"),
+            format!("round {seeds} --cards 2C --profile duel --game baccarat"),
+            "deals only blackjack",
+        ),
+        (
+            format!(
+                "deal --profile liqd --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --actions split"
+            ),
             "split is not allowed: 7H 9H against 10C may hit, stand, double",
         ),
         (
-            format!("deal --profile liqd --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --actions hit,stand"),
+            format!(
+                "deal --profile liqd --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --actions hit,stand"
+            ),
             "over before stand",
         ),
         ("round".into(), "nothing to check"),
@@ -58,18 +74,38 @@ fn wrong_records_name_the_place_and_the_cure() {
             epoch.replacen("\"payout\"", "\"payuot\"", 1),
             "rounds[0].hands[0]: unknown key \"payuot\"; did you mean \"payout\"?",
         ),
-        (epoch.replacen("\"dealer\": [", "\"dealer\": [\"1X\", ", 1), "rounds[0].dealer[0]: unknown card"),
-        (epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"nonce\": 1", 1), "duplicate key \"nonce\""),
         (
-            epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"extra\": {\"a\": [{\"b\": 1, \"\\u0062\": 2}]}", 1),
+            epoch.replacen("\"dealer\": [", "\"dealer\": [\"1X\", ", 1),
+            "rounds[0].dealer[0]: unknown card",
+        ),
+        (
+            epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"nonce\": 1", 1),
+            "duplicate key \"nonce\"",
+        ),
+        (
+            epoch.replacen(
+                "\"nonce\": 0",
+                "\"nonce\": 0, \"extra\": {\"a\": [{\"b\": 1, \"\\u0062\": 2}]}",
+                1,
+            ),
             "duplicate key \"b\"",
         ),
-        (epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"bets\": {\"21+3\": {}, \"21+3\": {}}", 1), "duplicate key"),
+        (
+            epoch.replacen(
+                "\"nonce\": 0",
+                "\"nonce\": 0, \"bets\": {\"21+3\": {}, \"21+3\": {}}",
+                1,
+            ),
+            "duplicate key",
+        ),
         (
             epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"bets\": {\"insurence\": {}}", 1),
             "did you mean \"insurance\"?",
         ),
-        (epoch.replacen("\"nonce\": 0", "\"nonce\": 18446744073709551616", 1), "not a whole number"),
+        (
+            epoch.replacen("\"nonce\": 0", "\"nonce\": 18446744073709551616", 1),
+            "not a whole number",
+        ),
         (epoch.replacen("\"nonce\": 0", "\"nonce\": -1", 1), "not a whole number"),
         (epoch.replacen("\"nonce\": 0,", "", 1), "no nonce"),
         (epoch.replacen("\"demo\"", "1234", 1), "client_seed: this must be text"),
@@ -109,7 +145,12 @@ fn past_each_limit_comes_a_refusal() {
 
     let folder = Folder::new();
     folder.put("huge.json", format!("[\n{}", " ".repeat(1 << 17)));
-    std::fs::File::options().write(true).open(folder.path("huge.json")).unwrap().set_len((1 << 30) + 1).unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(folder.path("huge.json"))
+        .unwrap()
+        .set_len((1 << 30) + 1)
+        .unwrap();
     folder.run("epoch huge.json").is_refused("limit of 1 GiB");
 }
 
@@ -134,10 +175,15 @@ fn a_records_text_stays_text() {
         "audit round.json --quick --plan plan.toml --html page.html",
     ] {
         let ran = folder.run(command);
-        assert!(!(ran.out + &ran.err).contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']), "{command}");
+        assert!(
+            !(ran.out + &ran.err).contains(['\u{1b}', '\u{7}', '\u{9b}', '\u{202e}']),
+            "{command}"
+        );
     }
     let page = std::fs::read_to_string(folder.path("page.html")).unwrap();
-    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains('\u{1b}'));
+    assert!(
+        page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains('\u{1b}')
+    );
     assert_eq!(folder.run("convert round.json").json()["client_seed"], nasty);
 
     // The lines that `--explain` prints run as they stand, and give what they say.
@@ -199,7 +245,8 @@ fn damaged_records_never_panic() {
         "\n",
         "é",
     ];
-    let sheet = "nonce,hands,dealer,actions,stake,payout\n0,8H 10C|8D 9S,10S 7H,split stand stand,1,3\n";
+    let sheet =
+        "nonce,hands,dealer,actions,stake,payout\n0,8H 10C|8D 9S,10S 7H,split stand stand,1,3\n";
     let archive = json!(crate::imports::stake_archive(1)[..3]);
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(7);
     let mut read_whole = 0;
@@ -216,12 +263,17 @@ fn damaged_records_never_panic() {
                 words.iter().map(|word| word.to_string()).collect::<Vec<_>>(),
                 chance.next_u32() as usize % words.len(),
             );
-            damaged[at] =
-                format!("{}{}", pieces[chance.next_u32() as usize % pieces.len()], &words[at][words[at].len() - 1..]);
+            damaged[at] = format!(
+                "{}{}",
+                pieces[chance.next_u32() as usize % pieces.len()],
+                &words[at][words[at].len() - 1..]
+            );
             let mut reader = Reader::default();
             if reader.read("damaged", damaged.concat().as_bytes(), None).is_ok() {
-                read_whole +=
-                    usize::from(bjverify::verify::verify::<()>(&reader.finish().unwrap(), &Default::default()).is_ok());
+                read_whole += usize::from(
+                    bjverify::verify::verify::<()>(&reader.finish().unwrap(), &Default::default())
+                        .is_ok(),
+                );
             }
         }
     }

@@ -4,7 +4,8 @@ use bjverify::core::*;
 
 #[test]
 fn every_spelling_of_a_card_is_read() {
-    for text in ["10C", "Tc", "♣10", "10♣", "C10", "10c", " 10♣\u{fe0f} ", "♣\u{fe0f}10", "♧T"] {
+    for text in ["10C", "Tc", "♣10", "10♣", "C10", "10c", " 10♣\u{fe0f} ", "♣\u{fe0f}10", "♧T"]
+    {
         assert_eq!(text.parse::<Seen>().unwrap().to_string(), "10C", "{text}");
     }
     assert_eq!(
@@ -18,25 +19,45 @@ fn every_spelling_of_a_card_is_read() {
 
 #[test]
 fn a_bare_rank_fits_any_suit_and_a_card_only_its_own() {
-    let fits = |one: &str, other: &str| one.parse::<Seen>().unwrap().fits(other.parse::<Seen>().unwrap());
+    let fits =
+        |one: &str, other: &str| one.parse::<Seen>().unwrap().fits(other.parse::<Seen>().unwrap());
     assert_eq!(
-        [fits("7", "7H"), fits("7H", "7"), fits("7H", "7H"), fits("7H", "7D"), fits("8", "7H"), fits("J", "Q")],
+        [
+            fits("7", "7H"),
+            fits("7H", "7"),
+            fits("7H", "7H"),
+            fits("7H", "7D"),
+            fits("8", "7H"),
+            fits("J", "Q")
+        ],
         [true, true, true, false, false, false]
     );
-    assert_eq!(["7H", "7"].map(|text| text.parse::<Seen>().unwrap().chance()), [1.0 / 52.0, 1.0 / 13.0]);
+    assert_eq!(
+        ["7H", "7"].map(|text| text.parse::<Seen>().unwrap().chance()),
+        [1.0 / 52.0, 1.0 / 13.0]
+    );
 }
 
 #[test]
 fn the_52_cards_have_their_ranks_and_places() {
     assert_eq!(Card::all().map(Card::index).collect::<Vec<_>>(), (0..52).collect::<Vec<_>>());
-    assert_eq!(Rank::all().map(Rank::value).collect::<Vec<_>>(), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10]);
-    assert_eq!([0, 1, 13, 14].map(|number| Rank::new(number).is_some()), [false, true, true, false]);
+    assert_eq!(
+        Rank::all().map(Rank::value).collect::<Vec<_>>(),
+        [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 10, 10, 10]
+    );
+    assert_eq!(
+        [0, 1, 13, 14].map(|number| Rank::new(number).is_some()),
+        [false, true, true, false]
+    );
 }
 
 #[test]
 fn words_are_rejected_exactly_at_the_edge() {
     // 2³² mod 52 is 48, so the last even word is 4,294,967,247.
-    assert_eq!([4_294_967_247, 4_294_967_248].map(|word| Reduce::Modulo.apply(word, 52)), [Some(51), None]);
+    assert_eq!(
+        [4_294_967_247, 4_294_967_248].map(|word| Reduce::Modulo.apply(word, 52)),
+        [Some(51), None]
+    );
     // 2³² mod 3 is 1, so only a product whose low half is 0 is rejected.
     assert_eq!([0, 2_863_311_531].map(|word| Reduce::Lemire.apply(word, 3)), [None, Some(2)]);
     assert_eq!([0, u32::MAX].map(|word| Reduce::Scale.apply(word, 3)), [Some(0), Some(2)]);
@@ -53,11 +74,22 @@ fn decks_keep_their_names_and_orders() {
         ("by rank from A HDCS", "AH AD"),
     ] {
         let deck: Deck = name.parse().unwrap();
-        assert_eq!((deck.to_string(), format!("{} {}", deck.0[0], deck.0[1])), (name.into(), start.into()));
+        assert_eq!(
+            (deck.to_string(), format!("{} {}", deck.0[0], deck.0[1])),
+            (name.into(), start.into())
+        );
     }
-    let listed = Card::all().collect::<Vec<_>>().iter().rev().map(Card::to_string).collect::<Vec<_>>().join(" ");
+    let listed = Card::all()
+        .collect::<Vec<_>>()
+        .iter()
+        .rev()
+        .map(Card::to_string)
+        .collect::<Vec<_>>()
+        .join(" ");
     assert_eq!(listed.parse::<Deck>().unwrap().to_string(), listed);
-    for wrong in ["by suit CDHH", "by suit CDH", "by colour CDHS", "AS KS", &listed.replace("KS", "AS")] {
+    for wrong in
+        ["by suit CDHH", "by suit CDH", "by colour CDHS", "AS KS", &listed.replace("KS", "AS")]
+    {
         assert!(wrong.parse::<Deck>().is_err(), "{wrong}");
     }
     assert_eq!(
@@ -71,7 +103,13 @@ fn a_message_has_each_field_at_most_once() {
     let message: Message = "bj/{nonce}-{client}:{counter}!".parse().unwrap();
     assert_eq!(message.text(&"me".parse().unwrap(), 7, 12), "bj/7-me:12!");
     assert_eq!(message.to_string(), "bj/{nonce}-{client}:{counter}!");
-    for wrong in ["{client}{client}", "{seed}", "{nonce", &"x".repeat(257), &format!("{}{{nonce}}", "x".repeat(250))] {
+    for wrong in [
+        "{client}{client}",
+        "{seed}",
+        "{nonce",
+        &"x".repeat(257),
+        &format!("{}{{nonce}}", "x".repeat(250)),
+    ] {
         assert!(wrong.parse::<Message>().is_err(), "{wrong}");
     }
 }
@@ -83,9 +121,13 @@ fn hex_is_read_as_people_paste_it_and_text_is_left_alone() {
         (seed.bytes(Encoding::Hex).unwrap(), seed.bytes(Encoding::Text).unwrap()),
         (vec![0xab, 1], b" 0XaB01 ".to_vec())
     );
-    assert_eq!([4096, 4097].map(|length| "x".repeat(length).parse::<ClientSeed>().is_ok()), [true, false]);
+    assert_eq!(
+        [4096, 4097].map(|length| "x".repeat(length).parse::<ClientSeed>().is_ok()),
+        [true, false]
+    );
     // FIPS 180's first example.
-    let abc: Commitment = "BA7816BF8F01CFEA414140DE5DAE2223B00361A396177A9CB410FF61F20015AD".parse().unwrap();
+    let abc: Commitment =
+        "BA7816BF8F01CFEA414140DE5DAE2223B00361A396177A9CB410FF61F20015AD".parse().unwrap();
     assert_eq!(
         ["abc", "616263", "abd"].map(|seed| seed.parse::<ServerSeed>().unwrap().opens(&abc)),
         [Some(Encoding::Text), Some(Encoding::Hex), None]

@@ -22,7 +22,8 @@ fn a_wrong_vector_names_the_first_place_that_differs() {
     one(json!({"draws": [{"word": 1, "below": 416, "number": 1}]})).fails("stream", "draw 0");
     one(json!({"actions": "hit", "stake": "1", "payout": "1"})).fails("payout", "");
     one(json!({"cards": null})).is("incomplete");
-    check("vectors", &json!([{"record": example_round(), "expect": "fail"}])).fails("forgeries", "gives pass");
+    check("vectors", &json!([{"record": example_round(), "expect": "fail"}]))
+        .fails("forgeries", "gives pass");
 }
 
 #[test]
@@ -42,12 +43,18 @@ fn emitted_vectors_include_a_rejected_word() {
 fn commit_prints_checks_and_makes_seeds() {
     let commit = format!("commit --profile liqd --server-seed {LIQD_SEED}");
     assert_eq!(run(&commit).out, format!("{LIQD_COMMITMENT}\n"));
-    assert_eq!([LIQD_COMMITMENT, SEED].map(|given| run(&format!("{commit} --commitment {given}")).code), [0, 1]);
+    assert_eq!(
+        [LIQD_COMMITMENT, SEED].map(|given| run(&format!("{commit} --commitment {given}")).code),
+        [0, 1]
+    );
     let [one, other] = [0, 1].map(|_| run("commit --new --profile liqd --json").json());
     assert_ne!(one["server_seed"], other["server_seed"]);
     assert_eq!(
-        run(&format!("commit --profile liqd --server-seed {} --commitment {}", one["server_seed"], one["commitment"])
-            .replace('"', ""))
+        run(&format!(
+            "commit --profile liqd --server-seed {} --commitment {}",
+            one["server_seed"], one["commitment"]
+        )
+        .replace('"', ""))
         .code,
         0
     );
@@ -56,18 +63,28 @@ fn commit_prints_checks_and_makes_seeds() {
 #[test]
 fn shoe_marks_the_burn_and_the_cut_card() {
     let shoe = format!("shoe --decks 8 --server-seed {} --client-seed demo", "ab".repeat(32));
-    assert_eq!(run(&format!("{shoe} --count 4 --json")).json()["cards"], json!(["KD", "4D", "QC", "10C"]));
+    assert_eq!(
+        run(&format!("{shoe} --count 4 --json")).json()["cards"],
+        json!(["KD", "4D", "QC", "10C"])
+    );
     let text = run(&shoe).out;
-    assert!(text.contains("0  KD  (burn)\n    1  4D  QC  10C") && text.contains("(cut card)\n  312  "), "{text}");
+    assert!(
+        text.contains("0  KD  (burn)\n    1  4D  QC  10C") && text.contains("(cut card)\n  312  "),
+        "{text}"
+    );
     // A king burns ten more, and 95% of 416 is 395.
     let baccarat = run(&format!("{shoe} --game baccarat --json")).json();
     assert_eq!([&baccarat["burn"], &baccarat["cut"]], [11, 395]);
-    assert_eq!(run(&format!("{shoe} --nonce 90910 --count 2 --json")).json()["cards"], json!(["10C", "4D"]));
+    assert_eq!(
+        run(&format!("{shoe} --nonce 90910 --count 2 --json")).json()["cards"],
+        json!(["10C", "4D"])
+    );
 }
 
 #[test]
 fn an_explanation_numbers_the_words_of_each_digest() {
-    let text = run(&format!("shoe --server-seed {SEED} --client-seed demo --count 2 --explain")).out;
+    let text =
+        run(&format!("shoe --server-seed {SEED} --client-seed demo --count 2 --explain")).out;
     let (digest, _) = text.rsplit_once("\n    word 0 is ").unwrap();
     let digest = digest.rsplit_once("= ").unwrap().1;
     assert!(text.contains(&format!("word 0 is {}", &digest[..8])), "{text}");
@@ -77,7 +94,9 @@ fn an_explanation_numbers_the_words_of_each_digest() {
 #[test]
 fn deal_gives_the_audits_worked_rounds() {
     let flags = "--server-seed 462b3034c052f3b381faf7a9df8786c2 --client-seed audit9d3a9fbe9f01 --nonce 25 --actions split,double,double";
-    let dealt = run(&format!("deal --profile liqd {flags} --stake 0.10 --bet perfect_pairs --bet 21+3")).json();
+    let dealt =
+        run(&format!("deal --profile liqd {flags} --stake 0.10 --bet perfect_pairs --bet 21+3"))
+            .json();
     assert_eq!(dealt["rounds"][0]["payout"], "4.6");
     check("epoch", &dealt).is("pass");
     check("round", &dealt).is("pass");
@@ -85,15 +104,22 @@ fn deal_gives_the_audits_worked_rounds() {
 
 #[test]
 fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
-    let forged = with(&example_round(), json!({"hands": "7H 9D 5H", "id": "bet-7", "time": "noon"})).to_string();
+    let forged =
+        with(&example_round(), json!({"hands": "7H 9D 5H", "id": "bet-7", "time": "noon"}))
+            .to_string();
     let text = feed("round -", &forged).out;
-    assert!(text.starts_with("FAIL: The player's second card is recorded as 9♦, but the seeds give 9♥"), "{text}");
+    assert!(
+        text.starts_with("FAIL: The player's second card is recorded as 9♦, but the seeds give 9♥"),
+        "{text}"
+    );
     assert!(
         text.contains("Player    7♥ 9♦ 5♥")
             && text.contains("recorded  7♥  10♣ 9♦  J♥  5♥\n  expected  7♥  10♣ 9♥  J♥  5♥\n                    ^"),
         "{text}"
     );
-    assert!(!text.contains('\u{1b}') && feed("round - --color always", &forged).out.contains('\u{1b}'));
+    assert!(
+        !text.contains('\u{1b}') && feed("round - --color always", &forged).out.contains('\u{1b}')
+    );
     assert_eq!(feed("round - --quiet", &forged).out, "");
     let finding = feed("round - --json", &forged).json()["findings"][0].clone();
     assert_eq!(
@@ -109,8 +135,10 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
         "{unpaid}"
     );
     let mut epoch = example_epoch();
-    epoch["rounds"][1] =
-        with(&epoch["rounds"][1], json!({"payout": null, "hands": [epoch["rounds"][1]["hands"][0]["cards"]]}));
+    epoch["rounds"][1] = with(
+        &epoch["rounds"][1],
+        json!({"payout": null, "hands": [epoch["rounds"][1]["hands"][0]["cards"]]}),
+    );
     check("epoch", &epoch)
         .is("pass")
         .says("summary", "Money was not checked in 1 of them")
@@ -120,9 +148,13 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
 #[test]
 fn a_failed_verdict_survives_a_closed_pipe() {
     let folder = Folder::new();
-    folder.put("forged.json", with(&deal("duel", 1, "--shoes 200"), json!({"client_seed": "other"})));
+    folder
+        .put("forged.json", with(&deal("duel", 1, "--shoes 200"), json!({"client_seed": "other"})));
     for format in ["--json", ""] {
-        let ran = shell(&format!("(sleep 0.1; bjverify epoch forged.json {format}) | true"), &folder.path(""));
+        let ran = shell(
+            &format!("(sleep 0.1; bjverify epoch forged.json {format}) | true"),
+            &folder.path(""),
+        );
         assert_eq!((ran.code, ran.err.as_str()), (1, ""));
     }
 }

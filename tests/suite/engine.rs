@@ -7,8 +7,9 @@ use bjverify::profile::{Origin, Settings};
 use bjverify::text::joined;
 
 fn cards(text: &str) -> Vec<Card> {
-    let suited =
-        text.split(' ').map(|card| if card.ends_with(['C', 'D', 'H', 'S']) { card.into() } else { format!("{card}C") });
+    let suited = text.split(' ').map(|card| {
+        if card.ends_with(['C', 'D', 'H', 'S']) { card.into() } else { format!("{card}C") }
+    });
     suited.map(|card| card.parse::<Seen>().unwrap().card().unwrap()).collect()
 }
 
@@ -86,24 +87,44 @@ fn each_rule_key_changes_the_round_as_it_should() {
         ("", "2 9 2 2 3", "hit", "2 2 3 v 9 2 = 0: hit stand"),
         // The same split of fours, with 7, 6 and 5 to come, at four kinds of table.
         ("", "4 10 4 7 7 6 5", "split hit stand stand", "4 7 6|4 5 v 10 7 = push lose"),
-        ("split_deal=together", "4 10 4 7 7 6 5", "split hit stand stand", "4 7 5|4 6 v 10 7 = lose lose"),
+        (
+            "split_deal=together",
+            "4 10 4 7 7 6 5",
+            "split hit stand stand",
+            "4 7 5|4 6 v 10 7 = lose lose",
+        ),
         (
             "split_deal=together split_plays_first=second",
             "4 10 4 7 7 6 5",
             "split hit stand stand",
             "4 7|4 6 5 v 10 7 = lose lose",
         ),
-        ("split_deal=together_reversed", "4 10 4 7 7 6 5", "split hit stand stand", "4 6 5|4 7 v 10 7 = lose lose"),
+        (
+            "split_deal=together_reversed",
+            "4 10 4 7 7 6 5",
+            "split hit stand stand",
+            "4 6 5|4 7 v 10 7 = lose lose",
+        ),
         ("", "K 9 Q 9 J 10 2", "split split split", "K 2|10|J|Q v 9 9 = 0: hit stand double"),
         ("", "K 9 Q 9 2 J 3", "split stand split", "K 2|Q 3|J v 9 9 = 1: hit stand double"),
-        ("split_deal=together", "K 9 Q 9 2 J 3 4", "split stand split", "K 2|Q 3|J 4 v 9 9 = 1: hit stand double"),
+        (
+            "split_deal=together",
+            "K 9 Q 9 2 J 3 4",
+            "split stand split",
+            "K 2|Q 3|J 4 v 9 9 = 1: hit stand double",
+        ),
         (
             "split_deal=together_reversed",
             "K 9 Q 9 J 2 3 4",
             "split stand split",
             "K 2|Q 4|J 3 v 9 9 = 1: hit stand double",
         ),
-        ("split_plays_first=second", "K 9 Q 9 J 2 3", "split split stand", "K|Q 3|J 2 v 9 9 = 1: hit stand double"),
+        (
+            "split_plays_first=second",
+            "K 9 Q 9 J 2 3",
+            "split split stand",
+            "K|Q 3|J 2 v 9 9 = 1: hit stand double",
+        ),
         ("max_hands=3", "K 9 Q 9 J 10", "split split", "K 10|J|Q v 9 9 = 0: hit stand double"),
         ("", "K 5 Q 5 5 K 9 9", "split hit stand", "K 5 K|Q 9 v 5 5 9 = bust push"),
         ("", "K 5 Q 5 5 K 5 K", "split hit hit", "K 5 K|Q 5 K v 5 5 = bust bust"),
@@ -133,9 +154,11 @@ fn the_banker_follows_the_whole_tableau() {
     let card = |points: usize| Card::of_value(if points == 0 { 10 } else { points as u8 });
     for (player, banker, third) in (0..1000).map(|n| (n / 100, n / 10 % 10, n % 10)) {
         let shoe = [card(player), card(banker), card(0), card(0), card(third), card(third)];
-        let round = baccarat::Round::play(Deal::Alternate, &mut Run { cards: &shoe, next: 0 }).unwrap();
+        let round =
+            baccarat::Round::play(Deal::Alternate, &mut Run { cards: &shoe, next: 0 }).unwrap();
         let goes_on = player < 8 && banker < 8;
-        let banker_draws = goes_on && tableau[banker].as_bytes()[if player <= 5 { third } else { 10 }] == b'D';
+        let banker_draws =
+            goes_on && tableau[banker].as_bytes()[if player <= 5 { third } else { 10 }] == b'D';
         assert_eq!(
             [round.player.cards().len(), round.banker.cards().len()],
             [2 + usize::from(goes_on && player <= 5), 2 + usize::from(banker_draws)]
@@ -183,7 +206,9 @@ fn baccarat_bets_have_their_categories() {
         ("K K Q Q K 3", "banker=win"),
         ("K K 8 9", "banker=win banker_bonus=natural"),
     ] {
-        let round = baccarat::Round::play(Deal::Alternate, &mut Run { cards: &cards(shoe), next: 0 }).unwrap();
+        let round =
+            baccarat::Round::play(Deal::Alternate, &mut Run { cards: &cards(shoe), next: 0 })
+                .unwrap();
         let ends = Bet::ALL
             .iter()
             .map(|&bet| (bet, bet.at_baccarat(&round)))

@@ -38,7 +38,11 @@ fn slips_with_the_commitment() {
     check("round", &v1(json!({}))).is("pass");
     hinted("", &v1(json!({"server_seed": commitment()})), "commitment-as-seed");
     assert_eq!(
-        hinted("", &v1(json!({"server_seed": commitment(), "commitment": seed()})), "seed-and-commitment-swapped"),
+        hinted(
+            "",
+            &v1(json!({"server_seed": commitment(), "commitment": seed()})),
+            "seed-and-commitment-swapped"
+        ),
         0
     );
     let hash = |text: String| bjverify::core::Hash::Sha256.of(text.as_bytes()).to_string();
@@ -53,20 +57,34 @@ fn slips_with_the_commitment() {
         0
     );
     assert_eq!(
-        hinted("", &with(&example_round(), json!({"server_seed": LIQD_SEED.to_uppercase()})), "seed-spelling"),
+        hinted(
+            "",
+            &with(&example_round(), json!({"server_seed": LIQD_SEED.to_uppercase()})),
+            "seed-spelling"
+        ),
         0
     );
     // The public commitment as the key, and the next nonce, give these cards from place 0.
     assert_eq!(hinted("", &v1(json!({"cards": "JD 6D 3C 7H"})), "commitment-as-key"), 3);
     assert_eq!(hinted("", &v1(json!({"cards": "AS AC KD 7S"})), "nearby-nonce"), 0);
-    let swapped = v1(json!({"server_seed": commitment(), "commitment": seed(), "cards": "KD 4D QC 10C"}));
+    let swapped =
+        v1(json!({"server_seed": commitment(), "commitment": seed(), "cards": "KD 4D QC 10C"}));
     assert_eq!(check("round", &swapped).0["hints"].as_array().unwrap().len(), 1);
 }
 
 #[test]
 fn slips_with_the_client_seed_and_the_nonce() {
-    for client in ["audita6d2fe11bb1f ", "audita6d2fe1lbb1f", "Audita6d2fe11bb1f", "\u{430}udita6d2fe11bb1f"] {
-        assert_eq!(hinted("", &with(&example_round(), json!({"client_seed": client})), "client-seed-spelling"), 0);
+    for client in
+        ["audita6d2fe11bb1f ", "audita6d2fe1lbb1f", "Audita6d2fe11bb1f", "\u{430}udita6d2fe11bb1f"]
+    {
+        assert_eq!(
+            hinted(
+                "",
+                &with(&example_round(), json!({"client_seed": client})),
+                "client-seed-spelling"
+            ),
+            0
+        );
     }
     assert_eq!(hinted("", &with(&example_round(), json!({"nonce": 1})), "nearby-nonce"), 0);
     let stake = dealt("stake", "");
@@ -81,7 +99,8 @@ fn slips_with_the_client_seed_and_the_nonce() {
         ),
         3
     );
-    run(&format!("round --server-seed demo --client-seed {SEED} --nonce 0 --cards 2C")).is_refused("swapped");
+    run(&format!("round --server-seed demo --client-seed {SEED} --nonce 0 --cards 2C"))
+        .is_refused("swapped");
 
     let searched = check("round", &with(&dealt("duel", "--nonce 321"), json!({"nonce": null})));
     searched
@@ -95,13 +114,28 @@ fn slips_with_the_client_seed_and_the_nonce() {
 #[test]
 fn another_profile_deck_count_deal_order_rule_or_rounding() {
     let bare = |round: &Value| with(round, json!({"profile": null, "decks": null, "rules": null}));
-    assert_eq!(hinted("--profile duel", &with(&bare(&dealt("stake", "")), json!({"commitment": null})), "profile"), 3);
+    assert_eq!(
+        hinted(
+            "--profile duel",
+            &with(&bare(&dealt("stake", "")), json!({"commitment": null})),
+            "profile"
+        ),
+        3
+    );
     assert_eq!(hinted("--profile liqd", &bare(&dealt("liqd", "--decks 6")), "decks"), 0);
     assert_eq!(hinted("--profile duel", &bare(&dealt("duel", "--rule deal=pairs")), "deal"), 0);
     let unseeded = |more| with(&json!({"profile": "duel", "nonce": 0, "stake": "0.07"}), more);
     hinted("", &unseeded(json!({"hands": "10H 8D", "dealer": "6C AH 4S"})), "table-rule");
-    hinted("", &unseeded(json!({"hands": "AH KD", "dealer": "6C 2H", "payout": "0.17"})), "rounding");
-    hinted("", &unseeded(json!({"hands": "5H 6D KS", "dealer": "10C 9H", "payout": "0.28"})), "doubled");
+    hinted(
+        "",
+        &unseeded(json!({"hands": "AH KD", "dealer": "6C 2H", "payout": "0.17"})),
+        "rounding",
+    );
+    hinted(
+        "",
+        &unseeded(json!({"hands": "5H 6D KS", "dealer": "10C 9H", "payout": "0.28"})),
+        "doubled",
+    );
 }
 
 #[test]
@@ -112,20 +146,29 @@ fn what_was_only_assumed_is_no_failure() {
         ("float", "--rule key=hex --rule committed=hex", "--rule committed=hex --rule key=hex"),
         ("stake", "--rule split_deal=in_turn --rule split_listed_first=second", "--rule split_"),
     ] {
-        let mut silent =
-            with(&deal(profile, 1, &format!("--shoes 300 {flags}")), json!({"decks": null, "rules": null}));
+        let mut silent = with(
+            &deal(profile, 1, &format!("--shoes 300 {flags}")),
+            json!({"decks": null, "rules": null}),
+        );
         silent["profile"] = if cure.contains("profile") { Value::Null } else { json!(profile) };
         let result = check("epoch", &silent);
         result.is("incomplete").says("hints", cure);
         let command = result.0["hints"][0]["command"].as_str().unwrap();
-        assert_eq!(feed(command.strip_prefix("bjverify ").unwrap(), silent.to_string()).code, 0, "{command}");
+        assert_eq!(
+            feed(command.strip_prefix("bjverify ").unwrap(), silent.to_string()).code,
+            0,
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn identify_names_a_built_in_profile_or_asks_for_more_cards() {
-    let identify =
-        |cards: &str| run(&format!("identify --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --json {cards}"));
+    let identify = |cards: &str| {
+        run(&format!(
+            "identify --server-seed {LIQD_SEED} --client-seed {LIQD_CLIENT} --json {cards}"
+        ))
+    };
     let found = identify("--hand 7H,9H,5H --dealer 10C,JH --nonce 0");
     let first = &found.json()["matches"][0];
     assert_eq!(
@@ -156,7 +199,10 @@ fn identify_writes_a_profile_under_which_other_nonces_verify() {
         .max_by_key(|round| round.to_string().len())
         .unwrap()
         .clone();
-    folder.put("round.json", with(&with(&epoch, json!({"rounds": null, "profile": null, "decks": null})), longest));
+    folder.put(
+        "round.json",
+        with(&with(&epoch, json!({"rounds": null, "profile": null, "decks": null})), longest),
+    );
     let found = folder.run("identify round.json --decks 3");
     assert!(found.code == 0 && found.out.contains("by chance"), "{found:?}");
     folder.put("found.toml", found.out).check("epoch epoch.json --profile found.toml").is("pass");
@@ -164,7 +210,9 @@ fn identify_writes_a_profile_under_which_other_nonces_verify() {
 
 #[test]
 fn slips_in_writing_a_round_down() {
-    let unseeded = |more| with(&json!({"profile": "duel", "nonce": 0, "dealer": "10C 9H", "stake": "2"}), more);
+    let unseeded = |more| {
+        with(&json!({"profile": "duel", "nonce": 0, "dealer": "10C 9H", "stake": "2"}), more)
+    };
     for (id, round) in [
         ("total-stake", json!({"hands": "5H 6D KS", "actions": "double", "payout": "4"})),
         ("profit-as-payout", json!({"hands": "KH KS", "payout": "2"})),
@@ -185,7 +233,11 @@ fn slips_in_writing_a_round_down() {
         assert_eq!(hinted("", &with(&example_round(), order), "card-order"), 0);
     }
     assert_eq!(
-        hinted("", &with(&example_round(), json!({"client_seed": "audita6d2fellbblf"})), "client-seed-spelling"),
+        hinted(
+            "",
+            &with(&example_round(), json!({"client_seed": "audita6d2fellbblf"})),
+            "client-seed-spelling"
+        ),
         0
     );
     let foreign = with(&dealt("liqd", "--rule byte_order=little"), json!({"rules": null}));
@@ -196,7 +248,8 @@ fn slips_in_writing_a_round_down() {
 fn a_supplied_seed_that_fits_nothing_is_the_headline_and_gets_its_hint() {
     let (dealt, folder) = (deal("stake", 1, ""), Folder::new());
     folder.put("sealed.json", with(&dealt, json!({"server_seed": null})));
-    let (seed, commitment) = (seed_for("stake", 1).to_uppercase(), dealt["commitment"].as_str().unwrap());
+    let (seed, commitment) =
+        (seed_for("stake", 1).to_uppercase(), dealt["commitment"].as_str().unwrap());
     for (seed, id) in [(&*seed, "seed-spelling"), (commitment, "commitment-as-seed")] {
         let result = folder.check(&format!("epoch sealed.json --server-seed {seed}"));
         result.is("incomplete").finds("commitment", "fits no commitment").says("hints", id);
@@ -214,7 +267,8 @@ fn an_assumed_price_or_rounding_is_found_from_the_rounds_payout_alone() {
         ),
         ("float", "--stake 0.000003 --rule rounding=down:0.000001", "rounding=down:0.000001"),
     ] {
-        let mut silent = with(&deal(profile, 1, &format!("--shoes 300 {flags}")), json!({"rules": null}));
+        let mut silent =
+            with(&deal(profile, 1, &format!("--shoes 300 {flags}")), json!({"rules": null}));
         let bets = rounds(&mut silent).iter_mut().filter_map(|round| round["bets"].as_object_mut());
         bets.flat_map(|bets| bets.values_mut()).for_each(|bet| bet["payout"] = Value::Null);
         check("epoch", &silent).is("incomplete").says("hints", cure);

@@ -67,8 +67,10 @@ fn numbers(cards: &Value) -> Vec<usize> {
 pub fn stake_archive(seed: u64) -> Vec<Value> {
     let epoch = deal("stake", seed, "--shoes 40");
     let row = |round: &Value| {
-        let (actions, doubled) =
-            (round["actions"].to_string().replace("no_insurance", "noInsurance"), round["hands"][0]["doubled"] == true);
+        let (actions, doubled) = (
+            round["actions"].to_string().replace("no_insurance", "noInsurance"),
+            round["hands"][0]["doubled"] == true,
+        );
         let offered = actions.contains("noInsurance").then_some(false);
         let state = json!({"_hole": numbers(&round["dealer"])[1], "dealer": [{"cards": numbers(&round["dealer"]), "actions": ["deal"]}],
                            "player": [{"cards": numbers(&round["hands"][0]["cards"]), "actions": serde_json::from_str::<Value>(&actions).unwrap()}], "insurance": offered});
@@ -92,18 +94,28 @@ fn stake_archives_of_both_layouts_merge_by_seed_pair() {
     let (folder, first, second) = (Folder::new(), stake_archive(1), stake_archive(2));
     let wrapped = |bet: &Value| json!({"id": "outer", "store_id": "s", "user_id": "private-user", "data": bet});
     let slot = json!({"type": "thirdparty", "gameName": "Blackjack", "amount": {"odd": true}});
+    folder.put("a.json", json!(first[..30])).put(
+        "b.json",
+        json!(first[20..].iter().chain(&second).chain([&slot]).map(wrapped).collect::<Vec<_>>()),
+    );
     folder
-        .put("a.json", json!(first[..30]))
-        .put("b.json", json!(first[20..].iter().chain(&second).chain([&slot]).map(wrapped).collect::<Vec<_>>()));
-    folder.put("seeds.txt", format!("{}\r\n\r\n{}\r\n", seed_for("stake", 2), seed_for("stake", 1)));
+        .put("seeds.txt", format!("{}\r\n\r\n{}\r\n", seed_for("stake", 2), seed_for("stake", 1)));
     let result = folder.check("epoch . --seeds seeds.txt");
-    assert_eq!((&result.is("pass").0["profile"], result.0["epochs"].as_array().unwrap().len()), (&json!("stake"), 2));
+    assert_eq!(
+        (&result.is("pass").0["profile"], result.0["epochs"].as_array().unwrap().len()),
+        (&json!("stake"), 2)
+    );
     folder.check("epoch a.json b.json").is("incomplete").has("play", "pass").has("payout", "pass");
     folder.check("epoch b.json --seeds seeds.txt").is("incomplete").finds("nonces", "1 to 20");
     for command in ["epoch", "epoch --json", "convert", "audit --quick --json --html page.html"] {
         let ran = folder.run(&format!("{command} a.json b.json --seeds seeds.txt"));
-        let all = ran.out + &ran.err + &std::fs::read_to_string(folder.path("page.html")).unwrap_or_default();
-        assert!(ran.code == 0 && !all.contains("192.0.2") && !all.contains("private-user"), "{command}");
+        let all = ran.out
+            + &ran.err
+            + &std::fs::read_to_string(folder.path("page.html")).unwrap_or_default();
+        assert!(
+            ran.code == 0 && !all.contains("192.0.2") && !all.contains("private-user"),
+            "{command}"
+        );
     }
     folder.run("convert a.json b.json --seeds seeds.txt --lines -o all.jsonl");
     assert_eq!(folder.check("epoch all.jsonl").is("pass").0["counts"], result.0["counts"]);
@@ -112,8 +124,10 @@ fn stake_archives_of_both_layouts_merge_by_seed_pair() {
 #[test]
 fn stake_baccarat_is_counted_as_unchecked() {
     let mut archive = stake_archive(1);
-    archive[3] =
-        with(&archive[3], json!({"gameName": "baccarat", "stateBlackjack": null, "stateBaccarat": {"cards": [1]}}));
+    archive[3] = with(
+        &archive[3],
+        json!({"gameName": "baccarat", "stateBlackjack": null, "stateBaccarat": {"cards": [1]}}),
+    );
     check(&format!("epoch --server-seed {}", seed_for("stake", 1)), &json!(archive))
         .is("incomplete")
         .finds("cards", "baccarat")
@@ -133,7 +147,8 @@ fn a_stake_split_gives_each_hand_its_own_decisions() {
             )]),
         )
     };
-    let loses = json!({"cards": [49, 0], "value": 13, "actions": ["deal", "insurance", "split", "stand"]});
+    let loses =
+        json!({"cards": [49, 0], "value": 13, "actions": ["deal", "insurance", "split", "stand"]});
     archive(loses.clone(), 0.25, 0.2).has("play", "pass").has("payout", "pass");
     archive(loses, 0.25, 0.25).fails("payout", "too much");
 }
@@ -141,22 +156,29 @@ fn a_stake_split_gives_each_hand_its_own_decisions() {
 #[test]
 fn a_blackjack_bet_cannot_hide_under_another_type() {
     let bet = stake_archive(1).into_iter().find(|bet| bet["gameName"] == "blackjack").unwrap();
-    feed("epoch -", json!([with(&json!({"type": "slide"}), with(&bet, json!({"type": null})))]).to_string())
-        .is_refused("\"casino\"");
+    feed(
+        "epoch -",
+        json!([with(&json!({"type": "slide"}), with(&bet, json!({"type": null})))]).to_string(),
+    )
+    .is_refused("\"casino\"");
 }
 
 #[test]
 fn a_round_with_no_nonce_converts_too() {
-    check("round", &feed("convert -", with(&example_round(), json!({"nonce": null})).to_string()).json())
-        .is("incomplete")
-        .says("hints", "fit nonce 0");
+    check(
+        "round",
+        &feed("convert -", with(&example_round(), json!({"nonce": null})).to_string()).json(),
+    )
+    .is("incomplete")
+    .says("hints", "fit nonce 0");
 }
 
 #[test]
 fn an_import_passes_over_nothing_that_it_should_check() {
-    for (key, value, cause) in
-        [("payouts", json!({}), "did you mean \"payout\""), ("currency", json!("x".repeat(257)), "256 bytes")]
-    {
+    for (key, value, cause) in [
+        ("payouts", json!({}), "did you mean \"payout\""),
+        ("currency", json!("x".repeat(257)), "256 bytes"),
+    ] {
         let mut capture = liqd_capture();
         capture["meta"][key] = value;
         feed("epoch -", capture.to_string()).is_refused(cause);
@@ -164,6 +186,8 @@ fn an_import_passes_over_nothing_that_it_should_check() {
     let bet = json!({"iid": "1", "type": "casino", "nonce": 1, "clientSeed": "me", "serverSeedHash": SEED});
     check("epoch", &json!([bet])).is("incomplete").says("counts", "\"unchecked\":1");
     let seat = |value, actions| json!([{"cards": [40, 41], "value": value, "actions": actions}]);
-    let state = json!({"player": seat(20, json!(["deal", "full"])), "dealer": seat(20, json!(["deal"]))});
-    feed("epoch -", json!([with(&bet, json!({"stateBlackjack": state}))]).to_string()).is_refused("not 21");
+    let state =
+        json!({"player": seat(20, json!(["deal", "full"])), "dealer": seat(20, json!(["deal"]))});
+    feed("epoch -", json!([with(&bet, json!({"stateBlackjack": state}))]).to_string())
+        .is_refused("not 21");
 }

@@ -12,8 +12,10 @@ fn scheme(profile: &str) -> Scheme {
 /// Gives the number of words rejected.
 fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: usize) -> u64 {
     let seeds = SeedPair { key: key.to_vec(), client: client.parse().unwrap() };
-    let expected: Vec<_> =
-        nonces.iter().map(|&nonce| traced_cards(scheme, &seeds, nonce, count.min(scheme.size()), |_| {})).collect();
+    let expected: Vec<_> = nonces
+        .iter()
+        .map(|&nonce| traced_cards(scheme, &seeds, nonce, count.min(scheme.size()), |_| {}))
+        .collect();
     let mut rejected = Vec::new();
     for kernel in Kernel::available().filter(|&kernel| kernel != Kernel::Plain) {
         let mut shuffler = Shuffler::with_kernel(kernel, scheme, &seeds);
@@ -37,7 +39,13 @@ fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: u
 fn client_seeds_of_every_length_with_nonces_and_counters_that_gain_a_digit() {
     let two_decks = Scheme { decks: Decks::Finite(2), ..scheme("liqd") };
     for length in 0..=200 {
-        compare(&two_decks, b"key", &"x".repeat(length), &[8, 9, 10, 99, 100, 101, 99_999, u64::MAX], 104);
+        compare(
+            &two_decks,
+            b"key",
+            &"x".repeat(length),
+            &[8, 9, 10, 99, 100, 101, 99_999, u64::MAX],
+            104,
+        );
     }
 }
 
@@ -45,7 +53,13 @@ fn client_seeds_of_every_length_with_nonces_and_counters_that_gain_a_digit() {
 fn every_profile_and_every_size_of_batch() {
     for profile in Profile::names() {
         for (lanes, count) in [(1, 1), (3, 7), (5, 8), (8, 9), (9, 30), (16, 416)] {
-            compare(&scheme(profile), b"key", "demo", &(995..995 + lanes).collect::<Vec<_>>(), count);
+            compare(
+                &scheme(profile),
+                b"key",
+                "demo",
+                &(995..995 + lanes).collect::<Vec<_>>(),
+                count,
+            );
         }
     }
 }
@@ -59,22 +73,38 @@ fn keys_on_both_sides_of_a_block() {
 
 #[test]
 fn every_axis_and_forms_of_message_that_put_the_counter_anywhere() {
-    for form in ["{counter}:{client}:{nonce}", "{client}:{counter}:{nonce}", "{nonce}{counter}{client}!"] {
+    for form in
+        ["{counter}:{client}:{nonce}", "{client}:{counter}:{nonce}", "{nonce}{counter}{client}!"]
+    {
         for length in [0, 30, 47, 50, 52, 59, 61, 62, 120] {
             let scheme = Scheme { message: form.parse().unwrap(), ..scheme("duel") };
-            compare(&scheme, b"key", &"y".repeat(length), &[0, 1, 10, 11, 100, 1000, u64::MAX], 102);
+            compare(
+                &scheme,
+                b"key",
+                &"y".repeat(length),
+                &[0, 1, 10, 11, 100, 1000, u64::MAX],
+                102,
+            );
         }
     }
-    for (&arrange, &reduce) in
-        Arrange::ALL.iter().flat_map(|arrange| Reduce::ALL.iter().map(move |reduce| (arrange, reduce)))
+    for (&arrange, &reduce) in Arrange::ALL
+        .iter()
+        .flat_map(|arrange| Reduce::ALL.iter().map(move |reduce| (arrange, reduce)))
     {
         for (counter, skip, byte_order) in [
             (Counter::Stream, 0, ByteOrder::Little),
             (Counter::Stream, 11, ByteOrder::Big),
             (Counter::Position, 0, ByteOrder::Big),
         ] {
-            let scheme =
-                Scheme { arrange, reduce, counter, skip, byte_order, decks: Decks::Finite(1), ..Scheme::default() };
+            let scheme = Scheme {
+                arrange,
+                reduce,
+                counter,
+                skip,
+                byte_order,
+                decks: Decks::Finite(1),
+                ..Scheme::default()
+            };
             compare(&scheme, b"key", "demo", &[0, 1, 2, 3, 4], 52);
         }
     }
@@ -90,16 +120,24 @@ fn the_shoes_that_reject_a_word() {
         ("liqd", "lucky", 98_159),
         ("liqd", "lucky", 142_194),
     ] {
-        let (scheme, key) =
-            (Scheme { decks: Decks::Finite(8), ..scheme(profile) }, &key[..if profile == "v1" { 32 } else { 16 }]);
-        assert_eq!(compare(&scheme, key, client, &(nonce - 9..nonce + 7).collect::<Vec<_>>(), 416), 1);
+        let (scheme, key) = (
+            Scheme { decks: Decks::Finite(8), ..scheme(profile) },
+            &key[..if profile == "v1" { 32 } else { 16 }],
+        );
+        assert_eq!(
+            compare(&scheme, key, client, &(nonce - 9..nonce + 7).collect::<Vec<_>>(), 416),
+            1
+        );
     }
 }
 
 #[test]
 fn the_environment_forces_a_kernel_and_the_version_names_it() {
     let under = |kernel: &str, arguments: &[&str]| {
-        execute(std::process::Command::new(program()).env("BJVERIFY_KERNEL", kernel).args(arguments), b"")
+        execute(
+            std::process::Command::new(program()).env("BJVERIFY_KERNEL", kernel).args(arguments),
+            b"",
+        )
     };
     let simulate = ["simulate", "--rounds", "2000", "--json"];
     for kernel in Kernel::available().map(Kernel::word) {

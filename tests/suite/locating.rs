@@ -30,19 +30,31 @@ fn a_resplit_is_found_whichever_hand_was_split_again() {
         let mut alone = with(&with(&epoch, json!({"rounds": null})), round.clone());
         check("round", &alone).is("pass");
         let last = alone["hands"][2]["cards"].as_array_mut().unwrap().last_mut().unwrap();
-        let forged = format!("{}{}", rank(last), if last.as_str().unwrap().ends_with('H') { 'S' } else { 'H' });
+        let forged = format!(
+            "{}{}",
+            rank(last),
+            if last.as_str().unwrap().ends_with('H') { 'S' } else { 'H' }
+        );
         *last = json!(forged);
-        assert_eq!(check("round", &alone).fails("cards", "split hand 3").0["findings"][0]["recorded"], forged);
+        assert_eq!(
+            check("round", &alone).fails("cards", "split hand 3").0["findings"][0]["recorded"],
+            forged
+        );
         assert!(feed("round -", alone.to_string()).out.contains("^ first difference"));
     }
 }
 
 #[test]
 fn a_resplit_with_its_actions_has_a_known_order_by_which_to_find_its_nonce() {
-    let dealt =
-        run(&format!("deal --server-seed {SEED} --client-seed demo --rule max_hands=4 --nonce 13 --shoes 1")).json();
+    let dealt = run(&format!(
+        "deal --server-seed {SEED} --client-seed demo --rule max_hands=4 --nonce 13 --shoes 1"
+    ))
+    .json();
     let resplit = dealt["rounds"].as_array().unwrap().iter().find(is_resplit).unwrap();
-    let lost = with(&with(&dealt, resplit.clone()), json!({"rounds": null, "nonce": null, "first_nonce": null}));
+    let lost = with(
+        &with(&dealt, resplit.clone()),
+        json!({"rounds": null, "nonce": null, "first_nonce": null}),
+    );
     check("round", &lost).is("incomplete").says("hints", "--nonce 13");
 }
 
@@ -65,11 +77,16 @@ fn a_resplit_of_bare_ranks_is_not_merged_at_a_place_that_only_its_opening_fits()
     });
     let epoch = run(&format!("deal --decks 8 --server-seed {:064x} --client-seed me", 39)).json();
     let file = |hands: &str, dealer: &str| {
-        with(&epoch, json!({"rules": rules, "rounds": [{"nonce": 0, "hands": hands, "dealer": dealer}]}))
+        with(
+            &epoch,
+            json!({"rules": rules, "rounds": [{"nonce": 0, "hands": hands, "dealer": dealer}]}),
+        )
     };
     // They lie at places 194 and 172.
     let folder = Folder::new();
-    folder.put("a.json", file("10 A|Q 3|10 9|Q 10", "5")).put("b.json", file("7S 3S 9C", "5D 10H 6S"));
+    folder
+        .put("a.json", file("10 A|Q 3|10 9|Q 10", "5"))
+        .put("b.json", file("7S 3S 9C", "5D 10H 6S"));
     folder.check("epoch . --allow-gaps").is("pass").counts("cards", 2, 0);
 }
 
@@ -96,7 +113,9 @@ fn look_alike(verdicts: [&str; 2]) -> (Value, usize) {
         let round = json!({"nonce": nonce, "hands": [[ranks[1], ranks[3]]], "dealer": [ranks[2]], "stake": "1"});
         ["0", "2"].into_iter().filter_map(move |payout| Some((with(&round, json!({"payout": payout})), again?)))
     });
-    let at = |round: &Value, place: usize| lone(with(round, json!({"position": place}))).0["verdict"].clone();
+    let at = |round: &Value, place: usize| {
+        lone(with(round, json!({"position": place}))).0["verdict"].clone()
+    };
     rounds.into_iter().find(|(round, place)| [at(round, 1), at(round, *place)] == verdicts).unwrap()
 }
 
@@ -104,8 +123,11 @@ fn look_alike(verdicts: [&str; 2]) -> (Value, usize) {
 fn a_round_is_not_settled_at_one_of_two_places() {
     for (verdicts, in_excerpt) in [(["pass", "fail"], "pass"), (["fail", "pass"], "incomplete")] {
         let (round, place) = look_alike(verdicts);
-        lone(round.clone()).is("incomplete").finds("position", &format!("at place 1 and at place {place}"));
-        let epoch = with(&example_epoch(), json!({"first_nonce": round["nonce"], "rounds": [round]}));
+        lone(round.clone())
+            .is("incomplete")
+            .finds("position", &format!("at place 1 and at place {place}"));
+        let epoch =
+            with(&example_epoch(), json!({"first_nonce": round["nonce"], "rounds": [round]}));
         check("epoch", &epoch).is(verdicts[0]);
         check("epoch --allow-gaps", &epoch).is(in_excerpt);
     }
@@ -116,12 +138,16 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
     let mut epoch = without_positions(deal("v1", 5, "--decks 8 --shoes 120"));
     let dimmed = |round: &Value| {
         let hands = round["hands"].as_array().unwrap().iter();
-        let hands: Value =
-            hands.map(|hand| json!({"cards": ranks(&hand["cards"]), "doubled": hand["doubled"]})).collect();
+        let hands: Value = hands
+            .map(|hand| json!({"cards": ranks(&hand["cards"]), "doubled": hand["doubled"]}))
+            .collect();
         with(round, json!({"hands": hands, "dealer": [rank(&round["dealer"][0])]}))
     };
     epoch["rounds"] = rounds(&mut epoch).iter().step_by(2).map(dimmed).collect();
-    check("epoch --allow-gaps", &epoch).is("incomplete").says("findings", "too few").says("findings", "and at place");
+    check("epoch --allow-gaps", &epoch)
+        .is("incomplete")
+        .says("findings", "too few")
+        .says("findings", "and at place");
     // With no payout or natural to differ, the soonest place that fits leaves room for the rounds that follow, but for one shoe.
     let findable = rounds(&mut epoch).iter().filter(|round| {
         round["hands"][0]["cards"][2].is_string()
@@ -129,11 +155,20 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
     });
     epoch["rounds"] = findable.map(|round| with(round, json!({"payout": null}))).collect();
     let excerpt = check("epoch --allow-gaps", &epoch);
-    assert_eq!(excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"], 39);
-    let whole_shoe: Value = rounds(&mut epoch).iter().filter(|round| round["nonce"] == 39).cloned().collect();
-    let called_whole = check("epoch", &with(&epoch, json!({"first_nonce": 39, "rounds": whole_shoe})));
+    assert_eq!(
+        excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"],
+        39
+    );
+    let whole_shoe: Value =
+        rounds(&mut epoch).iter().filter(|round| round["nonce"] == 39).cloned().collect();
+    let called_whole =
+        check("epoch", &with(&epoch, json!({"first_nonce": 39, "rounds": whole_shoe})));
     assert!(
-        called_whole.is("fail").0["findings"].as_array().unwrap().iter().all(|finding| finding["verdict"] == "fail")
+        called_whole.is("fail").0["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|finding| finding["verdict"] == "fail")
     );
     rounds(&mut epoch).retain(|round| round["nonce"] != 39);
     check("epoch --allow-gaps", &epoch).is("pass");
@@ -148,9 +183,13 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     let excerpt = |rounds| check("epoch --allow-gaps", &file(rounds));
     excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
-    excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(5, 10)]))
+        .is("incomplete")
+        .finds("position", "more than one place");
     excerpt(json!([run_at(1, 4), run_at(80, 86)])).fails("cut-card", "80 cards out");
-    excerpt(json!([look_alike, run_at(80, 86)])).is("incomplete").finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(80, 86)]))
+        .is("incomplete")
+        .finds("position", "more than one place");
     excerpt(json!([look_alike, run_at(77, 82)])).is("pass");
     let wrong = json!({"nonce": nonce, "cards": "2C 2C 2C 2C"});
     excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "2♣");
@@ -187,7 +226,9 @@ fn positions_decide_between_files_whose_cards_look_alike() {
     let (folder, shoe) = (Folder::new(), shoe(0));
     for parity in [0, 1] {
         let places = (1..78).filter(|place| place % 2 == parity);
-        let rounds: Value = places.map(|at| json!({"nonce": 0, "position": at, "cards": [rank(&shoe[at])]})).collect();
+        let rounds: Value = places
+            .map(|at| json!({"nonce": 0, "position": at, "cards": [rank(&shoe[at])]}))
+            .collect();
         folder.put(&format!("{parity}.json"), with(&example_epoch(), json!({"rounds": rounds})));
     }
     folder.check("epoch .").is("pass").counts("position", 77, 0);

@@ -7,7 +7,11 @@ fn pages() -> Vec<String> {
     let names = std::fs::read_dir(format!("{ROOT}/docs"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}")).chain(["README.md".into()]).collect()
+    names
+        .filter(|name| name.ends_with(".md"))
+        .map(|name| format!("docs/{name}"))
+        .chain(["README.md".into()])
+        .collect()
 }
 
 /// Each fenced block, with the words after its opening fence.
@@ -29,10 +33,13 @@ fn every_example_runs_and_prints_what_is_shown() {
                 folder.put(file, text);
             }
             let examples = format!("\n{text}");
-            for example in
-                examples.split("\n$ ").skip(1).filter(|_| kind == "console" && (has_jq || !text.contains("jq ")))
+            for example in examples
+                .split("\n$ ")
+                .skip(1)
+                .filter(|_| kind == "console" && (has_jq || !text.contains("jq ")))
             {
-                let length = example.lines().take_while(|line| line.ends_with(['\\', '|'])).count() + 1;
+                let length =
+                    example.lines().take_while(|line| line.ends_with(['\\', '|'])).count() + 1;
                 let command = example
                     .lines()
                     .take(length)
@@ -42,13 +49,17 @@ fn every_example_runs_and_prints_what_is_shown() {
                 let ran = shell(&command, &folder.path(""));
                 let printed = ran.err.clone() + &ran.out;
                 let mut lines = printed.lines();
-                for shown in example.lines().skip(length).filter(|line| !["", "…"].contains(line)) {
+                for shown in example.lines().skip(length).filter(|line| !["", "…"].contains(line))
+                {
                     assert!(
                         lines.any(|line| line.starts_with(shown.trim_end_matches('…'))),
                         "{name}: `{command}` does not print {shown:?}:\n{printed}"
                     );
                 }
-                assert!(ran.code == 0 || example.lines().count() > length, "{name}: `{command}` gave {ran:?}");
+                assert!(
+                    ran.code == 0 || example.lines().count() > length,
+                    "{name}: `{command}` gave {ran:?}"
+                );
                 count += 1;
             }
         }
@@ -66,7 +77,10 @@ fn every_link_leads_to_a_file() {
             .filter_map(|rest| rest.split([')', '#']).next())
             .filter(|target| !target.contains("://"))
         {
-            assert!(Path::new(ROOT).join(&name).parent().unwrap().join(target).exists(), "{name} links to {target}");
+            assert!(
+                Path::new(ROOT).join(&name).parent().unwrap().join(target).exists(),
+                "{name} links to {target}"
+            );
         }
     }
 }
@@ -76,17 +90,26 @@ fn every_help_ends_with_an_example_that_runs() {
     let program = bjverify::cli::command();
     for command in program.get_subcommands().map(|command| command.get_name()).chain([""]) {
         let help = run(&format!("{command} --help")).out;
-        let ran = shell(help.split_once("Example:\n").expect(command).1, &Folder::new().path("").with_file_name(""));
+        let ran = shell(
+            help.split_once("Example:\n").expect(command).1,
+            &Folder::new().path("").with_file_name(""),
+        );
         assert!(ran.code == 0 && !ran.out.is_empty(), "{command}: {ran:?}");
     }
-    assert!(run("man").out.contains("VERIFY-EPOCH") && run("completions zsh").out.contains("--allow-gaps"));
+    assert!(
+        run("man").out.contains("VERIFY-EPOCH")
+            && run("completions zsh").out.contains("--allow-gaps")
+    );
 }
 
 #[test]
 fn the_published_schemas_are_current() {
     for format in ["record", "result", "audit"] {
         let path = format!("docs/schemas/{format}.json");
-        assert!(read(&path) == run(&format!("schema {format}")).out, "run `bjverify schema {format} > {path}`");
+        assert!(
+            read(&path) == run(&format!("schema {format}")).out,
+            "run `bjverify schema {format} > {path}`"
+        );
     }
 }
 
@@ -100,5 +123,8 @@ fn the_manual_names_every_setting_field_and_check() {
         .chain(Hand::keys())
         .chain(Wager::keys())
         .chain(bjverify::verify::Check::WORDS.iter().copied());
-    assert_eq!(names.filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        names.filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(),
+        [""; 0]
+    );
 }

@@ -21,8 +21,16 @@ fn rich_round() -> Value {
 fn every_amount_and_every_claim_about_a_bet_is_checked() {
     unseeded("", rich_round()).has("payout", "pass");
     for (pointer, value, words) in [
-        ("/hands/0/payout", json!("4"), "a hand of 19 (win) with 4 on it paid 4, but should return 8: 4 too little"),
-        ("/hands/0/base_payout", json!("8"), "with 2 on it paid 8, but should return 4: 4 too much"),
+        (
+            "/hands/0/payout",
+            json!("4"),
+            "a hand of 19 (win) with 4 on it paid 4, but should return 8: 4 too little",
+        ),
+        (
+            "/hands/0/base_payout",
+            json!("8"),
+            "with 2 on it paid 8, but should return 4: 4 too much",
+        ),
         ("/hands/0/stake", json!("3"), "the hand's stake"),
         ("/bets/insurance/stake", json!("2"), "half the bet"),
         ("/bets/insurance/payout", json!("3"), "insurance (lose)"),
@@ -48,7 +56,8 @@ fn every_amount_and_every_claim_about_a_bet_is_checked() {
         *forged.pointer_mut(pointer).unwrap() = value;
         unseeded("", forged).fails("payout", words);
     }
-    unseeded("", with(&rich_round(), json!({"bets_requested": ["perfect_pairs", "21+3"]}))).has("payout", "skipped");
+    unseeded("", with(&rich_round(), json!({"bets_requested": ["perfect_pairs", "21+3"]})))
+        .has("payout", "skipped");
 }
 
 #[test]
@@ -93,7 +102,10 @@ fn the_initial_bet_follows_from_all_that_was_wagered() {
 #[test]
 fn numbers_have_been_through_a_double_and_strings_have_not() {
     let win = |stake: Value, payout: Value| {
-        unseeded("", json!({"hands": "10H 10D", "dealer": "10C 8H", "stake": stake, "payout": payout}))
+        unseeded(
+            "",
+            json!({"hands": "10H 10D", "dealer": "10C 8H", "stake": stake, "payout": payout}),
+        )
     };
     win(json!("0.4"), json!(0.7999999999999999)).has("payout", "pass");
     win(json!(0.30000000000000004), json!("0.6")).has("payout", "pass");
@@ -106,18 +118,26 @@ fn numbers_have_been_through_a_double_and_strings_have_not() {
 #[test]
 fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
     let paid = example_round();
-    check("round", &with(&paid, json!({"stake": null}))).is("incomplete").finds("payout", "no stake");
+    check("round", &with(&paid, json!({"stake": null})))
+        .is("incomplete")
+        .finds("payout", "no stake");
     check(
         "round",
-        &with(&paid, json!({"stake": null, "payout": null, "hands": [{"cards": "7H 9H 5H", "payout": "2"}]})),
+        &with(
+            &paid,
+            json!({"stake": null, "payout": null, "hands": [{"cards": "7H 9H 5H", "payout": "2"}]}),
+        ),
     )
     .is("incomplete");
     check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"payout": "0"}}})))
         .is("incomplete")
         .finds("payout", "no stake");
-    check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1", "payout": "0"}}})))
-        .is("pass")
-        .has("payout", "pass");
+    check(
+        "round",
+        &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1", "payout": "0"}}})),
+    )
+    .is("pass")
+    .has("payout", "pass");
     check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1"}}})))
         .is("pass")
         .has("payout", "skipped");
@@ -127,16 +147,21 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
     );
     check("round", &unknown).is("incomplete").finds("payout", "no bet \"lucky_ladies\"");
     check("round", &with(&unknown, json!({"payout": "0.30000000000000004"}))).is("incomplete");
-    check("round", &with(&unknown, json!({"payout": "0.4"}))).fails("payout", "the sum of its parts");
+    check("round", &with(&unknown, json!({"payout": "0.4"})))
+        .fails("payout", "the sum of its parts");
     check(
         "round",
-        &with(&unknown, json!({"payout": "0.4", "hands": null, "dealer": null, "cards": "7H 10C 9H JH 5H"})),
+        &with(
+            &unknown,
+            json!({"payout": "0.4", "hands": null, "dealer": null, "cards": "7H 10C 9H JH 5H"}),
+        ),
     )
     .is("incomplete");
     // Stake has no side bets, and bare ranks cannot settle one.
     let pair = json!({"nonce": 1, "hands": "10 10", "dealer": "10 8", "bets": {"perfect_pairs": {"stake": "1", "payout": "7", "cards": "10H 10S"}}});
     check("round --profile stake", &pair).is("incomplete").says("findings", "--rule pays.");
-    check("round --profile stake", &with(&pair, json!({"hands": "10H 10S", "dealer": "10C 8D"}))).is("incomplete");
+    check("round --profile stake", &with(&pair, json!({"hands": "10H 10S", "dealer": "10C 8D"})))
+        .is("incomplete");
     unseeded("", pair).is("incomplete").says("findings", "suits");
     // An insurance payout that is not listed would be missing from the sum of the parts.
     unseeded("", json!({"hands": [{"cards": "9H 9D", "payout": "0"}], "dealer": "AC KH", "actions": "insurance", "payout": "1.5"})).is("incomplete");
@@ -148,26 +173,37 @@ fn declined_insurance_may_be_listed_with_nothing_on_it() {
     unseeded("", declined("1", "0")).has("payout", "pass");
     unseeded("", declined("1", "1.5")).fails("payout", "declined insurance");
     unseeded("", with(&declined("0", "0"), json!({"insured": true}))).has("payout", "pass");
-    unseeded("", with(&declined("0", "0"), json!({"insured": false}))).fails("play", "the taking of insurance");
+    unseeded("", with(&declined("0", "0"), json!({"insured": false})))
+        .fails("play", "the taking of insurance");
     unseeded("rounding=down:1", json!({"hands": "9H 9D", "dealer": "AC KH", "stake": "5", "bets": {"insurance": {"stake": "2"}}, "payout": "6"})).has("payout", "pass");
 }
 
 #[test]
 fn baccarat_needs_to_know_the_bet() {
     let banker_wins = json!({"nonce": 0, "player": "2H 4H", "banker": "KC 7C"});
-    let verdict = |flags: &str, more: Value| check(&format!("round --profile v1 {flags}"), &with(&banker_wins, more));
-    verdict("", json!({"stake": "10", "payout": "19.5"})).has("payout", "skipped").says("findings", "which bet");
+    let verdict = |flags: &str, more: Value| {
+        check(&format!("round --profile v1 {flags}"), &with(&banker_wins, more))
+    };
+    verdict("", json!({"stake": "10", "payout": "19.5"}))
+        .has("payout", "skipped")
+        .says("findings", "which bet");
     verdict("--bet banker --stake 10 --payout 19.5", json!({})).has("payout", "pass");
-    verdict("--bet banker=10 --stake 11 --payout 19.5", json!({})).fails("payout", "the amount wagered");
-    verdict("--bet banker=10:19.5 --bet tie=1:0 --bet player=5 --payout 19.5", json!({})).has("payout", "pass");
+    verdict("--bet banker=10 --stake 11 --payout 19.5", json!({}))
+        .fails("payout", "the amount wagered");
+    verdict("--bet banker=10:19.5 --bet tie=1:0 --bet player=5 --payout 19.5", json!({}))
+        .has("payout", "pass");
     verdict("--bet banker=10 --payout 25", json!({})).fails("payout", "5.5 too much");
-    verdict("--bet banker=10 --payout 19", json!({})).is("incomplete").says("hints", "--rule rounding=down:1");
-    verdict("--bet banker=10 --payout 19", json!({"rules": {"rounding": "down:1"}})).has("payout", "pass");
+    verdict("--bet banker=10 --payout 19", json!({}))
+        .is("incomplete")
+        .says("hints", "--rule rounding=down:1");
+    verdict("--bet banker=10 --payout 19", json!({"rules": {"rounding": "down:1"}}))
+        .has("payout", "pass");
     verdict("--bet banker=10 --payout 20", json!({"paytable": {"banker": "1:1"}}))
         .has("payout", "pass")
         .says("summary", "record itself declares (pays.banker)");
     verdict("--bet banker=3 --bet dragon=1:2 --payout 8", json!({})).is("incomplete");
-    verdict("--bet banker=10:19.5 --bet dragon=1:2 --payout 8", json!({})).fails("payout", "the sum of its parts");
+    verdict("--bet banker=10:19.5 --bet dragon=1:2 --payout 8", json!({}))
+        .fails("payout", "the sum of its parts");
     let tie = |payout: &str| {
         check(
             "round --profile v1",
@@ -181,8 +217,7 @@ fn baccarat_needs_to_know_the_bet() {
 
 #[test]
 fn bare_ranks_settle_a_baccarat_bet() {
-    let round =
-        |payout| json!({"player": "9 K", "banker": "2 3", "bets": {"player": {"stake": "1", "payout": payout}}});
+    let round = |payout| json!({"player": "9 K", "banker": "2 3", "bets": {"player": {"stake": "1", "payout": payout}}});
     unseeded("pays.player.win=1:1", round("2")).has("payout", "pass");
     unseeded("pays.player.win=1:1", round("1")).fails("payout", "should return 2");
 }
@@ -217,7 +252,8 @@ fn a_run_of_bare_ranks_cannot_settle_a_bet_on_suits() {
 #[test]
 fn a_bet_that_paid_on_no_stake_fails() {
     let bets = json!({"perfect_pairs": {"stake": "0", "payout": "11"}});
-    unseeded("", json!({"hands": "9H 9D", "dealer": "10C 7H", "bets": bets})).fails("payout", "11 too much");
+    unseeded("", json!({"hands": "9H 9D", "dealer": "10C 7H", "bets": bets}))
+        .fails("payout", "11 too much");
 }
 
 #[test]
@@ -225,7 +261,10 @@ fn a_wrong_sum_of_one_part_names_the_rule_of_that_part() {
     for (round, rule) in [
         (json!({"hands": "AH KD", "dealer": "10C 7H", "stake": "2"}), json!("naturals")),
         (json!({"hands": "QH KD", "dealer": "10C 7H", "stake": "2"}), Value::Null),
-        (json!({"player": "9H KD", "banker": "2C 3C", "bets": {"player": {"stake": "1"}}}), json!("baccarat-bets")),
+        (
+            json!({"player": "9H KD", "banker": "2C 3C", "bets": {"player": {"stake": "1"}}}),
+            json!("baccarat-bets"),
+        ),
     ] {
         let result = unseeded("", with(&round, json!({"payout": "77"})));
         assert_eq!(result.fails("payout", "the round paid").0["findings"][0]["rule"], rule);

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 /// The model's two-deck shoe of nonce 0, whose cut card follows card 78.
 pub fn shoe(nonce: u64) -> Vec<Value> {
-    run(&format!("shoe --decks 2 --server-seed {SEED} --client-seed demo --nonce {nonce} --json")).json()["cards"]
+    run(&format!("shoe --decks 2 --server-seed {SEED} --client-seed demo --nonce {nonce} --json"))
+        .json()["cards"]
         .as_array()
         .unwrap()
         .clone()
@@ -34,7 +35,11 @@ fn an_honest_epoch_passes_with_positions_or_without() {
     let count = example_epoch()["rounds"].as_array().unwrap().len();
     for epoch in [example_epoch(), without_positions(example_epoch())] {
         let result = check("epoch", &epoch);
-        result.is("pass").counts("position", count, 0).counts("cards", count, 0).counts("payout", count, 0);
+        result
+            .is("pass")
+            .counts("position", count, 0)
+            .counts("cards", count, 0)
+            .counts("payout", count, 0);
         result
             .counts("cut-card", 2, 0)
             .counts("shoe-limit", 2, 0)
@@ -50,7 +55,12 @@ fn one_bad_round_gives_one_finding() {
     let forgeries: [(Forgery, &str, &str); 5] = [
         (|rounds| rounds[3]["dealer"][0] = json!("2"), "cards", "the dealer's first card"),
         (
-            |rounds| rounds[3]["hands"][0]["cards"].as_array_mut().unwrap().extend([json!("2C"), json!("2C")]),
+            |rounds| {
+                rounds[3]["hands"][0]["cards"]
+                    .as_array_mut()
+                    .unwrap()
+                    .extend([json!("2C"), json!("2C")])
+            },
             "play",
             "goes on with 2♣",
         ),
@@ -82,7 +92,10 @@ fn a_shoe_starts_after_its_burn() {
     check("epoch", &runs(&[&[0, 5]])).fails("position", "inside the burn of 1 card");
     check("epoch", &runs(&[&[2, 6]])).fails("position", "place 1 was next: 1 card passed over");
     check("epoch", &runs(&[&[2, 5]])).fails("cards", "the first card");
-    check("epoch --allow-gaps", &runs(&[&[9, 14]])).is("pass").has("position", "skipped").says("gaps", "places 1 to 8");
+    check("epoch --allow-gaps", &runs(&[&[9, 14]]))
+        .is("pass")
+        .has("position", "skipped")
+        .says("gaps", "places 1 to 8");
     check("epoch --allow-gaps", &runs(&[&[5, 10]])).is("pass");
     check("epoch --allow-gaps", &runs(&[&[4, 10]])).fails("position", "3 cards passed over");
     check("epoch --allow-gaps", &runs(&[&[0, 5]])).fails("position", "inside the burn");
@@ -94,16 +107,19 @@ fn one_reading_of_the_cut_card_must_explain_every_shoe() {
     check("epoch", &runs(&[at, at, &[1, 77, 82], last])).is("pass").has("cut-card", "pass");
     check("epoch", &runs(&[past, past, &[1, 79], last])).is("pass").counts("cut-card", 4, 0);
     assert_eq!(
-        check("epoch", &runs(&[at, at, past, last])).fails("cut-card", "keeps to one").0["findings"][0]["nonce"],
+        check("epoch", &runs(&[at, at, past, last])).fails("cut-card", "keeps to one").0["findings"]
+            [0]["nonce"],
         2
     );
     assert_eq!(
-        check("epoch", &runs(&[at, past, past, last])).fails("cut-card", "keeps to one").0["findings"][0]["nonce"],
+        check("epoch", &runs(&[at, past, past, last])).fails("cut-card", "keeps to one").0["findings"]
+            [0]["nonce"],
         0
     );
     for (boundary, fits, breaks) in [("at", at, past), ("past", past, at)] {
         check(&format!("epoch --rule cut_boundary={boundary}"), &runs(&[fits, last])).is("pass");
-        check(&format!("epoch --rule cut_boundary={boundary}"), &runs(&[breaks, last])).fails("cut-card", "78");
+        check(&format!("epoch --rule cut_boundary={boundary}"), &runs(&[breaks, last]))
+            .fails("cut-card", "78");
     }
 }
 
@@ -135,8 +151,14 @@ fn only_the_last_shoe_may_stop_early_and_none_late() {
 #[test]
 fn a_lone_round_lies_between_burn_and_cut() {
     let shoe = shoe(0);
-    lone(json!({"cards": shoe[1..3]})).is("pass").has("position", "pass").has("cut-card", "skipped");
-    lone(json!({"cards": shoe[30..34]})).is("pass").has("position", "skipped").says("checks", "lies at place 30");
+    lone(json!({"cards": shoe[1..3]}))
+        .is("pass")
+        .has("position", "pass")
+        .has("cut-card", "skipped");
+    lone(json!({"cards": shoe[30..34]}))
+        .is("pass")
+        .has("position", "skipped")
+        .says("checks", "lies at place 30");
     lone(json!({"cards": shoe[30..33]})).is("incomplete").finds("position", "too few");
     lone(json!({"cards": shoe[30..32], "position": 30})).is("pass").has("position", "skipped");
     lone(json!({"cards": shoe[30..32], "position": 31})).fails("cards", "place 31");
@@ -155,7 +177,8 @@ fn a_round_that_would_run_past_the_last_card_is_no_verdict() {
     let cards = [&shoe[70..], &shoe[..1]].concat();
     feed(
         "round -",
-        with(&example_epoch(), json!({"rounds": null, "nonce": 0, "position": 70, "cards": cards})).to_string(),
+        with(&example_epoch(), json!({"rounds": null, "nonce": 0, "position": 70, "cards": cards}))
+            .to_string(),
     )
     .is_refused("past the last card");
     run(&format!("deal --game baccarat --decks 1 --server-seed {SEED} --client-seed me"))
@@ -166,7 +189,8 @@ fn a_round_that_would_run_past_the_last_card_is_no_verdict() {
 
 #[test]
 fn a_record_that_outlasts_its_shoe_still_gets_a_verdict() {
-    let eight_decks = with(&without_positions(deal("v1", 1, "--decks 8 --shoes 1")), json!({"decks": null}));
+    let eight_decks =
+        with(&without_positions(deal("v1", 1, "--decks 8 --shoes 1")), json!({"decks": null}));
     check("epoch --decks 2", &eight_decks).is("fail").says("findings", "no cards left");
     check("epoch", &eight_decks).is("incomplete").says("hints", "--decks 8");
     let mut overdue = runs(&[&[1, 100]]);
@@ -188,17 +212,25 @@ fn a_seed_pair_deals_a_thousand_shoes() {
 
 #[test]
 fn a_round_on_a_fresh_shoe_starts_at_its_top() {
-    check("round", &with(&example_round(), json!({"position": 0}))).is("pass").has("position", "pass");
-    check("round", &with(&example_round(), json!({"position": 1}))).fails("position", "recorded as 1");
+    check("round", &with(&example_round(), json!({"position": 0})))
+        .is("pass")
+        .has("position", "pass");
+    check("round", &with(&example_round(), json!({"position": 1})))
+        .fails("position", "recorded as 1");
     for profile in ["float", "duel"] {
-        check("epoch --rule burn=by_first_card", &deal(profile, 1, "--shoes 30 --rule burn=by_first_card")).is("pass");
+        check(
+            "epoch --rule burn=by_first_card",
+            &deal(profile, 1, "--shoes 30 --rule burn=by_first_card"),
+        )
+        .is("pass");
     }
 }
 
 #[test]
 fn a_round_that_lost_its_last_card_puts_no_blame_on_the_next() {
     let mut epoch = without_positions(example_epoch());
-    let dealers = rounds(&mut epoch).iter_mut().map(|round| round["dealer"].as_array_mut().unwrap());
+    let dealers =
+        rounds(&mut epoch).iter_mut().map(|round| round["dealer"].as_array_mut().unwrap());
     dealers.into_iter().find(|dealer| dealer.len() > 2).unwrap().pop();
     check("epoch", &epoch).fails("play", "stops before");
 }
@@ -208,13 +240,19 @@ fn a_wrong_round_does_not_hide_a_later_missing_one() {
     let mut epoch = without_positions(example_epoch());
     rounds(&mut epoch)[1]["dealer"][0] = json!("JS");
     rounds(&mut epoch).remove(5);
-    check("epoch", &epoch).has("cards", "fail").has("position", "fail").says("findings", "passed over");
+    check("epoch", &epoch)
+        .has("cards", "fail")
+        .has("position", "fail")
+        .says("findings", "passed over");
 }
 
 #[test]
 fn a_finding_says_where_it_is() {
     let mut epoch = example_epoch();
-    epoch["rounds"][3] = with(&epoch["rounds"][3], json!({"payout": "9", "id": "b-3", "time": "2026-01-02T03:04:05Z"}));
+    epoch["rounds"][3] = with(
+        &epoch["rounds"][3],
+        json!({"payout": "9", "id": "b-3", "time": "2026-01-02T03:04:05Z"}),
+    );
     let result = Folder::new().put("one.json", &epoch).check("epoch one.json");
     let place = ["file", "round", "id", "time"].map(|field| result.0["findings"][0][field].clone());
     assert_eq!(place, [json!("one.json"), json!(3), json!("b-3"), json!("2026-01-02T03:04:05Z")]);
@@ -222,7 +260,8 @@ fn a_finding_says_where_it_is() {
 
 #[test]
 fn a_seed_that_dealt_nothing_needs_no_client_seed() {
-    check("epoch", &with(&example_epoch(), json!({"rounds": [], "client_seed": null}))).has("commitment", "pass");
+    check("epoch", &with(&example_epoch(), json!({"rounds": [], "client_seed": null})))
+        .has("commitment", "pass");
 }
 
 #[test]
@@ -236,27 +275,33 @@ fn a_biased_shuffle_is_not_flagged_until_it_has_dealt_a_card() {
 fn the_rounds_of_a_shoe_may_come_in_files_of_any_order() {
     let (folder, mut epoch) = (Folder::new(), without_positions(example_epoch()));
     let all = std::mem::take(rounds(&mut epoch));
-    all.iter()
-        .enumerate()
-        .for_each(|(at, round)| _ = folder.put(&format!("{at}.json"), with(&epoch, json!({"rounds": [round]}))));
+    all.iter().enumerate().for_each(|(at, round)| {
+        _ = folder.put(&format!("{at}.json"), with(&epoch, json!({"rounds": [round]})))
+    });
     folder.check("epoch .").is("pass").counts("position", all.len(), 0);
     check("epoch", &folder.run("convert .").json()).is("pass");
-    folder.put("again.json", with(&epoch, json!({"rounds": [all[3]]}))).check("epoch .").fails("position", "repeated");
+    folder
+        .put("again.json", with(&epoch, json!({"rounds": [all[3]]})))
+        .check("epoch .")
+        .fails("position", "repeated");
 }
 
 #[test]
 fn a_paid_run_of_cards_at_baccarat_is_one_round() {
     let dealt = deal("v1", 1, "--game baccarat --shoes 1");
     let seeds = format!("--server-seed {} --client-seed player1z", seed_for("v1", 1));
-    let shoe = run(&format!("shoe --game baccarat {seeds} --json")).json()["cards"].as_array().unwrap().clone();
+    let shoe = run(&format!("shoe --game baccarat {seeds} --json")).json()["cards"]
+        .as_array()
+        .unwrap()
+        .clone();
     let place = |round: usize| dealt["rounds"][round]["position"].as_u64().unwrap() as usize;
     let run_of = |round: usize, end: usize| {
-        let changes =
-            json!({"player": null, "banker": null, "position": null, "cards": shoe[place(round)..place(end)]});
+        let changes = json!({"player": null, "banker": null, "position": null, "cards": shoe[place(round)..place(end)]});
         with(&dealt["rounds"][round], changes)
     };
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 1), run_of(1, 2)]}))).is("pass");
-    check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 2), run_of(2, 3)]}))).fails("position", "passed over");
+    check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 2), run_of(2, 3)]})))
+        .fails("position", "passed over");
     let unpaid = with(&run_of(0, 2), json!({"bets": null, "stake": null, "payout": null}));
     check("epoch", &with(&dealt, json!({"rounds": [unpaid, run_of(2, 3)]}))).is("pass");
 }
@@ -265,8 +310,10 @@ fn a_paid_run_of_cards_at_baccarat_is_one_round() {
 fn each_file_of_a_shoe_keeps_its_own_order() {
     let mut epoch = without_positions(deal("v1", 3, "--game baccarat --shoes 1"));
     let mut all = std::mem::take(rounds(&mut epoch));
-    let cards =
-        all.iter_mut().flat_map(|round| round.as_object_mut().unwrap().values_mut()).filter_map(Value::as_array_mut);
+    let cards = all
+        .iter_mut()
+        .flat_map(|round| round.as_object_mut().unwrap().values_mut())
+        .filter_map(Value::as_array_mut);
     cards.flatten().for_each(|card| *card = json!(rank(card)));
     let checked = |late: &[Value], early: &[Value]| {
         let file = |rounds| with(&epoch, json!({"rounds": rounds}));

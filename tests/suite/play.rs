@@ -19,11 +19,36 @@ fn legal_rounds_hold_with_their_actions_or_without() {
         ("", "8H 3C KD|8D 10S", "6C 10H 9S", "split hit stand"),
         ("max_hands=4", "8H 9C|8S 10C|8D 10S", "10C 7H", "split split stand stand stand"),
         ("max_hands=4", "8H 9C|8S 10C|8D 10S", "10C 7H", "split stand split stand stand"),
-        ("max_hands=4", "8H 9C|8S 10C|8C JC|8D 10S", "10C 7H", "split split split stand stand stand stand"),
-        ("max_hands=4", "8H 9C|8S 10C|8C JC|8D 10S", "10C 7H", "split split stand split stand stand stand"),
-        ("max_hands=4", "8H 9C|8S 10C|8C JC|8D 10S", "10C 7H", "split split stand stand split stand stand"),
-        ("max_hands=4", "8H 9C|8S 10C|8C JC|8D 10S", "10C 7H", "split stand split split stand stand stand"),
-        ("max_hands=4", "8H 9C|8S 10C|8C JC|8D 10S", "10C 7H", "split stand split stand split stand stand"),
+        (
+            "max_hands=4",
+            "8H 9C|8S 10C|8C JC|8D 10S",
+            "10C 7H",
+            "split split split stand stand stand stand",
+        ),
+        (
+            "max_hands=4",
+            "8H 9C|8S 10C|8C JC|8D 10S",
+            "10C 7H",
+            "split split stand split stand stand stand",
+        ),
+        (
+            "max_hands=4",
+            "8H 9C|8S 10C|8C JC|8D 10S",
+            "10C 7H",
+            "split split stand stand split stand stand",
+        ),
+        (
+            "max_hands=4",
+            "8H 9C|8S 10C|8C JC|8D 10S",
+            "10C 7H",
+            "split stand split split stand stand stand",
+        ),
+        (
+            "max_hands=4",
+            "8H 9C|8S 10C|8C JC|8D 10S",
+            "10C 7H",
+            "split stand split stand split stand stand",
+        ),
     ] {
         for actions in [json!(actions), Value::Null] {
             unseeded(rules, round(hands, dealer, json!({"actions": actions})))
@@ -45,17 +70,38 @@ fn illegal_play_fails_and_names_its_rule() {
             "soft-17",
             "the dealer takes 4♠, but the rules end the dealer's hand at 6♣ A♥ (17)",
         ),
-        ("dealer_hits_soft_17=true", "10H 8D", "6C AH", None, "soft-17", "stops before the dealer's third card"),
+        (
+            "dealer_hits_soft_17=true",
+            "10H 8D",
+            "6C AH",
+            None,
+            "soft-17",
+            "stops before the dealer's third card",
+        ),
         ("", "10H 8D", "10C 7H 4S", None, "", "the dealer takes 4♠"),
         ("", "10H 8D", "7C AH 4S", None, "", "the dealer takes 4♠"),
         ("", "10H 8D", "10C 6H", None, "", "stops before the dealer's third card"),
         ("", "10H 6D KS", "10C 6H 2S", None, "", "the dealer takes 2♠"),
-        ("", "10H 6D 5S 2C", "10C 7H", None, "", "finished at 10♥ 6♦ 5♠ (21), but the record goes on with 2♣"),
+        (
+            "",
+            "10H 6D 5S 2C",
+            "10C 7H",
+            None,
+            "",
+            "finished at 10♥ 6♦ 5♠ (21), but the record goes on with 2♣",
+        ),
         ("", "5H 6D 5S", "10C AH", None, "peek", "goes on with 5♠"),
         ("", "5H 6D", "10C AH", Some("stand"), "peek", "goes on with \"stand\""),
         ("", "8H 2C|8D 3C", "10C AH", None, "peek", "goes on with a split"),
         ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "the round was over"),
-        ("", "7H 9H 2H", "10C JH", Some("hit"), "", "the actions stop while 7♥ 9♥ 2♥ (18) is still in play"),
+        (
+            "",
+            "7H 9H 2H",
+            "10C JH",
+            Some("hit"),
+            "",
+            "the actions stop while 7♥ 9♥ 2♥ (18) is still in play",
+        ),
         ("", "7H 9H", "6C AH", Some("hit"), "", "stops before the player's third card"),
         ("", "2H 3H 4H 9S", "10C JH", Some("hit double"), "doubles", "allow only hit, stand"),
         ("", "2H 3H 4H 9S", "10C JH", Some("double"), "doubles", "goes on with 9♠"),
@@ -69,8 +115,15 @@ fn illegal_play_fails_and_names_its_rule() {
         ("", "8H 9C|8D 9S", "10C JH", Some("stand"), "splits", "disagree on whether"),
         ("", "8H 9C|8D", "10C JH", None, "", "stops before split hand 2's second card"),
     ] {
-        let result = unseeded(rules, round(hands, dealer, json!({"actions": actions, "stake": "1", "payout": "0"})));
-        assert_eq!(result.fails("play", words).0["findings"][0]["rule"].as_str().unwrap_or_default(), rule, "{words}");
+        let result = unseeded(
+            rules,
+            round(hands, dealer, json!({"actions": actions, "stake": "1", "payout": "0"})),
+        );
+        assert_eq!(
+            result.fails("play", words).0["findings"][0]["rule"].as_str().unwrap_or_default(),
+            rule,
+            "{words}"
+        );
     }
 }
 
@@ -78,7 +131,8 @@ fn illegal_play_fails_and_names_its_rule() {
 fn a_round_that_stops_short_is_incomplete_unless_it_was_paid() {
     let short = round("10H 8D", "10C 6H", json!({"stake": "1"}));
     unseeded("", short.clone()).is("incomplete").has("play", "skipped");
-    unseeded("", with(&short, json!({"bets": {"21+3": {"stake": "1", "payout": "0"}}}))).is("incomplete");
+    unseeded("", with(&short, json!({"bets": {"21+3": {"stake": "1", "payout": "0"}}})))
+        .is("incomplete");
     for paid in [
         json!({"payout": "2"}),
         json!({"multiplier": 2}),
@@ -103,7 +157,10 @@ fn every_claim_about_a_round_is_checked() {
     let honest = json!({"hands": [hand], "dealer": "AC 7H", "hole": "7H", "dealer_total": 18, "split": false, "doubled": true, "insurance_offered": true, "insured": false});
     unseeded("", honest.clone()).has("play", "pass");
     for (change, words) in [
-        (json!({"dealer_total": 8}), "the dealer's total is recorded as 8, but the replay gives 18"),
+        (
+            json!({"dealer_total": 8}),
+            "the dealer's total is recorded as 8, but the replay gives 18",
+        ),
         (json!({"split": true}), "\"split\""),
         (json!({"doubled": false}), "\"doubled\""),
         (json!({"insurance_offered": false}), "the offer of insurance"),
@@ -120,7 +177,10 @@ fn every_claim_about_a_round_is_checked() {
         (json!({"hands": [with(&hand, json!({"total": 19}))]}), "the hand's total"),
         (json!({"hands": [with(&hand, json!({"result": "push"}))]}), "the hand's result"),
         (json!({"hands": [with(&hand, json!({"doubled": false}))]}), "the hand's \"doubled\""),
-        (json!({"hands": [with(&hand, json!({"actions": ["double", "stand"]}))]}), "goes on with \"stand\""),
+        (
+            json!({"hands": [with(&hand, json!({"actions": ["double", "stand"]}))]}),
+            "goes on with \"stand\"",
+        ),
     ] {
         unseeded("", with(&honest, change)).fails("play", words);
     }
@@ -129,8 +189,11 @@ fn every_claim_about_a_round_is_checked() {
     unseeded("", with(&honest, json!({"cards": "5H AC 6D 7H 9C"}))).fails("cards", "draw order");
     unseeded("", with(&honest, json!({"cards": "5H AC 6D 7H 9S"}))).has("play", "pass");
     // A round's own word for a double serves only where there is one hand to apply it to.
-    unseeded("", round("5H 6D 9S", "10C 8H", json!({"doubled": true, "stake": "1", "payout": "4"})))
-        .has("payout", "pass");
+    unseeded(
+        "",
+        round("5H 6D 9S", "10C 8H", json!({"doubled": true, "stake": "1", "payout": "4"})),
+    )
+    .has("payout", "pass");
     unseeded("", round("5H 6D 9S|5C 6C 9C", "10C 8H", json!({"doubled": true})))
         .is("incomplete")
         .has("play", "skipped");
@@ -142,34 +205,57 @@ fn a_dealer_with_one_card_was_not_seen() {
     let partial = with(&example_round(), json!({"dealer": ["10C"]}));
     check("round", &partial).is("pass").has("payout", "pass").says("notes", "was not seen");
     check("round", &with(&partial, json!({"payout": "0"}))).fails("payout", "0.2 too little");
-    check("round", &with(&partial, json!({"dealer_total": 10, "hole": "JH"}))).is("pass").says("notes", "[]");
-    check("round", &with(&partial, json!({"hole": "JS"}))).fails("cards", "the dealer's second card");
+    check("round", &with(&partial, json!({"dealer_total": 10, "hole": "JH"})))
+        .is("pass")
+        .says("notes", "[]");
+    check("round", &with(&partial, json!({"hole": "JS"})))
+        .fails("cards", "the dealer's second card");
     // With no seed the dealer's hand stays unknown, so only a bust can be priced.
     let lost = |cards: &str| json!({"hands": [{"cards": cards, "result": "lose"}], "dealer": "AC", "dealer_total": 11, "stake": "1", "payout": "0"});
     unseeded("", lost("10H 10D")).is("incomplete").has("play", "pass").has("payout", "skipped");
     unseeded("", lost("10H 6D KS")).has("payout", "pass");
     unseeded("", with(&lost("10H 6D KS"), json!({"insured": true}))).has("payout", "skipped");
     unseeded("", with(&lost("10H 10D"), json!({"actions": []}))).is("incomplete");
-    unseeded("", with(&lost("10H 6D KS"), json!({"hands": [{"cards": "10H 6D KS", "result": "win"}]})))
-        .fails("play", "result");
+    unseeded(
+        "",
+        with(&lost("10H 6D KS"), json!({"hands": [{"cards": "10H 6D KS", "result": "win"}]})),
+    )
+    .fails("play", "result");
 }
 
 #[test]
 fn cards_alone_are_a_run_and_with_actions_a_round() {
-    let run =
-        with(&example_round(), json!({"hands": null, "dealer": null, "actions": null, "cards": "7H 10C 9H JH 5H"}));
-    check("round", &run).is("incomplete").has("cards", "pass").has("play", "skipped").finds("payout", "several plays");
-    check("round", &with(&run, json!({"actions": []}))).is("incomplete").finds("payout", "several plays");
+    let run = with(
+        &example_round(),
+        json!({"hands": null, "dealer": null, "actions": null, "cards": "7H 10C 9H JH 5H"}),
+    );
+    check("round", &run)
+        .is("incomplete")
+        .has("cards", "pass")
+        .has("play", "skipped")
+        .finds("payout", "several plays");
+    check("round", &with(&run, json!({"actions": []})))
+        .is("incomplete")
+        .finds("payout", "several plays");
     check("round", &with(&run, json!({"payout": null, "cards": "7 10"})))
         .is("pass")
         .says("summary", "Play was not checked")
         .says("summary", "Money was not checked");
-    check("round", &with(&run, json!({"actions": "hit"}))).is("pass").has("play", "pass").says("notes", "[]");
-    check("round", &with(&run, json!({"actions": "stand", "payout": "0"}))).is("pass").says("notes", "past the end");
-    check("round", &with(&run, json!({"actions": "hit", "cards": "7H 10C 9H JH"}))).fails("play", "stops before");
+    check("round", &with(&run, json!({"actions": "hit"})))
+        .is("pass")
+        .has("play", "pass")
+        .says("notes", "[]");
+    check("round", &with(&run, json!({"actions": "stand", "payout": "0"})))
+        .is("pass")
+        .says("notes", "past the end");
+    check("round", &with(&run, json!({"actions": "hit", "cards": "7H 10C 9H JH"})))
+        .fails("play", "stops before");
     let wrong = check("round", &with(&run, json!({"cards": "7H 10C 9D"})));
     wrong.fails("cards", "the third card is recorded as 9♦, but the seeds give 9♥ (place 2");
-    assert_eq!([&wrong.0["findings"][0]["expected"], &wrong.0["findings"][0]["recorded"]], ["9H", "9D"]);
+    assert_eq!(
+        [&wrong.0["findings"][0]["expected"], &wrong.0["findings"][0]["recorded"]],
+        ["9H", "9D"]
+    );
 }
 
 #[test]
@@ -180,7 +266,9 @@ fn a_card_that_a_finished_hand_should_not_have_is_the_finding() {
         .as_array()
         .unwrap()
         .iter()
-        .find(|round| round["actions"] == json!(["double"]) && round["dealer"].as_array().unwrap().len() > 3)
+        .find(|round| {
+            round["actions"] == json!(["double"]) && round["dealer"].as_array().unwrap().len() > 3
+        })
         .unwrap();
     let mut forged = with(&with(&dealt, json!({"rounds": null})), round.clone());
     let taken = forged["dealer"].as_array_mut().unwrap().remove(2);
@@ -205,18 +293,24 @@ fn baccarat_follows_its_drawing_rules() {
     );
     check("round", &run).is("pass").has("play", "skipped").has("payout", "pass");
     check("round", &with(&run, json!({"payout": "7"}))).fails("payout", "the round paid 7");
-    check("round", &with(&run, json!({"server_seed": null}))).is("incomplete").has("payout", "skipped");
+    check("round", &with(&run, json!({"server_seed": null})))
+        .is("incomplete")
+        .has("payout", "skipped");
 }
 
 #[test]
 fn a_surrender_is_read_off_its_payout() {
     let gave_up = round("9H 7D", "JD 4D", json!({"stake": "1", "payout": "0.5"}));
     unseeded("surrender=late", gave_up.clone()).has("payout", "pass");
-    unseeded("surrender=late", with(&gave_up, json!({"hands": [{"cards": "9H 7D", "payout": "0.5"}], "payout": null})))
-        .has("payout", "pass");
+    unseeded(
+        "surrender=late",
+        with(&gave_up, json!({"hands": [{"cards": "9H 7D", "payout": "0.5"}], "payout": null})),
+    )
+    .has("payout", "pass");
     unseeded("", gave_up.clone()).fails("play", "stops before");
     let stood = with(&gave_up, json!({"dealer": "JD 4D 5S"}));
-    unseeded("surrender=late", with(&stood, json!({"stake": "0", "payout": "0"}))).has("payout", "pass");
+    unseeded("surrender=late", with(&stood, json!({"stake": "0", "payout": "0"})))
+        .has("payout", "pass");
     unseeded(
         "surrender=late",
         with(
@@ -233,7 +327,9 @@ fn a_wrong_card_in_a_hand_still_in_play_is_no_fault_of_play() {
         let rule = format!("--rule split_plays_first={first}");
         let dealt = deal("liqd", 1, &format!("--shoes 300 {rule}"));
         let is_long_split = |round: &&Value| {
-            (0..2).all(|hand| round["hands"][hand]["cards"].as_array().is_some_and(|cards| cards.len() > 2))
+            (0..2).all(|hand| {
+                round["hands"][hand]["cards"].as_array().is_some_and(|cards| cards.len() > 2)
+            })
         };
         let round = dealt["rounds"].as_array().unwrap().iter().find(is_long_split).unwrap();
         for (hand, card) in [(0, 1), (0, 2), (1, 1), (1, 2)] {
@@ -256,19 +352,26 @@ fn a_surrender_is_read_off_its_payout_beside_side_bets_and_rounding() {
         ("", json!({"stake": "2", "multiplier": "0.5"})),
         ("", json!({"wagered": "2", "payout": "1"})),
         ("", json!({"stake": "2", "bets": {"perfect_pairs": {"stake": "1"}}, "payout": "1"})),
-        ("", json!({"wagered": "3", "bets": {"perfect_pairs": {"stake": "1", "payout": "0"}}, "payout": "1"})),
+        (
+            "",
+            json!({"wagered": "3", "bets": {"perfect_pairs": {"stake": "1", "payout": "0"}}, "payout": "1"}),
+        ),
     ] {
         unseeded(&format!("surrender=late {rules}"), round("10H 6D", "10C 2S", money))
             .has("play", "pass")
             .has("payout", "pass");
     }
     let late = |hands, dealer, money| unseeded("surrender=late", round(hands, dealer, money));
-    let (pair, no_pair) = (json!({"perfect_pairs": {"stake": "1"}}), json!({"perfect_pairs": {"stake": "3"}}));
-    late("8H 8D", "10C 2S", json!({"stake": "2", "bets": pair, "payout": "12"})).has("payout", "pass");
+    let (pair, no_pair) =
+        (json!({"perfect_pairs": {"stake": "1"}}), json!({"perfect_pairs": {"stake": "3"}}));
+    late("8H 8D", "10C 2S", json!({"stake": "2", "bets": pair, "payout": "12"}))
+        .has("payout", "pass");
     // A win, and a win that a lost side bet brings down to half of all that was wagered.
     late("10H 9D", "10C 7S", json!({"stake": "1", "multiplier": "2"})).has("payout", "pass");
-    late("10H 9D", "10C 7S", json!({"stake": "1", "bets": no_pair, "multiplier": "0.5"})).has("payout", "pass");
-    late("10H 6D", "10C 2S 7D", json!({"stake": "2", "payout": "1"})).fails("play", "the dealer takes 7♦");
+    late("10H 9D", "10C 7S", json!({"stake": "1", "bets": no_pair, "multiplier": "0.5"}))
+        .has("payout", "pass");
+    late("10H 6D", "10C 2S 7D", json!({"stake": "2", "payout": "1"}))
+        .fails("play", "the dealer takes 7♦");
     let lost = round("10H 6D", "10C 2S 7D", json!({"stake": "0.01", "payout": "0"}));
     unseeded("surrender=late rounding=down:0.01", lost).has("play", "pass").has("payout", "pass");
 }
@@ -294,5 +397,6 @@ fn a_claim_that_cannot_be_checked_is_neither_passed_nor_failed() {
     unseeded("", round("8H 3D KS | 8D 10S", "10C 9H", json!({"doubled": true})))
         .is("incomplete")
         .says("findings", "say which");
-    unseeded("", round("8H KS | 8D 10S", "10C 9H", json!({"doubled": true}))).fails("play", "doubled");
+    unseeded("", round("8H KS | 8D 10S", "10C 9H", json!({"doubled": true})))
+        .fails("play", "doubled");
 }

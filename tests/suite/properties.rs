@@ -20,12 +20,13 @@ fn runner(cases: u32) -> TestRunner {
 /// The JSON pointer of every value under one of these keys.
 fn pointers(value: &Value, at: &str, keys: &[&str], found: &mut Vec<String>) {
     match value {
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, value)| pointers(value, &format!("{at}/{key}"), keys, found))
-        }
-        Value::Array(items) => {
-            items.iter().enumerate().for_each(|(index, value)| pointers(value, &format!("{at}/{index}"), keys, found))
-        }
+        Value::Object(fields) => fields
+            .iter()
+            .for_each(|(key, value)| pointers(value, &format!("{at}/{key}"), keys, found)),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, value)| pointers(value, &format!("{at}/{index}"), keys, found)),
         _ => found.extend(
             at.rsplit('/')
                 .find(|part| part.parse::<usize>().is_err())
@@ -46,8 +47,10 @@ fn changed(honest: &Value, keys: &[&str], pick: Index, change: impl Fn(&Value) -
 fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Value)> {
     let text = |value: &Value| value.as_str().unwrap().to_string();
     let other_card = |card: &Value| {
-        let others: Vec<String> =
-            bjverify::core::Card::all().map(|card| card.to_string()).filter(|other| other != card).collect();
+        let others: Vec<String> = bjverify::core::Card::all()
+            .map(|card| card.to_string())
+            .filter(|other| other != card)
+            .collect();
         json!(other.get(&others))
     };
     let other_digit = |seed: &Value| {
@@ -59,7 +62,9 @@ fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Va
     let list = honest["rounds"].as_array().unwrap();
     rounds(&mut repeated).insert(other.index(list.len() + 1), pick.get(list).clone());
     // Nothing shows that a history's last round ever existed, nor that of a shoe that ends at the cut card's earlier reading.
-    let may_go = |&at: &usize| list[at].get("position").is_none() || list[at]["nonce"] == list[at + 1]["nonce"];
+    let may_go = |&at: &usize| {
+        list[at].get("position").is_none() || list[at]["nonce"] == list[at + 1]["nonce"]
+    };
     rounds(&mut dropped).remove(*pick.get(&(0..list.len() - 1).filter(may_go).collect::<Vec<_>>()));
     vec![
         ("card", changed(honest, &["cards", "dealer", "player", "banker"], pick, other_card)),
@@ -71,7 +76,9 @@ fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Va
         ),
         (
             "nonce",
-            changed(honest, &["nonce"], pick, |nonce| json!(nonce.as_u64().unwrap() ^ (1 + other.index(7) as u64))),
+            changed(honest, &["nonce"], pick, |nonce| {
+                json!(nonce.as_u64().unwrap() ^ (1 + other.index(7) as u64))
+            }),
         ),
         ("seed", changed(honest, &["server_seed", "client_seed", "commitment"], pick, other_digit)),
         ("repeat", repeated),
@@ -81,16 +88,27 @@ fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Va
 
 #[test]
 fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
-    for (profile, settings) in Profile::all()
-        .flat_map(|profile| profile.games.clone().into_iter().map(move |settings| (profile.clone(), settings)))
-    {
-        let bets: String =
-            settings.pays.bets().filter(|bet| bet.word() != "insurance").map(|bet| format!(" --bet {bet}")).collect();
+    for (profile, settings) in Profile::all().flat_map(|profile| {
+        profile.games.clone().into_iter().map(move |settings| (profile.clone(), settings))
+    }) {
+        let bets: String = settings
+            .pays
+            .bets()
+            .filter(|bet| bet.word() != "insurance")
+            .map(|bet| format!(" --bet {bet}"))
+            .collect();
         let shoes = if settings.cut_place().is_some() { 2 } else { 12 };
-        let honest_verdict = if ["float-literal", "bcgame"].contains(&profile.name.as_str()) { "flag" } else { "pass" };
+        let honest_verdict = if ["float-literal", "bcgame"].contains(&profile.name.as_str()) {
+            "flag"
+        } else {
+            "pass"
+        };
         let property = |(seed, decks, pick, other): (u64, u8, Index, Index)| {
-            let decks =
-                if settings.scheme.decks.count().is_some() { format!("--decks {decks}") } else { String::new() };
+            let decks = if settings.scheme.decks.count().is_some() {
+                format!("--decks {decks}")
+            } else {
+                String::new()
+            };
             let honest = deal(
                 &profile.name,
                 seed,
@@ -121,16 +139,27 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
         "splits.txt",
         chart
             .lines()
-            .map(|row| if row.starts_with("pair") { row.replace('-', "P") + "\n" } else { format!("{row}\n") })
+            .map(|row| {
+                if row.starts_with("pair") {
+                    row.replace('-', "P") + "\n"
+                } else {
+                    format!("{row}\n")
+                }
+            })
             .collect::<String>(),
     );
     let keys: Vec<_> = KEYS
         .iter()
-        .filter(|key| key.scope == Scope::Play || ["deal", "blackjack_pays", "rounding"].contains(&key.name))
+        .filter(|key| {
+            key.scope == Scope::Play || ["deal", "blackjack_pays", "rounding"].contains(&key.name)
+        })
         .collect();
     let property = |(seed, picks): (u64, Vec<Index>)| {
-        let rules: String =
-            keys.iter().zip(picks).map(|(key, pick)| format!(" --rule {}={}", key.name, pick.get(key.usual))).collect();
+        let rules: String = keys
+            .iter()
+            .zip(picks)
+            .map(|(key, pick)| format!(" --rule {}={}", key.name, pick.get(key.usual)))
+            .collect();
         let mut honest = folder
             .run(&format!(
                 "deal --server-seed {} --client-seed me --shoes 6 --stake 3 --strategy splits.txt{rules}",
@@ -140,17 +169,22 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
         check("epoch", &honest).is("pass");
         for round in rounds(&mut honest) {
             if round["actions"].to_string().contains("surrender") {
-                round["hands"][0]["result"] = json!(if round["payout"] == "0" { return Ok(()) } else { "surrender" });
+                round["hands"][0]["result"] =
+                    json!(if round["payout"] == "0" { return Ok(()) } else { "surrender" });
             }
             *round = with(round, json!({"actions": null, "position": null}));
         }
         check("epoch", &honest).is("pass");
-        let excerpt =
-            with(&honest, json!({"rounds": rounds(&mut honest.clone()).iter().step_by(2).collect::<Vec<_>>()}));
+        let excerpt = with(
+            &honest,
+            json!({"rounds": rounds(&mut honest.clone()).iter().step_by(2).collect::<Vec<_>>()}),
+        );
         check("epoch --allow-gaps", &excerpt).is("pass");
         Ok(())
     };
-    runner(24).run(&(any::<u64>(), prop::collection::vec(any::<Index>(), keys.len())), property).unwrap();
+    runner(24)
+        .run(&(any::<u64>(), prop::collection::vec(any::<Index>(), keys.len())), property)
+        .unwrap();
 }
 
 #[test]
@@ -167,7 +201,9 @@ fn every_count_of_decks_is_a_permutation() {
         let cards = shoe["cards"].as_array().unwrap();
         assert!(
             cards.len() == 52 * decks
-                && cards.iter().all(|card| cards.iter().filter(|&other| other == card).count() == decks)
+                && cards
+                    .iter()
+                    .all(|card| cards.iter().filter(|&other| other == card).count() == decks)
         );
     }
 }

@@ -18,7 +18,9 @@ fn shared(path: &str) -> Value {
 static REBUILT: LazyLock<Folder> = LazyLock::new(|| {
     let folder = Folder::new();
     let rebuilt = shell(
-        &format!("python3 -B '{ROOT}/{SHARED}/liqd/rebuild.py' '{ROOT}/{SHARED}/liqd/seeds.json' capture.json"),
+        &format!(
+            "python3 -B '{ROOT}/{SHARED}/liqd/rebuild.py' '{ROOT}/{SHARED}/liqd/seeds.json' capture.json"
+        ),
         &folder.path(""),
     );
     assert_eq!(rebuilt.code, 0, "{rebuilt:?}");
@@ -54,13 +56,22 @@ fn the_operators_vectors_and_stakes_archives_hold() {
         .counts("payout", 24, 0)
         .counts("commitment", 31, 0);
     let archive = |name: &str, flags: &str| {
-        Result::of(run(&format!("epoch --json {SHARED}/operators/stake-archive-{name}.json {flags}")))
+        Result::of(run(&format!(
+            "epoch --json {SHARED}/operators/stake-archive-{name}.json {flags}"
+        )))
     };
-    archive("sample", "--server-seed abf5e01d286b951bf4ef72b87720aeed3889b467660deeec3a0b1df677282ad6")
-        .is("pass")
-        .counts("cards", 7, 0);
+    archive(
+        "sample",
+        "--server-seed abf5e01d286b951bf4ef72b87720aeed3889b467660deeec3a0b1df677282ad6",
+    )
+    .is("pass")
+    .counts("cards", 7, 0);
     for (name, rounds) in [("sample", 7), ("unrevealed", 13)] {
-        archive(name, "").is("incomplete").counts("play", rounds, 0).counts("payout", rounds, 0).has("payout", "pass");
+        archive(name, "")
+            .is("incomplete")
+            .counts("play", rounds, 0)
+            .counts("payout", rounds, 0)
+            .has("payout", "pass");
     }
 }
 
@@ -68,7 +79,8 @@ fn the_operators_vectors_and_stakes_archives_hold() {
 #[ignore = "needs the reference folder"]
 fn every_full_precision_edge_agrees() {
     let edges = shared("rtp/edges.json");
-    let entries = edges["entries"].as_array().unwrap().iter().filter(|entry| entry["tolerance"] == 1e-12);
+    let entries =
+        edges["entries"].as_array().unwrap().iter().filter(|entry| entry["tolerance"] == 1e-12);
     let entries: Vec<&Value> = entries.chain(edges["small_shoes"].as_array().unwrap()).collect();
     assert_eq!(entries.len(), 178 + 8);
     for entry in entries {
@@ -81,8 +93,8 @@ fn every_full_precision_edge_agrees() {
             "chart-adapted" => Strategy::Chart(Box::new(Chart::basic(&settings.rules))),
             _ => Strategy::Chart(Box::new(Chart::basic(&crate::engine::rules("")))),
         };
-        let shoe =
-            serde_json::from_value(entry["shoe"].clone()).map_or(Counts::of(settings.scheme.decks), Counts::holding);
+        let shoe = serde_json::from_value(entry["shoe"].clone())
+            .map_or(Counts::of(settings.scheme.decks), Counts::holding);
         let edge = solve(&shoe, &settings.rules, to_f64(&settings.pays.natural.0), &strategy).edge;
         assert!((edge - entry["edge"].as_f64().unwrap()).abs() <= 1e-12, "{edge} against {entry}");
     }
@@ -100,7 +112,9 @@ fn every_baccarat_edge_agrees() {
             ("pair_11_to_1", "banker_pair"),
         ];
         for (name, bet) in bets {
-            let result = run(&format!("rtp --json --decks {} --bet {bet}", shoe["decks"]).replace('"', "")).json();
+            let result =
+                run(&format!("rtp --json --decks {} --bet {bet}", shoe["decks"]).replace('"', ""))
+                    .json();
             assert_eq!(result["edge_exact"], shoe["edges_exact"][name]);
         }
     }
@@ -109,8 +123,10 @@ fn every_baccarat_edge_agrees() {
 #[test]
 #[ignore = "plays two million shoes"]
 fn a_million_shoes_give_the_audits_statistics() {
-    let simulate =
-        |flags: &str| run(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --json {flags}")).json();
+    let simulate = |flags: &str| {
+        run(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 1000000 --json {flags}"))
+            .json()
+    };
     let result = simulate("");
     near(&result["first_card"]["chi_square"], 6.725978, 1e-6);
     near(&result["serial"]["r1"], 0.00057318, 1e-8);
@@ -126,9 +142,14 @@ fn the_whole_audit_gives_the_published_figures_before_and_after_conversion() {
         let result = REBUILT.check(&format!("audit {input} --plan plan.toml"));
         let checks = result.is("pass").0["checks"].as_array().unwrap();
         for step in 1..=31 {
-            let covering: Vec<_> =
-                checks.iter().filter(|check| check["steps"].as_array().unwrap().contains(&json!(step))).collect();
-            assert!(!covering.is_empty() && covering.iter().all(|check| check["status"] == "pass"), "step {step}");
+            let covering: Vec<_> = checks
+                .iter()
+                .filter(|check| check["steps"].as_array().unwrap().contains(&json!(step)))
+                .collect();
+            assert!(
+                !covering.is_empty() && covering.iter().all(|check| check["status"] == "pass"),
+                "step {step}"
+            );
         }
         let (figures, picked) = (&result.0["figures"], &result.0["picked_seeds"]);
         assert_eq!(
@@ -141,7 +162,11 @@ fn the_whole_audit_gives_the_published_figures_before_and_after_conversion() {
             [401, 1283, 446, 1269]
         );
         assert_eq!(
-            [&result.0["totals"][0]["returned"], &result.0["totals"][0]["wagered"], &picked["pooled_net"]],
+            [
+                &result.0["totals"][0]["returned"],
+                &result.0["totals"][0]["wagered"],
+                &picked["pooled_net"]
+            ],
             ["4155.35", "4239.25", "-112.5"]
         );
         near(&picked["pooled_z"], -0.937, 5e-4);
@@ -158,12 +183,20 @@ fn the_whole_audit_gives_the_published_figures_before_and_after_conversion() {
 #[ignore = "needs the reference folder"]
 fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
     let mut reader = bjverify::record::Reader::default();
-    reader.read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None).unwrap();
-    let (history, given, mut tables) =
-        (reader.finish().unwrap(), bjverify::table::Given::default().with("split_deal", "in_turn"), Default::default());
-    let epochs: Vec<_> =
-        (0..120).map(|index| bjverify::verify::prepare(&history, index, &given, &mut tables).unwrap()).collect();
-    let screened = bjverify::audit::screen(&epochs, &bjverify::audit::Players::new(&epochs, |_| None), &()).unwrap();
+    reader
+        .read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None)
+        .unwrap();
+    let (history, given, mut tables) = (
+        reader.finish().unwrap(),
+        bjverify::table::Given::default().with("split_deal", "in_turn"),
+        Default::default(),
+    );
+    let epochs: Vec<_> = (0..120)
+        .map(|index| bjverify::verify::prepare(&history, index, &given, &mut tables).unwrap())
+        .collect();
+    let screened =
+        bjverify::audit::screen(&epochs, &bjverify::audit::Players::new(&epochs, |_| None), &())
+            .unwrap();
     assert_eq!(
         (screened.pooled_net.to_string(), screened.low_epochs, screened.seeds[0].p),
         ("-95.5".into(), vec![44], 0.78)

@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 fn the_first_lines_name_only_what_held_in_every_round() {
     let summary = |result: Result| result.0["summary"].clone();
     let mut epoch = only("duel", &[0, 1], json!({}));
-    let unpay =
-        |round: &mut Value| *round = with(round, json!({"payout": null, "hands": [round["hands"][0]["cards"]]}));
+    let unpay = |round: &mut Value| {
+        *round = with(round, json!({"payout": null, "hands": [round["hands"][0]["cards"]]}))
+    };
     unpay(&mut epoch["rounds"][0]);
     let held = "In all 2 rounds, the commitment, cards and play are as they should be.";
     assert_eq!(
@@ -19,15 +20,27 @@ fn the_first_lines_name_only_what_held_in_every_round() {
         json!([held, "Money was not checked in 1 of them: no payout was given."])
     );
     unpay(&mut epoch["rounds"][1]);
-    assert_eq!(summary(check("epoch", &epoch)), json!([held, "Money was not checked: no payout was given."]));
+    assert_eq!(
+        summary(check("epoch", &epoch)),
+        json!([held, "Money was not checked: no payout was given."])
+    );
     let forged = check("epoch", &with(&epoch, json!({"commitment": SEED})));
     assert_eq!(summary(forged).as_array().unwrap().len(), 1);
     let sealed = with(&example_round(), json!({"server_seed": null}));
-    assert_eq!(summary(check("round", &sealed))[1], "What was checked holds: the play and payouts.");
+    assert_eq!(
+        summary(check("round", &sealed))[1],
+        "What was checked holds: the play and payouts."
+    );
     let unfinished = with(&example_round(), json!({"hands": "7H 9H", "payout": null}));
-    assert_eq!(summary(check("round", &unfinished))[1], "What was checked holds: the commitment and cards.");
+    assert_eq!(
+        summary(check("round", &unfinished))[1],
+        "What was checked holds: the commitment and cards."
+    );
     assert_eq!(summary(check("epoch", &json!([]))), json!(["No rounds were given."]));
-    assert_eq!(summary(check("epoch", &with(&epoch, json!({"rounds": []})))).as_array().unwrap().len(), 1);
+    assert_eq!(
+        summary(check("epoch", &with(&epoch, json!({"rounds": []})))).as_array().unwrap().len(),
+        1
+    );
 }
 
 #[test]
@@ -52,8 +65,10 @@ fn a_finding_is_placed_in_the_first_line_and_in_the_list() {
 fn hands_and_cards_are_counted() {
     let epoch = deal("duel", 1, "--shoes 60");
     let all = epoch["rounds"].as_array().unwrap();
-    let hands: Vec<&Value> = all.iter().flat_map(|round| round["hands"].as_array().unwrap()).collect();
-    let held = hands.iter().map(|hand| &hand["cards"]).chain(all.iter().map(|round| &round["dealer"]));
+    let hands: Vec<&Value> =
+        all.iter().flat_map(|round| round["hands"].as_array().unwrap()).collect();
+    let held =
+        hands.iter().map(|hand| &hand["cards"]).chain(all.iter().map(|round| &round["dealer"]));
     let cards: usize = held.map(|cards| cards.as_array().unwrap().len()).sum();
     assert_eq!(
         check("epoch", &epoch).0["counts"],
@@ -84,41 +99,56 @@ fn gaps_and_notes_are_capped_and_no_note_is_repeated() {
     let length = |result: &Result, list: &str| result.0[list].as_array().unwrap().len();
     let excerpt = check("epoch --allow-gaps", &epoch);
     assert_eq!([length(&excerpt, "gaps"), length(&excerpt, "notes")], [100, 1]);
-    let starts_late =
-        |seed| json!({"profile": "duel", "server_seed": seed_for("duel", seed), "first_nonce": 3, "rounds": []});
+    let starts_late = |seed| json!({"profile": "duel", "server_seed": seed_for("duel", seed), "first_nonce": 3, "rounds": []});
     assert_eq!(length(&check("epoch", &(0..120).map(starts_late).collect()), "notes"), 100);
 }
 
 #[test]
 fn a_skipped_check_gives_its_own_reason() {
     let lone = check("round", &example_round());
-    for (id, words) in
-        [("chain", "no link"), ("nonces", "whole epoch"), ("shoe-limit", "no limit"), ("cut-card", "cut card")]
-    {
+    for (id, words) in [
+        ("chain", "no link"),
+        ("nonces", "whole epoch"),
+        ("shoe-limit", "no limit"),
+        ("cut-card", "cut card"),
+    ] {
         assert!(lone.check(id)["reason"].as_str().unwrap().contains(words), "{id}");
     }
     let sealed = check("round", &with(&example_round(), json!({"server_seed": null})));
     assert_eq!(sealed.check("shuffle")["reason"], "no cards were matched");
     // What made the verdict incomplete comes before what was merely left out, and the first of those before the rest.
     let mut epoch = only("duel", &[0, 1, 2], json!({}));
-    epoch["rounds"][0] =
-        with(&epoch["rounds"][0], json!({"payout": null, "hands": [epoch["rounds"][0]["hands"][0]["cards"]]}));
+    epoch["rounds"][0] = with(
+        &epoch["rounds"][0],
+        json!({"payout": null, "hands": [epoch["rounds"][0]["hands"][0]["cards"]]}),
+    );
     epoch["rounds"][1]["stake"] = Value::Null;
     epoch["rounds"][2]["bets"] = json!({"lucky_ladies": {"stake": "1"}});
-    assert!(check("epoch", &epoch).is("incomplete").check("payout")["reason"].as_str().unwrap().contains("no stake"));
+    assert!(
+        check("epoch", &epoch).is("incomplete").check("payout")["reason"]
+            .as_str()
+            .unwrap()
+            .contains("no stake")
+    );
 }
 
 #[test]
 fn a_setting_is_shown_only_if_it_was_given_or_bore_on_the_result() {
     let shown = |flags: &str, changes| {
         let result = check(&format!("round {flags}"), &with(&example_round(), changes));
-        let is_shown = |key| ["given", "stated", "assumed"].iter().any(|origin| !result.0[origin][key].is_null());
+        let is_shown = |key| {
+            ["given", "stated", "assumed"].iter().any(|origin| !result.0[origin][key].is_null())
+        };
         ["decks", "peek", "blackjack_pays", "pays.21+3.flush"].map(is_shown)
     };
-    let run_of_cards = json!({"hands": null, "dealer": null, "actions": null, "payout": null, "cards": "7H 10C"});
+    let run_of_cards =
+        json!({"hands": null, "dealer": null, "actions": null, "payout": null, "cards": "7H 10C"});
     assert_eq!(shown("", json!({})), [true, true, true, false]);
     assert_eq!(shown("", json!({"payout": "9"})), [true, true, true, false]);
-    assert_eq!(shown("", json!({"payout": null, "bets": {"21+3": {"stake": "1", "payout": "0"}}})), [true; 4]);
+    assert_eq!(
+        shown("", json!({"payout": null, "bets": {"21+3": {"stake": "1", "payout": "0"}}})),
+        [true; 4]
+    );
     assert_eq!(shown("", json!({"payout": null})), [true, true, false, false]);
     assert_eq!(shown("", run_of_cards.clone()), [true, false, false, false]);
     assert_eq!(shown("", json!({"hands": "7H 9D 5H"})), [true, true, false, false]);
@@ -136,15 +166,25 @@ fn the_reason_for_an_incomplete_check_is_the_first_in_any_epoch() {
     let (unpaid, unstaked) = (epoch(1, json!({"payout": null})), epoch(2, json!({"stake": null})));
     let unknown = epoch(3, json!({"bets": {"lucky_ladies": {"stake": "1"}}}));
     let result = check("epoch", &json!([unpaid, unstaked, unknown]));
-    assert!(result.is("incomplete").check("payout")["reason"].as_str().unwrap().contains("no stake"));
+    assert!(
+        result.is("incomplete").check("payout")["reason"].as_str().unwrap().contains("no stake")
+    );
 }
 
 #[test]
 fn an_audit_counts_rejected_words_and_wrong_cards_at_each_stake() {
     // The model rejects one word in this shoe. Eight decks take 415 draws.
-    let dealt = run(&format!("deal --decks 8 --server-seed {SEED} --client-seed lucky-8 --nonce 43 --shoes 1")).json();
+    let dealt = run(&format!(
+        "deal --decks 8 --server-seed {SEED} --client-seed lucky-8 --nonce 43 --shoes 1"
+    ))
+    .json();
     let audited = check("audit --quick", &dealt);
-    assert!(audited.check("draw-bias")["detail"].as_str().unwrap().contains("1 word rejected in 415 draws"));
+    assert!(
+        audited.check("draw-bias")["detail"]
+            .as_str()
+            .unwrap()
+            .contains("1 word rejected in 415 draws")
+    );
     assert_eq!(audited.check("exchange-rate")["reason"], "no record gives an exchange rate");
 
     let mut epochs = json!([deal("duel", 1, "--shoes 3"), deal("duel", 2, "--shoes 3 --stake 10")]);
@@ -164,7 +204,8 @@ fn an_audit_counts_no_round_whose_cards_are_a_guess() {
     let mut sealed = with(&deal("duel", 1, "--shoes 100"), json!({"server_seed": null}));
     check("audit --quick", &sealed).has("splits", "pass");
     rounds(&mut sealed).iter_mut().for_each(|round| {
-        *round = with(round, json!({"dealer": [round["dealer"][0]], "stake": null, "payout": null}));
+        *round =
+            with(round, json!({"dealer": [round["dealer"][0]], "stake": null, "payout": null}));
     });
     check("audit --quick", &sealed).has("splits", "skipped").counts("splits", 0, 0);
 }

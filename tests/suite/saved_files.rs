@@ -23,8 +23,10 @@ fn saved(text: &str) -> [Vec<u8>; 5] {
 fn every_format_survives_every_encoding_and_line_ending() {
     let lines = format!("{}\n{}\n", deal("duel", 1, "--shoes 2"), deal("duel", 2, "--shoes 2"));
     let pretty_pair = format!("{:#}\n{:#}\n", deal("duel", 1, ""), deal("duel", 2, ""));
-    let (epoch, archive) =
-        (read("vectors/examples/epoch.json"), format!("{:#}", json!(crate::imports::stake_archive(1))));
+    let (epoch, archive) = (
+        read("vectors/examples/epoch.json"),
+        format!("{:#}", json!(crate::imports::stake_archive(1))),
+    );
     for (command, text) in [
         ("epoch -", &*epoch),
         ("epoch -", &lines),
@@ -47,7 +49,8 @@ fn every_format_survives_every_encoding_and_line_ending() {
 
 #[test]
 fn spreadsheets_of_every_country_give_the_same_record() {
-    let rounds_of = |sheet: &str| feed(&format!("convert - {SEEDS}"), sheet).json()["rounds"].clone();
+    let rounds_of =
+        |sheet: &str| feed(&format!("convert - {SEEDS}"), sheet).json()["rounds"].clone();
     assert_eq!(
         rounds_of(SHEET),
         json!([{"nonce": 0, "actions": ["hit"], "stake": "0.1", "hands": [{"cards": ["7H", "9H", "5H"]}], "dealer": ["10C", "JH"], "payout": "0.2"}])
@@ -69,13 +72,21 @@ fn a_sheet_can_hold_seeds_splits_and_bets() {
     let split = "Profile,Server Seed,Client Seed,nonce,cards,actions,stake,perfect_pairs_stake,21+3_stake,payout\n\
                  liqd,7a18a3b3a6f54c0b3b981934ac31bdd9,audit677f0cfcf94a,23,CARDS,split stand stand,0.10,0.10,0.10,12.90\n";
     let shoe = run("shoe --profile liqd --server-seed 7a18a3b3a6f54c0b3b981934ac31bdd9 --client-seed audit677f0cfcf94a --nonce 23 --count 12 --json").json();
-    let cards =
-        shoe["cards"].as_array().unwrap().iter().map(|card| card.as_str().unwrap()).collect::<Vec<_>>().join(" ");
-    Result::of(feed("round - --json", split.replace("CARDS", &cards))).has("cards", "pass").has("payout", "pass");
+    let cards = shoe["cards"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|card| card.as_str().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ");
+    Result::of(feed("round - --json", split.replace("CARDS", &cards)))
+        .has("cards", "pass")
+        .has("payout", "pass");
     let unseeded = |sheet: &str| Result::of(feed("epoch - --json", sheet));
     unseeded("nonce,hands,dealer,stake,payout\n0,8H 10C|8D 9S,10S 7H,1,3\n").has("payout", "pass");
     unseeded("nonce,cards,actions,stake,payout\n0,AH 5C KH 5D,,1,2.5\n").has("payout", "pass");
-    unseeded("nonce,player,banker,bet,stake,payout\n0,2H 4H,KC 7C,banker,10,19.5\n").has("payout", "pass");
+    unseeded("nonce,player,banker,bet,stake,payout\n0,2H 4H,KC 7C,banker,10,19.5\n")
+        .has("payout", "pass");
     let wrong = unseeded("Title\nnonce,hands,dealer,stake,payout\n\n0,8H 10C,10S 7H,1,9\n");
     assert_eq!(wrong.fails("payout", "paid 9").0["findings"][0]["line"], 4);
 }
@@ -83,7 +94,10 @@ fn a_sheet_can_hold_seeds_splits_and_bets() {
 #[test]
 fn what_is_ambiguous_in_a_sheet_is_named() {
     for (sheet, cause) in [
-        (&b"nonce;cards;stake\n0;7H;1,000\n"[..], "line 2: column \"stake\": \"1,000\" is ambiguous"),
+        (
+            &b"nonce;cards;stake\n0;7H;1,000\n"[..],
+            "line 2: column \"stake\": \"1,000\" is ambiguous",
+        ),
         (b"nonce;cards;stake\n0;7H;1.000\n", "\"1.000\" is ambiguous"),
         (b"nonce;cards;stake;payout\n0;7H;0,5;1.5\n", "\"1.5\" is ambiguous"),
         (b"nonce,cards,stake\n0,7H,0,10\n", "cell 4 holds \"10\" but has no heading"),
@@ -105,14 +119,17 @@ fn hex_is_lenient_only_where_the_profile_decodes_it() {
     };
     check("epoch", &shouted(&shouted(&example_epoch(), "server_seed"), "commitment")).is("pass");
     check("epoch", &shouted(&deal("stake", 1, ""), "commitment")).is("pass");
-    check("epoch", &shouted(&deal("stake", 1, ""), "server_seed")).is("fail").says("hints", "seed-spelling");
+    check("epoch", &shouted(&deal("stake", 1, ""), "server_seed"))
+        .is("fail")
+        .says("hints", "seed-spelling");
 }
 
 #[test]
 fn a_players_own_headings_are_read_or_get_the_right_cure() {
     let sheet = |text: &str| feed(&format!("epoch - {SEEDS}"), text);
     assert_eq!(sheet("[December] hands\nNonce,Player,Dealer\n0,7H 9H 5H,10C JH\n").code, 0);
-    sheet("nonce,hand,dealer,Bet\n0,7H 9H 5H,10C JH,0.10\n").is_refused("a column of amounts stake");
+    sheet("nonce,hand,dealer,Bet\n0,7H 9H 5H,10C JH,0.10\n")
+        .is_refused("a column of amounts stake");
     sheet("nonce,hand,dealer,Profit\n0,7H 9H 5H,10C JH,0.10\n").is_refused("add the stake to it");
     sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n").is_refused("line 3: the seeds are blank");
     assert!(sheet("nonce,cards\n").out.contains("No rounds were given"));

@@ -12,10 +12,13 @@ pub const AUDIT_SEEDS: &str =
 
 #[test]
 fn the_first_ten_thousand_nonces_meet_the_audits_checkpoints() {
-    let result =
-        run(&format!("simulate --profile liqd {AUDIT_SEEDS} --rounds 10000 --rule split_deal=in_turn --json")).json();
+    let result = run(&format!(
+        "simulate --profile liqd {AUDIT_SEEDS} --rounds 10000 --rule split_deal=in_turn --json"
+    ))
+    .json();
     let counts = [773, 769, 793, 787, 817, 734, 768, 778, 764, 772, 713, 786, 746];
-    let chi_square: f64 = counts.iter().map(|&count| (f64::from(count) - 1e4 / 13.0).powi(2) / (1e4 / 13.0)).sum();
+    let chi_square: f64 =
+        counts.iter().map(|&count| (f64::from(count) - 1e4 / 13.0).powi(2) / (1e4 / 13.0)).sum();
     assert_eq!(result["net"], -89.5);
     assert!((result["first_card"]["chi_square"].as_f64().unwrap() - chi_square).abs() < 1e-9);
 }
@@ -65,7 +68,8 @@ fn every_table_returns_its_exact_figure_on_any_number_of_threads() {
         "--decks 1",
     ] {
         let rounds = if flags.contains("rounds") { "" } else { "--rounds 30000" };
-        let [one, three] = [1, 3].map(|threads| run(&format!("simulate {flags} {rounds} --threads {threads} --json")));
+        let [one, three] = [1, 3]
+            .map(|threads| run(&format!("simulate {flags} {rounds} --threads {threads} --json")));
         let number = |field: &str| one.json()[field].as_f64().unwrap();
         assert_eq!(one.out, three.out);
         assert!(

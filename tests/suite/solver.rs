@@ -8,11 +8,21 @@ use bjverify::game::blackjack::Round;
 use bjverify::game::*;
 
 /// The mean net result and amount wagered of every way to go on from the cards `dealt`, by the real rules engine.
-fn brute_force(left: &mut [u16; 13], dealt: &mut Vec<Card>, rules: &Rules, chart: &Chart) -> (f64, f64) {
+fn brute_force(
+    left: &mut [u16; 13],
+    dealt: &mut Vec<Card>,
+    rules: &Rules,
+    chart: &Chart,
+) -> (f64, f64) {
     let mut round = Round::EMPTY;
-    if round.play(rules, &mut Run { cards: dealt, next: 0 }, |round| chart.choose(round, rules)).is_ok() {
+    if round
+        .play(rules, &mut Run { cards: dealt, next: 0 }, |round| chart.choose(round, rules))
+        .is_ok()
+    {
         let pays = Paytable::standard(Game::Blackjack);
-        let net = |hand: &Hand| (to_f64(&pays.hand(round.outcome(hand))) - 1.0) * if hand.doubled { 2.0 } else { 1.0 };
+        let net = |hand: &Hand| {
+            (to_f64(&pays.hand(round.outcome(hand))) - 1.0) * if hand.doubled { 2.0 } else { 1.0 }
+        };
         return (round.hands().iter().map(net).sum(), round.units().into());
     }
     let (size, mut sums) = (f64::from(left.iter().sum::<u16>()), (0.0, 0.0));
@@ -22,7 +32,10 @@ fn brute_force(left: &mut [u16; 13], dealt: &mut Vec<Card>, rules: &Rules, chart
             left[at] -= 1;
             dealt.push(Card::new(rank, Suit::Clubs));
             let (net, wagered) = brute_force(left, dealt, rules, chart);
-            sums = (sums.0 + net * f64::from(count) / size, sums.1 + wagered * f64::from(count) / size);
+            sums = (
+                sums.0 + net * f64::from(count) / size,
+                sums.1 + wagered * f64::from(count) / size,
+            );
             dealt.pop();
             left[at] = count;
         }
@@ -34,7 +47,8 @@ fn agree(mut ranks: [u16; 13], changes: &str, strategy: impl Fn(&Rules) -> Strat
     let values = std::array::from_fn(|at| if at < 9 { ranks[at] } else { ranks[9..].iter().sum() });
     let (rules, strategy) = (rules(changes), strategy(&rules(changes)));
     let solution = solve(&Counts::holding(values), &rules, 1.5, &strategy);
-    let (net, wagered) = brute_force(&mut ranks, &mut Vec::new(), &rules, &solution.chart(&strategy));
+    let (net, wagered) =
+        brute_force(&mut ranks, &mut Vec::new(), &rules, &solution.chart(&strategy));
     assert!(
         (solution.edge + net).abs() < 1e-12 && (solution.average_wager - wagered).abs() < 1e-12,
         "{changes}: {net}, {wagered} against {solution:?}"
@@ -71,14 +85,21 @@ fn tens_that_split_only_by_rank_are_exact_too() {
 #[test]
 fn liqd_has_the_audits_figures() {
     let near = |value: &serde_json::Value, expected: f64, tolerance: f64| {
-        assert!((value.as_f64().unwrap() - expected).abs() < tolerance, "{value} against {expected}")
+        assert!(
+            (value.as_f64().unwrap() - expected).abs() < tolerance,
+            "{value} against {expected}"
+        )
     };
     let result = run("rtp --profile liqd --deviation --json").json();
     near(&result["edge"], 0.004876748223247249, 1e-12);
     near(&result["average_wager"], 1.1277411600701008, 1e-12);
     near(&result["edge_per_wagered"], 0.00432435, 1e-8);
     near(&result["deviation"], 1.146686, 2e-4);
-    near(&run("rtp --profile liqd --decks infinite --strategy optimal --json").json()["edge"], 0.0057038801, 1e-10);
+    near(
+        &run("rtp --profile liqd --decks infinite --strategy optimal --json").json()["edge"],
+        0.0057038801,
+        1e-10,
+    );
     let text = run("rtp --profile liqd --deviation").out;
     assert!(
         [
@@ -100,7 +121,10 @@ fn liqd_has_the_audits_figures() {
 fn bets_are_exact_fractions_of_the_profiles_own_paytable() {
     let edge = |flags: &str| run(&format!("rtp {flags} --json")).json()["edge_exact"].clone();
     // A pair is 31 of 415 and pays 12; a ten under the ace is 4 of 13 and pays 3.
-    assert_eq!([edge("--bet player_pair"), edge("--profile stake --bet insurance")], ["43/415", "1/13"]);
+    assert_eq!(
+        [edge("--bet player_pair"), edge("--profile stake --bet insurance")],
+        ["43/415", "1/13"]
+    );
     assert_eq!(edge("--game baccarat"), "114753351728/10847218479825");
     for bet in [
         "player",
@@ -127,7 +151,8 @@ fn a_claim_may_be_a_tenth_of_a_point_too_high() {
         [0, 0, 5, 0, 0, 5, 2]
     );
     assert_eq!(
-        ["99.1%", "99.10001%"].map(|claim| code(&format!("--profile housebets --bet tie --claim {claim}"))),
+        ["99.1%", "99.10001%"]
+            .map(|claim| code(&format!("--profile housebets --bet tie --claim {claim}"))),
         [0, 5]
     );
 }

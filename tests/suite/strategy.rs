@@ -57,7 +57,11 @@ fn basic_strategy_is_the_audits_chart_adapted_to_the_rules() {
     assert_eq!(changed("double_after_split=false"), no_double);
     assert_eq!(
         changed("peek=false"),
-        ["hard 11 Dh Dh Dh Dh Dh Dh Dh Dh H H", "pair 8 P P P P P P P P H H", "pair A P P P P P P P P P H"]
+        [
+            "hard 11 Dh Dh Dh Dh Dh Dh Dh Dh H H",
+            "pair 8 P P P P P P P P H H",
+            "pair A P P P P P P P P P H"
+        ]
     );
 }
 
@@ -66,9 +70,14 @@ fn a_printed_strategy_reads_back_with_the_same_edge() {
     let folder = Folder::new();
     for strategy in ["basic", "optimal"] {
         let table = "rtp --decks 1 --rule surrender=late";
-        folder.put("chart.txt", folder.run(&format!("{table} --strategy {strategy} --show-strategy")).out);
+        folder.put(
+            "chart.txt",
+            folder.run(&format!("{table} --strategy {strategy} --show-strategy")).out,
+        );
         let [named, from_file] = [strategy, "chart.txt"].map(|strategy| {
-            folder.run(&format!("{table} --strategy {strategy} --json")).json()["edge"].as_f64().unwrap()
+            folder.run(&format!("{table} --strategy {strategy} --json")).json()["edge"]
+                .as_f64()
+                .unwrap()
         });
         assert!((named - from_file).abs() < 1e-14, "{strategy}: {named} against {from_file}");
     }
@@ -113,8 +122,12 @@ fn a_wrong_chart_gets_its_line_and_cause() {
 fn a_pair_that_is_not_split_is_played_by_its_total() {
     use bjverify::game::Cell;
     use bjverify::game::blackjack::{Action, Actions};
-    let all = Actions::default().with(Action::Surrender, true).with(Action::Split, true).with(Action::Double, true);
-    let (double, surrender) = (Cell { double: true, ..Cell::default() }, Cell { surrender: true, ..Cell::default() });
+    let all = Actions::default()
+        .with(Action::Surrender, true)
+        .with(Action::Split, true)
+        .with(Action::Double, true);
+    let (double, surrender) =
+        (Cell { double: true, ..Cell::default() }, Cell { surrender: true, ..Cell::default() });
     let split = Cell { split: true, ..Cell::default() };
     for (pair, total, action) in [
         (double, Cell::default(), Action::Double),

@@ -9,7 +9,8 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const SEED: &str = "15211160a75c81a5b6a2631ceb444337a3094ff4192f9729ee6a0a8d036ccbf3";
 /// The LIQD audit's first worked round, which draws 7H 10C 9H JH 5H.
 pub const LIQD_SEED: &str = "6dca5e36b6b9dc56730e282ab3c2bae6";
-pub const LIQD_COMMITMENT: &str = "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42";
+pub const LIQD_COMMITMENT: &str =
+    "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42";
 pub const LIQD_CLIENT: &str = "audita6d2fe11bb1f";
 
 /// `BJVERIFY_PROGRAM` names another build to test, such as an installed one.
@@ -40,20 +41,31 @@ impl Ran {
 }
 
 pub fn execute(command: &mut Command, input: &[u8]) -> Ran {
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let mut stdin = child.stdin.take().unwrap();
     let output = std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { code: output.status.code().expect("killed by a signal"), out: text(output.stdout), err: text(output.stderr) }
+    Ran {
+        code: output.status.code().expect("killed by a signal"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 /// The arguments are split at spaces, so lists of cards use commas.
 pub fn feed(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
     execute(
-        Command::new(program()).args(arguments.split(' ').filter(|word| !word.is_empty())).current_dir(ROOT),
+        Command::new(program())
+            .args(arguments.split(' ').filter(|word| !word.is_empty()))
+            .current_dir(ROOT),
         input.as_ref(),
     )
 }
@@ -75,7 +87,10 @@ impl Result {
     #[track_caller]
     pub fn of(ran: Ran) -> Self {
         let result = ran.json();
-        assert_eq!(result["verdict"], ["pass", "fail", "", "incomplete", "flag", "overstated"][ran.code as usize]);
+        assert_eq!(
+            result["verdict"],
+            ["pass", "fail", "", "incomplete", "flag", "overstated"][ran.code as usize]
+        );
         Self(result)
     }
 
@@ -98,7 +113,11 @@ impl Result {
 
     #[track_caller]
     pub fn counts(&self, id: &str, checked: usize, failed: usize) -> &Self {
-        assert_eq!([&self.check(id)["checked"], &self.check(id)["failed"]], [checked, failed], "{id}");
+        assert_eq!(
+            [&self.check(id)["checked"], &self.check(id)["failed"]],
+            [checked, failed],
+            "{id}"
+        );
         self
     }
 
@@ -118,14 +137,22 @@ impl Result {
     #[track_caller]
     pub fn fails(&self, id: &str, words: &str) -> &Self {
         self.is("fail").has(id, "fail").finds(id, words);
-        let failures = self.0["findings"].as_array().unwrap().iter().filter(|finding| finding["verdict"] == "fail");
+        let failures = self.0["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|finding| finding["verdict"] == "fail");
         assert_eq!(failures.count(), 1, "{:#}", self.0["findings"]);
         self
     }
 
     #[track_caller]
     pub fn says(&self, field: &str, words: &str) -> &Self {
-        assert!(self.0[field].to_string().contains(words), "wanted {words:?} in {:#}", self.0[field]);
+        assert!(
+            self.0[field].to_string().contains(words),
+            "wanted {words:?} in {:#}",
+            self.0[field]
+        );
         self
     }
 }
@@ -176,7 +203,10 @@ pub fn deal(profile: &str, seed: u64, flags: &str) -> Value {
 pub fn unseeded(rules: &str, round: Value) -> Result {
     let flags: String = rules.split_whitespace().map(|rule| format!(" --rule {rule}")).collect();
     let profile = if round.get("player").is_some() { "housebets" } else { "duel" };
-    check(&format!("round --profile {profile} --rule insurance=ace{flags}"), &with(&json!({"nonce": 1}), round))
+    check(
+        &format!("round --profile {profile} --rule insurance=ace{flags}"),
+        &with(&json!({"nonce": 1}), round),
+    )
 }
 
 pub struct Folder(tempfile::TempDir);
@@ -196,7 +226,10 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        execute(Command::new(program()).args(arguments.split_whitespace()).current_dir(self.0.path()), b"")
+        execute(
+            Command::new(program()).args(arguments.split_whitespace()).current_dir(self.0.path()),
+            b"",
+        )
     }
 
     #[track_caller]
@@ -207,7 +240,16 @@ impl Folder {
 
 /// Runs a script with the program on its path, stopping at the first failure.
 pub fn shell(script: &str, folder: &std::path::Path) -> Ran {
-    let path =
-        format!("{}:{}", std::path::Path::new(&program()).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    execute(Command::new("bash").args(["-eo", "pipefail", "-c", script]).env("PATH", path).current_dir(folder), b"")
+    let path = format!(
+        "{}:{}",
+        std::path::Path::new(&program()).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    execute(
+        Command::new("bash")
+            .args(["-eo", "pipefail", "-c", script])
+            .env("PATH", path)
+            .current_dir(folder),
+        b"",
+    )
 }

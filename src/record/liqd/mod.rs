@@ -7,7 +7,10 @@ mod row;
 use super::fields::{Fields, ObjectOf, each_key};
 use super::free::Unread;
 use super::json::each;
-use super::{Announced, Declarations, Entry, Free, Header, Label, Percent, Prices, Reader, RetiredSeed, Unique, Whole};
+use super::{
+    Announced, Declarations, Entry, Free, Header, Label, Percent, Prices, Reader, RetiredSeed,
+    Unique, Whole,
+};
 use crate::core::{ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::{Amount, Bet, Category, Fraction, Game};
 use crate::text::{Invalid, nearest, quoted, unknown};
@@ -109,12 +112,14 @@ struct Seed {
 impl Payout {
     fn into_prices(self) -> Result<Prices, Invalid> {
         let mut prices = Declarations::default();
-        for (key, odds) in [("blackjack_pays", self.blackjack), ("pays.insurance", self.insurance)] {
+        for (key, odds) in [("blackjack_pays", self.blackjack), ("pays.insurance", self.insurance)]
+        {
             odds.map_or(Ok(()), |odds| prices.insert(key, &odds))?;
         }
-        for (bet, table) in
-            [(Bet::PerfectPairs, self.perfect_pairs), (Bet::TwentyOnePlusThree, self.twenty_one_plus_three)]
-        {
+        for (bet, table) in [
+            (Bet::PerfectPairs, self.perfect_pairs),
+            (Bet::TwentyOnePlusThree, self.twenty_one_plus_three),
+        ] {
             for (name, odds) in table.into_iter().flat_map(|table| table.0) {
                 let category = match name.as_str() {
                     "threeOfAKind" => Category::Trips.word(),
@@ -135,7 +140,8 @@ impl Meta {
         if self.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&self.schema));
         }
-        let (saved_rounds, epochs) = self.progress.map(|progress| (progress.bets, progress.seeds)).unwrap_or_default();
+        let (saved_rounds, epochs) =
+            self.progress.map(|progress| (progress.bets, progress.seeds)).unwrap_or_default();
         let rounds = [self.planned_total, saved_rounds].into_iter().flatten().map(u64::from).max();
         let retired = |seed: Seed| RetiredSeed {
             server_seed: seed.server_seed,
@@ -143,7 +149,9 @@ impl Meta {
             next_commitment: seed.next_hashed_server_seed,
             client_seed: seed.client_seed,
         };
-        let claim = self.house_edge.and_then(|edge| Percent(Fraction::ONE - edge.value).to_string().parse().ok());
+        let claim = self
+            .house_edge
+            .and_then(|edge| Percent(Fraction::ONE - edge.value).to_string().parse().ok());
         Ok(Header {
             decks: self.decks,
             paytable: self.payout.map(Payout::into_prices).transpose()?,
@@ -177,16 +185,24 @@ pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Resul
                 client_seed: round.client_seed.clone(),
                 ..Header::default()
             };
-            rounds.entry(number).or_insert_with(|| (Vec::new(), own_seeds())).0.push(reader.put(&round, 0)?);
+            rounds
+                .entry(number)
+                .or_insert_with(|| (Vec::new(), own_seeds()))
+                .0
+                .push(reader.put(&round, 0)?);
             Ok(())
         })),
-        _ => {
-            map.next_value::<IgnoredAny>().and(Err(de::Error::custom(unknown("key", key, &["meta", "seeds", "bets"]))))
-        }
+        _ => map.next_value::<IgnoredAny>().and(Err(de::Error::custom(unknown(
+            "key",
+            key,
+            &["meta", "seeds", "bets"],
+        )))),
     })?;
     let mut epochs = Vec::new();
     for seed in seeds {
-        let Some(Whole(number)) = seed.epoch else { return Err(de::Error::custom("an entry of seeds has no epoch")) };
+        let Some(Whole(number)) = seed.epoch else {
+            return Err(de::Error::custom("an entry of seeds has no epoch"));
+        };
         let header = Header {
             server_seed: seed.server_seed,
             commitment: seed.hashed_server_seed,

@@ -5,7 +5,9 @@ use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Category};
 use crate::record::free::Unread;
 use crate::record::lists::Few;
-use crate::record::{BetName, Bets, Fields, Free, Hand, Label, List, Reported, Round, Text, Wager, Whole};
+use crate::record::{
+    BetName, Bets, Fields, Free, Hand, Label, List, Reported, Round, Text, Wager, Whole,
+};
 use crate::text::{Invalid, position_of, quoted};
 use serde::Deserialize;
 use std::str::FromStr;
@@ -157,7 +159,18 @@ impl FromStr for GameResult {
             "STRAIGHT",
             "FLUSH",
         ];
-        let categories = [Lose, Lose, Perfect, Colored, Mixed, SuitedTrips, StraightFlush, Trips, Straight, Flush];
+        let categories = [
+            Lose,
+            Lose,
+            Perfect,
+            Colored,
+            Mixed,
+            SuitedTrips,
+            StraightFlush,
+            Trips,
+            Straight,
+            Flush,
+        ];
         position_of(text, &NAMES).map(|at| Self(categories[at]))
     }
 }
@@ -183,7 +196,10 @@ impl<T: Default> SideBets<T> {
 
 impl SideBets<Option<bool>> {
     fn listed(self) -> Vec<Bet> {
-        self.each().into_iter().filter_map(|(bet, _, set)| (set == Some(true)).then_some(bet)).collect()
+        self.each()
+            .into_iter()
+            .filter_map(|(bet, _, set)| (set == Some(true)).then_some(bet))
+            .collect()
     }
 }
 
@@ -223,13 +239,17 @@ impl Row {
         let mut bets = Vec::new();
         for (bet, kind, record) in self.side_bets.unwrap_or_default().each() {
             bets.extend(
-                record.map(|record| record.into_wager(kind)).transpose()?.map(|wager| (BetName::Known(bet), wager)),
+                record
+                    .map(|record| record.into_wager(kind))
+                    .transpose()?
+                    .map(|wager| (BetName::Known(bet), wager)),
             );
         }
         // The token "no-ins" only marks the offer. Whether insurance was taken shows in the bets.
         let is_insured = bets.first().is_some_and(|(name, _)| name.known() == Some(Bet::Insurance));
-        let taken =
-            |Token(action)| if action == Action::NoInsurance && is_insured { Action::Insurance } else { action };
+        let taken = |Token(action)| {
+            if action == Action::NoInsurance && is_insured { Action::Insurance } else { action }
+        };
         let actions: Vec<Action> = self.actions.0.into_iter().map(taken).collect();
         let round = Round {
             id: self.id,
@@ -239,9 +259,14 @@ impl Row {
             hands: Some(hands),
             dealer: Some(cards(self.dealer_hand)),
             // A round that is over at the deal has 0 here.
-            dealer_total: self.dealer_points.map(u64::from).filter(|&points| points > 0 || !actions.is_empty()),
+            dealer_total: self
+                .dealer_points
+                .map(u64::from)
+                .filter(|&points| points > 0 || !actions.is_empty()),
             insurance_offered: Some(
-                actions.iter().any(|action| matches!(action, Action::Insurance | Action::NoInsurance)),
+                actions
+                    .iter()
+                    .any(|action| matches!(action, Action::Insurance | Action::NoInsurance)),
             ),
             actions: Some(actions),
             bets: Bets::new(bets)?,

@@ -17,7 +17,11 @@ fn read(bytes: &[u8]) -> Option<History> {
 }
 
 fn verdict(history: &History) -> Option<Verdict> {
-    let report = verify::<()>(history, &Options::default()).ok()?.report(history, Check::of_records(), Vec::new());
+    let report = verify::<()>(history, &Options::default()).ok()?.report(
+        history,
+        Check::of_records(),
+        Vec::new(),
+    );
     report_text(&report);
     Some(report.verdict)
 }
