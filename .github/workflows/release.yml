@@ -32,14 +32,14 @@ jobs:
         run: |
           rustup toolchain install
           rustup target add "$TARGET"
-          cargo build --locked --release --target "$TARGET"
+          cargo build --locked --profile dist --target "$TARGET"
       - name: Check the binary, and pack it
         run: |
           name="bjverify-$GITHUB_REF_NAME-$TARGET"
           program=bjverify
           if [ "$RUNNER_OS" = Windows ]; then program=bjverify.exe; fi
           mkdir "$name" archives
-          cp -R "target/$TARGET/release/$program" README.md LICENSE docs "$name"
+          cp -R "target/$TARGET/dist/$program" README.md LICENSE docs "$name"
           "$name/$program" vectors
           "$name/$program" man > "$name/bjverify.1"
           if [ "$RUNNER_OS" = Windows ]; then 7z a "archives/$name.zip" "$name"; else tar -czf "archives/$name.tar.gz" "$name"; fi
