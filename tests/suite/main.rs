@@ -15,6 +15,7 @@ mod kernels;
 mod locating;
 mod manual;
 mod money;
+mod partial_records;
 mod payouts;
 mod placement;
 mod play;
