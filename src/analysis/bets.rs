@@ -1,9 +1,9 @@
 //! The exact chances of side bets and baccarat bets, by dealing every sequence of cards to the real rules.
 
 use crate::core::{Card, Decks, Suit};
-use crate::game::baccarat::{self, Side};
+use crate::game::baccarat::Side;
 use crate::game::{
-    Bet, Category, Deal, Fraction, Hand, Insurance, Paytable, Run, fraction, to_f64,
+    BaccaratRound, Bet, Category, Deal, Fraction, Hand, Insurance, Paytable, Run, fraction, to_f64,
 };
 use crate::profile::Settings;
 
@@ -41,14 +41,14 @@ impl BetOdds {
             Bet::PlayerPair | Bet::BankerPair | Bet::EitherPair | Bet::PerfectPair => deals
                 .each_from(&ace, &|cards| {
                     let [a, b, c, d] = *cards.first_chunk()?;
-                    Some(Some(bet.at_baccarat(&baccarat::Round {
+                    Some(Some(bet.at_baccarat(&BaccaratRound {
                         player: Side::of(a, b),
                         banker: Side::of(c, d),
                     })))
                 }),
             _ => deals.extend(1, &|cards| {
                 let round =
-                    baccarat::Round::play(Deal::Alternate, &mut Run { cards, next: 0 }).ok()?;
+                    BaccaratRound::play(Deal::Alternate, &mut Run { cards, next: 0 }).ok()?;
                 Some(Some(bet.at_baccarat(&round)))
             }),
         }

@@ -6,13 +6,13 @@ use crate::record::Percent;
 use crate::table::Table;
 use crate::verdict::Verdict;
 
-pub struct Claim {
+pub struct RtpClaim {
     pub published: Percent,
     /// The exact return less the published one, as a fraction of 1.
     pub gap: Fraction,
 }
 
-impl Claim {
+impl RtpClaim {
     pub fn new(published: Percent, exact: &Fraction) -> Self {
         Self { gap: exact - &published.0, published }
     }

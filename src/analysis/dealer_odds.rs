@@ -3,7 +3,7 @@
 //! A set of draws `D` that `m` legal orders reach has the chance `m × Π ff(left[v], D[v]) / ff(N, |D|)`,
 //! where `ff` is the falling factorial. The product is split into low and high cards, which many sets share.
 
-use super::hands::{Counts, Node};
+use super::hands::{Node, ValueCounts};
 use crate::fast::Kernel;
 use crate::game::{Composition, Rules};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ const MOST_DRAWS: usize = 16;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Vector([f64; LANES]);
+struct LaneFloats([f64; LANES]);
 
 /// A product that is its parent's, times what is left of `value` once `taken` more are gone.
 struct Product {
@@ -96,8 +96,8 @@ impl DealerOdds {
     }
 
     /// Appends the chances of 17 to 21, a natural aside, for each set of cards gone.
-    pub fn evaluate(&self, shoe: &Counts, sets: &[Gone], chances: &mut Vec<[f64; 5]>) {
-        let mut products = vec![Vector([1.0; LANES]); self.products.len() + 1];
+    pub fn evaluate(&self, shoe: &ValueCounts, sets: &[Gone], chances: &mut Vec<[f64; 5]>) {
+        let mut products = vec![LaneFloats([1.0; LANES]); self.products.len() + 1];
         // For each count of cards gone and each count of draws, one over the falling factorial.
         let scales: Vec<[f64; MOST_DRAWS]> =
             (0..=sets.iter().map(|set| set.1).max().unwrap_or_default())
@@ -124,12 +124,12 @@ impl DealerOdds {
     #[inline(always)]
     fn evaluate_lanes(
         &self,
-        shoe: &Counts,
+        shoe: &ValueCounts,
         sets: &[Gone],
         scales: &[[f64; MOST_DRAWS]],
-        products: &mut [Vector],
-    ) -> [Vector; 5] {
-        let zero = Vector([0.0; LANES]);
+        products: &mut [LaneFloats],
+    ) -> [LaneFloats; 5] {
+        let zero = LaneFloats([0.0; LANES]);
         let (mut gone, mut left, mut scale, mut sums) =
             ([Composition::default(); LANES], [zero; 10], [zero; MOST_DRAWS], [zero; 5]);
         for (lane, set) in sets.iter().enumerate() {

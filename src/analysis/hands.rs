@@ -6,14 +6,14 @@ use rustc_hash::FxHashMap;
 
 /// A shoe: how many cards of each value it holds, ace first.
 #[derive(Debug, Clone, Copy)]
-pub struct Counts {
+pub struct ValueCounts {
     pub of_value: [f64; 10],
     pub total: f64,
     /// What one card drawn takes away: 1, or 0 from an endless deck.
     pub step: f64,
 }
 
-impl Counts {
+impl ValueCounts {
     pub fn of(decks: Decks) -> Self {
         let each = 4 * u16::from(decks.count().unwrap_or(1));
         let shoe = Self::holding(std::array::from_fn(|at| if at == 9 { 4 * each } else { each }));

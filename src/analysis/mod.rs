@@ -13,8 +13,8 @@ mod tests_of_shoes;
 mod upcard;
 
 pub use bets::BetOdds;
-pub use claim::Claim;
-pub use hands::Counts;
+pub use claim::RtpClaim;
+pub use hands::ValueCounts;
 pub use player::{Exact, Player, Results};
 pub use simulate::{Gate, Sample, Simulation, Source, stock_seeds};
 pub use solver::{Solution, Strategy, solve};

@@ -2,9 +2,10 @@
 
 use super::{BetOdds, Solution, Strategy};
 use crate::core::{self, Card, Nonce, SeedPair};
-use crate::game::blackjack::{self, Outcome};
+use crate::game::blackjack::Outcome;
 use crate::game::{
-    Bet, CardSource, Category, Chart, Fraction, Game, Run, baccarat, fraction, to_f64,
+    BaccaratRound, Bet, BlackjackRound, CardSource, Category, Chart, Fraction, Game, Run, fraction,
+    to_f64,
 };
 use crate::table::Table;
 use crate::text::{Invalid, joined};
@@ -120,16 +121,16 @@ impl<'a> Player<'a> {
 
     /// Plays one round. `round` is only a buffer.
     #[inline(always)]
-    pub fn play<S: CardSource>(
+    pub fn play<S: CardSource<Card = Card>>(
         &self,
-        round: &mut blackjack::Round,
+        round: &mut BlackjackRound,
         source: &mut S,
         results: &mut Results,
     ) -> Result<(), S::Error> {
         let rules = &self.table.rules;
         let (class, units) = match self.bet {
             Some(bet) if bet.game() == Game::Baccarat => {
-                (bet.at_baccarat(&baccarat::Round::play(rules.deal, source)?) as usize, 1)
+                (bet.at_baccarat(&BaccaratRound::play(rules.deal, source)?) as usize, 1)
             }
             bet => {
                 round.play(
@@ -174,7 +175,7 @@ impl<'a> Player<'a> {
         results: &mut Results,
     ) {
         let (mut run, mut round) =
-            (Run { cards: shoe, next: self.table.burn.end(shoe) }, blackjack::Round::EMPTY);
+            (Run { cards: shoe, next: self.table.burn.end(shoe) }, BlackjackRound::EMPTY);
         let end = self.table.shoe_end().unwrap_or(run.next + 1);
         while run.next < end && results.rounds < limit {
             if self.play(&mut round, &mut run, results).is_err() {
@@ -221,7 +222,7 @@ impl<'a> Player<'a> {
 }
 
 #[inline(always)]
-fn class_of(round: &blackjack::Round) -> usize {
+fn class_of(round: &BlackjackRound) -> usize {
     let mut class = EVEN;
     for hand in round.hands() {
         let stake = 2 << usize::from(hand.doubled);

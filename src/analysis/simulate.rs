@@ -3,7 +3,7 @@
 use super::{Player, Results, ShoeTests};
 use crate::core::{Card, ClientSeed, Decks, Hash, Nonce, SeedPair, ServerSeed};
 use crate::fast::Shuffler;
-use crate::game::{CardSource, Seat, blackjack, to_f64};
+use crate::game::{BlackjackRound, CardSource, Seat, to_f64};
 use crate::table::Table;
 use crate::text::{Invalid, grouped};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -212,6 +212,7 @@ struct FairShoe {
 }
 
 impl CardSource for FairShoe {
+    type Card = Card;
     type Error = Infallible;
 
     #[inline(always)]
@@ -236,7 +237,7 @@ fn play_fair(player: &Player, seed: u64, rounds: std::ops::Range<u64>) -> Sample
     let cards = Card::all().cycle().take(scheme.size()).collect();
     let mut shoe =
         FairShoe { cards, dealt: 0, is_endless: scheme.decks == Decks::Infinite, generator };
-    let (mut sample, mut round) = (Sample::default(), blackjack::Round::EMPTY);
+    let (mut sample, mut round) = (Sample::default(), BlackjackRound::EMPTY);
     for _ in rounds {
         shoe.dealt = 0;
         let Ok(()) = player.play(&mut round, &mut shoe, &mut sample.results);

@@ -1,6 +1,6 @@
 //! The exact return of blackjack, by enumeration. docs/rtp.md explains the method.
 
-use super::hands::{Counts, all_hands};
+use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
 use super::upcard::Upcard;
 use crate::game::blackjack::{Action, MOST_HANDS};
@@ -29,7 +29,7 @@ impl Solution {
     /// For a full shoe of this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
         solve(
-            &Counts::of(table.scheme.decks),
+            &ValueCounts::of(table.scheme.decks),
             &table.rules,
             to_f64(&table.pays.natural.0),
             strategy,
@@ -61,7 +61,12 @@ impl Value {
     }
 }
 
-pub fn solve(shoe: &Counts, rules: &Rules, natural_pays: f64, strategy: &Strategy) -> Solution {
+pub fn solve(
+    shoe: &ValueCounts,
+    rules: &Rules,
+    natural_pays: f64,
+    strategy: &Strategy,
+) -> Solution {
     let hands = all_hands();
     let (mut upcard, mut total, mut cells) =
         (Upcard::new(&hands, shoe, rules), Value::default(), Vec::new());

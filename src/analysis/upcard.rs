@@ -4,7 +4,7 @@
 //! times "the dealer has no natural", and the natural is charged once, at the first two cards.
 
 use super::dealer_odds::{DealerOdds, Gone};
-use super::hands::{Counts, Node};
+use super::hands::{Node, ValueCounts};
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{Cell, Composition, Rules};
 use rustc_hash::FxHashMap;
@@ -46,7 +46,7 @@ struct Standing {
 
 pub struct Upcard<'a> {
     pub hands: &'a [Node],
-    pub shoe: &'a Counts,
+    pub shoe: &'a ValueCounts,
     pub rules: &'a Rules,
     pub up: u8,
     dealer: DealerOdds,
@@ -61,7 +61,7 @@ pub struct Upcard<'a> {
 }
 
 impl<'a> Upcard<'a> {
-    pub fn new(hands: &'a [Node], shoe: &'a Counts, rules: &'a Rules) -> Self {
+    pub fn new(hands: &'a [Node], shoe: &'a ValueCounts, rules: &'a Rules) -> Self {
         Self {
             hands,
             shoe,

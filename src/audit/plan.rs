@@ -3,7 +3,7 @@
 use super::survey::figure_names;
 use crate::core::{ClientSeed, Commitment, ServerSeed};
 use crate::game::Amount;
-use crate::profile::{Entry, toml_entries};
+use crate::profile::{TomlEntry, toml_entries};
 use crate::record::{Percent, Whole};
 use crate::text::{Invalid, grouped, position_of, unknown};
 use crate::verify::{Coverage, KnownGap};
@@ -66,7 +66,7 @@ impl Plan {
             if at == 1000 {
                 return Err(first.fault("this is over the limit of 1,000 gaps"));
             }
-            let number = |entry: &Entry, text: &str| {
+            let number = |entry: &TomlEntry, text: &str| {
                 text.parse().map(|Whole(number)| number).map_err(|cause| entry.fault(cause))
             };
             let range = nonces.value();
@@ -87,7 +87,7 @@ impl Plan {
         Ok(plan)
     }
 
-    fn read(&mut self, entry: &Entry) -> Result<(), Invalid> {
+    fn read(&mut self, entry: &TomlEntry) -> Result<(), Invalid> {
         let value = entry.value();
         let hashes = || {
             entry

@@ -1,7 +1,7 @@
 //! The exact return, held against fair rounds, real shoes and the casino's claim.
 
 use super::{Plan, Progress, Sheet};
-use crate::analysis::{Claim, Gate, Player, Simulation, Source, stock_seeds};
+use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
 use crate::record::Percent;
 use crate::text::{grouped, joined};
@@ -48,7 +48,7 @@ pub fn check(
     let (exact, exact_rtp) = (&player.exact, to_f64(&player.exact.rtp));
     let of = player.bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
     sheet.detail(Check::Claim, format!("the exact return {of} is {:.6}%", 100.0 * exact_rtp));
-    match claim.map(|claim| Claim::new(claim.clone(), &exact.rtp)) {
+    match claim.map(|claim| RtpClaim::new(claim.clone(), &exact.rtp)) {
         Some(claim) if claim.verdict() == Verdict::Pass => {
             sheet.tally.pass(Check::Claim);
             sheet.detail(Check::Claim, claim.describe());

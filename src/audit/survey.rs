@@ -1,7 +1,7 @@
 //! What an audit counts while the rounds are verified.
 
 use super::luck::Purse;
-use crate::game::{Bet, Category, Fraction, Played, Surrender, blackjack};
+use crate::game::{Bet, BlackjackRound, Category, Fraction, Played, Surrender};
 use crate::profile::Origin;
 use crate::record::Round;
 use crate::table::Table;
@@ -197,7 +197,7 @@ impl Survey {
         }
     }
 
-    fn count_blackjack(&mut self, round: &blackjack::Round, table: &Table) {
+    fn count_blackjack(&mut self, round: &BlackjackRound, table: &Table) {
         let doubled = round.hands().iter().filter(|hand| hand.doubled).count() as u64;
         let dealer = round.dealer.cards();
         let has_soft_17 = (2..=dealer.len())

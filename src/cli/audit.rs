@@ -17,7 +17,7 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 #[group(skip)]
-pub struct Args {
+pub struct AuditArgs {
     /// A TOML file that says what the capture must hold
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
@@ -34,10 +34,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", requires = "plan")]
     original: Vec<PathBuf>,
     #[command(flatten)]
-    epoch: epoch::Args,
+    epoch: epoch::EpochArgs,
 }
 
-impl Args {
+impl AuditArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         ensure!(
             self.html.as_ref().is_none_or(|path| path.as_os_str() != "-"),

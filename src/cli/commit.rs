@@ -15,7 +15,7 @@ Example:
 /// Print a server seed's commitment, or check it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.hide(true)), mut_arg("nonce", |arg| arg.hide(true)))]
-pub struct Args {
+pub struct CommitArgs {
     /// Make a random server seed too
     #[arg(long, conflicts_with_all = ["server_seed", "commitment"])]
     new: bool,
@@ -33,7 +33,7 @@ fn random_seed(table: &Table) -> Result<ServerSeed> {
     Ok(hex::encode(bytes)[..digits].parse()?)
 }
 
-impl Args {
+impl CommitArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(context)?;
         let seed = if self.new { Some(random_seed(&table)?) } else { self.seeds.server_seed };

@@ -16,7 +16,7 @@ Example:
 /// Turn any readable input into bjverify/1, with the same verdict
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct ConvertArgs {
     /// Write JSON Lines, an epoch a line, which are read without holding them all in memory
     #[arg(long)]
     lines: bool,
@@ -29,7 +29,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-impl Args {
+impl ConvertArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let given = self.table.given(&mut context.files)?;
         let mut supplied = self.records.supplied(&mut context.files)?;

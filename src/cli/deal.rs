@@ -20,7 +20,7 @@ Example:
 /// Play rounds from seeds, and write them as a record
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct DealArgs {
     /// Deal K whole shoes, one a nonce [default: one round]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     shoes: Option<u64>,
@@ -44,7 +44,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-impl Args {
+impl DealArgs {
     fn dealer<'a>(&self, table: &'a Table, context: &mut Context) -> Result<Dealer<'a>> {
         ensure!(
             !self.bet.contains(&Bet::Insurance),

@@ -15,7 +15,7 @@ Example:
 /// Check every round of every seed pair in a history
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct EpochArgs {
     /// The input is an excerpt: list missing nonces and epochs, and do not count them against it
     #[arg(long)]
     pub allow_gaps: bool,
@@ -25,7 +25,7 @@ pub struct Args {
     pub table: TableFlags,
 }
 
-impl Args {
+impl EpochArgs {
     pub(super) fn options(&self, context: &mut Context) -> Result<Options> {
         Ok(Options {
             given: self.table.given(&mut context.files)?,

@@ -5,7 +5,7 @@ use crate::analysis::{Strategy, stock_seeds};
 use crate::core::{ClientSeed, Commitment, Decks, Nonce, SeedPair, Seen, ServerSeed};
 use crate::game::{Chart, Game};
 use crate::profile::{Profile, check_setting};
-use crate::record::{Hand, Hands, List, Round, Supplied, Whole};
+use crate::record::{HandRecord, Hands, List, Round, Supplied, Whole};
 use crate::table::{Given, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
@@ -142,8 +142,8 @@ impl SeedFlags {
 #[command(next_help_heading = "Cards")]
 pub struct CardFlags {
     /// Your blackjack hand, such as "7H 9H 5H"; repeat it for each split hand, in table order
-    #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[Hand]>::from(hands)))]
-    hand: Vec<Box<[Hand]>>,
+    #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[HandRecord]>::from(hands)))]
+    hand: Vec<Box<[HandRecord]>>,
     /// The dealer's cards, up-card first; the up-card alone if you saw no more
     #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
     dealer: Option<Box<[Seen]>>,

@@ -19,7 +19,7 @@ Example:
 /// Find the scheme that explains seeds and the cards seen
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.hide(true)), mut_arg("rule", |arg| arg.hide(true)))]
-pub struct Args {
+pub struct IdentifyArgs {
     /// A record of one round, in the place of flags
     file: Option<PathBuf>,
     /// Also write the profile to this file
@@ -33,7 +33,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-impl Args {
+impl IdentifyArgs {
     fn observation(&self, context: &mut Context) -> Result<Observation> {
         let (mut seeds, mut round) = (self.seeds.clone(), self.cards.round(self.seeds.nonce)?);
         if let Some(file) = &self.file {

@@ -60,11 +60,11 @@ impl Man {
 #[command(after_help = "Example:\n  bjverify schema record")]
 pub struct Schema {
     /// Which format
-    of: Format,
+    of: SchemaOf,
 }
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum SchemaOf {
     /// What round, epoch and audit read, and what deal and convert write
     Record,
     /// What round, epoch and vectors print with --json
@@ -77,9 +77,9 @@ impl Schema {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let generator = SchemaSettings::default().for_serialize().into_generator();
         let schema = match self.of {
-            Format::Record => record_schema(),
-            Format::Result => generator.into_root_schema_for::<Report>(),
-            Format::Audit => generator.into_root_schema_for::<Audit>(),
+            SchemaOf::Record => record_schema(),
+            SchemaOf::Result => generator.into_root_schema_for::<Report>(),
+            SchemaOf::Audit => generator.into_root_schema_for::<Audit>(),
         };
         context
             .out

@@ -17,7 +17,7 @@ Example:
 /// List the built-in casinos, or show one with its settings and its bias
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct ProfilesArgs {
     /// A built-in profile, or a profile file
     #[arg(value_name = "NAME|FILE", conflicts_with = "profile")]
     name: Option<String>,
@@ -51,7 +51,7 @@ fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
         .collect()
 }
 
-impl Args {
+impl ProfilesArgs {
     pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
         self.table.profile = self.table.profile.or(self.name);
         let given = self.table.given(&mut context.files)?;

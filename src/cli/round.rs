@@ -20,7 +20,7 @@ Example:
 /// Check one round, from flags or from a file
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct RoundArgs {
     /// A record of one round. - is standard input
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub fn bet(text: &str) -> Result<(BetName, Wager), Invalid> {
     Ok((name, Wager { stake, payout, ..Wager::default() }))
 }
 
-impl Args {
+impl RoundArgs {
     fn round(&self) -> Result<Round> {
         let with_stake = |(name, wager): &(BetName, Wager)| {
             (

@@ -1,6 +1,6 @@
 use super::Context;
 use super::flags::{StrategyFlag, TableFlags};
-use crate::analysis::{BetOdds, Claim, Player, Solution};
+use crate::analysis::{BetOdds, Player, RtpClaim, Solution};
 use crate::game::{Bet, Fraction, Game, Rounding, to_f64};
 use crate::profile::{Origin, Scope};
 use crate::record::{Percent, typed};
@@ -18,7 +18,7 @@ Example:
 /// Compute a table's exact return to player
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct RtpArgs {
     #[command(flatten)]
     strategy: StrategyFlag,
     /// Print the strategy's chart instead, in the form that --strategy FILE reads
@@ -67,7 +67,7 @@ enum Subject {
     Bet(Priced),
 }
 
-impl Args {
+impl RtpArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let mut given = self.table.given(&mut context.files)?;
         // A bet says which game is meant.
@@ -94,7 +94,7 @@ impl Args {
             Subject::Bet(priced) => (priced.rtp.clone(), priced.deviation),
         };
         let (claim, deviation) = (
-            self.claim.clone().map(|claim| Claim::new(claim, &rtp)),
+            self.claim.clone().map(|claim| RtpClaim::new(claim, &rtp)),
             self.deviation.then_some(deviation),
         );
         let figures = Figures { args: &self, table: &table, subject, deviation, claim };
@@ -107,11 +107,11 @@ impl Args {
 }
 
 struct Figures<'a> {
-    args: &'a Args,
+    args: &'a RtpArgs,
     table: &'a Table,
     subject: Subject,
     deviation: Option<f64>,
-    claim: Option<Claim>,
+    claim: Option<RtpClaim>,
 }
 
 impl Figures<'_> {

@@ -18,7 +18,7 @@ Example:
 /// Print the shoe that seeds and a nonce give
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct ShoeArgs {
     /// Only the first K cards [default: all, or 52 of an endless deck]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: Option<u32>,
@@ -31,7 +31,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-struct Shoe<'a> {
+struct TracedShoe<'a> {
     table: &'a Table,
     seeds: &'a SeedPair,
     nonce: Nonce,
@@ -39,7 +39,7 @@ struct Shoe<'a> {
     steps: Vec<Step>,
 }
 
-impl Args {
+impl ShoeArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(context)?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
@@ -52,7 +52,7 @@ impl Args {
             self.count.map_or(all, |count| count as usize),
             |step| steps.push(step),
         );
-        let shoe = Shoe { table: &table, seeds: &seeds, nonce, cards, steps };
+        let shoe = TracedShoe { table: &table, seeds: &seeds, nonce, cards, steps };
         let explanation = self.explain.then(|| shoe.explain(self.seeds.both()?.0)).transpose()?;
         let json = || {
             let mut fields = json!({
@@ -72,7 +72,7 @@ impl Args {
     }
 }
 
-impl Shoe<'_> {
+impl TracedShoe<'_> {
     fn list(&self, page: &mut Page) {
         let Self { table, nonce, cards, .. } = self;
         page.heading(format!(

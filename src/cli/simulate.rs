@@ -22,7 +22,7 @@ Example:
 /// Play many rounds through the real shuffle, and test their statistics
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct SimulateArgs {
     /// How many rounds to play
     #[arg(long, value_name = "N", default_value = "1000000", value_parser = whole)]
     rounds: u64,
@@ -40,7 +40,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-impl Args {
+impl SimulateArgs {
     pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
         ensure!(
             (1..=MOST_ROUNDS).contains(&self.rounds),

@@ -16,7 +16,7 @@ Example:
 /// Check the built-in known answers or files of them, or write such a file
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-pub struct Args {
+pub struct VectorsArgs {
     /// Lists of flat round records whose cards run from place 0 [default: the built-in ones]
     #[arg(value_name = "FILE", conflicts_with = "emit")]
     files: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Args {
     table: TableFlags,
 }
 
-impl Args {
+impl VectorsArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         if self.emit {
             return self.emit(context);

@@ -4,7 +4,7 @@ use super::case::Case;
 use crate::core::Seen;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Fraction};
-use crate::record::{Hand, Round};
+use crate::record::{HandRecord, Round};
 use crate::verify::{Check, Hint};
 
 /// The id of its hint, what the slip was, and the round without it.
@@ -30,9 +30,9 @@ fn doubles(round: &Round) -> Vec<Reading> {
     if round.actions.is_some() {
         return Vec::new();
     }
-    let doubled = |hand: &Hand| (hand.cards().len() == 3).then(|| vec![Action::Double]);
-    let plain = |hand: &Hand| vec![Action::Hit; hand.cards().len().saturating_sub(2)];
-    let ways = |hand: &Hand| {
+    let doubled = |hand: &HandRecord| (hand.cards().len() == 3).then(|| vec![Action::Double]);
+    let plain = |hand: &HandRecord| vec![Action::Hit; hand.cards().len().saturating_sub(2)];
+    let ways = |hand: &HandRecord| {
         doubled(hand).into_iter().chain([plain(hand), [plain(hand), vec![Action::Stand]].concat()])
     };
     let plays: Vec<Vec<Action>> = match round.hands() {
@@ -47,7 +47,7 @@ fn doubles(round: &Round) -> Vec<Reading> {
         _ => Vec::new(),
     };
     let hands =
-        || round.hands().iter().map(|hand| Hand { doubled: None, ..hand.clone() }).collect();
+        || round.hands().iter().map(|hand| HandRecord { doubled: None, ..hand.clone() }).collect();
     let plays = plays.into_iter().filter(|actions| actions.contains(&Action::Double));
     plays
         .map(|actions| {

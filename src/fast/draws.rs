@@ -41,14 +41,14 @@ impl<const N: usize> Swaps<N> {
     }
 }
 
-pub struct Plan<'a> {
+pub struct DrawPlan<'a> {
     pub scheme: &'a Scheme,
     pub unshuffled: &'a Shoe,
     /// How many cards are wanted.
     pub count: usize,
 }
 
-impl Plan<'_> {
+impl DrawPlan<'_> {
     /// The draws that decide the wanted cards.
     pub fn draws(&self) -> usize {
         match self.scheme.arrange {

@@ -19,7 +19,7 @@ pub trait Hasher<const N: usize> {
 }
 
 #[derive(Default)]
-pub struct Layout {
+pub struct MessageLayout {
     pub nonce: std::ops::Range<usize>,
     pub counter_at: Option<usize>,
 }
@@ -56,8 +56,8 @@ impl<'a> Keyed<'a> {
 
     /// Writes a nonce's padded message, with zero bytes for a counter of `digits` digits, and says where things are.
     #[inline]
-    pub fn lay_out(&self, nonce: Nonce, digits: usize, blocks: &mut Vec<u8>) -> Layout {
-        let mut layout = Layout::default();
+    pub fn lay_out(&self, nonce: Nonce, digits: usize, blocks: &mut Vec<u8>) -> MessageLayout {
+        let mut layout = MessageLayout::default();
         blocks.clear();
         for part in self.parts {
             match part {

@@ -1,7 +1,7 @@
 //! Batches of shoes from one seed pair.
 
 use super::Kernel;
-use super::draws::{Plan, Shoe};
+use super::draws::{DrawPlan, Shoe};
 use super::message::Keyed;
 use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
@@ -56,7 +56,8 @@ impl<'a> Shuffler<'a> {
     /// Makes the first `count` cards for each of up to [`BATCH`](Self::BATCH) nonces.
     pub fn shuffle(&mut self, nonces: &[Nonce], count: usize) {
         self.count = count.clamp(1, self.scheme.size());
-        let plan = Plan { scheme: self.scheme, unshuffled: &self.unshuffled, count: self.count };
+        let plan =
+            DrawPlan { scheme: self.scheme, unshuffled: &self.unshuffled, count: self.count };
         self.draws += (plan.draws() * nonces.len()) as u64;
         let mut needs_plain = [self.kernel == Kernel::Plain; ROOM];
         let mut at = 0;

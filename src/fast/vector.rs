@@ -5,7 +5,7 @@ use super::sha256::{HeadStart, Lanes, outer_hash};
 use crate::core::Nonce;
 
 /// A word that holds some of the counter's digits in some lane.
-struct Slot<const N: usize> {
+struct VectorSlot<const N: usize> {
     word: usize,
     rest: [u32; N],
     right: [u32; N],
@@ -18,10 +18,10 @@ pub struct Scratch<const N: usize> {
     bytes: Vec<u8>,
     /// The messages' words, each across all lanes.
     words: Vec<[u32; N]>,
-    slots: Vec<Slot<N>>,
+    slots: Vec<VectorSlot<N>>,
 }
 
-pub struct Vector<'a, V, const N: usize> {
+pub struct VectorHasher<'a, V, const N: usize> {
     keyed: &'a Keyed<'a>,
     nonces: [Nonce; N],
     scratch: &'a mut Scratch<N>,
@@ -33,7 +33,7 @@ pub struct Vector<'a, V, const N: usize> {
     head_start: HeadStart<V>,
 }
 
-impl<'a, V: Lanes<N>, const N: usize> Vector<'a, V, N> {
+impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
     #[inline(always)]
     pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; N], scratch: &'a mut Scratch<N>) -> Self {
         let head_start = HeadStart::none([V::splat(0); 8]);
@@ -80,7 +80,7 @@ impl<'a, V: Lanes<N>, const N: usize> Vector<'a, V, N> {
         {
             let right = counter_at
                 .map(|at| (8 * at.unwrap_or_default() as u32).wrapping_sub(32 * word as u32));
-            slots.push(Slot { word, rest, right, left: right.map(u32::wrapping_neg) });
+            slots.push(VectorSlot { word, rest, right, left: right.map(u32::wrapping_neg) });
         }
     }
 
@@ -114,7 +114,7 @@ impl<'a, V: Lanes<N>, const N: usize> Vector<'a, V, N> {
     }
 }
 
-impl<V: Lanes<N>, const N: usize> Hasher<N> for Vector<'_, V, N> {
+impl<V: Lanes<N>, const N: usize> Hasher<N> for VectorHasher<'_, V, N> {
     #[inline(always)]
     fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; N]; 8] {
         let (text, digits) = spell(counter);

@@ -1,11 +1,11 @@
 //! The vector types of x86-64, and the only way to reach code that is compiled for them.
 
 use super::Kernel;
-use super::draws::{Plan, Shoe};
+use super::draws::{DrawPlan, Shoe};
 use super::interleaved::{Blocks, Interleaved, STREAMS};
 use super::message::{Hasher, Keyed};
 use super::sha256::Lanes;
-use super::vector::{Scratch, Vector};
+use super::vector::{Scratch, VectorHasher};
 use crate::core::Nonce;
 use std::arch::asm;
 use std::arch::x86_64::*;
@@ -85,7 +85,7 @@ macro_rules! kernel {
 
         /// Shuffles a shoe a lane, and says which of them need the plain path.
         pub fn $entry(
-            plan: &Plan,
+            plan: &DrawPlan,
             keyed: &Keyed,
             nonces: [Nonce; $lanes],
             scratch: &mut Scratch<$lanes>,
@@ -94,7 +94,7 @@ macro_rules! kernel {
             assert!(supports($kernel));
             $name::compiled(
                 #[inline(always)]
-                || plan.shuffle(&mut Vector::<$name, $lanes>::new(keyed, nonces, scratch), shoes),
+                || plan.shuffle(&mut VectorHasher::<$name, $lanes>::new(keyed, nonces, scratch), shoes),
             )
         }
     };
@@ -150,7 +150,7 @@ impl Hasher<STREAMS> for Interleaved<'_> {
 
 /// Shuffles a shoe a stream, for nonces of one length, and says which of them need the plain path.
 pub fn shuffle_sha(
-    plan: &Plan,
+    plan: &DrawPlan,
     keyed: &Keyed,
     nonces: [Nonce; STREAMS],
     scratch: &mut Blocks,
@@ -158,7 +158,7 @@ pub fn shuffle_sha(
 ) -> [bool; STREAMS] {
     #[target_feature(enable = "sha,sse4.1")]
     fn shuffle(
-        plan: &Plan,
+        plan: &DrawPlan,
         keyed: &Keyed,
         nonces: [Nonce; STREAMS],
         scratch: &mut Blocks,

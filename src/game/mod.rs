@@ -1,23 +1,26 @@
-//! Blackjack and baccarat. This layer knows cards, not seeds.
+//! A folder a game, and what games share. This layer knows cards, not seeds.
 
 pub mod baccarat;
 pub mod blackjack;
 
 mod bets;
-mod chart;
-mod chart_text;
-mod hand;
 mod money;
 mod paytable;
 mod played;
-mod rules;
 mod source;
 
+pub use baccarat::BaccaratRound;
 pub use bets::{Bet, Category};
-pub use chart::{Cell, Chart, Composition, Play};
-pub use hand::Hand;
+pub use blackjack::{
+    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, Play, Rules, SplitBy,
+    SplitDeal, SplitFirst, Surrender,
+};
 pub use money::{Amount, Fraction, Rounding, decimal, fraction, to_f64};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::Played;
-pub use rules::{Deal, Double, Game, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};
-pub use source::{CardSource, OutOfCards, Run, Seat};
+pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat};
+
+keywords! {
+    /// Code that differs by game matches on every one, so the compiler lists what a new game needs.
+    pub enum Game { Blackjack = "blackjack", Baccarat = "baccarat" }
+}

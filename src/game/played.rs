@@ -1,11 +1,11 @@
 //! A finished round of either game.
 
-use super::{Bet, Category, baccarat, blackjack};
+use super::{BaccaratRound, Bet, BlackjackRound, Category};
 
 #[derive(Debug, Clone, Copy)]
 pub enum Played {
-    Blackjack(blackjack::Round),
-    Baccarat(baccarat::Round),
+    Blackjack(BlackjackRound),
+    Baccarat(BaccaratRound),
 }
 
 impl Played {
@@ -16,7 +16,7 @@ impl Played {
         }
     }
 
-    pub fn blackjack(&self) -> Option<&blackjack::Round> {
+    pub fn blackjack(&self) -> Option<&BlackjackRound> {
         if let Self::Blackjack(round) = self { Some(round) } else { None }
     }
 }

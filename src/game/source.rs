@@ -1,7 +1,48 @@
 //! Where a round gets its cards.
 
-use super::Deal;
-use crate::core::Card;
+use crate::core::{Card, Rank, Seen};
+
+keywords! {
+    /// Who gets the opening cards.
+    pub enum Deal {
+        /// Player, house, player, house.
+        Alternate = "alternate",
+        /// Player, player, house, house.
+        Pairs = "pairs",
+        /// Player, dealer, player. The dealer's second card comes after the hands are played.
+        NoHole = "no_hole",
+    }
+}
+
+/// What the engines need of a card. A record's cards may lack their suits, and can still be played.
+pub trait Face: Copy + PartialEq {
+    /// What an array holds in the places that are not yet dealt. It is never read.
+    const FILLER: Self;
+
+    fn rank(self) -> Rank;
+
+    #[inline]
+    fn value(self) -> u8 {
+        self.rank().value()
+    }
+}
+
+impl Face for Card {
+    const FILLER: Self = Card::FILLER;
+
+    #[inline]
+    fn rank(self) -> Rank {
+        Card::rank(self)
+    }
+}
+
+impl Face for Seen {
+    const FILLER: Self = Seen { rank: Rank::ACE, suit: None };
+
+    fn rank(self) -> Rank {
+        self.rank
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Seat {
@@ -13,10 +54,17 @@ pub enum Seat {
 
 /// A round asks for each card by seat, so that it can run on a record's own cards as well as on a shoe.
 pub trait CardSource {
+    type Card: Face;
     type Error;
 
     /// The card that will be at index `nth` of the seat's hand.
-    fn draw(&mut self, seat: Seat, nth: usize) -> Result<Card, Self::Error>;
+    fn draw(&mut self, seat: Seat, nth: usize) -> Result<Self::Card, Self::Error>;
+
+    /// The house's second card at the deal, or `None` if it lies face down and nobody saw it.
+    #[inline(always)]
+    fn draw_hole(&mut self) -> Result<Option<Self::Card>, Self::Error> {
+        self.draw(Seat::House, 1).map(Some)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +78,7 @@ pub struct Run<'a> {
 }
 
 impl CardSource for Run<'_> {
+    type Card = Card;
     type Error = OutOfCards;
 
     #[inline]
@@ -39,6 +88,9 @@ impl CardSource for Run<'_> {
         Ok(card)
     }
 }
+
+/// The player's two cards, the house's first, and its second if it gets one now and that is known.
+type OpeningCards<C> = ([C; 2], C, Option<C>);
 
 impl Deal {
     /// The seats of the opening cards, in draw order.
@@ -51,12 +103,11 @@ impl Deal {
         }
     }
 
-    /// The player's two cards, the house's first, and its second if it gets one now.
     #[inline(always)]
     pub(super) fn open<S: CardSource>(
         self,
         source: &mut S,
-    ) -> Result<([Card; 2], Card, Option<Card>), S::Error> {
+    ) -> Result<OpeningCards<S::Card>, S::Error> {
         let first = source.draw(Seat::Player(0), 0)?;
         let (second, up) = if self == Self::Pairs {
             (source.draw(Seat::Player(0), 1)?, source.draw(Seat::House, 0)?)
@@ -64,7 +115,7 @@ impl Deal {
             let up = source.draw(Seat::House, 0)?;
             (source.draw(Seat::Player(0), 1)?, up)
         };
-        let hole = if self == Self::NoHole { None } else { Some(source.draw(Seat::House, 1)?) };
+        let hole = if self == Self::NoHole { None } else { source.draw_hole()? };
         Ok(([first, second], up, hole))
     }
 }

@@ -21,7 +21,7 @@ const TOP_LEVEL: [&str; 9] = [
 
 /// One value of a TOML file. It is kept as text, so that no number passes through a float.
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct TomlEntry {
     /// With the tables that hold it, joined by dots.
     pub key: String,
     /// The items of a list, or the one value. An empty table has none.
@@ -29,7 +29,7 @@ pub struct Entry {
     pub line: usize,
 }
 
-impl Entry {
+impl TomlEntry {
     pub fn value(&self) -> String {
         self.values.join(" ")
     }
@@ -40,7 +40,7 @@ impl Entry {
 }
 
 /// Every value of a TOML text, in the order written. The tables of a list are numbered from 0.
-pub fn toml_entries(text: &str) -> Result<Vec<Entry>, Invalid> {
+pub fn toml_entries(text: &str) -> Result<Vec<TomlEntry>, Invalid> {
     let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
     let line_of = |offset: usize| 1 + breaks.partition_point(|&at| at < offset);
     let table = DeTable::parse(text).map_err(|error| {
@@ -50,7 +50,7 @@ pub fn toml_entries(text: &str) -> Result<Vec<Entry>, Invalid> {
     })?;
     let mut entries = Vec::new();
     flatten("", &DeValue::Table(table.into_inner()), 0, &mut |key, values, offset| {
-        entries.push(Entry { key: key.into(), values, line: line_of(offset) });
+        entries.push(TomlEntry { key: key.into(), values, line: line_of(offset) });
     });
     entries.retain(|entry| !entry.key.is_empty());
     entries.sort_by_key(|entry| entry.line);
@@ -143,7 +143,7 @@ impl Profile {
                 games.push(read_game(game, base.as_deref(), &entries)?);
             }
         }
-        let text_of = |key: &str| top(key).map(Entry::value);
+        let text_of = |key: &str| top(key).map(TomlEntry::value);
         Ok(Self {
             name: text_of("name").unwrap_or(name.into()),
             title: text_of("title").unwrap_or_default(),
@@ -158,13 +158,17 @@ impl Profile {
 }
 
 /// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's own name.
-fn read_game(game: Game, base: Option<&Profile>, entries: &[Entry]) -> Result<Settings, Invalid> {
+fn read_game(
+    game: Game,
+    base: Option<&Profile>,
+    entries: &[TomlEntry],
+) -> Result<Settings, Invalid> {
     let under = |section: &'static str| {
         entries.iter().filter_map(move |entry| {
             Some((entry.key.strip_prefix(section)?.strip_prefix('.')?, entry))
         })
     };
-    let own: Vec<(&str, &Entry)> = under("scheme").chain(under(game.word())).collect();
+    let own: Vec<(&str, &TomlEntry)> = under("scheme").chain(under(game.word())).collect();
     let inherited = base.and_then(|base| base.settings(Some(game)).ok());
     let mut settings = inherited.cloned().unwrap_or_else(|| Settings::standard(game));
     if let (Some(base), None) = (base, inherited) {

@@ -5,7 +5,7 @@ mod keys;
 mod placement;
 mod settings;
 
-pub use file::{Entry, toml_entries};
+pub use file::{TomlEntry, toml_entries};
 pub use keys::{KEYS, Key, Scope, check_setting, price_key};
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};

@@ -114,7 +114,8 @@ pub(super) fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Res
         .has_headers(false)
         .flexible(true)
         .from_reader(text);
-    let (mut cells, mut sheet) = (csv::ByteRecord::new(), Sheet { delimiter, ..Sheet::default() });
+    let (mut cells, mut sheet) =
+        (csv::ByteRecord::new(), Spreadsheet { delimiter, ..Spreadsheet::default() });
     while rows.read_byte_record(&mut cells)? {
         // A row's own position would include the blank lines before it.
         let inside = cells.as_slice().iter().filter(|&&byte| byte == b'\n').count();
@@ -157,7 +158,7 @@ impl<R: Read> Read for Newlines<R> {
 }
 
 #[derive(Default)]
-struct Sheet {
+struct Spreadsheet {
     columns: Vec<(String, Column)>,
     delimiter: u8,
     /// The decimal mark that the amounts so far have used.
@@ -165,7 +166,7 @@ struct Sheet {
     has_had_seeds: bool,
 }
 
-impl Sheet {
+impl Spreadsheet {
     fn read_header(&mut self, headings: &[&str], known: &[(String, Column)]) -> Result<()> {
         for heading in headings.iter().map(|heading| heading.trim()) {
             let Some(column) =

@@ -1,10 +1,11 @@
 //! Plays rounds, and writes them down as a casino would.
 
-use super::{BetName, Bets, Hand, Round, Wager};
+use super::{BetName, Bets, HandRecord, Round, Wager};
 use crate::core::{Card, Nonce, Seen};
-use crate::game::blackjack::{self, Action, Turn};
+use crate::game::blackjack::{Action, Turn};
 use crate::game::{
-    Amount, Bet, Chart, Fraction, Game, OutOfCards, Played, Run, baccarat, fraction,
+    Amount, BaccaratRound, Bet, BlackjackRound, Chart, Fraction, Game, OutOfCards, Played, Run,
+    fraction,
 };
 use crate::table::Table;
 use crate::text::{Invalid, joined};
@@ -61,22 +62,22 @@ impl Dealer<'_> {
         let mut stakes: Vec<(Bet, Fraction)> =
             self.bets.iter().map(|&bet| (bet, self.stake.clone())).collect();
         let played = if self.table.game == Game::Baccarat {
-            let round = baccarat::Round::play(self.table.rules.deal, run)?;
+            let round = BaccaratRound::play(self.table.rules.deal, run)?;
             (record.player, record.banker) =
                 (seen(round.player.cards()), seen(round.banker.cards()));
             Played::Baccarat(round)
         } else {
             let (round, actions) = self.play_blackjack(run)?;
-            let hands = round.hands().iter().map(|hand| Hand {
+            let hands = round.hands().iter().map(|hand| HandRecord {
                 cards: seen(hand.cards()),
                 doubled: Some(hand.doubled),
                 payout: pay(
                     &(&self.stake * Fraction::from(1 + u8::from(hand.doubled))),
                     pays.hand(round.outcome(hand)),
                 ),
-                ..Hand::default()
+                ..HandRecord::default()
             });
-            let mut hands: Vec<Hand> = hands.collect();
+            let mut hands: Vec<HandRecord> = hands.collect();
             if self.table.split_listed_first == crate::game::SplitFirst::Second {
                 hands.reverse();
             }
@@ -96,9 +97,9 @@ impl Dealer<'_> {
         Ok(Round { payout: Some(Amount::of(total)), ..record })
     }
 
-    fn play_blackjack(&self, run: &mut Run) -> Result<(blackjack::Round, Vec<Action>), Invalid> {
+    fn play_blackjack(&self, run: &mut Run) -> Result<(BlackjackRound, Vec<Action>), Invalid> {
         let rules = &self.table.rules;
-        let (mut round, mut taken) = (blackjack::Round::EMPTY, Vec::new());
+        let (mut round, mut taken) = (BlackjackRound::EMPTY, Vec::new());
         let listed: &[Action] =
             if let Decisions::Listed(actions) = &self.decisions { actions } else { &[] };
         let mut listed = listed.iter().copied().peekable();

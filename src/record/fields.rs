@@ -83,9 +83,9 @@ macro_rules! record {
 }
 
 /// Borrows a key where it can. A derived wrapper would hide the key from error paths.
-struct Key;
+struct BorrowedKey;
 
-impl<'de> DeserializeSeed<'de> for Key {
+impl<'de> DeserializeSeed<'de> for BorrowedKey {
     type Value = Cow<'de, str>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -93,7 +93,7 @@ impl<'de> DeserializeSeed<'de> for Key {
     }
 }
 
-impl<'de> Visitor<'de> for Key {
+impl<'de> Visitor<'de> for BorrowedKey {
     type Value = Cow<'de, str>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -115,7 +115,7 @@ pub fn each_key<'de, A: MapAccess<'de>>(
     mut read: impl FnMut(&str, &mut A) -> Result<(), A::Error>,
 ) -> Result<(), A::Error> {
     let mut seen: Vec<Cow<str>> = Vec::with_capacity(16);
-    while let Some(key) = map.next_key_seed(Key)? {
+    while let Some(key) = map.next_key_seed(BorrowedKey)? {
         if seen.contains(&key) {
             return Err(de::Error::custom(format!(
                 "duplicate key {}; keep one of them",

@@ -32,7 +32,7 @@ pub use json::parse_json;
 pub use lists::List;
 pub use native::{Flat, record_schema};
 pub use read::read_text;
-pub use round::{BetName, Bets, Hand, Hands, Reported, Round, Wager};
+pub use round::{BetName, Bets, HandRecord, Hands, Reported, Round, Wager};
 pub use store::{Entry, Stored};
 pub use supplied::Supplied;
 pub(crate) use values::in_json;

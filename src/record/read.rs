@@ -2,7 +2,7 @@
 
 use super::fields::RECIPE;
 use super::json::locate;
-use super::sniff::{Layout, sniff};
+use super::sniff::{Dialect, sniff};
 use super::{Input, Reader, csv, limits, liqd, native, stake};
 use crate::core::Commitment;
 use crate::text::Invalid;
@@ -125,14 +125,14 @@ impl Reader {
     fn read_values(&mut self, text: &str, first_line: usize, is_line: bool) -> Result<(), Invalid> {
         let line = if is_line { first_line } else { 0 };
         let mut parser = serde_json::Deserializer::from_str(text);
-        let layout = sniff(text);
+        let dialect = sniff(text);
         if let Err(error) =
-            (Records { reader: self, layout, line, in_list: false }).deserialize(&mut parser)
+            (Records { reader: self, dialect, line, in_list: false }).deserialize(&mut parser)
         {
             let reader = &mut Reader::new(self.supplied.clone(), false);
             let Invalid(cause) =
-                locate(text, first_line, Records { reader, layout, line, in_list: false }, error);
-            let may_be_foreign = layout == Layout::Native
+                locate(text, first_line, Records { reader, dialect, line, in_list: false }, error);
+            let may_be_foreign = dialect == Dialect::Native
                 && (cause.contains("invalid type") || cause.contains("in quotes"));
             return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
         }
@@ -151,10 +151,10 @@ impl Reader {
     }
 }
 
-/// One record of a known layout, or a list of them.
+/// One record of a known dialect, or a list of them.
 struct Records<'a> {
     reader: &'a mut Reader,
-    layout: Layout,
+    dialect: Dialect,
     line: usize,
     in_list: bool,
 }
@@ -187,10 +187,10 @@ impl<'de> Visitor<'de> for Records<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
-        match self.layout {
-            Layout::Native => native::read(self.reader, map, self.line),
-            Layout::Liqd => liqd::read(self.reader, map),
-            Layout::Stake => stake::read(self.reader, map),
+        match self.dialect {
+            Dialect::Native => native::read(self.reader, map, self.line),
+            Dialect::Liqd => liqd::read(self.reader, map),
+            Dialect::Stake => stake::read(self.reader, map),
         }
     }
 }

@@ -31,7 +31,7 @@ record! {
         /// Blackjack's initial bet.
         stake: Amount,
         /// In table order: the hand that keeps the first card comes first.
-        hands: Vec<Hand> as Hands,
+        hands: Vec<HandRecord> as Hands,
         /// One card alone means that the rest was not seen.
         dealer: Vec<Seen> as List<Seen>,
         player: Vec<Seen> as List<Seen>,
@@ -69,7 +69,7 @@ record! {
 
 record! {
     /// One of the player's blackjack hands.
-    pub struct Hand where validate_hand {
+    pub struct HandRecord where validate_hand {
         cards: Vec<Seen> as List<Seen>,
         doubled: bool as Truth,
         /// All that the hand returned, its double included.
@@ -136,13 +136,13 @@ impl Reported {
     }
 }
 
-impl Hand {
+impl HandRecord {
     pub fn cards(&self) -> &[Seen] {
         self.cards.as_deref().unwrap_or_default()
     }
 }
 
-fn validate_hand(hand: &Hand) -> Result<(), Invalid> {
+fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
     if hand.cards().is_empty() {
         invalid!("a hand needs its cards");
     }
@@ -195,7 +195,7 @@ impl Round {
         }
     }
 
-    pub fn hands(&self) -> &[Hand] {
+    pub fn hands(&self) -> &[HandRecord] {
         self.hands.as_deref().unwrap_or_default()
     }
 
@@ -210,7 +210,7 @@ impl Round {
 
     /// The cards of each hand and of the house. Empty if the round gives only the draw order.
     pub fn seated(&self) -> impl Iterator<Item = Seen> {
-        let hands = self.hands().iter().flat_map(Hand::cards);
+        let hands = self.hands().iter().flat_map(HandRecord::cards);
         hands.chain(self.player.iter().flatten()).chain(self.house()).copied()
     }
 
@@ -245,7 +245,7 @@ impl Round {
 }
 
 /// A list of hands, or one text with `|` between them. A hand is an object, or just its cards.
-pub struct Hands(pub Vec<Hand>);
+pub struct Hands(pub Vec<HandRecord>);
 
 impl FromStr for Hands {
     type Err = Invalid;
@@ -265,18 +265,18 @@ impl FromStr for Hands {
     }
 }
 
-struct AnyHand(Hand);
+struct AnyHand(HandRecord);
 
 impl AnyHand {
     fn of(List(cards): List<Seen>) -> Result<Self, Invalid> {
-        let hand = Hand { cards: Some(cards), ..Hand::default() };
+        let hand = HandRecord { cards: Some(cards), ..HandRecord::default() };
         validate_hand(&hand).map(|()| Self(hand))
     }
 }
 
 impl<'de> Deserialize<'de> for AnyHand {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Hand::default()))
+        deserializer.deserialize_any(Self(HandRecord::default()))
     }
 }
 

@@ -4,23 +4,23 @@ use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqA
 use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum Dialect {
     Native,
     Liqd,
     Stake,
 }
 
 /// Whatever is not recognised is read as bjverify/1, whose errors say what is wrong.
-pub fn sniff(text: &str) -> Layout {
-    let mut layout = Layout::Native;
+pub fn sniff(text: &str) -> Dialect {
+    let mut dialect = Dialect::Native;
     // The visitor leaves its value half read, which serde reports as an error.
-    let _ = Sniffer { layout: &mut layout, in_list: false }
+    let _ = Sniffer { dialect: &mut dialect, in_list: false }
         .deserialize(&mut serde_json::Deserializer::from_str(text));
-    layout
+    dialect
 }
 
 struct Sniffer<'a> {
-    layout: &'a mut Layout,
+    dialect: &'a mut Dialect,
     in_list: bool,
 }
 
@@ -49,20 +49,22 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         #[derive(serde::Deserialize)]
-        struct Meta {
+        struct SchemaName {
             schema: Option<String>,
         }
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
-                "gameName" | "iid" | "store_id" | "stateBlackjack" => *self.layout = Layout::Stake,
+                "gameName" | "iid" | "store_id" | "stateBlackjack" => {
+                    *self.dialect = Dialect::Stake
+                }
                 // Broken JSON here is for the capture's reader to report.
                 "meta"
-                    if map.next_value::<Meta>().map_or_else(
+                    if map.next_value::<SchemaName>().map_or_else(
                         |error| !error.to_string().starts_with("invalid type"),
                         |meta| meta.schema.is_some_and(|schema| schema.starts_with("liqd-")),
                     ) =>
                 {
-                    *self.layout = Layout::Liqd
+                    *self.dialect = Dialect::Liqd
                 }
                 "meta" => {}
                 "format" | "profile" | "rounds" | "hands" | "cards" | "player" | "server_seed"

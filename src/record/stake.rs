@@ -5,7 +5,9 @@
 use super::fields::each_key;
 use super::free::Unread;
 use super::lists::Few;
-use super::{Fields, Free, Hand, Header, Label, List, Reader, Reported, Round, Whole, limits};
+use super::{
+    Fields, Free, HandRecord, Header, Label, List, Reader, Reported, Round, Whole, limits,
+};
 use crate::core::{ClientSeed, Commitment, Seen};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game};
@@ -17,8 +19,8 @@ use serde::de::{self, MapAccess};
 const PROFILE: &str = "stake";
 
 #[derive(Default)]
-struct Row {
-    wrapped: Option<Box<Row>>,
+struct ArchivedBet {
+    wrapped: Option<Box<ArchivedBet>>,
     id: Option<Free>,
     kind: Option<String>,
     game_name: Option<String>,
@@ -34,7 +36,7 @@ struct Row {
     state: Option<State>,
 }
 
-impl Fields for Row {
+impl Fields for ArchivedBet {
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
         let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
         match key {
@@ -61,7 +63,7 @@ impl Fields for Row {
     }
 }
 
-impl<'de> Deserialize<'de> for Row {
+impl<'de> Deserialize<'de> for ArchivedBet {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(super::fields::ObjectOf::default())
     }
@@ -72,14 +74,14 @@ impl<'de> Deserialize<'de> for Row {
 struct State {
     #[serde(rename = "_hole")]
     hole: Option<Whole>,
-    dealer: [Seat; 1],
-    player: Few<Seat>,
+    dealer: [ArchivedHand; 1],
+    player: Few<ArchivedHand>,
     insurance: Option<bool>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Seat {
+struct ArchivedHand {
     cards: Few<Whole, { limits::LIST_ITEMS }>,
     value: Option<Whole>,
     actions: List<Mark>,
@@ -112,7 +114,7 @@ fn card(Whole(number): Whole) -> Result<Seen, Invalid> {
     )
 }
 
-impl Seat {
+impl ArchivedHand {
     fn cards(&self) -> Result<Vec<Seen>, Invalid> {
         self.cards.0.iter().copied().map(card).collect()
     }
@@ -121,7 +123,7 @@ impl Seat {
         self.actions.0.contains(&mark)
     }
 
-    fn to_hand(&self) -> Result<Hand, Invalid> {
+    fn to_hand(&self) -> Result<HandRecord, Invalid> {
         let cards = self.cards()?;
         let own_marks =
             self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
@@ -148,13 +150,13 @@ impl Seat {
             (Mark::Push, Reported::Push),
             (Mark::Bust, Reported::Lose),
         ];
-        let hand = Hand {
+        let hand = HandRecord {
             cards: Some(cards),
             doubled: Some(self.has(Mark::Double)),
             actions: Some(actions),
             total: self.value.map(u64::from).or(self.has(Mark::Full).then_some(21)),
             result: results.into_iter().find_map(|(mark, result)| self.has(mark).then_some(result)),
-            ..Hand::default()
+            ..HandRecord::default()
         };
         hand.validate().map(|()| hand)
     }
@@ -170,7 +172,7 @@ impl State {
             );
         }
         Ok(Round {
-            hands: Some(self.player.0.iter().map(Seat::to_hand).collect::<Result<_, _>>()?),
+            hands: Some(self.player.0.iter().map(ArchivedHand::to_hand).collect::<Result<_, _>>()?),
             dealer: Some(dealer.cards()?),
             dealer_total: dealer.value.map(u64::from),
             hole: self.hole.map(card).transpose()?,
@@ -182,7 +184,7 @@ impl State {
     }
 }
 
-impl Row {
+impl ArchivedBet {
     fn add_to(self, reader: &mut Reader) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
             return bet.add_to(reader);
@@ -244,7 +246,7 @@ impl Row {
 }
 
 pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Result<(), A::Error> {
-    let mut row = Row::default();
+    let mut row = ArchivedBet::default();
     each_key(map, |key, map| row.read(key, map).map(drop))?;
     row.add_to(reader).map_err(de::Error::custom)
 }

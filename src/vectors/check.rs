@@ -25,7 +25,7 @@ pub struct Vector {
     /// The digests of counters 0, 1, 2 …, in hex.
     digests: Option<Vec<String>>,
     /// Every word that the shuffle tries, from its first on.
-    draws: Option<Vec<Draw>>,
+    draws: Option<Vec<ListedDraw>>,
     /// A whole input for `verify-epoch`, with what must come of it.
     record: Option<Box<RawValue>>,
     expect: Option<Verdict>,
@@ -42,7 +42,7 @@ struct Opening {
 
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
-struct Draw {
+struct ListedDraw {
     word: u32,
     below: u32,
     /// `None` if the word is rejected.
@@ -91,7 +91,7 @@ impl<'de> Deserialize<'de> for Vector {
 /// Adds one file's vectors to the tally.
 pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -> Result<()> {
     for (index, vector) in (0..).zip(vectors) {
-        let mut outcome = Checked { tally, fault: None, compared: 0 };
+        let mut outcome = Comparison { tally, fault: None, compared: 0 };
         outcome.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
         let nothing = || Fault::incomplete(Check::Cards, "the vector gives nothing to compare");
         if let Some(fault) = outcome.fault.or((outcome.compared == 0).then(nothing)) {
@@ -111,14 +111,14 @@ pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -
     Ok(())
 }
 
-struct Checked<'a> {
+struct Comparison<'a> {
     tally: &'a mut Tally,
     /// The first thing that differs.
     fault: Option<Box<Fault>>,
     compared: usize,
 }
 
-impl Checked<'_> {
+impl Comparison<'_> {
     fn note(&mut self, check: Check, result: Result<(), Box<Fault>>) {
         self.compared += 1;
         match result {
@@ -268,7 +268,7 @@ impl Checked<'_> {
         if let Some(given) = vector.draws.as_ref().filter(|draws| !draws.is_empty()) {
             let mut made = Vec::new();
             core::traced_cards(&table.scheme, seeds, nonce, table.scheme.size(), |step| {
-                made.push(Draw {
+                made.push(ListedDraw {
                     word: step.draw.word,
                     below: step.draw.bound,
                     number: step.draw.number,

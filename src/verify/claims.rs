@@ -3,8 +3,8 @@
 use super::feed::{Stop, table_order};
 use super::{Check, Fault, Replay};
 use crate::core::Seen;
-use crate::game::{Bet, Played, blackjack};
-use crate::record::{Hand, Round};
+use crate::game::{Bet, BlackjackRound, Played};
+use crate::record::{HandRecord, Round};
 use crate::table::Table;
 use std::fmt::Display;
 
@@ -56,7 +56,7 @@ pub fn check<'a>(
 fn check_blackjack(
     table: &Table,
     record: &Round,
-    round: &blackjack::Round,
+    round: &BlackjackRound,
     replay: &Replay,
 ) -> Result<(), Box<Fault>> {
     let flag = |what, recorded, actual, rule| {
@@ -82,8 +82,9 @@ fn check_blackjack(
         .under(Check::InsuranceOffer));
     }
     flag("\"split\"", record.split, round.is_split(), Check::Splits)?;
-    let may_have_doubled =
-        |hand: &Hand| hand.cards().len() == 3 && hand.doubled.is_none() && hand.actions.is_none();
+    let may_have_doubled = |hand: &HandRecord| {
+        hand.cards().len() == 3 && hand.doubled.is_none() && hand.actions.is_none()
+    };
     let is_doubled = round.hands().iter().any(|hand| hand.doubled);
     if record.doubled == Some(true)
         && !is_doubled

@@ -3,7 +3,7 @@
 use super::{Check, Fault};
 use crate::core::{Card, Seen, Suit};
 use crate::game::{CardSource, Game, Seat, SplitFirst};
-use crate::record::{Hand, Round};
+use crate::record::{HandRecord, Round};
 use crate::table::Table;
 use std::ops::Range;
 
@@ -59,7 +59,7 @@ impl<'a> Feed<'a> {
     }
 
     /// By its place at the table.
-    pub fn recorded_hand(&self, at: usize) -> &'a Hand {
+    pub fn recorded_hand(&self, at: usize) -> &'a HandRecord {
         table_order(self.table, self.record).nth(at).expect("spans lie within the recorded hands")
     }
 
@@ -115,7 +115,7 @@ impl<'a> Feed<'a> {
 pub fn table_order<'a>(
     table: &Table,
     record: &'a Round,
-) -> impl Iterator<Item = &'a Hand> + use<'a> {
+) -> impl Iterator<Item = &'a HandRecord> + use<'a> {
     let (hands, reversed) = (record.hands(), table.split_listed_first == SplitFirst::Second);
     (0..hands.len()).map(move |at| &hands[if reversed { hands.len() - 1 - at } else { at }])
 }
@@ -136,6 +136,7 @@ pub fn wrong_card(name: &str, place: usize, dealt: Card, recorded: Seen) -> Stop
 }
 
 impl CardSource for Feed<'_> {
+    type Card = Card;
     type Error = Stop;
 
     fn draw(&mut self, seat: Seat, nth: usize) -> Result<Card, Stop> {

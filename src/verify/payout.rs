@@ -3,8 +3,10 @@
 use super::claims::{claim, has_insurance_bet};
 use super::feed::table_order;
 use super::{Check, Fault, Replay, rule_of};
-use crate::game::blackjack::{self, Outcome};
-use crate::game::{Amount, Bet, Category, Fraction, Multiplier, Played, decimal, fraction};
+use crate::game::blackjack::Outcome;
+use crate::game::{
+    Amount, Bet, BlackjackRound, Category, Fraction, Multiplier, Played, decimal, fraction,
+};
 use crate::profile::price_key;
 use crate::record::{BetName, Reported, Round, Wager};
 use crate::table::Table;
@@ -124,7 +126,7 @@ impl Ledger<'_> {
     }
 
     /// The initial bet, which a record may give outright, hand by hand, or as part of all that was wagered.
-    fn initial_bet(&mut self, round: &blackjack::Round) -> Option<Fraction> {
+    fn initial_bet(&mut self, round: &BlackjackRound) -> Option<Fraction> {
         let record = self.record;
         if let Some(stake) =
             record.stake.as_ref().or(record.hands().iter().find_map(|hand| hand.stake.as_ref()))
@@ -141,7 +143,7 @@ impl Ledger<'_> {
         )
     }
 
-    fn settle_hands(&mut self, round: &blackjack::Round) -> Checked<Option<Fraction>> {
+    fn settle_hands(&mut self, round: &BlackjackRound) -> Checked<Option<Fraction>> {
         let (stake, pays) = (self.initial_bet(round), &self.table.pays);
         let mut recorded_hands = table_order(self.table, self.record);
         for hand in round.hands() {

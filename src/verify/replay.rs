@@ -3,8 +3,10 @@
 use super::feed::{Feed, Stop, ordinal, wrong_card};
 use super::{Check, Fault, claims, payout};
 use crate::core::{Card, Seen};
-use crate::game::blackjack::{self, Action, Turn};
-use crate::game::{Amount, Bet, Game, Hand, Paytable, Played, Rules, baccarat, fraction};
+use crate::game::blackjack::{Action, Turn};
+use crate::game::{
+    Amount, BaccaratRound, Bet, BlackjackRound, Game, Hand, Paytable, Played, Rules, fraction,
+};
 use crate::record::{Reported, Round};
 use crate::table::Table;
 use crate::text::joined;
@@ -157,8 +159,8 @@ fn play_baccarat(
     table: &Table,
     record: &Round,
     feed: &mut Feed,
-) -> Result<Option<baccarat::Round>, Stop> {
-    let round = match baccarat::Round::play(table.rules.deal, feed) {
+) -> Result<Option<BaccaratRound>, Stop> {
+    let round = match BaccaratRound::play(table.rules.deal, feed) {
         Ok(round) => round,
         // A run of cards may be of any length.
         Err(Stop::Short(_) | Stop::OutOfCards) if !feed.is_seated() => return Ok(None),
@@ -186,7 +188,7 @@ struct Replayer<'a, 'b> {
     pays: &'a Paytable,
     record: &'a Round,
     feed: &'a mut Feed<'b>,
-    round: blackjack::Round,
+    round: BlackjackRound,
     actions: &'a [Action],
     /// How many of its own decisions each recorded hand has used.
     own_actions_used: [usize; crate::record::limits::HANDS],
@@ -201,13 +203,13 @@ impl<'a, 'b> Replayer<'a, 'b> {
             pays,
             record,
             feed,
-            round: blackjack::Round::EMPTY,
+            round: BlackjackRound::EMPTY,
             actions,
             own_actions_used: Default::default(),
         }
     }
 
-    fn play(mut self) -> Result<Option<blackjack::Round>, Stop> {
+    fn play(mut self) -> Result<Option<BlackjackRound>, Stop> {
         if !self.feed.is_seated() && self.record.actions.is_none() {
             return Ok(None);
         }
@@ -327,7 +329,7 @@ impl<'a, 'b> Replayer<'a, 'b> {
     }
 
     /// A hand is doubled only if it says so, or if it is the only one of a round that does.
-    fn read_off(&self, recorded: &crate::record::Hand, hand: &Hand) -> Action {
+    fn read_off(&self, recorded: &crate::record::HandRecord, hand: &Hand) -> Action {
         let doubled =
             recorded.doubled.or(self.record.doubled.filter(|_| self.record.hands().len() == 1));
         match () {
@@ -343,7 +345,7 @@ impl<'a, 'b> Replayer<'a, 'b> {
     }
 
     /// Only a surrender returns half the stake. `None` if the record does not give enough to tell.
-    fn got_half_back(&self, recorded: &crate::record::Hand) -> Option<bool> {
+    fn got_half_back(&self, recorded: &crate::record::HandRecord) -> Option<bool> {
         let record = self.record;
         if !self.round.legal(self.rules).contains(Action::Surrender) {
             return Some(false);

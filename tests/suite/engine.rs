@@ -1,7 +1,7 @@
 //! The rules engine, on cards chosen by hand.
 
 use bjverify::core::{Card, Seen};
-use bjverify::game::blackjack::{Action, Round, Turn};
+use bjverify::game::blackjack::{Action, Turn};
 use bjverify::game::*;
 use bjverify::profile::{Origin, Settings};
 use bjverify::text::joined;
@@ -24,7 +24,7 @@ pub fn rules(changes: &str) -> Rules {
 
 /// Plays the actions, and tells the table as it then stands: each hand with its outcome, or else what may be done.
 fn table(changes: &str, shoe: &str, actions: &str) -> String {
-    let (rules, shoe, mut round) = (rules(changes), cards(shoe), Round::EMPTY);
+    let (rules, shoe, mut round) = (rules(changes), cards(shoe), BlackjackRound::EMPTY);
     let mut run = Run { cards: &shoe, next: 0 };
     round.deal(&rules, &mut run).unwrap();
     for action in actions.split_whitespace().map(|action| action.parse::<Action>().unwrap()) {
@@ -155,7 +155,7 @@ fn the_banker_follows_the_whole_tableau() {
     for (player, banker, third) in (0..1000).map(|n| (n / 100, n / 10 % 10, n % 10)) {
         let shoe = [card(player), card(banker), card(0), card(0), card(third), card(third)];
         let round =
-            baccarat::Round::play(Deal::Alternate, &mut Run { cards: &shoe, next: 0 }).unwrap();
+            BaccaratRound::play(Deal::Alternate, &mut Run { cards: &shoe, next: 0 }).unwrap();
         let goes_on = player < 8 && banker < 8;
         let banker_draws =
             goes_on && tableau[banker].as_bytes()[if player <= 5 { third } else { 10 }] == b'D';
@@ -206,9 +206,8 @@ fn baccarat_bets_have_their_categories() {
         ("K K Q Q K 3", "banker=win"),
         ("K K 8 9", "banker=win banker_bonus=natural"),
     ] {
-        let round =
-            baccarat::Round::play(Deal::Alternate, &mut Run { cards: &cards(shoe), next: 0 })
-                .unwrap();
+        let round = BaccaratRound::play(Deal::Alternate, &mut Run { cards: &cards(shoe), next: 0 })
+            .unwrap();
         let ends = Bet::ALL
             .iter()
             .map(|&bet| (bet, bet.at_baccarat(&round)))

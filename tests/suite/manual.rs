@@ -115,12 +115,12 @@ fn the_published_schemas_are_current() {
 
 #[test]
 fn the_manual_names_every_setting_field_and_check() {
-    use bjverify::record::{Fields, Flat, Hand, Wager};
+    use bjverify::record::{Fields, Flat, HandRecord, Wager};
     let manual: String = pages().iter().map(|name| read(name)).collect();
     let settings = bjverify::profile::KEYS.iter().map(|key| key.name);
     let names = settings
         .chain(Flat::keys())
-        .chain(Hand::keys())
+        .chain(HandRecord::keys())
         .chain(Wager::keys())
         .chain(bjverify::verify::Check::WORDS.iter().copied());
     assert_eq!(

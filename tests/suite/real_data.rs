@@ -2,7 +2,7 @@
 
 use crate::simulate::AUDIT_SEEDS;
 use crate::support::*;
-use bjverify::analysis::{Counts, Strategy, solve};
+use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::game::{Chart, to_f64};
 use bjverify::profile::Origin;
 use serde_json::{Value, json};
@@ -94,7 +94,7 @@ fn every_full_precision_edge_agrees() {
             _ => Strategy::Chart(Box::new(Chart::basic(&crate::engine::rules("")))),
         };
         let shoe = serde_json::from_value(entry["shoe"].clone())
-            .map_or(Counts::of(settings.scheme.decks), Counts::holding);
+            .map_or(ValueCounts::of(settings.scheme.decks), ValueCounts::holding);
         let edge = solve(&shoe, &settings.rules, to_f64(&settings.pays.natural.0), &strategy).edge;
         assert!((edge - entry["edge"].as_f64().unwrap()).abs() <= 1e-12, "{edge} against {entry}");
     }

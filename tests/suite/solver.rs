@@ -2,9 +2,8 @@
 
 use crate::engine::rules;
 use crate::support::*;
-use bjverify::analysis::{Counts, Strategy, solve};
+use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::core::{Card, Rank, Suit};
-use bjverify::game::blackjack::Round;
 use bjverify::game::*;
 
 /// The mean net result and amount wagered of every way to go on from the cards `dealt`, by the real rules engine.
@@ -14,7 +13,7 @@ fn brute_force(
     rules: &Rules,
     chart: &Chart,
 ) -> (f64, f64) {
-    let mut round = Round::EMPTY;
+    let mut round = BlackjackRound::EMPTY;
     if round
         .play(rules, &mut Run { cards: dealt, next: 0 }, |round| chart.choose(round, rules))
         .is_ok()
@@ -46,7 +45,7 @@ fn brute_force(
 fn agree(mut ranks: [u16; 13], changes: &str, strategy: impl Fn(&Rules) -> Strategy) {
     let values = std::array::from_fn(|at| if at < 9 { ranks[at] } else { ranks[9..].iter().sum() });
     let (rules, strategy) = (rules(changes), strategy(&rules(changes)));
-    let solution = solve(&Counts::holding(values), &rules, 1.5, &strategy);
+    let solution = solve(&ValueCounts::holding(values), &rules, 1.5, &strategy);
     let (net, wagered) =
         brute_force(&mut ranks, &mut Vec::new(), &rules, &solution.chart(&strategy));
     assert!(

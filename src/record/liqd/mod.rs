@@ -14,7 +14,7 @@ use super::{
 use crate::core::{ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::{Amount, Bet, Category, Fraction, Game};
 use crate::text::{Invalid, nearest, quoted, unknown};
-use row::Row;
+use row::CapturedRound;
 use serde::Deserialize;
 use serde::de::{self, IgnoredAny, MapAccess};
 use std::collections::BTreeMap;
@@ -30,8 +30,8 @@ struct Meta {
     house_edge: Option<Amount>,
     payout: Option<Payout>,
     started_at: Option<Label>,
-    progress: Option<Progress>,
-    pre_capture: Option<Seed>,
+    progress: Option<SavedCounts>,
+    pre_capture: Option<SeedRow>,
 }
 
 impl Fields for Meta {
@@ -79,7 +79,7 @@ struct Payout {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Progress {
+struct SavedCounts {
     bets: Option<Whole>,
     seeds: Option<Whole>,
     #[serde(rename = "savedAt")]
@@ -90,7 +90,7 @@ struct Progress {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Seed {
+struct SeedRow {
     epoch: Option<Whole>,
     phase: Option<Label>,
     at: Option<Free>,
@@ -143,7 +143,7 @@ impl Meta {
         let (saved_rounds, epochs) =
             self.progress.map(|progress| (progress.bets, progress.seeds)).unwrap_or_default();
         let rounds = [self.planned_total, saved_rounds].into_iter().flatten().map(u64::from).max();
-        let retired = |seed: Seed| RetiredSeed {
+        let retired = |seed: SeedRow| RetiredSeed {
             server_seed: seed.server_seed,
             commitment: seed.hashed_server_seed,
             next_commitment: seed.next_hashed_server_seed,
@@ -169,7 +169,7 @@ impl Meta {
 }
 
 pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Result<(), A::Error> {
-    let (mut shared, mut seeds) = (Header::default(), Vec::<Seed>::new());
+    let (mut shared, mut seeds) = (Header::default(), Vec::<SeedRow>::new());
     // For each epoch number, its rounds and what the first of them says of the seeds.
     let mut rounds: BTreeMap<u64, (Vec<Entry>, Header)> = BTreeMap::new();
     each_key(map, |key, map| match key {
@@ -178,7 +178,7 @@ pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Resul
             meta.into_header().map(|header| shared = header).map_err(de::Error::custom)
         }
         "seeds" => map.next_value().map(|list| seeds = list),
-        "bets" => map.next_value_seed(each(|row: Row| {
+        "bets" => map.next_value_seed(each(|row: CapturedRound| {
             let (number, round) = (row.epoch.0, row.into_round()?);
             let own_seeds = || Header {
                 commitment: round.commitment.clone(),

@@ -6,7 +6,7 @@ use crate::game::{Amount, Bet, Category};
 use crate::record::free::Unread;
 use crate::record::lists::Few;
 use crate::record::{
-    BetName, Bets, Fields, Free, Hand, Label, List, Reported, Round, Text, Wager, Whole,
+    BetName, Bets, Fields, Free, HandRecord, Label, List, Reported, Round, Text, Wager, Whole,
 };
 use crate::text::{Invalid, position_of, quoted};
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use std::str::FromStr;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Row {
+pub struct CapturedRound {
     at: Option<Free>,
     id: Option<Free>,
     pub epoch: Whole,
@@ -221,19 +221,19 @@ impl SideBet {
     }
 }
 
-impl Row {
+impl CapturedRound {
     pub fn into_round(self) -> Result<Round, Invalid> {
         let mut hands = Vec::new();
         for hand in self.player_hands.0 {
             expect_kind(hand.bet_type, if hands.is_empty() { Kind::Main } else { Kind::Split })?;
-            hands.push(Hand {
+            hands.push(HandRecord {
                 cards: Some(cards(hand.cards)),
                 total: hand.points.map(u64::from),
                 result: hand.result.map(Reported::from),
                 stake: hand.bet_amount,
                 // A doubled hand shows only its base bet.
                 base_payout: hand.winning_amount,
-                ..Hand::default()
+                ..HandRecord::default()
             });
         }
         let mut bets = Vec::new();
@@ -280,7 +280,7 @@ impl Row {
             phase: self.phase.map(String::from),
             ..Round::default()
         };
-        round.hands().iter().try_for_each(Hand::validate)?;
+        round.hands().iter().try_for_each(HandRecord::validate)?;
         round.validate().map(|()| round)
     }
 }

@@ -1,20 +1,6 @@
-//! The ways in which tables differ in play.
+//! The ways in which blackjack tables differ.
 
-keywords! {
-    pub enum Game { Blackjack = "blackjack", Baccarat = "baccarat" }
-}
-
-keywords! {
-    /// Who gets the opening cards.
-    pub enum Deal {
-        /// Player, house, player, house.
-        Alternate = "alternate",
-        /// Player, player, house, house.
-        Pairs = "pairs",
-        /// Player, dealer, player. The dealer's second card comes after the hands are played.
-        NoHole = "no_hole",
-    }
-}
+use crate::game::Deal;
 
 keywords! {
     /// Which two cards may double. The ranges are hard totals.

@@ -1,24 +1,24 @@
 //! Punto banco, in which nobody makes a decision.
 
-use super::{CardSource, Deal, Seat};
 use crate::core::Card;
+use crate::game::{CardSource, Deal, Face, Seat};
 
-pub fn total_of(cards: &[Card]) -> u8 {
+pub fn total_of(cards: &[impl Face]) -> u8 {
     (cards.iter().map(|card| u32::from(card.value())).sum::<u32>() % 10) as u8
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Side {
-    cards: [Card; 3],
+pub struct Side<C = Card> {
+    cards: [C; 3],
     len: u8,
 }
 
-impl Side {
-    pub fn of(first: Card, second: Card) -> Self {
-        Self { cards: [first, second, Card::FILLER], len: 2 }
+impl<C: Face> Side<C> {
+    pub fn of(first: C, second: C) -> Self {
+        Self { cards: [first, second, C::FILLER], len: 2 }
     }
 
-    pub fn cards(&self) -> &[Card] {
+    pub fn cards(&self) -> &[C] {
         &self.cards[..usize::from(self.len)]
     }
 
@@ -38,19 +38,19 @@ impl Side {
         self.cards[0] == self.cards[1]
     }
 
-    fn take(&mut self, third: Card) {
+    fn take(&mut self, third: C) {
         (self.cards[2], self.len) = (third, 3);
     }
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Round {
-    pub player: Side,
-    pub banker: Side,
+pub struct BaccaratRound<C = Card> {
+    pub player: Side<C>,
+    pub banker: Side<C>,
 }
 
-impl Round {
-    pub fn play<S: CardSource>(deal: Deal, source: &mut S) -> Result<Self, S::Error> {
+impl<C: Face> BaccaratRound<C> {
+    pub fn play<S: CardSource<Card = C>>(deal: Deal, source: &mut S) -> Result<Self, S::Error> {
         let ([first, second], up, hole) = deal.open(source)?;
         let hole = hole.map_or_else(|| source.draw(Seat::House, 1), Ok)?;
         let (mut player, mut banker) = (Side::of(first, second), Side::of(up, hole));

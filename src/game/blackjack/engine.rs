@@ -1,7 +1,8 @@
 //! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no money.
 
-use super::{CardSource, Hand, Insurance, Rules, Seat, SplitBy, SplitDeal, SplitFirst, Surrender};
+use super::{Hand, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};
 use crate::core::{Card, Rank};
+use crate::game::{CardSource, Face, Seat};
 
 pub const MOST_HANDS: usize = 4;
 
@@ -58,11 +59,11 @@ keywords! {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Round {
-    hands: [Hand; MOST_HANDS],
-    pub dealer: Hand,
+pub struct BlackjackRound<C = Card> {
+    hands: [Hand<C>; MOST_HANDS],
+    pub dealer: Hand<C>,
     /// The player's cards as dealt, before any split.
-    pub opening: [Card; 2],
+    pub opening: [C; 2],
     count: u8,
     active: u8,
     pub turn: Turn,
@@ -71,12 +72,12 @@ pub struct Round {
     pub surrendered: bool,
 }
 
-impl Round {
+impl<C: Face> BlackjackRound<C> {
     /// A table before the deal.
     pub const EMPTY: Self = Self {
         hands: [Hand::EMPTY; MOST_HANDS],
         dealer: Hand::EMPTY,
-        opening: [Card::FILLER; 2],
+        opening: [C::FILLER; 2],
         count: 0,
         active: 0,
         turn: Turn::Over,
@@ -87,7 +88,11 @@ impl Round {
 
     /// Starts a round, in the place of the last one.
     #[inline(always)]
-    pub fn deal<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+    pub fn deal<S: CardSource<Card = C>>(
+        &mut self,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         let (opening, up, hole) = rules.deal.open(source)?;
         (self.hands[0], self.dealer, self.opening) = (Hand::of(&opening), Hand::of(&[up]), opening);
         if let Some(hole) = hole {
@@ -106,7 +111,7 @@ impl Round {
 
     /// Deals a round and plays it to its end.
     #[inline(always)]
-    pub fn play<S: CardSource>(
+    pub fn play<S: CardSource<Card = C>>(
         &mut self,
         rules: &Rules,
         source: &mut S,
@@ -143,7 +148,7 @@ impl Round {
 
     /// Takes one of the [`legal`](Self::legal) actions, then deals on until the next decision.
     #[inline(always)]
-    pub fn apply<S: CardSource>(
+    pub fn apply<S: CardSource<Card = C>>(
         &mut self,
         action: Action,
         rules: &Rules,
@@ -178,7 +183,11 @@ impl Round {
     }
 
     #[inline(always)]
-    fn begin_play<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+    fn begin_play<S: CardSource<Card = C>>(
+        &mut self,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         self.turn = Turn::Hand;
         if self.player_natural() | (self.dealer_natural() & rules.peeks()) {
             return self.play_dealer(rules, source);
@@ -186,7 +195,11 @@ impl Round {
         Ok(())
     }
 
-    fn split<S: CardSource>(&mut self, rules: &Rules, source: &mut S) -> Result<(), S::Error> {
+    fn split<S: CardSource<Card = C>>(
+        &mut self,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         let at = self.active();
         let pair = self.hands[at];
         self.hands.copy_within(at + 1..usize::from(self.count), at + 2);
@@ -197,17 +210,19 @@ impl Round {
         match rules.split_deal {
             SplitDeal::InTurn => {}
             SplitDeal::Together => {
-                [at, at + 1].into_iter().try_for_each(|hand| self.draw_to(hand, source))?
+                self.draw_to(at, source)?;
+                self.draw_to(at + 1, source)?;
             }
             SplitDeal::TogetherReversed => {
-                [at + 1, at].into_iter().try_for_each(|hand| self.draw_to(hand, source))?
+                self.draw_to(at + 1, source)?;
+                self.draw_to(at, source)?;
             }
         }
         self.next_split_hand(false, rules, source)
     }
 
     /// Moves on to the next split hand that has a decision to make, or else to the dealer.
-    fn next_split_hand<S: CardSource>(
+    fn next_split_hand<S: CardSource<Card = C>>(
         &mut self,
         mut done: bool,
         rules: &Rules,
@@ -233,7 +248,7 @@ impl Round {
     }
 
     #[inline(always)]
-    fn play_dealer<S: CardSource>(
+    fn play_dealer<S: CardSource<Card = C>>(
         &mut self,
         rules: &Rules,
         source: &mut S,
@@ -254,7 +269,11 @@ impl Round {
     }
 
     #[inline(always)]
-    fn draw_to<S: CardSource>(&mut self, at: usize, source: &mut S) -> Result<(), S::Error> {
+    fn draw_to<S: CardSource<Card = C>>(
+        &mut self,
+        at: usize,
+        source: &mut S,
+    ) -> Result<(), S::Error> {
         let hand = &mut self.hands[at];
         hand.take(source.draw(Seat::Player(at), hand.size())?);
         Ok(())
@@ -271,7 +290,7 @@ impl Round {
 
     /// In table order.
     #[inline]
-    pub fn hands(&self) -> &[Hand] {
+    pub fn hands(&self) -> &[Hand<C>] {
         &self.hands[..usize::from(self.count)]
     }
 
@@ -282,7 +301,7 @@ impl Round {
     }
 
     #[inline]
-    pub fn hand(&self) -> &Hand {
+    pub fn hand(&self) -> &Hand<C> {
         &self.hands[self.active()]
     }
 
@@ -317,7 +336,7 @@ impl Round {
 
     /// How a hand of a finished round ended. Surrender is late: an unseen natural still takes the whole stake.
     #[inline]
-    pub fn outcome(&self, hand: &Hand) -> Outcome {
+    pub fn outcome(&self, hand: &Hand<C>) -> Outcome {
         match (self.player_natural(), self.dealer_natural()) {
             (true, true) => Outcome::Push,
             (true, false) => Outcome::Natural,

@@ -1,7 +1,6 @@
 //! Blackjack strategies, as charts.
 
-use super::Rules;
-use super::blackjack::{Action, Actions, Round, Turn};
+use super::{Action, Actions, BlackjackRound, Rules, Turn};
 use std::collections::BTreeMap;
 
 /// How many cards of each value a hand or a shoe holds, packed six bits to a value.
@@ -77,16 +76,16 @@ impl Cell {
 }
 
 /// One cell for each up-card, ace first.
-pub(super) type Row = [Cell; 10];
+pub(super) type ChartRow = [Cell; 10];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Chart {
     /// By softness, then total.
-    pub totals: [[Row; 22]; 2],
+    pub totals: [[ChartRow; 22]; 2],
     /// By the value of the paired card, less one. They apply where the pair may be split.
-    pub pairs: [Row; 10],
+    pub pairs: [ChartRow; 10],
     /// Exact hands, which take the place of their total's row.
-    pub exceptions: BTreeMap<Composition, Row>,
+    pub exceptions: BTreeMap<Composition, ChartRow>,
 }
 
 impl Chart {
@@ -141,7 +140,7 @@ impl Chart {
 
     /// The chart's decision in a round that waits for one. It never insures.
     #[inline(always)]
-    pub fn choose(&self, round: &Round, rules: &Rules) -> Action {
+    pub fn choose(&self, round: &BlackjackRound, rules: &Rules) -> Action {
         if round.turn == Turn::Insurance {
             return Action::NoInsurance;
         }

@@ -1,10 +1,14 @@
 //! A blackjack hand.
 
 use crate::core::Card;
+use crate::game::Face;
+
+/// A hand takes no card once its hard total is 21, so it cannot outgrow this.
+const MOST_CARDS: usize = 28;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Hand {
-    cards: [Card; Self::MOST_CARDS],
+pub struct Hand<C = Card> {
+    cards: [C; MOST_CARDS],
     len: u8,
     /// The total with every ace as 1.
     hard: u8,
@@ -12,27 +16,21 @@ pub struct Hand {
     pub doubled: bool,
 }
 
-impl Hand {
-    /// A hand takes no card once its hard total is 21, so it cannot outgrow this.
-    const MOST_CARDS: usize = 28;
-
-    pub const EMPTY: Self = Self {
-        cards: [Card::FILLER; Self::MOST_CARDS],
-        len: 0,
-        hard: 0,
-        has_ace: false,
-        doubled: false,
-    };
+impl<C: Face> Hand<C> {
+    pub const EMPTY: Self =
+        Self { cards: [C::FILLER; MOST_CARDS], len: 0, hard: 0, has_ace: false, doubled: false };
 
     #[inline]
-    pub fn of(cards: &[Card]) -> Self {
+    pub fn of(cards: &[C]) -> Self {
         let mut hand = Self::EMPTY;
-        cards.iter().for_each(|&card| hand.take(card));
+        for &card in cards {
+            hand.take(card);
+        }
         hand
     }
 
     #[inline]
-    pub(super) fn take(&mut self, card: Card) {
+    pub(super) fn take(&mut self, card: C) {
         self.cards[usize::from(self.len)] = card;
         self.len += 1;
         self.hard += card.value();
@@ -40,7 +38,7 @@ impl Hand {
     }
 
     #[inline]
-    pub fn cards(&self) -> &[Card] {
+    pub fn cards(&self) -> &[C] {
         &self.cards[..usize::from(self.len)]
     }
 
@@ -50,12 +48,12 @@ impl Hand {
     }
 
     #[inline]
-    pub fn first(&self) -> Card {
+    pub fn first(&self) -> C {
         self.cards[0]
     }
 
     #[inline]
-    pub(super) fn second(&self) -> Card {
+    pub(super) fn second(&self) -> C {
         self.cards[1]
     }
 

@@ -1,6 +1,6 @@
 //! A chart as a text file, read and written.
 
-use super::chart::Row;
+use super::chart::ChartRow;
 use super::{Cell, Chart, Composition, Play};
 use crate::core::Seen;
 use crate::text::{Invalid, joined, quoted};
@@ -71,8 +71,9 @@ impl Display for Chart {
             )
         };
         line("dealer".into(), COLUMNS.map(|column| value_name(column as u8 + 1)))?;
-        let mut row =
-            |label: String, row: &Row| line(label, COLUMNS.map(|column| row[column].to_string()));
+        let mut row = |label: String, row: &ChartRow| {
+            line(label, COLUMNS.map(|column| row[column].to_string()))
+        };
         for (rows, (kind, totals)) in self.totals.iter().zip(TOTALS) {
             totals
                 .into_iter()
@@ -91,7 +92,8 @@ impl FromStr for Chart {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let mut reader = Reader { chart: Self::blank(), columns: COLUMNS, rows: BTreeSet::new() };
+        let mut reader =
+            ChartReader { chart: Self::blank(), columns: COLUMNS, rows: BTreeSet::new() };
         for (at, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
             let words = line
@@ -115,13 +117,13 @@ impl FromStr for Chart {
     }
 }
 
-struct Reader {
+struct ChartReader {
     chart: Chart,
     columns: [usize; 10],
     rows: BTreeSet<String>,
 }
 
-impl Reader {
+impl ChartReader {
     fn read(&mut self, words: &[&str]) -> Result<(), Invalid> {
         let Some((kind, rest)) = words.split_first() else { return Ok(()) };
         let kind = kind.to_lowercase();
@@ -141,7 +143,7 @@ impl Reader {
         let Some((label, cells)) = rest.split_first().filter(|(_, cells)| cells.len() == 10) else {
             invalid!("a row is a kind and a hand, such as \"hard 16\", then ten cells");
         };
-        let mut row = Row::default();
+        let mut row = ChartRow::default();
         for (&column, cell) in self.columns.iter().zip(cells) {
             row[column] = cell.parse()?;
         }
@@ -170,7 +172,7 @@ impl Reader {
     }
 
     /// A label is one total or a range such as `4-8`. A hand of 21 always stands.
-    fn total_rows(&mut self, soft: usize, label: &str, row: Row) -> Result<(), Invalid> {
+    fn total_rows(&mut self, soft: usize, label: &str, row: ChartRow) -> Result<(), Invalid> {
         let (kind, allowed) = &TOTALS[soft];
         let (low, high) = label.split_once('-').unwrap_or((label, label));
         let totals = match (low.parse::<usize>(), high.parse::<usize>()) {
