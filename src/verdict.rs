@@ -1,4 +1,4 @@
-//! What a run concludes.
+//! What a run checks, and what it concludes.
 
 keywords! {
     /// Where several apply, the last of them in this list is given.
@@ -25,5 +25,63 @@ impl Verdict {
             Self::Flag => 4,
             Self::Overstated => 5,
         }
+    }
+}
+
+keywords! {
+    pub enum Check {
+        Settings = "settings",
+        Commitment = "commitment",
+        Chain = "chain",
+        SeedPair = "seed-pair",
+        Nonces = "nonces",
+        ShoeLimit = "shoe-limit",
+        Position = "position",
+        CutCard = "cut-card",
+        Cards = "cards",
+        Play = "play",
+        Payout = "payout",
+        Shuffle = "shuffle",
+        // Single rules, which `play` and `payout` check and an audit reports one by one.
+        Soft17 = "soft-17",
+        Doubles = "doubles",
+        Peek = "peek",
+        Surrender = "surrender",
+        Splits = "splits",
+        InsuranceOffer = "insurance-offer",
+        Tableau = "tableau",
+        Naturals = "naturals",
+        Insurance = "insurance",
+        PerfectPairs = "perfect-pairs",
+        TwentyOnePlusThree = "21+3",
+        BaccaratBets = "baccarat-bets",
+        BetsAtDeal = "bets-at-deal",
+        ExchangeRate = "exchange-rate",
+        // An audit's own.
+        ClientSeedEffect = "client-seed-effect",
+        ClientSeeds = "client-seeds",
+        DrawBias = "draw-bias",
+        DeckModel = "deck-model",
+        Paytable = "paytable",
+        Stakes = "stakes",
+        PlanEpochs = "plan-epochs",
+        PlanPhases = "plan-phases",
+        PlanStakes = "plan-stakes",
+        PlanHash = "plan-hash",
+        PlanCounts = "plan-counts",
+        FairRounds = "fair-rounds",
+        RealShoes = "real-shoes",
+        Claim = "claim",
+        PickedSeeds = "picked-seeds",
+        // Known answers only.
+        Stream = "stream",
+        Forgeries = "forgeries",
+    }
+}
+
+impl Check {
+    /// Those that every verification reports.
+    pub fn of_records() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|&check| check <= Self::Shuffle)
     }
 }

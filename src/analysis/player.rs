@@ -1,6 +1,7 @@
 //! A player who makes the same bet on every round, and the tally of how those rounds end.
 
 use super::{BetOdds, Solution, Strategy};
+use crate::control::Control;
 use crate::core::{self, Card, Nonce, SeedPair};
 use crate::game::blackjack::Outcome;
 use crate::game::{
@@ -63,19 +64,20 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     /// The bet that was named, or else the game's main one: the hand at blackjack, and the banker at baccarat.
     pub fn choose_bet(table: &Table, named: Option<Bet>) -> Result<Option<Bet>, Invalid> {
-        let main =
-            || table.pays.bets().min_by_key(|&bet| bet != Bet::Banker).unwrap_or(Bet::Banker);
-        match named.or((table.game == Game::Baccarat).then(main)) {
+        let main = match table.game {
+            Game::Blackjack => None,
+            Game::Baccarat if table.pays.offers(Bet::Banker) => Some(Bet::Banker),
+            Game::Baccarat => Some(table.pays.bets().next().unwrap_or(Bet::Banker)),
+        };
+        match named.or(main) {
             Some(bet) if !table.pays.offers(bet) => {
                 let game = if bet.game() == table.game {
                     String::new()
                 } else {
-                    format!("; it is a bet of --game {}", bet.game())
+                    format!("; it is a bet of {} {}", Control::Game, bet.game())
                 };
-                invalid!(
-                    "--bet: this table has no {bet}, only {}{game}",
-                    joined(table.pays.bets(), ", ")
-                )
+                let offered = joined(table.pays.bets(), ", ");
+                invalid!("{}: this table has no {bet}, only {offered}{game}", Control::Bet)
             }
             bet => Ok(bet),
         }
@@ -83,7 +85,10 @@ impl<'a> Player<'a> {
 
     pub fn new(table: &'a Table, bet: Option<Bet>, strategy: &Strategy) -> Self {
         let pays = &table.pays;
-        let solution = (table.game == Game::Blackjack).then(|| Solution::of(table, strategy));
+        let solution = match table.game {
+            Game::Blackjack => Some(Solution::of(table, strategy)),
+            Game::Baccarat => None,
+        };
         let chart =
             solution.as_ref().map_or_else(Chart::blank, |solution| solution.chart(strategy));
         let (exact, nets): (Exact, Vec<Fraction>) = match bet {
@@ -128,11 +133,12 @@ impl<'a> Player<'a> {
         results: &mut Results,
     ) -> Result<(), S::Error> {
         let rules = &self.table.rules;
-        let (class, units) = match self.bet {
-            Some(bet) if bet.game() == Game::Baccarat => {
-                (bet.at_baccarat(&BaccaratRound::play(rules.deal, source)?) as usize, 1)
+        let (class, units) = match (self.table.game, self.bet) {
+            (Game::Baccarat, bet) => {
+                let round = BaccaratRound::play(rules.deal, source)?;
+                (bet.unwrap_or(Bet::Banker).at_baccarat(&round) as usize, 1)
             }
-            bet => {
+            (Game::Blackjack, bet) => {
                 round.play(
                     rules,
                     source,

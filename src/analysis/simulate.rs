@@ -32,7 +32,7 @@ pub struct Sample {
 }
 
 /// One statistic against its limit.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Gate {
     pub name: &'static str,
     pub measured: String,

@@ -1,12 +1,15 @@
 //! The capture against its plan, and never against its own header.
 
-use super::survey::{PhaseSeen, Survey};
-use super::{Plan, Request, Sheet};
+use super::plan::Phase;
+use super::survey::PhaseSeen;
+use super::{AuditRequest, Plan, Survey};
 use crate::core::Commitment;
-use crate::game::decimal;
 use crate::record::History;
-use crate::text::{counted, grouped, joined, quoted};
-use crate::verify::{Check, Fault, Options, Prepared, Tally};
+use crate::verdict::Check;
+use crate::verify::{
+    AuditMismatch, AuditReason, Checked, Extent, HashOf, Options, PhaseFault, Planned, Prepared,
+    Tally,
+};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,81 +20,76 @@ pub fn check(
     history: &History,
     epochs: &[Prepared],
     survey: &Survey,
-    request: &Request,
+    request: &AuditRequest,
     options: &Options,
-    sheet: &mut Sheet,
+    tally: &mut Tally,
 ) -> Result<()> {
-    let tally = &mut *sheet.tally;
     if let Some(plan) = &request.plan {
         check_epochs(plan, epochs, options, tally);
         check_phases(plan, epochs, survey, options, tally);
         check_hashes(plan, history, request.original, tally)?;
-        let figures = survey.figures();
-        for (name, &least) in &plan.least {
-            match figures.get(name).copied().unwrap_or_default() {
-                seen if seen < least => {
-                    let message = format!(
-                        "the plan asks for at least {} of {name}, and the capture has {}; capture more rounds",
-                        grouped(least),
-                        grouped(seen)
-                    );
-                    tally.find(Fault::incomplete(Check::PlanCounts, message).between(least, seen));
-                }
-                _ => tally.pass(Check::PlanCounts),
-            }
+        check_least_counts(plan, survey, tally);
+    }
+    let silence =
+        if request.plan.is_some() { AuditReason::PlanIsSilent } else { AuditReason::NoPlan };
+    for check in CHECKS {
+        if tally.of(check).all() == 0 {
+            tally.record_overall(check, silence.clone());
         }
     }
-    let reason = if request.plan.is_some() { "the plan does not say" } else { "no plan was given" };
-    CHECKS.into_iter().for_each(|check| tally.skip_if_idle(check, reason));
     Ok(())
 }
 
-/// An excerpt may hold less than the plan, but never more.
-fn compare(
-    check: Check,
-    what: &str,
-    planned: u64,
-    held: u64,
-    options: &Options,
-    tally: &mut Tally,
-) -> Option<Box<Fault>> {
-    match held {
-        _ if held == planned => tally.pass(check),
-        _ if held < planned && options.allow_gaps => {
-            tally.skip(check, "the input is an excerpt, and holds less than the plan")
-        }
-        _ => {
-            return Some(
-                Fault::fail(
-                    check,
-                    format!(
-                        "the plan has {} {what}, but the capture has {}",
-                        grouped(planned),
-                        grouped(held)
-                    ),
-                )
-                .between(planned, held),
+fn check_least_counts(plan: &Plan, survey: &Survey, tally: &mut Tally) {
+    let figures = survey.figures();
+    for (figure, &least) in &plan.least {
+        let seen = figures.get(figure).copied().unwrap_or_default();
+        if seen < least {
+            tally.record_overall(
+                Check::PlanCounts,
+                AuditReason::TooFew { figure: figure.clone(), least, seen },
             );
+        } else {
+            tally.pass_many(Check::PlanCounts, 1);
         }
     }
-    None
+}
+
+/// An excerpt may hold less than the plan, but never more.
+fn compare(of: Planned, planned: u64, held: u64, options: &Options) -> Checked {
+    if held == planned {
+        Checked::Passed
+    } else if held < planned && options.extent == Extent::Excerpt {
+        AuditReason::ExcerptOfPlan.into()
+    } else {
+        AuditMismatch::Count { of, planned, held }.into()
+    }
 }
 
 fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut Tally) {
-    if let Some(fault) = plan.epochs.and_then(|planned| {
-        compare(Check::PlanEpochs, "epochs", planned, epochs.len() as u64, options, tally)
-    }) {
-        tally.find(fault);
+    if let Some(planned) = plan.epochs {
+        tally.record_overall(
+            Check::PlanEpochs,
+            compare(Planned::Epochs, planned, epochs.len() as u64, options),
+        );
     }
-    for (epoch, planned) in epochs.iter().filter_map(|epoch| Some((epoch, plan.rounds_per_epoch?)))
-    {
-        let held = options.coverage.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
-        if let Some(fault) =
-            compare(Check::PlanEpochs, "rounds in an epoch", planned, held, options, tally)
-        {
-            tally.find(epoch.finding(fault, None));
-        }
+    let Some(planned) = plan.rounds_per_epoch else { return };
+    for epoch in epochs {
+        let held =
+            options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
+        tally.record(
+            Check::PlanEpochs,
+            compare(Planned::RoundsInEpoch, planned, held, options),
+            || epoch.at(),
+        );
     }
+}
+
+/// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it shares.
+#[derive(Clone, Copy, Default)]
+struct Excused {
+    own: u64,
+    shared: u64,
 }
 
 fn check_phases(
@@ -103,108 +101,89 @@ fn check_phases(
 ) {
     if plan.phases.is_empty() {
         return;
-    } else if survey.phases.keys().all(Option::is_none) {
-        return tally.find(Fault::incomplete(
-            Check::PlanPhases,
-            "the plan has phases, but no record says which it belongs to; give each epoch its phase",
-        ));
+    }
+    if survey.phases.keys().all(Option::is_none) {
+        return tally.record_overall(Check::PlanPhases, AuditReason::NoPhases);
     }
     if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase"))
     {
-        let message =
-            "the records of this seed pair name different phases; give each round its own";
-        return tally.find(epoch.finding(Fault::incomplete(Check::PlanPhases, message), None));
+        return tally.record(Check::PlanPhases, AuditReason::PhasesDiffer, || epoch.at());
     }
-    // For each phase, the excused rounds that are surely its own, and those of epochs that it shares.
-    let mut excused: BTreeMap<&String, [u64; 2]> = BTreeMap::new();
+    let mut excused: BTreeMap<&String, Excused> = BTreeMap::new();
     for epoch in epochs {
         let phases: BTreeSet<&String> = survey.phases_of(epoch).collect();
         for &phase in &phases {
-            let count = &mut excused.entry(phase).or_default()[usize::from(phases.len() > 1)];
-            *count = count.saturating_add(options.coverage.excused(epoch));
+            let Excused { own, shared } = excused.entry(phase).or_default();
+            let count = if phases.len() == 1 { own } else { shared };
+            *count = count.saturating_add(options.nonce_plan.excused(epoch));
         }
     }
-    for (name, seen) in survey
-        .phases
-        .iter()
-        .filter(|(name, _)| name.as_ref().is_none_or(|name| !plan.phases.contains_key(name)))
-    {
-        let name =
-            name.as_deref().map_or("no phase".into(), |name| format!("phase {}", quoted(name)));
-        tally.find(Fault::fail(
-            Check::PlanPhases,
-            format!(
-                "the capture has {} of {name}, which is not in the plan",
-                counted(seen.rounds, "round")
-            ),
-        ));
-    }
-    let none = PhaseSeen::default();
-    for (name, planned) in &plan.phases {
-        let (seen, phase) = (
-            survey.phases.get(&Some(name.clone())).unwrap_or(&none),
-            format!("phase {}", quoted(name)),
-        );
-        let [own, shared] = excused.get(name).copied().unwrap_or_default();
-        let held = seen.rounds.saturating_add(own);
-        let rests_on_gap = planned.rounds.is_some_and(|rounds| {
-            shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds)
-        });
-        if rests_on_gap {
-            tally.skip(
+    for (phase, seen) in &survey.phases {
+        if phase.as_ref().is_none_or(|name| !plan.phases.contains_key(name)) {
+            tally.record_overall(
                 Check::PlanPhases,
-                "a known gap lies in an epoch of several phases, and may belong to either",
+                AuditMismatch::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds },
             );
         }
-        let rounds = planned.rounds.filter(|_| !rests_on_gap);
-        let miscount = rounds.and_then(|rounds| {
-            compare(Check::PlanPhases, &format!("rounds in {phase}"), rounds, held, options, tally)
-        });
-        miscount.into_iter().for_each(|fault| tally.find(fault));
-        let mut judge = |check, wrong: u64, what: &str| match wrong {
-            0 => tally.pass_many(
-                check,
-                if check == Check::PlanStakes { seen.rounds } else { seen.rounds.min(1) },
-            ),
-            _ => tally.find(Fault::fail(
-                check,
-                format!("in {} of {phase}, {what}", counted(wrong, "round")),
-            )),
-        };
-        if seen.mislabelled > 0 {
-            judge(Check::PlanPhases, seen.mislabelled, "the label is not that of the epoch");
+    }
+    let unseen = PhaseSeen::default();
+    for (name, planned) in &plan.phases {
+        let seen = survey.phases.get(&Some(name.clone())).unwrap_or(&unseen);
+        if let Some(rounds) = planned.rounds {
+            let Excused { own, shared } = excused.get(name).copied().unwrap_or_default();
+            let held = seen.rounds.saturating_add(own);
+            if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
+                tally.record_overall(Check::PlanPhases, AuditReason::GapAmongPhases);
+            } else {
+                tally.record_overall(
+                    Check::PlanPhases,
+                    compare(Planned::RoundsInPhase(name.clone()), rounds, held, options),
+                );
+            }
         }
-        match planned.side_bets {
-            Some(true) => judge(
+        check_bets_of_phase(name, planned, seen, tally);
+    }
+}
+
+fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, tally: &mut Tally) {
+    let in_phase = |rounds, fault| AuditMismatch::InPhase { phase: name.into(), rounds, fault };
+    if seen.mislabelled > 0 {
+        tally
+            .record_overall(Check::PlanPhases, in_phase(seen.mislabelled, PhaseFault::Mislabelled));
+    }
+    match (planned.side_bets, seen.with_side_bets) {
+        (Some(true), with) if with < seen.rounds => {
+            tally.record_overall(
                 Check::PlanPhases,
-                seen.rounds - seen.with_side_bets,
-                "the planned side bets are missing",
-            ),
-            Some(false) => judge(
-                Check::PlanPhases,
-                seen.with_side_bets,
-                "there are side bets that the plan does not have",
-            ),
-            None => {}
+                in_phase(seen.rounds - with, PhaseFault::SideBetsMissing),
+            );
         }
-        let Some(stake) = &planned.stake else { continue };
-        let others = || {
-            seen.stakes.iter().filter_map(|(found, &count)| {
-                Some((found.as_ref().filter(|&found| *found != stake.value)?, count))
-            })
-        };
-        let found = joined(others().take(3).map(|(found, _)| decimal(found)), " or ");
-        judge(
+        (Some(false), with @ 1..) => {
+            tally.record_overall(Check::PlanPhases, in_phase(with, PhaseFault::SideBetsUnplanned))
+        }
+        (Some(_), _) => tally.pass_many(Check::PlanPhases, seen.rounds.min(1)),
+        (None, _) => {}
+    }
+    let Some(stake) = &planned.stake else { return };
+    let (mut found, mut rounds) = (Vec::new(), 0);
+    for (other, count) in &seen.stakes {
+        match other {
+            Some(other) if *other != stake.value => {
+                found.push(other.clone());
+                rounds += count;
+            }
+            Some(_) => {}
+            None => tally
+                .record_overall(Check::PlanStakes, AuditReason::PhaseWithoutStakes(name.into())),
+        }
+    }
+    if found.is_empty() {
+        tally.pass_many(Check::PlanStakes, seen.rounds - seen.stakes.get(&None).unwrap_or(&0));
+    } else {
+        tally.record_overall(
             Check::PlanStakes,
-            others().map(|(_, count)| count).sum(),
-            &format!("the stake is {found}, where the plan has {stake}"),
+            in_phase(rounds, PhaseFault::Stake { planned: stake.clone(), found }),
         );
-        if seen.stakes.contains_key(&None) {
-            tally.find(Fault::incomplete(
-                Check::PlanStakes,
-                format!("some rounds of {phase} give no stake"),
-            ));
-        }
     }
 }
 
@@ -214,45 +193,46 @@ fn check_hashes(
     original: Option<&History>,
     tally: &mut Tally,
 ) -> Result<()> {
-    let hashes = |history: &History| {
-        history
-            .inputs
-            .iter()
-            .filter_map(|input| input.sha256.clone())
-            .collect::<BTreeSet<Commitment>>()
+    type Hashes = BTreeSet<Commitment>;
+    let hashes = |history: &History| -> Hashes {
+        history.inputs.iter().filter_map(|input| input.sha256.clone()).collect()
     };
-    let (own, pinned) = (hashes(history), plan.sha256.iter().cloned().collect::<BTreeSet<_>>());
-    let said: BTreeSet<Commitment> =
+    let differs = |of, pinned: &Hashes, found: &Hashes| -> Checked {
+        AuditMismatch::Hash {
+            of,
+            pinned: pinned.iter().cloned().collect(),
+            found: found.iter().cloned().collect(),
+        }
+        .into()
+    };
+    let own = hashes(history);
+    let pinned: Hashes = plan.sha256.iter().cloned().collect();
+    let said: Hashes =
         history.epochs.iter().filter_map(|epoch| epoch.header.converted_from.clone()).collect();
-    let differs = |what: &str, pinned: &BTreeSet<Commitment>, found: &BTreeSet<Commitment>| {
-        Fault::fail(
-            Check::PlanHash,
-            format!("{what} is not the file that the plan pins: its SHA-256 differs"),
-        )
-        .between(joined(pinned, " "), joined(found, " "))
-    };
-    let mut pinned_original: BTreeSet<Commitment> = plan.original_sha256.iter().cloned().collect();
+    let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
         tally.pass_many(Check::PlanHash, own.len() as u64);
     } else if !pinned.is_empty() && pinned == said && pinned_original.is_empty() {
         pinned_original.clone_from(&pinned);
     } else if !pinned.is_empty() {
-        tally.find(differs("the input", &pinned, &own));
+        tally.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
     }
-    match original {
-        Some(original) if !pinned_original.is_empty() && hashes(original) != pinned_original => tally.find(differs("the original", &pinned_original, &hashes(original))),
-        Some(original) if original.content_hash()? != history.content_hash()? => {
-            tally.find(Fault::fail(Check::PlanHash, "the input does not hold the same records as the original"));
+    let checked = match original {
+        Some(original) if !pinned_original.is_empty() && hashes(original) != pinned_original => {
+            differs(HashOf::Original, &pinned_original, &hashes(original))
         }
-        _ if pinned_original.is_empty() => {}
-        Some(_) => tally.pass(Check::PlanHash),
-        None if !said.is_empty() && said != pinned_original => tally.find(differs("what the input was converted from", &pinned_original, &said)),
+        Some(original) if original.content_hash()? != history.content_hash()? => {
+            AuditMismatch::NotTheOriginal.into()
+        }
+        _ if pinned_original.is_empty() => return Ok(()),
+        Some(_) => Checked::Passed,
+        None if !said.is_empty() && said != pinned_original => {
+            differs(HashOf::DeclaredSource, &pinned_original, &said)
+        }
         // The plan pins this very file, so it vouches for the conversion too.
-        None if pinned == own => {}
-        None => tally.find(Fault::incomplete(
-            Check::PlanHash,
-            "the plan pins the original, and only the input itself says that it came from there; pass --original FILE, or pin the input's own sha256",
-        )),
-    }
+        None if pinned == own => return Ok(()),
+        None => AuditReason::OriginalNotGiven.into(),
+    };
+    tally.record_overall(Check::PlanHash, checked);
     Ok(())
 }

@@ -1,12 +1,10 @@
 //! Whether the client seed matters, and whether the house could have known it.
 
-use super::survey::Survey;
-use super::{Plan, Sheet};
+use super::{Plan, Survey};
 use crate::core::{ClientSeed, Nonce, SeedPair};
 use crate::fast::Shuffler;
-use crate::text::{counted, grouped, joined, quoted};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault, Prepared};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{AuditMismatch, AuditReason, Note, Prepared, Tally};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 
@@ -14,8 +12,20 @@ const SAMPLED_SHOES: usize = 1000;
 /// Deep enough that two unrelated shoes, even badly shuffled ones, do not agree by chance.
 const CARDS_COMPARED: usize = 24;
 
-pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Sheet) {
-    check_effect(epochs, sheet);
+/// How many epochs have a client seed that the house could have known.
+#[derive(Debug, Clone, Copy)]
+pub struct ClientSeedCounts {
+    pub reused: usize,
+    pub patterned: usize,
+}
+
+pub fn check(
+    epochs: &[Prepared],
+    survey: &Survey,
+    plan: &Plan,
+    tally: &mut Tally,
+) -> ClientSeedCounts {
+    check_effect(epochs, tally);
     let with_seeds: Vec<(&Prepared, &ClientSeed)> = epochs
         .iter()
         .filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)))
@@ -31,13 +41,11 @@ pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Shee
             .is_some_and(|earlier| *earlier != epoch.commitment);
         let mut phases = survey.phases_of(epoch).filter_map(|phase| plan.phases.get(phase));
         if is_reused && phases.any(|phase| phase.chosen_client_seeds) {
-            let message = format!(
-                "the plan has a chosen client seed for each epoch of this phase, but {} was used before",
-                quoted(seed.text())
-            );
-            sheet.tally.find(epoch.finding(Fault::fail(Check::ClientSeeds, message), None));
+            tally.record(Check::ClientSeeds, AuditMismatch::ChosenSeedReused(seed.clone()), || {
+                epoch.at()
+            });
         } else {
-            sheet.tally.pass(Check::ClientSeeds);
+            tally.pass_many(Check::ClientSeeds, 1);
         }
         reused.extend(is_reused.then_some(epoch.number));
         if let Some(&(before, _)) = with_seeds[..at]
@@ -47,25 +55,14 @@ pub fn check(epochs: &[Prepared], survey: &Survey, plan: &Plan, sheet: &mut Shee
             patterned.extend([before.number, epoch.number]);
         }
     }
-    sheet.detail(
-        Check::ClientSeeds,
-        format!("{} reused, {} patterned", grouped(reused.len()), grouped(patterned.len())),
-    );
-    for (how, numbers) in [("reused", reused), ("patterned", patterned)]
-        .into_iter()
-        .filter(|(_, numbers)| !numbers.is_empty())
-    {
-        let more = if numbers.len() > 50 {
-            format!(" and {} more", grouped(numbers.len() - 50))
-        } else {
-            String::new()
-        };
-        sheet.tally.note(format!(
-            "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
-            counted(numbers.len(), "epoch"),
-            joined(numbers.iter().take(50), ", ")
-        ));
+    let counts = ClientSeedCounts { reused: reused.len(), patterned: patterned.len() };
+    if !reused.is_empty() {
+        tally.note(Note::ReusedClientSeeds(reused.into_iter().collect()));
     }
+    if !patterned.is_empty() {
+        tally.note(Note::PatternedClientSeeds(patterned.into_iter().collect()));
+    }
+    counts
 }
 
 /// Whether two seeds differ only in a short stretch, as a counter or a clock would make them.
@@ -83,11 +80,10 @@ fn follows_pattern(one: &str, other: &str) -> bool {
     one != other && (is_number || changing().all(|part| part.len() <= 3))
 }
 
-fn check_effect(epochs: &[Prepared], sheet: &mut Sheet) {
-    if sheet.tally.verdict_of(Check::Cards) == Verdict::Fail {
-        return sheet
-            .tally
-            .skip(Check::ClientSeedEffect, "the seeds do not give the recorded cards");
+fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
+    if tally.of(Check::Cards).worst == Verdict::Fail || epochs.iter().any(Prepared::has_wrong_seed)
+    {
+        return tally.record_overall(Check::ClientSeedEffect, AuditReason::CardsAreWrong);
     }
     let dealt: Vec<(&Prepared, &SeedPair)> = epochs
         .iter()
@@ -121,14 +117,8 @@ fn check_effect(epochs: &[Prepared], sheet: &mut Sheet) {
         .map(compare)
         .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
     if unchanged > 0 {
-        let message =
-            "the deal is the same under a wrong client seed, so the house alone decides the cards";
-        sheet.tally.find(Fault::new(Check::ClientSeedEffect, Verdict::Flag, message));
-    } else if sampled > 0 {
-        sheet.tally.pass_many(Check::ClientSeedEffect, sampled as u64);
-        sheet.detail(
-            Check::ClientSeedEffect,
-            format!("a wrong client seed changes all {} sampled", counted(sampled, "shoe")),
-        );
+        tally.record_overall(Check::ClientSeedEffect, AuditMismatch::ClientSeedIgnored);
+    } else {
+        tally.pass_many(Check::ClientSeedEffect, sampled as u64);
     }
 }

@@ -4,7 +4,7 @@ use super::Players;
 use super::survey::Survey;
 use crate::analysis::BetOdds;
 use crate::game::{Amount, Bet, Fraction, to_f64};
-use crate::verify::{self, Prepared, Sighting};
+use crate::verify::{Prepared, Sighting, Sums};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -36,10 +36,10 @@ pub struct Purse {
 }
 
 impl Purse {
-    pub(super) fn add(&mut self, sighting: &Sighting, totals: &verify::Totals) {
-        self.wagered += &totals.wagered;
-        self.returned += &totals.returned;
-        let (wagered, returned) = (to_f64(&totals.wagered), to_f64(&totals.returned));
+    pub(super) fn add(&mut self, sighting: &Sighting, sums: &Sums) {
+        self.wagered += &sums.wagered;
+        self.returned += &sums.returned;
+        let (wagered, returned) = (to_f64(&sums.wagered), to_f64(&sums.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
         let (epoch, length) =
             (sighting.epoch.index, sighting.epoch.history.round_count.div_ceil(POINTS));
@@ -53,7 +53,7 @@ impl Purse {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
         for (kind, stake) in
-            bets.chain([(0, &totals.stake)]).map(|(kind, stake)| (kind, to_f64(stake)))
+            bets.chain([(0, &sums.initial_bet)]).map(|(kind, stake)| (kind, to_f64(stake)))
         {
             stretch.stakes[kind] =
                 (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
@@ -84,44 +84,6 @@ pub struct Totals {
     pub interval: Option<[f64; 2]>,
     /// What the same bets are expected to return, under basic strategy.
     pub expected_rtp: Option<f64>,
-}
-
-impl Totals {
-    pub fn describe(&self) -> String {
-        let money = |amount: &Amount| {
-            let text = if amount.is_number {
-                format!("{:.8}", to_f64(&amount.value))
-            } else {
-                amount.to_string()
-            };
-            text.split_once('.').map_or_else(
-                || crate::text::grouped(&text),
-                |(whole, part)| format!("{}.{part}", crate::text::grouped(whole)),
-            )
-        };
-        let currency = self.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-        let sums = format!(
-            "{}{currency} wagered and {} returned",
-            money(&self.wagered),
-            money(&self.returned)
-        );
-        let (Some(rtp), Some([low, high]), Some(expected)) =
-            (self.rtp, self.interval, self.expected_rtp)
-        else {
-            return format!("{sums}.");
-        };
-        let judgement = match () {
-            () if expected > high => {
-                "That is worse than luck explains, as play that departs from basic strategy would be"
-            }
-            () if expected < low => "That is better than luck usually gives",
-            () => "The difference is within luck",
-        };
-        let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
-        format!(
-            "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets, played well, return {expected:.2}%. {judgement}."
-        )
-    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]

@@ -7,36 +7,28 @@ mod luck;
 mod picked_seeds;
 mod plan;
 mod returns;
-mod steps;
+pub mod steps;
 mod survey;
 
+pub use client_seeds::ClientSeedCounts;
 pub use luck::{BankrollPoint, Totals};
 pub use picked_seeds::{PickedSeeds, screen};
 pub use plan::Plan;
 pub use returns::{Return, Simulated};
+pub use survey::Survey;
 
 use crate::analysis::{Player, Strategy};
-use crate::core::Commitment;
-use crate::diagnose::{command, diagnose};
-use crate::game::{Chart, Game};
+use crate::game::{Bet, Chart, Fraction, Game};
 use crate::record::{History, Percent};
 use crate::table::Table;
-use crate::verify::{Check, Options, Outcome, Prepared, Report, Tally, verify};
+use crate::verify::{Note, Options, Prepared, Verified};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
-use survey::Survey;
 
 /// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
 pub const FALSE_FLAG_RATE: f64 = 0.013;
-
-const NOT_PROVEN: [&str; 4] = [
-    "when each commitment was first shown, and so that it came before the client seed",
-    "how the live service behaves: races between requests, retries, sessions, tampered bets, and what a hand in play gives away",
-    "that the money reached the player's balance, or that the casino deals everyone as it dealt this capture",
-    "that no seed was picked: the screens only catch picking that is large enough for their power",
-];
 
 /// Hears how far the long stages have got.
 pub trait Progress: Sync {
@@ -46,26 +38,18 @@ pub trait Progress: Sync {
 
 impl Progress for () {}
 
-pub struct Request<'a> {
-    pub options: Options,
+pub struct AuditRequest<'a> {
     pub plan: Option<Plan>,
     pub claim: Option<Percent>,
     /// What the input was converted from.
     pub original: Option<&'a History>,
     pub is_quick: bool,
-    /// Those of the command, after the program's name.
-    pub arguments: &'a [String],
+    pub progress: &'a dyn Progress,
 }
 
+/// What an audit measured.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-#[schemars(title = "bjverify-result/1, from audit")]
-pub struct Audit {
-    #[serde(flatten)]
-    pub report: Report,
-    pub version: &'static str,
-    /// The command that repeats the audit.
-    pub command: String,
-    pub inputs: Vec<InputHash>,
+pub struct Audited {
     /// Operator, auditor and date, as far as the plan names them.
     pub about: BTreeMap<&'static str, String>,
     /// Whether the simulations were left out.
@@ -83,27 +67,16 @@ pub struct Audit {
     pub rank_counts: [u64; 13],
     #[serde(skip)]
     pub bankroll: Vec<BankrollPoint>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct InputHash {
-    pub file: String,
-    pub sha256: Option<Commitment>,
-}
-
-/// The tally, with what each check measured.
-struct Sheet<'a> {
-    tally: &'a mut Tally,
-    details: BTreeMap<Check, String>,
-}
-
-impl Sheet<'_> {
-    fn detail(&mut self, check: Check, text: String) {
-        self.details
-            .entry(check)
-            .and_modify(|known| *known += &format!("; {text}"))
-            .or_insert(text);
-    }
+    #[serde(skip)]
+    pub has_plan: bool,
+    #[serde(skip)]
+    pub client_seeds: ClientSeedCounts,
+    /// Of one card in one round.
+    #[serde(skip)]
+    pub most_copies: u8,
+    /// Those at which cards were checked, from the lowest.
+    #[serde(skip)]
+    pub stakes: Vec<Fraction>,
 }
 
 /// One player for each table, who follows basic strategy or makes the baccarat bet that the records make most.
@@ -113,17 +86,15 @@ impl<'a> Players<'a> {
     /// More tables than this are no one casino's.
     const MOST: usize = 8;
 
-    pub fn new(
-        epochs: &'a [Prepared],
-        favourite: impl Fn(&Table) -> Option<crate::game::Bet>,
-    ) -> Self {
+    pub fn new(epochs: &'a [Prepared], favourite: impl Fn(&Table) -> Option<Bet>) -> Self {
         let mut players = Self(Vec::new());
         for table in epochs.iter().map(|epoch| &*epoch.table) {
             if players.at(table).is_none() && players.0.len() < Self::MOST {
-                let bet = Player::choose_bet(
-                    table,
-                    favourite(table).filter(|_| table.game == Game::Baccarat),
-                );
+                let named = match table.game {
+                    Game::Blackjack => None,
+                    Game::Baccarat => favourite(table),
+                };
+                let bet = Player::choose_bet(table, named);
                 players.0.extend(bet.map(|bet| {
                     Player::new(table, bet, &Strategy::Chart(Box::new(Chart::basic(&table.rules))))
                 }));
@@ -152,64 +123,49 @@ fn claim_for<'a>(
         players.at(&epoch.table).is_some_and(|at| std::ptr::eq(at.table, player.table))
     });
     let declared = at_table.filter_map(|epoch| epoch.epoch.header.claimed_rtp.as_ref());
-    given.filter(|_| epochs[0].table.game == player.table.game).chain(declared).max()
+    if epochs[0].table.game == player.table.game {
+        given.chain(declared).max()
+    } else {
+        declared.max()
+    }
 }
 
-pub fn audit(history: &History, request: &Request, progress: &dyn Progress) -> Result<Audit> {
+/// Adds an audit's own checks to the tally of a verification that a [`Survey`] has watched.
+pub fn audit(
+    verified: &mut Verified<Survey>,
+    request: &AuditRequest,
+    options: &Options,
+) -> Result<Audited> {
     let plan = request.plan.clone().unwrap_or_default();
-    let options = Options { coverage: plan.coverage(), ..request.options.clone() };
-    let mut outcome = verify::<Survey>(history, &options)?;
-    let hints = diagnose(&mut outcome, history, &options, request.arguments);
-    let Outcome { epochs, tally, witness: survey, .. } = &mut outcome;
+    let Verified { history, epochs, tally, witness: survey } = verified;
     let players = Players::new(epochs, |table| survey.favourite_bet(table));
-    let mut sheet = Sheet { tally, details: BTreeMap::new() };
 
-    coverage::check(epochs, survey, &mut sheet);
-    client_seeds::check(epochs, survey, &plan, &mut sheet);
-    against_plan::check(history, epochs, survey, request, &options, &mut sheet)?;
-    let returns = players.0.iter().map(|player| {
+    coverage::check(epochs, survey, tally);
+    let client_seeds = client_seeds::check(epochs, survey, &plan, tally);
+    against_plan::check(history, epochs, survey, request, options, tally)?;
+    let mut returns = Vec::new();
+    for player in &players.0 {
         let claim = claim_for(player, &players, epochs, request.claim.iter().chain(&plan.claim));
-        returns::check(player, &plan, claim, request.is_quick, progress, &mut sheet)
-    });
-    let returns = returns.collect::<Result<_>>()?;
-    let picked_seeds = (!request.is_quick).then(|| screen(epochs, &players, progress)).flatten();
-    picked_seeds::check(picked_seeds.as_ref(), request.is_quick, &mut sheet);
+        returns.push(returns::check(player, &plan, claim, request, tally)?);
+    }
+    let picked_seeds = picked_seeds::check(epochs, &players, request, tally);
     if epochs.iter().any(|epoch| epoch.epoch.has_records_that_differ_on("currency")) {
-        sheet.tally.note("Records of one seed pair name different currencies, and are totalled under the first; give each round its own".into());
+        tally.note(Note::MixedCurrencies);
     }
     let (totals, bankroll) = luck::assess(epochs, survey, &players);
-
-    let (details, figures, rank_counts) = (sheet.details, survey.figures(), survey.rank_counts);
-    let has_baccarat = epochs.iter().any(|epoch| epoch.table.game == Game::Baccarat);
-    let mut report = outcome.report(history, steps::checks(has_baccarat), hints);
-    for check in &mut report.checks {
-        (check.steps, check.detail) = (Some(steps::of(check.id)), details.get(&check.id).cloned());
-    }
-    report.not_proven = NOT_PROVEN.to_vec();
-    report.summary.extend(request.is_quick.then(|| {
-        "This is a quick audit: the simulations and the screens for picked seeds were left out."
-            .into()
-    }));
-    report.summary.extend(request.plan.is_none().then(|| {
-        "No plan was given, so nothing but the records says how much they should hold.".into()
-    }));
-    Ok(Audit {
-        report,
-        version: env!("CARGO_PKG_VERSION"),
-        command: command(request.arguments),
-        inputs: history
-            .inputs
-            .iter()
-            .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() })
-            .collect(),
+    Ok(Audited {
         about: plan.about,
         quick: request.is_quick,
-        figures,
+        figures: survey.figures(),
         totals,
         returns,
         picked_seeds,
         false_flag_rate: FALSE_FLAG_RATE,
-        rank_counts,
+        rank_counts: survey.rank_counts,
         bankroll,
+        has_plan: request.plan.is_some(),
+        client_seeds,
+        most_copies: survey.most_copies,
+        stakes: survey.stakes.keys().cloned().collect(),
     })
 }

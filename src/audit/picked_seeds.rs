@@ -2,15 +2,14 @@
 //!
 //! Each seed's served rounds are replayed under a fixed strategy, and compared with as many rounds from later nonces.
 
-use super::{Players, Progress, Sheet};
+use super::{AuditRequest, Players, Progress};
 use crate::analysis::statistics::{binomial_at_least, chi_square_above, evenness, normal_below};
 use crate::analysis::{Player, Results};
 use crate::core::{Nonce, SeedPair};
 use crate::fast::Shuffler;
 use crate::game::{Amount, Fraction, to_f64};
-use crate::text::{counted, grouped, joined};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault, Prepared};
+use crate::verdict::Check;
+use crate::verify::{AuditMismatch, AuditReason, Prepared, Screen, Tally};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -222,75 +221,43 @@ fn screen_first_cards(replayed: &[Replayed]) -> (Vec<u64>, f64) {
 }
 
 impl PickedSeeds {
-    /// What each screen measured, and whether it tripped.
-    pub fn screens(&self) -> [(String, bool); 3] {
-        let (seeds, net) = (counted(self.seeds.len(), "seed"), to_f64(&self.pooled_net.value));
-        let net = if self.pooled_net.is_number {
-            format!("{net:.2}")
-        } else {
-            self.pooled_net.to_string()
-        };
+    pub fn screens(&self) -> [Screen; 3] {
         [
-            (
-                format!(
-                    "{} of {seeds} served rounds that rank in the lowest 1% (p {:.4})",
-                    grouped(self.low_epochs.len()),
-                    self.low_p
-                ),
-                self.low_p <= 0.001,
-            ),
-            (
-                format!(
-                    "the pooled served net is {net} bets in {} (z {:.2})",
-                    counted(self.served_rounds, "round"),
-                    self.pooled_z
-                ),
-                self.pooled_z < POOLED_GATE && self.served_rounds >= 30,
-            ),
-            (
-                format!(
-                    "{} of them served uneven first cards (p {:.4})",
-                    grouped(self.first_card_epochs.len()),
-                    self.first_card_p
-                ),
-                self.first_card_p < 0.01,
-            ),
+            Screen::LowRanks { low: self.low_epochs.len(), seeds: self.seeds.len(), p: self.low_p },
+            Screen::PooledNet {
+                net: self.pooled_net.clone(),
+                rounds: self.served_rounds,
+                z: self.pooled_z,
+            },
+            Screen::FirstCards { uneven: self.first_card_epochs.len(), p: self.first_card_p },
         ]
     }
 }
 
-pub(super) fn check(screened: Option<&PickedSeeds>, is_quick: bool, sheet: &mut Sheet) {
-    let Some(screened) = screened else {
-        return sheet.tally.skip(
-            Check::PickedSeeds,
-            if is_quick {
-                "--quick leaves out the simulations"
-            } else {
-                "no revealed seed has rounds"
-            },
-        );
-    };
-    let screens = screened.screens();
-    let power = screened
-        .power
-        .iter()
-        .map(|at| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall));
-    sheet.detail(Check::PickedSeeds, joined(screens.iter().map(|(measured, _)| measured), "; "));
-    sheet.detail(
-        Check::PickedSeeds,
-        format!("the pooled test's power against a shortfall is {}", joined(power, ", ")),
-    );
-    match joined(
-        screens.iter().filter(|(_, tripped)| *tripped).map(|(measured, _)| measured),
-        ", and ",
-    ) {
-        tripped if tripped.is_empty() => {
-            sheet.tally.pass_many(Check::PickedSeeds, screened.served_rounds)
-        }
-        tripped => sheet.tally.find(Fault::new(
-            Check::PickedSeeds,
-            Verdict::Flag,
-            format!("the seeds look picked against the player: {tripped}"),
-        )),
+fn is_tripped(screen: &Screen) -> bool {
+    match *screen {
+        Screen::LowRanks { p, .. } => p <= 0.001,
+        Screen::PooledNet { rounds, z, .. } => z < POOLED_GATE && rounds >= 30,
+        Screen::FirstCards { p, .. } => p < 0.01,
     }
+}
+
+pub(super) fn check(
+    epochs: &[Prepared],
+    players: &Players,
+    request: &AuditRequest,
+    tally: &mut Tally,
+) -> Option<PickedSeeds> {
+    if request.is_quick {
+        tally.record_overall(Check::PickedSeeds, AuditReason::Quick);
+        return None;
+    }
+    let screened = screen(epochs, players, request.progress)?;
+    let tripped: Vec<Screen> = screened.screens().into_iter().filter(is_tripped).collect();
+    if tripped.is_empty() {
+        tally.pass_many(Check::PickedSeeds, screened.served_rounds);
+    } else {
+        tally.record_overall(Check::PickedSeeds, AuditMismatch::PickedSeeds(tripped));
+    }
+    Some(screened)
 }

@@ -6,7 +6,7 @@ use crate::game::Amount;
 use crate::profile::{TomlEntry, toml_entries};
 use crate::record::{Percent, Whole};
 use crate::text::{Invalid, grouped, position_of, unknown};
-use crate::verify::{Coverage, KnownGap};
+use crate::verify::{KnownGap, NoncePlan};
 use std::collections::BTreeMap;
 
 const MOST_COUNT: u64 = 1_000_000_000;
@@ -119,7 +119,7 @@ impl Plan {
                 ));
             }
             ["phases", name] if entry.values.is_empty() => {
-                drop(self.phases.entry(name.into()).or_default())
+                self.phases.entry(name.into()).or_default();
             }
             ["phases", ref name @ .., key] => {
                 let phase = self.phases.entry(name.join(".")).or_default();
@@ -172,7 +172,7 @@ impl Plan {
         Ok(())
     }
 
-    pub fn coverage(&self) -> Coverage {
-        Coverage { states_ranges: self.rounds_per_epoch.is_some(), known_gaps: self.gaps.clone() }
+    pub fn nonce_plan(&self) -> NoncePlan {
+        NoncePlan { states_ranges: self.rounds_per_epoch.is_some(), known_gaps: self.gaps.clone() }
     }
 }

@@ -1,12 +1,11 @@
 //! The exact return, held against fair rounds, real shoes and the casino's claim.
 
-use super::{Plan, Progress, Sheet};
+use super::{AuditRequest, Plan, Progress};
 use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
 use crate::record::Percent;
-use crate::text::{grouped, joined};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{AuditMismatch, AuditReason, Tally};
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,6 +25,9 @@ pub struct Return {
     pub claim: Option<Percent>,
     pub fair_rounds: Option<Simulated>,
     pub real_shoes: Option<Simulated>,
+    /// The claim, if it holds.
+    #[serde(skip)]
+    pub upheld: Option<RtpClaim>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -35,137 +37,113 @@ pub struct Simulated {
     pub standard_error: f64,
     #[serde(skip)]
     pub trace: Vec<(u64, f64)>,
+    #[serde(skip)]
+    pub gates: Vec<Gate>,
+    /// The second measurements of those that were beyond their gates only once.
+    #[serde(skip)]
+    pub cleared: Vec<Gate>,
 }
 
 pub fn check(
     player: &Player,
     plan: &Plan,
     claim: Option<&Percent>,
-    is_quick: bool,
-    progress: &dyn Progress,
-    sheet: &mut Sheet,
+    request: &AuditRequest,
+    tally: &mut Tally,
 ) -> Result<Return> {
-    let (exact, exact_rtp) = (&player.exact, to_f64(&player.exact.rtp));
-    let of = player.bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
-    sheet.detail(Check::Claim, format!("the exact return {of} is {:.6}%", 100.0 * exact_rtp));
+    let (table, exact) = (player.table, &player.exact);
+    let mut figures = Return {
+        game: table.game,
+        bet: player.bet,
+        exact_rtp: to_f64(&exact.rtp),
+        deviation: exact.deviation,
+        average_wager: exact.average_wager,
+        claim: claim.cloned(),
+        fair_rounds: None,
+        real_shoes: None,
+        upheld: None,
+    };
     match claim.map(|claim| RtpClaim::new(claim.clone(), &exact.rtp)) {
         Some(claim) if claim.verdict() == Verdict::Pass => {
-            sheet.tally.pass(Check::Claim);
-            sheet.detail(Check::Claim, claim.describe());
+            tally.pass_many(Check::Claim, 1);
+            figures.upheld = Some(claim);
         }
-        Some(claim) => sheet.tally.find(
-            Fault::new(
+        Some(claim) => {
+            let rests_on_assumptions = table.has_assumed_rules();
+            tally.record_overall(
                 Check::Claim,
-                claim.verdict(),
-                claim.describe() + claim.caveat(player.table),
-            )
-            .between(format!("{:.6}%", 100.0 * exact_rtp), claim.published),
-        ),
-        None => sheet.tally.skip(Check::Claim, "no published return was given; pass --claim"),
-    }
-    let (server, client) = stock_seeds(player.table, "audit")?;
-    let (server, client) = (
-        plan.server_seed.as_ref().unwrap_or(&server),
-        plan.client_seed.as_ref().unwrap_or(&client),
-    );
-    let seeds = player.table.seed_pair(server, client).context("the plan's [simulation]")?;
-    let mut simulate = |check, name, rounds, sources| {
-        if is_quick {
-            sheet.tally.skip(check, "--quick leaves out the simulations");
+                AuditMismatch::Overstated { claim, exact: figures.exact_rtp, rests_on_assumptions },
+            );
         }
-        (!is_quick).then(|| simulate(player, check, name, rounds, sources, progress, sheet))
-    };
-    let fair_rounds = simulate(
-        Check::FairRounds,
-        "fair rounds",
-        plan.fair_rounds.unwrap_or(FAIR_ROUNDS),
-        [Source::Fair(0), Source::Fair(1 << 63)],
-    );
+        None => tally.record_overall(Check::Claim, AuditReason::NoClaim),
+    }
+    let (stock_server, stock_client) = stock_seeds(table, "audit")?;
+    let server = plan.server_seed.as_ref().unwrap_or(&stock_server);
+    let client = plan.client_seed.as_ref().unwrap_or(&stock_client);
+    let seeds = table.seed_pair(server, client).context("the plan's [simulation]")?;
+    if request.is_quick {
+        tally.record_overall(Check::FairRounds, AuditReason::Quick);
+        tally.record_overall(Check::RealShoes, AuditReason::Quick);
+        return Ok(figures);
+    }
+    let rounds = plan.fair_rounds.unwrap_or(FAIR_ROUNDS);
+    let sources = [Source::Fair(0), Source::Fair(1 << 63)];
+    figures.fair_rounds =
+        Some(simulate(player, Check::FairRounds, rounds, sources, request.progress, tally));
     let rounds = plan.real_rounds.unwrap_or(REAL_ROUNDS);
-    let real_shoes = simulate(
-        Check::RealShoes,
-        "rounds from real shoes",
-        rounds,
-        [Source::Shuffle(&seeds, 0), Source::Shuffle(&seeds, rounds)],
-    );
-    let (deviation, average_wager) = (exact.deviation, exact.average_wager);
-    Ok(Return {
-        game: player.table.game,
-        bet: player.bet,
-        exact_rtp,
-        deviation,
-        average_wager,
-        claim: claim.cloned(),
-        fair_rounds,
-        real_shoes,
-    })
+    let sources = [Source::Shuffle(&seeds, 0), Source::Shuffle(&seeds, rounds)];
+    figures.real_shoes =
+        Some(simulate(player, Check::RealShoes, rounds, sources, request.progress, tally));
+    Ok(figures)
 }
 
 /// A statistic beyond its gate is measured again on fresh rounds, and flagged only if it is beyond it twice.
 fn simulate(
     player: &Player,
     check: Check,
-    name: &str,
     rounds: u64,
     sources: [Source; 2],
     progress: &dyn Progress,
-    sheet: &mut Sheet,
+    tally: &mut Tally,
 ) -> Simulated {
+    let is_fair = check == Check::FairRounds;
     let run = |source| {
-        progress.begin(name, rounds);
+        progress.begin(if is_fair { "fair rounds" } else { "rounds from real shoes" }, rounds);
         let simulation = Simulation::run(player, source, rounds, &|done| progress.advance(done));
+        let mut gates = simulation.gates();
         // A plain generator's cards say nothing about the casino, so only its return is judged.
-        let gates: Vec<Gate> = simulation
-            .gates()
-            .into_iter()
-            .take(if check == Check::FairRounds { 1 } else { usize::MAX })
-            .collect();
+        if is_fair {
+            gates.truncate(1);
+        }
         (simulation, gates)
     };
+    let is_beyond = |gate: &Gate| gate.holds == Some(false);
     let (first, gates) = run(sources[0]);
-    let measured =
-        joined(gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
-    sheet.detail(
-        check,
-        format!(
-            "{} rounds return {:.4}%: {measured}",
-            grouped(first.sample.results.rounds),
-            100.0 * first.rtp()
-        ),
-    );
-    let again = if gates.iter().any(|gate| gate.holds == Some(false)) {
-        run(sources[1]).1
-    } else {
-        Vec::new()
-    };
-    let mut holds = gates.iter().any(|gate| gate.holds.is_some());
-    for (gate, again) in gates.iter().zip(&again).filter(|(gate, _)| gate.holds == Some(false)) {
-        if again.holds == Some(false) {
-            holds = false;
-            let message = format!(
-                "in {name}, the test of {} is beyond its gate of {} twice: {}, then {}",
-                gate.name, gate.limit, gate.measured, again.measured
-            );
-            sheet.tally.find(Fault::new(check, Verdict::Flag, message));
-        } else {
-            sheet.detail(
+    let second_gates = if gates.iter().any(is_beyond) { run(sources[1]).1 } else { Vec::new() };
+    let (mut cleared, mut is_flagged) = (Vec::new(), false);
+    for (gate, again) in gates.iter().zip(second_gates).filter(|(gate, _)| is_beyond(gate)) {
+        if is_beyond(&again) {
+            is_flagged = true;
+            tally.record_overall(
                 check,
-                format!(
-                    "{} was beyond its gate, and within it on fresh rounds ({})",
-                    gate.name, again.measured
-                ),
+                AuditMismatch::BeyondGateTwice { simulation: check, first: gate.clone(), again },
             );
+        } else {
+            cleared.push(again);
         }
     }
-    if holds {
-        sheet.tally.pass_many(check, first.sample.results.rounds)
-    } else {
-        sheet.tally.skip(check, "too few rounds to judge")
+    let rounds = first.sample.results.rounds;
+    if gates.iter().all(|gate| gate.holds.is_none()) {
+        tally.record_overall(check, AuditReason::TooFewRounds);
+    } else if !is_flagged {
+        tally.pass_many(check, rounds);
     }
     Simulated {
-        rounds: first.sample.results.rounds,
+        rounds,
         rtp: first.rtp(),
         standard_error: first.standard_error(),
         trace: first.trace,
+        gates,
+        cleared,
     }
 }

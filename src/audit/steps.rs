@@ -1,6 +1,7 @@
 //! Which steps of the published LIQD audit (ProvablyFair.org, PF-2026-LQ01) each check covers.
 
-use crate::verify::Check::{self, *};
+use crate::game::Game;
+use crate::verdict::Check::{self, *};
 
 /// In the order of the report: seeds, cards and rules, money, the plan, the return.
 const STEPS: [(Check, &[u8]); 41] = [
@@ -47,11 +48,11 @@ const STEPS: [(Check, &[u8]); 41] = [
     (PickedSeeds, &[19]),
 ];
 
-pub fn checks(has_baccarat: bool) -> impl Iterator<Item = Check> {
-    STEPS
-        .into_iter()
-        .map(|(check, _)| check)
-        .filter(move |check| has_baccarat || !matches!(check, Tableau | BaccaratBets))
+/// The checks of an audit of these games.
+pub fn checks(games: &[Game]) -> impl Iterator<Item = Check> {
+    let has_baccarat = games.contains(&Game::Baccarat);
+    let all = STEPS.into_iter().map(|(check, _)| check);
+    all.filter(move |check| has_baccarat || !matches!(check, Tableau | BaccaratBets))
 }
 
 pub fn of(check: Check) -> &'static [u8] {

@@ -1,12 +1,13 @@
 //! What an audit counts while the rounds are verified.
 
 use super::luck::Purse;
-use crate::game::{Bet, BlackjackRound, Category, Fraction, Played, Surrender};
-use crate::profile::Origin;
+use crate::core::Seen;
+use crate::game::blackjack::Turn;
+use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender};
 use crate::record::Round;
 use crate::table::Table;
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault, Prepared, Sighting, Tally, Witness, rule_of};
+use crate::verdict::Check;
+use crate::verify::{Prepared, Sighting, Tally, Witness};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Beyond this many, further stakes, phases and currencies are not told apart.
@@ -54,7 +55,7 @@ pub struct PhaseSeen {
 
 #[derive(Default)]
 pub struct Survey {
-    /// The rounds that bore on each single rule and kept to it, and those with too many copies of a card.
+    /// The rounds that bore on each single rule and kept to it.
     pub tally: Tally,
     counts: [u64; FIGURES.len()],
     pub categories: BTreeMap<(Bet, Category), u64>,
@@ -78,15 +79,12 @@ fn bounded<K: Ord + Clone, V: Default>(map: &mut BTreeMap<K, V>, key: K) -> &mut
 /// Blackjack's initial bet, or a baccarat round's largest.
 fn stake_of(sighting: &Sighting) -> Option<Fraction> {
     let record = &sighting.stored.round;
-    let on_baccarat = record
-        .bets()
-        .filter(|_| record.hands.is_none())
-        .filter_map(|(_, wager)| wager.stake.as_ref());
     let on_hands = record.hands().iter().find_map(|hand| hand.stake.as_ref());
-    let stated =
-        record.stake.as_ref().or(on_hands).or(on_baccarat.max_by_key(|stake| &stake.value));
-    let derived =
-        sighting.totals.filter(|_| record.wagered.is_some()).map(|totals| totals.stake.clone());
+    let on_bets = record.bets().filter_map(|(_, wager)| wager.stake.as_ref());
+    let largest_bet =
+        if record.hands.is_none() { on_bets.max_by_key(|stake| &stake.value) } else { None };
+    let stated = record.stake.as_ref().or(on_hands).or(largest_bet);
+    let derived = record.wagered.as_ref().and(sighting.sums).map(|sums| sums.initial_bet.clone());
     stated.map(|stake| stake.meant()).or(derived)
 }
 
@@ -114,18 +112,16 @@ impl Witness for Survey {
         );
         *bounded(&mut phase.stakes, stake) += 1;
 
-        let play_holds = sighting.fault.is_none_or(|fault| fault.check == Check::Payout);
-        let Some(played) = sighting.played.filter(|_| play_holds) else { return };
+        let Some(played) = sighting.played else { return };
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &sighting.epoch.table),
             Played::Baccarat(_) => {
                 self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some()))
             }
         }
-        if let Some(totals) = sighting.totals {
+        if let Some(sums) = sighting.sums {
             self.count_money(record, played);
-            bounded(&mut self.purses, record.currency.clone().or(header.currency.clone()))
-                .add(sighting, totals);
+            bounded(&mut self.purses, sighting.epoch.currency_of(record)).add(sighting, sums);
         }
     }
 
@@ -163,41 +159,29 @@ impl Witness for Survey {
 }
 
 impl Survey {
-    /// No round can hold more copies of a card than the shoe has decks. This needs no seed.
     fn count_cards(&mut self, sighting: &Sighting) {
-        let (record, table, mut copies) =
-            (&sighting.stored.round, &sighting.epoch.table, [0_u8; 52]);
-        let listed = record.cards().iter().copied().filter(|_| record.house().is_empty());
-        for seen in record.seated().chain(listed) {
+        let record = &sighting.stored.round;
+        let listed = if record.house().is_empty() { record.cards() } else { &[] };
+        let mut copies = [0_u8; 52];
+        for seen in record.seated().chain(listed.iter().copied()) {
             self.rank_counts[usize::from(seen.rank.number() - 1)] += 1;
-            seen.card()
-                .into_iter()
-                .for_each(|card| copies[card.index()] = copies[card.index()].saturating_add(1));
+            if let Some(card) = seen.card() {
+                copies[card.index()] = copies[card.index()].saturating_add(1);
+            }
         }
         let most = copies.into_iter().max().unwrap_or_default();
         self.most_copies = self.most_copies.max(most);
         self.counts[10] += u64::from(most > 1);
-        match table.scheme.decks.count().filter(|&decks| most > decks) {
-            Some(decks) => {
-                let verdict = if table.origin("decks") == Origin::Assumed {
-                    Verdict::Incomplete
-                } else {
-                    Verdict::Fail
-                };
-                let fault = Fault::new(
-                    Check::DeckModel,
-                    verdict,
-                    format!(
-                        "one card comes {most} times in a round, from a shoe that has {decks} of it"
-                    ),
-                );
-                self.tally.find(sighting.epoch.finding(fault, Some(sighting.stored)));
-            }
-            None => self.tally.pass_many(Check::DeckModel, u64::from(most > 0)),
-        }
+        let fits_the_shoe =
+            sighting.epoch.table.scheme.decks.count().is_none_or(|decks| most <= decks);
+        self.tally.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
     }
 
-    fn count_blackjack(&mut self, round: &BlackjackRound, table: &Table) {
+    fn count_blackjack(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+        let hole_is_known = round.dealer.size() > 1 || table.rules.deal == Deal::NoHole;
+        if round.turn != Turn::Over || !hole_is_known {
+            return;
+        }
         let doubled = round.hands().iter().filter(|hand| hand.doubled).count() as u64;
         let dealer = round.dealer.cards();
         let has_soft_17 = (2..=dealer.len())
@@ -244,13 +228,13 @@ impl Survey {
                 },
             ),
             (Check::Splits, round.is_split()),
-            (Check::InsuranceOffer, round.dealer.first().value() == 1),
+            (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
         ];
         bore.into_iter().for_each(|(check, bore)| self.tally.pass_many(check, bore.into()));
     }
 
     fn count_money(&mut self, record: &Round, played: &Played) {
-        let round = played.blackjack();
+        let round = played.with_hands();
         let is_paid = |bet: Bet| {
             record.payout.is_some() || record.bet(bet).is_some_and(|wager| wager.payout.is_some())
         };
@@ -260,9 +244,12 @@ impl Survey {
             .chain(round.filter(|round| round.insured).map(|_| Bet::Insurance))
             .filter(|&bet| is_paid(bet))
             .collect();
-        bets.iter()
-            .for_each(|&bet| *self.categories.entry((bet, played.category(bet))).or_default() += 1);
-        let mut rules: Vec<Check> = bets.iter().copied().map(rule_of).collect();
+        for &bet in &bets {
+            if let Ok(category) = played.category(bet) {
+                *self.categories.entry((bet, category)).or_default() += 1;
+            }
+        }
+        let mut rules: Vec<Check> = bets.iter().copied().map(Bet::rule).collect();
         rules.dedup();
         let hand_changed =
             round.is_some_and(|round| round.is_split() || round.hands()[0].size() > 2);
@@ -281,7 +268,7 @@ impl Survey {
                 .any(|(_, wager)| wager.exchange_rate.is_some())
                 .then_some(Check::ExchangeRate),
         );
-        rules.into_iter().for_each(|rule| self.tally.pass(rule));
+        rules.into_iter().for_each(|rule| self.tally.pass_many(rule, 1));
     }
 
     /// The phases that an epoch or its rounds name.

@@ -1,10 +1,9 @@
-use super::files::read_history;
 use super::{Context, epoch};
-use crate::audit::{Plan, Request, audit};
-use crate::record::Percent;
-use crate::report::{audit_text, html};
+use crate::Request;
+use crate::audit::{AuditRequest, Plan};
+use crate::record::{History, Percent};
+use crate::report::html;
 use crate::verdict::Verdict;
-use crate::verify::Check;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -43,40 +42,36 @@ impl AuditArgs {
             self.html.as_ref().is_none_or(|path| path.as_os_str() != "-"),
             "--html needs a file, since the result goes to standard output"
         );
-        let options = self.epoch.options(context)?;
+        let request = self.epoch.request(context)?;
         let plan =
             self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
-        let supplied = self.epoch.records.supplied(&mut context.files)?;
-        let history = read_history(
-            &self.epoch.records.files,
-            supplied.clone(),
-            &options.given,
-            true,
-            context,
-        )?;
-        let read_original =
-            || read_history(&self.original, supplied, &options.given, true, context);
-        let original = (!self.original.is_empty()).then(read_original).transpose()?;
-        self.html.as_deref().map(|path| context.files.check_output(path)).transpose()?;
+        let mut original = None;
+        if !self.original.is_empty() {
+            let inputs = context.files.records(&self.original)?;
+            original =
+                Some(History::read(inputs, &request.supplied, &request.options.given, true)?);
+        }
+        let inputs = context.files.records(&self.epoch.records.files)?;
+        if let Some(path) = &self.html {
+            context.files.check_output(path)?;
+        }
 
-        let request = Request {
-            options,
+        let progress = context.out.progress(true);
+        let audit = AuditRequest {
             plan,
             claim: self.claim,
             original: original.as_ref(),
             is_quick: self.quick,
-            arguments: &context.arguments,
+            progress: &progress,
         };
-        let audit = audit(&history, &request, &context.out.progress(true))?;
-        let unfair =
-            audit.report.findings.iter().filter(|finding| finding.fault.check == Check::Shuffle);
-        unfair.for_each(|finding| context.out.warn(&finding.fault.message));
-        if let Some(path) = &self.html {
-            context.files.write(Some(path), &context.out, |out| {
-                Ok(out.write_all(html(&audit).as_bytes())?)
-            })?;
+        let report = epoch::report(inputs, &Request { audit: Some(audit), ..request }, context)?;
+        drop(progress);
+        if let (Some(path), Some(audit)) = (&self.html, &report.audit) {
+            let page = html(&report, audit);
+            context
+                .files
+                .write(Some(path), &context.out, |out| Ok(out.write_all(page.as_bytes())?))?;
         }
-        context.out.show_result(&audit, || audit_text(&audit))?;
-        Ok(audit.report.verdict)
+        epoch::show(&report, context)
     }
 }

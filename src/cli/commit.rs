@@ -1,10 +1,13 @@
 use super::Context;
+use super::commands::add_commands;
 use super::flags::{SeedFlags, TableFlags};
-use crate::core::ServerSeed;
-use crate::diagnose::commitment_hints;
-use crate::report::{Page, hints_text};
+use crate::core::{Commitment, ServerSeed};
+use crate::diagnose::commitment_hint;
+use crate::profile::{Key, Origin};
+use crate::report::{HintRow, Page, hints_text};
 use crate::table::Table;
 use crate::verdict::Verdict;
+use crate::verify::{Whose, check_commitment, excuse_commitment};
 use anyhow::{Context as _, Result, anyhow};
 use serde_json::json;
 
@@ -33,6 +36,21 @@ fn random_seed(table: &Table) -> Result<ServerSeed> {
     Ok(hex::encode(bytes)[..digits].parse()?)
 }
 
+fn judge(table: &Table, seed: &ServerSeed, given: &Commitment) -> Verdict {
+    if check_commitment(table, Whose::Epoch, seed, given).is_passed() {
+        return Verdict::Pass;
+    }
+    // Where nobody stated how the seed is hashed, the other way is no failure.
+    let is_other_way = table.origin(Key::Committed) == Origin::Assumed
+        && given.hash() == table.scheme.hash
+        && seed.opens(given).is_some();
+    if is_other_way || excuse_commitment(table, seed, given).is_some() {
+        Verdict::Incomplete
+    } else {
+        Verdict::Fail
+    }
+}
+
 impl CommitArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(context)?;
@@ -41,23 +59,12 @@ impl CommitArgs {
             seed.context("--server-seed is missing; give the seed, or make one with --new")?;
         let commitment = table.commitment(&seed)?;
         let given = self.seeds.commitment.as_ref();
-        let hints = Vec::from_iter(
-            given
-                .filter(|&given| *given != commitment)
-                .and_then(|given| commitment_hints(&table, &seed, given)),
-        );
-        // Where nobody stated how the seed is hashed, the other way is no failure.
-        let is_assumed = table.origin("committed") == crate::profile::Origin::Assumed;
-        let verdict = given.map(|given| match () {
-            () if *given == commitment => Verdict::Pass,
-            () if is_assumed
-                && given.hash() == table.scheme.hash
-                && seed.opens(given).is_some() =>
-            {
-                Verdict::Incomplete
-            }
-            () => Verdict::Fail,
-        });
+        let verdict = given.map(|given| judge(&table, &seed, given));
+        let mut hints = Vec::new();
+        if let Some(given) = given.filter(|&given| *given != commitment) {
+            hints.extend(commitment_hint(&table, &seed, given).as_ref().map(HintRow::from));
+            add_commands(&mut hints, &context.arguments);
+        }
 
         let mut fields = json!({ "commitment": commitment, "profile": table.profile.name });
         let mut page = Page::default();

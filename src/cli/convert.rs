@@ -1,8 +1,7 @@
 use super::Context;
-use super::files::read_history;
 use super::flags::{RecordFlags, TableFlags};
-use crate::profile::Origin;
-use crate::record::{Header, Supplied};
+use crate::profile::{Key, Origin};
+use crate::record::{Header, History, Supplied};
 use crate::text::quoted;
 use crate::verdict::Verdict;
 use crate::verify::{Prepared, prepare_all};
@@ -34,7 +33,9 @@ impl ConvertArgs {
         let given = self.table.given(&mut context.files)?;
         let mut supplied = self.records.supplied(&mut context.files)?;
         supplied.keeps_rounds_without_nonce = true;
-        let history = read_history(&self.records.files, supplied, &given, true, context)?;
+        let history =
+            History::read(context.files.records(&self.records.files)?, &supplied, &given, true)?;
+        context.out.warn_of_unread(&history.unread_files);
         let epochs = prepare_all(&history, &given)?;
         // A contradiction between a flag and a record could not be kept, and the verdict would improve.
         let Supplied { commitment, client_seed, .. } = &history.supplied;
@@ -54,7 +55,7 @@ impl ConvertArgs {
         {
             anyhow::bail!(
                 "a record declares {} as {}, and a flag gives {}; drop the flag",
-                conflict.key,
+                conflict.about,
                 conflict.declared,
                 conflict.in_force
             );
@@ -63,7 +64,7 @@ impl ConvertArgs {
             let ends_before_first =
                 epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
             ensure!(
-                !ends_before_first || table.origin("first_nonce") != Origin::Given,
+                !ends_before_first || table.origin(Key::FirstNonce) != Origin::Given,
                 "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
             );
         }
@@ -73,12 +74,17 @@ impl ConvertArgs {
                 quoted(seed.text())
             ));
         }
-        epochs.iter().take(1).for_each(|epoch| context.out.warn_if_overruled(&epoch.table));
+        if let Some(epoch) = epochs.first() {
+            context.out.warn_of_flags_to_repeat(&epoch.table);
+        }
         // What flags give becomes the record's own declaration, so that they need not be given again.
+        let label = given.profile.as_ref().map(|profile| profile.label());
         let declare = |header: &mut Header| {
-            let profile = given.profile.as_ref().map(|profile| profile.name.clone());
-            header.fill_from(&Header { profile, game: given.game, ..Header::default() });
-            given.settings.iter().for_each(|(key, value)| header.declare(key, value));
+            header.profile = label.clone().or(header.profile.take());
+            header.game = header.game.or(given.game);
+            for (&key, value) in &given.settings {
+                header.declare(key, value);
+            }
         };
         context.files.write(self.output.as_deref(), &context.out, |out| {
             history.write(out, self.lines, declare)

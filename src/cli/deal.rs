@@ -86,7 +86,7 @@ impl DealArgs {
         }
         let (dealer, server) = (self.dealer(&table, context)?, self.seeds.both()?.0);
         let mut header = Header {
-            profile: Some(table.profile.name.clone()),
+            profile: Some(table.profile.label()),
             game: Some(table.game),
             decks: table.scheme.decks.count().map(|_| table.scheme.decks),
             server_seed: Some(server.clone()),
@@ -94,11 +94,12 @@ impl DealArgs {
             client_seed: Some(seeds.client.clone()),
             ..Header::default()
         };
-        let given = table.all().filter(|setting| setting.origin == Origin::Given);
-        given.for_each(|setting| header.declare(&setting.key, &setting.value));
+        for setting in table.all().filter(|setting| setting.origin == Origin::Given) {
+            header.declare(setting.key, &setting.value);
+        }
         header.first_nonce =
             Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
-        context.out.warn_if_overruled(&table);
+        context.out.warn_of_flags_to_repeat(&table);
         let depth = if table.cut_place().is_some() {
             table.scheme.size()
         } else {

@@ -1,11 +1,11 @@
 use super::Context;
-use super::files::read_history;
+use super::commands::{add_commands, command_line};
 use super::flags::{RecordFlags, TableFlags};
-use crate::diagnose::diagnose;
-use crate::record::History;
-use crate::report::report_text;
+use crate::record::Input;
+use crate::report::{Report, report_text};
 use crate::verdict::Verdict;
-use crate::verify::{Check, Options, verify};
+use crate::verify::{Extent, Options};
+use crate::{Request, check};
 use anyhow::Result;
 
 const EXAMPLE: &str = "\
@@ -26,30 +26,43 @@ pub struct EpochArgs {
 }
 
 impl EpochArgs {
-    pub(super) fn options(&self, context: &mut Context) -> Result<Options> {
-        Ok(Options {
-            given: self.table.given(&mut context.files)?,
-            allow_gaps: self.allow_gaps,
-            ..Options::default()
+    pub(super) fn request(&self, context: &mut Context) -> Result<Request<'static>> {
+        let given = self.table.given(&mut context.files)?;
+        let extent = if self.allow_gaps { Extent::Excerpt } else { Extent::Whole };
+        let supplied = self.records.supplied(&mut context.files)?;
+        Ok(Request {
+            supplied,
+            options: Options { given, extent, ..Options::default() },
+            audit: None,
         })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let options = self.options(context)?;
-        let supplied = self.records.supplied(&mut context.files)?;
-        check(
-            &read_history(&self.records.files, supplied, &options.given, false, context)?,
-            &options,
-            context,
-        )
+        let request = self.request(context)?;
+        let inputs = context.files.records(&self.records.files)?;
+        show(&report(inputs, &request, context)?, context)
     }
 }
 
-pub(super) fn check(history: &History, options: &Options, context: &Context) -> Result<Verdict> {
-    let mut outcome = verify::<()>(history, options)?;
-    context.out.warn_if_unfair(outcome.epochs.iter().map(|epoch| &*epoch.table));
-    let hints = diagnose(&mut outcome, history, options, &context.arguments);
-    let report = outcome.report(history, Check::of_records(), hints);
-    context.out.show_result(&report, || report_text(&report))?;
+/// The result, with the commands that only a command line has.
+pub(super) fn report<'a>(
+    inputs: impl IntoIterator<Item = Result<Input<'a>>>,
+    request: &Request,
+    context: &Context,
+) -> Result<Report> {
+    let mut report = check(inputs, request)?;
+    add_commands(&mut report.hints, &context.arguments);
+    if let Some(audit) = &mut report.audit {
+        audit.command = command_line(&context.arguments);
+    }
+    Ok(report)
+}
+
+pub(super) fn show(report: &Report, context: &Context) -> Result<Verdict> {
+    for warning in &report.warnings {
+        context.out.warn(warning);
+    }
+    context.out.warn_of_unread(&report.unread_files);
+    context.out.show_result(report, || report_text(report))?;
     Ok(report.verdict)
 }

@@ -1,12 +1,12 @@
 //! Opens inputs, and writes outputs whole or not at all, and never over an input.
 
 use super::Output;
-use crate::record::{History, Reader, Supplied, read_text};
-use crate::table::Given;
-use crate::verify::put_in_order;
+use super::draft::{folder_of, write_whole};
+use crate::record::{Input, read_text};
 use anyhow::{Context, Result, bail};
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
@@ -14,7 +14,7 @@ const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 #[derive(Default)]
 pub struct Files {
     /// The real path of everything read so far.
-    inputs: Vec<PathBuf>,
+    inputs: HashSet<PathBuf>,
     has_read_stdin: bool,
 }
 
@@ -26,28 +26,36 @@ pub fn name(path: &Path) -> String {
     if is_dash(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+fn real_path(path: &Path) -> Option<PathBuf> {
+    fs::canonicalize(if is_dash(path) { Path::new("/dev/stdin") } else { path }).ok()
+}
+
+/// The bytes, and their number if that is known.
+fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
+    if is_dash(path) {
+        return Ok((Box::new(io::stdin().lock()), None));
+    }
+    // Windows' shells leave a pattern as it is.
+    let cure = if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
+    let file = File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
+    let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
+    Ok((Box::new(file), size))
+}
+
+/// The files that paths lead to.
+#[derive(Default)]
+struct Listing {
+    records: Vec<PathBuf>,
+    others: Vec<PathBuf>,
+}
+
 impl Files {
-    /// The bytes, and their number if that is known.
-    fn open(&mut self, path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
-        self.inputs.extend(fs::canonicalize(if is_dash(path) {
-            Path::new("/dev/stdin")
-        } else {
-            path
-        }));
-        if is_dash(path) {
-            if std::mem::replace(&mut self.has_read_stdin, true) {
-                bail!("standard input can be read only once; put one of the inputs in a file");
-            }
-            return Ok((Box::new(io::stdin().lock()), None));
+    fn note_input(&mut self, path: &Path) -> Result<()> {
+        self.inputs.extend(real_path(path));
+        if is_dash(path) && std::mem::replace(&mut self.has_read_stdin, true) {
+            bail!("standard input can be read only once; put one of the inputs in a file");
         }
-        // Windows' shells leave a pattern as it is.
-        let cure =
-            if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
-        let file =
-            File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
-        let size =
-            file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
-        Ok((Box::new(file), size))
+        Ok(())
     }
 
     /// Reads a small file and parses it. An error starts with the file's name.
@@ -56,36 +64,48 @@ impl Files {
         path: &Path,
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<T> {
-        let text = read_text(self.open(path)?.0).with_context(|| name(path))?;
+        self.note_input(path)?;
+        let text = read_text(open(path)?.0).with_context(|| name(path))?;
         parse(&text).map_err(Into::into).with_context(|| name(path))
     }
 
-    pub fn read_records(
+    /// The records in these files and folders. Each file counts once, and is opened when its turn comes.
+    pub fn records(
         &mut self,
         paths: &[PathBuf],
-        mut reader: Reader,
-        out: &Output,
-    ) -> Result<History> {
+    ) -> Result<impl Iterator<Item = Result<Input<'static>>> + use<>> {
+        let mut listing = Listing::default();
         for path in paths {
-            let mut found = Vec::new();
+            let count = listing.records.len();
             if path.is_dir() {
-                list_records(path, &mut found, out)?
+                listing.add_folder(path)?;
             } else {
-                found.push(path.clone())
+                listing.records.push(path.clone());
             }
-            if found.is_empty() {
+            if listing.records.len() == count {
                 bail!(
                     "{} holds no file that ends in {}",
                     path.display(),
                     RECORD_ENDINGS.join(", ")
                 );
             }
-            for path in found {
-                let (bytes, size) = self.open(&path)?;
-                reader.read(&name(&path), bytes, size)?;
-            }
         }
-        reader.finish()
+        let Listing { mut records, mut others } = listing;
+        let mut seen = HashSet::new();
+        let mut is_new = |path: &Path| seen.insert(real_path(path).unwrap_or_else(|| path.into()));
+        records.retain(|path| is_new(path));
+        for path in &records {
+            self.note_input(path)?;
+        }
+        // A list of seeds or a plan may lie among the records.
+        others.retain(|path| {
+            is_new(path) && real_path(path).is_none_or(|real| !self.inputs.contains(&real))
+        });
+        let opened = records.into_iter().map(|path| {
+            let (bytes, size) = open(&path)?;
+            Ok(Input::File { name: name(&path), bytes, size })
+        });
+        Ok(opened.chain(others.into_iter().map(|path| Ok(Input::Unread(name(&path))))))
     }
 
     /// Refuses an output that would fail or do harm, so that a long run can find that out first.
@@ -107,64 +127,33 @@ impl Files {
         write: impl FnOnce(&mut dyn Write) -> Result<()>,
     ) -> Result<()> {
         let Some(path) = path.filter(|path| !is_dash(path)) else { return out.raw(write) };
-        let (real, trouble) =
-            (self.check_output(path)?, || format!("cannot write {}", path.display()));
-        // A device or a pipe must not be replaced by a file.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return write(&mut File::create(path).with_context(trouble)?);
-        }
-        #[cfg_attr(not(unix), expect(unused_mut))]
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut draft =
-            BufWriter::new(builder.tempfile_in(folder_of(&real)).with_context(trouble)?);
-        write(&mut draft)?;
-        let draft =
-            draft.into_inner().map_err(io::IntoInnerError::into_error).with_context(trouble)?;
-        draft.as_file().sync_all().with_context(trouble)?;
-        draft.persist(&real).map(drop).map_err(|failure| failure.error).with_context(trouble)
+        let real = self.check_output(path)?;
+        write_whole(path, &real, write).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
-/// Reads whole histories, as against one round.
-pub fn read_history(
-    paths: &[PathBuf],
-    supplied: Supplied,
-    given: &Given,
-    hashes_inputs: bool,
-    context: &mut super::Context,
-) -> Result<History> {
-    let mut history =
-        context.files.read_records(paths, Reader::new(supplied, hashes_inputs), &context.out)?;
-    put_in_order(&mut history, given)?;
-    Ok(history)
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// In order of name. Links to folders are not followed, since they can form a loop.
-fn list_records(folder: &Path, found: &mut Vec<PathBuf>, out: &Output) -> Result<()> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in &entries {
-        let (path, is_hidden) =
-            (entry.path(), entry.file_name().to_string_lossy().starts_with('.'));
-        let is_record = path.extension().is_some_and(|ending| {
-            RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
-        });
-        match () {
-            () if is_hidden && !is_record => {}
-            () if entry.file_type()?.is_dir() => list_records(&path, found, out)?,
-            () if is_record && !is_hidden && path.is_file() => found.push(path),
-            () => out.warn(&format!(
-                "{} was not read; name it on its own if it is a record",
-                path.display()
-            )),
+impl Listing {
+    /// In order of name. Links to folders are not followed, since they can form a loop.
+    fn add_folder(&mut self, folder: &Path) -> Result<()> {
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in &entries {
+            let path = entry.path();
+            let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+            let ending = path.extension().unwrap_or_default();
+            let is_record = RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known));
+            if is_hidden && !is_record {
+                continue;
+            }
+            if entry.file_type()?.is_dir() {
+                self.add_folder(&path)?;
+            } else if is_record && !is_hidden && path.is_file() {
+                self.records.push(path);
+            } else {
+                self.others.push(path);
+            }
         }
+        Ok(())
     }
-    Ok(())
 }

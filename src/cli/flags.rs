@@ -4,7 +4,7 @@ use super::{Context, Files};
 use crate::analysis::{Strategy, stock_seeds};
 use crate::core::{ClientSeed, Commitment, Decks, Nonce, SeedPair, Seen, ServerSeed};
 use crate::game::{Chart, Game};
-use crate::profile::{Profile, check_setting};
+use crate::profile::{Key, Profile, check_setting};
 use crate::record::{HandRecord, Hands, List, Round, Supplied, Whole};
 use crate::table::{Given, Table};
 use crate::text::{Invalid, quoted};
@@ -20,7 +20,7 @@ pub fn whole(text: &str) -> Result<u64, Invalid> {
     text.replace('_', "").parse().map(|Whole(number)| number)
 }
 
-fn rule(text: &str) -> Result<(String, String), Invalid> {
+fn rule(text: &str) -> Result<(Key, String), Invalid> {
     let (key, value) = text
         .split_once('=')
         .ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
@@ -41,7 +41,7 @@ pub struct TableFlags {
     decks: Option<Decks>,
     /// A table rule, such as dealer_hits_soft_17=true; repeat it for more. `bjverify profiles NAME` lists the keys
     #[arg(long, value_name = "KEY=VALUE", value_parser = rule)]
-    rule: Vec<(String, String)>,
+    rule: Vec<(Key, String)>,
 }
 
 impl TableFlags {
@@ -52,7 +52,7 @@ impl TableFlags {
             .map(|name| load_profile(name, files))
             .transpose()
             .context("--profile")?;
-        let decks = self.decks.map(|decks| ("decks".to_string(), decks.to_string()));
+        let decks = self.decks.map(|decks| (Key::Decks, decks.to_string()));
         Ok(Given {
             profile,
             game: self.game,
@@ -62,7 +62,7 @@ impl TableFlags {
 
     pub fn table(&self, context: &mut Context) -> Result<Table> {
         let table = self.given(&mut context.files)?.table()?;
-        context.out.warn_if_unfair([&table]);
+        context.out.warn_if_unfair(&table);
         Ok(table)
     }
 }

@@ -1,11 +1,11 @@
 use super::Context;
 use super::flags::{CardFlags, SeedFlags, TableFlags};
 use crate::diagnose::{Identification, Observation, identify};
-use crate::record::{Fields, Reader, Supplied};
+use crate::record::{Fields, History, Supplied};
 use crate::report::Page;
 use crate::text::{counted, grouped, odds};
 use crate::verdict::Verdict;
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -37,22 +37,16 @@ impl IdentifyArgs {
     fn observation(&self, context: &mut Context) -> Result<Observation> {
         let (mut seeds, mut round) = (self.seeds.clone(), self.cards.round(self.seeds.nonce)?);
         if let Some(file) = &self.file {
-            let history = context.files.read_records(
-                std::slice::from_ref(file),
-                Reader::new(Supplied::for_one_round(round), false),
-                &context.out,
-            )?;
+            let inputs = context.files.records(std::slice::from_ref(file))?;
+            let history =
+                History::read(inputs, &Supplied::for_one_round(round), &Default::default(), false)?;
             ensure!(
                 history.round_count == 1 && history.epochs.len() == 1,
                 "{}: identify takes one round; give the longest that you have",
                 file.display()
             );
             let header = history.epochs[0].header.clone();
-            round = history
-                .load(&history.epochs[0].rounds)?
-                .pop()
-                .context("the round went missing")?
-                .round;
+            round = history.round(history.epochs[0].rounds[0])?.round;
             seeds.server_seed = seeds.server_seed.or(header.server_seed);
             seeds.client_seed = seeds.client_seed.or(header.client_seed);
             seeds.commitment = seeds.commitment.or(header.commitment);

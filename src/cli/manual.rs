@@ -1,10 +1,9 @@
 //! What is generated from the program's own definitions: completions, the man page and the schemas.
 
 use super::{Context, command};
-use crate::audit::Audit;
 use crate::record::{record_schema, to_json};
+use crate::report::{Report, WholeAudit};
 use crate::verdict::Verdict;
-use crate::verify::Report;
 use anyhow::Result;
 use clap_mangen::roff::{Roff, roman};
 use schemars::generate::SchemaSettings;
@@ -79,7 +78,7 @@ impl Schema {
         let schema = match self.of {
             SchemaOf::Record => record_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
-            SchemaOf::Audit => generator.into_root_schema_for::<Audit>(),
+            SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),
         };
         context
             .out

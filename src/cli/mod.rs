@@ -1,9 +1,11 @@
-//! The command line: the only code that opens files or prints.
+//! The command line: the only code that opens files, prints or names a flag.
 
 mod audit;
+mod commands;
 mod commit;
 mod convert;
 mod deal;
+mod draft;
 mod epoch;
 mod files;
 mod flags;
@@ -18,6 +20,7 @@ mod shoe;
 mod simulate;
 mod vectors;
 
+use crate::control::Control;
 use crate::fast::Kernel;
 use crate::text::printable;
 use crate::verdict::{BAD_INPUT, Verdict};
@@ -67,6 +70,19 @@ enum Command {
     Schema(manual::Schema),
 }
 
+impl Command {
+    fn uses_threads(&self) -> bool {
+        matches!(
+            self,
+            Self::VerifyEpoch(_)
+                | Self::Audit(_)
+                | Self::Identify(_)
+                | Self::Simulate(_)
+                | Self::Vectors(_)
+        )
+    }
+}
+
 /// What every command runs in.
 struct Context {
     out: Output,
@@ -81,7 +97,8 @@ pub fn command() -> clap::Command {
 
 /// Runs a command line, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    Control::name_by(commands::flag_of);
+    let arguments = spell_out_color(arguments.into_iter().collect());
     let cli = match command()
         .try_get_matches_from(&arguments)
         .and_then(|matches| Cli::from_arg_matches(&matches))
@@ -109,7 +126,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
     Kernel::forced()?;
-    context.out.start_threads();
+    if command.as_ref().is_some_and(Command::uses_threads) {
+        context.out.start_threads();
+    }
     match command {
         Some(Command::VerifyRound(args)) => args.run(context),
         Some(Command::VerifyEpoch(args)) => args.run(context),
@@ -141,6 +160,24 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
             })
             .map(|()| Verdict::Pass),
     }
+}
+
+/// A bare `--color` means `always`, and must not take a file or a command for its value.
+fn spell_out_color(mut words: Vec<OsString>) -> Vec<OsString> {
+    let is_one_of = |word: Option<&OsString>, known: &[&str]| {
+        known.iter().any(|known| word.is_some_and(|word| word == known))
+    };
+    let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    for at in 1..flags_end {
+        let is_a_seed = is_one_of(words.get(at - 1), &["--server-seed", "--client-seed"]);
+        if words[at] == "--color"
+            && !is_a_seed
+            && !is_one_of(words.get(at + 1), &["auto", "always", "never"])
+        {
+            words[at] = "--color=always".into();
+        }
+    }
+    words
 }
 
 /// The same input gives the same result, whatever these flags say.

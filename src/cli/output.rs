@@ -1,10 +1,10 @@
 //! Results go to standard output, and everything else to standard error.
 
 use crate::audit::Progress;
-use crate::profile::Setting;
+use crate::profile::{Key, Profile, Setting};
 use crate::record::to_json;
-use crate::report::Page;
-use crate::table::{Given, Table, shuffle_fault};
+use crate::report::{Page, words};
+use crate::table::{Change, Table, Unfairness};
 use crate::text::{grouped, printable};
 use anyhow::Result;
 use clap::ColorChoice;
@@ -18,8 +18,8 @@ pub struct OutputFlags {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", num_args = 0..=1, default_missing_value = "always")]
+    /// When to use colour; on its own it means always
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
     /// Print no progress and no warnings. A check then speaks only by its exit code, or by --json
     #[arg(short, long, global = true)]
@@ -53,10 +53,15 @@ impl Output {
         Self { flags }
     }
 
+    /// This thread is one of the pool, so that the work goes on even if no other can be started.
     pub fn start_threads(&self) {
-        if let Some(threads) = self.flags.threads {
-            // It fails only if the pool has already started, as it may have in a test.
-            let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        let threads = self.flags.threads.map_or(0, usize::from);
+        let started = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build_global();
+        if let Err(error) = started {
+            self.warn(&format!("cannot start more threads ({error}), so this runs on one"));
         }
     }
 
@@ -97,22 +102,31 @@ impl Output {
         }
     }
 
-    pub fn warn_if_unfair<'a>(&self, tables: impl IntoIterator<Item = &'a Table>) {
-        let mut seen = std::collections::HashSet::new();
-        tables
-            .into_iter()
-            .filter(|table| seen.insert(table.scheme.arrange))
-            .filter_map(shuffle_fault)
-            .for_each(|fault| self.warn(&fault));
+    pub fn warn_if_unfair(&self, table: &Table) {
+        if let Some(unfairness) = Unfairness::of(table) {
+            self.warn(&words::unfairness(&unfairness));
+        }
     }
 
-    /// For a command that writes a record, which cannot overrule its profile as a flag can.
-    pub fn warn_if_overruled(&self, table: &Table) {
-        let Ok(stated) = table.profile.settings(Some(table.game)) else { return };
-        for Setting { key, value, .. } in table.all().filter(|setting| setting.key != "first_nonce")
+    pub fn warn_of_unread(&self, files: &[String]) {
+        for name in files {
+            self.warn(&format!("{name} was not read; name it on its own if it is a record"));
+        }
+    }
+
+    /// For a command that writes a record, which can neither name a profile file nor overrule its profile as a flag can.
+    pub fn warn_of_flags_to_repeat(&self, table: &Table) {
+        if let Some(path) = &table.profile.path
+            && Profile::built_in(&table.profile.label()).is_err()
         {
-            if !stated.admits(&key, &value) {
-                let flag = Given::flag(&key, &value).join(" ");
+            self.warn(&format!(
+                "a record cannot name a file, so checking this one needs --profile {path} too"
+            ));
+        }
+        let Ok(stated) = table.profile.settings(Some(table.game)) else { return };
+        for Setting { key, value, .. } in table.all() {
+            if key != Key::FirstNonce && !stated.admits(key, &value) {
+                let flag = Change::setting(key, value);
                 self.warn(&format!(
                     "the profile states {key} otherwise, so checking this record needs {flag} too"
                 ));

@@ -3,8 +3,8 @@ use super::flags::TableFlags;
 use crate::game::to_f64;
 use crate::profile::{Origin, Profile};
 use crate::record::typed;
-use crate::report::{Page, Tone, settings_text};
-use crate::table::{DrawBias, Given, Table, shuffle_fault};
+use crate::report::{Page, Tone, settings_text, words};
+use crate::table::{DrawBias, Given, Table, Unfairness};
 use crate::text::joined;
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -47,7 +47,7 @@ fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
     table
         .all()
         .filter(|setting| setting.origin == origin)
-        .map(|setting| (setting.key, typed(&setting.value)))
+        .map(|setting| (setting.key.to_string(), typed(&setting.value)))
         .collect()
 }
 
@@ -82,7 +82,10 @@ impl ProfilesArgs {
         introduce(&profile, &mut page);
         for game in games {
             let table = Given { game: Some(game), ..given.clone() }.table()?;
-            let (bias, fault) = (DrawBias::of(&table.scheme), shuffle_fault(&table));
+            let (bias, fault) = (
+                DrawBias::of(&table.scheme),
+                Unfairness::of(&table).as_ref().map(words::unfairness),
+            );
             page.heading(game);
             page.line(format!(
                 "  shuffle   {}.",
@@ -90,7 +93,7 @@ impl ProfilesArgs {
             ));
             page.line(format!(
                 "  bias      {}.",
-                bias.as_ref().map_or("It draws no numbers".into(), DrawBias::describe)
+                bias.as_ref().map_or("It draws no numbers".into(), words::draw_bias)
             ));
             let bias = bias.map(|bias| json!({ "relative": to_f64(&bias.relative), "exact": bias.relative.to_string(), "bound": bias.bound }));
             let mut of_game =

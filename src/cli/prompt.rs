@@ -1,10 +1,10 @@
 //! Asks a player for a round's values one by one, and says where a casino shows each.
 
+use super::commands::command_line;
 use super::flags::{TableFlags, list, whole};
 use super::output::to_stderr;
 use super::{Cli, Context, dispatch};
 use crate::core::{Commitment, Seen};
-use crate::diagnose::command;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Game};
 use crate::profile::{self, Profile};
@@ -68,32 +68,37 @@ impl Interview<'_> {
     fn ask_for_cards(&mut self, game: Game) -> Result<()> {
         const SPELLING: &str = "Write cards as 7H 10C AS: C clubs, D diamonds, H hearts, S spades.";
         let cards = |text: &str, _: &mut Context| list::<Seen>(text);
-        if game == Game::Baccarat {
-            let help = format!("The player's cards, in the order dealt. {SPELLING}");
-            if self.ask("player", "Player", &help, cards)?.is_none() {
-                return Ok(());
+        match game {
+            Game::Baccarat => {
+                let help = format!("The player's cards, in the order dealt. {SPELLING}");
+                if self.ask("player", "Player", &help, cards)?.is_none() {
+                    return Ok(());
+                }
+                self.insist("banker", "Banker", "The banker's cards.", cards)?;
+                self.ask(
+                    "bet",
+                    "Bet",
+                    "What you bet on: player, banker, tie, or a side bet. Enter skips the money.",
+                    |text, _| text.parse::<Bet>(),
+                )?;
             }
-            self.insist("banker", "Banker", "The banker's cards.", cards)?;
-            self.ask(
-                "bet",
-                "Bet",
-                "What you bet on: player, banker, tie, or a side bet. Enter skips the money.",
-                |text, _| text.parse::<Bet>(),
-            )?;
-        } else {
-            let help =
-                format!("Your cards, in the order dealt, with | between split hands. {SPELLING}");
-            if self.ask("hand", "Your hand", &help, |text, _| text.parse::<Hands>())?.is_none() {
-                return Ok(());
-            }
-            self.insist(
+            Game::Blackjack => {
+                let help = format!(
+                    "Your cards, in the order dealt, with | between split hands. {SPELLING}"
+                );
+                if self.ask("hand", "Your hand", &help, |text, _| text.parse::<Hands>())?.is_none()
+                {
+                    return Ok(());
+                }
+                self.insist(
                 "dealer",
                 "Dealer",
                 "The dealer's cards, up-card first. The up-card alone will do if you saw no more.",
                 cards,
             )?;
-            let help = "Only if you doubled, insured or surrendered: all your decisions in order, such as insurance,double. Otherwise press Enter.";
-            self.ask("actions", "Decisions", help, |text, _| list::<Action>(text))?;
+                let help = "Only if you doubled, insured or surrendered: all your decisions in order, such as insurance,double. Otherwise press Enter.";
+                self.ask("actions", "Decisions", help, |text, _| list::<Action>(text))?;
+            }
         }
         let amount = |text: &str, _: &mut Context| text.parse::<Amount>();
         if self
@@ -172,7 +177,10 @@ pub(super) fn ask_and_run(flags: &TableFlags, context: &mut Context) -> Result<V
     {
         bail!("neither a server seed nor cards were given, so there is nothing to check");
     }
-    to_stderr(&format!("\nNext time, this does the same:\n  {}\n", command(&context.arguments)));
+    to_stderr(&format!(
+        "\nNext time, this does the same:\n  {}\n",
+        command_line(&context.arguments)
+    ));
     dispatch(
         Cli::try_parse_from(
             std::iter::once("bjverify").chain(context.arguments.iter().map(String::as_str)),

@@ -1,10 +1,11 @@
 use super::flags::{CardFlags, SeedFlags, TableFlags};
 use super::{Context, epoch, prompt};
-use crate::game::Amount;
-use crate::record::{BetName, Bets, Flat, Header, Reader, Round, Supplied, Wager};
-use crate::text::{Invalid, grouped};
+use crate::Request;
+use crate::game::{Amount, Game};
+use crate::record::{BetName, Bets, Flat, Header, Input, Round, Supplied, Wager};
+use crate::text::Invalid;
 use crate::verdict::Verdict;
-use crate::verify::Options;
+use crate::verify::{Extent, Options};
 use anyhow::{Result, bail};
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -60,9 +61,11 @@ impl RoundArgs {
         let round =
             Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
         // At baccarat the stake has gone to the bets.
-        let is_spent = round.game() == Some(crate::game::Game::Baccarat)
-            && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
-        Ok(Round { stake: self.stake.clone().filter(|_| !is_spent), ..round })
+        let is_spent = match round.game() {
+            Some(Game::Baccarat) => self.bet.iter().any(|(_, wager)| wager.stake.is_none()),
+            Some(Game::Blackjack) | None => false,
+        };
+        Ok(if is_spent { round } else { Round { stake: self.stake.clone(), ..round } })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
@@ -87,27 +90,20 @@ impl RoundArgs {
             Round::default()
         });
         (supplied.commitment, supplied.client_seed) = (commitment, client_seed);
-        server_seed.into_iter().for_each(|seed| supplied.add_server_seed(seed));
-        let mut reader = Reader::new(supplied, false);
-        let history = match self.file {
-            Some(file) => context.files.read_records(&[file], reader, &context.out)?,
+        if let Some(seed) = server_seed {
+            supplied.add_server_seed(seed);
+        }
+        let inputs = match self.file {
+            Some(file) => context.files.records(&[file])?.collect(),
             None => {
+                let header = Header { game: round.game().and(given.game), ..Header::default() };
                 let has_only_seeds = round == Round { nonce: round.nonce, ..Round::default() };
-                let header = Header {
-                    game: given.game.filter(|_| round.game().is_some()),
-                    ..Header::default()
-                };
-                Flat { header, round: if has_only_seeds { Round::default() } else { round } }
-                    .add_to(&mut reader, 0)?;
-                reader.finish()?
+                let round = if has_only_seeds { Round::default() } else { round };
+                vec![Ok(Input::Typed(Box::new(Flat { header, round })))]
             }
         };
-        if history.round_count > 1 || history.epochs.len() > 1 {
-            bail!(
-                "the file holds {} rounds, and `round` checks one; use `bjverify epoch`",
-                grouped(history.round_count)
-            );
-        }
-        epoch::check(&history, &Options { given, is_lone: true, ..Options::default() }, context)
+        let options = Options { given, extent: Extent::Lone, ..Options::default() };
+        let report = epoch::report(inputs, &Request { supplied, options, audit: None }, context)?;
+        epoch::show(&report, context)
     }
 }

@@ -2,12 +2,12 @@ use super::Context;
 use super::flags::{StrategyFlag, TableFlags};
 use crate::analysis::{BetOdds, Player, RtpClaim, Solution};
 use crate::game::{Bet, Fraction, Game, Rounding, to_f64};
-use crate::profile::{Origin, Scope};
+use crate::profile::{Key, Origin, Scope};
 use crate::record::{Percent, typed};
+use crate::report::words::{self, sentence};
 use crate::report::{Page, settings_text};
-use crate::table::{Declared, Table, shuffle_fault};
+use crate::table::{Declared, Table, Unfairness};
 use crate::verdict::Verdict;
-use crate::verify::sentence;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
@@ -73,7 +73,7 @@ impl RtpArgs {
         // A bet says which game is meant.
         given.game = given.game.or(self.bet.map(Bet::game));
         let table = given.unchecked_table(&Declared::default())?;
-        context.out.warn_if_unfair([&table]);
+        context.out.warn_if_unfair(&table);
         let strategy = self.strategy.strategy(&table, &mut context.files)?;
         let solve = || Solution::of(&table, &strategy);
         if self.show_strategy {
@@ -117,34 +117,32 @@ struct Figures<'a> {
 impl Figures<'_> {
     /// Under a shuffle that is not uniform, the exact figure is not what the table returns, so it confirms no claim.
     fn verdict(&self) -> Verdict {
-        let unfair = shuffle_fault(self.table).map_or(Verdict::Pass, |_| Verdict::Flag);
+        let unfair = Unfairness::of(self.table).map_or(Verdict::Pass, |_| Verdict::Flag);
         self.claim.as_ref().map_or(Verdict::Pass, |claim| claim.verdict().max(unfair))
     }
 
     fn settings(&self, origin: Origin) -> Map<String, Value> {
-        const IDLE: [&str; 7] = [
-            "deal",
-            "dealer_draws_when_all_bust",
-            "split_deal",
-            "split_plays_first",
-            "split_listed_first",
-            "split_21_plays",
-            "rounding",
+        const IDLE: [Key; 7] = [
+            Key::Deal,
+            Key::DealerDrawsWhenAllBust,
+            Key::SplitDeal,
+            Key::SplitPlaysFirst,
+            Key::SplitListedFirst,
+            Key::Split21Plays,
+            Key::Rounding,
         ];
-        let bears = |key: &str, scope| match (&self.subject, self.args.bet) {
-            _ if scope == Scope::Protocol || (IDLE.contains(&key) && origin != Origin::Given) => {
+        let bears = |key: Key| match (&self.subject, self.args.bet) {
+            _ if key.scope() == Scope::Protocol
+                || (IDLE.contains(&key) && origin != Origin::Given) =>
+            {
                 false
             }
-            (Subject::Bet(_), Some(bet)) => {
-                key == "decks" || key.split('.').nth(1) == Some(bet.word())
-            }
+            (Subject::Bet(_), Some(bet)) => key == Key::Decks || key.bet() == Some(bet),
             _ => true,
         };
-        let settings = self
-            .table
-            .all()
-            .filter(|setting| setting.origin == origin && bears(&setting.key, setting.scope));
-        settings.map(|setting| (setting.key, typed(&setting.value))).collect()
+        let settings =
+            self.table.all().filter(|setting| setting.origin == origin && bears(setting.key));
+        settings.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect()
     }
 
     fn notes(&self) -> Vec<String> {
@@ -157,7 +155,7 @@ impl Figures<'_> {
                 "These figures are for a full shoe before every round. A table with a cut card only approximates them."
             }
         };
-        let unfair = shuffle_fault(table).map(|_| "They take the shuffle as uniform, and this one is not: `bjverify simulate` measures what it really returns.");
+        let unfair = Unfairness::of(table).map(|_| "They take the shuffle as uniform, and this one is not: `bjverify simulate` measures what it really returns.");
         let rounded = (table.pays.rounding != Rounding::None)
             .then_some("They are before the table's rounding.");
         std::iter::once(shoe).chain(unfair).chain(rounded).map(String::from).collect()
@@ -201,7 +199,7 @@ impl Figures<'_> {
             };
             page.verdict(
                 self.verdict(),
-                sentence(&(claim.describe() + claim.caveat(table) + unfair)),
+                sentence(&(words::claim(claim, table.has_assumed_rules()) + unfair)),
             );
         }
         let of = match &self.subject {

@@ -4,6 +4,7 @@ use crate::core::{
     Arrange, Card, Decks, Encoding, Nonce, SeedPair, ServerSeed, Step, Stream, deck_hashes,
     traced_cards,
 };
+use crate::profile::Key;
 use crate::report::Page;
 use crate::table::Table;
 use crate::text::{joined, quoted, shell_word};
@@ -59,12 +60,16 @@ impl ShoeArgs {
                 "cards": shoe.cards, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks,
                 "nonce": nonce, "burn": table.burn.end(&shoe.cards), "cut": table.cut_place(),
             });
-            explanation.iter().for_each(|lines| fields["explanation"] = json!(lines));
+            if let Some(lines) = &explanation {
+                fields["explanation"] = json!(lines);
+            }
             fields
         };
         let text = || {
             let mut page = Page::default();
-            explanation.iter().flatten().for_each(|line| _ = page.line(line));
+            for line in explanation.iter().flatten() {
+                page.line(line);
+            }
             shoe.list(&mut page);
             page
         };
@@ -78,7 +83,7 @@ impl TracedShoe<'_> {
         page.heading(format!(
             "Nonce {nonce} of {} ({}). Each line starts with its place.",
             table.title(),
-            table.origin("decks")
+            table.origin(Key::Decks)
         ));
         let burn = table.burn.end(cards).min(cards.len());
         let cut = table.cut_place().filter(|&cut| cut < cards.len());

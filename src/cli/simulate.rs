@@ -4,8 +4,9 @@ use crate::analysis::{Gate, Player, Simulation, Source};
 use crate::audit::Progress;
 use crate::core::Hash;
 use crate::game::{Amount, Bet, to_f64};
-use crate::report::{Page, Tone};
-use crate::table::{Declared, shuffle_fault};
+use crate::profile::Key;
+use crate::report::{Page, Tone, words};
+use crate::table::{Declared, Unfairness};
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
@@ -55,8 +56,11 @@ impl SimulateArgs {
         given.game = given.game.or(self.bet.map(Bet::game));
         let table =
             if self.fair { given.unchecked_table(&Declared::default()) } else { given.table() }?;
-        let unfair = shuffle_fault(&table).filter(|_| !self.fair);
-        unfair.iter().for_each(|fault| context.out.warn(fault));
+        let unfair =
+            if self.fair { None } else { Unfairness::of(&table).as_ref().map(words::unfairness) };
+        if let Some(warning) = &unfair {
+            context.out.warn(warning);
+        }
         self.seeds.fill_with_stock(&table, "simulate")?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
 
@@ -152,7 +156,7 @@ impl SimulateArgs {
             "  exact RTP      {:.4}%, for a full shoe (decks={}, {})",
             100.0 * to_f64(&player.exact.rtp),
             table.scheme.decks,
-            table.origin("decks")
+            table.origin(Key::Decks)
         ));
         page.line(format!(
             "  net            {} initial bets, of {} wagered",

@@ -1,11 +1,10 @@
 use super::flags::{SeedFlags, TableFlags};
 use super::{Context, files};
 use crate::record::{parse_json, to_json};
-use crate::report::report_text;
-use crate::text::counted;
+use crate::report::{Report, report_text};
 use crate::vectors::{BUILT_IN, Vector, check, emit};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault, Report, Tally, sentence};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Reason, Tally};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -44,7 +43,7 @@ impl VectorsArgs {
             && nonce.is_none();
         ensure!(has_no_seeds, "vectors carry their own seeds; the seed flags go with --emit");
         let (given, mut tally) = (self.table.given(&mut context.files)?, Tally::default());
-        for (name, text) in BUILT_IN.into_iter().filter(|_| self.files.is_empty()) {
+        for (name, text) in if self.files.is_empty() { &BUILT_IN[..] } else { &[] } {
             check(name, &parse_json::<Vec<Vector>>(text)?, &Default::default(), &mut tally)?;
         }
         for path in &self.files {
@@ -56,31 +55,9 @@ impl VectorsArgs {
             )?;
         }
         if tally.counts.rounds == 0 {
-            tally.find(Fault::incomplete(Check::Cards, "the list holds no vectors"));
+            tally.record_overall(Check::Cards, Reason::NoVectors);
         }
-        let first =
-            tally.findings().next().map(|first| match first.file.as_ref().zip(first.round) {
-                Some((file, index)) => {
-                    sentence(&format!("in vector {index} of {file}, {}", first.fault.message))
-                }
-                None => sentence(&first.fault.message),
-            });
-        let summary = first.unwrap_or_else(|| {
-            format!("In {}, every field given agrees.", counted(tally.counts.rounds, "vector"))
-        });
-        let checks = [
-            Check::Settings,
-            Check::Commitment,
-            Check::Stream,
-            Check::Position,
-            Check::Cards,
-            Check::Play,
-            Check::Payout,
-            Check::Forgeries,
-        ];
-        let bore =
-            |&check: &Check| tally.checked(check) > 0 || tally.verdict_of(check) != Verdict::Pass;
-        let report = Report::of(&tally, checks.into_iter().filter(bore), vec![summary]);
+        let report = Report::of_vectors(&tally);
         context.out.show_result(&report, || report_text(&report))?;
         Ok(report.verdict)
     }

@@ -45,7 +45,7 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
 /// Seeds are kept exactly as typed, since many schemes hash their text.
 macro_rules! seed {
     ($name:ident) => {
-        #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Default, PartialEq, Eq, Hash)]
         pub struct $name(Box<str>);
 
         impl $name {
@@ -78,6 +78,19 @@ macro_rules! seed {
 
 seed!(ServerSeed);
 seed!(ClientSeed);
+
+/// A seed in play is a secret, which no log or panic may show.
+impl fmt::Debug for ServerSeed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ServerSeed").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for ClientSeed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ClientSeed").field(&self.0).finish()
+    }
+}
 
 impl ServerSeed {
     pub fn bytes(&self, encoding: Encoding) -> Result<Vec<u8>, Invalid> {
@@ -142,8 +155,14 @@ impl FromStr for Commitment {
 }
 
 /// Both seeds, ready for the HMAC.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct SeedPair {
     pub key: Vec<u8>,
     pub client: ClientSeed,
+}
+
+impl fmt::Debug for SeedPair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SeedPair").field("client", &self.client).finish_non_exhaustive()
+    }
 }

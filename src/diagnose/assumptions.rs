@@ -1,57 +1,52 @@
 //! Searches, within a fixed budget, for other values of assumed settings that explain the whole input.
 
-use crate::game::{Amount, Fraction, Multiplier, Rounding, fraction};
-use crate::profile::{KEYS, Origin, Profile, Scope};
+use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
+use crate::profile::{Key, Origin, Profile};
 use crate::record::{History, Round};
-use crate::table::{Given, Table};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Finding, Options, Outcome, Tally, prepare, verify, verify_part};
-use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
+use crate::table::{Change, Choice, Given, Table};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{
+    Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,
+};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 
 /// A probe checks one shoe; a full run checks everything.
 const PROBES: usize = 1500;
 const FULL_RUNS: usize = 12;
 const CHANGES_AT_ONCE: usize = 3;
+const MOST_ROUNDS_IN_PROBE: usize = 512;
 
-/// A key, which may be `profile`, and its new value.
-pub type Change = (String, String);
+type Changes = BTreeSet<Change>;
 
-pub fn apply<'a>(given: &Given, changes: impl IntoIterator<Item = &'a Change>) -> Given {
-    changes.into_iter().fold(given.clone(), |given, (key, value)| match key.as_str() {
-        "profile" => Given { profile: Profile::built_in(value).ok(), ..given },
-        _ => given.with(key, value),
-    })
-}
-
-/// The other values that real tables use, for the settings that could bear on this finding.
+/// The other values that real tables use, for what could explain this finding. Each has the origin of the value in force.
 pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
-    let check = finding.fault.check;
-    let bears = |name: &str, scope: Scope| match (check, scope) {
-        (Check::Nonces, _) => name.ends_with("nonce") || name.ends_with("nonces"),
-        (Check::Commitment, _) => name == "committed",
-        (Check::Payout, _) => matches!(scope, Scope::Money | Scope::Play),
-        (Check::Cards | Check::Play | Check::Position | Check::CutCard, _) => {
-            scope != Scope::Money && !name.contains("nonce")
-        }
-        _ => false,
-    };
     let mut changes = Vec::new();
-    if !matches!(check, Check::Settings | Check::Chain | Check::SeedPair) {
-        let others = Profile::names().filter(|&name| name != table.profile.name);
-        changes.extend(others.map(|name| (("profile".into(), name.into()), table.profile_origin)));
+    if !matches!(finding.check, Check::Settings | Check::Chain | Check::SeedPair) {
+        for name in Profile::names().filter(|&name| name != table.profile.name) {
+            changes
+                .push((Change { of: Choice::Profile, value: name.into() }, table.profile_origin));
+        }
     }
-    for key in KEYS.iter().filter(|key| table.applies(key.name) && bears(key.name, key.scope)) {
-        let (in_force, origin) = (table.get(key.name), table.origin(key.name));
-        let others = key.usual.iter().filter(|&&value| in_force.as_deref() != Some(value));
-        let others = others.filter(|value| {
-            key.name != "rounding"
-                || finding.record.as_ref().is_some_and(|round| could_round(value, round))
-        });
-        changes.extend(others.map(|&value| ((key.name.into(), value.into()), origin)));
+    let Some(mismatch) = finding.checked.mismatch() else { return changes };
+    for &key in Key::FIXED.iter().filter(|&&key| table.applies(key) && mismatch.suspects(key)) {
+        let in_force = table.get(key);
+        for &value in key.usual().iter().filter(|&&value| in_force.as_deref() != Some(value)) {
+            if key != Key::Rounding
+                || finding.record().is_some_and(|round| could_round(value, round))
+            {
+                changes.push((Change::setting(key, value), table.origin(key)));
+            }
+        }
     }
-    let prices =
-        finding.fault.implied.iter().filter(|(key, value)| is_plausible_price(table, key, value));
-    changes.extend(prices.map(|price| (price.clone(), table.origin(&price.0))));
+    if let Mismatch::Payout { prices, .. } = mismatch {
+        for price in prices {
+            if let Choice::Setting(key) = price.of
+                && is_plausible_price(table, key, &price.value)
+            {
+                changes.push((price.clone(), table.origin(key)));
+            }
+        }
+    }
     changes
 }
 
@@ -60,18 +55,17 @@ fn could_round(rounding: &str, round: &Round) -> bool {
     let Ok(Rounding::Down(unit) | Rounding::Nearest(unit)) = rounding.parse() else { return true };
     let mut stakes =
         round.stake.iter().chain(round.bets().filter_map(|(_, wager)| wager.stake.as_ref()));
-    stakes.all(|stake: &Amount| (&stake.value / &unit).is_int())
+    stakes.all(|stake| (&stake.value / &unit).is_int())
 }
 
 /// Some price explains any payout, so only a round figure near the usual one counts.
-fn is_plausible_price(table: &Table, key: &str, value: &str) -> bool {
-    let (Some(Ok(Multiplier(usual))), Ok(Multiplier(price))) =
-        (table.get(key).map(|usual| usual.parse()), value.parse())
-    else {
+fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
+    let usual = table.get(key).and_then(|usual| usual.parse().ok());
+    let (Some(Multiplier(usual)), Ok(Multiplier(price))) = (usual, value.parse()) else {
         return false;
     };
     // Many tables pay 9:1 on every way of winning 21+3.
-    if key.starts_with("pays.21+3") && price == Fraction::from(10) {
+    if key.bet() == Some(Bet::TwentyOnePlusThree) && price == Fraction::from(10) {
         true
     } else if usual <= Fraction::from(3) {
         (&price * Fraction::from(100)).is_int()
@@ -82,131 +76,139 @@ fn is_plausible_price(table: &Table, key: &str, value: &str) -> bool {
     }
 }
 
-fn first_failure(tally: &Tally) -> Option<&Finding> {
-    tally.findings().next().filter(|finding| finding.fault.verdict == Verdict::Fail)
+/// The first failure, or else the first sign that an assumed profile is the wrong one.
+fn first_trouble(tally: &Tally) -> Option<&Finding> {
+    let is_trouble = |finding: &&Finding| {
+        finding.checked.fails()
+            || matches!(finding.checked, Checked::NotChecked(Reason::OtherEncoding(_)))
+    };
+    tally.findings.listed().into_iter().find(is_trouble)
 }
 
-pub fn explain<W>(
-    outcome: &Outcome<W>,
-    history: &History,
-    options: &Options,
-) -> Option<Vec<Change>> {
-    let mut search = Search {
-        history,
+/// The epoch of the first trouble, and the changes under which none is left.
+pub fn explain<W>(verified: &Verified<W>, options: &Options) -> Option<(usize, Vec<Change>)> {
+    let trouble = first_trouble(&verified.tally)?;
+    let mut search = Explainer {
+        history: verified.history,
         options,
+        baseline: &verified.tally,
         probes: PROBES,
         full_runs: FULL_RUNS,
-        baseline: &outcome.tally,
         tried: HashSet::new(),
     };
-    search.mend(&BTreeSet::new(), first_failure(&outcome.tally)?).map(Vec::from_iter)
+    Some((trouble.at.epoch?, search.mend(&Changes::new(), trouble)?.into_iter().collect()))
 }
 
-struct Search<'a> {
+struct Explainer<'a> {
     history: &'a History,
     options: &'a Options,
     baseline: &'a Tally,
     probes: usize,
     full_runs: usize,
-    tried: HashSet<BTreeSet<Change>>,
+    tried: HashSet<Changes>,
 }
 
-impl Search<'_> {
-    fn options(&self, changes: &BTreeSet<Change>) -> Options {
-        Options { given: apply(&self.options.given, changes), ..self.options.clone() }
+/// How many rounds of its shoe held before it.
+fn turn(finding: &Finding) -> usize {
+    finding.at.exhibit.as_ref().map_or(0, |exhibit| exhibit.turn)
+}
+
+/// The place of the wrong card, if that is what it is.
+fn wrong_place(finding: &Finding) -> Option<usize> {
+    let Mismatch::Replay(stop) = finding.checked.mismatch()? else { return None };
+    if let Halt::WrongCard { place, .. } = stop.halt { Some(place) } else { None }
+}
+
+/// Whether a change that turned one trouble into the next is worth building on.
+fn is_progress(change: &Change, latest: &Finding, next: &Finding) -> bool {
+    let reached = (turn(next), wrong_place(next).unwrap_or(usize::MAX));
+    let is_no_earlier = reached >= (turn(latest), wrong_place(latest).unwrap_or_default());
+    // Tables that differ on splits often differ in several ways, none of which helps alone.
+    let goes_with_others = matches!(
+        change.of,
+        Choice::Setting(
+            Key::SplitBy
+                | Key::SplitDeal
+                | Key::SplitPlaysFirst
+                | Key::SplitListedFirst
+                | Key::Split21Plays
+        )
+    );
+    let may_be_split = latest.record().is_some_and(|round| round.hands().len() != 1);
+    is_no_earlier && (next.checked != latest.checked || (goes_with_others && may_be_split))
+}
+
+impl Explainer<'_> {
+    fn given(&self, changes: &Changes) -> Given {
+        changes.iter().fold(self.options.given.clone(), Given::changed)
     }
 
-    /// Finds the fewest further changes that mend `failure`, then goes on to whatever still fails.
-    fn mend(&mut self, made: &BTreeSet<Change>, failure: &Finding) -> Option<BTreeSet<Change>> {
-        let mut queue = VecDeque::from([(made.clone(), failure.clone())]);
-        while let Some((changes, latest)) = queue.pop_front() {
-            let epoch = prepare(
-                self.history,
-                failure.epoch_index?,
-                &self.options(&changes).given,
-                &mut HashMap::new(),
-            )
-            .ok()?;
-            for (change, _) in alternatives(&epoch.table, &latest)
-                .into_iter()
-                .filter(|(_, origin)| *origin == Origin::Assumed)
-            {
-                // Tables that differ on splits often differ in several ways, none of which helps alone.
-                let goes_with_others = change.0.starts_with("split_");
-                let changes: BTreeSet<Change> = changes.iter().cloned().chain([change]).collect();
-                if !self.tried.insert(changes.clone()) {
+    /// Finds the fewest further changes that mend `trouble`, then goes on to whatever still fails.
+    fn mend(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
+        let mut queue = VecDeque::from([(made.clone(), trouble.clone())]);
+        while let Some((so_far, latest)) = queue.pop_front() {
+            let epoch = prepare(self.history, trouble.at.epoch?, &self.given(&so_far)).ok()?;
+            for (change, origin) in alternatives(&epoch.table, &latest) {
+                let mut changes = so_far.clone();
+                changes.insert(change.clone());
+                if origin != Origin::Assumed || !self.tried.insert(changes.clone()) {
                     continue;
                 }
                 self.probes = self.probes.checked_sub(1)?;
-                let Some(probed) = self.probe(&changes, failure) else { continue };
-                match first_failure(&probed) {
-                    None => {
-                        self.full_runs = self.full_runs.checked_sub(1)?;
-                        if let Some(explanation) = self.run_in_full(changes) {
-                            return Some(explanation);
-                        }
-                    }
-                    Some(next) if changes.len() < made.len() + CHANGES_AT_ONCE => {
-                        let is_no_earlier = (next.round, next.fault.place.unwrap_or(usize::MAX))
-                            >= (latest.round, latest.fault.place.unwrap_or_default());
-                        let has_moved = next.fault.message != latest.fault.message;
-                        if is_no_earlier
-                            && (has_moved
-                                || (goes_with_others
-                                    && latest
-                                        .record
-                                        .as_ref()
-                                        .is_some_and(|round| round.hands().len() != 1)))
+                let Some(probed) = self.probe(&changes, trouble) else { continue };
+                let explanation = match first_trouble(&probed) {
+                    None => self.run_in_full(changes),
+                    Some(next) if turn(next) > turn(trouble) => self.mend(&changes, next),
+                    Some(next) => {
+                        if changes.len() < made.len() + CHANGES_AT_ONCE
+                            && is_progress(&change, &latest, next)
                         {
                             queue.push_back((changes, next.clone()));
                         }
+                        None
                     }
-                    Some(_) => {}
+                };
+                if explanation.is_some() {
+                    return explanation;
                 }
             }
         }
         None
     }
 
-    /// Checks the failing epoch's seeds, and the failing shoe as far as the failure. `None` if the settings cannot deal it.
-    fn probe(&self, changes: &BTreeSet<Change>, failure: &Finding) -> Option<Tally> {
-        let options = self.options(changes);
-        let epoch =
-            prepare(self.history, failure.epoch_index?, &options.given, &mut HashMap::new())
-                .ok()?;
-        let rounds = &epoch.epoch.rounds;
-        let nonce = failure
-            .nonce
-            .filter(|_| failure.record.is_some())
-            .or(rounds.first().map(|entry| entry.nonce));
-        let shoe = &rounds[rounds.partition_point(|entry| Some(entry.nonce) < nonce)..];
-        let length = shoe
-            .iter()
-            .take(256)
-            .position(|entry| failure.round.is_none_or(|round| entry.index == round))
-            .map_or(0, |at| at + 1);
-        verify_part(&epoch, &shoe[..length], &options)
-            .ok()
-            .filter(|tally| !self.hides_the_failure(tally))
+    /// Checks the epoch's seeds and the shoe in trouble. `None` if the settings cannot deal it.
+    fn probe(&self, changes: &Changes, trouble: &Finding) -> Option<Tally> {
+        let epoch = prepare(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
+        let mut rounds = &epoch.epoch.rounds[..];
+        if let (Some(nonce), Some(_)) = (trouble.at.nonce, trouble.record()) {
+            rounds = &rounds[rounds.partition_point(|entry| entry.nonce < nonce)..];
+        }
+        let rounds = &rounds[..rounds.len().min(MOST_ROUNDS_IN_PROBE)];
+        let shoe = rounds.chunk_by(|one, next| one.nonce == next.nonce).next().unwrap_or_default();
+        let tally = verify_shoes(&epoch, shoe, self.options.extent).ok()?;
+        (!self.hides_the_failure(&tally)).then_some(tally)
     }
 
-    /// A rule under which the round merely stops short has explained nothing.
+    /// A rule under which a round merely stops short, or may lie anywhere, has explained nothing.
     fn hides_the_failure(&self, tally: &Tally) -> bool {
-        let is_newly_open = |check| {
-            tally.verdict_of(check) == Verdict::Incomplete
-                && !self
-                    .baseline
-                    .findings()
-                    .any(|f| (f.fault.check, f.fault.verdict) == (check, Verdict::Incomplete))
+        let is_open = |tally: &Tally, check| {
+            let findings = tally.findings.listed();
+            findings
+                .iter()
+                .any(|finding| finding.check == check && finding.verdict() == Verdict::Incomplete)
         };
-        [Check::Play, Check::Position].into_iter().any(is_newly_open)
+        [Check::Play, Check::Position]
+            .into_iter()
+            .any(|check| is_open(tally, check) && !is_open(self.baseline, check))
     }
 
-    fn run_in_full(&mut self, changes: BTreeSet<Change>) -> Option<BTreeSet<Change>> {
-        let tally = verify::<()>(self.history, &self.options(&changes)).ok()?.tally;
-        match first_failure(&tally) {
+    fn run_in_full(&mut self, changes: Changes) -> Option<Changes> {
+        self.full_runs = self.full_runs.checked_sub(1)?;
+        let options = Options { given: self.given(&changes), ..self.options.clone() };
+        let tally = verify::<()>(self.history, &options).ok()?.tally;
+        match first_trouble(&tally) {
             None => (!self.hides_the_failure(&tally)).then_some(changes),
-            Some(failure) => self.mend(&changes, failure),
+            Some(trouble) => self.mend(&changes, trouble),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the scheme behind seeds and cards: first among the built-in profiles, then on every axis.
 
+use super::slips::lie_at;
 use crate::core::{
     Arrange, ByteOrder, Card, ClientSeed, Commitment, Counter, Deck, Decks, Encoding, Hash, Nonce,
     Reduce,
@@ -7,10 +8,10 @@ use crate::core::{
 use crate::core::{Scheme, SeedPair, Seen, ServerSeed, Suit};
 use crate::fast::Shuffler;
 use crate::game::{Deal, Game};
-use crate::profile::{Origin, Profile, Scope, Settings};
+use crate::profile::{Key, Origin, Profile, Scope, Settings};
 use crate::record::Round;
 use crate::table::{Given, Table};
-use crate::verify::replay;
+use crate::verify::draw_order;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -65,7 +66,7 @@ pub enum Identification {
 }
 
 /// Settings that reproduce the cards.
-struct Fit {
+struct SchemeFit {
     settings: Settings,
     nonce: Nonce,
     base: Option<Table>,
@@ -74,7 +75,7 @@ struct Fit {
 }
 
 /// One part of the search. It adds the number of schemes that it tried to its argument.
-type Stage<'a> = dyn Fn(&mut u64) -> Vec<Fit> + 'a;
+type Stage<'a> = dyn Fn(&mut u64) -> Vec<SchemeFit> + 'a;
 
 pub fn identify(seen: &Observation) -> Identification {
     let nonces =
@@ -114,7 +115,7 @@ pub fn identify(seen: &Observation) -> Identification {
     Identification::Nothing { schemes: tries }
 }
 
-fn chance_of(seen: &Observation, fit: &Fit, tries: u64) -> f64 {
+fn chance_of(seen: &Observation, fit: &SchemeFit, tries: u64) -> f64 {
     let cards = drawn(seen, &fit.settings).into_iter().enumerate();
     // The literal shuffle puts much the same cards on top whatever the seeds.
     let least = |place: usize| {
@@ -132,7 +133,7 @@ fn chance_of(seen: &Observation, fit: &Fit, tries: u64) -> f64 {
 /// The cards in the order in which a table with these settings would have drawn them.
 fn drawn(seen: &Observation, settings: &Settings) -> Vec<Option<Seen>> {
     let table = Given::default().table().map(|table| Table { settings: settings.clone(), ..table });
-    table.map(|table| replay(&table, &seen.round, None).drawn).unwrap_or_default()
+    table.map(|table| draw_order(&table, &seen.round)).unwrap_or_default()
 }
 
 fn game(seen: &Observation) -> Option<Game> {
@@ -140,11 +141,11 @@ fn game(seen: &Observation) -> Option<Game> {
 }
 
 fn deck_counts(seen: &Observation) -> Vec<Decks> {
-    let given = seen.given.settings.get("decks").and_then(|decks| decks.parse().ok());
+    let given = seen.given.settings.get(&Key::Decks).and_then(|decks| decks.parse().ok());
     given.map_or_else(|| (1..=Decks::MOST).map(Decks::Finite).collect(), |decks| vec![decks])
 }
 
-fn built_in_fits(seen: &Observation, nonces: &[Nonce], tries: &mut u64) -> Vec<Fit> {
+fn built_in_fits(seen: &Observation, nonces: &[Nonce], tries: &mut u64) -> Vec<SchemeFit> {
     let mut fits = Vec::new();
     for profile in Profile::all() {
         let Ok(table) =
@@ -154,7 +155,7 @@ fn built_in_fits(seen: &Observation, nonces: &[Nonce], tries: &mut u64) -> Vec<F
         };
         let Ok(seeds) = table.seed_pair(&seen.server, &seen.client) else { continue };
         let cards = drawn(seen, &table);
-        for decks in if table.origin("decks") == Origin::Assumed {
+        for decks in if table.origin(Key::Decks) == Origin::Assumed {
             deck_counts(seen)
         } else {
             vec![table.scheme.decks]
@@ -171,19 +172,13 @@ fn built_in_fits(seen: &Observation, nonces: &[Nonce], tries: &mut u64) -> Vec<F
                 nonces,
                 starts.end.saturating_add(cards.len()),
                 |shoe, nonce| {
-                    let lies_at = |&start: &usize| {
-                        cards.iter().enumerate().all(|(at, card)| {
-                            shoe.get(start.saturating_add(at))
-                                .is_some_and(|&dealt| card.is_none_or(|card| card.fits(dealt)))
-                        })
-                    };
-                    if let Some(start) = starts.clone().find(lies_at) {
+                    if let Some(start) = starts.clone().find(|&start| lie_at(&cards, shoe, start)) {
                         let mut settings = settings.clone();
                         if start == 0 {
                             (settings.burn, settings.cut) =
                                 (crate::profile::Burn::Cards(0), crate::profile::Cut::None);
                         }
-                        fits.push(Fit {
+                        fits.push(SchemeFit {
                             settings,
                             nonce,
                             base: Some(table.clone()),
@@ -251,7 +246,7 @@ fn schemes(seen: &Observation, hash: Hash) -> Vec<Scheme> {
     all
 }
 
-fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) -> Vec<Fit> {
+fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) -> Vec<SchemeFit> {
     let standard = Settings::standard(game(seen).unwrap_or(Game::Blackjack));
     let deals = if seen.round.house().is_empty() {
         &[Deal::Alternate][..]
@@ -295,7 +290,7 @@ fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) 
                             settings.scheme =
                                 Scheme { deck: Deck::laid_out(*layout, suits), ..scheme.clone() };
                             settings.burn = crate::profile::Burn::Cards(start);
-                            fits.push(Fit { settings, nonce, base: None, has_open_suits });
+                            fits.push(SchemeFit { settings, nonce, base: None, has_open_suits });
                         }
                     }
                 }
@@ -305,7 +300,7 @@ fn axis_fits(seen: &Observation, hash: Hash, nonces: &[Nonce], tries: &mut u64) 
     };
     let schemes = schemes(seen, hash);
     *tries += (schemes.len() * nonces.len() * orders.len() * 2 * layouts.len() * 24) as u64;
-    let mut fits: Vec<Fit> = schemes.par_iter().flat_map_iter(fits_of).collect();
+    let mut fits: Vec<SchemeFit> = schemes.par_iter().flat_map_iter(fits_of).collect();
     // Scaling and Lemire's method give the same cards until a word is rejected.
     let scaled: Vec<(Settings, Nonce)> = fits
         .iter()
@@ -342,7 +337,7 @@ fn suit_order(cards: &[Option<Seen>], places: &[Card], deck: &Deck) -> Option<([
     Some((suits.map(|suit| suit.or_else(|| unseen.pop()).unwrap_or(Suit::Clubs)), is_open))
 }
 
-fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
+fn describe(seen: &Observation, fit: &SchemeFit, chance: f64) -> Match {
     let mut settings = fit.settings.clone();
     let committed = seen.commitment.as_ref().and_then(|commitment| seen.server.opens(commitment));
     settings.scheme.committed = committed.unwrap_or(if fit.base.is_some() {
@@ -359,16 +354,17 @@ fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
         fit.nonce
     ));
     lines.push("\n[scheme]".into());
-    for setting in
-        settings.all().filter(|setting| matches!(setting.scope, Scope::Protocol | Scope::Cards))
+    for setting in settings
+        .all()
+        .filter(|setting| matches!(setting.key.scope(), Scope::Protocol | Scope::Cards))
     {
         let is_found = match &fit.base {
             Some(base) => {
-                base.get(&setting.key) != Some(setting.value.clone())
-                    || (setting.key == "decks" && setting.origin == Origin::Assumed)
+                base.get(setting.key) != Some(setting.value.clone())
+                    || (setting.key == Key::Decks && setting.origin == Origin::Assumed)
             }
-            None => !["seed_bytes", "client_seeds", "shoe_limit", "cut", "cut_boundary"]
-                .contains(&setting.key.as_str()),
+            None => ![Key::SeedBytes, Key::ClientSeeds, Key::ShoeLimit, Key::Cut, Key::CutBoundary]
+                .contains(&setting.key),
         };
         lines.extend(
             is_found.then(|| format!("{} = {}", setting.key, crate::record::typed(&setting.value))),
@@ -389,7 +385,9 @@ fn describe(seen: &Observation, fit: &Fit, chance: f64) -> Match {
             open.collect::<Vec<_>>()
         ));
     }
-    lines.extend(game(seen).filter(|_| fit.base.is_none()).map(|game| format!("\n[{game}]")));
+    if let (Some(game), None) = (game(seen), &fit.base) {
+        lines.push(format!("\n[{game}]"));
+    }
     Match {
         profile: profile.into(),
         decks: settings.scheme.decks,

@@ -1,48 +1,55 @@
-//! Why a record does not match: other values of assumed settings, the player's own slips, and unknown schemes.
+//! Why a record does not match: other values of assumed settings, the player's own slips, and
+//! unknown schemes. It verifies again with one thing changed, and never judges by itself.
 
 mod assumptions;
 mod case;
+mod effects;
+mod hint;
 mod identify;
-mod lookalikes;
 mod misreadings;
+mod reliance;
 mod slips;
 
-pub use case::command;
+pub use case::Case;
+pub use effects::Effect;
+pub use hint::{Hint, Retry, Slip};
 pub use identify::{Identification, Match, Observation, identify};
-pub use slips::commitment_hints;
+pub use reliance::Reliance;
+pub use slips::commitment_hint;
 
-use crate::record::History;
-use crate::table::Given;
-use crate::text::joined;
-use crate::verdict::Verdict;
-use crate::verify::{Hint, Options, Outcome};
+use crate::table::Change;
+use crate::verify::{Checked, Finding, Options, Reason, Verified};
 
-/// Looks for the cause of an outcome's first findings. If assumed settings explain all of its failures, they are withdrawn.
-/// `arguments` are those of the command that was run, after the program's name.
-pub fn diagnose<W>(
-    outcome: &mut Outcome<W>,
-    history: &History,
-    options: &Options,
-    arguments: &[String],
-) -> Vec<Hint> {
-    let explanation = (outcome.tally.verdict() == Verdict::Fail)
-        .then(|| assumptions::explain(outcome, history, options))
-        .flatten();
-    let Some(changes) = explanation else { return slips::hints(outcome, options) };
-    let flags: Vec<String> =
-        changes.iter().flat_map(|(key, value)| Given::flag(key, value)).collect();
-    let keys = joined(changes.iter().map(|(key, _)| key), " and ");
-    outcome.tally.withdraw_failures(&format!(
-        "it does not match as assumed, but does with {}",
-        flags.join(" ")
-    ));
-    outcome.explained_by = Some(flags.join(" "));
-    vec![Hint {
-        id: "assumed-setting",
-        message: format!(
-            "Nobody stated {keys}, and everything matches with {}. If that is how your table works, add it.",
-            flags.join(" ")
-        ),
-        command: Some(command(arguments.iter().chain(&flags))),
-    }]
+#[derive(Debug, Default)]
+pub struct Diagnosis {
+    /// If failures were withdrawn, because they rest on assumptions.
+    pub explanation: Option<Explanation>,
+    /// The likeliest first.
+    pub hints: Vec<Hint>,
+    pub reliances: Vec<Reliance>,
+}
+
+/// Other values of assumed settings, under which everything matches.
+#[derive(Debug)]
+pub struct Explanation {
+    pub changes: Vec<Change>,
+    pub effects: Vec<Effect>,
+}
+
+/// Looks for the cause of the first findings. If assumed settings explain all failures, they are withdrawn.
+pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
+    let reliances = reliance::find(verified, options);
+    let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {
+        return Diagnosis { explanation: None, hints: slips::hints(verified, options), reliances };
+    };
+    changes.sort_by_key(|change| change.of.to_string());
+    let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
+    if let Some(first) = verified.tally.withdraw_failures(Reason::OtherSettingsFit)
+        && let Checked::Failed(mismatch) = first.checked
+    {
+        let withdrawn = Finding::new(first.check, Reason::RestsOnAssumption(mismatch), first.at);
+        verified.tally.findings.put_first(withdrawn);
+    }
+    let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
+    Diagnosis { explanation: Some(Explanation { changes, effects }), hints: vec![hint], reliances }
 }

@@ -1,328 +1,260 @@
 //! The usual causes of a mismatch, each tried on the first round that fails.
 
-use super::assumptions::{alternatives, apply};
-use super::case::{Case, command};
-use super::lookalikes::{lookalikes, respellings};
-use super::misreadings;
+use super::assumptions::alternatives;
+use super::{Case, Hint, Retry, Slip, misreadings};
 use crate::core::{Card, Commitment, Encoding, Nonce, Seen, ServerSeed};
 use crate::fast::Shuffler;
+use crate::profile::Key;
 use crate::record::Round;
-use crate::table::{Given, Table};
-use crate::text::{grouped, joined, odds, quoted};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Finding, Hint, Options, Outcome, replay};
+use crate::table::spellings::{lookalikes, respellings};
+use crate::table::{Change, Choice, Table};
+use crate::verdict::Check;
+use crate::verify::{Checked, Finding, Options, Prepared, Reason, Verified, draw_order};
+use std::ops::ControlFlow;
 
 /// A hint is only given if its search was less likely than this to succeed by chance.
 const BY_CHANCE: f64 = 0.02;
 const NEARBY: Nonce = 200;
 const WITHOUT_NONCE: Nonce = 5000;
+const FINDINGS_TRIED: usize = 8;
 
-pub fn hints<W>(outcome: &Outcome<W>, options: &Options) -> Vec<Hint> {
-    let first_few = || {
-        outcome
-            .tally
-            .findings()
-            .take(8)
-            .filter_map(|finding| Some((finding, &outcome.epochs[finding.epoch_index?])))
-    };
-    let stops_short = |finding: &Finding| {
-        finding.fault.check == Check::Play
-            && finding.record.as_ref().is_some_and(|round| round.actions.is_some())
-    };
-    let mut hints = Vec::from_iter(unused_seed_hint(outcome));
-    if let Some((_, epoch)) = first_few().find(|(finding, _)| {
-        (finding.fault.check, finding.fault.verdict) == (Check::Commitment, Verdict::Fail)
-    }) {
-        let header = &epoch.epoch.header;
-        if let Some((seed, commitment)) =
-            header.server_seed.as_ref().zip(header.commitment.as_ref())
-        {
-            hints.extend(commitment_hints(&epoch.table, seed, commitment));
-        }
+pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
+    let listed = verified.tally.findings.listed().into_iter().take(FINDINGS_TRIED);
+    let first_few: Vec<(&Finding, &Prepared)> =
+        listed.filter_map(|finding| Some((finding, &verified.epochs[finding.at.epoch?]))).collect();
+    let mut hints = Vec::from_iter(unused_seed_hint(verified));
+
+    let unopened = first_few.iter().find(|(finding, epoch)| {
+        finding.check == Check::Commitment && finding.checked == epoch.opening
+    });
+    if let Some((_, Prepared { epoch, table, .. })) = unopened
+        && let (Some(seed), Some(commitment)) =
+            (&epoch.header.server_seed, &epoch.header.commitment)
+    {
+        hints.extend(commitment_hint(table, seed, commitment));
     }
     // With the wrong value for a seed, nothing that the cards suggest can be trusted.
-    if hints
-        .iter()
-        .any(|hint| ["commitment-as-seed", "seed-and-commitment-swapped"].contains(&hint.id))
-    {
+    if hints.iter().any(|hint| hint.slip == Slip::CommitmentAsSeed) {
         return hints;
     }
-    let is_about_round = |finding: &Finding| {
-        finding.record.as_ref().is_some_and(|round| {
-            finding.fault.verdict == Verdict::Fail || stops_short(finding) || round.nonce.is_none()
-        })
-    };
-    if let Some((finding, epoch)) = first_few().find(|(finding, _)| is_about_round(finding)) {
-        let case =
-            Case::new(epoch, finding.record.as_deref().expect("it is about a round"), options);
-        if case.round.nonce.is_none() {
-            hints.extend(candidate_nonces(&case, &epoch.table));
-        } else if finding.fault.check == Check::Cards && !case.cards_match() {
-            hints.extend(seed_hints(&case, &epoch.table));
-        }
-        if (finding.fault.verdict == Verdict::Fail || stops_short(finding)) && !case.holds() {
-            hints.extend(setting_hints(
-                &case,
-                &epoch.table,
-                finding,
-                outcome.tally.counts.rounds == 1,
-            ));
-        }
-        let nothing_matches =
-            outcome.tally.checked(Check::Cards) == outcome.tally.result(Check::Cards, "").failed;
-        if hints.is_empty() && nothing_matches && finding.fault.check == Check::Cards {
-            hints.extend(other_scheme(&case, finding));
-        }
+    let suspect = first_few
+        .iter()
+        .find_map(|&(finding, epoch)| Some((round_in_question(finding, epoch, options)?, epoch)));
+    let Some((finding, epoch)) = suspect else { return hints };
+    let Some(round) = finding.record() else { return hints };
+    let (case, table) = (Case::new(epoch, round, options), &*epoch.table);
+    if round.nonce.is_none() {
+        hints.extend(candidate_nonces(&case, table));
+    } else if finding.check == Check::Cards && !case.cards_match() {
+        hints.extend(seed_hint(&case, table));
+    }
+    if !case.holds() {
+        hints.extend(setting_hints(&case, table, &finding, verified.tally.counts.rounds == 1));
+    }
+    let is_unexplained = hints.is_empty() || epoch.has_unknown_scheme();
+    if is_unexplained
+        && verified.tally.of(Check::Cards).passed == 0
+        && finding.check == Check::Cards
+    {
+        hints.extend(other_scheme(&case, table, &finding));
     }
     hints
 }
 
-/// Why a seed from a flag fits none of the commitments that still lack one.
-fn unused_seed_hint<W>(outcome: &Outcome<W>) -> Option<Hint> {
-    let sealed =
-        outcome.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed.is_none()).take(200);
-    sealed.filter_map(|epoch| Some((epoch, epoch.commitment.as_ref()?))).find_map(
-        |(epoch, commitment)| {
-            epoch
-                .history
-                .supplied
-                .unused()
-                .take(8)
-                .find_map(|seed| commitment_hints(&epoch.table, seed, commitment))
-        },
-    )
+/// A finding about a round that a slip could explain.
+fn round_in_question(finding: &Finding, epoch: &Prepared, options: &Options) -> Option<Finding> {
+    if let Some(round) = finding.record() {
+        let lacks_an_action = matches!(finding.checked, Checked::NotChecked(Reason::StopsShort(_)))
+            && round.actions.is_some();
+        return (finding.checked.fails() || lacks_an_action || round.nonce.is_none())
+            .then(|| finding.clone());
+    }
+    // No round is accused under such a seed, but the first may still show what went wrong.
+    if !epoch.has_wrong_seed() && !epoch.has_unknown_scheme() {
+        return None;
+    }
+    let first = epoch.history.round(*epoch.epoch.rounds.first()?).ok()?;
+    let tally = Case::new(epoch, &first.round, options).check()?;
+    tally.findings.listed().into_iter().find(|finding| finding.checked.fails()).cloned()
 }
 
-/// Where hardly a card is right, the profile is likelier to be wrong than the casino.
-fn other_scheme(case: &Case, finding: &Finding) -> Option<Hint> {
-    let is_right = |(seen, card): &&(Option<Seen>, Card)| seen.is_some_and(|seen| seen.fits(*card));
-    let message = "Hardly a card matches. That usually means a wrong seed, nonce or --profile, so check those first; `identify` searches other schemes.";
-    (2 * finding.draws.iter().filter(is_right).count() < finding.draws.len()).then(|| Hint {
-        id: "identify",
-        message: message.into(),
-        command: Some(case.identify_command()),
+/// Why a supplied seed fits none of the commitments that still lack one.
+fn unused_seed_hint<W>(verified: &Verified<W>) -> Option<Hint> {
+    let unused: Vec<&ServerSeed> = verified.history.supplied.unused().take(8).collect();
+    let sealed = verified.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed.is_none());
+    sealed.take(200).find_map(|epoch| {
+        let commitment = epoch.commitment.as_ref()?;
+        unused.iter().find_map(|seed| commitment_hint(&epoch.table, seed, commitment))
     })
 }
 
-/// Why a seed might not hash to its commitment.
-pub fn commitment_hints(table: &Table, seed: &ServerSeed, commitment: &Commitment) -> Option<Hint> {
-    let hint = |id, message: &str, seed: &str, commitment: &str, rule: Option<Encoding>| {
-        let mut words = vec![
-            "commit",
-            "--profile",
-            table.profile.argument(),
-            "--server-seed",
-            seed,
-            "--commitment",
-            commitment,
-        ];
-        let rule = rule.map(|encoding| format!("committed={encoding}"));
-        words.extend(rule.iter().flat_map(|rule| ["--rule", rule]));
-        Some(Hint { id, message: message.into(), command: Some(command(words)) })
-    };
-    let (text, digits, as_commitment) =
-        (seed.text(), commitment.to_string(), seed.text().parse::<Commitment>().ok());
-    let opens = |text: &str, commitment: &Commitment| {
-        text.parse::<ServerSeed>().ok().and_then(|seed| seed.opens(commitment))
-    };
-    if as_commitment.as_ref() == Some(commitment) {
-        let message = "The commitment was pasted as the server seed. Rotate the seed at the casino, which then reveals it, and use that.";
-        return hint("commitment-as-seed", message, "REVEALED_SEED", &digits, None);
-    } else if as_commitment.is_some_and(|swapped| opens(&digits, &swapped).is_some()) {
-        return hint(
-            "seed-and-commitment-swapped",
-            "The server seed and the commitment are swapped.",
-            &digits,
-            text,
-            None,
-        );
-    }
-    let hashes_to_it = |text: &String| table.scheme.hash.of(text.as_bytes()) == *commitment;
-    if let Some(respelt) = respellings(text)
-        .into_iter()
-        .find(hashes_to_it)
-        .filter(|_| table.scheme.committed == Encoding::Text)
-    {
-        let message = format!(
-            "The seed is hashed as text, so its spelling matters, and the commitment is that of {}.",
-            quoted(&respelt)
-        );
-        return hint("seed-spelling", &message, &respelt, &digits, None);
-    } else if let Some(encoding) = seed.opens(commitment) {
-        let names = |encoding| if encoding == Encoding::Text { "text" } else { "decoded bytes" };
-        let message = format!(
-            "The commitment is the hash of the seed's {}, where this profile hashes its {}. Is it the right --profile?",
-            names(encoding),
-            names(table.scheme.committed)
-        );
-        return hint("commitment-encoding", &message, text, &digits, Some(encoding));
-    }
-    ["\n", "\r\n"].iter().map(|end| format!("{text}{end}")).find(hashes_to_it)?;
-    let message = "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.";
-    hint("commitment-newline", message, text, "SHOWN_COMMITMENT", None)
+/// Where hardly a card is right, the profile is likelier to be wrong than the casino.
+fn other_scheme(case: &Case, table: &Table, finding: &Finding) -> Option<Hint> {
+    let draws = finding.at.exhibit.as_ref()?.draws(table);
+    let is_right = |(seen, card): &&(Option<Seen>, Card)| seen.is_some_and(|seen| seen.fits(*card));
+    let hardly_any = 2 * draws.iter().filter(is_right).count() < draws.len();
+    hardly_any.then(|| Hint::new(Slip::OtherScheme, Retry::Identify(Box::new(case.clone()))))
 }
 
-fn seed_hints(case: &Case, table: &Table) -> Option<Hint> {
-    let hint = |id, message: String, case: &Case| {
-        let unburnt = Case { given: case.given.clone().with("burn", "0"), ..case.clone() };
-        let (more, case) = if !case.holds() && unburnt.holds() {
-            (" They start at place 0, with no burn.", &unburnt)
-        } else {
-            ("", case)
+/// Why a seed might not hash to its commitment.
+pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment) -> Option<Hint> {
+    let hint = |slip, seed: Option<ServerSeed>, commitment: Option<&Commitment>, change| {
+        let retry = Retry::Commit {
+            profile: table.profile.clone(),
+            seed,
+            commitment: commitment.cloned(),
+            change,
         };
-        Some(Hint { id, message: message + more, command: Some(case.command()) })
+        Some(Hint::new(slip, retry))
     };
-    let (server, client) = case.server.as_ref().zip(case.client.as_ref())?;
-    let places = table.shoe_end().unwrap_or(1) as f64;
-    if case.chance() * places > BY_CHANCE {
-        return None;
+    if let Ok(as_commitment) = seed.text().parse::<Commitment>() {
+        let as_seed: ServerSeed = commitment.to_string().parse().ok()?;
+        if as_commitment == *commitment {
+            return hint(Slip::CommitmentAsSeed, None, Some(commitment), None);
+        }
+        if as_seed.opens(&as_commitment).is_some() {
+            return hint(Slip::SeedAndCommitmentSwapped, Some(as_seed), Some(&as_commitment), None);
+        }
     }
-    let swapped = Case {
-        server: client.text().parse().ok(),
-        client: server.text().parse().ok(),
-        ..case.clone()
-    };
-    if swapped.cards_match() {
+    let hashes_to_it = |text: &String| table.scheme.hash.of(text.as_bytes()) == *commitment;
+    let due = table.scheme.committed;
+    if due == Encoding::Text
+        && let Some(meant) = respellings(seed.text()).into_iter().find(hashes_to_it)
+    {
+        let respelt = meant.parse().ok();
+        return hint(Slip::CommittedSpelling { meant }, respelt, Some(commitment), None);
+    }
+    if let Some(found) = seed.opens(commitment) {
+        let change = Change::setting(Key::Committed, found);
         return hint(
-            "seeds-swapped",
-            "The server seed and the client seed are swapped.".into(),
-            &swapped,
+            Slip::CommitmentEncoding { found, due },
+            Some(seed.clone()),
+            Some(commitment),
+            Some(change),
         );
     }
-    for key in Encoding::WORDS.iter().filter(|_| case.commitment.is_some()) {
-        let given = case.given.clone().with("key", key).with("seed_bytes", "0");
-        let public = Case {
-            given,
-            server: joined(&case.commitment, "").parse().ok(),
-            commitment: None,
-            ..case.clone()
-        };
-        if public.server != case.server && public.cards_match() {
-            let message = "These cards come from the public commitment used as the key, not from the secret seed. Anyone could have predicted them.";
-            return hint("commitment-as-key", message.into(), &public);
-        }
+    ["\n", "\r\n"].iter().map(|end| format!("{seed}{end}")).find(hashes_to_it)?;
+    hint(Slip::CommitmentNewline, Some(seed.clone()), None, None)
+}
+
+/// The chance that the round's cards lie somewhere in a random shoe.
+fn chance_in_shoe(case: &Case, table: &Table) -> f64 {
+    case.chance() * table.shoe_end().unwrap_or(1) as f64
+}
+
+fn seed_hint(case: &Case, table: &Table) -> Option<Hint> {
+    let tries = (BY_CHANCE / chance_in_shoe(case, table)) as usize;
+    if tries == 0 {
+        return None;
     }
-    let tries = (BY_CHANCE / (case.chance() * places)) as usize;
-    for text in lookalikes(client.text()).take(tries) {
-        let other = Case { client: text.parse().ok(), ..case.clone() };
-        if other.cards_match() {
-            let message = format!(
-                "These cards come from the client seed {}, not {}: a space or a look-alike character differs.",
-                quoted(&text),
-                quoted(client.text())
-            );
-            return hint("client-seed-spelling", message, &other);
-        }
+    let mut candidates = other_seeds(case, table, tries)?.into_iter();
+    let (slip, meant) = candidates
+        .find(|(_, other)| other.cards_match())
+        .or_else(|| nearby_nonce(case, table, tries))?;
+    let unburnt = Case { given: meant.given.clone().with(Key::Burn, "0"), ..meant.clone() };
+    if !meant.holds() && unburnt.holds() {
+        return Some(Hint { skips_burn: true, ..Hint::new(slip, unburnt.retry()) });
     }
-    for text in
-        respellings(server.text()).into_iter().filter(|_| table.scheme.key == Encoding::Text)
+    Some(Hint::new(slip, meant.retry()))
+}
+
+/// The case with each slip in its seeds undone, the likeliest first.
+fn other_seeds(case: &Case, table: &Table, tries: usize) -> Option<Vec<(Slip, Case)>> {
+    let (server, client) = (case.server.as_ref()?.text(), case.client.as_ref()?.text());
+    let swapped = Case { server: client.parse().ok(), client: server.parse().ok(), ..case.clone() };
+    let mut others = vec![(Slip::SeedsSwapped, swapped)];
+    if let Some(public) =
+        case.commitment.as_ref().map(Commitment::to_string).filter(|public| public != server)
     {
-        let other = Case { server: text.parse().ok(), ..case.clone() };
-        if other.cards_match() {
-            return hint(
-                "seed-spelling",
-                format!("The seed is used as text, and these cards come from {}.", quoted(&text)),
-                &other,
-            );
+        for encoding in Encoding::WORDS {
+            let given = case.given.clone().with(Key::HmacKey, encoding).with(Key::SeedBytes, "0");
+            others.push((
+                Slip::CommitmentAsKey,
+                Case { given, server: public.parse().ok(), commitment: None, ..case.clone() },
+            ));
         }
     }
-    let nonce = case.round.nonce?;
-    let nearby = (1..=NEARBY.min(tries as Nonce / 2).max(1))
-        .flat_map(|step| [nonce.checked_add(step), nonce.checked_sub(step)]);
-    let found = *matching_nonces(case, table, &nearby.flatten().collect::<Vec<_>>()).first()?;
-    hint(
-        "nearby-nonce",
-        format!(
-            "These cards are in the shoe of nonce {found}, not {nonce}. Casinos differ on whether they count from 0 or 1."
-        ),
-        &with_nonce(case, found),
-    )
+    for meant in lookalikes(client).take(tries) {
+        let other = Case { client: meant.parse().ok(), ..case.clone() };
+        others.push((Slip::ClientSeedSpelling { meant, given: client.into() }, other));
+    }
+    if table.scheme.key == Encoding::Text {
+        for meant in respellings(server) {
+            let other = Case { server: meant.parse().ok(), ..case.clone() };
+            others.push((Slip::KeySpelling { meant }, other));
+        }
+    }
+    Some(others)
+}
+
+fn nearby_nonce(case: &Case, table: &Table, tries: usize) -> Option<(Slip, Case)> {
+    let given = case.round.nonce?;
+    let steps = 1..=(tries as Nonce / 2).clamp(1, NEARBY);
+    let nearby: Vec<Nonce> = steps
+        .flat_map(|step| [given.checked_add(step), given.checked_sub(step)])
+        .flatten()
+        .collect();
+    let meant = *matching_nonces(case, table, &nearby)?.first()?;
+    Some((Slip::NearbyNonce { meant, given }, with_nonce(case, meant)))
 }
 
 fn with_nonce(case: &Case, nonce: Nonce) -> Case {
     Case { round: Round { nonce: Some(nonce), ..case.round.clone() }, ..case.clone() }
 }
 
-fn matching_nonces(case: &Case, table: &Table, nonces: &[Nonce]) -> Vec<Nonce> {
-    let Some(Ok(seeds)) = case
-        .server
-        .as_ref()
-        .zip(case.client.as_ref())
-        .map(|(server, client)| table.seed_pair(server, client))
-    else {
-        return Vec::new();
-    };
-    let (own, mut found) = (replay(table, &case.round, None), Vec::new());
-    let depth = table.shoe_end().unwrap_or(table.burn.longest()) + own.drawn.len();
+fn matching_nonces(case: &Case, table: &Table, nonces: &[Nonce]) -> Option<Vec<Nonce>> {
+    let seeds = table.seed_pair(case.server.as_ref()?, case.client.as_ref()?).ok()?;
+    let cards = draw_order(table, &case.round);
+    let depth = table.shoe_end().unwrap_or(table.burn.longest()) + cards.len();
+    let mut found = Vec::new();
     Shuffler::new(&table.scheme, &seeds).each(nonces.iter().copied(), depth, |shoe, nonce| {
-        let mut starts =
-            table.shoe_end().map_or(table.burn.end(shoe)..table.burn.end(shoe) + 1, |end| 0..end);
-        found.extend(starts.any(|start| own.lies_at(shoe, start, usize::MAX)).then_some(nonce));
-        std::ops::ControlFlow::Continue(())
+        let first = table.burn.end(shoe);
+        let mut starts = table.shoe_end().map_or(first..first + 1, |end| 0..end);
+        if starts.any(|start| lie_at(&cards, shoe, start)) {
+            found.push(nonce);
+        }
+        ControlFlow::Continue(())
     });
-    found
+    Some(found)
+}
+
+/// Whether the cards that were seen lie in the shoe from this place on.
+pub fn lie_at(cards: &[Option<Seen>], shoe: &[Card], start: usize) -> bool {
+    let Some(dealt) = shoe.get(start..).and_then(|rest| rest.get(..cards.len())) else {
+        return false;
+    };
+    cards.iter().zip(dealt).all(|(seen, &card)| seen.is_none_or(|seen| seen.fits(card)))
 }
 
 fn candidate_nonces(case: &Case, table: &Table) -> Option<Hint> {
-    case.server.as_ref()?;
     let nonces: Vec<Nonce> =
         (0..WITHOUT_NONCE).filter(|&nonce| table.within_limit(nonce)).collect();
-    let (found, searched) = (
-        matching_nonces(case, table, &nonces),
-        format!("nonces 0 to {}", grouped(nonces.len() - 1)),
-    );
-    let by_chance =
-        -(-case.chance() * (nonces.len() * table.shoe_end().unwrap_or(1)) as f64).exp_m1();
-    let message = match found.len() {
-        0 => format!("None of {searched} has these cards. Look the nonce up in the bet's details."),
-        count => format!(
-            "Of {searched}, these cards fit nonce {}{}. The odds of such a match by chance are {}. Confirm it in the bet's details.",
-            joined(found.iter().take(8), ", "),
-            if count > 8 { format!(" and {} more", count - 8) } else { String::new() },
-            odds(by_chance)
-        ),
-    };
-    Some(Hint {
-        id: "nonce-candidates",
-        message,
-        command: found.first().map(|&nonce| with_nonce(case, nonce).command()),
-    })
+    let found = matching_nonces(case, table, &nonces)?;
+    let by_chance = -(-chance_in_shoe(case, table) * nonces.len() as f64).exp_m1();
+    let retry = found.first().map(|&nonce| with_nonce(case, nonce).retry());
+    Some(Hint::new(Slip::NonceCandidates { searched: nonces.len(), found, by_chance }, retry))
 }
 
 /// Single changes under which the round holds, whatever the origin of the setting.
 fn setting_hints(case: &Case, table: &Table, finding: &Finding, is_lone: bool) -> Vec<Hint> {
-    let mut hints = Vec::new();
-    if finding.fault.check == Check::Cards
-        && case.chance() * table.shoe_end().unwrap_or(1) as f64 * 16.0 > BY_CHANCE
-    {
-        return hints;
+    const MOST: usize = 3;
+    /// About how many changes move the cards, each of which could match by chance.
+    const CHANGES_OF_CARDS: f64 = 16.0;
+    if finding.check == Check::Cards && chance_in_shoe(case, table) * CHANGES_OF_CARDS > BY_CHANCE {
+        return Vec::new();
     }
-    hints.extend(misreadings::hint(case, finding.fault.check, is_lone));
+    let mut hints = Vec::from_iter(misreadings::hint(case, finding.check, is_lone));
     for (change, origin) in alternatives(table, finding) {
-        let mut given = apply(&case.given, [&change]);
-        if change.0 == "profile" {
-            given.settings.clear();
-        }
-        let other = Case { given, ..case.clone() };
-        if hints.len() < 3 && other.holds() {
-            let (flag, in_force) = (
-                Given::flag(&change.0, &change.1).join(" "),
-                table.get(&change.0).unwrap_or(table.profile.name.clone()),
-            );
-            let but = if origin == crate::profile::Origin::Assumed {
-                "that does not explain all of the input".into()
-            } else {
-                format!("{}={in_force} is {origin}", change.0)
-            };
-            let id = ["profile", "decks", "deal", "rounding"]
-                .into_iter()
-                .find(|&id| id == change.0)
-                .unwrap_or("table-rule");
-            hints.push(Hint {
-                id,
-                message: format!("The first failing round holds with {flag}, but {but}."),
-                command: Some(other.command()),
-            });
+        let mut other = Case { given: case.given.clone().changed(&change), ..case.clone() };
+        let in_force = match change.of {
+            Choice::Setting(key) => table.get(key).unwrap_or_default(),
+            Choice::Profile | Choice::Game => {
+                other.given.settings.clear();
+                table.profile.name.clone()
+            }
+        };
+        if hints.len() < MOST && other.holds() {
+            hints.push(Hint::new(Slip::Setting { change, in_force, origin }, other.retry()));
         }
     }
     hints

@@ -1,6 +1,7 @@
 //! The bets, and the ways in which they end. Each game says when they win, and a paytable how much.
 
 use super::Game;
+use crate::verdict::Check;
 
 keywords! {
     pub enum Bet {
@@ -68,6 +69,16 @@ impl Bet {
             Self::Player | Self::Banker => &[Win, Push],
             Self::PlayerBonus | Self::BankerBonus => &[Natural, By9, By8, By7, By6, By5, By4, Push],
             _ => &[Win],
+        }
+    }
+
+    /// The rule under which an audit reports the bet.
+    pub fn rule(self) -> Check {
+        match (self.game(), self) {
+            (Game::Blackjack, Self::Insurance) => Check::Insurance,
+            (Game::Blackjack, Self::PerfectPairs) => Check::PerfectPairs,
+            (Game::Blackjack, _) => Check::TwentyOnePlusThree,
+            (Game::Baccarat, _) => Check::BaccaratBets,
         }
     }
 

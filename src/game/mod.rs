@@ -4,9 +4,11 @@ pub mod baccarat;
 pub mod blackjack;
 
 mod bets;
+mod claim;
 mod money;
 mod paytable;
 mod played;
+mod replay;
 mod source;
 
 pub use baccarat::BaccaratRound;
@@ -15,9 +17,11 @@ pub use blackjack::{
     BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, Play, Rules, SplitBy,
     SplitDeal, SplitFirst, Surrender,
 };
-pub use money::{Amount, Fraction, Rounding, decimal, fraction, to_f64};
+pub use claim::{Claim, Way};
+pub use money::{Amount, Fraction, Printed, Rounding, decimal, fraction, to_f64};
 pub use paytable::{Multiplier, Odds, Paytable};
-pub use played::Played;
+pub use played::{Played, Unseen};
+pub use replay::{Dealt, Halt, Held, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard};
 pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat};
 
 keywords! {

@@ -147,6 +147,47 @@ impl FromStr for Amount {
     }
 }
 
+/// A ratio as a record prints it, which may be cut off after a few decimals.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Printed {
+    pub amount: Amount,
+    /// Trailing zeros count, since `1.9500` says more than `1.95`.
+    pub decimals: u8,
+}
+
+impl Printed {
+    /// With two decimals or more, it may be off by less than one unit of its last place.
+    pub fn is_near(&self, exact: &Fraction) -> bool {
+        let units_off = (&self.amount.value - exact).abs() * power_of_ten(self.decimals.into());
+        let is_cut_off = self.decimals >= 2 && units_off < Fraction::ONE;
+        // Some casinos keep a multiplier in a 32-bit float, whose seventh digit is noise.
+        is_cut_off || self.amount.is_within(exact, 6)
+    }
+}
+
+impl Display for Printed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.amount.to_string();
+        let (whole, part) = digits.split_once('.').unwrap_or((&digits, ""));
+        match usize::from(self.decimals) {
+            0 => f.write_str(&digits),
+            decimals => write!(f, "{whole}.{part:0<decimals$}"),
+        }
+    }
+}
+
+impl FromStr for Printed {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let amount = text.parse()?;
+        let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
+        let written = mantissa.split_once('.').map_or(0, |(_, part)| part.len() as i64);
+        let decimals = written - exponent.parse::<i64>().unwrap_or_default();
+        Ok(Self { amount, decimals: decimals.clamp(0, u8::MAX.into()) as u8 })
+    }
+}
+
 /// How a table rounds what each hand and each bet returns.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Rounding {

@@ -1,22 +1,32 @@
-//! A finished round of either game.
+//! A replayed round of any game.
 
 use super::{BaccaratRound, Bet, BlackjackRound, Category};
+use crate::core::Seen;
+
+/// The answer turns on a card or a suit that nobody has shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Unseen;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Played {
-    Blackjack(BlackjackRound),
-    Baccarat(BaccaratRound),
+    /// The dealer's hand may stop at its last known card.
+    Blackjack(BlackjackRound<Seen>),
+    Baccarat(BaccaratRound<Seen>),
 }
 
 impl Played {
-    pub fn category(&self, bet: Bet) -> Category {
+    pub fn category(&self, bet: Bet) -> Result<Category, Unseen> {
         match self {
-            Self::Blackjack(round) => bet.at_blackjack(round),
-            Self::Baccarat(round) => bet.at_baccarat(round),
+            Self::Blackjack(round) => round.category(bet),
+            Self::Baccarat(round) => round.category(bet),
         }
     }
 
-    pub fn blackjack(&self) -> Option<&BlackjackRound> {
-        if let Self::Blackjack(round) = self { Some(round) } else { None }
+    /// The round, if its game has hands that are staked and played.
+    pub fn with_hands(&self) -> Option<&BlackjackRound<Seen>> {
+        match self {
+            Self::Blackjack(round) => Some(round),
+            Self::Baccarat(_) => None,
+        }
     }
 }

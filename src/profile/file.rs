@@ -1,7 +1,6 @@
 //! Reads a profile's TOML.
 
-use super::keys::{self, price_key};
-use super::{Origin, Profile, Settings};
+use super::{Key, Origin, Profile, Scope, Settings};
 use crate::core::{Arrange, Decks};
 use crate::game::{Bet, Game};
 use crate::text::{Invalid, joined, printable, quoted, unknown};
@@ -104,7 +103,7 @@ impl Profile {
                 .split_once('.')
                 .map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
             let is_section = TOP_LEVEL[6..].contains(&first);
-            if keys::find(first).is_some() {
+            if Key::NAMES.contains(&first) {
                 return Err(
                     entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]")
                 );
@@ -172,22 +171,20 @@ fn read_game(
     let inherited = base.and_then(|base| base.settings(Some(game)).ok());
     let mut settings = inherited.cloned().unwrap_or_else(|| Settings::standard(game));
     if let (Some(base), None) = (base, inherited) {
-        for setting in base.games[0].all().filter(|setting| setting.scope == keys::Scope::Protocol)
+        for setting in base.games[0].all().filter(|setting| setting.key.scope() == Scope::Protocol)
         {
-            settings.set(&setting.key, &setting.value, setting.origin)?;
+            settings.set(setting.key, &setting.value, setting.origin)?;
         }
     }
     if inherited.is_none() && own.iter().any(|(key, _)| key.starts_with("pays.")) {
         settings.pays.prices.clear();
     }
     for &(key, entry) in own.iter().filter(|(key, _)| *key != "assumed") {
-        let key = keys::find(key)
-            .map_or_else(|| keys::price(key).map(|(bet, c)| price_key(bet, c)), |_| Ok(key.into()));
-        let key = key.map_err(|cause| entry.fault(cause))?;
-        if !settings.applies(&key) && !entry.key.starts_with("scheme.") {
+        let key: Key = key.parse().map_err(|cause| entry.fault(cause))?;
+        if !settings.applies(key) && !entry.key.starts_with("scheme.") {
             return Err(entry.fault(format!("this is no setting of {game}")));
         }
-        settings.set(&key, &entry.value(), Origin::Stated).map_err(|cause| entry.fault(cause))?;
+        settings.set(key, &entry.value(), Origin::Stated).map_err(|cause| entry.fault(cause))?;
     }
     let entry_for = |prefix: &str| {
         own.iter().rev().find(|(key, _)| key.starts_with(prefix)).map(|(_, entry)| *entry)
@@ -196,14 +193,14 @@ fn read_game(
     if entry_for("decks").is_none() && endless != (settings.scheme.decks == Decks::Infinite) {
         let (decks, origin) =
             if endless { ("infinite", Origin::Stated) } else { ("8", Origin::Assumed) };
-        settings.set("decks", decks, origin)?;
+        settings.set(Key::Decks, decks, origin)?;
     }
     for (_, entry) in own.iter().filter(|(key, _)| *key == "assumed") {
         for name in &entry.values {
-            let covers = |key: &String| key == name || key.starts_with(&format!("{name}."));
-            let covered: Vec<String> =
+            let covers = |key: &Key| format!("{key}.").starts_with(&format!("{name}."));
+            let covered: Vec<Key> =
                 settings.all().map(|setting| setting.key).filter(covers).collect();
-            if covered.is_empty() && keys::find(name).is_none() {
+            if covered.is_empty() && !Key::NAMES.contains(&name.as_str()) {
                 return Err(entry.fault(format!("{} is no setting of this profile", quoted(name))));
             }
             covered.into_iter().for_each(|key| settings.assume(key));
@@ -221,6 +218,6 @@ fn read_game(
             Invalid(format!("{bet} needs a price for each of: {}", joined(bet.categories(), ", "))),
         ));
     }
-    settings.check().map_err(|(key, cause)| fault(key, cause))?;
+    settings.check().map_err(|(key, cause)| fault(&key.to_string(), cause))?;
     Ok(settings)
 }

@@ -1,10 +1,13 @@
-//! The names of settings. Profile files, `--rule` and a record's `rules` all go through this one list.
+//! The keys of settings. Profile files, flags and a record's `rules` all go through this one list.
 
 use super::{Origin, Settings};
-use crate::game::{Bet, Category, Game};
+use crate::game::{
+    Bet, Category, Deal, Double, Game, Insurance, SplitBy, SplitDeal, SplitFirst, Surrender,
+};
 use crate::text::{Invalid, joined, quoted, unknown};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 /// What a setting bears on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,26 +21,64 @@ pub enum Scope {
     Money,
 }
 
-pub struct Key {
-    pub name: &'static str,
-    pub scope: Scope,
-    /// The values that real tables use, which are tried when an assumed one does not fit.
-    pub usual: &'static [&'static str],
-    pub(super) get: fn(&Settings) -> String,
-    pub(super) set: fn(&mut Settings, &str) -> Result<(), Invalid>,
-}
+/// Each line is a key, its name, its scope, its field, its parser and its usual values.
+macro_rules! keys {
+    ($($key:ident = $name:literal, $scope:ident, $($field:ident).+, $parse:ident, $usual:expr;)+) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Key {
+            $($key,)+
+            Price(Bet, Category),
+        }
 
-macro_rules! key {
-    ($name:literal, $scope:ident, $($field:ident).+, $usual:expr) => {
-        key!($name, $scope, $($field).+, $usual, parse)
-    };
-    ($name:literal, $scope:ident, $($field:ident).+, $usual:expr, $parse:ident) => {
-        Key {
-            name: $name,
-            scope: Scope::$scope,
-            usual: $usual,
-            get: |settings| settings.$($field).+.to_string(),
-            set: |settings, value| $parse(value).map(|value| settings.$($field).+ = value),
+        impl Key {
+            /// All but the prices.
+            pub const FIXED: &[Self] = &[$(Self::$key),+];
+            pub const NAMES: &[&str] = &[$($name),+];
+
+            pub fn scope(self) -> Scope {
+                match self {
+                    $(Self::$key => Scope::$scope,)+
+                    Self::Price(..) => Scope::Money,
+                }
+            }
+
+            /// The values that real tables use, which are tried when an assumed one does not fit.
+            pub fn usual(self) -> &'static [&'static str] {
+                match self {
+                    $(Self::$key => $usual,)+
+                    Self::Price(..) => &[],
+                }
+            }
+
+            /// `None` for a bet that the table does not offer.
+            pub(super) fn read(self, settings: &Settings) -> Option<String> {
+                match self {
+                    $(Self::$key => Some(settings.$($field).+.to_string()),)+
+                    Self::Price(bet, category) => {
+                        settings.pays.prices.get(&(bet, category)).map(ToString::to_string)
+                    }
+                }
+            }
+
+            pub(super) fn write(self, settings: &mut Settings, value: &str) -> Result<(), Invalid> {
+                match self {
+                    $(Self::$key => settings.$($field).+ = $parse(value)?,)+
+                    Self::Price(bet, category) => {
+                        settings.pays.prices.insert((bet, category), value.parse()?);
+                    }
+                }
+                Ok(())
+            }
+        }
+
+        impl Display for Key {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$key => f.write_str($name),)+
+                    Self::Price(bet, Category::Win) => write!(f, "pays.{bet}"),
+                    Self::Price(bet, category) => write!(f, "pays.{bet}.{category}"),
+                }
+            }
         }
     };
 }
@@ -56,54 +97,45 @@ const ROUNDINGS: &[&str] = &[
     "nearest:1",
 ];
 
-pub static KEYS: &[Key] = {
-    use crate::game::{Deal, Double, Insurance, SplitBy, SplitDeal, SplitFirst, Surrender};
-    &[
-        key!("key", Protocol, scheme.key, ENCODINGS),
-        key!("committed", Protocol, scheme.committed, ENCODINGS),
-        key!("seed_bytes", Protocol, seed_bytes, &[], whole_number),
-        key!("client_seeds", Protocol, client_seeds, &[]),
-        key!("hash", Protocol, scheme.hash, &[]),
-        key!("message", Protocol, scheme.message, &[]),
-        key!("byte_order", Protocol, scheme.byte_order, &[]),
-        key!("counter", Protocol, scheme.counter, &[]),
-        key!("skip", Protocol, scheme.skip, &[], whole_number),
-        key!("reduce", Protocol, scheme.reduce, &["scale", "lemire"]),
-        key!("arrange", Protocol, scheme.arrange, &[]),
-        key!("deck", Protocol, scheme.deck, &[]),
-        key!("first_nonce", Protocol, first_nonce, &["0", "1"], whole_number),
-        key!("shared_nonces", Protocol, shared_nonces, BOOLEAN, boolean),
-        key!("shoe_limit", Protocol, shoe_limit, &[], whole_number),
-        key!("burn", Protocol, burn, &["0", "1", "by_first_card"]),
-        key!("cut", Protocol, cut, &[]),
-        key!("cut_boundary", Protocol, cut_boundary, &[]),
-        key!("decks", Cards, scheme.decks, &["8", "6", "4", "2", "1", "3", "5", "7"]),
-        key!("deal", Cards, rules.deal, Deal::WORDS),
-        key!("dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, BOOLEAN, boolean),
-        key!(
-            "dealer_draws_when_all_bust",
-            Play,
-            rules.dealer_draws_when_all_bust,
-            BOOLEAN,
-            boolean
-        ),
-        key!("peek", Play, rules.peek, BOOLEAN, boolean),
-        key!("insurance", Play, rules.insurance, Insurance::WORDS),
-        key!("surrender", Play, rules.surrender, Surrender::WORDS),
-        key!("double", Play, rules.double, Double::WORDS),
-        key!("double_after_split", Play, rules.double_after_split, BOOLEAN, boolean),
-        key!("max_hands", Play, rules.max_hands, &["4", "3", "2", "1"], hand_count),
-        key!("split_by", Play, rules.split_by, SplitBy::WORDS),
-        key!("split_deal", Play, rules.split_deal, SplitDeal::WORDS),
-        key!("split_plays_first", Play, rules.split_plays_first, SplitFirst::WORDS),
-        key!("split_listed_first", Play, split_listed_first, SplitFirst::WORDS),
-        key!("split_21_plays", Play, rules.split_21_plays, BOOLEAN, boolean),
-        key!("resplit_aces", Play, rules.resplit_aces, BOOLEAN, boolean),
-        key!("hit_split_aces", Play, rules.hit_split_aces, BOOLEAN, boolean),
-        key!("blackjack_pays", Money, pays.natural, &["3:2", "6:5"]),
-        key!("rounding", Money, pays.rounding, ROUNDINGS),
-    ]
-};
+keys! {
+    HmacKey = "key", Protocol, scheme.key, parse, ENCODINGS;
+    Committed = "committed", Protocol, scheme.committed, parse, ENCODINGS;
+    SeedBytes = "seed_bytes", Protocol, seed_bytes, whole_number, &[];
+    ClientSeeds = "client_seeds", Protocol, client_seeds, parse, &[];
+    Hash = "hash", Protocol, scheme.hash, parse, &[];
+    Message = "message", Protocol, scheme.message, parse, &[];
+    ByteOrder = "byte_order", Protocol, scheme.byte_order, parse, &[];
+    Counter = "counter", Protocol, scheme.counter, parse, &[];
+    Skip = "skip", Protocol, scheme.skip, whole_number, &[];
+    Reduce = "reduce", Protocol, scheme.reduce, parse, &["scale", "lemire"];
+    Arrange = "arrange", Protocol, scheme.arrange, parse, &[];
+    Deck = "deck", Protocol, scheme.deck, parse, &[];
+    FirstNonce = "first_nonce", Protocol, first_nonce, whole_number, &["0", "1"];
+    SharedNonces = "shared_nonces", Protocol, shared_nonces, boolean, BOOLEAN;
+    ShoeLimit = "shoe_limit", Protocol, shoe_limit, whole_number, &[];
+    Burn = "burn", Protocol, burn, parse, &["0", "1", "by_first_card"];
+    Cut = "cut", Protocol, cut, parse, &[];
+    CutBoundary = "cut_boundary", Protocol, cut_boundary, parse, &[];
+    Decks = "decks", Cards, scheme.decks, parse, &["8", "6", "4", "2", "1", "3", "5", "7"];
+    Deal = "deal", Cards, rules.deal, parse, Deal::WORDS;
+    DealerHitsSoft17 = "dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, boolean, BOOLEAN;
+    DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, boolean, BOOLEAN;
+    Peek = "peek", Play, rules.peek, boolean, BOOLEAN;
+    Insurance = "insurance", Play, rules.insurance, parse, Insurance::WORDS;
+    Surrender = "surrender", Play, rules.surrender, parse, Surrender::WORDS;
+    Double = "double", Play, rules.double, parse, Double::WORDS;
+    DoubleAfterSplit = "double_after_split", Play, rules.double_after_split, boolean, BOOLEAN;
+    MaxHands = "max_hands", Play, rules.max_hands, hand_count, &["4", "3", "2", "1"];
+    SplitBy = "split_by", Play, rules.split_by, parse, SplitBy::WORDS;
+    SplitDeal = "split_deal", Play, rules.split_deal, parse, SplitDeal::WORDS;
+    SplitPlaysFirst = "split_plays_first", Play, rules.split_plays_first, parse, SplitFirst::WORDS;
+    SplitListedFirst = "split_listed_first", Play, split_listed_first, parse, SplitFirst::WORDS;
+    Split21Plays = "split_21_plays", Play, rules.split_21_plays, boolean, BOOLEAN;
+    ResplitAces = "resplit_aces", Play, rules.resplit_aces, boolean, BOOLEAN;
+    HitSplitAces = "hit_split_aces", Play, rules.hit_split_aces, boolean, BOOLEAN;
+    BlackjackPays = "blackjack_pays", Money, pays.natural, parse, &["3:2", "6:5"];
+    Rounding = "rounding", Money, pays.rounding, parse, ROUNDINGS;
+}
 
 fn parse<T: FromStr<Err = Invalid>>(text: &str) -> Result<T, Invalid> {
     text.parse()
@@ -121,50 +153,54 @@ fn hand_count(text: &str) -> Result<u8, Invalid> {
     crate::text::position_of(text, &["1", "2", "3", "4"]).map(|at| at as u8 + 1)
 }
 
-pub(super) fn find(name: &str) -> Option<&'static Key> {
-    KEYS.iter().find(|key| key.name == name)
-}
-
-pub(super) fn applies(name: &str, game: Game) -> bool {
-    match find(name) {
-        Some(key) => {
-            game == Game::Blackjack || (key.scope != Scope::Play && name != "blackjack_pays")
+impl Key {
+    /// The one game that has this setting, or `None` if all do.
+    pub fn game(self) -> Option<Game> {
+        match self {
+            Self::Price(bet, _) => Some(bet.game()),
+            Self::BlackjackPays => Some(Game::Blackjack),
+            _ => (self.scope() == Scope::Play).then_some(Game::Blackjack),
         }
-        None => price(name).is_ok_and(|(bet, _)| bet.game() == game),
+    }
+
+    /// The bet that it prices.
+    pub fn bet(self) -> Option<Bet> {
+        if let Self::Price(bet, _) = self { Some(bet) } else { None }
+    }
+
+    pub fn is_price(self) -> bool {
+        matches!(self, Self::Price(..) | Self::BlackjackPays)
     }
 }
 
-/// The key of a price: `pays.tie`, `pays.21+3.flush`.
-pub fn price_key(bet: Bet, category: Category) -> String {
-    if category == Category::Win { format!("pays.{bet}") } else { format!("pays.{bet}.{category}") }
-}
+impl FromStr for Key {
+    type Err = Invalid;
 
-pub(super) fn price(name: &str) -> Result<(Bet, Category), Invalid> {
-    let Some(rest) = name.strip_prefix("pays.") else {
-        let names: Vec<&str> = KEYS.iter().map(|key| key.name).chain(["pays.BET"]).collect();
-        return Err(unknown("key", name, &names));
-    };
-    let (bet, category) = rest.split_once('.').unwrap_or((rest, Category::Win.word()));
-    let bet: Bet = bet.parse().map_err(|_| unknown("bet", bet, Bet::WORDS))?;
-    match category.parse() {
-        Ok(category) if bet.categories().contains(&category) => Ok((bet, category)),
-        _ => invalid!(
-            "{bet} is priced as {}",
-            joined(bet.categories().iter().map(|&c| price_key(bet, c)), ", ")
-        ),
+    fn from_str(name: &str) -> Result<Self, Invalid> {
+        if let Some(at) = Self::NAMES.iter().position(|&known| known == name) {
+            return Ok(Self::FIXED[at]);
+        }
+        let Some(price) = name.strip_prefix("pays.") else {
+            return Err(unknown("key", name, &[Self::NAMES, &["pays.BET"]].concat()));
+        };
+        let (bet, category) = price.split_once('.').unwrap_or((price, Category::Win.word()));
+        let bet: Bet = bet.parse().map_err(|_| unknown("bet", bet, Bet::WORDS))?;
+        match category.parse() {
+            Ok(category) if bet.categories().contains(&category) => Ok(Self::Price(bet, category)),
+            _ => {
+                let keys = bet.categories().iter().map(|&category| Self::Price(bet, category));
+                invalid!("{bet} is priced as {}", joined(keys, ", "))
+            }
+        }
     }
 }
 
-/// A key and value in their one spelling, so that equal settings are equal text.
-pub fn check_setting(name: &str, value: &str) -> Result<(String, String), Invalid> {
-    let (key, game) = match find(name) {
-        Some(key) => (key.name.to_string(), Game::Blackjack),
-        None => price(name).map(|(bet, category)| (price_key(bet, category), bet.game()))?,
-    };
-    static STANDARD: std::sync::LazyLock<[Settings; 2]> =
-        std::sync::LazyLock::new(|| [Game::Blackjack, Game::Baccarat].map(Settings::standard));
-    let mut settings = STANDARD[game as usize].clone();
-    settings.set(&key, value, Origin::Given).or_else(|cause| invalid!("{key}: {cause}"))?;
-    let value = settings.get(&key).unwrap_or_default();
-    Ok((key, value))
+/// The key, and the value in its one spelling, so that equal settings are equal text.
+pub fn check_setting(name: &str, value: &str) -> Result<(Key, String), Invalid> {
+    static STANDARD: LazyLock<Vec<Settings>> =
+        LazyLock::new(|| Game::ALL.iter().copied().map(Settings::standard).collect());
+    let key: Key = name.parse()?;
+    let mut settings = STANDARD[key.game().unwrap_or(Game::Blackjack) as usize].clone();
+    settings.set(key, value, Origin::Given).or_else(|cause| invalid!("{key}: {cause}"))?;
+    Ok((key, settings.get(key).unwrap_or_default()))
 }

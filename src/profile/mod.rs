@@ -6,10 +6,11 @@ mod placement;
 mod settings;
 
 pub use file::{TomlEntry, toml_entries};
-pub use keys::{KEYS, Key, Scope, check_setting, price_key};
+pub use keys::{Key, Scope, check_setting};
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
 
+use crate::control::Control;
 use crate::game::Game;
 use crate::text::{Invalid, quoted};
 use std::sync::{Arc, OnceLock};
@@ -52,8 +53,9 @@ impl Profile {
         let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
             let names = crate::text::joined(Self::names(), ", ");
             invalid!(
-                "no built-in profile is called {}; there are {names}. For another, pass --profile FILE",
-                quoted(name)
+                "no built-in profile is called {}; there are {names}. For another, give its file as {}",
+                quoted(name),
+                Control::Profile
             );
         };
         let (name, text) = BUILT_IN[at];
@@ -65,7 +67,24 @@ impl Profile {
         Self::names().filter_map(|name| Self::built_in(name).ok())
     }
 
-    /// What `--profile` takes to select it.
+    /// What a record calls it. An edited copy of a built-in profile must not pass for that one.
+    pub fn label(&self) -> String {
+        match Self::built_in(&self.name) {
+            Ok(original) if !self.deals_as(&original) => format!("{} (edited)", self.name),
+            _ => self.name.clone(),
+        }
+    }
+
+    fn deals_as(&self, other: &Self) -> bool {
+        let values = |settings: &Settings| -> Vec<_> {
+            settings.all().map(|setting| (setting.key, setting.value)).collect()
+        };
+        self.games.iter().all(|own| {
+            other.settings(Some(own.game)).is_ok_and(|theirs| values(own) == values(theirs))
+        })
+    }
+
+    /// The name or the path that selects it.
     pub fn argument(&self) -> &str {
         self.path.as_deref().unwrap_or(&self.name)
     }

@@ -1,7 +1,6 @@
 //! Everything that decides how one game is dealt, played and paid.
 
-use super::keys::{self, KEYS, Scope};
-use super::{Burn, Cut, CutBoundary};
+use super::{Burn, Cut, CutBoundary, Key, Scope};
 use crate::core::{Arrange, Counter, Decks, Nonce, Part, Scheme};
 use crate::game::{Deal, Game, Paytable, Rules, SplitFirst};
 use crate::text::Invalid;
@@ -32,10 +31,9 @@ keywords! {
 /// One setting, spelt as a flag would give it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {
-    pub key: String,
+    pub key: Key,
     pub value: String,
     pub origin: Origin,
-    pub scope: Scope,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,13 +55,16 @@ pub struct Settings {
     /// Which hand of a split a record lists first.
     pub split_listed_first: SplitFirst,
     pub pays: Paytable,
-    origins: BTreeMap<String, Origin>,
+    origins: BTreeMap<Key, Origin>,
 }
 
 impl Settings {
     /// What a profile has before its file says anything.
     pub fn standard(game: Game) -> Self {
-        let decks = Decks::Finite(if game == Game::Blackjack { 6 } else { 8 });
+        let decks = Decks::Finite(match game {
+            Game::Blackjack => 6,
+            Game::Baccarat => 8,
+        });
         Self {
             game,
             scheme: Scheme { decks, ..Scheme::default() },
@@ -82,100 +83,83 @@ impl Settings {
         }
     }
 
-    /// `key` is in the form that [`check_setting`](super::check_setting) returns, as in the methods below.
-    pub fn get(&self, key: &str) -> Option<String> {
-        match keys::find(key) {
-            Some(key) => Some((key.get)(self)),
-            None => self.pays.prices.get(&keys::price(key).ok()?).map(ToString::to_string),
-        }
+    /// `None` for a bet that the table does not offer.
+    pub fn get(&self, key: Key) -> Option<String> {
+        key.read(self)
     }
 
-    /// A key of the other game is left out, so that one set of flags can serve records of both.
-    pub fn set(&mut self, key: &str, value: &str, origin: Origin) -> Result<(), Invalid> {
-        if !keys::applies(key, self.game) {
-            return Ok(());
+    /// A key of another game is left out, so that one set of flags can serve records of all.
+    pub fn set(&mut self, key: Key, value: &str, origin: Origin) -> Result<(), Invalid> {
+        if self.applies(key) {
+            key.write(self, value.trim())?;
+            self.origins.insert(key, origin);
         }
-        match keys::find(key) {
-            Some(known) => (known.set)(self, value.trim())?,
-            None => drop(self.pays.prices.insert(keys::price(key)?, value.parse()?)),
-        }
-        self.origins.insert(key.into(), origin);
         Ok(())
     }
 
-    pub fn applies(&self, key: &str) -> bool {
-        keys::applies(key, self.game)
+    pub fn applies(&self, key: Key) -> bool {
+        key.game().is_none_or(|game| game == self.game)
     }
 
-    /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says and no more.
-    pub fn origin(&self, key: &str) -> Origin {
-        let protocol = keys::find(key).is_some_and(|key| key.scope == Scope::Protocol);
-        self.origins.get(key).copied().unwrap_or(if protocol {
-            Origin::Stated
-        } else {
-            Origin::Assumed
-        })
+    /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says.
+    pub fn origin(&self, key: Key) -> Origin {
+        let unsaid = if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
+        self.origins.get(&key).copied().unwrap_or(unsaid)
     }
 
     /// Whether a record may declare this value: the setting has it already, or is open.
-    pub fn admits(&self, key: &str, value: &str) -> bool {
-        let is_open = key == "cut_boundary" && self.cut_boundary == CutBoundary::Either;
+    pub fn admits(&self, key: Key, value: &str) -> bool {
+        let is_open = key == Key::CutBoundary && self.cut_boundary == CutBoundary::Either;
         is_open
             || self.origin(key) == Origin::Assumed
             || self.get(key).is_none_or(|in_force| in_force == value)
     }
 
-    pub(super) fn assume(&mut self, key: String) {
+    pub(super) fn assume(&mut self, key: Key) {
         self.origins.insert(key, Origin::Assumed);
     }
 
     pub fn all(&self) -> impl Iterator<Item = Setting> {
-        let fixed = KEYS.iter().filter(|key| self.applies(key.name));
-        let fixed = fixed.map(|key| (key.name.to_string(), (key.get)(self), key.scope));
-        let prices = self.pays.prices.iter();
-        let prices = prices.map(|(&(bet, category), price)| {
-            (keys::price_key(bet, category), price.to_string(), Scope::Money)
-        });
-        fixed.chain(prices).map(|(key, value, scope)| Setting {
-            origin: self.origin(&key),
-            key,
-            value,
-            scope,
+        let fixed = Key::FIXED.iter().copied().filter(|&key| self.applies(key));
+        let prices = self.pays.prices.keys().map(|&(bet, category)| Key::Price(bet, category));
+        fixed.chain(prices).filter_map(|key| {
+            Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
         })
     }
 
-    /// Refuses settings that cannot deal together. The error names the key that is most likely at fault.
-    pub fn check(&self) -> Result<(), (&'static str, Invalid)> {
+    /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
+    pub fn check(&self) -> Result<(), (Key, Invalid)> {
         let Scheme { arrange, decks, counter, skip, ref message, .. } = self.scheme;
-        let (endless, counts) =
-            (arrange == Arrange::Independent, message.parts.contains(&Part::Counter));
-        let burns_past_cut = self.cut_place().is_some_and(|cut| self.burn.longest() >= cut);
-        let (key, cause) = match () {
-            () if endless && decks != Decks::Infinite => {
-                ("decks", "independent draws have no deck count; leave decks out")
+        let refuse = |key, cause: &str| Err((key, Invalid(cause.into())));
+        let is_endless = arrange == Arrange::Independent;
+        if is_endless && decks != Decks::Infinite {
+            return refuse(Key::Decks, "independent draws have no deck count; leave decks out");
+        }
+        if !is_endless && decks == Decks::Infinite {
+            return refuse(Key::Decks, "a shuffled shoe has 1 to 8 decks");
+        }
+        if is_endless && self.cut != Cut::None {
+            return refuse(Key::Cut, "an endless deck has no cut card");
+        }
+        if !message.parts.contains(&Part::Counter) && arrange != Arrange::RotationSort {
+            return refuse(Key::Message, "the message needs a {counter}");
+        }
+        if skip > 0 && counter != Counter::Stream {
+            return refuse(Key::Skip, "only a stream can skip words");
+        }
+        if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
+            return refuse(Key::Cut, "the cut card must lie behind the burn");
+        }
+        match self.game {
+            Game::Baccarat if self.rules.deal == Deal::NoHole => {
+                refuse(Key::Deal, "baccarat is dealt alternate or pairs")
             }
-            () if !endless && decks == Decks::Infinite => {
-                ("decks", "a shuffled shoe has 1 to 8 decks")
-            }
-            () if endless && self.cut != Cut::None => ("cut", "an endless deck has no cut card"),
-            () if !counts && arrange != Arrange::RotationSort => {
-                ("message", "the message needs a {counter}")
-            }
-            () if skip > 0 && counter != Counter::Stream => {
-                ("skip", "only a stream can skip words")
-            }
-            () if burns_past_cut => ("cut", "the cut card must lie behind the burn"),
-            () if self.game == Game::Blackjack => return Ok(()),
-            () if self.rules.deal == Deal::NoHole => {
-                ("deal", "baccarat is dealt alternate or pairs")
-            }
-            () if self.cut != Cut::None && decks == Decks::Finite(1) => (
-                "decks",
+            Game::Baccarat if self.cut != Cut::None && decks == Decks::Finite(1) => refuse(
+                Key::Decks,
                 "baccarat with a cut card needs two decks or more, or a round could run past the last card",
             ),
-            () => return Ok(()),
-        };
-        Err((key, Invalid(cause.into())))
+            Game::Baccarat | Game::Blackjack => Ok(()),
+        }
     }
 
     /// How many cards lie before the cut card, burn included.

@@ -1,10 +1,9 @@
 //! Amounts in JSON and in the store. A JSON number is read from its digits, and never through a float.
 
-use crate::game::{Amount, fraction};
+use crate::game::{Amount, Printed, fraction};
 use borsh::{BorshDeserialize, BorshSerialize};
 use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -28,25 +27,50 @@ impl<'de> Deserialize<'de> for Amount {
     }
 }
 
-impl Serialize for Amount {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.is_number {
-            RawValue::from_string(self.to_string())
-                .map_err(serde::ser::Error::custom)?
-                .serialize(serializer)
-        } else {
-            serializer.collect_str(self)
-        }
+impl<'de> Deserialize<'de> for Printed {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = Box::<RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(&raw).map_err(de::Error::custom)?;
+        let mut printed: Self = text.parse().map_err(de::Error::custom)?;
+        printed.amount.is_number = is_number;
+        Ok(printed)
     }
 }
 
-impl JsonSchema for Amount {
-    fn schema_name() -> Cow<'static, str> {
-        "Amount".into()
+fn write_digits<S: Serializer>(
+    digits: String,
+    as_number: bool,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    if as_number {
+        RawValue::from_string(digits).map_err(serde::ser::Error::custom)?.serialize(serializer)
+    } else {
+        serializer.serialize_str(&digits)
     }
+}
 
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["string", "number"], "description": "A string is exact; a number matches within one part in 10^12" })
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_digits(self.to_string(), self.is_number, serializer)
+    }
+}
+
+impl Serialize for Printed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_digits(self.to_string(), self.amount.is_number, serializer)
+    }
+}
+
+impl BorshSerialize for Printed {
+    fn serialize<W: Write>(&self, writer: &mut W) -> io::Result<()> {
+        BorshSerialize::serialize(&(&self.amount, self.decimals), writer)
+    }
+}
+
+impl BorshDeserialize for Printed {
+    fn deserialize_reader<R: Read>(reader: &mut R) -> io::Result<Self> {
+        let (amount, decimals) = BorshDeserialize::deserialize_reader(reader)?;
+        Ok(Self { amount, decimals })
     }
 }
 

@@ -5,7 +5,7 @@ use super::read::utf8;
 use super::{Fields, Flat, List, Reader, limits};
 use crate::core::Seen;
 use crate::game::Bet;
-use crate::profile::KEYS;
+use crate::profile::Key;
 use crate::text::{Invalid, nearest, quoted};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserializer;
@@ -46,7 +46,7 @@ fn columns() -> Vec<(String, Column)> {
         .map(|key| (key, key))
         .chain(ALIASES)
         .map(|(name, key)| (name.into(), Column::Field(key)));
-    let rules = KEYS.iter().map(|key| (key.name.into(), Column::Rule(key.name)));
+    let rules = Key::NAMES.iter().map(|&key| (key.into(), Column::Rule(key)));
     let bets = Bet::ALL.iter().flat_map(|&bet| {
         ["stake", "payout"].map(|part| (format!("{bet}_{part}"), Column::OfBet(bet, part)))
     });

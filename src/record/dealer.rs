@@ -1,11 +1,12 @@
 //! Plays rounds, and writes them down as a casino would.
 
 use super::{BetName, Bets, HandRecord, Round, Wager};
+use crate::control::Control;
 use crate::core::{Card, Nonce, Seen};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{
-    Amount, BaccaratRound, Bet, BlackjackRound, Chart, Fraction, Game, OutOfCards, Played, Run,
-    fraction,
+    Amount, BaccaratRound, Bet, BlackjackRound, Category, Chart, Fraction, Game, OutOfCards, Run,
+    SplitFirst, fraction,
 };
 use crate::table::Table;
 use crate::text::{Invalid, joined};
@@ -31,6 +32,10 @@ impl From<OutOfCards> for Invalid {
     }
 }
 
+fn seen(cards: &[Card]) -> Option<Vec<Seen>> {
+    Some(cards.iter().copied().map(Seen::from).collect())
+}
+
 impl Dealer<'_> {
     /// The rounds of one nonce: its first, or else all up to the cut card.
     pub fn deal(
@@ -40,7 +45,7 @@ impl Dealer<'_> {
         whole_shoe: bool,
     ) -> Result<Vec<Round>, Invalid> {
         let mut run = Run { cards: shoe, next: self.table.burn.end(shoe) };
-        let end = self.table.shoe_end().filter(|_| whole_shoe).unwrap_or_default();
+        let end = if whole_shoe { self.table.shoe_end().unwrap_or_default() } else { 0 };
         let mut rounds = Vec::new();
         while rounds.is_empty() || run.next < end {
             let position = self.table.cut_place().map(|_| run.next as u64);
@@ -51,50 +56,59 @@ impl Dealer<'_> {
     }
 
     fn play(&self, run: &mut Run) -> Result<Round, Invalid> {
-        let seen = |cards: &[Card]| Some(cards.iter().copied().map(Seen::from).collect());
-        let pays = &self.table.pays;
-        let (mut record, mut total) = (Round::default(), Fraction::ZERO);
-        let mut pay = |stake: &Fraction, multiplier: Fraction| {
-            let payout = pays.pay(stake, &multiplier);
-            total += &payout;
-            Some(Amount::of(payout))
+        let (record, bets) = match self.table.game {
+            Game::Blackjack => self.deal_blackjack(run)?,
+            Game::Baccarat => self.deal_baccarat(run)?,
         };
-        let mut stakes: Vec<(Bet, Fraction)> =
-            self.bets.iter().map(|&bet| (bet, self.stake.clone())).collect();
-        let played = if self.table.game == Game::Baccarat {
-            let round = BaccaratRound::play(self.table.rules.deal, run)?;
-            (record.player, record.banker) =
-                (seen(round.player.cards()), seen(round.banker.cards()));
-            Played::Baccarat(round)
-        } else {
-            let (round, actions) = self.play_blackjack(run)?;
-            let hands = round.hands().iter().map(|hand| HandRecord {
+        let of_hands = record.hands().iter().map(|hand| &hand.payout);
+        let payouts = of_hands.chain(bets.iter().map(|(_, wager)| &wager.payout)).flatten();
+        let total = payouts.fold(Fraction::ZERO, |sum, payout| sum + &payout.value);
+        Ok(Round { bets: Bets::new(bets)?, payout: Some(Amount::of(total)), ..record })
+    }
+
+    fn settle(&self, bet: Bet, stake: Fraction, category: Category) -> (BetName, Wager) {
+        let pays = &self.table.pays;
+        let payout = Some(Amount::of(pays.pay(&stake, &pays.bet(bet, category))));
+        (BetName::Known(bet), Wager { stake: Some(Amount::of(stake)), payout, ..Wager::default() })
+    }
+
+    fn deal_baccarat(&self, run: &mut Run) -> Result<(Round, Vec<(BetName, Wager)>), Invalid> {
+        let round = BaccaratRound::play(self.table.rules.deal, run)?;
+        let (player, banker) = (seen(round.player.cards()), seen(round.banker.cards()));
+        let settle = |&bet: &Bet| self.settle(bet, self.stake.clone(), bet.at_baccarat(&round));
+        Ok((Round { player, banker, ..Round::default() }, self.bets.iter().map(settle).collect()))
+    }
+
+    fn deal_blackjack(&self, run: &mut Run) -> Result<(Round, Vec<(BetName, Wager)>), Invalid> {
+        let (round, actions) = self.play_blackjack(run)?;
+        let pays = &self.table.pays;
+        let mut hands = Vec::new();
+        for hand in round.hands() {
+            let staked = &self.stake * Fraction::from(1 + u8::from(hand.doubled));
+            hands.push(HandRecord {
                 cards: seen(hand.cards()),
                 doubled: Some(hand.doubled),
-                payout: pay(
-                    &(&self.stake * Fraction::from(1 + u8::from(hand.doubled))),
-                    pays.hand(round.outcome(hand)),
-                ),
+                payout: Some(Amount::of(pays.pay(&staked, &pays.hand(round.outcome(hand))))),
                 ..HandRecord::default()
             });
-            let mut hands: Vec<HandRecord> = hands.collect();
-            if self.table.split_listed_first == crate::game::SplitFirst::Second {
-                hands.reverse();
-            }
-            (record.actions, record.stake) = (Some(actions), Some(Amount::of(self.stake.clone())));
-            (record.hands, record.dealer) = (Some(hands), seen(round.dealer.cards()));
-            stakes.extend(round.insured.then(|| (Bet::Insurance, &self.stake * fraction(1, 2_u8))));
-            Played::Blackjack(round)
+        }
+        if self.table.split_listed_first == SplitFirst::Second {
+            hands.reverse();
+        }
+        let settle = |bet: Bet, stake| self.settle(bet, stake, bet.at_blackjack(&round));
+        let mut bets: Vec<_> =
+            self.bets.iter().map(|&bet| settle(bet, self.stake.clone())).collect();
+        if round.insured {
+            bets.push(settle(Bet::Insurance, &self.stake * fraction(1, 2_u8)));
+        }
+        let record = Round {
+            actions: Some(actions),
+            stake: Some(Amount::of(self.stake.clone())),
+            hands: Some(hands),
+            dealer: seen(round.dealer.cards()),
+            ..Round::default()
         };
-        let settle = |(bet, stake): (Bet, Fraction)| {
-            let payout = pay(&stake, pays.bet(bet, played.category(bet)));
-            (
-                BetName::Known(bet),
-                Wager { stake: Some(Amount::of(stake)), payout, ..Wager::default() },
-            )
-        };
-        record.bets = Bets::new(stakes.into_iter().map(settle).collect())?;
-        Ok(Round { payout: Some(Amount::of(total)), ..record })
+        Ok((record, bets))
     }
 
     fn play_blackjack(&self, run: &mut Run) -> Result<(BlackjackRound, Vec<Action>), Invalid> {
@@ -118,16 +132,20 @@ impl Dealer<'_> {
                     round.dealer.first(),
                     joined(legal.iter(), ", "),
                 );
-                let fault = listed.next().map_or("--actions ends too soon".into(), |action| {
-                    format!("{action} is not allowed")
-                });
+                let fault = listed
+                    .next()
+                    .map_or(format!("the list in {} ends too soon", Control::Actions), |action| {
+                        format!("{action} is not allowed")
+                    });
                 invalid!("{fault}: {hand} against {up} may {legal}");
             };
             round.apply(action, rules, run)?;
             taken.push(action);
         }
         match listed.next() {
-            Some(action) => invalid!("the round is over before {action}; remove it from --actions"),
+            Some(action) => {
+                invalid!("the round is over before {action}; remove it from {}", Control::Actions)
+            }
             None => Ok((round, taken)),
         }
     }

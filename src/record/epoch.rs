@@ -5,7 +5,7 @@ use super::values::{in_json, packed};
 use super::{Free, Label, Unique, Whole, typed};
 use crate::core::{ClientSeed, Commitment, Decks, Nonce, ServerSeed};
 use crate::game::{Amount, Fraction, Game, decimal, fraction};
-use crate::profile::check_setting;
+use crate::profile::{Key, check_setting};
 use crate::table::Declared;
 use crate::text::{Invalid, quoted};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -85,6 +85,7 @@ keywords! {
 
 in_json!(Format);
 packed!(keywords Format);
+packed!(text Key);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
     match header.first_nonce.zip(header.last_nonce) {
@@ -96,36 +97,46 @@ fn validate(header: &Header) -> Result<(), Invalid> {
 }
 
 impl Header {
+    pub(super) fn of_game(profile: &str, game: Game) -> Self {
+        Self { profile: Some(profile.into()), game: Some(game), ..Self::default() }
+    }
+
+    pub fn other_nonces(&self) -> &[Nonce] {
+        self.other_nonces.as_deref().unwrap_or_default()
+    }
+
+    pub fn unread_nonces(&self) -> &[Nonce] {
+        self.unread_nonces.as_deref().unwrap_or_default()
+    }
+
     /// Writes a setting, in the spelling that `check_setting` gives, into the field that holds it.
-    pub fn declare(&mut self, key: &str, value: &str) {
+    pub fn declare(&mut self, key: Key, value: &str) {
         match key {
-            "decks" => self.decks = value.parse().ok(),
-            "first_nonce" => self.first_nonce = value.parse().ok(),
-            _ => drop(self.rules.get_or_insert_default().0.insert(key.into(), value.into())),
+            Key::Decks => self.decks = value.parse().ok(),
+            Key::FirstNonce => self.first_nonce = value.parse().ok(),
+            _ => drop(self.rules.get_or_insert_default().0.insert(key, value.into())),
         }
     }
 
     pub fn declared(&self) -> Declared {
-        let decks = self.decks.map(|decks| ("decks".to_string(), decks.to_string()));
+        let decks = self.decks.map(|decks| (Key::Decks, decks.to_string()));
         let maps = self.rules.iter().chain(self.paytable.iter().map(|prices| &prices.0));
         let settings = decks.into_iter().chain(maps.flat_map(|map| map.0.clone())).collect();
         Declared { profile: self.profile.clone(), game: self.game, settings }
     }
 }
 
-/// Table rules, by the keys that --rule takes.
+/// Table rules, by the keys of settings.
 #[derive(
     Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema,
 )]
 #[schemars(with = "BTreeMap<String, serde_json::Value>")]
-pub struct Declarations(pub BTreeMap<String, String>);
+pub struct Declarations(pub BTreeMap<Key, String>);
 
 impl Declarations {
     pub fn insert(&mut self, key: &str, value: &str) -> Result<(), Invalid> {
         let (key, value) = check_setting(key, value)?;
-        self.0
-            .insert(key.clone(), value)
-            .map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
+        self.0.insert(key, value).map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
     }
 
     /// Gives each of the two the keys that only the other has.
@@ -162,11 +173,8 @@ impl Declarations {
         prefix: &str,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(
-            self.0
-                .iter()
-                .map(|(key, value)| (key.strip_prefix(prefix).unwrap_or(key), typed(value))),
-        )
+        let name = |key: &Key| key.to_string().trim_start_matches(prefix).to_string();
+        serializer.collect_map(self.0.iter().map(|(key, value)| (name(key), typed(value))))
     }
 }
 
@@ -204,7 +212,7 @@ impl<'de> Deserialize<'de> for Prices {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Percent(pub Fraction);
 
-in_json!(Percent, scalars: false, { "type": "string", "pattern": "%$" });
+in_json!(Percent, scalars: false, { "type": "string", "pattern": r"^\s*[0-9.,]+\s*%?\s*$" });
 packed!(text Percent);
 
 impl Display for Percent {

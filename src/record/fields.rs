@@ -30,17 +30,18 @@ pub trait Fields: Default {
 macro_rules! record {
     (@read $map:ident, $type:ty) => { $map.next_value::<Option<$type>>()? };
     (@read $map:ident, $type:ty, $lenient:ty) => { $map.next_value::<Option<$lenient>>()?.map(|value| value.0) };
+    (@schema $generator:ident, $type:ty) => { $generator.subschema_for::<Option<$type>>() };
+    (@schema $generator:ident, $type:ty, $lenient:ty) => { $generator.subschema_for::<Option<$lenient>>() };
     (
-        $(#[$meta:meta])* pub struct $name:ident $(where $validate:path)? {
-            $($(#[$about:meta])* $field:ident: $type:ty $(as $lenient:ty)?,)+
+        $(#[doc = $doc:literal])* pub struct $name:ident $(where $validate:path)? {
+            $($(#[doc = $about:literal])* $field:ident: $type:ty $(as $lenient:ty)?,)+
         }
     ) => {
-        $(#[$meta])*
-        #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize, schemars::JsonSchema)]
+        $(#[doc = $doc])*
+        #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize)]
         #[derive(borsh::BorshSerialize, borsh::BorshDeserialize)]
-        #[schemars(deny_unknown_fields)]
         pub struct $name {
-            $($(#[$about])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)+
+            $($(#[doc = $about])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)+
         }
 
         impl $name {
@@ -72,6 +73,19 @@ macro_rules! record {
             $(fn validate(&self) -> Result<(), $crate::text::Invalid> {
                 $validate(self)
             })?
+        }
+
+        /// It describes the forms in which the fields are read.
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $crate::record::schema::object(concat!($($doc),*), vec![$(
+                    (stringify!($field), concat!($($about),*), record!(@schema generator, $type $(, $lenient)?)),
+                )+])
+            }
         }
 
         impl<'de> serde::Deserialize<'de> for $name {

@@ -10,5 +10,5 @@ pub const LABEL_BYTES: usize = 256;
 pub const NESTING: usize = 64;
 /// Of any list in a round: cards, actions, hands or bets. Eight decks fit.
 pub const LIST_ITEMS: usize = 416;
-pub const HANDS: usize = 16;
+pub const HANDS: usize = crate::game::blackjack::MOST_RECORDED_HANDS;
 pub const MAP_KEYS: usize = 128;

@@ -4,7 +4,6 @@ use super::fields::{each_key, unknown_key};
 use super::json::each;
 use super::{Fields, Header, History, Reader, Round, Supplied};
 use crate::text::Invalid;
-use schemars::JsonSchema;
 use serde::de::{self, MapAccess};
 
 /// Both kinds of record have these. In a flat one they are the round's.
@@ -43,7 +42,8 @@ impl Flat {
 
     /// The history of this one round, to be checked alone.
     pub fn into_history(self) -> anyhow::Result<History> {
-        let mut reader = Reader::new(Supplied::for_one_round(Round::default()), false);
+        let mut reader =
+            Reader::new(Supplied::for_one_round(Round::default()), Default::default(), false);
         self.add_to(&mut reader, 0)?;
         reader.finish()
     }
@@ -71,9 +71,13 @@ pub(super) fn read<'de, A: MapAccess<'de>>(
     each_key(map, |key, map| match key {
         "rounds" => {
             let rounds = rounds.insert(Vec::new());
+            reader.lists.start_record();
             map.next_value_seed(each(|round: Round| {
-                reader.put(&round, line).map(|entry| rounds.push(entry))
-            }))
+                rounds.push(reader.put(&round, line)?);
+                Ok(())
+            }))?;
+            reader.lists.end_record();
+            Ok(())
         }
         _ if flat.read(key, map)? => Ok(()),
         _ => Err(unknown_key(key, Flat::keys())),
@@ -86,36 +90,4 @@ pub(super) fn read<'de, A: MapAccess<'de>>(
         Some(rounds) => flat.header.validate().and_then(|()| reader.add(flat.header, rounds)),
     };
     added.map_err(de::Error::custom)
-}
-
-/// The JSON Schema of a file of records.
-pub fn record_schema() -> schemars::Schema {
-    /// An epoch and its rounds.
-    #[derive(JsonSchema)]
-    #[schemars(deny_unknown_fields)]
-    #[expect(dead_code, reason = "only its schema is used")]
-    struct EpochRecord {
-        #[serde(flatten)]
-        header: Header,
-        rounds: Vec<Round>,
-    }
-    /// One round and its epoch, in one flat object.
-    #[derive(JsonSchema)]
-    #[schemars(deny_unknown_fields)]
-    #[expect(dead_code, reason = "only its schema is used")]
-    struct RoundRecord {
-        #[serde(flatten)]
-        header: Header,
-        #[serde(flatten)]
-        round: Round,
-    }
-    let mut generator = schemars::SchemaGenerator::default();
-    let records =
-        [generator.subschema_for::<EpochRecord>(), generator.subschema_for::<RoundRecord>()];
-    schemars::json_schema!({
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "bjverify/1",
-        "anyOf": [records[0], records[1], { "type": "array", "items": { "anyOf": records } }],
-        "$defs": generator.definitions(),
-    })
 }

@@ -3,7 +3,7 @@
 use super::fields::RECIPE;
 use super::json::locate;
 use super::sniff::{Dialect, sniff};
-use super::{Input, Reader, csv, limits, liqd, native, stake};
+use super::{Reader, SourceFile, csv, limits, liqd, native, stake};
 use crate::core::Commitment;
 use crate::text::Invalid;
 use anyhow::{Context, Result, anyhow, bail};
@@ -41,7 +41,9 @@ struct Hashed<R>(R, Option<Sha256>);
 impl<R: Read> Read for Hashed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.0.read(buffer)?;
-        self.1.iter_mut().for_each(|hash| hash.update(&buffer[..length]));
+        if let Some(hash) = &mut self.1 {
+            hash.update(&buffer[..length]);
+        }
         Ok(length)
     }
 }
@@ -49,7 +51,8 @@ impl<R: Read> Read for Hashed<R> {
 impl Reader {
     /// Reads one input of any format. `size` is its length in bytes, if that is known.
     pub fn read(&mut self, name: &str, bytes: impl Read, size: Option<u64>) -> Result<()> {
-        self.inputs.push(Input { name: name.into(), sha256: None });
+        self.lists.start_input();
+        self.inputs.push(SourceFile { name: name.into(), sha256: None });
         let mut bytes = Hashed(bytes, self.hashes_inputs.then(Sha256::new));
         self.read_any(BufReader::with_capacity(1 << 16, decoded(&mut bytes)), size)
             .with_context(|| name.to_string())?;
@@ -129,7 +132,7 @@ impl Reader {
         if let Err(error) =
             (Records { reader: self, dialect, line, in_list: false }).deserialize(&mut parser)
         {
-            let reader = &mut Reader::new(self.supplied.clone(), false);
+            let reader = &mut Reader::new(self.supplied.clone(), Default::default(), false);
             let Invalid(cause) =
                 locate(text, first_line, Records { reader, dialect, line, in_list: false }, error);
             let may_be_foreign = dialect == Dialect::Native

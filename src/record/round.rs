@@ -6,7 +6,7 @@ use super::values::{Truth, in_json, packed};
 use super::{Free, Label, List, Whole, limits};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::blackjack::{Action, Outcome};
-use crate::game::{Amount, Bet, Category, Game};
+use crate::game::{Amount, Bet, Category, Game, Printed};
 use crate::text::{Invalid, nearest, quoted};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
@@ -24,6 +24,8 @@ record! {
         nonce: Nonce as Whole,
         /// The place of the round's first card in the shoe, counted from 0, burn included.
         position: u64 as Whole,
+        /// Rounds that differ in this come from separate lists, and have no order among them.
+        list: u64 as Whole,
         /// Cards in draw order.
         cards: Vec<Seen> as List<Seen>,
         /// Blackjack decisions, in the order played.
@@ -50,8 +52,8 @@ record! {
         insured: bool as Truth,
         /// All that was staked, doubles, splits and bets included.
         wagered: Amount,
-        /// The payout divided by all that was staked, to six digits or more.
-        multiplier: Amount,
+        /// The payout divided by all that was staked, which may be cut off after two decimals or more.
+        multiplier: Printed,
         /// The side bets that the player asked for.
         bets_requested: Vec<Bet> as List<Bet>,
         /// The side bets of which the casino sent a record.
@@ -181,17 +183,19 @@ impl Round {
     }
 
     /// Whether it says something of a blackjack round that only playing it can check.
-    pub fn describes_play(&self) -> bool {
+    fn describes_play(&self) -> bool {
         let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
         self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
     }
 
     /// The game that the round's fields belong to.
     pub fn game(&self) -> Option<Game> {
-        match () {
-            () if self.player.is_some() => Some(Game::Baccarat),
-            () if self.is_blackjack() => Some(Game::Blackjack),
-            () => self.bets().find_map(|(name, _)| name.known()).map(Bet::game),
+        if self.player.is_some() {
+            Some(Game::Baccarat)
+        } else if self.is_blackjack() {
+            Some(Game::Blackjack)
+        } else {
+            self.bets().find_map(|(name, _)| name.known()).map(Bet::game)
         }
     }
 
@@ -232,15 +236,24 @@ impl Round {
         self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
     }
 
+    pub fn gives_payout(&self) -> bool {
+        let hands_do =
+            self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some());
+        self.payout.is_some() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
+    }
+
     /// Whether it gives a payout that only a finished round can have.
     pub fn is_settled(&self) -> bool {
-        let at_the_end = |(name, wager): &(BetName, Wager)| {
-            wager.payout.is_some() && name.known().is_some_and(|bet| bet.game() == Game::Baccarat)
-        };
+        // Blackjack's side bets may be paid as soon as the cards are out.
+        let is_paid_at_the_end =
+            |(name, wager): &(BetName, Wager)| match name.known().map(Bet::game) {
+                Some(Game::Baccarat) => wager.payout.is_some(),
+                Some(Game::Blackjack) | None => false,
+            };
         self.payout.is_some()
             || self.multiplier.is_some()
             || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
-            || self.bets().any(at_the_end)
+            || self.bets().any(is_paid_at_the_end)
     }
 }
 
@@ -355,7 +368,7 @@ impl FromStr for BetName {
 
 /// By name: insurance, perfect_pairs, 21+3, player, banker, tie, player_pair and so on.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
-#[schemars(with = "BTreeMap<String, Wager>")]
+#[schemars(with = "BTreeMap<String, Option<Wager>>")]
 pub struct Bets(Vec<(BetName, Wager)>);
 
 impl Bets {

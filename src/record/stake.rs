@@ -10,7 +10,7 @@ use super::{
 };
 use crate::core::{ClientSeed, Commitment, Seen};
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Game};
+use crate::game::{Amount, Game, Hand, Printed};
 use crate::profile::Profile;
 use crate::text::Invalid;
 use serde::Deserialize;
@@ -29,7 +29,7 @@ struct ArchivedBet {
     commitment: Option<Commitment>,
     amount: Option<Amount>,
     payout: Option<Amount>,
-    multiplier: Option<Amount>,
+    multiplier: Option<Printed>,
     currency: Option<Label>,
     active: Option<bool>,
     created_at: Option<Free>,
@@ -123,6 +123,13 @@ impl ArchivedHand {
         self.actions.0.contains(&mark)
     }
 
+    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict is kept.
+    fn total(&self, cards: &[Seen]) -> Option<u64> {
+        let value = self.value.map(u64::from);
+        let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
+        if self.has(Mark::Full) && (value.is_none() || !is_21()) { Some(21) } else { value }
+    }
+
     fn to_hand(&self) -> Result<HandRecord, Invalid> {
         let cards = self.cards()?;
         let own_marks =
@@ -139,11 +146,6 @@ impl ArchivedHand {
         {
             actions.clear();
         }
-        if self.has(Mark::Full) && self.value.is_some_and(|Whole(total)| total != 21) {
-            invalid!(
-                "stateBlackjack: a hand is marked \"full\", and its value is not 21; the archive is damaged"
-            );
-        }
         // "bust" also marks a hand that a dealer's natural beat.
         let results = [
             (Mark::Blackjack, Reported::Blackjack),
@@ -151,10 +153,10 @@ impl ArchivedHand {
             (Mark::Bust, Reported::Lose),
         ];
         let hand = HandRecord {
+            total: self.total(&cards),
             cards: Some(cards),
             doubled: Some(self.has(Mark::Double)),
             actions: Some(actions),
-            total: self.value.map(u64::from).or(self.has(Mark::Full).then_some(21)),
             result: results.into_iter().find_map(|(mark, result)| self.has(mark).then_some(result)),
             ..HandRecord::default()
         };
@@ -166,13 +168,18 @@ impl State {
     fn to_round(&self) -> Result<Round, Invalid> {
         let [dealer] = &self.dealer;
         let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
-        if any(Mark::Insurance) != (self.insurance == Some(true)) {
-            invalid!(
-                "stateBlackjack: insurance and the actions disagree on whether it was taken; the archive is damaged"
-            );
+        let mut hands: Vec<_> =
+            self.player.0.iter().map(ArchivedHand::to_hand).collect::<Result<_, _>>()?;
+        let is_flagged = self.insurance == Some(true);
+        // Where the actions contradict the flag, both are kept, for the checks to find.
+        if any(Mark::Insurance) != is_flagged
+            && let Some(first) = hands.first_mut()
+        {
+            let marked = if is_flagged { Action::NoInsurance } else { Action::Insurance };
+            first.actions.get_or_insert_default().insert(0, marked);
         }
         Ok(Round {
-            hands: Some(self.player.0.iter().map(ArchivedHand::to_hand).collect::<Result<_, _>>()?),
+            hands: Some(hands),
             dealer: Some(dealer.cards()?),
             dealer_total: dealer.value.map(u64::from),
             hole: self.hole.map(card).transpose()?,

@@ -1,10 +1,13 @@
 //! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
 
-use super::Round;
+use super::{Free, Round};
 use crate::core::Nonce;
 use crate::game::Game;
 use borsh::{BorshDeserialize, BorshSerialize};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::num::NonZeroU32;
 use std::sync::{Mutex, PoisonError};
 use tempfile::SpooledTempFile;
 
@@ -22,7 +25,9 @@ pub struct Entry {
     /// No replay of it can draw more cards than this.
     pub reach: u16,
     pub(super) position: Option<u16>,
-    pub(super) has_id: bool,
+    /// The list in which it stands. Only the rounds of one list have an order among them.
+    pub list: u32,
+    pub(super) id_hash: Option<NonZeroU32>,
     pub(super) game: Option<Game>,
 }
 
@@ -52,7 +57,7 @@ impl Default for Packer {
 }
 
 impl Packer {
-    pub fn put(&mut self, round: &Round, input: u32, line: u32) -> io::Result<Entry> {
+    pub fn put(&mut self, round: &Round, input: u32, line: u32, list: u32) -> io::Result<Entry> {
         self.bytes.clear();
         (input, line, round).serialize(&mut self.bytes)?;
         self.file.write_all(&self.bytes)?;
@@ -65,7 +70,8 @@ impl Packer {
             index: 0,
             reach: round.reach().try_into().unwrap_or(u16::MAX),
             position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
-            has_id: round.id.is_some(),
+            list,
+            id_hash: round.id.as_ref().map(short_hash),
             game: round.game(),
         })
     }
@@ -73,6 +79,10 @@ impl Packer {
     pub fn finish(self) -> io::Result<Store> {
         Ok(Store(Mutex::new(self.file.into_inner()?)))
     }
+}
+
+fn short_hash(id: &Free) -> NonZeroU32 {
+    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
 }
 
 pub struct Store(Mutex<SpooledTempFile>);

@@ -1,74 +1,101 @@
-//! Seeds that come from flags rather than from the records.
+//! Seeds that the user gives beside the records.
 
 use super::{Header, Round};
 use crate::core::{ClientSeed, Commitment, Encoding, Hash, ServerSeed};
+use crate::table::Given;
+use crate::table::spellings::cleanings;
 use std::collections::HashMap;
 
 #[derive(Debug, Clone, Default)]
 pub struct Supplied {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
-    /// What flags add to a round that is checked alone. Its seed stands even where it fits no commitment.
+    /// What the user adds to a round that is checked alone. Its seed stands even where it fits no commitment.
     pub one_round: Option<Round>,
     /// For conversion, which leaves it to a later command to ask for the nonce.
     pub keeps_rounds_without_nonce: bool,
-    server_seeds: Vec<(ServerSeed, bool)>,
-    by_hash: HashMap<Commitment, usize>,
+    server_seeds: Vec<SuppliedSeed>,
+    /// The encoding is part of the key, since one seed's text can be another's decoded bytes.
+    by_hash: HashMap<(Encoding, Commitment), usize>,
+    /// By the hashes that each would have without a slip in copying.
+    by_cleaned_hash: HashMap<Commitment, usize>,
 }
 
-/// Every commitment that a seed could have, whatever the profile.
-pub(super) fn possible_commitments(seed: &ServerSeed, hashes: &[Hash]) -> Vec<Commitment> {
-    let each = hashes.iter().flat_map(|&hash| {
-        Encoding::ALL.iter().map(move |&encoding| seed.commitment(hash, encoding))
-    });
-    each.flatten().collect()
+#[derive(Debug, Clone)]
+struct SuppliedSeed {
+    seed: ServerSeed,
+    is_used: bool,
 }
 
 impl Supplied {
-    pub fn for_one_round(flags: Round) -> Self {
-        Self { one_round: Some(flags), ..Self::default() }
+    pub fn for_one_round(additions: Round) -> Self {
+        Self { one_round: Some(additions), ..Self::default() }
     }
 
     pub fn add_server_seed(&mut self, seed: ServerSeed) {
-        let commitments = possible_commitments(&seed, Hash::ALL);
-        if !self.by_hash.contains_key(&commitments[0]) {
-            self.by_hash.extend(
-                commitments.into_iter().map(|commitment| (commitment, self.server_seeds.len())),
-            );
-            self.server_seeds.push((seed, false));
+        if self.same_seed(&seed, Encoding::Text).is_some() {
+            return;
         }
+        let at = self.server_seeds.len();
+        for &hash in Hash::ALL {
+            for &encoding in Encoding::ALL {
+                if let Ok(commitment) = seed.commitment(hash, encoding) {
+                    self.by_hash.entry((encoding, commitment)).or_insert(at);
+                }
+            }
+            for text in cleanings(seed.text()) {
+                self.by_cleaned_hash.entry(hash.of(text.as_bytes())).or_insert(at);
+            }
+        }
+        self.server_seeds.push(SuppliedSeed { seed, is_used: false });
     }
 
     /// The seeds that no record has taken.
     pub fn unused(&self) -> impl Iterator<Item = &ServerSeed> {
-        self.server_seeds.iter().filter(|(_, used)| !used).map(|(seed, _)| seed)
+        self.server_seeds.iter().filter(|supplied| !supplied.is_used).map(|supplied| &supplied.seed)
+    }
+
+    pub(super) fn has(&self, seed: &ServerSeed) -> bool {
+        self.same_seed(seed, Encoding::Text).is_some()
+    }
+
+    fn same_seed(&self, seed: &ServerSeed, encoding: Encoding) -> Option<usize> {
+        self.by_hash.get(&(encoding, seed.commitment(Hash::Sha256, encoding).ok()?)).copied()
     }
 
     /// Gives a record the seeds that it lacks.
-    pub(super) fn fill(&mut self, header: &mut Header) {
+    pub(super) fn fill(&mut self, header: &mut Header, given: &Given) {
         if header.client_seed.is_none() {
             header.client_seed.clone_from(&self.client_seed);
         }
         if self.server_seeds.is_empty() {
             return;
         }
-        let lone_seed = self.server_seeds.len() == 1;
-        let at = match (&header.server_seed, header.commitment.as_ref()) {
-            (Some(own), _) => possible_commitments(own, &[Hash::Sha256])
-                .iter()
-                .find_map(|hash| self.by_hash.get(hash).copied()),
-            (None, commitment)
-                if lone_seed && (self.one_round.is_some() || commitment.is_none()) =>
-            {
-                Some(0)
-            }
-            (None, commitment) => commitment
-                .or(self.commitment.as_ref())
-                .and_then(|hash| self.by_hash.get(hash).copied()),
-        };
-        if let Some((seed, used)) = at.map(|at| &mut self.server_seeds[at]) {
-            header.server_seed.get_or_insert_with(|| seed.clone());
-            *used = true;
+        if let Some(at) = self.seed_for(header, given) {
+            let supplied = &mut self.server_seeds[at];
+            header.server_seed.get_or_insert_with(|| supplied.seed.clone());
+            supplied.is_used = true;
         }
+    }
+
+    fn seed_for(&self, header: &Header, given: &Given) -> Option<usize> {
+        let likeliest_first = match given.committed(header.profile.as_deref()) {
+            Some((_, Encoding::Hex)) => [Encoding::Hex, Encoding::Text],
+            _ => [Encoding::Text, Encoding::Hex],
+        };
+        if let Some(own) = &header.server_seed {
+            return likeliest_first.into_iter().find_map(|encoding| self.same_seed(own, encoding));
+        }
+        let has_no_choice = self.one_round.is_some() || header.commitment.is_none();
+        if self.server_seeds.len() == 1 && has_no_choice {
+            return Some(0);
+        }
+        let commitment = header.commitment.as_ref().or(self.commitment.as_ref())?;
+        let opening = |encoding| self.by_hash.get(&(encoding, commitment.clone()));
+        likeliest_first
+            .into_iter()
+            .find_map(opening)
+            .or(self.by_cleaned_hash.get(commitment))
+            .copied()
     }
 }

@@ -5,6 +5,7 @@ use crate::core::{Card, ClientSeed, Commitment, Decks, Rank, Seen, ServerSeed, S
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
 use crate::text::{Invalid, quoted};
+use crate::verdict::{Check, Verdict};
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::{self, Display};
@@ -133,12 +134,16 @@ macro_rules! packed {
 }
 pub(super) use packed;
 
-in_json!(Game, Action, Bet, Category);
-in_json!(Seen, scalars: false, { "type": "string", "description": "A card such as 10C, or a bare rank" });
+in_json!(Game, Action, Bet, Category, Check, Verdict);
+in_json!(Seen, scalars: false, {
+    "type": "string",
+    "pattern": format!(r"^\s*{}\s*$", super::schema::CARD),
+    "description": "A card such as 10C, or a bare rank"
+});
 in_json!(ServerSeed, scalars: false, { "type": "string" });
 in_json!(ClientSeed, scalars: false, { "type": "string" });
-in_json!(Commitment, scalars: false, { "type": "string", "description": "64 hex digits, or 128 for SHA-512" });
-in_json!(Decks, scalars: true, { "enum": [1, 2, 3, 4, 5, 6, 7, 8, "infinite"] });
+in_json!(Commitment, scalars: false, { "type": "string", "pattern": r"^\s*(0[xX])?([0-9a-fA-F]{64}){1,2}\s*$", "description": "64 hex digits, or 128 for SHA-512" });
+in_json!(Decks, scalars: true, { "type": ["integer", "string"], "minimum": 1, "maximum": 8, "pattern": "^([1-8]|infinite)$" });
 
 packed!(keywords Game, Action, Bet, Category);
 packed!(text ServerSeed, ClientSeed, Decks);

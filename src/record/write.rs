@@ -6,6 +6,7 @@ use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use std::collections::HashMap;
 use std::io::Write;
 
 /// JSON in which no character can steer a terminal.
@@ -39,6 +40,17 @@ pub fn write_epoch(
     Ok(write!(out, "{newline}]}}")?)
 }
 
+/// Each round's `list`. It is needed only where there are several lists, and shoes of several rounds.
+fn list_names(entries: &[Entry]) -> impl Iterator<Item = Option<u64>> {
+    let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
+    let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
+    let mut names = HashMap::new();
+    entries.iter().map(move |entry| {
+        let unused = names.len() as u64;
+        (has_lists && has_shoes).then(|| *names.entry(entry.list).or_insert(unused))
+    })
+}
+
 impl History {
     /// Writes every epoch, so that reading the result gives the same verdict. `amend` may add to each header.
     pub fn write(
@@ -65,12 +77,9 @@ impl History {
         for (at, (mut header, entries)) in records().enumerate() {
             amend(&mut header);
             write!(out, "{}", if at == 0 { "" } else { between })?;
-            write_epoch(
-                out,
-                &header,
-                self.rounds(entries).map(|stored| Ok(stored?.round)),
-                as_lines,
-            )?;
+            let rounds = self.rounds(entries).zip(list_names(entries));
+            let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..stored?.round }));
+            write_epoch(out, &header, rounds, as_lines)?;
         }
         Ok(writeln!(out, "{end}")?)
     }
@@ -113,7 +122,7 @@ impl History {
                 ..epoch.header.clone()
             })?);
             for stored in self.rounds(&epoch.rounds) {
-                hash.update(borsh::to_vec(&stored?.round)?);
+                hash.update(borsh::to_vec(&Round { list: None, ..stored?.round })?);
             }
         }
         Ok(Commitment::from_bytes(hash.finalize().to_vec()))

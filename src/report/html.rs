@@ -3,18 +3,19 @@
 use super::charts;
 use super::seats::{around_difference, rows};
 use super::text::spelt;
-use crate::audit::Audit;
+use super::words::{self, sentence};
+use super::{AuditReport, FindingRow, Report, Status};
+use crate::audit::Audited;
 use crate::core::{Seen, Suit};
 use crate::text::{counted, grouped, joined, printable};
-use crate::verify::{Finding, Report, Status, sentence};
+use crate::verify::representative;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const FINDINGS_SHOWN: usize = 30;
 
-pub fn html(audit: &Audit) -> String {
-    let report = &audit.report;
+pub fn html(report: &Report, audit: &AuditReport) -> String {
     let subject =
-        audit.about.get("operator").or(report.profile.as_ref()).map_or("", String::as_str);
+        audit.measured.about.get("operator").or(report.profile.as_ref()).map_or("", String::as_str);
     let title = format!("Audit of {} {}", printable(subject), joined(report.game, ""));
     let page = html! {
         (DOCTYPE)
@@ -27,19 +28,19 @@ pub fn html(audit: &Audit) -> String {
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
-                (opening(audit, &title))
+                (opening(report, &audit.measured, &title))
                 (findings(report))
-                (figures(audit))
+                (figures(&audit.measured))
                 (checks(report))
-                (closing(audit))
+                (closing(report, audit))
             }
         }
     };
     page.into_string() + "\n"
 }
 
-fn opening(audit: &Audit, title: &str) -> Markup {
-    let (report, counts) = (&audit.report, &audit.report.counts);
+fn opening(report: &Report, audit: &Audited, title: &str) -> Markup {
+    let counts = &report.counts;
     let about = ["auditor", "date"]
         .into_iter()
         .filter_map(|key| audit.about.get(key))
@@ -64,12 +65,12 @@ fn card(seen: Option<Seen>, is_wrong: bool) -> Markup {
     html! { span.card.red[is_red].wrong[is_wrong] { (seen.map_or("?".into(), Seen::symbol)) } " " }
 }
 
-fn finding(finding: &Finding) -> Markup {
-    let (fault, (draws, first)) = (&finding.fault, around_difference(&finding.draws));
+fn finding(finding: &FindingRow) -> Markup {
+    let (draws, first) = around_difference(&finding.draws);
     html! {
         article {
-            p { span.status.(fault.verdict) { (fault.verdict) } " " b { (fault.check) } " " span.faint { (printable(&finding.whereabouts())) } }
-            p { (printable(&sentence(&fault.message))) }
+            p { span.status.(finding.verdict) { (finding.verdict) } " " b { (finding.check) } " " span.faint { (printable(&finding.whereabouts())) } }
+            p { (printable(&sentence(&finding.message))) }
             dl.rows {
                 @for row in finding.record.iter().flat_map(|round| rows(round)) {
                     dt { (row.label) } dd { @for &seen in row.cards.iter().take(24) { (card(Some(seen), false)) } (row.remark) }
@@ -77,7 +78,7 @@ fn finding(finding: &Finding) -> Markup {
                 @if first.is_some() {
                     dt { "Recorded" } dd { @for (at, &(seen, _)) in draws.iter().enumerate() { (card(seen, Some(at) == first)) } }
                     dt { "Expected" } dd { @for (at, &(_, dealt)) in draws.iter().enumerate() { (card(Some(dealt.into()), Some(at) == first)) } }
-                } @else if let Some((recorded, expected)) = fault.recorded.as_ref().zip(fault.expected.as_ref()) {
+                } @else if let Some((recorded, expected)) = finding.recorded.as_ref().zip(finding.expected.as_ref()) {
                     dt { "Recorded" } dd { code { (printable(recorded)) } }
                     dt { "Expected" } dd { code { (printable(expected)) } }
                 }
@@ -89,8 +90,8 @@ fn finding(finding: &Finding) -> Markup {
 fn findings(report: &Report) -> Markup {
     html! {
         @if report.findings_total > 0 {
-            h2 { (counted(report.findings_total, "finding")) @if report.findings_total > FINDINGS_SHOWN as u64 { ", of which the first " (FINDINGS_SHOWN) } }
-            @for shown in report.findings.iter().take(FINDINGS_SHOWN) { (finding(shown)) }
+            h2 { (counted(report.findings_total, "finding")) @if report.findings_total > FINDINGS_SHOWN as u64 { ", of which here are " (FINDINGS_SHOWN) } }
+            @for shown in representative(report.findings.iter().collect(), FINDINGS_SHOWN, |row| row.kind) { (finding(shown)) }
         }
         @for hint in &report.hints {
             p { b { "Hint: " } (printable(&hint.message)) }
@@ -99,7 +100,7 @@ fn findings(report: &Report) -> Markup {
     }
 }
 
-fn figures(audit: &Audit) -> Markup {
+fn figures(audit: &Audited) -> Markup {
     let charts = audit
         .returns
         .iter()
@@ -110,7 +111,7 @@ fn figures(audit: &Audit) -> Markup {
         .chain(charts::bankroll(&audit.bankroll));
     html! {
         h2 { "Return and luck" }
-        @for totals in &audit.totals { p { (printable(&totals.describe())) } }
+        @for totals in &audit.totals { p { (printable(&words::audit::totals(totals))) } }
         div.charts { @for chart in charts { (chart) } }
         @if !audit.quick {
             p.faint { "On honest play these statistics raise a flag in at most " (format!("{:.1}%", 100.0 * audit.false_flag_rate)) " of audits." }
@@ -139,8 +140,7 @@ fn checks(report: &Report) -> Markup {
     }
 }
 
-fn closing(audit: &Audit) -> Markup {
-    let report = &audit.report;
+fn closing(report: &Report, audit: &AuditReport) -> Markup {
     let origins = [
         ("Given", &report.given),
         ("Stated", &report.stated),
@@ -152,7 +152,7 @@ fn closing(audit: &Audit) -> Markup {
             h2 { "Notes" }
             ul {
                 @for note in &report.notes { li { (printable(&sentence(note))) } }
-                @for gap in &report.gaps { li { "Missing: " (printable(&gap.to_string())) } }
+                @for gap in &report.gaps { li { "Missing: " (printable(&gap.words)) } }
             }
         }
         h2 { "What these records cannot prove" }

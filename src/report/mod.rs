@@ -1,11 +1,18 @@
-//! One result, as text for a terminal or as a page.
+//! A result in words, and as JSON, text or a page. Every sentence of a verdict is written here.
 
+mod audit;
+mod build;
 mod charts;
 mod html;
+mod opening;
 mod page;
+mod result;
 mod seats;
 mod text;
+pub mod words;
 
+pub use audit::{AuditReport, WholeAudit};
 pub use html::html;
 pub use page::{Page, Tone};
-pub use text::{audit_text, hints_text, report_text, settings_text};
+pub use result::{CheckRow, FindingRow, HintRow, Report, Status};
+pub use text::{hints_text, report_text, settings_text};

@@ -1,8 +1,8 @@
 //! Text for a terminal. Everything written here is made printable first, so no record can steer the terminal.
 
+use super::Status;
 use crate::text::printable;
 use crate::verdict::Verdict;
-use crate::verify::Status;
 use owo_colors::{OwoColorize, Style};
 use std::fmt::{Display, Write};
 

@@ -1,6 +1,6 @@
 //! A recorded round as the rows of a table, for both the terminal and the page.
 
-use crate::core::{Card, Seen, Suit};
+use crate::core::{Card, Seen};
 use crate::game::Hand;
 use crate::game::baccarat::total_of;
 use crate::record::Round;
@@ -12,13 +12,10 @@ pub struct Row<'a> {
 }
 
 pub fn rows(round: &Round) -> Vec<Row<'_>> {
-    let plain = |cards: &[Seen]| {
-        cards.iter().map(|seen| Card::new(seen.rank, Suit::Clubs)).collect::<Vec<_>>()
-    };
     // A forged hand may be longer than any real one.
     let total = |cards: &[Seen]| {
         if (2..=21).contains(&cards.len()) {
-            format!("({})", Hand::of(&plain(cards)).total())
+            format!("({})", Hand::of(cards).total())
         } else {
             String::new()
         }
@@ -39,7 +36,7 @@ pub fn rows(round: &Round) -> Vec<Row<'_>> {
         rows.extend(cards.as_deref().map(|cards| Row {
             label: label.into(),
             cards,
-            remark: format!("({})", total_of(&plain(cards))),
+            remark: format!("({})", total_of(cards)),
         }));
     }
     if rows.is_empty() {

@@ -1,31 +1,34 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
 use super::seats::{around_difference, rows};
-use super::{Page, Tone};
-use crate::audit::Audit;
+use super::words::{self, sentence};
+use super::{FindingRow, HintRow, Page, Report, Status, Tone};
+use crate::audit::Audited;
 use crate::core::Seen;
 use crate::record::Round;
 use crate::text::{counted, grouped, joined, quoted};
-use crate::verdict::Verdict;
-use crate::verify::{Check, Finding, Hint, Report, Status, sentence};
+use crate::verdict::{Check, Verdict};
+use crate::verify::representative;
 use serde_json::{Map, Value};
 
 const FINDINGS_SHOWN: usize = 8;
 const ROWS_SHOWN: usize = 24;
 
 pub fn report_text(report: &Report) -> Page {
-    let mut page = opening(report);
+    let mut page = first_part(report);
+    if let Some(audit) = &report.audit {
+        luck(&audit.measured, &mut page);
+    }
     closing(report, &mut page);
     page
 }
 
-pub fn audit_text(audit: &Audit) -> Page {
-    let mut page = opening(&audit.report);
+fn luck(audit: &Audited, page: &mut Page) {
     if !audit.totals.is_empty() {
         page.heading("The player's return");
     }
     for totals in &audit.totals {
-        page.line(format!("  {}", totals.describe()));
+        page.line(format!("  {}", words::audit::totals(totals)));
     }
     if !audit.quick {
         page.heading("Chance").line(format!(
@@ -33,11 +36,9 @@ pub fn audit_text(audit: &Audit) -> Page {
             100.0 * audit.false_flag_rate
         ));
     }
-    closing(&audit.report, &mut page);
-    page
 }
 
-fn opening(report: &Report) -> Page {
+fn first_part(report: &Report) -> Page {
     let mut page = Page::default();
     page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
     for line in report.summary.iter().skip(1) {
@@ -56,8 +57,7 @@ fn opening(report: &Report) -> Page {
 
 fn closing(report: &Report, page: &mut Page) {
     if !report.gaps.is_empty() {
-        page.heading("Gaps")
-            .list("missing", report.gaps.iter().map(|gap| gap.to_string().replace(", ", ": ")));
+        page.heading("Gaps").list("missing", report.gaps.iter().map(|gap| gap.words.clone()));
     }
     if !report.notes.is_empty() {
         page.heading("Notes");
@@ -106,70 +106,54 @@ fn hands(round: &Round, page: &mut Page) {
 }
 
 fn findings(report: &Report, page: &mut Page) {
-    let is_only_the_summary = |finding: &Finding| {
-        report.findings_total == 1
-            && report.lone_round.is_some()
-            && finding.fault.expected.is_none()
+    let is_only_the_summary = |finding: &FindingRow| {
+        report.findings_total == 1 && report.lone_round.is_some() && finding.expected.is_none()
     };
-    let shown: Vec<&Finding> = report
-        .findings
-        .iter()
-        .take(FINDINGS_SHOWN)
-        .filter(|finding| !is_only_the_summary(finding))
-        .collect();
-    for (at, finding) in shown.iter().enumerate() {
-        let (fault, place) = (&finding.fault, finding.whereabouts());
+    let shown =
+        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |finding| finding.kind);
+    for (at, finding) in
+        shown.into_iter().filter(|finding| !is_only_the_summary(finding)).enumerate()
+    {
+        let place = finding.whereabouts();
+        let place = if place.is_empty() { place } else { format!(" ({place})") };
         page.line("").put(
             Tone::Strong,
             format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)),
         );
-        page.put(fault.verdict, fault.verdict).line(format!(
-            " on {}{}",
-            fault.check,
-            if place.is_empty() { place } else { format!(" ({place})") }
-        ));
-        page.line(format!("  {}", sentence(&fault.message)));
-        finding
-            .record
-            .iter()
-            .filter(|_| report.lone_round.is_none())
-            .for_each(|round| hands(round, page));
-        match around_difference(&finding.draws) {
-            (draws, Some(first)) => {
-                let row =
-                    |cards: Vec<String>| joined(cards.iter().map(|card| format!("{card:<4}")), "");
-                page.line(format!(
-                    "  recorded  {}",
-                    row(draws
-                        .iter()
-                        .map(|(seen, _)| seen.map_or("?".into(), Seen::symbol))
-                        .collect())
-                ));
-                page.line(format!(
-                    "  expected  {}",
-                    row(draws.iter().map(|&(_, card)| Seen::from(card).symbol()).collect())
-                ));
-                page.put(Tone::Plain, " ".repeat(12 + 4 * first))
-                    .put(Tone::Bad, "^ first difference, in draw order")
-                    .line("");
-            }
-            _ => {
-                for (label, value) in [("recorded", &fault.recorded), ("expected", &fault.expected)]
-                {
-                    value.iter().for_each(|value| _ = page.line(format!("  {label}  {value}")));
-                }
-            }
+        page.put(finding.verdict, finding.verdict).line(format!(" on {}{place}", finding.check));
+        page.line(format!("  {}", sentence(&finding.message)));
+        if let (Some(round), None) = (&finding.record, &report.lone_round) {
+            hands(round, page);
         }
+        difference(finding, page);
     }
     if let more @ 1.. = report.findings_total.saturating_sub(FINDINGS_SHOWN as u64) {
-        page.line("").line(format!("… and {} more. --json lists the first 100.", grouped(more)));
+        page.line("")
+            .line(format!("… and {} more. The result as JSON lists up to 100.", grouped(more)));
     }
 }
 
-pub fn hints_text(hints: &[Hint], page: &mut Page) {
+fn difference(finding: &FindingRow, page: &mut Page) {
+    if let (draws, Some(first)) = around_difference(&finding.draws) {
+        let recorded =
+            draws.iter().map(|(seen, _)| format!("{:<4}", seen.map_or("?".into(), Seen::symbol)));
+        let expected = draws.iter().map(|&(_, card)| format!("{:<4}", Seen::from(card).symbol()));
+        page.line(format!("  recorded  {}", joined(recorded, "")));
+        page.line(format!("  expected  {}", joined(expected, "")));
+        page.put(Tone::Plain, " ".repeat(12 + 4 * first))
+            .put(Tone::Bad, "^ first difference, in draw order")
+            .line("");
+    } else if let (Some(recorded), Some(expected)) = (&finding.recorded, &finding.expected) {
+        page.line(format!("  recorded  {recorded}")).line(format!("  expected  {expected}"));
+    }
+}
+
+pub fn hints_text(hints: &[HintRow], page: &mut Page) {
     for hint in hints {
         page.line("").put(Tone::Strong, "Hint: ").line(&hint.message);
-        hint.command.iter().for_each(|command| _ = page.line(format!("  {command}")));
+        if let Some(command) = &hint.command {
+            page.line(format!("  {command}"));
+        }
     }
 }
 
@@ -215,7 +199,13 @@ fn checks(report: &Report, page: &mut Page) {
             )
         });
         let words = joined(count.iter().chain(&check.reason).chain(&check.detail), "; ");
-        page.put(check.status, format!("  {:<8}", check.status)).line(format!(
+        let is_partial = check.status == Status::Pass && check.reason.is_some();
+        let (tone, status) = if is_partial {
+            (Tone::Doubtful, "partly")
+        } else {
+            (check.status.into(), check.status.word())
+        };
+        page.put(tone, format!("  {status:<8}")).line(format!(
             "{:<width$}  {}{words}",
             check.id,
             steps.unwrap_or_default()

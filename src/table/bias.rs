@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::core::{Arrange, Part, Reduce, Scheme, Seen};
-use crate::game::{Fraction, fraction, to_f64};
+use crate::game::{Fraction, fraction};
 
 const WORDS: u64 = 1 << 32;
 
@@ -37,40 +37,37 @@ impl DrawBias {
         let rejection_rate = rejected as f64 / WORDS as f64 / bounds.count() as f64;
         Some(Self { relative: fraction(excess(bound), WORDS), bound, rejection_rate })
     }
-
-    pub fn describe(&self) -> String {
-        if self.relative.is_zero() {
-            return "Every draw is exactly even: uneven words are rejected".into();
-        }
-        format!(
-            "No word is rejected, so a number's chance is off by up to {} of itself ({:.2e}, for a draw below {}), too little to matter",
-            self.relative,
-            to_f64(&self.relative),
-            self.bound
-        )
-    }
 }
 
-/// Why the shoes are unfair even from perfect numbers, and by how much. `None` if they are fair.
-pub fn shuffle_fault(table: &Table) -> Option<String> {
-    let scheme = &table.scheme;
-    let effect = match scheme.arrange {
-        Arrange::ForwardLiteral => {
-            let (card, chance) = likeliest_top_card(scheme);
-            format!(
-                "{} is the first card of {:.2}% of shoes, against 1.92% from a fair shuffle",
-                card.symbol(),
-                100.0 * chance
-            )
+/// Why a table's shoes are unfair even from perfect numbers.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Unfairness {
+    LikelyTopCard {
+        card: Seen,
+        chance: f64,
+    },
+    /// With the measured effect, if the profile knows it.
+    SharedSortKeys {
+        known_bias: Option<String>,
+    },
+    NonceIgnored,
+}
+
+impl Unfairness {
+    /// `None` if the shoes are fair.
+    pub fn of(table: &Table) -> Option<Self> {
+        match table.scheme.arrange {
+            Arrange::ForwardLiteral => {
+                let (card, chance) = likeliest_top_card(&table.scheme);
+                Some(Self::LikelyTopCard { card, chance })
+            }
+            Arrange::RotationSort => {
+                Some(Self::SharedSortKeys { known_bias: table.profile.known_bias.clone() })
+            }
+            _ if table.scheme.message.parts.contains(&Part::Nonce) => None,
+            _ => Some(Self::NonceIgnored),
         }
-        Arrange::RotationSort => table.profile.known_bias.clone().unwrap_or_else(|| {
-            "Neighbouring cards' sort keys share their digits; `bjverify simulate` measures the effect on each bet"
-                .into()
-        }),
-        _ if !scheme.message.parts.contains(&Part::Nonce) => "Every nonce of a seed pair gives the same shoe".into(),
-        _ => return None,
-    };
-    Some(format!("The shuffle is not uniform. {effect}"))
+    }
 }
 
 /// Follows place 0 backward through the literal shuffle's swaps, to find where its card started.

@@ -3,11 +3,12 @@
 mod bias;
 mod resolve;
 mod seeds;
+pub mod spellings;
 
-pub use bias::{DrawBias, shuffle_fault};
-pub use resolve::{Conflict, Declared, Given};
+pub use bias::{DrawBias, Unfairness};
+pub use resolve::{Change, Choice, Conflict, Declared, Given};
 
-use crate::profile::{Origin, Profile, Settings};
+use crate::profile::{Origin, Profile, Scope, Settings};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,6 +21,13 @@ pub struct Table {
 }
 
 impl Table {
+    /// Whether its exact return may not be the real table's.
+    pub fn has_assumed_rules(&self) -> bool {
+        self.all().any(|setting| {
+            setting.origin == Origin::Assumed && setting.key.scope() != Scope::Protocol
+        })
+    }
+
     /// Such as `liqd blackjack, 8 decks`.
     pub fn title(&self) -> String {
         let decks = self

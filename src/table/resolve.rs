@@ -1,18 +1,21 @@
 //! Decides each setting by its origin: given, stated, declared, assumed.
 
 use super::Table;
+use crate::control::Control;
+use crate::core::{Encoding, Hash};
 use crate::game::Game;
-use crate::profile::{self, Origin, Profile};
+use crate::profile::{self, Key, Origin, Profile};
 use crate::text::Invalid;
 use std::collections::BTreeMap;
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
-/// Settings from flags. Keys and values are in the one spelling that `check_setting` gives.
+/// Settings from the user. Values are in the one spelling that `check_setting` gives.
 #[derive(Debug, Clone, Default)]
 pub struct Given {
     pub profile: Option<Arc<Profile>>,
     pub game: Option<Game>,
-    pub settings: BTreeMap<String, String>,
+    pub settings: BTreeMap<Key, String>,
 }
 
 /// Settings from a record, spelt the same way.
@@ -20,29 +23,87 @@ pub struct Given {
 pub struct Declared {
     pub profile: Option<String>,
     pub game: Option<Game>,
-    pub settings: Vec<(String, String)>,
+    pub settings: Vec<(Key, String)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Conflict {
-    pub key: String,
+    pub about: Choice,
     pub declared: String,
     pub in_force: String,
     pub origin: Origin,
 }
 
+/// Something that is chosen for a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Choice {
+    Profile,
+    Game,
+    Setting(Key),
+}
+
+impl Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Profile => f.write_str("profile"),
+            Self::Game => f.write_str("game"),
+            Self::Setting(key) => key.fmt(f),
+        }
+    }
+}
+
+/// A choice that a user could make.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Change {
+    pub of: Choice,
+    pub value: String,
+}
+
+impl Change {
+    pub fn setting(key: Key, value: impl Display) -> Self {
+        Self { of: Choice::Setting(key), value: value.to_string() }
+    }
+
+    /// The control that makes it, and what to give that control.
+    pub fn words(&self) -> [String; 2] {
+        let (control, value) = match self.of {
+            Choice::Profile => (Control::Profile, self.value.clone()),
+            Choice::Game => (Control::Game, self.value.clone()),
+            Choice::Setting(Key::Decks) => (Control::Decks, self.value.clone()),
+            Choice::Setting(key) => (Control::Rule, format!("{key}={}", self.value)),
+        };
+        [control.to_string(), value]
+    }
+}
+
+impl Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words().join(" "))
+    }
+}
+
 impl Given {
-    pub fn with(mut self, key: &str, value: &str) -> Self {
-        self.settings.insert(key.into(), value.into());
+    pub fn with(mut self, key: Key, value: &str) -> Self {
+        self.settings.insert(key, value.into());
         self
     }
 
-    /// The flags that give one setting.
-    pub fn flag(key: &str, value: &str) -> [String; 2] {
-        match key {
-            "profile" | "decks" => [format!("--{key}"), value.into()],
-            _ => ["--rule".into(), format!("{key}={value}")],
+    pub fn changed(self, change: &Change) -> Self {
+        match change.of {
+            Choice::Profile => Self { profile: Profile::built_in(&change.value).ok(), ..self },
+            Choice::Game => Self { game: change.value.parse().ok(), ..self },
+            Choice::Setting(key) => self.with(key, &change.value),
         }
+    }
+
+    /// How a record under this profile commits to its seed, if somebody has said.
+    pub fn committed(&self, declared_profile: Option<&str>) -> Option<(Hash, Encoding)> {
+        let profile = self.profile.clone().or_else(|| Profile::built_in(declared_profile?).ok())?;
+        let settings = &profile.games[0];
+        let is_overruled =
+            [Key::Committed, Key::Hash].iter().any(|key| self.settings.contains_key(key));
+        let is_stated = settings.origin(Key::Committed) == Origin::Stated && !is_overruled;
+        is_stated.then_some((settings.scheme.hash, settings.scheme.committed))
     }
 
     /// The table of a command that reads no record.
@@ -59,9 +120,9 @@ impl Given {
     /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose return can still be computed.
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
-        let mut conflict = |key: &str, declared: &str, in_force: &str, origin| {
+        let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {
             conflicts.push(Conflict {
-                key: key.into(),
+                about,
                 declared: declared.into(),
                 in_force: in_force.into(),
                 origin,
@@ -78,21 +139,21 @@ impl Given {
             && profile.path.is_none()
             && Profile::built_in(name).is_ok()
         {
-            conflict("profile", name, &profile.name, Origin::Given);
+            conflict(Choice::Profile, name, &profile.name, Origin::Given);
         }
         if let Some((declared, given)) =
             declared.game.zip(self.game).filter(|(declared, given)| declared != given)
         {
-            conflict("game", declared.word(), given.word(), Origin::Given);
+            conflict(Choice::Game, declared.word(), given.word(), Origin::Given);
         }
         let mut settings = profile.settings(declared.game.or(self.game))?.clone();
-        for (key, value) in &self.settings {
+        for (&key, value) in &self.settings {
             settings.set(key, value, Origin::Given)?;
         }
-        for (key, value) in &declared.settings {
+        for &(key, ref value) in &declared.settings {
             let (origin, in_force) = (settings.origin(key), settings.get(key).unwrap_or_default());
             if !settings.admits(key, value) {
-                conflict(key, value, &in_force, origin);
+                conflict(Choice::Setting(key), value, &in_force, origin);
             } else if origin == Origin::Assumed || in_force != *value {
                 settings.set(key, value, Origin::Declared)?;
             }

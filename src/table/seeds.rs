@@ -1,6 +1,7 @@
 //! Which seeds a table takes.
 
 use super::Table;
+use crate::control::Control;
 use crate::core::{ClientSeed, Commitment, Encoding, Nonce, SeedPair, ServerSeed};
 use crate::profile::{ClientSeeds, Origin, Profile, Settings};
 use crate::text::{Invalid, is_hidden, joined, printable, quoted};
@@ -37,7 +38,7 @@ impl Table {
                 message += &if takers.is_empty() {
                     takers
                 } else {
-                    format!("; --profile can name one that takes this seed: {takers}")
+                    format!("; {} can name one that takes this seed: {takers}", Control::Profile)
                 };
             }
             Invalid(message)
@@ -50,9 +51,9 @@ impl Table {
             && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
             let cure = if text.trim() == text {
-                "check it and the --profile"
+                format!("check it and {}", Control::Profile)
             } else {
-                "remove the stray space"
+                "remove the stray space".into()
             };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(

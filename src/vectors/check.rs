@@ -1,15 +1,19 @@
 //! Holds a vector against this program, on the fields that the vector gives.
 
 use crate::core::{self, Card, Nonce, SeedPair, Seen, Stream};
+use crate::diagnose::diagnose;
 use crate::fast::Shuffler;
 use crate::game::Seat;
+use crate::profile::Key;
 use crate::record::{
-    Declarations, Fields, Flat, Free, Header, History, List, ObjectOf, Reader, Round,
+    Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round,
 };
 use crate::table::{Given, Table};
-use crate::text::joined;
-use crate::verdict::Verdict;
-use crate::verify::{Check, Fault, Finding, Options, Tally, check_commitment, verify};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{
+    Checked, Exhibit, Extent, Finding, Mismatch, Options, Reason, Tally, VectorMismatch,
+    Whereabouts, Whose, check_commitment, verify,
+};
 use anyhow::{Context, Result, bail, ensure};
 use serde::de::MapAccess;
 use serde::{Deserialize, Deserializer};
@@ -91,18 +95,28 @@ impl<'de> Deserialize<'de> for Vector {
 /// Adds one file's vectors to the tally.
 pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -> Result<()> {
     for (index, vector) in (0..).zip(vectors) {
-        let mut outcome = Comparison { tally, fault: None, compared: 0 };
-        outcome.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
-        let nothing = || Fault::incomplete(Check::Cards, "the vector gives nothing to compare");
-        if let Some(fault) = outcome.fault.or((outcome.compared == 0).then(nothing)) {
+        let mut comparison = Comparison { tally, worst: None };
+        comparison.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
+        let (check, checked) =
+            comparison.worst.unwrap_or((Check::Cards, Reason::NothingToCompare.into()));
+        if !checked.is_passed() {
             let Round { nonce, id, .. } = vector.flat.round.clone();
-            tally.find(Finding {
+            // A vector's cards are a shoe's and no round's, so only its id is shown.
+            let exhibit = id.map(|id| {
+                Box::new(Exhibit {
+                    record: Round { id: Some(id), ..Round::default() },
+                    ..Exhibit::default()
+                })
+            });
+            let at = Whereabouts {
                 file: Some(file.into()),
                 round: Some(index),
                 nonce,
-                id,
-                ..fault.into()
-            });
+                exhibit,
+                ..Whereabouts::default()
+            };
+            tally.add(check, &checked, 1);
+            tally.list(Finding::new(check, checked, at));
         }
         tally.counts.rounds += 1;
         tally.counts.hands += vector.flat.round.hands().len() as u64;
@@ -113,23 +127,17 @@ pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -
 
 struct Comparison<'a> {
     tally: &'a mut Tally,
-    /// The first thing that differs.
-    fault: Option<Box<Fault>>,
-    compared: usize,
+    /// The first of the gravest results. `None` if nothing has been compared.
+    worst: Option<(Check, Checked)>,
 }
 
 impl Comparison<'_> {
-    fn note(&mut self, check: Check, result: Result<(), Box<Fault>>) {
-        self.compared += 1;
-        match result {
-            Ok(()) => self.tally.pass(check),
-            Err(fault) => {
-                self.fault = self
-                    .fault
-                    .take()
-                    .filter(|earlier| earlier.verdict >= fault.verdict)
-                    .or(Some(fault))
-            }
+    fn note(&mut self, check: Check, checked: Checked) {
+        if checked.is_passed() {
+            self.tally.pass_many(check, 1);
+        }
+        if self.worst.as_ref().is_none_or(|(_, worst)| checked.gravity() > worst.gravity()) {
+            self.worst = Some((check, checked));
         }
     }
 
@@ -178,11 +186,7 @@ impl Comparison<'_> {
             &Header { game: header.game.or(round.game()), ..header.clone() }.declared(),
         )?;
         if let Some(conflict) = table.conflicts.first() {
-            let message = format!(
-                "the vector declares {} as {}, but it is {} as {}",
-                conflict.key, conflict.declared, conflict.origin, conflict.in_force
-            );
-            self.note(Check::Settings, Err(Fault::fail(Check::Settings, message)));
+            self.note(Check::Settings, Mismatch::Setting(conflict.clone()).into());
         }
         let seed = header
             .server_seed
@@ -190,10 +194,7 @@ impl Comparison<'_> {
             .context("server_seed is missing; a vector needs its seeds")?;
         table.key(seed)?;
         if let Some(commitment) = &header.commitment {
-            self.note(
-                Check::Commitment,
-                check_commitment(&table, seed, commitment, "the server seed"),
-            );
+            self.note(Check::Commitment, check_commitment(&table, Whose::Epoch, seed, commitment));
         }
         let (Some(client), Some(nonce)) = (&header.client_seed, round.nonce) else {
             return if is_bare {
@@ -210,8 +211,7 @@ impl Comparison<'_> {
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
             self.note(
                 Check::Cards,
-                same_cards(round.cards(), &shoe, 0)
-                    .and_then(|()| same_cards(round.cards(), fast.shoe(0), 0)),
+                same_cards(round.cards(), &shoe, 0).and(same_cards(round.cards(), fast.shoe(0), 0)),
             );
         }
         let start = round
@@ -251,18 +251,10 @@ impl Comparison<'_> {
     }
 
     fn stream(&mut self, vector: &Vector, table: &Table, seeds: &SeedPair, nonce: Nonce) {
-        let differs = |what: String| Fault::fail(Check::Stream, format!("{what} differs"));
         if let Some(digests) = vector.digests.as_ref().filter(|digests| !digests.is_empty()) {
-            let stream = Stream::new(&table.scheme, seeds, nonce);
-            let mut pairs = (0..)
-                .zip(digests)
-                .map(|(counter, given)| (counter, hex::encode(stream.digest(counter)), given));
-            let wrong = pairs.find(|(_, made, given)| !made.eq_ignore_ascii_case(given));
             self.note(
                 Check::Stream,
-                wrong.map_or(Ok(()), |(at, made, given)| {
-                    Err(differs(format!("the digest of counter {at}")).between(made, given))
-                }),
+                same_digests(digests, &Stream::new(&table.scheme, seeds, nonce)),
             );
         }
         if let Some(given) = vector.draws.as_ref().filter(|draws| !draws.is_empty()) {
@@ -274,73 +266,77 @@ impl Comparison<'_> {
                     number: step.draw.number,
                 });
             });
-            let wrong = (0..given.len()).find(|&at| made.get(at) != Some(&given[at]));
-            let fault = |at: usize| {
-                differs(format!("draw {at}"))
-                    .between(format!("{:?}", made.get(at)), format!("{:?}", given[at]))
-            };
-            self.note(Check::Stream, wrong.map_or(Ok(()), |at| Err(fault(at))));
+            self.note(Check::Stream, same_draws(given, &made));
         }
     }
 
-    /// A vector is about the arithmetic, so neither an unfair shuffle nor the limit on shoes counts against it.
+    /// A vector is about the arithmetic of the fields that it gives. So neither an unfair shuffle,
+    /// the limit on shoes nor a payout that it leaves out counts against it.
     fn round(&mut self, history: &History, given: &Given) -> Result<()> {
         let options = Options {
-            given: given.clone().with("shoe_limit", "0"),
-            is_lone: true,
+            given: given.clone().with(Key::ShoeLimit, "0"),
+            extent: Extent::Lone,
             ..Options::default()
         };
         let tally = verify::<()>(history, &options)?.tally;
-        if let Some(finding) =
-            tally.findings().find(|finding| finding.fault.verdict > Verdict::Flag)
-        {
-            self.note(finding.fault.check, Err(Box::new(finding.fault.clone())));
+        let counts = |finding: &&Finding| {
+            finding.verdict() > Verdict::Flag && finding.checked != Reason::PayoutWithheld.into()
+        };
+        if let Some(finding) = tally.findings.listed().into_iter().find(counts) {
+            self.note(finding.check, finding.checked.clone());
         }
-        [Check::Play, Check::Payout]
-            .into_iter()
-            .filter(|&check| tally.checked(check) > 0 && tally.verdict_of(check) == Verdict::Pass)
-            .for_each(|check| self.note(check, Ok(())));
+        if tally.of(Check::Play).passed > 0 {
+            self.note(Check::Play, Checked::Passed);
+        }
+        if tally.payouts.passed > 0 {
+            self.note(Check::Payout, Checked::Passed);
+        }
         Ok(())
     }
 
     fn whole_record(&mut self, text: &str, vector: &Vector) -> Result<()> {
-        let mut reader = Reader::default();
-        reader.read("record", text.as_bytes(), None)?;
-        let (history, options) = (reader.finish()?, Options::default());
-        let mut outcome = verify::<()>(&history, &options)?;
-        crate::diagnose::diagnose(&mut outcome, &history, &options, &[]);
-        let (expected, verdict) = (vector.expect.unwrap_or_default(), outcome.tally.verdict());
-        let holds = verdict == expected
-            && vector.check.is_none_or(|check| outcome.tally.verdict_of(check) == expected);
-        let message = format!(
-            "the record should give {expected} {}, but gives {verdict}",
-            joined(vector.check.map(|check| format!("on {check}")), "")
-        );
-        self.note(
-            Check::Forgeries,
-            if holds {
-                Ok(())
-            } else {
-                Err(Fault::fail(Check::Forgeries, message).between(verdict, expected))
-            },
-        );
+        let options = Options::default();
+        let input = Input::bytes("record", text.as_bytes());
+        let history = History::read([Ok(input)], &Default::default(), &options.given, false)?;
+        let mut verified = verify::<()>(&history, &options)?;
+        diagnose(&mut verified, &options);
+        let (expected, found) = (vector.expect.unwrap_or_default(), verified.tally.verdict());
+        let holds = found == expected
+            && vector.check.is_none_or(|check| verified.tally.of(check).worst == expected);
+        let mismatch = VectorMismatch::Verdict { expected, on: vector.check, found };
+        self.note(Check::Forgeries, if holds { Checked::Passed } else { mismatch.into() });
         Ok(())
     }
 }
 
-fn same_cards(given: &[Seen], shoe: &[Card], start: usize) -> Result<(), Box<Fault>> {
-    let Some((place, card)) = (start..)
-        .zip(given)
-        .find(|&(place, card)| shoe.get(place).is_none_or(|&dealt| !card.fits(dealt)))
-    else {
-        return Ok(());
-    };
-    let dealt = shoe.get(place).map_or("no card".into(), Card::to_string);
-    let mut fault = Fault::fail(
-        Check::Cards,
-        format!("place {place} is {card} in the vector, but the seeds give {dealt}"),
-    )
-    .between(dealt, card);
-    fault.place = Some(place);
-    Err(fault)
+fn same_digests(digests: &[String], stream: &Stream) -> Checked {
+    for (counter, given) in (0..).zip(digests) {
+        let made = hex::encode(stream.digest(counter));
+        if !made.eq_ignore_ascii_case(given) {
+            return VectorMismatch::Digest { counter, made, given: given.clone() }.into();
+        }
+    }
+    Checked::Passed
+}
+
+fn same_draws(given: &[ListedDraw], made: &[ListedDraw]) -> Checked {
+    match (0..given.len()).find(|&at| made.get(at) != Some(&given[at])) {
+        Some(at) => VectorMismatch::Draw {
+            at,
+            made: format!("{:?}", made.get(at)),
+            given: format!("{:?}", given[at]),
+        }
+        .into(),
+        None => Checked::Passed,
+    }
+}
+
+fn same_cards(cards: &[Seen], shoe: &[Card], start: usize) -> Checked {
+    for (place, &given) in (start..).zip(cards) {
+        let dealt = shoe.get(place).copied();
+        if dealt.is_none_or(|dealt| !given.fits(dealt)) {
+            return VectorMismatch::Card { place, given, dealt }.into();
+        }
+    }
+    Checked::Passed
 }

@@ -21,7 +21,7 @@ pub fn emit(
 ) -> Result<(Vec<Value>, bool)> {
     let given = table.all().filter(|setting| setting.origin == Origin::Given);
     let rules: Map<String, Value> =
-        given.map(|setting| (setting.key, typed(&setting.value))).collect();
+        given.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect();
     let vector = |why: &str, client: &ClientSeed, nonce: Nonce, count: usize| -> Result<Value> {
         let cards = core::traced_cards(
             &table.scheme,
@@ -31,13 +31,14 @@ pub fn emit(
             |_| {},
         );
         let mut vector = json!({
-            "why": why, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks, "given": rules,
+            "why": why, "profile": table.profile.label(), "game": table.game, "decks": table.scheme.decks, "given": rules,
             "server_seed": server, "commitment": table.commitment(server)?, "client_seed": client, "nonce": nonce, "cards": cards,
         });
-        vector
-            .as_object_mut()
-            .into_iter()
-            .for_each(|fields| fields.retain(|key, _| key != "given" || !rules.is_empty()));
+        if rules.is_empty()
+            && let Some(fields) = vector.as_object_mut()
+        {
+            fields.shift_remove("given");
+        }
         Ok(vector)
     };
     let count = if table.scheme.decks == Decks::Infinite { 52 } else { table.scheme.size() };

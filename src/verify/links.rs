@@ -2,7 +2,8 @@
 
 use super::Prepared;
 use crate::core::Commitment;
-use crate::record::{Announced, Mention};
+use crate::record::{Announced, Direction, History};
+use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A server seed, by the index of the first epoch that has it. Games and client seeds may share one.
@@ -41,7 +42,9 @@ impl<'a> Links<'a> {
             links.promisers[seed].get_or_insert(epoch);
         }
         let mut is_promised = vec![false; epochs.len()];
-        links.seeds().filter_map(|seed| links.next(seed)).for_each(|next| is_promised[next] = true);
+        for next in links.seeds().filter_map(|seed| links.next(seed)) {
+            is_promised[next] = true;
+        }
         // What is left after the seeds that nothing commits to lies on circles.
         let heads: Vec<Seed> =
             links.seeds().filter(|&seed| !is_promised[seed]).chain(links.seeds()).collect();
@@ -60,6 +63,28 @@ impl<'a> Links<'a> {
             .iter()
             .filter(|epoch| self.seed_of(epoch) == epoch.index)
             .map(|epoch| epoch.index)
+    }
+
+    /// Whether any record commits to a next seed.
+    pub fn are_given(&self) -> bool {
+        self.epochs.iter().any(|Prepared { epoch, .. }| {
+            let before = epoch.header.previous.as_ref();
+            epoch.header.next_commitment.is_some()
+                || before.is_some_and(|seed| seed.next_commitment.is_some())
+        })
+    }
+
+    /// The seed's capture, and its number there.
+    fn number(&self, seed: Seed) -> Option<(Option<&'a Announced>, u64)> {
+        let header = &self.epoch(seed).epoch.header;
+        Some((header.announced.as_deref(), header.epoch?))
+    }
+
+    /// Whether `later` has the higher number. `None` unless one capture numbers both.
+    fn is_numbered_before(&self, seed: Seed, later: Seed) -> Option<bool> {
+        let ((capture, number), (later_capture, later_number)) =
+            (self.number(seed)?, self.number(later)?);
+        (capture == later_capture).then_some(number < later_number)
     }
 
     pub fn seed_of(&self, epoch: &Prepared) -> Seed {
@@ -118,73 +143,108 @@ fn numbered<'a>(
 /// The pairs of seeds of which the first should commit to the second.
 pub fn successors(
     epochs: &[Prepared],
-    mentions: &[Mention],
+    listings: &[Vec<Seed>],
     links: &Links,
 ) -> BTreeMap<(Seed, Seed), Order> {
     let numbered = numbered(epochs, links);
-    let next_number = |(&(capture, number), &seed): (&(_, u64), &Option<Seed>)| {
-        seed.zip(*numbered.get(&(capture, number.checked_add(1)?))?)
-            .filter(|(seed, next)| seed != next)
-    };
-    let mut pairs: BTreeMap<_, _> =
-        numbered.iter().filter_map(next_number).map(|pair| (pair, Order::Numbered)).collect();
+    let mut pairs = BTreeMap::new();
+    for (&(capture, number), &seed) in &numbered {
+        let next = number.checked_add(1).and_then(|next| *numbered.get(&(capture, next))?);
+        if let (Some(seed), Some(next)) = (seed, next)
+            && seed != next
+        {
+            pairs.insert((seed, next), Order::Numbered);
+        }
+    }
     let by_number: HashSet<Seed> = pairs.keys().map(|&(seed, _)| seed).collect();
-    for seeds in listings(epochs, mentions, links) {
-        let neighbours = seeds.windows(2).filter(|pair| !by_number.contains(&pair[0]));
-        pairs.extend(neighbours.map(|pair| ((pair[0], pair[1]), Order::Neighbours)));
+    for pair in listings.iter().flat_map(|seeds| seeds.windows(2)) {
+        if !by_number.contains(&pair[0]) {
+            pairs.insert((pair[0], pair[1]), Order::Neighbours);
+        }
     }
     pairs
 }
 
-/// The seeds of each file, in the order in which it first names them.
-fn listings(
-    epochs: &[Prepared],
-    mentions: &[Mention],
-    links: &Links,
-) -> impl Iterator<Item = Vec<Seed>> {
-    mentions.chunk_by(|one, next| one.part == next.part).map(|part| {
+/// The seeds of each file, oldest first.
+pub fn listings(epochs: &[Prepared], history: &History, links: &Links) -> Result<Vec<Vec<Seed>>> {
+    let (mut listings, has_links) = (Vec::new(), links.are_given());
+    for part in history.mentions.chunk_by(|one, next| one.part == next.part) {
         let mut named = HashSet::new();
-        part.iter()
-            .map(|mention| links.seed_of(&epochs[mention.epoch]))
-            .filter(|&seed| named.insert(seed))
-            .collect()
-    })
+        let seeds = part.iter().map(|mention| links.seed_of(&epochs[mention.epoch]));
+        let mut seeds: Vec<Seed> = seeds.filter(|&seed| named.insert(seed)).collect();
+        if are_all_numbered(&seeds, links) {
+            seeds.sort_by_key(|&seed| links.number(seed).map(|(_, number)| number));
+        } else if has_links && direction(&seeds, history, links)? == Direction::NewestFirst {
+            seeds.reverse();
+        }
+        listings.push(seeds);
+    }
+    Ok(listings)
+}
+
+/// Whether one capture gives each a number of its own.
+fn are_all_numbered(seeds: &[Seed], links: &Links) -> bool {
+    let numbers: HashSet<_> = seeds.iter().filter_map(|&seed| links.number(seed)).collect();
+    let captures: HashSet<_> = numbers.iter().map(|&(capture, _)| capture).collect();
+    numbers.len() == seeds.len() && captures.len() == 1
+}
+
+/// By the list's numbers, or else its times, or else the way in which more of its links hold.
+fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Direction> {
+    let numbered: Vec<Seed> =
+        seeds.iter().copied().filter(|&seed| links.number(seed).is_some()).collect();
+    let has_pair = |is_before: &dyn Fn(Seed, Seed) -> bool| {
+        numbered.windows(2).any(|pair| is_before(pair[0], pair[1]))
+    };
+    let rises = has_pair(&|one, next| links.is_numbered_before(one, next) == Some(true));
+    let falls = has_pair(&|one, next| links.is_numbered_before(next, one) == Some(true));
+    if let &[only] = Direction::allowed_if(rises, falls) {
+        return Ok(only);
+    }
+    let mut times = Vec::new();
+    for &seed in seeds {
+        let epoch = links.epoch(seed).epoch;
+        let of_first_round = match epoch.rounds.first() {
+            Some(&entry) => history.round(entry)?.round.time,
+            None => None,
+        };
+        times.extend(epoch.header.time.clone().or(of_first_round));
+    }
+    if let &[only] = Direction::allowed_by(&times) {
+        return Ok(only);
+    }
+    let forward = seeds.windows(2).filter(|pair| links.leads(pair[0], pair[1])).count();
+    let backward = seeds.windows(2).filter(|pair| links.leads(pair[1], pair[0])).count();
+    Ok(if backward > forward { Direction::NewestFirst } else { Direction::OldestFirst })
 }
 
 /// The seeds that commit to one that came before them: on their chain, by number, in a file, or as a retired seed.
-pub fn used_again(epochs: &[Prepared], mentions: &[Mention], links: &Links) -> HashSet<Seed> {
-    let number = |seed| {
-        let header = &links.epoch(seed).epoch.header;
-        header.epoch.map(|number| (&header.announced, number))
-    };
-    let by_number = |seed, next| {
-        number(seed)
-            .zip(number(next))
-            .filter(|(one, other)| one.0 == other.0)
-            .map(|(one, other)| other.1 < one.1)
-    };
-    let is_earlier = |seed, next| links.leads(next, seed) || by_number(seed, next) == Some(true);
-    let mut found: HashSet<Seed> = links
-        .seeds()
-        .filter(|&seed| links.next(seed).is_some_and(|next| is_earlier(seed, next)))
-        .collect();
-    for seeds in listings(epochs, mentions, links) {
-        let mut above = HashSet::new();
-        let is_above = |&seed: &Seed| {
-            above.insert(seed);
-            links
-                .next(seed)
-                .is_some_and(|next| above.contains(&next) && by_number(seed, next).is_none())
-        };
-        found.extend(seeds.into_iter().filter(is_above));
-    }
+pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) -> HashSet<Seed> {
     let retired_before: HashMap<Commitment, Seed> =
         epochs.iter().filter_map(|epoch| Some((retired(epoch)?, links.seed_of(epoch)))).collect();
-    let is_retired = |&seed: &Seed| {
+    let mut found = HashSet::new();
+    for seed in links.seeds() {
+        let is_earlier =
+            |next| links.leads(next, seed) || links.is_numbered_before(next, seed) == Some(true);
         let retired_at = links.promise(seed).and_then(|promise| retired_before.get(promise));
-        retired_at.is_some_and(|&at| links.leads(at, seed))
-    };
-    found.extend(links.seeds().filter(is_retired));
+        if links.next(seed).is_some_and(is_earlier)
+            || retired_at.is_some_and(|&at| links.leads(at, seed))
+        {
+            found.insert(seed);
+        }
+    }
+    for seeds in listings {
+        let mut above = HashSet::new();
+        for &seed in seeds {
+            above.insert(seed);
+            if let Some(next) = links.next(seed)
+                && above.contains(&next)
+                && links.is_numbered_before(next, seed).is_none()
+            {
+                found.insert(seed);
+            }
+        }
+    }
     found
 }
 

@@ -1,32 +1,40 @@
-//! A record held against its replay. The result is a pure function of the settings and the records.
+//! Evidence held against the seeds and the rules. The result is a pure function of the settings
+//! and the records, and has no words: `report` finds those.
 
+mod audited;
 mod chain;
-mod claims;
-mod feed;
-mod finding;
+mod checked;
+mod conventions;
+mod copies;
+mod epoch;
+mod findings;
 mod links;
-mod locate;
+mod mismatch;
 mod nonces;
-mod order;
 mod payout;
-mod replay;
-mod report;
+mod round;
 mod run;
+mod search;
 mod seeds;
 mod settings;
 mod shoe;
-mod summary;
+mod stakes;
+mod statements;
 mod tally;
 
-pub use finding::{Check, Fault, Finding};
-pub use nonces::{Coverage, KnownGap};
-pub use order::put_in_order;
-pub use payout::Totals;
-pub use replay::{Replay, replay, rule_of};
-pub use report::{CheckResult, Counts, EpochRow, Gap, Hint, Report, Status};
-pub use run::{
-    Options, Outcome, Prepared, Sighting, Witness, prepare, prepare_all, verify, verify_part,
+pub use audited::{
+    AuditMismatch, AuditReason, HashOf, PhaseFault, Planned, Screen, VectorMismatch,
 };
-pub use seeds::check_commitment;
-pub use summary::sentence;
-pub use tally::Tally;
+pub use checked::Checked;
+pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
+pub use findings::{Exhibit, Finding, FindingKind, LISTED, Whereabouts, representative};
+pub use mismatch::{
+    ClientSeedChange, Correction, Link, Mismatch, Paid, Reason, SeedSlip, Topic, Whose,
+};
+pub use nonces::{KnownGap, NoncePlan};
+pub use payout::Sums;
+pub use round::check_commitment;
+pub use run::{Verified, pieces, verify, verify_shoes};
+pub use search::draw_order;
+pub use shoe::{Sighting, Witness};
+pub use tally::{Count, Counts, Gap, Note, Tally};

@@ -1,17 +1,20 @@
 //! Whether the records account for every nonce.
 
-use super::{Check, Fault, Finding, Gap, Options, Prepared, Tally};
-use crate::core::{Nonce, Seen, traced_cards};
-use crate::profile::Origin;
+use super::{
+    Checked, Extent, Finding, Gap, Mismatch, Note, Options, Prepared, Reason, Tally, Whereabouts,
+};
+use crate::core::Nonce;
+use crate::profile::{Key, Origin};
 use crate::record::Announced;
-use crate::text::{counted, grouped, joined};
-use crate::verdict::Verdict;
+use crate::text::joined;
+use crate::verdict::Check;
+use anyhow::Result;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 /// What a plan, rather than the records, says about the nonces.
 #[derive(Debug, Clone, Default)]
-pub struct Coverage {
+pub struct NoncePlan {
     pub states_ranges: bool,
     pub known_gaps: Vec<KnownGap>,
 }
@@ -23,7 +26,7 @@ pub struct KnownGap {
     pub reason: String,
 }
 
-impl Coverage {
+impl NoncePlan {
     /// Why these nonces are missing, if the plan's gaps, alone or end to end, cover them all.
     fn reason(&self, epoch: u64, gap: &RangeInclusive<Nonce>) -> Option<String> {
         let (mut due, mut reasons) = (*gap.start(), Vec::new());
@@ -56,227 +59,191 @@ impl Coverage {
     }
 }
 
-/// Holds each capture to the size that it announces, and says for each epoch whether its capture falls short.
-pub fn check_announcements(epochs: &[Prepared], options: &Options, tally: &mut Tally) -> Vec<bool> {
-    let mut held: HashMap<&Announced, (u64, u64)> = HashMap::new();
-    for epoch in epochs {
-        if let Some(announced) = &epoch.epoch.header.announced {
-            let (epochs, rounds) = held.entry(announced).or_default();
-            *epochs += 1;
-            *rounds = rounds
-                .saturating_add(epoch.epoch.rounds.len() as u64)
-                .saturating_add(options.coverage.excused(epoch));
-        }
-    }
-    let mut is_short: HashMap<&Announced, bool> = HashMap::new();
-    let mut judge = |announced: &Announced| {
-        let (epochs, rounds) = held[announced];
-        let counts = [("round", announced.rounds, rounds), ("epoch", announced.epochs, epochs)];
-        let Some((noun, Some(due), held)) =
-            counts.into_iter().find(|(_, due, held)| due.is_some_and(|due| due > *held))
-        else {
-            return false;
-        };
-        let shortfall = format!("announces {} and holds {}", counted(due, noun), grouped(held));
-        if options.allow_gaps {
-            tally.note(format!("The input is an excerpt: it {shortfall}"));
-        } else {
-            tally.find(Fault::incomplete(
-                Check::Nonces,
-                format!("the file {shortfall}; if it is an excerpt, pass --allow-gaps"),
-            ));
-        }
-        true
-    };
-    let announcements = epochs.iter().map(|epoch| epoch.epoch.header.announced.as_deref());
-    announcements
-        .map(|announced| {
-            announced.is_some_and(|announced| {
-                *is_short.entry(announced).or_insert_with(|| judge(announced))
-            })
-        })
-        .collect()
+/// The captures that hold less than they announce.
+pub struct Announcements<'a> {
+    /// In the order of the input.
+    shortfalls: Vec<Reason>,
+    is_short: HashMap<&'a Announced, bool>,
 }
 
-pub fn check(epoch: &Prepared, options: &Options, capture_is_short: bool, tally: &mut Tally) {
-    let (header, table) = (&epoch.epoch.header, &epoch.table);
-    let mut nonces: Vec<Nonce> = epoch.epoch.rounds.iter().map(|entry| entry.nonce).collect();
-    nonces.dedup();
-    let (own, findings_before) = (nonces.len() as u64, tally.finding_count);
-    let mut find =
-        |nonce, fault| tally.find(Finding { nonce: Some(nonce), ..epoch.finding(fault, None) });
-
-    let others = header.other_nonces.iter().flatten();
-    if let Some(&other) = others.clone().next().filter(|_| !table.shared_nonces) {
-        find(
-            other,
-            Fault::fail(
-                Check::Nonces,
-                "the record says that other games used nonces, but the profile gives this game its own",
-            ),
-        );
-    }
-    let siblings = epoch.epoch.sibling_nonces.iter().filter(|_| table.shared_nonces);
-    let elsewhere: Vec<Nonce> =
-        others.chain(header.unread_nonces.iter().flatten()).chain(siblings).copied().collect();
-    if let Some(&twice) = elsewhere.iter().find(|nonce| nonces.binary_search(nonce).is_ok()) {
-        find(twice, used_twice(twice));
-    }
-    nonces.extend(elsewhere);
-    nonces.sort_unstable();
-
-    // A record may say that it starts late, unless a flag or a plan says where it must.
-    let is_fixed = options.coverage.states_ranges || table.origin("first_nonce") == Origin::Given;
-    let first = header.first_nonce.filter(|_| !is_fixed).unwrap_or(table.first_nonce);
-    if let Some((stray, fault)) = out_of_range(&nonces, first, header.last_nonce) {
-        find(stray, fault);
-    }
-    if options.coverage.states_ranges && header.other_nonces.is_some() {
-        tally.note("Some nonces are put down to other games, on the record's own word".into());
-    }
-    if first != table.first_nonce {
-        tally.starts_late |= first > table.first_nonce;
-        tally.note(format!(
-            "Epoch {} covers nonces from {first}, as its record states; the protocol counts from {}",
-            epoch.number, table.first_nonce
-        ));
-    }
-    let is_stated = header.last_nonce.is_some() || options.coverage.states_ranges;
-    let verdict = if capture_is_short || (table.shared_nonces && !is_stated) {
-        Verdict::Incomplete
-    } else {
-        Verdict::Fail
-    };
-    let mut has_gaps = false;
-    for gap in gaps(&nonces, first, header.last_nonce) {
-        has_gaps = true;
-        let reason = options.coverage.reason(epoch.number, &gap);
-        if reason.is_none() && !options.allow_gaps {
-            let message = describe_gap(
-                epoch,
-                &gap,
-                verdict,
-                tally.finding_count < super::tally::LISTED as u64,
-            );
-            tally.find(Finding {
-                nonce: Some(*gap.start()),
-                ..epoch.finding(Fault::new(Check::Nonces, verdict, message), None)
-            });
+impl<'a> Announcements<'a> {
+    pub fn of(epochs: &[Prepared<'a>], options: &Options) -> Self {
+        let announcing = || {
+            epochs
+                .iter()
+                .filter_map(|epoch| Some((epoch, epoch.epoch.header.announced.as_deref()?)))
+        };
+        let mut held: HashMap<&Announced, (u64, u64)> = HashMap::new();
+        for (epoch, announced) in announcing() {
+            let (epochs, rounds) = held.entry(announced).or_default();
+            *epochs += 1;
+            *rounds = rounds.saturating_add(options.nonce_plan.excused(epoch));
+            *rounds = rounds.saturating_add(epoch.epoch.rounds.len() as u64);
         }
-        tally.gap(Gap {
-            of: "nonces",
-            epoch: Some(epoch.number),
-            first: *gap.start(),
-            last: *gap.end(),
-            reason,
-        });
+        let mut all = Self { shortfalls: Vec::new(), is_short: HashMap::new() };
+        for (_, announced) in announcing() {
+            if let Some((epochs, rounds)) = held.remove(announced) {
+                let shortfall = shortfall(announced, epochs, rounds);
+                all.is_short.insert(announced, shortfall.is_some());
+                all.shortfalls.extend(shortfall);
+            }
+        }
+        all
     }
-    if has_gaps {
-        tally.skip(Check::Nonces, "some are missing, and are listed");
-    } else if own == 0
-        && header.unread_nonces.is_none()
-        && !epoch.epoch.has_no_card_game()
-        && !options.allow_gaps
+
+    pub fn is_short(&self, epoch: &Prepared) -> bool {
+        epoch.epoch.header.announced.as_deref().is_some_and(|announced| self.is_short[announced])
+    }
+
+    pub fn check(&self, options: &Options, tally: &mut Tally) {
+        for shortfall in self.shortfalls.iter().cloned() {
+            if options.extent == Extent::Excerpt {
+                tally.note(Note::Excerpt(shortfall));
+            } else {
+                tally.record_overall(Check::Nonces, shortfall);
+            }
+        }
+    }
+}
+
+fn shortfall(announced: &Announced, epochs: u64, rounds: u64) -> Option<Reason> {
+    match (announced.rounds, announced.epochs) {
+        (Some(announced), _) if announced > rounds => {
+            Some(Reason::FewerRoundsThanAnnounced { announced, held: rounds })
+        }
+        (_, Some(announced)) if announced > epochs => {
+            Some(Reason::FewerEpochsThanAnnounced { announced, held: epochs })
+        }
+        _ => None,
+    }
+}
+
+fn at_nonce(epoch: &Prepared, nonce: Nonce) -> Whereabouts {
+    Whereabouts { nonce: Some(nonce), ..epoch.at() }
+}
+
+pub fn check(
+    epoch: &Prepared,
+    options: &Options,
+    announcements: &Announcements,
+    tally: &mut Tally,
+) -> Result<()> {
+    if options.extent == Extent::Lone {
+        return check_lone(epoch, tally);
+    }
+    let (header, table) = (&epoch.epoch.header, &epoch.table);
+    let own: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();
+    let mut elsewhere = [header.other_nonces(), header.unread_nonces()].concat();
+    if table.shared_nonces {
+        elsewhere.extend(&epoch.epoch.sibling_nonces);
+    }
+    let mut all = [&own[..], &elsewhere].concat();
+    all.sort_unstable();
+    let first = first_nonce(epoch, options, tally);
+
+    let mut faults: Vec<(Nonce, Checked)> = Vec::new();
+    if let Some(&other) = header.other_nonces().first()
+        && !table.shared_nonces
     {
-        tally.find(epoch.finding(
-            Fault::incomplete(
-                Check::Cards,
-                "the epoch has no rounds, so only its seed was checked",
-            ),
-            None,
-        ));
+        faults.push((other, Mismatch::NoncesAreNotShared.into()));
     }
-    tally.pass_many(Check::Nonces, if tally.finding_count == findings_before { own } else { 0 });
+    if let Some(&twice) = elsewhere.iter().find(|nonce| own.binary_search(nonce).is_ok()) {
+        faults.push((twice, Mismatch::NonceOfOtherBet(twice).into()));
+    }
+    faults.extend(out_of_range(&all, first, header.last_nonce));
+    let gaps = gaps(&all, first, header.last_nonce);
+    for gap in &gaps {
+        let excuse = options.nonce_plan.reason(epoch.number, gap);
+        if excuse.is_some() || options.extent == Extent::Excerpt {
+            tally.add(Check::Nonces, &Reason::NoncesLeftOut.into(), 1);
+        } else {
+            faults.push((*gap.start(), judge_gap(epoch, gap.clone(), options, announcements)));
+        }
+        tally.gap(Gap::Nonces { epoch: epoch.number, nonces: gap.clone(), excuse });
+    }
+
+    if !faults.iter().any(|(_, fault)| fault.fails()) {
+        tally.pass_many(Check::Nonces, own.len() as u64);
+    }
+    for (nonce, fault) in faults {
+        tally.record(Check::Nonces, fault, || at_nonce(epoch, nonce));
+    }
+    if all.is_empty() && gaps.is_empty() && options.extent == Extent::Whole {
+        tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
+    }
+    Ok(())
+}
+
+/// A record may say that it starts late, unless the user or a plan says where it must.
+fn first_nonce(epoch: &Prepared, options: &Options, tally: &mut Tally) -> Nonce {
+    let protocols = epoch.table.first_nonce;
+    let is_fixed =
+        options.nonce_plan.states_ranges || epoch.table.origin(Key::FirstNonce) == Origin::Given;
+    match epoch.epoch.header.first_nonce {
+        Some(first) if first != protocols && !is_fixed => {
+            tally.note(Note::OwnFirstNonce { epoch: epoch.number, first, protocols });
+            first
+        }
+        _ => protocols,
+    }
+}
+
+fn judge_gap(
+    epoch: &Prepared,
+    gap: RangeInclusive<Nonce>,
+    options: &Options,
+    announcements: &Announcements,
+) -> Checked {
+    let range_is_stated =
+        epoch.epoch.header.last_nonce.is_some() || options.nonce_plan.states_ranges;
+    if epoch.table.shared_nonces && !range_is_stated {
+        Reason::NoncesMayBeOthers(gap).into()
+    } else if announcements.is_short(epoch) {
+        Reason::NoncesOfShortFile(gap).into()
+    } else {
+        Mismatch::NoncesMissing(gap).into()
+    }
 }
 
 /// A lone round leaves out the other nonces, but must keep to what its own record says of them.
-pub fn check_lone(epoch: &Prepared, tally: &mut Tally) {
+fn check_lone(epoch: &Prepared, tally: &mut Tally) -> Result<()> {
     let header = &epoch.epoch.header;
-    let Some(nonce) = epoch
-        .history
-        .load(&epoch.epoch.rounds)
-        .ok()
-        .and_then(|mut rounds| rounds.pop()?.round.nonce)
-    else {
-        return;
-    };
-    let mut elsewhere = header.other_nonces.iter().chain(&header.unread_nonces).flatten();
-    let fault = out_of_range(&[nonce], header.first_nonce.unwrap_or_default(), header.last_nonce)
-        .map(|(_, fault)| fault);
-    if let Some(fault) =
-        fault.or_else(|| elsewhere.any(|&other| other == nonce).then(|| used_twice(nonce)))
+    let Some(&entry) = epoch.epoch.rounds.first() else { return Ok(()) };
+    let Some(nonce) = epoch.history.round(entry)?.round.nonce else { return Ok(()) };
+    if let Some((_, fault)) =
+        out_of_range(&[nonce], header.first_nonce.unwrap_or_default(), header.last_nonce)
     {
-        tally.find(Finding { nonce: Some(nonce), ..epoch.finding(fault, None) });
+        tally.record(Check::Nonces, fault, || at_nonce(epoch, nonce));
+    } else if header.other_nonces().contains(&nonce) || header.unread_nonces().contains(&nonce) {
+        tally.record(Check::Nonces, Mismatch::NonceOfOtherBet(nonce), || at_nonce(epoch, nonce));
     }
+    Ok(())
 }
 
-fn used_twice(nonce: Nonce) -> Box<Fault> {
-    Fault::fail(
-        Check::Nonces,
-        format!("nonce {nonce} is used by a round here and by another bet too"),
-    )
+fn is_in_range(nonce: Nonce, first: Nonce, last: Option<Nonce>) -> bool {
+    first <= nonce && last.is_none_or(|last| nonce <= last)
 }
 
-fn out_of_range(
-    nonces: &[Nonce],
-    first: Nonce,
-    last: Option<Nonce>,
-) -> Option<(Nonce, Box<Fault>)> {
-    let stray =
-        *nonces.iter().find(|&&nonce| nonce < first || last.is_some_and(|last| nonce > last))?;
-    let range =
-        last.map_or(format!("start at {first}"), |last| format!("run from {first} to {last}"));
-    Some((
-        stray,
-        Fault::fail(
-            Check::Nonces,
-            format!("nonce {stray} is out of range: this epoch's nonces {range}"),
-        ),
-    ))
+fn out_of_range(nonces: &[Nonce], first: Nonce, last: Option<Nonce>) -> Option<(Nonce, Checked)> {
+    let nonce = *nonces.iter().find(|&&nonce| !is_in_range(nonce, first, last))?;
+    Some((nonce, Mismatch::NonceOutOfRange { nonce, first, last }.into()))
 }
 
 /// The ranges from `first` to `last`, or to the highest nonce, that the sorted `nonces` leave out.
 fn gaps(nonces: &[Nonce], first: Nonce, last: Option<Nonce>) -> Vec<RangeInclusive<Nonce>> {
-    let (mut gaps, mut due) = (Vec::new(), Some(first));
-    for &nonce in
-        nonces.iter().filter(|&&nonce| nonce >= first && last.is_none_or(|last| nonce <= last))
+    let mut gaps = Vec::new();
+    let mut due = first;
+    for &nonce in nonces.iter().filter(|&&nonce| is_in_range(nonce, first, last)) {
+        if due < nonce {
+            gaps.push(due..=nonce - 1);
+        }
+        let Some(next) = nonce.checked_add(1) else { return gaps };
+        due = next;
+    }
+    if let Some(last) = last
+        && due <= last
     {
-        gaps.extend(due.filter(|&due| due < nonce).map(|due| due..=nonce - 1));
-        due = nonce.checked_add(1);
+        gaps.push(due..=last);
     }
-    gaps.extend(due.zip(last).filter(|(due, last)| due <= last).map(|(due, last)| due..=last));
     gaps
-}
-
-fn describe_gap(
-    epoch: &Prepared,
-    gap: &RangeInclusive<Nonce>,
-    verdict: Verdict,
-    is_shown: bool,
-) -> String {
-    let (first, last, table) = (*gap.start(), *gap.end(), &epoch.table);
-    let mut message = if first == last {
-        format!("nonce {first} is missing")
-    } else {
-        format!("nonces {first} to {last} are missing")
-    };
-    if first == table.first_nonce {
-        message += &format!(" (the protocol counts from {first})");
-    }
-    if verdict == Verdict::Incomplete {
-        let why = if table.shared_nonces {
-            "other games may have used them"
-        } else {
-            "the file holds less than it announces"
-        };
-        return format!("{message}; {why}, and --allow-gaps accepts an excerpt");
-    }
-    if let Some(seeds) = epoch.seeds.as_ref().filter(|_| is_shown) {
-        let cards = traced_cards(&table.scheme, seeds, first, 4, |_| {});
-        message += &format!(
-            "; the shoe of nonce {first} starts {}",
-            joined(cards.into_iter().map(|card| Seen::from(card).symbol()), " ")
-        );
-    }
-    message + ". If the input is an excerpt, pass --allow-gaps"
 }

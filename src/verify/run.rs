@@ -1,292 +1,198 @@
 //! Runs every check over a history, on all cores, with the same result for any number of them.
 
-use super::shoe::ShoeWalk;
-use super::{Check, Coverage, Fault, Finding, Tally, Totals, chain, nonces, seeds, settings};
-use crate::core::{self, Card, Commitment, SeedPair};
+use super::shoe::ShoeCheck;
+use super::{
+    Extent, Finding, Note, Options, Prepared, Reason, Tally, Whereabouts, Witness, chain,
+    conventions, nonces, prepare_all, seeds, settings,
+};
+use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
-use crate::game::Played;
-use crate::record::{Entry, Epoch, History, Stored};
-use crate::table::{Declared, Given, Table};
-use anyhow::{Context, Result, bail, ensure};
+use crate::record::{Entry, History};
+use crate::verdict::{Check, Verdict};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use std::collections::HashMap;
-use std::sync::Arc;
 
 /// About how many rounds make one piece of work, and how many pieces are in flight at once.
 const PIECE: usize = 1024;
 const WAVE: usize = 64;
 
-#[derive(Debug, Clone, Default)]
-pub struct Options {
-    pub given: Given,
-    /// One round is checked on its own, rather than as part of an epoch.
-    pub is_lone: bool,
-    pub allow_gaps: bool,
-    pub coverage: Coverage,
-}
-
-/// An epoch with its table and seeds worked out.
-pub struct Prepared<'a> {
+pub struct Verified<'a, W = ()> {
     pub history: &'a History,
-    pub epoch: &'a Epoch,
-    pub index: usize,
-    /// The record's own number for it, or else its index.
-    pub number: u64,
-    pub table: Arc<Table>,
-    pub seeds: Option<SeedPair>,
-    /// As recorded, or else as the seed gives it.
-    pub commitment: Option<Commitment>,
-}
-
-impl Prepared<'_> {
-    pub fn finding(&self, fault: Box<Fault>, stored: Option<&Stored>) -> Finding {
-        let round = stored.map(|stored| &stored.round);
-        let input = self
-            .history
-            .inputs
-            .get(stored.map_or(self.epoch.input, |stored| stored.input as usize));
-        Finding {
-            file: input.map(|input| input.name.clone()),
-            line: stored.map(|stored| stored.line).filter(|&line| line > 0),
-            epoch: Some(self.number),
-            round: stored.map(|stored| stored.index),
-            nonce: round.and_then(|round| round.nonce),
-            id: round.and_then(|round| round.id.clone()),
-            time: round.and_then(|round| round.time.clone()),
-            epoch_index: Some(self.index),
-            record: round.cloned().map(Box::new),
-            ..fault.into()
-        }
-    }
-}
-
-/// A round as verification saw it.
-pub struct Sighting<'a> {
-    pub epoch: &'a Prepared<'a>,
-    pub stored: &'a Stored,
-    pub played: Option<&'a Played>,
-    /// `None` if there was no shoe, or no known place in it, to hold them against.
-    pub cards_match: Option<bool>,
-    /// If its payouts were checked and hold.
-    pub totals: Option<&'a Totals>,
-    pub fault: Option<&'a Fault>,
-}
-
-/// Gathers more from the rounds as they are verified, so that they need not be replayed again.
-pub trait Witness: Default + Send {
-    fn see(&mut self, _: &Sighting) {}
-
-    /// Takes in what was seen of the rounds that follow.
-    fn merge(&mut self, _: Self) {}
-}
-
-impl Witness for () {}
-
-pub struct Outcome<'a, W = ()> {
     pub epochs: Vec<Prepared<'a>>,
     pub tally: Tally,
     pub witness: W,
-    /// The flags under which everything matches, if the failures were withdrawn for resting on an assumption.
-    pub explained_by: Option<String>,
 }
 
-pub fn prepare<'a>(
-    history: &'a History,
-    index: usize,
-    given: &Given,
-    tables: &mut HashMap<Declared, Arc<Table>>,
-) -> Result<Prepared<'a>> {
-    let epoch = &history.epochs[index];
-    let (header, number) = (&epoch.header, epoch.header.epoch.unwrap_or(index as u64));
-    let mut prepared = || {
-        let declared = header.declared();
-        let table = match tables.get(&declared) {
-            Some(table) => table.clone(),
-            None => Arc::new(given.table_for(&declared)?),
-        };
-        tables.insert(declared, table.clone());
-        let seeds = match (&header.server_seed, &header.client_seed) {
-            (Some(server), Some(client)) => Some(table.seed_pair(server, client)?),
-            (Some(_), None) if !epoch.rounds.is_empty() => {
-                bail!(
-                    "the client seed is missing; pass --client-seed, or add client_seed to the record"
-                )
-            }
-            (_, client) => client
-                .iter()
-                .try_for_each(|client| table.check_client_seed(client))
-                .map(|()| None)?,
-        };
-        let hashed = header.server_seed.as_ref().map(|seed| table.commitment(seed)).transpose()?;
-        let (commitment, hash) = (header.commitment.clone().or(hashed), table.scheme.hash);
-        if let Some(other) =
-            commitment.as_ref().map(Commitment::hash).filter(|&other| other != hash)
-        {
-            bail!(
-                "commitment: it has the length of {}, but the profile commits with {}; check it and the --profile",
-                other.name(),
-                hash.name()
-            );
-        }
-        Ok(Prepared { history, epoch, index, number, table, seeds, commitment })
-    };
-    match history.inputs.get(epoch.input) {
-        Some(input) => prepared().with_context(|| format!("{}, epoch {number}", input.name)),
-        None => prepared(),
-    }
-}
-
-pub fn prepare_all<'a>(history: &'a History, given: &Given) -> Result<Vec<Prepared<'a>>> {
-    let mut tables = HashMap::new();
-    (0..history.epochs.len()).map(|index| prepare(history, index, given, &mut tables)).collect()
-}
-
-pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result<Outcome<'a, W>> {
+pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result<Verified<'a, W>> {
     let epochs = prepare_all(history, &options.given)?;
-    let (mut tally, mut witness) = (Tally::default(), W::default());
+    let mut tally = Tally::default();
     tally.counts.epochs = epochs.len() as u64;
 
     settings::check(&epochs, &mut tally);
-    seeds::check_all(&epochs, history, &mut tally);
-    epochs.iter().for_each(|epoch| seeds::check_epoch(epoch, history, &mut tally));
-    let pieces: Vec<(&Prepared, &[Entry])> = epochs
-        .iter()
-        .flat_map(|epoch| pieces(&epoch.epoch.rounds).map(move |piece| (epoch, piece)))
-        .collect();
-    for wave in pieces.chunks(WAVE) {
-        let check =
-            |&(epoch, entries): &(&Prepared, &[Entry])| check_rounds::<W>(epoch, entries, options);
-        // A single piece is not worth starting threads for.
-        let results: Vec<_> = if wave.len() > 1 {
-            wave.par_iter().map(check).collect()
-        } else {
-            wave.iter().map(check).collect()
-        };
-        for result in results {
-            let (more, seen) = result?;
-            tally.merge(more);
-            witness.merge(seen);
-        }
+    seeds::check_across_epochs(&epochs, history, &mut tally);
+    for epoch in &epochs {
+        seeds::check_epoch(epoch, &mut tally);
     }
-    tally.choose_boundary();
-    epochs.iter().for_each(|epoch| chain::check_previous(epoch, &mut tally));
-    if options.is_lone {
-        epochs.iter().for_each(|epoch| nonces::check_lone(epoch, &mut tally));
-    } else {
-        let capture_is_short = nonces::check_announcements(&epochs, options, &mut tally);
-        epochs.iter().for_each(|epoch| {
-            nonces::check(epoch, options, capture_is_short[epoch.index], &mut tally)
-        });
-        chain::check(&epochs, &history.mentions, options, &capture_is_short, &mut tally);
+    let announcements = nonces::Announcements::of(&epochs, options);
+    let witness = check_epochs(&epochs, options, &announcements, &mut tally)?;
+    conventions::settle(&epochs, &mut tally)?;
+    for epoch in &epochs {
+        chain::check_previous(epoch, &mut tally);
+    }
+    if options.extent != Extent::Lone {
+        announcements.check(options, &mut tally);
+        chain::check(&epochs, history, options, &announcements, &mut tally)?;
     }
     settings::check_shuffles(&epochs, &mut tally);
-    if tally.counts.rounds == 0 && tally.verdict_of(Check::Cards) == Default::default() {
-        let only = if tally.checked(Check::Commitment) > 0 {
-            ", so only the commitment was checked"
-        } else {
-            ""
-        };
-        tally.find(Fault::incomplete(Check::Cards, format!("no rounds were given{only}")));
-        epochs
-            .iter()
-            .for_each(|epoch| tally.mark(epoch.index, crate::verdict::Verdict::Incomplete));
+    if let Some((first, count)) = history.shared_ids()? {
+        tally.notes.insert(0, Note::SharedIds { first, count });
     }
-    tally.findings().try_for_each(|finding| confirm(finding, &epochs))?;
-    Ok(Outcome { epochs, tally, witness, explained_by: None })
+    demand_a_round(&epochs, &mut tally);
+    for finding in tally.findings.listed() {
+        confirm(finding, &epochs)?;
+    }
+    Ok(Verified { history, epochs, tally, witness })
 }
 
-/// The checks that one epoch's seeds and some of its rounds can settle on their own.
-pub fn verify_part(epoch: &Prepared, entries: &[Entry], options: &Options) -> Result<Tally> {
-    let (mut tally, ()) = check_rounds(epoch, entries, options)?;
-    tally.choose_boundary();
-    seeds::check_epoch(epoch, epoch.history, &mut tally);
+/// The checks that one epoch's seeds and some of its shoes can settle on their own.
+pub fn verify_shoes(epoch: &Prepared, entries: &[Entry], extent: Extent) -> Result<Tally> {
+    let mut tally = Tally::default();
     settings::check(std::slice::from_ref(epoch), &mut tally);
+    seeds::check_epoch(epoch, &mut tally);
+    let (of_rounds, ()) = check_piece(epoch, entries, extent)?;
+    tally.merge(sum_up(epoch, of_rounds));
     Ok(tally)
 }
 
-/// Cuts an epoch's rounds into pieces, never inside a shoe.
-fn pieces(mut entries: &[Entry]) -> impl Iterator<Item = &[Entry]> {
+/// The rounds and the nonces of each epoch.
+fn check_epochs<W: Witness>(
+    epochs: &[Prepared],
+    options: &Options,
+    announcements: &nonces::Announcements,
+    tally: &mut Tally,
+) -> Result<W> {
+    let work: Vec<(&Prepared, &[Entry])> = epochs
+        .iter()
+        .flat_map(|epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece)))
+        .collect();
+    let check = |&(epoch, entries): &(&Prepared, &[Entry])| {
+        check_piece::<W>(epoch, entries, options.extent)
+    };
+    let mut results = work.chunks(WAVE).flat_map(|wave| match wave {
+        // A single piece is not worth starting threads for.
+        [only] => vec![check(only)],
+        _ => wave.par_iter().map(check).collect(),
+    });
+    let mut witness = W::default();
+    for epoch in epochs {
+        let mut of_epoch = Tally::default();
+        for _ in pieces(epoch, PIECE) {
+            let (of_piece, seen) = results.next().context("a piece of work went missing")??;
+            of_epoch.merge(of_piece);
+            witness.merge(seen);
+        }
+        nonces::check(epoch, options, announcements, &mut of_epoch)?;
+        tally.merge(sum_up(epoch, of_epoch));
+    }
+    Ok(witness)
+}
+
+/// Cuts an epoch's rounds into pieces of about this size, never inside a shoe.
+pub fn pieces<'a>(
+    epoch: &Prepared<'a>,
+    size: usize,
+) -> impl Iterator<Item = &'a [Entry]> + use<'a> {
+    let mut entries = &epoch.epoch.rounds[..];
     std::iter::from_fn(move || {
-        let last = entries[..entries.len().min(PIECE)].last()?.nonce;
+        let last = entries[..entries.len().min(size)].last()?.nonce;
         entries.split_off(..entries.partition_point(|entry| entry.nonce <= last))
     })
 }
 
-fn check_rounds<W: Witness>(
+fn check_piece<W: Witness>(
     epoch: &Prepared,
     entries: &[Entry],
-    options: &Options,
+    extent: Extent,
 ) -> Result<(Tally, W)> {
-    let (mut tally, mut witness, table) = (Tally::default(), W::default(), &epoch.table);
-    let mut shuffler = epoch.seeds.as_ref().map(|seeds| Shuffler::new(&table.scheme, seeds));
+    let (mut tally, mut witness) = (Tally::default(), W::default());
     let mut rounds = epoch.history.rounds(entries);
-    let last = epoch.epoch.rounds.last().map(|entry| (entry.nonce, entry.index));
+    let mut check = |entries: &[Entry], cards: Option<&[core::Card]>| {
+        ShoeCheck { epoch, extent, tally: &mut tally, witness: &mut witness, entries, cards }
+            .run(&mut rounds)
+    };
     let shoes: Vec<&[Entry]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
-    for batch in shoes.chunks(Shuffler::BATCH) {
-        let nonces: Vec<_> = batch.iter().map(|shoe| shoe[0].nonce).collect();
-        let reach = batch
-            .iter()
-            .copied()
-            .flatten()
-            .map(|entry| usize::from(entry.reach))
-            .max()
-            .unwrap_or_default();
-        let needed = if table.cut_place().is_some() {
-            table.scheme.size()
-        } else {
-            table.burn.longest() + reach
-        };
-        shuffler.iter_mut().for_each(|shuffler| shuffler.shuffle(&nonces, needed));
-        for (lane, shoe) in batch.iter().enumerate() {
-            let mut stored = rounds.next().context("a round went missing")??;
-            if stored.round.nonce.is_none() {
-                let fault = Fault::incomplete(
-                    Check::Cards,
-                    "no nonce was given, so the cards were not checked; pass --nonce",
-                );
-                tally.find(epoch.finding(fault, Some(&stored)));
-            }
-            let cards = shuffler
-                .as_ref()
-                .filter(|_| stored.round.nonce.is_some())
-                .map(|shuffler| shuffler.shoe(lane));
-            let mut walk = ShoeWalk::new(epoch, options, cards, &mut tally, &mut witness);
-            for (at, entry) in shoe.iter().enumerate() {
-                if at > 0 {
-                    stored = rounds.next().context("a round went missing")??;
-                }
-                walk.round(&stored, last == Some((entry.nonce, entry.index)))?;
-            }
-            // A probe may stop inside a shoe, whose end is then not in question.
-            let (all, nonce) = (&epoch.epoch.rounds, shoe[0].nonce);
-            let end = all.partition_point(|entry| entry.nonce <= nonce);
-            if all[end - 1].index == stored.index {
-                walk.finish(&stored, end == all.len());
+    let table = &epoch.table;
+    match &epoch.seeds {
+        None => shoes.iter().try_for_each(|shoe| check(shoe, None))?,
+        // A lone round is dealt by the readable code, and by nothing else.
+        Some(seeds) if extent == Extent::Lone => {
+            for shoe in shoes {
+                check(shoe, Some(&core::cards(&table.scheme, seeds, shoe[0].nonce)))?;
             }
         }
+        Some(seeds) => {
+            let mut shuffler = Shuffler::new(&table.scheme, seeds);
+            for batch in shoes.chunks(Shuffler::BATCH) {
+                let nonces: Vec<Nonce> = batch.iter().map(|shoe| shoe[0].nonce).collect();
+                shuffler.shuffle(&nonces, cards_needed(epoch, batch));
+                for (lane, shoe) in batch.iter().enumerate() {
+                    check(shoe, Some(shuffler.shoe(lane)))?;
+                }
+            }
+            tally.draws = shuffler.draws;
+            tally.rejected_words = shuffler.rejected_words;
+        }
     }
-    (tally.draws, tally.rejected_words) =
-        shuffler.map(|shuffler| (shuffler.draws, shuffler.rejected_words)).unwrap_or_default();
     Ok((tally, witness))
 }
 
-/// No accusation rests on the fast path alone: the shoe behind each one shown is made again by the reference code.
+fn cards_needed(epoch: &Prepared, shoes: &[&[Entry]]) -> usize {
+    if epoch.table.cut_place().is_some() {
+        return epoch.table.scheme.size();
+    }
+    let reach = shoes.iter().copied().flatten().map(|entry| entry.reach).max();
+    epoch.table.burn.longest() + usize::from(reach.unwrap_or_default())
+}
+
+/// Gives one finding for a cause that runs through an epoch.
+fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
+    if epoch.has_unknown_scheme() {
+        tally.withdraw_failures(Reason::UnknownScheme);
+    }
+    // Bare ranks match now and then by chance, whatever the seeds.
+    let cards = tally.of(Check::Cards);
+    let hardly_any_match =
+        epoch.seeds.is_some() && cards.failed > 1 && cards.failed >= 10 * cards.passed;
+    let is_about_cards = |check| matches!(check, Check::Cards | Check::Position | Check::CutCard);
+    if hardly_any_match && let Some(first) = tally.findings.remove_failures(is_about_cards) {
+        tally.findings.put_first(first);
+    }
+    tally
+}
+
+fn demand_a_round(epochs: &[Prepared], tally: &mut Tally) {
+    if tally.counts.rounds > 0 {
+        return;
+    }
+    if tally.of(Check::Cards).worst == Verdict::Pass {
+        let reason = Reason::NoRounds { had_commitment: tally.of(Check::Commitment).checked() > 0 };
+        tally.list(Finding::new(Check::Cards, reason, Whereabouts::default()));
+    }
+    for epoch in epochs {
+        tally.mark(epoch.index, Verdict::Incomplete);
+    }
+}
+
+/// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
 fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
-    let Some((epoch, nonce)) = finding.epoch_index.map(|index| &epochs[index]).zip(finding.nonce)
+    let Whereabouts { epoch: Some(epoch), nonce: Some(nonce), exhibit: Some(exhibit), .. } =
+        &finding.at
     else {
         return Ok(());
     };
-    let Some(seeds) = epoch.seeds.as_ref().filter(|_| finding.record.is_some()) else {
-        return Ok(());
-    };
-    let (scheme, start) = (&epoch.table.scheme, finding.fault.place.unwrap_or_default());
-    let reference = core::cards(scheme, seeds, nonce);
-    let expected = finding.fault.place.and(reference.get(start)).map(Card::to_string);
-    let drawn: Vec<Card> = finding.draws.iter().map(|&(_, card)| card).collect();
-    let holds = expected.is_none_or(|card| finding.fault.expected == Some(card))
-        && (drawn.is_empty() || reference.windows(drawn.len()).any(|run| run == drawn));
+    let Prepared { seeds: Some(seeds), table, .. } = &epochs[*epoch] else { return Ok(()) };
     ensure!(
-        holds,
+        core::cards(&table.scheme, seeds, *nonce).starts_with(&exhibit.shoe),
         "the fast kernel and the reference code disagree on nonce {nonce}; run again with BJVERIFY_KERNEL=plain, and report this"
     );
     Ok(())
@@ -295,23 +201,18 @@ fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::record::Reader;
+    use crate::record::Input;
 
     #[test]
     fn a_card_that_the_reference_code_does_not_deal_stops_the_run() {
-        let (mut reader, forged) = (
-            Reader::default(),
-            include_str!("../../vectors/examples/round.json").replace("9H", "9D"),
-        );
-        reader.read("round", forged.as_bytes(), None).unwrap();
-        let history = reader.finish().unwrap();
-        let Outcome { epochs, tally, .. } = verify::<()>(&history, &Options::default()).unwrap();
-        let finding = tally.findings().next().unwrap();
-        let (mut other_card, mut other_run) = (finding.clone(), finding.clone());
-        other_card.fault.expected = Some("2C".into());
-        other_run.draws.swap(0, 1);
-        let holds =
-            [finding, &other_card, &other_run].map(|finding| confirm(finding, &epochs).is_ok());
-        assert_eq!(holds, [true, false, false]);
+        let forged = include_str!("../../vectors/examples/round.json").replace("9H", "9D");
+        let inputs = [Ok(Input::bytes("round", forged.as_bytes()))];
+        let history =
+            History::read(inputs, &Default::default(), &Default::default(), false).unwrap();
+        let Verified { epochs, tally, .. } = verify::<()>(&history, &Options::default()).unwrap();
+        let mut finding = tally.findings.listed()[0].clone();
+        assert!(confirm(&finding, &epochs).is_ok());
+        finding.at.exhibit.as_mut().unwrap().shoe.swap(0, 1);
+        assert!(confirm(&finding, &epochs).is_err());
     }
 }

@@ -1,75 +1,69 @@
-//! What records declare about the table, against flags, the profile and each other.
+//! What records declare about the table, against the user's settings, the profile and each other.
 
-use super::{Check, Fault, Prepared, Tally};
-use crate::profile::Origin;
-use crate::table::{Table, shuffle_fault};
-use crate::verdict::Verdict;
+use super::{Checked, Mismatch, Prepared, Tally};
+use crate::table::{Choice, Table, Unfairness};
+use crate::verdict::{Check, Verdict};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 pub fn check(epochs: &[Prepared], tally: &mut Tally) {
     // Epochs that declare the same share one table, and its faults are reported once.
     let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
-    let mut last_of_game: BTreeMap<_, &Table> = BTreeMap::new();
+    let mut last_of_game = BTreeMap::new();
     for epoch in epochs {
         let table = &*epoch.table;
         let before = last_of_game.insert(table.game, table);
-        if let Some(&verdict) = judged.get(&Arc::as_ptr(&epoch.table)) {
-            tally.mark(epoch.index, verdict);
-            tally.pass_many(Check::Settings, u64::from(verdict == Verdict::Pass));
-            continue;
+        let verdict = *judged.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
+            let conflicts = table.conflicts.iter().cloned().map(Mismatch::Setting);
+            let mut worst = Verdict::Pass;
+            for mismatch in conflicts.chain(before.and_then(|before| first_change(before, table))) {
+                worst = worst.max(mismatch.verdict());
+                tally.record(Check::Settings, mismatch, || epoch.at());
+            }
+            worst
+        });
+        match verdict {
+            Verdict::Pass => tally.pass_many(Check::Settings, 1),
+            _ => tally.mark(epoch.index, verdict),
         }
-        let mut faults: Vec<Box<Fault>> = Vec::new();
-        for conflict in &table.conflicts {
-            let by = if conflict.origin == Origin::Given {
-                "a flag gives"
-            } else {
-                "the profile states"
-            };
-            let message = format!(
-                "the record declares {} as {}, but {by} {}",
-                conflict.key, conflict.declared, conflict.in_force
-            );
-            let rule = conflict.key.contains("pays").then_some(Check::Paytable);
-            faults.push(
-                Fault::fail(Check::Settings, message)
-                    .between(&conflict.in_force, &conflict.declared)
-                    .under(rule),
-            );
-        }
-        faults.extend(before.and_then(|before| first_change(before, table)).map(|(key, before, now)| {
-            let message = format!("{key} changes from {before} to {now} between epochs; no commitment binds it, so the house could have chosen it late");
-            Fault::new(Check::Settings, Verdict::Flag, message).between(before, now)
-        }));
-        let verdict = faults.iter().map(|fault| fault.verdict).max().unwrap_or_default();
-        judged.insert(Arc::as_ptr(&epoch.table), verdict);
-        tally.pass_many(Check::Settings, u64::from(faults.is_empty()));
-        faults.into_iter().for_each(|fault| tally.find(epoch.finding(fault, None)));
     }
 }
 
-fn first_change(before: &Table, now: &Table) -> Option<(String, String, String)> {
+fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
     if before.profile.name != now.profile.name {
-        return Some(("the profile".into(), before.profile.name.clone(), now.profile.name.clone()));
+        let (before, now) = (before.profile.name.clone(), now.profile.name.clone());
+        return Some(Mismatch::SettingChanges { of: Choice::Profile, before, now });
     }
-    now.all().find_map(|setting| {
-        let earlier = before.get(&setting.key).filter(|earlier| *earlier != setting.value)?;
-        Some((setting.key, earlier, setting.value))
-    })
+    for setting in now.all() {
+        if let Some(before) = before.get(setting.key)
+            && before != setting.value
+        {
+            return Some(Mismatch::SettingChanges {
+                of: Choice::Setting(setting.key),
+                before,
+                now: setting.value,
+            });
+        }
+    }
+    None
 }
 
 /// Cards that match are still unfair if the shuffle that they match is.
 pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
-    if tally.checked(Check::Cards) == 0 || tally.verdict_of(Check::Cards) == Verdict::Fail {
+    if tally.of(Check::Cards).passed == 0 {
         return;
     }
     let mut is_uniform: HashMap<*const Table, bool> = HashMap::new();
     for epoch in epochs.iter().filter(|epoch| epoch.seeds.is_some()) {
         let is_uniform = *is_uniform.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
-            let fault = shuffle_fault(&epoch.table)
-                .map(|fault| Fault::new(Check::Shuffle, Verdict::Flag, fault));
-            fault.map(|fault| tally.find(fault)).is_none()
+            let Some(unfairness) = Unfairness::of(&epoch.table) else { return true };
+            tally.record_overall(Check::Shuffle, Mismatch::UnfairShuffle(unfairness));
+            false
         });
-        if is_uniform { tally.pass(Check::Shuffle) } else { tally.mark(epoch.index, Verdict::Flag) }
+        if is_uniform {
+            tally.add(Check::Shuffle, &Checked::Passed, 1);
+        } else {
+            tally.mark(epoch.index, Verdict::Flag);
+        }
     }
 }

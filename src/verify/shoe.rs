@@ -1,355 +1,328 @@
-//! The rounds of one nonce: where each lies in the shoe, and then its cards, play and payout.
+//! Checks the rounds of one nonce, and adds them to the tally.
 
-use super::feed::Stop;
-use super::locate::{Located, locate};
+use super::conventions::Vote;
+use super::copies::Copies;
+use super::round::{Reading, Terms};
+use super::search::{self, Chain, Layout, Need, Placed, Shoe};
+use super::statements::same;
 use super::{
-    Check, Fault, Finding, Gap, Options, Prepared, Replay, Sighting, Tally, Totals, Witness,
-    claims, payout, replay,
+    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sums, Tally, Topic,
+    Whereabouts, seeds,
 };
 use crate::core::Card;
-use crate::game::{Game, OutOfCards};
-use crate::profile::CutBoundary;
-use crate::record::{Round, Stored};
-use crate::text::{Invalid, counted};
-use crate::verdict::Verdict;
-use anyhow::{Result, bail};
+use crate::game::{Dealt, Halt, OutOfCards, Played};
+use crate::record::{Direction, Entry, Evidence, Round, Stored};
+use crate::text::Invalid;
+use crate::verdict::{Check, Verdict};
+use anyhow::{Context, Result, bail};
 
-const SHORTEST_ROUND: usize = 4;
-const SEEMS_MISPLACED: &str = "the round seems out of place, but it or an earlier one fits more than one place; give positions, or more cards";
-
-pub struct ShoeWalk<'a, W> {
-    epoch: &'a Prepared<'a>,
-    options: &'a Options,
-    tally: &'a mut Tally,
-    witness: &'a mut W,
-    /// `None` if there is no seed.
-    shoe: Option<&'a [Card]>,
-    /// The place at which the next round is due. After a bad round it is only a guess.
-    next: usize,
-    is_sure: bool,
-    /// `next` rests on a round that fits more than one place.
-    follows_guess: bool,
-    rounds_seen: usize,
-    ran_past_cut: bool,
+/// A round as verification saw it.
+pub struct Sighting<'a> {
+    pub epoch: &'a Prepared<'a>,
+    pub stored: &'a Stored,
+    /// If its cards and play hold.
+    pub played: Option<&'a Played>,
+    /// `None` if they were not held against a shoe.
+    pub cards_match: Option<bool>,
+    /// If its payouts were checked and hold.
+    pub sums: Option<&'a Sums>,
 }
 
-impl<'a, W: Witness> ShoeWalk<'a, W> {
-    pub fn new(
-        epoch: &'a Prepared<'a>,
-        options: &'a Options,
-        shoe: Option<&'a [Card]>,
-        tally: &'a mut Tally,
-        witness: &'a mut W,
-    ) -> Self {
-        let next = shoe.map_or(0, |shoe| epoch.table.burn.end(shoe));
-        Self {
-            epoch,
-            options,
-            tally,
-            witness,
-            shoe,
-            next,
-            is_sure: true,
-            follows_guess: false,
-            rounds_seen: 0,
-            ran_past_cut: false,
+/// Gathers more from the rounds as they are verified, so that they need not be replayed again.
+pub trait Witness: Default + Send {
+    fn see(&mut self, _: &Sighting) {}
+
+    /// Takes in what was seen of the rounds that follow.
+    fn merge(&mut self, _: Self) {}
+}
+
+impl Witness for () {}
+
+pub struct ShoeCheck<'a, W> {
+    pub epoch: &'a Prepared<'a>,
+    pub extent: Extent,
+    pub tally: &'a mut Tally,
+    pub witness: &'a mut W,
+    /// The rounds of the nonce.
+    pub entries: &'a [Entry],
+    /// `None` if the epoch has no seeds to deal from.
+    pub cards: Option<&'a [Card]>,
+}
+
+impl<'a, W: Witness> ShoeCheck<'a, W> {
+    /// `rounds` gives the round of each entry in turn.
+    pub fn run(mut self, rounds: &mut impl Iterator<Item = Result<Stored>>) -> Result<()> {
+        let table = &self.epoch.table;
+        let mut next = || rounds.next().context("a round went missing")?;
+        let first = next()?;
+        let shoe = match self.cards {
+            _ if first.round.nonce.is_none() => Err(Reason::NoNonce),
+            Some(cards) => Ok(cards),
+            None => Err(self.epoch.why_no_shoe()),
+        };
+        let (Ok(cards), Some(cut)) = (&shoe, table.cut_place()) else {
+            let mut copies = Copies::new(table.scheme.decks);
+            self.one_by_one(&first, 0, &shoe, &mut copies)?;
+            for turn in 1..self.entries.len() {
+                self.one_by_one(&next()?, turn, &shoe, &mut copies)?;
+            }
+            return Ok(());
+        };
+        // Each round takes a card at least, so that a longer list fails and need not be held in memory.
+        let possible = self.entries.len().min(cards.len());
+        let mut stored = vec![first];
+        for _ in 1..possible {
+            stored.push(next()?);
+        }
+        self.together(&stored, cards, cut)?;
+        for turn in possible..self.entries.len() {
+            let surplus = next()?;
+            let evidence = Evidence::of(&surplus.round, table);
+            let reading = search::read_round(&evidence, Err(Reason::EarlierMismatch), self.terms());
+            self.enter(&surplus, turn, Mismatch::NoCardsLeft.into(), reading)?;
+        }
+        Ok(())
+    }
+
+    fn terms(&self) -> Terms<'a> {
+        let last_nonce = self.epoch.epoch.rounds.last().map(|entry| entry.nonce);
+        Terms {
+            table: &self.epoch.table,
+            payouts: self.epoch.history.payouts,
+            may_be_last: last_nonce == Some(self.entries[0].nonce),
         }
     }
 
-    /// Gives a round at most one finding, the first in the order of nonce, position, cards, play, payout.
-    pub fn round(&mut self, stored: &Stored, is_last: bool) -> Result<()> {
-        let (record, table) = (&stored.round, &*self.epoch.table);
-        self.tally.counts.rounds += 1;
-        self.tally.counts.hands += record.hands().len().max(1) as u64;
-        self.tally.counts.cards += record.length() as u64;
-        self.tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));
-        self.rounds_seen += 1;
-
-        let (start, replay, placed) = match self.shoe {
-            Some(shoe) if table.cut_place().is_some() => self.place(shoe, stored),
-            Some(shoe) => (
-                self.next,
-                replay(table, record, Some((shoe, self.next))),
-                self.check_fixed_place(record),
-            ),
-            None => (0, replay(table, record, None), Ok(())),
+    /// A round that has a fresh shoe, or none.
+    fn one_by_one(
+        &mut self,
+        stored: &Stored,
+        turn: usize,
+        shoe: &Result<&[Card], Reason>,
+        copies: &mut Copies,
+    ) -> Result<()> {
+        let table = &self.epoch.table;
+        let evidence = Evidence::of(&stored.round, table);
+        let mut dealt = shoe.clone().map(|shoe| Dealt { shoe, start: table.burn.end(shoe) });
+        let mut reading = search::read_round(&evidence, dealt.clone(), self.terms());
+        if dealt.is_ok() && reading.fails() && self.epoch.has_wrong_seed() {
+            dealt = Err(Reason::WrongSeed);
+            reading = search::read_round(&evidence, dealt.clone(), self.terms());
+        }
+        let position = match (dealt, evidence.position) {
+            (Ok(dealt), Some(position)) => same(Topic::Position, position, dealt.start as u64),
+            (Ok(_), None) => Checked::Passed,
+            (Err(reason), _) => {
+                let shown = reading.replay.drawn.iter().flatten().copied();
+                reading.cards = copies.take(shown).and(reading.cards);
+                if turn == 0 && table.cut_place().is_some() {
+                    self.tally.add(Check::CutCard, &reason.clone().into(), 1);
+                }
+                reason.into()
+            }
         };
-        if let (Err(Stop::OutOfCards), Ok(())) = (&replay.end, &placed) {
+        self.enter(stored, turn, position, reading)
+    }
+
+    /// The rounds of a shoe of many.
+    fn together(&mut self, stored: &[Stored], cards: &[Card], cut: usize) -> Result<()> {
+        let rounds: Vec<Evidence> =
+            stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
+        let chains = chains(self.entries, stored);
+        let shoe =
+            Shoe { cards, cut, rounds: &rounds, chains, extent: self.extent, terms: self.terms() };
+        let mut layout = search::read_shoe(&shoe);
+        if self.epoch.has_wrong_seed() && layout.fails() {
+            layout = search::without_places(&shoe, Reason::WrongSeed);
+        }
+        let Layout { placed, cut, cut_round, needs } = layout;
+        let cut_turn =
+            placed.iter().position(|placed| placed.round == cut_round).unwrap_or_default();
+        for (turn, Placed { round, position, reading }) in placed.into_iter().enumerate() {
+            self.enter(&stored[round], turn, position, reading)?;
+        }
+        if self.extent == Extent::Lone {
+            return Ok(());
+        }
+        // A shoe that takes a side of the cut card is counted once all have been heard.
+        if !needs.iter().any(|need| matches!(need, Need::CutSide(_))) {
+            self.list_gap(&cut);
+            let at = self.whereabouts(&stored[cut_round], cut_turn, None);
+            match cut {
+                Checked::NotChecked(_) => self.tally.add(Check::CutCard, &cut, 1),
+                _ => self.tally.record(Check::CutCard, cut, || at),
+            }
+        }
+        let (epoch, round) = (self.epoch.index, self.entries[cut_round]);
+        self.tally.votes.extend(needs.into_iter().map(|need| Vote { need, epoch, round }));
+        Ok(())
+    }
+
+    /// Counts all that was checked of a round, and gives it one finding at most: the first of the gravest.
+    fn enter(
+        &mut self,
+        stored: &Stored,
+        turn: usize,
+        position: Checked,
+        reading: Reading,
+    ) -> Result<()> {
+        let record = &stored.round;
+        if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
             bail!(
-                "{}: {}",
-                self.epoch.finding(Fault::fail(Check::Cards, ""), Some(stored)).whereabouts(),
+                "epoch {}, round {}: {}",
+                self.epoch.number,
+                stored.index,
                 Invalid::from(OutOfCards)
             );
         }
-        let is_placed = !placed.as_ref().is_err_and(|fault| fault.verdict == Verdict::Incomplete);
-        let checked = self
-            .check_nonce(record)
-            .and_then(|()| super::seeds::check_copies(self.epoch, record))
-            .and(placed);
-        let checked = checked.and_then(|()| self.check_play(record, &replay, is_last));
-        let played = replay.end.as_ref().ok().and_then(Option::as_ref);
+        self.count(record, &position, &reading);
+        let (nonce_check, nonce) = self.check_nonce(record, turn);
+        let seeds = seeds::check_copies(self.epoch, record);
+        for (check, checked) in [(nonce_check, &nonce), (Check::SeedPair, &seeds)] {
+            if checked.fails() {
+                self.tally.add(check, checked, 1);
+            }
+        }
+        let in_order = [
+            (nonce_check, &nonce),
+            (Check::SeedPair, &seeds),
+            (Check::Cards, &reading.cards),
+            (Check::Position, &position),
+            (Check::Play, &reading.play),
+            (Check::Payout, &reading.money.checked),
+        ];
+        let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
+        let gravest = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
+        if let Some((check, checked)) = gravest {
+            let mut finding = Finding::new(
+                check,
+                checked.clone(),
+                self.whereabouts(stored, turn, Some(&reading)),
+            );
+            if check == Check::Payout && !reading.money.owed.is_zero() {
+                finding.owed = reading.money.owed.clone();
+                *self.tally.owed.entry(self.epoch.currency_of(record)).or_default() +=
+                    &finding.owed;
+            }
+            self.tally.list(finding);
+        }
+        self.show_witness(stored, &reading, gravest.map(|(check, _)| check));
+        Ok(())
+    }
+
+    fn count(&mut self, record: &Round, position: &Checked, reading: &Reading) {
+        self.list_gap(position);
+        let (tally, money) = (&mut *self.tally, &reading.money);
+        tally.counts.rounds += 1;
+        tally.counts.hands += record.hands().len().max(1) as u64;
+        tally.counts.cards += record.length() as u64;
+        tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));
+        tally.add(Check::Position, position, 1);
+        tally.add(Check::Cards, &reading.cards, 1);
+        tally.add(Check::Play, &reading.play, 1);
+        tally.add(
+            Check::Payout,
+            if is_paid_rightly(reading) { &Checked::Passed } else { &money.checked },
+            1,
+        );
+
+        let checked = if money.checked.fails() { &money.checked } else { &Checked::Passed };
+        tally.payouts.add(checked, money.stakes_checked as u64);
+        if money.stakes_checked < money.stakes {
+            let left = if let Checked::NotChecked(reason) = &money.checked {
+                reason.clone()
+            } else {
+                Reason::EarlierMismatch
+            };
+            tally.payouts.add(&left.into(), (money.stakes - money.stakes_checked) as u64);
+        }
+        if reading.replay.played().is_some() && record.cards().len() > reading.replay.drawn.len() {
+            tally.note(Note::CardsPastTheEnd);
+        }
+        if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
+            tally.note(Note::DealerUnseen);
+        }
+    }
+
+    fn check_nonce(&mut self, record: &Round, turn: usize) -> (Check, Checked) {
+        let table = &self.epoch.table;
+        match record.nonce {
+            Some(nonce) if turn > 0 && table.cut_place().is_none() => {
+                (Check::Nonces, Mismatch::NonceRepeated(nonce).into())
+            }
+            Some(nonce) if turn == 0 && !table.within_limit(nonce) => (
+                Check::ShoeLimit,
+                Mismatch::PastShoeLimit { nonce, limit: table.shoe_limit }.into(),
+            ),
+            Some(_) if turn == 0 && table.shoe_limit > 0 => {
+                self.tally.pass_many(Check::ShoeLimit, 1);
+                (Check::ShoeLimit, Checked::Passed)
+            }
+            _ => (Check::Nonces, Checked::Passed),
+        }
+    }
+
+    fn list_gap(&mut self, checked: &Checked) {
+        if let &Checked::NotChecked(Reason::RoundsLeftOut { from, to }) = checked {
+            self.tally.gap(Gap::Rounds {
+                epoch: self.epoch.number,
+                nonce: self.entries[0].nonce,
+                from,
+                to,
+            });
+        }
+    }
+
+    fn whereabouts(&self, stored: &Stored, turn: usize, reading: Option<&Reading>) -> Whereabouts {
+        let has_shoe = stored.round.nonce.is_some();
+        let exhibit = Exhibit {
+            record: stored.round.clone(),
+            turn,
+            shoe: if has_shoe { self.cards.unwrap_or_default().to_vec() } else { Vec::new() },
+            start: reading.map_or(0, |reading| reading.start),
+            drawn: reading.map_or(Vec::new(), |reading| reading.replay.drawn.clone()),
+        };
+        self.epoch.at_exhibit(stored, exhibit)
+    }
+
+    fn show_witness(&mut self, stored: &Stored, reading: &Reading, finding: Option<Check>) {
+        let play_holds = finding.is_none_or(|check| check == Check::Payout)
+            && reading.play.verdict() == Verdict::Pass;
         self.witness.see(&Sighting {
             epoch: self.epoch,
             stored,
-            played: played.filter(|_| is_placed && !replay.dealer_guessed),
-            cards_match: self.shoe.filter(|_| is_placed).map(|_| replay.fits()),
-            totals: checked.as_ref().ok().and_then(Option::as_ref),
-            fault: checked.as_ref().err().map(|fault| &**fault),
-        });
-        if let Err(fault) = checked {
-            let dealt = self
-                .shoe
-                .and_then(|shoe| shoe.get(start..))
-                .filter(|_| fault.check == Check::Cards);
-            let draws = dealt.map(|dealt| {
-                // The replay stopped at the wrong card, so the rest are in the record's own order.
-                let rest =
-                    super::replay(table, record, None).drawn.into_iter().skip(replay.drawn.len());
-                replay.drawn.iter().copied().chain(rest).zip(dealt.iter().copied()).collect()
-            });
-            self.tally.find(Finding {
-                draws: draws.unwrap_or_default(),
-                ..self.epoch.finding(fault, Some(stored))
-            });
-        }
-        Ok(())
-    }
-
-    fn check_nonce(&mut self, record: &Round) -> Result<(), Box<Fault>> {
-        let (table, Some(nonce)) = (&self.epoch.table, record.nonce) else { return Ok(()) };
-        if self.rounds_seen > 1 && table.cut_place().is_none() {
-            return Err(Fault::fail(
-                Check::Nonces,
-                format!("nonce {nonce} is used again, but a nonce deals only one round"),
-            ));
-        } else if self.rounds_seen == 1 && !table.within_limit(nonce) {
-            let limit = counted(table.shoe_limit, "shoe");
-            return Err(Fault::fail(
-                Check::ShoeLimit,
-                format!("nonce {nonce} is past the limit of {limit} for one seed pair"),
-            ));
-        } else if self.rounds_seen == 1 && table.shoe_limit > 0 {
-            self.tally.pass(Check::ShoeLimit);
-        }
-        Ok(())
-    }
-
-    fn check_fixed_place(&mut self, record: &Round) -> Result<(), Box<Fault>> {
-        claims::claim(Check::Position, "the position", record.position, self.next as u64)?;
-        self.tally.pass(Check::Position);
-        Ok(())
-    }
-
-    /// Judges the place at which a round lies in a shoe of many.
-    fn place(&mut self, shoe: &[Card], stored: &Stored) -> (usize, Replay, Result<(), Box<Fault>>) {
-        let (record, table, due) = (&stored.round, &*self.epoch.table, self.next);
-        let earliest = if self.follows_guess { table.burn.end(shoe) } else { due };
-        let Located { start, replayed, has_rival, doubt } =
-            locate(table, record, shoe, due, earliest, self.options);
-        let is_guess = has_rival || self.follows_guess;
-        // Files are merged by where their rounds lie, so there one guess leaves the order of all the rest open.
-        self.follows_guess =
-            has_rival || doubt.is_some() || (is_guess && self.epoch.epoch.spans_inputs);
-        if let Some(message) = doubt {
-            (self.next, self.is_sure) = (due + record.length(), false);
-            return (start, replayed, Err(Fault::incomplete(Check::Position, message)));
-        }
-        let is_overdue = !self.is_sure || Some(start) >= table.shoe_end();
-        let judged = match record.position {
-            Some(claimed) if claimed >= shoe.len() as u64 => Err(Fault::fail(
-                Check::Position,
-                format!("position {claimed} is past the end of the shoe"),
-            )),
-            None if is_guess && replayed.fits() && Some(start) >= table.cut_place() => {
-                Err(Fault::incomplete(Check::Position, SEEMS_MISPLACED))
-            }
-            claimed if replayed.fits() => {
-                claims::claim(Check::Position, "the position", claimed, start as u64)
-                    .and_then(|()| self.judge_place(record, start))
-                    .map_err(|fault| {
-                        if is_guess {
-                            Fault::incomplete(Check::Position, SEEMS_MISPLACED)
-                        } else {
-                            fault
-                        }
-                    })
-            }
-            // Only a round that began in good order can run out of cards through no fault of the record.
-            _ if is_overdue && matches!(replayed.end, Err(Stop::OutOfCards)) => {
-                Err(Fault::fail(Check::Position, "the shoe has no cards left for this round"))
-            }
-            _ => Ok(()),
-        };
-        if judged.is_ok() && replayed.fits() && !self.options.is_lone {
-            self.check_not_late(start, stored);
-        }
-        let is_whole = replayed.fits() && replayed.is_whole();
-        self.next = due.max(if is_whole {
-            start + replayed.cards_used(record)
-        } else {
-            start.min(due) + record.length()
-        });
-        self.is_sure = is_whole && (self.is_sure || start >= due);
-        (start, replayed, judged)
-    }
-
-    fn judge_place(&mut self, record: &Round, start: usize) -> Result<(), Box<Fault>> {
-        let (table, due) = (&self.epoch.table, self.next);
-        let wrong = |why: String| {
-            Err(Fault::fail(Check::Position, format!("the round starts at place {start}, {why}"))
-                .between(due, start))
-        };
-        let end = table.shoe_end().unwrap_or(usize::MAX);
-        match () {
-            () if start == due && self.is_sure => self.tally.pass(Check::Position),
-            () if !self.is_sure => self
-                .tally
-                .skip(Check::Position, "the round before it is wrong, so its place is not known"),
-            () if start < due && self.rounds_seen == 1 => {
-                return wrong(format!("inside the burn of {}", counted(due, "card")));
-            }
-            () if start < due => {
-                return wrong(format!(
-                    "but every card before place {due} has been dealt: is it repeated?"
-                ));
-            }
-            () if self.options.is_lone && start >= end => {
-                return wrong("behind the cut card".into());
-            }
-            () if self.options.is_lone => {
-                self.tally.skip(
-                    Check::Position,
-                    &format!(
-                        "the round lies at place {start}; only the whole epoch proves that no card was passed over"
-                    ),
-                );
-            }
-            () if self.options.allow_gaps && start - due >= SHORTEST_ROUND => self
-                .list_missing_rounds(
-                    record,
-                    format!("the rounds at places {due} to {}", start - 1),
-                ),
-            () => {
-                return wrong(format!(
-                    "but place {due} was next: {} passed over, or a round is missing",
-                    counted(start - due, "card")
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    fn list_missing_rounds(&mut self, record: &Round, which: String) {
-        let nonce = record.nonce.unwrap_or_default();
-        self.tally.skip(Check::Position, "rounds are missing from an excerpt");
-        self.tally.gap(Gap {
-            of: "rounds",
-            epoch: Some(self.epoch.number),
-            first: nonce,
-            last: nonce,
-            reason: Some(which),
+            played: if play_holds { reading.replay.played() } else { None },
+            cards_match: match reading.cards {
+                Checked::Passed => Some(true),
+                Checked::Failed(_) => Some(false),
+                Checked::NotChecked(_) => None,
+            },
+            sums: (finding.is_none() && is_paid_rightly(reading)).then_some(&reading.money.sums),
         });
     }
+}
 
-    fn check_not_late(&mut self, start: usize, stored: &Stored) {
-        let Some(cut) =
-            self.epoch.table.cut_place().filter(|&cut| start >= cut && !self.ran_past_cut)
-        else {
-            return;
-        };
-        let message = format!(
-            "a round starts with {start} cards out, but the cut card, after {cut}, had ended the shoe"
-        );
-        self.ran_past_cut = start > cut;
-        self.find_at_cut(
-            self.epoch.finding(Fault::fail(Check::CutCard, message), Some(stored)),
-            (start == cut).then_some(CutBoundary::At),
-        );
-    }
+/// Some payout was checked, and all that was left out is stakes that returned nothing.
+fn is_paid_rightly(reading: &Reading) -> bool {
+    reading.money.stakes_checked > 0 && reading.money.checked.verdict() == Verdict::Pass
+}
 
-    /// A reveal retires the shoe in play, so an epoch's last shoe may stop early.
-    pub fn finish(mut self, last_round: &Stored, is_last_shoe: bool) {
-        let Some(cut) =
-            self.epoch.table.cut_place().filter(|_| self.shoe.is_some() && !self.options.is_lone)
-        else {
-            return;
-        };
-        let out = self.next;
-        if !self.is_sure {
-            return self
-                .tally
-                .skip(Check::CutCard, "the shoe's last round is wrong, so its end is not known");
-        } else if !is_last_shoe && out <= cut && self.options.allow_gaps {
-            self.tally.skip(Check::CutCard, "rounds may be missing from an excerpt");
-            return self
-                .list_missing_rounds(&last_round.round, format!("any rounds from place {out}"));
-        } else if !is_last_shoe && out <= cut {
-            let message = format!(
-                "the shoe is given up with {out} cards out, before the cut card that follows card {cut}"
-            );
-            let finding =
-                self.epoch.finding(Fault::fail(Check::CutCard, message), Some(last_round));
-            self.find_at_cut(finding, (out == cut).then_some(CutBoundary::Past));
-        }
-        if !self.ran_past_cut && (is_last_shoe || out >= cut) {
-            self.tally.pass(Check::CutCard);
+/// The rounds of each list, in the order in which the lists first appear.
+fn chains(entries: &[Entry], stored: &[Stored]) -> Vec<Chain> {
+    let mut chains: Vec<Chain> = Vec::new();
+    for (round, entry) in entries.iter().enumerate().take(stored.len()) {
+        match chains.iter_mut().find(|chain| chain.list == entry.list) {
+            Some(chain) => chain.rounds.push(round),
+            None => chains.push(Chain {
+                list: entry.list,
+                rounds: vec![round],
+                directions: &[Direction::OldestFirst],
+            }),
         }
     }
-
-    /// `only_under` is the reading of the cut card under which it is a fault, if it is not one under both.
-    fn find_at_cut(&mut self, mut finding: Finding, only_under: Option<CutBoundary>) {
-        match (only_under, self.epoch.table.cut_boundary) {
-            (Some(reading), CutBoundary::Either) => {
-                finding.fault.message += "; other shoes end by the other reading of the cut card, and a table keeps to one";
-                self.tally.by_boundary.get_or_insert_default()
-                    [usize::from(reading == CutBoundary::Past)]
-                .find(finding);
-            }
-            (Some(reading), in_force) if reading != in_force => {}
-            _ => self.tally.find(finding),
-        }
+    for chain in chains.iter_mut().filter(|chain| chain.rounds.len() > 1) {
+        let times = chain.rounds.iter().filter_map(|&round| stored[round].round.time.as_ref());
+        chain.directions = Direction::allowed_by(times);
     }
-
-    fn check_play(
-        &mut self,
-        record: &Round,
-        replay: &Replay,
-        is_last: bool,
-    ) -> Result<Option<Totals>, Box<Fault>> {
-        let table = &*self.epoch.table;
-        if let Err(Stop::Short(fault)) = &replay.end {
-            self.tally.pass_many(Check::Cards, u64::from(self.shoe.is_some()));
-            // With the hole card unknown, a natural may have ended the round.
-            let is_excused = replay.dealer_guessed || (is_last && !record.is_settled());
-            let verdict = if is_excused { Verdict::Incomplete } else { Verdict::Fail };
-            return Err(Box::new(Fault { verdict, ..*fault.clone() }));
-        }
-        let played = claims::check(table, record, replay)?;
-        self.tally.pass_many(Check::Cards, u64::from(self.shoe.is_some()));
-        if record.house().is_empty() && (played.is_none() || table.game == Game::Baccarat) {
-            self.tally.skip(Check::Play, "only a run of cards was given, without hands or actions");
-        } else {
-            self.tally.pass(Check::Play);
-        }
-        if played.is_some()
-            && record.house().is_empty()
-            && record.cards().len() > replay.drawn.len()
-        {
-            self.tally.note(
-                "Cards listed past the end of a round were checked only against the shoe".into(),
-            );
-        }
-        if record.house().len() == 1 && record.hole.is_none() {
-            self.tally.note(
-                "Where the dealer is shown with one card, the rest of that hand was not seen"
-                    .into(),
-            );
-        }
-        let totals = payout::check(table, record, replay, played)?;
-        match totals {
-            Some(_) => self.tally.pass(Check::Payout),
-            None => self.tally.skip(Check::Payout, "no payout was given"),
-        }
-        Ok(totals)
-    }
+    chains
 }

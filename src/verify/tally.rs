@@ -1,101 +1,236 @@
-//! Counts and findings. Tallies of separate pieces of work are merged in the order of the input.
+//! The sum of all that was checked. The verdict and the coverage are read off it.
 
-use super::{Check, CheckResult, Counts, Finding, Gap, Status};
-use crate::game::Bet;
-use crate::verdict::Verdict;
+use super::conventions::Vote;
+use super::findings::Findings;
+use super::{Checked, Finding, LISTED, Reason, Whereabouts};
+use crate::core::Nonce;
+use crate::game::{Bet, Fraction};
+use crate::record::Free;
+use crate::verdict::{Check, Verdict};
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
-/// The most findings, and the most gaps, that a result lists.
-pub const LISTED: usize = 100;
-
+/// The things that one check was put to.
 #[derive(Debug, Clone, Default)]
-struct Count {
-    checked: u64,
-    failed: u64,
-    skipped: u64,
-    worst: Verdict,
-    reason: Option<String>,
+pub struct Count {
+    pub passed: u64,
+    pub failed: u64,
+    pub not_checked: u64,
+    pub worst: Verdict,
+    /// The first of the weightiest reasons for what was not checked.
+    pub reason: Option<Reason>,
+}
+
+impl Count {
+    pub fn checked(&self) -> u64 {
+        self.passed + self.failed
+    }
+
+    pub fn all(&self) -> u64 {
+        self.checked() + self.not_checked
+    }
+
+    pub fn add(&mut self, checked: &Checked, times: u64) {
+        match checked {
+            Checked::Passed => self.passed += times,
+            Checked::Failed(_) => self.failed += times,
+            Checked::NotChecked(_) => self.not_checked += times,
+        }
+        self.weigh(checked);
+    }
+
+    fn weigh(&mut self, checked: &Checked) {
+        self.worst = self.worst.max(checked.verdict());
+        if let Checked::NotChecked(reason) = checked {
+            self.explain(reason);
+        }
+    }
+
+    fn explain(&mut self, reason: &Reason) {
+        if self.reason.as_ref().is_none_or(|known| reason.verdict() > known.verdict()) {
+            self.reason = Some(reason.clone());
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.not_checked += other.not_checked;
+        self.worst = self.worst.max(other.worst);
+        if let Some(reason) = &other.reason {
+            self.explain(reason);
+        }
+    }
+
+    fn withdraw_failures(&mut self, reason: &Reason) {
+        if self.worst == Verdict::Fail {
+            self.not_checked += std::mem::take(&mut self.failed);
+            self.worst = Verdict::Incomplete;
+            self.reason = Some(reason.clone());
+        } else if self.reason == Some(Reason::EarlierMismatch) {
+            self.reason = Some(reason.clone());
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Counts {
+    pub epochs: u64,
+    pub rounds: u64,
+    /// The player's hands: one a round, and one more for each split.
+    pub hands: u64,
+    pub cards: u64,
+    /// Card rounds whose layout is unknown.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unchecked: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// Something that the input lacks. Epochs go by their numbers.
+#[derive(Debug, Clone)]
+pub enum Gap {
+    /// With the plan's reason, if it has one.
+    Nonces {
+        epoch: u64,
+        nonces: RangeInclusive<Nonce>,
+        excuse: Option<String>,
+    },
+    Rounds {
+        epoch: u64,
+        nonce: Nonce,
+        from: usize,
+        to: Option<usize>,
+    },
+    Epochs {
+        after: u64,
+        before: Option<u64>,
+    },
+}
+
+/// Something that a reader should know, and that changes no verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    DealerUnseen,
+    CardsPastTheEnd,
+    /// Why the input would be incomplete if it were no excerpt.
+    Excerpt(Reason),
+    OwnFirstNonce {
+        epoch: u64,
+        first: Nonce,
+        protocols: Nonce,
+    },
+    SharedIds {
+        first: Free,
+        count: u64,
+    },
+    MixedCurrencies,
+    ReusedClientSeeds(Vec<u64>),
+    PatternedClientSeeds(Vec<u64>),
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
-    checks: BTreeMap<Check, Count>,
-    /// The first of each verdict, so that a flood of mild ones cannot hide a failure.
-    findings: BTreeMap<Verdict, Vec<Finding>>,
-    pub finding_count: u64,
-    /// The verdict of each epoch that does not pass.
+    /// By check, as far as any has been used.
+    checks: Vec<Count>,
+    /// Each hand and bet, where the check `payout` counts rounds.
+    pub payouts: Count,
+    pub findings: Findings,
+    /// The verdict of each epoch that does not pass, by its index.
     pub epochs: BTreeMap<usize, Verdict>,
     pub counts: Counts,
+    /// What was paid short, by currency.
+    pub owed: BTreeMap<Option<String>, Fraction>,
     pub gaps: Vec<Gap>,
-    /// Whether some epoch, by its own account, leaves out its first nonces.
-    pub starts_late: bool,
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
     pub rejected_words: u64,
-    /// What is wrong if shoes end with `c` cards out, and what if they end with `c + 1`.
-    pub(super) by_boundary: Option<Box<[Tally; 2]>>,
+    pub(super) votes: Vec<Vote>,
 }
 
 impl Tally {
-    pub fn pass(&mut self, check: Check) {
-        self.pass_many(check, 1);
+    /// The gravest of all that was counted. With nothing proved there is no pass.
+    pub fn verdict(&self) -> Verdict {
+        let worst = self.checks.iter().map(|count| count.worst).max().unwrap_or_default();
+        let has_proof = self.checks.iter().any(|count| count.passed > 0);
+        if has_proof { worst } else { worst.max(Verdict::Incomplete) }
     }
 
-    pub fn pass_many(&mut self, check: Check, count: u64) {
-        self.checks.entry(check).or_default().checked += count;
+    pub fn of(&self, check: Check) -> &Count {
+        static NOTHING: Count =
+            Count { passed: 0, failed: 0, not_checked: 0, worst: Verdict::Pass, reason: None };
+        self.checks.get(check as usize).unwrap_or(&NOTHING)
     }
 
-    /// Something went unchecked that the verdict does not depend on.
-    pub fn skip(&mut self, check: Check, reason: &str) {
-        let count = self.checks.entry(check).or_default();
-        count.skipped += 1;
-        count.reason.get_or_insert_with(|| reason.into());
+    fn count_of(&mut self, check: Check) -> &mut Count {
+        if self.checks.len() <= check as usize {
+            self.checks.resize_with(check.max(Check::Shuffle) as usize + 1, Count::default);
+        }
+        &mut self.checks[check as usize]
     }
 
-    pub fn skip_if_idle(&mut self, check: Check, reason: &str) {
-        if self.checked(check) == 0 {
-            self.skip(check, reason);
+    /// Counts so many things, and leaves it to the caller to list a finding.
+    pub fn add(&mut self, check: Check, checked: &Checked, times: u64) {
+        self.count_of(check).add(checked, times);
+        if let Some(rule) = checked.mismatch().and_then(|mismatch| mismatch.rule()) {
+            self.count_of(rule).add(checked, times);
         }
     }
 
-    pub fn find(&mut self, finding: impl Into<Finding>) {
-        let finding = finding.into();
-        let verdict = finding.fault.verdict;
-        for check in [Some(finding.fault.check), finding.fault.rule].into_iter().flatten() {
-            let count = self.checks.entry(check).or_default();
-            if verdict != Verdict::Incomplete {
-                (count.checked, count.failed) = (count.checked + 1, count.failed + 1);
-            } else if count.worst < verdict {
-                count.reason = Some(finding.fault.message.clone());
-            }
-            count.worst = count.worst.max(verdict);
-        }
-        self.finding_count += 1;
-        finding.epoch_index.into_iter().for_each(|epoch| self.mark(epoch, verdict));
-        self.keep(finding);
+    pub fn pass_many(&mut self, check: Check, times: u64) {
+        self.add(check, &Checked::Passed, times);
     }
 
-    /// Counts failures against a check whose findings another check already lists.
+    /// Counts failures against a check whose findings another check lists.
     pub fn blame(&mut self, check: Check, failed: u64) {
-        let count = self.checks.entry(check).or_default();
-        (count.checked, count.failed) = (count.checked + failed, count.failed + failed);
-        count.worst = count.worst.max(if failed > 0 { Verdict::Fail } else { Verdict::Pass });
+        if failed > 0 {
+            let count = self.count_of(check);
+            count.failed += failed;
+            count.worst = Verdict::Fail;
+        }
+    }
+
+    /// Lists a finding about things that are counted elsewhere.
+    pub fn list(&mut self, finding: Finding) {
+        self.count_of(finding.check).weigh(&finding.checked);
+        if let Some(epoch) = finding.at.epoch {
+            self.mark(epoch, finding.verdict());
+        }
+        self.findings.add(finding);
+    }
+
+    /// Counts one thing, and lists it if it stands in the way of a pass.
+    pub fn record(
+        &mut self,
+        check: Check,
+        checked: impl Into<Checked>,
+        at: impl FnOnce() -> Whereabouts,
+    ) {
+        let checked = checked.into();
+        self.add(check, &checked, 1);
+        if checked.is_a_finding() {
+            self.list(Finding::new(check, checked, at()));
+        }
+    }
+
+    /// The same, for something about the input as a whole.
+    pub fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
+        self.record(check, checked, Whereabouts::default);
     }
 
     pub fn mark(&mut self, epoch: usize, verdict: Verdict) {
-        let worst = self.epochs.entry(epoch).or_default();
-        *worst = verdict.max(*worst);
-    }
-
-    fn keep(&mut self, finding: Finding) {
-        let kept = self.findings.entry(finding.fault.verdict).or_default();
-        if kept.len() < LISTED {
-            kept.push(finding);
+        if verdict != Verdict::Pass {
+            let worst = self.epochs.entry(epoch).or_default();
+            *worst = verdict.max(*worst);
         }
     }
 
-    pub fn note(&mut self, note: String) {
+    pub fn note(&mut self, note: Note) {
         if self.notes.len() < LISTED && !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -107,88 +242,43 @@ impl Tally {
         }
     }
 
+    /// Takes in the tally of what follows in the input, so that the number of threads never shows.
     pub fn merge(&mut self, other: Self) {
-        for (check, theirs) in other.checks {
-            let mine = self.checks.entry(check).or_default();
-            if mine.reason.is_none()
-                || (theirs.worst == Verdict::Incomplete && mine.worst < theirs.worst)
-            {
-                mine.reason = theirs.reason;
-            }
-            mine.checked += theirs.checked;
-            mine.failed += theirs.failed;
-            mine.skipped += theirs.skipped;
-            mine.worst = mine.worst.max(theirs.worst);
+        for (&check, count) in Check::ALL.iter().zip(&other.checks) {
+            self.count_of(check).merge(count);
         }
-        other.findings.into_values().flatten().for_each(|finding| self.keep(finding));
-        other.epochs.into_iter().for_each(|(epoch, verdict)| self.mark(epoch, verdict));
-        other.gaps.into_iter().for_each(|gap| self.gap(gap));
-        other.notes.into_iter().for_each(|note| self.note(note));
-        self.finding_count += other.finding_count;
-        self.counts += other.counts;
+        self.payouts.merge(&other.payouts);
+        self.findings.merge(other.findings);
+        for (epoch, verdict) in other.epochs {
+            self.mark(epoch, verdict);
+        }
+        for (currency, owed) in other.owed {
+            *self.owed.entry(currency).or_default() += owed;
+        }
+        for gap in other.gaps {
+            self.gap(gap);
+        }
+        for note in other.notes {
+            self.note(note);
+        }
+        self.counts.rounds += other.counts.rounds;
+        self.counts.hands += other.counts.hands;
+        self.counts.cards += other.counts.cards;
         self.bets_seen.extend(other.bets_seen);
         self.draws += other.draws;
         self.rejected_words += other.rejected_words;
-        for (at, theirs) in other.by_boundary.into_iter().flat_map(|both| *both).enumerate() {
-            self.by_boundary.get_or_insert_default()[at].merge(theirs);
+        self.votes.extend(other.votes);
+    }
+
+    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them.
+    pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
+        for count in self.checks.iter_mut().chain([&mut self.payouts]) {
+            count.withdraw_failures(&reason);
         }
-    }
-
-    /// One reading of the cut card must explain every shoe, so the findings of the better one stand.
-    pub(super) fn choose_boundary(&mut self) {
-        if let Some([at, past]) = self.by_boundary.take().map(|both| *both) {
-            self.merge(if at.finding_count < past.finding_count { at } else { past });
+        for verdict in self.epochs.values_mut() {
+            *verdict = Verdict::Incomplete.min(*verdict);
         }
-    }
-
-    /// Turns every failure into missing proof, because it rests on an assumption.
-    pub fn withdraw_failures(&mut self, reason: &str) {
-        for count in self.checks.values_mut().filter(|count| count.worst == Verdict::Fail) {
-            (count.worst, count.reason) = (Verdict::Incomplete, Some(reason.into()));
-        }
-        self.epochs.values_mut().for_each(|verdict| *verdict = Verdict::Incomplete.min(*verdict));
-        let mut withdrawn = self.findings.remove(&Verdict::Fail).unwrap_or_default();
-        withdrawn.iter_mut().for_each(|finding| finding.fault.verdict = Verdict::Incomplete);
-        let incomplete = self.findings.entry(Verdict::Incomplete).or_default();
-        incomplete.splice(0..0, withdrawn);
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.checks.values().map(|count| count.worst).max().unwrap_or_default()
-    }
-
-    pub fn verdict_of(&self, check: Check) -> Verdict {
-        self.checks.get(&check).map(|count| count.worst).unwrap_or_default()
-    }
-
-    pub fn checked(&self, check: Check) -> u64 {
-        self.checks.get(&check).map_or(0, |count| count.checked)
-    }
-
-    pub fn skipped(&self, check: Check) -> u64 {
-        self.checks.get(&check).map_or(0, |count| count.skipped)
-    }
-
-    /// The gravest first, and otherwise in the order found.
-    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.values().rev().flatten().take(LISTED)
-    }
-
-    /// `idle` is the reason if nothing bore on the check.
-    pub fn result(&self, id: Check, idle: &str) -> CheckResult {
-        let Count { checked, failed, worst, reason, .. } =
-            self.checks.get(&id).cloned().unwrap_or_default();
-        let status = match worst {
-            Verdict::Fail | Verdict::Overstated => Status::Fail,
-            Verdict::Flag => Status::Flag,
-            Verdict::Pass if checked > 0 => Status::Pass,
-            Verdict::Pass | Verdict::Incomplete => Status::Skipped,
-        };
-        let reason = match status {
-            Status::Skipped => reason.or_else(|| Some(idle.into())),
-            Status::Pass => reason.map(|reason| format!("not everywhere: {reason}")),
-            Status::Fail | Status::Flag => None,
-        };
-        CheckResult { id, status, checked, failed, reason, steps: None, detail: None }
+        self.owed.clear();
+        self.findings.remove_failures(|_| true)
     }
 }

@@ -1,6 +1,9 @@
-//! Baccarat: its engine and its bets.
+//! Baccarat: its engine, its bets, and the replay of a recorded round.
 
 mod bets;
+mod claim;
 mod engine;
 
+pub use claim::BaccaratClaim;
+pub(super) use claim::replay;
 pub use engine::{BaccaratRound, Side, total_of};

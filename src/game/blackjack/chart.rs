@@ -54,12 +54,16 @@ impl Cell {
     #[inline]
     pub fn choose(self, legal: Actions) -> Action {
         let wanted = |action, preferred: bool| preferred & legal.contains(action);
-        match () {
-            () if wanted(Action::Surrender, self.surrender) => Action::Surrender,
-            () if wanted(Action::Split, self.split) => Action::Split,
-            () if wanted(Action::Double, self.double) => Action::Double,
-            () if wanted(Action::Hit, self.otherwise == Some(Play::Hit)) => Action::Hit,
-            () => Action::Stand,
+        if wanted(Action::Surrender, self.surrender) {
+            Action::Surrender
+        } else if wanted(Action::Split, self.split) {
+            Action::Split
+        } else if wanted(Action::Double, self.double) {
+            Action::Double
+        } else if wanted(Action::Hit, self.otherwise == Some(Play::Hit)) {
+            Action::Hit
+        } else {
+            Action::Stand
         }
     }
 

@@ -109,7 +109,7 @@ impl FromStr for Chart {
         match due.find(|label| !reader.rows.contains(label)) {
             Some(label) => {
                 invalid!(
-                    "there is no row \"{label}\"; `bjverify rtp --show-strategy` prints a chart to start from"
+                    "there is no row \"{label}\"; start from a chart that `bjverify rtp` prints"
                 )
             }
             None => Ok(reader.chart),

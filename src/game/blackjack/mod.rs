@@ -1,13 +1,18 @@
-//! Blackjack: its rules, its engine and its bets.
+//! Blackjack: its rules, its engine, its bets, and the replay of a recorded round.
 
 mod bets;
 mod chart;
 mod chart_text;
+mod claim;
 mod engine;
 mod hand;
+mod replay;
 mod rules;
+mod seats;
 
 pub use chart::{Cell, Chart, Composition, Play};
+pub use claim::{BlackjackClaim, HandClaim, MOST_RECORDED_HANDS};
 pub use engine::{Action, Actions, BlackjackRound, MOST_HANDS, Outcome, Turn};
 pub use hand::Hand;
+pub(super) use replay::replay;
 pub use rules::{Double, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};

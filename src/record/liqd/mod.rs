@@ -218,10 +218,21 @@ pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Resul
     }
     epochs.extend(rounds);
     epochs.sort_by_key(|(number, _)| *number);
-    let previous = shared.previous.take();
+    let mut previous = shared.previous.take();
+    let held: usize = epochs.iter().map(|(_, (entries, _))| entries.len()).sum();
+    let announced = shared.announced.as_ref().and_then(|announced| announced.rounds);
+    let is_excerpt = announced.is_some_and(|rounds| rounds > held as u64);
     for (number, (entries, mut header)) in epochs {
         header.fill_from(&shared);
-        (header.epoch, header.previous) = (Some(number), previous.clone().filter(|_| number == 0));
+        header.epoch = Some(number);
+        header.previous = previous.take();
+        // Captures count from 0 or from 1. An excerpt may lack the epoch that was promised.
+        let is_first = number == 0 || (number == 1 && !is_excerpt);
+        if !is_first && let Some(previous) = &mut header.previous {
+            previous
+                .next_commitment
+                .take_if(|promised| Some(&*promised) != header.commitment.as_ref());
+        }
         header.validate().and_then(|()| reader.add(header, entries)).map_err(de::Error::custom)?;
     }
     Ok(())

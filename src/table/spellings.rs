@@ -31,6 +31,21 @@ const GROUPS: [&str; 22] = [
     " \u{a0}",
 ];
 
+/// The text without what copying or a phone's keyboard may have added to it.
+pub fn cleanings(text: &str) -> Vec<String> {
+    let unquoted = text.trim().trim_matches(['"', '\'']);
+    let bare = unquoted.trim_start_matches("0x").trim_start_matches("0X");
+    let mut texts = vec![
+        text.trim().into(),
+        text.chars().filter(|&c| !c.is_whitespace() && !is_hidden(c)).collect(),
+        bare.into(),
+        text.to_lowercase(),
+        bare.to_lowercase(),
+    ];
+    texts.retain(|other| other != text);
+    texts
+}
+
 /// The same text with spaces, case or accents handled differently.
 pub fn respellings(text: &str) -> Vec<String> {
     let mut letters = text.chars();
@@ -40,22 +55,17 @@ pub fn respellings(text: &str) -> Vec<String> {
     } else {
         first.to_uppercase().collect()
     };
-    let bare =
-        text.trim().trim_matches(['"', '\'']).trim_start_matches("0x").trim_start_matches("0X");
-    let texts = [
-        text.trim().into(),
-        text.chars().filter(|&c| !c.is_whitespace() && !is_hidden(c)).collect(),
-        bare.into(),
-        text.to_lowercase(),
-        bare.to_lowercase(),
+    let mut texts = cleanings(text);
+    texts.extend([
         text.to_uppercase(),
         other_case + letters.as_str(),
         format!("{text} "),
         format!(" {text}"),
         text.nfc().collect(),
         text.nfd().collect(),
-    ];
-    texts.into_iter().filter(|other| other != text).collect()
+    ]);
+    texts.retain(|other| other != text);
+    texts
 }
 
 /// Those, and the text with one character, or every copy of it, swapped for one that looks like it.

@@ -1,0 +1,52 @@
+//! What an explanation by other settings does to the house edge.
+
+use crate::analysis::{Player, Strategy};
+use crate::game::{Bet, Chart, Fraction, Rounding, to_f64};
+use crate::profile::Key;
+use crate::table::{Change, Choice, Given, Table};
+use crate::verify::Prepared;
+use std::collections::BTreeSet;
+
+#[derive(Debug, Clone)]
+pub enum Effect {
+    /// `bet` is `None` for blackjack's main bet under basic strategy.
+    Edge {
+        bet: Option<Bet>,
+        before: f64,
+        after: f64,
+    },
+    /// Its cost depends on the stakes.
+    RoundedDown {
+        unit: Fraction,
+    },
+    RoundedEvenly,
+}
+
+pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
+    let changed = changes.iter().fold(given.clone(), Given::changed);
+    let Ok(after) = changed.table_for(&epoch.epoch.header.declared()) else { return Vec::new() };
+    let (mut effects, mut bets) = (Vec::new(), BTreeSet::new());
+    for change in changes {
+        match (change.of, &after.pays.rounding) {
+            (Choice::Setting(Key::Rounding), Rounding::Down(unit)) => {
+                effects.push(Effect::RoundedDown { unit: unit.clone() })
+            }
+            (Choice::Setting(Key::Rounding), _) => effects.push(Effect::RoundedEvenly),
+            (Choice::Setting(Key::Price(bet, _)), _) => bets.extend([Some(bet)]),
+            _ => bets.extend(Player::choose_bet(&after, None)),
+        }
+    }
+    for bet in bets {
+        effects.push(Effect::Edge {
+            bet,
+            before: edge(&epoch.table, bet),
+            after: edge(&after, bet),
+        });
+    }
+    effects
+}
+
+fn edge(table: &Table, bet: Option<Bet>) -> f64 {
+    let basic = Strategy::Chart(Box::new(Chart::basic(&table.rules)));
+    1.0 - to_f64(&Player::new(table, bet, &basic).exact.rtp)
+}

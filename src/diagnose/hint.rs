@@ -1,0 +1,85 @@
+//! A likely cause of a mismatch, and what to try next. A hint never makes a pass.
+
+use super::Case;
+use crate::core::{Commitment, Encoding, Nonce, ServerSeed};
+use crate::profile::{Origin, Profile};
+use crate::table::Change;
+use std::sync::Arc;
+
+#[derive(Debug, Clone)]
+pub struct Hint {
+    pub slip: Slip,
+    pub retry: Option<Retry>,
+    /// The cards that it speaks of start at place 0, where the profile has a burn.
+    pub skips_burn: bool,
+}
+
+impl Hint {
+    pub(super) fn new(slip: Slip, retry: impl Into<Option<Retry>>) -> Self {
+        Self { slip, retry: retry.into(), skips_burn: false }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Slip {
+    AssumedSettings(Vec<Change>),
+    /// One round holds with this change, which something rules out or which explains too little.
+    Setting {
+        change: Change,
+        in_force: String,
+        origin: Origin,
+    },
+    OtherScheme,
+
+    CommitmentAsSeed,
+    SeedAndCommitmentSwapped,
+    CommittedSpelling {
+        meant: String,
+    },
+    CommitmentEncoding {
+        found: Encoding,
+        due: Encoding,
+    },
+    CommitmentNewline,
+    CommitmentAsKey,
+
+    SeedsSwapped,
+    KeySpelling {
+        meant: String,
+    },
+    ClientSeedSpelling {
+        meant: String,
+        given: String,
+    },
+    NearbyNonce {
+        meant: Nonce,
+        given: Nonce,
+    },
+    NonceCandidates {
+        searched: usize,
+        found: Vec<Nonce>,
+        by_chance: f64,
+    },
+
+    Doubled,
+    TotalStake,
+    ProfitAsPayout,
+    NeedlessStand,
+    MissingStand,
+    CardOrder,
+}
+
+#[derive(Debug, Clone)]
+pub enum Retry {
+    /// The same check, with these changes.
+    Again(Vec<Change>),
+    /// Hashing a seed. A value that is `None` is for the user to find.
+    Commit {
+        profile: Arc<Profile>,
+        seed: Option<ServerSeed>,
+        commitment: Option<Commitment>,
+        change: Option<Change>,
+    },
+    Round(Box<Case>),
+    Identify(Box<Case>),
+}

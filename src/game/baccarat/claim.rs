@@ -1,0 +1,84 @@
+//! A recorded round of baccarat: its replay, and how its bets ended.
+
+use super::BaccaratRound;
+use crate::core::Seen;
+use crate::game::replay::{Feed, Halt, Held, Holder, Illegal, Missing, Stop, WhichCard};
+use crate::game::{Bet, CardSource, Category, Deal, Seat, Unseen};
+use crate::verdict::Check;
+
+/// Both sides are empty if the record gives only the draw order.
+#[derive(Debug)]
+pub struct BaccaratClaim<'a> {
+    pub player: &'a [Seen],
+    pub banker: &'a [Seen],
+    pub is_paid: bool,
+}
+
+impl BaccaratClaim<'_> {
+    pub fn is_seated(&self) -> bool {
+        !self.player.is_empty()
+    }
+
+    /// A run of cards may be of any length, unless it was paid.
+    pub fn is_one_round(&self) -> bool {
+        self.is_seated() || self.is_paid
+    }
+}
+
+struct Sides<'a, 'b> {
+    claim: &'a BaccaratClaim<'a>,
+    feed: &'a mut Feed<'b>,
+}
+
+impl CardSource for Sides<'_, '_> {
+    type Card = Seen;
+    type Error = Stop;
+
+    fn draw(&mut self, seat: Seat, nth: usize) -> Result<Seen, Stop> {
+        let (holder, cards) = match seat {
+            Seat::Player(_) => (Holder::Player, self.claim.player),
+            Seat::House => (Holder::Banker, self.claim.banker),
+        };
+        let card = WhichCard { holder, nth };
+        let seated = cards.get(nth).copied();
+        if self.claim.is_seated() && seated.is_none() {
+            return Err(Halt::Short(Missing::Card(card)).under(Check::Tableau));
+        }
+        Ok(self.feed.take(card, seated)?.ok_or(Halt::Unseen)?)
+    }
+}
+
+/// `None` for a run that is too short to be played.
+pub(in crate::game) fn replay(
+    claim: &BaccaratClaim,
+    deal: Deal,
+    feed: &mut Feed,
+) -> Result<Option<BaccaratRound<Seen>>, Stop> {
+    let round = match BaccaratRound::play(deal, &mut Sides { claim, feed }) {
+        Ok(round) => round,
+        Err(_) if !claim.is_seated() => return Ok(None),
+        Err(stop) => return Err(stop),
+    };
+    let sides = [
+        (Holder::Player, round.player, claim.player),
+        (Holder::Banker, round.banker, claim.banker),
+    ];
+    for (holder, side, recorded) in sides {
+        if let Some(&with) = recorded.get(side.cards().len()) {
+            let finished = Held { cards: side.cards().to_vec(), total: side.total() };
+            let illegal = Illegal::DrawsOn { holder, finished, with };
+            return Err(Halt::Illegal(illegal).under(Check::Tableau));
+        }
+    }
+    Ok(Some(round))
+}
+
+impl BaccaratRound<Seen> {
+    pub fn category(&self, bet: Bet) -> Result<Category, Unseen> {
+        let mut opening = self.player.cards()[..2].iter().chain(&self.banker.cards()[..2]);
+        if bet.needs_suits() && opening.any(|card| card.suit.is_none()) {
+            return Err(Unseen);
+        }
+        Ok(bet.at_baccarat(self))
+    }
+}

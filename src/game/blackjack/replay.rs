@@ -1,0 +1,228 @@
+//! Plays a recorded round through the engine, by its actions or else by what its hands show.
+
+use super::seats::Seats;
+use super::{
+    Action, BlackjackClaim, BlackjackRound, Hand, HandClaim, MOST_RECORDED_HANDS, Rules, Turn,
+};
+use crate::core::Seen;
+use crate::game::Way;
+use crate::game::replay::{Feed, Halt, Held, Holder, Illegal, Missing, Stop, Surplus};
+use crate::verdict::Check;
+
+/// `None` for cards with an empty list of actions, where the round needed some: they are a run.
+pub(in crate::game) fn replay(
+    claim: &BlackjackClaim,
+    way: Way,
+    rules: &Rules,
+    feed: &mut Feed,
+) -> Result<Option<BlackjackRound<Seen>>, Stop> {
+    let split_order = if let Way::Splits(order) = way { order } else { &[] };
+    let mut replayer = Replayer {
+        claim,
+        way,
+        rules,
+        seats: Seats::new(claim, split_order, feed),
+        round: BlackjackRound::EMPTY,
+        actions_left: claim.actions.unwrap_or_default(),
+        own_actions_used: [0; MOST_RECORDED_HANDS],
+    };
+    let is_run = claim.hands.is_empty() && claim.actions == Some(&[]);
+    match replayer.play_out() {
+        Ok(()) => replayer.finish().map(Some),
+        // The player's part is whole, and only the dealer's last cards are not known.
+        Err(Stop { halt: Halt::Unseen, .. }) if replayer.round.turn == Turn::Dealer => {
+            replayer.finish().map(Some)
+        }
+        Err(Stop { halt: Halt::Short(_), .. }) if is_run => Ok(None),
+        Err(stop) => {
+            // A card that a finished hand should not have is the cause of whatever differs after it.
+            replayer.no_finished_hand_goes_on()?;
+            Err(replayer.name_the_rule(stop))
+        }
+    }
+}
+
+struct Replayer<'a, 'b> {
+    claim: &'a BlackjackClaim<'a>,
+    way: Way,
+    rules: &'a Rules,
+    seats: Seats<'a, 'b>,
+    round: BlackjackRound<Seen>,
+    actions_left: &'a [Action],
+    /// For each recorded hand.
+    own_actions_used: [usize; MOST_RECORDED_HANDS],
+}
+
+fn held(hand: &Hand<Seen>) -> Held {
+    Held { cards: hand.cards().to_vec(), total: hand.total() }
+}
+
+fn rule_of(action: Action) -> Check {
+    match action {
+        Action::Double => Check::Doubles,
+        Action::Surrender => Check::Surrender,
+        Action::Insurance | Action::NoInsurance => Check::InsuranceOffer,
+        // Only split aces are ever refused a hit.
+        Action::Split | Action::Hit | Action::Stand => Check::Splits,
+    }
+}
+
+impl Replayer<'_, '_> {
+    fn play_out(&mut self) -> Result<(), Stop> {
+        self.round.deal(self.rules, &mut self.seats)?;
+        while self.round.turn != Turn::Over {
+            let action = match self.round.turn {
+                Turn::Insurance => self.insurance_decision(),
+                _ => self.hand_decision()?,
+            };
+            self.round.apply(action, self.rules, &mut self.seats)?;
+        }
+        Ok(())
+    }
+
+    fn insurance_decision(&mut self) -> Action {
+        match self.actions_left {
+            [action @ (Action::Insurance | Action::NoInsurance), rest @ ..] => {
+                self.actions_left = rest;
+                *action
+            }
+            _ if self.claim.insures => Action::Insurance,
+            _ => Action::NoInsurance,
+        }
+    }
+
+    fn hand_decision(&mut self) -> Result<Action, Stop> {
+        let at = self.round.active();
+        let on = || held(self.round.hand());
+        let recorded = self.seats.recorded(at);
+        let by_hand = match recorded {
+            Some(hand) => self.read_off(hand),
+            None => Some(Action::Split),
+        };
+        let action = match self.claim.actions {
+            Some(_) => self.actions_left.split_off_first().copied(),
+            None => by_hand,
+        };
+        let Some(action) = action else {
+            let halt = if self.may_be_over() {
+                Halt::Unseen
+            } else {
+                Halt::Short(Missing::Decision { on: on() })
+            };
+            return Err(halt.into());
+        };
+        let legal = self.round.legal(self.rules);
+        if !legal.contains(action) {
+            let illegal = Illegal::Action { action, on: on(), legal };
+            return Err(Halt::Illegal(illegal).under(rule_of(action)));
+        }
+        if !self.seats.is_seated() {
+            return Ok(action);
+        }
+        if (action == Action::Split) != recorded.is_none() {
+            return Err(Halt::Illegal(Illegal::SplitDisputed { on: on() }).under(Check::Splits));
+        }
+        match recorded {
+            Some(hand) if hand.actions.is_some() && by_hand != Some(action) => {
+                return Err(Halt::Illegal(Illegal::ActionDisputed { on: on() }).into());
+            }
+            Some(_) => self.own_actions_used[self.seats.span(at).start] += 1,
+            None => self.seats.split(at),
+        }
+        Ok(action)
+    }
+
+    /// The decision that the hand in play shows. `None` if its own actions have run out.
+    fn read_off(&self, recorded: &HandClaim) -> Option<Action> {
+        if let Some(actions) = recorded.actions {
+            return actions.get(self.used_by(self.round.active())).copied();
+        }
+        Some(if recorded.doubles {
+            Action::Double
+        } else if recorded.cards.len() > self.round.hand().size() {
+            Action::Hit
+        } else if recorded.surrenders == Some(true) || matches!(self.way, Way::Surrender) {
+            Action::Surrender
+        } else {
+            Action::Stand
+        })
+    }
+
+    /// Whether an unseen hole card could have made a natural, and ended the round at the deal.
+    fn may_be_over(&self) -> bool {
+        let (dealer, hand) = (&self.round.dealer, self.round.hand());
+        let is_at_the_deal = hand.size() == 2 && !self.round.is_split();
+        let may_be_natural = dealer.size() == 1 && matches!(dealer.first().rank.value(), 1 | 10);
+        is_at_the_deal && may_be_natural && self.rules.peeks()
+    }
+
+    /// The round, unless the record has something left over.
+    fn finish(&self) -> Result<BlackjackRound<Seen>, Stop> {
+        if let Some(&action) = self.actions_left.first() {
+            let rule = match action {
+                Action::Insurance | Action::NoInsurance => Some(Check::InsuranceOffer),
+                _ => self.rule_that_ended_play(),
+            };
+            return Err(Halt::Illegal(Illegal::ActionAfterRound(action)).under(rule));
+        }
+        self.no_finished_hand_goes_on()?;
+        if let Some(&with) = self.claim.dealer.get(self.round.dealer.size()) {
+            let finished = held(&self.round.dealer);
+            let illegal = Illegal::DrawsOn { holder: Holder::Dealer, finished, with };
+            return Err(Halt::Illegal(illegal).under(self.dealers_rule()));
+        }
+        Ok(self.round)
+    }
+
+    fn no_finished_hand_goes_on(&self) -> Result<(), Stop> {
+        for (at, hand) in self.round.hands().iter().enumerate() {
+            if self.seats.is_seated()
+                && self.round.is_finished(at, self.rules)
+                && let Some(with) = self.surplus(at, hand)
+            {
+                let rule =
+                    if hand.doubled { Some(Check::Doubles) } else { self.rule_that_ended_play() };
+                let illegal = Illegal::HandGoesOn { finished: held(hand), with };
+                return Err(Halt::Illegal(illegal).under(rule));
+            }
+        }
+        Ok(())
+    }
+
+    fn surplus(&self, at: usize, hand: &Hand<Seen>) -> Option<Surplus> {
+        let Some(recorded) = self.seats.recorded(at) else { return Some(Surplus::Split) };
+        if let Some(&card) = recorded.cards.get(hand.size()) {
+            return Some(Surplus::Card(card));
+        }
+        recorded.actions?.get(self.used_by(at)).copied().map(Surplus::Action)
+    }
+
+    /// How many of its own actions the hand at this place has used.
+    fn used_by(&self, at: usize) -> usize {
+        self.own_actions_used[self.seats.span(at).start]
+    }
+
+    fn rule_that_ended_play(&self) -> Option<Check> {
+        if self.round.dealer_natural() {
+            Some(Check::Peek)
+        } else {
+            self.round.is_split().then_some(Check::Splits)
+        }
+    }
+
+    fn dealers_rule(&self) -> Option<Check> {
+        let dealer = &self.round.dealer;
+        (dealer.is_soft() && dealer.total() == 17).then_some(Check::Soft17)
+    }
+
+    fn name_the_rule(&self, stop: Stop) -> Stop {
+        let rule = match (&stop.halt, self.round.turn) {
+            (Halt::Short(_), Turn::Dealer) => self.dealers_rule(),
+            (Halt::WrongCard { .. } | Halt::Inconsistent { .. }, Turn::Hand) => {
+                self.round.is_split().then_some(Check::Splits)
+            }
+            _ => stop.rule,
+        };
+        Stop { rule, ..stop }
+    }
+}

@@ -1,0 +1,44 @@
+//! Which way a list runs, as far as its own times say.
+
+use super::Free;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Direction {
+    OldestFirst,
+    NewestFirst,
+}
+
+impl Direction {
+    pub const BOTH: &[Self] = &[Self::OldestFirst, Self::NewestFirst];
+
+    /// Times that cannot be read, do not move, or go both ways, allow either direction.
+    pub fn allowed_by<'a>(times: impl IntoIterator<Item = &'a Free>) -> &'static [Self] {
+        let instants: Vec<i128> = times.into_iter().filter_map(instant).collect();
+        let rises = instants.windows(2).any(|pair| pair[0] < pair[1]);
+        let falls = instants.windows(2).any(|pair| pair[0] > pair[1]);
+        Self::allowed_if(rises, falls)
+    }
+
+    /// By whether something that counts up with time ever rises along the list, and ever falls.
+    pub fn allowed_if(rises: bool, falls: bool) -> &'static [Self] {
+        match (rises, falls) {
+            (true, false) => &[Self::OldestFirst],
+            (false, true) => &[Self::NewestFirst],
+            _ => Self::BOTH,
+        }
+    }
+}
+
+/// In milliseconds, from a whole number or ISO 8601. A date such as 01/02/2026 could be either of two.
+fn instant(time: &Free) -> Option<i128> {
+    let text = time.to_string();
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let without_zone = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
+    let timestamp = text.parse::<Timestamp>().ok().or_else(without_zone)?;
+    Some(timestamp.as_millisecond().into())
+}

@@ -1,0 +1,294 @@
+//! A recorded round, lowered once from its optional fields into what the checks take.
+
+use super::{BetName, Free, HandRecord, Reported, Round, Wager};
+use crate::core::Seen;
+use crate::game::baccarat::BaccaratClaim;
+use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
+use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst};
+use crate::table::Table;
+
+#[derive(Debug)]
+pub struct Evidence<'a> {
+    pub position: Option<u64>,
+    /// The cards in draw order, if the record gives them so.
+    pub listed: &'a [Seen],
+    /// How many cards the record shows.
+    pub length: usize,
+    pub claim: Claim<'a>,
+    pub money: Money<'a>,
+    pub statements: Vec<Statement<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Money<'a> {
+    /// Blackjack's initial bet. In a game with no hands, all that was staked.
+    pub stake: Option<&'a Amount>,
+    /// In table order.
+    pub hands: Vec<HandMoney<'a>>,
+    pub bets: Vec<BetMoney<'a>>,
+    /// What came back on insurance that is listed with nothing on it.
+    pub declined_insurance: Option<&'a Amount>,
+    pub wagered: Option<&'a Amount>,
+    pub payout: Option<&'a Amount>,
+    pub multiplier: Option<&'a Printed>,
+    /// Whether it gives a payout that only a finished round can have.
+    pub is_settled: bool,
+}
+
+impl<'a> Money<'a> {
+    pub fn bet(&self, bet: Bet) -> Option<&BetMoney<'a>> {
+        self.bets.iter().find(|listed| listed.name.known() == Some(bet))
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct HandMoney<'a> {
+    pub payout: Option<&'a Amount>,
+    /// What the hand's bet returned without its double.
+    pub base_payout: Option<&'a Amount>,
+}
+
+#[derive(Debug)]
+pub struct BetMoney<'a> {
+    pub name: &'a BetName,
+    pub stake: Option<&'a Amount>,
+    pub payout: Option<&'a Amount>,
+}
+
+/// Something that a record says besides its cards, decisions and payouts. Hands count in table order.
+#[derive(Debug, Clone, Copy)]
+pub enum Statement<'a> {
+    Hole(Seen),
+    InsuranceOffered(bool),
+    Insured(bool),
+    InsuranceBet,
+    Split(bool),
+    Doubled(bool),
+    /// The round was doubled, and its hands do not all say whether they were.
+    SomeHandDoubled,
+    HandDoubled(usize, bool),
+    HandTotal(usize, u64),
+    HandResult(usize, Reported),
+    DealerTotal(u64),
+    UpCardTotal(u64),
+    HandStake {
+        hand: &'a Amount,
+        round: &'a Amount,
+    },
+    BetCategory(Bet, Category),
+    BetResult(Bet, Reported),
+    BetCards(Bet, &'a [Seen]),
+    BetTotal(Bet, u64),
+    BetRound {
+        named: &'a Free,
+        round: &'a Free,
+    },
+    ExchangeRate(&'a Amount),
+    Exchanged {
+        exchanged: &'a Amount,
+        own: &'a Amount,
+    },
+    /// A list of the round's bets has this one or lacks it, and the round has it or lacks it.
+    BetListed {
+        bet: Bet,
+        is_listed: bool,
+        is_there: bool,
+    },
+    /// The player asked for a bet that the round lacks.
+    BetRequested(Bet),
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(round: &'a Round, table: &Table) -> Self {
+        let mut hands: Vec<&HandRecord> = round.hands().iter().collect();
+        if table.split_listed_first == SplitFirst::Second {
+            hands.reverse();
+        }
+        let money = money(round, &hands);
+        let claim = match table.game {
+            Game::Blackjack if hands.is_empty() && round.actions.is_none() => Claim::Run,
+            Game::Blackjack => Claim::Blackjack(blackjack_claim(round, &hands)),
+            Game::Baccarat => Claim::Baccarat(BaccaratClaim {
+                player: round.player.as_deref().unwrap_or_default(),
+                banker: round.house(),
+                is_paid: money.is_settled,
+            }),
+        };
+        let mut statements = Vec::new();
+        about_the_round(round, &mut statements);
+        for (at, hand) in hands.iter().enumerate() {
+            about_a_hand(at, hand, money.stake, &mut statements);
+        }
+        for (name, wager) in round.bets() {
+            if let Some(bet) = name.known() {
+                about_a_bet(bet, wager, round, &mut statements);
+            }
+        }
+        about_lists_of_bets(round, &mut statements);
+        let (position, listed, length) = (round.position, round.cards(), round.length());
+        Self { position, listed, length, claim, money, statements }
+    }
+
+    pub fn first_card(&self) -> Option<Seen> {
+        self.claim.first_card().or(self.listed.first().copied())
+    }
+}
+
+fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackClaim<'a> {
+    // A round's own word for a double serves only where there is one hand to apply it to.
+    let only_hand_doubles = hands.len() == 1 && round.doubled == Some(true);
+    let claim = |hand: &&'a HandRecord| HandClaim {
+        cards: hand.cards(),
+        actions: hand.actions.as_deref().map(|actions| without_insurance(actions).1),
+        doubles: hand.doubled.unwrap_or(only_hand_doubles),
+        surrenders: match hand.result {
+            None | Some(Reported::Paid) => None,
+            Some(result) => Some(result == Reported::Surrender),
+        },
+    };
+    let hand_insures = hands.iter().any(|hand| insurance_in(hand) == Some(true));
+    BlackjackClaim {
+        hands: hands.iter().map(claim).collect(),
+        dealer: round.house(),
+        hole: round.hole,
+        actions: round.actions.as_deref(),
+        insures: round.insured == Some(true) || has_insurance_bet(round) || hand_insures,
+    }
+}
+
+/// A hand's own actions may start with the decision on insurance, which is the round's.
+fn without_insurance(actions: &[Action]) -> (Option<bool>, &[Action]) {
+    match actions {
+        [Action::Insurance, rest @ ..] => (Some(true), rest),
+        [Action::NoInsurance, rest @ ..] => (Some(false), rest),
+        _ => (None, actions),
+    }
+}
+
+fn insurance_in(hand: &HandRecord) -> Option<bool> {
+    without_insurance(hand.actions.as_deref()?).0
+}
+
+/// An empty insurance bet beside a real stake is how some records say that it was declined.
+fn has_insurance_bet(round: &Round) -> bool {
+    let is_zero =
+        |stake: &Option<Amount>| stake.as_ref().is_some_and(|stake| stake.value.is_zero());
+    round.bet(Bet::Insurance).is_some_and(|bet| !is_zero(&bet.stake) || is_zero(&round.stake))
+}
+
+fn is_declined(bet: Option<Bet>, round: &Round) -> bool {
+    bet == Some(Bet::Insurance) && !has_insurance_bet(round)
+}
+
+fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
+    let of_hand = |hand: &&'a HandRecord| HandMoney {
+        payout: hand.payout.as_ref(),
+        base_payout: hand.base_payout.as_ref(),
+    };
+    let mut money = Money {
+        stake: round.stake.as_ref().or(hands.iter().find_map(|hand| hand.stake.as_ref())),
+        hands: hands.iter().map(of_hand).collect(),
+        bets: Vec::new(),
+        declined_insurance: None,
+        wagered: round.wagered.as_ref(),
+        payout: round.payout.as_ref(),
+        multiplier: round.multiplier.as_ref(),
+        is_settled: round.is_settled(),
+    };
+    for (name, wager) in round.bets() {
+        let (stake, payout) = (wager.stake.as_ref(), wager.payout.as_ref());
+        if is_declined(name.known(), round) {
+            money.declined_insurance = payout;
+        } else {
+            money.bets.push(BetMoney { name, stake, payout });
+        }
+    }
+    money
+}
+
+fn about_the_round(round: &Round, statements: &mut Vec<Statement>) {
+    statements.extend(round.hole.map(Statement::Hole));
+    statements.extend(round.insurance_offered.map(Statement::InsuranceOffered));
+    statements.extend(round.insured.map(Statement::Insured));
+    if has_insurance_bet(round) {
+        statements.push(Statement::InsuranceBet);
+    }
+    statements.extend(round.split.map(Statement::Split));
+    let may_have_doubled = |hand: &HandRecord| {
+        hand.cards().len() == 3 && hand.doubled.is_none() && hand.actions.is_none()
+    };
+    match round.doubled {
+        Some(true) if round.actions.is_none() && round.hands().iter().any(may_have_doubled) => {
+            statements.push(Statement::SomeHandDoubled);
+        }
+        doubled => statements.extend(doubled.map(Statement::Doubled)),
+    }
+    match round.house() {
+        [_] => statements.extend(round.dealer_total.map(Statement::UpCardTotal)),
+        _ => statements.extend(round.dealer_total.map(Statement::DealerTotal)),
+    }
+}
+
+fn about_a_hand<'a>(
+    at: usize,
+    hand: &'a HandRecord,
+    initial_bet: Option<&'a Amount>,
+    statements: &mut Vec<Statement<'a>>,
+) {
+    statements.extend(insurance_in(hand).map(Statement::Insured));
+    statements.extend(hand.doubled.map(|doubled| Statement::HandDoubled(at, doubled)));
+    statements.extend(hand.total.map(|total| Statement::HandTotal(at, total)));
+    statements.extend(hand.result.map(|result| Statement::HandResult(at, result)));
+    if let (Some(hand), Some(round)) = (&hand.stake, initial_bet) {
+        statements.push(Statement::HandStake { hand, round });
+    }
+}
+
+fn about_a_bet<'a>(
+    bet: Bet,
+    wager: &'a Wager,
+    round: &'a Round,
+    statements: &mut Vec<Statement<'a>>,
+) {
+    statements.extend(wager.exchange_rate.as_ref().map(Statement::ExchangeRate));
+    for amounts in
+        [(&wager.exchanged_stake, &wager.stake), (&wager.exchanged_payout, &wager.payout)]
+    {
+        // A zero is an amount that was not filled in.
+        if let (Some(exchanged), Some(own)) = amounts
+            && !exchanged.value.is_zero()
+        {
+            statements.push(Statement::Exchanged { exchanged, own });
+        }
+    }
+    if let (Some(named), Some(round)) = (&wager.round_id, &round.id) {
+        statements.push(Statement::BetRound { named, round });
+    }
+    statements.extend(wager.cards.as_deref().map(|cards| Statement::BetCards(bet, cards)));
+    statements.extend(wager.total.map(|total| Statement::BetTotal(bet, total)));
+    if !is_declined(Some(bet), round) {
+        statements.extend(wager.category.map(|category| Statement::BetCategory(bet, category)));
+        statements.extend(wager.result.map(|result| Statement::BetResult(bet, result)));
+    }
+}
+
+fn about_lists_of_bets(round: &Round, statements: &mut Vec<Statement>) {
+    // The lists need not name insurance or a main bet, but what they do name must be there.
+    const ALWAYS_LISTED: [Bet; 2] = [Bet::PerfectPairs, Bet::TwentyOnePlusThree];
+    let is_there = |bet| round.bet(bet).is_some();
+    for list in [&round.bets_booked, &round.bets_requested].into_iter().flatten() {
+        for bet in ALWAYS_LISTED.into_iter().filter(|bet| !list.contains(bet)) {
+            statements.push(Statement::BetListed {
+                bet,
+                is_listed: false,
+                is_there: is_there(bet),
+            });
+        }
+    }
+    for &bet in round.bets_booked.iter().flatten() {
+        statements.push(Statement::BetListed { bet, is_listed: true, is_there: is_there(bet) });
+    }
+    for &bet in round.bets_requested.iter().flatten().filter(|&&bet| !is_there(bet)) {
+        statements.push(Statement::BetRequested(bet));
+    }
+}

@@ -1,0 +1,261 @@
+//! Gathers records from any number of inputs into epochs, one for each seed pair and game.
+
+use super::history::STORE_TROUBLE;
+use super::store::Packer;
+use super::{
+    Entry, Epoch, Fields, Header, History, Mention, PayoutsGiven, Round, SourceFile, Supplied,
+};
+use crate::core::{Encoding, Hash, Nonce};
+use crate::table::Given;
+use crate::text::Invalid;
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+use std::collections::HashMap;
+
+type PairKey = [u8; 32];
+
+#[derive(Default)]
+pub struct Reader {
+    pub(super) supplied: Supplied,
+    given: Given,
+    pub(super) inputs: Vec<SourceFile>,
+    pub(super) hashes_inputs: bool,
+    pub(super) other_bets: u64,
+    pub(super) unread_files: Vec<String>,
+    pub(super) lists: Lists,
+    payouts: PayoutsGiven,
+    packer: Packer,
+    epochs: Vec<Epoch>,
+    /// The first epoch of each seed pair.
+    pairs: HashMap<PairKey, usize>,
+    /// From that epoch to the one of the other game.
+    siblings: HashMap<usize, usize>,
+    mentions: Vec<Mention>,
+    /// The input and the part of the latest record.
+    latest: (usize, Option<u64>),
+}
+
+/// Numbers the lists in which rounds stand: a record's `rounds`, or else a whole input.
+#[derive(Default)]
+pub(super) struct Lists {
+    count: u32,
+    /// The numbers of the lists in the input, by the names that their rounds give them.
+    of_input: HashMap<Option<u64>, u32>,
+    /// The same, while a record's `rounds` are read.
+    of_record: Option<HashMap<Option<u64>, u32>>,
+}
+
+impl Lists {
+    pub fn start_input(&mut self) {
+        self.of_input.clear();
+    }
+
+    pub fn start_record(&mut self) {
+        self.of_record = Some(HashMap::new());
+    }
+
+    pub fn end_record(&mut self) {
+        self.of_record = None;
+    }
+
+    fn number(&mut self, name: Option<u64>) -> u32 {
+        let open = self.of_record.as_mut().unwrap_or(&mut self.of_input);
+        *open.entry(name).or_insert_with(|| {
+            self.count += 1;
+            self.count
+        })
+    }
+}
+
+impl Reader {
+    pub fn new(supplied: Supplied, given: Given, hashes_inputs: bool) -> Self {
+        Self { supplied, given, hashes_inputs, ..Self::default() }
+    }
+
+    fn input(&self) -> usize {
+        self.inputs.len().saturating_sub(1)
+    }
+
+    /// Stores a round for a later [`add`](Self::add).
+    pub fn put(&mut self, round: &Round, line: usize) -> Result<Entry, Invalid> {
+        let additions = self.supplied.one_round.as_ref();
+        let filled = additions.map(|additions| fill_round(round, additions)).transpose()?;
+        let round = filled.as_ref().unwrap_or(round);
+        if round.nonce.is_none() && filled.is_none() && !self.supplied.keeps_rounds_without_nonce {
+            invalid!(
+                "the round has no nonce; add it, or check this round alone with `bjverify round`, which searches for it"
+            );
+        }
+        self.payouts = self.payouts.max(PayoutsGiven::by(round));
+        let list = self.lists.number(round.list);
+        let packed = self.packer.put(round, self.input() as u32, line as u32, list);
+        packed.or_else(|error| invalid!("{STORE_TROUBLE}: {error}"))
+    }
+
+    pub fn add(&mut self, mut header: Header, rounds: Vec<Entry>) -> Result<(), Invalid> {
+        for game in rounds.iter().filter_map(|entry| entry.game) {
+            let declared = *header.game.get_or_insert(game);
+            if game != declared {
+                invalid!(
+                    "a round has the fields or bets of {game}, but the game is {declared}; give each game a record of its own"
+                );
+            }
+        }
+        self.supplied.fill(&mut header, &self.given);
+        let keys = self.pair_keys(&header);
+        let part = self.part_of(&header);
+        let first = keys.iter().find_map(|key| self.pairs.get(key).copied());
+        let at = self.file_under(first, Epoch::new(header, rounds, self.input()));
+        if self.epochs[at].listed_in.replace(part) != Some(part) {
+            self.mentions.push(Mention { part, epoch: at });
+        }
+        for key in keys {
+            self.pairs.entry(key).or_insert(first.unwrap_or(at));
+        }
+        Ok(())
+    }
+
+    /// Counts the files, and the parts of converted files, as they go by.
+    fn part_of(&mut self, header: &Header) -> usize {
+        let now = (self.input(), header.part);
+        let is_new = std::mem::replace(&mut self.latest, now) != now;
+        self.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
+    }
+
+    /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
+    fn file_under(&mut self, first_of_pair: Option<usize>, record: Epoch) -> usize {
+        let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
+        for at in [first_of_pair, sibling].into_iter().flatten() {
+            let games = self.epochs[at].header.game.zip(record.header.game);
+            if games.is_none_or(|(one, other)| one == other) {
+                self.epochs[at].merge(record);
+                return at;
+            }
+        }
+        if let Some(first) = first_of_pair {
+            self.siblings.insert(first, self.epochs.len());
+        }
+        self.epochs.push(record);
+        self.epochs.len() - 1
+    }
+
+    /// Keys under which a record with only the seed meets one with only the commitment.
+    fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
+        let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
+        let key = |kind: &str, bytes: &[u8]| -> PairKey {
+            let start = Sha256::new().chain_update(kind).chain_update(bytes.len().to_le_bytes());
+            start.chain_update(bytes).chain_update(client).finalize().into()
+        };
+        let mut keys = Vec::new();
+        match (&header.commitment, &header.server_seed) {
+            (Some(commitment), _) => keys.push(key("hash", commitment.bytes())),
+            (None, Some(seed)) => {
+                let ways = match self.given.committed(header.profile.as_deref()) {
+                    Some(stated) => vec![stated],
+                    None => vec![(Hash::Sha256, Encoding::Text), (Hash::Sha256, Encoding::Hex)],
+                };
+                let hashes =
+                    ways.into_iter().flat_map(|(hash, encoding)| seed.commitment(hash, encoding));
+                keys.extend(hashes.map(|commitment| key("hash", commitment.bytes())));
+            }
+            (None, None) => keys.push(key("none", &[])),
+        }
+        if let Some(seed) = &header.server_seed {
+            keys.push(key("seed", seed.text().as_bytes()));
+        }
+        keys
+    }
+
+    pub fn finish(self) -> Result<History> {
+        let mut epochs = self.epochs;
+        let mut history = History {
+            epochs: Vec::new(),
+            mentions: self.mentions,
+            inputs: self.inputs,
+            unread_files: self.unread_files,
+            supplied: self.supplied,
+            round_count: 0,
+            payouts: self.payouts,
+            other_bets: self.other_bets,
+            repeats_merged: 0,
+            store: self.packer.finish().context(STORE_TROUBLE)?,
+        };
+        for epoch in &mut epochs {
+            epoch.sort();
+            let count = epoch.rounds.len();
+            history.drop_repeats(&mut epoch.rounds)?;
+            history.repeats_merged += (count - epoch.rounds.len()) as u64;
+            history.round_count += epoch.rounds.len();
+        }
+        for (one, other) in self.siblings {
+            epochs[one].sibling_nonces = used_nonces(&epochs[other]);
+            epochs[other].sibling_nonces = used_nonces(&epochs[one]);
+        }
+        history.epochs = epochs;
+        drop_bystanders(&mut history);
+        give_commitment(&mut history);
+        Ok(history)
+    }
+}
+
+fn used_nonces(epoch: &Epoch) -> Vec<Nonce> {
+    let own = epoch.rounds.iter().map(|entry| entry.nonce);
+    own.chain(epoch.header.other_nonces().iter().chain(epoch.header.unread_nonces()).copied())
+        .collect()
+}
+
+/// Leaves out the seed pairs that served only other games, if their records claim nothing else.
+fn drop_bystanders(history: &mut History) {
+    let epochs = &mut history.epochs;
+    let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
+        header.next_commitment.is_some() || header.epoch.is_some() || header.previous.is_some()
+    };
+    if epochs.iter().any(has_place_in_chain) {
+        return;
+    }
+    let is_kept = |epoch: &Epoch| !epoch.has_no_card_game() || has_claims(epoch, &history.supplied);
+    let kept: Vec<usize> = (0..epochs.len()).filter(|&at| is_kept(&epochs[at])).collect();
+    history.mentions.retain_mut(|mention| match kept.binary_search(&mention.epoch) {
+        Ok(index) => {
+            mention.epoch = index;
+            true
+        }
+        Err(_) => false,
+    });
+    epochs.retain(is_kept);
+}
+
+fn has_claims(epoch: &Epoch, supplied: &Supplied) -> bool {
+    let header = &epoch.header;
+    // A supplied seed was matched by its hash, so that much is checked already.
+    let has_own_seed = header.server_seed.as_ref().is_some_and(|seed| {
+        !supplied.has(seed)
+            || header.commitment.as_ref().is_some_and(|hash| seed.opens(hash).is_none())
+    });
+    let has_range =
+        header.first_nonce.is_some() || header.last_nonce.is_some() || header.announced.is_some();
+    has_own_seed || has_range || !epoch.dissent.is_empty() || !header.declared().settings.is_empty()
+}
+
+/// Gives a supplied commitment to the only epoch, or to those whose seed opens it.
+fn give_commitment(history: &mut History) {
+    let Some(given) = &history.supplied.commitment else { return };
+    let is_alone = history.epochs.len() == 1;
+    for Epoch { header, .. } in &mut history.epochs {
+        let opens_it = header.server_seed.as_ref().is_some_and(|seed| seed.opens(given).is_some());
+        if header.commitment.is_none() && (is_alone || opens_it) {
+            header.commitment = Some(given.clone());
+        }
+    }
+}
+
+fn fill_round(round: &Round, additions: &Round) -> Result<Round, Invalid> {
+    let mut round = round.clone();
+    if let Some(field) = round.fill_from(additions).first() {
+        invalid!(
+            "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
+        );
+    }
+    round.validate()?;
+    Ok(round)
+}

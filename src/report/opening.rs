@@ -1,0 +1,208 @@
+//! The opening paragraph: the verdict, how much was verified, the likely slip, and what rests on
+//! the record's word.
+
+use super::words::{self, listed, sentence};
+use super::{FindingRow, Report};
+use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance};
+use crate::game::decimal;
+use crate::text::{counted, grouped, joined, quoted};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Count, Note, Reason, Tally};
+
+pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+    let mut lines = Vec::new();
+    match (&diagnosis.explanation, report.findings.first()) {
+        (Some(explanation), _) => lines.extend(explained(explanation)),
+        (None, Some(first)) => {
+            lines.push(headline(first, report));
+            let cause = diagnosis.hints.iter().find_map(|hint| words::likely_cause(&hint.slip));
+            lines.extend(cause.map(|cause| format!("The likely cause: {cause}.")));
+            lines.extend(owed(report));
+            lines.extend(what_holds(report, tally));
+        }
+        (None, None) => {
+            let held = parts(tally, |count| count.not_checked == 0);
+            lines.push(format!("In {}, the {held} are as they should be.", all_rounds(report)));
+        }
+    }
+    lines.extend(shortfalls(tally));
+    lines.extend(on_the_records_word(report, tally, &diagnosis.reliances));
+    lines
+}
+
+fn all_rounds(report: &Report) -> String {
+    match report.counts.rounds {
+        1 => "this round".into(),
+        rounds => format!("all {}", counted(rounds, "round")),
+    }
+}
+
+fn headline(first: &FindingRow, report: &Report) -> String {
+    let mut at = Vec::new();
+    if report.counts.epochs > 1 {
+        at.extend(first.epoch.map(|epoch| format!("epoch {epoch}")));
+    }
+    if report.counts.rounds > 1 && first.check != Check::Nonces {
+        at.extend(first.nonce.map(|nonce| format!("nonce {nonce}")));
+    }
+    if at.is_empty() {
+        sentence(&first.message)
+    } else {
+        sentence(&format!("at {}, {}", at.join(", "), first.message))
+    }
+}
+
+fn explained(explanation: &Explanation) -> Vec<String> {
+    let changes = joined(&explanation.changes, " ");
+    let mut lines = vec![
+        format!(
+            "The record does not match the settings that were assumed, but all of it matches with {changes}."
+        ),
+        "That is no sign of cheating, and no pass either: see the hint below.".into(),
+    ];
+    lines.extend(explanation.effects.iter().map(effect));
+    lines
+}
+
+fn effect(effect: &Effect) -> String {
+    match effect {
+        Effect::Edge { bet, before, after } => {
+            let on = bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
+            let [before, after] = [before, after].map(|edge| format!("{:.2}%", 100.0 * edge));
+            if before == after {
+                format!("The house edge {on} would stay at {after}.")
+            } else {
+                format!("The house edge {on} would then be {after}, and not {before}.")
+            }
+        }
+        Effect::RoundedDown { unit } => {
+            format!(
+                "Rounding down adds to the house edge: it keeps up to {} of each payout.",
+                decimal(unit)
+            )
+        }
+        Effect::RoundedEvenly => {
+            "That rounding goes both ways, and hardly moves the house edge.".into()
+        }
+    }
+}
+
+fn owed(report: &Report) -> Option<String> {
+    let sums = report.owed.iter().map(|owed| match &owed.currency {
+        Some(currency) => format!("{} {currency}", owed.amount),
+        None => owed.amount.clone(),
+    });
+    (!report.owed.is_empty()).then(|| format!("In all, the payouts are {} short.", listed(sums)))
+}
+
+/// The parts of which something was checked and nothing failed, among those that are chosen.
+fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
+    let parts = [
+        ("commitment", tally.of(Check::Commitment)),
+        ("cards", tally.of(Check::Cards)),
+        ("play", tally.of(Check::Play)),
+        ("payouts", &tally.payouts),
+    ];
+    let held = parts
+        .into_iter()
+        .filter(|(_, count)| count.passed > 0 && count.failed == 0 && is_chosen(count));
+    listed(held.map(|(name, _)| name))
+}
+
+fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
+    let (rounds, cards) = (report.counts.rounds, tally.of(Check::Cards));
+    if report.verdict == Verdict::Fail {
+        let matching = grouped(cards.passed);
+        return (rounds > 1 && cards.checked() > 0).then(|| {
+            format!("The cards match the seeds in {matching} of {}.", counted(cards.all(), "round"))
+        });
+    }
+    let held = parts(tally, |_| true);
+    match rounds {
+        _ if held.is_empty() => None,
+        0 => None,
+        1 => Some(format!("What was checked holds: the {held}.")),
+        _ => Some(format!("What was checked of {} holds: the {held}.", counted(rounds, "round"))),
+    }
+}
+
+/// A line for each part of the coverage that is not whole.
+fn shortfalls(tally: &Tally) -> Vec<String> {
+    let (cards, play, links) =
+        (tally.of(Check::Cards), tally.of(Check::Play), tally.of(Check::Chain));
+    let mut parts = vec![
+        ("Cards were", "in", "rounds", cards),
+        ("Play was", "in", "rounds", play),
+        ("Money was", "for", "hands and bets", &tally.payouts),
+        ("The chain of seeds was", "at", "links", links),
+    ];
+    let mut lines = Vec::new();
+    let is_cut_short = |count: &Count| count.reason == Some(Reason::EarlierMismatch);
+    if tally.counts.rounds == 1 && parts.iter().any(|(.., count)| is_cut_short(count)) {
+        parts.retain(|(.., count)| !is_cut_short(count));
+        lines.push("The rest of the round was not checked.".into());
+    }
+    for (what, by, things, count) in parts {
+        let Some(reason) = count.reason.as_ref().filter(|_| count.not_checked > 0) else {
+            continue;
+        };
+        let (checked, all, reason) =
+            (grouped(count.checked()), grouped(count.all()), words::reason(reason));
+        lines.push(match (count.checked(), count.all()) {
+            (0, 1) => format!("{what} not checked: {reason}."),
+            (0, _) => format!("{what} not checked {by} any of the {all} {things}: {reason}."),
+            _ => format!(
+                "{what} checked {by} {checked} of {all} {things}, and not {by} the rest: {reason}."
+            ),
+        });
+    }
+    if tally.payouts.all() == 0 && tally.counts.rounds > 0 {
+        lines.push(format!("Money was not checked: {}.", words::reason(&Reason::NoPayout)));
+    }
+    lines
+}
+
+fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.coverage.other_nonces > 0 {
+        let nonces = counted(report.coverage.other_nonces, "nonce");
+        lines.push(format!("Only the record says that other games used {nonces}."));
+    }
+    if !reliances.is_empty() {
+        let terms = reliances.iter().map(|Reliance { key, declared, usual }| match usual {
+            Some(usual) => format!("{key}={declared} (usually {usual})"),
+            None => format!("{key}={declared}"),
+        });
+        lines.push(format!(
+            "The result rests on terms that only the record declares, so compare them with the casino's: {}.",
+            listed(terms)
+        ));
+    }
+    if tally.notes.iter().any(
+        |note| matches!(note, Note::OwnFirstNonce { first, protocols, .. } if first > protocols),
+    ) {
+        lines.push("The record says that it starts after the protocol's first nonce, and nothing is known of the rounds before.".into());
+    }
+    if !tally.gaps.is_empty()
+        && matches!(report.verdict, Verdict::Pass | Verdict::Flag | Verdict::Overstated)
+    {
+        lines.push(
+            "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
+        );
+    }
+    let shared_ids = tally.notes.iter().filter(|note| matches!(note, Note::SharedIds { .. }));
+    lines.extend(shared_ids.map(|note| sentence(&words::note(note))));
+    match &report.unread_files[..] {
+        [] => {}
+        [only] => lines.push(format!(
+            "The file {} was not read; name it on its own if it is a record.",
+            quoted(only)
+        )),
+        [first, ..] => lines.push(format!(
+            "{}, such as {}, were not read; name any on its own that is a record.",
+            counted(report.unread_files.len(), "file"),
+            quoted(first)
+        )),
+    }
+    lines
+}

@@ -1,0 +1,314 @@
+//! What an audit found, and what each of its checks measured.
+
+use super::{Wording, claim, draw_bias, say};
+use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
+use crate::control::Control;
+use crate::game::{Amount, Bet, decimal, to_f64};
+use crate::table::DrawBias;
+use crate::text::{counted, grouped, joined, quoted};
+use crate::verdict::Check;
+use crate::verify::{AuditMismatch, AuditReason, HashOf, PhaseFault, Planned, Screen, Verified};
+
+pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
+    use AuditMismatch::*;
+    match mismatch {
+        Count { of, planned, held } => {
+            let what = match of {
+                Planned::Epochs => "epochs".into(),
+                Planned::RoundsInEpoch => "rounds in an epoch".into(),
+                Planned::RoundsInPhase(phase) => format!("rounds in phase {}", quoted(phase)),
+            };
+            say(format!(
+                "the plan has {} {what}, but the capture has {}",
+                grouped(planned),
+                grouped(held)
+            ))
+            .between(planned, held)
+        }
+        UnplannedPhase { phase, rounds } => {
+            let phase = phase
+                .as_deref()
+                .map_or("no phase".into(), |name| format!("phase {}", quoted(name)));
+            say(format!(
+                "the capture has {} of {phase}, which is not in the plan",
+                counted(rounds, "round")
+            ))
+        }
+        InPhase { phase, rounds, fault } => {
+            let what = match fault {
+                PhaseFault::Mislabelled => "the label is not that of the epoch".into(),
+                PhaseFault::SideBetsMissing => "the planned side bets are missing".into(),
+                PhaseFault::SideBetsUnplanned => {
+                    "there are side bets that the plan does not have".into()
+                }
+                PhaseFault::Stake { planned, found } => {
+                    format!(
+                        "the stake is {}, where the plan has {planned}",
+                        joined(found.iter().take(3).map(decimal), " or ")
+                    )
+                }
+            };
+            say(format!("in {} of phase {}, {what}", counted(rounds, "round"), quoted(phase)))
+        }
+        Hash { of, pinned, found } => {
+            let what = match of {
+                HashOf::Input => "the input",
+                HashOf::Original => "the original",
+                HashOf::DeclaredSource => "what the input was converted from",
+            };
+            say(format!("{what} is not the file that the plan pins: its SHA-256 differs"))
+                .between(joined(pinned, " "), joined(found, " "))
+        }
+        NotTheOriginal => say("the input does not hold the same records as the original"),
+        ChosenSeedReused(seed) => say(format!(
+            "the plan has a chosen client seed for each epoch of this phase, but {} was used before",
+            quoted(seed.text())
+        )),
+        ClientSeedIgnored => say(
+            "the deal is the same under a wrong client seed, so the house alone decides the cards",
+        ),
+        Overstated { claim: published, exact, rests_on_assumptions } => {
+            say(claim(published, *rests_on_assumptions))
+                .between(format!("{:.6}%", 100.0 * exact), &published.published)
+        }
+        BeyondGateTwice { simulation, first, again } => say(format!(
+            "in {}, the test of {} is beyond its gate of {} twice: {}, then {}",
+            if *simulation == Check::FairRounds { "fair rounds" } else { "rounds from real shoes" },
+            first.name,
+            first.limit,
+            first.measured,
+            again.measured
+        )),
+        PickedSeeds(tripped) => say(format!(
+            "the seeds look picked against the player: {}",
+            joined(tripped.iter().map(screen), ", and ")
+        )),
+    }
+}
+
+pub(super) fn reason(reason: &AuditReason) -> Wording {
+    use AuditReason::*;
+    match reason {
+        NoPlan => say("no plan was given"),
+        PlanIsSilent => say("the plan does not say"),
+        ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
+        GapAmongPhases => say("a known gap lies in an epoch of several phases, and may belong to either"),
+        NoClaim => say(format!("no published return was given as {}", Control::Claim)),
+        Quick => say(format!("{} leaves out the simulations", Control::Quick)),
+        TooFewRounds => say("too few rounds to judge"),
+        CardsAreWrong => say("the seeds do not give the recorded cards"),
+        TooFew { figure, least, seen } => say(format!(
+            "the plan asks for at least {} of {figure}, and the capture has {}; capture more rounds",
+            grouped(least),
+            grouped(seen)
+        ))
+        .between(least, seen),
+        NoPhases => say("the plan has phases, but no record says which it belongs to; give each epoch its phase"),
+        PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
+        PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
+        OriginalNotGiven => say(format!(
+            "the plan pins the original, and only the input itself says that it came from there; give {}, or pin the input's own sha256",
+            Control::Original
+        )),
+        PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
+    }
+}
+
+fn screen(screen: &Screen) -> String {
+    match screen {
+        Screen::LowRanks { low, seeds, p } => {
+            format!(
+                "{} of {} served rounds that rank in the lowest 1% (p {p:.4})",
+                grouped(low),
+                counted(seeds, "seed")
+            )
+        }
+        Screen::PooledNet { net, rounds, z } => {
+            let net =
+                if net.is_number { format!("{:.2}", to_f64(&net.value)) } else { net.to_string() };
+            format!(
+                "the pooled served net is {net} bets in {} (z {z:.2})",
+                counted(rounds, "round")
+            )
+        }
+        Screen::FirstCards { uneven, p } => {
+            format!("{} of them served uneven first cards (p {p:.4})", grouped(uneven))
+        }
+    }
+}
+
+/// What a check measured.
+pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> Option<String> {
+    let figure = |name: &str| audited.figures.get(name).copied().unwrap_or_default();
+    let count = verified.tally.of(check);
+    let parts: Vec<String> = match check {
+        Check::Splits
+        | Check::Doubles
+        | Check::Naturals
+        | Check::Peek
+        | Check::Surrender
+        | Check::DeckModel
+        | Check::Stakes
+            if count.checked() == 0 =>
+        {
+            return None;
+        }
+        Check::Splits => vec![format!(
+            "{}, {} of aces",
+            counted(figure("splits"), "split"),
+            grouped(figure("split_aces"))
+        )],
+        Check::Doubles => vec![format!(
+            "{}, {} after a split",
+            counted(figure("doubled_rounds"), "doubled round"),
+            grouped(figure("doubles_after_split"))
+        )],
+        Check::Naturals => vec![counted(figure("player_naturals"), "player natural")],
+        Check::Peek => vec![counted(figure("dealer_naturals"), "dealer natural")],
+        Check::Surrender => vec![counted(figure("surrenders"), "surrender")],
+        Check::DeckModel => vec![format!(
+            "a card repeats in {}, at most {} times",
+            counted(figure("rounds_with_a_repeated_card"), "round"),
+            audited.most_copies
+        )],
+        Check::Stakes => vec![format!(
+            "stakes from {} to {}",
+            decimal(audited.stakes.first()?),
+            decimal(audited.stakes.last()?)
+        )],
+        Check::DrawBias => draws(verified)?,
+        Check::Paytable => vec![never_won(audited)?],
+        Check::ClientSeeds => {
+            vec![format!(
+                "{} reused, {} patterned",
+                grouped(audited.client_seeds.reused),
+                grouped(audited.client_seeds.patterned)
+            )]
+        }
+        Check::ClientSeedEffect if count.passed > 0 => {
+            vec![format!(
+                "a wrong client seed changes all {} sampled",
+                counted(count.passed, "shoe")
+            )]
+        }
+        Check::Claim => audited.returns.iter().flat_map(exact_return).collect(),
+        Check::FairRounds => {
+            audited.returns.iter().flat_map(|of| &of.fair_rounds).flat_map(simulation).collect()
+        }
+        Check::RealShoes => {
+            audited.returns.iter().flat_map(|of| &of.real_shoes).flat_map(simulation).collect()
+        }
+        Check::PickedSeeds => screens(audited.picked_seeds.as_ref()?),
+        _ => {
+            let placed = Bet::ALL
+                .iter()
+                .filter(|bet| bet.rule() == check && figure(&format!("{bet}_bets")) > 0);
+            let describe = |bet: &Bet| {
+                let won = bet.categories().iter().map(|category| {
+                    format!("{} {category}", grouped(figure(&format!("{bet}.{category}"))))
+                });
+                format!(
+                    "{}: {}",
+                    counted(figure(&format!("{bet}_bets")), &format!("{bet} bet")),
+                    joined(won, ", ")
+                )
+            };
+            placed.map(describe).collect()
+        }
+    };
+    (!parts.is_empty()).then(|| parts.join("; "))
+}
+
+fn draws(verified: &Verified<Survey>) -> Option<Vec<String>> {
+    let bias = DrawBias::of(&verified.epochs.first()?.table.scheme)?;
+    let (draws, rejected) = (verified.tally.draws, verified.tally.rejected_words);
+    let mut parts = vec![draw_bias(&bias)];
+    if bias.rejection_rate > 0.0 && draws > 0 {
+        let expected = bias.rejection_rate * draws as f64;
+        let unshown = if rejected == 0 {
+            ", so these rounds cannot show that the casino rejects at all"
+        } else {
+            ""
+        };
+        parts.push(format!(
+            "{} rejected in {}, {expected:.4} expected{unshown}",
+            counted(rejected, "word"),
+            counted(draws, "draw")
+        ));
+    }
+    Some(parts)
+}
+
+fn never_won(audited: &Audited) -> Option<String> {
+    let unseen = audited.figures.iter().filter(|&(name, &count)| count == 0 && name.contains('.'));
+    let names = joined(unseen.map(|(name, _)| name), ", ");
+    (!names.is_empty()).then(|| format!("never won, so never seen paid: {names}"))
+}
+
+fn exact_return(figures: &Return) -> Vec<String> {
+    let of = figures.bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
+    let mut parts = vec![format!("the exact return {of} is {:.6}%", 100.0 * figures.exact_rtp)];
+    parts.extend(figures.upheld.as_ref().map(|upheld| claim(upheld, false)));
+    parts
+}
+
+fn simulation(simulated: &Simulated) -> Vec<String> {
+    let measured =
+        joined(simulated.gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
+    let mut parts = vec![format!(
+        "{} rounds return {:.4}%: {measured}",
+        grouped(simulated.rounds),
+        100.0 * simulated.rtp
+    )];
+    for again in &simulated.cleared {
+        parts.push(format!(
+            "{} was beyond its gate, and within it on fresh rounds ({})",
+            again.name, again.measured
+        ));
+    }
+    parts
+}
+
+fn screens(screened: &PickedSeeds) -> Vec<String> {
+    let power = screened
+        .power
+        .iter()
+        .map(|at| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall));
+    let mut parts: Vec<String> = screened.screens().iter().map(screen).collect();
+    parts.push(format!("the pooled test's power against a shortfall is {}", joined(power, ", ")));
+    parts
+}
+
+fn money(amount: &Amount) -> String {
+    let text =
+        if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
+    match text.split_once('.') {
+        Some((whole, part)) => format!("{}.{part}", grouped(whole)),
+        None => grouped(&text),
+    }
+}
+
+pub fn totals(totals: &Totals) -> String {
+    let currency = totals.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    let sums = format!(
+        "{}{currency} wagered and {} returned",
+        money(&totals.wagered),
+        money(&totals.returned)
+    );
+    let (Some(rtp), Some([low, high]), Some(expected)) =
+        (totals.rtp, totals.interval, totals.expected_rtp)
+    else {
+        return format!("{sums}.");
+    };
+    let judgement = if expected > high {
+        "That is worse than luck explains, as play that departs from basic strategy would be"
+    } else if expected < low {
+        "That is better than luck usually gives"
+    } else {
+        "The difference is within luck"
+    };
+    let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
+    format!(
+        "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets, played well, return {expected:.2}%. {judgement}."
+    )
+}

@@ -1,0 +1,156 @@
+//! The likely causes of a mismatch.
+
+use crate::control::Control;
+use crate::core::{Encoding, Nonce};
+use crate::diagnose::{Hint, Slip};
+use crate::profile::{Key, Origin};
+use crate::report::HintRow;
+use crate::table::Choice;
+use crate::text::{grouped, joined, odds, quoted};
+
+impl From<&Hint> for HintRow {
+    fn from(hint: &Hint) -> Self {
+        let burn = if hint.skips_burn { " They start at place 0, with no burn." } else { "" };
+        Self {
+            id: id(&hint.slip),
+            message: message(&hint.slip) + burn,
+            command: None,
+            retry: hint.retry.clone(),
+        }
+    }
+}
+
+fn id(slip: &Slip) -> &'static str {
+    match slip {
+        Slip::AssumedSettings(_) => "assumed-setting",
+        Slip::Setting { change, .. } => match change.of {
+            Choice::Profile => "profile",
+            Choice::Setting(Key::Decks) => "decks",
+            Choice::Setting(Key::Deal) => "deal",
+            Choice::Setting(Key::Rounding) => "rounding",
+            _ => "table-rule",
+        },
+        Slip::OtherScheme => "identify",
+        Slip::CommitmentAsSeed => "commitment-as-seed",
+        Slip::SeedAndCommitmentSwapped => "seed-and-commitment-swapped",
+        Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "seed-spelling",
+        Slip::CommitmentEncoding { .. } => "commitment-encoding",
+        Slip::CommitmentNewline => "commitment-newline",
+        Slip::CommitmentAsKey => "commitment-as-key",
+        Slip::SeedsSwapped => "seeds-swapped",
+        Slip::ClientSeedSpelling { .. } => "client-seed-spelling",
+        Slip::NearbyNonce { .. } => "nearby-nonce",
+        Slip::NonceCandidates { .. } => "nonce-candidates",
+        Slip::Doubled => "doubled",
+        Slip::TotalStake => "total-stake",
+        Slip::ProfitAsPayout => "profit-as-payout",
+        Slip::NeedlessStand | Slip::MissingStand => "actions",
+        Slip::CardOrder => "card-order",
+    }
+}
+
+pub fn encoded(encoding: Encoding) -> &'static str {
+    match encoding {
+        Encoding::Text => "text",
+        Encoding::Hex => "decoded bytes",
+    }
+}
+
+/// A few words for the opening paragraph. `None` for a hint that names no cause.
+pub fn likely_cause(slip: &Slip) -> Option<String> {
+    Some(match slip {
+        Slip::AssumedSettings(_) | Slip::NonceCandidates { .. } => return None,
+        Slip::Setting { change, .. } => {
+            format!("another table, since the first failing round holds with {change}")
+        }
+        Slip::OtherScheme => "a wrong seed, nonce or profile, since hardly a card matches".into(),
+        Slip::CommitmentAsSeed => "the commitment was pasted as the server seed".into(),
+        Slip::SeedAndCommitmentSwapped => "two values in each other's places".into(),
+        Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => {
+            "a space or a change of case in copying the server seed".into()
+        }
+        Slip::CommitmentEncoding { .. } => {
+            "the casino commits in another way than this profile says".into()
+        }
+        Slip::CommitmentNewline => "the commitment was made with a newline after the seed".into(),
+        Slip::CommitmentAsKey => "the cards were dealt from the public commitment".into(),
+        Slip::SeedsSwapped => "the server seed and the client seed are swapped".into(),
+        Slip::ClientSeedSpelling { meant, .. } => {
+            format!("a space or a look-alike in the client seed, which fits as {}", quoted(meant))
+        }
+        Slip::NearbyNonce { meant, given } => format!("the nonce is {meant}, not {given}"),
+        Slip::Doubled => "a double that the record does not mention".into(),
+        Slip::TotalStake => "the stake given includes a double or a split".into(),
+        Slip::ProfitAsPayout => "the payout given is the profit, without the stake".into(),
+        Slip::NeedlessStand => "one \"stand\" too many".into(),
+        Slip::MissingStand => "a last \"stand\" is missing".into(),
+        Slip::CardOrder => "the cards are written in another order".into(),
+    })
+}
+
+fn message(slip: &Slip) -> String {
+    match slip {
+        Slip::AssumedSettings(changes) => format!(
+            "Nobody stated {}, and everything matches with {}. If that is how your table works, add it.",
+            joined(changes.iter().map(|change| change.of), " and "),
+            joined(changes, " ")
+        ),
+        Slip::Setting { change, origin: Origin::Assumed, .. } => {
+            format!("The first failing round holds with {change}, but that does not explain all of the input.")
+        }
+        Slip::Setting { change, in_force, origin } => {
+            format!("The first failing round holds with {change}, but {}={in_force} is {origin}.", change.of)
+        }
+        Slip::OtherScheme => "Hardly a card matches. That usually means a wrong seed, nonce or profile, so check those first; `identify` searches other schemes.".into(),
+        Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate the seed at the casino, which then reveals it, and use that.".into(),
+        Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
+        Slip::CommittedSpelling { meant } => {
+            format!("The seed is hashed as text, so its spelling matters, and the commitment is that of {}.", quoted(meant))
+        }
+        Slip::CommitmentEncoding { found, due } => format!(
+            "The commitment is the hash of the seed's {}, where this profile hashes its {}. Check {}.",
+            encoded(*found),
+            encoded(*due),
+            Control::Profile
+        ),
+        Slip::CommitmentNewline => "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.".into(),
+        Slip::CommitmentAsKey => "These cards come from the public commitment used as the key, not from the secret seed. Anyone could have predicted them.".into(),
+        Slip::SeedsSwapped => "The server seed and the client seed are swapped.".into(),
+        Slip::KeySpelling { meant } => format!("The seed is used as text, and these cards come from {}.", quoted(meant)),
+        Slip::ClientSeedSpelling { meant, given } => format!(
+            "These cards come from the client seed {}, not {}: a space or a look-alike character differs.",
+            quoted(meant),
+            quoted(given)
+        ),
+        Slip::NearbyNonce { meant, given } => {
+            format!("These cards are in the shoe of nonce {meant}, not {given}. Casinos differ on whether they count from 0 or 1.")
+        }
+        Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
+        Slip::Doubled => "The payout is right if a hand was doubled. A hand counts as doubled only if the record says so.".into(),
+        Slip::TotalStake => "Did you give all that you bet as the stake? The payout is right if so. Give the first bet alone, before any double or split.".into(),
+        Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your stake included.".into(),
+        Slip::NeedlessStand => "The last \"stand\" is one too many: a hand ends by itself at 21, on a bust and after a double.".into(),
+        Slip::MissingStand => "The actions need a \"stand\" at their end.".into(),
+        Slip::CardOrder => "The same cards match in another order, which the next command shows. Give each hand as it was dealt, and the dealer's up-card first.".into(),
+    }
+}
+
+fn candidates(searched: usize, found: &[Nonce], by_chance: f64) -> String {
+    const NAMED: usize = 8;
+    let searched = format!("nonces 0 to {}", grouped(searched - 1));
+    if found.is_empty() {
+        return format!(
+            "None of {searched} has these cards. Look the nonce up in the bet's details."
+        );
+    }
+    let more = if found.len() > NAMED {
+        format!(" and {} more", found.len() - NAMED)
+    } else {
+        String::new()
+    };
+    format!(
+        "Of {searched}, these cards fit nonce {}{more}. The odds of such a match by chance are {}. Confirm it in the bet's details.",
+        joined(found.iter().take(NAMED), ", "),
+        odds(by_chance)
+    )
+}

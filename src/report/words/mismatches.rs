@@ -1,0 +1,395 @@
+//! What is wrong.
+
+use super::{Wording, audit, say, unfairness};
+use crate::control::Control;
+use crate::core::{ClientSeed, Nonce, Seen, traced_cards};
+use crate::game::{
+    Amount, Fraction, Halt, Held, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
+};
+use crate::profile::{CutBoundary, Origin};
+use crate::table::{Choice, Conflict};
+use crate::text::{counted, joined, quoted};
+use crate::verify::{
+    ClientSeedChange, Link, Mismatch, Paid, Prepared, Topic, VectorMismatch, Whose,
+};
+use std::ops::RangeInclusive;
+
+pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
+    use Mismatch::*;
+    match mismatch {
+        Setting(Conflict { about, declared, in_force, origin }) => {
+            let by = if *origin == Origin::Given { "a flag gives" } else { "the profile states" };
+            say(format!("the record declares {about} as {declared}, but {by} {in_force}"))
+                .between(in_force, declared)
+        }
+        SettingChanges { of, before, now } => {
+            let the = if *of == Choice::Profile { "the " } else { "" };
+            say(format!("{the}{of} changes from {before} to {now} between epochs; no commitment binds it, so the house could have chosen it late"))
+                .between(before, now)
+        }
+        UnfairShuffle(how) => say(unfairness(how)),
+
+        Commitment { whose, hashed, committed } => {
+            let seed = match whose {
+                Whose::Epoch => "the server seed",
+                Whose::RetiredSeed => "the seed before this epoch",
+            };
+            match hashed {
+                Some(hashed) => say(format!("{seed} does not hash to its commitment, so it is not the seed that was promised"))
+                    .between(hashed, committed),
+                None => say(format!("{seed} is not hex, so it cannot be the one that was committed to")),
+            }
+        }
+        NotUnderGivenCommitment { given, recorded } => {
+            let wording =
+                say(format!("no record is under the hash given as {}", Control::Commitment));
+            match recorded {
+                Some(recorded) => wording.between(given, recorded),
+                None => wording,
+            }
+        }
+        RecordsDisagree(fields) => {
+            say(format!("two records of this seed pair disagree on {}", joined(fields, " and ")))
+        }
+        ClientSeed { change, due, found } => client_seed(*change, due, found),
+        RoundCommitment { due, found } => {
+            say("the round was dealt under another commitment than its epoch's").between(due, found)
+        }
+        SeedUnderTwoCommitments => say(
+            "an earlier epoch had the same server seed under another commitment, so it may have been known",
+        ),
+
+        TwoPromises { first, second } => {
+            say("two records of this seed commit to different seeds as its next")
+                .between(first, second)
+        }
+        BrokenLink(link) => broken_link(link),
+        BrokenFirstLink { promised, used } => {
+            say("this is not the seed that was committed to before the capture began")
+                .between(promised, used)
+        }
+        PromisesUsedSeed => say(
+            "the next commitment is that of a seed which has been used already, so its cards would be known",
+        ),
+        RetiredSeedIsOwn => say(
+            "the seed that was retired before this epoch is its own, so its cards would be known",
+        ),
+
+        NoncesAreNotShared => say(
+            "the record says that other games used nonces, but the profile gives this game its own",
+        ),
+        NonceOfOtherBet(nonce) => {
+            say(format!("nonce {nonce} is used by a round here and by another bet too"))
+        }
+        NonceRepeated(nonce) => {
+            say(format!("nonce {nonce} is used again, but a nonce deals only one round"))
+        }
+        NonceOutOfRange { nonce, first, last } => {
+            let range = last
+                .map_or(format!("start at {first}"), |last| format!("run from {first} to {last}"));
+            say(format!("nonce {nonce} is out of range: this epoch's nonces {range}"))
+        }
+        NoncesMissing(nonces) => {
+            let (missing, shoe) =
+                (missing(nonces, epoch), start_of_shoe(*nonces.start(), epoch).unwrap_or_default());
+            say(format!("{missing}{shoe}. If the input is an excerpt, use {}", Control::AllowGaps))
+        }
+        PastShoeLimit { nonce, limit } => say(format!(
+            "nonce {nonce} is past the limit of {} for one seed pair",
+            counted(limit, "shoe")
+        )),
+
+        PositionPastEnd(position) => {
+            say(format!("position {position} is past the end of the shoe"))
+        }
+        InsideBurn { due, start } => {
+            starts(*due, *start, format!("inside the burn of {}", counted(due, "card")))
+        }
+        AlreadyDealt { due, start } => starts(
+            *due,
+            *start,
+            format!("but every card before place {due} has been dealt: is it repeated?"),
+        ),
+        PassedOver { due, start } => {
+            let cards = counted(start - due, "card");
+            starts(
+                *due,
+                *start,
+                format!("but place {due} was next: {cards} passed over, or a round is missing"),
+            )
+        }
+        BehindCut { due, start } => starts(*due, *start, "behind the cut card".into()),
+        NoCardsLeft => say("the shoe has no cards left for this round"),
+        NoOrderFits => say("the rounds of this shoe fit it in no order that their lists allow"),
+        AgainstItsList => say(
+            "this shoe's rounds run the other way from the rest of their list, and a list keeps to one direction",
+        ),
+        StartsAfterCut { start, cut } => say(starts_after_cut(*start, *cut)),
+        GivenUp { out, cut } => say(given_up(*out, *cut)),
+        OtherCutSide { side, cut } => {
+            let what = if *side == CutBoundary::Past {
+                starts_after_cut(*cut, *cut)
+            } else {
+                given_up(*cut, *cut)
+            };
+            say(format!(
+                "{what}; other shoes end by the other reading of the cut card, and a table keeps to one"
+            ))
+        }
+
+        Replay(stop) => halt(&stop.halt),
+        TooManyCopies { card, most } => say(format!(
+            "{} comes {} times, from a shoe that has {most} of it",
+            card.symbol(),
+            most + 1
+        )),
+        Statement { about, recorded, actual } => statement(*about, recorded, actual),
+        InsuranceNotTaken { was_offered: true } => {
+            say("the record has an insurance bet, but the actions decline it")
+        }
+        InsuranceNotTaken { was_offered: false } => {
+            say("the record has an insurance bet, but the rules do not offer it here")
+        }
+        BetListing(bet) => {
+            say(format!("the record disagrees with itself on whether {bet} was placed"))
+        }
+        Payout { on, paid, due, .. } => payout(on, paid, due),
+
+        Audit(mismatch) => audit::mismatch(mismatch),
+        Vector(mismatch) => vector(mismatch),
+    }
+}
+
+fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
+    let what = match change {
+        ClientSeedChange::FromGiven => format!("the record's client seed differs from the one given as {}", Control::ClientSeed),
+        ClientSeedChange::InMidEpoch => "the client seed changes in mid-epoch".into(),
+        ClientSeedChange::UnderOneServerSeed => {
+            "one server seed serves two client seeds, so it may have been known when the second was set".into()
+        }
+    };
+    let alike = due
+        .text()
+        .chars()
+        .zip(found.text().chars())
+        .take_while(|(one, other)| one == other)
+        .count();
+    say(format!(
+        "{what}: {} against {}, from character {}",
+        quoted(found.text()),
+        quoted(due.text()),
+        alike + 1
+    ))
+    .between(due, found)
+}
+
+pub fn broken_link(link: &Link) -> Wording {
+    let mut message =
+        format!("this is not the seed that epoch {} committed to as its next", link.from_epoch);
+    if !link.is_consecutive {
+        message += &format!(
+            "; an epoch is missing, out of order or replaced. For an excerpt, use {}",
+            Control::AllowGaps
+        );
+    }
+    say(message).between(&link.promised, &link.used)
+}
+
+pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&Prepared>) -> String {
+    let (first, last) = (*nonces.start(), *nonces.end());
+    let mut words = if first == last {
+        format!("nonce {first} is missing")
+    } else {
+        format!("nonces {first} to {last} are missing")
+    };
+    if epoch.is_some_and(|epoch| epoch.table.first_nonce == first) {
+        words += &format!(" (the protocol counts from {first})");
+    }
+    words
+}
+
+fn start_of_shoe(nonce: Nonce, epoch: Option<&Prepared>) -> Option<String> {
+    let cards = traced_cards(&epoch?.table.scheme, epoch?.seeds.as_ref()?, nonce, 4, |_| {});
+    Some(format!(
+        "; the shoe of nonce {nonce} starts {}",
+        symbols(cards.into_iter().map(Seen::from))
+    ))
+}
+
+fn starts(due: usize, start: usize, why: String) -> Wording {
+    say(format!("the round starts at place {start}, {why}")).between(due, start)
+}
+
+fn starts_after_cut(start: usize, cut: usize) -> String {
+    format!(
+        "a round starts with {start} cards out, but the cut card, after {cut}, had ended the shoe"
+    )
+}
+
+fn given_up(out: usize, cut: usize) -> String {
+    format!(
+        "the shoe is given up with {out} cards out, before the cut card that follows card {cut}"
+    )
+}
+
+fn symbols(cards: impl IntoIterator<Item = Seen>) -> String {
+    joined(cards.into_iter().map(Seen::symbol), " ")
+}
+
+fn held(hand: &Held) -> String {
+    format!("{} ({})", symbols(hand.cards.iter().copied()), hand.total)
+}
+
+fn which(card: WhichCard) -> String {
+    const ORDINALS: [&str; 8] =
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+    let ordinal = ORDINALS
+        .get(card.nth)
+        .map_or_else(|| format!("number {}", card.nth + 1), ToString::to_string);
+    match card.holder {
+        Holder::Run => format!("the {ordinal} card"),
+        Holder::Player => format!("the player's {ordinal} card"),
+        Holder::SplitHand(hand) => format!("split hand {}'s {ordinal} card", hand + 1),
+        Holder::Dealer => format!("the dealer's {ordinal} card"),
+        Holder::Banker => format!("the banker's {ordinal} card"),
+    }
+}
+
+pub fn halt(halt: &Halt) -> Wording {
+    match *halt {
+        Halt::WrongCard { card, place, dealt, recorded } => {
+            let (card, shown, due) = (which(card), recorded.symbol(), Seen::from(dealt).symbol());
+            let message = format!(
+                "{card} is recorded as {shown}, but the seeds give {due} (place {place} of the shoe)"
+            );
+            Wording { place: Some(place), ..say(message).between(dealt, recorded) }
+        }
+        Halt::Inconsistent { card, seated, listed } => {
+            let (card, one, other) = (which(card), seated.symbol(), listed.symbol());
+            say(format!("{card} is {one} in the hand, but {other} in the record's own draw order"))
+                .between(listed, seated)
+        }
+        Halt::OutOfCards => say("the round runs past the last card of the shoe"),
+        Halt::Short(Missing::Card(card)) => {
+            say(format!("the record stops before {}, which the rules call for", which(card)))
+        }
+        Halt::Short(Missing::Decision { ref on }) => {
+            say(format!("the actions stop while {} is still in play", held(on)))
+        }
+        Halt::Illegal(ref play) => say(illegal(play)),
+        Halt::Unseen => say("the round turns on a card that the record does not show"),
+    }
+}
+
+fn illegal(play: &Illegal) -> String {
+    match play {
+        Illegal::Action { action, on, legal } => {
+            format!(
+                "the record plays \"{action}\" on {}, where the rules allow only {}",
+                held(on),
+                joined(legal.iter(), ", ")
+            )
+        }
+        Illegal::ActionAfterRound(action) => {
+            format!("the record goes on with \"{action}\", but the round was over")
+        }
+        Illegal::HandGoesOn { finished, with } => {
+            let more = match with {
+                Surplus::Card(card) => card.symbol(),
+                Surplus::Action(action) => format!("\"{action}\""),
+                Surplus::Split => "a split".into(),
+            };
+            format!(
+                "the hand was finished at {}, but the record goes on with {more}",
+                held(finished)
+            )
+        }
+        Illegal::DrawsOn { holder, finished, with } => {
+            let who = match holder {
+                Holder::Dealer => "dealer",
+                Holder::Banker => "banker",
+                Holder::Run | Holder::Player | Holder::SplitHand(_) => "player",
+            };
+            format!(
+                "the {who} takes {}, but the rules end the {who}'s hand at {}",
+                with.symbol(),
+                held(finished)
+            )
+        }
+        Illegal::SplitDisputed { on } => {
+            format!("the actions and the hands disagree on whether {} was split", held(on))
+        }
+        Illegal::ActionDisputed { on } => {
+            format!("the round's actions and the hand's own disagree on {}", held(on))
+        }
+    }
+}
+
+fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
+    let (by_replay, by_sum) = ("the replay gives", "should be");
+    let (what, but): (String, &str) = match about {
+        Topic::Position => ("the position".into(), by_replay),
+        Topic::Hole => ("the hole card".into(), by_replay),
+        Topic::InsuranceOffer => ("the offer of insurance".into(), by_replay),
+        Topic::InsuranceTaken => ("the taking of insurance".into(), "the rest of the record gives"),
+        Topic::Split => ("\"split\"".into(), by_replay),
+        Topic::Doubled => ("\"doubled\"".into(), by_replay),
+        Topic::HandDoubled => ("the hand's \"doubled\"".into(), by_replay),
+        Topic::HandTotal => ("the hand's total".into(), by_replay),
+        Topic::HandResult => ("the hand's result".into(), by_replay),
+        Topic::DealerTotal => ("the dealer's total".into(), by_replay),
+        Topic::BetOutcome(bet) => (bet.to_string(), by_replay),
+        Topic::BetCards(bet) => (format!("the hand behind {bet}"), by_replay),
+        Topic::BetTotal => ("the total behind a side bet".into(), by_replay),
+        Topic::BetRound => ("the round that a bet belongs to".into(), by_sum),
+        Topic::HandStake => ("the hand's stake".into(), by_sum),
+        Topic::InsuranceStake => ("the insurance stake, half the bet,".into(), by_sum),
+        Topic::ExchangeRate => ("the exchange rate".into(), by_sum),
+        Topic::Exchanged => ("an amount after exchange".into(), by_sum),
+        Topic::Wagered => ("the amount wagered".into(), by_sum),
+        Topic::Multiplier => ("the multiplier".into(), by_sum),
+        Topic::SumOfParts => ("the round's payout, the sum of its parts,".into(), by_sum),
+    };
+    say(format!("{what} is recorded as {recorded}, but {but} {actual}")).between(actual, recorded)
+}
+
+fn payout(on: &Paid, paid: &Amount, due: &Fraction) -> Wording {
+    let what = match on {
+        Paid::Hand { total, outcome, stake } => {
+            format!("a hand of {total} ({outcome}) with {} on it", decimal(stake))
+        }
+        Paid::Bet { bet, category, stake } => {
+            format!("{bet} ({category}) with {} on it", decimal(stake))
+        }
+        Paid::DeclinedInsurance => "declined insurance".into(),
+        Paid::Round(_) => "the round".into(),
+    };
+    let difference = match paid.meant() - due {
+        over if over > Fraction::ZERO => format!("{} too much", decimal(&over)),
+        under => format!("{} too little", decimal(&-under)),
+    };
+    say(format!("{what} paid {paid}, but should return {}: {difference}", decimal(due)))
+        .between(decimal(due), paid)
+}
+
+fn vector(mismatch: &VectorMismatch) -> Wording {
+    match mismatch {
+        VectorMismatch::Card { place, given, dealt } => {
+            let dealt = dealt.map_or("no card".into(), |card| card.to_string());
+            let message =
+                format!("place {place} is {given} in the vector, but the seeds give {dealt}");
+            Wording { place: Some(*place), ..say(message).between(dealt, given) }
+        }
+        VectorMismatch::Digest { counter, made, given } => {
+            say(format!("the digest of counter {counter} differs")).between(made, given)
+        }
+        VectorMismatch::Draw { at, made, given } => {
+            say(format!("draw {at} differs")).between(made, given)
+        }
+        VectorMismatch::Verdict { expected, on, found } => {
+            let on = on.map(|check| format!(" on {check}")).unwrap_or_default();
+            say(format!("the record should give {expected}{on}, but gives {found}"))
+                .between(found, expected)
+        }
+    }
+}

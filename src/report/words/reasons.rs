@@ -1,0 +1,237 @@
+//! Why something was not checked, and how to get it checked.
+
+use super::hints::encoded;
+use super::mismatches::{self, broken_link, halt, missing};
+use super::{Wording, audit, say};
+use crate::control::Control;
+use crate::text::{counted, grouped, joined, quoted};
+use crate::verdict::Check;
+use crate::verify::{Note, Prepared, Reason, SeedSlip};
+
+/// A reason as a finding: the cause, and its cure.
+pub fn word(why: &Reason, epoch: Option<&Prepared>) -> Wording {
+    match why {
+        Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
+        Reason::LinkMayBeHonest(link) => broken_link(link),
+        Reason::Audit(why) => audit::reason(why),
+        _ => {
+            let cause = cause(why, epoch);
+            say(cure(why).map_or(cause.clone(), |cure| format!("{cause}; {cure}")))
+        }
+    }
+}
+
+pub fn reason(why: &Reason) -> String {
+    cause(why, None)
+}
+
+fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
+    use Reason::*;
+    match why {
+        NoPayout => "no payout was given".into(),
+        RunOfCards => "only a run of cards was given".into(),
+        NoLinks => "the records give no next_commitment".into(),
+        LoneRound { start } => format!(
+            "the round lies at place {start}; only the whole epoch proves that no card was passed over"
+        ),
+        SeveralPlaces => "a round fits several places, and holds at each".into(),
+        RoundsLeftOut { .. } => "rounds are missing from an excerpt".into(),
+        NoncesLeftOut => "some are missing, and are listed".into(),
+        EpochsLeftOut => "some epochs are missing, and are listed".into(),
+
+        NoSeed => "the server seed is not revealed yet".into(),
+        WrongSeed => "the server seed is not the one that was promised".into(),
+        UnknownScheme => "the casino's scheme is not known".into(),
+        EarlierMismatch => "the check of a round stops at its first mismatch".into(),
+        EarlierDoubt => "the round is not known well enough".into(),
+        OtherSettingsFit => "the record matches other settings than those assumed".into(),
+
+        NoRounds { had_commitment: false } => "no rounds were given".into(),
+        NoRounds { had_commitment: true } => {
+            "no rounds were given, so only the commitment was checked".into()
+        }
+        EmptyEpoch => "the epoch has no rounds, so only its seed was checked".into(),
+        SeedNotRevealed => "the server seed is not revealed yet".into(),
+        NoCommitment => {
+            "no commitment was given, so nothing shows that the seed was fixed before play".into()
+        }
+        Miscopied(correction) => {
+            let slip = match correction.slip {
+                SeedSlip::StraySpace => "the server seed has a stray space",
+                SeedSlip::Spelling => "the server seed is spelt wrongly",
+                SeedSlip::SwappedWithCommitment => "the server seed and the commitment are swapped",
+            };
+            format!(
+                "{slip}. Put right, it hashes to the commitment, so the casino kept its promise"
+            )
+        }
+        OtherEncoding(found) => format!(
+            "no profile was chosen, and the one assumed is not this casino's: the commitment is the hash of the seed's {}",
+            encoded(*found)
+        ),
+        SeedFitsNothing(seed) => {
+            format!("the server seed {} fits no commitment in the records", quoted(seed.text()))
+        }
+        UnreadRounds(nonces) => format!(
+            "{} of baccarat, of no named game or still in play went unchecked, since their layout is unknown (from nonce {})",
+            counted(nonces.len(), "round"),
+            joined(nonces.iter().take(8), ", ")
+        ),
+        NoNonce => "no nonce was given".into(),
+        NoncesMayBeOthers(nonces) => {
+            format!("{}; other games may have used them", missing(nonces, epoch))
+        }
+        NoncesOfShortFile(nonces) => {
+            format!("{}; the file holds less than it announces", missing(nonces, epoch))
+        }
+        FewerRoundsThanAnnounced { announced, held } => {
+            format!(
+                "the file announces {} and holds {}",
+                counted(announced, "round"),
+                grouped(held)
+            )
+        }
+        FewerEpochsThanAnnounced { announced, held } => {
+            format!(
+                "the file announces {} and holds {}",
+                counted(announced, "epoch"),
+                grouped(held)
+            )
+        }
+        LinkWithheld => "an epoch's next_commitment is left out, where others are given".into(),
+        LinkMayBeHonest(_) => "an epoch may be missing".into(),
+        EpochsMissing { after } => {
+            format!("the epochs between {after} and the next one given are missing")
+        }
+        NotOneChain => {
+            "nothing in the input follows from an epoch, so it does not form one chain".into()
+        }
+        TooFewCards => {
+            "a round's cards are not next in the shoe, and are too few to look for".into()
+        }
+        TwoPlaces(one, other) => format!(
+            "the cards lie at place {one} and at place {other}, and the round ends differently"
+        ),
+        SplitOrder => {
+            "the result depends on the order of the splits, which the hands do not show".into()
+        }
+        OverBudget => "the shoe's rounds can lie in too many ways to try them all".into(),
+        StopsShort(stop) => halt(&stop.halt).message,
+        Unseen => "something turns on cards or suits that the record does not show".into(),
+        WhichHandDoubled => "the round is marked as doubled, but no split hand is".into(),
+        SeveralPlays => {
+            "several plays fit the same cards, so what the record says of them was not checked"
+                .into()
+        }
+        NoStake => "a payout has no stake beside it".into(),
+        NoBetNamed => "the record does not say which bet the payout is for".into(),
+        UnpricedBet(name) => format!("the profile has no bet {}", quoted(&name.to_string())),
+        PayoutWithheld => {
+            "a hand or bet that was not shown to lose has no payout, where others have theirs"
+                .into()
+        }
+        BetNotBooked(bet) => format!("{bet} was asked for, but no record of it came back"),
+        NoBasis(bet) => {
+            format!("the cards and total of {bet} are blackjack's fields, and were not checked")
+        }
+        MultiplierOfNothing => {
+            "with nothing staked on several bets, the multiplier was not checked".into()
+        }
+        RestsOnAssumption(_) => reason(&OtherSettingsFit),
+
+        Audit(why) => audit::reason(why).message,
+        NoVectors => "the list holds no vectors".into(),
+        NothingToCompare => "the vector gives nothing to compare".into(),
+    }
+}
+
+fn cure(why: &Reason) -> Option<String> {
+    use Reason::*;
+    Some(match why {
+        SeedNotRevealed => {
+            format!(
+                "keep the commitment, rotate the seed at the casino, and run this again with {}",
+                Control::ServerSeed
+            )
+        }
+        NoCommitment => format!("give the hash shown then as {}", Control::Commitment),
+        Miscopied(correction) => {
+            format!("run this again with the server seed {}", quoted(correction.seed.text()))
+        }
+        OtherEncoding(_) => format!("name the casino with {}", Control::Profile),
+        SeedFitsNothing(_) => "is it from another seed pair?".into(),
+        NoNonce => format!("give {}", Control::Nonce),
+        NoncesMayBeOthers(_)
+        | NoncesOfShortFile(_)
+        | FewerRoundsThanAnnounced { .. }
+        | FewerEpochsThanAnnounced { .. }
+        | EpochsMissing { .. }
+        | NotOneChain => format!("for an excerpt, use {}", Control::AllowGaps),
+        LinkWithheld => "add it, so that the seed which follows can be checked".into(),
+        TooFewCards => "give the position, or four cards".into(),
+        TwoPlaces(..) | OverBudget => "give the position, or more of the cards".into(),
+        SplitOrder => "give the actions".into(),
+        WhichHandDoubled => "say which, or give the actions".into(),
+        SeveralPlays => "give the actions, or the hands".into(),
+        NoStake => "give the stake".into(),
+        NoBetNamed => format!("name it in bets, or as {}", Control::Bet),
+        UnpricedBet(name) => {
+            format!("give its price with {} pays.{}=…", Control::Rule, name.known()?)
+        }
+        PayoutWithheld => "give what came back".into(),
+        NoBasis(_) => "leave them out".into(),
+        _ => return None,
+    })
+}
+
+/// Why a check is skipped that nothing was put to.
+pub fn idle(check: Check) -> &'static str {
+    match check {
+        Check::Chain => "there is no link between epochs to check",
+        Check::Nonces => "only a whole epoch shows that none is missing",
+        Check::ShoeLimit => "the profile sets no limit, or no shoe was given",
+        Check::CutCard => "no whole shoe with a cut card was given",
+        Check::Shuffle => "no cards were matched",
+        Check::Doubles => "no round doubled after a split",
+        Check::ExchangeRate => "no record gives an exchange rate",
+        Check::DrawBias => "the shuffle draws no numbers, or not all cards were matched",
+        Check::Paytable => "the records declare no paytable",
+        Check::Stakes => "cards were checked at fewer than two stakes",
+        Check::PickedSeeds => "no revealed seed has rounds",
+        _ => "no round bore on it",
+    }
+}
+
+pub fn note(note: &Note) -> String {
+    match note {
+        Note::DealerUnseen => "Where the dealer is shown with one card, the rest of that hand was not seen".into(),
+        Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
+        Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),
+        Note::OwnFirstNonce { epoch, first, protocols } => {
+            format!("Epoch {epoch} covers nonces from {first}, as its record states; the protocol counts from {protocols}")
+        }
+        Note::SharedIds { first, count } => {
+            let more = if *count > 1 { format!(", and so are {} more", grouped(count - 1)) } else { String::new() };
+            format!("The id {} is on different rounds{more}; if an id names one bet, the record has been altered", quoted(&first.to_string()))
+        }
+        Note::MixedCurrencies => {
+            "Records of one seed pair name different currencies, and are totalled under the first; give each round its own".into()
+        }
+        Note::ReusedClientSeeds(epochs) => predictable("reused", epochs),
+        Note::PatternedClientSeeds(epochs) => predictable("patterned", epochs),
+    }
+}
+
+fn predictable(how: &str, epochs: &[u64]) -> String {
+    const NAMED: usize = 50;
+    let more = if epochs.len() > NAMED {
+        format!(" and {} more", grouped(epochs.len() - NAMED))
+    } else {
+        String::new()
+    };
+    format!(
+        "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
+        counted(epochs.len(), "epoch"),
+        joined(epochs.iter().take(NAMED), ", ")
+    )
+}

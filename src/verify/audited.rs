@@ -1,0 +1,127 @@
+//! What only an audit or a known answer can find. No verdict of `round` or `epoch` rests on it.
+
+use super::{Checked, Mismatch, Reason};
+use crate::analysis::{Gate, RtpClaim};
+use crate::core::{Card, ClientSeed, Commitment, Seen};
+use crate::game::{Amount, Fraction};
+use crate::profile::Key;
+use crate::verdict::{Check, Verdict};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum AuditMismatch {
+    Count { of: Planned, planned: u64, held: u64 },
+    UnplannedPhase { phase: Option<String>, rounds: u64 },
+    InPhase { phase: String, rounds: u64, fault: PhaseFault },
+    Hash { of: HashOf, pinned: Vec<Commitment>, found: Vec<Commitment> },
+    NotTheOriginal,
+    ChosenSeedReused(ClientSeed),
+    ClientSeedIgnored,
+    Overstated { claim: RtpClaim, exact: f64, rests_on_assumptions: bool },
+    BeyondGateTwice { simulation: Check, first: Gate, again: Gate },
+    PickedSeeds(Vec<Screen>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Planned {
+    Epochs,
+    RoundsInEpoch,
+    RoundsInPhase(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum PhaseFault {
+    Mislabelled,
+    SideBetsMissing,
+    SideBetsUnplanned,
+    Stake { planned: Amount, found: Vec<Fraction> },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum HashOf {
+    Input,
+    Original,
+    DeclaredSource,
+}
+
+/// What one screen for picked seeds measured.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Screen {
+    LowRanks { low: usize, seeds: usize, p: f64 },
+    PooledNet { net: Amount, rounds: u64, z: f64 },
+    FirstCards { uneven: usize, p: f64 },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum AuditReason {
+    // A pass may leave these out.
+    NoPlan,
+    PlanIsSilent,
+    ExcerptOfPlan,
+    GapAmongPhases,
+    NoClaim,
+    Quick,
+    TooFewRounds,
+    CardsAreWrong,
+
+    // Proof is missing.
+    TooFew { figure: String, least: u64, seen: u64 },
+    NoPhases,
+    PhasesDiffer,
+    PhaseWithoutStakes(String),
+    OriginalNotGiven,
+    PaytableLacks(Key),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum VectorMismatch {
+    Card { place: usize, given: Seen, dealt: Option<Card> },
+    Digest { counter: u64, made: String, given: String },
+    Draw { at: usize, made: String, given: String },
+    Verdict { expected: Verdict, on: Option<Check>, found: Verdict },
+}
+
+impl AuditMismatch {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::ClientSeedIgnored | Self::BeyondGateTwice { .. } | Self::PickedSeeds(_) => {
+                Verdict::Flag
+            }
+            Self::Overstated { .. } => Verdict::Overstated,
+            _ => Verdict::Fail,
+        }
+    }
+}
+
+impl AuditReason {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::NoPlan
+            | Self::PlanIsSilent
+            | Self::ExcerptOfPlan
+            | Self::GapAmongPhases
+            | Self::NoClaim
+            | Self::Quick
+            | Self::TooFewRounds
+            | Self::CardsAreWrong => Verdict::Pass,
+            _ => Verdict::Incomplete,
+        }
+    }
+}
+
+impl From<AuditMismatch> for Checked {
+    fn from(mismatch: AuditMismatch) -> Self {
+        Mismatch::Audit(mismatch).into()
+    }
+}
+
+impl From<AuditReason> for Checked {
+    fn from(reason: AuditReason) -> Self {
+        Reason::Audit(Box::new(reason)).into()
+    }
+}
+
+impl From<VectorMismatch> for Checked {
+    fn from(mismatch: VectorMismatch) -> Self {
+        Mismatch::Vector(mismatch).into()
+    }
+}

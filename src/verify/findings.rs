@@ -1,0 +1,204 @@
+//! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
+
+use super::{Checked, Mismatch, Reason, draw_order};
+use crate::core::{Card, Nonce, Seen};
+use crate::game::Fraction;
+use crate::record::Round;
+use crate::table::Table;
+use crate::verdict::{Check, Verdict};
+use std::cmp::Reverse;
+use std::mem::{Discriminant, discriminant};
+
+/// The most findings, gaps or notes that a result lists.
+pub const LISTED: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub check: Check,
+    pub checked: Checked,
+    pub at: Whereabouts,
+    /// How many rounds have this one cause. `at` is the first of them.
+    pub rounds: u64,
+    pub owed: Fraction,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Whereabouts {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// Its index among the history's epochs.
+    pub epoch: Option<usize>,
+    /// The round's place in its epoch, as read.
+    pub round: Option<u32>,
+    pub nonce: Option<Nonce>,
+    pub exhibit: Option<Box<Exhibit>>,
+}
+
+/// The round that a finding is about.
+#[derive(Debug, Clone, Default)]
+pub struct Exhibit {
+    pub record: Round,
+    /// How many rounds of its shoe were played before it.
+    pub turn: usize,
+    /// The shoe that it was held against, and its place there.
+    pub shoe: Vec<Card>,
+    pub start: usize,
+    /// Its cards in draw order, as far as the replay got.
+    pub drawn: Vec<Option<Seen>>,
+}
+
+impl Exhibit {
+    /// Each card in draw order, as recorded and as the shoe has it.
+    pub fn draws(&self, table: &Table) -> Vec<(Option<Seen>, Card)> {
+        // The replay stopped at the wrong card, so the rest are in the record's own order.
+        let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
+        let dealt = self.shoe.iter().copied().skip(self.start);
+        self.drawn.iter().copied().chain(rest).zip(dealt).collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct FindingKind {
+    check: Check,
+    verdict: Verdict,
+    rule: Option<Check>,
+    mismatch: Option<Discriminant<Mismatch>>,
+    reason: Option<Discriminant<Reason>>,
+}
+
+impl Finding {
+    pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
+        Self { check, checked: checked.into(), at, rounds: 1, owed: Fraction::ZERO }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.checked.verdict()
+    }
+
+    pub fn rule(&self) -> Option<Check> {
+        self.checked.mismatch()?.rule()
+    }
+
+    pub fn record(&self) -> Option<&Round> {
+        self.at.exhibit.as_ref().map(|exhibit| &exhibit.record)
+    }
+
+    pub fn kind(&self) -> FindingKind {
+        let reason = if let Checked::NotChecked(reason) = &self.checked {
+            Some(discriminant(reason))
+        } else {
+            None
+        };
+        let mismatch = self.checked.mismatch().map(discriminant);
+        FindingKind {
+            check: self.check,
+            verdict: self.verdict(),
+            rule: self.rule(),
+            mismatch,
+            reason,
+        }
+    }
+
+    /// Rounds that lack the same kind of proof have one cause, and one cure.
+    fn is_one_with_its_kind(&self) -> bool {
+        matches!(self.checked, Checked::NotChecked(_))
+            && self.at.epoch.is_some()
+            && self.at.round.is_some()
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    /// In the order found, and at most [`LISTED`] of a kind.
+    kept: Vec<Finding>,
+    totals: Vec<(FindingKind, u64)>,
+}
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding) {
+        let kind = finding.kind();
+        if finding.is_one_with_its_kind()
+            && let Some(first) =
+                self.kept.iter_mut().find(|kept| kept.kind() == kind && kept.is_one_with_its_kind())
+        {
+            first.rounds += finding.rounds;
+            return;
+        }
+        let total = self.total_of(kind);
+        *total += 1;
+        if *total <= LISTED as u64 {
+            self.kept.push(finding);
+        }
+    }
+
+    fn total_of(&mut self, kind: FindingKind) -> &mut u64 {
+        let at = self.totals.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
+            self.totals.push((kind, 0));
+            self.totals.len() - 1
+        });
+        &mut self.totals[at].1
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for finding in other.kept {
+            self.add(finding);
+        }
+        for (kind, total) in other.totals {
+            *self.total_of(kind) += total.saturating_sub(LISTED as u64);
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.totals.iter().map(|(_, total)| total).sum()
+    }
+
+    /// The gravest first, and otherwise in the order found.
+    pub fn listed(&self) -> Vec<&Finding> {
+        let mut all: Vec<&Finding> = self.kept.iter().collect();
+        all.sort_by_key(|finding| Reverse(finding.verdict()));
+        representative(all, LISTED, |finding| finding.kind())
+    }
+
+    /// Takes out the failures of some checks. Gives the first, standing for all of them.
+    pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
+        let is_removed = |kind: FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
+        let rounds =
+            self.totals.extract_if(.., |(kind, _)| is_removed(*kind)).map(|(_, total)| total).sum();
+        let removed: Vec<Finding> =
+            self.kept.extract_if(.., |finding| is_removed(finding.kind())).collect();
+        removed.into_iter().next().map(|first| Finding { rounds, ..first })
+    }
+
+    pub fn put_first(&mut self, finding: Finding) {
+        *self.total_of(finding.kind()) += 1;
+        self.kept.insert(0, finding);
+    }
+}
+
+/// At most so many items, in their order, with the first of every kind among them if there is room.
+pub fn representative<T, K: PartialEq>(
+    items: Vec<T>,
+    most: usize,
+    kind_of: impl Fn(&T) -> K,
+) -> Vec<T> {
+    let mut kinds = Vec::new();
+    let mut is_first = Vec::new();
+    for kind in items.iter().map(kind_of) {
+        is_first.push(!kinds.contains(&kind));
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
+    }
+    let mut room_for_repeats = most.saturating_sub(kinds.len());
+    let mut chosen = Vec::new();
+    for (item, is_first) in items.into_iter().zip(is_first) {
+        if is_first {
+            chosen.push(item);
+        } else if room_for_repeats > 0 {
+            room_for_repeats -= 1;
+            chosen.push(item);
+        }
+    }
+    chosen.truncate(most);
+    chosen
+}

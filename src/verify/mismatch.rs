@@ -1,0 +1,405 @@
+//! What can be wrong, and what can go unchecked, each with its facts.
+
+use super::{AuditMismatch, AuditReason, VectorMismatch};
+use crate::core::{ClientSeed, Commitment, Encoding, Nonce, Seen, ServerSeed};
+use crate::game::blackjack::Outcome;
+use crate::game::{Amount, Bet, Category, Fraction, Stop};
+use crate::profile::{CutBoundary, Key, Scope};
+use crate::record::BetName;
+use crate::table::{Change, Choice, Conflict, Unfairness};
+use crate::verdict::{Check, Verdict};
+use std::ops::RangeInclusive;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mismatch {
+    // Settings.
+    Setting(Conflict),
+    SettingChanges {
+        of: Choice,
+        before: String,
+        now: String,
+    },
+    UnfairShuffle(Unfairness),
+
+    // Seeds. `hashed` is `None` for a seed that the profile cannot decode.
+    Commitment {
+        whose: Whose,
+        hashed: Option<Commitment>,
+        committed: Commitment,
+    },
+    NotUnderGivenCommitment {
+        given: Commitment,
+        recorded: Option<Commitment>,
+    },
+    RecordsDisagree(Vec<&'static str>),
+    ClientSeed {
+        change: ClientSeedChange,
+        due: ClientSeed,
+        found: ClientSeed,
+    },
+    RoundCommitment {
+        due: Commitment,
+        found: Commitment,
+    },
+    SeedUnderTwoCommitments,
+
+    // The chain of seeds.
+    TwoPromises {
+        first: Commitment,
+        second: Commitment,
+    },
+    BrokenLink(Link),
+    BrokenFirstLink {
+        promised: Commitment,
+        used: Commitment,
+    },
+    PromisesUsedSeed,
+    RetiredSeedIsOwn,
+
+    // Nonces.
+    NoncesAreNotShared,
+    NonceOfOtherBet(Nonce),
+    NonceRepeated(Nonce),
+    NonceOutOfRange {
+        nonce: Nonce,
+        first: Nonce,
+        last: Option<Nonce>,
+    },
+    NoncesMissing(RangeInclusive<Nonce>),
+    PastShoeLimit {
+        nonce: Nonce,
+        limit: u64,
+    },
+
+    // A round's place in its shoe.
+    PositionPastEnd(u64),
+    InsideBurn {
+        due: usize,
+        start: usize,
+    },
+    AlreadyDealt {
+        due: usize,
+        start: usize,
+    },
+    PassedOver {
+        due: usize,
+        start: usize,
+    },
+    BehindCut {
+        due: usize,
+        start: usize,
+    },
+    NoCardsLeft,
+    NoOrderFits,
+    AgainstItsList,
+    StartsAfterCut {
+        start: usize,
+        cut: usize,
+    },
+    GivenUp {
+        out: usize,
+        cut: usize,
+    },
+    OtherCutSide {
+        side: CutBoundary,
+        cut: usize,
+    },
+
+    // Cards, play and money.
+    Replay(Stop),
+    TooManyCopies {
+        card: Seen,
+        most: u8,
+    },
+    Statement {
+        about: Topic,
+        recorded: String,
+        actual: String,
+    },
+    InsuranceNotTaken {
+        was_offered: bool,
+    },
+    BetListing(Bet),
+    /// `prices` are those at which the payout would be right.
+    Payout {
+        on: Paid,
+        paid: Amount,
+        due: Fraction,
+        prices: Vec<Change>,
+    },
+
+    Audit(AuditMismatch),
+    Vector(VectorMismatch),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Whose {
+    Epoch,
+    RetiredSeed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum ClientSeedChange {
+    FromGiven,
+    InMidEpoch,
+    UnderOneServerSeed,
+}
+
+/// An epoch's promise, and the seed that followed it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    pub from_epoch: u64,
+    pub promised: Commitment,
+    pub used: Commitment,
+    pub is_consecutive: bool,
+}
+
+/// What a lesser statement is about.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Topic {
+    Position,
+    Hole,
+    InsuranceOffer,
+    InsuranceTaken,
+    Split,
+    Doubled,
+    HandDoubled,
+    HandTotal,
+    HandResult,
+    DealerTotal,
+    HandStake,
+    InsuranceStake,
+    BetOutcome(Bet),
+    BetCards(Bet),
+    BetTotal,
+    BetRound,
+    ExchangeRate,
+    Exchanged,
+    Wagered,
+    Multiplier,
+    SumOfParts,
+}
+
+/// What a payout is for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Paid {
+    Hand {
+        total: u8,
+        outcome: Outcome,
+        stake: Fraction,
+    },
+    Bet {
+        bet: Bet,
+        category: Category,
+        stake: Fraction,
+    },
+    DeclinedInsurance,
+    /// With the rule of its part, if it has only one.
+    Round(Option<Check>),
+}
+
+impl Paid {
+    pub fn rule(&self) -> Option<Check> {
+        match self {
+            Self::Hand { outcome, .. } => (*outcome == Outcome::Natural).then_some(Check::Naturals),
+            Self::Bet { bet, .. } => Some(bet.rule()),
+            Self::DeclinedInsurance => Some(Check::Insurance),
+            Self::Round(rule) => *rule,
+        }
+    }
+}
+
+impl Mismatch {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::SettingChanges { .. }
+            | Self::UnfairShuffle(_)
+            | Self::ClientSeed { change: ClientSeedChange::UnderOneServerSeed, .. }
+            | Self::SeedUnderTwoCommitments
+            | Self::PromisesUsedSeed
+            | Self::RetiredSeedIsOwn => Verdict::Flag,
+            Self::Audit(mismatch) => mismatch.verdict(),
+            _ => Verdict::Fail,
+        }
+    }
+
+    /// The single rule at stake, which an audit reports on its own.
+    pub fn rule(&self) -> Option<Check> {
+        match self {
+            Self::Setting(Conflict { about: Choice::Setting(key), .. }) if key.is_price() => {
+                Some(Check::Paytable)
+            }
+            Self::Replay(stop) => stop.rule,
+            Self::TooManyCopies { .. } => Some(Check::DeckModel),
+            Self::InsuranceNotTaken { .. } => Some(Check::InsuranceOffer),
+            Self::BetListing(bet) => Some(bet.rule()),
+            Self::Payout { on, .. } => on.rule(),
+            Self::Statement { about, .. } => match about {
+                Topic::InsuranceOffer | Topic::InsuranceTaken => Some(Check::InsuranceOffer),
+                Topic::Split => Some(Check::Splits),
+                Topic::Doubled | Topic::HandDoubled => Some(Check::Doubles),
+                Topic::InsuranceStake => Some(Check::Insurance),
+                Topic::BetOutcome(bet) => Some(bet.rule()),
+                Topic::BetCards(_) | Topic::BetTotal | Topic::BetRound => Some(Check::BetsAtDeal),
+                Topic::ExchangeRate | Topic::Exchanged => Some(Check::ExchangeRate),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Whether another value of this setting could explain it.
+    pub fn suspects(&self, key: Key) -> bool {
+        let counts_nonces = matches!(key, Key::FirstNonce | Key::SharedNonces);
+        let moves_cards = key.scope() != Scope::Money && !counts_nonces;
+        let moves_money = matches!(key.scope(), Scope::Money | Scope::Play);
+        match self {
+            Self::Commitment { .. } => key == Key::Committed,
+            Self::NoncesAreNotShared
+            | Self::NonceOfOtherBet(_)
+            | Self::NonceOutOfRange { .. }
+            | Self::NoncesMissing(_) => counts_nonces,
+            Self::TooManyCopies { .. } => key == Key::Decks,
+            Self::PositionPastEnd(_)
+            | Self::InsideBurn { .. }
+            | Self::AlreadyDealt { .. }
+            | Self::PassedOver { .. }
+            | Self::BehindCut { .. }
+            | Self::NoCardsLeft
+            | Self::NoOrderFits
+            | Self::StartsAfterCut { .. }
+            | Self::GivenUp { .. }
+            | Self::OtherCutSide { .. }
+            | Self::Replay(_)
+            | Self::InsuranceNotTaken { .. } => moves_cards,
+            Self::Payout { .. } => moves_money,
+            Self::Statement { .. } => moves_cards || moves_money,
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Reason {
+    // A pass may leave these out, and says so.
+    NoPayout,
+    RunOfCards,
+    NoLinks,
+    LoneRound {
+        start: usize,
+    },
+    SeveralPlaces,
+    /// From a place in the shoe, up to another or else to its end.
+    RoundsLeftOut {
+        from: usize,
+        to: Option<usize>,
+    },
+    NoncesLeftOut,
+    EpochsLeftOut,
+
+    // These follow from something else, which has the finding.
+    NoSeed,
+    WrongSeed,
+    UnknownScheme,
+    EarlierMismatch,
+    EarlierDoubt,
+    OtherSettingsFit,
+
+    // Proof is missing.
+    NoRounds {
+        had_commitment: bool,
+    },
+    EmptyEpoch,
+    SeedNotRevealed,
+    NoCommitment,
+    /// The hash shows that the casino kept its promise, and that the seed was copied wrongly.
+    Miscopied(Box<Correction>),
+    /// Nobody chose the profile, and the commitment is made in a way that it does not have.
+    OtherEncoding(Encoding),
+    SeedFitsNothing(ServerSeed),
+    UnreadRounds(Box<[Nonce]>),
+    NoNonce,
+    NoncesMayBeOthers(RangeInclusive<Nonce>),
+    NoncesOfShortFile(RangeInclusive<Nonce>),
+    FewerRoundsThanAnnounced {
+        announced: u64,
+        held: u64,
+    },
+    FewerEpochsThanAnnounced {
+        announced: u64,
+        held: u64,
+    },
+    LinkWithheld,
+    LinkMayBeHonest(Box<Link>),
+    EpochsMissing {
+        after: u64,
+    },
+    NotOneChain,
+    TooFewCards,
+    TwoPlaces(usize, usize),
+    SplitOrder,
+    OverBudget,
+    StopsShort(Box<Stop>),
+    Unseen,
+    WhichHandDoubled,
+    SeveralPlays,
+    NoStake,
+    NoBetNamed,
+    UnpricedBet(Box<BetName>),
+    PayoutWithheld,
+    BetNotBooked(Bet),
+    NoBasis(Bet),
+    MultiplierOfNothing,
+    /// It is a mismatch only under settings that nobody stated, and others explain it.
+    RestsOnAssumption(Box<Mismatch>),
+
+    Audit(Box<AuditReason>),
+    NoVectors,
+    NothingToCompare,
+}
+
+/// The seed and the commitment that were meant.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Correction {
+    pub slip: SeedSlip,
+    pub seed: ServerSeed,
+    pub commitment: Commitment,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SeedSlip {
+    StraySpace,
+    Spelling,
+    SwappedWithCommitment,
+}
+
+impl Reason {
+    /// A reason that is not named here stands in the way of a pass.
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::NoPayout
+            | Self::RunOfCards
+            | Self::NoLinks
+            | Self::LoneRound { .. }
+            | Self::SeveralPlaces
+            | Self::RoundsLeftOut { .. }
+            | Self::NoncesLeftOut
+            | Self::EpochsLeftOut => Verdict::Pass,
+            Self::Audit(reason) => reason.verdict(),
+            _ => Verdict::Incomplete,
+        }
+    }
+
+    /// One cause gives one finding, so what only follows from it gives none.
+    pub fn is_consequence(&self) -> bool {
+        matches!(
+            self,
+            Self::NoSeed
+                | Self::WrongSeed
+                | Self::UnknownScheme
+                | Self::EarlierMismatch
+                | Self::EarlierDoubt
+                | Self::OtherSettingsFit
+        )
+    }
+}

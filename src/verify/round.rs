@@ -1,0 +1,124 @@
+//! One round, read in one way: the commitment, the cards, the play and the payout.
+
+use super::payout::{self, Settlement};
+use super::{Checked, Mismatch, Reason, Whose, statements};
+use crate::core::{Commitment, ServerSeed};
+use crate::game::{Dealt, Halt, Replay, Way};
+use crate::record::{Evidence, PayoutsGiven};
+use crate::table::Table;
+use crate::verdict::Check;
+
+/// What a round is held to, besides its shoe.
+#[derive(Debug, Clone, Copy)]
+pub struct Terms<'a> {
+    pub table: &'a Table,
+    /// What the input as a whole gives, so that no round can leave out a payout unnoticed.
+    pub payouts: PayoutsGiven,
+    /// The last round of a history may have been recorded while it was in play.
+    pub may_be_last: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub start: usize,
+    pub replay: Replay,
+    pub cards: Checked,
+    pub play: Checked,
+    pub money: Settlement,
+}
+
+pub fn check_commitment(
+    table: &Table,
+    whose: Whose,
+    seed: &ServerSeed,
+    committed: &Commitment,
+) -> Checked {
+    let hashed = seed.commitment(table.scheme.hash, table.scheme.committed).ok();
+    if hashed.as_ref() == Some(committed) {
+        return Checked::Passed;
+    }
+    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
+}
+
+/// `shoe` is where the round lies, or the reason why no shoe can be had.
+pub fn check_round(
+    evidence: &Evidence,
+    way: Way,
+    shoe: Result<Dealt, Reason>,
+    terms: Terms,
+) -> Reading {
+    let dealt = shoe.as_ref().ok().copied();
+    let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
+    let cards = check_cards(evidence, &replay, shoe);
+    let play = check_play(evidence, &replay, &cards, terms);
+    let money = check_payout(evidence, &replay, &play, terms);
+    Reading { start: dealt.map_or(0, |dealt| dealt.start), replay, cards, play, money }
+}
+
+/// The replay has held each card against the shoe, and stopped at the first that differs.
+fn check_cards(evidence: &Evidence, replay: &Replay, shoe: Result<Dealt, Reason>) -> Checked {
+    if let Err(stop) = &replay.end {
+        match stop.halt {
+            Halt::WrongCard { .. } | Halt::Inconsistent { .. } => {
+                return Mismatch::Replay(stop.clone()).into();
+            }
+            Halt::Illegal(_) | Halt::OutOfCards => return Reason::EarlierMismatch.into(),
+            Halt::Short(_) | Halt::Unseen => {}
+        }
+    }
+    let against_shoe = match shoe {
+        Ok(_) => Checked::Passed,
+        Err(reason) => reason.into(),
+    };
+    against_shoe.and(statements::check(Check::Cards, evidence, replay.played()))
+}
+
+/// The replay has put each decision to the engine, and stopped at the first that it refuses.
+fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Terms) -> Checked {
+    if cards.fails() {
+        return Reason::EarlierMismatch.into();
+    }
+    let played = match &replay.end {
+        Ok(played) => played.as_ref(),
+        Err(stop) => {
+            let may_be_in_play = terms.may_be_last && !evidence.money.is_settled;
+            return match stop.halt {
+                Halt::Short(_) if may_be_in_play => {
+                    Reason::StopsShort(Box::new(stop.clone())).into()
+                }
+                Halt::Unseen => Reason::Unseen.into(),
+                Halt::OutOfCards => Reason::EarlierMismatch.into(),
+                _ => Mismatch::Replay(stop.clone()).into(),
+            };
+        }
+    };
+    let is_shown = played.is_some() && evidence.claim.shows_play();
+    let by_the_rules = if is_shown { Checked::Passed } else { Reason::RunOfCards.into() };
+    by_the_rules.and(statements::check(Check::Play, evidence, played))
+}
+
+/// Only a round whose play is known can be priced.
+fn check_payout(evidence: &Evidence, replay: &Replay, play: &Checked, terms: Terms) -> Settlement {
+    let money = &evidence.money;
+    if play.fails() || *play == Reason::EarlierMismatch.into() {
+        return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
+    }
+    if replay.end.is_err() || *play == Reason::WhichHandDoubled.into() {
+        return Settlement::not_checked(money, terms.table, Reason::EarlierDoubt);
+    }
+    let mut settlement = payout::check(money, replay.played(), terms);
+    settlement.checked =
+        statements::check(Check::Payout, evidence, replay.played()).and(settlement.checked);
+    settlement
+}
+
+impl Reading {
+    pub fn fails(&self) -> bool {
+        self.cards.fails() || self.play.fails() || self.money.checked.fails()
+    }
+
+    /// The place after its last card.
+    pub fn end(&self) -> usize {
+        self.start + self.replay.drawn.len()
+    }
+}

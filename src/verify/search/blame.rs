@@ -1,0 +1,195 @@
+//! Says what is wrong with a shoe in which no layout fits. Its failure is already proved, and all
+//! that is chosen here is which rounds to name.
+
+use super::places::{Chain, Layout, Placed, SHORTEST_ROUND, Shoe};
+use super::ways::{Fit, weigh};
+use crate::game::Halt;
+use crate::record::Direction;
+use crate::verify::round::{Reading, Terms};
+use crate::verify::statements::same;
+use crate::verify::{Checked, Extent, Mismatch, Reason, Topic};
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+/// A round that lies nowhere is shown against the place that it fits best, if it fits this far.
+const CLOSE: Fit = Fit::Wrong(4);
+
+/// Where the next round should start.
+#[derive(Clone, Copy)]
+enum Due {
+    At(usize),
+    /// After a round that is wrong, all that is certain is where that one began.
+    Near {
+        place: usize,
+        earliest: usize,
+    },
+}
+
+impl Due {
+    fn place(self) -> usize {
+        match self {
+            Self::At(place) | Self::Near { place, .. } => place,
+        }
+    }
+
+    fn earliest(self) -> usize {
+        match self {
+            Self::At(earliest) | Self::Near { earliest, .. } => earliest,
+        }
+    }
+}
+
+struct Walk<'a> {
+    shoe: &'a Shoe<'a>,
+    /// For each round, the places at which all of its cards lie.
+    spots: Vec<Vec<usize>>,
+    due: Due,
+}
+
+pub fn explain(shoe: &Shoe) -> Layout {
+    let is_whole = |round, start| shoe.readings(round, start, shoe.terms)[0].replay.end.is_ok();
+    let spots_of = |round| shoe.openings(round).filter(|&start| is_whole(round, start)).collect();
+    let spots = (0..shoe.rounds.len()).map(spots_of).collect();
+    let mut walk = Walk { shoe, spots, due: Due::At(shoe.first_place()) };
+    let mut queues: Vec<_> =
+        shoe.chains.iter().map(|chain| walk.in_likeliest_order(chain)).collect();
+    let mut placed = Vec::new();
+    while let Some(round) = walk.take_next(&mut queues) {
+        let may_be_last = shoe.terms.may_be_last && placed.len() + 1 == shoe.rounds.len();
+        placed.push(walk.place(round, Terms { may_be_last, ..shoe.terms }));
+    }
+    let (cut, cut_round) = walk.check_cut(&placed);
+    let is_explained = |placed: &Placed| {
+        placed.position.fails()
+            || placed.reading.fails()
+            || placed.reading.replay.halt() == Some(&Halt::OutOfCards)
+    };
+    if !cut.fails() && !placed.iter().any(is_explained) {
+        placed[0].position = Mismatch::NoOrderFits.into();
+    }
+    Layout { placed, cut, cut_round, needs: Vec::new() }
+}
+
+impl Walk<'_> {
+    fn in_likeliest_order(&self, chain: &Chain) -> VecDeque<usize> {
+        let places: Vec<usize> =
+            chain.rounds.iter().filter_map(|&round| self.spots[round].first().copied()).collect();
+        let rises = places.windows(2).filter(|pair| pair[0] < pair[1]).count();
+        let falls = places.windows(2).filter(|pair| pair[0] > pair[1]).count();
+        let is_reversed = match chain.directions {
+            [only] => *only == Direction::NewestFirst,
+            _ => falls > rises,
+        };
+        if is_reversed {
+            chain.rounds.iter().rev().copied().collect()
+        } else {
+            chain.rounds.iter().copied().collect()
+        }
+    }
+
+    /// The round that lies where one is due; else one that lies nowhere; else the soonest.
+    fn take_next(&self, queues: &mut [VecDeque<usize>]) -> Option<usize> {
+        let urgency = |&round: &usize| {
+            let spot = self.nearest_spot(round);
+            (spot != Some(self.due.place()), spot, Reverse(self.shoe.rounds[round].length))
+        };
+        let waiting = queues.iter_mut().filter(|queue| !queue.is_empty());
+        waiting.min_by_key(|queue| queue.front().map(urgency))?.pop_front()
+    }
+
+    fn nearest_spot(&self, round: usize) -> Option<usize> {
+        let distance =
+            |&spot: &usize| (spot < self.due.earliest(), spot.abs_diff(self.due.place()));
+        self.spots[round].iter().copied().min_by_key(distance)
+    }
+
+    fn locate(&self, round: usize, terms: Terms) -> Reading {
+        let (shoe, evidence) = (self.shoe, &self.shoe.rounds[round]);
+        let at = |start: usize| weigh(shoe.readings(round, start.min(shoe.cards.len()), terms));
+        let is_wrong = |reading: &Reading| Fit::of(&reading.replay).has_wrong_card();
+        let where_due = at(self.due.place());
+        if let Some(position) = evidence.position {
+            let claimed = at(position.try_into().unwrap_or(usize::MAX));
+            // If it fits where it is due, its position is wrong rather than its cards.
+            let is_mislabelled =
+                is_wrong(&claimed) && !is_wrong(&where_due) && shoe.extent != Extent::Lone;
+            return if is_mislabelled { where_due } else { claimed };
+        }
+        let is_too_short_to_move = evidence.length < SHORTEST_ROUND
+            && shoe.extent == Extent::Whole
+            && matches!(self.due, Due::At(_));
+        if !is_wrong(&where_due) || is_too_short_to_move {
+            return where_due;
+        }
+        if let Some(spot) = self.nearest_spot(round) {
+            return at(spot);
+        }
+        let closest =
+            shoe.openings(round).map(at).min_by_key(|reading| Reverse(Fit::of(&reading.replay)));
+        match closest {
+            Some(closest) if !is_wrong(&closest) => closest,
+            Some(closest) if shoe.extent != Extent::Whole && Fit::of(&closest.replay) >= CLOSE => {
+                closest
+            }
+            _ => where_due,
+        }
+    }
+
+    fn place(&mut self, round: usize, terms: Terms) -> Placed {
+        let reading = self.locate(round, terms);
+        let position = self.check_position(round, &reading);
+        let (due, earliest) = (self.due.place(), self.due.earliest());
+        self.due = match Fit::of(&reading.replay) {
+            // A repeated round takes nothing from the shoe.
+            Fit::Whole if reading.start < earliest && reading.end() <= due => self.due,
+            Fit::Whole => Due::At(reading.end()),
+            _ => Due::Near {
+                place: reading.start.min(due) + self.shoe.rounds[round].length,
+                earliest,
+            },
+        };
+        Placed { round, position, reading }
+    }
+
+    fn check_position(&self, round: usize, reading: &Reading) -> Checked {
+        let (shoe, start) = (self.shoe, reading.start);
+        let claimed = shoe.rounds[round].position;
+        if let Some(claimed) = claimed.filter(|&claimed| claimed >= shoe.cards.len() as u64) {
+            return Mismatch::PositionPastEnd(claimed).into();
+        }
+        // Only a round that began in good order can run out of cards through no fault of the record.
+        let is_overdue = matches!(self.due, Due::Near { .. }) || start >= shoe.last_place();
+        if is_overdue && reading.replay.halt() == Some(&Halt::OutOfCards) {
+            return Mismatch::NoCardsLeft.into();
+        }
+        if Fit::of(&reading.replay).has_wrong_card() {
+            return Reason::EarlierMismatch.into();
+        }
+        let as_claimed =
+            claimed.map_or(Checked::Passed, |claimed| same(Topic::Position, claimed, start as u64));
+        as_claimed.and(match self.due {
+            Due::Near { earliest, .. } if start >= earliest => Reason::EarlierMismatch.into(),
+            due => shoe.check_start(due.earliest(), start),
+        })
+    }
+
+    fn check_cut(&self, placed: &[Placed]) -> (Checked, usize) {
+        let shoe = self.shoe;
+        let is_late = |placed: &&Placed| {
+            let lies_there =
+                !Fit::of(&placed.reading.replay).has_wrong_card() && !placed.position.fails();
+            lies_there && placed.reading.start >= shoe.last_place()
+        };
+        if let Some(late) = placed.iter().find(is_late) {
+            return (
+                Mismatch::StartsAfterCut { start: late.reading.start, cut: shoe.cut }.into(),
+                late.round,
+            );
+        }
+        let checked = match self.due {
+            Due::At(out) => shoe.check_end(out),
+            Due::Near { .. } => Reason::EarlierMismatch.into(),
+        };
+        (checked, placed.last().map_or(0, |last| last.round))
+    }
+}

@@ -1,0 +1,301 @@
+//! Finds every way in which a shoe's rounds can lie in it, one after another.
+//!
+//! A state is the next place in the shoe and the progress in each chain. A whole epoch steps from
+//! round to round, an excerpt may skip, and a lone round is a chain of one.
+
+use super::places::{Layout, Need, Placed, SHORTEST_ROUND, Shoe};
+use super::ways::{leave_open, weigh};
+use crate::record::Direction;
+use crate::verify::round::Reading;
+use crate::verify::{Checked, Extent, Reason};
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// The most states that one shoe may take. The usual one takes one for each round.
+const BUDGET: usize = 20_000;
+
+pub struct OverBudget;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct State {
+    next: usize,
+    progress: Vec<Progress>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Progress {
+    taken: usize,
+    /// `None` before the chain's first round and after its last.
+    direction: Option<Direction>,
+}
+
+/// One round in one reading, from the state in which place `due` is next.
+#[derive(Clone, Copy)]
+struct Step {
+    chain: usize,
+    direction: Direction,
+    round: usize,
+    reading: usize,
+    due: usize,
+    to: usize,
+}
+
+/// A state from which all the rounds that are left can be placed. With no steps, none are left.
+struct Node {
+    steps: Vec<Step>,
+    /// The fewest rounds that fail on the way from here.
+    failures: usize,
+}
+
+struct Graph<'a> {
+    shoe: &'a Shoe<'a>,
+    /// For each round of an excerpt, the places that it fits.
+    starts: Vec<Vec<usize>>,
+    readings: Vec<Reading>,
+    /// The readings of a round that fit at a place.
+    fitting: FxHashMap<(usize, usize), Range<usize>>,
+    nodes: Vec<Node>,
+    explored: FxHashMap<State, Option<usize>>,
+}
+
+/// `None` if the rounds cannot lie in the shoe at all.
+pub fn search(shoe: &Shoe) -> Result<Option<Layout>, OverBudget> {
+    let mut graph = Graph {
+        shoe,
+        starts: Vec::new(),
+        readings: Vec::with_capacity(shoe.rounds.len()),
+        fitting: FxHashMap::default(),
+        nodes: Vec::new(),
+        explored: FxHashMap::default(),
+    };
+    if shoe.extent != Extent::Whole {
+        graph.starts = (0..shoe.rounds.len()).map(|round| graph.look_for(round)).collect();
+    }
+    let progress = vec![Progress { taken: 0, direction: None }; shoe.chains.len()];
+    let root = graph.explore(State { next: shoe.first_place(), progress }, shoe.rounds.len())?;
+    Ok(root.map(|root| graph.into_layout(root)))
+}
+
+impl<'a> Graph<'a> {
+    fn look_for(&mut self, round: usize) -> Vec<usize> {
+        let shoe = self.shoe;
+        shoe.openings(round).filter(|&start| !self.fit(round, start).is_empty()).collect()
+    }
+
+    /// The readings in which all of the round's cards lie from this place on.
+    fn fit(&mut self, round: usize, start: usize) -> Range<usize> {
+        let shoe = self.shoe;
+        let is_allowed =
+            shoe.rounds[round].position.is_none_or(|position| position == start as u64);
+        if !is_allowed || start >= shoe.last_place() || !shoe.opens_at(round, start) {
+            return 0..0;
+        }
+        let readings = &mut self.readings;
+        let found = self.fitting.entry((round, start)).or_insert_with(|| {
+            let first = readings.len();
+            let all = shoe.readings(round, start, shoe.terms).into_iter();
+            readings
+                .extend(all.filter(|reading| reading.replay.end.is_ok() || is_unfinished(reading)));
+            first..readings.len()
+        });
+        found.clone()
+    }
+
+    /// The node of this state, unless the rounds that are `left` cannot follow it.
+    fn explore(&mut self, state: State, left: usize) -> Result<Option<usize>, OverBudget> {
+        if let Some(&known) = self.explored.get(&state) {
+            return Ok(known);
+        }
+        if self.has_passed_a_round(&state) {
+            return Ok(None);
+        }
+        if self.explored.len() > BUDGET {
+            return Err(OverBudget);
+        }
+        let mut steps = Vec::new();
+        for chain in 0..self.shoe.chains.len() {
+            for &direction in self.shoe.chains[chain].directions {
+                self.step_along(chain, direction, &state, left, &mut steps)?;
+            }
+        }
+        let failures = match steps.iter().map(|step| self.failures_by(step)).min() {
+            None if left == 0 && !self.shoe.check_end(state.next).fails() => Some(0),
+            failures => failures,
+        };
+        let node = failures.map(|failures| {
+            self.nodes.push(Node { steps, failures });
+            self.nodes.len() - 1
+        });
+        self.explored.insert(state, node);
+        Ok(node)
+    }
+
+    /// Adds the steps that take the next round of this chain, and lead on to the end.
+    fn step_along(
+        &mut self,
+        chain: usize,
+        direction: Direction,
+        state: &State,
+        left: usize,
+        steps: &mut Vec<Step>,
+    ) -> Result<(), OverBudget> {
+        let progress = state.progress[chain];
+        let waiting = self.waiting(chain, progress);
+        let head = match direction {
+            _ if progress.direction.is_some_and(|begun| begun != direction) => None,
+            Direction::OldestFirst => waiting.first(),
+            Direction::NewestFirst => waiting.last(),
+        };
+        let Some(&round) = head else { return Ok(()) };
+        let after = Progress {
+            taken: progress.taken + 1,
+            direction: (waiting.len() > 1).then_some(direction),
+        };
+        let starts = self.starts.get(round).cloned().unwrap_or_else(|| vec![state.next]);
+        for start in starts {
+            if start < state.next || self.shoe.check_start(state.next, start).fails() {
+                continue;
+            }
+            for reading in self.fit(round, start) {
+                if is_unfinished(&self.readings[reading]) && left > 1 {
+                    continue;
+                }
+                let mut next =
+                    State { next: self.readings[reading].end(), progress: state.progress.clone() };
+                next.progress[chain] = after;
+                if let Some(to) = self.explore(next, left - 1)? {
+                    steps.push(Step { chain, direction, round, reading, due: state.next, to });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rounds of a chain that are not yet placed.
+    fn waiting(&self, chain: usize, progress: Progress) -> &'a [usize] {
+        let rounds = &self.shoe.chains[chain].rounds;
+        match progress.direction {
+            Some(Direction::NewestFirst) => &rounds[..rounds.len() - progress.taken],
+            _ => &rounds[progress.taken..],
+        }
+    }
+
+    /// Whether an excerpt has skipped the last place that some waiting round fits.
+    fn has_passed_a_round(&self, state: &State) -> bool {
+        if self.starts.is_empty() {
+            return false;
+        }
+        let mut waiting = state
+            .progress
+            .iter()
+            .enumerate()
+            .flat_map(|(chain, &progress)| self.waiting(chain, progress));
+        waiting.any(|&round| self.starts[round].last().is_none_or(|&last| last < state.next))
+    }
+
+    fn failures_by(&self, step: &Step) -> usize {
+        usize::from(self.readings[step.reading].fails()) + self.nodes[step.to].failures
+    }
+
+    /// The layout with the fewest failures. Of those that tie, the first found.
+    fn best_path(&self, root: usize) -> Vec<Step> {
+        let best_from = |node: usize| {
+            self.nodes[node].steps.iter().min_by_key(|step| self.failures_by(step)).copied()
+        };
+        std::iter::successors(best_from(root), |step| best_from(step.to)).collect()
+    }
+
+    /// The steps that can be reached by taking only those that are allowed.
+    fn steps_within(&self, root: usize, is_allowed: impl Fn(&Step) -> bool) -> Vec<Step> {
+        let mut is_reached = vec![false; self.nodes.len()];
+        let (mut pending, mut found) = (vec![root], Vec::new());
+        while let Some(node) = pending.pop() {
+            for step in self.nodes[node].steps.iter().filter(|step| is_allowed(step)) {
+                found.push(*step);
+                if !std::mem::replace(&mut is_reached[step.to], true) {
+                    pending.push(step.to);
+                }
+            }
+        }
+        found
+    }
+
+    /// What all the layouts that hold have in common, of the things that may go either way.
+    fn needs(&self, root: usize) -> Vec<Need> {
+        let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
+        let mut needs = Vec::new();
+        for (at, chain) in
+            self.shoe.chains.iter().enumerate().filter(|(_, chain)| chain.rounds.len() > 1)
+        {
+            let directions =
+                holding.iter().filter(|step| step.chain == at).map(|step| step.direction);
+            needs.extend(
+                unanimous(directions)
+                    .map(|direction| Need::Direction { list: chain.list, direction }),
+            );
+        }
+        let last_steps = holding.iter().filter(|step| self.nodes[step.to].steps.is_empty());
+        let sides = last_steps.map(|step| self.shoe.cut_side(&self.readings[step.reading]));
+        needs.extend(unanimous(sides).flatten().map(Need::CutSide));
+        needs
+    }
+
+    fn into_layout(self, root: usize) -> Layout {
+        let (shoe, path, needs) = (self.shoe, self.best_path(root), self.needs(root));
+        let last = *path.last().expect("a shoe has a round");
+        let cut = shoe.check_end(self.readings[last.reading].end());
+
+        // If nothing holds, the best layout is the one to show. Otherwise every other has its say,
+        // but for those that read a list in the other direction: that need only hold one way.
+        let mut rivals = vec![Vec::new(); shoe.rounds.len()];
+        if self.nodes[root].failures == 0 {
+            let mut directions = vec![Direction::OldestFirst; shoe.chains.len()];
+            for step in &path {
+                directions[step.chain] = step.direction;
+            }
+            for step in self.steps_within(root, |step| step.direction == directions[step.chain]) {
+                rivals[step.round].push(step);
+            }
+        }
+        let mut readings: Vec<Option<Reading>> = self.readings.into_iter().map(Some).collect();
+        let placed =
+            path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut readings)).collect();
+        Layout { placed, cut, cut_round: last.round, needs }
+    }
+}
+
+/// What a round comes to, over the step that is shown and all others that place the same round.
+fn place(shoe: &Shoe, shown: &Step, rivals: &[Step], readings: &mut [Option<Reading>]) -> Placed {
+    let steps = || std::iter::once(shown).chain(rivals);
+    let start_of = |step: &Step| readings[step.reading].as_ref().map(|reading| reading.start);
+    let follows_on = |step: &Step| start_of(step) == Some(step.due);
+    let (always_follows, ever_follows) = (steps().all(follows_on), steps().any(follows_on));
+    let mut position =
+        shoe.check_start(shown.due, start_of(shown).expect("each round is placed once"));
+    if !always_follows {
+        position = position.and(Reason::SeveralPlaces.into());
+    }
+    let mut reading = weigh(steps().filter_map(|step| readings[step.reading].take()).collect());
+
+    let evidence = &shoe.rounds[shown.round];
+    let cards_shown = reading.replay.drawn.iter().flatten().count().max(evidence.listed.len());
+    let may_be_chance =
+        cards_shown < SHORTEST_ROUND && evidence.position.is_none() && !ever_follows;
+    if may_be_chance {
+        position = Reason::TooFewCards.into();
+        reading.cards = Reason::EarlierDoubt.into();
+        reading = leave_open(reading, Reason::EarlierDoubt, true);
+    } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &reading.money.checked {
+        position = two_places.clone().into();
+    }
+    Placed { round: shown.round, position, reading }
+}
+
+fn is_unfinished(reading: &Reading) -> bool {
+    matches!(reading.play, Checked::NotChecked(Reason::StopsShort(_)))
+}
+
+fn unanimous<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
+    let first = values.next()?;
+    values.all(|value| value == first).then_some(first)
+}

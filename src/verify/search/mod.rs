@@ -1,0 +1,34 @@
+//! The only code that knows that a record can have several readings: orders of its splits, places
+//! in its shoe, and orders of its files.
+//!
+//! A record fails only if no reading holds, and passes only if all that fit its cards do.
+
+mod blame;
+mod graph;
+mod places;
+mod ways;
+
+pub use places::{Chain, Layout, Need, Placed, Shoe};
+pub use ways::{draw_order, read_round};
+
+use super::{Checked, Reason};
+use graph::OverBudget;
+
+/// Where the rounds of a shoe of many lie, and what comes of each.
+pub fn read_shoe(shoe: &Shoe) -> Layout {
+    match graph::search(shoe) {
+        Ok(Some(layout)) => layout,
+        Ok(None) => blame::explain(shoe),
+        Err(OverBudget) => without_places(shoe, Reason::OverBudget),
+    }
+}
+
+/// Checks only what needs no shoe.
+pub fn without_places(shoe: &Shoe, reason: Reason) -> Layout {
+    let mut placed = Vec::new();
+    for (round, evidence) in shoe.rounds.iter().enumerate() {
+        let reading = read_round(evidence, Err(reason.clone()), shoe.terms);
+        placed.push(Placed { round, position: reason.clone().into(), reading });
+    }
+    Layout { placed, cut: Checked::NotChecked(reason), cut_round: 0, needs: Vec::new() }
+}

@@ -1,0 +1,137 @@
+//! Where a round may lie in a shoe of many.
+
+use super::ways;
+use crate::core::Card;
+use crate::game::Dealt;
+use crate::profile::CutBoundary;
+use crate::record::{Direction, Evidence};
+use crate::verify::round::{Reading, Terms};
+use crate::verify::{Checked, Extent, Mismatch, Reason};
+
+/// No round takes fewer cards, so a smaller gap cannot be one. Fewer would also be found by chance.
+pub const SHORTEST_ROUND: usize = 4;
+
+/// A shoe, and the rounds that are recorded under its nonce.
+pub struct Shoe<'a> {
+    pub cards: &'a [Card],
+    /// How many cards lie before the cut card.
+    pub cut: usize,
+    pub rounds: &'a [Evidence<'a>],
+    pub chains: Vec<Chain>,
+    pub extent: Extent,
+    /// `may_be_last` says that it is the epoch's last shoe, which a reveal may have retired early.
+    pub terms: Terms<'a>,
+}
+
+/// Rounds whose order the input states: those of one list.
+pub struct Chain {
+    pub list: u32,
+    pub rounds: Vec<usize>,
+    pub directions: &'static [Direction],
+}
+
+pub struct Layout {
+    /// In the order of play.
+    pub placed: Vec<Placed>,
+    pub cut: Checked,
+    /// The round that a fault at the cut card is about.
+    pub cut_round: usize,
+    pub needs: Vec<Need>,
+}
+
+pub struct Placed {
+    pub round: usize,
+    pub position: Checked,
+    pub reading: Reading,
+}
+
+/// Something that may go either way, but that this shoe holds under only one way.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Need {
+    CutSide(CutBoundary),
+    Direction { list: u32, direction: Direction },
+}
+
+impl Shoe<'_> {
+    pub fn first_place(&self) -> usize {
+        self.terms.table.burn.end(self.cards)
+    }
+
+    /// No round starts at this place or later.
+    pub fn last_place(&self) -> usize {
+        self.terms.table.shoe_end().unwrap_or(self.cut)
+    }
+
+    pub fn readings(&self, round: usize, start: usize, terms: Terms) -> Vec<Reading> {
+        ways::readings(&self.rounds[round], Ok(Dealt { shoe: self.cards, start }), terms)
+    }
+
+    /// Whether the round's first card lies here, which is far cheaper to ask than a replay.
+    pub fn opens_at(&self, round: usize, start: usize) -> bool {
+        let first = self.rounds[round].first_card();
+        self.cards.get(start).is_some_and(|&card| first.is_none_or(|first| first.fits(card)))
+    }
+
+    /// The places at which the round's first card lies.
+    pub fn openings(&self, round: usize) -> impl Iterator<Item = usize> {
+        let first = self.rounds[round].first_card();
+        let fits = move |&(_, &card): &(usize, &Card)| first.is_none_or(|first| first.fits(card));
+        self.cards.iter().enumerate().filter(fits).map(|(place, _)| place)
+    }
+
+    /// Judges a round that starts at `start`, where the next card of the shoe was at `due`.
+    pub fn check_start(&self, due: usize, start: usize) -> Checked {
+        if start == due {
+            return Checked::Passed;
+        }
+        if start < due && due == self.first_place() {
+            return Mismatch::InsideBurn { due, start }.into();
+        }
+        if start < due {
+            return Mismatch::AlreadyDealt { due, start }.into();
+        }
+        match self.extent {
+            Extent::Lone if start >= self.last_place() => Mismatch::BehindCut { due, start }.into(),
+            Extent::Lone => Reason::LoneRound { start }.into(),
+            Extent::Excerpt if start - due >= SHORTEST_ROUND => {
+                Reason::RoundsLeftOut { from: due, to: Some(start - 1) }.into()
+            }
+            Extent::Excerpt | Extent::Whole => Mismatch::PassedOver { due, start }.into(),
+        }
+    }
+
+    /// Judges a shoe whose rounds stop with so many cards out.
+    pub fn check_end(&self, out: usize) -> Checked {
+        let side = self.terms.table.cut_boundary;
+        if self.terms.may_be_last || out >= self.last_place() {
+            Checked::Passed
+        } else if self.extent != Extent::Whole {
+            Reason::RoundsLeftOut { from: out, to: None }.into()
+        } else if out == self.cut && side == CutBoundary::Either {
+            Checked::Passed
+        } else {
+            Mismatch::GivenUp { out, cut: self.cut }.into()
+        }
+    }
+
+    /// The side of the cut card that a shoe with this last round takes, where the table leaves it open.
+    pub fn cut_side(&self, last: &Reading) -> Option<CutBoundary> {
+        let must_reach_cut = self.extent == Extent::Whole && !self.terms.may_be_last;
+        if self.terms.table.cut_boundary != CutBoundary::Either {
+            None
+        } else if last.start == self.cut {
+            Some(CutBoundary::Past)
+        } else if last.end() == self.cut && must_reach_cut {
+            Some(CutBoundary::At)
+        } else {
+            None
+        }
+    }
+}
+
+impl Layout {
+    pub fn fails(&self) -> bool {
+        self.cut.fails()
+            || self.placed.iter().any(|placed| placed.position.fails() || placed.reading.fails())
+    }
+}

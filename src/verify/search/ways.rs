@@ -1,0 +1,110 @@
+//! The readings of one round at one place, and what they come to together.
+
+use crate::core::Seen;
+use crate::game::{Dealt, Halt, Replay, Way};
+use crate::record::{Evidence, Round};
+use crate::table::Table;
+use crate::verify::round::{Reading, Terms, check_round};
+use crate::verify::{Checked, Reason};
+
+/// How well a replay's cards fit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// So many cards were drawn, up to one that is wrong.
+    Wrong(usize),
+    /// So many were drawn and are right, and then the record or the rules stopped it.
+    Stopped(usize),
+    Whole,
+}
+
+impl Fit {
+    pub fn of(replay: &Replay) -> Self {
+        match replay.halt() {
+            None => Self::Whole,
+            Some(Halt::Short(_) | Halt::Illegal(_) | Halt::Unseen) => {
+                Self::Stopped(replay.drawn.len())
+            }
+            Some(Halt::WrongCard { card, .. }) if card.holder == crate::game::Holder::Run => {
+                Self::Wrong(card.nth + 1)
+            }
+            Some(_) => Self::Wrong(replay.drawn.len()),
+        }
+    }
+
+    pub fn has_wrong_card(self) -> bool {
+        matches!(self, Self::Wrong(_))
+    }
+}
+
+/// A round whose place is known, or that has no shoe.
+pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Reading {
+    match evidence.claim.ways(&terms.table.rules) {
+        &[only] => check_round(evidence, only, shoe, terms),
+        _ => weigh(readings(evidence, shoe, terms)),
+    }
+}
+
+/// The readings that fit the cards best. There is at least one.
+pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Vec<Reading> {
+    let ways = evidence.claim.ways(&terms.table.rules);
+    let mut readings: Vec<Reading> =
+        ways.iter().map(|&way| check_round(evidence, way, shoe.clone(), terms)).collect();
+    let best = readings.iter().map(|reading| Fit::of(&reading.replay)).max();
+    readings.retain(|reading| Some(Fit::of(&reading.replay)) == best);
+    if best != Some(Fit::Whole) {
+        readings.truncate(1);
+    }
+    // A record's payout is how it tells a surrender from a stand, so the one that it rules out is no reading.
+    let may_surrender = ways.iter().any(|way| matches!(way, Way::Surrender));
+    if may_surrender && !readings.iter().all(Reading::fails) {
+        readings.retain(|reading| !reading.fails());
+    }
+    readings
+}
+
+/// What several readings of one round come to. Where they tie, the first speaks for all.
+pub fn weigh(mut readings: Vec<Reading>) -> Reading {
+    let Some(holding) = readings.iter().position(|reading| !reading.fails()) else {
+        return readings.swap_remove(0);
+    };
+    if let Some(failing) = readings.iter().find(|reading| reading.fails()) {
+        let reason = if failing.start == readings[holding].start {
+            Reason::SplitOrder
+        } else {
+            Reason::TwoPlaces(
+                failing.start.min(readings[holding].start),
+                failing.start.max(readings[holding].start),
+            )
+        };
+        let play_is_in_doubt = failing.play.fails() || failing.cards.fails();
+        return leave_open(readings.swap_remove(holding), reason, play_is_in_doubt);
+    }
+    let gravity = |reading: &Reading| {
+        [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)
+    };
+    let graver =
+        |one: Reading, other: Reading| if gravity(&other) > gravity(&one) { other } else { one };
+    readings.into_iter().reduce(graver).expect("there is a reading")
+}
+
+pub fn leave_open(mut reading: Reading, reason: Reason, play_too: bool) -> Reading {
+    if play_too {
+        reading.play = reason.clone().into();
+    }
+    reading.money.checked = reason.into();
+    reading.money.stakes_checked = 0;
+    reading
+}
+
+/// A round's cards in the order drawn, with no shoe. A card is known only where all readings agree.
+pub fn draw_order(table: &Table, round: &Round) -> Vec<Option<Seen>> {
+    let Evidence { claim, listed, .. } = Evidence::of(round, table);
+    let replay = |&way: &Way| claim.replay(way, &table.rules, listed, None);
+    let mut replays: Vec<Replay> = claim.ways(&table.rules).iter().map(replay).collect();
+    let best = replays.iter().map(Fit::of).max();
+    replays.retain(|replay| Some(Fit::of(replay)) == best);
+    let agreed = |(at, &card): (usize, &Option<Seen>)| {
+        if replays.iter().all(|replay| replay.drawn.get(at) == Some(&card)) { card } else { None }
+    };
+    replays[0].drawn.iter().enumerate().map(agreed).collect()
+}
