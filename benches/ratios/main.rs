@@ -7,6 +7,7 @@ mod scale;
 
 use bjverify::analysis::stock_seeds;
 use bjverify::fast::{Kernel, Shuffler};
+use bjverify::profile::Key;
 use bjverify::table::Given;
 use measure::{Bench, pairs, seconds};
 use std::process::Command;
@@ -84,7 +85,7 @@ fn liqd(bench: &Bench) {
 }
 
 fn v1(bench: &Bench) {
-    let table = Given::default().with("decks", "8").table().unwrap();
+    let table = Given::default().with(Key::Decks, "8").table().unwrap();
     let (server, client) = stock_seeds(&table, "bench").unwrap();
     let seeds = table.seed_pair(&server, &client).unwrap();
     pairs("eight-deck shoes, share of the ceiling", 11, || {

@@ -1,12 +1,14 @@
 //! Each check of an audit, on an honest capture and on one forged for it.
 
 use crate::support::*;
-use bjverify::audit::{Plan, Request, audit};
+use bjverify::Request;
+use bjverify::audit::{AuditRequest, Plan};
 use bjverify::core::{Hash, Nonce};
 use bjverify::game::Chart;
-use bjverify::record::{Dealer, Decisions, Header, History, Reader, Round};
+use bjverify::record::{Dealer, Decisions, Header, History, Input, Reader, Round};
 use bjverify::table::{Given, Table};
 use bjverify::verdict::Verdict;
+use bjverify::verify::Options;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
@@ -373,26 +375,15 @@ fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
     ))
     .ok();
     let history = house(&given.table().unwrap(), run, epochs, tries);
-    let options = bjverify::verify::Options { given, ..Default::default() };
-    let cards = bjverify::verify::verify::<()>(&history, &options).unwrap().tally.verdict();
-    (
-        cards,
-        audit(
-            &history,
-            &Request {
-                options,
-                plan,
-                claim: None,
-                original: None,
-                is_quick: false,
-                arguments: &[],
-            },
-            &(),
-        )
-        .unwrap()
-        .report
-        .verdict,
-    )
+    let mut records = Vec::new();
+    history.write(&mut records, false, |_| {}).unwrap();
+    let verdict = |audit| {
+        let options = Options { given: given.clone(), ..Options::default() };
+        let request = Request { options, audit, ..Request::default() };
+        bjverify::check([Ok(Input::bytes("house", &records))], &request).unwrap().verdict
+    };
+    let audit = AuditRequest { plan, claim: None, original: None, is_quick: false, progress: &() };
+    (verdict(None), verdict(Some(audit)))
 }
 
 #[test]

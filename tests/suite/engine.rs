@@ -18,7 +18,7 @@ pub fn rules(changes: &str) -> Rules {
     changes
         .split_whitespace()
         .filter_map(|rule| rule.split_once('='))
-        .for_each(|(key, value)| settings.set(key, value, Origin::Given).unwrap());
+        .for_each(|(key, value)| settings.set(key.parse().unwrap(), value, Origin::Given).unwrap());
     settings.rules
 }
 

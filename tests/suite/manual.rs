@@ -117,12 +117,12 @@ fn the_published_schemas_are_current() {
 fn the_manual_names_every_setting_field_and_check() {
     use bjverify::record::{Fields, Flat, HandRecord, Wager};
     let manual: String = pages().iter().map(|name| read(name)).collect();
-    let settings = bjverify::profile::KEYS.iter().map(|key| key.name);
+    let settings = bjverify::profile::Key::NAMES.iter().copied();
     let names = settings
         .chain(Flat::keys())
         .chain(HandRecord::keys())
         .chain(Wager::keys())
-        .chain(bjverify::verify::Check::WORDS.iter().copied());
+        .chain(bjverify::verdict::Check::WORDS.iter().copied());
     assert_eq!(
         names.filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(),
         [""; 0]

@@ -1,7 +1,8 @@
 //! What `deal` writes verifies, and no single change to it does.
 
+use crate::partial_records::chart_that_splits_every_pair;
 use crate::support::*;
-use bjverify::profile::{KEYS, Profile, Scope};
+use bjverify::profile::{Key, Profile, Scope};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -118,7 +119,8 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
             for (what, forged) in forgeries(&honest, pick, other) {
                 let code = feed(&format!("epoch - --quiet {decks}"), forged.to_string()).code;
                 prop_assert!(
-                    code == 1 || code == 3,
+                    // A round that is missing is no proof of anything.
+                    code == 1 || (what == "drop" && code == 3),
                     "{} {}: a changed {what} gives exit {code}",
                     profile.name,
                     settings.game
@@ -132,33 +134,18 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
 
 #[test]
 fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
-    // Splitting every pair reaches the resplits that basic strategy seldom does.
     let folder = Folder::new();
-    let chart = run("rtp --show-strategy").out;
-    folder.put(
-        "splits.txt",
-        chart
-            .lines()
-            .map(|row| {
-                if row.starts_with("pair") {
-                    row.replace('-', "P") + "\n"
-                } else {
-                    format!("{row}\n")
-                }
-            })
-            .collect::<String>(),
-    );
-    let keys: Vec<_> = KEYS
+    folder.put("splits.txt", chart_that_splits_every_pair());
+    let others = [Key::Deal, Key::BlackjackPays, Key::Rounding];
+    let keys: Vec<_> = Key::FIXED
         .iter()
-        .filter(|key| {
-            key.scope == Scope::Play || ["deal", "blackjack_pays", "rounding"].contains(&key.name)
-        })
+        .filter(|key| key.scope() == Scope::Play || others.contains(key))
         .collect();
     let property = |(seed, picks): (u64, Vec<Index>)| {
         let rules: String = keys
             .iter()
             .zip(picks)
-            .map(|(key, pick)| format!(" --rule {}={}", key.name, pick.get(key.usual)))
+            .map(|(key, pick)| format!(" --rule {key}={}", pick.get(key.usual())))
             .collect();
         let mut honest = folder
             .run(&format!(
@@ -168,10 +155,6 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
             .json();
         check("epoch", &honest).is("pass");
         for round in rounds(&mut honest) {
-            if round["actions"].to_string().contains("surrender") {
-                round["hands"][0]["result"] =
-                    json!(if round["payout"] == "0" { return Ok(()) } else { "surrender" });
-            }
             *round = with(round, json!({"actions": null, "position": null}));
         }
         check("epoch", &honest).is("pass");

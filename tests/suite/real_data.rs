@@ -4,7 +4,7 @@ use crate::simulate::AUDIT_SEEDS;
 use crate::support::*;
 use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::game::{Chart, to_f64};
-use bjverify::profile::Origin;
+use bjverify::profile::{Key, Origin};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
@@ -86,7 +86,9 @@ fn every_full_precision_edge_agrees() {
     for entry in entries {
         let mut settings = bjverify::profile::Settings::standard(bjverify::game::Game::Blackjack);
         for (key, value) in entry["rules"].as_object().unwrap() {
-            settings.set(key, value.to_string().trim_matches('"'), Origin::Given).unwrap();
+            settings
+                .set(key.parse().unwrap(), value.to_string().trim_matches('"'), Origin::Given)
+                .unwrap();
         }
         let strategy = match entry["strategy"].as_str().unwrap() {
             "cdz-" => Strategy::Optimal,
@@ -186,14 +188,10 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
     reader
         .read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None)
         .unwrap();
-    let (history, given, mut tables) = (
-        reader.finish().unwrap(),
-        bjverify::table::Given::default().with("split_deal", "in_turn"),
-        Default::default(),
-    );
-    let epochs: Vec<_> = (0..120)
-        .map(|index| bjverify::verify::prepare(&history, index, &given, &mut tables).unwrap())
-        .collect();
+    let history = reader.finish().unwrap();
+    let given = bjverify::table::Given::default().with(Key::SplitDeal, "in_turn");
+    let epochs: Vec<_> =
+        (0..120).map(|index| bjverify::verify::prepare(&history, index, &given).unwrap()).collect();
     let screened =
         bjverify::audit::screen(&epochs, &bjverify::audit::Players::new(&epochs, |_| None), &())
             .unwrap();

@@ -1,0 +1,101 @@
+"""Holds the published schemas to what the program reads and writes, by an independent validator.
+
+    python3 .ci/check_schema.py BJVERIFY
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+EXAMPLES = Path(__file__).resolve().parent.parent / "vectors" / "examples"
+BAD_INPUT = 2
+SEEDS = ["--server-seed", "ab" * 32, "--client-seed", "player"]
+DEALS = [
+    "--profile v1 --shoes 1",
+    "--profile v1 --game baccarat --shoes 1 --bet banker --bet tie",
+    "--profile duel --shoes 60 --stake 0.10 --bet perfect_pairs --bet 21+3",
+    "--profile stake --shoes 20 --rule surrender=late",
+]
+# Changes to the example round, which has the hand 7H 9H 5H against 10C JH.
+DOCUMENTED: list[dict[str, Any]] = [
+    {"dealer": "10C JH"},
+    {"dealer": ["Tc", "♥J"]},
+    {"dealer": ["10♣", "HJ"]},
+    {"dealer": ["10", "J"]},
+    {"nonce": "0"},
+    {"hands": "7H 9H 5H"},
+    {"hands": [{"cards": "7H 9H 5H"}]},
+    {"actions": "hit"},
+    {"stake": 0.1, "payout": 0.19999999999999998},
+    {"id": 7, "time": "noon", "extra": {"table": [1]}},
+]
+MALFORMED: list[dict[str, Any]] = [
+    {"stake": "abc"},
+    {"stake": "-1"},
+    {"stake": -1},
+    {"nonce": "first"},
+    {"dealer": "10C 1H"},
+    {"actions": ["fold"]},
+    {"commitment": "abc"},
+    {"payuot": "0.20"},
+]
+
+
+def run(*arguments: str, given: Any = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([sys.argv[1], *arguments], input=json.dumps(given), capture_output=True, encoding="utf-8", check=False)
+
+
+def output(*arguments: str, given: Any = None) -> Any:
+    done = run(*arguments, given=given)
+    if done.returncode == BAD_INPUT:
+        sys.exit(f"{' '.join(arguments)} was refused: {done.stderr}")
+    return json.loads(done.stdout)
+
+
+def validator(name: str) -> Draft202012Validator:
+    schema = output("schema", name)
+    Draft202012Validator.check_schema(schema)
+    return Draft202012Validator(schema)
+
+
+def misfit(schema: Draft202012Validator, value: Any) -> str | None:
+    error = best_match(schema.iter_errors(value))
+    return None if error is None else f"{error.json_path}: {error.message[:200]}"
+
+
+def main() -> None:
+    record_schema, result_schema = validator("record"), validator("result")
+    records = {path.name: json.loads(path.read_text(encoding="utf-8")) for path in sorted(EXAMPLES.glob("*.json"))}
+    example = records["round.json"]
+    records |= {json.dumps(change): example | change for change in DOCUMENTED}
+    records |= {f"deal {flags}": output("deal", *SEEDS, *flags.split()) for flags in DEALS}
+    records["a converted round"] = output("convert", "-", given=example)
+    # These fill the parts of a result that a pass leaves empty: findings, owed, gaps and hints.
+    records["a short payout"] = example | {"payout": "0.15", "currency": "usdt"}
+    records["a wrong nonce"] = example | {"nonce": 1}
+    records["no seed"] = example | {"server_seed": None}
+
+    faults = []
+    for name, record in records.items():
+        if fault := misfit(record_schema, record):
+            faults.append(f"the record schema rejects {name}: {fault}")
+        if fault := misfit(result_schema, output("epoch", "-", "--json", given=record)):
+            faults.append(f"the result schema rejects the result of {name}: {fault}")
+    for change in MALFORMED:
+        if record_schema.is_valid(example | change):
+            faults.append(f"the record schema accepts {json.dumps(change)}")
+        if run("epoch", "-", given=example | change).returncode != BAD_INPUT:
+            faults.append(f"the program accepts {json.dumps(change)}")
+    if result_schema.is_valid(output("epoch", "-", "--json", given=example) | {"verdict": "fine"}):
+        faults.append("the result schema accepts any verdict")
+    if faults:
+        sys.exit("\n".join(faults))
+    print(f"schemas: {len(records)} records and their results fit, and {len(MALFORMED)} malformed records do not")
+
+
+main()
