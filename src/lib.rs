@@ -52,7 +52,8 @@ pub struct Request<'a> {
     pub audit: Option<AuditRequest<'a>>,
 }
 
-/// The whole pipeline: bytes, evidence, readings, verdict, words. An error is bad input, and no verdict.
+/// The whole pipeline: bytes, evidence, readings, verdict, words. An error is bad input, and no
+/// verdict.
 pub fn check<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     request: &Request,

@@ -1,4 +1,5 @@
-//! Words in and out: keywords, suggestions for misspellings, and quoting that keeps users' text inert.
+//! Words in and out: keywords, suggestions for misspellings, and quoting that keeps users' text
+//! inert.
 
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};

@@ -28,7 +28,8 @@ pub fn last_number(command: &mut Command) -> f64 {
         .unwrap()
 }
 
-/// A shared machine's speed swings within minutes, so each ratio has both of its sides measured back to back.
+/// A shared machine's speed swings within minutes, so each ratio has both of its sides measured
+/// back to back.
 pub fn pairs(label: &str, count: usize, ratio: impl FnMut() -> f64) {
     let mut ratios: Vec<f64> = std::iter::repeat_with(ratio).take(count).collect();
     ratios.sort_by(f64::total_cmp);

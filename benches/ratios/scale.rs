@@ -35,11 +35,14 @@ pub fn run(bench: &Bench) {
         fs::write(path("once.json"), serde_json::to_vec_pretty(&epochs[..120]).unwrap()).unwrap();
         fs::write(path("tenfold.json"), serde_json::to_vec_pretty(&epochs).unwrap()).unwrap();
         fs::write(path("compact.json"), serde_json::to_vec(&epochs).unwrap()).unwrap();
-        epochs.iter_mut().for_each(|epoch| epoch["client_seed"] = json!("forger"));
+        for epoch in epochs.iter_mut() {
+            epoch["client_seed"] = json!("forger");
+        }
         fs::write(path("forged.json"), serde_json::to_vec_pretty(&epochs).unwrap()).unwrap();
         let mut lines = File::create(path("million.jsonl")).unwrap();
-        dealt(0..20_000)
-            .for_each(|epoch| lines.write_all(format!("{epoch}\n").as_bytes()).unwrap());
+        for epoch in dealt(0..20_000) {
+            lines.write_all(format!("{epoch}\n").as_bytes()).unwrap();
+        }
     }
     let time = |file: &str| bench.time(&format!("epoch {file}"));
     pairs("time of 60,000 rounds against 6,000", 7, || time("tenfold.json") / time("once.json"));

@@ -1,4 +1,5 @@
-//! The exact chances of side bets and baccarat bets, by dealing every sequence of cards to the real rules.
+//! The exact chances of side bets and baccarat bets, by dealing every sequence of cards to the real
+//! rules.
 
 use crate::core::{Card, Decks, Suit};
 use crate::game::baccarat::Side;
@@ -116,7 +117,9 @@ impl Deals {
     }
 
     fn extend(&mut self, ways: u64, judge: &Judge) {
-        (0..self.kinds.len()).for_each(|kind| self.deal(kind, ways, judge));
+        for kind in 0..self.kinds.len() {
+            self.deal(kind, ways, judge);
+        }
     }
 
     #[inline]

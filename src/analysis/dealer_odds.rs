@@ -1,7 +1,8 @@
 //! The chances that the dealer ends on 17 to 21, given which cards are gone.
 //!
-//! A set of draws `D` that `m` legal orders reach has the chance `m × Π ff(left[v], D[v]) / ff(N, |D|)`,
-//! where `ff` is the falling factorial. The product is split into low and high cards, which many sets share.
+//! A set of draws `D` that `m` legal orders reach has the chance `m × Π ff(left[v], D[v]) / ff(N,
+//! |D|)`, where `ff` is the falling factorial. The product is split into low and high cards, which
+//! many sets share.
 
 use super::hands::{Node, ValueCounts};
 use crate::fast::Kernel;
@@ -48,9 +49,9 @@ impl DealerOdds {
         for (at, hand) in hands.iter().enumerate() {
             let ways = orders[at];
             if ways > 0 && rules.dealer_draws(hand.total, hand.soft) {
-                (1..=10)
-                    .filter_map(|value| hand.after(value))
-                    .for_each(|next| orders[next] += ways);
+                for next in (1..=10).filter_map(|value| hand.after(value)) {
+                    orders[next] += ways;
+                }
             } else if ways > 0 && (hand.size, hand.total) != (2, 21) {
                 let mut product = |values: std::ops::RangeInclusive<u8>| {
                     odds.product(values, hand.held, up, &mut known)
@@ -67,7 +68,8 @@ impl DealerOdds {
         odds
     }
 
-    /// The index of the product over the dealer's draws of these values. Index 0 is the empty product.
+    /// The index of the product over the dealer's draws of these values. Index 0 is the empty
+    /// product.
     fn product(
         &mut self,
         values: std::ops::RangeInclusive<u8>,

@@ -60,7 +60,8 @@ impl Node {
     }
 }
 
-/// Every hand, in order of hard total, so that a card always leads to a later one. The first is empty.
+/// Every hand, in order of hard total, so that a card always leads to a later one. The first is
+/// empty.
 pub fn all_hands() -> Vec<Node> {
     let mut by_total: [Vec<(Composition, u8, u8)>; 22] = Default::default();
     by_total[0].push((Composition::default(), 0, 10));

@@ -67,13 +67,16 @@ impl BestPlay {
     }
 }
 
-/// A chart that plays exactly as `cells` do: for each total its likeliest play, and the other hands as exceptions.
+/// A chart that plays exactly as `cells` do: for each total its likeliest play, and the other hands
+/// as exceptions.
 pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
     let mut chart = Chart::blank();
     let deciding =
         || hands.iter().enumerate().filter(|(_, hand)| hand.size >= 2 && hand.total < 21);
     for (column, (cells, pairs)) in cells.iter().enumerate() {
-        chart.pairs.iter_mut().zip(pairs).for_each(|(row, &cell)| row[column] = cell);
+        for (row, &cell) in chart.pairs.iter_mut().zip(pairs) {
+            row[column] = cell;
+        }
         let mut votes: BTreeMap<(bool, u8), BTreeMap<Cell, u64>> = BTreeMap::new();
         for (at, hand) in deciding() {
             let likelihood = 1 << (2 * hand.held.count(10) + 60_u8.saturating_sub(6 * hand.size));

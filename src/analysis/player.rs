@@ -11,7 +11,8 @@ use crate::game::{
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
-/// A round's class is its bet's category, or the hands' net result in half bets plus `EVEN`, or `NATURAL`.
+/// A round's class is its bet's category, or the hands' net result in half bets plus `EVEN`, or
+/// `NATURAL`.
 const EVEN: usize = 16;
 const NATURAL: usize = 2 * EVEN + 1;
 const CLASSES: usize = 64;
@@ -43,7 +44,9 @@ impl Default for Results {
 
 impl Results {
     pub fn merge(&mut self, other: &Self) {
-        self.classes.iter_mut().zip(other.classes).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.classes.iter_mut().zip(other.classes) {
+            *sum += count;
+        }
         self.rounds += other.rounds;
         self.wagered += other.wagered;
         self.void += other.void;
@@ -62,7 +65,8 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// The bet that was named, or else the game's main one: the hand at blackjack, and the banker at baccarat.
+    /// The bet that was named, or else the game's main one: the hand at blackjack, and the banker
+    /// at baccarat.
     pub fn choose_bet(table: &Table, named: Option<Bet>) -> Result<Option<Bet>, Invalid> {
         let main = match table.game {
             Game::Blackjack => None,
@@ -171,7 +175,8 @@ impl<'a> Player<'a> {
         self.table.burn.longest() + cards
     }
 
-    /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds `limit` rounds.
+    /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds
+    /// `limit` rounds.
     pub fn play_shoe(
         &self,
         shoe: &[Card],
@@ -220,9 +225,13 @@ impl<'a> Player<'a> {
             .sum()
     }
 
-    /// How far a cut card may move the return from a full shoe's. It is about twice the effect that blackjack shows.
+    /// How far a cut card may move the return from a full shoe's. It is about twice the effect that
+    /// blackjack shows.
     pub fn cut_card_allowance(&self) -> f64 {
-        let decks = self.table.scheme.decks.count().filter(|_| self.table.cut_place().is_some());
+        if self.table.cut_place().is_none() {
+            return 0.0;
+        }
+        let decks = self.table.scheme.decks.count();
         decks.map_or(0.0, |decks| 0.0022 * self.exact.deviation / f64::from(decks))
     }
 }

@@ -1,4 +1,5 @@
-//! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics must stay within.
+//! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics
+//! must stay within.
 
 use super::{Player, Results, ShoeTests};
 use crate::core::{Card, ClientSeed, Decks, Hash, Nonce, SeedPair, ServerSeed};
@@ -69,7 +70,10 @@ impl<'a> Simulation<'a> {
     ) -> Self {
         let (is_fair, end) = (matches!(source, Source::Fair(_)), player.table.shoe_end());
         // A round takes four cards or more, so this many shoes cannot overshoot.
-        let most_in_shoe = end.filter(|_| !is_fair).map_or(1, |end| end.div_ceil(4) as u64);
+        let most_in_shoe = match end {
+            Some(end) if !is_fair => end.div_ceil(4) as u64,
+            _ => 1,
+        };
         let piece = if is_fair { FAIR_PIECE } else { SHOES_IN_PIECE };
         let allowance = if is_fair { 0.0 } else { player.cut_card_allowance() };
         let mut simulation =
@@ -95,7 +99,9 @@ impl<'a> Simulation<'a> {
                 .with_max_len(1)
                 .map(|at| play(at as u64))
                 .collect();
-            samples.iter().for_each(|sample| simulation.append(sample));
+            for sample in samples.iter() {
+                simulation.append(sample);
+            }
             // A table on which every round runs out of cards would never finish.
             if samples.iter().all(|sample| sample.results.rounds == 0)
                 && simulation.sample.results.void > 1000
@@ -130,7 +136,8 @@ impl<'a> Simulation<'a> {
             .sqrt()
     }
 
-    /// How many standard errors the return is from the exact one, with the deviation rounded up to a hundredth.
+    /// How many standard errors the return is from the exact one, with the deviation rounded up to
+    /// a hundredth.
     pub fn z(&self) -> f64 {
         let gap = self.rtp() - to_f64(&self.player.exact.rtp);
         let deviation = (100.0 * self.player.exact.deviation).ceil().max(1.0) / 100.0;

@@ -159,10 +159,9 @@ fn against_upcard(
         }
         openings.push((at, cell(at).choose(upcard.legal(at, None)), weight));
     }
-    openings
-        .into_iter()
-        .filter(|opening| opening.2 != 0.0)
-        .for_each(|(at, action, weight)| upcard.act(at, action, weight, beside));
+    for (at, action, weight) in openings.into_iter().filter(|opening| opening.2 != 0.0) {
+        upcard.act(at, action, weight, beside);
+    }
     upcard.play_out(beside, cell);
     let moments = upcard.moments();
     total
@@ -177,7 +176,8 @@ fn two_cards(upcard: &Upcard, first: u8, second: u8) -> usize {
         .expect("two cards cannot bust")
 }
 
-/// The shares of pairs of this value that may be split, each with the number of cards left that could pair it again.
+/// The shares of pairs of this value that may be split, each with the number of cards left that
+/// could pair it again.
 fn splittable(upcard: &Upcard, pair: u8) -> [(f64, f64); 2] {
     let (shoe, step) = (upcard.shoe, upcard.shoe.step);
     if upcard.rules.max_hands < 2 {
@@ -192,10 +192,12 @@ fn splittable(upcard: &Upcard, pair: u8) -> [(f64, f64); 2] {
     [(same_rank * (1.0 - up_too), of_rank - 2.0 * step), (same_rank * up_too, of_rank - 3.0 * step)]
 }
 
-/// How the hands of a split, resplits included, add up from single hands with further pair cards removed.
+/// How the hands of a split, resplits included, add up from single hands with further pair cards
+/// removed.
 #[derive(Default)]
 struct Resplits {
-    /// By the number removed: the weight of a hand with any second card, and of one whose second card is no pair card.
+    /// By the number removed: the weight of a hand with any second card, and of one whose second
+    /// card is no pair card.
     any: [f64; 2 * MOST_HANDS],
     unpaired: [f64; 2 * MOST_HANDS],
     /// The expected number of hands `n`, and the expectation of `n (n − 1)`.
@@ -204,7 +206,8 @@ struct Resplits {
 }
 
 impl Resplits {
-    /// Follows every pattern of second cards. `in_a_row[k]` is the chance of `k` pair cards in a row.
+    /// Follows every pattern of second cards. `in_a_row[k]` is the chance of `k` pair cards in a
+    /// row.
     fn follow(&mut self, most_hands: usize, pairs: usize, others: usize, in_a_row: &[f64]) {
         let (hands, waiting) = (2 + pairs, 2 + pairs - others);
         if waiting > 0 && hands < most_hands {
@@ -225,11 +228,9 @@ impl Resplits {
             self.hands += hands as f64 * weight;
             self.ordered_pairs_of_hands += (hands * (hands - 1)) as f64 * weight;
         }
-        others
-            .checked_sub(1)
-            .into_iter()
-            .flat_map(expand)
-            .for_each(|(removed, weight)| self.unpaired[removed] += others as f64 * weight);
+        for (removed, weight) in others.checked_sub(1).into_iter().flat_map(expand) {
+            self.unpaired[removed] += others as f64 * weight;
+        }
     }
 }
 
@@ -272,7 +273,8 @@ fn split_value(
     let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
     let moments = upcard.moments();
 
-    // The hands face one dealer, so their results move together. This is the one approximation, and only in the square.
+    // The hands face one dealer, so their results move together. This is the one approximation, and
+    // only in the square.
     let mut together = 0.0;
     for (result, chance) in
         upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12)

@@ -1,4 +1,5 @@
-//! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however they were cut.
+//! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however
+//! they were cut.
 
 use super::statistics::{chi_square_above, evenness, normal_below};
 use crate::core::Card;
@@ -77,7 +78,9 @@ impl ShoeTests {
         self.products += next.products;
         self.changes += next.changes;
         let sums = self.card_by_place.as_flattened_mut().iter_mut();
-        sums.zip(next.card_by_place.as_flattened()).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in sums.zip(next.card_by_place.as_flattened()) {
+            *sum += count;
+        }
     }
 
     /// How often each rank came first, ace to king.

@@ -1,7 +1,8 @@
 //! The player's hands against one up-card, as a forward pass of probabilities.
 //!
-//! The hole card is treated as dealt last. At a table that peeks, a value is the expectation of the payoff
-//! times "the dealer has no natural", and the natural is charged once, at the first two cards.
+//! The hole card is treated as dealt last. At a table that peeks, a value is the expectation of the
+//! payoff times "the dealer has no natural", and the natural is charged once, at the first two
+//! cards.
 
 use super::dealer_odds::{DealerOdds, Gone};
 use super::hands::{Node, ValueCounts};
@@ -50,7 +51,8 @@ pub struct Upcard<'a> {
     pub rules: &'a Rules,
     pub up: u8,
     dealer: DealerOdds,
-    /// The sets of cards gone that have been asked about, and the dealer's chances for those evaluated so far.
+    /// The sets of cards gone that have been asked about, and the dealer's chances for those
+    /// evaluated so far.
     index: FxHashMap<Composition, u32>,
     sets: Vec<Gone>,
     chances: Vec<[f64; 5]>,
@@ -107,7 +109,8 @@ impl<'a> Upcard<'a> {
         }
     }
 
-    /// Asks for the dealer's chances, which [`odds`](Self::odds) gives after the next [`evaluate`](Self::evaluate).
+    /// Asks for the dealer's chances, which [`odds`](Self::odds) gives after the next
+    /// [`evaluate`](Self::evaluate).
     #[inline]
     pub fn ask(&mut self, gone: Gone) -> u32 {
         let gone = if self.shoe.step == 0.0 { Gone::default() } else { gone };
@@ -230,9 +233,9 @@ impl<'a> Upcard<'a> {
         for hand in &self.standing {
             let sums =
                 &mut joint[usize::from(hand.stake - 1)][usize::from(hand.total.saturating_sub(16))];
-            sums.iter_mut()
-                .zip(self.odds(hand.odds, hand.natural))
-                .for_each(|(sum, chance)| *sum += hand.weight * chance);
+            for (sum, chance) in sums.iter_mut().zip(self.odds(hand.odds, hand.natural)) {
+                *sum += hand.weight * chance;
+            }
         }
         self.standing.clear();
         for (stake, by_total) in [1.0, 2.0].into_iter().zip(joint) {

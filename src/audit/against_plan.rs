@@ -85,7 +85,8 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
     }
 }
 
-/// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it shares.
+/// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it
+/// shares.
 #[derive(Clone, Copy, Default)]
 struct Excused {
     own: u64,

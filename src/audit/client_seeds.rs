@@ -104,9 +104,9 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
             [seeds, &wrong].map(|seeds| Shuffler::new(&epoch.table.scheme, seeds));
         let mut unchanged = 0;
         for batch in nonces.chunks(Shuffler::BATCH) {
-            [&mut right, &mut wrong]
-                .into_iter()
-                .for_each(|shuffler| shuffler.shuffle(batch, CARDS_COMPARED));
+            for shuffler in [&mut right, &mut wrong] {
+                shuffler.shuffle(batch, CARDS_COMPARED);
+            }
             unchanged +=
                 (0..batch.len()).filter(|&lane| right.shoe(lane) == wrong.shoe(lane)).count();
         }

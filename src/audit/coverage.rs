@@ -18,7 +18,8 @@ pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
     check_stakes(survey, tally);
 }
 
-/// A declared price that contradicts the profile has already failed. What is left is whether each bet placed has all of its prices.
+/// A declared price that contradicts the profile has already failed. What is left is whether each
+/// bet placed has all of its prices.
 fn check_paytable(epochs: &[Prepared], survey: &Survey, tally: &mut Tally) {
     let mut first_lack = None;
     for epoch in epochs {
@@ -38,7 +39,8 @@ fn check_paytable(epochs: &[Prepared], survey: &Survey, tally: &mut Tally) {
     }
 }
 
-/// The stake is no input to the shuffle, so cards that match at every stake were dealt without regard to it.
+/// The stake is no input to the shuffle, so cards that match at every stake were dealt without
+/// regard to it.
 fn check_stakes(survey: &Survey, tally: &mut Tally) {
     if survey.stakes.len() < 2 {
         return;

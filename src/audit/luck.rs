@@ -61,7 +61,9 @@ impl Purse {
     }
 
     fn add_products(&mut self, products: [f64; 3]) {
-        self.products.iter_mut().zip(products).for_each(|(sum, product)| *sum += product);
+        for (sum, product) in self.products.iter_mut().zip(products) {
+            *sum += product;
+        }
     }
 
     pub(super) fn merge(&mut self, mut other: Self) {

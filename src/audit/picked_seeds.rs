@@ -1,6 +1,8 @@
-//! Screens for a house that tries many seeds and keeps one that is bad for the player. Every card then still verifies.
+//! Screens for a house that tries many seeds and keeps one that is bad for the player. Every card
+//! then still verifies.
 //!
-//! Each seed's served rounds are replayed under a fixed strategy, and compared with as many rounds from later nonces.
+//! Each seed's served rounds are replayed under a fixed strategy, and compared with as many rounds
+//! from later nonces.
 
 use super::{AuditRequest, Players, Progress};
 use crate::analysis::statistics::{binomial_at_least, chi_square_above, evenness, normal_below};
@@ -189,8 +191,9 @@ fn sampled_statistics(shoes: u64) -> Vec<f64> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(shoes);
     let mut replicate = || {
         let mut counts = [0; 13];
-        (0..shoes)
-            .for_each(|_| counts[((u128::from(generator.next_u64()) * 13) >> 64) as usize] += 1);
+        for _ in 0..shoes {
+            counts[((u128::from(generator.next_u64()) * 13) >> 64) as usize] += 1;
+        }
         early_statistic(&counts)
     };
     (0..REPLICATES).map(|_| replicate()).collect()

@@ -69,10 +69,8 @@ pub struct Survey {
 
 /// The entry for `key`, or the last one once the map is full.
 fn bounded<K: Ord + Clone, V: Default>(map: &mut BTreeMap<K, V>, key: K) -> &mut V {
-    let last = map
-        .last_key_value()
-        .filter(|_| map.len() >= MOST_KINDS && !map.contains_key(&key))
-        .map(|(last, _)| last.clone());
+    let has_room = map.len() < MOST_KINDS || map.contains_key(&key);
+    let last = if has_room { None } else { map.keys().next_back().cloned() };
     map.entry(last.unwrap_or(key)).or_default()
 }
 
@@ -127,22 +125,23 @@ impl Witness for Survey {
 
     fn merge(&mut self, other: Self) {
         self.tally.merge(other.tally);
-        self.counts.iter_mut().zip(other.counts).for_each(|(sum, count)| *sum += count);
-        self.rank_counts.iter_mut().zip(other.rank_counts).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.counts.iter_mut().zip(other.counts) {
+            *sum += count;
+        }
+        for (sum, count) in self.rank_counts.iter_mut().zip(other.rank_counts) {
+            *sum += count;
+        }
         self.most_copies = self.most_copies.max(other.most_copies);
-        other
-            .categories
-            .into_iter()
-            .for_each(|(key, count)| *self.categories.entry(key).or_default() += count);
-        other
-            .purses
-            .into_iter()
-            .for_each(|(currency, purse)| bounded(&mut self.purses, currency).merge(purse));
+        for (key, count) in other.categories {
+            *self.categories.entry(key).or_default() += count;
+        }
+        for (currency, purse) in other.purses {
+            bounded(&mut self.purses, currency).merge(purse);
+        }
         for (stake, counts) in other.stakes {
-            bounded(&mut self.stakes, stake)
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(sum, count)| *sum += count);
+            for (sum, count) in bounded(&mut self.stakes, stake).iter_mut().zip(counts) {
+                *sum += count;
+            }
         }
         for (name, theirs) in other.phases {
             let mine = bounded(&mut self.phases, name);
@@ -150,10 +149,9 @@ impl Witness for Survey {
             mine.epochs.extend(theirs.epochs);
             mine.with_side_bets += theirs.with_side_bets;
             mine.mislabelled += theirs.mislabelled;
-            theirs
-                .stakes
-                .into_iter()
-                .for_each(|(stake, count)| *bounded(&mut mine.stakes, stake) += count);
+            for (stake, count) in theirs.stakes {
+                *bounded(&mut mine.stakes, stake) += count;
+            }
         }
     }
 }
@@ -207,9 +205,12 @@ impl Survey {
                 ]
                 .map(u64::from),
             );
-        self.counts[1..].iter_mut().zip(happened).for_each(|(sum, count)| *sum += count);
+        for (sum, count) in self.counts[1..].iter_mut().zip(happened) {
+            *sum += count;
+        }
 
-        // A rule that forbids something is borne out by each round in which it could have been done.
+        // A rule that forbids something is borne out by each round in which it could have been
+        // done.
         let had_a_decision =
             !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
         let bore = [
@@ -230,7 +231,9 @@ impl Survey {
             (Check::Splits, round.is_split()),
             (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
         ];
-        bore.into_iter().for_each(|(check, bore)| self.tally.pass_many(check, bore.into()));
+        for (check, bore) in bore {
+            self.tally.pass_many(check, bore.into());
+        }
     }
 
     fn count_money(&mut self, record: &Round, played: &Played) {
@@ -240,8 +243,9 @@ impl Survey {
         };
         let listed =
             record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
+        let is_insured = round.is_some_and(|round| round.insured);
         let bets: Vec<Bet> = listed
-            .chain(round.filter(|round| round.insured).map(|_| Bet::Insurance))
+            .chain(is_insured.then_some(Bet::Insurance))
             .filter(|&bet| is_paid(bet))
             .collect();
         for &bet in &bets {
@@ -253,22 +257,18 @@ impl Survey {
         rules.dedup();
         let hand_changed =
             round.is_some_and(|round| round.is_split() || round.hands()[0].size() > 2);
-        rules.extend(
-            (hand_changed && bets.iter().any(|&bet| bet != Bet::Insurance))
-                .then_some(Check::BetsAtDeal),
-        );
-        rules.extend(
-            round
-                .filter(|round| round.player_natural() && record.is_settled())
-                .map(|_| Check::Naturals),
-        );
-        rules.extend(
-            record
-                .bets()
-                .any(|(_, wager)| wager.exchange_rate.is_some())
-                .then_some(Check::ExchangeRate),
-        );
-        rules.into_iter().for_each(|rule| self.tally.pass_many(rule, 1));
+        if hand_changed && bets.iter().any(|&bet| bet != Bet::Insurance) {
+            rules.push(Check::BetsAtDeal);
+        }
+        if round.is_some_and(|round| round.player_natural()) && record.is_settled() {
+            rules.push(Check::Naturals);
+        }
+        if record.bets().any(|(_, wager)| wager.exchange_rate.is_some()) {
+            rules.push(Check::ExchangeRate);
+        }
+        for rule in rules {
+            self.tally.pass_many(rule, 1);
+        }
     }
 
     /// The phases that an epoch or its rounds name.

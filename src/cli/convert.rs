@@ -37,7 +37,8 @@ impl ConvertArgs {
             History::read(context.files.records(&self.records.files)?, &supplied, &given, true)?;
         context.out.warn_of_unread(&history.unread_files);
         let epochs = prepare_all(&history, &given)?;
-        // A contradiction between a flag and a record could not be kept, and the verdict would improve.
+        // A contradiction between a flag and a record could not be kept, and the verdict would
+        // improve.
         let Supplied { commitment, client_seed, .. } = &history.supplied;
         ensure!(
             commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
@@ -77,7 +78,8 @@ impl ConvertArgs {
         if let Some(epoch) = epochs.first() {
             context.out.warn_of_flags_to_repeat(&epoch.table);
         }
-        // What flags give becomes the record's own declaration, so that they need not be given again.
+        // What flags give becomes the record's own declaration, so that they need not be given
+        // again.
         let label = given.profile.as_ref().map(|profile| profile.label());
         let declare = |header: &mut Header| {
             header.profile = label.clone().or(header.profile.take());

@@ -4,7 +4,7 @@ use crate::analysis::{Player, Solution, Strategy};
 use crate::core::Nonce;
 use crate::fast::Shuffler;
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Bet, Game};
+use crate::game::{Amount, Bet};
 use crate::profile::Origin;
 use crate::record::{Dealer, Decisions, Header, Round, write_epoch};
 use crate::table::Table;
@@ -51,8 +51,9 @@ impl DealArgs {
             "--bet: insurance is a decision; put it in --actions"
         );
         ensure!(
-            table.game == Game::Blackjack || self.actions.is_none(),
-            "--actions: baccarat has no decisions"
+            table.game.has_decisions() || self.actions.is_none(),
+            "--actions: {} has no decisions",
+            table.game
         );
         let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
         let bets: std::collections::BTreeSet<Bet> = named

@@ -225,11 +225,9 @@ impl RecordFlags {
             .map(|path| files.parse(path, each_line))
             .transpose()?
             .unwrap_or_default();
-        self.server_seed
-            .iter()
-            .cloned()
-            .chain(listed)
-            .for_each(|seed| supplied.add_server_seed(seed));
+        for seed in self.server_seed.iter().cloned().chain(listed) {
+            supplied.add_server_seed(seed);
+        }
         Ok(supplied)
     }
 }

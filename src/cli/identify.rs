@@ -132,12 +132,12 @@ impl IdentifyArgs {
             };
             page.line(format!("# {summary}"))
                 .line("# Save this as a file for --profile, and check other nonces with it.");
-            others.iter().for_each(|other| {
+            for other in others.iter() {
                 _ = page.line(format!(
                     "# {} with decks = {} fits too, at nonce {}.",
                     other.profile, other.decks, other.nonce
                 ))
-            });
+            }
             page.lines(&first.definition);
             page
         };

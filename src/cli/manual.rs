@@ -47,7 +47,9 @@ impl Man {
             section
                 .control("SH", [subcommand.get_name().to_uppercase().as_str()])
                 .control("nf", []);
-            help.lines().for_each(|line| _ = section.text([roman(line)]));
+            for line in help.lines() {
+                section.text([roman(line)]);
+            }
             text.extend(section.control("fi", []).to_roff().bytes());
         }
         context.out.raw(|out| Ok(out.write_all(&text)?)).map(|()| Verdict::Pass)

@@ -106,7 +106,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             // clap's message repeats what was typed, control characters and all.
-            error.render().to_string().lines().for_each(|line| output::to_stderr(&printable(line)));
+            for line in error.render().to_string().lines() {
+                output::to_stderr(&printable(line));
+            }
             return BAD_INPUT;
         }
         Err(help) => return help.print().map_or(0, |()| 0),
@@ -116,12 +118,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         files: Files::default(),
         arguments: repeatable(&arguments),
     };
-    dispatch(cli.command.filter(|_| !cli.version), &mut context)
-        .map(Verdict::exit_code)
-        .unwrap_or_else(|error| {
-            output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
-            BAD_INPUT
-        })
+    let command = if cli.version { None } else { cli.command };
+    dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
+        output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
+        BAD_INPUT
+    })
 }
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {

@@ -57,7 +57,9 @@ impl ProfilesArgs {
         let given = self.table.given(&mut context.files)?;
         let mut page = Page::default();
         let Some(profile) = given.profile.clone() else {
-            Profile::all().for_each(|profile| introduce(&profile, &mut page));
+            for profile in Profile::all() {
+                introduce(&profile, &mut page);
+            }
             page.line("").line("`bjverify profiles NAME` shows one in full. `bjverify identify` finds the profile of a casino that is not here.");
             return context
                 .out

@@ -1,7 +1,7 @@
 use super::Context;
 use super::flags::{StrategyFlag, TableFlags};
 use crate::analysis::{BetOdds, Player, RtpClaim, Solution};
-use crate::game::{Bet, Fraction, Game, Rounding, to_f64};
+use crate::game::{Bet, Fraction, Rounding, to_f64};
 use crate::profile::{Key, Origin, Scope};
 use crate::record::{Percent, typed};
 use crate::report::words::{self, sentence};
@@ -77,7 +77,7 @@ impl RtpArgs {
         let strategy = self.strategy.strategy(&table, &mut context.files)?;
         let solve = || Solution::of(&table, &strategy);
         if self.show_strategy {
-            ensure!(table.game == Game::Blackjack, "--show-strategy: baccarat has no decisions");
+            ensure!(table.game.has_decisions(), "--show-strategy: {} has no decisions", table.game);
             let (chart, mut page) = (solve().chart(&strategy).to_string(), Page::default());
             page.lines(&chart);
             return context
@@ -243,12 +243,14 @@ impl Figures<'_> {
         }
         if self.args.bet.is_none() {
             page.heading("Each bet, per unit staked on it");
-            table.pays.bets().for_each(|bet| bet_row(&mut page, &Priced::new(bet, table)));
+            for bet in table.pays.bets() {
+                bet_row(&mut page, &Priced::new(bet, table));
+            }
         }
         page.heading("Settings");
-        Origin::ALL
-            .iter()
-            .for_each(|&origin| settings_text(origin.word(), &self.settings(origin), &mut page));
+        for &origin in Origin::ALL.iter() {
+            settings_text(origin.word(), &self.settings(origin), &mut page);
+        }
         page.line("").line(self.notes().join(" "));
         page
     }

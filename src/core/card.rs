@@ -76,7 +76,8 @@ impl Card {
         (4..56).map(Self)
     }
 
-    /// A card of a blackjack value from 1 to 10, for uses in which its suit and picture do not matter.
+    /// A card of a blackjack value from 1 to 10, for uses in which its suit and picture do not
+    /// matter.
     pub const fn of_value(value: u8) -> Self {
         Self::new(Rank(value), Suit::Clubs)
     }

@@ -1,4 +1,5 @@
-//! Seeds to cards, written to be read beside the protocol. Every faster path is tested against this one.
+//! Seeds to cards, written to be read beside the protocol. Every faster path is tested against this
+//! one.
 
 mod card;
 mod scheme;

@@ -28,9 +28,21 @@ pub fn traced_cards(
     let mut shoe: Vec<Card> = deck.into_iter().cycle().take(size).collect();
     let mut below = |bound, place| stream.below(bound, place, |draw| trace(Step { place, draw }));
     match scheme.arrange {
-        Arrange::Backward => (1..size).rev().for_each(|i| shoe.swap(i, below(i + 1, i))),
-        Arrange::Forward => (0..count.min(size)).for_each(|i| shoe.swap(i, i + below(size - i, i))),
-        Arrange::ForwardLiteral => (0..size).for_each(|i| shoe.swap(i, below(size - i, i))),
+        Arrange::Backward => {
+            for i in (1..size).rev() {
+                shoe.swap(i, below(i + 1, i));
+            }
+        }
+        Arrange::Forward => {
+            for i in 0..count.min(size) {
+                shoe.swap(i, i + below(size - i, i));
+            }
+        }
+        Arrange::ForwardLiteral => {
+            for i in 0..size {
+                shoe.swap(i, below(size - i, i));
+            }
+        }
         Arrange::Independent => shoe = (0..count).map(|i| deck[below(52, i)]).collect(),
         Arrange::RotationSort => {
             let mut keyed: Vec<(String, Card)> = Vec::new();
@@ -45,7 +57,8 @@ pub fn traced_cards(
     shoe
 }
 
-/// The rotation sort's hash for each deck: the SHA-256 of the hex text of the one before, starting from the digest.
+/// The rotation sort's hash for each deck: the SHA-256 of the hex text of the one before, starting
+/// from the digest.
 pub fn deck_hashes(digest: &[u8]) -> impl Iterator<Item = String> + use<> {
     let next = |text: &String| Some(Hash::Sha256.of(text.as_bytes()).to_string());
     std::iter::successors(Some(hex::encode(digest)), next).skip(1)

@@ -1,4 +1,5 @@
-//! Searches, within a fixed budget, for other values of assumed settings that explain the whole input.
+//! Searches, within a fixed budget, for other values of assumed settings that explain the whole
+//! input.
 
 use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
 use crate::profile::{Key, Origin, Profile};
@@ -18,7 +19,8 @@ const MOST_ROUNDS_IN_PROBE: usize = 512;
 
 type Changes = BTreeSet<Change>;
 
-/// The other values that real tables use, for what could explain this finding. Each has the origin of the value in force.
+/// The other values that real tables use, for what could explain this finding. Each has the origin
+/// of the value in force.
 pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     let mut changes = Vec::new();
     if !matches!(finding.check, Check::Settings | Check::Chain | Check::SeedPair) {

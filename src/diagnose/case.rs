@@ -1,4 +1,5 @@
-//! One round on its own with everything needed to check it, so that each part can be varied in turn.
+//! One round on its own with everything needed to check it, so that each part can be varied in
+//! turn.
 
 use super::Retry;
 use crate::core::{ClientSeed, Commitment, ServerSeed};
@@ -37,7 +38,8 @@ impl Case {
         }
     }
 
-    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at all.
+    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at
+    /// all.
     pub(super) fn check(&self) -> Option<Tally> {
         let header = Header {
             server_seed: self.server.clone(),

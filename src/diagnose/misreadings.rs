@@ -10,7 +10,8 @@ use crate::verdict::Check;
 /// A slip, and the round without it.
 type Misreading = (Slip, Round);
 
-/// In a history, the other rounds would show a habit of writing amounts wrongly, so only a lone round is suspected of it.
+/// In a history, the other rounds would show a habit of writing amounts wrongly, so only a lone
+/// round is suspected of it.
 pub fn hint(case: &Case, failed: Check, is_lone: bool) -> Option<Hint> {
     let misreadings = match failed {
         Check::Payout if is_lone => [doubles(&case.round), amounts(&case.round)].concat(),

@@ -36,7 +36,8 @@ pub struct Explanation {
     pub effects: Vec<Effect>,
 }
 
-/// Looks for the cause of the first findings. If assumed settings explain all failures, they are withdrawn.
+/// Looks for the cause of the first findings. If assumed settings explain all failures, they are
+/// withdrawn.
 pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
     let reliances = reliance::find(verified, options);
     let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {

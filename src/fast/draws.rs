@@ -1,4 +1,5 @@
-//! From digests to shoes, for all lanes in step. A lane that may reject a word is left to the plain path.
+//! From digests to shoes, for all lanes in step. A lane that may reject a word is left to the plain
+//! path.
 
 use super::message::Hasher;
 use crate::core::{Arrange, ByteOrder, Card, Counter, Reduce, Scheme, deck_hashes};
@@ -121,7 +122,8 @@ impl DrawPlan<'_> {
         }
     }
 
-    /// Turns the words of the draws from `step` on into places. Only a word whose margin is below its bound is rejected.
+    /// Turns the words of the draws from `step` on into places. Only a word whose margin is below
+    /// its bound is rejected.
     #[inline(always)]
     fn reduce<'a, const N: usize>(
         &self,
@@ -149,7 +151,8 @@ impl DrawPlan<'_> {
         }
     }
 
-    /// Sorts by the first 13 digits of each key, and says whether they tie, in which case the plain path decides.
+    /// Sorts by the first 13 digits of each key, and says whether they tie, in which case the plain
+    /// path decides.
     fn rotation_sort(&self, digest: [u32; 8], shoe: &mut Shoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
@@ -183,7 +186,8 @@ fn remainder(word: u32, bound: u32, reciprocal: u32) -> (u32, u32) {
     (!word, remainder.min(remainder.wrapping_sub(bound)))
 }
 
-/// Of `word × bound`, in 32-bit steps. With nine bits dropped, the product less its bottom half is under 512 short.
+/// Of `word × bound`, in 32-bit steps. With nine bits dropped, the product less its bottom half is
+/// under 512 short.
 #[inline(always)]
 fn top_half(word: u32, bound: u32, _: u32) -> (u32, u32) {
     let bottom = word.wrapping_mul(bound);

@@ -1,6 +1,8 @@
-//! HMAC-SHA256 on x86's SHA instructions. Each waits for the one before it, so four nonces take turns.
+//! HMAC-SHA256 on x86's SHA instructions. Each waits for the one before it, so four nonces take
+//! turns.
 //!
-//! These instructions have no AVX form, and are a hundred times slower beside wide vectors, so all of this is SSE.
+//! These instructions have no AVX form, and are a hundred times slower beside wide vectors, so all
+//! of this is SSE.
 
 use super::message::{Keyed, OUTER_BITS, spell};
 use super::sha256::ROUND_CONSTANTS;
@@ -72,7 +74,8 @@ impl<'a> Interleaved<'a> {
         }
     }
 
-    /// Lays out the messages for counters of `digits` digits, and hashes what comes before the counter.
+    /// Lays out the messages for counters of `digits` digits, and hashes what comes before the
+    /// counter.
     #[inline(never)]
     #[target_feature(enable = "sha,sse4.1")]
     fn lay_out(&mut self, digits: usize) {
@@ -202,7 +205,8 @@ fn rounds([feba, hgdc]: &mut States, stream: usize, words: Quad, at: usize) {
     ));
 }
 
-/// The rounds from quad `first` on, with the schedule a quad ahead. `meanwhile` is called with 0 to 7 along the way.
+/// The rounds from quad `first` on, with the schedule a quad ahead. `meanwhile` is called with 0 to
+/// 7 along the way.
 #[inline]
 #[target_feature(enable = "sha,sse4.1")]
 fn finish(

@@ -10,7 +10,8 @@ keywords! {
         /// Several messages in turn on x86's SHA instructions.
         Sha = "sha",
         Avx2 = "avx2",
-        /// One message at a time from midstates, on the CPU's SHA instructions where sha2 finds them.
+        /// One message at a time from midstates, on the CPU's SHA instructions where sha2 finds
+        /// them.
         Scalar = "scalar",
         /// The reference code in `core`.
         Plain = "plain",
@@ -56,7 +57,8 @@ impl Kernel {
         })
     }
 
-    /// Runs `work` with the widest vectors that the CPU has. It must be `#[inline(always)]` to be compiled for them.
+    /// Runs `work` with the widest vectors that the CPU has. It must be `#[inline(always)]` to be
+    /// compiled for them.
     #[inline(always)]
     pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]

@@ -54,7 +54,8 @@ impl<'a> Keyed<'a> {
         }
     }
 
-    /// Writes a nonce's padded message, with zero bytes for a counter of `digits` digits, and says where things are.
+    /// Writes a nonce's padded message, with zero bytes for a counter of `digits` digits, and says
+    /// where things are.
     #[inline]
     pub fn lay_out(&self, nonce: Nonce, digits: usize, blocks: &mut Vec<u8>) -> MessageLayout {
         let mut layout = MessageLayout::default();

@@ -30,8 +30,9 @@ pub trait Lanes<const N: usize>: Copy {
     /// The same value, which the compiler can no longer take apart.
     fn sealed(self) -> Self;
 
-    /// Compiles `work`, which must be `#[inline(always)]`, for these vectors as a function of its own.
-    /// Optimising the hash in small pieces, rather than unrolled as a whole, saves minutes of every build.
+    /// Compiles `work`, which must be `#[inline(always)]`, for these vectors as a function of its
+    /// own. Optimising the hash in small pieces, rather than unrolled as a whole, saves minutes of
+    /// every build.
     fn compiled<T>(work: impl FnOnce() -> T) -> T;
 
     #[inline(always)]
@@ -82,7 +83,8 @@ fn mix<V: Lanes<N>, const N: usize>(
         #[inline(always)]
         move || {
             let choice = g.xor(e.and(f.xor(g)));
-            // Left to itself, the compiler adds the constant last, where the next round has to wait for it.
+            // Left to itself, the compiler adds the constant last, where the next round has to wait
+            // for it.
             let early = h.add(word.add(V::splat(constant))).sealed();
             let first = early.add(choice).add(e.rotate(6).xor(e.rotate(11)).xor(e.rotate(25)));
             let second = a.rotate(2).xor(a.rotate(13)).xor(a.rotate(22)).add(a.majority(b, c));
@@ -232,7 +234,8 @@ impl<V> HeadStart<V> {
 }
 
 /// HMAC's outer hash. Half of its block is constant, which the compiler folds into the rounds.
-/// The vector units are its only limit, so `meanwhile`, called with 0 to 7 along the way, runs nearly for free.
+/// The vector units are its only limit, so `meanwhile`, called with 0 to 7 along the way, runs
+/// nearly for free.
 #[inline(always)]
 pub fn outer_hash<V: Lanes<N>, const N: usize>(
     outer: &[u32; 8],

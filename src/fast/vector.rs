@@ -1,4 +1,5 @@
-//! HMAC-SHA256 of one nonce a lane. A shoe's messages differ only in their counters, so the rest is hashed once.
+//! HMAC-SHA256 of one nonce a lane. A shoe's messages differ only in their counters, so the rest is
+//! hashed once.
 
 use super::message::{Hasher, Keyed, spell};
 use super::sha256::{HeadStart, Lanes, outer_hash};

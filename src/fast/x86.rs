@@ -37,7 +37,8 @@ macro_rules! kernel {
                 fn with_features<T>(work: impl FnOnce() -> T) -> T {
                     work()
                 }
-                // SAFETY: the type is private, and only used below, once the CPU is known to have these features.
+                // SAFETY: the type is private, and only used below, once the CPU is known to have
+                // these features.
                 unsafe { with_features(work) }
             }
 
@@ -126,7 +127,8 @@ fn plain_majority(a: Eight, b: Eight, c: Eight) -> Eight {
     b.xor(a.xor(b).and(b.xor(c)))
 }
 
-/// The same value, computed at this point. Left to itself, the compiler finishes one stream before it starts the next.
+/// The same value, computed at this point. Left to itself, the compiler finishes one stream before
+/// it starts the next.
 #[inline(always)]
 pub fn in_turn(mut value: __m128i) -> __m128i {
     // SAFETY: the assembly is only a comment.

@@ -28,3 +28,12 @@ keywords! {
     /// Code that differs by game matches on every one, so the compiler lists what a new game needs.
     pub enum Game { Blackjack = "blackjack", Baccarat = "baccarat" }
 }
+
+impl Game {
+    pub fn has_decisions(self) -> bool {
+        match self {
+            Self::Blackjack => true,
+            Self::Baccarat => false,
+        }
+    }
+}

@@ -115,10 +115,8 @@ impl FromStr for Amount {
         let has_digits = !whole.is_empty() || !part.is_empty();
         let part = part.trim_end_matches('0');
         let digits = || whole.bytes().chain(part.bytes());
-        let exponent = exponent.parse::<i64>().ok();
-        let Some(exponent) =
-            exponent.filter(|_| has_digits && digits().all(|d| d.is_ascii_digit()))
-        else {
+        let is_decimal = has_digits && digits().all(|digit| digit.is_ascii_digit());
+        let (true, Ok(exponent)) = (is_decimal, exponent.parse::<i64>()) else {
             invalid!(
                 "{} is no amount; write digits and a decimal point only, such as 0.10",
                 quoted(text)

@@ -24,7 +24,8 @@ impl Display for Multiplier {
 impl FromStr for Multiplier {
     type Err = Invalid;
 
-    /// Takes a return, as `1.95` or `8217/620`, or odds such as `25:1`, to which the stake is added.
+    /// Takes a return, as `1.95` or `8217/620`, or odds such as `25:1`, to which the stake is
+    /// added.
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let (above, below) = text.split_once(['/', ':']).unwrap_or((text, "1"));
         match (above.parse::<Amount>(), below.parse::<Amount>()) {

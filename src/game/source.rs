@@ -52,7 +52,8 @@ pub enum Seat {
     House,
 }
 
-/// A round asks for each card by seat, so that it can run on a record's own cards as well as on a shoe.
+/// A round asks for each card by seat, so that it can run on a record's own cards as well as on a
+/// shoe.
 pub trait CardSource {
     type Card: Face;
     type Error;

@@ -66,9 +66,9 @@ fn flatten(
     match value {
         DeValue::Table(table) if table.is_empty() => emit(key, Vec::new(), offset),
         DeValue::Table(table) => {
-            table.iter().for_each(|(name, value)| {
+            for (name, value) in table.iter() {
                 flatten(&inside(name.get_ref()), value.get_ref(), name.span().start, emit)
-            });
+            }
         }
         DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
             for (at, item) in items.iter().enumerate() {
@@ -156,7 +156,8 @@ impl Profile {
     }
 }
 
-/// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's own name.
+/// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's
+/// own name.
 fn read_game(
     game: Game,
     base: Option<&Profile>,
@@ -203,7 +204,9 @@ fn read_game(
             if covered.is_empty() && !Key::NAMES.contains(&name.as_str()) {
                 return Err(entry.fault(format!("{} is no setting of this profile", quoted(name))));
             }
-            covered.into_iter().for_each(|key| settings.assume(key));
+            for key in covered {
+                settings.assume(key);
+            }
         }
     }
     let fault = |key: &str, cause: Invalid| {

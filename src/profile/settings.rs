@@ -171,7 +171,8 @@ impl Settings {
         }
     }
 
-    /// The number of cards out at which the shoe ends, for a table that has both readings open or the later one.
+    /// The number of cards out at which the shoe ends, for a table that has both readings open or
+    /// the later one.
     pub fn shoe_end(&self) -> Option<usize> {
         self.cut_place().map(|cut| cut + usize::from(self.cut_boundary != CutBoundary::At))
     }

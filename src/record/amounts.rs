@@ -1,4 +1,5 @@
-//! Amounts in JSON and in the store. A JSON number is read from its digits, and never through a float.
+//! Amounts in JSON and in the store. A JSON number is read from its digits, and never through a
+//! float.
 
 use crate::game::{Amount, Printed, fraction};
 use borsh::{BorshDeserialize, BorshSerialize};

@@ -1,4 +1,5 @@
-//! A spreadsheet with a round in each row. A row is read as a flat record whose values are all text.
+//! A spreadsheet with a round in each row. A row is read as a flat record whose values are all
+//! text.
 
 use super::fields::{ObjectOf, RECIPE};
 use super::read::utf8;
@@ -65,7 +66,8 @@ fn column(heading: &str, known: &[(String, Column)]) -> Option<Column> {
     known.iter().find(|(name, _)| letters(name) == heading).map(|(_, column)| column.clone())
 }
 
-/// The header is the first line with two known headings. Gives its offset, its line number and its delimiter.
+/// The header is the first line with two known headings. Gives its offset, its line number and its
+/// delimiter.
 fn find_header(start: &[u8], known: &[(String, Column)]) -> Option<(usize, usize, u8)> {
     let mut offset = 0;
     for (at, line) in start.split_inclusive(|&byte| byte == b'\n').take(30).enumerate() {
@@ -193,7 +195,9 @@ impl Spreadsheet {
         if has("dealer") && !has("banker") && !has("hands") {
             let player =
                 self.columns.iter_mut().filter(|(_, column)| *column == Column::Field("player"));
-            player.for_each(|(_, column)| *column = Column::Field("hands"));
+            for (_, column) in player {
+                *column = Column::Field("hands");
+            }
         }
         Ok(())
     }

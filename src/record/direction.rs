@@ -32,7 +32,8 @@ impl Direction {
     }
 }
 
-/// In milliseconds, from a whole number or ISO 8601. A date such as 01/02/2026 could be either of two.
+/// In milliseconds, from a whole number or ISO 8601. A date such as 01/02/2026 could be either of
+/// two.
 fn instant(time: &Free) -> Option<i128> {
     let text = time.to_string();
     if let Ok(number) = text.parse() {

@@ -55,7 +55,8 @@ pub struct BetMoney<'a> {
     pub payout: Option<&'a Amount>,
 }
 
-/// Something that a record says besides its cards, decisions and payouts. Hands count in table order.
+/// Something that a record says besides its cards, decisions and payouts. Hands count in table
+/// order.
 #[derive(Debug, Clone, Copy)]
 pub enum Statement<'a> {
     Hole(Seen),

@@ -1,4 +1,5 @@
-//! Records are read key by key, so that one flat object can fill two structs and rounds can stream past.
+//! Records are read key by key, so that one flat object can fill two structs and rounds can stream
+//! past.
 
 use super::limits;
 use crate::text::{nearest, quoted};

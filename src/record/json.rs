@@ -7,11 +7,11 @@ use std::marker::PhantomData;
 
 /// What went wrong, without serde's own account of where.
 pub fn cause(error: &serde_json::Error) -> String {
-    let text = error.to_string();
-    let text = text
-        .rsplit_once(" at line ")
-        .filter(|_| error.line() > 0)
-        .map_or(&*text, |(cause, _)| cause);
+    let whole = error.to_string();
+    let text = match whole.rsplit_once(" at line ") {
+        Some((cause, _)) if error.line() > 0 => cause,
+        _ => &whole,
+    };
     match error.classify() {
         Category::Eof => "the JSON is cut off here; download or copy the whole file again".into(),
         Category::Syntax => format!("this is not valid JSON ({text}); mend it here or just before"),
@@ -36,7 +36,8 @@ pub fn cause(error: &serde_json::Error) -> String {
     }
 }
 
-/// Parses text that is known to fail once more, slowly, to find the field. `first_line` is where the text starts.
+/// Parses text that is known to fail once more, slowly, to find the field. `first_line` is where
+/// the text starts.
 pub fn locate<'de>(
     text: &'de str,
     first_line: usize,

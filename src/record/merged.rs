@@ -97,7 +97,8 @@ impl Epoch {
         }
         let mut differing = mine.fill_from(&theirs);
         differing.retain(|field| BINDING.contains(field) || LABELS.contains(field));
-        // One record of each kind is enough. Only the profile can say whether a seed in another case is the same.
+        // One record of each kind is enough. Only the profile can say whether a seed in another
+        // case is the same.
         let bytes = |header: &Header| header.server_seed.as_ref()?.bytes(Encoding::Hex).ok();
         let is_respelt = |other: &Header| bytes(other).is_some() && bytes(other) == bytes(mine);
         let is_alike = |(known, fields): &(Header, Vec<&str>)| {

@@ -14,7 +14,8 @@ use sha2::{Digest, Sha256};
 use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
 
-/// UTF-8 from bytes with or without a BOM, or in UTF-16. Broken UTF-8 passes through, since mending it would alter a seed.
+/// UTF-8 from bytes with or without a BOM, or in UTF-16. Broken UTF-8 passes through, since mending
+/// it would alter a seed.
 fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }

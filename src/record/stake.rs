@@ -1,6 +1,7 @@
 //! Stake's bet archive, flat or wrapped.
 //!
-//! Only the fields named here are read, so the IP address and the user id never reach a record or a message.
+//! Only the fields named here are read, so the IP address and the user id never reach a record or a
+//! message.
 
 use super::fields::each_key;
 use super::free::Unread;
@@ -33,7 +34,7 @@ struct ArchivedBet {
     currency: Option<Label>,
     active: Option<bool>,
     created_at: Option<Free>,
-    state: Option<State>,
+    state: Option<TableState>,
 }
 
 impl Fields for ArchivedBet {
@@ -42,7 +43,8 @@ impl Fields for ArchivedBet {
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
             "type" => self.kind = map.next_value()?,
-            // The bets of other providers have fields of their own, which may share a name with these.
+            // The bets of other providers have fields of their own, which may share a name with
+            // these.
             _ if is_foreign => drop(map.next_value::<Unread>()?),
             "data" => self.wrapped = map.next_value()?,
             "id" => self.id = map.next_value()?,
@@ -71,7 +73,7 @@ impl<'de> Deserialize<'de> for ArchivedBet {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct State {
+struct TableState {
     #[serde(rename = "_hole")]
     hole: Option<Whole>,
     dealer: [ArchivedHand; 1],
@@ -123,7 +125,8 @@ impl ArchivedHand {
         self.actions.0.contains(&mark)
     }
 
-    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict is kept.
+    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict
+    /// is kept.
     fn total(&self, cards: &[Seen]) -> Option<u64> {
         let value = self.value.map(u64::from);
         let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
@@ -164,7 +167,7 @@ impl ArchivedHand {
     }
 }
 
-impl State {
+impl TableState {
     fn to_round(&self) -> Result<Round, Invalid> {
         let [dealer] = &self.dealer;
         let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
@@ -226,7 +229,8 @@ impl ArchivedBet {
             ..Header::of_game(PROFILE, Game::Blackjack)
         };
         let mut entries = Vec::new();
-        match self.state.filter(|_| self.active != Some(true)) {
+        let finished = if self.active == Some(true) { None } else { self.state };
+        match finished {
             Some(state) => {
                 let round = Round {
                     id: self.id,
@@ -241,7 +245,8 @@ impl ArchivedBet {
                 round.validate()?;
                 entries.push(reader.put(&round, 0)?);
             }
-            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that names no game.
+            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that
+            // names no game.
             None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
             None => {
                 header.other_nonces = Some(vec![nonce]);

@@ -10,7 +10,8 @@ use std::collections::HashMap;
 pub struct Supplied {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
-    /// What the user adds to a round that is checked alone. Its seed stands even where it fits no commitment.
+    /// What the user adds to a round that is checked alone. Its seed stands even where it fits no
+    /// commitment.
     pub one_round: Option<Round>,
     /// For conversion, which leaves it to a later command to ask for the nonce.
     pub keeps_rounds_without_nonce: bool,

@@ -1,4 +1,5 @@
-//! How single values are read from JSON, written to it, described in its schema and packed for the store.
+//! How single values are read from JSON, written to it, described in its schema and packed for the
+//! store.
 
 use super::limits::LABEL_BYTES;
 use crate::core::{Card, ClientSeed, Commitment, Decks, Rank, Seen, ServerSeed, Suit};
@@ -55,7 +56,8 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
-        // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused as a whole number.
+        // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused
+        // as a whole number.
         if value.abs() < 9e15 {
             self.scalar(&value.to_string())
         } else {

@@ -13,7 +13,8 @@ use std::io::Write;
 pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
     let text =
         if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
-    // serde escapes those below a space. The rest can only be inside strings, where an escape means the same.
+    // serde escapes those below a space. The rest can only be inside strings, where an escape means
+    // the same.
     let is_live = |c: char| c > ' ' && is_hidden(c);
     if !text.contains(is_live) {
         return Ok(text);
@@ -24,7 +25,8 @@ pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
         .collect())
 }
 
-/// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in memory.
+/// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in
+/// memory.
 pub fn write_epoch(
     out: &mut dyn Write,
     header: &Header,
@@ -40,7 +42,8 @@ pub fn write_epoch(
     Ok(write!(out, "{newline}]}}")?)
 }
 
-/// Each round's `list`. It is needed only where there are several lists, and shoes of several rounds.
+/// Each round's `list`. It is needed only where there are several lists, and shoes of several
+/// rounds.
 fn list_names(entries: &[Entry]) -> impl Iterator<Item = Option<u64>> {
     let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
     let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
@@ -52,7 +55,8 @@ fn list_names(entries: &[Entry]) -> impl Iterator<Item = Option<u64>> {
 }
 
 impl History {
-    /// Writes every epoch, so that reading the result gives the same verdict. `amend` may add to each header.
+    /// Writes every epoch, so that reading the result gives the same verdict. `amend` may add to
+    /// each header.
     pub fn write(
         &self,
         out: &mut dyn Write,
@@ -84,7 +88,8 @@ impl History {
         Ok(writeln!(out, "{end}")?)
     }
 
-    /// An epoch is written where it is first mentioned. A later mention keeps its place among its neighbours there.
+    /// An epoch is written where it is first mentioned. A later mention keeps its place among its
+    /// neighbours there.
     fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[Entry])> {
         let epoch = &self.epochs[mention.epoch];
         let has_parts = self

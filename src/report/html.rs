@@ -1,4 +1,5 @@
-//! The audit as one page that needs no script and no network. Maud escapes all text but the style sheet.
+//! The audit as one page that needs no script and no network. Maud escapes all text but the style
+//! sheet.
 
 use super::charts;
 use super::seats::{around_difference, rows};

@@ -143,9 +143,10 @@ fn shortfalls(tally: &Tally) -> Vec<String> {
         lines.push("The rest of the round was not checked.".into());
     }
     for (what, by, things, count) in parts {
-        let Some(reason) = count.reason.as_ref().filter(|_| count.not_checked > 0) else {
+        if count.not_checked == 0 {
             continue;
-        };
+        }
+        let Some(reason) = &count.reason else { continue };
         let (checked, all, reason) =
             (grouped(count.checked()), grouped(count.all()), words::reason(reason));
         lines.push(match (count.checked(), count.all()) {

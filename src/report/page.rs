@@ -1,4 +1,5 @@
-//! Text for a terminal. Everything written here is made printable first, so no record can steer the terminal.
+//! Text for a terminal. Everything written here is made printable first, so no record can steer the
+//! terminal.
 
 use super::Status;
 use crate::text::printable;

@@ -29,11 +29,11 @@ impl DrawBias {
             _ => 0,
         };
         let bound = bounds.clone().max_by_key(|&bound| excess(bound))?;
-        let rejected: u64 = bounds
-            .clone()
-            .filter(|_| scheme.reduce != Reduce::Scale)
-            .map(|bound| WORDS % bound)
-            .sum();
+        let rejected: u64 = if scheme.reduce == Reduce::Scale {
+            0
+        } else {
+            bounds.clone().map(|bound| WORDS % bound).sum()
+        };
         let rejection_rate = rejected as f64 / WORDS as f64 / bounds.count() as f64;
         Some(Self { relative: fraction(excess(bound), WORDS), bound, rejection_rate })
     }

@@ -1,4 +1,5 @@
-//! A profile's settings with the user's flags and a record's declarations applied: the table that deals.
+//! A profile's settings with the user's flags and a record's declarations applied: the table that
+//! deals.
 
 mod bias;
 mod resolve;

@@ -117,7 +117,8 @@ impl Given {
         Ok(table)
     }
 
-    /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose return can still be computed.
+    /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose
+    /// return can still be computed.
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
         let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {

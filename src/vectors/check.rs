@@ -23,7 +23,8 @@ use serde_json::value::RawValue;
 #[derive(Default)]
 pub struct Vector {
     flat: Flat,
-    /// Settings that count as given by flags, for a vector of a scheme that no built-in profile has.
+    /// Settings that count as given by flags, for a vector of a scheme that no built-in profile
+    /// has.
     given: Option<Declarations>,
     deal: Option<Opening>,
     /// The digests of counters 0, 1, 2 …, in hex.

@@ -9,7 +9,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-/// The search for a rejected word tries this many nonces under each client seed, which is within any usual limit on shoes.
+/// The search for a rejected word tries this many nonces under each client seed, which is within
+/// any usual limit on shoes.
 const NONCES_IN_TRY: Nonce = 992;
 
 /// The vectors, and whether the scheme rejects words but no such shoe was found.
@@ -72,7 +73,8 @@ pub fn emit(
 }
 
 fn find_rejection(table: &Table, key: &[u8], rate: f64) -> Option<(ClientSeed, Nonce)> {
-    // Twenty times the expected search, but no more than the unaccelerated hash manages in a minute or so.
+    // Twenty times the expected search, but no more than the unaccelerated hash manages in a minute
+    // or so.
     let draws = (20.0 / rate).min(if table.scheme.hash == Hash::Sha256 { f64::MAX } else { 2e8 });
     let tries = (draws / (NONCES_IN_TRY as f64 * table.scheme.size() as f64)).ceil() as usize;
     let nonces: Vec<Nonce> =

@@ -44,7 +44,8 @@ pub fn check(
     let mut loose_ends = Vec::new();
     for seed in links.seeds() {
         let epoch = links.epoch(seed);
-        // Other files may hold the seeds between two neighbours, but nothing lies between two numbers.
+        // Other files may hold the seeds between two neighbours, but nothing lies between two
+        // numbers.
         let holds = |next, order| {
             links.next(seed) == Some(next)
                 || (order == Order::Neighbours && links.leads(seed, next))

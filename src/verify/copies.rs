@@ -14,7 +14,8 @@ impl Copies {
         Self { decks, of_card: [0; 52], of_rank: [0; 13] }
     }
 
-    /// Takes a round's cards out of the shoe. After a failure it starts afresh, so as to blame one round.
+    /// Takes a round's cards out of the shoe. After a failure it starts afresh, so as to blame one
+    /// round.
     pub fn take(&mut self, cards: impl Iterator<Item = Seen>) -> Checked {
         let Some(decks) = self.decks.count() else { return Checked::Passed };
         for card in cards {

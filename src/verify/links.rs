@@ -6,7 +6,8 @@ use crate::record::{Announced, Direction, History};
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// A server seed, by the index of the first epoch that has it. Games and client seeds may share one.
+/// A server seed, by the index of the first epoch that has it. Games and client seeds may share
+/// one.
 pub type Seed = usize;
 
 /// A seed's place on a chain.
@@ -108,7 +109,8 @@ impl<'a> Links<'a> {
         self.find(self.promise(seed)?)
     }
 
-    /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one, only one is on its chain.
+    /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one,
+    /// only one is on its chain.
     pub fn leads(&self, seed: Seed, later: Seed) -> bool {
         self.places[seed]
             .zip(self.places[later])
@@ -123,7 +125,8 @@ pub enum Order {
     Neighbours,
 }
 
-/// Each numbered seed, by its capture and number. Numbers that two histories both use say nothing about order.
+/// Each numbered seed, by its capture and number. Numbers that two histories both use say nothing
+/// about order.
 fn numbered<'a>(
     epochs: &'a [Prepared],
     links: &Links,
@@ -218,7 +221,8 @@ fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Directi
     Ok(if backward > forward { Direction::NewestFirst } else { Direction::OldestFirst })
 }
 
-/// The seeds that commit to one that came before them: on their chain, by number, in a file, or as a retired seed.
+/// The seeds that commit to one that came before them: on their chain, by number, in a file, or as
+/// a retired seed.
 pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) -> HashSet<Seed> {
     let retired_before: HashMap<Commitment, Seed> =
         epochs.iter().filter_map(|epoch| Some((retired(epoch)?, links.seed_of(epoch)))).collect();

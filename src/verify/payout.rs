@@ -188,9 +188,13 @@ impl Ledger<'_> {
             return self
                 .compare(paid, &Due { on: Paid::DeclinedInsurance, amount: Fraction::ZERO });
         }
-        let stake = self.money.bet(Bet::Insurance).and_then(|bet| bet.stake);
+        let Some(stake) = self.money.bet(Bet::Insurance).and_then(|bet| bet.stake) else {
+            return Checked::Passed;
+        };
         let has_initial_bet = self.has_hands && self.stakes[0].amount.is_some();
-        let Some(stake) = stake.filter(|_| has_initial_bet) else { return Checked::Passed };
+        if !has_initial_bet {
+            return Checked::Passed;
+        }
         let half = &self.sums.initial_bet * fraction(1, 2_u8);
         // A table that rounds may round this stake too.
         if stake.meant() == self.terms.table.pays.rounding.apply(half.clone()) {
@@ -211,12 +215,11 @@ impl Ledger<'_> {
     }
 
     fn check_multiplier(&self) -> Checked {
-        match (self.money.multiplier, self.money.multiplier.map(|_| self.multiplier())) {
-            (Some(recorded), Some(Ok(exact))) if !recorded.is_near(&exact) => {
-                holds_if(false, Topic::Multiplier, recorded, decimal(&exact))
-            }
-            (_, Some(Err(reason))) => reason.into(),
-            _ => Checked::Passed,
+        let Some(recorded) = self.money.multiplier else { return Checked::Passed };
+        match self.multiplier() {
+            Ok(exact) if recorded.is_near(&exact) => Checked::Passed,
+            Ok(exact) => holds_if(false, Topic::Multiplier, recorded, decimal(&exact)),
+            Err(reason) => reason.into(),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::conventions::Vote;
 use super::copies::Copies;
 use super::round::{Reading, Terms};
-use super::search::{self, Chain, Layout, Need, Placed, Shoe};
+use super::search::{self, Chain, Layout, Need, Placed, RecordedShoe};
 use super::statements::same;
 use super::{
     Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sums, Tally, Topic,
@@ -68,7 +68,8 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             }
             return Ok(());
         };
-        // Each round takes a card at least, so that a longer list fails and need not be held in memory.
+        // Each round takes a card at least, so that a longer list fails and need not be held in
+        // memory.
         let possible = self.entries.len().min(cards.len());
         let mut stored = vec![first];
         for _ in 1..possible {
@@ -129,8 +130,14 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let rounds: Vec<Evidence> =
             stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
         let chains = chains(self.entries, stored);
-        let shoe =
-            Shoe { cards, cut, rounds: &rounds, chains, extent: self.extent, terms: self.terms() };
+        let shoe = RecordedShoe {
+            cards,
+            cut,
+            rounds: &rounds,
+            chains,
+            extent: self.extent,
+            terms: self.terms(),
+        };
         let mut layout = search::read_shoe(&shoe);
         if self.epoch.has_wrong_seed() && layout.fails() {
             layout = search::without_places(&shoe, Reason::WrongSeed);
@@ -158,7 +165,8 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         Ok(())
     }
 
-    /// Counts all that was checked of a round, and gives it one finding at most: the first of the gravest.
+    /// Counts all that was checked of a round, and gives it one finding at most: the first of the
+    /// gravest.
     fn enter(
         &mut self,
         stored: &Stored,

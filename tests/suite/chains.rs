@@ -47,7 +47,9 @@ fn neighbours_in_a_file_must_link() {
 #[test]
 fn separate_files_link_in_any_order_and_conversion_keeps_that() {
     let (folder, epochs, numbered) = (Folder::new(), chain(4, false), chain(3, true));
-    epochs.iter().enumerate().for_each(|(at, epoch)| _ = folder.put(&format!("{at}.json"), epoch));
+    for (at, epoch) in epochs.iter().enumerate() {
+        folder.put(&format!("{at}.json"), epoch);
+    }
     folder
         .put("n0.json", &numbered[0])
         .put("n1.json", with(&numbered[2], json!({"epoch": 1})))
@@ -207,7 +209,9 @@ fn however_a_chain_is_spread_over_files_it_passes_only_if_it_is_whole() {
         (0..16).flat_map(|spread| [None, Some(0), Some(1), Some(2)].map(|broken| (spread, broken)))
     {
         let mut epochs = honest.clone();
-        broken.into_iter().for_each(|at| epochs[at]["next_commitment"] = json!(SEED));
+        if let Some(at) = broken {
+            epochs[at]["next_commitment"] = json!(SEED);
+        }
         for (name, bit) in [("a.json", 0), ("b.json", 1)] {
             folder.put(
                 name,

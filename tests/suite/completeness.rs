@@ -248,7 +248,9 @@ fn a_declared_setting_that_changes_between_epochs_is_flagged() {
 #[test]
 fn a_flood_of_findings_is_capped_and_hides_no_failure() {
     let mut epoch = deal("duel", 1, "--shoes 2200");
-    rounds(&mut epoch).iter_mut().for_each(|round| round["stake"] = Value::Null);
+    for round in rounds(&mut epoch).iter_mut() {
+        round["stake"] = Value::Null;
+    }
     epoch["rounds"][2100]["dealer"][0] =
         json!(if epoch["rounds"][2100]["dealer"][0] == "2C" { "3C" } else { "2C" });
     let result = check("epoch", &epoch);

@@ -15,14 +15,14 @@ fn cards(text: &str) -> Vec<Card> {
 
 pub fn rules(changes: &str) -> Rules {
     let mut settings = Settings::standard(Game::Blackjack);
-    changes
-        .split_whitespace()
-        .filter_map(|rule| rule.split_once('='))
-        .for_each(|(key, value)| settings.set(key.parse().unwrap(), value, Origin::Given).unwrap());
+    for (key, value) in changes.split_whitespace().filter_map(|rule| rule.split_once('=')) {
+        settings.set(key.parse().unwrap(), value, Origin::Given).unwrap();
+    }
     settings.rules
 }
 
-/// Plays the actions, and tells the table as it then stands: each hand with its outcome, or else what may be done.
+/// Plays the actions, and tells the table as it then stands: each hand with its outcome, or else
+/// what may be done.
 fn table(changes: &str, shoe: &str, actions: &str) -> String {
     let (rules, shoe, mut round) = (rules(changes), cards(shoe), BlackjackRound::EMPTY);
     let mut run = Run { cards: &shoe, next: 0 };
@@ -140,7 +140,8 @@ fn each_rule_key_changes_the_round_as_it_should() {
 
 #[test]
 fn the_banker_follows_the_whole_tableau() {
-    // A row for each banker total; a column for each third card of the player's, 0 to 9, and last for none.
+    // A row for each banker total; a column for each third card of the player's, 0 to 9, and last
+    // for none.
     let tableau = [
         "DDDDDDDDDDD",
         "DDDDDDDDDDD",

@@ -4,7 +4,8 @@ use crate::support::*;
 use serde_json::{Value, json};
 use std::path::Path;
 
-/// With eight decks and the client seed `demo`, this seed's `v1` shoe of nonce 0 starts KD 4D QC 10C.
+/// With eight decks and the client seed `demo`, this seed's `v1` shoe of nonce 0 starts KD 4D QC
+/// 10C.
 fn seed() -> String {
     "ab".repeat(32)
 }
@@ -270,7 +271,9 @@ fn an_assumed_price_or_rounding_is_found_from_the_rounds_payout_alone() {
         let mut silent =
             with(&deal(profile, 1, &format!("--shoes 300 {flags}")), json!({"rules": null}));
         let bets = rounds(&mut silent).iter_mut().filter_map(|round| round["bets"].as_object_mut());
-        bets.flat_map(|bets| bets.values_mut()).for_each(|bet| bet["payout"] = Value::Null);
+        for bet in bets.flat_map(|bets| bets.values_mut()) {
+            bet["payout"] = Value::Null;
+        }
         check("epoch", &silent).is("incomplete").says("hints", cure);
     }
 }

@@ -1,4 +1,5 @@
-//! Rounds that do not say where they lie, or in which order their cards came. None is accused on a guess.
+//! Rounds that do not say where they lie, or in which order their cards came. None is accused on a
+//! guess.
 
 use crate::placement::{lone, runs, shoe, without_positions};
 use crate::support::*;
@@ -105,7 +106,8 @@ fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
     paid(colored, Some("split stand split stand stand")).fails("payout", "mixed");
 }
 
-/// A stand whose three ranks open its shoe and lie at a later place too, with these verdicts at the two.
+/// A stand whose three ranks open its shoe and lie at a later place too, with these verdicts at the
+/// two.
 fn look_alike(verdicts: [&str; 2]) -> (Value, usize) {
     let rounds = (0..1000).flat_map(|nonce| {
         let ranks: Vec<String> = shoe(nonce).iter().map(rank).collect();
@@ -148,7 +150,8 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
         .is("incomplete")
         .says("findings", "too few")
         .says("findings", "and at place");
-    // With no payout or natural to differ, the soonest place that fits leaves room for the rounds that follow, but for one shoe.
+    // With no payout or natural to differ, the soonest place that fits leaves room for the rounds
+    // that follow, but for one shoe.
     let findable = rounds(&mut epoch).iter().filter(|round| {
         round["hands"][0]["cards"][2].is_string()
             && round["dealer"][0].as_str().unwrap().parse::<u8>().is_ok_and(|up| up < 10)

@@ -19,7 +19,8 @@ fn blocks(page: &str) -> Vec<(&str, &str)> {
     page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
 }
 
-/// A `console` block is run, and must print each line shown, in order. A block marked `file=NAME` is saved first.
+/// A `console` block is run, and must print each line shown, in order. A block marked `file=NAME`
+/// is saved first.
 #[test]
 fn every_example_runs_and_prints_what_is_shown() {
     let has_jq = shell("command -v jq", Path::new(ROOT)).code == 0;
@@ -33,11 +34,10 @@ fn every_example_runs_and_prints_what_is_shown() {
                 folder.put(file, text);
             }
             let examples = format!("\n{text}");
-            for example in examples
-                .split("\n$ ")
-                .skip(1)
-                .filter(|_| kind == "console" && (has_jq || !text.contains("jq ")))
-            {
+            if kind != "console" || (!has_jq && text.contains("jq ")) {
+                continue;
+            }
+            for example in examples.split("\n$ ").skip(1) {
                 let length =
                     example.lines().take_while(|line| line.ends_with(['\\', '|'])).count() + 1;
                 let command = example

@@ -26,7 +26,9 @@ pub fn lone(changes: Value) -> Result {
 }
 
 pub fn without_positions(mut epoch: Value) -> Value {
-    rounds(&mut epoch).iter_mut().for_each(|round| *round = with(round, json!({"position": null})));
+    for round in rounds(&mut epoch).iter_mut() {
+        *round = with(round, json!({"position": null}));
+    }
     epoch
 }
 
@@ -275,9 +277,9 @@ fn a_biased_shuffle_is_not_flagged_until_it_has_dealt_a_card() {
 fn the_rounds_of_a_shoe_may_come_in_files_of_any_order() {
     let (folder, mut epoch) = (Folder::new(), without_positions(example_epoch()));
     let all = std::mem::take(rounds(&mut epoch));
-    all.iter().enumerate().for_each(|(at, round)| {
+    for (at, round) in all.iter().enumerate() {
         _ = folder.put(&format!("{at}.json"), with(&epoch, json!({"rounds": [round]})))
-    });
+    }
     folder.check("epoch .").is("pass").counts("position", all.len(), 0);
     check("epoch", &folder.run("convert .").json()).is("pass");
     folder
@@ -314,12 +316,16 @@ fn each_file_of_a_shoe_keeps_its_own_order() {
         .iter_mut()
         .flat_map(|round| round.as_object_mut().unwrap().values_mut())
         .filter_map(Value::as_array_mut);
-    cards.flatten().for_each(|card| *card = json!(rank(card)));
+    for card in cards.flatten() {
+        *card = json!(rank(card));
+    }
     let checked = |late: &[Value], early: &[Value]| {
         let file = |rounds| with(&epoch, json!({"rounds": rounds}));
         Folder::new().put("a.json", file(late)).put("b.json", file(early)).check("epoch .")
     };
-    (1..all.len()).for_each(|at| _ = checked(&all[at..], &all[..at]).is("pass"));
+    for at in 1..all.len() {
+        checked(&all[at..], &all[..at]).is("pass");
+    }
     all.swap(3, 4);
     checked(&all[9..], &all[..9]).is("fail").finds("position", "passed over");
     all.swap(3, 4);

@@ -62,7 +62,8 @@ fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Va
     let (mut repeated, mut dropped) = (honest.clone(), honest.clone());
     let list = honest["rounds"].as_array().unwrap();
     rounds(&mut repeated).insert(other.index(list.len() + 1), pick.get(list).clone());
-    // Nothing shows that a history's last round ever existed, nor that of a shoe that ends at the cut card's earlier reading.
+    // Nothing shows that a history's last round ever existed, nor that of a shoe that ends at the
+    // cut card's earlier reading.
     let may_go = |&at: &usize| {
         list[at].get("position").is_none() || list[at]["nonce"] == list[at + 1]["nonce"]
     };

@@ -1,4 +1,5 @@
-//! What a result says besides its verdict: it claims no more than was checked, and says where each fault is.
+//! What a result says besides its verdict: it claims no more than was checked, and says where each
+//! fault is.
 
 use crate::chains::chain;
 use crate::completeness::only;
@@ -116,7 +117,8 @@ fn a_skipped_check_gives_its_own_reason() {
     }
     let sealed = check("round", &with(&example_round(), json!({"server_seed": null})));
     assert_eq!(sealed.check("shuffle")["reason"], "no cards were matched");
-    // What made the verdict incomplete comes before what was merely left out, and the first of those before the rest.
+    // What made the verdict incomplete comes before what was merely left out, and the first of
+    // those before the rest.
     let mut epoch = only("duel", &[0, 1, 2], json!({}));
     epoch["rounds"][0] = with(
         &epoch["rounds"][0],
@@ -203,9 +205,9 @@ fn an_audit_counts_no_round_whose_cards_are_a_guess() {
 
     let mut sealed = with(&deal("duel", 1, "--shoes 100"), json!({"server_seed": null}));
     check("audit --quick", &sealed).has("splits", "pass");
-    rounds(&mut sealed).iter_mut().for_each(|round| {
+    for round in rounds(&mut sealed).iter_mut() {
         *round =
             with(round, json!({"dealer": [round["dealer"][0]], "stake": null, "payout": null}));
-    });
+    }
     check("audit --quick", &sealed).has("splits", "skipped").counts("splits", 0, 0);
 }

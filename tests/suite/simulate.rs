@@ -31,7 +31,8 @@ fn serial_correlation_and_runs_follow_their_definitions() {
     }
     let [mut whole, later] = tests;
     whole.merge(&later);
-    // The mean is 6, so the deviations are 4 −5 2 3 −5 1. There are four runs, of three high cards and three low.
+    // The mean is 6, so the deviations are 4 −5 2 3 −5 1. There are four runs, of three high cards
+    // and three low.
     assert!((whole.serial().0 - (-20.0 - 10.0 + 6.0 - 15.0 - 5.0) / 80.0).abs() < 1e-12);
     assert_eq!(whole.runs(), (0.0, 1.0));
 }

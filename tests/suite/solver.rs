@@ -6,7 +6,8 @@ use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::core::{Card, Rank, Suit};
 use bjverify::game::*;
 
-/// The mean net result and amount wagered of every way to go on from the cards `dealt`, by the real rules engine.
+/// The mean net result and amount wagered of every way to go on from the cards `dealt`, by the real
+/// rules engine.
 fn brute_force(
     left: &mut [u16; 13],
     dealt: &mut Vec<Card>,

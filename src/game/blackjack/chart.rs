@@ -40,7 +40,8 @@ pub enum Play {
     Stand,
 }
 
-/// A hand's preferences against one up-card, in the order of the fields. The first that is allowed is taken.
+/// A hand's preferences against one up-card, in the order of the fields. The first that is allowed
+/// is taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Cell {
     pub surrender: bool,
@@ -122,7 +123,8 @@ impl Chart {
         chart
     }
 
-    /// `pair` is the value of a pair that may be split. `cards` is only called if the chart has exceptions.
+    /// `pair` is the value of a pair that may be split. `cards` is only called if the chart has
+    /// exceptions.
     #[inline(always)]
     pub fn cell(
         &self,

@@ -1,4 +1,5 @@
-//! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no money.
+//! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no
+//! money.
 
 use super::{Hand, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};
 use crate::core::{Card, Rank};
@@ -334,7 +335,8 @@ impl<C: Face> BlackjackRound<C> {
         self.dealer.is_two_card_21()
     }
 
-    /// How a hand of a finished round ended. Surrender is late: an unseen natural still takes the whole stake.
+    /// How a hand of a finished round ended. Surrender is late: an unseen natural still takes the
+    /// whole stake.
     #[inline]
     pub fn outcome(&self, hand: &Hand<C>) -> Outcome {
         match (self.player_natural(), self.dealer_natural()) {

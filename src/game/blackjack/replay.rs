@@ -35,7 +35,8 @@ pub(in crate::game) fn replay(
         }
         Err(Stop { halt: Halt::Short(_), .. }) if is_run => Ok(None),
         Err(stop) => {
-            // A card that a finished hand should not have is the cause of whatever differs after it.
+            // A card that a finished hand should not have is the cause of whatever differs after
+            // it.
             replayer.no_finished_hand_goes_on()?;
             Err(replayer.name_the_rule(stop))
         }

@@ -1,6 +1,7 @@
 //! LIQD's capture: one object with `meta`, `seeds` and `bets`.
 //!
-//! The recorder's own verdicts and recomputed sequences are passed over, since they are no evidence.
+//! The recorder's own verdicts and recomputed sequences are passed over, since they are no
+//! evidence.
 
 mod row;
 

@@ -1,7 +1,7 @@
 //! Says what is wrong with a shoe in which no layout fits. Its failure is already proved, and all
 //! that is chosen here is which rounds to name.
 
-use super::places::{Chain, Layout, Placed, SHORTEST_ROUND, Shoe};
+use super::places::{Chain, Layout, Placed, RecordedShoe, SHORTEST_ROUND};
 use super::ways::{Fit, weigh};
 use crate::game::Halt;
 use crate::record::Direction;
@@ -16,7 +16,7 @@ const CLOSE: Fit = Fit::Wrong(4);
 
 /// Where the next round should start.
 #[derive(Clone, Copy)]
-enum Due {
+enum Expected {
     At(usize),
     /// After a round that is wrong, all that is certain is where that one began.
     Near {
@@ -25,7 +25,7 @@ enum Due {
     },
 }
 
-impl Due {
+impl Expected {
     fn place(self) -> usize {
         match self {
             Self::At(place) | Self::Near { place, .. } => place,
@@ -40,17 +40,17 @@ impl Due {
 }
 
 struct Walk<'a> {
-    shoe: &'a Shoe<'a>,
+    shoe: &'a RecordedShoe<'a>,
     /// For each round, the places at which all of its cards lie.
     spots: Vec<Vec<usize>>,
-    due: Due,
+    due: Expected,
 }
 
-pub fn explain(shoe: &Shoe) -> Layout {
+pub fn explain(shoe: &RecordedShoe) -> Layout {
     let is_whole = |round, start| shoe.readings(round, start, shoe.terms)[0].replay.end.is_ok();
     let spots_of = |round| shoe.openings(round).filter(|&start| is_whole(round, start)).collect();
     let spots = (0..shoe.rounds.len()).map(spots_of).collect();
-    let mut walk = Walk { shoe, spots, due: Due::At(shoe.first_place()) };
+    let mut walk = Walk { shoe, spots, due: Expected::At(shoe.first_place()) };
     let mut queues: Vec<_> =
         shoe.chains.iter().map(|chain| walk.in_likeliest_order(chain)).collect();
     let mut placed = Vec::new();
@@ -117,7 +117,7 @@ impl Walk<'_> {
         }
         let is_too_short_to_move = evidence.length < SHORTEST_ROUND
             && shoe.extent == Extent::Whole
-            && matches!(self.due, Due::At(_));
+            && matches!(self.due, Expected::At(_));
         if !is_wrong(&where_due) || is_too_short_to_move {
             return where_due;
         }
@@ -142,8 +142,8 @@ impl Walk<'_> {
         self.due = match Fit::of(&reading.replay) {
             // A repeated round takes nothing from the shoe.
             Fit::Whole if reading.start < earliest && reading.end() <= due => self.due,
-            Fit::Whole => Due::At(reading.end()),
-            _ => Due::Near {
+            Fit::Whole => Expected::At(reading.end()),
+            _ => Expected::Near {
                 place: reading.start.min(due) + self.shoe.rounds[round].length,
                 earliest,
             },
@@ -157,8 +157,9 @@ impl Walk<'_> {
         if let Some(claimed) = claimed.filter(|&claimed| claimed >= shoe.cards.len() as u64) {
             return Mismatch::PositionPastEnd(claimed).into();
         }
-        // Only a round that began in good order can run out of cards through no fault of the record.
-        let is_overdue = matches!(self.due, Due::Near { .. }) || start >= shoe.last_place();
+        // Only a round that began in good order can run out of cards through no fault of the
+        // record.
+        let is_overdue = matches!(self.due, Expected::Near { .. }) || start >= shoe.last_place();
         if is_overdue && reading.replay.halt() == Some(&Halt::OutOfCards) {
             return Mismatch::NoCardsLeft.into();
         }
@@ -168,7 +169,7 @@ impl Walk<'_> {
         let as_claimed =
             claimed.map_or(Checked::Passed, |claimed| same(Topic::Position, claimed, start as u64));
         as_claimed.and(match self.due {
-            Due::Near { earliest, .. } if start >= earliest => Reason::EarlierMismatch.into(),
+            Expected::Near { earliest, .. } if start >= earliest => Reason::EarlierMismatch.into(),
             due => shoe.check_start(due.earliest(), start),
         })
     }
@@ -187,8 +188,8 @@ impl Walk<'_> {
             );
         }
         let checked = match self.due {
-            Due::At(out) => shoe.check_end(out),
-            Due::Near { .. } => Reason::EarlierMismatch.into(),
+            Expected::At(out) => shoe.check_end(out),
+            Expected::Near { .. } => Reason::EarlierMismatch.into(),
         };
         (checked, placed.last().map_or(0, |last| last.round))
     }

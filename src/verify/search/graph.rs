@@ -3,7 +3,7 @@
 //! A state is the next place in the shoe and the progress in each chain. A whole epoch steps from
 //! round to round, an excerpt may skip, and a lone round is a chain of one.
 
-use super::places::{Layout, Need, Placed, SHORTEST_ROUND, Shoe};
+use super::places::{Layout, Need, Placed, RecordedShoe, SHORTEST_ROUND};
 use super::ways::{leave_open, weigh};
 use crate::record::Direction;
 use crate::verify::round::Reading;
@@ -19,11 +19,11 @@ pub struct OverBudget;
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
     next: usize,
-    progress: Vec<Progress>,
+    progress: Vec<ChainProgress>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Progress {
+struct ChainProgress {
     taken: usize,
     /// `None` before the chain's first round and after its last.
     direction: Option<Direction>,
@@ -31,7 +31,7 @@ struct Progress {
 
 /// One round in one reading, from the state in which place `due` is next.
 #[derive(Clone, Copy)]
-struct Step {
+struct Move {
     chain: usize,
     direction: Direction,
     round: usize,
@@ -41,25 +41,25 @@ struct Step {
 }
 
 /// A state from which all the rounds that are left can be placed. With no steps, none are left.
-struct Node {
-    steps: Vec<Step>,
+struct Junction {
+    steps: Vec<Move>,
     /// The fewest rounds that fail on the way from here.
     failures: usize,
 }
 
 struct Graph<'a> {
-    shoe: &'a Shoe<'a>,
+    shoe: &'a RecordedShoe<'a>,
     /// For each round of an excerpt, the places that it fits.
     starts: Vec<Vec<usize>>,
     readings: Vec<Reading>,
     /// The readings of a round that fit at a place.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
-    nodes: Vec<Node>,
+    nodes: Vec<Junction>,
     explored: FxHashMap<State, Option<usize>>,
 }
 
 /// `None` if the rounds cannot lie in the shoe at all.
-pub fn search(shoe: &Shoe) -> Result<Option<Layout>, OverBudget> {
+pub fn search(shoe: &RecordedShoe) -> Result<Option<Layout>, OverBudget> {
     let mut graph = Graph {
         shoe,
         starts: Vec::new(),
@@ -71,7 +71,7 @@ pub fn search(shoe: &Shoe) -> Result<Option<Layout>, OverBudget> {
     if shoe.extent != Extent::Whole {
         graph.starts = (0..shoe.rounds.len()).map(|round| graph.look_for(round)).collect();
     }
-    let progress = vec![Progress { taken: 0, direction: None }; shoe.chains.len()];
+    let progress = vec![ChainProgress { taken: 0, direction: None }; shoe.chains.len()];
     let root = graph.explore(State { next: shoe.first_place(), progress }, shoe.rounds.len())?;
     Ok(root.map(|root| graph.into_layout(root)))
 }
@@ -123,7 +123,7 @@ impl<'a> Graph<'a> {
             failures => failures,
         };
         let node = failures.map(|failures| {
-            self.nodes.push(Node { steps, failures });
+            self.nodes.push(Junction { steps, failures });
             self.nodes.len() - 1
         });
         self.explored.insert(state, node);
@@ -137,7 +137,7 @@ impl<'a> Graph<'a> {
         direction: Direction,
         state: &State,
         left: usize,
-        steps: &mut Vec<Step>,
+        steps: &mut Vec<Move>,
     ) -> Result<(), OverBudget> {
         let progress = state.progress[chain];
         let waiting = self.waiting(chain, progress);
@@ -147,7 +147,7 @@ impl<'a> Graph<'a> {
             Direction::NewestFirst => waiting.last(),
         };
         let Some(&round) = head else { return Ok(()) };
-        let after = Progress {
+        let after = ChainProgress {
             taken: progress.taken + 1,
             direction: (waiting.len() > 1).then_some(direction),
         };
@@ -164,7 +164,7 @@ impl<'a> Graph<'a> {
                     State { next: self.readings[reading].end(), progress: state.progress.clone() };
                 next.progress[chain] = after;
                 if let Some(to) = self.explore(next, left - 1)? {
-                    steps.push(Step { chain, direction, round, reading, due: state.next, to });
+                    steps.push(Move { chain, direction, round, reading, due: state.next, to });
                 }
             }
         }
@@ -172,7 +172,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The rounds of a chain that are not yet placed.
-    fn waiting(&self, chain: usize, progress: Progress) -> &'a [usize] {
+    fn waiting(&self, chain: usize, progress: ChainProgress) -> &'a [usize] {
         let rounds = &self.shoe.chains[chain].rounds;
         match progress.direction {
             Some(Direction::NewestFirst) => &rounds[..rounds.len() - progress.taken],
@@ -193,12 +193,12 @@ impl<'a> Graph<'a> {
         waiting.any(|&round| self.starts[round].last().is_none_or(|&last| last < state.next))
     }
 
-    fn failures_by(&self, step: &Step) -> usize {
+    fn failures_by(&self, step: &Move) -> usize {
         usize::from(self.readings[step.reading].fails()) + self.nodes[step.to].failures
     }
 
     /// The layout with the fewest failures. Of those that tie, the first found.
-    fn best_path(&self, root: usize) -> Vec<Step> {
+    fn best_path(&self, root: usize) -> Vec<Move> {
         let best_from = |node: usize| {
             self.nodes[node].steps.iter().min_by_key(|step| self.failures_by(step)).copied()
         };
@@ -206,7 +206,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The steps that can be reached by taking only those that are allowed.
-    fn steps_within(&self, root: usize, is_allowed: impl Fn(&Step) -> bool) -> Vec<Step> {
+    fn steps_within(&self, root: usize, is_allowed: impl Fn(&Move) -> bool) -> Vec<Move> {
         let mut is_reached = vec![false; self.nodes.len()];
         let (mut pending, mut found) = (vec![root], Vec::new());
         while let Some(node) = pending.pop() {
@@ -265,10 +265,15 @@ impl<'a> Graph<'a> {
 }
 
 /// What a round comes to, over the step that is shown and all others that place the same round.
-fn place(shoe: &Shoe, shown: &Step, rivals: &[Step], readings: &mut [Option<Reading>]) -> Placed {
+fn place(
+    shoe: &RecordedShoe,
+    shown: &Move,
+    rivals: &[Move],
+    readings: &mut [Option<Reading>],
+) -> Placed {
     let steps = || std::iter::once(shown).chain(rivals);
-    let start_of = |step: &Step| readings[step.reading].as_ref().map(|reading| reading.start);
-    let follows_on = |step: &Step| start_of(step) == Some(step.due);
+    let start_of = |step: &Move| readings[step.reading].as_ref().map(|reading| reading.start);
+    let follows_on = |step: &Move| start_of(step) == Some(step.due);
     let (always_follows, ever_follows) = (steps().all(follows_on), steps().any(follows_on));
     let mut position =
         shoe.check_start(shown.due, start_of(shown).expect("each round is placed once"));

@@ -8,14 +8,14 @@ mod graph;
 mod places;
 mod ways;
 
-pub use places::{Chain, Layout, Need, Placed, Shoe};
+pub use places::{Chain, Layout, Need, Placed, RecordedShoe};
 pub use ways::{draw_order, read_round};
 
 use super::{Checked, Reason};
 use graph::OverBudget;
 
 /// Where the rounds of a shoe of many lie, and what comes of each.
-pub fn read_shoe(shoe: &Shoe) -> Layout {
+pub fn read_shoe(shoe: &RecordedShoe) -> Layout {
     match graph::search(shoe) {
         Ok(Some(layout)) => layout,
         Ok(None) => blame::explain(shoe),
@@ -24,7 +24,7 @@ pub fn read_shoe(shoe: &Shoe) -> Layout {
 }
 
 /// Checks only what needs no shoe.
-pub fn without_places(shoe: &Shoe, reason: Reason) -> Layout {
+pub fn without_places(shoe: &RecordedShoe, reason: Reason) -> Layout {
     let mut placed = Vec::new();
     for (round, evidence) in shoe.rounds.iter().enumerate() {
         let reading = read_round(evidence, Err(reason.clone()), shoe.terms);

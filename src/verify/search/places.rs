@@ -12,7 +12,7 @@ use crate::verify::{Checked, Extent, Mismatch, Reason};
 pub const SHORTEST_ROUND: usize = 4;
 
 /// A shoe, and the rounds that are recorded under its nonce.
-pub struct Shoe<'a> {
+pub struct RecordedShoe<'a> {
     pub cards: &'a [Card],
     /// How many cards lie before the cut card.
     pub cut: usize,
@@ -52,7 +52,7 @@ pub enum Need {
     Direction { list: u32, direction: Direction },
 }
 
-impl Shoe<'_> {
+impl RecordedShoe<'_> {
     pub fn first_place(&self) -> usize {
         self.terms.table.burn.end(self.cards)
     }
@@ -114,7 +114,8 @@ impl Shoe<'_> {
         }
     }
 
-    /// The side of the cut card that a shoe with this last round takes, where the table leaves it open.
+    /// The side of the cut card that a shoe with this last round takes, where the table leaves it
+    /// open.
     pub fn cut_side(&self, last: &Reading) -> Option<CutBoundary> {
         let must_reach_cut = self.extent == Extent::Whole && !self.terms.may_be_last;
         if self.terms.table.cut_boundary != CutBoundary::Either {

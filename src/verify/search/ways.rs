@@ -54,7 +54,8 @@ pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) 
     if best != Some(Fit::Whole) {
         readings.truncate(1);
     }
-    // A record's payout is how it tells a surrender from a stand, so the one that it rules out is no reading.
+    // A record's payout is how it tells a surrender from a stand, so the one that it rules out is
+    // no reading.
     let may_surrender = ways.iter().any(|way| matches!(way, Way::Surrender));
     if may_surrender && !readings.iter().all(Reading::fails) {
         readings.retain(|reading| !reading.fails());
