@@ -56,11 +56,20 @@ impl Output {
     /// This thread is one of the pool, so that the work goes on even if no other can be started.
     pub fn start_threads(&self) {
         let threads = self.flags.threads.map_or(0, usize::from);
+        let mut workers = Vec::new();
         let started = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .use_current_thread()
+            .spawn_handler(|worker| {
+                workers.push(std::thread::Builder::new().spawn(|| worker.run())?);
+                Ok(())
+            })
             .build_global();
         if let Err(error) = started {
+            // Those that did start are ending, and may hold the memory that the work needs.
+            for worker in workers {
+                let _ = worker.join();
+            }
             self.warn(&format!("cannot start more threads ({error}), so this runs on one"));
         }
     }
