@@ -3,7 +3,7 @@
 
 use super::words::{self, listed, sentence};
 use super::{FindingRow, Report};
-use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance};
+use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance, Slip};
 use crate::game::decimal;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::{Check, Verdict};
@@ -15,8 +15,7 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
         (Some(explanation), _) => lines.extend(explained(explanation)),
         (None, Some(first)) => {
             lines.push(headline(first, report));
-            let cause = diagnosis.hints.iter().find_map(|hint| words::likely_cause(&hint.slip));
-            lines.extend(cause.map(|cause| format!("The likely cause: {cause}.")));
+            lines.extend(likely_cause(report, diagnosis));
             lines.extend(owed(report));
             lines.extend(what_holds(report, tally));
         }
@@ -28,6 +27,21 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
     lines.extend(shortfalls(tally));
     lines.extend(on_the_records_word(report, tally, &diagnosis.reliances));
     lines
+}
+
+fn likely_cause(report: &Report, diagnosis: &Diagnosis) -> Option<String> {
+    for hint in &diagnosis.hints {
+        // Such a seed was put right before the cards were checked, so it explains no failure.
+        let was_put_right =
+            matches!(hint.slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. });
+        if was_put_right && report.verdict == Verdict::Fail {
+            continue;
+        }
+        if let Some(cause) = words::likely_cause(&hint.slip) {
+            return Some(format!("The likely cause: {cause}."));
+        }
+    }
+    None
 }
 
 fn all_rounds(report: &Report) -> String {

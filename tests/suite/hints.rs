@@ -17,8 +17,18 @@ fn commitment() -> String {
 /// The round fails, and gets this hint. Gives the exit code of the hint's own command.
 #[track_caller]
 fn hinted(flags: &str, record: &Value, id: &str) -> i32 {
-    let result = check(&format!("round {flags}"), record);
-    assert_eq!(result.is("fail").0["hints"][0]["id"], id, "{:#}", result.0["hints"]);
+    follow(check(&format!("round {flags}"), record).is("fail"), id)
+}
+
+/// As `hinted`, for a slip that only the person who typed the seeds can have made.
+#[track_caller]
+fn slipped(record: &Value, id: &str) -> i32 {
+    follow(check("round", record).is("incomplete"), id)
+}
+
+#[track_caller]
+fn follow(result: &Result, id: &str) -> i32 {
+    assert_eq!(result.0["hints"][0]["id"], id, "{:#}", result.0["hints"]);
     shell(result.0["hints"][0]["command"].as_str().unwrap(), Path::new(ROOT)).code
 }
 
@@ -39,8 +49,7 @@ fn slips_with_the_commitment() {
     check("round", &v1(json!({}))).is("pass");
     hinted("", &v1(json!({"server_seed": commitment()})), "commitment-as-seed");
     assert_eq!(
-        hinted(
-            "",
+        slipped(
             &v1(json!({"server_seed": commitment(), "commitment": seed()})),
             "seed-and-commitment-swapped"
         ),
@@ -58,8 +67,7 @@ fn slips_with_the_commitment() {
         0
     );
     assert_eq!(
-        hinted(
-            "",
+        slipped(
             &with(&example_round(), json!({"server_seed": LIQD_SEED.to_uppercase()})),
             "seed-spelling"
         ),
@@ -70,7 +78,10 @@ fn slips_with_the_commitment() {
     assert_eq!(hinted("", &v1(json!({"cards": "AS AC KD 7S"})), "nearby-nonce"), 0);
     let swapped =
         v1(json!({"server_seed": commitment(), "commitment": seed(), "cards": "KD 4D QC 10C"}));
-    assert_eq!(check("round", &swapped).0["hints"].as_array().unwrap().len(), 1);
+    check("round", &swapped)
+        .fails("position", "inside the burn")
+        .says("hints", "seed-and-commitment-swapped")
+        .says("summary", "The likely cause: another table");
 }
 
 #[test]
@@ -251,9 +262,12 @@ fn a_supplied_seed_that_fits_nothing_is_the_headline_and_gets_its_hint() {
     folder.put("sealed.json", with(&dealt, json!({"server_seed": null})));
     let (seed, commitment) =
         (seed_for("stake", 1).to_uppercase(), dealt["commitment"].as_str().unwrap());
-    for (seed, id) in [(&*seed, "seed-spelling"), (commitment, "commitment-as-seed")] {
+    for (seed, words, id) in [
+        (&*seed, "spelt wrongly", "seed-spelling"),
+        (commitment, "fits no commitment", "commitment-as-seed"),
+    ] {
         let result = folder.check(&format!("epoch sealed.json --server-seed {seed}"));
-        result.is("incomplete").finds("commitment", "fits no commitment").says("hints", id);
+        result.is("incomplete").finds("commitment", words).says("hints", id);
     }
 }
 

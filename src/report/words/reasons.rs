@@ -106,9 +106,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         NotOneChain => {
             "nothing in the input follows from an epoch, so it does not form one chain".into()
         }
-        TooFewCards => {
-            "a round's cards are not next in the shoe, and are too few to look for".into()
-        }
+        TooFewCards => "a round's cards are too few to show where in the shoe it lies".into(),
         TwoPlaces(one, other) => format!(
             "the cards lie at place {one} and at place {other}, and the round ends differently"
         ),
