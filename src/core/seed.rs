@@ -166,3 +166,16 @@ impl fmt::Debug for SeedPair {
         f.debug_struct("SeedPair").field("client", &self.client).finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn debugging_output_shows_no_server_seed() {
+        let seed: ServerSeed = "top-secret".parse().unwrap();
+        let pair = SeedPair { key: vec![201, 202], client: "mine".parse().unwrap() };
+        assert_eq!(format!("{seed:?}"), "ServerSeed(..)");
+        assert_eq!(format!("{pair:?}"), r#"SeedPair { client: ClientSeed("mine"), .. }"#);
+    }
+}

@@ -8,6 +8,7 @@ use crate::core::Seen;
 pub struct Unseen;
 
 #[derive(Debug, Clone, Copy)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each replay")]
 pub enum Played {
     /// The dealer's hand may stop at its last known card.
     Blackjack(BlackjackRound<Seen>),

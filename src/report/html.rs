@@ -73,7 +73,7 @@ fn finding(finding: &FindingRow) -> Markup {
             p { span.status.(finding.verdict) { (finding.verdict) } " " b { (finding.check) } " " span.faint { (printable(&finding.whereabouts())) } }
             p { (printable(&sentence(&finding.message))) }
             dl.rows {
-                @for row in finding.record.iter().flat_map(|round| rows(round)) {
+                @for row in finding.record.iter().flat_map(rows) {
                     dt { (row.label) } dd { @for &seen in row.cards.iter().take(24) { (card(Some(seen), false)) } (row.remark) }
                 }
                 @if first.is_some() {

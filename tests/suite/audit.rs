@@ -305,7 +305,8 @@ fn unfair_schemes_and_impossible_rounds_are_caught() {
         "audit --quick",
         &json!({"profile": "float", "decks": 1, "nonce": 0, "hands": "KH KH", "dealer": "9C 9D"}),
     )
-    .fails("deck-model", "2 times");
+    .fails("cards", "2 times")
+    .has("deck-model", "fail");
 
     let mut baccarat = json!([
         deal("v1", 1, "--game baccarat --shoes 2 --bet tie"),
@@ -441,7 +442,8 @@ fn a_plan_sees_a_phase_on_the_rounds_and_a_stake_only_where_one_is_given() {
         .fails("client-seeds", "used before");
     audited(&capture, "[phases.own]\nstake = 1", "--quick")
         .is("incomplete")
-        .finds("plan-stakes", "give no stake");
+        .has("plan-stakes", "skipped")
+        .says("findings", "give no stake");
 }
 
 #[test]

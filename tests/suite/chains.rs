@@ -34,14 +34,12 @@ fn neighbours_in_a_file_must_link() {
             .says("gaps", "[]");
     }
     let unlinked = |epoch: &Value| with(epoch, json!({"next_commitment": null}));
-    check("epoch", &json!([unlinked(&numbered[0]), numbered[1]]))
-        .is("pass")
-        .has("chain", "skipped");
-    check("epoch", &json!([unlinked(&numbered[0]), numbered[2]]))
-        .is("incomplete")
-        .finds("chain", "are missing");
-    check("epoch", &json!([unlinked(&numbered[0]), with(&numbered[2], json!({"epoch": 0}))]))
-        .is("pass");
+    let [first, second, third] = [0, 1, 2].map(|at| unlinked(&numbered[at]));
+    check("epoch", &json!([first, second])).is("pass").has("chain", "skipped");
+    // The second epoch shows that this casino gives links, so the first one's is withheld.
+    check("epoch", &json!([first, numbered[1]])).is("incomplete").has("chain", "skipped");
+    check("epoch", &json!([first, third])).is("incomplete").finds("chain", "are missing");
+    check("epoch", &json!([first, with(&third, json!({"epoch": 0}))])).is("pass");
 }
 
 #[test]
@@ -159,7 +157,12 @@ fn a_break_between_neighbours_fails_wherever_else_they_are_named() {
         "a.json",
         json!([with(&epochs[1], json!({"rounds": []})), leads_to(2, &epochs[0]["commitment"])]),
     );
-    folder.put("b.json", json!([leads_to(0, &json!(SEED)), epochs[1]]));
+    let (first, second) = (leads_to(0, &json!(SEED)), &epochs[1]);
+    // With no numbers, the links give one chain that lists b.json newest first.
+    folder.put("b.json", json!([first, second])).check("epoch a.json b.json").is("pass");
+    let numbered = |epoch: &Value, number: u64| with(epoch, json!({"epoch": number}));
+    folder.put("b.json", json!([numbered(&first, 0), numbered(second, 1)]));
+
     for files in ["a.json b.json", "b.json a.json"] {
         folder.check(&format!("epoch {files}")).fails("chain", "not the seed");
         check("epoch", &folder.run(&format!("convert {files}")).json())
@@ -189,7 +192,7 @@ fn both_games_of_a_seed_are_one_link() {
     check("epoch --allow-gaps", &json!([blackjack, baccarat(Some(2)), epoch(3, "", 2, None)]))
         .fails("chain", "not the seed");
     check("epoch", &json!([blackjack, baccarat(Some(3))])).fails("chain", "different seeds");
-    check("epoch", &json!([epoch(1, "", 1, None), epoch(2, "--game baccarat", 2, Some(1))]))
+    check("epoch", &json!([epoch(1, "", 1, Some(2)), epoch(2, "--game baccarat", 2, Some(1))]))
         .is("flag");
     check("epoch", &json!([epoch(1, "", 1, None), epoch(2, "--game baccarat", 3, None)]))
         .is("incomplete");

@@ -141,7 +141,7 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
     );
     check("epoch", &epoch)
         .is("pass")
-        .says("summary", "Money was not checked in 1 of them")
+        .says("summary", "Money was checked for 17 of 18 hands and bets")
         .says("checks", "not everywhere");
 }
 

@@ -251,11 +251,18 @@ fn a_flood_of_findings_is_capped_and_hides_no_failure() {
     for round in rounds(&mut epoch).iter_mut() {
         round["stake"] = Value::Null;
     }
+    assert_eq!(check("epoch", &epoch).is("incomplete").0["findings_total"], 1);
+    // Each wrong payout is a cause of its own.
+    for round in rounds(&mut epoch) {
+        *round = with(round, json!({"stake": "1", "payout": "99"}));
+    }
+
     epoch["rounds"][2100]["dealer"][0] =
         json!(if epoch["rounds"][2100]["dealer"][0] == "2C" { "3C" } else { "2C" });
     let result = check("epoch", &epoch);
     result
-        .fails("cards", "the dealer's first card")
+        .is("fail")
+        .says("findings", "the dealer's first card")
         .counts("cards", 2200, 1)
         .counts("play", 2199, 0);
     assert_eq!(

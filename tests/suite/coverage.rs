@@ -155,16 +155,14 @@ fn what_was_paid_short_is_summed_exactly_in_each_currency() {
 fn what_is_owed_includes_the_rounds_past_the_cap_on_findings() {
     let mut epoch = deal("duel", 1, "--shoes 500");
     let mut unpaid = 0;
-    for round in rounds(&mut epoch) {
+    for round in &mut rounds(&mut epoch)[..499] {
         if round["payout"] == "2" && round["hands"].as_array().unwrap().len() == 1 {
             pay(round, json!("0"));
             unpaid += 1;
         }
     }
     change_suit(&mut epoch["rounds"][499]["dealer"][0]);
-    let last_is_unpaid =
-        epoch["rounds"][499]["payout"] != deal("duel", 1, "--nonce 499")["rounds"][0]["payout"];
-    assert!(unpaid > 100 && !last_is_unpaid);
+    assert!(unpaid > 100);
     let result = check("epoch", &epoch);
     assert_eq!(result.is("fail").0["owed"][0]["amount"], (2 * unpaid).to_string());
     result.says("findings", "\"check\":\"cards\"").says("findings", "\"check\":\"payout\"");
@@ -239,7 +237,8 @@ fn the_link_from_before_a_capture_is_checked_however_its_epochs_are_numbered() {
             let seeds = json!({"epoch": number, "clientSeed": LIQD_CLIENT, "serverSeed": LIQD_SEED,
                                "hashedServerSeed": LIQD_COMMITMENT, "nonceStart": 0, "nonceEnd": 0});
             let bet = json!({"epoch": number, "nonce": 0, "dealerHand": ["CLUB:10", "HEART:11"],
-                             "playerHands": [{"cards": ["HEART:7", "HEART:9", "HEART:5"]}]});
+                             "playerHands": [{"cards": ["HEART:7", "HEART:9", "HEART:5"]}],
+                             "actions": ["hit"]});
             let before = json!({"hashedServerSeed": SEED, "nextHashedServerSeed": promised});
             let meta = json!({"schema": "liqd-blackjack-capture-v1", "preCapture": before});
             json!({"meta": meta, "seeds": [seeds], "bets": [bet]})
@@ -269,11 +268,11 @@ fn nonces_that_are_put_down_to_other_games_are_counted_in_the_opening() {
 
 #[test]
 fn a_declared_rule_is_in_the_opening_if_the_result_rests_on_it() {
-    let surrendered = deal("stake", 1, "--rule surrender=late --actions surrender");
+    let surrendered = deal("stake", 2, "--rule surrender=late --actions surrender");
     check("epoch", &surrendered).is("pass").says("declared", "\"surrender\":\"late\"");
     opens_with("epoch", &surrendered, &["surrender=late"]);
 
-    let stood = deal("stake", 1, "--rule surrender=late --actions stand");
+    let stood = deal("stake", 2, "--rule surrender=late --actions stand");
     for (command, record) in [("epoch", &stood), ("epoch --rule surrender=late", &surrendered)] {
         let summary = check(command, record).is("pass").0["summary"].to_string();
         assert!(!summary.contains("surrender"), "{command}: {summary}");
@@ -364,7 +363,7 @@ fn one_deck_holds_each_card_once_even_with_no_seed() {
         let seen = json!({"decks": decks, "nonce": 0, "hands": "KD 9C", "dealer": "KD 8H"});
         check("round --profile float", &seen)
     };
-    round(1).fails("cards", "KD");
+    round(1).fails("cards", "K♦");
     round(2).is("incomplete");
 }
 

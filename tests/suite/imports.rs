@@ -188,6 +188,7 @@ fn an_import_passes_over_nothing_that_it_should_check() {
     let seat = |value, actions| json!([{"cards": [40, 41], "value": value, "actions": actions}]);
     let state =
         json!({"player": seat(20, json!(["deal", "full"])), "dealer": seat(20, json!(["deal"]))});
-    feed("epoch -", json!([with(&bet, json!({"stateBlackjack": state}))]).to_string())
-        .is_refused("not 21");
+    check("epoch", &json!([with(&bet, json!({"stateBlackjack": state}))]))
+        .is("incomplete")
+        .says("findings", "(20) is still in play");
 }

@@ -99,8 +99,8 @@ fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
         unseeded("max_hands=4", round)
     };
     let (mixed, colored, perfect) = ("7", "11", "26");
-    paid(mixed, None).has("payout", "pass");
-    paid(colored, None).has("payout", "pass");
+    paid(mixed, None).is("incomplete").has("payout", "skipped");
+    paid(colored, None).is("incomplete").has("payout", "skipped");
     paid(perfect, None).fails("payout", "paid 26");
     paid(mixed, Some("split split stand stand stand")).fails("payout", "colored");
     paid(colored, Some("split stand split stand stand")).fails("payout", "mixed");
@@ -123,7 +123,7 @@ fn look_alike(verdicts: [&str; 2]) -> (Value, usize) {
 
 #[test]
 fn a_round_is_not_settled_at_one_of_two_places() {
-    for (verdicts, in_excerpt) in [(["pass", "fail"], "pass"), (["fail", "pass"], "incomplete")] {
+    for verdicts in [["pass", "fail"], ["fail", "pass"]] {
         let (round, place) = look_alike(verdicts);
         lone(round.clone())
             .is("incomplete")
@@ -131,7 +131,7 @@ fn a_round_is_not_settled_at_one_of_two_places() {
         let epoch =
             with(&example_epoch(), json!({"first_nonce": round["nonce"], "rounds": [round]}));
         check("epoch", &epoch).is(verdicts[0]);
-        check("epoch --allow-gaps", &epoch).is(in_excerpt);
+        check("epoch --allow-gaps", &epoch).is("incomplete");
     }
 }
 
@@ -146,22 +146,15 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
         with(round, json!({"hands": hands, "dealer": [rank(&round["dealer"][0])]}))
     };
     epoch["rounds"] = rounds(&mut epoch).iter().step_by(2).map(dimmed).collect();
-    check("epoch --allow-gaps", &epoch)
-        .is("incomplete")
-        .says("findings", "too few")
-        .says("findings", "and at place");
-    // With no payout or natural to differ, the soonest place that fits leaves room for the rounds
-    // that follow, but for one shoe.
+    check("epoch --allow-gaps", &epoch).is("incomplete").says("findings", "too few");
+    // With no payout or natural to differ, a round holds at each place that it fits. In one shoe,
+    // the soonest such place leaves no room for the rounds that follow.
     let findable = rounds(&mut epoch).iter().filter(|round| {
         round["hands"][0]["cards"][2].is_string()
             && round["dealer"][0].as_str().unwrap().parse::<u8>().is_ok_and(|up| up < 10)
     });
     epoch["rounds"] = findable.map(|round| with(round, json!({"payout": null}))).collect();
-    let excerpt = check("epoch --allow-gaps", &epoch);
-    assert_eq!(
-        excerpt.is("incomplete").finds("position", "fits more than one place").0["findings"][0]["nonce"],
-        39
-    );
+    check("epoch --allow-gaps", &epoch).is("pass");
     let whole_shoe: Value =
         rounds(&mut epoch).iter().filter(|round| round["nonce"] == 39).cloned().collect();
     let called_whole =
@@ -173,12 +166,10 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
             .iter()
             .all(|finding| finding["verdict"] == "fail")
     );
-    rounds(&mut epoch).retain(|round| round["nonce"] != 39);
-    check("epoch --allow-gaps", &epoch).is("pass");
 }
 
 #[test]
-fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
+fn a_card_is_called_passed_over_only_if_no_place_for_a_look_alike_explains_it() {
     let (round, _) = look_alike(["pass", "fail"]);
     let (nonce, shoe) = (&round["nonce"], shoe(round["nonce"].as_u64().unwrap()));
     let run_at = |start: usize, end: usize| json!({"nonce": nonce, "cards": shoe[start..end]});
@@ -186,13 +177,9 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     let excerpt = |rounds| check("epoch --allow-gaps", &file(rounds));
     excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
-    excerpt(json!([look_alike, run_at(5, 10)]))
-        .is("incomplete")
-        .finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "too few");
     excerpt(json!([run_at(1, 4), run_at(80, 86)])).fails("cut-card", "80 cards out");
-    excerpt(json!([look_alike, run_at(80, 86)]))
-        .is("incomplete")
-        .finds("position", "more than one place");
+    excerpt(json!([look_alike, run_at(80, 86)])).fails("cut-card", "80 cards out");
     excerpt(json!([look_alike, run_at(77, 82)])).is("pass");
     let wrong = json!({"nonce": nonce, "cards": "2C 2C 2C 2C"});
     excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "2♣");
@@ -200,7 +187,7 @@ fn no_card_is_called_passed_over_beside_a_round_that_fits_two_places() {
     excerpt(passing_over.clone()).fails("position", "1 card passed over");
     let files = Folder::new();
     files.put("a.json", file(passing_over)).put("b.json", file(json!([run_at(16, 20)])));
-    files.check("epoch . --allow-gaps").is("incomplete").finds("position", "more than one place");
+    files.check("epoch . --allow-gaps").fails("position", "1 card passed over");
     files.put("a.json", file(json!([run_at(1, 10), run_at(11, 16)])));
     files.check("epoch . --allow-gaps").fails("position", "1 card passed over");
 }

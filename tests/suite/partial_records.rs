@@ -114,7 +114,11 @@ impl Recording {
         ];
         for (hide, shares) in details {
             let share = dice.pick(shares);
-            all.iter_mut().filter(|_| dice.percent(share)).for_each(hide);
+            for round in &mut all {
+                if dice.percent(share) {
+                    hide(round);
+                }
+            }
         }
         if dice.percent(10) {
             header["server_seed"] = Value::Null;

@@ -129,15 +129,14 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
         ),
     )
     .is("incomplete");
-    check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"payout": "0"}}})))
-        .is("incomplete")
-        .finds("payout", "no stake");
-    check(
-        "round",
-        &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1", "payout": "0"}}})),
-    )
-    .is("pass")
-    .has("payout", "pass");
+    let beside = |hand_payout: Option<&str>, bet: Value| {
+        let hands = json!([{"cards": "7H 9H 5H", "payout": hand_payout}]);
+        check("round", &with(&paid, json!({"payout": null, "hands": hands, "bets": {"21+3": bet}})))
+    };
+    let lost_bet = json!({"stake": "1", "payout": "0"});
+    beside(Some("0.2"), json!({"payout": "0"})).is("incomplete").finds("payout", "no stake");
+    beside(Some("0.2"), lost_bet.clone()).is("pass").has("payout", "pass");
+    beside(None, lost_bet).is("incomplete").finds("payout", "no payout");
     check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1"}}})))
         .is("pass")
         .has("payout", "skipped");
@@ -158,7 +157,7 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
     )
     .is("incomplete");
     // Stake has no side bets, and bare ranks cannot settle one.
-    let pair = json!({"nonce": 1, "hands": "10 10", "dealer": "10 8", "bets": {"perfect_pairs": {"stake": "1", "payout": "7", "cards": "10H 10S"}}});
+    let pair = json!({"nonce": 1, "hands": [{"cards": "10 10", "stake": "1", "payout": "2"}], "dealer": "10 8", "bets": {"perfect_pairs": {"stake": "1", "payout": "7", "cards": "10H 10S"}}});
     check("round --profile stake", &pair).is("incomplete").says("findings", "--rule pays.");
     check("round --profile stake", &with(&pair, json!({"hands": "10H 10S", "dealer": "10C 8D"})))
         .is("incomplete");
@@ -200,14 +199,15 @@ fn baccarat_needs_to_know_the_bet() {
         .has("payout", "pass");
     verdict("--bet banker=10 --payout 20", json!({"paytable": {"banker": "1:1"}}))
         .has("payout", "pass")
-        .says("summary", "record itself declares (pays.banker)");
+        .says("summary", "only the record declares")
+        .says("summary", "pays.banker=2 (usually 1.95)");
     verdict("--bet banker=3 --bet dragon=1:2 --payout 8", json!({})).is("incomplete");
     verdict("--bet banker=10:19.5 --bet dragon=1:2 --payout 8", json!({}))
         .fails("payout", "the sum of its parts");
     let tie = |payout: &str| {
         check(
             "round --profile v1",
-            &json!({"nonce": 0, "player": "3H 4H", "banker": "KC 7C", "bets": {"tie": {"stake": "2", "payout": payout}, "player": {"result": "push"}}}),
+            &json!({"nonce": 0, "player": "3H 4H", "banker": "KC 7C", "bets": {"tie": {"stake": "2", "payout": payout}, "player": {"result": "push", "stake": "1", "payout": "1"}}}),
         )
     };
     tie("18").has("payout", "pass");

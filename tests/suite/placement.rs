@@ -193,7 +193,7 @@ fn a_round_that_would_run_past_the_last_card_is_no_verdict() {
 fn a_record_that_outlasts_its_shoe_still_gets_a_verdict() {
     let eight_decks =
         with(&without_positions(deal("v1", 1, "--decks 8 --shoes 1")), json!({"decks": null}));
-    check("epoch --decks 2", &eight_decks).is("fail").says("findings", "no cards left");
+    check("epoch --decks 2", &eight_decks).is("fail").says("findings", "Hardly a round");
     check("epoch", &eight_decks).is("incomplete").says("hints", "--decks 8");
     let mut overdue = runs(&[&[1, 100]]);
     let cards = [&shoe(0)[100..], &shoe(0)[..1]].concat();

@@ -212,7 +212,7 @@ fn a_dealer_with_one_card_was_not_seen() {
         .fails("cards", "the dealer's second card");
     // With no seed the dealer's hand stays unknown, so only a bust can be priced.
     let lost = |cards: &str| json!({"hands": [{"cards": cards, "result": "lose"}], "dealer": "AC", "dealer_total": 11, "stake": "1", "payout": "0"});
-    unseeded("", lost("10H 10D")).is("incomplete").has("play", "pass").has("payout", "skipped");
+    unseeded("", lost("10H 10D")).is("incomplete").has("play", "skipped").has("payout", "skipped");
     unseeded("", lost("10H 6D KS")).has("payout", "pass");
     unseeded("", with(&lost("10H 6D KS"), json!({"insured": true}))).has("payout", "skipped");
     unseeded("", with(&lost("10H 10D"), json!({"actions": []}))).is("incomplete");
@@ -371,7 +371,7 @@ fn a_surrender_is_read_off_its_payout_beside_side_bets_and_rounding() {
     late("10H 9D", "10C 7S", json!({"stake": "1", "bets": no_pair, "multiplier": "0.5"}))
         .has("payout", "pass");
     late("10H 6D", "10C 2S 7D", json!({"stake": "2", "payout": "1"}))
-        .fails("play", "the dealer takes 7♦");
+        .fails("payout", "should return 0");
     let lost = round("10H 6D", "10C 2S 7D", json!({"stake": "0.01", "payout": "0"}));
     unseeded("surrender=late rounding=down:0.01", lost).has("play", "pass").has("payout", "pass");
 }

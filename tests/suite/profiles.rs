@@ -43,7 +43,7 @@ fn a_file_can_start_from_a_built_in_profile() {
     );
     folder.check("epoch epoch.json --profile mine.toml").is("pass");
     // A record can only name a built-in profile, and never a file.
-    folder.run("epoch epoch.json").is_refused("--profile FILE");
+    folder.run("epoch epoch.json").is_refused("give its file as --profile");
     folder
         .put("path.json", with(&example_round(), serde_json::json!({"profile": "mine.toml"})))
         .run("round path.json")

@@ -10,23 +10,26 @@ use serde_json::{Value, json};
 #[test]
 fn the_first_lines_name_only_what_held_in_every_round() {
     let summary = |result: Result| result.0["summary"].clone();
-    let mut epoch = only("duel", &[0, 1], json!({}));
+    // Both rounds are lost, so that no payout is due.
+    let mut epoch = deal("duel", 5, "--shoes 2");
     let unpay = |round: &mut Value| {
         *round = with(round, json!({"payout": null, "hands": [round["hands"][0]["cards"]]}))
     };
     unpay(&mut epoch["rounds"][0]);
     let held = "In all 2 rounds, the commitment, cards and play are as they should be.";
-    assert_eq!(
-        summary(check("epoch", &epoch)),
-        json!([held, "Money was not checked in 1 of them: no payout was given."])
-    );
+    let in_part =
+        "Money was checked for 1 of 2 hands and bets, and not for the rest: no payout was given.";
+    assert_eq!(summary(check("epoch", &epoch)), json!([held, in_part]));
     unpay(&mut epoch["rounds"][1]);
     assert_eq!(
         summary(check("epoch", &epoch)),
-        json!([held, "Money was not checked: no payout was given."])
+        json!([
+            held,
+            "Money was not checked for any of the 2 hands and bets: no payout was given."
+        ])
     );
     let forged = check("epoch", &with(&epoch, json!({"commitment": SEED})));
-    assert_eq!(summary(forged).as_array().unwrap().len(), 1);
+    assert_eq!(summary(forged)[1], "The cards match the seeds in 2 of 2 rounds.");
     let sealed = with(&example_round(), json!({"server_seed": null}));
     assert_eq!(
         summary(check("round", &sealed))[1],
@@ -119,13 +122,11 @@ fn a_skipped_check_gives_its_own_reason() {
     assert_eq!(sealed.check("shuffle")["reason"], "no cards were matched");
     // What made the verdict incomplete comes before what was merely left out, and the first of
     // those before the rest.
-    let mut epoch = only("duel", &[0, 1, 2], json!({}));
-    epoch["rounds"][0] = with(
-        &epoch["rounds"][0],
-        json!({"payout": null, "hands": [epoch["rounds"][0]["hands"][0]["cards"]]}),
-    );
-    epoch["rounds"][1]["stake"] = Value::Null;
-    epoch["rounds"][2]["bets"] = json!({"lucky_ladies": {"stake": "1"}});
+    let mut epoch = only("duel", &[0, 1, 2, 3], json!({}));
+    let lost = &epoch["rounds"][1];
+    epoch["rounds"][1] = with(lost, json!({"payout": null, "hands": [lost["hands"][0]["cards"]]}));
+    epoch["rounds"][2]["stake"] = Value::Null;
+    epoch["rounds"][3]["bets"] = json!({"lucky_ladies": {"stake": "1"}});
     assert!(
         check("epoch", &epoch).is("incomplete").check("payout")["reason"]
             .as_str()
@@ -165,7 +166,9 @@ fn the_reason_for_an_incomplete_check_is_the_first_in_any_epoch() {
         epoch["rounds"][0] = with(&with(&epoch["rounds"][0], hands), changes);
         epoch
     };
-    let (unpaid, unstaked) = (epoch(1, json!({"payout": null})), epoch(2, json!({"stake": null})));
+    let unpaid = epoch(5, json!({"payout": null}));
+    check("epoch", &unpaid).is("pass").has("payout", "skipped");
+    let unstaked = epoch(2, json!({"stake": null}));
     let unknown = epoch(3, json!({"bets": {"lucky_ladies": {"stake": "1"}}}));
     let result = check("epoch", &json!([unpaid, unstaked, unknown]));
     assert!(

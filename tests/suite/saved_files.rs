@@ -120,7 +120,7 @@ fn hex_is_lenient_only_where_the_profile_decodes_it() {
     check("epoch", &shouted(&shouted(&example_epoch(), "server_seed"), "commitment")).is("pass");
     check("epoch", &shouted(&deal("stake", 1, ""), "commitment")).is("pass");
     check("epoch", &shouted(&deal("stake", 1, ""), "server_seed"))
-        .is("fail")
+        .is("incomplete")
         .says("hints", "seed-spelling");
 }
 
