@@ -57,7 +57,10 @@ macro_rules! keywords {
 pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
     let fold =
         |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
-    let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
+    let typed = text.trim();
+    let same = |word: &&str| {
+        word.len() == typed.len() && word.bytes().map(fold).eq(typed.bytes().map(fold))
+    };
     words
         .iter()
         .position(same)

@@ -18,8 +18,13 @@ impl Suit {
     }
 
     pub fn from_char(c: char) -> Option<Self> {
-        let spellings = ["Cc♣♧", "Dd♦♢", "Hh♥♡", "Ss♠♤"];
-        spellings.iter().position(|spelling| spelling.contains(c)).map(|at| Self::ALL[at])
+        match c {
+            'C' | 'c' | '♣' | '♧' => Some(Self::Clubs),
+            'D' | 'd' | '♦' | '♢' => Some(Self::Diamonds),
+            'H' | 'h' | '♥' | '♡' => Some(Self::Hearts),
+            'S' | 's' | '♠' | '♤' => Some(Self::Spades),
+            _ => None,
+        }
     }
 }
 
@@ -49,8 +54,15 @@ impl Rank {
     }
 
     fn from_name(name: &str) -> Option<Self> {
-        let name = if name.eq_ignore_ascii_case("T") { "10" } else { name };
-        Self::all().find(|rank| Self::NAMES[usize::from(rank.0 - 1)].eq_ignore_ascii_case(name))
+        match name.as_bytes() {
+            b"A" | b"a" => Some(Self::ACE),
+            [digit @ b'2'..=b'9'] => Some(Self(digit - b'0')),
+            b"10" | b"T" | b"t" => Some(Self(10)),
+            b"J" | b"j" => Some(Self(11)),
+            b"Q" | b"q" => Some(Self(12)),
+            b"K" | b"k" => Some(Self(13)),
+            _ => None,
+        }
     }
 }
 

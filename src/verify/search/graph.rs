@@ -8,7 +8,7 @@ use super::ways::{leave_open, weigh};
 use crate::record::Direction;
 use crate::verify::round::Reading;
 use crate::verify::{Checked, Extent, Reason};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::ops::Range;
 
 /// The most states that one shoe may take. The usual one takes one for each round.
@@ -60,13 +60,14 @@ struct Graph<'a> {
 
 /// `None` if the rounds cannot lie in the shoe at all.
 pub fn search(shoe: &RecordedShoe) -> Result<Option<Layout>, OverBudget> {
+    let usual_states = shoe.rounds.len() + 1;
     let mut graph = Graph {
         shoe,
         starts: Vec::new(),
         readings: Vec::with_capacity(shoe.rounds.len()),
-        fitting: FxHashMap::default(),
-        nodes: Vec::new(),
-        explored: FxHashMap::default(),
+        fitting: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
+        nodes: Vec::with_capacity(usual_states),
+        explored: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
     };
     if shoe.extent != Extent::Whole {
         graph.starts = (0..shoe.rounds.len()).map(|round| graph.look_for(round)).collect();
