@@ -46,7 +46,7 @@ impl IdentifyArgs {
                 file.display()
             );
             let header = history.epochs[0].header.clone();
-            round = history.round(history.epochs[0].rounds[0])?.round;
+            round = *history.round(history.epochs[0].rounds[0])?.round;
             seeds.server_seed = seeds.server_seed.or(header.server_seed);
             seeds.client_seed = seeds.client_seed.or(header.client_seed);
             seeds.commitment = seeds.commitment.or(header.commitment);

@@ -108,10 +108,10 @@ impl FromStr for Amount {
     /// Takes `12`, `0.10`, `.5` and `9.7e-7`.
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let number = text.trim();
-        let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+        let (mantissa, exponent) = split_at_mark(number, b'e').unwrap_or((number, "0"));
         let (negative, mantissa) =
             mantissa.strip_prefix('-').map_or((false, mantissa), |rest| (true, rest));
-        let (whole, part) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let (whole, part) = split_at_mark(mantissa, b'.').unwrap_or((mantissa, ""));
         let has_digits = !whole.is_empty() || !part.is_empty();
         let part = part.trim_end_matches('0');
         let digits = || whole.bytes().chain(part.bytes());
@@ -143,6 +143,13 @@ impl FromStr for Amount {
             if shift < 0 { fraction(digits, scale) } else { Fraction::from(digits * scale) };
         Ok(Self { value, is_number: false })
     }
+}
+
+/// What lies before and after an ASCII mark in either case. On text as short as a number, this is
+/// quicker than `split_once`.
+fn split_at_mark(number: &str, mark: u8) -> Option<(&str, &str)> {
+    let at = number.bytes().position(|byte| byte.eq_ignore_ascii_case(&mark))?;
+    Some((&number[..at], &number[at + 1..]))
 }
 
 /// A ratio as a record prints it, which may be cut off after a few decimals.

@@ -22,16 +22,16 @@ pub fn spelling(raw: &RawValue) -> Result<(Cow<'_, str>, bool), serde_json::Erro
 
 impl<'de> Deserialize<'de> for Amount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(&raw).map_err(de::Error::custom)?;
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
         Ok(Self { is_number, ..text.parse().map_err(de::Error::custom)? })
     }
 }
 
 impl<'de> Deserialize<'de> for Printed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(&raw).map_err(de::Error::custom)?;
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
         let mut printed: Self = text.parse().map_err(de::Error::custom)?;
         printed.amount.is_number = is_number;
         Ok(printed)
@@ -95,6 +95,9 @@ impl BorshDeserialize for Amount {
             true => u32::deserialize_reader(reader).map(UBig::from),
             false => Vec::deserialize_reader(reader).map(|bytes| UBig::from_le_bytes(&bytes)),
         };
-        Ok(Self { value: fraction(part()?, part()?), is_number })
+        let (above, below) = (part()?, part()?);
+        // Reducing a fraction is slow, and a whole number needs none.
+        let value = if below.is_one() { above.into() } else { fraction(above, below) };
+        Ok(Self { value, is_number })
     }
 }

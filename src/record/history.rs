@@ -122,7 +122,7 @@ impl History {
             let mut seen = HashSet::new();
             for stored in self.rounds(same_nonce) {
                 let Stored { round, index, .. } = stored?;
-                let content = Round { note: None, extra: None, list: None, ..round };
+                let content = Round { note: None, extra: None, list: None, ..*round };
                 if content.id.is_some() && !seen.insert(Sha256::digest(borsh::to_vec(&content)?)) {
                     repeats.insert(index);
                 }

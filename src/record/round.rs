@@ -392,12 +392,14 @@ impl Serialize for Bets {
 
 impl<'de> Deserialize<'de> for Bets {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Unique::<Option<Wager>>(bets) = Unique::deserialize(deserializer)?;
-        let bets = bets
-            .into_iter()
-            .filter_map(|(name, wager)| wager.map(|wager| Ok((name.parse()?, wager))));
-        let bets =
-            bets.collect::<Result<_, Invalid>>().and_then(Self::new).map_err(de::Error::custom)?;
+        let Unique::<Option<Box<Wager>>>(listed) = Unique::deserialize(deserializer)?;
+        let mut bets = Vec::with_capacity(listed.len());
+        for (name, wager) in listed {
+            if let Some(wager) = wager {
+                bets.push((name.parse().map_err(de::Error::custom)?, *wager));
+            }
+        }
+        let bets = Self::new(bets).map_err(de::Error::custom)?;
         Ok(bets.unwrap_or(Self(Vec::new())))
     }
 }

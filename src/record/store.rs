@@ -33,7 +33,8 @@ pub struct Entry {
 
 #[derive(Debug, Clone)]
 pub struct Stored {
-    pub round: Round,
+    /// Boxed, since a round is large and passes through many hands.
+    pub round: Box<Round>,
     pub index: u32,
     /// Which input it came from, and from which line, or 0 if the format does not go by lines.
     pub input: u32,
@@ -102,7 +103,7 @@ impl Store {
         for entry in entries {
             let (input, line) = BorshDeserialize::deserialize(&mut rest)?;
             rounds.push(Stored {
-                round: BorshDeserialize::deserialize(&mut rest)?,
+                round: Box::new(BorshDeserialize::deserialize(&mut rest)?),
                 index: entry.index,
                 input,
                 line,

@@ -82,7 +82,7 @@ impl History {
             amend(&mut header);
             write!(out, "{}", if at == 0 { "" } else { between })?;
             let rounds = self.rounds(entries).zip(list_names(entries));
-            let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..stored?.round }));
+            let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..*stored?.round }));
             write_epoch(out, &header, rounds, as_lines)?;
         }
         Ok(writeln!(out, "{end}")?)
@@ -127,7 +127,7 @@ impl History {
                 ..epoch.header.clone()
             })?);
             for stored in self.rounds(&epoch.rounds) {
-                hash.update(borsh::to_vec(&Round { list: None, ..stored?.round })?);
+                hash.update(borsh::to_vec(&Round { list: None, ..*stored?.round })?);
             }
         }
         Ok(Commitment::from_bytes(hash.finalize().to_vec()))

@@ -49,7 +49,7 @@ impl Report {
         if let (1, Some(&entry)) =
             (tally.counts.rounds, epochs.iter().find_map(|epoch| epoch.epoch.rounds.first()))
         {
-            report.lone_round = Some(history.round(entry)?.round);
+            report.lone_round = Some(*history.round(entry)?.round);
         }
         report.summary = opening(&report, tally, diagnosis);
         Ok(report)

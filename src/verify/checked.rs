@@ -56,7 +56,8 @@ impl Checked {
     }
 
     /// The two as one thing: the graver of them, or else the first.
+    #[inline]
     pub fn and(self, other: Self) -> Self {
-        if other.gravity() > self.gravity() { other } else { self }
+        if other.is_passed() || other.gravity() <= self.gravity() { self } else { other }
     }
 }

@@ -92,14 +92,14 @@ impl<'a> Graph<'a> {
             return 0..0;
         }
         let readings = &mut self.readings;
-        let found = self.fitting.entry((round, start)).or_insert_with(|| {
+        let range = self.fitting.entry((round, start)).or_insert_with(|| {
             let first = readings.len();
-            let all = shoe.readings(round, start, shoe.terms).into_iter();
-            readings
-                .extend(all.filter(|reading| reading.replay.end.is_ok() || is_unfinished(reading)));
+            let mut found = shoe.readings(round, start, shoe.terms);
+            found.retain(|reading| reading.replay.end.is_ok() || is_unfinished(reading));
+            readings.append(&mut found);
             first..readings.len()
         });
-        found.clone()
+        range.clone()
     }
 
     /// The node of this state, unless the rounds that are `left` cannot follow it.
@@ -281,7 +281,14 @@ fn place(
     if !always_follows {
         position = position.and(Reason::SeveralPlaces.into());
     }
-    let mut reading = weigh(steps().filter_map(|step| readings[step.reading].take()).collect());
+    // The usual round has one reading.
+    let mut all = Vec::with_capacity(1);
+    for step in steps() {
+        if let Some(reading) = readings[step.reading].take() {
+            all.push(reading);
+        }
+    }
+    let mut reading = weigh(all);
 
     let evidence = &shoe.rounds[shown.round];
     let cards_shown = reading.replay.drawn.iter().flatten().count().max(evidence.listed.len());

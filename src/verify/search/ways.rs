@@ -47,6 +47,9 @@ pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms
 /// The readings that fit the cards best. There is at least one.
 pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Vec<Reading> {
     let ways = evidence.claim.ways(&terms.table.rules);
+    if let &[only] = ways {
+        return vec![check_round(evidence, only, shoe, terms)];
+    }
     let mut readings: Vec<Reading> =
         ways.iter().map(|&way| check_round(evidence, way, shoe.clone(), terms)).collect();
     let best = readings.iter().map(|reading| Fit::of(&reading.replay)).max();
@@ -83,9 +86,13 @@ pub fn weigh(mut readings: Vec<Reading>) -> Reading {
     let gravity = |reading: &Reading| {
         [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)
     };
-    let graver =
-        |one: Reading, other: Reading| if gravity(&other) > gravity(&one) { other } else { one };
-    readings.into_iter().reduce(graver).expect("there is a reading")
+    let mut gravest = 0;
+    for at in 1..readings.len() {
+        if gravity(&readings[at]) > gravity(&readings[gravest]) {
+            gravest = at;
+        }
+    }
+    readings.swap_remove(gravest)
 }
 
 pub fn leave_open(mut reading: Reading, reason: Reason, play_too: bool) -> Reading {
