@@ -55,6 +55,9 @@ macro_rules! keywords {
 
 /// Which of `words` the user meant.
 pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
+    if let Some(at) = words.iter().position(|&word| word == text) {
+        return Ok(at);
+    }
     let fold =
         |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
     let typed = text.trim();

@@ -150,6 +150,13 @@ impl Seen {
         )
     }
 
+    /// A rank and then a suit, with nothing around them, as nearly every record has it.
+    fn from_usual_spelling(text: &str) -> Option<Self> {
+        let mut chars = text.chars();
+        let suit = Suit::from_char(chars.next_back()?)?;
+        Some(Self { rank: Rank::from_name(chars.as_str())?, suit: Some(suit) })
+    }
+
     /// Cards separated by spaces or commas.
     pub fn list(text: &str) -> Result<Vec<Self>, Invalid> {
         text.split(|c: char| c.is_whitespace() || c == ',')
@@ -176,6 +183,9 @@ impl FromStr for Seen {
 
     /// Takes `10C`, `Tc`, `C10`, `♣10`, `10♣` and a bare `10`.
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        if let Some(card) = Self::from_usual_spelling(text) {
+            return Ok(card);
+        }
         // Phones put a variation selector after a suit symbol.
         let is_selector = |c: char| matches!(c, '\u{fe0e}' | '\u{fe0f}');
         let card = text.trim().trim_end_matches(is_selector);

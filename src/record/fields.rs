@@ -4,6 +4,7 @@
 use super::limits;
 use crate::text::{nearest, quoted};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use smallvec::SmallVec;
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
@@ -129,7 +130,7 @@ pub fn each_key<'de, A: MapAccess<'de>>(
     mut map: A,
     mut read: impl FnMut(&str, &mut A) -> Result<(), A::Error>,
 ) -> Result<(), A::Error> {
-    let mut seen: Vec<Cow<str>> = Vec::with_capacity(16);
+    let mut seen: SmallVec<[Cow<str>; 16]> = SmallVec::new();
     while let Some(key) = map.next_key_seed(BorrowedKey)? {
         if seen.contains(&key) {
             return Err(de::Error::custom(format!(

@@ -66,7 +66,7 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {
-        self.scalar(&value.to_string())
+        self.scalar(if value { "true" } else { "false" })
     }
 }
 
@@ -198,12 +198,18 @@ impl<'de> Deserialize<'de> for Whole {
 /// True or false, in quotes or not.
 pub struct Truth(pub bool);
 
+impl FromStr for Truth {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let at = crate::text::position_of(text, &["false", "true", "no", "yes", "0", "1"])?;
+        Ok(Self(at % 2 == 1))
+    }
+}
+
 impl<'de> Deserialize<'de> for Truth {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Text::<String>(text) = Text::deserialize(deserializer)?;
-        let at = crate::text::position_of(&text, &["false", "true", "no", "yes", "0", "1"])
-            .map_err(de::Error::custom)?;
-        Ok(Self(at % 2 == 1))
+        Parsed::read(deserializer, true)
     }
 }
 

@@ -9,6 +9,7 @@ use crate::record::Direction;
 use crate::verify::round::Reading;
 use crate::verify::{Checked, Extent, Reason};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
 /// The most states that one shoe may take. The usual one takes one for each round.
@@ -16,10 +17,13 @@ const BUDGET: usize = 20_000;
 
 pub struct OverBudget;
 
+/// A list that nearly always has one item, and then needs no allocation.
+type UsuallyOne<T> = SmallVec<[T; 1]>;
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct State {
     next: usize,
-    progress: Vec<ChainProgress>,
+    progress: UsuallyOne<ChainProgress>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,7 +46,7 @@ struct Move {
 
 /// A state from which all the rounds that are left can be placed. With no steps, none are left.
 struct Junction {
-    steps: Vec<Move>,
+    steps: UsuallyOne<Move>,
     /// The fewest rounds that fail on the way from here.
     failures: usize,
 }
@@ -50,7 +54,7 @@ struct Junction {
 struct Graph<'a> {
     shoe: &'a RecordedShoe<'a>,
     /// For each round of an excerpt, the places that it fits.
-    starts: Vec<Vec<usize>>,
+    starts: Vec<UsuallyOne<usize>>,
     readings: Vec<Reading>,
     /// The readings of a round that fit at a place.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
@@ -72,13 +76,13 @@ pub fn search(shoe: &RecordedShoe) -> Result<Option<Layout>, OverBudget> {
     if shoe.extent != Extent::Whole {
         graph.starts = (0..shoe.rounds.len()).map(|round| graph.look_for(round)).collect();
     }
-    let progress = vec![ChainProgress { taken: 0, direction: None }; shoe.chains.len()];
+    let progress = smallvec![ChainProgress { taken: 0, direction: None }; shoe.chains.len()];
     let root = graph.explore(State { next: shoe.first_place(), progress }, shoe.rounds.len())?;
     Ok(root.map(|root| graph.into_layout(root)))
 }
 
 impl<'a> Graph<'a> {
-    fn look_for(&mut self, round: usize) -> Vec<usize> {
+    fn look_for(&mut self, round: usize) -> UsuallyOne<usize> {
         let shoe = self.shoe;
         shoe.openings(round).filter(|&start| !self.fit(round, start).is_empty()).collect()
     }
@@ -113,7 +117,7 @@ impl<'a> Graph<'a> {
         if self.explored.len() > BUDGET {
             return Err(OverBudget);
         }
-        let mut steps = Vec::new();
+        let mut steps = UsuallyOne::new();
         for chain in 0..self.shoe.chains.len() {
             for &direction in self.shoe.chains[chain].directions {
                 self.step_along(chain, direction, &state, left, &mut steps)?;
@@ -138,7 +142,7 @@ impl<'a> Graph<'a> {
         direction: Direction,
         state: &State,
         left: usize,
-        steps: &mut Vec<Move>,
+        steps: &mut UsuallyOne<Move>,
     ) -> Result<(), OverBudget> {
         let progress = state.progress[chain];
         let waiting = self.waiting(chain, progress);
@@ -152,7 +156,7 @@ impl<'a> Graph<'a> {
             taken: progress.taken + 1,
             direction: (waiting.len() > 1).then_some(direction),
         };
-        let starts = self.starts.get(round).cloned().unwrap_or_else(|| vec![state.next]);
+        let starts = self.starts.get(round).cloned().unwrap_or_else(|| smallvec![state.next]);
         for start in starts {
             if start < state.next || self.shoe.check_start(state.next, start).fails() {
                 continue;
@@ -209,7 +213,7 @@ impl<'a> Graph<'a> {
     /// The steps that can be reached by taking only those that are allowed.
     fn steps_within(&self, root: usize, is_allowed: impl Fn(&Move) -> bool) -> Vec<Move> {
         let mut is_reached = vec![false; self.nodes.len()];
-        let (mut pending, mut found) = (vec![root], Vec::new());
+        let (mut pending, mut found) = (vec![root], Vec::with_capacity(self.nodes.len()));
         while let Some(node) = pending.pop() {
             for step in self.nodes[node].steps.iter().filter(|step| is_allowed(step)) {
                 found.push(*step);
@@ -248,7 +252,7 @@ impl<'a> Graph<'a> {
 
         // If nothing holds, the best layout is the one to show. Otherwise every other has its say,
         // but for those that read a list in the other direction: that need only hold one way.
-        let mut rivals = vec![Vec::new(); shoe.rounds.len()];
+        let mut rivals = vec![UsuallyOne::new(); shoe.rounds.len()];
         if self.nodes[root].failures == 0 {
             let mut directions = vec![Direction::OldestFirst; shoe.chains.len()];
             for step in &path {
