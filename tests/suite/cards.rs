@@ -18,6 +18,22 @@ fn every_spelling_of_a_card_is_read() {
 }
 
 #[test]
+fn every_rank_and_suit_is_read_in_each_of_its_forms() {
+    let suits = [("C", "Cc♣♧"), ("D", "Dd♦♢"), ("H", "Hh♥♡"), ("S", "Ss♠♤")];
+    for rank in "A 2 3 4 5 6 7 8 9 10 J Q K".split(' ') {
+        for (suit, forms) in suits {
+            for form in forms.chars() {
+                let lower = rank.to_lowercase();
+                for text in [format!("{rank}{form}"), format!("{form}{lower}")] {
+                    let read = text.parse::<Seen>().unwrap();
+                    assert_eq!(read.to_string(), format!("{rank}{suit}"), "{text}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bare_rank_fits_any_suit_and_a_card_only_its_own() {
     let fits =
         |one: &str, other: &str| one.parse::<Seen>().unwrap().fits(other.parse::<Seen>().unwrap());
