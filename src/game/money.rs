@@ -138,9 +138,11 @@ impl FromStr for Amount {
             );
         }
         let shift = exponent - part.len() as i64;
-        let scale = power_of_ten(shift.unsigned_abs() as usize);
-        let value =
-            if shift < 0 { fraction(digits, scale) } else { Fraction::from(digits * scale) };
+        let value = match shift {
+            ..0 => fraction(digits, power_of_ten(shift.unsigned_abs() as usize)),
+            0 => Fraction::from(digits),
+            1.. => Fraction::from(digits * power_of_ten(shift as usize)),
+        };
         Ok(Self { value, is_number: false })
     }
 }

@@ -22,16 +22,16 @@ pub fn spelling(raw: &RawValue) -> Result<(Cow<'_, str>, bool), serde_json::Erro
 
 impl<'de> Deserialize<'de> for Amount {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(&raw).map_err(de::Error::custom)?;
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
         Ok(Self { is_number, ..text.parse().map_err(de::Error::custom)? })
     }
 }
 
 impl<'de> Deserialize<'de> for Printed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = Box::<RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(&raw).map_err(de::Error::custom)?;
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
         let mut printed: Self = text.parse().map_err(de::Error::custom)?;
         printed.amount.is_number = is_number;
         Ok(printed)

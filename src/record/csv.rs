@@ -263,8 +263,11 @@ impl Spreadsheet {
         {
             row["actions"] = json!([]);
         }
+        // Amounts borrow their digits from JSON text, which a `Value` cannot lend.
+        let text = row.to_string();
+        let mut parser = serde_json::Deserializer::from_str(&text);
         let mut track = serde_path_to_error::Track::new();
-        let flat = serde_path_to_error::Deserializer::new(row, &mut track)
+        let flat = serde_path_to_error::Deserializer::new(&mut parser, &mut track)
             .deserialize_map(ObjectOf::default());
         flat.map_err(|error| anyhow!("column {}: {}", track.path(), super::json::cause(&error)))
     }

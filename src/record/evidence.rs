@@ -6,6 +6,7 @@ use crate::game::baccarat::BaccaratClaim;
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
 use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst};
 use crate::table::Table;
+use smallvec::SmallVec;
 
 #[derive(Debug)]
 pub struct Evidence<'a> {
@@ -101,7 +102,7 @@ pub enum Statement<'a> {
 
 impl<'a> Evidence<'a> {
     pub fn of(round: &'a Round, table: &Table) -> Self {
-        let mut hands: Vec<&HandRecord> = round.hands().iter().collect();
+        let mut hands: SmallVec<[&HandRecord; 4]> = round.hands().iter().collect();
         if table.split_listed_first == SplitFirst::Second {
             hands.reverse();
         }
@@ -115,7 +116,7 @@ impl<'a> Evidence<'a> {
                 is_paid: money.is_settled,
             }),
         };
-        let mut statements = Vec::new();
+        let mut statements = Vec::with_capacity(8);
         about_the_round(round, &mut statements);
         for (at, hand) in hands.iter().enumerate() {
             about_a_hand(at, hand, money.stake, &mut statements);

@@ -181,6 +181,10 @@ impl FromStr for Whole {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        if let Ok(number) = text.parse() {
+            return Ok(Self(number));
+        }
+        // A spreadsheet may pad a number, or write it as `7.0`.
         let digits =
             text.trim().split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
         let number = digits.map_or(text.trim(), |(whole, _)| whole).parse().map(Self);

@@ -71,7 +71,8 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         // Each round takes a card at least, so that a longer list fails and need not be held in
         // memory.
         let possible = self.entries.len().min(cards.len());
-        let mut stored = vec![first];
+        let mut stored = Vec::with_capacity(possible);
+        stored.push(first);
         for _ in 1..possible {
             stored.push(next()?);
         }
