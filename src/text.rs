@@ -60,10 +60,7 @@ pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
     }
     let fold =
         |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
-    let typed = text.trim();
-    let same = |word: &&str| {
-        word.len() == typed.len() && word.bytes().map(fold).eq(typed.bytes().map(fold))
-    };
+    let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
     words
         .iter()
         .position(same)

@@ -12,7 +12,9 @@ pub type Fraction = dashu_ratio::RBig;
 const MOST_DIGITS: usize = 64;
 
 pub fn fraction(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Fraction {
-    Fraction::from_parts(numerator.into(), denominator.into())
+    let (above, below): (IBig, UBig) = (numerator.into(), denominator.into());
+    // Reducing a fraction is slow, and a whole number needs none.
+    if below.is_one() { above.into() } else { Fraction::from_parts(above, below) }
 }
 
 /// For statistics and display only: no payment is ever compared as a float.
@@ -138,11 +140,9 @@ impl FromStr for Amount {
             );
         }
         let shift = exponent - part.len() as i64;
-        let value = match shift {
-            ..0 => fraction(digits, power_of_ten(shift.unsigned_abs() as usize)),
-            0 => Fraction::from(digits),
-            1.. => Fraction::from(digits * power_of_ten(shift as usize)),
-        };
+        let scale = power_of_ten(shift.unsigned_abs() as usize);
+        let value =
+            if shift > 0 { Fraction::from(digits * scale) } else { fraction(digits, scale) };
         Ok(Self { value, is_number: false })
     }
 }
@@ -188,8 +188,9 @@ impl FromStr for Printed {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let amount = text.parse()?;
-        let (mantissa, exponent) = text.trim().split_once(['e', 'E']).unwrap_or((text.trim(), "0"));
-        let written = mantissa.split_once('.').map_or(0, |(_, part)| part.len() as i64);
+        let number = text.trim();
+        let (mantissa, exponent) = split_at_mark(number, b'e').unwrap_or((number, "0"));
+        let written = split_at_mark(mantissa, b'.').map_or(0, |(_, part)| part.len() as i64);
         let decimals = written - exponent.parse::<i64>().unwrap_or_default();
         Ok(Self { amount, decimals: decimals.clamp(0, u8::MAX.into()) as u8 })
     }

@@ -95,9 +95,6 @@ impl BorshDeserialize for Amount {
             true => u32::deserialize_reader(reader).map(UBig::from),
             false => Vec::deserialize_reader(reader).map(|bytes| UBig::from_le_bytes(&bytes)),
         };
-        let (above, below) = (part()?, part()?);
-        // Reducing a fraction is slow, and a whole number needs none.
-        let value = if below.is_one() { above.into() } else { fraction(above, below) };
-        Ok(Self { value, is_number })
+        Ok(Self { value: fraction(part()?, part()?), is_number })
     }
 }

@@ -392,6 +392,7 @@ impl Serialize for Bets {
 
 impl<'de> Deserialize<'de> for Bets {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Boxed, since a wager is large and the parser moves it often.
         let Unique::<Option<Box<Wager>>>(listed) = Unique::deserialize(deserializer)?;
         let mut bets = Vec::with_capacity(listed.len());
         for (name, wager) in listed {

@@ -58,6 +58,7 @@ impl Checked {
     /// The two as one thing: the graver of them, or else the first.
     #[inline]
     pub fn and(self, other: Self) -> Self {
+        // Nearly everything passes, and a pass needs no weighing.
         if other.is_passed() || other.gravity() <= self.gravity() { self } else { other }
     }
 }

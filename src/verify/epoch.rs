@@ -84,7 +84,7 @@ impl Prepared<'_> {
     }
 
     pub fn at_round(&self, stored: &Stored) -> Whereabouts {
-        self.at_exhibit(stored, Exhibit { record: *stored.round.clone(), ..Exhibit::default() })
+        self.at_exhibit(stored, Exhibit { record: (*stored.round).clone(), ..Exhibit::default() })
     }
 
     pub fn at_exhibit(&self, stored: &Stored, exhibit: Exhibit) -> Whereabouts {

@@ -285,7 +285,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
     fn whereabouts(&self, stored: &Stored, turn: usize, reading: Option<&Reading>) -> Whereabouts {
         let has_shoe = stored.round.nonce.is_some();
         let exhibit = Exhibit {
-            record: *stored.round.clone(),
+            record: (*stored.round).clone(),
             turn,
             shoe: if has_shoe { self.cards.unwrap_or_default().to_vec() } else { Vec::new() },
             start: reading.map_or(0, |reading| reading.start),
