@@ -14,7 +14,7 @@ from typing import Any
 
 from model import load_model
 
-model = load_model(Path(sys.argv[1]))
+model = load_model(Path(sys.argv[1]) / "operators" / "schemes.py")
 MESSAGES = ["{client}:{nonce}:{counter}", "{client}-{nonce}-{counter}", "{nonce}:{client}:{counter}"]
 
 

@@ -7,6 +7,7 @@ Nothing here runs bjverify, so no expected value can come from it.
 
 import copy
 import json
+import random
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -17,9 +18,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from mixtures import dealt_mixtures, toml
 from model import Json, load_model
 
-model = load_model(Path(sys.argv[1]))
+model = load_model(Path(sys.argv[1]) / "operators" / "schemes.py")
+field = load_model(Path(sys.argv[1]) / "field" / "model.py")
 
 SEED = "15211160a75c81a5b6a2631ceb444337a3094ff4192f9729ee6a0a8d036ccbf3"
 SEEDS = [SEED, "ab" * 32, "0c" * 32]
@@ -242,6 +245,17 @@ def forgeries() -> Iterator[Json]:
     yield case("one server seed serves two client seeds", "flag", "seed-pair", [short, again | {"rounds": again["rounds"][:1]}])
 
 
+def blocks() -> Iterator[Json]:
+    for profile, seeds, cards in islice(dealt_mixtures(random.Random(2), field, 12), 60):
+        given = {"counter": "stream"} | profile | {"inputs": " ".join(profile["inputs"]), "decks": str(seeds["decks"]).replace("endless", "infinite")}
+        yield {
+            "why": "a random mixture of blocks", "profile": "float",
+            "given": {key: toml(value) if isinstance(value, (dict, list)) else value for key, value in given.items()},
+            "server_seed": seeds["server_seed"], "commitment": field.commitment(profile, seeds), "client_seed": seeds["client_seed"],
+            "inputs": {name: seeds[name] for name in profile["inputs"]}, "nonce": seeds["nonce"], "cards": cards[:12],
+        }
+
+
 def write(path: Path, vectors: list[Json]) -> None:
     path.write_text("[\n" + ",\n".join(json.dumps(vector) for vector in vectors) + "\n]\n", encoding="utf-8")
 
@@ -249,7 +263,7 @@ def write(path: Path, vectors: list[Json]) -> None:
 def main() -> None:
     out = Path(sys.argv[2])
     (out / "examples").mkdir(parents=True, exist_ok=True)
-    for make in (commitments, streams, draws, shoes, rounds, forgeries):
+    for make in (commitments, streams, draws, shoes, rounds, forgeries, blocks):
         write(out / f"{make.__name__}.json", list(make()))
     epoch = v1_epoch("blackjack", 0)
     listed = ",\n".join(json.dumps(round) for round in epoch.pop("rounds"))

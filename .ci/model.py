@@ -1,6 +1,6 @@
-"""Loads the independent model of the casinos' shuffles, which lives in the reference folder and not in this project."""
+"""Loads an independent model of the casinos' shuffles, which lives in the reference folder and not in this project."""
 
-import importlib
+import importlib.util
 import sys
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,10 @@ from typing import Any
 Json = dict[str, Any]
 
 
-def load_model(shared: Path) -> Any:
+def load_model(path: Path) -> Any:
     sys.dont_write_bytecode = True
-    sys.path.insert(0, str(shared / "operators"))
-    return importlib.import_module("schemes")
+    spec = importlib.util.spec_from_file_location("reference_model", path)
+    assert spec is not None and spec.loader is not None
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

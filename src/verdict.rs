@@ -42,6 +42,8 @@ keywords! {
         Play = "play",
         Payout = "payout",
         Shuffle = "shuffle",
+        // Reported only for records that give balances.
+        Balance = "balance",
         // Single rules, which `play` and `payout` check and an audit reports one by one.
         Soft17 = "soft-17",
         Doubles = "doubles",

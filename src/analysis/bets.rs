@@ -48,8 +48,7 @@ impl BetOdds {
                     })))
                 }),
             _ => deals.extend(1, &|cards| {
-                let round =
-                    BaccaratRound::play(Deal::Alternate, &mut Run { cards, next: 0 }).ok()?;
+                let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(cards)).ok()?;
                 Some(Some(bet.at_baccarat(&round)))
             }),
         }

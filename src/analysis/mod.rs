@@ -9,6 +9,7 @@ mod player;
 mod simulate;
 mod solver;
 pub mod statistics;
+mod stock;
 mod tests_of_shoes;
 mod upcard;
 
@@ -16,6 +17,7 @@ pub use bets::BetOdds;
 pub use claim::RtpClaim;
 pub use hands::ValueCounts;
 pub use player::{Exact, Player, Results};
-pub use simulate::{Gate, Sample, Simulation, Source, stock_seeds};
+pub use simulate::{Gate, Sample, Simulation, Source};
 pub use solver::{Solution, Strategy, solve};
+pub use stock::{renewed, stock_seeds};
 pub use tests_of_shoes::{ChiSquare, ShoeTests};

@@ -1,9 +1,9 @@
 //! The best play for each hand's exact cards, by one backward pass an up-card.
 
 use super::hands::Node;
-use super::upcard::{Upcard, payoffs};
+use super::upcard::{DEALER_NATURAL, Upcard};
 use crate::game::blackjack::Action;
-use crate::game::{Cell, Chart, Play};
+use crate::game::{Cell, Chart, Play, Surrender};
 use std::collections::BTreeMap;
 
 pub struct BestPlay {
@@ -20,7 +20,6 @@ impl BestPlay {
         upcard.evaluate();
         // A dealer's natural is charged here only if the dealer does not peek.
         let natural_costs = if upcard.rules.peeks() { 0.0 } else { 1.0 };
-        let payoffs: [[f64; 6]; 6] = std::array::from_fn(|total| payoffs(16 + total as u8));
         let mut best =
             Self { cells: vec![Cell::default(); hands.len()], values: vec![0.0; hands.len()] };
         let mut standing = vec![0.0; hands.len()];
@@ -28,11 +27,16 @@ impl BestPlay {
             let gone = upcard.gone(at, beside);
             let natural = upcard.natural(gone);
             let odds = upcard.odds(asked[at], natural);
-            let wins = payoffs[usize::from(hand.total.saturating_sub(16))]
+            let wins = upcard.payoffs[upcard.finish(at)][..DEALER_NATURAL]
                 .iter()
                 .zip(odds)
                 .map(|(payoff, chance)| payoff * chance);
             standing[at] = wins.sum::<f64>() - natural_costs * natural;
+            if hand.total < 21 && !upcard.plays_on(at) {
+                // It has no decision, and so no cell.
+                best.values[at] = standing[at];
+                continue;
+            }
             let after_a_card = |values: &[f64]| {
                 let value_of = |value: u8| match hand.after(value) {
                     Some(next) => values[next],
@@ -58,8 +62,11 @@ impl BestPlay {
                     is_better
                 };
                 cell.double = prefers(Action::Double, 2.0 * after_a_card(&standing));
-                cell.surrender =
-                    prefers(Action::Surrender, (natural - 1.0) / 2.0 - natural_costs * natural);
+                // Early surrender saves half of what a natural takes, whenever that is charged.
+                let saved =
+                    if upcard.rules.surrender == Surrender::Early { natural / 2.0 } else { 0.0 };
+                let given_up = (natural - 1.0) / 2.0 - natural_costs * natural + saved;
+                cell.surrender = prefers(Action::Surrender, given_up);
             }
             (best.cells[at], best.values[at]) = (cell, value);
         }
@@ -71,9 +78,10 @@ impl BestPlay {
 /// as exceptions.
 pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
     let mut chart = Chart::blank();
-    let deciding =
-        || hands.iter().enumerate().filter(|(_, hand)| hand.size >= 2 && hand.total < 21);
     for (column, (cells, pairs)) in cells.iter().enumerate() {
+        let decides =
+            |&(at, hand): &(usize, &Node)| hand.total < 21 && cells[at].otherwise.is_some();
+        let deciding = || hands.iter().enumerate().filter(decides);
         for (row, &cell) in chart.pairs.iter_mut().zip(pairs) {
             row[column] = cell;
         }

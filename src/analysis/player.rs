@@ -3,19 +3,19 @@
 use super::{BetOdds, Solution, Strategy};
 use crate::control::Control;
 use crate::core::{self, Card, Nonce, SeedPair};
-use crate::game::blackjack::Outcome;
+use crate::game::blackjack::{MOST_HANDS, Outcome};
 use crate::game::{
-    BaccaratRound, Bet, BlackjackRound, CardSource, Category, Chart, Fraction, Game, Run, fraction,
-    to_f64,
+    BaccaratRound, Bet, BlackjackRound, CardSource, Category, Chart, Fraction, Game, Rules,
+    fraction, to_f64,
 };
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
-/// A round's class is its bet's category, or the hands' net result in half bets plus `EVEN`, or
-/// `NATURAL`.
+/// A round's class is its bet's category. For the hands it is `EVEN`, plus their net result in half
+/// bets, plus `NATURAL` for each that is paid as one.
 const EVEN: usize = 16;
 const NATURAL: usize = 2 * EVEN + 1;
-const CLASSES: usize = 64;
+const CLASSES: usize = 256;
 
 /// The exact figures for one unit staked.
 #[derive(Debug, Clone)]
@@ -114,14 +114,17 @@ impl<'a> Player<'a> {
             None => {
                 let solution = solution.unwrap_or_default();
                 let rtp = Fraction::try_from(1.0 - solution.edge).unwrap_or_default();
-                let halves = (0..NATURAL).map(|class| fraction(class as i64 - EVEN as i64, 2_u8));
+                let net = |class: usize| {
+                    let halves = (class % NATURAL) as i64 - EVEN as i64;
+                    fraction(halves, 2_u8) + &pays.natural.0 * Fraction::from(class / NATURAL)
+                };
                 (
                     Exact {
                         rtp,
                         deviation: solution.deviation,
                         average_wager: solution.average_wager,
                     },
-                    halves.chain([pays.natural.0.clone()]).collect(),
+                    (0..NATURAL * (MOST_HANDS + 1)).map(net).collect(),
                 )
             }
         };
@@ -150,7 +153,7 @@ impl<'a> Player<'a> {
                     |round| self.chart.choose(round, rules),
                 )?;
                 bet.map_or_else(
-                    || (class_of(round), round.units()),
+                    || (class_of(round, rules), round.units()),
                     |bet| (bet.at_blackjack(round) as usize, 1),
                 )
             }
@@ -165,14 +168,15 @@ impl<'a> Player<'a> {
     pub fn depth(&self) -> usize {
         use crate::core::{Arrange, Counter};
         let scheme = &self.table.scheme;
-        let is_made_whole = matches!(scheme.arrange, Arrange::Backward | Arrange::ForwardLiteral);
+        let is_made_whole =
+            matches!(scheme.arrange, Arrange::Backward | Arrange::ForwardLiteral | Arrange::Sort);
         let cards = match (self.table.game, scheme.counter) {
-            _ if is_made_whole || self.table.cut_place().is_some() => return scheme.size(),
+            _ if is_made_whole => return scheme.size(),
             (Game::Baccarat, _) => 8,
-            (Game::Blackjack, Counter::Position) => 10,
-            (Game::Blackjack, Counter::Stream) => 16,
+            (Game::Blackjack, Counter::Position | Counter::Draw) => 10,
+            (Game::Blackjack, Counter::Stream | Counter::None) => 16,
         };
-        self.table.burn.longest() + cards
+        self.table.depth_for(cards)
     }
 
     /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds
@@ -185,43 +189,47 @@ impl<'a> Player<'a> {
         limit: u64,
         results: &mut Results,
     ) {
-        let (mut run, mut round) =
-            (Run { cards: shoe, next: self.table.burn.end(shoe) }, BlackjackRound::EMPTY);
+        let (mut run, mut round) = (self.table.run(shoe), BlackjackRound::EMPTY);
         let end = self.table.shoe_end().unwrap_or(run.next + 1);
         while run.next < end && results.rounds < limit {
             if self.play(&mut round, &mut run, results).is_err() {
-                if shoe.len() == self.table.scheme.size() {
-                    results.void += 1;
-                } else {
-                    // The rare round that outruns a partly made shoe gets one twice as deep.
-                    let deeper = core::traced_cards(
-                        &self.table.scheme,
-                        seeds,
-                        nonce,
-                        (2 * shoe.len()).min(self.table.scheme.size()),
-                        |_| {},
-                    );
-                    self.play_shoe(&deeper, seeds, nonce, limit, results);
+                match self.deepened(shoe, seeds, nonce) {
+                    Some(deeper) => self.play_shoe(&deeper, seeds, nonce, limit, results),
+                    None => results.void += 1,
                 }
                 return;
             }
         }
     }
 
+    /// The rare round that outruns a partly made shoe gets one twice as deep. `None` if the shoe is
+    /// whole, or its only digest gives no more.
+    fn deepened(&self, shoe: &[Card], seeds: &SeedPair, nonce: Nonce) -> Option<Vec<Card>> {
+        let scheme = &self.table.scheme;
+        if shoe.len() == scheme.size() {
+            return None;
+        }
+        let depth = scheme.size().min(2 * shoe.len());
+        let deeper = core::traced_cards(scheme, seeds, nonce, depth, |_| {});
+        (deeper.len() > shoe.len()).then_some(deeper)
+    }
+
     /// Returned less wagered, in initial bets.
     pub fn net(&self, results: &Results) -> Fraction {
         self.nets
             .iter()
-            .zip(results.classes)
-            .fold(Fraction::ZERO, |sum, (net, count)| sum + net * Fraction::from(count))
+            .zip(&results.classes)
+            .filter(|(_, count)| **count > 0)
+            .fold(Fraction::ZERO, |sum, (net, &count)| sum + net * Fraction::from(count))
     }
 
     /// The sum of a power of the rounds' net results, for statistics.
     pub fn moment(&self, results: &Results, power: i32) -> f64 {
         self.approximate_nets
             .iter()
-            .zip(results.classes)
-            .map(|(net, count)| net.powi(power) * count as f64)
+            .zip(&results.classes)
+            .filter(|(_, count)| **count > 0)
+            .map(|(net, &count)| net.powi(power) * count as f64)
             .sum()
     }
 
@@ -237,13 +245,13 @@ impl<'a> Player<'a> {
 }
 
 #[inline(always)]
-fn class_of(round: &BlackjackRound) -> usize {
+fn class_of(round: &BlackjackRound, rules: &Rules) -> usize {
     let mut class = EVEN;
     for hand in round.hands() {
         let stake = 2 << usize::from(hand.doubled);
-        match round.outcome(hand) {
-            Outcome::Natural => return NATURAL,
-            Outcome::Win => class += stake,
+        match round.outcome(hand, rules) {
+            Outcome::Natural => class += NATURAL,
+            Outcome::Win | Outcome::EvenMoney => class += stake,
             Outcome::Push => {}
             Outcome::Lose | Outcome::Bust => class -= stake,
             Outcome::Surrender => class -= 1,

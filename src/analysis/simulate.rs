@@ -1,12 +1,12 @@
 //! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics
 //! must stay within.
 
+use super::stock::renewed;
 use super::{Player, Results, ShoeTests};
-use crate::core::{Card, ClientSeed, Decks, Hash, Nonce, SeedPair, ServerSeed};
+use crate::core::{Card, Decks, Nonce, SeedPair, traced_cards};
 use crate::fast::Shuffler;
 use crate::game::{BlackjackRound, CardSource, Seat, to_f64};
-use crate::table::Table;
-use crate::text::{Invalid, grouped};
+use crate::text::grouped;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -48,16 +48,6 @@ pub struct Simulation<'a> {
     /// The return so far, at growing numbers of rounds.
     pub trace: Vec<(u64, f64)>,
     allowance: f64,
-}
-
-/// Seeds of the right form for the table, made from a label.
-pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, ClientSeed), Invalid> {
-    let digits =
-        |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
-    Ok((
-        digits("server").chars().cycle().take(table.seed_digits()).collect::<String>().parse()?,
-        digits("client")[..32].parse()?,
-    ))
 }
 
 impl<'a> Simulation<'a> {
@@ -202,11 +192,21 @@ fn play_shoes(
     limit: u64,
 ) -> Sample {
     let mut sample = Sample::default();
-    Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
+    let (scheme, depth) = (&player.table.scheme, player.depth());
+    let mut play = |shoe: &[Card], seeds: &SeedPair, nonce| {
         sample.shoes.see(shoe);
         player.play_shoe(shoe, seeds, nonce, limit, &mut sample.results);
-        ControlFlow::Continue(())
-    });
+    };
+    if scheme.has_nonce() {
+        Shuffler::new(scheme, seeds).each(nonces, depth, |shoe, nonce| {
+            play(shoe, seeds, nonce);
+            ControlFlow::Continue(())
+        });
+    } else {
+        for seeds in nonces.map(|number| renewed(seeds, scheme, number)) {
+            play(&traced_cards(scheme, &seeds, 0, depth, |_| {}), &seeds, 0);
+        }
+    }
     sample
 }
 

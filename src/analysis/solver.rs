@@ -2,9 +2,9 @@
 
 use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
-use super::upcard::Upcard;
+use super::upcard::{DEALER_NATURAL, Upcard};
 use crate::game::blackjack::{Action, MOST_HANDS};
-use crate::game::{Cell, Chart, Composition, Rules, SplitBy, to_f64};
+use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
 use crate::table::Table;
 
 #[derive(Debug, Clone)]
@@ -54,6 +54,11 @@ struct Value {
 }
 
 impl Value {
+    /// One initial bet with this net result.
+    fn of(net: f64) -> Self {
+        Self { mean: net, square: net * net, wagered: 1.0 }
+    }
+
     fn add(&mut self, weight: f64, other: Self) {
         self.mean += weight * other.mean;
         self.square += weight * other.square;
@@ -69,7 +74,7 @@ pub fn solve(
 ) -> Solution {
     let hands = all_hands();
     let (mut upcard, mut total, mut cells) =
-        (Upcard::new(&hands, shoe, rules), Value::default(), Vec::new());
+        (Upcard::new(&hands, shoe, rules, natural_pays), Value::default(), Vec::new());
     for up in 1..=10 {
         upcard.turn_to(up);
         let value = match strategy {
@@ -86,7 +91,7 @@ pub fn solve(
                         Err(action)
                     }
                 };
-                against_upcard(&mut upcard, natural_pays, &|at| cell(at, None), &mut split)
+                against_upcard(&mut upcard, &|at| cell(at, None), &mut split)
             }
             Strategy::Optimal => {
                 let (best, mut pairs) = (BestPlay::new(&mut upcard), [Cell::default(); 10]);
@@ -99,8 +104,7 @@ pub fn solve(
                         Err(best.cells[at].choose(upcard.legal(at, None)))
                     }
                 };
-                let value =
-                    against_upcard(&mut upcard, natural_pays, &|at| best.cells[at], &mut split);
+                let value = against_upcard(&mut upcard, &|at| best.cells[at], &mut split);
                 cells.push((best.cells, pairs));
                 value
             }
@@ -115,7 +119,6 @@ pub fn solve(
 /// It answers with the value of splitting, or with what the pair does instead.
 fn against_upcard(
     upcard: &mut Upcard,
-    natural_pays: f64,
     cell: &impl Fn(usize) -> Cell,
     split: &mut impl FnMut(&mut Upcard, usize, u8, f64) -> Result<Value, Action>,
 ) -> Value {
@@ -135,29 +138,34 @@ fn against_upcard(
         if weight == 0.0 {
             continue;
         } else if (first, second) == (1, 10) {
-            total.add(
-                weight,
-                Value {
-                    mean: natural_pays * (1.0 - natural),
-                    square: natural_pays.powi(2) * (1.0 - natural),
-                    wagered: 1.0,
-                },
-            );
+            let (against_natural, otherwise) = upcard.natural_wins();
+            total.add(weight * natural, Value::of(against_natural));
+            total.add(weight * (1.0 - natural), Value::of(otherwise));
             continue;
-        } else if upcard.rules.peeks() {
-            total.add(weight * natural, Value { mean: -1.0, square: 1.0, wagered: 1.0 });
         }
+        // The peek takes the stake of every hand that has not surrendered before it.
+        let peeked = if upcard.rules.peeks() { natural } else { 0.0 };
+        let surrenders_early = upcard.rules.surrender == Surrender::Early;
+        let mut open = |action, weight: f64, total: &mut Value| {
+            if !(surrenders_early && action == Action::Surrender) {
+                total.add(weight * peeked, Value::of(-1.0));
+            }
+            openings.push((at, action, weight));
+        };
         let whole = weight;
         for (share, left) in
             splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0)
         {
             weight -= whole * share;
             match split(upcard, at, first, left) {
-                Ok(value) => total.add(whole * share, value),
-                Err(action) => openings.push((at, action, whole * share)),
+                Ok(value) => {
+                    total.add(whole * share * peeked, Value::of(-1.0));
+                    total.add(whole * share, value);
+                }
+                Err(action) => open(action, whole * share, &mut total),
             }
         }
-        openings.push((at, cell(at).choose(upcard.legal(at, None)), weight));
+        open(cell(at).choose(upcard.legal(at, None)), weight, &mut total);
     }
     for (at, action, weight) in openings.into_iter().filter(|opening| opening.2 != 0.0) {
         upcard.act(at, action, weight, beside);
@@ -279,8 +287,11 @@ fn split_value(
     for (result, chance) in
         upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12)
     {
-        let forfeited =
-            if result == 6 { 0.0 } else { moments.forfeited * chance / (1.0 - natural) };
+        let forfeited = if result == DEALER_NATURAL {
+            0.0
+        } else {
+            moments.forfeited * chance / (1.0 - natural)
+        };
         together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
     }
     let square =

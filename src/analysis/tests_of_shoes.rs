@@ -55,7 +55,8 @@ impl ShoeTests {
         for (counts, card) in self.card_by_place.iter_mut().zip(top.iter().chain(spread)) {
             counts[card.index()] += 1;
         }
-        let rank = u64::from(shoe[0].rank().number());
+        // A scheme's only digest may give no card at all, and such a shoe still uses its nonce.
+        let rank = shoe.first().map_or(0, |card| card.rank().number().into());
         self.follow_with(rank, rank, 1);
     }
 

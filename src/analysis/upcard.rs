@@ -7,11 +7,13 @@
 use super::dealer_odds::{DealerOdds, Gone};
 use super::hands::{Node, ValueCounts};
 use crate::game::blackjack::{Action, Actions};
-use crate::game::{Cell, Composition, Rules};
+use crate::game::{Cell, Composition, Rules, Surrender, Ties};
 use rustc_hash::FxHashMap;
 
 /// The dealer's results: 17 to 21, bust, natural.
 pub type ByDealer = [f64; 7];
+const DEALER_BUST: usize = 5;
+pub const DEALER_NATURAL: usize = 6;
 
 /// Sums over the hands of a pass, each weighted by its chance.
 #[derive(Debug, Clone, Copy, Default)]
@@ -30,16 +32,31 @@ impl Moments {
     }
 }
 
-/// What a standing total wins against 17 to 21 and a bust.
-pub fn payoffs(total: u8) -> [f64; 6] {
-    std::array::from_fn(
-        |at| if at == 5 { 1.0 } else { f64::from(total.cmp(&(17 + at as u8)) as i8) },
-    )
+/// How a hand that has not bust ends: by its total less 16, with all below 17 alike, or as one of
+/// these.
+pub type Finish = usize;
+const CHARLIE: Finish = 6;
+const NATURAL: Finish = 7;
+
+/// What each finish wins against each of the dealer's results.
+fn payoffs(rules: &Rules, natural_pays: f64) -> [ByDealer; NATURAL + 1] {
+    let tie = if rules.ties == Ties::Lose { -1.0 } else { 0.0 };
+    std::array::from_fn(|finish| {
+        std::array::from_fn(|result| match (finish, result) {
+            (NATURAL, DEALER_NATURAL) if !rules.natural_always_wins => 0.0,
+            (NATURAL, _) => natural_pays,
+            (_, DEALER_NATURAL) => -1.0,
+            (CHARLIE, _) | (_, DEALER_BUST) => 1.0,
+            _ if finish == result + 1 => tie,
+            _ if finish > result + 1 => 1.0,
+            _ => -1.0,
+        })
+    })
 }
 
 struct Standing {
     odds: u32,
-    total: u8,
+    finish: u8,
     stake: u8,
     weight: f64,
     natural: f64,
@@ -50,6 +67,7 @@ pub struct Upcard<'a> {
     pub shoe: &'a ValueCounts,
     pub rules: &'a Rules,
     pub up: u8,
+    pub payoffs: [ByDealer; NATURAL + 1],
     dealer: DealerOdds,
     /// The sets of cards gone that have been asked about, and the dealer's chances for those
     /// evaluated so far.
@@ -63,12 +81,18 @@ pub struct Upcard<'a> {
 }
 
 impl<'a> Upcard<'a> {
-    pub fn new(hands: &'a [Node], shoe: &'a ValueCounts, rules: &'a Rules) -> Self {
+    pub fn new(
+        hands: &'a [Node],
+        shoe: &'a ValueCounts,
+        rules: &'a Rules,
+        natural_pays: f64,
+    ) -> Self {
         Self {
             hands,
             shoe,
             rules,
             up: 1,
+            payoffs: payoffs(rules, natural_pays),
             dealer: DealerOdds::new(hands, 1, rules),
             index: FxHashMap::with_capacity_and_hasher(2 * hands.len(), Default::default()),
             sets: Vec::with_capacity(2 * hands.len()),
@@ -143,7 +167,7 @@ impl<'a> Upcard<'a> {
             )
             .with(
                 Action::Surrender,
-                split_pair.is_none() && self.rules.surrender == crate::game::Surrender::Late,
+                split_pair.is_none() && self.rules.surrender != Surrender::None,
             )
     }
 
@@ -153,6 +177,9 @@ impl<'a> Upcard<'a> {
         let gone = self.gone(hand, beside);
         let stake = match action {
             Action::Stand => return self.stand(hand, 1, weight, gone),
+            Action::Surrender if self.rules.surrender == Surrender::Early => {
+                return self.forfeit(0.5, 1.0, weight, 0.0);
+            }
             Action::Surrender => {
                 return self.forfeit(0.5, 1.0, weight, weight * self.natural(gone));
             }
@@ -177,11 +204,34 @@ impl<'a> Upcard<'a> {
         self.forfeit(stake.into(), stake.into(), busts, busts_to_natural);
     }
 
+    /// Two cards that make 21 stand only after a split: an unsplit natural is settled at the deal.
+    #[inline]
+    pub fn finish(&self, hand: usize) -> Finish {
+        let Node { size, total, .. } = self.hands[hand];
+        match (size, total) {
+            (2, 21) if self.rules.split_21_is_natural => NATURAL,
+            _ if self.rules.is_charlie(size.into()) => CHARLIE,
+            _ => total.saturating_sub(16).into(),
+        }
+    }
+
+    /// Whether a hand that has hit may hit again.
+    #[inline]
+    pub fn plays_on(&self, hand: usize) -> bool {
+        let Node { size, total, .. } = self.hands[hand];
+        total < 21 && (self.rules.charlie == 0 || size < self.rules.charlie)
+    }
+
+    /// What an unsplit natural wins against a dealer's natural, and against anything else.
+    pub fn natural_wins(&self) -> (f64, f64) {
+        (self.payoffs[NATURAL][DEALER_NATURAL], self.payoffs[NATURAL][DEALER_BUST])
+    }
+
     #[inline]
     fn stand(&mut self, hand: usize, stake: u8, weight: f64, gone: Gone) {
         let standing = Standing {
             odds: self.ask(gone),
-            total: self.hands[hand].total,
+            finish: self.finish(hand) as u8,
             stake,
             weight,
             natural: self.natural(gone),
@@ -196,14 +246,14 @@ impl<'a> Upcard<'a> {
         self.moments.forfeited += lost * played;
         self.moments.square += lost * lost * played;
         self.moments.wagered += stake * played;
-        self.charge_natural(stake, weight_with_natural);
+        self.charge_natural(stake, -1.0, weight_with_natural);
     }
 
     #[inline]
-    fn charge_natural(&mut self, stake: f64, weight: f64) {
+    fn charge_natural(&mut self, stake: f64, payoff: f64, weight: f64) {
         if !self.rules.peeks() {
-            self.moments.by_dealer[6] -= stake * weight;
-            self.moments.square += stake * stake * weight;
+            self.moments.by_dealer[DEALER_NATURAL] += stake * payoff * weight;
+            self.moments.square += (stake * payoff).powi(2) * weight;
             self.moments.wagered += stake * weight;
         }
     }
@@ -215,11 +265,8 @@ impl<'a> Upcard<'a> {
             let weight = self.weights[hand];
             if weight != 0.0 {
                 self.weights[hand] = 0.0;
-                let action = if self.hands[hand].total < 21 {
-                    cell(hand).choose(may_hit)
-                } else {
-                    Action::Stand
-                };
+                let action =
+                    if self.plays_on(hand) { cell(hand).choose(may_hit) } else { Action::Stand };
                 self.act(hand, action, weight, beside);
             }
         }
@@ -228,24 +275,23 @@ impl<'a> Upcard<'a> {
     /// Ends the pass.
     pub fn moments(&mut self) -> Moments {
         self.evaluate();
-        // By stake, then by total, with all below 17 alike.
-        let mut joint = [[[0.0; 7]; 6]; 2];
+        // By stake, then by finish.
+        let mut joint = [[[0.0; 7]; NATURAL + 1]; 2];
         for hand in &self.standing {
-            let sums =
-                &mut joint[usize::from(hand.stake - 1)][usize::from(hand.total.saturating_sub(16))];
+            let sums = &mut joint[usize::from(hand.stake - 1)][usize::from(hand.finish)];
             for (sum, chance) in sums.iter_mut().zip(self.odds(hand.odds, hand.natural)) {
                 *sum += hand.weight * chance;
             }
         }
         self.standing.clear();
-        for (stake, by_total) in [1.0, 2.0].into_iter().zip(joint) {
-            for (total, weights) in (16..).zip(by_total) {
-                for (result, payoff) in payoffs(total).into_iter().enumerate() {
+        for (stake, by_finish) in [1.0, 2.0].into_iter().zip(joint) {
+            for (payoffs, weights) in self.payoffs.into_iter().zip(by_finish) {
+                for (result, payoff) in payoffs[..DEALER_NATURAL].iter().enumerate() {
                     self.moments.by_dealer[result] += stake * payoff * weights[result];
                     self.moments.square += (stake * payoff).powi(2) * weights[result];
                     self.moments.wagered += stake * weights[result];
                 }
-                self.charge_natural(stake, weights[6]);
+                self.charge_natural(stake, payoffs[DEALER_NATURAL], weights[DEALER_NATURAL]);
             }
         }
         std::mem::take(&mut self.moments)

@@ -1,7 +1,7 @@
 //! Whether the client seed matters, and whether the house could have known it.
 
 use super::{Plan, Survey};
-use crate::core::{ClientSeed, Nonce, SeedPair};
+use crate::core::{ClientSeed, Nonce, Public, SeedPair};
 use crate::fast::Shuffler;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, Note, Prepared, Tally};
@@ -94,12 +94,10 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
         let nonces: Vec<Nonce> =
             shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
-        let wrong = SeedPair {
-            client: if seeds.client.text() == "wrong" { "other" } else { "wrong" }
-                .parse()
-                .unwrap_or_default(),
-            ..seeds.clone()
-        };
+        // Hex digits serve in every form.
+        let client = if seeds.client_text() == "0123456789" { "9876543210" } else { "0123456789" };
+        let public = Public { client: client.parse().ok(), ..seeds.public.clone() };
+        let wrong = SeedPair { public, ..seeds.clone() };
         let [mut right, mut wrong] =
             [seeds, &wrong].map(|seeds| Shuffler::new(&epoch.table.scheme, seeds));
         let mut unchanged = 0;

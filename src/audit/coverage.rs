@@ -9,9 +9,9 @@ use crate::verify::{AuditReason, Prepared, Tally};
 
 pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
     tally.merge(std::mem::take(&mut survey.tally));
-    let draws_numbers =
-        epochs.first().is_some_and(|epoch| DrawBias::of(&epoch.table.scheme).is_some());
-    if draws_numbers && tally.of(Check::Cards).worst == Verdict::Pass {
+    // Draws that are too uneven are flagged under `shuffle`.
+    let bias = epochs.first().and_then(|epoch| DrawBias::of(&epoch.table.scheme));
+    if bias.is_some_and(|bias| !bias.matters()) && tally.of(Check::Cards).worst == Verdict::Pass {
         tally.pass_many(Check::DrawBias, tally.of(Check::Cards).passed);
     }
     check_paytable(epochs, survey, tally);

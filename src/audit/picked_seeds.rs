@@ -70,7 +70,9 @@ struct Replayed {
 }
 
 fn windows(epoch: &Prepared) -> usize {
-    if epoch.epoch.rounds.len() as u64 <= LONGEST_RANKED { WINDOWS } else { 1 }
+    // With no nonce, a seed has no later shoes.
+    let has_later = epoch.table.scheme.has_nonce();
+    if has_later && epoch.epoch.rounds.len() as u64 <= LONGEST_RANKED { WINDOWS } else { 1 }
 }
 
 /// `None` if no epoch has both a revealed seed and rounds.
@@ -135,7 +137,9 @@ fn replay(epoch: &Prepared, seeds: &SeedPair, player: &Player) -> Replayed {
         .take(windows(epoch) * rounds as usize);
     let (mut done, mut window, mut first_cards) = (Vec::new(), Results::default(), [[0; 13]; 2]);
     Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
-        first_cards[done.len().min(1)][usize::from(shoe[0].rank().number() - 1)] += 1;
+        if let Some(card) = shoe.first() {
+            first_cards[done.len().min(1)][usize::from(card.rank().number() - 1)] += 1;
+        }
         player.play_shoe(shoe, seeds, nonce, rounds, &mut window);
         if window.rounds == rounds {
             done.push(std::mem::take(&mut window));

@@ -4,6 +4,7 @@ use super::{AuditRequest, Plan, Progress};
 use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
 use crate::record::Percent;
+use crate::table::Unfairness;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, Tally};
 use anyhow::{Context, Result};
@@ -64,6 +65,9 @@ pub fn check(
         upheld: None,
     };
     match claim.map(|claim| RtpClaim::new(claim.clone(), &exact.rtp)) {
+        Some(claim) if claim.verdict() == Verdict::Pass && Unfairness::of(table).is_some() => {
+            tally.record_overall(Check::Claim, AuditReason::ShuffleIsNotUniform);
+        }
         Some(claim) if claim.verdict() == Verdict::Pass => {
             tally.pass_many(Check::Claim, 1);
             figures.upheld = Some(claim);
@@ -77,10 +81,10 @@ pub fn check(
         }
         None => tally.record_overall(Check::Claim, AuditReason::NoClaim),
     }
-    let (stock_server, stock_client) = stock_seeds(table, "audit")?;
+    let (stock_server, mut public) = stock_seeds(table, "audit")?;
     let server = plan.server_seed.as_ref().unwrap_or(&stock_server);
-    let client = plan.client_seed.as_ref().unwrap_or(&stock_client);
-    let seeds = table.seed_pair(server, client).context("the plan's [simulation]")?;
+    public.client = plan.client_seed.clone().or(public.client);
+    let seeds = table.seed_pair(server, &public).context("the plan's [simulation]")?;
     if request.is_quick {
         tally.record_overall(Check::FairRounds, AuditReason::Quick);
         tally.record_overall(Check::RealShoes, AuditReason::Quick);

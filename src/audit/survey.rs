@@ -185,10 +185,7 @@ impl Survey {
         let has_soft_17 = (2..=dealer.len())
             .map(|cards| crate::game::Hand::of(&dealer[..cards]))
             .any(|hand| hand.is_soft() && hand.total() == 17);
-        let dealer_played = !round.player_natural()
-            && !round.surrendered
-            && (table.rules.dealer_draws_when_all_bust
-                || !round.hands().iter().all(|hand| hand.is_bust()));
+        let dealer_played = round.dealer_plays(&table.rules);
         let (soft_17, double_after_split) =
             (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
         let happened = [round.is_split(), round.split_aces(), doubled > 0]
@@ -222,7 +219,7 @@ impl Survey {
             (Check::Peek, round.dealer_natural() && !round.player_natural()),
             (
                 Check::Surrender,
-                if table.rules.surrender == Surrender::Late {
+                if table.rules.surrender != Surrender::None {
                     round.surrendered
                 } else {
                     had_a_decision

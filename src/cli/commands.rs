@@ -21,6 +21,7 @@ pub fn flag_of(control: Control) -> &'static str {
         Control::Commitment => "--commitment",
         Control::Decks => "--decks",
         Control::Game => "--game",
+        Control::Input => "--input",
         Control::Nonce => "--nonce",
         Control::Original => "--original",
         Control::Profile => "--profile",
@@ -85,7 +86,10 @@ fn words_of(retry: &Retry, arguments: &[String]) -> Words {
                 ..case.round.clone()
             };
             let given = Given { game: case.given.game, ..Given::default() };
-            words_of_case("identify", &Case { given, round, ..(**case).clone() })
+            words_of_case(
+                "identify",
+                &Case { given, round, inputs: Default::default(), ..(**case).clone() },
+            )
         }
     }
 }
@@ -97,8 +101,12 @@ fn words_of_case(command: &str, case: &Case) -> Words {
     words.flag("--server-seed", case.server.as_ref());
     words.flag("--commitment", case.commitment.as_ref());
     words.flag("--client-seed", case.client.as_ref());
+    for (name, value) in &case.inputs.0 {
+        words.flag("--input", Some(format!("{name}={value}")));
+    }
     words.flag("--nonce", round.nonce);
     words.flag("--position", round.position);
+    words.flag("--burn-card", round.burn_card);
     for hand in round.hands() {
         words.cards("--hand", &hand.cards);
     }

@@ -1,7 +1,7 @@
 use super::Context;
 use super::commands::add_commands;
 use super::flags::{SeedFlags, TableFlags};
-use crate::core::{Commitment, ServerSeed};
+use crate::core::{Commitment, Public, ServerSeed};
 use crate::diagnose::commitment_hint;
 use crate::profile::{Key, Origin};
 use crate::report::{HintRow, Page, hints_text};
@@ -17,7 +17,7 @@ Example:
 
 /// Print a server seed's commitment, or check it
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.hide(true)), mut_arg("nonce", |arg| arg.hide(true)))]
+#[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.help("Your own seed, if the casino's commitment takes it in")), mut_arg("nonce", |arg| arg.hide(true)))]
 pub struct CommitArgs {
     /// Make a random server seed too
     #[arg(long, conflicts_with_all = ["server_seed", "commitment"])]
@@ -36,15 +36,15 @@ fn random_seed(table: &Table) -> Result<ServerSeed> {
     Ok(hex::encode(bytes)[..digits].parse()?)
 }
 
-fn judge(table: &Table, seed: &ServerSeed, given: &Commitment) -> Verdict {
-    if check_commitment(table, Whose::Epoch, seed, given).is_passed() {
+fn judge(table: &Table, seed: &ServerSeed, public: &Public, given: &Commitment) -> Verdict {
+    if check_commitment(table, Whose::Epoch, seed, public, given).is_passed() {
         return Verdict::Pass;
     }
     // Where nobody stated how the seed is hashed, the other way is no failure.
     let is_other_way = table.origin(Key::Committed) == Origin::Assumed
-        && given.hash() == table.scheme.hash
+        && given.hash() == table.scheme.commitment_hash()
         && seed.opens(given).is_some();
-    if is_other_way || excuse_commitment(table, seed, given).is_some() {
+    if is_other_way || excuse_commitment(table, seed, public, given).is_some() {
         Verdict::Incomplete
     } else {
         Verdict::Fail
@@ -53,13 +53,15 @@ fn judge(table: &Table, seed: &ServerSeed, given: &Commitment) -> Verdict {
 
 impl CommitArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let table = self.table.table(context)?;
+        let table = self.table.table(&self.seeds, context)?;
+        let public = self.seeds.public()?;
+        table.check_inputs(&public.inputs)?;
         let seed = if self.new { Some(random_seed(&table)?) } else { self.seeds.server_seed };
         let seed =
             seed.context("--server-seed is missing; give the seed, or make one with --new")?;
-        let commitment = table.commitment(&seed)?;
+        let commitment = table.commitment(&seed, &public)?;
         let given = self.seeds.commitment.as_ref();
-        let verdict = given.map(|given| judge(&table, &seed, given));
+        let verdict = given.map(|given| judge(&table, &seed, &public, given));
         let mut hints = Vec::new();
         if let Some(given) = given.filter(|&given| *given != commitment) {
             hints.extend(commitment_hint(&table, &seed, given).as_ref().map(HintRow::from));

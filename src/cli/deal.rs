@@ -1,7 +1,7 @@
 use super::Context;
 use super::flags::{SeedFlags, StrategyFlag, TableFlags, list};
 use crate::analysis::{Player, Solution, Strategy};
-use crate::core::Nonce;
+use crate::core::{Counter, Nonce, Public};
 use crate::fast::Shuffler;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet};
@@ -73,8 +73,13 @@ impl DealArgs {
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let table = self.table.table(context)?;
+        let table = self.table.table(&self.seeds, context)?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
+        let has_nonce = table.scheme.has_nonce();
+        ensure!(
+            has_nonce || self.shoes.unwrap_or(1) == 1,
+            "--shoes: this scheme has no nonce, so a seed pair deals one shoe; deal each from seeds of its own"
+        );
         let first = self.seeds.nonce.unwrap_or(table.first_nonce);
         let last = first
             .checked_add(self.shoes.unwrap_or(1) - 1)
@@ -85,14 +90,16 @@ impl DealArgs {
                 grouped(table.shoe_limit)
             );
         }
-        let (dealer, server) = (self.dealer(&table, context)?, self.seeds.both()?.0);
+        let Public { client, inputs } = self.seeds.public()?;
+        let (dealer, server) = (self.dealer(&table, context)?, &seeds.server);
         let mut header = Header {
             profile: Some(table.profile.label()),
             game: Some(table.game),
             decks: table.scheme.decks.count().map(|_| table.scheme.decks),
             server_seed: Some(server.clone()),
-            commitment: Some(table.commitment(server)?),
-            client_seed: Some(seeds.client.clone()),
+            commitment: Some(table.commitment(server, &seeds.public)?),
+            client_seed: client,
+            inputs: Some(inputs).filter(|inputs| !inputs.0.is_empty()),
             ..Header::default()
         };
         for setting in table.all().filter(|setting| setting.origin == Origin::Given) {
@@ -101,11 +108,7 @@ impl DealArgs {
         header.first_nonce =
             Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
         context.out.warn_of_flags_to_repeat(&table);
-        let depth = if table.cut_place().is_some() {
-            table.scheme.size()
-        } else {
-            table.burn.longest() + 112
-        };
+        let depth = table.depth_for(112);
         let rounds = || {
             let (mut shuffler, dealer) = (Shuffler::new(&table.scheme, &seeds), &dealer);
             (first..=last).step_by(Shuffler::BATCH).flat_map(move |start| {
@@ -125,6 +128,7 @@ impl DealArgs {
         };
         // Only these can fail, and half a record on standard output would help nobody.
         if self.actions.is_some()
+            || table.scheme.counter == Counter::None
             || table.scheme.size() - table.cut_place().unwrap_or_default() < 64
         {
             rounds().try_for_each(|round| round.map(drop))?;

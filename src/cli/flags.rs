@@ -2,11 +2,13 @@
 
 use super::{Context, Files};
 use crate::analysis::{Strategy, stock_seeds};
-use crate::core::{ClientSeed, Commitment, Decks, Nonce, SeedPair, Seen, ServerSeed};
+use crate::core::{
+    ClientSeed, Commitment, Decks, Inputs, Name, Nonce, Public, SeedPair, Seen, ServerSeed,
+};
 use crate::game::{Chart, Game};
 use crate::profile::{Key, Profile, check_setting};
 use crate::record::{HandRecord, Hands, List, Round, Supplied, Whole};
-use crate::table::{Given, Table};
+use crate::table::{Declared, Given, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
 use std::path::{Path, PathBuf};
@@ -25,6 +27,30 @@ fn rule(text: &str) -> Result<(Key, String), Invalid> {
         .split_once('=')
         .ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
     check_setting(key.trim(), value)
+}
+
+fn named_value(text: &str) -> Result<(String, String), Invalid> {
+    match text.split_once('=') {
+        Some((name, value)) => Ok((name.trim().into(), value.into())),
+        None => Err(Invalid("write NAME=VALUE, such as game_id=1234".into())),
+    }
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct InputFlag {
+    /// A further value that the profile names, such as a block hash; repeat it for more
+    #[arg(long, value_name = "NAME=VALUE", value_parser = named_value, help_heading = "Seeds")]
+    pub input: Vec<(String, String)>,
+}
+
+impl InputFlag {
+    pub fn inputs(&self) -> Result<Inputs> {
+        let mut inputs = Inputs::default();
+        for (name, value) in &self.input {
+            inputs.insert(name, value).context("--input")?;
+        }
+        Ok(inputs)
+    }
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -60,8 +86,9 @@ impl TableFlags {
         })
     }
 
-    pub fn table(&self, context: &mut Context) -> Result<Table> {
-        let table = self.given(&mut context.files)?.table()?;
+    pub fn table(&self, seeds: &SeedFlags, context: &mut Context) -> Result<Table> {
+        let given = self.given(&mut context.files)?;
+        let table = given.table_with(Declared::default(), &seeds.public()?)?;
         context.out.warn_if_unfair(&table);
         Ok(table)
     }
@@ -96,38 +123,46 @@ pub struct SeedFlags {
     /// The number of the bet, or of the shoe, under this pair of seeds
     #[arg(long, value_name = "N", value_parser = whole)]
     pub nonce: Option<Nonce>,
+    #[command(flatten)]
+    pub inputs: InputFlag,
 }
 
 impl SeedFlags {
     /// Fills in the seeds that were not given with fixed ones, made from `label`.
     pub fn fill_with_stock(&mut self, table: &Table, label: &str) -> Result<()> {
-        let (server, client) = stock_seeds(table, label)?;
+        let (server, Public { client, mut inputs }) = stock_seeds(table, label)?;
         self.server_seed.get_or_insert(server);
-        self.client_seed.get_or_insert(client);
+        self.client_seed = self.client_seed.take().or(client);
+        inputs.0.extend(self.inputs.inputs()?.0);
+        self.inputs.input = inputs.0.into_iter().collect();
         Ok(())
     }
 
-    pub fn both(&self) -> Result<(&ServerSeed, &ClientSeed)> {
-        let server = self
-            .server_seed
+    pub fn server(&self) -> Result<&ServerSeed> {
+        self.server_seed.as_ref().context(
+            "--server-seed is missing; give the revealed seed, or make one with `bjverify commit --new`",
+        )
+    }
+
+    pub fn client(&self) -> Result<&ClientSeed> {
+        self.client_seed
             .as_ref()
-            .context("--server-seed is missing; give the revealed seed, or make one with `bjverify commit --new`")?;
-        Ok((
-            server,
-            self.client_seed
-                .as_ref()
-                .context("--client-seed is missing; give it exactly as the casino shows it")?,
-        ))
+            .context("--client-seed is missing; give it exactly as the casino shows it")
+    }
+
+    pub fn public(&self) -> Result<Public> {
+        Ok(Public { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
     }
 
     /// `None`, with the reason on standard error, if the seed contradicts `--commitment`.
     pub fn pair(&self, table: &Table) -> Result<Option<SeedPair>> {
-        let (server, client) = self.both()?;
-        let pair = table.seed_pair(server, client)?;
-        if self
-            .commitment
-            .as_ref()
-            .is_some_and(|given| table.commitment(server).as_ref() != Ok(given))
+        let (server, public) = (self.server()?, self.public()?);
+        if table.scheme.deals_from(&Name::Client) {
+            self.client()?;
+        }
+        let pair = table.seed_pair(server, &public)?;
+        if let Some(given) = &self.commitment
+            && table.commitment(server, &public)? != *given
         {
             super::output::to_stderr(
                 "FAIL: the server seed does not hash to the commitment; `bjverify commit` looks for the reason",
@@ -159,7 +194,10 @@ pub struct CardFlags {
     /// The place of the round's first card in the shoe, from 0, burn included
     #[arg(long, value_name = "N", value_parser = whole)]
     position: Option<u64>,
-    /// The decisions in order: hit, stand, double, split, surrender, insurance, no_insurance
+    /// The shoe's first card, if the table showed it as it burnt it
+    #[arg(long, value_name = "CARD")]
+    burn_card: Option<Seen>,
+    /// The decisions in order: hit, stand, double, split, surrender, insurance, no_insurance, even_money
     #[arg(long, value_name = "A,B,…", value_parser = list::<crate::game::blackjack::Action>)]
     actions: Option<Box<[crate::game::blackjack::Action]>>,
 }
@@ -177,6 +215,7 @@ impl CardFlags {
         Ok(Round {
             nonce,
             position: self.position,
+            burn_card: self.burn_card,
             cards,
             hands,
             dealer,
@@ -191,7 +230,7 @@ impl CardFlags {
 /// Records, and the seeds that were revealed after they were saved.
 #[derive(Debug, Clone, clap::Args)]
 pub struct RecordFlags {
-    /// Files or folders: bjverify/1, JSON Lines, CSV, LIQD's capture or Stake's archive. - is standard input
+    /// Files or folders: bjverify/1, JSON Lines, CSV, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// A revealed server seed, which is matched to the records by its commitment; repeat it for more
@@ -206,6 +245,8 @@ pub struct RecordFlags {
     /// The client seed, for records that do not give it
     #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
     client_seed: Option<ClientSeed>,
+    #[command(flatten)]
+    inputs: InputFlag,
 }
 
 impl RecordFlags {
@@ -213,6 +254,7 @@ impl RecordFlags {
         let mut supplied = Supplied::default();
         (supplied.commitment, supplied.client_seed) =
             (self.commitment.clone(), self.client_seed.clone());
+        supplied.inputs = self.inputs.inputs()?;
         let each_line = |text: &str| {
             text.lines()
                 .filter(|line| !line.trim().is_empty())

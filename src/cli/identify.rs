@@ -1,7 +1,8 @@
 use super::Context;
 use super::flags::{CardFlags, SeedFlags, TableFlags};
-use crate::diagnose::{Identification, Observation, identify};
-use crate::record::{Fields, History, Supplied};
+use crate::core::Scheme;
+use crate::diagnose::{Identification, Match, Observation, Observed, identify};
+use crate::record::{Fields, History, Round, Supplied};
 use crate::report::Page;
 use crate::text::{counted, grouped, odds};
 use crate::verdict::Verdict;
@@ -20,8 +21,9 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.hide(true)), mut_arg("rule", |arg| arg.hide(true)))]
 pub struct IdentifyArgs {
-    /// A record of one round, in the place of flags
-    file: Option<PathBuf>,
+    /// Records of one round or of a whole history, in the place of flags
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Also write the profile to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -35,57 +37,55 @@ pub struct IdentifyArgs {
 
 impl IdentifyArgs {
     fn observation(&self, context: &mut Context) -> Result<Observation> {
-        let (mut seeds, mut round) = (self.seeds.clone(), self.cards.round(self.seeds.nonce)?);
-        if let Some(file) = &self.file {
-            let inputs = context.files.records(std::slice::from_ref(file))?;
-            let history =
-                History::read(inputs, &Supplied::for_one_round(round), &Default::default(), false)?;
-            ensure!(
-                history.round_count == 1 && history.epochs.len() == 1,
-                "{}: identify takes one round; give the longest that you have",
-                file.display()
-            );
-            let header = history.epochs[0].header.clone();
-            round = *history.round(history.epochs[0].rounds[0])?.round;
-            seeds.server_seed = seeds.server_seed.or(header.server_seed);
-            seeds.client_seed = seeds.client_seed.or(header.client_seed);
-            seeds.commitment = seeds.commitment.or(header.commitment);
+        let given = self.table.given(&mut context.files)?;
+        let (seeds, round) = (&self.seeds, self.cards.round(self.seeds.nonce)?);
+        if self.files.is_empty() {
+            round.validate()?;
+            let (server, commitment) = (seeds.server()?.clone(), seeds.commitment.clone());
+            seeds.client()?;
+            let seen =
+                Observed { server, public: seeds.public()?, commitment, round, last_start: 0 };
+            return Ok(Observation::new(vec![seen], given));
         }
-        round.validate()?;
-        let (server, client) = seeds.both()?;
-        Ok(Observation {
-            server: server.clone(),
-            client: client.clone(),
-            commitment: seeds.commitment.clone(),
-            round,
-            given: self.table.given(&mut context.files)?,
-        })
+        let has_round_flags = round != Round::default();
+        let mut supplied =
+            if has_round_flags { Supplied::for_one_round(round) } else { Supplied::default() };
+        supplied.keeps_rounds_without_nonce = true;
+        supplied.commitment.clone_from(&seeds.commitment);
+        supplied.client_seed.clone_from(&seeds.client_seed);
+        supplied.inputs = seeds.inputs.inputs()?;
+        if let Some(seed) = &seeds.server_seed {
+            supplied.add_server_seed(seed.clone());
+        }
+        let inputs = context.files.records(&self.files)?;
+        let mut history = History::read(inputs, &supplied, &Default::default(), false)?;
+        // The form of the commitment is yet to be found, so it cannot pick the seed's record.
+        if let [only] = &mut history.epochs[..] {
+            only.header.server_seed = seeds.server_seed.clone().or(only.header.server_seed.take());
+        }
+        let rounds = Observed::all_in(&history, given.game)?;
+        ensure!(
+            !rounds.is_empty(),
+            "no round of this game has a revealed server seed; rotate the seed at the casino, and give it as --server-seed"
+        );
+        Ok(Observation::new(rounds, given))
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let seen = self.observation(context)?;
-        if seen
-            .commitment
-            .as_ref()
-            .is_some_and(|commitment| seen.server.opens(commitment).is_none())
-        {
-            context
-                .out
-                .warn("the server seed does not hash to the commitment, as text or as bytes");
+        let lead = seen.lead().clone();
+        if lead.commitment.is_some() && lead.committed_under(&Scheme::default()).is_none() {
+            context.out.warn("the server seed does not hash to the commitment in any usual way");
         }
-        let (verdict, matches, summary) = match identify(&seen) {
+        let found = match identify(&seen) {
+            nothing @ Identification::Nothing { .. } => {
+                seen.with_next_lead().map_or(nothing, |seen| identify(&seen))
+            }
+            found => found,
+        };
+        let (verdict, matches, summary) = match found {
             Identification::Found(matches) => {
-                let (first, cards) = (&matches[0], counted(seen.round.length(), "card"));
-                let what = if first.profile == "custom" {
-                    "No built-in profile, but this one".into()
-                } else {
-                    format!("The built-in profile {}", first.profile)
-                };
-                let summary = format!(
-                    "{what} reproduces all {cards} at nonce {}. The odds of such a match by chance are {}.",
-                    first.nonce,
-                    odds(first.chance)
-                );
+                let summary = summary(&matches[0]);
                 (Verdict::Pass, matches, summary)
             }
             Identification::TooFewCards { fitting, chance } => {
@@ -98,13 +98,13 @@ impl IdentifyArgs {
                     Verdict::Incomplete,
                     Vec::new(),
                     format!(
-                        "Too few cards to tell: they fit {}, and {doubt}. Give more cards of one nonce, with their suits.",
+                        "Too few cards to tell: they fit {}, and {doubt}. Give more rounds or more cards, with their suits.",
                         counted(fitting, "scheme")
                     ),
                 )
             }
             Identification::Nothing { schemes } => {
-                let cure = if seen.round.nonce.is_some() {
+                let cure = if lead.round.nonce.is_some() {
                     "Check the seeds and the order of the cards, or leave out --nonce to try the first few"
                 } else {
                     "Give --nonce, since only the first few were tried"
@@ -146,4 +146,23 @@ impl IdentifyArgs {
             .show(|| json!({ "verdict": verdict, "summary": summary, "matches": matches }), text)?;
         Ok(verdict)
     }
+}
+
+fn summary(found: &Match) -> String {
+    let what = match found.profile.as_str() {
+        "custom" => "No built-in profile, but this one".into(),
+        name => format!("The built-in profile {name}"),
+    };
+    let (cards, rounds) = (counted(found.cards, "card"), counted(found.rounds, "round"));
+    let which = match found.rounds_tried - found.rounds {
+        0 if found.rounds == 1 => format!("all {cards} at nonce {}", found.nonce),
+        0 => format!("all {cards} of {rounds}"),
+        missed => {
+            format!("the {cards} of {rounds}, but not {missed} more, which `bjverify epoch` names")
+        }
+    };
+    format!(
+        "{what} reproduces {which}. The odds of such a match by chance are {}.",
+        odds(found.chance)
+    )
 }

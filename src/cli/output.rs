@@ -48,6 +48,8 @@ fn unless_pipe_closed(written: Result<()>) -> Result<()> {
     written.or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
 }
 
+const ALWAYS_ALLOWED_THREADS: usize = 8;
+
 impl Output {
     pub fn new(flags: OutputFlags) -> Self {
         Self { flags }
@@ -55,7 +57,12 @@ impl Output {
 
     /// This thread is one of the pool, so that the work goes on even if no other can be started.
     pub fn start_threads(&self) {
-        let threads = self.flags.threads.map_or(0, usize::from);
+        // Threads far beyond the cores gain nothing, and their stacks can use up the memory.
+        let mut threads = self.flags.threads.map_or(0, usize::from);
+        if threads > ALWAYS_ALLOWED_THREADS {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            threads = cores.clamp(ALWAYS_ALLOWED_THREADS, threads);
+        }
         let mut workers = Vec::new();
         let started = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)

@@ -97,9 +97,12 @@ impl ProfilesArgs {
                 "  bias      {}.",
                 bias.as_ref().map_or("It draws no numbers".into(), words::draw_bias)
             ));
+            let reach = words::reach(&table.scheme);
+            if let Some(reach) = reach {
+                page.line(format!("  reach     {reach}."));
+            }
             let bias = bias.map(|bias| json!({ "relative": to_f64(&bias.relative), "exact": bias.relative.to_string(), "bound": bias.bound }));
-            let mut of_game =
-                json!({ "uniform": fault.is_none(), "effect": fault, "draw_bias": bias });
+            let mut of_game = json!({ "uniform": fault.is_none(), "effect": fault, "draw_bias": bias, "reach": reach });
             for &origin in Origin::ALL.iter().filter(|&&origin| origin != Origin::Declared) {
                 settings_text(origin.word(), &settings(&table, origin), &mut page);
                 of_game[origin.word()] = settings(&table, origin).into();

@@ -96,7 +96,7 @@ impl Interview<'_> {
                 "The dealer's cards, up-card first. The up-card alone will do if you saw no more.",
                 cards,
             )?;
-                let help = "Only if you doubled, insured or surrendered: all your decisions in order, such as insurance,double. Otherwise press Enter.";
+                let help = "Only if you doubled, insured, surrendered or took even_money: all your decisions in order, such as insurance,double. Otherwise press Enter.";
                 self.ask("actions", "Decisions", help, |text, _| list::<Action>(text))?;
             }
         }
@@ -148,7 +148,7 @@ pub(super) fn ask_and_run(flags: &TableFlags, context: &mut Context) -> Result<V
         given.game = interview.ask(
             "game",
             "Game",
-            "blackjack or baccarat? Enter is blackjack.",
+            &format!("blackjack or baccarat? Enter is {}.", given.table()?.game),
             |text, _| text.parse(),
         )?;
     }
@@ -157,18 +157,23 @@ pub(super) fn ask_and_run(flags: &TableFlags, context: &mut Context) -> Result<V
     interview.ask("server-seed", "Server seed", help, |text, _| table.key(&text.parse()?))?;
     let help = "The commitment is what the panel showed before you played, as \"hashed server seed\" or \"server seed (SHA-256)\".";
     interview.ask("commitment", "Commitment", help, |text, _| text.parse::<Commitment>())?;
-    interview.insist(
-        "client-seed",
-        "Client seed",
-        "The client seed is beside it. Copy it exactly.",
-        |text, _| table.check_client_seed(&text.parse()?),
-    )?;
-    interview.ask(
-        "nonce",
-        "Nonce",
-        "The nonce is the bet's number under these seeds, in the bet's details. Enter searches for it.",
-        |text, _| whole(text),
-    )?;
+    if table.scheme.has_client_seed() {
+        let help = "The client seed is beside it. Copy it exactly.";
+        interview.insist("client-seed", "Client seed", help, |text, _| {
+            table.check_client_seed(&text.parse()?)
+        })?;
+    }
+    for input in table.scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+        let help = format!("This casino also uses a value called {}. Copy it exactly.", input.name);
+        interview.insist("input", input.name.word(), &help, |_, _| anyhow::Ok(()))?;
+        if let Some(value) = interview.context.arguments.last_mut() {
+            *value = format!("{}={value}", input.name);
+        }
+    }
+    if table.scheme.has_nonce() {
+        let help = "The nonce is the bet's number under these seeds, in the bet's details. Enter searches for it.";
+        interview.ask("nonce", "Nonce", help, |text, _| whole(text))?;
+    }
     interview.ask_for_cards(table.game)?;
     if !context
         .arguments

@@ -122,7 +122,8 @@ impl Figures<'_> {
     }
 
     fn settings(&self, origin: Origin) -> Map<String, Value> {
-        const IDLE: [Key; 7] = [
+        const IDLE: [Key; 8] = [
+            Key::InsuranceStake,
             Key::Deal,
             Key::DealerDrawsWhenAllBust,
             Key::SplitDeal,
@@ -156,9 +157,13 @@ impl Figures<'_> {
             }
         };
         let unfair = Unfairness::of(table).map(|_| "They take the shuffle as uniform, and this one is not: `bjverify simulate` measures what it really returns.");
-        let rounded = (table.pays.rounding != Rounding::None)
-            .then_some("They are before the table's rounding.");
-        std::iter::once(shoe).chain(unfair).chain(rounded).map(String::from).collect()
+        let before = match (table.pays.rounding != Rounding::None, table.pays.max_win.is_some()) {
+            (true, true) => Some("They are before the table's rounding, and its cap on a win."),
+            (true, false) => Some("They are before the table's rounding."),
+            (false, true) => Some("They are before the table's cap on a win."),
+            (false, false) => None,
+        };
+        std::iter::once(shoe).chain(unfair).chain(before).map(String::from).collect()
     }
 
     fn json(&self) -> Value {
@@ -192,15 +197,11 @@ impl Figures<'_> {
     fn text(&self) -> Page {
         let (table, mut page) = (self.table, Page::default());
         if let Some(claim) = &self.claim {
-            let unfair = if self.verdict() == Verdict::Flag {
-                ", but the shuffle is not uniform"
-            } else {
-                ""
+            let judgement = match self.verdict() {
+                Verdict::Flag => words::unconfirmed_claim(claim),
+                _ => words::claim(claim, table.has_assumed_rules()),
             };
-            page.verdict(
-                self.verdict(),
-                sentence(&(words::claim(claim, table.has_assumed_rules()) + unfair)),
-            );
+            page.verdict(self.verdict(), sentence(&judgement));
         }
         let of = match &self.subject {
             Subject::Hands(_) => self.args.strategy.describe(),

@@ -54,8 +54,11 @@ impl SimulateArgs {
         );
         let mut given = self.table.given(&mut context.files)?;
         given.game = given.game.or(self.bet.map(Bet::game));
-        let table =
-            if self.fair { given.unchecked_table(&Declared::default()) } else { given.table() }?;
+        let table = if self.fair {
+            given.unchecked_table(&Declared::default())
+        } else {
+            given.table_with(Declared::default(), &self.seeds.public()?)
+        }?;
         let unfair =
             if self.fair { None } else { Unfairness::of(&table).as_ref().map(words::unfairness) };
         if let Some(warning) = &unfair {
@@ -72,7 +75,7 @@ impl SimulateArgs {
         let first = self.seeds.nonce.unwrap_or_default();
         let mixed =
             Hash::Sha256
-                .of(&[&seeds.key, seeds.client.text().as_bytes(), &first.to_be_bytes()].concat());
+                .of(&[&seeds.key, seeds.client_text().as_bytes(), &first.to_be_bytes()].concat());
         let seed = mixed.bytes()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let bar = context.out.progress(false);
         bar.begin("rounds", self.rounds);
@@ -184,10 +187,25 @@ impl SimulateArgs {
                 counted(results.void, "round")
             ));
         }
-        let seeds = self.seeds.both().map(|(server, client)| {
-            format!("Server seed {}, client seed {}.", quoted(server.text()), quoted(client.text()))
-        });
-        page.line(seeds.unwrap_or_default());
+        let server = self
+            .seeds
+            .server_seed
+            .iter()
+            .map(|seed| format!("Server seed {}", quoted(seed.text())));
+        let client = self
+            .seeds
+            .client_seed
+            .iter()
+            .map(|seed| format!("client seed {}", quoted(seed.text())));
+        page.line(format!("{}.", joined(server.chain(client), ", ")));
+        if !self.fair && !table.scheme.has_nonce() {
+            page.line(
+                "The scheme has no nonce, so each shoe has seeds of its own, hashed from these.",
+            );
+        }
+        if let Some(reach) = words::reach(&table.scheme).filter(|_| !self.fair) {
+            page.line(format!("{reach}."));
+        }
         page
     }
 }

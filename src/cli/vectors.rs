@@ -36,11 +36,12 @@ impl VectorsArgs {
         if self.emit {
             return self.emit(context);
         }
-        let SeedFlags { server_seed, commitment, client_seed, nonce } = &self.seeds;
+        let SeedFlags { server_seed, commitment, client_seed, nonce, inputs } = &self.seeds;
         let has_no_seeds = server_seed.is_none()
             && commitment.is_none()
             && client_seed.is_none()
-            && nonce.is_none();
+            && nonce.is_none()
+            && inputs.input.is_empty();
         ensure!(has_no_seeds, "vectors carry their own seeds; the seed flags go with --emit");
         let (given, mut tally) = (self.table.given(&mut context.files)?, Tally::default());
         for (name, text) in if self.files.is_empty() { &BUILT_IN[..] } else { &[] } {
@@ -63,16 +64,15 @@ impl VectorsArgs {
     }
 
     fn emit(mut self, context: &mut Context) -> Result<Verdict> {
-        let table = self.table.table(context)?;
+        let table = self.table.table(&self.seeds, context)?;
         self.seeds.fill_with_stock(&table, "vectors")?;
-        let Some(_) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
-        let (server, client) = self.seeds.both()?;
+        let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
         let (vectors, lacks_rejection) =
-            emit(&table, server, client, self.seeds.nonce.unwrap_or(table.first_nonce))?;
+            emit(&table, &seeds, self.seeds.nonce.unwrap_or(table.first_nonce))?;
         if lacks_rejection {
             context
                 .out
-                .warn("no shoe that rejects a word was found; another --server-seed may have one");
+                .warn("no shoe that rejects a word was found, as they are very rare; test that step on its own");
         }
         let lines =
             vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;

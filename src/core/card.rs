@@ -34,7 +34,18 @@ pub struct Rank(u8);
 
 impl Rank {
     pub const ACE: Self = Self(1);
+    pub const FROM_ACE: [Self; 13] = Self::in_order_from(1);
+    pub const FROM_TWO: [Self; 13] = Self::in_order_from(2);
     const NAMES: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+
+    const fn in_order_from(lowest: u8) -> [Self; 13] {
+        let (mut ranks, mut at) = ([Self::ACE; 13], 0);
+        while at < 13 {
+            ranks[at as usize] = Self((lowest - 1 + at) % 13 + 1);
+            at += 1;
+        }
+        ranks
+    }
 
     pub fn new(number: u8) -> Option<Self> {
         (1..=13).contains(&number).then_some(Self(number))
@@ -53,7 +64,7 @@ impl Rank {
         self.0.min(10)
     }
 
-    fn from_name(name: &str) -> Option<Self> {
+    pub(super) fn from_name(name: &str) -> Option<Self> {
         match name.as_bytes() {
             b"A" | b"a" => Some(Self::ACE),
             [digit @ b'2'..=b'9'] => Some(Self(digit - b'0')),

@@ -1,14 +1,29 @@
 //! Seeds to cards, written to be read beside the protocol. Every faster path is tested against this
 //! one.
+//!
+//! A plain scheme such as `v1` needs three files: `shuffle` asks for numbers, `stream` cuts digests
+//! into words, and `word` turns a word into a number. `pair` makes the digests.
 
 mod card;
+mod deck;
+mod initial_deck;
+mod pair;
 mod scheme;
 mod seed;
 mod shuffle;
 mod stream;
+mod template;
+mod word;
 
 pub use card::{Card, Rank, Seen, Suit};
-pub use scheme::{Arrange, ByteOrder, Counter, Deck, Decks, Message, Part, Reduce, Scheme};
-pub use seed::{ClientSeed, Commitment, Encoding, Hash, Nonce, SeedPair, ServerSeed};
-pub use shuffle::{Step, cards, deck_hashes, traced_cards};
+pub use deck::{Deck, Decks, Layout};
+pub use initial_deck::{CardSpelling, InitialDeck};
+pub use pair::{Inputs, Public, SeedPair, ShoeSeeds};
+pub use scheme::{
+    Arrange, ByteOrder, Counter, Derived, End, Generator, HashStep, HmacKey, Input, Scheme,
+};
+pub use seed::{ClientSeed, Commitment, Encoding, Hash, Nonce, ServerSeed};
+pub use shuffle::{Step, arranged, cards, deck_hashes, traced_cards};
 pub use stream::{Draw, Stream};
+pub use template::{Form, Name, Part, Template, Values};
+pub use word::{Reduce, Word, WordBits};

@@ -1,46 +1,76 @@
 //! The choices in which casinos differ on the way from seeds to cards.
 
-use super::{Card, ClientSeed, Encoding, Hash, Nonce, Rank, Seen, Suit};
-use crate::text::{Invalid, joined, quoted};
-use std::fmt::{self, Display};
-use std::str::FromStr;
+use super::{
+    Card, Deck, Decks, Encoding, Hash, InitialDeck, Name, Reduce, Suit, Template, WordBits,
+};
 
+/// `Settings::check` refuses the mixtures that cannot deal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Scheme {
+    /// Values that are given beside the seeds, such as a block hash.
+    pub inputs: Vec<Input>,
+    /// Values that are hashed from those before them.
+    pub derive: Vec<Derived>,
+    /// `None` is the `hash` of the server seed, read as `committed` says.
+    pub commitment: Option<HashStep>,
+    pub committed: Encoding,
+
+    pub generator: Generator,
+    /// What starts a Mersenne Twister, or a rotation sort in the place of the digest.
+    pub seed: Option<Template>,
+    pub hash: Hash,
     /// How the server seed becomes the HMAC key.
     pub key: Encoding,
-    /// How the server seed is hashed for its commitment.
-    pub committed: Encoding,
-    pub hash: Hash,
-    pub message: Message,
-    pub byte_order: ByteOrder,
+    pub hmac_key: HmacKey,
+    pub message: Template,
     pub counter: Counter,
+    pub first_counter: u64,
+
+    pub word_bits: WordBits,
+    pub byte_order: ByteOrder,
     /// Words dropped from the start of a stream.
     pub skip: u8,
     pub reduce: Reduce,
-    pub arrange: Arrange,
+
     pub deck: Deck,
     pub decks: Decks,
+    /// How the house writes the order that it commits to. `None` is a fresh shoe.
+    pub initial_deck: Option<InitialDeck>,
+    pub arrange: Arrange,
+    /// How often a rotation sort is made.
+    pub passes: u8,
+    pub deal_from: End,
 }
 
 impl Default for Scheme {
     /// The most usual choice on each axis.
     fn default() -> Self {
         Self {
-            key: Encoding::Text,
+            inputs: Vec::new(),
+            derive: Vec::new(),
+            commitment: None,
             committed: Encoding::Text,
+            generator: Generator::Hash,
+            seed: None,
             hash: Hash::Sha256,
-            message: "{client}:{nonce}:{counter}".parse().expect("a valid form"),
-            byte_order: ByteOrder::Big,
+            key: Encoding::Text,
+            hmac_key: HmacKey::ServerSeed,
+            message: "{client}:{nonce}:{counter}".parse().expect("a valid template"),
             counter: Counter::Stream,
+            first_counter: 0,
+            word_bits: WordBits::Fixed(32),
+            byte_order: ByteOrder::Big,
             skip: 0,
             reduce: Reduce::Scale,
-            arrange: Arrange::Backward,
             deck: Deck::laid_out(
                 Deck::LAYOUTS[0],
                 [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades],
             ),
             decks: Decks::Finite(Decks::MOST),
+            initial_deck: None,
+            arrange: Arrange::Backward,
+            passes: 1,
+            deal_from: End::Front,
         }
     }
 }
@@ -50,6 +80,120 @@ impl Scheme {
     pub fn size(&self) -> usize {
         52 * usize::from(self.decks.count().unwrap_or(Decks::MOST))
     }
+
+    pub fn fresh_shoe(&self) -> Vec<Card> {
+        self.deck.0.repeat(self.size() / 52)
+    }
+
+    /// Whether the shuffle takes this value, as it is or through a derived one.
+    pub fn deals_from(&self, name: &Name) -> bool {
+        let is_named = |template: &Template| self.leads_to(template, name);
+        if let Some(seed) = &self.seed {
+            return is_named(seed);
+        }
+        let is_in_key = match &self.hmac_key {
+            HmacKey::ServerSeed => *name == Name::Server,
+            HmacKey::Template(key) => is_named(key),
+            HmacKey::None => false,
+        };
+        is_in_key || is_named(&self.message)
+    }
+
+    /// Whether the commitment binds all of this value, and not just some of its characters.
+    pub fn binds(&self, name: &Name) -> bool {
+        let Some(step) = &self.commitment else { return *name == Name::Server };
+        let mut bound: Vec<&Name> = step.templates().flat_map(Template::whole_names).collect();
+        for derived in self.derive.iter().rev() {
+            if bound.contains(&&derived.name) {
+                bound.extend(derived.step.templates().flat_map(Template::whole_names));
+            }
+        }
+        bound.contains(&name)
+    }
+
+    /// Whether the commitment takes any of this value.
+    pub fn commits_to(&self, name: &Name) -> bool {
+        match &self.commitment {
+            Some(step) => step.templates().any(|template| self.leads_to(template, name)),
+            None => *name == Name::Server,
+        }
+    }
+
+    /// With no nonce, a seed pair deals one shoe.
+    pub fn has_nonce(&self) -> bool {
+        self.deals_from(&Name::Nonce)
+    }
+
+    pub fn has_client_seed(&self) -> bool {
+        self.deals_from(&Name::Client) || self.commits_to(&Name::Client)
+    }
+
+    pub fn commitment_hash(&self) -> Hash {
+        self.commitment.as_ref().map_or(self.hash, |step| step.hash)
+    }
+
+    /// The derived values that these templates need, in the order in which they are made.
+    pub fn steps_behind<'a>(
+        &self,
+        templates: impl IntoIterator<Item = &'a Template>,
+    ) -> Vec<&Derived> {
+        let mut needed: Vec<Name> =
+            templates.into_iter().flat_map(Template::names).cloned().collect();
+        let mut steps = Vec::new();
+        for derived in self.derive.iter().rev() {
+            if needed.contains(&derived.name) {
+                needed.extend(derived.step.templates().flat_map(Template::names).cloned());
+                steps.insert(0, derived);
+            }
+        }
+        steps
+    }
+
+    fn leads_to(&self, template: &Template, name: &Name) -> bool {
+        let steps = self.steps_behind([template]);
+        let behind = steps.iter().flat_map(|derived| derived.step.templates());
+        behind.chain([template]).flat_map(Template::names).any(|named| named == name)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Input {
+    pub name: Name,
+    /// What it is unless the user or a record gives it.
+    pub preset: Option<String>,
+}
+
+/// A plain hash, or an HMAC if it has a key.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct HashStep {
+    pub hash: Hash,
+    pub key: Option<Template>,
+    pub text: Template,
+}
+
+impl HashStep {
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.key.iter().chain([&self.text])
+    }
+}
+
+/// A step whose digest, as lowercase hex text, later templates can name.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Derived {
+    pub name: Name,
+    pub step: HashStep,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum HmacKey {
+    ServerSeed,
+    Template(Template),
+    /// The message is hashed plainly.
+    None,
+}
+
+keywords! {
+    pub enum Generator { Hash = "hash", Mt19937 = "mt19937" }
 }
 
 keywords! {
@@ -62,24 +206,10 @@ keywords! {
         Stream = "stream",
         /// Each place has a digest of its own, whose later words serve only after a rejection.
         Position = "position",
-    }
-}
-
-keywords! {
-    pub enum Reduce { Scale = "scale", Lemire = "lemire", Modulo = "modulo" }
-}
-
-impl Reduce {
-    /// The number below `bound` that `word` gives, or `None` if the word is rejected.
-    pub fn apply(self, word: u32, bound: u32) -> Option<u32> {
-        let product = u64::from(word) * u64::from(bound);
-        let scaled = (product >> 32) as u32;
-        let uneven = ((1_u64 << 32) % u64::from(bound)) as u32;
-        match self {
-            Self::Scale => Some(scaled),
-            Self::Lemire => (product as u32 >= uneven).then_some(scaled),
-            Self::Modulo => (word <= u32::MAX - uneven).then_some(word % bound),
-        }
+        /// The same for each draw, in the order drawn.
+        Draw = "draw",
+        /// There is one digest in all, and the shoe ends when it is used up.
+        None = "none",
     }
 }
 
@@ -92,163 +222,13 @@ keywords! {
         Independent = "independent",
         /// Cards sorted by rotations of one hash a deck. It is not uniform.
         RotationSort = "rotation-sort",
+        /// Cards sorted by one word each. Equal words keep their order.
+        Sort = "sort",
+        /// Each card is a draw from the whole shoe, made again if that place is taken.
+        Redraw = "redraw",
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Decks {
-    Finite(u8),
-    Infinite,
-}
-
-impl Decks {
-    pub const MOST: u8 = 8;
-
-    pub fn count(self) -> Option<u8> {
-        if let Self::Finite(count) = self { Some(count) } else { None }
-    }
-}
-
-impl Display for Decks {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.count().map_or("infinite".into(), |count| count.to_string()).fmt(f)
-    }
-}
-
-impl FromStr for Decks {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        match text.trim().parse() {
-            Ok(count @ 1..=Self::MOST) => Ok(Self::Finite(count)),
-            _ if text.trim().eq_ignore_ascii_case("infinite") => Ok(Self::Infinite),
-            _ => invalid!(
-                "{} is no number of decks; give 1 to {} or infinite",
-                quoted(text),
-                Self::MOST
-            ),
-        }
-    }
-}
-
-/// One deck in its order before the shuffle.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Deck(pub [Card; 52]);
-
-impl Deck {
-    /// Each usual order: its name, whether suits change fastest, and its lowest rank.
-    pub const LAYOUTS: [(&str, bool, u8); 4] = [
-        ("by suit", false, 1),
-        ("by rank", true, 2),
-        ("by suit from 2", false, 2),
-        ("by rank from A", true, 1),
-    ];
-
-    pub fn laid_out((_, suits_inside, lowest): (&str, bool, u8), suits: [Suit; 4]) -> Self {
-        let ranks: Vec<Rank> = Rank::all().cycle().skip(usize::from(lowest - 1)).take(13).collect();
-        Self(std::array::from_fn(|at| {
-            if suits_inside {
-                Card::new(ranks[at / 4], suits[at % 4])
-            } else {
-                Card::new(ranks[at % 13], suits[at / 13])
-            }
-        }))
-    }
-}
-
-impl Display for Deck {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for layout in Self::LAYOUTS {
-            let suits =
-                std::array::from_fn(|at| self.0[if layout.1 { at } else { 13 * at }].suit());
-            if Self::laid_out(layout, suits) == *self {
-                return write!(f, "{} {}", layout.0, joined(suits, ""));
-            }
-        }
-        f.write_str(&joined(self.0, " "))
-    }
-}
-
-impl FromStr for Deck {
-    type Err = Invalid;
-
-    /// Takes a layout and four suits, such as `by suit CDHS`, or 52 cards.
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        let cards = if text.starts_with("by ") {
-            let (name, suits) = text.rsplit_once(' ').unwrap_or_default();
-            let suits: Vec<Suit> = suits.chars().filter_map(Suit::from_char).collect();
-            let layout = Self::LAYOUTS.into_iter().find(|layout| layout.0 == name);
-            layout.zip(suits.try_into().ok()).map(|(layout, suits)| Self::laid_out(layout, suits).0)
-        } else {
-            Seen::list(text)?
-                .iter()
-                .map(|seen| seen.card())
-                .collect::<Option<Vec<_>>>()
-                .and_then(|c| c.try_into().ok())
-        };
-        match cards {
-            Some(cards) if Card::all().all(|card| cards.contains(&card)) => Ok(Self(cards)),
-            _ => invalid!(
-                "a deck is \"by suit\" or \"by rank\" and the four suits (\"by suit CDHS\"), or each of the 52 cards once"
-            ),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
-    Text(String),
-    Client,
-    Nonce,
-    Counter,
-}
-
-impl Part {
-    const FIELDS: [(&str, Self); 3] =
-        [("{client}", Self::Client), ("{nonce}", Self::Nonce), ("{counter}", Self::Counter)];
-}
-
-/// The form of the text that is hashed, such as `{client}:{nonce}:{counter}`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Message {
-    form: String,
-    pub parts: Vec<Part>,
-}
-
-impl Message {
-    pub fn text(&self, client: &ClientSeed, nonce: Nonce, counter: u64) -> String {
-        let spell = |part: &Part| match part {
-            Part::Text(text) => text.clone(),
-            Part::Client => client.to_string(),
-            Part::Nonce => nonce.to_string(),
-            Part::Counter => counter.to_string(),
-        };
-        self.parts.iter().map(spell).collect()
-    }
-}
-
-impl Display for Message {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.form)
-    }
-}
-
-impl FromStr for Message {
-    type Err = Invalid;
-
-    fn from_str(form: &str) -> Result<Self, Invalid> {
-        let mut parts = Vec::new();
-        for piece in form.split_inclusive('}') {
-            let (text, field) = piece.split_at(piece.find('{').unwrap_or(piece.len()));
-            parts.extend((!text.is_empty()).then(|| Part::Text(text.into())));
-            match Part::FIELDS.into_iter().find(|(name, _)| *name == field) {
-                Some((_, part)) if !parts.contains(&part) && form.len() <= 256 => parts.push(part),
-                None if field.is_empty() && form.len() <= 256 => {}
-                _ => invalid!(
-                    "a message is up to 256 bytes of text with {{client}}, {{nonce}} and {{counter}}, each at most once"
-                ),
-            }
-        }
-        Ok(Self { form: form.into(), parts })
-    }
+keywords! {
+    pub enum End { Front = "front", End = "end" }
 }

@@ -1,6 +1,9 @@
 //! Seeds and commitments.
 
 use crate::text::{Invalid, quoted};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256, Sha512};
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -18,12 +21,57 @@ keywords! {
     pub enum Hash { Sha256 = "sha256", Sha512 = "sha512" }
 }
 
+impl Encoding {
+    pub fn decode(self, text: &str) -> Result<Vec<u8>, Invalid> {
+        match self {
+            Self::Text => Ok(text.as_bytes().to_vec()),
+            Self::Hex => decode_hex(text),
+        }
+    }
+}
+
+/// An HMAC that has taken its key.
+pub(super) enum Keyed {
+    Sha256(Box<Hmac<Sha256>>),
+    Sha512(Box<Hmac<Sha512>>),
+}
+
+impl Keyed {
+    pub fn digest(&self, message: &[u8]) -> Vec<u8> {
+        fn finish(keyed: &(impl Mac + Clone), message: &[u8]) -> Vec<u8> {
+            keyed.clone().chain_update(message).finalize().into_bytes().to_vec()
+        }
+        match self {
+            Self::Sha256(keyed) => finish(&**keyed, message),
+            Self::Sha512(keyed) => finish(&**keyed, message),
+        }
+    }
+}
+
 impl Hash {
+    pub(super) fn keyed(self, key: &[u8]) -> Keyed {
+        const ANY_KEY: &str = "HMAC takes a key of any length";
+        match self {
+            Self::Sha256 => Keyed::Sha256(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
+            Self::Sha512 => Keyed::Sha512(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
+        }
+    }
+
+    /// An HMAC, or with no key a plain hash.
+    pub fn digest(self, key: Option<&[u8]>, message: &[u8]) -> Vec<u8> {
+        match (self, key) {
+            (_, Some(key)) => self.keyed(key).digest(message),
+            (Self::Sha256, None) => Sha256::digest(message).to_vec(),
+            (Self::Sha512, None) => Sha512::digest(message).to_vec(),
+        }
+    }
+
     pub fn of(self, bytes: &[u8]) -> Commitment {
-        Commitment(match self {
-            Self::Sha256 => Sha256::digest(bytes).to_vec(),
-            Self::Sha512 => Sha512::digest(bytes).to_vec(),
-        })
+        Commitment(self.digest(None, bytes))
+    }
+
+    pub fn bits(self) -> usize {
+        [256, 512][self as usize]
     }
 
     pub fn name(self) -> &'static str {
@@ -94,10 +142,7 @@ impl fmt::Debug for ClientSeed {
 
 impl ServerSeed {
     pub fn bytes(&self, encoding: Encoding) -> Result<Vec<u8>, Invalid> {
-        match encoding {
-            Encoding::Text => Ok(self.0.as_bytes().to_vec()),
-            Encoding::Hex => decode_hex(&self.0),
-        }
+        encoding.decode(&self.0)
     }
 
     pub fn commitment(&self, hash: Hash, encoding: Encoding) -> Result<Commitment, Invalid> {
@@ -116,7 +161,7 @@ impl ServerSeed {
 
 /// The hash of a server seed, shown before play.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Commitment(Vec<u8>);
+pub struct Commitment(pub(super) Vec<u8>);
 
 impl Commitment {
     pub fn bytes(&self) -> &[u8] {
@@ -138,11 +183,21 @@ impl Display for Commitment {
     }
 }
 
+/// In either alphabet, padded or not. Text with only hex digits is hex that was cut short.
+fn from_base64(text: &str) -> Option<Commitment> {
+    let digits = text.trim().trim_end_matches('=').replace('-', "+").replace('_', "/");
+    let is_hex = digits.trim_start_matches("0x").chars().all(|c| c.is_ascii_hexdigit());
+    Commitment::from_bytes(STANDARD_NO_PAD.decode(digits).ok().filter(|_| !is_hex)?)
+}
+
 impl FromStr for Commitment {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let bytes = decode_hex(text)?;
+        let bytes = match decode_hex(text) {
+            Ok(bytes) => bytes,
+            Err(cause) => return from_base64(text).ok_or(cause),
+        };
         let digits = 2 * bytes.len();
         Self::from_bytes(bytes).ok_or_else(|| {
             let cure =
@@ -151,31 +206,5 @@ impl FromStr for Commitment {
                 "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"
             ))
         })
-    }
-}
-
-/// Both seeds, ready for the HMAC.
-#[derive(Clone, PartialEq, Eq)]
-pub struct SeedPair {
-    pub key: Vec<u8>,
-    pub client: ClientSeed,
-}
-
-impl fmt::Debug for SeedPair {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SeedPair").field("client", &self.client).finish_non_exhaustive()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn debugging_output_shows_no_server_seed() {
-        let seed: ServerSeed = "top-secret".parse().unwrap();
-        let pair = SeedPair { key: vec![201, 202], client: "mine".parse().unwrap() };
-        assert_eq!(format!("{seed:?}"), "ServerSeed(..)");
-        assert_eq!(format!("{pair:?}"), r#"SeedPair { client: ClientSeed("mine"), .. }"#);
     }
 }

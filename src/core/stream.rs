@@ -1,95 +1,141 @@
-//! The random numbers of one nonce.
+//! The random numbers of one shoe.
 
-use super::{ByteOrder, Counter, Hash, Nonce, Scheme, SeedPair};
-use hmac::{Hmac, KeyInit, Mac};
-use sha2::{Sha256, Sha512};
+use super::{Counter, Scheme, Word};
+use dashu_int::UBig;
+use rand_mt::Mt;
 
-/// Added to a place's counter in the event that every word of its digest is rejected.
+/// Added to the counter of a place or a draw in the event that every word of its digest is rejected.
 const RETRY_OFFSET: u64 = 1_000_000;
 
 /// One word that was tried for a number.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Draw {
+    /// Of the digest in which the word ends.
     pub counter: u64,
-    /// Which word of that counter's digest.
+    /// Which word of that digest, or of the generator.
     pub index: usize,
-    pub word: u32,
-    pub bound: u32,
+    pub word: Word,
+    /// `None` for a word that serves as it is, as a sort key.
+    pub bound: Option<usize>,
     /// `None` if the word was rejected.
-    pub number: Option<u32>,
+    pub number: Option<usize>,
+}
+
+impl Draw {
+    pub fn is_rejected(&self) -> bool {
+        self.bound.is_some() && self.number.is_none()
+    }
 }
 
 pub struct Stream<'a> {
     scheme: &'a Scheme,
-    seeds: &'a SeedPair,
-    nonce: Nonce,
-    counter: u64,
-    words: Vec<u32>,
-    used: usize,
+    /// Gives the digest of a counter.
+    digest: &'a dyn Fn(u64) -> Vec<u8>,
+    /// If there is one, all words come from it.
+    twister: Option<Box<Mt>>,
+    /// Of the latest digest. `None` before the first.
+    counter: Option<u64>,
+    bytes: Vec<u8>,
+    bytes_read: usize,
+    words_read: usize,
+    draws: u64,
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(scheme: &'a Scheme, seeds: &'a SeedPair, nonce: Nonce) -> Self {
-        let mut stream = Self { scheme, seeds, nonce, counter: 0, words: Vec::new(), used: 0 };
-        stream.start_digest(0);
+    pub fn new(scheme: &'a Scheme, digest: &'a dyn Fn(u64) -> Vec<u8>) -> Self {
+        let mut stream = Self {
+            scheme,
+            digest,
+            twister: None,
+            counter: None,
+            bytes: Vec::new(),
+            bytes_read: 0,
+            words_read: 0,
+            draws: 0,
+        };
         for _ in 0..scheme.skip {
-            stream.next_word();
+            stream.sort_key(|_| {});
         }
         stream
     }
 
-    pub fn digest(&self, counter: u64) -> Vec<u8> {
-        let message = self.scheme.message.text(&self.seeds.client, self.nonce, counter);
-        match self.scheme.hash {
-            Hash::Sha256 => mac::<Hmac<Sha256>>(&self.seeds.key, &message),
-            Hash::Sha512 => mac::<Hmac<Sha512>>(&self.seeds.key, &message),
-        }
+    pub fn of_twister(scheme: &'a Scheme, seed: u32) -> Self {
+        Self { twister: Some(Box::new(Mt::new(seed))), ..Self::new(scheme, &|_| Vec::new()) }
     }
 
-    /// The number below `bound` that decides `place`. `trace` hears of every word tried.
-    pub fn below(&mut self, bound: usize, place: usize, mut trace: impl FnMut(Draw)) -> usize {
-        if self.scheme.counter == Counter::Position {
-            self.start_digest(place as u64);
+    /// The number below `bound` that decides `place`, or `None` if the only digest is used up.
+    /// `trace` hears of every word tried.
+    pub fn below(
+        &mut self,
+        bound: usize,
+        place: usize,
+        mut trace: impl FnMut(Draw),
+    ) -> Option<usize> {
+        let first = self.scheme.first_counter;
+        match self.scheme.counter {
+            Counter::Position => self.start_digest(first.wrapping_add(place as u64)),
+            Counter::Draw => self.start_digest(first.wrapping_add(self.draws)),
+            Counter::Stream | Counter::None => {}
         }
+        self.draws += 1;
         loop {
-            let word = self.next_word();
-            let number = self.scheme.reduce.apply(word, bound as u32);
-            trace(Draw {
-                counter: self.counter,
-                index: self.used - 1,
-                word,
-                bound: bound as u32,
-                number,
-            });
-            if let Some(number) = number {
-                return number as usize;
+            let word = self.next_word(self.scheme.word_bits.for_bound(bound))?;
+            let number = self.scheme.reduce.apply(&word, bound);
+            trace(self.drawn(word, Some(bound), number));
+            if number.is_some() {
+                return number;
             }
         }
     }
 
-    fn next_word(&mut self) -> u32 {
-        if self.used == self.words.len() {
-            self.start_digest(
-                self.counter
-                    + if self.scheme.counter == Counter::Stream { 1 } else { RETRY_OFFSET },
-            );
+    /// The next word, as it is.
+    pub fn sort_key(&mut self, mut trace: impl FnMut(Draw)) -> Option<UBig> {
+        let word = self.next_word(self.scheme.word_bits.for_bound(self.scheme.size()))?;
+        trace(self.drawn(word.clone(), None, None));
+        Some(word.value())
+    }
+
+    fn drawn(&self, word: Word, bound: Option<usize>, number: Option<usize>) -> Draw {
+        let (counter, index) = (self.counter.unwrap_or_default(), self.words_read - 1);
+        Draw { counter, index, word, bound, number }
+    }
+
+    fn next_word(&mut self, bits: usize) -> Option<Word> {
+        if let Some(twister) = &mut self.twister {
+            self.words_read += 1;
+            return Some(Word::Narrow { value: twister.next_u32().into(), bits: 32 });
         }
-        self.used += 1;
-        self.words[self.used - 1]
+        let size = bits.div_ceil(8);
+        if self.bytes.len() < self.bytes_read + size {
+            self.next_digest()?;
+        }
+        let bytes = &self.bytes[self.bytes_read..][..size];
+        self.bytes_read += size;
+        self.words_read += 1;
+        Some(Word::of(bytes, self.scheme.byte_order, bits))
+    }
+
+    fn next_digest(&mut self) -> Option<()> {
+        match (self.scheme.counter, self.counter) {
+            (_, None) => self.start_digest(self.scheme.first_counter),
+            (Counter::Stream, Some(latest)) => {
+                // A word may begin in one digest and end in the next.
+                let unread = self.bytes.split_off(self.bytes_read);
+                self.start_digest(latest.wrapping_add(1));
+                self.bytes.splice(..0, unread);
+            }
+            (Counter::Position | Counter::Draw, Some(latest)) => {
+                self.start_digest(latest.wrapping_add(RETRY_OFFSET));
+            }
+            (Counter::None, Some(_)) => return None,
+        }
+        Some(())
     }
 
     fn start_digest(&mut self, counter: u64) {
-        let read = if self.scheme.byte_order == ByteOrder::Big {
-            u32::from_be_bytes
-        } else {
-            u32::from_le_bytes
-        };
-        self.words = self.digest(counter).as_chunks().0.iter().map(|&bytes| read(bytes)).collect();
-        (self.counter, self.used) = (counter, 0);
+        if self.twister.is_none() {
+            self.bytes = (self.digest)(counter);
+            (self.counter, self.bytes_read, self.words_read) = (Some(counter), 0, 0);
+        }
     }
-}
-
-fn mac<M: Mac + KeyInit>(key: &[u8], message: &str) -> Vec<u8> {
-    let keyed = M::new_from_slice(key).expect("HMAC takes a key of any length");
-    keyed.chain_update(message).finalize().into_bytes().to_vec()
 }

@@ -1,7 +1,7 @@
 //! Searches, within a fixed budget, for other values of assumed settings that explain the whole
 //! input.
 
-use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
+use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, Stop, fraction};
 use crate::profile::{Key, Origin, Profile};
 use crate::record::{History, Round};
 use crate::table::{Change, Choice, Given, Table};
@@ -10,6 +10,7 @@ use crate::verify::{
     Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,
 };
 use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::sync::Arc;
 
 /// A probe checks one shoe; a full run checks everything.
 const PROBES: usize = 1500;
@@ -22,12 +23,37 @@ type Changes = BTreeSet<Change>;
 /// The other values that real tables use, for what could explain this finding. Each has the origin
 /// of the value in force.
 pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
+    let (profiles, settings) = (|| other_profiles(table, finding), other_settings(table, finding));
+    match finding.check {
+        Check::Settings | Check::Chain | Check::SeedPair => settings,
+        // Any casino that has the one rule in question would do, so that rule is likelier.
+        Check::Play | Check::Payout => [settings, profiles()].concat(),
+        _ => [profiles(), settings].concat(),
+    }
+}
+
+fn other_profiles(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
+    let could_pay = |profile: &Arc<Profile>| {
+        let rounding =
+            profile.settings(Some(table.game)).map(|other| other.pays.rounding.to_string());
+        rounding.is_ok_and(|rounding| {
+            finding.record().is_none_or(|round| could_round(&rounding, round))
+        })
+    };
+    let others = Profile::all().filter(|other| other.name != table.profile.name).filter(could_pay);
+    others
+        .map(|other| {
+            (Change { of: Choice::Profile, value: other.name.clone() }, table.profile_origin)
+        })
+        .collect()
+}
+
+fn other_settings(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     let mut changes = Vec::new();
-    if !matches!(finding.check, Check::Settings | Check::Chain | Check::SeedPair) {
-        for name in Profile::names().filter(|&name| name != table.profile.name) {
-            changes
-                .push((Change { of: Choice::Profile, value: name.into() }, table.profile_origin));
-        }
+    if let Checked::NotChecked(Reason::JustUnderPrice(mismatch)) = &finding.checked
+        && let Mismatch::Payout { prices, .. } = &**mismatch
+    {
+        return prices.iter().map(|price| (price.clone(), Origin::Assumed)).collect();
     }
     let Some(mismatch) = finding.checked.mismatch() else { return changes };
     for &key in Key::FIXED.iter().filter(|&&key| table.applies(key) && mismatch.suspects(key)) {
@@ -39,6 +65,14 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
                 changes.push((Change::setting(key, value), table.origin(key)));
             }
         }
+    }
+    if let Mismatch::Replay(Stop { halt: Halt::WrongCard { dealt, recorded, .. }, .. }) = mismatch
+        && dealt.rank() == recorded.rank
+        && table.origin(Key::Deck) == Origin::Assumed
+    {
+        let others =
+            table.scheme.deck.in_every_order_of_suits().filter(|&deck| deck != table.scheme.deck);
+        changes.extend(others.map(|deck| (Change::setting(Key::Deck, deck), Origin::Assumed)));
     }
     if let Mismatch::Payout { prices, .. } = mismatch {
         for price in prices {
@@ -66,6 +100,12 @@ fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     let (Some(Multiplier(usual)), Ok(Multiplier(price))) = (usual, value.parse()) else {
         return false;
     };
+    // Where a source gives the prices, that of another way to win is a wrong category.
+    let is_of_sibling =
+        |bet: Bet| bet.categories().iter().any(|&won| table.pays.bet(bet, won) == price);
+    if table.is_marked_assumed(key) && key.bet().is_some_and(is_of_sibling) {
+        return false;
+    }
     // Many tables pay 9:1 on every way of winning 21+3.
     if key.bet() == Some(Bet::TwentyOnePlusThree) && price == Fraction::from(10) {
         true
@@ -78,11 +118,14 @@ fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     }
 }
 
-/// The first failure, or else the first sign that an assumed profile is the wrong one.
+/// The first failure, or else the first sign that an assumed profile or price is the wrong one.
 fn first_trouble(tally: &Tally) -> Option<&Finding> {
     let is_trouble = |finding: &&Finding| {
         finding.checked.fails()
-            || matches!(finding.checked, Checked::NotChecked(Reason::OtherEncoding(_)))
+            || matches!(
+                finding.checked,
+                Checked::NotChecked(Reason::OtherEncoding(_) | Reason::JustUnderPrice(_))
+            )
     };
     tally.findings.listed().into_iter().find(is_trouble)
 }

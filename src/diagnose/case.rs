@@ -2,7 +2,7 @@
 //! turn.
 
 use super::Retry;
-use crate::core::{ClientSeed, Commitment, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
 use crate::profile::Origin;
 use crate::record::{Flat, Header, Round};
 use crate::table::Given;
@@ -14,6 +14,7 @@ pub struct Case {
     pub given: Given,
     pub server: Option<ServerSeed>,
     pub client: Option<ClientSeed>,
+    pub inputs: Inputs,
     pub commitment: Option<Commitment>,
     pub round: Round,
 }
@@ -33,9 +34,14 @@ impl Case {
             given,
             server: epoch.server_seed().cloned(),
             client: header.client_seed.clone(),
+            inputs: header.public().inputs,
             commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
-            round: Round { client_seed: None, commitment: None, ..round.clone() },
+            round: Round { client_seed: None, commitment: None, copies: None, ..round.clone() },
         }
+    }
+
+    pub(super) fn public(&self) -> Public {
+        Public { client: self.client.clone(), inputs: self.inputs.clone() }
     }
 
     /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at
@@ -44,6 +50,7 @@ impl Case {
         let header = Header {
             server_seed: self.server.clone(),
             client_seed: self.client.clone(),
+            inputs: Some(self.inputs.clone()),
             ..Header::default()
         };
         let history = Flat { header, round: self.round.clone() }.into_history().ok()?;
@@ -55,7 +62,8 @@ impl Case {
     /// The chance that the round's cards fit one place of a random shoe.
     pub(super) fn chance(&self) -> f64 {
         let Ok(table) = self.given.table() else { return 1.0 };
-        draw_order(&table, &self.round).into_iter().flatten().map(|seen| seen.chance()).product()
+        let shown = draw_order(&table, &self.round).into_iter().filter_map(|card| card.shown);
+        shown.map(|seen| seen.chance()).product()
     }
 
     /// Whether the cards are in the shoe, even if not at a place where a round can start.

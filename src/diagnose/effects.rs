@@ -2,9 +2,9 @@
 
 use crate::analysis::{Player, Strategy};
 use crate::game::{Bet, Chart, Fraction, Rounding, to_f64};
-use crate::profile::Key;
+use crate::profile::{Key, Origin};
 use crate::table::{Change, Choice, Given, Table};
-use crate::verify::Prepared;
+use crate::verify::{Mismatch, Prepared};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone)]
@@ -44,6 +44,15 @@ pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
         });
     }
     effects
+}
+
+/// The bet whose price would explain this payout, and what that price adds to its house edge.
+pub fn cost_of_price(mismatch: &Mismatch, table: &Table) -> Option<(Bet, f64)> {
+    let Mismatch::Payout { prices, .. } = mismatch else { return None };
+    let Change { of: Choice::Setting(key), value } = prices.first()? else { return None };
+    let (bet, mut repriced) = (key.bet()?, table.clone());
+    repriced.settings.set(*key, value, Origin::Given).ok()?;
+    Some((bet, edge(&repriced, Some(bet)) - edge(table, Some(bet))))
 }
 
 fn edge(table: &Table, bet: Option<Bet>) -> f64 {

@@ -1,7 +1,7 @@
 //! A likely cause of a mismatch, and what to try next. A hint never makes a pass.
 
 use super::Case;
-use crate::core::{Commitment, Encoding, Nonce, ServerSeed};
+use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
 use crate::profile::{Origin, Profile};
 use crate::table::Change;
 use std::sync::Arc;
@@ -40,6 +40,11 @@ pub enum Slip {
         found: Encoding,
         due: Encoding,
     },
+    /// The seed opens the commitment of this other epoch.
+    SeedOfOtherEpoch {
+        listed_in: u64,
+        opens: u64,
+    },
     CommitmentNewline,
     CommitmentAsKey,
 
@@ -50,6 +55,9 @@ pub enum Slip {
     ClientSeedSpelling {
         meant: String,
         given: String,
+    },
+    InputSpelling {
+        name: Name,
     },
     NearbyNonce {
         meant: Nonce,

@@ -11,9 +11,9 @@ mod reliance;
 mod slips;
 
 pub use case::Case;
-pub use effects::Effect;
+pub use effects::{Effect, cost_of_price};
 pub use hint::{Hint, Retry, Slip};
-pub use identify::{Identification, Match, Observation, identify};
+pub use identify::{Identification, Match, Observation, Observed, identify};
 pub use reliance::Reliance;
 pub use slips::commitment_hint;
 

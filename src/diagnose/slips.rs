@@ -2,11 +2,12 @@
 
 use super::assumptions::alternatives;
 use super::{Case, Hint, Retry, Slip, misreadings};
-use crate::core::{Card, Commitment, Encoding, Nonce, Seen, ServerSeed};
+use crate::core::{Card, Commitment, Encoding, Nonce, Public, Seen, ServerSeed};
 use crate::fast::Shuffler;
+use crate::game::Dealt;
 use crate::profile::Key;
 use crate::record::Round;
-use crate::table::spellings::{lookalikes, respellings};
+use crate::table::spellings::{lookalikes, respellings, respelt_values};
 use crate::table::{Change, Choice, Table};
 use crate::verdict::Check;
 use crate::verify::{Checked, Finding, Options, Prepared, Reason, Verified, draw_order};
@@ -27,6 +28,7 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
     let unopened = first_few.iter().find(|(finding, epoch)| {
         finding.check == Check::Commitment && finding.checked == epoch.opening
     });
+    hints.extend(unopened.and_then(|(_, epoch)| misplaced_seed(epoch, &verified.epochs)));
     if let Some((_, Prepared { epoch, table, .. })) = unopened
         && let (Some(seed), Some(commitment)) =
             (&epoch.header.server_seed, &epoch.header.commitment)
@@ -34,7 +36,10 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
         hints.extend(commitment_hint(table, seed, commitment));
     }
     // With the wrong value for a seed, nothing that the cards suggest can be trusted.
-    if hints.iter().any(|hint| hint.slip == Slip::CommitmentAsSeed) {
+    if hints
+        .iter()
+        .any(|hint| matches!(hint.slip, Slip::CommitmentAsSeed | Slip::SeedOfOtherEpoch { .. }))
+    {
         return hints;
     }
     let suspect = first_few
@@ -43,7 +48,7 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
     let Some((finding, epoch)) = suspect else { return hints };
     let Some(round) = finding.record() else { return hints };
     let (case, table) = (Case::new(epoch, round, options), &*epoch.table);
-    if round.nonce.is_none() {
+    if round.nonce.is_none() && table.scheme.has_nonce() {
         hints.extend(candidate_nonces(&case, table));
     } else if finding.check == Check::Cards && !case.cards_match() {
         hints.extend(seed_hint(&case, table));
@@ -66,7 +71,8 @@ fn round_in_question(finding: &Finding, epoch: &Prepared, options: &Options) -> 
     if let Some(round) = finding.record() {
         let lacks_an_action = matches!(finding.checked, Checked::NotChecked(Reason::StopsShort(_)))
             && round.actions.is_some();
-        return (finding.checked.fails() || lacks_an_action || round.nonce.is_none())
+        let lacks_nonce = round.nonce.is_none() && epoch.table.scheme.has_nonce();
+        return (finding.checked.fails() || lacks_an_action || lacks_nonce)
             .then(|| finding.clone());
     }
     // No round is accused under such a seed, but the first may still show what went wrong.
@@ -76,6 +82,18 @@ fn round_in_question(finding: &Finding, epoch: &Prepared, options: &Options) -> 
     let first = epoch.history.round(*epoch.epoch.rounds.first()?).ok()?;
     let tally = Case::new(epoch, &first.round, options).check()?;
     tally.findings.listed().into_iter().find(|finding| finding.checked.fails()).cloned()
+}
+
+/// A casino reveals a seed as the next one starts, so a recorder may list each one entry late.
+fn misplaced_seed(epoch: &Prepared, all: &[Prepared]) -> Option<Hint> {
+    let seed = epoch.epoch.header.server_seed.as_ref()?;
+    let is_opened = |other: &&Prepared| {
+        let header = &other.epoch.header;
+        header.commitment.is_some()
+            && other.table.commitment(seed, &header.public()).ok() == header.commitment
+    };
+    let opens = all.iter().find(is_opened)?.number;
+    Some(Hint::new(Slip::SeedOfOtherEpoch { listed_in: epoch.number, opens }, None))
 }
 
 /// Why a supplied seed fits none of the commitments that still lack one.
@@ -115,6 +133,9 @@ pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment
         if as_seed.opens(&as_commitment).is_some() {
             return hint(Slip::SeedAndCommitmentSwapped, Some(as_seed), Some(&as_commitment), None);
         }
+    }
+    if table.scheme.commitment.is_some() {
+        return None;
     }
     let hashes_to_it = |text: &String| table.scheme.hash.of(text.as_bytes()) == *commitment;
     let due = table.scheme.committed;
@@ -160,14 +181,15 @@ fn seed_hint(case: &Case, table: &Table) -> Option<Hint> {
 
 /// The case with each slip in its seeds undone, the likeliest first.
 fn other_seeds(case: &Case, table: &Table, tries: usize) -> Option<Vec<(Slip, Case)>> {
-    let (server, client) = (case.server.as_ref()?.text(), case.client.as_ref()?.text());
+    let (server, client) =
+        (case.server.as_ref()?.text(), case.client.as_ref().map_or("", |seed| seed.text()));
     let swapped = Case { server: client.parse().ok(), client: server.parse().ok(), ..case.clone() };
     let mut others = vec![(Slip::SeedsSwapped, swapped)];
     if let Some(public) =
         case.commitment.as_ref().map(Commitment::to_string).filter(|public| public != server)
     {
         for encoding in Encoding::WORDS {
-            let given = case.given.clone().with(Key::HmacKey, encoding).with(Key::SeedBytes, "0");
+            let given = case.given.clone().with(Key::SeedAsKey, encoding).with(Key::SeedBytes, "0");
             others.push((
                 Slip::CommitmentAsKey,
                 Case { given, server: public.parse().ok(), commitment: None, ..case.clone() },
@@ -177,6 +199,9 @@ fn other_seeds(case: &Case, table: &Table, tries: usize) -> Option<Vec<(Slip, Ca
     for meant in lookalikes(client).take(tries) {
         let other = Case { client: meant.parse().ok(), ..case.clone() };
         others.push((Slip::ClientSeedSpelling { meant, given: client.into() }, other));
+    }
+    for (name, meant) in respelt_values(&Public { client: None, ..case.public() }) {
+        others.push((Slip::InputSpelling { name }, Case { inputs: meant.inputs, ..case.clone() }));
     }
     if table.scheme.key == Encoding::Text {
         for meant in respellings(server) {
@@ -203,27 +228,17 @@ fn with_nonce(case: &Case, nonce: Nonce) -> Case {
 }
 
 fn matching_nonces(case: &Case, table: &Table, nonces: &[Nonce]) -> Option<Vec<Nonce>> {
-    let seeds = table.seed_pair(case.server.as_ref()?, case.client.as_ref()?).ok()?;
+    let seeds = table.seed_pair(case.server.as_ref()?, &case.public()).ok()?;
     let cards = draw_order(table, &case.round);
-    let depth = table.shoe_end().unwrap_or(table.burn.longest()) + cards.len();
+    let depth = table.depth_for(cards.len());
     let mut found = Vec::new();
     Shuffler::new(&table.scheme, &seeds).each(nonces.iter().copied(), depth, |shoe, nonce| {
-        let first = table.burn.end(shoe);
-        let mut starts = table.shoe_end().map_or(first..first + 1, |end| 0..end);
-        if starts.any(|start| lie_at(&cards, shoe, start)) {
+        if table.starts(shoe).any(|start| Dealt { shoe, start }.has(&cards)) {
             found.push(nonce);
         }
         ControlFlow::Continue(())
     });
     Some(found)
-}
-
-/// Whether the cards that were seen lie in the shoe from this place on.
-pub fn lie_at(cards: &[Option<Seen>], shoe: &[Card], start: usize) -> bool {
-    let Some(dealt) = shoe.get(start..).and_then(|rest| rest.get(..cards.len())) else {
-        return false;
-    };
-    cards.iter().zip(dealt).all(|(seen, &card)| seen.is_none_or(|seen| seen.fits(card)))
 }
 
 fn candidate_nonces(case: &Case, table: &Table) -> Option<Hint> {

@@ -55,8 +55,8 @@ impl DrawPlan<'_> {
         match self.scheme.arrange {
             Arrange::Backward => self.scheme.size() - 1,
             Arrange::ForwardLiteral => self.scheme.size(),
-            Arrange::Forward | Arrange::Independent => self.count,
-            Arrange::RotationSort => 0,
+            Arrange::Forward | Arrange::Independent | Arrange::Redraw => self.count,
+            Arrange::RotationSort | Arrange::Sort => 0,
         }
     }
 
@@ -82,8 +82,8 @@ impl DrawPlan<'_> {
             let word = step + usize::from(skip);
             let (number, words) = match counter {
                 _ if arrange == Arrange::RotationSort => (0, 0..0),
-                Counter::Stream => (word / 8, word % 8..8),
                 Counter::Position => (place_at(step), 0..1),
+                _ => (word / 8, word % 8..8),
             };
             // Each digest's swaps are made while the next one is hashed.
             let mut digest = hasher.digest(
@@ -103,7 +103,7 @@ impl DrawPlan<'_> {
             let draws = digest[words].iter().zip(&mut waiting.targets).take(count);
             match reduce {
                 Reduce::Modulo => self.reduce(draws, step, &mut margins, remainder),
-                Reduce::Scale | Reduce::Lemire => self.reduce(draws, step, &mut margins, top_half),
+                _ => self.reduce(draws, step, &mut margins, top_half),
             }
             (waiting.place, waiting.count) = (place_at(step), count);
             if arrange == Arrange::Independent {
@@ -156,9 +156,8 @@ impl DrawPlan<'_> {
     fn rotation_sort(&self, digest: [u32; 8], shoe: &mut Shoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
-        for (keys, hash) in
-            keys.chunks_mut(52).zip(deck_hashes(digest.map(u32::to_be_bytes).as_flattened()))
-        {
+        let seed = hex::encode(digest.map(u32::to_be_bytes).as_flattened());
+        for (keys, hash) in keys.chunks_mut(52).zip(deck_hashes(seed.as_bytes())) {
             let mut window = 0_u64;
             for (at, digit) in hash.chars().enumerate() {
                 window = window << 4 | u64::from(digit.to_digit(16).unwrap_or_default());

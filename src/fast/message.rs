@@ -1,6 +1,6 @@
 //! What every kernel starts from: the key's midstates, and messages laid out as SHA-256 blocks.
 
-use crate::core::{Nonce, Part, Scheme, SeedPair};
+use crate::core::{Name, Nonce, Part, Scheme, SeedPair};
 use sha2::block_api::compress256;
 use sha2::{Digest, Sha256};
 
@@ -50,7 +50,7 @@ impl<'a> Keyed<'a> {
             inner: midstate(0x36),
             outer: midstate(0x5c),
             parts: &scheme.message.parts,
-            client: seeds.client.text().as_bytes(),
+            client: seeds.client_text().as_bytes(),
         }
     }
 
@@ -63,16 +63,17 @@ impl<'a> Keyed<'a> {
         for part in self.parts {
             match part {
                 Part::Text(text) => blocks.extend_from_slice(text.as_bytes()),
-                Part::Client => blocks.extend_from_slice(self.client),
-                Part::Nonce => {
+                Part::Value(Name::Nonce, _) => {
                     let start = blocks.len();
                     blocks.extend_from_slice(itoa::Buffer::new().format(nonce).as_bytes());
                     layout.nonce = start..blocks.len();
                 }
-                Part::Counter => {
+                Part::Value(Name::Counter, _) => {
                     layout.counter_at = Some(blocks.len());
                     blocks.resize(blocks.len() + digits, 0);
                 }
+                // The kernels serve no message that names anything else.
+                Part::Value(..) => blocks.extend_from_slice(self.client),
             }
         }
         let bits = 8 * (64 + blocks.len() as u64);

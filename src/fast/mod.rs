@@ -18,4 +18,4 @@ mod vector;
 mod x86;
 
 pub use kernel::Kernel;
-pub use shuffler::Shuffler;
+pub use shuffler::{Shuffler, has_kernels};

@@ -6,7 +6,9 @@ use super::message::Keyed;
 use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{interleaved::Blocks, vector::Scratch, x86};
-use crate::core::{Card, Hash, Nonce, Scheme, SeedPair, traced_cards};
+use crate::core::{
+    Arrange, Card, Counter, Form, Name, Nonce, Part, Reduce, Scheme, SeedPair, traced_cards,
+};
 use std::ops::ControlFlow;
 
 /// A batch, and the spare lanes of a run of the `sha` kernel that starts near its end.
@@ -19,7 +21,8 @@ pub struct Shuffler<'a> {
     keyed: Keyed<'a>,
     unshuffled: Shoe,
     shoes: Box<[Shoe; ROOM]>,
-    count: usize,
+    /// How many cards each has. A scheme with one digest may give fewer than were wanted.
+    lengths: [usize; ROOM],
     bytes: Vec<u8>,
     #[cfg(target_arch = "x86_64")]
     scratch: (Scratch<16>, Scratch<8>, Blocks),
@@ -38,13 +41,13 @@ impl<'a> Shuffler<'a> {
     pub fn with_kernel(kernel: Kernel, scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
         let unshuffled: Shoe = std::array::from_fn(|place| scheme.deck.0[place % 52]);
         Self {
-            kernel: if scheme.hash == Hash::Sha256 { kernel } else { Kernel::Plain },
+            kernel: if has_kernels(scheme) { kernel } else { Kernel::Plain },
             scheme,
             seeds,
             keyed: Keyed::new(scheme, seeds),
             unshuffled,
             shoes: Box::new([unshuffled; ROOM]),
-            count: 0,
+            lengths: [0; ROOM],
             bytes: Vec::new(),
             #[cfg(target_arch = "x86_64")]
             scratch: Default::default(),
@@ -55,9 +58,9 @@ impl<'a> Shuffler<'a> {
 
     /// Makes the first `count` cards for each of up to [`BATCH`](Self::BATCH) nonces.
     pub fn shuffle(&mut self, nonces: &[Nonce], count: usize) {
-        self.count = count.clamp(1, self.scheme.size());
-        let plan =
-            DrawPlan { scheme: self.scheme, unshuffled: &self.unshuffled, count: self.count };
+        let count = count.clamp(1, self.scheme.size());
+        self.lengths = [count; ROOM];
+        let plan = DrawPlan { scheme: self.scheme, unshuffled: &self.unshuffled, count };
         self.draws += (plan.draws() * nonces.len()) as u64;
         let mut needs_plain = [self.kernel == Kernel::Plain; ROOM];
         let mut at = 0;
@@ -89,10 +92,11 @@ impl<'a> Shuffler<'a> {
             };
         }
         for (lane, &nonce) in nonces.iter().enumerate().filter(|&(lane, _)| needs_plain[lane]) {
-            let cards = traced_cards(self.scheme, self.seeds, nonce, self.count, |step| {
-                self.rejected_words += u64::from(step.draw.number.is_none());
+            let cards = traced_cards(self.scheme, self.seeds, nonce, count, |step| {
+                self.rejected_words += u64::from(step.draw.is_rejected());
             });
-            self.shoes[lane][..self.count].copy_from_slice(&cards);
+            self.shoes[lane][..cards.len()].copy_from_slice(&cards);
+            self.lengths[lane] = cards.len();
         }
     }
 
@@ -118,8 +122,42 @@ impl<'a> Shuffler<'a> {
 
     /// The cards of the last batch's nonce at this index.
     pub fn shoe(&self, index: usize) -> &[Card] {
-        &self.shoes[index][..self.count]
+        &self.shoes[index][..self.lengths[index]]
     }
+}
+
+/// Whether the kernels know all that the scheme does. Any other is dealt by `core`.
+pub fn has_kernels(scheme: &Scheme) -> bool {
+    // A choice that is not named here must be the usual one.
+    let with_usual_rest = Scheme {
+        inputs: scheme.inputs.clone(),
+        derive: scheme.derive.clone(),
+        commitment: scheme.commitment.clone(),
+        committed: scheme.committed,
+        key: scheme.key,
+        message: scheme.message.clone(),
+        counter: scheme.counter,
+        byte_order: scheme.byte_order,
+        skip: scheme.skip,
+        reduce: scheme.reduce,
+        deck: scheme.deck,
+        decks: scheme.decks,
+        arrange: scheme.arrange,
+        ..Scheme::default()
+    };
+    let parts = &scheme.message.parts;
+    let is_known = |part: &Part| match part {
+        Part::Text(_) => true,
+        Part::Value(Name::Client | Name::Nonce | Name::Counter, Form::Whole) => {
+            parts.iter().filter(|&other| other == part).count() == 1
+        }
+        Part::Value(..) => false,
+    };
+    *scheme == with_usual_rest
+        && parts.iter().all(is_known)
+        && matches!(scheme.counter, Counter::Stream | Counter::Position)
+        && matches!(scheme.reduce, Reduce::Scale | Reduce::Lemire | Reduce::Modulo)
+        && !matches!(scheme.arrange, Arrange::Sort | Arrange::Redraw)
 }
 
 /// Runs `N` lanes, repeating the last nonce in those that are spare, and says how many it ran.

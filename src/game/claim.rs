@@ -2,9 +2,9 @@
 
 use super::baccarat::{self, BaccaratClaim};
 use super::blackjack::{self, BlackjackClaim};
-use super::replay::{Dealt, Feed, Replay};
+use super::replay::{Dealt, Feed, Replay, Stop};
 use super::{Played, Rules};
-use crate::core::Seen;
+use crate::core::{End, Seen};
 
 #[derive(Debug)]
 pub enum Claim<'a> {
@@ -23,6 +23,8 @@ pub enum Way {
     Splits(&'static [usize]),
     /// Its two-card hand was given up, and did not stand.
     Surrender,
+    /// Its natural was settled at 1:1.
+    EvenMoney,
 }
 
 impl Claim<'_> {
@@ -35,22 +37,43 @@ impl Claim<'_> {
 
     /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
     pub fn replay(&self, way: Way, rules: &Rules, listed: &[Seen], dealt: Option<Dealt>) -> Replay {
-        let mut feed = Feed::new(listed, dealt);
-        if let Err(stop) = feed.compare_list() {
+        let mut feed = Feed::new(listed, dealt, rules.dealer_from);
+        // From one end, the draw order alone says where each listed card lies. From both, only the
+        // play does.
+        let is_one_ended = rules.dealer_from == End::Front;
+        if (is_one_ended || !self.is_one_round())
+            && let Err(stop) = feed.compare_list()
+        {
             return feed.into_run(Err(stop));
         }
-        match self {
-            Self::Run => feed.into_run(Ok(None)),
-            Self::Blackjack(claim) => match blackjack::replay(claim, way, rules, &mut feed) {
-                Ok(None) => feed.into_run(Ok(None)),
-                end => feed.into_replay(end.map(|round| round.map(Played::Blackjack))),
-            },
-            Self::Baccarat(claim) => {
-                let end = baccarat::replay(claim, rules.deal, &mut feed);
-                let is_one_round = claim.is_one_round() && !matches!(end, Ok(None));
-                let end = end.map(|round| round.map(Played::Baccarat));
-                if is_one_round { feed.into_replay(end) } else { feed.into_run(end) }
+        if !is_one_ended && !self.is_one_round() {
+            return feed.into_run(Ok(None));
+        }
+        let mut end = self.play(way, rules, &mut feed);
+        let is_run = matches!(end, Ok(None)) || !self.is_one_round();
+        if !is_one_ended && end.is_ok() {
+            end = feed.compare_list().and(end);
+        }
+        if is_run { feed.into_run(end) } else { feed.into_replay(end) }
+    }
+
+    fn play(&self, way: Way, rules: &Rules, feed: &mut Feed) -> Result<Option<Played>, Stop> {
+        Ok(match self {
+            Self::Run => None,
+            Self::Blackjack(claim) => {
+                blackjack::replay(claim, way, rules, feed)?.map(Played::Blackjack)
             }
+            Self::Baccarat(claim) => {
+                baccarat::replay(claim, rules.deal, feed)?.map(Played::Baccarat)
+            }
+        })
+    }
+
+    fn is_one_round(&self) -> bool {
+        match self {
+            Self::Run => false,
+            Self::Blackjack(_) => true,
+            Self::Baccarat(claim) => claim.is_one_round(),
         }
     }
 

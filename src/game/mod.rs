@@ -14,14 +14,16 @@ mod source;
 pub use baccarat::BaccaratRound;
 pub use bets::{Bet, Category};
 pub use blackjack::{
-    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, Play, Rules, SplitBy,
-    SplitDeal, SplitFirst, Surrender,
+    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake, Play, Rules,
+    SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
 pub use claim::{Claim, Way};
 pub use money::{Amount, Fraction, Printed, Rounding, decimal, fraction, to_f64};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::{Played, Unseen};
-pub use replay::{Dealt, Halt, Held, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard};
+pub use replay::{
+    Dealt, Drawn, Halt, Held, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard,
+};
 pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat};
 
 keywords! {

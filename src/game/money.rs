@@ -96,6 +96,11 @@ impl Amount {
     pub fn meant(&self) -> Fraction {
         self.without_noise().unwrap_or_else(|| self.value.clone())
     }
+
+    /// Either of the two may have been through a double.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.matches(&other.value) || other.matches(&self.value)
+    }
 }
 
 impl Display for Amount {

@@ -66,6 +66,8 @@ pub struct Paytable {
     pub natural: Odds,
     pub prices: BTreeMap<(Bet, Category), Multiplier>,
     pub rounding: Rounding,
+    /// The most that a round pays. No source shows how a cap is applied, so nothing here applies it.
+    pub max_win: Option<Fraction>,
 }
 
 impl Paytable {
@@ -87,14 +89,14 @@ impl Paytable {
                 prices.insert((bet, category), Multiplier(fraction(returned, 100_u8)));
             }
         }
-        Self { natural: Odds(fraction(3, 2_u8)), prices, rounding: Rounding::None }
+        Self { natural: Odds(fraction(3, 2_u8)), prices, rounding: Rounding::None, max_win: None }
     }
 
     /// What a blackjack hand returns for each unit on it.
     pub fn hand(&self, outcome: Outcome) -> Fraction {
         match outcome {
             Outcome::Natural => &self.natural.0 + Fraction::ONE,
-            Outcome::Win => Fraction::from(2_u8),
+            Outcome::Win | Outcome::EvenMoney => Fraction::from(2_u8),
             Outcome::Push => Fraction::ONE,
             Outcome::Surrender => fraction(1, 2_u8),
             Outcome::Lose | Outcome::Bust => Fraction::ZERO,
@@ -113,6 +115,11 @@ impl Paytable {
 
     pub fn bets(&self) -> impl Iterator<Item = Bet> {
         Bet::ALL.iter().copied().filter(|&bet| self.offers(bet))
+    }
+
+    /// What insures an initial bet in full.
+    pub fn half(&self, bet: &Fraction) -> Fraction {
+        self.rounding.apply(bet * fraction(1, 2_u8))
     }
 
     pub fn pay(&self, stake: &Fraction, multiplier: &Fraction) -> Fraction {

@@ -1,6 +1,7 @@
 //! A replayed round of any game.
 
-use super::{BaccaratRound, Bet, BlackjackRound, Category};
+use super::blackjack::Turn;
+use super::{BaccaratRound, Bet, BlackjackRound, Category, Hand};
 use crate::core::Seen;
 
 /// The answer turns on a card or a suit that nobody has shown.
@@ -20,6 +21,23 @@ impl Played {
         match self {
             Self::Blackjack(round) => round.category(bet),
             Self::Baccarat(round) => round.category(bet),
+        }
+    }
+
+    pub fn with_sides(&self) -> Option<&BaccaratRound<Seen>> {
+        match self {
+            Self::Baccarat(round) => Some(round),
+            Self::Blackjack(_) => None,
+        }
+    }
+
+    pub fn cards_used(&self) -> Result<usize, Unseen> {
+        match self {
+            Self::Baccarat(round) => Ok(round.player.cards().len() + round.banker.cards().len()),
+            Self::Blackjack(round) if round.turn != Turn::Over => Err(Unseen),
+            Self::Blackjack(round) => {
+                Ok(round.hands().iter().map(Hand::size).sum::<usize>() + round.dealer.size())
+            }
         }
     }
 

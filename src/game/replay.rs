@@ -2,7 +2,7 @@
 
 use super::Played;
 use super::blackjack::{Action, Actions};
-use crate::core::{Card, Seen};
+use crate::core::{Card, End, Seen};
 use crate::verdict::Check;
 
 /// A shoe, and the place in it of a round's first card.
@@ -12,10 +12,18 @@ pub struct Dealt<'a> {
     pub start: usize,
 }
 
+/// A card that a round took.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Drawn {
+    /// What the record shows of it.
+    pub shown: Option<Seen>,
+    pub from: End,
+}
+
 #[derive(Debug, Clone)]
 pub struct Replay {
-    /// For each card that the round took, in draw order, what the record shows of it.
-    pub drawn: Vec<Option<Seen>>,
+    /// In draw order.
+    pub drawn: Vec<Drawn>,
     /// `Ok(None)` for a run of cards that was not played.
     pub end: Result<Option<Played>, Stop>,
 }
@@ -48,6 +56,8 @@ pub enum Halt {
     Illegal(Illegal),
     /// The round turns on a card that neither the record nor a shoe shows.
     Unseen,
+    /// A run of cards does not say which of them the dealer took from the other end.
+    WhichEnd,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -135,20 +145,29 @@ impl Replay {
 
 pub(super) struct Feed<'a> {
     listed: &'a [Seen],
-    dealt: Option<Dealt<'a>>,
-    drawn: Vec<Option<Seen>>,
+    /// What the round has not yet taken.
+    left: Option<Dealt<'a>>,
+    dealer_from: End,
+    drawn: Vec<Drawn>,
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(listed: &'a [Seen], dealt: Option<Dealt<'a>>) -> Self {
-        Self { listed, dealt, drawn: Vec::with_capacity(12) }
+    pub fn new(listed: &'a [Seen], dealt: Option<Dealt<'a>>, dealer_from: End) -> Self {
+        Self { listed, left: dealt, dealer_from, drawn: Vec::with_capacity(12) }
     }
 
-    /// The record's draw order is held against the shoe whole, however much of it the round takes.
+    /// Holds what the round has not taken of the record's draw order against the shoe's next cards.
     pub fn compare_list(&self) -> Result<(), Stop> {
-        let Some(dealt) = self.dealt else { return Ok(()) };
-        for (nth, &listed) in self.listed.iter().enumerate() {
-            dealt.compare(nth, WhichCard { holder: Holder::Run, nth }, Some(listed))?;
+        let Some(mut left) = self.left else { return Ok(()) };
+        for (nth, &listed) in self.listed.iter().enumerate().skip(self.drawn.len()) {
+            let compared =
+                left.take(End::Front, WhichCard { holder: Holder::Run, nth }, [Some(listed)]);
+            // The player's first card comes from the front at any table.
+            if compared.is_err() && self.dealer_from == End::End && self.drawn.is_empty() && nth > 0
+            {
+                return Err(Halt::WhichEnd.into());
+            }
+            compared?;
         }
         Ok(())
     }
@@ -160,10 +179,12 @@ impl<'a> Feed<'a> {
 
     /// The next card, which the record's hands show as `seated`. `None` if nothing shows it.
     pub fn take(&mut self, card: WhichCard, seated: Option<Seen>) -> Result<Option<Seen>, Stop> {
-        let (nth_drawn, listed) = (self.drawn.len(), self.next_listed());
-        self.drawn.push(seated.or(listed));
-        if let Some(dealt) = self.dealt {
-            return Ok(Some(dealt.compare(nth_drawn, card, seated)?.into()));
+        let is_for_house = matches!(card.holder, Holder::Dealer | Holder::Banker);
+        let from = if is_for_house { self.dealer_from } else { End::Front };
+        let listed = self.next_listed();
+        self.drawn.push(Drawn { shown: seated.or(listed), from });
+        if let Some(left) = &mut self.left {
+            return Ok(Some(left.take(from, card, [seated, listed])?.into()));
         }
         match (seated, listed) {
             (Some(seated), Some(listed)) if !seated.fits(listed) => {
@@ -179,21 +200,45 @@ impl<'a> Feed<'a> {
     }
 
     /// For a record that takes all of its listed cards, whatever the engine drew.
-    pub fn into_run(self, end: Result<Option<Played>, Stop>) -> Replay {
-        Replay { drawn: self.listed.iter().copied().map(Some).collect(), end }
+    pub fn into_run(mut self, end: Result<Option<Played>, Stop>) -> Replay {
+        self.drawn.truncate(self.listed.len());
+        let rest = self.listed[self.drawn.len()..].iter();
+        self.drawn.extend(rest.map(|&card| Drawn { shown: Some(card), from: End::Front }));
+        self.into_replay(end)
     }
 }
 
 impl Dealt<'_> {
-    /// The shoe's card for this draw of the round, unless the record shows another.
-    fn compare(self, nth_drawn: usize, card: WhichCard, shown: Option<Seen>) -> Result<Card, Halt> {
-        let place = self.start + nth_drawn;
-        let dealt = *self.shoe.get(place).ok_or(Halt::OutOfCards)?;
-        match shown {
-            Some(recorded) if !recorded.fits(dealt) => {
-                Err(Halt::WrongCard { card, place, dealt, recorded })
-            }
-            _ => Ok(dealt),
+    /// Takes the next card from one end, and gives its place.
+    pub fn draw(&mut self, from: End) -> Option<(usize, Card)> {
+        let first = *self.shoe.get(self.start)?;
+        if from == End::End {
+            let last = *self.shoe.split_off_last()?;
+            return Some((self.shoe.len(), last));
+        }
+        self.start += 1;
+        Some((self.start - 1, first))
+    }
+
+    /// Whether the cards that were shown lie here.
+    pub fn has(mut self, drawn: &[Drawn]) -> bool {
+        drawn.iter().all(|Drawn { shown, from }| {
+            self.draw(*from).is_some_and(|(_, card)| shown.is_none_or(|shown| shown.fits(card)))
+        })
+    }
+
+    /// The next card, unless the record shows another.
+    #[inline]
+    fn take<const N: usize>(
+        &mut self,
+        from: End,
+        card: WhichCard,
+        shown: [Option<Seen>; N],
+    ) -> Result<Card, Halt> {
+        let (place, dealt) = self.draw(from).ok_or(Halt::OutOfCards)?;
+        match shown.into_iter().flatten().find(|recorded| !recorded.fits(dealt)) {
+            Some(recorded) => Err(Halt::WrongCard { card, place, dealt, recorded }),
+            None => Ok(dealt),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where a round gets its cards.
 
-use crate::core::{Card, Rank, Seen};
+use crate::core::{Card, End, Rank, Seen};
 
 keywords! {
     /// Who gets the opening cards.
@@ -71,11 +71,19 @@ pub trait CardSource {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct OutOfCards;
 
-/// Cards in draw order.
+/// The cards of a shoe, of which those before `next` are out.
 #[derive(Debug, Clone, Copy)]
 pub struct Run<'a> {
     pub cards: &'a [Card],
     pub next: usize,
+    pub dealer_from: End,
+}
+
+impl<'a> Run<'a> {
+    /// Cards in draw order.
+    pub fn of(cards: &'a [Card]) -> Self {
+        Self { cards, next: 0, dealer_from: End::Front }
+    }
 }
 
 impl CardSource for Run<'_> {
@@ -83,8 +91,11 @@ impl CardSource for Run<'_> {
     type Error = OutOfCards;
 
     #[inline]
-    fn draw(&mut self, _: Seat, _: usize) -> Result<Card, OutOfCards> {
+    fn draw(&mut self, seat: Seat, _: usize) -> Result<Card, OutOfCards> {
         let card = *self.cards.get(self.next).ok_or(OutOfCards)?;
+        if seat == Seat::House && self.dealer_from == End::End {
+            return self.cards.split_off_last().copied().ok_or(OutOfCards);
+        }
         self.next += 1;
         Ok(card)
     }

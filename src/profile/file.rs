@@ -1,18 +1,19 @@
 //! Reads a profile's TOML.
 
-use super::{Key, Origin, Profile, Scope, Settings};
-use crate::core::{Arrange, Decks};
+use super::{Key, Origin, Profile, Scope, Settings, check_scheme, in_quotes};
+use crate::core::{Arrange, CardSpelling, Decks};
 use crate::game::{Bet, Game};
 use crate::text::{Invalid, joined, printable, quoted, unknown};
 use toml::de::{DeTable, DeValue};
 
-const TOP_LEVEL: [&str; 9] = [
+const TOP_LEVEL: [&str; 10] = [
     "name",
     "title",
     "source",
     "evidence",
     "known_bias",
     "extends",
+    "game",
     "scheme",
     "blackjack",
     "baccarat",
@@ -63,7 +64,11 @@ fn flatten(
     emit: &mut impl FnMut(&str, Vec<String>, usize),
 ) {
     let inside = |name: &str| if key.is_empty() { name.into() } else { format!("{key}.{name}") };
+    let setting = key.split_once('.').and_then(|(_, name)| name.parse::<Key>().ok());
     match value {
+        DeValue::Table(_) | DeValue::Array(_) if setting.is_some_and(Key::has_parts) => {
+            emit(key, vec![inline(value)], offset)
+        }
         DeValue::Table(table) if table.is_empty() => emit(key, Vec::new(), offset),
         DeValue::Table(table) => {
             for (name, value) in table.iter() {
@@ -79,6 +84,23 @@ fn flatten(
             emit(key, items.iter().map(|item| spelt(item.get_ref())).collect(), offset)
         }
         value => emit(key, vec![spelt(value)], offset),
+    }
+}
+
+/// A value as TOML on one line.
+fn inline(value: &DeValue) -> String {
+    match value {
+        DeValue::String(text) => in_quotes(text),
+        DeValue::Array(items) => {
+            format!("[{}]", joined(items.iter().map(|item| inline(item.get_ref())), ", "))
+        }
+        DeValue::Table(table) => {
+            let pairs = table.iter().map(|(name, value)| {
+                format!("{} = {}", in_quotes(name.get_ref()), inline(value.get_ref()))
+            });
+            format!("{{ {} }}", joined(pairs, ", "))
+        }
+        _ => spelt(value),
     }
 }
 
@@ -102,7 +124,7 @@ impl Profile {
                 .key
                 .split_once('.')
                 .map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
-            let is_section = TOP_LEVEL[6..].contains(&first);
+            let is_section = TOP_LEVEL[7..].contains(&first);
             if Key::NAMES.contains(&first) {
                 return Err(
                     entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]")
@@ -121,26 +143,25 @@ impl Profile {
         let base = top("extends")
             .map(|entry| Self::built_in(&entry.value()).map_err(|cause| entry.fault(cause)))
             .transpose()?;
-        if base.is_none() {
-            let required = ["key", "arrange", "deck"].into_iter();
-            if let Some(key) =
-                required.into_iter().find(|key| top(&format!("scheme.{key}")).is_none())
-            {
-                invalid!(
-                    "scheme.{key} is missing; add it under [scheme], or start from another profile with extends = \"v1\""
-                );
-            }
-        }
+        let first_game = top("game")
+            .map(|entry| entry.value().parse::<Game>().map_err(|cause| entry.fault(cause)))
+            .transpose()?;
+        let inherited = base.as_deref().map_or(Vec::new(), |base| base.bequest(first_game));
         let has_section = |game: Game| {
             entries.iter().any(|entry| entry.key.split('.').next() == Some(game.word()))
         };
-        let names_no_game = base.is_none() && !Game::ALL.iter().any(|&game| has_section(game));
+        let is_named = |game: Game| {
+            has_section(game)
+                || first_game == Some(game)
+                || inherited.iter().any(|settings| settings.game == game)
+        };
+        let names_no_game = !Game::ALL.iter().copied().any(is_named);
         let mut games = Vec::new();
-        for &game in Game::ALL {
-            let inherited = base.as_ref().and_then(|base| base.settings(Some(game)).ok());
-            if inherited.is_some() || has_section(game) || names_no_game {
-                games.push(read_game(game, base.as_deref(), &entries)?);
-            }
+        for &game in Game::ALL.iter().filter(|&&game| is_named(game) || names_no_game) {
+            games.push(read_game(game, &inherited, &entries)?);
+        }
+        if let Some(first) = first_game {
+            games.sort_by_key(|settings| settings.game != first);
         }
         let text_of = |key: &str| top(key).map(TomlEntry::value);
         Ok(Self {
@@ -154,26 +175,30 @@ impl Profile {
             text: text.into(),
         })
     }
+
+    /// What a file that extends this profile starts from: the game that it names, or else the first,
+    /// and any other that is shuffled the same way. One `[scheme]` could not amend two shuffles.
+    fn bequest(&self, game: Option<Game>) -> Vec<&Settings> {
+        let chosen = self.settings(game).unwrap_or(&self.games[0]);
+        self.games.iter().filter(|other| other.scheme.arrange == chosen.scheme.arrange).collect()
+    }
 }
 
 /// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's
 /// own name.
-fn read_game(
-    game: Game,
-    base: Option<&Profile>,
-    entries: &[TomlEntry],
-) -> Result<Settings, Invalid> {
+fn read_game(game: Game, base: &[&Settings], entries: &[TomlEntry]) -> Result<Settings, Invalid> {
     let under = |section: &'static str| {
         entries.iter().filter_map(move |entry| {
             Some((entry.key.strip_prefix(section)?.strip_prefix('.')?, entry))
         })
     };
     let own: Vec<(&str, &TomlEntry)> = under("scheme").chain(under(game.word())).collect();
-    let inherited = base.and_then(|base| base.settings(Some(game)).ok());
-    let mut settings = inherited.cloned().unwrap_or_else(|| Settings::standard(game));
-    if let (Some(base), None) = (base, inherited) {
-        for setting in base.games[0].all().filter(|setting| setting.key.scope() == Scope::Protocol)
-        {
+    let inherited = base.iter().copied().find(|settings| settings.game == game);
+    let mut settings = inherited.unwrap_or(Settings::standard(game)).clone();
+    if base.is_empty() {
+        require_shuffle_and_deck(&own)?;
+    } else if inherited.is_none() {
+        for setting in base[0].all().filter(|setting| setting.key.scope() == Scope::Protocol) {
             settings.set(setting.key, &setting.value, setting.origin)?;
         }
     }
@@ -187,9 +212,8 @@ fn read_game(
         }
         settings.set(key, &entry.value(), Origin::Stated).map_err(|cause| entry.fault(cause))?;
     }
-    let entry_for = |prefix: &str| {
-        own.iter().rev().find(|(key, _)| key.starts_with(prefix)).map(|(_, entry)| *entry)
-    };
+    let entry_for =
+        |name: &str| own.iter().rfind(|(key, _)| covers(name, key)).map(|(_, entry)| *entry);
     let endless = settings.scheme.arrange == Arrange::Independent;
     if entry_for("decks").is_none() && endless != (settings.scheme.decks == Decks::Infinite) {
         let (decks, origin) =
@@ -198,9 +222,8 @@ fn read_game(
     }
     for (_, entry) in own.iter().filter(|(key, _)| *key == "assumed") {
         for name in &entry.values {
-            let covers = |key: &Key| format!("{key}.").starts_with(&format!("{name}."));
             let covered: Vec<Key> =
-                settings.all().map(|setting| setting.key).filter(covers).collect();
+                settings.keys().filter(|key| covers(name, &key.to_string())).collect();
             if covered.is_empty() && !Key::NAMES.contains(&name.as_str()) {
                 return Err(entry.fault(format!("{} is no setting of this profile", quoted(name))));
             }
@@ -210,7 +233,12 @@ fn read_game(
         }
     }
     let fault = |key: &str, cause: Invalid| {
-        entry_for(key).or(entry_for("arrange")).map_or(cause.clone(), |e| e.fault(cause))
+        match (entry_for(key), entry_for("arrange").or(own.last().map(|(_, entry)| *entry))) {
+            (Some(entry), _) => entry.fault(cause),
+            // The key at fault is left at its default, or comes from the base.
+            (None, Some(near)) => near.fault(format!("{key}: {cause}")),
+            (None, None) => cause,
+        }
     };
     let half_priced = |&&bet: &&Bet| {
         !settings.pays.offers(bet) && settings.pays.prices.keys().any(|price| price.0 == bet)
@@ -221,6 +249,45 @@ fn read_game(
             Invalid(format!("{bet} needs a price for each of: {}", joined(bet.categories(), ", "))),
         ));
     }
+    if settings.origin(Key::Decks) == Origin::Assumed && entry_for("decks").is_none() {
+        assume_decks_that_deal(&mut settings);
+    }
     settings.check().map_err(|(key, cause)| fault(&key.to_string(), cause))?;
     Ok(settings)
+}
+
+/// Whether `key` is `name` or lies under it, as `pays.tie` does under `pays`.
+fn covers(name: &str, key: &str) -> bool {
+    format!("{key}.").starts_with(&format!("{name}."))
+}
+
+/// No order of cards is usual enough to go unsaid, unless the house's own order names each card.
+fn require_shuffle_and_deck(own: &[(&str, &TomlEntry)]) -> Result<(), Invalid> {
+    let value =
+        |name: &str| own.iter().rfind(|(key, _)| *key == name).map(|(_, entry)| entry.value());
+    let order = value("initial_deck").map(|text| super::notation::initial_deck(&text));
+    // A fault in the order's own entry is reported at its line.
+    let needs_deck = order.is_none_or(|order| {
+        order.is_ok_and(|order| order.is_none_or(|order| order.cards != CardSpelling::Names))
+    });
+    for (key, is_needed) in [("arrange", true), ("deck", needs_deck)] {
+        if is_needed && value(key).is_none() {
+            invalid!(
+                "scheme.{key} is missing; add it under [scheme], or start from another profile with extends = \"v1\""
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Narrow words, or a single digest, may serve only a shoe that is smaller than the usual one.
+fn assume_decks_that_deal(settings: &mut Settings) {
+    let usual = settings.scheme.decks;
+    for count in (1..=usual.count().unwrap_or_default()).rev() {
+        settings.scheme.decks = Decks::Finite(count);
+        if check_scheme(&settings.scheme).is_ok() {
+            return;
+        }
+    }
+    settings.scheme.decks = usual;
 }

@@ -1,13 +1,17 @@
 //! The keys of settings. Profile files, flags and a record's `rules` all go through this one list.
 
+use super::notation::{
+    commitment, derive, hmac_key, initial_deck, inputs, spell_commitment, spell_derive,
+    spell_hmac_key, spell_initial_deck, spell_inputs, spell_template, template,
+};
 use super::{Origin, Settings};
 use crate::game::{
-    Bet, Category, Deal, Double, Game, Insurance, SplitBy, SplitDeal, SplitFirst, Surrender,
+    Amount, Bet, Category, Deal, Double, Fraction, Game, Insurance, InsuranceStake, SplitBy,
+    SplitDeal, SplitFirst, Surrender, decimal,
 };
 use crate::text::{Invalid, joined, quoted, unknown};
 use std::fmt::{self, Display};
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 /// What a setting bears on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,9 +25,12 @@ pub enum Scope {
     Money,
 }
 
-/// Each line is a key, its name, its scope, its field, its parser and its usual values.
+/// Each line is a key, its name, its scope, its field, its parser and its usual values. After
+/// `as` comes what spells its value, if `Display` does not.
 macro_rules! keys {
-    ($($key:ident = $name:literal, $scope:ident, $($field:ident).+, $parse:ident, $usual:expr;)+) => {
+    (@spell $value:expr) => { $value.to_string() };
+    (@spell $value:expr, $spell:ident) => { $spell(&$value) };
+    ($($key:ident = $name:literal, $scope:ident, $($field:ident).+ $(as $spell:ident)?, $parse:ident, $usual:expr;)+) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Key {
             $($key,)+
@@ -53,7 +60,7 @@ macro_rules! keys {
             /// `None` for a bet that the table does not offer.
             pub(super) fn read(self, settings: &Settings) -> Option<String> {
                 match self {
-                    $(Self::$key => Some(settings.$($field).+.to_string()),)+
+                    $(Self::$key => Some(keys!(@spell settings.$($field).+ $(, $spell)?)),)+
                     Self::Price(bet, category) => {
                         settings.pays.prices.get(&(bet, category)).map(ToString::to_string)
                     }
@@ -84,6 +91,7 @@ macro_rules! keys {
 }
 
 const BOOLEAN: &[&str] = &["false", "true"];
+const CHARLIES: &[&str] = &["0", "5", "6", "7"];
 const ENCODINGS: &[&str] = crate::core::Encoding::WORDS;
 const ROUNDINGS: &[&str] = &[
     "none",
@@ -98,7 +106,7 @@ const ROUNDINGS: &[&str] = &[
 ];
 
 keys! {
-    HmacKey = "key", Protocol, scheme.key, parse, ENCODINGS;
+    SeedAsKey = "key", Protocol, scheme.key, parse, ENCODINGS;
     Committed = "committed", Protocol, scheme.committed, parse, ENCODINGS;
     SeedBytes = "seed_bytes", Protocol, seed_bytes, whole_number, &[];
     ClientSeeds = "client_seeds", Protocol, client_seeds, parse, &[];
@@ -107,12 +115,25 @@ keys! {
     ByteOrder = "byte_order", Protocol, scheme.byte_order, parse, &[];
     Counter = "counter", Protocol, scheme.counter, parse, &[];
     Skip = "skip", Protocol, scheme.skip, whole_number, &[];
-    Reduce = "reduce", Protocol, scheme.reduce, parse, &["scale", "lemire"];
+    Reduce = "reduce", Protocol, scheme.reduce, parse, &["scale", "lemire", "modulo", "remainder"];
     Arrange = "arrange", Protocol, scheme.arrange, parse, &[];
     Deck = "deck", Protocol, scheme.deck, parse, &[];
+    Inputs = "inputs", Protocol, scheme.inputs as spell_inputs, inputs, &[];
+    Derive = "derive", Protocol, scheme.derive as spell_derive, derive, &[];
+    Commitment = "commitment", Protocol, scheme.commitment as spell_commitment, commitment, &[];
+    HashChain = "hash_chain", Protocol, hash_chain, boolean, &[];
+    HmacKey = "hmac_key", Protocol, scheme.hmac_key as spell_hmac_key, hmac_key, &[];
+    FirstCounter = "first_counter", Protocol, scheme.first_counter, whole_number, &[];
+    WordBits = "word_bits", Protocol, scheme.word_bits, parse, &["32", "16", "52", "64"];
+    Generator = "generator", Protocol, scheme.generator, parse, &[];
+    Seed = "seed", Protocol, scheme.seed as spell_template, template, &[];
+    Passes = "passes", Protocol, scheme.passes, pass_count, &[];
+    InitialDeck = "initial_deck", Protocol, scheme.initial_deck as spell_initial_deck, initial_deck, &[];
+    DealFrom = "deal_from", Protocol, scheme.deal_from, parse, &[];
+    DealerFrom = "dealer_from", Protocol, rules.dealer_from, parse, &[];
     FirstNonce = "first_nonce", Protocol, first_nonce, whole_number, &["0", "1"];
     SharedNonces = "shared_nonces", Protocol, shared_nonces, boolean, BOOLEAN;
-    ShoeLimit = "shoe_limit", Protocol, shoe_limit, whole_number, &[];
+    ShoeLimit = "shoe_limit", Protocol, shoe_limit, whole_number, &["0"];
     Burn = "burn", Protocol, burn, parse, &["0", "1", "by_first_card"];
     Cut = "cut", Protocol, cut, parse, &[];
     CutBoundary = "cut_boundary", Protocol, cut_boundary, parse, &[];
@@ -133,7 +154,14 @@ keys! {
     Split21Plays = "split_21_plays", Play, rules.split_21_plays, boolean, BOOLEAN;
     ResplitAces = "resplit_aces", Play, rules.resplit_aces, boolean, BOOLEAN;
     HitSplitAces = "hit_split_aces", Play, rules.hit_split_aces, boolean, BOOLEAN;
+    InsuranceStake = "insurance_stake", Play, rules.insurance_stake, parse, InsuranceStake::WORDS;
+    Charlie = "charlie", Play, rules.charlie, charlie, CHARLIES;
+    // A lost tie costs the player so much that it is never offered as an innocent explanation.
+    Ties = "ties", Play, rules.ties, parse, &[];
+    NaturalAlwaysWins = "natural_always_wins", Play, rules.natural_always_wins, boolean, BOOLEAN;
+    Split21IsNatural = "split_21_is_natural", Play, rules.split_21_is_natural, boolean, BOOLEAN;
     BlackjackPays = "blackjack_pays", Money, pays.natural, parse, &["3:2", "6:5"];
+    MaxWin = "max_win", Money, pays.max_win as spell_cap, cap, &[];
     Rounding = "rounding", Money, pays.rounding, parse, ROUNDINGS;
 }
 
@@ -153,7 +181,41 @@ fn hand_count(text: &str) -> Result<u8, Invalid> {
     crate::text::position_of(text, &["1", "2", "3", "4"]).map(|at| at as u8 + 1)
 }
 
+fn cap(text: &str) -> Result<Option<Fraction>, Invalid> {
+    if text == "none" { Ok(None) } else { Ok(Some(text.parse::<Amount>()?.value)) }
+}
+
+fn spell_cap(cap: &Option<Fraction>) -> String {
+    cap.as_ref().map_or("none".into(), decimal)
+}
+
+fn charlie(text: &str) -> Result<u8, Invalid> {
+    crate::text::position_of(text, CHARLIES).and_then(|at| whole_number(CHARLIES[at]))
+}
+
+fn pass_count(text: &str) -> Result<u8, Invalid> {
+    match text.parse() {
+        Ok(count @ 1..=16) => Ok(count),
+        _ => invalid!("{} is no number of passes; give 1 to 16", quoted(text)),
+    }
+}
+
 impl Key {
+    /// Whether most tables leave it out, so that it is listed only where it is used.
+    pub fn is_rare(self) -> bool {
+        (Self::Inputs..=Self::DealerFrom).contains(&self) || self == Self::MaxWin
+    }
+
+    /// Whether its value is a table or a list of them.
+    pub fn has_parts(self) -> bool {
+        matches!(self, Self::Derive | Self::Commitment | Self::InitialDeck)
+    }
+
+    /// Spaces around a template are hashed with it.
+    pub(super) fn is_template(self) -> bool {
+        matches!(self, Self::Message | Self::HmacKey | Self::Seed)
+    }
+
     /// The one game that has this setting, or `None` if all do.
     pub fn game(self) -> Option<Game> {
         match self {
@@ -197,10 +259,8 @@ impl FromStr for Key {
 
 /// The key, and the value in its one spelling, so that equal settings are equal text.
 pub fn check_setting(name: &str, value: &str) -> Result<(Key, String), Invalid> {
-    static STANDARD: LazyLock<Vec<Settings>> =
-        LazyLock::new(|| Game::ALL.iter().copied().map(Settings::standard).collect());
     let key: Key = name.parse()?;
-    let mut settings = STANDARD[key.game().unwrap_or(Game::Blackjack) as usize].clone();
+    let mut settings = Settings::standard(key.game().unwrap_or(Game::Blackjack)).clone();
     settings.set(key, value, Origin::Given).or_else(|cause| invalid!("{key}: {cause}"))?;
     Ok((key, settings.get(key).unwrap_or_default()))
 }

@@ -2,11 +2,15 @@
 
 mod file;
 mod keys;
+mod mixture;
+mod notation;
 mod placement;
 mod settings;
 
 pub use file::{TomlEntry, toml_entries};
 pub use keys::{Key, Scope, check_setting};
+pub use mixture::{check as check_scheme, has_last_card};
+pub use notation::in_quotes;
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
 
@@ -19,8 +23,23 @@ macro_rules! built_in {
     ($($name:literal),+) => { [$(($name, include_str!(concat!("builtin/", $name, ".toml")))),+] };
 }
 
-const BUILT_IN: [(&str, &str); 8] =
-    built_in!("v1", "liqd", "float", "float-literal", "stake", "duel", "housebets", "bcgame");
+const BUILT_IN: [(&str, &str); 15] = built_in!(
+    "v1",
+    "liqd",
+    "float",
+    "float-literal",
+    "stake",
+    "duel",
+    "housebets",
+    "bcgame",
+    "bcgame-multiplayer",
+    "shuffle",
+    "winna",
+    "dicecity",
+    "giftclub",
+    "onlinebet",
+    "kanicasino"
+);
 
 /// The profile that is assumed when nothing names one.
 pub const DEFAULT: &str = BUILT_IN[0].0;
@@ -35,7 +54,7 @@ pub struct Profile {
     pub evidence: String,
     /// The measured effect of a shuffle that is not uniform.
     pub known_bias: Option<String>,
-    /// The settings of each game that it deals.
+    /// The settings of each game that it deals, the default one first.
     pub games: Vec<Settings>,
     /// The file that it was read from; `None` for a built-in one.
     pub path: Option<String>,

@@ -19,7 +19,7 @@ impl Burn {
     pub fn end(self, shoe: &[Card]) -> usize {
         match self {
             Self::Cards(count) => count.into(),
-            Self::ByFirstCard => 1 + usize::from(shoe[0].value()),
+            Self::ByFirstCard => 1 + shoe.first().map_or(0, |card| card.value().into()),
         }
     }
 

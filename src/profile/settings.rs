@@ -1,10 +1,13 @@
 //! Everything that decides how one game is dealt, played and paid.
 
+use super::mixture::{self, Fault, refuse};
 use super::{Burn, Cut, CutBoundary, Key, Scope};
-use crate::core::{Arrange, Counter, Decks, Nonce, Part, Scheme};
+use crate::core::{Arrange, Card, Decks, End, Nonce, Scheme};
 use crate::game::{Deal, Game, Paytable, Rules, SplitFirst};
 use crate::text::Invalid;
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::LazyLock;
 
 keywords! {
     /// Where a setting came from. An earlier origin overrides a later one.
@@ -43,6 +46,8 @@ pub struct Settings {
     /// The length of a decoded server seed, or 0 for any.
     pub seed_bytes: u16,
     pub client_seeds: ClientSeeds,
+    /// Whether each server seed is the commitment of the next.
+    pub hash_chain: bool,
     pub first_nonce: Nonce,
     /// Whether other games use up nonces too.
     pub shared_nonces: bool,
@@ -60,7 +65,13 @@ pub struct Settings {
 
 impl Settings {
     /// What a profile has before its file says anything.
-    pub fn standard(game: Game) -> Self {
+    pub fn standard(game: Game) -> &'static Self {
+        static OF_GAME: LazyLock<Vec<Settings>> =
+            LazyLock::new(|| Game::ALL.iter().copied().map(Settings::usual).collect());
+        &OF_GAME[game as usize]
+    }
+
+    fn usual(game: Game) -> Self {
         let decks = Decks::Finite(match game {
             Game::Blackjack => 6,
             Game::Baccarat => 8,
@@ -70,6 +81,7 @@ impl Settings {
             scheme: Scheme { decks, ..Scheme::default() },
             seed_bytes: 0,
             client_seeds: ClientSeeds::Any,
+            hash_chain: false,
             first_nonce: 0,
             shared_nonces: false,
             shoe_limit: 0,
@@ -91,7 +103,7 @@ impl Settings {
     /// A key of another game is left out, so that one set of flags can serve records of all.
     pub fn set(&mut self, key: Key, value: &str, origin: Origin) -> Result<(), Invalid> {
         if self.applies(key) {
-            key.write(self, value.trim())?;
+            key.write(self, if key.is_template() { value } else { value.trim() })?;
             self.origins.insert(key, origin);
         }
         Ok(())
@@ -119,33 +131,47 @@ impl Settings {
         self.origins.insert(key, Origin::Assumed);
     }
 
-    pub fn all(&self) -> impl Iterator<Item = Setting> {
+    /// Whether the profile names it as assumed, and does not just leave it unsaid.
+    pub fn is_marked_assumed(&self, key: Key) -> bool {
+        self.origins.get(&key) == Some(&Origin::Assumed)
+    }
+
+    /// A rare block that is left at its default is not listed.
+    fn is_left_out(&self, key: Key) -> bool {
+        key.is_rare()
+            && self.origins.get(&key).is_none_or(|&origin| origin == Origin::Stated)
+            && self.get(key) == Self::standard(self.game).get(key)
+    }
+
+    pub(super) fn keys(&self) -> impl Iterator<Item = Key> {
         let fixed = Key::FIXED.iter().copied().filter(|&key| self.applies(key));
         let prices = self.pays.prices.keys().map(|&(bet, category)| Key::Price(bet, category));
-        fixed.chain(prices).filter_map(|key| {
-            Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
-        })
+        fixed.chain(prices)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Setting> {
+        self.keys().filter(|&key| !self.is_left_out(key)).filter_map(|key| self.setting(key))
+    }
+
+    pub fn setting(&self, key: Key) -> Option<Setting> {
+        Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
     }
 
     /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
-    pub fn check(&self) -> Result<(), (Key, Invalid)> {
-        let Scheme { arrange, decks, counter, skip, ref message, .. } = self.scheme;
-        let refuse = |key, cause: &str| Err((key, Invalid(cause.into())));
-        let is_endless = arrange == Arrange::Independent;
-        if is_endless && decks != Decks::Infinite {
-            return refuse(Key::Decks, "independent draws have no deck count; leave decks out");
-        }
-        if !is_endless && decks == Decks::Infinite {
-            return refuse(Key::Decks, "a shuffled shoe has 1 to 8 decks");
-        }
-        if is_endless && self.cut != Cut::None {
+    pub fn check(&self) -> Result<(), Fault> {
+        mixture::check(&self.scheme)?;
+        let Scheme { arrange, decks, .. } = self.scheme;
+        if arrange == Arrange::Independent && self.cut != Cut::None {
             return refuse(Key::Cut, "an endless deck has no cut card");
         }
-        if !message.parts.contains(&Part::Counter) && arrange != Arrange::RotationSort {
-            return refuse(Key::Message, "the message needs a {counter}");
+        if self.rules.dealer_from == End::End && !mixture::has_last_card(&self.scheme) {
+            return refuse(Key::DealerFrom, "cards that are drawn one at a time have no end");
         }
-        if skip > 0 && counter != Counter::Stream {
-            return refuse(Key::Skip, "only a stream can skip words");
+        if self.rules.dealer_from == End::End && self.cut != Cut::None {
+            return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");
+        }
+        if self.hash_chain && self.scheme.commitment.is_some() {
+            return refuse(Key::HashChain, "in a hash chain the commitment is the seed's own hash");
         }
         if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
             return refuse(Key::Cut, "the cut card must lie behind the burn");
@@ -160,6 +186,19 @@ impl Settings {
             ),
             Game::Baccarat | Game::Blackjack => Ok(()),
         }
+    }
+
+    /// How much of a shoe must be made for a round of so many cards. With a cut card, or a dealer
+    /// who draws from the end, that is all of it.
+    pub fn depth_for(&self, cards: usize) -> usize {
+        let reaches_far = self.cut != Cut::None || self.rules.dealer_from == End::End;
+        if reaches_far { self.scheme.size() } else { self.burn.longest() + cards }
+    }
+
+    /// Where a round that gives no position may start. With no cut card, that is after the burn.
+    pub fn starts(&self, shoe: &[Card]) -> Range<usize> {
+        let first = self.burn.end(shoe);
+        self.shoe_end().map_or(first..first + 1, |end| 0..end)
     }
 
     /// How many cards lie before the cut card, burn included.

@@ -14,7 +14,7 @@ use serde_json::{Map, Value, json};
 use std::io::{BufRead, Read};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
-const AMOUNTS: [&str; 4] = ["stake", "payout", "wagered", "multiplier"];
+const AMOUNTS: [&str; 6] = ["stake", "payout", "wagered", "multiplier", "balance", "max_win"];
 /// Seeds may be hashed as text, so their cells are never trimmed.
 const VERBATIM: [&str; 2] = ["server_seed", "client_seed"];
 const ALIASES: [(&str, &str); 8] = [
@@ -32,6 +32,8 @@ const ALIASES: [(&str, &str); 8] = [
 enum Column {
     Field(&'static str),
     Rule(&'static str),
+    /// Such as `inputs.game_id`.
+    Input(String),
     /// Such as `tie_stake`.
     OfBet(Bet, &'static str),
     /// Names the baccarat bet that the row's stake and payout are for.
@@ -42,12 +44,13 @@ enum Column {
 fn columns() -> Vec<(String, Column)> {
     let fields = Flat::keys()
         .into_iter()
-        .filter(|&key| !["rounds", "bets", "rules", "paytable"].contains(&key));
+        .filter(|&key| !["rounds", "bets", "rules", "paytable", "inputs", "copies"].contains(&key));
     let fields = fields
         .map(|key| (key, key))
         .chain(ALIASES)
         .map(|(name, key)| (name.into(), Column::Field(key)));
-    let rules = Key::NAMES.iter().map(|&key| (key.into(), Column::Rule(key)));
+    let rules = Key::FIXED.iter().zip(Key::NAMES).filter(|(key, _)| !key.is_rare());
+    let rules = rules.map(|(_, &name)| (name.into(), Column::Rule(name)));
     let bets = Bet::ALL.iter().flat_map(|&bet| {
         ["stake", "payout"].map(|part| (format!("{bet}_{part}"), Column::OfBet(bet, part)))
     });
@@ -56,6 +59,9 @@ fn columns() -> Vec<(String, Column)> {
 
 /// Case, spaces and punctuation do not matter in a heading.
 fn column(heading: &str, known: &[(String, Column)]) -> Option<Column> {
+    if let Some(name) = heading.strip_prefix("inputs.") {
+        return Some(Column::Input(name.into()));
+    }
     let letters = |name: &str| {
         name.chars()
             .filter(|c| c.is_alphanumeric())
@@ -92,7 +98,7 @@ pub(super) fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Res
     }
     let Some((offset, header_line, delimiter)) = find_header(start, &known) else {
         bail!(
-            "unknown format. bjverify reads its own JSON, LIQD's capture, Stake's archive, and CSV with a header row such as \
+            "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and CSV with a header row such as \
              nonce,hands,dealer. {RECIPE}"
         );
     };
@@ -226,6 +232,7 @@ impl Spreadsheet {
                     row[key] = if VERBATIM.contains(&key) { cell } else { cell.trim() }.into()
                 }
                 Column::Rule(key) => row["rules"][key] = cell.trim().into(),
+                Column::Input(name) => row["inputs"][name] = cell.into(),
                 Column::OfBet(bet, part) => row["bets"][bet.word()][part] = amount()?,
                 Column::BetName
                     if !cell.contains(char::is_alphabetic) && cell.parse::<Bet>().is_err() =>

@@ -6,7 +6,7 @@ use crate::core::{Card, Nonce, Seen};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{
     Amount, BaccaratRound, Bet, BlackjackRound, Category, Chart, Fraction, Game, OutOfCards, Run,
-    SplitFirst, fraction,
+    SplitFirst,
 };
 use crate::table::Table;
 use crate::text::{Invalid, joined};
@@ -44,13 +44,17 @@ impl Dealer<'_> {
         shoe: &[Card],
         whole_shoe: bool,
     ) -> Result<Vec<Round>, Invalid> {
-        let mut run = Run { cards: shoe, next: self.table.burn.end(shoe) };
+        let mut run = self.table.run(shoe);
         let end = if whole_shoe { self.table.shoe_end().unwrap_or_default() } else { 0 };
         let mut rounds = Vec::new();
         while rounds.is_empty() || run.next < end {
             let position = self.table.cut_place().map(|_| run.next as u64);
             let round = self.play(&mut run).or_else(|cause| invalid!("nonce {nonce}: {cause}"))?;
-            rounds.push(Round { nonce: Some(nonce), position, ..round });
+            rounds.push(Round {
+                nonce: self.table.scheme.has_nonce().then_some(nonce),
+                position,
+                ..round
+            });
         }
         Ok(rounds)
     }
@@ -88,7 +92,9 @@ impl Dealer<'_> {
             hands.push(HandRecord {
                 cards: seen(hand.cards()),
                 doubled: Some(hand.doubled),
-                payout: Some(Amount::of(pays.pay(&staked, &pays.hand(round.outcome(hand))))),
+                payout: Some(Amount::of(
+                    pays.pay(&staked, &pays.hand(round.outcome(hand, &self.table.rules))),
+                )),
                 ..HandRecord::default()
             });
         }
@@ -98,8 +104,9 @@ impl Dealer<'_> {
         let settle = |bet: Bet, stake| self.settle(bet, stake, bet.at_blackjack(&round));
         let mut bets: Vec<_> =
             self.bets.iter().map(|&bet| settle(bet, self.stake.clone())).collect();
-        if round.insured {
-            bets.push(settle(Bet::Insurance, &self.stake * fraction(1, 2_u8)));
+        // A stake that rounds to nothing would read as insurance declined.
+        if round.insured && (!pays.half(&self.stake).is_zero() || self.stake.is_zero()) {
+            bets.push(settle(Bet::Insurance, pays.half(&self.stake)));
         }
         let record = Round {
             actions: Some(actions),
@@ -122,6 +129,9 @@ impl Dealer<'_> {
             let legal = round.legal(rules);
             let action = match &self.decisions {
                 Decisions::Chart(chart) => Some(chart.choose(&round, rules)),
+                Decisions::Listed(_) if round.awaits_peek => {
+                    listed.next_if_eq(&Action::Surrender).or(Some(Action::Stand))
+                }
                 Decisions::Listed(_) => listed.next_if(|&action| legal.contains(action)),
             };
             let Some(action) =
@@ -139,8 +149,10 @@ impl Dealer<'_> {
                     });
                 invalid!("{fault}: {hand} against {up} may {legal}");
             };
+            if action == Action::Surrender || !round.awaits_peek {
+                taken.push(action);
+            }
             round.apply(action, rules, run)?;
-            taken.push(action);
         }
         match listed.next() {
             Some(action) => {

@@ -1,9 +1,9 @@
 //! What a record says about a seed pair, apart from its rounds.
 
 use super::amounts::spelling;
-use super::values::{in_json, packed};
+use super::values::{Truth, in_json, packed};
 use super::{Free, Label, Unique, Whole, typed};
-use crate::core::{ClientSeed, Commitment, Decks, Nonce, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, Public, ServerSeed};
 use crate::game::{Amount, Fraction, Game, decimal, fraction};
 use crate::profile::{Key, check_setting};
 use crate::table::Declared;
@@ -30,6 +30,8 @@ record! {
         /// The commitment of the seed that follows.
         next_commitment: Commitment,
         client_seed: ClientSeed,
+        /// The further values that the profile names, such as a block hash or the house's order.
+        inputs: Inputs,
         rules: Declarations,
         paytable: Prices,
         /// The epoch's number in its capture.
@@ -47,6 +49,8 @@ record! {
         /// The seed that was retired just before this one.
         previous: Box<RetiredSeed>,
         currency: String as Label,
+        /// The recorder states that nothing but these rounds moved the wallet, so that balances must add up.
+        sole_use_of_wallet: bool as Truth,
         /// A return that the casino publishes.
         claimed_rtp: Percent,
         /// Which of several converted files the epoch came from. Only neighbours of one part must link.
@@ -79,6 +83,12 @@ record! {
     }
 }
 
+impl RetiredSeed {
+    pub fn public(&self) -> Public {
+        Public { client: self.client_seed.clone(), inputs: Inputs::default() }
+    }
+}
+
 keywords! {
     pub enum Format { First = "bjverify/1" }
 }
@@ -99,6 +109,10 @@ fn validate(header: &Header) -> Result<(), Invalid> {
 impl Header {
     pub(super) fn of_game(profile: &str, game: Game) -> Self {
         Self { profile: Some(profile.into()), game: Some(game), ..Self::default() }
+    }
+
+    pub fn public(&self) -> Public {
+        Public { client: self.client_seed.clone(), inputs: self.inputs.clone().unwrap_or_default() }
     }
 
     pub fn other_nonces(&self) -> &[Nonce] {

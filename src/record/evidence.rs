@@ -1,8 +1,8 @@
 //! A recorded round, lowered once from its optional fields into what the checks take.
 
-use super::{BetName, Free, HandRecord, Reported, Round, Wager};
+use super::{BetName, Free, HandRecord, Reported, Round, RoundCopy, Wager};
 use crate::core::Seen;
-use crate::game::baccarat::BaccaratClaim;
+use crate::game::baccarat::{BaccaratClaim, Fact};
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
 use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst};
 use crate::table::Table;
@@ -15,6 +15,7 @@ pub struct Evidence<'a> {
     pub listed: &'a [Seen],
     /// How many cards the record shows.
     pub length: usize,
+    pub burn_card: Option<Seen>,
     pub claim: Claim<'a>,
     pub money: Money<'a>,
     pub statements: Vec<Statement<'a>>,
@@ -32,6 +33,7 @@ pub struct Money<'a> {
     pub wagered: Option<&'a Amount>,
     pub payout: Option<&'a Amount>,
     pub multiplier: Option<&'a Printed>,
+    pub max_win: Option<&'a Amount>,
     /// Whether it gives a payout that only a finished round can have.
     pub is_settled: bool,
 }
@@ -63,6 +65,7 @@ pub enum Statement<'a> {
     Hole(Seen),
     InsuranceOffered(bool),
     Insured(bool),
+    EvenMoney(bool),
     InsuranceBet,
     Split(bool),
     Doubled(bool),
@@ -73,6 +76,10 @@ pub enum Statement<'a> {
     HandResult(usize, Reported),
     DealerTotal(u64),
     UpCardTotal(u64),
+    OfBaccarat(Fact),
+    CardsUsed(u64),
+    CopyOfDeal(&'a RoundCopy, &'a Round),
+    CopyOfMoney(&'a RoundCopy, &'a Round),
     HandStake {
         hand: &'a Amount,
         round: &'a Amount,
@@ -118,6 +125,9 @@ impl<'a> Evidence<'a> {
         };
         let mut statements = Vec::with_capacity(8);
         about_the_round(round, &mut statements);
+        if table.game == Game::Baccarat {
+            statements.extend(round.baccarat_facts().map(Statement::OfBaccarat));
+        }
         for (at, hand) in hands.iter().enumerate() {
             about_a_hand(at, hand, money.stake, &mut statements);
         }
@@ -128,7 +138,7 @@ impl<'a> Evidence<'a> {
         }
         about_lists_of_bets(round, &mut statements);
         let (position, listed, length) = (round.position, round.cards(), round.length());
-        Self { position, listed, length, claim, money, statements }
+        Self { position, listed, length, burn_card: round.burn_card, claim, money, statements }
     }
 
     pub fn first_card(&self) -> Option<Seen> {
@@ -148,26 +158,28 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
             Some(result) => Some(result == Reported::Surrender),
         },
     };
-    let hand_insures = hands.iter().any(|hand| insurance_in(hand) == Some(true));
+    let insures = round.insured == Some(true) || has_insurance_bet(round);
+    let by_hand = hands.iter().filter_map(|hand| insurance_in(hand)).min();
     BlackjackClaim {
         hands: hands.iter().map(claim).collect(),
         dealer: round.house(),
         hole: round.hole,
         actions: round.actions.as_deref(),
-        insures: round.insured == Some(true) || has_insurance_bet(round) || hand_insures,
+        on_insurance: insures.then_some(Action::Insurance).or(by_hand),
     }
 }
 
 /// A hand's own actions may start with the decision on insurance, which is the round's.
-fn without_insurance(actions: &[Action]) -> (Option<bool>, &[Action]) {
+fn without_insurance(actions: &[Action]) -> (Option<Action>, &[Action]) {
     match actions {
-        [Action::Insurance, rest @ ..] => (Some(true), rest),
-        [Action::NoInsurance, rest @ ..] => (Some(false), rest),
+        [first @ (Action::Insurance | Action::NoInsurance | Action::EvenMoney), rest @ ..] => {
+            (Some(*first), rest)
+        }
         _ => (None, actions),
     }
 }
 
-fn insurance_in(hand: &HandRecord) -> Option<bool> {
+fn insurance_in(hand: &HandRecord) -> Option<Action> {
     without_insurance(hand.actions.as_deref()?).0
 }
 
@@ -195,6 +207,7 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
         wagered: round.wagered.as_ref(),
         payout: round.payout.as_ref(),
         multiplier: round.multiplier.as_ref(),
+        max_win: round.max_win.as_deref(),
         is_settled: round.is_settled(),
     };
     for (name, wager) in round.bets() {
@@ -208,7 +221,12 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
     money
 }
 
-fn about_the_round(round: &Round, statements: &mut Vec<Statement>) {
+fn about_the_round<'a>(round: &'a Round, statements: &mut Vec<Statement<'a>>) {
+    statements.extend(round.cards_used.map(Statement::CardsUsed));
+    for copy in round.copies() {
+        statements
+            .extend([Statement::CopyOfDeal(copy, round), Statement::CopyOfMoney(copy, round)]);
+    }
     statements.extend(round.hole.map(Statement::Hole));
     statements.extend(round.insurance_offered.map(Statement::InsuranceOffered));
     statements.extend(round.insured.map(Statement::Insured));
@@ -237,7 +255,10 @@ fn about_a_hand<'a>(
     initial_bet: Option<&'a Amount>,
     statements: &mut Vec<Statement<'a>>,
 ) {
-    statements.extend(insurance_in(hand).map(Statement::Insured));
+    if let Some(action) = insurance_in(hand) {
+        statements.push(Statement::Insured(action == Action::Insurance));
+        statements.push(Statement::EvenMoney(action == Action::EvenMoney));
+    }
     statements.extend(hand.doubled.map(|doubled| Statement::HandDoubled(at, doubled)));
     statements.extend(hand.total.map(|total| Statement::HandTotal(at, total)));
     statements.extend(hand.result.map(|result| Statement::HandResult(at, result)));

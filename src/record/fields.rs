@@ -41,7 +41,6 @@ macro_rules! record {
     ) => {
         $(#[doc = $doc])*
         #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize)]
-        #[derive(borsh::BorshSerialize, borsh::BorshDeserialize)]
         pub struct $name {
             $($(#[doc = $about])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)+
         }
@@ -56,6 +55,32 @@ macro_rules! record {
                     _ => {}
                 })+
                 differing
+            }
+        }
+
+        /// Most fields are absent, so one bit each says which of them follow.
+        impl borsh::BorshSerialize for $name {
+            fn serialize<W: std::io::Write>(&self, writer: &mut W) -> std::io::Result<()> {
+                const { assert!([$(stringify!($field)),+].len() <= 64) };
+                let mut present = 0_u64;
+                $(present = present << 1 | u64::from(self.$field.is_some());)+
+                borsh::BorshSerialize::serialize(&present, writer)?;
+                $(if let Some(value) = &self.$field {
+                    borsh::BorshSerialize::serialize(value, writer)?;
+                })+
+                Ok(())
+            }
+        }
+
+        impl borsh::BorshDeserialize for $name {
+            fn deserialize_reader<R: std::io::Read>(reader: &mut R) -> std::io::Result<Self> {
+                let present: u64 = borsh::BorshDeserialize::deserialize_reader(reader)?;
+                let (mut record, mut bit) = (Self::default(), [$(stringify!($field)),+].len());
+                $(bit -= 1;
+                if present >> bit & 1 == 1 {
+                    record.$field = Some(borsh::BorshDeserialize::deserialize_reader(reader)?);
+                })+
+                Ok(record)
             }
         }
 
@@ -150,8 +175,11 @@ pub fn each_key<'de, A: MapAccess<'de>>(
 }
 
 pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
-    E::custom(match nearest(key, keys) {
-        Some(near) => format!("unknown key {}; did you mean \"{near}\"?", quoted(key)),
+    // With half of its letters changed, a key is another word, and no slip.
+    let is_slip =
+        |near: &&str| 2 * strsim::damerau_levenshtein(&key.to_lowercase(), near) < key.len();
+    E::custom(match nearest(key, keys).filter(is_slip) {
+        Some(near) => format!("unknown key {}; did you mean \"{near}\"? {RECIPE}", quoted(key)),
         None => format!(
             "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",
             quoted(key)

@@ -81,11 +81,6 @@ impl Reader {
         let additions = self.supplied.one_round.as_ref();
         let filled = additions.map(|additions| fill_round(round, additions)).transpose()?;
         let round = filled.as_ref().unwrap_or(round);
-        if round.nonce.is_none() && filled.is_none() && !self.supplied.keeps_rounds_without_nonce {
-            invalid!(
-                "the round has no nonce; add it, or check this round alone with `bjverify round`, which searches for it"
-            );
-        }
         self.payouts = self.payouts.max(PayoutsGiven::by(round));
         let list = self.lists.number(round.list);
         let packed = self.packer.put(round, self.input() as u32, line as u32, list);
@@ -101,7 +96,8 @@ impl Reader {
                 );
             }
         }
-        self.supplied.fill(&mut header, &self.given);
+        self.demand_nonces(&header, &rounds)?;
+        self.supplied.fill(&mut header, &self.given)?;
         let keys = self.pair_keys(&header);
         let part = self.part_of(&header);
         let first = keys.iter().find_map(|key| self.pairs.get(key).copied());
@@ -113,6 +109,19 @@ impl Reader {
             self.pairs.entry(key).or_insert(first.unwrap_or(at));
         }
         Ok(())
+    }
+
+    fn demand_nonces(&self, header: &Header, rounds: &[Entry]) -> Result<(), Invalid> {
+        let Some(at) = rounds.iter().position(|entry| !entry.has_nonce) else { return Ok(()) };
+        let may_lack_it =
+            self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce;
+        if may_lack_it || !self.given.unchecked_table(&header.declared())?.scheme.has_nonce() {
+            return Ok(());
+        }
+        let which = if rounds.len() > 1 { format!("rounds[{at}]: ") } else { String::new() };
+        invalid!(
+            "{which}the round has no nonce; add it, or check this round alone with `bjverify round`, which searches for it"
+        )
     }
 
     /// Counts the files, and the parts of converted files, as they go by.
@@ -142,9 +151,11 @@ impl Reader {
     /// Keys under which a record with only the seed meets one with only the commitment.
     fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
         let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
+        // Other inputs make another shoe, as another client seed does.
+        let inputs = borsh::to_vec(&header.inputs).unwrap_or_default();
         let key = |kind: &str, bytes: &[u8]| -> PairKey {
             let start = Sha256::new().chain_update(kind).chain_update(bytes.len().to_le_bytes());
-            start.chain_update(bytes).chain_update(client).finalize().into()
+            start.chain_update(bytes).chain_update(&inputs).chain_update(client).finalize().into()
         };
         let mut keys = Vec::new();
         match (&header.commitment, &header.server_seed) {
@@ -156,7 +167,8 @@ impl Reader {
                 };
                 let hashes =
                     ways.into_iter().flat_map(|(hash, encoding)| seed.commitment(hash, encoding));
-                keys.extend(hashes.map(|commitment| key("hash", commitment.bytes())));
+                let own_form = self.given.own_commitment(header).and_then(|commit| commit(seed));
+                keys.extend(hashes.chain(own_form).map(|made| key("hash", made.bytes())));
             }
             (None, None) => keys.push(key("none", &[])),
         }

@@ -1,12 +1,13 @@
 //! Everything that was read. Nothing changes it afterwards.
 
 use super::store::Store;
-use super::{Entry, Epoch, Flat, Free, Reader, Round, Stored, Supplied};
+use super::{Entry, Epoch, Flat, Free, Reader, Round, RoundCopy, Stored, Supplied};
 use crate::core::Commitment;
+use crate::game::Printed;
 use crate::table::Given;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
 pub(super) const STORE_TROUBLE: &str =
@@ -112,19 +113,30 @@ impl History {
         self.load(&[entry])?.pop().context("a round went missing")
     }
 
-    /// Drops each round that has the same id and content as an earlier one.
+    /// Drops each round that has the same id as another, and says nothing that the other does not.
     pub(super) fn drop_repeats(&self, entries: &mut Vec<Entry>) -> Result<()> {
         let mut repeats = HashSet::new();
         for same_nonce in entries.chunk_by(|one, next| one.nonce == next.nonce) {
             if same_nonce.iter().filter(|entry| entry.id_hash.is_some()).count() < 2 {
                 continue;
             }
-            let mut seen = HashSet::new();
+            let mut fullest: HashMap<_, (Trimmings, u32)> = HashMap::new();
             for stored in self.rounds(same_nonce) {
                 let Stored { round, index, .. } = stored?;
-                let content = Round { note: None, extra: None, list: None, ..*round };
-                if content.id.is_some() && !seen.insert(Sha256::digest(borsh::to_vec(&content)?)) {
-                    repeats.insert(index);
+                let mut content = Round { note: None, extra: None, list: None, ..*round };
+                let trimmings = Trimmings::take_from(&mut content);
+                if content.id.is_none() {
+                    continue;
+                }
+                let digest = Sha256::digest(borsh::to_vec(&content)?);
+                match fullest.get(&digest) {
+                    Some((earlier, _)) if trimmings.are_among(earlier) => {
+                        repeats.insert(index);
+                    }
+                    Some((earlier, _)) if !earlier.are_among(&trimmings) => {}
+                    _ => {
+                        repeats.extend(fullest.insert(digest, (trimmings, index)).map(|(_, at)| at))
+                    }
                 }
             }
         }
@@ -153,5 +165,25 @@ impl History {
             }
         }
         Ok(first.map(|id| (id, shared.len() as u64)))
+    }
+}
+
+/// What a capture adds to a round, and a site's own history of the same round lacks.
+struct Trimmings {
+    copies: Vec<RoundCopy>,
+    balance: Option<Box<Printed>>,
+    phase: Option<String>,
+}
+
+impl Trimmings {
+    fn take_from(round: &mut Round) -> Self {
+        let copies = round.copies.take().unwrap_or_default();
+        Self { copies, balance: round.balance.take(), phase: round.phase.take() }
+    }
+
+    fn are_among(&self, other: &Self) -> bool {
+        self.copies.iter().all(|copy| other.copies.contains(copy))
+            && (self.balance.is_none() || self.balance == other.balance)
+            && (self.phase.is_none() || self.phase == other.phase)
     }
 }

@@ -6,6 +6,8 @@ pub const CSV_LINE_BYTES: u64 = 1 << 20;
 /// Profiles, plans, charts, lists of seeds and files of vectors.
 pub const SMALL_FILE_BYTES: u64 = 16 << 20;
 pub const FREE_TEXT_BYTES: usize = 64 << 10;
+/// Eight decks fit, with room for long separators.
+pub const INPUT_BYTES: usize = 8 << 10;
 pub const LABEL_BYTES: usize = 256;
 pub const NESTING: usize = 64;
 /// Of any list in a round: cards, actions, hands or bets. Eight decks fit.

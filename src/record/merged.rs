@@ -84,6 +84,9 @@ impl Epoch {
 
     fn merge_header(&mut self, mut theirs: Header) {
         let mine = &mut self.header;
+        if theirs.sole_use_of_wallet == Some(false) {
+            mine.sole_use_of_wallet = Some(false);
+        }
         mine.claimed_rtp = mine.claimed_rtp.take().max(theirs.claimed_rtp.take());
         if let (Some(mine), Some(theirs)) = (&mut mine.announced, &theirs.announced) {
             mine.epochs = mine.epochs.max(theirs.epochs);

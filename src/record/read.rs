@@ -3,7 +3,7 @@
 use super::fields::RECIPE;
 use super::json::locate;
 use super::sniff::{Dialect, sniff};
-use super::{Reader, SourceFile, csv, limits, liqd, native, stake};
+use super::{Reader, SourceFile, bcgame, csv, housebets, limits, liqd, native, stake};
 use crate::core::Commitment;
 use crate::text::Invalid;
 use anyhow::{Context, Result, anyhow, bail};
@@ -195,6 +195,8 @@ impl<'de> Visitor<'de> for Records<'_> {
             Dialect::Native => native::read(self.reader, map, self.line),
             Dialect::Liqd => liqd::read(self.reader, map),
             Dialect::Stake => stake::read(self.reader, map),
+            Dialect::Housebets(layout) => housebets::read(self.reader, layout, map),
+            Dialect::BcGame { is_wrapped } => bcgame::read(self.reader, is_wrapped, map),
         }
     }
 }

@@ -1,20 +1,13 @@
 //! What a record says about one round.
 
-use super::fields::{ObjectOf, Unique};
-use super::lists::at_most;
+use super::lists::Few;
 use super::values::{Truth, in_json, packed};
-use super::{Free, Label, List, Whole, limits};
+use super::{BetName, Bets, Free, Hands, Label, List, RoundCopy, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
+use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, Outcome};
 use crate::game::{Amount, Bet, Category, Game, Printed};
-use crate::text::{Invalid, nearest, quoted};
-use borsh::{BorshDeserialize, BorshSerialize};
-use schemars::JsonSchema;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Serialize, Serializer};
-use std::collections::BTreeMap;
-use std::fmt::{self, Display};
-use std::str::FromStr;
+use crate::text::Invalid;
 
 record! {
     /// One round. It needs a nonce and its cards; whatever else it gives is checked.
@@ -50,10 +43,35 @@ record! {
         doubled: bool as Truth,
         insurance_offered: bool as Truth,
         insured: bool as Truth,
+        /// At baccarat.
+        winner: Winner,
+        player_total: u64 as Whole,
+        banker_total: u64 as Whole,
+        /// By how many points the winner won.
+        margin: u64 as Whole,
+        /// Whether either side has 8 or 9 in two cards.
+        natural: bool as Truth,
+        player_natural: bool as Truth,
+        banker_natural: bool as Truth,
+        /// Whether the side's first two cards are of one rank.
+        player_pair: bool as Truth,
+        banker_pair: bool as Truth,
+        /// Whether they are of one suit too.
+        player_perfect_pair: bool as Truth,
+        banker_perfect_pair: bool as Truth,
+        cards_used: u64 as Whole,
+        /// The first card of the shoe, where the table shows it as it burns it.
+        burn_card: Seen,
         /// All that was staked, doubles, splits and bets included.
         wagered: Amount,
         /// The payout divided by all that was staked, which may be cut off after two decimals or more.
         multiplier: Printed,
+        /// What the wallet held after the round.
+        balance: Box<Printed>,
+        /// The most that the table pays on a round, in the round's currency.
+        max_win: Box<Amount>,
+        /// What the request, the ledger or the recorder says of the same round. Each must agree with it.
+        copies: Vec<RoundCopy> as Few<RoundCopy>,
         /// The side bets that the player asked for.
         bets_requested: Vec<Bet> as List<Bet>,
         /// The side bets of which the casino sent a record.
@@ -121,14 +139,14 @@ keywords! {
     }
 }
 
-in_json!(Reported);
-packed!(keywords Reported);
+in_json!(Reported, Winner);
+packed!(keywords Reported, Winner);
 
 impl Reported {
     pub fn fits(self, outcome: Outcome) -> bool {
         match self {
-            Self::Blackjack => outcome == Outcome::Natural,
-            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural),
+            Self::Blackjack => matches!(outcome, Outcome::Natural | Outcome::EvenMoney),
+            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural | Outcome::EvenMoney),
             Self::Push => outcome == Outcome::Push,
             Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
             Self::Bust => outcome == Outcome::Bust,
@@ -167,15 +185,42 @@ fn validate(round: &Round) -> Result<(), Invalid> {
         invalid!(
             "the round has no cards; give cards in draw order, hands and dealer, or player and banker"
         );
-    } else if round.player.is_some() && round.is_blackjack() {
+    } else if round.is_baccarat() && round.is_blackjack() {
         invalid!(
-            "player and banker are baccarat's, and the round also has fields of blackjack; keep one game's"
+            "player, banker and what is said of them are baccarat's, and the round also has fields of blackjack; keep one game's"
         );
     }
-    Ok(())
+    round.copies().iter().try_for_each(|copy| copy.has_originals_in(round))
 }
 
 impl Round {
+    fn is_baccarat(&self) -> bool {
+        self.player.is_some() || self.baccarat_facts().next().is_some()
+    }
+
+    /// What it says of a baccarat round besides its cards.
+    pub fn baccarat_facts(&self) -> impl Iterator<Item = Fact> {
+        [
+            self.winner.map(Fact::Winner),
+            self.player_total.map(Fact::PlayerTotal),
+            self.banker_total.map(Fact::BankerTotal),
+            self.margin.map(Fact::Margin),
+            self.natural.map(Fact::Natural),
+            self.player_natural.map(Fact::PlayerNatural),
+            self.banker_natural.map(Fact::BankerNatural),
+            self.player_pair.map(Fact::PlayerPair),
+            self.banker_pair.map(Fact::BankerPair),
+            self.player_perfect_pair.map(Fact::PlayerPerfectPair),
+            self.banker_perfect_pair.map(Fact::BankerPerfectPair),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    pub fn copies(&self) -> &[RoundCopy] {
+        self.copies.as_deref().unwrap_or_default()
+    }
+
     fn is_blackjack(&self) -> bool {
         self.hands.is_some()
             || self.actions.as_ref().is_some_and(|actions| !actions.is_empty())
@@ -190,7 +235,7 @@ impl Round {
 
     /// The game that the round's fields belong to.
     pub fn game(&self) -> Option<Game> {
-        if self.player.is_some() {
+        if self.is_baccarat() {
             Some(Game::Baccarat)
         } else if self.is_blackjack() {
             Some(Game::Blackjack)
@@ -229,7 +274,7 @@ impl Round {
     }
 
     pub fn bets(&self) -> impl Iterator<Item = &(BetName, Wager)> {
-        self.bets.iter().flat_map(|bets| &bets.0)
+        self.bets.iter().flat_map(Bets::all)
     }
 
     pub fn bet(&self, bet: Bet) -> Option<&Wager> {
@@ -254,153 +299,5 @@ impl Round {
             || self.multiplier.is_some()
             || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
             || self.bets().any(is_paid_at_the_end)
-    }
-}
-
-/// A list of hands, or one text with `|` between them. A hand is an object, or just its cards.
-pub struct Hands(pub Vec<HandRecord>);
-
-impl FromStr for Hands {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        if text.matches('|').count() >= limits::HANDS {
-            invalid!("this round is over the limit of {} hands", limits::HANDS);
-        } else if text.trim().is_empty() {
-            invalid!(
-                "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
-            );
-        }
-        text.split('|')
-            .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
-            .collect::<Result<_, _>>()
-            .map(Self)
-    }
-}
-
-struct AnyHand(HandRecord);
-
-impl AnyHand {
-    fn of(List(cards): List<Seen>) -> Result<Self, Invalid> {
-        let hand = HandRecord { cards: Some(cards), ..HandRecord::default() };
-        validate_hand(&hand).map(|()| Self(hand))
-    }
-}
-
-impl<'de> Deserialize<'de> for AnyHand {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(HandRecord::default()))
-    }
-}
-
-impl<'de> Visitor<'de> for AnyHand {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a hand such as {\"cards\": [\"7H\", \"9H\"]}")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
-        ObjectOf::default().visit_map(map).map(Self)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
-        Self::of(List(Vec::new()).visit_seq(list)?).map_err(de::Error::custom)
-    }
-}
-
-impl<'de> Deserialize<'de> for Hands {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Self(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Hands {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of hands")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        text.parse().map_err(E::custom)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
-        Ok(Self(at_most(limits::HANDS, list)?.into_iter().map(|AnyHand(hand)| hand).collect()))
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
-pub enum BetName {
-    Known(Bet),
-    /// A bet whose winning condition this program does not have.
-    Other(String),
-}
-
-impl BetName {
-    pub fn known(&self) -> Option<Bet> {
-        if let Self::Known(bet) = self { Some(*bet) } else { None }
-    }
-}
-
-impl Display for BetName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Known(bet) => bet.fmt(f),
-            Self::Other(name) => f.write_str(name),
-        }
-    }
-}
-
-impl FromStr for BetName {
-    type Err = Invalid;
-
-    fn from_str(name: &str) -> Result<Self, Invalid> {
-        name.parse().map(Self::Known).or_else(|_| match nearest(name, Bet::WORDS.iter().copied()) {
-            Some(near) if strsim::damerau_levenshtein(name, near) <= 2 => {
-                invalid!("unknown bet {}; did you mean \"{near}\"?", quoted(name))
-            }
-            _ => Ok(Self::Other(name.into())),
-        })
-    }
-}
-
-/// By name: insurance, perfect_pairs, 21+3, player, banker, tie, player_pair and so on.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
-#[schemars(with = "BTreeMap<String, Option<Wager>>")]
-pub struct Bets(Vec<(BetName, Wager)>);
-
-impl Bets {
-    /// `None` if there are none.
-    pub fn new(mut bets: Vec<(BetName, Wager)>) -> Result<Option<Self>, Invalid> {
-        bets.sort_by(|one, other| one.0.cmp(&other.0));
-        match bets.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => {
-                invalid!("the bet {} is given twice; keep one", quoted(&pair[0].0.to_string()))
-            }
-            None => Ok((!bets.is_empty()).then_some(Self(bets))),
-        }
-    }
-}
-
-impl Serialize for Bets {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, wager)| (name.to_string(), wager)))
-    }
-}
-
-impl<'de> Deserialize<'de> for Bets {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Boxed, since a wager is large and the parser moves it often.
-        let Unique::<Option<Box<Wager>>>(listed) = Unique::deserialize(deserializer)?;
-        let mut bets = Vec::with_capacity(listed.len());
-        for (name, wager) in listed {
-            if let Some(wager) = wager {
-                bets.push((name.parse().map_err(de::Error::custom)?, *wager));
-            }
-        }
-        let bets = Self::new(bets).map_err(de::Error::custom)?;
-        Ok(bets.unwrap_or(Self(Vec::new())))
     }
 }

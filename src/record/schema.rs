@@ -1,7 +1,8 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
+use super::lists::Few;
 use super::values::Truth;
-use super::{HandRecord, Hands, Header, Label, List, Round, Whole};
+use super::{HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole};
 use crate::core::Seen;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
@@ -63,6 +64,12 @@ described! {
         "description": "A string is exact; a number matches within one part in 10^12",
     });
     Printed as "Multiplier": Amount::json_schema;
+    Net as "Net": |_| json_schema!({
+        "type": ["string", "number"], "pattern": r"^\s*-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?\s*$",
+    });
+    Few<RoundCopy> as "Copies": |generator| json_schema!({
+        "type": "array", "items": generator.subschema_for::<RoundCopy>(), "maxItems": super::limits::HANDS,
+    });
     Whole as "Whole": |_| json_schema!({
         "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9]+(\.0*)?\s*$",
     });

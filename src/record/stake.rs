@@ -48,7 +48,12 @@ impl Fields for ArchivedBet {
             _ if is_foreign => drop(map.next_value::<Unread>()?),
             "data" => self.wrapped = map.next_value()?,
             "id" => self.id = map.next_value()?,
-            "gameName" => self.game_name = map.next_value()?,
+            "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
+            // Some archives of stake.us name the game so.
+            "gameType" => {
+                let named = map.next_value::<Option<Label>>()?.map(String::from);
+                self.game_name = self.game_name.take().or(named);
+            }
             "nonce" => self.nonce = map.next_value()?,
             "clientSeed" => self.client_seed = map.next_value()?,
             "serverSeedHash" => self.commitment = map.next_value()?,

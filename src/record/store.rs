@@ -16,8 +16,9 @@ const IN_MEMORY_BYTES: usize = 8 << 20;
 /// What is known of a round without unpacking it.
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
-    /// 0 for a lone round that gives none.
+    /// 0 for a round that gives none.
     pub nonce: Nonce,
+    pub(super) has_nonce: bool,
     offset: u64,
     length: u32,
     /// Its place among its epoch's rounds, in the order read.
@@ -66,6 +67,7 @@ impl Packer {
         self.length += u64::from(length);
         Ok(Entry {
             nonce: round.nonce.unwrap_or_default(),
+            has_nonce: round.nonce.is_some(),
             offset,
             length,
             index: 0,

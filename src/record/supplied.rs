@@ -1,15 +1,18 @@
 //! Seeds that the user gives beside the records.
 
 use super::{Header, Round};
-use crate::core::{ClientSeed, Commitment, Encoding, Hash, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Encoding, Hash, Inputs, ServerSeed};
+use crate::profile::{Key, Profile};
 use crate::table::Given;
 use crate::table::spellings::cleanings;
+use crate::text::Invalid;
 use std::collections::HashMap;
 
 #[derive(Debug, Clone, Default)]
 pub struct Supplied {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
+    pub inputs: Inputs,
     /// What the user adds to a round that is checked alone. Its seed stands even where it fits no
     /// commitment.
     pub one_round: Option<Round>,
@@ -65,18 +68,23 @@ impl Supplied {
     }
 
     /// Gives a record the seeds that it lacks.
-    pub(super) fn fill(&mut self, header: &mut Header, given: &Given) {
+    pub(super) fn fill(&mut self, header: &mut Header, given: &Given) -> Result<(), Invalid> {
         if header.client_seed.is_none() {
             header.client_seed.clone_from(&self.client_seed);
         }
+        header.inputs.take_if(|inputs| inputs.0.is_empty());
+        for (name, value) in &self.inputs.0 {
+            header.inputs.get_or_insert_default().insert(name, value)?;
+        }
         if self.server_seeds.is_empty() {
-            return;
+            return Ok(());
         }
         if let Some(at) = self.seed_for(header, given) {
             let supplied = &mut self.server_seeds[at];
             header.server_seed.get_or_insert_with(|| supplied.seed.clone());
             supplied.is_used = true;
         }
+        Ok(())
     }
 
     fn seed_for(&self, header: &Header, given: &Given) -> Option<usize> {
@@ -98,5 +106,29 @@ impl Supplied {
             .find_map(opening)
             .or(self.by_cleaned_hash.get(commitment))
             .copied()
+            .or_else(|| {
+                let commit = given.own_commitment(header)?;
+                let opens = |seed: &SuppliedSeed| commit(&seed.seed).as_ref() == Some(commitment);
+                self.server_seeds.iter().position(opens)
+            })
+    }
+}
+
+impl Given {
+    /// How this record's seed is committed to, if its profile has a form of its own.
+    pub(super) fn own_commitment(
+        &self,
+        header: &Header,
+    ) -> Option<impl Fn(&ServerSeed) -> Option<Commitment> + use<>> {
+        // No built-in profile has one, so most records need no table.
+        let has_form =
+            |profile: &Profile| profile.games.iter().any(|game| game.scheme.commitment.is_some());
+        if !self.profile.as_deref().is_some_and(has_form)
+            && !self.settings.contains_key(&Key::Commitment)
+        {
+            return None;
+        }
+        let (table, public) = (self.unchecked_table(&header.declared()).ok()?, header.public());
+        Some(move |seed: &ServerSeed| table.scheme.commit(seed, &public).ok())
     }
 }

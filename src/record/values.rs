@@ -144,7 +144,7 @@ in_json!(Seen, scalars: false, {
 });
 in_json!(ServerSeed, scalars: false, { "type": "string" });
 in_json!(ClientSeed, scalars: false, { "type": "string" });
-in_json!(Commitment, scalars: false, { "type": "string", "pattern": r"^\s*(0[xX])?([0-9a-fA-F]{64}){1,2}\s*$", "description": "64 hex digits, or 128 for SHA-512" });
+in_json!(Commitment, scalars: false, { "type": "string", "pattern": r"^\s*((0[xX])?([0-9a-fA-F]{64}){1,2}|([-+/_0-9A-Za-z]{43}){1,2}={0,2})\s*$", "description": "64 hex digits, or 128 for SHA-512, or the same in base64" });
 in_json!(Decks, scalars: true, { "type": ["integer", "string"], "minimum": 1, "maximum": 8, "pattern": "^([1-8]|infinite)$" });
 
 packed!(keywords Game, Action, Bet, Category);

@@ -50,7 +50,8 @@ impl Report {
             detail: words::detail(check, &measured, verified),
             ..CheckRow::of(check, &verified.tally)
         };
-        self.checks = steps::checks(&games).map(row).collect();
+        self.checks =
+            steps::checks(&games).chain(verified.tally.balance_check()).map(row).collect();
         self.not_proven = NOT_PROVEN.to_vec();
         if measured.quick {
             self.summary.push("This is a quick audit: the simulations and the screens for picked seeds were left out.".into());

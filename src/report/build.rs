@@ -26,7 +26,7 @@ const NOT_PROVEN: [&str; 3] = [
 impl Report {
     pub fn of_history<W>(verified: &Verified<W>, diagnosis: &Diagnosis) -> Result<Self> {
         let Verified { history, epochs, tally, .. } = verified;
-        let mut report = Self::of(tally, epochs, Check::of_records());
+        let mut report = Self::of(tally, epochs, Check::of_records().chain(tally.balance_check()));
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
@@ -124,6 +124,11 @@ impl Report {
         self.add_setting(table.profile_origin, "profile".into(), &table.profile.name);
         for setting in table.all().filter(|setting| is_shown(setting, tally)) {
             self.add_setting(setting.origin, setting.key.to_string(), &setting.value);
+        }
+        if let Some(reach) = words::reach(&table.scheme).map(String::from)
+            && !self.notes.contains(&reach)
+        {
+            self.notes.push(reach);
         }
         if let Some(warning) = Unfairness::of(table).as_ref().map(words::unfairness)
             && !self.warnings.contains(&warning)

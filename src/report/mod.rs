@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod charts;
+mod explain;
 mod html;
 mod opening;
 mod page;
@@ -12,6 +13,7 @@ mod text;
 pub mod words;
 
 pub use audit::{AuditReport, WholeAudit};
+pub use explain::explain;
 pub use html::html;
 pub use page::{Page, Tone};
 pub use result::{CheckRow, FindingRow, HintRow, Report, Status};

@@ -205,8 +205,8 @@ fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -
             "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
         );
     }
-    let shared_ids = tally.notes.iter().filter(|note| matches!(note, Note::SharedIds { .. }));
-    lines.extend(shared_ids.map(|note| sentence(&words::note(note))));
+    let is_weighty = |note: &&Note| matches!(note, Note::SharedIds { .. } | Note::TrustedInput(_));
+    lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {
         [] => {}
         [only] => lines.push(format!(

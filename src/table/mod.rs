@@ -6,10 +6,12 @@ mod resolve;
 mod seeds;
 pub mod spellings;
 
-pub use bias::{DrawBias, Unfairness};
+pub use bias::{DrawBias, Unevenness, Unfairness};
 pub use resolve::{Change, Choice, Conflict, Declared, Given};
 
-use crate::profile::{Origin, Profile, Scope, Settings};
+use crate::core::Card;
+use crate::game::{Multiplier, Run, fraction};
+use crate::profile::{Key, Origin, Profile, Scope, Settings};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,6 +29,19 @@ impl Table {
         self.all().any(|setting| {
             setting.origin == Origin::Assumed && setting.key.scope() != Scope::Protocol
         })
+    }
+
+    /// Whether this price is just under one that the profile says the casino can change.
+    pub fn may_be_repriced(&self, price: &Change) -> bool {
+        let Choice::Setting(key @ Key::Price(bet, category)) = price.of else { return false };
+        let Ok(Multiplier(lower)) = price.value.parse() else { return false };
+        let usual = self.pays.bet(bet, category);
+        self.is_marked_assumed(key) && lower < usual && lower >= usual * fraction(99, 100_u8)
+    }
+
+    /// A shoe as its first round finds it.
+    pub fn run<'a>(&self, shoe: &'a [Card]) -> Run<'a> {
+        Run { cards: shoe, next: self.burn.end(shoe), dealer_from: self.rules.dealer_from }
     }
 
     /// Such as `liqd blackjack, 8 decks`.

@@ -2,10 +2,10 @@
 
 use super::Table;
 use crate::control::Control;
-use crate::core::{Encoding, Hash};
+use crate::core::{Encoding, Hash, Public};
 use crate::game::Game;
 use crate::profile::{self, Key, Origin, Profile};
-use crate::text::Invalid;
+use crate::text::{Invalid, shell_word};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -78,7 +78,8 @@ impl Change {
 
 impl Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.words().join(" "))
+        let [control, value] = self.words();
+        write!(f, "{control} {}", shell_word(&value))
     }
 }
 
@@ -103,7 +104,17 @@ impl Given {
         let is_overruled =
             [Key::Committed, Key::Hash].iter().any(|key| self.settings.contains_key(key));
         let is_stated = settings.origin(Key::Committed) == Origin::Stated && !is_overruled;
-        is_stated.then_some((settings.scheme.hash, settings.scheme.committed))
+        let is_usual = settings.scheme.commitment.is_none();
+        (is_stated && is_usual).then_some((settings.scheme.hash, settings.scheme.committed))
+    }
+
+    /// The table for these seeds, which takes its deck count from the house's order if nobody has
+    /// given one.
+    pub fn table_with(&self, mut declared: Declared, public: &Public) -> Result<Table, Invalid> {
+        let table = self.table_for(&declared)?;
+        let Some(decks) = table.decks_shown(public) else { return Ok(table) };
+        declared.settings.push(decks);
+        self.table_for(&declared)
     }
 
     /// The table of a command that reads no record.

@@ -2,27 +2,62 @@
 
 use super::Table;
 use crate::control::Control;
-use crate::core::{ClientSeed, Commitment, Encoding, Nonce, SeedPair, ServerSeed};
-use crate::profile::{ClientSeeds, Origin, Profile, Settings};
+use crate::core::{
+    ClientSeed, Commitment, Encoding, Inputs, Name, Nonce, Public, SeedPair, ServerSeed,
+};
+use crate::profile::{ClientSeeds, Key, Origin, Profile, Settings};
 use crate::text::{Invalid, is_hidden, joined, printable, quoted};
 
 impl Table {
-    pub fn seed_pair(&self, server: &ServerSeed, client: &ClientSeed) -> Result<SeedPair, Invalid> {
-        let key = self.key(server).or_else(|cause| {
-            match client.text().parse().map(|seed| self.key(&seed)) {
-                Ok(Ok(_)) if self.scheme.key == Encoding::Hex => {
-                    invalid!("{cause}. The client seed would fit: are the two swapped?")
-                }
-                _ => Err(cause),
+    pub fn seed_pair(&self, server: &ServerSeed, public: &Public) -> Result<SeedPair, Invalid> {
+        if let Err(cause) = self.key(server) {
+            let client = public.client.as_ref().and_then(|client| client.text().parse().ok());
+            if self.scheme.key == Encoding::Hex
+                && client.is_some_and(|seed| self.key(&seed).is_ok())
+            {
+                invalid!("{cause}. The client seed would fit: are the two swapped?");
             }
-        })?;
-        self.check_client_seed(client)?;
-        Ok(SeedPair { key, client: client.clone() })
+            return Err(cause);
+        }
+        if let Some(client) = &public.client {
+            self.check_client_seed(client)?;
+        }
+        self.check_inputs(&public.inputs)?;
+        SeedPair::new(&self.scheme, server, public)
     }
 
-    pub fn commitment(&self, seed: &ServerSeed) -> Result<Commitment, Invalid> {
+    pub fn commitment(&self, seed: &ServerSeed, public: &Public) -> Result<Commitment, Invalid> {
         self.key(seed)?;
-        seed.commitment(self.scheme.hash, self.scheme.committed)
+        self.scheme.commit(seed, public)
+    }
+
+    /// An input that the scheme does not take would go unchecked.
+    pub fn check_inputs(&self, inputs: &Inputs) -> Result<(), Invalid> {
+        let taken: Vec<&str> = self.scheme.inputs.iter().map(|input| input.name.word()).collect();
+        let Some(name) = inputs.0.keys().find(|name| !taken.contains(&name.as_str())) else {
+            return Ok(());
+        };
+        let takes = if taken.is_empty() { "none".into() } else { taken.join(", ") };
+        invalid!(
+            "there is no input {} in the profile {}, which takes {takes}; check the name and {}",
+            quoted(name),
+            printable(&self.profile.name),
+            Control::Profile
+        )
+    }
+
+    /// The inputs that decide the cards, and that no commitment binds.
+    pub fn trusted_inputs(&self) -> impl Iterator<Item = &Name> {
+        let names = self.scheme.inputs.iter().map(|input| &input.name);
+        names.filter(|name| self.scheme.deals_from(name) && !self.scheme.binds(name))
+    }
+
+    /// The deck count that the house's revealed order shows, where another was only assumed.
+    pub fn decks_shown(&self, public: &Public) -> Option<(Key, String)> {
+        let size = self.scheme.house_order(public).ok()??.len();
+        let is_news = self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
+        (is_news && size % 52 == 0 && (1..=8).contains(&(size / 52)))
+            .then(|| (Key::Decks, (size / 52).to_string()))
     }
 
     pub fn key(&self, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
@@ -80,7 +115,9 @@ impl Table {
 
 fn decode(settings: &Settings, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
     let key = seed.bytes(settings.scheme.key)?;
-    seed.bytes(settings.scheme.committed)?;
+    if settings.scheme.commitment.is_none() {
+        seed.bytes(settings.scheme.committed)?;
+    }
     let due = usize::from(settings.seed_bytes);
     match settings.scheme.key {
         _ if key.is_empty() => invalid!("it is empty; copy the revealed seed, or leave it out"),

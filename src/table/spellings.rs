@@ -1,5 +1,6 @@
 //! Texts that a person could have mistaken for a seed.
 
+use crate::core::{Name, Public};
 use crate::text::is_hidden;
 use unicode_normalization::UnicodeNormalization;
 
@@ -86,4 +87,19 @@ pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
         })
     });
     respellings(text).into_iter().chain(swaps).take(MOST)
+}
+
+/// The values beside a server seed with one of them respelt, and which that is.
+pub fn respelt_values(public: &Public) -> impl Iterator<Item = (Name, Public)> {
+    let clients = public.client.iter().flat_map(|client| respellings(client.text()));
+    let clients =
+        clients.map(|text| (Name::Client, Public { client: text.parse().ok(), ..public.clone() }));
+    let inputs = public.inputs.0.iter().flat_map(move |(name, value)| {
+        respellings(value).into_iter().map(move |text| {
+            let mut respelt = public.clone();
+            respelt.inputs.0.insert(name.clone(), text);
+            (Name::Other(name.clone()), respelt)
+        })
+    });
+    clients.chain(inputs)
 }

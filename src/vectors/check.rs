@@ -1,12 +1,12 @@
 //! Holds a vector against this program, on the fields that the vector gives.
 
-use crate::core::{self, Card, Nonce, SeedPair, Seen, Stream};
+use crate::core::{self, Card, End, Nonce, SeedPair, Seen, ShoeSeeds};
 use crate::diagnose::diagnose;
 use crate::fast::Shuffler;
-use crate::game::Seat;
+use crate::game::{Dealt, Seat};
 use crate::profile::Key;
 use crate::record::{
-    Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round,
+    Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round, Text,
 };
 use crate::table::{Given, Table};
 use crate::verdict::{Check, Verdict};
@@ -15,6 +15,7 @@ use crate::verify::{
     Whereabouts, Whose, check_commitment, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
+use dashu_int::UBig;
 use serde::de::MapAccess;
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
@@ -27,7 +28,7 @@ pub struct Vector {
     /// has.
     given: Option<Declarations>,
     deal: Option<Opening>,
-    /// The digests of counters 0, 1, 2 …, in hex.
+    /// The digests from the first counter on, in hex.
     digests: Option<Vec<String>>,
     /// Every word that the shuffle tries, from its first on.
     draws: Option<Vec<ListedDraw>>,
@@ -48,10 +49,17 @@ struct Opening {
 #[derive(Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 struct ListedDraw {
-    word: u32,
-    below: u32,
+    /// In decimal, and in quotes if it has more than 64 bits.
+    #[serde(deserialize_with = "any_width")]
+    word: UBig,
+    /// `None` for a sort key.
+    below: Option<usize>,
     /// `None` if the word is rejected.
-    number: Option<u32>,
+    number: Option<usize>,
+}
+
+fn any_width<'de, D: Deserializer<'de>>(deserializer: D) -> Result<UBig, D::Error> {
+    Text::deserialize(deserializer).map(|Text(word)| word)
 }
 
 impl Fields for Vector {
@@ -183,9 +191,9 @@ impl Comparison<'_> {
         let own = vector.given.iter().flat_map(|own| own.0.clone());
         let given =
             &Given { settings: own.chain(given.settings.clone()).collect(), ..given.clone() };
-        let table = given.table_for(
-            &Header { game: header.game.or(round.game()), ..header.clone() }.declared(),
-        )?;
+        let public = &header.public();
+        let declared = Header { game: header.game.or(round.game()), ..header.clone() }.declared();
+        let table = given.table_with(declared, public)?;
         if let Some(conflict) = table.conflicts.first() {
             self.note(Check::Settings, Mismatch::Setting(conflict.clone()).into());
         }
@@ -195,18 +203,19 @@ impl Comparison<'_> {
             .context("server_seed is missing; a vector needs its seeds")?;
         table.key(seed)?;
         if let Some(commitment) = &header.commitment {
-            self.note(Check::Commitment, check_commitment(&table, Whose::Epoch, seed, commitment));
+            self.note(
+                Check::Commitment,
+                check_commitment(&table, Whose::Epoch, seed, public, commitment),
+            );
         }
-        let (Some(client), Some(nonce)) = (&header.client_seed, round.nonce) else {
-            return if is_bare {
-                Ok(())
-            } else {
-                bail!("client_seed or nonce is missing; a vector needs both for its cards")
-            };
-        };
-        let seeds = table.seed_pair(seed, client)?;
+        let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
+        if lacks_client || (round.nonce.is_none() && table.scheme.has_nonce()) {
+            ensure!(is_bare, "client_seed or nonce is missing; a vector needs both for its cards");
+            return Ok(());
+        }
+        let (seeds, nonce) = (table.seed_pair(seed, public)?, round.nonce.unwrap_or_default());
         let shoe = core::cards(&table.scheme, &seeds, nonce);
-        self.stream(vector, &table, &seeds, nonce);
+        self.stream(vector, &table, &seeds, nonce)?;
         if !round.cards().is_empty() {
             let mut fast = Shuffler::new(&table.scheme, &seeds);
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
@@ -224,21 +233,26 @@ impl Comparison<'_> {
                 "deal needs two cards for each side"
             );
             let (mut player, mut dealer) = (player.0.iter(), dealer.0.iter());
-            let seats = table.rules.deal.opening().iter();
-            let order =
-                seats.filter_map(
-                    |&seat| if seat == Seat::House { dealer.next() } else { player.next() },
-                );
-            self.note(Check::Cards, same_cards(&order.copied().collect::<Vec<_>>(), &shoe, start));
+            let mut left = Dealt { shoe: &shoe, start };
+            for &seat in table.rules.deal.opening() {
+                let (given, from) = match seat {
+                    Seat::House => (dealer.next(), table.rules.dealer_from),
+                    Seat::Player(_) => (player.next(), End::Front),
+                };
+                let place = left.draw(from).map_or(shoe.len(), |(place, _)| place);
+                self.note(Check::Cards, same_cards(given.copied().as_slice(), &shoe, place));
+            }
         }
         if *round != (Round { cards: round.cards.clone(), ..unchecked }) {
             let cards = round
                 .cards
                 .as_ref()
                 .and_then(|cards| cards.get(start..))
-                .filter(|cards| !cards.is_empty())
+                // From both ends, the shoe's first cards are not the round's.
+                .filter(|cards| !cards.is_empty() && table.rules.dealer_from == End::Front)
                 .map(<[Seen]>::to_vec);
-            let header = Header { commitment: Some(table.commitment(seed)?), ..header.clone() };
+            let header =
+                Header { commitment: Some(table.commitment(seed, public)?), ..header.clone() };
             self.round(
                 &Flat {
                     header,
@@ -251,24 +265,39 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    fn stream(&mut self, vector: &Vector, table: &Table, seeds: &SeedPair, nonce: Nonce) {
+    fn stream(
+        &mut self,
+        vector: &Vector,
+        table: &Table,
+        seeds: &SeedPair,
+        nonce: Nonce,
+    ) -> Result<()> {
         if let Some(digests) = vector.digests.as_ref().filter(|digests| !digests.is_empty()) {
+            ensure!(
+                table.scheme.seed.is_none(),
+                "digests: this scheme starts from a seed, and has none"
+            );
             self.note(
                 Check::Stream,
-                same_digests(digests, &Stream::new(&table.scheme, seeds, nonce)),
+                same_digests(
+                    digests,
+                    table.scheme.first_counter,
+                    &seeds.of_shoe(&table.scheme, nonce),
+                ),
             );
         }
         if let Some(given) = vector.draws.as_ref().filter(|draws| !draws.is_empty()) {
             let mut made = Vec::new();
             core::traced_cards(&table.scheme, seeds, nonce, table.scheme.size(), |step| {
                 made.push(ListedDraw {
-                    word: step.draw.word,
+                    word: step.draw.word.value(),
                     below: step.draw.bound,
                     number: step.draw.number,
                 });
             });
             self.note(Check::Stream, same_draws(given, &made));
         }
+        Ok(())
     }
 
     /// A vector is about the arithmetic of the fields that it gives. So neither an unfair shuffle,
@@ -310,9 +339,9 @@ impl Comparison<'_> {
     }
 }
 
-fn same_digests(digests: &[String], stream: &Stream) -> Checked {
-    for (counter, given) in (0..).zip(digests) {
-        let made = hex::encode(stream.digest(counter));
+fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Checked {
+    for (counter, given) in (first..=u64::MAX).zip(digests) {
+        let made = hex::encode(seeds.digest(counter));
         if !made.eq_ignore_ascii_case(given) {
             return VectorMismatch::Digest { counter, made, given: given.clone() }.into();
         }

@@ -59,6 +59,7 @@ pub enum AuditReason {
     ExcerptOfPlan,
     GapAmongPhases,
     NoClaim,
+    ShuffleIsNotUniform,
     Quick,
     TooFewRounds,
     CardsAreWrong,
@@ -100,6 +101,7 @@ impl AuditReason {
             | Self::ExcerptOfPlan
             | Self::GapAmongPhases
             | Self::NoClaim
+            | Self::ShuffleIsNotUniform
             | Self::Quick
             | Self::TooFewRounds
             | Self::CardsAreWrong => Verdict::Pass,

@@ -29,7 +29,7 @@ pub fn check(
     let links = Links::new(epochs);
     for epoch in epochs {
         if let (Some(first), Some(second)) =
-            (links.promise(links.seed_of(epoch)), &epoch.epoch.header.next_commitment)
+            (links.promise(links.seed_of(epoch)), &epoch.next_commitment)
             && first != second
         {
             let mismatch = Mismatch::TwoPromises { first: first.clone(), second: second.clone() };
@@ -63,7 +63,7 @@ pub fn check(
         }
     }
     // One epoch is the last of all, and points outside the input or nowhere.
-    loose_ends.sort_by_key(|epoch| epoch.epoch.header.next_commitment.is_none());
+    loose_ends.sort_by_key(|epoch| epoch.next_commitment.is_none());
     loose_ends.pop();
     for epoch in loose_ends {
         chain.leads_nowhere(epoch);
@@ -76,7 +76,7 @@ impl ChainCheck<'_> {
         let is_consecutive = order == Order::Numbered;
         let numbers = epoch.epoch.header.epoch.zip(next.epoch.header.epoch);
         let are_numbered_apart = !is_consecutive && numbers.is_some_and(|(one, next)| one < next);
-        let checked: Checked = match (&epoch.epoch.header.next_commitment, &next.commitment) {
+        let checked: Checked = match (&epoch.next_commitment, &next.commitment) {
             (Some(promised), Some(used)) => {
                 let link = Link {
                     from_epoch: epoch.number,
@@ -84,9 +84,10 @@ impl ChainCheck<'_> {
                     used: used.clone(),
                     is_consecutive,
                 };
-                // Two games may have a chain each.
-                let may_be_honest =
-                    self.announcements.is_short(epoch) || epoch.table.game != next.table.game;
+                // Two games may have a chain each, and a hash chain goes on while a player sits out.
+                let may_be_honest = self.announcements.is_short(epoch)
+                    || epoch.table.game != next.table.game
+                    || epoch.table.hash_chain;
                 if may_be_honest && !is_consecutive {
                     Reason::LinkMayBeHonest(Box::new(link)).into()
                 } else {
@@ -130,9 +131,10 @@ impl ChainCheck<'_> {
 pub fn check_previous(epoch: &Prepared, tally: &mut Tally) {
     let Some(previous) = &epoch.epoch.header.previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {
-        let opened = check_commitment(&epoch.table, Whose::RetiredSeed, seed, commitment);
-        if opened.fails() {
-            let excuse = excuse_commitment(&epoch.table, seed, commitment);
+        let public = &previous.public();
+        let opened = check_commitment(&epoch.table, Whose::RetiredSeed, seed, public, commitment);
+        if !opened.is_passed() {
+            let excuse = excuse_commitment(&epoch.table, seed, public, commitment);
             tally.record(Check::Commitment, excuse.map_or(opened, Checked::from), || epoch.at());
         }
     }

@@ -1,16 +1,17 @@
 //! An epoch with its table worked out, and its seed held to its commitment.
 
 use super::{
-    Checked, Correction, Exhibit, NoncePlan, Reason, SeedSlip, Whereabouts, Whose, check_commitment,
+    Checked, Correction, Exhibit, Mismatch, NoncePlan, Reason, SeedSlip, Whereabouts, Whose,
+    check_commitment,
 };
 use crate::control::Control;
-use crate::core::{Commitment, SeedPair, ServerSeed};
-use crate::profile::Origin;
+use crate::core::{Commitment, InitialDeck, Name, Public, SeedPair, ServerSeed};
+use crate::profile::{Key, Origin};
 use crate::record::{Epoch, Header, History, Round, Stored};
-use crate::table::spellings::respellings;
+use crate::table::spellings::{respellings, respelt_values};
 use crate::table::{Declared, Given, Table};
 use anyhow::{Context, Result, bail};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Default)]
@@ -46,6 +47,8 @@ pub struct Prepared<'a> {
     pub seeds: Option<SeedPair>,
     /// As recorded, or else as the seed gives it.
     pub commitment: Option<Commitment>,
+    /// As recorded. In a hash chain it is the seed itself.
+    pub next_commitment: Option<Commitment>,
 }
 
 impl Prepared<'_> {
@@ -67,8 +70,20 @@ impl Prepared<'_> {
         matches!(self.opening, Checked::NotChecked(Reason::OtherEncoding(_)))
     }
 
+    fn has_miscopied_value(&self) -> bool {
+        matches!(self.opening, Checked::NotChecked(Reason::ValueMiscopied(_)))
+    }
+
     pub fn why_no_shoe(&self) -> Reason {
-        if self.has_unknown_scheme() { Reason::UnknownScheme } else { Reason::NoSeed }
+        if self.has_unknown_scheme() {
+            Reason::UnknownScheme
+        } else if self.has_wrong_seed() {
+            Reason::WrongSeed
+        } else if self.has_miscopied_value() {
+            Reason::EarlierDoubt
+        } else {
+            Reason::NoSeed
+        }
     }
 
     pub fn currency_of(&self, round: &Round) -> Option<String> {
@@ -105,32 +120,67 @@ impl Prepared<'_> {
 
 /// Epochs that declare the same share one table.
 pub fn prepare_all<'a>(history: &'a History, given: &Given) -> Result<Vec<Prepared<'a>>> {
-    let mut tables = HashMap::new();
+    let mut shared = Shared::default();
     (0..history.epochs.len())
-        .map(|index| prepare_with(history, index, given, &mut tables))
+        .map(|index| prepare_with(history, index, given, &mut shared))
         .collect()
 }
 
 pub fn prepare<'a>(history: &'a History, index: usize, given: &Given) -> Result<Prepared<'a>> {
-    prepare_with(history, index, given, &mut HashMap::new())
+    prepare_with(history, index, given, &mut Shared::default())
+}
+
+/// What is worked out once for all epochs.
+#[derive(Default)]
+struct Shared {
+    tables: HashMap<Declared, Arc<Table>>,
+    /// The revealed seeds, each of which in a hash chain commits to another.
+    links: Option<HashSet<Commitment>>,
+}
+
+impl Shared {
+    fn table(&mut self, declared: &Declared, given: &Given) -> Result<Arc<Table>> {
+        if !self.tables.contains_key(declared) {
+            self.tables.insert(declared.clone(), Arc::new(given.table_for(declared)?));
+        }
+        Ok(self.tables[declared].clone())
+    }
+
+    fn has_link(&mut self, history: &History, commitment: &Commitment) -> bool {
+        let links = || history.epochs.iter().filter_map(|epoch| as_link(&epoch.header)).collect();
+        self.links.get_or_insert_with(links).contains(commitment)
+    }
+}
+
+fn as_link(header: &Header) -> Option<Commitment> {
+    header.server_seed.as_ref()?.text().parse().ok()
 }
 
 fn prepare_with<'a>(
     history: &'a History,
     index: usize,
     given: &Given,
-    tables: &mut HashMap<Declared, Arc<Table>>,
+    shared: &mut Shared,
 ) -> Result<Prepared<'a>> {
     let epoch = &history.epochs[index];
     let number = epoch.header.epoch.unwrap_or(index as u64);
     let mut attempt = || {
-        let declared = epoch.header.declared();
-        let table = match tables.get(&declared) {
-            Some(table) => table.clone(),
-            None => Arc::new(given.table_for(&declared)?),
-        };
-        tables.insert(declared, table.clone());
-        let opening = open(&table, &epoch.header);
+        let (header, public) = (&epoch.header, epoch.header.public());
+        let mut declared = header.declared();
+        let mut table = shared.table(&declared, given)?;
+        if let Some(decks) = table.decks_shown(&public) {
+            declared.settings.push(decks);
+            table = shared.table(&declared, given)?;
+        }
+        table.check_inputs(&public.inputs)?;
+        let mut committed = header.commitment.clone();
+        let mut next_commitment = header.next_commitment.clone();
+        if let (true, Some(seed)) = (table.hash_chain, &header.server_seed) {
+            let hashed = table.commitment(seed, &public)?;
+            committed = committed.or(shared.has_link(history, &hashed).then_some(hashed));
+            next_commitment = next_commitment.or(as_link(header));
+        }
+        let opening = open(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
         let mut prepared = Prepared {
             history,
             epoch,
@@ -140,9 +190,10 @@ fn prepare_with<'a>(
             opening,
             seeds: None,
             commitment: None,
+            next_commitment,
         };
-        prepared.seeds = seeds_of(&prepared)?;
-        prepared.commitment = commitment_of(&prepared)?;
+        prepared.seeds = seeds_of(&prepared, &public)?;
+        prepared.commitment = commitment_of(&prepared, &public)?;
         Ok(prepared)
     };
     match history.inputs.get(epoch.input) {
@@ -151,27 +202,40 @@ fn prepare_with<'a>(
     }
 }
 
-fn open(table: &Table, header: &Header) -> Checked {
-    let Some(seed) = &header.server_seed else { return Reason::NoSeed.into() };
-    let Some(commitment) = &header.commitment else { return Reason::NoCommitment.into() };
-    let checked = check_commitment(table, Whose::Epoch, seed, commitment);
-    if checked.fails()
-        && let Some(reason) = excuse_commitment(table, seed, commitment)
-    {
-        return reason.into();
+fn open(
+    table: &Table,
+    seed: Option<&ServerSeed>,
+    public: &Public,
+    commitment: Option<&Commitment>,
+) -> Result<Checked> {
+    let Some(seed) = seed else { return Ok(Reason::NoSeed.into()) };
+    let Some(commitment) = commitment else { return Ok(Reason::NoCommitment.into()) };
+    let checked = check_commitment(table, Whose::Epoch, seed, public, commitment);
+    if checked.fails() {
+        return Ok(
+            excuse_commitment(table, seed, public, commitment).map_or(checked, Checked::from)
+        );
     }
-    checked
+    // The hash has shown that this is the house's own order, and no slip in copying it.
+    if let Some(order) = table.scheme.house_order(public)?
+        && table.scheme.commits_to(&Name::Other(InitialDeck::INPUT.into()))
+        && !table.scheme.is_whole_shoe(&order)
+    {
+        return Ok(Mismatch::NotWholeDecks { order, decks: table.scheme.decks }.into());
+    }
+    Ok(checked)
 }
 
 /// Why a seed that does not hash to its commitment may be no fault of the casino's.
 pub fn excuse_commitment(
     table: &Table,
     seed: &ServerSeed,
+    public: &Public,
     commitment: &Commitment,
 ) -> Option<Reason> {
     let correct = |slip, text: &str, commitment: Commitment| {
         let seed: ServerSeed = text.parse().ok()?;
-        let opens_it = table.commitment(&seed).as_ref() == Ok(&commitment);
+        let opens_it = table.commitment(&seed, public).as_ref() == Ok(&commitment);
         opens_it.then(|| Reason::Miscopied(Box::new(Correction { slip, seed, commitment })))
     };
     let without_spaces: String = seed.text().split_whitespace().collect();
@@ -188,6 +252,16 @@ pub fn excuse_commitment(
     {
         return Some(reason);
     }
+    let opens_it = |public: &Public| table.commitment(seed, public).as_ref() == Ok(commitment);
+    if let Some((name, _)) = respelt_values(public).find(|(_, meant)| opens_it(meant)) {
+        return Some(Reason::ValueMiscopied(name));
+    }
+    // The other encoding is found, and named, by the search for assumed settings.
+    let is_other_encoding =
+        commitment.hash() == table.scheme.hash && seed.opens(commitment).is_some();
+    if table.is_marked_assumed(Key::Commitment) && !is_other_encoding {
+        return Some(Reason::CommitmentFormUnknown);
+    }
     if table.profile_origin == Origin::Assumed {
         seed.opens(commitment).map(Reason::OtherEncoding)
     } else {
@@ -195,39 +269,48 @@ pub fn excuse_commitment(
     }
 }
 
-fn seeds_of(prepared: &Prepared) -> Result<Option<SeedPair>> {
-    let (table, client) = (&prepared.table, &prepared.epoch.header.client_seed);
-    match (prepared.server_seed(), client) {
-        (Some(_), Some(_)) if prepared.has_unknown_scheme() => Ok(None),
-        (Some(server), Some(client)) => Ok(Some(table.seed_pair(server, client)?)),
-        (Some(_), None) if !prepared.epoch.rounds.is_empty() => {
-            bail!(
-                "the client seed is missing; give {}, or add client_seed to the record",
-                Control::ClientSeed
-            )
+fn seeds_of(prepared: &Prepared, public: &Public) -> Result<Option<SeedPair>> {
+    let table = &prepared.table;
+    let has_broken_order = || {
+        let order = table.scheme.house_order(public);
+        order.is_ok_and(|order| order.is_some_and(|order| !table.scheme.is_whole_shoe(&order)))
+    };
+    let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
+    match (prepared.server_seed(), &public.client) {
+        (Some(_), _) if lacks_client && prepared.epoch.rounds.is_empty() => Ok(None),
+        (Some(_), _) if prepared.has_unknown_scheme() && !lacks_client => Ok(None),
+        (Some(_), _) if prepared.has_miscopied_value() => Ok(None),
+        (Some(_), _) if prepared.has_wrong_seed() && has_broken_order() => Ok(None),
+        (Some(server), _) => {
+            if lacks_client {
+                public.client()?;
+            }
+            Ok(Some(table.seed_pair(server, public)?))
         }
         (None, Some(client)) => {
             table.check_client_seed(client)?;
             Ok(None)
         }
-        (_, None) => Ok(None),
+        (None, None) => Ok(None),
     }
 }
 
-fn commitment_of(prepared: &Prepared) -> Result<Option<Commitment>> {
+fn commitment_of(prepared: &Prepared, public: &Public) -> Result<Option<Commitment>> {
     if let Checked::NotChecked(Reason::Miscopied(correction)) = &prepared.opening {
         return Ok(Some(correction.commitment.clone()));
     }
     let (table, header) = (&prepared.table, &prepared.epoch.header);
-    let hashed = header.server_seed.as_ref().map(|seed| table.commitment(seed)).transpose()?;
+    let hashed =
+        header.server_seed.as_ref().map(|seed| table.commitment(seed, public)).transpose()?;
     let commitment = header.commitment.clone().or(hashed);
     if let Some(hash) = commitment.as_ref().map(Commitment::hash)
-        && hash != table.scheme.hash
+        && hash != table.scheme.commitment_hash()
+        && !table.is_marked_assumed(Key::Commitment)
     {
         bail!(
             "commitment: it has the length of {}, but the profile commits with {}; check it and {}",
             hash.name(),
-            table.scheme.hash.name(),
+            table.scheme.commitment_hash().name(),
             Control::Profile
         );
     }

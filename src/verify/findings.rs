@@ -2,7 +2,7 @@
 
 use super::{Checked, Mismatch, Reason, draw_order};
 use crate::core::{Card, Nonce, Seen};
-use crate::game::Fraction;
+use crate::game::{Dealt, Drawn, Fraction};
 use crate::record::Round;
 use crate::table::Table;
 use crate::verdict::{Check, Verdict};
@@ -44,7 +44,7 @@ pub struct Exhibit {
     pub shoe: Vec<Card>,
     pub start: usize,
     /// Its cards in draw order, as far as the replay got.
-    pub drawn: Vec<Option<Seen>>,
+    pub drawn: Vec<Drawn>,
 }
 
 impl Exhibit {
@@ -52,8 +52,9 @@ impl Exhibit {
     pub fn draws(&self, table: &Table) -> Vec<(Option<Seen>, Card)> {
         // The replay stopped at the wrong card, so the rest are in the record's own order.
         let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
-        let dealt = self.shoe.iter().copied().skip(self.start);
-        self.drawn.iter().copied().chain(rest).zip(dealt).collect()
+        let mut left = Dealt { shoe: &self.shoe, start: self.start };
+        let with_card = |card: Drawn| Some((card.shown, left.draw(card.from)?.1));
+        self.drawn.iter().copied().chain(rest).map_while(with_card).collect()
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> Links<'a> {
             promisers: vec![None; epochs.len()],
             places: vec![None; epochs.len()],
         };
-        for epoch in epochs.iter().filter(|epoch| epoch.epoch.header.next_commitment.is_some()) {
+        for epoch in epochs.iter().filter(|epoch| epoch.next_commitment.is_some()) {
             let seed = links.seed_of(epoch);
             links.promisers[seed].get_or_insert(epoch);
         }
@@ -68,10 +68,9 @@ impl<'a> Links<'a> {
 
     /// Whether any record commits to a next seed.
     pub fn are_given(&self) -> bool {
-        self.epochs.iter().any(|Prepared { epoch, .. }| {
+        self.epochs.iter().any(|Prepared { epoch, next_commitment, .. }| {
             let before = epoch.header.previous.as_ref();
-            epoch.header.next_commitment.is_some()
-                || before.is_some_and(|seed| seed.next_commitment.is_some())
+            next_commitment.is_some() || before.is_some_and(|seed| seed.next_commitment.is_some())
         })
     }
 
@@ -102,7 +101,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn promise(&self, seed: Seed) -> Option<&'a Commitment> {
-        self.epoch(seed).epoch.header.next_commitment.as_ref()
+        self.epoch(seed).next_commitment.as_ref()
     }
 
     pub fn next(&self, seed: Seed) -> Option<Seed> {
@@ -257,5 +256,5 @@ pub fn retired(epoch: &Prepared) -> Option<Commitment> {
     previous
         .commitment
         .clone()
-        .or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?).ok())
+        .or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?, &previous.public()).ok())
 }

@@ -1,11 +1,11 @@
 //! What can be wrong, and what can go unchecked, each with its facts.
 
 use super::{AuditMismatch, AuditReason, VectorMismatch};
-use crate::core::{ClientSeed, Commitment, Encoding, Nonce, Seen, ServerSeed};
+use crate::core::{Card, ClientSeed, Commitment, Decks, Encoding, Name, Nonce, Seen, ServerSeed};
 use crate::game::blackjack::Outcome;
 use crate::game::{Amount, Bet, Category, Fraction, Stop};
 use crate::profile::{CutBoundary, Key, Scope};
-use crate::record::BetName;
+use crate::record::{BetName, Difference};
 use crate::table::{Change, Choice, Conflict, Unfairness};
 use crate::verdict::{Check, Verdict};
 use std::ops::RangeInclusive;
@@ -27,6 +27,10 @@ pub enum Mismatch {
         hashed: Option<Commitment>,
         committed: Commitment,
     },
+    NotWholeDecks {
+        order: Vec<Card>,
+        decks: Decks,
+    },
     NotUnderGivenCommitment {
         given: Commitment,
         recorded: Option<Commitment>,
@@ -42,6 +46,8 @@ pub enum Mismatch {
         found: Commitment,
     },
     SeedUnderTwoCommitments,
+    /// The scheme has no nonce, so a seed pair has one shoe.
+    ShoeDealtAgain,
 
     // The chain of seeds.
     TwoPromises {
@@ -60,6 +66,7 @@ pub enum Mismatch {
     NoncesAreNotShared,
     NonceOfOtherBet(Nonce),
     NonceRepeated(Nonce),
+    NonceUnderTwoInputs(Nonce),
     NonceOutOfRange {
         nonce: Nonce,
         first: Nonce,
@@ -116,6 +123,16 @@ pub enum Mismatch {
         recorded: String,
         actual: String,
     },
+    Copy {
+        of: Option<String>,
+        difference: Difference,
+    },
+    NoCardIsBurnt,
+    /// The balance after a round, against the one before it and the round's result.
+    Balance {
+        due: Fraction,
+        recorded: Fraction,
+    },
     InsuranceNotTaken {
         was_offered: bool,
     },
@@ -157,10 +174,14 @@ pub struct Link {
 /// What a lesser statement is about.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Topic {
+    /// A field whose name says all.
+    Field(&'static str),
+    BurnCard,
     Position,
     Hole,
     InsuranceOffer,
     InsuranceTaken,
+    EvenMoney,
     Split,
     Doubled,
     HandDoubled,
@@ -216,6 +237,8 @@ impl Mismatch {
             | Self::UnfairShuffle(_)
             | Self::ClientSeed { change: ClientSeedChange::UnderOneServerSeed, .. }
             | Self::SeedUnderTwoCommitments
+            | Self::ShoeDealtAgain
+            | Self::NonceUnderTwoInputs(_)
             | Self::PromisesUsedSeed
             | Self::RetiredSeedIsOwn => Verdict::Flag,
             Self::Audit(mismatch) => mismatch.verdict(),
@@ -235,7 +258,9 @@ impl Mismatch {
             Self::BetListing(bet) => Some(bet.rule()),
             Self::Payout { on, .. } => on.rule(),
             Self::Statement { about, .. } => match about {
-                Topic::InsuranceOffer | Topic::InsuranceTaken => Some(Check::InsuranceOffer),
+                Topic::InsuranceOffer | Topic::InsuranceTaken | Topic::EvenMoney => {
+                    Some(Check::InsuranceOffer)
+                }
                 Topic::Split => Some(Check::Splits),
                 Topic::Doubled | Topic::HandDoubled => Some(Check::Doubles),
                 Topic::InsuranceStake => Some(Check::Insurance),
@@ -251,7 +276,7 @@ impl Mismatch {
     /// Whether another value of this setting could explain it.
     pub fn suspects(&self, key: Key) -> bool {
         let counts_nonces = matches!(key, Key::FirstNonce | Key::SharedNonces);
-        let moves_cards = key.scope() != Scope::Money && !counts_nonces;
+        let moves_cards = key.scope() != Scope::Money && !counts_nonces && key != Key::ShoeLimit;
         let moves_money = matches!(key.scope(), Scope::Money | Scope::Play);
         match self {
             Self::Commitment { .. } => key == Key::Committed,
@@ -259,6 +284,7 @@ impl Mismatch {
             | Self::NonceOfOtherBet(_)
             | Self::NonceOutOfRange { .. }
             | Self::NoncesMissing(_) => counts_nonces,
+            Self::PastShoeLimit { .. } => key == Key::ShoeLimit,
             Self::TooManyCopies { .. } => key == Key::Decks,
             Self::PositionPastEnd(_)
             | Self::InsideBurn { .. }
@@ -271,6 +297,7 @@ impl Mismatch {
             | Self::GivenUp { .. }
             | Self::OtherCutSide { .. }
             | Self::Replay(_)
+            | Self::NoCardIsBurnt
             | Self::InsuranceNotTaken { .. } => moves_cards,
             Self::Payout { .. } => moves_money,
             Self::Statement { .. } => moves_cards || moves_money,
@@ -285,6 +312,7 @@ pub enum Reason {
     NoPayout,
     RunOfCards,
     NoLinks,
+    SchemeHasNoNonce,
     LoneRound {
         start: usize,
     },
@@ -296,6 +324,8 @@ pub enum Reason {
     },
     NoncesLeftOut,
     EpochsLeftOut,
+    WalletMayBeShared,
+    BalancesApart,
 
     // These follow from something else, which has the finding.
     NoSeed,
@@ -316,6 +346,12 @@ pub enum Reason {
     Miscopied(Box<Correction>),
     /// Nobody chose the profile, and the commitment is made in a way that it does not have.
     OtherEncoding(Encoding),
+    /// It is made from more than the server seed, and the rest was not given.
+    CommitmentNeedsMore,
+    /// The commitment holds once this value, which it also binds, is respelt.
+    ValueMiscopied(Name),
+    /// It is not the usual hash, and no source says that it should be.
+    CommitmentFormUnknown,
     SeedFitsNothing(ServerSeed),
     UnreadRounds(Box<[Nonce]>),
     NoNonce,
@@ -338,12 +374,21 @@ pub enum Reason {
     TooFewCards,
     TwoPlaces(usize, usize),
     SplitOrder,
+    WhichEnd,
     OverBudget,
     StopsShort(Box<Stop>),
     Unseen,
     WhichHandDoubled,
     SeveralPlays,
+    EvenMoneyUnsaid,
     NoStake,
+    NoInsuranceStake,
+    /// A payout that is a little short of a price which the casino can change.
+    JustUnderPrice(Box<Mismatch>),
+    /// More was due than the table pays on a round, and at least that much was paid.
+    Capped,
+    BalanceWithheld,
+    BalanceNotFollowed,
     NoBetNamed,
     UnpricedBet(Box<BetName>),
     PayoutWithheld,
@@ -380,11 +425,14 @@ impl Reason {
             Self::NoPayout
             | Self::RunOfCards
             | Self::NoLinks
+            | Self::SchemeHasNoNonce
             | Self::LoneRound { .. }
             | Self::SeveralPlaces
             | Self::RoundsLeftOut { .. }
             | Self::NoncesLeftOut
-            | Self::EpochsLeftOut => Verdict::Pass,
+            | Self::EpochsLeftOut
+            | Self::WalletMayBeShared
+            | Self::BalancesApart => Verdict::Pass,
             Self::Audit(reason) => reason.verdict(),
             _ => Verdict::Incomplete,
         }

@@ -2,6 +2,7 @@
 //! and the records, and has no words: `report` finds those.
 
 mod audited;
+mod balances;
 mod chain;
 mod checked;
 mod conventions;

@@ -118,31 +118,70 @@ fn shortfall(announced: &Announced, epochs: u64, rounds: u64) -> Option<Reason> 
     }
 }
 
+/// The epochs of one seed pair and game that differ only in their inputs. An input such as a block
+/// hash may change with every round, so their nonces are accounted for together.
+pub struct Families<'a>(HashMap<usize, Vec<&'a Prepared<'a>>>);
+
+impl<'a> Families<'a> {
+    pub fn of(epochs: &'a [Prepared<'a>]) -> Self {
+        let (mut heads, mut members) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for epoch in epochs.iter().filter(|epoch| !epoch.table.scheme.inputs.is_empty()) {
+            let pair = (&epoch.commitment, &epoch.epoch.header.client_seed, epoch.table.game);
+            let head = *heads.entry(pair).or_insert(epoch.index);
+            members.entry(epoch.index).or_default();
+            members.entry(head).or_default().push(epoch);
+        }
+        Self(members)
+    }
+
+    /// The epochs that this one answers for: none, if an earlier one does.
+    pub fn under(&self, epoch: &'a Prepared<'a>) -> Vec<&'a Prepared<'a>> {
+        self.0.get(&epoch.index).cloned().unwrap_or_else(|| vec![epoch])
+    }
+}
+
 fn at_nonce(epoch: &Prepared, nonce: Nonce) -> Whereabouts {
     Whereabouts { nonce: Some(nonce), ..epoch.at() }
 }
 
 pub fn check(
-    epoch: &Prepared,
+    family: &[&Prepared],
     options: &Options,
     announcements: &Announcements,
     tally: &mut Tally,
 ) -> Result<()> {
+    let Some(&epoch) = family.first() else { return Ok(()) };
+    if !epoch.table.scheme.has_nonce() {
+        if family.iter().all(|epoch| epoch.epoch.rounds.is_empty())
+            && options.extent == Extent::Whole
+        {
+            tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
+        }
+        tally.add(Check::Nonces, &Reason::SchemeHasNoNonce.into(), 1);
+        return Ok(());
+    }
     if options.extent == Extent::Lone {
         return check_lone(epoch, tally);
     }
-    let (header, table) = (&epoch.epoch.header, &epoch.table);
-    let own: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();
-    let mut elsewhere = [header.other_nonces(), header.unread_nonces()].concat();
-    if table.shared_nonces {
-        elsewhere.extend(&epoch.epoch.sibling_nonces);
+    let table = &epoch.table;
+    let (mut own, mut others, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
+    for Prepared { epoch, .. } in family {
+        own.extend(epoch.shoes().map(|shoe| shoe[0].nonce));
+        others.extend(epoch.header.other_nonces());
+        elsewhere.extend(epoch.header.unread_nonces());
+        elsewhere.extend(epoch.sibling_nonces.iter().filter(|_| table.shared_nonces));
     }
+    own.sort_unstable();
+    elsewhere.splice(..0, others.iter().copied());
     let mut all = [&own[..], &elsewhere].concat();
     all.sort_unstable();
-    let first = first_nonce(epoch, options, tally);
+    let starts_at =
+        |epoch: &&&Prepared| epoch.epoch.header.first_nonce.unwrap_or(table.first_nonce);
+    let first = first_nonce(family.iter().min_by_key(starts_at).unwrap_or(&epoch), options, tally);
+    let last = last_nonce(family);
 
     let mut faults: Vec<(Nonce, Checked)> = Vec::new();
-    if let Some(&other) = header.other_nonces().first()
+    if let Some(&other) = others.first()
         && !table.shared_nonces
     {
         faults.push((other, Mismatch::NoncesAreNotShared.into()));
@@ -150,8 +189,11 @@ pub fn check(
     if let Some(&twice) = elsewhere.iter().find(|nonce| own.binary_search(nonce).is_ok()) {
         faults.push((twice, Mismatch::NonceOfOtherBet(twice).into()));
     }
-    faults.extend(out_of_range(&all, first, header.last_nonce));
-    let gaps = gaps(&all, first, header.last_nonce);
+    if let Some(pair) = own.windows(2).find(|pair| pair[0] == pair[1]) {
+        faults.push((pair[0], Mismatch::NonceUnderTwoInputs(pair[0]).into()));
+    }
+    faults.extend(out_of_range(&all, first, last));
+    let gaps = gaps(&all, first, last);
     for gap in &gaps {
         let excuse = options.nonce_plan.reason(epoch.number, gap);
         if excuse.is_some() || options.extent == Extent::Excerpt {
@@ -172,6 +214,15 @@ pub fn check(
         tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
     }
     Ok(())
+}
+
+/// As records state it. One that states no range still vouches for the nonces that it holds.
+fn last_nonce(family: &[&Prepared]) -> Option<Nonce> {
+    family.iter().find_map(|member| member.epoch.header.last_nonce)?;
+    let end = |Prepared { epoch, .. }: &Prepared| {
+        epoch.header.last_nonce.or(epoch.rounds.last().map(|entry| entry.nonce))
+    };
+    family.iter().filter_map(|member| end(member)).max()
 }
 
 /// A record may say that it starts late, unless the user or a plan says where it must.

@@ -4,7 +4,9 @@ use super::round::Terms;
 use super::stakes::{self, Due, Stake};
 use super::statements::holds_if;
 use super::{Checked, Mismatch, Paid, Reason, Topic};
-use crate::game::{Amount, Bet, Category, Fraction, Multiplier, Played, decimal, fraction};
+use crate::game::{
+    Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
+};
 use crate::profile::Key;
 use crate::record::{Money, PayoutsGiven};
 use crate::table::{Change, Table};
@@ -42,7 +44,7 @@ impl Settlement {
 /// `played` is `None` for a run of cards.
 pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement {
     let round = played.and_then(Played::with_hands);
-    let initial_bet = round.and_then(|round| stakes::initial_bet(money, round));
+    let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
     let stakes = stakes::list(money, initial_bet.as_ref(), played, terms.table);
     if stakes.is_empty() {
         return Settlement::of(0, Reason::NoPayout.into());
@@ -72,11 +74,18 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
         stakes_checked += usize::from(!matches!(checked, Checked::NotChecked(_)));
         all = all.and(checked).and(ledger.check_base_payout(at, stake));
     }
-    let checked = all
-        .and(ledger.check_wagered())
-        .and(total.unwrap_or(Checked::Passed))
-        .and(ledger.check_multiplier());
-    let owed = if checked.fails() { ledger.owed() } else { Fraction::ZERO };
+    let mut checked = all.and(ledger.check_wagered()).and(total.unwrap_or(Checked::Passed));
+    // Where a price is in doubt, so is the multiplier.
+    if !matches!(checked, Checked::NotChecked(Reason::JustUnderPrice(_))) {
+        checked = checked.and(ledger.check_multiplier());
+    }
+    let mut owed = if checked.fails() { ledger.owed() } else { Fraction::ZERO };
+    if checked.fails() && ledger.may_be_partly_insured(&checked, &owed) {
+        (checked, stakes_checked, owed) = (Reason::NoInsuranceStake.into(), 0, Fraction::ZERO);
+    }
+    if ledger.is_capped(&owed) {
+        (checked, stakes_checked, owed) = (Reason::Capped.into(), 0, Fraction::ZERO);
+    }
     Settlement { checked, stakes: stakes.len(), stakes_checked, owed, sums }
 }
 
@@ -141,9 +150,21 @@ impl Ledger<'_> {
         if self.matches(paid, &self.sums.returned) {
             return Some(Checked::Passed);
         }
+        // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
+        let mut returned = self.sums.returned.clone();
+        for stake in self.stakes {
+            if let (Some(paid), Ok(due)) = (stake.paid, &stake.due)
+                && let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due)
+            {
+                returned += paid.meant() - &due.amount;
+            }
+        }
+        if self.matches(paid, &returned) {
+            return Some(Checked::Passed);
+        }
         let mut prices = Vec::new();
         for due in self.dues_without_payout() {
-            let on_others = &self.sums.returned - &due.amount;
+            let on_others = &returned - &due.amount;
             prices.extend(price_that_explains(&due.on, paid.meant() - on_others));
         }
         let rule = match self.stakes {
@@ -151,7 +172,7 @@ impl Ledger<'_> {
             _ => None,
         };
         let due = self.sums.returned.clone();
-        Some(Mismatch::Payout { on: Paid::Round(rule), paid: paid.clone(), due, prices }.into())
+        Some(self.wrong_payout(Paid::Round(rule), paid, due, prices))
     }
 
     fn dues_without_payout(&self) -> impl Iterator<Item = &Due> {
@@ -202,10 +223,46 @@ impl Ledger<'_> {
         }
         let half = &self.sums.initial_bet * fraction(1, 2_u8);
         // A table that rounds may round this stake too.
-        if stake.meant() == self.terms.table.pays.rounding.apply(half.clone()) {
+        let table = self.terms.table;
+        let may_be_less = table.rules.insurance_stake == InsuranceStake::UpToHalf;
+        if stake.meant() == table.pays.half(&self.sums.initial_bet)
+            || (may_be_less && stake.meant() < half)
+        {
             return Checked::Passed;
         }
         self.same(Topic::InsuranceStake, stake, &half)
+    }
+
+    /// Whether the round was paid short, but no less than the table's cap.
+    fn is_capped(&self, owed: &Fraction) -> bool {
+        if owed.is_zero() {
+            return false;
+        }
+        let cap = self.money.max_win.map(Amount::meant).or(self.terms.table.pays.max_win.clone());
+        cap.is_some_and(|cap| {
+            &self.sums.returned - owed >= self.terms.table.pays.rounding.apply(cap)
+        })
+    }
+
+    /// Whether a smaller stake on insurance, which the record does not give, could explain a fault.
+    fn may_be_partly_insured(&self, fault: &Checked, owed: &Fraction) -> bool {
+        let has_stake = self.money.bet(Bet::Insurance).is_some_and(|bet| bet.stake.is_some());
+        if has_stake || self.terms.table.rules.insurance_stake == InsuranceStake::Half {
+            return false;
+        }
+        let is_insurance = |due: &&Due| matches!(due.on, Paid::Bet { bet: Bet::Insurance, .. });
+        let Some(in_full) = self.stakes.iter().flat_map(|stake| &stake.due).find(is_insurance)
+        else {
+            return false;
+        };
+        match fault.mismatch() {
+            Some(Mismatch::Statement { about: Topic::Wagered | Topic::Multiplier, .. }) => true,
+            Some(Mismatch::Payout {
+                on: Paid::Round(_) | Paid::Bet { bet: Bet::Insurance, .. },
+                ..
+            }) => !owed.is_zero() && *owed < in_full.amount,
+            _ => false,
+        }
     }
 
     fn check_wagered(&self) -> Checked {
@@ -289,8 +346,24 @@ impl Ledger<'_> {
             return Checked::Passed;
         }
         let prices = Vec::from_iter(price_that_explains(&due.on, paid.meant()));
-        Mismatch::Payout { on: due.on.clone(), paid: paid.clone(), due: due.amount.clone(), prices }
-            .into()
+        self.wrong_payout(due.on.clone(), paid, due.amount.clone(), prices)
+    }
+
+    /// `prices` are those at which it would be right.
+    fn wrong_payout(
+        &self,
+        on: Paid,
+        paid: &Amount,
+        due: Fraction,
+        mut prices: Vec<Change>,
+    ) -> Checked {
+        let table = self.terms.table;
+        if prices.iter().any(|price| table.may_be_repriced(price)) {
+            prices.retain(|price| table.may_be_repriced(price));
+            let mismatch = Mismatch::Payout { on, paid: paid.clone(), due, prices };
+            return Reason::JustUnderPrice(Box::new(mismatch)).into();
+        }
+        Mismatch::Payout { on, paid: paid.clone(), due, prices }.into()
     }
 }
 

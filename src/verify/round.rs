@@ -1,8 +1,8 @@
 //! One round, read in one way: the commitment, the cards, the play and the payout.
 
 use super::payout::{self, Settlement};
-use super::{Checked, Mismatch, Reason, Whose, statements};
-use crate::core::{Commitment, ServerSeed};
+use super::{Checked, Mismatch, Reason, Topic, Whose, statements};
+use crate::core::{Commitment, Public, ServerSeed};
 use crate::game::{Dealt, Halt, Replay, Way};
 use crate::record::{Evidence, PayoutsGiven};
 use crate::table::Table;
@@ -31,9 +31,13 @@ pub fn check_commitment(
     table: &Table,
     whose: Whose,
     seed: &ServerSeed,
+    public: &Public,
     committed: &Commitment,
 ) -> Checked {
-    let hashed = seed.commitment(table.scheme.hash, table.scheme.committed).ok();
+    let hashed = table.scheme.commit(seed, public).ok();
+    if hashed.is_none() && table.scheme.commitment.is_some() {
+        return Reason::CommitmentNeedsMore.into();
+    }
     if hashed.as_ref() == Some(committed) {
         return Checked::Passed;
     }
@@ -49,28 +53,44 @@ pub fn check_round(
 ) -> Reading {
     let dealt = shoe.as_ref().ok().copied();
     let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
-    let cards = check_cards(evidence, &replay, shoe);
+    let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
     let money = check_payout(evidence, &replay, &play, terms);
     Reading { start: dealt.map_or(0, |dealt| dealt.start), replay, cards, play, money }
 }
 
 /// The replay has held each card against the shoe, and stopped at the first that differs.
-fn check_cards(evidence: &Evidence, replay: &Replay, shoe: Result<Dealt, Reason>) -> Checked {
+fn check_cards(
+    evidence: &Evidence,
+    replay: &Replay,
+    shoe: Result<Dealt, Reason>,
+    terms: Terms,
+) -> Checked {
     if let Err(stop) = &replay.end {
         match stop.halt {
             Halt::WrongCard { .. } | Halt::Inconsistent { .. } => {
                 return Mismatch::Replay(stop.clone()).into();
             }
             Halt::Illegal(_) | Halt::OutOfCards => return Reason::EarlierMismatch.into(),
+            Halt::WhichEnd => return Reason::WhichEnd.into(),
             Halt::Short(_) | Halt::Unseen => {}
         }
     }
     let against_shoe = match shoe {
-        Ok(_) => Checked::Passed,
+        Ok(dealt) => check_burn_card(evidence, dealt, terms),
         Err(reason) => reason.into(),
     };
-    against_shoe.and(statements::check(Check::Cards, evidence, replay.played()))
+    against_shoe.and(statements::check(Check::Cards, evidence, replay.played(), &terms.table.rules))
+}
+
+fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: Terms) -> Checked {
+    let (Some(shown), Some(&burnt)) = (evidence.burn_card, dealt.shoe.first()) else {
+        return Checked::Passed;
+    };
+    if terms.table.burn.end(dealt.shoe) == 0 {
+        return Mismatch::NoCardIsBurnt.into();
+    }
+    statements::holds_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
 }
 
 /// The replay has put each decision to the engine, and stopped at the first that it refuses.
@@ -87,6 +107,7 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Term
                     Reason::StopsShort(Box::new(stop.clone())).into()
                 }
                 Halt::Unseen => Reason::Unseen.into(),
+                Halt::WhichEnd => Reason::RunOfCards.into(),
                 Halt::OutOfCards => Reason::EarlierMismatch.into(),
                 _ => Mismatch::Replay(stop.clone()).into(),
             };
@@ -94,7 +115,7 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Term
     };
     let is_shown = played.is_some() && evidence.claim.shows_play();
     let by_the_rules = if is_shown { Checked::Passed } else { Reason::RunOfCards.into() };
-    by_the_rules.and(statements::check(Check::Play, evidence, played))
+    by_the_rules.and(statements::check(Check::Play, evidence, played, &terms.table.rules))
 }
 
 /// Only a round whose play is known can be priced.
@@ -108,7 +129,8 @@ fn check_payout(evidence: &Evidence, replay: &Replay, play: &Checked, terms: Ter
     }
     let mut settlement = payout::check(money, replay.played(), terms);
     settlement.checked =
-        statements::check(Check::Payout, evidence, replay.played()).and(settlement.checked);
+        statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules)
+            .and(settlement.checked);
     settlement
 }
 

@@ -47,6 +47,7 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });
     }
+    tally.note_balances();
     demand_a_round(&epochs, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
@@ -83,7 +84,7 @@ fn check_epochs<W: Witness>(
         [only] => vec![check(only)],
         _ => wave.par_iter().map(check).collect(),
     });
-    let mut witness = W::default();
+    let (mut witness, families) = (W::default(), nonces::Families::of(epochs));
     for epoch in epochs {
         let mut of_epoch = Tally::default();
         for _ in pieces(epoch, PIECE) {
@@ -91,7 +92,7 @@ fn check_epochs<W: Witness>(
             of_epoch.merge(of_piece);
             witness.merge(seen);
         }
-        nonces::check(epoch, options, announcements, &mut of_epoch)?;
+        nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
         tally.merge(sum_up(epoch, of_epoch));
     }
     Ok(witness)
@@ -147,11 +148,8 @@ fn check_piece<W: Witness>(
 }
 
 fn cards_needed(epoch: &Prepared, shoes: &[&[Entry]]) -> usize {
-    if epoch.table.cut_place().is_some() {
-        return epoch.table.scheme.size();
-    }
     let reach = shoes.iter().copied().flatten().map(|entry| entry.reach).max();
-    epoch.table.burn.longest() + usize::from(reach.unwrap_or_default())
+    epoch.table.depth_for(reach.unwrap_or_default().into())
 }
 
 /// Gives one finding for a cause that runs through an epoch.
@@ -185,14 +183,13 @@ fn demand_a_round(epochs: &[Prepared], tally: &mut Tally) {
 
 /// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
 fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
-    let Whereabouts { epoch: Some(epoch), nonce: Some(nonce), exhibit: Some(exhibit), .. } =
-        &finding.at
-    else {
+    let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
         return Ok(());
     };
+    let nonce = nonce.unwrap_or_default();
     let Prepared { seeds: Some(seeds), table, .. } = &epochs[*epoch] else { return Ok(()) };
     ensure!(
-        core::cards(&table.scheme, seeds, *nonce).starts_with(&exhibit.shoe),
+        core::cards(&table.scheme, seeds, nonce).starts_with(&exhibit.shoe),
         "the fast kernel and the reference code disagree on nonce {nonce}; run again with BJVERIFY_KERNEL=plain, and report this"
     );
     Ok(())

@@ -22,21 +22,30 @@ pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
         tally.payouts.add(&unread, count);
         tally.list(Finding::new(Check::Cards, unread, epoch.at()));
     }
-    let mut pair = Checked::Passed;
+    let mut pair =
+        if deals_a_shoe_again(epoch) { Mismatch::ShoeDealtAgain.into() } else { Checked::Passed };
     for (other, fields) in &epoch.epoch.dissent {
         pair = pair.and(check_dissent(epoch, other, fields));
     }
     if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromGiven, given, own));
     }
-    if header.client_seed.is_some() || pair.fails() {
+    if header.client_seed.is_some() || !pair.is_passed() {
         tally.record(Check::SeedPair, pair, || epoch.at());
     }
 }
 
+/// With no nonce, only a cut card lets a seed pair serve several rounds.
+fn deals_a_shoe_again(Prepared { epoch, table, .. }: &Prepared) -> bool {
+    let uses = if table.cut_place().is_some() { epoch.shoes().count() } else { epoch.rounds.len() };
+    !table.scheme.has_nonce() && uses + epoch.sibling_nonces.len() > 1
+}
+
 fn check_dissent(epoch: &Prepared, other: &Header, fields: &[&'static str]) -> Checked {
     // Only the profile can say whether a seed in another case is the same.
-    let hash = |header: &Header| epoch.table.commitment(header.server_seed.as_ref()?).ok();
+    let hash = |header: &Header| {
+        epoch.table.commitment(header.server_seed.as_ref()?, &header.public()).ok()
+    };
     let is_same_seed = hash(&epoch.epoch.header) == hash(other);
     let is_binding =
         |field: &&str| BINDING.contains(field) && !(*field == "server_seed" && is_same_seed);

@@ -1,6 +1,7 @@
 //! What records declare about the table, against the user's settings, the profile and each other.
 
-use super::{Checked, Mismatch, Prepared, Tally};
+use super::{Checked, Mismatch, Note, Prepared, Tally};
+use crate::core::Name;
 use crate::table::{Choice, Table, Unfairness};
 use crate::verdict::{Check, Verdict};
 use std::collections::{BTreeMap, HashMap};
@@ -34,7 +35,7 @@ fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
         let (before, now) = (before.profile.name.clone(), now.profile.name.clone());
         return Some(Mismatch::SettingChanges { of: Choice::Profile, before, now });
     }
-    for setting in now.all() {
+    for setting in now.all().chain(before.all().filter_map(|then| now.setting(then.key))) {
         if let Some(before) = before.get(setting.key)
             && before != setting.value
         {
@@ -56,6 +57,12 @@ pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
     let mut is_uniform: HashMap<*const Table, bool> = HashMap::new();
     for epoch in epochs.iter().filter(|epoch| epoch.seeds.is_some()) {
         let is_uniform = *is_uniform.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
+            for name in epoch.table.trusted_inputs() {
+                tally.note(Note::TrustedInput(name.clone()));
+            }
+            if !epoch.table.scheme.deals_from(&Name::Client) {
+                tally.note(Note::NoSeedOfPlayers);
+            }
             let Some(unfairness) = Unfairness::of(&epoch.table) else { return true };
             tally.record_overall(Check::Shuffle, Mismatch::UnfairShuffle(unfairness));
             false

@@ -1,5 +1,6 @@
 //! Checks the rounds of one nonce, and adds them to the tally.
 
+use super::balances::{Mark, Spot};
 use super::conventions::Vote;
 use super::copies::Copies;
 use super::round::{Reading, Terms};
@@ -56,7 +57,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let mut next = || rounds.next().context("a round went missing")?;
         let first = next()?;
         let shoe = match self.cards {
-            _ if first.round.nonce.is_none() => Err(Reason::NoNonce),
+            _ if self.lacks_nonce(&first.round) => Err(Reason::NoNonce),
             Some(cards) => Ok(cards),
             None => Err(self.epoch.why_no_shoe()),
         };
@@ -84,6 +85,10 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             self.enter(&surplus, turn, Mismatch::NoCardsLeft.into(), reading)?;
         }
         Ok(())
+    }
+
+    fn lacks_nonce(&self, round: &Round) -> bool {
+        round.nonce.is_none() && self.epoch.table.scheme.has_nonce()
     }
 
     fn terms(&self) -> Terms<'a> {
@@ -115,7 +120,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             (Ok(dealt), Some(position)) => same(Topic::Position, position, dealt.start as u64),
             (Ok(_), None) => Checked::Passed,
             (Err(reason), _) => {
-                let shown = reading.replay.drawn.iter().flatten().copied();
+                let shown = reading.replay.drawn.iter().filter_map(|card| card.shown);
                 reading.cards = copies.take(shown).and(reading.cards);
                 if turn == 0 && table.cut_place().is_some() {
                     self.tally.add(Check::CutCard, &reason.clone().into(), 1);
@@ -215,8 +220,30 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             }
             self.tally.list(finding);
         }
+        if record.balance.is_some() {
+            self.see_balance(stored, turn, &position, &reading);
+        } else if self.epoch.epoch.header.sole_use_of_wallet == Some(true) {
+            let at = self.whereabouts(stored, turn, None);
+            self.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
+        }
         self.show_witness(stored, &reading, gravest.map(|(check, _)| check));
         Ok(())
+    }
+
+    fn see_balance(&mut self, stored: &Stored, turn: usize, position: &Checked, reading: &Reading) {
+        // A round that has a shoe to itself needs no seed to be in its place.
+        let is_in_place = position.is_passed() || self.epoch.table.cut_place().is_none();
+        let spot = Spot {
+            nonce: self.entries[0].nonce,
+            turn: is_in_place.then_some(turn),
+            ends_shoe: turn + 1 == self.entries.len(),
+            extent: self.extent,
+        };
+        let Sums { wagered, returned, .. } = &reading.money.sums;
+        let net = is_paid_rightly(reading).then(|| returned - wagered);
+        if let Some(mark) = Mark::new(self.epoch, stored, spot, net) {
+            self.tally.see_balance(mark);
+        }
     }
 
     fn count(&mut self, record: &Round, position: &Checked, reading: &Reading) {
@@ -283,7 +310,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
     }
 
     fn whereabouts(&self, stored: &Stored, turn: usize, reading: Option<&Reading>) -> Whereabouts {
-        let has_shoe = stored.round.nonce.is_some();
+        let has_shoe = !self.lacks_nonce(&stored.round);
         let exhibit = Exhibit {
             record: (*stored.round).clone(),
             turn,

@@ -82,7 +82,7 @@ pub fn list<'a>(
 }
 
 /// Blackjack's initial bet, which a record gives outright or as part of all that was wagered.
-pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>) -> Option<Fraction> {
+pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>, table: &Table) -> Option<Fraction> {
     if let Some(stake) = money.stake {
         return Some(stake.meant());
     }
@@ -90,8 +90,12 @@ pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>) -> Option<Fracti
     for side_bet in money.bets.iter().filter(|bet| bet.name.known() != Some(Bet::Insurance)) {
         on_hands -= side_bet.stake?.meant();
     }
-    let half_bets = 2 * round.units() + u8::from(round.insured);
-    Some(on_hands.max(Fraction::ZERO) / fraction(half_bets, 2_u8))
+    if round.insured {
+        let recorded = money.bet(Bet::Insurance).and_then(|bet| bet.stake).map(Amount::meant);
+        let unrounded_bet = &on_hands / fraction(2 * round.units() + 1, 2_u8);
+        on_hands -= recorded.unwrap_or_else(|| table.pays.half(&unrounded_bet));
+    }
+    Some(on_hands.max(Fraction::ZERO) / Fraction::from(round.units()))
 }
 
 fn hand<'a>(
@@ -104,7 +108,7 @@ fn hand<'a>(
     let hand = &round.hands()[at];
     let recorded = money.hands.get(at).copied().unwrap_or_default();
     let amount = initial_bet.map(|bet| if hand.doubled { bet + bet } else { bet.clone() });
-    let outcome = round.known_outcome(hand).map_err(Reason::from);
+    let outcome = round.known_outcome(hand, &table.rules).map_err(Reason::from);
     let price = outcome.clone().map(|outcome| table.pays.hand(outcome));
     let due = due(amount.as_ref(), &price, table, |stake| {
         Ok(Paid::Hand { total: hand.total(), outcome: outcome?, stake })
@@ -122,7 +126,7 @@ fn insurance<'a>(
     table: &Table,
 ) -> Stake<'a> {
     let recorded = money.bet(Bet::Insurance);
-    let half = initial_bet.map(|bet| bet * fraction(1, 2_u8));
+    let half = initial_bet.map(|bet| table.pays.half(bet));
     let amount = recorded.and_then(|bet| bet.stake).map(Amount::meant).or(half);
     let staked = bet(&BetName::Known(Bet::Insurance), amount, Some(played), table);
     Stake { half_bets: 1, paid: recorded.and_then(|bet| bet.payout), ..staked }

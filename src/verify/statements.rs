@@ -3,18 +3,18 @@
 use super::{Checked, Mismatch, Reason, Topic};
 use crate::core::Seen;
 use crate::game::blackjack::Outcome;
-use crate::game::{Amount, Bet, BlackjackRound, Category, Fraction, Hand, Played, Unseen};
-use crate::record::{Evidence, Reported, Statement};
+use crate::game::{Amount, Bet, BlackjackRound, Category, Fraction, Hand, Played, Rules, Unseen};
+use crate::record::{Difference, Evidence, Reported, RoundCopy, Statement};
 use crate::text::joined;
 use crate::verdict::Check;
 use std::fmt::Display;
 
 /// All of a round's statements that belong to this check, as one thing.
-pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>) -> Checked {
+pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>, rules: &Rules) -> Checked {
     let mut all = Checked::Passed;
     for &statement in &evidence.statements {
         if belongs_to(statement, played.is_some()) == id {
-            all = all.and(check_one(statement, played).unwrap_or_else(Checked::NotChecked));
+            all = all.and(check_one(statement, played, rules).unwrap_or_else(Checked::NotChecked));
         }
     }
     all
@@ -25,10 +25,12 @@ fn belongs_to(statement: Statement, is_played: bool) -> Check {
     match statement {
         // Only the play says which card of a run is the hole card.
         Hole(_) if is_played => Check::Cards,
-        Hole(_) | InsuranceOffered(_) | Insured(_) | InsuranceBet | Split(_) | Doubled(_)
-        | SomeHandDoubled | HandDoubled(..) | HandTotal(..) | HandResult(..) | DealerTotal(_)
-        | UpCardTotal(_) => Check::Play,
+        CopyOfDeal(..) => Check::Cards,
+        Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
+        | Doubled(_) | SomeHandDoubled | HandDoubled(..) | HandTotal(..) | HandResult(..)
+        | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_) | CardsUsed(_) => Check::Play,
         HandStake { .. }
+        | CopyOfMoney(..)
         | BetCategory(..)
         | BetResult(..)
         | BetCards(..)
@@ -47,7 +49,11 @@ impl From<Unseen> for Reason {
     }
 }
 
-fn check_one(statement: Statement, played: Option<&Played>) -> Result<Checked, Reason> {
+fn check_one(
+    statement: Statement,
+    played: Option<&Played>,
+    rules: &Rules,
+) -> Result<Checked, Reason> {
     let played = || played.ok_or(Reason::SeveralPlays);
     let round = || played()?.with_hands().ok_or(Reason::SeveralPlays);
     let opening =
@@ -61,6 +67,7 @@ fn check_one(statement: Statement, played: Option<&Played>) -> Result<Checked, R
             same(Topic::InsuranceOffer, offered, round()?.insurance_offered)
         }
         Statement::Insured(insured) => same(Topic::InsuranceTaken, insured, round()?.insured),
+        Statement::EvenMoney(taken) => same(Topic::EvenMoney, taken, round()?.took_even_money),
         Statement::InsuranceBet if round()?.insured => Checked::Passed,
         Statement::InsuranceBet => {
             Mismatch::InsuranceNotTaken { was_offered: round()?.insurance_offered }.into()
@@ -75,12 +82,24 @@ fn check_one(statement: Statement, played: Option<&Played>) -> Result<Checked, R
         Statement::HandTotal(at, total) => {
             same(Topic::HandTotal, total, round()?.hands()[at].total().into())
         }
-        Statement::HandResult(at, result) => hand_result(round()?, at, result)?,
+        Statement::HandResult(at, result) => hand_result(round()?, at, result, rules)?,
         Statement::DealerTotal(total) => {
             same(Topic::DealerTotal, total, round()?.dealer.total().into())
         }
         Statement::UpCardTotal(total) => {
             same(Topic::DealerTotal, total, Hand::of(&[round()?.dealer.first()]).total().into())
+        }
+        Statement::OfBaccarat(fact) => {
+            let actual = fact.as_in(played()?.with_sides().ok_or(Reason::SeveralPlays)?)?;
+            let ((field, recorded), (_, actual)) = (fact.spelt(), actual.spelt());
+            same(Topic::Field(field), recorded, actual)
+        }
+        Statement::CardsUsed(count) => {
+            same(Topic::Field("cards_used"), count, played()?.cards_used()? as u64)
+        }
+        Statement::CopyOfDeal(copy, round) => agrees(copy, copy.differences_in_deal(round).next()),
+        Statement::CopyOfMoney(copy, round) => {
+            agrees(copy, copy.differences_in_money(round).next())
         }
         Statement::HandStake { hand, round } => same_amount(Topic::HandStake, hand, round),
         Statement::BetCategory(bet, category) => {
@@ -120,14 +139,14 @@ pub fn same<T: PartialEq + Display>(about: Topic, recorded: T, actual: T) -> Che
     holds_if(recorded == actual, about, recorded, actual)
 }
 
-/// Either of the two may have been through a double.
 fn same_amount(about: Topic, recorded: &Amount, other: &Amount) -> Checked {
-    holds_if(
-        recorded.matches(&other.value) || other.matches(&recorded.value),
-        about,
-        recorded,
-        other,
-    )
+    holds_if(recorded.is_same_as(other), about, recorded, other)
+}
+
+fn agrees(copy: &RoundCopy, difference: Option<Difference>) -> Checked {
+    difference.map_or(Checked::Passed, |difference| {
+        Mismatch::Copy { of: copy.of.clone(), difference }.into()
+    })
 }
 
 fn is_doubled(round: &BlackjackRound<Seen>) -> bool {
@@ -138,12 +157,13 @@ fn hand_result(
     round: &BlackjackRound<Seen>,
     at: usize,
     result: Reported,
+    rules: &Rules,
 ) -> Result<Checked, Unseen> {
     // It was a surrender even if a natural then took the whole stake.
     if result == Reported::Surrender && round.surrendered {
         return Ok(Checked::Passed);
     }
-    let outcome = round.known_outcome(&round.hands()[at])?;
+    let outcome = round.known_outcome(&round.hands()[at], rules)?;
     Ok(holds_if(result.fits(outcome), Topic::HandResult, result, outcome))
 }
 

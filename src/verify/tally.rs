@@ -1,9 +1,10 @@
 //! The sum of all that was checked. The verdict and the coverage are read off it.
 
+use super::balances::Balances;
 use super::conventions::Vote;
 use super::findings::Findings;
 use super::{Checked, Finding, LISTED, Reason, Whereabouts};
-use crate::core::Nonce;
+use crate::core::{Name, Nonce};
 use crate::game::{Bet, Fraction};
 use crate::record::Free;
 use crate::verdict::{Check, Verdict};
@@ -128,6 +129,13 @@ pub enum Note {
         first: Free,
         count: u64,
     },
+    TrustedInput(Name),
+    NoSeedOfPlayers,
+    BalanceMoved {
+        epoch: u64,
+        nonce: Nonce,
+        count: u64,
+    },
     MixedCurrencies,
     ReusedClientSeeds(Vec<u64>),
     PatternedClientSeeds(Vec<u64>),
@@ -150,6 +158,7 @@ pub struct Tally {
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
     pub rejected_words: u64,
+    pub(super) balances: Balances,
     pub(super) votes: Vec<Vote>,
 }
 
@@ -244,6 +253,7 @@ impl Tally {
 
     /// Takes in the tally of what follows in the input, so that the number of threads never shows.
     pub fn merge(&mut self, other: Self) {
+        self.follow_balances(other.balances);
         for (&check, count) in Check::ALL.iter().zip(&other.checks) {
             self.count_of(check).merge(count);
         }

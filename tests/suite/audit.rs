@@ -22,8 +22,8 @@ static CAPTURE: LazyLock<Value> = LazyLock::new(|| {
         .zip([side_bets, side_bets, "--stake 10"])
         .map(|(seed, flags)| deal("duel", seed, &format!("--shoes 300 {flags}")))
         .collect();
-    let stated = run("profiles duel --json").json()["blackjack"]["stated"].clone();
-    let prices: serde_json::Map<_, _> = stated
+    let settings = &run("profiles duel --json").json()["blackjack"];
+    let prices: serde_json::Map<_, _> = with(&settings["stated"], settings["assumed"].clone())
         .as_object()
         .unwrap()
         .iter()
@@ -233,12 +233,17 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
     for elsewhere in
         ["epoch = 0\nnonces = '7-9'", "epoch = 1\nnonces = '7-8'", "epoch = 1\nnonces = '8-9'"]
     {
-        audited(&forged, &format!("[[gaps]]\n{elsewhere}\nreason = 'x'"), "--quick")
-            .fails("nonces", "7 to 9");
+        audited(
+            &forged,
+            &format!("[[gaps]]\n{elsewhere}\nreason = 'x'"),
+            "--quick --rule shared_nonces=false",
+        )
+        .fails("nonces", "7 to 9");
     }
     forged = CAPTURE.clone();
-    forged[0]["paytable"]["21+3.flush"] = json!(6);
+    forged[0]["paytable"]["insurance"] = json!(2);
     audited(&forged, PLAN, "--quick").is("fail").has("paytable", "fail");
+    forged = CAPTURE.clone();
     forged[0]["paytable"]["21+3.flush"] = Value::Null;
     audited(&forged, PLAN, "--quick").is("incomplete").finds("paytable", "21+3.flush");
     let same_client = |seed| {
@@ -335,9 +340,9 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
     let mut reader = Reader::default();
     for epoch in 0..epochs {
         let candidate = |attempt: u64| {
-            let (server, client) =
+            let (server, client): (_, bjverify::core::ClientSeed) =
                 (format!("{run}-{epoch}-{attempt}").parse().unwrap(), "known".parse().unwrap());
-            let seeds = table.seed_pair(&server, &client).unwrap();
+            let seeds = table.seed_pair(&server, &client.clone().into()).unwrap();
             let round = |nonce: Nonce| {
                 dealer
                     .deal(
@@ -349,7 +354,7 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
                     .remove(0)
             };
             let header = Header {
-                commitment: table.commitment(&server).ok(),
+                commitment: table.commitment(&server, &seeds.public).ok(),
                 server_seed: Some(server),
                 client_seed: Some(client),
                 ..Header::default()

@@ -67,18 +67,31 @@ fn the_52_cards_have_their_ranks_and_places() {
     );
 }
 
+fn reduce(how: Reduce, word: u32, bound: usize) -> Option<usize> {
+    how.apply(&Word::Narrow { value: word.into(), bits: 32 }, bound)
+}
+
 #[test]
 fn words_are_rejected_exactly_at_the_edge() {
     // 2³² mod 52 is 48, so the last even word is 4,294,967,247.
     assert_eq!(
-        [4_294_967_247, 4_294_967_248].map(|word| Reduce::Modulo.apply(word, 52)),
+        [4_294_967_247, 4_294_967_248].map(|word| reduce(Reduce::Modulo, word, 52)),
         [Some(51), None]
     );
     // 2³² mod 3 is 1, so only a product whose low half is 0 is rejected.
-    assert_eq!([0, 2_863_311_531].map(|word| Reduce::Lemire.apply(word, 3)), [None, Some(2)]);
-    assert_eq!([0, u32::MAX].map(|word| Reduce::Scale.apply(word, 3)), [Some(0), Some(2)]);
+    assert_eq!([0, 2_863_311_531].map(|word| reduce(Reduce::Lemire, word, 3)), [None, Some(2)]);
+    assert_eq!([0, u32::MAX].map(|word| reduce(Reduce::Scale, word, 3)), [Some(0), Some(2)]);
     // The audit's own example.
-    assert_eq!(Reduce::Modulo.apply(4_294_967_202, 410), None);
+    assert_eq!(reduce(Reduce::Modulo, 4_294_967_202, 410), None);
+    // 52 needs six bits. 0xF3 has 51 in them, and 0xF4 has 52.
+    assert_eq!([0xF3, 0xF4].map(|word| reduce(Reduce::Mask, word, 52)), [Some(51), None]);
+    assert_eq!(reduce(Reduce::Remainder, u32::MAX, 52), Some(47));
+    // Java drops the lowest bit. 2³¹ mod 52 is 24, and a power of two is scaled.
+    assert_eq!(
+        [4_294_967_247, 4_294_967_248].map(|word| reduce(Reduce::Java, word, 52)),
+        [Some(51), None]
+    );
+    assert_eq!(reduce(Reduce::Java, 0xC000_0000, 32), Some(24));
 }
 
 #[test]
@@ -88,6 +101,8 @@ fn decks_keep_their_names_and_orders() {
         ("by rank DHSC", "2D 2H"),
         ("by suit from 2 SHDC", "2S 3S"),
         ("by rank from A HDCS", "AH AD"),
+        ("diagonal HDCS", "2H 3D"),
+        ("by suit T98765432AKQJ SHDC", "10S 9S"),
     ] {
         let deck: Deck = name.parse().unwrap();
         assert_eq!(
@@ -95,13 +110,9 @@ fn decks_keep_their_names_and_orders() {
             (name.into(), start.into())
         );
     }
-    let listed = Card::all()
-        .collect::<Vec<_>>()
-        .iter()
-        .rev()
-        .map(Card::to_string)
-        .collect::<Vec<_>>()
-        .join(" ");
+    let mut listed: Vec<String> = Card::all().map(|card| card.to_string()).collect();
+    listed.swap(0, 5);
+    let listed = listed.join(" ");
     assert_eq!(listed.parse::<Deck>().unwrap().to_string(), listed);
     for wrong in
         ["by suit CDHH", "by suit CDH", "by colour CDHS", "AS KS", &listed.replace("KS", "AS")]
@@ -115,18 +126,22 @@ fn decks_keep_their_names_and_orders() {
 }
 
 #[test]
-fn a_message_has_each_field_at_most_once() {
-    let message: Message = "bj/{nonce}-{client}:{counter}!".parse().unwrap();
-    assert_eq!(message.text(&"me".parse().unwrap(), 7, 12), "bj/7-me:12!");
-    assert_eq!(message.to_string(), "bj/{nonce}-{client}:{counter}!");
-    for wrong in [
-        "{client}{client}",
-        "{seed}",
-        "{nonce",
-        &"x".repeat(257),
-        &format!("{}{{nonce}}", "x".repeat(250)),
-    ] {
-        assert!(wrong.parse::<Message>().is_err(), "{wrong}");
+fn a_template_takes_each_value_whole_decoded_or_in_part() {
+    let (server, client): (ServerSeed, ClientSeed) =
+        ("4142".parse().unwrap(), "café".parse().unwrap());
+    let public = client.into();
+    let values = Values::new(&server, &public, 7, []).unwrap();
+    let fill =
+        |text: &str| values.fill(&text.parse()?, 12).map(|bytes| String::from_utf8(bytes).unwrap());
+    assert_eq!(fill("bj/{nonce}-{client}:{counter}!").unwrap(), "bj/7-café:12!");
+    assert_eq!(
+        fill("{server:hex}{server:first3}{client:last2}{client:last9}}").unwrap(),
+        "AB414fécafé}"
+    );
+    for wrong in
+        ["{client:hex}", "{seed}", "{nonce", "{nonce:hex}", "{client:last0}", &"x".repeat(257)]
+    {
+        assert!(fill(wrong).is_err(), "{wrong}");
     }
 }
 

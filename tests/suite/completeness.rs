@@ -12,7 +12,7 @@ pub fn only(profile: &str, nonces: &[u64], more: Value) -> Value {
 
 #[test]
 fn a_gap_fails_unless_something_excuses_it() {
-    let gapped = only("duel", &[0, 1, 5, 6], json!({}));
+    let gapped = only("float", &[0, 1, 5, 6], json!({}));
     let result = check("epoch", &gapped);
     result.fails("nonces", "nonces 2 to 4 are missing; the shoe of nonce 2 starts");
     assert_eq!(result.0["gaps"], json!([{"of": "nonces", "epoch": 0, "first": 2, "last": 4}]));
@@ -26,21 +26,21 @@ fn a_gap_fails_unless_something_excuses_it() {
         .says("findings", "holds less than it announces");
     check("epoch", &with(&gapped, json!({"announced": {"rounds": 4, "epochs": 1}})))
         .fails("nonces", "missing");
-    check("epoch", &only("duel", &[0], json!({"announced": {"epochs": 2}})))
+    check("epoch", &only("float", &[0], json!({"announced": {"epochs": 2}})))
         .is("incomplete")
         .finds("nonces", "announces 2 epochs and holds 1");
-    check("epoch", &only("duel", &[1, 2], json!({})))
+    check("epoch", &only("float", &[1, 2], json!({})))
         .fails("nonces", "nonce 0 is missing (the protocol counts from 0)");
-    check("epoch", &only("duel", &[0, 1], json!({"last_nonce": 2})))
+    check("epoch", &only("float", &[0, 1], json!({"last_nonce": 2})))
         .fails("nonces", "nonce 2 is missing");
-    check("epoch", &only("duel", &[3, 4], json!({"first_nonce": 3, "last_nonce": 4})))
+    check("epoch", &only("float", &[3, 4], json!({"first_nonce": 3, "last_nonce": 4})))
         .is("pass")
         .says("notes", "covers nonces from 3");
-    check("epoch", &only("duel", &[2, 3], json!({"first_nonce": 3})))
+    check("epoch", &only("float", &[2, 3], json!({"first_nonce": 3})))
         .fails("nonces", "nonce 2 is out of range");
-    check("epoch", &only("duel", &[0, 1, 3], json!({"last_nonce": 1})))
+    check("epoch", &only("float", &[0, 1, 3], json!({"last_nonce": 1})))
         .fails("nonces", "nonce 3 is out of range");
-    check("epoch", &deal("duel", 1, &format!("--nonce {}", u64::MAX))).is("pass");
+    check("epoch", &deal("float", 1, &format!("--nonce {}", u64::MAX))).is("pass");
 }
 
 #[test]
@@ -59,7 +59,8 @@ fn other_games_may_have_used_a_missing_nonce() {
         .is("incomplete")
         .has("nonces", "pass")
         .says("counts", "\"unchecked\":1");
-    check("epoch", &only("duel", &[0, 2], json!({"other_nonces": [1]}))).fails("nonces", "its own");
+    check("epoch", &only("float", &[0, 2], json!({"other_nonces": [1]})))
+        .fails("nonces", "its own");
     let baccarat = |nonce| {
         with(
             &deal("stake", 1, &format!("--game baccarat --nonce {nonce}")),
@@ -276,7 +277,7 @@ fn a_flood_of_findings_is_capped_and_hides_no_failure() {
 
 #[test]
 fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
-    let late = only("duel", &[3, 4], json!({"first_nonce": 3}));
+    let late = only("float", &[3, 4], json!({"first_nonce": 3}));
     check("epoch", &late).is("pass").says("summary", "nothing is known of the rounds before");
     check("epoch --rule first_nonce=0", &late).fails("nonces", "0 to 2");
     Folder::new()
@@ -300,7 +301,7 @@ fn records_of_one_seed_pair_add_up_and_lose_no_contradiction() {
         |one: Value, other: Value| check("epoch", &json!([with(&early, one), with(&late, other)]));
     let starts = |more| with(&json!({"first_nonce": 3}), more);
     both(starts(json!({})), json!({})).is("pass");
-    both(json!({}), json!({"first_nonce": 5})).fails("nonces", "0 to 2");
+    both(json!({}), json!({"first_nonce": 5, "last_nonce": 6})).fails("nonces", "0 to 2");
     both(starts(json!({"rules": {"peek": true}})), json!({"rules": {"double": "any"}})).is("pass");
     both(starts(json!({"rules": {"peek": true}})), json!({"rules": {"peek": false}}))
         .fails("seed-pair", "rules");
@@ -330,7 +331,7 @@ fn a_lone_round_keeps_to_what_its_record_says_of_other_nonces_and_seeds() {
 
 #[test]
 fn a_record_carries_the_flags_that_it_can_and_warns_of_the_rest() {
-    let late = only("duel", &[3, 4], json!({"first_nonce": 3}));
+    let late = only("float", &[3, 4], json!({"first_nonce": 3}));
     let converted =
         |record: &Value, flags: &str| feed(&format!("convert - {flags}"), record.to_string());
     check("epoch", &converted(&late, "--rule first_nonce=0").json()).fails("nonces", "0 to 2");

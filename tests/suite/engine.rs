@@ -14,7 +14,7 @@ fn cards(text: &str) -> Vec<Card> {
 }
 
 pub fn rules(changes: &str) -> Rules {
-    let mut settings = Settings::standard(Game::Blackjack);
+    let mut settings = Settings::standard(Game::Blackjack).clone();
     for (key, value) in changes.split_whitespace().filter_map(|rule| rule.split_once('=')) {
         settings.set(key.parse().unwrap(), value, Origin::Given).unwrap();
     }
@@ -25,7 +25,7 @@ pub fn rules(changes: &str) -> Rules {
 /// what may be done.
 fn table(changes: &str, shoe: &str, actions: &str) -> String {
     let (rules, shoe, mut round) = (rules(changes), cards(shoe), BlackjackRound::EMPTY);
-    let mut run = Run { cards: &shoe, next: 0 };
+    let mut run = Run::of(&shoe);
     round.deal(&rules, &mut run).unwrap();
     for action in actions.split_whitespace().map(|action| action.parse::<Action>().unwrap()) {
         assert!(round.legal(&rules).contains(action), "{action} is not legal");
@@ -33,7 +33,7 @@ fn table(changes: &str, shoe: &str, actions: &str) -> String {
     }
     let ranks = |hand: &Hand| joined(hand.cards().iter().map(|card| card.rank()), " ");
     let state = match round.turn {
-        Turn::Over => joined(round.hands().iter().map(|hand| round.outcome(hand)), " "),
+        Turn::Over => joined(round.hands().iter().map(|hand| round.outcome(hand, &rules)), " "),
         _ => format!("{}: {}", round.active(), joined(round.legal(&rules).iter(), " ")),
     };
     format!("{} v {} = {state}", joined(round.hands().iter().map(ranks), "|"), ranks(&round.dealer))
@@ -59,7 +59,31 @@ fn each_rule_key_changes_the_round_as_it_should() {
         ("", "A K K A", "", "A K v K A = push"),
         ("", "9 K 2 A", "", "9 2 v K A = lose"),
         ("peek=false", "9 K 2 A K", "double", "9 2 K v K A = lose"),
-        ("", "A A K 5", "", "A K v A 5 = 0: insurance no_insurance"),
+        ("", "A A K 10", "even_money", "A K v A 10 = even money"),
+        ("natural_always_wins=true", "A K K A", "", "A K v K A = blackjack"),
+        ("ties=lose", "10 9 8 9", "stand", "10 8 v 9 9 = lose"),
+        ("ties=lose", "A K K A", "", "A K v K A = push"),
+        ("surrender=early", "10 K 6 A", "surrender", "10 6 v K A = surrender"),
+        // The peek ends the round before the hit is dealt.
+        ("surrender=early", "10 K 6 A 5", "hit", "10 6 v K A = lose"),
+        ("surrender=late peek=false", "10 K 6 A", "surrender", "10 6 v K A = lose"),
+        ("charlie=5", "2 10 2 6 2 2 3 5", "hit hit hit", "2 2 2 2 3 v 10 6 = win"),
+        (
+            "charlie=5 dealer_draws_when_all_bust=true",
+            "2 10 2 6 2 2 3 5",
+            "hit hit hit",
+            "2 2 2 2 3 v 10 6 5 = win",
+        ),
+        ("charlie=5 deal=no_hole", "2 10 2 2 2 3 A", "hit hit hit", "2 2 2 2 3 v 10 A = lose"),
+        ("charlie=5", "2 10 2 6 2 6 K", "hit hit hit", "2 2 2 6 K v 10 6 = bust"),
+        (
+            "split_21_is_natural=true",
+            "A 10 A 6 K 9 5",
+            "split",
+            "A K|A 9 v 10 6 5 = blackjack lose",
+        ),
+        ("", "A 10 A 6 K 9 5", "split", "A K|A 9 v 10 6 5 = push lose"),
+        ("", "A A K 5", "", "A K v A 5 = 0: insurance no_insurance even_money"),
         ("", "9 A 9 K", "insurance", "9 9 v A K = lose"),
         ("insurance=ace_unless_natural", "A A K 5", "", "A K v A 5 = blackjack"),
         ("insurance=ace_unless_natural", "9 A K 5", "", "9 K v A 5 = 0: insurance no_insurance"),
@@ -155,8 +179,7 @@ fn the_banker_follows_the_whole_tableau() {
     let card = |points: usize| Card::of_value(if points == 0 { 10 } else { points as u8 });
     for (player, banker, third) in (0..1000).map(|n| (n / 100, n / 10 % 10, n % 10)) {
         let shoe = [card(player), card(banker), card(0), card(0), card(third), card(third)];
-        let round =
-            BaccaratRound::play(Deal::Alternate, &mut Run { cards: &shoe, next: 0 }).unwrap();
+        let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(&shoe)).unwrap();
         let goes_on = player < 8 && banker < 8;
         let banker_draws =
             goes_on && tableau[banker].as_bytes()[if player <= 5 { third } else { 10 }] == b'D';
@@ -207,8 +230,7 @@ fn baccarat_bets_have_their_categories() {
         ("K K Q Q K 3", "banker=win"),
         ("K K 8 9", "banker=win banker_bonus=natural"),
     ] {
-        let round = BaccaratRound::play(Deal::Alternate, &mut Run { cards: &cards(shoe), next: 0 })
-            .unwrap();
+        let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(&cards(shoe))).unwrap();
         let ends = Bet::ALL
             .iter()
             .map(|&bet| (bet, bet.at_baccarat(&round)))

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use bjverify::core::*;
-use bjverify::fast::{Kernel, Shuffler};
+use bjverify::fast::{Kernel, Shuffler, has_kernels};
 use bjverify::profile::Profile;
 
 fn scheme(profile: &str) -> Scheme {
@@ -11,7 +11,12 @@ fn scheme(profile: &str) -> Scheme {
 
 /// Gives the number of words rejected.
 fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: usize) -> u64 {
-    let seeds = SeedPair { key: key.to_vec(), client: client.parse().unwrap() };
+    let seeds = SeedPair {
+        server: ServerSeed::default(),
+        key: key.to_vec(),
+        public: client.parse::<ClientSeed>().unwrap().into(),
+        house_order: None,
+    };
     let expected: Vec<_> = nonces
         .iter()
         .map(|&nonce| traced_cards(scheme, &seeds, nonce, count.min(scheme.size()), |_| {}))
@@ -51,7 +56,9 @@ fn client_seeds_of_every_length_with_nonces_and_counters_that_gain_a_digit() {
 
 #[test]
 fn every_profile_and_every_size_of_batch() {
-    for profile in Profile::names() {
+    let served: Vec<_> = Profile::names().filter(|name| has_kernels(&scheme(name))).collect();
+    assert_eq!(served.len(), Profile::names().count() - 1, "only a hash chain has no kernel");
+    for profile in served {
         for (lanes, count) in [(1, 1), (3, 7), (5, 8), (8, 9), (9, 30), (16, 416)] {
             compare(
                 &scheme(profile),
@@ -105,7 +112,9 @@ fn every_axis_and_forms_of_message_that_put_the_counter_anywhere() {
                 decks: Decks::Finite(1),
                 ..Scheme::default()
             };
-            compare(&scheme, b"key", "demo", &[0, 1, 2, 3, 4], 52);
+            if has_kernels(&scheme) {
+                compare(&scheme, b"key", "demo", &[0, 1, 2, 3, 4], 52);
+            }
         }
     }
 }

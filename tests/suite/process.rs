@@ -88,12 +88,14 @@ fn threads_that_cannot_be_started_change_no_result() {
     for command in ["epoch bets.json", &simulate] {
         let alone = folder.run(&format!("{command} --json --threads 1"));
         assert_eq!(alone.code, 0, "{alone:?}");
-        // Within a gigabyte, 64 threads may or may not start. With stacks of 2 MiB, 1,024 cannot.
-        for threads in [64, 1024] {
-            let script =
-                format!("ulimit -v 1000000; bjverify {command} --json --threads {threads}");
+        // A gigabyte holds neither 1,024 usual stacks nor a single one of two gigabytes.
+        for (stack, threads) in [(2 << 20, 1024), (2_u64 << 30, 2)] {
+            let script = format!(
+                "ulimit -v 1000000; RUST_MIN_STACK={stack} bjverify {command} --json --threads {threads}"
+            );
             let ran = shell(&format!("{script} || exit $?"), &folder.path(""));
             assert_eq!((ran.code, &ran.out), (0, &alone.out), "{script}: {}", ran.err);
+            assert_eq!(ran.err.contains("cannot start more threads"), threads == 2, "{ran:?}");
         }
     }
 }

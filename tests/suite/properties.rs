@@ -2,6 +2,7 @@
 
 use crate::partial_records::chart_that_splits_every_pair;
 use crate::support::*;
+use bjverify::core::Arrange;
 use bjverify::profile::{Key, Profile, Scope};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -99,11 +100,14 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
             .filter(|bet| bet.word() != "insurance")
             .map(|bet| format!(" --bet {bet}"))
             .collect();
+        // A scheme with no nonce deals one round, and `schemes` tests it.
+        if !settings.scheme.has_nonce() {
+            continue;
+        }
         let shoes = if settings.cut_place().is_some() { 2 } else { 12 };
-        let honest_verdict = if ["float-literal", "bcgame"].contains(&profile.name.as_str()) {
-            "flag"
-        } else {
-            "pass"
+        let honest_verdict = match settings.scheme.arrange {
+            Arrange::ForwardLiteral | Arrange::RotationSort => "flag",
+            _ => "pass",
         };
         let property = |(seed, decks, pick, other): (u64, u8, Index, Index)| {
             let decks = if settings.scheme.decks.count().is_some() {
@@ -114,14 +118,17 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
             let honest = deal(
                 &profile.name,
                 seed,
-                &format!("--game {} --shoes {shoes} --stake 0.25 {decks}{bets}", settings.game),
+                &format!("--game {} --shoes {shoes} --stake 25 {decks}{bets}", settings.game),
             );
             check(&format!("epoch {decks}"), &honest).is(honest_verdict);
             for (what, forged) in forgeries(&honest, pick, other) {
                 let code = feed(&format!("epoch - --quiet {decks}"), forged.to_string()).code;
+                // A missing round proves nothing, nor does a commitment of an unknown form.
+                let may_be_innocent = what == "drop"
+                    || (forged["commitment"] != honest["commitment"]
+                        && settings.is_marked_assumed(Key::Commitment));
                 prop_assert!(
-                    // A round that is missing is no proof of anything.
-                    code == 1 || (what == "drop" && code == 3),
+                    code == 1 || (code == 3 && may_be_innocent),
                     "{} {}: a changed {what} gives exit {code}",
                     profile.name,
                     settings.game
@@ -146,7 +153,10 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
         let rules: String = keys
             .iter()
             .zip(picks)
-            .map(|(key, pick)| format!(" --rule {key}={}", pick.get(key.usual())))
+            .map(|(&key, pick)| {
+                let values = if *key == Key::Ties { &["push", "lose"] } else { key.usual() };
+                format!(" --rule {key}={}", pick.get(values))
+            })
             .collect();
         let mut honest = folder
             .run(&format!(

@@ -84,7 +84,8 @@ fn every_full_precision_edge_agrees() {
     let entries: Vec<&Value> = entries.chain(edges["small_shoes"].as_array().unwrap()).collect();
     assert_eq!(entries.len(), 178 + 8);
     for entry in entries {
-        let mut settings = bjverify::profile::Settings::standard(bjverify::game::Game::Blackjack);
+        let mut settings =
+            bjverify::profile::Settings::standard(bjverify::game::Game::Blackjack).clone();
         for (key, value) in entry["rules"].as_object().unwrap() {
             settings
                 .set(key.parse().unwrap(), value.to_string().trim_matches('"'), Origin::Given)
@@ -199,4 +200,110 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
         (screened.pooled_net.to_string(), screened.low_epochs, screened.seeds[0].p),
         ("-95.5".into(), vec![44], 0.78)
     );
+}
+
+/// The pointer of every value that is no list or object.
+fn leaves(value: &Value, at: String) -> Vec<String> {
+    match value {
+        Value::Object(fields) => {
+            fields.iter().flat_map(|(key, value)| leaves(value, format!("{at}/{key}"))).collect()
+        }
+        Value::Array(items) => (0..)
+            .zip(items)
+            .flat_map(|(index, item)| leaves(item, format!("{at}/{index}")))
+            .collect(),
+        _ => vec![at],
+    }
+}
+
+fn another(value: &Value) -> Value {
+    match value {
+        Value::Bool(truth) => json!(!truth),
+        Value::Number(number) => {
+            number.as_u64().map_or(json!(number.as_f64().unwrap() + 0.01), |whole| json!(whole + 1))
+        }
+        Value::String(text) => json!(match text.as_str() {
+            "win" => "lose".into(),
+            "lose" => "win".into(),
+            "player" | "banker" => "tie".into(),
+            card if card.len() == 2 && card.parse::<bjverify::core::Seen>().is_ok() =>
+                if card == "2C" { "2D" } else { "2C" }.into(),
+            _ if text.len() == 64 => text.chars().rev().collect(),
+            _ => format!("{text}1"),
+        }),
+        _ => json!(1),
+    }
+}
+
+/// The names of the fields under `part` that can be changed without changing the exit code.
+fn unchecked_fields(capture: &Value, part: &str, honest_code: i32) -> Vec<String> {
+    let mut names = std::collections::BTreeSet::new();
+    for pointer in leaves(capture.pointer(part).unwrap(), part.into()) {
+        let mut forged = capture.clone();
+        let place = forged.pointer_mut(&pointer).unwrap();
+        *place = another(place);
+        if feed("epoch - --allow-gaps --quiet", forged.to_string()).code == honest_code {
+            names.insert(pointer.rsplit('/').next().unwrap().to_string());
+        }
+    }
+    names.into_iter().collect()
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn every_claim_of_a_housebets_round_is_checked() {
+    let capture = shared("captures/housebets.json");
+    let result = check("epoch --allow-gaps", &capture);
+    result.is("pass").counts("cards", 13, 0).counts("chain", 4, 0).says("notes", "balance");
+    let converted = feed("convert -", capture.to_string()).out;
+    assert_eq!(
+        Result::of(feed("epoch - --allow-gaps --json", converted)).0["checks"],
+        result.0["checks"]
+    );
+    // None of these is a claim about the cards or the money.
+    assert_eq!(
+        unchecked_fields(&capture, "/rounds/2", 0),
+        ["at", "createdAt", "generation", "id", "idx", "maxWin", "phase", "publicId", "settledAt"]
+    );
+
+    let history = &capture["meta"]["postCapture"]["history"];
+    let seed = capture["seeds"][3]["revealedServerSeed"].as_str().unwrap();
+    for layout in [history, &history["history"]] {
+        check(&format!("epoch --server-seed {seed}"), layout).is("pass").counts("cards", 5, 0);
+    }
+    let folder = Folder::new();
+    let own_game = json!([capture["rounds"][7]["response"]["game"]]);
+    let reversed: serde_json::Map<_, _> =
+        capture.as_object().unwrap().clone().into_iter().rev().collect();
+    folder.put("a.json", own_game).put("b.json", Value::from(reversed));
+    folder.check("epoch a.json b.json --allow-gaps").is("pass").counts("cards", 13, 0);
+    let mut repeated = capture.clone();
+    let listed = repeated.pointer_mut("/meta/postCapture/history/history/0").unwrap();
+    *listed = capture["rounds"][7]["response"]["game"].clone();
+    check("epoch --allow-gaps", &repeated).is("pass").counts("cards", 12, 0);
+    repeated["meta"]["postCapture"]["history"]["history"][0]["payout"] = json!(1);
+    check("epoch --allow-gaps", &repeated).is("fail");
+}
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn every_claim_of_a_bcgame_bet_is_checked() {
+    let records = shared("captures/bcgame.json");
+    check("epoch --allow-gaps", &records).is("flag").counts("payout", 11, 0);
+    assert!(!feed("convert -", records.to_string()).out.contains("REDACTED"));
+    assert_eq!(
+        unchecked_fields(&records, "/4/data/betLog", 4),
+        [
+            "betTime",
+            "currencyName",
+            "distributeId",
+            "gameId",
+            "gameName",
+            "nickName",
+            "seedId",
+            "type",
+            "userId"
+        ]
+    );
+    check("round", &records[4]["data"]).is("flag");
 }

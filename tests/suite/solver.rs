@@ -15,13 +15,11 @@ fn brute_force(
     chart: &Chart,
 ) -> (f64, f64) {
     let mut round = BlackjackRound::EMPTY;
-    if round
-        .play(rules, &mut Run { cards: dealt, next: 0 }, |round| chart.choose(round, rules))
-        .is_ok()
-    {
+    if round.play(rules, &mut Run::of(dealt), |round| chart.choose(round, rules)).is_ok() {
         let pays = Paytable::standard(Game::Blackjack);
         let net = |hand: &Hand| {
-            (to_f64(&pays.hand(round.outcome(hand))) - 1.0) * if hand.doubled { 2.0 } else { 1.0 }
+            (to_f64(&pays.hand(round.outcome(hand, rules))) - 1.0)
+                * if hand.doubled { 2.0 } else { 1.0 }
         };
         return (round.hands().iter().map(net).sum(), round.units().into());
     }
@@ -65,10 +63,24 @@ fn the_solver_agrees_with_the_engine_on_tiny_shoes() {
         "max_hands=3 resplit_aces=true hit_split_aces=true dealer_hits_soft_17=true surrender=late split_deal=together_reversed",
         "peek=false surrender=late double_after_split=false",
         "deal=no_hole double=10-11 max_hands=3",
+        "surrender=early ties=lose natural_always_wins=true max_hands=2",
+        "surrender=early peek=false split_21_is_natural=true resplit_aces=true",
+        "charlie=5 split_21_is_natural=true hit_split_aces=true split_21_plays=true",
+        "charlie=5 deal=no_hole split_21_is_natural=true natural_always_wins=true max_hands=2",
     ] {
         agree([4, 0, 0, 0, 0, 0, 0, 5, 0, 10, 0, 0, 0], changes, basic);
         agree([2, 0, 0, 0, 2, 2, 0, 0, 0, 9, 0, 0, 0], changes, basic);
         agree([3, 0, 0, 0, 0, 3, 0, 0, 0, 14, 0, 0, 0], changes, |_| Strategy::Optimal);
+    }
+}
+
+#[test]
+fn long_hands_agree_with_the_engine_too() {
+    for changes in ["charlie=5 max_hands=1", "charlie=6 max_hands=1 peek=false"] {
+        agree([2, 7, 3, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0], changes, |_| Strategy::Optimal);
+        agree([2, 7, 3, 0, 0, 0, 0, 0, 0, 6, 0, 0, 0], changes, |rules| {
+            Strategy::Chart(Box::new(Chart::basic(rules)))
+        });
     }
 }
 

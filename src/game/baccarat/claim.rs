@@ -56,7 +56,9 @@ pub(in crate::game) fn replay(
 ) -> Result<Option<BaccaratRound<Seen>>, Stop> {
     let round = match BaccaratRound::play(deal, &mut Sides { claim, feed }) {
         Ok(round) => round,
-        Err(_) if !claim.is_seated() => return Ok(None),
+        Err(Stop { halt: Halt::Unseen | Halt::OutOfCards, .. }) if !claim.is_seated() => {
+            return Ok(None);
+        }
         Err(stop) => return Err(stop),
     };
     let sides = [

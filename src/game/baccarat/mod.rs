@@ -3,7 +3,9 @@
 mod bets;
 mod claim;
 mod engine;
+mod facts;
 
 pub use claim::BaccaratClaim;
 pub(super) use claim::replay;
 pub use engine::{BaccaratRound, Side, total_of};
+pub use facts::{Fact, Winner};

@@ -1,6 +1,6 @@
 //! Blackjack strategies, as charts.
 
-use super::{Action, Actions, BlackjackRound, Rules, Turn};
+use super::{Action, Actions, BlackjackRound, Rules, Surrender, Turn};
 use std::collections::BTreeMap;
 
 /// How many cards of each value a hand or a shoe holds, packed six bits to a value.
@@ -170,8 +170,10 @@ fn basic_hard(total: u8, up: u8, rules: &Rules) -> Cell {
         11 => up <= 9 || (rules.peeks() && (up == 10 || ace_hits)),
         _ => false,
     };
-    let surrender =
-        matches!((total, up), (16, 9..) | (15, 10)) || (ace_hits && matches!(total, 15 | 17));
+    let surrender = matches!((total, up), (16, 9..) | (15, 10))
+        || (ace_hits && matches!(total, 15 | 17))
+        || (rules.surrender == Surrender::Early
+            && matches!((total, up), (5..=7 | 12..=17, 11) | (14, 10)));
     let stand = matches!((total, up), (17.., _) | (13.., ..=6) | (12, 4..=6));
     Cell { surrender, split: false, double, otherwise: hit_unless(stand) }
 }
@@ -187,6 +189,11 @@ fn basic_soft(total: u8, up: u8, rules: &Rules) -> Cell {
 }
 
 fn basic_pair(value: u8, up: u8, rules: &Rules) -> Cell {
+    let is_early_surrender =
+        matches!((value, up), (8, 10..)) || (rules.dealer_hits_soft_17 && (value, up) == (2, 11));
+    if rules.surrender == Surrender::Early && is_early_surrender {
+        return Cell { surrender: true, ..Cell::default() };
+    }
     if !rules.peeks() && matches!((value, up), (8, 10..) | (1, 11)) {
         return Cell { otherwise: Some(Play::Hit), ..Cell::default() };
     }

@@ -1,7 +1,7 @@
 //! A recorded round of blackjack, and how its hands and bets ended.
 
-use super::{Action, BlackjackRound, Hand, Outcome, Rules, Surrender, Turn};
-use crate::core::Seen;
+use super::{Action, BlackjackRound, Hand, Insurance, Outcome, Rules, Surrender, Turn};
+use crate::core::{Rank, Seen};
 use crate::game::bets::won_if;
 use crate::game::{Bet, Category, Unseen, Way};
 
@@ -17,8 +17,8 @@ pub struct BlackjackClaim<'a> {
     pub hole: Option<Seen>,
     /// In the order played. Without them, play is read off the hands.
     pub actions: Option<&'a [Action]>,
-    /// Whether insurance was taken, where the actions do not say.
-    pub insures: bool,
+    /// The decision on insurance, where the actions do not give it.
+    pub on_insurance: Option<Action>,
 }
 
 #[derive(Debug)]
@@ -32,11 +32,12 @@ pub struct HandClaim<'a> {
 }
 
 impl BlackjackClaim<'_> {
-    /// Hands show neither the order of their resplits, nor a surrender.
+    /// Hands show neither the order of their resplits, nor a surrender, nor even money.
     pub fn ways(&self, rules: &Rules) -> &'static [Way] {
         use Way::Splits;
         match &self.hands[..] {
             [hand] if self.may_have_surrendered(hand, rules) => &[Way::Plain, Way::Surrender],
+            [hand] if self.may_have_taken_even_money(hand, rules) => &[Way::Plain, Way::EvenMoney],
             [_, _, _] => &[Splits(&[1]), Splits(&[2])],
             [_, _, _, _] => {
                 &[Splits(&[1, 2]), Splits(&[1, 3]), Splits(&[2]), Splits(&[3, 1]), Splits(&[3, 2])]
@@ -47,13 +48,30 @@ impl BlackjackClaim<'_> {
 
     fn may_have_surrendered(&self, hand: &HandClaim, rules: &Rules) -> bool {
         let is_told = self.actions.is_some() || hand.actions.is_some() || hand.surrenders.is_some();
-        rules.surrender == Surrender::Late && hand.cards.len() == 2 && !is_told
+        let has_decision = hand.cards.len() == 2 && !Hand::of(hand.cards).is_two_card_21();
+        rules.surrender != Surrender::None && has_decision && !is_told
+    }
+
+    fn may_have_taken_even_money(&self, hand: &HandClaim, rules: &Rules) -> bool {
+        let is_told =
+            self.on_insurance.is_some() || self.actions.is_some_and(|all| !all.is_empty());
+        let is_offered = rules.insurance == Insurance::Ace
+            && self.dealer.first().is_some_and(|up| up.rank == Rank::ACE)
+            && hand.cards.len() == 2
+            && Hand::of(hand.cards).is_two_card_21();
+        is_offered && !is_told
     }
 }
 
 impl BlackjackRound<Seen> {
-    pub fn known_outcome(&self, hand: &Hand<Seen>) -> Result<Outcome, Unseen> {
-        if self.turn == Turn::Over || hand.is_bust() { Ok(self.outcome(hand)) } else { Err(Unseen) }
+    pub fn known_outcome(&self, hand: &Hand<Seen>, rules: &Rules) -> Result<Outcome, Unseen> {
+        let outcome = self.outcome(hand, rules);
+        let needs_no_dealer = match outcome {
+            Outcome::Bust | Outcome::EvenMoney => true,
+            Outcome::Surrender => rules.surrender == Surrender::Early,
+            _ => false,
+        };
+        if self.turn == Turn::Over || needs_no_dealer { Ok(outcome) } else { Err(Unseen) }
     }
 
     pub fn category(&self, bet: Bet) -> Result<Category, Unseen> {

@@ -1,7 +1,7 @@
 //! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no
 //! money.
 
-use super::{Hand, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};
+use super::{Hand, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties};
 use crate::core::{Card, Rank};
 use crate::game::{CardSource, Face, Seat};
 
@@ -16,6 +16,8 @@ keywords! {
         Surrender = "surrender",
         Insurance = "insurance",
         NoInsurance = "no_insurance",
+        /// Settles a natural at 1:1, in the place of the decision on insurance.
+        EvenMoney = "even_money",
     }
 }
 
@@ -56,6 +58,7 @@ keywords! {
         Lose = "lose",
         Bust = "bust",
         Surrender = "surrender",
+        EvenMoney = "even money",
     }
 }
 
@@ -71,6 +74,10 @@ pub struct BlackjackRound<C = Card> {
     pub insurance_offered: bool,
     pub insured: bool,
     pub surrendered: bool,
+    pub took_even_money: bool,
+    /// The hand may still surrender early to the dealer's natural. Any other decision is never carried
+    /// out, since the peek then ends the round.
+    pub awaits_peek: bool,
 }
 
 impl<C: Face> BlackjackRound<C> {
@@ -85,6 +92,8 @@ impl<C: Face> BlackjackRound<C> {
         insurance_offered: false,
         insured: false,
         surrendered: false,
+        took_even_money: false,
+        awaits_peek: false,
     };
 
     /// Starts a round, in the place of the last one.
@@ -95,11 +104,16 @@ impl<C: Face> BlackjackRound<C> {
         source: &mut S,
     ) -> Result<(), S::Error> {
         let (opening, up, hole) = rules.deal.open(source)?;
-        (self.hands[0], self.dealer, self.opening) = (Hand::of(&opening), Hand::of(&[up]), opening);
+        self.hands[0].start_with(opening[0]);
+        self.hands[0].take(opening[1]);
+        self.dealer.start_with(up);
+        self.opening = opening;
         if let Some(hole) = hole {
             self.dealer.take(hole);
         }
-        (self.count, self.active, self.insured, self.surrendered) = (1, 0, false, false);
+        (self.count, self.active) = (1, 0);
+        (self.insured, self.surrendered) = (false, false);
+        (self.took_even_money, self.awaits_peek) = (false, false);
         self.insurance_offered = up.rank() == Rank::ACE
             && match rules.insurance {
                 Insurance::Ace => true,
@@ -129,19 +143,26 @@ impl<C: Face> BlackjackRound<C> {
     pub fn legal(&self, rules: &Rules) -> Actions {
         let none = Actions::default();
         match self.turn {
-            Turn::Insurance => none.with(Action::Insurance, true).with(Action::NoInsurance, true),
+            Turn::Insurance => none
+                .with(Action::Insurance, true)
+                .with(Action::NoInsurance, true)
+                .with(Action::EvenMoney, self.player_natural()),
             Turn::Dealer | Turn::Over => none,
             Turn::Hand => {
                 let hand = self.hand();
-                let (two_cards, aces) = (hand.size() == 2, self.split_aces());
+                let aces = self.split_aces();
+                let always =
+                    none.with(Action::Stand, true).with(Action::Hit, !aces | rules.hit_split_aces);
+                if hand.size() > 2 {
+                    return always;
+                }
                 let doubles = rules.may_double(hand.total(), hand.is_soft(), self.is_split());
-                none.with(Action::Stand, true)
-                    .with(Action::Hit, !aces | rules.hit_split_aces)
-                    .with(Action::Double, two_cards & !aces & doubles)
+                always
+                    .with(Action::Double, !aces & doubles)
                     .with(Action::Split, self.may_split(rules))
                     .with(
                         Action::Surrender,
-                        two_cards & !self.is_split() & (rules.surrender == Surrender::Late),
+                        !self.is_split() & (rules.surrender != Surrender::None),
                     )
             }
         }
@@ -158,14 +179,17 @@ impl<C: Face> BlackjackRound<C> {
         debug_assert!(self.legal(rules).contains(action));
         let at = self.active();
         match action {
-            Action::Insurance | Action::NoInsurance => {
+            Action::Insurance | Action::NoInsurance | Action::EvenMoney => {
                 self.insured = action == Action::Insurance;
+                self.took_even_money = action == Action::EvenMoney;
                 return self.begin_play(rules, source);
             }
+            Action::Surrender => self.surrendered = true,
+            _ if self.awaits_peek => {}
             Action::Split => return self.split(rules, source),
             Action::Hit => {
                 self.draw_to(at, source)?;
-                if self.hands[at].total() < 21 {
+                if (self.hands[at].total() < 21) & !rules.is_charlie(self.hands[at].size()) {
                     return Ok(());
                 }
             }
@@ -173,7 +197,6 @@ impl<C: Face> BlackjackRound<C> {
                 self.hands[at].doubled = true;
                 self.draw_to(at, source)?;
             }
-            Action::Surrender => self.surrendered = true,
             Action::Stand => {}
         }
         if self.is_split() {
@@ -191,7 +214,10 @@ impl<C: Face> BlackjackRound<C> {
     ) -> Result<(), S::Error> {
         self.turn = Turn::Hand;
         if self.player_natural() | (self.dealer_natural() & rules.peeks()) {
-            return self.play_dealer(rules, source);
+            self.awaits_peek = rules.surrender == Surrender::Early && !self.player_natural();
+            if !self.awaits_peek {
+                return self.play_dealer(rules, source);
+            }
         }
         Ok(())
     }
@@ -255,18 +281,30 @@ impl<C: Face> BlackjackRound<C> {
         source: &mut S,
     ) -> Result<(), S::Error> {
         self.turn = Turn::Dealer;
-        let all_bust = self.hands[0].is_bust() && self.hands().iter().all(Hand::is_bust);
-        let settled = self.player_natural() | self.surrendered;
-        let draws = !settled & (!all_bust | rules.dealer_draws_when_all_bust);
+        let draws = self.dealer_plays(rules);
         // With no hole card, the second card is drawn whenever a natural would matter.
-        if self.dealer.size() == 1 && (draws || settled || self.insured) {
+        if self.dealer.size() == 1 && (draws || self.natural_would_matter()) {
             self.dealer.take(source.draw(Seat::House, 1)?);
         }
-        while draws & rules.dealer_draws(self.dealer.total(), self.dealer.is_soft()) {
+        while draws && rules.dealer_draws(self.dealer.total(), self.dealer.is_soft()) {
             self.dealer.take(source.draw(Seat::House, self.dealer.size())?);
         }
         self.turn = Turn::Over;
         Ok(())
+    }
+
+    #[cold]
+    fn natural_would_matter(&self) -> bool {
+        self.insured || !self.hands().iter().all(Hand::is_bust)
+    }
+
+    /// Whether the dealer draws to a total, once the hands are finished.
+    #[inline(always)]
+    pub fn dealer_plays(&self, rules: &Rules) -> bool {
+        let is_decided = |hand: &Hand<C>| hand.is_bust() | rules.is_charlie(hand.size());
+        let all_decided = is_decided(&self.hands[0]) && self.hands()[1..].iter().all(is_decided);
+        let settled = self.player_natural() | self.surrendered;
+        !settled & (!all_decided | rules.dealer_draws_when_all_bust)
     }
 
     #[inline(always)]
@@ -335,18 +373,23 @@ impl<C: Face> BlackjackRound<C> {
         self.dealer.is_two_card_21()
     }
 
-    /// How a hand of a finished round ended. Surrender is late: an unseen natural still takes the
-    /// whole stake.
+    /// How a hand of a finished round ended.
     #[inline]
-    pub fn outcome(&self, hand: &Hand<C>) -> Outcome {
-        match (self.player_natural(), self.dealer_natural()) {
-            (true, true) => Outcome::Push,
-            (true, false) => Outcome::Natural,
+    pub fn outcome(&self, hand: &Hand<C>, rules: &Rules) -> Outcome {
+        let is_natural = hand.is_two_card_21() & (!self.is_split() | rules.split_21_is_natural);
+        match (is_natural, self.dealer_natural()) {
+            (true, _) if self.took_even_money => Outcome::EvenMoney,
+            (true, true) if !rules.natural_always_wins => Outcome::Push,
+            (true, _) => Outcome::Natural,
             _ if hand.is_bust() => Outcome::Bust,
+            (false, true) if self.surrendered && rules.surrender == Surrender::Early => {
+                Outcome::Surrender
+            }
             (false, true) => Outcome::Lose,
             _ if self.surrendered => Outcome::Surrender,
             _ if self.dealer.is_bust() || hand.total() > self.dealer.total() => Outcome::Win,
-            _ if hand.total() == self.dealer.total() => Outcome::Push,
+            _ if rules.is_charlie(hand.size()) => Outcome::Win,
+            _ if hand.total() == self.dealer.total() && rules.ties == Ties::Push => Outcome::Push,
             _ => Outcome::Lose,
         }
     }

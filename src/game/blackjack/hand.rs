@@ -1,6 +1,6 @@
 //! A blackjack hand.
 
-use crate::core::Card;
+use crate::core::{Card, Rank};
 use crate::game::Face;
 
 /// A hand takes no card once its hard total is 21, so it cannot outgrow this.
@@ -12,13 +12,21 @@ pub struct Hand<C = Card> {
     len: u8,
     /// The total with every ace as 1.
     hard: u8,
-    has_ace: bool,
+    /// What one ace may add: 10, or 0 if there is none.
+    ace_bonus: u8,
+    total: u8,
     pub doubled: bool,
 }
 
 impl<C: Face> Hand<C> {
-    pub const EMPTY: Self =
-        Self { cards: [C::FILLER; MOST_CARDS], len: 0, hard: 0, has_ace: false, doubled: false };
+    pub const EMPTY: Self = Self {
+        cards: [C::FILLER; MOST_CARDS],
+        len: 0,
+        hard: 0,
+        ace_bonus: 0,
+        total: 0,
+        doubled: false,
+    };
 
     #[inline]
     pub fn of(cards: &[C]) -> Self {
@@ -29,12 +37,20 @@ impl<C: Face> Hand<C> {
         hand
     }
 
+    /// Makes it a hand of one card, without the work of clearing the rest.
+    #[inline]
+    pub(super) fn start_with(&mut self, card: C) {
+        (self.len, self.hard, self.ace_bonus, self.doubled) = (0, 0, 0, false);
+        self.take(card);
+    }
+
     #[inline]
     pub(super) fn take(&mut self, card: C) {
         self.cards[usize::from(self.len)] = card;
         self.len += 1;
         self.hard += card.value();
-        self.has_ace |= card.value() == 1;
+        self.ace_bonus |= if card.rank() == Rank::ACE { 10 } else { 0 };
+        self.total = self.hard + if self.hard <= 11 { self.ace_bonus } else { 0 };
     }
 
     #[inline]
@@ -60,12 +76,12 @@ impl<C: Face> Hand<C> {
     /// Whether an ace counts as 11.
     #[inline]
     pub fn is_soft(&self) -> bool {
-        self.has_ace & (self.hard <= 11)
+        self.total != self.hard
     }
 
     #[inline]
     pub fn total(&self) -> u8 {
-        self.hard + 10 * u8::from(self.is_soft())
+        self.total
     }
 
     #[inline]
@@ -75,13 +91,13 @@ impl<C: Face> Hand<C> {
 
     #[inline]
     pub fn is_two_card_21(&self) -> bool {
-        (self.len == 2) & self.has_ace & (self.hard == 11)
+        (self.len == 2) & (self.total == 21)
     }
 
     /// The value of both cards, if the hand is two of equal value.
     #[inline]
     pub fn pair_value(&self) -> Option<u8> {
-        ((self.len == 2) & (self.first().value() == self.second().value()))
-            .then_some(self.first().value())
+        let value = self.first().value();
+        ((self.len == 2) & (self.hard == 2 * value)).then_some(value)
     }
 }

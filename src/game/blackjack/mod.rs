@@ -15,4 +15,6 @@ pub use claim::{BlackjackClaim, HandClaim, MOST_RECORDED_HANDS};
 pub use engine::{Action, Actions, BlackjackRound, MOST_HANDS, Outcome, Turn};
 pub use hand::Hand;
 pub(super) use replay::replay;
-pub use rules::{Double, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender};
+pub use rules::{
+    Double, Insurance, InsuranceStake, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
+};

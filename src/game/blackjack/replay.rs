@@ -62,7 +62,7 @@ fn rule_of(action: Action) -> Check {
     match action {
         Action::Double => Check::Doubles,
         Action::Surrender => Check::Surrender,
-        Action::Insurance | Action::NoInsurance => Check::InsuranceOffer,
+        Action::Insurance | Action::NoInsurance | Action::EvenMoney => Check::InsuranceOffer,
         // Only split aces are ever refused a hit.
         Action::Split | Action::Hit | Action::Stand => Check::Splits,
     }
@@ -73,7 +73,8 @@ impl Replayer<'_, '_> {
         self.round.deal(self.rules, &mut self.seats)?;
         while self.round.turn != Turn::Over {
             let action = match self.round.turn {
-                Turn::Insurance => self.insurance_decision(),
+                Turn::Insurance => self.insurance_decision()?,
+                _ if self.round.awaits_peek && !self.surrenders_next() => Action::Stand,
                 _ => self.hand_decision()?,
             };
             self.round.apply(action, self.rules, &mut self.seats)?;
@@ -81,15 +82,34 @@ impl Replayer<'_, '_> {
         Ok(())
     }
 
-    fn insurance_decision(&mut self) -> Action {
-        match self.actions_left {
-            [action @ (Action::Insurance | Action::NoInsurance), rest @ ..] => {
+    fn insurance_decision(&mut self) -> Result<Action, Stop> {
+        let action = match self.actions_left {
+            [action @ (Action::Insurance | Action::NoInsurance | Action::EvenMoney), rest @ ..] => {
                 self.actions_left = rest;
                 *action
             }
-            _ if self.claim.insures => Action::Insurance,
-            _ => Action::NoInsurance,
+            _ if matches!(self.way, Way::EvenMoney) => Action::EvenMoney,
+            _ => self.claim.on_insurance.unwrap_or(Action::NoInsurance),
+        };
+        self.allowed(action)
+    }
+
+    #[inline]
+    fn allowed(&self, action: Action) -> Result<Action, Stop> {
+        let legal = self.round.legal(self.rules);
+        if legal.contains(action) {
+            return Ok(action);
         }
+        let illegal = Illegal::Action { action, on: held(self.round.hand()), legal };
+        Err(Halt::Illegal(illegal).under(rule_of(action)))
+    }
+
+    fn surrenders_next(&self) -> bool {
+        let next = match self.claim.actions {
+            Some(_) => self.actions_left.first().copied(),
+            None => self.seats.recorded(0).and_then(|hand| self.read_off(hand)),
+        };
+        next == Some(Action::Surrender)
     }
 
     fn hand_decision(&mut self) -> Result<Action, Stop> {
@@ -112,11 +132,7 @@ impl Replayer<'_, '_> {
             };
             return Err(halt.into());
         };
-        let legal = self.round.legal(self.rules);
-        if !legal.contains(action) {
-            let illegal = Illegal::Action { action, on: on(), legal };
-            return Err(Halt::Illegal(illegal).under(rule_of(action)));
-        }
+        self.allowed(action)?;
         if !self.seats.is_seated() {
             return Ok(action);
         }
@@ -161,7 +177,9 @@ impl Replayer<'_, '_> {
     fn finish(&self) -> Result<BlackjackRound<Seen>, Stop> {
         if let Some(&action) = self.actions_left.first() {
             let rule = match action {
-                Action::Insurance | Action::NoInsurance => Some(Check::InsuranceOffer),
+                Action::Insurance | Action::NoInsurance | Action::EvenMoney => {
+                    Some(Check::InsuranceOffer)
+                }
                 _ => self.rule_that_ended_play(),
             };
             return Err(Halt::Illegal(Illegal::ActionAfterRound(action)).under(rule));

@@ -1,5 +1,6 @@
 //! The ways in which blackjack tables differ.
 
+use crate::core::End;
 use crate::game::Deal;
 
 keywords! {
@@ -8,7 +9,23 @@ keywords! {
 }
 
 keywords! {
-    pub enum Surrender { None = "none", Late = "late" }
+    pub enum Surrender {
+        None = "none",
+        /// A dealer's natural still takes the whole stake.
+        Late = "late",
+        /// Before the peek, so that half comes back even against a natural.
+        Early = "early",
+    }
+}
+
+keywords! {
+    /// Of the initial bet. Half is rounded as the table rounds.
+    pub enum InsuranceStake { Half = "half", UpToHalf = "up_to_half" }
+}
+
+keywords! {
+    /// What comes of equal totals. Two naturals are no tie.
+    pub enum Ties { Push = "push", Lose = "lose" }
 }
 
 keywords! {
@@ -41,6 +58,8 @@ keywords! {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Rules {
     pub deal: Deal,
+    /// The end of the shoe from which the house takes its own cards.
+    pub dealer_from: End,
     pub dealer_hits_soft_17: bool,
     pub dealer_draws_when_all_bust: bool,
     pub peek: bool,
@@ -56,11 +75,19 @@ pub struct Rules {
     pub split_21_plays: bool,
     pub resplit_aces: bool,
     pub hit_split_aces: bool,
+    pub insurance_stake: InsuranceStake,
+    /// A hand of this many cards that has not bust ends, and wins unless the dealer has a natural.
+    /// 0 if no hand does.
+    pub charlie: u8,
+    pub ties: Ties,
+    pub natural_always_wins: bool,
+    pub split_21_is_natural: bool,
 }
 
 impl Rules {
     pub const STANDARD: Self = Self {
         deal: Deal::Alternate,
+        dealer_from: End::Front,
         dealer_hits_soft_17: false,
         dealer_draws_when_all_bust: false,
         peek: true,
@@ -75,11 +102,21 @@ impl Rules {
         split_21_plays: false,
         resplit_aces: false,
         hit_split_aces: false,
+        insurance_stake: InsuranceStake::Half,
+        charlie: 0,
+        ties: Ties::Push,
+        natural_always_wins: false,
+        split_21_is_natural: false,
     };
 
     /// A dealer with no hole card has nothing to peek at.
     pub fn peeks(&self) -> bool {
         self.peek && self.deal != Deal::NoHole
+    }
+
+    #[inline]
+    pub fn is_charlie(&self, cards: usize) -> bool {
+        cards == usize::from(self.charlie)
     }
 
     pub fn dealer_draws(&self, total: u8, soft: bool) -> bool {

@@ -93,6 +93,7 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         PlanIsSilent => say("the plan does not say"),
         ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
         GapAmongPhases => say("a known gap lies in an epoch of several phases, and may belong to either"),
+        ShuffleIsNotUniform => say("the shuffle is not uniform, so the exact return is not the table's"),
         NoClaim => say(format!("no published return was given as {}", Control::Claim)),
         Quick => say(format!("{} leaves out the simulations", Control::Quick)),
         TooFewRounds => say("too few rounds to judge"),

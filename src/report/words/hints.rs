@@ -35,10 +35,12 @@ fn id(slip: &Slip) -> &'static str {
         Slip::SeedAndCommitmentSwapped => "seed-and-commitment-swapped",
         Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "seed-spelling",
         Slip::CommitmentEncoding { .. } => "commitment-encoding",
+        Slip::SeedOfOtherEpoch { .. } => "seed-of-other-epoch",
         Slip::CommitmentNewline => "commitment-newline",
         Slip::CommitmentAsKey => "commitment-as-key",
         Slip::SeedsSwapped => "seeds-swapped",
         Slip::ClientSeedSpelling { .. } => "client-seed-spelling",
+        Slip::InputSpelling { .. } => "input-spelling",
         Slip::NearbyNonce { .. } => "nearby-nonce",
         Slip::NonceCandidates { .. } => "nonce-candidates",
         Slip::Doubled => "doubled",
@@ -72,12 +74,16 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
         Slip::CommitmentEncoding { .. } => {
             "the casino commits in another way than this profile says".into()
         }
+        Slip::SeedOfOtherEpoch { .. } => {
+            "the seeds are listed against the wrong commitments".into()
+        }
         Slip::CommitmentNewline => "the commitment was made with a newline after the seed".into(),
         Slip::CommitmentAsKey => "the cards were dealt from the public commitment".into(),
         Slip::SeedsSwapped => "the server seed and the client seed are swapped".into(),
         Slip::ClientSeedSpelling { meant, .. } => {
             format!("a space or a look-alike in the client seed, which fits as {}", quoted(meant))
         }
+        Slip::InputSpelling { name } => format!("a space or a change of case in the input {name}"),
         Slip::NearbyNonce { meant, given } => format!("the nonce is {meant}, not {given}"),
         Slip::Doubled => "a double that the record does not mention".into(),
         Slip::TotalStake => "the stake given includes a double or a split".into(),
@@ -113,6 +119,10 @@ fn message(slip: &Slip) -> String {
             encoded(*due),
             Control::Profile
         ),
+        Slip::SeedOfOtherEpoch { listed_in, opens } => format!(
+            "The server seed of epoch {listed_in} hashes to the commitment of epoch {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them as {}.",
+            Control::ServerSeed
+        ),
         Slip::CommitmentNewline => "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.".into(),
         Slip::CommitmentAsKey => "These cards come from the public commitment used as the key, not from the secret seed. Anyone could have predicted them.".into(),
         Slip::SeedsSwapped => "The server seed and the client seed are swapped.".into(),
@@ -122,6 +132,7 @@ fn message(slip: &Slip) -> String {
             quoted(meant),
             quoted(given)
         ),
+        Slip::InputSpelling { name } => format!("These cards come from the input {name} with other spaces or in another case, as the next command gives it."),
         Slip::NearbyNonce { meant, given } => {
             format!("These cards are in the shoe of nonce {meant}, not {given}. Casinos differ on whether they count from 0 or 1.")
         }

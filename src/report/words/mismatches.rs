@@ -2,11 +2,13 @@
 
 use super::{Wording, audit, say, unfairness};
 use crate::control::Control;
-use crate::core::{ClientSeed, Nonce, Seen, traced_cards};
+use crate::core::{Card, ClientSeed, Nonce, Seen, traced_cards};
+use crate::diagnose::cost_of_price;
 use crate::game::{
     Amount, Fraction, Halt, Held, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
 };
 use crate::profile::{CutBoundary, Origin};
+use crate::record::Difference;
 use crate::table::{Choice, Conflict};
 use crate::text::{counted, joined, quoted};
 use crate::verify::{
@@ -34,11 +36,26 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
                 Whose::Epoch => "the server seed",
                 Whose::RetiredSeed => "the seed before this epoch",
             };
+            let has_own_form = epoch.is_some_and(|epoch| epoch.table.scheme.commitment.is_some());
             match hashed {
+                Some(hashed) if has_own_form => say(format!("{seed}, with what is committed beside it, does not hash to its commitment, so it is not what was promised"))
+                    .between(hashed, committed),
                 Some(hashed) => say(format!("{seed} does not hash to its commitment, so it is not the seed that was promised"))
                     .between(hashed, committed),
                 None => say(format!("{seed} is not hex, so it cannot be the one that was committed to")),
             }
+        }
+        NotWholeDecks { order, decks } => {
+            let copies = |card: &Card| order.iter().filter(|&held| held == card).count();
+            let odd = Card::all().find(|card| Some(copies(card)) != decks.count().map(usize::from));
+            let such_as = odd
+                .map(|card| format!(", with {} of {}", copies(&card), Seen::from(card).symbol()));
+            say(format!(
+                "the order that the house committed to is not {}: it has {}{}",
+                counted(decks, "whole deck"),
+                counted(order.len(), "card"),
+                such_as.unwrap_or_default()
+            ))
         }
         NotUnderGivenCommitment { given, recorded } => {
             let wording =
@@ -57,6 +74,9 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         }
         SeedUnderTwoCommitments => say(
             "an earlier epoch had the same server seed under another commitment, so it may have been known",
+        ),
+        ShoeDealtAgain => say(
+            "the scheme has no nonce, so this seed pair deals the same shoe every time, and it was used more than once",
         ),
 
         TwoPromises { first, second } => {
@@ -84,6 +104,9 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         NonceRepeated(nonce) => {
             say(format!("nonce {nonce} is used again, but a nonce deals only one round"))
         }
+        NonceUnderTwoInputs(nonce) => say(format!(
+            "nonce {nonce} of one seed pair is used again under other inputs, so a round may have been dealt over"
+        )),
         NonceOutOfRange { nonce, first, last } => {
             let range = last
                 .map_or(format!("start at {first}"), |last| format!("run from {first} to {last}"));
@@ -144,6 +167,25 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
             most + 1
         )),
         Statement { about, recorded, actual } => statement(*about, recorded, actual),
+        Copy { of, difference: Difference { field, copy, own } } => {
+            let which =
+                of.as_ref().map_or("a copy".into(), |of| format!("the copy {}", quoted(of)));
+            let own = own.as_deref().unwrap_or_default();
+            say(format!(
+                "{which} gives {field} as {}, but the round itself gives {}",
+                quoted(copy),
+                quoted(own)
+            ))
+            .between(own, copy)
+        }
+        NoCardIsBurnt => say("the record shows a burn card, but this table burns none"),
+        Balance { due, recorded } => {
+            let (due, recorded) = (decimal(due), decimal(recorded));
+            say(format!(
+                "the balance is recorded as {recorded}, but the one before and this round make {due}, and the record states that nothing else used the wallet"
+            ))
+            .between(due, recorded)
+        }
         InsuranceNotTaken { was_offered: true } => {
             say("the record has an insurance bet, but the actions decline it")
         }
@@ -209,6 +251,8 @@ pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&Prepared>) -> Stri
 }
 
 fn start_of_shoe(nonce: Nonce, epoch: Option<&Prepared>) -> Option<String> {
+    // A missing round may have had inputs of its own.
+    let epoch = epoch.filter(|epoch| epoch.table.scheme.inputs.is_empty());
     let cards = traced_cards(&epoch?.table.scheme, epoch?.seeds.as_ref()?, nonce, 4, |_| {});
     Some(format!(
         "; the shoe of nonce {nonce} starts {}",
@@ -277,6 +321,7 @@ pub fn halt(halt: &Halt) -> Wording {
             say(format!("the actions stop while {} is still in play", held(on)))
         }
         Halt::Illegal(ref play) => say(illegal(play)),
+        Halt::WhichEnd => say("a run of cards does not show which came from the end of the shoe"),
         Halt::Unseen => say("the round turns on a card that the record does not show"),
     }
 }
@@ -328,10 +373,13 @@ fn illegal(play: &Illegal) -> String {
 fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
     let (by_replay, by_sum) = ("the replay gives", "should be");
     let (what, but): (String, &str) = match about {
+        Topic::Field(name) => (format!("\"{name}\""), by_replay),
+        Topic::BurnCard => ("the burn card".into(), "the seeds give"),
         Topic::Position => ("the position".into(), by_replay),
         Topic::Hole => ("the hole card".into(), by_replay),
         Topic::InsuranceOffer => ("the offer of insurance".into(), by_replay),
         Topic::InsuranceTaken => ("the taking of insurance".into(), "the rest of the record gives"),
+        Topic::EvenMoney => ("the taking of even money".into(), by_replay),
         Topic::Split => ("\"split\"".into(), by_replay),
         Topic::Doubled => ("\"doubled\"".into(), by_replay),
         Topic::HandDoubled => ("the hand's \"doubled\"".into(), by_replay),
@@ -370,6 +418,22 @@ fn payout(on: &Paid, paid: &Amount, due: &Fraction) -> Wording {
     };
     say(format!("{what} paid {paid}, but should return {}: {difference}", decimal(due)))
         .between(decimal(due), paid)
+}
+
+pub fn just_under(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
+    let mut wording = word(mismatch, epoch);
+    wording.message +=
+        ". The casino can change this price, so compare it with the one that the table showed";
+    if let (Some((bet, cost)), Mismatch::Payout { prices, .. }) =
+        (epoch.and_then(|epoch| cost_of_price(mismatch, &epoch.table)), mismatch)
+    {
+        wording.message += &format!(
+            ": {} adds {:.4} points to the house edge on {bet}",
+            joined(prices.first(), ""),
+            100.0 * cost
+        );
+    }
+    wording
 }
 
 fn vector(mismatch: &VectorMismatch) -> Wording {

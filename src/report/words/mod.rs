@@ -8,7 +8,7 @@ mod returns;
 
 pub(super) use hints::likely_cause;
 pub(super) use reasons::{idle, note, reason};
-pub use returns::{claim, draw_bias, unfairness};
+pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 
 use crate::text::{counted, joined};
 use crate::verify::{Checked, Finding, Prepared};

@@ -4,6 +4,7 @@ use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
 use super::{Wording, audit, say};
 use crate::control::Control;
+use crate::core::Name;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
 use crate::verify::{Note, Prepared, Reason, SeedSlip};
@@ -12,6 +13,7 @@ use crate::verify::{Note, Prepared, Reason, SeedSlip};
 pub fn word(why: &Reason, epoch: Option<&Prepared>) -> Wording {
     match why {
         Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
+        Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, epoch),
         Reason::LinkMayBeHonest(link) => broken_link(link),
         Reason::Audit(why) => audit::reason(why),
         _ => {
@@ -31,6 +33,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         NoPayout => "no payout was given".into(),
         RunOfCards => "only a run of cards was given".into(),
         NoLinks => "the records give no next_commitment".into(),
+        SchemeHasNoNonce => "the scheme has none: each shoe has seeds of its own".into(),
         LoneRound { start } => format!(
             "the round lies at place {start}; only the whole epoch proves that no card was passed over"
         ),
@@ -38,6 +41,8 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         RoundsLeftOut { .. } => "rounds are missing from an excerpt".into(),
         NoncesLeftOut => "some are missing, and are listed".into(),
         EpochsLeftOut => "some epochs are missing, and are listed".into(),
+        WalletMayBeShared => "the record does not state that nothing else used the wallet".into(),
+        BalancesApart => "the round before a balance is not there, or gives none".into(),
 
         NoSeed => "the server seed is not revealed yet".into(),
         WrongSeed => "the server seed is not the one that was promised".into(),
@@ -69,6 +74,14 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
             "no profile was chosen, and the one assumed is not this casino's: the commitment is the hash of the seed's {}",
             encoded(*found)
         ),
+        CommitmentNeedsMore => "the commitment is made from more than the server seed".into(),
+        ValueMiscopied(name) => {
+            let value = if *name == Name::Client { "the client seed".into() } else { format!("the input {name}") };
+            format!("{value} has a stray space or is in another case. Put right, it gives the commitment, so the casino kept its promise")
+        }
+        CommitmentFormUnknown => {
+            "the server seed does not give its commitment in the usual way, and this casino does not say how it commits".into()
+        }
         SeedFitsNothing(seed) => {
             format!("the server seed {} fits no commitment in the records", quoted(seed.text()))
         }
@@ -113,6 +126,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         SplitOrder => {
             "the result depends on the order of the splits, which the hands do not show".into()
         }
+        WhichEnd => "the dealer draws from the end of the shoe, and a run of cards does not show whose each is".into(),
         OverBudget => "the shoe's rounds can lie in too many ways to try them all".into(),
         StopsShort(stop) => halt(&stop.halt).message,
         Unseen => "something turns on cards or suits that the record does not show".into(),
@@ -121,7 +135,13 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
             "several plays fit the same cards, so what the record says of them was not checked"
                 .into()
         }
+        EvenMoneyUnsaid => "the natural was paid 1:1, which is right only if even money was taken, and the record does not say that it was".into(),
+        NoInsuranceStake => "insurance may be for less than half here, and its stake is not given".into(),
+        JustUnderPrice(_) => "a bet was paid just under a price that the casino can change".into(),
         NoStake => "a payout has no stake beside it".into(),
+        Capped => "the win is above the table's cap, and no source shows how that is applied".into(),
+        BalanceWithheld => "a round gives no balance, in a record that states sole use of the wallet".into(),
+        BalanceNotFollowed => "a balance cannot be followed, since the currency changes or the round's money is not known".into(),
         NoBetNamed => "the record does not say which bet the payout is for".into(),
         UnpricedBet(name) => format!("the profile has no bet {}", quoted(&name.to_string())),
         PayoutWithheld => {
@@ -157,6 +177,11 @@ fn cure(why: &Reason) -> Option<String> {
             format!("run this again with the server seed {}", quoted(correction.seed.text()))
         }
         OtherEncoding(_) => format!("name the casino with {}", Control::Profile),
+        CommitmentNeedsMore => format!("give {} and each {}", Control::ClientSeed, Control::Input),
+        ValueMiscopied(_) => "copy it again, exactly".into(),
+        CommitmentFormUnknown => {
+            "`bjverify identify` tries other ways, and otherwise ask the casino".into()
+        }
         SeedFitsNothing(_) => "is it from another seed pair?".into(),
         NoNonce => format!("give {}", Control::Nonce),
         NoncesMayBeOthers(_)
@@ -170,7 +195,11 @@ fn cure(why: &Reason) -> Option<String> {
         TwoPlaces(..) | OverBudget => "give the position, or more of the cards".into(),
         SplitOrder => "give the actions".into(),
         WhichHandDoubled => "say which, or give the actions".into(),
-        SeveralPlays => "give the actions, or the hands".into(),
+        SeveralPlays | WhichEnd => "give the actions, or the hands".into(),
+        EvenMoneyUnsaid => {
+            "if you took it, give the action even_money; if not, give no_insurance".into()
+        }
+        NoInsuranceStake => "give it as the stake of the bet insurance".into(),
         NoStake => "give the stake".into(),
         NoBetNamed => format!("name it in bets, or as {}", Control::Bet),
         UnpricedBet(name) => {
@@ -192,7 +221,9 @@ pub fn idle(check: Check) -> &'static str {
         Check::Shuffle => "no cards were matched",
         Check::Doubles => "no round doubled after a split",
         Check::ExchangeRate => "no record gives an exchange rate",
-        Check::DrawBias => "the shuffle draws no numbers, or not all cards were matched",
+        Check::DrawBias => {
+            "the shuffle draws no numbers or is flagged, or not all cards were matched"
+        }
         Check::Paytable => "the records declare no paytable",
         Check::Stakes => "cards were checked at fewer than two stakes",
         Check::PickedSeeds => "no revealed seed has rounds",
@@ -212,6 +243,14 @@ pub fn note(note: &Note) -> String {
             let more = if *count > 1 { format!(", and so are {} more", grouped(count - 1)) } else { String::new() };
             format!("The id {} is on different rounds{more}; if an id names one bet, the record has been altered", quoted(&first.to_string()))
         }
+        Note::TrustedInput(name) => format!(
+            "The input {name} was taken on trust: nothing here shows where it came from, or that the house could not choose it"
+        ),
+        Note::NoSeedOfPlayers => "No seed of the player's goes into this shuffle".into(),
+        Note::BalanceMoved { epoch, nonce, count } => format!(
+            "The balance does not follow from the round before in {}, first at epoch {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
+            counted(count, "round")
+        ),
         Note::MixedCurrencies => {
             "Records of one seed pair name different currencies, and are totalled under the first; give each round its own".into()
         }

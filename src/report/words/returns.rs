@@ -2,8 +2,10 @@
 
 use crate::analysis::RtpClaim;
 use crate::control::Control;
+use crate::core::{Generator, Scheme};
 use crate::game::to_f64;
-use crate::table::{DrawBias, Unfairness};
+use crate::table::{DrawBias, Unevenness, Unfairness};
+use crate::text::grouped;
 use crate::verdict::Verdict;
 
 pub fn unfairness(how: &Unfairness) -> String {
@@ -15,7 +17,22 @@ pub fn unfairness(how: &Unfairness) -> String {
         Unfairness::SharedSortKeys { known_bias: None } => {
             "Neighbouring cards' sort keys share their digits; `bjverify simulate` measures the effect on each bet".into()
         }
-        Unfairness::NonceIgnored => "Every nonce of a seed pair gives the same shoe".into(),
+        Unfairness::UnevenDraws(bias) => draw_bias(bias),
+        Unfairness::HouseOrderSurvives => {
+            "The house chooses the order that goes into it, and it reaches too few of all shoes to wipe that order out".into()
+        }
+        Unfairness::ShortSeed { bits } => {
+            format!("Its generator starts from {bits} bits, so it has only {} shoes", grouped(1_u64 << bits))
+        }
+        Unfairness::HouseOrderUncommitted => {
+            return "The commitment does not bind the order that goes into the shuffle, so the house can choose every card".into();
+        }
+        Unfairness::SeedPartlyCommitted => {
+            return "The commitment binds only a part of the server seed, so the house can choose the rest after the bet".into();
+        }
+        Unfairness::DealtFromCommitment => {
+            return "The shuffle takes only the public commitment of the server seed, so anyone can predict the cards".into();
+        }
     };
     format!("The shuffle is not uniform. {effect}")
 }
@@ -24,11 +41,26 @@ pub fn draw_bias(bias: &DrawBias) -> String {
     if bias.relative.is_zero() {
         return "Every draw is exactly even: uneven words are rejected".into();
     }
+    let (size, bound) = (to_f64(&bias.relative), bias.bound);
+    let weight = if bias.matters() { "which is enough to matter" } else { "too little to matter" };
+    let by = match bias.cause {
+        Unevenness::Leftover => format!("up to {}", bias.relative),
+        Unevenness::LeftoverOfDouble => format!("about {}", bias.relative),
+        Unevenness::TiedKeys => {
+            return format!(
+                "Cards with equal keys keep their order, so a card's chance of lying on top is off by less than {size:.2e} of itself, {weight}"
+            );
+        }
+    };
     format!(
-        "No word is rejected, so a number's chance is off by up to {} of itself ({:.2e}, for a draw below {}), too little to matter",
-        bias.relative,
-        to_f64(&bias.relative),
-        bias.bound
+        "No word is rejected, so a number's chance is off by {by} of itself ({size:.2e}, for a draw below {bound}), {weight}"
+    )
+}
+
+/// What a generator with a short seed cannot do.
+pub fn reach(scheme: &Scheme) -> Option<&'static str> {
+    (scheme.generator == Generator::Mt19937).then_some(
+        "The generator starts from 32 bits at most, so it reaches no more than 4.3 billion shoes, of 8×10^67 for one deck alone, and a few cards can give away the rest",
     )
 }
 
@@ -50,5 +82,13 @@ pub fn claim(claim: &RtpClaim, rests_on_assumptions: bool) -> String {
         "the published {} is {:.6} points {side} the exact return, {judgement}",
         claim.published,
         points.abs()
+    )
+}
+
+/// The exact return is that of a uniform shuffle, so it cannot speak for a claim about another.
+pub fn unconfirmed_claim(claim: &RtpClaim) -> String {
+    format!(
+        "the published {} cannot be confirmed: the shuffle is not uniform, so the table may return less than the exact figure below. `bjverify simulate` measures what it does return",
+        claim.published
     )
 }

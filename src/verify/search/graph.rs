@@ -295,7 +295,8 @@ fn place(
     let mut reading = weigh(all);
 
     let evidence = &shoe.rounds[shown.round];
-    let cards_shown = reading.replay.drawn.iter().flatten().count().max(evidence.listed.len());
+    let seen = reading.replay.drawn.iter().filter(|card| card.shown.is_some());
+    let cards_shown = seen.count().max(evidence.listed.len());
     let may_be_chance =
         cards_shown < SHORTEST_ROUND && evidence.position.is_none() && !ever_follows;
     if may_be_chance {

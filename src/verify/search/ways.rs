@@ -1,7 +1,6 @@
 //! The readings of one round at one place, and what they come to together.
 
-use crate::core::Seen;
-use crate::game::{Dealt, Halt, Replay, Way};
+use crate::game::{Dealt, Drawn, Halt, Replay, Way};
 use crate::record::{Evidence, Round};
 use crate::table::Table;
 use crate::verify::round::{Reading, Terms, check_round};
@@ -21,7 +20,7 @@ impl Fit {
     pub fn of(replay: &Replay) -> Self {
         match replay.halt() {
             None => Self::Whole,
-            Some(Halt::Short(_) | Halt::Illegal(_) | Halt::Unseen) => {
+            Some(Halt::Short(_) | Halt::Illegal(_) | Halt::Unseen | Halt::WhichEnd) => {
                 Self::Stopped(replay.drawn.len())
             }
             Some(Halt::WrongCard { card, .. }) if card.holder == crate::game::Holder::Run => {
@@ -56,6 +55,14 @@ pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) 
     readings.retain(|reading| Some(Fit::of(&reading.replay)) == best);
     if best != Some(Fit::Whole) {
         readings.truncate(1);
+    }
+    // A house that pays naturals 1:1 would look the same, so only the record can say that even money
+    // was taken.
+    if matches!(ways, [Way::Plain, Way::EvenMoney]) && readings.len() == 2 {
+        let even_money = readings.remove(1);
+        if readings[0].fails() && !even_money.fails() {
+            return vec![leave_open(even_money, Reason::EvenMoneyUnsaid, false)];
+        }
     }
     // A record's payout is how it tells a surrender from a stand, so the one that it rules out is
     // no reading.
@@ -105,14 +112,15 @@ pub fn leave_open(mut reading: Reading, reason: Reason, play_too: bool) -> Readi
 }
 
 /// A round's cards in the order drawn, with no shoe. A card is known only where all readings agree.
-pub fn draw_order(table: &Table, round: &Round) -> Vec<Option<Seen>> {
+pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
     let Evidence { claim, listed, .. } = Evidence::of(round, table);
     let replay = |&way: &Way| claim.replay(way, &table.rules, listed, None);
     let mut replays: Vec<Replay> = claim.ways(&table.rules).iter().map(replay).collect();
     let best = replays.iter().map(Fit::of).max();
     replays.retain(|replay| Some(Fit::of(replay)) == best);
-    let agreed = |(at, &card): (usize, &Option<Seen>)| {
-        if replays.iter().all(|replay| replay.drawn.get(at) == Some(&card)) { card } else { None }
+    let agreed = |(at, &card): (usize, &Drawn)| {
+        let is_agreed = replays.iter().all(|replay| replay.drawn.get(at) == Some(&card));
+        Drawn { shown: card.shown.filter(|_| is_agreed), ..card }
     };
     replays[0].drawn.iter().enumerate().map(agreed).collect()
 }

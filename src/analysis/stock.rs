@@ -1,0 +1,36 @@
+//! Seeds and inputs that are made up, in the form that a table takes.
+
+use crate::core::{Hash, InitialDeck, Public, Scheme, SeedPair, ServerSeed};
+use crate::table::Table;
+use crate::text::Invalid;
+
+/// A server seed, and all else that the table needs beside it, made from a label.
+pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, Public), Invalid> {
+    let scheme = &table.scheme;
+    let digits =
+        |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
+    let server: String = digits("server").chars().cycle().take(table.seed_digits()).collect();
+    let mut public = Public::default();
+    if scheme.has_client_seed() {
+        public.client = Some(digits("client")[..32].parse()?);
+    }
+    for input in scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+        let value = match (&scheme.initial_deck, input.name.word()) {
+            (Some(form), InitialDeck::INPUT) => form.fresh(&scheme.deck, scheme.size()),
+            (_, name) => digits(name),
+        };
+        public.inputs.0.insert(input.name.to_string(), value);
+    }
+    Ok((server.parse()?, public))
+}
+
+/// The seeds of a further shoe, for a scheme with no nonce. Both are hex, which every form takes.
+pub fn renewed(seeds: &SeedPair, scheme: &Scheme, number: u64) -> SeedPair {
+    let digits = |seed: &str| Hash::Sha256.of(format!("{seed}:{number}").as_bytes()).to_string();
+    let client = digits(seeds.client_text()).parse().ok().filter(|_| scheme.has_client_seed());
+    let public = Public { client, ..seeds.public.clone() };
+    let server = digits(seeds.server.text()).parse();
+    server
+        .and_then(|server| SeedPair::new(scheme, &server, &public))
+        .expect("64 hex digits serve wherever the first seeds did")
+}

@@ -1,0 +1,215 @@
+//! A server seed with all that goes beside it, and the commitment and digests that they give.
+
+use super::initial_deck::is_whole_decks;
+use super::seed::Keyed;
+use super::{
+    Card, ClientSeed, Commitment, Generator, HmacKey, InitialDeck, Nonce, Scheme, ServerSeed,
+    Values,
+};
+use crate::control::Control;
+use crate::text::{Invalid, counted, quoted};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+const TRIED: &str = "every template was filled once when the seeds were paired";
+
+/// The values of a scheme's inputs, by name.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Inputs(pub BTreeMap<String, String>);
+
+/// What goes beside the server seed. A scheme needs only what its templates name.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Public {
+    pub client: Option<ClientSeed>,
+    pub inputs: Inputs,
+}
+
+impl From<ClientSeed> for Public {
+    fn from(client: ClientSeed) -> Self {
+        Self { client: Some(client), inputs: Inputs::default() }
+    }
+}
+
+impl Public {
+    pub fn client(&self) -> Result<&ClientSeed, Invalid> {
+        self.client.as_ref().ok_or_else(|| {
+            Invalid(format!(
+                "the client seed is missing; give {}, or add client_seed to the record",
+                Control::ClientSeed
+            ))
+        })
+    }
+
+    pub fn input(&self, name: &str) -> Result<&str, Invalid> {
+        self.inputs.0.get(name).map(String::as_str).ok_or_else(|| {
+            Invalid(format!(
+                "the input {name} is missing; give {} {name}=…, or add it to the record's inputs",
+                Control::Input
+            ))
+        })
+    }
+
+    /// With the scheme's presets for the inputs that were not given.
+    pub fn completed(&self, scheme: &Scheme) -> Self {
+        let mut all = self.clone();
+        for input in &scheme.inputs {
+            if let Some(preset) = &input.preset {
+                all.inputs.0.entry(input.name.to_string()).or_insert_with(|| preset.clone());
+            }
+        }
+        all
+    }
+}
+
+impl Scheme {
+    pub fn commit(&self, server: &ServerSeed, public: &Public) -> Result<Commitment, Invalid> {
+        let Some(step) = &self.commitment else {
+            return server.commitment(self.hash, self.committed);
+        };
+        let public = public.completed(self);
+        let values = Values::new(server, &public, 0, self.steps_behind(step.templates()))?;
+        Ok(Commitment(values.hash(step)?))
+    }
+
+    /// The order that the house revealed, or `None` if the shoe starts fresh.
+    pub fn house_order(&self, public: &Public) -> Result<Option<Vec<Card>>, Invalid> {
+        let Some(form) = &self.initial_deck else { return Ok(None) };
+        form.read(public.completed(self).input(InitialDeck::INPUT)?, &self.deck).map(Some)
+    }
+
+    pub fn is_whole_shoe(&self, order: &[Card]) -> bool {
+        order.len() == self.size() && is_whole_decks(order)
+    }
+}
+
+/// Seeds from which their scheme can deal any nonce.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SeedPair {
+    pub server: ServerSeed,
+    /// The server seed, read as the scheme's `key` says.
+    pub key: Vec<u8>,
+    pub public: Public,
+    pub house_order: Option<Vec<Card>>,
+}
+
+impl std::fmt::Debug for SeedPair {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("SeedPair").field("client", &self.public.client).finish_non_exhaustive()
+    }
+}
+
+impl SeedPair {
+    pub fn new(scheme: &Scheme, server: &ServerSeed, public: &Public) -> Result<Self, Invalid> {
+        let house_order = scheme.house_order(public)?;
+        if let Some(order) = house_order.as_ref().filter(|order| !scheme.is_whole_shoe(order)) {
+            invalid!(
+                "{}: its {} are not {}; check that it is copied whole, and {}",
+                InitialDeck::INPUT,
+                counted(order.len(), "card"),
+                counted(scheme.decks, "whole deck"),
+                Control::Decks
+            );
+        }
+        let (key, public) = (server.bytes(scheme.key)?, public.completed(scheme));
+        let pair = Self { server: server.clone(), key, public, house_order };
+        // The nonce and the counter are only digits, so what serves for one serves for all.
+        let shoe = ShoeSeeds::new(scheme, &pair, 0)?;
+        match (scheme.generator, &scheme.seed) {
+            (Generator::Mt19937, _) => drop(shoe.try_twister_seed()?),
+            (Generator::Hash, Some(seed)) => drop(shoe.values.fill(seed, 0)?),
+            (Generator::Hash, None) => drop(shoe.try_key_and_message(0)?),
+        }
+        Ok(pair)
+    }
+
+    /// `scheme` must be the one that the seeds were paired for, or have the same templates.
+    pub fn of_shoe<'a>(&'a self, scheme: &'a Scheme, nonce: Nonce) -> ShoeSeeds<'a> {
+        ShoeSeeds::new(scheme, self, nonce).expect(TRIED)
+    }
+
+    /// Empty if the scheme has none.
+    pub fn client_text(&self) -> &str {
+        self.public.client.as_ref().map_or("", ClientSeed::text)
+    }
+}
+
+/// A plain hash has no key.
+type KeyAndMessage<'a> = (Option<Cow<'a, [u8]>>, Vec<u8>);
+
+/// A seed pair at one nonce.
+pub struct ShoeSeeds<'a> {
+    scheme: &'a Scheme,
+    server_key: &'a [u8],
+    /// Keyed by the server seed, which most schemes use for every digest.
+    server_hmac: Keyed,
+    pub values: Values<'a>,
+}
+
+impl<'a> ShoeSeeds<'a> {
+    fn new(scheme: &'a Scheme, seeds: &'a SeedPair, nonce: Nonce) -> Result<Self, Invalid> {
+        let values = Values::new(&seeds.server, &seeds.public, nonce, &scheme.derive)?;
+        Ok(Self {
+            scheme,
+            server_key: &seeds.key,
+            server_hmac: scheme.hash.keyed(&seeds.key),
+            values,
+        })
+    }
+
+    pub fn digest(&self, counter: u64) -> Vec<u8> {
+        let (key, message) = self.key_and_message(counter);
+        match self.scheme.hmac_key {
+            HmacKey::ServerSeed => self.server_hmac.digest(&message),
+            _ => self.scheme.hash.digest(key.as_deref(), &message),
+        }
+    }
+
+    pub fn key_and_message(&self, counter: u64) -> KeyAndMessage<'a> {
+        self.try_key_and_message(counter).expect(TRIED)
+    }
+
+    fn try_key_and_message(&self, counter: u64) -> Result<KeyAndMessage<'a>, Invalid> {
+        let key = match &self.scheme.hmac_key {
+            HmacKey::ServerSeed => Some(self.server_key.into()),
+            HmacKey::Template(key) => Some(self.values.fill(key, counter)?.into()),
+            HmacKey::None => None,
+        };
+        Ok((key, self.values.fill(&self.scheme.message, counter)?))
+    }
+
+    /// The scheme's `seed`, or else the first digest as hex text.
+    pub fn seed_text(&self) -> Vec<u8> {
+        match &self.scheme.seed {
+            Some(seed) => self.values.fill(seed, 0).expect(TRIED),
+            None => hex::encode(self.digest(self.scheme.first_counter)).into(),
+        }
+    }
+
+    /// The low 32 bits of the hex number in the scheme's `seed`.
+    pub fn twister_seed(&self) -> u32 {
+        self.try_twister_seed().expect(TRIED)
+    }
+
+    fn try_twister_seed(&self) -> Result<u32, Invalid> {
+        let filled = self.scheme.seed.as_ref().map(|seed| self.values.fill(seed, 0)).transpose()?;
+        let text = String::from_utf8_lossy(filled.as_deref().unwrap_or_default());
+        match dashu_int::UBig::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), 16) {
+            Ok(number) => Ok(number & u32::MAX),
+            Err(_) => invalid!("the generator's seed, {}, is no hex number", quoted(&text)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn debugging_output_shows_no_server_seed() {
+        let seed: ServerSeed = "top-secret".parse().unwrap();
+        let client: ClientSeed = "mine".parse().unwrap();
+        let pair = SeedPair::new(&Scheme::default(), &seed, &client.into()).unwrap();
+        assert_eq!(format!("{seed:?}"), "ServerSeed(..)");
+        assert_eq!(format!("{pair:?}"), r#"SeedPair { client: Some(ClientSeed("mine")), .. }"#);
+    }
+}

@@ -1,0 +1,218 @@
+//! Text with placeholders, such as `{client}:{nonce}:{counter}`, and the values that fill them.
+
+use super::{Encoding, HashStep, Nonce, Public, ServerSeed};
+use crate::text::{Invalid, quoted};
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+const LONGEST: usize = 256;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Name {
+    Server,
+    Client,
+    Nonce,
+    Counter,
+    /// An input or a derived value.
+    Other(String),
+}
+
+impl Name {
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Server => "server",
+            Self::Client => "client",
+            Self::Nonce => "nonce",
+            Self::Counter => "counter",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.word())
+    }
+}
+
+impl FromStr for Name {
+    type Err = Invalid;
+
+    fn from_str(word: &str) -> Result<Self, Invalid> {
+        let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_plain || !(1..=64).contains(&word.len()) {
+            invalid!("{} is no name; use up to 64 letters, digits and _", quoted(word));
+        }
+        let fixed = [Self::Server, Self::Client, Self::Nonce, Self::Counter];
+        Ok(fixed.into_iter().find(|name| name.word() == word).unwrap_or(Self::Other(word.into())))
+    }
+}
+
+/// What is taken of a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Whole,
+    /// The bytes that its hex digits stand for.
+    Hex,
+    /// So many characters.
+    First(usize),
+    Last(usize),
+}
+
+impl FromStr for Form {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let count_after = |word| text.strip_prefix(word)?.parse().ok().filter(|&count| count > 0);
+        match (count_after("first"), count_after("last")) {
+            (Some(count), _) => Ok(Self::First(count)),
+            (_, Some(count)) => Ok(Self::Last(count)),
+            _ if text == "hex" => Ok(Self::Hex),
+            _ => invalid!("{} is no form; write hex, or such as first8 or last8", quoted(text)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Part {
+    Text(String),
+    Value(Name, Form),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Template {
+    written: String,
+    pub parts: Vec<Part>,
+}
+
+impl Template {
+    pub fn written(&self) -> &str {
+        &self.written
+    }
+
+    /// Those of which no character is left out.
+    pub fn whole_names(&self) -> impl Iterator<Item = &Name> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Value(name, Form::Whole | Form::Hex) => Some(name),
+            Part::Value(..) | Part::Text(_) => None,
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.parts.iter().filter_map(|part| match part {
+            Part::Value(name, _) => Some(name),
+            Part::Text(_) => None,
+        })
+    }
+}
+
+impl Display for Template {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
+fn placeholder(inside: &str) -> Result<Part, Invalid> {
+    let Some((name, form)) = inside.split_once(':') else {
+        return Ok(Part::Value(inside.parse()?, Form::Whole));
+    };
+    match name.parse()? {
+        Name::Nonce | Name::Counter => {
+            invalid!("{{{name}}} is a decimal number, and takes no form")
+        }
+        name => Ok(Part::Value(name, form.parse()?)),
+    }
+}
+
+impl FromStr for Template {
+    type Err = Invalid;
+
+    fn from_str(written: &str) -> Result<Self, Invalid> {
+        if written.len() > LONGEST {
+            invalid!("a template is limited to {LONGEST} bytes");
+        }
+        let (mut parts, mut rest) = (Vec::new(), written);
+        while let Some((text, opened)) = rest.split_once('{') {
+            let Some((inside, after)) = opened.split_once('}') else {
+                invalid!("a {{ is not closed; write a placeholder such as {{client}}");
+            };
+            parts.extend([Part::Text(text.into()), placeholder(inside)?]);
+            rest = after;
+        }
+        parts.push(Part::Text(rest.into()));
+        parts.retain(|part| *part != Part::Text(String::new()));
+        Ok(Self { written: written.into(), parts })
+    }
+}
+
+/// What the placeholders stand for in one shoe.
+pub struct Values<'a> {
+    server: &'a ServerSeed,
+    public: &'a Public,
+    nonce: Nonce,
+    derived: Vec<(&'a Name, String)>,
+}
+
+impl<'a> Values<'a> {
+    /// Makes the derived values, each from those before it.
+    pub fn new(
+        server: &'a ServerSeed,
+        public: &'a Public,
+        nonce: Nonce,
+        steps: impl IntoIterator<Item = &'a super::Derived>,
+    ) -> Result<Self, Invalid> {
+        let mut values = Self { server, public, nonce, derived: Vec::new() };
+        for derived in steps {
+            let digest = values.hash(&derived.step)?;
+            values.derived.push((&derived.name, hex::encode(digest)));
+        }
+        Ok(values)
+    }
+
+    pub fn hash(&self, step: &HashStep) -> Result<Vec<u8>, Invalid> {
+        let key = step.key.as_ref().map(|key| self.fill(key, 0)).transpose()?;
+        Ok(step.hash.digest(key.as_deref(), &self.fill(&step.text, 0)?))
+    }
+
+    pub fn fill(&self, template: &Template, counter: u64) -> Result<Vec<u8>, Invalid> {
+        let mut bytes = Vec::with_capacity(128);
+        for part in &template.parts {
+            match part {
+                Part::Text(text) => bytes.extend(text.as_bytes()),
+                Part::Value(name, form) => {
+                    let value = self.get(name, counter)?;
+                    let taken = take(&value, *form).or_else(|cause| invalid!("{name}: {cause}"))?;
+                    bytes.extend(&*taken);
+                }
+            }
+        }
+        Ok(bytes)
+    }
+
+    fn get(&self, name: &Name, counter: u64) -> Result<Cow<'_, str>, Invalid> {
+        let derived = || self.derived.iter().find(|(made, _)| *made == name).map(|(_, hex)| hex);
+        Ok(match name {
+            Name::Server => self.server.text().into(),
+            Name::Client => self.public.client()?.text().into(),
+            Name::Nonce => self.nonce.to_string().into(),
+            Name::Counter => counter.to_string().into(),
+            Name::Other(_) => match derived() {
+                Some(hex) => hex.into(),
+                None => self.public.input(name.word())?.into(),
+            },
+        })
+    }
+}
+
+fn take(value: &str, form: Form) -> Result<Cow<'_, [u8]>, Invalid> {
+    let offset_of = |index| value.char_indices().nth(index).map_or(value.len(), |(at, _)| at);
+    Ok(match form {
+        Form::Whole => value.as_bytes().into(),
+        Form::Hex => Encoding::Hex.decode(value)?.into(),
+        Form::First(count) => value.as_bytes()[..offset_of(count)].into(),
+        Form::Last(count) => {
+            value.as_bytes()[offset_of(value.chars().count().saturating_sub(count))..].into()
+        }
+    })
+}

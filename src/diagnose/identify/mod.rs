@@ -1,0 +1,123 @@
+//! Finds the scheme behind seeds and cards: first among the built-in profiles, then on every axis.
+//!
+//! The search deals one round, the lead. The other rounds then weed out what fitted it by chance.
+
+mod axes;
+mod built_in;
+mod definition;
+mod observation;
+
+pub use observation::{Observation, Observed};
+
+use crate::core::{self, Decks, Nonce};
+use crate::game::Dealt;
+use crate::table::Table;
+use axes::Breadth;
+use observation::Score;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A match counts only if the search was less likely than this to find one by chance.
+const CONVINCING: f64 = 1e-3;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Match {
+    /// A built-in profile's name, or custom.
+    pub profile: String,
+    pub decks: Decks,
+    /// Of the round that was searched for.
+    pub nonce: Nonce,
+    /// The text of a profile file.
+    pub definition: String,
+    /// How likely the search was to find a match in unrelated cards.
+    pub chance: f64,
+    /// The rounds that it reproduces, their cards, and the rounds that were tried.
+    pub rounds: usize,
+    pub cards: usize,
+    pub rounds_tried: usize,
+}
+
+pub enum Identification {
+    Found(Vec<Match>),
+    /// This many schemes fit, or one that could well be chance.
+    TooFewCards {
+        fitting: usize,
+        chance: f64,
+    },
+    Nothing {
+        schemes: u64,
+    },
+}
+
+/// A table that deals the lead round at this nonce.
+struct Candidate {
+    table: Table,
+    nonce: Nonce,
+    is_built_in: bool,
+}
+
+/// What one part of the search found, and how many schemes it tried.
+#[derive(Default)]
+struct Finds {
+    candidates: Vec<Candidate>,
+    tries: u64,
+}
+
+pub fn identify(seen: &Observation) -> Identification {
+    let mut tries = 0;
+    // The likelier schemes come first, so that fewer cards are enough for them.
+    for stage in [None, Some(Breadth::Usual), Some(Breadth::BothEnds), Some(Breadth::All)] {
+        let finds = match stage {
+            None => built_in::search(seen),
+            Some(breadth) => axes::search(seen, breadth),
+        };
+        tries += finds.tries;
+        let score = |candidate: Candidate| Some((seen.score(&candidate)?, candidate));
+        let mut fits: Vec<(Score, Candidate)> =
+            finds.candidates.into_par_iter().filter_map(score).collect();
+        let Some(most) = fits.iter().map(|(score, _)| score.rounds).max() else { continue };
+        fits.retain(|(score, _)| score.rounds == most);
+        let chance = fits.iter().map(|(score, _)| score.chance_in(tries)).fold(0.0, f64::max);
+        let (_, first) = &fits[0];
+        let is_settled = || fits.iter().all(|(_, other)| deal_alike(seen, first, other));
+        if chance > CONVINCING || !(first.is_built_in || is_settled()) {
+            return Identification::TooFewCards { fitting: fits.len(), chance };
+        }
+        let shown = if first.is_built_in { &fits[..] } else { &fits[..1] };
+        let describe = |(score, fit): &(Score, Candidate)| Match {
+            profile: definition::name(fit).into(),
+            decks: fit.table.scheme.decks,
+            nonce: fit.nonce,
+            definition: definition::write(seen, fit, score),
+            chance,
+            rounds: score.rounds,
+            cards: score.cards,
+            rounds_tried: score.tried,
+        };
+        return Identification::Found(shown.iter().map(describe).collect());
+    }
+    Identification::Nothing { schemes: tries }
+}
+
+/// Whether the two give nearly the same cards in fresh shoes. Many schemes differ only in name, or
+/// in a rare word, and the definition then says what is open.
+fn deal_alike(seen: &Observation, one: &Candidate, other: &Candidate) -> bool {
+    const SHOES: Nonce = 8;
+    const CARDS: usize = 12;
+    let sample = |Candidate { table, nonce, .. }: &Candidate| {
+        let mut cards = Vec::new();
+        let Ok(seeds) = seen.lead().seeds(table) else { return cards };
+        for later in 0..SHOES {
+            let shoe = core::cards(&table.scheme, &seeds, nonce.wrapping_add(later));
+            let mut left = Dealt { shoe: &shoe, start: table.burn.end(&shoe) };
+            let ends = [core::End::Front, table.rules.dealer_from].into_iter().cycle();
+            cards.extend(ends.take(CARDS).map(|end| left.draw(end).map(|(_, card)| card)));
+        }
+        cards
+    };
+    let decks = |Candidate { table, .. }: &Candidate| (table.scheme.deck, table.scheme.decks);
+    let differing =
+        || sample(one).into_iter().zip(sample(other)).filter(|(one, other)| one != other);
+    decks(one) == decks(other) && differing().count() <= 2
+}

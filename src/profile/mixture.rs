@@ -1,0 +1,200 @@
+//! Refuses blocks of a scheme that make no sense together, and names the key likeliest at fault.
+
+use super::Key;
+use crate::core::{
+    Arrange, Counter, Decks, End, Generator, HmacKey, InitialDeck, Name, Reduce, Scheme, Template,
+    WordBits,
+};
+use crate::text::{Invalid, joined};
+
+pub type Fault = (Key, Invalid);
+
+/// A baccarat round may take so many.
+const FEWEST_CARDS: usize = 6;
+
+pub fn refuse(key: Key, cause: impl Into<String>) -> Result<(), Fault> {
+    Err((key, Invalid(cause.into())))
+}
+
+pub fn check(scheme: &Scheme) -> Result<(), Fault> {
+    check_shoe(scheme)?;
+    check_names(scheme)?;
+    match (scheme.generator, scheme.arrange) {
+        (Generator::Mt19937, _) => check_twister(scheme)?,
+        (Generator::Hash, Arrange::RotationSort) => {}
+        (Generator::Hash, _) => check_counter(scheme)?,
+    }
+    if scheme.arrange != Arrange::RotationSort {
+        check_words(scheme)?;
+    }
+    check_secret(scheme)
+}
+
+/// Whether the whole shoe has an order before a card is dealt.
+pub fn has_last_card(scheme: &Scheme) -> bool {
+    !matches!(scheme.arrange, Arrange::Independent | Arrange::Redraw)
+}
+
+fn check_shoe(scheme: &Scheme) -> Result<(), Fault> {
+    let is_endless = scheme.arrange == Arrange::Independent;
+    if is_endless && scheme.decks != Decks::Infinite {
+        return refuse(Key::Decks, "independent draws have no deck count; leave decks out");
+    }
+    if !is_endless && scheme.decks == Decks::Infinite {
+        return refuse(Key::Decks, "a shuffled shoe has 1 to 8 decks");
+    }
+    if scheme.deal_from == End::End && !has_last_card(scheme) {
+        return refuse(Key::DealFrom, "cards that are drawn one at a time have no end");
+    }
+    if scheme.passes != 1 && scheme.arrange != Arrange::RotationSort {
+        return refuse(Key::Passes, "only a rotation sort has passes");
+    }
+    if scheme.initial_deck.is_none() {
+        return Ok(());
+    }
+    if is_endless {
+        return refuse(Key::InitialDeck, "independent draws have no shoe to commit to");
+    }
+    if scheme.inputs.iter().all(|input| input.name.word() != InitialDeck::INPUT) {
+        return refuse(Key::InitialDeck, "the order is an input; add \"initial_deck\" to inputs");
+    }
+    Ok(())
+}
+
+fn check_names(scheme: &Scheme) -> Result<(), Fault> {
+    let mut known = vec![Name::Server, Name::Client, Name::Nonce];
+    for input in &scheme.inputs {
+        add_name(Key::Inputs, &input.name, &mut known)?;
+    }
+    for derived in &scheme.derive {
+        all_known(Key::Derive, derived.step.templates(), &known)?;
+        add_name(Key::Derive, &derived.name, &mut known)?;
+    }
+    all_known(Key::Commitment, scheme.commitment.iter().flat_map(|step| step.templates()), &known)?;
+    all_known(Key::Seed, &scheme.seed, &known)?;
+    known.push(Name::Counter);
+    if let HmacKey::Template(key) = &scheme.hmac_key {
+        all_known(Key::HmacKey, [key], &known)?;
+    }
+    all_known(Key::Message, [&scheme.message], &known)
+}
+
+fn add_name(key: Key, name: &Name, known: &mut Vec<Name>) -> Result<(), Fault> {
+    if known.contains(name) {
+        return refuse(key, format!("the name {name} is used twice"));
+    }
+    known.push(name.clone());
+    Ok(())
+}
+
+fn all_known<'a>(
+    key: Key,
+    templates: impl IntoIterator<Item = &'a Template>,
+    known: &[Name],
+) -> Result<(), Fault> {
+    let Some(name) = templates.into_iter().flat_map(Template::names).find(|&n| !known.contains(n))
+    else {
+        return Ok(());
+    };
+    let known = joined(known.iter().map(|name| format!("{{{name}}}")), ", ");
+    refuse(key, format!("{{{name}}} has no value here; there are {known}"))
+}
+
+fn check_twister(scheme: &Scheme) -> Result<(), Fault> {
+    if scheme.seed.is_none() {
+        return refuse(Key::Generator, "mt19937 needs a seed, such as seed = \"{mix:last8}\"");
+    }
+    if matches!(scheme.arrange, Arrange::Sort | Arrange::RotationSort) {
+        return refuse(Key::Arrange, "a sort takes its keys from hashes, not from mt19937");
+    }
+    if scheme.word_bits != WordBits::Fixed(32) {
+        return refuse(Key::WordBits, "the words of mt19937 have 32 bits");
+    }
+    if scheme.skip > 0 {
+        return refuse(Key::Skip, "only a stream of digests can skip words");
+    }
+    Ok(())
+}
+
+fn check_counter(scheme: &Scheme) -> Result<(), Fault> {
+    if scheme.seed.is_some() {
+        return refuse(Key::Seed, "only mt19937 and a rotation sort take a seed");
+    }
+    let has_counter = scheme.deals_from(&Name::Counter);
+    let has_digest_each = matches!(scheme.counter, Counter::Position | Counter::Draw);
+    match (scheme.counter, scheme.arrange) {
+        (Counter::None, _) if has_counter => {
+            refuse(Key::Counter, "with one digest in all, the message can have no {counter}")
+        }
+        (Counter::None, _) => check_one_digest(scheme),
+        _ if !has_counter => refuse(Key::Message, "the message needs a {counter}"),
+        _ if has_digest_each && scheme.skip > 0 => {
+            refuse(Key::Skip, "only a stream can skip words")
+        }
+        (Counter::Position, Arrange::Redraw) => {
+            refuse(Key::Counter, "by position, a card that is redrawn would be the same for ever")
+        }
+        (_, Arrange::Sort) if has_digest_each => {
+            refuse(Key::Counter, "a sort reads its keys from one stream")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_one_digest(scheme: &Scheme) -> Result<(), Fault> {
+    let needed = match scheme.arrange {
+        _ if !has_last_card(scheme) => FEWEST_CARDS,
+        Arrange::Forward if scheme.deal_from == End::Front => FEWEST_CARDS,
+        _ => scheme.size() - 1,
+    };
+    let words = scheme.hash.bits() / scheme.word_bits.for_bound(52).next_multiple_of(8);
+    if words < needed + usize::from(scheme.skip) {
+        return refuse(
+            Key::Counter,
+            format!("one digest has {words} words, too few for this shoe"),
+        );
+    }
+    Ok(())
+}
+
+fn check_words(scheme: &Scheme) -> Result<(), Fault> {
+    let bound = if scheme.arrange == Arrange::Independent { 52 } else { scheme.size() };
+    let bits = scheme.word_bits.for_bound(bound);
+    if bits > scheme.hash.bits() {
+        return refuse(Key::WordBits, "a word can be no longer than a digest");
+    }
+    if scheme.arrange == Arrange::Sort {
+        return match scheme.word_bits {
+            WordBits::Fit => refuse(Key::WordBits, "a sort key has no bound to fit; give its bits"),
+            WordBits::Fixed(_) => Ok(()),
+        };
+    }
+    let has_one_try = bits == scheme.hash.bits() && scheme.counter != Counter::Stream;
+    match scheme.reduce {
+        _ if bits < 9 && bound > 256 => {
+            refuse(Key::WordBits, format!("{bits} bits cannot choose among {bound} cards"))
+        }
+        Reduce::Java if scheme.word_bits != WordBits::Fixed(32) => {
+            refuse(Key::Reduce, "java takes words of 32 bits")
+        }
+        Reduce::Window if bits != 256 => refuse(Key::Reduce, "window needs word_bits = 256"),
+        Reduce::Mask if has_one_try => {
+            refuse(Key::Reduce, "a mask rejects many words, and each draw would have only one")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_secret(scheme: &Scheme) -> Result<(), Fault> {
+    if !scheme.commits_to(&Name::Server) {
+        return refuse(Key::Commitment, "the commitment must name {server}");
+    }
+    if scheme.commits_to(&Name::Nonce) {
+        return refuse(Key::Commitment, "one commitment serves every nonce, so it cannot name one");
+    }
+    if !scheme.deals_from(&Name::Server) && scheme.initial_deck.is_none() {
+        let key = if scheme.seed.is_some() { Key::Seed } else { Key::HmacKey };
+        return refuse(key, "nothing secret would go into the shuffle; name {server}");
+    }
+    Ok(())
+}

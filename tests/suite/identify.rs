@@ -1,0 +1,64 @@
+//! `identify` on whole histories.
+
+use crate::support::*;
+use serde_json::json;
+
+/// Deals twenty rounds by this scheme, and holds what is found to two hundred.
+#[track_caller]
+fn finds(scheme: &str) -> String {
+    let folder = Folder::new();
+    folder.put("true.toml", format!("[scheme]\ndeck = 'by rank from A HSDC'\n{scheme}"));
+    let deal = |shoes| {
+        let flags = format!(
+            "deal --profile true.toml --server-seed secret --client-seed me --shoes {shoes}"
+        );
+        with(&folder.run(&flags).json(), json!({"profile": null, "decks": null}))
+    };
+    folder.put("few.json", deal(20)).put("many.json", deal(200));
+    let found = folder.run("identify few.json -o found.toml");
+    assert_eq!(found.code, 0, "{found:?}");
+    folder.check("epoch many.json --profile found.toml").is("pass");
+    found.out
+}
+
+#[test]
+fn both_ends_of_the_shoe_are_searched() {
+    assert!(
+        finds("arrange = 'backward'\ndecks = 2\ndeal_from = 'end'").contains("deal_from = \"end\"")
+    );
+    assert!(
+        finds("arrange = 'backward'\ndecks = 4\ndealer_from = 'end'")
+            .contains("dealer_from = \"end\"")
+    );
+}
+
+#[test]
+fn widths_counters_plain_hashes_and_the_commitments_hash_are_searched() {
+    let found = finds(
+        "arrange = 'backward'\ndecks = 3\nhmac_key = 'none'\nmessage = '{client}:{server}:{nonce}:{counter}'\ncounter = 'draw'\n\
+         first_counter = 1\nword_bits = 64\nreduce = 'remainder'\ncommitment = { hash = 'sha512', text = '{server}' }",
+    );
+    assert!(found.contains("word_bits = 64") && found.contains("hash = \"sha512\""), "{found}");
+}
+
+#[test]
+fn the_rules_of_a_profile_that_it_extends_are_assumed() {
+    let folder = Folder::new();
+    let record = deal("liqd", 1, "--shoes 200 --rule dealer_hits_soft_17=true");
+    folder.put("history.json", with(&record, json!({"profile": null, "rules": null})));
+    let found = folder.run("identify history.json -o found.toml");
+    assert!(found.out.contains("extends = \"liqd\""), "{found:?}");
+    folder
+        .check("epoch history.json --profile found.toml")
+        .is("incomplete")
+        .says("hints", "dealer_hits_soft_17=true");
+}
+
+#[test]
+fn one_wrong_round_does_not_hide_the_scheme() {
+    let mut record = deal("stake", 1, "--shoes 20");
+    record["rounds"][3]["hands"] = json!("2C 2D 2H 2S 3C 3D 3H");
+    let found = feed("identify - --json", record.to_string()).json();
+    assert_eq!(found["matches"][0]["profile"], "stake");
+    assert!(found["summary"].as_str().unwrap().contains("but not 1 more"), "{found}");
+}
