@@ -154,6 +154,17 @@ impl SeedFlags {
         Ok(Public { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
     }
 
+    /// Hands them to the reader, for the records that lack them.
+    pub fn supply(&self, supplied: &mut Supplied) -> Result<()> {
+        supplied.commitment.clone_from(&self.commitment);
+        supplied.client_seed.clone_from(&self.client_seed);
+        supplied.inputs = self.inputs.inputs()?;
+        if let Some(seed) = &self.server_seed {
+            supplied.add_server_seed(seed.clone());
+        }
+        Ok(())
+    }
+
     /// `None`, with the reason on standard error, if the seed contradicts `--commitment`.
     pub fn pair(&self, table: &Table) -> Result<Option<SeedPair>> {
         let (server, public) = (self.server()?, self.public()?);

@@ -51,12 +51,7 @@ impl IdentifyArgs {
         let mut supplied =
             if has_round_flags { Supplied::for_one_round(round) } else { Supplied::default() };
         supplied.keeps_rounds_without_nonce = true;
-        supplied.commitment.clone_from(&seeds.commitment);
-        supplied.client_seed.clone_from(&seeds.client_seed);
-        supplied.inputs = seeds.inputs.inputs()?;
-        if let Some(seed) = &seeds.server_seed {
-            supplied.add_server_seed(seed.clone());
-        }
+        seeds.supply(&mut supplied)?;
         let inputs = context.files.records(&self.files)?;
         let mut history = History::read(inputs, &supplied, &Default::default(), false)?;
         // The form of the commitment is yet to be found, so it cannot pick the seed's record.

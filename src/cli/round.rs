@@ -70,7 +70,7 @@ impl RoundArgs {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let round = self.round()?;
-        let SeedFlags { server_seed, commitment, client_seed, inputs, .. } = self.seeds;
+        let SeedFlags { server_seed, commitment, client_seed, .. } = &self.seeds;
         if self.file.is_none() && server_seed.is_none() && round.length() == 0 {
             if !std::io::stdin().is_terminal()
                 || commitment.is_some()
@@ -89,11 +89,7 @@ impl RoundArgs {
         } else {
             Round::default()
         });
-        (supplied.commitment, supplied.client_seed) = (commitment, client_seed);
-        supplied.inputs = inputs.inputs()?;
-        if let Some(seed) = server_seed {
-            supplied.add_server_seed(seed);
-        }
+        self.seeds.supply(&mut supplied)?;
         let inputs = match self.file {
             Some(file) => context.files.records(&[file])?.collect(),
             None => {

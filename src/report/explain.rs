@@ -1,5 +1,6 @@
 //! The way from seeds to cards, step by step, with the openssl lines that redo each hash.
 
+use super::words::encoded;
 use crate::core::{
     Arrange, Card, Derived, Encoding, End, Generator, Hash, HashStep, HmacKey, Nonce, Scheme,
     SeedPair, ShoeSeeds, Step, WordBits, deck_hashes, traced_cards,
@@ -52,10 +53,6 @@ struct Story<'a> {
     lines: Vec<String>,
 }
 
-fn form(encoding: Encoding) -> &'static str {
-    if encoding == Encoding::Text { "text" } else { "decoded bytes" }
-}
-
 /// A command that prints these bytes.
 fn print(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
@@ -102,7 +99,7 @@ impl Story<'_> {
             format!(
                 "The commitment is the {} of the server seed's {}:",
                 hash.name(),
-                form(committed)
+                encoded(committed)
             ),
             format!("  {printed} | openssl dgst -{hash}"),
             format!("  = {}", hash.of(&bytes)),
@@ -113,7 +110,9 @@ impl Story<'_> {
 
     fn key(&self) -> String {
         match &self.scheme.hmac_key {
-            HmacKey::ServerSeed => format!("The HMAC key is the seed's {}.", form(self.scheme.key)),
+            HmacKey::ServerSeed => {
+                format!("The HMAC key is the seed's {}.", encoded(self.scheme.key))
+            }
             HmacKey::Template(key) => format!("The HMAC key is {}.", quoted(&key.to_string())),
             HmacKey::None => "Each digest is a plain hash.".into(),
         }

@@ -6,7 +6,7 @@ mod mismatches;
 mod reasons;
 mod returns;
 
-pub(super) use hints::likely_cause;
+pub(super) use hints::{encoded, likely_cause};
 pub(super) use reasons::{idle, note, reason};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 
