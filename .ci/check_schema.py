@@ -32,6 +32,7 @@ DOCUMENTED: list[dict[str, Any]] = [
     {"hands": [{"cards": "7H 9H 5H"}]},
     {"actions": "hit"},
     {"stake": 0.1, "payout": 0.19999999999999998},
+    {"payout": None, "bets": None, "net": "-0.10", "result": "lose", "value": 3.5, "bet_number": "house:7"},
     {"id": 7, "time": "noon", "extra": {"table": [1]}},
 ]
 MALFORMED: list[dict[str, Any]] = [
@@ -69,7 +70,7 @@ def misfit(schema: Draft202012Validator, value: Any) -> str | None:
 
 
 def main() -> None:
-    record_schema, result_schema = validator("record"), validator("result")
+    record_schema, result_schema, review_schema = validator("record"), validator("result"), validator("review")
     records = {path.name: json.loads(path.read_text(encoding="utf-8")) for path in sorted(EXAMPLES.glob("*.json"))}
     example = records["round.json"]
     records |= {json.dumps(change): example | change for change in DOCUMENTED}
@@ -86,6 +87,8 @@ def main() -> None:
             faults.append(f"the record schema rejects {name}: {fault}")
         if fault := misfit(result_schema, output("epoch", "-", "--json", given=record)):
             faults.append(f"the result schema rejects the result of {name}: {fault}")
+        if fault := misfit(review_schema, output("review", "-", "--json", given=record)):
+            faults.append(f"the review schema rejects the review of {name}: {fault}")
     for change in MALFORMED:
         if record_schema.is_valid(example | change):
             faults.append(f"the record schema accepts {json.dumps(change)}")

@@ -10,6 +10,7 @@ pub enum Control {
     Bet,
     Claim,
     ClientSeed,
+    Column,
     Commitment,
     Decks,
     Game,
@@ -18,6 +19,7 @@ pub enum Control {
     Original,
     Profile,
     Quick,
+    Round,
     Rule,
     ServerSeed,
 }
@@ -37,6 +39,7 @@ impl Control {
             Self::Bet => "the bet",
             Self::Claim => "the claim",
             Self::ClientSeed => "the client seed",
+            Self::Column => "the column setting",
             Self::Commitment => "the commitment",
             Self::Decks => "the deck count",
             Self::Game => "the game",
@@ -45,6 +48,7 @@ impl Control {
             Self::Original => "the original",
             Self::Profile => "the profile",
             Self::Quick => "a quick audit",
+            Self::Round => "the round's number",
             Self::Rule => "the rule",
             Self::ServerSeed => "the server seed",
         }

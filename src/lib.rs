@@ -30,6 +30,8 @@ pub mod diagnose;
 
 pub mod vectors;
 
+pub mod review;
+
 pub mod audit;
 
 pub mod report;
@@ -39,17 +41,29 @@ pub mod cli;
 
 use anyhow::{Result, bail};
 use audit::{AuditRequest, Survey, audit};
-use diagnose::diagnose;
+use diagnose::{Diagnosis, diagnose};
 use record::{History, Input, Supplied};
-use report::Report;
-use verify::{Extent, Options, verify};
+use report::{Exhibits, Report};
+use review::{Diary, review};
+use verify::{Extent, Options, Verified, Witness, verify};
 
 /// All that a user asks for, besides the records.
 #[derive(Default)]
 pub struct Request<'a> {
     pub supplied: Supplied,
     pub options: Options,
-    pub audit: Option<AuditRequest<'a>>,
+    pub job: Job<'a>,
+}
+
+/// What the result holds besides the verdict.
+#[derive(Default)]
+pub enum Job<'a> {
+    #[default]
+    Verdict,
+    /// What a stranger needs to repeat the check.
+    Proof,
+    Review,
+    Audit(Box<AuditRequest<'a>>),
 }
 
 /// The whole pipeline: bytes, evidence, readings, verdict, words. An error is bad input, and no
@@ -59,22 +73,42 @@ pub fn check<'a>(
     request: &Request,
 ) -> Result<Report> {
     let mut options = request.options.clone();
-    let history =
-        History::read(inputs, &request.supplied, &options.given, request.audit.is_some())?;
+    let hashes_inputs = matches!(request.job, Job::Audit(_));
+    let history = History::read(inputs, &request.supplied, &options.given, hashes_inputs)?;
     if options.extent == Extent::Lone && (history.round_count > 1 || history.epochs.len() > 1) {
         let rounds = text::counted(history.round_count, "round");
         bail!("the file holds {rounds}, and `round` checks one; use `bjverify epoch`");
     }
-    let Some(audit_request) = &request.audit else {
-        let mut verified = verify::<()>(&history, &options)?;
-        let diagnosis = diagnose(&mut verified, &options);
-        return Report::of_history(&verified, &diagnosis);
-    };
-    if let Some(plan) = &audit_request.plan {
-        options.nonce_plan = plan.nonce_plan();
+    match &request.job {
+        Job::Verdict => {
+            let (verified, diagnosis) = examine::<()>(&history, &options)?;
+            Report::of_history(&verified, &diagnosis)
+        }
+        Job::Proof => {
+            let (verified, diagnosis) = examine::<Exhibits>(&history, &options)?;
+            Report::of_history(&verified, &diagnosis)?.with_proof(&verified)
+        }
+        Job::Review => {
+            let (mut verified, diagnosis) = examine::<Diary>(&history, &options)?;
+            let review = review(&mut verified)?;
+            Ok(Report::of_history(&verified, &diagnosis)?.with_review(&verified, review))
+        }
+        Job::Audit(audit_request) => {
+            if let Some(plan) = &audit_request.plan {
+                options.nonce_plan = plan.nonce_plan();
+            }
+            let (mut verified, diagnosis) = examine::<Survey>(&history, &options)?;
+            let measured = audit(&mut verified, audit_request, &options)?;
+            Ok(Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured))
+        }
     }
-    let mut verified = verify::<Survey>(&history, &options)?;
-    let diagnosis = diagnose(&mut verified, &options);
-    let measured = audit(&mut verified, audit_request, &options)?;
-    Ok(Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured))
+}
+
+fn examine<'a, W: Witness>(
+    history: &'a History,
+    options: &Options,
+) -> Result<(Verified<'a, W>, Diagnosis)> {
+    let mut verified = verify(history, options)?;
+    let diagnosis = diagnose(&mut verified, options);
+    Ok((verified, diagnosis))
 }

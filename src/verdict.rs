@@ -44,6 +44,8 @@ keywords! {
         Shuffle = "shuffle",
         // Reported only for records that give balances.
         Balance = "balance",
+        // Reported only by a review and an audit.
+        CardOdds = "card-odds",
         // Single rules, which `play` and `payout` check and an audit reports one by one.
         Soft17 = "soft-17",
         Doubles = "doubles",

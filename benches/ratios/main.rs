@@ -27,12 +27,13 @@ fn main() {
         "kernel {}; each figure is the median of alternating pairs, with their range",
         Kernel::in_use()
     );
-    let sections: [(&str, Section); 8] = [
+    let sections: [(&str, Section); 9] = [
         ("rtp", rtp),
         ("liqd", liqd),
         ("v1", v1),
         ("threads", threads),
         ("epoch", epoch),
+        ("review", review),
         ("identify", identify),
         ("audit", audit),
         ("scale", scale::run),
@@ -123,6 +124,13 @@ fn epoch(bench: &Bench) {
             6000.0 / bench.node_shoes_a_second() / bench.time(&check)
         });
         pairs(&format!("{cores}: milliseconds"), 7, || 1000.0 * bench.time(&check));
+    }
+}
+
+fn review(bench: &Bench) {
+    for (cores, flag) in [("one core", "--threads 1"), ("all cores", "")] {
+        let time = |command| bench.time(&format!("{command} {} {flag}", bench.capture()));
+        pairs(&format!("{cores}: times what epoch costs"), 15, || time("review") / time("epoch"));
     }
 }
 

@@ -4,7 +4,7 @@
 //! |D|)`, where `ff` is the falling factorial. The product is split into low and high cards, which
 //! many sets share.
 
-use super::hands::{Node, ValueCounts};
+use super::hands::{Node, ValueCounts, all_hands};
 use crate::fast::Kernel;
 use crate::game::{Composition, Rules};
 use rustc_hash::FxHashMap;
@@ -173,4 +173,16 @@ impl DealerOdds {
         }
         sums
     }
+}
+
+/// The chances of 17 to 21 and of a bust, given that the dealer has no natural. Each set of cards
+/// gone includes the up-card.
+pub fn dealer_finishes(shoe: &ValueCounts, rules: &Rules, up: u8, sets: &[Gone]) -> Vec<[f64; 6]> {
+    let mut chances = Vec::new();
+    DealerOdds::new(&all_hands(), up, rules).evaluate(shoe, sets, &mut chances);
+    let given_no_natural = |(totals, &gone): ([f64; 5], &Gone)| {
+        let [a, b, c, d, e] = totals.map(|chance| chance / (1.0 - shoe.natural_under(up, gone)));
+        [a, b, c, d, e, 1.0 - (a + b + c + d + e)]
+    };
+    chances.into_iter().zip(sets).map(given_no_natural).collect()
 }

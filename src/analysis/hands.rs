@@ -1,5 +1,6 @@
 //! Shoes and hands as counts of values. Only about 3,000 hands total 21 or less.
 
+use super::dealer_odds::Gone;
 use crate::core::Decks;
 use crate::game::Composition;
 use rustc_hash::FxHashMap;
@@ -32,6 +33,17 @@ impl ValueCounts {
     #[inline]
     pub fn left(&self, value: u8, gone: Composition) -> f64 {
         (self.of_value[usize::from(value - 1)] - self.step * f64::from(gone.count(value))).max(0.0)
+    }
+
+    /// The chance that the hole card makes a natural with this up-card.
+    #[inline]
+    pub fn natural_under(&self, up: u8, gone: Gone) -> f64 {
+        if matches!(up, 1 | 10) { self.left(11 - up, gone.0) * self.share(gone.1) } else { 0.0 }
+    }
+
+    /// The chance that the next card has one of these values.
+    pub fn chance_of(&self, values: impl IntoIterator<Item = u8>, gone: Gone) -> f64 {
+        values.into_iter().map(|value| self.left(value, gone.0)).sum::<f64>() * self.share(gone.1)
     }
 
     /// One over the number of cards left, or 0 if there are none.

@@ -3,11 +3,13 @@
 mod bets;
 mod claim;
 mod dealer_odds;
+mod decisions;
 mod hands;
 mod optimal;
 mod player;
 mod simulate;
 mod solver;
+mod splits;
 pub mod statistics;
 mod stock;
 mod tests_of_shoes;
@@ -15,6 +17,8 @@ mod upcard;
 
 pub use bets::BetOdds;
 pub use claim::RtpClaim;
+pub use dealer_odds::{Gone, dealer_finishes};
+pub use decisions::{Judgement, Situation, Worths, worths};
 pub use hands::ValueCounts;
 pub use player::{Exact, Player, Results};
 pub use simulate::{Gate, Sample, Simulation, Source};

@@ -1,5 +1,6 @@
 //! The best play for each hand's exact cards, by one backward pass an up-card.
 
+use super::dealer_odds::Gone;
 use super::hands::Node;
 use super::upcard::{DEALER_NATURAL, Upcard};
 use crate::game::blackjack::Action;
@@ -10,68 +11,118 @@ pub struct BestPlay {
     pub cells: Vec<Cell>,
     /// What each hand is worth under its best play, a split aside.
     pub values: Vec<f64>,
+    standing: Vec<f64>,
+    beside: Gone,
 }
 
 impl BestPlay {
+    /// For every unsplit hand.
     pub fn new(upcard: &mut Upcard) -> Self {
-        let (hands, shoe, beside) = (upcard.hands, upcard.shoe, upcard.beside(1, 0));
+        Self::onward_from(0, upcard.beside(1, 0), upcard)
+    }
+
+    /// For one hand and all that it can become, with other cards out beside it.
+    pub fn onward_from(root: usize, beside: Gone, upcard: &mut Upcard) -> Self {
+        let hands = upcard.hands;
+        let onward = reachable_from(root, hands);
         let asked: Vec<u32> =
-            (0..hands.len()).map(|at| upcard.ask(upcard.gone(at, beside))).collect();
+            onward.iter().map(|&at| upcard.ask(upcard.gone(at, beside))).collect();
         upcard.evaluate();
-        // A dealer's natural is charged here only if the dealer does not peek.
-        let natural_costs = if upcard.rules.peeks() { 0.0 } else { 1.0 };
-        let mut best =
-            Self { cells: vec![Cell::default(); hands.len()], values: vec![0.0; hands.len()] };
-        let mut standing = vec![0.0; hands.len()];
-        for (at, hand) in hands.iter().enumerate().rev().filter(|(_, hand)| hand.size >= 2) {
-            let gone = upcard.gone(at, beside);
-            let natural = upcard.natural(gone);
-            let odds = upcard.odds(asked[at], natural);
-            let wins = upcard.payoffs[upcard.finish(at)][..DEALER_NATURAL]
-                .iter()
-                .zip(odds)
-                .map(|(payoff, chance)| payoff * chance);
-            standing[at] = wins.sum::<f64>() - natural_costs * natural;
-            if hand.total < 21 && !upcard.plays_on(at) {
-                // It has no decision, and so no cell.
-                best.values[at] = standing[at];
-                continue;
-            }
-            let after_a_card = |values: &[f64]| {
-                let value_of = |value: u8| match hand.after(value) {
-                    Some(next) => values[next],
-                    None => {
-                        (1.0 - natural_costs) * upcard.natural((gone.0.plus(value, 1), gone.1 + 1))
-                            - 1.0
-                    }
-                };
-                (1..=10).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
-                    * shoe.share(gone.1)
-            };
-            let hit = if hand.total < 21 { after_a_card(&best.values) } else { f64::MIN };
-            let mut value = hit.max(standing[at]);
-            let mut cell = Cell {
-                otherwise: Some(if hit > standing[at] { Play::Hit } else { Play::Stand }),
-                ..Cell::default()
-            };
-            if hand.size == 2 {
-                let legal = upcard.legal(at, None);
-                let mut prefers = |action, worth: f64| {
-                    let is_better = legal.contains(action) && worth > value;
-                    value = if is_better { worth } else { value };
-                    is_better
-                };
-                cell.double = prefers(Action::Double, 2.0 * after_a_card(&standing));
-                // Early surrender saves half of what a natural takes, whenever that is charged.
-                let saved =
-                    if upcard.rules.surrender == Surrender::Early { natural / 2.0 } else { 0.0 };
-                let given_up = (natural - 1.0) / 2.0 - natural_costs * natural + saved;
-                cell.surrender = prefers(Action::Surrender, given_up);
-            }
-            (best.cells[at], best.values[at]) = (cell, value);
+        let mut best = Self {
+            cells: vec![Cell::default(); hands.len()],
+            values: vec![0.0; hands.len()],
+            standing: vec![0.0; hands.len()],
+            beside,
+        };
+        for (&at, &asked) in onward.iter().zip(&asked).rev().filter(|(at, _)| hands[**at].size >= 2)
+        {
+            let natural = upcard.natural(upcard.gone(at, beside));
+            let (payoffs, odds) = (upcard.payoffs[upcard.finish(at)], upcard.odds(asked, natural));
+            let wins =
+                payoffs[..DEALER_NATURAL].iter().zip(odds).map(|(payoff, chance)| payoff * chance);
+            best.standing[at] =
+                wins.sum::<f64>() + natural_costs(upcard) * natural * payoffs[DEALER_NATURAL];
+            best.decide(at, upcard);
         }
         best
     }
+
+    fn decide(&mut self, at: usize, upcard: &Upcard) {
+        let (hand, standing) = (&upcard.hands[at], self.standing[at]);
+        if hand.total < 21 && !upcard.plays_on(at) {
+            // It has no decision, and so no cell.
+            self.values[at] = standing;
+            return;
+        }
+        let hit = if hand.total < 21 { self.worth(at, Action::Hit, upcard) } else { f64::MIN };
+        let mut value = hit.max(standing);
+        let mut cell = Cell {
+            otherwise: Some(if hit > standing { Play::Hit } else { Play::Stand }),
+            ..Cell::default()
+        };
+        if hand.size == 2 {
+            let legal = upcard.legal(at, None);
+            let mut prefers = |action| {
+                let worth = self.worth(at, action, upcard);
+                let is_better = legal.contains(action) && worth > value;
+                value = if is_better { worth } else { value };
+                is_better
+            };
+            cell.double = prefers(Action::Double);
+            cell.surrender = prefers(Action::Surrender);
+        }
+        (self.cells[at], self.values[at]) = (cell, value);
+    }
+
+    /// Of a hit, a double, a surrender or else a stand, with the best play afterwards.
+    #[inline]
+    pub fn worth(&self, at: usize, action: Action, upcard: &Upcard) -> f64 {
+        let (shoe, gone) = (upcard.shoe, upcard.gone(at, self.beside));
+        let after_a_card = |values: &[f64]| {
+            let value_of = |value: u8| match upcard.hands[at].after(value) {
+                Some(next) => values[next],
+                None => {
+                    let natural = upcard.natural((gone.0.plus(value, 1), gone.1 + 1));
+                    (1.0 - natural_costs(upcard)) * natural - 1.0
+                }
+            };
+            (1..=10).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
+                * shoe.share(gone.1)
+        };
+        match action {
+            Action::Hit => after_a_card(&self.values),
+            Action::Double => 2.0 * after_a_card(&self.standing),
+            Action::Surrender => {
+                let natural = upcard.natural(gone);
+                // Early surrender saves half of what a natural takes, whenever that is charged.
+                let saved =
+                    if upcard.rules.surrender == Surrender::Early { natural / 2.0 } else { 0.0 };
+                (natural - 1.0) / 2.0 - natural_costs(upcard) * natural + saved
+            }
+            _ => self.standing[at],
+        }
+    }
+}
+
+/// A dealer's natural is charged here only if the dealer does not peek.
+fn natural_costs(upcard: &Upcard) -> f64 {
+    if upcard.rules.peeks() { 0.0 } else { 1.0 }
+}
+
+/// In the order of `hands`.
+fn reachable_from(root: usize, hands: &[Node]) -> Vec<usize> {
+    let mut is_reached = vec![false; hands.len()];
+    is_reached[root] = true;
+    let mut reached = Vec::new();
+    for at in root..hands.len() {
+        if is_reached[at] {
+            reached.push(at);
+            for next in (1..=10).map_while(|value| hands[at].after(value)) {
+                is_reached[next] = true;
+            }
+        }
+    }
+    reached
 }
 
 /// A chart that plays exactly as `cells` do: for each total its likeliest play, and the other hands

@@ -2,8 +2,9 @@
 
 use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
-use super::upcard::{DEALER_NATURAL, Upcard};
-use crate::game::blackjack::{Action, MOST_HANDS};
+use super::splits::Split;
+use super::upcard::Upcard;
+use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
 use crate::table::Table;
 
@@ -47,10 +48,10 @@ impl Solution {
 
 /// A round's expected net result, its square, and the amount wagered.
 #[derive(Debug, Clone, Copy, Default)]
-struct Value {
-    mean: f64,
-    square: f64,
-    wagered: f64,
+pub(super) struct Value {
+    pub mean: f64,
+    pub square: f64,
+    pub wagered: f64,
 }
 
 impl Value {
@@ -86,7 +87,7 @@ pub fn solve(
                     let action = cell(at, Some(pair))
                         .choose(upcard.legal(at, None).with(Action::Split, true));
                     if action == Action::Split {
-                        Ok(split_value(upcard, pair, left, &|at| cell(at, None)))
+                        Ok(Split::first(pair, left, upcard).value(upcard, &|at| cell(at, None)))
                     } else {
                         Err(action)
                     }
@@ -96,7 +97,8 @@ pub fn solve(
             Strategy::Optimal => {
                 let (best, mut pairs) = (BestPlay::new(&mut upcard), [Cell::default(); 10]);
                 let mut split = |upcard: &mut Upcard, at: usize, pair: u8, left| {
-                    let value = split_value(upcard, pair, left, &|at| best.cells[at]);
+                    let value =
+                        Split::first(pair, left, upcard).value(upcard, &|at| best.cells[at]);
                     pairs[usize::from(pair - 1)].split = value.mean > best.values[at];
                     if value.mean > best.values[at] {
                         Ok(value)
@@ -133,7 +135,7 @@ fn against_upcard(
             * shoe.share(1)
             * shoe.left(second, beside.0.plus(first, 1))
             * shoe.share(2);
-        let at = two_cards(upcard, first, second);
+        let at = upcard.hand_of([first, second]);
         let natural = upcard.natural(upcard.gone(at, beside));
         if weight == 0.0 {
             continue;
@@ -177,13 +179,6 @@ fn against_upcard(
     total
 }
 
-fn two_cards(upcard: &Upcard, first: u8, second: u8) -> usize {
-    upcard.hands[0]
-        .after(first)
-        .and_then(|at| upcard.hands[at].after(second))
-        .expect("two cards cannot bust")
-}
-
 /// The shares of pairs of this value that may be split, each with the number of cards left that
 /// could pair it again.
 fn splittable(upcard: &Upcard, pair: u8) -> [(f64, f64); 2] {
@@ -198,103 +193,4 @@ fn splittable(upcard: &Upcard, pair: u8) -> [(f64, f64); 2] {
     let same_rank = (of_rank - step) / (tens - step);
     let up_too = if upcard.up == 10 { (of_rank - 2.0 * step) / (tens - 2.0 * step) } else { 0.0 };
     [(same_rank * (1.0 - up_too), of_rank - 2.0 * step), (same_rank * up_too, of_rank - 3.0 * step)]
-}
-
-/// How the hands of a split, resplits included, add up from single hands with further pair cards
-/// removed.
-#[derive(Default)]
-struct Resplits {
-    /// By the number removed: the weight of a hand with any second card, and of one whose second
-    /// card is no pair card.
-    any: [f64; 2 * MOST_HANDS],
-    unpaired: [f64; 2 * MOST_HANDS],
-    /// The expected number of hands `n`, and the expectation of `n (n − 1)`.
-    hands: f64,
-    ordered_pairs_of_hands: f64,
-}
-
-impl Resplits {
-    /// Follows every pattern of second cards. `in_a_row[k]` is the chance of `k` pair cards in a
-    /// row.
-    fn follow(&mut self, most_hands: usize, pairs: usize, others: usize, in_a_row: &[f64]) {
-        let (hands, waiting) = (2 + pairs, 2 + pairs - others);
-        if waiting > 0 && hands < most_hands {
-            self.follow(most_hands, pairs + 1, others, in_a_row);
-            return self.follow(most_hands, pairs, others + 1, in_a_row);
-        }
-        // "No pair card" is "any card" less "a pair card", and a card that could be any drops out.
-        let expand = |others: usize| {
-            let signed_binomials = (0..=others).scan(1.0, move |next, k| {
-                Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64))
-            });
-            (pairs..)
-                .zip(signed_binomials)
-                .map(|(removed, factor)| (removed, factor * in_a_row[removed]))
-        };
-        for (removed, weight) in expand(others) {
-            self.any[removed] += waiting as f64 * weight;
-            self.hands += hands as f64 * weight;
-            self.ordered_pairs_of_hands += (hands * (hands - 1)) as f64 * weight;
-        }
-        for (removed, weight) in others.checked_sub(1).into_iter().flat_map(expand) {
-            self.unpaired[removed] += others as f64 * weight;
-        }
-    }
-}
-
-/// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
-fn split_value(
-    upcard: &mut Upcard,
-    pair: u8,
-    pair_cards: f64,
-    cell: &impl Fn(usize) -> Cell,
-) -> Value {
-    let shoe = upcard.shoe;
-    let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
-    let in_a_row: [f64; 2 * MOST_HANDS] = std::array::from_fn(|count| {
-        (0..count).map(|k| pair_cards_left(k) * shoe.share(3 + k as u8)).product()
-    });
-    let mut resplits = Resplits::default();
-    resplits.follow(upcard.rules.most_hands(pair).into(), 0, 0, &in_a_row);
-
-    for removed in (0..2 * MOST_HANDS)
-        .filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
-    {
-        let (any, unpaired, beside) = (
-            resplits.any[removed],
-            resplits.unpaired[removed],
-            upcard.beside(pair, 1 + removed as u8),
-        );
-        for second in 1..=10 {
-            let (left, at) =
-                (shoe.left(second, beside.0.plus(pair, 1)), two_cards(upcard, pair, second));
-            let weight = (any * left
-                + unpaired * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
-                * shoe.share(beside.1 + 1);
-            if weight != 0.0 {
-                upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
-            }
-        }
-        upcard.play_out(beside, cell);
-    }
-    let at_the_split = upcard.beside(pair, 2);
-    let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
-    let moments = upcard.moments();
-
-    // The hands face one dealer, so their results move together. This is the one approximation, and
-    // only in the square.
-    let mut together = 0.0;
-    for (result, chance) in
-        upcard.odds(asked, natural).into_iter().enumerate().filter(|(_, chance)| *chance > 1e-12)
-    {
-        let forfeited = if result == DEALER_NATURAL {
-            0.0
-        } else {
-            moments.forfeited * chance / (1.0 - natural)
-        };
-        together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
-    }
-    let square =
-        moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
-    Value { mean: moments.mean(), square, wagered: moments.wagered }
 }

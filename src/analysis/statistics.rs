@@ -19,6 +19,11 @@ pub fn binomial_at_least(count: u64, trials: u64, chance: f64) -> f64 {
         .map_or(1.0, |(fewer, distribution)| distribution.sf(fewer))
 }
 
+/// The chance of `count` or fewer.
+pub fn binomial_at_most(count: u64, trials: u64, chance: f64) -> f64 {
+    binomial_at_least(trials.saturating_sub(count), trials, 1.0 - chance)
+}
+
 /// χ² of counts that are all equally likely.
 pub fn evenness(counts: &[u64]) -> f64 {
     let expected = counts.iter().sum::<u64>() as f64 / counts.len() as f64;

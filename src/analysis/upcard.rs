@@ -107,10 +107,21 @@ impl<'a> Upcard<'a> {
     pub fn turn_to(&mut self, up: u8) {
         if up != self.up {
             (self.up, self.dealer) = (up, DealerOdds::new(self.hands, up, self.rules));
-            self.index.clear();
-            self.sets.clear();
-            self.chances.clear();
+            self.forget();
         }
+    }
+
+    /// Drops the dealer's chances that have been asked for so far.
+    pub fn forget(&mut self) {
+        self.index.clear();
+        self.sets.clear();
+        self.chances.clear();
+    }
+
+    /// The hand of these values, which have not bust.
+    pub fn hand_of(&self, values: impl IntoIterator<Item = u8>) -> usize {
+        let hand = values.into_iter().try_fold(0, |at, value| self.hands[at].after(value));
+        hand.expect("the hand has not bust")
     }
 
     /// The cards that are out beside a hand's own: the up-card, and `count` of a split pair's.
@@ -126,11 +137,7 @@ impl<'a> Upcard<'a> {
     /// The chance that the hole card makes a natural.
     #[inline]
     pub fn natural(&self, gone: Gone) -> f64 {
-        if matches!(self.up, 1 | 10) {
-            self.shoe.left(11 - self.up, gone.0) * self.shoe.share(gone.1)
-        } else {
-            0.0
-        }
+        self.shoe.natural_under(self.up, gone)
     }
 
     /// Asks for the dealer's chances, which [`odds`](Self::odds) gives after the next

@@ -20,6 +20,7 @@ pub use survey::Survey;
 use crate::analysis::{Player, Strategy};
 use crate::game::{Bet, Chart, Fraction, Game};
 use crate::record::{History, Percent};
+use crate::review::card_odds::{self, CardOdds};
 use crate::table::Table;
 use crate::verify::{Note, Options, Prepared, Verified};
 use anyhow::Result;
@@ -28,12 +29,13 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
-pub const FALSE_FLAG_RATE: f64 = 0.013;
+pub const FALSE_FLAG_RATE: f64 = 0.014;
 
 /// Hears how far the long stages have got.
 pub trait Progress: Sync {
     fn begin(&self, _stage: &str, _total: u64) {}
     fn advance(&self, _done: u64) {}
+    fn end(&self) {}
 }
 
 impl Progress for () {}
@@ -69,6 +71,8 @@ pub struct Audited {
     pub bankroll: Vec<BankrollPoint>,
     #[serde(skip)]
     pub has_plan: bool,
+    #[serde(skip)]
+    pub card_odds: CardOdds,
     #[serde(skip)]
     pub client_seeds: ClientSeedCounts,
     /// Of one card in one round.
@@ -141,6 +145,7 @@ pub fn audit(
     let players = Players::new(epochs, |table| survey.favourite_bet(table));
 
     coverage::check(epochs, survey, tally);
+    let card_odds = card_odds::check(&survey.cards, epochs, tally);
     let client_seeds = client_seeds::check(epochs, survey, &plan, tally);
     against_plan::check(history, epochs, survey, request, options, tally)?;
     let mut returns = Vec::new();
@@ -149,6 +154,7 @@ pub fn audit(
         returns.push(returns::check(player, &plan, claim, request, tally)?);
     }
     let picked_seeds = picked_seeds::check(epochs, &players, request, tally);
+    request.progress.end();
     if epochs.iter().any(|epoch| epoch.epoch.has_records_that_differ_on("currency")) {
         tally.note(Note::MixedCurrencies);
     }
@@ -163,6 +169,7 @@ pub fn audit(
         false_flag_rate: FALSE_FLAG_RATE,
         rank_counts: survey.rank_counts,
         bankroll,
+        card_odds,
         has_plan: request.plan.is_some(),
         client_seeds,
         most_copies: survey.most_copies,

@@ -4,7 +4,7 @@ use crate::game::Game;
 use crate::verdict::Check::{self, *};
 
 /// In the order of the report: seeds, cards and rules, money, the plan, the return.
-const STEPS: [(Check, &[u8]); 41] = [
+const STEPS: [(Check, &[u8]); 42] = [
     (Commitment, &[1]),
     (Chain, &[2]),
     (SeedPair, &[3]),
@@ -19,6 +19,7 @@ const STEPS: [(Check, &[u8]); 41] = [
     (Shuffle, &[6]),
     (DrawBias, &[6]),
     (DeckModel, &[30]),
+    (CardOdds, &[]),
     (Play, &[6]),
     (Soft17, &[11]),
     (Doubles, &[12]),

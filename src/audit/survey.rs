@@ -5,6 +5,7 @@ use crate::core::Seen;
 use crate::game::blackjack::Turn;
 use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender};
 use crate::record::Round;
+use crate::review::CardCounts;
 use crate::table::Table;
 use crate::verdict::Check;
 use crate::verify::{Prepared, Sighting, Tally, Witness};
@@ -65,6 +66,7 @@ pub struct Survey {
     /// For each stake, the rounds whose cards match and those whose cards do not.
     pub stakes: BTreeMap<Fraction, [u64; 2]>,
     pub purses: BTreeMap<Option<String>, Purse>,
+    pub cards: CardCounts,
 }
 
 /// The entry for `key`, or the last one once the map is full.
@@ -92,6 +94,7 @@ impl Witness for Survey {
         let stake = stake_of(sighting);
         self.counts[0] += 1;
         self.count_cards(sighting);
+        self.cards.see(sighting, &sighting.lived());
         if let Some((stake, matches)) = stake.clone().zip(sighting.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
@@ -125,6 +128,7 @@ impl Witness for Survey {
 
     fn merge(&mut self, other: Self) {
         self.tally.merge(other.tally);
+        self.cards.merge(other.cards);
         for (sum, count) in self.counts.iter_mut().zip(other.counts) {
             *sum += count;
         }
@@ -236,7 +240,7 @@ impl Survey {
     fn count_money(&mut self, record: &Round, played: &Played) {
         let round = played.with_hands();
         let is_paid = |bet: Bet| {
-            record.payout.is_some() || record.bet(bet).is_some_and(|wager| wager.payout.is_some())
+            record.gives_total() || record.bet(bet).is_some_and(|wager| wager.payout.is_some())
         };
         let listed =
             record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);

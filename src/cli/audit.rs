@@ -1,10 +1,9 @@
 use super::{Context, epoch};
-use crate::Request;
 use crate::audit::{AuditRequest, Plan};
 use crate::record::{History, Percent};
-use crate::report::html;
 use crate::verdict::Verdict;
-use anyhow::{Result, ensure};
+use crate::{Job, Request};
+use anyhow::Result;
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
@@ -23,9 +22,6 @@ pub struct AuditArgs {
     /// The return that the casino publishes, such as 99.52%
     #[arg(long, value_name = "RTP")]
     claim: Option<Percent>,
-    /// Also write the report as one self-contained page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
     /// Leave out the simulations
     #[arg(long)]
     quick: bool,
@@ -38,10 +34,6 @@ pub struct AuditArgs {
 
 impl AuditArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        ensure!(
-            self.html.as_ref().is_none_or(|path| path.as_os_str() != "-"),
-            "--html needs a file, since the result goes to standard output"
-        );
         let request = self.epoch.request(context)?;
         let plan =
             self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
@@ -51,11 +43,6 @@ impl AuditArgs {
             original =
                 Some(History::read(inputs, &request.supplied, &request.options.given, true)?);
         }
-        let inputs = context.files.records(&self.epoch.records.files)?;
-        if let Some(path) = &self.html {
-            context.files.check_output(path)?;
-        }
-
         let progress = context.out.progress(true);
         let audit = AuditRequest {
             plan,
@@ -64,14 +51,6 @@ impl AuditArgs {
             is_quick: self.quick,
             progress: &progress,
         };
-        let report = epoch::report(inputs, &Request { audit: Some(audit), ..request }, context)?;
-        drop(progress);
-        if let (Some(path), Some(audit)) = (&self.html, &report.audit) {
-            let page = html(&report, audit);
-            context
-                .files
-                .write(Some(path), &context.out, |out| Ok(out.write_all(page.as_bytes())?))?;
-        }
-        epoch::show(&report, context)
+        self.epoch.answer(&Request { job: Job::Audit(Box::new(audit)), ..request }, context)
     }
 }

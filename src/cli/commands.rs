@@ -18,6 +18,7 @@ pub fn flag_of(control: Control) -> &'static str {
         Control::Bet => "--bet",
         Control::Claim => "--claim",
         Control::ClientSeed => "--client-seed",
+        Control::Column => "--column",
         Control::Commitment => "--commitment",
         Control::Decks => "--decks",
         Control::Game => "--game",
@@ -26,6 +27,7 @@ pub fn flag_of(control: Control) -> &'static str {
         Control::Original => "--original",
         Control::Profile => "--profile",
         Control::Quick => "--quick",
+        Control::Round => "--round",
         Control::Rule => "--rule",
         Control::ServerSeed => "--server-seed",
     }

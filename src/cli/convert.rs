@@ -1,7 +1,8 @@
 use super::Context;
-use super::flags::{RecordFlags, TableFlags};
+use super::flags::{RecordFlags, TableFlags, whole};
+use crate::core::Nonce;
 use crate::profile::{Key, Origin};
-use crate::record::{Header, History, Supplied};
+use crate::record::{Header, History, Supplied, Wanted, write_epoch};
 use crate::text::quoted;
 use crate::verdict::Verdict;
 use crate::verify::{Prepared, prepare_all};
@@ -12,7 +13,7 @@ const EXAMPLE: &str = "\
 Example:
   printf 'nonce,hands,dealer\\n0,7H 9H 5H,10C JH\\n' | bjverify convert - --profile liqd";
 
-/// Turn any readable input into bjverify/1, with the same verdict
+/// Turn any readable input into bjverify/1, with the same verdict, or cut one round out of it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct ConvertArgs {
@@ -22,6 +23,15 @@ pub struct ConvertArgs {
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Keep only the round of this nonce, without balances, notes or anything of other rounds
+    #[arg(long, value_name = "N", value_parser = whole, help_heading = "One round")]
+    nonce: Option<Nonce>,
+    /// The same, by the casino's bet number or the round's id
+    #[arg(long, value_name = "ID", help_heading = "One round")]
+    id: Option<String>,
+    /// The same, by the round's number in a finding, for a shoe of many rounds
+    #[arg(long, value_name = "K", value_parser = whole, help_heading = "One round")]
+    round: Option<u64>,
     #[command(flatten)]
     records: RecordFlags,
     #[command(flatten)]
@@ -36,39 +46,15 @@ impl ConvertArgs {
         let history =
             History::read(context.files.records(&self.records.files)?, &supplied, &given, true)?;
         context.out.warn_of_unread(&history.unread_files);
-        let epochs = prepare_all(&history, &given)?;
-        // A contradiction between a flag and a record could not be kept, and the verdict would
-        // improve.
-        let Supplied { commitment, client_seed, .. } = &history.supplied;
-        ensure!(
-            commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
-            "no record is under --commitment; drop the flag"
-        );
-        ensure!(
-            client_seed.is_none()
-                || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
-            "a record has another client seed than --client-seed; drop the flag"
-        );
-        if let Some(conflict) = epochs
-            .iter()
-            .flat_map(|epoch| &epoch.table.conflicts)
-            .find(|conflict| conflict.origin == Origin::Given)
-        {
-            anyhow::bail!(
-                "a record declares {} as {}, and a flag gives {}; drop the flag",
-                conflict.about,
-                conflict.declared,
-                conflict.in_force
-            );
+        let mut epochs = prepare_all(&history, &given)?;
+        let wanted = Wanted { nonce: self.nonce, round: self.round, id: self.id };
+        let mut excerpt = None;
+        if wanted != Wanted::default() {
+            let (at, header, round) = history.cut_out(&wanted)?;
+            epochs = vec![epochs.swap_remove(at)];
+            excerpt = Some((header, round));
         }
-        for Prepared { epoch, table, .. } in &epochs {
-            let ends_before_first =
-                epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
-            ensure!(
-                !ends_before_first || table.origin(Key::FirstNonce) != Origin::Given,
-                "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
-            );
-        }
+        refuse_contradictions(&history.supplied, &epochs)?;
         for seed in history.supplied.unused() {
             context.out.warn(&format!(
                 "the server seed {} fits no commitment, and is left out",
@@ -89,8 +75,48 @@ impl ConvertArgs {
             }
         };
         context.files.write(self.output.as_deref(), &context.out, |out| {
-            history.write(out, self.lines, declare)
+            let Some((mut header, round)) = excerpt else {
+                return history.write(out, self.lines, declare);
+            };
+            declare(&mut header);
+            write_epoch(out, &header, [Ok(round)].into_iter(), self.lines)?;
+            Ok(writeln!(out)?)
         })?;
         Ok(Verdict::Pass)
     }
+}
+
+/// A contradiction between a flag and a record could not be kept, and the verdict would improve.
+fn refuse_contradictions(supplied: &Supplied, epochs: &[Prepared]) -> Result<()> {
+    let Supplied { commitment, client_seed, .. } = supplied;
+    ensure!(
+        commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
+        "no record is under --commitment; drop the flag"
+    );
+    ensure!(
+        client_seed.is_none()
+            || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
+        "a record has another client seed than --client-seed; drop the flag"
+    );
+    if let Some(conflict) = epochs
+        .iter()
+        .flat_map(|epoch| &epoch.table.conflicts)
+        .find(|conflict| conflict.origin == Origin::Given)
+    {
+        anyhow::bail!(
+            "a record declares {} as {}, and a flag gives {}; drop the flag",
+            conflict.about,
+            conflict.declared,
+            conflict.in_force
+        );
+    }
+    for Prepared { epoch, table, .. } in epochs {
+        let ends_before_first =
+            epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
+        ensure!(
+            !ends_before_first || table.origin(Key::FirstNonce) != Origin::Given,
+            "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
+        );
+    }
+    Ok(())
 }

@@ -1,12 +1,12 @@
 use super::Context;
 use super::commands::{add_commands, command_line};
-use super::flags::{RecordFlags, TableFlags};
+use super::flags::{HtmlFlag, RecordFlags, TableFlags};
 use crate::record::Input;
-use crate::report::{Report, report_text};
+use crate::report::{html, report_text};
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
-use crate::{Request, check};
-use anyhow::Result;
+use crate::{Job, Request, check};
+use anyhow::{Result, ensure};
 
 const EXAMPLE: &str = "\
 Example:
@@ -16,9 +16,11 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct EpochArgs {
-    /// The input is an excerpt: list missing nonces and epochs, and do not count them against it
+    /// The input is an excerpt: list missing nonces and seed pairs, and do not count them against it
     #[arg(long)]
     pub allow_gaps: bool,
+    #[command(flatten)]
+    pub page: HtmlFlag,
     #[command(flatten)]
     pub records: RecordFlags,
     #[command(flatten)]
@@ -30,39 +32,54 @@ impl EpochArgs {
         let given = self.table.given(&mut context.files)?;
         let extent = if self.allow_gaps { Extent::Excerpt } else { Extent::Whole };
         let supplied = self.records.supplied(&mut context.files)?;
-        Ok(Request {
-            supplied,
-            options: Options { given, extent, ..Options::default() },
-            audit: None,
-        })
+        let options = Options { given, extent, ..Options::default() };
+        Ok(Request { supplied, options, job: self.page.job() })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let request = self.request(context)?;
-        let inputs = context.files.records(&self.records.files)?;
-        show(&report(inputs, &request, context)?, context)
+        self.answer(&request, context)
+    }
+
+    pub(super) fn answer(&self, request: &Request, context: &mut Context) -> Result<Verdict> {
+        answer(context.files.records(&self.records.files)?, request, &self.page, context)
     }
 }
 
-/// The result, with the commands that only a command line has.
-pub(super) fn report<'a>(
+impl HtmlFlag {
+    pub(super) fn job(&self) -> Job<'static> {
+        if self.html.is_some() { Job::Proof } else { Job::Verdict }
+    }
+}
+
+/// Runs a check, and gives its result with the commands that only a command line has.
+pub(super) fn answer<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     request: &Request,
+    page: &HtmlFlag,
     context: &Context,
-) -> Result<Report> {
+) -> Result<Verdict> {
+    if let Some(path) = &page.html {
+        ensure!(
+            path.as_os_str() != "-",
+            "--html needs a file, since the result goes to standard output"
+        );
+        context.files.check_output(path)?;
+    }
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {
         audit.command = command_line(&context.arguments);
     }
-    Ok(report)
-}
-
-pub(super) fn show(report: &Report, context: &Context) -> Result<Verdict> {
+    if let Some(path) = &page.html
+        && let Some(page) = html(&report)
+    {
+        context.files.write(Some(path), &context.out, |out| Ok(out.write_all(page.as_bytes())?))?;
+    }
     for warning in &report.warnings {
         context.out.warn(warning);
     }
     context.out.warn_of_unread(&report.unread_files);
-    context.out.show_result(report, || report_text(report))?;
+    context.out.show_result(&report, || report_text(&report))?;
     Ok(report.verdict)
 }

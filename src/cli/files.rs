@@ -10,6 +10,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
+const WORKBOOK_ENDING: &str = "xlsx";
 
 #[derive(Default)]
 pub struct Files {
@@ -40,6 +41,12 @@ fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
     let file = File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
     let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
     Ok((Box::new(file), size))
+}
+
+/// Excel marks an open workbook with a file whose name starts with `~$`.
+fn is_workbook(path: &Path) -> bool {
+    let is_lock = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"));
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(WORKBOOK_ENDING)) && !is_lock
 }
 
 /// The files that paths lead to.
@@ -78,13 +85,20 @@ impl Files {
         for path in paths {
             let count = listing.records.len();
             if path.is_dir() {
+                let others = listing.others.len();
                 listing.add_folder(path)?;
+                // Beside other records, a workbook is likely what they were saved from.
+                if listing.records.len() == count {
+                    listing
+                        .records
+                        .extend(listing.others.extract_if(others.., |path| is_workbook(path)));
+                }
             } else {
                 listing.records.push(path.clone());
             }
             if listing.records.len() == count {
                 bail!(
-                    "{} holds no file that ends in {}",
+                    "{} holds no file that ends in {} or {WORKBOOK_ENDING}",
                     path.display(),
                     RECORD_ENDINGS.join(", ")
                 );

@@ -7,7 +7,7 @@ use crate::core::{
 };
 use crate::game::{Chart, Game};
 use crate::profile::{Key, Profile, check_setting};
-use crate::record::{HandRecord, Hands, List, Round, Supplied, Whole};
+use crate::record::{HandRecord, Hands, List, Renaming, Round, Supplied, Whole};
 use crate::table::{Declared, Given, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
@@ -54,6 +54,20 @@ impl InputFlag {
 }
 
 #[derive(Debug, Clone, clap::Args)]
+pub struct HtmlFlag {
+    /// Also write the result as one page that stands alone
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub html: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct ColumnFlag {
+    /// What a sheet's column holds, such as Bet=wagered or Mood=ignore; repeat it for more
+    #[arg(long, value_name = "HEADER=FIELD", help_heading = "Sheets")]
+    pub column: Vec<Renaming>,
+}
+
+#[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Table")]
 pub struct TableFlags {
     /// The casino: a name that `bjverify profiles` lists, or a profile file [default: the record's, else v1]
@@ -94,9 +108,15 @@ impl TableFlags {
     }
 }
 
-fn load_profile(name: &str, files: &mut Files) -> Result<Arc<Profile>> {
+pub fn load_profile(name: &str, files: &mut Files) -> Result<Arc<Profile>> {
     let path = Path::new(name);
     match Profile::built_in(name) {
+        Err(_)
+            if !path.exists()
+                && let Some(profile) = Profile::of_casino(name) =>
+        {
+            Ok(profile)
+        }
         Err(_) if path.exists() || name.contains(['/', '\\', '.']) || name == "-" => {
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             Ok(Arc::new(Profile {
@@ -241,7 +261,7 @@ impl CardFlags {
 /// Records, and the seeds that were revealed after they were saved.
 #[derive(Debug, Clone, clap::Args)]
 pub struct RecordFlags {
-    /// Files or folders: bjverify/1, JSON Lines, CSV, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
+    /// Files or folders: bjverify/1, JSON Lines, CSV, xlsx, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// A revealed server seed, which is matched to the records by its commitment; repeat it for more
@@ -258,6 +278,8 @@ pub struct RecordFlags {
     client_seed: Option<ClientSeed>,
     #[command(flatten)]
     inputs: InputFlag,
+    #[command(flatten)]
+    sheets: ColumnFlag,
 }
 
 impl RecordFlags {
@@ -266,6 +288,7 @@ impl RecordFlags {
         (supplied.commitment, supplied.client_seed) =
             (self.commitment.clone(), self.client_seed.clone());
         supplied.inputs = self.inputs.inputs()?;
+        supplied.columns.clone_from(&self.sheets.column);
         let each_line = |text: &str| {
             text.lines()
                 .filter(|line| !line.trim().is_empty())

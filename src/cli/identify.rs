@@ -1,5 +1,5 @@
 use super::Context;
-use super::flags::{CardFlags, SeedFlags, TableFlags};
+use super::flags::{CardFlags, ColumnFlag, SeedFlags, TableFlags};
 use crate::core::Scheme;
 use crate::diagnose::{Identification, Match, Observation, Observed, identify};
 use crate::record::{Fields, History, Round, Supplied};
@@ -32,6 +32,8 @@ pub struct IdentifyArgs {
     #[command(flatten)]
     cards: CardFlags,
     #[command(flatten)]
+    sheets: ColumnFlag,
+    #[command(flatten)]
     table: TableFlags,
 }
 
@@ -52,6 +54,7 @@ impl IdentifyArgs {
             if has_round_flags { Supplied::for_one_round(round) } else { Supplied::default() };
         supplied.keeps_rounds_without_nonce = true;
         seeds.supply(&mut supplied)?;
+        supplied.columns.clone_from(&self.sheets.column);
         let inputs = context.files.records(&self.files)?;
         let mut history = History::read(inputs, &supplied, &Default::default(), false)?;
         // The form of the commitment is yet to be found, so it cannot pick the seed's record.

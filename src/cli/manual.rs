@@ -2,7 +2,7 @@
 
 use super::{Context, command};
 use crate::record::{record_schema, to_json};
-use crate::report::{Report, WholeAudit};
+use crate::report::{Report, WholeAudit, WholeReview};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use clap_mangen::roff::{Roff, roman};
@@ -66,10 +66,12 @@ pub struct Schema {
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum SchemaOf {
-    /// What round, epoch and audit read, and what deal and convert write
+    /// What round, epoch, review and audit read, and what deal and convert write
     Record,
     /// What round, epoch and vectors print with --json
     Result,
+    /// What review prints with --json
+    Review,
     /// What audit prints with --json
     Audit,
 }
@@ -80,6 +82,7 @@ impl Schema {
         let schema = match self.of {
             SchemaOf::Record => record_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
+            SchemaOf::Review => generator.into_root_schema_for::<WholeReview>(),
             SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),
         };
         context

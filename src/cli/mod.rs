@@ -14,6 +14,7 @@ mod manual;
 mod output;
 mod profiles;
 mod prompt;
+mod review;
 mod round;
 mod rtp;
 mod shoe;
@@ -22,6 +23,7 @@ mod vectors;
 
 use crate::control::Control;
 use crate::fast::Kernel;
+use crate::report::words;
 use crate::text::printable;
 use crate::verdict::{BAD_INPUT, Verdict};
 use anyhow::Result;
@@ -55,6 +57,7 @@ enum Command {
     VerifyRound(Box<round::RoundArgs>),
     #[command(visible_alias = "epoch")]
     VerifyEpoch(epoch::EpochArgs),
+    Review(review::ReviewArgs),
     Audit(audit::AuditArgs),
     Identify(Box<identify::IdentifyArgs>),
     Commit(commit::CommitArgs),
@@ -75,6 +78,7 @@ impl Command {
         matches!(
             self,
             Self::VerifyEpoch(_)
+                | Self::Review(_)
                 | Self::Audit(_)
                 | Self::Identify(_)
                 | Self::Simulate(_)
@@ -120,7 +124,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let command = if cli.version { None } else { cli.command };
     dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
-        output::to_stderr(&format!("error: {}", printable(&format!("{error:#}"))));
+        output::to_stderr(&format!("error: {}", words::error(&error)));
         BAD_INPUT
     })
 }
@@ -133,6 +137,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
     match command {
         Some(Command::VerifyRound(args)) => args.run(context),
         Some(Command::VerifyEpoch(args)) => args.run(context),
+        Some(Command::Review(args)) => args.run(context),
         Some(Command::Audit(args)) => args.run(context),
         Some(Command::Identify(args)) => args.run(context),
         Some(Command::Commit(args)) => args.run(context),

@@ -180,10 +180,14 @@ impl Progress for Bar {
     fn advance(&self, done: u64) {
         self.bar.inc(done);
     }
+
+    fn end(&self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.end();
     }
 }

@@ -1,4 +1,4 @@
-use super::flags::{CardFlags, SeedFlags, TableFlags};
+use super::flags::{CardFlags, ColumnFlag, HtmlFlag, SeedFlags, TableFlags};
 use super::{Context, epoch, prompt};
 use crate::Request;
 use crate::game::{Amount, Game};
@@ -37,6 +37,10 @@ pub struct RoundArgs {
     /// A side bet or a baccarat bet, such as banker=10 or 21+3=1:6; repeat it for more. A bare name takes --stake
     #[arg(long, value_name = "NAME[=STAKE[:PAYOUT]]", value_parser = bet, help_heading = "Money")]
     bet: Vec<(BetName, Wager)>,
+    #[command(flatten)]
+    sheets: ColumnFlag,
+    #[command(flatten)]
+    page: HtmlFlag,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -81,7 +85,7 @@ impl RoundArgs {
                     "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
                 );
             }
-            return prompt::ask_and_run(&self.table, context);
+            return prompt::ask_and_run(&self.table, &self.page, context);
         }
         let given = self.table.given(&mut context.files)?;
         let mut supplied = Supplied::for_one_round(if self.file.is_some() {
@@ -90,6 +94,7 @@ impl RoundArgs {
             Round::default()
         });
         self.seeds.supply(&mut supplied)?;
+        supplied.columns = self.sheets.column;
         let inputs = match self.file {
             Some(file) => context.files.records(&[file])?.collect(),
             None => {
@@ -100,7 +105,7 @@ impl RoundArgs {
             }
         };
         let options = Options { given, extent: Extent::Lone, ..Options::default() };
-        let report = epoch::report(inputs, &Request { supplied, options, audit: None }, context)?;
-        epoch::show(&report, context)
+        let request = Request { supplied, options, job: self.page.job() };
+        epoch::answer(inputs, &request, &self.page, context)
     }
 }

@@ -5,7 +5,7 @@ use crate::text::{Invalid, joined, quoted};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Decks {
     Finite(u8),
     Infinite,

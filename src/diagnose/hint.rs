@@ -32,6 +32,8 @@ pub enum Slip {
     OtherScheme,
 
     CommitmentAsSeed,
+    /// It has the form of a hash, and no commitment tells which it is.
+    SeedMayBeHashed,
     SeedAndCommitmentSwapped,
     CommittedSpelling {
         meant: String,

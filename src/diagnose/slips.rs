@@ -61,7 +61,13 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
         && verified.tally.of(Check::Cards).passed == 0
         && finding.check == Check::Cards
     {
-        hints.extend(other_scheme(&case, table, &finding));
+        let other = other_scheme(&case, table, &finding);
+        let may_be_hashed = epoch.epoch.header.commitment.is_none()
+            && epoch.server_seed().is_some_and(|seed| seed.text().parse::<Commitment>().is_ok());
+        if other.is_some() && may_be_hashed {
+            hints.push(Hint::new(Slip::SeedMayBeHashed, None));
+        }
+        hints.extend(other);
     }
     hints
 }

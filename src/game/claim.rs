@@ -1,10 +1,11 @@
 //! What a record says was dealt and played, in the form that its game can replay.
 
 use super::baccarat::{self, BaccaratClaim};
-use super::blackjack::{self, BlackjackClaim};
+use super::blackjack::{self, Action, BlackjackClaim, BlackjackRound};
 use super::replay::{Dealt, Feed, Replay, Stop};
 use super::{Played, Rules};
 use crate::core::{End, Seen};
+use smallvec::{SmallVec, smallvec};
 
 #[derive(Debug)]
 pub enum Claim<'a> {
@@ -14,25 +15,43 @@ pub enum Claim<'a> {
     Baccarat(BaccaratClaim<'a>),
 }
 
-/// One way to settle what a claim leaves open.
-#[derive(Debug, Clone, Copy)]
-pub enum Way {
-    /// The claim as it stands.
-    Plain,
-    /// The boundaries between its hands were made by splits in this order.
-    Splits(&'static [usize]),
+/// One way to settle what a claim leaves open. The default is the claim as it stands.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Way {
+    /// The boundaries between its hands, in the order in which splits made them.
+    pub splits: &'static [usize],
     /// Its two-card hand was given up, and did not stand.
-    Surrender,
-    /// Its natural was settled at 1:1.
-    EvenMoney,
+    pub surrenders: bool,
+    /// A bit for each hand that doubled without saying so.
+    pub doubles: u8,
+    /// Insurance or even money that was taken without saying so.
+    pub on_insurance: Option<Action>,
 }
 
+/// A round that waits for a decision, and the decision.
+pub type Moment = (BlackjackRound<Seen>, Action);
+
+/// Nearly every claim has only one.
+pub type Ways = SmallVec<[Way; 2]>;
+
 impl Claim<'_> {
-    pub fn ways(&self, rules: &Rules) -> &'static [Way] {
+    pub fn ways(&self, rules: &Rules) -> Ways {
         match self {
             Self::Blackjack(claim) => claim.ways(rules),
-            Self::Run | Self::Baccarat(_) => &[Way::Plain],
+            Self::Run | Self::Baccarat(_) => smallvec![Way::default()],
         }
+    }
+
+    /// Each of the player's decisions, with the table as the record shows it at that moment.
+    pub fn decisions(&self, way: Way, rules: &Rules, listed: &[Seen]) -> Vec<Moment> {
+        let mut moments = Vec::new();
+        if let Self::Blackjack(claim) = self {
+            let feed = &mut Feed::new(listed, None, rules.dealer_from);
+            let watch = |round: &BlackjackRound<Seen>, action| moments.push((*round, action));
+            // How it ends is for `replay` to say.
+            let _ = blackjack::replay(claim, way, rules, feed, watch);
+        }
+        moments
     }
 
     /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
@@ -61,7 +80,7 @@ impl Claim<'_> {
         Ok(match self {
             Self::Run => None,
             Self::Blackjack(claim) => {
-                blackjack::replay(claim, way, rules, feed)?.map(Played::Blackjack)
+                blackjack::replay(claim, way, rules, feed, |_, _| ())?.map(Played::Blackjack)
             }
             Self::Baccarat(claim) => {
                 baccarat::replay(claim, rules.deal, feed)?.map(Played::Baccarat)

@@ -17,7 +17,7 @@ pub use blackjack::{
     BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake, Play, Rules,
     SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
-pub use claim::{Claim, Way};
+pub use claim::{Claim, Moment, Way, Ways};
 pub use money::{Amount, Fraction, Printed, Rounding, decimal, fraction, to_f64};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::{Played, Unseen};

@@ -6,8 +6,9 @@ use crate::game::{Bet, Game};
 use crate::text::{Invalid, joined, printable, quoted, unknown};
 use toml::de::{DeTable, DeValue};
 
-const TOP_LEVEL: [&str; 10] = [
+const TOP_LEVEL: [&str; 11] = [
     "name",
+    "casino",
     "title",
     "source",
     "evidence",
@@ -124,7 +125,7 @@ impl Profile {
                 .key
                 .split_once('.')
                 .map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
-            let is_section = TOP_LEVEL[7..].contains(&first);
+            let is_section = first == "scheme" || Game::WORDS.contains(&first);
             if Key::NAMES.contains(&first) {
                 return Err(
                     entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]")
@@ -166,6 +167,7 @@ impl Profile {
         let text_of = |key: &str| top(key).map(TomlEntry::value);
         Ok(Self {
             name: text_of("name").unwrap_or(name.into()),
+            casino: text_of("casino"),
             title: text_of("title").unwrap_or_default(),
             source: text_of("source").unwrap_or_default(),
             evidence: text_of("evidence").unwrap_or_default(),

@@ -47,6 +47,8 @@ pub const DEFAULT: &str = BUILT_IN[0].0;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Profile {
     pub name: String,
+    /// As its players know it. A profile of a protocol alone has none.
+    pub casino: Option<String>,
     pub title: String,
     /// Where the scheme is described.
     pub source: String,
@@ -84,6 +86,18 @@ impl Profile {
 
     pub fn all() -> impl Iterator<Item = Arc<Self>> {
         Self::names().filter_map(|name| Self::built_in(name).ok())
+    }
+
+    /// The built-in profile of a casino, by its name or its web address.
+    pub fn of_casino(typed: &str) -> Option<Arc<Self>> {
+        let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let site = typed.trim().trim_start_matches("https://").trim_start_matches("www.");
+        let site = site.trim_end_matches('/');
+        let without_domain = site.rsplit_once('.').filter(|(_, ending)| *ending != "toml");
+        let names = [site, without_domain.map_or(site, |(name, _)| name)].map(letters);
+        Self::all().find(|profile| {
+            profile.casino.as_deref().is_some_and(|name| names.contains(&letters(name)))
+        })
     }
 
     /// What a record calls it. An edited copy of a built-in profile must not pass for that one.

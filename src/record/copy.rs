@@ -1,15 +1,10 @@
 //! A second account of a round, such as the ledger's, and where it differs from the round's own.
 
-use super::amounts::spelling;
-use super::{BetName, Bets, Free, Label, List, Round, Wager, Whole};
+use super::{BetName, Bets, Free, Label, List, Net, Round, Wager, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::text::{Invalid, joined};
-use borsh::{BorshDeserialize, BorshSerialize};
-use serde::de::{self, Deserializer};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
 use std::fmt::Display;
 
 record! {
@@ -43,43 +38,6 @@ fn validate(copy: &RoundCopy) -> Result<(), Invalid> {
         }
     }
     Ok(())
-}
-
-/// An amount that may be negative.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
-pub struct Net {
-    is_loss: bool,
-    size: Amount,
-}
-
-impl Net {
-    fn amount(&self) -> Amount {
-        let value = if self.is_loss { -&self.size.value } else { self.size.value.clone() };
-        Amount { value, ..self.size }
-    }
-
-    /// A difference of doubles carries the noise of the larger of them.
-    fn is_between(&self, wagered: &Amount, payout: &Amount) -> bool {
-        let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
-        let is_number = from.is_number || self.size.is_number;
-        Amount { value: &from.value + &self.size.value, is_number }.is_same_as(to)
-    }
-}
-
-impl Serialize for Net {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Serialize::serialize(&self.amount(), serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Net {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
-        let digits = text.trim().strip_prefix('-');
-        let size = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
-        Ok(Self { is_loss: digits.is_some(), size: Amount { is_number, ..size } })
-    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

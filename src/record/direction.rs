@@ -1,9 +1,6 @@
 //! Which way a list runs, as far as its own times say.
 
-use super::Free;
-use jiff::Timestamp;
-use jiff::civil::DateTime;
-use jiff::tz::Offset;
+use super::{Free, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -32,14 +29,8 @@ impl Direction {
     }
 }
 
-/// In milliseconds, from a whole number or ISO 8601. A date such as 01/02/2026 could be either of
-/// two.
+/// Any whole number will do, since only their order matters.
 fn instant(time: &Free) -> Option<i128> {
-    let text = time.to_string();
-    if let Ok(number) = text.parse() {
-        return Some(number);
-    }
-    let without_zone = || Offset::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok();
-    let timestamp = text.parse::<Timestamp>().ok().or_else(without_zone)?;
-    Some(timestamp.as_millisecond().into())
+    let in_milliseconds = || Some(Time::of(time).timestamp()?.as_millisecond().into());
+    time.to_string().parse().ok().or_else(in_milliseconds)
 }

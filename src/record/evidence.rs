@@ -1,6 +1,6 @@
 //! A recorded round, lowered once from its optional fields into what the checks take.
 
-use super::{BetName, Free, HandRecord, Reported, Round, RoundCopy, Wager};
+use super::{BetName, Bets, Free, HandRecord, Net, Reported, Round, RoundCopy, Wager};
 use crate::core::Seen;
 use crate::game::baccarat::{BaccaratClaim, Fact};
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
@@ -21,7 +21,7 @@ pub struct Evidence<'a> {
     pub statements: Vec<Statement<'a>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Money<'a> {
     /// Blackjack's initial bet. In a game with no hands, all that was staked.
     pub stake: Option<&'a Amount>,
@@ -32,6 +32,7 @@ pub struct Money<'a> {
     pub declined_insurance: Option<&'a Amount>,
     pub wagered: Option<&'a Amount>,
     pub payout: Option<&'a Amount>,
+    pub net: Option<&'a Net>,
     pub multiplier: Option<&'a Printed>,
     pub max_win: Option<&'a Amount>,
     /// Whether it gives a payout that only a finished round can have.
@@ -74,6 +75,8 @@ pub enum Statement<'a> {
     HandDoubled(usize, bool),
     HandTotal(usize, u64),
     HandResult(usize, Reported),
+    /// With the round's bet, if it has only one.
+    RoundResult(Reported, Option<Bet>),
     DealerTotal(u64),
     UpCardTotal(u64),
     OfBaccarat(Fact),
@@ -166,6 +169,7 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
         hole: round.hole,
         actions: round.actions.as_deref(),
         on_insurance: insures.then_some(Action::Insurance).or(by_hand),
+        is_unmarked: round.unmarked_play == Some(true),
     }
 }
 
@@ -206,6 +210,7 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
         declined_insurance: None,
         wagered: round.wagered.as_ref(),
         payout: round.payout.as_ref(),
+        net: round.net.as_deref(),
         multiplier: round.multiplier.as_ref(),
         max_win: round.max_win.as_deref(),
         is_settled: round.is_settled(),
@@ -226,6 +231,13 @@ fn about_the_round<'a>(round: &'a Round, statements: &mut Vec<Statement<'a>>) {
     for copy in round.copies() {
         statements
             .extend([Statement::CopyOfDeal(copy, round), Statement::CopyOfMoney(copy, round)]);
+    }
+    if let Some(result) = round.result {
+        let only_bet = match round.bets.as_ref().map(Bets::all) {
+            Some([(name, _)]) => name.known(),
+            _ => None,
+        };
+        statements.push(Statement::RoundResult(result, only_bet));
     }
     statements.extend(round.hole.map(Statement::Hole));
     statements.extend(round.insurance_offered.map(Statement::InsuranceOffered));

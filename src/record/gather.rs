@@ -10,7 +10,7 @@ use crate::table::Given;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 type PairKey = [u8; 32];
 
@@ -23,6 +23,10 @@ pub struct Reader {
     pub(super) other_bets: u64,
     pub(super) unread_files: Vec<String>,
     pub(super) lists: Lists,
+    /// Of all the sheets so far.
+    pub(super) headings: HashSet<String>,
+    has_nonces: bool,
+    lacks_nonces: bool,
     payouts: PayoutsGiven,
     packer: Packer,
     epochs: Vec<Epoch>,
@@ -111,16 +115,29 @@ impl Reader {
         Ok(())
     }
 
-    fn demand_nonces(&self, header: &Header, rounds: &[Entry]) -> Result<(), Invalid> {
-        let Some(at) = rounds.iter().position(|entry| !entry.has_nonce) else { return Ok(()) };
-        let may_lack_it =
-            self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce;
-        if may_lack_it || !self.given.unchecked_table(&header.declared())?.scheme.has_nonce() {
+    /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
+    /// one could not be told from a missing round.
+    fn demand_nonces(&mut self, header: &Header, rounds: &[Entry]) -> Result<(), Invalid> {
+        if self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce {
             return Ok(());
         }
-        let which = if rounds.len() > 1 { format!("rounds[{at}]: ") } else { String::new() };
+        self.has_nonces |= rounds.iter().any(|entry| entry.has_nonce);
+        let lacking = rounds.iter().position(|entry| !entry.has_nonce);
+        if lacking.is_some() && self.given.unchecked_table(&header.declared())?.scheme.has_nonce() {
+            self.lacks_nonces = true;
+        }
+        if !(self.has_nonces && self.lacks_nonces) {
+            return Ok(());
+        }
+        // The fault is given once, and the rounds that follow are judged afresh.
+        self.lacks_nonces = false;
+        let which = match lacking {
+            Some(at) if rounds.len() > 1 => format!("rounds[{at}]: the round"),
+            Some(_) => "the round".into(),
+            None => "an earlier round".into(),
+        };
         invalid!(
-            "{which}the round has no nonce; add it, or check this round alone with `bjverify round`, which searches for it"
+            "{which} has no nonce, where others have theirs; add it, or check that round alone with `bjverify round`, which searches for it"
         )
     }
 
@@ -179,6 +196,7 @@ impl Reader {
     }
 
     pub fn finish(self) -> Result<History> {
+        self.refuse_idle_renamings()?;
         let mut epochs = self.epochs;
         let mut history = History {
             epochs: Vec::new(),

@@ -123,7 +123,7 @@ impl History {
             let mut fullest: HashMap<_, (Trimmings, u32)> = HashMap::new();
             for stored in self.rounds(same_nonce) {
                 let Stored { round, index, .. } = stored?;
-                let mut content = Round { note: None, extra: None, list: None, ..*round };
+                let mut content = Round { note: None, extra: None, ..round.without_labels() };
                 let trimmings = Trimmings::take_from(&mut content);
                 if content.id.is_none() {
                     continue;

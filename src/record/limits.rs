@@ -3,6 +3,9 @@
 pub const DOCUMENT_BYTES: u64 = 1 << 30;
 pub const JSON_LINE_BYTES: u64 = 64 << 20;
 pub const CSV_LINE_BYTES: u64 = 1 << 20;
+/// Unpacked.
+pub const WORKBOOK_BYTES: u64 = 128 << 20;
+pub const WORKBOOK_COLUMNS: u32 = 1024;
 /// Profiles, plans, charts, lists of seeds and files of vectors.
 pub const SMALL_FILE_BYTES: u64 = 16 << 20;
 pub const FREE_TEXT_BYTES: usize = 64 << 10;

@@ -142,6 +142,10 @@ impl Epoch {
         self.dissent.iter().any(|(_, fields)| fields.contains(&field))
     }
 
+    pub fn lacks_nonces(&self) -> bool {
+        self.rounds.iter().any(|entry| !entry.has_nonce)
+    }
+
     fn has_card_rounds(&self) -> bool {
         !self.rounds.is_empty() || self.header.unread_nonces.is_some()
     }

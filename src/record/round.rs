@@ -2,7 +2,7 @@
 
 use super::lists::Few;
 use super::values::{Truth, in_json, packed};
-use super::{BetName, Bets, Free, Hands, Label, List, RoundCopy, Whole};
+use super::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, Outcome};
@@ -14,6 +14,8 @@ record! {
     pub struct Round where validate {
         id: Free,
         time: Free,
+        /// The number by which the casino's support knows the bet.
+        bet_number: Free,
         nonce: Nonce as Whole,
         /// The place of the round's first card in the shoe, counted from 0, burn included.
         position: u64 as Whole,
@@ -34,6 +36,14 @@ record! {
         bets: Bets,
         /// All that came back, stakes included.
         payout: Amount,
+        /// The payout less all that was staked, which may be negative.
+        net: Box<Net>,
+        /// How the round ended for the player.
+        result: Reported,
+        /// What all that was staked was worth in one currency, the same for every round.
+        value: Box<Amount>,
+        /// The record would not show a double or insurance, so its money may tell of them.
+        unmarked_play: bool as Truth,
         /// The dealer's second card, where the record gives it apart from the hand.
         hole: Seen,
         /// The total of the dealer's cards as shown.
@@ -217,6 +227,11 @@ impl Round {
         .flatten()
     }
 
+    /// Less what one conversion of the same bet may keep and another may not.
+    pub(super) fn without_labels(self) -> Self {
+        Self { list: None, bet_number: None, value: None, ..self }
+    }
+
     pub fn copies(&self) -> &[RoundCopy] {
         self.copies.as_deref().unwrap_or_default()
     }
@@ -281,10 +296,15 @@ impl Round {
         self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
     }
 
+    /// Whether it says what the round as a whole returned.
+    pub fn gives_total(&self) -> bool {
+        self.payout.is_some() || self.net.is_some()
+    }
+
     pub fn gives_payout(&self) -> bool {
         let hands_do =
             self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some());
-        self.payout.is_some() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
+        self.gives_total() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
     }
 
     /// Whether it gives a payout that only a finished round can have.
@@ -295,7 +315,7 @@ impl Round {
                 Some(Game::Baccarat) => wager.payout.is_some(),
                 Some(Game::Blackjack) | None => false,
             };
-        self.payout.is_some()
+        self.gives_total()
             || self.multiplier.is_some()
             || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
             || self.bets().any(is_paid_at_the_end)

@@ -86,8 +86,8 @@ described! {
             generator.subschema_for::<HandRecord>(),
             { "type": "array", "items": generator.subschema_for::<Seen>() },
         ] },
-        "pattern": format!(r"^[\s,]*(({CARD})([\s,|]+|$))+$"),
-        "description": "A list of hands, or one text with | between them",
+        "pattern": format!(r"^[\s,]*(({CARD})([\s,|/]+|$))+$"),
+        "description": "A list of hands, or one text with | or / between them",
     });
 }
 

@@ -16,6 +16,7 @@ use crate::profile::Profile;
 use crate::text::Invalid;
 use serde::Deserialize;
 use serde::de::{self, MapAccess};
+use serde_json::value::RawValue;
 
 const PROFILE: &str = "stake";
 
@@ -23,6 +24,8 @@ const PROFILE: &str = "stake";
 struct ArchivedBet {
     wrapped: Option<Box<ArchivedBet>>,
     id: Option<Free>,
+    bet_number: Option<Free>,
+    value: Option<Amount>,
     kind: Option<String>,
     game_name: Option<String>,
     nonce: Option<Whole>,
@@ -48,6 +51,9 @@ impl Fields for ArchivedBet {
             _ if is_foreign => drop(map.next_value::<Unread>()?),
             "data" => self.wrapped = map.next_value()?,
             "id" => self.id = map.next_value()?,
+            "iid" => self.bet_number = map.next_value()?,
+            // Nothing is checked against it, so a form that is no amount is passed over.
+            "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
             "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
             // Some archives of stake.us name the game so.
             "gameType" => {
@@ -63,7 +69,6 @@ impl Fields for ArchivedBet {
             "currency" => self.currency = map.next_value()?,
             "active" => self.active = map.next_value()?,
             "createdAt" => self.created_at = map.next_value()?,
-
             _ => drop(map.next_value::<Unread>()?),
         }
         Ok(true)
@@ -240,6 +245,8 @@ impl ArchivedBet {
                 let round = Round {
                     id: self.id,
                     time: self.created_at,
+                    bet_number: self.bet_number,
+                    value: self.value.map(Box::new),
                     nonce: Some(nonce),
                     wagered: self.amount,
                     payout: self.payout,

@@ -1,6 +1,6 @@
-//! Seeds that the user gives beside the records.
+//! Seeds and headings that the user gives beside the records.
 
-use super::{Header, Round};
+use super::{Header, Renaming, Round};
 use crate::core::{ClientSeed, Commitment, Encoding, Hash, Inputs, ServerSeed};
 use crate::profile::{Key, Profile};
 use crate::table::Given;
@@ -13,10 +13,11 @@ pub struct Supplied {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
     pub inputs: Inputs,
+    pub columns: Vec<Renaming>,
     /// What the user adds to a round that is checked alone. Its seed stands even where it fits no
     /// commitment.
     pub one_round: Option<Round>,
-    /// For conversion, which leaves it to a later command to ask for the nonce.
+    /// Even beside rounds that have one, for commands that check no nonces.
     pub keeps_rounds_without_nonce: bool,
     server_seeds: Vec<SuppliedSeed>,
     /// The encoding is part of the key, since one seed's text can be another's decoded bytes.

@@ -127,7 +127,7 @@ impl History {
                 ..epoch.header.clone()
             })?);
             for stored in self.rounds(&epoch.rounds) {
-                hash.update(borsh::to_vec(&Round { list: None, ..*stored?.round })?);
+                hash.update(borsh::to_vec(&stored?.round.without_labels())?);
             }
         }
         Ok(Commitment::from_bytes(hash.finalize().to_vec()))

@@ -1,17 +1,18 @@
 //! Turns a tally into a result.
 
+use super::gaps::gap_row;
 use super::opening::opening;
-use super::result::{Coverage, EpochRow, GapRow, Owed};
+use super::result::{Coverage, EpochRow, Owed};
 use super::words::{self, sentence};
 use super::{CheckRow, FindingRow, HintRow, Report, Status};
 use crate::diagnose::Diagnosis;
 use crate::game::decimal;
 use crate::profile::{Origin, Scope, Setting};
-use crate::record::typed;
+use crate::record::{Time, typed};
 use crate::table::{Table, Unfairness};
-use crate::text::counted;
+use crate::text::{counted, quoted};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Finding, Gap, Prepared, Tally, Verified};
+use crate::verify::{Finding, Prepared, Tally, Verified};
 use anyhow::Result;
 use serde_json::Map;
 use std::collections::HashSet;
@@ -36,7 +37,7 @@ impl Report {
         for epoch in epochs.iter().filter(|epoch| tables.insert(Arc::as_ptr(&epoch.table))) {
             report.add_table(&epoch.table, tally);
         }
-        if history.other_bets > 0 {
+        if history.other_bets > 0 && tally.counts.rounds > 0 {
             let bets = counted(history.other_bets, "bet");
             report
                 .notes
@@ -109,11 +110,14 @@ impl Report {
                 .collect(),
             findings_total: tally.findings.total(),
             gaps: tally.gaps.iter().map(gap_row).collect(),
+            gaps_total: tally.gaps_total,
             hints: Vec::new(),
             notes: tally.notes.iter().map(words::note).collect(),
             unread_files: Vec::new(),
             not_proven: Vec::new(),
             audit: None,
+            review: None,
+            proof: None,
             lone_round: None,
             warnings: Vec::new(),
         }
@@ -213,7 +217,7 @@ fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow {
         recorded: wording.recorded,
         owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
         message: wording.message,
-        rounds: (finding.rounds > 1).then_some(finding.rounds),
+        rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
         file: at.file.clone(),
         line: at.line,
         epoch: epoch.map(|epoch| epoch.number),
@@ -221,60 +225,28 @@ fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow {
         nonce: at.nonce,
         id: record.and_then(|round| round.id.clone()),
         time: record.and_then(|round| round.time.clone()),
+        bet_number: record.and_then(|round| round.bet_number.clone()),
+        whereabouts: whereabouts(finding, epochs),
         kind: finding.kind(),
         record: record.filter(|round| round.length() > 0).cloned(),
         draws,
     }
 }
 
-fn gap_row(gap: &Gap) -> GapRow {
-    let range = |noun: &str, first, last| {
-        if first == last { format!("{noun} {first}") } else { format!("{noun}s {first}-{last}") }
-    };
-    match *gap {
-        Gap::Nonces { epoch, ref nonces, ref excuse } => {
-            let (first, last) = (*nonces.start(), *nonces.end());
-            let why = excuse.as_ref().map(|excuse| format!(" ({excuse})")).unwrap_or_default();
-            let words = format!("epoch {epoch}: {}{why}", range("nonce", first, last));
-            GapRow { of: "nonces", epoch: Some(epoch), first, last, reason: excuse.clone(), words }
-        }
-        Gap::Rounds { epoch, nonce, from, to } => {
-            let which = match to {
-                Some(to) => format!("the rounds at places {from} to {to}"),
-                None => format!("any rounds from place {from}"),
-            };
-            let words = format!("epoch {epoch}: nonce {nonce}: {which}");
-            GapRow {
-                of: "rounds",
-                epoch: Some(epoch),
-                first: nonce,
-                last: nonce,
-                reason: Some(which),
-                words,
-            }
-        }
-        Gap::Epochs { after, before: Some(before) } => {
-            let (first, last) = (after + 1, before - 1);
-            GapRow {
-                of: "epochs",
-                epoch: None,
-                first,
-                last,
-                reason: None,
-                words: range("epoch", first, last),
-            }
-        }
-        Gap::Epochs { after, before: None } => {
-            let (first, which) =
-                (after.saturating_add(1), format!("an unknown number after epoch {after}"));
-            GapRow {
-                of: "epochs",
-                epoch: None,
-                first,
-                last: first,
-                words: format!("epochs: {which}"),
-                reason: Some(which),
-            }
-        }
-    }
+/// A hand goes by one number, unless its nonce is that of a whole shoe.
+fn whereabouts(finding: &Finding, epochs: &[Prepared]) -> Vec<String> {
+    let (at, record) = (&finding.at, finding.record());
+    let epoch = at.epoch.map(|index| &epochs[index]);
+    let is_named_by_nonce =
+        at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
+    let bet = record.and_then(|round| round.bet_number.as_ref().or(round.id.as_ref()));
+    let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
+    let parts = [
+        epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number)),
+        at.nonce.map(|nonce| format!("nonce {nonce}")),
+        at.round.filter(|_| !is_named_by_nonce).map(|round| format!("round {round}")),
+        bet.map(|bet| format!("bet {}", quoted(&bet.to_string()))),
+        time.map(|time| time.to_string().chars().take(80).collect()),
+    ];
+    parts.into_iter().flatten().collect()
 }

@@ -2,12 +2,14 @@
 
 mod audit;
 mod build;
-mod charts;
 mod explain;
+mod gaps;
 mod html;
 mod opening;
 mod page;
+mod proof;
 mod result;
+mod review;
 mod seats;
 mod text;
 pub mod words;
@@ -16,5 +18,7 @@ pub use audit::{AuditReport, WholeAudit};
 pub use explain::explain;
 pub use html::html;
 pub use page::{Page, Tone};
+pub use proof::{Exhibits, Proof};
 pub use result::{CheckRow, FindingRow, HintRow, Report, Status};
+pub use review::WholeReview;
 pub use text::{hints_text, report_text, settings_text};

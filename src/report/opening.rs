@@ -54,7 +54,7 @@ fn all_rounds(report: &Report) -> String {
 fn headline(first: &FindingRow, report: &Report) -> String {
     let mut at = Vec::new();
     if report.counts.epochs > 1 {
-        at.extend(first.epoch.map(|epoch| format!("epoch {epoch}")));
+        at.extend(first.epoch.map(|epoch| format!("seed pair {epoch}")));
     }
     if report.counts.rounds > 1 && first.check != Check::Nonces {
         at.extend(first.nonce.map(|nonce| format!("nonce {nonce}")));
@@ -205,19 +205,26 @@ fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -
             "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
         );
     }
-    let is_weighty = |note: &&Note| matches!(note, Note::SharedIds { .. } | Note::TrustedInput(_));
+    let is_weighty = |note: &&Note| {
+        matches!(note, Note::SharedIds { .. } | Note::TrustedInput(_) | Note::DoublesFromMoney)
+    };
     lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {
         [] => {}
         [only] => lines.push(format!(
             "The file {} was not read; name it on its own if it is a record.",
-            quoted(only)
+            quoted(without_folders(only))
         )),
         [first, ..] => lines.push(format!(
             "{}, such as {}, were not read; name any on its own that is a record.",
             counted(report.unread_files.len(), "file"),
-            quoted(first)
+            quoted(without_folders(first))
         )),
     }
     lines
+}
+
+/// This paragraph is sent to strangers, and a path can hold the user's name.
+fn without_folders(file: &str) -> &str {
+    file.rsplit(['/', '\\']).next().unwrap_or(file)
 }

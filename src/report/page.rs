@@ -87,6 +87,23 @@ impl Page {
         self.line(line)
     }
 
+    /// Indented rows, with the first column to the left and the others to the right.
+    pub fn columns<'a>(
+        &mut self,
+        rows: impl Iterator<Item = &'a Vec<String>> + Clone,
+    ) -> &mut Self {
+        let width = |at: usize| rows.clone().map(|row| row[at].chars().count()).max();
+        for row in rows.clone() {
+            let pad =
+                |(at, cell): (usize, &String)| match (at, width(at).unwrap_or_default().min(80)) {
+                    (0, width) => format!("  {cell:<width$}"),
+                    (_, width) => format!("   {cell:>width$}"),
+                };
+            self.line(row.iter().enumerate().map(pad).collect::<String>());
+        }
+        self
+    }
+
     pub fn text(&self) -> &str {
         &self.0
     }

@@ -1,11 +1,11 @@
 //! The result of a run, which text, JSON and HTML all render.
 
-use super::AuditReport;
+use super::{AuditReport, Proof};
 use crate::core::{Card, ClientSeed, Commitment, Nonce, Seen};
 use crate::diagnose::Retry;
 use crate::game::Game;
 use crate::record::{Free, Round, in_json};
-use crate::text::{joined, quoted};
+use crate::review::Review;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Counts, FindingKind};
 use schemars::JsonSchema;
@@ -29,7 +29,7 @@ pub struct Report {
     /// The first epoch's.
     pub profile: Option<String>,
     pub game: Option<Game>,
-    /// The settings that bore on the result, by their origin. Nobody vouches for these.
+    /// The settings that the result depends on, by their origin. Nobody vouches for these.
     pub assumed: Map<String, Value>,
     /// By a record.
     pub declared: Map<String, Value>,
@@ -48,6 +48,7 @@ pub struct Report {
     pub findings_total: u64,
     /// At most 100.
     pub gaps: Vec<GapRow>,
+    pub gaps_total: u64,
     pub hints: Vec<HintRow>,
     pub notes: Vec<String>,
     /// Files in the folders given that were not taken for records.
@@ -57,6 +58,11 @@ pub struct Report {
     #[serde(flatten)]
     #[schemars(skip)]
     pub audit: Option<AuditReport>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    pub review: Option<Review>,
+    #[serde(skip)]
+    pub proof: Option<Proof>,
     /// The round, if there is only one.
     #[serde(skip)]
     pub lone_round: Option<Round>,
@@ -113,7 +119,7 @@ pub struct CheckRow {
     pub id: Check,
     /// Skipped only if it ran on nothing.
     pub status: Status,
-    /// How many rounds, shoes, epochs or links bore on it.
+    /// How many rounds, shoes, epochs or links it was put to.
     pub checked: u64,
     pub failed: u64,
     /// Why it was skipped, in whole or in part.
@@ -122,7 +128,7 @@ pub struct CheckRow {
     /// In an audit, the steps of the published LIQD audit that it covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<&'static [u8]>,
-    /// In an audit, what it measured.
+    /// In an audit or a review, what it measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }
@@ -165,6 +171,11 @@ pub struct FindingRow {
     pub id: Option<Free>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<Free>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bet_number: Option<Free>,
+    /// Where it is, in words, the file aside.
+    #[serde(skip)]
+    pub whereabouts: Vec<String>,
     #[serde(skip)]
     pub kind: FindingKind,
     #[serde(skip)]
@@ -176,17 +187,9 @@ pub struct FindingRow {
 
 impl FindingRow {
     /// Where it is, in words.
-    pub fn whereabouts(&self) -> String {
-        let parts = [
-            self.file.clone(),
-            self.line.map(|line| format!("line {line}")),
-            self.epoch.map(|epoch| format!("epoch {epoch}")),
-            self.round.map(|round| format!("round {round}")),
-            self.nonce.map(|nonce| format!("nonce {nonce}")),
-            self.id.as_ref().map(|id| format!("id {}", quoted(&id.to_string()))),
-            self.time.as_ref().map(|time| format!("time {}", quoted(&time.to_string()))),
-        ];
-        joined(parts.into_iter().flatten(), ", ")
+    pub fn place_in_input(&self) -> String {
+        let line = self.line.map(|line| format!("line {line}"));
+        crate::text::joined(self.file.iter().chain(&line).chain(&self.whereabouts), ", ")
     }
 }
 

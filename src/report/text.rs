@@ -1,5 +1,6 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
+use super::review::{ANSWERS, Section, sections};
 use super::seats::{around_difference, rows};
 use super::words::{self, sentence};
 use super::{FindingRow, HintRow, Page, Report, Status, Tone};
@@ -14,13 +15,55 @@ use serde_json::{Map, Value};
 const FINDINGS_SHOWN: usize = 8;
 const ROWS_SHOWN: usize = 24;
 
+/// What matters comes first, and the tables of checks and settings last.
 pub fn report_text(report: &Report) -> Page {
-    let mut page = first_part(report);
-    if let Some(audit) = &report.audit {
-        luck(&audit.measured, &mut page);
+    let mut page = Page::default();
+    opening(report, &mut page);
+    let leads_with_findings = report.verdict == Verdict::Fail;
+    if !leads_with_findings {
+        money(report, &mut page);
     }
-    closing(report, &mut page);
+    findings(report, &mut page);
+    hints_text(&report.hints, &mut page);
+    if leads_with_findings {
+        money(report, &mut page);
+    }
+    epochs(report, &mut page);
+    notes(report, &mut page);
+    checks(report, &mut page);
+    settings(report, &mut page);
     page
+}
+
+fn opening(report: &Report, page: &mut Page) {
+    page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
+    for (at, line) in report.summary.iter().enumerate().skip(1) {
+        if at == ANSWERS && report.review.is_some() {
+            page.line("");
+        }
+        page.line(line);
+    }
+    if let Some(round) = &report.lone_round {
+        page.line("");
+        hands(round, page);
+    }
+}
+
+fn money(report: &Report, page: &mut Page) {
+    if let Some(audit) = &report.audit {
+        luck(&audit.measured, page);
+    }
+    for Section { title, table, remarks } in sections(report) {
+        page.heading(title);
+        let hidden = table.rows.len().saturating_sub(ROWS_SHOWN);
+        page.columns(table.header.iter().chain(&table.rows[hidden..]));
+        if hidden > 0 {
+            page.line(format!("  The result as JSON has the {} before these.", grouped(hidden)));
+        }
+        for remark in remarks {
+            page.line(format!("  {remark}"));
+        }
+    }
 }
 
 fn luck(audit: &Audited, page: &mut Page) {
@@ -38,49 +81,33 @@ fn luck(audit: &Audited, page: &mut Page) {
     }
 }
 
-fn first_part(report: &Report) -> Page {
-    let mut page = Page::default();
-    page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
-    for line in report.summary.iter().skip(1) {
-        page.line(line);
-    }
-    if let Some(round) = &report.lone_round {
-        page.line("");
-        hands(round, &mut page);
-    }
-    findings(report, &mut page);
-    hints_text(&report.hints, &mut page);
-    checks(report, &mut page);
-    epochs(report, &mut page);
-    page
-}
-
-fn closing(report: &Report, page: &mut Page) {
-    if !report.gaps.is_empty() {
-        page.heading("Gaps").list("missing", report.gaps.iter().map(|gap| gap.words.clone()));
-    }
-    if !report.notes.is_empty() {
+fn notes(report: &Report, page: &mut Page) {
+    let gaps = report.gaps_in_a_line();
+    if gaps.is_some() || !report.notes.is_empty() {
         page.heading("Notes");
     }
-    for note in &report.notes {
+    for note in gaps.iter().chain(&report.notes) {
         page.line(format!("  {}", sentence(note)));
     }
-    if let Some((profile, game)) = report.profile.as_ref().zip(report.game) {
-        page.heading(format!("Settings ({profile}, {game})"));
-        for (origin, settings) in
-            [("given", &report.given), ("declared", &report.declared), ("assumed", &report.assumed)]
-        {
-            settings_text(origin, settings, page);
-        }
-        let decks = report.stated.get_key_value("decks").map(|(key, value)| spelt(key, value));
-        page.list("stated", decks.into_iter().chain(["all else, by the profile".into()]));
-    }
-    if !report.not_proven.is_empty() && report.verdict != Verdict::Fail {
+    if !report.not_proven.is_empty() && report.verdict != Verdict::Fail && report.counts.rounds > 0
+    {
         page.heading("A pass does not prove");
         for limit in &report.not_proven {
             page.line(format!("  - {limit}"));
         }
     }
+}
+
+fn settings(report: &Report, page: &mut Page) {
+    let Some((profile, game)) = report.profile.as_ref().zip(report.game) else { return };
+    page.heading(format!("Settings ({profile}, {game})"));
+    for (origin, settings) in
+        [("given", &report.given), ("declared", &report.declared), ("assumed", &report.assumed)]
+    {
+        settings_text(origin, settings, page);
+    }
+    let decks = report.stated.get_key_value("decks").map(|(key, value)| spelt(key, value));
+    page.list("stated", decks.into_iter().chain(["all else, by the profile".into()]));
 }
 
 pub(super) fn spelt(key: &str, value: &Value) -> String {
@@ -107,14 +134,14 @@ fn hands(round: &Round, page: &mut Page) {
 
 fn findings(report: &Report, page: &mut Page) {
     let is_only_the_summary = |finding: &FindingRow| {
-        report.findings_total == 1 && report.lone_round.is_some() && finding.expected.is_none()
+        report.findings_total == 1 && report.counts.rounds <= 1 && finding.expected.is_none()
     };
     let shown =
         representative(report.findings.iter().collect(), FINDINGS_SHOWN, |finding| finding.kind);
     for (at, finding) in
         shown.into_iter().filter(|finding| !is_only_the_summary(finding)).enumerate()
     {
-        let place = finding.whereabouts();
+        let place = finding.place_in_input();
         let place = if place.is_empty() { place } else { format!(" ({place})") };
         page.line("").put(
             Tone::Strong,
@@ -160,21 +187,17 @@ pub fn hints_text(hints: &[HintRow], page: &mut Page) {
 fn checks(report: &Report, page: &mut Page) {
     let counts = &report.counts;
     let sizes = [
-        (counts.epochs, "epoch"),
+        (counts.epochs, "seed pair"),
         (counts.rounds, if report.profile.is_some() { "round" } else { "vector" }),
         (counts.hands, "hand"),
         (counts.cards, "card"),
     ];
-    page.heading(format!(
-        "Checks ({})",
-        joined(
-            sizes
-                .into_iter()
-                .filter(|&(count, _)| count > 0)
-                .map(|(count, noun)| counted(count, noun)),
-            ", "
-        )
-    ));
+    let sizes = sizes.into_iter().filter(|&(count, _)| count > 0);
+    let sizes = joined(sizes.map(|(count, noun)| counted(count, noun)), ", ");
+    if sizes.is_empty() {
+        return;
+    }
+    page.heading(format!("Checks ({sizes})"));
     // A check that the table or the input gives no occasion for would only be noise to a player.
     let is_idle = |id, status| {
         status == Status::Skipped
@@ -235,7 +258,7 @@ fn epochs(report: &Report, page: &mut Page) {
             .map(|seed| format!(", client seed {}", quoted(seed.text())))
             .unwrap_or_default();
         page.put(row.verdict, format!("  {:<11}", row.verdict)).line(format!(
-            "epoch {}: {}, {commitment}{client}",
+            "pair {}: {}, {commitment}{client}",
             row.epoch,
             counted(row.rounds, "round")
         ));

@@ -1,8 +1,9 @@
-//! What only an audit or a known answer can find. No verdict of `round` or `epoch` rests on it.
+//! What only a review, an audit or a known answer can find. No verdict of `round` or `epoch` rests on it.
 
 use super::{Checked, Mismatch, Reason};
 use crate::analysis::{Gate, RtpClaim};
-use crate::core::{Card, ClientSeed, Commitment, Seen};
+use crate::core::{Card, ClientSeed, Commitment, Rank, Seen};
+use crate::game::baccarat::Winner;
 use crate::game::{Amount, Fraction};
 use crate::profile::Key;
 use crate::verdict::{Check, Verdict};
@@ -19,6 +20,7 @@ pub enum AuditMismatch {
     Overstated { claim: RtpClaim, exact: f64, rests_on_assumptions: bool },
     BeyondGateTwice { simulation: Check, first: Gate, again: Gate },
     PickedSeeds(Vec<Screen>),
+    CardOdds(CardTest),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +53,39 @@ pub enum Screen {
     FirstCards { uneven: usize, p: f64 },
 }
 
+/// How often one thing happened among the recorded cards.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CardTest {
+    pub event: CardEvent,
+    pub seen: u64,
+    pub trials: u64,
+    pub expected: f64,
+    /// At most this often do fair cards give a result so far out, in any of the tests that ran.
+    pub chance: f64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CardEvent {
+    Rank(Holding, Rank),
+    PlayerNatural,
+    DealerNatural,
+    DrawBusts,
+    /// Under this up-card, or under any.
+    DealerBusts(Option<u8>),
+    DealerEndsOn(u8),
+    DealerBeatsHand,
+    Wins(Winner),
+    BackedSideWins,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holding {
+    Player,
+    UpCard,
+    Banker,
+    Run,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum AuditReason {
     // A pass may leave these out.
@@ -63,9 +98,15 @@ pub enum AuditReason {
     Quick,
     TooFewRounds,
     CardsAreWrong,
+    /// Rounds that were picked out of a fair history could look the same.
+    OddAmongGaps(CardTest),
 
     // Proof is missing.
-    TooFew { figure: String, least: u64, seen: u64 },
+    TooFew {
+        figure: String,
+        least: u64,
+        seen: u64,
+    },
     NoPhases,
     PhasesDiffer,
     PhaseWithoutStakes(String),
@@ -84,9 +125,10 @@ pub enum VectorMismatch {
 impl AuditMismatch {
     pub fn verdict(&self) -> Verdict {
         match self {
-            Self::ClientSeedIgnored | Self::BeyondGateTwice { .. } | Self::PickedSeeds(_) => {
-                Verdict::Flag
-            }
+            Self::ClientSeedIgnored
+            | Self::BeyondGateTwice { .. }
+            | Self::PickedSeeds(_)
+            | Self::CardOdds(_) => Verdict::Flag,
             Self::Overstated { .. } => Verdict::Overstated,
             _ => Verdict::Fail,
         }
@@ -104,6 +146,7 @@ impl AuditReason {
             | Self::ShuffleIsNotUniform
             | Self::Quick
             | Self::TooFewRounds
+            | Self::OddAmongGaps(_)
             | Self::CardsAreWrong => Verdict::Pass,
             _ => Verdict::Incomplete,
         }

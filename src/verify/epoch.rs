@@ -197,7 +197,7 @@ fn prepare_with<'a>(
         Ok(prepared)
     };
     match history.inputs.get(epoch.input) {
-        Some(input) => attempt().with_context(|| format!("{}, epoch {number}", input.name)),
+        Some(input) => attempt().with_context(|| format!("{}, seed pair {number}", input.name)),
         None => attempt(),
     }
 }

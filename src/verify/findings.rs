@@ -17,8 +17,8 @@ pub struct Finding {
     pub check: Check,
     pub checked: Checked,
     pub at: Whereabouts,
-    /// How many rounds have this one cause. `at` is the first of them.
-    pub rounds: u64,
+    /// How many rounds, or gaps, have this one cause. `at` is the first of them.
+    pub times: u64,
     pub owed: Fraction,
 }
 
@@ -69,7 +69,7 @@ pub struct FindingKind {
 
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
-        Self { check, checked: checked.into(), at, rounds: 1, owed: Fraction::ZERO }
+        Self { check, checked: checked.into(), at, times: 1, owed: Fraction::ZERO }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -102,9 +102,14 @@ impl Finding {
 
     /// Rounds that lack the same kind of proof have one cause, and one cure.
     fn is_one_with_its_kind(&self) -> bool {
-        matches!(self.checked, Checked::NotChecked(_))
-            && self.at.epoch.is_some()
-            && self.at.round.is_some()
+        let is_in_a_round = self.at.epoch.is_some() && self.at.round.is_some();
+        (matches!(self.checked, Checked::NotChecked(_)) && is_in_a_round) || self.is_open_gap()
+    }
+
+    /// Whether it is about missing nonces that may have an innocent cause.
+    pub fn is_open_gap(&self) -> bool {
+        use Reason::{NoncesMayBeOthers, NoncesOfShortFile};
+        matches!(self.checked, Checked::NotChecked(NoncesMayBeOthers(_) | NoncesOfShortFile(_)))
     }
 }
 
@@ -122,7 +127,7 @@ impl Findings {
             && let Some(first) =
                 self.kept.iter_mut().find(|kept| kept.kind() == kind && kept.is_one_with_its_kind())
         {
-            first.rounds += finding.rounds;
+            first.times += finding.times;
             return;
         }
         let total = self.total_of(kind);
@@ -163,11 +168,11 @@ impl Findings {
     /// Takes out the failures of some checks. Gives the first, standing for all of them.
     pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
         let is_removed = |kind: FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
-        let rounds =
+        let times =
             self.totals.extract_if(.., |(kind, _)| is_removed(*kind)).map(|(_, total)| total).sum();
         let removed: Vec<Finding> =
             self.kept.extract_if(.., |finding| is_removed(finding.kind())).collect();
-        removed.into_iter().next().map(|first| Finding { rounds, ..first })
+        removed.into_iter().next().map(|first| Finding { times, ..first })
     }
 
     pub fn put_first(&mut self, finding: Finding) {

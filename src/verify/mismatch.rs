@@ -187,6 +187,8 @@ pub enum Topic {
     HandDoubled,
     HandTotal,
     HandResult,
+    RoundResult,
+    Profit,
     DealerTotal,
     HandStake,
     InsuranceStake,
@@ -339,6 +341,9 @@ pub enum Reason {
     NoRounds {
         had_commitment: bool,
     },
+    NoCardGame {
+        other_bets: u64,
+    },
     EmptyEpoch,
     SeedNotRevealed,
     NoCommitment,
@@ -381,6 +386,9 @@ pub enum Reason {
     WhichHandDoubled,
     SeveralPlays,
     EvenMoneyUnsaid,
+    InsuranceUnsaid,
+    /// It is right as far as its decimals go.
+    RoundedProfit,
     NoStake,
     NoInsuranceStake,
     /// A payout that is a little short of a price which the casino can change.

@@ -22,9 +22,11 @@ mod shoe;
 mod stakes;
 mod statements;
 mod tally;
+mod witness;
 
 pub use audited::{
-    AuditMismatch, AuditReason, HashOf, PhaseFault, Planned, Screen, VectorMismatch,
+    AuditMismatch, AuditReason, CardEvent, CardTest, HashOf, Holding, PhaseFault, Planned, Screen,
+    VectorMismatch,
 };
 pub use checked::Checked;
 pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
@@ -37,5 +39,5 @@ pub use payout::Sums;
 pub use round::check_commitment;
 pub use run::{Verified, pieces, verify, verify_shoes};
 pub use search::draw_order;
-pub use shoe::{Sighting, Witness};
 pub use tally::{Count, Counts, Gap, Note, Tally};
+pub use witness::{Account, Lived, Sighting, Witness};

@@ -163,6 +163,10 @@ pub fn check(
     if options.extent == Extent::Lone {
         return check_lone(epoch, tally);
     }
+    if epoch.epoch.lacks_nonces() {
+        tally.add(Check::Nonces, &Reason::NoNonce.into(), 1);
+        return Ok(());
+    }
     let table = &epoch.table;
     let (mut own, mut others, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
     for Prepared { epoch, .. } in family {

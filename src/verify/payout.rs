@@ -57,11 +57,13 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
         }
     }
     let has_hands = round.is_some();
+    let paid_in_all = stakes::paid_in_all(money, &stakes);
     let ledger = Ledger {
         money,
         terms,
         stakes: &stakes,
         sums: &sums,
+        paid_in_all: paid_in_all.as_deref(),
         has_hands,
         is_noisy: has_noisy_stake(money),
     };
@@ -75,6 +77,7 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
         all = all.and(checked).and(ledger.check_base_payout(at, stake));
     }
     let mut checked = all.and(ledger.check_wagered()).and(total.unwrap_or(Checked::Passed));
+    checked = checked.and(ledger.check_net_beside_payout());
     // Where a price is in doubt, so is the multiplier.
     if !matches!(checked, Checked::NotChecked(Reason::JustUnderPrice(_))) {
         checked = checked.and(ledger.check_multiplier());
@@ -106,6 +109,7 @@ struct Ledger<'a> {
     terms: Terms<'a>,
     stakes: &'a [Stake<'a>],
     sums: &'a Sums,
+    paid_in_all: Option<&'a Amount>,
     has_hands: bool,
     is_noisy: bool,
 }
@@ -140,7 +144,10 @@ impl Ledger<'_> {
 
     /// `None` if the round gives no total, or only a multiplier that is not exact.
     fn check_total(&self) -> Option<Checked> {
-        let Some(paid) = self.money.payout else {
+        let Some(paid) = self.paid_in_all else {
+            if self.money.net.is_some() {
+                return Some(self.why_unpriced()?.clone().into());
+            }
             let is_exact = self.money.multiplier?.amount.matches(&self.multiplier().ok()?);
             return is_exact.then_some(Checked::Passed);
         };
@@ -149,6 +156,11 @@ impl Ledger<'_> {
         }
         if self.matches(paid, &self.sums.returned) {
             return Some(Checked::Passed);
+        }
+        if let (None, Some(net)) = (self.money.payout, self.money.net)
+            && net.may_be_rounded_from(&(&self.sums.returned - &self.sums.wagered))
+        {
+            return Some(Reason::RoundedProfit.into());
         }
         // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
         let mut returned = self.sums.returned.clone();
@@ -173,6 +185,21 @@ impl Ledger<'_> {
         };
         let due = self.sums.returned.clone();
         Some(self.wrong_payout(Paid::Round(rule), paid, due, prices))
+    }
+
+    fn check_net_beside_payout(&self) -> Checked {
+        let (Some(net), Some(payout)) = (self.money.net, self.money.payout) else {
+            return Checked::Passed;
+        };
+        let Some(wagered) = stakes::wagered(self.stakes) else { return Reason::NoStake.into() };
+        let due = payout.meant() - &wagered;
+        if net.is_between(&Amount { value: wagered, is_number: self.is_noisy }, payout) {
+            Checked::Passed
+        } else if net.may_be_rounded_from(&due) {
+            Reason::RoundedProfit.into()
+        } else {
+            holds_if(false, Topic::Profit, net.amount(), decimal(&due))
+        }
     }
 
     fn dues_without_payout(&self) -> impl Iterator<Item = &Due> {
@@ -317,7 +344,7 @@ impl Ledger<'_> {
                 (due - paid.meant()).max(Fraction::ZERO)
             }
         };
-        if let (Some(paid), None) = (self.money.payout, self.why_unpriced()) {
+        if let (Some(paid), None) = (self.paid_in_all, self.why_unpriced()) {
             return short(paid, &self.sums.returned);
         }
         let mut owed = Fraction::ZERO;

@@ -21,6 +21,9 @@ pub struct Terms<'a> {
 #[derive(Debug, Clone)]
 pub struct Reading {
     pub start: usize,
+    pub way: Way,
+    /// Another play of the same cards holds too.
+    pub is_play_open: bool,
     pub replay: Replay,
     pub cards: Checked,
     pub play: Checked,
@@ -56,7 +59,8 @@ pub fn check_round(
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
     let money = check_payout(evidence, &replay, &play, terms);
-    Reading { start: dealt.map_or(0, |dealt| dealt.start), replay, cards, play, money }
+    let start = dealt.map_or(0, |dealt| dealt.start);
+    Reading { start, way, is_play_open: false, replay, cards, play, money }
 }
 
 /// The replay has held each card against the shoe, and stopped at the first that differs.

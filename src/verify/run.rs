@@ -48,7 +48,7 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
         tally.notes.insert(0, Note::SharedIds { first, count });
     }
     tally.note_balances();
-    demand_a_round(&epochs, &mut tally);
+    demand_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
     }
@@ -168,12 +168,15 @@ fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
     tally
 }
 
-fn demand_a_round(epochs: &[Prepared], tally: &mut Tally) {
+fn demand_a_round(epochs: &[Prepared], history: &History, tally: &mut Tally) {
     if tally.counts.rounds > 0 {
         return;
     }
     if tally.of(Check::Cards).worst == Verdict::Pass {
-        let reason = Reason::NoRounds { had_commitment: tally.of(Check::Commitment).checked() > 0 };
+        let reason = match history.other_bets {
+            0 => Reason::NoRounds { had_commitment: tally.of(Check::Commitment).checked() > 0 },
+            other_bets => Reason::NoCardGame { other_bets },
+        };
         tally.list(Finding::new(Check::Cards, reason, Whereabouts::default()));
     }
     for epoch in epochs {

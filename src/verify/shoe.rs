@@ -7,37 +7,15 @@ use super::round::{Reading, Terms};
 use super::search::{self, Chain, Layout, Need, Placed, RecordedShoe};
 use super::statements::same;
 use super::{
-    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sums, Tally, Topic,
-    Whereabouts, seeds,
+    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sighting, Sums,
+    Tally, Topic, Whereabouts, Witness, seeds,
 };
 use crate::core::Card;
-use crate::game::{Dealt, Halt, OutOfCards, Played};
+use crate::game::{Dealt, Halt, OutOfCards};
 use crate::record::{Direction, Entry, Evidence, Round, Stored};
 use crate::text::Invalid;
 use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Result, bail};
-
-/// A round as verification saw it.
-pub struct Sighting<'a> {
-    pub epoch: &'a Prepared<'a>,
-    pub stored: &'a Stored,
-    /// If its cards and play hold.
-    pub played: Option<&'a Played>,
-    /// `None` if they were not held against a shoe.
-    pub cards_match: Option<bool>,
-    /// If its payouts were checked and hold.
-    pub sums: Option<&'a Sums>,
-}
-
-/// Gathers more from the rounds as they are verified, so that they need not be replayed again.
-pub trait Witness: Default + Send {
-    fn see(&mut self, _: &Sighting) {}
-
-    /// Takes in what was seen of the rounds that follow.
-    fn merge(&mut self, _: Self) {}
-}
-
-impl Witness for () {}
 
 pub struct ShoeCheck<'a, W> {
     pub epoch: &'a Prepared<'a>,
@@ -65,6 +43,10 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             let mut copies = Copies::new(table.scheme.decks);
             self.one_by_one(&first, 0, &shoe, &mut copies)?;
             for turn in 1..self.entries.len() {
+                if shoe == Err(Reason::NoNonce) {
+                    // Nothing says that two such rounds came from one shoe.
+                    copies = Copies::new(table.scheme.decks);
+                }
                 self.one_by_one(&next()?, turn, &shoe, &mut copies)?;
             }
             return Ok(());
@@ -183,7 +165,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let record = &stored.round;
         if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
             bail!(
-                "epoch {}, round {}: {}",
+                "seed pair {}, round {}: {}",
                 self.epoch.number,
                 stored.index,
                 Invalid::from(OutOfCards)
@@ -278,6 +260,9 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
             tally.note(Note::DealerUnseen);
         }
+        if reading.way.doubles != 0 {
+            tally.note(Note::DoublesFromMoney);
+        }
     }
 
     fn check_nonce(&mut self, record: &Round, turn: usize) -> (Check, Checked) {
@@ -324,6 +309,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
     fn show_witness(&mut self, stored: &Stored, reading: &Reading, finding: Option<Check>) {
         let play_holds = finding.is_none_or(|check| check == Check::Payout)
             && reading.play.verdict() == Verdict::Pass;
+        let terms = self.terms();
         self.witness.see(&Sighting {
             epoch: self.epoch,
             stored,
@@ -334,6 +320,8 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
                 Checked::NotChecked(_) => None,
             },
             sums: (finding.is_none() && is_paid_rightly(reading)).then_some(&reading.money.sums),
+            reading,
+            terms,
         });
     }
 }

@@ -5,9 +5,11 @@ use crate::core::Seen;
 use crate::game::{Amount, Bet, BlackjackRound, Fraction, Game, Played, fraction};
 use crate::record::{BetMoney, BetName, Money};
 use crate::table::Table;
+use std::borrow::Cow;
 
 /// One hand or bet.
 pub struct Stake<'a> {
+    pub on: On,
     /// All that was on it, a double included.
     pub amount: Option<Fraction>,
     /// What that is in halves of the initial bet, for hands and insurance.
@@ -18,6 +20,14 @@ pub struct Stake<'a> {
     pub paid: Option<&'a Amount>,
 }
 
+#[derive(Clone, Copy)]
+pub enum On {
+    Hand,
+    Bet(Bet),
+    /// Something that the table has no price for.
+    Unknown,
+}
+
 pub struct Due {
     pub on: Paid,
     pub amount: Fraction,
@@ -26,6 +36,7 @@ pub struct Due {
 impl Stake<'_> {
     fn unpriced(reason: Reason) -> Self {
         Self {
+            on: On::Unknown,
             amount: None,
             half_bets: 0,
             price: Err(reason.clone()),
@@ -44,7 +55,8 @@ pub fn count(money: &Money, table: &Table) -> usize {
 }
 
 fn gives_any_amount(money: &Money) -> bool {
-    money.stake.or(money.wagered).or(money.payout).is_some() || money.multiplier.is_some()
+    let amount = money.stake.or(money.wagered).or(money.payout);
+    amount.is_some() || money.net.is_some() || money.multiplier.is_some()
 }
 
 /// The hands in table order, then the bets.
@@ -116,7 +128,7 @@ fn hand<'a>(
     // With a double, what the first bet returned is only half of the answer.
     let paid =
         if hand.doubled { recorded.payout } else { recorded.payout.or(recorded.base_payout) };
-    Stake { amount, half_bets: if hand.doubled { 4 } else { 2 }, price, due, paid }
+    Stake { on: On::Hand, amount, half_bets: if hand.doubled { 4 } else { 2 }, price, due, paid }
 }
 
 fn insurance<'a>(
@@ -146,7 +158,7 @@ fn bet<'a>(
     let due = due(amount.as_ref(), &price, table, |stake| {
         Ok(Paid::Bet { bet, category: category?, stake })
     });
-    Stake { amount, half_bets: 0, price, due, paid: None }
+    Stake { on: On::Bet(bet), amount, half_bets: 0, price, due, paid: None }
 }
 
 fn due(
@@ -158,4 +170,18 @@ fn due(
     let price = price.as_ref().map_err(Reason::clone)?;
     let stake = stake.ok_or(Reason::NoStake)?;
     Ok(Due { amount: table.pays.pay(stake, price), on: describe(stake.clone())? })
+}
+
+/// All that the record says came back: its payout, or else its profit on top of the stakes.
+pub fn paid_in_all<'a>(money: &Money<'a>, stakes: &[Stake]) -> Option<Cow<'a, Amount>> {
+    if let Some(payout) = money.payout {
+        return Some(Cow::Borrowed(payout));
+    }
+    let net = money.net?.amount();
+    Some(Cow::Owned(Amount { value: wagered(stakes)? + net.value, ..net }))
+}
+
+/// `None` if any of them is not known.
+pub fn wagered(stakes: &[Stake]) -> Option<Fraction> {
+    stakes.iter().try_fold(Fraction::ZERO, |sum, stake| Some(sum + stake.amount.as_ref()?))
 }

@@ -28,7 +28,9 @@ fn belongs_to(statement: Statement, is_played: bool) -> Check {
         CopyOfDeal(..) => Check::Cards,
         Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
         | Doubled(_) | SomeHandDoubled | HandDoubled(..) | HandTotal(..) | HandResult(..)
-        | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_) | CardsUsed(_) => Check::Play,
+        | RoundResult(..) | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_) | CardsUsed(_) => {
+            Check::Play
+        }
         HandStake { .. }
         | CopyOfMoney(..)
         | BetCategory(..)
@@ -83,6 +85,13 @@ fn check_one(
             same(Topic::HandTotal, total, round()?.hands()[at].total().into())
         }
         Statement::HandResult(at, result) => hand_result(round()?, at, result, rules)?,
+        Statement::RoundResult(result, only_bet) => match played()? {
+            Played::Blackjack(round) => round_result(round, result, rules)?,
+            Played::Baccarat(round) => {
+                let bet = only_bet.ok_or(Reason::NoBetNamed)?;
+                bet_result(bet, result, round.category(bet)?)
+            }
+        },
         Statement::DealerTotal(total) => {
             same(Topic::DealerTotal, total, round()?.dealer.total().into())
         }
@@ -165,6 +174,36 @@ fn hand_result(
     }
     let outcome = round.known_outcome(&round.hands()[at], rules)?;
     Ok(holds_if(result.fits(outcome), Topic::HandResult, result, outcome))
+}
+
+/// People call a round by one of its hands, or by what it did to their money, and either will do.
+fn round_result(
+    round: &BlackjackRound<Seen>,
+    result: Reported,
+    rules: &Rules,
+) -> Result<Checked, Unseen> {
+    let mut half_bets_won = 0;
+    for (at, hand) in round.hands().iter().enumerate() {
+        if hand_result(round, at, result, rules)?.is_passed() {
+            return Ok(Checked::Passed);
+        }
+        let half_bets = if hand.doubled { 4 } else { 2 };
+        half_bets_won += match round.known_outcome(hand, rules)? {
+            Outcome::Natural | Outcome::Win | Outcome::EvenMoney => half_bets,
+            Outcome::Push => 0,
+            Outcome::Surrender => -1,
+            Outcome::Lose | Outcome::Bust => -half_bets,
+        };
+    }
+    if round.insured {
+        half_bets_won += if round.dealer_natural() { 2 } else { -1 };
+    }
+    let overall = match half_bets_won {
+        1.. => Outcome::Win,
+        0 => Outcome::Push,
+        _ => Outcome::Lose,
+    };
+    Ok(holds_if(result.fits(overall), Topic::RoundResult, result, overall))
 }
 
 fn bet_result(bet: Bet, result: Reported, category: Category) -> Checked {

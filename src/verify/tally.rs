@@ -118,6 +118,7 @@ pub enum Gap {
 pub enum Note {
     DealerUnseen,
     CardsPastTheEnd,
+    DoublesFromMoney,
     /// Why the input would be incomplete if it were no excerpt.
     Excerpt(Reason),
     OwnFirstNonce {
@@ -153,7 +154,9 @@ pub struct Tally {
     pub counts: Counts,
     /// What was paid short, by currency.
     pub owed: BTreeMap<Option<String>, Fraction>,
+    /// The first of them, and their number.
     pub gaps: Vec<Gap>,
+    pub gaps_total: u64,
     pub notes: Vec<Note>,
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
@@ -246,6 +249,7 @@ impl Tally {
     }
 
     pub fn gap(&mut self, gap: Gap) {
+        self.gaps_total += 1;
         if self.gaps.len() < LISTED {
             self.gaps.push(gap);
         }
@@ -265,6 +269,7 @@ impl Tally {
         for (currency, owed) in other.owed {
             *self.owed.entry(currency).or_default() += owed;
         }
+        self.gaps_total += other.gaps_total - other.gaps.len() as u64;
         for gap in other.gaps {
             self.gap(gap);
         }

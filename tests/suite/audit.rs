@@ -1,7 +1,6 @@
 //! Each check of an audit, on an honest capture and on one forged for it.
 
 use crate::support::*;
-use bjverify::Request;
 use bjverify::audit::{AuditRequest, Plan};
 use bjverify::core::{Hash, Nonce};
 use bjverify::game::Chart;
@@ -9,6 +8,7 @@ use bjverify::record::{Dealer, Decisions, Header, History, Input, Reader, Round}
 use bjverify::table::{Given, Table};
 use bjverify::verdict::Verdict;
 use bjverify::verify::Options;
+use bjverify::{Job, Request};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
@@ -259,7 +259,7 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
     let reused = json!([same_client(1), same_client(2)]);
     audited(&reused, "", "--quick")
         .is("pass")
-        .says("notes", "reused, so predictable, in 1 epoch (1)");
+        .says("notes", "reused, so predictable, in 1 seed pair (1)");
     audited(&reused, "[phases.own]\nchosen_client_seeds = true", "--quick")
         .fails("client-seeds", "used before");
 }
@@ -383,13 +383,13 @@ fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
     let history = house(&given.table().unwrap(), run, epochs, tries);
     let mut records = Vec::new();
     history.write(&mut records, false, |_| {}).unwrap();
-    let verdict = |audit| {
+    let verdict = |job| {
         let options = Options { given: given.clone(), ..Options::default() };
-        let request = Request { options, audit, ..Request::default() };
+        let request = Request { options, job, ..Request::default() };
         bjverify::check([Ok(Input::bytes("house", &records))], &request).unwrap().verdict
     };
     let audit = AuditRequest { plan, claim: None, original: None, is_quick: false, progress: &() };
-    (verdict(None), verdict(Some(audit)))
+    (verdict(Job::Verdict), verdict(Job::Audit(Box::new(audit))))
 }
 
 #[test]

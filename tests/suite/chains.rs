@@ -30,7 +30,7 @@ fn neighbours_in_a_file_must_link() {
         let replaced =
             json!([announced(&numbered[0]), announced(&with(&numbered[2], json!({"epoch": 1})))]);
         check(&format!("epoch {flags}"), &replaced)
-            .fails("chain", "epoch 0 committed to")
+            .fails("chain", "seed pair 0 committed to")
             .says("gaps", "[]");
     }
     let unlinked = |epoch: &Value| with(epoch, json!({"next_commitment": null}));

@@ -28,7 +28,7 @@ fn a_gap_fails_unless_something_excuses_it() {
         .fails("nonces", "missing");
     check("epoch", &only("float", &[0], json!({"announced": {"epochs": 2}})))
         .is("incomplete")
-        .finds("nonces", "announces 2 epochs and holds 1");
+        .finds("nonces", "announces 2 seed pairs and holds 1");
     check("epoch", &only("float", &[1, 2], json!({})))
         .fails("nonces", "nonce 0 is missing (the protocol counts from 0)");
     check("epoch", &only("float", &[0, 1], json!({"last_nonce": 2})))

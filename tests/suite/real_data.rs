@@ -307,3 +307,17 @@ fn every_claim_of_a_bcgame_bet_is_checked() {
     );
     check("round", &records[4]["data"]).is("flag");
 }
+
+#[test]
+#[ignore = "needs the reference folder"]
+fn a_real_players_mistakes_are_those_of_an_independent_recursion() {
+    let review =
+        Result::of(run(&format!("review --json {SHARED}/captures/stake-blackjack.json"))).0;
+    assert_eq!([&review["decisions"], &review["mistakes_total"]], [1999, 561]);
+    // From a plain recursion over an endless deck, written apart from this code.
+    let costs = [9.498995665314192, 8.650007977301296e-05, 28.65168069501603, 0.014748386404747044];
+    for (at, cost) in costs.into_iter().enumerate() {
+        near(&review["totals"][at]["mistakes"], cost, 1e-9 * cost);
+    }
+    REBUILT.check("review capture.json").is("pass").counts("card-odds", 6000, 0);
+}

@@ -52,8 +52,8 @@ fn a_finding_is_placed_in_the_first_line_and_in_the_list() {
     let mut epochs = chain(2, true);
     epochs[1]["rounds"][1]["payout"] = json!("77");
     let text = feed("epoch -", json!(epochs).to_string()).out;
-    assert!(text.starts_with("FAIL: At epoch 1, nonce 1, the round paid 77"), "{text}");
-    assert!(text.contains("standard input, epoch 1, round 1, nonce 1"), "{text}");
+    assert!(text.starts_with("FAIL: At seed pair 1, nonce 1, the round paid 77"), "{text}");
+    assert!(text.contains("(standard input, seed pair 1, nonce 1)"), "{text}");
     for (command, record, nonce) in [
         ("epoch", only("duel", &[0, 1, 5], json!({})), 2),
         ("epoch", only("duel", &[0, 1, 3], json!({"last_nonce": 1})), 3),
@@ -84,11 +84,11 @@ fn hands_and_cards_are_counted() {
 fn gaps_are_listed_in_words() {
     let (plain, numbered) = (chain(4, false), chain(4, true));
     for (excerpt, words) in [
-        (only("duel", &[0, 2], json!({})), "epoch 0: nonce 1\n"),
-        (only("duel", &[0, 4], json!({})), "epoch 0: nonces 1-3\n"),
-        (runs(&[&[9, 14]]), "epoch 0: nonce 0: the rounds at places 1 to 8\n"),
-        (json!([numbered[0], numbered[3]]), "epochs 1-2\n"),
-        (json!([plain[0], plain[3]]), "epochs: an unknown number after epoch 0\n"),
+        (only("duel", &[0, 2], json!({})), "Missing: nonce 1.\n"),
+        (only("duel", &[0, 4, 6], json!({})), "Missing: nonce 1-3, 5.\n"),
+        (runs(&[&[9, 14]]), "the rounds at places 1 to 8 of nonce 0.\n"),
+        (json!([numbered[0], numbered[3]]), "Missing: seed pairs 1-2.\n"),
+        (json!([plain[0], plain[3]]), "an unknown number of seed pairs after pair 0.\n"),
     ] {
         let text = feed("epoch - --allow-gaps", excerpt.to_string()).out;
         assert!(text.contains(words), "{text}");
@@ -112,7 +112,7 @@ fn a_skipped_check_gives_its_own_reason() {
     let lone = check("round", &example_round());
     for (id, words) in [
         ("chain", "no link"),
-        ("nonces", "whole epoch"),
+        ("nonces", "whole history"),
         ("shoe-limit", "no limit"),
         ("cut-card", "cut card"),
     ] {

@@ -105,7 +105,7 @@ fn what_is_ambiguous_in_a_sheet_is_named() {
         (b"0,AS AS\nnonce,cards\n1,7H\n", "stands above this header"),
         (b"nonce,cards,payuot\n0,7H,1\n", "did you mean \"payout\"?"),
         (b"nonce,cards,Nonce\n0,7H,1\n", "is there twice"),
-        (b"nonce,cards\n1.23457E+11,7H\n", "line 2: column nonce"),
+        (b"nonce,cards\n1.23457E+11,7H\n", "line 2: column \"nonce\""),
         (b"nonce,cards,client_seed\n0,7H,caf\xe9\n", "line 2: this is not UTF-8"),
     ] {
         feed("epoch -", sheet).is_refused(cause);
@@ -128,9 +128,6 @@ fn hex_is_lenient_only_where_the_profile_decodes_it() {
 fn a_players_own_headings_are_read_or_get_the_right_cure() {
     let sheet = |text: &str| feed(&format!("epoch - {SEEDS}"), text);
     assert_eq!(sheet("[December] hands\nNonce,Player,Dealer\n0,7H 9H 5H,10C JH\n").code, 0);
-    sheet("nonce,hand,dealer,Bet\n0,7H 9H 5H,10C JH,0.10\n")
-        .is_refused("a column of amounts stake");
-    sheet("nonce,hand,dealer,Profit\n0,7H 9H 5H,10C JH,0.10\n").is_refused("add the stake to it");
     sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n").is_refused("line 3: the seeds are blank");
     assert!(sheet("nonce,cards\n").out.contains("No rounds were given"));
 }

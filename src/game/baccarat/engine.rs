@@ -1,7 +1,9 @@
 //! Punto banco, in which nobody makes a decision.
 
+use super::Winner;
 use crate::core::Card;
 use crate::game::{CardSource, Deal, Face, Seat};
+use std::cmp::Ordering;
 
 pub fn total_of(cards: &[impl Face]) -> u8 {
     (cards.iter().map(|card| u32::from(card.value())).sum::<u32>() % 10) as u8
@@ -50,6 +52,14 @@ pub struct BaccaratRound<C = Card> {
 }
 
 impl<C: Face> BaccaratRound<C> {
+    pub fn winner(&self) -> Winner {
+        match self.player.total().cmp(&self.banker.total()) {
+            Ordering::Greater => Winner::Player,
+            Ordering::Less => Winner::Banker,
+            Ordering::Equal => Winner::Tie,
+        }
+    }
+
     pub fn play<S: CardSource<Card = C>>(deal: Deal, source: &mut S) -> Result<Self, S::Error> {
         let ([first, second], up, hole) = deal.open(source)?;
         let hole = hole.map_or_else(|| source.draw(Seat::House, 1), Ok)?;

@@ -3,7 +3,6 @@
 use super::{BaccaratRound, Side};
 use crate::core::Seen;
 use crate::game::Unseen;
-use std::cmp::Ordering;
 
 keywords! {
     pub enum Winner { Player = "player", Banker = "banker", Tie = "tie" }
@@ -46,11 +45,7 @@ impl Fact {
     pub fn as_in(self, round: &BaccaratRound<Seen>) -> Result<Self, Unseen> {
         let BaccaratRound { player, banker } = round;
         Ok(match self {
-            Self::Winner(_) => Self::Winner(match player.total().cmp(&banker.total()) {
-                Ordering::Greater => Winner::Player,
-                Ordering::Less => Winner::Banker,
-                Ordering::Equal => Winner::Tie,
-            }),
+            Self::Winner(_) => Self::Winner(round.winner()),
             Self::PlayerTotal(_) => Self::PlayerTotal(player.total().into()),
             Self::BankerTotal(_) => Self::BankerTotal(banker.total().into()),
             Self::Margin(_) => Self::Margin(player.total().abs_diff(banker.total()).into()),

@@ -27,6 +27,10 @@ impl Composition {
         (self.0 >> (6 * (value - 1)) & 63) as u8
     }
 
+    pub fn size(self) -> u8 {
+        (1..=10).map(|value| self.count(value)).sum()
+    }
+
     /// Highest first.
     pub fn values(self) -> impl Iterator<Item = u8> {
         (1..=10).rev().flat_map(move |value| std::iter::repeat_n(value, self.count(value).into()))

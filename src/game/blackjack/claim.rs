@@ -1,9 +1,10 @@
 //! A recorded round of blackjack, and how its hands and bets ended.
 
-use super::{Action, BlackjackRound, Hand, Insurance, Outcome, Rules, Surrender, Turn};
+use super::{Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, Surrender, Turn};
 use crate::core::{Rank, Seen};
 use crate::game::bets::won_if;
-use crate::game::{Bet, Category, Unseen, Way};
+use crate::game::{Bet, Category, Unseen, Way, Ways};
+use smallvec::smallvec;
 
 /// A forged record may have more hands than any table allows.
 pub const MOST_RECORDED_HANDS: usize = 16;
@@ -19,6 +20,8 @@ pub struct BlackjackClaim<'a> {
     pub actions: Option<&'a [Action]>,
     /// The decision on insurance, where the actions do not give it.
     pub on_insurance: Option<Action>,
+    /// The record would not show a double or insurance.
+    pub is_unmarked: bool,
 }
 
 #[derive(Debug)]
@@ -33,17 +36,44 @@ pub struct HandClaim<'a> {
 
 impl BlackjackClaim<'_> {
     /// Hands show neither the order of their resplits, nor a surrender, nor even money.
-    pub fn ways(&self, rules: &Rules) -> &'static [Way] {
-        use Way::Splits;
-        match &self.hands[..] {
-            [hand] if self.may_have_surrendered(hand, rules) => &[Way::Plain, Way::Surrender],
-            [hand] if self.may_have_taken_even_money(hand, rules) => &[Way::Plain, Way::EvenMoney],
-            [_, _, _] => &[Splits(&[1]), Splits(&[2])],
-            [_, _, _, _] => {
-                &[Splits(&[1, 2]), Splits(&[1, 3]), Splits(&[2]), Splits(&[3, 1]), Splits(&[3, 2])]
+    pub fn ways(&self, rules: &Rules) -> Ways {
+        let plain = Way::default();
+        let in_orders = |orders: &[&'static [usize]]| {
+            orders.iter().map(|&splits| Way { splits, ..plain }).collect()
+        };
+        let mut ways: Ways = match &self.hands[..] {
+            [hand] if self.may_have_surrendered(hand, rules) => {
+                smallvec![plain, Way { surrenders: true, ..plain }]
             }
-            _ => &[Way::Plain],
+            [hand] if self.may_have_taken_even_money(hand, rules) => {
+                smallvec![plain, Way { on_insurance: Some(Action::EvenMoney), ..plain }]
+            }
+            [_, _, _] => in_orders(&[&[1], &[2]]),
+            [_, _, _, _] => in_orders(&[&[1, 2], &[1, 3], &[2], &[3, 1], &[3, 2]]),
+            _ => smallvec![plain],
+        };
+        if self.is_unmarked && self.actions.is_none() {
+            self.add_unmarked(&mut ways);
         }
+        ways
+    }
+
+    /// Any hand of three cards may have doubled, and any round against an ace may be insured.
+    fn add_unmarked(&self, ways: &mut Ways) {
+        for (at, hand) in self.hands.iter().enumerate().take(MOST_HANDS) {
+            if hand.cards.len() == 3 && hand.actions.is_none() && !hand.doubles {
+                let doubled = |way: Way| Way { doubles: way.doubles | 1 << at, ..way };
+                ways.extend(ways.clone().into_iter().map(doubled));
+            }
+        }
+        if self.faces_an_ace() && self.on_insurance.is_none() {
+            let insured = |way| Way { on_insurance: Some(Action::Insurance), ..way };
+            ways.extend(ways.clone().into_iter().map(insured));
+        }
+    }
+
+    fn faces_an_ace(&self) -> bool {
+        self.dealer.first().is_some_and(|up| up.rank == Rank::ACE)
     }
 
     fn may_have_surrendered(&self, hand: &HandClaim, rules: &Rules) -> bool {
@@ -56,7 +86,7 @@ impl BlackjackClaim<'_> {
         let is_told =
             self.on_insurance.is_some() || self.actions.is_some_and(|all| !all.is_empty());
         let is_offered = rules.insurance == Insurance::Ace
-            && self.dealer.first().is_some_and(|up| up.rank == Rank::ACE)
+            && self.faces_an_ace()
             && hand.cards.len() == 2
             && Hand::of(hand.cards).is_two_card_21();
         is_offered && !is_told

@@ -21,7 +21,7 @@ keywords! {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Actions(u8);
 
 impl Actions {
@@ -33,6 +33,10 @@ impl Actions {
     #[inline]
     pub fn contains(self, action: Action) -> bool {
         self.0 >> action as u8 & 1 == 1
+    }
+
+    pub fn of(actions: impl IntoIterator<Item = Action>) -> Self {
+        actions.into_iter().fold(Self::default(), |all, action| all.with(action, true))
     }
 
     pub fn iter(self) -> impl Iterator<Item = Action> {

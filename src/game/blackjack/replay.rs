@@ -10,24 +10,25 @@ use crate::game::replay::{Feed, Halt, Held, Holder, Illegal, Missing, Stop, Surp
 use crate::verdict::Check;
 
 /// `None` for cards with an empty list of actions, where the round needed some: they are a run.
+/// `watch` sees each decision before it is carried out.
 pub(in crate::game) fn replay(
     claim: &BlackjackClaim,
     way: Way,
     rules: &Rules,
     feed: &mut Feed,
+    watch: impl FnMut(&BlackjackRound<Seen>, Action),
 ) -> Result<Option<BlackjackRound<Seen>>, Stop> {
-    let split_order = if let Way::Splits(order) = way { order } else { &[] };
     let mut replayer = Replayer {
         claim,
         way,
         rules,
-        seats: Seats::new(claim, split_order, feed),
+        seats: Seats::new(claim, way.splits, feed),
         round: BlackjackRound::EMPTY,
         actions_left: claim.actions.unwrap_or_default(),
         own_actions_used: [0; MOST_RECORDED_HANDS],
     };
     let is_run = claim.hands.is_empty() && claim.actions == Some(&[]);
-    match replayer.play_out() {
+    match replayer.play_out(watch) {
         Ok(()) => replayer.finish().map(Some),
         // The player's part is whole, and only the dealer's last cards are not known.
         Err(Stop { halt: Halt::Unseen, .. }) if replayer.round.turn == Turn::Dealer => {
@@ -69,7 +70,10 @@ fn rule_of(action: Action) -> Check {
 }
 
 impl Replayer<'_, '_> {
-    fn play_out(&mut self) -> Result<(), Stop> {
+    fn play_out(
+        &mut self,
+        mut watch: impl FnMut(&BlackjackRound<Seen>, Action),
+    ) -> Result<(), Stop> {
         self.round.deal(self.rules, &mut self.seats)?;
         while self.round.turn != Turn::Over {
             let action = match self.round.turn {
@@ -77,6 +81,7 @@ impl Replayer<'_, '_> {
                 _ if self.round.awaits_peek && !self.surrenders_next() => Action::Stand,
                 _ => self.hand_decision()?,
             };
+            watch(&self.round, action);
             self.round.apply(action, self.rules, &mut self.seats)?;
         }
         Ok(())
@@ -88,8 +93,7 @@ impl Replayer<'_, '_> {
                 self.actions_left = rest;
                 *action
             }
-            _ if matches!(self.way, Way::EvenMoney) => Action::EvenMoney,
-            _ => self.claim.on_insurance.unwrap_or(Action::NoInsurance),
+            _ => self.way.on_insurance.or(self.claim.on_insurance).unwrap_or(Action::NoInsurance),
         };
         self.allowed(action)
     }
@@ -154,11 +158,13 @@ impl Replayer<'_, '_> {
         if let Some(actions) = recorded.actions {
             return actions.get(self.used_by(self.round.active())).copied();
         }
-        Some(if recorded.doubles {
+        let at = self.seats.span(self.round.active()).start;
+        let doubles_unsaid = u32::from(self.way.doubles) >> at & 1 == 1;
+        Some(if recorded.doubles || doubles_unsaid {
             Action::Double
         } else if recorded.cards.len() > self.round.hand().size() {
             Action::Hit
-        } else if recorded.surrenders == Some(true) || matches!(self.way, Way::Surrender) {
+        } else if recorded.surrenders == Some(true) || self.way.surrenders {
             Action::Surrender
         } else {
             Action::Stand

@@ -1,6 +1,6 @@
 //! What an audit found, and what each of its checks measured.
 
-use super::{Wording, claim, draw_bias, say};
+use super::{Wording, card_odds, claim, draw_bias, say};
 use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
@@ -79,6 +79,7 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
             first.measured,
             again.measured
         )),
+        CardOdds(test) => say(card_odds::flag(test)),
         PickedSeeds(tripped) => say(format!(
             "the seeds look picked against the player: {}",
             joined(tripped.iter().map(screen), ", and ")
@@ -97,6 +98,7 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         NoClaim => say(format!("no published return was given as {}", Control::Claim)),
         Quick => say(format!("{} leaves out the simulations", Control::Quick)),
         TooFewRounds => say("too few rounds to judge"),
+        OddAmongGaps(test) => say(card_odds::among_gaps(test)),
         CardsAreWrong => say("the seeds do not give the recorded cards"),
         TooFew { figure, least, seen } => say(format!(
             "the plan asks for at least {} of {figure}, and the capture has {}; capture more rounds",
@@ -177,6 +179,7 @@ pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> O
             decimal(audited.stakes.first()?),
             decimal(audited.stakes.last()?)
         )],
+        Check::CardOdds => vec![card_odds::detail(&audited.card_odds, count)?],
         Check::DrawBias => draws(verified)?,
         Check::Paytable => vec![never_won(audited)?],
         Check::ClientSeeds => {
@@ -306,7 +309,7 @@ pub fn totals(totals: &Totals) -> String {
     } else if expected < low {
         "That is better than luck usually gives"
     } else {
-        "The difference is within luck"
+        "Luck alone could explain the difference; `bjverify review` tells it from mistakes"
     };
     let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
     format!(

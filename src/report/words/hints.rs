@@ -31,7 +31,7 @@ fn id(slip: &Slip) -> &'static str {
             _ => "table-rule",
         },
         Slip::OtherScheme => "identify",
-        Slip::CommitmentAsSeed => "commitment-as-seed",
+        Slip::CommitmentAsSeed | Slip::SeedMayBeHashed => "commitment-as-seed",
         Slip::SeedAndCommitmentSwapped => "seed-and-commitment-swapped",
         Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "seed-spelling",
         Slip::CommitmentEncoding { .. } => "commitment-encoding",
@@ -67,6 +67,7 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
         }
         Slip::OtherScheme => "a wrong seed, nonce or profile, since hardly a card matches".into(),
         Slip::CommitmentAsSeed => "the commitment was pasted as the server seed".into(),
+        Slip::SeedMayBeHashed => "the hashed server seed was given as the server seed, or the nonce or the profile is wrong".into(),
         Slip::SeedAndCommitmentSwapped => "two values in each other's places".into(),
         Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => {
             "a space or a change of case in copying the server seed".into()
@@ -108,7 +109,12 @@ fn message(slip: &Slip) -> String {
             format!("The first failing round holds with {change}, but {}={in_force} is {origin}.", change.of)
         }
         Slip::OtherScheme => "Hardly a card matches. That usually means a wrong seed, nonce or profile, so check those first; `identify` searches other schemes.".into(),
-        Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate the seed at the casino, which then reveals it, and use that.".into(),
+        Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate your seed first: the casino then reveals it, and you can use that.".into(),
+        Slip::SeedMayBeHashed => format!(
+            "Is this the hashed server seed? It looks the same, and is all that a casino shows while a seed is in use. If so, rotate your seed first, then give the revealed one as {} and this one as {}.",
+            Control::ServerSeed,
+            Control::Commitment
+        ),
         Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
         Slip::CommittedSpelling { meant } => {
             format!("The seed is hashed as text, so its spelling matters, and the commitment is that of {}.", quoted(meant))
@@ -120,7 +126,7 @@ fn message(slip: &Slip) -> String {
             Control::Profile
         ),
         Slip::SeedOfOtherEpoch { listed_in, opens } => format!(
-            "The server seed of epoch {listed_in} hashes to the commitment of epoch {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them as {}.",
+            "The server seed of seed pair {listed_in} hashes to the commitment of pair {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them as {}.",
             Control::ServerSeed
         ),
         Slip::CommitmentNewline => "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.".into(),

@@ -26,7 +26,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         }
         SettingChanges { of, before, now } => {
             let the = if *of == Choice::Profile { "the " } else { "" };
-            say(format!("{the}{of} changes from {before} to {now} between epochs; no commitment binds it, so the house could have chosen it late"))
+            say(format!("{the}{of} changes from {before} to {now} between seed pairs; no commitment binds it, so the house could have chosen it late"))
                 .between(before, now)
         }
         UnfairShuffle(how) => say(unfairness(how)),
@@ -34,7 +34,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         Commitment { whose, hashed, committed } => {
             let seed = match whose {
                 Whose::Epoch => "the server seed",
-                Whose::RetiredSeed => "the seed before this epoch",
+                Whose::RetiredSeed => "the seed before this pair",
             };
             let has_own_form = epoch.is_some_and(|epoch| epoch.table.scheme.commitment.is_some());
             match hashed {
@@ -70,10 +70,11 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         }
         ClientSeed { change, due, found } => client_seed(*change, due, found),
         RoundCommitment { due, found } => {
-            say("the round was dealt under another commitment than its epoch's").between(due, found)
+            say("the round was dealt under another commitment than its seed pair's")
+                .between(due, found)
         }
         SeedUnderTwoCommitments => say(
-            "an earlier epoch had the same server seed under another commitment, so it may have been known",
+            "an earlier seed pair had the same server seed under another commitment, so it may have been known",
         ),
         ShoeDealtAgain => say(
             "the scheme has no nonce, so this seed pair deals the same shoe every time, and it was used more than once",
@@ -92,7 +93,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
             "the next commitment is that of a seed which has been used already, so its cards would be known",
         ),
         RetiredSeedIsOwn => say(
-            "the seed that was retired before this epoch is its own, so its cards would be known",
+            "the seed that was retired before this pair is its own, so its cards would be known",
         ),
 
         NoncesAreNotShared => say(
@@ -110,7 +111,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         NonceOutOfRange { nonce, first, last } => {
             let range = last
                 .map_or(format!("start at {first}"), |last| format!("run from {first} to {last}"));
-            say(format!("nonce {nonce} is out of range: this epoch's nonces {range}"))
+            say(format!("nonce {nonce} is out of range: this seed pair's nonces {range}"))
         }
         NoncesMissing(nonces) => {
             let (missing, shoe) =
@@ -205,7 +206,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
 fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
     let what = match change {
         ClientSeedChange::FromGiven => format!("the record's client seed differs from the one given as {}", Control::ClientSeed),
-        ClientSeedChange::InMidEpoch => "the client seed changes in mid-epoch".into(),
+        ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays".into(),
         ClientSeedChange::UnderOneServerSeed => {
             "one server seed serves two client seeds, so it may have been known when the second was set".into()
         }
@@ -227,10 +228,10 @@ fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -
 
 pub fn broken_link(link: &Link) -> Wording {
     let mut message =
-        format!("this is not the seed that epoch {} committed to as its next", link.from_epoch);
+        format!("this is not the seed that seed pair {} committed to as its next", link.from_epoch);
     if !link.is_consecutive {
         message += &format!(
-            "; an epoch is missing, out of order or replaced. For an excerpt, use {}",
+            "; a seed pair is missing, out of order or replaced. For an excerpt, use {}",
             Control::AllowGaps
         );
     }
@@ -385,6 +386,8 @@ fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
         Topic::HandDoubled => ("the hand's \"doubled\"".into(), by_replay),
         Topic::HandTotal => ("the hand's total".into(), by_replay),
         Topic::HandResult => ("the hand's result".into(), by_replay),
+        Topic::RoundResult => ("the result".into(), by_replay),
+        Topic::Profit => ("the profit".into(), "the payout less the stakes is"),
         Topic::DealerTotal => ("the dealer's total".into(), by_replay),
         Topic::BetOutcome(bet) => (bet.to_string(), by_replay),
         Topic::BetCards(bet) => (format!("the hand behind {bet}"), by_replay),

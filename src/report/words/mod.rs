@@ -1,16 +1,19 @@
 //! The sentence for each thing that can be found. Most start in lower case, to follow a place.
 
 pub(super) mod audit;
+pub(super) mod card_odds;
 mod hints;
 mod mismatches;
 mod reasons;
 mod returns;
+pub(super) mod review;
 
 pub(super) use hints::{encoded, likely_cause};
 pub(super) use reasons::{idle, note, reason};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 
-use crate::text::{counted, joined};
+use crate::record::Faults;
+use crate::text::{counted, joined, printable};
 use crate::verify::{Checked, Finding, Prepared};
 use std::fmt::Display;
 
@@ -34,18 +37,28 @@ impl Wording {
 }
 
 pub(super) fn finding(finding: &Finding, epoch: Option<&Prepared>) -> Wording {
-    let (mut wording, rest) = match &finding.checked {
-        Checked::Passed => (Wording::default(), ""),
-        Checked::Failed(mismatch) => (
-            mismatches::word(mismatch, epoch),
-            "Hardly a round of this epoch matches: that goes for",
-        ),
-        Checked::NotChecked(reason) => (reasons::word(reason, epoch), "That goes for"),
+    let mut wording = match &finding.checked {
+        Checked::Passed => Wording::default(),
+        Checked::Failed(mismatch) => mismatches::word(mismatch, epoch),
+        Checked::NotChecked(reason) => reasons::word(reason, epoch),
     };
-    if finding.rounds > 1 {
-        wording.message += &format!(". {rest} {}", counted(finding.rounds, "round"));
-    }
+    let rounds = counted(finding.times, "round");
+    wording.message += &match finding.checked {
+        _ if finding.times == 1 => String::new(),
+        _ if finding.is_open_gap() => format!(". That goes for {}", counted(finding.times, "gap")),
+        Checked::Failed(_) => {
+            format!(". Hardly a round of this seed pair matches: that goes for {rounds}")
+        }
+        _ => format!(". That goes for {rounds}"),
+    };
     wording
+}
+
+/// Bad input, in printable lines: one, or for a sheet one for each fault.
+pub fn error(error: &anyhow::Error) -> String {
+    let mut lines = vec![format!("{error:#}")];
+    lines.extend(error.downcast_ref::<Faults>().into_iter().flat_map(Faults::lines));
+    joined(lines.iter().map(|line| printable(line)), "\n  ")
 }
 
 pub fn sentence(text: &str) -> String {

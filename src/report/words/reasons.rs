@@ -18,7 +18,7 @@ pub fn word(why: &Reason, epoch: Option<&Prepared>) -> Wording {
         Reason::Audit(why) => audit::reason(why),
         _ => {
             let cause = cause(why, epoch);
-            say(cure(why).map_or(cause.clone(), |cure| format!("{cause}; {cure}")))
+            say(cure(why, epoch).map_or(cause.clone(), |cure| format!("{cause}; {cure}")))
         }
     }
 }
@@ -35,12 +35,12 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         NoLinks => "the records give no next_commitment".into(),
         SchemeHasNoNonce => "the scheme has none: each shoe has seeds of its own".into(),
         LoneRound { start } => format!(
-            "the round lies at place {start}; only the whole epoch proves that no card was passed over"
+            "the round lies at place {start}; only all the rounds of its shoe prove that no card was passed over"
         ),
         SeveralPlaces => "a round fits several places, and holds at each".into(),
         RoundsLeftOut { .. } => "rounds are missing from an excerpt".into(),
         NoncesLeftOut => "some are missing, and are listed".into(),
-        EpochsLeftOut => "some epochs are missing, and are listed".into(),
+        EpochsLeftOut => "some seed pairs are missing, and are listed".into(),
         WalletMayBeShared => "the record does not state that nothing else used the wallet".into(),
         BalancesApart => "the round before a balance is not there, or gives none".into(),
 
@@ -55,7 +55,11 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         NoRounds { had_commitment: true } => {
             "no rounds were given, so only the commitment was checked".into()
         }
-        EmptyEpoch => "the epoch has no rounds, so only its seed was checked".into(),
+        NoCardGame { other_bets } => format!(
+            "the input has no blackjack or baccarat, only {} on other games, which this cannot check",
+            counted(other_bets, "bet")
+        ),
+        EmptyEpoch => "the seed pair has no rounds, so only its seed was checked".into(),
         SeedNotRevealed => "the server seed is not revealed yet".into(),
         NoCommitment => {
             "no commitment was given, so nothing shows that the seed was fixed before play".into()
@@ -107,17 +111,17 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         FewerEpochsThanAnnounced { announced, held } => {
             format!(
                 "the file announces {} and holds {}",
-                counted(announced, "epoch"),
+                counted(announced, "seed pair"),
                 grouped(held)
             )
         }
-        LinkWithheld => "an epoch's next_commitment is left out, where others are given".into(),
-        LinkMayBeHonest(_) => "an epoch may be missing".into(),
+        LinkWithheld => "a seed pair's next_commitment is left out, where others are given".into(),
+        LinkMayBeHonest(_) => "a seed pair may be missing".into(),
         EpochsMissing { after } => {
-            format!("the epochs between {after} and the next one given are missing")
+            format!("the seed pairs between {after} and the next one given are missing")
         }
         NotOneChain => {
-            "nothing in the input follows from an epoch, so it does not form one chain".into()
+            "nothing in the input follows from a seed pair, so it does not form one chain".into()
         }
         TooFewCards => "a round's cards are too few to show where in the shoe it lies".into(),
         TwoPlaces(one, other) => format!(
@@ -136,6 +140,8 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
                 .into()
         }
         EvenMoneyUnsaid => "the natural was paid 1:1, which is right only if even money was taken, and the record does not say that it was".into(),
+        InsuranceUnsaid => "the money is right only if insurance was taken, and the record does not say that it was".into(),
+        RoundedProfit => "a profit seems to be rounded, so it was not checked to its last digit".into(),
         NoInsuranceStake => "insurance may be for less than half here, and its stake is not given".into(),
         JustUnderPrice(_) => "a bet was paid just under a price that the casino can change".into(),
         NoStake => "a payout has no stake beside it".into(),
@@ -163,12 +169,14 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
     }
 }
 
-fn cure(why: &Reason) -> Option<String> {
+fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
     use Reason::*;
     Some(match why {
         SeedNotRevealed => {
+            let shown = epoch.and_then(|epoch| epoch.commitment.as_ref());
+            let which = shown.map_or(" that the casino shows".into(), |hash| format!(" ({hash})"));
             format!(
-                "keep the commitment, rotate the seed at the casino, and run this again with {}",
+                "keep the commitment{which}, rotate the seed at the casino, and run this again with {}",
                 Control::ServerSeed
             )
         }
@@ -183,7 +191,7 @@ fn cure(why: &Reason) -> Option<String> {
             "`bjverify identify` tries other ways, and otherwise ask the casino".into()
         }
         SeedFitsNothing(_) => "is it from another seed pair?".into(),
-        NoNonce => format!("give {}", Control::Nonce),
+        NoNonce => format!("give {} for one round, or each round its own", Control::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }
@@ -199,6 +207,8 @@ fn cure(why: &Reason) -> Option<String> {
         EvenMoneyUnsaid => {
             "if you took it, give the action even_money; if not, give no_insurance".into()
         }
+        InsuranceUnsaid => "say whether it was, in a column called insured".into(),
+        RoundedProfit => "give all of its decimals".into(),
         NoInsuranceStake => "give it as the stake of the bet insurance".into(),
         NoStake => "give the stake".into(),
         NoBetNamed => format!("name it in bets, or as {}", Control::Bet),
@@ -214,8 +224,8 @@ fn cure(why: &Reason) -> Option<String> {
 /// Why a check is skipped that nothing was put to.
 pub fn idle(check: Check) -> &'static str {
     match check {
-        Check::Chain => "there is no link between epochs to check",
-        Check::Nonces => "only a whole epoch shows that none is missing",
+        Check::Chain => "there is no link between seed pairs to check",
+        Check::Nonces => "only the whole history of a seed pair shows that none is missing",
         Check::ShoeLimit => "the profile sets no limit, or no shoe was given",
         Check::CutCard => "no whole shoe with a cut card was given",
         Check::Shuffle => "no cards were matched",
@@ -227,17 +237,18 @@ pub fn idle(check: Check) -> &'static str {
         Check::Paytable => "the records declare no paytable",
         Check::Stakes => "cards were checked at fewer than two stakes",
         Check::PickedSeeds => "no revealed seed has rounds",
-        _ => "no round bore on it",
+        _ => "no round put it to the test",
     }
 }
 
 pub fn note(note: &Note) -> String {
     match note {
         Note::DealerUnseen => "Where the dealer is shown with one card, the rest of that hand was not seen".into(),
+        Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where its money says so".into(),
         Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
         Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),
         Note::OwnFirstNonce { epoch, first, protocols } => {
-            format!("Epoch {epoch} covers nonces from {first}, as its record states; the protocol counts from {protocols}")
+            format!("Seed pair {epoch} covers nonces from {first}, as its record states; the protocol counts from {protocols}")
         }
         Note::SharedIds { first, count } => {
             let more = if *count > 1 { format!(", and so are {} more", grouped(count - 1)) } else { String::new() };
@@ -248,7 +259,7 @@ pub fn note(note: &Note) -> String {
         ),
         Note::NoSeedOfPlayers => "No seed of the player's goes into this shuffle".into(),
         Note::BalanceMoved { epoch, nonce, count } => format!(
-            "The balance does not follow from the round before in {}, first at epoch {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
+            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
             counted(count, "round")
         ),
         Note::MixedCurrencies => {
@@ -268,7 +279,7 @@ fn predictable(how: &str, epochs: &[u64]) -> String {
     };
     format!(
         "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
-        counted(epochs.len(), "epoch"),
+        counted(epochs.len(), "seed pair"),
         joined(epochs.iter().take(NAMED), ", ")
     )
 }

@@ -1,5 +1,6 @@
 //! The readings of one round at one place, and what they come to together.
 
+use crate::game::blackjack::Action;
 use crate::game::{Dealt, Drawn, Halt, Replay, Way};
 use crate::record::{Evidence, Round};
 use crate::table::Table;
@@ -37,8 +38,8 @@ impl Fit {
 
 /// A round whose place is known, or that has no shoe.
 pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Reading {
-    match evidence.claim.ways(&terms.table.rules) {
-        &[only] => check_round(evidence, only, shoe, terms),
+    match evidence.claim.ways(&terms.table.rules)[..] {
+        [only] => check_round(evidence, only, shoe, terms),
         _ => weigh(readings(evidence, shoe, terms)),
     }
 }
@@ -46,7 +47,7 @@ pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms
 /// The readings that fit the cards best. There is at least one.
 pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Vec<Reading> {
     let ways = evidence.claim.ways(&terms.table.rules);
-    if let &[only] = ways {
+    if let [only] = ways[..] {
         return vec![check_round(evidence, only, shoe, terms)];
     }
     let mut readings: Vec<Reading> =
@@ -56,19 +57,36 @@ pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) 
     if best != Some(Fit::Whole) {
         readings.truncate(1);
     }
-    // A house that pays naturals 1:1 would look the same, so only the record can say that even money
-    // was taken.
-    if matches!(ways, [Way::Plain, Way::EvenMoney]) && readings.len() == 2 {
-        let even_money = readings.remove(1);
-        if readings[0].fails() && !even_money.fails() {
-            return vec![leave_open(even_money, Reason::EvenMoneyUnsaid, false)];
-        }
+    told_by_the_money(without_unsaid_insurance(readings))
+}
+
+/// A house that pays short against an ace would look the same, so only the record can say that
+/// insurance or even money was taken.
+fn without_unsaid_insurance(readings: Vec<Reading>) -> Vec<Reading> {
+    let (mut unsaid, said): (Vec<_>, Vec<_>) =
+        readings.into_iter().partition(|reading| reading.way.on_insurance.is_some());
+    if said.iter().all(Reading::fails)
+        && let Some(at) = unsaid.iter().position(|reading| !reading.fails())
+    {
+        let reason = match unsaid[at].way.on_insurance {
+            Some(Action::EvenMoney) => Reason::EvenMoneyUnsaid,
+            _ => Reason::InsuranceUnsaid,
+        };
+        return vec![leave_open(unsaid.swap_remove(at), reason, false)];
     }
-    // A record's payout is how it tells a surrender from a stand, so the one that it rules out is
-    // no reading.
-    let may_surrender = ways.iter().any(|way| matches!(way, Way::Surrender));
-    if may_surrender && !readings.iter().all(Reading::fails) {
-        readings.retain(|reading| !reading.fails());
+    if said.is_empty() { unsaid } else { said }
+}
+
+/// A record's payout is how it tells a surrender from a stand, and an unmarked double from a hit,
+/// so the one that it rules out is no reading.
+fn told_by_the_money(mut readings: Vec<Reading>) -> Vec<Reading> {
+    let holding: Vec<Way> =
+        readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
+    let plays_that_hold =
+        |reading: &Reading| holding.iter().filter(|way| way.splits == reading.way.splits).count();
+    readings.retain(|reading| !reading.fails() || plays_that_hold(reading) == 0);
+    for reading in &mut readings {
+        reading.is_play_open = plays_that_hold(reading) > 1;
     }
     readings
 }

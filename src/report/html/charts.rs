@@ -1,9 +1,11 @@
-//! The audit's charts, as inline SVG.
+//! Charts, as inline SVG.
 
 use crate::audit::{BankrollPoint, PickedSeeds, Return};
 use crate::core::Rank;
-use crate::text::{grouped, joined};
-use maud::{Markup, html};
+use crate::game::to_f64;
+use crate::review::Total;
+use crate::text::{grouped, joined, printable};
+use maud::{Markup, Render, html};
 
 const WIDTH: f64 = 440.0;
 const HEIGHT: f64 = 250.0;
@@ -40,8 +42,10 @@ fn ticks((low, high): Range, unit: &str) -> Ticks {
     let values = (0..8)
         .map(|at| ((low / step).ceil() + f64::from(at)) * step + 0.0)
         .filter(|&value| value <= high);
-    let label = |value: f64| {
-        if value >= 1000.0 { grouped(value.round()) } else { format!("{value:.decimals$}") }
+    let label = |value: f64| match value {
+        1000.0.. => grouped(value.round()),
+        ..=-1000.0 => format!("-{}", grouped(-value.round())),
+        _ => format!("{value:.decimals$}"),
     };
     values.map(|value| (value, label(value) + unit)).collect()
 }
@@ -79,7 +83,8 @@ impl Plot {
 
     fn figure(
         &self,
-        [title, x_name, caption]: [&str; 3],
+        [title, x_name]: [&str; 2],
+        caption: impl Render,
         x_ticks: Ticks,
         y_unit: &str,
         marks: Markup,
@@ -148,7 +153,7 @@ pub fn convergence(figures: &Return) -> Option<Markup> {
     let caption = format!(
         "Fair rounds (solid blue) and real shoes (dotted orange) close in on the exact {exact:.4}%. The band is three standard errors."
     );
-    Some(plot.figure(["The return converges", "rounds simulated", &caption], x_ticks, "%", marks))
+    Some(plot.figure(["The return converges", "rounds simulated"], caption, x_ticks, "%", marks))
 }
 
 pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
@@ -168,7 +173,8 @@ pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
     };
     let caption = "How often each rank is in the records. The band is three standard deviations around an even share.";
     Some(plot.figure(
-        ["Card frequencies", "rank", caption],
+        ["Card frequencies", "rank"],
+        caption,
         Rank::all().map(|rank| (rank.number().into(), rank.to_string())).collect(),
         "",
         marks,
@@ -188,7 +194,8 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
     };
     let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
     plot.figure(
-        ["Each seed's rank", "epoch", caption],
+        ["Each seed's rank", "epoch"],
+        caption,
         ticks(plot.x, "")
             .into_iter()
             .filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0)
@@ -209,5 +216,32 @@ pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
     let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
     let marks = html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
     let caption = "The player's net result. The band is two standard deviations around what the same bets expect under basic strategy; weaker play sinks below it.";
-    Some(plot.figure(["The bankroll", "rounds played", caption], ticks(plot.x, ""), "", marks))
+    Some(plot.figure(["The bankroll", "rounds played"], caption, ticks(plot.x, ""), "", marks))
+}
+
+/// The running result, and the three parts that add up to it.
+pub fn three_parts(points: &[Total], unit: &str) -> Markup {
+    type Part = fn(&Total) -> f64;
+    let parts: [(&str, &str, Part); 4] = [
+        ("luck", "Luck", |point| point.luck),
+        ("edge", "House edge", |point| -point.edge),
+        ("mistakes", "Mistakes", |point| -point.mistakes),
+        ("result", "Your result", |point| to_f64(&point.net)),
+    ];
+    let values = parts.iter().flat_map(|(.., part)| points.iter().map(part));
+    let rounds = points.last().map_or(1, |point| point.rounds.max(1));
+    let plot = Plot { x: (0.0, rounds as f64), y: span(values) };
+    let marks = html! {
+        @for (class, _, part) in parts {
+            (plot.line(class, points.iter().map(|point| (point.rounds as f64, part(point)))))
+        }
+    };
+    let legend = html! { @for (class, name, _) in parts { span.key.(class) { (name) } " " } };
+    let title = if unit.is_empty() {
+        "Your bankroll".into()
+    } else {
+        format!("Your bankroll ({})", printable(unit))
+    };
+    let whole_ticks = ticks(plot.x, "").into_iter().filter(|tick| tick.0.fract() == 0.0).collect();
+    plot.figure([&title, "rounds played"], legend, whole_ticks, "", marks)
 }

@@ -1,0 +1,127 @@
+//! What the hands of a split are worth together.
+
+use super::dealer_odds::Gone;
+use super::solver::Value;
+use super::upcard::{DEALER_NATURAL, Upcard};
+use crate::game::Cell;
+use crate::game::blackjack::MOST_HANDS;
+
+/// Hands that each hold one card of a pair, and wait for their second.
+#[derive(Debug, Clone, Copy)]
+pub struct Split {
+    pub pair: u8,
+    /// How many cards are left that could pair one of them again.
+    pub pair_cards: f64,
+    /// All the cards that are out, less that of one of these hands.
+    pub beside: Gone,
+    pub hands: usize,
+    /// How many more times they may be split.
+    pub resplits: usize,
+}
+
+/// How the hands of a split, resplits included, add up from single hands with further pair cards
+/// removed.
+#[derive(Default)]
+struct Resplits {
+    /// By the number removed: the weight of a hand with any second card, and of one whose second
+    /// card is no pair card.
+    any: [f64; 2 * MOST_HANDS],
+    unpaired: [f64; 2 * MOST_HANDS],
+    /// The expected number of hands `n`, and the expectation of `n (n − 1)`.
+    hands: f64,
+    ordered_pairs_of_hands: f64,
+}
+
+impl Resplits {
+    /// Follows every pattern of second cards. `in_a_row[k]` is the chance of `k` pair cards in a
+    /// row.
+    fn follow(&mut self, split: &Split, pairs: usize, others: usize, in_a_row: &[f64]) {
+        let (hands, waiting) = (split.hands + pairs, split.hands + pairs - others);
+        if waiting > 0 && pairs < split.resplits {
+            self.follow(split, pairs + 1, others, in_a_row);
+            return self.follow(split, pairs, others + 1, in_a_row);
+        }
+        // "No pair card" is "any card" less "a pair card", and a card that could be any drops out.
+        let expand = |others: usize| {
+            let signed_binomials = (0..=others).scan(1.0, move |next, k| {
+                Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64))
+            });
+            (pairs..)
+                .zip(signed_binomials)
+                .map(|(removed, factor)| (removed, factor * in_a_row[removed]))
+        };
+        for (removed, weight) in expand(others) {
+            self.any[removed] += waiting as f64 * weight;
+            self.hands += hands as f64 * weight;
+            self.ordered_pairs_of_hands += (hands * (hands - 1)) as f64 * weight;
+        }
+        for (removed, weight) in others.checked_sub(1).into_iter().flat_map(expand) {
+            self.unpaired[removed] += others as f64 * weight;
+        }
+    }
+}
+
+impl Split {
+    /// Of the cards as dealt.
+    pub fn first(pair: u8, pair_cards: f64, upcard: &Upcard) -> Self {
+        let resplits = usize::from(upcard.rules.most_hands(pair)).saturating_sub(2);
+        Self { pair, pair_cards, beside: upcard.beside(pair, 1), hands: 2, resplits }
+    }
+
+    fn beside_and(&self, pair_cards: usize) -> Gone {
+        (self.beside.0.plus(self.pair, pair_cards as u8), self.beside.1 + pair_cards as u8)
+    }
+
+    /// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
+    pub fn value(&self, upcard: &mut Upcard, cell: &impl Fn(usize) -> Cell) -> Value {
+        let (shoe, Self { pair, pair_cards, .. }) = (upcard.shoe, *self);
+        let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
+        let in_a_row: [f64; 2 * MOST_HANDS] = std::array::from_fn(|count| {
+            (0..count).map(|k| pair_cards_left(k) * shoe.share(self.beside_and(1 + k).1)).product()
+        });
+        let mut resplits = Resplits::default();
+        resplits.follow(self, 0, 0, &in_a_row);
+
+        for removed in (0..2 * MOST_HANDS)
+            .filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
+        {
+            let (any, unpaired, beside) =
+                (resplits.any[removed], resplits.unpaired[removed], self.beside_and(removed));
+            for second in 1..=10 {
+                let (left, at) =
+                    (shoe.left(second, beside.0.plus(pair, 1)), upcard.hand_of([pair, second]));
+                let weight = (any * left
+                    + unpaired
+                        * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
+                    * shoe.share(beside.1 + 1);
+                if weight != 0.0 {
+                    upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
+                }
+            }
+            upcard.play_out(beside, cell);
+        }
+        let at_the_split = self.beside_and(1);
+        let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
+        let moments = upcard.moments();
+
+        // The hands face one dealer, so their results move together. This is the one approximation, and
+        // only in the square.
+        let mut together = 0.0;
+        for (result, chance) in upcard
+            .odds(asked, natural)
+            .into_iter()
+            .enumerate()
+            .filter(|(_, chance)| *chance > 1e-12)
+        {
+            let forfeited = if result == DEALER_NATURAL {
+                0.0
+            } else {
+                moments.forfeited * chance / (1.0 - natural)
+            };
+            together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
+        }
+        let square =
+            moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
+        Value { mean: moments.mean(), square, wagered: moments.wagered }
+    }
+}

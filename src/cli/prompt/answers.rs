@@ -1,0 +1,101 @@
+//! From what a player types to the value of a flag. `None` skips the question.
+
+use crate::cli::Files;
+use crate::cli::flags::{load_profile, whole};
+use crate::game::{Amount, Bet, Game};
+use crate::profile::Profile;
+use crate::record::{DecimalMark, typed_amount};
+use crate::text::{Invalid, joined, quoted};
+use anyhow::{Context, Result, bail};
+use std::sync::Arc;
+
+pub type Answer = Result<Option<String>>;
+
+const NEEDED: &str = "This one is needed. Type back for the question before, or Ctrl-C to stop.";
+
+fn is_no(typed: &str) -> bool {
+    ["", "no", "n", "none", "skip", "-"].contains(&typed.trim().to_lowercase().as_str())
+}
+
+/// Takes the answer as it is typed, if `check` accepts it.
+pub fn optional<T, E: Into<anyhow::Error>>(
+    check: impl Fn(&str) -> Result<T, E>,
+) -> impl Fn(&str) -> Answer {
+    move |typed| if is_no(typed) { Ok(None) } else { needed(&check)(typed) }
+}
+
+pub fn needed<T, E: Into<anyhow::Error>>(
+    check: impl Fn(&str) -> Result<T, E>,
+) -> impl Fn(&str) -> Answer {
+    move |typed| {
+        anyhow::ensure!(!typed.trim().is_empty(), NEEDED);
+        check(typed).map(|_| Some(typed.into())).map_err(Into::into)
+    }
+}
+
+/// In the order in which they are offered.
+pub fn casinos() -> Vec<Arc<Profile>> {
+    let mut casinos: Vec<_> = Profile::all().filter(|profile| profile.casino.is_some()).collect();
+    casinos.sort_by_key(|profile| profile.casino.as_deref().map(str::to_lowercase));
+    casinos
+}
+
+pub fn casino(typed: &str, files: &mut Files) -> Answer {
+    let typed = typed.trim();
+    anyhow::ensure!(!typed.is_empty(), NEEDED);
+    if Profile::of_casino(typed).is_none()
+        && Profile::built_in(typed).is_err()
+        && !std::path::Path::new(typed).is_file()
+    {
+        bail!(
+            "{} is none of these casinos, and no profile file. For another casino, `bjverify identify` finds how it deals.",
+            quoted(typed)
+        );
+    }
+    Ok(Some(load_profile(typed, files)?.argument().into()))
+}
+
+/// Sites group a nonce's digits, and may put # before it.
+pub fn nonce(typed: &str, next: Option<u64>) -> Answer {
+    if is_no(typed) {
+        return Ok(next.filter(|_| typed.trim().is_empty()).map(|next| next.to_string()));
+    }
+    let digits = typed.trim().trim_start_matches('#');
+    let is_grouped = digits.split([',', '.', ' ']).skip(1).all(|group| group.len() == 3);
+    let digits = if is_grouped { digits.replace([',', '.', ' '], "") } else { digits.into() };
+    Ok(Some(whole(&digits)?.to_string()))
+}
+
+/// A lone comma before three digits is taken to part thousands. The command that is shown at the
+/// end has the amount as it was taken.
+fn plain_amount(typed: &str) -> Result<Amount, Invalid> {
+    let (digits, _) = typed_amount(typed, &mut DecimalMark::LikelyPoint)
+        .or_else(|_| typed_amount(typed, &mut DecimalMark::Known('.')))?;
+    digits.parse()
+}
+
+pub fn amount(typed: &str) -> Answer {
+    Ok(if is_no(typed) { None } else { Some(plain_amount(typed)?.to_string()) })
+}
+
+/// Takes `Banker 10`, `perfect pairs $0.10`, `10 on tie` and `21+3=1`.
+pub fn bet(typed: &str, game: Game) -> Answer {
+    if is_no(typed) {
+        return Ok(None);
+    }
+    let offered = || Bet::ALL.iter().copied().filter(|bet| bet.game() == game);
+    let text = typed.trim().to_lowercase().replace(['_', '='], " ");
+    let split = |bet: Bet| {
+        let name = bet.word().replace('_', " ");
+        let on_it = text.strip_suffix(&name).map(|rest| rest.trim_end().trim_end_matches(" on"));
+        Some((bet, text.strip_prefix(&name).or(on_it)?.trim()))
+    };
+    let names = joined(offered().map(|bet| bet.word().replace('_', " ")), ", ");
+    // "player pair 5" starts with "player" too.
+    let (bet, stake) = offered()
+        .filter_map(split)
+        .min_by_key(|(_, rest)| rest.len())
+        .with_context(|| format!("{} names no bet. There are: {names}.", quoted(typed)))?;
+    anyhow::ensure!(!stake.is_empty(), "Add what you put on it, as in {} 10.", typed.trim());
+    Ok(Some(format!("{bet}={}", plain_amount(stake)?)))
+}

@@ -1,0 +1,103 @@
+//! Questions and answers on a terminal, with a way back.
+
+use crate::cli::output::to_stderr;
+use crate::text::printable;
+use std::io::{self, Write};
+
+/// Why the questions stopped before their end.
+pub enum Break {
+    /// The last answer is taken back, and the questions must be run through again.
+    Back,
+    Error(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Break {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    /// The flag that the answer is for.
+    pub flag: &'a str,
+    pub name: &'a str,
+    pub help: &'a str,
+}
+
+/// Earlier answers are kept as typed, and given again each time the questions are run through.
+#[derive(Default)]
+pub struct Interview {
+    typed: Vec<String>,
+    asked: usize,
+    /// The flags that the answers of this run come to.
+    pub arguments: Vec<String>,
+}
+
+impl Interview {
+    pub fn restart(&mut self) {
+        self.asked = 0;
+        self.arguments.clear();
+    }
+
+    pub fn asked(&self) -> usize {
+        self.asked
+    }
+
+    /// Keeps only the first answers.
+    pub fn keep(&mut self, answers: usize) {
+        self.typed.truncate(answers);
+    }
+
+    /// Asks until `read` accepts the answer, and gives the flag's value that it makes of it. `read`
+    /// gives `None` to skip the question.
+    pub fn ask(
+        &mut self,
+        question: Question,
+        mut read: impl FnMut(&str) -> anyhow::Result<Option<String>>,
+    ) -> Result<Option<String>, Break> {
+        let value = match self.typed.get(self.asked) {
+            Some(earlier) => read(earlier)?,
+            None => self.ask_afresh(question, read)?,
+        };
+        self.asked += 1;
+        if let Some(value) = &value {
+            self.arguments.extend([format!("--{}", question.flag), value.clone()]);
+        }
+        Ok(value)
+    }
+
+    fn ask_afresh(
+        &mut self,
+        question: Question,
+        mut read: impl FnMut(&str) -> anyhow::Result<Option<String>>,
+    ) -> Result<Option<String>, Break> {
+        to_stderr(&format!("\n{}", question.help));
+        loop {
+            let Some(answer) = read_line(&format!("{}: ", question.name))? else {
+                return Err(
+                    anyhow::anyhow!("no answer was given, so this hand was not checked").into()
+                );
+            };
+            if answer.trim().eq_ignore_ascii_case("back") {
+                self.typed.pop();
+                return Err(Break::Back);
+            }
+            match read(&answer) {
+                Ok(value) => {
+                    self.typed.push(answer);
+                    return Ok(value);
+                }
+                Err(error) => to_stderr(&format!("  {}", printable(&format!("{error:#}")))),
+            }
+        }
+    }
+}
+
+/// `None` at the end of the input.
+pub fn read_line(prompt: &str) -> io::Result<Option<String>> {
+    write!(io::stderr(), "{prompt}")?;
+    let mut line = String::new();
+    let length = io::stdin().read_line(&mut line)?;
+    Ok((length > 0).then(|| line.trim_end_matches(['\r', '\n']).into()))
+}

@@ -1,0 +1,222 @@
+//! Asks a player for a round's values one by one, and says where a casino shows each.
+
+mod answers;
+mod interview;
+
+use super::commands::command_line;
+use super::flags::{HtmlFlag, TableFlags, list};
+use super::output::to_stderr;
+use super::{Cli, Context, Files, dispatch};
+use crate::core::{Commitment, Nonce, Seen};
+use crate::game::Game;
+use crate::game::blackjack::Action;
+use crate::record::Hands;
+use crate::table::Table;
+use crate::text::joined;
+use crate::verdict::Verdict;
+use answers::{needed, optional};
+use anyhow::{Result, ensure};
+use clap::Parser;
+use interview::{Break, Interview, Question, read_line};
+
+const WELCOME: &str = "\
+Open the bet in the casino's history, and its \"Fairness\" or \"Provably fair\" panel.
+Enter skips a question, and \"back\" returns to the one before.";
+
+const SPELLING: &str = "Write cards as 7H 10C AS: C clubs, D diamonds, H hearts, S spades.";
+
+/// What one hand's answers mean for the next hand's.
+#[derive(Default)]
+struct Carried {
+    /// How many of the answers are about the table and the seeds.
+    answers: usize,
+    next_nonce: Option<Nonce>,
+}
+
+/// Gives the gravest verdict of the hands that were checked.
+pub(super) fn ask_and_run(
+    flags: &TableFlags,
+    page: &HtmlFlag,
+    context: &mut Context,
+) -> Result<Verdict> {
+    to_stderr(WELCOME);
+    let typed_as_flags = context.arguments.clone();
+    let (mut interview, mut carried, mut gravest) =
+        (Interview::default(), Carried::default(), Verdict::Pass);
+    loop {
+        interview.keep(carried.answers);
+        carried = loop {
+            interview.restart();
+            match ask_all(&mut interview, flags, carried.next_nonce, &mut context.files) {
+                Ok(carried) => break carried,
+                Err(Break::Back) => {}
+                Err(Break::Error(error)) => return Err(error),
+            }
+        };
+        context.arguments = [&typed_as_flags[..], &interview.arguments].concat();
+        gravest = gravest.max(run(page, context)?);
+        // Another hand's page would take the place of this one's.
+        if page.html.is_some() || !wants_another()? {
+            return Ok(gravest);
+        }
+    }
+}
+
+fn run(page: &HtmlFlag, context: &mut Context) -> Result<Verdict> {
+    let is_given = |flag: &str| context.arguments.iter().any(|word| word == flag);
+    ensure!(
+        ["--server-seed", "--hand", "--player"].into_iter().any(is_given),
+        "neither a server seed nor cards were given, so there is nothing to check"
+    );
+    to_stderr(&format!(
+        "\nNext time, this does the same:\n  {}\n",
+        command_line(&context.arguments)
+    ));
+    let mut words = vec![std::ffi::OsString::from("bjverify")];
+    words.extend(context.arguments.iter().map(Into::into));
+    words.extend(page.html.iter().flat_map(|path| ["--html".into(), path.into()]));
+    dispatch(Cli::try_parse_from(words)?.command, context)
+}
+
+fn wants_another() -> Result<bool> {
+    let answer =
+        read_line("\nCheck another hand under these seeds? (yes/no): ")?.unwrap_or_default();
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn ask_all(
+    interview: &mut Interview,
+    flags: &TableFlags,
+    next_nonce: Option<Nonce>,
+    files: &mut Files,
+) -> Result<Carried, Break> {
+    let table = ask_for_table(interview, flags.clone(), files)?;
+    ask_for_seeds(interview, &table)?;
+    let answers = interview.asked();
+    let nonce = ask_for_nonce(interview, &table, next_nonce)?;
+    match table.game {
+        Game::Blackjack => ask_for_blackjack(interview)?,
+        Game::Baccarat => ask_for_baccarat(interview)?,
+    }
+    // A shoe of many rounds keeps its nonce.
+    let step = u64::from(table.cut_place().is_none());
+    Ok(Carried { answers, next_nonce: nonce.and_then(|nonce| nonce.checked_add(step)) })
+}
+
+fn ask_for_table(
+    interview: &mut Interview,
+    mut flags: TableFlags,
+    files: &mut Files,
+) -> Result<Table, Break> {
+    if flags.profile.is_none() {
+        let names = joined(answers::casinos().iter().flat_map(|profile| &profile.casino), ", ");
+        let help = &format!("Which casino? {names}.\nFor any other, give a profile file.");
+        let question = Question { flag: "profile", name: "Casino", help };
+        flags.profile = interview.ask(question, |typed| answers::casino(typed, files))?;
+    }
+    let mut given = flags.given(files)?;
+    let usual = given.table()?;
+    if given.game.is_none() && usual.profile.games.len() > 1 {
+        let help = &format!("Blackjack or baccarat? Enter is {}.", usual.game);
+        let game = interview
+            .ask(Question { flag: "game", name: "Game", help }, optional(str::parse::<Game>))?;
+        given.game = game.as_deref().map(str::parse).transpose()?;
+    }
+    Ok(given.table()?)
+}
+
+fn ask_for_seeds(interview: &mut Interview, table: &Table) -> Result<(), Break> {
+    let help = "The server seed is revealed only after you rotate (change) your seed pair; the bet's details then show it.\nIf it says \"hashed\", it is the next answer, and not this one.";
+    let question = Question { flag: "server-seed", name: "Server seed", help };
+    interview.ask(question, optional(|typed| table.key(&typed.parse()?)))?;
+    let help = "The commitment is what the panel showed before you played, as \"hashed server seed\" or \"server seed (SHA-256)\".";
+    let question = Question { flag: "commitment", name: "Commitment", help };
+    interview.ask(question, optional(str::parse::<Commitment>))?;
+    if table.scheme.has_client_seed() {
+        let help = "The client seed is beside it. Copy it exactly.";
+        let question = Question { flag: "client-seed", name: "Client seed", help };
+        interview.ask(question, needed(|typed| table.check_client_seed(&typed.parse()?)))?;
+    }
+    for input in table.scheme.inputs.iter().filter(|input| input.preset.is_none()) {
+        let name = input.name.word();
+        let help = &format!("This casino also uses a value called {name}. Copy it exactly.");
+        let any_text = needed(|_| anyhow::Ok(()));
+        let as_named = |typed: &str| Ok(any_text(typed)?.map(|value| format!("{name}={value}")));
+        interview.ask(Question { flag: "input", name, help }, as_named)?;
+    }
+    Ok(())
+}
+
+fn ask_for_nonce(
+    interview: &mut Interview,
+    table: &Table,
+    next: Option<Nonce>,
+) -> Result<Option<Nonce>, Break> {
+    if !table.scheme.has_nonce() {
+        return Ok(None);
+    }
+    let default = next.map_or("searches for it".into(), |next| format!("is {next}"));
+    let help = &format!(
+        "The nonce counts your bets under these seeds, and is in the bet's details. Enter {default}."
+    );
+    let nonce = interview.ask(Question { flag: "nonce", name: "Nonce", help }, |typed| {
+        answers::nonce(typed, next)
+    })?;
+    Ok(nonce.as_deref().map(str::parse).transpose()?)
+}
+
+fn ask_for_blackjack(interview: &mut Interview) -> Result<(), Break> {
+    let help = &format!("Your cards, in the order dealt, with / between split hands. {SPELLING}");
+    let question = Question { flag: "hand", name: "Your hand", help };
+    if interview.ask(question, optional(str::parse::<Hands>))?.is_none() {
+        return Ok(());
+    }
+    let help = "The dealer's cards, up-card first. The up-card alone will do if you saw no more.";
+    interview.ask(Question { flag: "dealer", name: "Dealer", help }, needed(list::<Seen>))?;
+    let help = "Only if you doubled, insured, surrendered or took even_money: all your decisions in order, such as insurance,double. Otherwise press Enter.";
+    interview
+        .ask(Question { flag: "actions", name: "Decisions", help }, optional(list::<Action>))?;
+    let help = "Your first bet, before any double or split. Enter skips the money.";
+    if interview.ask(Question { flag: "stake", name: "Stake", help }, answers::amount)?.is_none() {
+        return Ok(());
+    }
+    let help = "Any side bet and its stake, such as perfect pairs 0.10. Otherwise press Enter.";
+    ask_for_bets(interview, Question { flag: "bet", name: "Side bet", help }, Game::Blackjack)?;
+    ask_for_payout(interview)
+}
+
+fn ask_for_baccarat(interview: &mut Interview) -> Result<(), Break> {
+    let help = &format!("The player's cards, in the order dealt. {SPELLING}");
+    if interview
+        .ask(Question { flag: "player", name: "Player", help }, optional(list::<Seen>))?
+        .is_none()
+    {
+        return Ok(());
+    }
+    let help = "The banker's cards.";
+    interview.ask(Question { flag: "banker", name: "Banker", help }, needed(list::<Seen>))?;
+    let help = "What you bet on and how much, such as banker 10. Enter skips the money.";
+    if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat)? {
+        ask_for_payout(interview)?;
+    }
+    Ok(())
+}
+
+/// Says whether there was any.
+fn ask_for_bets(
+    interview: &mut Interview,
+    mut question: Question,
+    game: Game,
+) -> Result<bool, Break> {
+    let mut has_any = false;
+    while interview.ask(question, |typed| answers::bet(typed, game))?.is_some() {
+        has_any = true;
+        question.help = "Another bet, or press Enter.";
+    }
+    Ok(has_any)
+}
+
+fn ask_for_payout(interview: &mut Interview) -> Result<(), Break> {
+    let help = "All that came back, your stakes included; 0 if you lost.";
+    interview.ask(Question { flag: "payout", name: "Payout", help }, answers::amount).map(drop)
+}

@@ -1,0 +1,76 @@
+//! All that is wrong with a sheet.
+
+use crate::text::{grouped, joined};
+use anyhow::{Result, bail};
+use std::fmt::{self, Display};
+
+const MOST_KINDS: usize = 40;
+const PLACES_NAMED: usize = 5;
+
+/// As an error it gives only their number, and [`lines`](Self::lines) gives the rest.
+#[derive(Debug)]
+pub struct Faults {
+    /// What a place is called: a line or a row.
+    place: &'static str,
+    kinds: Vec<Fault>,
+    /// Those beyond the kinds that are kept.
+    more: usize,
+}
+
+#[derive(Debug)]
+struct Fault {
+    message: String,
+    first_places: Vec<usize>,
+    times: usize,
+}
+
+impl Faults {
+    pub(super) fn by(place: &'static str) -> Self {
+        Self { place, kinds: Vec::new(), more: 0 }
+    }
+
+    pub(super) fn add(&mut self, place: usize, message: String) {
+        let has_room = self.kinds.len() < MOST_KINDS;
+        match self.kinds.iter_mut().find(|fault| fault.message == message) {
+            Some(fault) => {
+                fault.times += 1;
+                fault.first_places.extend((fault.times <= PLACES_NAMED).then_some(place));
+            }
+            None if has_room => {
+                self.kinds.push(Fault { message, first_places: vec![place], times: 1 })
+            }
+            None => self.more += 1,
+        }
+    }
+
+    pub(super) fn into_result(self) -> Result<()> {
+        match &self.kinds[..] {
+            [] => Ok(()),
+            [only] => bail!("{}", self.line(only)),
+            _ => Err(self.into()),
+        }
+    }
+
+    fn line(&self, fault: &Fault) -> String {
+        let (plural, more) = match fault.times {
+            1 => ("", String::new()),
+            ..=PLACES_NAMED => ("s", String::new()),
+            times => ("s", format!(" and {} more", grouped(times - PLACES_NAMED))),
+        };
+        let places = joined(&fault.first_places, ", ");
+        format!("{}{plural} {places}{more}: {}", self.place, fault.message)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let rest = (self.more > 0).then(|| format!("and {} more", grouped(self.more)));
+        self.kinds.iter().map(|fault| self.line(fault)).chain(rest)
+    }
+}
+
+impl Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} things need mending", grouped(self.kinds.len() + self.more))
+    }
+}
+
+impl std::error::Error for Faults {}

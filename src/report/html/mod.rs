@@ -1,0 +1,130 @@
+//! A result as one page that needs no script and no network, and the parts that all pages share.
+//! Maud escapes all text but the style sheet.
+
+mod audit;
+mod charts;
+mod proof;
+mod review;
+mod rounds;
+
+use super::text::spelt;
+use super::words::sentence;
+use super::{FindingRow, Report};
+use crate::text::{counted, grouped, joined, printable};
+use crate::verify::representative;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+const FINDINGS_SHOWN: usize = 30;
+
+/// `None` for a bare verdict, which has no page.
+pub fn html(report: &Report) -> Option<String> {
+    let page = match (&report.audit, &report.review, &report.proof) {
+        (Some(audit), ..) => audit::page(report, audit),
+        (_, Some(review), _) => review::page(report, review),
+        (.., Some(proof)) => proof::page(report, proof),
+        (None, None, None) => return None,
+    };
+    Some(page.into_string() + "\n")
+}
+
+fn frame(title: &str, report: &Report, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                title { (title) ": " (report.verdict) }
+                style { (PreEscaped(include_str!("style.css"))) }
+            }
+            body { (body) }
+        }
+    }
+}
+
+fn verdict(report: &Report, lines: &[String]) -> Markup {
+    html! {
+        section.verdict.(report.verdict) {
+            strong { (report.verdict.word().to_uppercase()) }
+            div { @for line in lines { p { (printable(line)) } } }
+        }
+    }
+}
+
+/// `place` says where a finding is.
+fn findings(report: &Report, place: impl Fn(&FindingRow) -> String) -> Markup {
+    let shown = representative(report.findings.iter().collect(), FINDINGS_SHOWN, |row| row.kind);
+    html! {
+        @if report.findings_total > 0 {
+            h2 {
+                (counted(report.findings_total, "finding"))
+                @if report.findings_total > FINDINGS_SHOWN as u64 { ", of which here are " (FINDINGS_SHOWN) }
+            }
+            @for finding in shown {
+                article {
+                    p { span.status.(finding.verdict) { (finding.verdict) } " " b { (finding.check) } " " span.faint { (printable(&place(finding))) } }
+                    p { (printable(&sentence(&finding.message))) }
+                    (rounds::of_finding(finding))
+                }
+            }
+        }
+    }
+}
+
+fn hints(report: &Report, with_commands: bool) -> Markup {
+    html! {
+        @for hint in &report.hints {
+            p { b { "Hint: " } (printable(&hint.message)) }
+            @if let Some(command) = hint.command.as_ref().filter(|_| with_commands) { pre { (printable(command)) } }
+        }
+    }
+}
+
+fn notes(report: &Report) -> Markup {
+    let gaps = report.gaps_within(usize::MAX);
+    html! {
+        @if gaps.is_some() || !report.notes.is_empty() {
+            h2 { "Notes" }
+            ul { @for note in report.notes.iter().chain(&gaps) { li { (printable(&sentence(note))) } } }
+        }
+        h2 { "What these records cannot prove" }
+        ul { @for limit in &report.not_proven { li { (sentence(limit)) } } }
+    }
+}
+
+/// An audit's checks have their steps too, and a table of their own.
+fn checks(report: &Report) -> Markup {
+    html! {
+        h2 { "Checks" }
+        dl.rows {
+            @for check in &report.checks {
+                dt { span.status.(check.status) { (check.status) } }
+                dd {
+                    b { (check.id) } " "
+                    span.faint {
+                        @if check.checked > 0 { (grouped(check.checked)) " checked. " }
+                        (printable(&sentence(&joined(check.reason.iter().chain(&check.detail), "; "))))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn settings(report: &Report) -> Markup {
+    let origins = [
+        ("Given", &report.given),
+        ("Stated", &report.stated),
+        ("Declared", &report.declared),
+        ("Assumed", &report.assumed),
+    ];
+    html! {
+        h2 { "Settings" }
+        dl.rows {
+            @for (origin, settings) in origins.into_iter().filter(|(_, settings)| !settings.is_empty()) {
+                dt { (origin) } dd.faint { (printable(&joined(settings.iter().map(|(key, value)| spelt(key, value)), ", "))) }
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! A check as a page to send. It names no file, and can be followed without this program.
+
+use super::rounds::{card, of_record};
+use super::{checks, findings, frame, hints, notes, settings, verdict};
+use crate::core::End;
+use crate::game::{Game, Seat};
+use crate::record::Header;
+use crate::report::proof::Working;
+use crate::report::{Proof, Report};
+use crate::text::{counted, grouped, joined, printable};
+use maud::{Markup, html};
+
+pub fn page(report: &Report, proof: &Proof) -> Markup {
+    let title = format!("Check of {}", counted(report.counts.rounds, "round"));
+    let names_pairs = report.counts.epochs > 1;
+    let body = html! {
+        header { h1 { (title) } p.faint { (printable(&proof.table)) " · bjverify " (env!("CARGO_PKG_VERSION")) } }
+        (verdict(report, &report.summary))
+        @if !report.owed.is_empty() {
+            dl.counts {
+                @for owed in &report.owed {
+                    div { dt { "owed to the player" } dd { (owed.amount) " " (printable(owed.currency.as_deref().unwrap_or_default())) } }
+                }
+            }
+        }
+        (findings(report, |finding| finding.whereabouts.join(", ")))
+        (hints(report, false))
+        (rounds(report, proof))
+        @if !proof.pairs.is_empty() { h2 { "Seeds" } }
+        @for (number, header) in &proof.pairs {
+            @if names_pairs { h3 { "Seed pair " (number) } }
+            (seeds(header))
+        }
+        h2 { "Repeat this check without bjverify" }
+        @if proof.workings.is_empty() {
+            p { "The cards can be worked out once the server seed is revealed and the nonce is known." }
+        }
+        @for shown in &proof.workings { (working(shown, report.game, names_pairs)) }
+        (notes(report))
+        (checks(report))
+        (settings(report))
+    };
+    frame(&title, report, body)
+}
+
+fn rounds(report: &Report, proof: &Proof) -> Markup {
+    html! {
+        @match proof.rounds.len() as u64 {
+            0 => {}
+            1 => h2 { "The round" }
+            shown if shown == report.counts.rounds => h2 { "The rounds" }
+            shown => h2 { "The first " (shown) " of " (grouped(report.counts.rounds)) " rounds" }
+        }
+        div.rounds {
+            @for shown in &proof.rounds {
+                article {
+                    h3 { (name(shown.pair, shown.record.nonce, report.counts.epochs > 1)) }
+                    (of_record(&shown.record, shown.due.as_ref()))
+                }
+            }
+        }
+    }
+}
+
+fn name(pair: u64, nonce: Option<u64>, names_pair: bool) -> String {
+    let pair = names_pair.then(|| format!("Seed pair {pair}"));
+    joined(pair.into_iter().chain(nonce.map(|nonce| format!("Nonce {nonce}"))), " · ")
+}
+
+fn seeds(header: &Header) -> Markup {
+    let values = [
+        (
+            "Server seed",
+            header.server_seed.as_ref().map(|seed| seed.text().to_string()),
+            "not revealed yet",
+        ),
+        ("Commitment", header.commitment.as_ref().map(ToString::to_string), "not given"),
+        ("Client seed", header.client_seed.as_ref().map(|seed| seed.text().to_string()), "none"),
+    ];
+    html! {
+        dl.rows.wide {
+            @for (label, value, otherwise) in values {
+                dt { (label) }
+                dd { @if let Some(value) = value { code { (printable(&value)) } } @else { (otherwise) } }
+            }
+            @for (name, value) in header.inputs.iter().flat_map(|inputs| &inputs.0) {
+                dt { (printable(name)) } dd { code { (printable(value)) } }
+            }
+        }
+    }
+}
+
+fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
+    const LONG: usize = 40;
+    let house = if game == Some(Game::Baccarat) { "banker" } else { "dealer" };
+    let seats = working
+        .deal
+        .opening()
+        .iter()
+        .map(|&seat| if seat == Seat::House { house } else { "player" });
+    html! {
+        h3 { (name(working.pair, working.nonce, names_pair)) }
+        ol {
+            @if let Some(deck) = working.deck {
+                li { "A deck starts in this order, counted from 0: " code { (joined(deck.0, " ")) } }
+            }
+            li {
+                "Paste each " code { "printf" } " line into a terminal that has " code { "openssl" } ". It must print the value after the = sign."
+                details open[working.steps.len() <= LONG] {
+                    summary { "The working, in " (counted(working.steps.len(), "line")) }
+                    pre { @for step in &working.steps { (printable(step)) "\n" } }
+                }
+            }
+            li {
+                "That gives these cards, from place " (working.start) " of the shoe. They go to the " (joined(seats, ", ")) ", and then to whoever draws."
+                @if working.dealer_from == End::End { " The " (house) " takes cards from the far end." }
+                p { @for &dealt in working.cards.iter().skip(working.start) { (card(Some(dealt.into()), false)) } }
+            }
+        }
+    }
+}

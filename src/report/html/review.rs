@@ -1,0 +1,136 @@
+//! A review, with the bankroll and the strategy chart.
+
+use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
+use crate::game::blackjack::{Action, Actions};
+use crate::game::{Chart, Composition};
+use crate::report::Report;
+use crate::report::review::{ANSWERS, Section, sections};
+use crate::report::words::review::{Money, deed, times};
+use crate::report::words::sentence;
+use crate::review::{Habit, HandKind, Review, Spot};
+use crate::text::{counted, grouped, joined, printable};
+use maud::{Markup, html};
+
+/// The dealer's up-cards, and the pairs, as charts list them.
+const VALUES: [u8; 10] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 1];
+
+pub fn page(report: &Report, review: &Review) -> Markup {
+    let title = format!("Review of your {}", report.game.map_or("play", |game| game.word()));
+    let (answers, opening) = report.summary.split_at(ANSWERS);
+    let sections = sections(report);
+    let (first, rest) = sections.split_at(sections.len().min(1));
+    let body = html! {
+        header {
+            h1 { (title) }
+            p.faint { (counted(report.counts.rounds, "round")) @if let Some(profile) = &report.profile { " · " (printable(profile)) } }
+        }
+        (verdict(report, answers))
+        div.charts {
+            @for shown in first { (section(shown)) }
+            @if let Some(lead) = review.lead() {
+                (charts::three_parts(&review.bankroll, &Money::of(lead, review).unit))
+            }
+        }
+        @for shown in rest.iter().filter(|shown| shown.table.rows.is_empty()) { (section(shown)) }
+        @if let Some(chart) = &review.chart { (strategy(chart, review)) }
+        @for shown in rest.iter().filter(|shown| !shown.table.rows.is_empty()) { (section(shown)) }
+        h2 { "What was checked" }
+        @for line in opening { p { (printable(line)) } }
+        (findings(report, |finding| finding.whereabouts.join(", ")))
+        (hints(report, false))
+        (notes(report))
+        (checks(report))
+        (settings(report))
+    };
+    frame(&title, report, body)
+}
+
+fn section(Section { title, table, remarks }: &Section) -> Markup {
+    html! {
+        section {
+            h2 { (printable(title)) }
+            @if table.rows.is_empty() {
+                @for remark in remarks { p { (printable(remark)) } }
+            } @else {
+                div.scrolls tabindex="0" {
+                    table.money.summed[table.header.is_none()] {
+                        @if let Some(header) = &table.header {
+                            thead { tr { @for name in header { th.number scope="col" { (name) } } } }
+                        }
+                        tbody {
+                            @for row in &table.rows {
+                                tr.part[row[0].starts_with(' ')] {
+                                    th scope="row" { (printable(&row[0])) }
+                                    @for number in &row[1..] { td.number { (number) } }
+                                }
+                            }
+                        }
+                    }
+                }
+                @for remark in remarks { p.faint { (printable(remark)) } }
+            }
+        }
+    }
+}
+
+fn strategy(chart: &Chart, review: &Review) -> Markup {
+    let parts: [(&str, HandKind, Vec<u8>); 3] = [
+        ("Hard totals", HandKind::Hard, (4..=20).collect()),
+        ("Soft totals", HandKind::Soft, (12..=20).collect()),
+        ("Pairs", HandKind::Pair, VALUES.into()),
+    ];
+    let name = |value: u8| if value == 1 { "A".into() } else { value.to_string() };
+    html! {
+        h2 { "The best play, and where you left it" }
+        p.faint {
+            "Your hand is on the left, and the dealer's card on top. H is hit, S stand, D double, P split and R surrender. "
+            "A framed cell gives the number of your mistakes there. A few hands differ from their cell, by their exact cards."
+        }
+        div.strategies {
+            @for (title, hand, totals) in parts {
+                table.strategy {
+                    caption { (title) }
+                    thead { tr { td {} @for up in VALUES { th scope="col" { (name(up)) } } } }
+                    tbody {
+                        @for total in totals {
+                            tr {
+                                th scope="row" { (name(total)) @if hand == HandKind::Pair { "," (name(total)) } }
+                                @for up in VALUES { (cell(Spot { hand, total, up }, chart, review)) }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn cell(spot: Spot, chart: &Chart, review: &Review) -> Markup {
+    let (total, soft, pair) = match (spot.hand, spot.total) {
+        (HandKind::Pair, 1) => (12, true, Some(1)),
+        (HandKind::Pair, value) => (2 * value, false, Some(value)),
+        (kind, total) => (total, kind == HandKind::Soft, None),
+    };
+    let cards = || Composition::of(pair.into_iter().chain(pair));
+    // The chart prefers only what its table allows.
+    let best = chart
+        .cell(total, soft, pair, spot.up, cards)
+        .choose(Actions::of(Action::ALL.iter().copied()));
+    let letter = match best {
+        Action::Split => "P".into(),
+        Action::Surrender => "R".into(),
+        _ => best.word()[..1].to_uppercase(),
+    };
+    let habits: Vec<&Habit> = review.habits.iter().filter(|habit| habit.spot == spot).collect();
+    let mistakes: u64 = habits.iter().map(|habit| habit.times).sum();
+    let describe = |habit: &&Habit| {
+        sentence(&format!("{}, {}", deed(spot, habit.played, habit.best), times(habit.times)))
+    };
+    html! {
+        @if mistakes == 0 {
+            td.(best) { (letter) }
+        } @else {
+            td.(best).erred title=(joined(habits.iter().map(describe), " ")) { (letter) b { (grouped(mistakes)) } }
+        }
+    }
+}

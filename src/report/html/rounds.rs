@@ -1,0 +1,73 @@
+//! A round on a page: its cards, its money, and where it differs from what was due.
+
+use crate::core::{Seen, Suit};
+use crate::game::{Amount, Fraction, decimal};
+use crate::record::{Round, Time};
+use crate::report::FindingRow;
+use crate::report::seats::{around_difference, rows};
+use crate::text::{joined, printable};
+use maud::{Markup, html};
+
+pub fn card(seen: Option<Seen>, is_marked: bool) -> Markup {
+    let is_red = seen.and_then(|seen| seen.suit).is_some_and(Suit::is_red);
+    html! { span.card.red[is_red].wrong[is_marked] { (seen.map_or("?".into(), Seen::symbol)) } " " }
+}
+
+pub fn of_finding(finding: &FindingRow) -> Markup {
+    let (draws, first) = around_difference(&finding.draws);
+    let currency = finding.record.as_ref().and_then(|round| round.currency.as_deref());
+    html! {
+        dl.rows {
+            @if let Some(round) = &finding.record { (facts(round)) }
+            @if first.is_some() {
+                dt { "Recorded" } dd { @for (at, &(seen, _)) in draws.iter().enumerate() { (card(seen, Some(at) == first)) } }
+                dt { "Expected" } dd { @for (at, &(_, dealt)) in draws.iter().enumerate() { (card(Some(dealt.into()), Some(at) == first)) } }
+            } @else if let Some((recorded, expected)) = finding.recorded.as_ref().zip(finding.expected.as_ref()) {
+                dt { "Recorded" } dd { code { (printable(recorded)) } }
+                dt { "Expected" } dd { code { (printable(expected)) } }
+            }
+            @if let Some(owed) = &finding.owed {
+                dt { "Owed" } dd { b { (owed) " " (printable(currency.unwrap_or_default())) } }
+            }
+        }
+    }
+}
+
+/// `due` is what the rules return on its stakes.
+pub fn of_record(round: &Round, due: Option<&Fraction>) -> Markup {
+    html! { dl.rows { (facts(round)) @if let Some(due) = due { dt { "Due" } dd { (decimal(due)) } } } }
+}
+
+fn facts(round: &Round) -> Markup {
+    let currency = round.currency.as_deref().unwrap_or_default();
+    let money = |amount: &Amount| format!("{} {currency}", decimal(&amount.meant()));
+    let bets = round
+        .bets()
+        .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
+    let before = [
+        ("Bet", round.bet_number.as_ref().or(round.id.as_ref()).map(ToString::to_string)),
+        ("Time", round.time.as_ref().map(|time| Time::of(time).to_string())),
+    ];
+    let after = [
+        ("Play", round.actions.as_ref().map(|actions| joined(actions, ", "))),
+        ("Stake", round.stake.as_ref().map(money)),
+        ("Bets", Some(joined(bets, ", "))),
+        ("Wagered", round.wagered.as_ref().map(money)),
+        ("Paid", round.payout.as_ref().map(money)),
+        ("Profit", round.net.as_ref().map(|net| money(&net.amount()))),
+    ];
+    let in_words = |facts: &[(&str, Option<String>)]| {
+        html! {
+            @for (label, text) in facts {
+                @if let Some(text) = text.as_ref().filter(|text| !text.is_empty()) { dt { (label) } dd { (printable(text)) } }
+            }
+        }
+    };
+    html! {
+        (in_words(&before))
+        @for row in rows(round) {
+            dt { (row.label) } dd { @for &seen in row.cards.iter().take(24) { (card(Some(seen), false)) } (row.remark) }
+        }
+        (in_words(&after))
+    }
+}

@@ -1,0 +1,202 @@
+//! What a review adds to a result, in sections that both the terminal and the page lay out.
+
+use super::words::review::{self as words, Money, Parts};
+use super::words::{card_odds, sentence};
+use super::{CheckRow, Report};
+use crate::review::{Diary, IN_BETS, Review, Total};
+use crate::text::{counted, grouped};
+use crate::verdict::Check;
+use crate::verify::Verified;
+use schemars::JsonSchema;
+
+/// How many sentences of the summary answer the review's questions.
+pub const ANSWERS: usize = 3;
+const HABITS_SHOWN: usize = 8;
+
+/// A result, with the fields that a review adds.
+#[derive(JsonSchema)]
+#[schemars(title = "bjverify-result/1, from review")]
+pub struct WholeReview {
+    #[serde(flatten)]
+    pub report: Report,
+    #[serde(flatten)]
+    pub review: Review,
+}
+
+pub struct Section {
+    pub title: String,
+    pub table: Columns,
+    pub remarks: Vec<String>,
+}
+
+/// A label, and then numbers.
+#[derive(Default)]
+pub struct Columns {
+    pub header: Option<Vec<String>>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Report {
+    pub fn with_review(mut self, verified: &Verified<Diary>, review: Review) -> Self {
+        let tally = &verified.tally;
+        let detail = card_odds::detail(&review.card_odds, tally.of(Check::CardOdds));
+        self.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally) });
+        let answers: [String; ANSWERS] = [
+            words::cheated(&self, &review, tally),
+            words::unlucky(&review),
+            words::playing_badly(&review),
+        ];
+        self.summary.splice(..0, answers);
+        let reason = self.checks.last().and_then(|row| row.reason.as_ref());
+        if review.card_odds.is_odd() {
+            self.summary.extend(reason.map(|reason| sentence(reason)));
+        }
+        self.review = Some(review);
+        self
+    }
+}
+
+/// Empty unless the result is a review's, and has something to weigh.
+pub fn sections(report: &Report) -> Vec<Section> {
+    let Some(review) = &report.review else { return Vec::new() };
+    let Some(lead) = review.lead() else { return Vec::new() };
+    let sections = [
+        Some(where_it_went(lead, review, report)),
+        habits(lead, review),
+        how_unusual(lead, review),
+        by_currency(review),
+        by_day(review),
+    ];
+    sections.into_iter().flatten().collect()
+}
+
+fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
+    let money = Money::of(lead, review);
+    let Parts { edge, mistakes, luck, net } = money.parts(lead);
+    let row = |label: &str, amount| vec![label.into(), money.signed(amount)];
+    let mut rows = vec![row("House edge", &edge)];
+    if lead.edge_by_bet.len() > 1 {
+        for (bet, edge) in &lead.edge_by_bet {
+            let amount = money.signed(&money.rounded(-edge));
+            rows.push(vec![format!("  on {}", bet.replace('_', " ")), format!("({amount})")]);
+        }
+    }
+    rows.extend([row("Mistakes", &mistakes), row("Luck", &luck), row("Your result", &net)]);
+    let (rounds, wagered) =
+        (counted(lead.rounds, "round"), money.size(&money.round(&lead.wagered)));
+    Section {
+        title: format!("Where the money went ({rounds}, {wagered} wagered)"),
+        table: Columns { header: None, rows },
+        remarks: caveats(lead, review, report),
+    }
+}
+
+fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
+    let mut remarks = Vec::new();
+    let mut remark = |applies: bool, text: &str| remarks.extend(applies.then(|| text.to_string()));
+    let dollars = if review.values_seem_dollars { ", which seem to be US dollars" } else { "" };
+    remark(
+        review.overall.is_some(),
+        &format!("All currencies are summed by the records' own values of each bet{dollars}."),
+    );
+    remark(
+        review.overall.is_none() && review.totals.len() > 1,
+        "This is the currency that you played most. Nothing gives the value of the others in it.",
+    );
+    remark(
+        lead.currency.as_deref() == Some(IN_BETS),
+        "No stakes are given, so each round counts as one bet.",
+    );
+    remark(
+        review.rounds_left_out > 0,
+        &format!(
+            "This leaves out {} whose play or bets are not known.",
+            counted(review.rounds_left_out, "round")
+        ),
+    );
+    remark(!report.owed.is_empty(), "What was paid short is counted in with luck.");
+    remark(!report.warnings.is_empty(), "The edge is that of a fair shuffle, and this one is not.");
+    remark(
+        review.decisions > 0 && report.assumed.keys().any(|key| key != "profile"),
+        "The best play and its edge rest on some rules that were assumed: see the settings below.",
+    );
+    remarks
+}
+
+fn habits(lead: &Total, review: &Review) -> Option<Section> {
+    let in_words =
+        |habit| Some(sentence(&words::habit(habit, &Money::named(&habit.currency, review)?)));
+    let mut remarks: Vec<String> =
+        review.habits.iter().take(HABITS_SHOWN).filter_map(in_words).collect();
+    let times_left: u64 = review.habits.iter().skip(HABITS_SHOWN).map(|habit| habit.times).sum();
+    if times_left > 0 {
+        remarks.push(format!("That leaves {}.", counted(times_left, "other mistake")));
+        remarks.extend(words::dearest_kind(&review.habits, &Money::of(lead, review)));
+    }
+    let title = "Your dearest habits".into();
+    (!remarks.is_empty()).then(|| Section { title, table: Columns::default(), remarks })
+}
+
+fn how_unusual(lead: &Total, review: &Review) -> Option<Section> {
+    if lead.deviation == 0.0 {
+        return None;
+    }
+    let (swing, size) =
+        (Money::of(lead, review).cost(lead.deviation), lead.luck.abs() / lead.deviation);
+    let further = if lead.luck < 0.0 { "worse" } else { "better" };
+    let remarks = vec![
+        format!(
+            "The usual swing of luck on these bets is {swing} either way, and yours is {size:.1} times that."
+        ),
+        match lead.chance {
+            None => "A few bets decide the result, so no exact odds can be put on it.".into(),
+            Some(..0.005) => {
+                format!("Under 1 in 100 players with these bets would have {further} luck.")
+            }
+            Some(chance) => format!(
+                "About {:.0} in 100 players with these bets would have {further} luck.",
+                100.0 * chance
+            ),
+        },
+    ];
+    Some(Section { title: "How unusual your luck is".into(), table: Columns::default(), remarks })
+}
+
+fn by_currency(review: &Review) -> Option<Section> {
+    let row = |total| {
+        let money = Money::of(total, review);
+        let name = if money.unit.is_empty() { "not named".into() } else { money.unit.clone() };
+        row_of(name, total, &money)
+    };
+    (review.totals.len() > 1)
+        .then(|| table("By currency".into(), review.totals.iter().map(row).collect()))
+}
+
+fn by_day(review: &Review) -> Option<Section> {
+    let is_one_currency = review.overall.is_some() || review.totals.len() == 1;
+    let mut rows = Vec::new();
+    for day in &review.days {
+        let money = Money::named(&day.total.currency, review)?;
+        let label =
+            if is_one_currency { day.day.clone() } else { format!("{} {}", day.day, money.unit) };
+        rows.push(row_of(label, &day.total, &money));
+    }
+    let unit = Money::of(review.lead()?, review).unit;
+    let title = if is_one_currency && !unit.is_empty() {
+        format!("By day ({unit})")
+    } else {
+        "By day".into()
+    };
+    (rows.len() > 1).then(|| table(title, rows))
+}
+
+fn row_of(label: String, total: &Total, money: &Money) -> Vec<String> {
+    let Parts { edge, mistakes, luck, net } = money.parts(total);
+    let amounts = [edge, mistakes, luck, net].map(|amount| money.signed(&amount));
+    [label, grouped(total.rounds)].into_iter().chain(amounts).collect()
+}
+
+fn table(title: String, rows: Vec<Vec<String>>) -> Section {
+    let header = ["", "Rounds", "Edge", "Mistakes", "Luck", "Result"].map(String::from).into();
+    Section { title, table: Columns { header: Some(header), rows }, remarks: Vec::new() }
+}

@@ -1,0 +1,241 @@
+//! A review's answers, habits and amounts.
+
+use super::{card_odds, listed};
+use crate::game::blackjack::Action;
+use crate::game::{Fraction, decimal, fraction, to_f64};
+use crate::report::Report;
+use crate::review::{BY_VALUE, Habit, HandKind, IN_BETS, Review, Spot, Total};
+use crate::text::{counted, grouped, odds};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Reason, Tally};
+use std::collections::BTreeMap;
+
+pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
+    let card_odds = tally.of(Check::CardOdds);
+    let found = |verdict| {
+        let checks = Check::ALL.iter().filter(|check| {
+            report.findings.iter().any(|row| row.verdict == verdict && row.check == **check)
+        });
+        listed(checks)
+    };
+    if report.verdict == Verdict::Fail {
+        let checks = found(Verdict::Fail);
+        return format!(
+            "You may have been cheated, unless something was copied wrongly: the record fails on {checks}."
+        );
+    } else if let Some(test) = review.card_odds.furthest.as_ref().filter(|_| card_odds.failed > 0) {
+        let counts = card_odds::counts(test);
+        return format!(
+            "You may have been cheated, though this is evidence and not proof: {counts}."
+        );
+    } else if !found(Verdict::Flag).is_empty() {
+        return format!(
+            "Nothing shows a wrong card or payout, but the game looks unfair: see the flag on {}.",
+            found(Verdict::Flag)
+        );
+    } else if report.counts.rounds == 0 {
+        return "With no round to look at, nothing can be said of cheating.".into();
+    } else if report.verdict == Verdict::Pass {
+        return "You were not cheated in anything that these records show.".into();
+    }
+    let and_odds = if card_odds.passed > 0 { ", and the cards fall as fair ones do" } else { "" };
+    let but = match tally.of(Check::Cards).reason {
+        Some(Reason::NoSeed | Reason::SeedNotRevealed) => {
+            "only the revealed server seed can prove the deal"
+        }
+        _ => "not everything could be proved",
+    };
+    format!("Nothing shows that you were cheated{and_odds}, but {but}.")
+}
+
+pub fn unlucky(review: &Review) -> String {
+    let Some(total) = review.lead() else {
+        return "Your luck cannot be weighed, since no round shows both its play and its bets."
+            .into();
+    };
+    let money = Money::of(total, review);
+    let (luck, is_bad) = (money.parts(total).luck, total.luck < 0.0);
+    let effect = format!("{} you {}", if is_bad { "cost" } else { "won" }, money.size(&luck));
+    let (you_were, done) = if is_bad { ("unlucky", "badly") } else { ("lucky", "well") };
+    match (total.luck.abs() / total.deviation, total.chance) {
+        _ if total.deviation == 0.0 => "Luck cost you nothing, since nothing was staked.".into(),
+        (..1.0, _) => format!("Your luck was ordinary: it {effect}."),
+        (_, None) => format!("You were {you_were}: luck {effect}, and a few bets decided that."),
+        (_, Some(chance)) => format!(
+            "You were {you_were}: luck {effect}, and the odds of doing so {done} with these bets are {}.",
+            odds(chance)
+        ),
+    }
+}
+
+pub fn playing_badly(review: &Review) -> String {
+    let Some(total) = review.lead() else { return "Nor can your play be judged.".into() };
+    let money = Money::of(total, review);
+    let Parts { edge, mistakes, .. } = money.parts(total);
+    let of_edge = match total.edge {
+        ..0.0 => format!("the odds were in your favour by {}", money.size(&edge)),
+        _ => format!("the house edge cost you {}", money.size(&edge)),
+    };
+    let decisions = counted(review.decisions, "decision");
+    let judgement = match (review.decisions, review.mistakes_total) {
+        (0, _) => return format!("You had no decision to get wrong, and {of_edge}."),
+        (_, 0) => return format!("You played perfectly in {decisions}, and {of_edge}."),
+        _ if total.mistakes > total.edge.abs() => "Your play cost you more than the house edge did",
+        (all, wrong) if 10 * wrong <= all => "You played well",
+        _ => "Your play could be better",
+    };
+    let were = if review.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
+    format!(
+        "{judgement}: {} of {decisions} {were}, costing {}, while {of_edge}.",
+        grouped(review.mistakes_total),
+        money.size(&mistakes)
+    )
+}
+
+/// An ace is 1.
+pub fn a_card(value: u8) -> &'static str {
+    let names = [
+        "an ace", "a two", "a three", "a four", "a five", "a six", "a seven", "an eight", "a nine",
+        "a ten",
+    ];
+    names[usize::from(value - 1)]
+}
+
+fn hand(spot: Spot) -> String {
+    match (spot.hand, spot.total) {
+        (HandKind::Pair, 1) => "two aces".into(),
+        (HandKind::Pair, 10) => "two tens".into(),
+        (HandKind::Pair, value) => format!("two {value}s"),
+        (HandKind::Soft, total) => format!("soft {total}"),
+        (HandKind::Hard | HandKind::Insurance, total) => total.to_string(),
+    }
+}
+
+/// Such as `stood on 16 against a ten`.
+pub fn deed(spot: Spot, played: Action, best: Action) -> String {
+    let verb = match (played, best) {
+        (Action::Insurance, _) => return "took insurance".into(),
+        (Action::EvenMoney, _) => return "took even money".into(),
+        (Action::NoInsurance, _) => return "declined insurance".into(),
+        // The peek may have ended the round before any other action.
+        (_, Action::Surrender) => "did not surrender",
+        (Action::Hit, _) => "hit",
+        (Action::Stand, _) => "stood on",
+        (Action::Double, _) => "doubled",
+        (Action::Split, _) => "split",
+        (Action::Surrender, _) => "surrendered",
+    };
+    format!("{verb} {} against {}", hand(spot), a_card(spot.up))
+}
+
+pub fn times(count: u64) -> String {
+    match count {
+        1 => "once".into(),
+        2 => "twice".into(),
+        _ => format!("{} times", grouped(count)),
+    }
+}
+
+pub fn habit(habit: &Habit, money: &Money) -> String {
+    let better =
+        if habit.spot.hand == HandKind::Insurance { "decline it" } else { habit.best.word() };
+    let deed = deed(habit.spot, habit.played, habit.best);
+    format!("{deed} {}: {}. Best is to {better}", times(habit.times), money.cost(habit.cost))
+}
+
+/// The wrong action that cost most, over all hands, in the currency of the first habit.
+pub fn dearest_kind(habits: &[Habit], money: &Money) -> Option<String> {
+    let mut kinds: BTreeMap<(Action, Action), (u64, f64)> = BTreeMap::new();
+    for habit in habits.iter().filter(|habit| habit.currency == habits[0].currency) {
+        let (count, cost) = kinds.entry((habit.played, habit.best)).or_default();
+        *count += habit.times;
+        *cost += habit.cost;
+    }
+    let ((played, best), (count, cost)) =
+        kinds.into_iter().max_by(|one, other| one.1.1.total_cmp(&other.1.1))?;
+    let choice = match played {
+        Action::Insurance => "take insurance".into(),
+        Action::EvenMoney => "take even money".into(),
+        _ => format!("{played} where it was best to {best}"),
+    };
+    Some(format!(
+        "Over all hands, what cost most was to {choice}, {}: {}.",
+        times(count),
+        money.cost(cost)
+    ))
+}
+
+/// How the amounts of one currency are written.
+pub struct Money {
+    pub unit: String,
+    decimals: u32,
+}
+
+/// What each part did to the player's money, rounded so that they add up as they are shown.
+pub struct Parts {
+    pub edge: Fraction,
+    pub mistakes: Fraction,
+    pub luck: Fraction,
+    pub net: Fraction,
+}
+
+impl Money {
+    pub fn of(total: &Total, review: &Review) -> Self {
+        let unit = match total.currency.as_deref().unwrap_or_default() {
+            BY_VALUE if review.values_seem_dollars => "USD".into(),
+            BY_VALUE => "in value".into(),
+            code if code.len() <= 4 && code != IN_BETS => code.to_uppercase(),
+            name => name.into(),
+        };
+        // A hundredth of the usual bet must show.
+        let usual_bet = to_f64(&total.wagered) / total.rounds as f64;
+        let decimals = if usual_bet > 0.0 { 2.0 - usual_bet.log10().floor() } else { 2.0 };
+        Self { unit, decimals: decimals.clamp(2.0, 12.0) as u32 }
+    }
+
+    /// In the currency of a habit or a day.
+    pub fn named(currency: &Option<String>, review: &Review) -> Option<Self> {
+        let mut totals = review.overall.iter().chain(&review.totals);
+        totals.find(|total| total.currency == *currency).map(|total| Self::of(total, review))
+    }
+
+    pub fn round(&self, exact: &Fraction) -> Fraction {
+        let scale = 10_u64.pow(self.decimals);
+        fraction((exact * Fraction::from(scale)).round(), scale)
+    }
+
+    pub fn rounded(&self, expectation: f64) -> Fraction {
+        self.round(&Fraction::try_from(expectation).unwrap_or_default())
+    }
+
+    pub fn parts(&self, total: &Total) -> Parts {
+        let (edge, mistakes) = (self.rounded(-total.edge), self.rounded(-total.mistakes));
+        let net = self.round(&total.net);
+        Parts { luck: &net - &edge - &mistakes, edge, mistakes, net }
+    }
+
+    /// Of a rounded amount, without its sign.
+    pub fn digits(&self, amount: &Fraction) -> String {
+        let text = decimal(amount);
+        let text = text.trim_start_matches('-');
+        let (whole, part) = text.split_once('.').unwrap_or((text, ""));
+        format!("{}.{part:0<1$}", grouped(whole), self.decimals as usize)
+    }
+
+    pub fn size(&self, amount: &Fraction) -> String {
+        format!("{} {}", self.digits(amount), self.unit).trim_end().into()
+    }
+
+    pub fn cost(&self, expectation: f64) -> String {
+        self.size(&self.rounded(expectation))
+    }
+
+    pub fn signed(&self, amount: &Fraction) -> String {
+        let sign = match amount.cmp(&Fraction::ZERO) {
+            std::cmp::Ordering::Less => "-",
+            std::cmp::Ordering::Equal => "",
+            std::cmp::Ordering::Greater => "+",
+        };
+        format!("{sign}{}", self.digits(amount))
+    }
+}

@@ -1,0 +1,221 @@
+//! Counts what the recorded cards did, beside what a fair shoe would have done.
+//!
+//! Only cards that a record shows whatever they are get counted by rank. A hole card is often shown
+//! only when it matters, so it is tested through the dealer's results.
+
+use crate::analysis::{Gone, ValueCounts};
+use crate::core::{Decks, Seen};
+use crate::game::baccarat::Winner;
+use crate::game::blackjack::Turn;
+use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Played};
+use crate::profile::{Key, Origin};
+use crate::record::Round;
+use crate::table::Table;
+use crate::verify::{CardEvent, Holding, Lived, Sighting};
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Trials {
+    pub seen: u64,
+    pub trials: u64,
+    pub expected: f64,
+    /// Further trials, of which the record does not show the outcome.
+    pub hidden: u64,
+}
+
+impl Trials {
+    pub fn add(&mut self, other: Self) {
+        self.seen += other.seen;
+        self.trials += other.trials;
+        self.expected += other.expected;
+        self.hidden += other.hidden;
+    }
+
+    /// One trial with this chance. `happened` is `None` if that is not shown.
+    fn one(happened: Option<bool>, chance: f64) -> Self {
+        match happened {
+            Some(happened) => {
+                Self { seen: happened.into(), trials: 1, expected: chance, hidden: 0 }
+            }
+            None => Self { hidden: 1, ..Self::default() },
+        }
+    }
+}
+
+/// The table as the dealer starts to draw. The odds are worked out once all rounds are in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DealerStart {
+    pub decks: Decks,
+    pub hits_soft_17: bool,
+    pub up: u8,
+    pub gone: Gone,
+    /// Of the first hand that has not bust.
+    pub hand_total: Option<u8>,
+}
+
+/// How often the dealer ended on 17 to 21, bust, or was not shown.
+pub type Finishes = [u64; 7];
+pub const BUST: usize = 5;
+pub const NOT_SHOWN: usize = 6;
+
+/// The baccarat rounds of one size of shoe.
+#[derive(Debug, Clone, Default)]
+pub struct Coups {
+    /// The index of an epoch that has this shoe.
+    pub epoch: usize,
+    /// By the side that was backed, if only one was, and by the winner.
+    pub counts: BTreeMap<(Option<Winner>, Winner), u64>,
+}
+
+#[derive(Debug, Default)]
+pub struct CardCounts {
+    pub rounds: u64,
+    /// Those that could not be played through.
+    pub left_out: u64,
+    /// The smallest shoe that any round may have come from. `None` is an endless one.
+    pub fewest_decks: Option<u8>,
+    pub ranks: BTreeMap<Holding, [u64; 13]>,
+    pub events: BTreeMap<CardEvent, Trials>,
+    pub dealers: BTreeMap<DealerStart, Finishes>,
+    pub coups: BTreeMap<Decks, Coups>,
+}
+
+impl CardCounts {
+    pub fn see(&mut self, sighting: &Sighting, lived: &Lived) {
+        let (record, table) = (&sighting.stored.round, lived.table);
+        match lived.played() {
+            Some(Played::Blackjack(round)) => self.see_blackjack(round, table),
+            Some(Played::Baccarat(round)) => self.see_baccarat(round, sighting),
+            None if record.house().is_empty() => self.see_ranks(Holding::Run, record.cards()),
+            None => return self.left_out += 1,
+        }
+        self.rounds += 1;
+        let is_guessed = table.origin(Key::Decks) == Origin::Assumed;
+        self.allow_for(if is_guessed { Some(1) } else { table.scheme.decks.count() });
+    }
+
+    fn allow_for(&mut self, decks: Option<u8>) {
+        self.fewest_decks = self.fewest_decks.into_iter().chain(decks).min();
+    }
+
+    fn see_ranks(&mut self, holding: Holding, cards: &[Seen]) {
+        let counts = self.ranks.entry(holding).or_default();
+        for card in cards {
+            counts[usize::from(card.rank.number() - 1)] += 1;
+        }
+    }
+
+    fn add(&mut self, event: CardEvent, trials: Trials) {
+        self.events.entry(event).or_default().add(trials);
+    }
+
+    fn see_blackjack(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+        let (shoe, up) = (ValueCounts::of(table.scheme.decks), round.dealer.first());
+        self.see_ranks(Holding::UpCard, &[up]);
+        let ace_then_ten =
+            shoe.chance_of([1], Gone::default()) * shoe.natural_under(1, (Composition::of([1]), 1));
+        self.add(
+            CardEvent::PlayerNatural,
+            Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten),
+        );
+        for hand in round.hands() {
+            self.see_ranks(Holding::Player, hand.cards());
+            self.see_draws(hand.cards(), up, &shoe);
+        }
+        let is_dealt =
+            round.dealer.size() > 1 || round.turn != Turn::Over || table.rules.deal != Deal::NoHole;
+        if matches!(up.value(), 1 | 10) && is_dealt {
+            let chance = shoe.natural_under(up.value(), gone(&round.opening, up));
+            self.add(CardEvent::DealerNatural, Trials::one(had_natural(round, table), chance));
+        }
+        if round.dealer_plays(&table.rules) && !round.dealer_natural() {
+            self.see_dealer(round, table);
+        }
+    }
+
+    /// Each card that was taken at the risk of a bust.
+    fn see_draws(&mut self, cards: &[Seen], up: Seen, shoe: &ValueCounts) {
+        for at in 2..cards.len() {
+            let room = 21 - cards[..at].iter().map(|card| card.value()).sum::<u8>();
+            if room < 10 {
+                let chance = shoe.chance_of(room + 1..=10, gone(&cards[..at], up));
+                self.add(CardEvent::DrawBusts, Trials::one(Some(cards[at].value() > room), chance));
+            }
+        }
+    }
+
+    fn see_dealer(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+        let (decks, up) = (table.scheme.decks, round.dealer.first());
+        let players = round.hands().iter().flat_map(|hand| hand.cards());
+        let start = DealerStart {
+            decks,
+            hits_soft_17: table.rules.dealer_hits_soft_17,
+            up: up.value(),
+            gone: if decks == Decks::Infinite { Gone::default() } else { gone(players, up) },
+            hand_total: round.hands().iter().find(|hand| !hand.is_bust()).map(|hand| hand.total()),
+        };
+        let finish = match round.turn {
+            Turn::Over => usize::from(round.dealer.total() - 17).min(BUST),
+            _ => NOT_SHOWN,
+        };
+        self.dealers.entry(start).or_default()[finish] += 1;
+    }
+
+    fn see_baccarat(&mut self, round: &BaccaratRound<Seen>, sighting: &Sighting) {
+        self.see_ranks(Holding::Player, round.player.cards());
+        self.see_ranks(Holding::Banker, round.banker.cards());
+        let coups = self.coups.entry(sighting.epoch.table.scheme.decks).or_default();
+        coups.epoch = sighting.epoch.index;
+        *coups.counts.entry((backed(&sighting.stored.round), round.winner())).or_default() += 1;
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.rounds += other.rounds;
+        self.left_out += other.left_out;
+        self.allow_for(other.fewest_decks);
+        for (holding, counts) in other.ranks {
+            add_each(self.ranks.entry(holding).or_default(), counts);
+        }
+        for (event, trials) in other.events {
+            self.add(event, trials);
+        }
+        for (start, finishes) in other.dealers {
+            add_each(self.dealers.entry(start).or_default(), finishes);
+        }
+        for (decks, theirs) in other.coups {
+            let mine = self.coups.entry(decks).or_default();
+            mine.epoch = theirs.epoch;
+            for (kind, count) in theirs.counts {
+                *mine.counts.entry(kind).or_default() += count;
+            }
+        }
+    }
+}
+
+fn add_each<const N: usize>(sums: &mut [u64; N], counts: [u64; N]) {
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum += count;
+    }
+}
+
+fn gone<'a>(cards: impl IntoIterator<Item = &'a Seen>, up: Seen) -> Gone {
+    let all = Composition::of(cards.into_iter().map(|card| card.value())).plus(up.value(), 1);
+    (all, all.size())
+}
+
+/// A hole card that is not shown made no natural if the hand was played on after the peek.
+fn had_natural(round: &BlackjackRound<Seen>, table: &Table) -> Option<bool> {
+    if round.dealer.size() > 1 {
+        return Some(round.dealer_natural());
+    }
+    let was_played_on = round.is_split() || round.hands()[0].size() > 2;
+    (table.rules.peeks() && was_played_on).then_some(false)
+}
+
+fn backed(record: &Round) -> Option<Winner> {
+    match (record.bet(Bet::Player), record.bet(Bet::Banker)) {
+        (Some(_), None) => Some(Winner::Player),
+        (None, Some(_)) => Some(Winner::Banker),
+        _ => None,
+    }
+}

@@ -1,0 +1,136 @@
+//! The check `card-odds`: whether the recorded cards fall as a fair shoe's do. It needs no seed.
+//! docs/review.md has the method.
+
+use super::card_counts::{BUST, CardCounts, DealerStart, Finishes, NOT_SHOWN, Trials};
+use crate::analysis::statistics::{binomial_at_least, binomial_at_most};
+use crate::analysis::{BetOdds, ValueCounts, dealer_finishes};
+use crate::core::Rank;
+use crate::game::baccarat::Winner;
+use crate::game::{Bet, Category, Rules, to_f64};
+use crate::verdict::Check;
+use crate::verify::{AuditMismatch, AuditReason, CardEvent, CardTest, Prepared, Tally};
+use std::collections::BTreeMap;
+
+/// Shared among all the tests that run.
+pub const FALSE_FLAG_RATE: f64 = 0.001;
+/// With fewer, hardly any cheating would show, so nothing is passed.
+const FEWEST_ROUNDS: u64 = 100;
+/// The share by which a cut card, and the cards that a round has used, may move a chance in one deck.
+const ALLOWANCE: f64 = 0.02;
+
+/// What the tests came to.
+#[derive(Debug, Clone)]
+pub struct CardOdds {
+    pub tests: usize,
+    pub furthest: Option<CardTest>,
+}
+
+impl CardOdds {
+    pub fn is_odd(&self) -> bool {
+        self.furthest.as_ref().is_some_and(|test| test.chance < FALSE_FLAG_RATE)
+    }
+}
+
+type Events = BTreeMap<CardEvent, Trials>;
+
+pub fn check(counts: &CardCounts, epochs: &[Prepared], tally: &mut Tally) -> CardOdds {
+    let mut events = counts.events.clone();
+    add_ranks(counts, &mut events);
+    add_dealers(counts, &mut events);
+    add_coups(counts, epochs, &mut events);
+    events.retain(|_, trials| trials.trials > 0);
+
+    let allowance = counts.fewest_decks.map_or(0.0, |decks| ALLOWANCE / f64::from(decks));
+    let tail_of = |trials: &Trials| tail(trials, counts.left_out, allowance);
+    let tails = events.iter().map(|(&event, trials)| (event, trials, tail_of(trials)));
+    let furthest = tails.min_by(|one, other| one.2.total_cmp(&other.2)).map(|(event, of, tail)| {
+        let chance = (2.0 * tail * events.len() as f64).min(1.0);
+        CardTest { event, seen: of.seen, trials: of.trials, expected: of.expected, chance }
+    });
+    let may_be_picked = !tally.gaps.is_empty()
+        || epochs.iter().any(|epoch| epoch.epoch.lacks_nonces() && epoch.table.scheme.has_nonce());
+    let odds = CardOdds { tests: events.len(), furthest };
+    match odds.furthest.clone().filter(|_| odds.is_odd()) {
+        Some(test) if may_be_picked => {
+            tally.record_overall(Check::CardOdds, AuditReason::OddAmongGaps(test))
+        }
+        Some(test) => tally.record_overall(Check::CardOdds, AuditMismatch::CardOdds(test)),
+        None if counts.rounds < FEWEST_ROUNDS => {
+            tally.record_overall(Check::CardOdds, AuditReason::TooFewRounds)
+        }
+        None => tally.pass_many(Check::CardOdds, counts.rounds),
+    }
+    odds
+}
+
+/// The lesser of the chances of so many and of so few. Trials of unequal chances vary less than a
+/// binomial does, and whatever is not shown is taken to have gone the fair way.
+fn tail(of: &Trials, rounds_left_out: u64, allowance: f64) -> f64 {
+    let (chance, hidden) = (of.expected / of.trials as f64, of.hidden + rounds_left_out);
+    let (highest, lowest) = ((chance * (1.0 + allowance)).min(1.0), chance * (1.0 - allowance));
+    let so_many = binomial_at_least(of.seen, of.trials + hidden, highest);
+    let so_few = binomial_at_most(of.seen + hidden, of.trials + hidden, lowest);
+    so_many.min(so_few)
+}
+
+fn add_ranks(counts: &CardCounts, events: &mut Events) {
+    for (&holding, by_rank) in &counts.ranks {
+        let trials = by_rank.iter().sum();
+        for (rank, &seen) in Rank::all().zip(by_rank) {
+            let of_rank = Trials { seen, trials, expected: trials as f64 / 13.0, hidden: 0 };
+            events.insert(CardEvent::Rank(holding, rank), of_rank);
+        }
+    }
+}
+
+fn add_dealers(counts: &CardCounts, events: &mut Events) {
+    let starts: Vec<(&DealerStart, &Finishes)> = counts.dealers.iter().collect();
+    let table_of = |start: &DealerStart| (start.decks, start.hits_soft_17, start.up);
+    for starts in starts.chunk_by(|one, next| table_of(one.0) == table_of(next.0)) {
+        let (decks, dealer_hits_soft_17, up) = table_of(starts[0].0);
+        let rules = Rules { dealer_hits_soft_17, ..Rules::STANDARD };
+        let sets: Vec<_> = starts.iter().map(|(start, _)| start.gone).collect();
+        let all_chances = dealer_finishes(&ValueCounts::of(decks), &rules, up, &sets);
+        for (&(start, finishes), chances) in starts.iter().zip(all_chances) {
+            let trials: u64 = finishes[..NOT_SHOWN].iter().sum();
+            let mut add = |event, ends: std::ops::Range<usize>| {
+                let seen = finishes[ends.clone()].iter().sum();
+                let expected = trials as f64 * chances[ends].iter().sum::<f64>();
+                let more = Trials { seen, trials, expected, hidden: finishes[NOT_SHOWN] };
+                events.entry(event).or_default().add(more);
+            };
+            add(CardEvent::DealerBusts(None), BUST..BUST + 1);
+            add(CardEvent::DealerBusts(Some(up)), BUST..BUST + 1);
+            for (total, at) in (17..=21).zip(0..) {
+                add(CardEvent::DealerEndsOn(total), at..at + 1);
+            }
+            if let Some(total) = start.hand_total {
+                add(CardEvent::DealerBeatsHand, total.saturating_sub(16).into()..BUST);
+            }
+        }
+    }
+}
+
+fn add_coups(counts: &CardCounts, epochs: &[Prepared], events: &mut Events) {
+    for coups in counts.coups.values() {
+        let odds = BetOdds::of(Bet::Player, &epochs[coups.epoch].table);
+        let chance_of = |winner| match winner {
+            Winner::Player => to_f64(odds.chance(Category::Win)),
+            Winner::Banker => to_f64(odds.chance(Category::Lose)),
+            Winner::Tie => to_f64(odds.chance(Category::Push)),
+        };
+        for (&(backed, winner), &trials) in &coups.counts {
+            let mut add = |event, side| {
+                let seen = if side == winner { trials } else { 0 };
+                let expected = trials as f64 * chance_of(side);
+                events.entry(event).or_default().add(Trials { seen, trials, expected, hidden: 0 });
+            };
+            for &side in Winner::ALL {
+                add(CardEvent::Wins(side), side);
+            }
+            if let Some(side) = backed {
+                add(CardEvent::BackedSideWins, side);
+            }
+        }
+    }
+}

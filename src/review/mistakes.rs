@@ -1,0 +1,110 @@
+//! The dearest mistakes, one by one and as habits.
+
+use super::decisions::Spot;
+use super::prices::Slip;
+use super::{Entry, Purses};
+use crate::core::Nonce;
+use crate::game::blackjack::Action;
+use crate::record::Free;
+use crate::verify::{LISTED, Prepared};
+use anyhow::{Context, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Mistake {
+    pub epoch: u64,
+    /// The round's place in its epoch, from 0.
+    pub round: u32,
+    pub nonce: Option<Nonce>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bet_number: Option<Free>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<Free>,
+    #[serde(flatten)]
+    pub spot: Spot,
+    /// Where the record allows for several actions, the best of them.
+    pub played: Action,
+    pub best: Action,
+    /// The expected value of the best action less that of the one played.
+    pub cost: f64,
+    pub currency: Option<String>,
+}
+
+/// One wrong action in one cell of the chart.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Habit {
+    #[serde(flatten)]
+    pub spot: Spot,
+    pub played: Action,
+    /// It can depend on the exact cards. This is the one that would have saved most.
+    pub best: Action,
+    pub times: u64,
+    pub cost: f64,
+    pub currency: Option<String>,
+}
+
+pub(super) fn dearest(entries: &[Entry], epochs: &[Prepared]) -> Result<Vec<Mistake>> {
+    let mut all: Vec<(&Entry, &Slip, f64)> = Vec::new();
+    for entry in entries {
+        let factor = entry.rate.factor();
+        all.extend(entry.priced.mistakes.iter().map(|slip| (entry, slip, factor * slip.cost)));
+    }
+    all.sort_by(|one, other| other.2.total_cmp(&one.2));
+    let mut listed = Vec::new();
+    for (Entry { line, .. }, &Slip { spot, played, best, cost }, _) in all.into_iter().take(LISTED)
+    {
+        let Prepared { epoch, history, number, .. } = &epochs[line.epoch];
+        let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
+        let record = history.round(*entry.context("a round went missing")?)?.round;
+        listed.push(Mistake {
+            epoch: *number,
+            round: line.index,
+            nonce: record.nonce,
+            bet_number: record.bet_number,
+            time: record.time,
+            spot,
+            played,
+            best,
+            cost,
+            currency: line.currency.clone(),
+        });
+    }
+    Ok(listed)
+}
+
+/// Purse by purse, and the dearest first.
+pub(super) fn habits(entries: &[Entry], purses: &Purses) -> Vec<Habit> {
+    // How often each other action was the best, and what it would have saved.
+    type Alternatives = BTreeMap<Action, (u64, f64)>;
+    let mut grouped: BTreeMap<(usize, Spot, Action), Alternatives> = BTreeMap::new();
+    for entry in entries {
+        for slip in &entry.priced.mistakes {
+            let alternatives = grouped.entry((entry.purse, slip.spot, slip.played)).or_default();
+            let (times, cost) = alternatives.entry(slip.best).or_default();
+            *times += 1;
+            *cost += entry.rate.factor() * slip.cost;
+        }
+    }
+    let mut habits = Vec::new();
+    for ((purse, spot, played), alternatives) in grouped {
+        let saves_most = alternatives.iter().max_by(|one, other| one.1.1.total_cmp(&other.1.1));
+        let habit = Habit {
+            spot,
+            played,
+            best: saves_most.map_or(played, |(&best, _)| best),
+            times: alternatives.values().map(|(times, _)| times).sum(),
+            cost: alternatives.values().map(|(_, cost)| cost).sum(),
+            currency: purses.names[purse].clone(),
+        };
+        habits.push((purse, habit));
+    }
+    habits.sort_by(|(purse, one), (other_purse, other)| {
+        purse
+            .cmp(other_purse)
+            .then(other.cost.total_cmp(&one.cost))
+            .then(other.times.cmp(&one.times))
+    });
+    habits.into_iter().map(|(_, habit)| habit).collect()
+}

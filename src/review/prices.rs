@@ -1,0 +1,138 @@
+//! What each bet and each decision is worth, worked out once for each table.
+
+use super::decisions::Spot;
+use super::diary::Line;
+use crate::analysis::{
+    BetOdds, Judgement, Situation, Solution, Strategy, ValueCounts, Worths, worths,
+};
+use crate::game::blackjack::Action;
+use crate::game::{Bet, Chart, Game, to_f64};
+use crate::table::Table;
+use crate::verify::Prepared;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A smaller cost is the solver's rounding, and no mistake.
+const LEAST_COST: f64 = 1e-9;
+
+/// Of one unit staked.
+#[derive(Debug, Clone, Copy)]
+struct Odds {
+    edge: f64,
+    deviation: f64,
+}
+
+struct TablePrices {
+    /// `None` at baccarat.
+    best_play: Option<Solution>,
+    bets: BTreeMap<Bet, Odds>,
+    worths: BTreeMap<Situation, Worths>,
+}
+
+pub struct Prices {
+    /// For each epoch, its place in `tables`.
+    of_epoch: Vec<usize>,
+    tables: Vec<TablePrices>,
+}
+
+/// A round's expectations, in its own currency.
+#[derive(Debug, Default)]
+pub struct Priced {
+    /// By bet. `None` is blackjack's hands.
+    pub edges: Vec<(Option<Bet>, f64)>,
+    pub variance: f64,
+    pub mistakes: Vec<Slip>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Slip {
+    pub spot: Spot,
+    pub played: Action,
+    pub best: Action,
+    pub cost: f64,
+}
+
+impl Prices {
+    pub fn of(lines: &[Line], epochs: &[Prepared]) -> Self {
+        let mut tables: Vec<&Table> = Vec::new();
+        let mut of_epoch = Vec::new();
+        for Prepared { table, .. } in epochs {
+            let has_same_odds = |other: &&Table| {
+                (other.game, other.scheme.decks, other.rules, &other.pays)
+                    == (table.game, table.scheme.decks, table.rules, &table.pays)
+            };
+            of_epoch.push(tables.iter().position(has_same_odds).unwrap_or_else(|| {
+                tables.push(table);
+                tables.len() - 1
+            }));
+        }
+        let mut asked = vec![(BTreeSet::new(), BTreeSet::new()); tables.len()];
+        for line in lines {
+            let (bets, situations) = &mut asked[of_epoch[line.epoch]];
+            bets.extend(line.account.bets.iter().map(|&(bet, _)| bet));
+            situations.extend(line.decisions.iter().map(|decision| decision.situation));
+        }
+        let price = |(table, (bets, situations))| TablePrices::of(table, bets, situations);
+        Self { of_epoch, tables: tables.into_iter().zip(asked).map(price).collect() }
+    }
+
+    pub fn of_round(&self, line: &Line) -> Priced {
+        let (prices, mut priced) = (&self.tables[self.of_epoch[line.epoch]], Priced::default());
+        let mut stake = |bet, amount: f64, odds: Odds| {
+            priced.edges.push((bet, amount * odds.edge));
+            priced.variance += (amount * odds.deviation).powi(2);
+        };
+        let initial_bet = to_f64(&line.account.initial_bet);
+        if let Some(Solution { edge, deviation, .. }) = prices.best_play {
+            stake(None, initial_bet, Odds { edge, deviation });
+        }
+        let mut insured_bet = initial_bet;
+        for (bet, amount) in &line.account.bets {
+            match bet {
+                // It is a decision, and its cost is among the mistakes.
+                Bet::Insurance => insured_bet = 2.0 * to_f64(amount),
+                _ => stake(Some(*bet), to_f64(amount), prices.bets[bet]),
+            }
+        }
+        for decision in &line.decisions {
+            let Judgement { played, best, cost } =
+                prices.worths[&decision.situation].judge(decision.played);
+            if cost > LEAST_COST {
+                let bet = if played == Action::Insurance { insured_bet } else { initial_bet };
+                priced.mistakes.push(Slip { spot: decision.spot, played, best, cost: cost * bet });
+            }
+        }
+        priced
+    }
+
+    /// The best play at the table with the most decisions.
+    pub fn chart(&self) -> Option<Chart> {
+        let busiest = self.tables.iter().max_by_key(|table| table.worths.len())?;
+        let solution = busiest.best_play.as_ref().filter(|_| !busiest.worths.is_empty())?;
+        Some(solution.chart(&Strategy::Optimal))
+    }
+}
+
+impl TablePrices {
+    fn of(table: &Table, bets: BTreeSet<Bet>, situations: BTreeSet<Situation>) -> Self {
+        let situations = Vec::from_iter(situations);
+        let of_stakes = || {
+            let best_play = match table.game {
+                Game::Blackjack => Some(Solution::of(table, &Strategy::Optimal)),
+                Game::Baccarat => None,
+            };
+            let odds_of = |bet| {
+                let odds = BetOdds::of(bet, table);
+                let edge = 1.0 - to_f64(&odds.rtp(&table.pays));
+                (bet, Odds { edge, deviation: odds.deviation(&table.pays) })
+            };
+            (
+                best_play,
+                bets.into_iter().filter(|&bet| bet != Bet::Insurance).map(odds_of).collect(),
+            )
+        };
+        let shoe = ValueCounts::of(table.scheme.decks);
+        let of_decisions = || worths(&situations, &shoe, &table.rules, &table.pays);
+        let ((best_play, bets), worths) = rayon::join(of_stakes, of_decisions);
+        Self { best_play, bets, worths: situations.into_iter().zip(worths).collect() }
+    }
+}

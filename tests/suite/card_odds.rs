@@ -1,0 +1,125 @@
+//! `card-odds`: it flags rigged cards, and hardly ever fair ones, whatever a record hides.
+
+use crate::support::*;
+use bjverify::analysis::stock_seeds;
+use bjverify::core::traced_cards;
+use bjverify::game::{Bet, Chart, Game};
+use bjverify::profile::{Key, Profile};
+use bjverify::record::{Dealer, Decisions, Header, Reader, Round};
+use bjverify::review::{CardCounts, card_odds};
+use bjverify::table::Given;
+use bjverify::verify::{Options, Sighting, Witness, verify};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+#[derive(Default)]
+struct Counter(CardCounts);
+
+impl Witness for Counter {
+    fn see(&mut self, sighting: &Sighting) {
+        self.0.see(sighting, &sighting.lived());
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.0.merge(other.0);
+    }
+}
+
+/// Four kinds of table take turns, and a third of the records hide the dealer's hand when it lost.
+fn chance_of_fair_history(run: u64) -> f64 {
+    let (profile, game, decks) = [
+        ("stake", Game::Blackjack, "infinite"),
+        ("v1", Game::Blackjack, "1"),
+        ("v1", Game::Blackjack, "6"),
+        ("stake", Game::Baccarat, "infinite"),
+    ][if run % 50 == 49 { 3 } else { run as usize % 3 }];
+    let given =
+        Given { profile: Profile::built_in(profile).ok(), game: Some(game), ..Given::default() };
+    let given = given.with(Key::Decks, decks);
+    let table = given.table().unwrap();
+    let (server, public) = stock_seeds(&table, &format!("odds {run}")).unwrap();
+    let seeds = table.seed_pair(&server, &public).unwrap();
+    let bets = if game == Game::Baccarat { vec![Bet::Banker] } else { Vec::new() };
+    let decisions = Decisions::Chart(Box::new(Chart::basic(&table.rules)));
+    let dealer = Dealer { table: &table, decisions, stake: 1.into(), bets };
+    let shoe = |nonce| traced_cards(&table.scheme, &seeds, nonce, table.depth_for(28), |_| {});
+    let shoes =
+        (table.first_nonce..).filter_map(|nonce| dealer.deal(nonce, &shoe(nonce), true).ok());
+
+    let mut reader = Reader::default();
+    let store = |mut round: Round| {
+        if let Some(cards) = round.dealer.as_mut().filter(|_| run / 3 % 3 == 0)
+            && round.payout.as_ref().is_some_and(|payout| !payout.value.is_zero())
+        {
+            cards.truncate(1);
+        }
+        reader.put(&round, 0).unwrap()
+    };
+    let entries = shoes.flatten().take(300).map(store).collect();
+    reader.add(Header::default(), entries).unwrap();
+    let history = reader.finish().unwrap();
+    let mut verified =
+        verify::<Counter>(&history, &Options { given, ..Options::default() }).unwrap();
+    card_odds::check(&verified.witness.0, &verified.epochs, &mut verified.tally)
+        .furthest
+        .unwrap()
+        .chance
+}
+
+#[test]
+fn fair_cards_are_flagged_no_more_often_than_is_stated() {
+    let runs = std::env::var("BJVERIFY_CASES").map_or(600, |cases| cases.parse().unwrap());
+    let chances: Vec<f64> = (0..runs).into_par_iter().map(chance_of_fair_history).collect();
+    let below = |level: f64| chances.iter().filter(|&&chance| chance < level).count() as f64;
+    println!("{} of {runs} were flagged", below(card_odds::FALSE_FLAG_RATE));
+    // So few runs say little of the stated rate alone, so the same bound is held at higher ones.
+    for level in [card_odds::FALSE_FLAG_RATE, 0.01, 0.1] {
+        assert!(below(level) <= (level * runs as f64).ceil(), "{} are below {level}", below(level));
+    }
+    assert!(below(0.1) > 0.01 * runs as f64, "the tests are far too timid");
+}
+
+/// A fair history with no seeds, from which every other round of one kind is dropped.
+fn rigged(flags: &str, is_dropped: fn(&Value) -> bool, hides_gaps: bool) -> Value {
+    let mut record =
+        with(&deal("stake", 1, &format!("--shoes 2000 {flags}")), json!({"server_seed": null}));
+    rounds(&mut record)
+        .retain(|round| !is_dropped(round) || round["nonce"].as_u64().unwrap() % 2 == 0);
+    for (round, nonce) in rounds(&mut record).iter_mut().zip(1..).filter(|_| hides_gaps) {
+        round["nonce"] = json!(nonce);
+    }
+    record
+}
+
+fn is_won(round: &Value) -> bool {
+    round["payout"] != "0"
+}
+
+#[test]
+fn a_house_that_deals_again_when_it_dislikes_a_round_is_flagged() {
+    let has_ace = |round: &Value| {
+        rank(&round["hands"][0]["cards"][0]) == "A" || rank(&round["hands"][0]["cards"][1]) == "A"
+    };
+    let shows_six = |round: &Value| rank(&round["dealer"][0]) == "6";
+    for (flags, is_dropped, words) in [
+        ("", is_won as fn(&Value) -> bool, "the dealer b"),
+        ("", has_ace, "the player's card had the rank A"),
+        ("", shows_six, "the dealer's up-card had the rank 6"),
+        ("--game baccarat --bet banker", is_won, "the player won"),
+    ] {
+        let record = rigged(flags, is_dropped, true);
+        for command in ["review", "audit --quick"] {
+            let result = check(command, &record);
+            result.is("incomplete").has("card-odds", "flag").says("findings", words);
+            result.says("findings", "evidence, and never proof");
+        }
+    }
+}
+
+#[test]
+fn rounds_picked_out_of_a_history_or_too_few_are_neither_flagged_nor_passed() {
+    let picked = check("review", &rigged("", is_won, false));
+    picked.has("card-odds", "skipped").says("summary", "picked from a fair history");
+    check("review", &deal("stake", 1, "--shoes 99")).is("pass").has("card-odds", "skipped");
+    check("review", &deal("stake", 1, "--shoes 100")).is("pass").counts("card-odds", 100, 0);
+}

@@ -1,0 +1,221 @@
+//! A player's own spreadsheet.
+
+use crate::support::*;
+use serde_json::{Value, json};
+use std::io::{Cursor, Write};
+
+const OWN: &str = "\
+Date,Nonce,Bet ($),My cards,Dealer's cards,Result,Profit,Notes
+12/26/2026,0,$5.00,\"KH, AD\",\"9D, KC\",Blackjack,+7.50,
+12/26/2026,1,$5.00,\"10C, 7H\",\"9S, QC\",Loss,($5.00),ouch
+12/27/2026,2,$5.00,\"10H, 9D\",\"QH, 9H\",Tie,-,
+TOTAL,,$15.00,,,,2.50,
+";
+
+fn sheet(flags: &str, text: impl AsRef<[u8]>) -> Result {
+    Result::of(feed(&format!("epoch - --json --profile duel {flags}"), text))
+}
+
+fn rounds_of(flags: &str, text: impl AsRef<[u8]>) -> Value {
+    feed(&format!("convert - --profile duel {flags}"), text).json()["rounds"].clone()
+}
+
+/// Each sheet is a name and its rows. A cell that reads as a number is saved as one.
+fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
+    const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let mut put = |name: &str, text: String| {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    };
+    let (mut names, mut links) = (String::new(), String::new());
+    for (at, (name, rows)) in sheets.iter().enumerate() {
+        names += &format!("<sheet name='{name}' sheetId='{at}' r:id='r{at}'/>");
+        links += &format!(
+            "<Relationship Id='r{at}' Type='{OFFICE}/worksheet' Target='worksheets/{at}.xml'/>"
+        );
+        let cell = |text: &&str| match (text.strip_prefix("date "), text.parse::<f64>()) {
+            (Some(days), _) => format!("<c s='1'><v>{days}</v></c>"),
+            (_, Ok(_)) => format!("<c><v>{text}</v></c>"),
+            _ => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
+        };
+        let rows: String = rows
+            .iter()
+            .map(|row| format!("<row>{}</row>", String::from_iter(row.iter().map(cell))))
+            .collect();
+        put(
+            &format!("xl/worksheets/{at}.xml"),
+            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+        );
+    }
+    let start =
+        format!("<Relationship Id='r' Type='{OFFICE}/officeDocument' Target='xl/workbook.xml'/>");
+    put("_rels/.rels", format!("<Relationships>{start}</Relationships>"));
+    put(
+        "xl/workbook.xml",
+        format!("<workbook xmlns:r='{OFFICE}'><sheets>{names}</sheets></workbook>"),
+    );
+    put("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>"));
+    put(
+        "xl/styles.xml",
+        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>".into(),
+    );
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn usual_headings_signs_and_a_totals_row_are_understood() {
+    let result = Result::of(feed("review - --json --profile duel", OWN));
+    result.counts("payout", 3, 0).counts("play", 3, 0);
+    assert_eq!(result.0["totals"][0]["net"], "2.5");
+    assert_eq!([&result.0["days"][1]["day"], &result.0["days"][1]["net"]], ["12/27/2026", "0"]);
+    let short = sheet("", OWN.replace("+7.50", "5"));
+    assert_eq!(short.fails("payout", "2.5 too little").0["owed"][0]["amount"], "2.5");
+    sheet("", OWN.replace("Loss", "Won")).fails("play", "the result is recorded as win");
+}
+
+#[test]
+fn padding_titles_and_line_ends_change_nothing() {
+    let plain = "nonce,client_seed,hands,dealer\n0,my seed,\"7H, 9H\",10C JH\n";
+    let record = |text: &str| {
+        with(&feed("convert - --profile stake", text).json(), json!({"converted_from": null}))
+    };
+    for text in [
+        "nonce, client_seed, hands, dealer\n0, my seed, \"7H, 9H\", 10C JH\n".into(),
+        format!("My 5\" book\n\n{plain}").replace('\n', "\r"),
+    ] {
+        assert_eq!(record(&text), record(plain), "{text}");
+    }
+    assert_eq!(record("nonce,client_seed,cards\n0, me,7H\n")["client_seed"], " me");
+}
+
+#[test]
+fn amounts_are_read_as_people_type_them() {
+    for (typed, meant) in
+        [("−$1,250.50", "-1250.5"), ("$-5", "-5"), ("1,000,000", "1000000"), ("5 USDT", "5")]
+    {
+        assert_eq!(rounds_of("", format!("nonce,cards,net\n0,7H,\"{typed}\"\n"))[0]["net"], meant);
+    }
+    assert_eq!(
+        rounds_of("", "nonce,cards,stake,payout\n0,7H,0.50,\"1,000\"\n")[0]["payout"],
+        "1000"
+    );
+    assert_eq!(rounds_of("", "nonce,cards,stake\n0,7H,BTC 1e-5\n")[0]["currency"], "BTC");
+    feed("epoch -", "nonce,cards,stake,payout\n0,7H,5 USDT,1 BTC\n")
+        .is_refused("is not in \"USDT\"");
+    feed("epoch -", "nonce,cards,stake\n0,7H,\"1,0,0\"\n").is_refused("column \"stake\"");
+}
+
+#[test]
+fn a_column_that_could_mean_two_things_is_asked_about_where_it_matters() {
+    let split =
+        "Nonce,Bet,My cards,Dealer cards,Result,Profit\n0,10,8H 10C / 8D 10S,10S 7H,Win / Win,10\n";
+    feed("epoch -", split).is_refused("--column Bet=stake or --column Bet=wagered");
+    sheet("--column Bet=wagered", split).counts("payout", 1, 0);
+    sheet("--column bet=stake", split).fails("payout", "10 too little");
+    sheet("--column Bet=wagered", split.replace("Win / Win", "Win / Loss"))
+        .fails("play", "hand's result");
+    for heading in ["Winnings", "Result"] {
+        let text = format!("Nonce,Bet,My cards,Dealer cards,{heading}\n0,5,KH QH,10S 7H,5\n");
+        feed("epoch -", &text)
+            .is_refused(&format!("--column {heading}=payout or --column {heading}=net"));
+        sheet(&format!("--column {heading}=net"), &text).counts("payout", 1, 0);
+    }
+    feed("epoch - --column Bte=stake", split.replace("Bet", "Stake"))
+        .is_refused("no sheet has the heading \"Bte\"");
+    feed("epoch - --column Bet=steak", split).is_refused("is no field");
+    let foreign = "Karten;Bank;Laune\nKH QH;10S 7H;gut\n";
+    sheet("--column Karten=hands --column Bank=dealer --column Laune=ignore", foreign)
+        .counts("play", 1, 0);
+}
+
+#[test]
+fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
+    let row =
+        |cells: &str| sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n0,{cells}\n"));
+    row("5,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0).says("summary", "does not mark doubles");
+    row("10,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0);
+    row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "5 too little");
+    row("5,10C 10D,AS 7H,2.50").is("incomplete").says("findings", "only if insurance was taken");
+    row("0.05,AC KD,9S 7H,0.08").is("incomplete").says("findings", "seems to be rounded");
+    row("0.05,AC KD,9S 7H,0.06").fails("payout", "too little");
+    sheet("", "Nonce,Stake,Hand,Dealer,Doubled,Profit\n0,5,6C 5D 2H,10S 7H,,-10\n")
+        .fails("payout", "too little");
+    sheet("", "nonce,stake,hands,dealer,payout,net\n0,5,KH QH,10S 7H,10,10\n")
+        .fails("payout", "the profit is recorded as 10");
+}
+
+#[test]
+fn a_baccarat_sheet_names_its_bet_and_its_winner() {
+    let text =
+        |row: &str| format!("Nonce,Bet,Amount,Player cards,Banker cards,Result,Profit\n1,{row}\n");
+    let checked = |row| Result::of(feed("epoch - --json --profile stake", text(row)));
+    checked("Banker,10,2H 4H,KC 7C,Banker,9.50").counts("payout", 1, 0).has("play", "pass");
+    checked("Player,10,2H 4H,KC 7C,Loss,-10").counts("payout", 1, 0).has("play", "pass");
+    checked("Player,10,2H 4H,KC 7C,Tie,-10").has("play", "fail");
+}
+
+#[test]
+fn all_of_a_sheets_faults_come_in_one_message() {
+    let ran = feed(
+        "epoch -",
+        "Nonce,Mood,My cards,Dealer cards,Bet\n0,ok,1H 2H,3C 4X,5\nx,ok,1H 2H,3C 4C,5\n2,ok,KH QH,3C 4C,1.2.3\n",
+    );
+    for fault in [
+        "5 things need mending",
+        "\n  line 1: unknown column \"Mood\"",
+        "--column Mood=FIELD, where FIELD is one such as nonce, hands,",
+        "\n  lines 2, 3: column \"My cards\": unknown card \"1H\"",
+        "\n  line 2: column \"Dealer cards\": unknown card \"4X\"",
+        "\n  line 3: column \"Nonce\"",
+        "\n  line 4: column ",
+    ] {
+        ran.is_refused(fault);
+    }
+}
+
+#[test]
+fn a_sheet_with_no_nonces_still_has_its_play_and_money_checked() {
+    let text = format!("My cards,Dealer cards,Bet,Profit\n{}", "KH QH,10S 7H,5,5\n".repeat(9));
+    let flags = format!("--server-seed {SEED} --client-seed me");
+    for command in ["epoch", "review", "audit --quick"] {
+        let result = Result::of(feed(&format!("{command} - --json --decks 1 {flags}"), &text));
+        result
+            .is("incomplete")
+            .counts("payout", 9, 0)
+            .counts("cards", 0, 0)
+            .has("nonces", "skipped");
+    }
+    check("epoch", &feed("convert -", &text).json()).is("incomplete").counts("payout", 9, 0);
+    sheet("", text + "KH QH,10S 7H,5,0\n").fails("payout", "5 too little");
+    feed("epoch -", "nonce,cards\n0,7H\n,8H\n").is_refused("line 3: the round has no nonce");
+}
+
+#[test]
+fn a_workbook_is_read_like_the_same_sheet_as_text() {
+    let hands: &[&[&str]] = &[
+        &["December"],
+        &["Date", "Nonce", "Bet", "My cards", "Dealer cards", "Profit", "Notes"],
+        &["date 46382", "0", "1.005", "KH, AD", "9D, KC", "1.5074999999999998"],
+        &["date 46382.5", "1", "$5.00", "10C, 7H", "9S, QC", "-5", "ouch"],
+        &["Total", "", "6.005"],
+    ];
+    let book = workbook(&[("Hands", hands), ("Diary", &[&["A bad week"]]), ("Empty", &[])]);
+    let result = sheet("", &book);
+    assert_eq!(result.counts("payout", 2, 0).0["unread_files"], json!(["standard input [Diary]"]));
+    let rounds = rounds_of("", &book);
+    assert_eq!([&rounds[0]["time"], &rounds[1]["time"]], ["2026-12-26", "2026-12-26 12:00:00"]);
+
+    let folder = Folder::new();
+    std::fs::write(folder.path("mine.xlsx"), &book).unwrap();
+    folder.put("~$mine.xlsx", "a lock").check("epoch . --profile duel").counts("payout", 2, 0);
+
+    let seeded: &[&[&str]] =
+        &[&["Nonce", "Client seed", "Cards"], &["0", "12345678901234567890", "7H"]];
+    feed("epoch -", workbook(&[("Hands", seeded)])).is_refused(
+        "sheet \"Hands\": row 2: column \"Client seed\": the seed was saved as a number",
+    );
+    feed("epoch -", workbook(&[("Diary", &[&["A bad week"]])]))
+        .is_refused("no sheet has a header row");
+    feed("epoch -", &book[..book.len() / 2]).is_refused("no xlsx workbook");
+}
