@@ -79,6 +79,12 @@ pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, name)| name)
 }
 
+/// The same, among many names. With half of its letters changed, a text is another word.
+pub fn slip_for<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest(text, names)
+        .filter(|near| 2 * strsim::damerau_levenshtein(&text.to_lowercase(), near) < text.len())
+}
+
 /// Says that `name` is no known `kind`, with the nearest one or else all of them.
 pub fn unknown(kind: &str, name: &str, names: &[&str]) -> Invalid {
     Invalid(match nearest(name, names.iter().copied()) {

@@ -26,6 +26,8 @@ pub struct Way {
     pub doubles: u8,
     /// Insurance or even money that was taken without saying so.
     pub on_insurance: Option<Action>,
+    /// Its stake is all that was bet, and not the initial bet.
+    pub stake_is_total: bool,
 }
 
 /// A round that waits for a decision, and the decision.

@@ -4,9 +4,10 @@ use super::{BetName, Bets, Free, HandRecord, Net, Reported, Round, RoundCopy, Wa
 use crate::core::Seen;
 use crate::game::baccarat::{BaccaratClaim, Fact};
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
-use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst};
+use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst, Way};
 use crate::table::Table;
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 #[derive(Debug)]
 pub struct Evidence<'a> {
@@ -21,7 +22,7 @@ pub struct Evidence<'a> {
     pub statements: Vec<Statement<'a>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Money<'a> {
     /// Blackjack's initial bet. In a game with no hands, all that was staked.
     pub stake: Option<&'a Amount>,
@@ -52,7 +53,7 @@ pub struct HandMoney<'a> {
     pub base_payout: Option<&'a Amount>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct BetMoney<'a> {
     pub name: &'a BetName,
     pub stake: Option<&'a Amount>,
@@ -144,6 +145,13 @@ impl<'a> Evidence<'a> {
         Self { position, listed, length, burn_card: round.burn_card, claim, money, statements }
     }
 
+    pub fn money_as_read(&self, way: Way) -> Cow<'_, Money<'a>> {
+        if !way.stake_is_total {
+            return Cow::Borrowed(&self.money);
+        }
+        Cow::Owned(Money { stake: None, wagered: self.money.stake, ..self.money.clone() })
+    }
+
     pub fn first_card(&self) -> Option<Seen> {
         self.claim.first_card().or(self.listed.first().copied())
     }
@@ -170,6 +178,7 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
         actions: round.actions.as_deref(),
         on_insurance: insures.then_some(Action::Insurance).or(by_hand),
         is_unmarked: round.unmarked_play == Some(true),
+        has_vague_stake: round.vague_stake == Some(true) && round.wagered.is_none(),
     }
 }
 

@@ -2,7 +2,7 @@
 //! past.
 
 use super::limits;
-use crate::text::{nearest, quoted};
+use crate::text::{quoted, slip_for};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -175,10 +175,7 @@ pub fn each_key<'de, A: MapAccess<'de>>(
 }
 
 pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
-    // With half of its letters changed, a key is another word, and no slip.
-    let is_slip =
-        |near: &&str| 2 * strsim::damerau_levenshtein(&key.to_lowercase(), near) < key.len();
-    E::custom(match nearest(key, keys).filter(is_slip) {
+    E::custom(match slip_for(key, keys) {
         Some(near) => format!("unknown key {}; did you mean \"{near}\"? {RECIPE}", quoted(key)),
         None => format!(
             "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",

@@ -22,6 +22,7 @@ pub struct Reader {
     pub(super) hashes_inputs: bool,
     pub(super) other_bets: u64,
     pub(super) unread_files: Vec<String>,
+    pub(super) other_sheets: Vec<String>,
     pub(super) lists: Lists,
     /// Of all the sheets so far.
     pub(super) headings: HashSet<String>,
@@ -203,6 +204,7 @@ impl Reader {
             mentions: self.mentions,
             inputs: self.inputs,
             unread_files: self.unread_files,
+            other_sheets: self.other_sheets,
             supplied: self.supplied,
             round_count: 0,
             payouts: self.payouts,

@@ -69,6 +69,8 @@ pub struct History {
     pub mentions: Vec<Mention>,
     pub inputs: Vec<SourceFile>,
     pub unread_files: Vec<String>,
+    /// The names of the sheets in workbooks that hold something, but no rounds.
+    pub other_sheets: Vec<String>,
     pub supplied: Supplied,
     pub round_count: usize,
     pub payouts: PayoutsGiven,

@@ -11,33 +11,35 @@ use serde_json::value::RawValue;
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub struct Net {
     is_loss: bool,
-    size: Amount,
+    size: Printed,
 }
 
 impl Net {
     pub fn amount(&self) -> Amount {
-        let value = if self.is_loss { -&self.size.value } else { self.size.value.clone() };
-        Amount { value, ..self.size }
+        let Amount { value, is_number } = self.size.amount.clone();
+        Amount { value: if self.is_loss { -value } else { value }, is_number }
     }
 
     /// A difference of doubles carries the noise of the larger of them.
     pub fn is_between(&self, wagered: &Amount, payout: &Amount) -> bool {
         let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
-        let is_number = from.is_number || self.size.is_number;
-        Amount { value: &from.value + &self.size.value, is_number }.is_same_as(to)
+        let is_number = from.is_number || self.size.amount.is_number;
+        Amount { value: &from.value + &self.size.amount.value, is_number }.is_same_as(to)
     }
 
-    /// A spreadsheet saves what it shows, which is two decimals or more.
+    /// A spreadsheet saves as many decimals as it shows.
     pub fn may_be_rounded_from(&self, exact: &Fraction) -> bool {
-        let written = self.size.to_string().split_once('.').map_or(0, |(_, part)| part.len());
-        let decimals = written.clamp(2, u8::MAX.into()) as u8;
-        Printed { amount: self.amount(), decimals }.is_near(exact)
+        self.signed().is_near(exact)
+    }
+
+    fn signed(&self) -> Printed {
+        Printed { amount: self.amount(), decimals: self.size.decimals }
     }
 }
 
 impl Serialize for Net {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Serialize::serialize(&self.amount(), serializer)
+        Serialize::serialize(&self.signed(), serializer)
     }
 }
 
@@ -46,7 +48,8 @@ impl<'de> Deserialize<'de> for Net {
         let raw = <&RawValue>::deserialize(deserializer)?;
         let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
         let digits = text.trim().strip_prefix('-');
-        let size = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
-        Ok(Self { is_loss: digits.is_some(), size: Amount { is_number, ..size } })
+        let mut size: Printed = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
+        size.amount.is_number = is_number;
+        Ok(Self { is_loss: digits.is_some(), size })
     }
 }

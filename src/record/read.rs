@@ -56,7 +56,7 @@ impl Reader {
         self.lists.start_input();
         self.inputs.push(SourceFile { name: name.into(), sha256: None });
         let mut bytes = Hashed(bytes, self.hashes_inputs.then(Sha256::new));
-        self.read_any(name, BufReader::with_capacity(1 << 16, decoded(&mut bytes)), size)
+        self.read_any(BufReader::with_capacity(1 << 16, decoded(&mut bytes)), size)
             .with_context(|| name.to_string())?;
         if let Some((input, hash)) = self.inputs.last_mut().zip(bytes.1) {
             input.sha256 = Commitment::from_bytes(hash.finalize().to_vec());
@@ -64,13 +64,11 @@ impl Reader {
         Ok(())
     }
 
-    fn read_any(&mut self, name: &str, mut text: impl BufRead, size: Option<u64>) -> Result<()> {
+    fn read_any(&mut self, mut text: impl BufRead, size: Option<u64>) -> Result<()> {
         let mut start = Vec::new();
         text.by_ref().take(1 << 16).read_to_end(&mut start)?;
         match start.trim_ascii_start().first() {
-            _ if start.starts_with(workbook::SIGNATURE) => {
-                workbook::read(self, name, start.chain(text))
-            }
+            _ if start.starts_with(workbook::SIGNATURE) => workbook::read(self, start.chain(text)),
             None if text.fill_buf()?.is_empty() => {
                 bail!("the file is empty; give a record, as `bjverify deal` writes one")
             }

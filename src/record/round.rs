@@ -44,6 +44,8 @@ record! {
         value: Box<Amount>,
         /// The record would not show a double or insurance, so its money may tell of them.
         unmarked_play: bool as Truth,
+        /// With unmarked play, the stake may be the initial bet or all that was staked.
+        vague_stake: bool as Truth,
         /// The dealer's second card, where the record gives it apart from the hand.
         hole: Seen,
         /// The total of the dealer's cards as shown.

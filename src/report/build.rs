@@ -12,7 +12,7 @@ use crate::record::{Time, typed};
 use crate::table::{Table, Unfairness};
 use crate::text::{counted, quoted};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Finding, Prepared, Tally, Verified};
+use crate::verify::{Finding, LISTED, Prepared, Tally, Verified};
 use anyhow::Result;
 use serde_json::Map;
 use std::collections::HashSet;
@@ -42,6 +42,12 @@ impl Report {
             report
                 .notes
                 .push(format!("The input lists {bets} on other games, which were not checked"));
+        }
+        for sheet in history.other_sheets.iter().take(LISTED) {
+            report.notes.push(format!(
+                "The sheet {} has no column of cards, and was not read",
+                quoted(sheet)
+            ));
         }
         if history.repeats_merged > 0 {
             let bets = counted(history.repeats_merged, "bet");

@@ -2,8 +2,8 @@
 
 use super::words::encoded;
 use crate::core::{
-    Arrange, Card, Derived, Encoding, End, Generator, Hash, HashStep, HmacKey, Nonce, Scheme,
-    SeedPair, ShoeSeeds, Step, WordBits, deck_hashes, traced_cards,
+    Arrange, Card, Derived, Encoding, End, Generator, Hash, HashStep, HmacKey, Nonce, Reduce,
+    Scheme, SeedPair, ShoeSeeds, Step, WordBits, deck_hashes, traced_cards,
 };
 use crate::table::Table;
 use crate::text::{Invalid, quoted, shell_word};
@@ -63,6 +63,23 @@ fn print(bytes: &[u8]) -> String {
 
 fn print_hex(bytes: &[u8]) -> String {
     format!("printf '%s' {} | xxd -r -p", hex::encode(bytes))
+}
+
+fn reduction(reduce: Reduce) -> String {
+    let how = match reduce {
+        Reduce::Scale => "word × n / 2^bits, rounded down",
+        Reduce::Lemire => {
+            "word × n / 2^bits, rounded down, unless the remainder is under 2^bits mod n"
+        }
+        Reduce::Modulo => "word mod n, unless the word is among the top (2^bits mod n)",
+        Reduce::Remainder => "word mod n",
+        Reduce::Mask => "the word's fewest low bits that can hold n - 1, unless they are n or more",
+        Reduce::Java => "what java.util.Random.nextInt(n) makes of the word's top 31 bits",
+        Reduce::Window => {
+            "n times the fraction in the top 53 bits of the 14 hex digits that start at (the first 15 digits mod 47), rounded down"
+        }
+    };
+    format!("A number below n is {how}.")
 }
 
 impl Story<'_> {
@@ -150,6 +167,7 @@ impl Story<'_> {
         self.lines.push(format!(
             "MT19937 starts from {seed:08x} ({seed}), the low 32 bits of the scheme's seed. Its words are reduced by \"{reduce}\"."
         ));
+        self.lines.push(reduction(reduce));
         self.words(steps);
     }
 
@@ -169,6 +187,9 @@ impl Story<'_> {
         };
         self.lines
             .push(format!("{} Words{width} are {byte_order}-endian, and {used}.", self.key()));
+        if self.scheme.arrange != Arrange::Sort {
+            self.lines.push(reduction(reduce));
+        }
         if skip > 0 {
             self.lines.push(format!("Words skipped at the start: {skip}."));
             // A word that is used may begin in the digest before its own.

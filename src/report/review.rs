@@ -43,12 +43,12 @@ impl Report {
         self.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally) });
         let answers: [String; ANSWERS] = [
             words::cheated(&self, &review, tally),
-            words::unlucky(&review),
-            words::playing_badly(&review),
+            words::within_lead(&review, words::unlucky(&review)),
+            words::within_lead(&review, words::playing_badly(&review)),
         ];
         self.summary.splice(..0, answers);
         let reason = self.checks.last().and_then(|row| row.reason.as_ref());
-        if review.card_odds.is_odd() {
+        if review.card_odds.is_in_doubt {
             self.summary.extend(reason.map(|reason| sentence(reason)));
         }
         self.review = Some(review);
@@ -100,17 +100,22 @@ fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
         &format!("All currencies are summed by the records' own values of each bet{dollars}."),
     );
     remark(
-        review.overall.is_none() && review.totals.len() > 1,
-        "This is the currency that you played most. Nothing gives the value of the others in it.",
+        review.is_partly_summed(),
+        "Your other rounds cannot be added to these, and are under \"By currency\".",
     );
     remark(
         lead.currency.as_deref() == Some(IN_BETS),
         "No stakes are given, so each round counts as one bet.",
     );
+    let payouts = report.coverage.payouts;
+    remark(
+        payouts.checked < payouts.of,
+        "Where a round gives no payout, or no stake, it counts as paid by the rules.",
+    );
     remark(
         review.rounds_left_out > 0,
         &format!(
-            "This leaves out {} whose play or bets are not known.",
+            "This leaves out {} whose play, bets or outcome are not known.",
             counted(review.rounds_left_out, "round")
         ),
     );
@@ -138,7 +143,7 @@ fn habits(lead: &Total, review: &Review) -> Option<Section> {
 }
 
 fn how_unusual(lead: &Total, review: &Review) -> Option<Section> {
-    if lead.deviation == 0.0 {
+    if lead.deviation == 0.0 || !review.is_luck_alone {
         return None;
     }
     let (swing, size) =
@@ -173,7 +178,7 @@ fn by_currency(review: &Review) -> Option<Section> {
 }
 
 fn by_day(review: &Review) -> Option<Section> {
-    let is_one_currency = review.overall.is_some() || review.totals.len() == 1;
+    let is_one_currency = !review.is_partly_summed();
     let mut rows = Vec::new();
     for day in &review.days {
         let money = Money::named(&day.total.currency, review)?;

@@ -23,12 +23,8 @@ const ALLOWANCE: f64 = 0.02;
 pub struct CardOdds {
     pub tests: usize,
     pub furthest: Option<CardTest>,
-}
-
-impl CardOdds {
-    pub fn is_odd(&self) -> bool {
-        self.furthest.as_ref().is_some_and(|test| test.chance < FALSE_FLAG_RATE)
-    }
+    /// What is shown looks odd, but what is not shown could explain it.
+    pub is_in_doubt: bool,
 }
 
 type Events = BTreeMap<CardEvent, Trials>;
@@ -41,32 +37,35 @@ pub fn check(counts: &CardCounts, epochs: &[Prepared], tally: &mut Tally) -> Car
     events.retain(|_, trials| trials.trials > 0);
 
     let allowance = counts.fewest_decks.map_or(0.0, |decks| ALLOWANCE / f64::from(decks));
-    let tail_of = |trials: &Trials| tail(trials, counts.left_out, allowance);
-    let tails = events.iter().map(|(&event, trials)| (event, trials, tail_of(trials)));
-    let furthest = tails.min_by(|one, other| one.2.total_cmp(&other.2)).map(|(event, of, tail)| {
+    let furthest_if = |hidden: &dyn Fn(&Trials) -> u64| {
+        let tails = events.iter().map(|(&event, of)| (event, of, tail(of, hidden(of), allowance)));
+        let (event, of, tail) = tails.min_by(|one, other| one.2.total_cmp(&other.2))?;
         let chance = (2.0 * tail * events.len() as f64).min(1.0);
-        CardTest { event, seen: of.seen, trials: of.trials, expected: of.expected, chance }
-    });
+        Some(CardTest { event, seen: of.seen, trials: of.trials, expected: of.expected, chance })
+    };
+    let (furthest, of_shown) =
+        (furthest_if(&|of| of.hidden + counts.left_out), furthest_if(&|_| 0));
+    let is_odd = |test: &CardTest| test.chance < FALSE_FLAG_RATE;
     let may_be_picked = !tally.gaps.is_empty()
         || epochs.iter().any(|epoch| epoch.epoch.lacks_nonces() && epoch.table.scheme.has_nonce());
-    let odds = CardOdds { tests: events.len(), furthest };
-    match odds.furthest.clone().filter(|_| odds.is_odd()) {
-        Some(test) if may_be_picked => {
-            tally.record_overall(Check::CardOdds, AuditReason::OddAmongGaps(test))
-        }
-        Some(test) => tally.record_overall(Check::CardOdds, AuditMismatch::CardOdds(test)),
-        None if counts.rounds < FEWEST_ROUNDS => {
+    let flagged = furthest.clone().filter(|test| is_odd(test) && !may_be_picked);
+    let doubted = of_shown.filter(|test| is_odd(test) && flagged.is_none());
+    let is_in_doubt = doubted.is_some();
+    match (flagged, doubted) {
+        (Some(test), _) => tally.record_overall(Check::CardOdds, AuditMismatch::CardOdds(test)),
+        (_, Some(test)) => tally.record_overall(Check::CardOdds, AuditReason::OddAmongGaps(test)),
+        _ if counts.rounds < FEWEST_ROUNDS => {
             tally.record_overall(Check::CardOdds, AuditReason::TooFewRounds)
         }
-        None => tally.pass_many(Check::CardOdds, counts.rounds),
+        _ => tally.pass_many(Check::CardOdds, counts.rounds),
     }
-    odds
+    CardOdds { tests: events.len(), furthest, is_in_doubt }
 }
 
 /// The lesser of the chances of so many and of so few. Trials of unequal chances vary less than a
 /// binomial does, and whatever is not shown is taken to have gone the fair way.
-fn tail(of: &Trials, rounds_left_out: u64, allowance: f64) -> f64 {
-    let (chance, hidden) = (of.expected / of.trials as f64, of.hidden + rounds_left_out);
+fn tail(of: &Trials, hidden: u64, allowance: f64) -> f64 {
+    let chance = of.expected / of.trials as f64;
     let (highest, lowest) = ((chance * (1.0 + allowance)).min(1.0), chance * (1.0 - allowance));
     let so_many = binomial_at_least(of.seen, of.trials + hidden, highest);
     let so_few = binomial_at_most(of.seen + hidden, of.trials + hidden, lowest);

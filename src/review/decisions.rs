@@ -1,9 +1,9 @@
-//! The decisions that a round shows. Where it leaves one in doubt, the player gets the benefit.
+//! The decisions that a round shows, and none that is only guessed.
 
 use crate::analysis::Situation;
 use crate::core::Seen;
 use crate::game::blackjack::{Action, Actions, Turn};
-use crate::game::{BlackjackRound, Face, Moment, Played, Rules, Surrender};
+use crate::game::{BlackjackRound, Face, Played, Rules, Surrender};
 use crate::record::{Round, in_json};
 use crate::verify::Lived;
 use schemars::JsonSchema;
@@ -51,30 +51,23 @@ pub fn decisions(lived: &Lived, record: &Round) -> Vec<Decision> {
     let Some(ending) = lived.played().and_then(Played::with_hands) else { return Vec::new() };
     let is_told =
         record.actions.is_some() || record.hands().iter().any(|hand| hand.actions.is_some());
-    let (rules, moments) = (&lived.table.rules, lived.decisions());
-    let (mut decisions, mut rest) = (Vec::new(), &moments[..]);
-    while let Some((round, action)) = rest.split_off_first() {
-        let situation = Situation::of(round, rules);
-        let mut played = Actions::of([*action]);
-        if is_at_the_peek(round, rules) && *action != Action::Surrender {
-            let may_be_natural = ending.dealer.size() == 1 && *action == Action::Stand && !is_told;
-            let is_cut_short = ending.dealer_natural() || may_be_natural;
-            match (is_cut_short, rules.surrender) {
-                (false, _) => {}
-                // All that is known is that the hand was not given up.
-                (true, Surrender::Early) if !lived.is_play_open() => {
-                    played =
-                        Actions::of(situation.legal.iter().filter(|&it| it != Action::Surrender))
-                }
-                (true, _) => continue,
+    let (rules, mut decisions) = (&lived.table.rules, Vec::new());
+    for (round, action) in lived.decisions() {
+        let situation = Situation::of(&round, rules);
+        let may_be_natural = ending.dealer.size() == 1 && action == Action::Stand && !is_told;
+        let is_forestalled = is_at_the_peek(&round, rules)
+            && action != Action::Surrender
+            && (ending.dealer_natural() || may_be_natural);
+        let played = match (is_forestalled, rules.surrender) {
+            _ if lived.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
+            (false, _) => Actions::of([action]),
+            // All that is known is that the hand was not given up.
+            (true, Surrender::Early) => {
+                Actions::of(situation.legal.iter().filter(|&it| it != Action::Surrender))
             }
-        }
-        if lived.is_play_open() && !is_told {
-            played = or_its_twin(*action, situation.legal, &mut rest);
-        }
-        if situation.legal.iter().count() > 1 {
-            decisions.push(Decision { situation, spot: Spot::of(round, situation.legal), played });
-        }
+            (true, _) => continue,
+        };
+        decisions.push(Decision { situation, spot: Spot::of(&round, situation.legal), played });
     }
     decisions
 }
@@ -83,22 +76,4 @@ pub fn decisions(lived: &Lived, record: &Round) -> Vec<Decision> {
 fn is_at_the_peek(round: &BlackjackRound<Seen>, rules: &Rules) -> bool {
     let is_first = round.turn == Turn::Hand && !round.is_split() && round.hand().size() == 2;
     is_first && rules.peeks() && matches!(round.dealer.first().value(), 1 | 10)
-}
-
-/// A double looks like one hit and a stand, and a surrender like a stand. The stand after such a hit
-/// is taken out of `rest`, since it may never have been chosen.
-fn or_its_twin(action: Action, legal: Actions, rest: &mut &[Moment]) -> Actions {
-    let on_third_card =
-        rest.first().filter(|(next, _)| next.hand().size() == 3).map(|(_, action)| *action);
-    let twin = match action {
-        Action::Hit if on_third_card != Some(Action::Hit) => Action::Double,
-        Action::Double => Action::Hit,
-        Action::Stand => Action::Surrender,
-        Action::Surrender => Action::Stand,
-        _ => action,
-    };
-    if twin == Action::Double && legal.contains(twin) && on_third_card == Some(Action::Stand) {
-        *rest = &rest[1..];
-    }
-    Actions::of([action]).with(twin, legal.contains(twin))
 }

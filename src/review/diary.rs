@@ -4,7 +4,7 @@ use super::card_counts::CardCounts;
 use super::decisions::{Decision, decisions};
 use crate::game::Fraction;
 use crate::record::Time;
-use crate::verify::{Account, Sighting, Witness};
+use crate::verify::{Account, Lived, Sighting, Witness};
 
 /// The currency of rounds that give no stake, each of which counts as one bet.
 pub const IN_BETS: &str = "bets";
@@ -15,9 +15,15 @@ pub struct Line {
     pub index: u32,
     pub time: Option<Time>,
     pub currency: Option<String>,
-    pub account: Account,
     /// Of all that was wagered.
     pub value: Option<Fraction>,
+    pub play: Play,
+    /// Other plays that the record allows for.
+    pub rivals: Vec<Play>,
+}
+
+pub struct Play {
+    pub account: Account,
     pub decisions: Vec<Decision>,
 }
 
@@ -32,8 +38,12 @@ impl Witness for Diary {
     fn see(&mut self, sighting: &Sighting) {
         let (lived, record) = (sighting.lived(), &sighting.stored.round);
         self.cards.see(sighting, &lived);
-        let Some(account) = lived.account() else { return self.left_out += 1 };
-        let currency = match account.has_stake {
+        let play_of = |lived: &Lived| {
+            Some(Play { account: lived.account()?, decisions: decisions(lived, record) })
+        };
+        let Some(play) = play_of(&lived) else { return self.left_out += 1 };
+        let has_stake = play.account.has_stake;
+        let currency = match has_stake {
             true => sighting.epoch.currency_of(record),
             false => Some(IN_BETS.into()),
         };
@@ -42,9 +52,9 @@ impl Witness for Diary {
             index: sighting.stored.index,
             time: record.time.as_ref().map(Time::of),
             currency,
-            value: record.value.as_ref().filter(|_| account.has_stake).map(|value| value.meant()),
-            account,
-            decisions: decisions(&lived, record),
+            value: record.value.as_ref().filter(|_| has_stake).map(|value| value.meant()),
+            play,
+            rivals: sighting.plays(&lived).iter().flatten().filter_map(play_of).collect(),
         });
     }
 

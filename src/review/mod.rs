@@ -49,6 +49,9 @@ pub struct Review {
     pub days: Vec<DayTotal>,
     /// Rounds that are in none of these figures, since their play or their money is not known.
     pub rounds_left_out: u64,
+    /// Whether luck holds no wrong payout, and hardly any round is left out.
+    #[serde(skip)]
+    pub is_luck_alone: bool,
     /// Whether the values match the stakes in a currency that is pegged to the dollar.
     #[serde(skip)]
     pub values_seem_dollars: bool,
@@ -74,6 +77,11 @@ impl Review {
     pub fn lead(&self) -> Option<&Total> {
         self.overall.as_ref().or(self.totals.first())
     }
+
+    /// Whether there are currencies that the lead does not cover.
+    pub fn is_partly_summed(&self) -> bool {
+        self.overall.is_none() && self.totals.len() > 1
+    }
 }
 
 /// A round with its prices, and the purse in which it is summed.
@@ -84,7 +92,7 @@ struct Entry<'a> {
     rate: Rate,
 }
 
-/// The currencies in which rounds are summed, the most played first. Case does not tell two apart.
+/// The currencies in which rounds are summed, the most played first and bets last. Case does not tell two apart.
 struct Purses {
     names: Vec<Option<String>>,
     /// For each round.
@@ -94,15 +102,17 @@ struct Purses {
 impl Purses {
     fn by_currency(lines: &[Line]) -> Self {
         let key = |line: &Line| line.currency.as_deref().map(str::to_lowercase);
-        let mut played: HashMap<_, (Reverse<usize>, usize)> = HashMap::new();
+        let mut played: HashMap<_, (bool, Reverse<usize>, usize)> = HashMap::new();
         for (at, line) in lines.iter().enumerate() {
-            let (Reverse(rounds), _) = played.entry(key(line)).or_insert((Reverse(0), at));
+            let is_in_bets = !line.play.account.has_stake;
+            let (_, Reverse(rounds), _) =
+                played.entry(key(line)).or_insert((is_in_bets, Reverse(0), at));
             *rounds += 1;
         }
         let mut in_order: Vec<_> = played.values().copied().collect();
         in_order.sort_unstable();
         Self {
-            names: in_order.iter().map(|&(_, first)| lines[first].currency.clone()).collect(),
+            names: in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect(),
             places: lines
                 .iter()
                 .map(|line| in_order.partition_point(|&it| it < played[&key(line)]))
@@ -121,13 +131,20 @@ pub fn review(verified: &mut Verified<Diary>) -> Result<Review> {
     let (prices, card_odds) =
         rayon::join(|| Prices::of(lines, epochs), || card_odds::check(cards, epochs, tally));
 
+    lines.iter_mut().for_each(|line| prices.give_benefit_of_doubt(line));
+
     let mut purses = Purses::by_currency(lines);
-    let entry =
-        |(line, &purse)| Entry { line, priced: prices.of_round(line), purse, rate: Rate::Same };
+    let entry = |(line, &purse)| Entry {
+        line,
+        priced: prices.of_play(line.epoch, &line.play),
+        purse,
+        rate: Rate::Same,
+    };
     let mut entries: Vec<Entry> = lines.iter().zip(&purses.places).map(entry).collect();
-    let totals = sum_by_purse(&entries, &purses);
+    let mut totals = sum_by_purse(&entries, &purses);
     let mut overall = None;
     if totals.len() > 1
+        && lines.iter().any(|line| line.value.as_ref().is_some_and(|value| !value.is_zero()))
         && let Some(rates) = lines.iter().map(Rate::by_value).collect::<Option<Vec<_>>>()
     {
         purses.names = vec![Some(BY_VALUE.into())];
@@ -136,9 +153,16 @@ pub fn review(verified: &mut Verified<Diary>) -> Result<Review> {
         }
         overall = sum_by_purse(&entries, &purses).pop();
     }
+    // Even if all of them went one way, so few would move luck by a quarter of its usual swing.
+    let is_whole_enough = *left_out as f64 <= (lines.len() as f64).sqrt() / 4.0;
+    let is_luck_alone = is_whole_enough && tally.payouts.failed == 0 && tally.owed.is_empty();
+    for total in totals.iter_mut().chain(&mut overall).filter(|_| !is_luck_alone) {
+        total.chance = None;
+    }
     Ok(Review {
-        decisions: lines.iter().map(|line| line.decisions.len() as u64).sum(),
-        mistakes_total: entries.iter().map(|entry| entry.priced.mistakes.len() as u64).sum(),
+        is_luck_alone,
+        decisions: totals.iter().map(|total| total.decisions).sum(),
+        mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
         mistakes: mistakes::dearest(&entries, epochs)?,
         totals,
         overall,
@@ -199,9 +223,10 @@ fn bankroll(entries: &[Entry]) -> Vec<Total> {
 fn values_seem_dollars(lines: &[Line]) -> bool {
     let is_pegged = |line: &&Line| {
         let currency = line.currency.as_deref().unwrap_or_default().to_lowercase();
-        ["usd", "usdt", "usdc"].contains(&currency.as_str()) && !line.account.wagered.is_zero()
+        ["usd", "usdt", "usdc"].contains(&currency.as_str()) && !line.play.account.wagered.is_zero()
     };
-    let rate = |line: &Line| Some(to_f64(line.value.as_ref()?) / to_f64(&line.account.wagered));
+    let rate =
+        |line: &Line| Some(to_f64(line.value.as_ref()?) / to_f64(&line.play.account.wagered));
     let mut rates = lines.iter().filter(is_pegged).filter_map(rate).peekable();
     rates.peek().is_some() && rates.all(|rate| (rate - 1.0).abs() < 0.02)
 }

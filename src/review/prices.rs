@@ -1,7 +1,7 @@
 //! What each bet and each decision is worth, worked out once for each table.
 
 use super::decisions::Spot;
-use super::diary::Line;
+use super::diary::{Line, Play};
 use crate::analysis::{
     BetOdds, Judgement, Situation, Solution, Strategy, ValueCounts, Worths, worths,
 };
@@ -68,32 +68,47 @@ impl Prices {
         let mut asked = vec![(BTreeSet::new(), BTreeSet::new()); tables.len()];
         for line in lines {
             let (bets, situations) = &mut asked[of_epoch[line.epoch]];
-            bets.extend(line.account.bets.iter().map(|&(bet, _)| bet));
-            situations.extend(line.decisions.iter().map(|decision| decision.situation));
+            for play in line.rivals.iter().chain([&line.play]) {
+                bets.extend(play.account.bets.iter().map(|&(bet, _)| bet));
+                situations.extend(play.decisions.iter().map(|decision| decision.situation));
+            }
         }
         let price = |(table, (bets, situations))| TablePrices::of(table, bets, situations);
         Self { of_epoch, tables: tables.into_iter().zip(asked).map(price).collect() }
     }
 
-    pub fn of_round(&self, line: &Line) -> Priced {
-        let (prices, mut priced) = (&self.tables[self.of_epoch[line.epoch]], Priced::default());
+    /// Of the plays that a record allows for, the player is credited with the best.
+    pub fn give_benefit_of_doubt(&self, line: &mut Line) {
+        let cost = |play: &Play| {
+            self.of_play(line.epoch, play).mistakes.iter().map(|slip| slip.cost).sum::<f64>()
+        };
+        let count = |play: &Play| self.of_play(line.epoch, play).mistakes.len();
+        for rival in std::mem::take(&mut line.rivals) {
+            if (cost(&rival), count(&rival)) < (cost(&line.play), count(&line.play)) {
+                line.play = rival;
+            }
+        }
+    }
+
+    pub fn of_play(&self, epoch: usize, play: &Play) -> Priced {
+        let (prices, mut priced) = (&self.tables[self.of_epoch[epoch]], Priced::default());
         let mut stake = |bet, amount: f64, odds: Odds| {
             priced.edges.push((bet, amount * odds.edge));
             priced.variance += (amount * odds.deviation).powi(2);
         };
-        let initial_bet = to_f64(&line.account.initial_bet);
+        let initial_bet = to_f64(&play.account.initial_bet);
         if let Some(Solution { edge, deviation, .. }) = prices.best_play {
             stake(None, initial_bet, Odds { edge, deviation });
         }
         let mut insured_bet = initial_bet;
-        for (bet, amount) in &line.account.bets {
+        for (bet, amount) in &play.account.bets {
             match bet {
                 // It is a decision, and its cost is among the mistakes.
                 Bet::Insurance => insured_bet = 2.0 * to_f64(amount),
                 _ => stake(Some(*bet), to_f64(amount), prices.bets[bet]),
             }
         }
-        for decision in &line.decisions {
+        for decision in &play.decisions {
             let Judgement { played, best, cost } =
                 prices.worths[&decision.situation].judge(decision.played);
             if cost > LEAST_COST {

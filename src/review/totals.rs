@@ -17,6 +17,8 @@ pub struct Total {
     /// It is "bets" for rounds that give no stake, and "value" for the records' own values.
     pub currency: Option<String>,
     pub rounds: u64,
+    pub decisions: u64,
+    pub mistakes_total: u64,
     #[serde(serialize_with = "in_decimals")]
     #[schemars(with = "String")]
     pub wagered: Fraction,
@@ -31,7 +33,8 @@ pub struct Total {
     pub luck: f64,
     /// The standard deviation of the luck of these stakes.
     pub deviation: f64,
-    /// How often luck goes so far this way. It is null if a few bets decide the result.
+    /// How often luck goes so far this way. It is null if a few bets decide the result, if payouts
+    /// are wrong, or if many rounds are left out.
     pub chance: Option<f64>,
     /// The edge, by bet. Blackjack's main bet is "hands".
     pub edge_by_bet: BTreeMap<&'static str, f64>,
@@ -51,8 +54,8 @@ pub enum Rate {
 impl Rate {
     pub fn by_value(line: &Line) -> Option<Self> {
         match &line.value {
-            _ if line.account.wagered.is_zero() => Some(Self::Same),
-            value => Some(Self::ByValue(value.as_ref()? / &line.account.wagered)),
+            _ if line.play.account.wagered.is_zero() => Some(Self::Same),
+            value => Some(Self::ByValue(value.as_ref()? / &line.play.account.wagered)),
         }
     }
 
@@ -77,6 +80,8 @@ impl Rate {
 #[derive(Debug, Clone, Default)]
 pub struct Sum {
     rounds: u64,
+    decisions: u64,
+    mistakes_total: u64,
     wagered: Fraction,
     net: Fraction,
     edges: BTreeMap<Option<Bet>, f64>,
@@ -89,8 +94,10 @@ impl Sum {
     pub fn add(&mut self, line: &Line, priced: &Priced, rate: &Rate) {
         let factor = rate.factor();
         self.rounds += 1;
-        self.wagered += rate.exchange(&line.account.wagered);
-        self.net += rate.exchange(&line.account.net);
+        self.decisions += line.play.decisions.len() as u64;
+        self.mistakes_total += priced.mistakes.len() as u64;
+        self.wagered += rate.exchange(&line.play.account.wagered);
+        self.net += rate.exchange(&line.play.account.net);
         for &(bet, edge) in &priced.edges {
             *self.edges.entry(bet).or_default() += factor * edge;
         }
@@ -111,6 +118,8 @@ impl Sum {
         Total {
             currency,
             rounds: self.rounds,
+            decisions: self.decisions,
+            mistakes_total: self.mistakes_total,
             wagered: self.wagered.clone(),
             net: self.net.clone(),
             edge,

@@ -387,6 +387,7 @@ pub enum Reason {
     SeveralPlays,
     EvenMoneyUnsaid,
     InsuranceUnsaid,
+    DoubleUnsaid,
     /// It is right as far as its decimals go.
     RoundedProfit,
     NoStake,

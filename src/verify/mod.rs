@@ -10,6 +10,7 @@ mod copies;
 mod epoch;
 mod findings;
 mod links;
+mod lived;
 mod mismatch;
 mod nonces;
 mod payout;
@@ -31,6 +32,7 @@ pub use audited::{
 pub use checked::Checked;
 pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
 pub use findings::{Exhibit, Finding, FindingKind, LISTED, Whereabouts, representative};
+pub use lived::{Account, Lived};
 pub use mismatch::{
     ClientSeedChange, Correction, Link, Mismatch, Paid, Reason, SeedSlip, Topic, Whose,
 };
@@ -40,4 +42,4 @@ pub use round::check_commitment;
 pub use run::{Verified, pieces, verify, verify_shoes};
 pub use search::draw_order;
 pub use tally::{Count, Counts, Gap, Note, Tally};
-pub use witness::{Account, Lived, Sighting, Witness};
+pub use witness::{Sighting, Witness};

@@ -22,8 +22,6 @@ pub struct Terms<'a> {
 pub struct Reading {
     pub start: usize,
     pub way: Way,
-    /// Another play of the same cards holds too.
-    pub is_play_open: bool,
     pub replay: Replay,
     pub cards: Checked,
     pub play: Checked,
@@ -58,9 +56,9 @@ pub fn check_round(
     let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
-    let money = check_payout(evidence, &replay, &play, terms);
+    let money = check_payout(evidence, way, &replay, &play, terms);
     let start = dealt.map_or(0, |dealt| dealt.start);
-    Reading { start, way, is_play_open: false, replay, cards, play, money }
+    Reading { start, way, replay, cards, play, money }
 }
 
 /// The replay has held each card against the shoe, and stopped at the first that differs.
@@ -123,8 +121,14 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Term
 }
 
 /// Only a round whose play is known can be priced.
-fn check_payout(evidence: &Evidence, replay: &Replay, play: &Checked, terms: Terms) -> Settlement {
-    let money = &evidence.money;
+fn check_payout(
+    evidence: &Evidence,
+    way: Way,
+    replay: &Replay,
+    play: &Checked,
+    terms: Terms,
+) -> Settlement {
+    let money = &*evidence.money_as_read(way);
     if play.fails() || *play == Reason::EarlierMismatch.into() {
         return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
     }

@@ -260,7 +260,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
             tally.note(Note::DealerUnseen);
         }
-        if reading.way.doubles != 0 {
+        if reading.way.doubles != 0 && money.checked.is_passed() {
             tally.note(Note::DoublesFromMoney);
         }
     }
@@ -321,6 +321,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             },
             sums: (finding.is_none() && is_paid_rightly(reading)).then_some(&reading.money.sums),
             reading,
+            shoe: self.cards,
             terms,
         });
     }

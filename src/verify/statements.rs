@@ -176,12 +176,20 @@ fn hand_result(
     Ok(holds_if(result.fits(outcome), Topic::HandResult, result, outcome))
 }
 
-/// People call a round by one of its hands, or by what it did to their money, and either will do.
+/// People call a round by one of its hands, by the dealer's, or by what it did to their money.
 fn round_result(
     round: &BlackjackRound<Seen>,
     result: Reported,
     rules: &Rules,
 ) -> Result<Checked, Unseen> {
+    let is_the_dealers = match result {
+        Reported::Blackjack => round.dealer_natural(),
+        Reported::Bust => round.dealer.is_bust(),
+        _ => false,
+    };
+    if is_the_dealers {
+        return Ok(Checked::Passed);
+    }
     let mut half_bets_won = 0;
     for (at, hand) in round.hands().iter().enumerate() {
         if hand_result(round, at, result, rules)?.is_passed() {

@@ -48,7 +48,7 @@ fn chance_of_fair_history(run: u64) -> f64 {
 
     let mut reader = Reader::default();
     let store = |mut round: Round| {
-        if let Some(cards) = round.dealer.as_mut().filter(|_| run / 3 % 3 == 0)
+        if let Some(cards) = round.dealer.as_mut().filter(|_| (run / 3).is_multiple_of(3))
             && round.payout.as_ref().is_some_and(|payout| !payout.value.is_zero())
         {
             cards.truncate(1);
@@ -120,6 +120,11 @@ fn a_house_that_deals_again_when_it_dislikes_a_round_is_flagged() {
 fn rounds_picked_out_of_a_history_or_too_few_are_neither_flagged_nor_passed() {
     let picked = check("review", &rigged("", is_won, false));
     picked.has("card-odds", "skipped").says("summary", "picked from a fair history");
+    let mut half_shown = rigged("", is_won, true);
+    for round in rounds(&mut half_shown).iter_mut().step_by(2) {
+        round["dealer"] = json!([round["dealer"][0]]);
+    }
+    check("review", &half_shown).has("card-odds", "skipped");
     check("review", &deal("stake", 1, "--shoes 99")).is("pass").has("card-odds", "skipped");
     check("review", &deal("stake", 1, "--shoes 100")).is("pass").counts("card-odds", 100, 0);
 }

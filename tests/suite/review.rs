@@ -141,6 +141,17 @@ fn a_decision_that_the_record_leaves_in_doubt_is_no_mistake() {
     assert_eq!(mistakes("", eleven.clone()), 0);
     assert_eq!(mistakes("", with(&eleven, json!({"net": "-2"}))), 0);
     assert_eq!(mistakes("", with(&eleven, json!({"net": "-1"}))), 1);
+    assert_eq!(mistakes("", with(&eleven, json!({"net": "-1", "vague_stake": true}))), 0);
+    // Either play of these cards is wrong: a double on 5, or a stand on 9.
+    let five = with(&eleven, json!({"hands": "2H 3D 4C", "dealer": "10C 10S"}));
+    assert_eq!(mistakes("", five.clone()), 1);
+    // A short payout is no evidence of the player's choice.
+    assert_eq!(mistakes("", with(&five, json!({"net": "-2"}))), 0);
+    assert_eq!(
+        mistakes("", with(&five, json!({"hands": "KH QD", "dealer": "AC 8S", "net": "0.5"}))),
+        0
+    );
+    assert_eq!(mistakes("", with(&hand("AH QD", "AC 8S", "1"), json!({"payout": "2"}))), 0);
 }
 
 #[test]
@@ -235,6 +246,52 @@ fn rounds_whose_cards_are_wrong_are_still_reviewed_as_they_were_played() {
     let record = deal("stake", 5, "--shoes 50");
     let wrong = check("review", &with(&record, json!({"client_seed": "another"})));
     assert_eq!(wrong.is("fail").0["totals"], check("review", &record).0["totals"]);
+}
+
+#[test]
+fn luck_is_not_weighed_on_rounds_that_were_chosen_by_how_they_ended() {
+    let whole = with(&deal("stake", 7, "--shoes 300"), json!({"server_seed": null}));
+    let hidden = |changes: Value| {
+        let mut record = whole.clone();
+        for round in rounds(&mut record) {
+            let hands = Value::from_iter(
+                round["hands"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|hand| with(hand, json!({"payout": null}))),
+            );
+            *round = with(
+                &with(round, json!({"dealer": [round["dealer"][0]], "hands": hands})),
+                changes.clone(),
+            );
+        }
+        check("review", &record)
+    };
+    assert_eq!(
+        hidden(json!({})).0["totals"][0]["net"],
+        check("review", &whole).0["totals"][0]["net"]
+    );
+    let unpaid = hidden(json!({"payout": null}));
+    assert_eq!(
+        unpaid.says("summary", "cannot be weighed fairly").0["totals"][0]["chance"],
+        Value::Null
+    );
+}
+
+#[test]
+fn the_answers_say_no_more_than_was_found() {
+    let paid = |payout: &str| with(&hand("10C 10D", "9H 8H", "10"), json!({"payout": payout}));
+    review("", json!([paid("25")]))
+        .is("fail")
+        .says("summary", "Nothing shows that you were paid short");
+    review("", json!([paid("5")])).says("summary", "wrong payouts are counted in with it");
+    let mut gapped = with(&deal("liqd", 1, "--shoes 3"), json!({"last_nonce": 2}));
+    rounds(&mut gapped).remove(1);
+    check("review", &gapped).is("fail").says("summary", "No card or payout is shown to be wrong");
+    let unstaked = json!({"hands": "10C 6D", "dealer": "10H 8H"});
+    review("", json!([unstaked, unstaked, with(&paid("20"), json!({"currency": "btc"}))]))
+        .says("summary", "In your 1 round in BTC, you played perfectly");
 }
 
 #[test]

@@ -8,7 +8,7 @@ const OWN: &str = "\
 Date,Nonce,Bet ($),My cards,Dealer's cards,Result,Profit,Notes
 12/26/2026,0,$5.00,\"KH, AD\",\"9D, KC\",Blackjack,+7.50,
 12/26/2026,1,$5.00,\"10C, 7H\",\"9S, QC\",Loss,($5.00),ouch
-12/27/2026,2,$5.00,\"10H, 9D\",\"QH, 9H\",Tie,-,
+12/27/2026,2,$5.00,\"10H, 9D\",\"QH, 9H\",Tie,$ -,
 TOTAL,,$15.00,,,,2.50,
 ";
 
@@ -92,7 +92,7 @@ fn padding_titles_and_line_ends_change_nothing() {
 #[test]
 fn amounts_are_read_as_people_type_them() {
     for (typed, meant) in
-        [("−$1,250.50", "-1250.5"), ("$-5", "-5"), ("1,000,000", "1000000"), ("5 USDT", "5")]
+        [("−$1,250.50", "-1250.50"), ("$-5", "-5"), ("1,000,000", "1000000"), ("5 USDT", "5")]
     {
         assert_eq!(rounds_of("", format!("nonce,cards,net\n0,7H,\"{typed}\"\n"))[0]["net"], meant);
     }
@@ -103,6 +103,7 @@ fn amounts_are_read_as_people_type_them() {
     assert_eq!(rounds_of("", "nonce,cards,stake\n0,7H,BTC 1e-5\n")[0]["currency"], "BTC");
     feed("epoch -", "nonce,cards,stake,payout\n0,7H,5 USDT,1 BTC\n")
         .is_refused("is not in \"USDT\"");
+    feed("epoch -", "nonce,cards,net\n0,7H,LOST 5\n").is_refused("is no amount");
     feed("epoch -", "nonce,cards,stake\n0,7H,\"1,0,0\"\n").is_refused("column \"stake\"");
 }
 
@@ -133,7 +134,14 @@ fn a_column_that_could_mean_two_things_is_asked_about_where_it_matters() {
 fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     let row =
         |cells: &str| sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n0,{cells}\n"));
-    row("5,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0).says("summary", "does not mark doubles");
+    row("5,6C 5D 9H,10S 7H,10").counts("payout", 1, 0).says("summary", "does not mark doubles");
+    row("5,6C 5D 2H,10S 7H,-10")
+        .has("payout", "skipped")
+        .says("findings", "only if a hand was doubled");
+    row("15,KH QD,AC 8S,5").is("incomplete").says("findings", "only if insurance was taken");
+    row("0.00500000,KH QD,9C 8S,0.00000000").fails("payout", "0.005 too little");
+    row("5,KH QD,9C 8S,-").is("incomplete").has("payout", "skipped");
+    row("5,KH 7D,9C 9S,-50").fails("payout", "took 45 more than was staked");
     row("10,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0);
     row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "5 too little");
     row("5,10C 10D,AS 7H,2.50").is("incomplete").says("findings", "only if insurance was taken");
@@ -200,9 +208,13 @@ fn a_workbook_is_read_like_the_same_sheet_as_text() {
         &["date 46382.5", "1", "$5.00", "10C, 7H", "9S, QC", "-5", "ouch"],
         &["Total", "", "6.005"],
     ];
-    let book = workbook(&[("Hands", hands), ("Diary", &[&["A bad week"]]), ("Empty", &[])]);
+    let book = workbook(&[
+        ("Hands", hands),
+        ("Diary", &[&["Date", "Profit"], &["Monday", "-5"]]),
+        ("Empty", &[]),
+    ]);
     let result = sheet("", &book);
-    assert_eq!(result.counts("payout", 2, 0).0["unread_files"], json!(["standard input [Diary]"]));
+    result.counts("payout", 2, 0).says("notes", "Diary");
     let rounds = rounds_of("", &book);
     assert_eq!([&rounds[0]["time"], &rounds[1]["time"]], ["2026-12-26", "2026-12-26 12:00:00"]);
 
@@ -215,7 +227,26 @@ fn a_workbook_is_read_like_the_same_sheet_as_text() {
     feed("epoch -", workbook(&[("Hands", seeded)])).is_refused(
         "sheet \"Hands\": row 2: column \"Client seed\": the seed was saved as a number",
     );
-    feed("epoch -", workbook(&[("Diary", &[&["A bad week"]])]))
-        .is_refused("no sheet has a header row");
+    feed("epoch -", workbook(&[("Diary", &[&["A bad week"]])])).is_refused("it has no header row");
     feed("epoch -", &book[..book.len() / 2]).is_refused("no xlsx workbook");
+}
+
+#[test]
+fn a_result_may_be_the_dealers_and_a_loss_needs_its_sign() {
+    let text = |row: &str| format!("Bet,My cards,Dealer cards,Result,Profit\n{row}\n");
+    sheet("", text("10,10 8,10 6 K,Bust,10")).has("play", "pass");
+    sheet("", text("10,10 8,A K,Blackjack,-10")).has("play", "pass");
+    feed("epoch -", text("10,10 8,10 9,Loss,10")).is_refused("put a minus before a loss");
+    feed("epoch -", text("$10,K Q,10 9,Win,€10")).is_refused("amounts in both $ and €");
+}
+
+#[test]
+fn no_round_is_passed_over_as_a_totals_row_or_a_stray_sheet() {
+    for row in ["2,KH QD (total 20),9C 8S (total 17),", "2,,,total ripoff"] {
+        feed("epoch -", format!("Nonce,My cards,Dealer cards,Notes\n{row}\n")).is_refused("line 2");
+    }
+    let (mine, stray): (&[&[&str]], &[&[&str]]) =
+        (&[&["Nonce", "Cards"], &["0", "7H"]], &[&["Karten"], &["7H 9H"]]);
+    feed("epoch -", workbook(&[("March", mine), ("April", stray)]))
+        .is_refused("sheet \"April\": it has cards");
 }

@@ -66,20 +66,24 @@ pub fn nonce(typed: &str, next: Option<u64>) -> Answer {
     Ok(Some(whole(&digits)?.to_string()))
 }
 
-/// A lone comma before three digits is taken to part thousands. The command that is shown at the
-/// end has the amount as it was taken.
-fn plain_amount(typed: &str) -> Result<Amount, Invalid> {
-    let (digits, _) = typed_amount(typed, &mut DecimalMark::LikelyPoint)
-        .or_else(|_| typed_amount(typed, &mut DecimalMark::Known('.')))?;
-    digits.parse()
+/// A lone comma before three digits parts thousands, unless an earlier amount shows otherwise. The
+/// command that is shown at the end has the amount as it was taken.
+fn plain_amount(typed: &str, mark: &mut DecimalMark) -> Result<Amount, Invalid> {
+    let amount = match typed_amount(typed, mark) {
+        Err(_) if *mark == DecimalMark::LikelyPoint => {
+            typed_amount(typed, &mut DecimalMark::Known('.'))
+        }
+        amount => amount,
+    };
+    amount?.digits.parse()
 }
 
-pub fn amount(typed: &str) -> Answer {
-    Ok(if is_no(typed) { None } else { Some(plain_amount(typed)?.to_string()) })
+pub fn amount(typed: &str, mark: &mut DecimalMark) -> Answer {
+    Ok(if is_no(typed) { None } else { Some(plain_amount(typed, mark)?.to_string()) })
 }
 
 /// Takes `Banker 10`, `perfect pairs $0.10`, `10 on tie` and `21+3=1`.
-pub fn bet(typed: &str, game: Game) -> Answer {
+pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> Answer {
     if is_no(typed) {
         return Ok(None);
     }
@@ -97,5 +101,5 @@ pub fn bet(typed: &str, game: Game) -> Answer {
         .min_by_key(|(_, rest)| rest.len())
         .with_context(|| format!("{} names no bet. There are: {names}.", quoted(typed)))?;
     anyhow::ensure!(!stake.is_empty(), "Add what you put on it, as in {} 10.", typed.trim());
-    Ok(Some(format!("{bet}={}", plain_amount(stake)?)))
+    Ok(Some(format!("{bet}={}", plain_amount(stake, mark)?)))
 }

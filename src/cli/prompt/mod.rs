@@ -10,7 +10,7 @@ use super::{Cli, Context, Files, dispatch};
 use crate::core::{Commitment, Nonce, Seen};
 use crate::game::Game;
 use crate::game::blackjack::Action;
-use crate::record::Hands;
+use crate::record::{DecimalMark, Hands};
 use crate::table::Table;
 use crate::text::joined;
 use crate::verdict::Verdict;
@@ -94,9 +94,10 @@ fn ask_all(
     ask_for_seeds(interview, &table)?;
     let answers = interview.asked();
     let nonce = ask_for_nonce(interview, &table, next_nonce)?;
+    let mark = &mut DecimalMark::LikelyPoint;
     match table.game {
-        Game::Blackjack => ask_for_blackjack(interview)?,
-        Game::Baccarat => ask_for_baccarat(interview)?,
+        Game::Blackjack => ask_for_blackjack(interview, mark)?,
+        Game::Baccarat => ask_for_baccarat(interview, mark)?,
     }
     // A shoe of many rounds keeps its nonce.
     let step = u64::from(table.cut_place().is_none());
@@ -165,7 +166,7 @@ fn ask_for_nonce(
     Ok(nonce.as_deref().map(str::parse).transpose()?)
 }
 
-fn ask_for_blackjack(interview: &mut Interview) -> Result<(), Break> {
+fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = &format!("Your cards, in the order dealt, with / between split hands. {SPELLING}");
     let question = Question { flag: "hand", name: "Your hand", help };
     if interview.ask(question, optional(str::parse::<Hands>))?.is_none() {
@@ -177,15 +178,23 @@ fn ask_for_blackjack(interview: &mut Interview) -> Result<(), Break> {
     interview
         .ask(Question { flag: "actions", name: "Decisions", help }, optional(list::<Action>))?;
     let help = "Your first bet, before any double or split. Enter skips the money.";
-    if interview.ask(Question { flag: "stake", name: "Stake", help }, answers::amount)?.is_none() {
+    if interview
+        .ask(Question { flag: "stake", name: "Stake", help }, |typed| answers::amount(typed, mark))?
+        .is_none()
+    {
         return Ok(());
     }
     let help = "Any side bet and its stake, such as perfect pairs 0.10. Otherwise press Enter.";
-    ask_for_bets(interview, Question { flag: "bet", name: "Side bet", help }, Game::Blackjack)?;
-    ask_for_payout(interview)
+    ask_for_bets(
+        interview,
+        Question { flag: "bet", name: "Side bet", help },
+        Game::Blackjack,
+        mark,
+    )?;
+    ask_for_payout(interview, mark)
 }
 
-fn ask_for_baccarat(interview: &mut Interview) -> Result<(), Break> {
+fn ask_for_baccarat(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = &format!("The player's cards, in the order dealt. {SPELLING}");
     if interview
         .ask(Question { flag: "player", name: "Player", help }, optional(list::<Seen>))?
@@ -196,8 +205,8 @@ fn ask_for_baccarat(interview: &mut Interview) -> Result<(), Break> {
     let help = "The banker's cards.";
     interview.ask(Question { flag: "banker", name: "Banker", help }, needed(list::<Seen>))?;
     let help = "What you bet on and how much, such as banker 10. Enter skips the money.";
-    if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat)? {
-        ask_for_payout(interview)?;
+    if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat, mark)? {
+        ask_for_payout(interview, mark)?;
     }
     Ok(())
 }
@@ -207,16 +216,21 @@ fn ask_for_bets(
     interview: &mut Interview,
     mut question: Question,
     game: Game,
+    mark: &mut DecimalMark,
 ) -> Result<bool, Break> {
     let mut has_any = false;
-    while interview.ask(question, |typed| answers::bet(typed, game))?.is_some() {
+    while interview.ask(question, |typed| answers::bet(typed, game, mark))?.is_some() {
         has_any = true;
         question.help = "Another bet, or press Enter.";
     }
     Ok(has_any)
 }
 
-fn ask_for_payout(interview: &mut Interview) -> Result<(), Break> {
+fn ask_for_payout(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = "All that came back, your stakes included; 0 if you lost.";
-    interview.ask(Question { flag: "payout", name: "Payout", help }, answers::amount).map(drop)
+    interview
+        .ask(Question { flag: "payout", name: "Payout", help }, |typed| {
+            answers::amount(typed, mark)
+        })
+        .map(drop)
 }

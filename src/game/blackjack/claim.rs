@@ -22,6 +22,8 @@ pub struct BlackjackClaim<'a> {
     pub on_insurance: Option<Action>,
     /// The record would not show a double or insurance.
     pub is_unmarked: bool,
+    /// Nor does it say whether its stake would include them.
+    pub has_vague_stake: bool,
 }
 
 #[derive(Debug)]
@@ -69,6 +71,12 @@ impl BlackjackClaim<'_> {
         if self.faces_an_ace() && self.on_insurance.is_none() {
             let insured = |way| Way { on_insurance: Some(Action::Insurance), ..way };
             ways.extend(ways.clone().into_iter().map(insured));
+        }
+        if self.has_vague_stake {
+            let adds_a_stake =
+                |way: &Way| way.doubles != 0 || way.on_insurance == Some(Action::Insurance);
+            let as_total = |way| Way { stake_is_total: true, ..way };
+            ways.extend(ways.clone().into_iter().filter(adds_a_stake).map(as_total));
         }
     }
 

@@ -1,8 +1,14 @@
 //! Amounts as people type them: with signs, currencies and either decimal mark.
 
+use crate::game::Amount;
 use crate::text::{Invalid, quoted};
 
 const CURRENCY_SIGNS: &str = "$€£¥₿₹₮";
+/// Any other word may change the meaning of its amount, as "lost" would.
+const CURRENCY_CODES: [&str; 22] = [
+    "usd", "eur", "gbp", "cad", "aud", "jpy", "inr", "brl", "usdt", "usdc", "dai", "btc", "mbtc",
+    "bch", "eth", "ltc", "sol", "doge", "trx", "xrp", "bnb", "ada",
+];
 
 /// What is known of the mark that the writer uses for decimals.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -13,18 +19,23 @@ pub enum DecimalMark {
     Known(char),
 }
 
-/// The amount in the form that records use, and its currency if that is spelt out beside it.
-pub fn typed_amount<'a>(
-    typed: &'a str,
-    mark: &mut DecimalMark,
-) -> Result<(String, Option<&'a str>), Invalid> {
-    let is_code = |word: &&str| (3..=5).contains(&word.len());
+/// An amount as it was typed.
+pub struct Typed<'a> {
+    /// In the form that records use.
+    pub digits: String,
+    pub code: Option<&'a str>,
+    /// Such as `$`, which does not tell one dollar from another.
+    pub sign: Option<char>,
+}
+
+pub fn typed_amount<'a>(typed: &'a str, mark: &mut DecimalMark) -> Result<Typed<'a>, Invalid> {
+    let is_code = |word: &&str| CURRENCY_CODES.iter().any(|code| word.eq_ignore_ascii_case(code));
     let currency = typed.split(|c: char| !c.is_ascii_alphabetic()).find(is_code);
     let currency = currency.filter(|_| typed.contains(|c: char| c.is_ascii_digit()));
     let bare = currency.map_or(typed.into(), |code| typed.replacen(code, "", 1));
     let is_trimming = |c: char| c.is_whitespace() || c == '\'' || CURRENCY_SIGNS.contains(c);
     let text = bare.replace(is_trimming, "").replace(['−', '–'], "-");
-    // Accountants put a loss in brackets, and a dash for nothing.
+    // Accountants put a loss in brackets, and a dash beside the sign for nothing.
     let (sign, digits) = match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         Some(digits) => ("-", digits),
         None if text == "-" => ("", "0"),
@@ -37,7 +48,11 @@ pub fn typed_amount<'a>(
             quoted(typed)
         );
     };
-    Ok((format!("{sign}{number}"), currency))
+    if number.parse::<Amount>().is_err() {
+        invalid!("{} is no amount; write it in digits, such as 0.10", quoted(typed));
+    }
+    let currency_sign = typed.chars().find(|&c| CURRENCY_SIGNS.contains(c));
+    Ok(Typed { digits: format!("{sign}{number}"), code: currency, sign: currency_sign })
 }
 
 /// `None` if the marks can be read in two ways, or in none.

@@ -1,11 +1,12 @@
 //! What a sheet's headings mean.
 
 use super::Cell;
+use super::rows::CARDS;
 use crate::control::Control;
 use crate::game::Bet;
 use crate::profile::Key;
 use crate::record::{Fields, Flat, Reader};
-use crate::text::{Invalid, nearest, quoted, shell_word};
+use crate::text::{Invalid, quoted, shell_word, slip_for};
 use std::str::FromStr;
 
 /// Fields that hold more than a cell can.
@@ -147,6 +148,10 @@ impl Names {
         named(heading).or_else(without_unit).map_or(Column::Unknown, |name| name.column.clone())
     }
 
+    pub fn is_for_cards(&self, heading: &str) -> bool {
+        matches!(self.column(heading.trim()), Column::Field(key) if CARDS.contains(&key))
+    }
+
     pub fn count_known(&self, cells: impl Iterator<Item = impl AsRef<str>>) -> usize {
         let columns = cells.take(200).map(|cell| self.column(cell.as_ref().trim()));
         let is_telling =
@@ -186,7 +191,7 @@ impl Heading {
         let heading = quoted(&self.text);
         match self.column {
             Column::Unknown => {
-                let near = nearest(&self.text, names.0.iter().map(|name| name.text.as_str()));
+                let near = slip_for(&self.text, names.0.iter().map(|name| name.text.as_str()));
                 let guess =
                     near.map(|near| format!("did you mean \"{near}\"? Or ")).unwrap_or_default();
                 Some(format!(
@@ -198,8 +203,9 @@ impl Heading {
             Column::Field("note" | "time") | Column::Bet | Column::Ignored | Column::Blank => None,
             _ => earlier.iter().find(|other| other.column == self.column).map(|other| {
                 format!(
-                    "the column {heading} is there twice, the first time as {}; keep one",
-                    quoted(&other.text)
+                    "the column {heading} is there twice, the first time as {}; keep one, or pass one over with {}",
+                    quoted(&other.text),
+                    other.renamed("ignore")
                 )
             }),
         }

@@ -3,6 +3,7 @@
 mod amounts;
 mod columns;
 pub(super) mod csv;
+mod draft;
 mod faults;
 mod rows;
 pub(super) mod workbook;
@@ -90,12 +91,16 @@ fn likeliest_header<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
     candidates.min_by_key(|&(_, known)| std::cmp::Reverse(known)).map(|(row, _)| row)
 }
 
-/// What stands above the header is passed over, so it must hold no round.
-fn refuse_cards_above(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
+fn holds_cards(cell: impl AsRef<str>) -> bool {
     let are_cards = |List::<Seen>(cards): List<Seen>| {
         cards.len() > 1 && cards.iter().all(|card| card.suit.is_some())
     };
-    if cells.into_iter().any(|cell| cell.as_ref().trim_matches('"').parse().is_ok_and(are_cards)) {
+    cell.as_ref().trim_matches('"').parse().is_ok_and(are_cards)
+}
+
+/// What stands above the header is passed over, so it must hold no round.
+fn refuse_cards_above(mut cells: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
+    if cells.any(holds_cards) {
         bail!(
             "a row with cards stands above this header, and would go unchecked; move the header to the top"
         );

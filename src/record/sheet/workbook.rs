@@ -1,7 +1,9 @@
-//! Sheets saved as xlsx. Each one that has a header is read, and the others are named.
+//! Sheets saved as xlsx. Each one that has rounds is read, and the others are named.
 
 use super::columns::Names;
-use super::{Cell, DecimalMark, Faults, Sheet, TOP_ROWS, likeliest_header, refuse_cards_above};
+use super::{
+    Cell, DecimalMark, Faults, Sheet, TOP_ROWS, holds_cards, likeliest_header, refuse_cards_above,
+};
 use crate::control::Control;
 use crate::record::{Reader, limits};
 use crate::text::quoted;
@@ -15,10 +17,13 @@ pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
 const UNREADABLE: &str = "this is no xlsx workbook, or it is damaged; unpack it if it is a zip of records, or save it as xlsx or CSV";
 
+const NO_HEADER: &str =
+    "no header row such as Nonce, My cards, Dealer cards; add one, or name its headings with";
+
 /// The cells that hold something, by row and then by column, both from 0.
 type Grid = BTreeMap<u32, Vec<(usize, Cell<'static>)>>;
 
-pub fn read(reader: &mut Reader, name: &str, bytes: impl Read) -> Result<()> {
+pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
     let mut packed = Vec::new();
     bytes.take(limits::WORKBOOK_BYTES + 1).read_to_end(&mut packed)?;
     ensure!(
@@ -38,14 +43,11 @@ pub fn read(reader: &mut Reader, name: &str, bytes: impl Read) -> Result<()> {
         if read_sheet(reader, &grid).with_context(|| title.clone())? {
             has_records = true;
         } else if !grid.is_empty() {
-            reader.unread_files.push(format!("{name} [{}]", about.name));
+            reader.other_sheets.push(about.name);
         }
     }
     if !has_records {
-        bail!(
-            "no sheet has a header row such as Nonce, My cards, Dealer cards; add one, or name its headings with {}",
-            Control::Column
-        );
+        bail!("it has {NO_HEADER} {}", Control::Column);
     }
     Ok(())
 }
@@ -94,12 +96,21 @@ fn cell_of(value: &DataRef) -> Cell<'static> {
     }
 }
 
-/// Says whether the sheet has a header.
+/// Says whether the sheet is one of rounds.
 fn read_sheet(reader: &mut Reader, grid: &Grid) -> Result<bool> {
     let names = Names::new(&reader.supplied.columns);
-    let texts = |row| grid[row].iter().map(|(_, cell)| cell.text());
+    let texts = |row: &u32| grid[row].iter().map(|(_, cell)| cell.text());
     let top = grid.keys().take(TOP_ROWS).map(|row| (row, names.count_known(texts(row))));
-    let Some(header_row) = likeliest_header(top) else { return Ok(false) };
+    let has_cards = grid.keys().flat_map(texts).any(holds_cards);
+    let heads_rounds = |row: &&u32| has_cards || texts(row).any(|text| names.is_for_cards(&text));
+    let Some(header_row) = likeliest_header(top).filter(heads_rounds) else {
+        ensure!(
+            !has_cards,
+            "it has cards, which would go unchecked, but {NO_HEADER} {}",
+            Control::Column
+        );
+        return Ok(false);
+    };
     let number = |row: &u32| *row as usize + 1;
     refuse_cards_above(grid.range(..header_row).flat_map(|(row, _)| texts(row)))
         .with_context(|| format!("row {}", number(header_row)))?;

@@ -3,6 +3,7 @@
 use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{Chart, Composition};
+use crate::profile::Profile;
 use crate::report::Report;
 use crate::report::review::{ANSWERS, Section, sections};
 use crate::report::words::review::{Money, deed, times};
@@ -17,12 +18,14 @@ const VALUES: [u8; 10] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 1];
 pub fn page(report: &Report, review: &Review) -> Markup {
     let title = format!("Review of your {}", report.game.map_or("play", |game| game.word()));
     let (answers, opening) = report.summary.split_at(ANSWERS);
+    let casino_of = |profile: &String| Profile::built_in(profile).ok()?.casino.clone();
+    let casino = report.profile.as_ref().and_then(casino_of).or(report.profile.clone());
     let sections = sections(report);
     let (first, rest) = sections.split_at(sections.len().min(1));
     let body = html! {
         header {
             h1 { (title) }
-            p.faint { (counted(report.counts.rounds, "round")) @if let Some(profile) = &report.profile { " · " (printable(profile)) } }
+            p.faint { (counted(report.counts.rounds, "round")) @if let Some(casino) = casino { " · " (printable(&casino)) } }
         }
         (verdict(report, answers))
         div.charts {

@@ -47,7 +47,7 @@ pub fn flag(test: &CardTest) -> String {
 
 pub fn among_gaps(test: &CardTest) -> String {
     format!(
-        "{}, but rounds may be missing, and ones picked from a fair history could look the same",
+        "{}, but not every round or hand is shown, and ones picked from a fair history could look the same",
         how_rare(test)
     )
 }

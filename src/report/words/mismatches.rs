@@ -419,7 +419,12 @@ fn payout(on: &Paid, paid: &Amount, due: &Fraction) -> Wording {
         over if over > Fraction::ZERO => format!("{} too much", decimal(&over)),
         under => format!("{} too little", decimal(&-under)),
     };
-    say(format!("{what} paid {paid}, but should return {}: {difference}", decimal(due)))
+    // Only a recorded profit can make a payout negative.
+    let did = match -&paid.value {
+        over if over > Fraction::ZERO => format!("took {} more than was staked", decimal(&over)),
+        _ => format!("paid {paid}"),
+    };
+    say(format!("{what} {did}, but should return {}: {difference}", decimal(due)))
         .between(decimal(due), paid)
 }
 

@@ -141,6 +141,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         }
         EvenMoneyUnsaid => "the natural was paid 1:1, which is right only if even money was taken, and the record does not say that it was".into(),
         InsuranceUnsaid => "the money is right only if insurance was taken, and the record does not say that it was".into(),
+        DoubleUnsaid => "a loss is right only if a hand was doubled, and the record does not say that it was".into(),
         RoundedProfit => "a profit seems to be rounded, so it was not checked to its last digit".into(),
         NoInsuranceStake => "insurance may be for less than half here, and its stake is not given".into(),
         JustUnderPrice(_) => "a bet was paid just under a price that the casino can change".into(),
@@ -208,6 +209,7 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
             "if you took it, give the action even_money; if not, give no_insurance".into()
         }
         InsuranceUnsaid => "say whether it was, in a column called insured".into(),
+        DoubleUnsaid => "say whether it was, in a column called doubled".into(),
         RoundedProfit => "give all of its decimals".into(),
         NoInsuranceStake => "give it as the stake of the bet insurance".into(),
         NoStake => "give the stake".into(),
@@ -244,7 +246,7 @@ pub fn idle(check: Check) -> &'static str {
 pub fn note(note: &Note) -> String {
     match note {
         Note::DealerUnseen => "Where the dealer is shown with one card, the rest of that hand was not seen".into(),
-        Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where its money says so".into(),
+        Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where it was paid as one".into(),
         Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
         Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),
         Note::OwnFirstNonce { epoch, first, protocols } => {

@@ -1,6 +1,7 @@
 //! A review's answers, habits and amounts.
 
 use super::{card_odds, listed};
+use crate::control::Control;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
 use crate::report::Report;
@@ -12,17 +13,14 @@ use std::collections::BTreeMap;
 
 pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     let card_odds = tally.of(Check::CardOdds);
-    let found = |verdict| {
-        let checks = Check::ALL.iter().filter(|check| {
-            report.findings.iter().any(|row| row.verdict == verdict && row.check == **check)
-        });
-        listed(checks)
+    let found = |verdict| -> Vec<Check> {
+        let is_found = |check: &Check| {
+            report.findings.iter().any(|row| (row.verdict, row.check) == (verdict, *check))
+        };
+        Check::ALL.iter().copied().filter(is_found).collect()
     };
     if report.verdict == Verdict::Fail {
-        let checks = found(Verdict::Fail);
-        return format!(
-            "You may have been cheated, unless something was copied wrongly: the record fails on {checks}."
-        );
+        return failure(&found(Verdict::Fail), report);
     } else if let Some(test) = review.card_odds.furthest.as_ref().filter(|_| card_odds.failed > 0) {
         let counts = card_odds::counts(test);
         return format!(
@@ -31,7 +29,7 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     } else if !found(Verdict::Flag).is_empty() {
         return format!(
             "Nothing shows a wrong card or payout, but the game looks unfair: see the flag on {}.",
-            found(Verdict::Flag)
+            listed(found(Verdict::Flag))
         );
     } else if report.counts.rounds == 0 {
         return "With no round to look at, nothing can be said of cheating.".into();
@@ -48,6 +46,32 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     format!("Nothing shows that you were cheated{and_odds}, but {but}.")
 }
 
+fn failure(checks: &[Check], report: &Report) -> String {
+    let is_about_order =
+        |check: &Check| matches!(check, Check::Nonces | Check::Position | Check::CutCard);
+    let names = listed(checks);
+    if checks.iter().all(is_about_order) {
+        format!(
+            "No card or payout is shown to be wrong, but rounds are missing or out of place, so the record fails on {names}; if it is an excerpt, use {}.",
+            Control::AllowGaps
+        )
+    } else if checks == [Check::Payout] && report.owed.is_empty() {
+        "Nothing shows that you were paid short, but some of the record's money is wrong.".into()
+    } else {
+        format!(
+            "You may have been cheated, unless something was copied wrongly: the record fails on {names}."
+        )
+    }
+}
+
+/// Says which rounds a sentence is about, if it is not about all of them.
+pub fn within_lead(review: &Review, answer: String) -> String {
+    let Some(total) = review.lead().filter(|_| review.is_partly_summed()) else { return answer };
+    let (rounds, unit) = (counted(total.rounds, "round"), Money::of(total, review).unit);
+    let which = if unit.is_empty() { "of no named currency".into() } else { format!("in {unit}") };
+    format!("In your {rounds} {which}, {}{}", answer[..1].to_lowercase(), &answer[1..])
+}
+
 pub fn unlucky(review: &Review) -> String {
     let Some(total) = review.lead() else {
         return "Your luck cannot be weighed, since no round shows both its play and its bets."
@@ -59,6 +83,15 @@ pub fn unlucky(review: &Review) -> String {
     let (you_were, done) = if is_bad { ("unlucky", "badly") } else { ("lucky", "well") };
     match (total.luck.abs() / total.deviation, total.chance) {
         _ if total.deviation == 0.0 => "Luck cost you nothing, since nothing was staked.".into(),
+        _ if !review.is_luck_alone => {
+            let doubt = match review.rounds_left_out {
+                0 => "wrong payouts are counted in with it".into(),
+                rounds => {
+                    format!("{} left out may have gone mostly one way", counted(rounds, "round"))
+                }
+            };
+            format!("Your luck cannot be weighed fairly, since {doubt}.")
+        }
         (..1.0, _) => format!("Your luck was ordinary: it {effect}."),
         (_, None) => format!("You were {you_were}: luck {effect}, and a few bets decided that."),
         (_, Some(chance)) => format!(
@@ -76,18 +109,18 @@ pub fn playing_badly(review: &Review) -> String {
         ..0.0 => format!("the odds were in your favour by {}", money.size(&edge)),
         _ => format!("the house edge cost you {}", money.size(&edge)),
     };
-    let decisions = counted(review.decisions, "decision");
-    let judgement = match (review.decisions, review.mistakes_total) {
+    let decisions = counted(total.decisions, "decision");
+    let judgement = match (total.decisions, total.mistakes_total) {
         (0, _) => return format!("You had no decision to get wrong, and {of_edge}."),
         (_, 0) => return format!("You played perfectly in {decisions}, and {of_edge}."),
         _ if total.mistakes > total.edge.abs() => "Your play cost you more than the house edge did",
         (all, wrong) if 10 * wrong <= all => "You played well",
         _ => "Your play could be better",
     };
-    let were = if review.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
+    let were = if total.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
     format!(
         "{judgement}: {} of {decisions} {were}, costing {}, while {of_edge}.",
-        grouped(review.mistakes_total),
+        grouped(total.mistakes_total),
         money.size(&mistakes)
     )
 }
@@ -184,6 +217,7 @@ impl Money {
         let unit = match total.currency.as_deref().unwrap_or_default() {
             BY_VALUE if review.values_seem_dollars => "USD".into(),
             BY_VALUE => "in value".into(),
+            number if number.parse::<u64>().is_ok() => format!("in currency {number}"),
             code if code.len() <= 4 && code != IN_BETS => code.to_uppercase(),
             name => name.into(),
         };

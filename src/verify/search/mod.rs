@@ -9,7 +9,7 @@ mod places;
 mod ways;
 
 pub use places::{Chain, Layout, Need, Placed, RecordedShoe};
-pub use ways::{draw_order, read_round};
+pub use ways::{draw_order, read_round, readings};
 
 use super::{Checked, Reason};
 use graph::OverBudget;

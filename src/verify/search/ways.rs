@@ -82,11 +82,12 @@ fn without_unsaid_insurance(readings: Vec<Reading>) -> Vec<Reading> {
 fn told_by_the_money(mut readings: Vec<Reading>) -> Vec<Reading> {
     let holding: Vec<Way> =
         readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
-    let plays_that_hold =
-        |reading: &Reading| holding.iter().filter(|way| way.splits == reading.way.splits).count();
-    readings.retain(|reading| !reading.fails() || plays_that_hold(reading) == 0);
-    for reading in &mut readings {
-        reading.is_play_open = plays_that_hold(reading) > 1;
+    let is_short_unless_doubled = holding.iter().all(|way| way.doubles != 0)
+        && readings.iter().any(|it| it.way.doubles == 0 && !it.money.owed.is_zero());
+    readings.retain(|it| !it.fails() || !holding.iter().any(|way| way.splits == it.way.splits));
+    // A house that takes a lost stake twice would look the same.
+    if is_short_unless_doubled && let Some(at) = readings.iter().position(|it| !it.fails()) {
+        return vec![leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false)];
     }
     readings
 }
