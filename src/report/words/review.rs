@@ -36,7 +36,8 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     } else if report.verdict == Verdict::Pass {
         return "You were not cheated in anything that these records show.".into();
     }
-    let and_odds = if card_odds.passed > 0 { ", and the cards fall as fair ones do" } else { "" };
+    let and_odds =
+        if card_odds.passed > 0 { ", and the cards shown fall as fair ones do" } else { "" };
     let but = match tally.of(Check::Cards).reason {
         Some(Reason::NoSeed | Reason::SeedNotRevealed) => {
             "only the revealed server seed can prove the deal"
