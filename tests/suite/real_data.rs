@@ -177,7 +177,7 @@ fn the_whole_audit_gives_the_published_figures_before_and_after_conversion() {
         assert_eq!(picked["first_card_epochs"], json!([5, 8, 32, 39, 42, 62, 72]));
         result
             .says("checks", "0 words rejected in 2,490,000 draws, 0.0569 expected")
-            .says("notes", "in 10 epochs (96, 97");
+            .says("notes", "in 10 seed pairs (96, 97");
     }
     REBUILT.check("audit capture.json --plan plan.toml --quick --claim 99.7%").is("overstated");
 }
