@@ -42,10 +42,7 @@ impl Situation {
         let others = || others().map(|at| &round.hands()[at]);
         let (hand, legal, up) = (round.hand(), round.legal(rules), round.dealer.first());
         let splitting = legal.contains(Action::Split).then(|| {
-            let pairs = |card: &&Seen| match rules.split_by {
-                SplitBy::Value => card.value() == hand.first().value(),
-                SplitBy::Rank => card.rank == hand.first().rank,
-            };
+            let pairs = |card: &&Seen| rules.are_a_pair(hand.first(), **card);
             let on_the_table = round.hands().iter().flat_map(|hand| hand.cards()).chain([&up]);
             let pair = hand.first().value();
             Splitting {

@@ -1,5 +1,6 @@
 //! A player who makes the same bet on every round, and the tally of how those rounds end.
 
+use super::statistics::add_each;
 use super::{BetOdds, Solution, Strategy};
 use crate::control::Control;
 use crate::core::{self, Card, Nonce, SeedPair};
@@ -44,9 +45,7 @@ impl Default for Results {
 
 impl Results {
     pub fn merge(&mut self, other: &Self) {
-        for (sum, count) in self.classes.iter_mut().zip(other.classes) {
-            *sum += count;
-        }
+        add_each(&mut self.classes, other.classes);
         self.rounds += other.rounds;
         self.wagered += other.wagered;
         self.void += other.void;

@@ -1,6 +1,12 @@
-//! Tail probabilities.
+//! Counts, and their tail probabilities.
 
 use statrs::distribution::{Binomial, ChiSquared, ContinuousCDF, DiscreteCDF, Normal};
+
+pub fn add_each(sums: &mut [u64], counts: impl IntoIterator<Item = u64>) {
+    for (sum, count) in sums.iter_mut().zip(counts) {
+        *sum += count;
+    }
+}
 
 /// The chance that a standard normal value is below `z`.
 pub fn normal_below(z: f64) -> f64 {

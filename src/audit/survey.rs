@@ -1,6 +1,7 @@
 //! What an audit counts while the rounds are verified.
 
 use super::luck::Purse;
+use crate::analysis::statistics::add_each;
 use crate::core::Seen;
 use crate::game::blackjack::Turn;
 use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender};
@@ -129,12 +130,8 @@ impl Witness for Survey {
     fn merge(&mut self, other: Self) {
         self.tally.merge(other.tally);
         self.cards.merge(other.cards);
-        for (sum, count) in self.counts.iter_mut().zip(other.counts) {
-            *sum += count;
-        }
-        for (sum, count) in self.rank_counts.iter_mut().zip(other.rank_counts) {
-            *sum += count;
-        }
+        add_each(&mut self.counts, other.counts);
+        add_each(&mut self.rank_counts, other.rank_counts);
         self.most_copies = self.most_copies.max(other.most_copies);
         for (key, count) in other.categories {
             *self.categories.entry(key).or_default() += count;
@@ -143,9 +140,7 @@ impl Witness for Survey {
             bounded(&mut self.purses, currency).merge(purse);
         }
         for (stake, counts) in other.stakes {
-            for (sum, count) in bounded(&mut self.stakes, stake).iter_mut().zip(counts) {
-                *sum += count;
-            }
+            add_each(bounded(&mut self.stakes, stake).as_mut_slice(), counts);
         }
         for (name, theirs) in other.phases {
             let mine = bounded(&mut self.phases, name);
@@ -206,9 +201,7 @@ impl Survey {
                 ]
                 .map(u64::from),
             );
-        for (sum, count) in self.counts[1..].iter_mut().zip(happened) {
-            *sum += count;
-        }
+        add_each(&mut self.counts[1..], happened);
 
         // A rule that forbids something is borne out by each round in which it could have been
         // done.

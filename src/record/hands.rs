@@ -10,6 +10,8 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 use std::str::FromStr;
 
+pub(super) const BETWEEN_HANDS: [char; 2] = ['|', '/'];
+
 /// A list of hands, or one text with `|` or `/` between them. A hand is an object, or just its cards.
 pub struct Hands(pub Vec<HandRecord>);
 
@@ -17,14 +19,14 @@ impl FromStr for Hands {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        if text.matches(['|', '/']).count() >= limits::HANDS {
+        if text.matches(BETWEEN_HANDS).count() >= limits::HANDS {
             invalid!("this round is over the limit of {} hands", limits::HANDS);
         } else if text.trim().is_empty() {
             invalid!(
                 "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
             );
         }
-        text.split(['|', '/'])
+        text.split(BETWEEN_HANDS)
             .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
             .collect::<Result<_, _>>()
             .map(Self)

@@ -234,6 +234,11 @@ impl Round {
         Self { list: None, bet_number: None, value: None, ..self }
     }
 
+    /// What to quote to the casino: the bet's number, or else the round's id.
+    pub fn reference(&self) -> Option<&Free> {
+        self.bet_number.as_ref().or(self.id.as_ref())
+    }
+
     pub fn copies(&self) -> &[RoundCopy] {
         self.copies.as_deref().unwrap_or_default()
     }

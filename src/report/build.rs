@@ -245,7 +245,7 @@ fn whereabouts(finding: &Finding, epochs: &[Prepared]) -> Vec<String> {
     let epoch = at.epoch.map(|index| &epochs[index]);
     let is_named_by_nonce =
         at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
-    let bet = record.and_then(|round| round.bet_number.as_ref().or(round.id.as_ref()));
+    let bet = record.and_then(|round| round.reference());
     let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
     let parts = [
         epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number)),

@@ -3,6 +3,7 @@
 //! Only cards that a record shows whatever they are get counted by rank. A hole card is often shown
 //! only when it matters, so it is tested through the dealer's results.
 
+use crate::analysis::statistics::add_each;
 use crate::analysis::{Gone, ValueCounts};
 use crate::core::{Decks, Seen};
 use crate::game::baccarat::Winner;
@@ -189,12 +190,6 @@ impl CardCounts {
                 *mine.counts.entry(kind).or_default() += count;
             }
         }
-    }
-}
-
-fn add_each<const N: usize>(sums: &mut [u64; N], counts: [u64; N]) {
-    for (sum, count) in sums.iter_mut().zip(counts) {
-        *sum += count;
     }
 }
 

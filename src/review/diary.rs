@@ -54,7 +54,7 @@ impl Witness for Diary {
             currency,
             value: record.value.as_ref().filter(|_| has_stake).map(|value| value.meant()),
             play,
-            rivals: sighting.plays(&lived).iter().flatten().filter_map(play_of).collect(),
+            rivals: sighting.plays(&lived).iter().filter_map(play_of).collect(),
         });
     }
 

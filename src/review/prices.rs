@@ -79,12 +79,12 @@ impl Prices {
 
     /// Of the plays that a record allows for, the player is credited with the best.
     pub fn give_benefit_of_doubt(&self, line: &mut Line) {
-        let cost = |play: &Play| {
-            self.of_play(line.epoch, play).mistakes.iter().map(|slip| slip.cost).sum::<f64>()
+        let cost_and_count = |play: &Play| {
+            let mistakes = self.of_play(line.epoch, play).mistakes;
+            (mistakes.iter().map(|slip| slip.cost).sum::<f64>(), mistakes.len())
         };
-        let count = |play: &Play| self.of_play(line.epoch, play).mistakes.len();
         for rival in std::mem::take(&mut line.rivals) {
-            if (cost(&rival), count(&rival)) < (cost(&line.play), count(&line.play)) {
+            if cost_and_count(&rival) < cost_and_count(&line.play) {
                 line.play = rival;
             }
         }

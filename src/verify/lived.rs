@@ -43,10 +43,10 @@ impl<'a> Sighting<'a> {
     }
 
     /// Each play that the record allows for, if it allows for several.
-    pub fn plays(&self, lived: &Lived) -> Option<Vec<Lived<'a>>> {
+    pub fn plays(&self, lived: &Lived) -> Vec<Lived<'a>> {
         let table = self.terms.table;
         if lived.evidence.claim.ways(&table.rules).len() == 1 {
-            return None;
+            return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
         let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
@@ -54,12 +54,7 @@ impl<'a> Sighting<'a> {
             let evidence = Evidence::of(&self.stored.round, table);
             Lived { evidence, reading: Cow::Owned(reading), table }
         };
-        Some(
-            search::readings(&lived.evidence, dealt, self.terms)
-                .into_iter()
-                .map(as_lived)
-                .collect(),
-        )
+        search::readings(&lived.evidence, dealt, self.terms).into_iter().map(as_lived).collect()
     }
 }
 

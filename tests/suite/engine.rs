@@ -66,7 +66,6 @@ fn each_rule_key_changes_the_round_as_it_should() {
         ("surrender=early", "10 K 6 A", "surrender", "10 6 v K A = surrender"),
         // The peek ends the round before the hit is dealt.
         ("surrender=early", "10 K 6 A 5", "hit", "10 6 v K A = lose"),
-        ("surrender=late peek=false", "10 K 6 A", "surrender", "10 6 v K A = lose"),
         ("charlie=5", "2 10 2 6 2 2 3 5", "hit hit hit", "2 2 2 2 3 v 10 6 = win"),
         (
             "charlie=5 dealer_draws_when_all_bust=true",

@@ -1,7 +1,7 @@
 //! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no
 //! money.
 
-use super::{Hand, Insurance, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties};
+use super::{Hand, Insurance, Rules, SplitDeal, SplitFirst, Surrender, Ties};
 use crate::core::{Card, Rank};
 use crate::game::{CardSource, Face, Seat};
 
@@ -326,8 +326,7 @@ impl<C: Face> BlackjackRound<C> {
     fn may_split(&self, rules: &Rules) -> bool {
         let hand = self.hand();
         hand.pair_value().is_some_and(|value| {
-            self.count < rules.most_hands(value)
-                && (rules.split_by == SplitBy::Value || hand.first().rank() == hand.second().rank())
+            self.count < rules.most_hands(value) && rules.are_a_pair(hand.first(), hand.second())
         })
     }
 

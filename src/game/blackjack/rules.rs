@@ -1,7 +1,7 @@
 //! The ways in which blackjack tables differ.
 
 use crate::core::End;
-use crate::game::Deal;
+use crate::game::{Deal, Face};
 
 keywords! {
     /// Which two cards may double. The ranges are hard totals.
@@ -112,6 +112,15 @@ impl Rules {
     /// A dealer with no hole card has nothing to peek at.
     pub fn peeks(&self) -> bool {
         self.peek && self.deal != Deal::NoHole
+    }
+
+    /// Whether two cards are alike enough to be split.
+    #[inline]
+    pub fn are_a_pair<C: Face>(&self, one: C, other: C) -> bool {
+        match self.split_by {
+            SplitBy::Value => one.value() == other.value(),
+            SplitBy::Rank => one.rank() == other.rank(),
+        }
     }
 
     #[inline]

@@ -5,6 +5,7 @@ use super::{Cell, DecimalMark, typed_amount};
 use crate::game::Bet;
 use crate::game::baccarat::Winner;
 use crate::record::Reported;
+use crate::record::hands::BETWEEN_HANDS;
 use crate::text::{Invalid, quoted};
 use serde_json::{Value, json};
 
@@ -118,7 +119,7 @@ impl<'a> Draft<'a> {
         let word = text.trim().to_lowercase();
         match side_named(text).filter(|_| self.is_baccarat) {
             Some(winner) => self.fields["winner"] = winner.word().into(),
-            None => self.fields["result"] = word.split(['/', '|']).map(result_word).collect(),
+            None => self.fields["result"] = word.split(BETWEEN_HANDS).map(result_word).collect(),
         }
     }
 
@@ -126,7 +127,7 @@ impl<'a> Draft<'a> {
     pub fn give_hands_their_results(&mut self) {
         let Some(results) = self.fields["result"].as_array().cloned() else { return };
         let hands: Vec<&str> =
-            self.fields["hands"].as_str().unwrap_or_default().split(['/', '|']).collect();
+            self.fields["hands"].as_str().unwrap_or_default().split(BETWEEN_HANDS).collect();
         if let [only] = &results[..] {
             self.fields["result"] = only.clone();
         } else if results.len() == hands.len() {

@@ -1,8 +1,8 @@
 //! An audit, as a report to hand over.
 
-use super::{charts, findings, frame, hints, notes, settings, verdict};
+use super::{charts, findings, frame, hints, notes, remarks, settings, verdict};
 use crate::audit::Audited;
-use crate::report::words::{self, sentence};
+use crate::report::words;
 use crate::report::{AuditReport, Report, Status};
 use crate::text::{grouped, joined, printable};
 use maud::{Markup, html};
@@ -74,7 +74,7 @@ fn checks(report: &Report) -> Markup {
                         th { (check.id) }
                         td.step { (joined(check.steps.unwrap_or_default(), ", ")) }
                         td.number { (grouped(check.checked)) @if check.failed > 0 { " (" (grouped(check.failed)) " wrong)" } }
-                        td.words { (printable(&sentence(&joined(check.reason.iter().chain(&check.detail), "; ")))) }
+                        td.words { (remarks(check)) }
                     }
                 }
             }

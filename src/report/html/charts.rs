@@ -50,6 +50,10 @@ fn ticks((low, high): Range, unit: &str) -> Ticks {
     values.map(|value| (value, label(value) + unit)).collect()
 }
 
+fn counting_ticks(range: Range) -> Ticks {
+    ticks(range, "").into_iter().filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0).collect()
+}
+
 impl Plot {
     fn x(&self, value: f64) -> f64 {
         (LEFT + (RIGHT - LEFT) * ((value - self.x.0) / (self.x.1 - self.x.0)).clamp(0.0, 1.0))
@@ -193,16 +197,7 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
         }
     };
     let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
-    plot.figure(
-        ["Each seed's rank", "epoch"],
-        caption,
-        ticks(plot.x, "")
-            .into_iter()
-            .filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0)
-            .collect(),
-        "%",
-        marks,
-    )
+    plot.figure(["Each seed's rank", "epoch"], caption, counting_ticks(plot.x), "%", marks)
 }
 
 pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
@@ -242,6 +237,5 @@ pub fn three_parts(points: &[Total], unit: &str) -> Markup {
     } else {
         format!("Your bankroll ({})", printable(unit))
     };
-    let whole_ticks = ticks(plot.x, "").into_iter().filter(|tick| tick.0.fract() == 0.0).collect();
-    plot.figure([&title, "rounds played"], legend, whole_ticks, "", marks)
+    plot.figure([&title, "rounds played"], legend, counting_ticks(plot.x), "", marks)
 }

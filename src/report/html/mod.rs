@@ -9,7 +9,7 @@ mod rounds;
 
 use super::text::spelt;
 use super::words::sentence;
-use super::{FindingRow, Report};
+use super::{CheckRow, FindingRow, Report};
 use crate::text::{counted, grouped, joined, printable};
 use crate::verify::representative;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
@@ -104,12 +104,16 @@ fn checks(report: &Report) -> Markup {
                     b { (check.id) } " "
                     span.faint {
                         @if check.checked > 0 { (grouped(check.checked)) " checked. " }
-                        (printable(&sentence(&joined(check.reason.iter().chain(&check.detail), "; "))))
+                        (remarks(check))
                     }
                 }
             }
         }
     }
+}
+
+fn remarks(check: &CheckRow) -> String {
+    printable(&sentence(&joined(check.reason.iter().chain(&check.detail), "; "))).into_owned()
 }
 
 fn settings(report: &Report) -> Markup {

@@ -45,7 +45,7 @@ fn facts(round: &Round) -> Markup {
         .bets()
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
     let before = [
-        ("Bet", round.bet_number.as_ref().or(round.id.as_ref()).map(ToString::to_string)),
+        ("Bet", round.reference().map(ToString::to_string)),
         ("Time", round.time.as_ref().map(|time| Time::of(time).to_string())),
     ];
     let after = [
