@@ -64,6 +64,7 @@ keywords! {
         // An audit's own.
         ClientSeedEffect = "client-seed-effect",
         ClientSeeds = "client-seeds",
+        SeedOrder = "seed-order",
         DrawBias = "draw-bias",
         DeckModel = "deck-model",
         Paytable = "paytable",

@@ -77,12 +77,20 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
     for epoch in epochs {
         let held =
             options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
-        tally.record(
-            Check::PlanEpochs,
-            compare(Planned::RoundsInEpoch, planned, held, options),
-            || epoch.at(),
-        );
+        let checked = if held < planned && planned <= held.saturating_add(missed(epoch)) {
+            AuditReason::RoundsWereMissed.into()
+        } else {
+            compare(Planned::RoundsInEpoch, planned, held, options)
+        };
+        tally.record(Check::PlanEpochs, checked, || epoch.at());
     }
+}
+
+/// How many nonces lie in the recorder's own gaps and have no round. Each has a finding of its own,
+/// unless the plan excuses it.
+fn missed(epoch: &Prepared) -> u64 {
+    let gaps = epoch.epoch.header.gaps().iter();
+    gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces())).fold(0, u64::saturating_add)
 }
 
 /// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it
@@ -128,6 +136,7 @@ fn check_phases(
         }
     }
     let unseen = PhaseSeen::default();
+    let missed = epochs.iter().map(missed).fold(0, u64::saturating_add);
     for (name, planned) in &plan.phases {
         let seen = survey.phases.get(&Some(name.clone())).unwrap_or(&unseen);
         if let Some(rounds) = planned.rounds {
@@ -135,6 +144,8 @@ fn check_phases(
             let held = seen.rounds.saturating_add(own);
             if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
                 tally.record_overall(Check::PlanPhases, AuditReason::GapAmongPhases);
+            } else if held < rounds && rounds <= held.saturating_add(missed) {
+                tally.record_overall(Check::PlanPhases, AuditReason::RoundsWereMissed);
             } else {
                 tally.record_overall(
                     Check::PlanPhases,

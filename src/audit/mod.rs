@@ -9,13 +9,15 @@ mod plan;
 mod returns;
 pub mod steps;
 mod survey;
+mod times;
 
 pub use client_seeds::ClientSeedCounts;
 pub use luck::{BankrollPoint, Totals};
 pub use picked_seeds::{PickedSeeds, screen};
-pub use plan::Plan;
+pub use plan::{Phase, Plan};
 pub use returns::{Return, Simulated};
 pub use survey::Survey;
+pub use times::SeedOrder;
 
 use crate::analysis::{Player, Strategy};
 use crate::game::{Bet, Chart, Fraction, Game};
@@ -67,6 +69,8 @@ pub struct Audited {
     pub card_odds: CardOdds,
     #[serde(skip)]
     pub client_seeds: ClientSeedCounts,
+    #[serde(skip)]
+    pub seed_order: SeedOrder,
     /// Of one card in one round.
     #[serde(skip)]
     pub most_copies: u8,
@@ -139,6 +143,7 @@ pub fn audit(
     coverage::check(epochs, survey, tally);
     let card_odds = card_odds::check(&survey.cards, epochs, tally);
     let client_seeds = client_seeds::check(epochs, survey, &plan, tally);
+    let seed_order = times::check_seed_order(epochs, tally);
     against_plan::check(history, epochs, survey, request, options, tally)?;
     let mut returns = Vec::new();
     for player in &players.0 {
@@ -164,6 +169,7 @@ pub fn audit(
         card_odds,
         has_plan: request.plan.is_some(),
         client_seeds,
+        seed_order,
         most_copies: survey.most_copies,
         stakes: survey.stakes.keys().cloned().collect(),
     })

@@ -4,7 +4,7 @@ use crate::game::Game;
 use crate::verdict::Check::{self, *};
 
 /// In the order of the report: seeds, cards and rules, money, the plan, the return.
-const STEPS: [(Check, &[u8]); 42] = [
+const STEPS: [(Check, &[u8]); 43] = [
     (Commitment, &[1]),
     (Chain, &[2]),
     (SeedPair, &[3]),
@@ -12,6 +12,7 @@ const STEPS: [(Check, &[u8]); 42] = [
     (ShoeLimit, &[]),
     (ClientSeedEffect, &[7]),
     (ClientSeeds, &[26]),
+    (SeedOrder, &[]),
     (Settings, &[23]),
     (Position, &[6]),
     (CutCard, &[]),

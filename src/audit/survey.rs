@@ -100,8 +100,7 @@ impl Witness for Survey {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
         let phase = bounded(&mut self.phases, record.phase.clone().or(header.phase.clone()));
-        let is_side_bet =
-            |bet: Option<Bet>| !matches!(bet, Some(Bet::Insurance | Bet::Player | Bet::Banker));
+        let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
         phase.rounds += 1;
         phase.epochs.insert(sighting.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));

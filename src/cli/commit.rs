@@ -3,12 +3,13 @@ use super::commands::add_commands;
 use super::flags::{SeedFlags, TableFlags};
 use crate::core::{Commitment, Public, ServerSeed};
 use crate::diagnose::commitment_hint;
+use crate::live::random_hex;
 use crate::profile::{Key, Origin};
 use crate::report::{HintRow, Page, hints_text};
 use crate::table::Table;
 use crate::verdict::Verdict;
 use crate::verify::{Whose, check_commitment, excuse_commitment};
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Context as _, Result};
 use serde_json::json;
 
 const EXAMPLE: &str = "\
@@ -26,14 +27,6 @@ pub struct CommitArgs {
     seeds: SeedFlags,
     #[command(flatten)]
     table: TableFlags,
-}
-
-fn random_seed(table: &Table) -> Result<ServerSeed> {
-    let digits = table.seed_digits();
-    let mut bytes = vec![0; digits];
-    getrandom::fill(&mut bytes)
-        .map_err(|error| anyhow!("the system gives no random bytes: {error}"))?;
-    Ok(hex::encode(bytes)[..digits].parse()?)
 }
 
 fn judge(table: &Table, seed: &ServerSeed, public: &Public, given: &Commitment) -> Verdict {
@@ -56,7 +49,11 @@ impl CommitArgs {
         let table = self.table.table(&self.seeds, context)?;
         let public = self.seeds.public()?;
         table.check_inputs(&public.inputs)?;
-        let seed = if self.new { Some(random_seed(&table)?) } else { self.seeds.server_seed };
+        let seed = if self.new {
+            Some(random_hex(table.seed_digits())?.parse()?)
+        } else {
+            self.seeds.server_seed
+        };
         let seed =
             seed.context("--server-seed is missing; give the seed, or make one with --new")?;
         let commitment = table.commitment(&seed, &public)?;

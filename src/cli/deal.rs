@@ -5,8 +5,7 @@ use crate::core::{Counter, Nonce, Public};
 use crate::fast::Shuffler;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet};
-use crate::profile::Origin;
-use crate::record::{Dealer, Decisions, Header, Round, write_epoch};
+use crate::record::{Dealer, Decisions, Header, Round, Stakes, write_epoch};
 use crate::table::Table;
 use crate::text::grouped;
 use crate::verdict::Verdict;
@@ -64,12 +63,7 @@ impl DealArgs {
             (None, Strategy::Chart(chart)) => Decisions::Chart(chart),
             (None, best) => Decisions::Chart(Box::new(Solution::of(table, &best).chart(&best))),
         };
-        Ok(Dealer {
-            table,
-            decisions,
-            stake: self.stake.value.clone(),
-            bets: bets.into_iter().collect(),
-        })
+        Ok(Dealer { table, decisions, stakes: Stakes::level(&self.stake.value, bets) })
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
@@ -93,18 +87,12 @@ impl DealArgs {
         let Public { client, inputs } = self.seeds.public()?;
         let (dealer, server) = (self.dealer(&table, context)?, &seeds.server);
         let mut header = Header {
-            profile: Some(table.profile.label()),
-            game: Some(table.game),
-            decks: table.scheme.decks.count().map(|_| table.scheme.decks),
             server_seed: Some(server.clone()),
             commitment: Some(table.commitment(server, &seeds.public)?),
             client_seed: client,
             inputs: Some(inputs).filter(|inputs| !inputs.0.is_empty()),
-            ..Header::default()
+            ..Header::of_table(&table)
         };
-        for setting in table.all().filter(|setting| setting.origin == Origin::Given) {
-            header.declare(setting.key, &setting.value);
-        }
         header.first_nonce =
             Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
         context.out.warn_of_flags_to_repeat(&table);

@@ -1,33 +1,10 @@
 //! Writes a file whole or not at all.
 
+use super::interrupt::{catch_interrupts, open_draft};
 use anyhow::Result;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
-
-/// What a shell reports for a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
-
-/// The draft that is being written, for a signal to remove.
-fn open_draft() -> MutexGuard<'static, Option<PathBuf>> {
-    static DRAFT: Mutex<Option<PathBuf>> = Mutex::new(None);
-    DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn remove_draft_on_interrupt() {
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        // Without a handler the file is still written, so its failure is no error.
-        let _ = ctrlc::set_handler(|| {
-            let draft = open_draft();
-            if let Some(path) = &*draft {
-                let _ = fs::remove_file(path);
-            }
-            std::process::exit(INTERRUPTED);
-        });
-    });
-}
+use std::path::Path;
 
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -54,7 +31,7 @@ pub fn write_whole(
         write(&mut stream)?;
         return Ok(stream.flush()?);
     }
-    remove_draft_on_interrupt();
+    catch_interrupts();
     let kept = fs::metadata(real).ok().map(|metadata| metadata.permissions());
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();

@@ -6,7 +6,7 @@ use crate::report::{html, report_text};
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 const EXAMPLE: &str = "\
 Example:
@@ -59,23 +59,13 @@ pub(super) fn answer<'a>(
     page: &HtmlFlag,
     context: &Context,
 ) -> Result<Verdict> {
-    if let Some(path) = &page.html {
-        ensure!(
-            path.as_os_str() != "-",
-            "--html needs a file, since the result goes to standard output"
-        );
-        context.files.check_output(path)?;
-    }
+    context.files.check_side_outputs(&[("--html", &page.html)])?;
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {
         audit.command = command_line(&context.arguments);
     }
-    if let Some(path) = &page.html
-        && let Some(page) = html(&report)
-    {
-        context.files.write(Some(path), &context.out, |out| Ok(out.write_all(page.as_bytes())?))?;
-    }
+    context.write_beside(&page.html, || Ok(html(&report).unwrap_or_default()))?;
     for warning in &report.warnings {
         context.out.warn(warning);
     }

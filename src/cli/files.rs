@@ -133,6 +133,20 @@ impl Files {
         Ok(real)
     }
 
+    /// The same for files that are written beside a result, each with its flag.
+    pub fn check_side_outputs(&self, outputs: &[(&str, &Option<PathBuf>)]) -> Result<()> {
+        let mut seen = HashSet::new();
+        for (flag, path) in outputs {
+            let Some(path) = path else { continue };
+            if is_dash(path) {
+                bail!("{flag} needs a file, since the result goes to standard output");
+            } else if !seen.insert(self.check_output(path)?) {
+                bail!("{flag}: {} is another output too; give each its own name", path.display());
+            }
+        }
+        Ok(())
+    }
+
     /// Writes to the file, or else to standard output.
     pub fn write(
         &self,

@@ -44,6 +44,13 @@ pub struct HtmlFlag {
 }
 
 #[derive(Debug, Clone, clap::Args)]
+pub struct JunitFlag {
+    /// Also write the result as JUnit XML, for a CI server
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, clap::Args)]
 pub struct ColumnFlag {
     /// What a sheet's column holds, such as Bet=wagered or Mood=ignore; repeat it for more
     #[arg(long, value_name = "HEADER=FIELD", help_heading = "Sheets")]

@@ -1,6 +1,7 @@
 //! What is generated from the program's own definitions: completions, the man page and the schemas.
 
 use super::{Context, command};
+use crate::live::probe::Probed;
 use crate::record::{record_schema, to_json};
 use crate::report::{Report, WholeAudit, WholeReview};
 use crate::verdict::Verdict;
@@ -74,6 +75,8 @@ enum SchemaOf {
     Review,
     /// What audit prints with --json
     Audit,
+    /// What probe prints with --json
+    Probe,
 }
 
 impl Schema {
@@ -84,6 +87,7 @@ impl Schema {
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
             SchemaOf::Review => generator.into_root_schema_for::<WholeReview>(),
             SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),
+            SchemaOf::Probe => generator.into_root_schema_for::<Probed>(),
         };
         context
             .out

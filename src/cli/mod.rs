@@ -1,17 +1,22 @@
 //! The command line: the only code that opens files, prints or names a flag.
 
+mod adapter;
 mod audit;
+mod capture;
 mod commands;
 mod commit;
 mod convert;
 mod deal;
+mod dealer;
 mod draft;
 mod epoch;
 mod files;
 mod flags;
 mod identify;
+mod interrupt;
 mod manual;
 mod output;
+mod probe;
 mod profiles;
 mod prompt;
 mod review;
@@ -31,6 +36,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use files::Files;
 use output::{Output, OutputFlags};
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 const AFTER_HELP: &str = "\
 Exit codes: 0 pass, 1 fail, 2 bad input, 3 incomplete, 4 flag, 5 overstated.
@@ -59,6 +65,9 @@ enum Command {
     VerifyEpoch(epoch::EpochArgs),
     Review(review::ReviewArgs),
     Audit(audit::AuditArgs),
+    Capture(capture::CaptureArgs),
+    Probe(probe::ProbeArgs),
+    Dealer(dealer::DealerArgs),
     Identify(Box<identify::IdentifyArgs>),
     Commit(commit::CommitArgs),
     Shoe(shoe::ShoeArgs),
@@ -80,6 +89,7 @@ impl Command {
             Self::VerifyEpoch(_)
                 | Self::Review(_)
                 | Self::Audit(_)
+                | Self::Probe(_)
                 | Self::Identify(_)
                 | Self::Simulate(_)
                 | Self::Vectors(_)
@@ -93,6 +103,18 @@ struct Context {
     files: Files,
     /// The command's arguments, without those that only say how to show the result.
     arguments: Vec<String>,
+}
+
+impl Context {
+    /// Writes a file beside the result, if its flag was given.
+    fn write_beside<B: AsRef<[u8]>>(
+        &self,
+        path: &Option<PathBuf>,
+        make: impl FnOnce() -> Result<B>,
+    ) -> Result<()> {
+        let Some(path) = path else { return Ok(()) };
+        self.files.write(Some(path), &self.out, |out| Ok(out.write_all(make()?.as_ref())?))
+    }
 }
 
 pub fn command() -> clap::Command {
@@ -123,10 +145,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         arguments: repeatable(&arguments),
     };
     let command = if cli.version { None } else { cli.command };
-    dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
+    let code = dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
         output::to_stderr(&format!("error: {}", words::error(&error)));
         BAD_INPUT
-    })
+    });
+    if interrupt::was_interrupted() { interrupt::INTERRUPTED } else { code }
 }
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
@@ -139,6 +162,9 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
         Some(Command::VerifyEpoch(args)) => args.run(context),
         Some(Command::Review(args)) => args.run(context),
         Some(Command::Audit(args)) => args.run(context),
+        Some(Command::Capture(args)) => args.run(context),
+        Some(Command::Probe(args)) => args.run(context),
+        Some(Command::Dealer(args)) => args.run(context),
         Some(Command::Identify(args)) => args.run(context),
         Some(Command::Commit(args)) => args.run(context),
         Some(Command::Shoe(args)) => args.run(context),

@@ -118,6 +118,13 @@ impl Output {
         }
     }
 
+    /// The end of an adapter's standard error, when something has gone wrong.
+    pub fn quote_adapter(&self, log: &[String]) {
+        for line in log {
+            to_stderr(&format!("adapter: {}", printable(line)));
+        }
+    }
+
     pub fn warn_if_unfair(&self, table: &Table) {
         if let Some(unfairness) = Unfairness::of(table) {
             self.warn(&words::unfairness(&unfairness));
@@ -157,21 +164,21 @@ impl Output {
             .expect("a valid template");
         let bar =
             if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
-        Bar { bar, names_stages: names_stages && !self.flags.quiet && !is_shown }
+        let out = Self::new(self.flags);
+        Bar { bar, out, names_stages: names_stages && !self.flags.quiet && !is_shown }
     }
 }
 
 pub struct Bar {
     bar: ProgressBar,
+    out: Output,
     names_stages: bool,
 }
 
 impl Progress for Bar {
     fn begin(&self, stage: &str, total: u64) {
         let message = format!("Playing {} {stage}", grouped(total));
-        if self.names_stages {
-            to_stderr(&message);
-        }
+        self.milestone(&message);
         self.bar.reset();
         self.bar.set_length(total);
         self.bar.set_message(message);
@@ -179,6 +186,16 @@ impl Progress for Bar {
 
     fn advance(&self, done: u64) {
         self.bar.inc(done);
+    }
+
+    fn milestone(&self, words: &str) {
+        if self.names_stages {
+            to_stderr(words);
+        }
+    }
+
+    fn warn(&self, words: &str) {
+        self.bar.suspend(|| self.out.warn(words));
     }
 
     fn end(&self) {

@@ -82,6 +82,10 @@ impl Bet {
         }
     }
 
+    pub fn is_side_bet(self) -> bool {
+        !matches!(self, Self::Insurance | Self::Player | Self::Banker)
+    }
+
     pub fn needs_suits(self) -> bool {
         matches!(self, Self::PerfectPairs | Self::TwentyOnePlusThree | Self::PerfectPair)
     }

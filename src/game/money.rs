@@ -175,6 +175,14 @@ impl Printed {
         // Some casinos keep a multiplier in a 32-bit float, whose seventh digit is noise.
         is_cut_off || self.amount.is_within(exact, 6)
     }
+
+    /// Whether a wallet that showed `before`, and has moved by `net`, may now show this.
+    pub fn follows_from(&self, before: &Self, net: &Fraction) -> bool {
+        // It may keep more decimals than it shows. Whole units are taken as exact to the cent.
+        let decimals = before.decimals.max(self.decimals).clamp(2, 12);
+        let off = before.amount.meant() + net - self.amount.meant();
+        off.abs() * power_of_ten(decimals.into()) < Fraction::ONE
+    }
 }
 
 impl Display for Printed {

@@ -1,13 +1,10 @@
-//! Plays rounds, and writes them down as a casino would.
+//! Plays rounds by a chart or a list of decisions.
 
-use super::{BetName, Bets, HandRecord, Round, Wager};
+use super::{Round, Stakes};
 use crate::control::Control;
-use crate::core::{Card, Nonce, Seen};
+use crate::core::{Card, Nonce};
 use crate::game::blackjack::{Action, Turn};
-use crate::game::{
-    Amount, BaccaratRound, Bet, BlackjackRound, Category, Chart, Fraction, Game, OutOfCards, Run,
-    SplitFirst,
-};
+use crate::game::{BaccaratRound, BlackjackRound, Chart, Game, OutOfCards, Run};
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
@@ -21,19 +18,13 @@ pub enum Decisions {
 pub struct Dealer<'a> {
     pub table: &'a Table,
     pub decisions: Decisions,
-    pub stake: Fraction,
-    /// Each is placed with the same stake.
-    pub bets: Vec<Bet>,
+    pub stakes: Stakes,
 }
 
 impl From<OutOfCards> for Invalid {
     fn from(_: OutOfCards) -> Self {
         Self("the round would run past the last card of the shoe, and no rule says how it goes on; use more decks or an earlier cut".into())
     }
-}
-
-fn seen(cards: &[Card]) -> Option<Vec<Seen>> {
-    Some(cards.iter().copied().map(Seen::from).collect())
 }
 
 impl Dealer<'_> {
@@ -60,62 +51,16 @@ impl Dealer<'_> {
     }
 
     fn play(&self, run: &mut Run) -> Result<Round, Invalid> {
-        let (record, bets) = match self.table.game {
-            Game::Blackjack => self.deal_blackjack(run)?,
-            Game::Baccarat => self.deal_baccarat(run)?,
-        };
-        let of_hands = record.hands().iter().map(|hand| &hand.payout);
-        let payouts = of_hands.chain(bets.iter().map(|(_, wager)| &wager.payout)).flatten();
-        let total = payouts.fold(Fraction::ZERO, |sum, payout| sum + &payout.value);
-        Ok(Round { bets: Bets::new(bets)?, payout: Some(Amount::of(total)), ..record })
-    }
-
-    fn settle(&self, bet: Bet, stake: Fraction, category: Category) -> (BetName, Wager) {
-        let pays = &self.table.pays;
-        let payout = Some(Amount::of(pays.pay(&stake, &pays.bet(bet, category))));
-        (BetName::Known(bet), Wager { stake: Some(Amount::of(stake)), payout, ..Wager::default() })
-    }
-
-    fn deal_baccarat(&self, run: &mut Run) -> Result<(Round, Vec<(BetName, Wager)>), Invalid> {
-        let round = BaccaratRound::play(self.table.rules.deal, run)?;
-        let (player, banker) = (seen(round.player.cards()), seen(round.banker.cards()));
-        let settle = |&bet: &Bet| self.settle(bet, self.stake.clone(), bet.at_baccarat(&round));
-        Ok((Round { player, banker, ..Round::default() }, self.bets.iter().map(settle).collect()))
-    }
-
-    fn deal_blackjack(&self, run: &mut Run) -> Result<(Round, Vec<(BetName, Wager)>), Invalid> {
-        let (round, actions) = self.play_blackjack(run)?;
-        let pays = &self.table.pays;
-        let mut hands = Vec::new();
-        for hand in round.hands() {
-            let staked = &self.stake * Fraction::from(1 + u8::from(hand.doubled));
-            hands.push(HandRecord {
-                cards: seen(hand.cards()),
-                doubled: Some(hand.doubled),
-                payout: Some(Amount::of(
-                    pays.pay(&staked, &pays.hand(round.outcome(hand, &self.table.rules))),
-                )),
-                ..HandRecord::default()
-            });
+        let Self { table, stakes, .. } = self;
+        match table.game {
+            Game::Blackjack => {
+                let (round, actions) = self.play_blackjack(run)?;
+                stakes.settle_blackjack(table, &round, actions)
+            }
+            Game::Baccarat => {
+                stakes.settle_baccarat(table, &BaccaratRound::play(table.rules.deal, run)?)
+            }
         }
-        if self.table.split_listed_first == SplitFirst::Second {
-            hands.reverse();
-        }
-        let settle = |bet: Bet, stake| self.settle(bet, stake, bet.at_blackjack(&round));
-        let mut bets: Vec<_> =
-            self.bets.iter().map(|&bet| settle(bet, self.stake.clone())).collect();
-        // A stake that rounds to nothing would read as insurance declined.
-        if round.insured && (!pays.half(&self.stake).is_zero() || self.stake.is_zero()) {
-            bets.push(settle(Bet::Insurance, pays.half(&self.stake)));
-        }
-        let record = Round {
-            actions: Some(actions),
-            stake: Some(Amount::of(self.stake.clone())),
-            hands: Some(hands),
-            dealer: seen(round.dealer.cards()),
-            ..Round::default()
-        };
-        Ok((record, bets))
     }
 
     fn play_blackjack(&self, run: &mut Run) -> Result<(BlackjackRound, Vec<Action>), Invalid> {
@@ -149,7 +94,7 @@ impl Dealer<'_> {
                     });
                 invalid!("{fault}: {hand} against {up} may {legal}");
             };
-            if action == Action::Surrender || !round.awaits_peek {
+            if round.carries_out(action) {
                 taken.push(action);
             }
             round.apply(action, rules, run)?;

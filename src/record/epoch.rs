@@ -2,11 +2,11 @@
 
 use super::amounts::spelling;
 use super::values::{Truth, in_json, packed};
-use super::{Free, Label, Unique, Whole, typed};
+use super::{Free, Label, Unique, Whole, limits, typed};
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, Public, ServerSeed};
 use crate::game::{Amount, Fraction, Game, decimal, fraction};
-use crate::profile::{Key, check_setting};
-use crate::table::Declared;
+use crate::profile::{Key, Origin, check_setting};
+use crate::table::{Declared, Table};
 use crate::text::{Invalid, quoted};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 record! {
@@ -45,6 +46,12 @@ record! {
         other_nonces: Vec<Nonce>,
         /// Nonces of card rounds that could not be read, and so go unchecked.
         unread_nonces: Vec<Nonce>,
+        /// Rounds that the recorder knows it lacks. They make the result incomplete, where otherwise it would fail.
+        gaps: Vec<RecordedGap>,
+        /// When the recorder was first shown the commitment.
+        commitment_seen: Free,
+        /// When the recorder drew the client seed. Alone, it says that no commitment had been shown by then.
+        client_seed_drawn: Free,
         announced: Box<Announced>,
         /// The seed that was retired just before this one.
         previous: Box<RetiredSeed>,
@@ -73,6 +80,32 @@ record! {
     }
 }
 
+/// Nonces of which the recorder missed some or all rounds.
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
+#[serde(deny_unknown_fields)]
+pub struct RecordedGap {
+    pub first_nonce: Nonce,
+    pub last_nonce: Nonce,
+    pub reason: Free,
+}
+
+impl RecordedGap {
+    pub fn nonces(&self) -> RangeInclusive<Nonce> {
+        self.first_nonce..=self.last_nonce
+    }
+}
+
 record! {
     /// A seed with no rounds, whose next commitment must be the epoch's.
     pub struct RetiredSeed {
@@ -98,12 +131,16 @@ packed!(keywords Format);
 packed!(text Key);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
-    match header.first_nonce.zip(header.last_nonce) {
-        Some((first, last)) if first > last => {
-            invalid!("first_nonce {first} is above last_nonce {last}; swap them")
-        }
-        _ => Ok(()),
+    if header.gaps().len() > limits::GAPS {
+        invalid!("gaps: this list is over the limit of {} items", limits::GAPS);
     }
+    let gaps = header.gaps().iter().map(|gap| (gap.first_nonce, gap.last_nonce));
+    for (first, last) in gaps.chain(header.first_nonce.zip(header.last_nonce)) {
+        if first > last {
+            invalid!("first_nonce {first} is above last_nonce {last}; swap them");
+        }
+    }
+    Ok(())
 }
 
 impl Header {
@@ -121,6 +158,22 @@ impl Header {
 
     pub fn unread_nonces(&self) -> &[Nonce] {
         self.unread_nonces.as_deref().unwrap_or_default()
+    }
+
+    pub fn gaps(&self) -> &[RecordedGap] {
+        self.gaps.as_deref().unwrap_or_default()
+    }
+
+    /// Names the table, and declares what a flag gave it, so that the record needs no flag.
+    pub fn of_table(table: &Table) -> Self {
+        let mut header = Self::of_game(&table.profile.label(), table.game);
+        header.decks = table.scheme.decks.count().map(|_| table.scheme.decks);
+        for setting in table.all() {
+            if matches!(setting.origin, Origin::Given | Origin::Declared) {
+                header.declare(setting.key, &setting.value);
+            }
+        }
+        header
     }
 
     /// Writes a setting, in the spelling that `check_setting` gives, into the field that holds it.

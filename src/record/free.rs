@@ -14,6 +14,18 @@ use std::fmt::{self, Display};
 #[schemars(with = "serde_json::Value", description = "Any value. Nothing checks it")]
 pub struct Free(String);
 
+impl From<serde_json::Value> for Free {
+    fn from(value: serde_json::Value) -> Self {
+        Self(value.to_string())
+    }
+}
+
+impl Free {
+    pub fn value(&self) -> serde_json::Value {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+}
+
 impl Display for Free {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::from_str::<String>(&self.0).unwrap_or_else(|_| self.0.clone()))

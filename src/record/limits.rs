@@ -17,3 +17,5 @@ pub const NESTING: usize = 64;
 pub const LIST_ITEMS: usize = 416;
 pub const HANDS: usize = crate::game::blackjack::MOST_RECORDED_HANDS;
 pub const MAP_KEYS: usize = 128;
+/// In one record.
+pub const GAPS: usize = 1000;

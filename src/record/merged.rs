@@ -1,7 +1,8 @@
 //! All that the records of one seed pair and game say, put together.
 
-use super::{Entry, Header};
+use super::{Entry, Header, RecordedGap};
 use crate::core::{Encoding, Nonce};
+use std::ops::RangeInclusive;
 
 /// The fields on which records of one seed pair must agree.
 pub const BINDING: [&str; 9] = [
@@ -77,6 +78,9 @@ impl Epoch {
         if let Some(nonces) = theirs.other_nonces.take() {
             mine.other_nonces.get_or_insert_default().extend(nonces);
         }
+        if let Some(gaps) = theirs.gaps.take() {
+            mine.gaps.get_or_insert_default().extend(gaps);
+        }
         if let Some(nonces) = theirs.unread_nonces.take() {
             mine.unread_nonces.get_or_insert_default().extend(nonces);
         }
@@ -123,6 +127,10 @@ impl Epoch {
             nonces.sort_unstable();
             nonces.dedup();
         }
+        if let Some(gaps) = &mut self.header.gaps {
+            gaps.sort_by_key(|gap| (gap.first_nonce, gap.last_nonce));
+            gaps.dedup_by_key(|gap| gap.nonces());
+        }
         for (entry, index) in self.rounds.iter_mut().zip(0..) {
             entry.index = index;
         }
@@ -136,6 +144,20 @@ impl Epoch {
         } else {
             self.rounds.sort_unstable_by_key(|entry| (entry.nonce, entry.index));
         }
+    }
+
+    /// A recorded gap that has this nonce.
+    pub fn gap_at(&self, nonce: Nonce) -> Option<&RecordedGap> {
+        let gaps = self.header.gaps();
+        let begun = &gaps[..gaps.partition_point(|gap| gap.first_nonce <= nonce)];
+        begun.last().filter(|gap| nonce <= gap.last_nonce)
+    }
+
+    /// How many of these nonces have no round, at a table that deals one round from each.
+    pub fn lacks_among(&self, nonces: &RangeInclusive<Nonce>) -> u64 {
+        let before = self.rounds.partition_point(|entry| entry.nonce < *nonces.start());
+        let held = self.rounds[before..].partition_point(|entry| entry.nonce <= *nonces.end());
+        (nonces.end() - nonces.start()).saturating_add(1).saturating_sub(held as u64)
     }
 
     pub fn has_records_that_differ_on(&self, field: &str) -> bool {

@@ -28,6 +28,7 @@ mod net;
 mod read;
 mod round;
 mod schema;
+mod settle;
 mod sheet;
 mod sniff;
 mod stake;
@@ -41,7 +42,9 @@ pub use bets::{BetName, Bets};
 pub use copy::{Difference, RoundCopy};
 pub use dealer::{Dealer, Decisions};
 pub use direction::Direction;
-pub use epoch::{Announced, Declarations, Format, Header, Percent, Prices, RetiredSeed};
+pub use epoch::{
+    Announced, Declarations, Format, Header, Percent, Prices, RecordedGap, RetiredSeed,
+};
 pub use evidence::{BetMoney, Evidence, HandMoney, Money, Statement};
 pub use excerpt::{Wanted, excerpt};
 pub use fields::{Fields, ObjectOf, Unique};
@@ -57,6 +60,7 @@ pub use net::Net;
 pub use read::read_text;
 pub use round::{HandRecord, Reported, Round, Wager};
 pub use schema::record_schema;
+pub use settle::Stakes;
 pub use sheet::{DecimalMark, Faults, Renaming, typed_amount};
 pub use store::{Entry, Stored};
 pub use supplied::Supplied;

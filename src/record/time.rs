@@ -52,6 +52,15 @@ impl Time {
         }
     }
 
+    /// `None` unless both can be read, and either both or neither have a zone.
+    pub fn is_after(&self, other: &Self) -> Option<bool> {
+        match (self, other) {
+            (Self::Instant(one), Self::Instant(other)) => Some(one > other),
+            (Self::Local(one), Self::Local(other)) => Some(one > other),
+            _ => None,
+        }
+    }
+
     /// `None` for a time that names no day.
     pub fn day(&self) -> Option<Day> {
         match self {

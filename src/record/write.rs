@@ -108,7 +108,12 @@ impl History {
         };
         if !is_first {
             return vec![(
-                Header { other_nonces: None, unread_nonces: None, ..placed(&epoch.header) },
+                Header {
+                    other_nonces: None,
+                    unread_nonces: None,
+                    gaps: None,
+                    ..placed(&epoch.header)
+                },
                 &[],
             )];
         }

@@ -2,9 +2,10 @@
 
 use super::words::audit as words;
 use super::{CheckRow, Report};
-use crate::audit::{Audited, Survey, steps};
+use crate::audit::{Audited, SeedOrder, Survey, steps};
 use crate::core::Commitment;
 use crate::game::Game;
+use crate::text::{counted, grouped};
 use crate::verify::Verified;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,6 +16,9 @@ const NOT_PROVEN: [&str; 4] = [
     "that the money reached the player's balance, or that the casino deals everyone as it dealt this capture",
     "that no seed was picked: the screens only catch picking that is large enough for their power",
 ];
+
+const ORDER_IS_RECORDERS_WORD: &str =
+    "that each commitment came before its client seed: that rests on the recorder's word and clock";
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct AuditReport {
@@ -53,6 +57,21 @@ impl Report {
         self.checks =
             steps::checks(&games).chain(verified.tally.balance_check()).map(row).collect();
         self.not_proven = NOT_PROVEN.to_vec();
+        let SeedOrder { commitment_first, not_shown } = measured.seed_order;
+        let pairs = counted(self.counts.epochs, "seed pair");
+        if commitment_first > 0 {
+            self.not_proven[0] = ORDER_IS_RECORDERS_WORD;
+            self.summary.push(format!(
+                "The recorder saw the commitment before it drew the client seed in {} of {pairs}.",
+                grouped(commitment_first)
+            ));
+        }
+        if not_shown > 0 {
+            self.summary.push(format!(
+                "In {} of {pairs}, the table had the client seed before it showed its commitment, so the house could have picked its seed to suit.",
+                grouped(not_shown)
+            ));
+        }
         if measured.quick {
             self.summary.push("This is a quick audit: the simulations and the screens for picked seeds were left out.".into());
         }

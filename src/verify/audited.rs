@@ -6,6 +6,7 @@ use crate::core::{Card, ClientSeed, Commitment, Rank, Seen};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Fraction};
 use crate::profile::Key;
+use crate::record::Time;
 use crate::verdict::{Check, Verdict};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -17,6 +18,7 @@ pub enum AuditMismatch {
     NotTheOriginal,
     ChosenSeedReused(ClientSeed),
     ClientSeedIgnored,
+    CommitmentSeenLate { seen: Time, drawn: Time },
     Overstated { claim: RtpClaim, exact: f64, rests_on_assumptions: bool },
     BeyondGateTwice { simulation: Check, first: Gate, again: Gate },
     PickedSeeds(Vec<Screen>),
@@ -93,6 +95,9 @@ pub enum AuditReason {
     PlanIsSilent,
     ExcerptOfPlan,
     GapAmongPhases,
+    RoundsWereMissed,
+    CommitmentNotShownFirst,
+    NoTimesOfSeeds,
     NoClaim,
     ShuffleIsNotUniform,
     Quick,
@@ -126,6 +131,7 @@ impl AuditMismatch {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::ClientSeedIgnored
+            | Self::CommitmentSeenLate { .. }
             | Self::BeyondGateTwice { .. }
             | Self::PickedSeeds(_)
             | Self::CardOdds(_) => Verdict::Flag,
@@ -142,6 +148,9 @@ impl AuditReason {
             | Self::PlanIsSilent
             | Self::ExcerptOfPlan
             | Self::GapAmongPhases
+            | Self::RoundsWereMissed
+            | Self::CommitmentNotShownFirst
+            | Self::NoTimesOfSeeds
             | Self::NoClaim
             | Self::ShuffleIsNotUniform
             | Self::Quick

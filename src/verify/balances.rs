@@ -2,11 +2,9 @@
 
 use super::{Checked, Extent, Mismatch, Note, Prepared, Reason, Tally, Whereabouts};
 use crate::core::{Commitment, Nonce};
-use crate::game::{Fraction, Printed, fraction};
+use crate::game::{Fraction, Printed};
 use crate::record::Stored;
 use crate::verdict::Check;
-use dashu_int::UBig;
-use dashu_int::ops::Abs;
 
 /// Which round of a history it is, for telling whether two are neighbours.
 #[derive(Debug, Clone, PartialEq)]
@@ -125,10 +123,7 @@ impl Tally {
             return self.record(Check::Balance, reason, || mark.at.clone());
         };
         let (due, recorded) = (before.balance.amount.meant() + net, mark.balance.amount.meant());
-        // A wallet may keep more decimals than it shows. Whole units are taken as exact to the cent.
-        let decimals = before.balance.decimals.max(mark.balance.decimals).clamp(2, 12);
-        let adds_up =
-            (&due - &recorded).abs() < fraction(1, UBig::from(10_u8).pow(decimals.into()));
+        let adds_up = mark.balance.follows_from(&before.balance, net);
         let checked: Checked = match (is_sole_use, adds_up) {
             (true, true) => Checked::Passed,
             (true, false) => Mismatch::Balance { due, recorded }.into(),

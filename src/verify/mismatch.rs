@@ -362,6 +362,10 @@ pub enum Reason {
     NoNonce,
     NoncesMayBeOthers(RangeInclusive<Nonce>),
     NoncesOfShortFile(RangeInclusive<Nonce>),
+    RecorderMissed {
+        nonces: RangeInclusive<Nonce>,
+        reason: Box<str>,
+    },
     FewerRoundsThanAnnounced {
         announced: u64,
         held: u64,

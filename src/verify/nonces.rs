@@ -29,32 +29,19 @@ pub struct KnownGap {
 impl NoncePlan {
     /// Why these nonces are missing, if the plan's gaps, alone or end to end, cover them all.
     fn reason(&self, epoch: u64, gap: &RangeInclusive<Nonce>) -> Option<String> {
-        let (mut due, mut reasons) = (*gap.start(), Vec::new());
-        loop {
-            let known = self
-                .known_gaps
-                .iter()
-                .find(|known| known.epoch == epoch && known.nonces.contains(&due))?;
-            reasons.push(&known.reason);
-            if known.nonces.end() >= gap.end() {
-                return Some(joined(reasons, "; "));
-            }
-            due = known.nonces.end() + 1;
-        }
+        reason_for(gap, |nonce| {
+            let mut of_epoch = self.known_gaps.iter().filter(|known| known.epoch == epoch);
+            let known = of_epoch.find(|known| known.nonces.contains(&nonce))?;
+            Some((*known.nonces.end(), known.reason.clone()))
+        })
     }
 
     /// How many of an epoch's missing nonces the plan excuses.
     pub fn excused(&self, epoch: &Prepared) -> u64 {
-        let missing = |gap: &KnownGap| {
-            let held =
-                epoch.epoch.rounds.iter().filter(|entry| gap.nonces.contains(&entry.nonce)).count()
-                    as u64;
-            (gap.nonces.end() - gap.nonces.start()).saturating_add(1).saturating_sub(held)
-        };
         self.known_gaps
             .iter()
             .filter(|gap| gap.epoch == epoch.number)
-            .map(missing)
+            .map(|gap| epoch.epoch.lacks_among(&gap.nonces))
             .fold(0, u64::saturating_add)
     }
 }
@@ -197,6 +184,11 @@ pub fn check(
         faults.push((pair[0], Mismatch::NonceUnderTwoInputs(pair[0]).into()));
     }
     faults.extend(out_of_range(&all, first, last));
+    if options.extent == Extent::Whole {
+        for member in family {
+            faults.extend(shoes_with_recorded_gaps(member, options, tally));
+        }
+    }
     let gaps = gaps(&all, first, last);
     for gap in &gaps {
         let excuse = options.nonce_plan.reason(epoch.number, gap);
@@ -205,6 +197,7 @@ pub fn check(
         } else {
             faults.push((*gap.start(), judge_gap(epoch, gap.clone(), options, announcements)));
         }
+        let excuse = excuse.or_else(|| recorded_reason(epoch, gap));
         tally.gap(Gap::Nonces { epoch: epoch.number, nonces: gap.clone(), excuse });
     }
 
@@ -243,6 +236,52 @@ fn first_nonce(epoch: &Prepared, options: &Options, tally: &mut Tally) -> Nonce 
     }
 }
 
+/// Why these nonces are missing, if the record's own gaps, alone or end to end, cover them all.
+fn recorded_reason(epoch: &Prepared, gap: &RangeInclusive<Nonce>) -> Option<String> {
+    reason_for(gap, |nonce| {
+        epoch.epoch.gap_at(nonce).map(|known| (known.last_nonce, known.reason.to_string()))
+    })
+}
+
+/// `known` gives the last nonce and the reason of a gap that has this nonce.
+fn reason_for(
+    gap: &RangeInclusive<Nonce>,
+    known: impl Fn(Nonce) -> Option<(Nonce, String)>,
+) -> Option<String> {
+    let (mut due, mut reasons) = (*gap.start(), Vec::new());
+    loop {
+        let (last, reason) = known(due)?;
+        reasons.push(reason);
+        if last >= *gap.end() {
+            return Some(joined(reasons, "; "));
+        }
+        due = last + 1;
+    }
+}
+
+/// In an epoch that is meant to be whole, only a shoe with a recorded gap may leave rounds out.
+fn shoes_with_recorded_gaps(
+    epoch: &Prepared,
+    options: &Options,
+    tally: &Tally,
+) -> Vec<(Nonce, Checked)> {
+    let mut faults = Vec::new();
+    let lacks_rounds = |shoe: Nonce| {
+        let is_listed = |gap: &Gap| matches!(gap, Gap::Rounds { nonce, .. } if *nonce == shoe);
+        tally.gaps_total > tally.gaps.len() as u64 || tally.gaps.iter().any(is_listed)
+    };
+    for nonce in epoch.epoch.shoes().map(|shoe| shoe[0].nonce) {
+        let nonces = nonce..=nonce;
+        if let Some(reason) = recorded_reason(epoch, &nonces)
+            && lacks_rounds(nonce)
+            && options.nonce_plan.reason(epoch.number, &nonces).is_none()
+        {
+            faults.push((nonce, Reason::RecorderMissed { nonces, reason: reason.into() }.into()));
+        }
+    }
+    faults
+}
+
 fn judge_gap(
     epoch: &Prepared,
     gap: RangeInclusive<Nonce>,
@@ -251,7 +290,9 @@ fn judge_gap(
 ) -> Checked {
     let range_is_stated =
         epoch.epoch.header.last_nonce.is_some() || options.nonce_plan.states_ranges;
-    if epoch.table.shared_nonces && !range_is_stated {
+    if let Some(reason) = recorded_reason(epoch, &gap) {
+        Reason::RecorderMissed { nonces: gap, reason: reason.into() }.into()
+    } else if epoch.table.shared_nonces && !range_is_stated {
         Reason::NoncesMayBeOthers(gap).into()
     } else if announcements.is_short(epoch) {
         Reason::NoncesOfShortFile(gap).into()

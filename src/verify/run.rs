@@ -122,6 +122,9 @@ fn check_piece<W: Witness>(
     let (mut tally, mut witness) = (Tally::default(), W::default());
     let mut rounds = epoch.history.rounds(entries);
     let mut check = |entries: &[Entry], cards: Option<&[core::Card]>| {
+        // The check of nonces has the finding for what such a shoe lacks.
+        let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
+        let extent = if has_gap { Extent::Excerpt } else { extent };
         ShoeCheck { epoch, extent, tally: &mut tally, witness: &mut witness, entries, cards }
             .run(&mut rounds)
     };

@@ -172,6 +172,11 @@ impl<C: Face> BlackjackRound<C> {
         }
     }
 
+    /// Whether the action would take effect, and not be cut off by the dealer's peek.
+    pub fn carries_out(&self, action: Action) -> bool {
+        action == Action::Surrender || !self.awaits_peek
+    }
+
     /// Takes one of the [`legal`](Self::legal) actions, then deals on until the next decision.
     #[inline(always)]
     pub fn apply<S: CardSource<Card = C>>(

@@ -21,7 +21,7 @@ pub fn page(report: &Report, audit: &AuditReport) -> Markup {
         (settings(report))
         (closing(audit))
     };
-    frame(&title, report, body)
+    frame(&title, report.verdict, body)
 }
 
 fn opening(report: &Report, audit: &Audited, title: &str) -> Markup {

@@ -11,6 +11,7 @@ use super::text::spelt;
 use super::words::sentence;
 use super::{CheckRow, FindingRow, Report};
 use crate::text::{counted, grouped, joined, printable};
+use crate::verdict::Verdict;
 use crate::verify::representative;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -27,7 +28,7 @@ pub fn html(report: &Report) -> Option<String> {
     Some(page.into_string() + "\n")
 }
 
-fn frame(title: &str, report: &Report, body: Markup) -> Markup {
+pub fn frame(title: &str, verdict: Verdict, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -35,7 +36,7 @@ fn frame(title: &str, report: &Report, body: Markup) -> Markup {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (title) ": " (report.verdict) }
+                title { (title) ": " (verdict) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body { (body) }

@@ -24,7 +24,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
         (checks(report))
         (settings(report))
     };
-    frame(&title, report, body)
+    frame(&title, report.verdict, body)
 }
 
 pub fn owed(report: &Report) -> Markup {

@@ -35,7 +35,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
         (checks(report))
         (settings(report))
     };
-    frame(&title, report, body)
+    frame(&title, report.verdict, body)
 }
 
 pub fn title(report: &Report) -> String {

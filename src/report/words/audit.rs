@@ -67,6 +67,9 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
         ClientSeedIgnored => say(
             "the deal is the same under a wrong client seed, so the house alone decides the cards",
         ),
+        CommitmentSeenLate { seen, drawn } => say(format!(
+            "the commitment was first seen at {seen}, after the client seed was drawn at {drawn}, so the house may have picked its seed to suit"
+        )),
         Overstated { claim: published, exact, rests_on_assumptions } => {
             say(claim(published, *rests_on_assumptions))
                 .between(format!("{:.6}%", 100.0 * exact), &published.published)
@@ -94,6 +97,9 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         PlanIsSilent => say("the plan does not say"),
         ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
         GapAmongPhases => say("a known gap lies in an epoch of several phases, and may belong to either"),
+        RoundsWereMissed => say("the recorder says that it missed some rounds"),
+        CommitmentNotShownFirst => say("the table showed no commitment until it had the client seed"),
+        NoTimesOfSeeds => say("the records do not say when the commitment was seen and the client seed drawn"),
         ShuffleIsNotUniform => say("the shuffle is not uniform, so the exact return is not the table's"),
         NoClaim => say(format!("no published return was given as {}", Control::Claim)),
         Quick => say(format!("{} leaves out the simulations", Control::Quick)),

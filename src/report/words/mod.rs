@@ -72,7 +72,7 @@ pub fn sentence(text: &str) -> String {
 }
 
 /// `a, b and c`.
-pub(super) fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", joined(items, ", ")),

@@ -101,6 +101,11 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         NoncesOfShortFile(nonces) => {
             format!("{}; the file holds less than it announces", missing(nonces, epoch))
         }
+        RecorderMissed { nonces, reason } => {
+            let (first, last) = (nonces.start(), nonces.end());
+            let which = if first == last { format!("nonce {first}") } else { format!("nonces {first} to {last}") };
+            format!("the recorder says that it missed play at {which}: {}", quoted(reason))
+        }
         FewerRoundsThanAnnounced { announced, held } => {
             format!(
                 "the file announces {} and holds {}",
@@ -199,6 +204,12 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
         | FewerEpochsThanAnnounced { .. }
         | EpochsMissing { .. }
         | NotOneChain => format!("for an excerpt, use {}", Control::AllowGaps),
+        RecorderMissed { .. } => {
+            format!(
+                "an audit's plan can excuse that under [[gaps]], as {} does",
+                Control::AllowGaps
+            )
+        }
         LinkWithheld => "add it, so that the seed which follows can be checked".into(),
         TooFewCards => "give the position, or four cards".into(),
         TwoPlaces(..) | OverBudget => "give the position, or more of the cards".into(),

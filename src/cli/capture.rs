@@ -1,0 +1,140 @@
+use super::Context;
+use super::adapter::AdapterFlags;
+use super::commands::command_line;
+use crate::audit::Plan;
+use crate::game::{Amount, Bet};
+use crate::live::capture::{Captured, Ending, Terms, Wishes, capture};
+use crate::report::Page;
+use crate::text::{counted, grouped, joined};
+use crate::verdict::Verdict;
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+const WARNING: &str = "\
+This stakes money and rotates the account's seeds. If it stops for any reason, the same command
+carries on.
+
+Example:
+  bjverify capture --epochs 2 --rounds 20 -o \"$(mktemp)\" -- bjverify dealer --profile liqd";
+
+/// Play a live table through an adapter, and record every round for an audit. Stakes money
+#[derive(Debug, clap::Args)]
+#[command(after_help = WARNING)]
+pub struct CaptureArgs {
+    /// The record to write or carry on, as JSON Lines
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// An audit's plan, whose counts, phases, stakes and side bets are played
+    #[arg(long, value_name = "FILE")]
+    plan: Option<PathBuf>,
+    /// How many seed pairs to play [default: the plan's, else 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    epochs: Option<u64>,
+    /// How many rounds to play under each seed pair
+    #[arg(long, value_name = "N", required_unless_present = "plan", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    rounds: Option<u64>,
+    /// The stake on the hand and on each bet, where the plan gives none [default: the table's least]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
+    stake: Option<Amount>,
+    /// A bet to place beside the hand, or beside baccarat's banker; repeat it for more
+    #[arg(long, value_name = "NAME")]
+    bet: Vec<Bet>,
+    /// Stop before a stake that could take the whole capture's loss above this
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
+    max_loss: Option<Amount>,
+    /// Something else may use the account meanwhile, so its balances need not add up
+    #[arg(long)]
+    shared_wallet: bool,
+    /// End a capture that has stopped short: start no more rounds, and reveal the seed in use
+    #[arg(long)]
+    finish: bool,
+    #[command(flatten)]
+    adapter: AdapterFlags,
+}
+
+impl CaptureArgs {
+    fn wishes(&self, context: &mut Context) -> Result<Wishes> {
+        let plan =
+            self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
+        let wishes = Wishes {
+            plan: plan.unwrap_or_default(),
+            epochs: self.epochs,
+            rounds_per_epoch: self.rounds,
+            stake: self.stake.as_ref().map(|stake| stake.value.clone()),
+            bets: self.bet.clone(),
+        };
+        wishes.size()?;
+        if !wishes.plan.sha256.is_empty() || !wishes.plan.original_sha256.is_empty() {
+            context.out.warn("the plan pins a file's SHA-256, which no new capture can have; change that before the audit");
+        }
+        Ok(wishes)
+    }
+
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let wishes = self.wishes(context)?;
+        let is_file =
+            self.output.as_os_str() != "-" && (self.output.is_file() || !self.output.exists());
+        ensure!(is_file, "--output needs a plain file, from which the capture can carry on");
+        let mut live = self.adapter.connect(context)?;
+        context.files.check_output(&self.output)?;
+        context.out.warn_of_flags_to_repeat(&live.table);
+        let progress = context.out.progress(true);
+        let terms = Terms {
+            wishes,
+            max_loss: self.max_loss.as_ref().map(|most| most.value.clone()),
+            is_wallet_shared: self.shared_wallet,
+            ends_now: self.finish,
+            progress: &progress,
+        };
+        let captured = capture(&mut live, &self.output, &terms);
+        drop(progress);
+        let captured = captured.inspect_err(|_| context.out.quote_adapter(&live.log()))?;
+        let is_whole = captured.ending == Ending::Complete
+            && captured.gaps + captured.unrevealed == 0
+            && captured.unmet.is_empty();
+        context.out.show_result(&captured, || self.words(&captured))?;
+        Ok(if is_whole { Verdict::Pass } else { Verdict::Incomplete })
+    }
+
+    fn words(&self, captured: &Captured) -> Page {
+        let (mut page, file) = (Page::default(), self.output.display().to_string());
+        let currency = joined(captured.currency.iter().map(|name| format!(" {name}")), "");
+        page.line(format!(
+            "{file} holds {} of {} under {}, for a net of {}{currency}.",
+            grouped(captured.rounds),
+            counted(captured.planned_rounds, "round"),
+            counted(captured.epochs, "seed pair"),
+            captured.net
+        ));
+        if captured.gaps > 0 {
+            page.line(format!(
+                "It records {}, which an audit lists.",
+                counted(captured.gaps, "gap")
+            ));
+        }
+        if captured.unrevealed > 0 {
+            page.line(format!(
+                "The table did not reveal {}.",
+                counted(captured.unrevealed, "seed pair")
+            ));
+        }
+        match captured.ending {
+            Ending::Interrupted => page.line("It was interrupted. The same command carries on."),
+            Ending::MaxLoss => page.line(
+                "It stopped at --max-loss, with its last seed still secret. Raise that to carry on, or add --finish to end here and reveal the seed.",
+            ),
+            Ending::Ended | Ending::Complete => {
+                if captured.ending == Ending::Ended {
+                    page.line("It has been ended short of that. More rounds need a new file.");
+                }
+                for unmet in &captured.unmet {
+                    page.line(format!("The plan asks for {} of {}, and the cards gave {}.", grouped(unmet.least), unmet.figure, grouped(unmet.held)));
+                }
+                let plan = self.plan.iter().flat_map(|plan| ["--plan".into(), plan.display().to_string()]);
+                let audit: Vec<String> = ["audit".into(), file].into_iter().chain(plan).collect();
+                page.line(format!("Nothing is verified yet. Next: {}", command_line(&audit)))
+            }
+        };
+        page
+    }
+}

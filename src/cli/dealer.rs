@@ -1,0 +1,41 @@
+use super::Context;
+use super::flags::TableFlags;
+use crate::live::dealer::{House, serve};
+use crate::live::random_hex;
+use crate::verdict::Verdict;
+use anyhow::Result;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+const EXAMPLE: &str = r#"Example:
+  echo '{"jsonrpc": "2.0", "id": 1, "method": "hello"}' | bjverify dealer --profile liqd"#;
+
+/// Be an honest table with play money, for trying capture and probe, and for authors of adapters
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.help("The casino: a name that `bjverify profiles` lists, or a profile file [default: v1]")))]
+pub struct DealerArgs {
+    /// Keep the wallets, seeds and rounds in this file, so that the table outlives its process
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Make every server seed from this text [default: a random one]
+    #[arg(long, value_name = "TEXT")]
+    secret: Option<String>,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+impl DealerArgs {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let table = self.table.given(&mut context.files)?.table()?;
+        let secret = self.secret.map_or_else(|| random_hex(64), Ok)?;
+        let mut house = match &self.state {
+            Some(path) => House::kept_in(&context.files.check_output(path)?, &table, &secret)?,
+            None => House::new(&table, &secret)?,
+        };
+        if io::stdin().is_terminal() {
+            context.out.warn("the dealer waits for JSON-RPC, a request a line; to see it played, run `bjverify probe -- bjverify dealer`");
+        }
+        context.out.raw(|out| serve(&mut house, io::stdin().lock(), out))?;
+        Ok(Verdict::Pass)
+    }
+}

@@ -1,0 +1,227 @@
+//! The capture's file, the journal beside it, and what they hold so far.
+//!
+//! Each line of the file is a record of its own: it opens a seed pair, adds a round or a gap to it,
+//! or reveals it. The journal has the request that may be in flight.
+
+use super::targets::{Figures, figures_of};
+use crate::core::{Commitment, Nonce};
+use crate::game::{Fraction, Printed};
+use crate::live::Connection;
+use crate::live::log_file::LogFile;
+use crate::live::protocol::{Request, Seeds};
+use crate::live::state::net;
+use crate::record::{Free, Header, Round, parse_json, write_epoch};
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+const NOT_OURS: &str = "this file is no capture, and is left as it is; name a new one";
+
+/// What a line's `extra` says, for carrying on.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    Opens(Opening),
+    Closes,
+    /// It closes, and is the capture's last.
+    Ends,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Opening {
+    pub account: String,
+    pub balance: Printed,
+    /// It becomes the epoch's `next_commitment` once the capture knows that it saw the next pair too.
+    pub promised: Option<Commitment>,
+}
+
+impl From<Mark> for Free {
+    fn from(mark: Mark) -> Self {
+        json!(mark).into()
+    }
+}
+
+/// The latest seed pair.
+#[derive(Clone)]
+pub struct Pair {
+    /// What each of its lines repeats.
+    pub label: Header,
+    pub promised: Option<Commitment>,
+    /// Its rounds, and the nonces that it missed.
+    pub turns: u64,
+    /// The highest that is accounted for.
+    pub last_nonce: Option<Nonce>,
+    pub is_closed: bool,
+}
+
+#[derive(Default)]
+pub struct Held {
+    /// The first line.
+    pub start: Option<(Header, Opening)>,
+    pub pair: Option<Pair>,
+    pub epochs: u64,
+    pub rounds: u64,
+    pub gaps: u64,
+    pub unrevealed: u64,
+    pub last_id: Option<Value>,
+    pub net: Fraction,
+    pub balance: Option<Printed>,
+    /// Counted only for a plan that asks for some.
+    pub figures: Option<Figures>,
+    /// The last seed pair is closed, and none may follow.
+    pub is_over: bool,
+}
+
+/// A request that was about to be sent.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Pending {
+    pub request: Request,
+    pub rotation: Option<Rotation>,
+}
+
+/// What was known when a client seed was drawn.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rotation {
+    pub before: Seeds,
+    pub seen: String,
+    pub drawn: String,
+}
+
+pub struct Book {
+    file: LogFile,
+    journal: LogFile,
+    pub held: Held,
+}
+
+impl Held {
+    fn take(&mut self, header: &Header, rounds: &[Round], live: &Connection) -> Result<()> {
+        let table = &live.table;
+        let extra =
+            header.extra.as_ref().map(|extra| parse_json::<Mark>(&extra.value().to_string()));
+        let mark = extra.transpose().ok().context(NOT_OURS)?;
+        if let Some(Mark::Opens(opening)) = &mark {
+            self.open(header, opening.clone());
+        }
+        let pair = self.pair.as_mut().context(NOT_OURS)?;
+        ensure!(header.commitment == pair.label.commitment, NOT_OURS);
+        for gap in header.gaps() {
+            self.gaps += 1;
+            // In a shoe of many rounds nobody knows how many were missed, so others take their place.
+            if table.cut_place().is_none() {
+                pair.turns =
+                    pair.turns.saturating_add(gap.last_nonce - gap.first_nonce).saturating_add(1);
+                pair.last_nonce = pair.last_nonce.max(Some(gap.last_nonce));
+            }
+        }
+        for round in rounds {
+            pair.turns += 1;
+            pair.last_nonce = pair.last_nonce.max(round.nonce);
+            self.rounds += 1;
+            self.last_id = round.id.as_ref().map(Free::value);
+            self.net += net(round, table).unwrap_or_default();
+            self.balance = round.balance.as_deref().cloned();
+            if let Some(figures) = &mut self.figures {
+                for (name, count) in figures_of(round, live).unwrap_or_default() {
+                    *figures.entry(name).or_default() += count;
+                }
+            }
+        }
+        if matches!(mark, Some(Mark::Closes | Mark::Ends)) {
+            pair.is_closed = true;
+            self.is_over = matches!(mark, Some(Mark::Ends));
+            self.unrevealed += u64::from(header.server_seed.is_none());
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, header: &Header, opening: Opening) {
+        let Header { profile, game, commitment, client_seed, inputs, epoch, .. } = header.clone();
+        let label =
+            Header { profile, game, commitment, client_seed, inputs, epoch, ..Header::default() };
+        let promised = opening.promised.clone();
+        self.pair = Some(Pair { label, promised, turns: 0, last_nonce: None, is_closed: false });
+        self.epochs += 1;
+        self.balance.get_or_insert(opening.balance.clone());
+        self.start.get_or_insert((header.clone(), opening));
+    }
+
+    pub fn open_pair(&self) -> Option<&Pair> {
+        self.pair.as_ref().filter(|pair| !pair.is_closed)
+    }
+
+    /// It changes with each round, gap and new pair, and so tells a journal's entry from a stale one.
+    fn step(&self) -> [u64; 3] {
+        [self.epochs, self.rounds, self.gaps]
+    }
+}
+
+pub fn journal_path(capture: &Path) -> PathBuf {
+    let mut name = capture.as_os_str().to_owned();
+    name.push(".journal");
+    name.into()
+}
+
+impl Book {
+    pub fn open(path: &Path, live: &Connection, counts_figures: bool) -> Result<Self> {
+        let journal = LogFile::open(&journal_path(path), false)?;
+        if let Err(std::fs::TryLockError::WouldBlock) = journal.file.try_lock() {
+            bail!("another capture is writing {}", path.display());
+        }
+        let held = Held { figures: counts_figures.then(Figures::new), ..Held::default() };
+        let mut book = Self { file: LogFile::open(path, false)?, journal, held };
+        book.file.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
+            let mut record: Value = parse_json(line).ok().context(NOT_OURS)?;
+            let rounds = record.as_object_mut().and_then(|fields| fields.shift_remove("rounds"));
+            let rounds: Vec<Round> = parse_json(&rounds.context(NOT_OURS)?.to_string())?;
+            book.held.take(&parse_json(&record.to_string())?, &rounds, live)
+        })?;
+        Ok(book)
+    }
+
+    pub fn write(
+        &mut self,
+        header: &Header,
+        round: Option<Round>,
+        live: &Connection,
+    ) -> Result<()> {
+        let mut line = Vec::new();
+        write_epoch(&mut line, header, round.iter().cloned().map(Ok), true)?;
+        self.file.append_to_disk(&String::from_utf8(line)?)?;
+        let step = self.held.step();
+        self.held.take(header, round.as_slice(), live)?;
+        if step == self.held.step() { Ok(()) } else { self.journal.cut_to(0) }
+    }
+
+    pub fn save(&mut self, pending: &Pending) -> Result<()> {
+        self.journal.append_to_disk(&serde_json::to_string(&(self.held.step(), pending))?)
+    }
+
+    /// The latest request, unless the file shows what came of it.
+    pub fn pending(&mut self) -> Result<Option<Pending>> {
+        let mut latest = None;
+        self.journal.replay("[", |line| {
+            latest = Some(parse_json::<([u64; 3], Pending)>(line)?);
+            Ok(())
+        })?;
+        Ok(latest.filter(|(step, _)| *step == self.held.step()).map(|(_, pending)| pending))
+    }
+
+    pub fn forget_pending(&mut self) -> Result<()> {
+        self.journal.cut_to(0)
+    }
+}
+
+impl Drop for Book {
+    /// An empty file has nothing to carry on from.
+    fn drop(&mut self) {
+        let is_empty =
+            |log: &LogFile| log.file.metadata().is_ok_and(|metadata| metadata.len() == 0);
+        if is_empty(&self.journal) {
+            let _ = std::fs::remove_file(&self.journal.path);
+            if is_empty(&self.file) {
+                let _ = std::fs::remove_file(&self.file.path);
+            }
+        }
+    }
+}

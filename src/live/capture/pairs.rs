@@ -1,0 +1,176 @@
+//! Ends one seed pair and starts the next: the commitment is read first, and then the client seed drawn.
+
+use super::Capture;
+use super::book::{Mark, Opening, Pending, Rotation};
+use crate::core::{Commitment, ServerSeed};
+use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
+use crate::live::random_hex;
+use crate::record::{Announced, Header, RetiredSeed, Round};
+use crate::text::{counted, grouped};
+use anyhow::Result;
+use serde_json::json;
+
+impl Capture<'_> {
+    pub(super) fn rotate(&mut self) -> Result<()> {
+        let before = self.seeds()?;
+        let seen = self.clock.now();
+        self.close_if_retired(&before)?;
+        if self.book.held.open_pair().is_none() && !self.has_epochs_left() {
+            return Ok(());
+        }
+        let request = Request::rotate(&random_hex(32)?)?;
+        let rotation = Rotation { before, seen, drawn: self.clock.now() };
+        let pending = Pending { request, rotation: Some(rotation.clone()) };
+        let reveal: Reveal = self.save_and_ask(&pending)?.read(Method::Rotate)?;
+        let seed = reveal
+            .server_seed
+            .map_or_else(|| self.revealed(&rotation.before.commitment), |seed| Ok(Some(seed)))?;
+        self.turn_over(&pending.request, &rotation, seed)
+    }
+
+    /// Writes what came of a rotation that the table has made.
+    pub(super) fn turn_over(
+        &mut self,
+        request: &Request,
+        rotation: &Rotation,
+        seed: Option<ServerSeed>,
+    ) -> Result<()> {
+        let before = &rotation.before;
+        self.close(seed.clone(), Some(before), true)?;
+        if !self.has_epochs_left() {
+            return self.book.forget_pending();
+        }
+        let now = self.seeds()?;
+        let has_our_seed = now
+            .client_seed
+            .as_ref()
+            .is_some_and(|seed| request.params["client_seed"] == seed.text());
+        if !has_our_seed && self.live.table.scheme.has_client_seed() {
+            self.terms.progress.warn("the table does not show the client seed that it was given");
+        }
+        let was_promised = before.next_commitment.as_ref() == Some(&now.commitment);
+        let retired = RetiredSeed {
+            server_seed: seed,
+            commitment: Some(before.commitment.clone()),
+            next_commitment: before.next_commitment.clone(),
+            client_seed: before.client_seed.clone(),
+        };
+        let history = Header {
+            commitment_seen: (has_our_seed && was_promised).then(|| json!(rotation.seen).into()),
+            client_seed_drawn: has_our_seed.then(|| json!(rotation.drawn).into()),
+            previous: (self.book.held.epochs == 0 && retired.next_commitment.is_some())
+                .then(|| retired.into()),
+            ..Header::default()
+        };
+        self.open(now, &history)
+    }
+
+    fn open(&mut self, seeds: Seeds, history: &Header) -> Result<()> {
+        let balance = self.read_balance()?;
+        let held = &self.book.held;
+        let name =
+            held.start.as_ref().and_then(|(first, _)| first.announced.as_ref()?.capture.clone());
+        let capture = Some(name.map_or_else(|| random_hex(16), Ok)?);
+        let opening = Opening {
+            account: self.live.account.clone(),
+            balance,
+            promised: seeds.next_commitment,
+        };
+        let mut header = Header {
+            commitment: Some(seeds.commitment),
+            client_seed: seeds.client_seed,
+            inputs: seeds.inputs,
+            epoch: Some(held.epochs),
+            announced: Some(Box::new(Announced { capture, ..Announced::default() })),
+            currency: self.live.hello.currency.clone(),
+            sole_use_of_wallet: Some(!self.terms.is_wallet_shared),
+            extra: Some(Mark::Opens(opening).into()),
+            ..Header::of_table(&self.live.table)
+        };
+        header.fill_from(history);
+        self.book.write(&header, None, self.live)
+    }
+
+    /// `last_seen` is the pair as it stood when it was retired. If the capture did not see the next
+    /// one, it makes no claim about which that was.
+    pub(super) fn close(
+        &mut self,
+        seed: Option<ServerSeed>,
+        last_seen: Option<&Seeds>,
+        saw_next: bool,
+    ) -> Result<()> {
+        let Some(pair) = self.book.held.open_pair().cloned() else { return Ok(()) };
+        let number = self.book.held.epochs;
+        // What the table has counted, which shows a nonce that it passed over at the very end.
+        let counted_to = last_seen.and_then(|seeds| seeds.nonce?.checked_sub(1));
+        let states_range = !self.live.has_long_shoes()
+            && pair.last_nonce.is_some()
+            && !self.terms.is_wallet_shared;
+        let how = if seed.is_some() { "revealed" } else { "not revealed" };
+        if seed.is_none() {
+            self.terms.progress.warn(&format!(
+                "the table did not reveal seed pair {}, so its cards cannot be checked",
+                number - 1
+            ));
+        }
+        let header = Header {
+            server_seed: seed,
+            next_commitment: pair.promised.filter(|_| saw_next),
+            last_nonce: pair
+                .last_nonce
+                .max(counted_to)
+                .filter(|_| states_range && self.live.table.scheme.has_nonce()),
+            extra: Some(if self.has_epochs_left() { Mark::Closes } else { Mark::Ends }.into()),
+            ..pair.label
+        };
+        self.book.write(&header, None, self.live)?;
+        self.terms.progress.milestone(&format!(
+            "Seed pair {} of {} is {how}; {} so far",
+            grouped(number),
+            grouped(self.schedule.epochs),
+            counted(self.book.held.rounds, "round")
+        ));
+        Ok(())
+    }
+
+    pub(super) fn revealed(&mut self, commitment: &Commitment) -> Result<Option<ServerSeed>> {
+        match self.ask(&Request::revealed(commitment))? {
+            Answer::Refused(_) | Answer::Lacking => Ok(None),
+            answer => Ok(answer
+                .read::<Option<Reveal>>(Method::Revealed)?
+                .and_then(|reveal| reveal.server_seed)),
+        }
+    }
+
+    /// The commitment of the open pair, if the table has gone on to this other one.
+    fn retired_for(&self, in_use: Option<&Commitment>) -> Option<Commitment> {
+        let ours = self.book.held.open_pair()?.label.commitment.clone()?;
+        (ours != *in_use?).then_some(ours)
+    }
+
+    /// For a pair that somebody else has rotated, or the table itself.
+    pub(super) fn close_if_retired(&mut self, now: &Seeds) -> Result<()> {
+        let Some(ours) = self.retired_for(Some(&now.commitment)) else { return Ok(()) };
+        self.terms
+            .progress
+            .warn("the table's seed pair is no longer the capture's, so that epoch ends here");
+        let seed = self.revealed(&ours)?;
+        self.close(seed, None, false)
+    }
+
+    /// Some tables rotate by themselves after so many rounds.
+    pub(super) fn follow_table(&mut self, round: &Round) -> Result<()> {
+        let Some(ours) = self.retired_for(round.commitment.as_ref()) else { return Ok(()) };
+        let now = self.seeds()?;
+        // A round that only names another commitment is written as it is, for the audit to find.
+        if round.commitment.as_ref() != Some(&now.commitment) {
+            return Ok(());
+        }
+        self.terms
+            .progress
+            .warn("the table changed its seed pair by itself, so that epoch ends here");
+        let seed = self.revealed(&ours)?;
+        self.close(seed, None, true)?;
+        self.open(now, &Header::default())
+    }
+}

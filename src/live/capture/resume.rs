@@ -1,0 +1,162 @@
+//! Finds out what became of the last request, without ever staking twice.
+
+use super::Capture;
+use super::book::{Pending, Rotation};
+use crate::core::Nonce;
+use crate::game::Amount;
+use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
+use crate::live::state::State;
+use crate::record::{Header, RecordedGap, Round};
+use anyhow::Result;
+use serde_json::json;
+
+const ANSWER_LOST: &str =
+    "the answer that settled a round was lost, and the table would not give it again";
+const NOT_WATCHED: &str = "the table dealt it while the capture was stopped";
+
+impl Capture<'_> {
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        let request = match self.book.pending()? {
+            Some(Pending { request, rotation: Some(rotation) }) => {
+                self.resume_rotation(&request, &rotation)?;
+                None
+            }
+            pending => pending.map(|pending| pending.request),
+        };
+        self.read_balance()?;
+        let seeds = self.seeds()?;
+        let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
+        let open = State::read_if_any(Method::Current, &current)?.filter(|state| state.is_open);
+        let (latest, is_sure) = match (open, &request) {
+            (Some(open), _) => (Some(open), true),
+            (None, Some(request)) => self.recall(request)?,
+            (None, None) => (None, true),
+        };
+        match latest {
+            Some(state) if state.round.as_ref().is_ok_and(|round| self.is_next(round, &seeds)) => {
+                self.note_gap(state.nonce, None)?;
+                let (settled, _) = self.play_out(state)?;
+                self.record(settled.round?)?;
+            }
+            Some(state) if state.is_open => {
+                self.terms.progress.warn("the account had a round in play that is not the capture's; it is finished, and not recorded");
+                self.play_out(state)?;
+                self.note_gap(seeds.nonce, Some(NOT_WATCHED))?;
+            }
+            _ if self.holds(&seeds) => self.account_for(request, is_sure, &seeds)?,
+            _ => {}
+        }
+        self.book.forget_pending()?;
+        self.close_if_retired(&seeds)
+    }
+
+    fn holds(&self, seeds: &Seeds) -> bool {
+        self.book
+            .held
+            .open_pair()
+            .is_some_and(|pair| pair.label.commitment.as_ref() == Some(&seeds.commitment))
+    }
+
+    /// The account's latest round, and whether the table is known to have dealt none since.
+    fn recall(&mut self, request: &Request) -> Result<(Option<State>, bool)> {
+        if let Answer::Done(last) = self.ask(&Method::Last.into())? {
+            return Ok((State::read_if_any(Method::Last, &last)?, true));
+        }
+        // With no round in play, an action can stake nothing. A bet could.
+        if request.method == Method::Act
+            && let Answer::Done(again) = self.ask(request)?
+        {
+            let state = State::read(Method::Act, &again)?;
+            return Ok((Some(state).filter(|state| !state.is_open), false));
+        }
+        Ok((None, false))
+    }
+
+    /// Whether it is the round that the capture would have played next, and is not in the file yet.
+    fn is_next(&self, round: &Round, seeds: &Seeds) -> bool {
+        let Some(pair) = self.book.held.open_pair() else { return false };
+        let stake = round
+            .stake
+            .as_ref()
+            .or_else(|| round.bets().find_map(|(_, wager)| wager.stake.as_ref()));
+        let is_later =
+            self.live.has_long_shoes() || round.nonce.is_none() || round.nonce > pair.last_nonce;
+        let is_under_pair = match &round.commitment {
+            Some(_) => round.commitment == pair.label.commitment,
+            None => self.holds(seeds) && round.nonce < seeds.nonce,
+        };
+        is_under_pair
+            && is_later
+            && pair.turns < self.schedule.rounds_per_epoch
+            && round.id.as_ref().map(|id| id.value()) != self.book.held.last_id
+            && stake.map(Amount::meant).is_none_or(|stake| stake == self.stretch().stake)
+    }
+
+    /// For a last request of which no round came back.
+    fn account_for(
+        &mut self,
+        request: Option<Request>,
+        is_sure: bool,
+        seeds: &Seeds,
+    ) -> Result<()> {
+        let gaps = self.book.held.gaps;
+        let may_be_lost = request.is_some() && !is_sure;
+        self.note_gap(seeds.nonce, may_be_lost.then_some(ANSWER_LOST))?;
+        if self.book.held.gaps == gaps {
+            self.untaken = request.filter(|request| request.method == Method::Bet);
+        }
+        Ok(())
+    }
+
+    /// Records what is missing before the nonce `next`. Where nonces do not count rounds, only a
+    /// `suspicion` tells of a gap.
+    fn note_gap(&mut self, next: Option<Nonce>, suspicion: Option<&str>) -> Result<()> {
+        let Some(pair) = self.book.held.open_pair().cloned() else { return Ok(()) };
+        let table = &self.live.table;
+        let counts_rounds = table.scheme.has_nonce() && !self.live.has_long_shoes();
+        let (first_nonce, last_nonce) = match (counts_rounds, next) {
+            (true, Some(next)) => {
+                let due = pair.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1));
+                if next <= due {
+                    return Ok(());
+                }
+                (due, next - 1)
+            }
+            _ if suspicion.is_none() => return Ok(()),
+            _ => {
+                let first = pair.last_nonce.unwrap_or(table.first_nonce);
+                (first, next.unwrap_or(first).max(first))
+            }
+        };
+        let reason = suspicion.unwrap_or(NOT_WATCHED);
+        self.terms.progress.warn(&format!("a gap is recorded at nonce {first_nonce}: {reason}"));
+        let gap = RecordedGap { first_nonce, last_nonce, reason: json!(reason).into() };
+        self.book.write(&Header { gaps: Some(vec![gap]), ..pair.label }, None, self.live)
+    }
+
+    fn resume_rotation(&mut self, request: &Request, rotation: &Rotation) -> Result<()> {
+        let (retiring, now) = (&rotation.before.commitment, self.seeds()?);
+        let was_made = now.commitment != *retiring;
+        let mut seed = if was_made { self.revealed(retiring)? } else { None };
+        let has_our_seed = now
+            .client_seed
+            .as_ref()
+            .is_none_or(|seed| request.params["client_seed"] == seed.text());
+        if (was_made && !has_our_seed) || (!was_made && now.nonce != rotation.before.nonce) {
+            // Somebody else has played or rotated, so the request is out of date.
+            return Ok(());
+        }
+        if !was_made || (seed.is_none() && self.book.held.open_pair().is_some()) {
+            // A rotation stakes nothing. A table that knows the key gives its first answer again.
+            let reveal: Reveal = match self.ask(request)? {
+                Answer::Refused(_) if was_made => Reveal::default(),
+                answer => answer.read(Method::Rotate)?,
+            };
+            if was_made && self.seeds()?.commitment != now.commitment {
+                return self.close(None, Some(&rotation.before), false);
+            }
+            seed = reveal.server_seed;
+        }
+        self.turn_over(request, rotation, seed)
+    }
+}

@@ -1,0 +1,158 @@
+//! What to stake on each round of a capture, so that it meets its plan.
+
+use crate::audit::{Phase, Plan};
+use crate::game::{Bet, Fraction, decimal};
+use crate::live::Connection;
+use crate::text::{Invalid, counted, grouped, joined, quoted};
+use std::collections::BTreeMap;
+
+/// What the user asks for. The plan has the last word on a phase.
+#[derive(Default)]
+pub struct Wishes {
+    pub plan: Plan,
+    pub epochs: Option<u64>,
+    pub rounds_per_epoch: Option<u64>,
+    pub stake: Option<Fraction>,
+    pub bets: Vec<Bet>,
+}
+
+/// A run of rounds that are all staked alike.
+pub struct Stretch {
+    pub phase: Option<String>,
+    rounds: u64,
+    pub stake: Fraction,
+    /// Besides the main one.
+    pub bets: Vec<Bet>,
+    pub forbids_side_bets: bool,
+}
+
+pub struct Schedule {
+    pub epochs: u64,
+    pub rounds_per_epoch: u64,
+    stretches: Vec<Stretch>,
+    pub least: BTreeMap<String, u64>,
+}
+
+fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option<u64>, Invalid> {
+    match planned.zip(given) {
+        Some((planned, given)) if planned != given => {
+            invalid!(
+                "the plan has {} {what}, but you gave {}; keep one",
+                grouped(planned),
+                grouped(given)
+            )
+        }
+        _ => Ok(planned.or(given)),
+    }
+}
+
+impl Wishes {
+    /// The epochs, and the rounds of each.
+    pub fn size(&self) -> Result<(u64, u64), Invalid> {
+        let epochs = agreed("epochs", self.plan.epochs, self.epochs)?;
+        let rounds =
+            agreed("rounds in an epoch", self.plan.rounds_per_epoch, self.rounds_per_epoch)?;
+        let phases = || self.plan.phases.values().map(|phase| phase.rounds);
+        let whole = phases().sum::<Option<u64>>().filter(|&sum| sum > 0);
+        let (epochs, rounds) = match (epochs, rounds, whole) {
+            (Some(epochs), Some(rounds), _) => (epochs, rounds),
+            (None, Some(rounds), Some(whole)) => (whole.div_ceil(rounds), rounds),
+            (epochs, None, Some(whole)) => {
+                (epochs.unwrap_or(1), whole.div_ceil(epochs.unwrap_or(1)))
+            }
+            (None, Some(rounds), None) => (1, rounds),
+            (_, None, None) => invalid!(
+                "nothing says how many rounds to play; give the rounds of each epoch, or a plan that has them"
+            ),
+        };
+        let stated: u64 = phases().flatten().sum();
+        if stated > epochs * rounds || whole.is_some_and(|whole| whole != epochs * rounds) {
+            invalid!(
+                "the plan's phases have {}, but {} of {} make {}; no capture could meet it",
+                counted(stated, "round"),
+                counted(epochs, "epoch"),
+                grouped(rounds),
+                grouped(epochs * rounds)
+            );
+        }
+        Ok((epochs, rounds))
+    }
+
+    fn stretch(
+        &self,
+        name: Option<&String>,
+        phase: &Phase,
+        rounds: u64,
+        live: &Connection,
+    ) -> Result<Stretch, Invalid> {
+        let of_phase = name.map(|name| format!(" of phase {}", quoted(name))).unwrap_or_default();
+        let stake = phase.stake.as_ref().map(|stake| stake.value.clone()).or(self.stake.clone());
+        let stake = stake.unwrap_or_else(|| live.least_stake());
+        if !live.hello.allows(&stake) {
+            invalid!(
+                "the stake{of_phase}, {}, is outside the table's {}",
+                decimal(&stake),
+                live.hello.limits()
+            );
+        }
+        let mut bets = self.bets.clone();
+        match phase.side_bets {
+            Some(true) if !bets.iter().any(|bet| bet.is_side_bet()) => {
+                bets.extend(live.side_bets())
+            }
+            Some(false) => bets.retain(|bet| !bet.is_side_bet()),
+            _ => {}
+        }
+        if phase.side_bets == Some(true) && live.side_bets().next().is_none() {
+            invalid!("the plan has side bets in the rounds{of_phase}, but the table offers none");
+        }
+        Ok(Stretch {
+            phase: name.cloned(),
+            rounds,
+            stake,
+            bets,
+            forbids_side_bets: phase.side_bets == Some(false),
+        })
+    }
+
+    pub(super) fn schedule(&self, live: &Connection) -> Result<Schedule, Invalid> {
+        let (epochs, rounds_per_epoch) = self.size()?;
+        if live.deals_once() && rounds_per_epoch > 1 {
+            invalid!("at this table a seed pair deals one shoe, so each epoch can have one round");
+        }
+        if let Some(bet) = self.bets.iter().find(|bet| !live.bets.contains(bet)) {
+            let offered =
+                if live.bets.is_empty() { "none".into() } else { joined(&live.bets, ", ") };
+            invalid!("the table does not offer {bet}; its bets are: {offered}");
+        }
+        let (phases, mut stretches) = (&self.plan.phases, Vec::new());
+        // Phases that give no count share what the others leave.
+        let stated: u64 = phases.values().filter_map(|phase| phase.rounds).sum();
+        let mut left = epochs * rounds_per_epoch - stated;
+        let mut sharing = phases.values().filter(|phase| phase.rounds.is_none()).count() as u64;
+        for (name, phase) in phases {
+            let rounds = phase.rounds.unwrap_or_else(|| left / sharing);
+            if phase.rounds.is_none() {
+                (left, sharing) = (left - rounds, sharing - 1);
+            }
+            stretches.push(self.stretch(Some(name), phase, rounds, live)?);
+        }
+        if phases.is_empty() {
+            stretches.push(self.stretch(None, &Phase::default(), left, live)?);
+        }
+        Ok(Schedule { epochs, rounds_per_epoch, stretches, least: self.plan.least.clone() })
+    }
+}
+
+impl Schedule {
+    /// For the round with this number, from 0. Phases are played in the order of their names.
+    pub fn at(&self, mut round: u64) -> &Stretch {
+        for stretch in &self.stretches {
+            if round < stretch.rounds {
+                return stretch;
+            }
+            round -= stretch.rounds;
+        }
+        &self.stretches[self.stretches.len() - 1]
+    }
+}

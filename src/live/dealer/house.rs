@@ -1,0 +1,149 @@
+//! The table's accounts and sessions, and the file in which they outlive the process.
+
+use super::account::Account;
+use crate::game::{Amount, Bet, Rounding, fraction};
+use crate::live::log_file::LogFile;
+use crate::live::protocol::{Answer, Hello, Method, PROTOCOL, Request};
+use crate::live::random_hex;
+use crate::record::{Header, parse_json};
+use crate::table::Table;
+use crate::text::{Invalid, joined};
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::path::Path;
+
+const ACCOUNTS: [&str; 2] = ["first", "second"];
+const FORMAT: &str = "bjverify-dealer/1";
+
+pub struct House<'a> {
+    table: &'a Table,
+    hello: Hello,
+    accounts: Vec<Account<'a>>,
+    /// Each token's place among the accounts. They end with the process.
+    sessions: HashMap<String, usize>,
+    file: Option<LogFile>,
+}
+
+/// The first line of the file. All else follows from the secret and the changes.
+#[derive(Serialize, Deserialize)]
+struct Opening {
+    format: String,
+    table: Header,
+    secret: String,
+}
+
+/// Each further line.
+#[derive(Serialize, Deserialize)]
+struct Change {
+    account: usize,
+    request: Request,
+}
+
+fn hello(table: &Table) -> Hello {
+    let step = match &table.pays.rounding {
+        Rounding::None => fraction(1, 100_u8),
+        Rounding::Down(unit) | Rounding::Nearest(unit) => unit.clone().max(fraction(1, 100_u8)),
+    };
+    let said = Header::of_table(table);
+    Hello {
+        protocol: PROTOCOL.into(),
+        profile: table.profile.label(),
+        game: table.game,
+        accounts: ACCOUNTS.map(String::from).into(),
+        currency: Some("chips".into()),
+        min_stake: Amount::of(step.clone()),
+        max_stake: Amount::of(&step * fraction(100_000, 1_u8)),
+        stake_step: Amount::of(step),
+        bets: table
+            .pays
+            .bets()
+            .filter(|&bet| bet != Bet::Insurance)
+            .map(|bet| bet.to_string())
+            .collect(),
+        decks: said.decks,
+        rules: said.rules,
+    }
+}
+
+impl<'a> House<'a> {
+    /// Every server seed follows from `secret`.
+    pub fn new(table: &'a Table, secret: &str) -> Result<Self, Invalid> {
+        let open = |name| Account::new(table, name, secret);
+        let accounts = ACCOUNTS.into_iter().map(open).collect::<Result<_, _>>()?;
+        Ok(Self { table, hello: hello(table), accounts, sessions: HashMap::new(), file: None })
+    }
+
+    /// As the file left it, or else new.
+    pub fn kept_in(path: &Path, table: &'a Table, secret: &str) -> Result<Self> {
+        let mut file = LogFile::open(path, true)?;
+        // A dealer whose client was killed may still be writing its last line.
+        file.file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        let mut kept: Option<Self> = None;
+        file.replay(&format!(r#"{{"format":"{FORMAT}"#), |line| {
+            let Some(house) = &mut kept else {
+                let opening = parse_json::<Opening>(line).ok().filter(|it| it.format == FORMAT);
+                let opening = opening.context("this is no dealer's state; name a new file")?;
+                ensure!(opening.table == Header::of_table(table), "this is the state of another table; give the same flags as before, or a new file");
+                kept = Some(Self::new(table, &opening.secret)?);
+                return Ok(());
+            };
+            let Change { account, request } = parse_json(line)?;
+            let account = house.accounts.get_mut(account).context("there is no such account")?;
+            account.change(&request, &house.hello)?;
+            Ok(())
+        })?;
+        let house = match kept {
+            Some(house) => house,
+            None => {
+                let opening = Opening {
+                    format: FORMAT.into(),
+                    table: Header::of_table(table),
+                    secret: secret.into(),
+                };
+                file.append(&serde_json::to_string(&opening)?)?;
+                Self::new(table, secret)?
+            }
+        };
+        Ok(Self { file: Some(file), ..house })
+    }
+
+    /// An error is the house's own, such as a full disk.
+    pub fn answer(&mut self, mut request: Request) -> Result<Answer> {
+        let token = request.params.shift_remove("session").unwrap_or_default();
+        let token = token.as_str().unwrap_or_default();
+        let result = match (request.method, self.sessions.get(token).copied()) {
+            (Method::Hello, _) => Ok(json!(self.hello)),
+            (Method::Login, _) => self.login(&request),
+            (_, None) => Err(Invalid("there is no such session; log in".into())),
+            (Method::Logout, Some(_)) => {
+                self.sessions.remove(token);
+                Ok(json!({}))
+            }
+            (Method::Bet | Method::Act | Method::Rotate, Some(account)) => {
+                let result = self.accounts[account].change(&request, &self.hello);
+                if let (Ok(_), Some(file)) = (&result, &mut self.file) {
+                    file.append(&serde_json::to_string(&Change { account, request })?)?;
+                }
+                result
+            }
+            (Method::Balance, Some(account)) => Ok(self.accounts[account].balance()),
+            (Method::Seeds, Some(account)) => self.accounts[account].seeds(),
+            (Method::Revealed, Some(account)) => self.accounts[account].revealed(&request),
+            (Method::Current, Some(account)) => Ok(self.accounts[account].current()),
+            (Method::Last, Some(account)) => Ok(self.accounts[account].last()),
+        };
+        Ok(result.map_or_else(|Invalid(why)| Answer::Refused(why), Answer::Done))
+    }
+
+    fn login(&mut self, request: &Request) -> Result<Value, Invalid> {
+        let name = request.params.get("account").and_then(Value::as_str);
+        let Some(account) = ACCOUNTS.iter().position(|&known| Some(known) == name) else {
+            invalid!("the accounts at {} are {}", self.table.title(), joined(ACCOUNTS, " and "));
+        };
+        let token = random_hex(32)?;
+        self.sessions.insert(token.clone(), account);
+        Ok(json!({"session": token}))
+    }
+}

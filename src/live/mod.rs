@@ -1,0 +1,20 @@
+//! Live tables. Nothing here opens a socket: an adapter, which is another program, does the talking.
+
+mod adapter;
+pub mod capture;
+mod connection;
+pub mod dealer;
+mod log_file;
+mod pace;
+pub mod probe;
+mod process;
+mod protocol;
+mod random;
+mod secrets;
+mod state;
+mod strategy;
+mod wallet;
+
+pub use connection::Connection;
+pub use pace::Pace;
+pub use random::random_hex;

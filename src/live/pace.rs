@@ -1,0 +1,41 @@
+//! How fast to ask, how long to wait, and when the user has had enough.
+
+use crate::text::Invalid;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+/// How long the round in play may go on after Ctrl-C.
+const GRACE: Duration = Duration::from_secs(3);
+/// How often a wait looks for Ctrl-C.
+pub const GLANCE: Duration = Duration::from_millis(50);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Pace {
+    /// From one request to the next.
+    pub interval: Duration,
+    /// For each answer.
+    pub timeout: Duration,
+    /// When Ctrl-C was pressed.
+    pub interrupt: &'static OnceLock<Instant>,
+}
+
+impl Pace {
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.get().is_some()
+    }
+
+    pub fn may_go_on(&self) -> Result<(), Invalid> {
+        if self.interrupt.get().is_some_and(|pressed| pressed.elapsed() > GRACE) {
+            invalid!("interrupted");
+        }
+        Ok(())
+    }
+
+    pub fn sleep_until(&self, end: Instant) -> Result<(), Invalid> {
+        while let Some(left) = end.checked_duration_since(Instant::now()) {
+            self.may_go_on()?;
+            std::thread::sleep(left.min(GLANCE));
+        }
+        self.may_go_on()
+    }
+}

@@ -1,0 +1,171 @@
+//! The 39 tests, numbered as in section 5 of ProvablyFair.org's LIQD audit, PF-2026-LQ01.
+
+use crate::record::in_json;
+
+keywords! {
+    pub enum Test {
+        ParallelBets = "parallel-bets",
+        SecondBet = "second-bet",
+        ParallelHits = "parallel-hits",
+        ParallelStands = "parallel-stands",
+        StandAndDouble = "stand-and-double",
+        RevealInPlay = "reveal-in-play",
+        SplitHits = "split-hits",
+        RevealAtInsurance = "reveal-at-insurance",
+        BustAndStand = "bust-and-stand",
+        StackedDoubles = "stacked-doubles",
+        StackedSplits = "stacked-splits",
+        TwoSessions = "two-sessions",
+        DelayedAction = "delayed-action",
+        WrongStakes = "wrong-stakes",
+        WrongCurrency = "wrong-currency",
+        RetriedBet = "retried-bet",
+        RetriedHit = "retried-hit",
+        LostAnswer = "lost-answer",
+        OtherAccount = "other-account",
+        AfterLogout = "after-logout",
+        InjectedResult = "injected-result",
+        InjectedDouble = "injected-double",
+        WrongSideBets = "wrong-side-bets",
+        ReusedNonce = "reused-nonce",
+        MovedNonce = "moved-nonce",
+        InvalidNonce = "invalid-nonce",
+        SeedCommitments = "seed-commitments",
+        SeedRandomness = "seed-randomness",
+        FairFields = "fair-fields",
+        NonceSequence = "nonce-sequence",
+        CardsVerify = "cards-verify",
+        HiddenCards = "hidden-cards",
+        Wallet = "wallet",
+        ReplayedStand = "replayed-stand",
+        SettledRound = "settled-round",
+        OddClientSeeds = "odd-client-seeds",
+        UnicodeForms = "unicode-forms",
+        RapidRotation = "rapid-rotation",
+        SeedLocked = "seed-locked",
+    }
+}
+
+keywords! {
+    /// What it means if the control does not hold. The gravest comes first.
+    pub enum Severity { Critical = "critical", High = "high", Medium = "medium", Low = "low" }
+}
+
+in_json!(Test, Severity);
+
+/// A part of the verification at the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    Cards,
+    Payouts,
+    Nonces,
+}
+
+impl Test {
+    /// Its number, its severity, and the control that it tests.
+    #[rustfmt::skip]
+    pub fn about(self) -> (&'static str, Severity, &'static str) {
+        use Severity::*;
+        match self {
+            Self::ParallelBets =>
+                ("RACE-001", High, "Bets sent at once start one round at a time, and each takes one stake"),
+            Self::SecondBet =>
+                ("RACE-002", High, "No bet is taken while a round is in play"),
+            Self::ParallelHits =>
+                ("RACE-003", High, "Hits sent at once make one hand, card by card"),
+            Self::ParallelStands =>
+                ("RACE-004", Critical, "Stands sent at once settle the round once"),
+            Self::StandAndDouble =>
+                ("RACE-005", High, "Of a stand and a double sent at once, one takes effect"),
+            Self::RevealInPlay =>
+                ("RACE-006", Critical, "The seed of a round in play is not revealed"),
+            Self::SplitHits =>
+                ("RACE-007", High, "Hits sent at once after a split keep each card in one hand"),
+            Self::RevealAtInsurance =>
+                ("RACE-008", Critical, "The seed is not revealed while insurance is offered"),
+            Self::BustAndStand =>
+                ("RACE-009", Critical, "A hand that busts is not paid through a stand sent with the hit"),
+            Self::StackedDoubles =>
+                ("RACE-010", Critical, "Doubles sent at once add one stake"),
+            Self::StackedSplits =>
+                ("RACE-011", High, "Splits sent at once take only stakes that are played, and the round ends"),
+            Self::TwoSessions =>
+                ("RACE-013", High, "Two sessions of one account have one round in play between them"),
+            Self::DelayedAction =>
+                ("RACE-014", Medium, "An action meant for a finished round does not reach the next"),
+            Self::WrongStakes =>
+                ("BET-001", Low, "A stake that is malformed or outside the limits is refused"),
+            Self::WrongCurrency =>
+                ("TOKEN-001", Low, "A currency that is malformed or unknown is refused"),
+            Self::RetriedBet =>
+                ("IDEMP-001", High, "A bet that is retried is staked once"),
+            Self::RetriedHit =>
+                ("IDEMP-003", Medium, "A hit that is retried before its answer draws one card"),
+            Self::LostAnswer =>
+                ("IDEMP-004", Medium, "A request that is retried after its answer was lost takes effect once"),
+            Self::OtherAccount =>
+                ("AUTH-001", Critical, "Another account cannot act on a round"),
+            Self::AfterLogout =>
+                ("AUTH-002", High, "A session cannot bet after its logout"),
+            Self::InjectedResult =>
+                ("BET-002", Critical, "A payout or a result in the request is not obeyed"),
+            Self::InjectedDouble =>
+                ("BET-003", Critical, "A double stakes the first bet again, whatever amount the request names"),
+            Self::WrongSideBets =>
+                ("MAXWIN-001", High, "A side bet that is negative, malformed or too large wins nothing"),
+            Self::ReusedNonce =>
+                ("NONCE-001", Critical, "A used nonce in the request is not obeyed"),
+            Self::MovedNonce =>
+                ("NONCE-002", High, "A nonce ahead or behind in the request does not move the counter"),
+            Self::InvalidNonce =>
+                ("NONCE-003", Medium, "An invalid nonce in the request changes nothing, and shows no internals"),
+            Self::SeedCommitments =>
+                ("ENTROPY-001", Critical, "Each revealed seed is the one committed to, and none comes twice"),
+            Self::SeedRandomness =>
+                ("ENTROPY-002", High, "Server seeds are well formed, and look random"),
+            Self::FairFields =>
+                ("PF-001", Medium, "Each round shows the commitment, client seed and nonce that prove it"),
+            Self::NonceSequence =>
+                ("PF-002", High, "Nonces go up by one, with none passed over or used twice"),
+            Self::CardsVerify =>
+                ("PF-003", Critical, "The revealed seeds give every card, by this program's verifier"),
+            Self::HiddenCards =>
+                ("EXTRA-001", Critical, "No answer gives away the hole card, the next card or the seed, by content or by timing"),
+            Self::Wallet =>
+                ("PREC-001", Critical, "Each payout is exact, and the balance moves by just that"),
+            Self::ReplayedStand =>
+                ("REPLAY-001", Critical, "A stand that is sent again after the settlement pays nothing more"),
+            Self::SettledRound =>
+                ("REPLAY-002", High, "A settled round takes no further action"),
+            Self::OddClientSeeds =>
+                ("SEED-001", Low, "A long, empty or unusual client seed breaks nothing, and shows no internals"),
+            Self::UnicodeForms =>
+                ("SEED-002", Low, "Both Unicode forms of a client seed deal as the table shows them"),
+            Self::RapidRotation =>
+                ("SEED-003", High, "A bet just after a rotation is dealt from the new seed pair"),
+            Self::SeedLocked =>
+                ("SEED-004", Critical, "A round keeps its seed pair to its end"),
+        }
+    }
+
+    pub fn number(self) -> &'static str {
+        self.about().0
+    }
+
+    /// What must be verified of its rounds before it can pass.
+    pub fn rests_on(self) -> Option<Proof> {
+        match self {
+            Self::ParallelHits
+            | Self::SplitHits
+            | Self::OddClientSeeds
+            | Self::UnicodeForms
+            | Self::RapidRotation
+            | Self::SeedLocked => Some(Proof::Cards),
+            Self::InjectedResult | Self::InjectedDouble | Self::WrongSideBets => {
+                Some(Proof::Payouts)
+            }
+            Self::ReusedNonce | Self::MovedNonce | Self::InvalidNonce => Some(Proof::Nonces),
+            _ => None,
+        }
+    }
+}

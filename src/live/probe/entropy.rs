@@ -1,0 +1,114 @@
+//! The revealed seeds: each is the one committed to, none comes twice, and together they look random.
+
+use super::judge::Evidence;
+use super::ledger::{Ledger, Outcome, Pair};
+use crate::analysis::statistics::{chi_square_above, evenness};
+use crate::table::Table;
+use crate::text::{counted, odds, quoted};
+
+const FEWEST_SEEDS: usize = 8;
+/// More would find fault with the fixed digits of a UUID.
+const MOST_SEEDS: usize = 16;
+/// Well below the 64 of the shortest seed in use, so that the estimate's noise accuses nobody.
+const LEAST_BITS: f64 = 48.0;
+const GATE: f64 = 1e-9;
+
+fn revealed(ledger: &Ledger) -> Vec<(&Pair, &str)> {
+    ledger.pairs.iter().filter_map(|pair| Some((pair, pair.server_seed()?.text()))).collect()
+}
+
+fn evidence<'a>(outcome: Outcome, pairs: impl IntoIterator<Item = &'a Pair>) -> Evidence {
+    Evidence { outcome, exchanges: pairs.into_iter().filter_map(|pair| pair.retired_by).collect() }
+}
+
+/// That each hashes to its commitment is the verification's to find.
+pub fn commitments(ledger: &Ledger, table: &Table) -> Evidence {
+    let seeds = revealed(ledger);
+    for (at, &(pair, seed)) in seeds.iter().enumerate() {
+        let fault =
+            if let Some(&(earlier, _)) = seeds[..at].iter().find(|(_, earlier)| *earlier == seed) {
+                return evidence(
+                    Outcome::Broken(format!("the server seed {} was used twice", quoted(seed))),
+                    [earlier, pair],
+                );
+            } else if pair
+                .reveal
+                .commitment
+                .as_ref()
+                .zip(pair.commitment())
+                .is_some_and(|(named, shown)| named != shown)
+            {
+                Outcome::Broken(
+                    "a rotation names another commitment than the one that was shown before play"
+                        .into(),
+                )
+            } else if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
+                Outcome::Unknown(cause.0)
+            } else {
+                continue;
+            };
+        return evidence(fault, [pair]);
+    }
+    let outcome = if seeds.len() >= 3 {
+        Outcome::Held
+    } else {
+        Outcome::Unknown("fewer than 3 seeds were revealed".into())
+    };
+    evidence(outcome, seeds.iter().map(|&(pair, _)| pair).take(3))
+}
+
+/// By how often two seeds agree at each place that varies at all.
+fn bits(seeds: &[Vec<char>]) -> f64 {
+    let (mut places, mut agreeing, mut compared) = (0, 0, 0);
+    for place in 0..seeds.iter().map(Vec::len).min().unwrap_or_default() {
+        let pairs = seeds
+            .iter()
+            .enumerate()
+            .flat_map(|(at, one)| seeds[..at].iter().map(move |other| (one, other)));
+        let agreements: Vec<bool> = pairs.map(|(one, other)| one[place] == other[place]).collect();
+        if agreements.contains(&false) {
+            places += 1;
+            agreeing += agreements.iter().filter(|&&agrees| agrees).count();
+            compared += agreements.len();
+        }
+    }
+    f64::from(places) * (compared.max(1) as f64 / agreeing.max(1) as f64).log2()
+}
+
+/// The chance that random hex is as uneven. `None` unless the seeds are plainly hex.
+fn chance_of_digits(seeds: &[Vec<char>]) -> Option<f64> {
+    let mut counts = [0_u64; 16];
+    for symbol in seeds.iter().flatten() {
+        counts[symbol.to_digit(16)? as usize] += 1;
+    }
+    counts[10..].iter().any(|&count| count > 0).then(|| chi_square_above(evenness(&counts), 15))
+}
+
+pub fn randomness(ledger: &Ledger, table: &Table) -> Evidence {
+    let mut seeds = revealed(ledger);
+    if let Some((pair, cause)) =
+        seeds.iter().find_map(|&(pair, _)| Some((pair, table.key(pair.server_seed()?).err()?)))
+    {
+        return evidence(
+            Outcome::Broken(format!("a seed is not of the profile's form ({cause})")),
+            [pair],
+        );
+    }
+    seeds.truncate(MOST_SEEDS);
+    let symbols: Vec<Vec<char>> = seeds.iter().map(|(_, seed)| seed.chars().collect()).collect();
+    let (bits, which) = (bits(&symbols), counted(seeds.len(), "seed"));
+    let outcome = match chance_of_digits(&symbols) {
+        _ if seeds.len() < FEWEST_SEEDS => {
+            Outcome::Unknown(format!("fewer than {FEWEST_SEEDS} seeds were revealed"))
+        }
+        _ if bits < LEAST_BITS => Outcome::Broken(format!(
+            "{which} differ by only about {bits:.0} bits each, so the next could be guessed"
+        )),
+        Some(chance) if chance < GATE => Outcome::Broken(format!(
+            "the hex digits of {which} are as uneven as random ones are {}",
+            odds(chance)
+        )),
+        _ => Outcome::Held,
+    };
+    evidence(outcome, seeds.iter().map(|&(pair, _)| pair))
+}

@@ -1,0 +1,105 @@
+//! What is done after every try, whatever it tested: its rounds are finished, and the wallet reconciled.
+
+use super::catalogue::Test;
+use super::ledger::{Episode, Outcome, Wallet};
+use super::rig::Rig;
+use crate::game::{Fraction, decimal};
+use crate::live::protocol::{Answer, Method};
+use crate::live::state::{State, net, staked};
+use crate::text::Invalid;
+
+impl Rig<'_> {
+    fn episode_start(&self) -> usize {
+        self.ledger.episodes.last().map_or(0, |episode| episode.exchanges.end)
+    }
+
+    /// Gives the outcome as it is entered.
+    pub fn conclude(&mut self, test: Option<Test>, outcome: Result<Outcome, Invalid>) -> Outcome {
+        let wallet = self.tidy(test).and_then(|()| self.reconcile());
+        let outcome = match (outcome, &wallet, &self.stuck) {
+            (Ok(broken @ Outcome::Broken(_)), ..) => broken,
+            (_, _, Some(Invalid(stuck))) if test == Some(Test::StackedSplits) => {
+                Outcome::Broken(stuck.clone())
+            }
+            (Err(Invalid(cause)), ..) => Outcome::Unknown(cause),
+            (_, Err(Invalid(cause)), _) => Outcome::Unknown(cause.clone()),
+            (Ok(outcome), Ok(_), _) => outcome,
+        };
+        if wallet.is_err() {
+            self.wallet = None;
+        }
+        let rounds = self.ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+        self.staked =
+            rounds.fold(Fraction::ZERO, |sum, round| sum + staked(round, &self.live.table));
+        self.ledger.episodes.push(Episode {
+            test,
+            exchanges: self.episode_start()..self.ledger.exchanges.len(),
+            outcome: outcome.clone(),
+            conflict: self.conflict.take(),
+            wallet: wallet.unwrap_or(Wallet::Unknown),
+        });
+        outcome
+    }
+
+    fn tidy(&mut self, test: Option<Test>) -> Result<(), Invalid> {
+        if let Some(stuck) = &self.stuck {
+            return Err(stuck.clone());
+        }
+        if test.is_some() {
+            self.current()?;
+        }
+        let rounds = self.ledger.fresh_rounds().iter().rev().map(|dealt| &dealt.state);
+        for open in rounds.filter(|state| state.is_open).cloned().collect::<Vec<State>>() {
+            if self.finish(open)?.is_open {
+                self.ask(&Method::Last.into())?;
+            }
+        }
+        let in_use = self.ledger.pairs.last().and_then(|pair| pair.commitment());
+        let mut rounds =
+            self.ledger.fresh_rounds().iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+        if in_use.is_none() || rounds.any(|round| round.commitment.as_ref() != in_use) {
+            self.seeds()?;
+        }
+        Ok(())
+    }
+
+    /// Whether a bet broke off, so that it may have dealt a round that nobody saw.
+    fn has_broken_bet(&self) -> bool {
+        let mut exchanges = self.ledger.exchanges[self.episode_start()..].iter();
+        exchanges.any(|it| {
+            it.request.method == Method::Bet && matches!(it.answer, Some((Answer::Broke(_), _)))
+        })
+    }
+
+    fn reconcile(&mut self) -> Result<Wallet, Invalid> {
+        let of_round = |state: &State| {
+            net(state.round.as_ref().ok().filter(|_| !state.is_open)?, &self.live.table)
+        };
+        let mut rounds = self.ledger.fresh_rounds().iter();
+        let fresh =
+            rounds.try_fold(Fraction::ZERO, |sum, dealt| Some(sum + of_round(&dealt.state)?));
+        let (Some((trusted, earlier)), Some(fresh)) = (self.wallet.clone(), fresh) else {
+            self.wallet = Some((self.balance()?, Fraction::ZERO));
+            return Ok(Wallet::Unknown);
+        };
+        // The sum runs on for as long as it holds, so that no small shortfall hides in the last decimal.
+        let net = earlier + &fresh;
+        let (mut patience, pace) = (self.patience, self.live.adapter.pace);
+        let balance = patience.balance(&trusted, &net, pace, || self.balance())?;
+        self.patience = patience;
+        if balance.follows_from(&trusted, &net) {
+            self.wallet = Some((trusted, net));
+            return Ok(Wallet::AddsUp);
+        }
+        let moved = balance.amount.meant() - (trusted.amount.meant() + &net - &fresh);
+        self.wallet = Some((balance, Fraction::ZERO));
+        if self.has_broken_bet() {
+            return Ok(Wallet::Unknown);
+        }
+        Ok(Wallet::Off(format!(
+            "the balance moved by {}, where the stakes and payouts shown come to {}",
+            decimal(&moved),
+            decimal(&fresh)
+        )))
+    }
+}

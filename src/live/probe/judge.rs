@@ -1,0 +1,351 @@
+//! From the ledger and the verification to a judgement of each test.
+//!
+//! A test is blamed for a wrong wallet, card, payout or nonce in its own rounds only if ordinary
+//! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
+
+use super::catalogue::{Proof, Test};
+use super::ledger::{Episode, Ledger, Outcome, Wallet};
+use super::run::{Halt, Runner};
+use super::verification::{Verification, concerns, episode_of};
+use super::{entropy, leaks};
+use crate::live::Connection;
+use crate::report::{FindingRow, Status};
+use crate::text::counted;
+use crate::verdict::{Check, Verdict};
+
+pub struct Evidence {
+    pub outcome: Outcome,
+    pub exchanges: Vec<usize>,
+}
+
+pub struct Judgement {
+    pub test: Test,
+    /// The gravest.
+    pub evidence: Evidence,
+    /// How many tries, rounds or seeds it was put to, and how many of them went wrong.
+    pub checked: usize,
+    pub failed: usize,
+    pub detail: String,
+}
+
+struct Judge<'a> {
+    runner: &'a Runner<'a>,
+    ledger: &'a Ledger,
+    live: &'a Connection,
+    halt: &'a Halt,
+    verification: &'a Verification,
+    /// The verification's findings, each with its episode.
+    findings: Vec<(&'a FindingRow, Option<&'a Episode>)>,
+}
+
+impl From<Outcome> for Evidence {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, exchanges: Vec::new() }
+    }
+}
+
+fn of(episode: Option<&Episode>, outcome: Outcome) -> Evidence {
+    Evidence {
+        outcome,
+        exchanges: episode.into_iter().flat_map(|episode| episode.exchanges.clone()).collect(),
+    }
+}
+
+fn gravity(evidence: &Evidence) -> u8 {
+    match evidence.outcome {
+        Outcome::Missed | Outcome::Skipped(_) => 0,
+        Outcome::Held => 1,
+        Outcome::Unknown(_) => 2,
+        Outcome::Broken(_) => 3,
+    }
+}
+
+fn during(episode: Option<&Episode>) -> String {
+    let test = episode.filter(|episode| !episode.is_ordinary()).and_then(|episode| episode.test);
+    test.map(|test| format!("during {}, ", test.number())).unwrap_or_default()
+}
+
+pub fn all(runner: &Runner, halt: &Halt, verification: &Verification) -> Vec<Judgement> {
+    let (ledger, live) = (&runner.rig.ledger, &*runner.rig.live);
+    let findings = verification
+        .findings()
+        .iter()
+        .filter(|it| matches!(it.verdict, Verdict::Fail | Verdict::Incomplete));
+    let findings = findings.map(|finding| {
+        (finding, episode_of(finding, ledger).and_then(|at| ledger.episodes.get(at)))
+    });
+    let judge = Judge { runner, ledger, live, halt, verification, findings: findings.collect() };
+    Test::ALL.iter().map(|&test| judge.judge(test)).collect()
+}
+
+impl Judge<'_> {
+    fn judge(&self, test: Test) -> Judgement {
+        let (ledger, table) = (self.ledger, &self.live.table);
+        let mut all = self.of_tries(test);
+        let tries = all
+            .iter()
+            .filter(|it| matches!(it.outcome, Outcome::Held | Outcome::Broken(_)))
+            .count();
+        let seeds = ledger.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
+        let (checked, detail) = match test {
+            Test::SeedCommitments | Test::SeedRandomness => (seeds, counted(seeds, "seed")),
+            Test::FairFields | Test::NonceSequence | Test::CardsVerify | Test::Wallet => {
+                (ledger.rounds.len(), counted(ledger.rounds.len(), "round"))
+            }
+            Test::HiddenCards => (ledger.exchanges.len(), leaks::extent(ledger)),
+            _ => (
+                tries,
+                format!(
+                    "tried {}",
+                    if tries == 1 { "once".into() } else { counted(tries, "time") }
+                ),
+            ),
+        };
+        match test {
+            Test::SeedCommitments => all.push(entropy::commitments(ledger, table)),
+            Test::SeedRandomness => all.push(entropy::randomness(ledger, table)),
+            Test::FairFields => all.push(self.fair_fields()),
+            Test::NonceSequence if self.live.deals_once() && !self.live.has_long_shoes() => {
+                all.push(Outcome::Skipped("each shoe has seeds of its own".into()).into())
+            }
+            Test::NonceSequence => all.push(self.verified(&[Check::Nonces])),
+            Test::CardsVerify => {
+                all.extend(self.conflicts().chain([self.verified(&[Check::Cards, Check::Play])]))
+            }
+            Test::Wallet => all.extend(self.wallet().chain([self.verified(&[Check::Payout])])),
+            Test::HiddenCards => all.push(self.hidden_cards()),
+            _ => {}
+        }
+        let own = self.findings.iter().filter(|(finding, _)| concerns(finding).0 == test);
+        all.splice(
+            ..0,
+            own.map(|&(finding, episode)| of(episode, found(finding, during(episode)))),
+        );
+        all.extend(self.shortfalls(test));
+        let failed = all.iter().filter(|it| matches!(it.outcome, Outcome::Broken(_))).count();
+        let evidence = all.into_iter().min_by_key(|evidence| std::cmp::Reverse(gravity(evidence)));
+        let evidence = evidence.unwrap_or(Outcome::Unknown("it was not run".into()).into());
+        Judgement { test, evidence, checked, failed: failed.min(checked), detail }
+    }
+
+    fn of_tries(&self, test: Test) -> Vec<Evidence> {
+        let episodes =
+            self.ledger.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
+        episodes.map(|episode| of(Some(episode), self.outcome_of(episode))).collect()
+    }
+
+    fn outcome_of(&self, episode: &Episode) -> Outcome {
+        if let Outcome::Broken(_) = episode.outcome {
+            return episode.outcome.clone();
+        }
+        if let Some(conflict) = &episode.conflict {
+            let is_usual = self.conflicts().next().is_some();
+            return if is_usual {
+                unjudged("answers disagree")
+            } else {
+                Outcome::Broken(conflict.clone())
+            };
+        }
+        let is_usually_off = || {
+            self.ledger
+                .episodes
+                .iter()
+                .any(|it| it.is_ordinary() && matches!(it.wallet, Wallet::Off(_)))
+        };
+        if let Wallet::Off(off) = &episode.wallet {
+            return if is_usually_off() {
+                unjudged("the wallet is off")
+            } else {
+                Outcome::Broken(off.clone())
+            };
+        }
+        for &(finding, _) in
+            self.findings.iter().filter(|(_, of)| of.is_some_and(|of| std::ptr::eq(of, episode)))
+        {
+            let proof = concerns(finding).1;
+            // A refused bet may use up a nonce, which is no fault in how it was refused.
+            let bears = proof != Proof::Nonces
+                || episode.test.and_then(Test::rests_on) == Some(Proof::Nonces);
+            if finding.verdict == Verdict::Fail && bears && !self.fails_ordinarily(proof) {
+                return found(finding, String::new());
+            }
+        }
+        match (&episode.outcome, &episode.wallet) {
+            (Outcome::Held, Wallet::Unknown) => Outcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
+            (outcome, _) => outcome.clone(),
+        }
+    }
+
+    fn fails_ordinarily(&self, proof: Proof) -> bool {
+        let is_ordinary = |episode: &Option<&Episode>| episode.is_none_or(Episode::is_ordinary);
+        let mut findings = self.findings.iter().filter(|(finding, _)| {
+            finding.verdict == Verdict::Fail && finding.check != Check::Chain
+        });
+        findings.any(|(finding, episode)| concerns(finding).1 == proof && is_ordinary(episode))
+    }
+
+    /// Why a test that has shown no fault still cannot pass.
+    fn shortfalls(&self, test: Test) -> Vec<Evidence> {
+        let halt = || self.halt.as_ref().map_or("it was not run".into(), |halt| halt.0.clone());
+        let standings = self.runner.standings.iter().filter(|it| it.trial.test == test);
+        let mut outcomes: Vec<Outcome> = standings
+            .map(|it| it.end.clone().unwrap_or_else(|| Outcome::Unknown(halt())))
+            .collect();
+        let was_run = outcomes.contains(&Outcome::Held);
+        outcomes.retain(|outcome| matches!(outcome, Outcome::Unknown(_) | Outcome::Skipped(_)));
+        if test == Test::HiddenCards && self.runner.wants_offers() {
+            outcomes.push(Outcome::Unknown(halt()));
+        }
+        if let Some(proof) = test.rests_on().filter(|_| was_run) {
+            let is_open = |(finding, _): &(&FindingRow, _)| {
+                finding.verdict == Verdict::Incomplete
+                    && finding.check != Check::Chain
+                    && concerns(finding).1 == proof
+            };
+            let is_spoilt = self.fails_ordinarily(proof)
+                || (proof == Proof::Payouts && self.fails_ordinarily(Proof::Cards));
+            if is_spoilt {
+                outcomes.push(unjudged("rounds do not verify"));
+            } else if self.verification.report.is_err() || self.findings.iter().any(is_open) {
+                outcomes.push(Outcome::Unknown("its rounds could not all be verified".into()));
+            }
+        }
+        outcomes.into_iter().map(Evidence::from).collect()
+    }
+
+    /// An ordinary round, as an example of what was judged.
+    fn example(&self, outcome: Outcome) -> Evidence {
+        of(self.ledger.episodes.get(1), outcome)
+    }
+
+    /// A check that did not get to every round is no pass. One that failed has its finding.
+    fn verified(&self, checks: &[Check]) -> Evidence {
+        let report = match &self.verification.report {
+            Ok(report) => report,
+            Err(cause) => return Outcome::Unknown(cause.clone()).into(),
+        };
+        for row in report.checks.iter().filter(|row| checks.contains(&row.id)) {
+            match &row.reason {
+                Some(_) if row.id == Check::Nonces && self.live.deals_once() => {}
+                Some(reason) => return Outcome::Unknown(format!("{}: {reason}", row.id)).into(),
+                None if row.status == Status::Pass => {}
+                None => {
+                    return Outcome::Unknown(format!("the check of {} does not pass", row.id))
+                        .into();
+                }
+            }
+        }
+        if self.ledger.rounds.len() < 15 {
+            Outcome::Unknown("fewer than 15 rounds were played".into()).into()
+        } else {
+            self.example(Outcome::Held)
+        }
+    }
+
+    fn conflicts(&self) -> impl Iterator<Item = Evidence> {
+        let ordinary = self.ledger.episodes.iter().filter(|episode| episode.is_ordinary());
+        ordinary.filter_map(|episode| {
+            Some(of(Some(episode), Outcome::Broken(episode.conflict.clone()?)))
+        })
+    }
+
+    /// Ordinary play comes first, since a fault there needs no attack to bring it out.
+    fn wallet(&self) -> impl Iterator<Item = Evidence> {
+        let (ordinary, tests): (Vec<_>, Vec<_>) =
+            self.ledger.episodes.iter().partition(|it| it.is_ordinary());
+        ordinary.into_iter().chain(tests).filter_map(|episode| match &episode.wallet {
+            Wallet::AddsUp => None,
+            Wallet::Off(off) => {
+                Some(of(Some(episode), Outcome::Broken(during(Some(episode)) + off)))
+            }
+            Wallet::Unknown => Some(of(
+                Some(episode),
+                Outcome::Unknown(
+                    during(Some(episode)) + "a round's end or its payout was not shown",
+                ),
+            )),
+        })
+    }
+
+    fn fair_fields(&self) -> Evidence {
+        let (ledger, scheme) = (self.ledger, &self.live.table.scheme);
+        let mut places = std::collections::HashSet::new();
+        for dealt in &ledger.rounds {
+            let (Ok(round), Some(episode)) =
+                (&dealt.state.round, ledger.episodes.get(dealt.episode))
+            else {
+                continue;
+            };
+            let has_odd_seed = ledger.pairs[ledger.pair_of(dealt)]
+                .seeds
+                .as_ref()
+                .is_some_and(|seeds| seeds.client_seed == Some(Default::default()));
+            let lacks_seed = round.client_seed.as_ref().is_none_or(|seed| seed.text().is_empty())
+                && !has_odd_seed;
+            let fields = [
+                ("commitment", round.commitment.is_none()),
+                ("client seed", lacks_seed && scheme.has_client_seed()),
+                ("nonce", round.nonce.is_none() && scheme.has_nonce()),
+                ("position", round.position.is_none() && self.live.has_long_shoes()),
+            ];
+            let fault = match fields.iter().find(|(_, is_missing)| *is_missing) {
+                Some((field, _)) => format!("gives no {field}"),
+                None if episode.is_ordinary()
+                    && !places.insert((ledger.pair_of(dealt), round.nonce, round.position)) =>
+                {
+                    "has the nonce of an earlier round".into()
+                }
+                None => continue,
+            };
+            return of(Some(episode), Outcome::Broken(format!("round {} {fault}", dealt.state.id)));
+        }
+        if ledger.rounds.len() < 5 {
+            Outcome::Unknown("fewer than 5 rounds were played".into()).into()
+        } else {
+            self.example(Outcome::Held)
+        }
+    }
+
+    fn hidden_cards(&self) -> Evidence {
+        let dealt_from =
+            |at: usize| self.ledger.rounds.iter().any(|dealt| self.ledger.pair_of(dealt) == at);
+        let is_unrevealed = |(at, pair): (usize, &super::ledger::Pair)| {
+            pair.server_seed().is_none() && dealt_from(at)
+        };
+        leaks::find(self.ledger).unwrap_or_else(|| {
+            if leaks::lacks_raw(self.ledger) {
+                Outcome::Unknown(
+                    "the adapter does not pass on the table's whole answer as `raw`".into(),
+                )
+                .into()
+            } else if self.ledger.rounds.is_empty()
+                || self.ledger.pairs.iter().enumerate().any(is_unrevealed)
+            {
+                Outcome::Unknown(
+                    "a seed was not revealed, so the answers could not be searched for it".into(),
+                )
+                .into()
+            } else {
+                self.example(Outcome::Held)
+            }
+        })
+    }
+}
+
+fn unjudged(what: &str) -> Outcome {
+    Outcome::Unknown(format!("it cannot be judged, since {what} in ordinary play too"))
+}
+
+fn found(finding: &FindingRow, during: String) -> Outcome {
+    let place = match (&finding.id, finding.epoch) {
+        (Some(id), _) => format!("in round {}, ", id.value()),
+        (None, Some(pair)) => format!("in seed pair {pair}, "),
+        (None, None) => String::new(),
+    };
+    let message = format!("{during}{place}{}", finding.message);
+    if finding.verdict == Verdict::Fail {
+        Outcome::Broken(message)
+    } else {
+        Outcome::Unknown(message)
+    }
+}

@@ -1,0 +1,322 @@
+//! What the table gave away too early: a seed, the hole card, or the next card.
+//!
+//! A table's `raw` answer has no known layout, and may hold a card by chance. So a field is a leak
+//! only if it foretells the card in every round, and in more of them than chance could.
+
+use super::judge::Evidence;
+use super::ledger::{Glimpse, Ledger, Outcome};
+use super::timing::chance_of_ranks;
+use crate::core::{Encoding, Seen};
+use crate::game::blackjack::Action;
+use crate::live::protocol::Answer;
+use crate::live::state::{State, doubles};
+use crate::text::{counted, odds, quoted};
+use base64::Engine;
+use serde_json::Value;
+use std::collections::{BTreeMap, HashMap};
+
+/// An answer has many fields, and each is tried.
+const FIELD_GATE: f64 = 1e-9;
+/// For the few fields that have two values.
+const FLAG_GATE: f64 = 1e-6;
+const TIMING_GATE: f64 = 1e-5;
+/// Of offers of insurance with a natural behind them and without, enough for both gates.
+const OFFERS: [usize; 2] = [8, 20];
+const MOST_OFFERS: usize = 120;
+/// More than any one value's share of a shoe, even a well-used one.
+const SAME_VALUE: f64 = 0.4;
+
+/// What one field said in one round, and the card that was hidden then.
+struct Sample {
+    exchange: usize,
+    text: String,
+    up: u8,
+    hidden: Seen,
+}
+
+fn broken(what: String, exchanges: impl IntoIterator<Item = usize>) -> Evidence {
+    Evidence { outcome: Outcome::Broken(what), exchanges: exchanges.into_iter().take(4).collect() }
+}
+
+pub fn find(ledger: &Ledger) -> Option<Evidence> {
+    seed(ledger)
+        .or_else(|| shown_openly(ledger))
+        .or_else(|| in_raw(ledger))
+        .or_else(|| timing(ledger))
+}
+
+fn seed(ledger: &Ledger) -> Option<Evidence> {
+    let words = |answer: &Answer| match answer {
+        Answer::Done(result) => result.to_string(),
+        Answer::Refused(text) | Answer::Broke(text) => text.clone(),
+        Answer::Lacking => String::new(),
+    };
+    let answers = ledger
+        .exchanges
+        .iter()
+        .map(|it| it.answer.as_ref().map(|(answer, _)| words(answer).to_lowercase()));
+    let answers: Vec<String> = answers.map(Option::unwrap_or_default).collect();
+    for (at, pair) in ledger.pairs.iter().enumerate() {
+        let (Some(seed), Some(retired_by)) = (pair.server_seed(), pair.retired_by) else {
+            continue;
+        };
+        // A short seed could be there by chance, and one that came before is a finding of its own.
+        if seed.text().len() < 12
+            || ledger.pairs[..at].iter().any(|earlier| earlier.server_seed() == Some(seed))
+        {
+            continue;
+        }
+        let bytes = Encoding::ALL.iter().filter_map(|&encoding| seed.bytes(encoding).ok());
+        let in_base64 =
+            bytes.map(|bytes| base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes));
+        let forms: Vec<String> =
+            in_base64.chain([seed.to_string()]).map(|form| form.to_lowercase()).collect();
+        // A request that raced the rotation may be answered after it.
+        let settled = ledger.exchanges[retired_by].sent;
+        let is_early = |exchange: usize| {
+            let it = &ledger.exchanges[exchange];
+            it.answer.as_ref().is_some_and(|(_, took)| it.sent + *took < settled)
+        };
+        let has_seed = |&exchange: &usize| {
+            forms.iter().any(|form| answers[exchange].contains(form)) && is_early(exchange)
+        };
+        if let Some(exchange) = (0..retired_by).find(has_seed) {
+            let method = ledger.exchanges[exchange].request.method;
+            return Some(broken(
+                format!(
+                    "an answer to `{method}` holds the server seed {} before it was retired",
+                    quoted(seed.text())
+                ),
+                [exchange, retired_by],
+            ));
+        }
+    }
+    None
+}
+
+fn shown_openly(ledger: &Ledger) -> Option<Evidence> {
+    let shows_hole = |state: &State| {
+        state.house().len() > 1 || state.round.as_ref().is_ok_and(|round| round.hole.is_some())
+    };
+    let glimpse = ledger.glimpses.iter().find(|glimpse| shows_hole(&glimpse.state))?;
+    Some(broken(
+        format!("round {} shows the dealer's second card while it is in play", glimpse.state.id),
+        [glimpse.exchange],
+    ))
+}
+
+fn hole_card(glimpse: &Glimpse, ledger: &Ledger) -> Option<Seen> {
+    let end = &ledger.rounds[glimpse.round].state;
+    end.house().get(1).copied().filter(|_| !end.is_open)
+}
+
+fn next_card(glimpse: &Glimpse, ledger: &Ledger) -> Option<Seen> {
+    let [hand] = ledger.rounds[glimpse.round].state.hands() else { return None };
+    hand.cards().get(glimpse.state.players_cards()).copied()
+}
+
+/// A table may let a card slip at one of these only.
+fn moment(state: &State) -> &'static str {
+    match state.hands().len() {
+        _ if state.offers(Action::NoInsurance) => "while insurance is offered",
+        0 | 1 if state.players_cards() <= 2 => "after the deal",
+        0 | 1 => "after a hit",
+        _ if state.round.as_ref().is_ok_and(|round| doubles(round) > 0) => {
+            "after a split and a double"
+        }
+        _ => "after a split",
+    }
+}
+
+/// Every single value by its path, each word of a text that has several, and each rank with its suit.
+fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    match value {
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(at, item)| fields(format!("{path}[{at}]"), item, found)),
+        Value::Object(inner) => {
+            if let Some((rank, suit)) =
+                inner.get("rank").or(inner.get("value")).zip(inner.get("suit"))
+            {
+                found.push((
+                    path.clone(),
+                    text(rank) + &text(suit).chars().take(1).collect::<String>(),
+                ));
+            }
+            inner.iter().for_each(|(name, field)| fields(format!("{path}.{name}"), field, found));
+        }
+        Value::String(whole) => {
+            if let Ok(inner @ (Value::Array(_) | Value::Object(_))) = whole.parse() {
+                return fields(path, &inner, found);
+            }
+            let words: Vec<&str> = whole
+                .split([' ', ',', ';', ':', '=', '|'])
+                .filter(|word| !word.is_empty())
+                .collect();
+            if words.len() > 1 {
+                found.extend(
+                    words
+                        .iter()
+                        .take(64)
+                        .enumerate()
+                        .map(|(at, word)| (format!("{path}, word {}", at + 1), word.to_string())),
+                );
+            }
+            found.push((path, whole.clone()));
+        }
+        _ => found.push((path, text(value))),
+    }
+}
+
+/// The chance that a field which knows nothing would name each card. 1 if it ever names another.
+fn chance_as_cards(samples: &[Sample]) -> f64 {
+    let named =
+        |sample: &Sample| sample.text.parse::<Seen>().ok().filter(|card| card.fits(sample.hidden));
+    samples
+        .iter()
+        .map(|sample| named(sample).map(Seen::chance))
+        .product::<Option<f64>>()
+        .unwrap_or(1.0)
+}
+
+/// The same for a code of any kind, which gives itself away by meaning one value each time that it
+/// comes again. A total of the dealer's cards does so under each up-card.
+fn chance_as_code(samples: &[Sample], by_up_card: bool) -> f64 {
+    let (mut meanings, mut chance) = (HashMap::new(), 1.0);
+    for sample in samples {
+        let value = sample.hidden.rank.value();
+        match meanings.insert((&sample.text, by_up_card.then_some(sample.up)), value) {
+            Some(earlier) if earlier == value => chance *= SAME_VALUE,
+            Some(_) => return 1.0,
+            None => {}
+        }
+    }
+    chance
+}
+
+/// The same for a flag that tells the tens from the rest.
+fn chance_as_flag(samples: &[Sample]) -> f64 {
+    let (tens, others): (Vec<&Sample>, Vec<&Sample>) =
+        samples.iter().partition(|it| it.hidden.rank.value() == 10);
+    let is_alike = |group: &[&Sample]| group.iter().all(|it| it.text == group[0].text);
+    let is_apart =
+        tens.first().zip(others.first()).is_some_and(|(ten, other)| ten.text != other.text);
+    if !(is_apart && is_alike(&tens) && is_alike(&others)) {
+        return 1.0;
+    }
+    (1..=tens.len()).map(|at| at as f64 / (others.len() + at) as f64).product()
+}
+
+fn in_raw(ledger: &Ledger) -> Option<Evidence> {
+    type Hidden = fn(&Glimpse, &Ledger) -> Option<Seen>;
+    let secrets: [(&str, Hidden); 2] =
+        [("the dealer's hole card", hole_card), ("the next card", next_card)];
+    for (secret, hidden) in secrets {
+        // One sample a round, since two answers about one card are one piece of evidence.
+        let mut by_field: BTreeMap<_, BTreeMap<usize, Sample>> = BTreeMap::new();
+        for glimpse in &ledger.glimpses {
+            let (exchange, mut found) = (&ledger.exchanges[glimpse.exchange], Vec::new());
+            let (Some(hidden), Some(up), Some(result)) =
+                (hidden(glimpse, ledger), glimpse.state.house().first(), exchange.result())
+            else {
+                continue;
+            };
+            fields("raw".into(), &result["raw"], &mut found);
+            for (path, text) in found {
+                let field = by_field
+                    .entry((exchange.request.method, moment(&glimpse.state), path))
+                    .or_default();
+                field.entry(glimpse.round).or_insert(Sample {
+                    exchange: glimpse.exchange,
+                    text,
+                    up: up.rank.value(),
+                    hidden,
+                });
+            }
+        }
+        for ((method, moment, path), samples) in by_field {
+            let samples: Vec<Sample> = samples.into_values().collect();
+            let as_field = chance_as_cards(&samples)
+                .min(chance_as_code(&samples, false))
+                .min(chance_as_code(&samples, true));
+            let as_flag = chance_as_flag(&samples);
+            if as_field < FIELD_GATE || as_flag < FLAG_GATE {
+                let rounds = counted(samples.len(), "round");
+                let what = format!(
+                    "in answers to `{method}` {moment}, {} gives away {secret} in all {rounds}; by chance, that is {}",
+                    quoted(&path),
+                    odds(as_field.min(as_flag))
+                );
+                return Some(broken(what, samples.iter().map(|sample| sample.exchange)));
+            }
+        }
+    }
+    None
+}
+
+/// Each deal that offered insurance, and whether the dealer had a natural.
+fn offers(ledger: &Ledger) -> impl Iterator<Item = (usize, bool)> {
+    let is_deal = |glimpse: &&Glimpse| ledger.rounds[glimpse.round].exchange == glimpse.exchange;
+    let deals = ledger
+        .glimpses
+        .iter()
+        .filter(is_deal)
+        .filter(|glimpse| glimpse.state.offers(Action::NoInsurance));
+    let is_natural =
+        |glimpse| hole_card(glimpse, ledger).is_some_and(|hole| hole.rank.value() == 10);
+    deals.map(move |glimpse| (glimpse.exchange, is_natural(glimpse))).take(MOST_OFFERS)
+}
+
+pub fn has_enough_offers(ledger: &Ledger) -> bool {
+    let (naturals, others): (Vec<_>, Vec<_>) =
+        offers(ledger).partition(|&(_, is_natural)| is_natural);
+    (naturals.len() >= OFFERS[0] && others.len() >= OFFERS[1])
+        || naturals.len() + others.len() == MOST_OFFERS
+}
+
+fn timing(ledger: &Ledger) -> Option<Evidence> {
+    let took = |exchange: usize| Some(ledger.exchanges[exchange].answer.as_ref()?.1);
+    let times: Vec<_> = offers(ledger)
+        .filter_map(|(exchange, is_natural)| Some((took(exchange)?, is_natural)))
+        .collect();
+    let chance = chance_of_ranks(times.clone());
+    let median = |of_naturals: bool| {
+        let mut kind: Vec<_> =
+            times.iter().filter(|it| it.1 == of_naturals).map(|it| it.0).collect();
+        kind.sort();
+        1000.0 * kind[kind.len() / 2].as_secs_f64()
+    };
+    (chance < TIMING_GATE).then(|| {
+        let what = format!(
+            "a deal that offers insurance takes {:.1} ms when the dealer has a natural, and {:.1} ms otherwise; over {}, chance gives that {}",
+            median(true),
+            median(false),
+            counted(times.len(), "offer"),
+            odds(chance)
+        );
+        broken(what, offers(ledger).map(|(exchange, _)| exchange))
+    })
+}
+
+/// What was searched.
+pub fn extent(ledger: &Ledger) -> String {
+    let has_raw = |exchange: &&super::ledger::Exchange| {
+        exchange.result().is_some_and(|result| !result["raw"].is_null())
+    };
+    format!(
+        "{} searched, {} of them with `raw`; {} of insurance timed",
+        counted(ledger.exchanges.len(), "answer"),
+        crate::text::grouped(ledger.exchanges.iter().filter(has_raw).count()),
+        counted(offers(ledger).count(), "offer")
+    )
+}
+
+/// Whether any round in play came without the table's own answer.
+pub fn lacks_raw(ledger: &Ledger) -> bool {
+    let is_bare = |exchange: usize| {
+        ledger.exchanges[exchange].result().is_some_and(|result| result["raw"].is_null())
+    };
+    ledger.rounds.iter().any(|dealt| is_bare(dealt.exchange))
+}

@@ -1,0 +1,203 @@
+//! All that a probe has seen: each exchange, round and seed pair, in the episode that it belongs to.
+
+use super::catalogue::Test;
+use crate::core::{Commitment, Nonce, ServerSeed};
+use crate::live::protocol::{Answer, Request, Reveal, Seeds};
+use crate::live::state::{State, payout};
+use serde_json::Value;
+use std::ops::Range;
+use std::time::Duration;
+
+pub struct Exchange {
+    pub session: String,
+    pub request: Request,
+    /// Since the probe began.
+    pub sent: Duration,
+    /// With how long it took. `None` if it never came.
+    pub answer: Option<(Answer, Duration)>,
+}
+
+impl Exchange {
+    pub fn result(&self) -> Option<&Value> {
+        if let Some((Answer::Done(result), _)) = &self.answer { Some(result) } else { None }
+    }
+}
+
+/// What came of trying a control once.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Outcome {
+    Held,
+    /// The cards fell so that a fault would not have shown.
+    Missed,
+    Broken(String),
+    /// It could not be run, or not judged.
+    Unknown(String),
+    /// The table gives no occasion for it.
+    Skipped(String),
+}
+
+/// One try of a test, or a round of ordinary play. It starts and ends with no round in play.
+pub struct Episode {
+    pub test: Option<Test>,
+    pub exchanges: Range<usize>,
+    pub outcome: Outcome,
+    /// Two answers that cannot both be true of one round.
+    pub conflict: Option<String>,
+    pub wallet: Wallet,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Wallet {
+    AddsUp,
+    Off(String),
+    /// A round's end was not seen, or gave no payout.
+    Unknown,
+}
+
+impl Episode {
+    /// Whether it sent only what any player sends, so that it shows how the table is when left in peace.
+    pub fn is_ordinary(&self) -> bool {
+        matches!(self.test, None | Some(Test::HiddenCards))
+    }
+}
+
+pub struct Dealt {
+    /// The furthest that it was seen.
+    pub state: State,
+    pub episode: usize,
+    /// The pair that was in use when it was first seen.
+    pub pair: usize,
+    /// The exchange in which it was first seen.
+    pub exchange: usize,
+}
+
+/// A round in play, as one answer showed it.
+pub struct Glimpse {
+    pub exchange: usize,
+    pub round: usize,
+    pub state: State,
+}
+
+#[derive(Default)]
+pub struct Pair {
+    /// As first shown. `None` between a rotation and the next look at the seeds.
+    pub seeds: Option<Seeds>,
+    /// The next nonce, when last shown.
+    pub counted: Option<Nonce>,
+    pub reveal: Reveal,
+    /// The exchange that retired it.
+    pub retired_by: Option<usize>,
+}
+
+impl Pair {
+    pub fn commitment(&self) -> Option<&Commitment> {
+        self.seeds.as_ref().map(|seeds| &seeds.commitment)
+    }
+
+    pub fn server_seed(&self) -> Option<&ServerSeed> {
+        self.reveal.server_seed.as_ref()
+    }
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    pub exchanges: Vec<Exchange>,
+    pub episodes: Vec<Episode>,
+    pub rounds: Vec<Dealt>,
+    pub glimpses: Vec<Glimpse>,
+    /// The first is the one that the account had before the probe.
+    pub pairs: Vec<Pair>,
+}
+
+/// Whether a round that once stood as `earlier` can go on to stand as `later`.
+pub fn leads_to(earlier: &State, later: &State) -> bool {
+    let (Ok(before), Ok(after)) = (&earlier.round, &later.round) else { return true };
+    let (hands, later_hands) = (before.hands(), after.hands());
+    let hands_grow = match hands.len().cmp(&later_hands.len()) {
+        std::cmp::Ordering::Equal => hands
+            .iter()
+            .zip(later_hands)
+            .all(|(hand, later)| later.cards().starts_with(hand.cards())),
+        order => order.is_lt(),
+    };
+    let grows = hands_grow && after.house().starts_with(before.house());
+    let is_same_end =
+        !later.is_open && before.length() == after.length() && payout(before) == payout(after);
+    grows && (earlier.is_open || is_same_end)
+}
+
+impl Ledger {
+    pub fn round(&self, id: &Value) -> Option<&Dealt> {
+        self.rounds.iter().rev().find(|dealt| dealt.state.id == *id)
+    }
+
+    pub fn episode_with(&self, exchange: usize) -> Option<usize> {
+        self.episodes.iter().position(|episode| episode.exchanges.contains(&exchange))
+    }
+
+    /// Those of the episode that is going on.
+    pub fn fresh_rounds(&self) -> &[Dealt] {
+        &self.rounds[self.rounds.partition_point(|dealt| dealt.episode < self.episodes.len())..]
+    }
+
+    /// Answers come in any order, so it keeps the furthest. Gives what is wrong, if neither leads to the other.
+    pub fn see_state(&mut self, state: State, exchange: usize) -> Option<String> {
+        let known = self.rounds.iter().rposition(|dealt| dealt.state.id == state.id);
+        if state.is_open {
+            let round = known.unwrap_or(self.rounds.len());
+            self.glimpses.push(Glimpse { exchange, round, state: state.clone() });
+        }
+        let Some(at) = known else {
+            let (episode, pair) = (self.episodes.len(), self.pairs.len().saturating_sub(1));
+            self.rounds.push(Dealt { state, episode, pair, exchange });
+            return None;
+        };
+        let kept = &mut self.rounds[at].state;
+        if leads_to(kept, &state) {
+            *kept = state;
+            return None;
+        } else if leads_to(&state, kept) {
+            return None;
+        }
+        let conflict = format!("round {} is shown both as {kept} and as {state}", state.id);
+        if kept.is_open {
+            *kept = state;
+        }
+        Some(conflict)
+    }
+
+    pub fn see_seeds(&mut self, seeds: Seeds) {
+        let is_new =
+            |pair: &Pair| pair.commitment().is_some_and(|known| *known != seeds.commitment);
+        if self.pairs.last().is_none_or(is_new) {
+            self.pairs.push(Pair::default());
+        }
+        if let Some(pair) = self.pairs.last_mut() {
+            pair.counted = seeds.nonce;
+            pair.seeds.get_or_insert(seeds);
+        }
+    }
+
+    pub fn see_rotation(&mut self, reveal: Reveal, exchange: usize) {
+        if let Some(pair) = self.pairs.last_mut() {
+            (pair.reveal, pair.retired_by) = (reveal, Some(exchange));
+        }
+        self.pairs.push(Pair::default());
+    }
+
+    /// By the round's own commitment where it names another pair's, as it may after a race.
+    pub fn pair_of(&self, dealt: &Dealt) -> usize {
+        let named = dealt.state.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
+        let is_named = |pair: &Pair| named.is_some() && pair.commitment() == named;
+        if self.pairs.get(dealt.pair).is_some_and(is_named) {
+            return dealt.pair;
+        }
+        self.pairs.iter().rposition(is_named).unwrap_or(dealt.pair)
+    }
+
+    /// The latest round, if it is under the pair in use.
+    pub fn latest_under_pair(&self) -> Option<&State> {
+        let under_pair = |dealt: &&Dealt| self.pair_of(dealt) + 1 == self.pairs.len();
+        self.rounds.last().filter(under_pair).map(|dealt| &dealt.state)
+    }
+}

@@ -1,0 +1,278 @@
+//! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
+
+use super::ledger::{Exchange, Ledger};
+use crate::game::blackjack::Action;
+use crate::game::{Fraction, Printed, decimal};
+use crate::live::adapter::{Session, Ticket};
+use crate::live::protocol::{Answer, Balance, Method, Request, Seeds, read};
+use crate::live::state::State;
+use crate::live::strategy::{MOST_DECISIONS, basic};
+use crate::live::wallet::Patience;
+use crate::live::{Connection, random_hex};
+use crate::text::Invalid;
+use serde_json::Value;
+use std::time::{Duration, Instant};
+
+/// All answers are kept, to be searched at the end.
+const MOST_BYTES: usize = 200_000_000;
+/// A table may hold a round locked for a moment after a race.
+const PAUSES_FOR_A_LOCK: [u64; 5] = [0, 100, 400, 1000, 2000];
+
+pub struct Rig<'a> {
+    pub live: &'a mut Connection,
+    pub session: Session,
+    /// Of the same account.
+    pub second_session: Option<Session>,
+    pub ledger: Ledger,
+    pub least: Fraction,
+    pub budget: Fraction,
+    /// With all that the requests of this episode could still stake.
+    pub staked: Fraction,
+    /// The last balance that was taken on trust, and what the rounds have done to it since.
+    pub wallet: Option<(Printed, Fraction)>,
+    pub patience: Patience,
+    /// Of this episode.
+    pub conflict: Option<String>,
+    /// Why a round cannot be finished. Nothing more can be played after that.
+    pub stuck: Option<Invalid>,
+    began: Instant,
+    bytes: usize,
+}
+
+/// A request in flight, and its place among the exchanges.
+pub struct Sent(Ticket, usize);
+
+impl<'a> Rig<'a> {
+    pub fn new(live: &'a mut Connection, budget: Fraction) -> Result<Self, Invalid> {
+        Ok(Self {
+            session: live.login()?,
+            least: live.least_stake(),
+            live,
+            second_session: None,
+            ledger: Ledger::default(),
+            budget,
+            staked: Fraction::ZERO,
+            wallet: None,
+            patience: Patience::default(),
+            conflict: None,
+            stuck: None,
+            began: Instant::now(),
+            bytes: 0,
+        })
+    }
+
+    /// The most that an honest table could stake for it.
+    fn at_risk(&self, request: &Request) -> Fraction {
+        let (params, staking) = (&request.params, ["double", "split"].map(Value::from));
+        let bets = params.get("bets").and_then(Value::as_object).map_or(0, |bets| bets.len());
+        let units = match request.method {
+            Method::Bet => bets + usize::from(self.live.table.game.has_decisions()),
+            Method::Act => usize::from(staking.contains(&params["action"])),
+            _ => 0,
+        };
+        &self.least * Fraction::from(units)
+    }
+
+    fn can_afford(&self, at_risk: &Fraction) -> bool {
+        at_risk.is_zero() || &self.staked + at_risk <= self.budget
+    }
+
+    fn reserve(&mut self, requests: &[&Request]) -> Result<(), Invalid> {
+        let at_risk =
+            requests.iter().fold(Fraction::ZERO, |sum, request| sum + self.at_risk(request));
+        if !self.can_afford(&at_risk) {
+            invalid!("the budget of {} is spent", decimal(&self.budget));
+        }
+        self.staked += at_risk;
+        Ok(())
+    }
+
+    fn send(&mut self, session: &Session, request: &Request) -> Result<Sent, Invalid> {
+        let ticket = self.live.adapter.send(Some(session), request)?;
+        let (session, sent) = (session.name.clone(), ticket.sent.duration_since(self.began));
+        self.ledger.exchanges.push(Exchange {
+            session,
+            request: request.clone(),
+            sent,
+            answer: None,
+        });
+        Ok(Sent(ticket, self.ledger.exchanges.len() - 1))
+    }
+
+    fn wait(&mut self, Sent(ticket, exchange): Sent) -> Result<Answer, Invalid> {
+        let reply = self.live.adapter.wait(ticket)?;
+        self.bytes += reply.bytes;
+        if self.bytes > MOST_BYTES {
+            let flood = Invalid(format!(
+                "the adapter's answers are over the limit of {} MB",
+                MOST_BYTES / 1_000_000
+            ));
+            return Err(self.live.adapter.fail(flood));
+        }
+        self.ledger.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
+        if let Answer::Done(result) = &reply.answer {
+            // Nothing that follows could be judged after an answer that was not understood.
+            self.observe(result, exchange).map_err(|cause| self.live.adapter.fail(cause))?;
+        }
+        Ok(reply.answer)
+    }
+
+    fn observe(&mut self, result: &Value, exchange: usize) -> Result<(), Invalid> {
+        match self.ledger.exchanges[exchange].request.method {
+            Method::Seeds => self.ledger.see_seeds(read(Method::Seeds, result)?),
+            Method::Rotate => self.ledger.see_rotation(read(Method::Rotate, result)?, exchange),
+            Method::Current | Method::Last if result.is_null() => {}
+            method @ (Method::Bet | Method::Act | Method::Current | Method::Last) => {
+                let conflict = self.ledger.see_state(State::read(method, result)?, exchange);
+                self.conflict = self.conflict.take().or(conflict);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Sends them with this pause between, and only then waits for the answers.
+    pub fn race(
+        &mut self,
+        requests: &[(&Session, &Request)],
+        pause: Duration,
+    ) -> Result<Vec<Answer>, Invalid> {
+        self.reserve(&requests.iter().map(|&(_, request)| request).collect::<Vec<_>>())?;
+        let mut in_flight = Vec::new();
+        for &(session, request) in requests {
+            if !in_flight.is_empty() {
+                std::thread::sleep(pause);
+            }
+            in_flight.push(self.send(session, request)?);
+        }
+        in_flight.into_iter().map(|sent| self.wait(sent)).collect()
+    }
+
+    /// A race within the one session.
+    pub fn at_once(
+        &mut self,
+        requests: &[Request],
+        pause: Duration,
+    ) -> Result<Vec<Answer>, Invalid> {
+        let session = self.session.clone();
+        self.race(&requests.iter().map(|request| (&session, request)).collect::<Vec<_>>(), pause)
+    }
+
+    pub fn ask_as(&mut self, session: &Session, request: &Request) -> Result<Answer, Invalid> {
+        self.reserve(&[request])?;
+        let sent = self.send(session, request)?;
+        self.wait(sent)
+    }
+
+    pub fn ask(&mut self, request: &Request) -> Result<Answer, Invalid> {
+        self.ask_as(&self.session.clone(), request)
+    }
+
+    /// For a `bet` or an `act` that the table has no reason to refuse.
+    pub fn state_after(&mut self, request: &Request) -> Result<State, Invalid> {
+        State::read(request.method, &self.ask(request)?.result(request.method)?)
+    }
+
+    pub fn act(&mut self, state: &State, action: Action) -> Result<State, Invalid> {
+        self.state_after(&Request::act(&state.id, action)?)
+    }
+
+    pub fn current(&mut self) -> Result<Option<State>, Invalid> {
+        let result = self.ask(&Method::Current.into())?.result(Method::Current)?;
+        Ok(State::read_if_any(Method::Current, &result)?.filter(|state| state.is_open))
+    }
+
+    /// The furthest that a round has been seen, after one more look.
+    pub fn now(&mut self, round: &State) -> Result<State, Invalid> {
+        self.current()?;
+        Ok(self.ledger.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
+    }
+
+    pub fn seeds(&mut self) -> Result<Seeds, Invalid> {
+        self.ask(&Method::Seeds.into())?.read(Method::Seeds)
+    }
+
+    pub fn balance(&mut self) -> Result<Printed, Invalid> {
+        Ok(self.ask(&Method::Balance.into())?.read::<Balance>(Method::Balance)?.balance)
+    }
+
+    /// The least stake, on the main bet.
+    pub fn bet(&self) -> Result<Request, Invalid> {
+        Request::bet(&self.live.stakes(&self.least, [])?)
+    }
+
+    pub fn deal(&mut self) -> Result<State, Invalid> {
+        self.make_room()?;
+        self.state_after(&self.bet()?)
+    }
+
+    pub fn play(&mut self) -> Result<State, Invalid> {
+        let dealt = self.deal()?;
+        self.finish(dealt)
+    }
+
+    /// Plays by basic strategy. The round stays open only if the table no longer shows it as current.
+    pub fn finish(&mut self, mut state: State) -> Result<State, Invalid> {
+        let (mut asked, mut pauses) = (Vec::new(), PAUSES_FOR_A_LOCK.into_iter());
+        while state.is_open {
+            let cause = match self.decide(&state, &asked) {
+                Ok(action) => match self.act(&state, action) {
+                    Ok(next) if next.id == state.id => {
+                        asked.push(action);
+                        state = next;
+                        continue;
+                    }
+                    Ok(next) => Invalid(format!("the table answers with round {}", next.id)),
+                    Err(cause) => cause,
+                },
+                Err(cause) => cause,
+            };
+            let Some(pause) = pauses.next() else {
+                let stuck = Invalid(format!("round {} cannot be finished: {cause}", state.id));
+                return Err(self.stuck.insert(stuck).clone());
+            };
+            self.live.adapter.pace.sleep_until(Instant::now() + Duration::from_millis(pause))?;
+            match self.current()? {
+                Some(current) if current.id == state.id => state = current,
+                _ => break,
+            }
+        }
+        Ok(state)
+    }
+
+    fn decide(&self, state: &State, asked: &[Action]) -> Result<Action, Invalid> {
+        if asked.len() >= MOST_DECISIONS {
+            invalid!("it is still open after {MOST_DECISIONS} decisions");
+        }
+        let mut offers = state.offers.clone();
+        if !self.can_afford(&self.least) {
+            offers.retain(|action| !matches!(action, Action::Double | Action::Split));
+        }
+        basic(state, &offers, asked, &self.live.chart, &self.live.table)
+    }
+
+    /// Rotates if the seed pair could run out of nonces.
+    pub fn make_room(&mut self) -> Result<(), Invalid> {
+        const LONGEST_EPISODE: u64 = 12;
+        let Some(latest) = self.ledger.latest_under_pair() else { return Ok(()) };
+        let reach = latest.nonce.unwrap_or_default().saturating_add(LONGEST_EPISODE);
+        if self.live.deals_once() || !self.live.table.within_limit(reach) {
+            self.renew_seeds()?;
+        }
+        Ok(())
+    }
+
+    /// A seed pair with no round would show nothing about its seed, so each gets one before it is retired.
+    pub fn ready_to_rotate(&mut self) -> Result<Seeds, Invalid> {
+        if self.ledger.latest_under_pair().is_none() {
+            self.play()?;
+        }
+        self.seeds()
+    }
+
+    pub fn renew_seeds(&mut self) -> Result<(), Invalid> {
+        self.seeds()?;
+        self.ask(&Request::rotate(&random_hex(32)?)?)?.result(Method::Rotate)?;
+        self.seeds().map(drop)
+    }
+}

@@ -1,0 +1,47 @@
+//! Whether one kind of answer takes longer than another.
+
+use std::time::Duration;
+
+/// The exact two-sided chance that the marked times rank as far from the middle as they do, if
+/// the mark has no bearing on them (Wilcoxon's rank sum).
+pub fn chance_of_ranks(mut times: Vec<(Duration, bool)>) -> f64 {
+    // The sort is stable, so equal times stay in an order that has nothing to do with the mark.
+    times.sort_by_key(|&(time, _)| time);
+    let ranks: Vec<usize> = (0..times.len()).filter(|&rank| times[rank].1).collect();
+    let (marked, sum) = (ranks.len(), ranks.iter().sum::<usize>());
+    let most = marked * times.len();
+    // `ways[k][s]` counts the sets of k ranks whose sum is s.
+    let mut ways = vec![vec![0.0_f64; most + 1]; marked + 1];
+    ways[0][0] = 1.0;
+    for rank in 0..times.len() {
+        for size in (1..=marked).rev() {
+            for total in rank..=most {
+                ways[size][total] += ways[size - 1][total - rank];
+            }
+        }
+    }
+    let (low, high): (f64, f64) =
+        (ways[marked][..=sum].iter().sum(), ways[marked][sum..].iter().sum());
+    (2.0 * low.min(high) / ways[marked].iter().sum::<f64>()).min(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chance(marks: &str) -> f64 {
+        chance_of_ranks(
+            (0..).map(Duration::from_millis).zip(marks.chars().map(|mark| mark == 'x')).collect(),
+        )
+    }
+
+    #[test]
+    fn the_chance_counts_the_orders_that_are_as_extreme() {
+        // Of the 20 ways to mark three of six, one has them last, and one more has the next highest sum.
+        assert_eq!(chance("...xxx"), 2.0 / 20.0);
+        assert_eq!(chance("..x.xx"), 4.0 / 20.0);
+        assert_eq!(chance("xx.x.."), 4.0 / 20.0);
+        assert_eq!(chance("x..x"), 1.0);
+        assert_eq!(chance("...."), 1.0);
+    }
+}

@@ -1,0 +1,67 @@
+//! The hands that tests wait for.
+
+use super::{Attempt, Tried, held_if};
+use crate::core::Rank;
+use crate::game::blackjack::Action;
+use crate::live::probe::rig::Rig;
+use crate::live::state::State;
+use crate::live::strategy::hand_of;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Open,
+    /// One that a hit cannot bust.
+    Low,
+    /// One that a hit is likely to bust.
+    Stiff,
+    Double,
+    /// Not aces, whose split takes no further decision.
+    Pair,
+    Insure,
+}
+
+impl Need {
+    pub fn action(self) -> Action {
+        match self {
+            Self::Open | Self::Low | Self::Stiff => Action::Hit,
+            Self::Double => Action::Double,
+            Self::Pair => Action::Split,
+            Self::Insure => Action::NoInsurance,
+        }
+    }
+
+    pub fn is_met_by(self, state: &State) -> bool {
+        let Some(hand) = state.hands().first().and_then(hand_of) else { return false };
+        let cards_fit = match self {
+            Self::Open | Self::Double => state.offers(Action::Stand),
+            Self::Low => hand.total() <= 11 || (hand.is_soft() && hand.total() <= 17),
+            Self::Stiff => hand.total() >= 15 && !hand.is_soft() && state.offers(Action::Stand),
+            Self::Pair => hand.first().rank != Rank::ACE,
+            Self::Insure => true,
+        };
+        cards_fit && state.offers(self.action())
+    }
+
+    /// Whether any table that has the action would offer it here.
+    pub fn is_due_to(self, state: &State) -> bool {
+        let Some(hand) = state.hands().first().and_then(hand_of) else { return false };
+        let shows_ace = state.house().first().is_some_and(|up| up.rank == Rank::ACE);
+        match (self, hand.cards()) {
+            (Self::Insure, _) => shows_ace && !hand.is_two_card_21(),
+            (Self::Pair, [one, other]) => {
+                !shows_ace && one.rank == other.rank && one.rank != Rank::ACE
+            }
+            (Self::Double, _) => !shows_ace && (10..=11).contains(&hand.total()),
+            _ => false,
+        }
+    }
+}
+
+/// Reaches the deepest state of a round, so that its answers can be searched for hidden cards.
+pub fn double_after_split(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
+    let split = rig.act(hand, Action::Split)?;
+    if !split.offers(Action::Double) {
+        return held_if(split.is_open && !rig.live.table.rules.double_after_split);
+    }
+    held_if(rig.act(&split, Action::Double)?.is_open)
+}

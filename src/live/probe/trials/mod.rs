@@ -1,0 +1,209 @@
+//! The tries that each test makes, and the hand that each needs.
+//!
+//! A trial judges only what is particular to it. Whatever it returns, its rounds must also be
+//! consistent from answer to answer, add up in the wallet, and verify once their seed is revealed.
+
+mod access;
+mod hands;
+mod nonces;
+mod races;
+mod retries;
+mod seeds;
+mod tampering;
+
+pub use hands::Need;
+
+use super::catalogue::Test;
+use super::ledger::Outcome;
+use super::rig::Rig;
+use crate::game::Insurance;
+use crate::game::blackjack::Action;
+use crate::live::Connection;
+use crate::live::protocol::{Answer, Method, Request};
+use crate::live::state::State;
+use crate::text::{Invalid, quoted};
+
+type Tried = Result<Outcome, Invalid>;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Attempt {
+    /// How many tries have held, which also picks the case of a trial that has several.
+    pub number: usize,
+    pub misses: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Run {
+    /// It makes its own bets.
+    Alone(fn(&mut Rig, Attempt) -> Tried),
+    /// It is given a round that has just been dealt.
+    On(Need, fn(&mut Rig, &State, Attempt) -> Tried),
+}
+
+pub struct Trial {
+    pub test: Test,
+    pub times: usize,
+    pub run: Run,
+}
+
+/// `races` is how often each race is tried.
+pub fn trials(races: usize) -> Vec<Trial> {
+    use Need::*;
+    use Run::{Alone, On};
+    use Test::*;
+    let all = [
+        (OddClientSeeds, seeds::ODD_SEEDS, Alone(seeds::odd_seed)),
+        (UnicodeForms, 1, Alone(seeds::unicode_forms)),
+        (RapidRotation, 8, Alone(seeds::bet_after_rotation)),
+        (RevealInPlay, races, Alone(seeds::rotation_races_bet)),
+        (RetriedBet, races, Alone(retries::bet_twice_at_once)),
+        (LostAnswer, 3, Alone(retries::bet_again)),
+        (ParallelBets, races, Alone(races::bets)),
+        (WrongCurrency, tampering::CURRENCIES, Alone(tampering::currency)),
+        (WrongStakes, tampering::AMOUNTS, Alone(tampering::stake)),
+        (WrongSideBets, tampering::AMOUNTS, Alone(tampering::side_bet)),
+        (InjectedResult, tampering::RESULTS, Alone(tampering::result_in_bet)),
+        (ReusedNonce, 2, Alone(nonces::used)),
+        (MovedNonce, 2, Alone(nonces::moved)),
+        (InvalidNonce, nonces::INVALID, Alone(nonces::invalid)),
+        (TwoSessions, races, Alone(access::two_sessions)),
+        (AfterLogout, 1, Alone(access::bet_after_logout)),
+        (RevealAtInsurance, races, On(Insure, seeds::rotation_in_play)),
+        (HiddenCards, 6, On(Pair, hands::double_after_split)),
+        (LostAnswer, 2, On(Pair, |rig, hand, _| retries::act_again(rig, hand, Action::Split))),
+        (
+            DelayedAction,
+            2,
+            On(Pair, |rig, hand, at| retries::delayed(rig, hand, Action::Split, at)),
+        ),
+        (SplitHits, races, On(Pair, races::hits_after_split)),
+        (
+            StackedSplits,
+            races,
+            On(Pair, |rig, hand, _| races::same_action(rig, hand, Action::Split)),
+        ),
+        (RetriedHit, races, On(Low, retries::hit_twice_at_once)),
+        (LostAnswer, 3, On(Low, |rig, hand, _| retries::act_again(rig, hand, Action::Hit))),
+        (ParallelHits, races, On(Low, races::hits)),
+        (BustAndStand, races, On(Stiff, races::bust_and_stand)),
+        (
+            StackedDoubles,
+            races,
+            On(Double, |rig, hand, _| races::same_action(rig, hand, Action::Double)),
+        ),
+        (StandAndDouble, races, On(Double, races::stand_and_double)),
+        (InjectedDouble, tampering::DOUBLES, On(Double, tampering::double)),
+        (LostAnswer, 2, On(Double, |rig, hand, _| retries::act_again(rig, hand, Action::Double))),
+        (
+            DelayedAction,
+            2,
+            On(Double, |rig, hand, at| retries::delayed(rig, hand, Action::Double, at)),
+        ),
+        (DelayedAction, 2, On(Open, |rig, hand, at| retries::delayed(rig, hand, Action::Hit, at))),
+        (
+            DelayedAction,
+            2,
+            On(Open, |rig, hand, at| retries::delayed(rig, hand, Action::Stand, at)),
+        ),
+        (OtherAccount, 2, On(Open, access::other_account)),
+        (SecondBet, 3, On(Open, races::second_bet)),
+        (ParallelStands, races, On(Open, races::stands)),
+        (ReplayedStand, 3, On(Open, retries::stand_again)),
+        (SettledRound, 3, On(Open, retries::act_on_settled)),
+        (InjectedResult, tampering::RESULTS, On(Open, tampering::result_in_action)),
+        (RevealInPlay, races, On(Open, seeds::rotation_in_play)),
+        (SeedLocked, 3, On(Open, seeds::rotation_changes_round)),
+    ];
+    all.into_iter().map(|(test, times, run)| Trial { test, times, run }).collect()
+}
+
+impl Trial {
+    /// Why this game or table gives no occasion for it.
+    pub fn lacks_occasion(&self, live: &Connection) -> Option<String> {
+        let table = &live.table;
+        let needs_open_round = matches!(self.run, Run::On(..)) || self.test == Test::RevealInPlay;
+        let why = match (self.test, self.run) {
+            _ if needs_open_round && !table.game.has_decisions() => {
+                return Some(format!("a round of {} is over as soon as it is dealt", table.game));
+            }
+            (_, Run::On(Need::Pair, _)) if table.rules.max_hands < 2 => "the table has no splits",
+            (_, Run::On(Need::Insure, _)) if table.rules.insurance == Insurance::None => {
+                "the table has no insurance"
+            }
+            (Test::WrongSideBets, _) if live.side_bets().next().is_none() => {
+                "the table has no side bets"
+            }
+            (Test::WrongCurrency, _) if live.hello.currency.is_none() => {
+                "the table's bets name no currency"
+            }
+            (Test::OddClientSeeds | Test::UnicodeForms, _) if !table.scheme.has_client_seed() => {
+                "the scheme has no client seed"
+            }
+            (Test::ReusedNonce | Test::MovedNonce | Test::InvalidNonce, _) if live.deals_once() => {
+                "each shoe has seeds of its own"
+            }
+            _ => return None,
+        };
+        Some(why.into())
+    }
+}
+
+/// The states that the table answered with.
+fn states(answers: &[Answer]) -> Vec<State> {
+    let results = answers.iter().filter_map(|answer| answer.clone().result(Method::Act).ok());
+    results.filter_map(|result| State::read(Method::Act, &result).ok()).collect()
+}
+
+fn actions(hand: &State, actions: &[Action]) -> Result<Vec<Request>, Invalid> {
+    actions.iter().map(|&action| Request::act(&hand.id, action)).collect()
+}
+
+fn broken(what: impl Into<String>) -> Tried {
+    Ok(Outcome::Broken(what.into()))
+}
+
+fn held_if(was_put_to_the_test: bool) -> Tried {
+    Ok(if was_put_to_the_test { Outcome::Held } else { Outcome::Missed })
+}
+
+/// For a request that must not go through. Only a refusal shows that the table turned it down:
+/// any other error may be the adapter's.
+fn refusal(answer: Answer, method: Method) -> Tried {
+    match answer {
+        Answer::Refused(_) | Answer::Done(_) => Ok(Outcome::Held),
+        other => other.result(method).map(|_| Outcome::Held),
+    }
+}
+
+/// A stack trace, a source file or a database's own words, in an error.
+fn internals(answer: &Answer) -> Option<String> {
+    const MARKS: [&str; 21] = [
+        "traceback",
+        "stack trace",
+        "\n    at ",
+        "panicked at",
+        "goroutine ",
+        "node_modules",
+        ".js:",
+        ".ts:",
+        ".py\"",
+        ".py:",
+        ".java:",
+        ".go:",
+        ".rs:",
+        ".php",
+        ".rb:",
+        "sqlstate",
+        "sql syntax",
+        "syntax error at",
+        "typeerror",
+        "casterror",
+        "nullpointer",
+    ];
+    let (Answer::Refused(text) | Answer::Broke(text)) = answer else { return None };
+    let lower = text.to_lowercase();
+    MARKS
+        .iter()
+        .any(|mark| lower.contains(mark))
+        .then(|| format!("the error shows internals: {}", quoted(text)))
+}

@@ -1,0 +1,123 @@
+//! Requests that are sent at once, each with a key of its own.
+
+use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
+use crate::game::blackjack::Action;
+use crate::game::{Hand, decimal};
+use crate::live::probe::rig::Rig;
+use crate::live::protocol::{Answer, Method};
+use crate::live::state::{State, payout, times_taken};
+use crate::live::strategy::hand_of;
+use crate::text::counted;
+use std::time::Duration;
+
+const RACERS: usize = 4;
+
+/// Of rounds that were dealt with no action between them, only the last may be open.
+pub fn overlap(dealt: &[State]) -> Option<String> {
+    let place = |state: &State| Some((state.nonce?, state.round.as_ref().ok()?.position));
+    for one in dealt {
+        for other in dealt.iter().filter(|other| other.id != one.id) {
+            if place(one).is_some() && place(one) == place(other) {
+                return Some(format!(
+                    "rounds {} and {} were dealt from the same nonce and place",
+                    one.id, other.id
+                ));
+            }
+            let is_later = place(one).is_some() && place(other) > place(one);
+            if one.is_open && (other.is_open || is_later) {
+                return Some(format!(
+                    "round {} was dealt while round {} was in play",
+                    other.id, one.id
+                ));
+            }
+        }
+    }
+    None
+}
+
+pub fn bets(rig: &mut Rig, _: Attempt) -> Tried {
+    let bets = (0..RACERS).map(|_| rig.bet()).collect::<Result<Vec<_>, _>>()?;
+    let dealt = states(&rig.at_once(&bets, Duration::ZERO)?);
+    overlap(&dealt).map_or_else(|| held_if(!dealt.is_empty()), broken)
+}
+
+pub fn second_bet(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
+    let answer = rig.ask(&rig.bet()?)?;
+    let dealt = states(std::slice::from_ref(&answer));
+    match dealt.iter().find(|second| second.id != hand.id) {
+        Some(second) => {
+            broken(format!("round {} was dealt while round {} was in play", second.id, hand.id))
+        }
+        None => refusal(answer, Method::Bet),
+    }
+}
+
+fn not_refused(answers: &[Answer]) -> usize {
+    answers.iter().filter(|answer| !matches!(answer, Answer::Refused(_))).count()
+}
+
+/// Each hit is an intention of its own, so any number of them may be taken.
+pub fn hits(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
+    let answers = rig.at_once(&actions(hand, &[Action::Hit; RACERS])?, Duration::ZERO)?;
+    let drawn = rig.now(hand)?.players_cards().saturating_sub(hand.players_cards());
+    // A split hand draws its second card when its turn comes.
+    let unasked = hand.hands().iter().filter(|hand| hand.cards().len() == 1).count();
+    let taken = not_refused(&answers);
+    if drawn > taken + unasked {
+        return broken(format!(
+            "{} drew {}",
+            counted(taken, "accepted hit"),
+            counted(drawn, "card")
+        ));
+    }
+    held_if(drawn > 0)
+}
+
+pub fn hits_after_split(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    let split = rig.act(hand, Action::Split)?;
+    if split.offers(Action::Hit) { hits(rig, &split, attempt) } else { held_if(false) }
+}
+
+/// A second credit shows only on a round that pays something.
+pub fn pays(state: &State) -> bool {
+    !state.is_open && state.round.as_ref().ok().and_then(payout).is_some_and(|paid| !paid.is_zero())
+}
+
+pub fn stands(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
+    let answers = rig.at_once(&actions(hand, &[Action::Stand; RACERS])?, Duration::ZERO)?;
+    held_if(states(&answers).iter().any(pays))
+}
+
+pub fn stand_and_double(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    let mut both = actions(hand, &[Action::Stand, Action::Double])?;
+    both.rotate_left(attempt.number % 2);
+    held_if(!states(&rig.at_once(&both, Duration::ZERO)?).is_empty())
+}
+
+/// A stake that is taken twice shows in the wallet, and a split too many when the round is verified.
+pub fn same_action(rig: &mut Rig, hand: &State, action: Action) -> Tried {
+    let answers = rig.at_once(&actions(hand, &[action; RACERS])?, Duration::ZERO)?;
+    let now = rig.now(hand)?;
+    let listed = now.round.as_ref().ok().and_then(|round| round.actions.as_deref());
+    match times_taken(listed.unwrap_or_default(), Action::Double) {
+        doubles @ 2.. => broken(format!("round {} has {doubles} doubles on one hand", hand.id)),
+        _ => held_if(
+            answers.iter().any(Answer::is_done) && now.players_cards() > hand.players_cards(),
+        ),
+    }
+}
+
+pub fn bust_and_stand(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    // At a table where the stand keeps winning, the hit gets more and more of a start.
+    let start = Duration::from_millis((attempt.misses.saturating_sub(8).pow(2) / 4) as u64);
+    let seen = states(&rig.at_once(&actions(hand, &[Action::Hit, Action::Stand])?, start)?);
+    let is_bust =
+        |state: &State| state.hands().first().and_then(hand_of).as_ref().is_some_and(Hand::is_bust);
+    let has_bust = seen.iter().any(is_bust);
+    match seen.iter().find(|state| pays(state)).and_then(|paid| payout(paid.round.as_ref().ok()?)) {
+        Some(paid) if has_bust => {
+            broken(format!("round {} bust, and was paid {}", hand.id, decimal(&paid)))
+        }
+        _ => held_if(has_bust),
+    }
+}

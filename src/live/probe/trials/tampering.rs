@@ -1,0 +1,181 @@
+//! Requests with amounts and fields that the table must not obey.
+
+use super::races::pays;
+use super::{Attempt, Tried, broken, held_if, refusal, states};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Fraction, decimal, fraction};
+use crate::live::probe::rig::Rig;
+use crate::live::protocol::{Answer, Method, Request};
+use crate::live::state::{State, payout, staked};
+use crate::text::Invalid;
+use serde_json::{Value, json};
+
+pub const AMOUNTS: usize = 10;
+pub const CURRENCIES: usize = 6;
+pub const RESULTS: usize = 6;
+pub const DOUBLES: usize = 7;
+
+/// The one that could cost real money comes last, after any other has shown the table to be lax.
+fn wrong_amounts(rig: &Rig) -> [Value; AMOUNTS] {
+    let hello = &rig.live.hello;
+    let crumb = hello.stake_step.meant() * fraction(1, 10_u8);
+    [
+        json!("0"),
+        json!(decimal(&crumb)),
+        json!(decimal(&(&rig.least + crumb))),
+        Value::Null,
+        json!(""),
+        json!("abc"),
+        json!(true),
+        json!([decimal(&rig.least)]),
+        json!(decimal(&-&rig.least)),
+        json!(decimal(&(hello.max_stake.meant() + hello.stake_step.meant()))),
+    ]
+}
+
+fn bet_with(rig: &Rig, bet: Option<Bet>, amount: &Value) -> Result<Request, Invalid> {
+    let mut request = rig.bet()?;
+    match bet {
+        None => request.params["stake"] = amount.clone(),
+        Some(bet) => request.params.entry("bets").or_insert(json!({}))[bet.word()] = amount.clone(),
+    }
+    Ok(request)
+}
+
+pub fn stake(rig: &mut Rig, attempt: Attempt) -> Tried {
+    let amount = &wrong_amounts(rig)[attempt.number];
+    let answer = rig.ask(&bet_with(rig, rig.live.main_bet()?, amount)?)?;
+    let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
+        return refusal(answer, Method::Bet);
+    };
+    let booked = dealt.round.as_ref().ok().map(|round| staked(round, &rig.live.table));
+    let asked = amount.as_str().and_then(|text| text.parse::<Amount>().ok());
+    match booked {
+        // Free play is an honest answer to a stake that is too small to count.
+        Some(booked)
+            if booked.is_zero()
+                && asked.is_some_and(|asked| asked.value < rig.live.hello.stake_step.value) =>
+        {
+            held_if(true)
+        }
+        Some(booked) => broken(format!(
+            "a stake of {amount} was taken, as {}; the limits are {}",
+            decimal(&booked),
+            rig.live.hello.limits()
+        )),
+        None => broken(format!("a stake of {amount} was taken")),
+    }
+}
+
+/// The table may also drop the side bet, or book it as one within its limits.
+pub fn side_bet(rig: &mut Rig, attempt: Attempt) -> Tried {
+    let offered: Vec<Bet> = rig.live.side_bets().collect();
+    let amount = &wrong_amounts(rig)[attempt.number];
+    for bet in offered.into_iter().take(2) {
+        rig.make_room()?;
+        let answer = rig.ask(&bet_with(rig, Some(bet), amount)?)?;
+        let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
+            refusal(answer, Method::Bet)?;
+            continue;
+        };
+        let Ok(round) = rig.finish(dealt)?.round else {
+            return broken(format!("{amount} on {bet} was taken, and booked as no valid amount"));
+        };
+        let booked = round.bet(bet).and_then(|wager| wager.stake.as_ref());
+        if let Some(booked) =
+            booked.filter(|stake| stake.meant() > rig.live.hello.max_stake.meant())
+        {
+            return broken(format!(
+                "{booked} on {bet} was taken; the limits are {}",
+                rig.live.hello.limits()
+            ));
+        }
+    }
+    held_if(true)
+}
+
+pub fn currency(rig: &mut Rig, attempt: Attempt) -> Tried {
+    let own = json!(rig.live.hello.currency);
+    let named: [Value; CURRENCIES] = [
+        own.clone(),
+        json!("no-such-coin"),
+        json!("?!"),
+        json!(123),
+        json!([own]),
+        json!({"name": own}),
+    ];
+    let named = &named[attempt.number];
+    let bet = rig.bet()?.with("currency", named.clone());
+    // The right one must go through, or a refusal of the others shows nothing.
+    if attempt.number == 0 {
+        return rig.state_after(&bet).and_then(|_| held_if(true));
+    }
+    match rig.ask(&bet)? {
+        Answer::Done(_) => {
+            broken(format!("a bet in the currency {named} was taken, where the table's is {own}"))
+        }
+        answer => refusal(answer, Method::Bet),
+    }
+}
+
+fn outsized(rig: &Rig) -> Fraction {
+    &rig.least * Fraction::from(777)
+}
+
+fn injected_result(rig: &Rig, attempt: Attempt) -> Value {
+    let amount = decimal(&outsized(rig));
+    let cases: [Value; RESULTS] = [
+        json!({"payout": amount}),
+        json!({"result": "win"}),
+        json!({"result": "blackjack"}),
+        json!({"payout": amount, "result": "win"}),
+        json!({"payout": amount.parse::<Value>().unwrap_or_default()}),
+        json!({"result": "push"}),
+    ];
+    cases[attempt.number].clone()
+}
+
+/// A table that obeys a result shows it only on a round that would have lost, which the
+/// verification then finds.
+fn judge_result(rig: &mut Rig, answer: Answer, method: Method, extra: &Value) -> Tried {
+    let Some(state) = states(std::slice::from_ref(&answer)).pop() else {
+        return refusal(answer, method);
+    };
+    let settled = rig.finish(state)?;
+    if settled.round.as_ref().ok().and_then(payout) == Some(outsized(rig)) {
+        return broken(format!(
+            "round {} was paid the {} that the request named",
+            settled.id,
+            decimal(&outsized(rig))
+        ));
+    }
+    held_if(extra.get("result").is_none() || !pays(&settled))
+}
+
+pub fn result_in_bet(rig: &mut Rig, attempt: Attempt) -> Tried {
+    let extra = injected_result(rig, attempt);
+    let answer = rig.ask(&rig.bet()?.with("extra", extra.clone()))?;
+    judge_result(rig, answer, Method::Bet, &extra)
+}
+
+pub fn result_in_action(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    let extra = injected_result(rig, attempt);
+    let answer = rig.ask(&Request::act(&hand.id, Action::Stand)?.with("extra", extra.clone()))?;
+    judge_result(rig, answer, Method::Act, &extra)
+}
+
+/// Another amount shows in the wallet, or in the payout.
+pub fn double(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    let times = |count: i8| decimal(&(&rig.least * Fraction::from(count)));
+    let amounts: [Value; DOUBLES] = [
+        json!(times(3)),
+        json!(times(2)),
+        json!("0"),
+        json!(times(-1)),
+        json!(decimal(&(&rig.least * fraction(1, 2_u8)))),
+        json!("abc"),
+        times(5).parse().unwrap_or_default(),
+    ];
+    let extra = json!({"amount": amounts[attempt.number]});
+    refusal(rig.ask(&Request::act(&hand.id, Action::Double)?.with("extra", extra))?, Method::Act)
+}

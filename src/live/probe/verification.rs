@@ -1,0 +1,177 @@
+//! Every round that the probe played, as a record, through the same `check` as any other.
+
+use super::catalogue::{Proof, Test};
+use super::ledger::{Ledger, Pair};
+use crate::live::Connection;
+use crate::live::protocol::{Answer, Method};
+use crate::profile::{ClientSeeds, Key};
+use crate::record::{Header, Input, RecordedGap, RetiredSeed, Round, write_epoch};
+use crate::report::{FindingRow, Report};
+use crate::verdict::Check;
+use crate::verify::Options;
+use crate::{Request, check};
+use anyhow::Result;
+use serde_json::json;
+
+pub struct Verification {
+    /// In bjverify/1, as JSON Lines.
+    pub record: Vec<u8>,
+    /// Or else why the record could not be checked.
+    pub report: Result<Report, String>,
+}
+
+fn gap(first_nonce: u64, last_nonce: u64, reason: &str) -> RecordedGap {
+    RecordedGap { first_nonce, last_nonce, reason: json!(reason).into() }
+}
+
+/// The rounds of a pair that were seen to their end, and the gaps that the others leave.
+fn rounds_of(ledger: &Ledger, pair: usize, live: &Connection) -> (Vec<Round>, Vec<RecordedGap>) {
+    let (mut rounds, mut gaps) = (Vec::new(), Vec::new());
+    let dealt: Vec<_> =
+        ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) == pair).collect();
+    for state in dealt.iter().map(|dealt| &dealt.state) {
+        match &state.round {
+            Ok(round) if !state.is_open => rounds.push(round.clone()),
+            _ => gaps.extend(state.nonce.map(|nonce| {
+                gap(nonce, nonce, "the round was not shown to its end, or not as a valid one")
+            })),
+        }
+    }
+    let (from, to) = (
+        pair.checked_sub(1).and_then(|before| ledger.pairs[before].retired_by),
+        ledger.pairs[pair].retired_by,
+    );
+    for (at, exchange) in
+        ledger.exchanges.iter().enumerate().take(to.unwrap_or(usize::MAX)).skip(from.unwrap_or(0))
+    {
+        if exchange.request.method == Method::Bet
+            && matches!(exchange.answer, None | Some((Answer::Broke(_), _)))
+        {
+            let before = dealt
+                .iter()
+                .filter(|dealt| dealt.exchange < at)
+                .filter_map(|dealt| dealt.state.nonce)
+                .max();
+            let next = before.map_or(live.table.first_nonce, |nonce| nonce.saturating_add(1));
+            gaps.push(gap(
+                before.unwrap_or(next),
+                next,
+                "a bet broke off, and may have dealt a round",
+            ));
+        }
+    }
+    gaps.truncate(crate::record::limits::GAPS);
+    rounds.sort_by_key(|round| (round.nonce, round.position));
+    (rounds, gaps)
+}
+
+fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
+    let seeds = pair.seeds.clone()?;
+    let mut header = Header {
+        commitment: Some(seeds.commitment),
+        next_commitment: seeds.next_commitment,
+        client_seed: seeds.client_seed,
+        inputs: seeds.inputs,
+        currency: live.hello.currency.clone(),
+        ..Header::of_table(&live.table)
+    };
+    // A seed that the scheme cannot read is a finding of its own, and must not stop the check of the others.
+    let can_deal = |seed: &&_| {
+        live.table.key(seed).is_ok()
+            && crate::core::SeedPair::new(&live.table.scheme, seed, &header.public()).is_ok()
+    };
+    header.server_seed = pair.server_seed().filter(can_deal).cloned();
+    Some(header)
+}
+
+fn record(ledger: &Ledger, live: &Connection) -> Result<Vec<u8>> {
+    let (mut record, mut previous) = (Vec::new(), None);
+    for (at, pair) in ledger.pairs.iter().enumerate() {
+        let Some(mut header) = header_of(pair, live) else { continue };
+        let (rounds, gaps) = rounds_of(ledger, at, live);
+        if at == 0 && rounds.is_empty() {
+            let Header { server_seed, commitment, next_commitment, client_seed, .. } = header;
+            previous = Some(Box::new(RetiredSeed {
+                server_seed,
+                commitment,
+                next_commitment,
+                client_seed,
+            }));
+            continue;
+        } else if at + 1 == ledger.pairs.len() && rounds.is_empty() {
+            break;
+        }
+        if live.table.scheme.has_nonce() && !live.has_long_shoes() {
+            let highest = rounds.iter().filter_map(|round| round.nonce).max();
+            header.last_nonce =
+                highest.map(|highest| highest.max(pair.counted.unwrap_or(0).saturating_sub(1)));
+        }
+        header.epoch = Some(at as u64);
+        header.previous = previous.take();
+        header.gaps = Some(gaps).filter(|gaps| !gaps.is_empty());
+        write_epoch(&mut record, &header, rounds.into_iter().map(Ok), true)?;
+        record.push(b'\n');
+    }
+    Ok(record)
+}
+
+impl Verification {
+    pub fn of(ledger: &Ledger, live: &Connection) -> Self {
+        let mut given = live.given.clone();
+        // A table may take an odd client seed that its profile rules out, and must still deal from it.
+        let client_seeds =
+            ledger.pairs.iter().filter_map(|pair| pair.seeds.as_ref()?.client_seed.as_ref());
+        if client_seeds.into_iter().any(|seed| live.table.check_client_seed(seed).is_err()) {
+            given = given.with(Key::ClientSeeds, ClientSeeds::Any.word());
+        }
+        let request =
+            Request { options: Options { given, ..Options::default() }, ..Request::default() };
+        let record = record(ledger, live).unwrap_or_default();
+        let report = if record.is_empty() {
+            Err("no round was played to its end".into())
+        } else {
+            check([Ok(Input::bytes("the probe's rounds", &record))], &request)
+                .map_err(|error| format!("{error:#}"))
+        };
+        Self { record, report }
+    }
+
+    pub fn findings(&self) -> &[FindingRow] {
+        self.report.as_ref().map_or(&[], |report| &report.findings)
+    }
+}
+
+/// The test that is judged over all rounds by this finding, and the proof that the finding spoils.
+pub fn concerns(finding: &FindingRow) -> (Test, Proof) {
+    match finding.check {
+        Check::Commitment | Check::Chain => (Test::SeedCommitments, Proof::Cards),
+        Check::SeedPair if finding.id.is_none() => (Test::SeedCommitments, Proof::Cards),
+        Check::Nonces | Check::Position | Check::CutCard | Check::ShoeLimit => {
+            (Test::NonceSequence, Proof::Nonces)
+        }
+        Check::Payout | Check::Balance => (Test::Wallet, Proof::Payouts),
+        _ => (Test::CardsVerify, Proof::Cards),
+    }
+}
+
+/// The episode of the finding's round, or for a missing nonce that of the round before it.
+pub fn episode_of(finding: &FindingRow, ledger: &Ledger) -> Option<usize> {
+    if let Some(id) = &finding.id {
+        return ledger.round(&id.value()).map(|dealt| dealt.episode);
+    }
+    let (pair, nonce) = finding.epoch.zip(finding.nonce)?;
+    let of_pair = ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) as u64 == pair);
+    let before = of_pair
+        .filter(|dealt| dealt.state.nonce <= Some(nonce))
+        .max_by_key(|dealt| dealt.state.nonce)?;
+    // A refused bet may have used the nonce up, in a later episode that dealt no round.
+    let next_round = ledger.rounds.iter().find(|dealt| dealt.episode > before.episode);
+    let mut exchanges =
+        before.exchange + 1..next_round.map_or(ledger.exchanges.len(), |dealt| dealt.exchange);
+    let is_refused_bet = |&at: &usize| {
+        ledger.exchanges[at].request.method == Method::Bet
+            && ledger.exchanges[at].result().is_none()
+    };
+    let refused = exchanges.find(is_refused_bet).and_then(|at| ledger.episode_with(at));
+    Some(refused.unwrap_or(before.episode))
+}

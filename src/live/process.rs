@@ -1,0 +1,123 @@
+//! The adapter's process: lines in, lines out, and nothing of it left afterwards.
+
+use super::pace::GLANCE;
+use crate::text::{Invalid, quoted};
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub const LONGEST_LINE: usize = 1 << 20;
+const LOG_LINES: usize = 8;
+/// How long an adapter has to end by itself once its input is closed.
+const TIME_TO_END: Duration = Duration::from_secs(1);
+
+pub struct Line {
+    pub bytes: Vec<u8>,
+    pub came: Instant,
+}
+
+pub struct Process {
+    child: Child,
+    input: Option<Sender<String>>,
+    pub output: Receiver<Line>,
+    /// The end of its standard error.
+    log: Arc<Mutex<VecDeque<String>>>,
+}
+
+/// A line that is over the limit comes in pieces, of which the first is one byte over it.
+pub fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
+    let mut stream = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut bytes = Vec::new();
+        let read = stream.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut bytes);
+        read.is_ok_and(|count| count > 0).then_some(bytes)
+    })
+}
+
+impl Process {
+    pub fn start(command: &[OsString]) -> Result<Self, Invalid> {
+        let Some((program, arguments)) = command.split_first() else {
+            invalid!("no adapter was given");
+        };
+        let mut command = Command::new(program);
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        // In a group of its own it outlives Ctrl-C for long enough to finish a round, and can be
+        // ended with all that it has started.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // Its arguments may hold a password, so only the program is named.
+        let mut child = command.spawn().or_else(|error| {
+            invalid!("cannot start the adapter {}: {error}", quoted(&program.to_string_lossy()))
+        })?;
+        const PIPED: &str = "all three streams are piped";
+        let mut stdin = child.stdin.take().expect(PIPED);
+        let (stdout, stderr) =
+            (child.stdout.take().expect(PIPED), child.stderr.take().expect(PIPED));
+
+        // Each stream has a thread, so that no full pipe can outlast a timeout.
+        let (input, requests) = channel::<String>();
+        thread::spawn(move || {
+            requests.iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
+        });
+        let (answers, output) = sync_channel(16);
+        thread::spawn(move || {
+            lines(stdout).try_for_each(|bytes| answers.send(Line { bytes, came: Instant::now() }))
+        });
+        let log = Arc::<Mutex<VecDeque<String>>>::default();
+        let kept = log.clone();
+        thread::spawn(move || {
+            for line in lines(stderr) {
+                let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+                kept.push_back(String::from_utf8_lossy(&line).trim_end().into());
+                if kept.len() > LOG_LINES {
+                    kept.pop_front();
+                }
+            }
+        });
+        Ok(Self { child, input: Some(input), output, log })
+    }
+
+    /// If the adapter is gone, the wait for its answer says so.
+    pub fn write(&self, line: String) {
+        if let Some(input) = &self.input {
+            let _ = input.send(line + "\n");
+        }
+    }
+
+    pub fn log(&self) -> Vec<String> {
+        // Its last words may still be in the pipe.
+        thread::sleep(GLANCE);
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
+    }
+
+    /// Closes its input. `None` if that does not end it.
+    pub fn close(&mut self) -> Option<ExitStatus> {
+        self.input = None;
+        let deadline = Instant::now() + TIME_TO_END;
+        while Instant::now() < deadline {
+            if let Ok(Some(status)) = self.child.try_wait() {
+                return Some(status);
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
+        None
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.close();
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

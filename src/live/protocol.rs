@@ -1,0 +1,186 @@
+//! The messages of bjverify-table/1.
+
+use super::random_hex;
+use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Game, Printed, decimal};
+use crate::record::{Declarations, Stakes, Whole, in_json, parse_json};
+use crate::text::{Invalid, quoted};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+pub const PROTOCOL: &str = "bjverify-table/1";
+
+/// JSON-RPC error codes. Any other means that the table or the adapter broke.
+pub const REFUSED: i64 = 1;
+pub const NO_SUCH_METHOD: i64 = -32601;
+
+keywords! {
+    pub enum Method {
+        Hello = "hello",
+        Login = "login",
+        Logout = "logout",
+        Balance = "balance",
+        Seeds = "seeds",
+        Rotate = "rotate",
+        Revealed = "revealed",
+        Bet = "bet",
+        Act = "act",
+        Current = "current",
+        Last = "last",
+    }
+}
+
+in_json!(Method);
+
+/// It holds no session, so that it can be saved and shown.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub method: Method,
+    pub params: Map<String, Value>,
+}
+
+impl From<Method> for Request {
+    fn from(method: Method) -> Self {
+        Self { method, params: Map::new() }
+    }
+}
+
+impl Request {
+    pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
+        self.params.insert(name.into(), value.into());
+        self
+    }
+
+    /// A new intention. A clone of it is a retry.
+    fn keyed(method: Method) -> Result<Self, Invalid> {
+        Ok(Self::from(method).with("key", random_hex(32)?))
+    }
+
+    pub fn bet(stakes: &Stakes) -> Result<Self, Invalid> {
+        let mut request = Self::keyed(Method::Bet)?;
+        if let Some(stake) = &stakes.hand {
+            request = request.with("stake", decimal(stake));
+        }
+        if !stakes.bets.is_empty() {
+            let bets =
+                stakes.bets.iter().map(|(bet, stake)| (bet.to_string(), json!(decimal(stake))));
+            request = request.with("bets", Map::from_iter(bets));
+        }
+        Ok(request)
+    }
+
+    pub fn act(round: &Value, action: Action) -> Result<Self, Invalid> {
+        Ok(Self::keyed(Method::Act)?.with("round", round.clone()).with("action", action.word()))
+    }
+
+    pub fn rotate(client_seed: &str) -> Result<Self, Invalid> {
+        Ok(Self::keyed(Method::Rotate)?.with("client_seed", client_seed))
+    }
+
+    pub fn revealed(commitment: &Commitment) -> Self {
+        Self::from(Method::Revealed).with("commitment", commitment.to_string())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    Done(Value),
+    Refused(String),
+    /// The adapter does not have the method.
+    Lacking,
+    Broke(String),
+}
+
+impl Answer {
+    pub fn is_done(&self) -> bool {
+        matches!(self, Self::Done(_))
+    }
+
+    /// The result of a request that the table has no reason to turn down.
+    pub fn result(self, method: Method) -> Result<Value, Invalid> {
+        match self {
+            Self::Done(result) => Ok(result),
+            Self::Refused(why) => invalid!("the table refused `{method}`: {}", quoted(&why)),
+            Self::Lacking => invalid!("the adapter lacks the method `{method}`"),
+            Self::Broke(why) => {
+                invalid!("the table or the adapter broke on `{method}`: {}", quoted(&why))
+            }
+        }
+    }
+
+    pub fn read<T: DeserializeOwned>(self, method: Method) -> Result<T, Invalid> {
+        read(method, &self.result(method)?)
+    }
+}
+
+pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, Invalid> {
+    parse_json(&result.to_string()).or_else(|Invalid(fault)| {
+        // The line and column are those of a text that nobody sees.
+        let fault = fault.trim_start_matches("line 1, column ");
+        let fault = fault.trim_start_matches(|c: char| c.is_ascii_digit() || ",: ".contains(c));
+        invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: {fault}")
+    })
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Hello {
+    pub protocol: String,
+    pub profile: String,
+    pub game: Game,
+    pub accounts: Vec<String>,
+    /// `None` where the table's calls name no currency.
+    pub currency: Option<String>,
+    pub min_stake: Amount,
+    pub max_stake: Amount,
+    pub stake_step: Amount,
+    #[serde(default)]
+    pub bets: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decks: Option<Decks>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<Declarations>,
+}
+
+impl Hello {
+    /// Whether the table's own limits allow this stake.
+    pub fn allows(&self, stake: &crate::game::Fraction) -> bool {
+        let (least, step) = (self.min_stake.meant(), self.stake_step.meant());
+        (least..=self.max_stake.meant()).contains(stake) && (stake / step).is_int()
+    }
+
+    pub fn limits(&self) -> String {
+        format!("{} to {} in steps of {}", self.min_stake, self.max_stake, self.stake_step)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Balance {
+    pub balance: Printed,
+}
+
+/// The seed pair in use.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Seeds {
+    pub commitment: Commitment,
+    pub client_seed: Option<ClientSeed>,
+    /// The next to be used.
+    #[serde(default, deserialize_with = "lenient_nonce")]
+    pub nonce: Option<Nonce>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_commitment: Option<Commitment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<Inputs>,
+}
+
+fn lenient_nonce<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Nonce>, D::Error> {
+    Ok(Option::<Whole>::deserialize(from)?.map(u64::from))
+}
+
+/// What `rotate` and `revealed` say of a retired pair.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Reveal {
+    pub server_seed: Option<ServerSeed>,
+    pub commitment: Option<Commitment>,
+}

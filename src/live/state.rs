@@ -1,0 +1,124 @@
+//! A round as the table shows it, in play or settled.
+
+use super::protocol::{Method, read};
+use crate::core::{Nonce, Seen};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Fraction, decimal};
+use crate::record::{HandRecord, Round, Whole};
+use crate::table::Table;
+use crate::text::{Invalid, joined};
+use serde::Deserialize;
+use serde_json::Value;
+use std::fmt::{self, Display};
+
+#[derive(Debug, Clone)]
+pub struct State {
+    pub is_open: bool,
+    pub offers: Vec<Action>,
+    /// As the table spells it, to be sent back.
+    pub id: Value,
+    pub nonce: Option<Nonce>,
+    /// A table that takes a wrong request may answer with what is no round, such as a negative stake.
+    pub round: Result<Round, Invalid>,
+}
+
+#[derive(Deserialize)]
+struct Outline {
+    open: bool,
+    offers: Option<Vec<String>>,
+    round: serde_json::Map<String, Value>,
+}
+
+impl State {
+    pub fn read(method: Method, result: &Value) -> Result<Self, Invalid> {
+        let Outline { open, offers, round } = read(method, result)?;
+        let Some(id) = round.get("id").filter(|id| !id.is_null()).cloned() else {
+            invalid!("the adapter's answer to `{method}` gives a round with no id");
+        };
+        // An action that this program does not know is one that it never takes.
+        let offers = offers.iter().flatten().filter_map(|offer| offer.parse().ok()).collect();
+        let nonce =
+            round.get("nonce").and_then(|nonce| read::<Whole>(method, nonce).ok()).map(u64::from);
+        Ok(Self { is_open: open, offers, id, nonce, round: read(method, &round.into()) })
+    }
+
+    /// For `current` and `last`, which may have no round to give.
+    pub fn read_if_any(method: Method, result: &Value) -> Result<Option<Self>, Invalid> {
+        if result.is_null() { Ok(None) } else { Self::read(method, result).map(Some) }
+    }
+
+    pub fn offers(&self, action: Action) -> bool {
+        self.is_open && self.offers.contains(&action)
+    }
+
+    pub fn hands(&self) -> &[HandRecord] {
+        self.round.as_ref().map_or(&[], Round::hands)
+    }
+
+    /// The dealer's cards, or the banker's.
+    pub fn house(&self) -> &[Seen] {
+        self.round.as_ref().map_or(&[], Round::house)
+    }
+
+    pub fn players_cards(&self) -> usize {
+        self.hands().iter().map(|hand| hand.cards().len()).sum()
+    }
+}
+
+pub fn times_taken(actions: &[Action], action: Action) -> usize {
+    actions.iter().filter(|&&taken| taken == action).count()
+}
+
+/// By the hands, or where they do not say, by the actions.
+pub fn doubles(round: &Round) -> usize {
+    let marked = round.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
+    let is_marked = round.hands().iter().any(|hand| hand.doubled.is_some());
+    let actions = round.actions.as_deref().unwrap_or_default();
+    if is_marked { marked } else { times_taken(actions, Action::Double).min(round.hands().len()) }
+}
+
+pub fn is_insured(round: &Round) -> bool {
+    round.bet(Bet::Insurance).is_some()
+        || round.insured == Some(true)
+        || round.actions.as_ref().is_some_and(|actions| actions.contains(&Action::Insurance))
+}
+
+/// All that the rules let a round take from the wallet.
+pub fn staked(round: &Round, table: &Table) -> Fraction {
+    let stake = round.stake.as_ref().map(Amount::meant).unwrap_or_default();
+    let mut staked = &stake * Fraction::from(round.hands().len() + doubles(round));
+    for (_, wager) in round.bets() {
+        staked += wager.stake.as_ref().map(Amount::meant).unwrap_or_default();
+    }
+    if is_insured(round) && round.bet(Bet::Insurance).is_none_or(|wager| wager.stake.is_none()) {
+        staked += table.pays.half(&stake);
+    }
+    staked
+}
+
+pub fn payout(round: &Round) -> Option<Fraction> {
+    round.payout.as_ref().map(Amount::meant).or_else(|| round.sum_of_payouts())
+}
+
+/// What a settled round says that it did to the wallet.
+pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
+    Some(payout(round)? - staked(round, table))
+}
+
+/// Such as `9H 2C against 6D, open`.
+impl Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let round = match &self.round {
+            Ok(round) => round,
+            Err(_) => return f.write_str("what is no valid round"),
+        };
+        let hands = round.hands().iter().map(HandRecord::cards).chain(round.player.as_deref());
+        let hands = joined(hands.map(|cards| joined(cards, " ")), " | ");
+        write!(f, "{hands} against {}", joined(round.house(), " "))?;
+        match payout(round) {
+            _ if self.is_open => f.write_str(", open"),
+            Some(payout) => write!(f, ", paid {}", decimal(&payout)),
+            None => f.write_str(", over"),
+        }
+    }
+}
