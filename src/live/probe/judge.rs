@@ -8,6 +8,7 @@ use super::ledger::{Episode, Ledger, Outcome, Wallet};
 use super::run::{Halt, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
+use crate::control::Control;
 use crate::live::Connection;
 use crate::report::{FindingRow, Status};
 use crate::text::counted;
@@ -342,10 +343,16 @@ fn found(finding: &FindingRow, during: String) -> Outcome {
         (None, Some(pair)) => format!("in seed pair {pair}, "),
         (None, None) => String::new(),
     };
-    let message = format!("{during}{place}{}", finding.message);
+    let message = format!("{during}{place}{}", without_cure(&finding.message));
     if finding.verdict == Verdict::Fail {
         Outcome::Broken(message)
     } else {
         Outcome::Unknown(message)
     }
+}
+
+/// The cure for a gap is meant for an excerpt, which a probe's rounds never are.
+fn without_cure(message: &str) -> &str {
+    let Some((before, _)) = message.split_once(&Control::AllowGaps.to_string()) else { return message };
+    &before[..before.rfind(['.', ';']).unwrap_or(before.len())]
 }

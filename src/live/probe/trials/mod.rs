@@ -85,7 +85,7 @@ pub fn trials(races: usize) -> Vec<Trial> {
         (RetriedHit, races, On(Low, retries::hit_twice_at_once)),
         (LostAnswer, 3, On(Low, |rig, hand, _| retries::act_again(rig, hand, Action::Hit))),
         (ParallelHits, races, On(Low, races::hits)),
-        (BustAndStand, races, On(Stiff, races::bust_and_stand)),
+        (BustAndStand, 2 * races, On(Stiff, races::bust_and_stand)),
         (
             StackedDoubles,
             races,

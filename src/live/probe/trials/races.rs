@@ -108,9 +108,12 @@ pub fn same_action(rig: &mut Rig, hand: &State, action: Action) -> Tried {
 }
 
 pub fn bust_and_stand(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+    let is_hit_first = attempt.number.is_multiple_of(2);
+    let mut both = actions(hand, &[Action::Hit, Action::Stand])?;
+    both.rotate_left(usize::from(!is_hit_first));
     // At a table where the stand keeps winning, the hit gets more and more of a start.
-    let start = Duration::from_millis((attempt.misses.saturating_sub(8).pow(2) / 4) as u64);
-    let seen = states(&rig.at_once(&actions(hand, &[Action::Hit, Action::Stand])?, start)?);
+    let start_ms = if is_hit_first { attempt.misses.saturating_sub(8).pow(2) / 4 } else { 0 };
+    let seen = states(&rig.at_once(&both, Duration::from_millis(start_ms as u64))?);
     let is_bust =
         |state: &State| state.hands().first().and_then(hand_of).as_ref().is_some_and(Hand::is_bust);
     let has_bust = seen.iter().any(is_bust);
@@ -118,6 +121,6 @@ pub fn bust_and_stand(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
         Some(paid) if has_bust => {
             broken(format!("round {} bust, and was paid {}", hand.id, decimal(&paid)))
         }
-        _ => held_if(has_bust),
+        _ => held_if(has_bust || (!is_hit_first && !seen.is_empty())),
     }
 }

@@ -57,7 +57,9 @@ fn play_under(rig: &mut Rig, seed: &str) -> Result<(Outcome, Option<Seeds>), Inv
     };
     // It is the seed's doing only if an ordinary one still works.
     rig.renew_seeds()?;
-    rig.play()?;
+    if let Some(usual) = departure(&rig.play()?, &rig.seeds()?) {
+        invalid!("it cannot be judged, since under an ordinary client seed too, {usual}");
+    }
     Ok((Outcome::Broken(format!("with the client seed {}, {fault}", quoted(seed))), None))
 }
 
