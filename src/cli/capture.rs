@@ -125,7 +125,7 @@ impl CaptureArgs {
             ),
             Ending::Ended | Ending::Complete => {
                 if captured.ending == Ending::Ended {
-                    page.line("It has been ended short of that. More rounds need a new file.");
+                    page.line("It has ended short of what was asked. More rounds need a new file.");
                 }
                 for unmet in &captured.unmet {
                     page.line(format!("The plan asks for {} of {}, and the cards gave {}.", grouped(unmet.least), unmet.figure, grouped(unmet.held)));

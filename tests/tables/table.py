@@ -226,6 +226,9 @@ class Table:
             raise Refused("a round is in play")
         self.lapse("RACE-001")
         self.count += 1
+        if self.has("rotates by itself") and account.pair["nonce"] == 5:
+            account.retired[account.pair["commitment"]] = account.pair["server"]
+            self.start_pair(account, account.pair["client"])
         pair, extra = account.pair, params.get("extra", {})
         nonce = self.take_nonce(pair, extra.get("nonce"))
         if "lagging" in pair:

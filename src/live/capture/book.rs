@@ -61,6 +61,8 @@ pub struct Held {
     pub start: Option<(Header, Opening)>,
     pub pair: Option<Pair>,
     pub epochs: u64,
+    /// The turns of each pair that is closed.
+    closed: Vec<u64>,
     pub rounds: u64,
     pub gaps: u64,
     pub unrevealed: u64,
@@ -69,7 +71,7 @@ pub struct Held {
     pub balance: Option<Printed>,
     /// Counted only for a plan that asks for some.
     pub figures: Option<Figures>,
-    /// The last seed pair is closed, and none may follow.
+    /// The last planned seed pair is closed, and no round may follow.
     pub is_over: bool,
 }
 
@@ -129,6 +131,7 @@ impl Held {
         }
         if matches!(mark, Some(Mark::Closes | Mark::Ends)) {
             pair.is_closed = true;
+            self.closed.push(pair.turns);
             self.is_over = matches!(mark, Some(Mark::Ends));
             self.unrevealed += u64::from(header.server_seed.is_none());
         }
@@ -148,6 +151,10 @@ impl Held {
 
     pub fn open_pair(&self) -> Option<&Pair> {
         self.pair.as_ref().filter(|pair| !pair.is_closed)
+    }
+
+    pub fn full_pairs(&self, rounds_per_epoch: u64) -> u64 {
+        self.closed.iter().filter(|&&turns| turns >= rounds_per_epoch).count() as u64
     }
 
     /// It changes with each round, gap and new pair, and so tells a journal's entry from a stale one.

@@ -129,12 +129,12 @@ impl Capture<'_> {
         }
         loop {
             let turns = self.book.held.open_pair().map(|pair| pair.turns);
-            let has_rounds_left = turns.is_some_and(|turns| turns < rounds_per_epoch);
+            // A table that rotates by itself can open a pair after the last, which is only revealed.
+            let has_rounds_left =
+                turns.is_some_and(|turns| turns < rounds_per_epoch) && !self.book.held.is_over;
             if turns.is_none() && !self.has_epochs_left() {
                 self.book.forget_pending()?;
-                let is_full =
-                    self.book.held.pair.as_ref().is_some_and(|last| last.turns >= rounds_per_epoch);
-                let is_whole = self.book.held.epochs >= epochs && is_full;
+                let is_whole = self.book.held.full_pairs(rounds_per_epoch) == epochs;
                 return Ok(if is_whole { Ending::Complete } else { Ending::Ended });
             } else if self.live.adapter.pace.is_interrupted() {
                 return Ok(Ending::Interrupted);

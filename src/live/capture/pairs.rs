@@ -127,7 +127,7 @@ impl Capture<'_> {
         self.terms.progress.milestone(&format!(
             "Seed pair {} of {} is {how}; {} so far",
             grouped(number),
-            grouped(self.schedule.epochs),
+            grouped(self.schedule.epochs.max(number)),
             counted(self.book.held.rounds, "round")
         ));
         Ok(())

@@ -353,6 +353,8 @@ fn found(finding: &FindingRow, during: String) -> Outcome {
 
 /// The cure for a gap is meant for an excerpt, which a probe's rounds never are.
 fn without_cure(message: &str) -> &str {
-    let Some((before, _)) = message.split_once(&Control::AllowGaps.to_string()) else { return message };
+    let Some((before, _)) = message.split_once(&Control::AllowGaps.to_string()) else {
+        return message;
+    };
     &before[..before.rfind(['.', ';']).unwrap_or(before.len())]
 }

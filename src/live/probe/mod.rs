@@ -28,7 +28,7 @@ use rig::Rig;
 use run::Runner;
 use verification::Verification;
 
-/// In least stakes. A probe stakes about a quarter of it.
+/// In least stakes. A probe stakes about a sixth of it.
 const USUAL_BUDGET: u32 = 3000;
 
 pub struct Terms<'a> {

@@ -130,6 +130,23 @@ fn brief(text: String) -> String {
     }
 }
 
+/// The start of a key tells a retry from a new request, and that of a seed or a hash tells it from another.
+fn spell((name, value): (&String, &Value)) -> String {
+    let is_hash = |text: &str| text.len() >= 32 && text.chars().all(|it| it.is_ascii_hexdigit());
+    match value.as_str() {
+        Some(key) if name == "key" => format!("key={key:.4}"),
+        Some(hash) if is_hash(hash) => format!("{name}={hash:.8}…"),
+        _ => format!("{name}={value}"),
+    }
+}
+
+fn gist(result: &Value) -> String {
+    match result.as_object().filter(|fields| !fields.is_empty()) {
+        Some(fields) => joined(fields.iter().filter(|(name, _)| *name != "raw").map(spell), " "),
+        None => result.to_string(),
+    }
+}
+
 impl ExchangeRow {
     fn of(exchange: &Exchange) -> Self {
         let (method, params) = (exchange.request.method, &exchange.request.params);
@@ -142,11 +159,6 @@ impl ExchangeRow {
             Some((Answer::Lacking, _)) => Some("lacking".into()),
             None => Some("unanswered".into()),
         };
-        // The start of a key is enough to tell a retry from a new request.
-        let spell = |(name, value): (&String, &Value)| match value.as_str() {
-            Some(key) if name == "key" => format!("key={key:.4}"),
-            _ => format!("{name}={value}"),
-        };
         let asked = joined([method.to_string()].into_iter().chain(params.iter().map(spell)), " ");
         let answered = match (&result, result.as_ref().map(|result| State::read(method, result))) {
             (_, Some(Ok(state))) => format!(
@@ -154,7 +166,7 @@ impl ExchangeRow {
                 state.id,
                 joined(state.nonce.map(|nonce| format!(", nonce {nonce}")), "")
             ),
-            (Some(result), _) => result.to_string(),
+            (Some(result), _) => gist(result),
             (None, _) => error.clone().unwrap_or_default(),
         };
         Self {

@@ -206,7 +206,7 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
         | NotOneChain => format!("for an excerpt, use {}", Control::AllowGaps),
         RecorderMissed { .. } => {
             format!(
-                "an audit's plan can excuse that under [[gaps]], as {} does",
+                "to excuse that, list it under [[gaps]] in an audit's plan, or use {}",
                 Control::AllowGaps
             )
         }
