@@ -104,7 +104,7 @@ fn every_help_ends_with_an_example_that_runs() {
 
 #[test]
 fn the_published_schemas_are_current() {
-    for format in ["record", "result", "review", "audit"] {
+    for format in ["record", "result", "review", "audit", "probe"] {
         let path = format!("docs/schemas/{format}.json");
         assert!(
             read(&path) == run(&format!("schema {format}")).out,
