@@ -1,7 +1,9 @@
 //! One test program, so that it is linked once.
 
 mod support;
+mod tables;
 
+mod adapters;
 mod audit;
 mod bad_input;
 mod captures;
@@ -20,6 +22,7 @@ mod house_rules;
 mod identify;
 mod imports;
 mod kernels;
+mod live_capture;
 mod locating;
 mod manual;
 mod money;
@@ -27,6 +30,7 @@ mod partial_records;
 mod payouts;
 mod placement;
 mod play;
+mod probe;
 mod process;
 mod profiles;
 mod proofs;

@@ -20,10 +20,10 @@ def flood(text, stream):
 
 
 def hang_with_a_child(request):
-    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
+    child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(300)"])
     with open("pids", "w") as pids:
         pids.write(f"{os.getpid()} {child.pid}")
-    time.sleep(60)
+    time.sleep(300)
 
 
 def die(request):
