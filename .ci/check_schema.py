@@ -96,6 +96,9 @@ def main() -> None:
             faults.append(f"the program accepts {json.dumps(change)}")
     if result_schema.is_valid(output("epoch", "-", "--json", given=example) | {"verdict": "fine"}):
         faults.append("the result schema accepts any verdict")
+    probed = output("probe", "--json", "--budget", "2", "--", sys.argv[1], "dealer", "--profile", "liqd")
+    if fault := misfit(validator("probe"), probed):
+        faults.append(f"the probe schema rejects a probe: {fault}")
     if faults:
         sys.exit("\n".join(faults))
     print(f"schemas: {len(records)} records and their results fit, and {len(MALFORMED)} malformed records do not")

@@ -334,8 +334,7 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
     let dealer = Dealer {
         table,
         decisions: Decisions::Chart(Box::new(Chart::basic(&table.rules))),
-        stake: 1.into(),
-        bets: Vec::new(),
+        stakes: bjverify::record::Stakes::level(&1.into(), []),
     };
     let mut reader = Reader::default();
     for epoch in 0..epochs {

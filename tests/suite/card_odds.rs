@@ -41,7 +41,11 @@ fn chance_of_fair_history(run: u64) -> f64 {
     let seeds = table.seed_pair(&server, &public).unwrap();
     let bets = if game == Game::Baccarat { vec![Bet::Banker] } else { Vec::new() };
     let decisions = Decisions::Chart(Box::new(Chart::basic(&table.rules)));
-    let dealer = Dealer { table: &table, decisions, stake: 1.into(), bets };
+    let dealer = Dealer {
+        table: &table,
+        decisions,
+        stakes: bjverify::record::Stakes::level(&1.into(), bets),
+    };
     let shoe = |nonce| traced_cards(&table.scheme, &seeds, nonce, table.depth_for(28), |_| {});
     let shoes =
         (table.first_nonce..).filter_map(|nonce| dealer.deal(nonce, &shoe(nonce), true).ok());

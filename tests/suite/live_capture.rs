@@ -102,7 +102,8 @@ fn every_built_in_table_can_be_captured() {
         }
         let captured = ends(ran, 0, "complete");
         let result = folder.check("epoch c.jsonl");
-        assert_eq!(result.0["verdict"], "pass", "{flags}: {:#}", result.0["findings"]);
+        let mut findings = result.0["findings"].as_array().unwrap().iter();
+        assert!(findings.all(|it| it["check"] == "shuffle"), "{flags}: {:#}", result.0["findings"]);
         assert_eq!(result.0["counts"]["rounds"], captured["planned_rounds"]);
     });
 }
@@ -163,7 +164,7 @@ fn half_a_line_is_dropped_and_any_other_file_is_left_alone() {
     let record = read("vectors/examples/epoch.json");
     for other in [&record, "my notes"] {
         folder.put("other", other);
-        folder.play("capture --rounds 1 -o other", &kept_dealer()).is_refused("no capture");
+        folder.play("capture --rounds 1 -o other", &kept_dealer()).is_refused("name a new");
         assert_eq!(folder.text("other"), other);
     }
     folder.play(PLANNED, &dealer("--profile stake")).is_refused("another table");

@@ -71,7 +71,7 @@ pub fn wait_until(is_done: impl Fn() -> bool) {
 /// The flags for each game of each built-in profile.
 pub fn built_in_tables() -> Vec<String> {
     let mut tables = Vec::new();
-    for profile in run("profiles --json").json().as_array().unwrap() {
+    for profile in run("profiles --json").json()["profiles"].as_array().unwrap() {
         for game in profile["games"].as_array().unwrap() {
             tables.push(format!("--profile {} --game {game}", profile["name"]).replace('"', ""));
         }

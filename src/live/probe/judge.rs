@@ -118,15 +118,22 @@ impl Judge<'_> {
             _ => {}
         }
         let own = self.findings.iter().filter(|(finding, _)| concerns(finding).0 == test);
-        all.splice(
-            ..0,
-            own.map(|&(finding, episode)| of(episode, found(finding, during(episode)))),
-        );
+        all.splice(..0, own.map(|&(finding, episode)| self.of_finding(finding, episode)));
         all.extend(self.shortfalls(test));
         let failed = all.iter().filter(|it| matches!(it.outcome, Outcome::Broken(_))).count();
         let evidence = all.into_iter().min_by_key(|evidence| std::cmp::Reverse(gravity(evidence)));
         let evidence = evidence.unwrap_or(Outcome::Unknown("it was not run".into()).into());
         Judgement { test, evidence, checked, failed: failed.min(checked), detail }
+    }
+
+    /// A finding about a whole seed pair is shown by the rotation that revealed it.
+    fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> Evidence {
+        let mut evidence = of(episode, found(finding, during(episode)));
+        let pair = finding.epoch.and_then(|at| self.ledger.pairs.get(at as usize));
+        evidence
+            .exchanges
+            .extend(pair.and_then(|pair| pair.retired_by).filter(|_| episode.is_none()));
+        evidence
     }
 
     fn of_tries(&self, test: Test) -> Vec<Evidence> {
