@@ -116,6 +116,10 @@ impl Answer {
 }
 
 pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, Invalid> {
+    // serde would take a list's items for the fields, in order.
+    if result.is_array() {
+        invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: it is a list");
+    }
     parse_json(&result.to_string()).or_else(|Invalid(fault)| {
         // The line and column are those of a text that nobody sees.
         let fault = fault.trim_start_matches("line 1, column ");

@@ -167,7 +167,7 @@ fn half_a_line_is_dropped_and_any_other_file_is_left_alone() {
         folder.play("capture --rounds 1 -o other", &kept_dealer()).is_refused("name a new");
         assert_eq!(folder.text("other"), other);
     }
-    folder.play(PLANNED, &dealer("--profile stake")).is_refused("another table");
+    folder.play(PLANNED, &dealer("--profile duel")).is_refused("another table");
 }
 
 #[test]

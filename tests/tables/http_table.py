@@ -29,8 +29,10 @@ def route(path, body, session):
         return TABLE.call(method, {"session": session, **params})
 
     match path.split("/")[2:]:
+        case ["login"] if body["password"] != "right":
+            raise table.Refused("Invalid credentials")
         case ["login"]:
-            return {"token": call("login", account=body["email"] if body["password"] == "right" else None)["session"]}
+            return {"token": call("login", account=body["email"])["session"]}
         case ["logout-all"]:
             return call("logout")
         case ["me"]:
