@@ -102,6 +102,10 @@ impl Epoch {
         if let (Some(mine), Some(theirs)) = (&mut mine.paytable, &mut theirs.paytable) {
             mine.0.share(&mut theirs.0);
         }
+        // A profile's name is read in either case.
+        theirs.profile.take_if(|name| {
+            mine.profile.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(name))
+        });
         let mut differing = mine.fill_from(&theirs);
         differing.retain(|field| BINDING.contains(field) || LABELS.contains(field));
         // One record of each kind is enough. Only the profile can say whether a seed in another

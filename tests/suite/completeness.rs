@@ -98,6 +98,8 @@ fn records_of_one_seed_pair_are_one_epoch() {
         .fails("seed-pair", "disagree on server_seed");
     check("epoch", &json!([with(&early, json!({"epoch": 1})), with(&late, json!({"epoch": 2}))]))
         .fails("seed-pair", "disagree on epoch");
+    let shouted = early["profile"].as_str().unwrap().to_uppercase();
+    check("epoch", &json!([early, with(&late, json!({"profile": shouted}))])).is("pass");
 
     let named =
         |id: &str| with(&early, json!({"rounds": [with(&early["rounds"][0], json!({"id": id}))]}));
