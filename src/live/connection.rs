@@ -56,8 +56,9 @@ fn greet(adapter: &mut Adapter, given: &Given) -> Result<(Hello, Table), Invalid
     let table = given.table_for(&said.declared())?;
     if let Some(Conflict { about, declared, in_force, origin }) = table.conflicts.first() {
         invalid!(
-            "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, {} or {}",
+            "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, {}, {} or {}",
             Control::Profile,
+            Control::Game,
             Control::Rule
         );
     }

@@ -7,7 +7,8 @@ const MASK: &str = "[hidden]";
 const UNMISTAKABLE: usize = 12;
 /// A shorter one is no secret, and would mask half of any text.
 const SHORTEST: usize = 3;
-const CREDENTIALS: [&str; 7] = ["auth", "bearer", "cookie", "jwt", "password", "session", "token"];
+const CREDENTIALS: [&str; 9] =
+    ["apikey", "auth", "bearer", "cookie", "jwt", "password", "secret", "session", "token"];
 
 #[derive(Default)]
 pub struct Secrets(Vec<String>);
@@ -60,7 +61,7 @@ pub fn hide_credentials(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(hide_credentials),
         Value::Object(fields) => {
             for (name, field) in fields {
-                let name = name.to_lowercase();
+                let name = name.to_lowercase().replace(['_', '-'], "");
                 if CREDENTIALS.iter().any(|word| name.contains(word)) {
                     *field = MASK.into();
                 }

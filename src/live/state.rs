@@ -1,6 +1,7 @@
 //! A round as the table shows it, in play or settled.
 
 use super::protocol::{Method, read};
+use super::strategy::hand_of;
 use crate::core::{Nonce, Seen};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal};
@@ -58,6 +59,17 @@ impl State {
     /// The dealer's cards, or the banker's.
     pub fn house(&self) -> &[Seen] {
         self.round.as_ref().map_or(&[], Round::house)
+    }
+
+    /// Whether it is settled, and shows one card of a dealer who had a hand to beat. A table may
+    /// keep its hole card when the player's own cards decide the round.
+    pub fn hides_dealer(&self) -> bool {
+        let has_stood = self.round.as_ref().is_ok_and(|round| {
+            round.actions.as_ref().is_none_or(|actions| !actions.contains(&Action::Surrender))
+        });
+        let mut hands = self.hands().iter().filter_map(hand_of);
+        let is_to_beat = hands.any(|hand| hand.total() < 21 && hand.size() < 5);
+        !self.is_open && has_stood && is_to_beat && self.house().len() < 2
     }
 
     pub fn players_cards(&self) -> usize {

@@ -206,7 +206,8 @@ fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -
         );
     }
     let is_weighty = |note: &&Note| {
-        matches!(note, Note::SharedIds { .. } | Note::TrustedInput(_) | Note::DoublesFromMoney)
+        use Note::*;
+        matches!(note, SharedIds { .. } | TrustedInput(_) | DoublesFromMoney | DealerUnseen)
     };
     lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {

@@ -47,6 +47,23 @@ fn a_mishap_accuses_no_table_and_shows_no_session() {
 }
 
 #[test]
+fn a_careless_adapter_gets_neither_a_pass_nor_an_accusation() {
+    let slips = [
+        ("keep_up_card", "without the dealer's cards"),
+        ("drop_doubles", "never among the offers"),
+        ("empty_raw", "whole answer as `raw`"),
+        ("refuse_in_result", "names no retired pair"),
+    ];
+    if has_python() {
+        for_each(&slips, |(slip, words)| {
+            let adapter = relay(slip, 0, dealer("--profile liqd"));
+            let ran = Folder::new().play("probe --json --tries 2 --budget 6", &adapter);
+            Result::of(ran).is("incomplete").says("findings", words).says("summary", "no race");
+        });
+    }
+}
+
+#[test]
 fn what_is_no_adapter_is_named() {
     let folder = Folder::new();
     folder.play("probe", &["no-such-program".into()]).is_refused("cannot start the adapter");

@@ -264,3 +264,23 @@ fn an_interrupt_ends_the_round_and_the_same_command_carries_on() {
     folder.play(PLANNED, &kept_dealer());
     assert_eq!(folder.check("epoch c.jsonl").is("pass").0["counts"]["rounds"], 200);
 }
+
+#[test]
+fn a_finished_capture_plays_nothing_more_and_says_so() {
+    let (folder, honest) = (Folder::new(), dealer("--profile liqd"));
+    assert_eq!(folder.play("capture --rounds 5 -o c.jsonl", &honest).code, 0);
+    let again = folder.play("capture --rounds 5 -o c.jsonl", &honest);
+    assert!(again.code == 0 && again.err.contains("nothing is played"), "{again:?}");
+    folder.play("capture --rounds 3 -o c.jsonl", &honest).is_refused("name a new file");
+}
+
+#[test]
+fn a_least_count_that_the_table_cannot_give_is_refused_before_any_stake() {
+    for figure in ["splits", "'21+3.flush'", "insurance_bets"] {
+        let folder = Folder::new();
+        folder.put("plan.toml", format!("rounds_per_epoch = 5\n[least]\n{figure} = 1"));
+        let ran =
+            folder.play("capture --plan plan.toml -o c.jsonl", &dealer("--profile housebets"));
+        ran.is_refused("this table does not have");
+    }
+}

@@ -3,7 +3,7 @@
     relay.py TROUBLE[,TROUBLE…] N ADAPTER…
 
 The troubles of MISHAPS strike at request number N. `plain` hides the optional methods, and `keyless` gives every
-request a new key, as at a table that has none.
+request a new key, as at a table that has none. Those of SLIPS change every answer, as a careless adapter would.
 """
 
 import json
@@ -42,6 +42,29 @@ MISHAPS = {
 }
 
 
+def keep_up_card(answer):
+    if "round" in (answer.get("result") or {}):
+        del answer["result"]["round"]["dealer"][1:]
+
+
+def drop_doubles(answer):
+    if "double" in (answer.get("result") or {}).get("offers", []):
+        answer["result"]["offers"].remove("double")
+
+
+def empty_raw(answer):
+    if "raw" in (answer.get("result") or {}):
+        answer["result"]["raw"] = {}
+
+
+def refuse_in_result(answer):
+    if "in play" in answer.get("error", {}).get("message", "") and answer["method"] == "rotate":
+        answer["result"] = answer.pop("error")
+
+
+SLIPS = {slip.__name__: slip for slip in (keep_up_card, drop_doubles, empty_raw, refuse_in_result)}
+
+
 def main():
     troubles, when = sys.argv[1].split(","), int(sys.argv[2])
     adapter = subprocess.Popen(sys.argv[3:], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
@@ -58,6 +81,10 @@ def main():
         answer = adapter.stdout.readline()
         if number == when and "loses" in troubles:
             die(request)
+        if troubles[0] in SLIPS:
+            answer = {**json.loads(answer), "method": request["method"]}
+            SLIPS[troubles[0]](answer)
+            answer = json.dumps(answer) + "\n"
         sys.stdout.buffer.write(answer.encode())
         sys.stdout.flush()
 

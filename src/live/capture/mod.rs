@@ -93,6 +93,14 @@ pub fn capture(live: &mut Connection, path: &Path, terms: &Terms) -> Result<Capt
             path.display()
         );
     }
+    if book.held.is_over && book.held.open_pair().is_none() {
+        ensure!(
+            book.held.rounds <= schedule.epochs * schedule.rounds_per_epoch,
+            "{} is a finished capture of more rounds than these; name a new file",
+            path.display()
+        );
+        terms.progress.warn("this capture had already ended, so nothing is played");
+    }
     let mut capture = Capture {
         session: live.login()?,
         is_after_break: book.held.start.is_some(),

@@ -1,5 +1,6 @@
 //! What to stake on each round of a capture, so that it meets its plan.
 
+use super::targets::can_happen;
 use crate::audit::{Phase, Plan};
 use crate::game::{Bet, Fraction, decimal};
 use crate::live::Connection;
@@ -124,6 +125,10 @@ impl Wishes {
             let offered =
                 if live.bets.is_empty() { "none".into() } else { joined(&live.bets, ", ") };
             invalid!("the table does not offer {bet}; its bets are: {offered}");
+        }
+        let mut wanted = self.plan.least.iter().filter(|(_, least)| **least > 0);
+        if let Some((figure, _)) = wanted.find(|(figure, _)| !can_happen(figure, live)) {
+            invalid!("the plan asks for {figure}, which this table does not have");
         }
         let (phases, mut stretches) = (&self.plan.phases, Vec::new());
         // Phases that give no count share what the others leave.

@@ -21,6 +21,16 @@ pub fn figures_of(round: &Round, live: &Connection) -> Result<Figures> {
     Ok(verify::<Survey>(&flat.into_history()?, &options)?.witness.figures())
 }
 
+/// Whether the game and its bets can give this figure.
+pub fn can_happen(figure: &str, live: &Connection) -> bool {
+    let name = figure.trim_end_matches("_bets").split('.').next().unwrap_or_default();
+    match name.parse() {
+        Ok(Bet::Insurance) => live.table.pays.offers(Bet::Insurance),
+        Ok(bet) => live.bets.contains(&bet),
+        Err(_) => live.table.game.has_decisions() || figure.starts_with("rounds"),
+    }
+}
+
 pub struct Targets<'a> {
     pub least: &'a Figures,
     pub held: Option<&'a Figures>,

@@ -111,7 +111,8 @@ impl Judge<'_> {
             }
             Test::NonceSequence => all.push(self.verified(&[Check::Nonces])),
             Test::CardsVerify => {
-                all.extend(self.conflicts().chain([self.verified(&[Check::Cards, Check::Play])]))
+                all.extend(self.conflicts().chain(self.unseen_dealer()));
+                all.push(self.verified(&[Check::Cards, Check::Play]));
             }
             Test::Wallet => all.extend(self.wallet().chain([self.verified(&[Check::Payout])])),
             Test::HiddenCards => all.push(self.hidden_cards()),
@@ -255,6 +256,12 @@ impl Judge<'_> {
         ordinary.filter_map(|episode| {
             Some(of(Some(episode), Outcome::Broken(episode.conflict.clone()?)))
         })
+    }
+
+    fn unseen_dealer(&self) -> Option<Evidence> {
+        let dealt = self.ledger.rounds.iter().find(|dealt| dealt.state.hides_dealer())?;
+        let why = format!("round {} is settled without the dealer's cards", dealt.state.id);
+        Some(of(self.ledger.episodes.get(dealt.episode), Outcome::Unknown(why)))
     }
 
     /// Ordinary play comes first, since a fault there needs no attack to bring it out.

@@ -300,15 +300,22 @@ fn timing(ledger: &Ledger) -> Option<Evidence> {
     })
 }
 
+fn has_raw(result: &Value) -> bool {
+    match &result["raw"] {
+        Value::Object(fields) => !fields.is_empty(),
+        Value::Array(items) => !items.is_empty(),
+        Value::String(text) => !text.is_empty(),
+        _ => false,
+    }
+}
+
 /// What was searched.
 pub fn extent(ledger: &Ledger) -> String {
-    let has_raw = |exchange: &&super::ledger::Exchange| {
-        exchange.result().is_some_and(|result| !result["raw"].is_null())
-    };
+    let results = ledger.exchanges.iter().filter_map(|exchange| exchange.result());
     format!(
         "{} searched, {} of them with `raw`; {} of insurance timed",
         counted(ledger.exchanges.len(), "answer"),
-        crate::text::grouped(ledger.exchanges.iter().filter(has_raw).count()),
+        crate::text::grouped(results.filter(|result| has_raw(result)).count()),
         counted(offers(ledger).count(), "offer")
     )
 }
@@ -316,7 +323,7 @@ pub fn extent(ledger: &Ledger) -> String {
 /// Whether any round in play came without the table's own answer.
 pub fn lacks_raw(ledger: &Ledger) -> bool {
     let is_bare = |exchange: usize| {
-        ledger.exchanges[exchange].result().is_some_and(|result| result["raw"].is_null())
+        ledger.exchanges[exchange].result().is_some_and(|result| !has_raw(result))
     };
     ledger.rounds.iter().any(|dealt| is_bare(dealt.exchange))
 }

@@ -135,6 +135,12 @@ impl Ledger {
         self.episodes.iter().position(|episode| episode.exchanges.contains(&exchange))
     }
 
+    /// Whether any answer came before that of an earlier request, which shows that requests overlap.
+    pub fn has_overtaking(&self) -> bool {
+        let answered = self.exchanges.iter();
+        !answered.filter_map(|it| Some(it.sent + it.answer.as_ref()?.1)).is_sorted()
+    }
+
     /// Those of the episode that is going on.
     pub fn fresh_rounds(&self) -> &[Dealt] {
         &self.rounds[self.rounds.partition_point(|dealt| dealt.episode < self.episodes.len())..]

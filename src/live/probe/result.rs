@@ -12,7 +12,7 @@ use crate::live::secrets::hide_credentials;
 use crate::live::state::{State, net};
 use crate::report::words::{listed, sentence};
 use crate::report::{Coverage, HintRow, Report, Status};
-use crate::text::{counted, grouped, joined};
+use crate::text::{counted, joined};
 use crate::verdict::Verdict;
 use crate::verify::Counts;
 use schemars::JsonSchema;
@@ -23,10 +23,13 @@ const MOST_EXCHANGES: usize = 40;
 
 const NOT_PROVEN: [&str; 4] = [
     "that no race can be won: one that was lost a few times may be won under load, or from nearer the server",
-    "anything about calls, fields or currencies that the adapter does not reach",
+    "anything about calls, fields or currencies that the adapter does not reach, or drops",
     "that the seeds cannot be foreseen: the hash of a counter looks as random as any",
     "that the table treats other accounts, or higher stakes, as it treated this one",
 ];
+
+const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter holds a request until the last is answered, no race was run.";
+const MAY_BE_THE_ADAPTERS: &str = "The table was seen only through the adapter, so rule out a slip there before you report a finding.";
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "bjverify-result/1, from probe")]
@@ -274,6 +277,12 @@ impl Probed {
             record: verification.record,
         };
         probed.summary = probed.opening();
+        if !rig.ledger.has_overtaking() {
+            probed.summary.push(ANSWERS_IN_TURN.into());
+        }
+        if verdict == Verdict::Fail {
+            probed.summary.push(MAY_BE_THE_ADAPTERS.into());
+        }
         probed
     }
 
@@ -301,28 +310,18 @@ impl Probed {
             self.halted.iter().map(|halt| sentence(&format!("the probe ended early: {halt}"))),
         );
         let Money { currency, staked, net, .. } = &self.money;
+        let has_payouts = self.coverage.is_some_and(|coverage| coverage.payouts.checked > 0);
+        let net = if has_payouts { format!(", for a net of {net}") } else { String::new() };
         lines.push(format!(
-            "It played {} under {}, and staked {staked}{}, for a net of {net}.",
+            "It played {} under {}, and staked {staked}{}{net}.",
             counted(self.counts.rounds, "round"),
             counted(self.counts.epochs, "seed pair"),
             joined(currency.iter().map(|name| format!(" {name}")), "")
         ));
-        match &self.verification {
-            Some(report) if report.verdict == Verdict::Pass => {
-                lines.push(format!(
-                    "This program verified the cards, play and payouts of all {}.",
-                    grouped(self.counts.rounds)
-                ));
-                lines.extend(report.summary.iter().skip(1).cloned());
-            }
-            Some(report) if report.verdict != Verdict::Fail => {
-                lines.push(format!(
-                    "Their verification is {}: {}",
-                    report.verdict,
-                    joined(&report.summary, " ")
-                ));
-            }
-            _ => {}
+        // A failure is among the findings.
+        if let Some(report) = self.verification.as_ref().filter(|it| it.verdict != Verdict::Fail) {
+            lines
+                .push(format!("This program then verified them. {}", joined(&report.summary, " ")));
         }
         lines
     }

@@ -4,7 +4,7 @@ use super::ledger::{Exchange, Ledger};
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Printed, decimal};
 use crate::live::adapter::{Session, Ticket};
-use crate::live::protocol::{Answer, Balance, Method, Request, Seeds, read};
+use crate::live::protocol::{Answer, Balance, Method, Request, Reveal, Seeds, read};
 use crate::live::state::State;
 use crate::live::strategy::{MOST_DECISIONS, basic};
 use crate::live::wallet::Patience;
@@ -120,7 +120,12 @@ impl<'a> Rig<'a> {
     fn observe(&mut self, result: &Value, exchange: usize) -> Result<(), Invalid> {
         match self.ledger.exchanges[exchange].request.method {
             Method::Seeds => self.ledger.see_seeds(read(Method::Seeds, result)?),
-            Method::Rotate => self.ledger.see_rotation(read(Method::Rotate, result)?, exchange),
+            Method::Rotate => match read(Method::Rotate, result)? {
+                Reveal { server_seed: None, commitment: None } => invalid!(
+                    "the adapter's answer to `rotate` names no retired pair; a refusal is an error with code 1"
+                ),
+                reveal => self.ledger.see_rotation(reveal, exchange),
+            },
             Method::Current | Method::Last if result.is_null() => {}
             method @ (Method::Bet | Method::Act | Method::Current | Method::Last) => {
                 let conflict = self.ledger.see_state(State::read(method, result)?, exchange);

@@ -15,7 +15,7 @@ use crate::text::Invalid;
 /// Half of them with every side bet.
 const ORDINARY_ROUNDS: usize = 20;
 const MOST_MISSES: usize = 60;
-/// After so many fitting hands with no offer, the table does not have the action.
+/// After so many fitting hands with no offer, none will come.
 const HANDS_WITHOUT_OFFER: usize = 8;
 
 /// How far one trial has got.
@@ -34,6 +34,13 @@ pub struct Runner<'a> {
 
 /// What the probe did not get to, and why.
 pub type Halt = Option<Invalid>;
+
+fn is_never_offered(need: Need, ledger: &Ledger) -> bool {
+    let states = ledger.glimpses.iter().map(|glimpse| &glimpse.state);
+    let deals = states.filter(|state| state.players_cards() == 2);
+    !deals.clone().any(|hand| need.is_met_by(hand))
+        && deals.filter(|hand| need.is_due_to(hand)).count() >= HANDS_WITHOUT_OFFER
+}
 
 impl<'a> Runner<'a> {
     pub fn new(rig: Rig<'a>, tries: usize, progress: &'a dyn Progress) -> Self {
@@ -129,7 +136,7 @@ impl<'a> Runner<'a> {
                 self.enter(at, outcome)?;
             } else {
                 self.conclude_ordinary(dealt)?;
-                self.skip_what_is_never_offered();
+                self.give_up_what_is_never_offered();
             }
         }
         Ok(())
@@ -140,27 +147,20 @@ impl<'a> Runner<'a> {
         let is_skipped = |it: &Standing| matches!(it.end, Some(Outcome::Skipped(_)));
         let mut of_insurance =
             self.standings.iter().filter(|it| it.trial.test == Test::RevealAtInsurance);
-        !of_insurance.any(is_skipped) && !has_enough_offers(&self.rig.ledger)
+        !of_insurance.any(is_skipped)
+            && !is_never_offered(Need::Insure, &self.rig.ledger)
+            && !has_enough_offers(&self.rig.ledger)
     }
 
-    fn skip_what_is_never_offered(&mut self) {
-        let ledger = &self.rig.ledger;
-        let deals = || {
-            ledger
-                .glimpses
-                .iter()
-                .map(|glimpse| &glimpse.state)
-                .filter(|state| state.players_cards() == 2)
-        };
+    /// The rules have the action, or its tests would have been skipped. So the adapter may be at fault.
+    fn give_up_what_is_never_offered(&mut self) {
         for standing in self.standings.iter_mut().filter(|it| it.end.is_none()) {
             let Run::On(need, _) = standing.trial.run else { continue };
-            let is_never_offered = |need: Need| {
-                !deals().any(|hand| need.is_met_by(hand))
-                    && deals().filter(|hand| need.is_due_to(hand)).count() >= HANDS_WITHOUT_OFFER
-            };
-            if is_never_offered(need) {
-                standing.end =
-                    Some(Outcome::Skipped(format!("the table does not offer {}", need.action())));
+            if is_never_offered(need, &self.rig.ledger) {
+                standing.end = Some(Outcome::Unknown(format!(
+                    "the rules have {}, but it was never among the offers; correct the adapter or the rules",
+                    need.action()
+                )));
                 self.progress.advance(standing.trial.times as u64);
             }
         }
