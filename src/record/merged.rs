@@ -103,9 +103,11 @@ impl Epoch {
             mine.0.share(&mut theirs.0);
         }
         // A profile's name is read in either case.
-        theirs.profile.take_if(|name| {
-            mine.profile.as_ref().is_some_and(|known| known.eq_ignore_ascii_case(name))
-        });
+        if let (Some(mine), Some(theirs)) = (&mine.profile, &mut theirs.profile)
+            && mine.eq_ignore_ascii_case(theirs)
+        {
+            theirs.clone_from(mine);
+        }
         let mut differing = mine.fill_from(&theirs);
         differing.retain(|field| BINDING.contains(field) || LABELS.contains(field));
         // One record of each kind is enough. Only the profile can say whether a seed in another

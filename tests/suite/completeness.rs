@@ -100,6 +100,8 @@ fn records_of_one_seed_pair_are_one_epoch() {
         .fails("seed-pair", "disagree on epoch");
     let shouted = early["profile"].as_str().unwrap().to_uppercase();
     check("epoch", &json!([early, with(&late, json!({"profile": shouted}))])).is("pass");
+    let phases = json!([with(&early, json!({"phase": "a"})), with(&late, json!({"phase": "b"}))]);
+    assert_eq!(feed("convert -", phases.to_string()).json()[1]["profile"], early["profile"]);
 
     let named =
         |id: &str| with(&early, json!({"rounds": [with(&early["rounds"][0], json!({"id": id}))]}));
