@@ -16,7 +16,7 @@ pub use luck::{BankrollPoint, Totals};
 pub use picked_seeds::{PickedSeeds, screen};
 pub use plan::{Phase, Plan};
 pub use returns::{Return, Simulated};
-pub use survey::Survey;
+pub use survey::{Survey, figure_names_of};
 pub use times::SeedOrder;
 
 use crate::analysis::{Player, Strategy};

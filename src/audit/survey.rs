@@ -33,14 +33,15 @@ fn category_name(bet: Bet, category: Category) -> String {
     format!("{bet}.{category}")
 }
 
+/// How often the bet was won in each way, and how often it was placed.
+pub fn figure_names_of(bet: Bet) -> impl Iterator<Item = String> {
+    let wins = bet.categories().iter().map(move |&category| category_name(bet, category));
+    wins.chain([format!("{bet}_bets")])
+}
+
 pub fn figure_names() -> Vec<String> {
-    let of_bet = |&bet: &Bet| {
-        bet.categories()
-            .iter()
-            .map(move |&category| category_name(bet, category))
-            .chain([format!("{bet}_bets")])
-    };
-    FIGURES.map(String::from).into_iter().chain(Bet::ALL.iter().flat_map(of_bet)).collect()
+    let of_bets = Bet::ALL.iter().copied().flat_map(figure_names_of);
+    FIGURES.map(String::from).into_iter().chain(of_bets).collect()
 }
 
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,6 @@
 //! Plays for a plan's least counts, where a decision or a bet can bring one about.
 
-use crate::audit::Survey;
+use crate::audit::{Survey, figure_names_of};
 use crate::core::Rank;
 use crate::game::Bet;
 use crate::game::blackjack::Action;
@@ -23,11 +23,10 @@ pub fn figures_of(round: &Round, live: &Connection) -> Result<Figures> {
 
 /// Whether the game and its bets can give this figure.
 pub fn can_happen(figure: &str, live: &Connection) -> bool {
-    let name = figure.trim_end_matches("_bets").split('.').next().unwrap_or_default();
-    match name.parse() {
-        Ok(Bet::Insurance) => live.table.pays.offers(Bet::Insurance),
-        Ok(bet) => live.bets.contains(&bet),
-        Err(_) => live.table.game.has_decisions() || figure.starts_with("rounds"),
+    match Bet::ALL.iter().find(|&&bet| figure_names_of(bet).any(|name| name == figure)) {
+        Some(Bet::Insurance) => live.table.pays.offers(Bet::Insurance),
+        Some(bet) => live.bets.contains(bet),
+        None => live.table.game.has_decisions() || figure.starts_with("rounds"),
     }
 }
 
@@ -50,8 +49,7 @@ impl Targets<'_> {
 
     /// Whether it, or one way to win it, has not been seen often enough.
     pub fn wants(&self, bet: Bet) -> bool {
-        let mut wins = bet.categories().iter().map(|category| format!("{bet}.{category}"));
-        self.lacks(&format!("{bet}_bets")) || wins.any(|name| self.lacks(&name))
+        figure_names_of(bet).any(|name| self.lacks(&name))
     }
 
     /// The rarest first.
