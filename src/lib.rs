@@ -114,7 +114,7 @@ pub fn check<'a>(
             }
             let (mut verified, diagnosis) = examine::<Survey>(&history, &options)?;
             let measured = audit(&mut verified, audit_request, &options)?;
-            Ok(Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured))
+            Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured)
         }
     }
 }
@@ -122,10 +122,11 @@ pub fn check<'a>(
 /// Holds this program to files of known answers, each a name and its text, or else to its built-in
 /// ones, which no setting changes.
 pub fn check_vectors(files: &[(String, String)], given: &Given) -> Result<Report> {
-    let mut tally = Tally::default();
+    let (mut tally, mut compared) = (Tally::default(), Vec::new());
     let mut check_file = |name: &str, text: &str, given: &Given| {
         let listed = parse_json::<Vec<Vector>>(text).with_context(|| name.to_string())?;
-        vectors::check(name, &listed, given, &mut tally)
+        compared.extend(vectors::check(name, &listed, given, &mut tally)?);
+        anyhow::Ok(())
     };
     if files.is_empty() {
         for (name, text) in vectors::BUILT_IN {
@@ -138,7 +139,7 @@ pub fn check_vectors(files: &[(String, String)], given: &Given) -> Result<Report
     if tally.counts.rounds == 0 {
         tally.record_overall(Check::Cards, Reason::NoVectors);
     }
-    Ok(Report::of_vectors(&tally))
+    Ok(Report::of_vectors(&tally, &compared))
 }
 
 fn examine<'a, W: Witness>(

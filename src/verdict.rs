@@ -13,6 +13,11 @@ keywords! {
     }
 }
 
+keywords! {
+    /// How much a fault matters. The gravest comes first.
+    pub enum Severity { Critical = "critical", High = "high", Medium = "medium", Low = "low" }
+}
+
 /// The call or the file is wrong, so there is no verdict.
 pub const BAD_INPUT: u8 = 2;
 
@@ -65,6 +70,7 @@ keywords! {
         ClientSeedEffect = "client-seed-effect",
         ClientSeeds = "client-seeds",
         SeedOrder = "seed-order",
+        Times = "times",
         DrawBias = "draw-bias",
         DeckModel = "deck-model",
         Paytable = "paytable",
@@ -78,6 +84,7 @@ keywords! {
         RealShoes = "real-shoes",
         Claim = "claim",
         PickedSeeds = "picked-seeds",
+        Live = "live",
         // Known answers only.
         Stream = "stream",
         Forgeries = "forgeries",

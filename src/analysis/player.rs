@@ -1,66 +1,22 @@
-//! A player who makes the same bet on every round, and the tally of how those rounds end.
+//! A player who makes the same bets on every round.
 
-use super::statistics::add_each;
-use super::{BetOdds, Solution, Strategy};
+use super::{Results, Solution, Strategy, UnitBet};
 use crate::control::Control;
 use crate::core::{self, Card, Nonce, SeedPair};
-use crate::game::blackjack::{MOST_HANDS, Outcome};
-use crate::game::{
-    BaccaratRound, Bet, BlackjackRound, CardSource, Category, Chart, Fraction, Game, Rules,
-    fraction, to_f64,
-};
+use crate::game::blackjack::{Action, Turn};
+use crate::game::{BaccaratRound, Bet, BlackjackRound, CardSource, Chart, Deal, Game, Run};
 use crate::table::Table;
 use crate::text::{Invalid, joined};
 
-/// A round's class is its bet's category. For the hands it is `EVEN`, plus their net result in half
-/// bets, plus `NATURAL` for each that is paid as one.
-const EVEN: usize = 16;
-const NATURAL: usize = 2 * EVEN + 1;
-const CLASSES: usize = 256;
-
-/// The exact figures for one unit staked.
-#[derive(Debug, Clone)]
-pub struct Exact {
-    /// For a blackjack hand, the solver's double as a fraction.
-    pub rtp: Fraction,
-    pub deviation: f64,
-    pub average_wager: f64,
-}
-
-#[derive(Debug, Clone)]
-pub struct Results {
-    classes: [u64; CLASSES],
-    pub rounds: u64,
-    /// In initial bets.
-    pub wagered: u64,
-    /// Rounds that ran past the last card of a shoe, and are not counted.
-    pub void: u64,
-}
-
-impl Default for Results {
-    fn default() -> Self {
-        Self { classes: [0; CLASSES], rounds: 0, wagered: 0, void: 0 }
-    }
-}
-
-impl Results {
-    pub fn merge(&mut self, other: &Self) {
-        add_each(&mut self.classes, other.classes);
-        self.rounds += other.rounds;
-        self.wagered += other.wagered;
-        self.void += other.void;
-    }
-}
-
 pub struct Player<'a> {
     pub table: &'a Table,
-    /// `None` is blackjack's main bet.
-    pub bet: Option<Bet>,
-    pub exact: Exact,
+    /// One or more, in the order given.
+    pub bets: Vec<UnitBet>,
+    /// Those besides blackjack's main bet.
+    named: Vec<Bet>,
     chart: Chart,
-    /// The net result of each class.
-    nets: Vec<Fraction>,
-    approximate_nets: Vec<f64>,
+    /// With no hole card, only insurance that is taken makes sure of the card that settles it.
+    insures: bool,
 }
 
 impl<'a> Player<'a> {
@@ -86,48 +42,28 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn new(table: &'a Table, bet: Option<Bet>, strategy: &Strategy) -> Self {
-        let pays = &table.pays;
-        let solution = match table.game {
-            Game::Blackjack => Some(Solution::of(table, strategy)),
-            Game::Baccarat => None,
-        };
-        let chart =
-            solution.as_ref().map_or_else(Chart::blank, |solution| solution.chart(strategy));
-        let (exact, nets): (Exact, Vec<Fraction>) = match bet {
-            Some(bet) => {
-                let odds = BetOdds::of(bet, table);
-                let exact = Exact {
-                    rtp: odds.rtp(pays),
-                    deviation: odds.deviation(pays),
-                    average_wager: 1.0,
-                };
-                (
-                    exact,
-                    Category::ALL
-                        .iter()
-                        .map(|&category| pays.bet(bet, category) - Fraction::ONE)
-                        .collect(),
-                )
+    /// `None` among the bets is blackjack's main one.
+    pub fn new(table: &'a Table, bets: &[Option<Bet>], strategy: &Strategy) -> Self {
+        let (hands, chart) = match table.game {
+            Game::Blackjack => {
+                let hands = Solution::of(table, strategy);
+                let chart = hands.chart(strategy);
+                (hands, chart)
             }
-            None => {
-                let solution = solution.unwrap_or_default();
-                let rtp = Fraction::try_from(1.0 - solution.edge).unwrap_or_default();
-                let net = |class: usize| {
-                    let halves = (class % NATURAL) as i64 - EVEN as i64;
-                    fraction(halves, 2_u8) + &pays.natural.0 * Fraction::from(class / NATURAL)
-                };
-                (
-                    Exact {
-                        rtp,
-                        deviation: solution.deviation,
-                        average_wager: solution.average_wager,
-                    },
-                    (0..NATURAL * (MOST_HANDS + 1)).map(net).collect(),
-                )
-            }
+            Game::Baccarat => (Solution::default(), Chart::blank()),
         };
-        Self { table, bet, exact, chart, approximate_nets: nets.iter().map(to_f64).collect(), nets }
+        let named: Vec<Bet> = bets.iter().copied().flatten().collect();
+        let insures = table.rules.deal == Deal::NoHole && named.contains(&Bet::Insurance);
+        let bets = bets.iter().map(|&bet| UnitBet::new(bet, table, &hands)).collect();
+        Self { table, bets, named, chart, insures }
+    }
+
+    pub fn first_bet(&self) -> &UnitBet {
+        &self.bets[0]
+    }
+
+    pub fn bet(&self, bet: Option<Bet>) -> Option<&UnitBet> {
+        self.bets.iter().find(|unit| unit.bet == bet)
     }
 
     /// Plays one round. `round` is only a buffer.
@@ -139,28 +75,38 @@ impl<'a> Player<'a> {
         results: &mut Results,
     ) -> Result<(), S::Error> {
         let rules = &self.table.rules;
-        let (class, units) = match (self.table.game, self.bet) {
-            (Game::Baccarat, bet) => {
+        match self.table.game {
+            Game::Baccarat => {
                 let round = BaccaratRound::play(rules.deal, source)?;
-                (bet.unwrap_or(Bet::Banker).at_baccarat(&round) as usize, 1)
+                for &bet in &self.named {
+                    results.count_bet(bet, bet.at_baccarat(&round));
+                }
             }
-            (Game::Blackjack, bet) => {
+            Game::Blackjack => {
                 round.play(
                     rules,
                     source,
                     #[inline(always)]
-                    |round| self.chart.choose(round, rules),
+                    |round| self.choose(round),
                 )?;
-                bet.map_or_else(
-                    || (class_of(round, rules), round.units()),
-                    |bet| (bet.at_blackjack(round) as usize, 1),
-                )
+                results.count_hands(round, rules);
+                for &bet in &self.named {
+                    if bet != Bet::Insurance || round.insurance_offered {
+                        results.count_bet(bet, bet.at_blackjack(round));
+                    }
+                }
             }
-        };
-        results.classes[class % CLASSES] += 1;
+        }
         results.rounds += 1;
-        results.wagered += u64::from(units);
         Ok(())
+    }
+
+    #[inline(always)]
+    fn choose(&self, round: &BlackjackRound) -> Action {
+        if round.turn == Turn::Insurance && self.insures {
+            return Action::Insurance;
+        }
+        self.chart.choose(round, &self.table.rules)
     }
 
     /// How deep a shoe must be made for nearly all of its rounds.
@@ -178,22 +124,25 @@ impl<'a> Player<'a> {
         self.table.depth_for(cards)
     }
 
-    /// Plays a nonce's one round, or its rounds up to the cut card, but stops once `results` holds
-    /// `limit` rounds.
+    /// Plays a nonce's one round, or its rounds from this place up to the cut card, but stops once
+    /// `results` holds `limit` rounds.
     pub fn play_shoe(
         &self,
-        shoe: &[Card],
+        mut run: Run,
         seeds: &SeedPair,
         nonce: Nonce,
         limit: u64,
         results: &mut Results,
     ) {
-        let (mut run, mut round) = (self.table.run(shoe), BlackjackRound::EMPTY);
+        let mut round = BlackjackRound::EMPTY;
         let end = self.table.shoe_end().unwrap_or(run.next + 1);
         while run.next < end && results.rounds < limit {
+            let before = run;
             if self.play(&mut round, &mut run, results).is_err() {
-                match self.deepened(shoe, seeds, nonce) {
-                    Some(deeper) => self.play_shoe(&deeper, seeds, nonce, limit, results),
+                match &self.deepened(before.cards, seeds, nonce) {
+                    Some(cards) => {
+                        self.play_shoe(Run { cards, ..before }, seeds, nonce, limit, results)
+                    }
                     None => results.void += 1,
                 }
                 return;
@@ -212,49 +161,4 @@ impl<'a> Player<'a> {
         let deeper = core::traced_cards(scheme, seeds, nonce, depth, |_| {});
         (deeper.len() > shoe.len()).then_some(deeper)
     }
-
-    /// Returned less wagered, in initial bets.
-    pub fn net(&self, results: &Results) -> Fraction {
-        self.nets
-            .iter()
-            .zip(&results.classes)
-            .filter(|(_, count)| **count > 0)
-            .fold(Fraction::ZERO, |sum, (net, &count)| sum + net * Fraction::from(count))
-    }
-
-    /// The sum of a power of the rounds' net results, for statistics.
-    pub fn moment(&self, results: &Results, power: i32) -> f64 {
-        self.approximate_nets
-            .iter()
-            .zip(&results.classes)
-            .filter(|(_, count)| **count > 0)
-            .map(|(net, &count)| net.powi(power) * count as f64)
-            .sum()
-    }
-
-    /// How far a cut card may move the return from a full shoe's. It is about twice the effect that
-    /// blackjack shows.
-    pub fn cut_card_allowance(&self) -> f64 {
-        if self.table.cut_place().is_none() {
-            return 0.0;
-        }
-        let decks = self.table.scheme.decks.count();
-        decks.map_or(0.0, |decks| 0.0022 * self.exact.deviation / f64::from(decks))
-    }
-}
-
-#[inline(always)]
-fn class_of(round: &BlackjackRound, rules: &Rules) -> usize {
-    let mut class = EVEN;
-    for hand in round.hands() {
-        let stake = 2 << usize::from(hand.doubled);
-        match round.outcome(hand, rules) {
-            Outcome::Natural => class += NATURAL,
-            Outcome::Win | Outcome::EvenMoney => class += stake,
-            Outcome::Push => {}
-            Outcome::Lose | Outcome::Bust => class -= stake,
-            Outcome::Surrender => class -= 1,
-        }
-    }
-    class
 }

@@ -2,7 +2,7 @@
 //! must stay within.
 
 use super::stock::renewed;
-use super::{Player, Results, ShoeTests};
+use super::{Player, Results, ShoeTests, UnitBet};
 use crate::core::{Card, Decks, Nonce, SeedPair, traced_cards};
 use crate::fast::Shuffler;
 use crate::game::{BlackjackRound, CardSource, Seat, to_f64};
@@ -42,12 +42,25 @@ pub struct Gate {
     pub holds: Option<bool>,
 }
 
+impl Gate {
+    /// Each test waits for a sample on which its distribution holds.
+    fn new(
+        name: &'static str,
+        measured: String,
+        limit: &'static str,
+        is_enough: bool,
+        holds: bool,
+    ) -> Self {
+        Self { name, measured, limit, holds: is_enough.then_some(holds) }
+    }
+}
+
 pub struct Simulation<'a> {
     pub player: &'a Player<'a>,
     pub sample: Sample,
-    /// The return so far, at growing numbers of rounds.
+    /// The first bet's return so far, at growing numbers of rounds.
     pub trace: Vec<(u64, f64)>,
-    allowance: f64,
+    is_fair: bool,
 }
 
 impl<'a> Simulation<'a> {
@@ -65,9 +78,7 @@ impl<'a> Simulation<'a> {
             _ => 1,
         };
         let piece = if is_fair { FAIR_PIECE } else { SHOES_IN_PIECE };
-        let allowance = if is_fair { 0.0 } else { player.cut_card_allowance() };
-        let mut simulation =
-            Self { player, sample: Sample::default(), trace: Vec::new(), allowance };
+        let mut simulation = Self { player, sample: Sample::default(), trace: Vec::new(), is_fair };
         while let left @ 1.. = rounds - simulation.sample.results.rounds {
             let (start, count) = (
                 simulation.sample.shoes.shoes,
@@ -112,76 +123,78 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    fn mean(&self, power: i32) -> f64 {
-        self.player.moment(&self.sample.results, power) / self.sample.results.rounds.max(1) as f64
-    }
-
-    /// Per initial bet.
+    /// The first bet's, per initial bet.
     pub fn rtp(&self) -> f64 {
-        1.0 + self.mean(1)
+        self.player.first_bet().measured_rtp(&self.sample.results)
     }
 
-    pub fn standard_error(&self) -> f64 {
-        ((self.mean(2) - self.mean(1).powi(2)).max(0.0) / self.sample.results.rounds.max(1) as f64)
-            .sqrt()
+    /// How many standard errors a bet's return is from the exact one.
+    pub fn z(&self, bet: &UnitBet) -> f64 {
+        self.in_standard_errors(bet, bet.measured_rtp(&self.sample.results) - to_f64(&bet.rtp))
     }
 
-    /// How many standard errors the return is from the exact one, with the deviation rounded up to
-    /// a hundredth.
-    pub fn z(&self) -> f64 {
-        let gap = self.rtp() - to_f64(&self.player.exact.rtp);
-        let deviation = (100.0 * self.player.exact.deviation).ceil().max(1.0) / 100.0;
-        (gap.abs() - self.allowance).max(0.0).copysign(gap)
-            * (self.sample.results.rounds as f64).sqrt()
-            / deviation
+    /// With the deviation rounded up to a hundredth.
+    fn in_standard_errors(&self, bet: &UnitBet, gap: f64) -> f64 {
+        let allowance = if self.is_fair { 0.0 } else { bet.cut_card_allowance };
+        let deviation = (100.0 * bet.deviation).ceil().max(1.0) / 100.0;
+        let rounds = bet.rounds(&self.sample.results) as f64;
+        (gap.abs() - allowance).max(0.0).copysign(gap) * rounds.sqrt() / deviation
     }
 
-    /// The return comes first. Each test waits for a sample on which its distribution holds.
-    pub fn gates(&self) -> Vec<Gate> {
-        let (tests, rounds) = (&self.sample.shoes, self.sample.results.rounds);
-        let gate = |name, measured, limit, is_enough: bool, holds| Gate {
-            name,
-            measured,
-            limit,
-            holds: is_enough.then_some(holds),
-        };
-        let (first, places, (r1, serial), (runs, runs_p)) =
-            (tests.first_card(), tests.card_by_place(), tests.serial(), tests.runs());
+    fn gate_on_z(&self, name: &'static str, bet: &UnitBet, z: f64) -> Gate {
+        let rounds = bet.rounds(&self.sample.results) as f64;
+        let is_enough = rounds >= 50.0 * bet.deviation.powi(2).max(1.0);
+        Gate::new(name, format!("z {z:.2}"), "|z| ≤ 3", is_enough, z.abs() <= 3.0)
+    }
+
+    pub fn gate_on_return(&self, bet: &UnitBet) -> Gate {
+        self.gate_on_z("return", bet, self.z(bet))
+    }
+
+    /// It also shows splits and doubles that come more or less often than they should.
+    pub fn gate_on_return_per_wager(&self, bet: &UnitBet) -> Gate {
+        let results = &self.sample.results;
+        let per_wager = bet.moment(results, 1) / bet.wagered(results).max(1) as f64;
+        let gap = per_wager * bet.average_wager - (to_f64(&bet.rtp) - 1.0);
+        self.gate_on_z("return per amount wagered", bet, self.in_standard_errors(bet, gap))
+    }
+
+    pub fn gates_on_shoes(&self) -> Vec<Gate> {
+        let tests = &self.sample.shoes;
+        let (first, places) = (tests.first_card(), tests.card_by_place());
+        let ((r1, serial), (runs, runs_p)) = (tests.serial(), tests.runs());
         let chi = |test: super::ChiSquare| {
             format!("χ² {:.6} on {} degrees, p {:.4}", test.chi_square, grouped(test.df), test.p)
         };
-        let has_rounds = rounds as f64 >= 50.0 * self.player.exact.deviation.powi(2).max(1.0);
-        vec![
-            gate(
-                "return",
-                format!("z {:.2}", self.z()),
-                "|z| ≤ 3",
-                has_rounds,
-                self.z().abs() <= 3.0,
-            ),
-            gate("first card", chi(first), "p ≥ 0.01", tests.shoes >= 65, first.p >= 0.01),
-            gate(
+        let mut gates = vec![
+            Gate::new("first card", chi(first), "p ≥ 0.01", tests.shoes >= 65, first.p >= 0.01),
+            Gate::new(
                 "serial correlation",
                 format!("r₁ {r1:.8}, z {serial:.2}"),
                 "|z| < 3",
                 tests.shoes >= 65,
                 serial.abs() < 3.0,
             ),
-            gate(
+            Gate::new(
                 "runs",
                 format!("z {runs:.6}, p {runs_p:.4}"),
                 "p ≥ 0.01",
                 tests.shoes >= 65,
                 runs_p >= 0.01,
             ),
-            gate(
+            Gate::new(
                 "card against place",
                 chi(places),
                 "p ≥ 0.001",
                 tests.shoes >= 260,
                 places.p >= 0.001,
             ),
-        ]
+        ];
+        if let Some(test) = tests.neighbours(self.player.table.scheme.decks) {
+            let (is_enough, holds) = (tests.shoes >= 650, test.p >= 0.0001);
+            gates.push(Gate::new("neighbouring cards", chi(test), "p ≥ 0.0001", is_enough, holds));
+        }
+        gates
     }
 }
 
@@ -195,7 +208,7 @@ fn play_shoes(
     let (scheme, depth) = (&player.table.scheme, player.depth());
     let mut play = |shoe: &[Card], seeds: &SeedPair, nonce| {
         sample.shoes.see(shoe);
-        player.play_shoe(shoe, seeds, nonce, limit, &mut sample.results);
+        player.play_shoe(player.table.run(shoe), seeds, nonce, limit, &mut sample.results);
     };
     if scheme.has_nonce() {
         Shuffler::new(scheme, seeds).each(nonces, depth, |shoe, nonce| {

@@ -1,13 +1,15 @@
 //! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however
 //! they were cut.
 
-use super::statistics::{chi_square_above, evenness, normal_below};
-use crate::core::Card;
+use super::statistics::{add_each, chi_square_above, evenness, normal_below};
+use crate::core::{Card, Decks};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The table of card against place covers the first eight places, and up to eight more spread over the shoe.
 const PLACES: usize = 16;
+/// The first card is held against so many that follow it.
+const NEIGHBOURS: usize = 2;
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
 pub struct ChiSquare {
@@ -26,6 +28,8 @@ impl ChiSquare {
 pub struct ShoeTests {
     pub shoes: u64,
     card_by_place: Box<[[u64; 52]; PLACES]>,
+    /// How often each neighbour of the first card was so many ranks above it, going round at the king.
+    steps: [[u64; 13]; NEIGHBOURS],
     /// Of the first cards' ranks: the first, the last, the sum of neighbours' products, and the changes between low and high.
     first: u64,
     last: u64,
@@ -38,6 +42,7 @@ impl Default for ShoeTests {
         Self {
             shoes: 0,
             card_by_place: Box::new([[0; 52]; PLACES]),
+            steps: [[0; 13]; NEIGHBOURS],
             first: 0,
             last: 0,
             products: 0,
@@ -57,6 +62,9 @@ impl ShoeTests {
         }
         // A scheme's only digest may give no card at all, and such a shoe still uses its nonce.
         let rank = shoe.first().map_or(0, |card| card.rank().number().into());
+        for (counts, card) in self.steps.iter_mut().zip(shoe.iter().skip(1)) {
+            counts[(13 + usize::from(card.rank().number()) - rank as usize) % 13] += 1;
+        }
         self.follow_with(rank, rank, 1);
     }
 
@@ -78,10 +86,8 @@ impl ShoeTests {
         }
         self.products += next.products;
         self.changes += next.changes;
-        let sums = self.card_by_place.as_flattened_mut().iter_mut();
-        for (sum, count) in sums.zip(next.card_by_place.as_flattened()) {
-            *sum += count;
-        }
+        add_each(self.steps.as_flattened_mut(), next.steps.into_iter().flatten());
+        add_each(self.card_by_place.as_flattened_mut(), next.card_by_place.into_iter().flatten());
     }
 
     /// How often each rank came first, ace to king.
@@ -97,6 +103,22 @@ impl ShoeTests {
         let seen =
             || self.card_by_place.iter().filter(|counts| counts.iter().any(|&count| count > 0));
         ChiSquare::new(seen().map(|counts| evenness(counts)).sum(), 51 * seen().count())
+    }
+
+    /// A shuffle can put every card in every place equally often, and still keep some together.
+    /// `None` if only first cards were seen.
+    pub fn neighbours(&self, decks: Decks) -> Option<ChiSquare> {
+        let of_rank = decks.count().map(|decks| 4.0 * f64::from(decks));
+        let same = of_rank.map_or(1.0 / 13.0, |cards| (cards - 1.0) / (13.0 * cards - 1.0));
+        let mut chi_square = 0.0;
+        for counts in &self.steps {
+            let shoes = Some(counts.iter().sum::<u64>()).filter(|&shoes| shoes > 0)?;
+            for (step, &count) in counts.iter().enumerate() {
+                let expected = shoes as f64 * if step == 0 { same } else { (1.0 - same) / 12.0 };
+                chi_square += (count as f64 - expected).powi(2) / expected;
+            }
+        }
+        Some(ChiSquare::new(chi_square, 12 * NEIGHBOURS))
     }
 
     /// The correlation `r₁` of each first card's rank with the next, and its z.

@@ -2,7 +2,7 @@
 
 use super::plan::Phase;
 use super::survey::PhaseSeen;
-use super::{AuditRequest, Plan, Survey};
+use super::{AuditRequest, Document, Original, Plan, Role, Survey};
 use crate::core::Commitment;
 use crate::record::History;
 use crate::verdict::Check;
@@ -21,13 +21,15 @@ pub fn check(
     epochs: &[Prepared],
     survey: &Survey,
     request: &AuditRequest,
+    documents: &[Document],
     options: &Options,
     tally: &mut Tally,
 ) -> Result<()> {
     if let Some(plan) = &request.plan {
         check_epochs(plan, epochs, options, tally);
         check_phases(plan, epochs, survey, options, tally);
-        check_hashes(plan, history, request.original, tally)?;
+        check_hashes(plan, history, request.original.as_ref(), tally)?;
+        check_profiles(plan, documents, tally);
         check_least_counts(plan, survey, tally);
     }
     let silence =
@@ -77,7 +79,10 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
     for epoch in epochs {
         let held =
             options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
-        let checked = if held < planned && planned <= held.saturating_add(missed(epoch)) {
+        // A recorder that lost a round may have played one more to make up for it.
+        let checked = if epoch.epoch.rounds.len() as u64 == planned {
+            Checked::Passed
+        } else if held < planned && planned <= held.saturating_add(missed(epoch)) {
             AuditReason::RoundsWereMissed.into()
         } else {
             compare(Planned::RoundsInEpoch, planned, held, options)
@@ -144,6 +149,8 @@ fn check_phases(
             let held = seen.rounds.saturating_add(own);
             if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
                 tally.record_overall(Check::PlanPhases, AuditReason::GapAmongPhases);
+            } else if seen.rounds == rounds {
+                tally.pass_many(Check::PlanPhases, 1);
             } else if held < rounds && rounds <= held.saturating_add(missed) {
                 tally.record_overall(Check::PlanPhases, AuditReason::RoundsWereMissed);
             } else {
@@ -199,25 +206,31 @@ fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, tally: &mu
     }
 }
 
+type Hashes = BTreeSet<Commitment>;
+
+fn differs(of: HashOf, pinned: &Hashes, found: &Hashes) -> Checked {
+    let listed = |hashes: &Hashes| hashes.iter().cloned().collect();
+    AuditMismatch::Hash { of, pinned: listed(pinned), found: listed(found) }.into()
+}
+
+fn check_profiles(plan: &Plan, documents: &[Document], tally: &mut Tally) {
+    let pinned: Hashes = plan.profile_sha256.iter().cloned().collect();
+    let profiles = documents.iter().filter(|document| document.role == Role::Profile);
+    let found: Hashes = profiles.map(|profile| profile.sha256.clone()).collect();
+    if pinned == found {
+        tally.pass_many(Check::PlanHash, pinned.len() as u64);
+    } else if !pinned.is_empty() {
+        tally.record_overall(Check::PlanHash, differs(HashOf::Profile, &pinned, &found));
+    }
+}
+
 fn check_hashes(
     plan: &Plan,
     history: &History,
-    original: Option<&History>,
+    original: Option<&Original>,
     tally: &mut Tally,
 ) -> Result<()> {
-    type Hashes = BTreeSet<Commitment>;
-    let hashes = |history: &History| -> Hashes {
-        history.inputs.iter().filter_map(|input| input.sha256.clone()).collect()
-    };
-    let differs = |of, pinned: &Hashes, found: &Hashes| -> Checked {
-        AuditMismatch::Hash {
-            of,
-            pinned: pinned.iter().cloned().collect(),
-            found: found.iter().cloned().collect(),
-        }
-        .into()
-    };
-    let own = hashes(history);
+    let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
     let said: Hashes =
         history.epochs.iter().filter_map(|epoch| epoch.header.converted_from.clone()).collect();
@@ -229,21 +242,25 @@ fn check_hashes(
     } else if !pinned.is_empty() {
         tally.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
     }
-    let checked = match original {
-        Some(original) if !pinned_original.is_empty() && hashes(original) != pinned_original => {
-            differs(HashOf::Original, &pinned_original, &hashes(original))
+    let given: Option<Hashes> = original.map(|original| original.hashes.iter().cloned().collect());
+    let read = original.and_then(|original| original.history.as_ref());
+    // A plan that pins this very file vouches for its conversion too.
+    let is_vouched_for = pinned == own;
+    let checked = match (given, read) {
+        (Some(given), _) if !pinned_original.is_empty() && given != pinned_original => {
+            differs(HashOf::Original, &pinned_original, &given)
         }
-        Some(original) if original.content_hash()? != history.content_hash()? => {
+        (_, Some(read)) if read.content_hash()? != history.content_hash()? => {
             AuditMismatch::NotTheOriginal.into()
         }
+        (Some(_), None) if !is_vouched_for => AuditReason::OriginalNotRead.into(),
         _ if pinned_original.is_empty() => return Ok(()),
-        Some(_) => Checked::Passed,
-        None if !said.is_empty() && said != pinned_original => {
+        (Some(_), _) => Checked::Passed,
+        (None, _) if !said.is_empty() && said != pinned_original => {
             differs(HashOf::DeclaredSource, &pinned_original, &said)
         }
-        // The plan pins this very file, so it vouches for the conversion too.
-        None if pinned == own => return Ok(()),
-        None => AuditReason::OriginalNotGiven.into(),
+        (None, _) if is_vouched_for => return Ok(()),
+        (None, _) => AuditReason::OriginalNotGiven.into(),
     };
     tally.record_overall(Check::PlanHash, checked);
     Ok(())

@@ -48,6 +48,7 @@ pub fn check(
             tally.pass_many(Check::ClientSeeds, 1);
         }
         reused.extend(is_reused.then_some(epoch.number));
+        patterned.extend(is_easily_guessed(seed.text()).then_some(epoch.number));
         if let Some(&(before, _)) = with_seeds[..at]
             .last()
             .filter(|(_, earlier)| follows_pattern(earlier.text(), seed.text()))
@@ -63,6 +64,20 @@ pub fn check(
         tally.note(Note::PatternedClientSeeds(patterned.into_iter().collect()));
     }
     counts
+}
+
+/// Whether a seed is short, a run such as `1234567890`, or a word with at most a number after it.
+fn is_easily_guessed(seed: &str) -> bool {
+    let steps = seed.as_bytes().windows(2);
+    let small_steps = steps.filter(|pair| pair[0].abs_diff(pair[1]) <= 1).count();
+    let word = seed.trim_end_matches(|c: char| !c.is_alphabetic());
+    let is_word = (3..=12).contains(&word.len())
+        && seed.len() - word.len() <= 5
+        && word.starts_with(char::is_alphabetic)
+        && word.chars().skip(1).all(char::is_lowercase)
+        && word.contains(['i', 'o', 'u', 'y', 'a', 'e'])
+        && !word.chars().all(|c| c.is_ascii_hexdigit());
+    seed.len() < 6 || 4 * small_steps >= 3 * seed.len() || is_word
 }
 
 /// Whether two seeds differ only in a short stretch, as a counter or a clock would make them.
@@ -95,18 +110,22 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
         let nonces: Vec<Nonce> =
             shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
         // Hex digits serve in every form.
-        let client = if seeds.client_text() == "0123456789" { "9876543210" } else { "0123456789" };
-        let public = Public { client: client.parse().ok(), ..seeds.public.clone() };
-        let wrong = SeedPair { public, ..seeds.clone() };
-        let [mut right, mut wrong] =
-            [seeds, &wrong].map(|seeds| Shuffler::new(&epoch.table.scheme, seeds));
+        let wrong = if seeds.client_text() == "0123456789" { "9876543210" } else { "0123456789" };
+        let mut right = Shuffler::new(&epoch.table.scheme, seeds);
         let mut unchanged = 0;
-        for batch in nonces.chunks(Shuffler::BATCH) {
-            for shuffler in [&mut right, &mut wrong] {
-                shuffler.shuffle(batch, CARDS_COMPARED);
+        for client in [wrong, ""].into_iter().filter(|&client| client != seeds.client_text()) {
+            let public = Public { client: client.parse().ok(), ..seeds.public.clone() };
+            // A scheme that reads the seed as hex may have no shoe for an empty one.
+            let Ok(other) = SeedPair::new(&epoch.table.scheme, &seeds.server, &public) else {
+                continue;
+            };
+            let mut wrong = Shuffler::new(&epoch.table.scheme, &other);
+            for batch in nonces.chunks(Shuffler::BATCH) {
+                right.shuffle(batch, CARDS_COMPARED);
+                wrong.shuffle(batch, CARDS_COMPARED);
+                let is_same = |&lane: &usize| right.shoe(lane) == wrong.shoe(lane);
+                unchanged += (0..batch.len()).filter(is_same).count();
             }
-            unchanged +=
-                (0..batch.len()).filter(|&lane| right.shoe(lane) == wrong.shoe(lane)).count();
         }
         (nonces.len(), unchanged)
     };

@@ -9,6 +9,7 @@ use crate::verify::{AuditReason, Prepared, Tally};
 
 pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
     tally.merge(std::mem::take(&mut survey.tally));
+    tally.merge(std::mem::take(&mut survey.clock.tally));
     // Draws that are too uneven are flagged under `shuffle`.
     let bias = epochs.first().and_then(|epoch| DrawBias::of(&epoch.table.scheme));
     if bias.is_some_and(|bias| !bias.matters()) && tally.of(Check::Cards).worst == Verdict::Pass {

@@ -84,8 +84,11 @@ pub struct Totals {
     pub rtp: Option<f64>,
     /// The 95% interval around it.
     pub interval: Option<[f64; 2]>,
-    /// What the same bets are expected to return, under basic strategy.
+    /// What the same bets are expected to return, under the audit's strategy.
     pub expected_rtp: Option<f64>,
+    /// Whether any of it was staked on a hand that the player had to play.
+    #[serde(skip)]
+    pub has_decisions: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -112,7 +115,10 @@ pub(super) fn assess(
                     to_f64(&odds.rtp(&player.table.pays)) - 1.0,
                     odds.deviation(&player.table.pays).powi(2),
                 ),
-                None => (to_f64(&player.exact.rtp) - 1.0, player.exact.deviation.powi(2)),
+                None => {
+                    let hand = player.first_bet();
+                    (to_f64(&hand.rtp) - 1.0, hand.deviation.powi(2))
+                }
             }
         })
     };
@@ -144,6 +150,7 @@ pub(super) fn assess(
             rtp,
             interval: rtp.map(|rtp| [(rtp - Z_95 * error(rtp)).max(0.0), rtp + Z_95 * error(rtp)]),
             expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
+            has_decisions: purse.stretches.iter().any(|stretch| stretch.stakes[0].0 > 0.0),
         };
         let step = bankroll.len().div_ceil(2 * POINTS);
         assessed

@@ -1,46 +1,77 @@
 //! Verification, with the mathematics, the statistics and a plan added to it.
 
 mod against_plan;
+mod claims;
 mod client_seeds;
 mod coverage;
+mod documents;
+mod example;
+mod live_result;
 mod luck;
-mod picked_seeds;
+pub mod picked_seeds;
 mod plan;
+mod players;
+mod remarks;
 mod returns;
-pub mod steps;
+mod steps;
 mod survey;
 mod times;
 
+pub use claims::Claim;
 pub use client_seeds::ClientSeedCounts;
+pub use documents::{Document, Original, Role};
+pub use example::Example;
+pub use live_result::LiveResult;
 pub use luck::{BankrollPoint, Totals};
-pub use picked_seeds::{PickedSeeds, screen};
+pub use picked_seeds::PickedSeeds;
 pub use plan::{Phase, Plan};
+pub use players::Players;
+pub use remarks::{Observation, Standing};
 pub use returns::{Return, Simulated};
+pub use steps::Step;
 pub use survey::{Survey, figure_names_of};
 pub use times::SeedOrder;
 
-use crate::analysis::{Player, Strategy};
-use crate::game::{Bet, Chart, Fraction, Game};
+use crate::analysis::Strategy;
+use crate::game::Fraction;
 use crate::progress::Progress;
-use crate::record::{History, Percent};
 use crate::review::card_odds::{self, CardOdds};
-use crate::table::Table;
-use crate::verify::{Note, Options, Prepared, Verified};
+use crate::verify::{Note, Options, Verified};
 use anyhow::Result;
+use claims::Claims;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 /// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
-pub const FALSE_FLAG_RATE: f64 = 0.014;
+pub const FALSE_FLAG_RATE: f64 = 0.016;
 
 pub struct AuditRequest<'a> {
     pub plan: Option<Plan>,
-    pub claim: Option<Percent>,
-    /// What the input was converted from.
-    pub original: Option<&'a History>,
+    pub claims: Vec<Claim>,
+    /// With its name in a sentence. `None` is each table's basic strategy.
+    pub strategy: Option<(Strategy, String)>,
+    pub original: Option<Original>,
+    pub live: Option<LiveResult>,
+    /// The files that those came from, and any of a profile or of seeds.
+    pub documents: Vec<Document>,
     pub is_quick: bool,
     pub progress: &'a dyn Progress,
+}
+
+impl Default for AuditRequest<'_> {
+    fn default() -> Self {
+        Self {
+            plan: None,
+            claims: Vec::new(),
+            strategy: None,
+            original: None,
+            live: None,
+            documents: Vec::new(),
+            is_quick: false,
+            progress: &(),
+        }
+    }
 }
 
 /// What an audit measured.
@@ -50,17 +81,29 @@ pub struct Audited {
     pub about: BTreeMap<&'static str, String>,
     /// Whether the simulations were left out.
     pub quick: bool,
+    /// How blackjack is played for the returns and the screens.
+    pub strategy: String,
     /// How often each thing happened. A plan's least counts use these names.
     pub figures: BTreeMap<String, u64>,
     /// One for each currency.
     pub totals: Vec<Totals>,
-    /// One for each table.
+    /// For each table, one for each bet that was staked or has a claim of its own.
     pub returns: Vec<Return>,
     pub picked_seeds: Option<PickedSeeds>,
     /// The most often that the statistics flag honest play.
     pub false_flag_rate: f64,
     /// Of the recorded cards, ace to king.
     pub rank_counts: [u64; 13],
+    /// The 31 steps of the published LIQD audit.
+    pub liqd_steps: Vec<Step>,
+    /// All that the audit rests on besides its inputs.
+    pub documents: Vec<Document>,
+    /// From the plan.
+    pub observations: Vec<Observation>,
+    #[serde(skip)]
+    pub standings: BTreeMap<String, Standing>,
+    #[serde(skip)]
+    pub live: Option<LiveResult>,
     #[serde(skip)]
     pub bankroll: Vec<BankrollPoint>,
     #[serde(skip)]
@@ -79,57 +122,6 @@ pub struct Audited {
     pub stakes: Vec<Fraction>,
 }
 
-/// One player for each table, who follows basic strategy or makes the baccarat bet that the records make most.
-pub struct Players<'a>(Vec<Player<'a>>);
-
-impl<'a> Players<'a> {
-    /// More tables than this are no one casino's.
-    const MOST: usize = 8;
-
-    pub fn new(epochs: &'a [Prepared], favourite: impl Fn(&Table) -> Option<Bet>) -> Self {
-        let mut players = Self(Vec::new());
-        for table in epochs.iter().map(|epoch| &*epoch.table) {
-            if players.at(table).is_none() && players.0.len() < Self::MOST {
-                let named = match table.game {
-                    Game::Blackjack => None,
-                    Game::Baccarat => favourite(table),
-                };
-                let bet = Player::choose_bet(table, named);
-                players.0.extend(bet.map(|bet| {
-                    Player::new(table, bet, &Strategy::Chart(Box::new(Chart::basic(&table.rules))))
-                }));
-            }
-        }
-        players
-    }
-
-    fn at(&self, table: &Table) -> Option<&Player<'a>> {
-        let plays_alike = |one: &Table| {
-            (&one.scheme, one.rules, &one.pays, one.burn, one.cut)
-                == (&table.scheme, table.rules, &table.pays, table.burn, table.cut)
-        };
-        self.0.iter().find(|player| std::ptr::eq(player.table, table) || plays_alike(player.table))
-    }
-}
-
-/// The highest return that is claimed for a player's table. One that names no game is the first epoch's game's.
-fn claim_for<'a>(
-    player: &Player,
-    players: &Players,
-    epochs: &'a [Prepared],
-    given: impl Iterator<Item = &'a Percent>,
-) -> Option<&'a Percent> {
-    let at_table = epochs.iter().filter(|epoch| {
-        players.at(&epoch.table).is_some_and(|at| std::ptr::eq(at.table, player.table))
-    });
-    let declared = at_table.filter_map(|epoch| epoch.epoch.header.claimed_rtp.as_ref());
-    if epochs[0].table.game == player.table.game {
-        given.chain(declared).max()
-    } else {
-        declared.max()
-    }
-}
-
 /// Adds an audit's own checks to the tally of a verification that a [`Survey`] has watched.
 pub fn audit(
     verified: &mut Verified<Survey>,
@@ -138,33 +130,53 @@ pub fn audit(
 ) -> Result<Audited> {
     let plan = request.plan.clone().unwrap_or_default();
     let Verified { history, epochs, tally, witness: survey } = verified;
-    let players = Players::new(epochs, |table| survey.favourite_bet(table));
-
     coverage::check(epochs, survey, tally);
+    let survey = &*survey;
+    let claims =
+        Claims { given: request.claims.iter().chain(&plan.claims).collect(), epochs, survey };
+    claims.check_names()?;
+    if let Some(live) = &request.live {
+        live.check(epochs, tally)?;
+    }
+    let (strategy, strategy_name) = request.strategy.clone().unzip();
+    let players = Players::new(epochs, |table| claims.bets_at(table), strategy.as_ref());
+    let documents = documents::with_built_in_profiles(&request.documents, epochs);
+
     let card_odds = card_odds::check(&survey.cards, epochs, tally);
     let client_seeds = client_seeds::check(epochs, survey, &plan, tally);
     let seed_order = times::check_seed_order(epochs, tally);
-    against_plan::check(history, epochs, survey, request, options, tally)?;
-    let mut returns = Vec::new();
-    for player in &players.0 {
-        let claim = claim_for(player, &players, epochs, request.claim.iter().chain(&plan.claim));
-        returns.push(returns::check(player, &plan, claim, request, tally)?);
-    }
-    let picked_seeds = picked_seeds::check(epochs, &players, request, tally);
+    against_plan::check(history, epochs, survey, request, &documents, options, tally)?;
+    let returns = returns::check(&players, &claims, &plan, request, tally)?;
+    let picked_seeds = picked_seeds::check(epochs, &players, survey, request, tally);
     request.progress.end();
     if epochs.iter().any(|epoch| epoch.epoch.has_records_that_differ_on("currency")) {
         tally.note(Note::MixedCurrencies);
     }
     let (totals, bankroll) = luck::assess(epochs, survey, &players);
+    let figures = survey.figures();
+    let evidence = steps::Evidence {
+        epochs,
+        survey,
+        figures: &figures,
+        plan: &plan,
+        returns: &returns,
+        tally,
+    };
     Ok(Audited {
-        about: plan.about,
+        liqd_steps: evidence.steps(),
+        about: plan.about.clone(),
         quick: request.is_quick,
-        figures: survey.figures(),
+        strategy: strategy_name.unwrap_or("basic strategy".into()),
+        figures,
         totals,
         returns,
         picked_seeds,
         false_flag_rate: FALSE_FLAG_RATE,
         rank_counts: survey.rank_counts,
+        documents,
+        observations: plan.remarks.observations.clone(),
+        standings: plan.remarks.standings.clone(),
+        live: request.live.clone(),
         bankroll,
         card_odds,
         has_plan: request.plan.is_some(),

@@ -1,10 +1,12 @@
 //! What a capture must hold, written apart from it so that a file cannot vouch for itself.
 
+use super::Claim;
+use super::remarks::Remarks;
 use super::survey::figure_names;
 use crate::core::{ClientSeed, Commitment, ServerSeed};
 use crate::game::Amount;
 use crate::profile::{TomlEntry, toml_entries};
-use crate::record::{Percent, Whole};
+use crate::record::Whole;
 use crate::text::{Invalid, grouped, position_of, unknown};
 use crate::verify::{KnownGap, NoncePlan};
 use std::collections::BTreeMap;
@@ -16,10 +18,12 @@ const ABOUT: [&str; 3] = ["operator", "auditor", "date"];
 pub struct Plan {
     pub epochs: Option<u64>,
     pub rounds_per_epoch: Option<u64>,
-    pub claim: Option<Percent>,
+    pub claims: Vec<Claim>,
     pub sha256: Vec<Commitment>,
     pub original_sha256: Vec<Commitment>,
+    pub profile_sha256: Vec<Commitment>,
     pub about: BTreeMap<&'static str, String>,
+    pub remarks: Remarks,
     pub server_seed: Option<ServerSeed>,
     pub client_seed: Option<ClientSeed>,
     pub real_rounds: Option<u64>,
@@ -100,7 +104,13 @@ impl Plan {
         match entry.key.split('.').collect::<Vec<_>>()[..] {
             ["epochs"] => self.epochs = Some(count(&value, 1)?),
             ["rounds_per_epoch"] => self.rounds_per_epoch = Some(count(&value, 1)?),
-            ["claim"] => self.claim = Some(value.parse()?),
+            ["claim"] => {
+                self.claims = entry.values.iter().map(|it| it.parse()).collect::<Result<_, _>>()?
+            }
+            ["claim", name] => self.claims.push(format!("{name}={value}").parse()?),
+            ["profile_sha256"] => self.profile_sha256 = hashes()?,
+            ["observations", ref rest @ ..] => self.remarks.read_observation(rest, entry)?,
+            ["findings", ref rest @ ..] => self.remarks.read_standing(rest, entry)?,
             ["sha256"] => self.sha256 = hashes()?,
             ["original_sha256"] => self.original_sha256 = hashes()?,
             [key] if ABOUT.contains(&key) => {
@@ -157,6 +167,9 @@ impl Plan {
                     "claim",
                     "sha256",
                     "original_sha256",
+                    "profile_sha256",
+                    "observations",
+                    "findings",
                     "simulation",
                     "phases",
                     "least",

@@ -1,13 +1,14 @@
-//! The exact return, held against fair rounds, real shoes and the casino's claim.
+//! Each bet's exact return, held against its claim, fair rounds and real shoes.
 
-use super::{AuditRequest, Plan};
-use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, stock_seeds};
+use super::claims::Claims;
+use super::{AuditRequest, Plan, Players};
+use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, UnitBet, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
 use crate::progress::Progress;
 use crate::record::Percent;
-use crate::table::Unfairness;
+use crate::table::{Table, Unfairness};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, Tally};
+use crate::verify::{AuditMismatch, AuditReason, Checked, Claimant, Tally};
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,26 +20,35 @@ const REAL_ROUNDS: u64 = 1_000_000;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Return {
     pub game: Game,
-    /// The baccarat bet that the figures are for. Blackjack's are for basic strategy.
+    /// Null for blackjack's hand, as the audit's strategy plays it.
     pub bet: Option<Bet>,
+    /// Whether it is the game's main bet.
+    pub main: bool,
+    /// In how many rounds of the input the bet was made.
+    pub staked: u64,
+    /// From a uniform shuffle.
     pub exact_rtp: f64,
     pub deviation: f64,
     pub average_wager: f64,
     pub claim: Option<Percent>,
+    /// pass or overstated. Null with no claim, and for one that an uneven shuffle leaves open.
+    pub claim_verdict: Option<Verdict>,
     pub fair_rounds: Option<Simulated>,
     pub real_shoes: Option<Simulated>,
-    /// The claim, if it holds.
     #[serde(skip)]
-    pub upheld: Option<RtpClaim>,
+    pub claimed: Option<(RtpClaim, Claimant)>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Simulated {
+    /// In which the bet was made.
     pub rounds: u64,
     pub rtp: f64,
     pub standard_error: f64,
+    /// Only a table's first bet has one.
     #[serde(skip)]
     pub trace: Vec<(u64, f64)>,
+    /// Those of the shoes go with a table's first bet.
     #[serde(skip)]
     pub gates: Vec<Gate>,
     /// The second measurements of those that were beyond their gates only once.
@@ -46,63 +56,103 @@ pub struct Simulated {
     pub cleared: Vec<Gate>,
 }
 
-pub fn check(
-    player: &Player,
+pub(super) fn check(
+    players: &Players,
+    claims: &Claims,
     plan: &Plan,
-    claim: Option<&Percent>,
     request: &AuditRequest,
     tally: &mut Tally,
-) -> Result<Return> {
-    let (table, exact) = (player.table, &player.exact);
-    let mut figures = Return {
+) -> Result<Vec<Return>> {
+    let mut returns = Vec::new();
+    for player in &players.0 {
+        let mut rows: Vec<Return> =
+            player.bets.iter().map(|bet| row(bet, player, players, claims, tally)).collect();
+        if rows.iter().all(|row| row.claim.is_none()) {
+            tally.record_overall(Check::Claim, AuditReason::NoClaim);
+        }
+        add_simulations(&mut rows, player, plan, request, tally)?;
+        returns.append(&mut rows);
+    }
+    Ok(returns)
+}
+
+fn row(
+    unit: &UnitBet,
+    player: &Player,
+    players: &Players,
+    claims: &Claims,
+    tally: &mut Tally,
+) -> Return {
+    let (table, bet) = (player.table, unit.bet);
+    let claimed =
+        claims.on(bet, player, players).map(|(rtp, by)| (RtpClaim::new(rtp, &unit.rtp), by));
+    let mut claim_verdict = None;
+    if let Some((claim, by)) = &claimed {
+        let checked = judge_claim(claim, *by, unit, table);
+        claim_verdict = (!matches!(checked, Checked::NotChecked(_))).then(|| checked.verdict());
+        tally.record_overall(Check::Claim, checked);
+    }
+    Return {
         game: table.game,
-        bet: player.bet,
-        exact_rtp: to_f64(&exact.rtp),
-        deviation: exact.deviation,
-        average_wager: exact.average_wager,
-        claim: claim.cloned(),
+        bet,
+        main: bet == claims.main_bet(table),
+        staked: bet.map_or(claims.survey.blackjack_rounds, |bet| claims.survey.times_staked(bet)),
+        exact_rtp: to_f64(&unit.rtp),
+        deviation: unit.deviation,
+        average_wager: unit.average_wager,
+        claim: claimed.as_ref().map(|(claim, _)| claim.published.clone()),
+        claim_verdict,
         fair_rounds: None,
         real_shoes: None,
-        upheld: None,
-    };
-    match claim.map(|claim| RtpClaim::new(claim.clone(), &exact.rtp)) {
-        Some(claim) if claim.verdict() == Verdict::Pass && Unfairness::of(table).is_some() => {
-            tally.record_overall(Check::Claim, AuditReason::ShuffleIsNotUniform);
-        }
-        Some(claim) if claim.verdict() == Verdict::Pass => {
-            tally.pass_many(Check::Claim, 1);
-            figures.upheld = Some(claim);
-        }
-        Some(claim) => {
-            let rests_on_assumptions = table.has_assumed_rules();
-            tally.record_overall(
-                Check::Claim,
-                AuditMismatch::Overstated { claim, exact: figures.exact_rtp, rests_on_assumptions },
-            );
-        }
-        None => tally.record_overall(Check::Claim, AuditReason::NoClaim),
+        claimed,
     }
-    let (stock_server, mut public) = stock_seeds(table, "audit")?;
+}
+
+fn judge_claim(claim: &RtpClaim, by: Claimant, unit: &UnitBet, table: &Table) -> Checked {
+    match claim.verdict() {
+        Verdict::Pass if Unfairness::of(table).is_some() => AuditReason::ShuffleIsNotUniform.into(),
+        Verdict::Pass => Checked::Passed,
+        _ => AuditMismatch::Overstated {
+            bet: unit.bet,
+            claim: claim.clone(),
+            by,
+            exact: to_f64(&unit.rtp),
+            rests_on_assumptions: table.has_assumed_rules(),
+        }
+        .into(),
+    }
+}
+
+fn add_simulations(
+    rows: &mut [Return],
+    player: &Player,
+    plan: &Plan,
+    request: &AuditRequest,
+    tally: &mut Tally,
+) -> Result<()> {
+    let (stock_server, mut public) = stock_seeds(player.table, "audit")?;
     let server = plan.server_seed.as_ref().unwrap_or(&stock_server);
     public.client = plan.client_seed.clone().or(public.client);
-    let seeds = table.seed_pair(server, &public).context("the plan's [simulation]")?;
+    let seeds = player.table.seed_pair(server, &public).context("the plan's [simulation]")?;
     if request.is_quick {
         tally.record_overall(Check::FairRounds, AuditReason::Quick);
         tally.record_overall(Check::RealShoes, AuditReason::Quick);
-        return Ok(figures);
+        return Ok(());
     }
     let rounds = plan.fair_rounds.unwrap_or(FAIR_ROUNDS);
     let sources = [Source::Fair(0), Source::Fair(1 << 63)];
-    figures.fair_rounds =
-        Some(simulate(player, Check::FairRounds, rounds, sources, request.progress, tally));
+    let fair = simulate(player, Check::FairRounds, rounds, sources, request.progress, tally);
     let rounds = plan.real_rounds.unwrap_or(REAL_ROUNDS);
     let sources = [Source::Shuffle(&seeds, 0), Source::Shuffle(&seeds, rounds)];
-    figures.real_shoes =
-        Some(simulate(player, Check::RealShoes, rounds, sources, request.progress, tally));
-    Ok(figures)
+    let real = simulate(player, Check::RealShoes, rounds, sources, request.progress, tally);
+    for (row, (fair, real)) in rows.iter_mut().zip(fair.into_iter().zip(real)) {
+        (row.fair_rounds, row.real_shoes) = (Some(fair), Some(real));
+    }
+    Ok(())
 }
 
-/// A statistic beyond its gate is measured again on fresh rounds, and flagged only if it is beyond it twice.
+/// All bets are played on the same rounds. A statistic beyond its gate is measured again on fresh
+/// ones, and flagged only if it is beyond it twice.
 fn simulate(
     player: &Player,
     check: Check,
@@ -110,45 +160,64 @@ fn simulate(
     sources: [Source; 2],
     progress: &dyn Progress,
     tally: &mut Tally,
-) -> Simulated {
+) -> Vec<Simulated> {
     let is_fair = check == Check::FairRounds;
     let run = |source| {
         progress.begin(if is_fair { "fair rounds" } else { "rounds from real shoes" }, rounds);
-        let simulation = Simulation::run(player, source, rounds, &|done| progress.advance(done));
-        let mut gates = simulation.gates();
-        // A plain generator's cards say nothing about the casino, so only its return is judged.
-        if is_fair {
-            gates.truncate(1);
-        }
-        (simulation, gates)
+        Simulation::run(player, source, rounds, &|done| progress.advance(done))
     };
     let is_beyond = |gate: &Gate| gate.holds == Some(false);
-    let (first, gates) = run(sources[0]);
-    let second_gates = if gates.iter().any(is_beyond) { run(sources[1]).1 } else { Vec::new() };
-    let (mut cleared, mut is_flagged) = (Vec::new(), false);
-    for (gate, again) in gates.iter().zip(second_gates).filter(|(gate, _)| is_beyond(gate)) {
-        if is_beyond(&again) {
-            is_flagged = true;
-            tally.record_overall(
-                check,
-                AuditMismatch::BeyondGateTwice { simulation: check, first: gate.clone(), again },
-            );
-        } else {
-            cleared.push(again);
+    let first = run(sources[0]);
+    let mut measured = measure(&first, is_fair);
+    let is_any_beyond = measured.iter().flat_map(|of_bet| &of_bet.gates).any(is_beyond);
+    let again = if is_any_beyond { measure(&run(sources[1]), is_fair) } else { Vec::new() };
+
+    let mut is_flagged = false;
+    for ((of_bet, again), unit) in measured.iter_mut().zip(again).zip(&player.bets) {
+        let both = of_bet.gates.iter().cloned().zip(again.gates);
+        for (first, again) in both.filter(|(first, _)| is_beyond(first)) {
+            if is_beyond(&again) {
+                is_flagged = true;
+                let bet = unit.bet.filter(|_| first.name == "return");
+                let twice = AuditMismatch::BeyondGateTwice { simulation: check, bet, first, again };
+                tally.record_overall(check, twice);
+            } else {
+                of_bet.cleared.push(again);
+            }
         }
     }
-    let rounds = first.sample.results.rounds;
-    if gates.iter().all(|gate| gate.holds.is_none()) {
+    let is_judged = |gate: &Gate| gate.holds.is_some();
+    if !is_flagged && measured.iter().flat_map(|of_bet| &of_bet.gates).any(is_judged) {
+        tally.pass_many(check, first.sample.results.rounds);
+    }
+    if measured.iter().any(|of_bet| !is_judged(&of_bet.gates[0])) {
         tally.record_overall(check, AuditReason::TooFewRounds);
-    } else if !is_flagged {
-        tally.pass_many(check, rounds);
     }
-    Simulated {
-        rounds,
-        rtp: first.rtp(),
-        standard_error: first.standard_error(),
-        trace: first.trace,
-        gates,
-        cleared,
+    measured
+}
+
+/// One for each bet, with the gate on its return first.
+fn measure(simulation: &Simulation, is_fair: bool) -> Vec<Simulated> {
+    let results = &simulation.sample.results;
+    let mut measured = Vec::new();
+    for unit in &simulation.player.bets {
+        let mut gates = vec![simulation.gate_on_return(unit)];
+        if is_fair && unit.bet.is_none() {
+            gates.push(simulation.gate_on_return_per_wager(unit));
+        }
+        measured.push(Simulated {
+            rounds: unit.rounds(results),
+            rtp: unit.measured_rtp(results),
+            standard_error: unit.standard_error(results),
+            trace: Vec::new(),
+            gates,
+            cleared: Vec::new(),
+        });
     }
+    measured[0].trace.clone_from(&simulation.trace);
+    // A plain generator's cards say nothing about the casino.
+    if !is_fair {
+        measured[0].gates.extend(simulation.gates_on_shoes());
+    }
+    measured
 }

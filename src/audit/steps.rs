@@ -1,62 +1,148 @@
-//! Which steps of the published LIQD audit (ProvablyFair.org, PF-2026-LQ01) each check covers.
+//! The 31 steps of the published LIQD audit (ProvablyFair.org, PF-2026-LQ01), and what each takes.
+//! A step is covered only if its checks pass and the input gave them all that the step tests.
 
-use crate::game::Game;
+use super::{Plan, Return, Survey};
+use crate::core::Decks;
+use crate::game::{Bet, Category};
+use crate::profile::Origin;
 use crate::verdict::Check::{self, *};
+use crate::verdict::Verdict;
+use crate::verify::{Claimant, Prepared, Tally};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
 
-/// In the order of the report: seeds, cards and rules, money, the plan, the return.
-const STEPS: [(Check, &[u8]); 43] = [
-    (Commitment, &[1]),
-    (Chain, &[2]),
-    (SeedPair, &[3]),
-    (Nonces, &[4]),
-    (ShoeLimit, &[]),
-    (ClientSeedEffect, &[7]),
-    (ClientSeeds, &[26]),
-    (SeedOrder, &[]),
-    (Settings, &[23]),
-    (Position, &[6]),
-    (CutCard, &[]),
-    (Cards, &[6]),
-    (Shuffle, &[6]),
-    (DrawBias, &[6]),
-    (DeckModel, &[30]),
-    (CardOdds, &[]),
-    (Play, &[6]),
-    (Soft17, &[11]),
-    (Doubles, &[12]),
-    (Peek, &[13]),
-    (Surrender, &[14]),
-    (Splits, &[27]),
-    (InsuranceOffer, &[28]),
-    (Tableau, &[11]),
-    (Payout, &[8]),
-    (Naturals, &[9]),
-    (Insurance, &[10]),
-    (PerfectPairs, &[15]),
-    (TwentyOnePlusThree, &[16]),
-    (BaccaratBets, &[8]),
-    (Paytable, &[23]),
-    (BetsAtDeal, &[29]),
-    (ExchangeRate, &[21]),
-    (Stakes, &[22]),
-    (PlanEpochs, &[5]),
-    (PlanPhases, &[24]),
-    (PlanStakes, &[31]),
-    (PlanHash, &[25]),
-    (PlanCounts, &[]),
-    (FairRounds, &[17]),
-    (RealShoes, &[18]),
-    (Claim, &[20]),
-    (PickedSeeds, &[19]),
+const STEPS: [(&str, &[Check]); 31] = [
+    ("Revealed seeds match their commitments", &[Commitment]),
+    ("Each next seed was committed to in advance", &[Chain]),
+    ("One seed pair in each epoch", &[SeedPair]),
+    ("No nonce is missing or repeated", &[Nonces]),
+    ("Each epoch has its planned size", &[PlanEpochs]),
+    ("Every round is dealt again from its seeds", &[Position, Cards, Shuffle, DrawBias, Play]),
+    ("The client seed changes the cards", &[ClientSeedEffect]),
+    ("Each hand's payout", &[Payout]),
+    ("The payout of a natural", &[Naturals]),
+    ("The payout of insurance", &[Insurance]),
+    ("The dealer's soft 17", &[Soft17]),
+    ("Doubling after a split", &[Doubles]),
+    ("The dealer's peek", &[Peek]),
+    ("Surrender", &[Surrender]),
+    ("Perfect Pairs", &[PerfectPairs]),
+    ("21+3", &[TwentyOnePlusThree]),
+    ("Fair rounds meet the exact return", &[FairRounds]),
+    ("Real shoes are even, and meet it too", &[RealShoes]),
+    ("No sign of picked seeds", &[PickedSeeds]),
+    ("The published return", &[Claim]),
+    ("Nothing is lost in exchange", &[ExchangeRate]),
+    ("The stake does not change the cards", &[Stakes]),
+    ("Every price of the side bets is declared and seen paid", &[Paytable]),
+    ("The phases are as planned", &[PlanPhases]),
+    ("The data and the rules are pinned", &[PlanHash]),
+    ("Chosen client seeds deal as they should", &[ClientSeeds]),
+    ("Splits", &[Splits]),
+    ("When insurance is offered", &[InsuranceOffer]),
+    ("Side bets are fixed at the deal", &[BetsAtDeal]),
+    ("The number of decks", &[DeckModel]),
+    ("The stakes are as planned", &[PlanStakes]),
 ];
 
-/// The checks of an audit of these games.
-pub fn checks(games: &[Game]) -> impl Iterator<Item = Check> {
-    let has_baccarat = games.contains(&Game::Baccarat);
-    let all = STEPS.into_iter().map(|(check, _)| check);
-    all.filter(move |check| has_baccarat || !matches!(check, Tableau | BaccaratBets))
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Step {
+    pub step: u8,
+    pub name: &'static str,
+    pub checks: &'static [Check],
+    pub covered: bool,
+    /// What it lacks besides checks that pass.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lacks: Option<&'static str>,
 }
 
-pub fn of(check: Check) -> &'static [u8] {
-    STEPS.into_iter().find(|&(listed, _)| listed == check).map_or(&[], |(_, steps)| steps)
+pub(super) struct Evidence<'a> {
+    pub epochs: &'a [Prepared<'a>],
+    pub survey: &'a Survey,
+    pub figures: &'a BTreeMap<String, u64>,
+    pub plan: &'a Plan,
+    pub returns: &'a [Return],
+    pub tally: &'a Tally,
+}
+
+impl Evidence<'_> {
+    pub fn steps(&self) -> Vec<Step> {
+        let passes = |&check: &Check| {
+            let count = self.tally.of(check);
+            count.passed > 0 && count.worst == Verdict::Pass
+        };
+        let of_step = |(step, (name, checks)): (u8, (_, &'static [Check]))| {
+            let lacks = self.need(step).filter(|(is_met, _)| !is_met).map(|(_, lack)| lack);
+            Step {
+                step,
+                name,
+                checks,
+                covered: lacks.is_none() && checks.iter().all(passes),
+                lacks,
+            }
+        };
+        (1..).zip(STEPS).map(of_step).collect()
+    }
+
+    /// Whether the input has what a step needs besides its checks, and what it lacks if not.
+    fn need(&self, step: u8) -> Option<(bool, &'static str)> {
+        let saw = |figure: &str| self.figures.get(figure).is_some_and(|&count| count > 0);
+        let is_whole = |check| self.tally.of(check).not_checked == 0;
+        Some(match step {
+            1 => (is_whole(Commitment), "a revealed seed for every commitment"),
+            5 => (self.plan.rounds_per_epoch.is_some(), "a plan with rounds_per_epoch"),
+            6 => (is_whole(Cards) && is_whole(Play), "the seeds and the play of every round"),
+            8 => (is_whole(Payout), "the payout of every round"),
+            9 => (saw("winning_naturals"), "a natural that won"),
+            10 => (saw("insurance.win"), "insurance that won"),
+            20 => (self.has_published_return(), "the main bet's published return"),
+            23 => (self.saw_every_price(), "a win in every category of each side bet"),
+            25 if self.plan.sha256.is_empty() && self.plan.original_sha256.is_empty() => {
+                (false, "a plan that pins the data")
+            }
+            25 => (self.are_rules_pinned(), "rules that a built-in or pinned profile fixes alone"),
+            26 => {
+                (self.has_chosen_seeds(), "a phase with chosen client seeds whose cards all match")
+            }
+            28 => (saw("insurance_bets"), "insurance that was taken"),
+            30 => (
+                self.has_one_deck() || saw("rounds_with_a_repeated_card"),
+                "a card twice in one round, to rule out a single deck",
+            ),
+            _ => return None,
+        })
+    }
+
+    fn has_published_return(&self) -> bool {
+        let is_published = |row: &Return| matches!(row.claimed, Some((_, Claimant::Casino)));
+        self.returns.iter().any(|row| row.main && is_published(row))
+    }
+
+    fn saw_every_price(&self) -> bool {
+        let is_placed = |bet: &&Bet| bet.is_side_bet() && self.survey.times_placed(**bet) > 0;
+        let placed: Vec<Bet> = Bet::ALL.iter().filter(is_placed).copied().collect();
+        let was_paid =
+            |bet, category: Category| self.survey.categories.contains_key(&(bet, category));
+        let is_whole = |&bet: &Bet| bet.categories().iter().all(|&it| was_paid(bet, it));
+        !placed.is_empty() && placed.iter().all(is_whole)
+    }
+
+    /// A built-in profile is pinned by the program's version, and a record's own terms by its hash.
+    fn are_rules_pinned(&self) -> bool {
+        let Some(table) = self.epochs.first().map(|epoch| &epoch.table) else { return false };
+        let pins_profile = table.profile.path.is_none() || !self.plan.profile_sha256.is_empty();
+        pins_profile && table.all().all(|setting| setting.origin != Origin::Given)
+    }
+
+    fn has_chosen_seeds(&self) -> bool {
+        let chosen = self.plan.phases.iter().filter(|(_, phase)| phase.chosen_client_seeds);
+        let mut seen = chosen.filter_map(|(name, _)| self.survey.phases.get(&Some(name.clone())));
+        let has_effect = self.tally.of(ClientSeedEffect).passed > 0;
+        has_effect && seen.any(|phase| phase.matched == phase.rounds)
+    }
+
+    fn has_one_deck(&self) -> bool {
+        self.epochs.iter().all(|epoch| epoch.table.scheme.decks == Decks::Finite(1))
+    }
 }

@@ -1,10 +1,13 @@
 //! What an audit counts while the rounds are verified.
 
+use super::example::Example;
 use super::luck::Purse;
+use super::picked_seeds::{Staked, StakesSeen};
+use super::times::Clock;
 use crate::analysis::statistics::add_each;
 use crate::core::Seen;
 use crate::game::blackjack::Turn;
-use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender};
+use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender, to_f64};
 use crate::record::Round;
 use crate::review::CardCounts;
 use crate::table::Table;
@@ -15,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Beyond this many, further stakes, phases and currencies are not told apart.
 const MOST_KINDS: usize = 256;
 
-const FIGURES: [&str; 11] = [
+const FIGURES: [&str; 12] = [
     "rounds",
     "splits",
     "split_aces",
@@ -26,6 +29,7 @@ const FIGURES: [&str; 11] = [
     "dealer_naturals",
     "dealer_soft_17s",
     "surrenders",
+    "winning_naturals",
     "rounds_with_a_repeated_card",
 ];
 
@@ -48,6 +52,8 @@ pub fn figure_names() -> Vec<String> {
 pub struct PhaseSeen {
     pub rounds: u64,
     pub with_side_bets: u64,
+    /// Rounds whose cards the seeds give.
+    pub matched: u64,
     /// Rounds whose own label is not their epoch's.
     pub mislabelled: u64,
     /// `None` where a round gives no stake.
@@ -69,6 +75,12 @@ pub struct Survey {
     pub stakes: BTreeMap<Fraction, [u64; 2]>,
     pub purses: BTreeMap<Option<String>, Purse>,
     pub cards: CardCounts,
+    pub blackjack_rounds: u64,
+    /// In how many rounds each bet was made, whatever came of it.
+    bets_staked: [u64; Bet::ALL.len()],
+    pub staked: StakesSeen,
+    pub clock: Clock,
+    pub example: Option<Example>,
 }
 
 /// The entry for `key`, or the last one once the map is full.
@@ -97,12 +109,16 @@ impl Witness for Survey {
         self.counts[0] += 1;
         self.count_cards(sighting);
         self.cards.see(sighting, &sighting.lived());
+        self.count_stakes(sighting, stake.as_ref());
+        self.clock.see(sighting);
+        Example::offer(&mut self.example, sighting);
         if let Some((stake, matches)) = stake.clone().zip(sighting.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
         let phase = bounded(&mut self.phases, record.phase.clone().or(header.phase.clone()));
         let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
         phase.rounds += 1;
+        phase.matched += u64::from(sighting.cards_match == Some(true));
         phase.epochs.insert(sighting.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
         phase.mislabelled += u64::from(
@@ -128,7 +144,12 @@ impl Witness for Survey {
     }
 
     fn merge(&mut self, other: Self) {
+        self.clock.follow(other.clock);
         self.tally.merge(other.tally);
+        self.staked.merge(other.staked);
+        self.example = Example::better(self.example.take(), other.example);
+        self.blackjack_rounds += other.blackjack_rounds;
+        add_each(&mut self.bets_staked, other.bets_staked);
         self.cards.merge(other.cards);
         add_each(&mut self.counts, other.counts);
         add_each(&mut self.rank_counts, other.rank_counts);
@@ -145,6 +166,7 @@ impl Witness for Survey {
         for (name, theirs) in other.phases {
             let mine = bounded(&mut self.phases, name);
             mine.rounds += theirs.rounds;
+            mine.matched += theirs.matched;
             mine.epochs.extend(theirs.epochs);
             mine.with_side_bets += theirs.with_side_bets;
             mine.mislabelled += theirs.mislabelled;
@@ -156,6 +178,32 @@ impl Witness for Survey {
 }
 
 impl Survey {
+    fn count_stakes(&mut self, sighting: &Sighting, initial_bet: Option<&Fraction>) {
+        let (epoch, record) = (sighting.epoch, &sighting.stored.round);
+        let has_hand = epoch.table.game.has_decisions();
+        let is_insured = sighting.played.and_then(Played::with_hands).is_some_and(|it| it.insured);
+        self.blackjack_rounds += u64::from(has_hand);
+        self.bets_staked[Bet::Insurance as usize] += u64::from(is_insured);
+
+        let mut stakes = Vec::new();
+        stakes.extend(initial_bet.filter(|_| has_hand).map(|stake| (None, stake)));
+        for (name, wager) in record.bets() {
+            let Some(bet) = name.known().filter(|&bet| bet != Bet::Insurance) else { continue };
+            self.bets_staked[bet as usize] += 1;
+            stakes.extend(wager.stake.as_ref().map(|stake| (Some(bet), &stake.value)));
+        }
+        if sighting.cards_match == Some(true) {
+            let staked = |(bet, stake)| Staked {
+                epoch: epoch.index as u32,
+                nonce: record.nonce.unwrap_or_default(),
+                start: sighting.reading.start as u16,
+                bet,
+                stake: to_f64(stake) as f32,
+            };
+            self.staked.add(epoch.currency_of(record), stakes.into_iter().map(staked));
+        }
+    }
+
     fn count_cards(&mut self, sighting: &Sighting) {
         let record = &sighting.stored.round;
         let listed = if record.house().is_empty() { record.cards() } else { &[] };
@@ -168,7 +216,7 @@ impl Survey {
         }
         let most = copies.into_iter().max().unwrap_or_default();
         self.most_copies = self.most_copies.max(most);
-        self.counts[10] += u64::from(most > 1);
+        self.counts[11] += u64::from(most > 1);
         let fits_the_shoe =
             sighting.epoch.table.scheme.decks.count().is_none_or(|decks| most <= decks);
         self.tally.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
@@ -198,6 +246,7 @@ impl Survey {
                     round.dealer_natural(),
                     soft_17,
                     round.surrendered,
+                    round.player_natural() && !round.dealer_natural() && !round.took_even_money,
                 ]
                 .map(u64::from),
             );
@@ -271,6 +320,7 @@ impl Survey {
         epoch.epoch.header.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
     }
 
+    /// In rounds whose payouts were checked and hold.
     pub fn times_placed(&self, bet: Bet) -> u64 {
         self.categories
             .iter()
@@ -279,12 +329,8 @@ impl Survey {
             .sum()
     }
 
-    pub fn favourite_bet(&self, table: &Table) -> Option<Bet> {
-        table
-            .pays
-            .bets()
-            .filter(|&bet| self.times_placed(bet) > 0)
-            .max_by_key(|&bet| (self.times_placed(bet), bet == Bet::Banker))
+    pub fn times_staked(&self, bet: Bet) -> u64 {
+        self.bets_staked[bet as usize]
     }
 
     pub fn figures(&self) -> BTreeMap<String, u64> {

@@ -1,8 +1,106 @@
 //! What the records' times say about the order of things.
 
+use crate::core::{Commitment, Nonce};
 use crate::record::{Header, Time};
 use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, Checked, Prepared, Tally};
+use crate::verify::{
+    AuditMismatch, AuditReason, Checked, Exhibit, Prepared, Sighting, Tally, Whereabouts,
+};
+
+/// A round that gives a time which can be read.
+#[derive(Clone)]
+struct Stamp {
+    time: Time,
+    epoch: usize,
+    nonce: Nonce,
+    /// Its place in its shoe, if the cards show it.
+    start: Option<usize>,
+    commitment: Option<Commitment>,
+    next_commitment: Option<Commitment>,
+    at: Whereabouts,
+}
+
+impl Stamp {
+    /// Only nonces, places and the chain of seeds show the order of dealing. That of a list does not.
+    fn was_dealt_after(&self, before: &Self) -> bool {
+        if self.epoch != before.epoch {
+            return self.commitment.is_some() && before.next_commitment == self.commitment;
+        }
+        let starts = self.start.zip(before.start);
+        self.nonce > before.nonce || starts.is_some_and(|(own, earlier)| own > earlier)
+    }
+}
+
+/// The times of a run of rounds, each of which has been held to the one before it.
+pub struct Clock {
+    ends: Option<Box<[Stamp; 2]>>,
+    /// The earliest and the latest.
+    pub period: Option<[Time; 2]>,
+    /// How many rounds give one.
+    pub rounds: u64,
+    pub(super) tally: Tally,
+}
+
+impl Default for Clock {
+    fn default() -> Self {
+        Self { ends: None, period: None, rounds: 0, tally: Tally::new(true) }
+    }
+}
+
+impl Clock {
+    pub(super) fn see(&mut self, sighting: &Sighting) {
+        let (epoch, round) = (sighting.epoch, &sighting.stored.round);
+        let time = round.time.as_ref().map(Time::of);
+        let Some(time) = time.filter(|time| time.timestamp().is_some()) else { return };
+        let mut next =
+            Self { period: Some([time.clone(), time.clone()]), rounds: 1, ..Self::default() };
+        if round.nonce.is_some() || !epoch.table.scheme.has_nonce() {
+            let stamp = Stamp {
+                time,
+                epoch: epoch.index,
+                nonce: round.nonce.unwrap_or_default(),
+                start: (sighting.cards_match == Some(true)).then_some(sighting.reading.start),
+                commitment: epoch.commitment.clone(),
+                next_commitment: epoch.next_commitment.clone(),
+                at: epoch.at_exhibit(sighting.stored, Exhibit::naming(round)),
+            };
+            next.ends = Some(Box::new([stamp.clone(), stamp]));
+        }
+        self.follow(next);
+    }
+
+    /// Appends the rounds that come next.
+    pub(super) fn follow(&mut self, next: Self) {
+        let times = || self.period.iter().chain(&next.period).flatten();
+        let earliest = times().min_by_key(|time| time.timestamp()).cloned();
+        let latest = times().max_by_key(|time| time.timestamp()).cloned();
+        self.period = earliest.zip(latest).map(Into::into);
+        self.rounds += next.rounds;
+
+        let Some([mut first, last]) = next.ends.map(|ends| *ends) else { return };
+        if let Some([earliest, before]) = self.ends.take().map(|ends| *ends) {
+            compare(&before, first, &mut self.tally);
+            first = earliest;
+        }
+        self.ends = Some(Box::new([first, last]));
+        self.tally.merge(next.tally);
+    }
+}
+
+fn compare(before: &Stamp, stamp: Stamp, tally: &mut Tally) {
+    if !stamp.was_dealt_after(before) {
+        return;
+    }
+    match stamp.time.is_surely_before(&before.time) {
+        Some(true) => {
+            let backwards =
+                AuditMismatch::Backwards { time: stamp.time, before: before.time.clone() };
+            tally.record(Check::Times, backwards, || stamp.at);
+        }
+        Some(false) => tally.pass_many(Check::Times, 1),
+        None => {}
+    }
+}
 
 /// In how many epochs the recorder saw the commitment first, and in how many it was shown none.
 #[derive(Debug, Clone, Copy, Default)]

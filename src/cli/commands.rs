@@ -4,6 +4,7 @@ use crate::control::Control;
 use crate::diagnose::Retry;
 use crate::report::HintRow;
 use crate::text::{joined, shell_word};
+use std::path::Path;
 
 pub fn flag_of(control: Control) -> String {
     match control {
@@ -15,6 +16,21 @@ pub fn flag_of(control: Control) -> String {
 /// A command line for a POSIX shell.
 pub fn command_line(arguments: &[String]) -> String {
     format!("bjverify {}", joined(arguments.iter().map(|word| shell_word(word)), " "))
+}
+
+/// Each file by its name alone, since a path can hold the user's.
+pub fn without_paths(arguments: &[String]) -> Vec<String> {
+    let shortened = |word: &String| {
+        let flag = word.split_inclusive('=').next().filter(|_| word.starts_with("--"));
+        let flag = flag.unwrap_or_default();
+        let path = Path::new(&word[flag.len()..]);
+        match path.file_name() {
+            Some(name) if path.exists() => format!("{flag}{}", name.display()),
+            None if path.exists() => format!("{flag}."),
+            _ => word.clone(),
+        }
+    };
+    arguments.iter().map(shortened).collect()
 }
 
 /// `arguments` are those of the command that was run.

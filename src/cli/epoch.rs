@@ -1,12 +1,13 @@
 use super::Context;
-use super::commands::{add_commands, command_line};
-use super::flags::{HtmlFlag, RecordFlags, TableFlags};
+use super::commands::{add_commands, command_line, without_paths};
+use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
 use crate::record::Input;
-use crate::report::{html, report_text};
+use crate::report::{audit_html, findings_csv, html, report_junit, report_text};
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check};
 use anyhow::Result;
+use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
 Example:
@@ -21,6 +22,8 @@ pub struct EpochArgs {
     pub allow_gaps: bool,
     #[command(flatten)]
     pub page: HtmlFlag,
+    #[command(flatten)]
+    junit: JunitFlag,
     #[command(flatten)]
     pub records: RecordFlags,
     #[command(flatten)]
@@ -38,11 +41,18 @@ impl EpochArgs {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let request = self.request(context)?;
-        self.answer(&request, context)
+        self.answer(&request, None, context)
     }
 
-    pub(super) fn answer(&self, request: &Request, context: &mut Context) -> Result<Verdict> {
-        answer(context.files.records(&self.records.files)?, request, &self.page, context)
+    pub(super) fn answer(
+        &self,
+        request: &Request,
+        findings: Option<PathBuf>,
+        context: &mut Context,
+    ) -> Result<Verdict> {
+        let (html, junit) = (self.page.html.clone(), self.junit.junit.clone());
+        let inputs = context.files.records(&self.records.files)?;
+        answer(inputs, request, &Beside { html, junit, findings }, context)
     }
 }
 
@@ -52,20 +62,43 @@ impl HtmlFlag {
     }
 }
 
+/// The files to write beside a result.
+#[derive(Default)]
+pub(super) struct Beside {
+    pub html: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    pub findings: Option<PathBuf>,
+}
+
 /// Runs a check, and gives its result with the commands that only a command line has.
 pub(super) fn answer<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     request: &Request,
-    page: &HtmlFlag,
+    beside: &Beside,
     context: &Context,
 ) -> Result<Verdict> {
-    context.files.check_side_outputs(&[("--html", &page.html)])?;
+    let Beside { html: page, junit, findings } = beside;
+    let outputs = [("--html", page), ("--junit", junit), ("--findings", findings)];
+    context.files.check_side_outputs(&outputs)?;
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {
         audit.command = command_line(&context.arguments);
+        audit.command_to_share = command_line(&without_paths(&context.arguments));
     }
-    context.write_beside(&page.html, || Ok(html(&report).unwrap_or_default()))?;
+    match &report.audit {
+        Some(audit) => {
+            context.write_beside(page, || Ok(audit_html(&report, audit)))?;
+            context.write_beside(findings, || findings_csv(audit))?;
+        }
+        None => context.write_beside(page, || Ok(html(&report).unwrap_or_default()))?,
+    }
+    let command = match request.job {
+        Job::Audit(_) => "audit",
+        Job::Review => "review",
+        Job::Verdict | Job::Proof => "epoch",
+    };
+    context.write_beside(junit, || report_junit(command, &report))?;
     for warning in &report.warnings {
         context.out.warn(warning);
     }

@@ -2,9 +2,10 @@
 
 use super::Output;
 use super::draft::{folder_of, write_whole};
-use crate::record::{Input, read_text};
+use crate::core::{Commitment, Hash};
+use crate::record::{Input, limits, read_text};
 use anyhow::{Context, Result, bail};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ const WORKBOOK_ENDING: &str = "xlsx";
 pub struct Files {
     /// The real path of everything read so far.
     inputs: HashSet<PathBuf>,
+    /// Of each file that was read whole, as it is on disk.
+    hashes: HashMap<PathBuf, Commitment>,
     has_read_stdin: bool,
 }
 
@@ -72,8 +75,18 @@ impl Files {
         parse: impl FnOnce(&str) -> Result<T, E>,
     ) -> Result<T> {
         self.note_input(path)?;
-        let text = read_text(open(path)?.0).with_context(|| name(path))?;
+        // Text takes up to twice its size as UTF-16, and `read_text` refuses what is over the limit.
+        let mut bytes = Vec::new();
+        let mut start = open(path)?.0.take(4 * limits::SMALL_FILE_BYTES);
+        start.read_to_end(&mut bytes).with_context(|| name(path))?;
+        self.hashes.insert(path.into(), Hash::Sha256.of(&bytes));
+        let text = read_text(&bytes[..]).with_context(|| name(path))?;
         parse(&text).map_err(Into::into).with_context(|| name(path))
+    }
+
+    /// Of a file that was parsed.
+    pub fn hash_of(&self, path: &Path) -> Option<Commitment> {
+        self.hashes.get(path).cloned()
     }
 
     /// The records in these files and folders. Each file counts once, and is opened when its turn comes.

@@ -9,6 +9,7 @@ use crate::form::{named_value, rule, server_seeds, whole};
 use crate::game::{Chart, Game};
 use crate::profile::{Key, Profile};
 use crate::record::{HandRecord, Hands, List, Renaming, Round, Supplied};
+use crate::report::without_folders;
 use crate::table::{Declared, Given, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
@@ -259,7 +260,7 @@ pub struct RecordFlags {
     server_seed: Vec<ServerSeed>,
     /// A file of revealed server seeds, one a line
     #[arg(long, value_name = "FILE", help_heading = "Seeds")]
-    seeds: Option<PathBuf>,
+    pub seeds: Option<PathBuf>,
     /// The commitment that you were shown, which a record must be under
     #[arg(long, value_name = "HASH", help_heading = "Seeds")]
     commitment: Option<Commitment>,
@@ -301,21 +302,27 @@ pub struct StrategyFlag {
 
 impl StrategyFlag {
     pub fn strategy(&self, table: &Table, files: &mut Files) -> Result<Strategy> {
-        Ok(match self.strategy.as_str() {
-            "basic" => Strategy::Chart(Box::new(Chart::basic(&table.rules))),
+        let basic = || Strategy::Chart(Box::new(Chart::basic(&table.rules)));
+        Ok(self.unless_basic(files)?.unwrap_or_else(basic))
+    }
+
+    /// Basic strategy depends on the table.
+    pub fn unless_basic(&self, files: &mut Files) -> Result<Option<Strategy>> {
+        Ok(Some(match self.strategy.as_str() {
+            "basic" => return Ok(None),
             "optimal" => Strategy::Optimal,
             path if path == "-" || Path::new(path).exists() => {
                 Strategy::Chart(Box::new(files.parse(Path::new(path), str::parse)?))
             }
             other => bail!("--strategy: {} is neither basic, optimal nor a file", quoted(other)),
-        })
+        }))
     }
 
     pub fn describe(&self) -> String {
         match self.strategy.as_str() {
             "basic" => "basic strategy".into(),
             "optimal" => "optimal strategy (composition-dependent, CDZ-)".into(),
-            path => format!("the strategy in {path}"),
+            path => format!("the strategy in {}", without_folders(path)),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::{Context, command};
 use crate::live::probe::Probed;
 use crate::record::{record_schema, to_json};
 use crate::report::{Report, WholeAudit, WholeReview};
+use crate::vectors::vectors_schema;
 use crate::verdict::Verdict;
 use anyhow::Result;
 use clap_mangen::roff::{Roff, roman};
@@ -57,7 +58,7 @@ impl Man {
     }
 }
 
-/// Print the JSON Schema of records or of results
+/// Print the JSON Schema of records, results or vectors
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  bjverify schema record")]
 pub struct Schema {
@@ -77,6 +78,8 @@ enum SchemaOf {
     Audit,
     /// What probe prints with --json
     Probe,
+    /// What vectors reads, and writes with --emit
+    Vectors,
 }
 
 impl Schema {
@@ -84,6 +87,7 @@ impl Schema {
         let generator = SchemaSettings::default().for_serialize().into_generator();
         let schema = match self.of {
             SchemaOf::Record => record_schema(),
+            SchemaOf::Vectors => vectors_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
             SchemaOf::Review => generator.into_root_schema_for::<WholeReview>(),
             SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),

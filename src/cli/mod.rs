@@ -222,10 +222,11 @@ fn repeatable(arguments: &[OsString]) -> Vec<String> {
         let (flag, has_value) =
             word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true));
         match flag {
-            "--threads" | "--html" | "--color" if !has_value => {
+            "--threads" | "--html" | "--junit" | "--findings" | "--color" if !has_value => {
                 drop(words.next_if(|next| !next.starts_with("--")))
             }
-            "--threads" | "--html" | "--color" | "--json" | "--quiet" | "-q" => {}
+            "--threads" | "--html" | "--junit" | "--findings" | "--color" | "--json"
+            | "--quiet" | "-q" => {}
             _ => kept.push(word),
         }
     }

@@ -21,6 +21,6 @@ pub struct ReviewArgs {
 impl ReviewArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let request = self.epoch.request(context)?;
-        self.epoch.answer(&Request { job: Job::Review, ..request }, context)
+        self.epoch.answer(&Request { job: Job::Review, ..request }, None, context)
     }
 }

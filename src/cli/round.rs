@@ -102,6 +102,7 @@ impl RoundArgs {
         };
         let options = Options { given, extent: Extent::Lone, ..Options::default() };
         let request = Request { supplied, options, job: self.page.job() };
-        epoch::answer(inputs, &request, &self.page, context)
+        let beside = epoch::Beside { html: self.page.html, ..Default::default() };
+        epoch::answer(inputs, &request, &beside, context)
     }
 }

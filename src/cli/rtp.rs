@@ -8,6 +8,7 @@ use crate::report::words::{self, sentence};
 use crate::report::{Page, settings_text};
 use crate::table::{Declared, Table, Unfairness};
 use crate::verdict::Verdict;
+use crate::verify::Claimant;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
@@ -199,7 +200,7 @@ impl Figures<'_> {
         if let Some(claim) = &self.claim {
             let judgement = match self.verdict() {
                 Verdict::Flag => words::unconfirmed_claim(claim),
-                _ => words::claim(claim, table.has_assumed_rules()),
+                _ => words::claim(claim, Claimant::Casino, table.has_assumed_rules()),
             };
             page.verdict(self.verdict(), sentence(&judgement));
         }

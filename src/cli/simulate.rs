@@ -70,7 +70,7 @@ impl SimulateArgs {
 
         let player = Player::new(
             &table,
-            Player::choose_bet(&table, self.bet)?,
+            &[Player::choose_bet(&table, self.bet)?],
             &self.strategy.strategy(&table, &mut context.files)?,
         );
         let first = self.seeds.nonce.unwrap_or_default();
@@ -84,7 +84,8 @@ impl SimulateArgs {
         let simulation = Simulation::run(&player, source, self.rounds, &|done| bar.advance(done));
         drop(bar);
 
-        let gates = simulation.gates();
+        let mut gates = vec![simulation.gate_on_return(player.first_bet())];
+        gates.extend(simulation.gates_on_shoes());
         let tripped = joined(
             gates.iter().filter(|gate| gate.holds == Some(false)).map(|gate| gate.name),
             ", ",
@@ -114,14 +115,15 @@ impl SimulateArgs {
     fn json(&self, simulation: &Simulation, verdict: Verdict) -> Value {
         let (player, results, tests) =
             (simulation.player, &simulation.sample.results, &simulation.sample.shoes);
+        let bet = player.first_bet();
         let ((r1, serial_z), (runs_z, runs_p)) = (tests.serial(), tests.runs());
         json!({
             "verdict": verdict, "rounds": results.rounds, "shoes": tests.shoes,
-            "rtp": simulation.rtp(), "standard_error": simulation.standard_error(), "exact_rtp": to_f64(&player.exact.rtp), "z": simulation.z(),
-            "net": Amount { value: player.net(results), is_number: true }, "wagered": results.wagered, "void_rounds": results.void,
+            "rtp": simulation.rtp(), "standard_error": bet.standard_error(results), "exact_rtp": to_f64(&bet.rtp), "z": simulation.z(bet),
+            "net": Amount { value: bet.net(results), is_number: true }, "wagered": bet.wagered(results), "void_rounds": results.void,
             "first_card": tests.first_card(), "serial": { "r1": r1, "z": serial_z }, "runs": { "z": runs_z, "p": runs_p },
-            "card_by_place": tests.card_by_place(),
-            "profile": player.table.profile.name, "game": player.table.game, "decks": player.table.scheme.decks, "bet": player.bet,
+            "card_by_place": tests.card_by_place(), "neighbours": tests.neighbours(player.table.scheme.decks),
+            "profile": player.table.profile.name, "game": player.table.game, "decks": player.table.scheme.decks, "bet": bet.bet,
             "strategy": self.strategy.strategy, "fair": self.fair, "server_seed": self.seeds.server_seed, "client_seed": self.seeds.client_seed,
         })
     }
@@ -135,10 +137,8 @@ impl SimulateArgs {
     ) -> Page {
         let (player, results, mut page) =
             (simulation.player, &simulation.sample.results, Page::default());
-        let (table, of) = (
-            player.table,
-            player.bet.map_or_else(|| self.strategy.describe(), |bet| format!("the {bet} bet")),
-        );
+        let (table, bet) = (player.table, player.first_bet());
+        let of = bet.bet.map_or_else(|| self.strategy.describe(), |bet| format!("the {bet} bet"));
         let source = if self.fair {
             "a plain generator".into()
         } else {
@@ -154,18 +154,18 @@ impl SimulateArgs {
         page.line(format!(
             "  simulated RTP  {:.4}% ± {:.4} (one standard error), per initial bet",
             100.0 * simulation.rtp(),
-            100.0 * simulation.standard_error()
+            100.0 * bet.standard_error(results)
         ));
         page.line(format!(
             "  exact RTP      {:.4}%, for a full shoe (decks={}, {})",
-            100.0 * to_f64(&player.exact.rtp),
+            100.0 * to_f64(&bet.rtp),
             table.scheme.decks,
             table.origin(Key::Decks)
         ));
         page.line(format!(
             "  net            {} initial bets, of {} wagered",
-            Amount::of(player.net(results)),
-            grouped(results.wagered)
+            Amount::of(bet.net(results)),
+            grouped(bet.wagered(results))
         ));
         page.heading("Tests");
         for gate in gates {
@@ -179,7 +179,7 @@ impl SimulateArgs {
         if !self.fair && table.cut_place().is_some() {
             page.line(format!(
                 "Dealing to a cut card moves the return a little, so its test allows {:.3} points for that.",
-                100.0 * player.cut_card_allowance()
+                100.0 * bet.cut_card_allowance
             ));
         }
         if results.void > 0 {

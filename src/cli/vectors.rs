@@ -1,9 +1,9 @@
-use super::flags::{SeedFlags, TableFlags};
+use super::flags::{JunitFlag, SeedFlags, TableFlags};
 use super::{Context, files};
 use crate::check_vectors;
 use crate::record::to_json;
-use crate::report::report_text;
-use crate::vectors::emit;
+use crate::report::{report_junit, report_text};
+use crate::vectors::{Emitted, emit};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -19,12 +19,14 @@ pub struct VectorsArgs {
     /// Lists of flat round records whose cards run from place 0 [default: the built-in ones]
     #[arg(value_name = "FILE", conflicts_with = "emit")]
     files: Vec<PathBuf>,
-    /// Write vectors for the profile, with a shoe that rejects a word if it has any
-    #[arg(long)]
+    /// Write vectors for the profile: shoes, and played rounds that reach every rule and price
+    #[arg(long, conflicts_with = "junit")]
     emit: bool,
     /// Write to this file
     #[arg(short, long, value_name = "FILE", requires = "emit")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    junit: JunitFlag,
     #[command(flatten)]
     seeds: SeedFlags,
     #[command(flatten)]
@@ -48,7 +50,9 @@ impl VectorsArgs {
         for path in &self.files {
             texts.push((files::name(path), context.files.parse(path, str::parse::<String>)?));
         }
+        context.files.check_side_outputs(&[("--junit", &self.junit.junit)])?;
         let report = check_vectors(&texts, &given)?;
+        context.write_beside(&self.junit.junit, || report_junit("vectors", &report))?;
         context.out.show_result(&report, || report_text(&report))?;
         Ok(report.verdict)
     }
@@ -57,12 +61,15 @@ impl VectorsArgs {
         let table = self.table.table(&self.seeds, context)?;
         self.seeds.fill_with_stock(&table, "vectors")?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
-        let (vectors, lacks_rejection) =
+        let Emitted { vectors, lacks_rejection, unreached } =
             emit(&table, &seeds, self.seeds.nonce.unwrap_or(table.first_nonce))?;
         if lacks_rejection {
             context
                 .out
                 .warn("no shoe that rejects a word was found, as they are very rare; test that step on its own");
+        }
+        if !unreached.is_empty() {
+            context.out.warn(&format!("no round was found for {}", unreached.join(", ")));
         }
         let lines =
             vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;

@@ -57,5 +57,5 @@ pub fn cost_of_price(mismatch: &Mismatch, table: &Table) -> Option<(Bet, f64)> {
 
 fn edge(table: &Table, bet: Option<Bet>) -> f64 {
     let basic = Strategy::Chart(Box::new(Chart::basic(&table.rules)));
-    1.0 - to_f64(&Player::new(table, bet, &basic).exact.rtp)
+    1.0 - to_f64(&Player::new(table, &[bet], &basic).first_bet().rtp)
 }

@@ -239,6 +239,17 @@ impl Round {
         self.bet_number.as_ref().or(self.id.as_ref())
     }
 
+    /// What tells a reader which round it is, and nothing else.
+    pub fn labels(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            bet_number: self.bet_number.clone(),
+            time: self.time.clone(),
+            currency: self.currency.clone(),
+            ..Self::default()
+        }
+    }
+
     pub fn copies(&self) -> &[RoundCopy] {
         self.copies.as_deref().unwrap_or_default()
     }

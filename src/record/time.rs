@@ -2,7 +2,7 @@
 
 use super::Free;
 use jiff::Timestamp;
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Weekday};
 use jiff::tz::Offset;
 use std::fmt::{self, Display};
 use std::ops::Range;
@@ -59,6 +59,21 @@ impl Time {
             (Self::Local(one), Self::Local(other)) => Some(one > other),
             _ => None,
         }
+    }
+
+    /// Whether it is earlier by more than the way in which clocks are written could explain.
+    pub fn is_surely_before(&self, other: &Self) -> Option<bool> {
+        other.is_after(self)?;
+        let milliseconds = other.timestamp()?.as_millisecond() - self.timestamp()?.as_millisecond();
+        let (Self::Local(own), Self::Local(other)) = (self, other) else {
+            return Some(milliseconds >= 1000);
+        };
+        let is_same_day = own.date() == other.date();
+        let is_bare_date = *own == own.start_of_day();
+        // Summer time ends early on a Sunday.
+        let may_be_put_back =
+            other.weekday() == Weekday::Sunday && other.hour() < 4 && milliseconds <= 3_600_000;
+        Some(milliseconds >= 1000 && !(is_same_day && (is_bare_date || may_be_put_back)))
     }
 
     /// `None` for a time that names no day.

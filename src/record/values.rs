@@ -6,7 +6,7 @@ use crate::core::{Card, ClientSeed, Commitment, Decks, Rank, Seen, ServerSeed, S
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
 use crate::text::{Invalid, quoted};
-use crate::verdict::{Check, Verdict};
+use crate::verdict::{Check, Severity, Verdict};
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use std::fmt::{self, Display};
@@ -136,7 +136,7 @@ macro_rules! packed {
 }
 pub(super) use packed;
 
-in_json!(Game, Action, Bet, Category, Check, Verdict);
+in_json!(Game, Action, Bet, Category, Check, Severity, Verdict);
 in_json!(Seen, scalars: false, {
     "type": "string",
     "pattern": format!(r"^\s*{}\s*$", super::schema::CARD),

@@ -1,24 +1,26 @@
 //! What an audit adds to a result.
 
-use super::words::audit as words;
-use super::{CheckRow, Report};
-use crate::audit::{Audited, SeedOrder, Survey, steps};
+use super::causes::{Cause, causes};
+use super::findings_csv::{Listed, listed};
+use super::opening::{said_in_figures, without_folders};
+use super::words::table::{Rule, algorithm, rules};
+use super::words::{audit as words, checks};
+use super::worked::{Worked, worked};
+use super::{CheckRow, Report, Status};
+use crate::audit::{Audited, SeedOrder, Survey};
 use crate::core::Commitment;
 use crate::game::Game;
+use crate::profile::Profile;
+use crate::record::{History, Time};
+use crate::table::Unfairness;
 use crate::text::{counted, grouped};
-use crate::verify::Verified;
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Prepared, Tally, Verified};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
-
-const NOT_PROVEN: [&str; 4] = [
-    "when each commitment was first shown, and so that it came before the client seed",
-    "how the live service behaves: races between requests, retries, sessions, tampered bets, and what a hand in play gives away",
-    "that the money reached the player's balance, or that the casino deals everyone as it dealt this capture",
-    "that no seed was picked: the screens only catch picking that is large enough for their power",
-];
-
-const ORDER_IS_RECORDERS_WORD: &str =
-    "that each commitment came before its client seed: that rests on the recorder's word and clock";
+use std::collections::HashMap;
+use std::sync::Arc;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct AuditReport {
@@ -26,14 +28,46 @@ pub struct AuditReport {
     /// The command that repeats the audit.
     pub command: String,
     pub inputs: Vec<InputHash>,
+    /// The earliest and the latest time of a round, as far as the records give times.
+    pub period: Option<[String; 2]>,
+    /// The findings by cause, the gravest first.
+    pub causes: Vec<Cause>,
     #[serde(flatten)]
     pub measured: Audited,
+    /// The command with no folder in it.
+    #[serde(skip)]
+    pub command_to_share: String,
+    #[serde(skip)]
+    pub timed_rounds: u64,
+    /// Each input's name for a stranger, by its path.
+    #[serde(skip)]
+    short_names: HashMap<String, String>,
+    /// What the summary has to add to the first page.
+    #[serde(skip)]
+    pub opening: Vec<String>,
+    /// The first of each game.
+    #[serde(skip)]
+    pub tables: Vec<Described>,
+    #[serde(skip)]
+    pub worked: Option<Worked>,
+    /// Empty unless they were asked for.
+    #[serde(skip)]
+    pub all_findings: Vec<Listed>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct InputHash {
     pub file: String,
     pub sha256: Option<Commitment>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Described {
+    pub game: Game,
+    pub profile: Arc<Profile>,
+    pub rules: Vec<Rule>,
+    pub algorithm: Vec<String>,
+    pub is_unfair: bool,
 }
 
 /// A result, with the fields that an audit adds.
@@ -46,21 +80,60 @@ pub struct WholeAudit {
     pub audit: AuditReport,
 }
 
+impl AuditReport {
+    pub fn games(&self) -> Vec<Game> {
+        self.tables.iter().map(|table| table.game).collect()
+    }
+
+    pub fn short_name<'a>(&'a self, file: &'a str) -> &'a str {
+        self.short_names.get(file).map_or(without_folders(file), String::as_str)
+    }
+
+    /// Whether the check belongs to a game that was played.
+    pub fn concerns(&self, check: Check) -> bool {
+        checks::all().any(|about| about.check == check && about.serves(&self.games()))
+    }
+}
+
 impl Report {
-    pub fn with_audit(mut self, verified: &Verified<Survey>, measured: Audited) -> Self {
-        let games: Vec<Game> = verified.epochs.iter().map(|epoch| epoch.table.game).collect();
-        let row = |check| CheckRow {
-            steps: Some(steps::of(check)),
-            detail: words::detail(check, &measured, verified),
-            ..CheckRow::of(check, &verified.tally)
-        };
-        self.checks =
-            steps::checks(&games).chain(verified.tally.balance_check()).map(row).collect();
-        self.not_proven = NOT_PROVEN.to_vec();
+    pub fn with_audit(mut self, verified: &Verified<Survey>, measured: Audited) -> Result<Self> {
+        let Verified { history, epochs, tally, witness: survey } = verified;
+        self.checks = check_rows(&measured, verified);
+        self.not_proven = not_proven(&measured, tally);
+        self.add_to_summary(&measured);
+        let said = said_in_figures(&self, tally);
+        let opening = self.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
+        let inputs = history.inputs.iter();
+        let inputs = inputs
+            .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() });
+        let example = survey.example.as_ref();
+        let worked = example.map(|example| worked(example, &epochs[example.epoch])).transpose()?;
+        let causes = causes(tally, epochs, &measured.standings);
+        for id in measured.standings.keys().filter(|&id| causes.iter().all(|it| it.id != *id)) {
+            self.warnings.push(format!("the plan has [findings.{id}], and no finding has that id"));
+        }
+        self.audit = Some(AuditReport {
+            version: env!("CARGO_PKG_VERSION"),
+            command: String::new(),
+            inputs: inputs.collect(),
+            period: survey.clock.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
+            causes,
+            measured,
+            command_to_share: String::new(),
+            timed_rounds: survey.clock.rounds,
+            short_names: short_names(history),
+            opening,
+            tables: described(epochs),
+            worked: worked.flatten(),
+            all_findings: listed(tally, epochs).unwrap_or_default(),
+        });
+        Ok(self)
+    }
+
+    fn add_to_summary(&mut self, measured: &Audited) {
         let SeedOrder { commitment_first, not_shown } = measured.seed_order;
         let pairs = counted(self.counts.epochs, "seed pair");
         if commitment_first > 0 {
-            self.not_proven[0] = ORDER_IS_RECORDERS_WORD;
             self.summary.push(format!(
                 "The recorder saw the commitment before it drew the client seed in {} of {pairs}.",
                 grouped(commitment_first)
@@ -75,22 +148,86 @@ impl Report {
         if measured.quick {
             self.summary.push("This is a quick audit: the simulations and the screens for picked seeds were left out.".into());
         }
+        let is_too_weak =
+            |row: &CheckRow| row.id == Check::PickedSeeds && row.status == Status::Skipped;
+        if measured.picked_seeds.is_some() && self.checks.iter().any(is_too_weak) {
+            self.summary.push("So few rounds cannot show whether the seeds were picked.".into());
+        }
         if !measured.has_plan {
             self.summary.push(
                 "No plan was given, so nothing but the records says how much they should hold."
                     .into(),
             );
         }
-        let inputs = verified.history.inputs.iter();
-        let inputs = inputs
-            .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() })
-            .collect();
-        self.audit = Some(AuditReport {
-            version: env!("CARGO_PKG_VERSION"),
-            command: String::new(),
-            inputs,
-            measured,
-        });
-        self
     }
+}
+
+fn check_rows(measured: &Audited, verified: &Verified<Survey>) -> Vec<CheckRow> {
+    let (epochs, tally) = (&verified.epochs, &verified.tally);
+    let has_baccarat = epochs.iter().any(|epoch| epoch.table.game == Game::Baccarat);
+    // Scripts count on finding blackjack's checks in every result.
+    let is_listed = |about: &&checks::About| match about.check {
+        Check::Balance | Check::Live => tally.of(about.check).all() > 0,
+        _ => about.game != Some(Game::Baccarat) || has_baccarat,
+    };
+    let row = |about: &checks::About| {
+        let row = CheckRow::of(about.check, tally);
+        let steps = measured.liqd_steps.iter().filter(|step| step.checks.contains(&row.id));
+        let steps = steps.filter(|step| step.covered || row.status != Status::Pass);
+        CheckRow {
+            steps: Some(steps.map(|step| step.step).collect()),
+            detail: words::detail(row.id, measured, verified),
+            ..row
+        }
+    };
+    checks::all().filter(is_listed).map(row).collect()
+}
+
+fn not_proven(measured: &Audited, tally: &Tally) -> Vec<&'static str> {
+    let balances = tally.of(Check::Balance);
+    let mut limits = vec![match measured.seed_order.commitment_first {
+        0 => "when each commitment was first shown, and so that it came before the client seed",
+        _ => {
+            "that each commitment came before its client seed: that rests on the recorder's word and clock"
+        }
+    }];
+    if measured.live.is_none() {
+        limits.push("how the live service behaves: races between requests, retries, sessions, tampered bets, and what a hand in play gives away");
+    }
+    limits.push(if balances.passed > 0 && balances.worst == Verdict::Pass {
+        "that the balance could be withdrawn, or that the casino deals everyone as it dealt this capture"
+    } else {
+        "that the money reached the player's balance, or that the casino deals everyone as it dealt this capture"
+    });
+    limits.push("that no seed was picked: the screens only catch picking that is large enough for their power");
+    limits
+}
+
+/// Files of one name are numbered, since their folders are not shown.
+fn short_names(history: &History) -> HashMap<String, String> {
+    let (mut names, mut counts) = (HashMap::new(), HashMap::<&str, u64>::new());
+    for input in &history.inputs {
+        let name = without_folders(&input.name);
+        let count = counts.entry(name).and_modify(|count| *count += 1).or_insert(1);
+        let short = if *count == 1 { name.into() } else { format!("{name} ({count})") };
+        names.insert(input.name.clone(), short);
+    }
+    names
+}
+
+fn described(epochs: &[Prepared]) -> Vec<Described> {
+    let mut tables: Vec<Described> = Vec::new();
+    for table in epochs.iter().map(|epoch| &epoch.table) {
+        if tables.iter().all(|known| known.game != table.game) {
+            let (game, profile) = (table.game, table.profile.clone());
+            tables.push(Described {
+                game,
+                profile,
+                rules: rules(table),
+                algorithm: algorithm(table),
+                is_unfair: Unfairness::of(table).is_some(),
+            });
+        }
+    }
+    tables
 }

@@ -11,6 +11,7 @@ use crate::profile::{Origin, Scope, Setting};
 use crate::record::{Time, typed};
 use crate::table::{Table, Unfairness};
 use crate::text::{counted, quoted};
+use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Finding, LISTED, Prepared, Tally, Verified};
 use anyhow::Result;
@@ -62,7 +63,7 @@ impl Report {
         Ok(report)
     }
 
-    pub fn of_vectors(tally: &Tally) -> Self {
+    pub fn of_vectors(tally: &Tally, compared: &[Compared]) -> Self {
         use Check::*;
         let checks = [Settings, Commitment, Stream, Position, Cards, Play, Payout, Forgeries];
         let mut report =
@@ -76,6 +77,9 @@ impl Report {
                 format!("In {}, every field given agrees.", counted(tally.counts.rounds, "vector"))
             }
         }];
+        let row = |finding| finding_row(finding, &[]);
+        let named = compared.iter().map(|it| (it.name.clone(), it.finding.as_ref().map(row)));
+        report.vectors = named.collect();
         report
     }
 
@@ -125,6 +129,7 @@ impl Report {
             review: None,
             proof: None,
             lone_round: None,
+            vectors: Vec::new(),
             warnings: Vec::new(),
         }
     }
@@ -199,6 +204,7 @@ impl CheckRow {
             status,
             checked: count.checked(),
             failed: count.failed,
+            verdict: count.worst,
             reason,
             steps: None,
             detail: None,
@@ -206,7 +212,7 @@ impl CheckRow {
     }
 }
 
-fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow {
+pub(super) fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow {
     let (at, record) = (&finding.at, finding.record());
     let epoch = at.epoch.map(|index| &epochs[index]);
     let wording = words::finding(finding, epoch);

@@ -1,9 +1,10 @@
 //! A result as JUnit XML, for a CI server.
 
+use super::{CheckRow, FindingRow, Report, Status};
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
 use anyhow::Result;
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 pub struct Case {
     pub name: String,
@@ -61,7 +62,46 @@ pub fn junit(
         }
         suite.add_test_case(test);
     }
-    let mut report = Report::new("bjverify");
+    let mut report = quick_junit::Report::new("bjverify");
     report.add_test_suite(suite);
     Ok(report.to_string()?)
+}
+
+/// A case for each vector, or else for each check.
+pub fn report_junit(command: &str, report: &Report) -> Result<String> {
+    let of_vector = |(name, finding): &(String, Option<FindingRow>)| Case {
+        name: name.clone(),
+        verdict: finding.as_ref().map(|finding| finding.verdict).unwrap_or_default(),
+        is_skipped: false,
+        kind: joined(finding.iter().map(|finding| finding.check), ""),
+        message: joined(finding.iter().map(|finding| &finding.message), ""),
+        lines: finding.iter().map(in_a_line).collect(),
+    };
+    let mut cases: Vec<Case> = report.vectors.iter().map(of_vector).collect();
+    if cases.is_empty() {
+        let is_shown = |row: &&CheckRow| report.audit.as_ref().is_none_or(|it| it.concerns(row.id));
+        cases.extend(report.checks.iter().filter(is_shown).map(|row| of_check(row, report)));
+    }
+    junit(command, cases, report.verdict, &joined(&report.summary, " "))
+}
+
+fn of_check(row: &CheckRow, report: &Report) -> Case {
+    let is_own = |finding: &&FindingRow| finding.check == row.id || finding.rule == Some(row.id);
+    let findings: Vec<&FindingRow> = report.findings.iter().filter(is_own).collect();
+    let count = format!("{} checked, {} wrong", row.checked, row.failed);
+    let message = findings.first().map(|first| &first.message).or(row.reason.as_ref());
+    let measured = joined([&count].into_iter().chain(&row.reason).chain(&row.detail), "; ");
+    Case {
+        name: row.id.to_string(),
+        verdict: row.verdict,
+        is_skipped: row.status == Status::Skipped,
+        kind: row.verdict.to_string(),
+        message: message.unwrap_or(&count).clone(),
+        lines: [measured].into_iter().chain(findings.into_iter().map(in_a_line)).collect(),
+    }
+}
+
+fn in_a_line(finding: &FindingRow) -> String {
+    let place = Some(finding.place_in_input()).filter(|place| !place.is_empty());
+    joined(place.iter().chain([&finding.message]), ": ")
 }

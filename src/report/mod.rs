@@ -2,7 +2,9 @@
 
 mod audit;
 mod build;
+mod causes;
 mod explain;
+mod findings_csv;
 mod gaps;
 pub mod html;
 #[cfg(feature = "cli")]
@@ -15,12 +17,15 @@ mod review;
 mod seats;
 mod text;
 pub mod words;
+mod worked;
 
 pub use audit::{AuditReport, WholeAudit};
 pub use explain::explain;
-pub use html::html;
+pub use findings_csv::findings_csv;
+pub use html::{audit_html, html};
 #[cfg(feature = "cli")]
-pub use junit::{Case, junit};
+pub use junit::{Case, junit, report_junit};
+pub use opening::without_folders;
 pub use page::{Page, Tone};
 pub use proof::{Exhibits, Proof};
 pub use result::{CheckRow, Coverage, FindingRow, HintRow, Report, Status};

@@ -29,6 +29,13 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
     lines
 }
 
+/// The lines for which an audit's first page has a figure or a table.
+pub fn said_in_figures(report: &Report, tally: &Tally) -> Vec<String> {
+    let Some(first) = report.findings.first() else { return Vec::new() };
+    let of_findings = [Some(headline(first, report)), owed(report), what_holds(report, tally)];
+    of_findings.into_iter().flatten().chain(shortfalls(tally)).collect()
+}
+
 fn likely_cause(report: &Report, diagnosis: &Diagnosis) -> Option<String> {
     for hint in &diagnosis.hints {
         // Such a seed was put right before the cards were checked, so it explains no failure.
@@ -161,8 +168,9 @@ fn shortfalls(tally: &Tally) -> Vec<String> {
             continue;
         }
         let Some(reason) = &count.reason else { continue };
-        let (checked, all, reason) =
-            (grouped(count.checked()), grouped(count.all()), words::reason(reason));
+        let (checked, all) = (grouped(count.checked()), grouped(count.all()));
+        let others = if count.has_other_reasons { ", among other reasons" } else { "" };
+        let reason = words::reason(reason) + others;
         lines.push(match (count.checked(), count.all()) {
             (0, 1) => format!("{what} not checked: {reason}."),
             (0, _) => format!("{what} not checked {by} any of the {all} {things}: {reason}."),
@@ -225,7 +233,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -
     lines
 }
 
-/// This paragraph is sent to strangers, and a path can hold the user's name.
-fn without_folders(file: &str) -> &str {
+/// What is sent to strangers has no paths, which can hold the user's name.
+pub fn without_folders(file: &str) -> &str {
     file.rsplit(['/', '\\']).next().unwrap_or(file)
 }

@@ -107,7 +107,7 @@ impl Report {
 }
 
 /// `None` if the seeds or the nonce are not known.
-fn working(epoch: &Prepared, round: &Round, start: usize) -> Result<Option<Working>> {
+pub(super) fn working(epoch: &Prepared, round: &Round, start: usize) -> Result<Option<Working>> {
     let table = &epoch.table;
     let nonce = if table.scheme.has_nonce() { round.nonce } else { Some(0) };
     let Some((seeds, nonce)) = epoch.seeds.as_ref().zip(nonce) else { return Ok(None) };

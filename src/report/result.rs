@@ -66,7 +66,10 @@ pub struct Report {
     /// The round, if there is only one.
     #[serde(skip)]
     pub lone_round: Option<Round>,
-    /// What is wrong with the shuffles in use, whether or not a card was checked.
+    /// Each vector's name, and what is wrong with it.
+    #[serde(skip)]
+    pub vectors: Vec<(String, Option<FindingRow>)>,
+    /// What is wrong with the shuffles in use, whether or not a card was checked, or with a plan.
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
@@ -122,12 +125,15 @@ pub struct CheckRow {
     /// How many rounds, shoes, epochs or links it was put to.
     pub checked: u64,
     pub failed: u64,
+    /// What it alone makes of the result.
+    #[serde(skip)]
+    pub verdict: Verdict,
     /// Why it was skipped, in whole or in part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// In an audit, the steps of the published LIQD audit that it covers.
+    /// In an audit, the steps of the published LIQD audit that it serves. One that passes lists only those that are covered.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub steps: Option<&'static [u8]>,
+    pub steps: Option<Vec<u8>>,
     /// In an audit or a review, what it measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,

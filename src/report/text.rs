@@ -51,6 +51,7 @@ fn opening(report: &Report, page: &mut Page) {
 
 fn money(report: &Report, page: &mut Page) {
     if let Some(audit) = &report.audit {
+        returns(&audit.measured, page);
         luck(&audit.measured, page);
     }
     for Section { title, table, remarks } in sections(report) {
@@ -66,12 +67,27 @@ fn money(report: &Report, page: &mut Page) {
     }
 }
 
+fn returns(audit: &Audited, page: &mut Page) {
+    let mut rows = vec![["Bet", "Exact", "Claim", ""].map(String::from).to_vec()];
+    for figures in &audit.returns {
+        rows.push(vec![
+            words::table::bet_name(figures.bet),
+            words::audit::percent(figures.exact_rtp, 4),
+            joined(&figures.claim, ""),
+            words::audit::claim_outcome(figures).into(),
+        ]);
+    }
+    if rows.len() > 1 {
+        page.heading("Each bet's return").columns(rows.iter());
+    }
+}
+
 fn luck(audit: &Audited, page: &mut Page) {
     if !audit.totals.is_empty() {
         page.heading("The player's return");
     }
     for totals in &audit.totals {
-        page.line(format!("  {}", words::audit::totals(totals)));
+        page.line(format!("  {}", words::audit::totals(totals, &audit.strategy)));
     }
     if !audit.quick {
         page.heading("Chance").line(format!(
@@ -204,14 +220,19 @@ fn checks(report: &Report, page: &mut Page) {
             && matches!(id, Check::Chain | Check::ShoeLimit | Check::CutCard | Check::Shuffle)
             && counts.rounds <= 1
     };
+    let is_of_game = |id| report.audit.as_ref().is_none_or(|audit| audit.concerns(id));
     let width = report.checks.iter().map(|check| check.id.word().len()).max().unwrap_or_default();
-    for check in report.checks.iter().filter(|check| !is_idle(check.id, check.status)) {
+    for check in report
+        .checks
+        .iter()
+        .filter(|check| is_of_game(check.id) && !is_idle(check.id, check.status))
+    {
         let count = match (check.status, check.failed) {
             (Status::Skipped, _) => None,
             (_, 0) => Some(format!("{} checked", grouped(check.checked))),
             (_, failed) => Some(format!("{} of {}", grouped(failed), grouped(check.checked))),
         };
-        let steps = check.steps.map(|steps| {
+        let steps = check.steps.as_ref().map(|steps| {
             format!(
                 "{:<9}",
                 if steps.is_empty() {

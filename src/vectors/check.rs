@@ -1,9 +1,11 @@
 //! Holds a vector against this program, on the fields that the vector gives.
 
+use super::rounds::Play;
 use crate::core::{self, Card, End, Nonce, SeedPair, Seen, ShoeSeeds};
 use crate::diagnose::diagnose;
 use crate::fast::Shuffler;
-use crate::game::{Dealt, Seat};
+use crate::game::blackjack::{Action, Actions};
+use crate::game::{BlackjackRound, Dealt, Run, Seat};
 use crate::profile::Key;
 use crate::record::{
     Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round, Text,
@@ -28,6 +30,8 @@ pub struct Vector {
     /// has.
     given: Option<Declarations>,
     deal: Option<Opening>,
+    /// For each action, all that could have been done in its place.
+    offers: Option<Vec<List<Action>>>,
     /// The digests from the first counter on, in hex.
     digests: Option<Vec<String>>,
     /// Every word that the shuffle tries, from its first on.
@@ -67,8 +71,8 @@ impl Fields for Vector {
         [
             Flat::keys(),
             vec![
-                "why", "source", "kind", "given", "deal", "digests", "draws", "record", "expect",
-                "check",
+                "why", "source", "kind", "given", "deal", "offers", "digests", "draws", "record",
+                "expect", "check",
             ],
         ]
         .concat()
@@ -79,6 +83,7 @@ impl Fields for Vector {
             "why" | "source" | "kind" => drop(map.next_value::<Free>()?),
             "given" => self.given = map.next_value()?,
             "deal" => self.deal = map.next_value()?,
+            "offers" => self.offers = map.next_value()?,
             "digests" => self.digests = map.next_value()?,
             "draws" => self.draws = map.next_value()?,
             "record" => self.record = map.next_value()?,
@@ -101,15 +106,29 @@ impl<'de> Deserialize<'de> for Vector {
     }
 }
 
+/// What came of one vector.
+pub struct Compared {
+    pub name: String,
+    pub finding: Option<Finding>,
+}
+
 /// Adds one file's vectors to the tally.
-pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -> Result<()> {
+pub fn check(
+    file: &str,
+    vectors: &[Vector],
+    given: &Given,
+    tally: &mut Tally,
+) -> Result<Vec<Compared>> {
+    let mut compared = Vec::new();
     for (index, vector) in (0..).zip(vectors) {
         let mut comparison = Comparison { tally, worst: None };
         comparison.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
         let (check, checked) =
             comparison.worst.unwrap_or((Check::Cards, Reason::NothingToCompare.into()));
+        let Round { nonce, id, .. } = vector.flat.round.clone();
+        let name = id.as_ref().map_or(format!("vector {index}"), ToString::to_string);
+        let mut finding = None;
         if !checked.is_passed() {
-            let Round { nonce, id, .. } = vector.flat.round.clone();
             // A vector's cards are a shoe's and no round's, so only its id is shown.
             let exhibit = id.map(|id| {
                 Box::new(Exhibit {
@@ -125,13 +144,14 @@ pub fn check(file: &str, vectors: &[Vector], given: &Given, tally: &mut Tally) -
                 ..Whereabouts::default()
             };
             tally.add(check, &checked, 1);
-            tally.list(Finding::new(check, checked, at));
+            tally.list(finding.insert(Finding::new(check, checked, at)).clone());
         }
+        compared.push(Compared { name: format!("{file}: {name}"), finding });
         tally.counts.rounds += 1;
         tally.counts.hands += vector.flat.round.hands().len() as u64;
         tally.counts.cards += vector.flat.round.cards().len() as u64;
     }
-    Ok(())
+    Ok(compared)
 }
 
 struct Comparison<'a> {
@@ -155,6 +175,7 @@ impl Comparison<'_> {
         let Round { id, time, note, extra, .. } = round.clone();
         let unchecked = Round { nonce: round.nonce, id, time, note, extra, ..Round::default() };
         let is_bare = vector.deal.is_none()
+            && vector.offers.is_none()
             && vector.digests.is_none()
             && vector.draws.is_none()
             && *round == unchecked;
@@ -216,7 +237,9 @@ impl Comparison<'_> {
         let (seeds, nonce) = (table.seed_pair(seed, public)?, round.nonce.unwrap_or_default());
         let shoe = core::cards(&table.scheme, &seeds, nonce);
         self.stream(vector, &table, &seeds, nonce)?;
-        if !round.cards().is_empty() {
+        if round.cards.as_ref().is_some_and(Vec::is_empty) {
+            self.note(Check::Cards, Reason::NothingToCompare.into());
+        } else if !round.cards().is_empty() {
             let mut fast = Shuffler::new(&table.scheme, &seeds);
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
             self.note(
@@ -261,6 +284,12 @@ impl Comparison<'_> {
                 .into_history()?,
                 given,
             )?;
+        }
+        if let Some(offers) = &vector.offers {
+            let actions = round.actions.as_deref().unwrap_or_default();
+            ensure!(offers.len() == actions.len(), "offers needs one list for each of the actions");
+            let run = Run { next: start, ..table.run(&shoe) };
+            self.note(Check::Play, same_offers(offers, actions, &table, run));
         }
         Ok(())
     }
@@ -337,6 +366,27 @@ impl Comparison<'_> {
         self.note(Check::Forgeries, if holds { Checked::Passed } else { mismatch.into() });
         Ok(())
     }
+}
+
+fn same_offers(given: &[List<Action>], actions: &[Action], table: &Table, run: Run) -> Checked {
+    let mut left = actions.iter().copied().peekable();
+    let choose = |round: &BlackjackRound| match round.awaits_peek {
+        true => left.next_if_eq(&Action::Surrender).or(Some(Action::Stand)),
+        false => left.next().filter(|&action| round.legal(&table.rules).contains(action)),
+    };
+    let Some(Play::Blackjack(_, decisions)) = Play::of(table, run, choose) else {
+        return VectorMismatch::OtherDecisions.into();
+    };
+    if decisions.len() != given.len() {
+        return VectorMismatch::OtherDecisions.into();
+    }
+    for (at, (List(given), decision)) in given.iter().zip(decisions).enumerate() {
+        let given = Actions::of(given.iter().copied());
+        if given != decision.offers {
+            return VectorMismatch::Offers { at, given, legal: decision.offers }.into();
+        }
+    }
+    Checked::Passed
 }
 
 fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Checked {

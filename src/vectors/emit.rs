@@ -1,5 +1,6 @@
-//! Vectors for a casino's own tests, made by the reference code.
+//! Vectors for a casino's own tests, whose cards the reference code makes.
 
+use super::rounds::{Reached, search};
 use crate::analysis::renewed;
 use crate::core::{self, Card, Counter, Decks, End, Nonce, Public, SeedPair};
 use crate::fast::{Shuffler, has_kernels};
@@ -11,59 +12,100 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-/// The search for a rejected word tries this many nonces under each client seed, which is within
-/// any usual limit on shoes.
+/// A search tries this many nonces under each client seed, which is within any usual limit on shoes.
 const NONCES_IN_TRY: Nonce = 992;
+const MOST_TRIES: usize = 400_000;
 
-/// The vectors, and whether the scheme rejects words but no such shoe was found.
-pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<(Vec<Value>, bool)> {
-    let scheme = &table.scheme;
-    let count = if scheme.decks == Decks::Infinite { 52 } else { scheme.size() };
+pub struct Emitted {
+    pub vectors: Vec<Value>,
+    /// Whether the scheme rejects words, but no such shoe was found.
+    pub lacks_rejection: bool,
+    /// The ids of the rounds that were looked for in vain.
+    pub unreached: Vec<String>,
+}
+
+/// An id, and why the vector is there.
+type Label<'a> = (&'a str, &'a str);
+
+pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Emitted> {
+    let mut vectors = shoes(table, seeds, first)?;
+    let seed_pairs = (0..MOST_TRIES).filter_map(|at| of_try(table, seeds, "rounds", at));
+    let (reached, unreached) = search(table, seed_pairs, &nonces_of_try(table));
+    for round in &reached {
+        vectors.push(played(round, table)?);
+    }
+    let rate = DrawBias::of(&table.scheme).map_or(0.0, |bias| bias.rejection_rate);
+    let rejection = if rate > 0.0 { find_rejection(table, seeds, rate) } else { None };
+    if let Some((seeds, nonce)) = &rejection {
+        let why = if rate < 1e-4 {
+            "a word is rejected in this shoe, which random tests almost never reach"
+        } else {
+            "a word is rejected in this shoe"
+        };
+        vectors.push(vector(("shoe/rejection", why), table, seeds, *nonce, table.scheme.size())?);
+    }
+    Ok(Emitted { vectors, lacks_rejection: rate > 0.0 && rejection.is_none(), unreached })
+}
+
+fn cards_shown(table: &Table) -> usize {
+    if table.scheme.decks == Decks::Infinite { 52 } else { table.scheme.size() }
+}
+
+fn shoes(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Vec<Value>> {
+    let shoe =
+        |label, seeds: &SeedPair, nonce| vector(label, table, seeds, nonce, cards_shown(table));
     let mut vectors = Vec::new();
-    if scheme.has_nonce() {
-        vectors.push(vector("the first nonce", table, seeds, first, count)?);
-        vectors.push(vector("the next nonce", table, seeds, first.wrapping_add(1), count)?);
-        vectors.push(vector("a nonce of three digits", table, seeds, 100, count)?);
+    if table.scheme.has_nonce() {
+        vectors.push(shoe(("shoe/first", "the first nonce"), seeds, first)?);
+        vectors.push(shoe(("shoe/next", "the next nonce"), seeds, first.wrapping_add(1))?);
+        vectors.push(shoe(("shoe/nonce-100", "a nonce of three digits"), seeds, 100)?);
     } else {
-        vectors.push(vector("the one shoe of these seeds", table, seeds, first, count)?);
-        let other = renewed(seeds, scheme, 1);
+        vectors.push(shoe(("shoe/first", "the one shoe of these seeds"), seeds, first)?);
+        let other = renewed(seeds, &table.scheme, 1);
         if table.key(&other.server).is_ok() {
-            vectors.push(vector("the shoe of other seeds", table, &other, first, count)?);
+            vectors.push(shoe(("shoe/next", "the shoe of other seeds"), &other, first)?);
         }
     }
-    for (why, client) in [
-        ("a message that needs a second hash block", "long-".repeat(12)),
-        ("a client seed that is not ASCII, hashed as UTF-8", "café".into()),
+    for (label, client) in [
+        (("shoe/long-seed", "a message that needs a second hash block"), "long-".repeat(12)),
+        (("shoe/utf-8", "a client seed that is not ASCII, hashed as UTF-8"), "café".into()),
     ] {
         // A scheme may take no client seed, or only hex.
         if let Some(seeds) = with_client(table, seeds, &client) {
-            vectors.push(vector(why, table, &seeds, first, count)?);
+            vectors.push(shoe(label, &seeds, first)?);
         }
     }
-    let rate = DrawBias::of(scheme).map_or(0.0, |bias| bias.rejection_rate);
-    if rate == 0.0 {
-        return Ok((vectors, false));
-    }
-    let Some((seeds, nonce)) = find_rejection(table, seeds, rate) else {
-        return Ok((vectors, true));
-    };
-    let why = if rate < 1e-4 {
-        "a word is rejected in this shoe, which random tests almost never reach"
-    } else {
-        "a word is rejected in this shoe"
-    };
-    vectors.push(vector(why, table, &seeds, nonce, scheme.size())?);
-    Ok((vectors, false))
+    Ok(vectors)
 }
 
-fn vector(why: &str, table: &Table, seeds: &SeedPair, nonce: Nonce, count: usize) -> Result<Value> {
+/// A shoe, with its first round.
+fn played(round: &Reached, table: &Table) -> Result<Value> {
+    let Reached { id, why, seeds, nonce, play, stake } = round;
+    let mut vector = vector((id, why), table, seeds, *nonce, cards_shown(table))?;
+    let record = serde_json::to_value(play.record(table, stake)?)?;
+    for (name, field) in record.as_object().into_iter().flatten() {
+        vector[name] = field.clone();
+    }
+    if let Some(offers) = play.offers() {
+        vector["offers"] = json!(offers);
+    }
+    Ok(vector)
+}
+
+fn vector(
+    (id, why): Label,
+    table: &Table,
+    seeds: &SeedPair,
+    nonce: Nonce,
+    count: usize,
+) -> Result<Value> {
     let given = table.all().filter(|setting| setting.origin == Origin::Given);
     let given: Map<String, Value> =
         given.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect();
     let cards = core::traced_cards(&table.scheme, seeds, nonce, count, |_| {});
     let Public { client, inputs } = &seeds.public;
     let mut vector = json!({
-        "why": why, "profile": table.profile.label(), "game": table.game, "decks": table.scheme.decks,
+        "id": id, "why": why, "profile": table.profile.label(), "game": table.game, "decks": table.scheme.decks,
         "given": Some(&given).filter(|given| !given.is_empty()),
         "server_seed": seeds.server, "commitment": table.commitment(&seeds.server, &seeds.public)?,
         "client_seed": client, "inputs": Some(inputs).filter(|inputs| !inputs.0.is_empty()),
@@ -87,6 +129,18 @@ fn with_client(table: &Table, seeds: &SeedPair, client: &str) -> Option<SeedPair
     table.seed_pair(&seeds.server, &Public { client: Some(client), ..seeds.public.clone() }).ok()
 }
 
+fn nonces_of_try(table: &Table) -> Vec<Nonce> {
+    let count = if table.scheme.has_nonce() { NONCES_IN_TRY } else { 1 };
+    (0..count).map(|at| table.first_nonce.wrapping_add(at)).collect()
+}
+
+/// Other seeds for each try of a search.
+fn of_try(table: &Table, seeds: &SeedPair, search: &str, at: usize) -> Option<SeedPair> {
+    let seeds = with_client(table, seeds, &format!("{search}-{at}"))
+        .unwrap_or_else(|| renewed(seeds, &table.scheme, at as u64));
+    table.key(&seeds.server).is_ok().then_some(seeds)
+}
+
 fn find_rejection(table: &Table, seeds: &SeedPair, rate: f64) -> Option<(SeedPair, Nonce)> {
     let scheme = &table.scheme;
     // No more than some seconds' work, and none where that would most likely be in vain.
@@ -98,14 +152,11 @@ fn find_rejection(table: &Table, seeds: &SeedPair, rate: f64) -> Option<(SeedPai
     if rate * budget < 0.5 {
         return None;
     }
-    let count = if scheme.has_nonce() { NONCES_IN_TRY } else { 1 };
-    let nonces: Vec<Nonce> = (0..count).map(|at| table.first_nonce.wrapping_add(at)).collect();
+    let nonces = nonces_of_try(table);
     let draws = (20.0 / rate).min(budget);
     let tries = 20 + (draws / (nonces.len() * scheme.size()) as f64) as usize;
     (0..tries).into_par_iter().by_exponential_blocks().find_map_first(|at| {
-        let seeds = with_client(table, seeds, &format!("rejects-{at}"))
-            .unwrap_or_else(|| renewed(seeds, scheme, at as u64));
-        table.key(&seeds.server).ok()?;
+        let seeds = of_try(table, seeds, "rejects", at)?;
         let mut shuffler = Shuffler::new(scheme, &seeds);
         let mut rejects = |nonces: &[Nonce]| {
             shuffler.shuffle(nonces, scheme.size());

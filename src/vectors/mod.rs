@@ -2,9 +2,13 @@
 
 mod check;
 mod emit;
+mod occasions;
+mod rounds;
+mod schema;
 
-pub use check::{Vector, check};
-pub use emit::emit;
+pub use check::{Compared, Vector, check};
+pub use emit::{Emitted, emit};
+pub use schema::vectors_schema;
 
 macro_rules! built_in {
     ($($name:literal),+) => { [$((concat!("vectors/", $name), include_str!(concat!("../../vectors/", $name)))),+] };

@@ -20,6 +20,8 @@ pub struct Options {
     pub given: Given,
     pub extent: Extent,
     pub nonce_plan: NoncePlan,
+    /// Otherwise only the first of each kind are kept, and the rest counted.
+    pub keeps_all_findings: bool,
     pub progress: Option<&'static dyn Progress>,
 }
 

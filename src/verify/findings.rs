@@ -1,8 +1,8 @@
 //! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
 
-use super::{Checked, Mismatch, Reason, draw_order};
+use super::{AuditMismatch, AuditReason, Checked, Mismatch, Paid, Reason, draw_order};
 use crate::core::{Card, Nonce, Seen};
-use crate::game::{Dealt, Drawn, Fraction};
+use crate::game::{Bet, Dealt, Drawn, Fraction};
 use crate::record::Round;
 use crate::table::Table;
 use crate::verdict::{Check, Verdict};
@@ -48,6 +48,11 @@ pub struct Exhibit {
 }
 
 impl Exhibit {
+    /// One that only says which round it is.
+    pub fn naming(round: &Round) -> Self {
+        Self { record: round.labels(), ..Self::default() }
+    }
+
     /// Each card in draw order, as recorded and as the shoe has it.
     pub fn draws(&self, table: &Table) -> Vec<(Option<Seen>, Card)> {
         // The replay stopped at the wrong card, so the rest are in the record's own order.
@@ -65,6 +70,16 @@ pub struct FindingKind {
     rule: Option<Check>,
     mismatch: Option<Discriminant<Mismatch>>,
     reason: Option<Discriminant<Reason>>,
+    subject: Option<Subject>,
+}
+
+/// What tells apart two causes that give the same mismatch or reason.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Subject {
+    Bet(Bet),
+    LiveTest(usize),
+    AuditMismatch(Discriminant<AuditMismatch>),
+    AuditReason(Discriminant<AuditReason>),
 }
 
 impl Finding {
@@ -97,7 +112,38 @@ impl Finding {
             rule: self.rule(),
             mismatch,
             reason,
+            subject: self.subject(),
         }
+    }
+
+    /// The bet whose payout or return it is about.
+    pub fn bet(&self) -> Option<Bet> {
+        use AuditMismatch::{BeyondGateTwice, Overstated};
+        match self.checked.mismatch()? {
+            Mismatch::Payout { on: Paid::Bet { bet, .. }, .. } => Some(*bet),
+            Mismatch::Audit(Overstated { bet, .. } | BeyondGateTwice { bet, .. }) => *bet,
+            _ => None,
+        }
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        if let Checked::NotChecked(Reason::Audit(reason)) = &self.checked {
+            return Some(Subject::AuditReason(discriminant(reason)));
+        }
+        match (self.bet(), self.checked.mismatch()?) {
+            (Some(bet), _) => Some(Subject::Bet(bet)),
+            (_, Mismatch::Audit(AuditMismatch::LiveTest { at, .. })) => {
+                Some(Subject::LiveTest(*at))
+            }
+            (_, Mismatch::Audit(mismatch)) => Some(Subject::AuditMismatch(discriminant(mismatch))),
+            _ => None,
+        }
+    }
+
+    /// Still enough to find the round by.
+    fn without_its_cards(mut self) -> Self {
+        self.at.exhibit = self.record().map(|round| Box::new(Exhibit::naming(round)));
+        self
     }
 
     /// Rounds that lack the same kind of proof have one cause, and one cure.
@@ -117,10 +163,17 @@ impl Finding {
 pub struct Findings {
     /// In the order found, and at most [`LISTED`] of a kind.
     kept: Vec<Finding>,
+    /// Those beyond that limit, if all are wanted.
+    rest: Option<Vec<Finding>>,
     totals: Vec<(FindingKind, u64)>,
 }
 
 impl Findings {
+    /// A list that keeps all its findings grows with them.
+    pub fn new(keeps_all: bool) -> Self {
+        Self { rest: keeps_all.then(Vec::new), ..Self::default() }
+    }
+
     pub fn add(&mut self, finding: Finding) {
         let kind = finding.kind();
         if finding.is_one_with_its_kind()
@@ -134,6 +187,8 @@ impl Findings {
         *total += 1;
         if *total <= LISTED as u64 {
             self.kept.push(finding);
+        } else if let Some(rest) = &mut self.rest {
+            rest.push(finding.without_its_cards());
         }
     }
 
@@ -152,6 +207,9 @@ impl Findings {
         for (kind, total) in other.totals {
             *self.total_of(kind) += total.saturating_sub(LISTED as u64);
         }
+        if let Some((rest, more)) = self.rest.as_mut().zip(other.rest) {
+            rest.extend(more);
+        }
     }
 
     pub fn total(&self) -> u64 {
@@ -165,6 +223,17 @@ impl Findings {
         representative(all, LISTED, |finding| finding.kind())
     }
 
+    /// Each kind's first findings and its total, in the order found.
+    pub fn by_kind(&self) -> impl Iterator<Item = (Vec<&Finding>, u64)> {
+        let first_of = |kind| self.kept.iter().filter(|finding| finding.kind() == kind).collect();
+        self.totals.iter().map(move |&(kind, total)| (first_of(kind), total))
+    }
+
+    /// `None` unless all were kept.
+    pub fn all(&self) -> Option<impl Iterator<Item = &Finding>> {
+        Some(self.kept.iter().chain(self.rest.as_ref()?))
+    }
+
     /// Takes out the failures of some checks. Gives the first, standing for all of them.
     pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
         let is_removed = |kind: FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
@@ -172,6 +241,9 @@ impl Findings {
             self.totals.extract_if(.., |(kind, _)| is_removed(*kind)).map(|(_, total)| total).sum();
         let removed: Vec<Finding> =
             self.kept.extract_if(.., |finding| is_removed(finding.kind())).collect();
+        if let Some(rest) = &mut self.rest {
+            rest.retain(|finding| !is_removed(finding.kind()));
+        }
         removed.into_iter().next().map(|first| Finding { times, ..first })
     }
 

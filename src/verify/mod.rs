@@ -26,8 +26,8 @@ mod tally;
 mod witness;
 
 pub use audited::{
-    AuditMismatch, AuditReason, CardEvent, CardTest, HashOf, Holding, PhaseFault, Planned, Screen,
-    VectorMismatch,
+    AuditMismatch, AuditReason, CardEvent, CardTest, Claimant, HashOf, Holding, LiveTest,
+    PhaseFault, Planned, Screen, VectorMismatch,
 };
 pub use checked::Checked;
 pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};

@@ -25,7 +25,7 @@ pub struct Verified<'a, W = ()> {
 
 pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result<Verified<'a, W>> {
     let epochs = prepare_all(history, &options.given)?;
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(options.keeps_all_findings);
     tally.counts.epochs = epochs.len() as u64;
 
     settings::check(&epochs, &mut tally);
@@ -60,7 +60,7 @@ pub fn verify_shoes(epoch: &Prepared, entries: &[Entry], extent: Extent) -> Resu
     let mut tally = Tally::default();
     settings::check(std::slice::from_ref(epoch), &mut tally);
     seeds::check_epoch(epoch, &mut tally);
-    let (of_rounds, ()) = check_piece(epoch, entries, extent)?;
+    let (of_rounds, ()) = check_piece(epoch, entries, extent, Tally::default())?;
     tally.merge(sum_up(epoch, of_rounds));
     Ok(tally)
 }
@@ -79,7 +79,8 @@ fn check_epochs<W: Witness>(
     let progress = options.progress.unwrap_or(&());
     progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
     let check = |&(epoch, entries): &(&Prepared, &[Entry])| {
-        let checked = check_piece::<W>(epoch, entries, options.extent);
+        let tally = Tally::new(options.keeps_all_findings);
+        let checked = check_piece::<W>(epoch, entries, options.extent, tally);
         progress.advance(entries.len() as u64);
         checked
     };
@@ -90,7 +91,7 @@ fn check_epochs<W: Witness>(
     });
     let (mut witness, families) = (W::default(), nonces::Families::of(epochs));
     for epoch in epochs {
-        let mut of_epoch = Tally::default();
+        let mut of_epoch = Tally::new(options.keeps_all_findings);
         for _ in pieces(epoch, PIECE) {
             let (of_piece, seen) = results.next().context("a piece of work went missing")??;
             of_epoch.merge(of_piece);
@@ -118,8 +119,9 @@ fn check_piece<W: Witness>(
     epoch: &Prepared,
     entries: &[Entry],
     extent: Extent,
+    mut tally: Tally,
 ) -> Result<(Tally, W)> {
-    let (mut tally, mut witness) = (Tally::default(), W::default());
+    let mut witness = W::default();
     let mut rounds = epoch.history.rounds(entries);
     let mut check = |entries: &[Entry], cards: Option<&[core::Card]>| {
         // The check of nonces has the finding for what such a shoe lacks.

@@ -11,6 +11,7 @@ use crate::verdict::{Check, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
 use std::ops::RangeInclusive;
 
 /// The things that one check was put to.
@@ -22,6 +23,7 @@ pub struct Count {
     pub worst: Verdict,
     /// The first of the weightiest reasons for what was not checked.
     pub reason: Option<Reason>,
+    pub has_other_reasons: bool,
 }
 
 impl Count {
@@ -50,6 +52,8 @@ impl Count {
     }
 
     fn explain(&mut self, reason: &Reason) {
+        let is_other = |known: &Reason| discriminant(known) != discriminant(reason);
+        self.has_other_reasons |= self.reason.as_ref().is_some_and(is_other);
         if self.reason.as_ref().is_none_or(|known| reason.verdict() > known.verdict()) {
             self.reason = Some(reason.clone());
         }
@@ -60,6 +64,7 @@ impl Count {
         self.failed += other.failed;
         self.not_checked += other.not_checked;
         self.worst = self.worst.max(other.worst);
+        self.has_other_reasons |= other.has_other_reasons;
         if let Some(reason) = &other.reason {
             self.explain(reason);
         }
@@ -166,6 +171,10 @@ pub struct Tally {
 }
 
 impl Tally {
+    pub fn new(keeps_all_findings: bool) -> Self {
+        Self { findings: Findings::new(keeps_all_findings), ..Self::default() }
+    }
+
     /// The gravest of all that was counted. With nothing proved there is no pass.
     pub fn verdict(&self) -> Verdict {
         let worst = self.checks.iter().map(|count| count.worst).max().unwrap_or_default();
@@ -174,8 +183,14 @@ impl Tally {
     }
 
     pub fn of(&self, check: Check) -> &Count {
-        static NOTHING: Count =
-            Count { passed: 0, failed: 0, not_checked: 0, worst: Verdict::Pass, reason: None };
+        static NOTHING: Count = Count {
+            passed: 0,
+            failed: 0,
+            not_checked: 0,
+            worst: Verdict::Pass,
+            reason: None,
+            has_other_reasons: false,
+        };
         self.checks.get(check as usize).unwrap_or(&NOTHING)
     }
 

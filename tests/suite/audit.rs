@@ -1,22 +1,15 @@
 //! Each check of an audit, on an honest capture and on one forged for it.
 
 use crate::support::*;
-use bjverify::audit::{AuditRequest, Plan};
-use bjverify::core::{Hash, Nonce};
-use bjverify::game::Chart;
-use bjverify::record::{Dealer, Decisions, Header, History, Input, Reader, Round};
-use bjverify::table::{Given, Table};
-use bjverify::verdict::Verdict;
-use bjverify::verify::Options;
-use bjverify::{Job, Request};
+use bjverify::core::Hash;
 use serde_json::{Value, json};
 use std::sync::LazyLock;
 
-const PLAN: &str = "epochs = 3\nrounds_per_epoch = 300\nclaim = '99.4%'\noperator = 'Example Casino'\ndate = 2026-01-02\n\
+pub const PLAN: &str = "epochs = 3\nrounds_per_epoch = 300\nclaim = '99.4%'\noperator = 'Example Casino'\ndate = 2026-01-02\n\
                     [simulation]\nrounds = 2000\nfair_rounds = 2000\n[least]\nsplits = 5\n\
                     [phases]\nlow = { rounds = 600, stake = 1, side_bets = true, chosen_client_seeds = true }\nhigh = { rounds = 300, stake = '10', side_bets = false }\n";
 
-static CAPTURE: LazyLock<Value> = LazyLock::new(|| {
+pub static CAPTURE: LazyLock<Value> = LazyLock::new(|| {
     let side_bets = "--bet perfect_pairs --bet 21+3";
     let mut epochs: Vec<Value> = (0..)
         .zip([side_bets, side_bets, "--stake 10"])
@@ -45,7 +38,7 @@ static CAPTURE: LazyLock<Value> = LazyLock::new(|| {
     json!(epochs)
 });
 
-fn audited(capture: &Value, plan: &str, flags: &str) -> Result {
+pub fn audited(capture: &Value, plan: &str, flags: &str) -> Result {
     Folder::new()
         .put("capture.json", capture)
         .put("plan.toml", plan)
@@ -65,8 +58,8 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
             .map(|step| step.as_u64().unwrap())
             .collect::<std::collections::BTreeSet<_>>()
     };
-    // These epochs have no chain.
-    assert_eq!((steps("pass").len(), steps("skipped")), (30, [2].into()));
+    // These epochs have no chain, and are too few for every side bet to win in every way.
+    assert_eq!((steps("pass").len(), steps("skipped")), (29, [2].into()));
     let all =
         || CAPTURE.as_array().unwrap().iter().flat_map(|epoch| epoch["rounds"].as_array().unwrap());
     let returned: f64 =
@@ -322,93 +315,11 @@ fn unfair_schemes_and_impossible_rounds_are_caught() {
         .is("pass")
         .has("tableau", "pass")
         .has("baccarat-bets", "pass")
-        .has("picked-seeds", "pass")
+        .has("picked-seeds", "skipped")
         .says("returns", "tie");
     baccarat[0]["rounds"][0]["bets"]["tie"]["payout"] = json!("0.5");
     baccarat[0]["rounds"][1]["player"].as_array_mut().unwrap().extend([json!("2C"), json!("2C")]);
     audited(&baccarat, "", "--quick").has("tableau", "fail").has("baccarat-bets", "fail");
-}
-
-/// Epochs of unequal length, each from the seed that does worst for the player among `tries`.
-fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
-    let dealer = Dealer {
-        table,
-        decisions: Decisions::Chart(Box::new(Chart::basic(&table.rules))),
-        stakes: bjverify::record::Stakes::level(&1.into(), []),
-    };
-    let mut reader = Reader::default();
-    for epoch in 0..epochs {
-        let candidate = |attempt: u64| {
-            let (server, client): (_, bjverify::core::ClientSeed) =
-                (format!("{run}-{epoch}-{attempt}").parse().unwrap(), "known".parse().unwrap());
-            let seeds = table.seed_pair(&server, &client.clone().into()).unwrap();
-            let round = |nonce: Nonce| {
-                dealer
-                    .deal(
-                        nonce,
-                        &bjverify::core::traced_cards(&table.scheme, &seeds, nonce, 24, |_| {}),
-                        false,
-                    )
-                    .unwrap()
-                    .remove(0)
-            };
-            let header = Header {
-                commitment: table.commitment(&server, &seeds.public).ok(),
-                server_seed: Some(server),
-                client_seed: Some(client),
-                ..Header::default()
-            };
-            (header, (1..=26 + epoch % 3).map(round).collect::<Vec<Round>>())
-        };
-        let returned = |(_, rounds): &(Header, Vec<Round>)| {
-            rounds.iter().fold(bjverify::game::Fraction::ZERO, |sum, round| {
-                sum + &round.payout.as_ref().unwrap().value
-            })
-        };
-        let (header, rounds) = (0..tries).map(candidate).min_by_key(returned).unwrap();
-        let entries = rounds.iter().map(|round| reader.put(round, 0).unwrap()).collect();
-        reader.add(header, entries).unwrap();
-    }
-    reader.finish().unwrap()
-}
-
-fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
-    let given =
-        Given { profile: bjverify::profile::Profile::built_in("stake").ok(), ..Given::default() };
-    let plan = Plan::parse(&format!(
-        "[simulation]\nserver_seed = 'run {run}'\nrounds = 3000\nfair_rounds = 3000"
-    ))
-    .ok();
-    let history = house(&given.table().unwrap(), run, epochs, tries);
-    let mut records = Vec::new();
-    history.write(&mut records, false, |_| {}).unwrap();
-    let verdict = |job| {
-        let options = Options { given: given.clone(), ..Options::default() };
-        let request = Request { options, job, ..Request::default() };
-        bjverify::check([Ok(Input::bytes("house", &records))], &request).unwrap().verdict
-    };
-    let audit = AuditRequest { plan, claim: None, original: None, is_quick: false, progress: &() };
-    (verdict(Job::Verdict), verdict(Job::Audit(Box::new(audit))))
-}
-
-#[test]
-fn a_house_that_keeps_the_worst_of_fifty_seeds_is_flagged_although_every_card_verifies() {
-    assert_eq!(verdict_on_house(0, 12, 50), (Verdict::Pass, Verdict::Flag));
-}
-
-#[test]
-fn honest_houses_are_seldom_flagged() {
-    // At the stated rate, three or more of forty would come once in sixty-five seeds of this test.
-    assert!((0..40).filter(|&run| verdict_on_house(run, 6, 1).1 != Verdict::Pass).count() <= 2);
-}
-
-#[test]
-#[ignore = "takes a minute; .ci/run includes it"]
-fn the_stated_rate_of_false_flags_holds() {
-    let flagged =
-        (100..1100).filter(|&run| verdict_on_house(run, 20, 1).1 != Verdict::Pass).count();
-    println!("{flagged} of 1,000 honest audits were flagged");
-    assert!(flagged as f64 <= 1000.0 * bjverify::audit::FALSE_FLAG_RATE);
 }
 
 #[test]

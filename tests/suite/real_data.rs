@@ -3,6 +3,7 @@
 use crate::simulate::AUDIT_SEEDS;
 use crate::support::*;
 use bjverify::analysis::{Strategy, ValueCounts, solve};
+use bjverify::audit::picked_seeds::{screen, served};
 use bjverify::game::{Chart, to_f64};
 use bjverify::profile::{Key, Origin};
 use serde_json::{Value, json};
@@ -193,9 +194,8 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
     let given = bjverify::table::Given::default().with(Key::SplitDeal, "in_turn");
     let epochs: Vec<_> =
         (0..120).map(|index| bjverify::verify::prepare(&history, index, &given).unwrap()).collect();
-    let screened =
-        bjverify::audit::screen(&epochs, &bjverify::audit::Players::new(&epochs, |_| None), &())
-            .unwrap();
+    let players = bjverify::audit::Players::new(&epochs, |_| vec![None], None);
+    let screened = screen(&served(&epochs, &players, &[]), &()).unwrap();
     assert_eq!(
         (screened.pooled_net.to_string(), screened.low_epochs, screened.seeds[0].p),
         ("-95.5".into(), vec![44], 0.78)

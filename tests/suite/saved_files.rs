@@ -42,7 +42,11 @@ fn every_format_survives_every_encoding_and_line_ending() {
         let clean = feed(&format!("{command} --json"), text);
         assert!(clean.code == 0 || text == archive, "{clean:?}");
         for bytes in saved(text) {
-            assert_eq!(feed(&format!("{command} --json"), bytes).out, clean.out, "{command}");
+            let result = feed(&format!("{command} --json"), bytes).json();
+            // The hash of a plan is that of its bytes.
+            let [result, clean] =
+                [result, clean.json()].map(|it| with(&it, json!({"documents": null})));
+            assert_eq!(result, clean, "{command}");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The 39 tests, numbered as in section 5 of ProvablyFair.org's LIQD audit, PF-2026-LQ01.
 
 use crate::record::in_json;
+use crate::verdict::Severity;
 
 keywords! {
     pub enum Test {
@@ -46,12 +47,7 @@ keywords! {
     }
 }
 
-keywords! {
-    /// What it means if the control does not hold. The gravest comes first.
-    pub enum Severity { Critical = "critical", High = "high", Medium = "medium", Low = "low" }
-}
-
-in_json!(Test, Severity);
+in_json!(Test);
 
 /// A part of the verification at the end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

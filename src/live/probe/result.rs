@@ -1,6 +1,6 @@
 //! The result of a probe, which text, JSON, HTML and JUnit all render.
 
-use super::catalogue::{Severity, Test};
+use super::catalogue::Test;
 use super::judge::Judgement;
 use super::ledger::{Exchange, Outcome};
 use super::rig::Rig;
@@ -13,7 +13,7 @@ use crate::live::state::{State, net};
 use crate::report::words::{listed, sentence};
 use crate::report::{Coverage, HintRow, Report, Status};
 use crate::text::{counted, joined};
-use crate::verdict::Verdict;
+use crate::verdict::{Severity, Verdict};
 use crate::verify::Counts;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -1,8 +1,10 @@
 //! Charts, as inline SVG.
 
+use crate::audit::picked_seeds::LOW_RANK;
 use crate::audit::{BankrollPoint, PickedSeeds, Return};
 use crate::core::Rank;
 use crate::game::to_f64;
+use crate::report::words::table::bet_name;
 use crate::review::Total;
 use crate::text::{grouped, joined, printable};
 use maud::{Markup, Render, html};
@@ -113,11 +115,13 @@ impl Plot {
     }
 }
 
+/// `None` for all but the first bet of a table.
 pub fn convergence(figures: &Return) -> Option<Markup> {
     let traces = [
         ("main", &figures.fair_rounds.as_ref()?.trace),
         ("second", &figures.real_shoes.as_ref()?.trace),
     ];
+    traces[0].1.first()?;
     let longest = traces
         .iter()
         .filter_map(|(_, trace)| trace.last())
@@ -155,9 +159,10 @@ pub fn convergence(figures: &Return) -> Option<Markup> {
         }
     };
     let caption = format!(
-        "Fair rounds (solid blue) and real shoes (dotted orange) close in on the exact {exact:.4}%. The band is three standard errors."
+        "{}: the ideal shuffle (solid blue) and the real one (dotted orange), against the exact {exact:.4}%. The band is three standard errors.",
+        bet_name(figures.bet)
     );
-    Some(plot.figure(["The return converges", "rounds simulated"], caption, x_ticks, "%", marks))
+    Some(plot.figure(["The simulated return", "rounds simulated"], caption, x_ticks, "%", marks))
 }
 
 pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
@@ -192,12 +197,12 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
     let marks = html! {
         (plot.line("expected", [(plot.x.0, 1.0), (plot.x.1, 1.0)].into_iter()))
         @for seed in screened.seeds.iter().step_by(step) {
-            @let is_low = seed.p <= 0.01;
+            @let is_low = seed.p <= LOW_RANK;
             circle.dot.low[is_low] cx=(plot.x(seed.epoch as f64)) cy=(plot.y(100.0 * seed.p)) r=(if is_low { 5 } else { 3 }) {}
         }
     };
     let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
-    plot.figure(["Each seed's rank", "epoch"], caption, counting_ticks(plot.x), "%", marks)
+    plot.figure(["Each seed's rank", "seed pair"], caption, counting_ticks(plot.x), "%", marks)
 }
 
 pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
@@ -210,7 +215,7 @@ pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
         .chain(points.iter().map(|point| point.net));
     let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
     let marks = html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
-    let caption = "The player's net result. The band is two standard deviations around what the same bets expect under basic strategy; weaker play sinks below it.";
+    let caption = "The player's net result. The band is two standard deviations around what the same bets are expected to give.";
     Some(plot.figure(["The bankroll", "rounds played"], caption, ticks(plot.x, ""), "", marks))
 }
 

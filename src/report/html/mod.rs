@@ -17,13 +17,15 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const FINDINGS_SHOWN: usize = 30;
 
-/// `None` for a bare verdict, which has no page.
+pub use audit::audit_html;
+
+/// `None` for a bare verdict, which has no page, and for an audit, whose report stands apart so
+/// that the linker can leave it out of the web page.
 pub fn html(report: &Report) -> Option<String> {
-    let page = match (&report.audit, &report.review, &report.proof) {
-        (Some(audit), ..) => audit::page(report, audit),
-        (_, Some(review), _) => review::page(report, review),
-        (.., Some(proof)) => proof::page(report, proof),
-        (None, None, None) => return None,
+    let page = match (&report.review, &report.proof) {
+        (Some(review), _) => review::page(report, review),
+        (_, Some(proof)) => proof::page(report, proof),
+        (None, None) => return None,
     };
     Some(page.into_string() + "\n")
 }
@@ -99,7 +101,6 @@ pub fn notes(report: &Report) -> Markup {
     }
 }
 
-/// An audit's checks have their steps too, and a table of their own.
 pub fn checks(report: &Report) -> Markup {
     html! {
         h2 { "Checks" }

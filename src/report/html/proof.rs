@@ -6,6 +6,7 @@ use crate::core::End;
 use crate::game::{Game, Seat};
 use crate::record::Header;
 use crate::report::proof::Working;
+use crate::report::words::table::house;
 use crate::report::{Proof, Report};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
@@ -79,7 +80,7 @@ fn name(pair: u64, nonce: Option<u64>, names_pair: bool) -> String {
     joined(pair.into_iter().chain(nonce.map(|nonce| format!("Nonce {nonce}"))), " · ")
 }
 
-fn seeds(header: &Header) -> Markup {
+pub fn seeds(header: &Header) -> Markup {
     let values = [
         (
             "Server seed",
@@ -104,7 +105,7 @@ fn seeds(header: &Header) -> Markup {
 
 fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
     const LONG: usize = 40;
-    let house = if game == Some(Game::Baccarat) { "banker" } else { "dealer" };
+    let house = house(game.unwrap_or(Game::Blackjack));
     let seats = working
         .deal
         .opening()

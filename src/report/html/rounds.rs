@@ -40,7 +40,8 @@ pub fn of_record(round: &Round, due: Option<&Fraction>) -> Markup {
 
 fn facts(round: &Round) -> Markup {
     let currency = round.currency.as_deref().unwrap_or_default();
-    let money = |amount: &Amount| format!("{} {currency}", decimal(&amount.meant()));
+    let money =
+        |amount: &Amount| format!("{} {currency}", decimal(&amount.meant())).trim_end().to_string();
     let bets = round
         .bets()
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));

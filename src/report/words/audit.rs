@@ -1,13 +1,16 @@
 //! What an audit found, and what each of its checks measured.
 
 use super::{Wording, card_odds, claim, draw_bias, say};
+use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
 use crate::table::DrawBias;
 use crate::text::{counted, grouped, joined, quoted};
-use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, HashOf, PhaseFault, Planned, Screen, Verified};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{
+    AuditMismatch, AuditReason, Claimant, HashOf, PhaseFault, Planned, Screen, Verified,
+};
 
 pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
     use AuditMismatch::*;
@@ -53,6 +56,7 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
         Hash { of, pinned, found } => {
             let what = match of {
                 HashOf::Input => "the input",
+                HashOf::Profile => "the profile",
                 HashOf::Original => "the original",
                 HashOf::DeclaredSource => "what the input was converted from",
             };
@@ -65,17 +69,27 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
             quoted(seed.text())
         )),
         ClientSeedIgnored => say(
-            "the deal is the same under a wrong client seed, so the house alone decides the cards",
+            "the deal is the same under a wrong or an empty client seed, so the house alone decides the cards",
         ),
         CommitmentSeenLate { seen, drawn } => say(format!(
             "the commitment was first seen at {seen}, after the client seed was drawn at {drawn}, so the house may have picked its seed to suit"
         )),
-        Overstated { claim: published, exact, rests_on_assumptions } => {
-            say(claim(published, *rests_on_assumptions))
-                .between(format!("{:.6}%", 100.0 * exact), &published.published)
+        Backwards { time, before } => say(format!(
+            "the round is timed {time}, but the one dealt before it {before}, so a clock was wrong or the record was changed"
+        )),
+        Overstated { bet, claim: claimed, by, exact, rests_on_assumptions } => {
+            say(on_bet(*bet) + &claim(claimed, *by, *rests_on_assumptions))
+                .between(format!("{:.6}%", 100.0 * exact), &claimed.published)
         }
-        BeyondGateTwice { simulation, first, again } => say(format!(
-            "in {}, the test of {} is beyond its gate of {} twice: {}, then {}",
+        LiveTest { test, .. } => say(format!(
+            "the live table failed the test \"{}\": {}",
+            test.control,
+            joined(&test.reason, "")
+        )),
+        Probe { summary, .. } => say(format!("the probe says: {summary}")),
+        BeyondGateTwice { simulation, bet, first, again } => say(format!(
+            "{}in {}, the test of {} is beyond its gate of {} twice: {}, then {}",
+            on_bet(*bet),
             if *simulation == Check::FairRounds { "fair rounds" } else { "rounds from real shoes" },
             first.name,
             first.limit,
@@ -88,6 +102,11 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
             joined(tripped.iter().map(screen), ", and ")
         )),
     }
+}
+
+/// What leads a sentence about any bet but blackjack's main one.
+fn on_bet(bet: Option<Bet>) -> String {
+    joined(bet.map(|bet| format!("on {bet}, ")), "")
 }
 
 pub(super) fn reason(reason: &AuditReason) -> Wording {
@@ -104,6 +123,19 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         NoClaim => say(format!("no published return was given as {}", Control::Claim)),
         Quick => say(format!("{} leaves out the simulations", Control::Quick)),
         TooFewRounds => say("too few rounds to judge"),
+        TooLittlePower(power) => say(format!(
+            "too few rounds to tell: a return that is 10 points short would be caught only {:.1}% of the time",
+            100.0 * power
+        )),
+        LiveTestNotRun(test) => say(format!(
+            "the live test {} could not be run or judged: {}",
+            test.tests[0],
+            joined(&test.reason, "")
+        )),
+        ProbeIsIncomplete(summary) => say(format!("the probe says: {summary}")),
+        OriginalNotRead => say(
+            "the original is in no format that this program reads, so its rounds cannot be compared with the input's; pin the input's own sha256 in the plan too",
+        ),
         OddAmongGaps(test) => say(card_odds::among_gaps(test)),
         CardsAreWrong => say("the seeds do not give the recorded cards"),
         TooFew { figure, least, seen } => say(format!(
@@ -116,7 +148,7 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
         PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
         OriginalNotGiven => say(format!(
-            "the plan pins the original, and only the input itself says that it came from there; give {}, or pin the input's own sha256",
+            "the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give {} if `bjverify convert` made the input",
             Control::Original
         )),
         PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
@@ -141,8 +173,13 @@ fn screen(screen: &Screen) -> String {
             )
         }
         Screen::FirstCards { uneven, p } => {
-            format!("{} of them served uneven first cards (p {p:.4})", grouped(uneven))
+            format!("{} served uneven first cards (p {p:.4})", counted(uneven, "seed"))
         }
+        Screen::ByStake { rtp, expected_rtp, chance } => format!(
+            "the bets made, at their real stakes, return {:.2}% where {:.2}% is expected (p at most {chance:.4})",
+            100.0 * rtp,
+            100.0 * expected_rtp
+        ),
     }
 }
 
@@ -197,16 +234,16 @@ pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> O
         }
         Check::ClientSeedEffect if count.passed > 0 => {
             vec![format!(
-                "a wrong client seed changes all {} sampled",
+                "a wrong or an empty client seed changes all {} sampled",
                 counted(count.passed, "shoe")
             )]
         }
-        Check::Claim => audited.returns.iter().flat_map(exact_return).collect(),
+        Check::Claim => audited.returns.iter().flat_map(|of| exact_return(of, audited)).collect(),
         Check::FairRounds => {
-            audited.returns.iter().flat_map(|of| &of.fair_rounds).flat_map(simulation).collect()
+            audited.returns.iter().flat_map(|of| simulation(of.bet, &of.fair_rounds)).collect()
         }
         Check::RealShoes => {
-            audited.returns.iter().flat_map(|of| &of.real_shoes).flat_map(simulation).collect()
+            audited.returns.iter().flat_map(|of| simulation(of.bet, &of.real_shoes)).collect()
         }
         Check::PickedSeeds => screens(audited.picked_seeds.as_ref()?),
         _ => {
@@ -255,18 +292,21 @@ fn never_won(audited: &Audited) -> Option<String> {
     (!names.is_empty()).then(|| format!("never won, so never seen paid: {names}"))
 }
 
-fn exact_return(figures: &Return) -> Vec<String> {
-    let of = figures.bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
+fn exact_return(figures: &Return, audited: &Audited) -> Vec<String> {
+    let of = figures.bet.map_or(format!("under {}", audited.strategy), |bet| format!("on {bet}"));
     let mut parts = vec![format!("the exact return {of} is {:.6}%", 100.0 * figures.exact_rtp)];
-    parts.extend(figures.upheld.as_ref().map(|upheld| claim(upheld, false)));
+    let upheld = figures.claimed.as_ref().filter(|_| figures.claim_verdict == Some(Verdict::Pass));
+    parts.extend(upheld.map(|(upheld, by)| claim(upheld, *by, false)));
     parts
 }
 
-fn simulation(simulated: &Simulated) -> Vec<String> {
+fn simulation(bet: Option<Bet>, simulated: &Option<Simulated>) -> Vec<String> {
+    let Some(simulated) = simulated else { return Vec::new() };
     let measured =
         joined(simulated.gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
     let mut parts = vec![format!(
-        "{} rounds return {:.4}%: {measured}",
+        "{}{} rounds return {:.4}%: {measured}",
+        on_bet(bet),
         grouped(simulated.rounds),
         100.0 * simulated.rtp
     )];
@@ -279,17 +319,26 @@ fn simulation(simulated: &Simulated) -> Vec<String> {
     parts
 }
 
-fn screens(screened: &PickedSeeds) -> Vec<String> {
-    let power = screened
-        .power
-        .iter()
-        .map(|at| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall));
+/// A line for each screen that ran, and for the power of each that pools the rounds.
+pub fn screens(screened: &PickedSeeds) -> Vec<String> {
     let mut parts: Vec<String> = screened.screens().iter().map(screen).collect();
-    parts.push(format!("the pooled test's power against a shortfall is {}", joined(power, ", ")));
+    parts.push(power("the pooled test", &screened.power));
+    parts.extend(screened.by_stake.iter().map(|it| power("the test by stake", &it.power)));
     parts
 }
 
-fn money(amount: &Amount) -> String {
+fn power(test: &str, powers: &[Power]) -> String {
+    let against =
+        |at: &Power| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall);
+    let figures = joined(powers.iter().map(against), ", ");
+    if greatest(powers) < LEAST_POWER {
+        format!("{test} has next to no power against a shortfall: {figures}")
+    } else {
+        format!("the power of {test} against a shortfall is {figures}")
+    }
+}
+
+pub fn money(amount: &Amount) -> String {
     let text =
         if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
     match text.split_once('.') {
@@ -298,7 +347,7 @@ fn money(amount: &Amount) -> String {
     }
 }
 
-pub fn totals(totals: &Totals) -> String {
+pub fn totals(totals: &Totals, strategy: &str) -> String {
     let currency = totals.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
     let sums = format!(
         "{}{currency} wagered and {} returned",
@@ -310,15 +359,30 @@ pub fn totals(totals: &Totals) -> String {
     else {
         return format!("{sums}.");
     };
-    let judgement = if expected > high {
-        "That is worse than luck explains, as play that departs from basic strategy would be"
-    } else if expected < low {
-        "That is better than luck usually gives"
-    } else {
-        "Luck alone could explain the difference; `bjverify review` tells it from mistakes"
+    let judgement = match (expected > high, totals.has_decisions) {
+        (true, true) => "That is worse than luck usually gives, as weak play would be",
+        (true, false) => "That is worse than luck usually gives",
+        _ if expected < low => "That is better than luck usually gives",
+        _ => "Luck alone could explain the difference",
     };
+    let played = if totals.has_decisions { format!(", under {strategy},") } else { String::new() };
     let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
     format!(
-        "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets, played well, return {expected:.2}%. {judgement}."
+        "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets{played} are expected to return {expected:.2}%. {judgement}."
     )
+}
+
+pub fn percent(share: f64, decimals: usize) -> String {
+    format!("{:.decimals$}%", 100.0 * share)
+}
+
+/// What came of a bet's claim.
+pub fn claim_outcome(figures: &Return) -> &'static str {
+    match (&figures.claimed, figures.claim_verdict) {
+        (None, _) => "no claim",
+        (_, None) => "not confirmed",
+        (Some((_, Claimant::Records)), Some(Verdict::Pass)) => "nominal, holds",
+        (_, Some(Verdict::Pass)) => "holds",
+        (_, Some(_)) => "overstated",
+    }
 }

@@ -458,6 +458,14 @@ fn vector(mismatch: &VectorMismatch) -> Wording {
         VectorMismatch::Draw { at, made, given } => {
             say(format!("draw {at} differs")).between(made, given)
         }
+        VectorMismatch::Offers { at, given, legal } => {
+            let [given, legal] = [given, legal].map(|actions| joined(actions.iter(), ", "));
+            say(format!("decision {at} offers {given} in the vector, but {legal} by the rules"))
+                .between(legal, given)
+        }
+        VectorMismatch::OtherDecisions => {
+            say("the rules ask for other decisions than the vector's")
+        }
         VectorMismatch::Verdict { expected, on, found } => {
             let on = on.map(|check| format!(" on {check}")).unwrap_or_default();
             say(format!("the record should give {expected}{on}, but gives {found}"))

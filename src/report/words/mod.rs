@@ -2,12 +2,14 @@
 
 pub(super) mod audit;
 pub(super) mod card_odds;
+pub(super) mod checks;
 mod hints;
 mod mismatches;
 mod reasons;
 mod returns;
 pub(super) mod review;
 mod schemes;
+pub(super) mod table;
 
 pub(super) use hints::{encoded, likely_cause};
 pub(super) use reasons::{idle, note, reason};

@@ -248,6 +248,7 @@ pub fn idle(check: Check) -> &'static str {
             "the shuffle draws no numbers or is flagged, or not all cards were matched"
         }
         Check::Paytable => "the records declare no paytable",
+        Check::Times => "no two rounds give times that can be compared",
         Check::Stakes => "cards were checked at fewer than two stakes",
         Check::PickedSeeds => "no revealed seed has rounds",
         _ => "no round put it to the test",

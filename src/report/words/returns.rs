@@ -7,6 +7,7 @@ use crate::game::to_f64;
 use crate::table::{DrawBias, Unevenness, Unfairness};
 use crate::text::grouped;
 use crate::verdict::Verdict;
+use crate::verify::Claimant;
 
 pub fn unfairness(how: &Unfairness) -> String {
     let effect = match how {
@@ -65,7 +66,7 @@ pub fn reach(scheme: &Scheme) -> Option<&'static str> {
 }
 
 /// `rests_on_assumptions` says that the exact return may not be the real table's.
-pub fn claim(claim: &RtpClaim, rests_on_assumptions: bool) -> String {
+pub fn claim(claim: &RtpClaim, by: Claimant, rests_on_assumptions: bool) -> String {
     let points = 100.0 * to_f64(&claim.gap);
     let judgement = match claim.verdict() {
         Verdict::Overstated if rests_on_assumptions => format!(
@@ -78,11 +79,11 @@ pub fn claim(claim: &RtpClaim, rests_on_assumptions: bool) -> String {
         _ => "which favours the player".into(),
     };
     let side = if points < 0.0 { "above" } else { "below" };
-    format!(
-        "the published {} is {:.6} points {side} the exact return, {judgement}",
-        claim.published,
-        points.abs()
-    )
+    let figure = match by {
+        Claimant::Casino => format!("the published {}", claim.published),
+        Claimant::Records => format!("the nominal {} in the records", claim.published),
+    };
+    format!("{figure} is {:.6} points {side} the exact return, {judgement}", points.abs())
 }
 
 /// The exact return is that of a uniform shuffle, so it cannot speak for a claim about another.

@@ -1,0 +1,46 @@
+//! The round that a report works through, from its seeds to its payout.
+
+use crate::game::Played;
+use crate::record::Round;
+use crate::verify::{Account, Sighting};
+
+#[derive(Debug, Clone)]
+pub struct Example {
+    /// Its index among the history's epochs.
+    pub epoch: usize,
+    pub record: Round,
+    /// Its place in its shoe.
+    pub start: usize,
+    pub played: Played,
+    /// If its payouts were checked.
+    pub account: Option<Account>,
+    /// Whether they were, whether it won, and whether a card was drawn.
+    shows: [bool; 3],
+}
+
+impl Example {
+    /// Keeps the first of the rounds that hold and show the most.
+    pub(super) fn offer(kept: &mut Option<Self>, sighting: &Sighting) {
+        let Some(&played) = sighting.played.filter(|_| sighting.cards_match == Some(true)) else {
+            return;
+        };
+        let record = &sighting.stored.round;
+        let won = sighting.sums.is_some_and(|sums| sums.returned > sums.wagered);
+        let shows = [sighting.sums.is_some(), won, record.length() > 4];
+        if kept.as_ref().is_none_or(|kept| shows > kept.shows) {
+            *kept = Some(Self {
+                epoch: sighting.epoch.index,
+                record: (**record).clone(),
+                start: sighting.reading.start,
+                played,
+                account: sighting.sums.and_then(|_| sighting.lived().account()),
+                shows,
+            });
+        }
+    }
+
+    pub(super) fn better(earlier: Option<Self>, later: Option<Self>) -> Option<Self> {
+        let shows = |example: &Option<Self>| example.as_ref().map(|example| example.shows);
+        if shows(&later) > shows(&earlier) { later } else { earlier }
+    }
+}

@@ -1,0 +1,92 @@
+//! The result of a probe, as an audit takes it in. Its tests are not run again.
+
+use crate::control::Control;
+use crate::game::Game;
+use crate::record::{parse_json, typed};
+use crate::table::Table;
+use crate::verdict::{Check, Verdict};
+use crate::verify::{AuditMismatch, AuditReason, LiveTest, Prepared, Tally};
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+const TESTS: usize = 39;
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct LiveResult {
+    pub verdict: Verdict,
+    pub summary: Vec<String>,
+    profile: String,
+    game: Game,
+    pub checks: Vec<LiveTest>,
+    pub not_proven: Vec<String>,
+    verification: Option<Terms>,
+}
+
+/// The settings under which the probe verified its rounds.
+#[derive(Debug, Clone, Deserialize)]
+struct Terms {
+    given: Map<String, Value>,
+    stated: Map<String, Value>,
+    declared: Map<String, Value>,
+    assumed: Map<String, Value>,
+}
+
+impl Terms {
+    fn first_difference(&self, table: &Table) -> Option<(&String, &Value)> {
+        let mut all =
+            [&self.given, &self.stated, &self.declared, &self.assumed].into_iter().flatten();
+        let own = |name: &str| table.get(name.parse().ok()?).map(|value| typed(&value));
+        all.find(|(name, value)| own(name).is_some_and(|own| own != **value))
+    }
+}
+
+impl LiveResult {
+    pub fn parse(text: &str) -> Result<Self> {
+        const NO_PROBE: &str = "this is not what `bjverify probe --json` prints";
+        let result: Self = parse_json(text).context(NO_PROBE)?;
+        ensure!(result.checks.len() >= TESTS, "{NO_PROBE}: it has fewer than its {TESTS} tests");
+        Ok(result)
+    }
+
+    pub(super) fn check(&self, epochs: &[Prepared], tally: &mut Tally) -> Result<()> {
+        let is_probed = |table: &&Table| {
+            table.game == self.game && table.profile.name.eq_ignore_ascii_case(&self.profile)
+        };
+        let Some(table) = epochs.iter().map(|epoch| &*epoch.table).find(is_probed) else {
+            let (profile, game) = (&self.profile, self.game);
+            bail!("{}: the probe is of {profile} {game}, and these records are not", Control::Live);
+        };
+        let difference = self.verification.as_ref().and_then(|it| it.first_difference(table));
+        if let Some((name, value)) = difference {
+            bail!(
+                "{}: the probe is of a table with {name} {value}, and these records are not",
+                Control::Live
+            );
+        }
+        for (at, test) in self.checks.iter().enumerate() {
+            match test.verdict {
+                // A test that the table gives no occasion for has a reason.
+                Verdict::Pass => tally.pass_many(Check::Live, test.reason.is_none().into()),
+                Verdict::Incomplete => {
+                    tally.record_overall(Check::Live, AuditReason::LiveTestNotRun(test.clone()))
+                }
+                _ => tally.record_overall(
+                    Check::Live,
+                    AuditMismatch::LiveTest { at, test: test.clone() },
+                ),
+            }
+        }
+        // A probe also verifies its own rounds, and may have been cut short.
+        if self.verdict > tally.of(Check::Live).worst {
+            let (verdict, summary) = (self.verdict, self.summary.join(" "));
+            match verdict {
+                Verdict::Incomplete => {
+                    tally.record_overall(Check::Live, AuditReason::ProbeIsIncomplete(summary))
+                }
+                _ => tally.record_overall(Check::Live, AuditMismatch::Probe { verdict, summary }),
+            }
+        }
+        Ok(())
+    }
+}

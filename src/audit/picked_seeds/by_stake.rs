@@ -1,0 +1,180 @@
+//! Whether the bets that were really made, at their real stakes, fared worse than chance allows.
+//!
+//! A rank or a z would not do: their chances hold only for stakes that were fixed in advance, and
+//! players raise theirs after a loss, or play until broke. So a sceptic bets against the player in
+//! each round, at fair odds. However the stakes were chosen, the sceptic's capital grows n-fold at
+//! most once in n (Ville's inequality). The floats serve only the statistics.
+
+use super::{Power, Served, powers};
+use crate::analysis::{Results, UnitBet};
+use crate::core::Nonce;
+use crate::fast::Shuffler;
+use crate::game::{Bet, Run, to_f64};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+
+pub const GATE: f64 = 0.002;
+/// About where that gate lies for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little
+/// for the sceptics who are nearly the best.
+const GATE_AS_Z: f64 = -4.3;
+/// The capital is shared among so many sceptics, each half as bold as the last.
+const SCEPTICS: usize = 32;
+
+/// One bet of one round.
+#[derive(Debug, Clone, Copy)]
+pub struct Staked {
+    /// Its index among the history's epochs.
+    pub epoch: u32,
+    pub nonce: Nonce,
+    /// The round's place in its shoe.
+    pub start: u16,
+    /// `None` is blackjack's main bet.
+    pub bet: Option<Bet>,
+    pub stake: f32,
+}
+
+/// The bets of an input in the order dealt, in runs of one currency.
+#[derive(Default)]
+pub struct StakesSeen(Vec<(Option<String>, Vec<Staked>)>);
+
+impl StakesSeen {
+    pub fn add(&mut self, currency: Option<String>, bets: impl Iterator<Item = Staked>) {
+        let bets = bets.filter(|bet| bet.stake.is_normal());
+        match self.0.last_mut() {
+            Some((last, run)) if *last == currency => run.extend(bets),
+            _ => self.0.push((currency, bets.collect())),
+        }
+    }
+
+    pub fn merge(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
+    /// Currencies cannot be compared, so each counts in its own first stake.
+    pub fn in_first_stakes(&self) -> Vec<Staked> {
+        let (mut units, mut all) = (HashMap::new(), Vec::new());
+        for (currency, run) in &self.0 {
+            for &bet in run {
+                let unit = *units.entry(currency).or_insert(bet.stake);
+                all.push(Staked { stake: (bet.stake / unit).min(1e12), ..bet });
+            }
+        }
+        all
+    }
+}
+
+/// The served rounds replayed with the recorded bets, insurance aside.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ByStake {
+    pub bets: u64,
+    /// Per amount staked before the deal.
+    pub rtp: f64,
+    pub expected_rtp: f64,
+    /// At most this often does an honest house do so well.
+    pub chance: f64,
+    /// By the normal approximation.
+    pub power: Vec<Power>,
+}
+
+#[derive(Default)]
+struct Sums {
+    bets: u64,
+    staked: f64,
+    net: f64,
+    expected: f64,
+    variance: f64,
+    /// The logarithm of each sceptic's growth.
+    growth: [f64; SCEPTICS],
+}
+
+/// How one bet ended, in money.
+struct Ending {
+    above_mean: f64,
+    variance: f64,
+}
+
+impl Ending {
+    /// What one unit of a sceptic's capital becomes. It is never negative, and its mean is at most 1.
+    fn pays(&self, boldness: f64) -> f64 {
+        let win = (boldness * self.above_mean).min(1.0);
+        (1.0 - win + win * win / 2.0) / (1.0 + boldness * boldness * self.variance / 2.0)
+    }
+}
+
+impl Sums {
+    fn add_bet(&mut self, bet: &UnitBet, stake: f64, results: &Results) -> Ending {
+        let (net, mean) = (bet.moment(results, 1), to_f64(&bet.rtp) - 1.0);
+        let variance = (stake * bet.deviation).powi(2);
+        self.bets += 1;
+        self.staked += stake;
+        self.net += stake * net;
+        self.expected += stake * mean;
+        self.variance += variance;
+        Ending { above_mean: stake * (net - mean + bet.cut_card_allowance), variance }
+    }
+
+    /// The bets of a round depend on each other, so a sceptic shares its capital among them.
+    fn add_round(&mut self, endings: &[Ending]) {
+        let count = endings.len() as f64;
+        let mut boldness = count;
+        for growth in &mut self.growth {
+            let paid: f64 = endings.iter().map(|ending| ending.pays(boldness)).sum();
+            *growth += (paid / count).ln();
+            boldness /= 2.0;
+        }
+    }
+
+    fn merged(mut self, other: Self) -> Self {
+        self.bets += other.bets;
+        self.staked += other.staked;
+        self.net += other.net;
+        self.expected += other.expected;
+        self.variance += other.variance;
+        for (growth, more) in self.growth.iter_mut().zip(other.growth) {
+            *growth += more;
+        }
+        self
+    }
+}
+
+fn replay(seed: &Served) -> Sums {
+    let Served { player, seeds, stakes, .. } = *seed;
+    let mut by_shoe = stakes.chunk_by(|one, next| one.nonce == next.nonce);
+    let nonces = by_shoe.clone().map(|of_shoe| of_shoe[0].nonce);
+    let mut sums = Sums::default();
+    Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
+        let of_shoe = by_shoe.next().unwrap_or_default();
+        for of_round in of_shoe.chunk_by(|one, next| one.start == next.start) {
+            let run = Run { next: of_round[0].start.into(), ..player.table.run(shoe) };
+            let (mut results, mut endings) = (Results::default(), Vec::new());
+            player.play_shoe(run, seeds, nonce, 1, &mut results);
+            for staked in of_round.iter().filter(|_| results.rounds == 1) {
+                if let Some(bet) = player.bet(staked.bet) {
+                    endings.push(sums.add_bet(bet, staked.stake.into(), &results));
+                }
+            }
+            if !endings.is_empty() {
+                sums.add_round(&endings);
+            }
+        }
+        ControlFlow::Continue(())
+    });
+    sums
+}
+
+/// `None` if nothing was staked.
+pub fn screen(served: &[Served]) -> Option<ByStake> {
+    let of_seeds: Vec<Sums> = served.par_iter().map(replay).collect();
+    let sums = of_seeds.into_iter().reduce(Sums::merged).filter(|sums| sums.staked > 0.0)?;
+    let capital = sums.growth.iter().map(|growth| growth.exp()).sum::<f64>() / SCEPTICS as f64;
+    Some(ByStake {
+        bets: sums.bets,
+        rtp: 1.0 + sums.net / sums.staked,
+        expected_rtp: 1.0 + sums.expected / sums.staked,
+        chance: capital.recip().min(1.0),
+        power: powers(sums.staked, sums.variance.sqrt().max(f64::MIN_POSITIVE), GATE_AS_Z),
+    })
+}

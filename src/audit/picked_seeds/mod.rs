@@ -1,0 +1,189 @@
+//! Screens for a house that tries many seeds and keeps one that is bad for the player. Every card
+//! then still verifies.
+//!
+//! Each seed's served rounds are replayed under a fixed strategy, so that weak play counts for nothing.
+
+mod by_stake;
+mod first_cards;
+mod windows;
+
+pub use by_stake::{ByStake, Staked, StakesSeen};
+pub use windows::SeedRank;
+
+use super::{AuditRequest, Players, Survey};
+use crate::analysis::Player;
+use crate::analysis::statistics::{binomial_at_least, normal_below};
+use crate::core::{Nonce, SeedPair};
+use crate::game::{Amount, Fraction, to_f64};
+use crate::progress::Progress;
+use crate::verdict::Check;
+use crate::verify::{AuditMismatch, AuditReason, Prepared, Screen, Tally};
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+use windows::Replayed;
+
+pub const LOW_RANK: f64 = 0.01;
+/// The z below which one chance in a thousand lies.
+const POOLED_GATE: f64 = -3.090;
+const SHORTFALLS: [f64; 4] = [0.01, 0.02, 0.05, 0.1];
+/// Against the largest of those. With less, finding nothing says next to nothing.
+pub const LEAST_POWER: f64 = 0.25;
+
+/// What one revealed seed pair dealt to the player.
+pub struct Served<'a> {
+    pub epoch: u64,
+    pub player: &'a Player<'a>,
+    pub seeds: &'a SeedPair,
+    /// Of its shoes, rising.
+    pub nonces: Vec<Nonce>,
+    pub rounds: u64,
+    /// In the order dealt.
+    pub stakes: &'a [Staked],
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct PickedSeeds {
+    pub seeds: Vec<SeedRank>,
+    /// The epochs whose served rounds rank in the lowest 1%, and the chance of so many or more.
+    pub low_epochs: Vec<u64>,
+    pub low_p: f64,
+    pub served_rounds: u64,
+    /// In initial bets.
+    pub pooled_net: Amount,
+    pub pooled_z: f64,
+    /// The epochs whose served first cards are uneven while their later ones are not, and the chance of so many or more.
+    pub first_card_epochs: Vec<u64>,
+    pub first_card_p: f64,
+    /// How many epochs had shoes enough for that screen.
+    pub first_card_screened: u64,
+    /// The chance that the pooled test catches a return that is short by so much.
+    pub power: Vec<Power>,
+    /// Null if no round gives a stake.
+    pub by_stake: Option<ByStake>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Power {
+    pub shortfall: f64,
+    pub power: f64,
+}
+
+/// Of a test that flags a net result below `gate` standard deviations.
+fn powers(staked: f64, deviation: f64, gate: f64) -> Vec<Power> {
+    let against = |shortfall: f64| normal_below(staked * shortfall / deviation + gate);
+    SHORTFALLS.map(|shortfall| Power { shortfall, power: against(shortfall) }).to_vec()
+}
+
+/// `None` if no seed served a round.
+pub fn screen(served: &[Served], progress: &dyn Progress) -> Option<PickedSeeds> {
+    served.first()?;
+    progress.begin("rounds of the revealed seeds", served.iter().map(windows::work).sum());
+    let replay = |seed: &Served| {
+        let replayed = windows::replay(seed);
+        progress.advance(windows::work(seed));
+        replayed
+    };
+    let replayed: Vec<Replayed> = served.par_iter().with_max_len(1).map(replay).collect();
+
+    let served_rounds: u64 = replayed.iter().map(|seed| seed.rank.rounds).sum();
+    let net = replayed.iter().fold(Fraction::ZERO, |sum, seed| sum + &seed.rank.net.value);
+    let mean: f64 = replayed.iter().map(|seed| seed.mean).sum();
+    let variance: f64 = replayed.iter().map(|seed| seed.variance).sum();
+    let deviation = variance.sqrt().max(f64::MIN_POSITIVE);
+    let low = replayed.iter().filter(|seed| seed.rank.p <= LOW_RANK);
+    let low_epochs: Vec<u64> = low.map(|seed| seed.rank.epoch).collect();
+    let first_cards = first_cards::screen(&replayed);
+    Some(PickedSeeds {
+        low_p: binomial_at_least(low_epochs.len() as u64, replayed.len() as u64, LOW_RANK),
+        low_epochs,
+        served_rounds,
+        pooled_z: (to_f64(&net) - mean) / deviation,
+        pooled_net: Amount::of(net),
+        first_card_epochs: first_cards.uneven,
+        first_card_p: first_cards.p,
+        first_card_screened: first_cards.screened,
+        power: powers(served_rounds as f64, deviation, POOLED_GATE),
+        by_stake: by_stake::screen(served),
+        seeds: replayed.into_iter().map(|seed| seed.rank).collect(),
+    })
+}
+
+impl PickedSeeds {
+    /// Those that ran.
+    pub fn screens(&self) -> Vec<Screen> {
+        let (net, rounds) = (self.pooled_net.clone(), self.served_rounds);
+        let mut screens = vec![
+            Screen::LowRanks { low: self.low_epochs.len(), seeds: self.seeds.len(), p: self.low_p },
+            Screen::PooledNet { net, rounds, z: self.pooled_z },
+        ];
+        if self.first_card_screened > 0 {
+            let uneven = self.first_card_epochs.len();
+            screens.push(Screen::FirstCards { uneven, p: self.first_card_p });
+        }
+        if let Some(ByStake { rtp, expected_rtp, chance, .. }) = self.by_stake {
+            screens.push(Screen::ByStake { rtp, expected_rtp, chance });
+        }
+        screens
+    }
+
+    pub fn tripped(&self) -> Vec<Screen> {
+        let is_tripped = |screen: &Screen| match *screen {
+            Screen::LowRanks { p, .. } => p <= 0.001,
+            Screen::PooledNet { rounds, z, .. } => z < POOLED_GATE && rounds >= 30,
+            Screen::FirstCards { p, .. } => p < 0.01,
+            Screen::ByStake { chance, .. } => chance <= by_stake::GATE,
+        };
+        self.screens().into_iter().filter(is_tripped).collect()
+    }
+}
+
+/// Against the largest shortfall.
+pub fn greatest(powers: &[Power]) -> f64 {
+    powers.last().map_or(0.0, |at| at.power)
+}
+
+/// The epochs that have both a revealed seed and rounds. `stakes` are in the order of the epochs.
+pub fn served<'a>(
+    epochs: &'a [Prepared],
+    players: &'a Players,
+    stakes: &'a [Staked],
+) -> Vec<Served<'a>> {
+    let mut all = Vec::new();
+    for epoch in epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty()) {
+        let Some((seeds, player)) = epoch.seeds.as_ref().zip(players.at(&epoch.table)) else {
+            continue;
+        };
+        let nonces: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();
+        let has_long_shoes = epoch.table.cut_place().is_some();
+        let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { nonces.len() } as u64;
+        let start_of = |index| stakes.partition_point(|staked| (staked.epoch as usize) < index);
+        let stakes = &stakes[start_of(epoch.index)..start_of(epoch.index + 1)];
+        all.push(Served { epoch: epoch.number, player, seeds, nonces, rounds, stakes });
+    }
+    all
+}
+
+pub(super) fn check(
+    epochs: &[Prepared],
+    players: &Players,
+    survey: &Survey,
+    request: &AuditRequest,
+    tally: &mut Tally,
+) -> Option<PickedSeeds> {
+    if request.is_quick {
+        tally.record_overall(Check::PickedSeeds, AuditReason::Quick);
+        return None;
+    }
+    let stakes = survey.staked.in_first_stakes();
+    let screened = screen(&served(epochs, players, &stakes), request.progress)?;
+    let (tripped, power) = (screened.tripped(), greatest(&screened.power));
+    if !tripped.is_empty() {
+        tally.record_overall(Check::PickedSeeds, AuditMismatch::PickedSeeds(tripped));
+    } else if power < LEAST_POWER {
+        tally.record_overall(Check::PickedSeeds, AuditReason::TooLittlePower(power));
+    } else {
+        tally.pass_many(Check::PickedSeeds, screened.served_rounds);
+    }
+    Some(screened)
+}

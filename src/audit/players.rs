@@ -1,0 +1,41 @@
+//! Who plays each table of an input in the simulations and the screens, and with which bets.
+
+use crate::analysis::{Player, Strategy};
+use crate::game::{Bet, Chart};
+use crate::table::Table;
+use crate::verify::Prepared;
+
+pub struct Players<'a>(pub Vec<Player<'a>>);
+
+impl<'a> Players<'a> {
+    /// More tables than this are no one casino's.
+    const MOST: usize = 8;
+
+    /// With no `strategy`, blackjack is played by the table's basic one.
+    pub fn new(
+        epochs: &'a [Prepared],
+        bets_at: impl Fn(&Table) -> Vec<Option<Bet>>,
+        strategy: Option<&Strategy>,
+    ) -> Self {
+        let mut players = Self(Vec::new());
+        for table in epochs.iter().map(|epoch| &*epoch.table) {
+            if players.at(table).is_some() || players.0.len() == Self::MOST {
+                continue;
+            }
+            let (bets, basic) = (bets_at(table), Chart::basic(&table.rules));
+            if !bets.is_empty() {
+                let basic = Strategy::Chart(Box::new(basic));
+                players.0.push(Player::new(table, &bets, strategy.unwrap_or(&basic)));
+            }
+        }
+        players
+    }
+
+    pub fn at(&self, table: &Table) -> Option<&Player<'a>> {
+        let plays_alike = |one: &Table| {
+            (&one.scheme, one.rules, &one.pays, one.burn, one.cut)
+                == (&table.scheme, table.rules, &table.pays, table.burn, table.cut)
+        };
+        self.0.iter().find(|player| std::ptr::eq(player.table, table) || plays_alike(player.table))
+    }
+}

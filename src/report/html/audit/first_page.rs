@@ -1,0 +1,214 @@
+//! All that a reader of one page needs: the verdict, the causes, the money, the scope and the edge.
+
+use crate::audit::{Audited, Return};
+use crate::report::causes::Cause;
+use crate::report::html::banner;
+use crate::report::result::Share;
+use crate::report::text::spelt;
+use crate::report::words::audit::{claim_outcome, money, percent};
+use crate::report::words::table::bet_name;
+use crate::report::words::{listed, sentence};
+use crate::report::{AuditReport, Coverage, Report, Status};
+use crate::text::{counted, grouped, joined, printable};
+use crate::verdict::Verdict;
+use maud::{Markup, html};
+
+/// With more, only the titles fit.
+const CAUSES_EXPLAINED: usize = 10;
+/// The causes share the room for their messages, in characters.
+const ROOM: usize = 1500;
+
+pub fn first_page(report: &Report, audit: &AuditReport, title: &str) -> Markup {
+    let about = &audit.measured.about;
+    let byline = about.get("auditor").map(|auditor| format!("By {auditor}"));
+    let byline = joined(byline.iter().chain(about.get("date")), " · ");
+    html! {
+        section.first-page {
+            header { h1 { (title) } p.faint { (printable(&byline)) } }
+            (banner(report.verdict.word(), report.verdict.word(), &opening(report, audit)))
+            (key_figures(report, audit))
+            (causes(&audit.causes))
+            (scope(report, audit))
+        }
+    }
+}
+
+fn opening(report: &Report, audit: &AuditReport) -> Vec<String> {
+    let findings = counted(report.findings_total, "finding");
+    let found = format!("{findings}, from {}", counted(audit.causes.len(), "cause"));
+    let meaning = match report.verdict {
+        Verdict::Pass => "No check found a fault.".into(),
+        Verdict::Fail => format!("The game, or its record, breaks what was promised: {found}."),
+        Verdict::Incomplete => format!("Some proof is missing, so this is no pass: {found}."),
+        Verdict::Overstated => format!("A claimed return is higher than the rules give: {found}."),
+        Verdict::Flag => {
+            format!("No round is shown to be wrong, but something needs explaining: {found}.")
+        }
+    };
+    [meaning].into_iter().chain(audit.opening.iter().cloned()).collect()
+}
+
+/// The exact figures are those of a uniform shuffle.
+fn if_fair(audit: &AuditReport) -> &'static str {
+    if audit.tables.iter().any(|table| table.is_unfair) { ", if the shuffle were fair" } else { "" }
+}
+
+fn key_figures(report: &Report, audit: &AuditReport) -> Markup {
+    let returns = &audit.measured.returns;
+    let owed =
+        report.owed.iter().map(|it| joined([&it.amount].into_iter().chain(&it.currency), " "));
+    let payouts = report.coverage.payouts;
+    let owed = match listed(owed) {
+        _ if payouts.checked == 0 => "not checked".into(),
+        none if none.is_empty() && payouts.checked < payouts.of => "none found".into(),
+        none if none.is_empty() => "nothing".into(),
+        sums => sums,
+    };
+    let is_shown = |figures: &&Return| figures.main || returns.len() == 1;
+    html! {
+        dl.counts {
+            @for figures in returns.iter().filter(is_shown).take(2) {
+                div { dt { "House edge, " (bet_name(figures.bet).to_lowercase()) (if_fair(audit)) } dd { (percent(1.0 - figures.exact_rtp, 2)) } }
+            }
+            div { dt { "Owed to the player" } dd { (printable(&owed)) } }
+            div { dt { "Rounds" } dd { (grouped(report.counts.rounds)) } }
+            div { dt { "Findings" } dd { (grouped(report.findings_total)) } }
+        }
+    }
+}
+
+fn causes(causes: &[Cause]) -> Markup {
+    html! {
+        @if !causes.is_empty() {
+            h2 { "What was found" }
+            table.causes {
+                thead { tr { th { "No." } th { "Severity" } th { "Cause" } th.number { "Findings" } th { "Status" } } }
+                tbody {
+                    @for (number, cause) in (1..).zip(causes) {
+                        tr {
+                            td.number { (number) }
+                            td { span.status.(cause.severity) { (cause.severity) } }
+                            td { b { (printable(&cause.title)) "." } @if number <= CAUSES_EXPLAINED { " " (printable(&gist(cause, ROOM / causes.len().min(CAUSES_EXPLAINED)))) } }
+                            td.number { (grouped(cause.findings)) }
+                            td.standing { (printable(&cause.status)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn gist(cause: &Cause, longest: usize) -> String {
+    let message = joined(cause.examples.first().map(|first| &first.message), "");
+    let message = if cause.findings > 1 { format!("for example, {message}") } else { message };
+    let message = sentence(&message);
+    match message.match_indices(' ').find(|&(at, _)| at > longest) {
+        Some((end, _)) => format!("{} …", &message[..end]),
+        None => message,
+    }
+}
+
+fn scope(report: &Report, audit: &AuditReport) -> Markup {
+    let (counts, measured) = (&report.counts, &audit.measured);
+    let records = format!(
+        "{} under {}, with {}.",
+        counted(counts.rounds, "round"),
+        counted(counts.epochs, "seed pair"),
+        counted(counts.cards, "card")
+    );
+    let source = match audit.timed_rounds {
+        timed if timed == counts.rounds => "the records".into(),
+        timed => format!("the times of {}", counted(timed, "round")),
+    };
+    let played = match &audit.period {
+        Some([first, last]) if first == last => format!("{first}, by {source}."),
+        Some([first, last]) => format!("From {first} to {last}, by {source}."),
+        None => "The records give no dates that can be read.".into(),
+    };
+    let totals = measured.totals.iter().take(3).map(|totals| {
+        let currency = joined(totals.currency.iter().map(|name| format!(" {name}")), "");
+        format!(
+            "{}{currency} wagered and {} returned",
+            money(&totals.wagered),
+            money(&totals.returned)
+        )
+    });
+    let wagered = match joined(totals, "; ") {
+        none if none.is_empty() => "No payout was checked and found right.".into(),
+        sums => format!("{sums}, in the rounds that were paid rightly."),
+    };
+    let live = match &measured.live {
+        Some(live) => joined(live.summary.first(), ""),
+        None => "Not tested. This audit is of the records alone.".into(),
+    };
+    let rows = [
+        ("Records", records),
+        ("Played", played),
+        ("Checked", checked(&report.coverage)),
+        ("Money", wagered),
+        ("Rules", rules(report, audit)),
+        ("House edge", sentence(&(edges(measured) + if_fair(audit)))),
+        ("Results", tally_of_checks(report, audit)),
+        ("Live table", live),
+    ];
+    html! {
+        h2 { "Scope" }
+        dl.rows.wide { @for (label, words) in rows { dt { (label) } dd { (printable(&words)) } } }
+    }
+}
+
+fn checked(coverage: &Coverage) -> String {
+    let share = |share: Share, noun| match share.of - share.checked {
+        0 if share.of > 1 => format!("all {}", counted(share.of, noun)),
+        _ => format!("{} of {}", grouped(share.checked), counted(share.of, noun)),
+    };
+    format!(
+        "The cards of {}, the play of {}, and the payouts of {}.",
+        share(coverage.cards, "round"),
+        share(coverage.play, "round"),
+        share(coverage.payouts, "stake")
+    )
+}
+
+fn rules(report: &Report, audit: &AuditReport) -> String {
+    let mut words = format!("Those of the profile {}", joined(&report.profile, ""));
+    if audit.tables.iter().flat_map(|table| &table.rules).any(|rule| rule.is_assumed) {
+        words += ", of which some are assumed";
+    }
+    let given = report.given.iter().filter(|(key, _)| *key != "profile");
+    match joined(given.map(|(key, value)| spelt(key, value)), ", ") {
+        none if none.is_empty() => words + ".",
+        given => format!("{words}. The auditor set {given}."),
+    }
+}
+
+fn edges(audit: &Audited) -> String {
+    let edge = |figures: &Return| {
+        let mut words =
+            format!("{} {}", bet_name(figures.bet), percent(1.0 - figures.exact_rtp, 2));
+        if figures.bet.is_none() {
+            words += &format!(" under {}", audit.strategy);
+        }
+        if let Some(claim) = &figures.claim {
+            words += &format!(" (claimed return {claim}: {})", claim_outcome(figures));
+        }
+        words
+    };
+    joined(audit.returns.iter().take(9).map(edge), "; ")
+}
+
+fn tally_of_checks(report: &Report, audit: &AuditReport) -> String {
+    let kinds = [
+        (Status::Pass, "passed"),
+        (Status::Fail, "failed"),
+        (Status::Flag, "flagged"),
+        (Status::Skipped, "not put to the test"),
+    ];
+    let with = |status| {
+        report.checks.iter().filter(|row| row.status == status && audit.concerns(row.id)).count()
+    };
+    let seen = kinds.into_iter().filter(|&(status, _)| with(status) > 0);
+    let counts = seen.map(|(status, words)| format!("{} {words}", with(status)));
+    format!("Of the checks, {}.", listed(counts))
+}

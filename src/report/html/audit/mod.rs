@@ -1,0 +1,67 @@
+//! An audit, as a document for a client. It names no folder of the auditor's.
+
+mod checks;
+mod findings;
+mod first_page;
+mod game;
+mod returns;
+
+use super::{frame, hints, notes, settings};
+use crate::report::{AuditReport, Report};
+use crate::text::{joined, printable};
+use maud::{Markup, PreEscaped, html};
+
+pub fn audit_html(report: &Report, audit: &AuditReport) -> String {
+    let title = title(report, audit);
+    let body = html! {
+        style { (PreEscaped(include_str!("style.css"))) }
+        (first_page::first_page(report, audit, &title))
+        (findings::by_cause(audit))
+        (hints(report, false))
+        (findings::observations(audit))
+        (returns::returns(&audit.measured))
+        (notes(report))
+        (game::game(audit))
+        (checks::checks(report, audit))
+        (checks::live(&audit.measured))
+        (files(audit))
+        (checks::liqd_steps(report, audit))
+        (settings(report))
+    };
+    frame(&title, report.verdict, body).into_string() + "\n"
+}
+
+fn title(report: &Report, audit: &AuditReport) -> String {
+    let casino = audit.tables.first().and_then(|table| table.profile.casino.as_ref());
+    let subject = audit.measured.about.get("operator").or(casino).or(report.profile.as_ref());
+    let games = crate::report::words::listed(audit.games());
+    format!("Audit of {} {games}", printable(&joined(subject, "")))
+}
+
+/// The auditor's own text, with a blank line between paragraphs.
+fn paragraphs(text: &str) -> Markup {
+    html! {
+        @for paragraph in text.split("\n\n") {
+            p { @for (at, line) in paragraph.lines().enumerate() { @if at > 0 { br; } (printable(line)) } }
+        }
+    }
+}
+
+fn files(audit: &AuditReport) -> Markup {
+    html! {
+        h2 { "Appendix A: files, and how to repeat this audit" }
+        table.files {
+            thead { tr { th { "What" } th { "Name" } th { "SHA-256" } } }
+            tbody {
+                @for input in &audit.inputs {
+                    tr { th { "records" } td { (printable(audit.short_name(&input.file))) } td { code { (joined(&input.sha256, "")) } } }
+                }
+                @for document in &audit.measured.documents {
+                    tr { th { (document.role) } td { (printable(&document.name)) } td { code { (document.sha256) } } }
+                }
+            }
+        }
+        p { "With bjverify " (audit.version) ", this command gives the same result from those files. Their folders are left out of it." }
+        pre { (printable(&audit.command_to_share)) }
+    }
+}

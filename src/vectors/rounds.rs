@@ -1,0 +1,173 @@
+//! Plays the first round of many shoes in many ways, and keeps one for each occasion.
+
+use super::occasions::{Occasion, occasions};
+use crate::core::{Card, Nonce, SeedPair};
+use crate::fast::Shuffler;
+use crate::game::blackjack::{Action, Actions, Turn};
+use crate::game::{
+    BaccaratRound, Bet, BlackjackRound, Category, Fraction, Game, Hand, Rounding, Run, fraction,
+};
+use crate::record::{Round, Stakes};
+use crate::table::Table;
+use crate::text::Invalid;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::ops::ControlFlow;
+
+/// The rarest occasion comes about once in 20,000 shoes.
+const MOST_SHOES: usize = 400_000;
+const PLAYS_OF_A_SHOE: usize = 6;
+/// Of the unit that the table rounds to. Their payouts end in halves, quarters and worse.
+const AWKWARD_STAKES: [u8; 3] = [110, 137, 139];
+
+#[derive(Clone)]
+pub struct Decision {
+    pub hand: Hand,
+    /// How many there were then.
+    pub hands: usize,
+    pub offers: Actions,
+    pub taken: Action,
+}
+
+#[derive(Clone)]
+pub enum Play {
+    Blackjack(BlackjackRound, Vec<Decision>),
+    Baccarat(BaccaratRound),
+}
+
+impl Play {
+    /// `None` if the shoe runs out, or `choose` gives up.
+    pub fn of(
+        table: &Table,
+        mut run: Run,
+        mut choose: impl FnMut(&BlackjackRound) -> Option<Action>,
+    ) -> Option<Self> {
+        let rules = &table.rules;
+        if table.game == Game::Baccarat {
+            return BaccaratRound::play(rules.deal, &mut run).ok().map(Self::Baccarat);
+        }
+        let (mut round, mut decisions) = (BlackjackRound::EMPTY, Vec::new());
+        round.deal(rules, &mut run).ok()?;
+        while round.turn != Turn::Over {
+            let (offers, taken) = (round.legal(rules), choose(&round)?);
+            if round.carries_out(taken) {
+                let (hand, hands) = (*round.hand(), round.hands().len());
+                decisions.push(Decision { hand, hands, offers, taken });
+            }
+            round.apply(taken, rules, &mut run).ok()?;
+        }
+        Some(Self::Blackjack(round, decisions))
+    }
+
+    /// `None` for insurance that was not taken.
+    pub fn category(&self, bet: Bet) -> Option<Category> {
+        match self {
+            Self::Blackjack(round, _) if bet == Bet::Insurance && !round.insured => None,
+            Self::Blackjack(round, _) => Some(bet.at_blackjack(round)),
+            Self::Baccarat(round) => Some(bet.at_baccarat(round)),
+        }
+    }
+
+    /// For each decision, all that could have been done.
+    pub fn offers(&self) -> Option<Vec<Vec<Action>>> {
+        let Self::Blackjack(_, decisions) = self else { return None };
+        Some(decisions.iter().map(|decision| decision.offers.iter().collect()).collect())
+    }
+
+    /// With this stake on every bet that the table has.
+    pub fn record(&self, table: &Table, stake: &Fraction) -> Result<Round, Invalid> {
+        let stakes = Stakes::level(stake, table.pays.bets().filter(|&bet| bet != Bet::Insurance));
+        match self {
+            Self::Blackjack(round, decisions) => {
+                stakes.settle_blackjack(table, round, decisions.iter().map(|it| it.taken).collect())
+            }
+            Self::Baccarat(round) => stakes.settle_baccarat(table, round),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Reached {
+    pub id: String,
+    pub why: String,
+    pub seeds: SeedPair,
+    pub nonce: Nonce,
+    pub play: Play,
+    pub stake: Fraction,
+}
+
+/// The rounds in the order of their occasions, and the ids of any that none of these shoes gave.
+pub fn search(
+    table: &Table,
+    seed_pairs: impl Iterator<Item = SeedPair>,
+    nonces: &[Nonce],
+) -> (Vec<Reached>, Vec<String>) {
+    let occasions = occasions(table);
+    let mut found: Vec<Option<Reached>> = vec![None; occasions.len()];
+    let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
+    let stake = Fraction::from(10).max(unit(table) * Fraction::from(1000));
+    let plays = if table.game.has_decisions() { PLAYS_OF_A_SHOE } else { 1 };
+    for seeds in seed_pairs.take(MOST_SHOES / nonces.len()) {
+        let try_shoe = |shoe: &[Card], nonce| {
+            for _ in 0..plays {
+                let choose = |round: &BlackjackRound| at_random(round, table, &mut generator);
+                let Some(play) = Play::of(table, table.run(shoe), choose) else { continue };
+                for (Occasion { id, why, is_in }, slot) in occasions.iter().zip(&mut found) {
+                    if slot.is_none() && is_in(&play) {
+                        let (id, why, seeds) = (id.clone(), why.clone(), seeds.clone());
+                        let (play, stake) = (play.clone(), stake.clone());
+                        *slot = Some(Reached { id, why, seeds, nonce, play, stake });
+                    }
+                }
+            }
+            ControlFlow::Continue(())
+        };
+        let depth = table.depth_for(40).min(table.scheme.size());
+        Shuffler::new(&table.scheme, &seeds).each(nonces.iter().copied(), depth, try_shoe);
+        if found.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    let unreached = occasions.iter().zip(&found).filter(|(_, slot)| slot.is_none());
+    let unreached = unreached.map(|(occasion, _)| occasion.id.clone()).collect();
+    let mut reached: Vec<Reached> = found.into_iter().flatten().collect();
+    reached.extend(at_awkward_stakes(&reached, table));
+    (reached, unreached)
+}
+
+/// Any legal action, but mostly a split, or a hit below 17, since those lead to the rare occasions.
+fn at_random(round: &BlackjackRound, table: &Table, generator: &mut impl Rng) -> Option<Action> {
+    let has_price =
+        |&action: &Action| action != Action::Insurance || table.pays.offers(Bet::Insurance);
+    let legal: Vec<Action> = round.legal(&table.rules).iter().filter(has_price).collect();
+    let mut below = |bound: usize| generator.next_u32() as usize % bound.max(1);
+    let favourites = Actions::default()
+        .with(Action::Split, true)
+        .with(Action::Hit, round.hand().total() < 17 && !legal.contains(&Action::Split));
+    if let Some(&favourite) = legal.iter().find(|&&action| favourites.contains(action))
+        && below(2) == 0
+    {
+        return Some(favourite);
+    }
+    legal.get(below(legal.len())).copied()
+}
+
+fn unit(table: &Table) -> Fraction {
+    match &table.pays.rounding {
+        Rounding::None => fraction(1, 100_u8),
+        Rounding::Down(unit) | Rounding::Nearest(unit) => unit.clone(),
+    }
+}
+
+fn at_awkward_stakes(reached: &[Reached], table: &Table) -> Vec<Reached> {
+    let has_odd_price =
+        |it: &&Reached| matches!(it.id.as_str(), "natural/wins" | "pays/banker/win");
+    let Some(round) = reached.iter().find(has_odd_price) else { return Vec::new() };
+    let at_stake = |units: u8| Reached {
+        id: format!("rounding/{units}"),
+        why: "whether and how a payout is rounded".into(),
+        stake: unit(table) * Fraction::from(units),
+        ..round.clone()
+    };
+    AWKWARD_STAKES.map(at_stake).to_vec()
+}
