@@ -99,6 +99,17 @@ def main() -> None:
     probed = output("probe", "--json", "--budget", "2", "--", sys.argv[1], "dealer", "--profile", "liqd")
     if fault := misfit(validator("probe"), probed):
         faults.append(f"the probe schema rejects a probe: {fault}")
+    audit_schema, vectors_schema = validator("audit"), validator("vectors")
+    for name in ["a short payout", f"deal {DEALS[1]}", f"deal {DEALS[2]}"]:
+        if fault := misfit(audit_schema, output("audit", "-", "--json", "--claim", "all=99%", given=records[name])):
+            faults.append(f"the audit schema rejects the audit of {name}: {fault}")
+    vectors = {path.name: json.loads(path.read_text(encoding="utf-8")) for path in sorted(EXAMPLES.parent.glob("*.json"))}
+    vectors |= {game: output("vectors", "--emit", "--profile", "stake", "--game", game) for game in ["blackjack", "baccarat"]}
+    for name, listed in vectors.items():
+        if fault := misfit(vectors_schema, listed):
+            faults.append(f"the schema of vectors rejects those of {name}: {fault}")
+    if vectors_schema.is_valid([vectors["blackjack"][0] | {"offers": [["fold"]]}]):
+        faults.append("the schema of vectors accepts any action")
     if faults:
         sys.exit("\n".join(faults))
     print(f"schemas: {len(records)} records and their results fit, and {len(MALFORMED)} malformed records do not")
