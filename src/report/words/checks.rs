@@ -64,7 +64,7 @@ pub const SECTIONS: [Section; 6] = [
         of_blackjack(Check::Naturals, "Payout of a natural", "A blackjack is paid at the table's odds."),
         of_blackjack(Check::Insurance, "Payout of insurance", "Insurance wins, at the table's odds, exactly when the dealer has a natural."),
         of_blackjack(Check::PerfectPairs, "Payout of Perfect Pairs", "Each bet is classed and paid by the player's first two cards."),
-        of_blackjack(Check::TwentyOnePlusThree, "Payout of 21+3", "Each bet is classed and paid by those two cards and the dealer's up-card."),
+        of_blackjack(Check::TwentyOnePlusThree, "Payout of 21+3", "Each bet is classed and paid by the player's first two cards and the dealer's up-card."),
         of_baccarat(Check::BaccaratBets, "Payout of baccarat bets", "Each bet is paid by its outcome, at the table's price."),
         of_any(Check::Paytable, "Declared paytable", "The records price every way to win each bet made, as the published rules do."),
         of_blackjack(Check::BetsAtDeal, "Side bets fixed at the deal", "No later card or decision changes a side bet."),

@@ -202,8 +202,8 @@ fn tally_of_checks(report: &Report, audit: &AuditReport) -> String {
     let kinds = [
         (Status::Pass, "passed"),
         (Status::Fail, "failed"),
-        (Status::Flag, "flagged"),
-        (Status::Skipped, "not put to the test"),
+        (Status::Flag, "raised a flag"),
+        (Status::Skipped, "went untested"),
     ];
     let with = |status| {
         report.checks.iter().filter(|row| row.status == status && audit.concerns(row.id)).count()
