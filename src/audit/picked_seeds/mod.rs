@@ -16,6 +16,7 @@ use crate::analysis::statistics::{binomial_at_least, normal_below};
 use crate::core::{Nonce, SeedPair};
 use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::Progress;
+use crate::record::Net;
 use crate::verdict::Check;
 use crate::verify::{AuditMismatch, AuditReason, Prepared, Screen, Tally};
 use rayon::prelude::*;
@@ -50,6 +51,7 @@ pub struct PickedSeeds {
     pub low_p: f64,
     pub served_rounds: u64,
     /// In initial bets.
+    #[schemars(with = "Net")]
     pub pooled_net: Amount,
     pub pooled_z: f64,
     /// The epochs whose served first cards are uneven while their later ones are not, and the chance of so many or more.

@@ -5,6 +5,7 @@ use crate::analysis::Results;
 use crate::analysis::statistics::normal_below;
 use crate::fast::Shuffler;
 use crate::game::{Amount, to_f64};
+use crate::record::Net;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::ops::ControlFlow;
@@ -17,6 +18,7 @@ const LONGEST_RANKED: u64 = 500;
 pub struct SeedRank {
     pub epoch: u64,
     pub rounds: u64,
+    #[schemars(with = "Net")]
     pub net: Amount,
     /// The share of windows that did as badly as the served one, or worse.
     pub p: f64,
