@@ -15,6 +15,12 @@ pub enum Strategy {
     Optimal,
 }
 
+impl Strategy {
+    pub fn basic(rules: &Rules) -> Self {
+        Self::Chart(Box::new(Chart::basic(rules)))
+    }
+}
+
 /// Per initial bet.
 #[derive(Debug, Clone, Default)]
 pub struct Solution {

@@ -2,12 +2,10 @@
 
 use super::Players;
 use super::survey::Survey;
-use crate::analysis::BetOdds;
 use crate::game::{Amount, Bet, Fraction, to_f64};
 use crate::verify::{Prepared, Sighting, Sums};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::HashMap;
 
 /// About how many points the bankroll is drawn with.
 const POINTS: usize = 600;
@@ -105,22 +103,11 @@ pub(super) fn assess(
     survey: &Survey,
     players: &Players,
 ) -> (Vec<Totals>, Vec<BankrollPoint>) {
-    let mut known = HashMap::new();
     // The mean and the variance of the net result of one unit.
-    let mut moments = |epoch: &Prepared, kind: usize| {
-        let Some(player) = players.at(&epoch.table) else { return (0.0, 0.0) };
-        *known.entry((std::ptr::from_ref(player), kind)).or_insert_with(|| {
-            match kind.checked_sub(1).map(|at| BetOdds::of(Bet::ALL[at], player.table)) {
-                Some(odds) => (
-                    to_f64(&odds.rtp(&player.table.pays)) - 1.0,
-                    odds.deviation(&player.table.pays).powi(2),
-                ),
-                None => {
-                    let hand = player.first_bet();
-                    (to_f64(&hand.rtp) - 1.0, hand.deviation.powi(2))
-                }
-            }
-        })
+    let moments = |epoch: &Prepared, kind: usize| {
+        let bet = kind.checked_sub(1).map(|at| Bet::ALL[at]);
+        let unit = players.at(&epoch.table).and_then(|player| player.bet(bet));
+        unit.map_or((0.0, 0.0), |unit| (to_f64(&unit.rtp) - 1.0, unit.deviation.powi(2)))
     };
     let mut assessed = Vec::new();
     for (currency, purse) in &survey.purses {

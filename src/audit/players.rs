@@ -1,7 +1,7 @@
 //! Who plays each table of an input in the simulations and the screens, and with which bets.
 
 use crate::analysis::{Player, Strategy};
-use crate::game::{Bet, Chart};
+use crate::game::Bet;
 use crate::table::Table;
 use crate::verify::Prepared;
 
@@ -22,9 +22,9 @@ impl<'a> Players<'a> {
             if players.at(table).is_some() || players.0.len() == Self::MOST {
                 continue;
             }
-            let (bets, basic) = (bets_at(table), Chart::basic(&table.rules));
+            let bets = bets_at(table);
             if !bets.is_empty() {
-                let basic = Strategy::Chart(Box::new(basic));
+                let basic = Strategy::basic(&table.rules);
                 players.0.push(Player::new(table, &bets, strategy.unwrap_or(&basic)));
             }
         }

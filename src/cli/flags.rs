@@ -6,7 +6,7 @@ use crate::core::{
     ClientSeed, Commitment, Decks, Inputs, Name, Nonce, Public, SeedPair, Seen, ServerSeed,
 };
 use crate::form::{named_value, rule, server_seeds, whole};
-use crate::game::{Chart, Game};
+use crate::game::Game;
 use crate::profile::{Key, Profile};
 use crate::record::{HandRecord, Hands, List, Renaming, Round, Supplied};
 use crate::report::without_folders;
@@ -302,8 +302,7 @@ pub struct StrategyFlag {
 
 impl StrategyFlag {
     pub fn strategy(&self, table: &Table, files: &mut Files) -> Result<Strategy> {
-        let basic = || Strategy::Chart(Box::new(Chart::basic(&table.rules)));
-        Ok(self.unless_basic(files)?.unwrap_or_else(basic))
+        Ok(self.unless_basic(files)?.unwrap_or_else(|| Strategy::basic(&table.rules)))
     }
 
     /// Basic strategy depends on the table.

@@ -1,7 +1,7 @@
 //! What an explanation by other settings does to the house edge.
 
 use crate::analysis::{Player, Strategy};
-use crate::game::{Bet, Chart, Fraction, Rounding, to_f64};
+use crate::game::{Bet, Fraction, Rounding, to_f64};
 use crate::profile::{Key, Origin};
 use crate::table::{Change, Choice, Given, Table};
 use crate::verify::{Mismatch, Prepared};
@@ -56,6 +56,6 @@ pub fn cost_of_price(mismatch: &Mismatch, table: &Table) -> Option<(Bet, f64)> {
 }
 
 fn edge(table: &Table, bet: Option<Bet>) -> f64 {
-    let basic = Strategy::Chart(Box::new(Chart::basic(&table.rules)));
+    let basic = Strategy::basic(&table.rules);
     1.0 - to_f64(&Player::new(table, &[bet], &basic).first_bet().rtp)
 }

@@ -7,7 +7,7 @@ use super::words::table::{Rule, algorithm, rules};
 use super::words::{audit as words, checks};
 use super::worked::{Worked, worked};
 use super::{CheckRow, Report, Status};
-use crate::audit::{Audited, SeedOrder, Survey};
+use crate::audit::{Audited, SeedOrder, Standing, Survey};
 use crate::core::Commitment;
 use crate::game::Game;
 use crate::profile::Profile;
@@ -89,9 +89,15 @@ impl AuditReport {
         self.short_names.get(file).map_or(without_folders(file), String::as_str)
     }
 
+    /// Those of the plan that no cause answers to.
+    pub fn unmatched_standings(&self) -> Vec<(&String, &Standing)> {
+        let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
+        self.measured.standings.iter().filter(is_unmatched).collect()
+    }
+
     /// Whether the check belongs to a game that was played.
     pub fn concerns(&self, check: Check) -> bool {
-        checks::all().any(|about| about.check == check && about.serves(&self.games()))
+        checks::about(check).is_some_and(|about| about.serves(&self.games()))
     }
 }
 
@@ -108,16 +114,12 @@ impl Report {
             .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() });
         let example = survey.example.as_ref();
         let worked = example.map(|example| worked(example, &epochs[example.epoch])).transpose()?;
-        let causes = causes(tally, epochs, &measured.standings);
-        for id in measured.standings.keys().filter(|&id| causes.iter().all(|it| it.id != *id)) {
-            self.warnings.push(format!("the plan has [findings.{id}], and no finding has that id"));
-        }
-        self.audit = Some(AuditReport {
+        let audit = AuditReport {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
             inputs: inputs.collect(),
             period: survey.clock.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
-            causes,
+            causes: causes(tally, epochs, &measured.standings),
             measured,
             command_to_share: String::new(),
             timed_rounds: survey.clock.rounds,
@@ -126,7 +128,11 @@ impl Report {
             tables: described(epochs),
             worked: worked.flatten(),
             all_findings: listed(tally, epochs).unwrap_or_default(),
-        });
+        };
+        for (id, _) in audit.unmatched_standings() {
+            self.warnings.push(format!("the plan has [findings.{id}], and no finding has that id"));
+        }
+        self.audit = Some(audit);
         Ok(self)
     }
 

@@ -108,12 +108,17 @@ fn effect(effect: &Effect) -> String {
     }
 }
 
-fn owed(report: &Report) -> Option<String> {
+pub fn sums_owed(report: &Report) -> String {
     let sums = report.owed.iter().map(|owed| match &owed.currency {
         Some(currency) => format!("{} {currency}", owed.amount),
         None => owed.amount.clone(),
     });
-    (!report.owed.is_empty()).then(|| format!("In all, the payouts are {} short.", listed(sums)))
+    listed(sums)
+}
+
+fn owed(report: &Report) -> Option<String> {
+    (!report.owed.is_empty())
+        .then(|| format!("In all, the payouts are {} short.", sums_owed(report)))
 }
 
 /// The parts of which something was checked and nothing failed, among those that are chosen.

@@ -92,10 +92,7 @@ impl Report {
             of_findings.chain(rounds.iter().map(|shown| shown.epoch)).collect();
         named.sort_unstable();
         named.dedup();
-        let pair = |at: usize| {
-            let (epoch, header) = (&epochs[at], epochs[at].epoch.header.clone());
-            (epoch.number, Header { server_seed: epoch.server_seed().cloned(), ..header })
-        };
+        let pair = |at: usize| (epochs[at].number, epochs[at].header_as_meant());
         self.proof = Some(Proof {
             table: epochs.first().map(|epoch| epoch.table.title()).unwrap_or_default(),
             pairs: named.into_iter().map(pair).collect(),

@@ -33,7 +33,7 @@ pub fn worked(example: &Example, epoch: &Prepared) -> Result<Option<Worked>> {
     let Some(working) = working(epoch, &example.record, example.start)? else { return Ok(None) };
     let account = example.account.as_ref().filter(|account| account.has_stake);
     Ok(Some(Worked {
-        seeds: Header { server_seed: epoch.server_seed().cloned(), ..epoch.epoch.header.clone() },
+        seeds: epoch.header_as_meant(),
         working,
         record: example.record.clone(),
         stakes: account.map_or(Vec::new(), |it| settle(it, &example.played, &epoch.table)),

@@ -14,7 +14,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::ops::ControlFlow;
 
-/// The rarest occasion comes about once in 20,000 shoes.
+/// A biased shuffle may never give some occasion, so the search has an end.
 const MOST_SHOES: usize = 400_000;
 const PLAYS_OF_A_SHOE: usize = 6;
 /// Of the unit that the table rounds to. Their payouts end in halves, quarters and worse.

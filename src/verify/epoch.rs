@@ -64,6 +64,10 @@ impl Prepared<'_> {
         }
     }
 
+    pub fn header_as_meant(&self) -> Header {
+        Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.clone() }
+    }
+
     /// What such a seed deals is no evidence against a round.
     pub fn has_wrong_seed(&self) -> bool {
         self.opening.fails()

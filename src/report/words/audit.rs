@@ -338,7 +338,7 @@ fn power(test: &str, powers: &[Power]) -> String {
     }
 }
 
-pub fn money(amount: &Amount) -> String {
+fn money(amount: &Amount) -> String {
     let text =
         if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
     match text.split_once('.') {
@@ -347,13 +347,13 @@ pub fn money(amount: &Amount) -> String {
     }
 }
 
-pub fn totals(totals: &Totals, strategy: &str) -> String {
+pub fn sums(totals: &Totals) -> String {
     let currency = totals.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-    let sums = format!(
-        "{}{currency} wagered and {} returned",
-        money(&totals.wagered),
-        money(&totals.returned)
-    );
+    format!("{}{currency} wagered and {} returned", money(&totals.wagered), money(&totals.returned))
+}
+
+pub fn totals(totals: &Totals, strategy: &str) -> String {
+    let sums = sums(totals);
     let (Some(rtp), Some([low, high]), Some(expected)) =
         (totals.rtp, totals.interval, totals.expected_rtp)
     else {

@@ -94,8 +94,12 @@ pub fn all() -> impl Iterator<Item = &'static About> {
     SECTIONS.iter().flat_map(|section| section.checks)
 }
 
+pub fn about(check: Check) -> Option<&'static About> {
+    all().find(|about| about.check == check)
+}
+
 pub fn name(check: Check) -> &'static str {
-    all().find(|about| about.check == check).map_or(check.word(), |about| about.name)
+    about(check).map_or(check.word(), |about| about.name)
 }
 
 impl About {

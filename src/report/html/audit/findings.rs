@@ -40,7 +40,7 @@ fn exhibit(finding: &FindingRow) -> Markup {
 
 fn criterion(finding: &FindingRow) -> &'static str {
     let check = finding.rule.unwrap_or(finding.check);
-    checks::all().find(|about| about.check == check).map_or("", |about| about.criterion)
+    checks::about(check).map_or("", |about| about.criterion)
 }
 
 fn place(finding: &FindingRow, audit: &AuditReport) -> String {
@@ -51,8 +51,7 @@ fn place(finding: &FindingRow, audit: &AuditReport) -> String {
 
 pub fn observations(audit: &AuditReport) -> Markup {
     let observations = &audit.measured.observations;
-    let is_unmatched = |(id, _): &(&String, &Standing)| audit.causes.iter().all(|it| it.id != **id);
-    let unmatched: Vec<_> = audit.measured.standings.iter().filter(is_unmatched).collect();
+    let unmatched = audit.unmatched_standings();
     html! {
         @if !observations.is_empty() || !unmatched.is_empty() {
             h2 { "The auditor's observations" }

@@ -2,10 +2,11 @@
 
 use crate::audit::{Audited, Return};
 use crate::report::causes::Cause;
-use crate::report::html::banner;
+use crate::report::html::verdict;
+use crate::report::opening::sums_owed;
 use crate::report::result::Share;
 use crate::report::text::spelt;
-use crate::report::words::audit::{claim_outcome, money, percent};
+use crate::report::words::audit::{claim_outcome, percent, sums};
 use crate::report::words::table::bet_name;
 use crate::report::words::{listed, sentence};
 use crate::report::{AuditReport, Coverage, Report, Status};
@@ -25,7 +26,7 @@ pub fn first_page(report: &Report, audit: &AuditReport, title: &str) -> Markup {
     html! {
         section.first-page {
             header { h1 { (title) } p.faint { (printable(&byline)) } }
-            (banner(report.verdict.word(), report.verdict.word(), &opening(report, audit)))
+            (verdict(report, &opening(report, audit)))
             (key_figures(report, audit))
             (causes(&audit.causes))
             (scope(report, audit))
@@ -55,10 +56,8 @@ fn if_fair(audit: &AuditReport) -> &'static str {
 
 fn key_figures(report: &Report, audit: &AuditReport) -> Markup {
     let returns = &audit.measured.returns;
-    let owed =
-        report.owed.iter().map(|it| joined([&it.amount].into_iter().chain(&it.currency), " "));
     let payouts = report.coverage.payouts;
-    let owed = match listed(owed) {
+    let owed = match sums_owed(report) {
         _ if payouts.checked == 0 => "not checked".into(),
         none if none.is_empty() && payouts.checked < payouts.of => "none found".into(),
         none if none.is_empty() => "nothing".into(),
@@ -126,15 +125,7 @@ fn scope(report: &Report, audit: &AuditReport) -> Markup {
         Some([first, last]) => format!("From {first} to {last}, by {source}."),
         None => "The records give no dates that can be read.".into(),
     };
-    let totals = measured.totals.iter().take(3).map(|totals| {
-        let currency = joined(totals.currency.iter().map(|name| format!(" {name}")), "");
-        format!(
-            "{}{currency} wagered and {} returned",
-            money(&totals.wagered),
-            money(&totals.returned)
-        )
-    });
-    let wagered = match joined(totals, "; ") {
+    let wagered = match joined(measured.totals.iter().take(3).map(sums), "; ") {
         none if none.is_empty() => "No payout was checked and found right.".into(),
         sums => format!("{sums}, in the rounds that were paid rightly."),
     };
