@@ -7,15 +7,25 @@
 use super::hands::{Node, ValueCounts, all_hands};
 use crate::fast::Kernel;
 use crate::game::{Composition, Rules};
-use rustc_hash::FxHashMap;
 
 const LANES: usize = 32;
-const HIGHEST_LOW_CARD: u8 = 2;
-const MOST_DRAWS: usize = 16;
+const FIRST_HIGH_CARD: u8 = 3;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 struct LaneFloats([f64; LANES]);
+
+const ZERO: LaneFloats = LaneFloats([0.0; LANES]);
+
+impl LaneFloats {
+    /// Not fused, so that every CPU rounds alike.
+    #[inline(always)]
+    fn add_product(&mut self, one: &Self, other: &Self) {
+        for lane in 0..LANES {
+            self.0[lane] += one.0[lane] * other.0[lane];
+        }
+    }
+}
 
 /// A product that is its parent's, times what is left of `value` once `taken` more are gone.
 struct Product {
@@ -35,140 +45,131 @@ pub type Gone = (Composition, u8);
 
 pub struct DealerOdds {
     products: Vec<Product>,
-    /// By final total less 17, then by the number of draws.
-    terms: [[Vec<Term>; MOST_DRAWS]; 5],
-    longest: usize,
+    /// By the number of draws less one, then by final total less 17, then in order of `low`.
+    terms: Vec<[Vec<Term>; 5]>,
+    /// Room for the value of each product, after that of the empty one.
+    values: Vec<LaneFloats>,
 }
 
 impl DealerOdds {
     pub fn new(hands: &[Node], up: u8, rules: &Rules) -> Self {
-        let mut odds = Self { products: Vec::new(), terms: Default::default(), longest: 0 };
-        let mut known = FxHashMap::with_capacity_and_hasher(512, Default::default());
+        let mut odds = Self { products: Vec::new(), terms: Vec::new(), values: Vec::new() };
+        odds.turn_to(hands, up, rules);
+        odds
+    }
+
+    /// Moves on to another up-card, keeping the buffers.
+    pub fn turn_to(&mut self, hands: &[Node], up: u8, rules: &Rules) {
+        self.products.clear();
+        self.terms.clear();
+        let mut known = vec![0; hands.len()];
         let mut orders = vec![0_u32; hands.len()];
         orders[hands[0].after(up).unwrap_or_default()] = 1;
         for (at, hand) in hands.iter().enumerate() {
             let ways = orders[at];
             if ways > 0 && rules.dealer_draws(hand.total, hand.soft) {
-                for next in (1..=10).filter_map(|value| hand.after(value)) {
+                for next in (1..=10).map_while(|value| hand.after(value)) {
                     orders[next] += ways;
                 }
             } else if ways > 0 && (hand.size, hand.total) != (2, 21) {
-                let mut product = |values: std::ops::RangeInclusive<u8>| {
-                    odds.product(values, hand.held, up, &mut known)
-                };
-                let term = Term {
-                    low: product(1..=HIGHEST_LOW_CARD),
-                    high: product(HIGHEST_LOW_CARD + 1..=10),
-                    orders: ways.into(),
-                };
-                odds.terms[usize::from(hand.total - 17)][usize::from(hand.size - 1)].push(term);
-                odds.longest = odds.longest.max(usize::from(hand.size - 1));
+                let copies = |value| (value, hand.held.count(value) - u8::from(value == up));
+                let low = self.product((1..FIRST_HIGH_CARD).map(copies), hands, &mut known);
+                let high = self.product((FIRST_HIGH_CARD..11).map(copies), hands, &mut known);
+                let draws = usize::from(hand.size - 1);
+                self.terms.resize_with(self.terms.len().max(draws), Default::default);
+                let terms = &mut self.terms[draws - 1][usize::from(hand.total - 17)];
+                terms.push(Term { low, high, orders: ways.into() });
             }
         }
-        odds
+        for terms in self.terms.iter_mut().flatten() {
+            terms.sort_by_key(|term| term.low);
+        }
+        let room = self.values.len().max(self.products.len() + 1);
+        self.values.resize(room, LaneFloats([1.0; LANES]));
     }
 
-    /// The index of the product over the dealer's draws of these values. Index 0 is the empty
-    /// product.
+    /// The index of the product over so many copies of each value. Index 0 is the empty product.
+    /// `known` has those made so far, by the hand that their cards would make.
     fn product(
         &mut self,
-        values: std::ops::RangeInclusive<u8>,
-        held: Composition,
-        up: u8,
-        known: &mut FxHashMap<Composition, u16>,
+        drawn: impl Iterator<Item = (u8, u8)>,
+        hands: &[Node],
+        known: &mut [u16],
     ) -> u16 {
-        let copies = |value| held.count(value) - u8::from(value == up);
-        let all = values
-            .clone()
-            .fold(Composition::default(), |all, value| all.plus(value, copies(value)));
-        if let Some(&product) = known.get(&all) {
-            return product;
-        }
-        let (mut drawn, mut parent) = (Composition::default(), 0);
-        for value in values {
-            for taken in 0..copies(value) {
-                drawn = drawn.plus(value, 1);
-                parent = *known.entry(drawn).or_insert_with(|| {
+        let mut hand = 0;
+        for (value, copies) in drawn {
+            for taken in 0..copies {
+                let parent = known[hand];
+                hand = hands[hand].after(value).expect("part of a hand has not bust");
+                if known[hand] == 0 {
                     self.products.push(Product { parent, value, taken });
-                    self.products.len() as u16
-                });
+                    known[hand] = self.products.len() as u16;
+                }
             }
         }
-        parent
+        known[hand]
     }
 
     /// Appends the chances of 17 to 21, a natural aside, for each set of cards gone.
-    pub fn evaluate(&self, shoe: &ValueCounts, sets: &[Gone], chances: &mut Vec<[f64; 5]>) {
-        let mut products = vec![LaneFloats([1.0; LANES]); self.products.len() + 1];
-        // For each count of cards gone and each count of draws, one over the falling factorial.
-        let scales: Vec<[f64; MOST_DRAWS]> =
-            (0..=sets.iter().map(|set| set.1).max().unwrap_or_default())
-                .map(|gone| {
-                    std::array::from_fn(|draws| {
-                        (0..draws as u8).map(|drawn| shoe.share(gone + drawn)).product()
-                    })
-                })
-                .collect();
+    pub fn evaluate(&mut self, shoe: &ValueCounts, sets: &[Gone], chances: &mut Vec<[f64; 5]>) {
         Kernel::vectorised(
             #[inline(always)]
             || {
                 for sets in sets.chunks(LANES) {
-                    let sums = self.evaluate_lanes(shoe, sets, &scales, &mut products);
-                    chances.extend(
-                        (0..sets.len())
-                            .map(|lane| std::array::from_fn(|total| sums[total].0[lane])),
-                    );
+                    let (mut gone, mut counts) = ([Composition::default(); LANES], [0; LANES]);
+                    for (lane, &set) in sets.iter().enumerate() {
+                        (gone[lane], counts[lane]) = set;
+                    }
+                    self.multiply(shoe, &gone);
+                    let [a, b, c, d, e] = &self.add_up(shoe, &counts);
+                    let of_lane = |at: usize| [a.0[at], b.0[at], c.0[at], d.0[at], e.0[at]];
+                    chances.extend((0..sets.len()).map(of_lane));
                 }
             },
         );
     }
 
+    /// Works out the value of each product.
     #[inline(always)]
-    fn evaluate_lanes(
-        &self,
-        shoe: &ValueCounts,
-        sets: &[Gone],
-        scales: &[[f64; MOST_DRAWS]],
-        products: &mut [LaneFloats],
-    ) -> [LaneFloats; 5] {
-        let zero = LaneFloats([0.0; LANES]);
-        let (mut gone, mut left, mut scale, mut sums) =
-            ([Composition::default(); LANES], [zero; 10], [zero; MOST_DRAWS], [zero; 5]);
-        for (lane, set) in sets.iter().enumerate() {
-            gone[lane] = set.0;
-            for (scale, &of_set) in
-                scale[..=self.longest].iter_mut().zip(&scales[usize::from(set.1)])
-            {
-                scale.0[lane] = of_set;
-            }
-        }
-        for (value, left) in (1..=10).zip(&mut left) {
-            for (left, &gone) in left.0.iter_mut().zip(&gone) {
+    fn multiply(&mut self, shoe: &ValueCounts, gone: &[Composition; LANES]) {
+        let mut left = [ZERO; 10];
+        for (value, left) in (1..11).zip(&mut left) {
+            for (left, &gone) in left.0.iter_mut().zip(gone) {
                 *left = shoe.left(value, gone);
             }
         }
+        let values = &mut self.values[..];
         for (at, product) in self.products.iter().enumerate() {
-            let (mut next, taken) =
-                (products[usize::from(product.parent)], shoe.step * f64::from(product.taken));
+            let mut next = values[usize::from(product.parent)];
+            let taken = shoe.step * f64::from(product.taken);
             for (next, left) in next.0.iter_mut().zip(&left[usize::from(product.value - 1)].0) {
                 *next *= left - taken;
             }
-            products[at + 1] = next;
+            values[at + 1] = next;
         }
-        for (sum, by_draws) in sums.iter_mut().zip(&self.terms) {
-            for (terms, scale) in by_draws.iter().zip(&scale).filter(|(terms, _)| !terms.is_empty())
-            {
-                let mut part = zero;
-                for term in terms {
-                    let (low, high) =
-                        (&products[usize::from(term.low)], &products[usize::from(term.high)]);
-                    for lane in 0..LANES {
-                        part.0[lane] += term.orders * low.0[lane] * high.0[lane];
+    }
+
+    /// The chance of each total, with so many cards gone.
+    #[inline(always)]
+    fn add_up(&self, shoe: &ValueCounts, cards_gone: &[u8; LANES]) -> [LaneFloats; 5] {
+        // One over the falling factorial, for the draws so far.
+        let mut scale = LaneFloats([1.0; LANES]);
+        let mut sums = [ZERO; 5];
+        for (drawn, by_total) in (0..).zip(&self.terms) {
+            for (scale, gone) in scale.0.iter_mut().zip(cards_gone) {
+                *scale *= shoe.share(gone + drawn);
+            }
+            for (sum, terms) in sums.iter_mut().zip(by_total) {
+                let mut part = ZERO;
+                for alike in terms.chunk_by(|one, next| one.low == next.low) {
+                    let mut highs = ZERO;
+                    for term in alike {
+                        let orders = LaneFloats([term.orders; LANES]);
+                        highs.add_product(&orders, &self.values[usize::from(term.high)]);
                     }
+                    part.add_product(&highs, &self.values[usize::from(alike[0].low)]);
                 }
-                for lane in 0..LANES {
-                    sum.0[lane] += part.0[lane] * scale.0[lane];
-                }
+                sum.add_product(&part, &scale);
             }
         }
         sums

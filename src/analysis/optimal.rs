@@ -86,7 +86,7 @@ impl BestPlay {
                     (1.0 - natural_costs(upcard)) * natural - 1.0
                 }
             };
-            (1..=10).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
+            (1..11).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
                 * shoe.share(gone.1)
         };
         match action {

@@ -76,6 +76,8 @@ pub struct Upcard<'a> {
     chances: Vec<[f64; 5]>,
     /// The pass under way.
     weights: Vec<f64>,
+    /// A bit for each hand that has a weight.
+    waiting: Vec<u64>,
     standing: Vec<Standing>,
     moments: Moments,
 }
@@ -98,6 +100,7 @@ impl<'a> Upcard<'a> {
             sets: Vec::with_capacity(2 * hands.len()),
             chances: Vec::with_capacity(2 * hands.len()),
             weights: vec![0.0; hands.len()],
+            waiting: vec![0; hands.len().div_ceil(64)],
             standing: Vec::with_capacity(hands.len()),
             moments: Moments::default(),
         }
@@ -106,7 +109,8 @@ impl<'a> Upcard<'a> {
     /// Moves on to another up-card, keeping the buffers.
     pub fn turn_to(&mut self, up: u8) {
         if up != self.up {
-            (self.up, self.dealer) = (up, DealerOdds::new(self.hands, up, self.rules));
+            self.up = up;
+            self.dealer.turn_to(self.hands, up, self.rules);
             self.forget();
         }
     }
@@ -195,11 +199,14 @@ impl<'a> Upcard<'a> {
         };
         let (node, each) = (&self.hands[hand], weight * self.shoe.share(gone.1));
         let (mut busts, mut busts_to_natural) = (0.0, 0.0);
-        for value in 1..=10 {
+        for value in 1..11 {
             let (weight, gone) =
                 (each * self.shoe.left(value, gone.0), (gone.0.plus(value, 1), gone.1 + 1));
             match node.after(value) {
-                Some(next) if stake == 1 => self.weights[next] += weight,
+                Some(next) if stake == 1 => {
+                    self.weights[next] += weight;
+                    self.waiting[next / 64] |= 1 << (next % 64);
+                }
                 Some(next) if weight != 0.0 => self.stand(next, stake, weight, gone),
                 Some(_) => {}
                 None => {
@@ -268,13 +275,17 @@ impl<'a> Upcard<'a> {
     /// Plays on every hand that has hit since the last call.
     pub fn play_out(&mut self, beside: Gone, cell: &impl Fn(usize) -> Cell) {
         let may_hit = Actions::default().with(Action::Hit, true);
-        for hand in 0..self.weights.len() {
-            let weight = self.weights[hand];
-            if weight != 0.0 {
-                self.weights[hand] = 0.0;
+        for word in 0..self.waiting.len() {
+            while self.waiting[word] != 0 {
+                let bit = self.waiting[word].trailing_zeros() as usize;
+                self.waiting[word] ^= 1 << bit;
+                let hand = 64 * word + bit;
+                let weight = std::mem::take(&mut self.weights[hand]);
                 let action =
                     if self.plays_on(hand) { cell(hand).choose(may_hit) } else { Action::Stand };
-                self.act(hand, action, weight, beside);
+                if weight != 0.0 {
+                    self.act(hand, action, weight, beside);
+                }
             }
         }
     }

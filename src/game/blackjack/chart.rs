@@ -2,10 +2,19 @@
 
 use super::{Action, Actions, BlackjackRound, Rules, Surrender, Turn};
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 
 /// How many cards of each value a hand or a shoe holds, packed six bits to a value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Composition(u64);
+
+impl Hash for Composition {
+    /// Folded, since a multiplying hash lets the high bits, which count the tens, choose no bucket.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0 ^ self.0 >> 27);
+    }
+}
 
 impl Composition {
     pub fn of(values: impl IntoIterator<Item = u8>) -> Self {
