@@ -140,6 +140,11 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     Cow::Owned(word + "'")
 }
 
+/// The items of a list that has spaces or commas between them.
+pub fn items_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty())
+}
+
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

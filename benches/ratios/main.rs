@@ -2,7 +2,9 @@
 //!
 //! `cargo bench` runs them all, and `cargo bench -- rtp scale` only those named.
 
+mod histories;
 mod measure;
+mod reading;
 mod scale;
 
 use bjverify::analysis::stock_seeds;
@@ -28,11 +30,13 @@ fn main() {
         "kernel {}; each figure is the median of alternating pairs, with their range",
         Kernel::in_use()
     );
-    let sections: [(&str, Section); 10] = [
+    let sections: [(&str, Section); 12] = [
         ("rtp", rtp),
         ("liqd", liqd),
         ("v1", v1),
+        ("endless", endless),
         ("threads", threads),
+        ("reading", reading::run),
         ("epoch", epoch),
         ("page", page),
         ("review", review),
@@ -112,6 +116,15 @@ fn v1(bench: &Bench) {
     });
 }
 
+fn endless(bench: &Bench) {
+    for profile in ["stake", "duel"] {
+        let simulate = format!("simulate --profile {profile} --rounds 10000000 --threads 1");
+        pairs(&format!("{profile}: compressions in the time of a round"), 11, || {
+            bench.time(&simulate) / 1e7 * bench.ceiling()
+        });
+    }
+}
+
 fn threads(bench: &Bench) {
     let run = |threads| {
         bench.time(&format!("simulate --profile liqd --rounds 200000 --threads {threads}"))
@@ -120,6 +133,10 @@ fn threads(bench: &Bench) {
 }
 
 fn epoch(bench: &Bench) {
+    let check = format!("epoch {} --threads 1", bench.capture());
+    pairs("one core: times what its shoes cost at the ceiling", 21, || {
+        bench.time(&check) * bench.ceiling() / (6000.0 * LIQD_COMPRESSIONS)
+    });
     for (cores, flag) in [("one core", "--threads 1"), ("all cores", "")] {
         let check = format!("epoch {} {flag}", bench.capture());
         pairs(&format!("{cores}: times as fast as Node makes its shoes"), 7, || {

@@ -69,7 +69,8 @@ impl BetOdds {
     pub fn deviation(&self, pays: &Paytable) -> f64 {
         let mean = self.rtp(pays);
         let spread = |&category: &Category| {
-            to_f64(&(self.chance(category) * (pays.bet(self.bet, category) - &mean).sqr()))
+            let gap = pays.bet(self.bet, category) - &mean;
+            to_f64(&(self.chance(category) * &gap * &gap))
         };
         Category::ALL.iter().map(spread).sum::<f64>().sqrt()
     }

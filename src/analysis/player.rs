@@ -2,7 +2,7 @@
 
 use super::{Results, Solution, Strategy, UnitBet};
 use crate::control::Control;
-use crate::core::{self, Card, Nonce, SeedPair};
+use crate::core::{self, Arrange, Card, Counter, Nonce, SeedPair};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{BaccaratRound, Bet, BlackjackRound, CardSource, Chart, Deal, Game, Run};
 use crate::table::Table;
@@ -111,7 +111,6 @@ impl<'a> Player<'a> {
 
     /// How deep a shoe must be made for nearly all of its rounds.
     pub fn depth(&self) -> usize {
-        use crate::core::{Arrange, Counter};
         let scheme = &self.table.scheme;
         let is_made_whole =
             matches!(scheme.arrange, Arrange::Backward | Arrange::ForwardLiteral | Arrange::Sort);
@@ -120,6 +119,21 @@ impl<'a> Player<'a> {
             (Game::Baccarat, _) => 8,
             (Game::Blackjack, Counter::Position | Counter::Draw) => 10,
             (Game::Blackjack, Counter::Stream | Counter::None) => 16,
+        };
+        self.table.depth_for(cards)
+    }
+
+    /// The same for most rounds, where the rest can be dealt again from deeper shoes.
+    pub fn shallow_depth(&self) -> usize {
+        const MOST_ROUNDS: usize = 6;
+        let scheme = &self.table.scheme;
+        let skipped = usize::from(scheme.skip);
+        let cards = match scheme.counter {
+            _ if self.depth() == scheme.size() => return scheme.size(),
+            Counter::Position | Counter::Draw => MOST_ROUNDS,
+            // A digest gives eight words for the price of one.
+            Counter::Stream => (MOST_ROUNDS + skipped).next_multiple_of(8) - skipped,
+            Counter::None => return self.depth(),
         };
         self.table.depth_for(cards)
     }

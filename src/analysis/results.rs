@@ -92,7 +92,7 @@ impl UnitBet {
                 (odds.rtp(pays), odds.deviation(pays), 1.0, Category::ALL.iter().map(net).collect())
             }
             None => {
-                let rtp = Fraction::try_from(1.0 - hands.edge).unwrap_or_default();
+                let rtp = Fraction::from_f64(1.0 - hands.edge);
                 let net = |class: usize| {
                     let halves = (class % NATURAL) as i64 - EVEN as i64;
                     fraction(halves, 2_u8) + &pays.natural.0 * Fraction::from(class / NATURAL)

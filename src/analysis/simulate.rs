@@ -1,17 +1,13 @@
 //! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics
 //! must stay within.
 
-use super::stock::renewed;
-use super::{Player, Results, ShoeTests, UnitBet};
-use crate::core::{Card, Decks, Nonce, SeedPair, traced_cards};
-use crate::fast::Shuffler;
-use crate::game::{BlackjackRound, CardSource, Seat, to_f64};
+use super::samples::{Sample, play_fair, play_shoes};
+use super::{Player, UnitBet};
+use crate::core::{Nonce, SeedPair};
+use crate::game::to_f64;
+use crate::progress::Progress;
 use crate::text::grouped;
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
-use std::convert::Infallible;
-use std::ops::ControlFlow;
 
 /// Pieces have fixed sizes, so that a short run is a prefix of a long one on any number of threads.
 const FAIR_PIECE: u64 = 1 << 15;
@@ -24,12 +20,6 @@ pub enum Source<'a> {
     Shuffle(&'a SeedPair, Nonce),
     /// A full shoe for every round, dealt by xoshiro256++ from this seed.
     Fair(u64),
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Sample {
-    pub results: Results,
-    pub shoes: ShoeTests,
 }
 
 /// One statistic against its limit.
@@ -64,12 +54,11 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    /// `progress` hears how many more rounds are done.
     pub fn run(
         player: &'a Player<'a>,
         source: Source,
         rounds: u64,
-        progress: &(dyn Fn(u64) + Sync),
+        progress: &dyn Progress,
     ) -> Self {
         let (is_fair, end) = (matches!(source, Source::Fair(_)), player.table.shoe_end());
         // A round takes four cards or more, so this many shoes cannot overshoot.
@@ -92,7 +81,7 @@ impl<'a> Simulation<'a> {
                         play_shoes(player, seeds, shoes.map(|shoe| first.wrapping_add(shoe)), left)
                     }
                 };
-                progress(sample.results.rounds);
+                progress.advance(sample.results.rounds);
                 sample
             };
             let samples: Vec<Sample> = (0..count.div_ceil(piece) as usize)
@@ -196,72 +185,4 @@ impl<'a> Simulation<'a> {
         }
         gates
     }
-}
-
-fn play_shoes(
-    player: &Player,
-    seeds: &SeedPair,
-    nonces: impl Iterator<Item = Nonce>,
-    limit: u64,
-) -> Sample {
-    let mut sample = Sample::default();
-    let (scheme, depth) = (&player.table.scheme, player.depth());
-    let mut play = |shoe: &[Card], seeds: &SeedPair, nonce| {
-        sample.shoes.see(shoe);
-        player.play_shoe(player.table.run(shoe), seeds, nonce, limit, &mut sample.results);
-    };
-    if scheme.has_nonce() {
-        Shuffler::new(scheme, seeds).each(nonces, depth, |shoe, nonce| {
-            play(shoe, seeds, nonce);
-            ControlFlow::Continue(())
-        });
-    } else {
-        for seeds in nonces.map(|number| renewed(seeds, scheme, number)) {
-            play(&traced_cards(scheme, &seeds, 0, depth, |_| {}), &seeds, 0);
-        }
-    }
-    sample
-}
-
-/// A shoe that is shuffled only as far as it is dealt.
-struct FairShoe {
-    cards: Vec<Card>,
-    dealt: usize,
-    is_endless: bool,
-    generator: Xoshiro256PlusPlus,
-}
-
-impl CardSource for FairShoe {
-    type Card = Card;
-    type Error = Infallible;
-
-    #[inline(always)]
-    fn draw(&mut self, _: Seat, _: usize) -> Result<Card, Infallible> {
-        let at = if self.dealt < self.cards.len() { self.dealt } else { 0 };
-        let from = if self.is_endless { 0 } else { at };
-        // From 64 bits, scaling is even to one part in 10¹⁶.
-        let pick =
-            (u128::from(self.generator.next_u64()) * (self.cards.len() - from) as u128) >> 64;
-        let card = self.cards[from + pick as usize];
-        if !self.is_endless || at == 0 {
-            self.cards.swap(at, from + pick as usize);
-        }
-        self.dealt += 1;
-        Ok(card)
-    }
-}
-
-fn play_fair(player: &Player, seed: u64, rounds: std::ops::Range<u64>) -> Sample {
-    let scheme = &player.table.scheme;
-    let generator = Xoshiro256PlusPlus::seed_from_u64(seed ^ rounds.start);
-    let cards = Card::all().cycle().take(scheme.size()).collect();
-    let mut shoe =
-        FairShoe { cards, dealt: 0, is_endless: scheme.decks == Decks::Infinite, generator };
-    let (mut sample, mut round) = (Sample::default(), BlackjackRound::EMPTY);
-    for _ in rounds {
-        shoe.dealt = 0;
-        let Ok(()) = player.play(&mut round, &mut shoe, &mut sample.results);
-        sample.shoes.see(&shoe.cards[..1]);
-    }
-    sample
 }

@@ -56,16 +56,22 @@ impl ShoeTests {
     #[inline]
     pub fn see(&mut self, shoe: &[Card]) {
         let (top, rest) = shoe.split_at(shoe.len().min(PLACES / 2));
-        let spread = rest.iter().rev().step_by((rest.len() / (PLACES / 2)).max(1));
-        for (counts, card) in self.card_by_place.iter_mut().zip(top.iter().chain(spread)) {
+        let (at_top, below) = self.card_by_place.split_at_mut(PLACES / 2);
+        for (counts, card) in at_top.iter_mut().zip(top) {
             counts[card.index()] += 1;
         }
-        // A scheme's only digest may give no card at all, and such a shoe still uses its nonce.
-        let rank = shoe.first().map_or(0, |card| card.rank().number().into());
-        for (counts, card) in self.steps.iter_mut().zip(shoe.iter().skip(1)) {
-            counts[(13 + usize::from(card.rank().number()) - rank as usize) % 13] += 1;
+        if !rest.is_empty() {
+            let spread = rest.iter().rev().step_by((rest.len() / (PLACES / 2)).max(1));
+            for (counts, card) in below.iter_mut().zip(spread) {
+                counts[card.index()] += 1;
+            }
         }
-        self.follow_with(rank, rank, 1);
+        // A scheme's only digest may give no card at all, and such a shoe still uses its nonce.
+        let rank = shoe.first().map_or(0, |card| card.rank().number());
+        for (counts, card) in self.steps.iter_mut().zip(shoe.get(1..).unwrap_or_default()) {
+            counts[usize::from((13 + card.rank().number() - rank) % 13)] += 1;
+        }
+        self.follow_with(rank.into(), rank.into(), 1);
     }
 
     #[inline]

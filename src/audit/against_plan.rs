@@ -94,7 +94,7 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
 /// How many nonces lie in the recorder's own gaps and have no round. Each has a finding of its own,
 /// unless the plan excuses it.
 fn missed(epoch: &Prepared) -> u64 {
-    let gaps = epoch.epoch.header.gaps().iter();
+    let gaps = epoch.epoch.header.rest.gaps().iter();
     gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces())).fold(0, u64::saturating_add)
 }
 
@@ -232,8 +232,11 @@ fn check_hashes(
 ) -> Result<()> {
     let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
-    let said: Hashes =
-        history.epochs.iter().filter_map(|epoch| epoch.header.converted_from.clone()).collect();
+    let said: Hashes = history
+        .epochs
+        .iter()
+        .filter_map(|epoch| epoch.header.rest.converted_from.clone())
+        .collect();
     let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
         tally.pass_many(Check::PlanHash, own.len() as u64);

@@ -78,7 +78,8 @@ impl Claims<'_> {
             table.pays.bets().filter(|&bet| times(bet) > 0 || is_claimed(bet)).collect();
         bets.sort_by_key(|&bet| (std::cmp::Reverse(times(bet)), bet != Bet::Banker));
         let mut bets: Vec<Option<Bet>> = bets.into_iter().map(Some).collect();
-        let is_declared = self.epochs.iter().any(|epoch| epoch.epoch.header.claimed_rtp.is_some());
+        let is_declared =
+            self.epochs.iter().any(|epoch| epoch.epoch.header.rest.claimed_rtp.is_some());
         if table.game.has_decisions() {
             bets.insert(0, None);
         } else if main.is_some() && !bets.contains(&main) && (bets.is_empty() || is_declared) {
@@ -109,7 +110,7 @@ impl Claims<'_> {
             players.at(&epoch.table).is_some_and(|there| std::ptr::eq(there.table, player.table))
         };
         let here = self.epochs.iter().filter(is_here);
-        let declared = here.filter_map(|epoch| epoch.epoch.header.claimed_rtp.as_ref()).max();
+        let declared = here.filter_map(|epoch| epoch.epoch.header.rest.claimed_rtp.as_ref()).max();
         match declared.filter(|_| bet == self.main_bet(player.table)) {
             Some(rtp) if Some(rtp) > given => Some((rtp.clone(), Claimant::Records)),
             _ => given.map(|rtp| (rtp.clone(), Claimant::Casino)),

@@ -1,12 +1,13 @@
 //! Whether the client seed matters, and whether the house could have known it.
 
 use super::{Plan, Survey};
-use crate::core::{ClientSeed, Nonce, Public, SeedPair};
+use crate::core::{Card, ClientSeed, Nonce, Public, Scheme, SeedPair};
 use crate::fast::Shuffler;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, Note, Prepared, Tally};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
+use std::ops::ControlFlow;
 
 const SAMPLED_SHOES: usize = 1000;
 /// Deep enough that two unrelated shoes, even badly shuffled ones, do not agree by chance.
@@ -32,7 +33,7 @@ pub fn check(
         .collect();
     let before_first = epochs
         .iter()
-        .filter_map(|epoch| epoch.epoch.header.previous.as_ref()?.client_seed.as_ref());
+        .filter_map(|epoch| epoch.epoch.header.rest.previous.as_ref()?.client_seed.as_ref());
     let mut used_under: HashMap<&ClientSeed, _> = before_first.map(|seed| (seed, &None)).collect();
     let (mut reused, mut patterned) = (BTreeSet::new(), BTreeSet::new());
     for (at, &(epoch, seed)) in with_seeds.iter().enumerate() {
@@ -100,18 +101,18 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
     {
         return tally.record_overall(Check::ClientSeedEffect, AuditReason::CardsAreWrong);
     }
-    let dealt: Vec<(&Prepared, &SeedPair)> = epochs
+    let dealt: Vec<(&Prepared, SeedPair)> = epochs
         .iter()
-        .filter_map(|epoch| Some((epoch, epoch.seeds.as_ref()?)))
+        .filter_map(|epoch| Some((epoch, epoch.seeds()?)))
         .take(SAMPLED_SHOES)
         .collect();
-    let compare = |&(epoch, seeds): &(&Prepared, &SeedPair)| {
+    let compare = |(epoch, seeds): &(&Prepared, SeedPair)| {
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
         let nonces: Vec<Nonce> =
             shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
         // Hex digits serve in every form.
         let wrong = if seeds.client_text() == "0123456789" { "9876543210" } else { "0123456789" };
-        let mut right = Shuffler::new(&epoch.table.scheme, seeds);
+        let right = first_cards(&epoch.table.scheme, seeds, &nonces);
         let mut unchanged = 0;
         for client in [wrong, ""].into_iter().filter(|&client| client != seeds.client_text()) {
             let public = Public { client: client.parse().ok(), ..seeds.public.clone() };
@@ -119,13 +120,8 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
             let Ok(other) = SeedPair::new(&epoch.table.scheme, &seeds.server, &public) else {
                 continue;
             };
-            let mut wrong = Shuffler::new(&epoch.table.scheme, &other);
-            for batch in nonces.chunks(Shuffler::BATCH) {
-                right.shuffle(batch, CARDS_COMPARED);
-                wrong.shuffle(batch, CARDS_COMPARED);
-                let is_same = |&lane: &usize| right.shoe(lane) == wrong.shoe(lane);
-                unchanged += (0..batch.len()).filter(is_same).count();
-            }
+            let wrong = first_cards(&epoch.table.scheme, &other, &nonces);
+            unchanged += right.iter().zip(&wrong).filter(|(right, wrong)| right == wrong).count();
         }
         (nonces.len(), unchanged)
     };
@@ -138,4 +134,13 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
     } else {
         tally.pass_many(Check::ClientSeedEffect, sampled as u64);
     }
+}
+
+fn first_cards(scheme: &Scheme, seeds: &SeedPair, nonces: &[Nonce]) -> Vec<Vec<Card>> {
+    let mut shoes = Vec::new();
+    Shuffler::new(scheme, seeds).each(nonces.iter().copied(), CARDS_COMPARED, |shoe, _| {
+        shoes.push(shoe.to_vec());
+        ControlFlow::Continue(())
+    });
+    shoes
 }

@@ -24,7 +24,7 @@ pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
 fn check_paytable(epochs: &[Prepared], survey: &Survey, tally: &mut Tally) {
     let mut first_lack = None;
     for epoch in epochs {
-        let Some(prices) = &epoch.epoch.header.paytable else { continue };
+        let Some(prices) = &epoch.epoch.header.rest.paytable else { continue };
         let placed = epoch.table.pays.bets().filter(|&bet| survey.times_placed(bet) > 0);
         let mut keys = placed.flat_map(|bet| {
             let wins = bet.categories().iter().filter(|&&category| category != Category::Push);

@@ -164,7 +164,7 @@ fn simulate(
     let is_fair = check == Check::FairRounds;
     let run = |source| {
         progress.begin(if is_fair { "fair rounds" } else { "rounds from real shoes" }, rounds);
-        Simulation::run(player, source, rounds, &|done| progress.advance(done))
+        Simulation::run(player, source, rounds, progress)
     };
     let is_beyond = |gate: &Gate| gate.holds == Some(false);
     let first = run(sources[0]);

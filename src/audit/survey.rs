@@ -115,7 +115,7 @@ impl Witness for Survey {
         if let Some((stake, matches)) = stake.clone().zip(sighting.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
-        let phase = bounded(&mut self.phases, record.phase.clone().or(header.phase.clone()));
+        let phase = bounded(&mut self.phases, record.phase.clone().or(header.rest.phase.clone()));
         let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
         phase.rounds += 1;
         phase.matched += u64::from(sighting.cards_match == Some(true));
@@ -125,7 +125,7 @@ impl Witness for Survey {
             record
                 .phase
                 .as_ref()
-                .zip(header.phase.as_ref())
+                .zip(header.rest.phase.as_ref())
                 .is_some_and(|(own, epochs)| own != epochs),
         );
         *bounded(&mut phase.stakes, stake) += 1;
@@ -317,7 +317,7 @@ impl Survey {
     /// The phases that an epoch or its rounds name.
     pub fn phases_of<'a>(&'a self, epoch: &'a Prepared) -> impl Iterator<Item = &'a String> {
         let of_rounds = self.phases.iter().filter(|(_, seen)| seen.epochs.contains(&epoch.index));
-        epoch.epoch.header.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
+        epoch.epoch.header.rest.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
     }
 
     /// In rounds whose payouts were checked and hold.

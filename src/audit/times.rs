@@ -112,7 +112,7 @@ pub struct SeedOrder {
 pub fn check_seed_order(epochs: &[Prepared], tally: &mut Tally) -> SeedOrder {
     let mut order = SeedOrder::default();
     for epoch in epochs {
-        let checked = seed_order(&epoch.epoch.header);
+        let checked = seed_order(&epoch.epoch.header.rest);
         order.commitment_first += u64::from(checked.is_passed());
         order.not_shown += u64::from(checked == AuditReason::CommitmentNotShownFirst.into());
         tally.record(Check::SeedOrder, checked, || epoch.at());

@@ -113,7 +113,7 @@ fn refuse_contradictions(supplied: &Supplied, epochs: &[Prepared]) -> Result<()>
     }
     for Prepared { epoch, table, .. } in epochs {
         let ends_before_first =
-            epoch.header.last_nonce.is_some_and(|last| last < table.first_nonce);
+            epoch.header.rest.last_nonce.is_some_and(|last| last < table.first_nonce);
         ensure!(
             !ends_before_first || table.origin(Key::FirstNonce) != Origin::Given,
             "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"

@@ -2,7 +2,7 @@
 
 use crate::profile::{Key, Profile, Setting};
 use crate::progress::Progress;
-use crate::record::to_json;
+use crate::record::write_json;
 use crate::report::{Page, words};
 use crate::table::{Change, Table, Unfairness};
 use crate::text::{grouped, printable};
@@ -93,7 +93,10 @@ impl Output {
         text: impl FnOnce() -> Page,
     ) -> Result<()> {
         if self.flags.json {
-            return self.raw(|out| Ok(writeln!(out, "{}", to_json(&json(), true)?)?));
+            return self.raw(|out| {
+                write_json(out, &json(), true)?;
+                Ok(writeln!(out)?)
+            });
         }
         let choice = match self.flags.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,

@@ -90,7 +90,7 @@ impl RtpArgs {
             .map_or_else(|| Subject::Hands(solve()), |bet| Subject::Bet(Priced::new(bet, &table)));
         let (rtp, deviation) = match &subject {
             Subject::Hands(solution) => {
-                (Fraction::try_from(1.0 - solution.edge).unwrap_or_default(), solution.deviation)
+                (Fraction::from_f64(1.0 - solution.edge), solution.deviation)
             }
             Subject::Bet(priced) => (priced.rtp.clone(), priced.deviation),
         };

@@ -81,7 +81,7 @@ impl SimulateArgs {
         let bar = context.out.progress(false);
         bar.begin("rounds", self.rounds);
         let source = if self.fair { Source::Fair(seed) } else { Source::Shuffle(&seeds, first) };
-        let simulation = Simulation::run(&player, source, self.rounds, &|done| bar.advance(done));
+        let simulation = Simulation::run(&player, source, self.rounds, &bar);
         drop(bar);
 
         let mut gates = vec![simulation.gate_on_return(player.first_bet())];

@@ -167,14 +167,6 @@ impl Seen {
         let suit = Suit::from_char(chars.next_back()?)?;
         Some(Self { rank: Rank::from_name(chars.as_str())?, suit: Some(suit) })
     }
-
-    /// Cards separated by spaces or commas.
-    pub fn list(text: &str) -> Result<Vec<Self>, Invalid> {
-        text.split(|c: char| c.is_whitespace() || c == ',')
-            .filter(|card| !card.is_empty())
-            .map(str::parse)
-            .collect()
-    }
 }
 
 impl From<Card> for Seen {

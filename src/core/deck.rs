@@ -1,7 +1,7 @@
 //! The cards before the shuffle: how many decks, and the order of each.
 
 use super::{Card, Rank, Seen, Suit};
-use crate::text::{Invalid, joined, quoted};
+use crate::text::{Invalid, items_of, joined, quoted};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -169,7 +169,7 @@ impl FromStr for Deck {
         let deck = match Pattern::ALL.iter().find_map(after) {
             Some((pattern, rest)) => shortened(pattern, rest),
             None if text.starts_with("by ") => None,
-            None => listed(Seen::list(text)?),
+            None => listed(items_of(text).map(str::parse).collect::<Result<_, _>>()?),
         };
         match deck {
             Some(deck) if Card::all().all(|card| deck.0.contains(&card)) => Ok(deck),

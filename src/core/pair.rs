@@ -68,7 +68,7 @@ impl Scheme {
         };
         let public = public.completed(self);
         let values = Values::new(server, &public, 0, self.steps_behind(step.templates()))?;
-        Ok(Commitment(values.hash(step)?))
+        Ok(Commitment(values.hash(step)?.into()))
     }
 
     /// The order that the house revealed, or `None` if the shoe starts fresh.
@@ -181,7 +181,7 @@ impl<'a> ShoeSeeds<'a> {
     pub fn seed_text(&self) -> Vec<u8> {
         match &self.scheme.seed {
             Some(seed) => self.values.fill(seed, 0).expect(TRIED),
-            None => hex::encode(self.digest(self.scheme.first_counter)).into(),
+            None => const_hex::encode(self.digest(self.scheme.first_counter)).into(),
         }
     }
 

@@ -7,6 +7,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256, Sha512};
 use std::fmt::{self, Display};
 use std::str::FromStr;
+use std::sync::Arc;
 
 pub type Nonce = u64;
 
@@ -67,7 +68,7 @@ impl Hash {
     }
 
     pub fn of(self, bytes: &[u8]) -> Commitment {
-        Commitment(self.digest(None, bytes))
+        Commitment(self.digest(None, bytes).into())
     }
 
     pub fn bits(self) -> usize {
@@ -82,12 +83,15 @@ impl Hash {
 /// Hex as people paste it: in either case, perhaps with `0x` or spaces around it.
 fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
     let digits = text.trim();
+    let bytes = const_hex::decode(digits);
     let digits = digits.strip_prefix("0x").or(digits.strip_prefix("0X")).unwrap_or(digits);
-    if let Some(stray) = digits.chars().find(|c| !c.is_ascii_hexdigit()) {
-        invalid!("{} is not hex: it contains {}", quoted(text), quoted(&stray.to_string()));
-    }
-    hex::decode(digits).or_else(|_| {
-        invalid!("{} has {}, an odd number", quoted(text), counted(digits.len(), "hex digit"))
+    bytes.or_else(|_| match digits.chars().find(|c| !c.is_ascii_hexdigit()) {
+        Some(stray) => {
+            invalid!("{} is not hex: it contains {}", quoted(text), quoted(&stray.to_string()))
+        }
+        None => {
+            invalid!("{} has {}, an odd number", quoted(text), counted(digits.len(), "hex digit"))
+        }
     })
 }
 
@@ -95,7 +99,7 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
 macro_rules! seed {
     ($name:ident) => {
         #[derive(Clone, Default, PartialEq, Eq, Hash)]
-        pub struct $name(Box<str>);
+        pub struct $name(Arc<str>);
 
         impl $name {
             pub fn text(&self) -> &str {
@@ -162,7 +166,7 @@ impl ServerSeed {
 
 /// The hash of a server seed, shown before play.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Commitment(pub(super) Vec<u8>);
+pub struct Commitment(pub(super) Arc<[u8]>);
 
 impl Commitment {
     pub fn bytes(&self) -> &[u8] {
@@ -170,7 +174,7 @@ impl Commitment {
     }
 
     pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
-        matches!(bytes.len(), 32 | 64).then_some(Self(bytes))
+        matches!(bytes.len(), 32 | 64).then(|| Self(bytes.into()))
     }
 
     pub fn hash(&self) -> Hash {
@@ -180,7 +184,7 @@ impl Commitment {
 
 impl Display for Commitment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&hex::encode(&self.0))
+        f.write_str(&const_hex::encode(&self.0))
     }
 }
 

@@ -165,7 +165,7 @@ impl<'a> Values<'a> {
         let mut values = Self { server, public, nonce, derived: Vec::new() };
         for derived in steps {
             let digest = values.hash(&derived.step)?;
-            values.derived.push((&derived.name, hex::encode(digest)));
+            values.derived.push((&derived.name, const_hex::encode(digest)));
         }
         Ok(values)
     }

@@ -91,7 +91,7 @@ fn could_round(rounding: &str, round: &Round) -> bool {
     let Ok(Rounding::Down(unit) | Rounding::Nearest(unit)) = rounding.parse() else { return true };
     let mut stakes =
         round.stake.iter().chain(round.bets().filter_map(|(_, wager)| wager.stake.as_ref()));
-    stakes.all(|stake| (&stake.value / &unit).is_int())
+    stakes.all(|stake| (&stake.value / &unit).is_whole())
 }
 
 /// Some price explains any payout, so only a round figure near the usual one counts.
@@ -110,11 +110,13 @@ fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     if key.bet() == Some(Bet::TwentyOnePlusThree) && price == Fraction::from(10) {
         true
     } else if usual <= Fraction::from(3) {
-        (&price * Fraction::from(100)).is_int()
+        (&price * Fraction::from(100)).is_whole()
             && price >= &usual * fraction(95, 100_u8)
             && price <= usual * fraction(105, 100_u8)
     } else {
-        price.is_int() && price >= &usual / Fraction::from(2) && price <= usual * Fraction::from(2)
+        price.is_whole()
+            && price >= &usual / Fraction::from(2)
+            && price <= usual * Fraction::from(2)
     }
 }
 

@@ -24,7 +24,9 @@ pub enum Effect {
 
 pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
     let changed = changes.iter().fold(given.clone(), Given::changed);
-    let Ok(after) = changed.table_for(&epoch.epoch.header.declared()) else { return Vec::new() };
+    let Ok(after) = changed.table_for(&epoch.epoch.header.rest.declared()) else {
+        return Vec::new();
+    };
     let (mut effects, mut bets) = (Vec::new(), BTreeSet::new());
     for change in changes {
         match (change.of, &after.pays.rounding) {

@@ -68,7 +68,7 @@ fn amounts(round: &Round) -> Vec<Misreading> {
     let units = Fraction::from(round.hands().len().max(1) + marked.max(played));
     let mut misreadings = Vec::new();
     let first_bet = Amount::of(stake.meant() / &units);
-    if !units.is_one() && !first_bet.is_number {
+    if units != Fraction::ONE && !first_bet.is_number {
         misreadings.push((Slip::TotalStake, Round { stake: Some(first_bet), ..round.clone() }));
     }
     // A stake that was kept is what a cheat looks like, and is no profit of nothing.

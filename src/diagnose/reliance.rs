@@ -62,7 +62,7 @@ fn bore_on(epoch: &Prepared, reliance: &Reliance, extent: Extent) -> bool {
     {
         return true;
     }
-    let as_usual = Prepared { table: Arc::new(table), ..epoch.clone() };
+    let Some(as_usual) = epoch.at_table(table) else { return true };
     let failures = |epoch: &Prepared, entries: &[Entry]| match verify_shoes(epoch, entries, extent)
     {
         Ok(tally) => Check::of_records().map(|check| tally.of(check).failed).sum(),

@@ -45,7 +45,8 @@ impl<const N: usize> Swaps<N> {
 pub struct DrawPlan<'a> {
     pub scheme: &'a Scheme,
     pub unshuffled: &'a Shoe,
-    /// How many cards are wanted.
+    /// How many cards the shoes hold already, and how many are wanted in all.
+    pub known: usize,
     pub count: usize,
 }
 
@@ -77,7 +78,7 @@ impl DrawPlan<'_> {
         let mut waiting = Swaps { targets: [[0; N]; 8], place: 0, stride, count: 0 };
         let mut margins = [u32::MAX; N];
         let place_at = |step| if arrange == Arrange::Backward { size - 1 - step } else { step };
-        let (mut step, steps) = (0, self.draws());
+        let (mut step, steps) = (self.known, self.draws());
         loop {
             let word = step + usize::from(skip);
             let (number, words) = match counter {
@@ -156,7 +157,7 @@ impl DrawPlan<'_> {
     fn rotation_sort(&self, digest: [u32; 8], shoe: &mut Shoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
-        let seed = hex::encode(digest.map(u32::to_be_bytes).as_flattened());
+        let seed = const_hex::encode(digest.map(u32::to_be_bytes).as_flattened());
         for (keys, hash) in keys.chunks_mut(52).zip(deck_hashes(seed.as_bytes())) {
             let mut window = 0_u64;
             for (at, digit) in hash.chars().enumerate() {

@@ -12,6 +12,7 @@ use crate::core::{
     Arrange, Card, Counter, Form, Name, Nonce, Part, Reduce, Scheme, SeedPair, traced_cards,
 };
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
 /// A batch, and the spare lanes of a run of the `sha` kernel that starts near its end.
 const ROOM: usize = Shuffler::BATCH + 3;
@@ -22,7 +23,7 @@ pub struct Shuffler<'a> {
     seeds: &'a SeedPair,
     keyed: Keyed<'a>,
     unshuffled: Shoe,
-    shoes: Box<[Shoe; ROOM]>,
+    shoes: Vec<Shoe>,
     /// How many cards each has. A scheme with one digest may give fewer than were wanted.
     lengths: [usize; ROOM],
     bytes: Vec<u8>,
@@ -43,14 +44,15 @@ impl<'a> Shuffler<'a> {
     }
 
     pub fn with_kernel(kernel: Kernel, scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
-        let unshuffled: Shoe = std::array::from_fn(|place| scheme.deck.0[place % 52]);
+        let mut unshuffled: Shoe = [Card::FILLER; _];
+        unshuffled.as_chunks_mut().0.fill(scheme.deck.0);
         Self {
             kernel: if has_kernels(scheme) { kernel } else { Kernel::Plain },
             scheme,
             seeds,
             keyed: Keyed::new(scheme, seeds),
             unshuffled,
-            shoes: Box::new([unshuffled; ROOM]),
+            shoes: Vec::new(),
             lengths: [0; ROOM],
             bytes: Vec::new(),
             #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
@@ -62,9 +64,37 @@ impl<'a> Shuffler<'a> {
 
     /// Makes the first `count` cards for each of up to [`BATCH`](Self::BATCH) nonces.
     pub fn shuffle(&mut self, nonces: &[Nonce], count: usize) {
+        self.make_room(nonces.len());
+        self.make(nonces, 0, count);
+    }
+
+    /// The same for shoes whose first cards are known, all to one depth below `count`.
+    pub fn deepen(&mut self, begun: &[(Nonce, impl AsRef<[Card]>)], count: usize) {
+        self.make_room(begun.len());
+        let mut nonces = [0; Self::BATCH];
+        for (lane, (nonce, cards)) in begun.iter().enumerate() {
+            nonces[lane] = *nonce;
+            self.shoes[lane][..cards.as_ref().len()].copy_from_slice(cards.as_ref());
+        }
+        // Only then does a card owe nothing to the draws before it.
+        let stands_alone =
+            self.scheme.arrange == Arrange::Independent && self.scheme.counter == Counter::Position;
+        let known = if stands_alone { begun[0].1.as_ref().len() } else { 0 };
+        self.make(&nonces[..begun.len()], known, count);
+    }
+
+    /// Many a seed pair deals only one shoe.
+    fn make_room(&mut self, lanes: usize) {
+        let room = if lanes > 1 { ROOM } else { 1 };
+        if self.shoes.len() < room {
+            self.shoes.resize(room, self.unshuffled);
+        }
+    }
+
+    fn make(&mut self, nonces: &[Nonce], known: usize, count: usize) {
         let count = count.clamp(1, self.scheme.size());
         self.lengths = [count; ROOM];
-        let plan = DrawPlan { scheme: self.scheme, unshuffled: &self.unshuffled, count };
+        let plan = DrawPlan { scheme: self.scheme, unshuffled: &self.unshuffled, known, count };
         self.draws += (plan.draws() * nonces.len()) as u64;
         let mut needs_plain = [self.kernel == Kernel::Plain; ROOM];
         let mut at = 0;
@@ -82,7 +112,7 @@ impl<'a> Shuffler<'a> {
                     x86::shuffle_avx2(&plan, &self.keyed, nonces, &mut self.scratch.1, shoes)
                 }),
                 #[cfg(target_arch = "x86_64")]
-                Kernel::Sha if rest.len() > 1 => {
+                Kernel::Avx512 | Kernel::Sha if rest.len() > 1 && x86::supports(Kernel::Sha) => {
                     let alike = rest
                         .chunk_by(|one, next| one.checked_ilog10() == next.checked_ilog10())
                         .next();
@@ -136,6 +166,7 @@ impl<'a> Shuffler<'a> {
 
 /// Whether the kernels know all that the scheme does. Any other is dealt by `core`.
 pub fn has_kernels(scheme: &Scheme) -> bool {
+    static USUAL: LazyLock<Scheme> = LazyLock::new(Scheme::default);
     // A choice that is not named here must be the usual one.
     let with_usual_rest = Scheme {
         inputs: scheme.inputs.clone(),
@@ -151,7 +182,7 @@ pub fn has_kernels(scheme: &Scheme) -> bool {
         deck: scheme.deck,
         decks: scheme.decks,
         arrange: scheme.arrange,
-        ..Scheme::default()
+        ..USUAL.clone()
     };
     let parts = &scheme.message.parts;
     let is_known = |part: &Part| match part {

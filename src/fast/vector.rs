@@ -4,6 +4,7 @@
 use super::message::{Hasher, Keyed, spell};
 use super::sha256::{HeadStart, Lanes, outer_hash};
 use crate::core::Nonce;
+use std::ops::Range;
 
 /// A word that holds some of the counter's digits in some lane.
 struct VectorSlot<const N: usize> {
@@ -50,24 +51,21 @@ impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
         let first = self.keyed.lay_out(self.nonces[0], digits, bytes);
         let mut counter_at = [first.counter_at; N];
         self.lengths = [bytes.len() / 64; N];
-        words.extend(bytes.as_chunks().0.iter().map(|&four| [u32::from_be_bytes(four); N]));
-        let mut is_like_first = true;
-        for lane in 1..N {
-            let mut nonce = itoa::Buffer::new();
-            let nonce = nonce.format(self.nonces[lane]).as_bytes();
-            // Nonces of one length leave all but their own words as they are.
-            is_like_first &= nonce.len() == first.nonce.len();
-            let differing = if is_like_first {
-                bytes[first.nonce.clone()].copy_from_slice(nonce);
-                first.nonce.start / 4..first.nonce.end.div_ceil(4)
-            } else {
+        for &four in bytes.as_chunks().0 {
+            // Unsealed, the compiler turns this loop into scattered stores, which are slow.
+            words.push(V::splat(u32::from_be_bytes(four)).sealed().store());
+        }
+        if let Some(nonces) = short_and_of_one_length(&self.nonces) {
+            write_digits(nonces, first.nonce, words);
+        } else {
+            for lane in 1..N {
                 counter_at[lane] = self.keyed.lay_out(self.nonces[lane], digits, bytes).counter_at;
                 self.lengths[lane] = bytes.len() / 64;
                 words.resize(words.len().max(bytes.len() / 4), [0; N]);
-                0..bytes.len() / 4
-            };
-            differing
-                .for_each(|word| words[word][lane] = u32::from_be_bytes(bytes.as_chunks().0[word]));
+                for (word, &four) in words.iter_mut().zip(bytes.as_chunks().0) {
+                    word[lane] = u32::from_be_bytes(four);
+                }
+            }
         }
         (self.digits, self.first_block) = (digits, 0);
         let Some((first, last)) =
@@ -131,5 +129,30 @@ impl<V: Lanes<N>, const N: usize> Hasher<N> for VectorHasher<'_, V, N> {
         let mut inner = self.head_start.compress(self.block(self.first_block));
         self.hash_later_blocks(&mut inner);
         outer_hash(&self.keyed.outer, &inner, meanwhile)
+    }
+}
+
+/// Such nonces leave the messages alike in all else, and their digits fit the lanes' arithmetic.
+#[inline(always)]
+fn short_and_of_one_length<const N: usize>(nonces: &[Nonce; N]) -> Option<[u32; N]> {
+    let (mut lowest, mut highest, mut short) = (Nonce::MAX, 0, [0; N]);
+    for (short, &nonce) in short.iter_mut().zip(nonces) {
+        (lowest, highest, *short) = (lowest.min(nonce), highest.max(nonce), nonce as u32);
+    }
+    let are_alike = lowest.max(1).ilog10() == highest.max(1).ilog10();
+    (are_alike && u32::try_from(highest).is_ok()).then_some(short)
+}
+
+/// Spells each lane's nonce over these bytes of its message.
+#[inline(always)]
+fn write_digits<const N: usize>(mut nonces: [u32; N], bytes: Range<usize>, words: &mut [[u32; N]]) {
+    for at in bytes.rev() {
+        let (mut word, shift) = (words[at / 4], 24 - 8 * (at % 4));
+        for lane in 0..N {
+            let digit = u32::from(b'0') + nonces[lane] % 10;
+            word[lane] = word[lane] & !(0xff << shift) | digit << shift;
+            nonces[lane] /= 10;
+        }
+        words[at / 4] = word;
     }
 }

@@ -5,6 +5,7 @@ pub mod blackjack;
 
 mod bets;
 mod claim;
+mod fraction;
 mod money;
 mod paytable;
 mod played;
@@ -18,7 +19,8 @@ pub use blackjack::{
     SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
 pub use claim::{Claim, Moment, Way, Ways};
-pub use money::{Amount, Fraction, Printed, Rounding, decimal, fraction, to_f64};
+pub use fraction::{Fraction, fraction, to_f64};
+pub use money::{Amount, Printed, Rounding, decimal};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::{Played, Unseen};
 pub use replay::{

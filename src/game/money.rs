@@ -1,56 +1,38 @@
 //! Exact amounts, and a table's rounding.
 
+use super::Fraction;
 use crate::text::{Invalid, quoted};
-use dashu_int::ops::{Abs, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_int::UBig;
 use std::fmt::{self, Display};
 use std::str::FromStr;
-
-pub type Fraction = dashu_ratio::RBig;
 
 /// The most digits in an amount, and the most places that an exponent may move its point.
 const MOST_DIGITS: usize = 64;
 
-pub fn fraction(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Fraction {
-    let (above, below): (IBig, UBig) = (numerator.into(), denominator.into());
-    // Reducing a fraction is slow, and a whole number needs none.
-    if below.is_one() { above.into() } else { Fraction::from_parts(above, below) }
-}
-
-/// For statistics and display only: no payment is ever compared as a float.
-pub fn to_f64(value: &Fraction) -> f64 {
-    value.to_f64().value()
-}
-
-fn power_of_ten(exponent: usize) -> UBig {
-    10_u64.checked_pow(exponent as u32).map_or_else(|| UBig::from(10_u8).pow(exponent), UBig::from)
+fn power_of_ten(exponent: usize) -> Fraction {
+    match 10_i64.checked_pow(exponent as u32) {
+        Some(power) => power.into(),
+        None => UBig::from(10_u8).pow(exponent).into(),
+    }
 }
 
 /// The places that a fraction needs as a decimal, or `None` if it never ends.
 fn decimal_places(value: &Fraction) -> Option<usize> {
-    (0..=4 * MOST_DIGITS).find(|&places| (power_of_ten(places) % value.denominator()).is_zero())
+    (0..=4 * MOST_DIGITS).find(|&places| (value * power_of_ten(places)).is_whole())
 }
 
 /// A fraction in decimals: exact where that is possible, and otherwise to at least 17 digits.
 pub fn decimal(value: &Fraction) -> String {
+    let size = value.clone().abs();
     let places = decimal_places(value).unwrap_or_else(|| {
-        17 + value
-            .denominator()
-            .to_string()
-            .len()
-            .saturating_sub(value.numerator().unsigned_abs().to_string().len())
+        let (above, below) = size.in_lowest_terms().into_parts();
+        17 + below.to_string().len().saturating_sub(above.to_string().len())
     });
-    let digits = format!(
-        "{:0>1$}",
-        (value * power_of_ten(places)).round().unsigned_abs().to_string(),
-        places + 1
-    );
+    let digits = format!("{:0>1$}", (size * power_of_ten(places)).round().to_string(), places + 1);
     let (whole, part) = digits.split_at(digits.len() - places);
-    format!(
-        "{}{whole}{}{part}",
-        if *value < Fraction::ZERO { "-" } else { "" },
-        if places > 0 { "." } else { "" }
-    )
+    let sign = if *value < Fraction::ZERO { "-" } else { "" };
+    let point = if places > 0 { "." } else { "" };
+    format!("{sign}{whole}{point}{part}")
 }
 
 /// A sum of money that a record gives.
@@ -78,18 +60,16 @@ impl Amount {
 
     /// The 15 digits that a double is sure to keep, if the amount is a number with more.
     pub fn without_noise(&self) -> Option<Fraction> {
-        let fits = |digits: UBig| digits < power_of_ten(15);
-        if !self.is_number
-            || (fits(self.value.numerator().unsigned_abs())
-                && *self.value.denominator() <= power_of_ten(8))
-        {
+        const LIMIT: i128 = 10_i128.pow(15);
+        let is_short = |(above, below): (i128, i128)| {
+            above.abs() < LIMIT && 10_u64.pow(18).is_multiple_of(below as u64)
+        };
+        if !self.is_number || self.value.words().is_some_and(is_short) {
             return None;
         }
-        let places = (0..=4 * MOST_DIGITS)
-            .take_while(|&p| fits((&self.value * power_of_ten(p)).floor().unsigned_abs()));
-        let scale = power_of_ten(places.last()?);
-        Some(fraction((&self.value * &scale).round(), scale))
-            .filter(|rounded| *rounded != self.value)
+        let fits = |scale: &Fraction| (&self.value * scale).floor().abs() < LIMIT.into();
+        let scale = (0..=4 * MOST_DIGITS).map(power_of_ten).take_while(fits).last()?;
+        Some((&self.value * &scale).round() / scale).filter(|rounded| *rounded != self.value)
     }
 
     /// The value that was meant, before any double added noise to it.
@@ -114,11 +94,14 @@ impl FromStr for Amount {
 
     /// Takes `12`, `0.10`, `.5` and `9.7e-7`.
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        if let Some(value) = from_usual_spelling(text) {
+            return Ok(Self { value, is_number: false });
+        }
         let number = text.trim();
-        let (mantissa, exponent) = split_at_mark(number, b'e').unwrap_or((number, "0"));
+        let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
         let (negative, mantissa) =
             mantissa.strip_prefix('-').map_or((false, mantissa), |rest| (true, rest));
-        let (whole, part) = split_at_mark(mantissa, b'.').unwrap_or((mantissa, ""));
+        let (whole, part) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let has_digits = !whole.is_empty() || !part.is_empty();
         let part = part.trim_end_matches('0');
         let digits = || whole.bytes().chain(part.bytes());
@@ -132,12 +115,8 @@ impl FromStr for Amount {
         if whole.len() + part.len() > MOST_DIGITS || exponent.unsigned_abs() > MOST_DIGITS as u64 {
             invalid!("{} is over the limit of {MOST_DIGITS} digits in an amount", quoted(text));
         }
-        let small = digits()
-            .try_fold(0_u64, |sum, digit| sum.checked_mul(10)?.checked_add((digit - b'0').into()));
-        let digits = small.map_or_else(
-            || digits().fold(UBig::ZERO, |sum, digit| sum * 10_u8 + (digit - b'0')),
-            UBig::from,
-        );
+        let digits = digits().fold(UBig::ZERO, |sum, digit| sum * 10_u8 + (digit - b'0'));
+        let digits = Fraction::from(digits);
         if negative && !digits.is_zero() {
             invalid!(
                 "{} is negative; a stake is what was bet, and a payout all that came back",
@@ -146,17 +125,28 @@ impl FromStr for Amount {
         }
         let shift = exponent - part.len() as i64;
         let scale = power_of_ten(shift.unsigned_abs() as usize);
-        let value =
-            if shift > 0 { Fraction::from(digits * scale) } else { fraction(digits, scale) };
+        let value = if shift > 0 { digits * scale } else { digits / scale };
         Ok(Self { value, is_number: false })
     }
 }
 
-/// What lies before and after an ASCII mark in either case. On text as short as a number, this is
-/// quicker than `split_once`.
-fn split_at_mark(number: &str, mark: u8) -> Option<(&str, &str)> {
-    let at = number.bytes().position(|byte| byte.eq_ignore_ascii_case(&mark))?;
-    Some((&number[..at], &number[at + 1..]))
+/// A few digits and perhaps a point, with nothing around them, as nearly every record has it.
+fn from_usual_spelling(text: &str) -> Option<Fraction> {
+    if matches!(text, "" | ".") || text.len() > 18 {
+        return None;
+    }
+    let (mut above, mut below) = (0_i64, None::<i64>);
+    for byte in text.bytes() {
+        match byte {
+            b'0'..=b'9' => {
+                above = 10 * above + i64::from(byte - b'0');
+                below = below.map(|below| 10 * below);
+            }
+            b'.' if below.is_none() => below = Some(1),
+            _ => return None,
+        }
+    }
+    Fraction::from_words((above.into(), below.unwrap_or(1).into()))
 }
 
 /// A ratio as a record prints it, which may be cut off after a few decimals.
@@ -202,8 +192,8 @@ impl FromStr for Printed {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let amount = text.parse()?;
         let number = text.trim();
-        let (mantissa, exponent) = split_at_mark(number, b'e').unwrap_or((number, "0"));
-        let written = split_at_mark(mantissa, b'.').map_or(0, |(_, part)| part.len() as i64);
+        let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+        let written = mantissa.split_once('.').map_or(0, |(_, part)| part.len() as i64);
         let decimals = written - exponent.parse::<i64>().unwrap_or_default();
         Ok(Self { amount, decimals: decimals.clamp(0, u8::MAX.into()) as u8 })
     }

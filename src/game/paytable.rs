@@ -46,7 +46,8 @@ pub struct Odds(pub Fraction);
 
 impl Display for Odds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.0.numerator(), self.0.denominator())
+        let (won, staked) = self.0.in_lowest_terms().into_parts();
+        write!(f, "{won}:{staked}")
     }
 }
 

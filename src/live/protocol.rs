@@ -151,7 +151,7 @@ impl Hello {
     /// Whether the table's own limits allow this stake.
     pub fn allows(&self, stake: &crate::game::Fraction) -> bool {
         let (least, step) = (self.min_stake.meant(), self.stake_step.meant());
-        (least..=self.max_stake.meant()).contains(stake) && (stake / step).is_int()
+        (least..=self.max_stake.meant()).contains(stake) && (stake / step).is_whole()
     }
 
     pub fn limits(&self) -> String {

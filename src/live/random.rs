@@ -6,5 +6,5 @@ pub fn random_hex(digits: usize) -> Result<String, Invalid> {
     let mut bytes = vec![0; digits.div_ceil(2)];
     getrandom::fill(&mut bytes)
         .or_else(|error| invalid!("the system gives no random bytes: {error}"))?;
-    Ok(hex::encode(bytes)[..digits].into())
+    Ok(const_hex::encode(bytes)[..digits].into())
 }

@@ -1,20 +1,17 @@
-//! Amounts in JSON and in the store. A JSON number is read from its digits, and never through a
-//! float.
+//! Amounts in JSON. A number is read from its digits, and never through a float.
 
-use crate::game::{Amount, Printed, fraction};
-use borsh::{BorshDeserialize, BorshSerialize};
-use dashu_int::UBig;
-use dashu_int::ops::UnsignedAbs;
+use crate::game::{Amount, Printed};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 use std::borrow::Cow;
-use std::io::{self, Read, Write};
 
 /// The text of a JSON string, or the digits of a JSON number, and whether it was the latter.
 pub fn spelling(raw: &RawValue) -> Result<(Cow<'_, str>, bool), serde_json::Error> {
     Ok(match raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        Some(text) if text.contains('\\') => (Cow::Owned(serde_json::from_str(raw.get())?), false),
+        Some(text) if text.bytes().any(|byte| byte == b'\\') => {
+            (Cow::Owned(serde_json::from_str(raw.get())?), false)
+        }
         Some(text) => (Cow::Borrowed(text), false),
         None => (Cow::Borrowed(raw.get()), true),
     })
@@ -59,42 +56,5 @@ impl Serialize for Amount {
 impl Serialize for Printed {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         write_digits(self.to_string(), self.amount.is_number, serializer)
-    }
-}
-
-impl BorshSerialize for Printed {
-    fn serialize<W: Write>(&self, writer: &mut W) -> io::Result<()> {
-        BorshSerialize::serialize(&(&self.amount, self.decimals), writer)
-    }
-}
-
-impl BorshDeserialize for Printed {
-    fn deserialize_reader<R: Read>(reader: &mut R) -> io::Result<Self> {
-        let (amount, decimals) = BorshDeserialize::deserialize_reader(reader)?;
-        Ok(Self { amount, decimals })
-    }
-}
-
-impl BorshSerialize for Amount {
-    fn serialize<W: Write>(&self, writer: &mut W) -> io::Result<()> {
-        let (above, below) = (self.value.numerator().unsigned_abs(), self.value.denominator());
-        match u32::try_from(&above).ok().zip(u32::try_from(below).ok()) {
-            Some(small) => BorshSerialize::serialize(&(self.is_number, true, small), writer),
-            None => BorshSerialize::serialize(
-                &(self.is_number, false, above.to_le_bytes(), below.to_le_bytes()),
-                writer,
-            ),
-        }
-    }
-}
-
-impl BorshDeserialize for Amount {
-    fn deserialize_reader<R: Read>(reader: &mut R) -> io::Result<Self> {
-        let (is_number, is_small) = <(bool, bool)>::deserialize_reader(reader)?;
-        let mut part = || match is_small {
-            true => u32::deserialize_reader(reader).map(UBig::from),
-            false => Vec::deserialize_reader(reader).map(|bytes| UBig::from_le_bytes(&bytes)),
-        };
-        Ok(Self { value: fraction(part()?, part()?), is_number })
     }
 }

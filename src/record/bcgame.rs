@@ -5,7 +5,7 @@
 use super::free::Unread;
 use super::lists::Few;
 use super::{
-    BetName, Bets, Declarations, Fields, Free, Header, Label, Prices, Reader, Reported, Round,
+    Batch, BetName, Bets, Declarations, Fields, Free, Header, Label, Prices, Reported, Round,
     RoundCopy, Wager, Whole,
 };
 use crate::core::{Card, ClientSeed, Commitment, Rank, Seen, ServerSeed, Suit};
@@ -201,7 +201,7 @@ fn prices_of_variant() -> Result<Prices, Invalid> {
 }
 
 impl BetRecord {
-    fn add_to(self, reader: &mut Reader) -> Result<(), Invalid> {
+    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(Label(game)) = self.game_unique.filter(|game| game.0 != Game::Baccarat.word()) {
             invalid!(
                 "this is a bet of {}, and only baccarat's layout is known; remove it",
@@ -226,13 +226,13 @@ impl BetRecord {
         };
         let round = self.bet_log.into_round()?;
         round.validate()?;
-        let entry = reader.put(&round, 0)?;
-        reader.add(header, vec![entry])
+        let entry = batch.put(&round)?;
+        batch.add(header, vec![entry])
     }
 }
 
 pub(super) fn read<'de, A: MapAccess<'de>>(
-    reader: &mut Reader,
+    batch: &mut Batch,
     is_wrapped: bool,
     map: A,
 ) -> Result<(), A::Error> {
@@ -248,5 +248,5 @@ pub(super) fn read<'de, A: MapAccess<'de>>(
             "this answer has no bet, and says {said}; fetch it again, or remove it"
         )));
     };
-    record.add_to(reader).map_err(de::Error::custom)
+    record.add_to(batch).map_err(de::Error::custom)
 }

@@ -1,5 +1,6 @@
 //! A round's bets, by name.
 
+use super::fields::Boxed;
 use super::{Unique, Wager};
 use crate::game::Bet;
 use crate::text::{Invalid, nearest, quoted};
@@ -76,11 +77,10 @@ impl Serialize for Bets {
 
 impl<'de> Deserialize<'de> for Bets {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Boxed, since a wager is large and the parser moves it often.
-        let Unique::<Option<Box<Wager>>>(listed) = Unique::deserialize(deserializer)?;
+        let Unique::<Option<Boxed<Wager>>>(listed) = Unique::deserialize(deserializer)?;
         let mut bets = Vec::with_capacity(listed.len());
         for (name, wager) in listed {
-            if let Some(wager) = wager {
+            if let Some(Boxed(wager)) = wager {
                 bets.push((name.parse().map_err(de::Error::custom)?, *wager));
             }
         }

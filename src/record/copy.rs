@@ -7,7 +7,7 @@ use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::text::{Invalid, joined};
 use std::fmt::Display;
 
-record! {
+packed_record! {
     /// Each field is held against the round's own, which must be there.
     pub struct RoundCopy where validate {
         /// Whose copy it is, such as request or ledger.

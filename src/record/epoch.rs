@@ -1,14 +1,13 @@
 //! What a record says about a seed pair, apart from its rounds.
 
 use super::amounts::spelling;
-use super::values::{Truth, in_json, packed};
+use super::values::{Truth, in_json};
 use super::{Free, Label, Unique, Whole, limits, typed};
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, Public, ServerSeed};
 use crate::game::{Amount, Fraction, Game, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
 use crate::table::{Declared, Table};
 use crate::text::{Invalid, quoted};
-use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
@@ -81,18 +80,7 @@ record! {
 }
 
 /// Nonces of which the recorder missed some or all rounds.
-#[derive(
-    Debug,
-    Clone,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    BorshSerialize,
-    BorshDeserialize,
-)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RecordedGap {
     pub first_nonce: Nonce,
@@ -127,8 +115,6 @@ keywords! {
 }
 
 in_json!(Format);
-packed!(keywords Format);
-packed!(text Key);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
     if header.gaps().len() > limits::GAPS {
@@ -194,9 +180,7 @@ impl Header {
 }
 
 /// Table rules, by the keys of settings.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, JsonSchema)]
 #[schemars(with = "BTreeMap<String, serde_json::Value>")]
 pub struct Declarations(pub BTreeMap<Key, String>);
 
@@ -258,9 +242,7 @@ impl<'de> Deserialize<'de> for Declarations {
 }
 
 /// What the record says that each bet pays, by keys such as tie and 21+3.flush.
-#[derive(
-    Debug, Clone, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, JsonSchema)]
 pub struct Prices(pub Declarations);
 
 impl Serialize for Prices {
@@ -280,7 +262,6 @@ impl<'de> Deserialize<'de> for Prices {
 pub struct Percent(pub Fraction);
 
 in_json!(Percent, scalars: false, { "type": "string", "pattern": r"^\s*[0-9.,]+\s*%?\s*$" });
-packed!(text Percent);
 
 impl Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,6 +1,6 @@
 //! One round cut out of a history, with what a stranger needs to check it and nothing else.
 
-use super::{Entry, Free, Header, History, Round, RoundCopy};
+use super::{Entry, Free, Header, History, KeptHeader, Round, RoundCopy};
 use crate::control::Control;
 use crate::core::Nonce;
 use crate::text::{counted, joined};
@@ -53,11 +53,11 @@ impl History {
             found.retain(has_given_seed);
         }
         let (at, entry) = self.only_one(&found)?;
-        let (header, round) = excerpt(&self.epochs[at].header, *self.round(entry)?.round);
+        let (header, round) = excerpt(&self.epochs[at].header.whole(), *self.round(entry)?.round);
         Ok((at, header, round))
     }
 
-    fn has_given_values(&self, header: &Header) -> bool {
+    fn has_given_values(&self, header: &KeptHeader) -> bool {
         let (commitment, client_seed) = (&self.supplied.commitment, &self.supplied.client_seed);
         (commitment.is_none() || header.commitment == *commitment)
             && (client_seed.is_none() || header.client_seed == *client_seed)

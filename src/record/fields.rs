@@ -58,32 +58,6 @@ macro_rules! record {
             }
         }
 
-        /// Most fields are absent, so one bit each says which of them follow.
-        impl borsh::BorshSerialize for $name {
-            fn serialize<W: std::io::Write>(&self, writer: &mut W) -> std::io::Result<()> {
-                const { assert!([$(stringify!($field)),+].len() <= 64) };
-                let mut present = 0_u64;
-                $(present = present << 1 | u64::from(self.$field.is_some());)+
-                borsh::BorshSerialize::serialize(&present, writer)?;
-                $(if let Some(value) = &self.$field {
-                    borsh::BorshSerialize::serialize(value, writer)?;
-                })+
-                Ok(())
-            }
-        }
-
-        impl borsh::BorshDeserialize for $name {
-            fn deserialize_reader<R: std::io::Read>(reader: &mut R) -> std::io::Result<Self> {
-                let present: u64 = borsh::BorshDeserialize::deserialize_reader(reader)?;
-                let (mut record, mut bit) = (Self::default(), [$(stringify!($field)),+].len());
-                $(bit -= 1;
-                if present >> bit & 1 == 1 {
-                    record.$field = Some(borsh::BorshDeserialize::deserialize_reader(reader)?);
-                })+
-                Ok(record)
-            }
-        }
-
         impl $crate::record::Fields for $name {
             fn keys() -> Vec<&'static str> {
                 vec![$(stringify!($field)),+]
@@ -124,7 +98,7 @@ macro_rules! record {
 }
 
 /// Borrows a key where it can. A derived wrapper would hide the key from error paths.
-struct BorrowedKey;
+pub struct BorrowedKey;
 
 impl<'de> DeserializeSeed<'de> for BorrowedKey {
     type Value = Cow<'de, str>;
@@ -204,12 +178,41 @@ impl<'de, T: Fields> Visitor<'de> for ObjectOf<T> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         let mut fields = T::default();
-        each_key(map, |key, map| {
-            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
-        })?;
-        fields.validate().map_err(de::Error::custom)?;
+        fill(&mut fields, map)?;
         Ok(fields)
     }
+}
+
+/// Fields that are read where they will stay. The parser would move a large record several times.
+pub struct Boxed<T>(pub Box<T>);
+
+impl<'de, T: Fields> Deserialize<'de> for Boxed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Box::default()))
+    }
+}
+
+impl<'de, T: Fields> Visitor<'de> for Boxed<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+        fill(&mut *self.0, map)?;
+        Ok(self)
+    }
+}
+
+fn fill<'de, T: Fields, A: MapAccess<'de>>(fields: &mut T, map: A) -> Result<(), A::Error> {
+    each_key(
+        map,
+        |key, map| {
+            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
+        },
+    )?;
+    fields.validate().map_err(de::Error::custom)
 }
 
 /// An object with any keys, each once, in the order written.

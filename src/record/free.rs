@@ -12,11 +12,11 @@ use std::fmt::{self, Display};
 /// Any JSON value that nothing checks, kept as its text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
 #[schemars(with = "serde_json::Value", description = "Any value. Nothing checks it")]
-pub struct Free(String);
+pub struct Free(Box<str>);
 
 impl From<serde_json::Value> for Free {
     fn from(value: serde_json::Value) -> Self {
-        Self(value.to_string())
+        Self(value.to_string().into())
     }
 }
 
@@ -28,7 +28,7 @@ impl Free {
 
 impl Display for Free {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::from_str::<String>(&self.0).unwrap_or_else(|_| self.0.clone()))
+        f.write_str(&serde_json::from_str::<String>(&self.0).unwrap_or_else(|_| self.0.to_string()))
     }
 }
 
@@ -49,7 +49,7 @@ impl<'de> Deserialize<'de> for Free {
                 limits::FREE_TEXT_BYTES
             )));
         } else if !raw.starts_with(['{', '[']) {
-            return Ok(Self(raw.into()));
+            return Ok(Self(raw));
         }
         let checked = Unread::default().deserialize(&mut serde_json::Deserializer::from_str(&raw));
         checked.map_err(|error| de::Error::custom(super::json::cause(&error)))?;

@@ -1,18 +1,18 @@
 //! Gathers records from any number of inputs into epochs, one for each seed pair and game.
 
+use super::batch::{Batch, Contents, Heading, Record};
+use super::content::ContentHash;
 use super::history::STORE_TROUBLE;
 use super::store::Packer;
-use super::{
-    Entry, Epoch, Fields, Header, History, Mention, PayoutsGiven, Round, SourceFile, Supplied,
-};
+use super::{Entry, Epoch, Flat, Header, History, Mention, PayoutsGiven, SourceFile, Supplied};
 use crate::core::{Encoding, Hash, Nonce};
 use crate::table::Given;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
-use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 
-type PairKey = [u8; 32];
+/// Half of a SHA-256.
+type PairKey = [u8; 16];
 
 #[derive(Default)]
 pub struct Reader {
@@ -20,10 +20,10 @@ pub struct Reader {
     given: Given,
     pub(super) inputs: Vec<SourceFile>,
     pub(super) hashes_inputs: bool,
-    pub(super) other_bets: u64,
+    other_bets: u64,
     pub(super) unread_files: Vec<String>,
     pub(super) other_sheets: Vec<String>,
-    pub(super) lists: Lists,
+    lists: Lists,
     /// Of all the sheets so far.
     pub(super) headings: HashSet<String>,
     has_nonces: bool,
@@ -32,44 +32,41 @@ pub struct Reader {
     packer: Packer,
     epochs: Vec<Epoch>,
     /// The first epoch of each seed pair.
-    pairs: HashMap<PairKey, usize>,
+    pairs: HashMap<PairKey, u32>,
     /// From that epoch to the one of the other game.
     siblings: HashMap<usize, usize>,
     mentions: Vec<Mention>,
     /// The input and the part of the latest record.
     latest: (usize, Option<u64>),
+    latest_epoch: usize,
 }
 
 /// Numbers the lists in which rounds stand: a record's `rounds`, or else a whole input.
 #[derive(Default)]
-pub(super) struct Lists {
+struct Lists {
     count: u32,
     /// The numbers of the lists in the input, by the names that their rounds give them.
     of_input: HashMap<Option<u64>, u32>,
-    /// The same, while a record's `rounds` are read.
-    of_record: Option<HashMap<Option<u64>, u32>>,
 }
 
 impl Lists {
-    pub fn start_input(&mut self) {
-        self.of_input.clear();
+    fn number(&mut self, record: &mut Record, names: &[Option<u64>]) {
+        let mut of_record = HashMap::new();
+        let known = if record.has_own_list { &mut of_record } else { &mut self.of_input };
+        for run in record.rounds.chunk_by_mut(|one, next| one.list == next.list) {
+            let number = *known.entry(names[run[0].list as usize]).or_insert_with(|| {
+                self.count += 1;
+                self.count
+            });
+            run.iter_mut().for_each(|entry| entry.list = number);
+        }
     }
+}
 
-    pub fn start_record(&mut self) {
-        self.of_record = Some(HashMap::new());
-    }
-
-    pub fn end_record(&mut self) {
-        self.of_record = None;
-    }
-
-    fn number(&mut self, name: Option<u64>) -> u32 {
-        let open = self.of_record.as_mut().unwrap_or(&mut self.of_input);
-        *open.entry(name).or_insert_with(|| {
-            self.count += 1;
-            self.count
-        })
-    }
+/// A record that cannot be gathered.
+pub(super) struct Refusal {
+    pub line: u32,
+    pub cause: Invalid,
 }
 
 impl Reader {
@@ -81,38 +78,69 @@ impl Reader {
         self.inputs.len().saturating_sub(1)
     }
 
-    /// Stores a round for a later [`add`](Self::add).
-    pub fn put(&mut self, round: &Round, line: usize) -> Result<Entry, Invalid> {
-        let additions = self.supplied.one_round.as_ref();
-        let filled = additions.map(|additions| fill_round(round, additions)).transpose()?;
-        let round = filled.as_ref().unwrap_or(round);
-        self.payouts = self.payouts.max(PayoutsGiven::by(round));
-        let list = self.lists.number(round.list);
-        let packed = self.packer.put(round, self.input() as u32, line as u32, list);
-        packed.or_else(|error| invalid!("{STORE_TROUBLE}: {error}"))
+    pub(super) fn start_input(&mut self, name: &str) {
+        self.lists.of_input.clear();
+        self.inputs.push(SourceFile { name: name.into(), sha256: None });
     }
 
-    pub fn add(&mut self, mut header: Header, rounds: Vec<Entry>) -> Result<(), Invalid> {
-        for game in rounds.iter().filter_map(|entry| entry.game) {
-            let declared = *header.game.get_or_insert(game);
-            if game != declared {
-                invalid!(
-                    "a round has the fields or bets of {game}, but the game is {declared}; give each game a record of its own"
-                );
+    /// An empty batch for the input in hand.
+    pub(super) fn batch(&self) -> Batch {
+        Batch::new(self.supplied.one_round.as_ref(), self.input())
+    }
+
+    /// Empties a batch, which must hold the next records of the input.
+    pub(super) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
+        let Contents { records, packed, list_names, payouts, other_bets } = &mut batch.contents;
+        self.payouts = self.payouts.max(*payouts);
+        self.other_bets += std::mem::take(other_bets);
+        let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
+        if let Err(error) = self.packer.append(packed, entries) {
+            return Err(Refusal {
+                line: batch.line,
+                cause: Invalid(format!("{STORE_TROUBLE}: {error}")),
+            });
+        }
+        packed.clear();
+        for mut record in records.drain(..) {
+            self.lists.number(&mut record, list_names);
+            let Record { heading, rounds, line, .. } = record;
+            match heading {
+                Heading::AsBefore(range) => {
+                    self.epochs[self.latest_epoch].add_rounds(range, &rounds)
+                }
+                Heading::Own(header) => {
+                    self.add(*header, &rounds).map_err(|cause| Refusal { line, cause })?
+                }
             }
         }
-        self.demand_nonces(&header, &rounds)?;
+        list_names.clear();
+        Ok(())
+    }
+
+    /// Gathers one flat record, from this line of a sheet or else from line 0.
+    pub(super) fn add_flat(&mut self, flat: Flat, line: usize) -> Result<(), Invalid> {
+        let mut batch = self.batch();
+        batch.line = line as u32;
+        flat.add_to(&mut batch)?;
+        self.gather(&mut batch).map_err(|refusal| refusal.cause)
+    }
+
+    fn add(&mut self, mut header: Header, rounds: &[Entry]) -> Result<(), Invalid> {
+        self.demand_nonces(&header, rounds)?;
+        header.other_nonces.take_if(|nonces| nonces.is_empty());
+        header.unread_nonces.take_if(|nonces| nonces.is_empty());
         self.supplied.fill(&mut header, &self.given)?;
         let keys = self.pair_keys(&header);
         let part = self.part_of(&header);
-        let first = keys.iter().find_map(|key| self.pairs.get(key).copied());
-        let at = self.file_under(first, Epoch::new(header, rounds, self.input()));
-        if self.epochs[at].listed_in.replace(part) != Some(part) {
+        let first = keys.iter().find_map(|key| self.pairs.get(key)).map(|&first| first as usize);
+        let at = self.file_under(first, header, rounds);
+        if self.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
             self.mentions.push(Mention { part, epoch: at });
         }
         for key in keys {
-            self.pairs.entry(key).or_insert(first.unwrap_or(at));
+            self.pairs.entry(key).or_insert(first.unwrap_or(at) as u32);
         }
+        self.latest_epoch = at;
         Ok(())
     }
 
@@ -138,7 +166,7 @@ impl Reader {
             None => "an earlier round".into(),
         };
         invalid!(
-            "{which} has no nonce, where others have theirs; add it, or check that round alone with `bjverify round`, which searches for it"
+            "{which} has no nonce, where others have theirs; add it, or check that round alone, and its nonce is searched for"
         )
     }
 
@@ -150,30 +178,36 @@ impl Reader {
     }
 
     /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
-    fn file_under(&mut self, first_of_pair: Option<usize>, record: Epoch) -> usize {
+    fn file_under(
+        &mut self,
+        first_of_pair: Option<usize>,
+        header: Header,
+        rounds: &[Entry],
+    ) -> usize {
+        let input = self.input();
         let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
         for at in [first_of_pair, sibling].into_iter().flatten() {
-            let games = self.epochs[at].header.game.zip(record.header.game);
+            let games = self.epochs[at].header.rest.game.zip(header.game);
             if games.is_none_or(|(one, other)| one == other) {
-                self.epochs[at].merge(record);
+                self.epochs[at].merge(header, rounds, input);
                 return at;
             }
         }
         if let Some(first) = first_of_pair {
             self.siblings.insert(first, self.epochs.len());
         }
-        self.epochs.push(record);
+        self.epochs.push(Epoch::new(header, rounds, input, self.epochs.last()));
         self.epochs.len() - 1
     }
 
     /// Keys under which a record with only the seed meets one with only the commitment.
     fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
         let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
-        // Other inputs make another shoe, as another client seed does.
-        let inputs = borsh::to_vec(&header.inputs).unwrap_or_default();
         let key = |kind: &str, bytes: &[u8]| -> PairKey {
-            let start = Sha256::new().chain_update(kind).chain_update(bytes.len().to_le_bytes());
-            start.chain_update(bytes).chain_update(&inputs).chain_update(client).finalize().into()
+            let mut hash = ContentHash::default();
+            // Other inputs make another shoe, as another client seed does.
+            hash.add(&(kind, bytes, &header.inputs, client));
+            hash.digest().as_chunks().0[0]
         };
         let mut keys = Vec::new();
         match (&header.commitment, &header.server_seed) {
@@ -198,6 +232,7 @@ impl Reader {
 
     pub fn finish(self) -> Result<History> {
         self.refuse_idle_renamings()?;
+        drop(self.pairs);
         let mut epochs = self.epochs;
         let mut history = History {
             epochs: Vec::new(),
@@ -230,17 +265,19 @@ impl Reader {
     }
 }
 
-fn used_nonces(epoch: &Epoch) -> Vec<Nonce> {
+fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
     let own = epoch.rounds.iter().map(|entry| entry.nonce);
-    own.chain(epoch.header.other_nonces().iter().chain(epoch.header.unread_nonces()).copied())
-        .collect()
+    own.chain(
+        epoch.header.rest.other_nonces().iter().chain(epoch.header.rest.unread_nonces()).copied(),
+    )
+    .collect()
 }
 
 /// Leaves out the seed pairs that served only other games, if their records claim nothing else.
 fn drop_bystanders(history: &mut History) {
     let epochs = &mut history.epochs;
     let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
-        header.next_commitment.is_some() || header.epoch.is_some() || header.previous.is_some()
+        header.next_commitment.is_some() || header.epoch.is_some() || header.rest.previous.is_some()
     };
     if epochs.iter().any(has_place_in_chain) {
         return;
@@ -264,9 +301,13 @@ fn has_claims(epoch: &Epoch, supplied: &Supplied) -> bool {
         !supplied.has(seed)
             || header.commitment.as_ref().is_some_and(|hash| seed.opens(hash).is_none())
     });
-    let has_range =
-        header.first_nonce.is_some() || header.last_nonce.is_some() || header.announced.is_some();
-    has_own_seed || has_range || !epoch.dissent.is_empty() || !header.declared().settings.is_empty()
+    let has_range = header.rest.first_nonce.is_some()
+        || header.rest.last_nonce.is_some()
+        || header.rest.announced.is_some();
+    has_own_seed
+        || has_range
+        || !epoch.dissent.is_empty()
+        || !header.rest.declared().settings.is_empty()
 }
 
 /// Gives a supplied commitment to the only epoch, or to those whose seed opens it.
@@ -279,15 +320,4 @@ fn give_commitment(history: &mut History) {
             header.commitment = Some(given.clone());
         }
     }
-}
-
-fn fill_round(round: &Round, additions: &Round) -> Result<Round, Invalid> {
-    let mut round = round.clone();
-    if let Some(field) = round.fill_from(additions).first() {
-        invalid!(
-            "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
-        );
-    }
-    round.validate()?;
-    Ok(round)
 }

@@ -1,5 +1,6 @@
 //! Everything that was read. Nothing changes it afterwards.
 
+use super::content::ContentHash;
 use super::store::Store;
 use super::{Entry, Epoch, Flat, Free, Reader, Round, RoundCopy, Stored, Supplied};
 use crate::core::Commitment;
@@ -92,27 +93,20 @@ impl History {
         for input in inputs {
             match input? {
                 Input::File { name, bytes, size } => reader.read(&name, bytes, size)?,
-                Input::Typed(flat) => flat.add_to(&mut reader, 0)?,
+                Input::Typed(flat) => reader.add_flat(*flat, 0)?,
                 Input::Unread(name) => reader.unread_files.push(name),
             }
         }
         reader.finish()
     }
 
-    pub fn load(&self, entries: &[Entry]) -> Result<Vec<Stored>> {
-        self.store.load(entries).context(STORE_TROUBLE)
-    }
-
-    /// The rounds one by one, of which only a few are unpacked at a time.
+    /// A few at a time, so that they need not fit in memory together.
     pub fn rounds(&self, entries: &[Entry]) -> impl Iterator<Item = Result<Stored>> {
-        entries.chunks(64).flat_map(|entries| match self.load(entries) {
-            Ok(rounds) => rounds.into_iter().map(Ok).collect(),
-            Err(error) => vec![Err(error)],
-        })
+        self.store.rounds(entries).map(|stored| stored.context(STORE_TROUBLE))
     }
 
     pub fn round(&self, entry: Entry) -> Result<Stored> {
-        self.load(&[entry])?.pop().context("a round went missing")
+        self.rounds(&[entry]).next().context("a round went missing")?
     }
 
     /// Drops each round that has the same id as another, and says nothing that the other does not.
@@ -130,7 +124,9 @@ impl History {
                 if content.id.is_none() {
                     continue;
                 }
-                let digest = Sha256::digest(borsh::to_vec(&content)?);
+                let mut hash = ContentHash::default();
+                hash.add(&content);
+                let digest = hash.digest();
                 match fullest.get(&digest) {
                     Some((earlier, _)) if trimmings.are_among(earlier) => {
                         repeats.insert(index);

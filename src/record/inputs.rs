@@ -1,6 +1,5 @@
 //! A scheme's further inputs, as a record gives them.
 
-use super::values::packed;
 use super::{Text, Unique, limits};
 use crate::core::Inputs;
 use crate::text::{Invalid, quoted};
@@ -8,9 +7,6 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-
-packed!(Inputs as BTreeMap<String, String>, |inputs| inputs.0.clone(), |map| Some(Inputs(map)));
 
 impl Inputs {
     pub fn insert(&mut self, name: &str, value: &str) -> Result<(), Invalid> {

@@ -1,7 +1,7 @@
 //! Lists of bounded length.
 
 use super::{Parsed, limits};
-use crate::text::Invalid;
+use crate::text::{Invalid, items_of};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use std::fmt;
 use std::str::FromStr;
@@ -13,10 +13,8 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let items =
-            text.split(|c: char| c.is_whitespace() || c == ',').filter(|item| !item.is_empty());
-        let items: Vec<T> =
-            items.take(limits::LIST_ITEMS + 1).map(str::parse).collect::<Result<_, _>>()?;
+        let items = items_of(text).take(limits::LIST_ITEMS + 1);
+        let items: Vec<T> = items.map(str::parse).collect::<Result<_, _>>()?;
         if items.len() > limits::LIST_ITEMS {
             Err(too_long(limits::LIST_ITEMS))
         } else {
@@ -34,7 +32,7 @@ pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
     most: usize,
     mut list: A,
 ) -> Result<Vec<T>, A::Error> {
-    let mut items = Vec::new();
+    let mut items = Vec::with_capacity(4);
     while let Some(item) = list.next_element()? {
         if items.len() == most {
             return Err(de::Error::custom(too_long(most)));

@@ -1,8 +1,9 @@
 //! All that the records of one seed pair and game say, put together.
 
-use super::{Entry, Header, RecordedGap};
+use super::{Entry, Header, KeptHeader, RecordedGap};
 use crate::core::{Encoding, Nonce};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 /// The fields on which records of one seed pair must agree.
 pub const BINDING: [&str; 9] = [
@@ -19,75 +20,79 @@ pub const BINDING: [&str; 9] = [
 /// Those on which they may differ, though an audit then cannot tell which round has which.
 const LABELS: [&str; 2] = ["phase", "currency"];
 
-#[derive(Debug, Clone, Default)]
+/// A record's `first_nonce` and `last_nonce`.
+pub(super) type StatedRange = (Option<Nonce>, Option<Nonce>);
+
+#[derive(Debug, Clone)]
 pub struct Epoch {
-    pub header: Header,
+    pub header: KeptHeader,
     /// Records of the same seed pair that say something else, each with the fields in question.
     pub dissent: Vec<(Header, Vec<&'static str>)>,
     /// By nonce, and within a nonce as listed.
     pub rounds: Vec<Entry>,
     /// The nonces at which the same seed pair dealt the other card game.
-    pub sibling_nonces: Vec<Nonce>,
+    pub sibling_nonces: Box<[Nonce]>,
     /// The first input that has rounds of it, or else the first that names it.
     pub input: usize,
     /// The latest file or part to have named it.
-    pub(super) listed_in: Option<usize>,
-    /// The lowest nonce of its records that state no `first_nonce`.
-    lowest_unstated: Option<Nonce>,
-    highest_nonce: Option<Nonce>,
-    records_with_rounds: u32,
+    pub(super) listed_in: Option<u32>,
+    /// A record that states no range still vouches for the nonces that it holds: the lowest in
+    /// those with no `first_nonce`, and the highest in those with no `last_nonce`.
+    lowest_unstated: Nonce,
+    highest_unstated: Nonce,
+    has_several_records: bool,
 }
 
 impl Epoch {
-    pub(super) fn new(mut header: Header, mut rounds: Vec<Entry>, input: usize) -> Self {
-        rounds.shrink_to_fit();
-        header.other_nonces.take_if(|nonces| nonces.is_empty());
-        header.unread_nonces.take_if(|nonces| nonces.is_empty());
-        let nonces = rounds.iter().map(|entry| entry.nonce);
-        Self {
-            lowest_unstated: if header.first_nonce.is_none() { nonces.clone().min() } else { None },
-            highest_nonce: nonces.max(),
-            records_with_rounds: u32::from(!rounds.is_empty()),
-            header,
-            rounds,
+    pub(super) fn new(
+        header: Header,
+        rounds: &[Entry],
+        input: usize,
+        neighbour: Option<&Self>,
+    ) -> Self {
+        let range = (header.first_nonce, header.last_nonce);
+        let mut epoch = Self {
+            header: KeptHeader::new(header, neighbour.map(|epoch| &epoch.header)),
+            dissent: Vec::new(),
+            rounds: Vec::with_capacity(rounds.len()),
+            sibling_nonces: Box::default(),
             input,
-            ..Self::default()
-        }
+            listed_in: None,
+            lowest_unstated: Nonce::MAX,
+            highest_unstated: 0,
+            has_several_records: false,
+        };
+        epoch.add_rounds(range, rounds);
+        epoch
     }
 
-    pub(super) fn merge(&mut self, mut other: Self) {
-        if !self.has_card_rounds() && other.has_card_rounds() {
-            self.input = other.input;
+    /// Takes in another record of the same seed pair and game.
+    pub(super) fn merge(&mut self, header: Header, rounds: &[Entry], input: usize) {
+        if !self.has_card_rounds() && (!rounds.is_empty() || header.unread_nonces.is_some()) {
+            self.input = input;
         }
-        self.merge_nonces(&mut other);
-        self.records_with_rounds += other.records_with_rounds;
-        self.rounds.append(&mut other.rounds);
-        self.merge_header(other.header);
+        self.add_rounds((header.first_nonce, header.last_nonce), rounds);
+        let mut mine = std::mem::take(&mut self.header).into_whole();
+        let theirs = merge_nonces(&mut mine, header);
+        self.merge_header(&mut mine, theirs);
+        self.header = KeptHeader::new(mine, None);
     }
 
-    fn merge_nonces(&mut self, other: &mut Self) {
-        let (mine, theirs) = (&mut self.header, &mut other.header);
-        if mine.last_nonce.or(theirs.last_nonce).is_some() {
-            // A record that states no range still vouches for the nonces that it holds.
-            let their_last = theirs.last_nonce.take().or(other.highest_nonce);
-            mine.last_nonce = mine.last_nonce.or(self.highest_nonce).max(their_last);
+    /// Those of one record, with the range that it states.
+    pub(super) fn add_rounds(&mut self, (first, last): StatedRange, rounds: &[Entry]) {
+        for entry in rounds {
+            if first.is_none() {
+                self.lowest_unstated = self.lowest_unstated.min(entry.nonce);
+            }
+            if last.is_none() {
+                self.highest_unstated = self.highest_unstated.max(entry.nonce);
+            }
         }
-        mine.first_nonce = mine.first_nonce.into_iter().chain(theirs.first_nonce.take()).min();
-        self.lowest_unstated = self.lowest_unstated.into_iter().chain(other.lowest_unstated).min();
-        self.highest_nonce = self.highest_nonce.max(other.highest_nonce);
-        if let Some(nonces) = theirs.other_nonces.take() {
-            mine.other_nonces.get_or_insert_default().extend(nonces);
-        }
-        if let Some(gaps) = theirs.gaps.take() {
-            mine.gaps.get_or_insert_default().extend(gaps);
-        }
-        if let Some(nonces) = theirs.unread_nonces.take() {
-            mine.unread_nonces.get_or_insert_default().extend(nonces);
-        }
+        self.has_several_records |= !self.rounds.is_empty() && !rounds.is_empty();
+        self.rounds.extend_from_slice(rounds);
     }
 
-    fn merge_header(&mut self, mut theirs: Header) {
-        let mine = &mut self.header;
+    fn merge_header(&mut self, mine: &mut Header, mut theirs: Header) {
         if theirs.sole_use_of_wallet == Some(false) {
             mine.sole_use_of_wallet = Some(false);
         }
@@ -124,25 +129,21 @@ impl Epoch {
 
     /// Sorts by what the records state, once all of them are in.
     pub(super) fn sort(&mut self) {
-        self.header
-            .first_nonce
-            .take_if(|first| self.lowest_unstated.is_some_and(|lowest| lowest < *first));
-        for nonces in
-            [&mut self.header.other_nonces, &mut self.header.unread_nonces].into_iter().flatten()
-        {
-            nonces.sort_unstable();
-            nonces.dedup();
-        }
-        if let Some(gaps) = &mut self.header.gaps {
-            gaps.sort_by_key(|gap| (gap.first_nonce, gap.last_nonce));
-            gaps.dedup_by_key(|gap| gap.nonces());
+        let rest = &self.header.rest;
+        let first = rest.first_nonce.filter(|&first| first <= self.lowest_unstated);
+        let last = rest.last_nonce.map(|last| last.max(self.highest_unstated));
+        let has_lists =
+            rest.other_nonces.is_some() || rest.unread_nonces.is_some() || rest.gaps.is_some();
+        if has_lists || (first, last) != (rest.first_nonce, rest.last_nonce) {
+            let rest = Arc::make_mut(&mut self.header.rest);
+            (rest.first_nonce, rest.last_nonce) = (first, last);
+            sort_lists(rest);
         }
         for (entry, index) in self.rounds.iter_mut().zip(0..) {
             entry.index = index;
         }
         // Separate records that all give positions state one order, however they are listed.
-        if self.records_with_rounds > 1 && self.rounds.iter().all(|entry| entry.position.is_some())
-        {
+        if self.has_several_records && self.rounds.iter().all(|entry| entry.position.is_some()) {
             self.rounds.sort_unstable_by_key(|entry| (entry.nonce, entry.position, entry.index));
             for entry in &mut self.rounds {
                 entry.list = 0;
@@ -154,7 +155,7 @@ impl Epoch {
 
     /// A recorded gap that has this nonce.
     pub fn gap_at(&self, nonce: Nonce) -> Option<&RecordedGap> {
-        let gaps = self.header.gaps();
+        let gaps = self.header.rest.gaps();
         let begun = &gaps[..gaps.partition_point(|gap| gap.first_nonce <= nonce)];
         begun.last().filter(|gap| nonce <= gap.last_nonce)
     }
@@ -175,16 +176,43 @@ impl Epoch {
     }
 
     fn has_card_rounds(&self) -> bool {
-        !self.rounds.is_empty() || self.header.unread_nonces.is_some()
+        !self.rounds.is_empty() || self.header.rest.unread_nonces.is_some()
     }
 
     /// Whether the seed pair served only games that are not ours.
     pub fn has_no_card_game(&self) -> bool {
-        !self.has_card_rounds() && self.header.other_nonces.is_some()
+        !self.has_card_rounds() && self.header.rest.other_nonces.is_some()
     }
 
     /// The rounds of each nonce.
     pub fn shoes(&self) -> impl Iterator<Item = &[Entry]> + Clone {
         self.rounds.chunk_by(|one, next| one.nonce == next.nonce)
+    }
+}
+
+/// Gives back the rest of `theirs`.
+fn merge_nonces(mine: &mut Header, mut theirs: Header) -> Header {
+    mine.first_nonce = mine.first_nonce.into_iter().chain(theirs.first_nonce.take()).min();
+    mine.last_nonce = mine.last_nonce.max(theirs.last_nonce.take());
+    if let Some(nonces) = theirs.other_nonces.take() {
+        mine.other_nonces.get_or_insert_default().extend(nonces);
+    }
+    if let Some(gaps) = theirs.gaps.take() {
+        mine.gaps.get_or_insert_default().extend(gaps);
+    }
+    if let Some(nonces) = theirs.unread_nonces.take() {
+        mine.unread_nonces.get_or_insert_default().extend(nonces);
+    }
+    theirs
+}
+
+fn sort_lists(header: &mut Header) {
+    for nonces in [&mut header.other_nonces, &mut header.unread_nonces].into_iter().flatten() {
+        nonces.sort_unstable();
+        nonces.dedup();
+    }
+    if let Some(gaps) = &mut header.gaps {
+        gaps.sort_by_key(|gap| (gap.first_nonce, gap.last_nonce));
+        gaps.dedup_by_key(|gap| gap.nonces());
     }
 }

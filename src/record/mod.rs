@@ -2,10 +2,14 @@
 
 #[macro_use]
 mod fields;
+#[macro_use]
+mod packing;
 
 mod amounts;
+mod batch;
 mod bcgame;
 mod bets;
+mod content;
 mod copy;
 mod dealer;
 mod direction;
@@ -19,13 +23,16 @@ mod history;
 mod housebets;
 mod inputs;
 mod json;
+mod kept;
 pub mod limits;
+mod lines;
 mod liqd;
 mod lists;
 mod merged;
 mod native;
 mod net;
 mod read;
+mod records;
 mod round;
 mod schema;
 mod settle;
@@ -38,6 +45,7 @@ mod time;
 mod values;
 mod write;
 
+use batch::Batch;
 pub use bets::{BetName, Bets};
 pub use copy::{Difference, RoundCopy};
 pub use dealer::{Dealer, Decisions};
@@ -53,6 +61,7 @@ pub use gather::Reader;
 pub use hands::Hands;
 pub use history::{History, Input, Mention, PayoutsGiven, SourceFile};
 pub use json::parse_json;
+pub use kept::KeptHeader;
 pub use lists::List;
 pub use merged::{BINDING, Epoch};
 pub use native::Flat;
@@ -67,4 +76,4 @@ pub use supplied::Supplied;
 pub use time::{Day, Time};
 pub(crate) use values::in_json;
 pub use values::{Label, Parsed, Text, Whole, typed};
-pub use write::{to_json, write_epoch};
+pub use write::{to_json, write_epoch, write_json};

@@ -1,8 +1,8 @@
 //! The bjverify/1 format: an epoch with its rounds, or one round and its epoch in one flat object.
 
-use super::fields::{each_key, unknown_key};
+use super::fields::{Boxed, each_key, unknown_key};
 use super::json::each;
-use super::{Fields, Header, History, Reader, Round, Supplied};
+use super::{Batch, Fields, Header, History, Reader, Round, Supplied};
 use crate::text::Invalid;
 use serde::de::{self, MapAccess};
 
@@ -44,50 +44,44 @@ impl Flat {
     pub fn into_history(self) -> anyhow::Result<History> {
         let mut reader =
             Reader::new(Supplied::for_one_round(Round::default()), Default::default(), false);
-        self.add_to(&mut reader, 0)?;
+        reader.add_flat(self, 0)?;
         reader.finish()
     }
 
     /// A flat record with nothing of a round is an epoch with no rounds.
-    pub fn add_to(mut self, reader: &mut Reader, line: usize) -> Result<(), Invalid> {
+    pub(super) fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
         self.header.validate()?;
         let has_cards = self.round.length() > 0;
         if has_cards || self.is_round() {
             self.round.validate()?;
-            let entry = reader.put(&self.round, line)?;
-            reader.add(self.header, vec![entry])
+            let entry = batch.put(&self.round)?;
+            batch.add(self.header, vec![entry])
         } else {
-            reader.add(self.header, Vec::new())
+            batch.add(self.header, Vec::new())
         }
     }
 }
 
-pub(super) fn read<'de, A: MapAccess<'de>>(
-    reader: &mut Reader,
-    map: A,
-    line: usize,
-) -> Result<(), A::Error> {
+pub(super) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
     let (mut flat, mut rounds) = (Flat::default(), None::<Vec<_>>);
     each_key(map, |key, map| match key {
         "rounds" => {
             let rounds = rounds.insert(Vec::new());
-            reader.lists.start_record();
-            map.next_value_seed(each(|round: Round| {
-                rounds.push(reader.put(&round, line)?);
+            batch.has_own_list = true;
+            map.next_value_seed(each(|Boxed::<Round>(round)| {
+                rounds.push(batch.put(&round)?);
                 Ok(())
-            }))?;
-            reader.lists.end_record();
-            Ok(())
+            }))
         }
         _ if flat.read(key, map)? => Ok(()),
         _ => Err(unknown_key(key, Flat::keys())),
     })?;
     let added = match rounds {
-        None => flat.add_to(reader, line),
+        None => flat.add_to(batch),
         Some(_) if flat.is_round() => {
             Err(Invalid("the fields of a round belong inside \"rounds\", not beside it".into()))
         }
-        Some(rounds) => flat.header.validate().and_then(|()| reader.add(flat.header, rounds)),
+        Some(rounds) => flat.header.validate().and_then(|()| batch.add(flat.header, rounds)),
     };
     added.map_err(de::Error::custom)
 }

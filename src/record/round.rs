@@ -1,7 +1,7 @@
 //! What a record says about one round.
 
 use super::lists::Few;
-use super::values::{Truth, in_json, packed};
+use super::values::{Truth, in_json};
 use super::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::baccarat::{Fact, Winner};
@@ -9,7 +9,7 @@ use crate::game::blackjack::{Action, Outcome};
 use crate::game::{Amount, Bet, Category, Game, Printed};
 use crate::text::Invalid;
 
-record! {
+packed_record! {
     /// One round. It needs a nonce and its cards; whatever else it gives is checked.
     pub struct Round where validate {
         id: Free,
@@ -99,7 +99,7 @@ record! {
     }
 }
 
-record! {
+packed_record! {
     /// One of the player's blackjack hands.
     pub struct HandRecord where validate_hand {
         cards: Vec<Seen> as List<Seen>,
@@ -117,7 +117,7 @@ record! {
     }
 }
 
-record! {
+packed_record! {
     /// Insurance, a side bet, or a baccarat bet.
     pub struct Wager {
         stake: Amount,
@@ -152,7 +152,6 @@ keywords! {
 }
 
 in_json!(Reported, Winner);
-packed!(keywords Reported, Winner);
 
 impl Reported {
     pub fn fits(self, outcome: Outcome) -> bool {

@@ -1,7 +1,8 @@
 //! Tells the JSON formats apart by the first key that only one of them has.
 
+use super::fields::BorrowedKey;
 use super::housebets::Layout;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
 
@@ -64,8 +65,8 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
             #[serde(rename = "betLog")]
             bet_log: Option<IgnoredAny>,
         }
-        while let Some(key) = map.next_key::<String>()? {
-            match key.as_str() {
+        while let Some(key) = map.next_key_seed(BorrowedKey)? {
+            match &*key {
                 "gameName" | "iid" | "store_id" | "stateBlackjack" => {
                     *self.dialect = Dialect::Stake
                 }
@@ -107,7 +108,7 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
                     continue;
                 }
             }
-            return Err(de::Error::custom("recognised"));
+            break;
         }
         Ok(())
     }

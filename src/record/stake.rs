@@ -6,9 +6,7 @@
 use super::fields::each_key;
 use super::free::Unread;
 use super::lists::Few;
-use super::{
-    Fields, Free, HandRecord, Header, Label, List, Reader, Reported, Round, Whole, limits,
-};
+use super::{Batch, Fields, Free, HandRecord, Header, Label, List, Reported, Round, Whole, limits};
 use crate::core::{ClientSeed, Commitment, Seen};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
@@ -205,9 +203,9 @@ impl TableState {
 }
 
 impl ArchivedBet {
-    fn add_to(self, reader: &mut Reader) -> Result<(), Invalid> {
+    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
-            return bet.add_to(reader);
+            return bet.add_to(batch);
         }
         let is_named = |game: Game| {
             self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()))
@@ -215,7 +213,7 @@ impl ArchivedBet {
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
-                reader.other_bets += 1;
+                batch.count_other_bet();
                 return Ok(());
             }
             _ => invalid!(
@@ -255,22 +253,22 @@ impl ArchivedBet {
                     ..state.to_round()?
                 };
                 round.validate()?;
-                entries.push(reader.put(&round, 0)?);
+                entries.push(batch.put(&round)?);
             }
             // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that
             // names no game.
             None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
             None => {
                 header.other_nonces = Some(vec![nonce]);
-                reader.other_bets += 1;
+                batch.count_other_bet();
             }
         }
-        reader.add(header, entries)
+        batch.add(header, entries)
     }
 }
 
-pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Result<(), A::Error> {
+pub(super) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
     let mut row = ArchivedBet::default();
     each_key(map, |key, map| row.read(key, map).map(drop))?;
-    row.add_to(reader).map_err(de::Error::custom)
+    row.add_to(batch).map_err(de::Error::custom)
 }

@@ -13,6 +13,7 @@ use tempfile::SpooledTempFile;
 
 /// A browser has no temporary files.
 const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
+const READ_AT_ONCE: usize = 128;
 
 /// What is known of a round without unpacking it.
 #[derive(Debug, Clone, Copy)]
@@ -43,10 +44,35 @@ pub struct Stored {
     pub line: u32,
 }
 
+impl Entry {
+    /// Appends a round to `packed`, from whose start its offset then counts.
+    pub(super) fn pack(
+        round: &Round,
+        input: u32,
+        line: u32,
+        list: u32,
+        packed: &mut Vec<u8>,
+    ) -> Self {
+        let offset = packed.len();
+        (input, line, round).serialize(packed).expect("memory takes any bytes");
+        Self {
+            nonce: round.nonce.unwrap_or_default(),
+            has_nonce: round.nonce.is_some(),
+            offset: offset as u64,
+            length: (packed.len() - offset) as u32,
+            index: 0,
+            reach: round.reach().try_into().unwrap_or(u16::MAX),
+            position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
+            list,
+            id_hash: round.id.as_ref().map(short_hash),
+            game: round.game(),
+        }
+    }
+}
+
 pub struct Packer {
     file: BufWriter<SpooledTempFile>,
     length: u64,
-    bytes: Vec<u8>,
 }
 
 impl Default for Packer {
@@ -54,30 +80,22 @@ impl Default for Packer {
         Self {
             file: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES)),
             length: 0,
-            bytes: Vec::new(),
         }
     }
 }
 
 impl Packer {
-    pub fn put(&mut self, round: &Round, input: u32, line: u32, list: u32) -> io::Result<Entry> {
-        self.bytes.clear();
-        (input, line, round).serialize(&mut self.bytes)?;
-        self.file.write_all(&self.bytes)?;
-        let (offset, length) = (self.length, self.bytes.len() as u32);
-        self.length += u64::from(length);
-        Ok(Entry {
-            nonce: round.nonce.unwrap_or_default(),
-            has_nonce: round.nonce.is_some(),
-            offset,
-            length,
-            index: 0,
-            reach: round.reach().try_into().unwrap_or(u16::MAX),
-            position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
-            list,
-            id_hash: round.id.as_ref().map(short_hash),
-            game: round.game(),
-        })
+    /// Stores packed rounds, and points their entries into the store.
+    pub fn append<'a>(
+        &mut self,
+        packed: &[u8],
+        entries: impl Iterator<Item = &'a mut Entry>,
+    ) -> io::Result<()> {
+        for entry in entries {
+            entry.offset += self.length;
+        }
+        self.length += packed.len() as u64;
+        self.file.write_all(packed)
     }
 
     pub fn finish(self) -> io::Result<Store> {
@@ -92,26 +110,32 @@ fn short_hash(id: &Free) -> NonZeroU32 {
 pub struct Store(Mutex<SpooledTempFile>);
 
 impl Store {
-    pub fn load(&self, entries: &[Entry]) -> io::Result<Vec<Stored>> {
-        let mut bytes = Vec::with_capacity(entries.iter().map(|entry| entry.length as usize).sum());
+    /// Unpacks each round only as it is wanted, so that the next can take its memory.
+    pub fn rounds(&self, entries: &[Entry]) -> impl Iterator<Item = io::Result<Stored>> {
+        let (mut packed, mut start) = (Vec::new(), 0);
+        entries.iter().enumerate().map(move |(at, entry)| {
+            if start == packed.len() {
+                packed = self.read(&entries[at..entries.len().min(at + READ_AT_ONCE)])?;
+                start = 0;
+            }
+            let mut bytes = &packed[start..];
+            start += entry.length as usize;
+            let (input, line) = BorshDeserialize::deserialize(&mut bytes)?;
+            let mut round = Box::<Round>::default();
+            round.unpack(&mut bytes)?;
+            Ok(Stored { round, index: entry.index, input, line })
+        })
+    }
+
+    fn read(&self, entries: &[Entry]) -> io::Result<Vec<u8>> {
+        let length = |entries: &[Entry]| entries.iter().map(|entry| entry.length as usize).sum();
+        let (mut packed, mut start) = (vec![0; length(entries)], 0);
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
-            let start = bytes.len();
-            bytes.resize(start + run.iter().map(|entry| entry.length as usize).sum::<usize>(), 0);
             file.seek(SeekFrom::Start(run[0].offset))?;
-            file.read_exact(&mut bytes[start..])?;
+            file.read_exact(&mut packed[start..][..length(run)])?;
+            start += length(run);
         }
-        drop(file);
-        let (mut rest, mut rounds) = (bytes.as_slice(), Vec::with_capacity(entries.len()));
-        for entry in entries {
-            let (input, line) = BorshDeserialize::deserialize(&mut rest)?;
-            rounds.push(Stored {
-                round: Box::new(BorshDeserialize::deserialize(&mut rest)?),
-                index: entry.index,
-                input,
-                line,
-            });
-        }
-        Ok(rounds)
+        Ok(packed)
     }
 }

@@ -1,8 +1,7 @@
-//! How single values are read from JSON, written to it, described in its schema and packed for the
-//! store.
+//! How single values are read from JSON, written to it and described in its schema.
 
 use super::limits::LABEL_BYTES;
-use crate::core::{Card, ClientSeed, Commitment, Decks, Rank, Seen, ServerSeed, Suit};
+use crate::core::{Card, ClientSeed, Commitment, Decks, Seen, ServerSeed};
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
 use crate::text::{Invalid, quoted};
@@ -114,28 +113,6 @@ macro_rules! in_json {
 }
 pub(crate) use in_json;
 
-/// Packs a type for the store by way of a simpler one.
-macro_rules! packed {
-    ($type:ty as $simple:ty, $pack:expr, $unpack:expr) => {
-        impl borsh::BorshSerialize for $type {
-            fn serialize<W: std::io::Write>(&self, writer: &mut W) -> std::io::Result<()> {
-                let pack: fn(&Self) -> $simple = $pack;
-                borsh::BorshSerialize::serialize(&pack(self), writer)
-            }
-        }
-
-        impl borsh::BorshDeserialize for $type {
-            fn deserialize_reader<R: std::io::Read>(reader: &mut R) -> std::io::Result<Self> {
-                let unpack: fn($simple) -> Option<Self> = $unpack;
-                unpack(borsh::BorshDeserialize::deserialize_reader(reader)?).ok_or(std::io::ErrorKind::InvalidData.into())
-            }
-        }
-    };
-    (keywords $($type:ty),+) => { $(packed!($type as u8, |word| *word as u8, |at| Self::ALL.get(usize::from(at)).copied());)+ };
-    (text $($type:ty),+) => { $(packed!($type as String, ToString::to_string, |text| text.parse().ok());)+ };
-}
-pub(super) use packed;
-
 in_json!(Game, Action, Bet, Category, Check, Severity, Verdict);
 in_json!(Seen, scalars: false, {
     "type": "string",
@@ -146,20 +123,6 @@ in_json!(ServerSeed, scalars: false, { "type": "string" });
 in_json!(ClientSeed, scalars: false, { "type": "string" });
 in_json!(Commitment, scalars: false, { "type": "string", "pattern": r"^\s*((0[xX])?([0-9a-fA-F]{64}){1,2}|([-+/_0-9A-Za-z]{43}){1,2}={0,2})\s*$", "description": "64 hex digits, or 128 for SHA-512, or the same in base64" });
 in_json!(Decks, scalars: true, { "type": ["integer", "string"], "minimum": 1, "maximum": 8, "pattern": "^([1-8]|infinite)$" });
-
-packed!(keywords Game, Action, Bet, Category);
-packed!(text ServerSeed, ClientSeed, Decks);
-packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
-packed!(
-    Seen as u8,
-    |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8),
-    |byte| {
-        Some(Seen {
-            rank: Rank::new(byte >> 3)?,
-            suit: Suit::ALL.get(usize::from(byte & 7)).copied(),
-        })
-    }
-);
 
 impl Serialize for Card {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,28 +1,51 @@
 //! Writes bjverify/1.
 
+use super::content::ContentHash;
 use super::{Entry, Epoch, Format, Header, History, Mention, Round};
-use crate::core::Commitment;
 use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 use std::collections::HashMap;
-use std::io::Write;
+use std::io::{self, Write};
 
-/// JSON in which no character can steer a terminal.
-pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
-    let text =
-        if pretty { serde_json::to_string_pretty(value) } else { serde_json::to_string(value) }?;
-    // serde escapes those below a space. The rest can only be inside strings, where an escape means
-    // the same.
-    let is_live = |c: char| c > ' ' && is_hidden(c);
-    if !text.contains(is_live) {
-        return Ok(text);
+/// Writes JSON in which no character can steer a terminal.
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
+    if pretty {
+        Ok(serde_json::to_writer_pretty(Inert(out), value)?)
+    } else {
+        Ok(serde_json::to_writer(Inert(out), value)?)
     }
-    Ok(text
-        .chars()
-        .map(|c| if is_live(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() })
-        .collect())
+}
+
+pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
+    let mut text = Vec::new();
+    write_json(&mut text, value, pretty)?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// serde escapes the characters below a space. The other hidden ones can only be inside strings,
+/// where an escape means the same.
+struct Inert<'a>(&'a mut dyn Write);
+
+impl Write for Inert<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|&byte| byte <= b'~') {
+            return self.0.write(bytes);
+        }
+        // serde writes whole characters.
+        for c in str::from_utf8(bytes).map_err(io::Error::other)?.chars() {
+            if c > ' ' && is_hidden(c) {
+                write!(self.0, "\\u{:04x}", u32::from(c))?;
+            } else {
+                write!(self.0, "{c}")?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in
@@ -103,7 +126,7 @@ impl History {
                 .converted_from
                 .clone()
                 .or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
-            first_nonce: epoch.header.first_nonce,
+            first_nonce: epoch.header.rest.first_nonce,
             ..header.clone()
         };
         if !is_first {
@@ -112,29 +135,25 @@ impl History {
                     other_nonces: None,
                     unread_nonces: None,
                     gaps: None,
-                    ..placed(&epoch.header)
+                    ..placed(&epoch.header.whole())
                 },
                 &[],
             )];
         }
         let dissent = epoch.dissent.iter().map(|(header, _)| (placed(header), &[][..]));
-        std::iter::once((placed(&epoch.header), &epoch.rounds[..])).chain(dissent).collect()
+        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..])).chain(dissent).collect()
     }
 
     /// A hash of what the records say, which conversion leaves as it is.
-    pub fn content_hash(&self) -> Result<Option<Commitment>> {
-        let mut hash = Sha256::new();
+    pub fn content_hash(&self) -> Result<[u8; 32]> {
+        let mut hash = ContentHash::default();
         for epoch in &self.epochs {
-            hash.update(borsh::to_vec(&Header {
-                format: None,
-                part: None,
-                converted_from: None,
-                ..epoch.header.clone()
-            })?);
+            let header = epoch.header.whole();
+            hash.add(&Header { format: None, part: None, converted_from: None, ..header });
             for stored in self.rounds(&epoch.rounds) {
-                hash.update(borsh::to_vec(&stored?.round.without_labels())?);
+                hash.add(&stored?.round.without_labels());
             }
         }
-        Ok(Commitment::from_bytes(hash.finalize().to_vec()))
+        Ok(hash.digest())
     }
 }

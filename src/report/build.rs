@@ -106,7 +106,7 @@ impl Report {
                 links: tally.of(Check::Chain).into(),
                 other_nonces: epochs
                     .iter()
-                    .map(|epoch| epoch.epoch.header.other_nonces().len() as u64)
+                    .map(|epoch| epoch.epoch.header.rest.other_nonces().len() as u64)
                     .sum(),
             },
             owed: owed.collect(),

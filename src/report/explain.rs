@@ -62,7 +62,7 @@ fn print(bytes: &[u8]) -> String {
 }
 
 fn print_hex(bytes: &[u8]) -> String {
-    format!("printf '%s' {} | xxd -r -p", hex::encode(bytes))
+    format!("printf '%s' {} | xxd -r -p", const_hex::encode(bytes))
 }
 
 fn reduction(reduce: Reduce) -> String {
@@ -85,11 +85,12 @@ fn reduction(reduce: Reduce) -> String {
 impl Story<'_> {
     fn redo(&mut self, hash: Hash, key: Option<&[u8]>, message: &[u8]) {
         // openssl refuses an empty key, and HMAC pads every key with zeros.
-        let key_digits = |key: &[u8]| if key.is_empty() { "00".into() } else { hex::encode(key) };
+        let key_digits =
+            |key: &[u8]| if key.is_empty() { "00".into() } else { const_hex::encode(key) };
         let mac = key.map(|key| format!(" -mac HMAC -macopt hexkey:{}", key_digits(key)));
         let openssl = format!("openssl dgst -{hash}{}", mac.unwrap_or_default());
         self.lines.push(format!("  {} | {openssl}", print(message)));
-        self.lines.push(format!("  = {}", hex::encode(hash.digest(key, message))));
+        self.lines.push(format!("  = {}", const_hex::encode(hash.digest(key, message))));
     }
 
     fn hash_step(&mut self, what: &str, step: &HashStep) -> Result<(), Invalid> {

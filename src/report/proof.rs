@@ -107,18 +107,18 @@ impl Report {
 pub(super) fn working(epoch: &Prepared, round: &Round, start: usize) -> Result<Option<Working>> {
     let table = &epoch.table;
     let nonce = if table.scheme.has_nonce() { round.nonce } else { Some(0) };
-    let Some((seeds, nonce)) = epoch.seeds.as_ref().zip(nonce) else { return Ok(None) };
+    let Some((seeds, nonce)) = epoch.seeds().zip(nonce) else { return Ok(None) };
     let count = match table.rules.dealer_from {
         End::Front => (start + round.length()).min(table.scheme.size()),
         End::End => table.scheme.size(),
     };
-    let mut cards = traced_cards(&table.scheme, seeds, nonce, count, |_| {});
+    let mut cards = traced_cards(&table.scheme, &seeds, nonce, count, |_| {});
     cards.truncate(count);
     Ok(Some(Working {
         pair: epoch.number,
         nonce: round.nonce,
         deck: seeds.house_order.is_none().then_some(table.scheme.deck),
-        steps: explain(table, seeds, nonce, count)?,
+        steps: explain(table, &seeds, nonce, count)?,
         cards,
         start,
         deal: table.rules.deal,

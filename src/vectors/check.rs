@@ -130,12 +130,8 @@ pub fn check(
         let mut finding = None;
         if !checked.is_passed() {
             // A vector's cards are a shoe's and no round's, so only its id is shown.
-            let exhibit = id.map(|id| {
-                Box::new(Exhibit {
-                    record: Round { id: Some(id), ..Round::default() },
-                    ..Exhibit::default()
-                })
-            });
+            let exhibit = id.is_some().then(|| Exhibit::naming(&Round { id, ..Round::default() }));
+            let exhibit = exhibit.map(Box::new);
             let at = Whereabouts {
                 file: Some(file.into()),
                 round: Some(index),
@@ -391,7 +387,7 @@ fn same_offers(given: &[List<Action>], actions: &[Action], table: &Table, run: R
 
 fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Checked {
     for (counter, given) in (first..=u64::MAX).zip(digests) {
-        let made = hex::encode(seeds.digest(counter));
+        let made = const_hex::encode(seeds.digest(counter));
         if !made.eq_ignore_ascii_case(given) {
             return VectorMismatch::Digest { counter, made, given: given.clone() }.into();
         }

@@ -49,7 +49,7 @@ impl Mark {
         spot: Spot,
         net: Option<Fraction>,
     ) -> Option<Self> {
-        let (round, header) = (&stored.round, &epoch.epoch.header);
+        let (round, header) = (&stored.round, &epoch.epoch.header.rest);
         let balance = (**round.balance.as_ref()?).clone();
         let Spot { nonce, turn, ends_shoe, extent } = spot;
         let in_epoch = |nonce, turn| Turn::InEpoch { epoch: epoch.index, nonce, turn };

@@ -27,6 +27,13 @@ pub fn check(
     tally: &mut Tally,
 ) -> Result<()> {
     let links = Links::new(epochs);
+    if !links.are_given() && epochs.iter().all(|epoch| epoch.epoch.header.epoch.is_none()) {
+        // Nothing puts such seeds in an order, and there may be one for every round.
+        for _ in links.seeds().skip(1) {
+            tally.record_overall(Check::Chain, Reason::NoLinks);
+        }
+        return Ok(());
+    }
     for epoch in epochs {
         if let (Some(first), Some(second)) =
             (links.promise(links.seed_of(epoch)), &epoch.next_commitment)
@@ -129,7 +136,7 @@ impl ChainCheck<'_> {
 
 /// The seed that was retired just before this epoch.
 pub fn check_previous(epoch: &Prepared, tally: &mut Tally) {
-    let Some(previous) = &epoch.epoch.header.previous else { return };
+    let Some(previous) = &epoch.epoch.header.rest.previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {
         let public = &previous.public();
         let opened = check_commitment(&epoch.table, Whose::RetiredSeed, seed, public, commitment);

@@ -59,6 +59,11 @@ impl Checked {
     #[inline]
     pub fn and(self, other: Self) -> Self {
         // Nearly everything passes, and a pass needs no weighing.
-        if other.is_passed() || other.gravity() <= self.gravity() { self } else { other }
+        if other.is_passed() { self } else { self.graver(other) }
+    }
+
+    #[cold]
+    fn graver(self, other: Self) -> Self {
+        if other.gravity() > self.gravity() { other } else { self }
     }
 }

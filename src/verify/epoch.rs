@@ -8,7 +8,7 @@ use crate::control::Control;
 use crate::core::{Commitment, InitialDeck, Name, Public, SeedPair, ServerSeed};
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
-use crate::record::{Epoch, Header, History, Round, Stored};
+use crate::record::{Epoch, Header, History, KeptHeader, Round, Stored};
 use crate::table::spellings::{respellings, respelt_values};
 use crate::table::{Declared, Given, Table};
 use anyhow::{Context, Result, bail};
@@ -47,8 +47,8 @@ pub struct Prepared<'a> {
     pub table: Arc<Table>,
     /// Whether the seed is the one that was committed to.
     pub opening: Checked,
-    /// `None` if there are none to deal from.
-    pub seeds: Option<SeedPair>,
+    /// Whether there are any to deal from.
+    pub has_seeds: bool,
     /// As recorded, or else as the seed gives it.
     pub commitment: Option<Commitment>,
     /// As recorded. In a hash chain it is the seed itself.
@@ -64,8 +64,23 @@ impl Prepared<'_> {
         }
     }
 
+    /// Paired afresh at each call, since a history may have too many to keep.
+    pub fn seeds(&self) -> Option<SeedPair> {
+        let server = self.server_seed().filter(|_| self.has_seeds)?;
+        let paired = SeedPair::new(&self.table.scheme, server, &self.epoch.header.public());
+        Some(paired.expect("they were paired once for this table"))
+    }
+
+    /// `None` if its seeds deal no shoe there.
+    pub fn at_table(&self, table: Table) -> Option<Self> {
+        if let Some(server) = self.server_seed().filter(|_| self.has_seeds) {
+            table.seed_pair(server, &self.epoch.header.public()).ok()?;
+        }
+        Some(Self { table: Arc::new(table), ..self.clone() })
+    }
+
     pub fn header_as_meant(&self) -> Header {
-        Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.clone() }
+        Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.whole() }
     }
 
     /// What such a seed deals is no evidence against a round.
@@ -95,7 +110,7 @@ impl Prepared<'_> {
     }
 
     pub fn currency_of(&self, round: &Round) -> Option<String> {
-        round.currency.clone().or_else(|| self.epoch.header.currency.clone())
+        round.currency.clone().or_else(|| self.epoch.header.rest.currency.clone())
     }
 
     pub fn at(&self) -> Whereabouts {
@@ -160,7 +175,7 @@ impl Shared {
     }
 }
 
-fn as_link(header: &Header) -> Option<Commitment> {
+fn as_link(header: &KeptHeader) -> Option<Commitment> {
     header.server_seed.as_ref()?.text().parse().ok()
 }
 
@@ -174,7 +189,7 @@ fn prepare_with<'a>(
     let number = epoch.header.epoch.unwrap_or(index as u64);
     let mut attempt = || {
         let (header, public) = (&epoch.header, epoch.header.public());
-        let mut declared = header.declared();
+        let mut declared = header.rest.declared();
         let mut table = shared.table(&declared, given)?;
         if let Some(decks) = table.decks_shown(&public) {
             declared.settings.push(decks);
@@ -196,11 +211,11 @@ fn prepare_with<'a>(
             number,
             table,
             opening,
-            seeds: None,
+            has_seeds: false,
             commitment: None,
             next_commitment,
         };
-        prepared.seeds = seeds_of(&prepared, &public)?;
+        prepared.has_seeds = seeds_of(&prepared, &public)?.is_some();
         prepared.commitment = commitment_of(&prepared, &public)?;
         Ok(prepared)
     };

@@ -20,6 +20,8 @@ struct Place {
 pub struct Links<'a> {
     epochs: &'a [Prepared<'a>],
     seeds: HashMap<&'a Commitment, Seed>,
+    /// By epoch.
+    seed_of: Vec<Seed>,
     /// For each seed, the first of its epochs that gives a next commitment.
     promisers: Vec<Option<&'a Prepared<'a>>>,
     places: Vec<Option<Place>>,
@@ -27,13 +29,14 @@ pub struct Links<'a> {
 
 impl<'a> Links<'a> {
     pub fn new(epochs: &'a [Prepared<'a>]) -> Self {
-        let seeds = epochs
-            .iter()
-            .rev()
-            .filter_map(|epoch| Some((epoch.commitment.as_ref()?, epoch.index)))
-            .collect();
+        let mut seeds = HashMap::with_capacity(epochs.len());
+        let seed_of = |epoch: &'a Prepared| match &epoch.commitment {
+            Some(commitment) => *seeds.entry(commitment).or_insert(epoch.index),
+            None => epoch.index,
+        };
         let mut links = Self {
             epochs,
+            seed_of: epochs.iter().map(seed_of).collect(),
             seeds,
             promisers: vec![None; epochs.len()],
             places: vec![None; epochs.len()],
@@ -60,16 +63,13 @@ impl<'a> Links<'a> {
     }
 
     pub fn seeds(&self) -> impl Iterator<Item = Seed> {
-        self.epochs
-            .iter()
-            .filter(|epoch| self.seed_of(epoch) == epoch.index)
-            .map(|epoch| epoch.index)
+        (0..self.epochs.len()).filter(|&index| self.seed_of[index] == index)
     }
 
     /// Whether any record commits to a next seed.
     pub fn are_given(&self) -> bool {
         self.epochs.iter().any(|Prepared { epoch, next_commitment, .. }| {
-            let before = epoch.header.previous.as_ref();
+            let before = epoch.header.rest.previous.as_ref();
             next_commitment.is_some() || before.is_some_and(|seed| seed.next_commitment.is_some())
         })
     }
@@ -77,7 +77,7 @@ impl<'a> Links<'a> {
     /// The seed's capture, and its number there.
     fn number(&self, seed: Seed) -> Option<(Option<&'a Announced>, u64)> {
         let header = &self.epoch(seed).epoch.header;
-        Some((header.announced.as_deref(), header.epoch?))
+        Some((header.rest.announced.as_deref(), header.epoch?))
     }
 
     /// Whether `later` has the higher number. `None` unless one capture numbers both.
@@ -88,11 +88,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn seed_of(&self, epoch: &Prepared) -> Seed {
-        epoch.commitment.as_ref().map_or(epoch.index, |commitment| self.seeds[commitment])
-    }
-
-    pub fn find(&self, commitment: &Commitment) -> Option<Seed> {
-        self.seeds.get(commitment).copied()
+        self.seed_of[epoch.index]
     }
 
     /// The epoch that speaks for a seed.
@@ -105,7 +101,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn next(&self, seed: Seed) -> Option<Seed> {
-        self.find(self.promise(seed)?)
+        self.seeds.get(self.promise(seed)?).copied()
     }
 
     /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one,
@@ -135,7 +131,7 @@ fn numbered<'a>(
         let (header, seed) = (&epoch.epoch.header, links.seed_of(epoch));
         let Some(number) = header.epoch else { continue };
         numbered
-            .entry((header.announced.as_deref(), number))
+            .entry((header.rest.announced.as_deref(), number))
             .or_insert(Some(seed))
             .take_if(|other| *other != seed);
     }
@@ -252,7 +248,7 @@ pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) ->
 }
 
 pub fn retired(epoch: &Prepared) -> Option<Commitment> {
-    let previous = epoch.epoch.header.previous.as_ref()?;
+    let previous = epoch.epoch.header.rest.previous.as_ref()?;
     previous
         .commitment
         .clone()

@@ -58,7 +58,7 @@ impl<'a> Announcements<'a> {
         let announcing = || {
             epochs
                 .iter()
-                .filter_map(|epoch| Some((epoch, epoch.epoch.header.announced.as_deref()?)))
+                .filter_map(|epoch| Some((epoch, epoch.epoch.header.rest.announced.as_deref()?)))
         };
         let mut held: HashMap<&Announced, (u64, u64)> = HashMap::new();
         for (epoch, announced) in announcing() {
@@ -79,7 +79,13 @@ impl<'a> Announcements<'a> {
     }
 
     pub fn is_short(&self, epoch: &Prepared) -> bool {
-        epoch.epoch.header.announced.as_deref().is_some_and(|announced| self.is_short[announced])
+        epoch
+            .epoch
+            .header
+            .rest
+            .announced
+            .as_deref()
+            .is_some_and(|announced| self.is_short[announced])
     }
 
     pub fn check(&self, options: &Options, tally: &mut Tally) {
@@ -158,8 +164,8 @@ pub fn check(
     let (mut own, mut others, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
     for Prepared { epoch, .. } in family {
         own.extend(epoch.shoes().map(|shoe| shoe[0].nonce));
-        others.extend(epoch.header.other_nonces());
-        elsewhere.extend(epoch.header.unread_nonces());
+        others.extend(epoch.header.rest.other_nonces());
+        elsewhere.extend(epoch.header.rest.unread_nonces());
         elsewhere.extend(epoch.sibling_nonces.iter().filter(|_| table.shared_nonces));
     }
     own.sort_unstable();
@@ -167,7 +173,7 @@ pub fn check(
     let mut all = [&own[..], &elsewhere].concat();
     all.sort_unstable();
     let starts_at =
-        |epoch: &&&Prepared| epoch.epoch.header.first_nonce.unwrap_or(table.first_nonce);
+        |epoch: &&&Prepared| epoch.epoch.header.rest.first_nonce.unwrap_or(table.first_nonce);
     let first = first_nonce(family.iter().min_by_key(starts_at).unwrap_or(&epoch), options, tally);
     let last = last_nonce(family);
 
@@ -215,9 +221,9 @@ pub fn check(
 
 /// As records state it. One that states no range still vouches for the nonces that it holds.
 fn last_nonce(family: &[&Prepared]) -> Option<Nonce> {
-    family.iter().find_map(|member| member.epoch.header.last_nonce)?;
+    family.iter().find_map(|member| member.epoch.header.rest.last_nonce)?;
     let end = |Prepared { epoch, .. }: &Prepared| {
-        epoch.header.last_nonce.or(epoch.rounds.last().map(|entry| entry.nonce))
+        epoch.header.rest.last_nonce.or(epoch.rounds.last().map(|entry| entry.nonce))
     };
     family.iter().filter_map(|member| end(member)).max()
 }
@@ -227,7 +233,7 @@ fn first_nonce(epoch: &Prepared, options: &Options, tally: &mut Tally) -> Nonce 
     let protocols = epoch.table.first_nonce;
     let is_fixed =
         options.nonce_plan.states_ranges || epoch.table.origin(Key::FirstNonce) == Origin::Given;
-    match epoch.epoch.header.first_nonce {
+    match epoch.epoch.header.rest.first_nonce {
         Some(first) if first != protocols && !is_fixed => {
             tally.note(Note::OwnFirstNonce { epoch: epoch.number, first, protocols });
             first
@@ -289,7 +295,7 @@ fn judge_gap(
     announcements: &Announcements,
 ) -> Checked {
     let range_is_stated =
-        epoch.epoch.header.last_nonce.is_some() || options.nonce_plan.states_ranges;
+        epoch.epoch.header.rest.last_nonce.is_some() || options.nonce_plan.states_ranges;
     if let Some(reason) = recorded_reason(epoch, &gap) {
         Reason::RecorderMissed { nonces: gap, reason: reason.into() }.into()
     } else if epoch.table.shared_nonces && !range_is_stated {
@@ -303,7 +309,7 @@ fn judge_gap(
 
 /// A lone round leaves out the other nonces, but must keep to what its own record says of them.
 fn check_lone(epoch: &Prepared, tally: &mut Tally) -> Result<()> {
-    let header = &epoch.epoch.header;
+    let header = &epoch.epoch.header.rest;
     let Some(&entry) = epoch.epoch.rounds.first() else { return Ok(()) };
     let Some(nonce) = epoch.history.round(entry)?.round.nonce else { return Ok(()) };
     if let Some((_, fault)) =

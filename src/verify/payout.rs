@@ -52,8 +52,8 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
     let mut sums = Sums { initial_bet: initial_bet.unwrap_or_default(), ..Sums::default() };
     for stake in &stakes {
         if let (Some(amount), Ok(due)) = (&stake.amount, &stake.due) {
-            add(&mut sums.wagered, amount);
-            add(&mut sums.returned, &due.amount);
+            sums.wagered += amount;
+            sums.returned += &due.amount;
         }
     }
     let has_hands = round.is_some();
@@ -90,11 +90,6 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
         (checked, stakes_checked, owed) = (Reason::Capped.into(), 0, Fraction::ZERO);
     }
     Settlement { checked, stakes: stakes.len(), stakes_checked, owed, sums }
-}
-
-/// Adding fractions is slow, and most rounds have only one to add.
-fn add(sum: &mut Fraction, amount: &Fraction) {
-    *sum = if sum.is_zero() { amount.clone() } else { &*sum + amount };
 }
 
 /// What follows from a stake that has been through a double is no more exact than that.

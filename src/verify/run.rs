@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 /// About how many rounds make one piece of work, and how many pieces are in flight at once.
 const PIECE: usize = 1024;
-const WAVE: usize = 64;
+const WAVE: usize = 512;
 
 pub struct Verified<'a, W = ()> {
     pub history: &'a History,
@@ -132,7 +132,7 @@ fn check_piece<W: Witness>(
     };
     let shoes: Vec<&[Entry]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
     let table = &epoch.table;
-    match &epoch.seeds {
+    match &epoch.seeds() {
         None => shoes.iter().try_for_each(|shoe| check(shoe, None))?,
         // A lone round is dealt by the readable code, and by nothing else.
         Some(seeds) if extent == Extent::Lone => {
@@ -168,8 +168,7 @@ fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
     }
     // Bare ranks match now and then by chance, whatever the seeds.
     let cards = tally.of(Check::Cards);
-    let hardly_any_match =
-        epoch.seeds.is_some() && cards.failed > 1 && cards.failed >= 10 * cards.passed;
+    let hardly_any_match = epoch.has_seeds && cards.failed > 1 && cards.failed >= 10 * cards.passed;
     let is_about_cards = |check| matches!(check, Check::Cards | Check::Position | Check::CutCard);
     if hardly_any_match && let Some(first) = tally.findings.remove_failures(is_about_cards) {
         tally.findings.put_first(first);
@@ -199,9 +198,10 @@ fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
         return Ok(());
     };
     let nonce = nonce.unwrap_or_default();
-    let Prepared { seeds: Some(seeds), table, .. } = &epochs[*epoch] else { return Ok(()) };
+    let epoch = &epochs[*epoch];
+    let Some(seeds) = epoch.seeds() else { return Ok(()) };
     ensure!(
-        core::cards(&table.scheme, seeds, nonce).starts_with(&exhibit.shoe),
+        core::cards(&epoch.table.scheme, &seeds, nonce).starts_with(&exhibit.shoe),
         "the fast kernel and the reference code disagree on nonce {nonce}; run again with BJVERIFY_KERNEL=plain, and report this"
     );
     Ok(())

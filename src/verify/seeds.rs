@@ -4,6 +4,7 @@ use super::{Checked, ClientSeedChange, Finding, Mismatch, Prepared, Reason, Tall
 use crate::core::{ClientSeed, Commitment};
 use crate::record::{BINDING, Header, History, Round};
 use crate::verdict::Check;
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 
 /// The checks of one epoch's own seeds.
@@ -13,7 +14,7 @@ pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
     if header.server_seed.is_none() {
         tally.list(Finding::new(Check::Cards, Reason::SeedNotRevealed, epoch.at()));
     }
-    if let Some(nonces) = &header.unread_nonces {
+    if let Some(nonces) = &header.rest.unread_nonces {
         let (unread, count) =
             (Checked::from(Reason::UnreadRounds(nonces[..].into())), nonces.len() as u64);
         tally.counts.unchecked += count;
@@ -46,7 +47,7 @@ fn check_dissent(epoch: &Prepared, other: &Header, fields: &[&'static str]) -> C
     let hash = |header: &Header| {
         epoch.table.commitment(header.server_seed.as_ref()?, &header.public()).ok()
     };
-    let is_same_seed = hash(&epoch.epoch.header) == hash(other);
+    let is_same_seed = hash(&epoch.epoch.header.whole()) == hash(other);
     let is_binding =
         |field: &&str| BINDING.contains(field) && !(*field == "server_seed" && is_same_seed);
     let binding: Vec<_> = fields.iter().copied().filter(is_binding).collect();
@@ -76,11 +77,15 @@ pub fn check_copies(epoch: &Prepared, round: &Round) -> Checked {
 }
 
 pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut Tally) {
-    let mut commitments: HashMap<&[u8], &Option<Commitment>> = HashMap::new();
-    let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::new();
+    // By the hash of the seed's bytes, which two spellings of it share.
+    let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
+        HashMap::with_capacity(epochs.len());
+    let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::with_capacity(epochs.len());
     for epoch in epochs {
-        if let Some(seeds) = &epoch.seeds
-            && let Some(earlier) = commitments.insert(&seeds.key, &epoch.commitment)
+        if let Some(seed) = epoch.server_seed().filter(|_| epoch.has_seeds)
+            && let Ok(key) = seed.bytes(epoch.table.scheme.key)
+            && let Some(earlier) =
+                commitments.insert(Sha256::digest(key).as_chunks().0[0], &epoch.commitment)
             && *earlier != epoch.commitment
         {
             tally.record(Check::SeedPair, Mismatch::SeedUnderTwoCommitments, || epoch.at());

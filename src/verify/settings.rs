@@ -55,7 +55,7 @@ pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
         return;
     }
     let mut is_uniform: HashMap<*const Table, bool> = HashMap::new();
-    for epoch in epochs.iter().filter(|epoch| epoch.seeds.is_some()) {
+    for epoch in epochs.iter().filter(|epoch| epoch.has_seeds) {
         let is_uniform = *is_uniform.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
             for name in epoch.table.trusted_inputs() {
                 tally.note(Note::TrustedInput(name.clone()));

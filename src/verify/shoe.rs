@@ -204,7 +204,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         }
         if record.balance.is_some() {
             self.see_balance(stored, turn, &position, &reading);
-        } else if self.epoch.epoch.header.sole_use_of_wallet == Some(true) {
+        } else if self.epoch.epoch.header.rest.sole_use_of_wallet == Some(true) {
             let at = self.whereabouts(stored, turn, None);
             self.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
         }

@@ -8,7 +8,7 @@ use crate::form::{casinos, help};
 use crate::game::Game;
 use crate::game::blackjack::Action;
 use crate::profile::Profile;
-use crate::report::words::sentence;
+use crate::report::words::capitalised;
 use crate::text::printable;
 use maud::{Markup, html};
 
@@ -29,11 +29,6 @@ fn label(control: Control) -> String {
         Control::Rule => "Table rules".into(),
         _ => capitalised(&control.word().replace('-', " ")),
     }
-}
-
-/// Such as `Perfect pairs`.
-pub fn capitalised(name: &str) -> String {
-    printable(sentence(&name.replace('_', " ")).trim_end_matches('.')).into()
 }
 
 pub fn name_in_messages(control: Control) -> String {

@@ -1,13 +1,13 @@
 //! From the form's text to what `check()` takes. An error names its field.
 
 use super::entries::{Entries, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO};
-use super::fields::capitalised;
 use crate::control::Control;
 use crate::core::{Inputs, Public, ServerSeed};
 use crate::form;
 use crate::game::Amount;
 use crate::profile::Profile;
 use crate::record::{Bets, DecimalMark, Hands, List, Round, Supplied, Wager};
+use crate::report::words::capitalised;
 use crate::table::Given;
 use crate::text::Invalid;
 use anyhow::{Context, Result};

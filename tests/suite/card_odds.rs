@@ -5,7 +5,7 @@ use bjverify::analysis::stock_seeds;
 use bjverify::core::traced_cards;
 use bjverify::game::{Bet, Chart, Game};
 use bjverify::profile::{Key, Profile};
-use bjverify::record::{Dealer, Decisions, Header, Reader, Round};
+use bjverify::record::{Dealer, Decisions, Header, Round};
 use bjverify::review::{CardCounts, card_odds};
 use bjverify::table::Given;
 use bjverify::verify::{Options, Sighting, Witness, verify};
@@ -50,18 +50,15 @@ fn chance_of_fair_history(run: u64) -> f64 {
     let shoes =
         (table.first_nonce..).filter_map(|nonce| dealer.deal(nonce, &shoe(nonce), true).ok());
 
-    let mut reader = Reader::default();
-    let store = |mut round: Round| {
+    let hide = |mut round: Round| {
         if let Some(cards) = round.dealer.as_mut().filter(|_| (run / 3).is_multiple_of(3))
             && round.payout.as_ref().is_some_and(|payout| !payout.value.is_zero())
         {
             cards.truncate(1);
         }
-        reader.put(&round, 0).unwrap()
+        round
     };
-    let entries = shoes.flatten().take(300).map(store).collect();
-    reader.add(Header::default(), entries).unwrap();
-    let history = reader.finish().unwrap();
+    let history = history_of([(Header::default(), shoes.flatten().take(300).map(hide).collect())]);
     let mut verified =
         verify::<Counter>(&history, &Options { given, ..Options::default() }).unwrap();
     card_odds::check(&verified.witness.0, &verified.epochs, &mut verified.tally)

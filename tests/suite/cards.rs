@@ -1,6 +1,7 @@
 //! Cards, seeds and draws.
 
 use bjverify::core::*;
+use bjverify::record::List;
 
 #[test]
 fn every_spelling_of_a_card_is_read() {
@@ -9,7 +10,13 @@ fn every_spelling_of_a_card_is_read() {
         assert_eq!(text.parse::<Seen>().unwrap().to_string(), "10C", "{text}");
     }
     assert_eq!(
-        Seen::list("as, 2D\tk").unwrap().iter().map(|seen| seen.symbol()).collect::<Vec<_>>(),
+        "as, 2D\tk"
+            .parse::<List<Seen>>()
+            .unwrap()
+            .0
+            .iter()
+            .map(|seen| seen.symbol())
+            .collect::<Vec<_>>(),
         ["A♠", "2♦", "K"]
     );
     for text in ["", "1H", "11S", "7X", "HH", "C", "7HH", "H7H"] {

@@ -121,7 +121,7 @@ fn every_axis_and_forms_of_message_that_put_the_counter_anywhere() {
 
 #[test]
 fn the_shoes_that_reject_a_word() {
-    let key = hex::decode(SEED).unwrap();
+    let key = const_hex::decode(SEED).unwrap();
     for (profile, client, nonce) in [
         ("v1", "lucky-8", 43),
         ("v1", "lucky-166", 705),

@@ -7,7 +7,7 @@ use bjverify::audit::picked_seeds::{PickedSeeds, Served, Staked, screen};
 use bjverify::audit::{AuditRequest, Plan};
 use bjverify::core::{Nonce, SeedPair, traced_cards};
 use bjverify::game::{BaccaratRound, Bet, Category, Chart, Game, Run};
-use bjverify::record::{Dealer, Decisions, Header, History, Input, Reader, Round};
+use bjverify::record::{Dealer, Decisions, Header, History, Input, Round};
 use bjverify::table::{Given, Table};
 use bjverify::verdict::Verdict;
 use bjverify::verify::{Options, Screen};
@@ -23,7 +23,7 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
         decisions: Decisions::Chart(Box::new(Chart::basic(&table.rules))),
         stakes: bjverify::record::Stakes::level(&1.into(), []),
     };
-    let mut reader = Reader::default();
+    let mut served = Vec::new();
     for epoch in 0..epochs {
         let candidate = |attempt: u64| {
             let (server, client): (_, bjverify::core::ClientSeed) =
@@ -52,11 +52,9 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
                 sum + &round.payout.as_ref().unwrap().value
             })
         };
-        let (header, rounds) = (0..tries).map(candidate).min_by_key(returned).unwrap();
-        let entries = rounds.iter().map(|round| reader.put(round, 0).unwrap()).collect();
-        reader.add(header, entries).unwrap();
+        served.extend((0..tries).map(candidate).min_by_key(returned));
     }
-    reader.finish().unwrap()
+    history_of(served)
 }
 
 fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
@@ -126,7 +124,7 @@ fn honest(player: &Player, run: u64, epochs: u64, rounds: u64) -> PickedSeeds {
         rounds,
         stakes: &stakes,
     };
-    screen(&(0..).zip(&pairs).map(serve).collect::<Vec<_>>(), &()).unwrap()
+    screen(&(0..).zip(pairs).map(serve).collect::<Vec<_>>(), &()).unwrap()
 }
 
 #[test]
@@ -205,7 +203,7 @@ fn a_player_who_doubles_after_each_loss_until_broke_does_not_get_an_honest_house
         let served = Served {
             epoch: 0,
             player: &player,
-            seeds: &seeds,
+            seeds: seeds.clone(),
             nonces: vec![0],
             rounds: 1,
             stakes: &stakes,

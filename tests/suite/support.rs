@@ -1,5 +1,6 @@
 //! Runs the program as a user would, and reads its results.
 
+use bjverify::record::{Header, History, Input, Round, write_epoch};
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::PathBuf;
@@ -250,4 +251,15 @@ pub fn shell(script: &str, folder: &std::path::Path) -> Ran {
             .current_dir(folder),
         b"",
     )
+}
+
+/// As the reader takes these epochs from JSON Lines.
+pub fn history_of(epochs: impl IntoIterator<Item = (Header, Vec<Round>)>) -> History {
+    let mut lines = Vec::new();
+    for (header, rounds) in epochs {
+        write_epoch(&mut lines, &header, rounds.into_iter().map(Ok), true).unwrap();
+        lines.push(b'\n');
+    }
+    let inputs = [Ok(Input::bytes("history", &lines))];
+    History::read(inputs, &Default::default(), &Default::default(), false).unwrap()
 }

@@ -141,7 +141,7 @@ impl Sums {
 }
 
 fn replay(seed: &Served) -> Sums {
-    let Served { player, seeds, stakes, .. } = *seed;
+    let Served { player, ref seeds, stakes, .. } = *seed;
     let mut by_shoe = stakes.chunk_by(|one, next| one.nonce == next.nonce);
     let nonces = by_shoe.clone().map(|of_shoe| of_shoe[0].nonce);
     let mut sums = Sums::default();

@@ -35,7 +35,7 @@ pub const LEAST_POWER: f64 = 0.25;
 pub struct Served<'a> {
     pub epoch: u64,
     pub player: &'a Player<'a>,
-    pub seeds: &'a SeedPair,
+    pub seeds: SeedPair,
     /// Of its shoes, rising.
     pub nonces: Vec<Nonce>,
     pub rounds: u64,
@@ -153,7 +153,7 @@ pub fn served<'a>(
 ) -> Vec<Served<'a>> {
     let mut all = Vec::new();
     for epoch in epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty()) {
-        let Some((seeds, player)) = epoch.seeds.as_ref().zip(players.at(&epoch.table)) else {
+        let Some((seeds, player)) = epoch.seeds().zip(players.at(&epoch.table)) else {
             continue;
         };
         let nonces: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();

@@ -45,7 +45,7 @@ pub fn work(seed: &Served) -> u64 {
 }
 
 pub fn replay(seed: &Served) -> Replayed {
-    let Served { player, seeds, rounds, .. } = *seed;
+    let Served { player, ref seeds, rounds, .. } = *seed;
     let (table, bet) = (player.table, player.first_bet());
     let last = seed.nonces.last().copied().unwrap_or_default();
     // A window takes at most one shoe a round, and each starts on a fresh shoe.

@@ -54,11 +54,12 @@ impl Observed {
         for epoch in history.epochs.iter().filter(|epoch| !epoch.rounds.is_empty()) {
             let header = &epoch.header;
             let Some(server) = &header.server_seed else { continue };
-            if header.game.is_some_and(|own| own != *game.get_or_insert(own)) {
+            if header.rest.game.is_some_and(|own| own != *game.get_or_insert(own)) {
                 continue;
             }
             for shoe in epoch.shoes().take(MOST_ROUNDS - all.len()) {
-                let mut rounds = history.load(&shoe[..shoe.len().min(MOST_ROUNDS)])?;
+                let rounds = history.rounds(shoe).take(MOST_ROUNDS);
+                let mut rounds = rounds.collect::<Result<Vec<_>>>()?;
                 rounds.sort_by_key(|stored| stored.round.position);
                 let before_last = rounds.iter().rev().skip(1);
                 all.push(Self {

@@ -5,7 +5,7 @@
 mod game;
 
 use super::free::Unread;
-use super::{Announced, Entry, Fields, Free, Header, Label, Reader, RetiredSeed, Round, Whole};
+use super::{Announced, Batch, Entry, Fields, Free, Header, Label, RetiredSeed, Round, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Game;
 use crate::text::{Invalid, quoted};
@@ -128,7 +128,7 @@ fn file(
     round: &Round,
     is_in_play: bool,
     pairs: &mut Vec<Pair>,
-    reader: &mut Reader,
+    batch: &mut Batch,
 ) -> Result<(), Invalid> {
     let at = pairs
         .iter()
@@ -145,7 +145,7 @@ fn file(
         pairs[at].header.unread_nonces.get_or_insert_default().extend(round.nonce);
     } else {
         round.validate()?;
-        pairs[at].entries.push(reader.put(round, 0)?);
+        pairs[at].entries.push(batch.put(round)?);
     }
     Ok(())
 }
@@ -153,23 +153,23 @@ fn file(
 fn file_games(
     games: Vec<SiteGame>,
     pairs: &mut Vec<Pair>,
-    reader: &mut Reader,
+    batch: &mut Batch,
 ) -> Result<(), Invalid> {
     for game in games {
         let is_in_play = game.is_in_play();
-        file(&game.into_round()?, is_in_play, pairs, reader)?;
+        file(&game.into_round()?, is_in_play, pairs, batch)?;
     }
     Ok(())
 }
 
-fn add_games(games: Vec<SiteGame>, reader: &mut Reader) -> Result<(), Invalid> {
+fn add_games(games: Vec<SiteGame>, batch: &mut Batch) -> Result<(), Invalid> {
     let mut pairs = Vec::new();
-    file_games(games, &mut pairs, reader)?;
-    pairs.into_iter().try_for_each(|pair| reader.add(pair.header, pair.entries))
+    file_games(games, &mut pairs, batch)?;
+    pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
 }
 
 impl Capture {
-    fn add_to(self, reader: &mut Reader) -> Result<(), Invalid> {
+    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         let Self { meta, pre_capture, seeds, rounds } = self;
         if meta.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
@@ -180,10 +180,10 @@ impl Capture {
         for (at, row) in rounds.into_iter().enumerate() {
             let is_in_play = row.is_in_play();
             let filed =
-                row.into_round().and_then(|round| file(&round, is_in_play, &mut pairs, reader));
+                row.into_round().and_then(|round| file(&round, is_in_play, &mut pairs, batch));
             filed.or_else(|cause| invalid!("rounds[{at}]: {cause}"))?;
         }
-        file_games(history.map_or(Vec::new(), |history| history.history), &mut pairs, reader)?;
+        file_games(history.map_or(Vec::new(), |history| history.history), &mut pairs, batch)?;
 
         let announced = Announced {
             capture: meta.created_at.map(String::from),
@@ -194,9 +194,9 @@ impl Capture {
         let afterthoughts = second_opinions(&seeds, active_pair, announced.epochs);
         for Pair { header, entries } in pairs {
             let announced = Some(Box::new(announced.clone()));
-            reader.add(Header { announced, previous: previous.take(), ..header }, entries)?;
+            batch.add(Header { announced, previous: previous.take(), ..header }, entries)?;
         }
-        afterthoughts.into_iter().try_for_each(|header| reader.add(header, Vec::new()))
+        afterthoughts.into_iter().try_for_each(|header| batch.add(header, Vec::new()))
     }
 }
 
@@ -244,15 +244,15 @@ pub enum Layout {
 }
 
 pub(super) fn read<'de, A: MapAccess<'de>>(
-    reader: &mut Reader,
+    batch: &mut Batch,
     layout: Layout,
     map: A,
 ) -> Result<(), A::Error> {
     let object = MapAccessDeserializer::new(map);
     let added = match layout {
-        Layout::Capture => Capture::deserialize(object)?.add_to(reader),
-        Layout::History => add_games(BetHistory::deserialize(object)?.history, reader),
-        Layout::Game => add_games(vec![SiteGame::deserialize(object)?], reader),
+        Layout::Capture => Capture::deserialize(object)?.add_to(batch),
+        Layout::History => add_games(BetHistory::deserialize(object)?.history, batch),
+        Layout::Game => add_games(vec![SiteGame::deserialize(object)?], batch),
     };
     added.map_err(de::Error::custom)
 }

@@ -9,7 +9,7 @@ use super::fields::{Fields, ObjectOf, each_key};
 use super::free::Unread;
 use super::json::each;
 use super::{
-    Announced, Declarations, Entry, Free, Header, Label, Percent, Prices, Reader, RetiredSeed,
+    Announced, Batch, Declarations, Entry, Free, Header, Label, Percent, Prices, RetiredSeed,
     Unique, Whole,
 };
 use crate::core::{ClientSeed, Commitment, Decks, ServerSeed};
@@ -169,7 +169,7 @@ impl Meta {
     }
 }
 
-pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Result<(), A::Error> {
+pub(super) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
     let (mut shared, mut seeds) = (Header::default(), Vec::<SeedRow>::new());
     // For each epoch number, its rounds and what the first of them says of the seeds.
     let mut rounds: BTreeMap<u64, (Vec<Entry>, Header)> = BTreeMap::new();
@@ -190,7 +190,7 @@ pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Resul
                 .entry(number)
                 .or_insert_with(|| (Vec::new(), own_seeds()))
                 .0
-                .push(reader.put(&round, 0)?);
+                .push(batch.put(&round)?);
             Ok(())
         })),
         _ => map.next_value::<IgnoredAny>().and(Err(de::Error::custom(unknown(
@@ -234,7 +234,7 @@ pub(super) fn read<'de, A: MapAccess<'de>>(reader: &mut Reader, map: A) -> Resul
                 .next_commitment
                 .take_if(|promised| Some(&*promised) != header.commitment.as_ref());
         }
-        header.validate().and_then(|()| reader.add(header, entries)).map_err(de::Error::custom)?;
+        header.validate().and_then(|()| batch.add(header, entries)).map_err(de::Error::custom)?;
     }
     Ok(())
 }

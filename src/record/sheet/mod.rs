@@ -73,7 +73,7 @@ impl<'a> Sheet<'a> {
             if self.rows.has_unknown_column() {
                 return Ok(());
             }
-            flat.add_to(self.reader, line).map_err(|fault| vec![fault.0])
+            self.reader.add_flat(flat, line).map_err(|fault| vec![fault.0])
         });
         for fault in added.err().into_iter().flatten() {
             self.faults.add(line, fault);

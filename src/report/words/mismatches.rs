@@ -254,7 +254,7 @@ pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&Prepared>) -> Stri
 fn start_of_shoe(nonce: Nonce, epoch: Option<&Prepared>) -> Option<String> {
     // A missing round may have had inputs of its own.
     let epoch = epoch.filter(|epoch| epoch.table.scheme.inputs.is_empty());
-    let cards = traced_cards(&epoch?.table.scheme, epoch?.seeds.as_ref()?, nonce, 4, |_| {});
+    let cards = traced_cards(&epoch?.table.scheme, &epoch?.seeds()?, nonce, 4, |_| {});
     Some(format!(
         "; the shoe of nonce {nonce} starts {}",
         symbols(cards.into_iter().map(Seen::from))

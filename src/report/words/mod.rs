@@ -73,6 +73,11 @@ pub fn sentence(text: &str) -> String {
     format!("{}{rest}{stop}", first.to_uppercase())
 }
 
+/// `perfect_pairs` as `Perfect pairs`.
+pub fn capitalised(name: &str) -> String {
+    printable(sentence(&name.replace('_', " ")).trim_end_matches('.')).into()
+}
+
 /// `a, b and c`.
 pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

@@ -240,7 +240,7 @@ impl Money {
     }
 
     pub fn rounded(&self, expectation: f64) -> Fraction {
-        self.round(&Fraction::try_from(expectation).unwrap_or_default())
+        self.round(&Fraction::from_f64(expectation))
     }
 
     pub fn parts(&self, total: &Total) -> Parts {

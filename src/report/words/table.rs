@@ -25,7 +25,7 @@ pub fn bet_name(bet: Option<Bet>) -> String {
     match bet {
         None => "Main bet".into(),
         Some(Bet::PerfectPairs) => "Perfect Pairs".into(),
-        Some(bet) => super::sentence(&spaced(bet)).trim_end_matches('.').into(),
+        Some(bet) => super::capitalised(bet.word()),
     }
 }
 

@@ -1,0 +1,308 @@
+//! Exact fractions, in machine words until they overflow.
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+use std::cmp::Ordering;
+use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU64;
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
+
+#[derive(Clone)]
+pub struct Fraction(Form);
+
+#[derive(Clone)]
+enum Form {
+    /// Not in lowest terms, since reducing would cost more than all else that a payout needs.
+    Words(i64, NonZeroU64),
+    /// Only what does not fit in words, even in lowest terms.
+    Big(Box<RBig>),
+}
+
+/// A numerator and a denominator, with room for a product of two.
+type Wide = (i128, i128);
+
+pub fn fraction(numerator: impl Into<Fraction>, denominator: impl Into<Fraction>) -> Fraction {
+    numerator.into() / denominator.into()
+}
+
+impl Fraction {
+    pub const ZERO: Self = Self(Form::Words(0, NonZeroU64::MIN));
+    pub const ONE: Self = Self(Form::Words(1, NonZeroU64::MIN));
+
+    /// `None` unless both parts fit, and the denominator is above zero.
+    #[inline]
+    pub fn from_words((above, below): Wide) -> Option<Self> {
+        let below = NonZeroU64::new(below.try_into().ok()?)?;
+        Some(Self(Form::Words(above.try_into().ok()?, below)))
+    }
+
+    /// A numerator and a denominator, which may have a common factor.
+    #[inline]
+    pub fn words(&self) -> Option<Wide> {
+        match self.0 {
+            Form::Words(above, below) => Some((above.into(), below.get().into())),
+            Form::Big(_) => None,
+        }
+    }
+
+    pub fn in_lowest_terms(&self) -> RBig {
+        match &self.0 {
+            Form::Words(above, below) => RBig::from_parts((*above).into(), below.get().into()),
+            Form::Big(big) => (**big).clone(),
+        }
+    }
+
+    /// Works in words if they can hold the result, and otherwise in numbers of any size.
+    #[inline]
+    fn combine(
+        &self,
+        other: &Self,
+        in_words: fn(Wide, Wide) -> Option<Wide>,
+        at_any_size: fn(RBig, RBig) -> RBig,
+    ) -> Self {
+        if let (Some(one), Some(other)) = (self.words(), other.words())
+            && let Some(result) = in_words(one, other).and_then(Self::from_words)
+        {
+            return result;
+        }
+        at_any_size(self.in_lowest_terms(), other.in_lowest_terms()).into()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self.0, Form::Words(0, _))
+    }
+
+    pub fn abs(self) -> Self {
+        if self < Self::ZERO { -self } else { self }
+    }
+
+    pub fn floor(&self) -> Self {
+        match self.words() {
+            Some((above, below)) => above.div_euclid(below).into(),
+            None => self.in_lowest_terms().floor().into(),
+        }
+    }
+
+    pub fn ceil(&self) -> Self {
+        -(-self).floor()
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.floor() == *self
+    }
+
+    /// Halves go away from zero.
+    pub fn round(&self) -> Self {
+        let size = (self.clone().abs() + fraction(1, 2)).floor();
+        if *self < Self::ZERO { -size } else { size }
+    }
+
+    /// The double exactly as it is, or zero for what is no number.
+    pub fn from_f64(value: f64) -> Self {
+        RBig::try_from(value).unwrap_or_default().into()
+    }
+}
+
+/// For statistics and display only: no payment is ever compared as a float.
+pub fn to_f64(value: &Fraction) -> f64 {
+    match value.0 {
+        // A double holds both parts exactly, so the quotient is rounded only once.
+        Form::Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
+            above as f64 / below.get() as f64
+        }
+        _ => value.in_lowest_terms().to_f64().value(),
+    }
+}
+
+#[inline]
+fn sum((a, b): Wide, (c, d): Wide) -> Option<Wide> {
+    // Of two decimals' denominators one divides the other, so that a long sum stays small.
+    let times = |larger: i128, smaller: i128| {
+        let (larger, smaller) = (larger as u64, smaller as u64);
+        larger.is_multiple_of(smaller).then(|| i128::from(larger / smaller))
+    };
+    if let Some(times) = times(b, d) {
+        Some((a.checked_add(c * times)?, b))
+    } else if let Some(times) = times(d, b) {
+        Some((c.checked_add(a * times)?, d))
+    } else {
+        Some(((a * d).checked_add(c * b)?, b.checked_mul(d)?))
+    }
+}
+
+#[inline]
+fn difference(one: Wide, (c, d): Wide) -> Option<Wide> {
+    sum(one, (-c, d))
+}
+
+#[inline]
+fn product((a, b): Wide, (c, d): Wide) -> Option<Wide> {
+    Some((a * c, b.checked_mul(d)?))
+}
+
+#[inline]
+fn quotient((a, b): Wide, (c, d): Wide) -> Option<Wide> {
+    Some((a * d, b * c))
+}
+
+/// An operator, for fractions that are owned or borrowed on either side.
+macro_rules! operator {
+    ($name:ident, $method:ident, $in_words:ident) => {
+        impl<T: std::borrow::Borrow<Fraction>> $name<T> for &Fraction {
+            type Output = Fraction;
+
+            #[inline]
+            fn $method(self, other: T) -> Fraction {
+                self.combine(other.borrow(), $in_words, RBig::$method)
+            }
+        }
+
+        impl<T: std::borrow::Borrow<Fraction>> $name<T> for Fraction {
+            type Output = Fraction;
+
+            #[inline]
+            fn $method(self, other: T) -> Fraction {
+                (&self).$method(other)
+            }
+        }
+    };
+}
+
+operator!(Add, add, sum);
+operator!(Sub, sub, difference);
+operator!(Mul, mul, product);
+operator!(Div, div, quotient);
+
+impl<T: std::borrow::Borrow<Self>> AddAssign<T> for Fraction {
+    fn add_assign(&mut self, other: T) {
+        *self = &*self + other;
+    }
+}
+
+impl<T: std::borrow::Borrow<Self>> SubAssign<T> for Fraction {
+    fn sub_assign(&mut self, other: T) {
+        *self = &*self - other;
+    }
+}
+
+impl Neg for Fraction {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        -&self
+    }
+}
+
+impl Neg for &Fraction {
+    type Output = Fraction;
+
+    fn neg(self) -> Fraction {
+        Fraction::ZERO - self
+    }
+}
+
+impl From<RBig> for Fraction {
+    fn from(big: RBig) -> Self {
+        let parts = big.numerator().try_into().ok().zip(big.denominator().try_into().ok());
+        parts.and_then(Self::from_words).unwrap_or_else(|| Self(Form::Big(Box::new(big))))
+    }
+}
+
+macro_rules! from_whole {
+    ($($whole:ty),+) => { $(impl From<$whole> for Fraction {
+        #[inline]
+        fn from(whole: $whole) -> Self {
+            let word = i64::try_from(whole.clone()).map(|word| Form::Words(word, NonZeroU64::MIN));
+            Self(word.unwrap_or_else(|_| Form::Big(Box::new(whole.into()))))
+        }
+    })+ };
+}
+
+from_whole!(u8, u16, u32, u64, usize, u128, i8, i32, i64, i128, UBig, IBig);
+
+impl Ord for Fraction {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self.words(), other.words()) {
+            (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
+            _ => self.in_lowest_terms().cmp(&other.in_lowest_terms()),
+        }
+    }
+}
+
+impl PartialOrd for Fraction {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Fraction {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Fraction {}
+
+impl Hash for Fraction {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.in_lowest_terms().hash(hasher);
+    }
+}
+
+impl Default for Fraction {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl Display for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.in_lowest_terms().fmt(f)
+    }
+}
+
+impl fmt::Debug for Fraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Every pair of parts at and around the edges of a word, with the library's fraction of them.
+    fn edges() -> Vec<(Fraction, RBig)> {
+        let sizes: [i128; 11] =
+            [1, 2, 3, 10, 100, 1 << 32, 1 << 53, (1 << 63) - 1, 1 << 63, (1 << 64) - 1, 1 << 64];
+        let numerators = sizes.into_iter().flat_map(|size| [size, -size]).chain([0]);
+        let parts = numerators.flat_map(|above| sizes.map(|below| (above, below)));
+        let both = |(above, below): Wide| {
+            (fraction(above, below), RBig::from_parts(above.into(), (below as u128).into()))
+        };
+        parts.map(both).collect()
+    }
+
+    #[test]
+    fn words_give_what_numbers_of_any_size_give() {
+        let edges = edges();
+        for (one, exact) in &edges {
+            assert_eq!(one.floor().in_lowest_terms(), exact.floor().into(), "{exact}");
+            assert_eq!(one.ceil().in_lowest_terms(), exact.ceil().into(), "{exact}");
+            assert_eq!(one.round().in_lowest_terms(), exact.round().into(), "{exact}");
+            assert_eq!(to_f64(one), exact.to_f64().value(), "{exact}");
+            assert_eq!(one.is_zero(), exact.is_zero());
+            for (other, exact_other) in &edges {
+                assert_eq!((one + other).in_lowest_terms(), exact + exact_other);
+                assert_eq!((one - other).in_lowest_terms(), exact - exact_other);
+                assert_eq!((one * other).in_lowest_terms(), exact * exact_other);
+                assert_eq!(one.cmp(other), exact.cmp(exact_other));
+                if !exact_other.is_zero() {
+                    assert_eq!((one / other).in_lowest_terms(), exact / exact_other);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! From JSON text of any dialect to a batch of records.
+
+use super::fields::RECIPE;
+use super::json::locate;
+use super::sniff::{Dialect, sniff};
+use super::{Batch, bcgame, housebets, liqd, native, stake};
+use crate::text::Invalid;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// Called after each record, so that a long document need not wait in the batch.
+type AfterEach<'a> = &'a mut dyn FnMut(&mut Batch) -> Result<(), Invalid>;
+
+/// Parses one JSON value, or several in a row as `jq` prints them.
+pub(super) fn parse(
+    text: &str,
+    first_line: usize,
+    batch: &mut Batch,
+    after_each: AfterEach,
+) -> Result<(), Invalid> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let dialect = sniff(text);
+    let records = Records { batch, after_each, dialect, in_list: false };
+    if let Err(error) = records.deserialize(&mut parser) {
+        let (batch, after_each) = (&mut batch.sibling(), &mut forget);
+        let again = Records { batch, after_each, dialect, in_list: false };
+        let Invalid(cause) = locate(text, first_line, again, error);
+        let may_be_foreign = dialect == Dialect::Native
+            && (cause.contains("invalid type") || cause.contains("in quotes"));
+        return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
+    }
+    let (mut counted, mut at_line) = (0, first_line);
+    for value in parser.into_iter::<&RawValue>() {
+        let value =
+            value.map_err(|error| locate("", first_line, PhantomData::<IgnoredAny>, error))?;
+        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+        (at_line, counted) = (at_line + text[counted..start].matches('\n').count(), start);
+        parse(value.get(), at_line, batch, after_each)?;
+    }
+    Ok(())
+}
+
+fn forget(batch: &mut Batch) -> Result<(), Invalid> {
+    *batch = batch.sibling();
+    Ok(())
+}
+
+/// One record of a known dialect, or a list of them.
+struct Records<'a> {
+    batch: &'a mut Batch,
+    after_each: AfterEach<'a>,
+    dialect: Dialect,
+    in_list: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for Records<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.in_list {
+            deserializer.deserialize_map(self)
+        } else {
+            deserializer.deserialize_any(self)
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Records<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a record, which is a JSON object")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let Self { batch, after_each, dialect, .. } = self;
+        while list
+            .next_element_seed(Records { batch, after_each, dialect, in_list: true })?
+            .is_some()
+        {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        match self.dialect {
+            Dialect::Native => native::read(self.batch, map),
+            Dialect::Liqd => liqd::read(self.batch, map),
+            Dialect::Stake => stake::read(self.batch, map),
+            Dialect::Housebets(layout) => housebets::read(self.batch, layout, map),
+            Dialect::BcGame { is_wrapped } => bcgame::read(self.batch, is_wrapped, map),
+        }?;
+        (self.after_each)(self.batch).map_err(de::Error::custom)
+    }
+}
