@@ -112,11 +112,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// A user's text inside a message: quoted, printable and of bounded length.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 140;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
-        None => format!("\"{}\"", printable(text)),
-    }
+    format!("\"{}\"", printable(&abridged(text, 140)))
 }
 
 /// One word of a POSIX shell command.
@@ -160,6 +156,23 @@ pub fn grouped(number: impl Display) -> String {
 pub fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+pub fn percent(share: f64, decimals: usize) -> String {
+    format!("{:.decimals$}%", 100.0 * share)
+}
+
+/// `perfect_pairs` as `perfect pairs`.
+pub fn spaced(word: impl Display) -> String {
+    word.to_string().replace('_', " ")
+}
+
+/// At most so many characters, and an ellipsis if there were more.
+pub fn abridged(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }
 
 /// A probability as `1 in 7,311,616`.

@@ -63,8 +63,7 @@ fn amounts(round: &Round) -> Vec<Misreading> {
     let (Some(stake), Some(payout), None) = (&round.stake, &round.payout, &round.bets) else {
         return Vec::new();
     };
-    let marked = round.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
-    let played = round.actions.iter().flatten().filter(|&&action| action == Action::Double).count();
+    let (marked, played) = round.doubles_shown();
     let units = Fraction::from(round.hands().len().max(1) + marked.max(played));
     let mut misreadings = Vec::new();
     let first_bet = Amount::of(stake.meant() / &units);

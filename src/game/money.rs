@@ -67,6 +67,11 @@ impl Amount {
         if !self.is_number || self.value.words().is_some_and(is_short) {
             return None;
         }
+        // A large stake in a coin of eight decimals may be exact, too.
+        let (above, below) = self.value.in_lowest_terms().into_parts();
+        if Fraction::from(above).abs() < LIMIT.into() && Fraction::from(below) <= power_of_ten(8) {
+            return None;
+        }
         let fits = |scale: &Fraction| (&self.value * scale).floor().abs() < LIMIT.into();
         let scale = (0..=4 * MOST_DIGITS).map(power_of_ten).take_while(fits).last()?;
         Some((&self.value * &scale).round() / scale).filter(|rounded| *rounded != self.value)

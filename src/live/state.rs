@@ -83,16 +83,15 @@ pub fn times_taken(actions: &[Action], action: Action) -> usize {
 
 /// By the hands, or where they do not say, by the actions.
 pub fn doubles(round: &Round) -> usize {
-    let marked = round.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
+    let (marked, played) = round.doubles_shown();
     let is_marked = round.hands().iter().any(|hand| hand.doubled.is_some());
-    let actions = round.actions.as_deref().unwrap_or_default();
-    if is_marked { marked } else { times_taken(actions, Action::Double).min(round.hands().len()) }
+    if is_marked { marked } else { played.min(round.hands().len()) }
 }
 
 pub fn is_insured(round: &Round) -> bool {
     round.bet(Bet::Insurance).is_some()
         || round.insured == Some(true)
-        || round.actions.as_ref().is_some_and(|actions| actions.contains(&Action::Insurance))
+        || round.actions().contains(&Action::Insurance)
 }
 
 /// All that the rules let a round take from the wallet.

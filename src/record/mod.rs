@@ -53,7 +53,7 @@ pub use direction::Direction;
 pub use epoch::{
     Announced, Declarations, Format, Header, Percent, Prices, RecordedGap, RetiredSeed,
 };
-pub use evidence::{BetMoney, Evidence, HandMoney, Money, Statement};
+pub use evidence::{BetMoney, Evidence, Money, Statement};
 pub use excerpt::{Wanted, excerpt};
 pub use fields::{Fields, ObjectOf, Unique};
 pub use free::Free;

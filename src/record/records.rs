@@ -22,10 +22,10 @@ pub(super) fn parse(
 ) -> Result<(), Invalid> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let dialect = sniff(text);
-    let records = Records { batch, after_each, dialect, in_list: false };
+    let records = Records { batch, after_each, dialect, item: None };
     if let Err(error) = records.deserialize(&mut parser) {
         let (batch, after_each) = (&mut batch.sibling(), &mut forget);
-        let again = Records { batch, after_each, dialect, in_list: false };
+        let again = Records { batch, after_each, dialect, item: None };
         let Invalid(cause) = locate(text, first_line, again, error);
         let may_be_foreign = dialect == Dialect::Native
             && (cause.contains("invalid type") || cause.contains("in quotes"));
@@ -52,14 +52,15 @@ struct Records<'a> {
     batch: &'a mut Batch,
     after_each: AfterEach<'a>,
     dialect: Dialect,
-    in_list: bool,
+    /// Its place in the list, if it stands in one.
+    item: Option<usize>,
 }
 
 impl<'de> DeserializeSeed<'de> for Records<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.in_list {
+        if self.item.is_some() {
             deserializer.deserialize_map(self)
         } else {
             deserializer.deserialize_any(self)
@@ -76,10 +77,11 @@ impl<'de> Visitor<'de> for Records<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         let Self { batch, after_each, dialect, .. } = self;
-        while list
-            .next_element_seed(Records { batch, after_each, dialect, in_list: true })?
-            .is_some()
-        {}
+        for item in (0..).map(Some) {
+            if list.next_element_seed(Records { batch, after_each, dialect, item })?.is_none() {
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -91,6 +93,9 @@ impl<'de> Visitor<'de> for Records<'_> {
             Dialect::Housebets(layout) => housebets::read(self.batch, layout, map),
             Dialect::BcGame { is_wrapped } => bcgame::read(self.batch, is_wrapped, map),
         }?;
-        (self.after_each)(self.batch).map_err(de::Error::custom)
+        (self.after_each)(self.batch).map_err(|cause| match self.item {
+            Some(item) => de::Error::custom(format!("item {item}: {cause}")),
+            None => de::Error::custom(cause),
+        })
     }
 }

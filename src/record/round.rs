@@ -254,9 +254,7 @@ impl Round {
     }
 
     fn is_blackjack(&self) -> bool {
-        self.hands.is_some()
-            || self.actions.as_ref().is_some_and(|actions| !actions.is_empty())
-            || self.describes_play()
+        self.hands.is_some() || !self.actions().is_empty() || self.describes_play()
     }
 
     /// Whether it says something of a blackjack round that only playing it can check.
@@ -278,6 +276,16 @@ impl Round {
 
     pub fn hands(&self) -> &[HandRecord] {
         self.hands.as_deref().unwrap_or_default()
+    }
+
+    pub fn actions(&self) -> &[Action] {
+        self.actions.as_deref().unwrap_or_default()
+    }
+
+    /// How many doubles its hands show, and how many its actions.
+    pub fn doubles_shown(&self) -> (usize, usize) {
+        let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
+        (by_hands, self.actions().iter().filter(|&&action| action == Action::Double).count())
     }
 
     pub fn cards(&self) -> &[Seen] {

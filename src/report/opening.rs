@@ -5,7 +5,7 @@ use super::words::{self, listed, sentence};
 use super::{FindingRow, Report};
 use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance, Slip};
 use crate::game::decimal;
-use crate::text::{counted, grouped, joined, quoted};
+use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Note, Reason, Tally};
 
@@ -89,7 +89,7 @@ fn effect(effect: &Effect) -> String {
     match effect {
         Effect::Edge { bet, before, after } => {
             let on = bet.map_or("under basic strategy".into(), |bet| format!("on {bet}"));
-            let [before, after] = [before, after].map(|edge| format!("{:.2}%", 100.0 * edge));
+            let [before, after] = [before, after].map(|edge| percent(*edge, 2));
             if before == after {
                 format!("The house edge {on} would stay at {after}.")
             } else {

@@ -4,7 +4,7 @@ use super::words::review::{self as words, Money, Parts};
 use super::words::{card_odds, sentence};
 use super::{CheckRow, Report};
 use crate::review::{Diary, IN_BETS, Review, Total};
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, spaced};
 use crate::verdict::Check;
 use crate::verify::Verified;
 use schemars::JsonSchema;
@@ -78,7 +78,7 @@ fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
     if lead.edge_by_bet.len() > 1 {
         for (bet, edge) in &lead.edge_by_bet {
             let amount = money.signed(&money.rounded(-edge));
-            rows.push(vec![format!("  on {}", bet.replace('_', " ")), format!("({amount})")]);
+            rows.push(vec![format!("  on {}", spaced(bet)), format!("({amount})")]);
         }
     }
     rows.extend([row("Mistakes", &mistakes), row("Luck", &luck), row("Your result", &net)]);

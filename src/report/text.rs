@@ -7,7 +7,7 @@ use super::{FindingRow, HintRow, Page, Report, Status, Tone};
 use crate::audit::Audited;
 use crate::core::Seen;
 use crate::record::Round;
-use crate::text::{counted, grouped, joined, quoted};
+use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
 use crate::verify::representative;
 use serde_json::{Map, Value};
@@ -72,7 +72,7 @@ fn returns(audit: &Audited, page: &mut Page) {
     for figures in &audit.returns {
         rows.push(vec![
             words::table::bet_name(figures.bet),
-            words::audit::percent(figures.exact_rtp, 4),
+            percent(figures.exact_rtp, 4),
             joined(&figures.claim, ""),
             words::audit::claim_outcome(figures).into(),
         ]);
@@ -91,8 +91,8 @@ fn luck(audit: &Audited, page: &mut Page) {
     }
     if !audit.quick {
         page.heading("Chance").line(format!(
-            "  On honest play these statistics raise a flag in at most {:.1}% of audits.",
-            100.0 * audit.false_flag_rate
+            "  On honest play these statistics raise a flag in at most {} of audits.",
+            percent(audit.false_flag_rate, 1)
         ));
     }
 }

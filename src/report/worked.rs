@@ -1,12 +1,13 @@
 //! One round of an audit, worked from its seeds to its payout.
 
 use super::proof::{Working, working};
-use super::words::table::{bet_name, spaced};
+use super::words::table::bet_name;
 use crate::audit::Example;
 use crate::game::blackjack::Outcome;
 use crate::game::{Bet, Fraction, Played};
 use crate::record::{Header, Round};
 use crate::table::Table;
+use crate::text::spaced;
 use crate::verify::{Account, Prepared};
 use anyhow::Result;
 

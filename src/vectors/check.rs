@@ -282,7 +282,7 @@ impl Comparison<'_> {
             )?;
         }
         if let Some(offers) = &vector.offers {
-            let actions = round.actions.as_deref().unwrap_or_default();
+            let actions = round.actions();
             ensure!(offers.len() == actions.len(), "offers needs one list for each of the actions");
             let run = Run { next: start, ..table.run(&shoe) };
             self.note(Check::Play, same_offers(offers, actions, &table, run));

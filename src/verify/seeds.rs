@@ -77,10 +77,17 @@ pub fn check_copies(epoch: &Prepared, round: &Round) -> Checked {
 }
 
 pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut Tally) {
+    check_one_commitment_each(epochs, tally);
+    check_one_client_seed_each(epochs, tally);
+    if !epochs.is_empty() {
+        check_supplied(epochs, history, tally);
+    }
+}
+
+fn check_one_commitment_each(epochs: &[Prepared], tally: &mut Tally) {
     // By the hash of the seed's bytes, which two spellings of it share.
     let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
         HashMap::with_capacity(epochs.len());
-    let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::with_capacity(epochs.len());
     for epoch in epochs {
         if let Some(seed) = epoch.server_seed().filter(|_| epoch.has_seeds)
             && let Ok(key) = seed.bytes(epoch.table.scheme.key)
@@ -90,6 +97,12 @@ pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut T
         {
             tally.record(Check::SeedPair, Mismatch::SeedUnderTwoCommitments, || epoch.at());
         }
+    }
+}
+
+fn check_one_client_seed_each(epochs: &[Prepared], tally: &mut Tally) {
+    let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::with_capacity(epochs.len());
+    for epoch in epochs {
         if let (Some(commitment), Some(client)) =
             (&epoch.commitment, &epoch.epoch.header.client_seed)
             && let Some(earlier) = clients.insert(commitment, client)
@@ -98,9 +111,6 @@ pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut T
             let reused = same_client_seed(ClientSeedChange::UnderOneServerSeed, earlier, client);
             tally.record(Check::SeedPair, reused, || epoch.at());
         }
-    }
-    if !epochs.is_empty() {
-        check_supplied(epochs, history, tally);
     }
 }
 

@@ -162,3 +162,10 @@ fn a_nonce_gains_a_digit_at_every_lane_of_a_batch() {
         compare(&scheme("stake"), b"key", "demo", &(first..first + 16).collect::<Vec<_>>(), 10);
     }
 }
+
+#[test]
+fn nonces_of_one_length_on_both_sides_of_32_bits() {
+    for first in [(1 << 32) - 16, (1 << 32) - 8, 1 << 32, u64::MAX - 16] {
+        compare(&scheme("stake"), b"key", "demo", &(first..first + 16).collect::<Vec<_>>(), 10);
+    }
+}

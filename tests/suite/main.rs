@@ -25,6 +25,7 @@ mod house_rules;
 mod identify;
 mod imports;
 mod kernels;
+mod lines;
 mod live_capture;
 mod locating;
 mod manual;

@@ -22,6 +22,10 @@ fn amounts_are_read_exactly_and_written_shortest() {
         ("1.5E+3", "1500"),
         ("-0", "0"),
         (" 100 ", "100"),
+        ("007.2500", "7.25"),
+        ("999999999999999999", "999999999999999999"),
+        ("9999999999999999999", "9999999999999999999"),
+        (".00000000000000001", "0.00000000000000001"),
         (long, long),
     ] {
         assert_eq!(amount(text).to_string(), written);
@@ -33,6 +37,7 @@ fn amounts_are_read_exactly_and_written_shortest() {
         ".",
         "-1",
         "1,5",
+        "1.5.",
         "0x10",
         "1e",
         "NaN",
@@ -80,6 +85,7 @@ fn only_a_number_of_more_than_fifteen_digits_is_noisy() {
         [number("0.123456789012345"), number("0.1"), amount("0.7999999999999999")].map(cleaned),
         [None, None, None]
     );
+    assert_eq!(cleaned(number("12345678.12345674")), None);
 }
 
 #[test]

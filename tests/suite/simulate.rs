@@ -84,7 +84,9 @@ fn every_table_returns_its_exact_figure_on_any_number_of_threads() {
 
 #[test]
 fn simulate_plays_the_rounds_that_deal_does() {
-    for (profile, shoes) in [("v1", 9), ("duel", 2000)] {
+    for (profile, shoes) in
+        [("v1", 9), ("duel", 2000), ("stake", 2000), ("winna", 2000), ("float", 2000)]
+    {
         let mut dealt = deal(profile, 1, &format!("--shoes {shoes}"));
         let units = |round: &Value| {
             round["hands"]
@@ -98,8 +100,9 @@ fn simulate_plays_the_rounds_that_deal_does() {
             .iter()
             .map(|round| round["payout"].as_str().unwrap().parse::<f64>().unwrap() - units(round))
             .sum();
+        let first = rounds(&mut dealt)[0]["nonce"].clone();
         let result = run(&format!(
-            "simulate --profile {profile} --server-seed {} --client-seed player1z --rounds {} --json",
+            "simulate --profile {profile} --server-seed {} --client-seed player1z --nonce {first} --rounds {} --json",
             seed_for(profile, 1),
             rounds(&mut dealt).len()
         ))

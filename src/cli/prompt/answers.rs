@@ -6,7 +6,7 @@ use crate::form;
 use crate::game::{Bet, Game};
 use crate::profile::Profile;
 use crate::record::DecimalMark;
-use crate::text::{joined, quoted};
+use crate::text::{joined, quoted, spaced};
 use anyhow::{Context, Result, bail};
 
 pub type Answer = Result<Option<String>>;
@@ -67,11 +67,11 @@ pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> Answer {
     let offered = || Bet::ALL.iter().copied().filter(|bet| bet.game() == game);
     let text = typed.trim().to_lowercase().replace(['_', '='], " ");
     let split = |bet: Bet| {
-        let name = bet.word().replace('_', " ");
+        let name = spaced(bet);
         let on_it = text.strip_suffix(&name).map(|rest| rest.trim_end().trim_end_matches(" on"));
         Some((bet, text.strip_prefix(&name).or(on_it)?.trim()))
     };
-    let names = joined(offered().map(|bet| bet.word().replace('_', " ")), ", ");
+    let names = joined(offered().map(spaced), ", ");
     // "player pair 5" starts with "player" too.
     let (bet, stake) = offered()
         .filter_map(split)

@@ -13,7 +13,7 @@ use std::str::FromStr;
 const COLUMNS: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
 const TOTALS: [(&str, RangeInclusive<usize>); 2] = [("hard", 4..=20), ("soft", 12..=20)];
 
-fn value_name(value: u8) -> String {
+pub fn value_name(value: u8) -> String {
     if value == 1 { "A".into() } else { value.to_string() }
 }
 

@@ -11,6 +11,7 @@ mod rules;
 mod seats;
 
 pub use chart::{Cell, Chart, Composition, Play};
+pub use chart_text::value_name;
 pub use claim::{BlackjackClaim, HandClaim, MOST_RECORDED_HANDS};
 pub use engine::{Action, Actions, BlackjackRound, MOST_HANDS, Outcome, Turn};
 pub use hand::Hand;

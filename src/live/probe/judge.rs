@@ -223,8 +223,8 @@ impl Judge<'_> {
     }
 
     /// An ordinary round, as an example of what was judged.
-    fn example(&self, outcome: Outcome) -> Evidence {
-        of(self.ledger.episodes.get(1), outcome)
+    fn held(&self) -> Evidence {
+        of(self.ledger.episodes.get(1), Outcome::Held)
     }
 
     /// A check that did not get to every round is no pass. One that failed has its finding.
@@ -247,7 +247,7 @@ impl Judge<'_> {
         if self.ledger.rounds.len() < 15 {
             Outcome::Unknown("fewer than 15 rounds were played".into()).into()
         } else {
-            self.example(Outcome::Held)
+            self.held()
         }
     }
 
@@ -317,7 +317,7 @@ impl Judge<'_> {
         if ledger.rounds.len() < 5 {
             Outcome::Unknown("fewer than 5 rounds were played".into()).into()
         } else {
-            self.example(Outcome::Held)
+            self.held()
         }
     }
 
@@ -341,7 +341,7 @@ impl Judge<'_> {
                 )
                 .into()
             } else {
-                self.example(Outcome::Held)
+                self.held()
             }
         })
     }

@@ -12,7 +12,7 @@ use crate::live::secrets::hide_credentials;
 use crate::live::state::{State, net};
 use crate::report::words::{listed, sentence};
 use crate::report::{Coverage, HintRow, Report, Status};
-use crate::text::{counted, joined};
+use crate::text::{abridged, counted, joined};
 use crate::verdict::{Severity, Verdict};
 use crate::verify::Counts;
 use schemars::JsonSchema;
@@ -125,12 +125,7 @@ fn milliseconds(time: std::time::Duration) -> f64 {
 }
 
 fn brief(text: String) -> String {
-    const LONGEST: usize = 200;
-    if text.chars().count() > LONGEST {
-        text.chars().take(LONGEST).chain(['…']).collect()
-    } else {
-        text
-    }
+    abridged(&text, 200)
 }
 
 /// The start of a key tells a retry from a new request, and that of a seed or a hash tells it from another.

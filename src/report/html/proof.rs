@@ -1,6 +1,6 @@
 //! A check as a page to send. It names no file, and can be followed without this program.
 
-use super::rounds::{card, of_record};
+use super::rounds::{in_a_row, of_record};
 use super::{checks, findings, frame, hints, notes, settings, verdict};
 use crate::core::End;
 use crate::game::{Game, Seat};
@@ -127,7 +127,7 @@ fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
             li {
                 "That gives these cards, from place " (working.start) " of the shoe. They go to the " (joined(seats, ", ")) ", and then to whoever draws."
                 @if working.dealer_from == End::End { " The " (house) " takes cards from the far end." }
-                p { @for &dealt in working.cards.iter().skip(working.start) { (card(Some(dealt.into()), false)) } }
+                (in_a_row(working.cards.iter().skip(working.start)))
             }
         }
     }

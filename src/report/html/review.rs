@@ -1,6 +1,7 @@
 //! A review, with the bankroll and the strategy chart.
 
 use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
+use crate::game::blackjack::value_name;
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{Chart, Composition};
 use crate::profile::Profile;
@@ -92,7 +93,6 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
         ("Soft totals", HandKind::Soft, (12..=20).collect()),
         ("Pairs", HandKind::Pair, VALUES.into()),
     ];
-    let name = |value: u8| if value == 1 { "A".into() } else { value.to_string() };
     html! {
         h2 { "The best play, and where you left it" }
         p.faint {
@@ -103,11 +103,11 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
             @for (title, hand, totals) in parts {
                 table.strategy {
                     caption { (title) }
-                    thead { tr { td {} @for up in VALUES { th scope="col" { (name(up)) } } } }
+                    thead { tr { td {} @for up in VALUES { th scope="col" { (value_name(up)) } } } }
                     tbody {
                         @for total in totals {
                             tr {
-                                th scope="row" { (name(total)) @if hand == HandKind::Pair { "," (name(total)) } }
+                                th scope="row" { (value_name(total)) @if hand == HandKind::Pair { "," (value_name(total)) } }
                                 @for up in VALUES { (cell(Spot { hand, total, up }, chart, review)) }
                             }
                         }

@@ -1,6 +1,6 @@
 //! A round on a page: its cards, its money, and where it differs from what was due.
 
-use crate::core::{Seen, Suit};
+use crate::core::{Card, Seen, Suit};
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{Round, Time};
 use crate::report::FindingRow;
@@ -71,4 +71,8 @@ fn facts(round: &Round) -> Markup {
         }
         (in_words(&after))
     }
+}
+
+pub fn in_a_row<'a>(cards: impl Iterator<Item = &'a Card>) -> Markup {
+    html! { p { @for &dealt in cards { (card(Some(dealt.into()), false)) } } }
 }

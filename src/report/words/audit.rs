@@ -6,7 +6,7 @@ use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
 use crate::table::DrawBias;
-use crate::text::{counted, grouped, joined, quoted};
+use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     AuditMismatch, AuditReason, Claimant, HashOf, PhaseFault, Planned, Screen, Verified,
@@ -79,7 +79,7 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
         )),
         Overstated { bet, claim: claimed, by, exact, rests_on_assumptions } => {
             say(on_bet(*bet) + &claim(claimed, *by, *rests_on_assumptions))
-                .between(format!("{:.6}%", 100.0 * exact), &claimed.published)
+                .between(percent(*exact, 6), &claimed.published)
         }
         LiveTest { test, .. } => say(format!(
             "the live table failed the test \"{}\": {}",
@@ -124,8 +124,7 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         Quick => say(format!("{} leaves out the simulations", Control::Quick)),
         TooFewRounds => say("too few rounds to judge"),
         TooLittlePower(power) => say(format!(
-            "too few rounds to tell: a return that is 10 points short would be caught only {:.1}% of the time",
-            100.0 * power
+            "too few rounds to tell: a return that is 10 points short would be caught only {} of the time", percent(*power, 1)
         )),
         LiveTestNotRun(test) => say(format!(
             "the live test {} could not be run or judged: {}",
@@ -176,9 +175,9 @@ fn screen(screen: &Screen) -> String {
             format!("{} served uneven first cards (p {p:.4})", counted(uneven, "seed"))
         }
         Screen::ByStake { rtp, expected_rtp, chance } => format!(
-            "the bets made, at their real stakes, return {:.2}% where {:.2}% is expected (p at most {chance:.4})",
-            100.0 * rtp,
-            100.0 * expected_rtp
+            "the bets made, at their real stakes, return {} where {} is expected (p at most {chance:.4})",
+            percent(*rtp, 2),
+            percent(*expected_rtp, 2)
         ),
     }
 }
@@ -294,7 +293,7 @@ fn never_won(audited: &Audited) -> Option<String> {
 
 fn exact_return(figures: &Return, audited: &Audited) -> Vec<String> {
     let of = figures.bet.map_or(format!("under {}", audited.strategy), |bet| format!("on {bet}"));
-    let mut parts = vec![format!("the exact return {of} is {:.6}%", 100.0 * figures.exact_rtp)];
+    let mut parts = vec![format!("the exact return {of} is {}", percent(figures.exact_rtp, 6))];
     let upheld = figures.claimed.as_ref().filter(|_| figures.claim_verdict == Some(Verdict::Pass));
     parts.extend(upheld.map(|(upheld, by)| claim(upheld, *by, false)));
     parts
@@ -305,10 +304,10 @@ fn simulation(bet: Option<Bet>, simulated: &Option<Simulated>) -> Vec<String> {
     let measured =
         joined(simulated.gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
     let mut parts = vec![format!(
-        "{}{} rounds return {:.4}%: {measured}",
+        "{}{} rounds return {}: {measured}",
         on_bet(bet),
         grouped(simulated.rounds),
-        100.0 * simulated.rtp
+        percent(simulated.rtp, 4)
     )];
     for again in &simulated.cleared {
         parts.push(format!(
@@ -329,7 +328,7 @@ pub fn screens(screened: &PickedSeeds) -> Vec<String> {
 
 fn power(test: &str, powers: &[Power]) -> String {
     let against =
-        |at: &Power| format!("{:.1}% against {:.0}%", 100.0 * at.power, 100.0 * at.shortfall);
+        |at: &Power| format!("{} against {}", percent(at.power, 1), percent(at.shortfall, 0));
     let figures = joined(powers.iter().map(against), ", ");
     if greatest(powers) < LEAST_POWER {
         format!("{test} has next to no power against a shortfall: {figures}")
@@ -366,14 +365,10 @@ pub fn totals(totals: &Totals, strategy: &str) -> String {
         _ => "Luck alone could explain the difference",
     };
     let played = if totals.has_decisions { format!(", under {strategy},") } else { String::new() };
-    let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| 100.0 * share);
+    let [rtp, low, high, expected] = [rtp, low, high, expected].map(|share| percent(share, 2));
     format!(
-        "{sums}: {rtp:.2}%, with a 95% interval of {low:.2}% to {high:.2}%. The same bets{played} are expected to return {expected:.2}%. {judgement}."
+        "{sums}: {rtp}, with a 95% interval of {low} to {high}. The same bets{played} are expected to return {expected}. {judgement}."
     )
-}
-
-pub fn percent(share: f64, decimals: usize) -> String {
-    format!("{:.decimals$}%", 100.0 * share)
 }
 
 /// What came of a bet's claim.

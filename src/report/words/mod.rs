@@ -17,7 +17,7 @@ pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
 use crate::record::Faults;
-use crate::text::{counted, joined, printable};
+use crate::text::{counted, joined, printable, spaced};
 use crate::verify::{Checked, Finding, Prepared};
 use std::fmt::Display;
 
@@ -75,7 +75,7 @@ pub fn sentence(text: &str) -> String {
 
 /// `perfect_pairs` as `Perfect pairs`.
 pub fn capitalised(name: &str) -> String {
-    printable(sentence(&name.replace('_', " ")).trim_end_matches('.')).into()
+    printable(sentence(&spaced(name)).trim_end_matches('.')).into()
 }
 
 /// `a, b and c`.

@@ -8,7 +8,7 @@ use crate::game::{
 };
 use crate::profile::{Burn, Cut, Key, Origin, Scope, Setting};
 use crate::table::Table;
-use crate::text::{counted, joined};
+use crate::text::{counted, joined, spaced};
 
 #[derive(Debug, Clone)]
 pub struct Rule {
@@ -27,10 +27,6 @@ pub fn bet_name(bet: Option<Bet>) -> String {
         Some(Bet::PerfectPairs) => "Perfect Pairs".into(),
         Some(bet) => super::capitalised(bet.word()),
     }
-}
-
-pub fn spaced(word: impl ToString) -> String {
-    word.to_string().replace('_', " ")
 }
 
 fn either(is_so: bool, so: &'static str, otherwise: &'static str) -> &'static str {

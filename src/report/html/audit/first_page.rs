@@ -6,11 +6,11 @@ use crate::report::html::verdict;
 use crate::report::opening::sums_owed;
 use crate::report::result::Share;
 use crate::report::text::spelt;
-use crate::report::words::audit::{claim_outcome, percent, sums};
+use crate::report::words::audit::{claim_outcome, sums};
 use crate::report::words::table::bet_name;
 use crate::report::words::{listed, sentence};
 use crate::report::{AuditReport, Coverage, Report, Status};
-use crate::text::{counted, grouped, joined, printable};
+use crate::text::{counted, grouped, joined, percent, printable};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
 

@@ -3,7 +3,7 @@
 use crate::game::{Fraction, decimal};
 use crate::report::AuditReport;
 use crate::report::html::proof::seeds;
-use crate::report::html::rounds::{card, of_record};
+use crate::report::html::rounds::{in_a_row, of_record};
 use crate::report::words::table::readable;
 use crate::report::worked::{Settled, Worked};
 use crate::text::{counted, joined, printable};
@@ -55,7 +55,7 @@ fn round(worked: &Worked) -> Markup {
             }
             li {
                 "That gives these cards, from place " (working.start) " of the shoe."
-                p { @for &dealt in working.cards.iter().skip(working.start) { (card(Some(dealt.into()), false)) } }
+                (in_a_row(working.cards.iter().skip(working.start)))
             }
             li { "The casino's record has the same cards, dealt and played by the rules." (of_record(&worked.record, None)) }
             @if !worked.stakes.is_empty() { li { "The paytable gives what the casino paid." (payout(&worked.stakes)) } }

@@ -2,10 +2,10 @@
 
 use crate::audit::{Audited, Return, Simulated};
 use crate::report::html::charts;
-use crate::report::words::audit::{claim_outcome, percent, screens, totals};
+use crate::report::words::audit::{claim_outcome, screens, totals};
 use crate::report::words::sentence;
 use crate::report::words::table::bet_name;
-use crate::text::{grouped, joined, printable};
+use crate::text::{grouped, joined, percent, printable};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
 
