@@ -60,6 +60,7 @@ fn rtp(bench: &Bench) {
         ("optimal", "--strategy optimal".into()),
         ("heaviest", format!("--strategy optimal {heavy}")),
     ];
+    pairs("milliseconds only to start and end", 21, || 1000.0 * bench.time("--version"));
     for (number, (name, flags)) in (1..).zip(cases) {
         let ours = || bench.time(&format!("rtp --profile liqd {flags}"));
         pairs(&format!("{name}: milliseconds"), 21, || 1000.0 * ours());
@@ -122,6 +123,9 @@ fn endless(bench: &Bench) {
         pairs(&format!("{profile}: compressions in the time of a round"), 11, || {
             bench.time(&simulate) / 1e7 * bench.ceiling()
         });
+        pairs(&format!("{profile}: the same with no hash"), 5, || {
+            bench.time(&format!("{simulate} --fair")) / 1e7 * bench.ceiling()
+        });
     }
 }
 
@@ -136,6 +140,10 @@ fn epoch(bench: &Bench) {
     let check = format!("epoch {} --threads 1", bench.capture());
     pairs("one core: times what its shoes cost at the ceiling", 21, || {
         bench.time(&check) * bench.ceiling() / (6000.0 * LIQD_COMPRESSIONS)
+    });
+    pairs("only passing over its JSON, in the same measure", 5, || {
+        reading::passing_over(bench, bench.capture()) * bench.ceiling()
+            / (6000.0 * LIQD_COMPRESSIONS)
     });
     for (cores, flag) in [("one core", "--threads 1"), ("all cores", "")] {
         let check = format!("epoch {} {flag}", bench.capture());

@@ -47,6 +47,7 @@ pub fn run(bench: &Bench) {
             megabytes_at_peak(bench, file) / (2.0 * size + 32.0)
         });
     }
+    pairs(&format!("{one_each}: microseconds a round"), 1, || time(one_each));
     for file in [bench.json_lines("million.jsonl", liqd(20_000)), one_each] {
         pairs(&format!("{file}: MB for a million rounds"), 1, || megabytes_at_peak(bench, file));
     }
