@@ -30,14 +30,17 @@ pub fn run(bench: &Bench) {
         ("a round a line", bench.json_lines("stake-rounds.jsonl", stake().flat_map(flat))),
     ];
     for (layout, file) in layouts {
-        let mut node = Command::new("node");
-        node.args(["-e", PARSE_LINES, file]).current_dir(bench.folder);
+        let node = || {
+            let mut node = Command::new("node");
+            node.args(["-e", PARSE_LINES, file]).current_dir(bench.folder);
+            node
+        };
         let check = |threads| bench.time(&format!("epoch {file} --threads {threads}"));
         let row = |label: &str| format!("{layout}: {label}");
-        pairs(&row("times Node's reading and parsing"), 11, || check(1) / seconds(&mut node));
-        pairs(&row("times its JSON.parse alone"), 5, || check(1) / last_number(&mut node));
+        pairs(&row("times Node's reading and parsing"), 11, || check(1) / seconds(&mut node()));
+        pairs(&row("times its JSON.parse alone"), 5, || check(1) / last_number(&mut node()));
         pairs(&row("passing over it, against Node"), 5, || {
-            passing_over(bench, file) / seconds(&mut node)
+            passing_over(bench, file) / seconds(&mut node())
         });
         pairs(&row("two threads against one"), 11, || check(1) / check(2));
         pairs(&row("microseconds a round"), 5, || check(1) / 0.3);
