@@ -63,18 +63,22 @@ impl DealerOdds {
         self.products.clear();
         self.terms.clear();
         let mut known = vec![0; hands.len()];
-        let mut orders = vec![0_u32; hands.len()];
-        orders[hands[0].after(up).unwrap_or_default()] = 1;
+        // For each hand, the orders that reach it, and the hands that its low and high draws make.
+        let mut reached = vec![(0_u32, [0_u16; 2]); hands.len()];
+        reached[hands[0].after(up).unwrap_or_default()].0 = 1;
         for (at, hand) in hands.iter().enumerate() {
-            let ways = orders[at];
+            let (ways, parts) = reached[at];
             if ways > 0 && rules.dealer_draws(hand.total, hand.soft) {
-                for next in (1..=10).map_while(|value| hand.after(value)) {
-                    orders[next] += ways;
+                for (value, next) in (1..11).map_while(|value| Some((value, hand.after(value)?))) {
+                    if reached[next].0 == 0 {
+                        let (mut parts, side) = (parts, usize::from(value >= FIRST_HIGH_CARD));
+                        parts[side] = self.extend(parts[side].into(), value, hands, &mut known);
+                        reached[next].1 = parts;
+                    }
+                    reached[next].0 += ways;
                 }
             } else if ways > 0 && (hand.size, hand.total) != (2, 21) {
-                let copies = |value| (value, hand.held.count(value) - u8::from(value == up));
-                let low = self.product((1..FIRST_HIGH_CARD).map(copies), hands, &mut known);
-                let high = self.product((FIRST_HIGH_CARD..11).map(copies), hands, &mut known);
+                let [low, high] = parts.map(|part| known[usize::from(part)]);
                 let draws = usize::from(hand.size - 1);
                 self.terms.resize_with(self.terms.len().max(draws), Default::default);
                 let terms = &mut self.terms[draws - 1][usize::from(hand.total - 17)];
@@ -88,26 +92,16 @@ impl DealerOdds {
         self.values.resize(room, LaneFloats([1.0; LANES]));
     }
 
-    /// The index of the product over so many copies of each value. Index 0 is the empty product.
-    /// `known` has those made so far, by the hand that their cards would make.
-    fn product(
-        &mut self,
-        drawn: impl Iterator<Item = (u8, u8)>,
-        hands: &[Node],
-        known: &mut [u16],
-    ) -> u16 {
-        let mut hand = 0;
-        for (value, copies) in drawn {
-            for taken in 0..copies {
-                let parent = known[hand];
-                hand = hands[hand].after(value).expect("part of a hand has not bust");
-                if known[hand] == 0 {
-                    self.products.push(Product { parent, value, taken });
-                    known[hand] = self.products.len() as u16;
-                }
-            }
+    /// The hand that these draws make with one more, whose product is then among the `known`.
+    /// Product 0 is the empty one.
+    fn extend(&mut self, drawn: usize, value: u8, hands: &[Node], known: &mut [u16]) -> u16 {
+        let longer = hands[drawn].after(value).expect("part of a hand has not bust");
+        if known[longer] == 0 {
+            let taken = hands[drawn].held.count(value);
+            self.products.push(Product { parent: known[drawn], value, taken });
+            known[longer] = self.products.len() as u16;
         }
-        known[hand]
+        longer as u16
     }
 
     /// Appends the chances of 17 to 21, a natural aside, for each set of cards gone.

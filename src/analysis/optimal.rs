@@ -78,16 +78,21 @@ impl BestPlay {
     #[inline]
     pub fn worth(&self, at: usize, action: Action, upcard: &Upcard) -> f64 {
         let (shoe, gone) = (upcard.shoe, upcard.gone(at, self.beside));
+        // The natural that a peek finds is charged elsewhere, so that share of a bust is not lost.
+        let may_be_peeked = upcard.rules.peeks() && matches!(upcard.up, 1 | 10);
+        let peeked_after = |value: u8| {
+            if may_be_peeked { upcard.natural((gone.0.plus(value, 1), gone.1 + 1)) } else { 0.0 }
+        };
         let after_a_card = |values: &[f64]| {
-            let value_of = |value: u8| match upcard.hands[at].after(value) {
-                Some(next) => values[next],
-                None => {
-                    let natural = upcard.natural((gone.0.plus(value, 1), gone.1 + 1));
-                    (1.0 - natural_costs(upcard)) * natural - 1.0
+            let (mut sum, mut busts) = (0.0, 0.0);
+            for value in 1..11 {
+                let left = shoe.left(value, gone.0);
+                match upcard.hands[at].after(value) {
+                    Some(next) => sum += left * values[next],
+                    None => busts += left * (1.0 - peeked_after(value)),
                 }
-            };
-            (1..11).map(|value| shoe.left(value, gone.0) * value_of(value)).sum::<f64>()
-                * shoe.share(gone.1)
+            }
+            (sum - busts) * shoe.share(gone.1)
         };
         match action {
             Action::Hit => after_a_card(&self.values),

@@ -305,7 +305,11 @@ impl Round {
 
     /// How many cards the round says that it used.
     pub fn length(&self) -> usize {
-        Some(self.seated().count()).filter(|&count| count > 0).unwrap_or(self.cards().len())
+        let in_hands: usize = self.hands().iter().map(|hand| hand.cards().len()).sum();
+        match in_hands + self.player.as_ref().map_or(0, Vec::len) + self.house().len() {
+            0 => self.cards().len(),
+            seated => seated,
+        }
     }
 
     /// The most cards that a replay can draw: those given, a whole baccarat round, and a dealer's unseen hand.

@@ -24,6 +24,7 @@ impl From<Reason> for Checked {
 
 impl Checked {
     /// The verdict that this alone allows.
+    #[inline(always)]
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Passed => Verdict::Pass,
