@@ -1,65 +1,107 @@
-//! HMAC-SHA256 on x86's SHA instructions. Each waits for the one before it, so four nonces take
-//! turns.
+//! HMAC-SHA256 on x86's SHA instructions. Each waits for the one before it, so up to four
+//! nonces take turns.
 //!
 //! These instructions have no AVX form, and are a hundred times slower beside wide vectors, so all
 //! of this is SSE.
 
-use super::message::{Keyed, OUTER_BITS, spell};
+use super::message::{Keyed, MessageLayout, OUTER_BITS, digits_of, spell};
 use super::sha256::ROUND_CONSTANTS;
 use super::x86::{in_turn, words};
 use crate::core::Nonce;
 use std::arch::x86_64::*;
 use std::array::from_fn;
 
-pub const STREAMS: usize = 4;
+/// A loop over the first `N` of four streams, written out so that their states stay in registers.
+macro_rules! each_stream {
+    ($stream:ident in $count:ident $body:block) => {
+        unrolled!(STREAM in [0 1 2 3] {
+            if let Some($stream) = (0..$count).nth(STREAM) $body
+        })
+    };
+}
 
 /// Four words, the first in the lowest lane.
 type Quad = __m128i;
 
 /// Each stream's variables as the instructions take them: `f e b a`, then `h g d c`.
-type States = [[Quad; STREAMS]; 2];
+type States<const N: usize> = [[Quad; N]; 2];
 
 /// Each stream's schedule. The first four quads are its block, and a compression fills in the rest.
-type Schedule = [[Quad; STREAMS]; 16];
+type Schedule<const N: usize> = [[Quad; N]; 16];
 
 /// A quad that holds some of the counter's digits.
-struct Slot {
+struct Slot<const N: usize> {
     quad: usize,
-    rest: [Quad; STREAMS],
+    rest: [Quad; N],
     /// The shuffle that moves the digits into place.
     sources: Quad,
 }
 
-/// Buffers that outlive a batch, so that shuffling allocates nothing.
-#[derive(Default)]
-pub struct Blocks {
-    bytes: Vec<u8>,
-    schedules: Vec<Schedule>,
-    slots: Vec<Slot>,
+/// One seed pair's messages. They outlive a batch, since the next mostly differs only in its nonces.
+pub struct Blocks<const N: usize> {
+    /// How many digits the nonce and the counter have room for.
+    widths: (usize, usize),
+    layout: MessageLayout,
+    messages: [Vec<u8>; N],
+    schedules: Vec<Schedule<N>>,
+    slots: Vec<Slot<N>>,
 }
 
-pub struct Interleaved<'a> {
+impl<const N: usize> Default for Blocks<N> {
+    fn default() -> Self {
+        Self {
+            widths: (0, 0),
+            layout: MessageLayout::default(),
+            messages: from_fn(|_| Vec::new()),
+            schedules: Vec::new(),
+            slots: Vec::new(),
+        }
+    }
+}
+
+impl<const N: usize> Blocks<N> {
+    #[inline(never)]
+    #[target_feature(enable = "sse4.1")]
+    fn reshape(&mut self, keyed: &Keyed, nonce: Nonce, digits: usize) {
+        let blank = [quad([0; 4]); N];
+        self.widths = (digits_of(nonce), digits);
+        for message in &mut self.messages {
+            self.layout = keyed.lay_out(nonce, digits, message);
+        }
+        self.schedules.resize(self.messages[0].len() / 64, [blank; 16]);
+        let counter = self.layout.counter_at.map_or(0..0, |at| at..at + digits);
+        self.slots.clear();
+        for quad in counter.start / 16..counter.end.div_ceil(16) {
+            // Past its digits, the counter's text has only zero bytes.
+            let sources = big_endian(from_fn(|byte| {
+                (16 * quad + byte).wrapping_sub(counter.start).min(4) as u8
+            }));
+            self.slots.push(Slot { quad, rest: blank, sources });
+        }
+    }
+}
+
+pub struct Interleaved<'a, const N: usize> {
     keyed: &'a Keyed<'a>,
     /// All have as many digits, so their messages have one layout.
-    nonces: [Nonce; STREAMS],
-    scratch: &'a mut Blocks,
+    nonces: [Nonce; N],
+    scratch: &'a mut Blocks<N>,
     digits: usize,
     /// The block in which the counter starts, and its quad there, with the states before each.
     first_block: usize,
     first_quad: usize,
-    before_block: States,
-    before_quad: States,
-    outer_states: States,
-    outer: Schedule,
+    before_block: States<N>,
+    before_quad: States<N>,
+    outer_states: States<N>,
+    outer: Schedule<N>,
 }
 
-impl<'a> Interleaved<'a> {
+impl<'a, const N: usize> Interleaved<'a, N> {
     #[inline]
     #[target_feature(enable = "sha,sse4.1")]
-    pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; STREAMS], scratch: &'a mut Blocks) -> Self {
-        let (inner, mut outer) = (states(keyed.inner), [[quad([0; 4]); STREAMS]; 16]);
-        (outer[2], outer[3]) =
-            ([quad([1 << 31, 0, 0, 0]); STREAMS], [quad([0, 0, 0, OUTER_BITS]); STREAMS]);
+    pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; N], scratch: &'a mut Blocks<N>) -> Self {
+        let (inner, mut outer) = (states(keyed.inner), [[quad([0; 4]); N]; 16]);
+        (outer[2], outer[3]) = ([quad([1 << 31, 0, 0, 0]); N], [quad([0, 0, 0, OUTER_BITS]); N]);
         Self {
             keyed,
             nonces,
@@ -79,40 +121,39 @@ impl<'a> Interleaved<'a> {
     #[inline(never)]
     #[target_feature(enable = "sha,sse4.1")]
     fn lay_out(&mut self, digits: usize) {
-        let Blocks { bytes, schedules, slots } = self.scratch;
-        let layout = self.keyed.lay_out(self.nonces[0], digits, bytes);
-        schedules.resize_with(bytes.len() / 64, || [[quad([0; 4]); STREAMS]; 16]);
-        for (stream, nonce) in self.nonces.into_iter().enumerate() {
-            if !layout.nonce.is_empty() {
-                bytes[layout.nonce.clone()]
+        if self.scratch.widths != (digits_of(self.nonces[0]), digits) {
+            self.scratch.reshape(self.keyed, self.nonces[0], digits);
+        }
+        let Blocks { messages, layout, schedules, slots, .. } = self.scratch;
+        if !layout.nonce.is_empty() {
+            for (message, nonce) in messages.iter_mut().zip(self.nonces) {
+                message[layout.nonce.clone()]
                     .copy_from_slice(itoa::Buffer::new().format(nonce).as_bytes());
             }
-            for (at, bytes) in bytes.as_chunks().0.iter().enumerate() {
-                schedules[at / 4][at % 4][stream] = big_endian(*bytes);
+        }
+        for (stream, message) in messages.iter().enumerate() {
+            for (schedule, block) in schedules.iter_mut().zip(message.as_chunks::<64>().0) {
+                for (quads, &bytes) in schedule.iter_mut().zip(block.as_chunks().0) {
+                    quads[stream] = big_endian(bytes);
+                }
             }
         }
-        let counter = layout.counter_at.map_or(0..0, |at| at..at + digits);
-        slots.clear();
-        for quad in counter.start / 16..counter.end.div_ceil(16) {
-            // Past its digits, the counter's text has only zero bytes.
-            let sources = big_endian(from_fn(|byte| {
-                (16 * quad + byte).wrapping_sub(counter.start).min(4) as u8
-            }));
-            slots.push(Slot { quad, rest: schedules[quad / 4][quad % 4], sources });
+        for slot in slots {
+            slot.rest = schedules[slot.quad / 4][slot.quad % 4];
         }
+        let counter_at = layout.counter_at.unwrap_or(0);
         (self.digits, self.first_block, self.first_quad) =
-            (digits, counter.start / 64, counter.start % 64 / 16);
+            (digits, counter_at / 64, counter_at % 64 / 16);
         self.before_block = compress(states(self.keyed.inner), &mut schedules[..self.first_block]);
         self.before_quad = self.before_block;
         for (at, words) in schedules[self.first_block][..self.first_quad].iter().enumerate() {
-            (0..STREAMS)
-                .for_each(|stream| rounds(&mut self.before_quad, stream, words[stream], at));
+            (0..N).for_each(|stream| rounds(&mut self.before_quad, stream, words[stream], at));
         }
     }
 
     #[inline]
     #[target_feature(enable = "sha,sse4.1")]
-    pub fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; STREAMS]; 8] {
+    pub fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; N]; 8] {
         let (text, digits) = spell(counter);
         if digits != self.digits {
             self.lay_out(digits);
@@ -159,33 +200,30 @@ fn big_endian(bytes: [u8; 16]) -> Quad {
 
 #[inline]
 #[target_feature(enable = "sse4.1")]
-fn transposed([a, b, c, d]: [Quad; 4]) -> [[u32; 4]; 4] {
+fn transposed<const N: usize>(streams: [Quad; N]) -> [[u32; N]; 4] {
+    let [a, b, c, d] = from_fn(|stream| streams[stream % N]);
     let [ab, cd] = [_mm_unpacklo_epi32(a, b), _mm_unpacklo_epi32(c, d)];
     let [first, second] = [_mm_unpacklo_epi64(ab, cd), _mm_unpackhi_epi64(ab, cd)];
     let [ab, cd] = [_mm_unpackhi_epi32(a, b), _mm_unpackhi_epi32(c, d)];
-    [
-        words(first),
-        words(second),
-        words(_mm_unpacklo_epi64(ab, cd)),
-        words(_mm_unpackhi_epi64(ab, cd)),
-    ]
+    let [third, fourth] = [_mm_unpacklo_epi64(ab, cd), _mm_unpackhi_epi64(ab, cd)];
+    [first, second, third, fourth].map(|quad| from_fn(|stream| words(quad)[stream]))
 }
 
 #[inline]
 #[target_feature(enable = "sse4.1")]
-fn states([a, b, c, d, e, f, g, h]: [u32; 8]) -> States {
-    [[quad([f, e, b, a]); STREAMS], [quad([h, g, d, c]); STREAMS]]
+fn states<const N: usize>([a, b, c, d, e, f, g, h]: [u32; 8]) -> States<N> {
+    [[quad([f, e, b, a]); N], [quad([h, g, d, c]); N]]
 }
 
 #[inline]
 #[target_feature(enable = "sse4.1")]
-fn sum(one: States, other: States) -> States {
+fn sum<const N: usize>(one: States<N>, other: States<N>) -> States<N> {
     from_fn(|half| from_fn(|stream| _mm_add_epi32(one[half][stream], other[half][stream])))
 }
 
 #[inline(never)]
 #[target_feature(enable = "sha,sse4.1")]
-fn compress(mut states: States, blocks: &mut [Schedule]) -> States {
+fn compress<const N: usize>(mut states: States<N>, blocks: &mut [Schedule<N>]) -> States<N> {
     for schedule in blocks {
         states = sum(finish(states, schedule, 0, |_| ()), states);
     }
@@ -195,7 +233,7 @@ fn compress(mut states: States, blocks: &mut [Schedule]) -> States {
 /// The four rounds of one stream that take quad `at` of its schedule.
 #[inline]
 #[target_feature(enable = "sha,sse4.1")]
-fn rounds([feba, hgdc]: &mut States, stream: usize, words: Quad, at: usize) {
+fn rounds<const N: usize>([feba, hgdc]: &mut States<N>, stream: usize, words: Quad, at: usize) {
     let words = _mm_add_epi32(words, quad(ROUND_CONSTANTS.as_chunks().0[at % 16]));
     hgdc[stream] = in_turn(_mm_sha256rnds2_epu32(hgdc[stream], feba[stream], words));
     feba[stream] = in_turn(_mm_sha256rnds2_epu32(
@@ -209,31 +247,31 @@ fn rounds([feba, hgdc]: &mut States, stream: usize, words: Quad, at: usize) {
 /// 7 along the way.
 #[inline]
 #[target_feature(enable = "sha,sse4.1")]
-fn finish(
-    mut states: States,
-    w: &mut Schedule,
+fn finish<const N: usize>(
+    mut states: States<N>,
+    w: &mut Schedule<N>,
     first: usize,
     mut meanwhile: impl FnMut(usize),
-) -> States {
+) -> States<N> {
     let mut at = first;
     while at < 3 {
-        unrolled!(STREAM in [0 1 2 3] { rounds(&mut states, STREAM, w[at][STREAM], at) });
+        each_stream!(stream in N { rounds(&mut states, stream, w[at][stream], at) });
         at += 1;
     }
     let mut last = w[3];
     for at in 4..16 {
-        unrolled!(STREAM in [0 1 2 3] {
-            let early = _mm_sha256msg1_epu32(w[at - 4][STREAM], w[at - 3][STREAM]);
-            let middle = _mm_alignr_epi8::<4>(last[STREAM], w[at - 2][STREAM]);
-            let next = in_turn(_mm_sha256msg2_epu32(_mm_add_epi32(early, middle), last[STREAM]));
-            w[at][STREAM] = next;
-            rounds(&mut states, STREAM, last[STREAM], at - 1);
-            last[STREAM] = next;
+        each_stream!(stream in N {
+            let early = _mm_sha256msg1_epu32(w[at - 4][stream], w[at - 3][stream]);
+            let middle = _mm_alignr_epi8::<4>(last[stream], w[at - 2][stream]);
+            let next = in_turn(_mm_sha256msg2_epu32(_mm_add_epi32(early, middle), last[stream]));
+            w[at][stream] = next;
+            rounds(&mut states, stream, last[stream], at - 1);
+            last[stream] = next;
         });
         if at >= 8 {
             meanwhile(at % 8)
         }
     }
-    unrolled!(STREAM in [0 1 2 3] { rounds(&mut states, STREAM, last[STREAM], 15) });
+    each_stream!(stream in N { rounds(&mut states, stream, last[stream], 15) });
     states
 }

@@ -84,6 +84,12 @@ impl<'a> Keyed<'a> {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline]
+pub fn digits_of(nonce: Nonce) -> usize {
+    nonce.max(1).ilog10() as usize + 1
+}
+
 /// A counter's digits, followed by zero bytes, and how many there are.
 #[inline(always)]
 pub fn spell(counter: usize) -> ([u8; 4], usize) {

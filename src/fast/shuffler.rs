@@ -5,7 +5,7 @@ use super::draws::{DrawPlan, Shoe};
 use super::message::Keyed;
 use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
-use super::{interleaved::Blocks, vector::Scratch, x86};
+use super::{interleaved::Blocks, message::digits_of, vector::Scratch, x86};
 #[cfg(target_feature = "simd128")]
 use super::{vector::Scratch, wasm};
 use crate::core::{
@@ -28,7 +28,7 @@ pub struct Shuffler<'a> {
     lengths: [usize; ROOM],
     bytes: Vec<u8>,
     #[cfg(target_arch = "x86_64")]
-    scratch: (Scratch<16>, Scratch<8>, Blocks),
+    scratch: (Scratch<16>, Scratch<8>, Blocks<4>, Blocks<2>),
     #[cfg(target_feature = "simd128")]
     scratch: Scratch<4>,
     /// Numbers drawn so far, and words rejected on the way.
@@ -113,12 +113,18 @@ impl<'a> Shuffler<'a> {
                 }),
                 #[cfg(target_arch = "x86_64")]
                 Kernel::Avx512 | Kernel::Sha if rest.len() > 1 && x86::supports(Kernel::Sha) => {
-                    let alike = rest
-                        .chunk_by(|one, next| one.checked_ilog10() == next.checked_ilog10())
-                        .next();
-                    lanes(alike.unwrap_or(rest), shoes, flags, |nonces, shoes| {
-                        x86::shuffle_sha(&plan, &self.keyed, nonces, &mut self.scratch.2, shoes)
-                    })
+                    let digits = digits_of(rest[0]);
+                    let alike = rest.iter().take(4).take_while(|&&next| digits_of(next) == digits);
+                    let run = &rest[..alike.count()];
+                    if run.len() > 2 {
+                        lanes(run, shoes, flags, |nonces, shoes| {
+                            x86::shuffle_sha(&plan, &self.keyed, nonces, &mut self.scratch.2, shoes)
+                        })
+                    } else {
+                        lanes(run, shoes, flags, |nonces, shoes| {
+                            x86::shuffle_sha(&plan, &self.keyed, nonces, &mut self.scratch.3, shoes)
+                        })
+                    }
                 }
                 #[cfg(target_feature = "simd128")]
                 Kernel::Simd128 if rest.len() > 1 => lanes(rest, shoes, flags, |nonces, shoes| {

@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use super::draws::{DrawPlan, Shoe};
-use super::interleaved::{Blocks, Interleaved, STREAMS};
+use super::interleaved::{Blocks, Interleaved};
 use super::message::{Hasher, Keyed};
 use super::sha256::{Lanes, majority_by_xor};
 use super::vector::{Scratch, VectorHasher};
@@ -136,30 +136,30 @@ pub fn words(quad: __m128i) -> [u32; 4] {
     unsafe { transmute(quad) }
 }
 
-impl Hasher<STREAMS> for Interleaved<'_> {
+impl<const N: usize> Hasher<N> for Interleaved<'_, N> {
     #[inline(always)]
-    fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; STREAMS]; 8] {
+    fn digest(&mut self, counter: usize, meanwhile: impl FnMut(usize)) -> [[u32; N]; 8] {
         // SAFETY: only code that is compiled for the same features can have made `self`.
         unsafe { Interleaved::digest(self, counter, meanwhile) }
     }
 }
 
 /// Shuffles a shoe a stream, for nonces of one length, and says which of them need the plain path.
-pub fn shuffle_sha(
+pub fn shuffle_sha<const N: usize>(
     plan: &DrawPlan,
     keyed: &Keyed,
-    nonces: [Nonce; STREAMS],
-    scratch: &mut Blocks,
-    shoes: &mut [Shoe; STREAMS],
-) -> [bool; STREAMS] {
+    nonces: [Nonce; N],
+    scratch: &mut Blocks<N>,
+    shoes: &mut [Shoe; N],
+) -> [bool; N] {
     #[target_feature(enable = "sha,sse4.1")]
-    fn shuffle(
+    fn shuffle<const N: usize>(
         plan: &DrawPlan,
         keyed: &Keyed,
-        nonces: [Nonce; STREAMS],
-        scratch: &mut Blocks,
-        shoes: &mut [Shoe; STREAMS],
-    ) -> [bool; STREAMS] {
+        nonces: [Nonce; N],
+        scratch: &mut Blocks<N>,
+        shoes: &mut [Shoe; N],
+    ) -> [bool; N] {
         plan.shuffle(&mut Interleaved::new(keyed, nonces, scratch), shoes)
     }
     assert!(supports(Kernel::Sha));

@@ -9,14 +9,18 @@ fn scheme(profile: &str) -> Scheme {
     Profile::built_in(profile).unwrap().games[0].scheme.clone()
 }
 
-/// Gives the number of words rejected.
-fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: usize) -> u64 {
-    let seeds = SeedPair {
+fn seeds_of(key: &[u8], client: &str) -> SeedPair {
+    SeedPair {
         server: ServerSeed::default(),
         key: key.to_vec(),
         public: client.parse::<ClientSeed>().unwrap().into(),
         house_order: None,
-    };
+    }
+}
+
+/// Gives the number of words rejected.
+fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: usize) -> u64 {
+    let seeds = seeds_of(key, client);
     let expected: Vec<_> = nonces
         .iter()
         .map(|&nonce| traced_cards(scheme, &seeds, nonce, count.min(scheme.size()), |_| {}))
@@ -167,5 +171,26 @@ fn a_nonce_gains_a_digit_at_every_lane_of_a_batch() {
 fn nonces_of_one_length_on_both_sides_of_32_bits() {
     for first in [(1 << 32) - 16, (1 << 32) - 8, 1 << 32, u64::MAX - 16] {
         compare(&scheme("stake"), b"key", "demo", &(first..first + 16).collect::<Vec<_>>(), 10);
+    }
+}
+
+#[test]
+fn a_batch_owes_nothing_to_the_batches_before_it() {
+    let seeds = seeds_of(b"key", &"x".repeat(50));
+    for scheme in ["stake", "duel", "liqd"].map(scheme) {
+        for kernel in Kernel::available() {
+            let mut shuffler = Shuffler::with_kernel(kernel, &scheme, &seeds);
+            // With this client seed, a longer nonce or counter takes the message into another block.
+            for (first, count) in [(0, 6), (0, 12), (97, 6), (5, 6), (99_998, 90), (20, 9)] {
+                for lanes in [2, 7, 1, 16, 6] {
+                    let nonces: Vec<Nonce> = (first..first + lanes).collect();
+                    shuffler.shuffle(&nonces, count);
+                    for (lane, &nonce) in nonces.iter().enumerate() {
+                        let expected = traced_cards(&scheme, &seeds, nonce, count, |_| {});
+                        assert_eq!(shuffler.shoe(lane), expected, "{kernel}, nonce {nonce}");
+                    }
+                }
+            }
+        }
     }
 }
