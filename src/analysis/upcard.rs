@@ -281,11 +281,12 @@ impl<'a> Upcard<'a> {
                 self.waiting[word] ^= 1 << bit;
                 let hand = 64 * word + bit;
                 let weight = std::mem::take(&mut self.weights[hand]);
+                if weight == 0.0 {
+                    continue;
+                }
                 let action =
                     if self.plays_on(hand) { cell(hand).choose(may_hit) } else { Action::Stand };
-                if weight != 0.0 {
-                    self.act(hand, action, weight, beside);
-                }
+                self.act(hand, action, weight, beside);
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::profile::Key;
 use crate::progress::Progress;
 use crate::report::{Page, Tone, words};
 use crate::table::{Declared, Unfairness};
-use crate::text::{counted, grouped, joined, quoted};
+use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -152,13 +152,13 @@ impl SimulateArgs {
             table.game
         ));
         page.line(format!(
-            "  simulated RTP  {:.4}% ± {:.4} (one standard error), per initial bet",
-            100.0 * simulation.rtp(),
+            "  simulated RTP  {} ± {:.4} (one standard error), per initial bet",
+            percent(simulation.rtp(), 4),
             100.0 * bet.standard_error(results)
         ));
         page.line(format!(
-            "  exact RTP      {:.4}%, for a full shoe (decks={}, {})",
-            100.0 * to_f64(&bet.rtp),
+            "  exact RTP      {}, for a full shoe (decks={}, {})",
+            percent(to_f64(&bet.rtp), 4),
             table.scheme.decks,
             table.origin(Key::Decks)
         ));

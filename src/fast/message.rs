@@ -84,7 +84,7 @@ impl<'a> Keyed<'a> {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
 #[inline]
 pub fn digits_of(nonce: Nonce) -> usize {
     nonce.max(1).ilog10() as usize + 1

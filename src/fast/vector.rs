@@ -1,7 +1,7 @@
 //! HMAC-SHA256 of one nonce a lane. A shoe's messages differ only in their counters, so the rest is
 //! hashed once.
 
-use super::message::{Hasher, Keyed, spell};
+use super::message::{Hasher, Keyed, digits_of, spell};
 use super::sha256::{HeadStart, Lanes, outer_hash};
 use crate::core::Nonce;
 use std::ops::Range;
@@ -139,7 +139,7 @@ fn short_and_of_one_length<const N: usize>(nonces: &[Nonce; N]) -> Option<[u32; 
     for (short, &nonce) in short.iter_mut().zip(nonces) {
         (lowest, highest, *short) = (lowest.min(nonce), highest.max(nonce), nonce as u32);
     }
-    let are_alike = lowest.max(1).ilog10() == highest.max(1).ilog10();
+    let are_alike = digits_of(lowest) == digits_of(highest);
     (are_alike && u32::try_from(highest).is_ok()).then_some(short)
 }
 

@@ -64,9 +64,8 @@ impl State {
     /// Whether it is settled, and shows one card of a dealer who had a hand to beat. A table may
     /// keep its hole card when the player's own cards decide the round.
     pub fn hides_dealer(&self) -> bool {
-        let has_stood = self.round.as_ref().is_ok_and(|round| {
-            round.actions.as_ref().is_none_or(|actions| !actions.contains(&Action::Surrender))
-        });
+        let has_stood =
+            self.round.as_ref().is_ok_and(|round| !round.actions().contains(&Action::Surrender));
         let mut hands = self.hands().iter().filter_map(hand_of);
         let is_to_beat = hands.any(|hand| hand.total() < 21 && hand.size() < 5);
         !self.is_open && has_stood && is_to_beat && self.house().len() < 2
@@ -75,10 +74,6 @@ impl State {
     pub fn players_cards(&self) -> usize {
         self.hands().iter().map(|hand| hand.cards().len()).sum()
     }
-}
-
-pub fn times_taken(actions: &[Action], action: Action) -> usize {
-    actions.iter().filter(|&&taken| taken == action).count()
 }
 
 /// By the hands, or where they do not say, by the actions.

@@ -1,8 +1,8 @@
 //! Basic strategy on what a table shows and offers.
 
-use super::state::{State, times_taken};
+use super::state::State;
 use crate::core::Seen;
-use crate::game::blackjack::{Action, Actions};
+use crate::game::blackjack::{Action, Actions, times_taken};
 use crate::game::{Chart, Composition, Hand, SplitFirst};
 use crate::record::HandRecord;
 use crate::table::Table;

@@ -5,7 +5,7 @@ use super::values::{Truth, in_json};
 use super::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::baccarat::{Fact, Winner};
-use crate::game::blackjack::{Action, Outcome};
+use crate::game::blackjack::{Action, Outcome, times_taken};
 use crate::game::{Amount, Bet, Category, Game, Printed};
 use crate::text::Invalid;
 
@@ -285,7 +285,7 @@ impl Round {
     /// How many doubles its hands show, and how many its actions.
     pub fn doubles_shown(&self) -> (usize, usize) {
         let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
-        (by_hands, self.actions().iter().filter(|&&action| action == Action::Double).count())
+        (by_hands, times_taken(self.actions(), Action::Double))
     }
 
     pub fn cards(&self) -> &[Seen] {

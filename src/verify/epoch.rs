@@ -64,16 +64,21 @@ impl Prepared<'_> {
         }
     }
 
+    /// The same, if shoes can be dealt from it.
+    pub fn dealing_seed(&self) -> Option<&ServerSeed> {
+        self.server_seed().filter(|_| self.has_seeds)
+    }
+
     /// Paired afresh at each call, since a history may have too many to keep.
     pub fn seeds(&self) -> Option<SeedPair> {
-        let server = self.server_seed().filter(|_| self.has_seeds)?;
+        let server = self.dealing_seed()?;
         let paired = SeedPair::new(&self.table.scheme, server, &self.epoch.header.public());
         Some(paired.expect("they were paired once for this table"))
     }
 
     /// `None` if its seeds deal no shoe there.
     pub fn at_table(&self, table: Table) -> Option<Self> {
-        if let Some(server) = self.server_seed().filter(|_| self.has_seeds) {
+        if let Some(server) = self.dealing_seed() {
             table.seed_pair(server, &self.epoch.header.public()).ok()?;
         }
         Some(Self { table: Arc::new(table), ..self.clone() })

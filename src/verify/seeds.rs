@@ -89,7 +89,7 @@ fn check_one_commitment_each(epochs: &[Prepared], tally: &mut Tally) {
     let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
         HashMap::with_capacity(epochs.len());
     for epoch in epochs {
-        if let Some(seed) = epoch.server_seed().filter(|_| epoch.has_seeds)
+        if let Some(seed) = epoch.dealing_seed()
             && let Ok(key) = seed.bytes(epoch.table.scheme.key)
             && let Some(earlier) =
                 commitments.insert(Sha256::digest(key).as_chunks().0[0], &epoch.commitment)

@@ -21,6 +21,10 @@ keywords! {
     }
 }
 
+pub fn times_taken(actions: &[Action], action: Action) -> usize {
+    actions.iter().filter(|&&taken| taken == action).count()
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Actions(u8);
 

@@ -3,10 +3,10 @@
 use super::Capture;
 use super::book::Pending;
 use super::schedule::Stretch;
-use crate::game::blackjack::Action;
+use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Amount, Fraction};
 use crate::live::protocol::Request;
-use crate::live::state::{State, doubles, is_insured, net, staked, times_taken};
+use crate::live::state::{State, doubles, is_insured, net, staked};
 use crate::live::strategy::{MOST_DECISIONS, basic, hand_of};
 use crate::record::{HandRecord, Header, Round, Stakes};
 use anyhow::{Context, Result, ensure};

@@ -128,7 +128,7 @@ fn names_totals(cell: &Cell) -> bool {
 
 /// Whether the round shows more on the table than its first bet.
 fn has_further_stakes(round: &Round) -> bool {
-    let mut actions = round.actions.iter().flatten();
+    let mut actions = round.actions().iter();
     round.hands().len() > 1
         || [round.doubled, round.insured].contains(&Some(true))
         || actions

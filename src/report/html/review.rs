@@ -1,8 +1,7 @@
 //! A review, with the bankroll and the strategy chart.
 
 use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
-use crate::game::blackjack::value_name;
-use crate::game::blackjack::{Action, Actions};
+use crate::game::blackjack::{Action, Actions, value_name};
 use crate::game::{Chart, Composition};
 use crate::profile::Profile;
 use crate::report::Report;

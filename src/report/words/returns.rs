@@ -5,14 +5,14 @@ use crate::control::Control;
 use crate::core::{Generator, Scheme};
 use crate::game::to_f64;
 use crate::table::{DrawBias, Unevenness, Unfairness};
-use crate::text::grouped;
+use crate::text::{grouped, percent};
 use crate::verdict::Verdict;
 use crate::verify::Claimant;
 
 pub fn unfairness(how: &Unfairness) -> String {
     let effect = match how {
         Unfairness::LikelyTopCard { card, chance } => {
-            format!("{} is the first card of {:.2}% of shoes, against 1.92% from a fair shuffle", card.symbol(), 100.0 * chance)
+            format!("{} is the first card of {} of shoes, against 1.92% from a fair shuffle", card.symbol(), percent(*chance, 2))
         }
         Unfairness::SharedSortKeys { known_bias: Some(measured) } => measured.clone(),
         Unfairness::SharedSortKeys { known_bias: None } => {

@@ -1,11 +1,11 @@
 //! Requests that are sent at once, each with a key of its own.
 
 use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
-use crate::game::blackjack::Action;
+use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
 use crate::live::probe::rig::Rig;
 use crate::live::protocol::{Answer, Method};
-use crate::live::state::{State, payout, times_taken};
+use crate::live::state::{State, payout};
 use crate::live::strategy::hand_of;
 use crate::text::counted;
 use std::time::Duration;
