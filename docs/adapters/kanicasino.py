@@ -1,6 +1,7 @@
 """A bjverify adapter for KaniCasino's blackjack. docs/adapters.md goes through it.
 
-    KANI_ACCOUNTS='{"EMAIL": "PASSWORD", …}' bjverify probe -- python3 kanicasino.py http://127.0.0.1:5000
+    export KANI_API_KEY=KEY KANI_ORIGIN=ORIGIN KANI_ACCOUNTS='{"EMAIL": "PASSWORD", …}'
+    bjverify probe -- python3 kanicasino.py http://127.0.0.1:5000
 """
 
 import json
@@ -12,8 +13,22 @@ import urllib.request
 from typing import Any
 
 Json = Any
+
+
+def setting(name: str) -> str:
+    value = os.environ.get(name, "").strip()
+    # Python's own error for a bad header would print its value.
+    if not (value.isascii() and value.isprintable()):
+        sys.exit(f"{name} must be one line of ASCII")
+    return value
+
+
 BASE = sys.argv[1]
-PASSWORDS: dict[str, str] = json.loads(os.environ["KANI_ACCOUNTS"])
+API_KEY, ORIGIN = setting("KANI_API_KEY"), setting("KANI_ORIGIN")
+try:
+    PASSWORDS: dict[str, str] = dict(json.loads(os.environ["KANI_ACCOUNTS"]))
+except (KeyError, TypeError, ValueError):
+    sys.exit('set KANI_ACCOUNTS to JSON such as {"EMAIL": "PASSWORD"}')
 HELLO = {
     "protocol": "bjverify-table/1", "profile": "kanicasino", "game": "blackjack",
     "accounts": list(PASSWORDS), "currency": None, "bets": [],
@@ -21,13 +36,24 @@ HELLO = {
 }
 OFFERS = {"canHit": ["hit"], "canStand": ["stand"], "canDouble": ["double"], "canSplit": ["split"],
           "canInsure": ["insurance"], "awaitingInsurance": ["no_insurance"]}
+# What the backend answers when it stops a request before the game sees it, and what to do then.
+GATES = {
+    (403, "Not allowed by CORS"): "the origin was refused: set KANI_ORIGIN to one of the backend's ALLOWED_ORIGINS",
+    (403, '{"error":"Forbidden"}'): "the API key was refused: set KANI_API_KEY to the backend's API_KEY",
+    (500, '{"error":"Server misconfigured"}'): "the backend has no API key: start it with API_KEY, and set KANI_API_KEY to the same",
+}
 printing = threading.Lock()
 
 
 def http(params: Json, path: str, body: Json = None) -> Json:
-    headers = {"Content-Type": "application/json", "Authorization": f"Bearer {params.get('session')}"}
     data = None if body is None else json.dumps(body).encode()
-    with urllib.request.urlopen(urllib.request.Request(BASE + path, data, headers)) as response:
+    request = urllib.request.Request(BASE + path, data, {"Content-Type": "application/json"})
+    session = params.get("session")
+    for name, value in {"x-api-key": API_KEY, "Origin": ORIGIN, "Authorization": session and f"Bearer {session}"}.items():
+        if value:
+            # A redirect must not carry the key or the session to another host.
+            request.add_unredirected_header(name, value)
+    with urllib.request.urlopen(request) as response:
         return json.load(response)
 
 
@@ -45,6 +71,7 @@ def cards(numbers: list[int]) -> list[str]:
 
 def state(view: Json) -> Json:
     is_open, fair = view["status"] == "active", view["fair"]
+    # The API's answer lists no actions. A list made here would only repeat the requests, so there is none.
     played = {
         "id": view["handId"], "nonce": fair["nonce"], "commitment": fair["serverSeedHash"],
         "client_seed": fair["clientSeed"], "stake": str(view["betAmount"]), "dealer": cards(view["dealer"]["cards"]),
@@ -96,9 +123,11 @@ def serve(request: Json) -> None:
     try:
         reply = {"result": call(request["method"], request["params"])}
     except urllib.error.HTTPError as error:
-        # Too many requests is no judgement of this one.
-        is_refusal = error.code < 500 and error.code != 429
-        reply = {"error": {"code": 1 if is_refusal else 2, "message": error.read().decode()}}
+        text = error.read().decode(errors="replace")
+        advice = GATES.get((error.code, text))
+        # A gate or a rate limit does not judge the request, so the probe must not count it as a refusal.
+        is_refusal = error.code < 500 and error.code != 429 and not advice
+        reply = {"error": {"code": 1 if is_refusal else 2, "message": advice or text}}
     except NotImplementedError:
         reply = {"error": {"code": -32601, "message": "no such method"}}
     except Exception as error:

@@ -3,7 +3,7 @@
 use crate::support::*;
 use crate::tables::*;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 const CAPTURE: &str = "capture --rounds 20 -o c.jsonl --timeout 4";
 const MISHAPS: [(&str, &str); 7] = [
@@ -86,27 +86,57 @@ fn no_process_outlives_a_hung_adapter() {
     }
 }
 
-#[test]
-fn the_manuals_adapter_carries_a_capture_and_a_probe() {
-    if !has_python() {
-        return;
-    }
+/// What http_table.py wants before it lets a request through.
+const GATES: [(&str, &str); 2] =
+    [("KANI_API_KEY", "right-api-key"), ("KANI_ORIGIN", "http://localhost:5173")];
+
+/// The server, which ends when its input closes, and the manual's adapter for it.
+fn http_table() -> (Child, Vec<String>) {
     let script = python("tests/tables/http_table.py", &[]);
     let mut server = Command::new(&script[0]);
     let mut server =
         server.args(&script[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let address = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let (folder, adapter) = (Folder::new(), python("docs/adapters/kanicasino.py", &[&address]));
+    (server, python("docs/adapters/kanicasino.py", &[&address]))
+}
+
+#[test]
+fn the_manuals_adapter_names_the_setting_that_is_missing_or_wrong() {
+    if !has_python() {
+        return;
+    }
+    let (mut server, adapter) = http_table();
+    for (name, _) in GATES {
+        for value in [None, Some("not-this-one"), Some("not-this-one\nor-this")] {
+            let folder = Folder::new();
+            let mut command = folder.at_table(CAPTURE, &adapter);
+            command.envs(GATES).env("KANI_ACCOUNTS", r#"{"ann": "right"}"#).env("no_proxy", "*");
+            command.env_remove(name).envs(value.map(|value| (name, value)));
+            let ran = execute(&mut command, b"");
+            ran.is_refused(name);
+            assert!(!ran.err.contains("not-this-one") && !ran.err.contains("right-api-key"));
+        }
+    }
+    drop(server.stdin.take());
+    server.wait().unwrap();
+}
+
+#[test]
+fn the_manuals_adapter_carries_a_capture_and_a_probe() {
+    if !has_python() {
+        return;
+    }
+    let (folder, (mut server, adapter)) = (Folder::new(), http_table());
     let play = |arguments: &str, password: &str| {
         let accounts = format!(r#"{{"ann": "{password}", "bob": "{password}"}}"#);
         let mut command = folder.at_table(arguments, &adapter);
-        execute(command.env("KANI_ACCOUNTS", accounts).env("no_proxy", "*"), b"")
+        execute(command.envs(GATES).env("KANI_ACCOUNTS", accounts).env("no_proxy", "*"), b"")
     };
 
     play(CAPTURE, "wrong").is_refused("`login`");
     assert_eq!(play("capture --epochs 2 --rounds 60 --stake 2 -o c.jsonl", "right").code, 0);
     folder.check("epoch c.jsonl").is("pass").counts("cards", 120, 0);
-    // The server has no keys and no round ids.
+    // The server has no idempotency keys and no round ids.
     let probed = Result::of(play("probe --json --tries 2", "right"));
     let findings = probed.0["findings"].as_array().unwrap().iter();
     let mut named: Vec<_> = findings.map(|it| it["tests"][0].as_str().unwrap()).collect();

@@ -1,4 +1,7 @@
-"""table.py behind the calls that the manual's adapter makes, with no keys and no round ids. It prints its address."""
+"""table.py behind the calls that the manual's adapter makes, with no idempotency keys and no round ids.
+
+Like KaniCasino in production, it wants an allowed origin and then an API key. It prints its address.
+"""
 
 import json
 import sys
@@ -9,6 +12,7 @@ import table
 
 table.LEAST, table.MOST, table.STEP = 1, 100_000, 1
 TABLE = table.Table(["no promise", "RACE-014"])
+ORIGIN, API_KEY = "http://localhost:5173", "right-api-key"
 
 
 def view(state):
@@ -57,15 +61,22 @@ def route(path, body, session):
 
 
 class Handler(BaseHTTPRequestHandler):
+    def answer(self, body):
+        if self.headers["Origin"] != ORIGIN:
+            return 403, "Not allowed by CORS"
+        if self.headers["x-api-key"] != API_KEY:
+            return 403, '{"error":"Forbidden"}'
+        try:
+            return 200, json.dumps(route(self.path, body, self.headers.get("Authorization", "").removeprefix("Bearer ")))
+        except table.Refused as refusal:
+            return 400, json.dumps({"message": str(refusal)})
+
     def do_GET(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        try:
-            status, answer = 200, route(self.path, body, self.headers["Authorization"].removeprefix("Bearer "))
-        except table.Refused as refusal:
-            status, answer = 400, {"message": str(refusal)}
+        status, text = self.answer(body)
         self.send_response(status)
         self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
+        self.wfile.write(text.encode())
 
     do_POST = do_GET
 
