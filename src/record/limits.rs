@@ -5,7 +5,13 @@ pub const JSON_LINE_BYTES: u64 = 64 << 20;
 pub const CSV_LINE_BYTES: u64 = 1 << 20;
 /// Unpacked.
 pub const WORKBOOK_BYTES: u64 = 128 << 20;
-pub const WORKBOOK_COLUMNS: u32 = 1024;
+/// How many times its own size a workbook may unpack to. Real ones reach about 30.
+pub const WORKBOOK_RATIO: u64 = 100;
+/// Up to this size unpacked, the ratio does not matter.
+pub const SMALL_WORKBOOK_BYTES: u64 = 8 << 20;
+pub const WORKBOOK_SHEETS: usize = 1000;
+/// Of a workbook or a CSV file.
+pub const SHEET_COLUMNS: usize = 1024;
 /// Profiles, plans, charts, lists of seeds and files of vectors.
 pub const SMALL_FILE_BYTES: u64 = 16 << 20;
 pub const FREE_TEXT_BYTES: usize = 64 << 10;

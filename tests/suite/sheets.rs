@@ -250,3 +250,30 @@ fn no_round_is_passed_over_as_a_totals_row_or_a_stray_sheet() {
     feed("epoch -", workbook(&[("March", mine), ("April", stray)]))
         .is_refused("sheet \"April\": it has cards");
 }
+
+#[test]
+fn a_small_file_that_would_take_long_to_read_is_refused() {
+    let row: &[&str] = &["1"];
+    let rows = |count| [vec![&["Nonce", "Cards"][..]], vec![row; count]].concat();
+    feed("epoch -", workbook(&[("Hands", &rows(400_000))])).is_refused("for a file of its size");
+    feed("epoch -", workbook(&[("Hands", &rows(30_000))])).is_refused("and many more");
+    let empty: (&str, &[&[&str]]) = ("Empty", &[]);
+    feed("epoch -", workbook(&vec![empty; 1001])).is_refused("1,000 sheets");
+
+    let header = |more: &str| format!("nonce,cards{}\n0,7H\n", more.repeat(100_000));
+    feed("epoch -", header(",x")).is_refused("too many columns");
+    assert_eq!(Result::of(feed("epoch - --json", header(","))).0["counts"]["rounds"], 1);
+}
+
+#[test]
+fn a_workbook_of_many_sheets_and_rows_is_read_whole() {
+    let nonces: Vec<String> = (0..8000).map(|nonce| nonce.to_string()).collect();
+    let cells: Vec<[&str; 2]> = nonces.iter().map(|nonce| [nonce, "7H"]).collect();
+    let names: Vec<String> = (0..200).map(|day| format!("Day {day}")).collect();
+    let days: Vec<Vec<&[&str]>> = cells
+        .chunks(40)
+        .map(|day| [&["Nonce", "Cards"]].into_iter().chain(day).map(|row| &row[..]).collect())
+        .collect();
+    let sheets = Vec::from_iter(names.iter().zip(&days).map(|(name, day)| (&name[..], &day[..])));
+    assert_eq!(Result::of(feed("epoch - --json", workbook(&sheets))).0["counts"]["rounds"], 8000);
+}

@@ -86,9 +86,11 @@ fn read_rows(reader: &mut Reader, text: impl Read, layout: &Layout) -> Result<()
         if layout.delimiter == ';' { DecimalMark::Unknown } else { DecimalMark::LikelyPoint };
     let mut row = csv::ByteRecord::new();
     let line = next(&mut row)?.context("the header went missing")?;
-    let mut sheet = Sheet::new(reader, &cells(&row, line)?, line, mark, Faults::by("line"));
+    let mut sheet = Sheet::new(reader, &cells(&row, line)?, line, mark, Faults::by("line"))?;
     while let Some(line) = next(&mut row)? {
-        sheet.read_row(&cells(&row, line)?, line);
+        if sheet.read_row(&cells(&row, line)?, line).is_break() {
+            break;
+        }
     }
     sheet.finish()
 }

@@ -5,6 +5,8 @@ use anyhow::{Result, bail};
 use std::fmt::{self, Display};
 
 const MOST_KINDS: usize = 40;
+/// A sheet is read no further than this many.
+const MOST_FAULTS: usize = 20_000;
 const PLACES_NAMED: usize = 5;
 
 /// As an error it gives only their number, and [`lines`](Self::lines) gives the rest.
@@ -43,6 +45,10 @@ impl Faults {
         }
     }
 
+    pub(super) fn are_too_many(&self) -> bool {
+        self.kinds.iter().map(|fault| fault.times).sum::<usize>() + self.more >= MOST_FAULTS
+    }
+
     pub(super) fn into_result(self) -> Result<()> {
         match &self.kinds[..] {
             [] => Ok(()),
@@ -55,6 +61,7 @@ impl Faults {
         let (plural, more) = match fault.times {
             1 => ("", String::new()),
             ..=PLACES_NAMED => ("s", String::new()),
+            _ if self.are_too_many() => ("s", " and many more".into()),
             times => ("s", format!(" and {} more", grouped(times - PLACES_NAMED))),
         };
         let places = joined(&fault.first_places, ", ");
@@ -62,7 +69,8 @@ impl Faults {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let rest = (self.more > 0).then(|| format!("and {} more", grouped(self.more)));
+        let at_least = if self.are_too_many() { "at least " } else { "" };
+        let rest = (self.more > 0).then(|| format!("and {at_least}{} more", grouped(self.more)));
         self.kinds.iter().map(|fault| self.line(fault)).chain(rest)
     }
 }

@@ -12,11 +12,13 @@ pub use amounts::{DecimalMark, typed_amount};
 pub use columns::Renaming;
 pub use faults::Faults;
 
-use super::{List, Reader};
+use super::{List, Reader, limits};
 use crate::core::Seen;
-use anyhow::{Result, bail};
+use crate::text::grouped;
+use anyhow::{Result, bail, ensure};
 use columns::{Heading, Names};
 use rows::Rows;
+use std::ops::ControlFlow;
 
 /// A header is looked for in so many rows.
 const TOP_ROWS: usize = 30;
@@ -57,16 +59,21 @@ impl<'a> Sheet<'a> {
         line: usize,
         mark: DecimalMark,
         mut faults: Faults,
-    ) -> Self {
+    ) -> Result<Self> {
+        // A spreadsheet may save every blank column that was ever formatted.
+        let header =
+            &header[..header.iter().rposition(|cell| !cell.is_blank()).map_or(0, |at| at + 1)];
+        refuse_too_many_columns(header.len())?;
         let names = Names::new(&reader.supplied.columns);
         let headings = Heading::read_all(header, &names, |fault| faults.add(line, fault));
         reader.headings.extend(headings.iter().map(|heading| heading.text.clone()));
-        Self { reader, rows: Rows::new(headings, mark), faults }
+        Ok(Self { reader, rows: Rows::new(headings, mark), faults })
     }
 
-    fn read_row(&mut self, cells: &[Cell], line: usize) {
+    /// Says to stop once the sheet has so many faults that more would tell nothing new.
+    fn read_row(&mut self, cells: &[Cell], line: usize) -> ControlFlow<()> {
         if cells.iter().all(Cell::is_blank) || self.rows.is_totals(cells) {
-            return;
+            return ControlFlow::Continue(());
         }
         let added = self.rows.read(cells).and_then(|flat| {
             // A row that lacks a column's values could only add faults that follow from that.
@@ -78,11 +85,18 @@ impl<'a> Sheet<'a> {
         for fault in added.err().into_iter().flatten() {
             self.faults.add(line, fault);
         }
+        if self.faults.are_too_many() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn finish(self) -> Result<()> {
         self.faults.into_result()
     }
+}
+
+fn refuse_too_many_columns(count: usize) -> Result<()> {
+    let most = limits::SHEET_COLUMNS;
+    ensure!(count <= most, "a row has too many columns: the limit is {}", grouped(most));
+    Ok(())
 }
 
 /// Which of these is the header: the first with the most known headings, and two at least.

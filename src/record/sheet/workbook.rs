@@ -3,14 +3,16 @@
 use super::columns::Names;
 use super::{
     Cell, DecimalMark, Faults, Sheet, TOP_ROWS, holds_cards, likeliest_header, refuse_cards_above,
+    refuse_too_many_columns,
 };
 use crate::control::Control;
 use crate::record::{Reader, limits};
-use crate::text::quoted;
+use crate::text::{grouped, quoted};
 use anyhow::{Context, Result, bail, ensure};
 use calamine::{DataRef, Reader as _, SheetType, Xlsx};
-use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read};
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::ops::ControlFlow;
 
 /// How a zip file, and so a workbook, starts.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
@@ -20,31 +22,83 @@ const UNREADABLE: &str = "this is no xlsx workbook, or it is damaged; unpack it 
 const NO_HEADER: &str =
     "no header row such as Nonce, My cards, Dealer cards; add one, or name its headings with";
 
-/// The cells that hold something, by row and then by column, both from 0.
-type Grid = BTreeMap<u32, Vec<(usize, Cell<'static>)>>;
+/// A sheet may be read twice, and the zip's index and buffers take some more.
+const MOST_READINGS: u64 = 4;
+
+type Workbook<'a> = Xlsx<Rationed<'a>>;
+
+/// The cells of a row that hold something, by column. Both count from 0.
+struct Row {
+    index: u32,
+    cells: Vec<(usize, Cell<'static>)>,
+}
+
+impl Row {
+    fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        self.cells.iter().map(|(_, cell)| cell.text())
+    }
+
+    /// As a spreadsheet shows it.
+    fn number(&self) -> usize {
+        self.index as usize + 1
+    }
+
+    /// With its blank cells, to this width at least.
+    fn spread(&self, width: usize) -> Vec<Cell<'static>> {
+        let width = self.cells.iter().map(|(column, _)| column + 1).fold(width, usize::max);
+        let mut cells = vec![Cell::Text("".into()); width];
+        for (column, cell) in &self.cells {
+            cells[*column] = cell.clone();
+        }
+        cells
+    }
+}
+
+/// A file that can be read only so many times over, since a thousand sheets can name one part of it.
+struct Rationed<'a> {
+    file: Cursor<&'a [u8]>,
+    bytes_left: u64,
+}
+
+impl Read for Rationed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        let left = self.bytes_left.checked_sub(length as u64);
+        self.bytes_left = left.ok_or_else(|| io::Error::other("its sheets repeat each other"))?;
+        Ok(length)
+    }
+}
+
+impl Seek for Rationed<'_> {
+    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
+        self.file.seek(place)
+    }
+}
 
 pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
     let mut packed = Vec::new();
     bytes.take(limits::WORKBOOK_BYTES + 1).read_to_end(&mut packed)?;
+    let size = packed.len() as u64;
+    let most =
+        (size * limits::WORKBOOK_RATIO).clamp(limits::SMALL_WORKBOOK_BYTES, limits::WORKBOOK_BYTES);
     ensure!(
-        packed.len() as u64 <= limits::WORKBOOK_BYTES
-            && unpacked_size(&packed).context(UNREADABLE)? <= limits::WORKBOOK_BYTES,
-        "this workbook unpacks to over the limit of {} MiB; save it as CSV",
-        limits::WORKBOOK_BYTES >> 20
+        size <= most && unpacked_size(&packed, most).context(UNREADABLE)? <= most,
+        "this workbook unpacks to over the limit of {} MiB for a file of its size; save it as CSV",
+        most >> 20
     );
-    let mut workbook = Xlsx::new(Cursor::new(&packed[..])).context(UNREADABLE)?;
+    let file =
+        Rationed { file: Cursor::new(&packed), bytes_left: MOST_READINGS * size + (16 << 10) };
+    let mut workbook = Xlsx::new(file).context(UNREADABLE)?;
+    let sheets = workbook.sheets_metadata().to_vec();
+    ensure!(
+        sheets.len() <= limits::WORKBOOK_SHEETS,
+        "this workbook is over the limit of {} sheets; save those with rounds as CSV",
+        grouped(limits::WORKBOOK_SHEETS)
+    );
     let mut has_records = false;
-    for about in workbook.sheets_metadata().to_vec() {
-        if about.typ != SheetType::WorkSheet {
-            continue;
-        }
+    for about in sheets.into_iter().filter(|about| about.typ == SheetType::WorkSheet) {
         let title = format!("sheet {}", quoted(&about.name));
-        let grid = grid_of(&mut workbook, &about.name).context(UNREADABLE)?;
-        if read_sheet(reader, &grid).with_context(|| title.clone())? {
-            has_records = true;
-        } else if !grid.is_empty() {
-            reader.other_sheets.push(about.name);
-        }
+        has_records |= read_sheet(reader, &mut workbook, &about.name).context(title)?;
     }
     if !has_records {
         bail!("it has {NO_HEADER} {}", Control::Column);
@@ -52,31 +106,42 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
     Ok(())
 }
 
-/// As far as the limit. The sizes that a zip file states need not be true.
-fn unpacked_size(packed: &[u8]) -> Result<u64> {
+/// As far as just over `most`. The sizes that a zip file states need not be true.
+fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed))?;
     let mut size = 0;
     for at in 0..archive.len() {
-        let room = (limits::WORKBOOK_BYTES + 1).saturating_sub(size);
+        let room = (most + 1).saturating_sub(size);
         size += io::copy(&mut archive.by_index(at)?.take(room), &mut io::sink())?;
     }
     Ok(size)
 }
 
-fn grid_of(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Grid> {
-    let (mut cells, mut grid) = (workbook.worksheet_cells_reader(sheet)?, Grid::new());
+/// Hands over each row that holds something, until `take` says to stop. Only one is in memory.
+fn each_row(
+    workbook: &mut Workbook,
+    sheet: &str,
+    mut take: impl FnMut(Row) -> ControlFlow<()>,
+) -> Result<()> {
+    let mut cells = workbook.worksheet_cells_reader(sheet).context(UNREADABLE)?;
     // Many cells can share one long text.
-    let mut size = 0;
-    while let Some(found) = cells.next_cell()? {
-        let ((row, column), cell) = (found.get_position(), cell_of(found.get_value()));
+    let (mut row, mut size) = (None::<Row>, 0);
+    while let Some(found) = cells.next_cell().context(UNREADABLE)? {
+        let ((index, column), cell) = (found.get_position(), cell_of(found.get_value()));
         size += cell.text().len() as u64;
         ensure!(size <= limits::WORKBOOK_BYTES, "its cells hold too much text");
-        if !cell.is_blank() {
-            ensure!(column < limits::WORKBOOK_COLUMNS, "a row has too many columns");
-            grid.entry(row).or_default().push((column as usize, cell));
+        if cell.is_blank() {
+            continue;
         }
+        if row.take_if(|row| row.index != index).is_some_and(|whole| take(whole).is_break()) {
+            return Ok(());
+        }
+        let filled = &mut row.get_or_insert(Row { index, cells: Vec::new() }).cells;
+        refuse_too_many_columns(filled.len().max(column as usize) + 1)?;
+        filled.push((column as usize, cell));
     }
-    Ok(grid)
+    let _ = row.map(take);
+    Ok(())
 }
 
 fn cell_of(value: &DataRef) -> Cell<'static> {
@@ -97,39 +162,42 @@ fn cell_of(value: &DataRef) -> Cell<'static> {
 }
 
 /// Says whether the sheet is one of rounds.
-fn read_sheet(reader: &mut Reader, grid: &Grid) -> Result<bool> {
+fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Result<bool> {
     let names = Names::new(&reader.supplied.columns);
-    let texts = |row: &u32| grid[row].iter().map(|(_, cell)| cell.text());
-    let top = grid.keys().take(TOP_ROWS).map(|row| (row, names.count_known(texts(row))));
-    let has_cards = grid.keys().flat_map(texts).any(holds_cards);
-    let heads_rounds = |row: &&u32| has_cards || texts(row).any(|text| names.is_for_cards(&text));
-    let Some(header_row) = likeliest_header(top).filter(heads_rounds) else {
+    let (mut top, mut has_cards) = (Vec::new(), false);
+    each_row(workbook, name, |row| {
+        has_cards |= row.texts().any(holds_cards);
+        if top.len() < TOP_ROWS {
+            top.push(row);
+        } else if has_cards {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    })?;
+    let scored = top.iter().enumerate().map(|(at, row)| (at, names.count_known(row.texts())));
+    let heads_rounds =
+        |&at: &usize| has_cards || top[at].texts().any(|text| names.is_for_cards(&text));
+    let Some(header_at) = likeliest_header(scored).filter(heads_rounds) else {
         ensure!(
             !has_cards,
             "it has cards, which would go unchecked, but {NO_HEADER} {}",
             Control::Column
         );
+        reader.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
         return Ok(false);
     };
-    let number = |row: &u32| *row as usize + 1;
-    refuse_cards_above(grid.range(..header_row).flat_map(|(row, _)| texts(row)))
-        .with_context(|| format!("row {}", number(header_row)))?;
+    let (header, number) = (top[header_at].spread(0), top[header_at].number());
+    refuse_cards_above(top[..header_at].iter().flat_map(Row::texts))
+        .with_context(|| format!("row {number}"))?;
 
-    let header = spread(&grid[header_row], 0);
     let (mark, faults) = (DecimalMark::LikelyPoint, Faults::by("row"));
-    let mut sheet = Sheet::new(reader, &header, number(header_row), mark, faults);
-    for (row, cells) in grid.range(header_row..).skip(1) {
-        sheet.read_row(&spread(cells, header.len()), number(row));
-    }
+    let (mut sheet, mut rows_seen) = (Sheet::new(reader, &header, number, mark, faults)?, 0);
+    each_row(workbook, name, |row| {
+        rows_seen += 1;
+        if rows_seen <= header_at + 1 {
+            return ControlFlow::Continue(());
+        }
+        sheet.read_row(&row.spread(header.len()), row.number())
+    })?;
     sheet.finish().map(|()| true)
-}
-
-/// A row with its blank cells, of this width at least.
-fn spread(filled: &[(usize, Cell<'static>)], width: usize) -> Vec<Cell<'static>> {
-    let width = filled.iter().map(|(column, _)| column + 1).fold(width, usize::max);
-    let mut cells = vec![Cell::Text("".into()); width];
-    for (column, cell) in filled {
-        cells[*column] = cell.clone();
-    }
-    cells
 }
