@@ -17,22 +17,36 @@ pub fn open_draft() -> MutexGuard<'static, Option<PathBuf>> {
     DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn on_interrupt() {
+    if IS_DEFERRED.load(Ordering::Relaxed) {
+        PRESSED.get_or_init(Instant::now);
+        return;
+    }
+    let draft = open_draft();
+    if let Some(path) = &*draft {
+        let _ = std::fs::remove_file(path);
+    }
+    std::process::exit(INTERRUPTED.into());
+}
+
+/// Without a handler the work is still done, so a failure to set one is no error.
 pub fn catch_interrupts() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
-        // Without a handler the work is still done, so its failure is no error.
-        let _ = ctrlc::set_handler(|| {
-            if IS_DEFERRED.load(Ordering::Relaxed) {
-                PRESSED.get_or_init(Instant::now);
-                return;
-            }
-            let draft = open_draft();
-            if let Some(path) = &*draft {
-                let _ = std::fs::remove_file(path);
-            }
-            std::process::exit(INTERRUPTED.into());
-        });
+        // This refuses if the program was started with a signal ignored, as `nohup` does to SIGHUP.
+        if ctrlc::try_set_handler(on_interrupt).is_err() {
+            #[cfg(unix)]
+            let _ = catch_all_but_hangups();
+        }
     });
+}
+
+#[cfg(unix)]
+fn catch_all_but_hangups() -> std::io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    let watch = move || signals.forever().for_each(|_| on_interrupt());
+    std::thread::Builder::new().spawn(watch).map(drop)
 }
 
 /// From now on an interrupt only notes its time, so that a round and its adapter can be ended properly.
