@@ -41,6 +41,9 @@ pub mod report;
 pub mod form;
 
 #[cfg(feature = "cli")]
+pub mod destination;
+
+#[cfg(feature = "cli")]
 pub mod live;
 
 #[cfg(feature = "cli")]

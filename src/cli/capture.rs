@@ -3,7 +3,7 @@ use super::adapter::AdapterFlags;
 use super::commands::command_line;
 use crate::audit::Plan;
 use crate::game::{Amount, Bet};
-use crate::live::capture::{Captured, Ending, Terms, Wishes, capture};
+use crate::live::capture::{CaptureFiles, Captured, Ending, Terms, Wishes, capture};
 use crate::report::Page;
 use crate::text::{counted, grouped, joined};
 use crate::verdict::Verdict;
@@ -39,7 +39,7 @@ pub struct CaptureArgs {
     /// A bet to place beside the hand, or beside baccarat's banker; repeat it for more
     #[arg(long, value_name = "NAME")]
     bet: Vec<Bet>,
-    /// Stop before a stake that could take the whole capture's loss above this
+    /// Stop before a stake that could take the whole capture's loss above this [default: an earlier run's limit]
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     max_loss: Option<Amount>,
     /// Something else may use the account meanwhile, so its balances need not add up
@@ -72,11 +72,12 @@ impl CaptureArgs {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let wishes = self.wishes(context)?;
-        let is_file =
-            self.output.as_os_str() != "-" && (self.output.is_file() || !self.output.exists());
-        ensure!(is_file, "--output needs a plain file, from which the capture can carry on");
+        ensure!(
+            self.output.as_os_str() != "-",
+            "--output needs a plain file, from which the capture can carry on"
+        );
         let mut live = self.adapter.connect(context)?;
-        context.files.check_output(&self.output)?;
+        let files = CaptureFiles::claim(&self.output, &mut context.files.guard)?;
         context.out.warn_of_flags_to_repeat(&live.table);
         let progress = context.out.progress(true);
         let terms = Terms {
@@ -86,7 +87,7 @@ impl CaptureArgs {
             ends_now: self.finish,
             progress: &progress,
         };
-        let captured = capture(&mut live, &self.output, &terms);
+        let captured = capture(&mut live, &files, &terms);
         drop(progress);
         let captured = captured.inspect_err(|_| context.out.quote_adapter(&live.log()))?;
         let is_whole = captured.ending == Ending::Complete

@@ -1,6 +1,7 @@
 //! The flag for each thing that a message mentions, and the command for each thing to try next.
 
 use crate::control::Control;
+use crate::core::ServerSeed;
 use crate::diagnose::Retry;
 use crate::report::HintRow;
 use crate::text::{joined, shell_word};
@@ -31,6 +32,22 @@ pub fn without_paths(arguments: &[String]) -> Vec<String> {
         }
     };
     arguments.iter().map(shortened).collect()
+}
+
+/// A seed that fits no record may be another account's, or no seed at all but a password.
+pub fn without_seeds(mut arguments: Vec<String>, seeds: &[ServerSeed]) -> Vec<String> {
+    const LEFT_OUT: &str = "SEED_LEFT_OUT";
+    let flag = flag_of(Control::ServerSeed);
+    for seed in seeds {
+        for at in 1..arguments.len() {
+            if arguments[at - 1] == flag && arguments[at] == seed.text() {
+                arguments[at] = LEFT_OUT.into();
+            } else if arguments[at] == format!("{flag}={}", seed.text()) {
+                arguments[at] = format!("{flag}={LEFT_OUT}");
+            }
+        }
+    }
+    arguments
 }
 
 /// `arguments` are those of the command that was run.

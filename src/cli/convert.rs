@@ -1,6 +1,7 @@
 use super::Context;
 use super::flags::{RecordFlags, TableFlags};
 use crate::core::Nonce;
+use crate::destination::Kind;
 use crate::form::whole;
 use crate::profile::{Key, Origin};
 use crate::record::{Header, History, Supplied, Wanted, write_epoch};
@@ -44,8 +45,9 @@ impl ConvertArgs {
         let given = self.table.given(&mut context.files)?;
         let mut supplied = self.records.supplied(&mut context.files)?;
         supplied.keeps_rounds_without_nonce = true;
-        let history =
-            History::read(context.files.records(&self.records.files)?, &supplied, &given, true)?;
+        let inputs = context.files.records(&self.records.files)?;
+        let output = context.files.claim(&self.output, Kind::Conversion)?;
+        let history = History::read(inputs, &supplied, &given, true)?;
         context.out.warn_of_unread(&history.unread_files);
         let mut epochs = prepare_all(&history, &given)?;
         let wanted = Wanted { nonce: self.nonce, round: self.round, id: self.id };
@@ -56,7 +58,7 @@ impl ConvertArgs {
             excerpt = Some((header, round));
         }
         refuse_contradictions(&history.supplied, &epochs)?;
-        for seed in history.supplied.unused() {
+        for (_, seed) in history.supplied.unused() {
             context.out.warn(&format!(
                 "the server seed {} fits no commitment, and is left out",
                 quoted(seed.text())
@@ -75,7 +77,7 @@ impl ConvertArgs {
                 header.declare(key, value);
             }
         };
-        context.files.write(self.output.as_deref(), &context.out, |out| {
+        context.out.write(&output, |out| {
             let Some((mut header, round)) = excerpt else {
                 return history.write(out, self.lines, declare);
             };

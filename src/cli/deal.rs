@@ -2,6 +2,7 @@ use super::Context;
 use super::flags::{SeedFlags, StrategyFlag, TableFlags, list};
 use crate::analysis::{Player, Solution, Strategy};
 use crate::core::{Counter, Nonce, Public};
+use crate::destination::Kind;
 use crate::fast::Shuffler;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet};
@@ -121,7 +122,8 @@ impl DealArgs {
         {
             rounds().try_for_each(|round| round.map(drop))?;
         }
-        context.files.write(self.output.as_deref(), &context.out, |out| {
+        let output = context.files.claim(&self.output, Kind::Generated)?;
+        context.out.write(&output, |out| {
             write_epoch(out, &header, rounds(), false)?;
             Ok(writeln!(out)?)
         })?;

@@ -1,5 +1,6 @@
 use super::Context;
 use super::flags::TableFlags;
+use crate::destination::Kind;
 use crate::live::dealer::{House, serve};
 use crate::live::random_hex;
 use crate::verdict::Verdict;
@@ -29,7 +30,10 @@ impl DealerArgs {
         let table = self.table.given(&mut context.files)?.table()?;
         let secret = self.secret.map_or_else(|| random_hex(64), Ok)?;
         let mut house = match &self.state {
-            Some(path) => House::kept_in(&context.files.check_output(path)?, &table, &secret)?,
+            Some(path) => {
+                let file = context.files.guard.claim(path, Kind::DealerState)?;
+                House::kept_in(&file, &table, &secret)?
+            }
             None => House::new(&table, &secret)?,
         };
         if io::stdin().is_terminal() {

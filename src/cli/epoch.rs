@@ -1,6 +1,7 @@
 use super::Context;
-use super::commands::{add_commands, command_line, without_paths};
+use super::commands::{add_commands, command_line, without_paths, without_seeds};
 use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
+use crate::destination::Kind;
 use crate::record::Input;
 use crate::report::{audit_html, findings_csv, html, report_junit, report_text};
 use crate::verdict::Verdict;
@@ -75,30 +76,31 @@ pub(super) fn answer<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     request: &Request,
     beside: &Beside,
-    context: &Context,
+    context: &mut Context,
 ) -> Result<Verdict> {
-    let Beside { html: page, junit, findings } = beside;
-    let outputs = [("--html", page), ("--junit", junit), ("--findings", findings)];
-    context.files.check_side_outputs(&outputs)?;
+    let page = context.files.claim_beside("--html", &beside.html, Kind::Page)?;
+    let junit = context.files.claim_beside("--junit", &beside.junit, Kind::Junit)?;
+    let findings = context.files.claim_beside("--findings", &beside.findings, Kind::Findings)?;
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {
         audit.command = command_line(&context.arguments);
-        audit.command_to_share = command_line(&without_paths(&context.arguments));
+        let arguments = without_seeds(without_paths(&context.arguments), &audit.unused_seeds);
+        audit.command_to_share = command_line(&arguments);
     }
     match &report.audit {
         Some(audit) => {
-            context.write_beside(page, || Ok(audit_html(&report, audit)))?;
-            context.write_beside(findings, || findings_csv(audit))?;
+            context.out.write_beside(&page, || Ok(audit_html(&report, audit)))?;
+            context.out.write_beside(&findings, || findings_csv(audit))?;
         }
-        None => context.write_beside(page, || Ok(html(&report).unwrap_or_default()))?,
+        None => context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default()))?,
     }
     let command = match request.job {
         Job::Audit(_) => "audit",
         Job::Review => "review",
         Job::Verdict | Job::Proof => "epoch",
     };
-    context.write_beside(junit, || report_junit(command, &report))?;
+    context.out.write_beside(&junit, || report_junit(command, &report))?;
     for warning in &report.warnings {
         context.out.warn(warning);
     }

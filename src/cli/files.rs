@@ -1,22 +1,19 @@
-//! Opens inputs, and writes outputs whole or not at all, and never over an input.
+//! Finds and opens a command's inputs, and claims its outputs.
 
-use super::Output;
-use super::draft::{folder_of, write_whole};
 use crate::core::{Commitment, Hash};
+use crate::destination::{Destination, Guard, Kind, real_path};
 use crate::record::{Input, limits, read_text};
 use anyhow::{Context, Result, bail};
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const WORKBOOK_ENDING: &str = "xlsx";
 
-#[derive(Default)]
 pub struct Files {
-    /// The real path of everything read so far.
-    inputs: HashSet<PathBuf>,
+    pub guard: Guard,
     /// Of each file that was read whole, as it is on disk.
     hashes: HashMap<PathBuf, Commitment>,
     has_read_stdin: bool,
@@ -30,8 +27,9 @@ pub fn name(path: &Path) -> String {
     if is_dash(path) { "standard input".into() } else { path.display().to_string() }
 }
 
-fn real_path(path: &Path) -> Option<PathBuf> {
-    fs::canonicalize(if is_dash(path) { Path::new("/dev/stdin") } else { path }).ok()
+/// Standard input may be redirected from a file.
+fn source(path: &Path) -> &Path {
+    if is_dash(path) { Path::new("/dev/stdin") } else { path }
 }
 
 /// The bytes, and their number if that is known.
@@ -60,8 +58,12 @@ struct Listing {
 }
 
 impl Files {
+    pub fn new(guard: Guard) -> Self {
+        Self { guard, hashes: HashMap::new(), has_read_stdin: false }
+    }
+
     fn note_input(&mut self, path: &Path) -> Result<()> {
-        self.inputs.extend(real_path(path));
+        self.guard.note_input(source(path));
         if is_dash(path) && std::mem::replace(&mut self.has_read_stdin, true) {
             bail!("standard input can be read only once; put one of the inputs in a file");
         }
@@ -119,15 +121,13 @@ impl Files {
         }
         let Listing { mut records, mut others } = listing;
         let mut seen = HashSet::new();
-        let mut is_new = |path: &Path| seen.insert(real_path(path).unwrap_or_else(|| path.into()));
+        let mut is_new = |path: &Path| seen.insert(real_path(source(path)));
         records.retain(|path| is_new(path));
         for path in &records {
             self.note_input(path)?;
         }
         // A list of seeds or a plan may lie among the records.
-        others.retain(|path| {
-            is_new(path) && real_path(path).is_none_or(|real| !self.inputs.contains(&real))
-        });
+        others.retain(|path| is_new(path) && !self.guard.is_input(path));
         let opened = records.into_iter().map(|path| {
             let (bytes, size) = open(&path)?;
             Ok(Input::File { name: name(&path), bytes, size })
@@ -135,42 +135,31 @@ impl Files {
         Ok(opened.chain(others.into_iter().map(|path| Ok(Input::Unread(name(&path))))))
     }
 
-    /// Refuses an output that would fail or do harm, so that a long run can find that out first.
-    pub fn check_output(&self, path: &Path) -> Result<PathBuf> {
-        let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        if self.inputs.contains(&real) {
-            bail!("{} is an input too; give the output another name", path.display());
-        } else if real.is_dir() || !folder_of(&real).is_dir() {
-            bail!("cannot write {}: name a file in a folder that exists", path.display());
+    /// For a file that is written beside the result, if its flag was given.
+    pub fn claim_beside(
+        &mut self,
+        flag: &str,
+        path: &Option<PathBuf>,
+        kind: Kind,
+    ) -> Result<Option<Destination>> {
+        let Some(path) = path else { return Ok(None) };
+        if is_dash(path) {
+            bail!("{flag} needs a file, since the result goes to standard output");
         }
-        Ok(real)
+        self.guard.claim(path, kind).map(Some).context(flag.to_string())
     }
 
-    /// The same for files that are written beside a result, each with its flag.
-    pub fn check_side_outputs(&self, outputs: &[(&str, &Option<PathBuf>)]) -> Result<()> {
-        let mut seen = HashSet::new();
-        for (flag, path) in outputs {
-            let Some(path) = path else { continue };
-            if is_dash(path) {
-                bail!("{flag} needs a file, since the result goes to standard output");
-            } else if !seen.insert(self.check_output(path)?) {
-                bail!("{flag}: {} is another output too; give each its own name", path.display());
-            }
-        }
-        Ok(())
+    /// For a command's own product. `None` is standard output.
+    pub fn claim(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Destination>> {
+        let file = path.as_ref().filter(|path| !is_dash(path));
+        file.map(|path| self.guard.claim(path, kind)).transpose()
     }
+}
 
-    /// Writes to the file, or else to standard output.
-    pub fn write(
-        &self,
-        path: Option<&Path>,
-        out: &Output,
-        write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    ) -> Result<()> {
-        let Some(path) = path.filter(|path| !is_dash(path)) else { return out.raw(write) };
-        let real = self.check_output(path)?;
-        write_whole(path, &real, write).with_context(|| format!("cannot write {}", path.display()))
-    }
+/// Whether an earlier check wrote it, or the shell has just made it for this one's result.
+fn is_by_product(path: &Path) -> bool {
+    let is_own_result = || real_path(path) == real_path(Path::new("/dev/stdout"));
+    path.is_file() && (Kind::of(path).is_some_and(Kind::is_by_product) || is_own_result())
 }
 
 impl Listing {
@@ -184,7 +173,7 @@ impl Listing {
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
             let ending = path.extension().unwrap_or_default();
             let is_record = RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known));
-            if is_hidden && !is_record {
+            if (is_hidden && !is_record) || is_by_product(&path) {
                 continue;
             }
             if entry.file_type()?.is_dir() {

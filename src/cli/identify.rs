@@ -1,6 +1,7 @@
 use super::Context;
 use super::flags::{CardFlags, ColumnFlag, SeedFlags, TableFlags};
 use crate::core::Scheme;
+use crate::destination::Kind;
 use crate::diagnose::{Identification, Observation, Observed, identify};
 use crate::record::{Fields, Round, Supplied};
 use crate::report::{Page, words};
@@ -59,6 +60,7 @@ impl IdentifyArgs {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let seen = self.observation(context)?;
+        let output = context.files.claim(&self.output, Kind::Profile)?;
         let lead = seen.lead();
         if lead.commitment.is_some() && lead.committed_under(&Scheme::default()).is_none() {
             context.out.warn("the server seed does not hash to the commitment in any usual way");
@@ -70,10 +72,8 @@ impl IdentifyArgs {
             Identification::TooFewCards { .. } => (Verdict::Incomplete, Vec::new()),
             Identification::Nothing { .. } => (Verdict::Fail, Vec::new()),
         };
-        if let Some((path, first)) = self.output.as_deref().zip(matches.first()) {
-            context.files.write(Some(path), &context.out, |out| {
-                Ok(out.write_all(first.definition.as_bytes())?)
-            })?;
+        if let Some(first) = matches.first() {
+            context.out.write_beside(&output, || Ok(&first.definition))?;
         }
         let text = || {
             let mut page = Page::default();

@@ -27,6 +27,7 @@ mod simulate;
 mod vectors;
 
 use crate::control::Control;
+use crate::destination::Guard;
 use crate::fast::Kernel;
 use crate::report::words;
 use crate::text::printable;
@@ -36,7 +37,6 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use files::Files;
 use output::{Output, OutputFlags};
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 const AFTER_HELP: &str = "\
 Exit codes: 0 pass, 1 fail, 2 bad input, 3 incomplete, 4 flag, 5 overstated.
@@ -82,39 +82,12 @@ enum Command {
     Schema(manual::Schema),
 }
 
-impl Command {
-    fn uses_threads(&self) -> bool {
-        matches!(
-            self,
-            Self::VerifyEpoch(_)
-                | Self::Review(_)
-                | Self::Audit(_)
-                | Self::Probe(_)
-                | Self::Identify(_)
-                | Self::Simulate(_)
-                | Self::Vectors(_)
-        )
-    }
-}
-
 /// What every command runs in.
 struct Context {
     out: Output,
     files: Files,
     /// The command's arguments, without those that only say how to show the result.
     arguments: Vec<String>,
-}
-
-impl Context {
-    /// Writes a file beside the result, if its flag was given.
-    fn write_beside<B: AsRef<[u8]>>(
-        &self,
-        path: &Option<PathBuf>,
-        make: impl FnOnce() -> Result<B>,
-    ) -> Result<()> {
-        let Some(path) = path else { return Ok(()) };
-        self.files.write(Some(path), &self.out, |out| Ok(out.write_all(make()?.as_ref())?))
-    }
 }
 
 pub fn command() -> clap::Command {
@@ -141,7 +114,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let mut context = Context {
         out: Output::new(cli.output),
-        files: Files::default(),
+        files: Files::new(Guard::new(cli.output.force)),
         arguments: repeatable(&arguments),
     };
     let command = if cli.version { None } else { cli.command };
@@ -154,9 +127,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
     Kernel::forced()?;
-    if command.as_ref().is_some_and(Command::uses_threads) {
-        context.out.start_threads();
-    }
+    context.out.start_threads();
     match command {
         Some(Command::VerifyRound(args)) => args.run(context),
         Some(Command::VerifyEpoch(args)) => args.run(context),
@@ -226,7 +197,7 @@ fn repeatable(arguments: &[OsString]) -> Vec<String> {
                 drop(words.next_if(|next| !next.starts_with("--")))
             }
             "--threads" | "--html" | "--junit" | "--findings" | "--color" | "--json"
-            | "--quiet" | "-q" => {}
+            | "--force" | "--quiet" | "-q" => {}
             _ => kept.push(word),
         }
     }

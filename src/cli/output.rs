@@ -1,12 +1,14 @@
 //! Results go to standard output, and everything else to standard error.
 
+use super::draft::write_whole;
+use crate::destination::Destination;
 use crate::profile::{Key, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::{Page, words};
 use crate::table::{Change, Table, Unfairness};
 use crate::text::{grouped, printable};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -27,6 +29,9 @@ pub struct OutputFlags {
     /// How many threads to use, which never changes a result [default: all cores]
     #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Let an output replace any file but an input. Otherwise it replaces only an earlier one of its kind
+    #[arg(long, global = true)]
+    pub force: bool,
 }
 
 pub struct Output {
@@ -84,6 +89,28 @@ impl Output {
     pub fn raw(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         unless_pipe_closed(write(&mut out).and_then(|()| Ok(out.flush()?)))
+    }
+
+    /// Writes to the file, or else to standard output.
+    pub fn write(
+        &self,
+        file: &Option<Destination>,
+        write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    ) -> Result<()> {
+        let Some(file) = file else { return self.raw(write) };
+        write_whole(file, write).with_context(|| format!("cannot write {}", file.path().display()))
+    }
+
+    /// Writes a file beside the result, if one was asked for.
+    pub fn write_beside<B: AsRef<[u8]>>(
+        &self,
+        file: &Option<Destination>,
+        make: impl FnOnce() -> Result<B>,
+    ) -> Result<()> {
+        if file.is_none() {
+            return Ok(());
+        }
+        self.write(file, |out| Ok(out.write_all(make()?.as_ref())?))
     }
 
     /// Prints a command's product, as JSON or as text.

@@ -1,6 +1,7 @@
 use super::Context;
 use super::adapter::AdapterFlags;
 use super::flags::{HtmlFlag, JunitFlag};
+use crate::destination::Kind;
 use crate::game::Amount;
 use crate::live::probe::{Terms, probe, probe_html, probe_junit, probe_text};
 use crate::verdict::Verdict;
@@ -38,12 +39,9 @@ pub struct ProbeArgs {
 impl ProbeArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let mut live = self.adapter.connect(context)?;
-        let outputs = [
-            ("--html", &self.page.html),
-            ("--junit", &self.junit.junit),
-            ("--output", &self.output),
-        ];
-        context.files.check_side_outputs(&outputs)?;
+        let page = context.files.claim_beside("--html", &self.page.html, Kind::Page)?;
+        let junit = context.files.claim_beside("--junit", &self.junit.junit, Kind::Junit)?;
+        let rounds = context.files.claim_beside("--output", &self.output, Kind::ProbeRounds)?;
         let progress = context.out.progress(false);
         let terms = Terms {
             budget: self.budget.map(|budget| budget.value),
@@ -57,11 +55,14 @@ impl ProbeArgs {
             context.out.warn(&format!("the probe ended early: {halt}"));
         }
         drop(live);
-        // The result comes first, so that a file which cannot be written does not lose it.
-        context.out.show_result(&probed, || probe_text(&probed))?;
-        context.write_beside(&self.page.html, || Ok(probe_html(&probed)))?;
-        context.write_beside(&self.junit.junit, || probe_junit(&probed))?;
-        context.write_beside(&self.output, || Ok(probed.record.clone()))?;
+        // A probe costs money, so an output that cannot be written must not lose the others.
+        let written = [
+            context.out.show_result(&probed, || probe_text(&probed)),
+            context.out.write_beside(&rounds, || Ok(&probed.record)),
+            context.out.write_beside(&page, || Ok(probe_html(&probed))),
+            context.out.write_beside(&junit, || probe_junit(&probed)),
+        ];
+        written.into_iter().collect::<Result<()>>()?;
         Ok(probed.verdict)
     }
 }

@@ -1,6 +1,7 @@
 use super::flags::{JunitFlag, SeedFlags, TableFlags};
 use super::{Context, files};
 use crate::check_vectors;
+use crate::destination::Kind;
 use crate::record::to_json;
 use crate::report::{report_junit, report_text};
 use crate::vectors::{Emitted, emit};
@@ -50,9 +51,9 @@ impl VectorsArgs {
         for path in &self.files {
             texts.push((files::name(path), context.files.parse(path, str::parse::<String>)?));
         }
-        context.files.check_side_outputs(&[("--junit", &self.junit.junit)])?;
+        let junit = context.files.claim_beside("--junit", &self.junit.junit, Kind::Junit)?;
         let report = check_vectors(&texts, &given)?;
-        context.write_beside(&self.junit.junit, || report_junit("vectors", &report))?;
+        context.out.write_beside(&junit, || report_junit("vectors", &report))?;
         context.out.show_result(&report, || report_text(&report))?;
         Ok(report.verdict)
     }
@@ -73,9 +74,8 @@ impl VectorsArgs {
         }
         let lines =
             vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;
-        context.files.write(self.output.as_deref(), &context.out, |out| {
-            Ok(writeln!(out, "[\n{}\n]", lines.join(",\n"))?)
-        })?;
+        let output = context.files.claim(&self.output, Kind::Generated)?;
+        context.out.write(&output, |out| Ok(writeln!(out, "[\n{}\n]", lines.join(",\n"))?))?;
         Ok(Verdict::Pass)
     }
 }

@@ -14,7 +14,7 @@ mod slips;
 pub use case::Case;
 pub use effects::{Effect, cost_of_price};
 pub use hint::{Hint, Retry, Slip};
-pub use identify::{Identification, Match, Observation, Observed, identify};
+pub use identify::{FOUND_BY_IDENTIFY, Identification, Match, Observation, Observed, identify};
 pub use reliance::Reliance;
 pub use slips::commitment_hint;
 

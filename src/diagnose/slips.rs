@@ -103,7 +103,8 @@ fn misplaced_seed(epoch: &Prepared, all: &[Prepared]) -> Option<Hint> {
 
 /// Why a supplied seed fits none of the commitments that still lack one.
 fn unused_seed_hint<W>(verified: &Verified<W>) -> Option<Hint> {
-    let unused: Vec<&ServerSeed> = verified.history.supplied.unused().take(8).collect();
+    let unused = verified.history.supplied.unused().map(|(_, seed)| seed);
+    let unused: Vec<&ServerSeed> = unused.take(8).collect();
     let sealed = verified.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed.is_none());
     sealed.take(200).find_map(|epoch| {
         let commitment = epoch.commitment.as_ref()?;

@@ -1,70 +1,120 @@
 //! A file of lines that only grows, and that a crash can tear only in its last line.
 
-use anyhow::{Context, Result};
+use crate::destination::{Destination, Kind};
+use anyhow::{Context, Result, ensure};
+use serde::de::IgnoredAny;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
+use std::path::PathBuf;
 
 pub struct LogFile {
     pub file: File,
     pub path: PathBuf,
+    /// What is to be mended when the next line is written. Until then the file is left as it is.
+    repair: Option<Repair>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Repair {
+    CutTo(u64),
+    /// The last line is whole, but has lost its line break.
+    EndLine,
 }
 
 impl LogFile {
-    /// A new file that `is_secret` can be read only by its owner.
-    pub fn open(path: &Path, is_secret: bool) -> Result<Self> {
+    pub fn open(destination: &Destination) -> Result<Self> {
+        destination.check()?;
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            if is_secret { 0o600 } else { 0o666 },
-        );
-        #[cfg(not(unix))]
-        let _ = is_secret;
+        // A dealer's state holds the secret behind its seeds.
+        if destination.kind() == Kind::DealerState {
+            #[cfg(unix)]
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let path = destination.path();
         let file = options.open(path).with_context(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { file, path: path.into() })
+        let repair = destination.holds_something_else().then_some(Repair::CutTo(0));
+        Ok(Self { file, path: path.into(), repair })
     }
 
-    /// Hands over each whole line. Only if all are taken is a torn last line cut off, and then only
-    /// if it starts as `start` does, since otherwise the file is somebody else's.
-    pub fn replay(&mut self, start: &str, mut take: impl FnMut(&str) -> Result<()>) -> Result<()> {
-        let (mut reader, mut whole) = (BufReader::new(&self.file), 0);
+    /// Lets the next line replace all that the file holds.
+    pub fn start_over(&mut self) {
+        self.repair = Some(Repair::CutTo(0));
+    }
+
+    /// Hands over each whole line. A last line that is no JSON was torn by a crash, and is dropped,
+    /// provided that it starts as `line_start` does. Any other is somebody's text, and is an error.
+    pub fn replay(
+        &mut self,
+        line_start: &str,
+        mut take: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
+        if self.repair == Some(Repair::CutTo(0)) {
+            return Ok(());
+        }
+        self.file.rewind()?;
+        let (mut reader, mut length) = (BufReader::new(&self.file), 0);
         for number in 1.. {
             let place = || format!("{}, line {number}", self.path.display());
             let mut line = Vec::new();
-            reader.read_until(b'\n', &mut line).with_context(place)?;
-            if !line.ends_with(b"\n") {
-                let is_ours =
-                    number > 1 || line.iter().zip(start.bytes()).all(|(one, other)| *one == other);
-                anyhow::ensure!(
-                    is_ours,
-                    "{} holds something else; name a new file",
-                    self.path.display()
-                );
+            if reader.read_until(b'\n', &mut line).with_context(place)? == 0 {
                 break;
             }
-            whole += line.len() as u64;
-            take(String::from_utf8_lossy(&line).trim()).with_context(place)?;
+            if !line.ends_with(b"\n") {
+                if serde_json::from_slice::<IgnoredAny>(&line).is_err() {
+                    ensure!(is_torn(&line, line_start), "{} is not bjverify's; remove it", place());
+                    self.repair = Some(Repair::CutTo(length));
+                    break;
+                }
+                self.repair = Some(Repair::EndLine);
+            }
+            length += line.len() as u64;
+            if !line.trim_ascii().is_empty() {
+                take(String::from_utf8_lossy(&line).trim()).with_context(place)?;
+            }
         }
-        self.cut_to(whole)
+        Ok(())
     }
 
-    pub fn cut_to(&mut self, length: u64) -> Result<()> {
-        let cut =
-            self.file.set_len(length).and_then(|()| self.file.seek(std::io::SeekFrom::End(0)));
-        cut.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+    pub fn clear(&mut self) -> Result<()> {
+        self.start_over();
+        self.mend()
+    }
+
+    /// Makes the repair that is due, and goes to the end of the file.
+    fn mend(&mut self) -> Result<()> {
+        let mut mend = || {
+            if let Some(Repair::CutTo(length)) = self.repair {
+                self.file.set_len(length)?;
+            }
+            self.file.seek(SeekFrom::End(0))?;
+            if self.repair.take() == Some(Repair::EndLine) {
+                self.file.write_all(b"\n")?;
+            }
+            std::io::Result::Ok(())
+        };
+        mend().with_context(|| self.cannot_write())
     }
 
     /// Once this returns, the line outlives the process.
     pub fn append(&mut self, line: &str) -> Result<()> {
-        let written = self.file.write_all(format!("{line}\n").as_bytes());
-        written.with_context(|| format!("cannot write {}", self.path.display()))
+        self.mend()?;
+        self.file.write_all(format!("{line}\n").as_bytes()).with_context(|| self.cannot_write())
     }
 
-    /// Once this returns, it outlives a power cut too.
+    /// Once this returns, the line outlives a power cut too.
     pub fn append_to_disk(&mut self, line: &str) -> Result<()> {
         self.append(line)?;
-        self.file.sync_data().with_context(|| format!("cannot write {}", self.path.display()))
+        self.file.sync_data().with_context(|| self.cannot_write())
     }
+
+    fn cannot_write(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+}
+
+/// A power cut can leave zeros in the place of a line's end.
+fn is_torn(line: &[u8], line_start: &str) -> bool {
+    let written = line.iter().take_while(|&&byte| byte != 0);
+    written.zip(line_start.bytes()).all(|(found, due)| *found == due)
 }

@@ -54,7 +54,8 @@ impl History {
         }
         let (at, entry) = self.only_one(&found)?;
         let (header, round) = excerpt(&self.epochs[at].header.whole(), *self.round(entry)?.round);
-        Ok((at, header, round))
+        // The history's hash is private, so it is `part` that marks this as a conversion.
+        Ok((at, Header { part: Some(0), ..header }, round))
     }
 
     fn has_given_values(&self, header: &KeptHeader) -> bool {

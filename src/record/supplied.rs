@@ -20,6 +20,7 @@ pub struct Supplied {
     /// Even beside rounds that have one, for commands that check no nonces.
     pub keeps_rounds_without_nonce: bool,
     server_seeds: Vec<SuppliedSeed>,
+    seed_count: usize,
     /// The encoding is part of the key, since one seed's text can be another's decoded bytes.
     by_hash: HashMap<(Encoding, Commitment), usize>,
     /// By the hashes that each would have without a slip in copying.
@@ -29,6 +30,7 @@ pub struct Supplied {
 #[derive(Debug, Clone)]
 struct SuppliedSeed {
     seed: ServerSeed,
+    number: usize,
     is_used: bool,
 }
 
@@ -38,6 +40,7 @@ impl Supplied {
     }
 
     pub fn add_server_seed(&mut self, seed: ServerSeed) {
+        self.seed_count += 1;
         if self.same_seed(&seed, Encoding::Text).is_some() {
             return;
         }
@@ -52,12 +55,18 @@ impl Supplied {
                 self.by_cleaned_hash.entry(hash.of(text.as_bytes())).or_insert(at);
             }
         }
-        self.server_seeds.push(SuppliedSeed { seed, is_used: false });
+        self.server_seeds.push(SuppliedSeed { seed, number: self.seed_count, is_used: false });
     }
 
-    /// The seeds that no record has taken.
-    pub fn unused(&self) -> impl Iterator<Item = &ServerSeed> {
-        self.server_seeds.iter().filter(|supplied| !supplied.is_used).map(|supplied| &supplied.seed)
+    /// The seeds that no record has taken, each with its number among those given, from 1.
+    pub fn unused(&self) -> impl Iterator<Item = (usize, &ServerSeed)> {
+        let unused = self.server_seeds.iter().filter(|supplied| !supplied.is_used);
+        unused.map(|supplied| (supplied.number, &supplied.seed))
+    }
+
+    /// How many server seeds were given, repeats included.
+    pub fn seed_count(&self) -> usize {
+        self.seed_count
     }
 
     pub(super) fn has(&self, seed: &ServerSeed) -> bool {

@@ -8,7 +8,7 @@ use super::words::{audit as words, checks};
 use super::worked::{Worked, worked};
 use super::{CheckRow, Report, Status};
 use crate::audit::{Audited, SeedOrder, Standing, Survey};
-use crate::core::Commitment;
+use crate::core::{Commitment, ServerSeed};
 use crate::game::Game;
 use crate::profile::Profile;
 use crate::record::{History, Time};
@@ -37,6 +37,9 @@ pub struct AuditReport {
     /// The command with no folder in it.
     #[serde(skip)]
     pub command_to_share: String,
+    /// Those that the user gave and that fit no record, which the report must not show.
+    #[serde(skip)]
+    pub unused_seeds: Vec<ServerSeed>,
     #[serde(skip)]
     pub timed_rounds: u64,
     /// Each input's name for a stranger, by its path.
@@ -122,6 +125,7 @@ impl Report {
             causes: causes(tally, epochs, &measured.standings),
             measured,
             command_to_share: String::new(),
+            unused_seeds: history.supplied.unused().map(|(_, seed)| seed.clone()).collect(),
             timed_rounds: survey.clock.rounds,
             short_names: short_names(history),
             opening,

@@ -10,12 +10,8 @@ use crate::verify::{Finding, Prepared, Tally};
 use anyhow::Result;
 use std::cmp::Reverse;
 
-const COLUMNS: [&str; 19] = [
-    "number", "cause", "severity", "status", "verdict", "check", "file", "line", "epoch", "nonce",
-    "round", "id", "time", "rounds", "recorded", "expected", "owed", "currency", "message",
-];
-/// Without it, Excel does not read the file as UTF-8.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// Without the byte-order mark, Excel does not read the file as UTF-8.
+pub const FINDINGS_HEADER: &str = "\u{feff}number,cause,severity,status,verdict,check,file,line,epoch,nonce,round,id,time,rounds,recorded,expected,owed,currency,message";
 
 #[derive(Debug, Clone)]
 pub struct Listed {
@@ -43,19 +39,23 @@ pub fn listed(tally: &Tally, epochs: &[Prepared]) -> Option<Vec<Listed>> {
     Some(all)
 }
 
-/// A spreadsheet would run such text as a formula.
+/// Marks as text whatever a spreadsheet would run as a formula. One that splits cells at `;` does
+/// not heed our quotation marks, so each part counts as a cell.
 fn as_text(cell: &str) -> String {
-    let cell = printable(cell);
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{cell}") } else { cell.into() }
+    let mark = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c == '"' || c.is_whitespace());
+        if start.starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.into() }
+    };
+    joined(printable(cell).split(';').map(mark), ";")
 }
 
 pub fn findings_csv(audit: &AuditReport) -> Result<Vec<u8>> {
-    let mut sheet = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
-    sheet.write_record(COLUMNS)?;
+    let mut sheet = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(format!("{FINDINGS_HEADER}\n").into_bytes());
     for (number, Listed { cause, severity, currency, row }) in (1_u64..).zip(&audit.all_findings) {
         let status = audit.causes.iter().find(|it| it.id == *cause).map(|it| &it.status);
-        let cells: [String; COLUMNS.len()] = [
+        let cells = [
             number.to_string(),
             cause.clone(),
             severity.to_string(),

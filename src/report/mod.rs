@@ -21,7 +21,7 @@ mod worked;
 
 pub use audit::{AuditReport, WholeAudit};
 pub use explain::explain;
-pub use findings_csv::findings_csv;
+pub use findings_csv::{FINDINGS_HEADER, findings_csv};
 pub use html::{audit_html, html};
 #[cfg(feature = "cli")]
 pub use junit::{Case, junit, report_junit};

@@ -357,7 +357,11 @@ pub enum Reason {
     ValueMiscopied(Name),
     /// It is not the usual hash, and no source says that it should be.
     CommitmentFormUnknown,
-    SeedFitsNothing(ServerSeed),
+    /// A seed that the user gave, by its number. Results are sent to strangers, so they leave out the seed.
+    SeedFitsNothing {
+        number: usize,
+        of: usize,
+    },
     UnreadRounds(Box<[Nonce]>),
     NoNonce,
     NoncesMayBeOthers(RangeInclusive<Nonce>),

@@ -131,7 +131,8 @@ fn check_supplied(epochs: &[Prepared], history: &History, tally: &mut Tally) {
             _ => tally.record_overall(Check::Commitment, mismatch(None)),
         }
     }
-    for seed in history.supplied.unused() {
-        tally.record_overall(Check::Commitment, Reason::SeedFitsNothing(seed.clone()));
+    for (number, _) in history.supplied.unused() {
+        let of = history.supplied.seed_count();
+        tally.record_overall(Check::Commitment, Reason::SeedFitsNothing { number, of });
     }
 }

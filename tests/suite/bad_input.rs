@@ -218,10 +218,10 @@ fn an_output_is_written_whole_and_never_over_an_input() {
     folder.put("in.json", example_epoch()).put("cut.json", "{").put("out.json", "precious");
     folder.run("convert in.json -o ./in.json").is_refused("is an input too");
     folder.run("audit in.json --quick --html in.json").is_refused("is an input too");
-    folder.run("convert in.json cut.json -o out.json").is_refused("cut off");
+    folder.run("convert in.json cut.json -o out.json --force").is_refused("cut off");
     folder.run("convert in.json -o nowhere/out.json").is_refused("a folder that exists");
     assert_eq!(std::fs::read_to_string(folder.path("out.json")).unwrap(), "precious");
-    folder.run("convert in.json -o out.json");
+    folder.run("convert in.json -o out.json --force");
     folder.check("epoch out.json").is("pass");
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 3);
 }

@@ -156,7 +156,7 @@ fn seeds_revealed_later_are_matched_by_commitment() {
     check(&format!("epoch {second} {first}"), &sealed).is("pass").counts("commitment", 2, 0);
     check(&format!("epoch {second} {first} {stray}"), &sealed)
         .is("incomplete")
-        .finds("commitment", &seed_for("duel", 9));
+        .finds("commitment", "server seed 3 of the 3");
     check(
         &format!(
             "epoch {second} {first} --commitment {}",

@@ -181,9 +181,16 @@ fn the_loss_never_passes_its_limit() {
         captured_rounds(&folder).iter().map(|round| start - amount(&round["balance"])).collect();
     assert!(losses.iter().all(|&loss| loss <= 4.0) && losses.last() > Some(&2.0), "{losses:?}");
 
+    // A run that gives no limit keeps the last one given.
+    ends(folder.play(long, &kept_dealer()), 3, "max_loss");
+    assert_eq!(captured_rounds(&folder).len(), losses.len());
+    let raised = ends(folder.play(&format!("{long} --max-loss 9"), &kept_dealer()), 3, "max_loss");
+    assert!((-9.0..-7.0).contains(&amount(&raised["net"])), "{raised}");
+    assert_eq!(ends(folder.play(long, &kept_dealer()), 3, "max_loss"), raised);
+
     folder.check("epoch c.jsonl").is("incomplete");
     let ended = ends(folder.play(&format!("{long} --finish"), &kept_dealer()), 3, "ended");
-    assert_eq!(ended["rounds"], losses.len());
+    assert_eq!(ended["rounds"], raised["rounds"]);
     folder.check("epoch c.jsonl").is("pass");
 }
 
@@ -263,6 +270,21 @@ fn an_interrupt_ends_the_round_and_the_same_command_carries_on() {
     assert_eq!(captured_rounds(&folder).len(), bets_taken(&folder));
     folder.play(PLANNED, &kept_dealer());
     assert_eq!(folder.check("epoch c.jsonl").is("pass").0["counts"]["rounds"], 200);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hangup_does_not_stop_a_capture_and_a_kill_still_does() {
+    for (signal, code) in [("HUP", 0), ("TERM", 130)] {
+        let folder = Folder::new();
+        let capture = folder.at_table("capture --rounds 40 --rate 100 -o c.jsonl", &kept_dealer());
+        let mut nohup = std::process::Command::new("nohup");
+        nohup.arg(program()).args(capture.get_args()).current_dir(folder.path(""));
+        let mut child = nohup.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| folder.text("c.jsonl").lines().count() >= 3);
+        shell(&format!("kill -{signal} {}", child.id()), &folder.path(""));
+        assert_eq!(child.wait().unwrap().code(), Some(code), "{signal}");
+    }
 }
 
 #[test]

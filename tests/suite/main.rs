@@ -30,6 +30,7 @@ mod live_capture;
 mod locating;
 mod manual;
 mod money;
+mod outputs;
 mod partial_records;
 mod payouts;
 mod placement;

@@ -84,8 +84,9 @@ fn an_interrupted_run_leaves_the_old_file_and_no_other() {
 fn threads_that_cannot_be_started_change_no_result() {
     let folder = Folder::new();
     folder.put("bets.json", deal("duel", 1, "--shoes 50"));
+    folder.put("bets.jsonl", format!("{}\n", deal("duel", 1, "--shoes 50")).repeat(500));
     let simulate = format!("simulate --rounds 2000 --server-seed {SEED} --client-seed me");
-    for command in ["epoch bets.json", &simulate] {
+    for command in ["epoch bets.json", "convert bets.jsonl", &simulate] {
         let alone = folder.run(&format!("{command} --json --threads 1"));
         assert_eq!(alone.code, 0, "{alone:?}");
         // A gigabyte holds neither 1,024 usual stacks nor a single one of two gigabytes.

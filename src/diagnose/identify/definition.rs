@@ -7,6 +7,9 @@ use crate::profile::{Cut, Key, Origin, Scope, Setting, Settings};
 use crate::record::typed;
 use crate::text::{counted, joined};
 
+/// The start of the line that marks a profile as one that `identify` wrote.
+pub const FOUND_BY_IDENTIFY: &str = "evidence = \"Found by bjverify identify";
+
 /// Commitments that are more than the hash of the seed alone.
 const COMMITTED_TEXTS: [&str; 4] =
     ["{server}{client}", "{server}:{client}", "{client}{server}", "{client}:{server}"];
@@ -66,10 +69,7 @@ pub fn write(seen: &Observation, fit: &Candidate, score: &Score) -> String {
         1 => format!("nonce {}", fit.nonce),
         rounds => counted(rounds, "round"),
     };
-    lines.push(format!(
-        "evidence = \"Found by bjverify identify from {} cards of {of}\"",
-        score.cards
-    ));
+    lines.push(format!("{FOUND_BY_IDENTIFY} from {} cards of {of}\"", score.cards));
 
     // The base may have another game, with a scheme of its own.
     lines.push(format!("\n[{}]", if base.is_some() { game.word() } else { "scheme" }));

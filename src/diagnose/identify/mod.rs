@@ -7,6 +7,7 @@ mod built_in;
 mod definition;
 mod observation;
 
+pub use definition::FOUND_BY_IDENTIFY;
 pub use observation::{Observation, Observed};
 
 use crate::core::{self, Decks, Nonce};

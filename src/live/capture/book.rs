@@ -5,7 +5,8 @@
 
 use super::targets::{Figures, figures_of};
 use crate::core::{Commitment, Nonce};
-use crate::game::{Fraction, Printed};
+use crate::destination::{Destination, Guard, Kind};
+use crate::game::{Amount, Fraction, Printed};
 use crate::live::Connection;
 use crate::live::log_file::LogFile;
 use crate::live::protocol::{Request, Seeds};
@@ -14,7 +15,7 @@ use crate::record::{Free, Header, Round, parse_json, write_epoch};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const NOT_OURS: &str = "this file is no capture, and is left as it is; name a new one";
 
@@ -23,6 +24,8 @@ const NOT_OURS: &str = "this file is no capture, and is left as it is; name a ne
 #[serde(rename_all = "snake_case")]
 pub enum Mark {
     Opens(Opening),
+    /// A later run changed the most that the capture may lose.
+    MaxLoss(Amount),
     Closes,
     /// It closes, and is the capture's last.
     Ends,
@@ -34,6 +37,8 @@ pub struct Opening {
     pub balance: Printed,
     /// It becomes the epoch's `next_commitment` once the capture knows that it saw the next pair too.
     pub promised: Option<Commitment>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_loss: Option<Amount>,
 }
 
 impl From<Mark> for Free {
@@ -69,6 +74,8 @@ pub struct Held {
     pub last_id: Option<Value>,
     pub net: Fraction,
     pub balance: Option<Printed>,
+    /// The latest limit that any run was given.
+    pub max_loss: Option<Fraction>,
     /// Counted only for a plan that asks for some.
     pub figures: Option<Figures>,
     /// The last planned seed pair is closed, and no round may follow.
@@ -102,8 +109,10 @@ impl Held {
         let extra =
             header.extra.as_ref().map(|extra| parse_json::<Mark>(&extra.value().to_string()));
         let mark = extra.transpose().ok().context(NOT_OURS)?;
-        if let Some(Mark::Opens(opening)) = &mark {
-            self.open(header, opening.clone());
+        match &mark {
+            Some(Mark::Opens(opening)) => self.open(header, opening.clone()),
+            Some(Mark::MaxLoss(most)) => self.max_loss = Some(most.meant()),
+            _ => {}
         }
         let pair = self.pair.as_mut().context(NOT_OURS)?;
         ensure!(header.commitment == pair.label.commitment, NOT_OURS);
@@ -145,12 +154,17 @@ impl Held {
         let promised = opening.promised.clone();
         self.pair = Some(Pair { label, promised, turns: 0, last_nonce: None, is_closed: false });
         self.epochs += 1;
+        self.max_loss = opening.max_loss.as_ref().map(Amount::meant);
         self.balance.get_or_insert(opening.balance.clone());
         self.start.get_or_insert((header.clone(), opening));
     }
 
     pub fn open_pair(&self) -> Option<&Pair> {
         self.pair.as_ref().filter(|pair| !pair.is_closed)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.is_over && self.open_pair().is_none()
     }
 
     pub fn full_pairs(&self, rounds_per_epoch: u64) -> u64 {
@@ -163,20 +177,31 @@ impl Held {
     }
 }
 
-pub fn journal_path(capture: &Path) -> PathBuf {
-    let mut name = capture.as_os_str().to_owned();
-    name.push(".journal");
-    name.into()
+/// Where a capture is kept.
+pub struct CaptureFiles {
+    pub record: Destination,
+    journal: Destination,
+}
+
+impl CaptureFiles {
+    pub fn claim(path: &Path, guard: &mut Guard) -> Result<Self> {
+        let mut journal = path.as_os_str().to_owned();
+        journal.push(".journal");
+        Ok(Self {
+            record: guard.claim(path, Kind::Capture)?,
+            journal: guard.claim(Path::new(&journal), Kind::Journal)?,
+        })
+    }
 }
 
 impl Book {
-    pub fn open(path: &Path, live: &Connection, counts_figures: bool) -> Result<Self> {
-        let journal = LogFile::open(&journal_path(path), false)?;
+    pub fn open(files: &CaptureFiles, live: &Connection, counts_figures: bool) -> Result<Self> {
+        let journal = LogFile::open(&files.journal)?;
         if let Err(std::fs::TryLockError::WouldBlock) = journal.file.try_lock() {
-            bail!("another capture is writing {}", path.display());
+            bail!("another capture is writing {}", files.record.path().display());
         }
         let held = Held { figures: counts_figures.then(Figures::new), ..Held::default() };
-        let mut book = Self { file: LogFile::open(path, false)?, journal, held };
+        let mut book = Self { file: LogFile::open(&files.record)?, journal, held };
         book.file.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
             let mut record: Value = parse_json(line).ok().context(NOT_OURS)?;
             let rounds = record.as_object_mut().and_then(|fields| fields.shift_remove("rounds"));
@@ -184,6 +209,14 @@ impl Book {
             book.held.take(&parse_json(&record.to_string())?, &rounds, live)
         })?;
         Ok(book)
+    }
+
+    /// Forgets the capture that the file holds. It is replaced when the first line is written.
+    pub fn start_over(&mut self) {
+        self.file.start_over();
+        self.journal.start_over();
+        self.held =
+            Held { figures: self.held.figures.as_ref().map(|_| Figures::new()), ..Held::default() };
     }
 
     pub fn write(
@@ -197,7 +230,7 @@ impl Book {
         self.file.append_to_disk(&String::from_utf8(line)?)?;
         let step = self.held.step();
         self.held.take(header, round.as_slice(), live)?;
-        if step == self.held.step() { Ok(()) } else { self.journal.cut_to(0) }
+        if step == self.held.step() { Ok(()) } else { self.journal.clear() }
     }
 
     pub fn save(&mut self, pending: &Pending) -> Result<()> {
@@ -215,7 +248,7 @@ impl Book {
     }
 
     pub fn forget_pending(&mut self) -> Result<()> {
-        self.journal.cut_to(0)
+        self.journal.clear()
     }
 }
 

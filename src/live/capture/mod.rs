@@ -8,22 +8,22 @@ mod rounds;
 mod schedule;
 mod targets;
 
+pub use book::CaptureFiles;
 pub use schedule::Wishes;
 
 use super::Connection;
 use super::adapter::Session;
 use super::protocol::{Answer, Balance, Method, Request, Seeds};
 use super::wallet::Patience;
-use crate::game::{Fraction, Printed, decimal};
+use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::progress::Progress;
 use crate::record::Header;
 use crate::text::{Invalid, counted};
-use anyhow::{Result, bail, ensure};
-use book::{Book, Pending};
+use anyhow::{Result, bail};
+use book::{Book, Held, Mark, Pending};
 use clock::Clock;
 use schedule::Schedule;
 use serde::Serialize;
-use std::path::Path;
 use targets::Targets;
 
 pub struct Terms<'a> {
@@ -68,6 +68,9 @@ struct Capture<'a> {
     live: &'a mut Connection,
     session: Session,
     terms: &'a Terms<'a>,
+    /// As this run gives them, or else as an earlier one did.
+    max_loss: Option<Fraction>,
+    is_wallet_shared: bool,
     schedule: Schedule,
     book: Book,
     clock: Clock,
@@ -80,30 +83,39 @@ struct Capture<'a> {
     untaken: Option<Request>,
 }
 
-pub fn capture(live: &mut Connection, path: &Path, terms: &Terms) -> Result<Captured> {
-    let schedule = terms.wishes.schedule(live)?;
-    let book = Book::open(path, live, !schedule.least.is_empty())?;
-    if let Some((first, opening)) = &book.held.start {
-        let is_same_table = first.declared() == Header::of_table(&live.table).declared();
-        ensure!(
-            is_same_table
-                && first.currency == live.hello.currency
-                && opening.account == live.account,
-            "{} is a capture of another table or account; name a new file",
-            path.display()
-        );
+/// Why the capture that a file holds cannot be carried on by this run.
+fn obstacle(held: &Held, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
+    let (first, opening) = held.start.as_ref()?;
+    let is_same_table = first.declared() == Header::of_table(&live.table).declared()
+        && first.currency == live.hello.currency;
+    if !is_same_table || opening.account != live.account {
+        Some("a capture of another table or account")
+    } else if held.is_finished() && held.rounds > schedule.epochs * schedule.rounds_per_epoch {
+        Some("a finished capture of more rounds than these")
+    } else {
+        None
     }
-    if book.held.is_over && book.held.open_pair().is_none() {
-        ensure!(
-            book.held.rounds <= schedule.epochs * schedule.rounds_per_epoch,
-            "{} is a finished capture of more rounds than these; name a new file",
-            path.display()
-        );
+}
+
+pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Result<Captured> {
+    let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
+    let mut book = Book::open(files, live, !schedule.least.is_empty())?;
+    let obstacle = obstacle(&book.held, live, &schedule);
+    // Even under --force, a capture that can be carried on is, so that a rerun never loses rounds.
+    if files.record.is_forced() && (obstacle.is_some() || book.held.is_finished()) {
+        book.start_over();
+    } else if let Some(what) = obstacle {
+        bail!("{} is {what}; name a new file, or add --force to replace it", path.display());
+    } else if book.held.is_finished() {
         terms.progress.warn("this capture had already ended, so nothing is played");
     }
+    let was_shared = |(first, _): &(Header, _)| first.sole_use_of_wallet == Some(false);
     let mut capture = Capture {
         session: live.login()?,
         is_after_break: book.held.start.is_some(),
+        max_loss: terms.max_loss.clone().or(book.held.max_loss.clone()),
+        is_wallet_shared: terms.is_wallet_shared
+            || book.held.start.as_ref().is_some_and(was_shared),
         live,
         terms,
         schedule,
@@ -132,6 +144,7 @@ impl Capture<'_> {
         let Schedule { epochs, rounds_per_epoch, .. } = self.schedule;
         self.terms.progress.begin("rounds", epochs * rounds_per_epoch);
         self.terms.progress.advance(self.book.held.rounds);
+        self.save_new_limit()?;
         if self.book.held.open_pair().is_some() || self.has_epochs_left() {
             self.catch_up()?;
         }
@@ -156,6 +169,18 @@ impl Capture<'_> {
         }
     }
 
+    /// Between two seed pairs, the line that opens the next one saves it.
+    fn save_new_limit(&mut self) -> Result<()> {
+        let is_new = |most: &Fraction| self.book.held.max_loss.as_ref() != Some(most);
+        let (Some(most), Some(pair)) =
+            (self.max_loss.clone().filter(is_new), self.book.held.open_pair())
+        else {
+            return Ok(());
+        };
+        let extra = Some(Mark::MaxLoss(Amount::of(most)).into());
+        self.book.write(&Header { extra, ..pair.label.clone() }, None, self.live)
+    }
+
     fn has_epochs_left(&self) -> bool {
         self.book.held.epochs < self.schedule.epochs
             && !self.terms.ends_now
@@ -169,7 +194,7 @@ impl Capture<'_> {
             held.start.as_ref().map(|(_, opening)| &opening.balance).zip(self.balance.as_ref());
         let by_wallet = balances.map(|(first, now)| first.amount.meant() - now.amount.meant());
         let lost = by_wallet.into_iter().fold(-&held.net, Fraction::max);
-        self.terms.max_loss.as_ref().is_none_or(|most| lost + at_risk <= *most)
+        self.max_loss.as_ref().is_none_or(|most| lost + at_risk <= *most)
     }
 
     fn targets(&self) -> Targets<'_> {

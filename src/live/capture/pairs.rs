@@ -3,6 +3,7 @@
 use super::Capture;
 use super::book::{Mark, Opening, Pending, Rotation};
 use crate::core::{Commitment, ServerSeed};
+use crate::game::Amount;
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
 use crate::live::random_hex;
 use crate::record::{Announced, Header, RetiredSeed, Round};
@@ -75,6 +76,7 @@ impl Capture<'_> {
             account: self.live.account.clone(),
             balance,
             promised: seeds.next_commitment,
+            max_loss: self.max_loss.clone().map(Amount::of),
         };
         let mut header = Header {
             commitment: Some(seeds.commitment),
@@ -83,7 +85,7 @@ impl Capture<'_> {
             epoch: Some(held.epochs),
             announced: Some(Box::new(Announced { capture, ..Announced::default() })),
             currency: self.live.hello.currency.clone(),
-            sole_use_of_wallet: Some(!self.terms.is_wallet_shared),
+            sole_use_of_wallet: Some(!self.is_wallet_shared),
             extra: Some(Mark::Opens(opening).into()),
             ..Header::of_table(&self.live.table)
         };
@@ -103,9 +105,8 @@ impl Capture<'_> {
         let number = self.book.held.epochs;
         // What the table has counted, which shows a nonce that it passed over at the very end.
         let counted_to = last_seen.and_then(|seeds| seeds.nonce?.checked_sub(1));
-        let states_range = !self.live.has_long_shoes()
-            && pair.last_nonce.is_some()
-            && !self.terms.is_wallet_shared;
+        let states_range =
+            !self.live.has_long_shoes() && pair.last_nonce.is_some() && !self.is_wallet_shared;
         let how = if seed.is_some() { "revealed" } else { "not revealed" };
         if seed.is_none() {
             self.terms.progress.warn(&format!(

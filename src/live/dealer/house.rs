@@ -1,6 +1,7 @@
 //! The table's accounts and sessions, and the file in which they outlive the process.
 
 use super::account::Account;
+use crate::destination::Destination;
 use crate::game::{Amount, Bet, Rounding, fraction};
 use crate::live::log_file::LogFile;
 use crate::live::protocol::{Answer, Hello, Method, PROTOCOL, Request};
@@ -12,7 +13,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::HashMap;
-use std::path::Path;
 
 const ACCOUNTS: [&str; 2] = ["first", "second"];
 const FORMAT: &str = "bjverify-dealer/1";
@@ -76,12 +76,12 @@ impl<'a> House<'a> {
     }
 
     /// As the file left it, or else new.
-    pub fn kept_in(path: &Path, table: &'a Table, secret: &str) -> Result<Self> {
-        let mut file = LogFile::open(path, true)?;
+    pub fn kept_in(state: &Destination, table: &'a Table, secret: &str) -> Result<Self> {
+        let mut file = LogFile::open(state)?;
         // A dealer whose client was killed may still be writing its last line.
-        file.file.lock().with_context(|| format!("cannot lock {}", path.display()))?;
+        file.file.lock().with_context(|| format!("cannot lock {}", state.path().display()))?;
         let mut kept: Option<Self> = None;
-        file.replay(&format!(r#"{{"format":"{FORMAT}"#), |line| {
+        file.replay(r#"{"account":"#, |line| {
             let Some(house) = &mut kept else {
                 let opening = parse_json::<Opening>(line).ok().filter(|it| it.format == FORMAT);
                 let opening = opening.context("this is no dealer's state; name a new file")?;

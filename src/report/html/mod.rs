@@ -13,9 +13,16 @@ use super::{CheckRow, FindingRow, Report};
 use crate::text::{counted, grouped, joined, printable};
 use crate::verdict::Verdict;
 use crate::verify::representative;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 const FINDINGS_SHOWN: usize = 30;
+
+/// How every page starts, by which a later run knows that it may replace one.
+pub const START: &str = concat!(
+    r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#,
+    r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#,
+    r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#,
+);
 
 pub use audit::audit_html;
 
@@ -32,17 +39,12 @@ pub fn html(report: &Report) -> Option<String> {
 
 pub fn frame(title: &str, verdict: Verdict, body: Markup) -> Markup {
     html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (title) ": " (verdict) }
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body { (body) }
-        }
+        (PreEscaped(START))
+        title { (title) ": " (verdict) }
+        style { (PreEscaped(include_str!("style.css"))) }
+        (PreEscaped("</head>"))
+        body { (body) }
+        (PreEscaped("</html>"))
     }
 }
 
@@ -80,11 +82,11 @@ pub fn findings(report: &Report, place: impl Fn(&FindingRow) -> String) -> Marku
     }
 }
 
-fn hints(report: &Report, with_commands: bool) -> Markup {
+/// Without their commands, which can hold paths and other seeds.
+fn hints(report: &Report) -> Markup {
     html! {
         @for hint in &report.hints {
             p { b { "Hint: " } (printable(&hint.message)) }
-            @if let Some(command) = hint.command.as_ref().filter(|_| with_commands) { pre { (printable(command)) } }
         }
     }
 }

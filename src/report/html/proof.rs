@@ -18,7 +18,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
         (verdict(report, &report.summary))
         (owed(report))
         (findings(report, |finding| finding.whereabouts.join(", ")))
-        (hints(report, false))
+        (hints(report))
         (rounds(report, proof))
         (how_to_repeat(report, proof))
         (notes(report))

@@ -30,7 +30,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
         h2 { "What was checked" }
         @for line in opening { p { (printable(line)) } }
         (findings(report, |finding| finding.whereabouts.join(", ")))
-        (hints(report, false))
+        (hints(report))
         (notes(report))
         (checks(report))
         (settings(report))

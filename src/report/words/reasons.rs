@@ -86,9 +86,13 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         CommitmentFormUnknown => {
             "the server seed does not give its commitment in the usual way, and this casino does not say how it commits".into()
         }
-        SeedFitsNothing(seed) => {
-            format!("the server seed {} fits no commitment in the records", quoted(seed.text()))
+        SeedFitsNothing { of: 1, .. } => {
+            "the server seed that you gave fits no commitment in the records".into()
         }
+        SeedFitsNothing { number, of } => format!(
+            "server seed {number} of the {} that you gave fits no commitment in the records",
+            grouped(of)
+        ),
         UnreadRounds(nonces) => format!(
             "{} of baccarat, of no named game or still in play went unchecked, since their layout is unknown (from nonce {})",
             counted(nonces.len(), "round"),
@@ -196,7 +200,7 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
         CommitmentFormUnknown => {
             format!("{} tries other ways, and otherwise ask the casino", Control::Identify)
         }
-        SeedFitsNothing(_) => "is it from another seed pair?".into(),
+        SeedFitsNothing { .. } => "is it from another seed pair?".into(),
         NoNonce => format!("give {} for one round, or each round its own", Control::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)

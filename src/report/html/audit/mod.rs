@@ -17,7 +17,7 @@ pub fn audit_html(report: &Report, audit: &AuditReport) -> String {
         style { (PreEscaped(include_str!("style.css"))) }
         (first_page::first_page(report, audit, &title))
         (findings::by_cause(audit))
-        (hints(report, false))
+        (hints(report))
         (findings::observations(audit))
         (returns::returns(&audit.measured))
         (notes(report))

@@ -1,0 +1,94 @@
+//! The kinds of file that the program writes, and how to know each again.
+
+use crate::diagnose::FOUND_BY_IDENTIFY;
+use crate::report::{FINDINGS_HEADER, html};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// Room for a record's header with a long list of other games' nonces.
+const START_BYTES: u64 = 4 << 20;
+
+const RECORD_START: &str = r#"{"format":"bjverify/1""#;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Page,
+    Junit,
+    Findings,
+    /// What `--json` printed.
+    Result,
+    Conversion,
+    Profile,
+    Capture,
+    Journal,
+    DealerState,
+    /// They cost money, so no later probe may replace them.
+    ProbeRounds,
+    /// What `deal` and `vectors --emit` make. Those read no records, so a forgotten name cannot
+    /// point them at one, and they replace what they are told to.
+    Generated,
+}
+
+impl Kind {
+    /// `None` for a file that the program did not write, or must not replace.
+    pub fn of(path: &Path) -> Option<Self> {
+        let mut start = Vec::new();
+        File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+        Self::of_text(&String::from_utf8_lossy(&start))
+    }
+
+    fn of_text(text: &str) -> Option<Self> {
+        let first_line = text.lines().next()?;
+        let header = first_line.split(r#","rounds":["#).next()?.trim_start_matches('[');
+        let record_has = |field: &str| header.starts_with(RECORD_START) && header.contains(field);
+        let is_xml = first_line.starts_with("<?xml");
+        Some(if text.starts_with(html::START) {
+            Self::Page
+        } else if is_xml && text.lines().nth(1)?.starts_with(r#"<testsuites name="bjverify""#) {
+            Self::Junit
+        } else if first_line == FINDINGS_HEADER {
+            Self::Findings
+        } else if text.starts_with("{\n  \"format\": \"bjverify-result/") {
+            Self::Result
+        } else if record_has(r#","converted_from":"#) || record_has(r#","part":"#) {
+            Self::Conversion
+        } else if record_has(r#","extra":{"opens":"#) {
+            Self::Capture
+        } else if text.starts_with("name = ") && text.contains(FOUND_BY_IDENTIFY) {
+            Self::Profile
+        } else if text.starts_with("[[") && first_line.contains(r#"],{"request":"#) {
+            Self::Journal
+        } else if text.starts_with(r#"{"format":"bjverify-dealer/"#) {
+            Self::DealerState
+        } else {
+            return None;
+        })
+    }
+
+    /// Whether it grows a line at a time, and is carried on by the next run.
+    pub fn is_log(self) -> bool {
+        matches!(self, Self::Capture | Self::Journal | Self::DealerState)
+    }
+
+    /// Whether it can lie among a folder's records, and holds no round that would go unchecked.
+    pub fn is_by_product(self) -> bool {
+        matches!(self, Self::Page | Self::Junit | Self::Findings | Self::Result | Self::Journal)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Page => "a page",
+            Self::Junit => "a JUnit report",
+            Self::Findings => "a list of findings",
+            Self::Result => "a result",
+            Self::Conversion => "a conversion",
+            Self::Profile => "a profile",
+            Self::Capture => "a capture",
+            Self::Journal => "a capture's journal",
+            Self::DealerState => "a dealer's state",
+            Self::ProbeRounds => "the probe's rounds",
+            Self::Generated => "a record",
+        }
+    }
+}
