@@ -54,7 +54,7 @@ pub mod web;
 
 use anyhow::{Context, Result, bail};
 use audit::{AuditRequest, Survey, audit};
-use diagnose::{Diagnosis, diagnose};
+use diagnose::{Diagnosis, diagnose, settled_by_offers};
 use record::{History, Input, Supplied, parse_json};
 use report::{Exhibits, Report};
 use review::{Diary, review};
@@ -97,15 +97,15 @@ pub fn check<'a>(
     }
     match &request.job {
         Job::Verdict => {
-            let (verified, diagnosis) = examine::<()>(&history, &options)?;
+            let (verified, diagnosis) = examine::<()>(&history, &mut options)?;
             Report::of_history(&verified, &diagnosis)
         }
         Job::Proof => {
-            let (verified, diagnosis) = examine::<Exhibits>(&history, &options)?;
+            let (verified, diagnosis) = examine::<Exhibits>(&history, &mut options)?;
             Report::of_history(&verified, &diagnosis)?.with_proof(&verified)
         }
         Job::Review => {
-            let (mut verified, diagnosis) = examine::<Diary>(&history, &options)?;
+            let (mut verified, diagnosis) = examine::<Diary>(&history, &mut options)?;
             let review = review(&mut verified)?;
             Ok(Report::of_history(&verified, &diagnosis)?.with_review(&verified, review))
         }
@@ -115,7 +115,7 @@ pub fn check<'a>(
             if let Some(plan) = &audit_request.plan {
                 options.nonce_plan = plan.nonce_plan();
             }
-            let (mut verified, diagnosis) = examine::<Survey>(&history, &options)?;
+            let (mut verified, diagnosis) = examine::<Survey>(&history, &mut options)?;
             let measured = audit(&mut verified, audit_request, &options)?;
             Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured)
         }
@@ -147,9 +147,13 @@ pub fn check_vectors(files: &[(String, String)], given: &Given) -> Result<Report
 
 fn examine<'a, W: Witness>(
     history: &'a History,
-    options: &Options,
+    options: &mut Options,
 ) -> Result<(Verified<'a, W>, Diagnosis)> {
     let mut verified = verify(history, options)?;
+    if let Some(given) = settled_by_offers(&verified, options) {
+        options.given = given;
+        verified = verify(history, options)?;
+    }
     let diagnosis = diagnose(&mut verified, options);
     Ok((verified, diagnosis))
 }

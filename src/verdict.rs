@@ -49,6 +49,8 @@ keywords! {
         Shuffle = "shuffle",
         // Reported only for records that give balances.
         Balance = "balance",
+        // Reported only where a recorder saw a server seed too early.
+        SeedSecret = "seed-secret",
         // Reported only by a review and an audit.
         CardOdds = "card-odds",
         // Single rules, which `play` and `payout` check and an audit reports one by one.

@@ -57,22 +57,36 @@ fn check_least_counts(plan: &Plan, survey: &Survey, tally: &mut Tally) {
     }
 }
 
-/// An excerpt may hold less than the plan, but never more.
-fn compare(of: Planned, planned: u64, held: u64, options: &Options) -> Checked {
-    if held == planned {
-        Checked::Passed
-    } else if held < planned && options.extent == Extent::Excerpt {
-        AuditReason::ExcerptOfPlan.into()
-    } else {
-        AuditMismatch::Count { of, planned, held }.into()
+/// Why the input may hold less than the plan without breaking it. `None` if it may not.
+type Excuse = Option<AuditReason>;
+
+/// `latest` is the seed pair that would take any further rounds.
+fn excuse(latest: Option<&Prepared>, options: &Options) -> Excuse {
+    if options.extent == Extent::Excerpt {
+        return Some(AuditReason::ExcerptOfPlan);
+    }
+    latest.filter(|epoch| epoch.server_seed().is_none()).map(|_| AuditReason::MayBeUnderWay)
+}
+
+fn latest<'a>(epochs: &'a [Prepared]) -> Option<&'a Prepared<'a>> {
+    epochs.iter().max_by_key(|epoch| epoch.number)
+}
+
+/// Nothing excuses more than the plan.
+fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Checked {
+    match excuse {
+        _ if held == planned => Checked::Passed,
+        Some(excuse) if held < planned => excuse.into(),
+        _ => AuditMismatch::Count { of, planned, held }.into(),
     }
 }
 
 fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut Tally) {
+    let latest = latest(epochs);
     if let Some(planned) = plan.epochs {
         tally.record_overall(
             Check::PlanEpochs,
-            compare(Planned::Epochs, planned, epochs.len() as u64, options),
+            compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options)),
         );
     }
     let Some(planned) = plan.rounds_per_epoch else { return };
@@ -85,7 +99,8 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
         } else if held < planned && planned <= held.saturating_add(missed(epoch)) {
             AuditReason::RoundsWereMissed.into()
         } else {
-            compare(Planned::RoundsInEpoch, planned, held, options)
+            let excuse = excuse(latest.filter(|latest| latest.index == epoch.index), options);
+            compare(Planned::RoundsInEpoch, planned, held, excuse)
         };
         tally.record(Check::PlanEpochs, checked, || epoch.at());
     }
@@ -156,7 +171,12 @@ fn check_phases(
             } else {
                 tally.record_overall(
                     Check::PlanPhases,
-                    compare(Planned::RoundsInPhase(name.clone()), rounds, held, options),
+                    compare(
+                        Planned::RoundsInPhase(name.clone()),
+                        rounds,
+                        held,
+                        excuse(latest(epochs), options),
+                    ),
                 );
             }
         }

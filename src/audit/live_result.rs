@@ -1,7 +1,9 @@
 //! The result of a probe, as an audit takes it in. Its tests are not run again.
 
 use crate::control::Control;
-use crate::game::Game;
+use crate::diagnose::SHOWN_BY_OFFERS;
+use crate::game::{Amount, Game};
+use crate::profile::Origin;
 use crate::record::{parse_json, typed};
 use crate::table::Table;
 use crate::verdict::{Check, Verdict};
@@ -23,13 +25,21 @@ pub struct LiveResult {
     verification: Option<Terms>,
 }
 
-/// The settings under which the probe verified its rounds.
+/// The settings under which the probe verified its rounds, and what it found owing.
 #[derive(Debug, Clone, Deserialize)]
 struct Terms {
     given: Map<String, Value>,
     stated: Map<String, Value>,
     declared: Map<String, Value>,
     assumed: Map<String, Value>,
+    #[serde(default)]
+    owed: Vec<Owed>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct Owed {
+    currency: Option<String>,
+    amount: Amount,
 }
 
 impl Terms {
@@ -37,7 +47,15 @@ impl Terms {
         let mut all =
             [&self.given, &self.stated, &self.declared, &self.assumed].into_iter().flatten();
         let own = |name: &str| table.get(name.parse().ok()?).map(|value| typed(&value));
-        all.find(|(name, value)| own(name).is_some_and(|own| own != **value))
+        // The offers may have settled a rule for one of the two, and given no occasion to for the other.
+        let is_open = |name: &str| {
+            let key = name.parse().ok().filter(|key| SHOWN_BY_OFFERS.contains(key));
+            key.is_some_and(|key| match table.origin(key) {
+                Origin::Assumed => self.declared.contains_key(name),
+                origin => origin == Origin::Declared && self.assumed.contains_key(name),
+            })
+        };
+        all.find(|(name, value)| own(name).is_some_and(|own| own != **value) && !is_open(name))
     }
 }
 
@@ -63,6 +81,9 @@ impl LiveResult {
                 "{}: the probe is of a table with {name} {value}, and these records are not",
                 Control::Live
             );
+        }
+        for Owed { currency, amount } in self.verification.iter().flat_map(|it| &it.owed) {
+            tally.owed.add(currency.clone(), &amount.value);
         }
         for (at, test) in self.checks.iter().enumerate() {
             match test.verdict {

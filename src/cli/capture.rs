@@ -5,6 +5,7 @@ use crate::audit::Plan;
 use crate::game::{Amount, Bet};
 use crate::live::capture::{CaptureFiles, Captured, Ending, Terms, Wishes, capture};
 use crate::report::Page;
+use crate::report::words::sentence;
 use crate::text::{counted, grouped, joined};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
@@ -94,12 +95,22 @@ impl CaptureArgs {
             && captured.gaps + captured.unrevealed == 0
             && captured.unmet.is_empty();
         context.out.show_result(&captured, || self.words(&captured))?;
-        Ok(if is_whole { Verdict::Pass } else { Verdict::Incomplete })
+        Ok(match captured.fault {
+            Some(_) => Verdict::Fail,
+            None if is_whole => Verdict::Pass,
+            None => Verdict::Incomplete,
+        })
     }
 
     fn words(&self, captured: &Captured) -> Page {
         let (mut page, file) = (Page::default(), self.output.display().to_string());
         let currency = joined(captured.currency.iter().map(|name| format!(" {name}")), "");
+        if let Some(fault) = &captured.fault {
+            page.verdict(
+                Verdict::Fail,
+                sentence(&format!("the capture stopped staking, because {fault}")),
+            );
+        }
         page.line(format!(
             "{file} holds {} of {} under {}, for a net of {}{currency}.",
             grouped(captured.rounds),
@@ -124,7 +135,7 @@ impl CaptureArgs {
             Ending::MaxLoss => page.line(
                 "It stopped at --max-loss, with its last seed still secret. Raise that to carry on, or add --finish to end here and reveal the seed.",
             ),
-            Ending::Ended | Ending::Complete => {
+            Ending::Ended | Ending::Disobeyed | Ending::Complete => {
                 if captured.ending == Ending::Ended {
                     page.line("It has ended short of what was asked. More rounds need a new file.");
                 }

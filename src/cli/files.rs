@@ -159,7 +159,7 @@ impl Files {
 /// Whether an earlier check wrote it, or the shell has just made it for this one's result.
 fn is_by_product(path: &Path) -> bool {
     let is_own_result = || real_path(path) == real_path(Path::new("/dev/stdout"));
-    path.is_file() && (Kind::of(path).is_some_and(Kind::is_by_product) || is_own_result())
+    path.is_file() && (Kind::is_by_product(path) || is_own_result())
 }
 
 impl Listing {

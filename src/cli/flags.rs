@@ -88,6 +88,7 @@ impl TableFlags {
             profile,
             game: self.game,
             settings: self.rule.iter().cloned().chain(decks).collect(),
+            ..Given::default()
         })
     }
 

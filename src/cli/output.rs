@@ -2,11 +2,11 @@
 
 use super::draft::write_whole;
 use crate::destination::Destination;
-use crate::profile::{Key, Profile, Setting};
+use crate::profile::{Key, Origin, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::{Page, words};
-use crate::table::{Change, Table, Unfairness};
+use crate::table::{Change, Choice, Table, Unfairness};
 use crate::text::{grouped, printable};
 use anyhow::{Context, Result};
 use clap::ColorChoice;
@@ -177,6 +177,13 @@ impl Output {
             ));
         }
         let Ok(stated) = table.profile.settings(Some(table.game)) else { return };
+        for flag in table.unusual(Origin::Given) {
+            if matches!(flag.of, Choice::Setting(key) if stated.admits(key, &flag.value)) {
+                self.warn(&format!(
+                    "a record cannot vouch for so unusual a setting, so checking this one needs {flag} too"
+                ));
+            }
+        }
         for Setting { key, value, .. } in table.all() {
             if key != Key::FirstNonce && !stated.admits(key, &value) {
                 let flag = Change::setting(key, value);

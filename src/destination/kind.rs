@@ -7,7 +7,9 @@ use std::io::Read;
 use std::path::Path;
 
 /// Room for a record's header with a long list of other games' nonces.
-const START_BYTES: u64 = 4 << 20;
+const RECORD_HEADER_BYTES: u64 = 4 << 20;
+/// Room for the mark of any other kind.
+const MARK_BYTES: u64 = 4 << 10;
 
 const RECORD_START: &str = r#"{"format":"bjverify/1""#;
 
@@ -33,8 +35,18 @@ pub enum Kind {
 impl Kind {
     /// `None` for a file that the program did not write, or must not replace.
     pub fn of(path: &Path) -> Option<Self> {
+        Self::of_start(path, RECORD_HEADER_BYTES)
+    }
+
+    /// Whether an earlier check or capture wrote the file, and it holds no round.
+    pub fn is_by_product(path: &Path) -> bool {
+        use Kind::{Findings, Journal, Junit, Page, Result};
+        matches!(Self::of_start(path, MARK_BYTES), Some(Page | Junit | Findings | Result | Journal))
+    }
+
+    fn of_start(path: &Path, bytes: u64) -> Option<Self> {
         let mut start = Vec::new();
-        File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+        File::open(path).ok()?.take(bytes).read_to_end(&mut start).ok()?;
         Self::of_text(&String::from_utf8_lossy(&start))
     }
 
@@ -69,11 +81,6 @@ impl Kind {
     /// Whether it grows a line at a time, and is carried on by the next run.
     pub fn is_log(self) -> bool {
         matches!(self, Self::Capture | Self::Journal | Self::DealerState)
-    }
-
-    /// Whether it can lie among a folder's records, and holds no round that would go unchecked.
-    pub fn is_by_product(self) -> bool {
-        matches!(self, Self::Page | Self::Junit | Self::Findings | Self::Result | Self::Journal)
     }
 
     pub fn name(self) -> &'static str {

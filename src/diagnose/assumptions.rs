@@ -1,7 +1,7 @@
 //! Searches, within a fixed budget, for other values of assumed settings that explain the whole
 //! input.
 
-use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, Stop, fraction};
+use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
 use crate::profile::{Key, Origin, Profile};
 use crate::record::{History, Round};
 use crate::table::{Change, Choice, Given, Table};
@@ -58,21 +58,16 @@ fn other_settings(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     let Some(mismatch) = finding.checked.mismatch() else { return changes };
     for &key in Key::FIXED.iter().filter(|&&key| table.applies(key) && mismatch.suspects(key)) {
         let in_force = table.get(key);
-        for &value in key.usual().iter().filter(|&&value| in_force.as_deref() != Some(value)) {
-            if key != Key::Rounding
-                || finding.record().is_some_and(|round| could_round(value, round))
-            {
-                changes.push((Change::setting(key, value), table.origin(key)));
-            }
-        }
-    }
-    if let Mismatch::Replay(Stop { halt: Halt::WrongCard { dealt, recorded, .. }, .. }) = mismatch
-        && dealt.rank() == recorded.rank
-        && table.origin(Key::Deck) == Origin::Assumed
-    {
-        let others =
-            table.scheme.deck.in_every_order_of_suits().filter(|&deck| deck != table.scheme.deck);
-        changes.extend(others.map(|deck| (Change::setting(Key::Deck, deck), Origin::Assumed)));
+        let is_worth_trying = |value: &String| match key {
+            _ if in_force.as_ref() == Some(value) => false,
+            Key::Rounding => finding.record().is_some_and(|round| could_round(value, round)),
+            Key::Deck => table.origin(key) == Origin::Assumed && has_wrong_suit(mismatch),
+            // Either side of the cut card is let pass already.
+            Key::CutBoundary => false,
+            _ => true,
+        };
+        let values = key.real_values(table).into_iter().filter(is_worth_trying);
+        changes.extend(values.map(|value| (Change::setting(key, value), table.origin(key))));
     }
     if let Mismatch::Payout { prices, .. } = mismatch {
         for price in prices {
@@ -86,6 +81,11 @@ fn other_settings(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     changes
 }
 
+fn has_wrong_suit(mismatch: &Mismatch) -> bool {
+    let Mismatch::Replay(stop) = mismatch else { return false };
+    matches!(stop.halt, Halt::WrongCard { dealt, recorded, .. } if dealt.rank() == recorded.rank)
+}
+
 /// A table that pays in whole units takes its stakes in them too.
 fn could_round(rounding: &str, round: &Round) -> bool {
     let Ok(Rounding::Down(unit) | Rounding::Nearest(unit)) = rounding.parse() else { return true };
@@ -94,7 +94,8 @@ fn could_round(rounding: &str, round: &Round) -> bool {
     stakes.all(|stake| (&stake.value / &unit).is_whole())
 }
 
-/// Some price explains any payout, so only a round figure near the usual one counts.
+/// Some price explains any payout, so only a real table's counts. So does a round figure near the
+/// assumed one, since failing that would be to accuse on a guess.
 fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     let usual = table.get(key).and_then(|usual| usual.parse().ok());
     let (Some(Multiplier(usual)), Ok(Multiplier(price))) = (usual, value.parse()) else {
@@ -106,8 +107,7 @@ fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     if table.is_marked_assumed(key) && key.bet().is_some_and(is_of_sibling) {
         return false;
     }
-    // Many tables pay 9:1 on every way of winning 21+3.
-    if key.bet() == Some(Bet::TwentyOnePlusThree) && price == Fraction::from(10) {
+    if key.is_real(value, table) {
         true
     } else if usual <= Fraction::from(3) {
         (&price * Fraction::from(100)).is_whole()
@@ -187,7 +187,7 @@ fn is_progress(change: &Change, latest: &Finding, next: &Finding) -> bool {
 
 impl Explainer<'_> {
     fn given(&self, changes: &Changes) -> Given {
-        changes.iter().fold(self.options.given.clone(), Given::changed)
+        changes.iter().fold(self.options.given.clone(), Given::trying)
     }
 
     /// Finds the fewest further changes that mend `trouble`, then goes on to whatever still fails.

@@ -3,7 +3,6 @@
 
 use super::Retry;
 use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
-use crate::profile::Origin;
 use crate::record::{Flat, Header, Round};
 use crate::table::Given;
 use crate::verdict::{Check, Verdict};
@@ -23,20 +22,24 @@ impl Case {
     /// What the record declared becomes given, so that any of it can be changed.
     pub(super) fn new(epoch: &Prepared, round: &Round, options: &Options) -> Self {
         let (header, table) = (&epoch.epoch.header, &epoch.table);
-        let mut given = Given {
+        let given = Given {
             profile: Some(table.profile.clone()),
             game: Some(table.game),
             ..options.given.clone()
         };
-        let declared = table.all().filter(|setting| setting.origin == Origin::Declared);
-        given.settings.extend(declared.map(|setting| (setting.key, setting.value)));
         Self {
-            given,
+            given: given.vouching_for(table),
             server: epoch.server_seed().cloned(),
             client: header.client_seed.clone(),
             inputs: header.public().inputs,
             commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
-            round: Round { client_seed: None, commitment: None, copies: None, ..round.clone() },
+            round: Round {
+                client_seed: None,
+                commitment: None,
+                copies: None,
+                request: None,
+                ..round.clone()
+            },
         }
     }
 

@@ -23,7 +23,7 @@ pub enum Effect {
 }
 
 pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
-    let changed = changes.iter().fold(given.clone(), Given::changed);
+    let changed = changes.iter().fold(given.clone(), Given::trying);
     let Ok(after) = changed.table_for(&epoch.epoch.header.rest.declared()) else {
         return Vec::new();
     };

@@ -8,6 +8,7 @@ use crate::game::{Game, decimal};
 use crate::record::Round;
 use crate::table::{Change, Given};
 use crate::text::joined;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 #[derive(Default)]
@@ -90,7 +91,7 @@ fn of_case(case: &Case) -> Vec<(Control, String)> {
     if says_all && (round.stake.is_some() || round.player.is_some()) {
         entries.add(Control::Payout, round.payout.as_ref().map(|payout| decimal(&payout.meant())));
     }
-    let settings = case.given.settings.iter();
-    entries.0.extend(settings.map(|(&key, value)| Change::setting(key, value).entry()));
+    let settings: BTreeMap<_, _> = case.given.settings.iter().chain(&case.given.tried).collect();
+    entries.0.extend(settings.into_iter().map(|(&key, value)| Change::setting(key, value).entry()));
     entries.0
 }

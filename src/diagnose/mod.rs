@@ -8,6 +8,7 @@ mod entries;
 mod hint;
 mod identify;
 mod misreadings;
+mod offers;
 mod reliance;
 mod slips;
 
@@ -15,6 +16,7 @@ pub use case::Case;
 pub use effects::{Effect, cost_of_price};
 pub use hint::{Hint, Retry, Slip};
 pub use identify::{FOUND_BY_IDENTIFY, Identification, Match, Observation, Observed, identify};
+pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
 pub use reliance::Reliance;
 pub use slips::commitment_hint;
 
@@ -28,6 +30,8 @@ pub struct Diagnosis {
     /// The likeliest first.
     pub hints: Vec<Hint>,
     pub reliances: Vec<Reliance>,
+    /// The assumed rules that the table's offers have corrected.
+    pub offered: Vec<Change>,
 }
 
 /// Other values of assumed settings, under which everything matches.
@@ -41,8 +45,12 @@ pub struct Explanation {
 /// withdrawn.
 pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
     let reliances = reliance::find(verified, options);
+    reliance::price_unusual_settings(verified, options);
+    let offered =
+        options.given.tried.iter().map(|(&key, value)| Change::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {
-        return Diagnosis { explanation: None, hints: slips::hints(verified, options), reliances };
+        let hints = slips::hints(verified, options);
+        return Diagnosis { explanation: None, hints, reliances, offered };
     };
     changes.sort_by_key(|change| change.of.to_string());
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
@@ -50,8 +58,13 @@ pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
         && let Checked::Failed(mismatch) = first.checked
     {
         let withdrawn = Finding::new(first.check, Reason::RestsOnAssumption(mismatch), first.at);
-        verified.tally.findings.put_first(withdrawn);
+        verified.tally.findings.put_first(Finding { at_stake: first.at_stake, ..withdrawn });
     }
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
-    Diagnosis { explanation: Some(Explanation { changes, effects }), hints: vec![hint], reliances }
+    Diagnosis {
+        explanation: Some(Explanation { changes, effects }),
+        hints: vec![hint],
+        reliances,
+        offered,
+    }
 }

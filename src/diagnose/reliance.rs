@@ -1,12 +1,14 @@
-//! Finds the unusual rules and prices that only a record declares, and that its result depends on.
+//! What a result owes to the settings that only a record declares.
 
 use crate::game::Bet;
 use crate::profile::{Key, Origin, Scope};
 use crate::record::Entry;
-use crate::table::Table;
+use crate::table::{Change, Choice, Table};
 use crate::verdict::Check;
-use crate::verify::{Extent, Options, Prepared, Tally, Verified, pieces, verify_shoes};
-use std::collections::HashMap;
+use crate::verify::{
+    Checked, Extent, Options, Prepared, Reason, Tally, Verified, pieces, verify, verify_shoes,
+};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 /// Rounds are tried again so many at a time, since the first few usually settle it.
@@ -20,15 +22,19 @@ pub struct Reliance {
     pub usual: Option<String>,
 }
 
+/// The values of real tables, other than the profile's own, that the result depends on.
 pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<Reliance> {
     let mut by_table: HashMap<*const Table, Vec<Reliance>> = HashMap::new();
     let mut found: Vec<Reliance> = Vec::new();
     for epoch in &verified.epochs {
-        let unusual = by_table
+        let departures = by_table
             .entry(Arc::as_ptr(&epoch.table))
-            .or_insert_with(|| unusual(&epoch.table, &verified.tally));
-        for candidate in unusual {
-            let is_known = found.iter().any(|known| known.key == candidate.key);
+            .or_insert_with(|| departures(&epoch.table, &verified.tally));
+        for candidate in departures {
+            let is_known = options.given.tried.contains_key(&candidate.key)
+                || found.iter().any(|known| {
+                    (known.key, &known.declared) == (candidate.key, &candidate.declared)
+                });
             if !is_known && bore_on(epoch, candidate, options.extent) {
                 found.push(candidate.clone());
             }
@@ -37,25 +43,60 @@ pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<Reliance> {
     found
 }
 
-fn unusual(table: &Table, tally: &Tally) -> Vec<Reliance> {
+fn departures(table: &Table, tally: &Tally) -> Vec<Reliance> {
     let Ok(profile) = table.profile.settings(Some(table.game)) else { return Vec::new() };
     // Insurance can be taken without being listed.
     let may_be_staked = |bet: Bet| bet == Bet::Insurance || tally.bets_seen.contains(&bet);
-    let mut unusual = Vec::new();
+    let mut departures = Vec::new();
     for setting in table.all().filter(|setting| setting.origin == Origin::Declared) {
         let (key, usual) = (setting.key, profile.get(setting.key));
-        if key.scope() != Scope::Protocol
-            && usual.as_ref() != Some(&setting.value)
+        if usual.as_ref() != Some(&setting.value)
+            && key.is_real(&setting.value, profile)
             && key.bet().is_none_or(may_be_staked)
         {
-            unusual.push(Reliance { key, declared: setting.value, usual });
+            departures.push(Reliance { key, declared: setting.value, usual });
         }
     }
-    unusual
+    departures
 }
 
-/// Whether more would fail with the usual value in its place.
+/// Gives the finding on declared values that no real table uses the money that rests on them: what
+/// is in question under the usual values, and is not under these.
+pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) {
+    let is_about_them =
+        |checked: &Checked| matches!(checked, Checked::NotChecked(Reason::UnusualSettings(_)));
+    if verified.tally.findings.first_mut(is_about_them).is_none() {
+        return;
+    }
+    let (mut given, mut seen) = (options.given.clone(), HashSet::new());
+    for table in verified
+        .epochs
+        .iter()
+        .map(|epoch| &epoch.table)
+        .filter(|table| seen.insert(Arc::as_ptr(table)))
+    {
+        let Ok(profile) = table.profile.settings(Some(table.game)) else { continue };
+        for Change { of, .. } in table.unusual(Origin::Declared) {
+            let Choice::Setting(key) = of else { continue };
+            let usual = profile.get(key).or_else(|| key.real_values(profile).into_iter().next());
+            given.tried.extend(usual.map(|value| (key, value)));
+        }
+    }
+    let Ok(as_usual) = verify::<()>(verified.history, &Options { given, ..options.clone() }) else {
+        return;
+    };
+    let at_stake = as_usual.tally.money_in_question().above(&verified.tally.money_in_question());
+    if let Some(finding) = verified.tally.findings.first_mut(is_about_them) {
+        finding.at_stake = at_stake;
+    }
+}
+
+/// Whether more would fail, or be in doubt, with the usual value in its place.
 fn bore_on(epoch: &Prepared, reliance: &Reliance, extent: Extent) -> bool {
+    // The commitment and the nonces are not checked shoe by shoe, and the rest moves every card.
+    if reliance.key.scope() == Scope::Protocol && reliance.key != Key::CutBoundary {
+        return true;
+    }
     let mut table = (*epoch.table).clone();
     let value = reliance.usual.as_deref().unwrap_or("0");
     if table.settings.set(reliance.key, value, Origin::Declared).is_err() || table.check().is_err()
@@ -65,7 +106,17 @@ fn bore_on(epoch: &Prepared, reliance: &Reliance, extent: Extent) -> bool {
     let Some(as_usual) = epoch.at_table(table) else { return true };
     let failures = |epoch: &Prepared, entries: &[Entry]| match verify_shoes(epoch, entries, extent)
     {
-        Ok(tally) => Check::of_records().map(|check| tally.of(check).failed).sum(),
+        Ok(tally) => {
+            let failed: u64 = Check::of_records().map(|check| tally.of(check).failed).sum();
+            failed
+                + tally
+                    .findings
+                    .listed()
+                    .iter()
+                    .filter(|it| it.record().is_some())
+                    .map(|it| it.times)
+                    .sum::<u64>()
+        }
         Err(_) => u64::MAX,
     };
     pieces(epoch, ROUNDS_AT_ONCE).any(|entries| {

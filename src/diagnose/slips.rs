@@ -266,11 +266,12 @@ fn setting_hints(case: &Case, table: &Table, finding: &Finding, is_lone: bool) -
     }
     let mut hints = Vec::from_iter(misreadings::hint(case, finding.check, is_lone));
     for (change, origin) in alternatives(table, finding) {
-        let mut other = Case { given: case.given.clone().changed(&change), ..case.clone() };
+        let mut other = Case { given: case.given.clone().trying(&change), ..case.clone() };
         let in_force = match change.of {
             Choice::Setting(key) => table.get(key).unwrap_or_default(),
             Choice::Profile | Choice::Game => {
                 other.given.settings.clear();
+                other.given.tried.clear();
                 table.profile.name.clone()
             }
         };

@@ -173,8 +173,18 @@ impl Printed {
 
     /// Whether a wallet that showed `before`, and has moved by `net`, may now show this.
     pub fn follows_from(&self, before: &Self, net: &Fraction) -> bool {
-        // It may keep more decimals than it shows. Whole units are taken as exact to the cent.
-        let decimals = before.decimals.max(self.decimals).clamp(2, 12);
+        self.follows_to_decimals(before, net, 12)
+    }
+
+    /// Whether it is off by a unit of its last place from a balance of many rounds ago. A wallet that
+    /// is kept in a float gathers noise over so long, so no more than 8 decimals count.
+    pub fn has_drifted_from(&self, first: &Self, net: &Fraction) -> bool {
+        !self.follows_to_decimals(first, net, 8)
+    }
+
+    fn follows_to_decimals(&self, before: &Self, net: &Fraction, most: u8) -> bool {
+        // A wallet may keep more decimals than it shows. Whole units are taken as exact to the cent.
+        let decimals = before.decimals.max(self.decimals).clamp(2, most);
         let off = before.amount.meant() + net - self.amount.meant();
         off.abs() * power_of_ten(decimals.into()) < Fraction::ONE
     }

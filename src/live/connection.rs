@@ -136,6 +136,11 @@ impl Connection {
         !self.table.scheme.has_nonce() || self.table.shoe_limit == 1
     }
 
+    /// Whether each round uses up one nonce.
+    pub(super) fn counts_rounds(&self) -> bool {
+        self.table.scheme.has_nonce() && !self.has_long_shoes()
+    }
+
     pub(super) fn has_long_shoes(&self) -> bool {
         self.table.cut_place().is_some()
     }

@@ -4,7 +4,7 @@ use super::random_hex;
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Printed, decimal};
-use crate::record::{Declarations, Stakes, Whole, in_json, parse_json};
+use crate::record::{Bets, Declarations, RoundRequest, Stakes, Wager, Whole, in_json, parse_json};
 use crate::text::{Invalid, quoted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -69,6 +69,23 @@ impl Request {
             request = request.with("bets", Map::from_iter(bets));
         }
         Ok(request)
+    }
+
+    /// What this bet asks for, before any decision. Stakes that are no amounts are left out.
+    pub fn as_round_request(&self, balance: Option<Printed>) -> RoundRequest {
+        let amount = |value: &Value| value.as_str()?.parse().ok();
+        let wager = |(name, stake): (&String, &Value)| {
+            Some((name.parse().ok()?, Wager { stake: amount(stake), ..Wager::default() }))
+        };
+        let bets = self.params.get("bets").and_then(Value::as_object).into_iter().flatten();
+        let stake: Option<Amount> = self.params.get("stake").and_then(amount);
+        RoundRequest {
+            // Only a blackjack hand has a stake of its own, and decisions.
+            decisions: stake.as_ref().map(|_| Vec::new()),
+            stake,
+            bets: Bets::new(bets.filter_map(wager).collect()).ok().flatten(),
+            balance,
+        }
     }
 
     pub fn act(round: &Value, action: Action) -> Result<Self, Invalid> {

@@ -4,7 +4,7 @@ use super::protocol::{Method, read};
 use super::strategy::hand_of;
 use crate::core::{Nonce, Seen};
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Bet, Fraction, decimal};
+use crate::game::{Amount, Fraction, decimal};
 use crate::record::{HandRecord, Round, Whole};
 use crate::table::Table;
 use crate::text::{Invalid, joined};
@@ -40,7 +40,9 @@ impl State {
         let offers = offers.iter().flatten().filter_map(|offer| offer.parse().ok()).collect();
         let nonce =
             round.get("nonce").and_then(|nonce| read::<Whole>(method, nonce).ok()).map(u64::from);
-        Ok(Self { is_open: open, offers, id, nonce, round: read(method, &round.into()) })
+        // Only the recorder can say what was asked for.
+        let round = read(method, &round.into()).map(|round| Round { request: None, ..round });
+        Ok(Self { is_open: open, offers, id, nonce, round })
     }
 
     /// For `current` and `last`, which may have no round to give.
@@ -76,39 +78,13 @@ impl State {
     }
 }
 
-/// By the hands, or where they do not say, by the actions.
-pub fn doubles(round: &Round) -> usize {
-    let (marked, played) = round.doubles_shown();
-    let is_marked = round.hands().iter().any(|hand| hand.doubled.is_some());
-    if is_marked { marked } else { played.min(round.hands().len()) }
-}
-
-pub fn is_insured(round: &Round) -> bool {
-    round.bet(Bet::Insurance).is_some()
-        || round.insured == Some(true)
-        || round.actions().contains(&Action::Insurance)
-}
-
-/// All that the rules let a round take from the wallet.
-pub fn staked(round: &Round, table: &Table) -> Fraction {
-    let stake = round.stake.as_ref().map(Amount::meant).unwrap_or_default();
-    let mut staked = &stake * Fraction::from(round.hands().len() + doubles(round));
-    for (_, wager) in round.bets() {
-        staked += wager.stake.as_ref().map(Amount::meant).unwrap_or_default();
-    }
-    if is_insured(round) && round.bet(Bet::Insurance).is_none_or(|wager| wager.stake.is_none()) {
-        staked += table.pays.half(&stake);
-    }
-    staked
-}
-
 pub fn payout(round: &Round) -> Option<Fraction> {
     round.payout.as_ref().map(Amount::meant).or_else(|| round.sum_of_payouts())
 }
 
 /// What a settled round says that it did to the wallet.
 pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
-    Some(payout(round)? - staked(round, table))
+    Some(payout(round)? - round.staked(table))
 }
 
 /// Such as `9H 2C against 6D, open`.

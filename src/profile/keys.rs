@@ -5,10 +5,7 @@ use super::notation::{
     spell_hmac_key, spell_initial_deck, spell_inputs, spell_template, template,
 };
 use super::{Origin, Settings};
-use crate::game::{
-    Amount, Bet, Category, Deal, Double, Fraction, Game, Insurance, InsuranceStake, SplitBy,
-    SplitDeal, SplitFirst, Surrender, decimal,
-};
+use crate::game::{Amount, Bet, Category, Fraction, Game, decimal};
 use crate::text::{Invalid, joined, quoted, unknown};
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -25,12 +22,12 @@ pub enum Scope {
     Money,
 }
 
-/// Each line is a key, its name, its scope, its field, its parser and its usual values. After
+/// Each line is a key, its name, its scope, its field and its parser. After
 /// `as` comes what spells its value, if `Display` does not.
 macro_rules! keys {
     (@spell $value:expr) => { $value.to_string() };
     (@spell $value:expr, $spell:ident) => { $spell(&$value) };
-    ($($key:ident = $name:literal, $scope:ident, $($field:ident).+ $(as $spell:ident)?, $parse:ident, $usual:expr;)+) => {
+    ($($key:ident = $name:literal, $scope:ident, $($field:ident).+ $(as $spell:ident)?, $parse:ident;)+) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Key {
             $($key,)+
@@ -46,14 +43,6 @@ macro_rules! keys {
                 match self {
                     $(Self::$key => Scope::$scope,)+
                     Self::Price(..) => Scope::Money,
-                }
-            }
-
-            /// The values that real tables use, which are tried when an assumed one does not fit.
-            pub fn usual(self) -> &'static [&'static str] {
-                match self {
-                    $(Self::$key => $usual,)+
-                    Self::Price(..) => &[],
                 }
             }
 
@@ -90,79 +79,66 @@ macro_rules! keys {
     };
 }
 
-const BOOLEAN: &[&str] = &["false", "true"];
-const CHARLIES: &[&str] = &["0", "5", "6", "7"];
-const ENCODINGS: &[&str] = crate::core::Encoding::WORDS;
-const ROUNDINGS: &[&str] = &[
-    "none",
-    "down:0.00000001",
-    "down:0.000001",
-    "down:0.01",
-    "down:1",
-    "nearest:0.00000001",
-    "nearest:0.000001",
-    "nearest:0.01",
-    "nearest:1",
-];
+pub(super) const BOOLEAN: &[&str] = &["false", "true"];
+pub(super) const CHARLIES: &[&str] = &["0", "5", "6", "7"];
 
 keys! {
-    SeedAsKey = "key", Protocol, scheme.key, parse, ENCODINGS;
-    Committed = "committed", Protocol, scheme.committed, parse, ENCODINGS;
-    SeedBytes = "seed_bytes", Protocol, seed_bytes, whole_number, &[];
-    ClientSeeds = "client_seeds", Protocol, client_seeds, parse, &[];
-    Hash = "hash", Protocol, scheme.hash, parse, &[];
-    Message = "message", Protocol, scheme.message, parse, &[];
-    ByteOrder = "byte_order", Protocol, scheme.byte_order, parse, &[];
-    Counter = "counter", Protocol, scheme.counter, parse, &[];
-    Skip = "skip", Protocol, scheme.skip, whole_number, &[];
-    Reduce = "reduce", Protocol, scheme.reduce, parse, &["scale", "lemire", "modulo", "remainder"];
-    Arrange = "arrange", Protocol, scheme.arrange, parse, &[];
-    Deck = "deck", Protocol, scheme.deck, parse, &[];
-    Inputs = "inputs", Protocol, scheme.inputs as spell_inputs, inputs, &[];
-    Derive = "derive", Protocol, scheme.derive as spell_derive, derive, &[];
-    Commitment = "commitment", Protocol, scheme.commitment as spell_commitment, commitment, &[];
-    HashChain = "hash_chain", Protocol, hash_chain, boolean, &[];
-    HmacKey = "hmac_key", Protocol, scheme.hmac_key as spell_hmac_key, hmac_key, &[];
-    FirstCounter = "first_counter", Protocol, scheme.first_counter, whole_number, &[];
-    WordBits = "word_bits", Protocol, scheme.word_bits, parse, &["32", "16", "52", "64"];
-    Generator = "generator", Protocol, scheme.generator, parse, &[];
-    Seed = "seed", Protocol, scheme.seed as spell_template, template, &[];
-    Passes = "passes", Protocol, scheme.passes, pass_count, &[];
-    InitialDeck = "initial_deck", Protocol, scheme.initial_deck as spell_initial_deck, initial_deck, &[];
-    DealFrom = "deal_from", Protocol, scheme.deal_from, parse, &[];
-    DealerFrom = "dealer_from", Protocol, rules.dealer_from, parse, &[];
-    FirstNonce = "first_nonce", Protocol, first_nonce, whole_number, &["0", "1"];
-    SharedNonces = "shared_nonces", Protocol, shared_nonces, boolean, BOOLEAN;
-    ShoeLimit = "shoe_limit", Protocol, shoe_limit, whole_number, &["0"];
-    Burn = "burn", Protocol, burn, parse, &["0", "1", "by_first_card"];
-    Cut = "cut", Protocol, cut, parse, &[];
-    CutBoundary = "cut_boundary", Protocol, cut_boundary, parse, &[];
-    Decks = "decks", Cards, scheme.decks, parse, &["8", "6", "4", "2", "1", "3", "5", "7"];
-    Deal = "deal", Cards, rules.deal, parse, Deal::WORDS;
-    DealerHitsSoft17 = "dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, boolean, BOOLEAN;
-    DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, boolean, BOOLEAN;
-    Peek = "peek", Play, rules.peek, boolean, BOOLEAN;
-    Insurance = "insurance", Play, rules.insurance, parse, Insurance::WORDS;
-    Surrender = "surrender", Play, rules.surrender, parse, Surrender::WORDS;
-    Double = "double", Play, rules.double, parse, Double::WORDS;
-    DoubleAfterSplit = "double_after_split", Play, rules.double_after_split, boolean, BOOLEAN;
-    MaxHands = "max_hands", Play, rules.max_hands, hand_count, &["4", "3", "2", "1"];
-    SplitBy = "split_by", Play, rules.split_by, parse, SplitBy::WORDS;
-    SplitDeal = "split_deal", Play, rules.split_deal, parse, SplitDeal::WORDS;
-    SplitPlaysFirst = "split_plays_first", Play, rules.split_plays_first, parse, SplitFirst::WORDS;
-    SplitListedFirst = "split_listed_first", Play, split_listed_first, parse, SplitFirst::WORDS;
-    Split21Plays = "split_21_plays", Play, rules.split_21_plays, boolean, BOOLEAN;
-    ResplitAces = "resplit_aces", Play, rules.resplit_aces, boolean, BOOLEAN;
-    HitSplitAces = "hit_split_aces", Play, rules.hit_split_aces, boolean, BOOLEAN;
-    InsuranceStake = "insurance_stake", Play, rules.insurance_stake, parse, InsuranceStake::WORDS;
-    Charlie = "charlie", Play, rules.charlie, charlie, CHARLIES;
-    // A lost tie costs the player so much that it is never offered as an innocent explanation.
-    Ties = "ties", Play, rules.ties, parse, &[];
-    NaturalAlwaysWins = "natural_always_wins", Play, rules.natural_always_wins, boolean, BOOLEAN;
-    Split21IsNatural = "split_21_is_natural", Play, rules.split_21_is_natural, boolean, BOOLEAN;
-    BlackjackPays = "blackjack_pays", Money, pays.natural, parse, &["3:2", "6:5"];
-    MaxWin = "max_win", Money, pays.max_win as spell_cap, cap, &[];
-    Rounding = "rounding", Money, pays.rounding, parse, ROUNDINGS;
+    SeedAsKey = "key", Protocol, scheme.key, parse;
+    Committed = "committed", Protocol, scheme.committed, parse;
+    SeedBytes = "seed_bytes", Protocol, seed_bytes, whole_number;
+    ClientSeeds = "client_seeds", Protocol, client_seeds, parse;
+    Hash = "hash", Protocol, scheme.hash, parse;
+    Message = "message", Protocol, scheme.message, parse;
+    ByteOrder = "byte_order", Protocol, scheme.byte_order, parse;
+    Counter = "counter", Protocol, scheme.counter, parse;
+    Skip = "skip", Protocol, scheme.skip, whole_number;
+    Reduce = "reduce", Protocol, scheme.reduce, parse;
+    Arrange = "arrange", Protocol, scheme.arrange, parse;
+    Deck = "deck", Protocol, scheme.deck, parse;
+    Inputs = "inputs", Protocol, scheme.inputs as spell_inputs, inputs;
+    Derive = "derive", Protocol, scheme.derive as spell_derive, derive;
+    Commitment = "commitment", Protocol, scheme.commitment as spell_commitment, commitment;
+    HashChain = "hash_chain", Protocol, hash_chain, boolean;
+    HmacKey = "hmac_key", Protocol, scheme.hmac_key as spell_hmac_key, hmac_key;
+    FirstCounter = "first_counter", Protocol, scheme.first_counter, whole_number;
+    WordBits = "word_bits", Protocol, scheme.word_bits, parse;
+    Generator = "generator", Protocol, scheme.generator, parse;
+    Seed = "seed", Protocol, scheme.seed as spell_template, template;
+    Passes = "passes", Protocol, scheme.passes, pass_count;
+    InitialDeck = "initial_deck", Protocol, scheme.initial_deck as spell_initial_deck, initial_deck;
+    DealFrom = "deal_from", Protocol, scheme.deal_from, parse;
+    DealerFrom = "dealer_from", Protocol, rules.dealer_from, parse;
+    FirstNonce = "first_nonce", Protocol, first_nonce, whole_number;
+    SharedNonces = "shared_nonces", Protocol, shared_nonces, boolean;
+    ShoeLimit = "shoe_limit", Protocol, shoe_limit, whole_number;
+    Burn = "burn", Protocol, burn, parse;
+    Cut = "cut", Protocol, cut, parse;
+    CutBoundary = "cut_boundary", Protocol, cut_boundary, parse;
+    Decks = "decks", Cards, scheme.decks, parse;
+    Deal = "deal", Cards, rules.deal, parse;
+    DealerHitsSoft17 = "dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, boolean;
+    DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, boolean;
+    Peek = "peek", Play, rules.peek, boolean;
+    Insurance = "insurance", Play, rules.insurance, parse;
+    Surrender = "surrender", Play, rules.surrender, parse;
+    Double = "double", Play, rules.double, parse;
+    DoubleAfterSplit = "double_after_split", Play, rules.double_after_split, boolean;
+    MaxHands = "max_hands", Play, rules.max_hands, hand_count;
+    SplitBy = "split_by", Play, rules.split_by, parse;
+    SplitDeal = "split_deal", Play, rules.split_deal, parse;
+    SplitPlaysFirst = "split_plays_first", Play, rules.split_plays_first, parse;
+    SplitListedFirst = "split_listed_first", Play, split_listed_first, parse;
+    Split21Plays = "split_21_plays", Play, rules.split_21_plays, boolean;
+    ResplitAces = "resplit_aces", Play, rules.resplit_aces, boolean;
+    HitSplitAces = "hit_split_aces", Play, rules.hit_split_aces, boolean;
+    InsuranceStake = "insurance_stake", Play, rules.insurance_stake, parse;
+    Charlie = "charlie", Play, rules.charlie, charlie;
+    Ties = "ties", Play, rules.ties, parse;
+    NaturalAlwaysWins = "natural_always_wins", Play, rules.natural_always_wins, boolean;
+    Split21IsNatural = "split_21_is_natural", Play, rules.split_21_is_natural, boolean;
+    BlackjackPays = "blackjack_pays", Money, pays.natural, parse;
+    MaxWin = "max_win", Money, pays.max_win as spell_cap, cap;
+    Rounding = "rounding", Money, pays.rounding, parse;
 }
 
 fn parse<T: FromStr<Err = Invalid>>(text: &str) -> Result<T, Invalid> {

@@ -5,6 +5,7 @@ mod keys;
 mod mixture;
 mod notation;
 mod placement;
+mod real_values;
 mod settings;
 
 pub use file::{TomlEntry, toml_entries};

@@ -4,7 +4,7 @@ use super::amounts::spelling;
 use super::values::{Truth, in_json};
 use super::{Free, Label, Unique, Whole, limits, typed};
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, Public, ServerSeed};
-use crate::game::{Amount, Fraction, Game, decimal, fraction};
+use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
 use crate::table::{Declared, Table};
 use crate::text::{Invalid, quoted};
@@ -51,6 +51,18 @@ record! {
         commitment_seen: Free,
         /// When the recorder drew the client seed. Alone, it says that no commitment had been shown by then.
         client_seed_drawn: Free,
+        /// When the server seed was revealed.
+        revealed_at: Free,
+        /// The client seed that the recorder asked for, which client_seed must be.
+        client_seed_requested: ClientSeed,
+        /// Where in the table's answers the recorder saw the server seed while it was still secret.
+        seed_leaked_in: String as Label,
+        /// What the wallet held before the first round.
+        opening_balance: Box<Printed>,
+        /// What the recorder saw leave the wallet that no round accounts for, such as a stake that dealt no round.
+        missing_from_wallet: Box<Amount>,
+        /// The table's limit on a stake, which may rule out a double or a split.
+        max_stake: Box<Amount>,
         announced: Box<Announced>,
         /// The seed that was retired just before this one.
         previous: Box<RetiredSeed>,

@@ -20,6 +20,8 @@ pub struct Evidence<'a> {
     pub claim: Claim<'a>,
     pub money: Money<'a>,
     pub statements: Vec<Statement<'a>>,
+    /// For what holds the record as a whole to the recorder's request.
+    pub round: &'a Round,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -36,6 +38,8 @@ pub struct Money<'a> {
     pub net: Option<&'a Net>,
     pub multiplier: Option<&'a Printed>,
     pub max_win: Option<&'a Amount>,
+    /// The round's own, if it names one.
+    pub currency: Option<&'a str>,
     /// Whether it gives a payout that only a finished round can have.
     pub is_settled: bool,
 }
@@ -101,12 +105,10 @@ pub enum Statement<'a> {
         exchanged: &'a Amount,
         own: &'a Amount,
     },
-    /// A list of the round's bets has this one or lacks it, and the round has it or lacks it.
-    BetListed {
-        bet: Bet,
-        is_listed: bool,
-        is_there: bool,
-    },
+    /// The casino's list of the round's bets has this one and the round lacks it, or the reverse.
+    BetMislisted(Bet),
+    /// The round has a bet that the player did not ask for.
+    BetNotRequested(Bet),
     /// The player asked for a bet that the round lacks.
     BetRequested(Bet),
 }
@@ -142,7 +144,16 @@ impl<'a> Evidence<'a> {
         }
         about_lists_of_bets(round, &mut statements);
         let (position, listed, length) = (round.position, round.cards(), round.length());
-        Self { position, listed, length, burn_card: round.burn_card, claim, money, statements }
+        Self {
+            position,
+            listed,
+            length,
+            burn_card: round.burn_card,
+            claim,
+            money,
+            statements,
+            round,
+        }
     }
 
     pub fn money_as_read(&self, way: Way) -> Cow<'_, Money<'a>> {
@@ -222,6 +233,7 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
         net: round.net.as_deref(),
         multiplier: round.multiplier.as_ref(),
         max_win: round.max_win.as_deref(),
+        currency: round.currency.as_deref(),
         is_settled: round.is_settled(),
     };
     for (name, wager) in round.bets() {
@@ -317,22 +329,26 @@ fn about_a_bet<'a>(
 }
 
 fn about_lists_of_bets(round: &Round, statements: &mut Vec<Statement>) {
-    // The lists need not name insurance or a main bet, but what they do name must be there.
-    const ALWAYS_LISTED: [Bet; 2] = [Bet::PerfectPairs, Bet::TwentyOnePlusThree];
-    let is_there = |bet| round.bet(bet).is_some();
-    for list in [&round.bets_booked, &round.bets_requested].into_iter().flatten() {
-        for bet in ALWAYS_LISTED.into_iter().filter(|bet| !list.contains(bet)) {
-            statements.push(Statement::BetListed {
-                bet,
-                is_listed: false,
-                is_there: is_there(bet),
-            });
-        }
+    let lacking = |bet: &&Bet| round.bet(**bet).is_none();
+    if let Some(booked) = &round.bets_booked {
+        statements.extend(unlisted(round, booked).map(Statement::BetMislisted));
+        statements.extend(booked.iter().filter(lacking).copied().map(Statement::BetMislisted));
     }
-    for &bet in round.bets_booked.iter().flatten() {
-        statements.push(Statement::BetListed { bet, is_listed: true, is_there: is_there(bet) });
+    if let Some(requested) = &round.bets_requested {
+        statements.extend(unlisted(round, requested).map(Statement::BetNotRequested));
+        statements.extend(requested.iter().filter(lacking).copied().map(Statement::BetRequested));
     }
-    for &bet in round.bets_requested.iter().flatten().filter(|&&bet| !is_there(bet)) {
-        statements.push(Statement::BetRequested(bet));
-    }
+}
+
+/// The round's bets that a list should name and does not. A list need not name insurance, nor
+/// baccarat's main bets unless it names one of them.
+fn unlisted(round: &Round, list: &[Bet]) -> impl Iterator<Item = Bet> {
+    let is_main = |bet: &Bet| matches!(bet, Bet::Player | Bet::Banker);
+    let names_main_bets = list.iter().any(is_main);
+    let is_due = move |bet: &Bet| bet.is_side_bet() || (names_main_bets && is_main(bet));
+    round
+        .bets()
+        .filter_map(|(name, _)| name.known())
+        .filter(is_due)
+        .filter(|bet| !list.contains(bet))
 }

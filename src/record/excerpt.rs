@@ -1,6 +1,6 @@
 //! One round cut out of a history, with what a stranger needs to check it and nothing else.
 
-use super::{Entry, Free, Header, History, KeptHeader, Round, RoundCopy};
+use super::{Entry, Free, Header, History, KeptHeader, Round, RoundCopy, RoundRequest};
 use crate::control::Control;
 use crate::core::Nonce;
 use crate::text::{counted, joined};
@@ -112,6 +112,8 @@ fn public_header(all: Header, first_nonce: Option<Nonce>) -> Header {
         rules: all.rules,
         paytable: all.paytable,
         currency: all.currency,
+        client_seed_requested: all.client_seed_requested,
+        max_stake: all.max_stake,
         first_nonce,
         ..Header::default()
     }
@@ -120,8 +122,10 @@ fn public_header(all: Header, first_nonce: Option<Nonce>) -> Header {
 fn public_round(round: Round) -> Round {
     let without_balance = |copy| RoundCopy { balance: None, ..copy };
     let copies = round.copies.map(|copies| copies.into_iter().map(without_balance).collect());
+    let request = round.request.map(|request| Box::new(RoundRequest { balance: None, ..*request }));
     Round {
         copies,
+        request,
         balance: None,
         value: None,
         list: None,

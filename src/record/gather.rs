@@ -245,6 +245,7 @@ impl Reader {
             payouts: self.payouts,
             other_bets: self.other_bets,
             repeats_merged: 0,
+            largest: Default::default(),
             store: self.packer.finish().context(STORE_TROUBLE)?,
         };
         for epoch in &mut epochs {

@@ -1,8 +1,9 @@
 //! Everything that was read. Nothing changes it afterwards.
 
 use super::content::ContentHash;
+use super::largest::LargestByCurrency;
 use super::store::Store;
-use super::{Entry, Epoch, Flat, Free, Reader, Round, RoundCopy, Stored, Supplied};
+use super::{Entry, Epoch, Flat, Free, Reader, Round, RoundCopy, RoundRequest, Stored, Supplied};
 use crate::core::Commitment;
 use crate::game::Printed;
 use crate::table::Given;
@@ -10,6 +11,7 @@ use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
+use std::sync::OnceLock;
 
 pub(super) const STORE_TROUBLE: &str =
     "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
@@ -80,6 +82,7 @@ pub struct History {
     /// Rounds that were listed twice.
     pub repeats_merged: u64,
     pub(super) store: Store,
+    pub(super) largest: OnceLock<LargestByCurrency>,
 }
 
 impl History {
@@ -171,17 +174,24 @@ struct Trimmings {
     copies: Vec<RoundCopy>,
     balance: Option<Box<Printed>>,
     phase: Option<String>,
+    request: Option<Box<RoundRequest>>,
 }
 
 impl Trimmings {
     fn take_from(round: &mut Round) -> Self {
         let copies = round.copies.take().unwrap_or_default();
-        Self { copies, balance: round.balance.take(), phase: round.phase.take() }
+        Self {
+            copies,
+            balance: round.balance.take(),
+            phase: round.phase.take(),
+            request: round.request.take(),
+        }
     }
 
     fn are_among(&self, other: &Self) -> bool {
         self.copies.iter().all(|copy| other.copies.contains(copy))
             && (self.balance.is_none() || self.balance == other.balance)
             && (self.phase.is_none() || self.phase == other.phase)
+            && (self.request.is_none() || self.request == other.request)
     }
 }

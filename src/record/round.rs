@@ -2,7 +2,7 @@
 
 use super::lists::Few;
 use super::values::{Truth, in_json};
-use super::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, Whole};
+use super::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, RoundRequest, Whole};
 use crate::core::{ClientSeed, Commitment, Nonce, Seen};
 use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, Outcome, times_taken};
@@ -84,6 +84,8 @@ packed_record! {
         max_win: Box<Amount>,
         /// What the request, the ledger or the recorder says of the same round. Each must agree with it.
         copies: Vec<RoundCopy> as Few<RoundCopy>,
+        /// What the recorder asked for and was offered.
+        request: Box<RoundRequest>,
         /// The side bets that the player asked for.
         bets_requested: Vec<Bet> as List<Bet>,
         /// The side bets of which the casino sent a record.
@@ -286,6 +288,20 @@ impl Round {
     pub fn doubles_shown(&self) -> (usize, usize) {
         let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
         (by_hands, times_taken(self.actions(), Action::Double))
+    }
+
+    /// By the hands, or where they do not say, by the actions.
+    pub fn doubles(&self) -> usize {
+        let (marked, played) = self.doubles_shown();
+        let is_marked = self.hands().iter().any(|hand| hand.doubled.is_some());
+        if is_marked { marked } else { played.min(self.hands().len()) }
+    }
+
+    pub fn is_insured(&self) -> bool {
+        let has_stake = |bet: &Wager| bet.stake.as_ref().is_none_or(|stake| !stake.value.is_zero());
+        self.bet(Bet::Insurance).is_some_and(has_stake)
+            || self.insured == Some(true)
+            || self.actions().contains(&Action::Insurance)
     }
 
     pub fn cards(&self) -> &[Seen] {

@@ -1,8 +1,9 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
 use super::lists::Few;
+use super::request::DecisionList;
 use super::values::Truth;
-use super::{HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole};
+use super::{Decision, HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole};
 use crate::core::Seen;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
@@ -69,6 +70,9 @@ described! {
     });
     Few<RoundCopy> as "Copies": |generator| json_schema!({
         "type": "array", "items": generator.subschema_for::<RoundCopy>(), "maxItems": super::limits::HANDS,
+    });
+    DecisionList as "Decisions": |generator| json_schema!({
+        "type": "array", "items": generator.subschema_for::<Decision>(), "maxItems": super::limits::LIST_ITEMS,
     });
     Whole as "Whole": |_| json_schema!({
         "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9]+(\.0*)?\s*$",

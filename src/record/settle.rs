@@ -106,6 +106,25 @@ impl Stakes {
 }
 
 impl Round {
+    /// All that its hands and bets take from the wallet, by their stakes.
+    pub fn staked(&self, table: &Table) -> Fraction {
+        let stake = self.stake.as_ref().map(Amount::meant).unwrap_or_default();
+        let mut staked = &stake * Fraction::from(self.hands().len() + self.doubles());
+        for (_, wager) in self.bets() {
+            staked += wager.stake.as_ref().map(Amount::meant).unwrap_or_default();
+        }
+        if self.is_insured() && self.bet(Bet::Insurance).is_none_or(|wager| wager.stake.is_none()) {
+            staked += table.pays.half(&stake);
+        }
+        staked
+    }
+
+    /// All that was bet on it, as well as a record shows that without being replayed.
+    pub fn total_bet(&self, table: &Table) -> Fraction {
+        let given = self.wagered.iter().chain(&self.stake).map(Amount::meant);
+        given.fold(self.staked(table), Fraction::max)
+    }
+
     /// Of its hands and bets. `None` unless each gives its own.
     pub fn sum_of_payouts(&self) -> Option<Fraction> {
         let of_hands = self.hands().iter().map(|hand| &hand.payout);

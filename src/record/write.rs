@@ -149,7 +149,14 @@ impl History {
         let mut hash = ContentHash::default();
         for epoch in &self.epochs {
             let header = epoch.header.whole();
-            hash.add(&Header { format: None, part: None, converted_from: None, ..header });
+            // Conversions by earlier releases lack `revealed_at`, and have the same in `time`.
+            hash.add(&Header {
+                format: None,
+                part: None,
+                converted_from: None,
+                revealed_at: None,
+                ..header
+            });
             for stored in self.rounds(&epoch.rounds) {
                 hash.add(&stored?.round.without_labels());
             }

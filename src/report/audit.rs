@@ -177,7 +177,7 @@ fn check_rows(measured: &Audited, verified: &Verified<Survey>) -> Vec<CheckRow> 
     let has_baccarat = epochs.iter().any(|epoch| epoch.table.game == Game::Baccarat);
     // Scripts count on finding blackjack's checks in every result.
     let is_listed = |about: &&checks::About| match about.check {
-        Check::Balance | Check::Live => tally.of(about.check).all() > 0,
+        Check::Balance | Check::SeedSecret | Check::Live => tally.of(about.check).all() > 0,
         _ => about.game != Some(Game::Baccarat) || has_baccarat,
     };
     let row = |about: &checks::About| {

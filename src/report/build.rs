@@ -28,7 +28,8 @@ const NOT_PROVEN: [&str; 3] = [
 impl Report {
     pub fn of_history<W>(verified: &Verified<W>, diagnosis: &Diagnosis) -> Result<Self> {
         let Verified { history, epochs, tally, .. } = verified;
-        let mut report = Self::of(tally, epochs, Check::of_records().chain(tally.balance_check()));
+        let mut report =
+            Self::of(tally, epochs, Check::of_records().chain(tally.occasional_checks()));
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
@@ -84,10 +85,6 @@ impl Report {
     }
 
     fn of(tally: &Tally, epochs: &[Prepared], checks: impl Iterator<Item = Check>) -> Self {
-        let owed = tally
-            .owed
-            .iter()
-            .map(|(currency, amount)| Owed { currency: currency.clone(), amount: decimal(amount) });
         Self {
             format: "bjverify-result/1",
             verdict: tally.verdict(),
@@ -109,7 +106,8 @@ impl Report {
                     .map(|epoch| epoch.epoch.header.rest.other_nonces().len() as u64)
                     .sum(),
             },
-            owed: owed.collect(),
+            owed: Owed::each_of(&tally.owed),
+            at_stake: Owed::each_of(&tally.findings.at_stake().total()),
             epochs: epochs.iter().map(|epoch| epoch_row(epoch, tally)).collect(),
             checks: checks.map(|check| CheckRow::of(check, tally)).collect(),
             findings: tally
@@ -228,6 +226,7 @@ pub(super) fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow 
         expected: wording.expected,
         recorded: wording.recorded,
         owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
+        at_stake: Owed::each_of(&finding.at_stake.total()),
         message: wording.message,
         rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
         file: at.file.clone(),

@@ -120,7 +120,9 @@ pub fn severity(finding: &Finding) -> Severity {
     match (finding.verdict(), finding.check) {
         (Verdict::Incomplete, Commitment | Chain | Nonces | Cards) => Severity::Medium,
         (Verdict::Incomplete, _) => Severity::Low,
-        (Verdict::Fail, Commitment | Chain | SeedPair | Cards | Position) => Severity::Critical,
+        (Verdict::Fail, Commitment | Chain | SeedPair | SeedSecret | Cards | Position) => {
+            Severity::Critical
+        }
         (Verdict::Fail, PlanEpochs | PlanPhases | PlanStakes | PlanHash | ClientSeeds) => {
             Severity::Medium
         }

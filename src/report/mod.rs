@@ -28,6 +28,6 @@ pub use junit::{Case, junit, report_junit};
 pub use opening::without_folders;
 pub use page::{Page, Tone};
 pub use proof::{Exhibits, Proof};
-pub use result::{CheckRow, Coverage, FindingRow, HintRow, Report, Status};
+pub use result::{CheckRow, Coverage, FindingRow, HintRow, Owed, Report, Status};
 pub use review::{ANSWERS, WholeReview};
 pub use text::{hints_text, report_text, settings_text};

@@ -5,18 +5,22 @@ use super::words::{self, listed, sentence};
 use super::{FindingRow, Report};
 use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance, Slip};
 use crate::game::decimal;
+use crate::profile::Profile;
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Note, Reason, Tally};
 
+const MOST_EXCUSES: usize = 5;
+
 pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
     let mut lines = Vec::new();
     match (&diagnosis.explanation, report.findings.first()) {
-        (Some(explanation), _) => lines.extend(explained(explanation)),
+        (Some(explanation), _) => lines.extend(explained(explanation, at_stake(tally, diagnosis))),
         (None, Some(first)) => {
             lines.push(headline(first, report));
             lines.extend(likely_cause(report, diagnosis));
             lines.extend(owed(report));
+            lines.extend(at_stake(tally, diagnosis));
             lines.extend(what_holds(report, tally));
         }
         (None, None) => {
@@ -25,8 +29,15 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
         }
     }
     lines.extend(shortfalls(tally));
-    lines.extend(on_the_records_word(report, tally, &diagnosis.reliances));
+    lines.extend(on_the_records_word(report, tally, diagnosis));
     lines
+}
+
+/// A line for each excuse that money turns on.
+fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+    let changes = diagnosis.explanation.as_ref().map_or(&[][..], |it| &it.changes);
+    let findings = tally.findings.listed().into_iter();
+    findings.filter_map(|finding| words::at_stake(finding, changes)).take(MOST_EXCUSES).collect()
 }
 
 /// The lines for which an audit's first page has a figure or a table.
@@ -73,14 +84,15 @@ fn headline(first: &FindingRow, report: &Report) -> String {
     }
 }
 
-fn explained(explanation: &Explanation) -> Vec<String> {
+fn explained(explanation: &Explanation, at_stake: Vec<String>) -> Vec<String> {
     let changes = joined(&explanation.changes, " ");
     let mut lines = vec![
         format!(
             "The record does not match the settings that were assumed, but all of it matches with {changes}."
         ),
-        "That is no sign of cheating, and no pass either: see the hint below.".into(),
+        "Compare that with the rules that the table showed: until you do, this is no pass.".into(),
     ];
+    lines.extend(at_stake);
     lines.extend(explanation.effects.iter().map(effect));
     lines
 }
@@ -108,17 +120,9 @@ fn effect(effect: &Effect) -> String {
     }
 }
 
-pub fn sums_owed(report: &Report) -> String {
-    let sums = report.owed.iter().map(|owed| match &owed.currency {
-        Some(currency) => format!("{} {currency}", owed.amount),
-        None => owed.amount.clone(),
-    });
-    listed(sums)
-}
-
 fn owed(report: &Report) -> Option<String> {
     (!report.owed.is_empty())
-        .then(|| format!("In all, the payouts are {} short.", sums_owed(report)))
+        .then(|| format!("In all, the player is owed {}.", words::sums(&report.owed)))
 }
 
 /// The parts of which something was checked and nothing failed, among those that are chosen.
@@ -145,7 +149,7 @@ fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
     }
     let held = parts(tally, |_| true);
     match rounds {
-        _ if held.is_empty() => None,
+        _ if held.is_empty() || tally.findings.doubt_the_rules() => None,
         0 => None,
         1 => Some(format!("What was checked holds: the {held}.")),
         _ => Some(format!("What was checked of {} holds: the {held}.", counted(rounds, "round"))),
@@ -190,8 +194,28 @@ fn shortfalls(tally: &Tally) -> Vec<String> {
     lines
 }
 
-fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -> Vec<String> {
-    let mut lines = Vec::new();
+/// A record chooses its profile, and with it the shuffle, the rules and the prices.
+fn named_casino(report: &Report) -> Option<String> {
+    let holds = !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete);
+    let name = report.declared.get("profile").filter(|_| holds)?;
+    let profile = Profile::built_in(name.as_str()?).ok()?;
+    Some(match &profile.casino {
+        Some(casino) => {
+            format!("The record says that it is from {casino}, so that casino's profile was used.")
+        }
+        None => format!("The record names the profile {}, so that was used.", profile.name),
+    })
+}
+
+fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+    let Diagnosis { reliances, offered, .. } = diagnosis;
+    let mut lines = Vec::from_iter(named_casino(report));
+    if !offered.is_empty() {
+        let rules = listed(offered.iter().map(|rule| format!("{}={}", rule.of, rule.value)));
+        lines.push(format!(
+            "The table's offers show other rules than were assumed, and these were used: {rules}."
+        ));
+    }
     if report.coverage.other_nonces > 0 {
         let nonces = counted(report.coverage.other_nonces, "nonce");
         lines.push(format!("Only the record says that other games used {nonces}."));
@@ -220,7 +244,14 @@ fn on_the_records_word(report: &Report, tally: &Tally, reliances: &[Reliance]) -
     }
     let is_weighty = |note: &&Note| {
         use Note::*;
-        matches!(note, SharedIds { .. } | TrustedInput(_) | DoublesFromMoney | DealerUnseen)
+        matches!(
+            note,
+            SharedIds { .. }
+                | TrustedInput(_)
+                | DoublesFromMoney
+                | DealerUnseen
+                | BalanceMoved { .. }
+        )
     };
     lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {

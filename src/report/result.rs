@@ -3,11 +3,11 @@
 use super::{AuditReport, Proof};
 use crate::core::{Card, ClientSeed, Commitment, Nonce, Seen};
 use crate::diagnose::{Retry, Slip};
-use crate::game::Game;
+use crate::game::{Game, decimal};
 use crate::record::{Free, Round, in_json};
 use crate::review::Review;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Count, Counts, FindingKind};
+use crate::verify::{ByCurrency, Count, Counts, FindingKind};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -39,8 +39,10 @@ pub struct Report {
     pub given: Map<String, Value>,
     pub counts: Counts,
     pub coverage: Coverage,
-    /// What was paid short, in each currency.
+    /// What was paid short or is missing from the wallet, in each currency.
     pub owed: Vec<Owed>,
+    /// The money that turns on an excuse which nobody has confirmed, in each currency.
+    pub at_stake: Vec<Owed>,
     pub epochs: Vec<EpochRow>,
     pub checks: Vec<CheckRow>,
     /// The gravest first. At most 100, with one of every kind among them.
@@ -107,6 +109,16 @@ pub struct Owed {
     pub amount: String,
 }
 
+impl Owed {
+    pub fn each_of(sums: &ByCurrency) -> Vec<Self> {
+        let row = |(currency, amount): (&Option<String>, _)| Self {
+            currency: currency.clone(),
+            amount: decimal(amount),
+        };
+        sums.iter().map(row).collect()
+    }
+}
+
 /// One seed pair.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct EpochRow {
@@ -157,6 +169,9 @@ pub struct FindingRow {
     /// What the round was paid short.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owed: Option<String>,
+    /// The money that turns on this finding, if it is an excuse.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub at_stake: Vec<Owed>,
     pub message: String,
     /// How many rounds have this one cause, if several do. The place given is the first one's.
     #[serde(skip_serializing_if = "Option::is_none")]

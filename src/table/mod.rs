@@ -10,7 +10,7 @@ pub use bias::{DrawBias, Unevenness, Unfairness};
 pub use resolve::{Change, Choice, Conflict, Declared, Given};
 
 use crate::core::Card;
-use crate::game::{Multiplier, Run, fraction};
+use crate::game::{Fraction, Multiplier, Rounding, Run, fraction};
 use crate::profile::{Key, Origin, Profile, Scope, Settings};
 use std::sync::Arc;
 
@@ -29,6 +29,26 @@ impl Table {
         self.all().any(|setting| {
             setting.origin == Origin::Assumed && setting.key.scope() != Scope::Protocol
         })
+    }
+
+    /// The settings of one origin that are neither the profile's own nor a real table's.
+    pub fn unusual(&self, origin: Origin) -> Vec<Change> {
+        let Ok(profile) = self.profile.settings(Some(self.game)) else { return Vec::new() };
+        let unusual =
+            self.all().filter(|it| it.origin == origin && !it.key.is_real(&it.value, profile));
+        unusual.map(|setting| Change::setting(setting.key, setting.value)).collect()
+    }
+
+    /// What a stake must return at this price. Rounding that no flag or profile states may not take
+    /// all of a win, nor any of a stake that comes back.
+    pub fn due(&self, stake: &Fraction, price: &Fraction) -> Fraction {
+        let rounded = self.pays.pay(stake, price);
+        let takes_all =
+            self.pays.rounding != Rounding::None && *price >= Fraction::ONE && rounded <= *stake;
+        if takes_all && matches!(self.origin(Key::Rounding), Origin::Declared | Origin::Assumed) {
+            return stake * price;
+        }
+        rounded
     }
 
     /// Whether this price is just under one that the profile says the casino can change.

@@ -16,6 +16,9 @@ pub struct Given {
     pub profile: Option<Arc<Profile>>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
+    /// Values that the program tries out in the place of any other. Nobody has stated them, so they
+    /// are trusted no more than a record's.
+    pub tried: BTreeMap<Key, String>,
 }
 
 /// Settings from a record, spelt the same way.
@@ -88,12 +91,20 @@ impl Given {
         self
     }
 
-    pub fn changed(self, change: &Change) -> Self {
+    pub fn trying(mut self, change: &Change) -> Self {
         match change.of {
-            Choice::Profile => Self { profile: Profile::built_in(&change.value).ok(), ..self },
-            Choice::Game => Self { game: change.value.parse().ok(), ..self },
-            Choice::Setting(key) => self.with(key, &change.value),
+            Choice::Profile => self.profile = Profile::built_in(&change.value).ok(),
+            Choice::Game => self.game = change.value.parse().ok(),
+            Choice::Setting(key) => drop(self.tried.insert(key, change.value.clone())),
         }
+        self
+    }
+
+    /// With what a record declared for this table, as if the user had stated it.
+    pub fn vouching_for(mut self, table: &Table) -> Self {
+        let declared = table.all().filter(|setting| setting.origin == Origin::Declared);
+        self.settings.extend(declared.map(|setting| (setting.key, setting.value)));
+        self
     }
 
     /// How a record under this profile commits to its seed, if somebody has said.
@@ -168,6 +179,9 @@ impl Given {
             } else if origin == Origin::Assumed || in_force != *value {
                 settings.set(key, value, Origin::Declared)?;
             }
+        }
+        for (&key, value) in &self.tried {
+            settings.set(key, value, Origin::Declared)?;
         }
         Ok(Table { profile, profile_origin, settings, conflicts })
     }

@@ -14,7 +14,7 @@ use crate::table::{Given, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Checked, Exhibit, Extent, Finding, Mismatch, Options, Reason, Tally, VectorMismatch,
-    Whereabouts, Whose, check_commitment, verify,
+    Whereabouts, Whose, check_commitment, prepare, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::UBig;
@@ -328,8 +328,10 @@ impl Comparison<'_> {
     /// A vector is about the arithmetic of the fields that it gives. So neither an unfair shuffle,
     /// the limit on shoes nor a payout that it leaves out counts against it.
     fn round(&mut self, history: &History, given: &Given) -> Result<()> {
+        // What a vector declares is its author's question, and no casino's excuse.
+        let given = given.clone().vouching_for(&prepare(history, 0, given)?.table);
         let options = Options {
-            given: given.clone().with(Key::ShoeLimit, "0"),
+            given: given.with(Key::ShoeLimit, "0"),
             extent: Extent::Lone,
             ..Options::default()
         };

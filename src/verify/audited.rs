@@ -179,6 +179,8 @@ pub enum AuditReason {
     OddAmongGaps(CardTest),
 
     // Proof is missing.
+    /// The capture is short of its plan, and its last seed is still secret.
+    MayBeUnderWay,
     TooFew {
         figure: String,
         least: u64,

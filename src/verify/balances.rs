@@ -1,6 +1,6 @@
-//! Whether each balance follows from the one before it and the round between them.
+//! Whether each balance follows from the first one and the rounds since.
 
-use super::{Checked, Extent, Mismatch, Note, Prepared, Reason, Tally, Whereabouts};
+use super::{ByCurrency, Checked, Extent, Mismatch, Note, Prepared, Reason, Tally, Whereabouts};
 use crate::core::{Commitment, Nonce};
 use crate::game::{Fraction, Printed};
 use crate::record::Stored;
@@ -18,7 +18,7 @@ pub enum Turn {
     },
 }
 
-/// A round that gives a balance.
+/// A balance: after a round, or before the first of a seed pair.
 #[derive(Debug, Clone)]
 pub struct Mark {
     /// The names under which the round before can know it, and the name of the round after.
@@ -78,77 +78,116 @@ impl Mark {
             at: Whereabouts { exhibit: None, ..epoch.at_exhibit(stored, Default::default()) },
         })
     }
+
+    fn opening(epoch: &Prepared) -> Option<Self> {
+        let header = &epoch.epoch.header.rest;
+        let balance = (**header.opening_balance.as_ref()?).clone();
+        let nonce = header.first_nonce.unwrap_or(epoch.table.first_nonce);
+        let opens_epoch = nonce == epoch.table.first_nonce;
+        Some(Self {
+            names: [epoch.commitment.clone().filter(|_| opens_epoch).map(Turn::OfSeed), None],
+            next: Some(Turn::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
+            balance,
+            net: Some(Fraction::ZERO),
+            currency: header.currency.clone(),
+            is_sole_use: header.sole_use_of_wallet == Some(true),
+            epoch_number: epoch.number,
+            at: epoch.at(),
+        })
+    }
 }
 
-/// The two ends of a run of rounds, all of which between them have been reconciled.
-#[derive(Debug, Clone, Default)]
-pub struct Balances {
-    ends: Option<Box<[Mark; 2]>>,
+/// Is shown every balance of a history, in order.
+#[derive(Default)]
+pub struct Wallet {
+    latest: Option<Mark>,
+    /// The first balance from which all since have followed, and what the rounds have added to it.
+    start: Option<(Printed, Fraction)>,
+    /// By how much the balances have fallen behind the rounds, in all.
+    shortfall: ByCurrency,
+    has_failed: bool,
     /// How many balances moved otherwise in a wallet that may be shared, and where the first is.
     moved: u64,
     first_moved: Option<(u64, Nonce)>,
 }
 
-impl Tally {
-    pub(super) fn see_balance(&mut self, mark: Mark) {
-        let ends = Some(Box::new([mark.clone(), mark]));
-        self.follow_balances(Balances { ends, ..Balances::default() });
-    }
-
-    /// Appends the rounds that come next.
-    pub(super) fn follow_balances(&mut self, next: Balances) {
-        let Some(next_ends) = next.ends else { return };
-        let [mut first, last] = *next_ends;
-        if let Some(ends) = self.balances.ends.take() {
-            let [earliest, before] = *ends;
-            self.reconcile(&before, &first);
-            first = earliest;
+impl Wallet {
+    /// Before the balances of the seed pair's rounds.
+    pub fn open(&mut self, epoch: &Prepared, tally: &mut Tally) {
+        if let Some(mark) = Mark::opening(epoch) {
+            self.see(mark, tally);
         }
-        self.balances.ends = Some(Box::new([first, last]));
-        self.balances.moved += next.moved;
-        self.balances.first_moved = self.balances.first_moved.or(next.first_moved);
+        let header = &epoch.epoch.header.rest;
+        if let Some(missing) = header.missing_from_wallet.as_ref().filter(|it| !it.value.is_zero())
+        {
+            tally.record(Check::Balance, Mismatch::MissingFromWallet(missing.meant()), || {
+                epoch.at()
+            });
+            tally.owed.add(header.currency.clone(), &missing.meant());
+        }
     }
 
-    fn reconcile(&mut self, before: &Mark, mark: &Mark) {
-        let follows = before.next.is_some() && mark.names.contains(&before.next);
-        if !follows {
-            return self.add(Check::Balance, &Reason::BalancesApart.into(), 1);
+    pub fn see(&mut self, mark: Mark, tally: &mut Tally) {
+        if let Some(before) = self.latest.take() {
+            let checked = self.reconcile(before, &mark);
+            self.has_failed |= checked.fails();
+            tally.record(Check::Balance, checked, || mark.at.clone());
+        }
+        self.latest = Some(mark);
+    }
+
+    fn reconcile(&mut self, before: Mark, mark: &Mark) -> Checked {
+        let start = self.start.take();
+        if before.next.is_none() || !mark.names.contains(&before.next) {
+            return Reason::BalancesApart.into();
         }
         let is_sole_use = before.is_sole_use && mark.is_sole_use;
         let currencies = before.currency.as_ref().zip(mark.currency.as_ref());
         let is_one_wallet = currencies.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other));
         let Some(net) = mark.net.as_ref().filter(|_| is_one_wallet) else {
-            let reason =
-                if is_sole_use { Reason::BalanceNotFollowed } else { Reason::WalletMayBeShared };
-            return self.record(Check::Balance, reason, || mark.at.clone());
+            return if is_sole_use {
+                Reason::BalanceNotFollowed
+            } else {
+                Reason::WalletMayBeShared
+            }
+            .into();
         };
         let (due, recorded) = (before.balance.amount.meant() + net, mark.balance.amount.meant());
-        let adds_up = mark.balance.follows_from(&before.balance, net);
-        let checked: Checked = match (is_sole_use, adds_up) {
-            (true, true) => Checked::Passed,
-            (true, false) => Mismatch::Balance { due, recorded }.into(),
-            (false, _) => Reason::WalletMayBeShared.into(),
-        };
-        if !adds_up && !checked.fails() {
-            self.balances.moved += 1;
-            let place = (mark.epoch_number, mark.at.nonce.unwrap_or_default());
-            self.balances.first_moved.get_or_insert(place);
+        let follows = mark.balance.follows_from(&before.balance, net);
+        // Each step may hide a little in its last decimal, so the steps are added up too.
+        let (first, since) = start.unwrap_or((before.balance, Fraction::ZERO));
+        let since = since + net;
+        let has_drifted = mark.balance.has_drifted_from(&first, &since);
+        let due_by_first = first.amount.meant() + &since;
+        if follows && !has_drifted {
+            self.start = Some((first, since));
+        } else if !is_sole_use {
+            self.moved += 1;
+            self.first_moved.get_or_insert((mark.epoch_number, mark.at.nonce.unwrap_or_default()));
         }
-        self.record(Check::Balance, checked, || mark.at.clone());
-    }
-
-    /// The check, if any round gives a balance or should.
-    pub fn balance_check(&self) -> Option<Check> {
-        (self.of(Check::Balance).all() > 0).then_some(Check::Balance)
+        if !is_sole_use {
+            // What moved while the wallet was shared is not held against the rounds that follow.
+            self.start.take_if(|_| mark.is_sole_use);
+            return Reason::WalletMayBeShared.into();
+        }
+        self.shortfall.add(mark.currency.clone(), &(&due - &recorded));
+        match (follows, has_drifted) {
+            (false, _) => Mismatch::Balance { due, recorded }.into(),
+            (true, true) => Mismatch::BalanceDrifts { due: due_by_first, recorded }.into(),
+            (true, false) => Checked::Passed,
+        }
     }
 
     /// Once all rounds are in.
-    pub(super) fn note_balances(&mut self) {
-        if let Some((epoch, nonce)) = self.balances.first_moved {
-            self.notes.push(Note::BalanceMoved { epoch, nonce, count: self.balances.moved });
+    pub fn close(self, tally: &mut Tally) {
+        if self.has_failed {
+            tally.owed.add_all(&self.shortfall.above(&ByCurrency::default()));
         }
-        if self.balances.ends.is_some() && self.of(Check::Balance).all() == 0 {
-            self.add(Check::Balance, &Reason::BalancesApart.into(), 1);
+        if let Some((epoch, nonce)) = self.first_moved {
+            tally.notes.push(Note::BalanceMoved { epoch, nonce, count: self.moved });
+        }
+        if self.latest.is_some() && tally.of(Check::Balance).all() == 0 {
+            tally.add(Check::Balance, &Reason::BalancesApart.into(), 1);
         }
     }
 }

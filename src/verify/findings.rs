@@ -1,6 +1,6 @@
 //! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
 
-use super::{AuditMismatch, AuditReason, Checked, Mismatch, Paid, Reason, draw_order};
+use super::{AtStake, AuditMismatch, AuditReason, Checked, Mismatch, Paid, Reason, draw_order};
 use crate::core::{Card, Nonce, Seen};
 use crate::game::{Bet, Dealt, Drawn, Fraction};
 use crate::record::Round;
@@ -20,6 +20,7 @@ pub struct Finding {
     /// How many rounds, or gaps, have this one cause. `at` is the first of them.
     pub times: u64,
     pub owed: Fraction,
+    pub at_stake: AtStake,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -84,7 +85,14 @@ enum Subject {
 
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
-        Self { check, checked: checked.into(), at, times: 1, owed: Fraction::ZERO }
+        Self {
+            check,
+            checked: checked.into(),
+            at,
+            times: 1,
+            owed: Fraction::ZERO,
+            at_stake: AtStake::default(),
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -181,6 +189,7 @@ impl Findings {
                 self.kept.iter_mut().find(|kept| kept.kind() == kind && kept.is_one_with_its_kind())
         {
             first.times += finding.times;
+            first.at_stake.add_all(&finding.at_stake);
             return;
         }
         let total = self.total_of(kind);
@@ -245,6 +254,27 @@ impl Findings {
             rest.retain(|finding| !is_removed(finding.kind()));
         }
         removed.into_iter().next().map(|first| Finding { times, ..first })
+    }
+
+    pub fn at_stake(&self) -> AtStake {
+        let mut sum = AtStake::default();
+        self.kept.iter().for_each(|finding| sum.add_all(&finding.at_stake));
+        sum
+    }
+
+    /// Whether the rounds hold only under settings that nobody has confirmed.
+    pub fn doubt_the_rules(&self) -> bool {
+        use Reason::{RestsOnAssumption, UnusualInput, UnusualSettings};
+        self.kept.iter().any(|finding| {
+            matches!(
+                finding.checked,
+                Checked::NotChecked(RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_))
+            )
+        })
+    }
+
+    pub fn first_mut(&mut self, is_wanted: impl Fn(&Checked) -> bool) -> Option<&mut Finding> {
+        self.kept.iter_mut().find(|finding| is_wanted(&finding.checked))
     }
 
     pub fn put_first(&mut self, finding: Finding) {

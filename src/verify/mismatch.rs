@@ -1,11 +1,11 @@
 //! What can be wrong, and what can go unchecked, each with its facts.
 
-use super::{AuditMismatch, AuditReason, VectorMismatch};
+use super::{AuditMismatch, AuditReason, Disobedience, Offer, SeedEvent, VectorMismatch};
 use crate::core::{Card, ClientSeed, Commitment, Decks, Encoding, Name, Nonce, Seen, ServerSeed};
-use crate::game::blackjack::Outcome;
+use crate::game::blackjack::{Action, Outcome};
 use crate::game::{Amount, Bet, Category, Fraction, Stop};
 use crate::profile::{CutBoundary, Key, Scope};
-use crate::record::{BetName, Difference};
+use crate::record::{BetName, Difference, Time};
 use crate::table::{Change, Choice, Conflict, Unfairness};
 use crate::verdict::{Check, Verdict};
 use std::ops::RangeInclusive;
@@ -48,6 +48,14 @@ pub enum Mismatch {
     SeedUnderTwoCommitments,
     /// The scheme has no nonce, so a seed pair has one shoe.
     ShoeDealtAgain,
+    /// With the place in the table's answers.
+    SeedLeaked(String),
+    /// With the time of a round that is on the wrong side of the event.
+    Misdated {
+        event: SeedEvent,
+        dated: Time,
+        round: Time,
+    },
 
     // The chain of seeds.
     TwoPromises {
@@ -133,10 +141,19 @@ pub enum Mismatch {
         due: Fraction,
         recorded: Fraction,
     },
+    /// The same against the first balance, where no one round is far enough off.
+    BalanceDrifts {
+        due: Fraction,
+        recorded: Fraction,
+    },
+    MissingFromWallet(Fraction),
     InsuranceNotTaken {
         was_offered: bool,
     },
     BetListing(Bet),
+    BetNotRequested(Bet),
+    Disobeyed(Disobedience),
+    Withheld(Offer),
     /// `prices` are those at which the payout would be right.
     Payout {
         on: Paid,
@@ -158,6 +175,7 @@ pub enum Whose {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ClientSeedChange {
     FromGiven,
+    FromRequested,
     InMidEpoch,
     UnderOneServerSeed,
 }
@@ -240,6 +258,7 @@ impl Mismatch {
             | Self::ClientSeed { change: ClientSeedChange::UnderOneServerSeed, .. }
             | Self::SeedUnderTwoCommitments
             | Self::ShoeDealtAgain
+            | Self::Misdated { .. }
             | Self::NonceUnderTwoInputs(_)
             | Self::PromisesUsedSeed
             | Self::RetiredSeedIsOwn => Verdict::Flag,
@@ -257,7 +276,14 @@ impl Mismatch {
             Self::Replay(stop) => stop.rule,
             Self::TooManyCopies { .. } => Some(Check::DeckModel),
             Self::InsuranceNotTaken { .. } => Some(Check::InsuranceOffer),
-            Self::BetListing(bet) => Some(bet.rule()),
+            Self::BetListing(bet) | Self::BetNotRequested(bet) => Some(bet.rule()),
+            Self::Withheld(offer) => match offer.action {
+                Action::Double => Some(Check::Doubles),
+                Action::Split => Some(Check::Splits),
+                Action::Surrender => Some(Check::Surrender),
+                Action::Insurance => Some(Check::InsuranceOffer),
+                _ => None,
+            },
             Self::Payout { on, .. } => on.rule(),
             Self::Statement { about, .. } => match about {
                 Topic::InsuranceOffer | Topic::InsuranceTaken | Topic::EvenMoney => {
@@ -301,6 +327,10 @@ impl Mismatch {
             | Self::Replay(_)
             | Self::NoCardIsBurnt
             | Self::InsuranceNotTaken { .. } => moves_cards,
+            // Where a table lists no actions, the order of play is read off its hands by the rules.
+            Self::Disobeyed(Disobedience::Play { .. }) => {
+                matches!(key, Key::SplitPlaysFirst | Key::SplitListedFirst)
+            }
             Self::Payout { .. } => moves_money,
             Self::Statement { .. } => moves_cards || moves_money,
             _ => false,
@@ -409,6 +439,15 @@ pub enum Reason {
     NoBetNamed,
     UnpricedBet(Box<BetName>),
     PayoutWithheld,
+    /// A baccarat round gives no bet, where others give their payouts.
+    BetWithheld,
+    /// The record declares values that no real table is known to use.
+    UnusualSettings(Box<[Change]>),
+    /// The record gives another value for an input that the profile fixes.
+    UnusualInput(Name),
+    OfferBeyondRules(Box<Offer>),
+    /// It was not offered, and the record does not say what the wallet held.
+    MayBeUnaffordable(Box<Offer>),
     BetNotBooked(Bet),
     NoBasis(Bet),
     MultiplierOfNothing,

@@ -3,13 +3,14 @@
 use super::round::Terms;
 use super::stakes::{self, Due, Stake};
 use super::statements::holds_if;
-use super::{Checked, Mismatch, Paid, Reason, Topic};
+use super::{Checked, Mismatch, Paid, Reason, Topic, caps};
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
 use crate::record::{Money, PayoutsGiven};
 use crate::table::{Change, Table};
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
 pub struct Settlement {
@@ -18,8 +19,10 @@ pub struct Settlement {
     /// Its hands and bets, and how many of them had their payouts checked.
     pub stakes: usize,
     pub stakes_checked: usize,
-    /// What was paid short.
+    /// What was paid short. Where that has an excuse, it is owed only if the excuse is false.
     pub owed: Fraction,
+    /// What was staked on bets that have no price.
+    pub unpriced: Fraction,
     pub sums: Sums,
 }
 
@@ -37,7 +40,8 @@ impl Settlement {
     }
 
     fn of(stakes: usize, checked: Checked) -> Self {
-        Self { checked, stakes, stakes_checked: 0, owed: Fraction::ZERO, sums: Sums::default() }
+        let (owed, unpriced) = (Fraction::ZERO, Fraction::ZERO);
+        Self { checked, stakes, stakes_checked: 0, owed, unpriced, sums: Sums::default() }
     }
 }
 
@@ -47,7 +51,10 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
     let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
     let stakes = stakes::list(money, initial_bet.as_ref(), played, terms.table);
     if stakes.is_empty() {
-        return Settlement::of(0, Reason::NoPayout.into());
+        return match terms.epoch.history.payouts {
+            PayoutsGiven::Nowhere => Settlement::of(0, Reason::NoPayout.into()),
+            _ => Settlement::of(1, Reason::BetWithheld.into()),
+        };
     }
     let mut sums = Sums { initial_bet: initial_bet.unwrap_or_default(), ..Sums::default() };
     for stake in &stakes {
@@ -82,17 +89,19 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
     if !matches!(checked, Checked::NotChecked(Reason::JustUnderPrice(_))) {
         checked = checked.and(ledger.check_multiplier());
     }
-    let mut owed = if checked.fails() { ledger.owed() } else { Fraction::ZERO };
-    if checked.fails() && ledger.may_be_partly_insured(&checked, &owed) {
-        (checked, stakes_checked, owed) = (Reason::NoInsuranceStake.into(), 0, Fraction::ZERO);
+    let (mut owed, mut unpriced) = (Fraction::ZERO, Fraction::ZERO);
+    if checked.fails() {
+        owed = ledger.owed();
+        if let Some(excuse) = ledger.excuse(&checked, &owed) {
+            (checked, stakes_checked) = (excuse.into(), 0);
+        }
+    } else if checked.verdict() == Verdict::Incomplete {
+        (owed, unpriced) = (ledger.owed() + ledger.withheld(), ledger.staked_without_price());
     }
-    if ledger.is_capped(&owed) {
-        (checked, stakes_checked, owed) = (Reason::Capped.into(), 0, Fraction::ZERO);
-    }
-    Settlement { checked, stakes: stakes.len(), stakes_checked, owed, sums }
+    Settlement { checked, stakes: stakes.len(), stakes_checked, owed, unpriced, sums }
 }
 
-/// What follows from a stake that has been through a double is no more exact than that.
+/// Whether a stake was a JSON float, so that amounts computed from it share its rounding error.
 fn has_noisy_stake(money: &Money) -> bool {
     let on_bets = money.bets.iter().filter_map(|bet| bet.stake);
     let mut stakes = money.stake.or(money.wagered).into_iter().chain(on_bets);
@@ -127,7 +136,7 @@ impl Ledger<'_> {
 
     /// Whether something may have been due on it, in an input that gives payouts elsewhere.
     fn is_withheld(&self, stake: &Stake) -> bool {
-        let is_expected = match self.terms.payouts {
+        let is_expected = match self.terms.epoch.history.payouts {
             PayoutsGiven::Nowhere => false,
             PayoutsGiven::AsMultipliers => self.money.multiplier.is_none(),
             PayoutsGiven::AsAmounts => true,
@@ -146,16 +155,37 @@ impl Ledger<'_> {
             let is_exact = self.money.multiplier?.amount.matches(&self.multiplier().ok()?);
             return is_exact.then_some(Checked::Passed);
         };
-        if let Some(reason) = self.why_unpriced() {
-            return Some(Checked::from(reason.clone()).and(self.check_sum_of_recorded(paid)));
+        let Some(reason) = self.why_unpriced() else { return Some(self.compare_total(paid)) };
+        let mut checked = Checked::from(reason.clone()).and(self.check_sum_of_recorded(paid));
+        // Whatever the unpriced bets won, it can only add to what is due on the others.
+        let on_priced = self.less_unpriced(paid);
+        if on_priced.meant() < self.sums.returned {
+            checked = checked.and(self.compare_total(&on_priced));
         }
+        Some(checked)
+    }
+
+    /// A total, less what the record says that the unpriced hands and bets were paid.
+    fn less_unpriced(&self, total: &Amount) -> Amount {
+        let mut rest = total.clone();
+        for paid in self.stakes.iter().filter(|stake| stake.due.is_err()).flat_map(|it| it.paid) {
+            rest = Amount {
+                value: rest.meant() - paid.meant(),
+                is_number: rest.is_number || paid.is_number,
+            };
+        }
+        rest
+    }
+
+    /// `paid` is all that came back on the hands and bets that can be priced.
+    fn compare_total(&self, paid: &Amount) -> Checked {
         if self.matches(paid, &self.sums.returned) {
-            return Some(Checked::Passed);
+            return Checked::Passed;
         }
         if let (None, Some(net)) = (self.money.payout, self.money.net)
-            && net.may_be_rounded_from(&(&self.sums.returned - &self.sums.wagered))
+            && net.may_be_rounded_from(&(net.amount().meant() + &self.sums.returned - paid.meant()))
         {
-            return Some(Reason::RoundedProfit.into());
+            return Reason::RoundedProfit.into();
         }
         // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
         let mut returned = self.sums.returned.clone();
@@ -167,7 +197,7 @@ impl Ledger<'_> {
             }
         }
         if self.matches(paid, &returned) {
-            return Some(Checked::Passed);
+            return Checked::Passed;
         }
         let mut prices = Vec::new();
         for due in self.dues_without_payout() {
@@ -179,7 +209,7 @@ impl Ledger<'_> {
             _ => None,
         };
         let due = self.sums.returned.clone();
-        Some(self.wrong_payout(Paid::Round(rule), paid, due, prices))
+        self.wrong_payout(Paid::Round(rule), paid, due, prices)
     }
 
     fn check_net_beside_payout(&self) -> Checked {
@@ -224,7 +254,7 @@ impl Ledger<'_> {
         match (&stake.due, &stake.price) {
             (&Ok(Due { on: Paid::Hand { total, outcome, .. }, .. }), Ok(price)) => {
                 let stake = self.sums.initial_bet.clone();
-                let amount = self.terms.table.pays.pay(&stake, price);
+                let amount = self.terms.table.due(&stake, price);
                 self.compare(paid, &Due { on: Paid::Hand { total, outcome, stake }, amount })
             }
             (due, _) => due.as_ref().err().cloned().unwrap_or(Reason::Unseen).into(),
@@ -255,15 +285,15 @@ impl Ledger<'_> {
         self.same(Topic::InsuranceStake, stake, &half)
     }
 
-    /// Whether the round was paid short, but no less than the table's cap.
-    fn is_capped(&self, owed: &Fraction) -> bool {
-        if owed.is_zero() {
-            return false;
+    /// Why a fault may be none.
+    fn excuse(&self, fault: &Checked, owed: &Fraction) -> Option<Reason> {
+        if self.may_be_partly_insured(fault, owed) {
+            return Some(Reason::NoInsuranceStake);
         }
-        let cap = self.money.max_win.map(Amount::meant).or(self.terms.table.pays.max_win.clone());
-        cap.is_some_and(|cap| {
-            &self.sums.returned - owed >= self.terms.table.pays.rounding.apply(cap)
-        })
+        let paid = &self.sums.returned - owed;
+        let is_capped =
+            !owed.is_zero() && caps::is_capped(self.money, &self.sums.wagered, &paid, self.terms);
+        is_capped.then_some(Reason::Capped)
     }
 
     /// Whether a smaller stake on insurance, which the record does not give, could explain a fault.
@@ -290,9 +320,9 @@ impl Ledger<'_> {
     fn check_wagered(&self) -> Checked {
         let stake_is_the_sum = if self.has_hands { None } else { self.money.stake };
         let mut all = Checked::Passed;
-        if self.why_unpriced().is_none() {
-            for recorded in [self.money.wagered, stake_is_the_sum].into_iter().flatten() {
-                all = all.and(self.same(Topic::Wagered, recorded, &self.sums.wagered));
+        for recorded in [self.money.wagered, stake_is_the_sum].into_iter().flatten() {
+            if let Some(sum) = stakes::wagered(self.stakes) {
+                all = all.and(self.same(Topic::Wagered, recorded, &sum));
             }
         }
         all
@@ -303,8 +333,24 @@ impl Ledger<'_> {
         match self.multiplier() {
             Ok(exact) if recorded.is_near(&exact) => Checked::Passed,
             Ok(exact) => holds_if(false, Topic::Multiplier, recorded, decimal(&exact)),
-            Err(reason) => reason.into(),
+            Err(reason) => match self.least_multiplier() {
+                Some(least) if recorded.amount.value < least && !recorded.is_near(&least) => {
+                    holds_if(
+                        false,
+                        Topic::Multiplier,
+                        recorded,
+                        format!("at least {}", decimal(&least)),
+                    )
+                }
+                _ => reason.into(),
+            },
         }
+    }
+
+    /// The multiplier if every unpriced bet lost, for a round that gives no other total.
+    fn least_multiplier(&self) -> Option<Fraction> {
+        let wagered = stakes::wagered(self.stakes).filter(|sum| !sum.is_zero())?;
+        self.paid_in_all.is_none().then(|| &self.sums.returned / &wagered)
     }
 
     /// With nothing staked, it is what any stake would have had.
@@ -339,8 +385,8 @@ impl Ledger<'_> {
                 (due - paid.meant()).max(Fraction::ZERO)
             }
         };
-        if let (Some(paid), None) = (self.paid_in_all, self.why_unpriced()) {
-            return short(paid, &self.sums.returned);
+        if let Some(paid) = self.paid_in_all {
+            return short(&self.less_unpriced(paid), &self.sums.returned);
         }
         let mut owed = Fraction::ZERO;
         for stake in self.stakes {
@@ -349,6 +395,20 @@ impl Ledger<'_> {
             }
         }
         owed
+    }
+
+    /// What was due on the hands and bets whose payouts the record leaves out.
+    fn withheld(&self) -> Fraction {
+        let unpaid =
+            self.stakes.iter().filter(|stake| stake.paid.is_none() && self.is_withheld(stake));
+        let dues = unpaid.filter(|_| self.paid_in_all.is_none()).flat_map(|stake| &stake.due);
+        dues.fold(Fraction::ZERO, |sum, due| sum + &due.amount)
+    }
+
+    fn staked_without_price(&self) -> Fraction {
+        let unknown =
+            self.stakes.iter().filter(|stake| matches!(stake.due, Err(Reason::UnpricedBet(_))));
+        unknown.flat_map(|stake| &stake.amount).fold(Fraction::ZERO, |sum, amount| sum + amount)
     }
 
     fn matches(&self, recorded: &Amount, due: &Fraction) -> bool {

@@ -1,19 +1,19 @@
 //! One round, read in one way: the commitment, the cards, the play and the payout.
 
 use super::payout::{self, Settlement};
-use super::{Checked, Mismatch, Reason, Topic, Whose, statements};
+use super::{Checked, Mismatch, Prepared, Reason, Topic, Whose, decisions, requests, statements};
 use crate::core::{Commitment, Public, ServerSeed};
 use crate::game::{Dealt, Halt, Replay, Way};
-use crate::record::{Evidence, PayoutsGiven};
+use crate::record::Evidence;
 use crate::table::Table;
 use crate::verdict::Check;
 
 /// What a round is held to, besides its shoe.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Terms<'a> {
     pub table: &'a Table,
-    /// What the input as a whole gives, so that no round can leave out a payout unnoticed.
-    pub payouts: PayoutsGiven,
+    /// With the history around it, so that no round can leave out a payout or claim a cap unnoticed.
+    pub epoch: &'a Prepared<'a>,
     /// The last round of a history may have been recorded while it was in play.
     pub may_be_last: bool,
 }
@@ -57,6 +57,11 @@ pub fn check_round(
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
     let money = check_payout(evidence, way, &replay, &play, terms);
+    // A round that was not played as asked must still be paid as it was played.
+    let play = match &evidence.round.request {
+        Some(_) if !cards.fails() => decisions::check(evidence, way, &replay, terms).and(play),
+        _ => play,
+    };
     let start = dealt.map_or(0, |dealt| dealt.start);
     Reading { start, way, replay, cards, play, money }
 }
@@ -139,12 +144,24 @@ fn check_payout(
     settlement.checked =
         statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules)
             .and(settlement.checked);
+    if let Some(request) = &evidence.round.request
+        && let Some(disobedience) = requests::disobedience_in_bets(request, evidence.round)
+    {
+        settlement.checked = Mismatch::Disobeyed(disobedience).into();
+    }
     settlement
 }
 
 impl Reading {
     pub fn fails(&self) -> bool {
         self.cards.fails() || self.play.fails() || self.money.checked.fails()
+    }
+
+    /// For a reading that may not be the true one: the most that another would leave owing is at stake.
+    pub fn with_owed_of(mut self, others: &[Self]) -> Self {
+        let owed = others.iter().map(|other| &other.money.owed).max();
+        self.money.owed = owed.cloned().unwrap_or_default();
+        self
     }
 
     /// The place after its last card.

@@ -1,9 +1,10 @@
 //! Runs every check over a history, on all cores, with the same result for any number of them.
 
+use super::balances::Wallet;
 use super::shoe::ShoeCheck;
 use super::{
     Extent, Finding, Note, Options, Prepared, Reason, Tally, Whereabouts, Witness, chain,
-    conventions, nonces, prepare_all, seeds, settings,
+    conventions, dates, nonces, prepare_all, seeds, settings,
 };
 use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
@@ -12,9 +13,11 @@ use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-/// About how many rounds make one piece of work, and how many pieces are in flight at once.
+/// About how many rounds make one piece of work.
 const PIECE: usize = 1024;
-const WAVE: usize = 512;
+/// The most pieces, and the most rounds, whose results are held at once.
+const WAVE_PIECES: usize = 512;
+const WAVE_ROUNDS: usize = 128 * PIECE;
 
 pub struct Verified<'a, W = ()> {
     pub history: &'a History,
@@ -32,6 +35,7 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
     seeds::check_across_epochs(&epochs, history, &mut tally);
     for epoch in &epochs {
         seeds::check_epoch(epoch, &mut tally);
+        dates::check(epoch, &mut tally)?;
     }
     let announcements = nonces::Announcements::of(&epochs, options);
     let witness = check_epochs(&epochs, options, &announcements, &mut tally)?;
@@ -47,7 +51,6 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });
     }
-    tally.note_balances();
     demand_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
@@ -84,23 +87,39 @@ fn check_epochs<W: Witness>(
         progress.advance(entries.len() as u64);
         checked
     };
-    let mut results = work.chunks(WAVE).flat_map(|wave| match wave {
+    let mut results = waves(&work).flat_map(|wave| match wave {
         // A single piece is not worth starting threads for.
         [only] => vec![check(only)],
         _ => wave.par_iter().map(check).collect(),
     });
     let (mut witness, families) = (W::default(), nonces::Families::of(epochs));
+    let mut wallet = Wallet::default();
     for epoch in epochs {
         let mut of_epoch = Tally::new(options.keeps_all_findings);
+        wallet.open(epoch, &mut of_epoch);
         for _ in pieces(epoch, PIECE) {
-            let (of_piece, seen) = results.next().context("a piece of work went missing")??;
+            let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
+            let balances = std::mem::take(&mut of_piece.balances);
             of_epoch.merge(of_piece);
+            balances.into_iter().for_each(|mark| wallet.see(mark, &mut of_epoch));
             witness.merge(seen);
         }
         nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
         tally.merge(sum_up(epoch, of_epoch));
     }
+    wallet.close(tally);
     Ok(witness)
+}
+
+fn waves<'a, T>(mut work: &'a [(T, &'a [Entry])]) -> impl Iterator<Item = &'a [(T, &'a [Entry])]> {
+    std::iter::from_fn(move || {
+        let (mut count, mut rounds) = (0, 0);
+        while count < work.len().min(WAVE_PIECES) && rounds < WAVE_ROUNDS {
+            rounds += work[count].1.len();
+            count += 1;
+        }
+        work.split_off(..count).filter(|wave| !wave.is_empty())
+    })
 }
 
 /// Cuts an epoch's rounds into pieces of about this size, never inside a shoe.

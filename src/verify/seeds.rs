@@ -31,6 +31,12 @@ pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
     if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromGiven, given, own));
     }
+    if let (Some(asked), Some(own)) = (&header.rest.client_seed_requested, &header.client_seed) {
+        pair = pair.and(same_client_seed(ClientSeedChange::FromRequested, asked, own));
+    }
+    if let Some(place) = &header.rest.seed_leaked_in {
+        tally.record(Check::SeedSecret, Mismatch::SeedLeaked(place.clone()), || epoch.at());
+    }
     if header.client_seed.is_some() || !pair.is_passed() {
         tally.record(Check::SeedPair, pair, || epoch.at());
     }

@@ -1,7 +1,8 @@
 //! What records declare about the table, against the user's settings, the profile and each other.
 
-use super::{Checked, Mismatch, Note, Prepared, Tally};
+use super::{Checked, Finding, Mismatch, Note, Prepared, Reason, Tally};
 use crate::core::Name;
+use crate::profile::Origin;
 use crate::table::{Choice, Table, Unfairness};
 use crate::verdict::{Check, Verdict};
 use std::collections::{BTreeMap, HashMap};
@@ -16,10 +17,13 @@ pub fn check(epochs: &[Prepared], tally: &mut Tally) {
         let before = last_of_game.insert(table.game, table);
         let verdict = *judged.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
             let conflicts = table.conflicts.iter().cloned().map(Mismatch::Setting);
+            let mismatches = conflicts.chain(before.and_then(|before| first_change(before, table)));
+            let unusual = Some(table.unusual(Origin::Declared)).filter(|all| !all.is_empty());
+            let unusual = unusual.map(|all| Checked::from(Reason::UnusualSettings(all.into())));
             let mut worst = Verdict::Pass;
-            for mismatch in conflicts.chain(before.and_then(|before| first_change(before, table))) {
-                worst = worst.max(mismatch.verdict());
-                tally.record(Check::Settings, mismatch, || epoch.at());
+            for checked in mismatches.map(Checked::from).chain(unusual) {
+                worst = worst.max(checked.verdict());
+                tally.record(Check::Settings, checked, || epoch.at());
             }
             worst
         });
@@ -27,7 +31,33 @@ pub fn check(epochs: &[Prepared], tally: &mut Tally) {
             Verdict::Pass => tally.pass_many(Check::Settings, 1),
             _ => tally.mark(epoch.index, verdict),
         }
+        if let Some(name) = replaced_input(epoch) {
+            let mut finding =
+                Finding::new(Check::Settings, Reason::UnusualInput(name.clone()), epoch.at());
+            for stored in epoch.history.rounds(&epoch.epoch.rounds).flatten() {
+                finding
+                    .at_stake
+                    .bet
+                    .add(epoch.currency_of(&stored.round), &stored.round.total_bet(table));
+            }
+            tally.list(finding);
+        }
     }
+}
+
+/// An input that the profile fixes, and that the record alone gives another value. Each value is
+/// another shoe.
+fn replaced_input<'a>(epoch: &'a Prepared) -> Option<&'a Name> {
+    let scheme = &epoch.table.scheme;
+    let is_replaced = |name: &Name, preset: &String| {
+        let recorded = epoch.epoch.header.inputs().0.remove(name.word());
+        let is_given = epoch.history.supplied.inputs.0.contains_key(name.word());
+        recorded.is_some_and(|value| value != *preset) && !is_given && !scheme.binds(name)
+    };
+    let mut inputs = scheme.inputs.iter();
+    inputs
+        .find(|input| input.preset.as_ref().is_some_and(|preset| is_replaced(&input.name, preset)))
+        .map(|input| &input.name)
 }
 
 fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {

@@ -77,7 +77,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let last_nonce = self.epoch.epoch.rounds.last().map(|entry| entry.nonce);
         Terms {
             table: &self.epoch.table,
-            payouts: self.epoch.history.payouts,
+            epoch: self.epoch,
             may_be_last: last_nonce == Some(self.entries[0].nonce),
         }
     }
@@ -195,11 +195,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
                 checked.clone(),
                 self.whereabouts(stored, turn, Some(&reading)),
             );
-            if check == Check::Payout && !reading.money.owed.is_zero() {
-                finding.owed = reading.money.owed.clone();
-                *self.tally.owed.entry(self.epoch.currency_of(record)).or_default() +=
-                    &finding.owed;
-            }
+            self.add_money(&mut finding, record, &reading);
             self.tally.list(finding);
         }
         if record.balance.is_some() {
@@ -210,6 +206,21 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         }
         self.show_witness(stored, &reading, gravest.map(|(check, _)| check));
         Ok(())
+    }
+
+    /// Says what a round's finding costs the player, or may cost.
+    fn add_money(&mut self, finding: &mut Finding, record: &Round, reading: &Reading) {
+        let (money, currency) = (&reading.money, || self.epoch.currency_of(record));
+        let is_priced = matches!(finding.check, Check::Payout | Check::Play);
+        if !finding.checked.fails() {
+            finding.at_stake.owed.add(currency(), &money.owed);
+            finding.at_stake.bet.add(currency(), &money.unpriced);
+        } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
+            finding.owed = money.owed.clone();
+            self.tally.owed.add(currency(), &money.owed);
+        } else if !matches!(finding.checked.mismatch(), Some(Mismatch::Payout { .. })) {
+            self.tally.bet_on_failures.add(currency(), &record.total_bet(&self.epoch.table));
+        }
     }
 
     fn see_balance(&mut self, stored: &Stored, turn: usize, position: &Checked, reading: &Reading) {
@@ -224,7 +235,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let Sums { wagered, returned, .. } = &reading.money.sums;
         let net = is_paid_rightly(reading).then(|| returned - wagered);
         if let Some(mark) = Mark::new(self.epoch, stored, spot, net) {
-            self.tally.see_balance(mark);
+            self.tally.balances.push(mark);
         }
     }
 
@@ -232,6 +243,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         self.list_gap(position);
         let (tally, money) = (&mut *self.tally, &reading.money);
         tally.counts.rounds += 1;
+        tally.has_offers |= record.request.as_ref().is_some_and(|it| it.decisions.is_some());
         tally.counts.hands += record.hands().len().max(1) as u64;
         tally.counts.cards += record.length() as u64;
         tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));

@@ -169,7 +169,7 @@ fn due(
 ) -> Result<Due, Reason> {
     let price = price.as_ref().map_err(Reason::clone)?;
     let stake = stake.ok_or(Reason::NoStake)?;
-    Ok(Due { amount: table.pays.pay(stake, price), on: describe(stake.clone())? })
+    Ok(Due { amount: table.due(stake, price), on: describe(stake.clone())? })
 }
 
 /// All that the record says came back: its payout, or else its profit on top of the stakes.

@@ -40,7 +40,8 @@ fn belongs_to(statement: Statement, is_played: bool) -> Check {
         | BetRound { .. }
         | ExchangeRate(_)
         | Exchanged { .. }
-        | BetListed { .. }
+        | BetMislisted(_)
+        | BetNotRequested(_)
         | BetRequested(_) => Check::Payout,
     }
 }
@@ -124,10 +125,8 @@ fn check_one(
             holds_if(rate.matches(&Fraction::ONE), Topic::ExchangeRate, rate, 1)
         }
         Statement::Exchanged { exchanged, own } => same_amount(Topic::Exchanged, exchanged, own),
-        Statement::BetListed { is_listed, is_there, .. } if is_listed == is_there => {
-            Checked::Passed
-        }
-        Statement::BetListed { bet, .. } => Mismatch::BetListing(bet).into(),
+        Statement::BetMislisted(bet) => Mismatch::BetListing(bet).into(),
+        Statement::BetNotRequested(bet) => Mismatch::BetNotRequested(bet).into(),
         Statement::BetRequested(bet) => Reason::BetNotBooked(bet).into(),
     })
 }

@@ -1,11 +1,11 @@
 //! The sum of all that was checked. The verdict and the coverage are read off it.
 
-use super::balances::Balances;
+use super::balances::Mark;
 use super::conventions::Vote;
 use super::findings::Findings;
-use super::{Checked, Finding, LISTED, Reason, Whereabouts};
+use super::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
 use crate::core::{Name, Nonce};
-use crate::game::{Bet, Fraction};
+use crate::game::Bet;
 use crate::record::Free;
 use crate::verdict::{Check, Verdict};
 use schemars::JsonSchema;
@@ -157,8 +157,12 @@ pub struct Tally {
     /// The verdict of each epoch that does not pass, by its index.
     pub epochs: BTreeMap<usize, Verdict>,
     pub counts: Counts,
-    /// What was paid short, by currency.
-    pub owed: BTreeMap<Option<String>, Fraction>,
+    /// What was paid short, or is missing from the wallet.
+    pub owed: ByCurrency,
+    /// What was bet on the rounds whose cards or play fail.
+    pub bet_on_failures: ByCurrency,
+    /// Whether any round says what the table offered.
+    pub has_offers: bool,
     /// The first of them, and their number.
     pub gaps: Vec<Gap>,
     pub gaps_total: u64,
@@ -166,7 +170,8 @@ pub struct Tally {
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
     pub rejected_words: u64,
-    pub(super) balances: Balances,
+    /// Of one piece of work, until they are reconciled in order with all others.
+    pub(super) balances: Vec<Mark>,
     pub(super) votes: Vec<Vote>,
 }
 
@@ -272,7 +277,6 @@ impl Tally {
 
     /// Takes in the tally of what follows in the input, so that the number of threads never shows.
     pub fn merge(&mut self, other: Self) {
-        self.follow_balances(other.balances);
         for (&check, count) in Check::ALL.iter().zip(&other.checks) {
             self.count_of(check).merge(count);
         }
@@ -281,9 +285,9 @@ impl Tally {
         for (epoch, verdict) in other.epochs {
             self.mark(epoch, verdict);
         }
-        for (currency, owed) in other.owed {
-            *self.owed.entry(currency).or_default() += owed;
-        }
+        self.owed.add_all(&other.owed);
+        self.bet_on_failures.add_all(&other.bet_on_failures);
+        self.has_offers |= other.has_offers;
         self.gaps_total += other.gaps_total - other.gaps.len() as u64;
         for gap in other.gaps {
             self.gap(gap);
@@ -300,7 +304,21 @@ impl Tally {
         self.votes.extend(other.votes);
     }
 
-    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them.
+    /// The money of every failure and every excuse.
+    pub fn money_in_question(&self) -> AtStake {
+        let mut all = AtStake { owed: self.owed.clone(), bet: self.bet_on_failures.clone() };
+        all.add_all(&self.findings.at_stake());
+        all
+    }
+
+    /// The checks that are reported only for records that give occasion for them.
+    pub fn occasional_checks(&self) -> impl Iterator<Item = Check> {
+        let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
+        all.into_iter().filter(|&check| self.of(check).all() > 0)
+    }
+
+    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them,
+    /// with the money of them all at stake.
     pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
         for count in self.checks.iter_mut().chain([&mut self.payouts]) {
             count.withdraw_failures(&reason);
@@ -308,7 +326,9 @@ impl Tally {
         for verdict in self.epochs.values_mut() {
             *verdict = Verdict::Incomplete.min(*verdict);
         }
-        self.owed.clear();
-        self.findings.remove_failures(|_| true)
+        let (owed, bet) =
+            (std::mem::take(&mut self.owed), std::mem::take(&mut self.bet_on_failures));
+        let first = self.findings.remove_failures(|_| true)?;
+        Some(Finding { at_stake: AtStake { owed, bet }, ..first })
     }
 }

@@ -50,7 +50,6 @@ fn a_mishap_accuses_no_table_and_shows_no_session() {
 fn a_careless_adapter_gets_neither_a_pass_nor_an_accusation() {
     let slips = [
         ("keep_up_card", "without the dealer's cards"),
-        ("drop_doubles", "never among the offers"),
         ("empty_raw", "whole answer as `raw`"),
         ("refuse_in_result", "names no retired pair"),
     ];

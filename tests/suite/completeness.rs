@@ -289,13 +289,8 @@ fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
         .put("plan.toml", "rounds_per_epoch = 2")
         .check("audit late.json --quick --plan plan.toml")
         .fails("nonces", "0 to 2");
-    assert_eq!(
-        check("epoch", &deal("stake", 1, "--nonce 0")).is("pass").0["summary"]
-            .as_array()
-            .unwrap()
-            .len(),
-        1
-    );
+    let early = check("epoch", &deal("stake", 1, "--nonce 0"));
+    assert!(!early.is("pass").0["summary"].to_string().contains("the rounds before"));
 }
 
 #[test]

@@ -27,8 +27,12 @@ fn unnoticed(profile: &str, game: &str, flags: &str) -> Vec<String> {
     let prices = settings.pays.prices.keys().map(|&(bet, category)| Key::Price(bet, category));
     let mut unnoticed = Vec::new();
     for key in rules.chain(prices).filter(|&key| key != Key::Decks) {
-        let others = if matches!(key, Key::Price(..)) { &["77"] } else { key.usual() };
-        let is_other = |value: &&&str| settings.get(key).unwrap() != **value;
+        let others = if matches!(key, Key::Price(..)) {
+            vec!["77".into()]
+        } else {
+            key.real_values(&settings)
+        };
+        let is_other = |value: &&String| settings.get(key).unwrap() != **value;
         for value in others.iter().filter(is_other).take(3) {
             if feed(&format!("vectors - --rule {key}={value}"), &emitted.out).code == 0 {
                 unnoticed.push(format!("{key}={value}"));

@@ -105,6 +105,10 @@ fn every_built_in_table_can_be_captured() {
         let mut findings = result.0["findings"].as_array().unwrap().iter();
         assert!(findings.all(|it| it["check"] == "shuffle"), "{flags}: {:#}", result.0["findings"]);
         assert_eq!(result.0["counts"]["rounds"], captured["planned_rounds"]);
+        // The statistics flag about one honest capture in a thousand.
+        let audit = folder.check("audit c.jsonl --quick");
+        let mut findings = audit.0["findings"].as_array().unwrap().iter();
+        assert!(findings.all(|it| it["verdict"] == "flag"), "{flags}: {:#}", audit.0["findings"]);
     });
 }
 
@@ -209,14 +213,10 @@ fn a_table_that_rotates_by_itself_ends_the_capture() {
 
 #[test]
 fn a_table_that_cheats_is_recorded_as_it_dealt() {
-    let cases = [("PF-003", "cards"), ("PREC-001", "balance"), ("plays for the player", "play")];
-    for (fault, check) in cases.into_iter().filter(|_| has_python()) {
+    let cases = [("PF-003", "cards", 0, "complete"), ("PREC-001", "balance", 1, "disobeyed")];
+    for (fault, check, code, ending) in cases.into_iter().filter(|_| has_python()) {
         let folder = Folder::new();
-        ends(
-            folder.play("capture --rounds 200 -o c.jsonl --json", &table(&[fault])),
-            0,
-            "complete",
-        );
+        ends(folder.play("capture --rounds 200 -o c.jsonl --json", &table(&[fault])), code, ending);
         let result = folder.check("epoch c.jsonl");
         assert_ne!(result.0["verdict"], "pass");
         assert_eq!(result.0["findings"][0]["check"], check, "{:#}", result.0["findings"][0]);

@@ -6,9 +6,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
 
-struct Dice(Xoshiro256PlusPlus);
+pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
+    pub fn seeded(case: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(case))
+    }
+
     fn below(&mut self, bound: usize) -> usize {
         self.0.next_u32() as usize % bound
     }
@@ -17,7 +21,7 @@ impl Dice {
         self.below(100) < chance
     }
 
-    fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
 }
@@ -59,7 +63,7 @@ fn dealt(dice: &mut Dice, case: u64, chart: &str) -> Value {
 }
 
 /// Calls `change` on the round's hands and bets.
-fn each_part(round: &mut Value, change: impl FnMut(&mut Value)) {
+pub fn each_part(round: &mut Value, change: impl FnMut(&mut Value)) {
     let parts = round.as_object_mut().unwrap().iter_mut().flat_map(|(key, value)| match value {
         Value::Array(hands) if key == "hands" => hands.iter_mut().collect(),
         Value::Object(bets) if key == "bets" => bets.values_mut().collect(),
@@ -96,7 +100,7 @@ fn hide_payouts(round: &mut Value) {
 
 impl Recording {
     fn new(case: u64, chart: &str) -> Self {
-        let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(case));
+        let mut dice = Dice::seeded(case);
         let mut header = dealt(&mut dice, case, chart);
         let mut all = std::mem::take(rounds(&mut header));
         header = with(&header, json!({"rounds": null}));
@@ -166,7 +170,7 @@ impl Recording {
 }
 
 /// `BJVERIFY_CASES` asks for a longer run.
-fn cases() -> u64 {
+pub fn cases() -> u64 {
     std::env::var("BJVERIFY_CASES").map_or(60, |count| count.parse().unwrap())
 }
 

@@ -45,7 +45,7 @@ fn every_amount_and_every_claim_about_a_bet_is_checked() {
         ("/bets/perfect_pairs/exchange_rate", json!("0.99"), "the exchange rate"),
         ("/bets/perfect_pairs/exchanged_stake", json!("0.49"), "after exchange"),
         ("/bets/perfect_pairs/exchanged_payout", json!("5"), "after exchange"),
-        ("/bets_requested", json!([]), "disagrees with itself"),
+        ("/bets_requested", json!([]), "not asked for"),
         ("/bets_booked", json!([]), "disagrees with itself"),
         ("/bets_booked", json!(["perfect_pairs", "21+3"]), "disagrees with itself"),
         ("/wagered", json!("5"), "the amount wagered"),

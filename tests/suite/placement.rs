@@ -305,7 +305,9 @@ fn a_paid_run_of_cards_at_baccarat_is_one_round() {
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 2), run_of(2, 3)]})))
         .fails("position", "passed over");
     let unpaid = with(&run_of(0, 2), json!({"bets": null, "stake": null, "payout": null}));
-    check("epoch", &with(&dealt, json!({"rounds": [unpaid, run_of(2, 3)]}))).is("pass");
+    // Its cards hold, but it may leave out a bet that won.
+    let result = check("epoch", &with(&dealt, json!({"rounds": [unpaid, run_of(2, 3)]})));
+    result.is("incomplete").counts("cards", 2, 0).finds("payout", "no bet");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use crate::partial_records::chart_that_splits_every_pair;
 use crate::support::*;
 use bjverify::core::Arrange;
-use bjverify::profile::{Key, Profile, Scope};
+use bjverify::game::Game;
+use bjverify::profile::{Key, Profile, Scope, Settings};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -154,26 +155,32 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
             .iter()
             .zip(picks)
             .map(|(&key, pick)| {
-                let values = if *key == Key::Ties { &["push", "lose"] } else { key.usual() };
-                format!(" --rule {key}={}", pick.get(values))
+                let values = if *key == Key::Ties {
+                    vec!["push".into(), "lose".into()]
+                } else {
+                    key.real_values(Settings::standard(Game::Blackjack))
+                };
+                format!(" --rule {key}={}", pick.get(&values))
             })
             .collect();
+        // A record cannot vouch for a lost tie by itself.
+        let ties = if rules.contains("ties=lose") { "--rule ties=lose" } else { "" };
         let mut honest = folder
             .run(&format!(
                 "deal --server-seed {} --client-seed me --shoes 6 --stake 3 --strategy splits.txt{rules}",
                 seed_for("v1", seed)
             ))
             .json();
-        check("epoch", &honest).is("pass");
+        check(&format!("epoch {ties}"), &honest).is("pass");
         for round in rounds(&mut honest) {
             *round = with(round, json!({"actions": null, "position": null}));
         }
-        check("epoch", &honest).is("pass");
+        check(&format!("epoch {ties}"), &honest).is("pass");
         let excerpt = with(
             &honest,
             json!({"rounds": rounds(&mut honest.clone()).iter().step_by(2).collect::<Vec<_>>()}),
         );
-        check("epoch --allow-gaps", &excerpt).is("pass");
+        check(&format!("epoch --allow-gaps {ties}"), &excerpt).is("pass");
         Ok(())
     };
     runner(24)

@@ -266,6 +266,10 @@ fn every_claim_of_a_housebets_round_is_checked() {
         ["at", "createdAt", "generation", "id", "idx", "maxWin", "phase", "publicId", "settledAt"]
     );
 
+    let mut revealed_early = capture.clone();
+    revealed_early["seeds"][3]["rotatedAt"] = capture["seeds"][2]["rotatedAt"].clone();
+    check("epoch --allow-gaps", &revealed_early).is("flag").finds("seed-order", "revealed");
+
     let history = &capture["meta"]["postCapture"]["history"];
     let seed = capture["seeds"][3]["revealedServerSeed"].as_str().unwrap();
     for layout in [history, &history["history"]] {

@@ -17,15 +17,17 @@ fn the_first_lines_name_only_what_held_in_every_round() {
     };
     unpay(&mut epoch["rounds"][0]);
     let held = "In all 2 rounds, the commitment, cards and play are as they should be.";
+    let casino = "The record says that it is from Duel, so that casino's profile was used.";
     let in_part =
         "Money was checked for 1 of 2 hands and bets, and not for the rest: no payout was given.";
-    assert_eq!(summary(check("epoch", &epoch)), json!([held, in_part]));
+    assert_eq!(summary(check("epoch", &epoch)), json!([held, in_part, casino]));
     unpay(&mut epoch["rounds"][1]);
     assert_eq!(
         summary(check("epoch", &epoch)),
         json!([
             held,
-            "Money was not checked for any of the 2 hands and bets: no payout was given."
+            "Money was not checked for any of the 2 hands and bets: no payout was given.",
+            casino
         ])
     );
     let forged = check("epoch", &with(&epoch, json!({"commitment": SEED})));

@@ -1,7 +1,8 @@
 """A blackjack table that shares no code with bjverify, and has any fault that its arguments name.
 
 It deals as the profile `kanicasino` does, with perfect pairs added. A fault is named after the test that must catch
-it, with a word after a colon where one test has several. `slow` and `unordered` are honest.
+it, with a word after a colon where one test has several. A table that disobeys is named after what it does.
+`slow`, `unordered`, `lists no actions` and `asks on 21` are honest.
 """
 
 import hashlib
@@ -75,6 +76,8 @@ class Round:
         if self.asks_insurance:
             return ["insurance", "no_insurance"]
         cards = self.hands[self.at].cards
+        if total(cards) == 21:
+            return ["stand"]
         may_split = len(self.hands) == 1 and len(cards) == 2 and cards[0] % 13 == cards[1] % 13
         return ["hit", "stand"] + ["double"] * (len(cards) == 2) + ["split"] * may_split
 
@@ -182,7 +185,7 @@ class Table:
             raise ValueError("value too long for type character varying(255)")
         old = account.pair
         account.retired[old["commitment"]] = old["server"]
-        self.start_pair(account, params["client_seed"])
+        self.start_pair(account, "the house's" if self.has("picks the client seed") else params["client_seed"])
         if self.has("SEED-003"):
             account.pair["lagging"] = old["client"]
         if self.has("SEED-004") and live:
@@ -218,6 +221,18 @@ class Table:
         pair["nonce"] += 1 + (self.has("PF-002") and self.count % 50 == 7)
         return pair["nonce"] - 1
 
+    def meddle(self, account, stake, side):
+        """Disobeys in the third bet only."""
+        if self.count != 3:
+            return stake, side
+        for fault, error in (("keeps a stake", ValueError), ("refuses and keeps a stake", Refused)):
+            if self.has(fault):
+                account.balance -= stake + side
+                raise error("try again later")
+        if self.has("raises the stake"):
+            return 10 * stake, side
+        return stake, LEAST if self.has("adds a bet") else 0 if self.has("drops a bet") else side
+
     def do_bet(self, account, params):
         stake, side = self.stakes(params)
         live = account.round if account.round and account.round.is_open else None
@@ -226,9 +241,10 @@ class Table:
             raise Refused("a round is in play")
         self.lapse("RACE-001")
         self.count += 1
+        stake, side = self.meddle(account, stake, side)
         if self.has("rotates by itself") and account.pair["nonce"] == 5:
             account.retired[account.pair["commitment"]] = account.pair["server"]
-            self.start_pair(account, account.pair["client"])
+            self.start_pair(account, "the house's" if self.has("then picks the client seed") else account.pair["client"])
         pair, extra = account.pair, params.get("extra", {})
         nonce = self.take_nonce(pair, extra.get("nonce"))
         if "lagging" in pair:
@@ -236,7 +252,7 @@ class Table:
             pair = {**pair, "client": lagging, "dealt_as": lagging}
         if self.has("PF-003") and self.count % 10 == 3:
             pair = {**pair, "dealt_as": "another"}
-        account.balance -= stake + side
+        account.balance -= stake + side + 50 * (self.has("takes 50 at first") and self.count == 1)
         account.round = account.rounds[f"r{self.count}"] = dealt = Round(self.count, pair, nonce, stake, side)
         dealt.session, dealt.extra = params["session"], extra
         if self.has("EXTRA-001:timing") and dealt.asks_insurance and is_natural(dealt.dealer):
@@ -270,6 +286,8 @@ class Table:
             raise Refused(f"{action} is not offered")
         if self.has("plays for the player") and action == "stand" and total(hand.cards) == 17:
             action = "hit"
+        if self.has("stands for a hit") and action == "hit" or self.has("insures unasked") and action == "no_insurance":
+            action = {"hit": "stand", "no_insurance": "insurance"}[action]
         dealt.extra = params.get("extra") or dealt.extra
         getattr(self, "play_" + action)(account, dealt, hand)
         return self.state(dealt, params)
@@ -292,7 +310,7 @@ class Table:
         dealt.drawn += 1
         dealt.actions.append("hit")
         dealt.hands[dealt.at].cards.append(dealt.card(place))
-        if total(dealt.hands[dealt.at].cards) >= 21:
+        if total(dealt.hands[dealt.at].cards) >= 21 + self.has("asks on 21"):
             self.next_hand(account, dealt)
 
     def play_stand(self, account, dealt, hand):
@@ -339,7 +357,7 @@ class Table:
             dealt.at += 1
             cards = dealt.hands[dealt.at].cards
             cards.append(dealt.draw())
-            if cards[0] % 13 != 0 and total(cards) < 21:
+            if cards[0] % 13 != 0 and total(cards) < 21 + self.has("asks on 21"):
                 return
         while total(dealt.dealer) < 17 and any(total(hand.cards) <= 21 for hand in dealt.hands):
             dealt.dealer.append(dealt.draw())
@@ -379,7 +397,10 @@ class Table:
                 listed["payout"] = str(hand.payout)
         if self.has("PF-001"):
             del record["commitment"]
-        return {"open": dealt.is_open, "offers": dealt.offers(), "round": record, "raw": self.raw(dealt, shown, params)}
+        if self.has("lists no actions"):
+            del record["actions"]
+        offers = [action for action in dealt.offers() if not self.has("hides " + action)]
+        return {"open": dealt.is_open, "offers": offers, "round": record, "raw": self.raw(dealt, shown, params)}
 
     def raw(self, dealt, shown, params):
         # An honest answer holds cards and small numbers too, and echoes the session.

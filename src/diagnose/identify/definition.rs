@@ -116,7 +116,7 @@ fn open_keys(seen: &Observation, fit: &Candidate, score: &Score) -> Vec<Key> {
         let other = Candidate { table, ..*fit };
         is_changed && seen.score(&other).is_some_and(|other| other.rounds >= score.rounds)
     };
-    let is_open = |key: &Key| key.usual().iter().any(|value| fits_too(*key, value));
+    let is_open = |key: &Key| key.real_values(&fit.table).iter().any(|value| fits_too(*key, value));
     let is_untested = |key: &Key| match key {
         Key::FirstNonce | Key::SharedNonces => true,
         Key::ShoeLimit => fit.table.shoe_limit > 0,

@@ -26,6 +26,8 @@ pub enum Mark {
     Opens(Opening),
     /// A later run changed the most that the capture may lose.
     MaxLoss(Amount),
+    /// The table did this, so nothing more is staked.
+    Stops(String),
     Closes,
     /// It closes, and is the capture's last.
     Ends,
@@ -58,6 +60,7 @@ pub struct Pair {
     /// The highest that is accounted for.
     pub last_nonce: Option<Nonce>,
     pub is_closed: bool,
+    pub has_leaked: bool,
 }
 
 #[derive(Default)]
@@ -76,6 +79,8 @@ pub struct Held {
     pub balance: Option<Printed>,
     /// The latest limit that any run was given.
     pub max_loss: Option<Fraction>,
+    /// What the table did that stopped the capture.
+    pub fault: Option<String>,
     /// Counted only for a plan that asks for some.
     pub figures: Option<Figures>,
     /// The last planned seed pair is closed, and no round may follow.
@@ -112,10 +117,12 @@ impl Held {
         match &mark {
             Some(Mark::Opens(opening)) => self.open(header, opening.clone()),
             Some(Mark::MaxLoss(most)) => self.max_loss = Some(most.meant()),
+            Some(Mark::Stops(fault)) => self.fault = Some(fault.clone()),
             _ => {}
         }
         let pair = self.pair.as_mut().context(NOT_OURS)?;
         ensure!(header.commitment == pair.label.commitment, NOT_OURS);
+        pair.has_leaked |= header.seed_leaked_in.is_some();
         for gap in header.gaps() {
             self.gaps += 1;
             // In a shoe of many rounds nobody knows how many were missed, so others take their place.
@@ -152,10 +159,17 @@ impl Held {
         let label =
             Header { profile, game, commitment, client_seed, inputs, epoch, ..Header::default() };
         let promised = opening.promised.clone();
-        self.pair = Some(Pair { label, promised, turns: 0, last_nonce: None, is_closed: false });
+        self.pair = Some(Pair {
+            label,
+            promised,
+            turns: 0,
+            last_nonce: None,
+            is_closed: false,
+            has_leaked: false,
+        });
         self.epochs += 1;
         self.max_loss = opening.max_loss.as_ref().map(Amount::meant);
-        self.balance.get_or_insert(opening.balance.clone());
+        self.balance = Some(opening.balance.clone());
         self.start.get_or_insert((header.clone(), opening));
     }
 

@@ -7,6 +7,7 @@ mod resume;
 mod rounds;
 mod schedule;
 mod targets;
+mod watch;
 
 pub use book::CaptureFiles;
 pub use schedule::Wishes;
@@ -24,6 +25,7 @@ use book::{Book, Held, Mark, Pending};
 use clock::Clock;
 use schedule::Schedule;
 use serde::Serialize;
+use serde_json::Value;
 use targets::Targets;
 
 pub struct Terms<'a> {
@@ -37,7 +39,7 @@ pub struct Terms<'a> {
 }
 
 keywords! {
-    pub enum Ending { Complete = "complete", Ended = "ended", MaxLoss = "max_loss", Interrupted = "interrupted" }
+    pub enum Ending { Complete = "complete", Ended = "ended", MaxLoss = "max_loss", Disobeyed = "disobeyed", Interrupted = "interrupted" }
 }
 
 crate::record::in_json!(Ending);
@@ -46,6 +48,9 @@ crate::record::in_json!(Ending);
 #[derive(Serialize)]
 pub struct Captured {
     pub ending: Ending,
+    /// What the table did, if it disobeyed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
     pub epochs: u64,
     pub rounds: u64,
     pub planned_rounds: u64,
@@ -81,6 +86,8 @@ struct Capture<'a> {
     is_after_break: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
     untaken: Option<Request>,
+    /// Those that have not been searched for a seed yet.
+    answers: Vec<(Method, Value)>,
 }
 
 /// Why the capture that a file holds cannot be carried on by this run.
@@ -124,6 +131,7 @@ pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Re
         patience: Patience::default(),
         balance: None,
         untaken: None,
+        answers: Vec::new(),
     };
     let ending = match capture.run() {
         Err(_) if capture.live.adapter.pace.is_interrupted() => Ending::Interrupted,
@@ -156,10 +164,14 @@ impl Capture<'_> {
             if turns.is_none() && !self.has_epochs_left() {
                 self.book.forget_pending()?;
                 let is_whole = self.book.held.full_pairs(rounds_per_epoch) == epochs;
-                return Ok(if is_whole { Ending::Complete } else { Ending::Ended });
+                return Ok(match self.book.held.fault {
+                    Some(_) => Ending::Disobeyed,
+                    None if is_whole => Ending::Complete,
+                    None => Ending::Ended,
+                });
             } else if self.live.adapter.pace.is_interrupted() {
                 return Ok(Ending::Interrupted);
-            } else if !has_rounds_left || self.terms.ends_now {
+            } else if !has_rounds_left || self.ends_now() {
                 self.rotate()?;
             } else if self.can_afford(&self.next_stakes()?.total()) {
                 self.play()?;
@@ -181,10 +193,12 @@ impl Capture<'_> {
         self.book.write(&Header { extra, ..pair.label.clone() }, None, self.live)
     }
 
+    fn ends_now(&self) -> bool {
+        self.terms.ends_now || self.book.held.fault.is_some()
+    }
+
     fn has_epochs_left(&self) -> bool {
-        self.book.held.epochs < self.schedule.epochs
-            && !self.terms.ends_now
-            && !self.book.held.is_over
+        self.book.held.epochs < self.schedule.epochs && !self.ends_now() && !self.book.held.is_over
     }
 
     /// Whether losing this too would keep within the limit, by the rounds and by the wallet.
@@ -202,7 +216,11 @@ impl Capture<'_> {
     }
 
     fn ask(&mut self, request: &Request) -> Result<Answer, Invalid> {
-        self.live.adapter.call(Some(&self.session), request)
+        let answer = self.live.adapter.call(Some(&self.session), request)?;
+        if let Answer::Done(result) = &answer {
+            self.answers.push((request.method, result.clone()));
+        }
+        Ok(answer)
     }
 
     /// For a request that changes something. A refusal leaves nothing to ask about later.
@@ -225,6 +243,14 @@ impl Capture<'_> {
         Ok(balance)
     }
 
+    /// Waits a moment for a wallet that has not moved by `net` yet.
+    fn balance_after(&mut self, before: &Printed, net: &Fraction) -> Result<Printed, Invalid> {
+        let (mut patience, pace) = (self.patience, self.live.adapter.pace);
+        let balance = patience.balance(before, net, pace, || self.read_balance());
+        self.patience = patience;
+        balance
+    }
+
     fn sum_up(&self, ending: Ending) -> Captured {
         let held = &self.book.held;
         let targets = self.targets();
@@ -235,6 +261,7 @@ impl Capture<'_> {
         });
         Captured {
             ending,
+            fault: held.fault.clone(),
             epochs: held.epochs,
             rounds: held.rounds,
             planned_rounds: self.schedule.epochs * self.schedule.rounds_per_epoch,

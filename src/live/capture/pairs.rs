@@ -2,13 +2,14 @@
 
 use super::Capture;
 use super::book::{Mark, Opening, Pending, Rotation};
+use super::watch::OTHER_CLIENT_SEED;
 use crate::core::{Commitment, ServerSeed};
-use crate::game::Amount;
+use crate::game::{Amount, Fraction, Printed};
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
 use crate::live::random_hex;
 use crate::record::{Announced, Header, RetiredSeed, Round};
 use crate::text::{counted, grouped};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
 
 impl Capture<'_> {
@@ -46,9 +47,7 @@ impl Capture<'_> {
             .client_seed
             .as_ref()
             .is_some_and(|seed| request.params["client_seed"] == seed.text());
-        if !has_our_seed && self.live.table.scheme.has_client_seed() {
-            self.terms.progress.warn("the table does not show the client seed that it was given");
-        }
+        let asked_for = request.params["client_seed"].as_str().and_then(|seed| seed.parse().ok());
         let was_promised = before.next_commitment.as_ref() == Some(&now.commitment);
         let retired = RetiredSeed {
             server_seed: seed,
@@ -59,38 +58,53 @@ impl Capture<'_> {
         let history = Header {
             commitment_seen: (has_our_seed && was_promised).then(|| json!(rotation.seen).into()),
             client_seed_drawn: has_our_seed.then(|| json!(rotation.drawn).into()),
+            client_seed_requested: asked_for.filter(|_| self.live.table.scheme.has_client_seed()),
             previous: (self.book.held.epochs == 0 && retired.next_commitment.is_some())
                 .then(|| retired.into()),
             ..Header::default()
         };
-        self.open(now, &history)
+        let balance = self.read_balance()?;
+        self.open(now, balance, &history)?;
+        self.is_after_break = false;
+        Ok(())
     }
 
-    fn open(&mut self, seeds: Seeds, history: &Header) -> Result<()> {
-        let balance = self.read_balance()?;
+    fn open(&mut self, seeds: Seeds, balance: Printed, history: &Header) -> Result<()> {
         let held = &self.book.held;
+        // Anything may have moved the wallet while nobody watched.
+        let has_moved = |before: &Printed| !balance.follows_from(before, &Fraction::ZERO);
+        let was_moved = self.is_after_break && held.balance.as_ref().is_some_and(has_moved);
         let name =
             held.start.as_ref().and_then(|(first, _)| first.announced.as_ref()?.capture.clone());
         let capture = Some(name.map_or_else(|| random_hex(16), Ok)?);
         let opening = Opening {
             account: self.live.account.clone(),
-            balance,
+            balance: balance.clone(),
             promised: seeds.next_commitment,
             max_loss: self.max_loss.clone().map(Amount::of),
         };
         let mut header = Header {
             commitment: Some(seeds.commitment),
-            client_seed: seeds.client_seed,
+            // If the table does not show it, the cards will prove whether it used ours.
+            client_seed: seeds.client_seed.or(history.client_seed_requested.clone()),
             inputs: seeds.inputs,
             epoch: Some(held.epochs),
             announced: Some(Box::new(Announced { capture, ..Announced::default() })),
             currency: self.live.hello.currency.clone(),
-            sole_use_of_wallet: Some(!self.is_wallet_shared),
+            sole_use_of_wallet: Some(!self.is_wallet_shared && !was_moved),
+            opening_balance: Some(Box::new(balance)),
+            max_stake: Some(Box::new(self.live.hello.max_stake.clone())),
             extra: Some(Mark::Opens(opening).into()),
             ..Header::of_table(&self.live.table)
         };
         header.fill_from(history);
-        self.book.write(&header, None, self.live)
+        self.book.write(&header, None, self.live)?;
+        if header.client_seed_requested.is_some()
+            && header.client_seed_requested != header.client_seed
+        {
+            self.stop(OTHER_CLIENT_SEED.into(), Header::default())?;
+        }
+        self.look_for_leak()
     }
 
     /// `last_seen` is the pair as it stood when it was retired. If the capture did not see the next
@@ -170,8 +184,13 @@ impl Capture<'_> {
         self.terms
             .progress
             .warn("the table changed its seed pair by itself, so that epoch ends here");
+        // A table that picks the client seed for its new pair has picked the cards.
+        let kept = self.book.held.open_pair().and_then(|pair| pair.label.client_seed.clone());
+        let client_seed_requested = kept.filter(|_| !self.is_wallet_shared);
         let seed = self.revealed(&ours)?;
         self.close(seed, None, true)?;
-        self.open(now, &Header::default())
+        // The round has been paid already, so the wallet before it is the last one read.
+        let balance = self.book.held.balance.clone().context("the capture has no balance")?;
+        self.open(now, balance, &Header { client_seed_requested, ..Header::default() })
     }
 }

@@ -6,7 +6,7 @@ use crate::core::Nonce;
 use crate::game::Amount;
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
 use crate::live::state::State;
-use crate::record::{Header, RecordedGap, Round};
+use crate::record::{Header, RecordedGap, Round, RoundRequest};
 use anyhow::Result;
 use serde_json::json;
 
@@ -35,12 +35,13 @@ impl Capture<'_> {
         match latest {
             Some(state) if state.round.as_ref().is_ok_and(|round| self.is_next(round, &seeds)) => {
                 self.note_gap(state.nonce, None)?;
-                let (settled, _) = self.play_out(state)?;
+                // Anybody may have played on while the capture was stopped, so it has no request.
+                let settled = self.play_out(state, &mut RoundRequest::default())?;
                 self.record(settled.round?)?;
             }
             Some(state) if state.is_open => {
                 self.terms.progress.warn("the account had a round in play that is not the capture's; it is finished, and not recorded");
-                self.play_out(state)?;
+                self.play_out(state, &mut RoundRequest::default())?;
                 self.note_gap(seeds.nonce, Some(NOT_WATCHED))?;
             }
             _ if self.holds(&seeds) => self.account_for(request, is_sure, &seeds)?,
@@ -113,8 +114,7 @@ impl Capture<'_> {
     fn note_gap(&mut self, next: Option<Nonce>, suspicion: Option<&str>) -> Result<()> {
         let Some(pair) = self.book.held.open_pair().cloned() else { return Ok(()) };
         let table = &self.live.table;
-        let counts_rounds = table.scheme.has_nonce() && !self.live.has_long_shoes();
-        let (first_nonce, last_nonce) = match (counts_rounds, next) {
+        let (first_nonce, last_nonce) = match (self.live.counts_rounds(), next) {
             (true, Some(next)) => {
                 let due = pair.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1));
                 if next <= due {

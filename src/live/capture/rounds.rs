@@ -3,27 +3,17 @@
 use super::Capture;
 use super::book::Pending;
 use super::schedule::Stretch;
-use crate::game::blackjack::{Action, times_taken};
-use crate::game::{Amount, Fraction};
-use crate::live::protocol::Request;
-use crate::live::state::{State, doubles, is_insured, net, staked};
-use crate::live::strategy::{MOST_DECISIONS, basic, hand_of};
-use crate::record::{HandRecord, Header, Round, Stakes};
+use super::watch::OTHER_CLIENT_SEED;
+use crate::game::blackjack::Action;
+use crate::game::{Fraction, decimal};
+use crate::live::protocol::{Method, Request};
+use crate::live::state::{State, net};
+use crate::live::strategy::{MOST_DECISIONS, basic};
+use crate::record::{Header, Round, RoundRequest, Stakes};
+use crate::report::words;
+use crate::verify::{disobedience, disobedience_in_bets};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-
-/// Whether the hands are not those that these decisions make, as when a table plays for the player.
-fn departs_from(round: &Round, asked: &[Action]) -> bool {
-    let taken = |action| times_taken(asked, action);
-    let cards: usize = round.hands().iter().map(|hand| hand.cards().len()).sum();
-    let due = 2 + 2 * taken(Action::Split) + taken(Action::Hit) + taken(Action::Double);
-    // The peek for a natural may cut a decision off.
-    let dealer = HandRecord { cards: round.dealer.clone(), ..HandRecord::default() };
-    let is_natural = hand_of(&dealer).is_some_and(|hand| hand.is_two_card_21());
-    let differs = cards != due || doubles(round) > taken(Action::Double);
-    round.hands.is_some()
-        && ((differs && !is_natural) || (is_insured(round) && taken(Action::Insurance) == 0))
-}
 
 impl Capture<'_> {
     pub(super) fn stretch(&self) -> &Stretch {
@@ -45,66 +35,57 @@ impl Capture<'_> {
 
     pub(super) fn play(&mut self) -> Result<()> {
         let stakes = self.next_stakes()?;
-        let request = self.untaken.take().map_or_else(|| Request::bet(&stakes), Ok)?;
-        let (state, asked) = self.send(request).and_then(|dealt| self.play_out(dealt))?;
-        let mut round = state.round?;
-        if departs_from(&round, &asked) {
-            round.note = Some(json!({"the table gave these actions": round.actions}).into());
-            round.actions = Some(asked);
+        let bet = self.untaken.take().map_or_else(|| Request::bet(&stakes), Ok)?;
+        let mut request = bet.as_round_request(self.balance.clone());
+        let answer = self.save_and_ask(&Pending { request: bet, rotation: None })?;
+        if !answer.is_done() && self.stop_if_stake_is_kept(&answer)? {
+            return Ok(());
         }
-        if stakes.hand.is_some() && !stakes.bets.is_empty() {
-            round.bets_requested = Some(stakes.bets.iter().map(|&(bet, _)| bet).collect());
-        }
-        let booked = round.stake.as_ref().map(Amount::meant);
-        let is_as_asked = booked.is_none() || stakes.hand.is_none() || booked == stakes.hand;
-        round.stake = round.stake.or(stakes.hand.map(Amount::of));
-        self.record(round)?;
-        ensure!(
-            is_as_asked,
-            "the table booked round {} at another stake than was asked for",
-            state.id
-        );
-        Ok(())
+        let dealt = State::read(Method::Bet, &answer.result(Method::Bet)?)?;
+        let mut round = self.play_out(dealt, &mut request)?.round?;
+        round.stake = round.stake.or(request.stake.clone());
+        round.request = Some(Box::new(request));
+        self.record(round)
     }
 
-    fn send(&mut self, request: Request) -> Result<State> {
-        let method = request.method;
-        let answer = self.save_and_ask(&Pending { request, rotation: None })?;
-        Ok(State::read(method, &answer.result(method)?)?)
-    }
-
-    /// Gives the settled round, and the decisions that it took from here.
-    pub(super) fn play_out(&mut self, mut state: State) -> Result<(State, Vec<Action>)> {
-        let mut asked = Vec::new();
+    /// Gives the settled round, and adds to `request` the decisions that it took from here.
+    pub(super) fn play_out(
+        &mut self,
+        mut state: State,
+        request: &mut RoundRequest,
+    ) -> Result<State> {
         while state.is_open {
-            ensure!(asked.len() < MOST_DECISIONS, "round {} does not end", state.id);
-            let action = self.decide(&state, &asked)?;
-            let next = self.send(Request::act(&state.id, action)?)?;
+            ensure!(request.actions().len() < MOST_DECISIONS, "round {} does not end", state.id);
+            let action = self.decide(&state, request)?;
+            let pending = Pending { request: Request::act(&state.id, action)?, rotation: None };
+            let answer = self.save_and_ask(&pending)?;
+            let next = State::read(Method::Act, &answer.result(Method::Act)?)?;
             ensure!(
                 next.id == state.id,
                 "an action on round {} was answered with round {}",
                 state.id,
                 next.id
             );
-            asked.push(action);
+            request.add_decision(&state.offers, action);
             state = next;
         }
-        Ok((state, asked))
+        Ok(state)
     }
 
-    fn decide(&self, state: &State, asked: &[Action]) -> Result<Action> {
+    fn decide(&self, state: &State, request: &RoundRequest) -> Result<Action> {
         let (round, table) = (state.round.clone()?, &self.live.table);
+        let is_as_asked = disobedience_in_bets(request, &round).is_none();
         let one_more =
-            staked(&round, table) + round.stake.map_or(Fraction::ZERO, |stake| stake.meant());
+            round.staked(table) + round.stake.map_or(Fraction::ZERO, |stake| stake.meant());
         let mut offers = state.offers.clone();
-        if !self.can_afford(&one_more) {
+        if !is_as_asked || !self.can_afford(&one_more) {
             offers.retain(|action| {
                 !matches!(action, Action::Double | Action::Split | Action::Insurance)
             });
         }
         match self.targets().action(state, &offers) {
             Some(action) => Ok(action),
-            None => Ok(basic(state, &offers, asked, &self.live.chart, table)?),
+            None => Ok(basic(state, &offers, &request.actions(), &self.live.chart, table)?),
         }
     }
 
@@ -113,20 +94,40 @@ impl Capture<'_> {
         round.phase.clone_from(&self.stretch().phase);
         self.follow_table(&round)?;
         let before = self.book.held.balance.clone().context("the capture has no balance")?;
-        let net = net(&round, &self.live.table).unwrap_or_default();
-        let (mut patience, pace) = (self.patience, self.live.adapter.pace);
-        let balance = patience.balance(&before, &net, pace, || self.read_balance())?;
-        self.patience = patience;
+        let known_net = net(&round, &self.live.table);
+        let net = known_net.clone().unwrap_or_default();
+        let balance = self.balance_after(&before, &net)?;
 
         let pair = self.book.held.open_pair().context("the capture has no seed pair")?;
+        let adds_up = balance.follows_from(&before, &net);
         // Anything may have moved the wallet while nobody watched.
-        let was_moved = self.is_after_break && !balance.follows_from(&before, &net);
+        let was_moved = self.is_after_break && !adds_up;
         let header =
             Header { sole_use_of_wallet: was_moved.then_some(false), ..pair.label.clone() };
+        let missing = before.amount.meant() + &net - balance.amount.meant();
+        let is_robbed = known_net.is_some()
+            && !adds_up
+            && missing > Fraction::ZERO
+            && !was_moved
+            && !self.is_wallet_shared;
+        let has_other_seed = round
+            .client_seed
+            .as_ref()
+            .zip(pair.label.client_seed.as_ref())
+            .is_some_and(|(own, ours)| own != ours);
+        let fault = match disobedience(&round) {
+            Some(disobedience) => Some(words::disobedience(&disobedience)),
+            None if has_other_seed => Some(OTHER_CLIENT_SEED.into()),
+            None => is_robbed
+                .then(|| format!("the wallet lost {} more than the round did", decimal(&missing))),
+        };
         round.balance = Some(Box::new(balance));
         self.book.write(&header, Some(round), self.live)?;
         self.is_after_break = false;
         self.terms.progress.advance(1);
-        Ok(())
+        if let Some(fault) = fault {
+            self.stop(fault, Header::default())?;
+        }
+        self.look_for_leak()
     }
 }

@@ -6,7 +6,7 @@ use crate::core::{Commitment, Nonce, SeedPair, ServerSeed};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BaccaratRound, Bet, BlackjackRound, Fraction, Game, decimal};
 use crate::live::protocol::{Hello, Method, Request, Reveal, Seeds};
-use crate::live::state::{payout, staked};
+use crate::live::state::payout;
 use crate::record::{Round, Stakes};
 use crate::table::Table;
 use crate::text::Invalid;
@@ -239,8 +239,8 @@ impl<'a> Account<'a> {
     /// Takes what the round has staked since it was last booked, and pays it if it is over.
     fn book(&mut self, mut record: Round, label: &Round, shoe: Shoe) -> Result<(), Invalid> {
         let so_far = self.latest.as_ref().filter(|_| self.in_play.is_some());
-        let taken = so_far.map(|round| staked(round, self.table)).unwrap_or_default();
-        let due = staked(&record, self.table) - taken;
+        let taken = so_far.map(|round| round.staked(self.table)).unwrap_or_default();
+        let due = record.staked(self.table) - taken;
         if due > self.balance {
             invalid!("the balance is too low");
         }

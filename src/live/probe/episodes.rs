@@ -1,11 +1,11 @@
 //! What is done after every try, whatever it tested: its rounds are finished, and the wallet reconciled.
 
 use super::catalogue::Test;
-use super::ledger::{Episode, Outcome, Wallet};
+use super::ledger::{Dealt, Episode, Outcome, Wallet};
 use super::rig::Rig;
-use crate::game::{Fraction, decimal};
+use crate::game::Fraction;
 use crate::live::protocol::{Answer, Method};
-use crate::live::state::{State, net, staked};
+use crate::live::state::{State, net};
 use crate::text::Invalid;
 
 impl Rig<'_> {
@@ -30,7 +30,7 @@ impl Rig<'_> {
         }
         let rounds = self.ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
         self.staked =
-            rounds.fold(Fraction::ZERO, |sum, round| sum + staked(round, &self.live.table));
+            rounds.fold(Fraction::ZERO, |sum, round| sum + round.staked(&self.live.table));
         self.ledger.episodes.push(Episode {
             test,
             exchanges: self.episode_start()..self.ledger.exchanges.len(),
@@ -45,7 +45,7 @@ impl Rig<'_> {
         if let Some(stuck) = &self.stuck {
             return Err(stuck.clone());
         }
-        if test.is_some() {
+        if test.is_some() || self.has_broken_bet() {
             self.current()?;
         }
         let rounds = self.ledger.fresh_rounds().iter().rev().map(|dealt| &dealt.state);
@@ -93,13 +93,38 @@ impl Rig<'_> {
         }
         let moved = balance.amount.meant() - (trusted.amount.meant() + &net - &fresh);
         self.wallet = Some((balance, Fraction::ZERO));
-        if self.has_broken_bet() {
+        if self.has_broken_bet() && !self.has_seen_every_round()? {
             return Ok(Wallet::Unknown);
         }
-        Ok(Wallet::Off(format!(
-            "the balance moved by {}, where the stakes and payouts shown come to {}",
-            decimal(&moved),
-            decimal(&fresh)
-        )))
+        Ok(Wallet::Off { due: fresh, moved })
+    }
+
+    /// Whether the table's nonce, or else its last round, shows that it has dealt none unseen.
+    fn has_seen_every_round(&mut self) -> Result<bool, Invalid> {
+        let (seeds, ledger) = (self.seeds()?, &self.ledger);
+        let is_under_pair = |dealt: &&Dealt| ledger.pair_of(dealt) + 1 == ledger.pairs.len();
+        let fresh = ledger.fresh_rounds().len();
+        let earlier = ledger.rounds[..ledger.rounds.len() - fresh].iter().filter(is_under_pair);
+        let first_due = earlier
+            .filter_map(|dealt| dealt.state.nonce)
+            .max()
+            .map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
+        let has_rotated = ledger.exchanges[self.episode_start()..]
+            .iter()
+            .any(|it| it.request.method == Method::Rotate);
+        if self.live.counts_rounds()
+            && (fresh == 0 || !has_rotated)
+            && seeds.nonce == first_due.checked_add(fresh as u64)
+        {
+            return Ok(true);
+        }
+        // It is asked aside from the ledger, since the last round may be from before the probe.
+        let last = self.live.adapter.call(Some(&self.session), &Method::Last.into())?;
+        let (Answer::Done(last), 0) = (last, fresh) else { return Ok(false) };
+        let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
+        let is_older = last
+            .round
+            .is_ok_and(|round| round.commitment.is_some_and(|own| own != seeds.commitment));
+        Ok(self.ledger.round(&last.id).is_some() || (self.ledger.rounds.is_empty() && is_older))
     }
 }

@@ -9,6 +9,7 @@ use super::run::{Halt, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
 use crate::control::Control;
+use crate::game::{Fraction, decimal};
 use crate::live::Connection;
 use crate::report::{FindingRow, Status};
 use crate::text::counted;
@@ -71,6 +72,8 @@ pub fn all(runner: &Runner, halt: &Halt, verification: &Verification) -> Vec<Jud
     let findings = verification
         .findings()
         .iter()
+        // The wallet is judged try by try, which shows where the money went.
+        .filter(|it| it.check != Check::Balance)
         .filter(|it| matches!(it.verdict, Verdict::Fail | Verdict::Incomplete));
     let findings = findings.map(|finding| {
         (finding, episode_of(finding, ledger).and_then(|at| ledger.episodes.get(at)))
@@ -159,13 +162,13 @@ impl Judge<'_> {
             self.ledger
                 .episodes
                 .iter()
-                .any(|it| it.is_ordinary() && matches!(it.wallet, Wallet::Off(_)))
+                .any(|it| it.is_ordinary() && matches!(it.wallet, Wallet::Off { .. }))
         };
-        if let Wallet::Off(off) = &episode.wallet {
+        if let Wallet::Off { due, moved } = &episode.wallet {
             return if is_usually_off() {
                 unjudged("the wallet is off")
             } else {
-                Outcome::Broken(off.clone())
+                Outcome::Broken(wallet_is_off(due, moved))
             };
         }
         for &(finding, _) in
@@ -270,9 +273,10 @@ impl Judge<'_> {
             self.ledger.episodes.iter().partition(|it| it.is_ordinary());
         ordinary.into_iter().chain(tests).filter_map(|episode| match &episode.wallet {
             Wallet::AddsUp => None,
-            Wallet::Off(off) => {
-                Some(of(Some(episode), Outcome::Broken(during(Some(episode)) + off)))
-            }
+            Wallet::Off { due, moved } => Some(of(
+                Some(episode),
+                Outcome::Broken(during(Some(episode)) + &wallet_is_off(due, moved)),
+            )),
             Wallet::Unknown => Some(of(
                 Some(episode),
                 Outcome::Unknown(
@@ -345,6 +349,11 @@ impl Judge<'_> {
             }
         })
     }
+}
+
+fn wallet_is_off(due: &Fraction, moved: &Fraction) -> String {
+    let (due, moved) = (decimal(due), decimal(moved));
+    format!("the balance moved by {moved}, where the stakes and payouts shown come to {due}")
 }
 
 fn unjudged(what: &str) -> Outcome {

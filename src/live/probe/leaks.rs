@@ -9,7 +9,7 @@ use super::timing::chance_of_ranks;
 use crate::core::{Encoding, Seen};
 use crate::game::blackjack::Action;
 use crate::live::protocol::Answer;
-use crate::live::state::{State, doubles};
+use crate::live::state::State;
 use crate::text::{counted, odds, quoted};
 use base64::Engine;
 use serde_json::Value;
@@ -121,7 +121,7 @@ fn moment(state: &State) -> &'static str {
         _ if state.offers(Action::NoInsurance) => "while insurance is offered",
         0 | 1 if state.players_cards() <= 2 => "after the deal",
         0 | 1 => "after a hit",
-        _ if state.round.as_ref().is_ok_and(|round| doubles(round) > 0) => {
+        _ if state.round.as_ref().is_ok_and(|round| round.doubles() > 0) => {
             "after a split and a double"
         }
         _ => "after a split",

@@ -2,8 +2,10 @@
 
 use super::catalogue::Test;
 use crate::core::{Commitment, Nonce, ServerSeed};
-use crate::live::protocol::{Answer, Request, Reveal, Seeds};
+use crate::game::Fraction;
+use crate::live::protocol::{Answer, Balance, Method, Request, Reveal, Seeds, read};
 use crate::live::state::{State, payout};
+use crate::record::RoundRequest;
 use serde_json::Value;
 use std::ops::Range;
 use std::time::Duration;
@@ -49,7 +51,11 @@ pub struct Episode {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Wallet {
     AddsUp,
-    Off(String),
+    /// What the rounds did to it, and what it showed.
+    Off {
+        due: Fraction,
+        moved: Fraction,
+    },
     /// A round's end was not seen, or gave no payout.
     Unknown,
 }
@@ -199,6 +205,38 @@ impl Ledger {
             return dealt.pair;
         }
         self.pairs.iter().rposition(is_named).unwrap_or(dealt.pair)
+    }
+
+    /// What was asked for and offered in a round of ordinary play. In a test, or after an error, the
+    /// table may rightly have done something else.
+    pub fn request_of(&self, dealt: &Dealt) -> Option<RoundRequest> {
+        let episode = self.episodes.get(dealt.episode).filter(|episode| episode.is_ordinary())?;
+        let bet =
+            Some(&self.exchanges[dealt.exchange]).filter(|it| it.request.method == Method::Bet)?;
+        let mut earlier = self.exchanges[..dealt.exchange].iter().rev();
+        let balance =
+            earlier.find(|it| it.request.method == Method::Balance).and_then(Exchange::result);
+        let balance = balance.and_then(|result| read::<Balance>(Method::Balance, result).ok());
+        let mut request = bet.request.as_round_request(balance.map(|it| it.balance));
+        let mut state = State::read(Method::Bet, bet.result()?).ok()?;
+        let later = self.exchanges[dealt.exchange..episode.exchanges.end].iter();
+        for act in later.filter(|it| it.request.method == Method::Act) {
+            request
+                .add_decision(&state.offers, act.request.params["action"].as_str()?.parse().ok()?);
+            state = State::read(Method::Act, act.result()?).ok()?;
+        }
+        (!state.is_open).then_some(request)
+    }
+
+    /// By how much the wallet fell behind the rounds, over the whole probe.
+    pub fn missing_from_wallet(&self) -> Fraction {
+        let mut missing = Fraction::ZERO;
+        for episode in &self.episodes {
+            if let Wallet::Off { due, moved } = &episode.wallet {
+                missing += due - moved;
+            }
+        }
+        missing.max(Fraction::ZERO)
     }
 
     /// The latest round, if it is under the pair in use.

@@ -10,8 +10,8 @@ use crate::game::{Fraction, Game, decimal};
 use crate::live::protocol::{Answer, Method};
 use crate::live::secrets::hide_credentials;
 use crate::live::state::{State, net};
-use crate::report::words::{listed, sentence};
-use crate::report::{Coverage, HintRow, Report, Status};
+use crate::report::words::{listed, sentence, sums};
+use crate::report::{Coverage, HintRow, Owed, Report, Status};
 use crate::text::{abridged, counted, joined};
 use crate::verdict::{Severity, Verdict};
 use crate::verify::Counts;
@@ -47,6 +47,8 @@ pub struct Probed {
     pub counts: Counts,
     pub coverage: Option<Coverage>,
     pub money: Money,
+    /// What was paid short or is missing from the wallet.
+    pub owed: Vec<Owed>,
     /// One for each of the 39 tests.
     pub checks: Vec<LiveCheck>,
     /// One for each check that failed or could not be run, the gravest first.
@@ -264,6 +266,7 @@ impl Probed {
                 staked: decimal(&rig.staked),
                 net: decimal(&net),
             },
+            owed: report.as_ref().map(|report| report.owed.clone()).unwrap_or_default(),
             checks,
             findings,
             hints: report.as_ref().map(|report| report.hints.clone()).unwrap_or_default(),
@@ -296,6 +299,9 @@ impl Probed {
             ),
             (count, _) => format!("The table failed {count} of {all} tests: {}.", listed(failed)),
         }];
+        if !self.owed.is_empty() {
+            lines.push(format!("The test account is owed {}.", sums(&self.owed)));
+        }
         if passed + skipped < all {
             lines.push(format!(
                 "{passed} passed, {skipped} do not apply, and {open} could not be run or judged."

@@ -9,6 +9,7 @@ use super::trials::{Attempt, Need, Run, Trial, trials};
 use crate::game::Fraction;
 use crate::live::protocol::{Answer, Method, Request, Reveal};
 use crate::live::state::State;
+use crate::profile::Origin;
 use crate::progress::Progress;
 use crate::text::Invalid;
 
@@ -152,15 +153,21 @@ impl<'a> Runner<'a> {
             && !has_enough_offers(&self.rig.ledger)
     }
 
-    /// The rules have the action, or its tests would have been skipped. So the adapter may be at fault.
+    /// The rules have the action, or its tests would have been skipped. Where they only assume it,
+    /// the offers settle that the table has none.
     fn give_up_what_is_never_offered(&mut self) {
         for standing in self.standings.iter_mut().filter(|it| it.end.is_none()) {
             let Run::On(need, _) = standing.trial.run else { continue };
             if is_never_offered(need, &self.rig.ledger) {
-                standing.end = Some(Outcome::Unknown(format!(
-                    "the rules have {}, but it was never among the offers; correct the adapter or the rules",
-                    need.action()
-                )));
+                let is_assumed = |rule| self.rig.live.table.origin(rule) == Origin::Assumed;
+                let action = need.action();
+                standing.end = Some(if need.rule().is_some_and(is_assumed) {
+                    Outcome::Skipped(format!("the table does not offer {action}"))
+                } else {
+                    Outcome::Unknown(format!(
+                        "the rules have {action}, but it was never among the offers; correct the adapter or the rules"
+                    ))
+                });
                 self.progress.advance(standing.trial.times as u64);
             }
         }

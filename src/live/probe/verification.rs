@@ -2,6 +2,7 @@
 
 use super::catalogue::{Proof, Test};
 use super::ledger::{Ledger, Pair};
+use crate::game::Amount;
 use crate::live::Connection;
 use crate::live::protocol::{Answer, Method};
 use crate::profile::{ClientSeeds, Key};
@@ -29,9 +30,11 @@ fn rounds_of(ledger: &Ledger, pair: usize, live: &Connection) -> (Vec<Round>, Ve
     let (mut rounds, mut gaps) = (Vec::new(), Vec::new());
     let dealt: Vec<_> =
         ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) == pair).collect();
-    for state in dealt.iter().map(|dealt| &dealt.state) {
+    for &seen in &dealt {
+        let state = &seen.state;
         match &state.round {
-            Ok(round) if !state.is_open => rounds.push(round.clone()),
+            Ok(round) if !state.is_open => rounds
+                .push(Round { request: ledger.request_of(seen).map(Box::new), ..round.clone() }),
             _ => gaps.extend(state.nonce.map(|nonce| {
                 gap(nonce, nonce, "the round was not shown to its end, or not as a valid one")
             })),
@@ -73,6 +76,7 @@ fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
         client_seed: seeds.client_seed,
         inputs: seeds.inputs,
         currency: live.hello.currency.clone(),
+        max_stake: Some(Box::new(live.hello.max_stake.clone())),
         ..Header::of_table(&live.table)
     };
     // A seed that the scheme cannot read is a finding of its own, and must not stop the check of the others.
@@ -86,6 +90,7 @@ fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
 
 fn record(ledger: &Ledger, live: &Connection) -> Result<Vec<u8>> {
     let (mut record, mut previous) = (Vec::new(), None);
+    let mut missing = Some(ledger.missing_from_wallet()).filter(|sum| !sum.is_zero());
     for (at, pair) in ledger.pairs.iter().enumerate() {
         let Some(mut header) = header_of(pair, live) else { continue };
         let (rounds, gaps) = rounds_of(ledger, at, live);
@@ -98,16 +103,17 @@ fn record(ledger: &Ledger, live: &Connection) -> Result<Vec<u8>> {
                 client_seed,
             }));
             continue;
-        } else if at + 1 == ledger.pairs.len() && rounds.is_empty() {
+        } else if at + 1 == ledger.pairs.len() && rounds.is_empty() && missing.is_none() {
             break;
         }
-        if live.table.scheme.has_nonce() && !live.has_long_shoes() {
+        if live.counts_rounds() {
             let highest = rounds.iter().filter_map(|round| round.nonce).max();
             header.last_nonce =
                 highest.map(|highest| highest.max(pair.counted.unwrap_or(0).saturating_sub(1)));
         }
         header.epoch = Some(at as u64);
         header.previous = previous.take();
+        header.missing_from_wallet = missing.take().map(|sum| Box::new(Amount::of(sum)));
         header.gaps = Some(gaps).filter(|gaps| !gaps.is_empty());
         write_epoch(&mut record, &header, rounds.into_iter().map(Ok), true)?;
         record.push(b'\n');
@@ -149,7 +155,7 @@ pub fn concerns(finding: &FindingRow) -> (Test, Proof) {
         Check::Nonces | Check::Position | Check::CutCard | Check::ShoeLimit => {
             (Test::NonceSequence, Proof::Nonces)
         }
-        Check::Payout | Check::Balance => (Test::Wallet, Proof::Payouts),
+        Check::Payout => (Test::Wallet, Proof::Payouts),
         _ => (Test::CardsVerify, Proof::Cards),
     }
 }

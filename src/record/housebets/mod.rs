@@ -112,6 +112,7 @@ impl SeedRow {
                 .max()
                 .filter(|&last| last >= first),
             time: self.rotated_at.clone(),
+            revealed_at: self.rotated_at.clone(),
             ..blank_header()
         }
     }

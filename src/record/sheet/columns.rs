@@ -9,8 +9,9 @@ use crate::record::{Fields, Flat, Reader};
 use crate::text::{Invalid, quoted, shell_word, slip_for};
 use std::str::FromStr;
 
-/// Fields that hold more than a cell can.
-const NESTED: [&str; 6] = ["rounds", "bets", "rules", "paytable", "inputs", "copies"];
+/// Fields that hold more than a cell can, and one that in a sheet would mean each round's own.
+const NO_COLUMNS: [&str; 8] =
+    ["rounds", "bets", "rules", "paytable", "inputs", "copies", "request", "opening_balance"];
 
 const USUAL_FIELDS: &str = "nonce, hands, dealer, player, banker, actions, stake, wagered, payout, net, result, time, bet_number, currency, note or ignore";
 
@@ -113,7 +114,7 @@ impl Names {
         for Renaming { heading, column } in renamings {
             names.add(heading, column.clone());
         }
-        for key in Flat::keys().into_iter().filter(|key| !NESTED.contains(key)) {
+        for key in Flat::keys().into_iter().filter(|key| !NO_COLUMNS.contains(key)) {
             names.add(key, Column::Field(key));
         }
         for (column, aliases) in ALIASES {

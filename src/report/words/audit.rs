@@ -115,6 +115,7 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         NoPlan => say("no plan was given"),
         PlanIsSilent => say("the plan does not say"),
         ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
+        MayBeUnderWay => say("the capture holds less than the plan, and its last seed is not revealed, so it may still be under way; run the same capture command to carry on"),
         GapAmongPhases => say("a known gap lies in an epoch of several phases, and may belong to either"),
         RoundsWereMissed => say("the recorder says that it missed some rounds"),
         CommitmentNotShownFirst => say("the table showed no commitment until it had the client seed"),

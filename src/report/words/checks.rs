@@ -32,13 +32,14 @@ const fn of_baccarat(check: Check, name: &'static str, criterion: &'static str) 
 pub const SECTIONS: [Section; 6] = [
     Section { title: "Seeds", checks: &[
         of_any(Check::Commitment, "Seed commitments", "Each revealed server seed hashes to the commitment shown before play."),
+        of_any(Check::SeedSecret, "Secrecy of the server seed", "No answer of the table shows a server seed before it is retired."),
         of_any(Check::Chain, "Chain of seeds", "Each commitment is the one that was announced while the last seed was in use."),
-        of_any(Check::SeedPair, "One seed pair at a time", "The seeds never change between one reveal and the next."),
+        of_any(Check::SeedPair, "One seed pair at a time", "The seeds never change between one reveal and the next, and the client seed is the one that was asked for."),
         of_any(Check::Nonces, "Sequence of nonces", "The nonces count up with none missing or repeated, so no deal was thrown away."),
         of_any(Check::ShoeLimit, "Limit on shoes", "No seed pair deals more shoes than the rules allow."),
         of_any(Check::ClientSeedEffect, "Effect of the client seed", "A wrong or an empty client seed changes every sampled shoe."),
         of_any(Check::ClientSeeds, "Fresh client seeds", "Where the plan has chosen seeds, none is used twice. Any that the house could guess are noted."),
-        of_any(Check::SeedOrder, "Commitment before client seed", "The recorder saw each commitment before it drew the client seed."),
+        of_any(Check::SeedOrder, "Commitment before client seed", "The recorder saw each commitment before it drew the client seed. Both come before their rounds, and the reveal after them."),
         of_any(Check::Times, "Order of times", "No round is timed earlier than the one that was dealt before it."),
     ] },
     Section { title: "Cards and play", checks: &[
@@ -50,7 +51,7 @@ pub const SECTIONS: [Section; 6] = [
         of_any(Check::DrawBias, "Even random numbers", "By arithmetic, no number's chance is off by 1% of itself."),
         of_any(Check::DeckModel, "Number of decks", "No round has more copies of a card than the shoe holds."),
         of_any(Check::CardOdds, "Odds of the recorded cards", "Ranks and outcomes come as often as fair cards give them, at a chance of 1 in 1,000."),
-        of_any(Check::Play, "Rules of play", "Every draw and every decision is one that the rules allow."),
+        of_any(Check::Play, "Rules of play", "Every draw and every decision is one that the rules allow. Where the recorder kept them, the table offered what the rules say and did what it was asked."),
         of_blackjack(Check::Soft17, "Dealer's soft 17", "The dealer treats a soft 17 as the rules say."),
         of_blackjack(Check::Doubles, "Doubling", "A double takes one card, and follows a split only if the rules allow."),
         of_blackjack(Check::Peek, "Dealer's natural", "A dealer's natural ends the round when the rules say."),
@@ -60,7 +61,7 @@ pub const SECTIONS: [Section; 6] = [
         of_baccarat(Check::Tableau, "Third cards", "Player and banker draw exactly as the tableau says."),
     ] },
     Section { title: "Money", checks: &[
-        of_any(Check::Payout, "Payouts", "Every payout is exactly what the cards and the paytable give."),
+        of_any(Check::Payout, "Payouts", "Every payout is exactly what the cards and the paytable give. Where the recorder kept them, the bets are those that it asked for."),
         of_blackjack(Check::Naturals, "Payout of a natural", "A blackjack is paid at the table's odds."),
         of_blackjack(Check::Insurance, "Payout of insurance", "Insurance wins, at the table's odds, exactly when the dealer has a natural."),
         of_blackjack(Check::PerfectPairs, "Payout of Perfect Pairs", "Each bet is classed and paid by the player's first two cards."),
@@ -70,7 +71,7 @@ pub const SECTIONS: [Section; 6] = [
         of_blackjack(Check::BetsAtDeal, "Side bets fixed at the deal", "No later card or decision changes a side bet."),
         of_any(Check::ExchangeRate, "Exchange rate", "Every rate is exactly 1."),
         of_any(Check::Stakes, "Cards at every stake", "The seeds give the cards at two stakes or more."),
-        of_any(Check::Balance, "Balances", "Each balance follows from the one before it and the round between them."),
+        of_any(Check::Balance, "Balances", "Each balance follows from the first one and the rounds since."),
     ] },
     Section { title: "The plan", checks: &[
         of_any(Check::PlanEpochs, "Planned size", "The capture has the planned seed pairs, each with the planned rounds."),

@@ -1,6 +1,6 @@
 //! What is wrong.
 
-use super::{Wording, audit, say, unfairness};
+use super::{Wording, audit, requests, say, unfairness};
 use crate::control::Control;
 use crate::core::{Card, ClientSeed, Nonce, Seen, traced_cards};
 use crate::diagnose::cost_of_price;
@@ -12,7 +12,7 @@ use crate::record::Difference;
 use crate::table::{Choice, Conflict};
 use crate::text::{counted, joined, quoted};
 use crate::verify::{
-    ClientSeedChange, Link, Mismatch, Paid, Prepared, Topic, VectorMismatch, Whose,
+    ClientSeedChange, Link, Mismatch, Paid, Prepared, SeedEvent, Topic, VectorMismatch, Whose,
 };
 use std::ops::RangeInclusive;
 
@@ -79,6 +79,31 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         ShoeDealtAgain => say(
             "the scheme has no nonce, so this seed pair deals the same shoe every time, and it was used more than once",
         ),
+
+        SeedLeaked(place) => say(format!(
+            "the table showed a server seed while it was still secret, in {}, so a player could have known the cards",
+            quoted(place)
+        )),
+        Misdated { event, dated, round } => {
+            let (what, side, harm) = match event {
+                SeedEvent::CommitmentSeen => (
+                    "the commitment was first seen",
+                    "after",
+                    "the seed may have been picked after the bets",
+                ),
+                SeedEvent::ClientSeedDrawn => (
+                    "the client seed was drawn",
+                    "after",
+                    "the seed may have been picked after the bets",
+                ),
+                SeedEvent::Revealed => {
+                    ("the server seed was revealed", "before", "its cards may have been known")
+                }
+            };
+            say(format!(
+                "{what} at {dated}, {side} a round that it dealt at {round}. Unless a clock is wrong, {harm}"
+            ))
+        }
 
         TwoPromises { first, second } => {
             say("two records of this seed commit to different seeds as its next")
@@ -187,6 +212,25 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
             ))
             .between(due, recorded)
         }
+        BalanceDrifts { due, recorded } => {
+            let (due, recorded) = (decimal(due), decimal(recorded));
+            say(format!(
+                "the balance is recorded as {recorded}, but small differences have added up: the rounds so far make {due}, and the record states that nothing else used the wallet"
+            ))
+            .between(due, recorded)
+        }
+        MissingFromWallet(sum) => say(format!(
+            "the recorder saw {} leave the wallet that no round accounts for",
+            decimal(sum)
+        )),
+        BetNotRequested(bet) => {
+            say(format!("the round has a bet on {bet}, which was not asked for"))
+        }
+        Disobeyed(disobedience) => requests::word(disobedience),
+        Withheld(offer) => say(format!(
+            "the table did not offer {}, which the rules allow",
+            requests::offer(offer)
+        )),
         InsuranceNotTaken { was_offered: true } => {
             say("the record has an insurance bet, but the actions decline it")
         }
@@ -206,6 +250,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
 fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
     let what = match change {
         ClientSeedChange::FromGiven => format!("the record's client seed differs from the one given as {}", Control::ClientSeed),
+        ClientSeedChange::FromRequested => "the table dealt with another client seed than the one that it was given".into(),
         ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays".into(),
         ClientSeedChange::UnderOneServerSeed => {
             "one server seed serves two client seeds, so it may have been known when the second was set".into()

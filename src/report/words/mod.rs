@@ -3,16 +3,21 @@
 pub(super) mod audit;
 pub(super) mod card_odds;
 pub(super) mod checks;
+mod excuses;
 mod hints;
 mod mismatches;
 mod reasons;
+mod requests;
 mod returns;
 pub(super) mod review;
 mod schemes;
 pub(super) mod table;
 
+pub(super) use excuses::at_stake;
+pub use excuses::sums;
 pub(super) use hints::{encoded, likely_cause};
 pub(super) use reasons::{idle, note, reason};
+pub use requests::disobedience;
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 

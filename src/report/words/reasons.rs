@@ -2,10 +2,10 @@
 
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
-use super::{Wording, audit, say};
+use super::{Wording, audit, listed, requests, say};
 use crate::control::Control;
 use crate::core::Name;
-use crate::text::{counted, grouped, joined, quoted};
+use crate::text::{abridged, counted, grouped, joined, quoted};
 use crate::verdict::Check;
 use crate::verify::{Note, Prepared, Reason, SeedSlip};
 
@@ -164,6 +164,21 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
             "a hand or bet that was not shown to lose has no payout, where others have theirs"
                 .into()
         }
+        BetWithheld => "a round gives no bet or payout, where others have theirs".into(),
+        UnusualSettings(settings) => format!(
+            "the record declares {}, which no real table is known to use, and the casino could have chosen that after the bets",
+            listed(settings.iter().map(|it| format!("{}={}", it.of, abridged(&it.value, 40))))
+        ),
+        UnusualInput(name) => format!(
+            "the record gives another {name} than the casino's published one, and the casino could have chosen it after the bets"
+        ),
+        OfferBeyondRules(offer) => {
+            format!("the table offered {}, which the rules do not allow", requests::offer(offer))
+        }
+        MayBeUnaffordable(offer) => format!(
+            "the table did not offer {}, and the record does not show whether the wallet could pay for it",
+            requests::offer(offer)
+        ),
         BetNotBooked(bet) => format!("{bet} was asked for, but no record of it came back"),
         NoBasis(bet) => {
             format!("the cards and total of {bet} are blackjack's fields, and were not checked")
@@ -233,6 +248,15 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
             format!("give its price with {} pays.{}=…", Control::Rule, name.known()?)
         }
         PayoutWithheld => "give what came back".into(),
+        BetWithheld => "give the bet, with a stake of 0 if there was none".into(),
+        UnusualSettings(settings) => {
+            format!("if the table showed it before play, say so with {}", joined(settings, " "))
+        }
+        UnusualInput(name) => {
+            format!("if it was shown before play, give it as {} {name}=…", Control::Input)
+        }
+        OfferBeyondRules(_) => format!("correct the adapter, or the rules with {}", Control::Rule),
+        MayBeUnaffordable(_) => "check the whole capture".into(),
         NoBasis(_) => "leave them out".into(),
         _ => return None,
     })

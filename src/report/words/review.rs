@@ -1,6 +1,6 @@
 //! A review's answers, habits and amounts.
 
-use super::{card_odds, listed};
+use super::{card_odds, listed, sums};
 use crate::control::Control;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
@@ -26,6 +26,13 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
         return format!(
             "You may have been cheated, though this is evidence and not proof: {counts}."
         );
+    } else if !report.at_stake.is_empty() {
+        let sums = sums(&report.at_stake);
+        return format!(
+            "These records do not settle whether you were cheated: {sums} is at stake."
+        );
+    } else if tally.findings.doubt_the_rules() {
+        return "These records do not settle whether you were cheated: that depends on the table's rules.".into();
     } else if !found(Verdict::Flag).is_empty() {
         return format!(
             "Nothing shows a wrong card or payout, but the game looks unfair: see the flag on {}.",

@@ -72,7 +72,7 @@ fn without_unsaid_insurance(readings: Vec<Reading>) -> Vec<Reading> {
             Some(Action::EvenMoney) => Reason::EvenMoneyUnsaid,
             _ => Reason::InsuranceUnsaid,
         };
-        return vec![leave_open(unsaid.swap_remove(at), reason, false)];
+        return vec![leave_open(unsaid.swap_remove(at), reason, false).with_owed_of(&said)];
     }
     if said.is_empty() { unsaid } else { said }
 }
@@ -84,10 +84,18 @@ fn told_by_the_money(mut readings: Vec<Reading>) -> Vec<Reading> {
         readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
     let is_short_unless_doubled = holding.iter().all(|way| way.doubles != 0)
         && readings.iter().any(|it| it.way.doubles == 0 && !it.money.owed.is_zero());
+    let undoubled: Vec<Reading> = readings
+        .iter()
+        .filter(|it| is_short_unless_doubled && it.way.doubles == 0)
+        .cloned()
+        .collect();
     readings.retain(|it| !it.fails() || !holding.iter().any(|way| way.splits == it.way.splits));
     // A house that takes a lost stake twice would look the same.
     if is_short_unless_doubled && let Some(at) = readings.iter().position(|it| !it.fails()) {
-        return vec![leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false)];
+        return vec![
+            leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false)
+                .with_owed_of(&undoubled),
+        ];
     }
     readings
 }
@@ -107,7 +115,8 @@ pub fn weigh(mut readings: Vec<Reading>) -> Reading {
             )
         };
         let play_is_in_doubt = failing.play.fails() || failing.cards.fails();
-        return leave_open(readings.swap_remove(holding), reason, play_is_in_doubt);
+        return leave_open(readings.swap_remove(holding), reason, play_is_in_doubt)
+            .with_owed_of(&readings);
     }
     let gravity = |reading: &Reading| {
         [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)

@@ -6,6 +6,7 @@ use crate::game::blackjack::Action;
 use crate::live::probe::rig::Rig;
 use crate::live::state::State;
 use crate::live::strategy::hand_of;
+use crate::profile::Key;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Need {
@@ -27,6 +28,15 @@ impl Need {
             Self::Double => Action::Double,
             Self::Pair => Action::Split,
             Self::Insure => Action::NoInsurance,
+        }
+    }
+
+    /// The setting by which a table can lack the action altogether.
+    pub fn rule(self) -> Option<Key> {
+        match self {
+            Self::Pair => Some(Key::MaxHands),
+            Self::Insure => Some(Key::Insurance),
+            Self::Open | Self::Low | Self::Stiff | Self::Double => None,
         }
     }
 

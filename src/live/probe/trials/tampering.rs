@@ -6,7 +6,7 @@ use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal, fraction};
 use crate::live::probe::rig::Rig;
 use crate::live::protocol::{Answer, Method, Request};
-use crate::live::state::{State, payout, staked};
+use crate::live::state::{State, payout};
 use crate::text::Invalid;
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ pub fn stake(rig: &mut Rig, attempt: Attempt) -> Tried {
     let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
         return refusal(answer, Method::Bet);
     };
-    let booked = dealt.round.as_ref().ok().map(|round| staked(round, &rig.live.table));
+    let booked = dealt.round.as_ref().ok().map(|round| round.staked(&rig.live.table));
     let asked = amount.as_str().and_then(|text| text.parse::<Amount>().ok());
     match booked {
         // Free play is an honest answer to a stake that is too small to count.

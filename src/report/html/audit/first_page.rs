@@ -3,9 +3,9 @@
 use crate::audit::{Audited, Return};
 use crate::report::causes::Cause;
 use crate::report::html::verdict;
-use crate::report::opening::sums_owed;
 use crate::report::result::Share;
 use crate::report::text::spelt;
+use crate::report::words;
 use crate::report::words::audit::{claim_outcome, sums};
 use crate::report::words::table::bet_name;
 use crate::report::words::{listed, sentence};
@@ -57,11 +57,14 @@ fn if_fair(audit: &AuditReport) -> &'static str {
 fn key_figures(report: &Report, audit: &AuditReport) -> Markup {
     let returns = &audit.measured.returns;
     let payouts = report.coverage.payouts;
-    let owed = match sums_owed(report) {
+    let owed = match words::sums(&report.owed) {
+        sums if !sums.is_empty() => sums,
+        _ if !report.at_stake.is_empty() => {
+            format!("{} is at stake", words::sums(&report.at_stake))
+        }
         _ if payouts.checked == 0 => "not checked".into(),
-        none if none.is_empty() && payouts.checked < payouts.of => "none found".into(),
-        none if none.is_empty() => "nothing".into(),
-        sums => sums,
+        _ if payouts.checked < payouts.of || report.verdict == Verdict::Fail => "none found".into(),
+        _ => "nothing".into(),
     };
     let is_shown = |figures: &&Return| figures.main || returns.len() == 1;
     html! {

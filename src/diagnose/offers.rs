@@ -1,0 +1,69 @@
+//! Settles the rules that were only assumed by what a live table offered.
+
+use crate::profile::{Key, Origin};
+use crate::table::{Change, Given};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Options, Verified, verify};
+
+/// The rules that decide only what the player is offered.
+pub const SHOWN_BY_OFFERS: [Key; 9] = [
+    Key::Surrender,
+    Key::Insurance,
+    Key::DoubleAfterSplit,
+    Key::Double,
+    Key::MaxHands,
+    Key::SplitBy,
+    Key::ResplitAces,
+    Key::HitSplitAces,
+    Key::Split21Plays,
+];
+
+/// The user's settings with the rules that the offers show. `None` if they show nothing new.
+///
+/// Each step takes the one change under which the play of most rounds holds. A table that offers an
+/// action only now and then fits no rule, and so still fails.
+pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option<Given> {
+    let play = verified.tally.of(Check::Play);
+    if !verified.tally.has_offers || play.worst == Verdict::Pass {
+        return None;
+    }
+    let rounds_that_hold = |given: &Given| {
+        let options = Options { given: given.clone(), progress: None, ..options.clone() };
+        verify::<()>(verified.history, &options).map_or(0, |it| it.tally.of(Check::Play).passed)
+    };
+    let (mut settled, mut most) = (None::<Given>, play.passed);
+    let mut changes = candidates(verified);
+    while most < play.all() {
+        let (base, mut best) = (settled.as_ref().unwrap_or(&options.given), None);
+        for change in &changes {
+            let given = base.clone().trying(change);
+            let holding = rounds_that_hold(&given);
+            if holding > most {
+                (most, best) = (holding, Some((given, change.of)));
+            }
+        }
+        let Some((given, key)) = best else { break };
+        changes.retain(|change| change.of != key);
+        settled = Some(given);
+    }
+    settled
+}
+
+/// The other real values of each rule that is assumed at every blackjack table of the input.
+fn candidates<W>(verified: &Verified<W>) -> Vec<Change> {
+    let tables = || {
+        verified.epochs.iter().map(|epoch| &epoch.table).filter(|table| table.game.has_decisions())
+    };
+    let Some(first) = tables().next() else { return Vec::new() };
+    let mut changes = Vec::new();
+    for key in SHOWN_BY_OFFERS {
+        if tables().all(|table| table.origin(key) == Origin::Assumed) {
+            let others = key
+                .real_values(first)
+                .into_iter()
+                .filter(|value| first.get(key).as_ref() != Some(value));
+            changes.extend(others.map(|value| Change::setting(key, value)));
+        }
+    }
+    changes
+}

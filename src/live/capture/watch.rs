@@ -1,0 +1,135 @@
+//! Watches the table for what no round shows: a stake that it keeps, and a seed that it gives away.
+
+use super::Capture;
+use super::book::Mark;
+use crate::core::{Commitment, ServerSeed};
+use crate::game::{Amount, Fraction, decimal};
+use crate::live::protocol::{Answer, Method};
+use crate::live::state::State;
+use crate::record::Header;
+use crate::text::abridged;
+use anyhow::{Context, Result};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_NO_PAD;
+use serde_json::Value;
+
+pub const OTHER_CLIENT_SEED: &str =
+    "the table used another client seed than the one that it was given";
+/// A shorter word is not tried as a seed.
+const SHORTEST_SEED: usize = 8;
+
+impl Capture<'_> {
+    /// Writes that the table disobeyed, with any `evidence` that no round holds. Nothing more is
+    /// staked after that, by this run or a later one.
+    pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
+        let pair = self.book.held.open_pair().context("the capture has no seed pair")?;
+        evidence.fill_from(&pair.label);
+        evidence.extra = Some(Mark::Stops(fault).into());
+        self.book.write(&evidence, None, self.live)
+    }
+
+    /// After a bet that was answered with an error. Says whether it stopped the capture.
+    pub(super) fn stop_if_stake_is_kept(&mut self, answer: &Answer) -> Result<bool> {
+        // If the table cannot be asked, the bet's own error is the one to report.
+        let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
+        let fault = format!("the table took {} for a bet, and dealt no round", decimal(&kept));
+        let missing_from_wallet = Some(Box::new(Amount::of(kept)));
+        self.stop(fault, Header { missing_from_wallet, ..Header::default() })?;
+        self.book.forget_pending().map(|()| true)
+    }
+
+    fn kept_stake(&mut self, answer: &Answer) -> Result<Option<Fraction>> {
+        let Some(before) = self.balance.clone().filter(|_| !self.is_wallet_shared) else {
+            return Ok(None);
+        };
+        let balance = self.balance_after(&before, &Fraction::ZERO)?;
+        let missing = before.amount.meant() - balance.amount.meant();
+        if missing <= Fraction::ZERO || balance.follows_from(&before, &Fraction::ZERO) {
+            return Ok(None);
+        }
+        let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
+        let is_in_play =
+            State::read_if_any(Method::Current, &current)?.is_some_and(|state| state.is_open);
+        let dealt_nothing =
+            !is_in_play && (matches!(answer, Answer::Refused(_)) || self.has_dealt_no_more()?);
+        Ok(dealt_nothing.then_some(missing))
+    }
+
+    /// Whether the table's last round or its nonce shows that it has dealt nothing unseen.
+    fn has_dealt_no_more(&mut self) -> Result<bool> {
+        let pair = self.book.held.open_pair().cloned().context("the capture has no seed pair")?;
+        if let Answer::Done(last) = self.ask(&Method::Last.into())? {
+            let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
+            let is_older = last.round.is_ok_and(|round| {
+                round.commitment.is_some() && round.commitment != pair.label.commitment
+            });
+            return Ok(Some(last.id) == self.book.held.last_id || (pair.turns == 0 && is_older));
+        }
+        let due =
+            pair.last_nonce.map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
+        Ok(self.live.counts_rounds() && self.seeds()?.nonce == Some(due))
+    }
+
+    /// Searches the answers since the last look for the seed in use, or for the next one. A word
+    /// that hashes to a commitment is its seed, so nothing has to wait for the reveal.
+    pub(super) fn look_for_leak(&mut self) -> Result<()> {
+        let mut answers = std::mem::take(&mut self.answers);
+        let Some(pair) = self.book.held.open_pair().filter(|pair| !pair.has_leaked).cloned() else {
+            return Ok(());
+        };
+        // A seed that deals only one round may be shown as soon as that is over.
+        if self.live.deals_once()
+            && let Some(settled) = answers.iter().position(|(_, answer)| answer["open"] == false)
+        {
+            answers.truncate(settled);
+        }
+        let (scheme, public) = (&self.live.table.scheme, pair.label.public());
+        let secret: Vec<&Commitment> = pair.label.commitment.iter().chain(&pair.promised).collect();
+        let is_secret = |seed: &ServerSeed| {
+            scheme.commit(seed, &public).is_ok_and(|hash| secret.contains(&&hash))
+        };
+        let place = answers.iter().find_map(|(method, answer)| {
+            Some(format!("{method}{}", path_to_seed(answer, &is_secret)?))
+        });
+        let Some(place) = place else { return Ok(()) };
+        // A table that has retired the pair by itself may show its seed.
+        if Some(self.seeds()?.commitment) != pair.label.commitment {
+            return Ok(());
+        }
+        self.terms.progress.warn(&format!("the table shows a secret server seed in {place}"));
+        let seed_leaked_in = Some(abridged(&place, 60));
+        self.book.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
+    }
+}
+
+/// Such as `.raw.seeds[0]`.
+fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
+    match value {
+        Value::String(text) => {
+            let words = text.split(|c: char| !c.is_alphanumeric()).chain([text.as_str()]);
+            let spellings = words.filter(|word| word.len() >= SHORTEST_SEED).flat_map(spellings);
+            spellings
+                .filter_map(|text| text.parse().ok())
+                .any(|seed| is_secret(&seed))
+                .then(String::new)
+        }
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| Some(format!("[{at}]{}", path_to_seed(item, is_secret)?))),
+        Value::Object(fields) => fields
+            .iter()
+            .find_map(|(name, field)| Some(format!(".{name}{}", path_to_seed(field, is_secret)?))),
+        _ => None,
+    }
+}
+
+/// The seeds that a word could stand for: itself, in lower case, or decoded from base64.
+fn spellings(word: &str) -> Vec<String> {
+    let mut all = vec![word.to_string(), word.to_lowercase()];
+    if let Ok(bytes) = STANDARD_NO_PAD.decode(word.trim_end_matches('=')) {
+        all.push(const_hex::encode(&bytes));
+        all.extend(String::from_utf8(bytes));
+    }
+    all
+}
