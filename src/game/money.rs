@@ -185,8 +185,12 @@ impl Printed {
     fn follows_to_decimals(&self, before: &Self, net: &Fraction, most: u8) -> bool {
         // A wallet may keep more decimals than it shows. Whole units are taken as exact to the cent.
         let decimals = before.decimals.max(self.decimals).clamp(2, most);
-        let off = before.amount.meant() + net - self.amount.meant();
-        off.abs() * power_of_ten(decimals.into()) < Fraction::ONE
+        let (earlier, now) = (before.amount.meant(), self.amount.meant());
+        let off = (&earlier + net - &now).abs();
+        // A JSON number has been through a float, and is exact only to one part in 10^12.
+        let is_float = self.amount.is_number || before.amount.is_number;
+        let is_noise = is_float && &off * power_of_ten(12) <= earlier.max(now);
+        is_noise || off * power_of_ten(decimals.into()) < Fraction::ONE
     }
 }
 

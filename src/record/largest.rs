@@ -13,8 +13,13 @@ pub struct Largest {
     pub profit: Fraction,
 }
 
-/// By the currency's name in lower case.
+/// By [`wallet_of`].
 pub(super) type LargestByCurrency = HashMap<Option<String>, Largest>;
+
+/// Case and stray spaces do not make another currency.
+fn wallet_of(currency: &str) -> String {
+    currency.trim().to_lowercase()
+}
 
 impl Largest {
     fn add(&mut self, round: &Round, table: &Table) {
@@ -39,12 +44,12 @@ impl History {
                 for stored in self.rounds(&epoch.rounds).flatten() {
                     let name =
                         stored.round.currency.as_ref().or(epoch.header.rest.currency.as_ref());
-                    let largest = all.entry(name.map(|name| name.to_lowercase())).or_default();
+                    let largest = all.entry(name.map(|name| wallet_of(name))).or_default();
                     largest.add(&stored.round, table);
                 }
             }
             all
         });
-        all.get(&currency.map(str::to_lowercase)).cloned().unwrap_or_default()
+        all.get(&currency.map(wallet_of)).cloned().unwrap_or_default()
     }
 }

@@ -34,6 +34,8 @@ impl Report {
         report.game = epochs.first().map(|epoch| epoch.table.game);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
         report.unread_files.clone_from(&history.unread_files);
+        let terms = diagnosis.reliances.iter().map(|it| format!("{}={}", it.key, it.declared));
+        report.declared_terms = terms.collect();
         report.not_proven = NOT_PROVEN.to_vec();
         let mut tables = HashSet::new();
         for epoch in epochs.iter().filter(|epoch| tables.insert(Arc::as_ptr(&epoch.table))) {
@@ -126,6 +128,7 @@ impl Report {
             audit: None,
             review: None,
             proof: None,
+            declared_terms: Vec::new(),
             lone_round: None,
             vectors: Vec::new(),
             warnings: Vec::new(),

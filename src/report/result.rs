@@ -65,6 +65,9 @@ pub struct Report {
     pub review: Option<Review>,
     #[serde(skip)]
     pub proof: Option<Proof>,
+    /// The settings, such as `surrender=late`, that the result depends on and only a record declares.
+    #[serde(skip)]
+    pub declared_terms: Vec<String>,
     /// The round, if there is only one.
     #[serde(skip)]
     pub lone_round: Option<Round>,

@@ -23,6 +23,8 @@ pub struct Settlement {
     pub owed: Fraction,
     /// What was staked on bets that have no price.
     pub unpriced: Fraction,
+    /// The round's result by the record's own amounts, where its payout could not be confirmed.
+    pub recorded_net: Option<Fraction>,
     pub sums: Sums,
 }
 
@@ -41,7 +43,15 @@ impl Settlement {
 
     fn of(stakes: usize, checked: Checked) -> Self {
         let (owed, unpriced) = (Fraction::ZERO, Fraction::ZERO);
-        Self { checked, stakes, stakes_checked: 0, owed, unpriced, sums: Sums::default() }
+        Self {
+            checked,
+            stakes,
+            stakes_checked: 0,
+            owed,
+            unpriced,
+            recorded_net: None,
+            sums: Sums::default(),
+        }
     }
 }
 
@@ -98,7 +108,13 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
     } else if checked.verdict() == Verdict::Incomplete {
         (owed, unpriced) = (ledger.owed() + ledger.withheld(), ledger.staked_without_price());
     }
-    Settlement { checked, stakes: stakes.len(), stakes_checked, owed, unpriced, sums }
+    let recorded_net = match checked {
+        Checked::NotChecked(
+            Reason::UnpricedBet(_) | Reason::JustUnderPrice(_) | Reason::Capped,
+        ) => ledger.recorded_net(),
+        _ => None,
+    };
+    Settlement { checked, stakes: stakes.len(), stakes_checked, owed, unpriced, recorded_net, sums }
 }
 
 /// Whether a stake was a JSON float, so that amounts computed from it share its rounding error.
@@ -292,7 +308,7 @@ impl Ledger<'_> {
         }
         let paid = &self.sums.returned - owed;
         let is_capped =
-            !owed.is_zero() && caps::is_capped(self.money, &self.sums.wagered, &paid, self.terms);
+            !owed.is_zero() && caps::is_capped(self.money, self.sums, &paid, self.terms);
         is_capped.then_some(Reason::Capped)
     }
 
@@ -403,6 +419,12 @@ impl Ledger<'_> {
             self.stakes.iter().filter(|stake| stake.paid.is_none() && self.is_withheld(stake));
         let dues = unpaid.filter(|_| self.paid_in_all.is_none()).flat_map(|stake| &stake.due);
         dues.fold(Fraction::ZERO, |sum, due| sum + &due.amount)
+    }
+
+    fn recorded_net(&self) -> Option<Fraction> {
+        let add_payout = |sum: Fraction, stake: &Stake| Some(sum + stake.paid?.meant());
+        let of_parts = || self.stakes.iter().try_fold(Fraction::ZERO, add_payout);
+        Some(self.paid_in_all.map(Amount::meant).or_else(of_parts)? - stakes::wagered(self.stakes)?)
     }
 
     fn staked_without_price(&self) -> Fraction {

@@ -214,7 +214,13 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let is_priced = matches!(finding.check, Check::Payout | Check::Play);
         if !finding.checked.fails() {
             finding.at_stake.owed.add(currency(), &money.owed);
-            finding.at_stake.bet.add(currency(), &money.unpriced);
+            let unpriced = match money.checked {
+                Checked::NotChecked(Reason::SeveralPlays | Reason::NoBetNamed) => {
+                    record.total_bet(&self.epoch.table)
+                }
+                _ => money.unpriced.clone(),
+            };
+            finding.at_stake.bet.add(currency(), &unpriced);
         } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
             finding.owed = money.owed.clone();
             self.tally.owed.add(currency(), &money.owed);
@@ -233,7 +239,10 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
             extent: self.extent,
         };
         let Sums { wagered, returned, .. } = &reading.money.sums;
-        let net = is_paid_rightly(reading).then(|| returned - wagered);
+        // A payout that cannot be confirmed must still reach the wallet as it is recorded.
+        let net = is_paid_rightly(reading)
+            .then(|| returned - wagered)
+            .or_else(|| reading.money.recorded_net.clone());
         if let Some(mark) = Mark::new(self.epoch, stored, spot, net) {
             self.tally.balances.push(mark);
         }

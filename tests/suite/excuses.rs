@@ -204,7 +204,18 @@ fn a_cap_excuses_only_if_it_is_above_the_stake_and_no_other_round_exceeds_it() {
     let on_profit = json!({"payout": "22.5", "hands": "KH AH", "max_win": "12.5"});
     wins(&[on_profit.clone(), on_profit, json!({"payout": "20"})]).is("incomplete");
 
+    let doubled =
+        json!({"hands": "5H 6H KH", "actions": "double", "payout": "35", "max_win": "15"});
+    wins(&[doubled]).is("incomplete").says("summary", "you are owed 5.");
+
     for (rounds, owed) in [
+        (
+            vec![
+                with(&capped, json!({"currency": "USD "})),
+                json!({"payout": "20", "currency": "usd"}),
+            ],
+            "5",
+        ),
         (vec![capped, json!({"payout": "20"})], "5"),
         (vec![json!({"payout": "10", "max_win": "10"})], "10"),
         (vec![json!({"payout": "0", "max_win": "0"})], "20"),
@@ -310,4 +321,53 @@ fn a_baccarat_bet_that_is_left_out_or_was_not_asked_for_is_found() {
     with_round(json!({"bets_requested": ["player", "tie"]}))
         .fails("payout", "banker, which was not");
     with_round(json!({"bets_requested": ["tie"]})).is("pass");
+}
+
+#[test]
+fn a_payout_that_cannot_be_confirmed_must_still_reach_the_wallet() {
+    let round = json!({"nonce": 0, "hands": "KH QH", "dealer": "10C 9C", "stake": "10", "payout": "20",
+        "bets": {"fee": {"stake": "1", "payout": "0"}}, "sole_use_of_wallet": true, "opening_balance": "100"});
+    let with_balance =
+        |balance: &str| check("epoch --profile duel", &with(&round, json!({"balance": balance})));
+    with_balance("109").is("incomplete").counts("balance", 1, 0);
+    assert_eq!(with_balance("19").is("fail").0["owed"][0]["amount"], "90");
+}
+
+#[test]
+fn a_wallet_that_is_kept_in_a_float_is_no_theft() {
+    for start in [1000.0, 0.7, 123_456_789.0] {
+        let mut record = deal("stake", 1, "--shoes 600 --stake 0.001");
+        let mut balance: f64 = start;
+        for round in rounds(&mut record) {
+            let hands = round["hands"].as_array().unwrap();
+            let bets = hands.len() + hands.iter().filter(|hand| hand["doubled"] == true).count();
+            balance = balance - 0.001 * bets as f64 + number(&round["payout"]);
+            round["balance"] = json!(balance);
+        }
+        let wallet = json!({"sole_use_of_wallet": true, "opening_balance": start});
+        check("epoch", &with(&record, wallet)).is("pass").counts("balance", 600, 0);
+    }
+}
+
+#[test]
+fn a_reviews_first_answer_never_clears_a_casino_on_its_own_word() {
+    let answer = |record: &Value| check("review", record).0["summary"][0].to_string();
+    let honest = dealt("blackjack", 1, None);
+    assert!(answer(&honest).contains("You were not cheated in anything that these records show."));
+    assert!(
+        answer(&dealt("blackjack", 1, Some("deal=pairs")))
+            .contains("provided that the table really had deal=pairs")
+    );
+
+    let mut robbed = honest.clone();
+    let (at, _) = rob(&mut robbed, &mut Dice::seeded(1));
+    let first_card = robbed["rounds"][at]["hands"][0]["cards"][0].clone();
+    for hidden in [
+        json!({"stake": null, "bets": null}),
+        json!({"hands": null, "dealer": null, "actions": null, "cards": [first_card]}),
+    ] {
+        let mut record = robbed.clone();
+        record["rounds"][at] = with(&robbed["rounds"][at], hidden);
+        assert!(answer(&record).contains("do not settle"), "{}", answer(&record));
+    }
 }

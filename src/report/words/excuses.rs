@@ -51,7 +51,10 @@ pub fn at_stake(finding: &Finding, explanation: &[Change]) -> Option<String> {
 }
 
 fn unless_table_has(settings: &[Change]) -> String {
-    format!("this table does not {}", listed(settings.iter().map(what_table_does)))
+    match settings {
+        [only] => format!("this table does not {}", what_table_does(only)),
+        _ => "this table does not have those settings".into(),
+    }
 }
 
 fn what_table_does(Change { of, value }: &Change) -> String {

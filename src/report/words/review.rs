@@ -8,7 +8,7 @@ use crate::report::Report;
 use crate::review::{BY_VALUE, Habit, HandKind, IN_BETS, Review, Spot, Total};
 use crate::text::{counted, grouped, odds};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Reason, Tally};
+use crate::verify::{Note, Reason, Tally};
 use std::collections::BTreeMap;
 
 pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
@@ -41,7 +41,11 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     } else if report.counts.rounds == 0 {
         return "With no round to look at, nothing can be said of cheating.".into();
     } else if report.verdict == Verdict::Pass {
-        return "You were not cheated in anything that these records show.".into();
+        return not_cheated(report, tally);
+    } else if let Some(Reason::NoStake | Reason::BetWithheld | Reason::PayoutWithheld) =
+        tally.payouts.reason
+    {
+        return "These records do not settle whether you were paid in full: some leave out a bet or a payout.".into();
     }
     let and_odds =
         if card_odds.passed > 0 { ", and the cards shown fall as fair ones do" } else { "" };
@@ -52,6 +56,24 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
         _ => "not everything could be proved",
     };
     format!("Nothing shows that you were cheated{and_odds}, but {but}.")
+}
+
+/// With whatever only the casino's own record vouches for.
+fn not_cheated(report: &Report, tally: &Tally) -> String {
+    let mut conditions = Vec::new();
+    if !report.declared_terms.is_empty() {
+        let terms = listed(&report.declared_terms);
+        conditions.push(format!("the table really had {terms}, which only the record declares"));
+    }
+    if tally.notes.iter().any(|note| matches!(note, Note::BalanceMoved { .. })) {
+        conditions.push("other games or deposits explain the changes in your balance".into());
+    }
+    let answer = "You were not cheated in anything that these records show";
+    if conditions.is_empty() {
+        format!("{answer}.")
+    } else {
+        format!("{answer}, provided that {}.", listed(conditions))
+    }
 }
 
 fn failure(checks: &[Check], report: &Report) -> String {
