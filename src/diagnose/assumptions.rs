@@ -190,6 +190,13 @@ impl Explainer<'_> {
         changes.iter().fold(self.options.given.clone(), Given::trying)
     }
 
+    /// A rule that was read off the table's offers is still a guess: they look the same under an
+    /// early and a late surrender.
+    fn was_inferred(&self, change: &Change, so_far: &Changes) -> bool {
+        matches!(change.of, Choice::Setting(key) if self.options.given.tried.contains_key(&key))
+            && so_far.iter().all(|made| made.of != change.of)
+    }
+
     /// Finds the fewest further changes that mend `trouble`, then goes on to whatever still fails.
     fn mend(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
         let mut queue = VecDeque::from([(made.clone(), trouble.clone())]);
@@ -198,7 +205,8 @@ impl Explainer<'_> {
             for (change, origin) in alternatives(&epoch.table, &latest) {
                 let mut changes = so_far.clone();
                 changes.insert(change.clone());
-                if origin != Origin::Assumed || !self.tried.insert(changes.clone()) {
+                let is_open = origin == Origin::Assumed || self.was_inferred(&change, &so_far);
+                if !is_open || !self.tried.insert(changes.clone()) {
                     continue;
                 }
                 self.probes = self.probes.checked_sub(1)?;

@@ -46,13 +46,14 @@ pub struct Explanation {
 pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
     let reliances = reliance::find(verified, options);
     reliance::price_unusual_settings(verified, options);
-    let offered =
+    let mut offered: Vec<Change> =
         options.given.tried.iter().map(|(&key, value)| Change::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {
         let hints = slips::hints(verified, options);
         return Diagnosis { explanation: None, hints, reliances, offered };
     };
     changes.sort_by_key(|change| change.of.to_string());
+    offered.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
     if let Some(first) = verified.tally.withdraw_failures(Reason::OtherSettingsFit)
         && let Checked::Failed(mismatch) = first.checked

@@ -3,7 +3,7 @@
 
 use super::catalogue::Test;
 use super::leaks::has_enough_offers;
-use super::ledger::{Ledger, Outcome};
+use super::ledger::{Episode, Glimpse, Ledger, Outcome};
 use super::rig::Rig;
 use super::trials::{Attempt, Need, Run, Trial, trials};
 use crate::game::Fraction;
@@ -37,10 +37,13 @@ pub struct Runner<'a> {
 pub type Halt = Option<Invalid>;
 
 fn is_never_offered(need: Need, ledger: &Ledger) -> bool {
-    let states = ledger.glimpses.iter().map(|glimpse| &glimpse.state);
-    let deals = states.filter(|state| state.players_cards() == 2);
-    !deals.clone().any(|hand| need.is_met_by(hand))
-        && deals.filter(|hand| need.is_due_to(hand)).count() >= HANDS_WITHOUT_OFFER
+    let deals = || ledger.glimpses.iter().filter(|glimpse| glimpse.state.players_cards() == 2);
+    // Only in ordinary play are the offers recorded and held to the rules.
+    let is_ordinary = |glimpse: &&Glimpse| {
+        ledger.episodes.get(ledger.rounds[glimpse.round].episode).is_some_and(Episode::is_ordinary)
+    };
+    let due = deals().filter(is_ordinary).filter(|deal| need.is_due_to(&deal.state));
+    !deals().any(|deal| need.is_met_by(&deal.state)) && due.count() >= HANDS_WITHOUT_OFFER
 }
 
 impl<'a> Runner<'a> {
