@@ -92,6 +92,10 @@ impl Request {
         Ok(Self::keyed(Method::Act)?.with("round", round.clone()).with("action", action.word()))
     }
 
+    pub fn action(&self) -> Option<Action> {
+        self.params.get("action")?.as_str()?.parse().ok()
+    }
+
     pub fn rotate(client_seed: &str) -> Result<Self, Invalid> {
         Ok(Self::keyed(Method::Rotate)?.with("client_seed", client_seed))
     }

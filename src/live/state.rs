@@ -84,7 +84,8 @@ pub fn payout(round: &Round) -> Option<Fraction> {
 
 /// What a settled round says that it did to the wallet.
 pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
-    Some(payout(round)? - round.staked(table))
+    let lacks_stake = table.game.has_decisions() && round.stake.is_none();
+    Some(payout(round).filter(|_| !lacks_stake)? - round.staked(table))
 }
 
 /// Such as `9H 2C against 6D, open`.

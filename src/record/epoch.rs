@@ -47,6 +47,8 @@ record! {
         unread_nonces: Vec<Nonce>,
         /// Rounds that the recorder knows it lacks. They make the result incomplete, where otherwise it would fail.
         gaps: Vec<RecordedGap>,
+        /// What went wrong while the recorder was cut off, which the table or somebody else may have done. They make the result incomplete.
+        doubts: Vec<Doubt>,
         /// When the recorder was first shown the commitment.
         commitment_seen: Free,
         /// When the recorder drew the client seed. Alone, it says that no commitment had been shown by then.
@@ -106,6 +108,17 @@ impl RecordedGap {
     }
 }
 
+/// Money that left the wallet, or a round that is not as it was asked for, across a break.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Doubt {
+    /// The last that the recorder had seen, or else the first of the seed pair.
+    pub nonce: Nonce,
+    pub reason: Free,
+    /// What the player is owed if it was the table's doing.
+    pub at_stake: Amount,
+}
+
 record! {
     /// A seed with no rounds, whose next commitment must be the epoch's.
     pub struct RetiredSeed {
@@ -131,6 +144,9 @@ in_json!(Format);
 fn validate(header: &Header) -> Result<(), Invalid> {
     if header.gaps().len() > limits::GAPS {
         invalid!("gaps: this list is over the limit of {} items", limits::GAPS);
+    }
+    if header.doubts().len() > limits::GAPS {
+        invalid!("doubts: this list is over the limit of {} items", limits::GAPS);
     }
     let gaps = header.gaps().iter().map(|gap| (gap.first_nonce, gap.last_nonce));
     for (first, last) in gaps.chain(header.first_nonce.zip(header.last_nonce)) {
@@ -160,6 +176,10 @@ impl Header {
 
     pub fn gaps(&self) -> &[RecordedGap] {
         self.gaps.as_deref().unwrap_or_default()
+    }
+
+    pub fn doubts(&self) -> &[Doubt] {
+        self.doubts.as_deref().unwrap_or_default()
     }
 
     /// Names the table, and declares what a flag gave it, so that the record needs no flag.

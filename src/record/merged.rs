@@ -1,6 +1,6 @@
 //! All that the records of one seed pair and game say, put together.
 
-use super::{Entry, Header, KeptHeader, RecordedGap};
+use super::{Entry, Header, KeptHeader, RecordedGap, limits};
 use crate::core::{Encoding, Nonce};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -199,6 +199,12 @@ fn merge_nonces(mine: &mut Header, mut theirs: Header) -> Header {
     }
     if let Some(gaps) = theirs.gaps.take() {
         mine.gaps.get_or_insert_default().extend(gaps);
+    }
+    for doubt in theirs.doubts.take().into_iter().flatten() {
+        let doubts = mine.doubts.get_or_insert_default();
+        if !doubts.contains(&doubt) && doubts.len() < limits::GAPS {
+            doubts.push(doubt);
+        }
     }
     if let Some(nonces) = theirs.unread_nonces.take() {
         mine.unread_nonces.get_or_insert_default().extend(nonces);

@@ -53,7 +53,7 @@ pub use copy::{Difference, RoundCopy};
 pub use dealer::{Dealer, Decisions};
 pub use direction::Direction;
 pub use epoch::{
-    Announced, Declarations, Format, Header, Percent, Prices, RecordedGap, RetiredSeed,
+    Announced, Declarations, Doubt, Format, Header, Percent, Prices, RecordedGap, RetiredSeed,
 };
 pub use evidence::{BetMoney, Evidence, Money, Statement};
 pub use excerpt::{Wanted, excerpt};

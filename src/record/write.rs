@@ -135,6 +135,7 @@ impl History {
                     other_nonces: None,
                     unread_nonces: None,
                     gaps: None,
+                    doubts: None,
                     ..placed(&epoch.header.whole())
                 },
                 &[],

@@ -251,6 +251,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
                 | DoublesFromMoney
                 | DealerUnseen
                 | BalanceMoved { .. }
+                | Excused(_)
         )
     };
     lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));

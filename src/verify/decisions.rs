@@ -10,7 +10,8 @@ use crate::game::{Amount, BlackjackRound, Fraction, Moment, Replay, Way, fractio
 use crate::record::{Decision, Evidence, RoundRequest};
 
 /// What a table can withhold to the player's cost.
-const CHOICES: [Action; 4] = [Action::Hit, Action::Double, Action::Split, Action::Surrender];
+const CHOICES: [Action; 5] =
+    [Action::Hit, Action::Stand, Action::Double, Action::Split, Action::Surrender];
 
 /// An action, and the cards on which the table did or did not offer it.
 #[derive(Debug, Clone, PartialEq)]
@@ -106,6 +107,10 @@ impl<'a> Walk<'a> {
             .is_none_or(|next| next.offered.as_ref().is_some_and(|offered| !offers_it(offered)))
         {
             self.withheld(Insurance, round);
+        }
+        let offered = self.decisions.first().and_then(|next| next.offered.as_ref());
+        if offered.is_some_and(|all| all.iter().all(|it| matches!(it, Insurance | EvenMoney))) {
+            self.withheld(NoInsurance, round);
         }
         let asked = self.next_if(|asked| matches!(asked, Insurance | NoInsurance | EvenMoney));
         let declines = asked.is_none_or(|decision| decision.action == Some(NoInsurance));

@@ -331,6 +331,7 @@ impl Mismatch {
             Self::Disobeyed(Disobedience::Play { .. }) => {
                 matches!(key, Key::SplitPlaysFirst | Key::SplitListedFirst)
             }
+            Self::Withheld(_) => key.scope() == Scope::Play,
             Self::Payout { .. } => moves_money,
             Self::Statement { .. } => moves_cards || moves_money,
             _ => false,
@@ -448,6 +449,8 @@ pub enum Reason {
     OfferBeyondRules(Box<Offer>),
     /// It was not offered, and the record does not say what the wallet held.
     MayBeUnaffordable(Box<Offer>),
+    /// What the recorder found when it came back, in its own words.
+    RecorderWasCutOff(Box<str>),
     BetNotBooked(Bet),
     NoBasis(Bet),
     MultiplierOfNothing,

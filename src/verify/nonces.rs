@@ -5,7 +5,7 @@ use super::{
 };
 use crate::core::Nonce;
 use crate::profile::{Key, Origin};
-use crate::record::Announced;
+use crate::record::{Announced, Doubt};
 use crate::text::joined;
 use crate::verdict::Check;
 use anyhow::Result;
@@ -217,6 +217,22 @@ pub fn check(
         tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
     }
     Ok(())
+}
+
+/// A doubt is excused as a gap at its nonce is.
+pub fn list_doubts(epoch: &Prepared, options: &Options, tally: &mut Tally) {
+    let header = &epoch.epoch.header.rest;
+    for Doubt { nonce, reason, at_stake } in header.doubts() {
+        let reason = Reason::RecorderWasCutOff(reason.to_string().into());
+        let excuse = options.nonce_plan.reason(epoch.number, &(*nonce..=*nonce));
+        if excuse.is_some() || options.extent != Extent::Whole {
+            tally.note(Note::Excused(reason));
+        } else {
+            let mut finding = Finding::new(Check::Balance, reason, at_nonce(epoch, *nonce));
+            finding.at_stake.owed.add(header.currency.clone(), &at_stake.meant());
+            tally.list(finding);
+        }
+    }
 }
 
 /// As records state it. One that states no range still vouches for the nonces that it holds.

@@ -63,7 +63,10 @@ pub(super) fn disobedience_in_play(round: &Round) -> Option<Disobedience> {
     let taken = |action| times_taken(&asked, action);
     let cards: usize = round.hands().iter().map(|hand| hand.cards().len()).sum();
     let cards_due = 2 + 2 * taken(Action::Split) + taken(Action::Hit) + taken(Action::Double);
-    let hands_differ = cards != cards_due || round.doubles() > taken(Action::Double);
+    let marks_doubles = round.hands().iter().all(|hand| hand.doubled.is_some());
+    let hands_differ = cards != cards_due
+        || round.doubles() > taken(Action::Double)
+        || (marks_doubles && round.doubles() < taken(Action::Double));
     let list_differs = round.actions.as_ref().is_some_and(|played| moves(played) != moves(&asked));
     // The dealer's peek can cut a decision off.
     let is_cut_off =

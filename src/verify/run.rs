@@ -97,6 +97,7 @@ fn check_epochs<W: Witness>(
     for epoch in epochs {
         let mut of_epoch = Tally::new(options.keeps_all_findings);
         wallet.open(epoch, &mut of_epoch);
+        nonces::list_doubts(epoch, options, &mut of_epoch);
         for _ in pieces(epoch, PIECE) {
             let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
             let balances = std::mem::take(&mut of_piece.balances);

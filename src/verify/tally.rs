@@ -126,6 +126,8 @@ pub enum Note {
     DoublesFromMoney,
     /// Why the input would be incomplete if it were no excerpt.
     Excerpt(Reason),
+    /// By a plan, or by allowing gaps.
+    Excused(Reason),
     OwnFirstNonce {
         epoch: u64,
         first: Nonce,

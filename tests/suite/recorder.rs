@@ -19,13 +19,16 @@ fn captured(flags: &str, adapter: &[String]) -> (Folder, Ran) {
 fn a_table_that_disobeys_stops_the_capture_and_fails_from_the_file_alone() {
     assert!(has_python());
     // The faults, the most rounds that may be played, the check that fails, and what is owed.
-    let cases: [(&[&str], u64, &str, Option<&str>); 12] = [
+    let cases: [(&[&str], u64, &str, Option<&str>); 15] = [
         (&["picks the client seed"], 0, "seed-pair", None),
         (&["rotates by itself", "then picks the client seed"], 6, "seed-pair", None),
         (&["raises the stake"], 3, "payout", None),
         (&["adds a bet"], 3, "payout", None),
         (&["drops a bet"], 3, "payout", None),
         (&["takes 50 at first"], 1, "balance", Some("50")),
+        (&["takes 50 at rotation 1"], 0, "balance", Some("50")),
+        (&["takes 50 at rotation 2"], 300, "balance", Some("50")),
+        (&["takes 50 at rotation 3"], 600, "balance", Some("50")),
         (&["keeps a stake"], 2, "balance", Some("10")),
         (&["refuses and keeps a stake"], 2, "balance", Some("10")),
         (&["plays for the player"], 299, "play", None),
@@ -50,6 +53,84 @@ fn a_table_that_disobeys_stops_the_capture_and_fails_from_the_file_alone() {
             assert_eq!(result.0["owed"][0]["amount"], json!(owed), "{faults:?}");
         }
     });
+}
+
+/// A capture that the table cut off once, and that was then carried on to its end.
+fn carried_on(how: &str, table: &str) -> (Folder, Ran) {
+    let (folder, adapter) = (Folder::new(), cheat(how, dealer(&format!("{table} --state table"))));
+    let capture = "capture --rounds 40 --stake 1 -o c.jsonl";
+    folder.play(capture, &adapter).is_refused("carries on");
+    let ran = folder.play(capture, &adapter);
+    (folder, ran)
+}
+
+#[test]
+fn what_a_table_does_behind_an_error_is_never_passed_and_never_held_against_it() {
+    assert!(has_python());
+    let (blackjack, baccarat) = ("--profile liqd", "--profile v1 --game baccarat");
+    let cases = [
+        ("deals and takes", blackjack, "100", "the wallet held"),
+        ("takes at an action", blackjack, "100", "the wallet held"),
+        ("takes at the seeds", blackjack, "100", "the wallet held"),
+        ("keeps the stake", blackjack, "100", "the wallet held"),
+        ("keeps the stake", baccarat, "100", "the wallet held"),
+        ("books player", baccarat, "1", "booked 1 on player"),
+    ];
+    for_each(&cases, |&(how, table, at_stake, words)| {
+        let (folder, ran) = carried_on(how, table);
+        assert_eq!(ran.code, 3, "{how}: {ran:?}");
+        let result = folder.check("epoch c.jsonl");
+        result.is("incomplete").says("findings", words).says("summary", "nobody else used");
+        assert_eq!(result.0["at_stake"][0]["amount"], at_stake, "{how}");
+        check("epoch", &folder.run("convert c.jsonl").json()).is("incomplete");
+        folder.check("epoch c.jsonl --allow-gaps").is("pass").says("summary", "excused");
+    });
+    let (folder, _) = carried_on("hits for a stand", "--profile shuffle --rule max_hands=1");
+    folder.check("epoch c.jsonl").is("incomplete").says("findings", "was told");
+    for table in [blackjack, baccarat] {
+        let (folder, ran) = carried_on("only breaks", table);
+        assert_eq!(ran.code, 0, "{ran:?}");
+        folder.check("epoch c.jsonl").is("pass");
+    }
+}
+
+#[test]
+fn a_deposit_during_a_break_does_not_excuse_a_theft_after_it() {
+    assert!(has_python());
+    let (folder, ran) = carried_on("gives, then takes", "--profile liqd");
+    assert_eq!(ran.code, 1, "{ran:?}");
+    assert_eq!(folder.check("epoch c.jsonl").is("fail").0["owed"][0]["amount"], "100");
+}
+
+#[test]
+fn a_table_that_forces_a_hit_or_insurance_fails() {
+    assert!(has_python());
+    for action in ["stand", "no_insurance"] {
+        let (folder, _) = captured("--rounds 250", &table(&[&format!("hides {action}")]));
+        folder
+            .check("epoch c.jsonl")
+            .is("fail")
+            .finds("play", &format!("did not offer \"{action}\""));
+    }
+}
+
+#[test]
+fn a_rule_that_was_read_off_the_offers_gives_way_to_one_that_explains_everything() {
+    for (table, cure) in [
+        ("--profile v1 --rule peek=false --rule surrender=late", "peek=false"),
+        ("--profile v1 --rule peek=false --rule double=9-11", "peek=false"),
+        ("--profile stake --rule surrender=early", "surrender=early"),
+    ] {
+        let (folder, _) = captured("--rounds 1500", &dealer(table));
+        let mut silent = lines(&folder);
+        silent[0] = with(&silent[0], json!({"rules": null}));
+        for round in silent.iter_mut().flat_map(rounds) {
+            *round = with(round, json!({"actions": null}));
+        }
+        let result = check("epoch", &silent.into());
+        assert_ne!(result.0["verdict"], "fail", "{table}: {}", result.0["summary"]);
+        result.says("summary", cure);
+    }
 }
 
 #[test]
@@ -139,10 +220,12 @@ fn the_offers_settle_a_rule_that_was_only_assumed() {
 #[test]
 fn a_seed_that_the_table_shows_too_early_fails_the_audit() {
     assert!(has_python());
-    let (folder, ran) = captured("--epochs 2 --rounds 3", &table(&["EXTRA-001:seed"]));
-    assert_eq!(ran.code, 0, "{ran:?}");
-    let result = folder.check("audit c.jsonl --quick");
-    result.is("fail").counts("seed-secret", 2, 2).finds("seed-secret", "bet.raw.x");
+    for leak in ["EXTRA-001:seed", "EXTRA-001:prefixed", "EXTRA-001:key"] {
+        let (folder, ran) = captured("--epochs 2 --rounds 3", &table(&[leak]));
+        assert_eq!(ran.code, 0, "{ran:?}");
+        let result = folder.check("audit c.jsonl --quick");
+        result.is("fail").counts("seed-secret", 2, 2).finds("seed-secret", "bet.raw.x");
+    }
 }
 
 #[test]
@@ -178,7 +261,8 @@ fn seeds_that_are_dated_on_the_wrong_side_of_their_rounds_are_flagged() {
 #[test]
 fn a_probe_fails_a_table_that_disobeys() {
     assert!(has_python());
-    let cases: [(&[&str], &str); 5] = [
+    let cases: [(&[&str], &str); 6] = [
+        (&["picks the first client seed"], "the house's"),
         (&["plays for the player"], "was told"),
         (&["stands for a hit", "lists no actions"], "was told"),
         (&["raises the stake"], "but booked 100"),

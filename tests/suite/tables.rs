@@ -28,6 +28,11 @@ pub fn table(faults: &[&str]) -> Vec<String> {
     python("tests/tables/table.py", faults)
 }
 
+/// `adapter`, which cheats once behind an error.
+pub fn cheat(how: &str, adapter: Vec<String>) -> Vec<String> {
+    [python("tests/tables/cheat.py", &[how]), adapter].concat()
+}
+
 /// `adapter`, with these troubles at that request.
 pub fn relay(troubles: &str, request: usize, adapter: Vec<String>) -> Vec<String> {
     [python("tests/tables/relay.py", &[troubles, &request.to_string()]), adapter].concat()

@@ -184,8 +184,10 @@ class Table:
         if self.has("SEED-001") and len(params["client_seed"]) > 255:
             raise ValueError("value too long for type character varying(255)")
         old = account.pair
+        account.balance -= 50 * self.has(f"takes 50 at rotation {len(account.retired) + 1}")
+        picks = self.has("picks the client seed") or (self.has("picks the first client seed") and not account.retired)
         account.retired[old["commitment"]] = old["server"]
-        self.start_pair(account, "the house's" if self.has("picks the client seed") else params["client_seed"])
+        self.start_pair(account, "the house's" if picks else params["client_seed"])
         if self.has("SEED-003"):
             account.pair["lagging"] = old["client"]
         if self.has("SEED-004") and live:
@@ -412,6 +414,7 @@ class Table:
         leaks = {
             "index": hole, "total": total(dealt.dealer[:2]), "flag": is_natural(dealt.dealer), "seed": dealt.pair["server"].upper(),
             "deep": {"rank": RANKS[hole % 13], "suit": "SHDC"[hole // 13]} if is_deep else None,
+            "prefixed": "0x" + dealt.pair["server"], "key": {dealt.pair["server"]: 1},
             "next": name(dealt.card(dealt.drawn)),
         }
         return {**raw, **{"x": leak for kind, leak in leaks.items() if self.has("EXTRA-001:" + kind)}}

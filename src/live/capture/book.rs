@@ -61,6 +61,8 @@ pub struct Pair {
     pub last_nonce: Option<Nonce>,
     pub is_closed: bool,
     pub has_leaked: bool,
+    /// One of its lines says so, and an audit then holds none of its balances to the rounds.
+    pub is_wallet_shared: bool,
 }
 
 #[derive(Default)]
@@ -72,11 +74,16 @@ pub struct Held {
     /// The turns of each pair that is closed.
     closed: Vec<u64>,
     pub rounds: u64,
+    /// Doubts count as gaps.
     pub gaps: u64,
+    /// The gaps that are sure to lack a round.
+    pub missed: u64,
     pub unrevealed: u64,
     pub last_id: Option<Value>,
     pub net: Fraction,
     pub balance: Option<Printed>,
+    /// What doubts have put at stake since that balance.
+    pub doubted: Fraction,
     /// The latest limit that any run was given.
     pub max_loss: Option<Fraction>,
     /// What the table did that stopped the capture.
@@ -123,10 +130,17 @@ impl Held {
         let pair = self.pair.as_mut().context(NOT_OURS)?;
         ensure!(header.commitment == pair.label.commitment, NOT_OURS);
         pair.has_leaked |= header.seed_leaked_in.is_some();
+        pair.is_wallet_shared |= header.sole_use_of_wallet == Some(false);
+        self.is_over |= pair.is_closed && self.fault.is_some();
+        for doubt in header.doubts() {
+            self.gaps += 1;
+            self.doubted += doubt.at_stake.meant();
+        }
         for gap in header.gaps() {
             self.gaps += 1;
             // In a shoe of many rounds nobody knows how many were missed, so others take their place.
             if table.cut_place().is_none() {
+                self.missed += 1;
                 pair.turns =
                     pair.turns.saturating_add(gap.last_nonce - gap.first_nonce).saturating_add(1);
                 pair.last_nonce = pair.last_nonce.max(Some(gap.last_nonce));
@@ -138,7 +152,7 @@ impl Held {
             self.rounds += 1;
             self.last_id = round.id.as_ref().map(Free::value);
             self.net += net(round, table).unwrap_or_default();
-            self.balance = round.balance.as_deref().cloned();
+            (self.balance, self.doubted) = (round.balance.as_deref().cloned(), Fraction::ZERO);
             if let Some(figures) = &mut self.figures {
                 for (name, count) in figures_of(round, live).unwrap_or_default() {
                     *figures.entry(name).or_default() += count;
@@ -166,10 +180,11 @@ impl Held {
             last_nonce: None,
             is_closed: false,
             has_leaked: false,
+            is_wallet_shared: false,
         });
         self.epochs += 1;
         self.max_loss = opening.max_loss.as_ref().map(Amount::meant);
-        self.balance = Some(opening.balance.clone());
+        (self.balance, self.doubted) = (Some(opening.balance.clone()), Fraction::ZERO);
         self.start.get_or_insert((header.clone(), opening));
     }
 
@@ -251,14 +266,15 @@ impl Book {
         self.journal.append_to_disk(&serde_json::to_string(&(self.held.step(), pending))?)
     }
 
-    /// The latest request, unless the file shows what came of it.
-    pub fn pending(&mut self) -> Result<Option<Pending>> {
-        let mut latest = None;
+    /// The requests of which the file does not show what came, in order.
+    pub fn pending(&mut self) -> Result<Vec<Pending>> {
+        let (mut all, now) = (Vec::new(), self.held.step());
         self.journal.replay("[", |line| {
-            latest = Some(parse_json::<([u64; 3], Pending)>(line)?);
+            let (step, pending) = parse_json::<([u64; 3], Pending)>(line)?;
+            all.extend((step == now).then_some(pending));
             Ok(())
         })?;
-        Ok(latest.filter(|(step, _)| *step == self.held.step()).map(|(_, pending)| pending))
+        Ok(all)
     }
 
     pub fn forget_pending(&mut self) -> Result<()> {

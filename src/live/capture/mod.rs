@@ -2,6 +2,7 @@
 
 mod book;
 mod clock;
+mod doubts;
 mod pairs;
 mod resume;
 mod rounds;
@@ -84,6 +85,8 @@ struct Capture<'a> {
     balance: Option<Printed>,
     /// No round has been written since the capture was carried on.
     is_after_break: bool,
+    /// This run has not yet seen how the table stands.
+    is_catching_up: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
     untaken: Option<Request>,
     /// Those that have not been searched for a seed yet.
@@ -130,12 +133,16 @@ pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Re
         clock: Clock::start(),
         patience: Patience::default(),
         balance: None,
+        is_catching_up: true,
         untaken: None,
         answers: Vec::new(),
     };
     let ending = match capture.run() {
         Err(_) if capture.live.adapter.pace.is_interrupted() => Ending::Interrupted,
         Err(error) if capture.book.held.start.is_some() => {
+            if !capture.is_catching_up {
+                capture.note_cut_off()?;
+            }
             let kept = counted(capture.book.held.rounds, "round");
             bail!(
                 "{error:#}. {} keeps its {kept}, and the same command carries on",
@@ -156,6 +163,7 @@ impl Capture<'_> {
         if self.book.held.open_pair().is_some() || self.has_epochs_left() {
             self.catch_up()?;
         }
+        self.is_catching_up = false;
         loop {
             let turns = self.book.held.open_pair().map(|pair| pair.turns);
             // A table that rotates by itself can open a pair after the last, which is only revealed.

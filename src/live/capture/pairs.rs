@@ -4,13 +4,17 @@ use super::Capture;
 use super::book::{Mark, Opening, Pending, Rotation};
 use super::watch::OTHER_CLIENT_SEED;
 use crate::core::{Commitment, ServerSeed};
-use crate::game::{Amount, Fraction, Printed};
+use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
 use crate::live::random_hex;
 use crate::record::{Announced, Header, RetiredSeed, Round};
 use crate::text::{counted, grouped};
 use anyhow::{Context, Result};
 use serde_json::json;
+
+fn taken_at_rotation(sum: &Fraction) -> String {
+    format!("the wallet lost {} while the seeds were changed", decimal(sum))
+}
 
 impl Capture<'_> {
     pub(super) fn rotate(&mut self) -> Result<()> {
@@ -39,6 +43,11 @@ impl Capture<'_> {
     ) -> Result<()> {
         let before = &rotation.before;
         self.close(seed.clone(), Some(before), true)?;
+        // An opening balance would show a theft a second time, so none follows one that is recorded.
+        let stolen = self.missing_after_rotation()?;
+        if let Some(sum) = stolen.clone().filter(|_| self.book.held.pair.is_some()) {
+            self.stop_for_theft(taken_at_rotation(&sum), sum)?;
+        }
         if !self.has_epochs_left() {
             return self.book.forget_pending();
         }
@@ -66,7 +75,15 @@ impl Capture<'_> {
         let balance = self.read_balance()?;
         self.open(now, balance, &history)?;
         self.is_after_break = false;
-        Ok(())
+        stolen.map_or(Ok(()), |sum| self.stop_for_theft(taken_at_rotation(&sum), sum))
+    }
+
+    fn missing_after_rotation(&mut self) -> Result<Option<Fraction>> {
+        // A run that was cut off in the rotation did not see the wallet before it.
+        match self.balance.clone().filter(|_| self.book.held.fault.is_none()) {
+            Some(before) => self.missing_since(&before, &Fraction::ZERO),
+            None => Ok(None),
+        }
     }
 
     fn open(&mut self, seeds: Seeds, balance: Printed, history: &Header) -> Result<()> {

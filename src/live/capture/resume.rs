@@ -16,12 +16,28 @@ const NOT_WATCHED: &str = "the table dealt it while the capture was stopped";
 
 impl Capture<'_> {
     pub(super) fn catch_up(&mut self) -> Result<()> {
-        let request = match self.book.pending()? {
+        let journal = self.book.pending()?;
+        let held = &self.book.held;
+        let (wallet, net, missed) = (held.balance.clone(), &held.net + &held.doubted, held.missed);
+        let seeds = self.find_last_round(&journal)?;
+        // A round that is known to be missing explains a wallet that has moved.
+        let lacks_round = self.book.held.missed > missed;
+        if let Some(wallet) = wallet.filter(|_| !journal.is_empty() && !lacks_round) {
+            self.doubt_wallet(&wallet, &(&self.book.held.net - net))?;
+        }
+        self.book.forget_pending()?;
+        self.close_if_retired(&seeds)
+    }
+
+    /// Finishes and records the round that the journal was at, and gives the seed pair in use.
+    fn find_last_round(&mut self, journal: &[Pending]) -> Result<Seeds> {
+        let latest = journal.iter().rfind(|pending| pending.request.method != Method::Balance);
+        let request = match latest {
             Some(Pending { request, rotation: Some(rotation) }) => {
-                self.resume_rotation(&request, &rotation)?;
+                self.resume_rotation(request, rotation)?;
                 None
             }
-            pending => pending.map(|pending| pending.request),
+            pending => pending.map(|pending| pending.request.clone()),
         };
         self.read_balance()?;
         let seeds = self.seeds()?;
@@ -35,6 +51,7 @@ impl Capture<'_> {
         match latest {
             Some(state) if state.round.as_ref().is_ok_and(|round| self.is_next(round, &seeds)) => {
                 self.note_gap(state.nonce, None)?;
+                self.doubt_round(journal, &state)?;
                 // Anybody may have played on while the capture was stopped, so it has no request.
                 let settled = self.play_out(state, &mut RoundRequest::default())?;
                 self.record(settled.round?)?;
@@ -47,8 +64,7 @@ impl Capture<'_> {
             _ if self.holds(&seeds) => self.account_for(request, is_sure, &seeds)?,
             _ => {}
         }
-        self.book.forget_pending()?;
-        self.close_if_retired(&seeds)
+        Ok(seeds)
     }
 
     fn holds(&self, seeds: &Seeds) -> bool {

@@ -3,7 +3,7 @@
 use super::Capture;
 use super::book::Pending;
 use super::schedule::Stretch;
-use super::watch::OTHER_CLIENT_SEED;
+use super::watch::{OTHER_CLIENT_SEED, shortfall};
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal};
 use crate::live::protocol::{Method, Request};
@@ -78,7 +78,7 @@ impl Capture<'_> {
         let one_more =
             round.staked(table) + round.stake.map_or(Fraction::ZERO, |stake| stake.meant());
         let mut offers = state.offers.clone();
-        if !is_as_asked || !self.can_afford(&one_more) {
+        if !is_as_asked || self.ends_now() || !self.can_afford(&one_more) {
             offers.retain(|action| {
                 !matches!(action, Action::Double | Action::Split | Action::Insurance)
             });
@@ -96,20 +96,23 @@ impl Capture<'_> {
         let before = self.book.held.balance.clone().context("the capture has no balance")?;
         let known_net = net(&round, &self.live.table);
         let net = known_net.clone().unwrap_or_default();
-        let balance = self.balance_after(&before, &net)?;
+        // A round that was in play across a break has no request.
+        let watched = round.request.as_ref().and_then(|request| request.balance.clone());
+        let balance = self.balance_after(watched.as_ref().unwrap_or(&before), &net)?;
 
         let pair = self.book.held.open_pair().context("the capture has no seed pair")?;
-        let adds_up = balance.follows_from(&before, &net);
         // Anything may have moved the wallet while nobody watched.
-        let was_moved = self.is_after_break && !adds_up;
+        let was_moved = self.is_after_break
+            && !match &watched {
+                Some(watched) => watched.follows_from(&before, &Fraction::ZERO),
+                None => balance.follows_from(&before, &net),
+            };
         let header =
             Header { sole_use_of_wallet: was_moved.then_some(false), ..pair.label.clone() };
-        let missing = before.amount.meant() + &net - balance.amount.meant();
-        let is_robbed = known_net.is_some()
-            && !adds_up
-            && missing > Fraction::ZERO
-            && !was_moved
-            && !self.is_wallet_shared;
+        let missing = watched
+            .filter(|_| known_net.is_some() && !self.is_wallet_shared)
+            .and_then(|watched| shortfall(&watched, &net, &balance));
+        let balances_show_it = !was_moved && !pair.is_wallet_shared;
         let has_other_seed = round
             .client_seed
             .as_ref()
@@ -117,16 +120,18 @@ impl Capture<'_> {
             .is_some_and(|(own, ours)| own != ours);
         let fault = match disobedience(&round) {
             Some(disobedience) => Some(words::disobedience(&disobedience)),
-            None if has_other_seed => Some(OTHER_CLIENT_SEED.into()),
-            None => is_robbed
-                .then(|| format!("the wallet lost {} more than the round did", decimal(&missing))),
+            None => has_other_seed.then(|| OTHER_CLIENT_SEED.into()),
         };
         round.balance = Some(Box::new(balance));
         self.book.write(&header, Some(round), self.live)?;
         self.is_after_break = false;
         self.terms.progress.advance(1);
-        if let Some(fault) = fault {
-            self.stop(fault, Header::default())?;
+        let theft = |sum| format!("the wallet lost {} more than the round did", decimal(sum));
+        match (fault, missing) {
+            (Some(fault), _) => self.stop(fault, Header::default())?,
+            (None, Some(sum)) if balances_show_it => self.stop(theft(&sum), Header::default())?,
+            (None, Some(sum)) => self.stop_for_theft(theft(&sum), sum.clone())?,
+            (None, None) => {}
         }
         self.look_for_leak()
     }

@@ -3,7 +3,7 @@
 use super::Capture;
 use super::book::Mark;
 use crate::core::{Commitment, ServerSeed};
-use crate::game::{Amount, Fraction, decimal};
+use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Answer, Method};
 use crate::live::state::State;
 use crate::record::Header;
@@ -17,15 +17,36 @@ pub const OTHER_CLIENT_SEED: &str =
     "the table used another client seed than the one that it was given";
 /// A shorter word is not tried as a seed.
 const SHORTEST_SEED: usize = 8;
+const USUAL_SEED: usize = 64;
+/// Each part of a word costs a hash, and an answer may hold an image.
+const LONGEST_SEARCHED: usize = 512;
 
 impl Capture<'_> {
     /// Writes that the table disobeyed, with any `evidence` that no round holds. Nothing more is
     /// staked after that, by this run or a later one.
     pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
-        let pair = self.book.held.open_pair().context("the capture has no seed pair")?;
+        let pair = self.book.held.pair.as_ref().context("the capture has no seed pair")?;
         evidence.fill_from(&pair.label);
         evidence.extra = Some(Mark::Stops(fault).into());
         self.book.write(&evidence, None, self.live)
+    }
+
+    /// For money that left the wallet where no two balances of the file show it.
+    pub(super) fn stop_for_theft(&mut self, fault: String, missing: Fraction) -> Result<()> {
+        let missing_from_wallet = Some(Box::new(Amount::of(missing)));
+        self.stop(fault, Header { missing_from_wallet, ..Header::default() })
+    }
+
+    /// By how much a wallet that only the capture uses is now short of `before` and `net`.
+    pub(super) fn missing_since(
+        &mut self,
+        before: &Printed,
+        net: &Fraction,
+    ) -> Result<Option<Fraction>> {
+        if self.is_wallet_shared {
+            return Ok(None);
+        }
+        Ok(shortfall(before, net, &self.balance_after(before, net)?))
     }
 
     /// After a bet that was answered with an error. Says whether it stopped the capture.
@@ -33,20 +54,13 @@ impl Capture<'_> {
         // If the table cannot be asked, the bet's own error is the one to report.
         let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
         let fault = format!("the table took {} for a bet, and dealt no round", decimal(&kept));
-        let missing_from_wallet = Some(Box::new(Amount::of(kept)));
-        self.stop(fault, Header { missing_from_wallet, ..Header::default() })?;
+        self.stop_for_theft(fault, kept)?;
         self.book.forget_pending().map(|()| true)
     }
 
     fn kept_stake(&mut self, answer: &Answer) -> Result<Option<Fraction>> {
-        let Some(before) = self.balance.clone().filter(|_| !self.is_wallet_shared) else {
-            return Ok(None);
-        };
-        let balance = self.balance_after(&before, &Fraction::ZERO)?;
-        let missing = before.amount.meant() - balance.amount.meant();
-        if missing <= Fraction::ZERO || balance.follows_from(&before, &Fraction::ZERO) {
-            return Ok(None);
-        }
+        let before = self.balance.clone().context("the capture has no balance")?;
+        let Some(missing) = self.missing_since(&before, &Fraction::ZERO)? else { return Ok(None) };
         let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
         let is_in_play =
             State::read_if_any(Method::Current, &current)?.is_some_and(|state| state.is_open);
@@ -102,21 +116,26 @@ impl Capture<'_> {
     }
 }
 
+/// By how much `now` is less than `before` and `net` come to.
+pub(super) fn shortfall(before: &Printed, net: &Fraction, now: &Printed) -> Option<Fraction> {
+    let missing = before.amount.meant() + net - now.amount.meant();
+    (missing > Fraction::ZERO && !now.follows_from(before, net)).then_some(missing)
+}
+
 /// Such as `.raw.seeds[0]`.
 fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
+    let has_seed = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);
+        let spellings = words.filter(|word| word.len() >= SHORTEST_SEED).flat_map(spellings);
+        spellings.filter_map(|text| text.parse().ok()).any(|seed| is_secret(&seed))
+    };
     match value {
-        Value::String(text) => {
-            let words = text.split(|c: char| !c.is_alphanumeric()).chain([text.as_str()]);
-            let spellings = words.filter(|word| word.len() >= SHORTEST_SEED).flat_map(spellings);
-            spellings
-                .filter_map(|text| text.parse().ok())
-                .any(|seed| is_secret(&seed))
-                .then(String::new)
-        }
+        Value::String(text) => has_seed(text).then(String::new),
         Value::Array(items) => items
             .iter()
             .enumerate()
             .find_map(|(at, item)| Some(format!("[{at}]{}", path_to_seed(item, is_secret)?))),
+        Value::Object(fields) if fields.keys().any(|name| has_seed(name)) => Some(String::new()),
         Value::Object(fields) => fields
             .iter()
             .find_map(|(name, field)| Some(format!(".{name}{}", path_to_seed(field, is_secret)?))),
@@ -124,9 +143,14 @@ fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Optio
     }
 }
 
-/// The seeds that a word could stand for: itself, in lower case, or decoded from base64.
+/// The seeds that a word could stand for: itself, in lower case, decoded from base64, or any
+/// part of it that is as long as the usual seed.
 fn spellings(word: &str) -> Vec<String> {
     let mut all = vec![word.to_string(), word.to_lowercase()];
+    if word.len() <= LONGEST_SEARCHED {
+        let parts = word.as_bytes().windows(USUAL_SEED).filter_map(|it| str::from_utf8(it).ok());
+        all.extend(parts.map(str::to_lowercase));
+    }
     if let Ok(bytes) = STANDARD_NO_PAD.decode(word.trim_end_matches('=')) {
         all.push(const_hex::encode(&bytes));
         all.extend(String::from_utf8(bytes));

@@ -1,7 +1,7 @@
 //! All that a probe has seen: each exchange, round and seed pair, in the episode that it belongs to.
 
 use super::catalogue::Test;
-use crate::core::{Commitment, Nonce, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Fraction;
 use crate::live::protocol::{Answer, Balance, Method, Request, Reveal, Seeds, read};
 use crate::live::state::{State, payout};
@@ -90,6 +90,8 @@ pub struct Pair {
     pub seeds: Option<Seeds>,
     /// The next nonce, when last shown.
     pub counted: Option<Nonce>,
+    /// The client seed that ordinary play asked for. A test may ask for one that no table keeps as it is.
+    pub requested: Option<ClientSeed>,
     pub reveal: Reveal,
     /// The exchange that retired it.
     pub retired_by: Option<usize>,
@@ -221,8 +223,7 @@ impl Ledger {
         let mut state = State::read(Method::Bet, bet.result()?).ok()?;
         let later = self.exchanges[dealt.exchange..episode.exchanges.end].iter();
         for act in later.filter(|it| it.request.method == Method::Act) {
-            request
-                .add_decision(&state.offers, act.request.params["action"].as_str()?.parse().ok()?);
+            request.add_decision(&state.offers, act.request.action()?);
             state = State::read(Method::Act, act.result()?).ok()?;
         }
         (!state.is_open).then_some(request)

@@ -277,7 +277,11 @@ impl<'a> Rig<'a> {
 
     pub fn renew_seeds(&mut self) -> Result<(), Invalid> {
         self.seeds()?;
-        self.ask(&Request::rotate(&random_hex(32)?)?)?.result(Method::Rotate)?;
+        let client_seed = random_hex(32)?;
+        self.ask(&Request::rotate(&client_seed)?)?.result(Method::Rotate)?;
+        if let Some(pair) = self.ledger.pairs.last_mut() {
+            pair.requested = client_seed.parse().ok();
+        }
         self.seeds().map(drop)
     }
 }

@@ -74,6 +74,10 @@ fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
         commitment: Some(seeds.commitment),
         next_commitment: seeds.next_commitment,
         client_seed: seeds.client_seed,
+        client_seed_requested: pair
+            .requested
+            .clone()
+            .filter(|_| live.table.scheme.has_client_seed()),
         inputs: seeds.inputs,
         currency: live.hello.currency.clone(),
         max_stake: Some(Box::new(live.hello.max_stake.clone())),

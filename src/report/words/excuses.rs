@@ -28,6 +28,9 @@ pub fn at_stake(finding: &Finding, explanation: &[Change]) -> Option<String> {
         RestsOnAssumption(_) => unless_table_has(explanation),
         UnusualSettings(settings) => unless_table_has(settings),
         UnusualInput(name) => format!("the casino did not publish this {name} in advance"),
+        RecorderWasCutOff(_) => {
+            "nobody else used the account while the recorder was cut off".into()
+        }
         Capped => "this table has no such cap on wins".into(),
         JustUnderPrice(_) => "the table did not show the lower price".into(),
         EvenMoneyUnsaid => "you did not take even money".into(),

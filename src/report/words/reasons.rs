@@ -175,6 +175,9 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
         OfferBeyondRules(offer) => {
             format!("the table offered {}, which the rules do not allow", requests::offer(offer))
         }
+        RecorderWasCutOff(reason) => {
+            format!("the recorder was cut off, and says that when it came back {}", quoted(reason))
+        }
         MayBeUnaffordable(offer) => format!(
             "the table did not offer {}, and the record does not show whether the wallet could pay for it",
             requests::offer(offer)
@@ -223,7 +226,7 @@ fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
         | FewerEpochsThanAnnounced { .. }
         | EpochsMissing { .. }
         | NotOneChain => format!("for an excerpt, use {}", Control::AllowGaps),
-        RecorderMissed { .. } => {
+        RecorderMissed { .. } | RecorderWasCutOff(_) => {
             format!(
                 "to excuse that, list it under [[gaps]] in an audit's plan, or use {}",
                 Control::AllowGaps
@@ -288,6 +291,7 @@ pub fn note(note: &Note) -> String {
         Note::DealerUnseen => "Where the dealer is shown with one card, the rest of that hand was not seen".into(),
         Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where it was paid as one".into(),
         Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
+        Note::Excused(doubt) => format!("This was excused as a gap: {}", reason(doubt)),
         Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),
         Note::OwnFirstNonce { epoch, first, protocols } => {
             format!("Seed pair {epoch} covers nonces from {first}, as its record states; the protocol counts from {protocols}")

@@ -1,0 +1,69 @@
+//! What a table could hide behind an error or a lost answer. Somebody else may have used the account
+//! before the capture came back, so none of it is held against the table, and none of it passes.
+
+use super::Capture;
+use super::book::Pending;
+use crate::game::{Amount, Fraction, Printed, decimal};
+use crate::live::protocol::{Method, Request};
+use crate::live::state::State;
+use crate::record::{Doubt, Header, Round};
+use crate::report::words;
+use crate::verify::{Disobedience, disobedience, disobedience_in_bets};
+use anyhow::{Context, Result};
+use serde_json::json;
+
+impl Capture<'_> {
+    /// Leaves the journal with an entry, so that the next run knows that this one was cut off.
+    pub(super) fn note_cut_off(&mut self) -> Result<()> {
+        self.book.save(&Pending { request: Method::Balance.into(), rotation: None })
+    }
+
+    /// `net` is what the rounds that were recorded since `before` did to the wallet.
+    pub(super) fn doubt_wallet(&mut self, before: &Printed, net: &Fraction) -> Result<()> {
+        let Some(missing) = self.missing_since(before, net)? else { return Ok(()) };
+        let due = before.amount.meant() + net;
+        let reason =
+            format!("the wallet held {}, and not {}", decimal(&(&due - &missing)), decimal(&due));
+        self.doubt(reason, missing)
+    }
+
+    /// For the round that was in play when the capture was cut off.
+    pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &State) -> Result<()> {
+        let round = state.round.clone()?;
+        if let Some(disobedience) = departure(journal, &round, state.is_open) {
+            self.doubt(words::disobedience(&disobedience), round.staked(&self.live.table))?;
+        }
+        // The last action may never have arrived, so the journal cannot serve for a second break.
+        self.book.forget_pending()?;
+        self.note_cut_off()
+    }
+
+    fn doubt(&mut self, reason: String, at_stake: Fraction) -> Result<()> {
+        let pair = self.book.held.pair.clone().context("the capture has no seed pair")?;
+        let nonce = pair.last_nonce.unwrap_or(self.live.table.first_nonce);
+        self.terms.progress.warn(&format!("a gap is recorded at nonce {nonce}: {reason}"));
+        let doubt = Doubt { nonce, reason: json!(reason).into(), at_stake: Amount::of(at_stake) };
+        self.book.write(&Header { doubts: Some(vec![doubt]), ..pair.label }, None, self.live)
+    }
+}
+
+/// How the round differs from the bet and the actions in the journal.
+fn departure(journal: &[Pending], round: &Round, is_open: bool) -> Option<Disobedience> {
+    let sent = |method| {
+        journal.iter().map(|pending| &pending.request).filter(move |it| it.method == method)
+    };
+    let bet = sent(Method::Bet).next_back()?.as_round_request(None);
+    // Tables differ in when a split hand gets its second card.
+    if is_open && round.hands().len() > 1 {
+        return disobedience_in_bets(&bet, round);
+    }
+    let against = |acts: &[&Request]| {
+        let mut request = bet.clone();
+        acts.iter().filter_map(|act| act.action()).for_each(|it| request.add_decision(&[], it));
+        disobedience(&Round { request: Some(Box::new(request)), ..round.clone() })
+    };
+    let acts: Vec<&Request> = sent(Method::Act).collect();
+    let lacks_only_the_last =
+        is_open && acts.split_last().is_some_and(|(_, earlier)| against(earlier).is_none());
+    against(&acts).filter(|_| !lacks_only_the_last)
+}
