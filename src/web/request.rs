@@ -55,6 +55,7 @@ impl Entries {
             profile: self.profile()?,
             game: self.read(Control::Game, str::parse)?,
             settings: self.read_lines(Control::Rule, form::rule)?.into_iter().collect(),
+            ..Given::default()
         })
     }
 
