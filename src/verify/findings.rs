@@ -160,10 +160,13 @@ impl Finding {
         (matches!(self.checked, Checked::NotChecked(_)) && is_in_a_round) || self.is_open_gap()
     }
 
-    /// Whether it is about missing nonces that may have an innocent cause.
+    /// Whether it is about missing nonces, or a break in the recording, that may have an innocent cause.
     pub fn is_open_gap(&self) -> bool {
-        use Reason::{NoncesMayBeOthers, NoncesOfShortFile};
-        matches!(self.checked, Checked::NotChecked(NoncesMayBeOthers(_) | NoncesOfShortFile(_)))
+        use Reason::{NoncesMayBeOthers, NoncesOfShortFile, RecorderWasCutOff};
+        matches!(
+            self.checked,
+            Checked::NotChecked(NoncesMayBeOthers(_) | NoncesOfShortFile(_) | RecorderWasCutOff(_))
+        )
     }
 }
 

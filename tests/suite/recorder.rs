@@ -95,6 +95,15 @@ fn what_a_table_does_behind_an_error_is_never_passed_and_never_held_against_it()
 }
 
 #[test]
+fn the_sums_of_several_breaks_are_added_up() {
+    let doubt =
+        |nonce, sum| json!({"nonce": nonce, "reason": "the wallet was short", "at_stake": sum});
+    let doubts = json!({"doubts": [doubt(0, "3"), doubt(0, "0.5"), doubt(1, "4")]});
+    let result = check("epoch", &with(&deal("stake", 1, "--shoes 2"), doubts));
+    result.is("incomplete").says("summary", "you are owed 7.5").says("findings", "3 gaps");
+}
+
+#[test]
 fn a_deposit_during_a_break_does_not_excuse_a_theft_after_it() {
     assert!(has_python());
     let (folder, ran) = carried_on("gives, then takes", "--profile liqd");

@@ -31,7 +31,8 @@ impl Capture<'_> {
     pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &State) -> Result<()> {
         let round = state.round.clone()?;
         if let Some(disobedience) = departure(journal, &round, state.is_open) {
-            self.doubt(words::disobedience(&disobedience), round.staked(&self.live.table))?;
+            let reason = format!("in round {}, {}", state.id, words::disobedience(&disobedience));
+            self.doubt(reason, round.staked(&self.live.table))?;
         }
         // The last action may never have arrived, so the journal cannot serve for a second break.
         self.book.forget_pending()?;
