@@ -229,8 +229,11 @@ fn the_offers_settle_a_rule_that_was_only_assumed() {
 #[test]
 fn a_seed_that_the_table_shows_too_early_fails_the_audit() {
     assert!(has_python());
-    for leak in ["EXTRA-001:seed", "EXTRA-001:prefixed", "EXTRA-001:key"] {
-        let (folder, ran) = captured("--epochs 2 --rounds 3", &table(&[leak]));
+    let prefixed = "EXTRA-001:prefixed";
+    for leak in
+        [&["EXTRA-001:seed"][..], &["EXTRA-001:key"], &[prefixed], &[prefixed, "short seeds"]]
+    {
+        let (folder, ran) = captured("--epochs 2 --rounds 3", &table(leak));
         assert_eq!(ran.code, 0, "{ran:?}");
         let result = folder.check("audit c.jsonl --quick");
         result.is("fail").counts("seed-secret", 2, 2).finds("seed-secret", "bet.raw.x");

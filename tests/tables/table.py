@@ -2,7 +2,7 @@
 
 It deals as the profile `kanicasino` does, with perfect pairs added. A fault is named after the test that must catch
 it, with a word after a colon where one test has several. A table that disobeys is named after what it does.
-`slow`, `unordered`, `lists no actions` and `asks on 21` are honest.
+`slow`, `unordered`, `short seeds`, `lists no actions` and `asks on 21` are honest.
 """
 
 import hashlib
@@ -112,7 +112,7 @@ class Table:
             return f"{1_790_000_000_000 + 37 * self.seeds_made:064x}"
         if self.has("ENTROPY-001:repeats"):
             return sha256(str(self.seeds_made % 9))
-        return f"{self.random.getrandbits(256):064x}"
+        return f"{self.random.getrandbits(256):064x}"[: 32 if self.has("short seeds") else 64]
 
     def start_pair(self, account, client):
         dealt_as = unicodedata.normalize("NFC", client) if self.has("SEED-002") else client

@@ -17,7 +17,8 @@ pub const OTHER_CLIENT_SEED: &str =
     "the table used another client seed than the one that it was given";
 /// A shorter word is not tried as a seed.
 const SHORTEST_SEED: usize = 8;
-const USUAL_SEED: usize = 64;
+/// In hex digits.
+const USUAL_SEEDS: [usize; 4] = [32, 40, 64, 128];
 /// Each part of a word costs a hash, and an answer may hold an image.
 const LONGEST_SEARCHED: usize = 512;
 
@@ -144,12 +145,12 @@ fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Optio
 }
 
 /// The seeds that a word could stand for: itself, in lower case, decoded from base64, or any
-/// part of it that is as long as the usual seed.
+/// part of it that is as long as a usual seed.
 fn spellings(word: &str) -> Vec<String> {
     let mut all = vec![word.to_string(), word.to_lowercase()];
     if word.len() <= LONGEST_SEARCHED {
-        let parts = word.as_bytes().windows(USUAL_SEED).filter_map(|it| str::from_utf8(it).ok());
-        all.extend(parts.map(str::to_lowercase));
+        let parts = USUAL_SEEDS.iter().flat_map(|&length| word.as_bytes().windows(length));
+        all.extend(parts.filter_map(|part| str::from_utf8(part).ok()).map(str::to_lowercase));
     }
     if let Ok(bytes) = STANDARD_NO_PAD.decode(word.trim_end_matches('=')) {
         all.push(const_hex::encode(&bytes));
