@@ -82,6 +82,14 @@ enum Command {
     Schema(manual::Schema),
 }
 
+impl Command {
+    /// Whether it reads no records and does no long sums, and so has no use for more threads.
+    fn is_light(&self) -> bool {
+        use Command::*;
+        matches!(self, Commit(_) | Shoe(_) | Dealer(_) | Completions(_) | Man(_) | Schema(_))
+    }
+}
+
 /// What every command runs in.
 struct Context {
     out: Output,
@@ -127,7 +135,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
     Kernel::forced()?;
-    context.out.start_threads();
+    if command.as_ref().is_some_and(|command| !command.is_light()) {
+        context.out.start_threads();
+    }
     match command {
         Some(Command::VerifyRound(args)) => args.run(context),
         Some(Command::VerifyEpoch(args)) => args.run(context),
