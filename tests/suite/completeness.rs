@@ -290,7 +290,13 @@ fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
         .check("audit late.json --quick --plan plan.toml")
         .fails("nonces", "0 to 2");
     let early = check("epoch", &deal("stake", 1, "--nonce 0"));
-    assert!(!early.is("pass").0["summary"].to_string().contains("the rounds before"));
+    let summary = early.is("pass").0["summary"].as_array().unwrap();
+    // The verdict and the casino's name, and nothing about the first nonce.
+    assert_eq!(summary.len(), 2, "{summary:?}");
+    assert_eq!(
+        summary[1],
+        "The record says that it is from Stake, so that casino's profile was used."
+    );
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn rob(record: &mut Value, dice: &mut Dice) -> (usize, f64) {
     (at, due - paid)
 }
 
-/// `declared` is the setting, if real tables have it. Gives the verdict.
+/// `real` is the declared setting, if real tables have it. Gives the verdict.
 #[track_caller]
 fn is_not_excused(record: &Value, real: Option<&str>, what: &str) -> String {
     let ran = feed("epoch - --json", record.to_string());

@@ -28,17 +28,13 @@ fn kept_dealer() -> Vec<String> {
     dealer("--profile liqd --state table.jsonl")
 }
 
-fn lines(folder: &Folder, name: &str) -> Vec<Value> {
-    folder.text(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
 fn captured_rounds(folder: &Folder) -> Vec<Value> {
-    lines(folder, "c.jsonl").iter_mut().flat_map(|line| rounds(line).clone()).collect()
+    folder.json_lines("c.jsonl").iter_mut().flat_map(|line| rounds(line).clone()).collect()
 }
 
 /// By the dealer's own file.
 fn bets_taken(folder: &Folder) -> usize {
-    let changes = lines(folder, "table.jsonl");
+    let changes = folder.json_lines("table.jsonl");
     let bets = changes.iter().map(|it| &it["request"]).filter(|it| it["method"] == "bet");
     bets.map(|bet| bet["params"]["key"].to_string()).collect::<std::collections::HashSet<_>>().len()
 }
@@ -180,7 +176,7 @@ fn the_loss_never_passes_its_limit() {
     let long = "capture --rounds 1000000 --stake 1 --bet perfect_pairs -o c.jsonl --json";
     ends(folder.play(&format!("{long} --max-loss 4"), &kept_dealer()), 3, "max_loss");
     let amount = |value: &Value| value.as_str().unwrap().parse::<f64>().unwrap();
-    let start = amount(&lines(&folder, "c.jsonl")[0]["extra"]["opens"]["balance"]);
+    let start = amount(&folder.json_lines("c.jsonl")[0]["extra"]["opens"]["balance"]);
     let losses: Vec<f64> =
         captured_rounds(&folder).iter().map(|round| start - amount(&round["balance"])).collect();
     assert!(losses.iter().all(|&loss| loss <= 4.0) && losses.last() > Some(&2.0), "{losses:?}");
@@ -228,7 +224,7 @@ fn the_audit_says_in_what_order_the_recorder_saw_the_seeds() {
     let folder = Folder::new();
     folder.play("capture --rounds 5 -o c.jsonl", &kept_dealer());
     let audit = |changes: Value| {
-        let mut all = lines(&folder, "c.jsonl");
+        let mut all = folder.json_lines("c.jsonl");
         all[0] = with(&all[0], changes);
         check("audit --quick", &all.into())
     };

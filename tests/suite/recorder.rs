@@ -4,10 +4,6 @@ use crate::support::*;
 use crate::tables::*;
 use serde_json::{Value, json};
 
-fn lines(folder: &Folder) -> Vec<Value> {
-    folder.text("c.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
 /// A fresh capture, and what `capture` said of it.
 fn captured(flags: &str, adapter: &[String]) -> (Folder, Ran) {
     let folder = Folder::new();
@@ -131,7 +127,7 @@ fn a_rule_that_was_read_off_the_offers_gives_way_to_one_that_explains_everything
         ("--profile stake --rule surrender=early", "surrender=early"),
     ] {
         let (folder, _) = captured("--rounds 1500", &dealer(table));
-        let mut silent = lines(&folder);
+        let mut silent = folder.json_lines("c.jsonl");
         silent[0] = with(&silent[0], json!({"rules": null}));
         for round in silent.iter_mut().flat_map(rounds) {
             *round = with(round, json!({"actions": null}));
@@ -164,7 +160,7 @@ fn a_baccarat_bet_must_be_booked_on_the_side_and_at_the_stake_asked_for() {
         (json!({"banker": {"stake": "0.01"}}), "asked for 0.01 on banker, but booked 1"),
         (json!({"banker": {"stake": "1"}, "tie": {"stake": "1"}}), "did not book it"),
     ] {
-        let mut all = lines(&folder);
+        let mut all = folder.json_lines("c.jsonl");
         assert_eq!(all[1]["rounds"][0]["request"]["bets"], json!({"banker": {"stake": "1"}}));
         all[1]["rounds"][0]["request"]["bets"] = asked;
         check("epoch", &all.into()).fails("payout", words);
@@ -179,13 +175,13 @@ fn a_stated_action_that_is_withheld_fails_unless_the_wallet_or_the_limit_explain
         let words = format!("did not offer \"{action}\"");
         folder.check("epoch c.jsonl").is("fail").finds("play", &words).has("payout", "pass");
 
-        let mut at_the_limit = lines(&folder);
+        let mut at_the_limit = folder.json_lines("c.jsonl");
         at_the_limit[0]["max_stake"] = json!("10");
         check("epoch", &at_the_limit.into()).is("pass");
         for (balance, verdict) in
             [(json!("14"), "pass"), (json!("20"), "fail"), (Value::Null, "incomplete")]
         {
-            let mut all = lines(&folder);
+            let mut all = folder.json_lines("c.jsonl");
             for round in all.iter_mut().flat_map(rounds) {
                 round["request"]["balance"] = balance.clone();
             }
@@ -198,7 +194,7 @@ fn a_stated_action_that_is_withheld_fails_unless_the_wallet_or_the_limit_explain
 fn the_offers_settle_a_rule_that_was_only_assumed() {
     let table = "--profile shuffle --rule surrender=late --rule double_after_split=false --rule double=9-11";
     let (folder, _) = captured("--rounds 1000", &dealer(table));
-    let mut silent = lines(&folder);
+    let mut silent = folder.json_lines("c.jsonl");
     silent[0] = with(&silent[0], json!({"rules": null}));
     let result = check("audit --quick", &silent.clone().into());
     for rule in ["surrender=late", "double=9-11"] {

@@ -49,6 +49,10 @@ impl Folder {
         execute(&mut self.at_table(arguments, adapter), b"")
     }
 
+    pub fn json_lines(&self, name: &str) -> Vec<serde_json::Value> {
+        self.text(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     pub fn text(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap_or_default()
     }
