@@ -2,7 +2,7 @@
 
 use super::protocol::{Method, read};
 use super::strategy::hand_of;
-use crate::core::{Nonce, Seen};
+use crate::core::{Commitment, Nonce, Seen};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{HandRecord, Round, Whole};
@@ -52,6 +52,12 @@ impl State {
 
     pub fn offers(&self, action: Action) -> bool {
         self.is_open && self.offers.contains(&action)
+    }
+
+    /// Whether the round names a commitment, and it is not this one.
+    pub fn names_other_commitment(&self, commitment: Option<&Commitment>) -> bool {
+        let named = self.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
+        named.is_some() && named != commitment
     }
 
     pub fn hands(&self) -> &[HandRecord] {

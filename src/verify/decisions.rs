@@ -99,17 +99,12 @@ impl<'a> Walk<'a> {
     /// A table may offer insurance beside the first decision on the hand, which then declines it.
     fn follows_insurance(&mut self, round: &BlackjackRound<Seen>, played: Action) -> bool {
         use Action::{EvenMoney, Insurance, NoInsurance};
-        let offers_it =
-            |offered: &Vec<Action>| offered.contains(&Insurance) || offered.contains(&EvenMoney);
-        if self
-            .decisions
-            .first()
-            .is_none_or(|next| next.offered.as_ref().is_some_and(|offered| !offers_it(offered)))
-        {
+        let insures = |action: &Action| matches!(action, Insurance | EvenMoney);
+        let offered = self.decisions.first().and_then(|next| next.offered.as_ref());
+        if self.decisions.is_empty() || offered.is_some_and(|all| !all.iter().any(insures)) {
             self.withheld(Insurance, round);
         }
-        let offered = self.decisions.first().and_then(|next| next.offered.as_ref());
-        if offered.is_some_and(|all| all.iter().all(|it| matches!(it, Insurance | EvenMoney))) {
+        if offered.is_some_and(|all| all.iter().all(insures)) {
             self.withheld(NoInsurance, round);
         }
         let asked = self.next_if(|asked| matches!(asked, Insurance | NoInsurance | EvenMoney));

@@ -9,15 +9,19 @@ use crate::destination::{Destination, Guard, Kind};
 use crate::game::{Amount, Fraction, Printed};
 use crate::live::Connection;
 use crate::live::log_file::LogFile;
-use crate::live::protocol::{Request, Seeds};
+use crate::live::protocol::{Method, Request, Seeds};
 use crate::live::state::net;
 use crate::record::{Free, Header, Round, parse_json, write_epoch};
+use crate::table::Table;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::path::Path;
 
 const NOT_OURS: &str = "this file is no capture, and is left as it is; name a new one";
+
+/// The journal otherwise has only requests that change something, so this one can serve as a mark.
+pub const CUT_OFF_MARK: Method = Method::Balance;
 
 /// What a line's `extra` says, for carrying on.
 #[derive(Serialize, Deserialize)]
@@ -63,6 +67,13 @@ pub struct Pair {
     pub has_leaked: bool,
     /// One of its lines says so, and an audit then holds none of its balances to the rounds.
     pub is_wallet_shared: bool,
+}
+
+impl Pair {
+    /// The nonce of the next round, at a table where each round uses one.
+    pub fn next_nonce(&self, table: &Table) -> Nonce {
+        self.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1))
+    }
 }
 
 #[derive(Default)]
@@ -264,6 +275,11 @@ impl Book {
 
     pub fn save(&mut self, pending: &Pending) -> Result<()> {
         self.journal.append_to_disk(&serde_json::to_string(&(self.held.step(), pending))?)
+    }
+
+    /// Tells the next run that an error ended this one, even if no request was in flight.
+    pub fn note_cut_off(&mut self) -> Result<()> {
+        self.save(&Pending { request: CUT_OFF_MARK.into(), rotation: None })
     }
 
     /// The requests of which the file does not show what came, in order.

@@ -13,11 +13,6 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 impl Capture<'_> {
-    /// Leaves the journal with an entry, so that the next run knows that this one was cut off.
-    pub(super) fn note_cut_off(&mut self) -> Result<()> {
-        self.book.save(&Pending { request: Method::Balance.into(), rotation: None })
-    }
-
     /// `net` is what the rounds that were recorded since `before` did to the wallet.
     pub(super) fn doubt_wallet(&mut self, before: &Printed, net: &Fraction) -> Result<()> {
         let Some(missing) = self.missing_since(before, net)? else { return Ok(()) };
@@ -36,7 +31,7 @@ impl Capture<'_> {
         }
         // The last action may never have arrived, so the journal cannot serve for a second break.
         self.book.forget_pending()?;
-        self.note_cut_off()
+        self.book.note_cut_off()
     }
 
     fn doubt(&mut self, reason: String, at_stake: Fraction) -> Result<()> {

@@ -16,6 +16,7 @@ pub use schedule::Wishes;
 use super::Connection;
 use super::adapter::Session;
 use super::protocol::{Answer, Balance, Method, Request, Seeds};
+use super::state::State;
 use super::wallet::Patience;
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::progress::Progress;
@@ -85,8 +86,6 @@ struct Capture<'a> {
     balance: Option<Printed>,
     /// No round has been written since the capture was carried on.
     is_after_break: bool,
-    /// This run has not yet seen how the table stands.
-    is_catching_up: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
     untaken: Option<Request>,
     /// Those that have not been searched for a seed yet.
@@ -133,16 +132,12 @@ pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Re
         clock: Clock::start(),
         patience: Patience::default(),
         balance: None,
-        is_catching_up: true,
         untaken: None,
         answers: Vec::new(),
     };
     let ending = match capture.run() {
         Err(_) if capture.live.adapter.pace.is_interrupted() => Ending::Interrupted,
         Err(error) if capture.book.held.start.is_some() => {
-            if !capture.is_catching_up {
-                capture.note_cut_off()?;
-            }
             let kept = counted(capture.book.held.rounds, "round");
             bail!(
                 "{error:#}. {} keeps its {kept}, and the same command carries on",
@@ -163,7 +158,16 @@ impl Capture<'_> {
         if self.book.held.open_pair().is_some() || self.has_epochs_left() {
             self.catch_up()?;
         }
-        self.is_catching_up = false;
+        let ending = self.play_schedule();
+        let is_cut_off = ending.is_err() && !self.live.adapter.pace.is_interrupted();
+        if is_cut_off && self.book.held.start.is_some() {
+            self.book.note_cut_off()?;
+        }
+        ending
+    }
+
+    fn play_schedule(&mut self) -> Result<Ending> {
+        let Schedule { epochs, rounds_per_epoch, .. } = self.schedule;
         loop {
             let turns = self.book.held.open_pair().map(|pair| pair.turns);
             // A table that rotates by itself can open a pair after the last, which is only revealed.
@@ -243,6 +247,11 @@ impl Capture<'_> {
 
     fn seeds(&mut self) -> Result<Seeds, Invalid> {
         self.ask(&Method::Seeds.into())?.read(Method::Seeds)
+    }
+
+    fn round_in_play(&mut self) -> Result<Option<State>, Invalid> {
+        let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
+        Ok(State::read_if_any(Method::Current, &current)?.filter(|state| state.is_open))
     }
 
     fn read_balance(&mut self) -> Result<Printed, Invalid> {

@@ -2,19 +2,15 @@
 
 use super::Capture;
 use super::book::{Mark, Opening, Pending, Rotation};
-use super::watch::OTHER_CLIENT_SEED;
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
 use crate::live::random_hex;
 use crate::record::{Announced, Header, RetiredSeed, Round};
+use crate::report::words::OTHER_CLIENT_SEED;
 use crate::text::{counted, grouped};
 use anyhow::{Context, Result};
 use serde_json::json;
-
-fn taken_at_rotation(sum: &Fraction) -> String {
-    format!("the wallet lost {} while the seeds were changed", decimal(sum))
-}
 
 impl Capture<'_> {
     pub(super) fn rotate(&mut self) -> Result<()> {
@@ -41,16 +37,32 @@ impl Capture<'_> {
         rotation: &Rotation,
         seed: Option<ServerSeed>,
     ) -> Result<()> {
+        self.close(seed.clone(), Some(&rotation.before), true)?;
+        // The balance is unknown if the last run was cut off during this rotation.
+        let missing = match self.balance.take().filter(|_| self.book.held.fault.is_none()) {
+            Some(before) => self.missing_since(&before, &Fraction::ZERO)?,
+            None => None,
+        };
+        // After a theft, a new pair's opening balance would count the sum a second time. But the
+        // first rotation must open a pair, or the theft would have none to be recorded under.
+        if self.has_epochs_left() && (missing.is_none() || self.book.held.pair.is_none()) {
+            self.open_after_rotation(request, rotation, seed)?;
+        }
+        if let Some(sum) = missing {
+            let fault = format!("the wallet lost {} while the seeds were changed", decimal(&sum));
+            self.stop_for_theft(fault, sum)?;
+        }
+        self.book.forget_pending()
+    }
+
+    /// `seed` is that of the pair which the rotation retired.
+    fn open_after_rotation(
+        &mut self,
+        request: &Request,
+        rotation: &Rotation,
+        seed: Option<ServerSeed>,
+    ) -> Result<()> {
         let before = &rotation.before;
-        self.close(seed.clone(), Some(before), true)?;
-        // An opening balance would show a theft a second time, so none follows one that is recorded.
-        let stolen = self.missing_after_rotation()?;
-        if let Some(sum) = stolen.clone().filter(|_| self.book.held.pair.is_some()) {
-            self.stop_for_theft(taken_at_rotation(&sum), sum)?;
-        }
-        if !self.has_epochs_left() {
-            return self.book.forget_pending();
-        }
         let now = self.seeds()?;
         let has_our_seed = now
             .client_seed
@@ -72,18 +84,11 @@ impl Capture<'_> {
                 .then(|| retired.into()),
             ..Header::default()
         };
-        let balance = self.read_balance()?;
+        // The look for a theft may have read the wallet already.
+        let balance = self.balance.clone().map_or_else(|| self.read_balance(), Ok)?;
         self.open(now, balance, &history)?;
         self.is_after_break = false;
-        stolen.map_or(Ok(()), |sum| self.stop_for_theft(taken_at_rotation(&sum), sum))
-    }
-
-    fn missing_after_rotation(&mut self) -> Result<Option<Fraction>> {
-        // A run that was cut off in the rotation did not see the wallet before it.
-        match self.balance.clone().filter(|_| self.book.held.fault.is_none()) {
-            Some(before) => self.missing_since(&before, &Fraction::ZERO),
-            None => Ok(None),
-        }
+        Ok(())
     }
 
     fn open(&mut self, seeds: Seeds, balance: Printed, history: &Header) -> Result<()> {

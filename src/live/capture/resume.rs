@@ -1,7 +1,7 @@
 //! Finds out what became of the last request, without ever staking twice.
 
 use super::Capture;
-use super::book::{Pending, Rotation};
+use super::book::{CUT_OFF_MARK, Pending, Rotation};
 use crate::core::Nonce;
 use crate::game::Amount;
 use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
@@ -31,7 +31,7 @@ impl Capture<'_> {
 
     /// Finishes and records the round that the journal was at, and gives the seed pair in use.
     fn find_last_round(&mut self, journal: &[Pending]) -> Result<Seeds> {
-        let latest = journal.iter().rfind(|pending| pending.request.method != Method::Balance);
+        let latest = journal.iter().rfind(|pending| pending.request.method != CUT_OFF_MARK);
         let request = match latest {
             Some(Pending { request, rotation: Some(rotation) }) => {
                 self.resume_rotation(request, rotation)?;
@@ -41,9 +41,7 @@ impl Capture<'_> {
         };
         self.read_balance()?;
         let seeds = self.seeds()?;
-        let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
-        let open = State::read_if_any(Method::Current, &current)?.filter(|state| state.is_open);
-        let (latest, is_sure) = match (open, &request) {
+        let (latest, is_sure) = match (self.round_in_play()?, &request) {
             (Some(open), _) => (Some(open), true),
             (None, Some(request)) => self.recall(request)?,
             (None, None) => (None, true),
@@ -132,7 +130,7 @@ impl Capture<'_> {
         let table = &self.live.table;
         let (first_nonce, last_nonce) = match (self.live.counts_rounds(), next) {
             (true, Some(next)) => {
-                let due = pair.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1));
+                let due = pair.next_nonce(table);
                 if next <= due {
                     return Ok(());
                 }

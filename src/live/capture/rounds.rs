@@ -3,7 +3,7 @@
 use super::Capture;
 use super::book::Pending;
 use super::schedule::Stretch;
-use super::watch::{OTHER_CLIENT_SEED, shortfall};
+use super::watch::shortfall;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal};
 use crate::live::protocol::{Method, Request};
@@ -14,6 +14,15 @@ use crate::report::words;
 use crate::verify::{disobedience, disobedience_in_bets};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+
+/// How the table disobeyed in this round, in words. `pair` is the header of its seed pair.
+fn fault_in(round: &Round, pair: &Header) -> Option<String> {
+    if let Some(disobedience) = disobedience(round) {
+        return Some(words::disobedience(&disobedience));
+    }
+    let (used, given) = round.client_seed.as_ref().zip(pair.client_seed.as_ref())?;
+    (used != given).then(|| words::OTHER_CLIENT_SEED.into())
+}
 
 impl Capture<'_> {
     pub(super) fn stretch(&self) -> &Stretch {
@@ -113,15 +122,7 @@ impl Capture<'_> {
             .filter(|_| known_net.is_some() && !self.is_wallet_shared)
             .and_then(|watched| shortfall(&watched, &net, &balance));
         let balances_show_it = !was_moved && !pair.is_wallet_shared;
-        let has_other_seed = round
-            .client_seed
-            .as_ref()
-            .zip(pair.label.client_seed.as_ref())
-            .is_some_and(|(own, ours)| own != ours);
-        let fault = match disobedience(&round) {
-            Some(disobedience) => Some(words::disobedience(&disobedience)),
-            None => has_other_seed.then(|| OTHER_CLIENT_SEED.into()),
-        };
+        let fault = fault_in(&round, &pair.label);
         round.balance = Some(Box::new(balance));
         self.book.write(&header, Some(round), self.live)?;
         self.is_after_break = false;

@@ -12,9 +12,8 @@ use anyhow::{Context, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use serde_json::Value;
+use std::collections::BTreeSet;
 
-pub const OTHER_CLIENT_SEED: &str =
-    "the table used another client seed than the one that it was given";
 /// A shorter word is not tried as a seed.
 const SHORTEST_SEED: usize = 8;
 /// In hex digits.
@@ -62,9 +61,7 @@ impl Capture<'_> {
     fn kept_stake(&mut self, answer: &Answer) -> Result<Option<Fraction>> {
         let before = self.balance.clone().context("the capture has no balance")?;
         let Some(missing) = self.missing_since(&before, &Fraction::ZERO)? else { return Ok(None) };
-        let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
-        let is_in_play =
-            State::read_if_any(Method::Current, &current)?.is_some_and(|state| state.is_open);
+        let is_in_play = self.round_in_play()?.is_some();
         let dealt_nothing =
             !is_in_play && (matches!(answer, Answer::Refused(_)) || self.has_dealt_no_more()?);
         Ok(dealt_nothing.then_some(missing))
@@ -75,13 +72,10 @@ impl Capture<'_> {
         let pair = self.book.held.open_pair().cloned().context("the capture has no seed pair")?;
         if let Answer::Done(last) = self.ask(&Method::Last.into())? {
             let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
-            let is_older = last.round.is_ok_and(|round| {
-                round.commitment.is_some() && round.commitment != pair.label.commitment
-            });
+            let is_older = last.names_other_commitment(pair.label.commitment.as_ref());
             return Ok(Some(last.id) == self.book.held.last_id || (pair.turns == 0 && is_older));
         }
-        let due =
-            pair.last_nonce.map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
+        let due = pair.next_nonce(&self.live.table);
         Ok(self.live.counts_rounds() && self.seeds()?.nonce == Some(due))
     }
 
@@ -127,7 +121,8 @@ pub(super) fn shortfall(before: &Printed, net: &Fraction, now: &Printed) -> Opti
 fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
     let has_seed = |text: &str| {
         let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);
-        let spellings = words.filter(|word| word.len() >= SHORTEST_SEED).flat_map(spellings);
+        let words: BTreeSet<&str> = words.filter(|word| word.len() >= SHORTEST_SEED).collect();
+        let spellings = words.into_iter().flat_map(spellings);
         spellings.filter_map(|text| text.parse().ok()).any(|seed| is_secret(&seed))
     };
     match value {

@@ -122,9 +122,7 @@ impl Rig<'_> {
         let last = self.live.adapter.call(Some(&self.session), &Method::Last.into())?;
         let (Answer::Done(last), 0) = (last, fresh) else { return Ok(false) };
         let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
-        let is_older = last
-            .round
-            .is_ok_and(|round| round.commitment.is_some_and(|own| own != seeds.commitment));
+        let is_older = last.names_other_commitment(Some(&seeds.commitment));
         Ok(self.ledger.round(&last.id).is_some() || (self.ledger.rounds.is_empty() && is_older))
     }
 }

@@ -250,7 +250,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
 fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
     let what = match change {
         ClientSeedChange::FromGiven => format!("the record's client seed differs from the one given as {}", Control::ClientSeed),
-        ClientSeedChange::FromRequested => "the table dealt with another client seed than the one that it was given".into(),
+        ClientSeedChange::FromRequested => requests::OTHER_CLIENT_SEED.into(),
         ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays".into(),
         ClientSeedChange::UnderOneServerSeed => {
             "one server seed serves two client seeds, so it may have been known when the second was set".into()

@@ -17,7 +17,7 @@ pub(super) use excuses::at_stake;
 pub use excuses::sums;
 pub(super) use hints::{encoded, likely_cause};
 pub(super) use reasons::{idle, note, reason};
-pub use requests::disobedience;
+pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 

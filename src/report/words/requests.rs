@@ -6,6 +6,9 @@ use crate::game::decimal;
 use crate::text::{joined, printable};
 use crate::verify::{Disobedience, Offer};
 
+pub const OTHER_CLIENT_SEED: &str =
+    "the table used a different client seed from the one it was given";
+
 pub(super) fn word(disobedience: &Disobedience) -> Wording {
     match disobedience {
         Disobedience::Stake { bet, asked, booked } => {
