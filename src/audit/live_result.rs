@@ -47,7 +47,7 @@ impl Terms {
         let mut all =
             [&self.given, &self.stated, &self.declared, &self.assumed].into_iter().flatten();
         let own = |name: &str| table.get(name.parse().ok()?).map(|value| typed(&value));
-        // The offers may have settled a rule for one of the two, and given no occasion to for the other.
+        // The probe's offers may have settled a rule that the capture's did not, or the reverse.
         let is_open = |name: &str| {
             let key = name.parse().ok().filter(|key| SHOWN_BY_OFFERS.contains(key));
             key.is_some_and(|key| match table.origin(key) {

@@ -180,7 +180,7 @@ impl Output {
         for flag in table.unusual(Origin::Given) {
             if matches!(flag.of, Choice::Setting(key) if stated.admits(key, &flag.value)) {
                 self.warn(&format!(
-                    "a record cannot vouch for so unusual a setting, so checking this one needs {flag} too"
+                    "no real table is known to use this setting, so checking the record needs {flag} too"
                 ));
             }
         }

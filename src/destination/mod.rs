@@ -101,7 +101,7 @@ impl Destination {
             return Ok(());
         }
         let what = match (Kind::of(&self.real), self.kind) {
-            (Some(found), _) => format!("holds {}", found.name()),
+            (Some(found), _) => format!("contains {}", found.name()),
             (None, Kind::ProbeRounds) => "exists".into(),
             (None, wanted) => format!("is not {} that bjverify wrote", wanted.name()),
         };

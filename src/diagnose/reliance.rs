@@ -60,8 +60,8 @@ fn departures(table: &Table, tally: &Tally) -> Vec<Reliance> {
     departures
 }
 
-/// Gives the finding on declared values that no real table uses the money that rests on them: what
-/// is in question under the usual values, and is not under these.
+/// Works out the sum at stake for declared values that no real table uses. It checks the history
+/// again with the usual values, and takes the money that is in question only then.
 pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) {
     let is_about_them =
         |checked: &Checked| matches!(checked, Checked::NotChecked(Reason::UnusualSettings(_)));

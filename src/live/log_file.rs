@@ -10,7 +10,7 @@ use std::path::PathBuf;
 pub struct LogFile {
     pub file: File,
     pub path: PathBuf,
-    /// What is to be mended when the next line is written. Until then the file is left as it is.
+    /// The repair to make when the next line is written. Until then the file is left as it is.
     repair: Option<Repair>,
 }
 
@@ -78,12 +78,12 @@ impl LogFile {
 
     pub fn clear(&mut self) -> Result<()> {
         self.start_over();
-        self.mend()
+        self.make_repair()
     }
 
     /// Makes the repair that is due, and goes to the end of the file.
-    fn mend(&mut self) -> Result<()> {
-        let mut mend = || {
+    fn make_repair(&mut self) -> Result<()> {
+        let mut repair = || {
             if let Some(Repair::CutTo(length)) = self.repair {
                 self.file.set_len(length)?;
             }
@@ -93,12 +93,12 @@ impl LogFile {
             }
             std::io::Result::Ok(())
         };
-        mend().with_context(|| self.cannot_write())
+        repair().with_context(|| self.cannot_write())
     }
 
     /// Once this returns, the line outlives the process.
     pub fn append(&mut self, line: &str) -> Result<()> {
-        self.mend()?;
+        self.make_repair()?;
         self.file.write_all(format!("{line}\n").as_bytes()).with_context(|| self.cannot_write())
     }
 

@@ -20,7 +20,7 @@ pub struct Evidence<'a> {
     pub claim: Claim<'a>,
     pub money: Money<'a>,
     pub statements: Vec<Statement<'a>>,
-    /// For what holds the record as a whole to the recorder's request.
+    /// The whole record, for the checks that compare it with the recorder's request.
     pub round: &'a Round,
 }
 

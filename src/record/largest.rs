@@ -35,7 +35,7 @@ impl Largest {
 }
 
 impl History {
-    /// Few histories have a capped round, so the rounds are gone through only when one asks.
+    /// Few histories have a capped round, so the rounds are read only on the first call.
     pub fn largest(&self, currency: Option<&str>, table: &Table) -> Largest {
         let all = self.largest.get_or_init(|| {
             let mut all = LargestByCurrency::new();

@@ -119,7 +119,7 @@ impl Round {
         staked
     }
 
-    /// All that was bet on it, as well as a record shows that without being replayed.
+    /// The total bet, as far as the record shows it without a replay.
     pub fn total_bet(&self, table: &Table) -> Fraction {
         let given = self.wagered.iter().chain(&self.stake).map(Amount::meant);
         given.fold(self.staked(table), Fraction::max)

@@ -37,7 +37,7 @@ pub struct AuditReport {
     /// The command with no folder in it.
     #[serde(skip)]
     pub command_to_share: String,
-    /// Those that the user gave and that fit no record, which the report must not show.
+    /// Server seeds that the user gave and that fit no record. The report must not show them.
     #[serde(skip)]
     pub unused_seeds: Vec<ServerSeed>,
     #[serde(skip)]

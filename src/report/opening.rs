@@ -213,7 +213,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
     if !offered.is_empty() {
         let rules = listed(offered.iter().map(|rule| format!("{}={}", rule.of, rule.value)));
         lines.push(format!(
-            "The table's offers show other rules than were assumed, and these were used: {rules}."
+            "The actions that the table offered do not fit the assumed rules, so these rules were used instead: {rules}."
         ));
     }
     if report.coverage.other_nonces > 0 {

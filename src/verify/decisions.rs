@@ -52,7 +52,7 @@ pub fn check(evidence: &Evidence, way: Way, replay: &Replay, terms: Terms) -> Ch
 struct Walk<'a> {
     request: &'a RoundRequest,
     terms: Terms<'a>,
-    /// Those that are left.
+    /// The decisions that have not been matched with a moment yet.
     decisions: &'a [Decision],
     stands_seen: usize,
     /// What the offers have shown so far.

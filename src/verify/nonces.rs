@@ -219,7 +219,7 @@ pub fn check(
     Ok(())
 }
 
-/// A doubt is excused as a gap at its nonce is.
+/// A plan's gap at the doubt's nonce excuses it, and so does checking an excerpt.
 pub fn list_doubts(epoch: &Prepared, options: &Options, tally: &mut Tally) {
     let header = &epoch.epoch.header.rest;
     for Doubt { nonce, reason, at_stake } in header.doubts() {

@@ -301,7 +301,7 @@ impl Ledger<'_> {
         self.same(Topic::InsuranceStake, stake, &half)
     }
 
-    /// Why a fault may be none.
+    /// An innocent reason that could explain this fault.
     fn excuse(&self, fault: &Checked, owed: &Fraction) -> Option<Reason> {
         if self.may_be_partly_insured(fault, owed) {
             return Some(Reason::NoInsuranceStake);

@@ -9,11 +9,11 @@ use crate::record::{BetName, Bets, Round, RoundRequest, Wager};
 pub enum Disobedience {
     /// `bet` is `None` for the blackjack hand. A bet that is not there has a stake of 0.
     Stake { bet: Option<BetName>, asked: Fraction, booked: Fraction },
-    /// `played` is `None` where only the hands show that something else was.
+    /// `played` is `None` where the table's list of actions is missing or agrees, and the cards do not.
     Play { asked: Vec<Action>, played: Option<Vec<Action>> },
 }
 
-/// All that shows without the table's rules, so that a capture can stop at once.
+/// Any disobedience that can be seen without the table's rules, so that a capture can stop at once.
 pub fn disobedience(round: &Round) -> Option<Disobedience> {
     disobedience_in_bets(round.request.as_ref()?, round).or_else(|| disobedience_in_play(round))
 }

@@ -157,7 +157,7 @@ impl Reading {
         self.cards.fails() || self.play.fails() || self.money.checked.fails()
     }
 
-    /// For a reading that may not be the true one: the most that another would leave owing is at stake.
+    /// Sets `owed` to the most that any of the other readings owes, since this reading may be wrong.
     pub fn with_owed_of(mut self, others: &[Self]) -> Self {
         let owed = others.iter().map(|other| &other.money.owed).max();
         self.money.owed = owed.cloned().unwrap_or_default();

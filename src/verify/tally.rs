@@ -126,7 +126,7 @@ pub enum Note {
     DoublesFromMoney,
     /// Why the input would be incomplete if it were no excerpt.
     Excerpt(Reason),
-    /// By a plan, or by allowing gaps.
+    /// A doubt that a plan's gap, or allowing gaps, has excused.
     Excused(Reason),
     OwnFirstNonce {
         epoch: u64,

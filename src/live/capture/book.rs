@@ -65,7 +65,7 @@ pub struct Pair {
     pub last_nonce: Option<Nonce>,
     pub is_closed: bool,
     pub has_leaked: bool,
-    /// One of its lines says so, and an audit then holds none of its balances to the rounds.
+    /// A line of this pair marks the wallet as shared, so an audit checks none of the pair's balances.
     pub is_wallet_shared: bool,
 }
 
@@ -93,7 +93,7 @@ pub struct Held {
     pub last_id: Option<Value>,
     pub net: Fraction,
     pub balance: Option<Printed>,
-    /// What doubts have put at stake since that balance.
+    /// The money already recorded as doubts since `balance`, so that a second break does not count it again.
     pub doubted: Fraction,
     /// The latest limit that any run was given.
     pub max_loss: Option<Fraction>,
@@ -282,7 +282,7 @@ impl Book {
         self.save(&Pending { request: CUT_OFF_MARK.into(), rotation: None })
     }
 
-    /// The requests of which the file does not show what came, in order.
+    /// The requests in the journal whose outcome is not in the file yet, in order.
     pub fn pending(&mut self) -> Result<Vec<Pending>> {
         let (mut all, now) = (Vec::new(), self.held.step());
         self.journal.replay("[", |line| {

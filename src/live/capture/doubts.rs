@@ -29,7 +29,8 @@ impl Capture<'_> {
             let reason = format!("in round {}, {}", state.id, words::disobedience(&disobedience));
             self.doubt(reason, round.staked(&self.live.table))?;
         }
-        // The last action may never have arrived, so the journal cannot serve for a second break.
+        // The last action may never have reached the table. If it stayed in the journal, a second
+        // break in this round would take it as played.
         self.book.forget_pending()?;
         self.book.note_cut_off()
     }

@@ -75,7 +75,7 @@ struct Capture<'a> {
     live: &'a mut Connection,
     session: Session,
     terms: &'a Terms<'a>,
-    /// As this run gives them, or else as an earlier one did.
+    /// This and `is_wallet_shared` come from this run's flags, or else from an earlier run's.
     max_loss: Option<Fraction>,
     is_wallet_shared: bool,
     schedule: Schedule,
@@ -88,7 +88,7 @@ struct Capture<'a> {
     is_after_break: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
     untaken: Option<Request>,
-    /// Those that have not been searched for a seed yet.
+    /// The table's answers that have not been searched for a leaked seed yet.
     answers: Vec<(Method, Value)>,
 }
 
@@ -110,7 +110,7 @@ pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Re
     let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
     let mut book = Book::open(files, live, !schedule.least.is_empty())?;
     let obstacle = obstacle(&book.held, live, &schedule);
-    // Even under --force, a capture that can be carried on is, so that a rerun never loses rounds.
+    // --force does not restart a capture that can be carried on, so that a rerun never loses rounds.
     if files.record.is_forced() && (obstacle.is_some() || book.held.is_finished()) {
         book.start_over();
     } else if let Some(what) = obstacle {
@@ -193,7 +193,7 @@ impl Capture<'_> {
         }
     }
 
-    /// Between two seed pairs, the line that opens the next one saves it.
+    /// Records a changed `--max-loss`. With no seed pair open, the line that opens the next one does.
     fn save_new_limit(&mut self) -> Result<()> {
         let is_new = |most: &Fraction| self.book.held.max_loss.as_ref() != Some(most);
         let (Some(most), Some(pair)) =

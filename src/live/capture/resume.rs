@@ -50,7 +50,7 @@ impl Capture<'_> {
             Some(state) if state.round.as_ref().is_ok_and(|round| self.is_next(round, &seeds)) => {
                 self.note_gap(state.nonce, None)?;
                 self.doubt_round(journal, &state)?;
-                // Anybody may have played on while the capture was stopped, so it has no request.
+                // Anybody may have played on while the capture was stopped, so the round gets no request.
                 let settled = self.play_out(state, &mut RoundRequest::default())?;
                 self.record(settled.round?)?;
             }

@@ -31,7 +31,7 @@ impl Capture<'_> {
         self.book.write(&evidence, None, self.live)
     }
 
-    /// For money that left the wallet where no two balances of the file show it.
+    /// Stops and records the missing sum, for a theft that the file's balances would not show.
     pub(super) fn stop_for_theft(&mut self, fault: String, missing: Fraction) -> Result<()> {
         let missing_from_wallet = Some(Box::new(Amount::of(missing)));
         self.stop(fault, Header { missing_from_wallet, ..Header::default() })

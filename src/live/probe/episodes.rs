@@ -118,7 +118,7 @@ impl Rig<'_> {
         {
             return Ok(true);
         }
-        // It is asked aside from the ledger, since the last round may be from before the probe.
+        // This call bypasses the ledger, since the last round may be from before the probe.
         let last = self.live.adapter.call(Some(&self.session), &Method::Last.into())?;
         let (Answer::Done(last), 0) = (last, fresh) else { return Ok(false) };
         let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };

@@ -51,7 +51,7 @@ pub struct Episode {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Wallet {
     AddsUp,
-    /// What the rounds did to it, and what it showed.
+    /// `due` is the net of the rounds, and `moved` the change in the balance.
     Off {
         due: Fraction,
         moved: Fraction,

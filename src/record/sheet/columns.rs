@@ -9,7 +9,8 @@ use crate::record::{Fields, Flat, Reader};
 use crate::text::{Invalid, quoted, shell_word, slip_for};
 use std::str::FromStr;
 
-/// Fields that hold more than a cell can, and one that in a sheet would mean each round's own.
+/// Fields that do not fit in a cell. `opening_balance` would, but in a sheet that heading means the
+/// balance before each round, and not before the first.
 const NO_COLUMNS: [&str; 8] =
     ["rounds", "bets", "rules", "paytable", "inputs", "copies", "request", "opening_balance"];
 

@@ -176,7 +176,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
             format!("the table offered {}, which the rules do not allow", requests::offer(offer))
         }
         RecorderWasCutOff(reason) => {
-            format!("the recorder was cut off, and says that when it came back {}", quoted(reason))
+            format!("the recorder was cut off, and reported this when it resumed: {}", quoted(reason))
         }
         MayBeUnaffordable(offer) => format!(
             "the table did not offer {}, and the record does not show whether the wallet could pay for it",

@@ -30,9 +30,10 @@ pub(super) fn word(disobedience: &Disobedience) -> Wording {
             let (asked, played) = (actions(asked), actions(played));
             say(format!("the table was told {asked}, but played {played}")).between(asked, played)
         }
-        Disobedience::Play { asked, played: None } => {
-            say(format!("the table was told {}, but the hand shows other play", actions(asked)))
-        }
+        Disobedience::Play { asked, played: None } => say(format!(
+            "the table was told {}, but the cards show that it played something else",
+            actions(asked)
+        )),
     }
 }
 
