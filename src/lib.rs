@@ -20,9 +20,11 @@ pub mod fast;
 
 pub mod profile;
 
-pub mod table;
+pub mod settings;
 
 pub mod record;
+
+pub mod deal;
 
 pub mod analysis;
 
@@ -58,7 +60,7 @@ use diagnose::{Diagnosis, diagnose, settled_by_offers};
 use record::{History, Input, Supplied, parse_json};
 use report::{Exhibits, Report};
 use review::{Diary, review};
-use table::Given;
+use settings::Given;
 use vectors::Vector;
 use verdict::Check;
 use verify::{Extent, Options, Reason, Tally, Verified, Witness, verify};

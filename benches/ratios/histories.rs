@@ -2,11 +2,12 @@
 
 use crate::measure::Bench;
 use bjverify::analysis::stock_seeds;
+use bjverify::deal::{Dealer, Decisions, Stakes};
 use bjverify::fast::Shuffler;
 use bjverify::game::{Bet, Chart, fraction};
 use bjverify::profile::Profile;
-use bjverify::record::{Dealer, Decisions, Header, Round, Stakes};
-use bjverify::table::Given;
+use bjverify::record::{Header, Round};
+use bjverify::settings::Given;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::{BufWriter, Write};

@@ -10,7 +10,7 @@ mod scale;
 use bjverify::analysis::stock_seeds;
 use bjverify::fast::{Kernel, Shuffler};
 use bjverify::profile::Key;
-use bjverify::table::Given;
+use bjverify::settings::Given;
 use measure::{Bench, last_number, pairs, seconds};
 use std::path::Path;
 use std::process::Command;

@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::core::{self, Arrange, Card, Counter, Nonce, SeedPair};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{BaccaratRound, Bet, BlackjackRound, CardSource, Chart, Deal, Game, Run};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{Invalid, joined};
 
 pub struct Player<'a> {

@@ -4,7 +4,7 @@ use super::statistics::add_each;
 use super::{BetOdds, Solution};
 use crate::game::blackjack::{MOST_HANDS, Outcome};
 use crate::game::{Bet, BlackjackRound, Category, Fraction, Rules, fraction, to_f64};
-use crate::table::Table;
+use crate::settings::Table;
 
 /// The class of a round's hands is `EVEN`, plus their net result in half bets, plus `NATURAL` for
 /// each that is paid as one. A class for each category of each bet comes after those.

@@ -6,7 +6,7 @@ use super::splits::Split;
 use super::upcard::Upcard;
 use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
-use crate::table::Table;
+use crate::settings::Table;
 
 #[derive(Debug, Clone)]
 pub enum Strategy {

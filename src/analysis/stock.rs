@@ -1,7 +1,7 @@
 //! Seeds and inputs that are made up, in the form that a table takes.
 
 use crate::core::{Hash, InitialDeck, Public, Scheme, SeedPair, ServerSeed};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::Invalid;
 
 /// A server seed, and all else that the table needs beside it, made from a label.

@@ -5,7 +5,7 @@ use crate::analysis::Player;
 use crate::control::Control;
 use crate::game::{Bet, Game};
 use crate::record::Percent;
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{Invalid, joined, unknown};
 use crate::verify::{Claimant, Prepared};
 use std::str::FromStr;

@@ -3,7 +3,7 @@
 use super::Survey;
 use crate::game::Category;
 use crate::profile::Key;
-use crate::table::DrawBias;
+use crate::settings::DrawBias;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditReason, Prepared, Tally};
 

@@ -2,7 +2,7 @@
 
 use crate::core::{Commitment, Hash};
 use crate::record::{History, Input, Supplied, in_json};
-use crate::table::Given;
+use crate::settings::Given;
 use crate::verify::Prepared;
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -5,7 +5,7 @@ use crate::diagnose::SHOWN_BY_OFFERS;
 use crate::game::{Amount, Game};
 use crate::profile::Origin;
 use crate::record::{parse_json, typed};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, LiveTest, Prepared, Tally};
 use anyhow::{Context, Result, bail, ensure};

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Player, Strategy};
 use crate::game::Bet;
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verify::Prepared;
 
 pub struct Players<'a>(pub Vec<Player<'a>>);

@@ -6,7 +6,7 @@ use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, UnitBet, stock
 use crate::game::{Bet, Game, to_f64};
 use crate::progress::Progress;
 use crate::record::Percent;
-use crate::table::{Table, Unfairness};
+use crate::settings::{Table, Unfairness};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, Checked, Claimant, Tally};
 use anyhow::{Context, Result};

@@ -10,7 +10,7 @@ use crate::game::blackjack::Turn;
 use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender, to_f64};
 use crate::record::Round;
 use crate::review::CardCounts;
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verdict::Check;
 use crate::verify::{Prepared, Sighting, Tally, Witness};
 use std::collections::{BTreeMap, BTreeSet};

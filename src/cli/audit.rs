@@ -3,7 +3,7 @@ use super::{Context, Files, epoch, files};
 use crate::audit::{AuditRequest, Claim, Document, LiveResult, Original, Plan, Role};
 use crate::record::{Input, limits};
 use crate::report::without_folders;
-use crate::table::Given;
+use crate::settings::Given;
 use crate::verdict::Verdict;
 use crate::{Job, Request};
 use anyhow::{Context as _, Result, ensure};

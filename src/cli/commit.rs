@@ -6,7 +6,7 @@ use crate::diagnose::commitment_hint;
 use crate::live::random_hex;
 use crate::profile::{Key, Origin};
 use crate::report::{HintRow, Page, hints_text};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verdict::Verdict;
 use crate::verify::{Whose, check_commitment, excuse_commitment};
 use anyhow::{Context as _, Result};

@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::profile::{Key, Profile};
 use crate::record::{HandRecord, Hands, List, Renaming, Round, Supplied};
 use crate::report::without_folders;
-use crate::table::{Declared, Given, Table};
+use crate::settings::{Declared, Given, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
 use std::path::{Path, PathBuf};

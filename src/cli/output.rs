@@ -6,7 +6,7 @@ use crate::profile::{Key, Origin, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::{Page, words};
-use crate::table::{Change, Choice, Table, Unfairness};
+use crate::settings::{Change, Choice, Table, Unfairness};
 use crate::text::{grouped, printable};
 use anyhow::{Context, Result};
 use clap::ColorChoice;

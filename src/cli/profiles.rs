@@ -4,7 +4,7 @@ use crate::game::to_f64;
 use crate::profile::{Origin, Profile};
 use crate::record::typed;
 use crate::report::{Page, Tone, settings_text, words};
-use crate::table::{DrawBias, Given, Table, Unfairness};
+use crate::settings::{DrawBias, Given, Table, Unfairness};
 use crate::text::joined;
 use crate::verdict::Verdict;
 use anyhow::Result;

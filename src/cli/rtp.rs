@@ -6,7 +6,7 @@ use crate::profile::{Key, Origin, Scope};
 use crate::record::{Percent, typed};
 use crate::report::words::{self, sentence};
 use crate::report::{Page, settings_text};
-use crate::table::{Declared, Table, Unfairness};
+use crate::settings::{Declared, Table, Unfairness};
 use crate::verdict::Verdict;
 use crate::verify::Claimant;
 use anyhow::{Result, ensure};

@@ -3,7 +3,7 @@ use super::flags::{SeedFlags, TableFlags};
 use crate::core::{Card, Decks, End, Nonce, traced_cards};
 use crate::profile::Key;
 use crate::report::{Page, explain};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{grouped, joined};
 use crate::verdict::Verdict;
 use anyhow::Result;

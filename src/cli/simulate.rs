@@ -7,7 +7,7 @@ use crate::game::{Amount, Bet, to_f64};
 use crate::profile::Key;
 use crate::progress::Progress;
 use crate::report::{Page, Tone, words};
-use crate::table::{Declared, Unfairness};
+use crate::settings::{Declared, Unfairness};
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};

@@ -4,7 +4,7 @@
 use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
 use crate::profile::{Key, Origin, Profile};
 use crate::record::{History, Round};
-use crate::table::{Change, Choice, Given, Table};
+use crate::settings::{Change, Choice, Given, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,

@@ -4,7 +4,7 @@
 use super::Retry;
 use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
 use crate::record::{Flat, Header, Round};
-use crate::table::Given;
+use crate::settings::Given;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Extent, Options, Prepared, Tally, draw_order, verify};
 

@@ -3,7 +3,7 @@
 use crate::analysis::{Player, Strategy};
 use crate::game::{Bet, Fraction, Rounding, to_f64};
 use crate::profile::{Key, Origin};
-use crate::table::{Change, Choice, Given, Table};
+use crate::settings::{Change, Choice, Given, Table};
 use crate::verify::{Mismatch, Prepared};
 use std::collections::BTreeSet;
 

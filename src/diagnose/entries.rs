@@ -6,7 +6,7 @@ use crate::core::Seen;
 use crate::game::blackjack::Action;
 use crate::game::{Game, decimal};
 use crate::record::Round;
-use crate::table::{Change, Given};
+use crate::settings::{Change, Given};
 use crate::text::joined;
 use std::collections::BTreeMap;
 use std::fmt::Display;

@@ -3,7 +3,7 @@
 use super::Case;
 use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
 use crate::profile::{Origin, Profile};
-use crate::table::Change;
+use crate::settings::Change;
 use std::sync::Arc;
 
 /// A hint names a cause only if its search was less likely than this to succeed by chance.

@@ -20,7 +20,7 @@ pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
 pub use reliance::Reliance;
 pub use slips::commitment_hint;
 
-use crate::table::Change;
+use crate::settings::Change;
 use crate::verify::{Checked, Finding, Options, Reason, Verified};
 
 #[derive(Debug, Default)]

@@ -1,7 +1,7 @@
 //! Settles the rules that were only assumed by what a live table offered.
 
 use crate::profile::{Key, Origin};
-use crate::table::{Change, Given};
+use crate::settings::{Change, Given};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Options, Verified, verify};
 

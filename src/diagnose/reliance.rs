@@ -3,7 +3,7 @@
 use crate::game::Bet;
 use crate::profile::{Key, Origin, Scope};
 use crate::record::Entry;
-use crate::table::{Change, Choice, Table};
+use crate::settings::{Change, Choice, Table};
 use crate::verdict::Check;
 use crate::verify::{
     Checked, Extent, Options, Prepared, Reason, Tally, Verified, pieces, verify, verify_shoes,

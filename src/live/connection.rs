@@ -5,10 +5,11 @@ use super::pace::Pace;
 use super::protocol::{Hello, Method, PROTOCOL};
 use crate::analysis::Player;
 use crate::control::Control;
+use crate::deal::Stakes;
 use crate::game::{Bet, Chart, Fraction};
 use crate::profile::Profile;
-use crate::record::{Header, Stakes};
-use crate::table::{Conflict, Given, Table};
+use crate::record::Header;
+use crate::settings::{Conflict, Given, Table};
 use crate::text::{Invalid, joined, quoted};
 use std::ffi::OsString;
 

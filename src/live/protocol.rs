@@ -2,9 +2,10 @@
 
 use super::random_hex;
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
+use crate::deal::Stakes;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Printed, decimal};
-use crate::record::{Bets, Declarations, RoundRequest, Stakes, Wager, Whole, in_json, parse_json};
+use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, parse_json};
 use crate::text::{Invalid, quoted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -6,7 +6,7 @@ use crate::core::{Commitment, Nonce, Seen};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{HandRecord, Round, Whole};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{Invalid, joined};
 use serde::Deserialize;
 use serde_json::Value;

@@ -5,7 +5,7 @@ use crate::core::Seen;
 use crate::game::blackjack::{Action, Actions, times_taken};
 use crate::game::{Chart, Composition, Hand, SplitFirst};
 use crate::record::HandRecord;
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::Invalid;
 
 /// No round takes so many decisions, so a table that asks for more will never end it.

@@ -5,7 +5,7 @@ use crate::core::Seen;
 use crate::game::baccarat::{BaccaratClaim, Fact};
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
 use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst, Way};
-use crate::table::Table;
+use crate::settings::Table;
 use smallvec::SmallVec;
 use std::borrow::Cow;
 

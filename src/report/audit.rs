@@ -12,7 +12,7 @@ use crate::core::{Commitment, ServerSeed};
 use crate::game::Game;
 use crate::profile::Profile;
 use crate::record::{History, Time};
-use crate::table::Unfairness;
+use crate::settings::Unfairness;
 use crate::text::{counted, grouped};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Prepared, Tally, Verified};

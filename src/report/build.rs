@@ -9,7 +9,7 @@ use crate::diagnose::Diagnosis;
 use crate::game::decimal;
 use crate::profile::{Origin, Scope, Setting};
 use crate::record::{Time, typed};
-use crate::table::{Table, Unfairness};
+use crate::settings::{Table, Unfairness};
 use crate::text::{counted, quoted};
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};

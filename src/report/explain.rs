@@ -5,7 +5,7 @@ use crate::core::{
     Arrange, Card, Derived, Encoding, End, Generator, Hash, HashStep, HmacKey, Nonce, Reduce,
     Scheme, SeedPair, ShoeSeeds, Step, WordBits, deck_hashes, traced_cards,
 };
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{Invalid, quoted, shell_word};
 
 /// For the first `count` cards.

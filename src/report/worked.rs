@@ -6,7 +6,7 @@ use crate::audit::Example;
 use crate::game::blackjack::Outcome;
 use crate::game::{Bet, Fraction, Played};
 use crate::record::{Header, Round};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::spaced;
 use crate::verify::{Account, Prepared};
 use anyhow::Result;

@@ -11,7 +11,7 @@ use crate::game::blackjack::Turn;
 use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Played};
 use crate::profile::{Key, Origin};
 use crate::record::Round;
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verify::{CardEvent, Holding, Lived, Sighting};
 use std::collections::BTreeMap;
 

@@ -7,7 +7,7 @@ use crate::analysis::{
 };
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Chart, Game, to_f64};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verify::Prepared;
 use std::collections::{BTreeMap, BTreeSet};
 

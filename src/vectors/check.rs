@@ -10,7 +10,7 @@ use crate::profile::Key;
 use crate::record::{
     Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round, Text,
 };
-use crate::table::{Given, Table};
+use crate::settings::{Given, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Checked, Exhibit, Extent, Finding, Mismatch, Options, Reason, Tally, VectorMismatch,

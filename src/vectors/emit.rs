@@ -7,7 +7,7 @@ use crate::fast::{Shuffler, has_kernels};
 use crate::game::{CardSource, Seat};
 use crate::profile::Origin;
 use crate::record::typed;
-use crate::table::{DrawBias, Table};
+use crate::settings::{DrawBias, Table};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};

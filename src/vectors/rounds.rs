@@ -2,13 +2,14 @@
 
 use super::occasions::{Occasion, occasions};
 use crate::core::{Card, Nonce, SeedPair};
+use crate::deal::Stakes;
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, Actions, Turn};
 use crate::game::{
     BaccaratRound, Bet, BlackjackRound, Category, Fraction, Game, Hand, Rounding, Run, fraction,
 };
-use crate::record::{Round, Stakes};
-use crate::table::Table;
+use crate::record::Round;
+use crate::settings::Table;
 use crate::text::Invalid;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};

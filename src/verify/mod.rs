@@ -1,54 +1,31 @@
 //! Evidence held against the seeds and the rules. The result is a pure function of the settings
 //! and the records, and has no words: `report` finds those.
 
-mod audited;
-mod balances;
-mod by_currency;
-mod caps;
-mod chain;
-mod checked;
-mod conventions;
-mod copies;
-mod dates;
-mod decisions;
 mod epoch;
-mod findings;
-mod links;
-mod lived;
-mod mismatch;
-mod nonces;
-mod payout;
-mod requests;
+mod history;
+mod outcome;
 mod round;
-mod run;
 mod search;
-mod seeds;
-mod settings;
-mod shoe;
-mod stakes;
-mod statements;
-mod tally;
-mod witness;
 
-pub use audited::{
+pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
+pub use history::dates::SeedEvent;
+pub use history::nonces::{KnownGap, NoncePlan};
+pub use history::observer::{Sighting, Witness};
+pub use history::player_view::{Account, Lived};
+pub use history::run::{Verified, pieces, verify, verify_shoes};
+pub use outcome::audited::{
     AuditMismatch, AuditReason, CardEvent, CardTest, Claimant, HashOf, Holding, LiveTest,
     PhaseFault, Planned, Screen, VectorMismatch,
 };
-pub use by_currency::{AtStake, ByCurrency};
-pub use checked::Checked;
-pub use dates::SeedEvent;
-pub use decisions::Offer;
-pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
-pub use findings::{Exhibit, Finding, FindingKind, LISTED, Whereabouts, representative};
-pub use lived::{Account, Lived};
-pub use mismatch::{
+pub use outcome::by_currency::{AtStake, ByCurrency};
+pub use outcome::checked::Checked;
+pub use outcome::findings::{Exhibit, Finding, FindingKind, LISTED, Whereabouts, representative};
+pub use outcome::mismatch::{
     ClientSeedChange, Correction, Link, Mismatch, Paid, Reason, SeedSlip, Topic, Whose,
 };
-pub use nonces::{KnownGap, NoncePlan};
-pub use payout::Sums;
-pub use requests::{Disobedience, disobedience, disobedience_in_bets};
+pub use outcome::tally::{Count, Counts, Gap, Note, Tally};
 pub use round::check_commitment;
-pub use run::{Verified, pieces, verify, verify_shoes};
+pub use round::decisions::Offer;
+pub use round::payout::Sums;
+pub use round::requests::{Disobedience, disobedience, disobedience_in_bets};
 pub use search::draw_order;
-pub use tally::{Count, Counts, Gap, Note, Tally};
-pub use witness::{Sighting, Witness};

@@ -6,7 +6,7 @@ use crate::core::{self, Card};
 use crate::game::{CardSource, Game, Seat};
 use crate::report::html::rounds::card;
 use crate::report::words::{self, sentence};
-use crate::table::{Declared, Table};
+use crate::settings::{Declared, Table};
 use anyhow::Result;
 use maud::{Markup, html};
 

@@ -7,7 +7,7 @@ use super::fields::Fields;
 use crate::control::Control;
 use crate::form::help;
 use crate::game::{Bet, Game};
-use crate::table::{Declared, Given, Table};
+use crate::settings::{Declared, Given, Table};
 use crate::text::printable;
 use maud::{Markup, html};
 

@@ -11,7 +11,7 @@ use crate::form::{claims_no_round, typed_input};
 use crate::progress::Progress;
 use crate::record::Input;
 use crate::report::Report;
-use crate::table::Given;
+use crate::settings::Given;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check, check_vectors};
 use anyhow::{Context, Result, ensure};

@@ -2,7 +2,8 @@
 
 use super::entries::{Entries, PROFILE_TEXT};
 use crate::control::Control;
-use crate::record::{excerpt, write_epoch};
+use crate::record::export::excerpt;
+use crate::record::write_epoch;
 use crate::report::{FindingRow, Report};
 use crate::verdict::Verdict;
 

@@ -8,7 +8,7 @@ use crate::game::Amount;
 use crate::profile::Profile;
 use crate::record::{Bets, DecimalMark, Hands, List, Round, Supplied, Wager};
 use crate::report::words::capitalised;
-use crate::table::Given;
+use crate::settings::Given;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::str::FromStr;

@@ -3,11 +3,12 @@
 use crate::support::*;
 use bjverify::analysis::stock_seeds;
 use bjverify::core::traced_cards;
+use bjverify::deal::{Dealer, Decisions};
 use bjverify::game::{Bet, Chart, Game};
 use bjverify::profile::{Key, Profile};
-use bjverify::record::{Dealer, Decisions, Header, Round};
+use bjverify::record::{Header, Round};
 use bjverify::review::{CardCounts, card_odds};
-use bjverify::table::Given;
+use bjverify::settings::Given;
 use bjverify::verify::{Options, Sighting, Witness, verify};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -41,11 +42,8 @@ fn chance_of_fair_history(run: u64) -> f64 {
     let seeds = table.seed_pair(&server, &public).unwrap();
     let bets = if game == Game::Baccarat { vec![Bet::Banker] } else { Vec::new() };
     let decisions = Decisions::Chart(Box::new(Chart::basic(&table.rules)));
-    let dealer = Dealer {
-        table: &table,
-        decisions,
-        stakes: bjverify::record::Stakes::level(&1.into(), bets),
-    };
+    let dealer =
+        Dealer { table: &table, decisions, stakes: bjverify::deal::Stakes::level(&1.into(), bets) };
     let shoe = |nonce| traced_cards(&table.scheme, &seeds, nonce, table.depth_for(28), |_| {});
     let shoes =
         (table.first_nonce..).filter_map(|nonce| dealer.deal(nonce, &shoe(nonce), true).ok());

@@ -191,7 +191,7 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
         .read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None)
         .unwrap();
     let history = reader.finish().unwrap();
-    let given = bjverify::table::Given::default().with(Key::SplitDeal, "in_turn");
+    let given = bjverify::settings::Given::default().with(Key::SplitDeal, "in_turn");
     let epochs: Vec<_> =
         (0..120).map(|index| bjverify::verify::prepare(&history, index, &given).unwrap()).collect();
     let players = bjverify::audit::Players::new(&epochs, |_| vec![None], None);

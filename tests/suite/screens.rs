@@ -6,9 +6,10 @@ use bjverify::analysis::{Player, Strategy};
 use bjverify::audit::picked_seeds::{PickedSeeds, Served, Staked, screen};
 use bjverify::audit::{AuditRequest, Plan};
 use bjverify::core::{Nonce, SeedPair, traced_cards};
+use bjverify::deal::{Dealer, Decisions};
 use bjverify::game::{BaccaratRound, Bet, Category, Chart, Game, Run};
-use bjverify::record::{Dealer, Decisions, Header, History, Input, Round};
-use bjverify::table::{Given, Table};
+use bjverify::record::{Header, History, Input, Round};
+use bjverify::settings::{Given, Table};
 use bjverify::verdict::Verdict;
 use bjverify::verify::{Options, Screen};
 use bjverify::{Job, Request};
@@ -21,7 +22,7 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
     let dealer = Dealer {
         table,
         decisions: Decisions::Chart(Box::new(Chart::basic(&table.rules))),
-        stakes: bjverify::record::Stakes::level(&1.into(), []),
+        stakes: bjverify::deal::Stakes::level(&1.into(), []),
     };
     let mut served = Vec::new();
     for epoch in 0..epochs {

@@ -12,7 +12,7 @@ use crate::form::{casinos, help};
 use crate::game::Game;
 use crate::game::blackjack::Action;
 use crate::record::{DecimalMark, Hands};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
 use answers::{needed, optional};

@@ -11,7 +11,7 @@ use crate::core::{
 use crate::fast::{Shuffler, has_kernels};
 use crate::game::{Deal, Dealt, Drawn, Game};
 use crate::profile::{Burn, Settings, check_scheme, has_last_card};
-use crate::table::{Given, Table};
+use crate::settings::{Given, Table};
 use crate::verify::draw_order;
 use rayon::prelude::*;
 use std::cell::OnceCell;

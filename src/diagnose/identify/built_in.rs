@@ -5,7 +5,7 @@ use super::{Candidate, Finds, Observation};
 use crate::fast::Shuffler;
 use crate::game::Dealt;
 use crate::profile::{Burn, Cut, Key, Origin, Profile};
-use crate::table::{Given, Table};
+use crate::settings::{Given, Table};
 use crate::verify::draw_order;
 use std::ops::ControlFlow;
 

@@ -12,7 +12,7 @@ pub use observation::{Observation, Observed};
 
 use crate::core::{self, Decks, Nonce};
 use crate::game::Dealt;
-use crate::table::Table;
+use crate::settings::Table;
 use axes::Breadth;
 use observation::Score;
 use rayon::prelude::*;

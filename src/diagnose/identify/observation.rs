@@ -6,7 +6,7 @@ use crate::core::{self, Arrange, Commitment, Decks, Nonce, Public, SeedPair, Ser
 use crate::game::{Deal, Dealt, Drawn, Game};
 use crate::profile::Key;
 use crate::record::{History, Input, Round, Supplied};
-use crate::table::{Given, Table};
+use crate::settings::{Given, Table};
 use crate::text::Invalid;
 use crate::verify::draw_order;
 use anyhow::{Result, ensure};

@@ -12,7 +12,7 @@ use crate::live::log_file::LogFile;
 use crate::live::protocol::{Method, Request, Seeds};
 use crate::live::state::net;
 use crate::record::{Free, Header, Round, parse_json, write_epoch};
-use crate::table::Table;
+use crate::settings::Table;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -3,12 +3,13 @@
 use super::seeds::Source;
 use super::shoe::Shoe;
 use crate::core::{Commitment, Nonce, SeedPair, ServerSeed};
+use crate::deal::Stakes;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BaccaratRound, Bet, BlackjackRound, Fraction, Game, decimal};
 use crate::live::protocol::{Hello, Method, Request, Reveal, Seeds};
 use crate::live::state::payout;
-use crate::record::{Round, Stakes};
-use crate::table::Table;
+use crate::record::Round;
+use crate::settings::Table;
 use crate::text::Invalid;
 use serde_json::{Value, json};
 use std::collections::HashMap;

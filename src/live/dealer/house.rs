@@ -7,7 +7,7 @@ use crate::live::log_file::LogFile;
 use crate::live::protocol::{Answer, Hello, Method, PROTOCOL, Request};
 use crate::live::random_hex;
 use crate::record::{Header, parse_json};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{Invalid, joined};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use crate::analysis::stock_seeds;
 use crate::core::{ClientSeed, Commitment, Name, SeedPair, ServerSeed};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::Invalid;
 
 /// A hash chain is made from its far end, so it has a length.

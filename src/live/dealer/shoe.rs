@@ -2,7 +2,7 @@
 
 use crate::core::{self, Card, Nonce, SeedPair};
 use crate::game::Run;
-use crate::table::Table;
+use crate::settings::Table;
 
 #[derive(Clone)]
 pub struct Shoe {

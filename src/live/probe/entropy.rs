@@ -3,7 +3,7 @@
 use super::judge::Evidence;
 use super::ledger::{Ledger, Outcome, Pair};
 use crate::analysis::statistics::{chi_square_above, evenness};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{counted, odds, quoted};
 
 const FEWEST_SEEDS: usize = 8;

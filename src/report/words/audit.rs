@@ -5,7 +5,7 @@ use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
-use crate::table::DrawBias;
+use crate::settings::DrawBias;
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{

@@ -4,7 +4,7 @@ use super::listed;
 use crate::game::{Category, Fraction, Rounding, decimal};
 use crate::profile::Key;
 use crate::report::Owed;
-use crate::table::{Change, Choice};
+use crate::settings::{Change, Choice};
 use crate::text::spaced;
 use crate::verify::{ByCurrency, Checked, Finding, Reason};
 

@@ -5,7 +5,7 @@ use crate::core::{Encoding, Nonce};
 use crate::diagnose::{Hint, Slip};
 use crate::profile::{Key, Origin};
 use crate::report::HintRow;
-use crate::table::Choice;
+use crate::settings::Choice;
 use crate::text::{grouped, joined, odds, quoted};
 
 impl From<&Hint> for HintRow {

@@ -9,7 +9,7 @@ use crate::game::{
 };
 use crate::profile::{CutBoundary, Origin};
 use crate::record::Difference;
-use crate::table::{Choice, Conflict};
+use crate::settings::{Choice, Conflict};
 use crate::text::{counted, joined, quoted};
 use crate::verify::{
     ClientSeedChange, Link, Mismatch, Paid, Prepared, SeedEvent, Topic, VectorMismatch, Whose,

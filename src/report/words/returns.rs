@@ -4,7 +4,7 @@ use crate::analysis::RtpClaim;
 use crate::control::Control;
 use crate::core::{Generator, Scheme};
 use crate::game::to_f64;
-use crate::table::{DrawBias, Unevenness, Unfairness};
+use crate::settings::{DrawBias, Unevenness, Unfairness};
 use crate::text::{grouped, percent};
 use crate::verdict::Verdict;
 use crate::verify::Claimant;

@@ -7,7 +7,7 @@ use crate::game::{
     SplitFirst, Surrender, Ties, decimal, fraction,
 };
 use crate::profile::{Burn, Cut, Key, Origin, Scope, Setting};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::text::{counted, joined, spaced};
 
 #[derive(Debug, Clone)]

@@ -6,7 +6,7 @@ mod blackjack;
 use super::rounds::Play;
 use crate::analysis::BetOdds;
 use crate::game::{Bet, Category, Game, Insurance};
-use crate::table::Table;
+use crate::settings::Table;
 
 pub struct Occasion {
     pub id: String,

@@ -3,7 +3,7 @@
 use crate::game::blackjack::Action;
 use crate::game::{Dealt, Drawn, Halt, Replay, Way};
 use crate::record::{Evidence, Round};
-use crate::table::Table;
+use crate::settings::Table;
 use crate::verify::round::{Reading, Terms, check_round};
 use crate::verify::{Checked, Reason};
 

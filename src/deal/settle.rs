@@ -1,0 +1,134 @@
+//! Pays a round, and writes it down as a casino would.
+
+use crate::core::{Card, Seen};
+use crate::game::blackjack::{Action, Turn};
+use crate::game::{
+    Amount, BaccaratRound, Bet, BlackjackRound, Category, Fraction, Hand, SplitFirst,
+};
+use crate::record::{BetName, Bets, HandRecord, Round, Wager};
+use crate::settings::Table;
+use crate::text::Invalid;
+
+/// What is staked before the deal.
+#[derive(Debug, Clone, Default)]
+pub struct Stakes {
+    /// Blackjack's initial bet. Baccarat has none.
+    pub hand: Option<Fraction>,
+    pub bets: Vec<(Bet, Fraction)>,
+}
+
+fn seen(cards: &[Card]) -> Option<Vec<Seen>> {
+    Some(cards.iter().copied().map(Seen::from).collect())
+}
+
+/// `category` is `None` until the round is over.
+fn wager(
+    table: &Table,
+    bet: Bet,
+    stake: &Fraction,
+    category: Option<Category>,
+) -> (BetName, Wager) {
+    let pay = |category| Amount::of(table.pays.pay(stake, &table.pays.bet(bet, category)));
+    let (stake, payout) = (Some(Amount::of(stake.clone())), category.map(pay));
+    (BetName::Known(bet), Wager { stake, payout, ..Wager::default() })
+}
+
+fn with_total(record: Round) -> Round {
+    Round { payout: record.sum_of_payouts().map(Amount::of), ..record }
+}
+
+impl Stakes {
+    /// The same stake on each bet, and on the hand unless the bets are baccarat's.
+    pub fn level(stake: &Fraction, bets: impl IntoIterator<Item = Bet>) -> Self {
+        let bets: Vec<_> = bets.into_iter().map(|bet| (bet, stake.clone())).collect();
+        let has_hand = bets.iter().all(|(bet, _)| bet.game().has_decisions());
+        Self { hand: has_hand.then(|| stake.clone()), bets }
+    }
+
+    pub fn total(&self) -> Fraction {
+        let on_bets = self.bets.iter().map(|(_, stake)| stake);
+        on_bets.chain(&self.hand).fold(Fraction::ZERO, |sum, stake| sum + stake)
+    }
+
+    pub fn settle_baccarat(&self, table: &Table, round: &BaccaratRound) -> Result<Round, Invalid> {
+        let mut bets = Vec::new();
+        for (bet, stake) in &self.bets {
+            bets.push(wager(table, *bet, stake, Some(bet.at_baccarat(round))));
+        }
+        let (player, banker) = (seen(round.player.cards()), seen(round.banker.cards()));
+        Ok(with_total(Round { player, banker, bets: Bets::new(bets)?, ..Round::default() }))
+    }
+
+    /// A round that is not over shows only the dealer's up-card, and no payout.
+    pub fn settle_blackjack(
+        &self,
+        table: &Table,
+        round: &BlackjackRound,
+        actions: Vec<Action>,
+    ) -> Result<Round, Invalid> {
+        let (pays, is_over) = (&table.pays, round.turn == Turn::Over);
+        let stake = self.hand.clone().unwrap_or_default();
+        let pay = |hand: &Hand| {
+            let staked = &stake * Fraction::from(1 + u8::from(hand.doubled));
+            Amount::of(pays.pay(&staked, &pays.hand(round.outcome(hand, &table.rules))))
+        };
+        let mut hands = Vec::new();
+        for hand in round.hands() {
+            hands.push(HandRecord {
+                cards: seen(hand.cards()),
+                doubled: Some(hand.doubled),
+                payout: is_over.then(|| pay(hand)),
+                ..HandRecord::default()
+            });
+        }
+        if table.split_listed_first == SplitFirst::Second {
+            hands.reverse();
+        }
+        let mut staked = self.bets.clone();
+        // A stake that rounds to nothing would read as insurance declined.
+        if round.insured && (!pays.half(&stake).is_zero() || stake.is_zero()) {
+            staked.push((Bet::Insurance, pays.half(&stake)));
+        }
+        let mut bets = Vec::new();
+        for (bet, stake) in &staked {
+            bets.push(wager(table, *bet, stake, is_over.then(|| bet.at_blackjack(round))));
+        }
+        let dealer = round.dealer.cards();
+        Ok(with_total(Round {
+            actions: Some(actions),
+            stake: Some(Amount::of(stake)),
+            hands: Some(hands),
+            dealer: seen(if is_over { dealer } else { &dealer[..1] }),
+            bets: Bets::new(bets)?,
+            ..Round::default()
+        }))
+    }
+}
+
+impl Round {
+    /// All that its hands and bets take from the wallet, by their stakes.
+    pub fn staked(&self, table: &Table) -> Fraction {
+        let stake = self.stake.as_ref().map(Amount::meant).unwrap_or_default();
+        let mut staked = &stake * Fraction::from(self.hands().len() + self.doubles());
+        for (_, wager) in self.bets() {
+            staked += wager.stake.as_ref().map(Amount::meant).unwrap_or_default();
+        }
+        if self.is_insured() && self.bet(Bet::Insurance).is_none_or(|wager| wager.stake.is_none()) {
+            staked += table.pays.half(&stake);
+        }
+        staked
+    }
+
+    /// The total bet, as far as the record shows it without a replay.
+    pub fn total_bet(&self, table: &Table) -> Fraction {
+        let given = self.wagered.iter().chain(&self.stake).map(Amount::meant);
+        given.fold(self.staked(table), Fraction::max)
+    }
+
+    /// Of its hands and bets. `None` unless each gives its own.
+    pub fn sum_of_payouts(&self) -> Option<Fraction> {
+        let of_hands = self.hands().iter().map(|hand| &hand.payout);
+        let mut payouts = of_hands.chain(self.bets().map(|(_, wager)| &wager.payout));
+        payouts.try_fold(Fraction::ZERO, |sum, payout| Some(sum + payout.as_ref()?.meant()))
+    }
+}

@@ -1,0 +1,137 @@
+//! One round cut out of a history, with what a stranger needs to check it and nothing else.
+
+use crate::control::Control;
+use crate::core::Nonce;
+use crate::record::{Entry, Free, Header, History, KeptHeader, Round, RoundCopy, RoundRequest};
+use crate::text::{counted, joined};
+use anyhow::{Result, bail};
+
+/// How the user names a round. All that is given must fit.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Wanted {
+    pub nonce: Option<Nonce>,
+    /// Its place among its seed pair's rounds, as findings count it.
+    pub round: Option<u64>,
+    /// Its id or its bet number.
+    pub id: Option<String>,
+}
+
+impl Wanted {
+    fn fits_place(&self, entry: &Entry) -> bool {
+        self.nonce.is_none_or(|nonce| entry.has_nonce && entry.nonce == nonce)
+            && self.round.is_none_or(|round| u64::from(entry.index) == round)
+    }
+
+    fn fits_id(&self, round: &Round) -> bool {
+        let Some(wanted) = &self.id else { return true };
+        // A site may show `house:1234567` as `1,234,567`.
+        let is_meant = |id: &Free| {
+            let id = id.to_string();
+            id == *wanted || id.rsplit(':').next() == Some(&wanted.replace(',', ""))
+        };
+        round.id.iter().chain(&round.bet_number).any(is_meant)
+    }
+}
+
+impl History {
+    /// The index of the round's epoch, and the round as a record of its own.
+    pub fn cut_out(&self, wanted: &Wanted) -> Result<(usize, Header, Round)> {
+        let mut found: Vec<(usize, Entry)> = Vec::new();
+        for (at, epoch) in self.epochs.iter().enumerate() {
+            for &entry in epoch.rounds.iter().filter(|entry| wanted.fits_place(entry)) {
+                if wanted.id.is_none() || wanted.fits_id(&self.round(entry)?.round) {
+                    found.push((at, entry));
+                }
+            }
+        }
+        found.retain(|&(at, _)| self.has_given_values(&self.epochs[at].header));
+        // Among several pairs, the one whose seed the user gave is the one that is meant.
+        let has_given_seed = |&(at, _): &(usize, Entry)| {
+            self.epochs[at].header.server_seed.as_ref().is_some_and(|seed| self.supplied.has(seed))
+        };
+        if found.iter().any(has_given_seed) {
+            found.retain(has_given_seed);
+        }
+        let (at, entry) = self.only_one(&found)?;
+        let (header, round) = excerpt(&self.epochs[at].header.whole(), *self.round(entry)?.round);
+        // The history's hash is private, so it is `part` that marks this as a conversion.
+        Ok((at, Header { part: Some(0), ..header }, round))
+    }
+
+    fn has_given_values(&self, header: &KeptHeader) -> bool {
+        let (commitment, client_seed) = (&self.supplied.commitment, &self.supplied.client_seed);
+        (commitment.is_none() || header.commitment == *commitment)
+            && (client_seed.is_none() || header.client_seed == *client_seed)
+    }
+
+    fn only_one(&self, found: &[(usize, Entry)]) -> Result<(usize, Entry)> {
+        const NAMED: usize = 8;
+        let mut pairs: Vec<usize> = found.iter().map(|&(at, _)| at).collect();
+        pairs.dedup();
+        let more = |count| if count > NAMED { ", …" } else { "" };
+        match (found, pairs.len()) {
+            ([], _) => bail!("the input has no such round of blackjack or baccarat"),
+            (&[only], _) => Ok(only),
+            (_, 1) => bail!(
+                "{} fit; choose one with {}, out of {}{}",
+                counted(found.len(), "round"),
+                Control::Round,
+                joined(found.iter().take(NAMED).map(|(_, entry)| entry.index), ", "),
+                more(found.len())
+            ),
+            (_, count) => {
+                let commitments = pairs.iter().flat_map(|&at| &self.epochs[at].header.commitment);
+                bail!(
+                    "{} have such a round; choose one with {} or {}. Their commitments: {}{}",
+                    counted(count, "seed pair"),
+                    Control::Commitment,
+                    Control::ServerSeed,
+                    joined(commitments.take(NAMED), ", "),
+                    more(count)
+                )
+            }
+        }
+    }
+}
+
+/// A round and its seed pair, as a record of its own.
+pub fn excerpt(header: &Header, round: Round) -> (Header, Round) {
+    (public_header(header.clone(), round.nonce), public_round(round))
+}
+
+/// The fields are named one by one, so that a new one stays private until it is added here.
+fn public_header(all: Header, first_nonce: Option<Nonce>) -> Header {
+    Header {
+        profile: all.profile,
+        game: all.game,
+        decks: all.decks,
+        server_seed: all.server_seed,
+        commitment: all.commitment,
+        client_seed: all.client_seed,
+        inputs: all.inputs,
+        rules: all.rules,
+        paytable: all.paytable,
+        currency: all.currency,
+        client_seed_requested: all.client_seed_requested,
+        max_stake: all.max_stake,
+        first_nonce,
+        ..Header::default()
+    }
+}
+
+fn public_round(round: Round) -> Round {
+    let without_balance = |copy| RoundCopy { balance: None, ..copy };
+    let copies = round.copies.map(|copies| copies.into_iter().map(without_balance).collect());
+    let request = round.request.map(|request| Box::new(RoundRequest { balance: None, ..*request }));
+    Round {
+        copies,
+        request,
+        balance: None,
+        value: None,
+        list: None,
+        phase: None,
+        note: None,
+        extra: None,
+        ..round
+    }
+}

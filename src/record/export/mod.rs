@@ -1,0 +1,4 @@
+//! Writes records.
+
+pub mod excerpt;
+pub mod write;

@@ -1,0 +1,167 @@
+//! Writes bjverify/1.
+
+use crate::record::history::content::ContentHash;
+use crate::record::{Entry, Epoch, Format, Header, History, Mention, Round};
+use crate::text::is_hidden;
+use anyhow::Result;
+use serde::Serialize;
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+/// Writes JSON in which no character can steer a terminal.
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
+    if pretty {
+        Ok(serde_json::to_writer_pretty(Inert(out), value)?)
+    } else {
+        Ok(serde_json::to_writer(Inert(out), value)?)
+    }
+}
+
+pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
+    let mut text = Vec::new();
+    write_json(&mut text, value, pretty)?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// serde escapes the characters below a space. The other hidden ones can only be inside strings,
+/// where an escape means the same.
+struct Inert<'a>(&'a mut dyn Write);
+
+impl Write for Inert<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|&byte| byte <= b'~') {
+            return self.0.write(bytes);
+        }
+        // serde writes whole characters.
+        for c in str::from_utf8(bytes).map_err(io::Error::other)?.chars() {
+            if c > ' ' && is_hidden(c) {
+                write!(self.0, "\\u{:04x}", u32::from(c))?;
+            } else {
+                write!(self.0, "{c}")?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in
+/// memory.
+pub fn write_epoch(
+    out: &mut dyn Write,
+    header: &Header,
+    rounds: impl Iterator<Item = Result<Round>>,
+    on_one_line: bool,
+) -> Result<()> {
+    let header = to_json(&Header { format: Some(Format::First), ..header.clone() }, false)?;
+    let newline = if on_one_line { "" } else { "\n" };
+    write!(out, "{},\"rounds\":[", header.strip_suffix('}').unwrap_or(&header))?;
+    for (at, round) in rounds.enumerate() {
+        write!(out, "{}{newline}{}", if at == 0 { "" } else { "," }, to_json(&round?, false)?)?;
+    }
+    Ok(write!(out, "{newline}]}}")?)
+}
+
+/// Each round's `list`. It is needed only where there are several lists, and shoes of several
+/// rounds.
+fn list_names(entries: &[Entry]) -> impl Iterator<Item = Option<u64>> {
+    let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
+    let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
+    let mut names = HashMap::new();
+    entries.iter().map(move |entry| {
+        let unused = names.len() as u64;
+        (has_lists && has_shoes).then(|| *names.entry(entry.list).or_insert(unused))
+    })
+}
+
+impl History {
+    /// Writes every epoch, so that reading the result gives the same verdict. `amend` may add to
+    /// each header.
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        as_lines: bool,
+        amend: impl Fn(&mut Header),
+    ) -> Result<()> {
+        let has_chain = self
+            .epochs
+            .iter()
+            .any(|Epoch { header, .. }| header.next_commitment.is_some() || header.epoch.is_some());
+        let records = || {
+            let mut unwritten = 0;
+            self.mentions.iter().flat_map(move |mention| {
+                let is_first = mention.epoch == unwritten;
+                unwritten += usize::from(is_first);
+                if is_first || has_chain { self.records_at(mention, is_first) } else { Vec::new() }
+            })
+        };
+        let is_list = !as_lines && records().take(2).count() != 1;
+        let [start, between, end] = if is_list { ["[", ",\n", "]"] } else { ["", "\n", ""] };
+        write!(out, "{start}")?;
+        for (at, (mut header, entries)) in records().enumerate() {
+            amend(&mut header);
+            write!(out, "{}", if at == 0 { "" } else { between })?;
+            let rounds = self.rounds(entries).zip(list_names(entries));
+            let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..*stored?.round }));
+            write_epoch(out, &header, rounds, as_lines)?;
+        }
+        Ok(writeln!(out, "{end}")?)
+    }
+
+    /// An epoch is written where it is first mentioned. A later mention keeps its place among its
+    /// neighbours there.
+    fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[Entry])> {
+        let epoch = &self.epochs[mention.epoch];
+        let has_parts = self
+            .mentions
+            .first()
+            .zip(self.mentions.last())
+            .is_some_and(|(first, last)| first.part != last.part);
+        let placed = |header: &Header| Header {
+            part: has_parts.then_some(mention.part as u64),
+            converted_from: header
+                .converted_from
+                .clone()
+                .or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
+            first_nonce: epoch.header.rest.first_nonce,
+            ..header.clone()
+        };
+        if !is_first {
+            return vec![(
+                Header {
+                    other_nonces: None,
+                    unread_nonces: None,
+                    gaps: None,
+                    doubts: None,
+                    ..placed(&epoch.header.whole())
+                },
+                &[],
+            )];
+        }
+        let dissent = epoch.dissent.iter().map(|(header, _)| (placed(header), &[][..]));
+        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..])).chain(dissent).collect()
+    }
+
+    /// A hash of what the records say, which conversion leaves as it is.
+    pub fn content_hash(&self) -> Result<[u8; 32]> {
+        let mut hash = ContentHash::default();
+        for epoch in &self.epochs {
+            let header = epoch.header.whole();
+            // Conversions by earlier releases lack `revealed_at`, and have the same in `time`.
+            hash.add(&Header {
+                format: None,
+                part: None,
+                converted_from: None,
+                revealed_at: None,
+                ..header
+            });
+            for stored in self.rounds(&epoch.rounds) {
+                hash.add(&stored?.round.without_labels());
+            }
+        }
+        Ok(hash.digest())
+    }
+}

@@ -1,0 +1,120 @@
+//! Records that are parsed and packed, but not yet gathered into epochs. A batch knows nothing of
+//! the rest of its input, so that each core can fill one.
+
+use super::merged::StatedRange;
+use crate::record::{Entry, Fields, Header, PayoutsGiven, Round};
+use crate::text::Invalid;
+
+#[derive(Default)]
+pub struct Batch {
+    /// What the user adds to a round that is checked alone.
+    additions: Option<Box<Round>>,
+    input: u32,
+    /// Where the record in hand starts, or 0 if the format does not go by lines.
+    pub(crate) line: u32,
+    /// Whether that record has a list of rounds of its own.
+    pub(crate) has_own_list: bool,
+    latest_header: Option<Header>,
+    pub(crate) contents: Contents,
+}
+
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub records: Vec<Record>,
+    pub packed: Vec<u8>,
+    /// Until it is gathered, an entry's `list` is an index into these.
+    pub list_names: Vec<Option<u64>>,
+    pub payouts: PayoutsGiven,
+    pub other_bets: u64,
+}
+
+pub(crate) struct Record {
+    pub heading: Heading,
+    pub rounds: Vec<Entry>,
+    pub line: u32,
+    pub has_own_list: bool,
+}
+
+pub(crate) enum Heading {
+    Own(Box<Header>),
+    /// For one or more rows with the same header as the row before them, as most rows have.
+    AsBefore(StatedRange),
+}
+
+impl Batch {
+    pub(crate) fn new(additions: Option<&Round>, input: usize) -> Self {
+        Self { additions: additions.cloned().map(Box::new), input: input as u32, ..Self::default() }
+    }
+
+    /// Another for the same input.
+    pub(crate) fn sibling(&self) -> Self {
+        Self::new(self.additions.as_deref(), self.input as usize)
+    }
+
+    /// Packs a round for a later [`add`](Self::add).
+    pub(crate) fn put(&mut self, round: &Round) -> Result<Entry, Invalid> {
+        let filled;
+        let round = match &self.additions {
+            None => round,
+            Some(additions) => {
+                filled = with_additions(round, additions)?;
+                &filled
+            }
+        };
+        let Contents { packed, list_names, payouts, .. } = &mut self.contents;
+        *payouts = PayoutsGiven::by(round).max(*payouts);
+        if list_names.last() != Some(&round.list) {
+            list_names.push(round.list);
+        }
+        let list = list_names.len() as u32 - 1;
+        Ok(Entry::pack(round, self.input, self.line, list, packed))
+    }
+
+    pub(crate) fn add(&mut self, mut header: Header, rounds: Vec<Entry>) -> Result<(), Invalid> {
+        for game in rounds.iter().filter_map(|entry| entry.game) {
+            let declared = *header.game.get_or_insert(game);
+            if game != declared {
+                invalid!(
+                    "a round has the fields or bets of {game}, but the game is {declared}; give each game a record of its own"
+                );
+            }
+        }
+        let (line, has_own_list) = (self.line, std::mem::take(&mut self.has_own_list));
+        let is_plain_row = !has_own_list && matches!(rounds[..], [only] if only.has_nonce);
+        let repeats_header = is_plain_row && self.latest_header.as_ref() == Some(&header);
+        let records = &mut self.contents.records;
+        if !repeats_header {
+            self.latest_header = is_plain_row.then(|| header.clone());
+            records.push(Record {
+                heading: Heading::Own(header.into()),
+                rounds,
+                line,
+                has_own_list,
+            });
+        } else if let Some(latest @ Record { heading: Heading::AsBefore(_), .. }) =
+            records.last_mut()
+        {
+            latest.rounds.extend(rounds);
+        } else {
+            let heading = Heading::AsBefore((header.first_nonce, header.last_nonce));
+            records.push(Record { heading, rounds, line, has_own_list });
+        }
+        Ok(())
+    }
+
+    /// A bet that is no card game of the casino's own.
+    pub(crate) fn count_other_bet(&mut self) {
+        self.contents.other_bets += 1;
+    }
+}
+
+fn with_additions(round: &Round, additions: &Round) -> Result<Round, Invalid> {
+    let mut round = round.clone();
+    if let Some(field) = round.fill_from(additions).first() {
+        invalid!(
+            "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
+        );
+    }
+    round.validate()?;
+    Ok(round)
+}

@@ -1,0 +1,63 @@
+//! A header as an epoch keeps it. A history may have a new seed pair in every round, so all that
+//! neighbouring pairs have in common is held once.
+
+use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
+use crate::record::{Free, Header};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Default)]
+pub struct KeptHeader {
+    pub server_seed: Option<ServerSeed>,
+    pub commitment: Option<Commitment>,
+    pub next_commitment: Option<Commitment>,
+    pub client_seed: Option<ClientSeed>,
+    /// As a list, since the smallest map takes half a kilobyte.
+    inputs: Box<[(String, String)]>,
+    pub epoch: Option<u64>,
+    pub time: Option<Free>,
+    /// Every other field.
+    pub rest: Arc<Header>,
+}
+
+impl KeptHeader {
+    pub(crate) fn new(mut header: Header, neighbour: Option<&Self>) -> Self {
+        Self {
+            server_seed: header.server_seed.take(),
+            commitment: header.commitment.take(),
+            next_commitment: header.next_commitment.take(),
+            client_seed: header.client_seed.take(),
+            inputs: header.inputs.take().unwrap_or_default().0.into_iter().collect(),
+            epoch: header.epoch.take(),
+            time: header.time.take(),
+            rest: match neighbour {
+                Some(neighbour) if *neighbour.rest == header => neighbour.rest.clone(),
+                _ => Arc::new(header),
+            },
+        }
+    }
+
+    pub fn whole(&self) -> Header {
+        self.clone().into_whole()
+    }
+
+    pub(crate) fn into_whole(self) -> Header {
+        Header {
+            inputs: Some(self.inputs()).filter(|inputs| !inputs.0.is_empty()),
+            server_seed: self.server_seed,
+            commitment: self.commitment,
+            next_commitment: self.next_commitment,
+            client_seed: self.client_seed,
+            epoch: self.epoch,
+            time: self.time,
+            ..Arc::unwrap_or_clone(self.rest)
+        }
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        Inputs(self.inputs.iter().cloned().collect())
+    }
+
+    pub fn public(&self) -> Public {
+        Public { client: self.client_seed.clone(), inputs: self.inputs() }
+    }
+}

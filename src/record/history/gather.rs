@@ -1,0 +1,326 @@
+//! Gathers records from any number of inputs into epochs, one for each seed pair and game.
+
+use super::STORE_TROUBLE;
+use super::batch::{Batch, Contents, Heading, Record};
+use super::content::ContentHash;
+use super::store::Packer;
+use crate::core::{Encoding, Hash, Nonce};
+use crate::record::{
+    Entry, Epoch, Flat, Header, History, Mention, PayoutsGiven, SourceFile, Supplied,
+};
+use crate::settings::Given;
+use crate::text::Invalid;
+use anyhow::{Context, Result};
+use std::collections::{HashMap, HashSet};
+
+/// Half of a SHA-256.
+type PairKey = [u8; 16];
+
+#[derive(Default)]
+pub struct Reader {
+    pub(crate) supplied: Supplied,
+    given: Given,
+    pub(crate) inputs: Vec<SourceFile>,
+    pub(crate) hashes_inputs: bool,
+    other_bets: u64,
+    pub(crate) unread_files: Vec<String>,
+    pub(crate) other_sheets: Vec<String>,
+    lists: Lists,
+    /// Of all the sheets so far.
+    pub(crate) headings: HashSet<String>,
+    has_nonces: bool,
+    lacks_nonces: bool,
+    payouts: PayoutsGiven,
+    packer: Packer,
+    epochs: Vec<Epoch>,
+    /// The first epoch of each seed pair.
+    pairs: HashMap<PairKey, u32>,
+    /// From that epoch to the one of the other game.
+    siblings: HashMap<usize, usize>,
+    mentions: Vec<Mention>,
+    /// The input and the part of the latest record.
+    latest: (usize, Option<u64>),
+    latest_epoch: usize,
+}
+
+/// Numbers the lists in which rounds stand: a record's `rounds`, or else a whole input.
+#[derive(Default)]
+struct Lists {
+    count: u32,
+    /// The numbers of the lists in the input, by the names that their rounds give them.
+    of_input: HashMap<Option<u64>, u32>,
+}
+
+impl Lists {
+    fn number(&mut self, record: &mut Record, names: &[Option<u64>]) {
+        let mut of_record = HashMap::new();
+        let known = if record.has_own_list { &mut of_record } else { &mut self.of_input };
+        for run in record.rounds.chunk_by_mut(|one, next| one.list == next.list) {
+            let number = *known.entry(names[run[0].list as usize]).or_insert_with(|| {
+                self.count += 1;
+                self.count
+            });
+            run.iter_mut().for_each(|entry| entry.list = number);
+        }
+    }
+}
+
+/// A record that cannot be gathered.
+pub(crate) struct Refusal {
+    pub line: u32,
+    pub cause: Invalid,
+}
+
+impl Reader {
+    pub fn new(supplied: Supplied, given: Given, hashes_inputs: bool) -> Self {
+        Self { supplied, given, hashes_inputs, ..Self::default() }
+    }
+
+    fn input(&self) -> usize {
+        self.inputs.len().saturating_sub(1)
+    }
+
+    pub(crate) fn start_input(&mut self, name: &str) {
+        self.lists.of_input.clear();
+        self.inputs.push(SourceFile { name: name.into(), sha256: None });
+    }
+
+    /// An empty batch for the input in hand.
+    pub(crate) fn batch(&self) -> Batch {
+        Batch::new(self.supplied.one_round.as_ref(), self.input())
+    }
+
+    /// Empties a batch, which must hold the next records of the input.
+    pub(crate) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
+        let Contents { records, packed, list_names, payouts, other_bets } = &mut batch.contents;
+        self.payouts = self.payouts.max(*payouts);
+        self.other_bets += std::mem::take(other_bets);
+        let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
+        if let Err(error) = self.packer.append(packed, entries) {
+            return Err(Refusal {
+                line: batch.line,
+                cause: Invalid(format!("{STORE_TROUBLE}: {error}")),
+            });
+        }
+        packed.clear();
+        for mut record in records.drain(..) {
+            self.lists.number(&mut record, list_names);
+            let Record { heading, rounds, line, .. } = record;
+            match heading {
+                Heading::AsBefore(range) => {
+                    self.epochs[self.latest_epoch].add_rounds(range, &rounds)
+                }
+                Heading::Own(header) => {
+                    self.add(*header, &rounds).map_err(|cause| Refusal { line, cause })?
+                }
+            }
+        }
+        list_names.clear();
+        Ok(())
+    }
+
+    /// Gathers one flat record, from this line of a sheet or else from line 0.
+    pub(crate) fn add_flat(&mut self, flat: Flat, line: usize) -> Result<(), Invalid> {
+        let mut batch = self.batch();
+        batch.line = line as u32;
+        flat.add_to(&mut batch)?;
+        self.gather(&mut batch).map_err(|refusal| refusal.cause)
+    }
+
+    fn add(&mut self, mut header: Header, rounds: &[Entry]) -> Result<(), Invalid> {
+        self.demand_nonces(&header, rounds)?;
+        header.other_nonces.take_if(|nonces| nonces.is_empty());
+        header.unread_nonces.take_if(|nonces| nonces.is_empty());
+        self.supplied.fill(&mut header, &self.given)?;
+        let keys = self.pair_keys(&header);
+        let part = self.part_of(&header);
+        let first = keys.iter().find_map(|key| self.pairs.get(key)).map(|&first| first as usize);
+        let at = self.file_under(first, header, rounds);
+        if self.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
+            self.mentions.push(Mention { part, epoch: at });
+        }
+        for key in keys {
+            self.pairs.entry(key).or_insert(first.unwrap_or(at) as u32);
+        }
+        self.latest_epoch = at;
+        Ok(())
+    }
+
+    /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
+    /// one could not be told from a missing round.
+    fn demand_nonces(&mut self, header: &Header, rounds: &[Entry]) -> Result<(), Invalid> {
+        if self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce {
+            return Ok(());
+        }
+        self.has_nonces |= rounds.iter().any(|entry| entry.has_nonce);
+        let lacking = rounds.iter().position(|entry| !entry.has_nonce);
+        if lacking.is_some() && self.given.unchecked_table(&header.declared())?.scheme.has_nonce() {
+            self.lacks_nonces = true;
+        }
+        if !(self.has_nonces && self.lacks_nonces) {
+            return Ok(());
+        }
+        // The fault is given once, and the rounds that follow are judged afresh.
+        self.lacks_nonces = false;
+        let which = match lacking {
+            Some(at) if rounds.len() > 1 => format!("rounds[{at}]: the round"),
+            Some(_) => "the round".into(),
+            None => "an earlier round".into(),
+        };
+        invalid!(
+            "{which} has no nonce, where others have theirs; add it, or check that round alone, and its nonce is searched for"
+        )
+    }
+
+    /// Counts the files, and the parts of converted files, as they go by.
+    fn part_of(&mut self, header: &Header) -> usize {
+        let now = (self.input(), header.part);
+        let is_new = std::mem::replace(&mut self.latest, now) != now;
+        self.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
+    }
+
+    /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
+    fn file_under(
+        &mut self,
+        first_of_pair: Option<usize>,
+        header: Header,
+        rounds: &[Entry],
+    ) -> usize {
+        let input = self.input();
+        let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
+        for at in [first_of_pair, sibling].into_iter().flatten() {
+            let games = self.epochs[at].header.rest.game.zip(header.game);
+            if games.is_none_or(|(one, other)| one == other) {
+                self.epochs[at].merge(header, rounds, input);
+                return at;
+            }
+        }
+        if let Some(first) = first_of_pair {
+            self.siblings.insert(first, self.epochs.len());
+        }
+        self.epochs.push(Epoch::new(header, rounds, input, self.epochs.last()));
+        self.epochs.len() - 1
+    }
+
+    /// Keys under which a record with only the seed meets one with only the commitment.
+    fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
+        let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
+        let key = |kind: &str, bytes: &[u8]| -> PairKey {
+            let mut hash = ContentHash::default();
+            // Other inputs make another shoe, as another client seed does.
+            hash.add(&(kind, bytes, &header.inputs, client));
+            hash.digest().as_chunks().0[0]
+        };
+        let mut keys = Vec::new();
+        match (&header.commitment, &header.server_seed) {
+            (Some(commitment), _) => keys.push(key("hash", commitment.bytes())),
+            (None, Some(seed)) => {
+                let ways = match self.given.committed(header.profile.as_deref()) {
+                    Some(stated) => vec![stated],
+                    None => vec![(Hash::Sha256, Encoding::Text), (Hash::Sha256, Encoding::Hex)],
+                };
+                let hashes =
+                    ways.into_iter().flat_map(|(hash, encoding)| seed.commitment(hash, encoding));
+                let own_form = self.given.own_commitment(header).and_then(|commit| commit(seed));
+                keys.extend(hashes.chain(own_form).map(|made| key("hash", made.bytes())));
+            }
+            (None, None) => keys.push(key("none", &[])),
+        }
+        if let Some(seed) = &header.server_seed {
+            keys.push(key("seed", seed.text().as_bytes()));
+        }
+        keys
+    }
+
+    pub fn finish(self) -> Result<History> {
+        self.refuse_idle_renamings()?;
+        drop(self.pairs);
+        let mut epochs = self.epochs;
+        let mut history = History {
+            epochs: Vec::new(),
+            mentions: self.mentions,
+            inputs: self.inputs,
+            unread_files: self.unread_files,
+            other_sheets: self.other_sheets,
+            supplied: self.supplied,
+            round_count: 0,
+            payouts: self.payouts,
+            other_bets: self.other_bets,
+            repeats_merged: 0,
+            largest: Default::default(),
+            store: self.packer.finish().context(STORE_TROUBLE)?,
+        };
+        for epoch in &mut epochs {
+            epoch.sort();
+            let count = epoch.rounds.len();
+            history.drop_repeats(&mut epoch.rounds)?;
+            history.repeats_merged += (count - epoch.rounds.len()) as u64;
+            history.round_count += epoch.rounds.len();
+        }
+        for (one, other) in self.siblings {
+            epochs[one].sibling_nonces = used_nonces(&epochs[other]);
+            epochs[other].sibling_nonces = used_nonces(&epochs[one]);
+        }
+        history.epochs = epochs;
+        drop_bystanders(&mut history);
+        give_commitment(&mut history);
+        Ok(history)
+    }
+}
+
+fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
+    let own = epoch.rounds.iter().map(|entry| entry.nonce);
+    own.chain(
+        epoch.header.rest.other_nonces().iter().chain(epoch.header.rest.unread_nonces()).copied(),
+    )
+    .collect()
+}
+
+/// Leaves out the seed pairs that served only other games, if their records claim nothing else.
+fn drop_bystanders(history: &mut History) {
+    let epochs = &mut history.epochs;
+    let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
+        header.next_commitment.is_some() || header.epoch.is_some() || header.rest.previous.is_some()
+    };
+    if epochs.iter().any(has_place_in_chain) {
+        return;
+    }
+    let is_kept = |epoch: &Epoch| !epoch.has_no_card_game() || has_claims(epoch, &history.supplied);
+    let kept: Vec<usize> = (0..epochs.len()).filter(|&at| is_kept(&epochs[at])).collect();
+    history.mentions.retain_mut(|mention| match kept.binary_search(&mention.epoch) {
+        Ok(index) => {
+            mention.epoch = index;
+            true
+        }
+        Err(_) => false,
+    });
+    epochs.retain(is_kept);
+}
+
+fn has_claims(epoch: &Epoch, supplied: &Supplied) -> bool {
+    let header = &epoch.header;
+    // A supplied seed was matched by its hash, so that much is checked already.
+    let has_own_seed = header.server_seed.as_ref().is_some_and(|seed| {
+        !supplied.has(seed)
+            || header.commitment.as_ref().is_some_and(|hash| seed.opens(hash).is_none())
+    });
+    let has_range = header.rest.first_nonce.is_some()
+        || header.rest.last_nonce.is_some()
+        || header.rest.announced.is_some();
+    has_own_seed
+        || has_range
+        || !epoch.dissent.is_empty()
+        || !header.rest.declared().settings.is_empty()
+}
+
+/// Gives a supplied commitment to the only epoch, or to those whose seed opens it.
+fn give_commitment(history: &mut History) {
+    let Some(given) = &history.supplied.commitment else { return };
+    let is_alone = history.epochs.len() == 1;
+    for Epoch { header, .. } in &mut history.epochs {
+        let opens_it = header.server_seed.as_ref().is_some_and(|seed| seed.opens(given).is_some());
+        if header.commitment.is_none() && (is_alone || opens_it) {
+            header.commitment = Some(given.clone());
+        }
+    }
+}

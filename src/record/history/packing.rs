@@ -1,0 +1,131 @@
+//! How a round and its parts become the bytes of the store.
+
+use crate::core::{ClientSeed, Commitment, Rank, Seen, Suit};
+use crate::game::baccarat::Winner;
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Category, Fraction, Printed, fraction};
+use borsh::{BorshDeserialize, BorshSerialize};
+use dashu_int::{IBig, UBig};
+use std::io::{self, ErrorKind, Read, Write};
+
+/// A [`record`] that can be packed. Most fields are absent, so each that is there has its name
+/// before it.
+macro_rules! packed_record {
+    (
+        $(#[doc = $doc:literal])* pub struct $name:ident $(where $validate:path)? {
+            $($(#[doc = $about:literal])* $field:ident: $type:ty $(as $lenient:ty)?,)+
+        }
+    ) => {
+        record! {
+            $(#[doc = $doc])* pub struct $name $(where $validate)? {
+                $($(#[doc = $about])* $field: $type $(as $lenient)?,)+
+            }
+        }
+
+        const _: () = {
+            use borsh::{BorshDeserialize, BorshSerialize};
+            use std::io::{Read, Result, Write};
+
+            #[derive(BorshSerialize, BorshDeserialize)]
+            #[allow(non_camel_case_types)]
+            enum Field { End, $($field),+ }
+
+            impl $name {
+                /// Fills a blank one where it lies, since it is too large to move about.
+                pub(crate) fn unpack(&mut self, bytes: &mut impl Read) -> Result<()> {
+                    loop {
+                        match Field::deserialize_reader(bytes)? {
+                            Field::End => return Ok(()),
+                            $(Field::$field => self.$field = Some(BorshDeserialize::deserialize_reader(bytes)?),)+
+                        }
+                    }
+                }
+            }
+
+            impl BorshSerialize for $name {
+                fn serialize<W: Write>(&self, bytes: &mut W) -> Result<()> {
+                    $(if let Some(value) = &self.$field {
+                        (Field::$field as u8, value).serialize(bytes)?;
+                    })+
+                    Field::End.serialize(bytes)
+                }
+            }
+
+            impl BorshDeserialize for $name {
+                fn deserialize_reader<R: Read>(bytes: &mut R) -> Result<Self> {
+                    let mut record = Self::default();
+                    record.unpack(bytes)?;
+                    Ok(record)
+                }
+            }
+        };
+    };
+}
+
+/// Packs a type by way of a simpler one.
+macro_rules! packed {
+    ($type:ty as $simple:ty, $pack:expr, $unpack:expr) => {
+        impl BorshSerialize for $type {
+            #[inline]
+            fn serialize<W: Write>(&self, bytes: &mut W) -> io::Result<()> {
+                let pack: fn(&Self) -> $simple = $pack;
+                pack(self).serialize(bytes)
+            }
+        }
+
+        impl BorshDeserialize for $type {
+            #[inline]
+            fn deserialize_reader<R: Read>(bytes: &mut R) -> io::Result<Self> {
+                let unpack: fn($simple) -> Option<Self> = $unpack;
+                unpack(BorshDeserialize::deserialize_reader(bytes)?).ok_or(ErrorKind::InvalidData.into())
+            }
+        }
+    };
+    (keywords $($type:ty),+) => { $(packed!($type as u8, |word| *word as u8, |at| Self::ALL.get(usize::from(at)).copied());)+ };
+}
+
+packed!(keywords Action, Bet, Category, crate::record::Reported, Winner);
+packed!(ClientSeed as String, |seed| seed.text().into(), |text| text.parse().ok());
+packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
+packed!(
+    Seen as u8,
+    |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8),
+    |byte| {
+        let suit = Suit::ALL.get(usize::from(byte & 7)).copied();
+        Some(Seen { rank: Rank::new(byte >> 3)?, suit })
+    }
+);
+packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |(
+    amount,
+    decimals,
+)| Some(
+    Printed { amount, decimals }
+));
+
+impl BorshSerialize for Amount {
+    fn serialize<W: Write>(&self, bytes: &mut W) -> io::Result<()> {
+        let words = self.value.words().map(|(above, below)| (above as i64, below as u64));
+        (self.is_number, words).serialize(bytes)?;
+        if words.is_none() {
+            let (above, below) = self.value.in_lowest_terms().into_parts();
+            (above.to_le_bytes(), below.to_le_bytes()).serialize(bytes)?;
+        }
+        Ok(())
+    }
+}
+
+impl BorshDeserialize for Amount {
+    fn deserialize_reader<R: Read>(bytes: &mut R) -> io::Result<Self> {
+        let (is_number, words) = <(bool, Option<(i64, u64)>)>::deserialize_reader(bytes)?;
+        let value = match words {
+            Some((above, below)) => {
+                Fraction::from_words((above.into(), below.into())).ok_or(ErrorKind::InvalidData)?
+            }
+            None => {
+                let (above, below) = <(Vec<u8>, Vec<u8>)>::deserialize_reader(bytes)?;
+                fraction(IBig::from_le_bytes(&above), UBig::from_le_bytes(&below))
+            }
+        };
+        Ok(Self { value, is_number })
+    }
+}

@@ -1,0 +1,141 @@
+//! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
+
+use crate::core::Nonce;
+use crate::game::Game;
+use crate::record::{Free, Round};
+use borsh::{BorshDeserialize, BorshSerialize};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::num::NonZeroU32;
+use std::sync::{Mutex, PoisonError};
+use tempfile::SpooledTempFile;
+
+/// A browser has no temporary files.
+const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
+const READ_AT_ONCE: usize = 128;
+
+/// What is known of a round without unpacking it.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    /// 0 for a round that gives none.
+    pub nonce: Nonce,
+    pub(crate) has_nonce: bool,
+    offset: u64,
+    length: u32,
+    /// Its place among its epoch's rounds, in the order read.
+    pub index: u32,
+    /// No replay of it can draw more cards than this.
+    pub reach: u16,
+    pub(crate) position: Option<u16>,
+    /// The list in which it stands. Only the rounds of one list have an order among them.
+    pub list: u32,
+    pub(crate) id_hash: Option<NonZeroU32>,
+    pub(crate) game: Option<Game>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Stored {
+    /// Boxed, since a round is large and passes through many hands.
+    pub round: Box<Round>,
+    pub index: u32,
+    /// Which input it came from, and from which line, or 0 if the format does not go by lines.
+    pub input: u32,
+    pub line: u32,
+}
+
+impl Entry {
+    /// Appends a round to `packed`, from whose start its offset then counts.
+    pub(crate) fn pack(
+        round: &Round,
+        input: u32,
+        line: u32,
+        list: u32,
+        packed: &mut Vec<u8>,
+    ) -> Self {
+        let offset = packed.len();
+        (input, line, round).serialize(packed).expect("memory takes any bytes");
+        Self {
+            nonce: round.nonce.unwrap_or_default(),
+            has_nonce: round.nonce.is_some(),
+            offset: offset as u64,
+            length: (packed.len() - offset) as u32,
+            index: 0,
+            reach: round.reach().try_into().unwrap_or(u16::MAX),
+            position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
+            list,
+            id_hash: round.id.as_ref().map(short_hash),
+            game: round.game(),
+        }
+    }
+}
+
+pub struct Packer {
+    file: BufWriter<SpooledTempFile>,
+    length: u64,
+}
+
+impl Default for Packer {
+    fn default() -> Self {
+        Self {
+            file: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES)),
+            length: 0,
+        }
+    }
+}
+
+impl Packer {
+    /// Stores packed rounds, and points their entries into the store.
+    pub fn append<'a>(
+        &mut self,
+        packed: &[u8],
+        entries: impl Iterator<Item = &'a mut Entry>,
+    ) -> io::Result<()> {
+        for entry in entries {
+            entry.offset += self.length;
+        }
+        self.length += packed.len() as u64;
+        self.file.write_all(packed)
+    }
+
+    pub fn finish(self) -> io::Result<Store> {
+        Ok(Store(Mutex::new(self.file.into_inner()?)))
+    }
+}
+
+fn short_hash(id: &Free) -> NonZeroU32 {
+    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
+}
+
+pub struct Store(Mutex<SpooledTempFile>);
+
+impl Store {
+    /// Unpacks each round only as it is wanted, so that the next can take its memory.
+    pub fn rounds(&self, entries: &[Entry]) -> impl Iterator<Item = io::Result<Stored>> {
+        let (mut packed, mut start) = (Vec::new(), 0);
+        entries.iter().enumerate().map(move |(at, entry)| {
+            if start == packed.len() {
+                packed = self.read(&entries[at..entries.len().min(at + READ_AT_ONCE)])?;
+                start = 0;
+            }
+            let mut bytes = &packed[start..];
+            start += entry.length as usize;
+            let (input, line) = BorshDeserialize::deserialize(&mut bytes)?;
+            let mut round = Box::<Round>::default();
+            round.unpack(&mut bytes)?;
+            Ok(Stored { round, index: entry.index, input, line })
+        })
+    }
+
+    fn read(&self, entries: &[Entry]) -> io::Result<Vec<u8>> {
+        let length = |entries: &[Entry]| entries.iter().map(|entry| entry.length as usize).sum();
+        let (mut packed, mut start) = (vec![0; length(entries)], 0);
+        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
+            file.seek(SeekFrom::Start(run[0].offset))?;
+            file.read_exact(&mut packed[start..][..length(run)])?;
+            start += length(run);
+        }
+        Ok(packed)
+    }
+}

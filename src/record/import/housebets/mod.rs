@@ -1,0 +1,261 @@
+//! Housebets' baccarat: a capture with `meta`, `seeds` and `rounds`, and the site's own bet history.
+//!
+//! The recorder's own verdicts are passed over, since they are no evidence.
+
+mod game;
+
+use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
+use crate::game::Game;
+use crate::record::json::opaque::Unread;
+use crate::record::{
+    Announced, Batch, Entry, Fields, Free, Header, Label, RetiredSeed, Round, Whole,
+};
+use crate::text::{Invalid, quoted};
+use game::{CapturedRound, SiteGame};
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess};
+
+const SCHEMA: &str = "housebets-baccarat-capture-v1";
+/// A capture notes each pair's counter before play, which is one less.
+const FIRST_NONCE: Nonce = 1;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Capture {
+    meta: Meta,
+    pre_capture: Option<SeedRow>,
+    #[serde(default)]
+    seeds: Vec<SeedRow>,
+    #[serde(default)]
+    rounds: Vec<CapturedRound>,
+}
+
+/// Its other keys only describe the capture.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Meta {
+    schema: String,
+    created_at: Option<Label>,
+    total_rounds: Option<Whole>,
+    epochs: Option<Whole>,
+    post_capture: Option<PostCapture>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PostCapture {
+    active_pair: Option<ActivePair>,
+    history: Option<BetHistory>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ActivePair {
+    hashed_server_seed: Commitment,
+}
+
+/// Its other keys are for paging.
+#[derive(Deserialize)]
+struct BetHistory {
+    history: Vec<SiteGame>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SeedRow {
+    epoch: Option<Whole>,
+    client_seed: Option<ClientSeed>,
+    hashed_server_seed: Commitment,
+    hashed_next_server_seed: Option<Commitment>,
+    revealed_server_seed: Option<ServerSeed>,
+    nonce_start: Option<Whole>,
+    nonce_end: Option<Whole>,
+    rounds: Option<Whole>,
+    server_nonce_at_rotation: Option<Whole>,
+    next_client_seed: Option<ClientSeed>,
+    #[serde(alias = "at")]
+    rotated_at: Option<Free>,
+    #[serde(rename = "seedId")]
+    _seed_id: Option<Unread>,
+    #[serde(rename = "serverPairIdAtRotation")]
+    _pair_id: Option<Unread>,
+    #[serde(rename = "nonceAtRecord")]
+    _nonce_at_record: Option<Unread>,
+    #[serde(rename = "clientSeedDrawnAfterCommitment")]
+    _drawn_after: Option<Unread>,
+    #[serde(rename = "commitmentValid", alias = "commitVerified")]
+    _commitment_valid: Option<Unread>,
+    #[serde(rename = "chainLinkOk")]
+    _chain_link_ok: Option<Unread>,
+}
+
+fn blank_header() -> Header {
+    Header::of_game("housebets", Game::Baccarat)
+}
+
+impl SeedRow {
+    fn header(&self) -> Header {
+        let first = self.nonce_start.map_or(FIRST_NONCE, |Whole(start)| start.max(FIRST_NONCE));
+        let by_count = self.rounds.map(|Whole(count)| (first - 1).saturating_add(count));
+        let ends = [self.nonce_end, self.server_nonce_at_rotation].map(|end| end.map(u64::from));
+        Header {
+            epoch: self.epoch.map(u64::from),
+            server_seed: self.revealed_server_seed.clone(),
+            commitment: Some(self.hashed_server_seed.clone()),
+            next_commitment: self.hashed_next_server_seed.clone(),
+            client_seed: self.client_seed.clone(),
+            first_nonce: Some(first).filter(|&first| first > FIRST_NONCE),
+            // The highest of the three, so that no round which one of them counts can go missing.
+            last_nonce: ends
+                .into_iter()
+                .chain([by_count])
+                .flatten()
+                .max()
+                .filter(|&last| last >= first),
+            time: self.rotated_at.clone(),
+            revealed_at: self.rotated_at.clone(),
+            ..blank_header()
+        }
+    }
+}
+
+/// The rounds of one commitment.
+struct Pair {
+    header: Header,
+    entries: Vec<Entry>,
+}
+
+/// Files the round under the commitment that the site's own answer names.
+fn file(
+    round: &Round,
+    is_in_play: bool,
+    pairs: &mut Vec<Pair>,
+    batch: &mut Batch,
+) -> Result<(), Invalid> {
+    let at = pairs
+        .iter()
+        .rposition(|pair| pair.header.commitment == round.commitment)
+        .unwrap_or_else(|| {
+            let (commitment, client_seed) = (round.commitment.clone(), round.client_seed.clone());
+            pairs.push(Pair {
+                header: Header { commitment, client_seed, ..blank_header() },
+                entries: Vec::new(),
+            });
+            pairs.len() - 1
+        });
+    if is_in_play {
+        pairs[at].header.unread_nonces.get_or_insert_default().extend(round.nonce);
+    } else {
+        round.validate()?;
+        pairs[at].entries.push(batch.put(round)?);
+    }
+    Ok(())
+}
+
+fn file_games(
+    games: Vec<SiteGame>,
+    pairs: &mut Vec<Pair>,
+    batch: &mut Batch,
+) -> Result<(), Invalid> {
+    for game in games {
+        let is_in_play = game.is_in_play();
+        file(&game.into_round()?, is_in_play, pairs, batch)?;
+    }
+    Ok(())
+}
+
+fn add_games(games: Vec<SiteGame>, batch: &mut Batch) -> Result<(), Invalid> {
+    let mut pairs = Vec::new();
+    file_games(games, &mut pairs, batch)?;
+    pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
+}
+
+impl Capture {
+    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+        let Self { meta, pre_capture, seeds, rounds } = self;
+        if meta.schema != SCHEMA {
+            invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
+        }
+        let PostCapture { active_pair, history } = meta.post_capture.unwrap_or_default();
+        let mut pairs: Vec<Pair> =
+            seeds.iter().map(|seed| Pair { header: seed.header(), entries: Vec::new() }).collect();
+        for (at, row) in rounds.into_iter().enumerate() {
+            let is_in_play = row.is_in_play();
+            let filed =
+                row.into_round().and_then(|round| file(&round, is_in_play, &mut pairs, batch));
+            filed.or_else(|cause| invalid!("rounds[{at}]: {cause}"))?;
+        }
+        file_games(history.map_or(Vec::new(), |history| history.history), &mut pairs, batch)?;
+
+        let announced = Announced {
+            capture: meta.created_at.map(String::from),
+            epochs: meta.epochs.map(u64::from),
+            rounds: meta.total_rounds.map(u64::from),
+        };
+        let mut previous = pre_capture.map(|seed| retired(seed, pairs.first()));
+        let afterthoughts = second_opinions(&seeds, active_pair, announced.epochs);
+        for Pair { header, entries } in pairs {
+            let announced = Some(Box::new(announced.clone()));
+            batch.add(Header { announced, previous: previous.take(), ..header }, entries)?;
+        }
+        afterthoughts.into_iter().try_for_each(|header| batch.add(header, Vec::new()))
+    }
+}
+
+fn retired(seed: SeedRow, first: Option<&Pair>) -> Box<RetiredSeed> {
+    // An excerpt may lack the epoch that was promised.
+    let is_followed = first.is_some_and(|pair| pair.header.epoch.is_none_or(|number| number == 0));
+    Box::new(RetiredSeed {
+        server_seed: seed.revealed_server_seed,
+        commitment: Some(seed.hashed_server_seed),
+        next_commitment: seed.hashed_next_server_seed.filter(|_| is_followed),
+        client_seed: seed.client_seed,
+    })
+}
+
+/// What one entry says of another's seeds, where the two differ, as records for the checks to find.
+fn second_opinions(
+    seeds: &[SeedRow],
+    active: Option<ActivePair>,
+    epochs: Option<u64>,
+) -> Vec<Header> {
+    let mut headers = Vec::new();
+    for (seed, next) in seeds.iter().zip(seeds.iter().skip(1)) {
+        let is_next = seed.hashed_next_server_seed.as_ref() == Some(&next.hashed_server_seed);
+        if is_next && seed.next_client_seed.is_some() && seed.next_client_seed != next.client_seed {
+            let (commitment, client_seed) =
+                (Some(next.hashed_server_seed.clone()), seed.next_client_seed.clone());
+            headers.push(Header { commitment, client_seed, ..blank_header() });
+        }
+    }
+    let is_last =
+        |seed: &&SeedRow| seed.epoch.map(|Whole(number)| number.saturating_add(1)) == epochs;
+    if let Some((last, active)) = seeds.last().filter(is_last).zip(active)
+        && last.hashed_next_server_seed.as_ref() != Some(&active.hashed_server_seed)
+    {
+        headers.push(Header { next_commitment: Some(active.hashed_server_seed), ..last.header() });
+    }
+    headers
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    Capture,
+    History,
+    Game,
+}
+
+pub(crate) fn read<'de, A: MapAccess<'de>>(
+    batch: &mut Batch,
+    layout: Layout,
+    map: A,
+) -> Result<(), A::Error> {
+    let object = MapAccessDeserializer::new(map);
+    let added = match layout {
+        Layout::Capture => Capture::deserialize(object)?.add_to(batch),
+        Layout::History => add_games(BetHistory::deserialize(object)?.history, batch),
+        Layout::Game => add_games(vec![SiteGame::deserialize(object)?], batch),
+    };
+    added.map_err(de::Error::custom)
+}

@@ -1,0 +1,286 @@
+//! One round of the capture.
+
+use crate::core::{ClientSeed, Commitment, Rank, Seen, Suit};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Category};
+use crate::record::json::lists::Few;
+use crate::record::json::opaque::Unread;
+use crate::record::{
+    BetName, Bets, Fields, Free, HandRecord, Label, List, Reported, Round, Text, Wager, Whole,
+};
+use crate::text::{Invalid, position_of, quoted};
+use serde::Deserialize;
+use std::str::FromStr;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct CapturedRound {
+    at: Option<Free>,
+    id: Option<Free>,
+    pub epoch: Whole,
+    phase: Option<Label>,
+    nonce: Whole,
+    client_seed: Option<ClientSeed>,
+    hashed_server_seed: Option<Commitment>,
+    player_hands: Few<PlayerHand>,
+    dealer_hand: List<Spelt>,
+    dealer_points: Option<Whole>,
+    split: Option<bool>,
+    doubled: Option<bool>,
+    actions: List<Token>,
+    side_bets: Option<SideBets<Option<SideBet>>>,
+    side_funded: Option<SideBets<Option<bool>>>,
+    side_returned: Option<SideBets<Option<bool>>>,
+    winning_amount: Option<Amount>,
+    #[serde(rename = "serverSeedId")]
+    _server_seed_id: Option<Unread>,
+    #[serde(rename = "localSequence")]
+    _local_sequence: Option<Unread>,
+    #[serde(rename = "verified")]
+    _verified: Option<Unread>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct PlayerHand {
+    cards: List<Spelt>,
+    points: Option<Whole>,
+    result: Option<Settled>,
+    winning_amount: Option<Amount>,
+    bet_amount: Option<Amount>,
+    bet_type: Option<Text<Kind>>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+struct SideBets<T: Default> {
+    perfect_pair: T,
+    twenty_one_plus_three: T,
+    insurance: T,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SideBet {
+    round_id: Option<Free>,
+    bet_type: Option<Text<Kind>>,
+    bet_amount: Option<Amount>,
+    winning_amount: Option<Amount>,
+    result: Option<Settled>,
+    game_result: Option<Text<GameResult>>,
+    player_hand: Option<List<Spelt>>,
+    player_points: Option<Whole>,
+    exchange_rate: Option<Amount>,
+    fiat_bet_amount: Option<Amount>,
+    fiat_winning_amount: Option<Amount>,
+    #[serde(rename = "id")]
+    _id: Option<Unread>,
+    #[serde(rename = "fiatCurrency")]
+    _fiat_currency: Option<Unread>,
+    #[serde(rename = "createdAt")]
+    _created_at: Option<Unread>,
+    #[serde(rename = "updatedAt")]
+    _updated_at: Option<Unread>,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+enum Settled {
+    Won,
+    Lost,
+}
+
+impl From<Settled> for Reported {
+    /// A push is "won" too.
+    fn from(settled: Settled) -> Self {
+        if matches!(settled, Settled::Won) { Self::Paid } else { Self::Lose }
+    }
+}
+
+keywords! {
+    pub enum Kind {
+        Main = "main",
+        Split = "split",
+        PerfectPair = "perfect_pair",
+        TwentyOnePlusThree = "twenty_one_plus_three",
+        Insurance = "insurance",
+    }
+}
+
+/// A card as `CLUB:10`.
+struct Spelt(Seen);
+
+impl FromStr for Spelt {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let (suit, rank) = text.split_once(':').unwrap_or_default();
+        let suit = ["CLUB", "DIAMOND", "HEART", "SPADE"].iter().position(|&name| name == suit);
+        match suit.zip(rank.parse().ok().and_then(Rank::new)) {
+            Some((suit, rank)) => Ok(Self(Seen { rank, suit: Some(Suit::ALL[suit]) })),
+            None => invalid!(
+                "unknown card {}; this format writes CLUB, DIAMOND, HEART or SPADE, a colon and 1 to 13",
+                quoted(text)
+            ),
+        }
+    }
+}
+
+fn cards(List(cards): List<Spelt>) -> Vec<Seen> {
+    cards.into_iter().map(|card| card.0).collect()
+}
+
+struct Token(Action);
+
+impl FromStr for Token {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        if text == "no-ins" { Ok(Self(Action::NoInsurance)) } else { text.parse().map(Self) }
+    }
+}
+
+struct GameResult(Category);
+
+impl FromStr for GameResult {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        use Category::*;
+        const NAMES: [&str; 10] = [
+            "NO_PAIR",
+            "NO_MATCH",
+            "PERFECT_PAIR",
+            "COLORED_PAIR",
+            "MIXED_PAIR",
+            "SUITED_THREE_OF_A_KIND",
+            "STRAIGHT_FLUSH",
+            "THREE_OF_A_KIND",
+            "STRAIGHT",
+            "FLUSH",
+        ];
+        let categories = [
+            Lose,
+            Lose,
+            Perfect,
+            Colored,
+            Mixed,
+            SuitedTrips,
+            StraightFlush,
+            Trips,
+            Straight,
+            Flush,
+        ];
+        position_of(text, &NAMES).map(|at| Self(categories[at]))
+    }
+}
+
+fn expect_kind(found: Option<Text<Kind>>, due: Kind) -> Result<(), Invalid> {
+    match found {
+        Some(Text(kind)) if kind != due => {
+            invalid!("betType is \"{kind}\" in the place of \"{due}\"; the capture is damaged")
+        }
+        _ => Ok(()),
+    }
+}
+
+impl<T: Default> SideBets<T> {
+    fn each(self) -> [(Bet, Kind, T); 3] {
+        [
+            (Bet::Insurance, Kind::Insurance, self.insurance),
+            (Bet::PerfectPairs, Kind::PerfectPair, self.perfect_pair),
+            (Bet::TwentyOnePlusThree, Kind::TwentyOnePlusThree, self.twenty_one_plus_three),
+        ]
+    }
+}
+
+impl SideBets<Option<bool>> {
+    fn listed(self) -> Vec<Bet> {
+        self.each()
+            .into_iter()
+            .filter_map(|(bet, _, set)| (set == Some(true)).then_some(bet))
+            .collect()
+    }
+}
+
+impl SideBet {
+    fn into_wager(self, kind: Kind) -> Result<Wager, Invalid> {
+        expect_kind(self.bet_type, kind)?;
+        Ok(Wager {
+            stake: self.bet_amount,
+            payout: self.winning_amount,
+            category: self.game_result.map(|Text(result)| result.0),
+            result: self.result.map(Reported::from),
+            cards: self.player_hand.map(cards),
+            total: self.player_points.map(u64::from),
+            round_id: self.round_id,
+            exchange_rate: self.exchange_rate,
+            exchanged_stake: self.fiat_bet_amount,
+            exchanged_payout: self.fiat_winning_amount,
+        })
+    }
+}
+
+impl CapturedRound {
+    pub fn into_round(self) -> Result<Round, Invalid> {
+        let mut hands = Vec::new();
+        for hand in self.player_hands.0 {
+            expect_kind(hand.bet_type, if hands.is_empty() { Kind::Main } else { Kind::Split })?;
+            hands.push(HandRecord {
+                cards: Some(cards(hand.cards)),
+                total: hand.points.map(u64::from),
+                result: hand.result.map(Reported::from),
+                stake: hand.bet_amount,
+                // A doubled hand shows only its base bet.
+                base_payout: hand.winning_amount,
+                ..HandRecord::default()
+            });
+        }
+        let mut bets = Vec::new();
+        for (bet, kind, record) in self.side_bets.unwrap_or_default().each() {
+            bets.extend(
+                record
+                    .map(|record| record.into_wager(kind))
+                    .transpose()?
+                    .map(|wager| (BetName::Known(bet), wager)),
+            );
+        }
+        // The token "no-ins" only marks the offer. Whether insurance was taken shows in the bets.
+        let is_insured = bets.first().is_some_and(|(name, _)| name.known() == Some(Bet::Insurance));
+        let taken = |Token(action)| {
+            if action == Action::NoInsurance && is_insured { Action::Insurance } else { action }
+        };
+        let actions: Vec<Action> = self.actions.0.into_iter().map(taken).collect();
+        let round = Round {
+            id: self.id,
+            time: self.at,
+            nonce: Some(self.nonce.0),
+            stake: hands.first().and_then(|hand| hand.stake.clone()),
+            hands: Some(hands),
+            dealer: Some(cards(self.dealer_hand)),
+            // A round that is over at the deal has 0 here.
+            dealer_total: self
+                .dealer_points
+                .map(u64::from)
+                .filter(|&points| points > 0 || !actions.is_empty()),
+            insurance_offered: Some(
+                actions
+                    .iter()
+                    .any(|action| matches!(action, Action::Insurance | Action::NoInsurance)),
+            ),
+            actions: Some(actions),
+            bets: Bets::new(bets)?,
+            payout: self.winning_amount,
+            split: self.split,
+            doubled: self.doubled,
+            bets_requested: self.side_funded.map(SideBets::listed),
+            bets_booked: self.side_returned.map(SideBets::listed),
+            client_seed: self.client_seed,
+            commitment: self.hashed_server_seed,
+            phase: self.phase.map(String::from),
+            ..Round::default()
+        };
+        round.hands().iter().try_for_each(HandRecord::validate)?;
+        round.validate().map(|()| round)
+    }
+}

@@ -1,0 +1,13 @@
+//! A reader for each format of input.
+
+pub mod bcgame;
+pub mod housebets;
+pub mod lines;
+pub mod liqd;
+pub mod native;
+pub mod read;
+pub mod records;
+pub mod sheet;
+pub mod sniff;
+pub mod stake;
+pub mod user_seeds;

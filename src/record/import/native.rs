@@ -1,0 +1,87 @@
+//! The bjverify/1 format: an epoch with its rounds, or one round and its epoch in one flat object.
+
+use crate::record::json::errors::each;
+use crate::record::json::fields::{Boxed, each_key, unknown_key};
+use crate::record::{Batch, Fields, Header, History, Reader, Round, Supplied};
+use crate::text::Invalid;
+use serde::de::{self, MapAccess};
+
+/// Both kinds of record have these. In a flat one they are the round's.
+const ROUND_FIRST: [&str; 6] = ["id", "time", "note", "extra", "phase", "currency"];
+
+#[derive(Debug, Clone, Default)]
+pub struct Flat {
+    pub header: Header,
+    pub round: Round,
+}
+
+impl Fields for Flat {
+    fn keys() -> Vec<&'static str> {
+        [Header::keys(), Round::keys(), vec!["rounds"]].concat()
+    }
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+        Ok((!ROUND_FIRST.contains(&key) && self.header.read(key, map)?)
+            || self.round.read(key, map)?)
+    }
+}
+
+impl Flat {
+    /// Gives the header the fields that both can have, and says whether any of a round's are left.
+    fn is_round(&mut self) -> bool {
+        let Round { id, time, note, extra, phase, currency, .. } = self.round.clone();
+        let shared = Round { id, time, note, extra, phase, currency, ..Round::default() };
+        if self.round != shared {
+            return true;
+        }
+        let Round { id, time, note, extra, phase, currency, .. } = shared;
+        self.header =
+            Header { id, time, note, extra, phase, currency, ..std::mem::take(&mut self.header) };
+        false
+    }
+
+    /// The history of this one round, to be checked alone.
+    pub fn into_history(self) -> anyhow::Result<History> {
+        let mut reader =
+            Reader::new(Supplied::for_one_round(Round::default()), Default::default(), false);
+        reader.add_flat(self, 0)?;
+        reader.finish()
+    }
+
+    /// A flat record with nothing of a round is an epoch with no rounds.
+    pub(crate) fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
+        self.header.validate()?;
+        let has_cards = self.round.length() > 0;
+        if has_cards || self.is_round() {
+            self.round.validate()?;
+            let entry = batch.put(&self.round)?;
+            batch.add(self.header, vec![entry])
+        } else {
+            batch.add(self.header, Vec::new())
+        }
+    }
+}
+
+pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
+    let (mut flat, mut rounds) = (Flat::default(), None::<Vec<_>>);
+    each_key(map, |key, map| match key {
+        "rounds" => {
+            let rounds = rounds.insert(Vec::new());
+            batch.has_own_list = true;
+            map.next_value_seed(each(|Boxed::<Round>(round)| {
+                rounds.push(batch.put(&round)?);
+                Ok(())
+            }))
+        }
+        _ if flat.read(key, map)? => Ok(()),
+        _ => Err(unknown_key(key, Flat::keys())),
+    })?;
+    let added = match rounds {
+        None => flat.add_to(batch),
+        Some(_) if flat.is_round() => {
+            Err(Invalid("the fields of a round belong inside \"rounds\", not beside it".into()))
+        }
+        Some(rounds) => flat.header.validate().and_then(|()| batch.add(flat.header, rounds)),
+    };
+    added.map_err(de::Error::custom)
+}

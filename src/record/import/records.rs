@@ -1,0 +1,102 @@
+//! From JSON text of any dialect to a batch of records.
+
+use super::sniff::{Dialect, sniff};
+use super::{bcgame, housebets, liqd, native, stake};
+use crate::record::Batch;
+use crate::record::json::errors::locate;
+use crate::record::json::fields::RECIPE;
+use crate::text::Invalid;
+use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// Called after each record, so that a long document need not wait in the batch.
+type AfterEach<'a> = &'a mut dyn FnMut(&mut Batch) -> Result<(), Invalid>;
+
+/// Parses one JSON value, or several in a row as `jq` prints them.
+pub(crate) fn parse(
+    text: &str,
+    first_line: usize,
+    batch: &mut Batch,
+    after_each: AfterEach,
+) -> Result<(), Invalid> {
+    let mut parser = serde_json::Deserializer::from_str(text);
+    let dialect = sniff(text);
+    let records = Records { batch, after_each, dialect, item: None };
+    if let Err(error) = records.deserialize(&mut parser) {
+        let (batch, after_each) = (&mut batch.sibling(), &mut forget);
+        let again = Records { batch, after_each, dialect, item: None };
+        let Invalid(cause) = locate(text, first_line, again, error);
+        let may_be_foreign = dialect == Dialect::Native
+            && (cause.contains("invalid type") || cause.contains("in quotes"));
+        return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
+    }
+    let (mut counted, mut at_line) = (0, first_line);
+    for value in parser.into_iter::<&RawValue>() {
+        let value =
+            value.map_err(|error| locate("", first_line, PhantomData::<IgnoredAny>, error))?;
+        let start = value.get().as_ptr().addr() - text.as_ptr().addr();
+        (at_line, counted) = (at_line + text[counted..start].matches('\n').count(), start);
+        parse(value.get(), at_line, batch, after_each)?;
+    }
+    Ok(())
+}
+
+fn forget(batch: &mut Batch) -> Result<(), Invalid> {
+    *batch = batch.sibling();
+    Ok(())
+}
+
+/// One record of a known dialect, or a list of them.
+struct Records<'a> {
+    batch: &'a mut Batch,
+    after_each: AfterEach<'a>,
+    dialect: Dialect,
+    /// Its place in the list, if it stands in one.
+    item: Option<usize>,
+}
+
+impl<'de> DeserializeSeed<'de> for Records<'_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.item.is_some() {
+            deserializer.deserialize_map(self)
+        } else {
+            deserializer.deserialize_any(self)
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Records<'_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a record, which is a JSON object")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        let Self { batch, after_each, dialect, .. } = self;
+        for item in (0..).map(Some) {
+            if list.next_element_seed(Records { batch, after_each, dialect, item })?.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        match self.dialect {
+            Dialect::Native => native::read(self.batch, map),
+            Dialect::Liqd => liqd::read(self.batch, map),
+            Dialect::Stake => stake::read(self.batch, map),
+            Dialect::Housebets(layout) => housebets::read(self.batch, layout, map),
+            Dialect::BcGame { is_wrapped } => bcgame::read(self.batch, is_wrapped, map),
+        }?;
+        (self.after_each)(self.batch).map_err(|cause| match self.item {
+            Some(item) => de::Error::custom(format!("item {item}: {cause}")),
+            None => de::Error::custom(cause),
+        })
+    }
+}

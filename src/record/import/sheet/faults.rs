@@ -1,0 +1,84 @@
+//! All that is wrong with a sheet.
+
+use crate::text::{grouped, joined};
+use anyhow::{Result, bail};
+use std::fmt::{self, Display};
+
+const MOST_KINDS: usize = 40;
+/// A sheet is read no further than this many.
+const MOST_FAULTS: usize = 20_000;
+const PLACES_NAMED: usize = 5;
+
+/// As an error it gives only their number, and [`lines`](Self::lines) gives the rest.
+#[derive(Debug)]
+pub struct Faults {
+    /// What a place is called: a line or a row.
+    place: &'static str,
+    kinds: Vec<Fault>,
+    /// Those beyond the kinds that are kept.
+    more: usize,
+}
+
+#[derive(Debug)]
+struct Fault {
+    message: String,
+    first_places: Vec<usize>,
+    times: usize,
+}
+
+impl Faults {
+    pub(crate) fn by(place: &'static str) -> Self {
+        Self { place, kinds: Vec::new(), more: 0 }
+    }
+
+    pub(crate) fn add(&mut self, place: usize, message: String) {
+        let has_room = self.kinds.len() < MOST_KINDS;
+        match self.kinds.iter_mut().find(|fault| fault.message == message) {
+            Some(fault) => {
+                fault.times += 1;
+                fault.first_places.extend((fault.times <= PLACES_NAMED).then_some(place));
+            }
+            None if has_room => {
+                self.kinds.push(Fault { message, first_places: vec![place], times: 1 })
+            }
+            None => self.more += 1,
+        }
+    }
+
+    pub(crate) fn are_too_many(&self) -> bool {
+        self.kinds.iter().map(|fault| fault.times).sum::<usize>() + self.more >= MOST_FAULTS
+    }
+
+    pub(crate) fn into_result(self) -> Result<()> {
+        match &self.kinds[..] {
+            [] => Ok(()),
+            [only] => bail!("{}", self.line(only)),
+            _ => Err(self.into()),
+        }
+    }
+
+    fn line(&self, fault: &Fault) -> String {
+        let (plural, more) = match fault.times {
+            1 => ("", String::new()),
+            ..=PLACES_NAMED => ("s", String::new()),
+            _ if self.are_too_many() => ("s", " and many more".into()),
+            times => ("s", format!(" and {} more", grouped(times - PLACES_NAMED))),
+        };
+        let places = joined(&fault.first_places, ", ");
+        format!("{}{plural} {places}{more}: {}", self.place, fault.message)
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let at_least = if self.are_too_many() { "at least " } else { "" };
+        let rest = (self.more > 0).then(|| format!("and {at_least}{} more", grouped(self.more)));
+        self.kinds.iter().map(|fault| self.line(fault)).chain(rest)
+    }
+}
+
+impl Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} things need mending", grouped(self.kinds.len() + self.more))
+    }
+}
+
+impl std::error::Error for Faults {}

@@ -1,0 +1,276 @@
+//! Stake's bet archive, flat or wrapped.
+//!
+//! Only the fields named here are read, so the IP address and the user id never reach a record or a
+//! message.
+
+use crate::core::{ClientSeed, Commitment, Seen};
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Game, Hand, Printed};
+use crate::profile::Profile;
+use crate::record::json::fields::each_key;
+use crate::record::json::lists::Few;
+use crate::record::json::opaque::Unread;
+use crate::record::{
+    Batch, Fields, Free, HandRecord, Header, Label, List, Reported, Round, Whole, limits,
+};
+use crate::text::Invalid;
+use serde::Deserialize;
+use serde::de::{self, MapAccess};
+use serde_json::value::RawValue;
+
+const PROFILE: &str = "stake";
+
+#[derive(Default)]
+struct ArchivedBet {
+    wrapped: Option<Box<ArchivedBet>>,
+    id: Option<Free>,
+    bet_number: Option<Free>,
+    value: Option<Amount>,
+    kind: Option<String>,
+    game_name: Option<String>,
+    nonce: Option<Whole>,
+    client_seed: Option<ClientSeed>,
+    commitment: Option<Commitment>,
+    amount: Option<Amount>,
+    payout: Option<Amount>,
+    multiplier: Option<Printed>,
+    currency: Option<Label>,
+    active: Option<bool>,
+    created_at: Option<Free>,
+    state: Option<TableState>,
+}
+
+impl Fields for ArchivedBet {
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+        let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
+        match key {
+            "stateBlackjack" => self.state = map.next_value()?,
+            "type" => self.kind = map.next_value()?,
+            // The bets of other providers have fields of their own, which may share a name with
+            // these.
+            _ if is_foreign => drop(map.next_value::<Unread>()?),
+            "data" => self.wrapped = map.next_value()?,
+            "id" => self.id = map.next_value()?,
+            "iid" => self.bet_number = map.next_value()?,
+            // Nothing is checked against it, so a form that is no amount is passed over.
+            "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
+            "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
+            // Some archives of stake.us name the game so.
+            "gameType" => {
+                let named = map.next_value::<Option<Label>>()?.map(String::from);
+                self.game_name = self.game_name.take().or(named);
+            }
+            "nonce" => self.nonce = map.next_value()?,
+            "clientSeed" => self.client_seed = map.next_value()?,
+            "serverSeedHash" => self.commitment = map.next_value()?,
+            "amount" => self.amount = map.next_value()?,
+            "payout" => self.payout = map.next_value()?,
+            "payoutMultiplier" => self.multiplier = map.next_value()?,
+            "currency" => self.currency = map.next_value()?,
+            "active" => self.active = map.next_value()?,
+            "createdAt" => self.created_at = map.next_value()?,
+            _ => drop(map.next_value::<Unread>()?),
+        }
+        Ok(true)
+    }
+}
+
+impl<'de> Deserialize<'de> for ArchivedBet {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(crate::record::json::fields::ObjectOf::default())
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TableState {
+    #[serde(rename = "_hole")]
+    hole: Option<Whole>,
+    dealer: [ArchivedHand; 1],
+    player: Few<ArchivedHand>,
+    insurance: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ArchivedHand {
+    cards: Few<Whole, { limits::LIST_ITEMS }>,
+    value: Option<Whole>,
+    actions: List<Mark>,
+}
+
+keywords! {
+    /// Decisions and results, which the archive mixes.
+    pub enum Mark {
+        Deal = "deal",
+        Hit = "hit",
+        Stand = "stand",
+        Double = "double",
+        Split = "split",
+        Insurance = "insurance",
+        NoInsurance = "noInsurance",
+        Full = "full",
+        Blackjack = "blackjack",
+        Push = "push",
+        Bust = "bust",
+    }
+}
+
+/// Cards are numbered in the order of the profile's deck.
+fn card(Whole(number): Whole) -> Result<Seen, Invalid> {
+    let card =
+        Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
+    card.map(Seen::from).map_or_else(
+        || invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
+        Ok,
+    )
+}
+
+impl ArchivedHand {
+    fn cards(&self) -> Result<Vec<Seen>, Invalid> {
+        self.cards.0.iter().copied().map(card).collect()
+    }
+
+    fn has(&self, mark: Mark) -> bool {
+        self.actions.0.contains(&mark)
+    }
+
+    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict
+    /// is kept.
+    fn total(&self, cards: &[Seen]) -> Option<u64> {
+        let value = self.value.map(u64::from);
+        let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
+        if self.has(Mark::Full) && (value.is_none() || !is_21()) { Some(21) } else { value }
+    }
+
+    fn to_hand(&self) -> Result<HandRecord, Invalid> {
+        let cards = self.cards()?;
+        let own_marks =
+            self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
+        let decision = |mark: &Mark| {
+            matches!(mark, Mark::Hit | Mark::Stand | Mark::Double)
+                .then(|| mark.word().parse().ok())?
+        };
+        let mut actions: Vec<Action> = own_marks.iter().filter_map(decision).collect();
+        // Split aces end with a stand that the player did not choose.
+        if self.has(Mark::Split)
+            && actions == [Action::Stand]
+            && cards.first().is_some_and(|card| card.rank.value() == 1)
+        {
+            actions.clear();
+        }
+        // "bust" also marks a hand that a dealer's natural beat.
+        let results = [
+            (Mark::Blackjack, Reported::Blackjack),
+            (Mark::Push, Reported::Push),
+            (Mark::Bust, Reported::Lose),
+        ];
+        let hand = HandRecord {
+            total: self.total(&cards),
+            cards: Some(cards),
+            doubled: Some(self.has(Mark::Double)),
+            actions: Some(actions),
+            result: results.into_iter().find_map(|(mark, result)| self.has(mark).then_some(result)),
+            ..HandRecord::default()
+        };
+        hand.validate().map(|()| hand)
+    }
+}
+
+impl TableState {
+    fn to_round(&self) -> Result<Round, Invalid> {
+        let [dealer] = &self.dealer;
+        let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
+        let mut hands: Vec<_> =
+            self.player.0.iter().map(ArchivedHand::to_hand).collect::<Result<_, _>>()?;
+        let is_flagged = self.insurance == Some(true);
+        // Where the actions contradict the flag, both are kept, for the checks to find.
+        if any(Mark::Insurance) != is_flagged
+            && let Some(first) = hands.first_mut()
+        {
+            let marked = if is_flagged { Action::NoInsurance } else { Action::Insurance };
+            first.actions.get_or_insert_default().insert(0, marked);
+        }
+        Ok(Round {
+            hands: Some(hands),
+            dealer: Some(dealer.cards()?),
+            dealer_total: dealer.value.map(u64::from),
+            hole: self.hole.map(card).transpose()?,
+            split: Some(any(Mark::Split)),
+            insurance_offered: Some(self.insurance.is_some() || any(Mark::NoInsurance)),
+            insured: self.insurance,
+            ..Round::default()
+        })
+    }
+}
+
+impl ArchivedBet {
+    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+        if let Some(bet) = self.wrapped {
+            return bet.add_to(batch);
+        }
+        let is_named = |game: Game| {
+            self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()))
+        };
+        match self.kind.as_deref() {
+            Some("casino") => {}
+            Some(_) if self.state.is_none() => {
+                batch.count_other_bet();
+                return Ok(());
+            }
+            _ => invalid!(
+                "this is no bet of Stake's archive, whose own games have the type \"casino\". {}",
+                crate::record::json::fields::RECIPE
+            ),
+        }
+        let (Some(Whole(nonce)), Some(_), Some(_)) =
+            (self.nonce, &self.client_seed, &self.commitment)
+        else {
+            invalid!(
+                "a bet of type casino needs nonce, clientSeed and serverSeedHash; download the archive again"
+            );
+        };
+        let may_be_cards = self.state.is_some()
+            || self.game_name.is_none()
+            || Game::ALL.iter().copied().any(is_named);
+        let mut header = Header {
+            client_seed: self.client_seed,
+            commitment: self.commitment,
+            ..Header::of_game(PROFILE, Game::Blackjack)
+        };
+        let mut entries = Vec::new();
+        let finished = if self.active == Some(true) { None } else { self.state };
+        match finished {
+            Some(state) => {
+                let round = Round {
+                    id: self.id,
+                    time: self.created_at,
+                    bet_number: self.bet_number,
+                    value: self.value.map(Box::new),
+                    nonce: Some(nonce),
+                    wagered: self.amount,
+                    payout: self.payout,
+                    multiplier: self.multiplier,
+                    currency: self.currency.map(String::from),
+                    ..state.to_round()?
+                };
+                round.validate()?;
+                entries.push(batch.put(&round)?);
+            }
+            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that
+            // names no game.
+            None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
+            None => {
+                header.other_nonces = Some(vec![nonce]);
+                batch.count_other_bet();
+            }
+        }
+        batch.add(header, entries)
+    }
+}
+
+pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
+    let mut row = ArchivedBet::default();
+    each_key(map, |key, map| row.read(key, map).map(drop))?;
+    row.add_to(batch).map_err(de::Error::custom)
+}

@@ -1,0 +1,238 @@
+//! Records are read key by key, so that one flat object can fill two structs and rounds can stream
+//! past.
+
+use crate::record::limits;
+use crate::text::{quoted, slip_for};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use smallvec::SmallVec;
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// Ends the message for a key or a file that may be a casino's own.
+pub const RECIPE: &str =
+    "For a casino's own JSON, docs/formats.md has a jq recipe that turns it into bjverify/1";
+
+pub trait Fields: Default {
+    /// For suggesting the nearest. A format that takes any key has none.
+    fn keys() -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Reads the value of `key`, and says whether the key is one of these fields.
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
+
+    /// Refuses fields that make no sense together.
+    fn validate(&self) -> Result<(), crate::text::Invalid> {
+        Ok(())
+    }
+}
+
+/// A struct of optional fields, where `null` means absent. `as` names a more lenient type to read a field through.
+macro_rules! record {
+    (@read $map:ident, $type:ty) => { $map.next_value::<Option<$type>>()? };
+    (@read $map:ident, $type:ty, $lenient:ty) => { $map.next_value::<Option<$lenient>>()?.map(|value| value.0) };
+    (@schema $generator:ident, $type:ty) => { $generator.subschema_for::<Option<$type>>() };
+    (@schema $generator:ident, $type:ty, $lenient:ty) => { $generator.subschema_for::<Option<$lenient>>() };
+    (
+        $(#[doc = $doc:literal])* pub struct $name:ident $(where $validate:path)? {
+            $($(#[doc = $about:literal])* $field:ident: $type:ty $(as $lenient:ty)?,)+
+        }
+    ) => {
+        $(#[doc = $doc])*
+        #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, serde::Serialize)]
+        pub struct $name {
+            $($(#[doc = $about])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)+
+        }
+
+        impl $name {
+            /// Takes from `other` whatever is missing here, and names the fields in which the two differ.
+            pub fn fill_from(&mut self, other: &Self) -> Vec<&'static str> {
+                let mut differing = Vec::new();
+                $(match (&self.$field, &other.$field) {
+                    (None, theirs) => self.$field = theirs.clone(),
+                    (Some(mine), Some(theirs)) if mine != theirs => differing.push(stringify!($field)),
+                    _ => {}
+                })+
+                differing
+            }
+        }
+
+        impl $crate::record::Fields for $name {
+            fn keys() -> Vec<&'static str> {
+                vec![$(stringify!($field)),+]
+            }
+
+            fn read<'de, A: serde::de::MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+                match key {
+                    $(stringify!($field) => self.$field = record!(@read map, $type $(, $lenient)?),)+
+                    _ => return Ok(false),
+                }
+                Ok(true)
+            }
+
+            $(fn validate(&self) -> Result<(), $crate::text::Invalid> {
+                $validate(self)
+            })?
+        }
+
+        /// It describes the forms in which the fields are read.
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $crate::record::schema::json_schema::object(concat!($($doc),*), vec![$(
+                    (stringify!($field), concat!($($about),*), record!(@schema generator, $type $(, $lenient)?)),
+                )+])
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_map($crate::record::json::fields::ObjectOf::default())
+            }
+        }
+    };
+}
+
+/// Borrows a key where it can. A derived wrapper would hide the key from error paths.
+pub struct BorrowedKey;
+
+impl<'de> DeserializeSeed<'de> for BorrowedKey {
+    type Value = Cow<'de, str>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<'de> Visitor<'de> for BorrowedKey {
+    type Value = Cow<'de, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Self::Value, E> {
+        Ok(key.into())
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(key.to_string().into())
+    }
+}
+
+/// Calls `read` for each key of an object. A repeated key is refused, since two readers could see two records.
+pub fn each_key<'de, A: MapAccess<'de>>(
+    mut map: A,
+    mut read: impl FnMut(&str, &mut A) -> Result<(), A::Error>,
+) -> Result<(), A::Error> {
+    let mut seen: SmallVec<[Cow<str>; 16]> = SmallVec::new();
+    while let Some(key) = map.next_key_seed(BorrowedKey)? {
+        if seen.contains(&key) {
+            return Err(de::Error::custom(format!(
+                "duplicate key {}; keep one of them",
+                quoted(&key)
+            )));
+        } else if seen.len() == limits::MAP_KEYS {
+            return Err(de::Error::custom(format!(
+                "an object is over the limit of {} keys",
+                limits::MAP_KEYS
+            )));
+        }
+        read(&key, &mut map)?;
+        seen.push(key);
+    }
+    Ok(())
+}
+
+pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
+    E::custom(match slip_for(key, keys) {
+        Some(near) => format!("unknown key {}; did you mean \"{near}\"? {RECIPE}", quoted(key)),
+        None => format!(
+            "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",
+            quoted(key)
+        ),
+    })
+}
+
+#[derive(Default)]
+pub struct ObjectOf<T>(PhantomData<T>);
+
+impl<'de, T: Fields> DeserializeSeed<'de> for ObjectOf<T> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de, T: Fields> Visitor<'de> for ObjectOf<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        let mut fields = T::default();
+        fill(&mut fields, map)?;
+        Ok(fields)
+    }
+}
+
+/// Fields that are read where they will stay. The parser would move a large record several times.
+pub struct Boxed<T>(pub Box<T>);
+
+impl<'de, T: Fields> Deserialize<'de> for Boxed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Box::default()))
+    }
+}
+
+impl<'de, T: Fields> Visitor<'de> for Boxed<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+        fill(&mut *self.0, map)?;
+        Ok(self)
+    }
+}
+
+fn fill<'de, T: Fields, A: MapAccess<'de>>(fields: &mut T, map: A) -> Result<(), A::Error> {
+    each_key(
+        map,
+        |key, map| {
+            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
+        },
+    )?;
+    fields.validate().map_err(de::Error::custom)
+}
+
+/// An object with any keys, each once, in the order written.
+pub struct Unique<V>(pub Vec<(String, V)>);
+
+impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de, V: Deserialize<'de>> Visitor<'de> for Unique<V> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+        each_key(map, |key, map| map.next_value().map(|value| self.0.push((key.into(), value))))?;
+        Ok(self)
+    }
+}

@@ -1,0 +1,92 @@
+//! Lists of bounded length.
+
+use crate::record::{Parsed, limits};
+use crate::text::{Invalid, items_of};
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use std::fmt;
+use std::str::FromStr;
+
+/// A JSON list, or one text whose items are separated by spaces or commas.
+pub struct List<T>(pub Vec<T>);
+
+impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let items = items_of(text).take(limits::LIST_ITEMS + 1);
+        let items: Vec<T> = items.map(str::parse).collect::<Result<_, _>>()?;
+        if items.len() > limits::LIST_ITEMS {
+            Err(too_long(limits::LIST_ITEMS))
+        } else {
+            Ok(Self(items))
+        }
+    }
+}
+
+fn too_long(most: usize) -> Invalid {
+    Invalid(format!("this list is over the limit of {most} items"))
+}
+
+/// Collects a list without ever holding more than `most` items.
+pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
+    most: usize,
+    mut list: A,
+) -> Result<Vec<T>, A::Error> {
+    let mut items = Vec::with_capacity(4);
+    while let Some(item) = list.next_element()? {
+        if items.len() == most {
+            return Err(de::Error::custom(too_long(most)));
+        }
+        items.push(item);
+    }
+    Ok(items)
+}
+
+impl<'de, T: FromStr<Err = Invalid>> Visitor<'de> for List<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        struct Item<T>(T);
+        impl<'de, T: FromStr<Err = Invalid>> Deserialize<'de> for Item<T> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                Parsed::read(deserializer, false).map(Self)
+            }
+        }
+        Ok(Self(at_most(limits::LIST_ITEMS, list)?.into_iter().map(|Item(item)| item).collect()))
+    }
+}
+
+impl<'de, T: FromStr<Err = Invalid>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Vec::new()))
+    }
+}
+
+/// A list of another format's own type, by default as long as a round's hands may be.
+pub struct Few<T, const MOST: usize = { limits::HANDS }>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MOST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Few<T, MOST> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        at_most(MOST, list).map(Self)
+    }
+}

@@ -1,0 +1,90 @@
+//! A round's bets, by name.
+
+use crate::game::Bet;
+use crate::record::json::fields::Boxed;
+use crate::record::{Unique, Wager};
+use crate::text::{Invalid, nearest, quoted};
+use borsh::{BorshDeserialize, BorshSerialize};
+use schemars::JsonSchema;
+use serde::de::{self, Deserializer};
+use serde::{Deserialize, Serialize, Serializer};
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
+pub enum BetName {
+    Known(Bet),
+    /// A bet whose winning condition this program does not have.
+    Other(String),
+}
+
+impl BetName {
+    pub fn known(&self) -> Option<Bet> {
+        if let Self::Known(bet) = self { Some(*bet) } else { None }
+    }
+}
+
+impl Display for BetName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Known(bet) => bet.fmt(f),
+            Self::Other(name) => f.write_str(name),
+        }
+    }
+}
+
+impl FromStr for BetName {
+    type Err = Invalid;
+
+    fn from_str(name: &str) -> Result<Self, Invalid> {
+        name.parse().map(Self::Known).or_else(|_| match nearest(name, Bet::WORDS.iter().copied()) {
+            Some(near) if strsim::damerau_levenshtein(name, near) <= 2 => {
+                invalid!("unknown bet {}; did you mean \"{near}\"?", quoted(name))
+            }
+            _ => Ok(Self::Other(name.into())),
+        })
+    }
+}
+
+/// By name: insurance, perfect_pairs, 21+3, player, banker, tie, player_pair and so on.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
+#[schemars(with = "BTreeMap<String, Option<Wager>>")]
+pub struct Bets(Vec<(BetName, Wager)>);
+
+impl Bets {
+    pub fn all(&self) -> &[(BetName, Wager)] {
+        &self.0
+    }
+
+    /// `None` if there are none.
+    pub fn new(mut bets: Vec<(BetName, Wager)>) -> Result<Option<Self>, Invalid> {
+        bets.sort_by(|one, other| one.0.cmp(&other.0));
+        match bets.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            Some(pair) => {
+                invalid!("the bet {} is given twice; keep one", quoted(&pair[0].0.to_string()))
+            }
+            None => Ok((!bets.is_empty()).then_some(Self(bets))),
+        }
+    }
+}
+
+impl Serialize for Bets {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, wager)| (name.to_string(), wager)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Bets {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Unique::<Option<Boxed<Wager>>>(listed) = Unique::deserialize(deserializer)?;
+        let mut bets = Vec::with_capacity(listed.len());
+        for (name, wager) in listed {
+            if let Some(Boxed(wager)) = wager {
+                bets.push((name.parse().map_err(de::Error::custom)?, *wager));
+            }
+        }
+        let bets = Self::new(bets).map_err(de::Error::custom)?;
+        Ok(bets.unwrap_or(Self(Vec::new())))
+    }
+}

@@ -1,0 +1,87 @@
+//! Blackjack hands in each form in which people write them.
+
+use crate::core::Seen;
+use crate::record::json::fields::ObjectOf;
+use crate::record::json::lists::at_most;
+use crate::record::{Fields, HandRecord, List, limits};
+use crate::text::Invalid;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use std::fmt;
+use std::str::FromStr;
+
+pub(crate) const BETWEEN_HANDS: [char; 2] = ['|', '/'];
+
+/// A list of hands, or one text with `|` or `/` between them. A hand is an object, or just its cards.
+pub struct Hands(pub Vec<HandRecord>);
+
+impl FromStr for Hands {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        if text.matches(BETWEEN_HANDS).count() >= limits::HANDS {
+            invalid!("this round is over the limit of {} hands", limits::HANDS);
+        } else if text.trim().is_empty() {
+            invalid!(
+                "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
+            );
+        }
+        text.split(BETWEEN_HANDS)
+            .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
+            .collect::<Result<_, _>>()
+            .map(Self)
+    }
+}
+
+struct AnyHand(HandRecord);
+
+impl AnyHand {
+    fn of(List(cards): List<Seen>) -> Result<Self, Invalid> {
+        let hand = HandRecord { cards: Some(cards), ..HandRecord::default() };
+        hand.validate().map(|()| Self(hand))
+    }
+}
+
+impl<'de> Deserialize<'de> for AnyHand {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(HandRecord::default()))
+    }
+}
+
+impl<'de> Visitor<'de> for AnyHand {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a hand such as {\"cards\": [\"7H\", \"9H\"]}")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
+        ObjectOf::default().visit_map(map).map(Self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        Self::of(List(Vec::new()).visit_seq(list)?).map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for Hands {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Hands {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of hands")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        Ok(Self(at_most(limits::HANDS, list)?.into_iter().map(|AnyHand(hand)| hand).collect()))
+    }
+}

@@ -1,0 +1,55 @@
+//! A profit or a loss.
+
+use crate::game::{Amount, Fraction, Printed};
+use crate::record::json::amounts::spelling;
+use borsh::{BorshDeserialize, BorshSerialize};
+use serde::de::{self, Deserializer};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
+
+/// An amount that may be negative.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
+pub struct Net {
+    is_loss: bool,
+    size: Printed,
+}
+
+impl Net {
+    pub fn amount(&self) -> Amount {
+        let Amount { value, is_number } = self.size.amount.clone();
+        Amount { value: if self.is_loss { -value } else { value }, is_number }
+    }
+
+    /// A difference of doubles carries the noise of the larger of them.
+    pub fn is_between(&self, wagered: &Amount, payout: &Amount) -> bool {
+        let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
+        let is_number = from.is_number || self.size.amount.is_number;
+        Amount { value: &from.value + &self.size.amount.value, is_number }.is_same_as(to)
+    }
+
+    /// A spreadsheet saves as many decimals as it shows.
+    pub fn may_be_rounded_from(&self, exact: &Fraction) -> bool {
+        self.signed().is_near(exact)
+    }
+
+    fn signed(&self) -> Printed {
+        Printed { amount: self.amount(), decimals: self.size.decimals }
+    }
+}
+
+impl Serialize for Net {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Serialize::serialize(&self.signed(), serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Net {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(deserializer)?;
+        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
+        let digits = text.trim().strip_prefix('-');
+        let mut size: Printed = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
+        size.amount.is_number = is_number;
+        Ok(Self { is_loss: digits.is_some(), size })
+    }
+}

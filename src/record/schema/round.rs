@@ -1,0 +1,368 @@
+//! What a record says about one round.
+
+use crate::core::{ClientSeed, Commitment, Nonce, Seen};
+use crate::game::baccarat::{Fact, Winner};
+use crate::game::blackjack::{Action, Outcome, times_taken};
+use crate::game::{Amount, Bet, Category, Game, Printed};
+use crate::record::json::lists::Few;
+use crate::record::json::values::{Truth, in_json};
+use crate::record::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, RoundRequest, Whole};
+use crate::text::Invalid;
+
+packed_record! {
+    /// One round. It needs a nonce and its cards; whatever else it gives is checked.
+    pub struct Round where validate {
+        id: Free,
+        time: Free,
+        /// The number by which the casino's support knows the bet.
+        bet_number: Free,
+        nonce: Nonce as Whole,
+        /// The place of the round's first card in the shoe, counted from 0, burn included.
+        position: u64 as Whole,
+        /// Rounds that differ in this come from separate lists, and have no order among them.
+        list: u64 as Whole,
+        /// Cards in draw order.
+        cards: Vec<Seen> as List<Seen>,
+        /// Blackjack decisions, in the order played.
+        actions: Vec<Action> as List<Action>,
+        /// Blackjack's initial bet.
+        stake: Amount,
+        /// In table order: the hand that keeps the first card comes first.
+        hands: Vec<HandRecord> as Hands,
+        /// One card alone means that the rest was not seen.
+        dealer: Vec<Seen> as List<Seen>,
+        player: Vec<Seen> as List<Seen>,
+        banker: Vec<Seen> as List<Seen>,
+        bets: Bets,
+        /// All that came back, stakes included.
+        payout: Amount,
+        /// The payout less all that was staked, which may be negative.
+        net: Box<Net>,
+        /// How the round ended for the player.
+        result: Reported,
+        /// What all that was staked was worth in one currency, the same for every round.
+        value: Box<Amount>,
+        /// The record would not show a double or insurance, so its money may tell of them.
+        unmarked_play: bool as Truth,
+        /// With unmarked play, the stake may be the initial bet or all that was staked.
+        vague_stake: bool as Truth,
+        /// The dealer's second card, where the record gives it apart from the hand.
+        hole: Seen,
+        /// The total of the dealer's cards as shown.
+        dealer_total: u64 as Whole,
+        split: bool as Truth,
+        /// Whether any hand doubled.
+        doubled: bool as Truth,
+        insurance_offered: bool as Truth,
+        insured: bool as Truth,
+        /// At baccarat.
+        winner: Winner,
+        player_total: u64 as Whole,
+        banker_total: u64 as Whole,
+        /// By how many points the winner won.
+        margin: u64 as Whole,
+        /// Whether either side has 8 or 9 in two cards.
+        natural: bool as Truth,
+        player_natural: bool as Truth,
+        banker_natural: bool as Truth,
+        /// Whether the side's first two cards are of one rank.
+        player_pair: bool as Truth,
+        banker_pair: bool as Truth,
+        /// Whether they are of one suit too.
+        player_perfect_pair: bool as Truth,
+        banker_perfect_pair: bool as Truth,
+        cards_used: u64 as Whole,
+        /// The first card of the shoe, where the table shows it as it burns it.
+        burn_card: Seen,
+        /// All that was staked, doubles, splits and bets included.
+        wagered: Amount,
+        /// The payout divided by all that was staked, which may be cut off after two decimals or more.
+        multiplier: Printed,
+        /// What the wallet held after the round.
+        balance: Box<Printed>,
+        /// The most that the table pays on a round, in the round's currency.
+        max_win: Box<Amount>,
+        /// What the request, the ledger or the recorder says of the same round. Each must agree with it.
+        copies: Vec<RoundCopy> as Few<RoundCopy>,
+        /// What the recorder asked for and was offered.
+        request: Box<RoundRequest>,
+        /// The side bets that the player asked for.
+        bets_requested: Vec<Bet> as List<Bet>,
+        /// The side bets of which the casino sent a record.
+        bets_booked: Vec<Bet> as List<Bet>,
+        /// The round's own copy of the epoch's.
+        client_seed: ClientSeed,
+        /// The round's own copy of the epoch's.
+        commitment: Commitment,
+        phase: String as Label,
+        currency: String as Label,
+        note: Free,
+        extra: Free,
+    }
+}
+
+packed_record! {
+    /// One of the player's blackjack hands.
+    pub struct HandRecord where validate_hand {
+        cards: Vec<Seen> as List<Seen>,
+        doubled: bool as Truth,
+        /// All that the hand returned, its double included.
+        payout: Amount,
+        /// The hand's own decisions, after any split, for records that do not give the order of play.
+        actions: Vec<Action> as List<Action>,
+        /// The hand's bet before any double.
+        stake: Amount,
+        /// What that bet alone returned.
+        base_payout: Amount,
+        total: u64 as Whole,
+        result: Reported,
+    }
+}
+
+packed_record! {
+    /// Insurance, a side bet, or a baccarat bet.
+    pub struct Wager {
+        stake: Amount,
+        payout: Amount,
+        category: Category,
+        result: Reported,
+        /// The player's two cards, as the bet was settled on them.
+        cards: Vec<Seen> as List<Seen>,
+        total: u64 as Whole,
+        /// The id of the round that the bet belongs to.
+        round_id: Free,
+        /// It must be 1: any other rate would change what the player gets.
+        exchange_rate: Amount,
+        /// The stake in the other currency, or 0 if it is not filled in.
+        exchanged_stake: Amount,
+        exchanged_payout: Amount,
+    }
+}
+
+keywords! {
+    /// How a record says that a hand or a bet ended.
+    pub enum Reported {
+        Blackjack = "blackjack",
+        Win = "win",
+        Push = "push",
+        Lose = "lose",
+        Bust = "bust",
+        Surrender = "surrender",
+        /// Something came back: a win or a push.
+        Paid = "paid",
+    }
+}
+
+in_json!(Reported, Winner);
+
+impl Reported {
+    pub fn fits(self, outcome: Outcome) -> bool {
+        match self {
+            Self::Blackjack => matches!(outcome, Outcome::Natural | Outcome::EvenMoney),
+            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural | Outcome::EvenMoney),
+            Self::Push => outcome == Outcome::Push,
+            Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
+            Self::Bust => outcome == Outcome::Bust,
+            Self::Surrender => outcome == Outcome::Surrender,
+            Self::Paid => !matches!(outcome, Outcome::Lose | Outcome::Bust),
+        }
+    }
+}
+
+impl HandRecord {
+    pub fn cards(&self) -> &[Seen] {
+        self.cards.as_deref().unwrap_or_default()
+    }
+}
+
+fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
+    if hand.cards().is_empty() {
+        invalid!("a hand needs its cards");
+    }
+    Ok(())
+}
+
+fn validate(round: &Round) -> Result<(), Invalid> {
+    let is_empty = |cards: &Option<Vec<Seen>>| cards.as_ref().is_some_and(Vec::is_empty);
+    if [&round.cards, &round.dealer, &round.player, &round.banker].into_iter().any(is_empty)
+        || round.hands == Some(vec![])
+    {
+        invalid!("a list of cards or hands is empty; give its cards, or leave it out");
+    } else if round.hands.is_some() != round.dealer.is_some() {
+        invalid!(
+            "hands and dealer go together; give the dealer's up-card if it is all that you saw"
+        );
+    } else if round.player.is_some() != round.banker.is_some() {
+        invalid!("player and banker go together; give both");
+    } else if round.cards.is_none() && round.hands.is_none() && round.player.is_none() {
+        invalid!(
+            "the round has no cards; give cards in draw order, hands and dealer, or player and banker"
+        );
+    } else if round.is_baccarat() && round.is_blackjack() {
+        invalid!(
+            "player, banker and what is said of them are baccarat's, and the round also has fields of blackjack; keep one game's"
+        );
+    }
+    round.copies().iter().try_for_each(|copy| copy.has_originals_in(round))
+}
+
+impl Round {
+    fn is_baccarat(&self) -> bool {
+        self.player.is_some() || self.baccarat_facts().next().is_some()
+    }
+
+    /// What it says of a baccarat round besides its cards.
+    pub fn baccarat_facts(&self) -> impl Iterator<Item = Fact> {
+        [
+            self.winner.map(Fact::Winner),
+            self.player_total.map(Fact::PlayerTotal),
+            self.banker_total.map(Fact::BankerTotal),
+            self.margin.map(Fact::Margin),
+            self.natural.map(Fact::Natural),
+            self.player_natural.map(Fact::PlayerNatural),
+            self.banker_natural.map(Fact::BankerNatural),
+            self.player_pair.map(Fact::PlayerPair),
+            self.banker_pair.map(Fact::BankerPair),
+            self.player_perfect_pair.map(Fact::PlayerPerfectPair),
+            self.banker_perfect_pair.map(Fact::BankerPerfectPair),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    /// Less what one conversion of the same bet may keep and another may not.
+    pub(crate) fn without_labels(self) -> Self {
+        Self { list: None, bet_number: None, value: None, ..self }
+    }
+
+    /// What to quote to the casino: the bet's number, or else the round's id.
+    pub fn reference(&self) -> Option<&Free> {
+        self.bet_number.as_ref().or(self.id.as_ref())
+    }
+
+    /// What tells a reader which round it is, and nothing else.
+    pub fn labels(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            bet_number: self.bet_number.clone(),
+            time: self.time.clone(),
+            currency: self.currency.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn copies(&self) -> &[RoundCopy] {
+        self.copies.as_deref().unwrap_or_default()
+    }
+
+    fn is_blackjack(&self) -> bool {
+        self.hands.is_some() || !self.actions().is_empty() || self.describes_play()
+    }
+
+    /// Whether it says something of a blackjack round that only playing it can check.
+    fn describes_play(&self) -> bool {
+        let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
+        self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
+    }
+
+    /// The game that the round's fields belong to.
+    pub fn game(&self) -> Option<Game> {
+        if self.is_baccarat() {
+            Some(Game::Baccarat)
+        } else if self.is_blackjack() {
+            Some(Game::Blackjack)
+        } else {
+            self.bets().find_map(|(name, _)| name.known()).map(Bet::game)
+        }
+    }
+
+    pub fn hands(&self) -> &[HandRecord] {
+        self.hands.as_deref().unwrap_or_default()
+    }
+
+    pub fn actions(&self) -> &[Action] {
+        self.actions.as_deref().unwrap_or_default()
+    }
+
+    /// How many doubles its hands show, and how many its actions.
+    pub fn doubles_shown(&self) -> (usize, usize) {
+        let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
+        (by_hands, times_taken(self.actions(), Action::Double))
+    }
+
+    /// By the hands, or where they do not say, by the actions.
+    pub fn doubles(&self) -> usize {
+        let (marked, played) = self.doubles_shown();
+        let is_marked = self.hands().iter().any(|hand| hand.doubled.is_some());
+        if is_marked { marked } else { played.min(self.hands().len()) }
+    }
+
+    pub fn is_insured(&self) -> bool {
+        let has_stake = |bet: &Wager| bet.stake.as_ref().is_none_or(|stake| !stake.value.is_zero());
+        self.bet(Bet::Insurance).is_some_and(has_stake)
+            || self.insured == Some(true)
+            || self.actions().contains(&Action::Insurance)
+    }
+
+    pub fn cards(&self) -> &[Seen] {
+        self.cards.as_deref().unwrap_or_default()
+    }
+
+    /// The dealer's cards, or the banker's.
+    pub fn house(&self) -> &[Seen] {
+        self.dealer.as_deref().or(self.banker.as_deref()).unwrap_or_default()
+    }
+
+    /// The cards of each hand and of the house. Empty if the round gives only the draw order.
+    pub fn seated(&self) -> impl Iterator<Item = Seen> {
+        let hands = self.hands().iter().flat_map(HandRecord::cards);
+        hands.chain(self.player.iter().flatten()).chain(self.house()).copied()
+    }
+
+    /// How many cards the round says that it used.
+    pub fn length(&self) -> usize {
+        let in_hands: usize = self.hands().iter().map(|hand| hand.cards().len()).sum();
+        match in_hands + self.player.as_ref().map_or(0, Vec::len) + self.house().len() {
+            0 => self.cards().len(),
+            seated => seated,
+        }
+    }
+
+    /// The most cards that a replay can draw: those given, a whole baccarat round, and a dealer's unseen hand.
+    pub fn reach(&self) -> usize {
+        self.length().max(self.cards().len()).max(6) + if self.house().len() == 1 { 16 } else { 0 }
+    }
+
+    pub fn bets(&self) -> impl Iterator<Item = &(BetName, Wager)> {
+        self.bets.iter().flat_map(Bets::all)
+    }
+
+    pub fn bet(&self, bet: Bet) -> Option<&Wager> {
+        self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
+    }
+
+    /// Whether it says what the round as a whole returned.
+    pub fn gives_total(&self) -> bool {
+        self.payout.is_some() || self.net.is_some()
+    }
+
+    pub fn gives_payout(&self) -> bool {
+        let hands_do =
+            self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some());
+        self.gives_total() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
+    }
+
+    /// Whether it gives a payout that only a finished round can have.
+    pub fn is_settled(&self) -> bool {
+        // Blackjack's side bets may be paid as soon as the cards are out.
+        let is_paid_at_the_end =
+            |(name, wager): &(BetName, Wager)| match name.known().map(Bet::game) {
+                Some(Game::Baccarat) => wager.payout.is_some(),
+                Some(Game::Blackjack) | None => false,
+            };
+        self.gives_total()
+            || self.multiplier.is_some()
+            || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
+            || self.bets().any(is_paid_at_the_end)
+    }
+}

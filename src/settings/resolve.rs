@@ -1,0 +1,189 @@
+//! Decides each setting by its origin: given, stated, declared, assumed.
+
+use super::Table;
+use crate::control::Control;
+use crate::core::{Encoding, Hash, Public};
+use crate::game::Game;
+use crate::profile;
+use crate::profile::{Key, Origin, Profile};
+use crate::text::{Invalid, shell_word};
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+/// Settings from the user. Values are in the one spelling that `check_setting` gives.
+#[derive(Debug, Clone, Default)]
+pub struct Given {
+    pub profile: Option<Arc<Profile>>,
+    pub game: Option<Game>,
+    pub settings: BTreeMap<Key, String>,
+    /// Values that the program tries out in the place of any other. Nobody has stated them, so they
+    /// are trusted no more than a record's.
+    pub tried: BTreeMap<Key, String>,
+}
+
+/// Settings from a record, spelt the same way.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Declared {
+    pub profile: Option<String>,
+    pub game: Option<Game>,
+    pub settings: Vec<(Key, String)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Conflict {
+    pub about: Choice,
+    pub declared: String,
+    pub in_force: String,
+    pub origin: Origin,
+}
+
+/// Something that is chosen for a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Choice {
+    Profile,
+    Game,
+    Setting(Key),
+}
+
+impl Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Profile => f.write_str("profile"),
+            Self::Game => f.write_str("game"),
+            Self::Setting(key) => key.fmt(f),
+        }
+    }
+}
+
+/// A choice that a user could make.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Change {
+    pub of: Choice,
+    pub value: String,
+}
+
+impl Change {
+    pub fn setting(key: Key, value: impl Display) -> Self {
+        Self { of: Choice::Setting(key), value: value.to_string() }
+    }
+
+    /// The control that makes it, and what to give that control.
+    pub fn entry(&self) -> (Control, String) {
+        match self.of {
+            Choice::Profile => (Control::Profile, self.value.clone()),
+            Choice::Game => (Control::Game, self.value.clone()),
+            Choice::Setting(Key::Decks) => (Control::Decks, self.value.clone()),
+            Choice::Setting(key) => (Control::Rule, format!("{key}={}", self.value)),
+        }
+    }
+}
+
+impl Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (control, value) = self.entry();
+        write!(f, "{control} {}", shell_word(&value))
+    }
+}
+
+impl Given {
+    pub fn with(mut self, key: Key, value: &str) -> Self {
+        self.settings.insert(key, value.into());
+        self
+    }
+
+    pub fn trying(mut self, change: &Change) -> Self {
+        match change.of {
+            Choice::Profile => self.profile = Profile::built_in(&change.value).ok(),
+            Choice::Game => self.game = change.value.parse().ok(),
+            Choice::Setting(key) => drop(self.tried.insert(key, change.value.clone())),
+        }
+        self
+    }
+
+    /// With what a record declared for this table, as if the user had stated it.
+    pub fn vouching_for(mut self, table: &Table) -> Self {
+        let declared = table.all().filter(|setting| setting.origin == Origin::Declared);
+        self.settings.extend(declared.map(|setting| (setting.key, setting.value)));
+        self
+    }
+
+    /// How a record under this profile commits to its seed, if somebody has said.
+    pub fn committed(&self, declared_profile: Option<&str>) -> Option<(Hash, Encoding)> {
+        let profile = self.profile.clone().or_else(|| Profile::built_in(declared_profile?).ok())?;
+        let settings = &profile.games[0];
+        let is_overruled =
+            [Key::Committed, Key::Hash].iter().any(|key| self.settings.contains_key(key));
+        let is_stated = settings.origin(Key::Committed) == Origin::Stated && !is_overruled;
+        let is_usual = settings.scheme.commitment.is_none();
+        (is_stated && is_usual).then_some((settings.scheme.hash, settings.scheme.committed))
+    }
+
+    /// The table for these seeds, which takes its deck count from the house's order if nobody has
+    /// given one.
+    pub fn table_with(&self, mut declared: Declared, public: &Public) -> Result<Table, Invalid> {
+        let table = self.table_for(&declared)?;
+        let Some(decks) = table.decks_shown(public) else { return Ok(table) };
+        declared.settings.push(decks);
+        self.table_for(&declared)
+    }
+
+    /// The table of a command that reads no record.
+    pub fn table(&self) -> Result<Table, Invalid> {
+        self.table_for(&Declared::default())
+    }
+
+    pub fn table_for(&self, declared: &Declared) -> Result<Table, Invalid> {
+        let table = self.unchecked_table(declared)?;
+        table.check().or_else(|(key, cause)| invalid!("{key}: {cause}"))?;
+        Ok(table)
+    }
+
+    /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose
+    /// return can still be computed.
+    pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
+        let mut conflicts = Vec::new();
+        let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {
+            conflicts.push(Conflict {
+                about,
+                declared: declared.into(),
+                in_force: in_force.into(),
+                origin,
+            });
+        };
+        let (profile, profile_origin) = match (&self.profile, &declared.profile) {
+            (Some(given), _) => (given.clone(), Origin::Given),
+            (None, Some(name)) => (Profile::built_in(name)?, Origin::Declared),
+            (None, None) => (Profile::built_in(profile::DEFAULT)?, Origin::Assumed),
+        };
+        // A record cannot name a file, so its label contradicts only another built-in profile.
+        if let Some(name) =
+            declared.profile.as_ref().filter(|name| !name.eq_ignore_ascii_case(&profile.name))
+            && profile.path.is_none()
+            && Profile::built_in(name).is_ok()
+        {
+            conflict(Choice::Profile, name, &profile.name, Origin::Given);
+        }
+        if let Some((declared, given)) =
+            declared.game.zip(self.game).filter(|(declared, given)| declared != given)
+        {
+            conflict(Choice::Game, declared.word(), given.word(), Origin::Given);
+        }
+        let mut settings = profile.settings(declared.game.or(self.game))?.clone();
+        for (&key, value) in &self.settings {
+            settings.set(key, value, Origin::Given)?;
+        }
+        for &(key, ref value) in &declared.settings {
+            let (origin, in_force) = (settings.origin(key), settings.get(key).unwrap_or_default());
+            if !settings.admits(key, value) {
+                conflict(Choice::Setting(key), value, &in_force, origin);
+            } else if origin == Origin::Assumed || in_force != *value {
+                settings.set(key, value, Origin::Declared)?;
+            }
+        }
+        for (&key, value) in &self.tried {
+            settings.set(key, value, Origin::Declared)?;
+        }
+        Ok(Table { profile, profile_origin, settings, conflicts })
+    }
+}

@@ -1,0 +1,195 @@
+//! Whether each balance follows from the first one and the rounds since.
+
+use crate::core::{Commitment, Nonce};
+use crate::game::{Fraction, Printed};
+use crate::record::Stored;
+use crate::verdict::Check;
+use crate::verify::{
+    ByCurrency, Checked, Extent, Mismatch, Note, Prepared, Reason, Tally, Whereabouts,
+};
+
+/// Which round of a history it is, for telling whether two are neighbours.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Turn {
+    /// The first round under this seed.
+    OfSeed(Commitment),
+    InEpoch {
+        epoch: usize,
+        nonce: Nonce,
+        turn: usize,
+    },
+}
+
+/// A balance: after a round, or before the first of a seed pair.
+#[derive(Debug, Clone)]
+pub struct Mark {
+    /// The names under which the round before can know it, and the name of the round after.
+    names: [Option<Turn>; 2],
+    next: Option<Turn>,
+    balance: Printed,
+    /// `None` if the round's money was not checked, or does not hold.
+    net: Option<Fraction>,
+    currency: Option<String>,
+    is_sole_use: bool,
+    epoch_number: u64,
+    at: Whereabouts,
+}
+
+/// Where a round lies among those of its epoch.
+pub struct Spot {
+    pub nonce: Nonce,
+    /// How many rounds of its shoe came before it. `None` if some may be left out.
+    pub turn: Option<usize>,
+    pub ends_shoe: bool,
+    pub extent: Extent,
+}
+
+impl Mark {
+    pub fn new(
+        epoch: &Prepared,
+        stored: &Stored,
+        spot: Spot,
+        net: Option<Fraction>,
+    ) -> Option<Self> {
+        let (round, header) = (&stored.round, &epoch.epoch.header.rest);
+        let balance = (**round.balance.as_ref()?).clone();
+        let Spot { nonce, turn, ends_shoe, extent } = spot;
+        let in_epoch = |nonce, turn| Turn::InEpoch { epoch: epoch.index, nonce, turn };
+        let opens_epoch = turn == Some(0) && nonce == epoch.table.first_nonce;
+        let is_last = epoch.epoch.rounds.last().is_some_and(|last| last.nonce == nonce);
+        // In an excerpt, a shoe of many rounds and an epoch may go on after their last round here.
+        let is_whole = extent == Extent::Whole;
+        let next = match turn {
+            Some(turn) if !ends_shoe => Some(in_epoch(nonce, turn + 1)),
+            _ if !ends_shoe || (!is_whole && epoch.table.cut_place().is_some()) => None,
+            _ if !is_last => nonce.checked_add(1).map(|next| in_epoch(next, 0)),
+            _ if header.last_nonce.map_or(is_whole, |last| last == nonce) => {
+                epoch.next_commitment.clone().map(Turn::OfSeed)
+            }
+            _ => None,
+        };
+        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(Turn::OfSeed);
+        Some(Self {
+            names: [turn.map(|turn| in_epoch(nonce, turn)), of_seed],
+            next,
+            balance,
+            net,
+            currency: epoch.currency_of(round),
+            is_sole_use: header.sole_use_of_wallet == Some(true),
+            epoch_number: epoch.number,
+            at: Whereabouts { exhibit: None, ..epoch.at_exhibit(stored, Default::default()) },
+        })
+    }
+
+    fn opening(epoch: &Prepared) -> Option<Self> {
+        let header = &epoch.epoch.header.rest;
+        let balance = (**header.opening_balance.as_ref()?).clone();
+        let nonce = header.first_nonce.unwrap_or(epoch.table.first_nonce);
+        let opens_epoch = nonce == epoch.table.first_nonce;
+        Some(Self {
+            names: [epoch.commitment.clone().filter(|_| opens_epoch).map(Turn::OfSeed), None],
+            next: Some(Turn::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
+            balance,
+            net: Some(Fraction::ZERO),
+            currency: header.currency.clone(),
+            is_sole_use: header.sole_use_of_wallet == Some(true),
+            epoch_number: epoch.number,
+            at: epoch.at(),
+        })
+    }
+}
+
+/// Is shown every balance of a history, in order.
+#[derive(Default)]
+pub struct Wallet {
+    latest: Option<Mark>,
+    /// The first balance from which all since have followed, and what the rounds have added to it.
+    start: Option<(Printed, Fraction)>,
+    /// By how much the balances have fallen behind the rounds, in all.
+    shortfall: ByCurrency,
+    has_failed: bool,
+    /// How many balances moved otherwise in a wallet that may be shared, and where the first is.
+    moved: u64,
+    first_moved: Option<(u64, Nonce)>,
+}
+
+impl Wallet {
+    /// Before the balances of the seed pair's rounds.
+    pub fn open(&mut self, epoch: &Prepared, tally: &mut Tally) {
+        if let Some(mark) = Mark::opening(epoch) {
+            self.see(mark, tally);
+        }
+        let header = &epoch.epoch.header.rest;
+        if let Some(missing) = header.missing_from_wallet.as_ref().filter(|it| !it.value.is_zero())
+        {
+            tally.record(Check::Balance, Mismatch::MissingFromWallet(missing.meant()), || {
+                epoch.at()
+            });
+            tally.owed.add(header.currency.clone(), &missing.meant());
+        }
+    }
+
+    pub fn see(&mut self, mark: Mark, tally: &mut Tally) {
+        if let Some(before) = self.latest.take() {
+            let checked = self.reconcile(before, &mark);
+            self.has_failed |= checked.fails();
+            tally.record(Check::Balance, checked, || mark.at.clone());
+        }
+        self.latest = Some(mark);
+    }
+
+    fn reconcile(&mut self, before: Mark, mark: &Mark) -> Checked {
+        let start = self.start.take();
+        if before.next.is_none() || !mark.names.contains(&before.next) {
+            return Reason::BalancesApart.into();
+        }
+        let is_sole_use = before.is_sole_use && mark.is_sole_use;
+        let currencies = before.currency.as_ref().zip(mark.currency.as_ref());
+        let is_one_wallet = currencies.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other));
+        let Some(net) = mark.net.as_ref().filter(|_| is_one_wallet) else {
+            return if is_sole_use {
+                Reason::BalanceNotFollowed
+            } else {
+                Reason::WalletMayBeShared
+            }
+            .into();
+        };
+        let (due, recorded) = (before.balance.amount.meant() + net, mark.balance.amount.meant());
+        let follows = mark.balance.follows_from(&before.balance, net);
+        // Each step may hide a little in its last decimal, so the steps are added up too.
+        let (first, since) = start.unwrap_or((before.balance, Fraction::ZERO));
+        let since = since + net;
+        let has_drifted = mark.balance.has_drifted_from(&first, &since);
+        let due_by_first = first.amount.meant() + &since;
+        if follows && !has_drifted {
+            self.start = Some((first, since));
+        } else if !is_sole_use {
+            self.moved += 1;
+            self.first_moved.get_or_insert((mark.epoch_number, mark.at.nonce.unwrap_or_default()));
+        }
+        if !is_sole_use {
+            // What moved while the wallet was shared is not held against the rounds that follow.
+            self.start.take_if(|_| mark.is_sole_use);
+            return Reason::WalletMayBeShared.into();
+        }
+        self.shortfall.add(mark.currency.clone(), &(&due - &recorded));
+        match (follows, has_drifted) {
+            (false, _) => Mismatch::Balance { due, recorded }.into(),
+            (true, true) => Mismatch::BalanceDrifts { due: due_by_first, recorded }.into(),
+            (true, false) => Checked::Passed,
+        }
+    }
+
+    /// Once all rounds are in.
+    pub fn close(self, tally: &mut Tally) {
+        if self.has_failed {
+            tally.owed.add_all(&self.shortfall.above(&ByCurrency::default()));
+        }
+        if let Some((epoch, nonce)) = self.first_moved {
+            tally.notes.push(Note::BalanceMoved { epoch, nonce, count: self.moved });
+        }
+        if self.latest.is_some() && tally.of(Check::Balance).all() == 0 {
+            tally.add(Check::Balance, &Reason::BalancesApart.into(), 1);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! The cut card's side and a list's direction may go either way, but only one way throughout.
+
+use crate::profile::CutBoundary;
+use crate::record::{Direction, Entry};
+use crate::verdict::Check;
+use crate::verify::search::Need;
+use crate::verify::{Mismatch, Prepared, Tally};
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+/// A shoe that holds only one way, by its last round.
+#[derive(Debug, Clone, Copy)]
+pub struct Vote {
+    pub need: Need,
+    pub epoch: usize,
+    pub round: Entry,
+}
+
+/// Where shoes disagree, those in the minority are at fault.
+pub fn settle(epochs: &[Prepared], tally: &mut Tally) -> Result<()> {
+    // The cut card is one question for the whole input, and each list of each epoch another.
+    let mut questions: BTreeMap<Option<(usize, u32)>, [Vec<Vote>; 2]> = BTreeMap::new();
+    for vote in std::mem::take(&mut tally.votes) {
+        let (question, is_usual) = match vote.need {
+            Need::CutSide(side) => (None, side == CutBoundary::Past),
+            Need::Direction { list, direction } => {
+                (Some((vote.epoch, list)), direction == Direction::OldestFirst)
+            }
+        };
+        questions.entry(question).or_default()[usize::from(!is_usual)].push(vote);
+    }
+    for (question, [usual, other]) in questions {
+        let (majority, minority) =
+            if other.len() > usual.len() { (other, usual) } else { (usual, other) };
+        if question.is_none() {
+            tally.pass_many(Check::CutCard, majority.len() as u64);
+        }
+        for vote in minority {
+            let epoch = &epochs[vote.epoch];
+            let (check, mismatch) = match vote.need {
+                Need::CutSide(side) => (
+                    Check::CutCard,
+                    Mismatch::OtherCutSide {
+                        side,
+                        cut: epoch.table.cut_place().unwrap_or_default(),
+                    },
+                ),
+                Need::Direction { .. } => (Check::Position, Mismatch::AgainstItsList),
+            };
+            let stored = epoch.history.round(vote.round)?;
+            tally.record(check, mismatch, || epoch.at_round(&stored));
+        }
+    }
+    Ok(())
+}

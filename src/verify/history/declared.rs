@@ -1,0 +1,106 @@
+//! What records declare about the table, against the user's settings, the profile and each other.
+
+use crate::core::Name;
+use crate::profile::Origin;
+use crate::settings::{Choice, Table, Unfairness};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Checked, Finding, Mismatch, Note, Prepared, Reason, Tally};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+pub fn check(epochs: &[Prepared], tally: &mut Tally) {
+    // Epochs that declare the same share one table, and its faults are reported once.
+    let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
+    let mut last_of_game = BTreeMap::new();
+    for epoch in epochs {
+        let table = &*epoch.table;
+        let before = last_of_game.insert(table.game, table);
+        let verdict = *judged.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
+            let conflicts = table.conflicts.iter().cloned().map(Mismatch::Setting);
+            let mismatches = conflicts.chain(before.and_then(|before| first_change(before, table)));
+            let unusual = Some(table.unusual(Origin::Declared)).filter(|all| !all.is_empty());
+            let unusual = unusual.map(|all| Checked::from(Reason::UnusualSettings(all.into())));
+            let mut worst = Verdict::Pass;
+            for checked in mismatches.map(Checked::from).chain(unusual) {
+                worst = worst.max(checked.verdict());
+                tally.record(Check::Settings, checked, || epoch.at());
+            }
+            worst
+        });
+        match verdict {
+            Verdict::Pass => tally.pass_many(Check::Settings, 1),
+            _ => tally.mark(epoch.index, verdict),
+        }
+        if let Some(name) = replaced_input(epoch) {
+            let mut finding =
+                Finding::new(Check::Settings, Reason::UnusualInput(name.clone()), epoch.at());
+            for stored in epoch.history.rounds(&epoch.epoch.rounds).flatten() {
+                finding
+                    .at_stake
+                    .bet
+                    .add(epoch.currency_of(&stored.round), &stored.round.total_bet(table));
+            }
+            tally.list(finding);
+        }
+    }
+}
+
+/// An input that the profile fixes, and that the record alone gives another value. Each value is
+/// another shoe.
+fn replaced_input<'a>(epoch: &'a Prepared) -> Option<&'a Name> {
+    let scheme = &epoch.table.scheme;
+    let is_replaced = |name: &Name, preset: &String| {
+        let recorded = epoch.epoch.header.inputs().0.remove(name.word());
+        let is_given = epoch.history.supplied.inputs.0.contains_key(name.word());
+        recorded.is_some_and(|value| value != *preset) && !is_given && !scheme.binds(name)
+    };
+    let mut inputs = scheme.inputs.iter();
+    inputs
+        .find(|input| input.preset.as_ref().is_some_and(|preset| is_replaced(&input.name, preset)))
+        .map(|input| &input.name)
+}
+
+fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
+    if before.profile.name != now.profile.name {
+        let (before, now) = (before.profile.name.clone(), now.profile.name.clone());
+        return Some(Mismatch::SettingChanges { of: Choice::Profile, before, now });
+    }
+    for setting in now.all().chain(before.all().filter_map(|then| now.setting(then.key))) {
+        if let Some(before) = before.get(setting.key)
+            && before != setting.value
+        {
+            return Some(Mismatch::SettingChanges {
+                of: Choice::Setting(setting.key),
+                before,
+                now: setting.value,
+            });
+        }
+    }
+    None
+}
+
+/// Cards that match are still unfair if the shuffle that they match is.
+pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
+    if tally.of(Check::Cards).passed == 0 {
+        return;
+    }
+    let mut is_uniform: HashMap<*const Table, bool> = HashMap::new();
+    for epoch in epochs.iter().filter(|epoch| epoch.has_seeds) {
+        let is_uniform = *is_uniform.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
+            for name in epoch.table.trusted_inputs() {
+                tally.note(Note::TrustedInput(name.clone()));
+            }
+            if !epoch.table.scheme.deals_from(&Name::Client) {
+                tally.note(Note::NoSeedOfPlayers);
+            }
+            let Some(unfairness) = Unfairness::of(&epoch.table) else { return true };
+            tally.record_overall(Check::Shuffle, Mismatch::UnfairShuffle(unfairness));
+            false
+        });
+        if is_uniform {
+            tally.add(Check::Shuffle, &Checked::Passed, 1);
+        } else {
+            tally.mark(epoch.index, Verdict::Flag);
+        }
+    }
+}

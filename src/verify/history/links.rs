@@ -1,0 +1,256 @@
+//! The order of seeds: by their commitments, by their numbers and by their places in files.
+
+use crate::core::Commitment;
+use crate::record::{Announced, Direction, History};
+use crate::verify::Prepared;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+/// A server seed, by the index of the first epoch that has it. Games and client seeds may share
+/// one.
+pub type Seed = usize;
+
+/// A seed's place on a chain.
+#[derive(Clone, Copy)]
+struct Place {
+    head: Seed,
+    step: usize,
+}
+
+pub struct Links<'a> {
+    epochs: &'a [Prepared<'a>],
+    seeds: HashMap<&'a Commitment, Seed>,
+    /// By epoch.
+    seed_of: Vec<Seed>,
+    /// For each seed, the first of its epochs that gives a next commitment.
+    promisers: Vec<Option<&'a Prepared<'a>>>,
+    places: Vec<Option<Place>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(epochs: &'a [Prepared<'a>]) -> Self {
+        let mut seeds = HashMap::with_capacity(epochs.len());
+        let seed_of = |epoch: &'a Prepared| match &epoch.commitment {
+            Some(commitment) => *seeds.entry(commitment).or_insert(epoch.index),
+            None => epoch.index,
+        };
+        let mut links = Self {
+            epochs,
+            seed_of: epochs.iter().map(seed_of).collect(),
+            seeds,
+            promisers: vec![None; epochs.len()],
+            places: vec![None; epochs.len()],
+        };
+        for epoch in epochs.iter().filter(|epoch| epoch.next_commitment.is_some()) {
+            let seed = links.seed_of(epoch);
+            links.promisers[seed].get_or_insert(epoch);
+        }
+        let mut is_promised = vec![false; epochs.len()];
+        for next in links.seeds().filter_map(|seed| links.next(seed)) {
+            is_promised[next] = true;
+        }
+        // What is left after the seeds that nothing commits to lies on circles.
+        let heads: Vec<Seed> =
+            links.seeds().filter(|&seed| !is_promised[seed]).chain(links.seeds()).collect();
+        for head in heads {
+            let (mut at, mut step) = (Some(head), 0);
+            while let Some(seed) = at.filter(|&seed| links.places[seed].is_none()) {
+                links.places[seed] = Some(Place { head, step });
+                (at, step) = (links.next(seed), step + 1);
+            }
+        }
+        links
+    }
+
+    pub fn seeds(&self) -> impl Iterator<Item = Seed> {
+        (0..self.epochs.len()).filter(|&index| self.seed_of[index] == index)
+    }
+
+    /// Whether any record commits to a next seed.
+    pub fn are_given(&self) -> bool {
+        self.epochs.iter().any(|Prepared { epoch, next_commitment, .. }| {
+            let before = epoch.header.rest.previous.as_ref();
+            next_commitment.is_some() || before.is_some_and(|seed| seed.next_commitment.is_some())
+        })
+    }
+
+    /// The seed's capture, and its number there.
+    fn number(&self, seed: Seed) -> Option<(Option<&'a Announced>, u64)> {
+        let header = &self.epoch(seed).epoch.header;
+        Some((header.rest.announced.as_deref(), header.epoch?))
+    }
+
+    /// Whether `later` has the higher number. `None` unless one capture numbers both.
+    fn is_numbered_before(&self, seed: Seed, later: Seed) -> Option<bool> {
+        let ((capture, number), (later_capture, later_number)) =
+            (self.number(seed)?, self.number(later)?);
+        (capture == later_capture).then_some(number < later_number)
+    }
+
+    pub fn seed_of(&self, epoch: &Prepared) -> Seed {
+        self.seed_of[epoch.index]
+    }
+
+    /// The epoch that speaks for a seed.
+    pub fn epoch(&self, seed: Seed) -> &'a Prepared<'a> {
+        self.promisers[seed].unwrap_or(&self.epochs[seed])
+    }
+
+    pub fn promise(&self, seed: Seed) -> Option<&'a Commitment> {
+        self.epoch(seed).next_commitment.as_ref()
+    }
+
+    pub fn next(&self, seed: Seed) -> Option<Seed> {
+        self.seeds.get(self.promise(seed)?).copied()
+    }
+
+    /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one,
+    /// only one is on its chain.
+    pub fn leads(&self, seed: Seed, later: Seed) -> bool {
+        self.places[seed]
+            .zip(self.places[later])
+            .is_some_and(|(one, other)| one.head == other.head && one.step <= other.step)
+    }
+}
+
+/// Why one seed should come before another.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Numbered,
+    Neighbours,
+}
+
+/// Each numbered seed, by its capture and number. Numbers that two histories both use say nothing
+/// about order.
+fn numbered<'a>(
+    epochs: &'a [Prepared],
+    links: &Links,
+) -> HashMap<(Option<&'a Announced>, u64), Option<Seed>> {
+    let mut numbered = HashMap::new();
+    for epoch in epochs {
+        let (header, seed) = (&epoch.epoch.header, links.seed_of(epoch));
+        let Some(number) = header.epoch else { continue };
+        numbered
+            .entry((header.rest.announced.as_deref(), number))
+            .or_insert(Some(seed))
+            .take_if(|other| *other != seed);
+    }
+    numbered
+}
+
+/// The pairs of seeds of which the first should commit to the second.
+pub fn successors(
+    epochs: &[Prepared],
+    listings: &[Vec<Seed>],
+    links: &Links,
+) -> BTreeMap<(Seed, Seed), Order> {
+    let numbered = numbered(epochs, links);
+    let mut pairs = BTreeMap::new();
+    for (&(capture, number), &seed) in &numbered {
+        let next = number.checked_add(1).and_then(|next| *numbered.get(&(capture, next))?);
+        if let (Some(seed), Some(next)) = (seed, next)
+            && seed != next
+        {
+            pairs.insert((seed, next), Order::Numbered);
+        }
+    }
+    let by_number: HashSet<Seed> = pairs.keys().map(|&(seed, _)| seed).collect();
+    for pair in listings.iter().flat_map(|seeds| seeds.windows(2)) {
+        if !by_number.contains(&pair[0]) {
+            pairs.insert((pair[0], pair[1]), Order::Neighbours);
+        }
+    }
+    pairs
+}
+
+/// The seeds of each file, oldest first.
+pub fn listings(epochs: &[Prepared], history: &History, links: &Links) -> Result<Vec<Vec<Seed>>> {
+    let (mut listings, has_links) = (Vec::new(), links.are_given());
+    for part in history.mentions.chunk_by(|one, next| one.part == next.part) {
+        let mut named = HashSet::new();
+        let seeds = part.iter().map(|mention| links.seed_of(&epochs[mention.epoch]));
+        let mut seeds: Vec<Seed> = seeds.filter(|&seed| named.insert(seed)).collect();
+        if are_all_numbered(&seeds, links) {
+            seeds.sort_by_key(|&seed| links.number(seed).map(|(_, number)| number));
+        } else if has_links && direction(&seeds, history, links)? == Direction::NewestFirst {
+            seeds.reverse();
+        }
+        listings.push(seeds);
+    }
+    Ok(listings)
+}
+
+/// Whether one capture gives each a number of its own.
+fn are_all_numbered(seeds: &[Seed], links: &Links) -> bool {
+    let numbers: HashSet<_> = seeds.iter().filter_map(|&seed| links.number(seed)).collect();
+    let captures: HashSet<_> = numbers.iter().map(|&(capture, _)| capture).collect();
+    numbers.len() == seeds.len() && captures.len() == 1
+}
+
+/// By the list's numbers, or else its times, or else the way in which more of its links hold.
+fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Direction> {
+    let numbered: Vec<Seed> =
+        seeds.iter().copied().filter(|&seed| links.number(seed).is_some()).collect();
+    let has_pair = |is_before: &dyn Fn(Seed, Seed) -> bool| {
+        numbered.windows(2).any(|pair| is_before(pair[0], pair[1]))
+    };
+    let rises = has_pair(&|one, next| links.is_numbered_before(one, next) == Some(true));
+    let falls = has_pair(&|one, next| links.is_numbered_before(next, one) == Some(true));
+    if let &[only] = Direction::allowed_if(rises, falls) {
+        return Ok(only);
+    }
+    let mut times = Vec::new();
+    for &seed in seeds {
+        let epoch = links.epoch(seed).epoch;
+        let of_first_round = match epoch.rounds.first() {
+            Some(&entry) => history.round(entry)?.round.time,
+            None => None,
+        };
+        times.extend(epoch.header.time.clone().or(of_first_round));
+    }
+    if let &[only] = Direction::allowed_by(&times) {
+        return Ok(only);
+    }
+    let forward = seeds.windows(2).filter(|pair| links.leads(pair[0], pair[1])).count();
+    let backward = seeds.windows(2).filter(|pair| links.leads(pair[1], pair[0])).count();
+    Ok(if backward > forward { Direction::NewestFirst } else { Direction::OldestFirst })
+}
+
+/// The seeds that commit to one that came before them: on their chain, by number, in a file, or as
+/// a retired seed.
+pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) -> HashSet<Seed> {
+    let retired_before: HashMap<Commitment, Seed> =
+        epochs.iter().filter_map(|epoch| Some((retired(epoch)?, links.seed_of(epoch)))).collect();
+    let mut found = HashSet::new();
+    for seed in links.seeds() {
+        let is_earlier =
+            |next| links.leads(next, seed) || links.is_numbered_before(next, seed) == Some(true);
+        let retired_at = links.promise(seed).and_then(|promise| retired_before.get(promise));
+        if links.next(seed).is_some_and(is_earlier)
+            || retired_at.is_some_and(|&at| links.leads(at, seed))
+        {
+            found.insert(seed);
+        }
+    }
+    for seeds in listings {
+        let mut above = HashSet::new();
+        for &seed in seeds {
+            above.insert(seed);
+            if let Some(next) = links.next(seed)
+                && above.contains(&next)
+                && links.is_numbered_before(next, seed).is_none()
+            {
+                found.insert(seed);
+            }
+        }
+    }
+    found
+}
+
+pub fn retired(epoch: &Prepared) -> Option<Commitment> {
+    let previous = epoch.epoch.header.rest.previous.as_ref()?;
+    previous
+        .commitment
+        .clone()
+        .or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?, &previous.public()).ok())
+}

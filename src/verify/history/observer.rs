@@ -1,0 +1,32 @@
+//! What a review, an audit or a proof gets to see of each round as it is verified.
+
+use crate::core::Card;
+use crate::game::Played;
+use crate::record::Stored;
+use crate::verify::round::{Reading, Terms};
+use crate::verify::{Prepared, Sums};
+
+/// A round as verification saw it.
+pub struct Sighting<'a> {
+    pub epoch: &'a Prepared<'a>,
+    pub stored: &'a Stored,
+    /// If its cards and play hold.
+    pub played: Option<&'a Played>,
+    /// `None` if they were not held against a shoe.
+    pub cards_match: Option<bool>,
+    /// If its payouts were checked and hold.
+    pub sums: Option<&'a Sums>,
+    pub reading: &'a Reading,
+    pub(crate) shoe: Option<&'a [Card]>,
+    pub(crate) terms: Terms<'a>,
+}
+
+/// Gathers more from the rounds as they are verified, so that they need not be replayed again.
+pub trait Witness: Default + Send {
+    fn see(&mut self, _: &Sighting) {}
+
+    /// Takes in what was seen of the rounds that follow.
+    fn merge(&mut self, _: Self) {}
+}
+
+impl Witness for () {}

@@ -1,0 +1,130 @@
+//! A round as the player met it: its decisions, and what it did to the player's money.
+
+use crate::game::blackjack::Action;
+use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
+use crate::record::{Evidence, Money};
+use crate::settings::Table;
+use crate::verify::round::Reading;
+use crate::verify::round::stakes;
+use crate::verify::{Reason, Sighting, search};
+use std::borrow::Cow;
+
+/// It is there whether or not the seeds give its cards.
+pub struct Lived<'a> {
+    evidence: Evidence<'a>,
+    reading: Cow<'a, Reading>,
+    pub table: &'a Table,
+}
+
+/// What a round did to the player's money.
+#[derive(Debug, Clone)]
+pub struct Account {
+    /// Blackjack's. It is 1 if the record gives no stake.
+    pub initial_bet: Fraction,
+    pub has_stake: bool,
+    /// Those besides the hands, insurance included.
+    pub bets: Vec<(Bet, Fraction)>,
+    pub wagered: Fraction,
+    /// By what was paid, or where the record does not say, by what was due.
+    pub net: Fraction,
+}
+
+impl<'a> Sighting<'a> {
+    pub fn lived(&self) -> Lived<'a> {
+        let table = self.terms.table;
+        let evidence = Evidence::of(&self.stored.round, table);
+        let reading = match self.cards_match {
+            // The replay stopped at the first wrong card.
+            Some(false) => {
+                Cow::Owned(search::read_round(&evidence, Err(Reason::NoSeed), self.terms))
+            }
+            _ => Cow::Borrowed(self.reading),
+        };
+        Lived { evidence, reading, table }
+    }
+
+    /// Each play that the record allows for, if it allows for several.
+    pub fn plays(&self, lived: &Lived) -> Vec<Lived<'a>> {
+        let table = self.terms.table;
+        if lived.evidence.claim.ways(&table.rules).len() == 1 {
+            return Vec::new();
+        }
+        let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
+        let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
+        let as_lived = |reading| {
+            let evidence = Evidence::of(&self.stored.round, table);
+            Lived { evidence, reading: Cow::Owned(reading), table }
+        };
+        search::readings(&lived.evidence, dealt, self.terms).into_iter().map(as_lived).collect()
+    }
+}
+
+impl Lived<'_> {
+    /// `None` for a run of cards, and for play that breaks the rules or stops short.
+    pub fn played(&self) -> Option<&Played> {
+        self.reading.replay.played().filter(|_| !self.reading.play.fails())
+    }
+
+    pub fn decisions(&self) -> Vec<Moment> {
+        self.evidence.claim.decisions(self.reading.way, &self.table.rules, self.evidence.listed)
+    }
+
+    /// An action that only a short payout suggests.
+    pub fn is_guessed(&self, action: Action) -> bool {
+        let guesses_double = self.reading.money.checked == Reason::DoubleUnsaid.into();
+        self.reading.way.on_insurance == Some(action)
+            || (action == Action::Double && guesses_double)
+    }
+
+    /// `None` unless each stake is known, with its odds and what came of it.
+    pub fn account(&self) -> Option<Account> {
+        let money_as_read = self.evidence.money_as_read(self.reading.way);
+        let mut money = &*money_as_read;
+        let Some(played) = self.played() else { return self.account_at_the_peek(money) };
+        let (no_money, mut has_stake) = (Money::default(), true);
+        let mut initial_bet = Fraction::ZERO;
+        if let Some(round) = played.with_hands() {
+            match stakes::initial_bet(money, round, self.table) {
+                Some(bet) => initial_bet = bet,
+                None => (initial_bet, has_stake, money) = (Fraction::ONE, false, &no_money),
+            }
+        }
+        let stakes = stakes::list(money, Some(&initial_bet), Some(played), self.table);
+        let mut bets = Vec::new();
+        for stake in &stakes {
+            match stake.on {
+                stakes::On::Hand => {}
+                stakes::On::Bet(bet) => bets.push((bet, stake.amount.clone()?)),
+                stakes::On::Unknown => return None,
+            }
+        }
+        let returned = |sum: Fraction, stake: &stakes::Stake| {
+            let due = || Some(stake.due.as_ref().ok()?.amount.clone());
+            Some(sum + stake.paid.map(Amount::meant).or_else(due)?)
+        };
+        let paid = match stakes::paid_in_all(money, &stakes) {
+            Some(paid) => paid.meant(),
+            None => stakes.iter().try_fold(Fraction::ZERO, returned)?,
+        };
+        let wagered = stakes::wagered(&stakes).filter(|_| !stakes.is_empty())?;
+        Some(Account { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
+    }
+
+    /// A round that an unseen natural ended is a loss, and leaving those out would flatter the luck.
+    fn account_at_the_peek(&self, money: &Money) -> Option<Account> {
+        let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
+        if self.reading.replay.halt() != Some(&Halt::Unseen) || !money.bets.is_empty() || is_insured
+        {
+            return None;
+        }
+        let stake = money.stake.or(money.wagered)?.meant();
+        let net = money.payout?.meant() - &stake;
+        Some(Account {
+            initial_bet: stake.clone(),
+            has_stake: true,
+            bets: Vec::new(),
+            wagered: stake,
+            net,
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! Runs every check over a history, on all cores, with the same result for any number of them.
+
+use super::balances::Wallet;
+use super::shoe::ShoeCheck;
+use super::{chain, conventions, dates, declared, nonces, seeds};
+use crate::core;
+use crate::core::Nonce;
+use crate::fast::Shuffler;
+use crate::record::{Entry, History};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{
+    Extent, Finding, Note, Options, Prepared, Reason, Tally, Whereabouts, Witness, prepare_all,
+};
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+
+/// About how many rounds make one piece of work.
+const PIECE: usize = 1024;
+/// The most pieces, and the most rounds, whose results are held at once.
+const WAVE_PIECES: usize = 512;
+const WAVE_ROUNDS: usize = 128 * PIECE;
+
+pub struct Verified<'a, W = ()> {
+    pub history: &'a History,
+    pub epochs: Vec<Prepared<'a>>,
+    pub tally: Tally,
+    pub witness: W,
+}
+
+pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result<Verified<'a, W>> {
+    let epochs = prepare_all(history, &options.given)?;
+    let mut tally = Tally::new(options.keeps_all_findings);
+    tally.counts.epochs = epochs.len() as u64;
+
+    declared::check(&epochs, &mut tally);
+    seeds::check_across_epochs(&epochs, history, &mut tally);
+    for epoch in &epochs {
+        seeds::check_epoch(epoch, &mut tally);
+        dates::check(epoch, &mut tally)?;
+    }
+    let announcements = nonces::Announcements::of(&epochs, options);
+    let witness = check_epochs(&epochs, options, &announcements, &mut tally)?;
+    conventions::settle(&epochs, &mut tally)?;
+    for epoch in &epochs {
+        chain::check_previous(epoch, &mut tally);
+    }
+    if options.extent != Extent::Lone {
+        announcements.check(options, &mut tally);
+        chain::check(&epochs, history, options, &announcements, &mut tally)?;
+    }
+    declared::check_shuffles(&epochs, &mut tally);
+    if let Some((first, count)) = history.shared_ids()? {
+        tally.notes.insert(0, Note::SharedIds { first, count });
+    }
+    demand_a_round(&epochs, history, &mut tally);
+    for finding in tally.findings.listed() {
+        confirm(finding, &epochs)?;
+    }
+    Ok(Verified { history, epochs, tally, witness })
+}
+
+/// The checks that one epoch's seeds and some of its shoes can settle on their own.
+pub fn verify_shoes(epoch: &Prepared, entries: &[Entry], extent: Extent) -> Result<Tally> {
+    let mut tally = Tally::default();
+    declared::check(std::slice::from_ref(epoch), &mut tally);
+    seeds::check_epoch(epoch, &mut tally);
+    let (of_rounds, ()) = check_piece(epoch, entries, extent, Tally::default())?;
+    tally.merge(sum_up(epoch, of_rounds));
+    Ok(tally)
+}
+
+/// The rounds and the nonces of each epoch.
+fn check_epochs<W: Witness>(
+    epochs: &[Prepared],
+    options: &Options,
+    announcements: &nonces::Announcements,
+    tally: &mut Tally,
+) -> Result<W> {
+    let work: Vec<(&Prepared, &[Entry])> = epochs
+        .iter()
+        .flat_map(|epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece)))
+        .collect();
+    let progress = options.progress.unwrap_or(&());
+    progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
+    let check = |&(epoch, entries): &(&Prepared, &[Entry])| {
+        let tally = Tally::new(options.keeps_all_findings);
+        let checked = check_piece::<W>(epoch, entries, options.extent, tally);
+        progress.advance(entries.len() as u64);
+        checked
+    };
+    let mut results = waves(&work).flat_map(|wave| match wave {
+        // A single piece is not worth starting threads for.
+        [only] => vec![check(only)],
+        _ => wave.par_iter().map(check).collect(),
+    });
+    let (mut witness, families) = (W::default(), nonces::Families::of(epochs));
+    let mut wallet = Wallet::default();
+    for epoch in epochs {
+        let mut of_epoch = Tally::new(options.keeps_all_findings);
+        wallet.open(epoch, &mut of_epoch);
+        nonces::list_doubts(epoch, options, &mut of_epoch);
+        for _ in pieces(epoch, PIECE) {
+            let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
+            let balances = std::mem::take(&mut of_piece.balances);
+            of_epoch.merge(of_piece);
+            balances.into_iter().for_each(|mark| wallet.see(mark, &mut of_epoch));
+            witness.merge(seen);
+        }
+        nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
+        tally.merge(sum_up(epoch, of_epoch));
+    }
+    wallet.close(tally);
+    Ok(witness)
+}
+
+fn waves<'a, T>(mut work: &'a [(T, &'a [Entry])]) -> impl Iterator<Item = &'a [(T, &'a [Entry])]> {
+    std::iter::from_fn(move || {
+        let (mut count, mut rounds) = (0, 0);
+        while count < work.len().min(WAVE_PIECES) && rounds < WAVE_ROUNDS {
+            rounds += work[count].1.len();
+            count += 1;
+        }
+        work.split_off(..count).filter(|wave| !wave.is_empty())
+    })
+}
+
+/// Cuts an epoch's rounds into pieces of about this size, never inside a shoe.
+pub fn pieces<'a>(
+    epoch: &Prepared<'a>,
+    size: usize,
+) -> impl Iterator<Item = &'a [Entry]> + use<'a> {
+    let mut entries = &epoch.epoch.rounds[..];
+    std::iter::from_fn(move || {
+        let last = entries[..entries.len().min(size)].last()?.nonce;
+        entries.split_off(..entries.partition_point(|entry| entry.nonce <= last))
+    })
+}
+
+fn check_piece<W: Witness>(
+    epoch: &Prepared,
+    entries: &[Entry],
+    extent: Extent,
+    mut tally: Tally,
+) -> Result<(Tally, W)> {
+    let mut witness = W::default();
+    let mut rounds = epoch.history.rounds(entries);
+    let mut check = |entries: &[Entry], cards: Option<&[core::Card]>| {
+        // The check of nonces has the finding for what such a shoe lacks.
+        let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
+        let extent = if has_gap { Extent::Excerpt } else { extent };
+        ShoeCheck { epoch, extent, tally: &mut tally, witness: &mut witness, entries, cards }
+            .run(&mut rounds)
+    };
+    let shoes: Vec<&[Entry]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
+    let table = &epoch.table;
+    match &epoch.seeds() {
+        None => shoes.iter().try_for_each(|shoe| check(shoe, None))?,
+        // A lone round is dealt by the readable code, and by nothing else.
+        Some(seeds) if extent == Extent::Lone => {
+            for shoe in shoes {
+                check(shoe, Some(&core::cards(&table.scheme, seeds, shoe[0].nonce)))?;
+            }
+        }
+        Some(seeds) => {
+            let mut shuffler = Shuffler::new(&table.scheme, seeds);
+            for batch in shoes.chunks(Shuffler::BATCH) {
+                let nonces: Vec<Nonce> = batch.iter().map(|shoe| shoe[0].nonce).collect();
+                shuffler.shuffle(&nonces, cards_needed(epoch, batch));
+                for (lane, shoe) in batch.iter().enumerate() {
+                    check(shoe, Some(shuffler.shoe(lane)))?;
+                }
+            }
+            tally.draws = shuffler.draws;
+            tally.rejected_words = shuffler.rejected_words;
+        }
+    }
+    Ok((tally, witness))
+}
+
+fn cards_needed(epoch: &Prepared, shoes: &[&[Entry]]) -> usize {
+    let reach = shoes.iter().copied().flatten().map(|entry| entry.reach).max();
+    epoch.table.depth_for(reach.unwrap_or_default().into())
+}
+
+/// Gives one finding for a cause that runs through an epoch.
+fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
+    if epoch.has_unknown_scheme() {
+        tally.withdraw_failures(Reason::UnknownScheme);
+    }
+    // Bare ranks match now and then by chance, whatever the seeds.
+    let cards = tally.of(Check::Cards);
+    let hardly_any_match = epoch.has_seeds && cards.failed > 1 && cards.failed >= 10 * cards.passed;
+    let is_about_cards = |check| matches!(check, Check::Cards | Check::Position | Check::CutCard);
+    if hardly_any_match && let Some(first) = tally.findings.remove_failures(is_about_cards) {
+        tally.findings.put_first(first);
+    }
+    tally
+}
+
+fn demand_a_round(epochs: &[Prepared], history: &History, tally: &mut Tally) {
+    if tally.counts.rounds > 0 {
+        return;
+    }
+    if tally.of(Check::Cards).worst == Verdict::Pass {
+        let reason = match history.other_bets {
+            0 => Reason::NoRounds { had_commitment: tally.of(Check::Commitment).checked() > 0 },
+            other_bets => Reason::NoCardGame { other_bets },
+        };
+        tally.list(Finding::new(Check::Cards, reason, Whereabouts::default()));
+    }
+    for epoch in epochs {
+        tally.mark(epoch.index, Verdict::Incomplete);
+    }
+}
+
+/// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
+fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
+    let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
+        return Ok(());
+    };
+    let nonce = nonce.unwrap_or_default();
+    let epoch = &epochs[*epoch];
+    let Some(seeds) = epoch.seeds() else { return Ok(()) };
+    ensure!(
+        core::cards(&epoch.table.scheme, &seeds, nonce).starts_with(&exhibit.shoe),
+        "the fast kernel and the reference code disagree on nonce {nonce}; run again with BJVERIFY_KERNEL=plain, and report this"
+    );
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::record::Input;
+
+    #[test]
+    fn a_card_that_the_reference_code_does_not_deal_stops_the_run() {
+        let forged = include_str!("../../../vectors/examples/round.json").replace("9H", "9D");
+        let inputs = [Ok(Input::bytes("round", forged.as_bytes()))];
+        let history =
+            History::read(inputs, &Default::default(), &Default::default(), false).unwrap();
+        let Verified { epochs, tally, .. } = verify::<()>(&history, &Options::default()).unwrap();
+        let mut finding = tally.findings.listed()[0].clone();
+        assert!(confirm(&finding, &epochs).is_ok());
+        finding.at.exhibit.as_mut().unwrap().shoe.swap(0, 1);
+        assert!(confirm(&finding, &epochs).is_err());
+    }
+}

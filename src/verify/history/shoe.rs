@@ -1,0 +1,376 @@
+//! Checks the rounds of one nonce, and adds them to the tally.
+
+use super::balances::{Mark, Spot};
+use super::conventions::Vote;
+use super::seeds;
+use crate::core::Card;
+use crate::game::{Dealt, Halt, OutOfCards};
+use crate::record::{Direction, Entry, Evidence, Round, Stored};
+use crate::text::Invalid;
+use crate::verdict::{Check, Verdict};
+use crate::verify::round::copies::Copies;
+use crate::verify::round::statements::same;
+use crate::verify::round::{Reading, Terms};
+use crate::verify::search;
+use crate::verify::search::{Chain, Layout, Need, Placed, RecordedShoe};
+use crate::verify::{
+    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sighting, Sums,
+    Tally, Topic, Whereabouts, Witness,
+};
+use anyhow::{Context, Result, bail};
+
+pub struct ShoeCheck<'a, W> {
+    pub epoch: &'a Prepared<'a>,
+    pub extent: Extent,
+    pub tally: &'a mut Tally,
+    pub witness: &'a mut W,
+    /// The rounds of the nonce.
+    pub entries: &'a [Entry],
+    /// `None` if the epoch has no seeds to deal from.
+    pub cards: Option<&'a [Card]>,
+}
+
+impl<'a, W: Witness> ShoeCheck<'a, W> {
+    /// `rounds` gives the round of each entry in turn.
+    pub fn run(mut self, rounds: &mut impl Iterator<Item = Result<Stored>>) -> Result<()> {
+        let table = &self.epoch.table;
+        let mut next = || rounds.next().context("a round went missing")?;
+        let first = next()?;
+        let shoe = match self.cards {
+            _ if self.lacks_nonce(&first.round) => Err(Reason::NoNonce),
+            Some(cards) => Ok(cards),
+            None => Err(self.epoch.why_no_shoe()),
+        };
+        let (Ok(cards), Some(cut)) = (&shoe, table.cut_place()) else {
+            let mut copies = Copies::new(table.scheme.decks);
+            self.one_by_one(&first, 0, &shoe, &mut copies)?;
+            for turn in 1..self.entries.len() {
+                if shoe == Err(Reason::NoNonce) {
+                    // Nothing says that two such rounds came from one shoe.
+                    copies = Copies::new(table.scheme.decks);
+                }
+                self.one_by_one(&next()?, turn, &shoe, &mut copies)?;
+            }
+            return Ok(());
+        };
+        // Each round takes a card at least, so that a longer list fails and need not be held in
+        // memory.
+        let possible = self.entries.len().min(cards.len());
+        let mut stored = Vec::with_capacity(possible);
+        stored.push(first);
+        for _ in 1..possible {
+            stored.push(next()?);
+        }
+        self.together(&stored, cards, cut)?;
+        for turn in possible..self.entries.len() {
+            let surplus = next()?;
+            let evidence = Evidence::of(&surplus.round, table);
+            let reading = search::read_round(&evidence, Err(Reason::EarlierMismatch), self.terms());
+            self.enter(&surplus, turn, Mismatch::NoCardsLeft.into(), reading)?;
+        }
+        Ok(())
+    }
+
+    fn lacks_nonce(&self, round: &Round) -> bool {
+        round.nonce.is_none() && self.epoch.table.scheme.has_nonce()
+    }
+
+    fn terms(&self) -> Terms<'a> {
+        let last_nonce = self.epoch.epoch.rounds.last().map(|entry| entry.nonce);
+        Terms {
+            table: &self.epoch.table,
+            epoch: self.epoch,
+            may_be_last: last_nonce == Some(self.entries[0].nonce),
+        }
+    }
+
+    /// A round that has a fresh shoe, or none.
+    fn one_by_one(
+        &mut self,
+        stored: &Stored,
+        turn: usize,
+        shoe: &Result<&[Card], Reason>,
+        copies: &mut Copies,
+    ) -> Result<()> {
+        let table = &self.epoch.table;
+        let evidence = Evidence::of(&stored.round, table);
+        let mut dealt = shoe.clone().map(|shoe| Dealt { shoe, start: table.burn.end(shoe) });
+        let mut reading = search::read_round(&evidence, dealt.clone(), self.terms());
+        if dealt.is_ok() && reading.fails() && self.epoch.has_wrong_seed() {
+            dealt = Err(Reason::WrongSeed);
+            reading = search::read_round(&evidence, dealt.clone(), self.terms());
+        }
+        let position = match (dealt, evidence.position) {
+            (Ok(dealt), Some(position)) => same(Topic::Position, position, dealt.start as u64),
+            (Ok(_), None) => Checked::Passed,
+            (Err(reason), _) => {
+                let shown = reading.replay.drawn.iter().filter_map(|card| card.shown);
+                reading.cards = copies.take(shown).and(reading.cards);
+                if turn == 0 && table.cut_place().is_some() {
+                    self.tally.add(Check::CutCard, &reason.clone().into(), 1);
+                }
+                reason.into()
+            }
+        };
+        self.enter(stored, turn, position, reading)
+    }
+
+    /// The rounds of a shoe of many.
+    fn together(&mut self, stored: &[Stored], cards: &[Card], cut: usize) -> Result<()> {
+        let rounds: Vec<Evidence> =
+            stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
+        let chains = chains(self.entries, stored);
+        let shoe = RecordedShoe {
+            cards,
+            cut,
+            rounds: &rounds,
+            chains,
+            extent: self.extent,
+            terms: self.terms(),
+        };
+        let mut layout = search::read_shoe(&shoe);
+        if self.epoch.has_wrong_seed() && layout.fails() {
+            layout = search::without_places(&shoe, Reason::WrongSeed);
+        }
+        let Layout { placed, cut, cut_round, needs } = layout;
+        let cut_turn =
+            placed.iter().position(|placed| placed.round == cut_round).unwrap_or_default();
+        for (turn, Placed { round, position, reading }) in placed.into_iter().enumerate() {
+            self.enter(&stored[round], turn, position, reading)?;
+        }
+        if self.extent == Extent::Lone {
+            return Ok(());
+        }
+        // A shoe that takes a side of the cut card is counted once all have been heard.
+        if !needs.iter().any(|need| matches!(need, Need::CutSide(_))) {
+            self.list_gap(&cut);
+            let at = self.whereabouts(&stored[cut_round], cut_turn, None);
+            match cut {
+                Checked::NotChecked(_) => self.tally.add(Check::CutCard, &cut, 1),
+                _ => self.tally.record(Check::CutCard, cut, || at),
+            }
+        }
+        let (epoch, round) = (self.epoch.index, self.entries[cut_round]);
+        self.tally.votes.extend(needs.into_iter().map(|need| Vote { need, epoch, round }));
+        Ok(())
+    }
+
+    /// Counts all that was checked of a round, and gives it one finding at most: the first of the
+    /// gravest.
+    fn enter(
+        &mut self,
+        stored: &Stored,
+        turn: usize,
+        position: Checked,
+        reading: Reading,
+    ) -> Result<()> {
+        let record = &stored.round;
+        if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
+            bail!(
+                "seed pair {}, round {}: {}",
+                self.epoch.number,
+                stored.index,
+                Invalid::from(OutOfCards)
+            );
+        }
+        self.count(record, &position, &reading);
+        let (nonce_check, nonce) = self.check_nonce(record, turn);
+        let seeds = seeds::check_copies(self.epoch, record);
+        for (check, checked) in [(nonce_check, &nonce), (Check::SeedPair, &seeds)] {
+            if checked.fails() {
+                self.tally.add(check, checked, 1);
+            }
+        }
+        let in_order = [
+            (nonce_check, &nonce),
+            (Check::SeedPair, &seeds),
+            (Check::Cards, &reading.cards),
+            (Check::Position, &position),
+            (Check::Play, &reading.play),
+            (Check::Payout, &reading.money.checked),
+        ];
+        let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
+        let gravest = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
+        if let Some((check, checked)) = gravest {
+            let mut finding = Finding::new(
+                check,
+                checked.clone(),
+                self.whereabouts(stored, turn, Some(&reading)),
+            );
+            self.add_money(&mut finding, record, &reading);
+            self.tally.list(finding);
+        }
+        if record.balance.is_some() {
+            self.see_balance(stored, turn, &position, &reading);
+        } else if self.epoch.epoch.header.rest.sole_use_of_wallet == Some(true) {
+            let at = self.whereabouts(stored, turn, None);
+            self.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
+        }
+        self.show_witness(stored, &reading, gravest.map(|(check, _)| check));
+        Ok(())
+    }
+
+    /// Says what a round's finding costs the player, or may cost.
+    fn add_money(&mut self, finding: &mut Finding, record: &Round, reading: &Reading) {
+        let (money, currency) = (&reading.money, || self.epoch.currency_of(record));
+        let is_priced = matches!(finding.check, Check::Payout | Check::Play);
+        if !finding.checked.fails() {
+            finding.at_stake.owed.add(currency(), &money.owed);
+            let unpriced = match money.checked {
+                Checked::NotChecked(Reason::SeveralPlays | Reason::NoBetNamed) => {
+                    record.total_bet(&self.epoch.table)
+                }
+                _ => money.unpriced.clone(),
+            };
+            finding.at_stake.bet.add(currency(), &unpriced);
+        } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
+            finding.owed = money.owed.clone();
+            self.tally.owed.add(currency(), &money.owed);
+        } else if !matches!(finding.checked.mismatch(), Some(Mismatch::Payout { .. })) {
+            self.tally.bet_on_failures.add(currency(), &record.total_bet(&self.epoch.table));
+        }
+    }
+
+    fn see_balance(&mut self, stored: &Stored, turn: usize, position: &Checked, reading: &Reading) {
+        // A round that has a shoe to itself needs no seed to be in its place.
+        let is_in_place = position.is_passed() || self.epoch.table.cut_place().is_none();
+        let spot = Spot {
+            nonce: self.entries[0].nonce,
+            turn: is_in_place.then_some(turn),
+            ends_shoe: turn + 1 == self.entries.len(),
+            extent: self.extent,
+        };
+        let Sums { wagered, returned, .. } = &reading.money.sums;
+        // A payout that cannot be confirmed must still reach the wallet as it is recorded.
+        let net = is_paid_rightly(reading)
+            .then(|| returned - wagered)
+            .or_else(|| reading.money.recorded_net.clone());
+        if let Some(mark) = Mark::new(self.epoch, stored, spot, net) {
+            self.tally.balances.push(mark);
+        }
+    }
+
+    fn count(&mut self, record: &Round, position: &Checked, reading: &Reading) {
+        self.list_gap(position);
+        let (tally, money) = (&mut *self.tally, &reading.money);
+        tally.counts.rounds += 1;
+        tally.has_offers |= record.request.as_ref().is_some_and(|it| it.decisions.is_some());
+        tally.counts.hands += record.hands().len().max(1) as u64;
+        tally.counts.cards += record.length() as u64;
+        tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));
+        tally.add(Check::Position, position, 1);
+        tally.add(Check::Cards, &reading.cards, 1);
+        tally.add(Check::Play, &reading.play, 1);
+        tally.add(
+            Check::Payout,
+            if is_paid_rightly(reading) { &Checked::Passed } else { &money.checked },
+            1,
+        );
+
+        let checked = if money.checked.fails() { &money.checked } else { &Checked::Passed };
+        tally.payouts.add(checked, money.stakes_checked as u64);
+        if money.stakes_checked < money.stakes {
+            let left = if let Checked::NotChecked(reason) = &money.checked {
+                reason.clone()
+            } else {
+                Reason::EarlierMismatch
+            };
+            tally.payouts.add(&left.into(), (money.stakes - money.stakes_checked) as u64);
+        }
+        if reading.replay.played().is_some() && record.cards().len() > reading.replay.drawn.len() {
+            tally.note(Note::CardsPastTheEnd);
+        }
+        if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
+            tally.note(Note::DealerUnseen);
+        }
+        if reading.way.doubles != 0 && money.checked.is_passed() {
+            tally.note(Note::DoublesFromMoney);
+        }
+    }
+
+    fn check_nonce(&mut self, record: &Round, turn: usize) -> (Check, Checked) {
+        let table = &self.epoch.table;
+        match record.nonce {
+            Some(nonce) if turn > 0 && table.cut_place().is_none() => {
+                (Check::Nonces, Mismatch::NonceRepeated(nonce).into())
+            }
+            Some(nonce) if turn == 0 && !table.within_limit(nonce) => (
+                Check::ShoeLimit,
+                Mismatch::PastShoeLimit { nonce, limit: table.shoe_limit }.into(),
+            ),
+            Some(_) if turn == 0 && table.shoe_limit > 0 => {
+                self.tally.pass_many(Check::ShoeLimit, 1);
+                (Check::ShoeLimit, Checked::Passed)
+            }
+            _ => (Check::Nonces, Checked::Passed),
+        }
+    }
+
+    fn list_gap(&mut self, checked: &Checked) {
+        if let &Checked::NotChecked(Reason::RoundsLeftOut { from, to }) = checked {
+            self.tally.gap(Gap::Rounds {
+                epoch: self.epoch.number,
+                nonce: self.entries[0].nonce,
+                from,
+                to,
+            });
+        }
+    }
+
+    fn whereabouts(&self, stored: &Stored, turn: usize, reading: Option<&Reading>) -> Whereabouts {
+        let has_shoe = !self.lacks_nonce(&stored.round);
+        let exhibit = Exhibit {
+            record: (*stored.round).clone(),
+            turn,
+            shoe: if has_shoe { self.cards.unwrap_or_default().to_vec() } else { Vec::new() },
+            start: reading.map_or(0, |reading| reading.start),
+            drawn: reading.map_or(Vec::new(), |reading| reading.replay.drawn.clone()),
+        };
+        self.epoch.at_exhibit(stored, exhibit)
+    }
+
+    fn show_witness(&mut self, stored: &Stored, reading: &Reading, finding: Option<Check>) {
+        let play_holds = finding.is_none_or(|check| check == Check::Payout)
+            && reading.play.verdict() == Verdict::Pass;
+        let terms = self.terms();
+        self.witness.see(&Sighting {
+            epoch: self.epoch,
+            stored,
+            played: if play_holds { reading.replay.played() } else { None },
+            cards_match: match reading.cards {
+                Checked::Passed => Some(true),
+                Checked::Failed(_) => Some(false),
+                Checked::NotChecked(_) => None,
+            },
+            sums: (finding.is_none() && is_paid_rightly(reading)).then_some(&reading.money.sums),
+            reading,
+            shoe: self.cards,
+            terms,
+        });
+    }
+}
+
+/// Some payout was checked, and all that was left out is stakes that returned nothing.
+fn is_paid_rightly(reading: &Reading) -> bool {
+    reading.money.stakes_checked > 0 && reading.money.checked.verdict() == Verdict::Pass
+}
+
+/// The rounds of each list, in the order in which the lists first appear.
+fn chains(entries: &[Entry], stored: &[Stored]) -> Vec<Chain> {
+    let mut chains: Vec<Chain> = Vec::new();
+    for (round, entry) in entries.iter().enumerate().take(stored.len()) {
+        match chains.iter_mut().find(|chain| chain.list == entry.list) {
+            Some(chain) => chain.rounds.push(round),
+            None => chains.push(Chain {
+                list: entry.list,
+                rounds: vec![round],
+                directions: &[Direction::OldestFirst],
+            }),
+        }
+    }
+    for chain in chains.iter_mut().filter(|chain| chain.rounds.len() > 1) {
+        let times = chain.rounds.iter().filter_map(|&round| stored[round].round.time.as_ref());
+        chain.directions = Direction::allowed_by(times);
+    }
+    chains
+}

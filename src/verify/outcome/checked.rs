@@ -1,0 +1,70 @@
+//! What came of checking one thing that a record stakes or claims.
+
+use crate::verdict::Verdict;
+use crate::verify::{Mismatch, Reason};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Checked {
+    Passed,
+    Failed(Box<Mismatch>),
+    NotChecked(Reason),
+}
+
+impl From<Mismatch> for Checked {
+    fn from(mismatch: Mismatch) -> Self {
+        Self::Failed(Box::new(mismatch))
+    }
+}
+
+impl From<Reason> for Checked {
+    fn from(reason: Reason) -> Self {
+        Self::NotChecked(reason)
+    }
+}
+
+impl Checked {
+    /// The verdict that this alone allows.
+    #[inline(always)]
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Passed => Verdict::Pass,
+            Self::Failed(mismatch) => mismatch.verdict(),
+            Self::NotChecked(reason) => reason.verdict(),
+        }
+    }
+
+    pub fn fails(&self) -> bool {
+        self.verdict() == Verdict::Fail
+    }
+
+    pub fn is_passed(&self) -> bool {
+        matches!(self, Self::Passed)
+    }
+
+    pub fn mismatch(&self) -> Option<&Mismatch> {
+        if let Self::Failed(mismatch) = self { Some(mismatch) } else { None }
+    }
+
+    /// Whether it stands in the way of a pass, and is a cause of its own.
+    pub fn is_a_finding(&self) -> bool {
+        let is_consequence = matches!(self, Self::NotChecked(reason) if reason.is_consequence());
+        self.verdict() != Verdict::Pass && !is_consequence
+    }
+
+    /// Orders results from a pass, through a harmless omission, to a failure.
+    pub fn gravity(&self) -> (Verdict, bool) {
+        (self.verdict(), !self.is_passed())
+    }
+
+    /// The two as one thing: the graver of them, or else the first.
+    #[inline]
+    pub fn and(self, other: Self) -> Self {
+        // Nearly everything passes, and a pass needs no weighing.
+        if other.is_passed() { self } else { self.graver(other) }
+    }
+
+    #[cold]
+    fn graver(self, other: Self) -> Self {
+        if other.gravity() > self.gravity() { other } else { self }
+    }
+}

@@ -1,0 +1,317 @@
+//! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
+
+use crate::core::{Card, Nonce, Seen};
+use crate::game::{Bet, Dealt, Drawn, Fraction};
+use crate::record::Round;
+use crate::settings::Table;
+use crate::verdict::{Check, Verdict};
+use crate::verify::{
+    AtStake, AuditMismatch, AuditReason, Checked, Mismatch, Paid, Reason, draw_order,
+};
+use std::cmp::Reverse;
+use std::mem::{Discriminant, discriminant};
+
+/// The most findings, gaps or notes that a result lists.
+pub const LISTED: usize = 100;
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub check: Check,
+    pub checked: Checked,
+    pub at: Whereabouts,
+    /// How many rounds, or gaps, have this one cause. `at` is the first of them.
+    pub times: u64,
+    pub owed: Fraction,
+    pub at_stake: AtStake,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Whereabouts {
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// Its index among the history's epochs.
+    pub epoch: Option<usize>,
+    /// The round's place in its epoch, as read.
+    pub round: Option<u32>,
+    pub nonce: Option<Nonce>,
+    pub exhibit: Option<Box<Exhibit>>,
+}
+
+/// The round that a finding is about.
+#[derive(Debug, Clone, Default)]
+pub struct Exhibit {
+    pub record: Round,
+    /// How many rounds of its shoe were played before it.
+    pub turn: usize,
+    /// The shoe that it was held against, and its place there.
+    pub shoe: Vec<Card>,
+    pub start: usize,
+    /// Its cards in draw order, as far as the replay got.
+    pub drawn: Vec<Drawn>,
+}
+
+impl Exhibit {
+    /// One that only says which round it is.
+    pub fn naming(round: &Round) -> Self {
+        Self { record: round.labels(), ..Self::default() }
+    }
+
+    /// Each card in draw order, as recorded and as the shoe has it.
+    pub fn draws(&self, table: &Table) -> Vec<(Option<Seen>, Card)> {
+        // The replay stopped at the wrong card, so the rest are in the record's own order.
+        let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
+        let mut left = Dealt { shoe: &self.shoe, start: self.start };
+        let with_card = |card: Drawn| Some((card.shown, left.draw(card.from)?.1));
+        self.drawn.iter().copied().chain(rest).map_while(with_card).collect()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct FindingKind {
+    check: Check,
+    verdict: Verdict,
+    rule: Option<Check>,
+    mismatch: Option<Discriminant<Mismatch>>,
+    reason: Option<Discriminant<Reason>>,
+    subject: Option<Subject>,
+}
+
+/// What tells apart two causes that give the same mismatch or reason.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Subject {
+    Bet(Bet),
+    LiveTest(usize),
+    AuditMismatch(Discriminant<AuditMismatch>),
+    AuditReason(Discriminant<AuditReason>),
+}
+
+impl Finding {
+    pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
+        Self {
+            check,
+            checked: checked.into(),
+            at,
+            times: 1,
+            owed: Fraction::ZERO,
+            at_stake: AtStake::default(),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.checked.verdict()
+    }
+
+    pub fn rule(&self) -> Option<Check> {
+        self.checked.mismatch()?.rule()
+    }
+
+    pub fn record(&self) -> Option<&Round> {
+        self.at.exhibit.as_ref().map(|exhibit| &exhibit.record)
+    }
+
+    pub fn kind(&self) -> FindingKind {
+        let reason = if let Checked::NotChecked(reason) = &self.checked {
+            Some(discriminant(reason))
+        } else {
+            None
+        };
+        let mismatch = self.checked.mismatch().map(discriminant);
+        FindingKind {
+            check: self.check,
+            verdict: self.verdict(),
+            rule: self.rule(),
+            mismatch,
+            reason,
+            subject: self.subject(),
+        }
+    }
+
+    /// The bet whose payout or return it is about.
+    pub fn bet(&self) -> Option<Bet> {
+        use AuditMismatch::{BeyondGateTwice, Overstated};
+        match self.checked.mismatch()? {
+            Mismatch::Payout { on: Paid::Bet { bet, .. }, .. } => Some(*bet),
+            Mismatch::Audit(Overstated { bet, .. } | BeyondGateTwice { bet, .. }) => *bet,
+            _ => None,
+        }
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        if let Checked::NotChecked(Reason::Audit(reason)) = &self.checked {
+            return Some(Subject::AuditReason(discriminant(reason)));
+        }
+        match (self.bet(), self.checked.mismatch()?) {
+            (Some(bet), _) => Some(Subject::Bet(bet)),
+            (_, Mismatch::Audit(AuditMismatch::LiveTest { at, .. })) => {
+                Some(Subject::LiveTest(*at))
+            }
+            (_, Mismatch::Audit(mismatch)) => Some(Subject::AuditMismatch(discriminant(mismatch))),
+            _ => None,
+        }
+    }
+
+    /// Still enough to find the round by.
+    fn without_its_cards(mut self) -> Self {
+        self.at.exhibit = self.record().map(|round| Box::new(Exhibit::naming(round)));
+        self
+    }
+
+    /// Rounds that lack the same kind of proof have one cause, and one cure.
+    fn is_one_with_its_kind(&self) -> bool {
+        let is_in_a_round = self.at.epoch.is_some() && self.at.round.is_some();
+        (matches!(self.checked, Checked::NotChecked(_)) && is_in_a_round) || self.is_open_gap()
+    }
+
+    /// Whether it is about missing nonces, or a break in the recording, that may have an innocent cause.
+    pub fn is_open_gap(&self) -> bool {
+        use Reason::{NoncesMayBeOthers, NoncesOfShortFile, RecorderWasCutOff};
+        matches!(
+            self.checked,
+            Checked::NotChecked(NoncesMayBeOthers(_) | NoncesOfShortFile(_) | RecorderWasCutOff(_))
+        )
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    /// In the order found, and at most [`LISTED`] of a kind.
+    kept: Vec<Finding>,
+    /// Those beyond that limit, if all are wanted.
+    rest: Option<Vec<Finding>>,
+    totals: Vec<(FindingKind, u64)>,
+}
+
+impl Findings {
+    /// A list that keeps all its findings grows with them.
+    pub fn new(keeps_all: bool) -> Self {
+        Self { rest: keeps_all.then(Vec::new), ..Self::default() }
+    }
+
+    pub fn add(&mut self, finding: Finding) {
+        let kind = finding.kind();
+        if finding.is_one_with_its_kind()
+            && let Some(first) =
+                self.kept.iter_mut().find(|kept| kept.kind() == kind && kept.is_one_with_its_kind())
+        {
+            first.times += finding.times;
+            first.at_stake.add_all(&finding.at_stake);
+            return;
+        }
+        let total = self.total_of(kind);
+        *total += 1;
+        if *total <= LISTED as u64 {
+            self.kept.push(finding);
+        } else if let Some(rest) = &mut self.rest {
+            rest.push(finding.without_its_cards());
+        }
+    }
+
+    fn total_of(&mut self, kind: FindingKind) -> &mut u64 {
+        let at = self.totals.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
+            self.totals.push((kind, 0));
+            self.totals.len() - 1
+        });
+        &mut self.totals[at].1
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        for finding in other.kept {
+            self.add(finding);
+        }
+        for (kind, total) in other.totals {
+            *self.total_of(kind) += total.saturating_sub(LISTED as u64);
+        }
+        if let Some((rest, more)) = self.rest.as_mut().zip(other.rest) {
+            rest.extend(more);
+        }
+    }
+
+    pub fn total(&self) -> u64 {
+        self.totals.iter().map(|(_, total)| total).sum()
+    }
+
+    /// The gravest first, and otherwise in the order found.
+    pub fn listed(&self) -> Vec<&Finding> {
+        let mut all: Vec<&Finding> = self.kept.iter().collect();
+        all.sort_by_key(|finding| Reverse(finding.verdict()));
+        representative(all, LISTED, |finding| finding.kind())
+    }
+
+    /// Each kind's first findings and its total, in the order found.
+    pub fn by_kind(&self) -> impl Iterator<Item = (Vec<&Finding>, u64)> {
+        let first_of = |kind| self.kept.iter().filter(|finding| finding.kind() == kind).collect();
+        self.totals.iter().map(move |&(kind, total)| (first_of(kind), total))
+    }
+
+    /// `None` unless all were kept.
+    pub fn all(&self) -> Option<impl Iterator<Item = &Finding>> {
+        Some(self.kept.iter().chain(self.rest.as_ref()?))
+    }
+
+    /// Takes out the failures of some checks. Gives the first, standing for all of them.
+    pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
+        let is_removed = |kind: FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
+        let times =
+            self.totals.extract_if(.., |(kind, _)| is_removed(*kind)).map(|(_, total)| total).sum();
+        let removed: Vec<Finding> =
+            self.kept.extract_if(.., |finding| is_removed(finding.kind())).collect();
+        if let Some(rest) = &mut self.rest {
+            rest.retain(|finding| !is_removed(finding.kind()));
+        }
+        removed.into_iter().next().map(|first| Finding { times, ..first })
+    }
+
+    pub fn at_stake(&self) -> AtStake {
+        let mut sum = AtStake::default();
+        self.kept.iter().for_each(|finding| sum.add_all(&finding.at_stake));
+        sum
+    }
+
+    /// Whether the rounds hold only under settings that nobody has confirmed.
+    pub fn doubt_the_rules(&self) -> bool {
+        use Reason::{RestsOnAssumption, UnusualInput, UnusualSettings};
+        self.kept.iter().any(|finding| {
+            matches!(
+                finding.checked,
+                Checked::NotChecked(RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_))
+            )
+        })
+    }
+
+    pub fn first_mut(&mut self, is_wanted: impl Fn(&Checked) -> bool) -> Option<&mut Finding> {
+        self.kept.iter_mut().find(|finding| is_wanted(&finding.checked))
+    }
+
+    pub fn put_first(&mut self, finding: Finding) {
+        *self.total_of(finding.kind()) += 1;
+        self.kept.insert(0, finding);
+    }
+}
+
+/// At most so many items, in their order, with the first of every kind among them if there is room.
+pub fn representative<T, K: PartialEq>(
+    items: Vec<T>,
+    most: usize,
+    kind_of: impl Fn(&T) -> K,
+) -> Vec<T> {
+    let mut kinds = Vec::new();
+    let mut is_first = Vec::new();
+    for kind in items.iter().map(kind_of) {
+        is_first.push(!kinds.contains(&kind));
+        if !kinds.contains(&kind) {
+            kinds.push(kind);
+        }
+    }
+    let mut room_for_repeats = most.saturating_sub(kinds.len());
+    let mut chosen = Vec::new();
+    for (item, is_first) in items.into_iter().zip(is_first) {
+        if is_first {
+            chosen.push(item);
+        } else if room_for_repeats > 0 {
+            room_for_repeats -= 1;
+            chosen.push(item);
+        }
+    }
+    chosen.truncate(most);
+    chosen
+}

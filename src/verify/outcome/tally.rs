@@ -1,0 +1,336 @@
+//! The sum of all that was checked. The verdict and the coverage are read off it.
+
+use super::findings::Findings;
+use crate::core::{Name, Nonce};
+use crate::game::Bet;
+use crate::record::Free;
+use crate::verdict::{Check, Verdict};
+use crate::verify::history::balances::Mark;
+use crate::verify::history::conventions::Vote;
+use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::discriminant;
+use std::ops::RangeInclusive;
+
+/// The things that one check was put to.
+#[derive(Debug, Clone, Default)]
+pub struct Count {
+    pub passed: u64,
+    pub failed: u64,
+    pub not_checked: u64,
+    pub worst: Verdict,
+    /// The first of the weightiest reasons for what was not checked.
+    pub reason: Option<Reason>,
+    pub has_other_reasons: bool,
+}
+
+impl Count {
+    pub fn checked(&self) -> u64 {
+        self.passed + self.failed
+    }
+
+    pub fn all(&self) -> u64 {
+        self.checked() + self.not_checked
+    }
+
+    pub fn add(&mut self, checked: &Checked, times: u64) {
+        match checked {
+            Checked::Passed => self.passed += times,
+            Checked::Failed(_) => self.failed += times,
+            Checked::NotChecked(_) => self.not_checked += times,
+        }
+        self.weigh(checked);
+    }
+
+    fn weigh(&mut self, checked: &Checked) {
+        self.worst = self.worst.max(checked.verdict());
+        if let Checked::NotChecked(reason) = checked {
+            self.explain(reason);
+        }
+    }
+
+    fn explain(&mut self, reason: &Reason) {
+        let is_other = |known: &Reason| discriminant(known) != discriminant(reason);
+        self.has_other_reasons |= self.reason.as_ref().is_some_and(is_other);
+        if self.reason.as_ref().is_none_or(|known| reason.verdict() > known.verdict()) {
+            self.reason = Some(reason.clone());
+        }
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.passed += other.passed;
+        self.failed += other.failed;
+        self.not_checked += other.not_checked;
+        self.worst = self.worst.max(other.worst);
+        self.has_other_reasons |= other.has_other_reasons;
+        if let Some(reason) = &other.reason {
+            self.explain(reason);
+        }
+    }
+
+    fn withdraw_failures(&mut self, reason: &Reason) {
+        if self.worst == Verdict::Fail {
+            self.not_checked += std::mem::take(&mut self.failed);
+            self.worst = Verdict::Incomplete;
+            self.reason = Some(reason.clone());
+        } else if self.reason == Some(Reason::EarlierMismatch) {
+            self.reason = Some(reason.clone());
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Counts {
+    pub epochs: u64,
+    pub rounds: u64,
+    /// The player's hands: one a round, and one more for each split.
+    pub hands: u64,
+    pub cards: u64,
+    /// Card rounds whose layout is unknown.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unchecked: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// Something that the input lacks. Epochs go by their numbers.
+#[derive(Debug, Clone)]
+pub enum Gap {
+    /// With the plan's reason, if it has one.
+    Nonces {
+        epoch: u64,
+        nonces: RangeInclusive<Nonce>,
+        excuse: Option<String>,
+    },
+    Rounds {
+        epoch: u64,
+        nonce: Nonce,
+        from: usize,
+        to: Option<usize>,
+    },
+    Epochs {
+        after: u64,
+        before: Option<u64>,
+    },
+}
+
+/// Something that a reader should know, and that changes no verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Note {
+    DealerUnseen,
+    CardsPastTheEnd,
+    DoublesFromMoney,
+    /// Why the input would be incomplete if it were no excerpt.
+    Excerpt(Reason),
+    /// A doubt that a plan's gap, or allowing gaps, has excused.
+    Excused(Reason),
+    OwnFirstNonce {
+        epoch: u64,
+        first: Nonce,
+        protocols: Nonce,
+    },
+    SharedIds {
+        first: Free,
+        count: u64,
+    },
+    TrustedInput(Name),
+    NoSeedOfPlayers,
+    BalanceMoved {
+        epoch: u64,
+        nonce: Nonce,
+        count: u64,
+    },
+    MixedCurrencies,
+    ReusedClientSeeds(Vec<u64>),
+    PatternedClientSeeds(Vec<u64>),
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Tally {
+    /// By check, as far as any has been used.
+    checks: Vec<Count>,
+    /// Each hand and bet, where the check `payout` counts rounds.
+    pub payouts: Count,
+    pub findings: Findings,
+    /// The verdict of each epoch that does not pass, by its index.
+    pub epochs: BTreeMap<usize, Verdict>,
+    pub counts: Counts,
+    /// What was paid short, or is missing from the wallet.
+    pub owed: ByCurrency,
+    /// What was bet on the rounds whose cards or play fail.
+    pub bet_on_failures: ByCurrency,
+    /// Whether any round says what the table offered.
+    pub has_offers: bool,
+    /// The first of them, and their number.
+    pub gaps: Vec<Gap>,
+    pub gaps_total: u64,
+    pub notes: Vec<Note>,
+    pub bets_seen: BTreeSet<Bet>,
+    pub draws: u64,
+    pub rejected_words: u64,
+    /// Of one piece of work, until they are reconciled in order with all others.
+    pub(crate) balances: Vec<Mark>,
+    pub(crate) votes: Vec<Vote>,
+}
+
+impl Tally {
+    pub fn new(keeps_all_findings: bool) -> Self {
+        Self { findings: Findings::new(keeps_all_findings), ..Self::default() }
+    }
+
+    /// The gravest of all that was counted. With nothing proved there is no pass.
+    pub fn verdict(&self) -> Verdict {
+        let worst = self.checks.iter().map(|count| count.worst).max().unwrap_or_default();
+        let has_proof = self.checks.iter().any(|count| count.passed > 0);
+        if has_proof { worst } else { worst.max(Verdict::Incomplete) }
+    }
+
+    pub fn of(&self, check: Check) -> &Count {
+        static NOTHING: Count = Count {
+            passed: 0,
+            failed: 0,
+            not_checked: 0,
+            worst: Verdict::Pass,
+            reason: None,
+            has_other_reasons: false,
+        };
+        self.checks.get(check as usize).unwrap_or(&NOTHING)
+    }
+
+    fn count_of(&mut self, check: Check) -> &mut Count {
+        if self.checks.len() <= check as usize {
+            self.checks.resize_with(check.max(Check::Shuffle) as usize + 1, Count::default);
+        }
+        &mut self.checks[check as usize]
+    }
+
+    /// Counts so many things, and leaves it to the caller to list a finding.
+    pub fn add(&mut self, check: Check, checked: &Checked, times: u64) {
+        self.count_of(check).add(checked, times);
+        if let Some(rule) = checked.mismatch().and_then(|mismatch| mismatch.rule()) {
+            self.count_of(rule).add(checked, times);
+        }
+    }
+
+    pub fn pass_many(&mut self, check: Check, times: u64) {
+        self.add(check, &Checked::Passed, times);
+    }
+
+    /// Counts failures against a check whose findings another check lists.
+    pub fn blame(&mut self, check: Check, failed: u64) {
+        if failed > 0 {
+            let count = self.count_of(check);
+            count.failed += failed;
+            count.worst = Verdict::Fail;
+        }
+    }
+
+    /// Lists a finding about things that are counted elsewhere.
+    pub fn list(&mut self, finding: Finding) {
+        self.count_of(finding.check).weigh(&finding.checked);
+        if let Some(epoch) = finding.at.epoch {
+            self.mark(epoch, finding.verdict());
+        }
+        self.findings.add(finding);
+    }
+
+    /// Counts one thing, and lists it if it stands in the way of a pass.
+    pub fn record(
+        &mut self,
+        check: Check,
+        checked: impl Into<Checked>,
+        at: impl FnOnce() -> Whereabouts,
+    ) {
+        let checked = checked.into();
+        self.add(check, &checked, 1);
+        if checked.is_a_finding() {
+            self.list(Finding::new(check, checked, at()));
+        }
+    }
+
+    /// The same, for something about the input as a whole.
+    pub fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
+        self.record(check, checked, Whereabouts::default);
+    }
+
+    pub fn mark(&mut self, epoch: usize, verdict: Verdict) {
+        if verdict != Verdict::Pass {
+            let worst = self.epochs.entry(epoch).or_default();
+            *worst = verdict.max(*worst);
+        }
+    }
+
+    pub fn note(&mut self, note: Note) {
+        if self.notes.len() < LISTED && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn gap(&mut self, gap: Gap) {
+        self.gaps_total += 1;
+        if self.gaps.len() < LISTED {
+            self.gaps.push(gap);
+        }
+    }
+
+    /// Takes in the tally of what follows in the input, so that the number of threads never shows.
+    pub fn merge(&mut self, other: Self) {
+        for (&check, count) in Check::ALL.iter().zip(&other.checks) {
+            self.count_of(check).merge(count);
+        }
+        self.payouts.merge(&other.payouts);
+        self.findings.merge(other.findings);
+        for (epoch, verdict) in other.epochs {
+            self.mark(epoch, verdict);
+        }
+        self.owed.add_all(&other.owed);
+        self.bet_on_failures.add_all(&other.bet_on_failures);
+        self.has_offers |= other.has_offers;
+        self.gaps_total += other.gaps_total - other.gaps.len() as u64;
+        for gap in other.gaps {
+            self.gap(gap);
+        }
+        for note in other.notes {
+            self.note(note);
+        }
+        self.counts.rounds += other.counts.rounds;
+        self.counts.hands += other.counts.hands;
+        self.counts.cards += other.counts.cards;
+        self.bets_seen.extend(other.bets_seen);
+        self.draws += other.draws;
+        self.rejected_words += other.rejected_words;
+        self.votes.extend(other.votes);
+    }
+
+    /// The money of every failure and every excuse.
+    pub fn money_in_question(&self) -> AtStake {
+        let mut all = AtStake { owed: self.owed.clone(), bet: self.bet_on_failures.clone() };
+        all.add_all(&self.findings.at_stake());
+        all
+    }
+
+    /// The checks that are reported only for records that give occasion for them.
+    pub fn occasional_checks(&self) -> impl Iterator<Item = Check> {
+        let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
+        all.into_iter().filter(|&check| self.of(check).all() > 0)
+    }
+
+    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them,
+    /// with the money of them all at stake.
+    pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
+        for count in self.checks.iter_mut().chain([&mut self.payouts]) {
+            count.withdraw_failures(&reason);
+        }
+        for verdict in self.epochs.values_mut() {
+            *verdict = Verdict::Incomplete.min(*verdict);
+        }
+        let (owed, bet) =
+            (std::mem::take(&mut self.owed), std::mem::take(&mut self.bet_on_failures));
+        let first = self.findings.remove_failures(|_| true)?;
+        Some(Finding { at_stake: AtStake { owed, bet }, ..first })
+    }
+}

@@ -1,0 +1,42 @@
+//! A shoe holds only so many of each card, which shows even without its seed.
+
+use crate::core::{Decks, Seen};
+use crate::verify::{Checked, Mismatch};
+
+pub struct Copies {
+    decks: Decks,
+    of_card: [u8; 52],
+    of_rank: [u8; 13],
+}
+
+impl Copies {
+    pub fn new(decks: Decks) -> Self {
+        Self { decks, of_card: [0; 52], of_rank: [0; 13] }
+    }
+
+    /// Takes a round's cards out of the shoe. After a failure it starts afresh, so as to blame one
+    /// round.
+    pub fn take(&mut self, cards: impl Iterator<Item = Seen>) -> Checked {
+        let Some(decks) = self.decks.count() else { return Checked::Passed };
+        for card in cards {
+            if let Some(mismatch) = self.take_one(card, decks) {
+                *self = Self::new(self.decks);
+                return mismatch.into();
+            }
+        }
+        Checked::Passed
+    }
+
+    fn take_one(&mut self, seen: Seen, decks: u8) -> Option<Mismatch> {
+        if let Some(card) = seen.card() {
+            self.of_card[card.index()] += 1;
+            if self.of_card[card.index()] > decks {
+                return Some(Mismatch::TooManyCopies { card: seen, most: decks });
+            }
+        }
+        let of_rank = &mut self.of_rank[usize::from(seen.rank.number() - 1)];
+        *of_rank += 1;
+        let card = Seen { suit: None, ..seen };
+        (*of_rank > 4 * decks).then_some(Mismatch::TooManyCopies { card, most: 4 * decks })
+    }
+}

@@ -1,0 +1,179 @@
+//! One round, read in one way: the commitment, the cards, the play and the payout.
+
+pub mod caps;
+pub mod copies;
+pub mod decisions;
+pub mod payout;
+pub mod requests;
+pub mod stakes;
+pub mod statements;
+
+use super::{Checked, Mismatch, Prepared, Reason, Topic, Whose};
+use crate::core::{Commitment, Public, ServerSeed};
+use crate::game::{Dealt, Halt, Replay, Way};
+use crate::record::Evidence;
+use crate::settings::Table;
+use crate::verdict::Check;
+use payout::Settlement;
+
+/// What a round is held to, besides its shoe.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub table: &'a Table,
+    /// With the history around it, so that no round can leave out a payout or claim a cap unnoticed.
+    pub epoch: &'a Prepared<'a>,
+    /// The last round of a history may have been recorded while it was in play.
+    pub may_be_last: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub start: usize,
+    pub way: Way,
+    pub replay: Replay,
+    pub cards: Checked,
+    pub play: Checked,
+    pub money: Settlement,
+}
+
+pub fn check_commitment(
+    table: &Table,
+    whose: Whose,
+    seed: &ServerSeed,
+    public: &Public,
+    committed: &Commitment,
+) -> Checked {
+    let hashed = table.scheme.commit(seed, public).ok();
+    if hashed.is_none() && table.scheme.commitment.is_some() {
+        return Reason::CommitmentNeedsMore.into();
+    }
+    if hashed.as_ref() == Some(committed) {
+        return Checked::Passed;
+    }
+    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
+}
+
+/// `shoe` is where the round lies, or the reason why no shoe can be had.
+pub fn check_round(
+    evidence: &Evidence,
+    way: Way,
+    shoe: Result<Dealt, Reason>,
+    terms: Terms,
+) -> Reading {
+    let dealt = shoe.as_ref().ok().copied();
+    let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
+    let cards = check_cards(evidence, &replay, shoe, terms);
+    let play = check_play(evidence, &replay, &cards, terms);
+    let money = check_payout(evidence, way, &replay, &play, terms);
+    // A round that was not played as asked must still be paid as it was played.
+    let play = match &evidence.round.request {
+        Some(_) if !cards.fails() => decisions::check(evidence, way, &replay, terms).and(play),
+        _ => play,
+    };
+    let start = dealt.map_or(0, |dealt| dealt.start);
+    Reading { start, way, replay, cards, play, money }
+}
+
+/// The replay has held each card against the shoe, and stopped at the first that differs.
+fn check_cards(
+    evidence: &Evidence,
+    replay: &Replay,
+    shoe: Result<Dealt, Reason>,
+    terms: Terms,
+) -> Checked {
+    if let Err(stop) = &replay.end {
+        match stop.halt {
+            Halt::WrongCard { .. } | Halt::Inconsistent { .. } => {
+                return Mismatch::Replay(stop.clone()).into();
+            }
+            Halt::Illegal(_) | Halt::OutOfCards => return Reason::EarlierMismatch.into(),
+            Halt::WhichEnd => return Reason::WhichEnd.into(),
+            Halt::Short(_) | Halt::Unseen => {}
+        }
+    }
+    let against_shoe = match shoe {
+        Ok(dealt) => check_burn_card(evidence, dealt, terms),
+        Err(reason) => reason.into(),
+    };
+    against_shoe.and(statements::check(Check::Cards, evidence, replay.played(), &terms.table.rules))
+}
+
+fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: Terms) -> Checked {
+    let (Some(shown), Some(&burnt)) = (evidence.burn_card, dealt.shoe.first()) else {
+        return Checked::Passed;
+    };
+    if terms.table.burn.end(dealt.shoe) == 0 {
+        return Mismatch::NoCardIsBurnt.into();
+    }
+    statements::holds_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
+}
+
+/// The replay has put each decision to the engine, and stopped at the first that it refuses.
+fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Terms) -> Checked {
+    if cards.fails() {
+        return Reason::EarlierMismatch.into();
+    }
+    let played = match &replay.end {
+        Ok(played) => played.as_ref(),
+        Err(stop) => {
+            let may_be_in_play = terms.may_be_last && !evidence.money.is_settled;
+            return match stop.halt {
+                Halt::Short(_) if may_be_in_play => {
+                    Reason::StopsShort(Box::new(stop.clone())).into()
+                }
+                Halt::Unseen => Reason::Unseen.into(),
+                Halt::WhichEnd => Reason::RunOfCards.into(),
+                Halt::OutOfCards => Reason::EarlierMismatch.into(),
+                _ => Mismatch::Replay(stop.clone()).into(),
+            };
+        }
+    };
+    let is_shown = played.is_some() && evidence.claim.shows_play();
+    let by_the_rules = if is_shown { Checked::Passed } else { Reason::RunOfCards.into() };
+    by_the_rules.and(statements::check(Check::Play, evidence, played, &terms.table.rules))
+}
+
+/// Only a round whose play is known can be priced.
+fn check_payout(
+    evidence: &Evidence,
+    way: Way,
+    replay: &Replay,
+    play: &Checked,
+    terms: Terms,
+) -> Settlement {
+    let money = &*evidence.money_as_read(way);
+    if play.fails() || *play == Reason::EarlierMismatch.into() {
+        return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
+    }
+    if replay.end.is_err() || *play == Reason::WhichHandDoubled.into() {
+        return Settlement::not_checked(money, terms.table, Reason::EarlierDoubt);
+    }
+    let mut settlement = payout::check(money, replay.played(), terms);
+    settlement.checked =
+        statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules)
+            .and(settlement.checked);
+    if let Some(request) = &evidence.round.request
+        && let Some(disobedience) = requests::disobedience_in_bets(request, evidence.round)
+    {
+        settlement.checked = Mismatch::Disobeyed(disobedience).into();
+    }
+    settlement
+}
+
+impl Reading {
+    pub fn fails(&self) -> bool {
+        self.cards.fails() || self.play.fails() || self.money.checked.fails()
+    }
+
+    /// Sets `owed` to the most that any of the other readings owes, since this reading may be wrong.
+    pub fn with_owed_of(mut self, others: &[Self]) -> Self {
+        let owed = others.iter().map(|other| &other.money.owed).max();
+        self.money.owed = owed.cloned().unwrap_or_default();
+        self
+    }
+
+    /// The place after its last card.
+    pub fn end(&self) -> usize {
+        self.start + self.replay.drawn.len()
+    }
+}

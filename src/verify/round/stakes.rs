@@ -1,0 +1,187 @@
+//! Each hand and bet that a round staked, and what the paytable gives for it.
+
+use crate::core::Seen;
+use crate::game::{Amount, Bet, BlackjackRound, Fraction, Game, Played, fraction};
+use crate::record::{BetMoney, BetName, Money};
+use crate::settings::Table;
+use crate::verify::{Paid, Reason};
+use std::borrow::Cow;
+
+/// One hand or bet.
+pub struct Stake<'a> {
+    pub on: On,
+    /// All that was on it, a double included.
+    pub amount: Option<Fraction>,
+    /// What that is in halves of the initial bet, for hands and insurance.
+    pub half_bets: u8,
+    /// What it returns for each unit.
+    pub price: Result<Fraction, Reason>,
+    pub due: Result<Due, Reason>,
+    pub paid: Option<&'a Amount>,
+}
+
+#[derive(Clone, Copy)]
+pub enum On {
+    Hand,
+    Bet(Bet),
+    /// Something that the table has no price for.
+    Unknown,
+}
+
+pub struct Due {
+    pub on: Paid,
+    pub amount: Fraction,
+}
+
+impl Stake<'_> {
+    fn unpriced(reason: Reason) -> Self {
+        Self {
+            on: On::Unknown,
+            amount: None,
+            half_bets: 0,
+            price: Err(reason.clone()),
+            due: Err(reason),
+            paid: None,
+        }
+    }
+}
+
+/// How many hands and bets a round has, as far as that shows without playing it.
+pub fn count(money: &Money, table: &Table) -> usize {
+    match table.game {
+        Game::Blackjack => money.hands.len().max(1) + money.bets.len(),
+        Game::Baccarat => money.bets.len().max(usize::from(gives_any_amount(money))),
+    }
+}
+
+fn gives_any_amount(money: &Money) -> bool {
+    let amount = money.stake.or(money.wagered).or(money.payout);
+    amount.is_some() || money.net.is_some() || money.multiplier.is_some()
+}
+
+/// The hands in table order, then the bets.
+pub fn list<'a>(
+    money: &Money<'a>,
+    initial_bet: Option<&Fraction>,
+    played: Option<&Played>,
+    table: &Table,
+) -> Vec<Stake<'a>> {
+    let mut stakes = Vec::new();
+    match (played, table.game) {
+        (Some(played @ Played::Blackjack(round)), _) => {
+            stakes.extend(
+                (0..round.hands().len()).map(|at| hand(money, round, at, initial_bet, table)),
+            );
+            if round.insured {
+                stakes.push(insurance(money, played, initial_bet, table));
+            }
+        }
+        (None, Game::Blackjack) => stakes.push(Stake::unpriced(Reason::SeveralPlays)),
+        (Some(Played::Baccarat(_)), _) | (None, Game::Baccarat) => {
+            if money.bets.is_empty() && gives_any_amount(money) {
+                stakes.push(Stake::unpriced(Reason::NoBetNamed));
+            }
+        }
+    }
+    for BetMoney { name, stake, payout } in &money.bets {
+        // Insurance that was taken is listed with the hands.
+        if name.known() != Some(Bet::Insurance) || played.is_none() {
+            let staked = bet(name, stake.map(Amount::meant), played, table);
+            stakes.push(Stake { paid: *payout, ..staked });
+        }
+    }
+    stakes
+}
+
+/// Blackjack's initial bet, which a record gives outright or as part of all that was wagered.
+pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>, table: &Table) -> Option<Fraction> {
+    if let Some(stake) = money.stake {
+        return Some(stake.meant());
+    }
+    let mut on_hands = money.wagered?.meant();
+    for side_bet in money.bets.iter().filter(|bet| bet.name.known() != Some(Bet::Insurance)) {
+        on_hands -= side_bet.stake?.meant();
+    }
+    if round.insured {
+        let recorded = money.bet(Bet::Insurance).and_then(|bet| bet.stake).map(Amount::meant);
+        let unrounded_bet = &on_hands / fraction(2 * round.units() + 1, 2_u8);
+        on_hands -= recorded.unwrap_or_else(|| table.pays.half(&unrounded_bet));
+    }
+    Some(on_hands.max(Fraction::ZERO) / Fraction::from(round.units()))
+}
+
+fn hand<'a>(
+    money: &Money<'a>,
+    round: &BlackjackRound<Seen>,
+    at: usize,
+    initial_bet: Option<&Fraction>,
+    table: &Table,
+) -> Stake<'a> {
+    let hand = &round.hands()[at];
+    let recorded = money.hands.get(at).copied().unwrap_or_default();
+    let amount = initial_bet.map(|bet| if hand.doubled { bet + bet } else { bet.clone() });
+    let outcome = round.known_outcome(hand, &table.rules).map_err(Reason::from);
+    let price = outcome.clone().map(|outcome| table.pays.hand(outcome));
+    let due = due(amount.as_ref(), &price, table, |stake| {
+        Ok(Paid::Hand { total: hand.total(), outcome: outcome?, stake })
+    });
+    // With a double, what the first bet returned is only half of the answer.
+    let paid =
+        if hand.doubled { recorded.payout } else { recorded.payout.or(recorded.base_payout) };
+    Stake { on: On::Hand, amount, half_bets: if hand.doubled { 4 } else { 2 }, price, due, paid }
+}
+
+fn insurance<'a>(
+    money: &Money<'a>,
+    played: &Played,
+    initial_bet: Option<&Fraction>,
+    table: &Table,
+) -> Stake<'a> {
+    let recorded = money.bet(Bet::Insurance);
+    let half = initial_bet.map(|bet| table.pays.half(bet));
+    let amount = recorded.and_then(|bet| bet.stake).map(Amount::meant).or(half);
+    let staked = bet(&BetName::Known(Bet::Insurance), amount, Some(played), table);
+    Stake { half_bets: 1, paid: recorded.and_then(|bet| bet.payout), ..staked }
+}
+
+fn bet<'a>(
+    name: &BetName,
+    amount: Option<Fraction>,
+    played: Option<&Played>,
+    table: &Table,
+) -> Stake<'a> {
+    let Some(bet) = name.known().filter(|&bet| table.pays.offers(bet)) else {
+        return Stake { amount, ..Stake::unpriced(Reason::UnpricedBet(Box::new(name.clone()))) };
+    };
+    let category = played.ok_or(Reason::SeveralPlays).and_then(|played| Ok(played.category(bet)?));
+    let price = category.clone().map(|category| table.pays.bet(bet, category));
+    let due = due(amount.as_ref(), &price, table, |stake| {
+        Ok(Paid::Bet { bet, category: category?, stake })
+    });
+    Stake { on: On::Bet(bet), amount, half_bets: 0, price, due, paid: None }
+}
+
+fn due(
+    stake: Option<&Fraction>,
+    price: &Result<Fraction, Reason>,
+    table: &Table,
+    describe: impl FnOnce(Fraction) -> Result<Paid, Reason>,
+) -> Result<Due, Reason> {
+    let price = price.as_ref().map_err(Reason::clone)?;
+    let stake = stake.ok_or(Reason::NoStake)?;
+    Ok(Due { amount: table.due(stake, price), on: describe(stake.clone())? })
+}
+
+/// All that the record says came back: its payout, or else its profit on top of the stakes.
+pub fn paid_in_all<'a>(money: &Money<'a>, stakes: &[Stake]) -> Option<Cow<'a, Amount>> {
+    if let Some(payout) = money.payout {
+        return Some(Cow::Borrowed(payout));
+    }
+    let net = money.net?.amount();
+    Some(Cow::Owned(Amount { value: wagered(stakes)? + net.value, ..net }))
+}
+
+/// `None` if any of them is not known.
+pub fn wagered(stakes: &[Stake]) -> Option<Fraction> {
+    stakes.iter().try_fold(Fraction::ZERO, |sum, stake| Some(sum + stake.amount.as_ref()?))
+}

@@ -1,0 +1,231 @@
+//! A record's lesser statements, each against the round as it was replayed.
+
+use crate::core::Seen;
+use crate::game::blackjack::Outcome;
+use crate::game::{Amount, Bet, BlackjackRound, Category, Fraction, Hand, Played, Rules, Unseen};
+use crate::record::{Difference, Evidence, Reported, RoundCopy, Statement};
+use crate::text::joined;
+use crate::verdict::Check;
+use crate::verify::{Checked, Mismatch, Reason, Topic};
+use std::fmt::Display;
+
+/// All of a round's statements that belong to this check, as one thing.
+pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>, rules: &Rules) -> Checked {
+    let mut all = Checked::Passed;
+    for &statement in &evidence.statements {
+        if belongs_to(statement, played.is_some()) == id {
+            all = all.and(check_one(statement, played, rules).unwrap_or_else(Checked::NotChecked));
+        }
+    }
+    all
+}
+
+fn belongs_to(statement: Statement, is_played: bool) -> Check {
+    use Statement::*;
+    match statement {
+        // Only the play says which card of a run is the hole card.
+        Hole(_) if is_played => Check::Cards,
+        CopyOfDeal(..) => Check::Cards,
+        Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
+        | Doubled(_) | SomeHandDoubled | HandDoubled(..) | HandTotal(..) | HandResult(..)
+        | RoundResult(..) | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_) | CardsUsed(_) => {
+            Check::Play
+        }
+        HandStake { .. }
+        | CopyOfMoney(..)
+        | BetCategory(..)
+        | BetResult(..)
+        | BetCards(..)
+        | BetTotal(..)
+        | BetRound { .. }
+        | ExchangeRate(_)
+        | Exchanged { .. }
+        | BetMislisted(_)
+        | BetNotRequested(_)
+        | BetRequested(_) => Check::Payout,
+    }
+}
+
+impl From<Unseen> for Reason {
+    fn from(_: Unseen) -> Self {
+        Self::Unseen
+    }
+}
+
+fn check_one(
+    statement: Statement,
+    played: Option<&Played>,
+    rules: &Rules,
+) -> Result<Checked, Reason> {
+    let played = || played.ok_or(Reason::SeveralPlays);
+    let round = || played()?.with_hands().ok_or(Reason::SeveralPlays);
+    let opening =
+        |bet| Ok::<_, Reason>(played()?.with_hands().ok_or(Reason::NoBasis(bet))?.opening);
+    Ok(match statement {
+        Statement::Hole(hole) => {
+            let dealt = *round()?.dealer.cards().get(1).ok_or(Unseen)?;
+            holds_if(hole.fits(dealt), Topic::Hole, hole, dealt)
+        }
+        Statement::InsuranceOffered(offered) => {
+            same(Topic::InsuranceOffer, offered, round()?.insurance_offered)
+        }
+        Statement::Insured(insured) => same(Topic::InsuranceTaken, insured, round()?.insured),
+        Statement::EvenMoney(taken) => same(Topic::EvenMoney, taken, round()?.took_even_money),
+        Statement::InsuranceBet if round()?.insured => Checked::Passed,
+        Statement::InsuranceBet => {
+            Mismatch::InsuranceNotTaken { was_offered: round()?.insurance_offered }.into()
+        }
+        Statement::Split(split) => same(Topic::Split, split, round()?.is_split()),
+        Statement::Doubled(doubled) => same(Topic::Doubled, doubled, is_doubled(round()?)),
+        Statement::SomeHandDoubled if is_doubled(round()?) => Checked::Passed,
+        Statement::SomeHandDoubled => Reason::WhichHandDoubled.into(),
+        Statement::HandDoubled(at, doubled) => {
+            same(Topic::HandDoubled, doubled, round()?.hands()[at].doubled)
+        }
+        Statement::HandTotal(at, total) => {
+            same(Topic::HandTotal, total, round()?.hands()[at].total().into())
+        }
+        Statement::HandResult(at, result) => hand_result(round()?, at, result, rules)?,
+        Statement::RoundResult(result, only_bet) => match played()? {
+            Played::Blackjack(round) => round_result(round, result, rules)?,
+            Played::Baccarat(round) => {
+                let bet = only_bet.ok_or(Reason::NoBetNamed)?;
+                bet_result(bet, result, round.category(bet)?)
+            }
+        },
+        Statement::DealerTotal(total) => {
+            same(Topic::DealerTotal, total, round()?.dealer.total().into())
+        }
+        Statement::UpCardTotal(total) => {
+            same(Topic::DealerTotal, total, Hand::of(&[round()?.dealer.first()]).total().into())
+        }
+        Statement::OfBaccarat(fact) => {
+            let actual = fact.as_in(played()?.with_sides().ok_or(Reason::SeveralPlays)?)?;
+            let ((field, recorded), (_, actual)) = (fact.spelt(), actual.spelt());
+            same(Topic::Field(field), recorded, actual)
+        }
+        Statement::CardsUsed(count) => {
+            same(Topic::Field("cards_used"), count, played()?.cards_used()? as u64)
+        }
+        Statement::CopyOfDeal(copy, round) => agrees(copy, copy.differences_in_deal(round).next()),
+        Statement::CopyOfMoney(copy, round) => {
+            agrees(copy, copy.differences_in_money(round).next())
+        }
+        Statement::HandStake { hand, round } => same_amount(Topic::HandStake, hand, round),
+        Statement::BetCategory(bet, category) => {
+            same(Topic::BetOutcome(bet), category, played()?.category(bet)?)
+        }
+        Statement::BetResult(bet, result) => bet_result(bet, result, played()?.category(bet)?),
+        Statement::BetCards(bet, cards) => bet_cards(bet, cards, opening(bet)?),
+        Statement::BetTotal(bet, total) => {
+            same(Topic::BetTotal, total, Hand::of(&opening(bet)?).total().into())
+        }
+        Statement::BetRound { named, round } => same(Topic::BetRound, named, round),
+        Statement::ExchangeRate(rate) => {
+            holds_if(rate.matches(&Fraction::ONE), Topic::ExchangeRate, rate, 1)
+        }
+        Statement::Exchanged { exchanged, own } => same_amount(Topic::Exchanged, exchanged, own),
+        Statement::BetMislisted(bet) => Mismatch::BetListing(bet).into(),
+        Statement::BetNotRequested(bet) => Mismatch::BetNotRequested(bet).into(),
+        Statement::BetRequested(bet) => Reason::BetNotBooked(bet).into(),
+    })
+}
+
+pub fn holds_if(
+    holds: bool,
+    about: Topic,
+    recorded: impl Display,
+    actual: impl Display,
+) -> Checked {
+    if holds {
+        return Checked::Passed;
+    }
+    Mismatch::Statement { about, recorded: recorded.to_string(), actual: actual.to_string() }.into()
+}
+
+pub fn same<T: PartialEq + Display>(about: Topic, recorded: T, actual: T) -> Checked {
+    holds_if(recorded == actual, about, recorded, actual)
+}
+
+fn same_amount(about: Topic, recorded: &Amount, other: &Amount) -> Checked {
+    holds_if(recorded.is_same_as(other), about, recorded, other)
+}
+
+fn agrees(copy: &RoundCopy, difference: Option<Difference>) -> Checked {
+    difference.map_or(Checked::Passed, |difference| {
+        Mismatch::Copy { of: copy.of.clone(), difference }.into()
+    })
+}
+
+fn is_doubled(round: &BlackjackRound<Seen>) -> bool {
+    round.hands().iter().any(|hand| hand.doubled)
+}
+
+fn hand_result(
+    round: &BlackjackRound<Seen>,
+    at: usize,
+    result: Reported,
+    rules: &Rules,
+) -> Result<Checked, Unseen> {
+    // It was a surrender even if a natural then took the whole stake.
+    if result == Reported::Surrender && round.surrendered {
+        return Ok(Checked::Passed);
+    }
+    let outcome = round.known_outcome(&round.hands()[at], rules)?;
+    Ok(holds_if(result.fits(outcome), Topic::HandResult, result, outcome))
+}
+
+/// People call a round by one of its hands, by the dealer's, or by what it did to their money.
+fn round_result(
+    round: &BlackjackRound<Seen>,
+    result: Reported,
+    rules: &Rules,
+) -> Result<Checked, Unseen> {
+    let is_the_dealers = match result {
+        Reported::Blackjack => round.dealer_natural(),
+        Reported::Bust => round.dealer.is_bust(),
+        _ => false,
+    };
+    if is_the_dealers {
+        return Ok(Checked::Passed);
+    }
+    let mut half_bets_won = 0;
+    for (at, hand) in round.hands().iter().enumerate() {
+        if hand_result(round, at, result, rules)?.is_passed() {
+            return Ok(Checked::Passed);
+        }
+        let half_bets = if hand.doubled { 4 } else { 2 };
+        half_bets_won += match round.known_outcome(hand, rules)? {
+            Outcome::Natural | Outcome::Win | Outcome::EvenMoney => half_bets,
+            Outcome::Push => 0,
+            Outcome::Surrender => -1,
+            Outcome::Lose | Outcome::Bust => -half_bets,
+        };
+    }
+    if round.insured {
+        half_bets_won += if round.dealer_natural() { 2 } else { -1 };
+    }
+    let overall = match half_bets_won {
+        1.. => Outcome::Win,
+        0 => Outcome::Push,
+        _ => Outcome::Lose,
+    };
+    Ok(holds_if(result.fits(overall), Topic::RoundResult, result, overall))
+}
+
+fn bet_result(bet: Bet, result: Reported, category: Category) -> Checked {
+    let outcome = match category {
+        Category::Lose => Outcome::Lose,
+        Category::Push => Outcome::Push,
+        _ => Outcome::Win,
+    };
+    holds_if(result.fits(outcome), Topic::BetOutcome(bet), result, outcome)
+}
+
+/// A side bet is settled on the cards as dealt, whatever became of the hand.
+fn bet_cards(bet: Bet, cards: &[Seen], opening: [Seen; 2]) -> Checked {
+    if cards.len() == 2 && cards.iter().zip(opening).all(|(card, dealt)| card.fits(dealt)) {
+        return Checked::Passed;
+    }
+    holds_if(false, Topic::BetCards(bet), joined(cards, " "), joined(opening, " "))
+}
