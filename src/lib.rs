@@ -57,18 +57,18 @@ pub mod web;
 use anyhow::{Context, Result, bail};
 use audit::{AuditRequest, Survey, audit};
 use diagnose::{Diagnosis, diagnose, settled_by_offers};
-use record::{History, Input, Supplied, parse_json};
+use record::{History, Input, UserSeeds, parse_json};
 use report::{Exhibits, Report};
 use review::{Diary, review};
-use settings::Given;
+use settings::SettingOverrides;
 use vectors::Vector;
 use verdict::Check;
-use verify::{Extent, Options, Reason, Tally, Verified, Witness, verify};
+use verify::{Extent, Options, Reason, RoundObserver, Tally, Verified, verify};
 
 /// All that a user asks for, besides the records.
 #[derive(Default)]
 pub struct Request<'a> {
-    pub supplied: Supplied,
+    pub supplied: UserSeeds,
     pub options: Options,
     pub job: Job<'a>,
 }
@@ -126,16 +126,16 @@ pub fn check<'a>(
 
 /// Holds this program to files of known answers, each a name and its text, or else to its built-in
 /// ones, which no setting changes.
-pub fn check_vectors(files: &[(String, String)], given: &Given) -> Result<Report> {
+pub fn check_vectors(files: &[(String, String)], given: &SettingOverrides) -> Result<Report> {
     let (mut tally, mut compared) = (Tally::default(), Vec::new());
-    let mut check_file = |name: &str, text: &str, given: &Given| {
+    let mut check_file = |name: &str, text: &str, given: &SettingOverrides| {
         let listed = parse_json::<Vec<Vector>>(text).with_context(|| name.to_string())?;
         compared.extend(vectors::check(name, &listed, given, &mut tally)?);
         anyhow::Ok(())
     };
     if files.is_empty() {
         for (name, text) in vectors::BUILT_IN {
-            check_file(name, text, &Given::default())?;
+            check_file(name, text, &SettingOverrides::default())?;
         }
     }
     for (name, text) in files {
@@ -147,7 +147,7 @@ pub fn check_vectors(files: &[(String, String)], given: &Given) -> Result<Report
     Ok(Report::of_vectors(&tally, &compared))
 }
 
-fn examine<'a, W: Witness>(
+fn examine<'a, W: RoundObserver>(
     history: &'a History,
     options: &mut Options,
 ) -> Result<(Verified<'a, W>, Diagnosis)> {

@@ -7,7 +7,7 @@ use bjverify::fast::Shuffler;
 use bjverify::game::{Bet, Chart, fraction};
 use bjverify::profile::Profile;
 use bjverify::record::{Header, Round};
-use bjverify::settings::Given;
+use bjverify::settings::SettingOverrides;
 use serde_json::{Value, json};
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -20,7 +20,10 @@ pub fn dealt(
     pairs: u64,
     rounds: u64,
 ) -> impl Iterator<Item = Value> + use<> {
-    let given = Given { profile: Profile::built_in(profile).ok(), ..Given::default() };
+    let given = SettingOverrides {
+        profile: Profile::built_in(profile).ok(),
+        ..SettingOverrides::default()
+    };
     let (table, side_bets) = (given.table().unwrap(), side_bets.to_vec());
     let (blank, chart) = (Header::of_table(&table), Chart::basic(&table.rules));
     (0..pairs).map(move |pair| {

@@ -10,7 +10,7 @@ mod scale;
 use bjverify::analysis::stock_seeds;
 use bjverify::fast::{Kernel, Shuffler};
 use bjverify::profile::Key;
-use bjverify::settings::Given;
+use bjverify::settings::SettingOverrides;
 use measure::{Bench, last_number, pairs, seconds};
 use std::path::Path;
 use std::process::Command;
@@ -93,7 +93,7 @@ fn liqd(bench: &Bench) {
 }
 
 fn v1(bench: &Bench) {
-    let table = Given::default().with(Key::Decks, "8").table().unwrap();
+    let table = SettingOverrides::default().with(Key::Decks, "8").table().unwrap();
     let (server, client) = stock_seeds(&table, "bench").unwrap();
     let seeds = table.seed_pair(&server, &client).unwrap();
     pairs("eight-deck shoes, share of the ceiling", 11, || {

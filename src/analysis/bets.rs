@@ -77,7 +77,7 @@ impl BetOdds {
 }
 
 /// `None` asks for another card, and `Some(None)` says that the bet is not made.
-type Judge<'a> = dyn Fn(&[Card]) -> Option<Option<Category>> + 'a;
+type BetOutcome<'a> = dyn Fn(&[Card]) -> Option<Option<Category>> + 'a;
 
 struct Deals {
     /// Each kind of card, and how many of it are left.
@@ -108,7 +108,7 @@ impl Deals {
         }
     }
 
-    fn each_from(&mut self, first_cards: &[Card], judge: &Judge) {
+    fn each_from(&mut self, first_cards: &[Card], judge: &BetOutcome) {
         for kind in 0..self.kinds.len() {
             if first_cards.contains(&self.kinds[kind].0) {
                 self.deal(kind, 1, judge);
@@ -116,14 +116,14 @@ impl Deals {
         }
     }
 
-    fn extend(&mut self, ways: u64, judge: &Judge) {
+    fn extend(&mut self, ways: u64, judge: &BetOutcome) {
         for kind in 0..self.kinds.len() {
             self.deal(kind, ways, judge);
         }
     }
 
     #[inline]
-    fn deal(&mut self, kind: usize, ways: u64, judge: &Judge) {
+    fn deal(&mut self, kind: usize, ways: u64, judge: &BetOutcome) {
         let (card, left) = self.kinds[kind];
         if left == 0 {
             return;

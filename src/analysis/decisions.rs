@@ -5,7 +5,7 @@ use super::hands::{ValueCounts, all_hands};
 use super::optimal::BestPlay;
 use super::splits::Split;
 use super::upcard::Upcard;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{
     Bet, BlackjackRound, Category, Composition, Face, Paytable, Rules, SplitBy, Surrender, to_f64,
@@ -37,12 +37,12 @@ struct Splitting {
 }
 
 impl Situation {
-    pub fn of(round: &BlackjackRound<Seen>, rules: &Rules) -> Self {
+    pub fn of(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> Self {
         let others = || (0..round.hands().len()).filter(|&at| at != round.active());
         let others = || others().map(|at| &round.hands()[at]);
         let (hand, legal, up) = (round.hand(), round.legal(rules), round.dealer.first());
         let splitting = legal.contains(Action::Split).then(|| {
-            let pairs = |card: &&Seen| rules.are_a_pair(hand.first(), **card);
+            let pairs = |card: &&RecordedCard| rules.are_a_pair(hand.first(), **card);
             let on_the_table = round.hands().iter().flat_map(|hand| hand.cards()).chain([&up]);
             let pair = hand.first().value();
             Splitting {

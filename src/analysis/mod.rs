@@ -25,7 +25,7 @@ pub use hands::ValueCounts;
 pub use player::Player;
 pub use results::{Results, UnitBet};
 pub use samples::Sample;
-pub use simulate::{Gate, Simulation, Source};
+pub use simulate::{CardSupply, Gate, Simulation};
 pub use solver::{Solution, Strategy, solve};
 pub use stock::{renewed, stock_seeds};
 pub use tests_of_shoes::{ChiSquare, ShoeTests};

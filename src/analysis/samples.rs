@@ -30,7 +30,7 @@ pub fn play_shoes(
     }
     let mut sample = Sample::default();
     let mut play = |shoe: &[Card], seeds: &SeedPair, nonce| {
-        sample.shoes.see(shoe);
+        sample.shoes.observe(shoe);
         player.play_shoe(player.table.run(shoe), seeds, nonce, limit, &mut sample.results);
     };
     if scheme.has_nonce() {
@@ -71,7 +71,7 @@ fn play_one_round_each(
     };
     let mut outrun = Vec::new();
     shuffler.each(nonces, depth, |shoe, nonce| {
-        shoes.see(shoe);
+        shoes.observe(shoe);
         play(shoe, nonce, depth, &mut outrun);
         ControlFlow::Continue(())
     });
@@ -125,7 +125,7 @@ pub fn play_fair(player: &Player, seed: u64, rounds: std::ops::Range<u64>) -> Sa
     for _ in rounds {
         shoe.dealt = 0;
         let Ok(()) = player.play(&mut round, &mut shoe, &mut sample.results);
-        sample.shoes.see(&shoe.cards[..1]);
+        sample.shoes.observe(&shoe.cards[..1]);
     }
     sample
 }

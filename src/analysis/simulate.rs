@@ -15,7 +15,7 @@ const SHOES_IN_PIECE: u64 = 1 << 10;
 const PIECES_IN_WAVE: u64 = 1 << 10;
 
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum CardSupply<'a> {
     /// The real shuffle, from this nonce on.
     Shuffle(&'a SeedPair, Nonce),
     /// A full shoe for every round, dealt by xoshiro256++ from this seed.
@@ -56,11 +56,11 @@ pub struct Simulation<'a> {
 impl<'a> Simulation<'a> {
     pub fn run(
         player: &'a Player<'a>,
-        source: Source,
+        source: CardSupply,
         rounds: u64,
         progress: &dyn Progress,
     ) -> Self {
-        let (is_fair, end) = (matches!(source, Source::Fair(_)), player.table.shoe_end());
+        let (is_fair, end) = (matches!(source, CardSupply::Fair(_)), player.table.shoe_end());
         // A round takes four cards or more, so this many shoes cannot overshoot.
         let most_in_shoe = match end {
             Some(end) if !is_fair => end.div_ceil(4) as u64,
@@ -76,8 +76,8 @@ impl<'a> Simulation<'a> {
             let play = |at: u64| {
                 let shoes = start + at * piece..start + count.min((at + 1) * piece);
                 let sample = match source {
-                    Source::Fair(seed) => play_fair(player, seed, shoes),
-                    Source::Shuffle(seeds, first) => {
+                    CardSupply::Fair(seed) => play_fair(player, seed, shoes),
+                    CardSupply::Shuffle(seeds, first) => {
                         play_shoes(player, seeds, shoes.map(|shoe| first.wrapping_add(shoe)), left)
                     }
                 };

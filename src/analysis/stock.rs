@@ -1,16 +1,16 @@
 //! Seeds and inputs that are made up, in the form that a table takes.
 
-use crate::core::{Hash, InitialDeck, Public, Scheme, SeedPair, ServerSeed};
+use crate::core::{Hash, InitialDeck, PublicInputs, Scheme, SeedPair, ServerSeed};
 use crate::settings::Table;
 use crate::text::Invalid;
 
 /// A server seed, and all else that the table needs beside it, made from a label.
-pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, Public), Invalid> {
+pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, PublicInputs), Invalid> {
     let scheme = &table.scheme;
     let digits =
         |part: &str| Hash::Sha256.of(format!("bjverify:{label}:{part}").as_bytes()).to_string();
     let server: String = digits("server").chars().cycle().take(table.seed_digits()).collect();
-    let mut public = Public::default();
+    let mut public = PublicInputs::default();
     if scheme.has_client_seed() {
         public.client = Some(digits("client")[..32].parse()?);
     }
@@ -28,7 +28,7 @@ pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, Public), I
 pub fn renewed(seeds: &SeedPair, scheme: &Scheme, number: u64) -> SeedPair {
     let digits = |seed: &str| Hash::Sha256.of(format!("{seed}:{number}").as_bytes()).to_string();
     let client = digits(seeds.client_text()).parse().ok().filter(|_| scheme.has_client_seed());
-    let public = Public { client, ..seeds.public.clone() };
+    let public = PublicInputs { client, ..seeds.public.clone() };
     let server = digits(seeds.server.text()).parse();
     server
         .and_then(|server| SeedPair::new(scheme, &server, &public))

@@ -54,7 +54,7 @@ impl Default for ShoeTests {
 impl ShoeTests {
     /// Every shoe of a run must be given to the same depth.
     #[inline]
-    pub fn see(&mut self, shoe: &[Card]) {
+    pub fn observe(&mut self, shoe: &[Card]) {
         let (top, rest) = shoe.split_at(shoe.len().min(PLACES / 2));
         let (at_top, below) = self.card_by_place.split_at_mut(PLACES / 2);
         for (counts, card) in at_top.iter_mut().zip(top) {

@@ -54,7 +54,7 @@ fn payoffs(rules: &Rules, natural_pays: f64) -> [ByDealer; NATURAL + 1] {
     })
 }
 
-struct Standing {
+struct StandingHand {
     odds: u32,
     finish: u8,
     stake: u8,
@@ -78,7 +78,7 @@ pub struct Upcard<'a> {
     weights: Vec<f64>,
     /// A bit for each hand that has a weight.
     waiting: Vec<u64>,
-    standing: Vec<Standing>,
+    standing: Vec<StandingHand>,
     moments: Moments,
 }
 
@@ -243,7 +243,7 @@ impl<'a> Upcard<'a> {
 
     #[inline]
     fn stand(&mut self, hand: usize, stake: u8, weight: f64, gone: Gone) {
-        let standing = Standing {
+        let standing = StandingHand {
             odds: self.ask(gone),
             finish: self.finish(hand) as u8,
             stake,

@@ -7,8 +7,8 @@ use crate::core::Commitment;
 use crate::record::History;
 use crate::verdict::Check;
 use crate::verify::{
-    AuditMismatch, AuditReason, Checked, Extent, HashOf, Options, PhaseFault, Planned, Prepared,
-    Tally,
+    AuditMismatch, AuditReason, Checked, Extent, HashOf, Options, PhaseFault, Planned,
+    ResolvedEpoch, Tally,
 };
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +18,7 @@ const CHECKS: [Check; 5] =
 
 pub fn check(
     history: &History,
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     survey: &Survey,
     request: &AuditRequest,
     documents: &[Document],
@@ -61,14 +61,14 @@ fn check_least_counts(plan: &Plan, survey: &Survey, tally: &mut Tally) {
 type Excuse = Option<AuditReason>;
 
 /// `latest` is the seed pair that would take any further rounds.
-fn excuse(latest: Option<&Prepared>, options: &Options) -> Excuse {
+fn excuse(latest: Option<&ResolvedEpoch>, options: &Options) -> Excuse {
     if options.extent == Extent::Excerpt {
         return Some(AuditReason::ExcerptOfPlan);
     }
     latest.filter(|epoch| epoch.server_seed().is_none()).map(|_| AuditReason::MayBeUnderWay)
 }
 
-fn latest<'a>(epochs: &'a [Prepared]) -> Option<&'a Prepared<'a>> {
+fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
     epochs.iter().max_by_key(|epoch| epoch.number)
 }
 
@@ -81,7 +81,7 @@ fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Checked {
     }
 }
 
-fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut Tally) {
+fn check_epochs(plan: &Plan, epochs: &[ResolvedEpoch], options: &Options, tally: &mut Tally) {
     let latest = latest(epochs);
     if let Some(planned) = plan.epochs {
         tally.record_overall(
@@ -108,7 +108,7 @@ fn check_epochs(plan: &Plan, epochs: &[Prepared], options: &Options, tally: &mut
 
 /// How many nonces lie in the recorder's own gaps and have no round. Each has a finding of its own,
 /// unless the plan excuses it.
-fn missed(epoch: &Prepared) -> u64 {
+fn missed(epoch: &ResolvedEpoch) -> u64 {
     let gaps = epoch.epoch.header.rest.gaps().iter();
     gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces())).fold(0, u64::saturating_add)
 }
@@ -123,7 +123,7 @@ struct Excused {
 
 fn check_phases(
     plan: &Plan,
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     survey: &Survey,
     options: &Options,
     tally: &mut Tally,

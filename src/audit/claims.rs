@@ -7,33 +7,33 @@ use crate::game::{Bet, Game};
 use crate::record::Percent;
 use crate::settings::Table;
 use crate::text::{Invalid, joined, unknown};
-use crate::verify::{Claimant, Prepared};
+use crate::verify::{Claimant, ResolvedEpoch};
 use std::str::FromStr;
 
 /// Such as `99.52%`, `tie=85.6%` or `all=99%`.
 #[derive(Debug, Clone)]
-pub struct Claim {
-    on: On,
+pub struct ClaimedReturn {
+    on: ClaimedBet,
     rtp: Percent,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum On {
+enum ClaimedBet {
     MainBet,
     Bet(Bet),
     All,
 }
 
-impl FromStr for Claim {
+impl FromStr for ClaimedReturn {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let Some((name, rtp)) = text.split_once('=') else {
-            return Ok(Self { on: On::MainBet, rtp: text.parse()? });
+            return Ok(Self { on: ClaimedBet::MainBet, rtp: text.parse()? });
         };
         let on = match name.trim().parse() {
-            Ok(bet) => On::Bet(bet),
-            Err(_) if name.trim().eq_ignore_ascii_case("all") => On::All,
+            Ok(bet) => ClaimedBet::Bet(bet),
+            Err(_) if name.trim().eq_ignore_ascii_case("all") => ClaimedBet::All,
             Err(_) => return Err(unknown("bet", name.trim(), &[Bet::WORDS, &["all"]].concat())),
         };
         Ok(Self { on, rtp: rtp.parse()? })
@@ -42,8 +42,8 @@ impl FromStr for Claim {
 
 pub(super) struct Claims<'a> {
     /// By flags and by the plan.
-    pub given: Vec<&'a Claim>,
-    pub epochs: &'a [Prepared<'a>],
+    pub given: Vec<&'a ClaimedReturn>,
+    pub epochs: &'a [ResolvedEpoch<'a>],
     pub survey: &'a Survey,
 }
 
@@ -51,7 +51,7 @@ impl Claims<'_> {
     /// A claim that no table could be held to would go untested.
     pub fn check_names(&self) -> Result<(), Invalid> {
         for claim in &self.given {
-            let On::Bet(bet) = claim.on else { continue };
+            let ClaimedBet::Bet(bet) = claim.on else { continue };
             if let Some(first) = self.epochs.first()
                 && !self.epochs.iter().any(|epoch| epoch.table.pays.offers(bet))
             {
@@ -88,14 +88,16 @@ impl Claims<'_> {
         bets
     }
 
-    fn highest(&self, is_chosen: impl Fn(On) -> bool) -> Option<&Percent> {
+    fn highest(&self, is_chosen: impl Fn(ClaimedBet) -> bool) -> Option<&Percent> {
         self.given.iter().filter(|claim| is_chosen(claim.on)).map(|claim| &claim.rtp).max()
     }
 
     /// A claim that names no bet is for the main bet of the first epoch's game.
     fn own(&self, bet: Option<Bet>, table: &Table) -> Option<&Percent> {
         let is_main = bet == self.main_bet(table) && table.game == self.epochs[0].table.game;
-        self.highest(|on| bet.map(On::Bet) == Some(on) || (is_main && on == On::MainBet))
+        self.highest(|on| {
+            bet.map(ClaimedBet::Bet) == Some(on) || (is_main && on == ClaimedBet::MainBet)
+        })
     }
 
     /// The highest that is claimed for a bet. One for all bets stands in where it has none of its own.
@@ -105,8 +107,9 @@ impl Claims<'_> {
         player: &Player,
         players: &Players,
     ) -> Option<(Percent, Claimant)> {
-        let given = self.own(bet, player.table).or_else(|| self.highest(|on| on == On::All));
-        let is_here = |epoch: &&Prepared| {
+        let given =
+            self.own(bet, player.table).or_else(|| self.highest(|on| on == ClaimedBet::All));
+        let is_here = |epoch: &&ResolvedEpoch| {
             players.at(&epoch.table).is_some_and(|there| std::ptr::eq(there.table, player.table))
         };
         let here = self.epochs.iter().filter(is_here);

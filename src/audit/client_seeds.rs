@@ -1,10 +1,10 @@
 //! Whether the client seed matters, and whether the house could have known it.
 
 use super::{Plan, Survey};
-use crate::core::{Card, ClientSeed, Nonce, Public, Scheme, SeedPair};
+use crate::core::{Card, ClientSeed, Nonce, PublicInputs, Scheme, SeedPair};
 use crate::fast::Shuffler;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, Note, Prepared, Tally};
+use crate::verify::{AuditMismatch, AuditReason, Note, ResolvedEpoch, Tally};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
@@ -21,13 +21,13 @@ pub struct ClientSeedCounts {
 }
 
 pub fn check(
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     survey: &Survey,
     plan: &Plan,
     tally: &mut Tally,
 ) -> ClientSeedCounts {
     check_effect(epochs, tally);
-    let with_seeds: Vec<(&Prepared, &ClientSeed)> = epochs
+    let with_seeds: Vec<(&ResolvedEpoch, &ClientSeed)> = epochs
         .iter()
         .filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)))
         .collect();
@@ -96,17 +96,18 @@ fn follows_pattern(one: &str, other: &str) -> bool {
     one != other && (is_number || changing().all(|part| part.len() <= 3))
 }
 
-fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
-    if tally.of(Check::Cards).worst == Verdict::Fail || epochs.iter().any(Prepared::has_wrong_seed)
+fn check_effect(epochs: &[ResolvedEpoch], tally: &mut Tally) {
+    if tally.of(Check::Cards).worst == Verdict::Fail
+        || epochs.iter().any(ResolvedEpoch::has_wrong_seed)
     {
         return tally.record_overall(Check::ClientSeedEffect, AuditReason::CardsAreWrong);
     }
-    let dealt: Vec<(&Prepared, SeedPair)> = epochs
+    let dealt: Vec<(&ResolvedEpoch, SeedPair)> = epochs
         .iter()
         .filter_map(|epoch| Some((epoch, epoch.seeds()?)))
         .take(SAMPLED_SHOES)
         .collect();
-    let compare = |(epoch, seeds): &(&Prepared, SeedPair)| {
+    let compare = |(epoch, seeds): &(&ResolvedEpoch, SeedPair)| {
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
         let nonces: Vec<Nonce> =
             shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
@@ -115,7 +116,7 @@ fn check_effect(epochs: &[Prepared], tally: &mut Tally) {
         let right = first_cards(&epoch.table.scheme, seeds, &nonces);
         let mut unchanged = 0;
         for client in [wrong, ""].into_iter().filter(|&client| client != seeds.client_text()) {
-            let public = Public { client: client.parse().ok(), ..seeds.public.clone() };
+            let public = PublicInputs { client: client.parse().ok(), ..seeds.public.clone() };
             // A scheme that reads the seed as hex may have no shoe for an empty one.
             let Ok(other) = SeedPair::new(&epoch.table.scheme, &seeds.server, &public) else {
                 continue;

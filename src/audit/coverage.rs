@@ -5,9 +5,9 @@ use crate::game::Category;
 use crate::profile::Key;
 use crate::settings::DrawBias;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditReason, Prepared, Tally};
+use crate::verify::{AuditReason, ResolvedEpoch, Tally};
 
-pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
+pub fn check(epochs: &[ResolvedEpoch], survey: &mut Survey, tally: &mut Tally) {
     tally.merge(std::mem::take(&mut survey.tally));
     tally.merge(std::mem::take(&mut survey.clock.tally));
     // Draws that are too uneven are flagged under `shuffle`.
@@ -21,7 +21,7 @@ pub fn check(epochs: &[Prepared], survey: &mut Survey, tally: &mut Tally) {
 
 /// A declared price that contradicts the profile has already failed. What is left is whether each
 /// bet placed has all of its prices.
-fn check_paytable(epochs: &[Prepared], survey: &Survey, tally: &mut Tally) {
+fn check_paytable(epochs: &[ResolvedEpoch], survey: &Survey, tally: &mut Tally) {
     let mut first_lack = None;
     for epoch in epochs {
         let Some(prices) = &epoch.epoch.header.rest.paytable else { continue };

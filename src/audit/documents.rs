@@ -1,9 +1,9 @@
 //! The files besides the records on which an audit rests.
 
 use crate::core::{Commitment, Hash};
-use crate::record::{History, Input, Supplied, in_json};
-use crate::settings::Given;
-use crate::verify::Prepared;
+use crate::record::{History, Input, UserSeeds, in_json};
+use crate::settings::SettingOverrides;
+use crate::verify::ResolvedEpoch;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -37,7 +37,7 @@ pub struct Original {
 }
 
 impl Original {
-    pub fn read(files: &[Vec<u8>], supplied: &Supplied, given: &Given) -> Self {
+    pub fn read(files: &[Vec<u8>], supplied: &UserSeeds, given: &SettingOverrides) -> Self {
         let inputs = files.iter().map(|bytes| Ok(Input::bytes("original", bytes)));
         Self {
             hashes: files.iter().map(|bytes| Hash::Sha256.of(bytes)).collect(),
@@ -49,7 +49,10 @@ impl Original {
 }
 
 /// The hash of a built-in profile is that of what `bjverify profiles NAME --toml` prints.
-pub(super) fn with_built_in_profiles(files: &[Document], epochs: &[Prepared]) -> Vec<Document> {
+pub(super) fn with_built_in_profiles(
+    files: &[Document],
+    epochs: &[ResolvedEpoch],
+) -> Vec<Document> {
     let mut documents = files.to_vec();
     let profiles = epochs.iter().map(|epoch| &epoch.table.profile);
     let built_in: BTreeMap<&String, &String> =

@@ -2,7 +2,7 @@
 
 use crate::game::Played;
 use crate::record::Round;
-use crate::verify::{Account, Sighting};
+use crate::verify::{RoundMoney, VerifiedRound};
 
 #[derive(Debug, Clone)]
 pub struct Example {
@@ -13,27 +13,27 @@ pub struct Example {
     pub start: usize,
     pub played: Played,
     /// If its payouts were checked.
-    pub account: Option<Account>,
+    pub account: Option<RoundMoney>,
     /// Whether they were, whether it won, and whether a card was drawn.
     shows: [bool; 3],
 }
 
 impl Example {
     /// Keeps the first of the rounds that hold and show the most.
-    pub(super) fn offer(kept: &mut Option<Self>, sighting: &Sighting) {
-        let Some(&played) = sighting.played.filter(|_| sighting.cards_match == Some(true)) else {
+    pub(super) fn offer(kept: &mut Option<Self>, verified: &VerifiedRound) {
+        let Some(&played) = verified.played.filter(|_| verified.cards_match == Some(true)) else {
             return;
         };
-        let record = &sighting.stored.round;
-        let won = sighting.sums.is_some_and(|sums| sums.returned > sums.wagered);
-        let shows = [sighting.sums.is_some(), won, record.length() > 4];
+        let record = &verified.stored.round;
+        let won = verified.sums.is_some_and(|sums| sums.returned > sums.wagered);
+        let shows = [verified.sums.is_some(), won, record.length() > 4];
         if kept.as_ref().is_none_or(|kept| shows > kept.shows) {
             *kept = Some(Self {
-                epoch: sighting.epoch.index,
+                epoch: verified.epoch.index,
                 record: (**record).clone(),
-                start: sighting.reading.start,
+                start: verified.reading.start,
                 played,
-                account: sighting.sums.and_then(|_| sighting.lived().account()),
+                account: verified.sums.and_then(|_| verified.player_view().account()),
                 shows,
             });
         }

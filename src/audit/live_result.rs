@@ -7,7 +7,7 @@ use crate::profile::Origin;
 use crate::record::{parse_json, typed};
 use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, LiveTest, Prepared, Tally};
+use crate::verify::{AuditMismatch, AuditReason, LiveTest, ResolvedEpoch, Tally};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -22,27 +22,27 @@ pub struct LiveResult {
     game: Game,
     pub checks: Vec<LiveTest>,
     pub not_proven: Vec<String>,
-    verification: Option<Terms>,
+    verification: Option<ProbeSettings>,
 }
 
 /// The settings under which the probe verified its rounds, and what it found owing.
 #[derive(Debug, Clone, Deserialize)]
-struct Terms {
+struct ProbeSettings {
     given: Map<String, Value>,
     stated: Map<String, Value>,
     declared: Map<String, Value>,
     assumed: Map<String, Value>,
     #[serde(default)]
-    owed: Vec<Owed>,
+    owed: Vec<OwedByTable>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
-struct Owed {
+struct OwedByTable {
     currency: Option<String>,
     amount: Amount,
 }
 
-impl Terms {
+impl ProbeSettings {
     fn first_difference(&self, table: &Table) -> Option<(&String, &Value)> {
         let mut all =
             [&self.given, &self.stated, &self.declared, &self.assumed].into_iter().flatten();
@@ -67,7 +67,7 @@ impl LiveResult {
         Ok(result)
     }
 
-    pub(super) fn check(&self, epochs: &[Prepared], tally: &mut Tally) -> Result<()> {
+    pub(super) fn check(&self, epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
         let is_probed = |table: &&Table| {
             table.game == self.game && table.profile.name.eq_ignore_ascii_case(&self.profile)
         };
@@ -82,7 +82,7 @@ impl LiveResult {
                 Control::Live
             );
         }
-        for Owed { currency, amount } in self.verification.iter().flat_map(|it| &it.owed) {
+        for OwedByTable { currency, amount } in self.verification.iter().flat_map(|it| &it.owed) {
             tally.owed.add(currency.clone(), &amount.value);
         }
         for (at, test) in self.checks.iter().enumerate() {

@@ -3,7 +3,7 @@
 use super::Players;
 use super::survey::Survey;
 use crate::game::{Amount, Bet, Fraction, to_f64};
-use crate::verify::{Prepared, Sighting, Sums};
+use crate::verify::{ResolvedEpoch, Sums, VerifiedRound};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ const Z_95: f64 = 1.96;
 
 /// Some consecutive rounds of one epoch.
 #[derive(Debug, Clone, Default)]
-struct Stretch {
+struct RoundRun {
     epoch: usize,
     rounds: usize,
     net: f64,
@@ -30,24 +30,24 @@ pub struct Purse {
     returned: Fraction,
     /// Over rounds: wagered², wagered × returned, returned².
     products: [f64; 3],
-    stretches: Vec<Stretch>,
+    stretches: Vec<RoundRun>,
 }
 
 impl Purse {
-    pub(super) fn add(&mut self, sighting: &Sighting, sums: &Sums) {
+    pub(super) fn add(&mut self, verified: &VerifiedRound, sums: &Sums) {
         self.wagered += &sums.wagered;
         self.returned += &sums.returned;
         let (wagered, returned) = (to_f64(&sums.wagered), to_f64(&sums.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
         let (epoch, length) =
-            (sighting.epoch.index, sighting.epoch.history.round_count.div_ceil(POINTS));
+            (verified.epoch.index, verified.epoch.history.round_count.div_ceil(POINTS));
         if self.stretches.last().is_none_or(|last| last.rounds >= length) {
-            self.stretches.push(Stretch { epoch, ..Stretch::default() });
+            self.stretches.push(RoundRun { epoch, ..RoundRun::default() });
         }
         let Some(stretch) = self.stretches.last_mut() else { return };
         stretch.rounds += 1;
         stretch.net += returned - wagered;
-        let bets = sighting.stored.round.bets().filter_map(|(name, wager)| {
+        let bets = verified.stored.round.bets().filter_map(|(name, wager)| {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
         for (kind, stake) in
@@ -99,12 +99,12 @@ pub struct BankrollPoint {
 
 /// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
 pub(super) fn assess(
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     survey: &Survey,
     players: &Players,
 ) -> (Vec<Totals>, Vec<BankrollPoint>) {
     // The mean and the variance of the net result of one unit.
-    let moments = |epoch: &Prepared, kind: usize| {
+    let moments = |epoch: &ResolvedEpoch, kind: usize| {
         let bet = kind.checked_sub(1).map(|at| Bet::ALL[at]);
         let unit = players.at(&epoch.table).and_then(|player| player.bet(bet));
         unit.map_or((0.0, 0.0), |unit| (to_f64(&unit.rtp) - 1.0, unit.deviation.powi(2)))

@@ -17,7 +17,7 @@ mod steps;
 mod survey;
 mod times;
 
-pub use claims::Claim;
+pub use claims::ClaimedReturn;
 pub use client_seeds::ClientSeedCounts;
 pub use documents::{Document, Original, Role};
 pub use example::Example;
@@ -26,9 +26,9 @@ pub use luck::{BankrollPoint, Totals};
 pub use picked_seeds::PickedSeeds;
 pub use plan::{Phase, Plan};
 pub use players::Players;
-pub use remarks::{Observation, Standing};
+pub use remarks::{CauseStatus, Observation};
 pub use returns::{Return, Simulated};
-pub use steps::Step;
+pub use steps::LiqdStep;
 pub use survey::{Survey, figure_names_of};
 pub use times::SeedOrder;
 
@@ -48,7 +48,7 @@ pub const FALSE_FLAG_RATE: f64 = 0.016;
 
 pub struct AuditRequest<'a> {
     pub plan: Option<Plan>,
-    pub claims: Vec<Claim>,
+    pub claims: Vec<ClaimedReturn>,
     /// With its name in a sentence. `None` is each table's basic strategy.
     pub strategy: Option<(Strategy, String)>,
     pub original: Option<Original>,
@@ -95,13 +95,13 @@ pub struct Audited {
     /// Of the recorded cards, ace to king.
     pub rank_counts: [u64; 13],
     /// The 31 steps of the published LIQD audit.
-    pub liqd_steps: Vec<Step>,
+    pub liqd_steps: Vec<LiqdStep>,
     /// All that the audit rests on besides its inputs.
     pub documents: Vec<Document>,
     /// From the plan.
     pub observations: Vec<Observation>,
     #[serde(skip)]
-    pub standings: BTreeMap<String, Standing>,
+    pub standings: BTreeMap<String, CauseStatus>,
     #[serde(skip)]
     pub live: Option<LiveResult>,
     #[serde(skip)]
@@ -129,7 +129,7 @@ pub fn audit(
     options: &Options,
 ) -> Result<Audited> {
     let plan = request.plan.clone().unwrap_or_default();
-    let Verified { history, epochs, tally, witness: survey } = verified;
+    let Verified { history, epochs, tally, observer: survey } = verified;
     coverage::check(epochs, survey, tally);
     let survey = &*survey;
     let claims =
@@ -154,7 +154,7 @@ pub fn audit(
     }
     let (totals, bankroll) = luck::assess(epochs, survey, &players);
     let figures = survey.figures();
-    let evidence = steps::Evidence {
+    let evidence = steps::StepInputs {
         epochs,
         survey,
         figures: &figures,

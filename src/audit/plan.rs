@@ -1,6 +1,6 @@
 //! What a capture must hold, written apart from it so that a file cannot vouch for itself.
 
-use super::Claim;
+use super::ClaimedReturn;
 use super::remarks::Remarks;
 use super::survey::figure_names;
 use crate::core::{ClientSeed, Commitment, ServerSeed};
@@ -18,7 +18,7 @@ const ABOUT: [&str; 3] = ["operator", "auditor", "date"];
 pub struct Plan {
     pub epochs: Option<u64>,
     pub rounds_per_epoch: Option<u64>,
-    pub claims: Vec<Claim>,
+    pub claims: Vec<ClaimedReturn>,
     pub sha256: Vec<Commitment>,
     pub original_sha256: Vec<Commitment>,
     pub profile_sha256: Vec<Commitment>,

@@ -3,7 +3,7 @@
 use crate::analysis::{Player, Strategy};
 use crate::game::Bet;
 use crate::settings::Table;
-use crate::verify::Prepared;
+use crate::verify::ResolvedEpoch;
 
 pub struct Players<'a>(pub Vec<Player<'a>>);
 
@@ -13,7 +13,7 @@ impl<'a> Players<'a> {
 
     /// With no `strategy`, blackjack is played by the table's basic one.
     pub fn new(
-        epochs: &'a [Prepared],
+        epochs: &'a [ResolvedEpoch],
         bets_at: impl Fn(&Table) -> Vec<Option<Bet>>,
         strategy: Option<&Strategy>,
     ) -> Self {

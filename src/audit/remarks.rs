@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 pub struct Remarks {
     pub observations: Vec<Observation>,
     /// By the id of a cause.
-    pub standings: BTreeMap<String, Standing>,
+    pub standings: BTreeMap<String, CauseStatus>,
 }
 
 /// Something that the auditor saw, and that this program did not check.
@@ -25,7 +25,7 @@ pub struct Observation {
 
 /// Where a cause of findings stands with the operator.
 #[derive(Debug, Clone, Default)]
-pub struct Standing {
+pub struct CauseStatus {
     pub status: Option<String>,
     pub note: Option<String>,
 }

@@ -2,7 +2,7 @@
 
 use super::claims::Claims;
 use super::{AuditRequest, Plan, Players};
-use crate::analysis::{Gate, Player, RtpClaim, Simulation, Source, UnitBet, stock_seeds};
+use crate::analysis::{CardSupply, Gate, Player, RtpClaim, Simulation, UnitBet, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
 use crate::progress::Progress;
 use crate::record::Percent;
@@ -140,10 +140,10 @@ fn add_simulations(
         return Ok(());
     }
     let rounds = plan.fair_rounds.unwrap_or(FAIR_ROUNDS);
-    let sources = [Source::Fair(0), Source::Fair(1 << 63)];
+    let sources = [CardSupply::Fair(0), CardSupply::Fair(1 << 63)];
     let fair = simulate(player, Check::FairRounds, rounds, sources, request.progress, tally);
     let rounds = plan.real_rounds.unwrap_or(REAL_ROUNDS);
-    let sources = [Source::Shuffle(&seeds, 0), Source::Shuffle(&seeds, rounds)];
+    let sources = [CardSupply::Shuffle(&seeds, 0), CardSupply::Shuffle(&seeds, rounds)];
     let real = simulate(player, Check::RealShoes, rounds, sources, request.progress, tally);
     for (row, (fair, real)) in rows.iter_mut().zip(fair.into_iter().zip(real)) {
         (row.fair_rounds, row.real_shoes) = (Some(fair), Some(real));
@@ -157,7 +157,7 @@ fn simulate(
     player: &Player,
     check: Check,
     rounds: u64,
-    sources: [Source; 2],
+    sources: [CardSupply; 2],
     progress: &dyn Progress,
     tally: &mut Tally,
 ) -> Vec<Simulated> {

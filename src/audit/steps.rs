@@ -7,7 +7,7 @@ use crate::game::{Bet, Category};
 use crate::profile::Origin;
 use crate::verdict::Check::{self, *};
 use crate::verdict::Verdict;
-use crate::verify::{Claimant, Prepared, Tally};
+use crate::verify::{Claimant, ResolvedEpoch, Tally};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -47,7 +47,7 @@ const STEPS: [(&str, &[Check]); 31] = [
 ];
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Step {
+pub struct LiqdStep {
     pub step: u8,
     pub name: &'static str,
     pub checks: &'static [Check],
@@ -57,8 +57,8 @@ pub struct Step {
     pub lacks: Option<&'static str>,
 }
 
-pub(super) struct Evidence<'a> {
-    pub epochs: &'a [Prepared<'a>],
+pub(super) struct StepInputs<'a> {
+    pub epochs: &'a [ResolvedEpoch<'a>],
     pub survey: &'a Survey,
     pub figures: &'a BTreeMap<String, u64>,
     pub plan: &'a Plan,
@@ -66,15 +66,15 @@ pub(super) struct Evidence<'a> {
     pub tally: &'a Tally,
 }
 
-impl Evidence<'_> {
-    pub fn steps(&self) -> Vec<Step> {
+impl StepInputs<'_> {
+    pub fn steps(&self) -> Vec<LiqdStep> {
         let passes = |&check: &Check| {
             let count = self.tally.of(check);
             count.passed > 0 && count.worst == Verdict::Pass
         };
         let of_step = |(step, (name, checks)): (u8, (_, &'static [Check]))| {
             let lacks = self.need(step).filter(|(is_met, _)| !is_met).map(|(_, lack)| lack);
-            Step {
+            LiqdStep {
                 step,
                 name,
                 checks,

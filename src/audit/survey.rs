@@ -3,16 +3,16 @@
 use super::example::Example;
 use super::luck::Purse;
 use super::picked_seeds::{Staked, StakesSeen};
-use super::times::Clock;
+use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::Turn;
 use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender, to_f64};
 use crate::record::Round;
 use crate::review::CardCounts;
 use crate::settings::Table;
 use crate::verdict::Check;
-use crate::verify::{Prepared, Sighting, Tally, Witness};
+use crate::verify::{ResolvedEpoch, RoundObserver, Tally, VerifiedRound};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Beyond this many, further stakes, phases and currencies are not told apart.
@@ -79,7 +79,7 @@ pub struct Survey {
     /// In how many rounds each bet was made, whatever came of it.
     bets_staked: [u64; Bet::ALL.len()],
     pub staked: StakesSeen,
-    pub clock: Clock,
+    pub clock: RoundTimes,
     pub example: Option<Example>,
 }
 
@@ -91,35 +91,35 @@ fn bounded<K: Ord + Clone, V: Default>(map: &mut BTreeMap<K, V>, key: K) -> &mut
 }
 
 /// Blackjack's initial bet, or a baccarat round's largest.
-fn stake_of(sighting: &Sighting) -> Option<Fraction> {
-    let record = &sighting.stored.round;
+fn stake_of(verified: &VerifiedRound) -> Option<Fraction> {
+    let record = &verified.stored.round;
     let on_hands = record.hands().iter().find_map(|hand| hand.stake.as_ref());
     let on_bets = record.bets().filter_map(|(_, wager)| wager.stake.as_ref());
     let largest_bet =
         if record.hands.is_none() { on_bets.max_by_key(|stake| &stake.value) } else { None };
     let stated = record.stake.as_ref().or(on_hands).or(largest_bet);
-    let derived = record.wagered.as_ref().and(sighting.sums).map(|sums| sums.initial_bet.clone());
+    let derived = record.wagered.as_ref().and(verified.sums).map(|sums| sums.initial_bet.clone());
     stated.map(|stake| stake.meant()).or(derived)
 }
 
-impl Witness for Survey {
-    fn see(&mut self, sighting: &Sighting) {
-        let (record, header) = (&sighting.stored.round, &sighting.epoch.epoch.header);
-        let stake = stake_of(sighting);
+impl RoundObserver for Survey {
+    fn observe(&mut self, verified: &VerifiedRound) {
+        let (record, header) = (&verified.stored.round, &verified.epoch.epoch.header);
+        let stake = stake_of(verified);
         self.counts[0] += 1;
-        self.count_cards(sighting);
-        self.cards.see(sighting, &sighting.lived());
-        self.count_stakes(sighting, stake.as_ref());
-        self.clock.see(sighting);
-        Example::offer(&mut self.example, sighting);
-        if let Some((stake, matches)) = stake.clone().zip(sighting.cards_match) {
+        self.count_cards(verified);
+        self.cards.observe(verified, &verified.player_view());
+        self.count_stakes(verified, stake.as_ref());
+        self.clock.observe(verified);
+        Example::offer(&mut self.example, verified);
+        if let Some((stake, matches)) = stake.clone().zip(verified.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
         }
         let phase = bounded(&mut self.phases, record.phase.clone().or(header.rest.phase.clone()));
         let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
         phase.rounds += 1;
-        phase.matched += u64::from(sighting.cards_match == Some(true));
-        phase.epochs.insert(sighting.epoch.index);
+        phase.matched += u64::from(verified.cards_match == Some(true));
+        phase.epochs.insert(verified.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
         phase.mislabelled += u64::from(
             record
@@ -130,16 +130,16 @@ impl Witness for Survey {
         );
         *bounded(&mut phase.stakes, stake) += 1;
 
-        let Some(played) = sighting.played else { return };
+        let Some(played) = verified.played else { return };
         match played {
-            Played::Blackjack(round) => self.count_blackjack(round, &sighting.epoch.table),
+            Played::Blackjack(round) => self.count_blackjack(round, &verified.epoch.table),
             Played::Baccarat(_) => {
                 self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some()))
             }
         }
-        if let Some(sums) = sighting.sums {
+        if let Some(sums) = verified.sums {
             self.count_money(record, played);
-            bounded(&mut self.purses, sighting.epoch.currency_of(record)).add(sighting, sums);
+            bounded(&mut self.purses, verified.epoch.currency_of(record)).add(verified, sums);
         }
     }
 
@@ -178,10 +178,10 @@ impl Witness for Survey {
 }
 
 impl Survey {
-    fn count_stakes(&mut self, sighting: &Sighting, initial_bet: Option<&Fraction>) {
-        let (epoch, record) = (sighting.epoch, &sighting.stored.round);
+    fn count_stakes(&mut self, verified: &VerifiedRound, initial_bet: Option<&Fraction>) {
+        let (epoch, record) = (verified.epoch, &verified.stored.round);
         let has_hand = epoch.table.game.has_decisions();
-        let is_insured = sighting.played.and_then(Played::with_hands).is_some_and(|it| it.insured);
+        let is_insured = verified.played.and_then(Played::with_hands).is_some_and(|it| it.insured);
         self.blackjack_rounds += u64::from(has_hand);
         self.bets_staked[Bet::Insurance as usize] += u64::from(is_insured);
 
@@ -192,11 +192,11 @@ impl Survey {
             self.bets_staked[bet as usize] += 1;
             stakes.extend(wager.stake.as_ref().map(|stake| (Some(bet), &stake.value)));
         }
-        if sighting.cards_match == Some(true) {
+        if verified.cards_match == Some(true) {
             let staked = |(bet, stake)| Staked {
                 epoch: epoch.index as u32,
                 nonce: record.nonce.unwrap_or_default(),
-                start: sighting.reading.start as u16,
+                start: verified.reading.start as u16,
                 bet,
                 stake: to_f64(stake) as f32,
             };
@@ -204,8 +204,8 @@ impl Survey {
         }
     }
 
-    fn count_cards(&mut self, sighting: &Sighting) {
-        let record = &sighting.stored.round;
+    fn count_cards(&mut self, verified: &VerifiedRound) {
+        let record = &verified.stored.round;
         let listed = if record.house().is_empty() { record.cards() } else { &[] };
         let mut copies = [0_u8; 52];
         for seen in record.seated().chain(listed.iter().copied()) {
@@ -218,11 +218,11 @@ impl Survey {
         self.most_copies = self.most_copies.max(most);
         self.counts[11] += u64::from(most > 1);
         let fits_the_shoe =
-            sighting.epoch.table.scheme.decks.count().is_none_or(|decks| most <= decks);
+            verified.epoch.table.scheme.decks.count().is_none_or(|decks| most <= decks);
         self.tally.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
     }
 
-    fn count_blackjack(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+    fn count_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let hole_is_known = round.dealer.size() > 1 || table.rules.deal == Deal::NoHole;
         if round.turn != Turn::Over || !hole_is_known {
             return;
@@ -315,7 +315,7 @@ impl Survey {
     }
 
     /// The phases that an epoch or its rounds name.
-    pub fn phases_of<'a>(&'a self, epoch: &'a Prepared) -> impl Iterator<Item = &'a String> {
+    pub fn phases_of<'a>(&'a self, epoch: &'a ResolvedEpoch) -> impl Iterator<Item = &'a String> {
         let of_rounds = self.phases.iter().filter(|(_, seen)| seen.epochs.contains(&epoch.index));
         epoch.epoch.header.rest.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
     }

@@ -4,7 +4,7 @@ use crate::core::{Commitment, Nonce};
 use crate::record::{Header, Time};
 use crate::verdict::Check;
 use crate::verify::{
-    AuditMismatch, AuditReason, Checked, Exhibit, Prepared, Sighting, Tally, Whereabouts,
+    AuditMismatch, AuditReason, Checked, Exhibit, ResolvedEpoch, Tally, VerifiedRound, Whereabouts,
 };
 
 /// A round that gives a time which can be read.
@@ -32,7 +32,7 @@ impl Stamp {
 }
 
 /// The times of a run of rounds, each of which has been held to the one before it.
-pub struct Clock {
+pub struct RoundTimes {
     ends: Option<Box<[Stamp; 2]>>,
     /// The earliest and the latest.
     pub period: Option<[Time; 2]>,
@@ -41,15 +41,15 @@ pub struct Clock {
     pub(super) tally: Tally,
 }
 
-impl Default for Clock {
+impl Default for RoundTimes {
     fn default() -> Self {
         Self { ends: None, period: None, rounds: 0, tally: Tally::new(true) }
     }
 }
 
-impl Clock {
-    pub(super) fn see(&mut self, sighting: &Sighting) {
-        let (epoch, round) = (sighting.epoch, &sighting.stored.round);
+impl RoundTimes {
+    pub(super) fn observe(&mut self, verified: &VerifiedRound) {
+        let (epoch, round) = (verified.epoch, &verified.stored.round);
         let time = round.time.as_ref().map(Time::of);
         let Some(time) = time.filter(|time| time.timestamp().is_some()) else { return };
         let mut next =
@@ -59,10 +59,10 @@ impl Clock {
                 time,
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
-                start: (sighting.cards_match == Some(true)).then_some(sighting.reading.start),
+                start: (verified.cards_match == Some(true)).then_some(verified.reading.start),
                 commitment: epoch.commitment.clone(),
                 next_commitment: epoch.next_commitment.clone(),
-                at: epoch.at_exhibit(sighting.stored, Exhibit::naming(round)),
+                at: epoch.at_exhibit(verified.stored, Exhibit::naming(round)),
             };
             next.ends = Some(Box::new([stamp.clone(), stamp]));
         }
@@ -109,7 +109,7 @@ pub struct SeedOrder {
     pub not_shown: u64,
 }
 
-pub fn check_seed_order(epochs: &[Prepared], tally: &mut Tally) -> SeedOrder {
+pub fn check_seed_order(epochs: &[ResolvedEpoch], tally: &mut Tally) -> SeedOrder {
     let mut order = SeedOrder::default();
     for epoch in epochs {
         let checked = seed_order(&epoch.epoch.header.rest);

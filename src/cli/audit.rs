@@ -1,9 +1,9 @@
 use super::flags::StrategyFlag;
 use super::{Context, Files, epoch, files};
-use crate::audit::{AuditRequest, Claim, Document, LiveResult, Original, Plan, Role};
+use crate::audit::{AuditRequest, ClaimedReturn, Document, LiveResult, Original, Plan, Role};
 use crate::record::{Input, limits};
 use crate::report::without_folders;
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::verdict::Verdict;
 use crate::{Job, Request};
 use anyhow::{Context as _, Result, ensure};
@@ -25,7 +25,7 @@ pub struct AuditArgs {
     plan: Option<PathBuf>,
     /// A return that the casino publishes: 99.52% for the main bet, tie=85.6%, or all=99%; repeat it for more
     #[arg(long, value_name = "[BET=]RTP")]
-    claim: Vec<Claim>,
+    claim: Vec<ClaimedReturn>,
     #[command(flatten)]
     strategy: StrategyFlag,
     /// Leave out the simulations
@@ -78,7 +78,7 @@ impl AuditArgs {
         self.epoch.answer(&request, self.findings, context)
     }
 
-    fn documents(&self, given: &Given, files: &Files) -> Vec<Document> {
+    fn documents(&self, given: &SettingOverrides, files: &Files) -> Vec<Document> {
         let profile = given.profile.as_ref().and_then(|profile| profile.path.as_ref());
         let paths = [
             (Role::Plan, self.plan.as_deref()),

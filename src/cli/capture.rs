@@ -3,7 +3,7 @@ use super::adapter::AdapterFlags;
 use super::commands::command_line;
 use crate::audit::Plan;
 use crate::game::{Amount, Bet};
-use crate::live::capture::{CaptureFiles, Captured, Ending, Terms, Wishes, capture};
+use crate::live::capture::{CapturePaths, CaptureRequest, CaptureTerms, Captured, Ending, capture};
 use crate::report::Page;
 use crate::report::words::sentence;
 use crate::text::{counted, grouped, joined};
@@ -54,10 +54,10 @@ pub struct CaptureArgs {
 }
 
 impl CaptureArgs {
-    fn wishes(&self, context: &mut Context) -> Result<Wishes> {
+    fn wishes(&self, context: &mut Context) -> Result<CaptureRequest> {
         let plan =
             self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
-        let wishes = Wishes {
+        let wishes = CaptureRequest {
             plan: plan.unwrap_or_default(),
             epochs: self.epochs,
             rounds_per_epoch: self.rounds,
@@ -78,10 +78,10 @@ impl CaptureArgs {
             "--output needs a plain file, from which the capture can carry on"
         );
         let mut live = self.adapter.connect(context)?;
-        let files = CaptureFiles::claim(&self.output, &mut context.files.guard)?;
+        let files = CapturePaths::claim(&self.output, &mut context.files.guard)?;
         context.out.warn_of_flags_to_repeat(&live.table);
         let progress = context.out.progress(true);
-        let terms = Terms {
+        let terms = CaptureTerms {
             wishes,
             max_loss: self.max_loss.as_ref().map(|most| most.value.clone()),
             is_wallet_shared: self.shared_wallet,

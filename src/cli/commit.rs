@@ -1,7 +1,7 @@
 use super::Context;
 use super::commands::add_commands;
 use super::flags::{SeedFlags, TableFlags};
-use crate::core::{Commitment, Public, ServerSeed};
+use crate::core::{Commitment, PublicInputs, ServerSeed};
 use crate::diagnose::commitment_hint;
 use crate::live::random_hex;
 use crate::profile::{Key, Origin};
@@ -29,7 +29,7 @@ pub struct CommitArgs {
     table: TableFlags,
 }
 
-fn judge(table: &Table, seed: &ServerSeed, public: &Public, given: &Commitment) -> Verdict {
+fn judge(table: &Table, seed: &ServerSeed, public: &PublicInputs, given: &Commitment) -> Verdict {
     if check_commitment(table, Whose::Epoch, seed, public, given).is_passed() {
         return Verdict::Pass;
     }

@@ -1,13 +1,13 @@
 use super::Context;
 use super::flags::{RecordFlags, TableFlags};
 use crate::core::Nonce;
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::form::whole;
 use crate::profile::{Key, Origin};
-use crate::record::{Header, History, Supplied, Wanted, write_epoch};
+use crate::record::{Header, History, UserSeeds, Wanted, write_epoch};
 use crate::text::quoted;
 use crate::verdict::Verdict;
-use crate::verify::{Prepared, prepare_all};
+use crate::verify::{ResolvedEpoch, prepare_all};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -46,7 +46,7 @@ impl ConvertArgs {
         let mut supplied = self.records.supplied(&mut context.files)?;
         supplied.keeps_rounds_without_nonce = true;
         let inputs = context.files.records(&self.records.files)?;
-        let output = context.files.claim(&self.output, Kind::Conversion)?;
+        let output = context.files.claim(&self.output, OutputKind::Conversion)?;
         let history = History::read(inputs, &supplied, &given, true)?;
         context.out.warn_of_unread(&history.unread_files);
         let mut epochs = prepare_all(&history, &given)?;
@@ -90,8 +90,8 @@ impl ConvertArgs {
 }
 
 /// A contradiction between a flag and a record could not be kept, and the verdict would improve.
-fn refuse_contradictions(supplied: &Supplied, epochs: &[Prepared]) -> Result<()> {
-    let Supplied { commitment, client_seed, .. } = supplied;
+fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Result<()> {
+    let UserSeeds { commitment, client_seed, .. } = supplied;
     ensure!(
         commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
         "no record is under --commitment; drop the flag"
@@ -113,7 +113,7 @@ fn refuse_contradictions(supplied: &Supplied, epochs: &[Prepared]) -> Result<()>
             conflict.in_force
         );
     }
-    for Prepared { epoch, table, .. } in epochs {
+    for ResolvedEpoch { epoch, table, .. } in epochs {
         let ends_before_first =
             epoch.header.rest.last_nonce.is_some_and(|last| last < table.first_nonce);
         ensure!(

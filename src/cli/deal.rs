@@ -1,9 +1,9 @@
 use super::Context;
 use super::flags::{SeedFlags, StrategyFlag, TableFlags, list};
 use crate::analysis::{Player, Solution, Strategy};
-use crate::core::{Counter, Nonce, Public};
+use crate::core::{Counter, Nonce, PublicInputs};
 use crate::deal::{Dealer, Decisions, Stakes};
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::fast::Shuffler;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet};
@@ -86,7 +86,7 @@ impl DealArgs {
                 grouped(table.shoe_limit)
             );
         }
-        let Public { client, inputs } = self.seeds.public()?;
+        let PublicInputs { client, inputs } = self.seeds.public()?;
         let (dealer, server) = (self.dealer(&table, context)?, &seeds.server);
         let mut header = Header {
             server_seed: Some(server.clone()),
@@ -123,7 +123,7 @@ impl DealArgs {
         {
             rounds().try_for_each(|round| round.map(drop))?;
         }
-        let output = context.files.claim(&self.output, Kind::Generated)?;
+        let output = context.files.claim(&self.output, OutputKind::Generated)?;
         context.out.write(&output, |out| {
             write_epoch(out, &header, rounds(), false)?;
             Ok(writeln!(out)?)

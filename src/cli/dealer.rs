@@ -1,6 +1,6 @@
 use super::Context;
 use super::flags::TableFlags;
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::live::dealer::{House, serve};
 use crate::live::random_hex;
 use crate::verdict::Verdict;
@@ -31,7 +31,7 @@ impl DealerArgs {
         let secret = self.secret.map_or_else(|| random_hex(64), Ok)?;
         let mut house = match &self.state {
             Some(path) => {
-                let file = context.files.guard.claim(path, Kind::DealerState)?;
+                let file = context.files.guard.claim(path, OutputKind::DealerState)?;
                 House::kept_in(&file, &table, &secret)?
             }
             None => House::new(&table, &secret)?,

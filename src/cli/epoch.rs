@@ -1,7 +1,7 @@
 use super::Context;
 use super::commands::{add_commands, command_line, without_paths, without_seeds};
 use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::record::Input;
 use crate::report::{audit_html, findings_csv, html, report_junit, report_text};
 use crate::verdict::Verdict;
@@ -78,9 +78,10 @@ pub(super) fn answer<'a>(
     beside: &Beside,
     context: &mut Context,
 ) -> Result<Verdict> {
-    let page = context.files.claim_beside("--html", &beside.html, Kind::Page)?;
-    let junit = context.files.claim_beside("--junit", &beside.junit, Kind::Junit)?;
-    let findings = context.files.claim_beside("--findings", &beside.findings, Kind::Findings)?;
+    let page = context.files.claim_beside("--html", &beside.html, OutputKind::Page)?;
+    let junit = context.files.claim_beside("--junit", &beside.junit, OutputKind::Junit)?;
+    let findings =
+        context.files.claim_beside("--findings", &beside.findings, OutputKind::Findings)?;
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {

@@ -1,7 +1,7 @@
 //! Finds and opens a command's inputs, and claims its outputs.
 
 use crate::core::{Commitment, Hash};
-use crate::destination::{Destination, Guard, Kind, real_path};
+use crate::destination::{Destination, Guard, OutputKind, real_path};
 use crate::record::{Input, limits, read_text};
 use anyhow::{Context, Result, bail};
 use std::collections::{HashMap, HashSet};
@@ -140,7 +140,7 @@ impl Files {
         &mut self,
         flag: &str,
         path: &Option<PathBuf>,
-        kind: Kind,
+        kind: OutputKind,
     ) -> Result<Option<Destination>> {
         let Some(path) = path else { return Ok(None) };
         if is_dash(path) {
@@ -150,7 +150,11 @@ impl Files {
     }
 
     /// For a command's own product. `None` is standard output.
-    pub fn claim(&mut self, path: &Option<PathBuf>, kind: Kind) -> Result<Option<Destination>> {
+    pub fn claim(
+        &mut self,
+        path: &Option<PathBuf>,
+        kind: OutputKind,
+    ) -> Result<Option<Destination>> {
         let file = path.as_ref().filter(|path| !is_dash(path));
         file.map(|path| self.guard.claim(path, kind)).transpose()
     }
@@ -159,7 +163,7 @@ impl Files {
 /// Whether an earlier check wrote it, or the shell has just made it for this one's result.
 fn is_by_product(path: &Path) -> bool {
     let is_own_result = || real_path(path) == real_path(Path::new("/dev/stdout"));
-    path.is_file() && (Kind::is_by_product(path) || is_own_result())
+    path.is_file() && (OutputKind::is_by_product(path) || is_own_result())
 }
 
 impl Listing {

@@ -3,14 +3,15 @@
 use super::{Context, Files};
 use crate::analysis::{Strategy, stock_seeds};
 use crate::core::{
-    ClientSeed, Commitment, Decks, Inputs, Name, Nonce, Public, SeedPair, Seen, ServerSeed,
+    ClientSeed, Commitment, Decks, Inputs, Name, Nonce, PublicInputs, RecordedCard, SeedPair,
+    ServerSeed,
 };
 use crate::form::{named_value, rule, server_seeds, whole};
 use crate::game::Game;
 use crate::profile::{Key, Profile};
-use crate::record::{HandRecord, Hands, List, Renaming, Round, Supplied};
+use crate::record::{HandRecord, Hands, List, Renaming, Round, UserSeeds};
 use crate::report::without_folders;
-use crate::settings::{Declared, Given, Table};
+use crate::settings::{Declared, SettingOverrides, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
 use std::path::{Path, PathBuf};
@@ -76,7 +77,7 @@ pub struct TableFlags {
 }
 
 impl TableFlags {
-    pub fn given(&self, files: &mut Files) -> Result<Given> {
+    pub fn given(&self, files: &mut Files) -> Result<SettingOverrides> {
         let profile = self
             .profile
             .as_deref()
@@ -84,11 +85,11 @@ impl TableFlags {
             .transpose()
             .context("--profile")?;
         let decks = self.decks.map(|decks| (Key::Decks, decks.to_string()));
-        Ok(Given {
+        Ok(SettingOverrides {
             profile,
             game: self.game,
             settings: self.rule.iter().cloned().chain(decks).collect(),
-            ..Given::default()
+            ..SettingOverrides::default()
         })
     }
 
@@ -142,7 +143,7 @@ pub struct SeedFlags {
 impl SeedFlags {
     /// Fills in the seeds that were not given with fixed ones, made from `label`.
     pub fn fill_with_stock(&mut self, table: &Table, label: &str) -> Result<()> {
-        let (server, Public { client, mut inputs }) = stock_seeds(table, label)?;
+        let (server, PublicInputs { client, mut inputs }) = stock_seeds(table, label)?;
         self.server_seed.get_or_insert(server);
         self.client_seed = self.client_seed.take().or(client);
         inputs.0.extend(self.inputs.inputs()?.0);
@@ -162,12 +163,12 @@ impl SeedFlags {
             .context("--client-seed is missing; give it exactly as the casino shows it")
     }
 
-    pub fn public(&self) -> Result<Public> {
-        Ok(Public { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
+    pub fn public(&self) -> Result<PublicInputs> {
+        Ok(PublicInputs { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
     }
 
     /// Hands them to the reader, for the records that lack them.
-    pub fn supply(&self, supplied: &mut Supplied) -> Result<()> {
+    pub fn supply(&self, supplied: &mut UserSeeds) -> Result<()> {
         supplied.commitment.clone_from(&self.commitment);
         supplied.client_seed.clone_from(&self.client_seed);
         supplied.inputs = self.inputs.inputs()?;
@@ -203,23 +204,23 @@ pub struct CardFlags {
     #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[HandRecord]>::from(hands)))]
     hand: Vec<Box<[HandRecord]>>,
     /// The dealer's cards, up-card first; the up-card alone if you saw no more
-    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
-    dealer: Option<Box<[Seen]>>,
+    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    dealer: Option<Box<[RecordedCard]>>,
     /// The player's cards at baccarat
-    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
-    player: Option<Box<[Seen]>>,
+    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    player: Option<Box<[RecordedCard]>>,
     /// The banker's cards at baccarat
-    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
-    banker: Option<Box<[Seen]>>,
+    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    banker: Option<Box<[RecordedCard]>>,
     /// All cards in the order drawn, such as "7H 10C 9H JH"
-    #[arg(long, value_name = "CARDS", value_parser = list::<Seen>)]
-    cards: Option<Box<[Seen]>>,
+    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    cards: Option<Box<[RecordedCard]>>,
     /// The place of the round's first card in the shoe, from 0, burn included
     #[arg(long, value_name = "N", value_parser = whole)]
     position: Option<u64>,
     /// The shoe's first card, if the table showed it as it burnt it
     #[arg(long, value_name = "CARD")]
-    burn_card: Option<Seen>,
+    burn_card: Option<RecordedCard>,
     /// The decisions in order: hit, stand, double, split, surrender, insurance, no_insurance, even_money
     #[arg(long, value_name = "A,B,…", value_parser = list::<crate::game::blackjack::Action>)]
     actions: Option<Box<[crate::game::blackjack::Action]>>,
@@ -229,7 +230,7 @@ impl CardFlags {
     pub fn round(&self, nonce: Option<Nonce>) -> Result<Round> {
         let [cards, dealer, player, banker] =
             [&self.cards, &self.dealer, &self.player, &self.banker]
-                .map(|cards| cards.as_deref().map(<[Seen]>::to_vec));
+                .map(|cards| cards.as_deref().map(<[RecordedCard]>::to_vec));
         let hands = Some(self.hand.concat()).filter(|hands| !hands.is_empty());
         if hands.as_ref().is_some_and(|hands| hands.len() > crate::record::limits::HANDS) {
             bail!("--hand: a round is limited to {} hands", crate::record::limits::HANDS);
@@ -275,8 +276,8 @@ pub struct RecordFlags {
 }
 
 impl RecordFlags {
-    pub fn supplied(&self, files: &mut Files) -> Result<Supplied> {
-        let mut supplied = Supplied::default();
+    pub fn supplied(&self, files: &mut Files) -> Result<UserSeeds> {
+        let mut supplied = UserSeeds::default();
         (supplied.commitment, supplied.client_seed) =
             (self.commitment.clone(), self.client_seed.clone());
         supplied.inputs = self.inputs.inputs()?;

@@ -1,9 +1,9 @@
 use super::Context;
 use super::flags::{CardFlags, ColumnFlag, SeedFlags, TableFlags};
 use crate::core::Scheme;
-use crate::destination::Kind;
-use crate::diagnose::{Identification, Observation, Observed, identify};
-use crate::record::{Fields, Round, Supplied};
+use crate::destination::OutputKind;
+use crate::diagnose::{Identification, ObservedRound, ObservedRounds, identify};
+use crate::record::{Fields, Round, UserSeeds};
 use crate::report::{Page, words};
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -38,7 +38,7 @@ pub struct IdentifyArgs {
 }
 
 impl IdentifyArgs {
-    fn observation(&self, context: &mut Context) -> Result<Observation> {
+    fn observation(&self, context: &mut Context) -> Result<ObservedRounds> {
         let given = self.table.given(&mut context.files)?;
         let (seeds, round) = (&self.seeds, self.cards.round(self.seeds.nonce)?);
         if self.files.is_empty() {
@@ -46,21 +46,21 @@ impl IdentifyArgs {
             let (server, commitment) = (seeds.server()?.clone(), seeds.commitment.clone());
             seeds.client()?;
             let seen =
-                Observed { server, public: seeds.public()?, commitment, round, last_start: 0 };
-            return Ok(Observation::new(vec![seen], given));
+                ObservedRound { server, public: seeds.public()?, commitment, round, last_start: 0 };
+            return Ok(ObservedRounds::new(vec![seen], given));
         }
         let has_round_flags = round != Round::default();
         let mut supplied =
-            if has_round_flags { Supplied::for_one_round(round) } else { Supplied::default() };
+            if has_round_flags { UserSeeds::for_one_round(round) } else { UserSeeds::default() };
         seeds.supply(&mut supplied)?;
         supplied.columns.clone_from(&self.sheets.column);
         let inputs = context.files.records(&self.files)?;
-        Observation::read(inputs, supplied, seeds.server_seed.clone(), given)
+        ObservedRounds::read(inputs, supplied, seeds.server_seed.clone(), given)
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let seen = self.observation(context)?;
-        let output = context.files.claim(&self.output, Kind::Profile)?;
+        let output = context.files.claim(&self.output, OutputKind::Profile)?;
         let lead = seen.lead();
         if lead.commitment.is_some() && lead.committed_under(&Scheme::default()).is_none() {
             context.out.warn("the server seed does not hash to the commitment in any usual way");

@@ -6,7 +6,7 @@ use crate::profile::{Key, Origin, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::{Page, words};
-use crate::settings::{Change, Choice, Table, Unfairness};
+use crate::settings::{Choice, SettingChange, Table, Unfairness};
 use crate::text::{grouped, printable};
 use anyhow::{Context, Result};
 use clap::ColorChoice;
@@ -186,7 +186,7 @@ impl Output {
         }
         for Setting { key, value, .. } in table.all() {
             if key != Key::FirstNonce && !stated.admits(key, &value) {
-                let flag = Change::setting(key, value);
+                let flag = SettingChange::setting(key, value);
                 self.warn(&format!(
                     "the profile states {key} otherwise, so checking this record needs {flag} too"
                 ));
@@ -195,24 +195,24 @@ impl Output {
     }
 
     /// A bar on a terminal. Elsewhere each stage is one line if `names_stages`.
-    pub fn progress(&self, names_stages: bool) -> Bar {
+    pub fn progress(&self, names_stages: bool) -> TerminalBar {
         let is_shown = !self.flags.quiet && io::stderr().is_terminal();
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
             .expect("a valid template");
         let bar =
             if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
         let out = Self::new(self.flags);
-        Bar { bar, out, names_stages: names_stages && !self.flags.quiet && !is_shown }
+        TerminalBar { bar, out, names_stages: names_stages && !self.flags.quiet && !is_shown }
     }
 }
 
-pub struct Bar {
+pub struct TerminalBar {
     bar: ProgressBar,
     out: Output,
     names_stages: bool,
 }
 
-impl Progress for Bar {
+impl Progress for TerminalBar {
     fn begin(&self, stage: &str, total: u64) {
         let message = format!("Playing {} {stage}", grouped(total));
         self.milestone(&message);
@@ -240,7 +240,7 @@ impl Progress for Bar {
     }
 }
 
-impl Drop for Bar {
+impl Drop for TerminalBar {
     fn drop(&mut self) {
         self.end();
     }

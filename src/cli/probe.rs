@@ -1,9 +1,9 @@
 use super::Context;
 use super::adapter::AdapterFlags;
 use super::flags::{HtmlFlag, JunitFlag};
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::game::Amount;
-use crate::live::probe::{Terms, probe, probe_html, probe_junit, probe_text};
+use crate::live::probe::{ProbeTerms, probe, probe_html, probe_junit, probe_text};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -39,11 +39,12 @@ pub struct ProbeArgs {
 impl ProbeArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let mut live = self.adapter.connect(context)?;
-        let page = context.files.claim_beside("--html", &self.page.html, Kind::Page)?;
-        let junit = context.files.claim_beside("--junit", &self.junit.junit, Kind::Junit)?;
-        let rounds = context.files.claim_beside("--output", &self.output, Kind::ProbeRounds)?;
+        let page = context.files.claim_beside("--html", &self.page.html, OutputKind::Page)?;
+        let junit = context.files.claim_beside("--junit", &self.junit.junit, OutputKind::Junit)?;
+        let rounds =
+            context.files.claim_beside("--output", &self.output, OutputKind::ProbeRounds)?;
         let progress = context.out.progress(false);
-        let terms = Terms {
+        let terms = ProbeTerms {
             budget: self.budget.map(|budget| budget.value),
             tries: self.tries.into(),
             progress: &progress,

@@ -4,7 +4,7 @@ use crate::game::to_f64;
 use crate::profile::{Origin, Profile};
 use crate::record::typed;
 use crate::report::{Page, Tone, settings_text, words};
-use crate::settings::{DrawBias, Given, Table, Unfairness};
+use crate::settings::{DrawBias, SettingOverrides, Table, Unfairness};
 use crate::text::joined;
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -83,7 +83,7 @@ impl ProfilesArgs {
         let mut fields = about(&profile);
         introduce(&profile, &mut page);
         for game in games {
-            let table = Given { game: Some(game), ..given.clone() }.table()?;
+            let table = SettingOverrides { game: Some(game), ..given.clone() }.table()?;
             let (bias, fault) = (
                 DrawBias::of(&table.scheme),
                 Unfairness::of(&table).as_ref().map(words::unfairness),

@@ -3,7 +3,7 @@ use super::{Context, epoch, prompt};
 use crate::Request;
 use crate::form::typed_input;
 use crate::game::{Amount, Game};
-use crate::record::{BetName, Bets, Round, Supplied, Wager};
+use crate::record::{BetName, Bets, Round, UserSeeds, Wager};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
@@ -89,7 +89,7 @@ impl RoundArgs {
             return prompt::ask_and_run(&self.table, &self.page, context);
         }
         let given = self.table.given(&mut context.files)?;
-        let mut supplied = Supplied::for_one_round(if self.file.is_some() {
+        let mut supplied = UserSeeds::for_one_round(if self.file.is_some() {
             round.clone()
         } else {
             Round::default()

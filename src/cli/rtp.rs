@@ -38,13 +38,13 @@ pub struct RtpArgs {
     table: TableFlags,
 }
 
-struct Priced {
+struct PricedBet {
     bet: Bet,
     rtp: Fraction,
     deviation: f64,
 }
 
-impl Priced {
+impl PricedBet {
     fn new(bet: Bet, table: &Table) -> Self {
         let odds = BetOdds::of(bet, table);
         Self { bet, rtp: odds.rtp(&table.pays), deviation: odds.deviation(&table.pays) }
@@ -63,9 +63,9 @@ impl Priced {
 }
 
 /// What the figures are for: the hands at blackjack, or one bet.
-enum Subject {
+enum RtpSubject {
     Hands(Solution),
-    Bet(Priced),
+    Bet(PricedBet),
 }
 
 impl RtpArgs {
@@ -86,19 +86,21 @@ impl RtpArgs {
                 .show(|| json!({ "strategy": self.strategy.strategy, "chart": chart }), || page)
                 .map(|()| Verdict::Pass);
         }
-        let subject = Player::choose_bet(&table, self.bet)?
-            .map_or_else(|| Subject::Hands(solve()), |bet| Subject::Bet(Priced::new(bet, &table)));
+        let subject = Player::choose_bet(&table, self.bet)?.map_or_else(
+            || RtpSubject::Hands(solve()),
+            |bet| RtpSubject::Bet(PricedBet::new(bet, &table)),
+        );
         let (rtp, deviation) = match &subject {
-            Subject::Hands(solution) => {
+            RtpSubject::Hands(solution) => {
                 (Fraction::from_f64(1.0 - solution.edge), solution.deviation)
             }
-            Subject::Bet(priced) => (priced.rtp.clone(), priced.deviation),
+            RtpSubject::Bet(priced) => (priced.rtp.clone(), priced.deviation),
         };
         let (claim, deviation) = (
             self.claim.clone().map(|claim| RtpClaim::new(claim, &rtp)),
             self.deviation.then_some(deviation),
         );
-        let figures = Figures { args: &self, table: &table, subject, deviation, claim };
+        let figures = RtpFigures { args: &self, table: &table, subject, deviation, claim };
         match figures.claim {
             Some(_) => context.out.show_result(&figures.json(), || figures.text())?,
             None => context.out.show(|| figures.json(), || figures.text())?,
@@ -107,15 +109,15 @@ impl RtpArgs {
     }
 }
 
-struct Figures<'a> {
+struct RtpFigures<'a> {
     args: &'a RtpArgs,
     table: &'a Table,
-    subject: Subject,
+    subject: RtpSubject,
     deviation: Option<f64>,
     claim: Option<RtpClaim>,
 }
 
-impl Figures<'_> {
+impl RtpFigures<'_> {
     /// Under a shuffle that is not uniform, the exact figure is not what the table returns, so it confirms no claim.
     fn verdict(&self) -> Verdict {
         let unfair = Unfairness::of(self.table).map_or(Verdict::Pass, |_| Verdict::Flag);
@@ -139,7 +141,7 @@ impl Figures<'_> {
             {
                 false
             }
-            (Subject::Bet(_), Some(bet)) => key == Key::Decks || key.bet() == Some(bet),
+            (RtpSubject::Bet(_), Some(bet)) => key == Key::Decks || key.bet() == Some(bet),
             _ => true,
         };
         let settings =
@@ -169,8 +171,8 @@ impl Figures<'_> {
 
     fn json(&self) -> Value {
         let mut fields = match &self.subject {
-            Subject::Bet(priced) => priced.json(),
-            Subject::Hands(Solution { edge, average_wager, .. }) => json!({
+            RtpSubject::Bet(priced) => priced.json(),
+            RtpSubject::Hands(Solution { edge, average_wager, .. }) => json!({
                 "edge": edge, "rtp": 1.0 - edge, "average_wager": average_wager,
                 "edge_per_wagered": edge / average_wager, "rtp_per_wagered": 1.0 - edge / average_wager,
                 "strategy": self.args.strategy.strategy,
@@ -181,7 +183,7 @@ impl Figures<'_> {
             (json!(table.profile.name), json!(table.game), json!(table.scheme.decks));
         if let Some(deviation) = self.deviation {
             (fields["deviation"], fields["deviation_is_approximate"]) =
-                (json!(deviation), json!(matches!(self.subject, Subject::Hands(_))));
+                (json!(deviation), json!(matches!(self.subject, RtpSubject::Hands(_))));
         }
         if let Some(claim) = &self.claim {
             (fields["claim"], fields["gap"], fields["verdict"]) = (
@@ -205,8 +207,8 @@ impl Figures<'_> {
             page.verdict(self.verdict(), sentence(&judgement));
         }
         let of = match &self.subject {
-            Subject::Hands(_) => self.args.strategy.describe(),
-            Subject::Bet(priced) => format!("the {} bet", priced.bet),
+            RtpSubject::Hands(_) => self.args.strategy.describe(),
+            RtpSubject::Bet(priced) => format!("the {} bet", priced.bet),
         };
         page.heading(format!("{}, {of}", table.title()));
         let row = |page: &mut Page, label: &str, edge: f64, more: String| {
@@ -216,11 +218,11 @@ impl Figures<'_> {
                 100.0 * edge
             ));
         };
-        let bet_row = |page: &mut Page, priced: &Priced| {
+        let bet_row = |page: &mut Page, priced: &PricedBet| {
             row(page, priced.bet.word(), to_f64(&priced.edge()), format!(" = {}", priced.edge()))
         };
         match &self.subject {
-            Subject::Hands(solution) => {
+            RtpSubject::Hands(solution) => {
                 row(&mut page, "per initial bet", solution.edge, String::new());
                 row(
                     &mut page,
@@ -233,10 +235,10 @@ impl Figures<'_> {
                     solution.average_wager
                 ));
             }
-            Subject::Bet(priced) => bet_row(&mut page, priced),
+            RtpSubject::Bet(priced) => bet_row(&mut page, priced),
         }
         if let Some(deviation) = self.deviation {
-            let how = if matches!(self.subject, Subject::Hands(_)) {
+            let how = if matches!(self.subject, RtpSubject::Hands(_)) {
                 " (approximate: split hands are taken as independent given the dealer's result)"
             } else {
                 ""
@@ -246,7 +248,7 @@ impl Figures<'_> {
         if self.args.bet.is_none() {
             page.heading("Each bet, per unit staked on it");
             for bet in table.pays.bets() {
-                bet_row(&mut page, &Priced::new(bet, table));
+                bet_row(&mut page, &PricedBet::new(bet, table));
             }
         }
         page.heading("Settings");

@@ -29,7 +29,7 @@ pub struct ShoeArgs {
     table: TableFlags,
 }
 
-struct Shoe<'a> {
+struct ShownShoe<'a> {
     table: &'a Table,
     nonce: Nonce,
     cards: Vec<Card>,
@@ -52,7 +52,7 @@ impl ShoeArgs {
         if cards.len() < count.min(all) {
             context.out.warn(&format!("the scheme's one digest gives only {} cards", cards.len()));
         }
-        let shoe = Shoe { table: &table, nonce, cards };
+        let shoe = ShownShoe { table: &table, nonce, cards };
         let explanation =
             self.explain.then(|| explain(&table, &seeds, nonce, count)).transpose()?;
         let json = || {
@@ -77,7 +77,7 @@ impl ShoeArgs {
     }
 }
 
-impl Shoe<'_> {
+impl ShownShoe<'_> {
     fn list(&self, page: &mut Page) {
         let Self { table, nonce, cards, .. } = self;
         let which =

@@ -1,6 +1,6 @@
 use super::Context;
 use super::flags::{SeedFlags, StrategyFlag, TableFlags};
-use crate::analysis::{Gate, Player, Simulation, Source};
+use crate::analysis::{CardSupply, Gate, Player, Simulation};
 use crate::core::Hash;
 use crate::form::whole;
 use crate::game::{Amount, Bet, to_f64};
@@ -80,7 +80,8 @@ impl SimulateArgs {
         let seed = mixed.bytes()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let bar = context.out.progress(false);
         bar.begin("rounds", self.rounds);
-        let source = if self.fair { Source::Fair(seed) } else { Source::Shuffle(&seeds, first) };
+        let source =
+            if self.fair { CardSupply::Fair(seed) } else { CardSupply::Shuffle(&seeds, first) };
         let simulation = Simulation::run(&player, source, self.rounds, &bar);
         drop(bar);
 

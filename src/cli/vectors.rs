@@ -1,7 +1,7 @@
 use super::flags::{JunitFlag, SeedFlags, TableFlags};
 use super::{Context, files};
 use crate::check_vectors;
-use crate::destination::Kind;
+use crate::destination::OutputKind;
 use crate::record::to_json;
 use crate::report::{report_junit, report_text};
 use crate::vectors::{Emitted, emit};
@@ -51,7 +51,7 @@ impl VectorsArgs {
         for path in &self.files {
             texts.push((files::name(path), context.files.parse(path, str::parse::<String>)?));
         }
-        let junit = context.files.claim_beside("--junit", &self.junit.junit, Kind::Junit)?;
+        let junit = context.files.claim_beside("--junit", &self.junit.junit, OutputKind::Junit)?;
         let report = check_vectors(&texts, &given)?;
         context.out.write_beside(&junit, || report_junit("vectors", &report))?;
         context.out.show_result(&report, || report_text(&report))?;
@@ -74,7 +74,7 @@ impl VectorsArgs {
         }
         let lines =
             vectors.iter().map(|vector| to_json(vector, false)).collect::<Result<Vec<_>>>()?;
-        let output = context.files.claim(&self.output, Kind::Generated)?;
+        let output = context.files.claim(&self.output, OutputKind::Generated)?;
         context.out.write(&output, |out| Ok(writeln!(out, "[\n{}\n]", lines.join(",\n"))?))?;
         Ok(Verdict::Pass)
     }

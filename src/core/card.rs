@@ -124,18 +124,18 @@ impl Card {
 
 impl Display for Card {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Seen::from(*self).fmt(f)
+        RecordedCard::from(*self).fmt(f)
     }
 }
 
 /// A card as a record gives it: the suit may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Seen {
+pub struct RecordedCard {
     pub rank: Rank,
     pub suit: Option<Suit>,
 }
 
-impl Seen {
+impl RecordedCard {
     pub fn card(self) -> Option<Card> {
         self.suit.map(|suit| Card::new(self.rank, suit))
     }
@@ -169,19 +169,19 @@ impl Seen {
     }
 }
 
-impl From<Card> for Seen {
+impl From<Card> for RecordedCard {
     fn from(card: Card) -> Self {
         Self { rank: card.rank(), suit: Some(card.suit()) }
     }
 }
 
-impl Display for Seen {
+impl Display for RecordedCard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&format!("{}{}", self.rank, self.suit.map_or("", Suit::word)))
     }
 }
 
-impl FromStr for Seen {
+impl FromStr for RecordedCard {
     type Err = Invalid;
 
     /// Takes `10C`, `Tc`, `C10`, `♣10`, `10♣` and a bare `10`.

@@ -1,6 +1,6 @@
 //! The cards before the shuffle: how many decks, and the order of each.
 
-use super::{Card, Rank, Seen, Suit};
+use super::{Card, Rank, RecordedCard, Suit};
 use crate::text::{Invalid, items_of, joined, quoted};
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -59,7 +59,7 @@ keywords! {
 
 /// An order of a deck, but for the order of its suits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Layout {
+pub struct RankOrder {
     pattern: Pattern,
     ranks: [Rank; 13],
 }
@@ -81,15 +81,15 @@ impl Pattern {
 
 impl Deck {
     /// The usual ones.
-    pub const LAYOUTS: [Layout; 5] = [
-        Layout { pattern: Pattern::BySuit, ranks: Rank::FROM_ACE },
-        Layout { pattern: Pattern::ByRank, ranks: Rank::FROM_TWO },
-        Layout { pattern: Pattern::BySuit, ranks: Rank::FROM_TWO },
-        Layout { pattern: Pattern::ByRank, ranks: Rank::FROM_ACE },
-        Layout { pattern: Pattern::Diagonal, ranks: Rank::FROM_TWO },
+    pub const LAYOUTS: [RankOrder; 5] = [
+        RankOrder { pattern: Pattern::BySuit, ranks: Rank::FROM_ACE },
+        RankOrder { pattern: Pattern::ByRank, ranks: Rank::FROM_TWO },
+        RankOrder { pattern: Pattern::BySuit, ranks: Rank::FROM_TWO },
+        RankOrder { pattern: Pattern::ByRank, ranks: Rank::FROM_ACE },
+        RankOrder { pattern: Pattern::Diagonal, ranks: Rank::FROM_TWO },
     ];
 
-    pub fn laid_out(layout: Layout, suits: [Suit; 4]) -> Self {
+    pub fn laid_out(layout: RankOrder, suits: [Suit; 4]) -> Self {
         Self(std::array::from_fn(|place| {
             let (rank, suit) = layout.pattern.rank_and_suit(place);
             Card::new(layout.ranks[rank], suits[suit])
@@ -107,13 +107,13 @@ impl Deck {
     }
 
     /// The ranks and suits in the order in which a deck of this pattern would have them.
-    fn read_as(&self, pattern: Pattern) -> (Layout, [Suit; 4]) {
+    fn read_as(&self, pattern: Pattern) -> (RankOrder, [Suit; 4]) {
         let (mut ranks, mut suits) = (Rank::FROM_ACE, [Suit::Clubs; 4]);
         for (place, card) in self.0.iter().enumerate() {
             let (rank, suit) = pattern.rank_and_suit(place);
             (ranks[rank], suits[suit]) = (card.rank(), card.suit());
         }
-        (Layout { pattern, ranks }, suits)
+        (RankOrder { pattern, ranks }, suits)
     }
 }
 
@@ -152,11 +152,11 @@ fn shortened(pattern: Pattern, text: &str) -> Option<Deck> {
         _ => return None,
     };
     let suits: Vec<Suit> = suits.chars().filter_map(Suit::from_char).collect();
-    Some(Deck::laid_out(Layout { pattern, ranks }, suits.try_into().ok()?))
+    Some(Deck::laid_out(RankOrder { pattern, ranks }, suits.try_into().ok()?))
 }
 
-fn listed(cards: Vec<Seen>) -> Option<Deck> {
-    let cards: Vec<Card> = cards.into_iter().map(Seen::card).collect::<Option<_>>()?;
+fn listed(cards: Vec<RecordedCard>) -> Option<Deck> {
+    let cards: Vec<Card> = cards.into_iter().map(RecordedCard::card).collect::<Option<_>>()?;
     cards.try_into().ok().map(Deck)
 }
 

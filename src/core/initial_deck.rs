@@ -1,6 +1,6 @@
 //! An order of the shoe that the house makes in secret, commits to, and reveals as text.
 
-use super::{Card, Deck, Seen};
+use super::{Card, Deck, RecordedCard};
 use crate::text::{Invalid, joined, quoted};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl InitialDeck {
 
     fn card(&self, item: &str, deck: &Deck) -> Option<Card> {
         let number = match &self.cards {
-            CardSpelling::Names => return item.parse::<Seen>().ok()?.card(),
+            CardSpelling::Names => return item.parse::<RecordedCard>().ok()?.card(),
             CardSpelling::Numbers => item.parse().ok()?,
             CardSpelling::Alphabet(letters) => {
                 let letter: char = item.parse().ok()?;

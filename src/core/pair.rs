@@ -1,7 +1,7 @@
 //! A server seed with all that goes beside it, and the commitment and digests that they give.
 
 use super::initial_deck::is_whole_decks;
-use super::seed::Keyed;
+use super::seed::KeyedHmac;
 use super::{
     Card, ClientSeed, Commitment, Generator, HmacKey, InitialDeck, Nonce, Scheme, ServerSeed,
     Values,
@@ -19,18 +19,18 @@ pub struct Inputs(pub BTreeMap<String, String>);
 
 /// What goes beside the server seed. A scheme needs only what its templates name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Public {
+pub struct PublicInputs {
     pub client: Option<ClientSeed>,
     pub inputs: Inputs,
 }
 
-impl From<ClientSeed> for Public {
+impl From<ClientSeed> for PublicInputs {
     fn from(client: ClientSeed) -> Self {
         Self { client: Some(client), inputs: Inputs::default() }
     }
 }
 
-impl Public {
+impl PublicInputs {
     pub fn client(&self) -> Result<&ClientSeed, Invalid> {
         self.client.as_ref().ok_or_else(|| {
             Invalid(format!(
@@ -62,7 +62,11 @@ impl Public {
 }
 
 impl Scheme {
-    pub fn commit(&self, server: &ServerSeed, public: &Public) -> Result<Commitment, Invalid> {
+    pub fn commit(
+        &self,
+        server: &ServerSeed,
+        public: &PublicInputs,
+    ) -> Result<Commitment, Invalid> {
         let Some(step) = &self.commitment else {
             return server.commitment(self.hash, self.committed);
         };
@@ -72,7 +76,7 @@ impl Scheme {
     }
 
     /// The order that the house revealed, or `None` if the shoe starts fresh.
-    pub fn house_order(&self, public: &Public) -> Result<Option<Vec<Card>>, Invalid> {
+    pub fn house_order(&self, public: &PublicInputs) -> Result<Option<Vec<Card>>, Invalid> {
         let Some(form) = &self.initial_deck else { return Ok(None) };
         form.read(public.completed(self).input(InitialDeck::INPUT)?, &self.deck).map(Some)
     }
@@ -88,7 +92,7 @@ pub struct SeedPair {
     pub server: ServerSeed,
     /// The server seed, read as the scheme's `key` says.
     pub key: Vec<u8>,
-    pub public: Public,
+    pub public: PublicInputs,
     pub house_order: Option<Vec<Card>>,
 }
 
@@ -99,7 +103,11 @@ impl std::fmt::Debug for SeedPair {
 }
 
 impl SeedPair {
-    pub fn new(scheme: &Scheme, server: &ServerSeed, public: &Public) -> Result<Self, Invalid> {
+    pub fn new(
+        scheme: &Scheme,
+        server: &ServerSeed,
+        public: &PublicInputs,
+    ) -> Result<Self, Invalid> {
         let house_order = scheme.house_order(public)?;
         if let Some(order) = house_order.as_ref().filter(|order| !scheme.is_whole_shoe(order)) {
             invalid!(
@@ -141,7 +149,7 @@ pub struct ShoeSeeds<'a> {
     scheme: &'a Scheme,
     server_key: &'a [u8],
     /// Keyed by the server seed, which most schemes use for every digest.
-    server_hmac: Keyed,
+    server_hmac: KeyedHmac,
     pub values: Values<'a>,
 }
 

@@ -8,7 +8,7 @@ use super::{
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Scheme {
     /// Values that are given beside the seeds, such as a block hash.
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<SchemeInput>,
     /// Values that are hashed from those before them.
     pub derive: Vec<Derived>,
     /// `None` is the `hash` of the server seed, read as `committed` says.
@@ -157,7 +157,7 @@ impl Scheme {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Input {
+pub struct SchemeInput {
     pub name: Name,
     /// What it is unless the user or a record gives it.
     pub preset: Option<String>,

@@ -32,12 +32,12 @@ impl Encoding {
 }
 
 /// An HMAC that has taken its key.
-pub(super) enum Keyed {
+pub(super) enum KeyedHmac {
     Sha256(Box<Hmac<Sha256>>),
     Sha512(Box<Hmac<Sha512>>),
 }
 
-impl Keyed {
+impl KeyedHmac {
     pub fn digest(&self, message: &[u8]) -> Vec<u8> {
         fn finish(keyed: &(impl Mac + Clone), message: &[u8]) -> Vec<u8> {
             keyed.clone().chain_update(message).finalize().into_bytes().to_vec()
@@ -50,11 +50,11 @@ impl Keyed {
 }
 
 impl Hash {
-    pub(super) fn keyed(self, key: &[u8]) -> Keyed {
+    pub(super) fn keyed(self, key: &[u8]) -> KeyedHmac {
         const ANY_KEY: &str = "HMAC takes a key of any length";
         match self {
-            Self::Sha256 => Keyed::Sha256(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
-            Self::Sha512 => Keyed::Sha512(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
+            Self::Sha256 => KeyedHmac::Sha256(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
+            Self::Sha512 => KeyedHmac::Sha512(Box::new(Hmac::new_from_slice(key).expect(ANY_KEY))),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Arrange, Card, Draw, End, Generator, Hash, Nonce, Scheme, SeedPair, 
 
 /// A word that was tried for a place.
 #[derive(Debug, Clone)]
-pub struct Step {
+pub struct ShuffleStep {
     pub place: usize,
     pub draw: Draw,
 }
@@ -21,7 +21,7 @@ pub fn traced_cards(
     seeds: &SeedPair,
     nonce: Nonce,
     count: usize,
-    trace: impl FnMut(Step),
+    trace: impl FnMut(ShuffleStep),
 ) -> Vec<Card> {
     let of_shoe = seeds.of_shoe(scheme, nonce);
     let digest = |counter| of_shoe.digest(counter);
@@ -54,10 +54,11 @@ pub fn arranged(
     mut shoe: Vec<Card>,
     count: usize,
     mut stream: Stream,
-    mut trace: impl FnMut(Step),
+    mut trace: impl FnMut(ShuffleStep),
 ) -> Vec<Card> {
     let size = shoe.len();
-    let mut below = |bound, place| stream.below(bound, place, |draw| trace(Step { place, draw }));
+    let mut below =
+        |bound, place| stream.below(bound, place, |draw| trace(ShuffleStep { place, draw }));
     match arrange {
         Arrange::Backward => {
             for i in (1..size).rev() {
@@ -93,7 +94,7 @@ pub fn arranged(
             dealt
         }
         Arrange::Sort => {
-            let key = |place| stream.sort_key(|draw| trace(Step { place, draw }));
+            let key = |place| stream.sort_key(|draw| trace(ShuffleStep { place, draw }));
             let keys: Option<Vec<_>> = (0..size).map(key).collect();
             sorted_by(keys.unwrap_or_default(), shoe)
         }

@@ -1,6 +1,6 @@
 //! Text with placeholders, such as `{client}:{nonce}:{counter}`, and the values that fill them.
 
-use super::{Encoding, HashStep, Nonce, Public, ServerSeed};
+use super::{Encoding, HashStep, Nonce, PublicInputs, ServerSeed};
 use crate::text::{Invalid, quoted};
 use std::borrow::Cow;
 use std::fmt::{self, Display};
@@ -149,7 +149,7 @@ impl FromStr for Template {
 /// What the placeholders stand for in one shoe.
 pub struct Values<'a> {
     server: &'a ServerSeed,
-    public: &'a Public,
+    public: &'a PublicInputs,
     nonce: Nonce,
     derived: Vec<(&'a Name, String)>,
 }
@@ -158,7 +158,7 @@ impl<'a> Values<'a> {
     /// Makes the derived values, each from those before it.
     pub fn new(
         server: &'a ServerSeed,
-        public: &'a Public,
+        public: &'a PublicInputs,
         nonce: Nonce,
         steps: impl IntoIterator<Item = &'a super::Derived>,
     ) -> Result<Self, Invalid> {

@@ -1,6 +1,6 @@
 //! Pays a round, and writes it down as a casino would.
 
-use crate::core::{Card, Seen};
+use crate::core::{Card, RecordedCard};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{
     Amount, BaccaratRound, Bet, BlackjackRound, Category, Fraction, Hand, SplitFirst,
@@ -17,8 +17,8 @@ pub struct Stakes {
     pub bets: Vec<(Bet, Fraction)>,
 }
 
-fn seen(cards: &[Card]) -> Option<Vec<Seen>> {
-    Some(cards.iter().copied().map(Seen::from).collect())
+fn seen(cards: &[Card]) -> Option<Vec<RecordedCard>> {
+    Some(cards.iter().copied().map(RecordedCard::from).collect())
 }
 
 /// `category` is `None` until the round is over.

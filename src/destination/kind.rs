@@ -14,7 +14,7 @@ const MARK_BYTES: u64 = 4 << 10;
 const RECORD_START: &str = r#"{"format":"bjverify/1""#;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum OutputKind {
     Page,
     Junit,
     Findings,
@@ -32,7 +32,7 @@ pub enum Kind {
     Generated,
 }
 
-impl Kind {
+impl OutputKind {
     /// `None` for a file that the program did not write, or must not replace.
     pub fn of(path: &Path) -> Option<Self> {
         Self::of_start(path, RECORD_HEADER_BYTES)
@@ -40,7 +40,7 @@ impl Kind {
 
     /// Whether an earlier check or capture wrote the file, and it holds no round.
     pub fn is_by_product(path: &Path) -> bool {
-        use Kind::{Findings, Journal, Junit, Page, Result};
+        use OutputKind::{Findings, Journal, Junit, Page, Result};
         matches!(Self::of_start(path, MARK_BYTES), Some(Page | Junit | Findings | Result | Journal))
     }
 

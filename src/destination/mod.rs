@@ -3,7 +3,7 @@
 
 mod kind;
 
-pub use kind::Kind;
+pub use kind::OutputKind;
 
 use anyhow::{Result, bail};
 use std::collections::HashSet;
@@ -24,7 +24,7 @@ pub struct Destination {
     path: PathBuf,
     /// With its links resolved.
     real: PathBuf,
-    kind: Kind,
+    kind: OutputKind,
     is_forced: bool,
 }
 
@@ -43,7 +43,7 @@ impl Guard {
     }
 
     /// Call it once the inputs are noted and before the work, so that a refusal costs nothing.
-    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Destination> {
+    pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Destination> {
         let (real, name) = (real_path(path), path.display());
         if self.inputs.contains(&real) {
             bail!("{name} is an input too; give the output another name");
@@ -70,7 +70,7 @@ impl Destination {
         &self.real
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> OutputKind {
         self.kind
     }
 
@@ -91,18 +91,18 @@ impl Destination {
     /// Whether the file has content that is not an earlier output of this kind.
     pub fn holds_something_else(&self) -> bool {
         let has_content = fs::metadata(&self.real).is_ok_and(|metadata| metadata.len() > 0);
-        has_content && !self.is_stream() && Kind::of(&self.real) != Some(self.kind)
+        has_content && !self.is_stream() && OutputKind::of(&self.real) != Some(self.kind)
     }
 
     /// Refuses to lose what the file holds now. A file can appear during a long run, so this is
     /// asked again just before one is replaced.
     pub fn check(&self) -> Result<()> {
-        if self.is_forced || self.kind == Kind::Generated || !self.holds_something_else() {
+        if self.is_forced || self.kind == OutputKind::Generated || !self.holds_something_else() {
             return Ok(());
         }
-        let what = match (Kind::of(&self.real), self.kind) {
+        let what = match (OutputKind::of(&self.real), self.kind) {
             (Some(found), _) => format!("contains {}", found.name()),
-            (None, Kind::ProbeRounds) => "exists".into(),
+            (None, OutputKind::ProbeRounds) => "exists".into(),
             (None, wanted) => format!("is not {} that bjverify wrote", wanted.name()),
         };
         bail!(

@@ -4,7 +4,7 @@
 use crate::game::{Bet, Fraction, Halt, Multiplier, Rounding, fraction};
 use crate::profile::{Key, Origin, Profile};
 use crate::record::{History, Round};
-use crate::settings::{Change, Choice, Given, Table};
+use crate::settings::{Choice, SettingChange, SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,
@@ -18,11 +18,11 @@ const FULL_RUNS: usize = 12;
 const CHANGES_AT_ONCE: usize = 3;
 const MOST_ROUNDS_IN_PROBE: usize = 512;
 
-type Changes = BTreeSet<Change>;
+type Changes = BTreeSet<SettingChange>;
 
 /// The other values that real tables use, for what could explain this finding. Each has the origin
 /// of the value in force.
-pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
+pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let (profiles, settings) = (|| other_profiles(table, finding), other_settings(table, finding));
     match finding.check {
         Check::Settings | Check::Chain | Check::SeedPair => settings,
@@ -32,7 +32,7 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     }
 }
 
-fn other_profiles(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
+fn other_profiles(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let could_pay = |profile: &Arc<Profile>| {
         let rounding =
             profile.settings(Some(table.game)).map(|other| other.pays.rounding.to_string());
@@ -43,12 +43,12 @@ fn other_profiles(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
     let others = Profile::all().filter(|other| other.name != table.profile.name).filter(could_pay);
     others
         .map(|other| {
-            (Change { of: Choice::Profile, value: other.name.clone() }, table.profile_origin)
+            (SettingChange { of: Choice::Profile, value: other.name.clone() }, table.profile_origin)
         })
         .collect()
 }
 
-fn other_settings(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
+fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let mut changes = Vec::new();
     if let Checked::NotChecked(Reason::JustUnderPrice(mismatch)) = &finding.checked
         && let Mismatch::Payout { prices, .. } = &**mismatch
@@ -67,7 +67,7 @@ fn other_settings(table: &Table, finding: &Finding) -> Vec<(Change, Origin)> {
             _ => true,
         };
         let values = key.real_values(table).into_iter().filter(is_worth_trying);
-        changes.extend(values.map(|value| (Change::setting(key, value), table.origin(key))));
+        changes.extend(values.map(|value| (SettingChange::setting(key, value), table.origin(key))));
     }
     if let Mismatch::Payout { prices, .. } = mismatch {
         for price in prices {
@@ -133,7 +133,10 @@ fn first_trouble(tally: &Tally) -> Option<&Finding> {
 }
 
 /// The epoch of the first trouble, and the changes under which none is left.
-pub fn explain<W>(verified: &Verified<W>, options: &Options) -> Option<(usize, Vec<Change>)> {
+pub fn explain<W>(
+    verified: &Verified<W>,
+    options: &Options,
+) -> Option<(usize, Vec<SettingChange>)> {
     let trouble = first_trouble(&verified.tally)?;
     let mut search = Explainer {
         history: verified.history,
@@ -167,7 +170,7 @@ fn wrong_place(finding: &Finding) -> Option<usize> {
 }
 
 /// Whether a change that turned one trouble into the next is worth building on.
-fn is_progress(change: &Change, latest: &Finding, next: &Finding) -> bool {
+fn is_progress(change: &SettingChange, latest: &Finding, next: &Finding) -> bool {
     let reached = (turn(next), wrong_place(next).unwrap_or(usize::MAX));
     let is_no_earlier = reached >= (turn(latest), wrong_place(latest).unwrap_or_default());
     // Tables that differ on splits often differ in several ways, none of which helps alone.
@@ -186,13 +189,13 @@ fn is_progress(change: &Change, latest: &Finding, next: &Finding) -> bool {
 }
 
 impl Explainer<'_> {
-    fn given(&self, changes: &Changes) -> Given {
-        changes.iter().fold(self.options.given.clone(), Given::trying)
+    fn given(&self, changes: &Changes) -> SettingOverrides {
+        changes.iter().fold(self.options.given.clone(), SettingOverrides::trying)
     }
 
     /// A rule that was read off the table's offers is still a guess: they look the same under an
     /// early and a late surrender.
-    fn was_inferred(&self, change: &Change, so_far: &Changes) -> bool {
+    fn was_inferred(&self, change: &SettingChange, so_far: &Changes) -> bool {
         matches!(change.of, Choice::Setting(key) if self.options.given.tried.contains_key(&key))
             && so_far.iter().all(|made| made.of != change.of)
     }

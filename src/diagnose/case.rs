@@ -2,15 +2,15 @@
 //! turn.
 
 use super::Retry;
-use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Flat, Header, Round};
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Extent, Options, Prepared, Tally, draw_order, verify};
+use crate::verify::{Extent, Options, ResolvedEpoch, Tally, draw_order, verify};
 
 #[derive(Debug, Clone)]
-pub struct Case {
-    pub given: Given,
+pub struct SuspectRound {
+    pub given: SettingOverrides,
     pub server: Option<ServerSeed>,
     pub client: Option<ClientSeed>,
     pub inputs: Inputs,
@@ -18,11 +18,11 @@ pub struct Case {
     pub round: Round,
 }
 
-impl Case {
+impl SuspectRound {
     /// What the record declared becomes given, so that any of it can be changed.
-    pub(super) fn new(epoch: &Prepared, round: &Round, options: &Options) -> Self {
+    pub(super) fn new(epoch: &ResolvedEpoch, round: &Round, options: &Options) -> Self {
         let (header, table) = (&epoch.epoch.header, &epoch.table);
-        let given = Given {
+        let given = SettingOverrides {
             profile: Some(table.profile.clone()),
             game: Some(table.game),
             ..options.given.clone()
@@ -43,8 +43,8 @@ impl Case {
         }
     }
 
-    pub(super) fn public(&self) -> Public {
-        Public { client: self.client.clone(), inputs: self.inputs.clone() }
+    pub(super) fn public(&self) -> PublicInputs {
+        PublicInputs { client: self.client.clone(), inputs: self.inputs.clone() }
     }
 
     /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at

@@ -3,8 +3,8 @@
 use crate::analysis::{Player, Strategy};
 use crate::game::{Bet, Fraction, Rounding, to_f64};
 use crate::profile::{Key, Origin};
-use crate::settings::{Change, Choice, Given, Table};
-use crate::verify::{Mismatch, Prepared};
+use crate::settings::{Choice, SettingChange, SettingOverrides, Table};
+use crate::verify::{Mismatch, ResolvedEpoch};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone)]
@@ -22,8 +22,12 @@ pub enum Effect {
     RoundedEvenly,
 }
 
-pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
-    let changed = changes.iter().fold(given.clone(), Given::trying);
+pub fn of(
+    changes: &[SettingChange],
+    epoch: &ResolvedEpoch,
+    given: &SettingOverrides,
+) -> Vec<Effect> {
+    let changed = changes.iter().fold(given.clone(), SettingOverrides::trying);
     let Ok(after) = changed.table_for(&epoch.epoch.header.rest.declared()) else {
         return Vec::new();
     };
@@ -51,7 +55,7 @@ pub fn of(changes: &[Change], epoch: &Prepared, given: &Given) -> Vec<Effect> {
 /// The bet whose price would explain this payout, and what that price adds to its house edge.
 pub fn cost_of_price(mismatch: &Mismatch, table: &Table) -> Option<(Bet, f64)> {
     let Mismatch::Payout { prices, .. } = mismatch else { return None };
-    let Change { of: Choice::Setting(key), value } = prices.first()? else { return None };
+    let SettingChange { of: Choice::Setting(key), value } = prices.first()? else { return None };
     let (bet, mut repriced) = (key.bet()?, table.clone());
     repriced.settings.set(*key, value, Origin::Given).ok()?;
     Some((bet, edge(&repriced, Some(bet)) - edge(table, Some(bet))))

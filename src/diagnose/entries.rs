@@ -1,25 +1,25 @@
 //! What a user would enter to follow a hint, as flags or in the page's form.
 
-use super::{Case, Retry};
+use super::{Retry, SuspectRound};
 use crate::control::Control;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Game, decimal};
 use crate::record::Round;
-use crate::settings::{Change, Given};
+use crate::settings::{SettingChange, SettingOverrides};
 use crate::text::joined;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
 #[derive(Default)]
-struct Entries(Vec<(Control, String)>);
+struct RetryValues(Vec<(Control, String)>);
 
-impl Entries {
+impl RetryValues {
     fn add(&mut self, control: Control, value: Option<impl Display>) {
         self.0.extend(value.map(|value| (control, value.to_string())));
     }
 
-    fn add_cards(&mut self, control: Control, cards: &Option<Vec<Seen>>) {
+    fn add_cards(&mut self, control: Control, cards: &Option<Vec<RecordedCard>>) {
         self.add(control, cards.as_ref().map(|cards| joined(cards, " ")));
     }
 }
@@ -27,7 +27,7 @@ impl Entries {
 impl Retry {
     pub fn entries(&self) -> Vec<(Control, String)> {
         match self {
-            Self::Again(changes) => changes.iter().map(Change::entry).collect(),
+            Self::Again(changes) => changes.iter().map(SettingChange::entry).collect(),
             Self::Commit { profile, seed, commitment, change } => {
                 let seed = seed.as_ref().map_or("REVEALED_SEED", |seed| seed.text());
                 let commitment =
@@ -37,7 +37,7 @@ impl Retry {
                     (Control::ServerSeed, seed.into()),
                     (Control::Commitment, commitment),
                 ];
-                entries.extend(change.as_ref().map(Change::entry));
+                entries.extend(change.as_ref().map(SettingChange::entry));
                 entries
             }
             Self::Round(case) => of_case(case),
@@ -49,15 +49,21 @@ impl Retry {
                     bets: None,
                     ..case.round.clone()
                 };
-                let given = Given { game: case.given.game, ..Given::default() };
-                of_case(&Case { given, round, inputs: Default::default(), ..(**case).clone() })
+                let given =
+                    SettingOverrides { game: case.given.game, ..SettingOverrides::default() };
+                of_case(&SuspectRound {
+                    given,
+                    round,
+                    inputs: Default::default(),
+                    ..(**case).clone()
+                })
             }
         }
     }
 }
 
-fn of_case(case: &Case) -> Vec<(Control, String)> {
-    let (round, mut entries) = (&case.round, Entries::default());
+fn of_case(case: &SuspectRound) -> Vec<(Control, String)> {
+    let (round, mut entries) = (&case.round, RetryValues::default());
     entries.add(Control::Profile, case.given.profile.as_ref().map(|profile| profile.argument()));
     entries.add(Control::Game, case.given.game.filter(|&game| game != Game::Blackjack));
     entries.add(Control::ServerSeed, case.server.as_ref());
@@ -92,6 +98,8 @@ fn of_case(case: &Case) -> Vec<(Control, String)> {
         entries.add(Control::Payout, round.payout.as_ref().map(|payout| decimal(&payout.meant())));
     }
     let settings: BTreeMap<_, _> = case.given.settings.iter().chain(&case.given.tried).collect();
-    entries.0.extend(settings.into_iter().map(|(&key, value)| Change::setting(key, value).entry()));
+    entries.0.extend(
+        settings.into_iter().map(|(&key, value)| SettingChange::setting(key, value).entry()),
+    );
     entries.0
 }

@@ -1,9 +1,9 @@
 //! A likely cause of a mismatch, and what to try next. A hint never makes a pass.
 
-use super::Case;
+use super::SuspectRound;
 use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
 use crate::profile::{Origin, Profile};
-use crate::settings::Change;
+use crate::settings::SettingChange;
 use std::sync::Arc;
 
 /// A hint names a cause only if its search was less likely than this to succeed by chance.
@@ -25,10 +25,10 @@ impl Hint {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Slip {
-    AssumedSettings(Vec<Change>),
+    AssumedSettings(Vec<SettingChange>),
     /// One round holds with this change, which something rules out or which explains too little.
     Setting {
-        change: Change,
+        change: SettingChange,
         in_force: String,
         origin: Origin,
     },
@@ -97,14 +97,14 @@ impl Slip {
 #[derive(Debug, Clone)]
 pub enum Retry {
     /// The same check, with these changes.
-    Again(Vec<Change>),
+    Again(Vec<SettingChange>),
     /// Hashing a seed. A value that is `None` is for the user to find.
     Commit {
         profile: Arc<Profile>,
         seed: Option<ServerSeed>,
         commitment: Option<Commitment>,
-        change: Option<Change>,
+        change: Option<SettingChange>,
     },
-    Round(Box<Case>),
-    Identify(Box<Case>),
+    Round(Box<SuspectRound>),
+    Identify(Box<SuspectRound>),
 }

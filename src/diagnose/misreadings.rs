@@ -1,7 +1,7 @@
 //! Other rounds that a player may have meant by the one written down.
 
-use super::{Case, Hint, Slip};
-use crate::core::Seen;
+use super::{Hint, Slip, SuspectRound};
+use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Fraction};
 use crate::record::{HandRecord, Round};
@@ -12,7 +12,7 @@ type Misreading = (Slip, Round);
 
 /// In a history, the other rounds would show a habit of writing amounts wrongly, so only a lone
 /// round is suspected of it.
-pub fn hint(case: &Case, failed: Check, is_lone: bool) -> Option<Hint> {
+pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     let misreadings = match failed {
         Check::Payout if is_lone => [doubles(&case.round), amounts(&case.round)].concat(),
         Check::Payout => doubles(&case.round),
@@ -21,7 +21,7 @@ pub fn hint(case: &Case, failed: Check, is_lone: bool) -> Option<Hint> {
         _ => Vec::new(),
     };
     misreadings.into_iter().find_map(|(slip, round)| {
-        let meant = Case { round, ..case.clone() };
+        let meant = SuspectRound { round, ..case.clone() };
         meant.holds().then(|| Hint::new(slip, meant.retry()))
     })
 }
@@ -91,7 +91,7 @@ fn decisions(round: &Round) -> Vec<Misreading> {
 }
 
 fn orders(round: &Round) -> Vec<Misreading> {
-    fn turn(cards: &mut Option<Vec<Seen>>) {
+    fn turn(cards: &mut Option<Vec<RecordedCard>>) {
         if let Some([first, second, ..]) = cards.as_deref_mut() {
             std::mem::swap(first, second);
         }

@@ -12,15 +12,17 @@ mod offers;
 mod reliance;
 mod slips;
 
-pub use case::Case;
+pub use case::SuspectRound;
 pub use effects::{Effect, cost_of_price};
 pub use hint::{Hint, Retry, Slip};
-pub use identify::{FOUND_BY_IDENTIFY, Identification, Match, Observation, Observed, identify};
+pub use identify::{
+    FOUND_BY_IDENTIFY, Identification, Match, ObservedRound, ObservedRounds, identify,
+};
 pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
-pub use reliance::Reliance;
+pub use reliance::UnusualDeclaredRule;
 pub use slips::commitment_hint;
 
-use crate::settings::Change;
+use crate::settings::SettingChange;
 use crate::verify::{Checked, Finding, Options, Reason, Verified};
 
 #[derive(Debug, Default)]
@@ -29,15 +31,15 @@ pub struct Diagnosis {
     pub explanation: Option<Explanation>,
     /// The likeliest first.
     pub hints: Vec<Hint>,
-    pub reliances: Vec<Reliance>,
+    pub reliances: Vec<UnusualDeclaredRule>,
     /// The assumed rules that the table's offers have corrected.
-    pub offered: Vec<Change>,
+    pub offered: Vec<SettingChange>,
 }
 
 /// Other values of assumed settings, under which everything matches.
 #[derive(Debug)]
 pub struct Explanation {
-    pub changes: Vec<Change>,
+    pub changes: Vec<SettingChange>,
     pub effects: Vec<Effect>,
 }
 
@@ -46,8 +48,12 @@ pub struct Explanation {
 pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
     let reliances = reliance::find(verified, options);
     reliance::price_unusual_settings(verified, options);
-    let mut offered: Vec<Change> =
-        options.given.tried.iter().map(|(&key, value)| Change::setting(key, value)).collect();
+    let mut offered: Vec<SettingChange> = options
+        .given
+        .tried
+        .iter()
+        .map(|(&key, value)| SettingChange::setting(key, value))
+        .collect();
     let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {
         let hints = slips::hints(verified, options);
         return Diagnosis { explanation: None, hints, reliances, offered };

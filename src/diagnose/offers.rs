@@ -1,7 +1,7 @@
 //! Settles the rules that were only assumed by what a live table offered.
 
 use crate::profile::{Key, Origin};
-use crate::settings::{Change, Given};
+use crate::settings::{SettingChange, SettingOverrides};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Options, Verified, verify};
 
@@ -22,16 +22,16 @@ pub const SHOWN_BY_OFFERS: [Key; 9] = [
 ///
 /// Each step takes the one change under which the play of most rounds holds. A table that offers an
 /// action only now and then fits no rule, and so still fails.
-pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option<Given> {
+pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option<SettingOverrides> {
     let play = verified.tally.of(Check::Play);
     if !verified.tally.has_offers || play.worst == Verdict::Pass {
         return None;
     }
-    let rounds_that_hold = |given: &Given| {
+    let rounds_that_hold = |given: &SettingOverrides| {
         let options = Options { given: given.clone(), progress: None, ..options.clone() };
         verify::<()>(verified.history, &options).map_or(0, |it| it.tally.of(Check::Play).passed)
     };
-    let (mut settled, mut most) = (None::<Given>, play.passed);
+    let (mut settled, mut most) = (None::<SettingOverrides>, play.passed);
     let mut changes = candidates(verified);
     while most < play.all() {
         let (base, mut best) = (settled.as_ref().unwrap_or(&options.given), None);
@@ -50,7 +50,7 @@ pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option
 }
 
 /// The other real values of each rule that is assumed at every blackjack table of the input.
-fn candidates<W>(verified: &Verified<W>) -> Vec<Change> {
+fn candidates<W>(verified: &Verified<W>) -> Vec<SettingChange> {
     let tables = || {
         verified.epochs.iter().map(|epoch| &epoch.table).filter(|table| table.game.has_decisions())
     };
@@ -62,7 +62,7 @@ fn candidates<W>(verified: &Verified<W>) -> Vec<Change> {
                 .real_values(first)
                 .into_iter()
                 .filter(|value| first.get(key).as_ref() != Some(value));
-            changes.extend(others.map(|value| Change::setting(key, value)));
+            changes.extend(others.map(|value| SettingChange::setting(key, value)));
         }
     }
     changes

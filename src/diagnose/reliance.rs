@@ -2,11 +2,11 @@
 
 use crate::game::Bet;
 use crate::profile::{Key, Origin, Scope};
-use crate::record::Entry;
-use crate::settings::{Change, Choice, Table};
+use crate::record::RoundIndex;
+use crate::settings::{Choice, SettingChange, Table};
 use crate::verdict::Check;
 use crate::verify::{
-    Checked, Extent, Options, Prepared, Reason, Tally, Verified, pieces, verify, verify_shoes,
+    Checked, Extent, Options, Reason, ResolvedEpoch, Tally, Verified, pieces, verify, verify_shoes,
 };
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 const ROUNDS_AT_ONCE: usize = 64;
 
 #[derive(Debug, Clone)]
-pub struct Reliance {
+pub struct UnusualDeclaredRule {
     pub key: Key,
     pub declared: String,
     /// `None` for a bet that the profile does not price.
@@ -23,9 +23,9 @@ pub struct Reliance {
 }
 
 /// The values of real tables, other than the profile's own, that the result depends on.
-pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<Reliance> {
-    let mut by_table: HashMap<*const Table, Vec<Reliance>> = HashMap::new();
-    let mut found: Vec<Reliance> = Vec::new();
+pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<UnusualDeclaredRule> {
+    let mut by_table: HashMap<*const Table, Vec<UnusualDeclaredRule>> = HashMap::new();
+    let mut found: Vec<UnusualDeclaredRule> = Vec::new();
     for epoch in &verified.epochs {
         let departures = by_table
             .entry(Arc::as_ptr(&epoch.table))
@@ -43,7 +43,7 @@ pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<Reliance> {
     found
 }
 
-fn departures(table: &Table, tally: &Tally) -> Vec<Reliance> {
+fn departures(table: &Table, tally: &Tally) -> Vec<UnusualDeclaredRule> {
     let Ok(profile) = table.profile.settings(Some(table.game)) else { return Vec::new() };
     // Insurance can be taken without being listed.
     let may_be_staked = |bet: Bet| bet == Bet::Insurance || tally.bets_seen.contains(&bet);
@@ -54,7 +54,7 @@ fn departures(table: &Table, tally: &Tally) -> Vec<Reliance> {
             && key.is_real(&setting.value, profile)
             && key.bet().is_none_or(may_be_staked)
         {
-            departures.push(Reliance { key, declared: setting.value, usual });
+            departures.push(UnusualDeclaredRule { key, declared: setting.value, usual });
         }
     }
     departures
@@ -76,7 +76,7 @@ pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) 
         .filter(|table| seen.insert(Arc::as_ptr(table)))
     {
         let Ok(profile) = table.profile.settings(Some(table.game)) else { continue };
-        for Change { of, .. } in table.unusual(Origin::Declared) {
+        for SettingChange { of, .. } in table.unusual(Origin::Declared) {
             let Choice::Setting(key) = of else { continue };
             let usual = profile.get(key).or_else(|| key.real_values(profile).into_iter().next());
             given.tried.extend(usual.map(|value| (key, value)));
@@ -92,7 +92,7 @@ pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) 
 }
 
 /// Whether more would fail, or be in doubt, with the usual value in its place.
-fn bore_on(epoch: &Prepared, reliance: &Reliance, extent: Extent) -> bool {
+fn bore_on(epoch: &ResolvedEpoch, reliance: &UnusualDeclaredRule, extent: Extent) -> bool {
     // The commitment and the nonces are not checked shoe by shoe, and the rest moves every card.
     if reliance.key.scope() == Scope::Protocol && reliance.key != Key::CutBoundary {
         return true;
@@ -104,8 +104,9 @@ fn bore_on(epoch: &Prepared, reliance: &Reliance, extent: Extent) -> bool {
         return true;
     }
     let Some(as_usual) = epoch.at_table(table) else { return true };
-    let failures = |epoch: &Prepared, entries: &[Entry]| match verify_shoes(epoch, entries, extent)
-    {
+    let failures = |epoch: &ResolvedEpoch, entries: &[RoundIndex]| match verify_shoes(
+        epoch, entries, extent,
+    ) {
         Ok(tally) => {
             let failed: u64 = Check::of_records().map(|check| tally.of(check).failed).sum();
             failed

@@ -2,16 +2,16 @@
 
 use super::assumptions::alternatives;
 use super::hint::BY_CHANCE;
-use super::{Case, Hint, Retry, Slip, misreadings};
-use crate::core::{Card, Commitment, Encoding, Nonce, Public, Seen, ServerSeed};
+use super::{Hint, Retry, Slip, SuspectRound, misreadings};
+use crate::core::{Card, Commitment, Encoding, Nonce, PublicInputs, RecordedCard, ServerSeed};
 use crate::fast::Shuffler;
 use crate::game::Dealt;
 use crate::profile::Key;
 use crate::record::Round;
 use crate::settings::spellings::{lookalikes, respellings, respelt_values};
-use crate::settings::{Change, Choice, Table};
+use crate::settings::{Choice, SettingChange, Table};
 use crate::verdict::Check;
-use crate::verify::{Checked, Finding, Options, Prepared, Reason, Verified, draw_order};
+use crate::verify::{Checked, Finding, Options, Reason, ResolvedEpoch, Verified, draw_order};
 use std::ops::ControlFlow;
 
 const NEARBY: Nonce = 200;
@@ -20,7 +20,7 @@ const FINDINGS_TRIED: usize = 8;
 
 pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
     let listed = verified.tally.findings.listed().into_iter().take(FINDINGS_TRIED);
-    let first_few: Vec<(&Finding, &Prepared)> =
+    let first_few: Vec<(&Finding, &ResolvedEpoch)> =
         listed.filter_map(|finding| Some((finding, &verified.epochs[finding.at.epoch?]))).collect();
     let mut hints = Vec::from_iter(unused_seed_hint(verified));
 
@@ -28,7 +28,7 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
         finding.check == Check::Commitment && finding.checked == epoch.opening
     });
     hints.extend(unopened.and_then(|(_, epoch)| misplaced_seed(epoch, &verified.epochs)));
-    if let Some((_, Prepared { epoch, table, .. })) = unopened
+    if let Some((_, ResolvedEpoch { epoch, table, .. })) = unopened
         && let (Some(seed), Some(commitment)) =
             (&epoch.header.server_seed, &epoch.header.commitment)
     {
@@ -46,7 +46,7 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
         .find_map(|&(finding, epoch)| Some((round_in_question(finding, epoch, options)?, epoch)));
     let Some((finding, epoch)) = suspect else { return hints };
     let Some(round) = finding.record() else { return hints };
-    let (case, table) = (Case::new(epoch, round, options), &*epoch.table);
+    let (case, table) = (SuspectRound::new(epoch, round, options), &*epoch.table);
     if round.nonce.is_none() && table.scheme.has_nonce() {
         hints.extend(candidate_nonces(&case, table));
     } else if finding.check == Check::Cards && !case.cards_match() {
@@ -72,7 +72,11 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
 }
 
 /// A finding about a round that a slip could explain.
-fn round_in_question(finding: &Finding, epoch: &Prepared, options: &Options) -> Option<Finding> {
+fn round_in_question(
+    finding: &Finding,
+    epoch: &ResolvedEpoch,
+    options: &Options,
+) -> Option<Finding> {
     if let Some(round) = finding.record() {
         let lacks_an_action = matches!(finding.checked, Checked::NotChecked(Reason::StopsShort(_)))
             && round.actions.is_some();
@@ -85,14 +89,14 @@ fn round_in_question(finding: &Finding, epoch: &Prepared, options: &Options) -> 
         return None;
     }
     let first = epoch.history.round(*epoch.epoch.rounds.first()?).ok()?;
-    let tally = Case::new(epoch, &first.round, options).check()?;
+    let tally = SuspectRound::new(epoch, &first.round, options).check()?;
     tally.findings.listed().into_iter().find(|finding| finding.checked.fails()).cloned()
 }
 
 /// A casino reveals a seed as the next one starts, so a recorder may list each one entry late.
-fn misplaced_seed(epoch: &Prepared, all: &[Prepared]) -> Option<Hint> {
+fn misplaced_seed(epoch: &ResolvedEpoch, all: &[ResolvedEpoch]) -> Option<Hint> {
     let seed = epoch.epoch.header.server_seed.as_ref()?;
-    let is_opened = |other: &&Prepared| {
+    let is_opened = |other: &&ResolvedEpoch| {
         let header = &other.epoch.header;
         header.commitment.is_some()
             && other.table.commitment(seed, &header.public()).ok() == header.commitment
@@ -113,9 +117,10 @@ fn unused_seed_hint<W>(verified: &Verified<W>) -> Option<Hint> {
 }
 
 /// Where hardly a card is right, the profile is likelier to be wrong than the casino.
-fn other_scheme(case: &Case, table: &Table, finding: &Finding) -> Option<Hint> {
+fn other_scheme(case: &SuspectRound, table: &Table, finding: &Finding) -> Option<Hint> {
     let draws = finding.at.exhibit.as_ref()?.draws(table);
-    let is_right = |(seen, card): &&(Option<Seen>, Card)| seen.is_some_and(|seen| seen.fits(*card));
+    let is_right =
+        |(seen, card): &&(Option<RecordedCard>, Card)| seen.is_some_and(|seen| seen.fits(*card));
     let hardly_any = 2 * draws.iter().filter(is_right).count() < draws.len();
     hardly_any.then(|| Hint::new(Slip::OtherScheme, Retry::Identify(Box::new(case.clone()))))
 }
@@ -152,7 +157,7 @@ pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment
         return hint(Slip::CommittedSpelling { meant }, respelt, Some(commitment), None);
     }
     if let Some(found) = seed.opens(commitment) {
-        let change = Change::setting(Key::Committed, found);
+        let change = SettingChange::setting(Key::Committed, found);
         return hint(
             Slip::CommitmentEncoding { found, due },
             Some(seed.clone()),
@@ -165,11 +170,11 @@ pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment
 }
 
 /// The chance that the round's cards lie somewhere in a random shoe.
-fn chance_in_shoe(case: &Case, table: &Table) -> f64 {
+fn chance_in_shoe(case: &SuspectRound, table: &Table) -> f64 {
     case.chance() * table.shoe_end().unwrap_or(1) as f64
 }
 
-fn seed_hint(case: &Case, table: &Table) -> Option<Hint> {
+fn seed_hint(case: &SuspectRound, table: &Table) -> Option<Hint> {
     let tries = (BY_CHANCE / chance_in_shoe(case, table)) as usize;
     if tries == 0 {
         return None;
@@ -178,7 +183,7 @@ fn seed_hint(case: &Case, table: &Table) -> Option<Hint> {
     let (slip, meant) = candidates
         .find(|(_, other)| other.cards_match())
         .or_else(|| nearby_nonce(case, table, tries))?;
-    let unburnt = Case { given: meant.given.clone().with(Key::Burn, "0"), ..meant.clone() };
+    let unburnt = SuspectRound { given: meant.given.clone().with(Key::Burn, "0"), ..meant.clone() };
     if !meant.holds() && unburnt.holds() {
         return Some(Hint { skips_burn: true, ..Hint::new(slip, unburnt.retry()) });
     }
@@ -186,10 +191,15 @@ fn seed_hint(case: &Case, table: &Table) -> Option<Hint> {
 }
 
 /// The case with each slip in its seeds undone, the likeliest first.
-fn other_seeds(case: &Case, table: &Table, tries: usize) -> Option<Vec<(Slip, Case)>> {
+fn other_seeds(
+    case: &SuspectRound,
+    table: &Table,
+    tries: usize,
+) -> Option<Vec<(Slip, SuspectRound)>> {
     let (server, client) =
         (case.server.as_ref()?.text(), case.client.as_ref().map_or("", |seed| seed.text()));
-    let swapped = Case { server: client.parse().ok(), client: server.parse().ok(), ..case.clone() };
+    let swapped =
+        SuspectRound { server: client.parse().ok(), client: server.parse().ok(), ..case.clone() };
     let mut others = vec![(Slip::SeedsSwapped, swapped)];
     if let Some(public) =
         case.commitment.as_ref().map(Commitment::to_string).filter(|public| public != server)
@@ -198,27 +208,35 @@ fn other_seeds(case: &Case, table: &Table, tries: usize) -> Option<Vec<(Slip, Ca
             let given = case.given.clone().with(Key::SeedAsKey, encoding).with(Key::SeedBytes, "0");
             others.push((
                 Slip::CommitmentAsKey,
-                Case { given, server: public.parse().ok(), commitment: None, ..case.clone() },
+                SuspectRound {
+                    given,
+                    server: public.parse().ok(),
+                    commitment: None,
+                    ..case.clone()
+                },
             ));
         }
     }
     for meant in lookalikes(client).take(tries) {
-        let other = Case { client: meant.parse().ok(), ..case.clone() };
+        let other = SuspectRound { client: meant.parse().ok(), ..case.clone() };
         others.push((Slip::ClientSeedSpelling { meant, given: client.into() }, other));
     }
-    for (name, meant) in respelt_values(&Public { client: None, ..case.public() }) {
-        others.push((Slip::InputSpelling { name }, Case { inputs: meant.inputs, ..case.clone() }));
+    for (name, meant) in respelt_values(&PublicInputs { client: None, ..case.public() }) {
+        others.push((
+            Slip::InputSpelling { name },
+            SuspectRound { inputs: meant.inputs, ..case.clone() },
+        ));
     }
     if table.scheme.key == Encoding::Text {
         for meant in respellings(server) {
-            let other = Case { server: meant.parse().ok(), ..case.clone() };
+            let other = SuspectRound { server: meant.parse().ok(), ..case.clone() };
             others.push((Slip::KeySpelling { meant }, other));
         }
     }
     Some(others)
 }
 
-fn nearby_nonce(case: &Case, table: &Table, tries: usize) -> Option<(Slip, Case)> {
+fn nearby_nonce(case: &SuspectRound, table: &Table, tries: usize) -> Option<(Slip, SuspectRound)> {
     let given = case.round.nonce?;
     let steps = 1..=(tries as Nonce / 2).clamp(1, NEARBY);
     let nearby: Vec<Nonce> = steps
@@ -229,11 +247,11 @@ fn nearby_nonce(case: &Case, table: &Table, tries: usize) -> Option<(Slip, Case)
     Some((Slip::NearbyNonce { meant, given }, with_nonce(case, meant)))
 }
 
-fn with_nonce(case: &Case, nonce: Nonce) -> Case {
-    Case { round: Round { nonce: Some(nonce), ..case.round.clone() }, ..case.clone() }
+fn with_nonce(case: &SuspectRound, nonce: Nonce) -> SuspectRound {
+    SuspectRound { round: Round { nonce: Some(nonce), ..case.round.clone() }, ..case.clone() }
 }
 
-fn matching_nonces(case: &Case, table: &Table, nonces: &[Nonce]) -> Option<Vec<Nonce>> {
+fn matching_nonces(case: &SuspectRound, table: &Table, nonces: &[Nonce]) -> Option<Vec<Nonce>> {
     let seeds = table.seed_pair(case.server.as_ref()?, &case.public()).ok()?;
     let cards = draw_order(table, &case.round);
     let depth = table.depth_for(cards.len());
@@ -247,7 +265,7 @@ fn matching_nonces(case: &Case, table: &Table, nonces: &[Nonce]) -> Option<Vec<N
     Some(found)
 }
 
-fn candidate_nonces(case: &Case, table: &Table) -> Option<Hint> {
+fn candidate_nonces(case: &SuspectRound, table: &Table) -> Option<Hint> {
     let nonces: Vec<Nonce> =
         (0..WITHOUT_NONCE).filter(|&nonce| table.within_limit(nonce)).collect();
     let found = matching_nonces(case, table, &nonces)?;
@@ -257,7 +275,12 @@ fn candidate_nonces(case: &Case, table: &Table) -> Option<Hint> {
 }
 
 /// Single changes under which the round holds, whatever the origin of the setting.
-fn setting_hints(case: &Case, table: &Table, finding: &Finding, is_lone: bool) -> Vec<Hint> {
+fn setting_hints(
+    case: &SuspectRound,
+    table: &Table,
+    finding: &Finding,
+    is_lone: bool,
+) -> Vec<Hint> {
     const MOST: usize = 3;
     /// About how many changes move the cards, each of which could match by chance.
     const CHANGES_OF_CARDS: f64 = 16.0;
@@ -266,7 +289,7 @@ fn setting_hints(case: &Case, table: &Table, finding: &Finding, is_lone: bool) -
     }
     let mut hints = Vec::from_iter(misreadings::hint(case, finding.check, is_lone));
     for (change, origin) in alternatives(table, finding) {
-        let mut other = Case { given: case.given.clone().trying(&change), ..case.clone() };
+        let mut other = SuspectRound { given: case.given.clone().trying(&change), ..case.clone() };
         let in_force = match change.of {
             Choice::Setting(key) => table.get(key).unwrap_or_default(),
             Choice::Profile | Choice::Game => {

@@ -8,7 +8,7 @@ use crate::core::{Arrange, ByteOrder, Card, Counter, Reduce, Scheme, deck_hashes
 const PLACES: usize = 512;
 
 /// A little longer than it need be, which keeps the lanes' shoes in different cache sets.
-pub type Shoe = [Card; PLACES + 64];
+pub type LaneShoe = [Card; PLACES + 64];
 
 /// For each bound, `⌊2³² / bound⌋`, so that no draw needs a division.
 static RECIPROCALS: [u32; PLACES] = {
@@ -32,7 +32,7 @@ struct Swaps<const N: usize> {
 
 impl<const N: usize> Swaps<N> {
     #[inline(always)]
-    fn make(&self, at: usize, shoes: &mut [Shoe; N]) {
+    fn make(&self, at: usize, shoes: &mut [LaneShoe; N]) {
         if at < self.count {
             let place = self.place.wrapping_add_signed(self.stride * at as isize) % PLACES;
             for (shoe, &target) in shoes.iter_mut().zip(&self.targets[at]) {
@@ -44,7 +44,7 @@ impl<const N: usize> Swaps<N> {
 
 pub struct DrawPlan<'a> {
     pub scheme: &'a Scheme,
-    pub unshuffled: &'a Shoe,
+    pub unshuffled: &'a LaneShoe,
     /// How many cards the shoes hold already, and how many are wanted in all.
     pub known: usize,
     pub count: usize,
@@ -65,7 +65,7 @@ impl DrawPlan<'_> {
     pub fn shuffle<const N: usize>(
         &self,
         hasher: &mut impl Hasher<N>,
-        shoes: &mut [Shoe; N],
+        shoes: &mut [LaneShoe; N],
     ) -> [bool; N] {
         let Scheme { arrange, reduce, counter, byte_order, skip, .. } = *self.scheme;
         let size = self.scheme.size();
@@ -154,7 +154,7 @@ impl DrawPlan<'_> {
 
     /// Sorts by the first 13 digits of each key, and says whether they tie, in which case the plain
     /// path decides.
-    fn rotation_sort(&self, digest: [u32; 8], shoe: &mut Shoe) -> bool {
+    fn rotation_sort(&self, digest: [u32; 8], shoe: &mut LaneShoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
         let seed = const_hex::encode(digest.map(u32::to_be_bytes).as_flattened());

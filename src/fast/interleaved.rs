@@ -4,7 +4,7 @@
 //! These instructions have no AVX form, and are a hundred times slower beside wide vectors, so all
 //! of this is SSE.
 
-use super::message::{Keyed, MessageLayout, OUTER_BITS, digits_of, spell};
+use super::message::{KeyedMessage, MessageLayout, OUTER_BITS, digits_of, spell};
 use super::sha256::ROUND_CONSTANTS;
 use super::x86::{in_turn, words};
 use crate::core::Nonce;
@@ -27,7 +27,7 @@ type Quad = __m128i;
 type States<const N: usize> = [[Quad; N]; 2];
 
 /// Each stream's schedule. The first four quads are its block, and a compression fills in the rest.
-type Schedule<const N: usize> = [[Quad; N]; 16];
+type MessageSchedule<const N: usize> = [[Quad; N]; 16];
 
 /// A quad that holds some of the counter's digits.
 struct Slot<const N: usize> {
@@ -43,7 +43,7 @@ pub struct Blocks<const N: usize> {
     widths: (usize, usize),
     layout: MessageLayout,
     messages: [Vec<u8>; N],
-    schedules: Vec<Schedule<N>>,
+    schedules: Vec<MessageSchedule<N>>,
     slots: Vec<Slot<N>>,
 }
 
@@ -62,7 +62,7 @@ impl<const N: usize> Default for Blocks<N> {
 impl<const N: usize> Blocks<N> {
     #[inline(never)]
     #[target_feature(enable = "sse4.1")]
-    fn reshape(&mut self, keyed: &Keyed, nonce: Nonce, digits: usize) {
+    fn reshape(&mut self, keyed: &KeyedMessage, nonce: Nonce, digits: usize) {
         let blank = [quad([0; 4]); N];
         self.widths = (digits_of(nonce), digits);
         for message in &mut self.messages {
@@ -82,7 +82,7 @@ impl<const N: usize> Blocks<N> {
 }
 
 pub struct Interleaved<'a, const N: usize> {
-    keyed: &'a Keyed<'a>,
+    keyed: &'a KeyedMessage<'a>,
     /// All have as many digits, so their messages have one layout.
     nonces: [Nonce; N],
     scratch: &'a mut Blocks<N>,
@@ -93,13 +93,17 @@ pub struct Interleaved<'a, const N: usize> {
     before_block: States<N>,
     before_quad: States<N>,
     outer_states: States<N>,
-    outer: Schedule<N>,
+    outer: MessageSchedule<N>,
 }
 
 impl<'a, const N: usize> Interleaved<'a, N> {
     #[inline]
     #[target_feature(enable = "sha,sse4.1")]
-    pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; N], scratch: &'a mut Blocks<N>) -> Self {
+    pub fn new(
+        keyed: &'a KeyedMessage<'a>,
+        nonces: [Nonce; N],
+        scratch: &'a mut Blocks<N>,
+    ) -> Self {
         let (inner, mut outer) = (states(keyed.inner), [[quad([0; 4]); N]; 16]);
         (outer[2], outer[3]) = ([quad([1 << 31, 0, 0, 0]); N], [quad([0, 0, 0, OUTER_BITS]); N]);
         Self {
@@ -223,7 +227,7 @@ fn sum<const N: usize>(one: States<N>, other: States<N>) -> States<N> {
 
 #[inline(never)]
 #[target_feature(enable = "sha,sse4.1")]
-fn compress<const N: usize>(mut states: States<N>, blocks: &mut [Schedule<N>]) -> States<N> {
+fn compress<const N: usize>(mut states: States<N>, blocks: &mut [MessageSchedule<N>]) -> States<N> {
     for schedule in blocks {
         states = sum(finish(states, schedule, 0, |_| ()), states);
     }
@@ -249,7 +253,7 @@ fn rounds<const N: usize>([feba, hgdc]: &mut States<N>, stream: usize, words: Qu
 #[target_feature(enable = "sha,sse4.1")]
 fn finish<const N: usize>(
     mut states: States<N>,
-    w: &mut Schedule<N>,
+    w: &mut MessageSchedule<N>,
     first: usize,
     mut meanwhile: impl FnMut(usize),
 ) -> States<N> {

@@ -25,7 +25,7 @@ pub struct MessageLayout {
 }
 
 /// A seed pair under a message form.
-pub struct Keyed<'a> {
+pub struct KeyedMessage<'a> {
     /// The hash states after the two padded keys, which every message shares.
     pub inner: [u32; 8],
     pub outer: [u32; 8],
@@ -33,7 +33,7 @@ pub struct Keyed<'a> {
     client: &'a [u8],
 }
 
-impl<'a> Keyed<'a> {
+impl<'a> KeyedMessage<'a> {
     pub fn new(scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
         let mut key = [0; 64];
         if seeds.key.len() > key.len() {

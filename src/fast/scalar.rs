@@ -1,11 +1,11 @@
 //! HMAC from midstates, one message at a time.
 
-use super::message::{Hasher, Keyed, OUTER_BITS, spell};
+use super::message::{Hasher, KeyedMessage, OUTER_BITS, spell};
 use crate::core::Nonce;
 use sha2::block_api::compress256;
 
 pub struct Scalar<'a> {
-    keyed: &'a Keyed<'a>,
+    keyed: &'a KeyedMessage<'a>,
     nonce: Nonce,
     blocks: &'a mut Vec<u8>,
     digits: usize,
@@ -13,7 +13,7 @@ pub struct Scalar<'a> {
 }
 
 impl<'a> Scalar<'a> {
-    pub fn new(keyed: &'a Keyed<'a>, nonce: Nonce, blocks: &'a mut Vec<u8>) -> Self {
+    pub fn new(keyed: &'a KeyedMessage<'a>, nonce: Nonce, blocks: &'a mut Vec<u8>) -> Self {
         Self { keyed, nonce, blocks, digits: 0, counter_at: None }
     }
 }

@@ -1,8 +1,8 @@
 //! Batches of shoes from one seed pair.
 
 use super::Kernel;
-use super::draws::{DrawPlan, Shoe};
-use super::message::Keyed;
+use super::draws::{DrawPlan, LaneShoe};
+use super::message::KeyedMessage;
 use super::scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 use super::{interleaved::Blocks, message::digits_of, vector::Scratch, x86};
@@ -21,9 +21,9 @@ pub struct Shuffler<'a> {
     kernel: Kernel,
     scheme: &'a Scheme,
     seeds: &'a SeedPair,
-    keyed: Keyed<'a>,
-    unshuffled: Shoe,
-    shoes: Vec<Shoe>,
+    keyed: KeyedMessage<'a>,
+    unshuffled: LaneShoe,
+    shoes: Vec<LaneShoe>,
     /// How many cards each has. A scheme with one digest may give fewer than were wanted.
     lengths: [usize; ROOM],
     bytes: Vec<u8>,
@@ -44,13 +44,13 @@ impl<'a> Shuffler<'a> {
     }
 
     pub fn with_kernel(kernel: Kernel, scheme: &'a Scheme, seeds: &'a SeedPair) -> Self {
-        let mut unshuffled: Shoe = [Card::FILLER; _];
+        let mut unshuffled: LaneShoe = [Card::FILLER; _];
         unshuffled.as_chunks_mut().0.fill(scheme.deck.0);
         Self {
             kernel: if has_kernels(scheme) { kernel } else { Kernel::Plain },
             scheme,
             seeds,
-            keyed: Keyed::new(scheme, seeds),
+            keyed: KeyedMessage::new(scheme, seeds),
             unshuffled,
             shoes: Vec::new(),
             lengths: [0; ROOM],
@@ -208,9 +208,9 @@ pub fn has_kernels(scheme: &Scheme) -> bool {
 /// Runs `N` lanes, repeating the last nonce in those that are spare, and says how many it ran.
 fn lanes<const N: usize>(
     nonces: &[Nonce],
-    shoes: &mut [Shoe],
+    shoes: &mut [LaneShoe],
     needs_plain: &mut [bool],
-    shuffle: impl FnOnce([Nonce; N], &mut [Shoe; N]) -> [bool; N],
+    shuffle: impl FnOnce([Nonce; N], &mut [LaneShoe; N]) -> [bool; N],
 ) -> usize {
     let padded = std::array::from_fn(|lane| nonces[lane.min(nonces.len() - 1)]);
     let shoes = shoes.first_chunk_mut().expect("there is room for spare lanes");

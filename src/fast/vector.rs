@@ -1,7 +1,7 @@
 //! HMAC-SHA256 of one nonce a lane. A shoe's messages differ only in their counters, so the rest is
 //! hashed once.
 
-use super::message::{Hasher, Keyed, digits_of, spell};
+use super::message::{Hasher, KeyedMessage, digits_of, spell};
 use super::sha256::{HeadStart, Lanes, outer_hash};
 use crate::core::Nonce;
 use std::ops::Range;
@@ -24,7 +24,7 @@ pub struct Scratch<const N: usize> {
 }
 
 pub struct VectorHasher<'a, V, const N: usize> {
-    keyed: &'a Keyed<'a>,
+    keyed: &'a KeyedMessage<'a>,
     nonces: [Nonce; N],
     scratch: &'a mut Scratch<N>,
     digits: usize,
@@ -37,7 +37,11 @@ pub struct VectorHasher<'a, V, const N: usize> {
 
 impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
     #[inline(always)]
-    pub fn new(keyed: &'a Keyed<'a>, nonces: [Nonce; N], scratch: &'a mut Scratch<N>) -> Self {
+    pub fn new(
+        keyed: &'a KeyedMessage<'a>,
+        nonces: [Nonce; N],
+        scratch: &'a mut Scratch<N>,
+    ) -> Self {
         let head_start = HeadStart::none([V::splat(0); 8]);
         Self { keyed, nonces, scratch, digits: 0, lengths: [0; N], first_block: 0, head_start }
     }

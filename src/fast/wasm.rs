@@ -1,7 +1,7 @@
 //! WebAssembly's vectors, which need no `unsafe`: an engine without them refuses the whole module.
 
-use super::draws::{DrawPlan, Shoe};
-use super::message::Keyed;
+use super::draws::{DrawPlan, LaneShoe};
+use super::message::KeyedMessage;
 use super::sha256::{Lanes, majority_by_xor};
 use super::vector::{Scratch, VectorHasher};
 use crate::core::Nonce;
@@ -99,10 +99,10 @@ impl Lanes<4> for Four {
 /// Shuffles a shoe a lane, and says which of them need the plain path.
 pub fn shuffle(
     plan: &DrawPlan,
-    keyed: &Keyed,
+    keyed: &KeyedMessage,
     nonces: [Nonce; 4],
     scratch: &mut Scratch<4>,
-    shoes: &mut [Shoe; 4],
+    shoes: &mut [LaneShoe; 4],
 ) -> [bool; 4] {
     plan.shuffle(&mut VectorHasher::<Four, 4>::new(keyed, nonces, scratch), shoes)
 }

@@ -1,9 +1,9 @@
 //! The vector types of x86-64, and the only way to reach code that is compiled for them.
 
 use super::Kernel;
-use super::draws::{DrawPlan, Shoe};
+use super::draws::{DrawPlan, LaneShoe};
 use super::interleaved::{Blocks, Interleaved};
-use super::message::{Hasher, Keyed};
+use super::message::{Hasher, KeyedMessage};
 use super::sha256::{Lanes, majority_by_xor};
 use super::vector::{Scratch, VectorHasher};
 use crate::core::Nonce;
@@ -87,10 +87,10 @@ macro_rules! kernel {
         /// Shuffles a shoe a lane, and says which of them need the plain path.
         pub fn $entry(
             plan: &DrawPlan,
-            keyed: &Keyed,
+            keyed: &KeyedMessage,
             nonces: [Nonce; $lanes],
             scratch: &mut Scratch<$lanes>,
-            shoes: &mut [Shoe; $lanes],
+            shoes: &mut [LaneShoe; $lanes],
         ) -> [bool; $lanes] {
             assert!(supports($kernel));
             $name::compiled(
@@ -147,18 +147,18 @@ impl<const N: usize> Hasher<N> for Interleaved<'_, N> {
 /// Shuffles a shoe a stream, for nonces of one length, and says which of them need the plain path.
 pub fn shuffle_sha<const N: usize>(
     plan: &DrawPlan,
-    keyed: &Keyed,
+    keyed: &KeyedMessage,
     nonces: [Nonce; N],
     scratch: &mut Blocks<N>,
-    shoes: &mut [Shoe; N],
+    shoes: &mut [LaneShoe; N],
 ) -> [bool; N] {
     #[target_feature(enable = "sha,sse4.1")]
     fn shuffle<const N: usize>(
         plan: &DrawPlan,
-        keyed: &Keyed,
+        keyed: &KeyedMessage,
         nonces: [Nonce; N],
         scratch: &mut Blocks<N>,
-        shoes: &mut [Shoe; N],
+        shoes: &mut [LaneShoe; N],
     ) -> [bool; N] {
         plan.shuffle(&mut Interleaved::new(keyed, nonces, scratch), shoes)
     }

@@ -4,11 +4,11 @@ use super::baccarat::{self, BaccaratClaim};
 use super::blackjack::{self, Action, BlackjackClaim, BlackjackRound};
 use super::replay::{Dealt, Feed, Replay, Stop};
 use super::{Played, Rules};
-use crate::core::{End, Seen};
+use crate::core::{End, RecordedCard};
 use smallvec::{SmallVec, smallvec};
 
 #[derive(Debug)]
-pub enum Claim<'a> {
+pub enum RoundClaim<'a> {
     /// Cards in draw order, with too little else to play them.
     Run,
     Blackjack(BlackjackClaim<'a>),
@@ -17,7 +17,7 @@ pub enum Claim<'a> {
 
 /// One way to settle what a claim leaves open. The default is the claim as it stands.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Way {
+pub struct Interpretation {
     /// The boundaries between its hands, in the order in which splits made them.
     pub splits: &'static [usize],
     /// Its two-card hand was given up, and did not stand.
@@ -31,25 +31,31 @@ pub struct Way {
 }
 
 /// A round that waits for a decision, and the decision.
-pub type Moment = (BlackjackRound<Seen>, Action);
+pub type Moment = (BlackjackRound<RecordedCard>, Action);
 
 /// Nearly every claim has only one.
-pub type Ways = SmallVec<[Way; 2]>;
+pub type Interpretations = SmallVec<[Interpretation; 2]>;
 
-impl Claim<'_> {
-    pub fn ways(&self, rules: &Rules) -> Ways {
+impl RoundClaim<'_> {
+    pub fn ways(&self, rules: &Rules) -> Interpretations {
         match self {
             Self::Blackjack(claim) => claim.ways(rules),
-            Self::Run | Self::Baccarat(_) => smallvec![Way::default()],
+            Self::Run | Self::Baccarat(_) => smallvec![Interpretation::default()],
         }
     }
 
     /// Each of the player's decisions, with the table as the record shows it at that moment.
-    pub fn decisions(&self, way: Way, rules: &Rules, listed: &[Seen]) -> Vec<Moment> {
+    pub fn decisions(
+        &self,
+        way: Interpretation,
+        rules: &Rules,
+        listed: &[RecordedCard],
+    ) -> Vec<Moment> {
         let mut moments = Vec::new();
         if let Self::Blackjack(claim) = self {
             let feed = &mut Feed::new(listed, None, rules.dealer_from);
-            let watch = |round: &BlackjackRound<Seen>, action| moments.push((*round, action));
+            let watch =
+                |round: &BlackjackRound<RecordedCard>, action| moments.push((*round, action));
             // How it ends is for `replay` to say.
             let _ = blackjack::replay(claim, way, rules, feed, watch);
         }
@@ -57,7 +63,13 @@ impl Claim<'_> {
     }
 
     /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
-    pub fn replay(&self, way: Way, rules: &Rules, listed: &[Seen], dealt: Option<Dealt>) -> Replay {
+    pub fn replay(
+        &self,
+        way: Interpretation,
+        rules: &Rules,
+        listed: &[RecordedCard],
+        dealt: Option<Dealt>,
+    ) -> Replay {
         let mut feed = Feed::new(listed, dealt, rules.dealer_from);
         // From one end, the draw order alone says where each listed card lies. From both, only the
         // play does.
@@ -78,7 +90,12 @@ impl Claim<'_> {
         if is_run { feed.into_run(end) } else { feed.into_replay(end) }
     }
 
-    fn play(&self, way: Way, rules: &Rules, feed: &mut Feed) -> Result<Option<Played>, Stop> {
+    fn play(
+        &self,
+        way: Interpretation,
+        rules: &Rules,
+        feed: &mut Feed,
+    ) -> Result<Option<Played>, Stop> {
         Ok(match self {
             Self::Run => None,
             Self::Blackjack(claim) => {
@@ -108,7 +125,7 @@ impl Claim<'_> {
     }
 
     /// The first card that the round drew, if its hands show it.
-    pub fn first_card(&self) -> Option<Seen> {
+    pub fn first_card(&self) -> Option<RecordedCard> {
         match self {
             Self::Run => None,
             Self::Blackjack(claim) => claim.hands.first()?.cards.first().copied(),

@@ -9,10 +9,10 @@ use std::num::NonZeroU64;
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
 #[derive(Clone)]
-pub struct Fraction(Form);
+pub struct Fraction(Representation);
 
 #[derive(Clone)]
-enum Form {
+enum Representation {
     /// Not in lowest terms, since reducing would cost more than all else that a payout needs.
     Words(i64, NonZeroU64),
     /// Only what does not fit in words, even in lowest terms.
@@ -27,29 +27,31 @@ pub fn fraction(numerator: impl Into<Fraction>, denominator: impl Into<Fraction>
 }
 
 impl Fraction {
-    pub const ZERO: Self = Self(Form::Words(0, NonZeroU64::MIN));
-    pub const ONE: Self = Self(Form::Words(1, NonZeroU64::MIN));
+    pub const ZERO: Self = Self(Representation::Words(0, NonZeroU64::MIN));
+    pub const ONE: Self = Self(Representation::Words(1, NonZeroU64::MIN));
 
     /// `None` unless both parts fit, and the denominator is above zero.
     #[inline]
     pub fn from_words((above, below): Wide) -> Option<Self> {
         let below = NonZeroU64::new(below.try_into().ok()?)?;
-        Some(Self(Form::Words(above.try_into().ok()?, below)))
+        Some(Self(Representation::Words(above.try_into().ok()?, below)))
     }
 
     /// A numerator and a denominator, which may have a common factor.
     #[inline]
     pub fn words(&self) -> Option<Wide> {
         match self.0 {
-            Form::Words(above, below) => Some((above.into(), below.get().into())),
-            Form::Big(_) => None,
+            Representation::Words(above, below) => Some((above.into(), below.get().into())),
+            Representation::Big(_) => None,
         }
     }
 
     pub fn in_lowest_terms(&self) -> RBig {
         match &self.0 {
-            Form::Words(above, below) => RBig::from_parts((*above).into(), below.get().into()),
-            Form::Big(big) => (**big).clone(),
+            Representation::Words(above, below) => {
+                RBig::from_parts((*above).into(), below.get().into())
+            }
+            Representation::Big(big) => (**big).clone(),
         }
     }
 
@@ -70,7 +72,7 @@ impl Fraction {
     }
 
     pub fn is_zero(&self) -> bool {
-        matches!(self.0, Form::Words(0, _))
+        matches!(self.0, Representation::Words(0, _))
     }
 
     pub fn abs(self) -> Self {
@@ -108,7 +110,7 @@ impl Fraction {
 pub fn to_f64(value: &Fraction) -> f64 {
     match value.0 {
         // A double holds both parts exactly, so the quotient is rounded only once.
-        Form::Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
+        Representation::Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
             above as f64 / below.get() as f64
         }
         _ => value.in_lowest_terms().to_f64().value(),
@@ -205,7 +207,7 @@ impl Neg for &Fraction {
 impl From<RBig> for Fraction {
     fn from(big: RBig) -> Self {
         let parts = big.numerator().try_into().ok().zip(big.denominator().try_into().ok());
-        parts.and_then(Self::from_words).unwrap_or_else(|| Self(Form::Big(Box::new(big))))
+        parts.and_then(Self::from_words).unwrap_or_else(|| Self(Representation::Big(Box::new(big))))
     }
 }
 
@@ -213,8 +215,8 @@ macro_rules! from_whole {
     ($($whole:ty),+) => { $(impl From<$whole> for Fraction {
         #[inline]
         fn from(whole: $whole) -> Self {
-            let word = i64::try_from(whole.clone()).map(|word| Form::Words(word, NonZeroU64::MIN));
-            Self(word.unwrap_or_else(|_| Form::Big(Box::new(whole.into()))))
+            let word = i64::try_from(whole.clone()).map(|word| Representation::Words(word, NonZeroU64::MIN));
+            Self(word.unwrap_or_else(|_| Representation::Big(Box::new(whole.into()))))
         }
     })+ };
 }

@@ -18,13 +18,13 @@ pub use blackjack::{
     BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake, Play, Rules,
     SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
-pub use claim::{Claim, Moment, Way, Ways};
+pub use claim::{Interpretation, Interpretations, Moment, RoundClaim};
 pub use fraction::{Fraction, fraction, to_f64};
 pub use money::{Amount, Printed, Rounding, decimal};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::{Played, Unseen};
 pub use replay::{
-    Dealt, Drawn, Halt, Held, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard,
+    Dealt, Drawn, Halt, HandSoFar, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard,
 };
 pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat};
 

@@ -2,7 +2,7 @@
 
 use super::blackjack::Turn;
 use super::{BaccaratRound, Bet, BlackjackRound, Category, Hand};
-use crate::core::Seen;
+use crate::core::RecordedCard;
 
 /// The answer turns on a card or a suit that nobody has shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -12,8 +12,8 @@ pub struct Unseen;
 #[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each replay")]
 pub enum Played {
     /// The dealer's hand may stop at its last known card.
-    Blackjack(BlackjackRound<Seen>),
-    Baccarat(BaccaratRound<Seen>),
+    Blackjack(BlackjackRound<RecordedCard>),
+    Baccarat(BaccaratRound<RecordedCard>),
 }
 
 impl Played {
@@ -24,7 +24,7 @@ impl Played {
         }
     }
 
-    pub fn with_sides(&self) -> Option<&BaccaratRound<Seen>> {
+    pub fn with_sides(&self) -> Option<&BaccaratRound<RecordedCard>> {
         match self {
             Self::Baccarat(round) => Some(round),
             Self::Blackjack(_) => None,
@@ -42,7 +42,7 @@ impl Played {
     }
 
     /// The round, if its game has hands that are staked and played.
-    pub fn with_hands(&self) -> Option<&BlackjackRound<Seen>> {
+    pub fn with_hands(&self) -> Option<&BlackjackRound<RecordedCard>> {
         match self {
             Self::Blackjack(round) => Some(round),
             Self::Baccarat(_) => None,

@@ -2,7 +2,7 @@
 
 use super::Played;
 use super::blackjack::{Action, Actions};
-use crate::core::{Card, End, Seen};
+use crate::core::{Card, End, RecordedCard};
 use crate::verdict::Check;
 
 /// A shoe, and the place in it of a round's first card.
@@ -16,7 +16,7 @@ pub struct Dealt<'a> {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Drawn {
     /// What the record shows of it.
-    pub shown: Option<Seen>,
+    pub shown: Option<RecordedCard>,
     pub from: End,
 }
 
@@ -42,13 +42,13 @@ pub enum Halt {
         card: WhichCard,
         place: usize,
         dealt: Card,
-        recorded: Seen,
+        recorded: RecordedCard,
     },
     /// With no shoe, the record's hands and its own draw order differ.
     Inconsistent {
         card: WhichCard,
-        seated: Seen,
-        listed: Seen,
+        seated: RecordedCard,
+        listed: RecordedCard,
     },
     OutOfCards,
     /// The record ends where the rules go on.
@@ -78,13 +78,13 @@ pub enum Holder {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Missing {
     Card(WhichCard),
-    Decision { on: Held },
+    Decision { on: HandSoFar },
 }
 
 /// A hand at the moment in question.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Held {
-    pub cards: Vec<Seen>,
+pub struct HandSoFar {
+    pub cards: Vec<RecordedCard>,
     pub total: u8,
 }
 
@@ -92,31 +92,31 @@ pub struct Held {
 pub enum Illegal {
     Action {
         action: Action,
-        on: Held,
+        on: HandSoFar,
         legal: Actions,
     },
     ActionAfterRound(Action),
     HandGoesOn {
-        finished: Held,
+        finished: HandSoFar,
         with: Surplus,
     },
     /// A card that no decision, but only the drawing rules, could call for.
     DrawsOn {
         holder: Holder,
-        finished: Held,
-        with: Seen,
+        finished: HandSoFar,
+        with: RecordedCard,
     },
     SplitDisputed {
-        on: Held,
+        on: HandSoFar,
     },
     ActionDisputed {
-        on: Held,
+        on: HandSoFar,
     },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Surplus {
-    Card(Seen),
+    Card(RecordedCard),
     Action(Action),
     Split,
 }
@@ -144,7 +144,7 @@ impl Replay {
 }
 
 pub(super) struct Feed<'a> {
-    listed: &'a [Seen],
+    listed: &'a [RecordedCard],
     /// What the round has not yet taken.
     left: Option<Dealt<'a>>,
     dealer_from: End,
@@ -152,7 +152,7 @@ pub(super) struct Feed<'a> {
 }
 
 impl<'a> Feed<'a> {
-    pub fn new(listed: &'a [Seen], dealt: Option<Dealt<'a>>, dealer_from: End) -> Self {
+    pub fn new(listed: &'a [RecordedCard], dealt: Option<Dealt<'a>>, dealer_from: End) -> Self {
         Self { listed, left: dealt, dealer_from, drawn: Vec::with_capacity(12) }
     }
 
@@ -173,12 +173,16 @@ impl<'a> Feed<'a> {
     }
 
     /// The next card of the record's draw order.
-    pub fn next_listed(&self) -> Option<Seen> {
+    pub fn next_listed(&self) -> Option<RecordedCard> {
         self.listed.get(self.drawn.len()).copied()
     }
 
     /// The next card, which the record's hands show as `seated`. `None` if nothing shows it.
-    pub fn take(&mut self, card: WhichCard, seated: Option<Seen>) -> Result<Option<Seen>, Stop> {
+    pub fn take(
+        &mut self,
+        card: WhichCard,
+        seated: Option<RecordedCard>,
+    ) -> Result<Option<RecordedCard>, Stop> {
         let is_for_house = matches!(card.holder, Holder::Dealer | Holder::Banker);
         let from = if is_for_house { self.dealer_from } else { End::Front };
         let listed = self.next_listed();
@@ -233,7 +237,7 @@ impl Dealt<'_> {
         &mut self,
         from: End,
         card: WhichCard,
-        shown: [Option<Seen>; N],
+        shown: [Option<RecordedCard>; N],
     ) -> Result<Card, Halt> {
         let (place, dealt) = self.draw(from).ok_or(Halt::OutOfCards)?;
         match shown.into_iter().flatten().find(|recorded| !recorded.fits(dealt)) {

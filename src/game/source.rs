@@ -1,6 +1,6 @@
 //! Where a round gets its cards.
 
-use crate::core::{Card, End, Rank, Seen};
+use crate::core::{Card, End, Rank, RecordedCard};
 
 keywords! {
     /// Who gets the opening cards.
@@ -36,8 +36,8 @@ impl Face for Card {
     }
 }
 
-impl Face for Seen {
-    const FILLER: Self = Seen { rank: Rank::ACE, suit: None };
+impl Face for RecordedCard {
+    const FILLER: Self = RecordedCard { rank: Rank::ACE, suit: None };
 
     fn rank(self) -> Rank {
         self.rank

@@ -1,8 +1,8 @@
 //! JSON-RPC with an adapter. Requests may overlap, and answers come in any order.
 
 use super::pace::{GLANCE, Pace};
-use super::process::{LONGEST_LINE, Line, Process};
-use super::protocol::{Answer, Method, NO_SUCH_METHOD, REFUSED, Request};
+use super::process::{LONGEST_LINE, OutputLine, Process};
+use super::protocol::{Method, NO_SUCH_METHOD, REFUSED, TableAnswer, TableRequest};
 use super::secrets::Secrets;
 use crate::text::{Invalid, grouped, quoted};
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ pub struct Ticket {
 }
 
 pub struct Reply {
-    pub answer: Answer,
+    pub answer: TableAnswer,
     pub took: Duration,
     pub bytes: usize,
 }
@@ -37,7 +37,7 @@ pub struct Adapter {
     pub pace: Pace,
     secrets: Secrets,
     /// Each request in flight, with its answer once that has come.
-    in_flight: HashMap<u64, Option<(Value, Line)>>,
+    in_flight: HashMap<u64, Option<(Value, OutputLine)>>,
     sent: u64,
     logins: u64,
     next_turn: Instant,
@@ -63,7 +63,7 @@ impl Adapter {
     pub fn send(
         &mut self,
         session: Option<&Session>,
-        request: &Request,
+        request: &TableRequest,
     ) -> Result<Ticket, Invalid> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
@@ -73,7 +73,7 @@ impl Adapter {
         }
         let sent = Instant::now();
         self.next_turn = self.next_turn.max(sent) + self.pace.interval;
-        let Request { method, mut params } = request.clone();
+        let TableRequest { method, mut params } = request.clone();
         params.extend(session.map(|session| ("session".into(), session.token.clone())));
         self.sent += 1;
         self.in_flight.insert(self.sent, None);
@@ -89,9 +89,9 @@ impl Adapter {
             Some(error) => {
                 let text = self.secrets.hide_in_text(error["message"].as_str().unwrap_or_default());
                 match error["code"].as_i64() {
-                    Some(REFUSED) => Answer::Refused(text),
-                    Some(NO_SUCH_METHOD) => Answer::Lacking,
-                    _ => Answer::Broke(text),
+                    Some(REFUSED) => TableAnswer::Refused(text),
+                    Some(NO_SUCH_METHOD) => TableAnswer::Lacking,
+                    _ => TableAnswer::Broke(text),
                 }
             }
             None => {
@@ -99,7 +99,7 @@ impl Adapter {
                 if ticket.method != Method::Login {
                     self.secrets.hide_in_result(&mut result);
                 }
-                Answer::Done(result)
+                TableAnswer::Done(result)
             }
         };
         Ok(Reply { answer, took: line.came.duration_since(ticket.sent), bytes: line.bytes.len() })
@@ -108,14 +108,15 @@ impl Adapter {
     pub fn call(
         &mut self,
         session: Option<&Session>,
-        request: &Request,
-    ) -> Result<Answer, Invalid> {
+        request: &TableRequest,
+    ) -> Result<TableAnswer, Invalid> {
         let ticket = self.send(session, request)?;
         Ok(self.wait(ticket)?.answer)
     }
 
     pub fn login(&mut self, account: &str) -> Result<Session, Invalid> {
-        let answer = self.call(None, &Request::from(Method::Login).with("account", account))?;
+        let answer =
+            self.call(None, &TableRequest::from(Method::Login).with("account", account))?;
         let token = answer.result(Method::Login)?.get("session").cloned().unwrap_or_default();
         if token.is_null() {
             invalid!("the adapter's answer to `login` has no session");
@@ -135,7 +136,7 @@ impl Adapter {
         self.failure.get_or_insert(cause).clone()
     }
 
-    fn receive(&mut self, ticket: &Ticket) -> Result<(Value, Line), Invalid> {
+    fn receive(&mut self, ticket: &Ticket) -> Result<(Value, OutputLine), Invalid> {
         let method = ticket.method;
         loop {
             if let Some(answer) = self.in_flight.get_mut(&ticket.id).and_then(Option::take) {
@@ -163,7 +164,7 @@ impl Adapter {
     }
 
     /// Puts a line with the request that it answers.
-    fn file(&mut self, line: Line, awaited: Method) -> Result<(), Invalid> {
+    fn file(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
         if line.bytes.len() > LONGEST_LINE {
             invalid!(
                 "the adapter floods its output: a line is over the limit of {} bytes",

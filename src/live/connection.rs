@@ -9,7 +9,7 @@ use crate::deal::Stakes;
 use crate::game::{Bet, Chart, Fraction};
 use crate::profile::Profile;
 use crate::record::Header;
-use crate::settings::{Conflict, Given, Table};
+use crate::settings::{Conflict, SettingOverrides, Table};
 use crate::text::{Invalid, joined, quoted};
 use std::ffi::OsString;
 
@@ -17,7 +17,7 @@ pub struct Connection {
     pub(super) adapter: Adapter,
     pub(super) hello: Hello,
     pub table: Table,
-    pub(super) given: Given,
+    pub(super) given: SettingOverrides,
     pub(super) chart: Chart,
     /// The one that is played.
     pub(super) account: String,
@@ -28,7 +28,7 @@ pub struct Connection {
 /// Why there is no connection, and the end of the adapter's standard error.
 pub type Unreached = (Invalid, Vec<String>);
 
-fn greet(adapter: &mut Adapter, given: &Given) -> Result<(Hello, Table), Invalid> {
+fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Table), Invalid> {
     let result = adapter.call(None, &Method::Hello.into())?.result(Method::Hello)?;
     if result["protocol"] != PROTOCOL {
         invalid!(
@@ -82,7 +82,7 @@ fn choose_account(hello: &Hello, wanted: Option<&str>) -> Result<String, Invalid
 impl Connection {
     pub fn open(
         command: &[OsString],
-        given: Given,
+        given: SettingOverrides,
         account: Option<&str>,
         pace: Pace,
     ) -> Result<Self, Unreached> {

@@ -1,6 +1,6 @@
 //! A file of lines that only grows, and that a crash can tear only in its last line.
 
-use crate::destination::{Destination, Kind};
+use crate::destination::{Destination, OutputKind};
 use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use std::fs::File;
@@ -27,7 +27,7 @@ impl LogFile {
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
         // A dealer's state holds the secret behind its seeds.
-        if destination.kind() == Kind::DealerState {
+        if destination.kind() == OutputKind::DealerState {
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }

@@ -16,7 +16,7 @@ const LOG_LINES: usize = 8;
 /// How long an adapter has to end by itself once its input is closed.
 const TIME_TO_END: Duration = Duration::from_secs(1);
 
-pub struct Line {
+pub struct OutputLine {
     pub bytes: Vec<u8>,
     pub came: Instant,
 }
@@ -24,7 +24,7 @@ pub struct Line {
 pub struct Process {
     child: Child,
     input: Option<Sender<String>>,
-    pub output: Receiver<Line>,
+    pub output: Receiver<OutputLine>,
     /// The end of its standard error.
     log: Arc<Mutex<VecDeque<String>>>,
 }
@@ -66,7 +66,8 @@ impl Process {
         });
         let (answers, output) = sync_channel(16);
         thread::spawn(move || {
-            lines(stdout).try_for_each(|bytes| answers.send(Line { bytes, came: Instant::now() }))
+            lines(stdout)
+                .try_for_each(|bytes| answers.send(OutputLine { bytes, came: Instant::now() }))
         });
         let log = Arc::<Mutex<VecDeque<String>>>::default();
         let kept = log.clone();

@@ -37,18 +37,18 @@ in_json!(Method);
 
 /// It holds no session, so that it can be saved and shown.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Request {
+pub struct TableRequest {
     pub method: Method,
     pub params: Map<String, Value>,
 }
 
-impl From<Method> for Request {
+impl From<Method> for TableRequest {
     fn from(method: Method) -> Self {
         Self { method, params: Map::new() }
     }
 }
 
-impl Request {
+impl TableRequest {
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.params.insert(name.into(), value.into());
         self
@@ -107,7 +107,7 @@ impl Request {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Answer {
+pub enum TableAnswer {
     Done(Value),
     Refused(String),
     /// The adapter does not have the method.
@@ -115,7 +115,7 @@ pub enum Answer {
     Broke(String),
 }
 
-impl Answer {
+impl TableAnswer {
     pub fn is_done(&self) -> bool {
         matches!(self, Self::Done(_))
     }

@@ -2,7 +2,7 @@
 
 use super::protocol::{Method, read};
 use super::strategy::hand_of;
-use crate::core::{Commitment, Nonce, Seen};
+use crate::core::{Commitment, Nonce, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{HandRecord, Round, Whole};
@@ -13,7 +13,7 @@ use serde_json::Value;
 use std::fmt::{self, Display};
 
 #[derive(Debug, Clone)]
-pub struct State {
+pub struct RoundState {
     pub is_open: bool,
     pub offers: Vec<Action>,
     /// As the table spells it, to be sent back.
@@ -30,7 +30,7 @@ struct Outline {
     round: serde_json::Map<String, Value>,
 }
 
-impl State {
+impl RoundState {
     pub fn read(method: Method, result: &Value) -> Result<Self, Invalid> {
         let Outline { open, offers, round } = read(method, result)?;
         let Some(id) = round.get("id").filter(|id| !id.is_null()).cloned() else {
@@ -65,7 +65,7 @@ impl State {
     }
 
     /// The dealer's cards, or the banker's.
-    pub fn house(&self) -> &[Seen] {
+    pub fn house(&self) -> &[RecordedCard] {
         self.round.as_ref().map_or(&[], Round::house)
     }
 
@@ -95,7 +95,7 @@ pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
 }
 
 /// Such as `9H 2C against 6D, open`.
-impl Display for State {
+impl Display for RoundState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let round = match &self.round {
             Ok(round) => round,

@@ -1,7 +1,7 @@
 //! Basic strategy on what a table shows and offers.
 
-use super::state::State;
-use crate::core::Seen;
+use super::state::RoundState;
+use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Actions, times_taken};
 use crate::game::{Chart, Composition, Hand, SplitFirst};
 use crate::record::HandRecord;
@@ -12,12 +12,12 @@ use crate::text::Invalid;
 pub const MOST_DECISIONS: usize = 100;
 
 /// `None` for more cards than a hand can hold.
-pub fn hand_of(record: &HandRecord) -> Option<Hand<Seen>> {
+pub fn hand_of(record: &HandRecord) -> Option<Hand<RecordedCard>> {
     (record.cards().len() <= 22).then(|| Hand::of(record.cards()))
 }
 
 /// A state does not say which split hand is in play, so it follows from the stands so far.
-fn hand_in_play(state: &State, asked: &[Action], table: &Table) -> Option<Hand<Seen>> {
+fn hand_in_play(state: &RoundState, asked: &[Action], table: &Table) -> Option<Hand<RecordedCard>> {
     let mut hands: Vec<&HandRecord> = state.hands().iter().collect();
     if (table.split_listed_first == SplitFirst::Second)
         != (table.rules.split_plays_first == SplitFirst::Second)
@@ -26,7 +26,7 @@ fn hand_in_play(state: &State, asked: &[Action], table: &Table) -> Option<Hand<S
     }
     let recorded = state.round.as_ref().ok().and_then(|round| round.actions.as_deref());
     let stands = times_taken(recorded.unwrap_or(asked), Action::Stand);
-    let waits = |hand: &Hand<Seen>| {
+    let waits = |hand: &Hand<RecordedCard>| {
         hand.total() < 21 || (hand.is_two_card_21() && table.rules.split_21_plays)
     };
     let undoubled = hands.into_iter().filter(|hand| hand.doubled != Some(true));
@@ -36,7 +36,7 @@ fn hand_in_play(state: &State, asked: &[Action], table: &Table) -> Option<Hand<S
 /// One of `offers`, which are the state's or fewer. It never insures. `asked` are the round's
 /// decisions so far.
 pub fn basic(
-    state: &State,
+    state: &RoundState,
     offers: &[Action],
     asked: &[Action],
     chart: &Chart,

@@ -11,11 +11,11 @@ const PAUSES: [Duration; 3] =
 const MOST_IN_VAIN: u8 = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Patience {
+pub struct BalancePoller {
     in_vain: u8,
 }
 
-impl Patience {
+impl BalancePoller {
     /// The balance, once it follows from `before` and `net`, or else as it stays.
     pub fn balance(
         &mut self,

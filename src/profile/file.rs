@@ -148,7 +148,8 @@ impl Profile {
         let first_game = top("game")
             .map(|entry| entry.value().parse::<Game>().map_err(|cause| entry.fault(cause)))
             .transpose()?;
-        let inherited = base.as_deref().map_or(Vec::new(), |base| base.bequest(first_game));
+        let inherited =
+            base.as_deref().map_or(Vec::new(), |base| base.inherited_settings(first_game));
         let has_section = |game: Game| {
             entries.iter().any(|entry| entry.key.split('.').next() == Some(game.word()))
         };
@@ -182,7 +183,7 @@ impl Profile {
 
     /// What a file that extends this profile starts from: the game that it names, or else the first,
     /// and any other that is shuffled the same way. One `[scheme]` could not amend two shuffles.
-    fn bequest(&self, game: Option<Game>) -> Vec<&Settings> {
+    fn inherited_settings(&self, game: Option<Game>) -> Vec<&Settings> {
         let chosen = self.settings(game).unwrap_or(&self.games[0]);
         self.games.iter().filter(|other| other.scheme.arrange == chosen.scheme.arrange).collect()
     }

@@ -7,16 +7,16 @@ use crate::core::{
 };
 use crate::text::{Invalid, joined};
 
-pub type Fault = (Key, Invalid);
+pub type RefusedMixture = (Key, Invalid);
 
 /// A baccarat round may take so many.
 const FEWEST_CARDS: usize = 6;
 
-pub fn refuse(key: Key, cause: impl Into<String>) -> Result<(), Fault> {
+pub fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
     Err((key, Invalid(cause.into())))
 }
 
-pub fn check(scheme: &Scheme) -> Result<(), Fault> {
+pub fn check(scheme: &Scheme) -> Result<(), RefusedMixture> {
     check_shoe(scheme)?;
     check_names(scheme)?;
     match (scheme.generator, scheme.arrange) {
@@ -35,7 +35,7 @@ pub fn has_last_card(scheme: &Scheme) -> bool {
     !matches!(scheme.arrange, Arrange::Independent | Arrange::Redraw)
 }
 
-fn check_shoe(scheme: &Scheme) -> Result<(), Fault> {
+fn check_shoe(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let is_endless = scheme.arrange == Arrange::Independent;
     if is_endless && scheme.decks != Decks::Infinite {
         return refuse(Key::Decks, "independent draws have no deck count; leave decks out");
@@ -61,7 +61,7 @@ fn check_shoe(scheme: &Scheme) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_names(scheme: &Scheme) -> Result<(), Fault> {
+fn check_names(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let mut known = vec![Name::Server, Name::Client, Name::Nonce];
     for input in &scheme.inputs {
         add_name(Key::Inputs, &input.name, &mut known)?;
@@ -79,7 +79,7 @@ fn check_names(scheme: &Scheme) -> Result<(), Fault> {
     all_known(Key::Message, [&scheme.message], &known)
 }
 
-fn add_name(key: Key, name: &Name, known: &mut Vec<Name>) -> Result<(), Fault> {
+fn add_name(key: Key, name: &Name, known: &mut Vec<Name>) -> Result<(), RefusedMixture> {
     if known.contains(name) {
         return refuse(key, format!("the name {name} is used twice"));
     }
@@ -91,7 +91,7 @@ fn all_known<'a>(
     key: Key,
     templates: impl IntoIterator<Item = &'a Template>,
     known: &[Name],
-) -> Result<(), Fault> {
+) -> Result<(), RefusedMixture> {
     let Some(name) = templates.into_iter().flat_map(Template::names).find(|&n| !known.contains(n))
     else {
         return Ok(());
@@ -100,7 +100,7 @@ fn all_known<'a>(
     refuse(key, format!("{{{name}}} has no value here; there are {known}"))
 }
 
-fn check_twister(scheme: &Scheme) -> Result<(), Fault> {
+fn check_twister(scheme: &Scheme) -> Result<(), RefusedMixture> {
     if scheme.seed.is_none() {
         return refuse(Key::Generator, "mt19937 needs a seed, such as seed = \"{mix:last8}\"");
     }
@@ -116,7 +116,7 @@ fn check_twister(scheme: &Scheme) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_counter(scheme: &Scheme) -> Result<(), Fault> {
+fn check_counter(scheme: &Scheme) -> Result<(), RefusedMixture> {
     if scheme.seed.is_some() {
         return refuse(Key::Seed, "only mt19937 and a rotation sort take a seed");
     }
@@ -141,7 +141,7 @@ fn check_counter(scheme: &Scheme) -> Result<(), Fault> {
     }
 }
 
-fn check_one_digest(scheme: &Scheme) -> Result<(), Fault> {
+fn check_one_digest(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let needed = match scheme.arrange {
         _ if !has_last_card(scheme) => FEWEST_CARDS,
         Arrange::Forward if scheme.deal_from == End::Front => FEWEST_CARDS,
@@ -157,7 +157,7 @@ fn check_one_digest(scheme: &Scheme) -> Result<(), Fault> {
     Ok(())
 }
 
-fn check_words(scheme: &Scheme) -> Result<(), Fault> {
+fn check_words(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let bound = if scheme.arrange == Arrange::Independent { 52 } else { scheme.size() };
     let bits = scheme.word_bits.for_bound(bound);
     if bits > scheme.hash.bits() {
@@ -185,7 +185,7 @@ fn check_words(scheme: &Scheme) -> Result<(), Fault> {
     }
 }
 
-fn check_secret(scheme: &Scheme) -> Result<(), Fault> {
+fn check_secret(scheme: &Scheme) -> Result<(), RefusedMixture> {
     if !scheme.commits_to(&Name::Server) {
         return refuse(Key::Commitment, "the commitment must name {server}");
     }

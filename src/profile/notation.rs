@@ -1,6 +1,8 @@
 //! How a scheme's blocks are written. Those with parts are inline TOML, in a flag as in a file.
 
-use crate::core::{CardSpelling, Derived, HashStep, HmacKey, InitialDeck, Input, Name, Template};
+use crate::core::{
+    CardSpelling, Derived, HashStep, HmacKey, InitialDeck, Name, SchemeInput, Template,
+};
 use crate::text::{Invalid, joined, printable, quoted};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -35,20 +37,20 @@ fn at_most<T>(items: Vec<T>) -> Result<Vec<T>, Invalid> {
 }
 
 /// Names with spaces between them, each perhaps with `=PRESET`.
-pub fn inputs(text: &str) -> Result<Vec<Input>, Invalid> {
+pub fn inputs(text: &str) -> Result<Vec<SchemeInput>, Invalid> {
     let mut inputs = Vec::new();
     for word in text.split_whitespace().filter(|&word| word != NONE) {
         let (name, preset) = match word.split_once('=') {
             Some((name, preset)) => (name, Some(preset.into())),
             None => (word, None),
         };
-        inputs.push(Input { name: own_name(name)?, preset });
+        inputs.push(SchemeInput { name: own_name(name)?, preset });
     }
     at_most(inputs)
 }
 
-pub fn spell_inputs(inputs: &[Input]) -> String {
-    let spell = |input: &Input| match &input.preset {
+pub fn spell_inputs(inputs: &[SchemeInput]) -> String {
+    let spell = |input: &SchemeInput| match &input.preset {
         Some(preset) => format!("{}={preset}", input.name),
         None => input.name.to_string(),
     };

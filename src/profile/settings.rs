@@ -1,6 +1,6 @@
 //! Everything that decides how one game is dealt, played and paid.
 
-use super::mixture::{self, Fault, refuse};
+use super::mixture::{self, RefusedMixture, refuse};
 use super::{Burn, Cut, CutBoundary, Key, Scope};
 use crate::core::{Arrange, Card, Decks, End, Nonce, Scheme};
 use crate::game::{Deal, Game, Paytable, Rules, SplitFirst};
@@ -158,7 +158,7 @@ impl Settings {
     }
 
     /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
-    pub fn check(&self) -> Result<(), Fault> {
+    pub fn check(&self) -> Result<(), RefusedMixture> {
         mixture::check(&self.scheme)?;
         let Scheme { arrange, decks, .. } = self.scheme;
         if arrange == Arrange::Independent && self.cut != Cut::None {

@@ -1,10 +1,10 @@
 //! A recorded round, lowered once from its optional fields into what the checks take.
 
-use super::{BetName, Bets, Free, HandRecord, Net, Reported, Round, RoundCopy, Wager};
-use crate::core::Seen;
+use super::{BetName, Bets, HandRecord, Net, OpaqueJson, Reported, Round, RoundCopy, Wager};
+use crate::core::RecordedCard;
 use crate::game::baccarat::{BaccaratClaim, Fact};
 use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
-use crate::game::{Amount, Bet, Category, Claim, Game, Printed, SplitFirst, Way};
+use crate::game::{Amount, Bet, Category, Game, Interpretation, Printed, RoundClaim, SplitFirst};
 use crate::settings::Table;
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -13,19 +13,19 @@ use std::borrow::Cow;
 pub struct Evidence<'a> {
     pub position: Option<u64>,
     /// The cards in draw order, if the record gives them so.
-    pub listed: &'a [Seen],
+    pub listed: &'a [RecordedCard],
     /// How many cards the record shows.
     pub length: usize,
-    pub burn_card: Option<Seen>,
-    pub claim: Claim<'a>,
-    pub money: Money<'a>,
+    pub burn_card: Option<RecordedCard>,
+    pub claim: RoundClaim<'a>,
+    pub money: RecordedMoney<'a>,
     pub statements: Vec<Statement<'a>>,
     /// The whole record, for the checks that compare it with the recorder's request.
     pub round: &'a Round,
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Money<'a> {
+pub struct RecordedMoney<'a> {
     /// Blackjack's initial bet. In a game with no hands, all that was staked.
     pub stake: Option<&'a Amount>,
     /// In table order.
@@ -44,7 +44,7 @@ pub struct Money<'a> {
     pub is_settled: bool,
 }
 
-impl<'a> Money<'a> {
+impl<'a> RecordedMoney<'a> {
     pub fn bet(&self, bet: Bet) -> Option<&BetMoney<'a>> {
         self.bets.iter().find(|listed| listed.name.known() == Some(bet))
     }
@@ -68,7 +68,7 @@ pub struct BetMoney<'a> {
 /// order.
 #[derive(Debug, Clone, Copy)]
 pub enum Statement<'a> {
-    Hole(Seen),
+    Hole(RecordedCard),
     InsuranceOffered(bool),
     Insured(bool),
     EvenMoney(bool),
@@ -94,11 +94,11 @@ pub enum Statement<'a> {
     },
     BetCategory(Bet, Category),
     BetResult(Bet, Reported),
-    BetCards(Bet, &'a [Seen]),
+    BetCards(Bet, &'a [RecordedCard]),
     BetTotal(Bet, u64),
     BetRound {
-        named: &'a Free,
-        round: &'a Free,
+        named: &'a OpaqueJson,
+        round: &'a OpaqueJson,
     },
     ExchangeRate(&'a Amount),
     Exchanged {
@@ -121,9 +121,9 @@ impl<'a> Evidence<'a> {
         }
         let money = money(round, &hands);
         let claim = match table.game {
-            Game::Blackjack if hands.is_empty() && round.actions.is_none() => Claim::Run,
-            Game::Blackjack => Claim::Blackjack(blackjack_claim(round, &hands)),
-            Game::Baccarat => Claim::Baccarat(BaccaratClaim {
+            Game::Blackjack if hands.is_empty() && round.actions.is_none() => RoundClaim::Run,
+            Game::Blackjack => RoundClaim::Blackjack(blackjack_claim(round, &hands)),
+            Game::Baccarat => RoundClaim::Baccarat(BaccaratClaim {
                 player: round.player.as_deref().unwrap_or_default(),
                 banker: round.house(),
                 is_paid: money.is_settled,
@@ -156,14 +156,14 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    pub fn money_as_read(&self, way: Way) -> Cow<'_, Money<'a>> {
+    pub fn money_as_read(&self, way: Interpretation) -> Cow<'_, RecordedMoney<'a>> {
         if !way.stake_is_total {
             return Cow::Borrowed(&self.money);
         }
-        Cow::Owned(Money { stake: None, wagered: self.money.stake, ..self.money.clone() })
+        Cow::Owned(RecordedMoney { stake: None, wagered: self.money.stake, ..self.money.clone() })
     }
 
-    pub fn first_card(&self) -> Option<Seen> {
+    pub fn first_card(&self) -> Option<RecordedCard> {
         self.claim.first_card().or(self.listed.first().copied())
     }
 }
@@ -218,12 +218,12 @@ fn is_declined(bet: Option<Bet>, round: &Round) -> bool {
     bet == Some(Bet::Insurance) && !has_insurance_bet(round)
 }
 
-fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> Money<'a> {
+fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> RecordedMoney<'a> {
     let of_hand = |hand: &&'a HandRecord| HandMoney {
         payout: hand.payout.as_ref(),
         base_payout: hand.base_payout.as_ref(),
     };
-    let mut money = Money {
+    let mut money = RecordedMoney {
         stake: round.stake.as_ref().or(hands.iter().find_map(|hand| hand.stake.as_ref())),
         hands: hands.iter().map(of_hand).collect(),
         bets: Vec::new(),

@@ -7,7 +7,7 @@ use super::words::table::{Rule, algorithm, rules};
 use super::words::{audit as words, checks};
 use super::worked::{Worked, worked};
 use super::{CheckRow, Report, Status};
-use crate::audit::{Audited, SeedOrder, Standing, Survey};
+use crate::audit::{Audited, CauseStatus, SeedOrder, Survey};
 use crate::core::{Commitment, ServerSeed};
 use crate::game::Game;
 use crate::profile::Profile;
@@ -15,7 +15,7 @@ use crate::record::{History, Time};
 use crate::settings::Unfairness;
 use crate::text::{counted, grouped};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Prepared, Tally, Verified};
+use crate::verify::{ResolvedEpoch, Tally, Verified};
 use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -93,7 +93,7 @@ impl AuditReport {
     }
 
     /// Those of the plan that no cause answers to.
-    pub fn unmatched_standings(&self) -> Vec<(&String, &Standing)> {
+    pub fn unmatched_standings(&self) -> Vec<(&String, &CauseStatus)> {
         let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
         self.measured.standings.iter().filter(is_unmatched).collect()
     }
@@ -106,7 +106,7 @@ impl AuditReport {
 
 impl Report {
     pub fn with_audit(mut self, verified: &Verified<Survey>, measured: Audited) -> Result<Self> {
-        let Verified { history, epochs, tally, witness: survey } = verified;
+        let Verified { history, epochs, tally, observer: survey } = verified;
         self.checks = check_rows(&measured, verified);
         self.not_proven = not_proven(&measured, tally);
         self.add_to_summary(&measured);
@@ -225,7 +225,7 @@ fn short_names(history: &History) -> HashMap<String, String> {
     names
 }
 
-fn described(epochs: &[Prepared]) -> Vec<Described> {
+fn described(epochs: &[ResolvedEpoch]) -> Vec<Described> {
     let mut tables: Vec<Described> = Vec::new();
     for table in epochs.iter().map(|epoch| &epoch.table) {
         if tables.iter().all(|known| known.game != table.game) {

@@ -13,7 +13,7 @@ use crate::settings::{Table, Unfairness};
 use crate::text::{counted, quoted};
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Finding, LISTED, Prepared, Tally, Verified};
+use crate::verify::{Finding, LISTED, ResolvedEpoch, Tally, Verified};
 use anyhow::Result;
 use serde_json::Map;
 use std::collections::HashSet;
@@ -86,7 +86,7 @@ impl Report {
         report
     }
 
-    fn of(tally: &Tally, epochs: &[Prepared], checks: impl Iterator<Item = Check>) -> Self {
+    fn of(tally: &Tally, epochs: &[ResolvedEpoch], checks: impl Iterator<Item = Check>) -> Self {
         Self {
             format: "bjverify-result/1",
             verdict: tally.verdict(),
@@ -178,7 +178,7 @@ fn is_shown(setting: &Setting, tally: &Tally) -> bool {
     }
 }
 
-fn epoch_row(epoch: &Prepared, tally: &Tally) -> EpochRow {
+fn epoch_row(epoch: &ResolvedEpoch, tally: &Tally) -> EpochRow {
     EpochRow {
         epoch: epoch.number,
         commitment: epoch.commitment.clone(),
@@ -213,7 +213,7 @@ impl CheckRow {
     }
 }
 
-pub(super) fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow {
+pub(super) fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     let (at, record) = (&finding.at, finding.record());
     let epoch = at.epoch.map(|index| &epochs[index]);
     let wording = words::finding(finding, epoch);
@@ -248,7 +248,7 @@ pub(super) fn finding_row(finding: &Finding, epochs: &[Prepared]) -> FindingRow 
 }
 
 /// A hand goes by one number, unless its nonce is that of a whole shoe.
-fn whereabouts(finding: &Finding, epochs: &[Prepared]) -> Vec<String> {
+fn whereabouts(finding: &Finding, epochs: &[ResolvedEpoch]) -> Vec<String> {
     let (at, record) = (&finding.at, finding.record());
     let epoch = at.epoch.map(|index| &epochs[index]);
     let is_named_by_nonce =

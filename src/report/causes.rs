@@ -4,9 +4,9 @@ use super::FindingRow;
 use super::build::finding_row;
 use super::words::checks::name;
 use super::words::table::bet_name;
-use crate::audit::Standing;
+use crate::audit::CauseStatus;
 use crate::verdict::{Check, Severity, Verdict};
-use crate::verify::{AuditMismatch, Finding, LiveTest, Mismatch, Prepared, Tally};
+use crate::verify::{AuditMismatch, Finding, LiveTest, Mismatch, ResolvedEpoch, Tally};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -32,8 +32,8 @@ pub struct Cause {
 /// The gravest first.
 pub fn causes(
     tally: &Tally,
-    epochs: &[Prepared],
-    standings: &BTreeMap<String, Standing>,
+    epochs: &[ResolvedEpoch],
+    standings: &BTreeMap<String, CauseStatus>,
 ) -> Vec<Cause> {
     let mut causes: Vec<Cause> = Vec::new();
     for (findings, total) in tally.findings.by_kind() {
@@ -47,7 +47,7 @@ pub fn causes(
             cause.examples.extend(examples.take(1));
             continue;
         }
-        let Standing { status, note } = standings.get(&id).cloned().unwrap_or_default();
+        let CauseStatus { status, note } = standings.get(&id).cloned().unwrap_or_default();
         causes.push(Cause {
             id,
             title: title(first),

@@ -3,7 +3,7 @@
 use super::words::encoded;
 use crate::core::{
     Arrange, Card, Derived, Encoding, End, Generator, Hash, HashStep, HmacKey, Nonce, Reduce,
-    Scheme, SeedPair, ShoeSeeds, Step, WordBits, deck_hashes, traced_cards,
+    Scheme, SeedPair, ShoeSeeds, ShuffleStep, WordBits, deck_hashes, traced_cards,
 };
 use crate::settings::Table;
 use crate::text::{Invalid, quoted, shell_word};
@@ -163,7 +163,7 @@ impl Story<'_> {
         }
     }
 
-    fn twister(&mut self, steps: &[Step]) {
+    fn twister(&mut self, steps: &[ShuffleStep]) {
         let (seed, reduce) = (self.of_shoe.twister_seed(), self.scheme.reduce);
         self.lines.push(format!(
             "MT19937 starts from {seed:08x} ({seed}), the low 32 bits of the scheme's seed. Its words are reduced by \"{reduce}\"."
@@ -172,7 +172,7 @@ impl Story<'_> {
         self.words(steps);
     }
 
-    fn stream(&mut self, steps: &[Step]) {
+    fn stream(&mut self, steps: &[ShuffleStep]) {
         let Scheme { word_bits, byte_order, reduce, skip, first_counter, .. } = *self.scheme;
         let width = match word_bits {
             WordBits::Fixed(32) => String::new(),
@@ -204,8 +204,8 @@ impl Story<'_> {
         }
     }
 
-    fn words(&mut self, steps: &[Step]) {
-        for Step { place, draw } in steps {
+    fn words(&mut self, steps: &[ShuffleStep]) {
+        for ShuffleStep { place, draw } in steps {
             let (word, digits) = (draw.word.value(), draw.word.bits().div_ceil(4));
             let effect = match (draw.bound, draw.number) {
                 (None, _) => format!("is the key of place {place}"),

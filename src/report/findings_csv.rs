@@ -6,7 +6,7 @@ use super::{AuditReport, FindingRow};
 use crate::record::Time;
 use crate::text::{joined, printable};
 use crate::verdict::Severity;
-use crate::verify::{Finding, Prepared, Tally};
+use crate::verify::{Finding, ResolvedEpoch, Tally};
 use anyhow::Result;
 use std::cmp::Reverse;
 
@@ -22,7 +22,7 @@ pub struct Listed {
 }
 
 /// The gravest first. `None` unless the tally kept all.
-pub fn listed(tally: &Tally, epochs: &[Prepared]) -> Option<Vec<Listed>> {
+pub fn listed(tally: &Tally, epochs: &[ResolvedEpoch]) -> Option<Vec<Listed>> {
     let list = |finding: &Finding| {
         let in_epoch = finding.at.epoch.zip(finding.record());
         Listed {

@@ -6,7 +6,7 @@ use crate::verdict::Verdict;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-pub struct Case {
+pub struct JunitCase {
     pub name: String,
     pub verdict: Verdict,
     pub is_skipped: bool,
@@ -21,7 +21,7 @@ fn in_xml(text: &str) -> String {
     printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }
 
-impl Case {
+impl JunitCase {
     /// Missing proof is an error and not a skip, since a server shows a skip as green.
     fn status(&self) -> TestCaseStatus {
         let mut status = match self.verdict {
@@ -38,13 +38,13 @@ impl Case {
 /// If no case accounts for the verdict, one more does, so that the file is green only for a pass.
 pub fn junit(
     command: &str,
-    mut cases: Vec<Case>,
+    mut cases: Vec<JunitCase>,
     verdict: Verdict,
     summary: &str,
 ) -> Result<String> {
     if verdict != Verdict::Pass && cases.iter().all(|case| case.verdict != verdict) {
         let (kind, message) = (verdict.to_string(), summary.into());
-        cases.push(Case {
+        cases.push(JunitCase {
             name: "verdict".into(),
             verdict,
             is_skipped: false,
@@ -69,7 +69,7 @@ pub fn junit(
 
 /// A case for each vector, or else for each check.
 pub fn report_junit(command: &str, report: &Report) -> Result<String> {
-    let of_vector = |(name, finding): &(String, Option<FindingRow>)| Case {
+    let of_vector = |(name, finding): &(String, Option<FindingRow>)| JunitCase {
         name: name.clone(),
         verdict: finding.as_ref().map(|finding| finding.verdict).unwrap_or_default(),
         is_skipped: false,
@@ -77,7 +77,7 @@ pub fn report_junit(command: &str, report: &Report) -> Result<String> {
         message: joined(finding.iter().map(|finding| &finding.message), ""),
         lines: finding.iter().map(in_a_line).collect(),
     };
-    let mut cases: Vec<Case> = report.vectors.iter().map(of_vector).collect();
+    let mut cases: Vec<JunitCase> = report.vectors.iter().map(of_vector).collect();
     if cases.is_empty() {
         let is_shown = |row: &&CheckRow| report.audit.as_ref().is_none_or(|it| it.concerns(row.id));
         cases.extend(report.checks.iter().filter(is_shown).map(|row| of_check(row, report)));
@@ -85,13 +85,13 @@ pub fn report_junit(command: &str, report: &Report) -> Result<String> {
     junit(command, cases, report.verdict, &joined(&report.summary, " "))
 }
 
-fn of_check(row: &CheckRow, report: &Report) -> Case {
+fn of_check(row: &CheckRow, report: &Report) -> JunitCase {
     let is_own = |finding: &&FindingRow| finding.check == row.id || finding.rule == Some(row.id);
     let findings: Vec<&FindingRow> = report.findings.iter().filter(is_own).collect();
     let count = format!("{} checked, {} wrong", row.checked, row.failed);
     let message = findings.first().map(|first| &first.message).or(row.reason.as_ref());
     let measured = joined([&count].into_iter().chain(&row.reason).chain(&row.detail), "; ");
-    Case {
+    JunitCase {
         name: row.id.to_string(),
         verdict: row.verdict,
         is_skipped: row.status == Status::Skipped,

@@ -24,7 +24,7 @@ pub use explain::explain;
 pub use findings_csv::{FINDINGS_HEADER, findings_csv};
 pub use html::{audit_html, html};
 #[cfg(feature = "cli")]
-pub use junit::{Case, junit, report_junit};
+pub use junit::{JunitCase, junit, report_junit};
 pub use opening::without_folders;
 pub use page::{Page, Tone};
 pub use proof::{Exhibits, Proof};

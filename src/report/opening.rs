@@ -3,7 +3,7 @@
 
 use super::words::{self, listed, sentence};
 use super::{FindingRow, Report};
-use crate::diagnose::{Diagnosis, Effect, Explanation, Reliance, Slip};
+use crate::diagnose::{Diagnosis, Effect, Explanation, Slip, UnusualDeclaredRule};
 use crate::game::decimal;
 use crate::profile::Profile;
 use crate::text::{counted, grouped, joined, percent, quoted};
@@ -221,10 +221,11 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
         lines.push(format!("Only the record says that other games used {nonces}."));
     }
     if !reliances.is_empty() {
-        let terms = reliances.iter().map(|Reliance { key, declared, usual }| match usual {
-            Some(usual) => format!("{key}={declared} (usually {usual})"),
-            None => format!("{key}={declared}"),
-        });
+        let terms =
+            reliances.iter().map(|UnusualDeclaredRule { key, declared, usual }| match usual {
+                Some(usual) => format!("{key}={declared} (usually {usual})"),
+                None => format!("{key}={declared}"),
+            });
         lines.push(format!(
             "The result rests on terms that only the record declares, so compare them with the casino's: {}.",
             listed(terms)

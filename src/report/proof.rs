@@ -4,7 +4,7 @@ use super::{Report, explain};
 use crate::core::{Card, Deck, End, traced_cards};
 use crate::game::{Deal, Fraction};
 use crate::record::{Header, Round};
-use crate::verify::{Prepared, Sighting, Verified, Witness};
+use crate::verify::{ResolvedEpoch, RoundObserver, Verified, VerifiedRound};
 use anyhow::Result;
 
 const MOST_ROUNDS: usize = 60;
@@ -50,15 +50,15 @@ pub struct Working {
 #[derive(Default)]
 pub struct Exhibits(Vec<Shown>);
 
-impl Witness for Exhibits {
-    fn see(&mut self, sighting: &Sighting) {
+impl RoundObserver for Exhibits {
+    fn observe(&mut self, verified: &VerifiedRound) {
         if self.0.len() < MOST_ROUNDS {
             self.0.push(Shown {
-                epoch: sighting.epoch.index,
-                pair: sighting.epoch.number,
-                record: (*sighting.stored.round).clone(),
-                start: sighting.reading.start,
-                due: sighting.sums.map(|sums| sums.returned.clone()),
+                epoch: verified.epoch.index,
+                pair: verified.epoch.number,
+                record: (*verified.stored.round).clone(),
+                start: verified.reading.start,
+                due: verified.sums.map(|sums| sums.returned.clone()),
             });
         }
     }
@@ -71,7 +71,7 @@ impl Witness for Exhibits {
 
 impl Report {
     pub fn with_proof(mut self, verified: &Verified<Exhibits>) -> Result<Self> {
-        let Verified { epochs, tally, witness: Exhibits(first_rounds), .. } = verified;
+        let Verified { epochs, tally, observer: Exhibits(first_rounds), .. } = verified;
         let findings = tally.findings.listed();
         // The index of each one's epoch, the round, and its place in the shoe.
         let mut in_question: Vec<(usize, &Round, usize)> = Vec::new();
@@ -104,7 +104,11 @@ impl Report {
 }
 
 /// `None` if the seeds or the nonce are not known.
-pub(super) fn working(epoch: &Prepared, round: &Round, start: usize) -> Result<Option<Working>> {
+pub(super) fn working(
+    epoch: &ResolvedEpoch,
+    round: &Round,
+    start: usize,
+) -> Result<Option<Working>> {
     let table = &epoch.table;
     let nonce = if table.scheme.has_nonce() { round.nonce } else { Some(0) };
     let Some((seeds, nonce)) = epoch.seeds().zip(nonce) else { return Ok(None) };

@@ -1,10 +1,10 @@
 //! The result of a run, which text, JSON and HTML all render.
 
 use super::{AuditReport, Proof};
-use crate::core::{Card, ClientSeed, Commitment, Nonce, Seen};
+use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::diagnose::{Retry, Slip};
 use crate::game::{Game, decimal};
-use crate::record::{Free, Round, in_json};
+use crate::record::{OpaqueJson, Round, in_json};
 use crate::review::Review;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ByCurrency, Count, Counts, FindingKind};
@@ -192,11 +192,11 @@ pub struct FindingRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nonce: Option<Nonce>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<Free>,
+    pub id: Option<OpaqueJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<Free>,
+    pub time: Option<OpaqueJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub bet_number: Option<Free>,
+    pub bet_number: Option<OpaqueJson>,
     /// Where it is, in words, the file aside.
     #[serde(skip)]
     pub whereabouts: Vec<String>,
@@ -206,7 +206,7 @@ pub struct FindingRow {
     pub record: Option<Round>,
     /// For a wrong card, the cards in draw order, as recorded and as the shoe has them.
     #[serde(skip)]
-    pub draws: Vec<(Option<Seen>, Card)>,
+    pub draws: Vec<(Option<RecordedCard>, Card)>,
 }
 
 impl FindingRow {

@@ -1,6 +1,6 @@
 //! What a review adds to a result, in sections that both the terminal and the page lay out.
 
-use super::words::review::{self as words, Money, Parts};
+use super::words::review::{self as words, MoneyFormat, Parts};
 use super::words::{card_odds, sentence};
 use super::{CheckRow, Report};
 use crate::review::{Diary, IN_BETS, Review, Total};
@@ -71,7 +71,7 @@ pub fn sections(report: &Report) -> Vec<Section> {
 }
 
 fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
-    let money = Money::of(lead, review);
+    let money = MoneyFormat::of(lead, review);
     let Parts { edge, mistakes, luck, net } = money.parts(lead);
     let row = |label: &str, amount| vec![label.into(), money.signed(amount)];
     let mut rows = vec![row("House edge", &edge)];
@@ -130,13 +130,13 @@ fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
 
 fn habits(lead: &Total, review: &Review) -> Option<Section> {
     let in_words =
-        |habit| Some(sentence(&words::habit(habit, &Money::named(&habit.currency, review)?)));
+        |habit| Some(sentence(&words::habit(habit, &MoneyFormat::named(&habit.currency, review)?)));
     let mut remarks: Vec<String> =
         review.habits.iter().take(HABITS_SHOWN).filter_map(in_words).collect();
     let times_left: u64 = review.habits.iter().skip(HABITS_SHOWN).map(|habit| habit.times).sum();
     if times_left > 0 {
         remarks.push(format!("That leaves {}.", counted(times_left, "other mistake")));
-        remarks.extend(words::dearest_kind(&review.habits, &Money::of(lead, review)));
+        remarks.extend(words::dearest_kind(&review.habits, &MoneyFormat::of(lead, review)));
     }
     let title = "Your dearest habits".into();
     (!remarks.is_empty()).then(|| Section { title, table: Columns::default(), remarks })
@@ -147,7 +147,7 @@ fn how_unusual(lead: &Total, review: &Review) -> Option<Section> {
         return None;
     }
     let (swing, size) =
-        (Money::of(lead, review).cost(lead.deviation), lead.luck.abs() / lead.deviation);
+        (MoneyFormat::of(lead, review).cost(lead.deviation), lead.luck.abs() / lead.deviation);
     let further = if lead.luck < 0.0 { "worse" } else { "better" };
     let remarks = vec![
         format!(
@@ -169,7 +169,7 @@ fn how_unusual(lead: &Total, review: &Review) -> Option<Section> {
 
 fn by_currency(review: &Review) -> Option<Section> {
     let row = |total| {
-        let money = Money::of(total, review);
+        let money = MoneyFormat::of(total, review);
         let name = if money.unit.is_empty() { "not named".into() } else { money.unit.clone() };
         row_of(name, total, &money)
     };
@@ -181,12 +181,12 @@ fn by_day(review: &Review) -> Option<Section> {
     let is_one_currency = !review.is_partly_summed();
     let mut rows = Vec::new();
     for day in &review.days {
-        let money = Money::named(&day.total.currency, review)?;
+        let money = MoneyFormat::named(&day.total.currency, review)?;
         let label =
             if is_one_currency { day.day.clone() } else { format!("{} {}", day.day, money.unit) };
         rows.push(row_of(label, &day.total, &money));
     }
-    let unit = Money::of(review.lead()?, review).unit;
+    let unit = MoneyFormat::of(review.lead()?, review).unit;
     let title = if is_one_currency && !unit.is_empty() {
         format!("By day ({unit})")
     } else {
@@ -195,7 +195,7 @@ fn by_day(review: &Review) -> Option<Section> {
     (rows.len() > 1).then(|| table(title, rows))
 }
 
-fn row_of(label: String, total: &Total, money: &Money) -> Vec<String> {
+fn row_of(label: String, total: &Total, money: &MoneyFormat) -> Vec<String> {
     let Parts { edge, mistakes, luck, net } = money.parts(total);
     let amounts = [edge, mistakes, luck, net].map(|amount| money.signed(&amount));
     [label, grouped(total.rounds)].into_iter().chain(amounts).collect()

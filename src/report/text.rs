@@ -5,7 +5,7 @@ use super::seats::{around_difference, rows};
 use super::words::{self, sentence};
 use super::{FindingRow, HintRow, Page, Report, Status, Tone};
 use crate::audit::Audited;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::record::Round;
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
@@ -178,9 +178,11 @@ fn findings(report: &Report, page: &mut Page) {
 
 fn difference(finding: &FindingRow, page: &mut Page) {
     if let (draws, Some(first)) = around_difference(&finding.draws) {
-        let recorded =
-            draws.iter().map(|(seen, _)| format!("{:<4}", seen.map_or("?".into(), Seen::symbol)));
-        let expected = draws.iter().map(|&(_, card)| format!("{:<4}", Seen::from(card).symbol()));
+        let recorded = draws
+            .iter()
+            .map(|(seen, _)| format!("{:<4}", seen.map_or("?".into(), RecordedCard::symbol)));
+        let expected =
+            draws.iter().map(|&(_, card)| format!("{:<4}", RecordedCard::from(card).symbol()));
         page.line(format!("  recorded  {}", joined(recorded, "")));
         page.line(format!("  expected  {}", joined(expected, "")));
         page.put(Tone::Plain, " ".repeat(12 + 4 * first))

@@ -8,7 +8,7 @@ use crate::game::{Bet, Fraction, Played};
 use crate::record::{Header, Round};
 use crate::settings::Table;
 use crate::text::spaced;
-use crate::verify::{Account, Prepared};
+use crate::verify::{ResolvedEpoch, RoundMoney};
 use anyhow::Result;
 
 #[derive(Debug, Clone)]
@@ -17,11 +17,11 @@ pub struct Worked {
     pub working: Working,
     pub record: Round,
     /// Empty if the record gives no money.
-    pub stakes: Vec<Settled>,
+    pub stakes: Vec<WorkedBet>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Settled {
+pub struct WorkedBet {
     pub name: String,
     pub outcome: String,
     pub stake: Fraction,
@@ -30,7 +30,7 @@ pub struct Settled {
     pub due: Fraction,
 }
 
-pub fn worked(example: &Example, epoch: &Prepared) -> Result<Option<Worked>> {
+pub fn worked(example: &Example, epoch: &ResolvedEpoch) -> Result<Option<Worked>> {
     let Some(working) = working(epoch, &example.record, example.start)? else { return Ok(None) };
     let account = example.account.as_ref().filter(|account| account.has_stake);
     Ok(Some(Worked {
@@ -41,10 +41,10 @@ pub fn worked(example: &Example, epoch: &Prepared) -> Result<Option<Worked>> {
     }))
 }
 
-fn settle(account: &Account, played: &Played, table: &Table) -> Vec<Settled> {
+fn settle(account: &RoundMoney, played: &Played, table: &Table) -> Vec<WorkedBet> {
     let settled = |bet: Option<Bet>, outcome: String, stake: Fraction, returns: Fraction| {
         let due = table.pays.pay(&stake, &returns);
-        Settled { name: bet_name(bet), outcome, stake, returns, due }
+        WorkedBet { name: bet_name(bet), outcome, stake, returns, due }
     };
     let mut stakes = Vec::new();
     if let Some(round) = played.with_hands() {

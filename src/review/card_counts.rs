@@ -5,14 +5,14 @@
 
 use crate::analysis::statistics::add_each;
 use crate::analysis::{Gone, ValueCounts};
-use crate::core::{Decks, Seen};
+use crate::core::{Decks, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Turn;
 use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Played};
 use crate::profile::{Key, Origin};
 use crate::record::Round;
 use crate::settings::Table;
-use crate::verify::{CardEvent, Holding, Lived, Sighting};
+use crate::verify::{CardEvent, Holding, PlayerView, VerifiedRound};
 use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -82,11 +82,11 @@ pub struct CardCounts {
 }
 
 impl CardCounts {
-    pub fn see(&mut self, sighting: &Sighting, lived: &Lived) {
-        let (record, table) = (&sighting.stored.round, lived.table);
-        match lived.played() {
+    pub fn observe(&mut self, verified: &VerifiedRound, player_view: &PlayerView) {
+        let (record, table) = (&verified.stored.round, player_view.table);
+        match player_view.played() {
             Some(Played::Blackjack(round)) => self.see_blackjack(round, table),
-            Some(Played::Baccarat(round)) => self.see_baccarat(round, sighting),
+            Some(Played::Baccarat(round)) => self.see_baccarat(round, verified),
             None if record.house().is_empty() => self.see_ranks(Holding::Run, record.cards()),
             None => return self.left_out += 1,
         }
@@ -99,7 +99,7 @@ impl CardCounts {
         self.fewest_decks = self.fewest_decks.into_iter().chain(decks).min();
     }
 
-    fn see_ranks(&mut self, holding: Holding, cards: &[Seen]) {
+    fn see_ranks(&mut self, holding: Holding, cards: &[RecordedCard]) {
         let counts = self.ranks.entry(holding).or_default();
         for card in cards {
             counts[usize::from(card.rank.number() - 1)] += 1;
@@ -110,7 +110,7 @@ impl CardCounts {
         self.events.entry(event).or_default().add(trials);
     }
 
-    fn see_blackjack(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+    fn see_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (shoe, up) = (ValueCounts::of(table.scheme.decks), round.dealer.first());
         self.see_ranks(Holding::UpCard, &[up]);
         let ace_then_ten =
@@ -135,7 +135,7 @@ impl CardCounts {
     }
 
     /// Each card that was taken at the risk of a bust.
-    fn see_draws(&mut self, cards: &[Seen], up: Seen, shoe: &ValueCounts) {
+    fn see_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
         for at in 2..cards.len() {
             let room = 21 - cards[..at].iter().map(|card| card.value()).sum::<u8>();
             if room < 10 {
@@ -145,7 +145,7 @@ impl CardCounts {
         }
     }
 
-    fn see_dealer(&mut self, round: &BlackjackRound<Seen>, table: &Table) {
+    fn see_dealer(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (decks, up) = (table.scheme.decks, round.dealer.first());
         let players = round.hands().iter().flat_map(|hand| hand.cards());
         let start = DealerStart {
@@ -162,12 +162,12 @@ impl CardCounts {
         self.dealers.entry(start).or_default()[finish] += 1;
     }
 
-    fn see_baccarat(&mut self, round: &BaccaratRound<Seen>, sighting: &Sighting) {
+    fn see_baccarat(&mut self, round: &BaccaratRound<RecordedCard>, verified: &VerifiedRound) {
         self.see_ranks(Holding::Player, round.player.cards());
         self.see_ranks(Holding::Banker, round.banker.cards());
-        let coups = self.coups.entry(sighting.epoch.table.scheme.decks).or_default();
-        coups.epoch = sighting.epoch.index;
-        *coups.counts.entry((backed(&sighting.stored.round), round.winner())).or_default() += 1;
+        let coups = self.coups.entry(verified.epoch.table.scheme.decks).or_default();
+        coups.epoch = verified.epoch.index;
+        *coups.counts.entry((backed(&verified.stored.round), round.winner())).or_default() += 1;
     }
 
     pub fn merge(&mut self, other: Self) {
@@ -193,13 +193,13 @@ impl CardCounts {
     }
 }
 
-fn gone<'a>(cards: impl IntoIterator<Item = &'a Seen>, up: Seen) -> Gone {
+fn gone<'a>(cards: impl IntoIterator<Item = &'a RecordedCard>, up: RecordedCard) -> Gone {
     let all = Composition::of(cards.into_iter().map(|card| card.value())).plus(up.value(), 1);
     (all, all.size())
 }
 
 /// A hole card that is not shown made no natural if the hand was played on after the peek.
-fn had_natural(round: &BlackjackRound<Seen>, table: &Table) -> Option<bool> {
+fn had_natural(round: &BlackjackRound<RecordedCard>, table: &Table) -> Option<bool> {
     if round.dealer.size() > 1 {
         return Some(round.dealer_natural());
     }

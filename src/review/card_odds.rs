@@ -8,7 +8,7 @@ use crate::core::Rank;
 use crate::game::baccarat::Winner;
 use crate::game::{Bet, Category, Rules, to_f64};
 use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, CardEvent, CardTest, Prepared, Tally};
+use crate::verify::{AuditMismatch, AuditReason, CardEvent, CardTest, ResolvedEpoch, Tally};
 use std::collections::BTreeMap;
 
 /// Shared among all the tests that run.
@@ -29,7 +29,7 @@ pub struct CardOdds {
 
 type Events = BTreeMap<CardEvent, Trials>;
 
-pub fn check(counts: &CardCounts, epochs: &[Prepared], tally: &mut Tally) -> CardOdds {
+pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &mut Tally) -> CardOdds {
     let mut events = counts.events.clone();
     add_ranks(counts, &mut events);
     add_dealers(counts, &mut events);
@@ -110,7 +110,7 @@ fn add_dealers(counts: &CardCounts, events: &mut Events) {
     }
 }
 
-fn add_coups(counts: &CardCounts, epochs: &[Prepared], events: &mut Events) {
+fn add_coups(counts: &CardCounts, epochs: &[ResolvedEpoch], events: &mut Events) {
     for coups in counts.coups.values() {
         let odds = BetOdds::of(Bet::Player, &epochs[coups.epoch].table);
         let chance_of = |winner| match winner {

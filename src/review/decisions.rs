@@ -1,11 +1,11 @@
 //! The decisions that a round shows, and none that is only guessed.
 
 use crate::analysis::Situation;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Actions, Turn};
 use crate::game::{BlackjackRound, Face, Played, Rules, Surrender};
 use crate::record::{Round, in_json};
-use crate::verify::Lived;
+use crate::verify::PlayerView;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -18,7 +18,7 @@ in_json!(HandKind);
 
 /// A cell of a strategy chart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-pub struct Spot {
+pub struct ChartSpot {
     pub hand: HandKind,
     /// The hand's total, or the value of one card of a pair, with an ace as 1. It is 0 for insurance.
     pub total: u8,
@@ -26,8 +26,8 @@ pub struct Spot {
     pub up: u8,
 }
 
-impl Spot {
-    fn of(round: &BlackjackRound<Seen>, legal: Actions) -> Self {
+impl ChartSpot {
+    fn of(round: &BlackjackRound<RecordedCard>, legal: Actions) -> Self {
         let held = round.hand();
         let (hand, total) = match round.turn {
             Turn::Insurance => (HandKind::Insurance, 0),
@@ -40,26 +40,26 @@ impl Spot {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Decision {
+pub struct ReviewedDecision {
     pub situation: Situation,
-    pub spot: Spot,
+    pub spot: ChartSpot,
     /// Each action that the record allows for.
     pub played: Actions,
 }
 
-pub fn decisions(lived: &Lived, record: &Round) -> Vec<Decision> {
-    let Some(ending) = lived.played().and_then(Played::with_hands) else { return Vec::new() };
+pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecision> {
+    let Some(ending) = player_view.played().and_then(Played::with_hands) else { return Vec::new() };
     let is_told =
         record.actions.is_some() || record.hands().iter().any(|hand| hand.actions.is_some());
-    let (rules, mut decisions) = (&lived.table.rules, Vec::new());
-    for (round, action) in lived.decisions() {
+    let (rules, mut decisions) = (&player_view.table.rules, Vec::new());
+    for (round, action) in player_view.decisions() {
         let situation = Situation::of(&round, rules);
         let may_be_natural = ending.dealer.size() == 1 && action == Action::Stand && !is_told;
         let is_forestalled = is_at_the_peek(&round, rules)
             && action != Action::Surrender
             && (ending.dealer_natural() || may_be_natural);
         let played = match (is_forestalled, rules.surrender) {
-            _ if lived.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
+            _ if player_view.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
             (false, _) => Actions::of([action]),
             // All that is known is that the hand was not given up.
             (true, Surrender::Early) => {
@@ -67,13 +67,17 @@ pub fn decisions(lived: &Lived, record: &Round) -> Vec<Decision> {
             }
             (true, _) => continue,
         };
-        decisions.push(Decision { situation, spot: Spot::of(&round, situation.legal), played });
+        decisions.push(ReviewedDecision {
+            situation,
+            spot: ChartSpot::of(&round, situation.legal),
+            played,
+        });
     }
     decisions
 }
 
 /// Whether this is the hand's first decision, which a dealer's natural would have forestalled.
-fn is_at_the_peek(round: &BlackjackRound<Seen>, rules: &Rules) -> bool {
+fn is_at_the_peek(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> bool {
     let is_first = round.turn == Turn::Hand && !round.is_split() && round.hand().size() == 2;
     is_first && rules.peeks() && matches!(round.dealer.first().value(), 1 | 10)
 }

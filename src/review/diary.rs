@@ -1,15 +1,15 @@
 //! What a review notes of each round as it is verified.
 
 use super::card_counts::CardCounts;
-use super::decisions::{Decision, decisions};
+use super::decisions::{ReviewedDecision, decisions};
 use crate::game::Fraction;
 use crate::record::Time;
-use crate::verify::{Account, Lived, Sighting, Witness};
+use crate::verify::{PlayerView, RoundMoney, RoundObserver, VerifiedRound};
 
 /// The currency of rounds that give no stake, each of which counts as one bet.
 pub const IN_BETS: &str = "bets";
 
-pub struct Line {
+pub struct DiaryLine {
     /// The index of its epoch, and its own there.
     pub epoch: usize,
     pub index: u32,
@@ -17,44 +17,47 @@ pub struct Line {
     pub currency: Option<String>,
     /// Of all that was wagered.
     pub value: Option<Fraction>,
-    pub play: Play,
+    pub play: PlayedRound,
     /// Other plays that the record allows for.
-    pub rivals: Vec<Play>,
+    pub rivals: Vec<PlayedRound>,
 }
 
-pub struct Play {
-    pub account: Account,
-    pub decisions: Vec<Decision>,
+pub struct PlayedRound {
+    pub account: RoundMoney,
+    pub decisions: Vec<ReviewedDecision>,
 }
 
 #[derive(Default)]
 pub struct Diary {
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<DiaryLine>,
     pub(super) left_out: u64,
     pub(super) cards: CardCounts,
 }
 
-impl Witness for Diary {
-    fn see(&mut self, sighting: &Sighting) {
-        let (lived, record) = (sighting.lived(), &sighting.stored.round);
-        self.cards.see(sighting, &lived);
-        let play_of = |lived: &Lived| {
-            Some(Play { account: lived.account()?, decisions: decisions(lived, record) })
+impl RoundObserver for Diary {
+    fn observe(&mut self, verified: &VerifiedRound) {
+        let (player_view, record) = (verified.player_view(), &verified.stored.round);
+        self.cards.observe(verified, &player_view);
+        let play_of = |player_view: &PlayerView| {
+            Some(PlayedRound {
+                account: player_view.account()?,
+                decisions: decisions(player_view, record),
+            })
         };
-        let Some(play) = play_of(&lived) else { return self.left_out += 1 };
+        let Some(play) = play_of(&player_view) else { return self.left_out += 1 };
         let has_stake = play.account.has_stake;
         let currency = match has_stake {
-            true => sighting.epoch.currency_of(record),
+            true => verified.epoch.currency_of(record),
             false => Some(IN_BETS.into()),
         };
-        self.lines.push(Line {
-            epoch: sighting.epoch.index,
-            index: sighting.stored.index,
+        self.lines.push(DiaryLine {
+            epoch: verified.epoch.index,
+            index: verified.stored.index,
             time: record.time.as_ref().map(Time::of),
             currency,
             value: record.value.as_ref().filter(|_| has_stake).map(|value| value.meant()),
             play,
-            rivals: sighting.plays(&lived).iter().filter_map(play_of).collect(),
+            rivals: verified.plays(&player_view).iter().filter_map(play_of).collect(),
         });
     }
 

@@ -1,12 +1,12 @@
 //! The dearest mistakes, one by one and as habits.
 
-use super::decisions::Spot;
-use super::prices::Slip;
-use super::{Entry, Purses};
+use super::decisions::ChartSpot;
+use super::prices::WrongDecision;
+use super::{Purses, ReviewedRound};
 use crate::core::Nonce;
 use crate::game::blackjack::Action;
-use crate::record::Free;
-use crate::verify::{LISTED, Prepared};
+use crate::record::OpaqueJson;
+use crate::verify::{LISTED, ResolvedEpoch};
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,11 +19,11 @@ pub struct Mistake {
     pub round: u32,
     pub nonce: Option<Nonce>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub bet_number: Option<Free>,
+    pub bet_number: Option<OpaqueJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<Free>,
+    pub time: Option<OpaqueJson>,
     #[serde(flatten)]
-    pub spot: Spot,
+    pub spot: ChartSpot,
     /// Where the record allows for several actions, the best of them.
     pub played: Action,
     pub best: Action,
@@ -36,7 +36,7 @@ pub struct Mistake {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Habit {
     #[serde(flatten)]
-    pub spot: Spot,
+    pub spot: ChartSpot,
     pub played: Action,
     /// It can depend on the exact cards. This is the one that would have saved most.
     pub best: Action,
@@ -45,17 +45,18 @@ pub struct Habit {
     pub currency: Option<String>,
 }
 
-pub(super) fn dearest(entries: &[Entry], epochs: &[Prepared]) -> Result<Vec<Mistake>> {
-    let mut all: Vec<(&Entry, &Slip, f64)> = Vec::new();
+pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Result<Vec<Mistake>> {
+    let mut all: Vec<(&ReviewedRound, &WrongDecision, f64)> = Vec::new();
     for entry in entries {
         let factor = entry.rate.factor();
         all.extend(entry.priced.mistakes.iter().map(|slip| (entry, slip, factor * slip.cost)));
     }
     all.sort_by(|one, other| other.2.total_cmp(&one.2));
     let mut listed = Vec::new();
-    for (Entry { line, .. }, &Slip { spot, played, best, cost }, _) in all.into_iter().take(LISTED)
+    for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in
+        all.into_iter().take(LISTED)
     {
-        let Prepared { epoch, history, number, .. } = &epochs[line.epoch];
+        let ResolvedEpoch { epoch, history, number, .. } = &epochs[line.epoch];
         let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
         let record = history.round(*entry.context("a round went missing")?)?.round;
         listed.push(Mistake {
@@ -75,10 +76,10 @@ pub(super) fn dearest(entries: &[Entry], epochs: &[Prepared]) -> Result<Vec<Mist
 }
 
 /// Purse by purse, and the dearest first.
-pub(super) fn habits(entries: &[Entry], purses: &Purses) -> Vec<Habit> {
+pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
     // How often each other action was the best, and what it would have saved.
     type Alternatives = BTreeMap<Action, (u64, f64)>;
-    let mut grouped: BTreeMap<(usize, Spot, Action), Alternatives> = BTreeMap::new();
+    let mut grouped: BTreeMap<(usize, ChartSpot, Action), Alternatives> = BTreeMap::new();
     for entry in entries {
         for slip in &entry.priced.mistakes {
             let alternatives = grouped.entry((entry.purse, slip.spot, slip.played)).or_default();

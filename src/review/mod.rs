@@ -9,7 +9,7 @@ mod prices;
 mod totals;
 
 pub use card_counts::CardCounts;
-pub use decisions::{HandKind, Spot};
+pub use decisions::{ChartSpot, HandKind};
 pub use diary::{Diary, IN_BETS};
 pub use mistakes::{Habit, Mistake};
 pub use totals::Total;
@@ -19,8 +19,8 @@ use crate::record::{Day, Time};
 use crate::verify::Verified;
 use anyhow::Result;
 use card_odds::CardOdds;
-use diary::Line;
-use prices::{Priced, Prices};
+use diary::DiaryLine;
+use prices::{Expectations, RoundExpectation};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -85,9 +85,9 @@ impl Review {
 }
 
 /// A round with its prices, and the purse in which it is summed.
-struct Entry<'a> {
-    line: &'a Line,
-    priced: Priced,
+struct ReviewedRound<'a> {
+    line: &'a DiaryLine,
+    priced: RoundExpectation,
     purse: usize,
     rate: Rate,
 }
@@ -100,8 +100,8 @@ struct Purses {
 }
 
 impl Purses {
-    fn by_currency(lines: &[Line]) -> Self {
-        let key = |line: &Line| line.currency.as_deref().map(str::to_lowercase);
+    fn by_currency(lines: &[DiaryLine]) -> Self {
+        let key = |line: &DiaryLine| line.currency.as_deref().map(str::to_lowercase);
         let mut played: HashMap<_, (bool, Reverse<usize>, usize)> = HashMap::new();
         for (at, line) in lines.iter().enumerate() {
             let is_in_bets = !line.play.account.has_stake;
@@ -123,24 +123,24 @@ impl Purses {
 
 /// Adds `card-odds` to the tally of a verification that a [`Diary`] has watched, and sums it up.
 pub fn review(verified: &mut Verified<Diary>) -> Result<Review> {
-    let Verified { epochs, tally, witness: Diary { lines, left_out, cards }, .. } = verified;
-    let timestamp = |line: &Line| line.time.as_ref().and_then(Time::timestamp);
+    let Verified { epochs, tally, observer: Diary { lines, left_out, cards }, .. } = verified;
+    let timestamp = |line: &DiaryLine| line.time.as_ref().and_then(Time::timestamp);
     if lines.iter().all(|line| timestamp(line).is_some()) {
         lines.sort_by_cached_key(timestamp);
     }
     let (prices, card_odds) =
-        rayon::join(|| Prices::of(lines, epochs), || card_odds::check(cards, epochs, tally));
+        rayon::join(|| Expectations::of(lines, epochs), || card_odds::check(cards, epochs, tally));
 
     lines.iter_mut().for_each(|line| prices.give_benefit_of_doubt(line));
 
     let mut purses = Purses::by_currency(lines);
-    let entry = |(line, &purse)| Entry {
+    let entry = |(line, &purse)| ReviewedRound {
         line,
         priced: prices.of_play(line.epoch, &line.play),
         purse,
         rate: Rate::Same,
     };
-    let mut entries: Vec<Entry> = lines.iter().zip(&purses.places).map(entry).collect();
+    let mut entries: Vec<ReviewedRound> = lines.iter().zip(&purses.places).map(entry).collect();
     let mut totals = sum_by_purse(&entries, &purses);
     let mut overall = None;
     if totals.len() > 1
@@ -176,13 +176,13 @@ pub fn review(verified: &mut Verified<Diary>) -> Result<Review> {
     })
 }
 
-impl Entry<'_> {
+impl ReviewedRound<'_> {
     fn add_to(&self, sum: &mut Sum) {
         sum.add(self.line, &self.priced, &self.rate);
     }
 }
 
-fn sum_by_purse(entries: &[Entry], purses: &Purses) -> Vec<Total> {
+fn sum_by_purse(entries: &[ReviewedRound], purses: &Purses) -> Vec<Total> {
     let mut sums = vec![Sum::default(); purses.names.len()];
     for entry in entries {
         entry.add_to(&mut sums[entry.purse]);
@@ -191,7 +191,7 @@ fn sum_by_purse(entries: &[Entry], purses: &Purses) -> Vec<Total> {
 }
 
 /// In the order in which the days first appear.
-fn sum_by_day(entries: &[Entry], purses: &Purses) -> Vec<DayTotal> {
+fn sum_by_day(entries: &[ReviewedRound], purses: &Purses) -> Vec<DayTotal> {
     let mut places: HashMap<(Day, usize), usize> = HashMap::new();
     let mut sums: Vec<(Day, usize, Sum)> = Vec::new();
     for entry in entries {
@@ -209,8 +209,9 @@ fn sum_by_day(entries: &[Entry], purses: &Purses) -> Vec<DayTotal> {
     sums.into_iter().map(total).collect()
 }
 
-fn bankroll(entries: &[Entry]) -> Vec<Total> {
-    let in_lead_purse: Vec<&Entry> = entries.iter().filter(|entry| entry.purse == 0).collect();
+fn bankroll(entries: &[ReviewedRound]) -> Vec<Total> {
+    let in_lead_purse: Vec<&ReviewedRound> =
+        entries.iter().filter(|entry| entry.purse == 0).collect();
     let mut sum = Sum::default();
     let mut points = vec![sum.total(None)];
     for stretch in in_lead_purse.chunks(in_lead_purse.len().div_ceil(POINTS).max(1)) {
@@ -220,13 +221,13 @@ fn bankroll(entries: &[Entry]) -> Vec<Total> {
     points
 }
 
-fn values_seem_dollars(lines: &[Line]) -> bool {
-    let is_pegged = |line: &&Line| {
+fn values_seem_dollars(lines: &[DiaryLine]) -> bool {
+    let is_pegged = |line: &&DiaryLine| {
         let currency = line.currency.as_deref().unwrap_or_default().to_lowercase();
         ["usd", "usdt", "usdc"].contains(&currency.as_str()) && !line.play.account.wagered.is_zero()
     };
     let rate =
-        |line: &Line| Some(to_f64(line.value.as_ref()?) / to_f64(&line.play.account.wagered));
+        |line: &DiaryLine| Some(to_f64(line.value.as_ref()?) / to_f64(&line.play.account.wagered));
     let mut rates = lines.iter().filter(is_pegged).filter_map(rate).peekable();
     rates.peek().is_some() && rates.all(|rate| (rate - 1.0).abs() < 0.02)
 }

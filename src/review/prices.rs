@@ -1,14 +1,14 @@
 //! What each bet and each decision is worth, worked out once for each table.
 
-use super::decisions::Spot;
-use super::diary::{Line, Play};
+use super::decisions::ChartSpot;
+use super::diary::{DiaryLine, PlayedRound};
 use crate::analysis::{
     BetOdds, Judgement, Situation, Solution, Strategy, ValueCounts, Worths, worths,
 };
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Chart, Game, to_f64};
 use crate::settings::Table;
-use crate::verify::Prepared;
+use crate::verify::ResolvedEpoch;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A smaller cost is the solver's rounding, and no mistake.
@@ -16,7 +16,7 @@ const LEAST_COST: f64 = 1e-9;
 
 /// Of one unit staked.
 #[derive(Debug, Clone, Copy)]
-struct Odds {
+struct UnitExpectation {
     edge: f64,
     deviation: f64,
 }
@@ -24,11 +24,11 @@ struct Odds {
 struct TablePrices {
     /// `None` at baccarat.
     best_play: Option<Solution>,
-    bets: BTreeMap<Bet, Odds>,
+    bets: BTreeMap<Bet, UnitExpectation>,
     worths: BTreeMap<Situation, Worths>,
 }
 
-pub struct Prices {
+pub struct Expectations {
     /// For each epoch, its place in `tables`.
     of_epoch: Vec<usize>,
     tables: Vec<TablePrices>,
@@ -36,26 +36,26 @@ pub struct Prices {
 
 /// A round's expectations, in its own currency.
 #[derive(Debug, Default)]
-pub struct Priced {
+pub struct RoundExpectation {
     /// By bet. `None` is blackjack's hands.
     pub edges: Vec<(Option<Bet>, f64)>,
     pub variance: f64,
-    pub mistakes: Vec<Slip>,
+    pub mistakes: Vec<WrongDecision>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Slip {
-    pub spot: Spot,
+pub struct WrongDecision {
+    pub spot: ChartSpot,
     pub played: Action,
     pub best: Action,
     pub cost: f64,
 }
 
-impl Prices {
-    pub fn of(lines: &[Line], epochs: &[Prepared]) -> Self {
+impl Expectations {
+    pub fn of(lines: &[DiaryLine], epochs: &[ResolvedEpoch]) -> Self {
         let mut tables: Vec<&Table> = Vec::new();
         let mut of_epoch = Vec::new();
-        for Prepared { table, .. } in epochs {
+        for ResolvedEpoch { table, .. } in epochs {
             let has_same_odds = |other: &&Table| {
                 (other.game, other.scheme.decks, other.rules, &other.pays)
                     == (table.game, table.scheme.decks, table.rules, &table.pays)
@@ -78,8 +78,8 @@ impl Prices {
     }
 
     /// Of the plays that a record allows for, the player is credited with the best.
-    pub fn give_benefit_of_doubt(&self, line: &mut Line) {
-        let cost_and_count = |play: &Play| {
+    pub fn give_benefit_of_doubt(&self, line: &mut DiaryLine) {
+        let cost_and_count = |play: &PlayedRound| {
             let mistakes = self.of_play(line.epoch, play).mistakes;
             (mistakes.iter().map(|slip| slip.cost).sum::<f64>(), mistakes.len())
         };
@@ -90,15 +90,16 @@ impl Prices {
         }
     }
 
-    pub fn of_play(&self, epoch: usize, play: &Play) -> Priced {
-        let (prices, mut priced) = (&self.tables[self.of_epoch[epoch]], Priced::default());
-        let mut stake = |bet, amount: f64, odds: Odds| {
+    pub fn of_play(&self, epoch: usize, play: &PlayedRound) -> RoundExpectation {
+        let (prices, mut priced) =
+            (&self.tables[self.of_epoch[epoch]], RoundExpectation::default());
+        let mut stake = |bet, amount: f64, odds: UnitExpectation| {
             priced.edges.push((bet, amount * odds.edge));
             priced.variance += (amount * odds.deviation).powi(2);
         };
         let initial_bet = to_f64(&play.account.initial_bet);
         if let Some(Solution { edge, deviation, .. }) = prices.best_play {
-            stake(None, initial_bet, Odds { edge, deviation });
+            stake(None, initial_bet, UnitExpectation { edge, deviation });
         }
         let mut insured_bet = initial_bet;
         for (bet, amount) in &play.account.bets {
@@ -113,7 +114,12 @@ impl Prices {
                 prices.worths[&decision.situation].judge(decision.played);
             if cost > LEAST_COST {
                 let bet = if played == Action::Insurance { insured_bet } else { initial_bet };
-                priced.mistakes.push(Slip { spot: decision.spot, played, best, cost: cost * bet });
+                priced.mistakes.push(WrongDecision {
+                    spot: decision.spot,
+                    played,
+                    best,
+                    cost: cost * bet,
+                });
             }
         }
         priced
@@ -138,7 +144,7 @@ impl TablePrices {
             let odds_of = |bet| {
                 let odds = BetOdds::of(bet, table);
                 let edge = 1.0 - to_f64(&odds.rtp(&table.pays));
-                (bet, Odds { edge, deviation: odds.deviation(&table.pays) })
+                (bet, UnitExpectation { edge, deviation: odds.deviation(&table.pays) })
             };
             (
                 best_play,

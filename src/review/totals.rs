@@ -1,7 +1,7 @@
 //! Sums of rounds, split into house edge, mistakes and luck.
 
-use super::diary::Line;
-use super::prices::Priced;
+use super::diary::DiaryLine;
+use super::prices::RoundExpectation;
 use crate::analysis::statistics::normal_below;
 use crate::game::{Bet, Fraction, Rounding, decimal, fraction, to_f64};
 use schemars::JsonSchema;
@@ -52,7 +52,7 @@ pub enum Rate {
 }
 
 impl Rate {
-    pub fn by_value(line: &Line) -> Option<Self> {
+    pub fn by_value(line: &DiaryLine) -> Option<Self> {
         match &line.value {
             _ if line.play.account.wagered.is_zero() => Some(Self::Same),
             value => Some(Self::ByValue(value.as_ref()? / &line.play.account.wagered)),
@@ -91,7 +91,7 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub fn add(&mut self, line: &Line, priced: &Priced, rate: &Rate) {
+    pub fn add(&mut self, line: &DiaryLine, priced: &RoundExpectation, rate: &Rate) {
         let factor = rate.factor();
         self.rounds += 1;
         self.decisions += line.play.decisions.len() as u64;

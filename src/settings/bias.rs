@@ -2,8 +2,8 @@
 
 use super::Table;
 use crate::core::{
-    Arrange, Encoding, End, Form, Generator, HashStep, InitialDeck, Name, Part, Reduce, Scheme,
-    Seen,
+    Arrange, Encoding, End, Form, Generator, HashStep, InitialDeck, Name, Part, RecordedCard,
+    Reduce, Scheme,
 };
 use crate::game::{Fraction, fraction, to_f64};
 use dashu_int::UBig;
@@ -93,7 +93,7 @@ impl DrawBias {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Unfairness {
     LikelyTopCard {
-        card: Seen,
+        card: RecordedCard,
         chance: f64,
     },
     /// With the measured effect, if the profile knows it.
@@ -181,7 +181,7 @@ fn bits_of_twister_seed(scheme: &Scheme) -> Option<usize> {
 }
 
 /// Follows the top place backward through the literal shuffle's swaps, to find where its card started.
-fn likeliest_top_card(scheme: &Scheme) -> (Seen, f64) {
+fn likeliest_top_card(scheme: &Scheme) -> (RecordedCard, f64) {
     let size = scheme.size();
     let mut chance = vec![0.0; size];
     chance[if scheme.deal_from == End::End { size - 1 } else { 0 }] = 1.0;

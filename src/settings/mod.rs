@@ -7,7 +7,7 @@ mod seeds;
 pub mod spellings;
 
 pub use bias::{DrawBias, Unevenness, Unfairness};
-pub use resolve::{Change, Choice, Conflict, Declared, Given};
+pub use resolve::{Choice, Conflict, Declared, SettingChange, SettingOverrides};
 
 use crate::core::Card;
 use crate::game::{Fraction, Multiplier, Rounding, Run, fraction};
@@ -32,11 +32,11 @@ impl Table {
     }
 
     /// The settings of one origin that are neither the profile's own nor a real table's.
-    pub fn unusual(&self, origin: Origin) -> Vec<Change> {
+    pub fn unusual(&self, origin: Origin) -> Vec<SettingChange> {
         let Ok(profile) = self.profile.settings(Some(self.game)) else { return Vec::new() };
         let unusual =
             self.all().filter(|it| it.origin == origin && !it.key.is_real(&it.value, profile));
-        unusual.map(|setting| Change::setting(setting.key, setting.value)).collect()
+        unusual.map(|setting| SettingChange::setting(setting.key, setting.value)).collect()
     }
 
     /// What a stake must return at this price. Rounding that no flag or profile states may not take
@@ -52,7 +52,7 @@ impl Table {
     }
 
     /// Whether this price is just under one that the profile says the casino can change.
-    pub fn may_be_repriced(&self, price: &Change) -> bool {
+    pub fn may_be_repriced(&self, price: &SettingChange) -> bool {
         let Choice::Setting(key @ Key::Price(bet, category)) = price.of else { return false };
         let Ok(Multiplier(lower)) = price.value.parse() else { return false };
         let usual = self.pays.bet(bet, category);

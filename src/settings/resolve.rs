@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::control::Control;
-use crate::core::{Encoding, Hash, Public};
+use crate::core::{Encoding, Hash, PublicInputs};
 use crate::game::Game;
 use crate::profile;
 use crate::profile::{Key, Origin, Profile};
@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 /// Settings from the user. Values are in the one spelling that `check_setting` gives.
 #[derive(Debug, Clone, Default)]
-pub struct Given {
+pub struct SettingOverrides {
     pub profile: Option<Arc<Profile>>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
@@ -58,12 +58,12 @@ impl Display for Choice {
 
 /// A choice that a user could make.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Change {
+pub struct SettingChange {
     pub of: Choice,
     pub value: String,
 }
 
-impl Change {
+impl SettingChange {
     pub fn setting(key: Key, value: impl Display) -> Self {
         Self { of: Choice::Setting(key), value: value.to_string() }
     }
@@ -79,20 +79,20 @@ impl Change {
     }
 }
 
-impl Display for Change {
+impl Display for SettingChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (control, value) = self.entry();
         write!(f, "{control} {}", shell_word(&value))
     }
 }
 
-impl Given {
+impl SettingOverrides {
     pub fn with(mut self, key: Key, value: &str) -> Self {
         self.settings.insert(key, value.into());
         self
     }
 
-    pub fn trying(mut self, change: &Change) -> Self {
+    pub fn trying(mut self, change: &SettingChange) -> Self {
         match change.of {
             Choice::Profile => self.profile = Profile::built_in(&change.value).ok(),
             Choice::Game => self.game = change.value.parse().ok(),
@@ -121,7 +121,11 @@ impl Given {
 
     /// The table for these seeds, which takes its deck count from the house's order if nobody has
     /// given one.
-    pub fn table_with(&self, mut declared: Declared, public: &Public) -> Result<Table, Invalid> {
+    pub fn table_with(
+        &self,
+        mut declared: Declared,
+        public: &PublicInputs,
+    ) -> Result<Table, Invalid> {
         let table = self.table_for(&declared)?;
         let Some(decks) = table.decks_shown(public) else { return Ok(table) };
         declared.settings.push(decks);

@@ -3,13 +3,17 @@
 use super::Table;
 use crate::control::Control;
 use crate::core::{
-    ClientSeed, Commitment, Encoding, Inputs, Name, Nonce, Public, SeedPair, ServerSeed,
+    ClientSeed, Commitment, Encoding, Inputs, Name, Nonce, PublicInputs, SeedPair, ServerSeed,
 };
 use crate::profile::{ClientSeeds, Key, Origin, Profile, Settings};
 use crate::text::{Invalid, is_hidden, joined, printable, quoted};
 
 impl Table {
-    pub fn seed_pair(&self, server: &ServerSeed, public: &Public) -> Result<SeedPair, Invalid> {
+    pub fn seed_pair(
+        &self,
+        server: &ServerSeed,
+        public: &PublicInputs,
+    ) -> Result<SeedPair, Invalid> {
         if let Err(cause) = self.key(server) {
             let client = public.client.as_ref().and_then(|client| client.text().parse().ok());
             if self.scheme.key == Encoding::Hex
@@ -26,7 +30,11 @@ impl Table {
         SeedPair::new(&self.scheme, server, public)
     }
 
-    pub fn commitment(&self, seed: &ServerSeed, public: &Public) -> Result<Commitment, Invalid> {
+    pub fn commitment(
+        &self,
+        seed: &ServerSeed,
+        public: &PublicInputs,
+    ) -> Result<Commitment, Invalid> {
         self.key(seed)?;
         self.scheme.commit(seed, public)
     }
@@ -53,7 +61,7 @@ impl Table {
     }
 
     /// The deck count that the house's revealed order shows, where another was only assumed.
-    pub fn decks_shown(&self, public: &Public) -> Option<(Key, String)> {
+    pub fn decks_shown(&self, public: &PublicInputs) -> Option<(Key, String)> {
         let size = self.scheme.house_order(public).ok()??.len();
         let is_news = self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
         (is_news && size % 52 == 0 && (1..=8).contains(&(size / 52)))

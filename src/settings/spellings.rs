@@ -1,6 +1,6 @@
 //! Texts that a person could have mistaken for a seed.
 
-use crate::core::{Name, Public};
+use crate::core::{Name, PublicInputs};
 use crate::text::is_hidden;
 use unicode_normalization::UnicodeNormalization;
 
@@ -90,10 +90,10 @@ pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
 }
 
 /// The values beside a server seed with one of them respelt, and which that is.
-pub fn respelt_values(public: &Public) -> impl Iterator<Item = (Name, Public)> {
+pub fn respelt_values(public: &PublicInputs) -> impl Iterator<Item = (Name, PublicInputs)> {
     let clients = public.client.iter().flat_map(|client| respellings(client.text()));
-    let clients =
-        clients.map(|text| (Name::Client, Public { client: text.parse().ok(), ..public.clone() }));
+    let clients = clients
+        .map(|text| (Name::Client, PublicInputs { client: text.parse().ok(), ..public.clone() }));
     let inputs = public.inputs.0.iter().flat_map(move |(name, value)| {
         respellings(value).into_iter().map(move |text| {
             let mut respelt = public.clone();

@@ -1,16 +1,16 @@
 //! Holds a vector against this program, on the fields that the vector gives.
 
-use super::rounds::Play;
-use crate::core::{self, Card, End, Nonce, SeedPair, Seen, ShoeSeeds};
+use super::rounds::VectorPlay;
+use crate::core::{self, Card, End, Nonce, RecordedCard, SeedPair, ShoeSeeds};
 use crate::diagnose::diagnose;
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{BlackjackRound, Dealt, Run, Seat};
 use crate::profile::Key;
 use crate::record::{
-    Declarations, Fields, Flat, Free, Header, History, Input, List, ObjectOf, Round, Text,
+    Declarations, Fields, Flat, Header, History, Input, List, ObjectOf, OpaqueJson, Round, Text,
 };
-use crate::settings::{Given, Table};
+use crate::settings::{SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Checked, Exhibit, Extent, Finding, Mismatch, Options, Reason, Tally, VectorMismatch,
@@ -29,7 +29,7 @@ pub struct Vector {
     /// Settings that count as given by flags, for a vector of a scheme that no built-in profile
     /// has.
     given: Option<Declarations>,
-    deal: Option<Opening>,
+    deal: Option<OpeningHands>,
     /// For each action, all that could have been done in its place.
     offers: Option<Vec<List<Action>>>,
     /// The digests from the first counter on, in hex.
@@ -44,10 +44,10 @@ pub struct Vector {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Opening {
-    player: List<Seen>,
+struct OpeningHands {
+    player: List<RecordedCard>,
     #[serde(alias = "banker")]
-    dealer: List<Seen>,
+    dealer: List<RecordedCard>,
 }
 
 #[derive(Debug, Deserialize, PartialEq)]
@@ -80,7 +80,7 @@ impl Fields for Vector {
 
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
         match key {
-            "why" | "source" | "kind" => drop(map.next_value::<Free>()?),
+            "why" | "source" | "kind" => drop(map.next_value::<OpaqueJson>()?),
             "given" => self.given = map.next_value()?,
             "deal" => self.deal = map.next_value()?,
             "offers" => self.offers = map.next_value()?,
@@ -116,7 +116,7 @@ pub struct Compared {
 pub fn check(
     file: &str,
     vectors: &[Vector],
-    given: &Given,
+    given: &SettingOverrides,
     tally: &mut Tally,
 ) -> Result<Vec<Compared>> {
     let mut compared = Vec::new();
@@ -166,7 +166,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn vector(&mut self, vector: &Vector, given: &Given) -> Result<()> {
+    fn vector(&mut self, vector: &Vector, given: &SettingOverrides) -> Result<()> {
         let Flat { header, round } = &vector.flat;
         let Round { id, time, note, extra, .. } = round.clone();
         let unchecked = Round { nonce: round.nonce, id, time, note, extra, ..Round::default() };
@@ -206,8 +206,10 @@ impl Comparison<'_> {
             "claims about other seeds, other nonces or the return would go unchecked; put the whole record under \"record\""
         );
         let own = vector.given.iter().flat_map(|own| own.0.clone());
-        let given =
-            &Given { settings: own.chain(given.settings.clone()).collect(), ..given.clone() };
+        let given = &SettingOverrides {
+            settings: own.chain(given.settings.clone()).collect(),
+            ..given.clone()
+        };
         let public = &header.public();
         let declared = Header { game: header.game.or(round.game()), ..header.clone() }.declared();
         let table = given.table_with(declared, public)?;
@@ -246,7 +248,7 @@ impl Comparison<'_> {
         let start = round
             .position
             .map_or(table.burn.end(&shoe), |place| place.min(shoe.len() as u64) as usize);
-        if let Some(Opening { player, dealer }) = &vector.deal {
+        if let Some(OpeningHands { player, dealer }) = &vector.deal {
             ensure!(
                 player.0.len() == 2 && dealer.0.len() == 2,
                 "deal needs two cards for each side"
@@ -269,7 +271,7 @@ impl Comparison<'_> {
                 .and_then(|cards| cards.get(start..))
                 // From both ends, the shoe's first cards are not the round's.
                 .filter(|cards| !cards.is_empty() && table.rules.dealer_from == End::Front)
-                .map(<[Seen]>::to_vec);
+                .map(<[RecordedCard]>::to_vec);
             let header =
                 Header { commitment: Some(table.commitment(seed, public)?), ..header.clone() };
             self.round(
@@ -327,7 +329,7 @@ impl Comparison<'_> {
 
     /// A vector is about the arithmetic of the fields that it gives. So neither an unfair shuffle,
     /// the limit on shoes nor a payout that it leaves out counts against it.
-    fn round(&mut self, history: &History, given: &Given) -> Result<()> {
+    fn round(&mut self, history: &History, given: &SettingOverrides) -> Result<()> {
         // What a vector declares is its author's question, and no casino's excuse.
         let given = given.clone().vouching_for(&prepare(history, 0, given)?.table);
         let options = Options {
@@ -372,7 +374,7 @@ fn same_offers(given: &[List<Action>], actions: &[Action], table: &Table, run: R
         true => left.next_if_eq(&Action::Surrender).or(Some(Action::Stand)),
         false => left.next().filter(|&action| round.legal(&table.rules).contains(action)),
     };
-    let Some(Play::Blackjack(_, decisions)) = Play::of(table, run, choose) else {
+    let Some(VectorPlay::Blackjack(_, decisions)) = VectorPlay::of(table, run, choose) else {
         return VectorMismatch::OtherDecisions.into();
     };
     if decisions.len() != given.len() {
@@ -409,7 +411,7 @@ fn same_draws(given: &[ListedDraw], made: &[ListedDraw]) -> Checked {
     }
 }
 
-fn same_cards(cards: &[Seen], shoe: &[Card], start: usize) -> Checked {
+fn same_cards(cards: &[RecordedCard], shoe: &[Card], start: usize) -> Checked {
     for (place, &given) in (start..).zip(cards) {
         let dealt = shoe.get(place).copied();
         if dealt.is_none_or(|dealt| !given.fits(dealt)) {

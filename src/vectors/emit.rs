@@ -2,7 +2,7 @@
 
 use super::rounds::{Reached, search};
 use crate::analysis::renewed;
-use crate::core::{self, Card, Counter, Decks, End, Nonce, Public, SeedPair};
+use crate::core::{self, Card, Counter, Decks, End, Nonce, PublicInputs, SeedPair};
 use crate::fast::{Shuffler, has_kernels};
 use crate::game::{CardSource, Seat};
 use crate::profile::Origin;
@@ -25,7 +25,7 @@ pub struct Emitted {
 }
 
 /// An id, and why the vector is there.
-type Label<'a> = (&'a str, &'a str);
+type VectorLabel<'a> = (&'a str, &'a str);
 
 pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Emitted> {
     let mut vectors = shoes(table, seeds, first)?;
@@ -93,7 +93,7 @@ fn played(round: &Reached, table: &Table) -> Result<Value> {
 }
 
 fn vector(
-    (id, why): Label,
+    (id, why): VectorLabel,
     table: &Table,
     seeds: &SeedPair,
     nonce: Nonce,
@@ -103,7 +103,7 @@ fn vector(
     let given: Map<String, Value> =
         given.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect();
     let cards = core::traced_cards(&table.scheme, seeds, nonce, count, |_| {});
-    let Public { client, inputs } = &seeds.public;
+    let PublicInputs { client, inputs } = &seeds.public;
     let mut vector = json!({
         "id": id, "why": why, "profile": table.profile.label(), "game": table.game, "decks": table.scheme.decks,
         "given": Some(&given).filter(|given| !given.is_empty()),
@@ -126,7 +126,9 @@ fn opening(table: &Table, shoe: &[Card]) -> Option<Value> {
 
 fn with_client(table: &Table, seeds: &SeedPair, client: &str) -> Option<SeedPair> {
     let client = client.parse().ok().filter(|_| table.scheme.has_client_seed())?;
-    table.seed_pair(&seeds.server, &Public { client: Some(client), ..seeds.public.clone() }).ok()
+    table
+        .seed_pair(&seeds.server, &PublicInputs { client: Some(client), ..seeds.public.clone() })
+        .ok()
 }
 
 fn nonces_of_try(table: &Table) -> Vec<Nonce> {

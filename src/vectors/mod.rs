@@ -2,8 +2,8 @@
 
 mod check;
 mod emit;
-mod occasions;
 mod rounds;
+mod scenarios;
 mod schema;
 
 pub use check::{Compared, Vector, check};

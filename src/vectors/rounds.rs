@@ -1,6 +1,6 @@
 //! Plays the first round of many shoes in many ways, and keeps one for each occasion.
 
-use super::occasions::{Occasion, occasions};
+use super::scenarios::{Scenario, scenarios};
 use crate::core::{Card, Nonce, SeedPair};
 use crate::deal::Stakes;
 use crate::fast::Shuffler;
@@ -22,7 +22,7 @@ const PLAYS_OF_A_SHOE: usize = 6;
 const AWKWARD_STAKES: [u8; 3] = [110, 137, 139];
 
 #[derive(Clone)]
-pub struct Decision {
+pub struct OfferedDecision {
     pub hand: Hand,
     /// How many there were then.
     pub hands: usize,
@@ -31,12 +31,12 @@ pub struct Decision {
 }
 
 #[derive(Clone)]
-pub enum Play {
-    Blackjack(BlackjackRound, Vec<Decision>),
+pub enum VectorPlay {
+    Blackjack(BlackjackRound, Vec<OfferedDecision>),
     Baccarat(BaccaratRound),
 }
 
-impl Play {
+impl VectorPlay {
     /// `None` if the shoe runs out, or `choose` gives up.
     pub fn of(
         table: &Table,
@@ -53,7 +53,7 @@ impl Play {
             let (offers, taken) = (round.legal(rules), choose(&round)?);
             if round.carries_out(taken) {
                 let (hand, hands) = (*round.hand(), round.hands().len());
-                decisions.push(Decision { hand, hands, offers, taken });
+                decisions.push(OfferedDecision { hand, hands, offers, taken });
             }
             round.apply(taken, rules, &mut run).ok()?;
         }
@@ -93,7 +93,7 @@ pub struct Reached {
     pub why: String,
     pub seeds: SeedPair,
     pub nonce: Nonce,
-    pub play: Play,
+    pub play: VectorPlay,
     pub stake: Fraction,
 }
 
@@ -103,8 +103,8 @@ pub fn search(
     seed_pairs: impl Iterator<Item = SeedPair>,
     nonces: &[Nonce],
 ) -> (Vec<Reached>, Vec<String>) {
-    let occasions = occasions(table);
-    let mut found: Vec<Option<Reached>> = vec![None; occasions.len()];
+    let scenarios = scenarios(table);
+    let mut found: Vec<Option<Reached>> = vec![None; scenarios.len()];
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
     let stake = Fraction::from(10).max(unit(table) * Fraction::from(1000));
     let plays = if table.game.has_decisions() { PLAYS_OF_A_SHOE } else { 1 };
@@ -112,8 +112,8 @@ pub fn search(
         let try_shoe = |shoe: &[Card], nonce| {
             for _ in 0..plays {
                 let choose = |round: &BlackjackRound| at_random(round, table, &mut generator);
-                let Some(play) = Play::of(table, table.run(shoe), choose) else { continue };
-                for (Occasion { id, why, is_in }, slot) in occasions.iter().zip(&mut found) {
+                let Some(play) = VectorPlay::of(table, table.run(shoe), choose) else { continue };
+                for (Scenario { id, why, is_in }, slot) in scenarios.iter().zip(&mut found) {
                     if slot.is_none() && is_in(&play) {
                         let (id, why, seeds) = (id.clone(), why.clone(), seeds.clone());
                         let (play, stake) = (play.clone(), stake.clone());
@@ -129,8 +129,8 @@ pub fn search(
             break;
         }
     }
-    let unreached = occasions.iter().zip(&found).filter(|(_, slot)| slot.is_none());
-    let unreached = unreached.map(|(occasion, _)| occasion.id.clone()).collect();
+    let unreached = scenarios.iter().zip(&found).filter(|(_, slot)| slot.is_none());
+    let unreached = unreached.map(|(scenario, _)| scenario.id.clone()).collect();
     let mut reached: Vec<Reached> = found.into_iter().flatten().collect();
     reached.extend(at_awkward_stakes(&reached, table));
     (reached, unreached)

@@ -5,19 +5,19 @@ use super::{
     check_commitment,
 };
 use crate::control::Control;
-use crate::core::{Commitment, InitialDeck, Name, Public, SeedPair, ServerSeed};
+use crate::core::{Commitment, InitialDeck, Name, PublicInputs, SeedPair, ServerSeed};
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
-use crate::record::{Epoch, Header, History, KeptHeader, Round, Stored};
+use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
 use crate::settings::spellings::{respellings, respelt_values};
-use crate::settings::{Declared, Given, Table};
+use crate::settings::{Declared, SettingOverrides, Table};
 use anyhow::{Context, Result, bail};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
 pub struct Options {
-    pub given: Given,
+    pub given: SettingOverrides,
     pub extent: Extent,
     pub nonce_plan: NoncePlan,
     /// Otherwise only the first of each kind are kept, and the rest counted.
@@ -38,7 +38,7 @@ pub enum Extent {
 }
 
 #[derive(Clone)]
-pub struct Prepared<'a> {
+pub struct ResolvedEpoch<'a> {
     pub history: &'a History,
     pub epoch: &'a Epoch,
     pub index: usize,
@@ -55,7 +55,7 @@ pub struct Prepared<'a> {
     pub next_commitment: Option<Commitment>,
 }
 
-impl Prepared<'_> {
+impl ResolvedEpoch<'_> {
     /// The seed as it was meant, where the hash has shown a slip in copying it.
     pub fn server_seed(&self) -> Option<&ServerSeed> {
         match &self.opening {
@@ -147,14 +147,21 @@ impl Prepared<'_> {
 }
 
 /// Epochs that declare the same share one table.
-pub fn prepare_all<'a>(history: &'a History, given: &Given) -> Result<Vec<Prepared<'a>>> {
+pub fn prepare_all<'a>(
+    history: &'a History,
+    given: &SettingOverrides,
+) -> Result<Vec<ResolvedEpoch<'a>>> {
     let mut shared = Shared::default();
     (0..history.epochs.len())
         .map(|index| prepare_with(history, index, given, &mut shared))
         .collect()
 }
 
-pub fn prepare<'a>(history: &'a History, index: usize, given: &Given) -> Result<Prepared<'a>> {
+pub fn prepare<'a>(
+    history: &'a History,
+    index: usize,
+    given: &SettingOverrides,
+) -> Result<ResolvedEpoch<'a>> {
     prepare_with(history, index, given, &mut Shared::default())
 }
 
@@ -167,7 +174,7 @@ struct Shared {
 }
 
 impl Shared {
-    fn table(&mut self, declared: &Declared, given: &Given) -> Result<Arc<Table>> {
+    fn table(&mut self, declared: &Declared, given: &SettingOverrides) -> Result<Arc<Table>> {
         if !self.tables.contains_key(declared) {
             self.tables.insert(declared.clone(), Arc::new(given.table_for(declared)?));
         }
@@ -180,16 +187,16 @@ impl Shared {
     }
 }
 
-fn as_link(header: &KeptHeader) -> Option<Commitment> {
+fn as_link(header: &CompactHeader) -> Option<Commitment> {
     header.server_seed.as_ref()?.text().parse().ok()
 }
 
 fn prepare_with<'a>(
     history: &'a History,
     index: usize,
-    given: &Given,
+    given: &SettingOverrides,
     shared: &mut Shared,
-) -> Result<Prepared<'a>> {
+) -> Result<ResolvedEpoch<'a>> {
     let epoch = &history.epochs[index];
     let number = epoch.header.epoch.unwrap_or(index as u64);
     let mut attempt = || {
@@ -209,7 +216,7 @@ fn prepare_with<'a>(
             next_commitment = next_commitment.or(as_link(header));
         }
         let opening = open(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
-        let mut prepared = Prepared {
+        let mut prepared = ResolvedEpoch {
             history,
             epoch,
             index,
@@ -233,7 +240,7 @@ fn prepare_with<'a>(
 fn open(
     table: &Table,
     seed: Option<&ServerSeed>,
-    public: &Public,
+    public: &PublicInputs,
     commitment: Option<&Commitment>,
 ) -> Result<Checked> {
     let Some(seed) = seed else { return Ok(Reason::NoSeed.into()) };
@@ -258,7 +265,7 @@ fn open(
 pub fn excuse_commitment(
     table: &Table,
     seed: &ServerSeed,
-    public: &Public,
+    public: &PublicInputs,
     commitment: &Commitment,
 ) -> Option<Reason> {
     let correct = |slip, text: &str, commitment: Commitment| {
@@ -280,7 +287,8 @@ pub fn excuse_commitment(
     {
         return Some(reason);
     }
-    let opens_it = |public: &Public| table.commitment(seed, public).as_ref() == Ok(commitment);
+    let opens_it =
+        |public: &PublicInputs| table.commitment(seed, public).as_ref() == Ok(commitment);
     if let Some((name, _)) = respelt_values(public).find(|(_, meant)| opens_it(meant)) {
         return Some(Reason::ValueMiscopied(name));
     }
@@ -297,7 +305,7 @@ pub fn excuse_commitment(
     }
 }
 
-fn seeds_of(prepared: &Prepared, public: &Public) -> Result<Option<SeedPair>> {
+fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {
     let table = &prepared.table;
     let has_broken_order = || {
         let order = table.scheme.house_order(public);
@@ -323,7 +331,7 @@ fn seeds_of(prepared: &Prepared, public: &Public) -> Result<Option<SeedPair>> {
     }
 }
 
-fn commitment_of(prepared: &Prepared, public: &Public) -> Result<Option<Commitment>> {
+fn commitment_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
     if let Checked::NotChecked(Reason::Miscopied(correction)) = &prepared.opening {
         return Ok(Some(correction.commitment.clone()));
     }

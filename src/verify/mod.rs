@@ -7,11 +7,11 @@ mod outcome;
 mod round;
 mod search;
 
-pub use epoch::{Extent, Options, Prepared, excuse_commitment, prepare, prepare_all};
+pub use epoch::{Extent, Options, ResolvedEpoch, excuse_commitment, prepare, prepare_all};
 pub use history::dates::SeedEvent;
 pub use history::nonces::{KnownGap, NoncePlan};
-pub use history::observer::{Sighting, Witness};
-pub use history::player_view::{Account, Lived};
+pub use history::observer::{RoundObserver, VerifiedRound};
+pub use history::player_view::{PlayerView, RoundMoney};
 pub use history::run::{Verified, pieces, verify, verify_shoes};
 pub use outcome::audited::{
     AuditMismatch, AuditReason, CardEvent, CardTest, Claimant, HashOf, Holding, LiveTest,

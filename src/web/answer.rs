@@ -1,6 +1,6 @@
 //! A result as the page shows it, made of the parts of the saved reports.
 
-use super::entries::{Entries, LOADED_PROFILE};
+use super::entries::{FormValues, LOADED_PROFILE};
 use super::form::{FILE_SETTINGS, adds_to_files};
 use super::hints::{button, fields_asked_for, hint};
 use super::host;
@@ -30,16 +30,16 @@ const RESULT_FILE: &str = "bjverify-result.json";
 const PROFILE_FILE: &str = "casino.toml";
 
 #[derive(Default, Serialize)]
-pub struct Answer {
+pub struct PageAnswer {
     /// HTML, by the id of the element that it fills.
     parts: BTreeMap<&'static str, String>,
     /// Text, by the name of the file that a button saves it as.
     saves: BTreeMap<&'static str, String>,
     /// What the form is to hold now.
-    form: Option<Entries>,
+    form: Option<FormValues>,
 }
 
-impl Answer {
+impl PageAnswer {
     pub fn show(&self) {
         host::show(&json!(self).to_string());
     }
@@ -54,7 +54,7 @@ impl Answer {
         self
     }
 
-    pub fn of_error(error: &Error, entries: &Entries) -> Self {
+    pub fn of_error(error: &Error, entries: &FormValues) -> Self {
         let message = words::error(error);
         let lines: Vec<String> = message.lines().map(String::from).collect();
         Self::default()
@@ -65,8 +65,8 @@ impl Answer {
     pub fn of_check(
         report: &Report,
         extent: Extent,
-        link: Option<&Entries>,
-        entries: &Entries,
+        link: Option<&FormValues>,
+        entries: &FormValues,
     ) -> Result<Self> {
         let proof = report.proof.as_ref().context("the check gave no proof")?;
         let is_one_round = report.counts.rounds == 1;
@@ -127,7 +127,7 @@ impl Answer {
     }
 
     /// A scheme that fits is no verdict on the hand, so none of these words is one.
-    pub fn of_search(found: &Identification, entries: &Entries) -> Self {
+    pub fn of_search(found: &Identification, entries: &FormValues) -> Self {
         let status = |word| banner("search", word, &[words::identification(found)]);
         let best = match found {
             Identification::Found(matches) => &matches[0],
@@ -149,7 +149,7 @@ impl Answer {
             .saving(PROFILE_FILE, Some(best.definition.clone()))
     }
 
-    pub fn of_profile(profile: &Profile, entries: &Entries) -> Self {
+    pub fn of_profile(profile: &Profile, entries: &FormValues) -> Self {
         let form = Some(entries.clone().with_profile_text(&profile.text));
         let status = html! { p { "The profile " (printable(&profile.name)) " is loaded." } };
         Self { form, ..Self::default() }.with("status", status)
@@ -173,7 +173,7 @@ fn save(text: &str, file: &str) -> Markup {
     html! { button type="button" data-saves=(file) { (text) } }
 }
 
-fn ways_to_keep(link: Option<&Entries>, is_one_round: bool) -> Markup {
+fn ways_to_keep(link: Option<&FormValues>, is_one_round: bool) -> Markup {
     html! {
         p.buttons {
             (save("Save the proof", PROOF_FILE))
@@ -188,7 +188,7 @@ fn ways_to_keep(link: Option<&Entries>, is_one_round: bool) -> Markup {
     }
 }
 
-fn what_is_missing(report: &Report, entries: &Entries) -> Markup {
+fn what_is_missing(report: &Report, entries: &FormValues) -> Markup {
     let pairs = report.proof.iter().flat_map(|proof| &proof.pairs);
     let unrevealed = pairs.filter(|(_, header)| header.server_seed.is_none());
     let commitments: Vec<_> =
@@ -210,7 +210,7 @@ fn what_is_missing(report: &Report, entries: &Entries) -> Markup {
     fields_asked_for(&messages, lead, entries)
 }
 
-fn with_match(entries: &Entries, found: &Match) -> Entries {
+fn with_match(entries: &FormValues, found: &Match) -> FormValues {
     let mut form = entries.clone();
     if !form.is_for_files() {
         form = form.entered(Control::Nonce, &found.nonce.to_string());

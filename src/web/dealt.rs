@@ -1,6 +1,6 @@
 //! The first cards that the seeds deal. They are there to look at, and are no verdict.
 
-use super::entries::Entries;
+use super::entries::FormValues;
 use crate::control::Control;
 use crate::core::{self, Card};
 use crate::game::{CardSource, Game, Seat};
@@ -12,7 +12,7 @@ use maud::{Markup, html};
 
 const FURTHER_CARDS: usize = 8;
 
-pub fn dealt(entries: &Entries) -> Markup {
+pub fn dealt(entries: &FormValues) -> Markup {
     let cards = match shoe(entries) {
         Ok(None) => return html! {},
         Ok(Some((table, shoe))) => opening(entries, &table, &shoe),
@@ -22,7 +22,7 @@ pub fn dealt(entries: &Entries) -> Markup {
 }
 
 /// `None` until all that the casino deals from is there.
-fn shoe(entries: &Entries) -> Result<Option<(Table, Vec<Card>)>> {
+fn shoe(entries: &FormValues) -> Result<Option<(Table, Vec<Card>)>> {
     let (Ok(given), Some(server)) = (entries.given(), entries.server_seeds()?.pop()) else {
         return Ok(None);
     };
@@ -40,7 +40,7 @@ fn shoe(entries: &Entries) -> Result<Option<(Table, Vec<Card>)>> {
     Ok(Some((table, shoe)))
 }
 
-fn opening(entries: &Entries, table: &Table, shoe: &[Card]) -> Markup {
+fn opening(entries: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
     let mut run = table.run(shoe);
     if let Some(position) = entries.place().ok().and_then(|round| round.position) {
         run.next = usize::try_from(position).unwrap_or(usize::MAX);

@@ -19,14 +19,14 @@ pub const LOADED_PROFILE: &str = "file";
 pub const UNLISTED_CASINO: &str = "other";
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Entries(BTreeMap<String, String>);
+pub struct FormValues(BTreeMap<String, String>);
 
 /// The field of one bet or one input.
 pub fn field_of(control: Control, name: &str) -> String {
     format!("{}.{name}", control.word())
 }
 
-impl Entries {
+impl FormValues {
     pub fn for_hand() -> Self {
         Self::default().with(MODE, "hand")
     }

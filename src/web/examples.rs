@@ -1,6 +1,6 @@
 //! Forms that a newcomer can try with one tap.
 
-use super::entries::Entries;
+use super::entries::FormValues;
 use super::hints::button;
 use crate::control::Control;
 use maud::{Markup, html};
@@ -19,9 +19,9 @@ const HAND: [(Control, &str); 9] = [
 ];
 
 pub fn buttons() -> Markup {
-    let history = Entries::for_record(include_str!("../../vectors/examples/epoch.json"));
+    let history = FormValues::for_record(include_str!("../../vectors/examples/epoch.json"));
     html! {
-        (button("Try an example hand", &Entries::for_hand().all_entered(HAND)))
+        (button("Try an example hand", &FormValues::for_hand().all_entered(HAND)))
         (button("Try a history", &history))
     }
 }

@@ -1,6 +1,6 @@
 //! The fields of the form: each one's label, its help and its kind of input.
 
-use super::entries::{Entries, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of};
+use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of};
 use super::request::loaded_profile;
 use crate::control::Control;
 use crate::core::{Rank, Suit};
@@ -40,13 +40,13 @@ pub fn name_in_messages(control: Control) -> String {
 }
 
 /// Draws fields with the values that `entries` gives them.
-pub struct Fields<'a> {
-    pub entries: &'a Entries,
+pub struct FormFields<'a> {
+    pub entries: &'a FormValues,
     /// Keeps the ids apart where a result asks for a field again.
     pub id_prefix: &'a str,
 }
 
-impl Fields<'_> {
+impl FormFields<'_> {
     /// One of those that go with files, as they may be given for many seed pairs.
     pub fn for_files(&self, control: Control) -> Markup {
         match control {

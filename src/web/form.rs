@@ -2,12 +2,12 @@
 //! files. The page redraws each `data-region` apart, so that the one in use keeps its focus.
 
 use super::dealt::dealt;
-use super::entries::{Entries, MODE, PROFILE_TEXT, RECORD};
-use super::fields::Fields;
+use super::entries::{FormValues, MODE, PROFILE_TEXT, RECORD};
+use super::fields::FormFields;
 use crate::control::Control;
 use crate::form::help;
 use crate::game::{Bet, Game};
-use crate::settings::{Declared, Given, Table};
+use crate::settings::{Declared, SettingOverrides, Table};
 use crate::text::printable;
 use maud::{Markup, html};
 
@@ -24,12 +24,12 @@ pub const WITH_FILES: [Control; 7] = [
 
 pub const FILE_SETTINGS: &str = "Seeds and other settings";
 
-pub fn adds_to_files(entries: &Entries) -> bool {
+pub fn adds_to_files(entries: &FormValues) -> bool {
     entries.is_for_files() && WITH_FILES.iter().any(|&control| entries.get(control).is_some())
 }
 
-pub fn form(entries: &Entries) -> Markup {
-    let fields = Fields { entries, id_prefix: "field" };
+pub fn form(entries: &FormValues) -> Markup {
+    let fields = FormFields { entries, id_prefix: "field" };
     html! {
         @for name in [MODE, RECORD, PROFILE_TEXT] { input type="hidden" name=(name) value=[entries.field(name)]; }
         @if entries.is_for_files() {
@@ -40,7 +40,7 @@ pub fn form(entries: &Entries) -> Markup {
     }
 }
 
-fn for_files(fields: &Fields) -> Markup {
+fn for_files(fields: &FormFields) -> Markup {
     let entries = fields.entries;
     html! {
         div.columns {
@@ -56,18 +56,20 @@ fn for_files(fields: &Fields) -> Markup {
 
 /// A slip in the rules or in the profile file is for the check to report, and must not take the form
 /// away.
-fn table_meant(entries: &Entries) -> Option<Table> {
+fn table_meant(entries: &FormValues) -> Option<Table> {
     let profile = entries.profile().unwrap_or_default();
     let is_dealt =
         |&game: &Game| profile.as_ref().is_none_or(|own| own.settings(Some(game)).is_ok());
     let game = entries.get(Control::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
-    let usual = Given { profile, game, ..Given::default() };
-    let with_rules =
-        Given { settings: entries.given().unwrap_or_default().settings, ..usual.clone() };
+    let usual = SettingOverrides { profile, game, ..SettingOverrides::default() };
+    let with_rules = SettingOverrides {
+        settings: entries.given().unwrap_or_default().settings,
+        ..usual.clone()
+    };
     [with_rules, usual].iter().find_map(|given| given.unchecked_table(&Declared::default()).ok())
 }
 
-fn for_hand(fields: &Fields, table: &Table) -> Markup {
+fn for_hand(fields: &FormFields, table: &Table) -> Markup {
     let games: Vec<Game> = table.profile.games.iter().map(|settings| settings.game).collect();
     html! {
         div.columns {
@@ -92,14 +94,14 @@ fn for_hand(fields: &Fields, table: &Table) -> Markup {
     }
 }
 
-fn casino(fields: &Fields) -> Markup {
+fn casino(fields: &FormFields) -> Markup {
     html! {
         (fields.casino())
         button.plain type="button" data-picks="profile-file" { "Load a profile file" }
     }
 }
 
-fn submit(entries: &Entries, check: &str) -> Markup {
+fn submit(entries: &FormValues, check: &str) -> Markup {
     html! {
         p.buttons {
             button.primary type="submit" { @if entries.is_for_unlisted_casino() { "Find how it deals" } @else { (check) } }
@@ -108,7 +110,7 @@ fn submit(entries: &Entries, check: &str) -> Markup {
     }
 }
 
-fn seeds(fields: &Fields, table: &Table) -> Markup {
+fn seeds(fields: &FormFields, table: &Table) -> Markup {
     let scheme = &table.scheme;
     html! {
         p { "The casino shuffled with these values. " (printable(table.profile.seeds_shown.as_deref().unwrap_or(help::ANY_CASINO))) }
@@ -124,7 +126,7 @@ fn seeds(fields: &Fields, table: &Table) -> Markup {
     }
 }
 
-fn blackjack(fields: &Fields, table: &Table) -> Markup {
+fn blackjack(fields: &FormFields, table: &Table) -> Markup {
     let entries = fields.entries;
     html! {
         (fields.cards(Control::Hand, help::HAND))
@@ -144,7 +146,7 @@ fn blackjack(fields: &Fields, table: &Table) -> Markup {
     }
 }
 
-fn baccarat(fields: &Fields, table: &Table) -> Markup {
+fn baccarat(fields: &FormFields, table: &Table) -> Markup {
     html! {
         (fields.cards(Control::Player, help::PLAYER))
         (fields.cards(Control::Banker, help::BANKER))
@@ -154,7 +156,7 @@ fn baccarat(fields: &Fields, table: &Table) -> Markup {
 }
 
 /// Those that the table offers, and any other of its game that a record has brought.
-fn bets(fields: &Fields, table: &Table) -> Markup {
+fn bets(fields: &FormFields, table: &Table) -> Markup {
     let is_extra = |name: &&str| match name.parse::<Bet>() {
         Ok(bet) => bet.game() == table.game && !table.pays.offers(bet),
         Err(_) => true,
@@ -173,7 +175,7 @@ fn bets(fields: &Fields, table: &Table) -> Markup {
 }
 
 /// Open if it holds anything, so that a link cannot change the rules unseen.
-fn seldom_needed(fields: &Fields, table: &Table) -> Markup {
+fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
     let entries = fields.entries;
     let presets: Vec<(&str, &String)> = (table.scheme.inputs.iter())
         .filter_map(|input| Some((input.name.word(), input.preset.as_ref()?)))

@@ -1,8 +1,8 @@
 //! What to do next: a hint's button, which holds the form as the hint would have it, and the fields
 //! that a message asks for.
 
-use super::entries::{Entries, PROFILE_TEXT, UNLISTED_CASINO};
-use super::fields::Fields;
+use super::entries::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
+use super::fields::FormFields;
 use super::form::WITH_FILES;
 use crate::control::Control;
 use crate::core::ServerSeed;
@@ -12,11 +12,11 @@ use crate::text::{joined, printable};
 use maud::{Markup, html};
 
 /// Fills in the form, and checks it.
-pub fn button(text: &str, form: &Entries) -> Markup {
+pub fn button(text: &str, form: &FormValues) -> Markup {
     html! { button type="button" data-form=(form.to_json()) { (text) } }
 }
 
-pub fn hint(hint: &HintRow, entries: &Entries) -> Markup {
+pub fn hint(hint: &HintRow, entries: &FormValues) -> Markup {
     let next = applied(hint, entries).filter(|form| form != entries);
     html! {
         section.panel.hint {
@@ -27,7 +27,7 @@ pub fn hint(hint: &HintRow, entries: &Entries) -> Markup {
 }
 
 /// A rule is the player's own claim about the table, so its button says that.
-fn text_of(slip: &Slip, next: &Entries, now: &Entries) -> &'static str {
+fn text_of(slip: &Slip, next: &FormValues, now: &FormValues) -> &'static str {
     match slip {
         Slip::OtherScheme => "Search other ways of dealing",
         Slip::SeedMayBeHashed => "Yes, it is the hashed one",
@@ -38,7 +38,7 @@ fn text_of(slip: &Slip, next: &Entries, now: &Entries) -> &'static str {
 }
 
 /// `None` where one tap would lead to a verdict that rests on a guess.
-fn applied(hint: &HintRow, entries: &Entries) -> Option<Entries> {
+fn applied(hint: &HintRow, entries: &FormValues) -> Option<FormValues> {
     let form = entries.clone();
     if hint.slip.is_guess() {
         return None;
@@ -53,7 +53,8 @@ fn applied(hint: &HintRow, entries: &Entries) -> Option<Entries> {
         Retry::Identify(_) => Some(form.entered(Control::Profile, UNLISTED_CASINO)),
         Retry::Round(case) => {
             let game = case.round.game().map(|game| (Control::Game, game.word()));
-            let kept = Entries::for_hand().keeping(entries, &[PROFILE_TEXT, Control::Game.word()]);
+            let kept =
+                FormValues::for_hand().keeping(entries, &[PROFILE_TEXT, Control::Game.word()]);
             Some(kept.all_entered(game).all_entered(retry.entries()))
         }
         // Another way to commit means another casino, which would deal in another way too.
@@ -67,7 +68,7 @@ fn applied(hint: &HintRow, entries: &Entries) -> Option<Entries> {
 }
 
 /// A seed that was typed beside the files can be put right. One inside them cannot.
-fn respelt(form: Entries, meant: &ServerSeed) -> Entries {
+fn respelt(form: FormValues, meant: &ServerSeed) -> FormValues {
     let Some(typed) = form.get(Control::ServerSeed) else { return form };
     let is_meant = |line: &str| line.trim().eq_ignore_ascii_case(meant.text().trim());
     let seeds =
@@ -76,11 +77,11 @@ fn respelt(form: Entries, meant: &ServerSeed) -> Entries {
 }
 
 /// Beside files, the fields that `messages` name are put where they are read, after `lead`.
-pub fn fields_asked_for(messages: &str, lead: Markup, entries: &Entries) -> Markup {
+pub fn fields_asked_for(messages: &str, lead: Markup, entries: &FormValues) -> Markup {
     let is_named = |control: &Control| messages.contains(&control.to_string());
     let named: Vec<Control> =
         [Control::Profile].into_iter().chain(WITH_FILES).filter(is_named).collect();
-    let fields = Fields { entries, id_prefix: "asked" };
+    let fields = FormFields { entries, id_prefix: "asked" };
     html! {
         @if entries.is_for_files() && !named.is_empty() {
             form.panel autocomplete="off" {

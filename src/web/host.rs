@@ -19,9 +19,9 @@ extern "C" {
     pub fn show(answer: &str);
 }
 
-pub struct Bar;
+pub struct PageBar;
 
-impl Progress for Bar {
+impl Progress for PageBar {
     fn begin(&self, stage: &str, total: u64) {
         begin(stage, total);
     }
@@ -66,7 +66,7 @@ impl Read for Opened {
             )
         })?;
         self.offset += length as u64;
-        Bar.advance(length as u64);
+        PageBar.advance(length as u64);
         Ok(length)
     }
 }

@@ -1,17 +1,17 @@
 //! The work behind each button.
 
-use super::answer::Answer;
-use super::entries::{Entries, RECORD};
-use super::host::{Bar, File};
+use super::answer::PageAnswer;
+use super::entries::{FormValues, RECORD};
+use super::host::{File, PageBar};
 use super::link;
 use super::request::loaded_profile;
 use crate::control::Control;
-use crate::diagnose::{Observation, identify};
+use crate::diagnose::{ObservedRounds, identify};
 use crate::form::{claims_no_round, typed_input};
 use crate::progress::Progress;
 use crate::record::Input;
 use crate::report::Report;
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check, check_vectors};
 use anyhow::{Context, Result, ensure};
@@ -19,7 +19,7 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+enum TaskKind {
     Check,
     Profile,
     Vectors,
@@ -27,35 +27,35 @@ enum Kind {
 
 #[derive(Deserialize)]
 pub struct Task {
-    kind: Kind,
-    entries: Entries,
+    kind: TaskKind,
+    entries: FormValues,
     files: Vec<File>,
 }
 
 impl Task {
     pub fn run(&self) {
         let done = match self.kind {
-            Kind::Check if self.entries.is_for_unlisted_casino() => self.identify(),
-            Kind::Check => self.check_and_review(),
-            Kind::Profile => self.load_profile(),
-            Kind::Vectors => self.check_vectors(),
+            TaskKind::Check if self.entries.is_for_unlisted_casino() => self.identify(),
+            TaskKind::Check => self.check_and_review(),
+            TaskKind::Profile => self.load_profile(),
+            TaskKind::Vectors => self.check_vectors(),
         };
         if let Err(error) = done {
-            Answer::of_error(&error, &self.entries).show();
+            PageAnswer::of_error(&error, &self.entries).show();
         }
     }
 
     /// The verdict does not wait for the review, nor depend on there being one.
     fn check_and_review(&self) -> Result<()> {
         let (report, extent) = self.verdict()?;
-        let check_cut = |form: &Entries| {
-            let cut = Self { kind: Kind::Check, entries: form.clone(), files: Vec::new() };
+        let check_cut = |form: &FormValues| {
+            let cut = Self { kind: TaskKind::Check, entries: form.clone(), files: Vec::new() };
             cut.check(Job::Verdict, Extent::Lone).ok()
         };
         let link = link::form_of(&report, &self.entries, check_cut);
-        Answer::of_check(&report, extent, link.as_ref(), &self.entries)?.show();
+        PageAnswer::of_check(&report, extent, link.as_ref(), &self.entries)?.show();
         if report.counts.rounds > 1 {
-            Answer::of_review(self.check(Job::Review, extent), report.verdict).show();
+            PageAnswer::of_review(self.check(Job::Review, extent), report.verdict).show();
         }
         Ok(())
     }
@@ -78,11 +78,14 @@ impl Task {
     fn check(&self, job: Job, extent: Extent) -> Result<Report> {
         let given = self.entries.given()?;
         let inputs = self.inputs(&given)?;
-        let options = Options { given, extent, progress: Some(&Bar), ..Options::default() };
+        let options = Options { given, extent, progress: Some(&PageBar), ..Options::default() };
         check(inputs.map(Ok), &Request { supplied: self.entries.supplied()?, options, job })
     }
 
-    fn inputs(&self, given: &Given) -> Result<impl Iterator<Item = Input<'_>> + use<'_>> {
+    fn inputs(
+        &self,
+        given: &SettingOverrides,
+    ) -> Result<impl Iterator<Item = Input<'_>> + use<'_>> {
         let from_form = if self.entries.is_for_files() {
             let record = self.entries.field(RECORD);
             ensure!(record.is_some() || !self.files.is_empty(), "choose your files first");
@@ -94,7 +97,7 @@ impl Task {
             ensure!(has_only_seeds || round.length() > 0, "enter the cards that you saw");
             Some(typed_input(round, given.game))
         };
-        Bar.begin("bytes", self.files.iter().map(|file| file.size).sum());
+        PageBar.begin("bytes", self.files.iter().map(|file| file.size).sum());
         Ok(from_form.into_iter().chain(self.files.iter().map(File::input)))
     }
 
@@ -112,9 +115,9 @@ impl Task {
         }
         let only_seed = seeds.pop().filter(|_| seeds.is_empty());
         let inputs = self.inputs(&given)?.map(Ok);
-        let seen = Observation::read(inputs, self.entries.supplied()?, only_seed, given)?;
-        Bar.begin("schemes", 0);
-        Answer::of_search(&identify(seen), &self.entries).show();
+        let seen = ObservedRounds::read(inputs, self.entries.supplied()?, only_seed, given)?;
+        PageBar.begin("schemes", 0);
+        PageAnswer::of_search(&identify(seen), &self.entries).show();
         Ok(())
     }
 
@@ -122,14 +125,15 @@ impl Task {
         let file = self.files.first().context("choose a profile file")?;
         let text = file.text()?;
         let profile = loaded_profile(&text).with_context(|| file.name.clone())?;
-        Answer::of_profile(&profile, &self.entries).show();
+        PageAnswer::of_profile(&profile, &self.entries).show();
         Ok(())
     }
 
     fn check_vectors(&self) -> Result<()> {
         let texts = self.files.iter().map(|file| Ok((file.name.clone(), file.text()?)));
-        let report = check_vectors(&texts.collect::<Result<Vec<_>>>()?, &Given::default())?;
-        Answer::of_vectors(&report)?.show();
+        let report =
+            check_vectors(&texts.collect::<Result<Vec<_>>>()?, &SettingOverrides::default())?;
+        PageAnswer::of_vectors(&report)?.show();
         Ok(())
     }
 }

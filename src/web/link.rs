@@ -1,8 +1,8 @@
 //! The form that a link holds: a typed hand as it is, or one round cut out of the files.
 
-use super::entries::{Entries, PROFILE_TEXT};
+use super::entries::{FormValues, PROFILE_TEXT};
 use crate::control::Control;
-use crate::record::export::excerpt;
+use crate::record::excerpt;
 use crate::record::write_epoch;
 use crate::report::{FindingRow, Report};
 use crate::verdict::Verdict;
@@ -11,9 +11,9 @@ use crate::verdict::Verdict;
 /// may lie between rounds.
 pub fn form_of(
     report: &Report,
-    entries: &Entries,
-    check: impl Fn(&Entries) -> Option<Report>,
-) -> Option<Entries> {
+    entries: &FormValues,
+    check: impl Fn(&FormValues) -> Option<Report>,
+) -> Option<FormValues> {
     if !entries.is_for_files() {
         return Some(entries.clone());
     }
@@ -29,7 +29,7 @@ pub fn form_of(
     write_epoch(&mut record, &header, [Ok(round)].into_iter(), true).ok()?;
     let kept =
         [Control::Profile.word(), PROFILE_TEXT, Control::Rule.word(), Control::Commitment.word()];
-    let form = Entries::for_record(str::from_utf8(&record).ok()?).keeping(entries, &kept);
+    let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(entries, &kept);
 
     let again = check(&form)?;
     let is_found_again =

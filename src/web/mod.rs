@@ -14,7 +14,7 @@ mod link;
 mod request;
 
 use crate::control::Control;
-use entries::Entries;
+use entries::FormValues;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 #[wasm_bindgen(start)]
@@ -25,13 +25,13 @@ fn start() {
 /// The form, filled in.
 #[wasm_bindgen]
 pub fn form(entries: &str) -> Result<String, JsError> {
-    Ok(form::form(&serde_json::from_str::<Entries>(entries)?).into_string())
+    Ok(form::form(&serde_json::from_str::<FormValues>(entries)?).into_string())
 }
 
 /// The cards that the form's seeds deal.
 #[wasm_bindgen]
 pub fn dealt(entries: &str) -> Result<String, JsError> {
-    Ok(dealt::dealt(&serde_json::from_str::<Entries>(entries)?).into_string())
+    Ok(dealt::dealt(&serde_json::from_str::<FormValues>(entries)?).into_string())
 }
 
 /// Buttons that each fill in the form.

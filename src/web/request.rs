@@ -1,14 +1,14 @@
 //! From the form's text to what `check()` takes. An error names its field.
 
-use super::entries::{Entries, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO};
+use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO};
 use crate::control::Control;
-use crate::core::{Inputs, Public, ServerSeed};
+use crate::core::{Inputs, PublicInputs, ServerSeed};
 use crate::form;
 use crate::game::Amount;
 use crate::profile::Profile;
-use crate::record::{Bets, DecimalMark, Hands, List, Round, Supplied, Wager};
+use crate::record::{Bets, DecimalMark, Hands, List, Round, UserSeeds, Wager};
 use crate::report::words::capitalised;
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::str::FromStr;
@@ -18,7 +18,7 @@ pub fn loaded_profile(text: &str) -> Result<Arc<Profile>, Invalid> {
     Ok(Arc::new(Profile { path: Some(LOADED_PROFILE.into()), ..Profile::parse("custom", text)? }))
 }
 
-impl Entries {
+impl FormValues {
     fn read<T>(
         &self,
         control: Control,
@@ -50,12 +50,12 @@ impl Entries {
         }
     }
 
-    pub fn given(&self) -> Result<Given> {
-        Ok(Given {
+    pub fn given(&self) -> Result<SettingOverrides> {
+        Ok(SettingOverrides {
             profile: self.profile()?,
             game: self.read(Control::Game, str::parse)?,
             settings: self.read_lines(Control::Rule, form::rule)?.into_iter().collect(),
-            ..Given::default()
+            ..SettingOverrides::default()
         })
     }
 
@@ -63,7 +63,7 @@ impl Entries {
         Ok(self.read(Control::ServerSeed, form::server_seeds)?.unwrap_or_default())
     }
 
-    pub fn public(&self) -> Result<Public> {
+    pub fn public(&self) -> Result<PublicInputs> {
         let mut inputs = Inputs::default();
         for (name, value) in self.named(Control::Input) {
             inputs.insert(name, value)?;
@@ -71,16 +71,16 @@ impl Entries {
         for (name, value) in self.read_lines(Control::Input, form::named_value)? {
             inputs.insert(&name, &value).context(Control::Input)?;
         }
-        Ok(Public { client: self.read(Control::ClientSeed, str::parse)?, inputs })
+        Ok(PublicInputs { client: self.read(Control::ClientSeed, str::parse)?, inputs })
     }
 
-    pub fn supplied(&self) -> Result<Supplied> {
+    pub fn supplied(&self) -> Result<UserSeeds> {
         let mut supplied = if self.is_for_files() {
-            Supplied::default()
+            UserSeeds::default()
         } else {
-            Supplied::for_one_round(Round::default())
+            UserSeeds::for_one_round(Round::default())
         };
-        Public { client: supplied.client_seed, inputs: supplied.inputs } = self.public()?;
+        PublicInputs { client: supplied.client_seed, inputs: supplied.inputs } = self.public()?;
         supplied.commitment = self.read(Control::Commitment, str::parse)?;
         supplied.columns = self.read_lines(Control::Column, str::parse)?;
         for seed in self.server_seeds()? {

@@ -8,17 +8,17 @@ use bjverify::game::{Bet, Chart, Game};
 use bjverify::profile::{Key, Profile};
 use bjverify::record::{Header, Round};
 use bjverify::review::{CardCounts, card_odds};
-use bjverify::settings::Given;
-use bjverify::verify::{Options, Sighting, Witness, verify};
+use bjverify::settings::SettingOverrides;
+use bjverify::verify::{Options, RoundObserver, VerifiedRound, verify};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 #[derive(Default)]
 struct Counter(CardCounts);
 
-impl Witness for Counter {
-    fn see(&mut self, sighting: &Sighting) {
-        self.0.see(sighting, &sighting.lived());
+impl RoundObserver for Counter {
+    fn observe(&mut self, verified: &VerifiedRound) {
+        self.0.observe(verified, &verified.player_view());
     }
 
     fn merge(&mut self, other: Self) {
@@ -34,8 +34,11 @@ fn chance_of_fair_history(run: u64) -> f64 {
         ("v1", Game::Blackjack, "6"),
         ("stake", Game::Baccarat, "infinite"),
     ][if run % 50 == 49 { 3 } else { run as usize % 3 }];
-    let given =
-        Given { profile: Profile::built_in(profile).ok(), game: Some(game), ..Given::default() };
+    let given = SettingOverrides {
+        profile: Profile::built_in(profile).ok(),
+        game: Some(game),
+        ..SettingOverrides::default()
+    };
     let given = given.with(Key::Decks, decks);
     let table = given.table().unwrap();
     let (server, public) = stock_seeds(&table, &format!("odds {run}")).unwrap();
@@ -59,7 +62,7 @@ fn chance_of_fair_history(run: u64) -> f64 {
     let history = history_of([(Header::default(), shoes.flatten().take(300).map(hide).collect())]);
     let mut verified =
         verify::<Counter>(&history, &Options { given, ..Options::default() }).unwrap();
-    card_odds::check(&verified.witness.0, &verified.epochs, &mut verified.tally)
+    card_odds::check(&verified.observer.0, &verified.epochs, &mut verified.tally)
         .furthest
         .unwrap()
         .chance

@@ -7,11 +7,11 @@ use bjverify::record::List;
 fn every_spelling_of_a_card_is_read() {
     for text in ["10C", "Tc", "♣10", "10♣", "C10", "10c", " 10♣\u{fe0f} ", "♣\u{fe0f}10", "♧T"]
     {
-        assert_eq!(text.parse::<Seen>().unwrap().to_string(), "10C", "{text}");
+        assert_eq!(text.parse::<RecordedCard>().unwrap().to_string(), "10C", "{text}");
     }
     assert_eq!(
         "as, 2D\tk"
-            .parse::<List<Seen>>()
+            .parse::<List<RecordedCard>>()
             .unwrap()
             .0
             .iter()
@@ -20,7 +20,7 @@ fn every_spelling_of_a_card_is_read() {
         ["A♠", "2♦", "K"]
     );
     for text in ["", "1H", "11S", "7X", "HH", "C", "7HH", "H7H"] {
-        assert!(text.parse::<Seen>().is_err(), "{text}");
+        assert!(text.parse::<RecordedCard>().is_err(), "{text}");
     }
 }
 
@@ -32,7 +32,7 @@ fn every_rank_and_suit_is_read_in_each_of_its_forms() {
             for form in forms.chars() {
                 let lower = rank.to_lowercase();
                 for text in [format!("{rank}{form}"), format!("{form}{lower}")] {
-                    let read = text.parse::<Seen>().unwrap();
+                    let read = text.parse::<RecordedCard>().unwrap();
                     assert_eq!(read.to_string(), format!("{rank}{suit}"), "{text}");
                 }
             }
@@ -42,8 +42,9 @@ fn every_rank_and_suit_is_read_in_each_of_its_forms() {
 
 #[test]
 fn a_bare_rank_fits_any_suit_and_a_card_only_its_own() {
-    let fits =
-        |one: &str, other: &str| one.parse::<Seen>().unwrap().fits(other.parse::<Seen>().unwrap());
+    let fits = |one: &str, other: &str| {
+        one.parse::<RecordedCard>().unwrap().fits(other.parse::<RecordedCard>().unwrap())
+    };
     assert_eq!(
         [
             fits("7", "7H"),
@@ -56,7 +57,7 @@ fn a_bare_rank_fits_any_suit_and_a_card_only_its_own() {
         [true, true, true, false, false, false]
     );
     assert_eq!(
-        ["7H", "7"].map(|text| text.parse::<Seen>().unwrap().chance()),
+        ["7H", "7"].map(|text| text.parse::<RecordedCard>().unwrap().chance()),
         [1.0 / 52.0, 1.0 / 13.0]
     );
 }

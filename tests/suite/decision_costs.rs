@@ -2,7 +2,7 @@
 
 use crate::engine::rules;
 use bjverify::analysis::{Situation, ValueCounts, worths};
-use bjverify::core::{Card, Seen};
+use bjverify::core::{Card, RecordedCard};
 use bjverify::game::blackjack::{Action, Actions, Turn};
 use bjverify::game::*;
 
@@ -12,14 +12,14 @@ const SHOE: [u16; 10] = [3, 0, 0, 3, 0, 3, 0, 4, 0, 9];
 struct Values<'a>(std::slice::Iter<'a, u8>);
 
 impl CardSource for Values<'_> {
-    type Card = Seen;
+    type Card = RecordedCard;
     type Error = OutOfCards;
 
-    fn draw(&mut self, _: Seat, _: usize) -> Result<Seen, OutOfCards> {
+    fn draw(&mut self, _: Seat, _: usize) -> Result<RecordedCard, OutOfCards> {
         self.0.next().map(|&value| Card::of_value(value).into()).ok_or(OutOfCards)
     }
 
-    fn draw_hole(&mut self) -> Result<Option<Seen>, OutOfCards> {
+    fn draw_hole(&mut self) -> Result<Option<RecordedCard>, OutOfCards> {
         Ok(None)
     }
 }
@@ -28,7 +28,7 @@ fn play(
     rules: &Rules,
     cards: &[u8],
     actions: &[Action],
-) -> Result<BlackjackRound<Seen>, OutOfCards> {
+) -> Result<BlackjackRound<RecordedCard>, OutOfCards> {
     let (mut round, source) = (BlackjackRound::EMPTY, &mut Values(cards.iter()));
     round.deal(rules, source)?;
     actions.iter().try_for_each(|&action| round.apply(action, rules, source))?;
@@ -59,7 +59,7 @@ fn best(rules: &Rules, cards: &[u8], actions: &[Action]) -> f64 {
         return round.legal(rules).iter().map(after).fold(f64::MIN, f64::max);
     }
     let pays = Paytable::standard(Game::Blackjack);
-    let net = |hand: &Hand<Seen>| {
+    let net = |hand: &Hand<RecordedCard>| {
         (to_f64(&pays.hand(round.outcome(hand, rules))) - 1.0)
             * if hand.doubled { 2.0 } else { 1.0 }
     };

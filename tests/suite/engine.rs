@@ -1,6 +1,6 @@
 //! The rules engine, on cards chosen by hand.
 
-use bjverify::core::{Card, Seen};
+use bjverify::core::{Card, RecordedCard};
 use bjverify::game::blackjack::{Action, Turn};
 use bjverify::game::*;
 use bjverify::profile::{Origin, Settings};
@@ -10,7 +10,7 @@ fn cards(text: &str) -> Vec<Card> {
     let suited = text.split(' ').map(|card| {
         if card.ends_with(['C', 'D', 'H', 'S']) { card.into() } else { format!("{card}C") }
     });
-    suited.map(|card| card.parse::<Seen>().unwrap().card().unwrap()).collect()
+    suited.map(|card| card.parse::<RecordedCard>().unwrap().card().unwrap()).collect()
 }
 
 pub fn rules(changes: &str) -> Rules {

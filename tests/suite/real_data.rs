@@ -191,7 +191,7 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
         .read("capture", std::fs::File::open(REBUILT.path("capture.json")).unwrap(), None)
         .unwrap();
     let history = reader.finish().unwrap();
-    let given = bjverify::settings::Given::default().with(Key::SplitDeal, "in_turn");
+    let given = bjverify::settings::SettingOverrides::default().with(Key::SplitDeal, "in_turn");
     let epochs: Vec<_> =
         (0..120).map(|index| bjverify::verify::prepare(&history, index, &given).unwrap()).collect();
     let players = bjverify::audit::Players::new(&epochs, |_| vec![None], None);
@@ -226,7 +226,7 @@ fn another(value: &Value) -> Value {
             "win" => "lose".into(),
             "lose" => "win".into(),
             "player" | "banker" => "tie".into(),
-            card if card.len() == 2 && card.parse::<bjverify::core::Seen>().is_ok() =>
+            card if card.len() == 2 && card.parse::<bjverify::core::RecordedCard>().is_ok() =>
                 if card == "2C" { "2D" } else { "2C" }.into(),
             _ if text.len() == 64 => text.chars().rev().collect(),
             _ => format!("{text}1"),

@@ -9,7 +9,7 @@ use bjverify::core::{Nonce, SeedPair, traced_cards};
 use bjverify::deal::{Dealer, Decisions};
 use bjverify::game::{BaccaratRound, Bet, Category, Chart, Game, Run};
 use bjverify::record::{Header, History, Input, Round};
-use bjverify::settings::{Given, Table};
+use bjverify::settings::{SettingOverrides, Table};
 use bjverify::verdict::Verdict;
 use bjverify::verify::{Options, Screen};
 use bjverify::{Job, Request};
@@ -59,8 +59,10 @@ fn house(table: &Table, run: u64, epochs: u64, tries: u64) -> History {
 }
 
 fn verdict_on_house(run: u64, epochs: u64, tries: u64) -> (Verdict, Verdict) {
-    let given =
-        Given { profile: bjverify::profile::Profile::built_in("stake").ok(), ..Given::default() };
+    let given = SettingOverrides {
+        profile: bjverify::profile::Profile::built_in("stake").ok(),
+        ..SettingOverrides::default()
+    };
     let plan = Plan::parse(&format!(
         "[simulation]\nserver_seed = 'run {run}'\nrounds = 3000\nfair_rounds = 3000"
     ))
@@ -99,7 +101,7 @@ fn the_stated_rate_of_false_flags_holds() {
 
 fn stake_table(game: Game) -> Table {
     let profile = bjverify::profile::Profile::built_in("stake").ok();
-    Given { profile, game: Some(game), ..Given::default() }.table().unwrap()
+    SettingOverrides { profile, game: Some(game), ..SettingOverrides::default() }.table().unwrap()
 }
 
 fn player(table: &Table, bet: Option<Bet>) -> Player<'_> {

@@ -27,7 +27,7 @@ fn the_first_ten_thousand_nonces_meet_the_audits_checkpoints() {
 fn serial_correlation_and_runs_follow_their_definitions() {
     let mut tests = [ShoeTests::default(), ShoeTests::default()];
     for (at, rank) in [10, 1, 8, 9, 1, 7].into_iter().enumerate() {
-        tests[usize::from(at >= 2)].see(&[Card::of_value(rank)]);
+        tests[usize::from(at >= 2)].observe(&[Card::of_value(rank)]);
     }
     let [mut whole, later] = tests;
     whole.merge(&later);
@@ -46,7 +46,7 @@ fn the_table_of_card_against_place_catches_a_shuffle_that_swaps_across_the_whole
             for at in 0..52 {
                 deck.swap(at, chance.next_u32() as usize % if is_naive { 52 } else { at + 1 });
             }
-            tests.see(&deck);
+            tests.observe(&deck);
         }
         tests.card_by_place().p
     };

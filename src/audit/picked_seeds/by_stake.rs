@@ -80,7 +80,7 @@ pub struct ByStake {
 }
 
 #[derive(Default)]
-struct Sums {
+struct StakeSums {
     bets: u64,
     staked: f64,
     net: f64,
@@ -91,12 +91,12 @@ struct Sums {
 }
 
 /// How one bet ended, in money.
-struct Ending {
+struct BetEnding {
     above_mean: f64,
     variance: f64,
 }
 
-impl Ending {
+impl BetEnding {
     /// What one unit of a sceptic's capital becomes. It is never negative, and its mean is at most 1.
     fn pays(&self, boldness: f64) -> f64 {
         let win = (boldness * self.above_mean).min(1.0);
@@ -104,8 +104,8 @@ impl Ending {
     }
 }
 
-impl Sums {
-    fn add_bet(&mut self, bet: &UnitBet, stake: f64, results: &Results) -> Ending {
+impl StakeSums {
+    fn add_bet(&mut self, bet: &UnitBet, stake: f64, results: &Results) -> BetEnding {
         let (net, mean) = (bet.moment(results, 1), to_f64(&bet.rtp) - 1.0);
         let variance = (stake * bet.deviation).powi(2);
         self.bets += 1;
@@ -113,11 +113,11 @@ impl Sums {
         self.net += stake * net;
         self.expected += stake * mean;
         self.variance += variance;
-        Ending { above_mean: stake * (net - mean + bet.cut_card_allowance), variance }
+        BetEnding { above_mean: stake * (net - mean + bet.cut_card_allowance), variance }
     }
 
     /// The bets of a round depend on each other, so a sceptic shares its capital among them.
-    fn add_round(&mut self, endings: &[Ending]) {
+    fn add_round(&mut self, endings: &[BetEnding]) {
         let count = endings.len() as f64;
         let mut boldness = count;
         for growth in &mut self.growth {
@@ -140,11 +140,11 @@ impl Sums {
     }
 }
 
-fn replay(seed: &Served) -> Sums {
+fn replay(seed: &Served) -> StakeSums {
     let Served { player, ref seeds, stakes, .. } = *seed;
     let mut by_shoe = stakes.chunk_by(|one, next| one.nonce == next.nonce);
     let nonces = by_shoe.clone().map(|of_shoe| of_shoe[0].nonce);
-    let mut sums = Sums::default();
+    let mut sums = StakeSums::default();
     Shuffler::new(&player.table.scheme, seeds).each(nonces, player.depth(), |shoe, nonce| {
         let of_shoe = by_shoe.next().unwrap_or_default();
         for of_round in of_shoe.chunk_by(|one, next| one.start == next.start) {
@@ -167,8 +167,8 @@ fn replay(seed: &Served) -> Sums {
 
 /// `None` if nothing was staked.
 pub fn screen(served: &[Served]) -> Option<ByStake> {
-    let of_seeds: Vec<Sums> = served.par_iter().map(replay).collect();
-    let sums = of_seeds.into_iter().reduce(Sums::merged).filter(|sums| sums.staked > 0.0)?;
+    let of_seeds: Vec<StakeSums> = served.par_iter().map(replay).collect();
+    let sums = of_seeds.into_iter().reduce(StakeSums::merged).filter(|sums| sums.staked > 0.0)?;
     let capital = sums.growth.iter().map(|growth| growth.exp()).sum::<f64>() / SCEPTICS as f64;
     Some(ByStake {
         bets: sums.bets,

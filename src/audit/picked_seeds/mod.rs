@@ -18,7 +18,7 @@ use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::Progress;
 use crate::record::Net;
 use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, Prepared, Screen, Tally};
+use crate::verify::{AuditMismatch, AuditReason, ResolvedEpoch, Screen, Tally};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -147,7 +147,7 @@ pub fn greatest(powers: &[Power]) -> f64 {
 
 /// The epochs that have both a revealed seed and rounds. `stakes` are in the order of the epochs.
 pub fn served<'a>(
-    epochs: &'a [Prepared],
+    epochs: &'a [ResolvedEpoch],
     players: &'a Players,
     stakes: &'a [Staked],
 ) -> Vec<Served<'a>> {
@@ -167,7 +167,7 @@ pub fn served<'a>(
 }
 
 pub(super) fn check(
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     players: &Players,
     survey: &Survey,
     request: &AuditRequest,

@@ -9,7 +9,7 @@ use crate::record::DecimalMark;
 use crate::text::{joined, quoted, spaced};
 use anyhow::{Context, Result, bail};
 
-pub type Answer = Result<Option<String>>;
+pub type PromptAnswer = Result<Option<String>>;
 
 const NEEDED: &str = "This one is needed. Type back for the question before, or Ctrl-C to stop.";
 
@@ -20,20 +20,20 @@ fn is_no(typed: &str) -> bool {
 /// Takes the answer as it is typed, if `check` accepts it.
 pub fn optional<T, E: Into<anyhow::Error>>(
     check: impl Fn(&str) -> Result<T, E>,
-) -> impl Fn(&str) -> Answer {
+) -> impl Fn(&str) -> PromptAnswer {
     move |typed| if is_no(typed) { Ok(None) } else { needed(&check)(typed) }
 }
 
 pub fn needed<T, E: Into<anyhow::Error>>(
     check: impl Fn(&str) -> Result<T, E>,
-) -> impl Fn(&str) -> Answer {
+) -> impl Fn(&str) -> PromptAnswer {
     move |typed| {
         anyhow::ensure!(!typed.trim().is_empty(), NEEDED);
         check(typed).map(|_| Some(typed.into())).map_err(Into::into)
     }
 }
 
-pub fn casino(typed: &str, files: &mut Files) -> Answer {
+pub fn casino(typed: &str, files: &mut Files) -> PromptAnswer {
     let typed = typed.trim();
     anyhow::ensure!(!typed.is_empty(), NEEDED);
     if Profile::of_casino(typed).is_none()
@@ -48,19 +48,19 @@ pub fn casino(typed: &str, files: &mut Files) -> Answer {
     Ok(Some(load_profile(typed, files)?.argument().into()))
 }
 
-pub fn nonce(typed: &str, next: Option<u64>) -> Answer {
+pub fn nonce(typed: &str, next: Option<u64>) -> PromptAnswer {
     if is_no(typed) {
         return Ok(next.filter(|_| typed.trim().is_empty()).map(|next| next.to_string()));
     }
     Ok(Some(form::nonce(typed)?.to_string()))
 }
 
-pub fn amount(typed: &str, mark: &mut DecimalMark) -> Answer {
+pub fn amount(typed: &str, mark: &mut DecimalMark) -> PromptAnswer {
     Ok(if is_no(typed) { None } else { Some(form::amount(typed, mark)?.to_string()) })
 }
 
 /// Takes `Banker 10`, `perfect pairs $0.10`, `10 on tie` and `21+3=1`.
-pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> Answer {
+pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> PromptAnswer {
     if is_no(typed) {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use super::commands::command_line;
 use super::flags::{HtmlFlag, TableFlags, list};
 use super::output::to_stderr;
 use super::{Cli, Context, Files, dispatch};
-use crate::core::{Commitment, Nonce, Seen};
+use crate::core::{Commitment, Nonce, RecordedCard};
 use crate::form::{casinos, help};
 use crate::game::Game;
 use crate::game::blackjack::Action;
@@ -171,7 +171,8 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
         return Ok(());
     }
     let help = help::DEALER;
-    interview.ask(Question { flag: "dealer", name: "Dealer", help }, needed(list::<Seen>))?;
+    interview
+        .ask(Question { flag: "dealer", name: "Dealer", help }, needed(list::<RecordedCard>))?;
     let help = &format!("{} Otherwise press Enter.", help::ACTIONS);
     interview
         .ask(Question { flag: "actions", name: "Decisions", help }, optional(list::<Action>))?;
@@ -195,13 +196,14 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
 fn ask_for_baccarat(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = &format!("{} {SPELLING}", help::PLAYER);
     if interview
-        .ask(Question { flag: "player", name: "Player", help }, optional(list::<Seen>))?
+        .ask(Question { flag: "player", name: "Player", help }, optional(list::<RecordedCard>))?
         .is_none()
     {
         return Ok(());
     }
     let help = help::BANKER;
-    interview.ask(Question { flag: "banker", name: "Banker", help }, needed(list::<Seen>))?;
+    interview
+        .ask(Question { flag: "banker", name: "Banker", help }, needed(list::<RecordedCard>))?;
     let help = "What you bet on and how much, such as banker 10. Enter skips the money.";
     if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat, mark)? {
         ask_for_payout(interview, mark)?;

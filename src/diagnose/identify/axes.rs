@@ -3,7 +3,7 @@
 //! A shoe is made once, from a deck whose cards stand for their own places. Every order of the deck
 //! and every way of dealing is then read off that shoe.
 
-use super::{Candidate, Finds, Observation};
+use super::{Candidate, Finds, ObservedRounds};
 use crate::core::{
     Arrange, ByteOrder, Card, Counter, Deck, Decks, Encoding, End, Hash, HmacKey, Nonce, Reduce,
     Scheme, SeedPair, Stream, Suit, WordBits, arranged,
@@ -11,7 +11,7 @@ use crate::core::{
 use crate::fast::{Shuffler, has_kernels};
 use crate::game::{Deal, Dealt, Drawn, Game};
 use crate::profile::{Burn, Settings, check_scheme, has_last_card};
-use crate::settings::{Given, Table};
+use crate::settings::{SettingOverrides, Table};
 use crate::verify::draw_order;
 use rayon::prelude::*;
 use std::cell::OnceCell;
@@ -83,8 +83,8 @@ const LONGEST_BURN: u64 = 20;
 /// So many digests are kept for the schemes that share them.
 const KEPT_DIGESTS: usize = 512;
 
-pub fn search(seen: &Observation, breadth: Breadth) -> Finds {
-    let Ok(mut table) = Given::default().table() else { return Finds::default() };
+pub fn search(seen: &ObservedRounds, breadth: Breadth) -> Finds {
+    let Ok(mut table) = SettingOverrides::default().table() else { return Finds::default() };
     table.settings = Settings::standard(seen.game().unwrap_or(Game::Blackjack)).clone();
     let search = Search {
         seen,
@@ -144,7 +144,7 @@ fn sources(breadth: Breadth) -> Vec<Scheme> {
 }
 
 /// The lead's cards in the order in which each kind of table would have drawn them.
-fn dealings(seen: &Observation, breadth: Breadth, table: &Table) -> Vec<(Table, Vec<Drawn>)> {
+fn dealings(seen: &ObservedRounds, breadth: Breadth, table: &Table) -> Vec<(Table, Vec<Drawn>)> {
     let is_usual = breadth == Breadth::Usual;
     let mut dealings = Vec::new();
     let has_seats = !seen.lead().round.house().is_empty();
@@ -160,7 +160,7 @@ fn dealings(seen: &Observation, breadth: Breadth, table: &Table) -> Vec<(Table, 
 }
 
 struct Search<'a> {
-    seen: &'a Observation,
+    seen: &'a ObservedRounds,
     breadth: Breadth,
     nonces: Vec<Nonce>,
     dealings: Vec<(Table, Vec<Drawn>)>,

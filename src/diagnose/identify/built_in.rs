@@ -1,24 +1,27 @@
 //! Tries each built-in profile, with other values for the deck count and the deal if it only assumes
 //! them.
 
-use super::{Candidate, Finds, Observation};
+use super::{Candidate, Finds, ObservedRounds};
 use crate::fast::Shuffler;
 use crate::game::Dealt;
 use crate::profile::{Burn, Cut, Key, Origin, Profile};
-use crate::settings::{Given, Table};
+use crate::settings::{SettingOverrides, Table};
 use crate::verify::draw_order;
 use std::ops::ControlFlow;
 
 /// How many are tried where the round gives none.
 const NONCES: u64 = 1000;
 
-pub fn search(seen: &Observation) -> Finds {
+pub fn search(seen: &ObservedRounds) -> Finds {
     let mut finds = Finds::default();
     for profile in Profile::all() {
         let games = profile.games.iter().map(|settings| settings.game);
         for game in games.filter(|&game| seen.game().is_none_or(|own| own == game)) {
-            let given =
-                Given { profile: Some(profile.clone()), game: Some(game), ..Given::default() };
+            let given = SettingOverrides {
+                profile: Some(profile.clone()),
+                game: Some(game),
+                ..SettingOverrides::default()
+            };
             let found_before = finds.candidates.len();
             for table in given.table().iter().flat_map(|table| variants(table, seen)) {
                 try_table(table, seen, &mut finds);
@@ -32,7 +35,7 @@ pub fn search(seen: &Observation) -> Finds {
     finds
 }
 
-fn variants(table: &Table, seen: &Observation) -> Vec<Table> {
+fn variants(table: &Table, seen: &ObservedRounds) -> Vec<Table> {
     let is_open = |key| table.origin(key) == Origin::Assumed;
     let may_vary_decks = is_open(Key::Decks) && table.scheme.decks.count().is_some();
     let decks = if may_vary_decks { seen.deck_counts() } else { vec![table.scheme.decks] };
@@ -43,7 +46,7 @@ fn variants(table: &Table, seen: &Observation) -> Vec<Table> {
     for &deal in deals {
         let mut variant = table.clone();
         variant.settings.rules.deal = deal;
-        let order = |seen: &super::Observed| draw_order(&variant, &seen.round);
+        let order = |seen: &super::ObservedRound| draw_order(&variant, &seen.round);
         let order: Vec<_> = seen.rounds().iter().map(order).collect();
         if orders.contains(&order) {
             continue;
@@ -57,7 +60,7 @@ fn variants(table: &Table, seen: &Observation) -> Vec<Table> {
     variants
 }
 
-fn try_table(table: Table, seen: &Observation, finds: &mut Finds) {
+fn try_table(table: Table, seen: &ObservedRounds, finds: &mut Finds) {
     let lead = seen.lead();
     let Ok(seeds) = table.seed_pair(&lead.server, &lead.public) else { return };
     let nonces = seen.nonces(if table.scheme.has_nonce() { NONCES } else { 1 });

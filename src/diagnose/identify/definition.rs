@@ -1,7 +1,7 @@
 //! Writes what was found as a profile file, in which all that was not tested is assumed.
 
 use super::observation::Score;
-use super::{Candidate, Observation, Observed};
+use super::{Candidate, ObservedRound, ObservedRounds};
 use crate::core::{Encoding, HashStep, Scheme};
 use crate::profile::{Cut, Key, Origin, Scope, Setting, Settings};
 use crate::record::typed;
@@ -24,7 +24,7 @@ pub fn name(fit: &Candidate) -> &str {
     if fit.is_built_in { &fit.table.profile.name } else { "custom" }
 }
 
-impl Observed {
+impl ObservedRound {
     /// The scheme with the form of commitment that this seed has, if one is found.
     pub fn committed_under(&self, scheme: &Scheme) -> Option<Scheme> {
         let commitment = self.commitment.as_ref()?;
@@ -41,7 +41,7 @@ impl Observed {
     }
 }
 
-pub fn write(seen: &Observation, fit: &Candidate, score: &Score) -> String {
+pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
     let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(seen, fit, score));
     match seen.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
         Some(scheme) => settings.scheme = scheme,
@@ -107,7 +107,7 @@ fn spell(Setting { key, value, .. }: &Setting) -> String {
 }
 
 /// The settings of the shoe that the rounds do not test, or that fit with another value too.
-fn open_keys(seen: &Observation, fit: &Candidate, score: &Score) -> Vec<Key> {
+fn open_keys(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> {
     let fits_too = |key: Key, value: &str| {
         let mut table = fit.table.clone();
         let is_changed = table.get(key).as_deref() != Some(value)
@@ -130,7 +130,7 @@ fn open_keys(seen: &Observation, fit: &Candidate, score: &Score) -> Vec<Key> {
 }
 
 /// The first nonce and the cut card, as far as a history hints at them.
-fn guess_placement(seen: &Observation, settings: &mut Settings) {
+fn guess_placement(seen: &ObservedRounds, settings: &mut Settings) {
     let lowest = seen.rounds().iter().filter_map(|seen| seen.round.nonce).min();
     if lowest == Some(1) && seen.rounds().len() > 1 {
         settings.first_nonce = 1;

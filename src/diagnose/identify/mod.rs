@@ -8,7 +8,7 @@ mod definition;
 mod observation;
 
 pub use definition::FOUND_BY_IDENTIFY;
-pub use observation::{Observation, Observed};
+pub use observation::{ObservedRound, ObservedRounds};
 
 use crate::core::{self, Decks, Nonce};
 use crate::game::Dealt;
@@ -66,7 +66,7 @@ struct Finds {
     tries: u64,
 }
 
-pub fn identify(seen: Observation) -> Identification {
+pub fn identify(seen: ObservedRounds) -> Identification {
     match search(&seen) {
         nothing @ Identification::Nothing { .. } => {
             seen.with_next_lead().map_or(nothing, |seen| search(&seen))
@@ -75,7 +75,7 @@ pub fn identify(seen: Observation) -> Identification {
     }
 }
 
-fn search(seen: &Observation) -> Identification {
+fn search(seen: &ObservedRounds) -> Identification {
     let mut tries = 0;
     // The likelier schemes come first, so that fewer cards are enough for them.
     for stage in [None, Some(Breadth::Usual), Some(Breadth::BothEnds), Some(Breadth::All)] {
@@ -113,7 +113,7 @@ fn search(seen: &Observation) -> Identification {
 
 /// Whether the two give nearly the same cards in fresh shoes. Many schemes differ only in name, or
 /// in a rare word, and the definition then says what is open.
-fn deal_alike(seen: &Observation, one: &Candidate, other: &Candidate) -> bool {
+fn deal_alike(seen: &ObservedRounds, one: &Candidate, other: &Candidate) -> bool {
     const SHOES: Nonce = 8;
     const CARDS: usize = 12;
     let sample = |Candidate { table, nonce, .. }: &Candidate| {

@@ -2,11 +2,11 @@
 
 use super::Candidate;
 use crate::control::Control;
-use crate::core::{self, Arrange, Commitment, Decks, Nonce, Public, SeedPair, ServerSeed};
+use crate::core::{self, Arrange, Commitment, Decks, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::game::{Deal, Dealt, Drawn, Game};
 use crate::profile::Key;
-use crate::record::{History, Input, Round, Supplied};
-use crate::settings::{Given, Table};
+use crate::record::{History, Input, Round, UserSeeds};
+use crate::settings::{SettingOverrides, Table};
 use crate::text::Invalid;
 use crate::verify::draw_order;
 use anyhow::{Result, ensure};
@@ -16,9 +16,9 @@ use std::ops::Range;
 const MOST_ROUNDS: usize = 200;
 
 #[derive(Debug, Clone)]
-pub struct Observed {
+pub struct ObservedRound {
     pub server: ServerSeed,
-    pub public: Public,
+    pub public: PublicInputs,
     pub commitment: Option<Commitment>,
     /// The first of its shoe.
     pub round: Round,
@@ -26,10 +26,10 @@ pub struct Observed {
     pub last_start: usize,
 }
 
-pub struct Observation {
+pub struct ObservedRounds {
     /// The lead comes first.
-    rounds: Vec<Observed>,
-    pub given: Given,
+    rounds: Vec<ObservedRound>,
+    pub given: SettingOverrides,
 }
 
 /// How much of what was seen a table reproduces.
@@ -47,7 +47,7 @@ impl Score {
     }
 }
 
-impl Observed {
+impl ObservedRound {
     /// The first round of each shoe whose seed is revealed, in one game.
     fn all_in(history: &History, game: Option<Game>) -> Result<Vec<Self>> {
         let (mut all, mut game) = (Vec::new(), game);
@@ -100,11 +100,11 @@ impl Observed {
     }
 }
 
-impl Observation {
+impl ObservedRounds {
     /// `rounds` must not be empty.
-    pub fn new(mut rounds: Vec<Observed>, given: Given) -> Self {
+    pub fn new(mut rounds: Vec<ObservedRound>, given: SettingOverrides) -> Self {
         // The order of the cards after a split is a rule of the table, and no part of the search.
-        let is_plain = |seen: &Observed| seen.round.hands().len() <= 1;
+        let is_plain = |seen: &ObservedRound| seen.round.hands().len() <= 1;
         if rounds.iter().filter(|seen| is_plain(seen)).count() >= 3 {
             rounds.retain(is_plain);
         }
@@ -117,17 +117,17 @@ impl Observation {
     /// From records, or a typed round. `seed` is the server seed that the user gave, if just one.
     pub fn read<'a>(
         inputs: impl IntoIterator<Item = Result<Input<'a>>>,
-        mut supplied: Supplied,
+        mut supplied: UserSeeds,
         seed: Option<ServerSeed>,
-        given: Given,
+        given: SettingOverrides,
     ) -> Result<Self> {
         supplied.keeps_rounds_without_nonce = true;
-        let mut history = History::read(inputs, &supplied, &Given::default(), false)?;
+        let mut history = History::read(inputs, &supplied, &SettingOverrides::default(), false)?;
         // The form of the commitment is yet to be found, so it cannot pick the seed's record.
         if let [only] = &mut history.epochs[..] {
             only.header.server_seed = seed.or(only.header.server_seed.take());
         }
-        let rounds = Observed::all_in(&history, given.game)?;
+        let rounds = ObservedRound::all_in(&history, given.game)?;
         ensure!(
             !rounds.is_empty(),
             "no round of this game has a revealed server seed; rotate the seed at the casino, and give it as {}",
@@ -136,11 +136,11 @@ impl Observation {
         Ok(Self::new(rounds, given))
     }
 
-    pub fn lead(&self) -> &Observed {
+    pub fn lead(&self) -> &ObservedRound {
         &self.rounds[0]
     }
 
-    pub fn rounds(&self) -> &[Observed] {
+    pub fn rounds(&self) -> &[ObservedRound] {
         &self.rounds
     }
 
@@ -176,7 +176,7 @@ impl Observation {
     /// `None` if the table misses too many rounds. A few may be the very fault that is looked for.
     pub(super) fn score(&self, candidate: &Candidate) -> Option<Score> {
         let table = &candidate.table;
-        let nonce_of = |at: usize, seen: &Observed| match seen.round.nonce {
+        let nonce_of = |at: usize, seen: &ObservedRound| match seen.round.nonce {
             None if at == 0 || !table.scheme.has_nonce() => Some(candidate.nonce),
             own => own,
         };

@@ -1,16 +1,16 @@
 //! A recorded round of baccarat: its replay, and how its bets ended.
 
 use super::BaccaratRound;
-use crate::core::Seen;
-use crate::game::replay::{Feed, Halt, Held, Holder, Illegal, Missing, Stop, WhichCard};
+use crate::core::RecordedCard;
+use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, WhichCard};
 use crate::game::{Bet, CardSource, Category, Deal, Seat, Unseen};
 use crate::verdict::Check;
 
 /// Both sides are empty if the record gives only the draw order.
 #[derive(Debug)]
 pub struct BaccaratClaim<'a> {
-    pub player: &'a [Seen],
-    pub banker: &'a [Seen],
+    pub player: &'a [RecordedCard],
+    pub banker: &'a [RecordedCard],
     pub is_paid: bool,
 }
 
@@ -31,10 +31,10 @@ struct Sides<'a, 'b> {
 }
 
 impl CardSource for Sides<'_, '_> {
-    type Card = Seen;
+    type Card = RecordedCard;
     type Error = Stop;
 
-    fn draw(&mut self, seat: Seat, nth: usize) -> Result<Seen, Stop> {
+    fn draw(&mut self, seat: Seat, nth: usize) -> Result<RecordedCard, Stop> {
         let (holder, cards) = match seat {
             Seat::Player(_) => (Holder::Player, self.claim.player),
             Seat::House => (Holder::Banker, self.claim.banker),
@@ -53,7 +53,7 @@ pub(in crate::game) fn replay(
     claim: &BaccaratClaim,
     deal: Deal,
     feed: &mut Feed,
-) -> Result<Option<BaccaratRound<Seen>>, Stop> {
+) -> Result<Option<BaccaratRound<RecordedCard>>, Stop> {
     let round = match BaccaratRound::play(deal, &mut Sides { claim, feed }) {
         Ok(round) => round,
         Err(Stop { halt: Halt::Unseen | Halt::OutOfCards, .. }) if !claim.is_seated() => {
@@ -67,7 +67,7 @@ pub(in crate::game) fn replay(
     ];
     for (holder, side, recorded) in sides {
         if let Some(&with) = recorded.get(side.cards().len()) {
-            let finished = Held { cards: side.cards().to_vec(), total: side.total() };
+            let finished = HandSoFar { cards: side.cards().to_vec(), total: side.total() };
             let illegal = Illegal::DrawsOn { holder, finished, with };
             return Err(Halt::Illegal(illegal).under(Check::Tableau));
         }
@@ -75,7 +75,7 @@ pub(in crate::game) fn replay(
     Ok(Some(round))
 }
 
-impl BaccaratRound<Seen> {
+impl BaccaratRound<RecordedCard> {
     pub fn category(&self, bet: Bet) -> Result<Category, Unseen> {
         let mut opening = self.player.cards()[..2].iter().chain(&self.banker.cards()[..2]);
         if bet.needs_suits() && opening.any(|card| card.suit.is_none()) {

@@ -1,7 +1,7 @@
 //! What a record may say of a round besides its cards, and what is true of it.
 
 use super::{BaccaratRound, Side};
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::Unseen;
 
 keywords! {
@@ -42,7 +42,7 @@ impl Fact {
     }
 
     /// The fact of the same kind that holds for this round.
-    pub fn as_in(self, round: &BaccaratRound<Seen>) -> Result<Self, Unseen> {
+    pub fn as_in(self, round: &BaccaratRound<RecordedCard>) -> Result<Self, Unseen> {
         let BaccaratRound { player, banker } = round;
         Ok(match self {
             Self::Winner(_) => Self::Winner(round.winner()),
@@ -60,7 +60,7 @@ impl Fact {
     }
 }
 
-fn is_perfect_pair(side: &Side<Seen>) -> Result<bool, Unseen> {
+fn is_perfect_pair(side: &Side<RecordedCard>) -> Result<bool, Unseen> {
     let has_suits = side.cards()[..2].iter().all(|card| card.suit.is_some());
     if side.is_pair() && !has_suits { Err(Unseen) } else { Ok(side.is_suited_pair()) }
 }

@@ -2,7 +2,7 @@
 
 use super::chart::ChartRow;
 use super::{Cell, Chart, Composition, Play};
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::text::{Invalid, joined, quoted};
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
@@ -18,7 +18,7 @@ pub fn value_name(value: u8) -> String {
 }
 
 fn card_value(name: &str) -> Result<u8, Invalid> {
-    Ok(name.parse::<Seen>()?.rank.value())
+    Ok(name.parse::<RecordedCard>()?.rank.value())
 }
 
 impl Display for Cell {

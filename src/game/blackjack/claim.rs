@@ -1,9 +1,9 @@
 //! A recorded round of blackjack, and how its hands and bets ended.
 
 use super::{Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, Surrender, Turn};
-use crate::core::{Rank, Seen};
+use crate::core::{Rank, RecordedCard};
 use crate::game::bets::won_if;
-use crate::game::{Bet, Category, Unseen, Way, Ways};
+use crate::game::{Bet, Category, Interpretation, Interpretations, Unseen};
 use smallvec::smallvec;
 
 /// A forged record may have more hands than any table allows.
@@ -14,8 +14,8 @@ pub struct BlackjackClaim<'a> {
     /// In table order. Empty, like `dealer`, if the record gives only the draw order.
     pub hands: Vec<HandClaim<'a>>,
     /// One card alone means that the rest was not seen.
-    pub dealer: &'a [Seen],
-    pub hole: Option<Seen>,
+    pub dealer: &'a [RecordedCard],
+    pub hole: Option<RecordedCard>,
     /// In the order played. Without them, play is read off the hands.
     pub actions: Option<&'a [Action]>,
     /// The decision on insurance, where the actions do not give it.
@@ -28,7 +28,7 @@ pub struct BlackjackClaim<'a> {
 
 #[derive(Debug)]
 pub struct HandClaim<'a> {
-    pub cards: &'a [Seen],
+    pub cards: &'a [RecordedCard],
     /// The hand's own decisions, after any split.
     pub actions: Option<&'a [Action]>,
     pub doubles: bool,
@@ -38,17 +38,17 @@ pub struct HandClaim<'a> {
 
 impl BlackjackClaim<'_> {
     /// Hands show neither the order of their resplits, nor a surrender, nor even money.
-    pub fn ways(&self, rules: &Rules) -> Ways {
-        let plain = Way::default();
+    pub fn ways(&self, rules: &Rules) -> Interpretations {
+        let plain = Interpretation::default();
         let in_orders = |orders: &[&'static [usize]]| {
-            orders.iter().map(|&splits| Way { splits, ..plain }).collect()
+            orders.iter().map(|&splits| Interpretation { splits, ..plain }).collect()
         };
-        let mut ways: Ways = match &self.hands[..] {
+        let mut ways: Interpretations = match &self.hands[..] {
             [hand] if self.may_have_surrendered(hand, rules) => {
-                smallvec![plain, Way { surrenders: true, ..plain }]
+                smallvec![plain, Interpretation { surrenders: true, ..plain }]
             }
             [hand] if self.may_have_taken_even_money(hand, rules) => {
-                smallvec![plain, Way { on_insurance: Some(Action::EvenMoney), ..plain }]
+                smallvec![plain, Interpretation { on_insurance: Some(Action::EvenMoney), ..plain }]
             }
             [_, _, _] => in_orders(&[&[1], &[2]]),
             [_, _, _, _] => in_orders(&[&[1, 2], &[1, 3], &[2], &[3, 1], &[3, 2]]),
@@ -61,21 +61,23 @@ impl BlackjackClaim<'_> {
     }
 
     /// Any hand of three cards may have doubled, and any round against an ace may be insured.
-    fn add_unmarked(&self, ways: &mut Ways) {
+    fn add_unmarked(&self, ways: &mut Interpretations) {
         for (at, hand) in self.hands.iter().enumerate().take(MOST_HANDS) {
             if hand.cards.len() == 3 && hand.actions.is_none() && !hand.doubles {
-                let doubled = |way: Way| Way { doubles: way.doubles | 1 << at, ..way };
+                let doubled =
+                    |way: Interpretation| Interpretation { doubles: way.doubles | 1 << at, ..way };
                 ways.extend(ways.clone().into_iter().map(doubled));
             }
         }
         if self.faces_an_ace() && self.on_insurance.is_none() {
-            let insured = |way| Way { on_insurance: Some(Action::Insurance), ..way };
+            let insured = |way| Interpretation { on_insurance: Some(Action::Insurance), ..way };
             ways.extend(ways.clone().into_iter().map(insured));
         }
         if self.has_vague_stake {
-            let adds_a_stake =
-                |way: &Way| way.doubles != 0 || way.on_insurance == Some(Action::Insurance);
-            let as_total = |way| Way { stake_is_total: true, ..way };
+            let adds_a_stake = |way: &Interpretation| {
+                way.doubles != 0 || way.on_insurance == Some(Action::Insurance)
+            };
+            let as_total = |way| Interpretation { stake_is_total: true, ..way };
             ways.extend(ways.clone().into_iter().filter(adds_a_stake).map(as_total));
         }
     }
@@ -101,8 +103,12 @@ impl BlackjackClaim<'_> {
     }
 }
 
-impl BlackjackRound<Seen> {
-    pub fn known_outcome(&self, hand: &Hand<Seen>, rules: &Rules) -> Result<Outcome, Unseen> {
+impl BlackjackRound<RecordedCard> {
+    pub fn known_outcome(
+        &self,
+        hand: &Hand<RecordedCard>,
+        rules: &Rules,
+    ) -> Result<Outcome, Unseen> {
         let outcome = self.outcome(hand, rules);
         let needs_no_dealer = match outcome {
             Outcome::Bust | Outcome::EvenMoney => true,
@@ -118,7 +124,7 @@ impl BlackjackRound<Seen> {
             return Ok(won_if(self.dealer_natural()));
         }
         let [first, second] = self.opening;
-        let suited = |seen: Seen| seen.card().ok_or(Unseen);
+        let suited = |seen: RecordedCard| seen.card().ok_or(Unseen);
         Ok(bet.at_the_deal([suited(first)?, suited(second)?], suited(self.dealer.first())?))
     }
 }

@@ -4,20 +4,20 @@ use super::seats::Seats;
 use super::{
     Action, BlackjackClaim, BlackjackRound, Hand, HandClaim, MOST_RECORDED_HANDS, Rules, Turn,
 };
-use crate::core::Seen;
-use crate::game::Way;
-use crate::game::replay::{Feed, Halt, Held, Holder, Illegal, Missing, Stop, Surplus};
+use crate::core::RecordedCard;
+use crate::game::Interpretation;
+use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, Surplus};
 use crate::verdict::Check;
 
 /// `None` for cards with an empty list of actions, where the round needed some: they are a run.
 /// `watch` sees each decision before it is carried out.
 pub(in crate::game) fn replay(
     claim: &BlackjackClaim,
-    way: Way,
+    way: Interpretation,
     rules: &Rules,
     feed: &mut Feed,
-    watch: impl FnMut(&BlackjackRound<Seen>, Action),
-) -> Result<Option<BlackjackRound<Seen>>, Stop> {
+    watch: impl FnMut(&BlackjackRound<RecordedCard>, Action),
+) -> Result<Option<BlackjackRound<RecordedCard>>, Stop> {
     let mut replayer = Replayer {
         claim,
         way,
@@ -46,17 +46,17 @@ pub(in crate::game) fn replay(
 
 struct Replayer<'a, 'b> {
     claim: &'a BlackjackClaim<'a>,
-    way: Way,
+    way: Interpretation,
     rules: &'a Rules,
     seats: Seats<'a, 'b>,
-    round: BlackjackRound<Seen>,
+    round: BlackjackRound<RecordedCard>,
     actions_left: &'a [Action],
     /// For each recorded hand.
     own_actions_used: [usize; MOST_RECORDED_HANDS],
 }
 
-fn held(hand: &Hand<Seen>) -> Held {
-    Held { cards: hand.cards().to_vec(), total: hand.total() }
+fn held(hand: &Hand<RecordedCard>) -> HandSoFar {
+    HandSoFar { cards: hand.cards().to_vec(), total: hand.total() }
 }
 
 fn rule_of(action: Action) -> Check {
@@ -72,7 +72,7 @@ fn rule_of(action: Action) -> Check {
 impl Replayer<'_, '_> {
     fn play_out(
         &mut self,
-        mut watch: impl FnMut(&BlackjackRound<Seen>, Action),
+        mut watch: impl FnMut(&BlackjackRound<RecordedCard>, Action),
     ) -> Result<(), Stop> {
         self.round.deal(self.rules, &mut self.seats)?;
         while self.round.turn != Turn::Over {
@@ -180,7 +180,7 @@ impl Replayer<'_, '_> {
     }
 
     /// The round, unless the record has something left over.
-    fn finish(&self) -> Result<BlackjackRound<Seen>, Stop> {
+    fn finish(&self) -> Result<BlackjackRound<RecordedCard>, Stop> {
         if let Some(&action) = self.actions_left.first() {
             let rule = match action {
                 Action::Insurance | Action::NoInsurance | Action::EvenMoney => {
@@ -214,7 +214,7 @@ impl Replayer<'_, '_> {
         Ok(())
     }
 
-    fn surplus(&self, at: usize, hand: &Hand<Seen>) -> Option<Surplus> {
+    fn surplus(&self, at: usize, hand: &Hand<RecordedCard>) -> Option<Surplus> {
         let Some(recorded) = self.seats.recorded(at) else { return Some(Surplus::Split) };
         if let Some(&card) = recorded.cards.get(hand.size()) {
             return Some(Surplus::Card(card));

@@ -1,7 +1,7 @@
 //! Finds, in a record's finished hands, the card that the engine asks for next.
 
 use super::{BlackjackClaim, HandClaim};
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::replay::{Feed, Halt, Holder, Missing, Stop, WhichCard};
 use crate::game::{CardSource, Seat};
 use std::ops::Range;
@@ -54,7 +54,7 @@ impl<'a, 'b> Seats<'a, 'b> {
         inside.copied().unwrap_or(span.start + 1)
     }
 
-    fn seated_card(&self, seat: Seat, nth: usize) -> Option<Seen> {
+    fn seated_card(&self, seat: Seat, nth: usize) -> Option<RecordedCard> {
         match seat {
             Seat::House if nth == 1 => self.claim.dealer.get(nth).copied().or(self.claim.hole),
             Seat::House => self.claim.dealer.get(nth).copied(),
@@ -70,7 +70,7 @@ impl<'a, 'b> Seats<'a, 'b> {
     }
 
     /// `None` for a dealer's card that nothing shows.
-    fn take(&mut self, seat: Seat, nth: usize) -> Result<Option<Seen>, Stop> {
+    fn take(&mut self, seat: Seat, nth: usize) -> Result<Option<RecordedCard>, Stop> {
         let holder = match seat {
             Seat::House => Holder::Dealer,
             Seat::Player(_) if self.made.is_empty() => Holder::Player,
@@ -88,14 +88,14 @@ impl<'a, 'b> Seats<'a, 'b> {
 }
 
 impl CardSource for Seats<'_, '_> {
-    type Card = Seen;
+    type Card = RecordedCard;
     type Error = Stop;
 
-    fn draw(&mut self, seat: Seat, nth: usize) -> Result<Seen, Stop> {
+    fn draw(&mut self, seat: Seat, nth: usize) -> Result<RecordedCard, Stop> {
         Ok(self.take(seat, nth)?.ok_or(Halt::Unseen)?)
     }
 
-    fn draw_hole(&mut self) -> Result<Option<Seen>, Stop> {
+    fn draw_hole(&mut self) -> Result<Option<RecordedCard>, Stop> {
         self.take(Seat::House, 1)
     }
 }

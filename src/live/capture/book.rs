@@ -3,15 +3,15 @@
 //! Each line of the file is a record of its own: it opens a seed pair, adds a round or a gap to it,
 //! or reveals it. The journal has the request that may be in flight.
 
-use super::targets::{Figures, figures_of};
+use super::targets::{TargetCounts, figures_of};
 use crate::core::{Commitment, Nonce};
-use crate::destination::{Destination, Guard, Kind};
+use crate::destination::{Destination, Guard, OutputKind};
 use crate::game::{Amount, Fraction, Printed};
 use crate::live::Connection;
 use crate::live::log_file::LogFile;
-use crate::live::protocol::{Method, Request, Seeds};
+use crate::live::protocol::{Method, Seeds, TableRequest};
 use crate::live::state::net;
-use crate::record::{Free, Header, Round, parse_json, write_epoch};
+use crate::record::{Header, OpaqueJson, Round, parse_json, write_epoch};
 use crate::settings::Table;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,8 @@ pub const CUT_OFF_MARK: Method = Method::Balance;
 /// What a line's `extra` says, for carrying on.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Mark {
-    Opens(Opening),
+pub enum ResumeMark {
+    Opens(OpeningBalance),
     /// A later run changed the most that the capture may lose.
     MaxLoss(Amount),
     /// The table did this, so nothing more is staked.
@@ -38,7 +38,7 @@ pub enum Mark {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Opening {
+pub struct OpeningBalance {
     pub account: String,
     pub balance: Printed,
     /// It becomes the epoch's `next_commitment` once the capture knows that it saw the next pair too.
@@ -47,15 +47,15 @@ pub struct Opening {
     pub max_loss: Option<Amount>,
 }
 
-impl From<Mark> for Free {
-    fn from(mark: Mark) -> Self {
+impl From<ResumeMark> for OpaqueJson {
+    fn from(mark: ResumeMark) -> Self {
         json!(mark).into()
     }
 }
 
 /// The latest seed pair.
 #[derive(Clone)]
-pub struct Pair {
+pub struct CurrentPair {
     /// What each of its lines repeats.
     pub label: Header,
     pub promised: Option<Commitment>,
@@ -69,7 +69,7 @@ pub struct Pair {
     pub is_wallet_shared: bool,
 }
 
-impl Pair {
+impl CurrentPair {
     /// The nonce of the next round, at a table where each round uses one.
     pub fn next_nonce(&self, table: &Table) -> Nonce {
         self.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1))
@@ -77,10 +77,10 @@ impl Pair {
 }
 
 #[derive(Default)]
-pub struct Held {
+pub struct SavedProgress {
     /// The first line.
-    pub start: Option<(Header, Opening)>,
-    pub pair: Option<Pair>,
+    pub start: Option<(Header, OpeningBalance)>,
+    pub pair: Option<CurrentPair>,
     pub epochs: u64,
     /// The turns of each pair that is closed.
     closed: Vec<u64>,
@@ -100,7 +100,7 @@ pub struct Held {
     /// What the table did that stopped the capture.
     pub fault: Option<String>,
     /// Counted only for a plan that asks for some.
-    pub figures: Option<Figures>,
+    pub figures: Option<TargetCounts>,
     /// The last planned seed pair is closed, and no round may follow.
     pub is_over: bool,
 }
@@ -108,7 +108,7 @@ pub struct Held {
 /// A request that was about to be sent.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Pending {
-    pub request: Request,
+    pub request: TableRequest,
     pub rotation: Option<Rotation>,
 }
 
@@ -120,22 +120,22 @@ pub struct Rotation {
     pub drawn: String,
 }
 
-pub struct Book {
+pub struct CaptureFile {
     file: LogFile,
     journal: LogFile,
-    pub held: Held,
+    pub held: SavedProgress,
 }
 
-impl Held {
+impl SavedProgress {
     fn take(&mut self, header: &Header, rounds: &[Round], live: &Connection) -> Result<()> {
         let table = &live.table;
         let extra =
-            header.extra.as_ref().map(|extra| parse_json::<Mark>(&extra.value().to_string()));
+            header.extra.as_ref().map(|extra| parse_json::<ResumeMark>(&extra.value().to_string()));
         let mark = extra.transpose().ok().context(NOT_OURS)?;
         match &mark {
-            Some(Mark::Opens(opening)) => self.open(header, opening.clone()),
-            Some(Mark::MaxLoss(most)) => self.max_loss = Some(most.meant()),
-            Some(Mark::Stops(fault)) => self.fault = Some(fault.clone()),
+            Some(ResumeMark::Opens(opening)) => self.open(header, opening.clone()),
+            Some(ResumeMark::MaxLoss(most)) => self.max_loss = Some(most.meant()),
+            Some(ResumeMark::Stops(fault)) => self.fault = Some(fault.clone()),
             _ => {}
         }
         let pair = self.pair.as_mut().context(NOT_OURS)?;
@@ -161,7 +161,7 @@ impl Held {
             pair.turns += 1;
             pair.last_nonce = pair.last_nonce.max(round.nonce);
             self.rounds += 1;
-            self.last_id = round.id.as_ref().map(Free::value);
+            self.last_id = round.id.as_ref().map(OpaqueJson::value);
             self.net += net(round, table).unwrap_or_default();
             (self.balance, self.doubted) = (round.balance.as_deref().cloned(), Fraction::ZERO);
             if let Some(figures) = &mut self.figures {
@@ -170,21 +170,21 @@ impl Held {
                 }
             }
         }
-        if matches!(mark, Some(Mark::Closes | Mark::Ends)) {
+        if matches!(mark, Some(ResumeMark::Closes | ResumeMark::Ends)) {
             pair.is_closed = true;
             self.closed.push(pair.turns);
-            self.is_over = matches!(mark, Some(Mark::Ends));
+            self.is_over = matches!(mark, Some(ResumeMark::Ends));
             self.unrevealed += u64::from(header.server_seed.is_none());
         }
         Ok(())
     }
 
-    fn open(&mut self, header: &Header, opening: Opening) {
+    fn open(&mut self, header: &Header, opening: OpeningBalance) {
         let Header { profile, game, commitment, client_seed, inputs, epoch, .. } = header.clone();
         let label =
             Header { profile, game, commitment, client_seed, inputs, epoch, ..Header::default() };
         let promised = opening.promised.clone();
-        self.pair = Some(Pair {
+        self.pair = Some(CurrentPair {
             label,
             promised,
             turns: 0,
@@ -199,7 +199,7 @@ impl Held {
         self.start.get_or_insert((header.clone(), opening));
     }
 
-    pub fn open_pair(&self) -> Option<&Pair> {
+    pub fn open_pair(&self) -> Option<&CurrentPair> {
         self.pair.as_ref().filter(|pair| !pair.is_closed)
     }
 
@@ -218,29 +218,32 @@ impl Held {
 }
 
 /// Where a capture is kept.
-pub struct CaptureFiles {
+pub struct CapturePaths {
     pub record: Destination,
     journal: Destination,
 }
 
-impl CaptureFiles {
+impl CapturePaths {
     pub fn claim(path: &Path, guard: &mut Guard) -> Result<Self> {
         let mut journal = path.as_os_str().to_owned();
         journal.push(".journal");
         Ok(Self {
-            record: guard.claim(path, Kind::Capture)?,
-            journal: guard.claim(Path::new(&journal), Kind::Journal)?,
+            record: guard.claim(path, OutputKind::Capture)?,
+            journal: guard.claim(Path::new(&journal), OutputKind::Journal)?,
         })
     }
 }
 
-impl Book {
-    pub fn open(files: &CaptureFiles, live: &Connection, counts_figures: bool) -> Result<Self> {
+impl CaptureFile {
+    pub fn open(files: &CapturePaths, live: &Connection, counts_figures: bool) -> Result<Self> {
         let journal = LogFile::open(&files.journal)?;
         if let Err(std::fs::TryLockError::WouldBlock) = journal.file.try_lock() {
             bail!("another capture is writing {}", files.record.path().display());
         }
-        let held = Held { figures: counts_figures.then(Figures::new), ..Held::default() };
+        let held = SavedProgress {
+            figures: counts_figures.then(TargetCounts::new),
+            ..SavedProgress::default()
+        };
         let mut book = Self { file: LogFile::open(&files.record)?, journal, held };
         book.file.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
             let mut record: Value = parse_json(line).ok().context(NOT_OURS)?;
@@ -255,8 +258,10 @@ impl Book {
     pub fn start_over(&mut self) {
         self.file.start_over();
         self.journal.start_over();
-        self.held =
-            Held { figures: self.held.figures.as_ref().map(|_| Figures::new()), ..Held::default() };
+        self.held = SavedProgress {
+            figures: self.held.figures.as_ref().map(|_| TargetCounts::new()),
+            ..SavedProgress::default()
+        };
     }
 
     pub fn write(
@@ -298,7 +303,7 @@ impl Book {
     }
 }
 
-impl Drop for Book {
+impl Drop for CaptureFile {
     /// An empty file has nothing to carry on from.
     fn drop(&mut self) {
         let is_empty =

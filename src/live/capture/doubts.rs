@@ -4,8 +4,8 @@
 use super::Capture;
 use super::book::Pending;
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::live::protocol::{Method, Request};
-use crate::live::state::State;
+use crate::live::protocol::{Method, TableRequest};
+use crate::live::state::RoundState;
 use crate::record::{Doubt, Header, Round};
 use crate::report::words;
 use crate::verify::{Disobedience, disobedience, disobedience_in_bets};
@@ -23,7 +23,7 @@ impl Capture<'_> {
     }
 
     /// For the round that was in play when the capture was cut off.
-    pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &State) -> Result<()> {
+    pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &RoundState) -> Result<()> {
         let round = state.round.clone()?;
         if let Some(disobedience) = departure(journal, &round, state.is_open) {
             let reason = format!("in round {}, {}", state.id, words::disobedience(&disobedience));
@@ -54,12 +54,12 @@ fn departure(journal: &[Pending], round: &Round, is_open: bool) -> Option<Disobe
     if is_open && round.hands().len() > 1 {
         return disobedience_in_bets(&bet, round);
     }
-    let against = |acts: &[&Request]| {
+    let against = |acts: &[&TableRequest]| {
         let mut request = bet.clone();
         acts.iter().filter_map(|act| act.action()).for_each(|it| request.add_decision(&[], it));
         disobedience(&Round { request: Some(Box::new(request)), ..round.clone() })
     };
-    let acts: Vec<&Request> = sent(Method::Act).collect();
+    let acts: Vec<&TableRequest> = sent(Method::Act).collect();
     let lacks_only_the_last =
         is_open && acts.split_last().is_some_and(|(_, earlier)| against(earlier).is_none());
     against(&acts).filter(|_| !lacks_only_the_last)

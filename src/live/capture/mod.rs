@@ -10,28 +10,28 @@ mod schedule;
 mod targets;
 mod watch;
 
-pub use book::CaptureFiles;
-pub use schedule::Wishes;
+pub use book::CapturePaths;
+pub use schedule::CaptureRequest;
 
 use super::Connection;
 use super::adapter::Session;
-use super::protocol::{Answer, Balance, Method, Request, Seeds};
-use super::state::State;
-use super::wallet::Patience;
+use super::protocol::{Balance, Method, Seeds, TableAnswer, TableRequest};
+use super::state::RoundState;
+use super::wallet::BalancePoller;
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::progress::Progress;
 use crate::record::Header;
 use crate::text::{Invalid, counted};
 use anyhow::{Result, bail};
-use book::{Book, Held, Mark, Pending};
+use book::{CaptureFile, Pending, ResumeMark, SavedProgress};
 use clock::Clock;
 use schedule::Schedule;
 use serde::Serialize;
 use serde_json::Value;
 use targets::Targets;
 
-pub struct Terms<'a> {
-    pub wishes: Wishes,
+pub struct CaptureTerms<'a> {
+    pub wishes: CaptureRequest,
     pub max_loss: Option<Fraction>,
     /// Something else may move the wallet, so its balances need not add up.
     pub is_wallet_shared: bool,
@@ -74,26 +74,26 @@ pub struct Unmet {
 struct Capture<'a> {
     live: &'a mut Connection,
     session: Session,
-    terms: &'a Terms<'a>,
+    terms: &'a CaptureTerms<'a>,
     /// This and `is_wallet_shared` come from this run's flags, or else from an earlier run's.
     max_loss: Option<Fraction>,
     is_wallet_shared: bool,
     schedule: Schedule,
-    book: Book,
+    book: CaptureFile,
     clock: Clock,
-    patience: Patience,
+    patience: BalancePoller,
     /// As last read.
     balance: Option<Printed>,
     /// No round has been written since the capture was carried on.
     is_after_break: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
-    untaken: Option<Request>,
+    untaken: Option<TableRequest>,
     /// The table's answers that have not been searched for a leaked seed yet.
     answers: Vec<(Method, Value)>,
 }
 
 /// Why the capture that a file holds cannot be carried on by this run.
-fn obstacle(held: &Held, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
+fn obstacle(held: &SavedProgress, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
     let (first, opening) = held.start.as_ref()?;
     let is_same_table = first.declared() == Header::of_table(&live.table).declared()
         && first.currency == live.hello.currency;
@@ -106,9 +106,13 @@ fn obstacle(held: &Held, live: &Connection, schedule: &Schedule) -> Option<&'sta
     }
 }
 
-pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Result<Captured> {
+pub fn capture(
+    live: &mut Connection,
+    files: &CapturePaths,
+    terms: &CaptureTerms,
+) -> Result<Captured> {
     let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
-    let mut book = Book::open(files, live, !schedule.least.is_empty())?;
+    let mut book = CaptureFile::open(files, live, !schedule.least.is_empty())?;
     let obstacle = obstacle(&book.held, live, &schedule);
     // --force does not restart a capture that can be carried on, so that a rerun never loses rounds.
     if files.record.is_forced() && (obstacle.is_some() || book.held.is_finished()) {
@@ -130,7 +134,7 @@ pub fn capture(live: &mut Connection, files: &CaptureFiles, terms: &Terms) -> Re
         schedule,
         book,
         clock: Clock::start(),
-        patience: Patience::default(),
+        patience: BalancePoller::default(),
         balance: None,
         untaken: None,
         answers: Vec::new(),
@@ -201,7 +205,7 @@ impl Capture<'_> {
         else {
             return Ok(());
         };
-        let extra = Some(Mark::MaxLoss(Amount::of(most)).into());
+        let extra = Some(ResumeMark::MaxLoss(Amount::of(most)).into());
         self.book.write(&Header { extra, ..pair.label.clone() }, None, self.live)
     }
 
@@ -227,19 +231,19 @@ impl Capture<'_> {
         Targets { least: &self.schedule.least, held: self.book.held.figures.as_ref() }
     }
 
-    fn ask(&mut self, request: &Request) -> Result<Answer, Invalid> {
+    fn ask(&mut self, request: &TableRequest) -> Result<TableAnswer, Invalid> {
         let answer = self.live.adapter.call(Some(&self.session), request)?;
-        if let Answer::Done(result) = &answer {
+        if let TableAnswer::Done(result) = &answer {
             self.answers.push((request.method, result.clone()));
         }
         Ok(answer)
     }
 
     /// For a request that changes something. A refusal leaves nothing to ask about later.
-    fn save_and_ask(&mut self, pending: &Pending) -> Result<Answer> {
+    fn save_and_ask(&mut self, pending: &Pending) -> Result<TableAnswer> {
         self.book.save(pending)?;
         let answer = self.ask(&pending.request)?;
-        if matches!(answer, Answer::Refused(_)) && pending.request.method != Method::Act {
+        if matches!(answer, TableAnswer::Refused(_)) && pending.request.method != Method::Act {
             self.book.forget_pending()?;
         }
         Ok(answer)
@@ -249,9 +253,9 @@ impl Capture<'_> {
         self.ask(&Method::Seeds.into())?.read(Method::Seeds)
     }
 
-    fn round_in_play(&mut self) -> Result<Option<State>, Invalid> {
+    fn round_in_play(&mut self) -> Result<Option<RoundState>, Invalid> {
         let current = self.ask(&Method::Current.into())?.result(Method::Current)?;
-        Ok(State::read_if_any(Method::Current, &current)?.filter(|state| state.is_open))
+        Ok(RoundState::read_if_any(Method::Current, &current)?.filter(|state| state.is_open))
     }
 
     fn read_balance(&mut self) -> Result<Printed, Invalid> {

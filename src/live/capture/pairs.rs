@@ -1,10 +1,10 @@
 //! Ends one seed pair and starts the next: the commitment is read first, and then the client seed drawn.
 
 use super::Capture;
-use super::book::{Mark, Opening, Pending, Rotation};
+use super::book::{OpeningBalance, Pending, ResumeMark, Rotation};
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
+use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
 use crate::live::random_hex;
 use crate::record::{Announced, Header, RetiredSeed, Round};
 use crate::report::words::OTHER_CLIENT_SEED;
@@ -20,7 +20,7 @@ impl Capture<'_> {
         if self.book.held.open_pair().is_none() && !self.has_epochs_left() {
             return Ok(());
         }
-        let request = Request::rotate(&random_hex(32)?)?;
+        let request = TableRequest::rotate(&random_hex(32)?)?;
         let rotation = Rotation { before, seen, drawn: self.clock.now() };
         let pending = Pending { request, rotation: Some(rotation.clone()) };
         let reveal: Reveal = self.save_and_ask(&pending)?.read(Method::Rotate)?;
@@ -33,7 +33,7 @@ impl Capture<'_> {
     /// Writes what came of a rotation that the table has made.
     pub(super) fn turn_over(
         &mut self,
-        request: &Request,
+        request: &TableRequest,
         rotation: &Rotation,
         seed: Option<ServerSeed>,
     ) -> Result<()> {
@@ -58,7 +58,7 @@ impl Capture<'_> {
     /// `seed` is that of the pair which the rotation retired.
     fn open_after_rotation(
         &mut self,
-        request: &Request,
+        request: &TableRequest,
         rotation: &Rotation,
         seed: Option<ServerSeed>,
     ) -> Result<()> {
@@ -99,7 +99,7 @@ impl Capture<'_> {
         let name =
             held.start.as_ref().and_then(|(first, _)| first.announced.as_ref()?.capture.clone());
         let capture = Some(name.map_or_else(|| random_hex(16), Ok)?);
-        let opening = Opening {
+        let opening = OpeningBalance {
             account: self.live.account.clone(),
             balance: balance.clone(),
             promised: seeds.next_commitment,
@@ -116,7 +116,7 @@ impl Capture<'_> {
             sole_use_of_wallet: Some(!self.is_wallet_shared && !was_moved),
             opening_balance: Some(Box::new(balance)),
             max_stake: Some(Box::new(self.live.hello.max_stake.clone())),
-            extra: Some(Mark::Opens(opening).into()),
+            extra: Some(ResumeMark::Opens(opening).into()),
             ..Header::of_table(&self.live.table)
         };
         header.fill_from(history);
@@ -157,7 +157,9 @@ impl Capture<'_> {
                 .last_nonce
                 .max(counted_to)
                 .filter(|_| states_range && self.live.table.scheme.has_nonce()),
-            extra: Some(if self.has_epochs_left() { Mark::Closes } else { Mark::Ends }.into()),
+            extra: Some(
+                if self.has_epochs_left() { ResumeMark::Closes } else { ResumeMark::Ends }.into(),
+            ),
             ..pair.label
         };
         self.book.write(&header, None, self.live)?;
@@ -171,8 +173,8 @@ impl Capture<'_> {
     }
 
     pub(super) fn revealed(&mut self, commitment: &Commitment) -> Result<Option<ServerSeed>> {
-        match self.ask(&Request::revealed(commitment))? {
-            Answer::Refused(_) | Answer::Lacking => Ok(None),
+        match self.ask(&TableRequest::revealed(commitment))? {
+            TableAnswer::Refused(_) | TableAnswer::Lacking => Ok(None),
             answer => Ok(answer
                 .read::<Option<Reveal>>(Method::Revealed)?
                 .and_then(|reveal| reveal.server_seed)),

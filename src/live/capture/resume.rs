@@ -4,8 +4,8 @@ use super::Capture;
 use super::book::{CUT_OFF_MARK, Pending, Rotation};
 use crate::core::Nonce;
 use crate::game::Amount;
-use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
-use crate::live::state::State;
+use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
+use crate::live::state::RoundState;
 use crate::record::{Header, RecordedGap, Round, RoundRequest};
 use anyhow::Result;
 use serde_json::json;
@@ -73,15 +73,15 @@ impl Capture<'_> {
     }
 
     /// The account's latest round, and whether the table is known to have dealt none since.
-    fn recall(&mut self, request: &Request) -> Result<(Option<State>, bool)> {
-        if let Answer::Done(last) = self.ask(&Method::Last.into())? {
-            return Ok((State::read_if_any(Method::Last, &last)?, true));
+    fn recall(&mut self, request: &TableRequest) -> Result<(Option<RoundState>, bool)> {
+        if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
+            return Ok((RoundState::read_if_any(Method::Last, &last)?, true));
         }
         // With no round in play, an action can stake nothing. A bet could.
         if request.method == Method::Act
-            && let Answer::Done(again) = self.ask(request)?
+            && let TableAnswer::Done(again) = self.ask(request)?
         {
-            let state = State::read(Method::Act, &again)?;
+            let state = RoundState::read(Method::Act, &again)?;
             return Ok((Some(state).filter(|state| !state.is_open), false));
         }
         Ok((None, false))
@@ -110,7 +110,7 @@ impl Capture<'_> {
     /// For a last request of which no round came back.
     fn account_for(
         &mut self,
-        request: Option<Request>,
+        request: Option<TableRequest>,
         is_sure: bool,
         seeds: &Seeds,
     ) -> Result<()> {
@@ -148,7 +148,7 @@ impl Capture<'_> {
         self.book.write(&Header { gaps: Some(vec![gap]), ..pair.label }, None, self.live)
     }
 
-    fn resume_rotation(&mut self, request: &Request, rotation: &Rotation) -> Result<()> {
+    fn resume_rotation(&mut self, request: &TableRequest, rotation: &Rotation) -> Result<()> {
         let (retiring, now) = (&rotation.before.commitment, self.seeds()?);
         let was_made = now.commitment != *retiring;
         let mut seed = if was_made { self.revealed(retiring)? } else { None };
@@ -163,7 +163,7 @@ impl Capture<'_> {
         if !was_made || (seed.is_none() && self.book.held.open_pair().is_some()) {
             // A rotation stakes nothing. A table that knows the key gives its first answer again.
             let reveal: Reveal = match self.ask(request)? {
-                Answer::Refused(_) if was_made => Reveal::default(),
+                TableAnswer::Refused(_) if was_made => Reveal::default(),
                 answer => answer.read(Method::Rotate)?,
             };
             if was_made && self.seeds()?.commitment != now.commitment {

@@ -2,13 +2,13 @@
 
 use super::Capture;
 use super::book::Pending;
-use super::schedule::Stretch;
+use super::schedule::StakingRun;
 use super::watch::shortfall;
 use crate::deal::Stakes;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal};
-use crate::live::protocol::{Method, Request};
-use crate::live::state::{State, net};
+use crate::live::protocol::{Method, TableRequest};
+use crate::live::state::{RoundState, net};
 use crate::live::strategy::{MOST_DECISIONS, basic};
 use crate::record::{Header, Round, RoundRequest};
 use crate::report::words;
@@ -26,7 +26,7 @@ fn fault_in(round: &Round, pair: &Header) -> Option<String> {
 }
 
 impl Capture<'_> {
-    pub(super) fn stretch(&self) -> &Stretch {
+    pub(super) fn stretch(&self) -> &StakingRun {
         let held = &self.book.held;
         let before = held.epochs.saturating_sub(1) * self.schedule.rounds_per_epoch;
         self.schedule.at(before + held.pair.as_ref().map_or(0, |pair| pair.turns))
@@ -45,13 +45,13 @@ impl Capture<'_> {
 
     pub(super) fn play(&mut self) -> Result<()> {
         let stakes = self.next_stakes()?;
-        let bet = self.untaken.take().map_or_else(|| Request::bet(&stakes), Ok)?;
+        let bet = self.untaken.take().map_or_else(|| TableRequest::bet(&stakes), Ok)?;
         let mut request = bet.as_round_request(self.balance.clone());
         let answer = self.save_and_ask(&Pending { request: bet, rotation: None })?;
         if !answer.is_done() && self.stop_if_stake_is_kept(&answer)? {
             return Ok(());
         }
-        let dealt = State::read(Method::Bet, &answer.result(Method::Bet)?)?;
+        let dealt = RoundState::read(Method::Bet, &answer.result(Method::Bet)?)?;
         let mut round = self.play_out(dealt, &mut request)?.round?;
         round.stake = round.stake.or(request.stake.clone());
         round.request = Some(Box::new(request));
@@ -61,15 +61,16 @@ impl Capture<'_> {
     /// Gives the settled round, and adds to `request` the decisions that it took from here.
     pub(super) fn play_out(
         &mut self,
-        mut state: State,
+        mut state: RoundState,
         request: &mut RoundRequest,
-    ) -> Result<State> {
+    ) -> Result<RoundState> {
         while state.is_open {
             ensure!(request.actions().len() < MOST_DECISIONS, "round {} does not end", state.id);
             let action = self.decide(&state, request)?;
-            let pending = Pending { request: Request::act(&state.id, action)?, rotation: None };
+            let pending =
+                Pending { request: TableRequest::act(&state.id, action)?, rotation: None };
             let answer = self.save_and_ask(&pending)?;
-            let next = State::read(Method::Act, &answer.result(Method::Act)?)?;
+            let next = RoundState::read(Method::Act, &answer.result(Method::Act)?)?;
             ensure!(
                 next.id == state.id,
                 "an action on round {} was answered with round {}",
@@ -82,7 +83,7 @@ impl Capture<'_> {
         Ok(state)
     }
 
-    fn decide(&self, state: &State, request: &RoundRequest) -> Result<Action> {
+    fn decide(&self, state: &RoundState, request: &RoundRequest) -> Result<Action> {
         let (round, table) = (state.round.clone()?, &self.live.table);
         let is_as_asked = disobedience_in_bets(request, &round).is_none();
         let one_more =

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 /// What the user asks for. The plan has the last word on a phase.
 #[derive(Default)]
-pub struct Wishes {
+pub struct CaptureRequest {
     pub plan: Plan,
     pub epochs: Option<u64>,
     pub rounds_per_epoch: Option<u64>,
@@ -18,7 +18,7 @@ pub struct Wishes {
 }
 
 /// A run of rounds that are all staked alike.
-pub struct Stretch {
+pub struct StakingRun {
     pub phase: Option<String>,
     rounds: u64,
     pub stake: Fraction,
@@ -30,7 +30,7 @@ pub struct Stretch {
 pub struct Schedule {
     pub epochs: u64,
     pub rounds_per_epoch: u64,
-    stretches: Vec<Stretch>,
+    stretches: Vec<StakingRun>,
     pub least: BTreeMap<String, u64>,
 }
 
@@ -47,7 +47,7 @@ fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option
     }
 }
 
-impl Wishes {
+impl CaptureRequest {
     /// The epochs, and the rounds of each.
     pub fn size(&self) -> Result<(u64, u64), Invalid> {
         let epochs = agreed("epochs", self.plan.epochs, self.epochs)?;
@@ -85,7 +85,7 @@ impl Wishes {
         phase: &Phase,
         rounds: u64,
         live: &Connection,
-    ) -> Result<Stretch, Invalid> {
+    ) -> Result<StakingRun, Invalid> {
         let of_phase = name.map(|name| format!(" of phase {}", quoted(name))).unwrap_or_default();
         let stake = phase.stake.as_ref().map(|stake| stake.value.clone()).or(self.stake.clone());
         let stake = stake.unwrap_or_else(|| live.least_stake());
@@ -107,7 +107,7 @@ impl Wishes {
         if phase.side_bets == Some(true) && live.side_bets().next().is_none() {
             invalid!("the plan has side bets in the rounds{of_phase}, but the table offers none");
         }
-        Ok(Stretch {
+        Ok(StakingRun {
             phase: name.cloned(),
             rounds,
             stake,
@@ -151,7 +151,7 @@ impl Wishes {
 
 impl Schedule {
     /// For the round with this number, from 0. Phases are played in the order of their names.
-    pub fn at(&self, mut round: u64) -> &Stretch {
+    pub fn at(&self, mut round: u64) -> &StakingRun {
         for stretch in &self.stretches {
             if round < stretch.rounds {
                 return stretch;

@@ -5,20 +5,20 @@ use crate::core::Rank;
 use crate::game::Bet;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
-use crate::live::state::State;
+use crate::live::state::RoundState;
 use crate::record::{Flat, Header, Round};
 use crate::verify::{Extent, Options, verify};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// By the names of an audit's figures.
-pub type Figures = BTreeMap<String, u64>;
+pub type TargetCounts = BTreeMap<String, u64>;
 
 /// What an audit will count for this round.
-pub fn figures_of(round: &Round, live: &Connection) -> Result<Figures> {
+pub fn figures_of(round: &Round, live: &Connection) -> Result<TargetCounts> {
     let flat = Flat { header: Header::of_table(&live.table), round: round.clone() };
     let options = Options { given: live.given.clone(), extent: Extent::Lone, ..Options::default() };
-    Ok(verify::<Survey>(&flat.into_history()?, &options)?.witness.figures())
+    Ok(verify::<Survey>(&flat.into_history()?, &options)?.observer.figures())
 }
 
 /// Whether the game and its bets can give this figure.
@@ -31,8 +31,8 @@ pub fn can_happen(figure: &str, live: &Connection) -> bool {
 }
 
 pub struct Targets<'a> {
-    pub least: &'a Figures,
-    pub held: Option<&'a Figures>,
+    pub least: &'a TargetCounts,
+    pub held: Option<&'a TargetCounts>,
 }
 
 impl Targets<'_> {
@@ -53,7 +53,7 @@ impl Targets<'_> {
     }
 
     /// The rarest first.
-    pub fn action(&self, state: &State, offers: &[Action]) -> Option<Action> {
+    pub fn action(&self, state: &RoundState, offers: &[Action]) -> Option<Action> {
         let is_split = state.hands().len() > 1;
         let has_aces = state.hands().first()?.cards().first()?.rank == Rank::ACE;
         let for_split_double = self.lacks("doubles_after_split");

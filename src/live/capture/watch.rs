@@ -1,11 +1,11 @@
 //! Watches the table for what no round shows: a stake that it keeps, and a seed that it gives away.
 
 use super::Capture;
-use super::book::Mark;
+use super::book::ResumeMark;
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::live::protocol::{Answer, Method};
-use crate::live::state::State;
+use crate::live::protocol::{Method, TableAnswer};
+use crate::live::state::RoundState;
 use crate::record::Header;
 use crate::text::abridged;
 use anyhow::{Context, Result};
@@ -27,7 +27,7 @@ impl Capture<'_> {
     pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
         let pair = self.book.held.pair.as_ref().context("the capture has no seed pair")?;
         evidence.fill_from(&pair.label);
-        evidence.extra = Some(Mark::Stops(fault).into());
+        evidence.extra = Some(ResumeMark::Stops(fault).into());
         self.book.write(&evidence, None, self.live)
     }
 
@@ -50,7 +50,7 @@ impl Capture<'_> {
     }
 
     /// After a bet that was answered with an error. Says whether it stopped the capture.
-    pub(super) fn stop_if_stake_is_kept(&mut self, answer: &Answer) -> Result<bool> {
+    pub(super) fn stop_if_stake_is_kept(&mut self, answer: &TableAnswer) -> Result<bool> {
         // If the table cannot be asked, the bet's own error is the one to report.
         let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
         let fault = format!("the table took {} for a bet, and dealt no round", decimal(&kept));
@@ -58,20 +58,20 @@ impl Capture<'_> {
         self.book.forget_pending().map(|()| true)
     }
 
-    fn kept_stake(&mut self, answer: &Answer) -> Result<Option<Fraction>> {
+    fn kept_stake(&mut self, answer: &TableAnswer) -> Result<Option<Fraction>> {
         let before = self.balance.clone().context("the capture has no balance")?;
         let Some(missing) = self.missing_since(&before, &Fraction::ZERO)? else { return Ok(None) };
         let is_in_play = self.round_in_play()?.is_some();
-        let dealt_nothing =
-            !is_in_play && (matches!(answer, Answer::Refused(_)) || self.has_dealt_no_more()?);
+        let dealt_nothing = !is_in_play
+            && (matches!(answer, TableAnswer::Refused(_)) || self.has_dealt_no_more()?);
         Ok(dealt_nothing.then_some(missing))
     }
 
     /// Whether the table's last round or its nonce shows that it has dealt nothing unseen.
     fn has_dealt_no_more(&mut self) -> Result<bool> {
         let pair = self.book.held.open_pair().cloned().context("the capture has no seed pair")?;
-        if let Answer::Done(last) = self.ask(&Method::Last.into())? {
-            let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
+        if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
+            let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };
             let is_older = last.names_other_commitment(pair.label.commitment.as_ref());
             return Ok(Some(last.id) == self.book.held.last_id || (pair.turns == 0 && is_older));
         }

@@ -1,12 +1,12 @@
 //! One player's wallet, seeds and round. A request that is refused changes nothing.
 
-use super::seeds::Source;
-use super::shoe::Shoe;
+use super::seeds::SeedSource;
+use super::shoe::DealerShoe;
 use crate::core::{Commitment, Nonce, SeedPair, ServerSeed};
 use crate::deal::Stakes;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BaccaratRound, Bet, BlackjackRound, Fraction, Game, decimal};
-use crate::live::protocol::{Hello, Method, Request, Reveal, Seeds};
+use crate::live::protocol::{Hello, Method, Reveal, Seeds, TableRequest};
 use crate::live::state::payout;
 use crate::record::Round;
 use crate::settings::Table;
@@ -21,17 +21,17 @@ pub struct Account<'a> {
     name: &'static str,
     /// With the latest round's stakes taken, and its payout added if it is over.
     balance: Fraction,
-    source: Source<'a>,
+    source: SeedSource<'a>,
     seeds: SeedPair,
     commitment: Commitment,
     retired: HashMap<Commitment, ServerSeed>,
     /// The latest of this seed pair.
-    shoe: Option<Shoe>,
+    shoe: Option<DealerShoe>,
     rounds: u64,
     latest: Option<Round>,
     in_play: Option<InPlay>,
     /// The answer to each key, for a retry.
-    answers: HashMap<String, (Request, String)>,
+    answers: HashMap<String, (TableRequest, String)>,
 }
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ struct InPlay {
     actions: Vec<Action>,
 }
 
-fn text<'a>(request: &'a Request, name: &str) -> Result<&'a str, Invalid> {
+fn text<'a>(request: &'a TableRequest, name: &str) -> Result<&'a str, Invalid> {
     match request.params.get(name) {
         Some(Value::String(text)) => Ok(text),
         _ => invalid!("{name} must be given as a string"),
@@ -57,7 +57,7 @@ fn stake_of(value: &Value, hello: &Hello) -> Result<Fraction, Invalid> {
     }
 }
 
-fn stakes_of(request: &Request, hello: &Hello) -> Result<Stakes, Invalid> {
+fn stakes_of(request: &TableRequest, hello: &Hello) -> Result<Stakes, Invalid> {
     if request.params.get("currency").is_some_and(|currency| *currency != json!(hello.currency)) {
         invalid!("the only currency is {}", json!(hello.currency));
     }
@@ -81,7 +81,7 @@ fn stakes_of(request: &Request, hello: &Hello) -> Result<Stakes, Invalid> {
 
 impl<'a> Account<'a> {
     pub fn new(table: &'a Table, name: &'static str, secret: &str) -> Result<Self, Invalid> {
-        let source = Source::new(table, format!("{secret}:{name}"))?;
+        let source = SeedSource::new(table, format!("{secret}:{name}"))?;
         let (seeds, commitment) = source.pair(0, None)?;
         Ok(Self {
             table,
@@ -114,7 +114,7 @@ impl<'a> Account<'a> {
         }))
     }
 
-    pub fn revealed(&self, request: &Request) -> Result<Value, Invalid> {
+    pub fn revealed(&self, request: &TableRequest) -> Result<Value, Invalid> {
         match self.retired.get(&text(request, "commitment")?.parse()?) {
             Some(seed) => Ok(json!({"server_seed": seed})),
             None => invalid!("no retired seed pair has this commitment"),
@@ -133,7 +133,7 @@ impl<'a> Account<'a> {
     }
 
     /// A `bet`, an `act` or a `rotate`. A retry gets the first answer again.
-    pub fn change(&mut self, request: &Request, hello: &Hello) -> Result<Value, Invalid> {
+    pub fn change(&mut self, request: &TableRequest, hello: &Hello) -> Result<Value, Invalid> {
         let key = text(request, "key")?;
         match self.answers.get(key) {
             Some((first, answer)) if first == request => return crate::record::parse_json(answer),
@@ -157,7 +157,7 @@ impl<'a> Account<'a> {
         }
     }
 
-    fn rotate(&mut self, request: &Request) -> Result<Value, Invalid> {
+    fn rotate(&mut self, request: &TableRequest) -> Result<Value, Invalid> {
         if self.in_play.is_some() {
             invalid!("a round is in play");
         }
@@ -170,14 +170,14 @@ impl<'a> Account<'a> {
         Ok(json!(Reveal { server_seed: Some(server_seed), commitment: Some(commitment) }))
     }
 
-    fn next_shoe(&self) -> Result<Shoe, Invalid> {
+    fn next_shoe(&self) -> Result<DealerShoe, Invalid> {
         let (table, nonce) = (self.table, self.next_nonce());
         match &self.shoe {
             Some(shoe) if shoe.has_room(table) => Ok(shoe.clone()),
             Some(_) if !table.scheme.has_nonce() || !table.within_limit(nonce) => {
                 invalid!("this seed pair has dealt all that it may; rotate it")
             }
-            _ => Ok(Shoe::new(table, &self.seeds, nonce)),
+            _ => Ok(DealerShoe::new(table, &self.seeds, nonce)),
         }
     }
 
@@ -212,7 +212,7 @@ impl<'a> Account<'a> {
         Ok(self.last())
     }
 
-    fn act(&mut self, request: &Request) -> Result<Value, Invalid> {
+    fn act(&mut self, request: &TableRequest) -> Result<Value, Invalid> {
         let named = request.params.get("round");
         let is_named = |play: &InPlay| named == Some(&json!(play.label.id));
         let (Some(mut play), Some(mut shoe)) =
@@ -230,7 +230,7 @@ impl<'a> Account<'a> {
         Ok(self.last())
     }
 
-    fn go_on(&mut self, play: InPlay, shoe: Shoe) -> Result<(), Invalid> {
+    fn go_on(&mut self, play: InPlay, shoe: DealerShoe) -> Result<(), Invalid> {
         let record = play.stakes.settle_blackjack(self.table, &play.round, play.actions.clone())?;
         self.book(record, &play.label, shoe)?;
         self.in_play = (play.round.turn != Turn::Over).then_some(play);
@@ -238,7 +238,7 @@ impl<'a> Account<'a> {
     }
 
     /// Takes what the round has staked since it was last booked, and pays it if it is over.
-    fn book(&mut self, mut record: Round, label: &Round, shoe: Shoe) -> Result<(), Invalid> {
+    fn book(&mut self, mut record: Round, label: &Round, shoe: DealerShoe) -> Result<(), Invalid> {
         let so_far = self.latest.as_ref().filter(|_| self.in_play.is_some());
         let taken = so_far.map(|round| round.staked(self.table)).unwrap_or_default();
         let due = record.staked(self.table) - taken;

@@ -4,7 +4,7 @@ use super::account::Account;
 use crate::destination::Destination;
 use crate::game::{Amount, Bet, Rounding, fraction};
 use crate::live::log_file::LogFile;
-use crate::live::protocol::{Answer, Hello, Method, PROTOCOL, Request};
+use crate::live::protocol::{Hello, Method, PROTOCOL, TableAnswer, TableRequest};
 use crate::live::random_hex;
 use crate::record::{Header, parse_json};
 use crate::settings::Table;
@@ -28,7 +28,7 @@ pub struct House<'a> {
 
 /// The first line of the file. All else follows from the secret and the changes.
 #[derive(Serialize, Deserialize)]
-struct Opening {
+struct StateHeader {
     format: String,
     table: Header,
     secret: String,
@@ -36,9 +36,9 @@ struct Opening {
 
 /// Each further line.
 #[derive(Serialize, Deserialize)]
-struct Change {
+struct StateChange {
     account: usize,
-    request: Request,
+    request: TableRequest,
 }
 
 fn hello(table: &Table) -> Hello {
@@ -83,13 +83,13 @@ impl<'a> House<'a> {
         let mut kept: Option<Self> = None;
         file.replay(r#"{"account":"#, |line| {
             let Some(house) = &mut kept else {
-                let opening = parse_json::<Opening>(line).ok().filter(|it| it.format == FORMAT);
+                let opening = parse_json::<StateHeader>(line).ok().filter(|it| it.format == FORMAT);
                 let opening = opening.context("this is no dealer's state; name a new file")?;
                 ensure!(opening.table == Header::of_table(table), "this is the state of another table; give the same flags as before, or a new file");
                 kept = Some(Self::new(table, &opening.secret)?);
                 return Ok(());
             };
-            let Change { account, request } = parse_json(line)?;
+            let StateChange { account, request } = parse_json(line)?;
             let account = house.accounts.get_mut(account).context("there is no such account")?;
             account.change(&request, &house.hello)?;
             Ok(())
@@ -97,7 +97,7 @@ impl<'a> House<'a> {
         let house = match kept {
             Some(house) => house,
             None => {
-                let opening = Opening {
+                let opening = StateHeader {
                     format: FORMAT.into(),
                     table: Header::of_table(table),
                     secret: secret.into(),
@@ -110,7 +110,7 @@ impl<'a> House<'a> {
     }
 
     /// An error is the house's own, such as a full disk.
-    pub fn answer(&mut self, mut request: Request) -> Result<Answer> {
+    pub fn answer(&mut self, mut request: TableRequest) -> Result<TableAnswer> {
         let token = request.params.shift_remove("session").unwrap_or_default();
         let token = token.as_str().unwrap_or_default();
         let result = match (request.method, self.sessions.get(token).copied()) {
@@ -124,7 +124,7 @@ impl<'a> House<'a> {
             (Method::Bet | Method::Act | Method::Rotate, Some(account)) => {
                 let result = self.accounts[account].change(&request, &self.hello);
                 if let (Ok(_), Some(file)) = (&result, &mut self.file) {
-                    file.append(&serde_json::to_string(&Change { account, request })?)?;
+                    file.append(&serde_json::to_string(&StateChange { account, request })?)?;
                 }
                 result
             }
@@ -134,10 +134,10 @@ impl<'a> House<'a> {
             (Method::Current, Some(account)) => Ok(self.accounts[account].current()),
             (Method::Last, Some(account)) => Ok(self.accounts[account].last()),
         };
-        Ok(result.map_or_else(|Invalid(why)| Answer::Refused(why), Answer::Done))
+        Ok(result.map_or_else(|Invalid(why)| TableAnswer::Refused(why), TableAnswer::Done))
     }
 
-    fn login(&mut self, request: &Request) -> Result<Value, Invalid> {
+    fn login(&mut self, request: &TableRequest) -> Result<Value, Invalid> {
         let name = request.params.get("account").and_then(Value::as_str);
         let Some(account) = ACCOUNTS.iter().position(|&known| Some(known) == name) else {
             invalid!("the accounts at {} are {}", self.table.title(), joined(ACCOUNTS, " and "));

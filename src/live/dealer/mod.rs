@@ -8,7 +8,7 @@ mod shoe;
 pub use house::House;
 
 use super::process::lines;
-use super::protocol::{Answer, Method, NO_SUCH_METHOD, REFUSED, Request};
+use super::protocol::{Method, NO_SUCH_METHOD, REFUSED, TableAnswer, TableRequest};
 use crate::record::to_json;
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -23,21 +23,21 @@ pub fn serve(house: &mut House, input: impl Read, output: &mut dyn Write) -> Res
         let answer = match message["method"].as_str().map(str::parse::<Method>) {
             Some(Ok(method)) => {
                 let params = message["params"].as_object().cloned().unwrap_or_default();
-                house.answer(Request { method, params })?
+                house.answer(TableRequest { method, params })?
             }
-            Some(Err(_)) => Answer::Lacking,
-            None => {
-                Answer::Broke("a request is one line of JSON with id, method and params".into())
-            }
+            Some(Err(_)) => TableAnswer::Lacking,
+            None => TableAnswer::Broke(
+                "a request is one line of JSON with id, method and params".into(),
+            ),
         };
         let error = |code: i64, text: &str| ("error", json!({"code": code, "message": text}));
         let (field, value) = match answer {
-            Answer::Done(result) => ("result", result),
-            Answer::Refused(why) => error(REFUSED, &why),
-            Answer::Lacking => {
+            TableAnswer::Done(result) => ("result", result),
+            TableAnswer::Refused(why) => error(REFUSED, &why),
+            TableAnswer::Lacking => {
                 error(NO_SUCH_METHOD, &format!("the methods are {}", Method::WORDS.join(", ")))
             }
-            Answer::Broke(why) => error(NO_REQUEST, &why),
+            TableAnswer::Broke(why) => error(NO_REQUEST, &why),
         };
         let reply = json!({"jsonrpc": "2.0", "id": message["id"], field: value});
         writeln!(output, "{}", to_json(&reply, false)?)?;

@@ -8,14 +8,14 @@ use crate::text::Invalid;
 /// A hash chain is made from its far end, so it has a length.
 const CHAIN: usize = 20_000;
 
-pub struct Source<'a> {
+pub struct SeedSource<'a> {
     table: &'a Table,
     label: String,
     /// In the order of use. Empty unless each seed commits to the next.
     chain: Vec<ServerSeed>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SeedSource<'a> {
     pub fn new(table: &'a Table, label: String) -> Result<Self, Invalid> {
         let mut chain = Vec::new();
         if table.hash_chain {

@@ -5,14 +5,14 @@ use crate::game::Run;
 use crate::settings::Table;
 
 #[derive(Clone)]
-pub struct Shoe {
+pub struct DealerShoe {
     pub nonce: Nonce,
     /// Less those that a dealer has drawn from the end.
     cards: Vec<Card>,
     pub next: usize,
 }
 
-impl Shoe {
+impl DealerShoe {
     pub fn new(table: &Table, seeds: &SeedPair, nonce: Nonce) -> Self {
         let cards = core::cards(&table.scheme, seeds, nonce);
         Self { nonce, next: table.run(&cards).next, cards }

@@ -51,7 +51,7 @@ in_json!(Test);
 
 /// A part of the verification at the end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Proof {
+pub enum VerifiedPart {
     Cards,
     Payouts,
     Nonces,
@@ -149,18 +149,18 @@ impl Test {
     }
 
     /// What must be verified of its rounds before it can pass.
-    pub fn rests_on(self) -> Option<Proof> {
+    pub fn rests_on(self) -> Option<VerifiedPart> {
         match self {
             Self::ParallelHits
             | Self::SplitHits
             | Self::OddClientSeeds
             | Self::UnicodeForms
             | Self::RapidRotation
-            | Self::SeedLocked => Some(Proof::Cards),
+            | Self::SeedLocked => Some(VerifiedPart::Cards),
             Self::InjectedResult | Self::InjectedDouble | Self::WrongSideBets => {
-                Some(Proof::Payouts)
+                Some(VerifiedPart::Payouts)
             }
-            Self::ReusedNonce | Self::MovedNonce | Self::InvalidNonce => Some(Proof::Nonces),
+            Self::ReusedNonce | Self::MovedNonce | Self::InvalidNonce => Some(VerifiedPart::Nonces),
             _ => None,
         }
     }

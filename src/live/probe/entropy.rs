@@ -1,7 +1,7 @@
 //! The revealed seeds: each is the one committed to, none comes twice, and together they look random.
 
-use super::judge::Evidence;
-use super::ledger::{Ledger, Outcome, Pair};
+use super::judge::TestEvidence;
+use super::ledger::{ProbeLog, ProbedPair, TrialOutcome};
 use crate::analysis::statistics::{chi_square_above, evenness};
 use crate::settings::Table;
 use crate::text::{counted, odds, quoted};
@@ -13,46 +13,53 @@ const MOST_SEEDS: usize = 16;
 const LEAST_BITS: f64 = 48.0;
 const GATE: f64 = 1e-9;
 
-fn revealed(ledger: &Ledger) -> Vec<(&Pair, &str)> {
+fn revealed(ledger: &ProbeLog) -> Vec<(&ProbedPair, &str)> {
     ledger.pairs.iter().filter_map(|pair| Some((pair, pair.server_seed()?.text()))).collect()
 }
 
-fn evidence<'a>(outcome: Outcome, pairs: impl IntoIterator<Item = &'a Pair>) -> Evidence {
-    Evidence { outcome, exchanges: pairs.into_iter().filter_map(|pair| pair.retired_by).collect() }
+fn evidence<'a>(
+    outcome: TrialOutcome,
+    pairs: impl IntoIterator<Item = &'a ProbedPair>,
+) -> TestEvidence {
+    TestEvidence {
+        outcome,
+        exchanges: pairs.into_iter().filter_map(|pair| pair.retired_by).collect(),
+    }
 }
 
 /// That each hashes to its commitment is the verification's to find.
-pub fn commitments(ledger: &Ledger, table: &Table) -> Evidence {
+pub fn commitments(ledger: &ProbeLog, table: &Table) -> TestEvidence {
     let seeds = revealed(ledger);
     for (at, &(pair, seed)) in seeds.iter().enumerate() {
-        let fault =
-            if let Some(&(earlier, _)) = seeds[..at].iter().find(|(_, earlier)| *earlier == seed) {
-                return evidence(
-                    Outcome::Broken(format!("the server seed {} was used twice", quoted(seed))),
-                    [earlier, pair],
-                );
-            } else if pair
-                .reveal
-                .commitment
-                .as_ref()
-                .zip(pair.commitment())
-                .is_some_and(|(named, shown)| named != shown)
-            {
-                Outcome::Broken(
-                    "a rotation names another commitment than the one that was shown before play"
-                        .into(),
-                )
-            } else if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
-                Outcome::Unknown(cause.0)
-            } else {
-                continue;
-            };
+        let fault = if let Some(&(earlier, _)) =
+            seeds[..at].iter().find(|(_, earlier)| *earlier == seed)
+        {
+            return evidence(
+                TrialOutcome::Broken(format!("the server seed {} was used twice", quoted(seed))),
+                [earlier, pair],
+            );
+        } else if pair
+            .reveal
+            .commitment
+            .as_ref()
+            .zip(pair.commitment())
+            .is_some_and(|(named, shown)| named != shown)
+        {
+            TrialOutcome::Broken(
+                "a rotation names another commitment than the one that was shown before play"
+                    .into(),
+            )
+        } else if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
+            TrialOutcome::Unknown(cause.0)
+        } else {
+            continue;
+        };
         return evidence(fault, [pair]);
     }
     let outcome = if seeds.len() >= 3 {
-        Outcome::Held
+        TrialOutcome::Held
     } else {
-        Outcome::Unknown("fewer than 3 seeds were revealed".into())
+        TrialOutcome::Unknown("fewer than 3 seeds were revealed".into())
     };
     evidence(outcome, seeds.iter().map(|&(pair, _)| pair).take(3))
 }
@@ -84,13 +91,13 @@ fn chance_of_digits(seeds: &[Vec<char>]) -> Option<f64> {
     counts[10..].iter().any(|&count| count > 0).then(|| chi_square_above(evenness(&counts), 15))
 }
 
-pub fn randomness(ledger: &Ledger, table: &Table) -> Evidence {
+pub fn randomness(ledger: &ProbeLog, table: &Table) -> TestEvidence {
     let mut seeds = revealed(ledger);
     if let Some((pair, cause)) =
         seeds.iter().find_map(|&(pair, _)| Some((pair, table.key(pair.server_seed()?).err()?)))
     {
         return evidence(
-            Outcome::Broken(format!("a seed is not of the profile's form ({cause})")),
+            TrialOutcome::Broken(format!("a seed is not of the profile's form ({cause})")),
             [pair],
         );
     }
@@ -99,16 +106,16 @@ pub fn randomness(ledger: &Ledger, table: &Table) -> Evidence {
     let (bits, which) = (bits(&symbols), counted(seeds.len(), "seed"));
     let outcome = match chance_of_digits(&symbols) {
         _ if seeds.len() < FEWEST_SEEDS => {
-            Outcome::Unknown(format!("fewer than {FEWEST_SEEDS} seeds were revealed"))
+            TrialOutcome::Unknown(format!("fewer than {FEWEST_SEEDS} seeds were revealed"))
         }
-        _ if bits < LEAST_BITS => Outcome::Broken(format!(
+        _ if bits < LEAST_BITS => TrialOutcome::Broken(format!(
             "{which} differ by only about {bits:.0} bits each, so the next could be guessed"
         )),
-        Some(chance) if chance < GATE => Outcome::Broken(format!(
+        Some(chance) if chance < GATE => TrialOutcome::Broken(format!(
             "the hex digits of {which} are as uneven as random ones are {}",
             odds(chance)
         )),
-        _ => Outcome::Held,
+        _ => TrialOutcome::Held,
     };
     evidence(outcome, seeds.iter().map(|&(pair, _)| pair))
 }

@@ -1,28 +1,32 @@
 //! What is done after every try, whatever it tested: its rounds are finished, and the wallet reconciled.
 
 use super::catalogue::Test;
-use super::ledger::{Dealt, Episode, Outcome, Wallet};
-use super::rig::Rig;
+use super::client::TableClient;
+use super::ledger::{Episode, ProbedRound, TrialOutcome, WalletCheck};
 use crate::game::Fraction;
-use crate::live::protocol::{Answer, Method};
-use crate::live::state::{State, net};
+use crate::live::protocol::{Method, TableAnswer};
+use crate::live::state::{RoundState, net};
 use crate::text::Invalid;
 
-impl Rig<'_> {
+impl TableClient<'_> {
     fn episode_start(&self) -> usize {
         self.ledger.episodes.last().map_or(0, |episode| episode.exchanges.end)
     }
 
     /// Gives the outcome as it is entered.
-    pub fn conclude(&mut self, test: Option<Test>, outcome: Result<Outcome, Invalid>) -> Outcome {
+    pub fn conclude(
+        &mut self,
+        test: Option<Test>,
+        outcome: Result<TrialOutcome, Invalid>,
+    ) -> TrialOutcome {
         let wallet = self.tidy(test).and_then(|()| self.reconcile());
         let outcome = match (outcome, &wallet, &self.stuck) {
-            (Ok(broken @ Outcome::Broken(_)), ..) => broken,
+            (Ok(broken @ TrialOutcome::Broken(_)), ..) => broken,
             (_, _, Some(Invalid(stuck))) if test == Some(Test::StackedSplits) => {
-                Outcome::Broken(stuck.clone())
+                TrialOutcome::Broken(stuck.clone())
             }
-            (Err(Invalid(cause)), ..) => Outcome::Unknown(cause),
-            (_, Err(Invalid(cause)), _) => Outcome::Unknown(cause.clone()),
+            (Err(Invalid(cause)), ..) => TrialOutcome::Unknown(cause),
+            (_, Err(Invalid(cause)), _) => TrialOutcome::Unknown(cause.clone()),
             (Ok(outcome), Ok(_), _) => outcome,
         };
         if wallet.is_err() {
@@ -36,7 +40,7 @@ impl Rig<'_> {
             exchanges: self.episode_start()..self.ledger.exchanges.len(),
             outcome: outcome.clone(),
             conflict: self.conflict.take(),
-            wallet: wallet.unwrap_or(Wallet::Unknown),
+            wallet: wallet.unwrap_or(WalletCheck::Unknown),
         });
         outcome
     }
@@ -49,7 +53,7 @@ impl Rig<'_> {
             self.current()?;
         }
         let rounds = self.ledger.fresh_rounds().iter().rev().map(|dealt| &dealt.state);
-        for open in rounds.filter(|state| state.is_open).cloned().collect::<Vec<State>>() {
+        for open in rounds.filter(|state| state.is_open).cloned().collect::<Vec<RoundState>>() {
             if self.finish(open)?.is_open {
                 self.ask(&Method::Last.into())?;
             }
@@ -67,12 +71,13 @@ impl Rig<'_> {
     fn has_broken_bet(&self) -> bool {
         let mut exchanges = self.ledger.exchanges[self.episode_start()..].iter();
         exchanges.any(|it| {
-            it.request.method == Method::Bet && matches!(it.answer, Some((Answer::Broke(_), _)))
+            it.request.method == Method::Bet
+                && matches!(it.answer, Some((TableAnswer::Broke(_), _)))
         })
     }
 
-    fn reconcile(&mut self) -> Result<Wallet, Invalid> {
-        let of_round = |state: &State| {
+    fn reconcile(&mut self) -> Result<WalletCheck, Invalid> {
+        let of_round = |state: &RoundState| {
             net(state.round.as_ref().ok().filter(|_| !state.is_open)?, &self.live.table)
         };
         let mut rounds = self.ledger.fresh_rounds().iter();
@@ -80,7 +85,7 @@ impl Rig<'_> {
             rounds.try_fold(Fraction::ZERO, |sum, dealt| Some(sum + of_round(&dealt.state)?));
         let (Some((trusted, earlier)), Some(fresh)) = (self.wallet.clone(), fresh) else {
             self.wallet = Some((self.balance()?, Fraction::ZERO));
-            return Ok(Wallet::Unknown);
+            return Ok(WalletCheck::Unknown);
         };
         // The sum runs on for as long as it holds, so that no small shortfall hides in the last decimal.
         let net = earlier + &fresh;
@@ -89,20 +94,20 @@ impl Rig<'_> {
         self.patience = patience;
         if balance.follows_from(&trusted, &net) {
             self.wallet = Some((trusted, net));
-            return Ok(Wallet::AddsUp);
+            return Ok(WalletCheck::AddsUp);
         }
         let moved = balance.amount.meant() - (trusted.amount.meant() + &net - &fresh);
         self.wallet = Some((balance, Fraction::ZERO));
         if self.has_broken_bet() && !self.has_seen_every_round()? {
-            return Ok(Wallet::Unknown);
+            return Ok(WalletCheck::Unknown);
         }
-        Ok(Wallet::Off { due: fresh, moved })
+        Ok(WalletCheck::Off { due: fresh, moved })
     }
 
     /// Whether the table's nonce, or else its last round, shows that it has dealt none unseen.
     fn has_seen_every_round(&mut self) -> Result<bool, Invalid> {
         let (seeds, ledger) = (self.seeds()?, &self.ledger);
-        let is_under_pair = |dealt: &&Dealt| ledger.pair_of(dealt) + 1 == ledger.pairs.len();
+        let is_under_pair = |dealt: &&ProbedRound| ledger.pair_of(dealt) + 1 == ledger.pairs.len();
         let fresh = ledger.fresh_rounds().len();
         let earlier = ledger.rounds[..ledger.rounds.len() - fresh].iter().filter(is_under_pair);
         let first_due = earlier
@@ -120,8 +125,8 @@ impl Rig<'_> {
         }
         // This call bypasses the ledger, since the last round may be from before the probe.
         let last = self.live.adapter.call(Some(&self.session), &Method::Last.into())?;
-        let (Answer::Done(last), 0) = (last, fresh) else { return Ok(false) };
-        let Some(last) = State::read_if_any(Method::Last, &last)? else { return Ok(true) };
+        let (TableAnswer::Done(last), 0) = (last, fresh) else { return Ok(false) };
+        let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };
         let is_older = last.names_other_commitment(Some(&seeds.commitment));
         Ok(self.ledger.round(&last.id).is_some() || (self.ledger.rounds.is_empty() && is_older))
     }

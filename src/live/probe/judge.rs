@@ -3,9 +3,9 @@
 //! A test is blamed for a wrong wallet, card, payout or nonce in its own rounds only if ordinary
 //! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
 
-use super::catalogue::{Proof, Test};
-use super::ledger::{Episode, Ledger, Outcome, Wallet};
-use super::run::{Halt, Runner};
+use super::catalogue::{Test, VerifiedPart};
+use super::ledger::{Episode, ProbeLog, TrialOutcome, WalletCheck};
+use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
 use crate::control::Control;
@@ -15,50 +15,50 @@ use crate::report::{FindingRow, Status};
 use crate::text::counted;
 use crate::verdict::{Check, Verdict};
 
-pub struct Evidence {
-    pub outcome: Outcome,
+pub struct TestEvidence {
+    pub outcome: TrialOutcome,
     pub exchanges: Vec<usize>,
 }
 
-pub struct Judgement {
+pub struct JudgedTest {
     pub test: Test,
     /// The gravest.
-    pub evidence: Evidence,
+    pub evidence: TestEvidence,
     /// How many tries, rounds or seeds it was put to, and how many of them went wrong.
     pub checked: usize,
     pub failed: usize,
     pub detail: String,
 }
 
-struct Judge<'a> {
+struct ProbeJudge<'a> {
     runner: &'a Runner<'a>,
-    ledger: &'a Ledger,
+    ledger: &'a ProbeLog,
     live: &'a Connection,
-    halt: &'a Halt,
+    halt: &'a NotReached,
     verification: &'a Verification,
     /// The verification's findings, each with its episode.
     findings: Vec<(&'a FindingRow, Option<&'a Episode>)>,
 }
 
-impl From<Outcome> for Evidence {
-    fn from(outcome: Outcome) -> Self {
+impl From<TrialOutcome> for TestEvidence {
+    fn from(outcome: TrialOutcome) -> Self {
         Self { outcome, exchanges: Vec::new() }
     }
 }
 
-fn of(episode: Option<&Episode>, outcome: Outcome) -> Evidence {
-    Evidence {
+fn of(episode: Option<&Episode>, outcome: TrialOutcome) -> TestEvidence {
+    TestEvidence {
         outcome,
         exchanges: episode.into_iter().flat_map(|episode| episode.exchanges.clone()).collect(),
     }
 }
 
-fn gravity(evidence: &Evidence) -> u8 {
+fn gravity(evidence: &TestEvidence) -> u8 {
     match evidence.outcome {
-        Outcome::Missed | Outcome::Skipped(_) => 0,
-        Outcome::Held => 1,
-        Outcome::Unknown(_) => 2,
-        Outcome::Broken(_) => 3,
+        TrialOutcome::Missed | TrialOutcome::Skipped(_) => 0,
+        TrialOutcome::Held => 1,
+        TrialOutcome::Unknown(_) => 2,
+        TrialOutcome::Broken(_) => 3,
     }
 }
 
@@ -67,8 +67,8 @@ fn during(episode: Option<&Episode>) -> String {
     test.map(|test| format!("during {}, ", test.number())).unwrap_or_default()
 }
 
-pub fn all(runner: &Runner, halt: &Halt, verification: &Verification) -> Vec<Judgement> {
-    let (ledger, live) = (&runner.rig.ledger, &*runner.rig.live);
+pub fn all(runner: &Runner, halt: &NotReached, verification: &Verification) -> Vec<JudgedTest> {
+    let (ledger, live) = (&runner.client.ledger, &*runner.client.live);
     let findings = verification
         .findings()
         .iter()
@@ -78,17 +78,18 @@ pub fn all(runner: &Runner, halt: &Halt, verification: &Verification) -> Vec<Jud
     let findings = findings.map(|finding| {
         (finding, episode_of(finding, ledger).and_then(|at| ledger.episodes.get(at)))
     });
-    let judge = Judge { runner, ledger, live, halt, verification, findings: findings.collect() };
+    let judge =
+        ProbeJudge { runner, ledger, live, halt, verification, findings: findings.collect() };
     Test::ALL.iter().map(|&test| judge.judge(test)).collect()
 }
 
-impl Judge<'_> {
-    fn judge(&self, test: Test) -> Judgement {
+impl ProbeJudge<'_> {
+    fn judge(&self, test: Test) -> JudgedTest {
         let (ledger, table) = (self.ledger, &self.live.table);
         let mut all = self.of_tries(test);
         let tries = all
             .iter()
-            .filter(|it| matches!(it.outcome, Outcome::Held | Outcome::Broken(_)))
+            .filter(|it| matches!(it.outcome, TrialOutcome::Held | TrialOutcome::Broken(_)))
             .count();
         let seeds = ledger.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
         let (checked, detail) = match test {
@@ -110,7 +111,7 @@ impl Judge<'_> {
             Test::SeedRandomness => all.push(entropy::randomness(ledger, table)),
             Test::FairFields => all.push(self.fair_fields()),
             Test::NonceSequence if self.live.deals_once() && !self.live.has_long_shoes() => {
-                all.push(Outcome::Skipped("each shoe has seeds of its own".into()).into())
+                all.push(TrialOutcome::Skipped("each shoe has seeds of its own".into()).into())
             }
             Test::NonceSequence => all.push(self.verified(&[Check::Nonces])),
             Test::CardsVerify => {
@@ -124,14 +125,14 @@ impl Judge<'_> {
         let own = self.findings.iter().filter(|(finding, _)| concerns(finding).0 == test);
         all.splice(..0, own.map(|&(finding, episode)| self.of_finding(finding, episode)));
         all.extend(self.shortfalls(test));
-        let failed = all.iter().filter(|it| matches!(it.outcome, Outcome::Broken(_))).count();
+        let failed = all.iter().filter(|it| matches!(it.outcome, TrialOutcome::Broken(_))).count();
         let evidence = all.into_iter().min_by_key(|evidence| std::cmp::Reverse(gravity(evidence)));
-        let evidence = evidence.unwrap_or(Outcome::Unknown("it was not run".into()).into());
-        Judgement { test, evidence, checked, failed: failed.min(checked), detail }
+        let evidence = evidence.unwrap_or(TrialOutcome::Unknown("it was not run".into()).into());
+        JudgedTest { test, evidence, checked, failed: failed.min(checked), detail }
     }
 
     /// A finding about a whole seed pair is shown by the rotation that revealed it.
-    fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> Evidence {
+    fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> TestEvidence {
         let mut evidence = of(episode, found(finding, during(episode)));
         let pair = finding.epoch.and_then(|at| self.ledger.pairs.get(at as usize));
         evidence
@@ -140,14 +141,14 @@ impl Judge<'_> {
         evidence
     }
 
-    fn of_tries(&self, test: Test) -> Vec<Evidence> {
+    fn of_tries(&self, test: Test) -> Vec<TestEvidence> {
         let episodes =
             self.ledger.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
         episodes.map(|episode| of(Some(episode), self.outcome_of(episode))).collect()
     }
 
-    fn outcome_of(&self, episode: &Episode) -> Outcome {
-        if let Outcome::Broken(_) = episode.outcome {
+    fn outcome_of(&self, episode: &Episode) -> TrialOutcome {
+        if let TrialOutcome::Broken(_) = episode.outcome {
             return episode.outcome.clone();
         }
         if let Some(conflict) = &episode.conflict {
@@ -155,20 +156,20 @@ impl Judge<'_> {
             return if is_usual {
                 unjudged("answers disagree")
             } else {
-                Outcome::Broken(conflict.clone())
+                TrialOutcome::Broken(conflict.clone())
             };
         }
         let is_usually_off = || {
             self.ledger
                 .episodes
                 .iter()
-                .any(|it| it.is_ordinary() && matches!(it.wallet, Wallet::Off { .. }))
+                .any(|it| it.is_ordinary() && matches!(it.wallet, WalletCheck::Off { .. }))
         };
-        if let Wallet::Off { due, moved } = &episode.wallet {
+        if let WalletCheck::Off { due, moved } = &episode.wallet {
             return if is_usually_off() {
                 unjudged("the wallet is off")
             } else {
-                Outcome::Broken(wallet_is_off(due, moved))
+                TrialOutcome::Broken(wallet_is_off(due, moved))
             };
         }
         for &(finding, _) in
@@ -176,19 +177,19 @@ impl Judge<'_> {
         {
             let proof = concerns(finding).1;
             // A refused bet may use up a nonce, which is no fault in how it was refused.
-            let bears = proof != Proof::Nonces
-                || episode.test.and_then(Test::rests_on) == Some(Proof::Nonces);
+            let bears = proof != VerifiedPart::Nonces
+                || episode.test.and_then(Test::rests_on) == Some(VerifiedPart::Nonces);
             if finding.verdict == Verdict::Fail && bears && !self.fails_ordinarily(proof) {
                 return found(finding, String::new());
             }
         }
         match (&episode.outcome, &episode.wallet) {
-            (Outcome::Held, Wallet::Unknown) => Outcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
+            (TrialOutcome::Held, WalletCheck::Unknown) => TrialOutcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
             (outcome, _) => outcome.clone(),
         }
     }
 
-    fn fails_ordinarily(&self, proof: Proof) -> bool {
+    fn fails_ordinarily(&self, proof: VerifiedPart) -> bool {
         let is_ordinary = |episode: &Option<&Episode>| episode.is_none_or(Episode::is_ordinary);
         let mut findings = self.findings.iter().filter(|(finding, _)| {
             finding.verdict == Verdict::Fail && finding.check != Check::Chain
@@ -197,16 +198,18 @@ impl Judge<'_> {
     }
 
     /// Why a test that has shown no fault still cannot pass.
-    fn shortfalls(&self, test: Test) -> Vec<Evidence> {
+    fn shortfalls(&self, test: Test) -> Vec<TestEvidence> {
         let halt = || self.halt.as_ref().map_or("it was not run".into(), |halt| halt.0.clone());
         let standings = self.runner.standings.iter().filter(|it| it.trial.test == test);
-        let mut outcomes: Vec<Outcome> = standings
-            .map(|it| it.end.clone().unwrap_or_else(|| Outcome::Unknown(halt())))
+        let mut outcomes: Vec<TrialOutcome> = standings
+            .map(|it| it.end.clone().unwrap_or_else(|| TrialOutcome::Unknown(halt())))
             .collect();
-        let was_run = outcomes.contains(&Outcome::Held);
-        outcomes.retain(|outcome| matches!(outcome, Outcome::Unknown(_) | Outcome::Skipped(_)));
+        let was_run = outcomes.contains(&TrialOutcome::Held);
+        outcomes.retain(|outcome| {
+            matches!(outcome, TrialOutcome::Unknown(_) | TrialOutcome::Skipped(_))
+        });
         if test == Test::HiddenCards && self.runner.wants_offers() {
-            outcomes.push(Outcome::Unknown(halt()));
+            outcomes.push(TrialOutcome::Unknown(halt()));
         }
         if let Some(proof) = test.rests_on().filter(|_| was_run) {
             let is_open = |(finding, _): &(&FindingRow, _)| {
@@ -215,78 +218,80 @@ impl Judge<'_> {
                     && concerns(finding).1 == proof
             };
             let is_spoilt = self.fails_ordinarily(proof)
-                || (proof == Proof::Payouts && self.fails_ordinarily(Proof::Cards));
+                || (proof == VerifiedPart::Payouts && self.fails_ordinarily(VerifiedPart::Cards));
             if is_spoilt {
                 outcomes.push(unjudged("rounds do not verify"));
             } else if self.verification.report.is_err() || self.findings.iter().any(is_open) {
-                outcomes.push(Outcome::Unknown("its rounds could not all be verified".into()));
+                outcomes.push(TrialOutcome::Unknown("its rounds could not all be verified".into()));
             }
         }
-        outcomes.into_iter().map(Evidence::from).collect()
+        outcomes.into_iter().map(TestEvidence::from).collect()
     }
 
     /// An ordinary round, as an example of what was judged.
-    fn held(&self) -> Evidence {
-        of(self.ledger.episodes.get(1), Outcome::Held)
+    fn held(&self) -> TestEvidence {
+        of(self.ledger.episodes.get(1), TrialOutcome::Held)
     }
 
     /// A check that did not get to every round is no pass. One that failed has its finding.
-    fn verified(&self, checks: &[Check]) -> Evidence {
+    fn verified(&self, checks: &[Check]) -> TestEvidence {
         let report = match &self.verification.report {
             Ok(report) => report,
-            Err(cause) => return Outcome::Unknown(cause.clone()).into(),
+            Err(cause) => return TrialOutcome::Unknown(cause.clone()).into(),
         };
         for row in report.checks.iter().filter(|row| checks.contains(&row.id)) {
             match &row.reason {
                 Some(_) if row.id == Check::Nonces && self.live.deals_once() => {}
-                Some(reason) => return Outcome::Unknown(format!("{}: {reason}", row.id)).into(),
+                Some(reason) => {
+                    return TrialOutcome::Unknown(format!("{}: {reason}", row.id)).into();
+                }
                 None if row.status == Status::Pass => {}
                 None => {
-                    return Outcome::Unknown(format!("the check of {} does not pass", row.id))
+                    return TrialOutcome::Unknown(format!("the check of {} does not pass", row.id))
                         .into();
                 }
             }
         }
         if self.ledger.rounds.len() < 15 {
-            Outcome::Unknown("fewer than 15 rounds were played".into()).into()
+            TrialOutcome::Unknown("fewer than 15 rounds were played".into()).into()
         } else {
             self.held()
         }
     }
 
-    fn conflicts(&self) -> impl Iterator<Item = Evidence> {
+    fn conflicts(&self) -> impl Iterator<Item = TestEvidence> {
         let ordinary = self.ledger.episodes.iter().filter(|episode| episode.is_ordinary());
         ordinary.filter_map(|episode| {
-            Some(of(Some(episode), Outcome::Broken(episode.conflict.clone()?)))
+            Some(of(Some(episode), TrialOutcome::Broken(episode.conflict.clone()?)))
         })
     }
 
-    fn unseen_dealer(&self) -> Option<Evidence> {
+    fn unseen_dealer(&self) -> Option<TestEvidence> {
         let dealt = self.ledger.rounds.iter().find(|dealt| dealt.state.hides_dealer())?;
         let why = format!("round {} is settled without the dealer's cards", dealt.state.id);
-        Some(of(self.ledger.episodes.get(dealt.episode), Outcome::Unknown(why)))
+        Some(of(self.ledger.episodes.get(dealt.episode), TrialOutcome::Unknown(why)))
     }
 
     /// Ordinary play comes first, since a fault there needs no attack to bring it out.
-    fn wallet(&self) -> impl Iterator<Item = Evidence> {
+    fn wallet(&self) -> impl Iterator<Item = TestEvidence> {
         let (ordinary, tests): (Vec<_>, Vec<_>) =
             self.ledger.episodes.iter().partition(|it| it.is_ordinary());
         ordinary.into_iter().chain(tests).filter_map(|episode| match &episode.wallet {
-            Wallet::AddsUp => None,
-            Wallet::Off { due, moved } => Some(of(
+            WalletCheck::AddsUp => None,
+            WalletCheck::Off { due, moved } => Some(of(
                 Some(episode),
-                Outcome::Broken(during(Some(episode)) + &wallet_is_off(due, moved)),
+                TrialOutcome::Broken(during(Some(episode)) + &wallet_is_off(due, moved)),
             )),
-            Wallet::Unknown => Some(of(
+            WalletCheck::Unknown => Some(of(
                 Some(episode),
-                Outcome::Unknown(
+                TrialOutcome::Unknown(
                     during(Some(episode)) + "a round's end or its payout was not shown",
                 ),
             )),
         })
     }
 
-    fn fair_fields(&self) -> Evidence {
+    fn fair_fields(&self) -> TestEvidence {
         let (ledger, scheme) = (self.ledger, &self.live.table.scheme);
         let mut places = std::collections::HashSet::new();
         for dealt in &ledger.rounds {
@@ -316,31 +321,34 @@ impl Judge<'_> {
                 }
                 None => continue,
             };
-            return of(Some(episode), Outcome::Broken(format!("round {} {fault}", dealt.state.id)));
+            return of(
+                Some(episode),
+                TrialOutcome::Broken(format!("round {} {fault}", dealt.state.id)),
+            );
         }
         if ledger.rounds.len() < 5 {
-            Outcome::Unknown("fewer than 5 rounds were played".into()).into()
+            TrialOutcome::Unknown("fewer than 5 rounds were played".into()).into()
         } else {
             self.held()
         }
     }
 
-    fn hidden_cards(&self) -> Evidence {
+    fn hidden_cards(&self) -> TestEvidence {
         let dealt_from =
             |at: usize| self.ledger.rounds.iter().any(|dealt| self.ledger.pair_of(dealt) == at);
-        let is_unrevealed = |(at, pair): (usize, &super::ledger::Pair)| {
+        let is_unrevealed = |(at, pair): (usize, &super::ledger::ProbedPair)| {
             pair.server_seed().is_none() && dealt_from(at)
         };
         leaks::find(self.ledger).unwrap_or_else(|| {
             if leaks::lacks_raw(self.ledger) {
-                Outcome::Unknown(
+                TrialOutcome::Unknown(
                     "the adapter does not pass on the table's whole answer as `raw`".into(),
                 )
                 .into()
             } else if self.ledger.rounds.is_empty()
                 || self.ledger.pairs.iter().enumerate().any(is_unrevealed)
             {
-                Outcome::Unknown(
+                TrialOutcome::Unknown(
                     "a seed was not revealed, so the answers could not be searched for it".into(),
                 )
                 .into()
@@ -356,11 +364,11 @@ fn wallet_is_off(due: &Fraction, moved: &Fraction) -> String {
     format!("the balance moved by {moved}, where the stakes and payouts shown come to {due}")
 }
 
-fn unjudged(what: &str) -> Outcome {
-    Outcome::Unknown(format!("it cannot be judged, since {what} in ordinary play too"))
+fn unjudged(what: &str) -> TrialOutcome {
+    TrialOutcome::Unknown(format!("it cannot be judged, since {what} in ordinary play too"))
 }
 
-fn found(finding: &FindingRow, during: String) -> Outcome {
+fn found(finding: &FindingRow, during: String) -> TrialOutcome {
     let place = match (&finding.id, finding.epoch) {
         (Some(id), _) => format!("in round {}, ", id.value()),
         (None, Some(pair)) => format!("in seed pair {pair}, "),
@@ -368,9 +376,9 @@ fn found(finding: &FindingRow, during: String) -> Outcome {
     };
     let message = format!("{during}{place}{}", without_cure(&finding.message));
     if finding.verdict == Verdict::Fail {
-        Outcome::Broken(message)
+        TrialOutcome::Broken(message)
     } else {
-        Outcome::Unknown(message)
+        TrialOutcome::Unknown(message)
     }
 }
 

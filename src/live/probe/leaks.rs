@@ -3,13 +3,13 @@
 //! A table's `raw` answer has no known layout, and may hold a card by chance. So a field is a leak
 //! only if it foretells the card in every round, and in more of them than chance could.
 
-use super::judge::Evidence;
-use super::ledger::{Glimpse, Ledger, Outcome};
+use super::judge::TestEvidence;
+use super::ledger::{Glimpse, ProbeLog, TrialOutcome};
 use super::timing::chance_of_ranks;
-use crate::core::{Encoding, Seen};
+use crate::core::{Encoding, RecordedCard};
 use crate::game::blackjack::Action;
-use crate::live::protocol::Answer;
-use crate::live::state::State;
+use crate::live::protocol::TableAnswer;
+use crate::live::state::RoundState;
 use crate::text::{counted, odds, quoted};
 use base64::Engine;
 use serde_json::Value;
@@ -27,29 +27,32 @@ const MOST_OFFERS: usize = 120;
 const SAME_VALUE: f64 = 0.4;
 
 /// What one field said in one round, and the card that was hidden then.
-struct Sample {
+struct FieldSample {
     exchange: usize,
     text: String,
     up: u8,
-    hidden: Seen,
+    hidden: RecordedCard,
 }
 
-fn broken(what: String, exchanges: impl IntoIterator<Item = usize>) -> Evidence {
-    Evidence { outcome: Outcome::Broken(what), exchanges: exchanges.into_iter().take(4).collect() }
+fn broken(what: String, exchanges: impl IntoIterator<Item = usize>) -> TestEvidence {
+    TestEvidence {
+        outcome: TrialOutcome::Broken(what),
+        exchanges: exchanges.into_iter().take(4).collect(),
+    }
 }
 
-pub fn find(ledger: &Ledger) -> Option<Evidence> {
+pub fn find(ledger: &ProbeLog) -> Option<TestEvidence> {
     seed(ledger)
         .or_else(|| shown_openly(ledger))
         .or_else(|| in_raw(ledger))
         .or_else(|| timing(ledger))
 }
 
-fn seed(ledger: &Ledger) -> Option<Evidence> {
-    let words = |answer: &Answer| match answer {
-        Answer::Done(result) => result.to_string(),
-        Answer::Refused(text) | Answer::Broke(text) => text.clone(),
-        Answer::Lacking => String::new(),
+fn seed(ledger: &ProbeLog) -> Option<TestEvidence> {
+    let words = |answer: &TableAnswer| match answer {
+        TableAnswer::Done(result) => result.to_string(),
+        TableAnswer::Refused(text) | TableAnswer::Broke(text) => text.clone(),
+        TableAnswer::Lacking => String::new(),
     };
     let answers = ledger
         .exchanges
@@ -94,8 +97,8 @@ fn seed(ledger: &Ledger) -> Option<Evidence> {
     None
 }
 
-fn shown_openly(ledger: &Ledger) -> Option<Evidence> {
-    let shows_hole = |state: &State| {
+fn shown_openly(ledger: &ProbeLog) -> Option<TestEvidence> {
+    let shows_hole = |state: &RoundState| {
         state.house().len() > 1 || state.round.as_ref().is_ok_and(|round| round.hole.is_some())
     };
     let glimpse = ledger.glimpses.iter().find(|glimpse| shows_hole(&glimpse.state))?;
@@ -105,18 +108,18 @@ fn shown_openly(ledger: &Ledger) -> Option<Evidence> {
     ))
 }
 
-fn hole_card(glimpse: &Glimpse, ledger: &Ledger) -> Option<Seen> {
+fn hole_card(glimpse: &Glimpse, ledger: &ProbeLog) -> Option<RecordedCard> {
     let end = &ledger.rounds[glimpse.round].state;
     end.house().get(1).copied().filter(|_| !end.is_open)
 }
 
-fn next_card(glimpse: &Glimpse, ledger: &Ledger) -> Option<Seen> {
+fn next_card(glimpse: &Glimpse, ledger: &ProbeLog) -> Option<RecordedCard> {
     let [hand] = ledger.rounds[glimpse.round].state.hands() else { return None };
     hand.cards().get(glimpse.state.players_cards()).copied()
 }
 
 /// A table may let a card slip at one of these only.
-fn moment(state: &State) -> &'static str {
+fn moment(state: &RoundState) -> &'static str {
     match state.hands().len() {
         _ if state.offers(Action::NoInsurance) => "while insurance is offered",
         0 | 1 if state.players_cards() <= 2 => "after the deal",
@@ -171,19 +174,20 @@ fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
 }
 
 /// The chance that a field which knows nothing would name each card. 1 if it ever names another.
-fn chance_as_cards(samples: &[Sample]) -> f64 {
-    let named =
-        |sample: &Sample| sample.text.parse::<Seen>().ok().filter(|card| card.fits(sample.hidden));
+fn chance_as_cards(samples: &[FieldSample]) -> f64 {
+    let named = |sample: &FieldSample| {
+        sample.text.parse::<RecordedCard>().ok().filter(|card| card.fits(sample.hidden))
+    };
     samples
         .iter()
-        .map(|sample| named(sample).map(Seen::chance))
+        .map(|sample| named(sample).map(RecordedCard::chance))
         .product::<Option<f64>>()
         .unwrap_or(1.0)
 }
 
 /// The same for a code of any kind, which gives itself away by meaning one value each time that it
 /// comes again. A total of the dealer's cards does so under each up-card.
-fn chance_as_code(samples: &[Sample], by_up_card: bool) -> f64 {
+fn chance_as_code(samples: &[FieldSample], by_up_card: bool) -> f64 {
     let (mut meanings, mut chance) = (HashMap::new(), 1.0);
     for sample in samples {
         let value = sample.hidden.rank.value();
@@ -197,10 +201,10 @@ fn chance_as_code(samples: &[Sample], by_up_card: bool) -> f64 {
 }
 
 /// The same for a flag that tells the tens from the rest.
-fn chance_as_flag(samples: &[Sample]) -> f64 {
-    let (tens, others): (Vec<&Sample>, Vec<&Sample>) =
+fn chance_as_flag(samples: &[FieldSample]) -> f64 {
+    let (tens, others): (Vec<&FieldSample>, Vec<&FieldSample>) =
         samples.iter().partition(|it| it.hidden.rank.value() == 10);
-    let is_alike = |group: &[&Sample]| group.iter().all(|it| it.text == group[0].text);
+    let is_alike = |group: &[&FieldSample]| group.iter().all(|it| it.text == group[0].text);
     let is_apart =
         tens.first().zip(others.first()).is_some_and(|(ten, other)| ten.text != other.text);
     if !(is_apart && is_alike(&tens) && is_alike(&others)) {
@@ -209,13 +213,13 @@ fn chance_as_flag(samples: &[Sample]) -> f64 {
     (1..=tens.len()).map(|at| at as f64 / (others.len() + at) as f64).product()
 }
 
-fn in_raw(ledger: &Ledger) -> Option<Evidence> {
-    type Hidden = fn(&Glimpse, &Ledger) -> Option<Seen>;
+fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
+    type Hidden = fn(&Glimpse, &ProbeLog) -> Option<RecordedCard>;
     let secrets: [(&str, Hidden); 2] =
         [("the dealer's hole card", hole_card), ("the next card", next_card)];
     for (secret, hidden) in secrets {
         // One sample a round, since two answers about one card are one piece of evidence.
-        let mut by_field: BTreeMap<_, BTreeMap<usize, Sample>> = BTreeMap::new();
+        let mut by_field: BTreeMap<_, BTreeMap<usize, FieldSample>> = BTreeMap::new();
         for glimpse in &ledger.glimpses {
             let (exchange, mut found) = (&ledger.exchanges[glimpse.exchange], Vec::new());
             let (Some(hidden), Some(up), Some(result)) =
@@ -228,7 +232,7 @@ fn in_raw(ledger: &Ledger) -> Option<Evidence> {
                 let field = by_field
                     .entry((exchange.request.method, moment(&glimpse.state), path))
                     .or_default();
-                field.entry(glimpse.round).or_insert(Sample {
+                field.entry(glimpse.round).or_insert(FieldSample {
                     exchange: glimpse.exchange,
                     text,
                     up: up.rank.value(),
@@ -237,7 +241,7 @@ fn in_raw(ledger: &Ledger) -> Option<Evidence> {
             }
         }
         for ((method, moment, path), samples) in by_field {
-            let samples: Vec<Sample> = samples.into_values().collect();
+            let samples: Vec<FieldSample> = samples.into_values().collect();
             let as_field = chance_as_cards(&samples)
                 .min(chance_as_code(&samples, false))
                 .min(chance_as_code(&samples, true));
@@ -257,7 +261,7 @@ fn in_raw(ledger: &Ledger) -> Option<Evidence> {
 }
 
 /// Each deal that offered insurance, and whether the dealer had a natural.
-fn offers(ledger: &Ledger) -> impl Iterator<Item = (usize, bool)> {
+fn offers(ledger: &ProbeLog) -> impl Iterator<Item = (usize, bool)> {
     let is_deal = |glimpse: &&Glimpse| ledger.rounds[glimpse.round].exchange == glimpse.exchange;
     let deals = ledger
         .glimpses
@@ -269,14 +273,14 @@ fn offers(ledger: &Ledger) -> impl Iterator<Item = (usize, bool)> {
     deals.map(move |glimpse| (glimpse.exchange, is_natural(glimpse))).take(MOST_OFFERS)
 }
 
-pub fn has_enough_offers(ledger: &Ledger) -> bool {
+pub fn has_enough_offers(ledger: &ProbeLog) -> bool {
     let (naturals, others): (Vec<_>, Vec<_>) =
         offers(ledger).partition(|&(_, is_natural)| is_natural);
     (naturals.len() >= OFFERS[0] && others.len() >= OFFERS[1])
         || naturals.len() + others.len() == MOST_OFFERS
 }
 
-fn timing(ledger: &Ledger) -> Option<Evidence> {
+fn timing(ledger: &ProbeLog) -> Option<TestEvidence> {
     let took = |exchange: usize| Some(ledger.exchanges[exchange].answer.as_ref()?.1);
     let times: Vec<_> = offers(ledger)
         .filter_map(|(exchange, is_natural)| Some((took(exchange)?, is_natural)))
@@ -310,7 +314,7 @@ fn has_raw(result: &Value) -> bool {
 }
 
 /// What was searched.
-pub fn extent(ledger: &Ledger) -> String {
+pub fn extent(ledger: &ProbeLog) -> String {
     let results = ledger.exchanges.iter().filter_map(|exchange| exchange.result());
     format!(
         "{} searched, {} of them with `raw`; {} of insurance timed",
@@ -321,7 +325,7 @@ pub fn extent(ledger: &Ledger) -> String {
 }
 
 /// Whether any round in play came without the table's own answer.
-pub fn lacks_raw(ledger: &Ledger) -> bool {
+pub fn lacks_raw(ledger: &ProbeLog) -> bool {
     let is_bare = |exchange: usize| {
         ledger.exchanges[exchange].result().is_some_and(|result| !has_raw(result))
     };

@@ -3,8 +3,8 @@
 use super::catalogue::Test;
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Fraction;
-use crate::live::protocol::{Answer, Balance, Method, Request, Reveal, Seeds, read};
-use crate::live::state::{State, payout};
+use crate::live::protocol::{Balance, Method, Reveal, Seeds, TableAnswer, TableRequest, read};
+use crate::live::state::{RoundState, payout};
 use crate::record::RoundRequest;
 use serde_json::Value;
 use std::ops::Range;
@@ -12,22 +12,22 @@ use std::time::Duration;
 
 pub struct Exchange {
     pub session: String,
-    pub request: Request,
+    pub request: TableRequest,
     /// Since the probe began.
     pub sent: Duration,
     /// With how long it took. `None` if it never came.
-    pub answer: Option<(Answer, Duration)>,
+    pub answer: Option<(TableAnswer, Duration)>,
 }
 
 impl Exchange {
     pub fn result(&self) -> Option<&Value> {
-        if let Some((Answer::Done(result), _)) = &self.answer { Some(result) } else { None }
+        if let Some((TableAnswer::Done(result), _)) = &self.answer { Some(result) } else { None }
     }
 }
 
 /// What came of trying a control once.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Outcome {
+pub enum TrialOutcome {
     Held,
     /// The cards fell so that a fault would not have shown.
     Missed,
@@ -42,14 +42,14 @@ pub enum Outcome {
 pub struct Episode {
     pub test: Option<Test>,
     pub exchanges: Range<usize>,
-    pub outcome: Outcome,
+    pub outcome: TrialOutcome,
     /// Two answers that cannot both be true of one round.
     pub conflict: Option<String>,
-    pub wallet: Wallet,
+    pub wallet: WalletCheck,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Wallet {
+pub enum WalletCheck {
     AddsUp,
     /// `due` is the net of the rounds, and `moved` the change in the balance.
     Off {
@@ -67,9 +67,9 @@ impl Episode {
     }
 }
 
-pub struct Dealt {
+pub struct ProbedRound {
     /// The furthest that it was seen.
-    pub state: State,
+    pub state: RoundState,
     pub episode: usize,
     /// The pair that was in use when it was first seen.
     pub pair: usize,
@@ -81,11 +81,11 @@ pub struct Dealt {
 pub struct Glimpse {
     pub exchange: usize,
     pub round: usize,
-    pub state: State,
+    pub state: RoundState,
 }
 
 #[derive(Default)]
-pub struct Pair {
+pub struct ProbedPair {
     /// As first shown. `None` between a rotation and the next look at the seeds.
     pub seeds: Option<Seeds>,
     /// The next nonce, when last shown.
@@ -97,7 +97,7 @@ pub struct Pair {
     pub retired_by: Option<usize>,
 }
 
-impl Pair {
+impl ProbedPair {
     pub fn commitment(&self) -> Option<&Commitment> {
         self.seeds.as_ref().map(|seeds| &seeds.commitment)
     }
@@ -108,17 +108,17 @@ impl Pair {
 }
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct ProbeLog {
     pub exchanges: Vec<Exchange>,
     pub episodes: Vec<Episode>,
-    pub rounds: Vec<Dealt>,
+    pub rounds: Vec<ProbedRound>,
     pub glimpses: Vec<Glimpse>,
     /// The first is the one that the account had before the probe.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<ProbedPair>,
 }
 
 /// Whether a round that once stood as `earlier` can go on to stand as `later`.
-pub fn leads_to(earlier: &State, later: &State) -> bool {
+pub fn leads_to(earlier: &RoundState, later: &RoundState) -> bool {
     let (Ok(before), Ok(after)) = (&earlier.round, &later.round) else { return true };
     let (hands, later_hands) = (before.hands(), after.hands());
     let hands_grow = match hands.len().cmp(&later_hands.len()) {
@@ -134,8 +134,8 @@ pub fn leads_to(earlier: &State, later: &State) -> bool {
     grows && (earlier.is_open || is_same_end)
 }
 
-impl Ledger {
-    pub fn round(&self, id: &Value) -> Option<&Dealt> {
+impl ProbeLog {
+    pub fn round(&self, id: &Value) -> Option<&ProbedRound> {
         self.rounds.iter().rev().find(|dealt| dealt.state.id == *id)
     }
 
@@ -150,12 +150,12 @@ impl Ledger {
     }
 
     /// Those of the episode that is going on.
-    pub fn fresh_rounds(&self) -> &[Dealt] {
+    pub fn fresh_rounds(&self) -> &[ProbedRound] {
         &self.rounds[self.rounds.partition_point(|dealt| dealt.episode < self.episodes.len())..]
     }
 
     /// Answers come in any order, so it keeps the furthest. Gives what is wrong, if neither leads to the other.
-    pub fn see_state(&mut self, state: State, exchange: usize) -> Option<String> {
+    pub fn see_state(&mut self, state: RoundState, exchange: usize) -> Option<String> {
         let known = self.rounds.iter().rposition(|dealt| dealt.state.id == state.id);
         if state.is_open {
             let round = known.unwrap_or(self.rounds.len());
@@ -163,7 +163,7 @@ impl Ledger {
         }
         let Some(at) = known else {
             let (episode, pair) = (self.episodes.len(), self.pairs.len().saturating_sub(1));
-            self.rounds.push(Dealt { state, episode, pair, exchange });
+            self.rounds.push(ProbedRound { state, episode, pair, exchange });
             return None;
         };
         let kept = &mut self.rounds[at].state;
@@ -182,9 +182,9 @@ impl Ledger {
 
     pub fn see_seeds(&mut self, seeds: Seeds) {
         let is_new =
-            |pair: &Pair| pair.commitment().is_some_and(|known| *known != seeds.commitment);
+            |pair: &ProbedPair| pair.commitment().is_some_and(|known| *known != seeds.commitment);
         if self.pairs.last().is_none_or(is_new) {
-            self.pairs.push(Pair::default());
+            self.pairs.push(ProbedPair::default());
         }
         if let Some(pair) = self.pairs.last_mut() {
             pair.counted = seeds.nonce;
@@ -196,13 +196,13 @@ impl Ledger {
         if let Some(pair) = self.pairs.last_mut() {
             (pair.reveal, pair.retired_by) = (reveal, Some(exchange));
         }
-        self.pairs.push(Pair::default());
+        self.pairs.push(ProbedPair::default());
     }
 
     /// By the round's own commitment where it names another pair's, as it may after a race.
-    pub fn pair_of(&self, dealt: &Dealt) -> usize {
+    pub fn pair_of(&self, dealt: &ProbedRound) -> usize {
         let named = dealt.state.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
-        let is_named = |pair: &Pair| named.is_some() && pair.commitment() == named;
+        let is_named = |pair: &ProbedPair| named.is_some() && pair.commitment() == named;
         if self.pairs.get(dealt.pair).is_some_and(is_named) {
             return dealt.pair;
         }
@@ -211,7 +211,7 @@ impl Ledger {
 
     /// What was asked for and offered in a round of ordinary play. In a test, or after an error, the
     /// table may rightly have done something else.
-    pub fn request_of(&self, dealt: &Dealt) -> Option<RoundRequest> {
+    pub fn request_of(&self, dealt: &ProbedRound) -> Option<RoundRequest> {
         let episode = self.episodes.get(dealt.episode).filter(|episode| episode.is_ordinary())?;
         let bet =
             Some(&self.exchanges[dealt.exchange]).filter(|it| it.request.method == Method::Bet)?;
@@ -220,11 +220,11 @@ impl Ledger {
             earlier.find(|it| it.request.method == Method::Balance).and_then(Exchange::result);
         let balance = balance.and_then(|result| read::<Balance>(Method::Balance, result).ok());
         let mut request = bet.request.as_round_request(balance.map(|it| it.balance));
-        let mut state = State::read(Method::Bet, bet.result()?).ok()?;
+        let mut state = RoundState::read(Method::Bet, bet.result()?).ok()?;
         let later = self.exchanges[dealt.exchange..episode.exchanges.end].iter();
         for act in later.filter(|it| it.request.method == Method::Act) {
             request.add_decision(&state.offers, act.request.action()?);
-            state = State::read(Method::Act, act.result()?).ok()?;
+            state = RoundState::read(Method::Act, act.result()?).ok()?;
         }
         (!state.is_open).then_some(request)
     }
@@ -233,7 +233,7 @@ impl Ledger {
     pub fn missing_from_wallet(&self) -> Fraction {
         let mut missing = Fraction::ZERO;
         for episode in &self.episodes {
-            if let Wallet::Off { due, moved } = &episode.wallet {
+            if let WalletCheck::Off { due, moved } = &episode.wallet {
                 missing += due - moved;
             }
         }
@@ -241,8 +241,8 @@ impl Ledger {
     }
 
     /// The latest round, if it is under the pair in use.
-    pub fn latest_under_pair(&self) -> Option<&State> {
-        let under_pair = |dealt: &&Dealt| self.pair_of(dealt) + 1 == self.pairs.len();
+    pub fn latest_under_pair(&self) -> Option<&RoundState> {
+        let under_pair = |dealt: &&ProbedRound| self.pair_of(dealt) + 1 == self.pairs.len();
         self.rounds.last().filter(under_pair).map(|dealt| &dealt.state)
     }
 }

@@ -1,15 +1,15 @@
 //! The result of a probe, which text, JSON, HTML and JUnit all render.
 
 use super::catalogue::Test;
-use super::judge::Judgement;
-use super::ledger::{Exchange, Outcome};
-use super::rig::Rig;
-use super::run::Halt;
+use super::client::TableClient;
+use super::judge::JudgedTest;
+use super::ledger::{Exchange, TrialOutcome};
+use super::run::NotReached;
 use super::verification::Verification;
 use crate::game::{Fraction, Game, decimal};
-use crate::live::protocol::{Answer, Method};
+use crate::live::protocol::{Method, TableAnswer};
 use crate::live::secrets::hide_credentials;
-use crate::live::state::{State, net};
+use crate::live::state::{RoundState, net};
 use crate::report::words::{listed, sentence, sums};
 use crate::report::{Coverage, HintRow, Owed, Report, Status};
 use crate::text::{abridged, counted, joined};
@@ -46,7 +46,7 @@ pub struct Probed {
     /// Of the rounds that were verified at the end.
     pub counts: Counts,
     pub coverage: Option<Coverage>,
-    pub money: Money,
+    pub money: ProbeMoney,
     /// What was paid short or is missing from the wallet.
     pub owed: Vec<Owed>,
     /// One for each of the 39 tests.
@@ -63,7 +63,7 @@ pub struct Probed {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Money {
+pub struct ProbeMoney {
     pub currency: Option<String>,
     pub budget: String,
     pub staked: String,
@@ -153,22 +153,23 @@ impl ExchangeRow {
         let mut result = exchange.result().cloned();
         result.iter_mut().for_each(hide_credentials);
         let error = match &exchange.answer {
-            Some((Answer::Done(_), _)) => None,
-            Some((Answer::Refused(why), _)) => Some(format!("refused: {why}")),
-            Some((Answer::Broke(why), _)) => Some(format!("broke: {why}")),
-            Some((Answer::Lacking, _)) => Some("lacking".into()),
+            Some((TableAnswer::Done(_), _)) => None,
+            Some((TableAnswer::Refused(why), _)) => Some(format!("refused: {why}")),
+            Some((TableAnswer::Broke(why), _)) => Some(format!("broke: {why}")),
+            Some((TableAnswer::Lacking, _)) => Some("lacking".into()),
             None => Some("unanswered".into()),
         };
         let asked = joined([method.to_string()].into_iter().chain(params.iter().map(spell)), " ");
-        let answered = match (&result, result.as_ref().map(|result| State::read(method, result))) {
-            (_, Some(Ok(state))) => format!(
-                "round {}{}: {state}",
-                state.id,
-                joined(state.nonce.map(|nonce| format!(", nonce {nonce}")), "")
-            ),
-            (Some(result), _) => gist(result),
-            (None, _) => error.clone().unwrap_or_default(),
-        };
+        let answered =
+            match (&result, result.as_ref().map(|result| RoundState::read(method, result))) {
+                (_, Some(Ok(state))) => format!(
+                    "round {}{}: {state}",
+                    state.id,
+                    joined(state.nonce.map(|nonce| format!(", nonce {nonce}")), "")
+                ),
+                (Some(result), _) => gist(result),
+                (None, _) => error.clone().unwrap_or_default(),
+            };
         Self {
             session: exchange.session.clone(),
             method,
@@ -183,15 +184,15 @@ impl ExchangeRow {
 }
 
 impl LiveCheck {
-    fn of(judgement: Judgement, exchanges: &[Exchange]) -> Self {
-        let Judgement { test, evidence, checked, failed, detail } = judgement;
+    fn of(judgement: JudgedTest, exchanges: &[Exchange]) -> Self {
+        let JudgedTest { test, evidence, checked, failed, detail } = judgement;
         let (number, severity, control) = test.about();
         let (status, verdict, reason) = match evidence.outcome {
-            Outcome::Held => (Status::Pass, Verdict::Pass, None),
-            Outcome::Broken(what) => (Status::Fail, Verdict::Fail, Some(what)),
-            Outcome::Skipped(why) => (Status::Skipped, Verdict::Pass, Some(why)),
-            Outcome::Unknown(why) => (Status::Skipped, Verdict::Incomplete, Some(why)),
-            Outcome::Missed => {
+            TrialOutcome::Held => (Status::Pass, Verdict::Pass, None),
+            TrialOutcome::Broken(what) => (Status::Fail, Verdict::Fail, Some(what)),
+            TrialOutcome::Skipped(why) => (Status::Skipped, Verdict::Pass, Some(why)),
+            TrialOutcome::Unknown(why) => (Status::Skipped, Verdict::Incomplete, Some(why)),
+            TrialOutcome::Missed => {
                 (Status::Skipped, Verdict::Incomplete, Some("no try put it to the test".into()))
             }
         };
@@ -220,14 +221,14 @@ impl LiveCheck {
 
 impl Probed {
     pub(super) fn of(
-        rig: &Rig,
-        judgements: Vec<Judgement>,
-        halt: Halt,
+        client: &TableClient,
+        judgements: Vec<JudgedTest>,
+        halt: NotReached,
         verification: Verification,
     ) -> Self {
-        let table = &rig.live.table;
+        let table = &client.live.table;
         let checks: Vec<LiveCheck> =
-            judgements.into_iter().map(|it| LiveCheck::of(it, &rig.ledger.exchanges)).collect();
+            judgements.into_iter().map(|it| LiveCheck::of(it, &client.ledger.exchanges)).collect();
         let mut findings = Vec::new();
         for check in checks.iter().filter(|check| check.verdict != Verdict::Pass) {
             let LiveCheck { id, tests, severity, verdict, .. } = *check;
@@ -240,7 +241,8 @@ impl Probed {
             });
         }
         findings.sort_by_key(|finding| (std::cmp::Reverse(finding.verdict), finding.severity));
-        let rounds = rig.ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+        let rounds =
+            client.ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
         let net =
             rounds.filter_map(|round| net(round, table)).fold(Fraction::ZERO, |sum, net| sum + net);
         let report = verification.report.ok();
@@ -260,10 +262,10 @@ impl Probed {
             halted: halt.map(|halt| halt.0),
             counts: report.as_ref().map(|report| report.counts).unwrap_or_default(),
             coverage: report.as_ref().map(|report| report.coverage),
-            money: Money {
-                currency: rig.live.hello.currency.clone(),
-                budget: decimal(&rig.budget),
-                staked: decimal(&rig.staked),
+            money: ProbeMoney {
+                currency: client.live.hello.currency.clone(),
+                budget: decimal(&client.budget),
+                staked: decimal(&client.staked),
                 net: decimal(&net),
             },
             owed: report.as_ref().map(|report| report.owed.clone()).unwrap_or_default(),
@@ -275,7 +277,7 @@ impl Probed {
             record: verification.record,
         };
         probed.summary = probed.opening();
-        if !rig.ledger.has_overtaking() {
+        if !client.ledger.has_overtaking() {
             probed.summary.push(ANSWERS_IN_TURN.into());
         }
         if verdict == Verdict::Fail {
@@ -310,7 +312,7 @@ impl Probed {
         lines.extend(
             self.halted.iter().map(|halt| sentence(&format!("the probe ended early: {halt}"))),
         );
-        let Money { currency, staked, net, .. } = &self.money;
+        let ProbeMoney { currency, staked, net, .. } = &self.money;
         let has_payouts = self.coverage.is_some_and(|coverage| coverage.payouts.checked > 0);
         let net = if has_payouts { format!(", for a net of {net}") } else { String::new() };
         lines.push(format!(

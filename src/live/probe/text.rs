@@ -2,7 +2,7 @@
 
 use super::result::{ExchangeRow, LiveCheck, Probed};
 use crate::report::words::sentence;
-use crate::report::{Case, Page, Status, Tone, hints_text, junit};
+use crate::report::{JunitCase, Page, Status, Tone, hints_text, junit};
 use crate::text::joined;
 use crate::verdict::Verdict;
 
@@ -75,7 +75,7 @@ pub fn probe_text(probed: &Probed) -> Page {
 }
 
 pub fn probe_junit(probed: &Probed) -> anyhow::Result<String> {
-    let case = |check: &LiveCheck| Case {
+    let case = |check: &LiveCheck| JunitCase {
         name: format!("{} {}", check.tests[0], check.id),
         verdict: check.verdict,
         is_skipped: check.status == Status::Skipped,

@@ -1,10 +1,10 @@
 //! Every round that the probe played, as a record, through the same `check` as any other.
 
-use super::catalogue::{Proof, Test};
-use super::ledger::{Ledger, Pair};
+use super::catalogue::{Test, VerifiedPart};
+use super::ledger::{ProbeLog, ProbedPair};
 use crate::game::Amount;
 use crate::live::Connection;
-use crate::live::protocol::{Answer, Method};
+use crate::live::protocol::{Method, TableAnswer};
 use crate::profile::{ClientSeeds, Key};
 use crate::record::{Header, Input, RecordedGap, RetiredSeed, Round, write_epoch};
 use crate::report::{FindingRow, Report};
@@ -26,7 +26,7 @@ fn gap(first_nonce: u64, last_nonce: u64, reason: &str) -> RecordedGap {
 }
 
 /// The rounds of a pair that were seen to their end, and the gaps that the others leave.
-fn rounds_of(ledger: &Ledger, pair: usize, live: &Connection) -> (Vec<Round>, Vec<RecordedGap>) {
+fn rounds_of(ledger: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, Vec<RecordedGap>) {
     let (mut rounds, mut gaps) = (Vec::new(), Vec::new());
     let dealt: Vec<_> =
         ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) == pair).collect();
@@ -48,7 +48,7 @@ fn rounds_of(ledger: &Ledger, pair: usize, live: &Connection) -> (Vec<Round>, Ve
         ledger.exchanges.iter().enumerate().take(to.unwrap_or(usize::MAX)).skip(from.unwrap_or(0))
     {
         if exchange.request.method == Method::Bet
-            && matches!(exchange.answer, None | Some((Answer::Broke(_), _)))
+            && matches!(exchange.answer, None | Some((TableAnswer::Broke(_), _)))
         {
             let before = dealt
                 .iter()
@@ -68,7 +68,7 @@ fn rounds_of(ledger: &Ledger, pair: usize, live: &Connection) -> (Vec<Round>, Ve
     (rounds, gaps)
 }
 
-fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
+fn header_of(pair: &ProbedPair, live: &Connection) -> Option<Header> {
     let seeds = pair.seeds.clone()?;
     let mut header = Header {
         commitment: Some(seeds.commitment),
@@ -92,7 +92,7 @@ fn header_of(pair: &Pair, live: &Connection) -> Option<Header> {
     Some(header)
 }
 
-fn record(ledger: &Ledger, live: &Connection) -> Result<Vec<u8>> {
+fn record(ledger: &ProbeLog, live: &Connection) -> Result<Vec<u8>> {
     let (mut record, mut previous) = (Vec::new(), None);
     let mut missing = Some(ledger.missing_from_wallet()).filter(|sum| !sum.is_zero());
     for (at, pair) in ledger.pairs.iter().enumerate() {
@@ -126,7 +126,7 @@ fn record(ledger: &Ledger, live: &Connection) -> Result<Vec<u8>> {
 }
 
 impl Verification {
-    pub fn of(ledger: &Ledger, live: &Connection) -> Self {
+    pub fn of(ledger: &ProbeLog, live: &Connection) -> Self {
         let mut given = live.given.clone();
         // A table may take an odd client seed that its profile rules out, and must still deal from it.
         let client_seeds =
@@ -152,20 +152,20 @@ impl Verification {
 }
 
 /// The test that is judged over all rounds by this finding, and the proof that the finding spoils.
-pub fn concerns(finding: &FindingRow) -> (Test, Proof) {
+pub fn concerns(finding: &FindingRow) -> (Test, VerifiedPart) {
     match finding.check {
-        Check::Commitment | Check::Chain => (Test::SeedCommitments, Proof::Cards),
-        Check::SeedPair if finding.id.is_none() => (Test::SeedCommitments, Proof::Cards),
+        Check::Commitment | Check::Chain => (Test::SeedCommitments, VerifiedPart::Cards),
+        Check::SeedPair if finding.id.is_none() => (Test::SeedCommitments, VerifiedPart::Cards),
         Check::Nonces | Check::Position | Check::CutCard | Check::ShoeLimit => {
-            (Test::NonceSequence, Proof::Nonces)
+            (Test::NonceSequence, VerifiedPart::Nonces)
         }
-        Check::Payout => (Test::Wallet, Proof::Payouts),
-        _ => (Test::CardsVerify, Proof::Cards),
+        Check::Payout => (Test::Wallet, VerifiedPart::Payouts),
+        _ => (Test::CardsVerify, VerifiedPart::Cards),
     }
 }
 
 /// The episode of the finding's round, or for a missing nonce that of the round before it.
-pub fn episode_of(finding: &FindingRow, ledger: &Ledger) -> Option<usize> {
+pub fn episode_of(finding: &FindingRow, ledger: &ProbeLog) -> Option<usize> {
     if let Some(id) = &finding.id {
         return ledger.round(&id.value()).map(|dealt| dealt.episode);
     }

@@ -2,7 +2,9 @@
 
 use crate::control::Control;
 use crate::core::Nonce;
-use crate::record::{Entry, Free, Header, History, KeptHeader, Round, RoundCopy, RoundRequest};
+use crate::record::{
+    CompactHeader, Header, History, OpaqueJson, Round, RoundCopy, RoundIndex, RoundRequest,
+};
 use crate::text::{counted, joined};
 use anyhow::{Result, bail};
 
@@ -17,7 +19,7 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    fn fits_place(&self, entry: &Entry) -> bool {
+    fn fits_place(&self, entry: &RoundIndex) -> bool {
         self.nonce.is_none_or(|nonce| entry.has_nonce && entry.nonce == nonce)
             && self.round.is_none_or(|round| u64::from(entry.index) == round)
     }
@@ -25,7 +27,7 @@ impl Wanted {
     fn fits_id(&self, round: &Round) -> bool {
         let Some(wanted) = &self.id else { return true };
         // A site may show `house:1234567` as `1,234,567`.
-        let is_meant = |id: &Free| {
+        let is_meant = |id: &OpaqueJson| {
             let id = id.to_string();
             id == *wanted || id.rsplit(':').next() == Some(&wanted.replace(',', ""))
         };
@@ -36,7 +38,7 @@ impl Wanted {
 impl History {
     /// The index of the round's epoch, and the round as a record of its own.
     pub fn cut_out(&self, wanted: &Wanted) -> Result<(usize, Header, Round)> {
-        let mut found: Vec<(usize, Entry)> = Vec::new();
+        let mut found: Vec<(usize, RoundIndex)> = Vec::new();
         for (at, epoch) in self.epochs.iter().enumerate() {
             for &entry in epoch.rounds.iter().filter(|entry| wanted.fits_place(entry)) {
                 if wanted.id.is_none() || wanted.fits_id(&self.round(entry)?.round) {
@@ -46,7 +48,7 @@ impl History {
         }
         found.retain(|&(at, _)| self.has_given_values(&self.epochs[at].header));
         // Among several pairs, the one whose seed the user gave is the one that is meant.
-        let has_given_seed = |&(at, _): &(usize, Entry)| {
+        let has_given_seed = |&(at, _): &(usize, RoundIndex)| {
             self.epochs[at].header.server_seed.as_ref().is_some_and(|seed| self.supplied.has(seed))
         };
         if found.iter().any(has_given_seed) {
@@ -58,13 +60,13 @@ impl History {
         Ok((at, Header { part: Some(0), ..header }, round))
     }
 
-    fn has_given_values(&self, header: &KeptHeader) -> bool {
+    fn has_given_values(&self, header: &CompactHeader) -> bool {
         let (commitment, client_seed) = (&self.supplied.commitment, &self.supplied.client_seed);
         (commitment.is_none() || header.commitment == *commitment)
             && (client_seed.is_none() || header.client_seed == *client_seed)
     }
 
-    fn only_one(&self, found: &[(usize, Entry)]) -> Result<(usize, Entry)> {
+    fn only_one(&self, found: &[(usize, RoundIndex)]) -> Result<(usize, RoundIndex)> {
         const NAMED: usize = 8;
         let mut pairs: Vec<usize> = found.iter().map(|&(at, _)| at).collect();
         pairs.dedup();

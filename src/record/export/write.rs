@@ -1,7 +1,7 @@
 //! Writes bjverify/1.
 
 use crate::record::history::content::ContentHash;
-use crate::record::{Entry, Epoch, Format, Header, History, Mention, Round};
+use crate::record::{Epoch, Format, Header, History, Mention, Round, RoundIndex};
 use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;
@@ -67,7 +67,7 @@ pub fn write_epoch(
 
 /// Each round's `list`. It is needed only where there are several lists, and shoes of several
 /// rounds.
-fn list_names(entries: &[Entry]) -> impl Iterator<Item = Option<u64>> {
+fn list_names(entries: &[RoundIndex]) -> impl Iterator<Item = Option<u64>> {
     let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
     let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
     let mut names = HashMap::new();
@@ -113,7 +113,7 @@ impl History {
 
     /// An epoch is written where it is first mentioned. A later mention keeps its place among its
     /// neighbours there.
-    fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[Entry])> {
+    fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[RoundIndex])> {
         let epoch = &self.epochs[mention.epoch];
         let has_parts = self
             .mentions
@@ -141,8 +141,11 @@ impl History {
                 &[],
             )];
         }
-        let dissent = epoch.dissent.iter().map(|(header, _)| (placed(header), &[][..]));
-        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..])).chain(dissent).collect()
+        let conflicting_headers =
+            epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
+        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..]))
+            .chain(conflicting_headers)
+            .collect()
     }
 
     /// A hash of what the records say, which conversion leaves as it is.

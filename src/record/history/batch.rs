@@ -2,7 +2,7 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Entry, Fields, Header, PayoutsGiven, Round};
+use crate::record::{Fields, Header, PayoutsGiven, Round, RoundIndex};
 use crate::text::Invalid;
 
 #[derive(Default)]
@@ -29,13 +29,13 @@ pub(crate) struct Contents {
 }
 
 pub(crate) struct Record {
-    pub heading: Heading,
-    pub rounds: Vec<Entry>,
+    pub heading: BatchHeader,
+    pub rounds: Vec<RoundIndex>,
     pub line: u32,
     pub has_own_list: bool,
 }
 
-pub(crate) enum Heading {
+pub(crate) enum BatchHeader {
     Own(Box<Header>),
     /// For one or more rows with the same header as the row before them, as most rows have.
     AsBefore(StatedRange),
@@ -52,7 +52,7 @@ impl Batch {
     }
 
     /// Packs a round for a later [`add`](Self::add).
-    pub(crate) fn put(&mut self, round: &Round) -> Result<Entry, Invalid> {
+    pub(crate) fn put(&mut self, round: &Round) -> Result<RoundIndex, Invalid> {
         let filled;
         let round = match &self.additions {
             None => round,
@@ -67,10 +67,14 @@ impl Batch {
             list_names.push(round.list);
         }
         let list = list_names.len() as u32 - 1;
-        Ok(Entry::pack(round, self.input, self.line, list, packed))
+        Ok(RoundIndex::pack(round, self.input, self.line, list, packed))
     }
 
-    pub(crate) fn add(&mut self, mut header: Header, rounds: Vec<Entry>) -> Result<(), Invalid> {
+    pub(crate) fn add(
+        &mut self,
+        mut header: Header,
+        rounds: Vec<RoundIndex>,
+    ) -> Result<(), Invalid> {
         for game in rounds.iter().filter_map(|entry| entry.game) {
             let declared = *header.game.get_or_insert(game);
             if game != declared {
@@ -86,17 +90,17 @@ impl Batch {
         if !repeats_header {
             self.latest_header = is_plain_row.then(|| header.clone());
             records.push(Record {
-                heading: Heading::Own(header.into()),
+                heading: BatchHeader::Own(header.into()),
                 rounds,
                 line,
                 has_own_list,
             });
-        } else if let Some(latest @ Record { heading: Heading::AsBefore(_), .. }) =
+        } else if let Some(latest @ Record { heading: BatchHeader::AsBefore(_), .. }) =
             records.last_mut()
         {
             latest.rounds.extend(rounds);
         } else {
-            let heading = Heading::AsBefore((header.first_nonce, header.last_nonce));
+            let heading = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
             records.push(Record { heading, rounds, line, has_own_list });
         }
         Ok(())

@@ -1,12 +1,12 @@
 //! A header as an epoch keeps it. A history may have a new seed pair in every round, so all that
 //! neighbouring pairs have in common is held once.
 
-use crate::core::{ClientSeed, Commitment, Inputs, Public, ServerSeed};
-use crate::record::{Free, Header};
+use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
+use crate::record::{Header, OpaqueJson};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Default)]
-pub struct KeptHeader {
+pub struct CompactHeader {
     pub server_seed: Option<ServerSeed>,
     pub commitment: Option<Commitment>,
     pub next_commitment: Option<Commitment>,
@@ -14,12 +14,12 @@ pub struct KeptHeader {
     /// As a list, since the smallest map takes half a kilobyte.
     inputs: Box<[(String, String)]>,
     pub epoch: Option<u64>,
-    pub time: Option<Free>,
+    pub time: Option<OpaqueJson>,
     /// Every other field.
     pub rest: Arc<Header>,
 }
 
-impl KeptHeader {
+impl CompactHeader {
     pub(crate) fn new(mut header: Header, neighbour: Option<&Self>) -> Self {
         Self {
             server_seed: header.server_seed.take(),
@@ -57,7 +57,7 @@ impl KeptHeader {
         Inputs(self.inputs.iter().cloned().collect())
     }
 
-    pub fn public(&self) -> Public {
-        Public { client: self.client_seed.clone(), inputs: self.inputs() }
+    pub fn public(&self) -> PublicInputs {
+        PublicInputs { client: self.client_seed.clone(), inputs: self.inputs() }
     }
 }

@@ -1,6 +1,6 @@
 //! Which way a list runs, as far as its own times say.
 
-use crate::record::{Free, Time};
+use crate::record::{OpaqueJson, Time};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -12,7 +12,7 @@ impl Direction {
     pub const BOTH: &[Self] = &[Self::OldestFirst, Self::NewestFirst];
 
     /// Times that cannot be read, do not move, or go both ways, allow either direction.
-    pub fn allowed_by<'a>(times: impl IntoIterator<Item = &'a Free>) -> &'static [Self] {
+    pub fn allowed_by<'a>(times: impl IntoIterator<Item = &'a OpaqueJson>) -> &'static [Self] {
         let instants: Vec<i128> = times.into_iter().filter_map(instant).collect();
         let rises = instants.windows(2).any(|pair| pair[0] < pair[1]);
         let falls = instants.windows(2).any(|pair| pair[0] > pair[1]);
@@ -30,7 +30,7 @@ impl Direction {
 }
 
 /// Any whole number will do, since only their order matters.
-fn instant(time: &Free) -> Option<i128> {
+fn instant(time: &OpaqueJson) -> Option<i128> {
     let in_milliseconds = || Some(Time::of(time).timestamp()?.as_millisecond().into());
     time.to_string().parse().ok().or_else(in_milliseconds)
 }

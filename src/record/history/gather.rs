@@ -1,14 +1,14 @@
 //! Gathers records from any number of inputs into epochs, one for each seed pair and game.
 
 use super::STORE_TROUBLE;
-use super::batch::{Batch, Contents, Heading, Record};
+use super::batch::{Batch, BatchHeader, Contents, Record};
 use super::content::ContentHash;
 use super::store::Packer;
 use crate::core::{Encoding, Hash, Nonce};
 use crate::record::{
-    Entry, Epoch, Flat, Header, History, Mention, PayoutsGiven, SourceFile, Supplied,
+    Epoch, Flat, Header, History, Mention, PayoutsGiven, RoundIndex, SourceFile, UserSeeds,
 };
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
@@ -18,8 +18,8 @@ type PairKey = [u8; 16];
 
 #[derive(Default)]
 pub struct Reader {
-    pub(crate) supplied: Supplied,
-    given: Given,
+    pub(crate) supplied: UserSeeds,
+    given: SettingOverrides,
     pub(crate) inputs: Vec<SourceFile>,
     pub(crate) hashes_inputs: bool,
     other_bets: u64,
@@ -72,7 +72,7 @@ pub(crate) struct Refusal {
 }
 
 impl Reader {
-    pub fn new(supplied: Supplied, given: Given, hashes_inputs: bool) -> Self {
+    pub fn new(supplied: UserSeeds, given: SettingOverrides, hashes_inputs: bool) -> Self {
         Self { supplied, given, hashes_inputs, ..Self::default() }
     }
 
@@ -107,10 +107,10 @@ impl Reader {
             self.lists.number(&mut record, list_names);
             let Record { heading, rounds, line, .. } = record;
             match heading {
-                Heading::AsBefore(range) => {
+                BatchHeader::AsBefore(range) => {
                     self.epochs[self.latest_epoch].add_rounds(range, &rounds)
                 }
-                Heading::Own(header) => {
+                BatchHeader::Own(header) => {
                     self.add(*header, &rounds).map_err(|cause| Refusal { line, cause })?
                 }
             }
@@ -127,7 +127,7 @@ impl Reader {
         self.gather(&mut batch).map_err(|refusal| refusal.cause)
     }
 
-    fn add(&mut self, mut header: Header, rounds: &[Entry]) -> Result<(), Invalid> {
+    fn add(&mut self, mut header: Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
         self.demand_nonces(&header, rounds)?;
         header.other_nonces.take_if(|nonces| nonces.is_empty());
         header.unread_nonces.take_if(|nonces| nonces.is_empty());
@@ -148,7 +148,7 @@ impl Reader {
 
     /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
     /// one could not be told from a missing round.
-    fn demand_nonces(&mut self, header: &Header, rounds: &[Entry]) -> Result<(), Invalid> {
+    fn demand_nonces(&mut self, header: &Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
         if self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce {
             return Ok(());
         }
@@ -184,7 +184,7 @@ impl Reader {
         &mut self,
         first_of_pair: Option<usize>,
         header: Header,
-        rounds: &[Entry],
+        rounds: &[RoundIndex],
     ) -> usize {
         let input = self.input();
         let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
@@ -262,7 +262,7 @@ impl Reader {
             epochs[other].sibling_nonces = used_nonces(&epochs[one]);
         }
         history.epochs = epochs;
-        drop_bystanders(&mut history);
+        drop_non_card_epochs(&mut history);
         give_commitment(&mut history);
         Ok(history)
     }
@@ -277,7 +277,7 @@ fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
 }
 
 /// Leaves out the seed pairs that served only other games, if their records claim nothing else.
-fn drop_bystanders(history: &mut History) {
+fn drop_non_card_epochs(history: &mut History) {
     let epochs = &mut history.epochs;
     let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
         header.next_commitment.is_some() || header.epoch.is_some() || header.rest.previous.is_some()
@@ -297,7 +297,7 @@ fn drop_bystanders(history: &mut History) {
     epochs.retain(is_kept);
 }
 
-fn has_claims(epoch: &Epoch, supplied: &Supplied) -> bool {
+fn has_claims(epoch: &Epoch, supplied: &UserSeeds) -> bool {
     let header = &epoch.header;
     // A supplied seed was matched by its hash, so that much is checked already.
     let has_own_seed = header.server_seed.as_ref().is_some_and(|seed| {
@@ -309,7 +309,7 @@ fn has_claims(epoch: &Epoch, supplied: &Supplied) -> bool {
         || header.rest.announced.is_some();
     has_own_seed
         || has_range
-        || !epoch.dissent.is_empty()
+        || !epoch.conflicting_headers.is_empty()
         || !header.rest.declared().settings.is_empty()
 }
 

@@ -1,7 +1,7 @@
 //! All that the records of one seed pair and game say, put together.
 
 use crate::core::{Encoding, Nonce};
-use crate::record::{Entry, Header, KeptHeader, RecordedGap, limits};
+use crate::record::{CompactHeader, Header, RecordedGap, RoundIndex, limits};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -25,11 +25,11 @@ pub(crate) type StatedRange = (Option<Nonce>, Option<Nonce>);
 
 #[derive(Debug, Clone)]
 pub struct Epoch {
-    pub header: KeptHeader,
+    pub header: CompactHeader,
     /// Records of the same seed pair that say something else, each with the fields in question.
-    pub dissent: Vec<(Header, Vec<&'static str>)>,
+    pub conflicting_headers: Vec<(Header, Vec<&'static str>)>,
     /// By nonce, and within a nonce as listed.
-    pub rounds: Vec<Entry>,
+    pub rounds: Vec<RoundIndex>,
     /// The nonces at which the same seed pair dealt the other card game.
     pub sibling_nonces: Box<[Nonce]>,
     /// The first input that has rounds of it, or else the first that names it.
@@ -46,14 +46,14 @@ pub struct Epoch {
 impl Epoch {
     pub(crate) fn new(
         header: Header,
-        rounds: &[Entry],
+        rounds: &[RoundIndex],
         input: usize,
         neighbour: Option<&Self>,
     ) -> Self {
         let range = (header.first_nonce, header.last_nonce);
         let mut epoch = Self {
-            header: KeptHeader::new(header, neighbour.map(|epoch| &epoch.header)),
-            dissent: Vec::new(),
+            header: CompactHeader::new(header, neighbour.map(|epoch| &epoch.header)),
+            conflicting_headers: Vec::new(),
             rounds: Vec::with_capacity(rounds.len()),
             sibling_nonces: Box::default(),
             input,
@@ -67,7 +67,7 @@ impl Epoch {
     }
 
     /// Takes in another record of the same seed pair and game.
-    pub(crate) fn merge(&mut self, header: Header, rounds: &[Entry], input: usize) {
+    pub(crate) fn merge(&mut self, header: Header, rounds: &[RoundIndex], input: usize) {
         if !self.has_card_rounds() && (!rounds.is_empty() || header.unread_nonces.is_some()) {
             self.input = input;
         }
@@ -75,11 +75,11 @@ impl Epoch {
         let mut mine = std::mem::take(&mut self.header).into_whole();
         let theirs = merge_nonces(&mut mine, header);
         self.merge_header(&mut mine, theirs);
-        self.header = KeptHeader::new(mine, None);
+        self.header = CompactHeader::new(mine, None);
     }
 
     /// Those of one record, with the range that it states.
-    pub(crate) fn add_rounds(&mut self, (first, last): StatedRange, rounds: &[Entry]) {
+    pub(crate) fn add_rounds(&mut self, (first, last): StatedRange, rounds: &[RoundIndex]) {
         for entry in rounds {
             if first.is_none() {
                 self.lowest_unstated = self.lowest_unstated.min(entry.nonce);
@@ -122,8 +122,8 @@ impl Epoch {
         let is_alike = |(known, fields): &(Header, Vec<&str>)| {
             *fields == differing && is_respelt(known) == is_respelt(&theirs)
         };
-        if !differing.is_empty() && !self.dissent.iter().any(is_alike) {
-            self.dissent.push((theirs, differing));
+        if !differing.is_empty() && !self.conflicting_headers.iter().any(is_alike) {
+            self.conflicting_headers.push((theirs, differing));
         }
     }
 
@@ -168,7 +168,7 @@ impl Epoch {
     }
 
     pub fn has_records_that_differ_on(&self, field: &str) -> bool {
-        self.dissent.iter().any(|(_, fields)| fields.contains(&field))
+        self.conflicting_headers.iter().any(|(_, fields)| fields.contains(&field))
     }
 
     pub fn lacks_nonces(&self) -> bool {
@@ -185,7 +185,7 @@ impl Epoch {
     }
 
     /// The rounds of each nonce.
-    pub fn shoes(&self) -> impl Iterator<Item = &[Entry]> + Clone {
+    pub fn shoes(&self) -> impl Iterator<Item = &[RoundIndex]> + Clone {
         self.rounds.chunk_by(|one, next| one.nonce == next.nonce)
     }
 }

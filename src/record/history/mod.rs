@@ -12,10 +12,12 @@ pub mod largest;
 pub mod merged;
 pub mod store;
 
-use super::{Entry, Epoch, Flat, Free, Reader, Round, RoundCopy, RoundRequest, Stored, Supplied};
+use super::{
+    Epoch, Flat, OpaqueJson, Reader, Round, RoundCopy, RoundIndex, RoundRequest, Stored, UserSeeds,
+};
 use crate::core::Commitment;
 use crate::game::Printed;
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use anyhow::{Context, Result};
 use content::ContentHash;
 use largest::LargestByCurrency;
@@ -86,7 +88,7 @@ pub struct History {
     pub unread_files: Vec<String>,
     /// The names of the sheets in workbooks that hold something, but no rounds.
     pub other_sheets: Vec<String>,
-    pub supplied: Supplied,
+    pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,
     /// Bets that are no card game of the casino's own.
@@ -100,8 +102,8 @@ pub struct History {
 impl History {
     pub fn read<'a>(
         inputs: impl IntoIterator<Item = Result<Input<'a>>>,
-        supplied: &Supplied,
-        given: &Given,
+        supplied: &UserSeeds,
+        given: &SettingOverrides,
         hashes_inputs: bool,
     ) -> Result<Self> {
         let mut reader = Reader::new(supplied.clone(), given.clone(), hashes_inputs);
@@ -116,26 +118,26 @@ impl History {
     }
 
     /// A few at a time, so that they need not fit in memory together.
-    pub fn rounds(&self, entries: &[Entry]) -> impl Iterator<Item = Result<Stored>> {
+    pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = Result<Stored>> {
         self.store.rounds(entries).map(|stored| stored.context(STORE_TROUBLE))
     }
 
-    pub fn round(&self, entry: Entry) -> Result<Stored> {
+    pub fn round(&self, entry: RoundIndex) -> Result<Stored> {
         self.rounds(&[entry]).next().context("a round went missing")?
     }
 
     /// Drops each round that has the same id as another, and says nothing that the other does not.
-    pub(super) fn drop_repeats(&self, entries: &mut Vec<Entry>) -> Result<()> {
+    pub(super) fn drop_repeats(&self, entries: &mut Vec<RoundIndex>) -> Result<()> {
         let mut repeats = HashSet::new();
         for same_nonce in entries.chunk_by(|one, next| one.nonce == next.nonce) {
             if same_nonce.iter().filter(|entry| entry.id_hash.is_some()).count() < 2 {
                 continue;
             }
-            let mut fullest: HashMap<_, (Trimmings, u32)> = HashMap::new();
+            let mut fullest: HashMap<_, (CaptureOnlyFields, u32)> = HashMap::new();
             for stored in self.rounds(same_nonce) {
                 let Stored { round, index, .. } = stored?;
                 let mut content = Round { note: None, extra: None, ..round.without_labels() };
-                let trimmings = Trimmings::take_from(&mut content);
+                let capture_only = CaptureOnlyFields::take_from(&mut content);
                 if content.id.is_none() {
                     continue;
                 }
@@ -143,13 +145,12 @@ impl History {
                 hash.add(&content);
                 let digest = hash.digest();
                 match fullest.get(&digest) {
-                    Some((earlier, _)) if trimmings.are_among(earlier) => {
+                    Some((earlier, _)) if capture_only.are_among(earlier) => {
                         repeats.insert(index);
                     }
-                    Some((earlier, _)) if !earlier.are_among(&trimmings) => {}
-                    _ => {
-                        repeats.extend(fullest.insert(digest, (trimmings, index)).map(|(_, at)| at))
-                    }
+                    Some((earlier, _)) if !earlier.are_among(&capture_only) => {}
+                    _ => repeats
+                        .extend(fullest.insert(digest, (capture_only, index)).map(|(_, at)| at)),
                 }
             }
         }
@@ -160,7 +161,7 @@ impl History {
     }
 
     /// The first id that different rounds share, and how many ids are shared.
-    pub fn shared_ids(&self) -> Result<Option<(Free, u64)>> {
+    pub fn shared_ids(&self) -> Result<Option<(OpaqueJson, u64)>> {
         let entries = || self.epochs.iter().flat_map(|epoch| &epoch.rounds);
         let mut hashes: Vec<_> = entries().filter_map(|entry| entry.id_hash).collect();
         hashes.sort_unstable();
@@ -182,14 +183,14 @@ impl History {
 }
 
 /// What a capture adds to a round, and a site's own history of the same round lacks.
-struct Trimmings {
+struct CaptureOnlyFields {
     copies: Vec<RoundCopy>,
     balance: Option<Box<Printed>>,
     phase: Option<String>,
     request: Option<Box<RoundRequest>>,
 }
 
-impl Trimmings {
+impl CaptureOnlyFields {
     fn take_from(round: &mut Round) -> Self {
         let copies = round.copies.take().unwrap_or_default();
         Self {

@@ -1,6 +1,6 @@
 //! How a round and its parts become the bytes of the store.
 
-use crate::core::{ClientSeed, Commitment, Rank, Seen, Suit};
+use crate::core::{ClientSeed, Commitment, Rank, RecordedCard, Suit};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Category, Fraction, Printed, fraction};
@@ -88,11 +88,11 @@ packed!(keywords Action, Bet, Category, crate::record::Reported, Winner);
 packed!(ClientSeed as String, |seed| seed.text().into(), |text| text.parse().ok());
 packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
 packed!(
-    Seen as u8,
+    RecordedCard as u8,
     |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8),
     |byte| {
         let suit = Suit::ALL.get(usize::from(byte & 7)).copied();
-        Some(Seen { rank: Rank::new(byte >> 3)?, suit })
+        Some(RecordedCard { rank: Rank::new(byte >> 3)?, suit })
     }
 );
 packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |(

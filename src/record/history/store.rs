@@ -2,7 +2,7 @@
 
 use crate::core::Nonce;
 use crate::game::Game;
-use crate::record::{Free, Round};
+use crate::record::{OpaqueJson, Round};
 use borsh::{BorshDeserialize, BorshSerialize};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -17,7 +17,7 @@ const READ_AT_ONCE: usize = 128;
 
 /// What is known of a round without unpacking it.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
+pub struct RoundIndex {
     /// 0 for a round that gives none.
     pub nonce: Nonce,
     pub(crate) has_nonce: bool,
@@ -44,7 +44,7 @@ pub struct Stored {
     pub line: u32,
 }
 
-impl Entry {
+impl RoundIndex {
     /// Appends a round to `packed`, from whose start its offset then counts.
     pub(crate) fn pack(
         round: &Round,
@@ -89,7 +89,7 @@ impl Packer {
     pub fn append<'a>(
         &mut self,
         packed: &[u8],
-        entries: impl Iterator<Item = &'a mut Entry>,
+        entries: impl Iterator<Item = &'a mut RoundIndex>,
     ) -> io::Result<()> {
         for entry in entries {
             entry.offset += self.length;
@@ -103,7 +103,7 @@ impl Packer {
     }
 }
 
-fn short_hash(id: &Free) -> NonZeroU32 {
+fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
     NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
 }
 
@@ -111,7 +111,7 @@ pub struct Store(Mutex<SpooledTempFile>);
 
 impl Store {
     /// Unpacks each round only as it is wanted, so that the next can take its memory.
-    pub fn rounds(&self, entries: &[Entry]) -> impl Iterator<Item = io::Result<Stored>> {
+    pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = io::Result<Stored>> {
         let (mut packed, mut start) = (Vec::new(), 0);
         entries.iter().enumerate().map(move |(at, entry)| {
             if start == packed.len() {
@@ -127,8 +127,9 @@ impl Store {
         })
     }
 
-    fn read(&self, entries: &[Entry]) -> io::Result<Vec<u8>> {
-        let length = |entries: &[Entry]| entries.iter().map(|entry| entry.length as usize).sum();
+    fn read(&self, entries: &[RoundIndex]) -> io::Result<Vec<u8>> {
+        let length =
+            |entries: &[RoundIndex]| entries.iter().map(|entry| entry.length as usize).sum();
         let (mut packed, mut start) = (vec![0; length(entries)], 0);
         let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {

@@ -2,14 +2,14 @@
 //!
 //! The user's id and name are passed over, so they never reach a record or a message.
 
-use crate::core::{Card, ClientSeed, Commitment, Rank, Seen, ServerSeed, Suit};
+use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard, ServerSeed, Suit};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Bet, Fraction, Game, Printed};
 use crate::profile::Profile;
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Batch, BetName, Bets, Declarations, Fields, Free, Header, Label, Prices, Reported, Round,
+    Batch, BetName, Bets, Declarations, Fields, Header, Label, OpaqueJson, Prices, Reported, Round,
     RoundCopy, Wager, Whole,
 };
 use crate::text::{Invalid, quoted};
@@ -27,9 +27,9 @@ const BETS: [Bet; 5] = [Bet::Player, Bet::Banker, Bet::Tie, Bet::PlayerPair, Bet
 const ODDS_DECIMALS: u8 = 4;
 
 #[derive(Deserialize)]
-struct Answer {
+struct ApiResponse {
     data: Option<BetRecord>,
-    msg: Option<Free>,
+    msg: Option<OpaqueJson>,
 }
 
 /// Its other keys name the user and the page.
@@ -46,15 +46,15 @@ struct BetRecord {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct BetLog {
     nonce: Whole,
-    game_id: Option<Free>,
-    bet_time: Option<Free>,
+    game_id: Option<OpaqueJson>,
+    bet_time: Option<OpaqueJson>,
     currency_name: Option<Label>,
     bet_amount: Option<Amount>,
     win_amount: Option<Amount>,
     odds: Option<Whole>,
     odds_string: Option<Printed>,
-    bv: Placed,
-    gv: Dealt,
+    bv: PlacedBets,
+    gv: DealtCards,
     #[serde(rename = "userId")]
     _user_id: Option<Unread>,
     #[serde(rename = "nickName")]
@@ -71,7 +71,7 @@ struct BetLog {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Placed {
+struct PlacedBets {
     bet_data: Few<PlacedBet>,
 }
 
@@ -85,7 +85,7 @@ struct PlacedBet {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Dealt {
+struct DealtCards {
     players: Few<Whole>,
     bankers: Few<Whole>,
     player_point: Option<Whole>,
@@ -117,7 +117,7 @@ fn nth<T: Copy>(all: &[T], Whole(number): Whole, what: &str) -> Result<T, Invali
 }
 
 /// Each is 16 × (10 + its suit) + its rank.
-fn cards(Few(numbers): &Few<Whole>) -> Result<Option<Vec<Seen>>, Invalid> {
+fn cards(Few(numbers): &Few<Whole>) -> Result<Option<Vec<RecordedCard>>, Invalid> {
     const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Clubs, Suit::Diamonds];
     let card = |&Whole(number): &Whole| match (number / 16, Rank::new((number % 16) as u8)) {
         (suit @ 10..14, Some(rank)) => Ok(Card::new(rank, SUITS[suit as usize - 10]).into()),
@@ -238,9 +238,9 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(
 ) -> Result<(), A::Error> {
     let object = MapAccessDeserializer::new(map);
     let answer = if is_wrapped {
-        Answer::deserialize(object)?
+        ApiResponse::deserialize(object)?
     } else {
-        Answer { data: Some(BetRecord::deserialize(object)?), msg: None }
+        ApiResponse { data: Some(BetRecord::deserialize(object)?), msg: None }
     };
     let Some(record) = answer.data else {
         let said = answer.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));

@@ -20,7 +20,7 @@ struct Piece {
 }
 
 /// The records of a piece, as far as its first fault.
-struct Parsed {
+struct ParsedPiece {
     batch: Batch,
     end: Result<()>,
 }
@@ -28,7 +28,7 @@ struct Parsed {
 pub(crate) fn read(reader: &mut Reader, mut text: impl BufRead, mut line: usize) -> Result<()> {
     let blank = reader.batch();
     let mut unparsed = read_wave(&mut text, &mut line)?;
-    let mut ungathered: Vec<Parsed> = Vec::new();
+    let mut ungathered: Vec<ParsedPiece> = Vec::new();
     while !(unparsed.is_empty() && ungathered.is_empty()) {
         let mut parsed = Vec::new();
         // While one wave is parsed, this thread gathers the last and reads the next.
@@ -59,8 +59,8 @@ fn read_wave(text: &mut impl BufRead, line: &mut usize) -> io::Result<Vec<Piece>
     Ok(wave)
 }
 
-fn gather(reader: &mut Reader, wave: Vec<Parsed>) -> Result<()> {
-    for Parsed { mut batch, end } in wave {
+fn gather(reader: &mut Reader, wave: Vec<ParsedPiece>) -> Result<()> {
+    for ParsedPiece { mut batch, end } in wave {
         let gathered = reader.gather(&mut batch);
         gathered.map_err(|Refusal { line, cause }| anyhow!("line {line}: {cause}"))?;
         end?;
@@ -69,10 +69,10 @@ fn gather(reader: &mut Reader, wave: Vec<Parsed>) -> Result<()> {
 }
 
 impl Piece {
-    fn parse(&self, blank: &Batch) -> Parsed {
+    fn parse(&self, blank: &Batch) -> ParsedPiece {
         let mut batch = blank.sibling();
         let end = self.parse_into(&mut batch);
-        Parsed { batch, end }
+        ParsedPiece { batch, end }
     }
 
     fn parse_into(&self, batch: &mut Batch) -> Result<()> {

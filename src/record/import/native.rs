@@ -2,7 +2,7 @@
 
 use crate::record::json::errors::each;
 use crate::record::json::fields::{Boxed, each_key, unknown_key};
-use crate::record::{Batch, Fields, Header, History, Reader, Round, Supplied};
+use crate::record::{Batch, Fields, Header, History, Reader, Round, UserSeeds};
 use crate::text::Invalid;
 use serde::de::{self, MapAccess};
 
@@ -43,7 +43,7 @@ impl Flat {
     /// The history of this one round, to be checked alone.
     pub fn into_history(self) -> anyhow::Result<History> {
         let mut reader =
-            Reader::new(Supplied::for_one_round(Round::default()), Default::default(), false);
+            Reader::new(UserSeeds::for_one_round(Round::default()), Default::default(), false);
         reader.add_flat(self, 0)?;
         reader.finish()
     }

@@ -1,6 +1,6 @@
 //! Tells the JSON formats apart by the first key that only one of them has.
 
-use super::housebets::Layout;
+use super::housebets::HousebetsLayout;
 use crate::record::json::fields::BorrowedKey;
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -11,7 +11,7 @@ pub enum Dialect {
     Native,
     Liqd,
     Stake,
-    Housebets(Layout),
+    Housebets(HousebetsLayout),
     /// The whole answer of the API, or what its `data` holds.
     BcGame {
         is_wrapped: bool,
@@ -71,10 +71,10 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
                     *self.dialect = Dialect::Stake
                 }
                 "fairness" | "maxWin" | "bankerNatural" => {
-                    *self.dialect = Dialect::Housebets(Layout::Game)
+                    *self.dialect = Dialect::Housebets(HousebetsLayout::Game)
                 }
                 "history" if map.next_value::<&RawValue>()?.get().contains("hashedServerSeed") => {
-                    *self.dialect = Dialect::Housebets(Layout::History)
+                    *self.dialect = Dialect::Housebets(HousebetsLayout::History)
                 }
                 "history" => continue,
                 "betLog" => *self.dialect = Dialect::BcGame { is_wrapped: false },
@@ -91,7 +91,7 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
                             Dialect::Liqd
                         }
                         Ok(SchemaName { schema: Some(name) }) if name.starts_with("housebets-") => {
-                            Dialect::Housebets(Layout::Capture)
+                            Dialect::Housebets(HousebetsLayout::Capture)
                         }
                         // Broken JSON here is for a capture's reader to report.
                         Err(error) if !error.to_string().starts_with("invalid type") => {
@@ -138,7 +138,7 @@ impl<'de> Visitor<'de> for FirstRound<'_> {
             response: Option<IgnoredAny>,
         }
         if let Some(Row { response: Some(_) }) = list.next_element()? {
-            *self.0 = Dialect::Housebets(Layout::Capture);
+            *self.0 = Dialect::Housebets(HousebetsLayout::Capture);
         }
         Ok(())
     }

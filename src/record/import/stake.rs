@@ -3,7 +3,7 @@
 //! Only the fields named here are read, so the IP address and the user id never reach a record or a
 //! message.
 
-use crate::core::{ClientSeed, Commitment, Seen};
+use crate::core::{ClientSeed, Commitment, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
 use crate::profile::Profile;
@@ -11,7 +11,7 @@ use crate::record::json::fields::each_key;
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Batch, Fields, Free, HandRecord, Header, Label, List, Reported, Round, Whole, limits,
+    Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Whole, limits,
 };
 use crate::text::Invalid;
 use serde::Deserialize;
@@ -23,8 +23,8 @@ const PROFILE: &str = "stake";
 #[derive(Default)]
 struct ArchivedBet {
     wrapped: Option<Box<ArchivedBet>>,
-    id: Option<Free>,
-    bet_number: Option<Free>,
+    id: Option<OpaqueJson>,
+    bet_number: Option<OpaqueJson>,
     value: Option<Amount>,
     kind: Option<String>,
     game_name: Option<String>,
@@ -36,7 +36,7 @@ struct ArchivedBet {
     multiplier: Option<Printed>,
     currency: Option<Label>,
     active: Option<bool>,
-    created_at: Option<Free>,
+    created_at: Option<OpaqueJson>,
     state: Option<TableState>,
 }
 
@@ -96,12 +96,12 @@ struct TableState {
 struct ArchivedHand {
     cards: Few<Whole, { limits::LIST_ITEMS }>,
     value: Option<Whole>,
-    actions: List<Mark>,
+    actions: List<ArchivedAction>,
 }
 
 keywords! {
     /// Decisions and results, which the archive mixes.
-    pub enum Mark {
+    pub enum ArchivedAction {
         Deal = "deal",
         Hit = "hit",
         Stand = "stand",
@@ -117,43 +117,47 @@ keywords! {
 }
 
 /// Cards are numbered in the order of the profile's deck.
-fn card(Whole(number): Whole) -> Result<Seen, Invalid> {
+fn card(Whole(number): Whole) -> Result<RecordedCard, Invalid> {
     let card =
         Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
-    card.map(Seen::from).map_or_else(
+    card.map(RecordedCard::from).map_or_else(
         || invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
         Ok,
     )
 }
 
 impl ArchivedHand {
-    fn cards(&self) -> Result<Vec<Seen>, Invalid> {
+    fn cards(&self) -> Result<Vec<RecordedCard>, Invalid> {
         self.cards.0.iter().copied().map(card).collect()
     }
 
-    fn has(&self, mark: Mark) -> bool {
+    fn has(&self, mark: ArchivedAction) -> bool {
         self.actions.0.contains(&mark)
     }
 
     /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict
     /// is kept.
-    fn total(&self, cards: &[Seen]) -> Option<u64> {
+    fn total(&self, cards: &[RecordedCard]) -> Option<u64> {
         let value = self.value.map(u64::from);
         let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
-        if self.has(Mark::Full) && (value.is_none() || !is_21()) { Some(21) } else { value }
+        if self.has(ArchivedAction::Full) && (value.is_none() || !is_21()) {
+            Some(21)
+        } else {
+            value
+        }
     }
 
     fn to_hand(&self) -> Result<HandRecord, Invalid> {
         let cards = self.cards()?;
         let own_marks =
-            self.actions.0.rsplit(|&mark| mark == Mark::Split).next().unwrap_or_default();
-        let decision = |mark: &Mark| {
-            matches!(mark, Mark::Hit | Mark::Stand | Mark::Double)
+            self.actions.0.rsplit(|&mark| mark == ArchivedAction::Split).next().unwrap_or_default();
+        let decision = |mark: &ArchivedAction| {
+            matches!(mark, ArchivedAction::Hit | ArchivedAction::Stand | ArchivedAction::Double)
                 .then(|| mark.word().parse().ok())?
         };
         let mut actions: Vec<Action> = own_marks.iter().filter_map(decision).collect();
         // Split aces end with a stand that the player did not choose.
-        if self.has(Mark::Split)
+        if self.has(ArchivedAction::Split)
             && actions == [Action::Stand]
             && cards.first().is_some_and(|card| card.rank.value() == 1)
         {
@@ -161,14 +165,14 @@ impl ArchivedHand {
         }
         // "bust" also marks a hand that a dealer's natural beat.
         let results = [
-            (Mark::Blackjack, Reported::Blackjack),
-            (Mark::Push, Reported::Push),
-            (Mark::Bust, Reported::Lose),
+            (ArchivedAction::Blackjack, Reported::Blackjack),
+            (ArchivedAction::Push, Reported::Push),
+            (ArchivedAction::Bust, Reported::Lose),
         ];
         let hand = HandRecord {
             total: self.total(&cards),
             cards: Some(cards),
-            doubled: Some(self.has(Mark::Double)),
+            doubled: Some(self.has(ArchivedAction::Double)),
             actions: Some(actions),
             result: results.into_iter().find_map(|(mark, result)| self.has(mark).then_some(result)),
             ..HandRecord::default()
@@ -185,7 +189,7 @@ impl TableState {
             self.player.0.iter().map(ArchivedHand::to_hand).collect::<Result<_, _>>()?;
         let is_flagged = self.insurance == Some(true);
         // Where the actions contradict the flag, both are kept, for the checks to find.
-        if any(Mark::Insurance) != is_flagged
+        if any(ArchivedAction::Insurance) != is_flagged
             && let Some(first) = hands.first_mut()
         {
             let marked = if is_flagged { Action::NoInsurance } else { Action::Insurance };
@@ -196,8 +200,8 @@ impl TableState {
             dealer: Some(dealer.cards()?),
             dealer_total: dealer.value.map(u64::from),
             hole: self.hole.map(card).transpose()?,
-            split: Some(any(Mark::Split)),
-            insurance_offered: Some(self.insurance.is_some() || any(Mark::NoInsurance)),
+            split: Some(any(ArchivedAction::Split)),
+            insurance_offered: Some(self.insurance.is_some() || any(ArchivedAction::NoInsurance)),
             insured: self.insurance,
             ..Round::default()
         })

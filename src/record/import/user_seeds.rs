@@ -3,13 +3,13 @@
 use crate::core::{ClientSeed, Commitment, Encoding, Hash, Inputs, ServerSeed};
 use crate::profile::{Key, Profile};
 use crate::record::{Header, Renaming, Round};
-use crate::settings::Given;
+use crate::settings::SettingOverrides;
 use crate::settings::spellings::cleanings;
 use crate::text::Invalid;
 use std::collections::HashMap;
 
 #[derive(Debug, Clone, Default)]
-pub struct Supplied {
+pub struct UserSeeds {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
     pub inputs: Inputs,
@@ -19,7 +19,7 @@ pub struct Supplied {
     pub one_round: Option<Round>,
     /// Even beside rounds that have one, for commands that check no nonces.
     pub keeps_rounds_without_nonce: bool,
-    server_seeds: Vec<SuppliedSeed>,
+    server_seeds: Vec<UserSeed>,
     seed_count: usize,
     /// The encoding is part of the key, since one seed's text can be another's decoded bytes.
     by_hash: HashMap<(Encoding, Commitment), usize>,
@@ -28,13 +28,13 @@ pub struct Supplied {
 }
 
 #[derive(Debug, Clone)]
-struct SuppliedSeed {
+struct UserSeed {
     seed: ServerSeed,
     number: usize,
     is_used: bool,
 }
 
-impl Supplied {
+impl UserSeeds {
     pub fn for_one_round(additions: Round) -> Self {
         Self { one_round: Some(additions), ..Self::default() }
     }
@@ -55,7 +55,7 @@ impl Supplied {
                 self.by_cleaned_hash.entry(hash.of(text.as_bytes())).or_insert(at);
             }
         }
-        self.server_seeds.push(SuppliedSeed { seed, number: self.seed_count, is_used: false });
+        self.server_seeds.push(UserSeed { seed, number: self.seed_count, is_used: false });
     }
 
     /// The seeds that no record has taken, each with its number among those given, from 1.
@@ -78,7 +78,11 @@ impl Supplied {
     }
 
     /// Gives a record the seeds that it lacks.
-    pub(crate) fn fill(&mut self, header: &mut Header, given: &Given) -> Result<(), Invalid> {
+    pub(crate) fn fill(
+        &mut self,
+        header: &mut Header,
+        given: &SettingOverrides,
+    ) -> Result<(), Invalid> {
         if header.client_seed.is_none() {
             header.client_seed.clone_from(&self.client_seed);
         }
@@ -97,7 +101,7 @@ impl Supplied {
         Ok(())
     }
 
-    fn seed_for(&self, header: &Header, given: &Given) -> Option<usize> {
+    fn seed_for(&self, header: &Header, given: &SettingOverrides) -> Option<usize> {
         let likeliest_first = match given.committed(header.profile.as_deref()) {
             Some((_, Encoding::Hex)) => [Encoding::Hex, Encoding::Text],
             _ => [Encoding::Text, Encoding::Hex],
@@ -118,13 +122,13 @@ impl Supplied {
             .copied()
             .or_else(|| {
                 let commit = given.own_commitment(header)?;
-                let opens = |seed: &SuppliedSeed| commit(&seed.seed).as_ref() == Some(commitment);
+                let opens = |seed: &UserSeed| commit(&seed.seed).as_ref() == Some(commitment);
                 self.server_seeds.iter().position(opens)
             })
     }
 }
 
-impl Given {
+impl SettingOverrides {
     /// How this record's seed is committed to, if its profile has a form of its own.
     pub(crate) fn own_commitment(
         &self,

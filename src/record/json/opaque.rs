@@ -12,27 +12,27 @@ use std::fmt::{self, Display};
 /// Any JSON value that nothing checks, kept as its text.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize, JsonSchema)]
 #[schemars(with = "serde_json::Value", description = "Any value. Nothing checks it")]
-pub struct Free(Box<str>);
+pub struct OpaqueJson(Box<str>);
 
-impl From<serde_json::Value> for Free {
+impl From<serde_json::Value> for OpaqueJson {
     fn from(value: serde_json::Value) -> Self {
         Self(value.to_string().into())
     }
 }
 
-impl Free {
+impl OpaqueJson {
     pub fn value(&self) -> serde_json::Value {
         serde_json::from_str(&self.0).unwrap_or_default()
     }
 }
 
-impl Display for Free {
+impl Display for OpaqueJson {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&serde_json::from_str::<String>(&self.0).unwrap_or_else(|_| self.0.to_string()))
     }
 }
 
-impl Serialize for Free {
+impl Serialize for OpaqueJson {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serde_json::from_str::<&RawValue>(&self.0)
             .map_err(serde::ser::Error::custom)?
@@ -40,7 +40,7 @@ impl Serialize for Free {
     }
 }
 
-impl<'de> Deserialize<'de> for Free {
+impl<'de> Deserialize<'de> for OpaqueJson {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let raw: Box<str> = Box::<RawValue>::deserialize(deserializer)?.into();
         if raw.len() > limits::FREE_TEXT_BYTES {

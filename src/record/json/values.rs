@@ -1,6 +1,6 @@
 //! How single values are read from JSON, written to it and described in its schema.
 
-use crate::core::{Card, ClientSeed, Commitment, Decks, Seen, ServerSeed};
+use crate::core::{Card, ClientSeed, Commitment, Decks, RecordedCard, ServerSeed};
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
 use crate::record::limits::LABEL_BYTES;
@@ -114,7 +114,7 @@ macro_rules! in_json {
 pub(crate) use in_json;
 
 in_json!(Game, Action, Bet, Category, Check, Severity, Verdict);
-in_json!(Seen, scalars: false, {
+in_json!(RecordedCard, scalars: false, {
     "type": "string",
     "pattern": format!(r"^\s*{}\s*$", crate::record::schema::json_schema::CARD),
     "description": "A card such as 10C, or a bare rank"

@@ -1,9 +1,9 @@
 //! A second account of a round, such as the ledger's, and where it differs from the round's own.
 
-use crate::core::{ClientSeed, Commitment, Nonce, Seen};
+use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::record::{BetName, Bets, Free, Label, List, Net, Round, Wager, Whole};
+use crate::record::{BetName, Bets, Label, List, Net, OpaqueJson, Round, Wager, Whole};
 use crate::text::{Invalid, joined};
 use std::fmt::Display;
 
@@ -12,12 +12,12 @@ packed_record! {
     pub struct RoundCopy where validate {
         /// Whose copy it is, such as request or ledger.
         of: String as Label,
-        id: Free,
+        id: OpaqueJson,
         nonce: Nonce as Whole,
         client_seed: ClientSeed,
         commitment: Commitment,
-        player: Vec<Seen> as List<Seen>,
-        banker: Vec<Seen> as List<Seen>,
+        player: Vec<RecordedCard> as List<RecordedCard>,
+        banker: Vec<RecordedCard> as List<RecordedCard>,
         winner: Winner,
         /// All of the round's bets, each with its stake alone.
         bets: Bets,
@@ -91,8 +91,8 @@ impl RoundCopy {
     }
 
     pub fn differences_in_deal(&self, round: &Round) -> impl Iterator<Item = Difference> {
-        let same_cards = |one: &Vec<Seen>, other: &Vec<Seen>| one == other;
-        let spell = |cards: &Vec<Seen>| joined(cards, " ");
+        let same_cards = |one: &Vec<RecordedCard>, other: &Vec<RecordedCard>| one == other;
+        let spell = |cards: &Vec<RecordedCard>| joined(cards, " ");
         [
             differ_in_text("id", (&self.id, &round.id)),
             differ_in_text("nonce", (&self.nonce, &round.nonce)),

@@ -1,11 +1,11 @@
 //! What a record says about a seed pair, apart from its rounds.
 
-use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, Public, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, PublicInputs, ServerSeed};
 use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
 use crate::record::json::amounts::spelling;
 use crate::record::json::values::{Truth, in_json};
-use crate::record::{Free, Label, Unique, Whole, limits, typed};
+use crate::record::{Label, OpaqueJson, Unique, Whole, limits, typed};
 use crate::settings::{Declared, Table};
 use crate::text::{Invalid, quoted};
 use schemars::JsonSchema;
@@ -50,11 +50,11 @@ record! {
         /// What went wrong while the recorder was cut off, which the table or somebody else may have done. They make the result incomplete.
         doubts: Vec<Doubt>,
         /// When the recorder was first shown the commitment.
-        commitment_seen: Free,
+        commitment_seen: OpaqueJson,
         /// When the recorder drew the client seed. Alone, it says that no commitment had been shown by then.
-        client_seed_drawn: Free,
+        client_seed_drawn: OpaqueJson,
         /// When the server seed was revealed.
-        revealed_at: Free,
+        revealed_at: OpaqueJson,
         /// The client seed that the recorder asked for, which client_seed must be.
         client_seed_requested: ClientSeed,
         /// Where in the table's answers the recorder saw the server seed while it was still secret.
@@ -77,10 +77,10 @@ record! {
         part: u64 as Whole,
         /// The SHA-256 of the file that the epoch was converted from.
         converted_from: Commitment,
-        id: Free,
-        time: Free,
-        note: Free,
-        extra: Free,
+        id: OpaqueJson,
+        time: OpaqueJson,
+        note: OpaqueJson,
+        extra: OpaqueJson,
     }
 }
 
@@ -99,7 +99,7 @@ record! {
 pub struct RecordedGap {
     pub first_nonce: Nonce,
     pub last_nonce: Nonce,
-    pub reason: Free,
+    pub reason: OpaqueJson,
 }
 
 impl RecordedGap {
@@ -114,7 +114,7 @@ impl RecordedGap {
 pub struct Doubt {
     /// The last that the recorder had seen, or else the first of the seed pair.
     pub nonce: Nonce,
-    pub reason: Free,
+    pub reason: OpaqueJson,
     /// What the player is owed if it was the table's doing.
     pub at_stake: Amount,
 }
@@ -130,8 +130,8 @@ record! {
 }
 
 impl RetiredSeed {
-    pub fn public(&self) -> Public {
-        Public { client: self.client_seed.clone(), inputs: Inputs::default() }
+    pub fn public(&self) -> PublicInputs {
+        PublicInputs { client: self.client_seed.clone(), inputs: Inputs::default() }
     }
 }
 
@@ -162,8 +162,11 @@ impl Header {
         Self { profile: Some(profile.into()), game: Some(game), ..Self::default() }
     }
 
-    pub fn public(&self) -> Public {
-        Public { client: self.client_seed.clone(), inputs: self.inputs.clone().unwrap_or_default() }
+    pub fn public(&self) -> PublicInputs {
+        PublicInputs {
+            client: self.client_seed.clone(),
+            inputs: self.inputs.clone().unwrap_or_default(),
+        }
     }
 
     pub fn other_nonces(&self) -> &[Nonce] {

@@ -1,6 +1,6 @@
 //! Blackjack hands in each form in which people write them.
 
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::record::json::fields::ObjectOf;
 use crate::record::json::lists::at_most;
 use crate::record::{Fields, HandRecord, List, limits};
@@ -36,7 +36,7 @@ impl FromStr for Hands {
 struct AnyHand(HandRecord);
 
 impl AnyHand {
-    fn of(List(cards): List<Seen>) -> Result<Self, Invalid> {
+    fn of(List(cards): List<RecordedCard>) -> Result<Self, Invalid> {
         let hand = HandRecord { cards: Some(cards), ..HandRecord::default() };
         hand.validate().map(|()| Self(hand))
     }

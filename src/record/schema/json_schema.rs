@@ -1,7 +1,7 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
 use super::request::DecisionList;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
@@ -83,14 +83,14 @@ described! {
         "enum": [true, false, 0, 1, "true", "false", "yes", "no", "0", "1"],
     });
     Label as "Label": |_| json_schema!({ "type": ["string", "number"], "maxLength": 256 });
-    List<Seen> as "Cards": |generator| list::<Seen>(CARD, generator);
+    List<RecordedCard> as "Cards": |generator| list::<RecordedCard>(CARD, generator);
     List<Action> as "Actions": |generator| list::<Action>(&any_of(Action::WORDS), generator);
     List<Bet> as "BetNames": |generator| list::<Bet>(&any_of(Bet::WORDS), generator);
     Hands as "Hands": |generator| json_schema!({
         "type": ["array", "string"],
         "items": { "anyOf": [
             generator.subschema_for::<HandRecord>(),
-            { "type": "array", "items": generator.subschema_for::<Seen>() },
+            { "type": "array", "items": generator.subschema_for::<RecordedCard>() },
         ] },
         "pattern": format!(r"^[\s,]*(({CARD})([\s,|/]+|$))+$"),
         "description": "A list of hands, or one text with | or / between them",

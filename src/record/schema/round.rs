@@ -1,28 +1,30 @@
 //! What a record says about one round.
 
-use crate::core::{ClientSeed, Commitment, Nonce, Seen};
+use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, Outcome, times_taken};
 use crate::game::{Amount, Bet, Category, Game, Printed};
 use crate::record::json::lists::Few;
 use crate::record::json::values::{Truth, in_json};
-use crate::record::{BetName, Bets, Free, Hands, Label, List, Net, RoundCopy, RoundRequest, Whole};
+use crate::record::{
+    BetName, Bets, Hands, Label, List, Net, OpaqueJson, RoundCopy, RoundRequest, Whole,
+};
 use crate::text::Invalid;
 
 packed_record! {
     /// One round. It needs a nonce and its cards; whatever else it gives is checked.
     pub struct Round where validate {
-        id: Free,
-        time: Free,
+        id: OpaqueJson,
+        time: OpaqueJson,
         /// The number by which the casino's support knows the bet.
-        bet_number: Free,
+        bet_number: OpaqueJson,
         nonce: Nonce as Whole,
         /// The place of the round's first card in the shoe, counted from 0, burn included.
         position: u64 as Whole,
         /// Rounds that differ in this come from separate lists, and have no order among them.
         list: u64 as Whole,
         /// Cards in draw order.
-        cards: Vec<Seen> as List<Seen>,
+        cards: Vec<RecordedCard> as List<RecordedCard>,
         /// Blackjack decisions, in the order played.
         actions: Vec<Action> as List<Action>,
         /// Blackjack's initial bet.
@@ -30,9 +32,9 @@ packed_record! {
         /// In table order: the hand that keeps the first card comes first.
         hands: Vec<HandRecord> as Hands,
         /// One card alone means that the rest was not seen.
-        dealer: Vec<Seen> as List<Seen>,
-        player: Vec<Seen> as List<Seen>,
-        banker: Vec<Seen> as List<Seen>,
+        dealer: Vec<RecordedCard> as List<RecordedCard>,
+        player: Vec<RecordedCard> as List<RecordedCard>,
+        banker: Vec<RecordedCard> as List<RecordedCard>,
         bets: Bets,
         /// All that came back, stakes included.
         payout: Amount,
@@ -47,7 +49,7 @@ packed_record! {
         /// With unmarked play, the stake may be the initial bet or all that was staked.
         vague_stake: bool as Truth,
         /// The dealer's second card, where the record gives it apart from the hand.
-        hole: Seen,
+        hole: RecordedCard,
         /// The total of the dealer's cards as shown.
         dealer_total: u64 as Whole,
         split: bool as Truth,
@@ -73,7 +75,7 @@ packed_record! {
         banker_perfect_pair: bool as Truth,
         cards_used: u64 as Whole,
         /// The first card of the shoe, where the table shows it as it burns it.
-        burn_card: Seen,
+        burn_card: RecordedCard,
         /// All that was staked, doubles, splits and bets included.
         wagered: Amount,
         /// The payout divided by all that was staked, which may be cut off after two decimals or more.
@@ -96,15 +98,15 @@ packed_record! {
         commitment: Commitment,
         phase: String as Label,
         currency: String as Label,
-        note: Free,
-        extra: Free,
+        note: OpaqueJson,
+        extra: OpaqueJson,
     }
 }
 
 packed_record! {
     /// One of the player's blackjack hands.
     pub struct HandRecord where validate_hand {
-        cards: Vec<Seen> as List<Seen>,
+        cards: Vec<RecordedCard> as List<RecordedCard>,
         doubled: bool as Truth,
         /// All that the hand returned, its double included.
         payout: Amount,
@@ -127,10 +129,10 @@ packed_record! {
         category: Category,
         result: Reported,
         /// The player's two cards, as the bet was settled on them.
-        cards: Vec<Seen> as List<Seen>,
+        cards: Vec<RecordedCard> as List<RecordedCard>,
         total: u64 as Whole,
         /// The id of the round that the bet belongs to.
-        round_id: Free,
+        round_id: OpaqueJson,
         /// It must be 1: any other rate would change what the player gets.
         exchange_rate: Amount,
         /// The stake in the other currency, or 0 if it is not filled in.
@@ -170,7 +172,7 @@ impl Reported {
 }
 
 impl HandRecord {
-    pub fn cards(&self) -> &[Seen] {
+    pub fn cards(&self) -> &[RecordedCard] {
         self.cards.as_deref().unwrap_or_default()
     }
 }
@@ -183,7 +185,7 @@ fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
 }
 
 fn validate(round: &Round) -> Result<(), Invalid> {
-    let is_empty = |cards: &Option<Vec<Seen>>| cards.as_ref().is_some_and(Vec::is_empty);
+    let is_empty = |cards: &Option<Vec<RecordedCard>>| cards.as_ref().is_some_and(Vec::is_empty);
     if [&round.cards, &round.dealer, &round.player, &round.banker].into_iter().any(is_empty)
         || round.hands == Some(vec![])
     {
@@ -236,7 +238,7 @@ impl Round {
     }
 
     /// What to quote to the casino: the bet's number, or else the round's id.
-    pub fn reference(&self) -> Option<&Free> {
+    pub fn reference(&self) -> Option<&OpaqueJson> {
         self.bet_number.as_ref().or(self.id.as_ref())
     }
 
@@ -304,17 +306,17 @@ impl Round {
             || self.actions().contains(&Action::Insurance)
     }
 
-    pub fn cards(&self) -> &[Seen] {
+    pub fn cards(&self) -> &[RecordedCard] {
         self.cards.as_deref().unwrap_or_default()
     }
 
     /// The dealer's cards, or the banker's.
-    pub fn house(&self) -> &[Seen] {
+    pub fn house(&self) -> &[RecordedCard] {
         self.dealer.as_deref().or(self.banker.as_deref()).unwrap_or_default()
     }
 
     /// The cards of each hand and of the house. Empty if the round gives only the draw order.
-    pub fn seated(&self) -> impl Iterator<Item = Seen> {
+    pub fn seated(&self) -> impl Iterator<Item = RecordedCard> {
         let hands = self.hands().iter().flat_map(HandRecord::cards);
         hands.chain(self.player.iter().flatten()).chain(self.house()).copied()
     }

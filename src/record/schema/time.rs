@@ -1,6 +1,6 @@
 //! A record's times, which are free text, as far as they can be read.
 
-use crate::record::Free;
+use crate::record::OpaqueJson;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Weekday};
 use jiff::tz::Offset;
@@ -27,7 +27,7 @@ pub enum Day {
 }
 
 impl Time {
-    pub fn of(free: &Free) -> Self {
+    pub fn of(free: &OpaqueJson) -> Self {
         let text = free.to_string();
         let instant = match text.parse::<i64>() {
             Ok(seconds) if UNIX_SECONDS.contains(&seconds) => Timestamp::from_second(seconds).ok(),

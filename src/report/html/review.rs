@@ -6,9 +6,9 @@ use crate::game::{Chart, Composition};
 use crate::profile::Profile;
 use crate::report::Report;
 use crate::report::review::{ANSWERS, Section, sections};
-use crate::report::words::review::{Money, deed, times};
+use crate::report::words::review::{MoneyFormat, deed, times};
 use crate::report::words::sentence;
-use crate::review::{Habit, HandKind, Review, Spot};
+use crate::review::{ChartSpot, Habit, HandKind, Review};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
 
@@ -49,7 +49,7 @@ pub fn figures(report: &Report, review: &Review) -> Markup {
         div.charts {
             @for shown in first { (section(shown)) }
             @if let Some(lead) = review.lead() {
-                (charts::three_parts(&review.bankroll, &Money::of(lead, review).unit))
+                (charts::three_parts(&review.bankroll, &MoneyFormat::of(lead, review).unit))
             }
         }
         @for shown in rest.iter().filter(|shown| shown.table.rows.is_empty()) { (section(shown)) }
@@ -107,7 +107,7 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
                         @for total in totals {
                             tr {
                                 th scope="row" { (value_name(total)) @if hand == HandKind::Pair { "," (value_name(total)) } }
-                                @for up in VALUES { (cell(Spot { hand, total, up }, chart, review)) }
+                                @for up in VALUES { (cell(ChartSpot { hand, total, up }, chart, review)) }
                             }
                         }
                     }
@@ -117,7 +117,7 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
     }
 }
 
-fn cell(spot: Spot, chart: &Chart, review: &Review) -> Markup {
+fn cell(spot: ChartSpot, chart: &Chart, review: &Review) -> Markup {
     let (total, soft, pair) = match (spot.hand, spot.total) {
         (HandKind::Pair, 1) => (12, true, Some(1)),
         (HandKind::Pair, value) => (2 * value, false, Some(value)),

@@ -1,6 +1,6 @@
 //! A round on a page: its cards, its money, and where it differs from what was due.
 
-use crate::core::{Card, Seen, Suit};
+use crate::core::{Card, RecordedCard, Suit};
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{Round, Time};
 use crate::report::FindingRow;
@@ -8,9 +8,9 @@ use crate::report::seats::{around_difference, rows};
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
-pub fn card(seen: Option<Seen>, is_marked: bool) -> Markup {
+pub fn card(seen: Option<RecordedCard>, is_marked: bool) -> Markup {
     let is_red = seen.and_then(|seen| seen.suit).is_some_and(Suit::is_red);
-    html! { span.card.red[is_red].wrong[is_marked] { (seen.map_or("?".into(), Seen::symbol)) } " " }
+    html! { span.card.red[is_red].wrong[is_marked] { (seen.map_or("?".into(), RecordedCard::symbol)) } " " }
 }
 
 pub fn of_finding(finding: &FindingRow) -> Markup {

@@ -11,7 +11,7 @@ pub struct About {
     pub game: Option<Game>,
 }
 
-pub struct Section {
+pub struct CheckGroup {
     pub title: &'static str,
     pub checks: &'static [About],
 }
@@ -29,8 +29,8 @@ const fn of_baccarat(check: Check, name: &'static str, criterion: &'static str) 
 }
 
 #[rustfmt::skip]
-pub const SECTIONS: [Section; 6] = [
-    Section { title: "Seeds", checks: &[
+pub const SECTIONS: [CheckGroup; 6] = [
+    CheckGroup { title: "Seeds", checks: &[
         of_any(Check::Commitment, "Seed commitments", "Each revealed server seed hashes to the commitment shown before play."),
         of_any(Check::SeedSecret, "Secrecy of the server seed", "No answer of the table shows a server seed before it is retired."),
         of_any(Check::Chain, "Chain of seeds", "Each commitment is the one that was announced while the last seed was in use."),
@@ -42,7 +42,7 @@ pub const SECTIONS: [Section; 6] = [
         of_any(Check::SeedOrder, "Commitment before client seed", "The recorder saw each commitment before it drew the client seed. Both come before their rounds, and the reveal after them."),
         of_any(Check::Times, "Order of times", "No round is timed earlier than the one that was dealt before it."),
     ] },
-    Section { title: "Cards and play", checks: &[
+    CheckGroup { title: "Cards and play", checks: &[
         of_any(Check::Settings, "Table settings", "What the records declare agrees with the rules of this report, and does not change."),
         of_any(Check::Position, "Place in the shoe", "Each round starts at the next card. None is skipped or dealt twice."),
         of_any(Check::CutCard, "Cut card", "Each shoe is dealt up to its cut card, and no further."),
@@ -60,7 +60,7 @@ pub const SECTIONS: [Section; 6] = [
         of_blackjack(Check::InsuranceOffer, "Offer of insurance", "Insurance is offered and booked only when the rules say."),
         of_baccarat(Check::Tableau, "Third cards", "Player and banker draw exactly as the tableau says."),
     ] },
-    Section { title: "Money", checks: &[
+    CheckGroup { title: "Money", checks: &[
         of_any(Check::Payout, "Payouts", "Every payout is exactly what the cards and the paytable give. Where the recorder kept them, the bets are those that it asked for."),
         of_blackjack(Check::Naturals, "Payout of a natural", "A blackjack is paid at the table's odds."),
         of_blackjack(Check::Insurance, "Payout of insurance", "Insurance wins, at the table's odds, exactly when the dealer has a natural."),
@@ -73,20 +73,20 @@ pub const SECTIONS: [Section; 6] = [
         of_any(Check::Stakes, "Cards at every stake", "The seeds give the cards at two stakes or more."),
         of_any(Check::Balance, "Balances", "Each balance follows from the first one and the rounds since."),
     ] },
-    Section { title: "The plan", checks: &[
+    CheckGroup { title: "The plan", checks: &[
         of_any(Check::PlanEpochs, "Planned size", "The capture has the planned seed pairs, each with the planned rounds."),
         of_any(Check::PlanPhases, "Planned phases", "Each phase has its planned rounds and side bets, and no other phase appears."),
         of_any(Check::PlanStakes, "Planned stakes", "Every round has the stake of its phase."),
         of_any(Check::PlanHash, "Pinned files", "Each file has the SHA-256 that the plan gives."),
         of_any(Check::PlanCounts, "Planned coverage", "Each event happened at least as often as the plan asks."),
     ] },
-    Section { title: "Return and statistics", checks: &[
+    CheckGroup { title: "Return and statistics", checks: &[
         of_any(Check::FairRounds, "Simulation of the rules", "On ideally shuffled cards, each bet comes within 3 standard errors of its exact return."),
         of_any(Check::RealShoes, "Simulation of the shuffle", "On the real shuffle each bet does so too, and the cards pass five tests of evenness."),
         of_any(Check::Claim, "Claimed return", "No claim is more than 0.1 points above the exact return."),
         of_any(Check::PickedSeeds, "Picked seeds", "The seeds that were served are no worse for the player, or for the real stakes, than chance allows."),
     ] },
-    Section { title: "The live table", checks: &[
+    CheckGroup { title: "The live table", checks: &[
         of_any(Check::Live, "Tests of the live table", "Every test of the probe holds."),
     ] },
 ];

@@ -4,7 +4,7 @@ use super::listed;
 use crate::game::{Category, Fraction, Rounding, decimal};
 use crate::profile::Key;
 use crate::report::Owed;
-use crate::settings::{Change, Choice};
+use crate::settings::{Choice, SettingChange};
 use crate::text::spaced;
 use crate::verify::{ByCurrency, Checked, Finding, Reason};
 
@@ -21,7 +21,7 @@ fn money(by_currency: &ByCurrency) -> Option<String> {
 }
 
 /// `explanation` has the other settings under which everything would match.
-pub fn at_stake(finding: &Finding, explanation: &[Change]) -> Option<String> {
+pub fn at_stake(finding: &Finding, explanation: &[SettingChange]) -> Option<String> {
     use Reason::*;
     let Checked::NotChecked(reason) = &finding.checked else { return None };
     let condition = match reason {
@@ -53,14 +53,14 @@ pub fn at_stake(finding: &Finding, explanation: &[Change]) -> Option<String> {
     Some(format!("If {condition}, {outcome}."))
 }
 
-fn unless_table_has(settings: &[Change]) -> String {
+fn unless_table_has(settings: &[SettingChange]) -> String {
     match settings {
         [only] => format!("this table does not {}", what_table_does(only)),
         _ => "this table does not have those settings".into(),
     }
 }
 
-fn what_table_does(Change { of, value }: &Change) -> String {
+fn what_table_does(SettingChange { of, value }: &SettingChange) -> String {
     match (of, value.parse()) {
         (Choice::Setting(Key::Rounding), Ok(Rounding::Down(unit) | Rounding::Nearest(unit))) => {
             let unit = if unit == Fraction::ONE { "whole chips".into() } else { decimal(&unit) };

@@ -2,21 +2,21 @@
 
 use super::{Wording, audit, requests, say, unfairness};
 use crate::control::Control;
-use crate::core::{Card, ClientSeed, Nonce, Seen, traced_cards};
+use crate::core::{Card, ClientSeed, Nonce, RecordedCard, traced_cards};
 use crate::diagnose::cost_of_price;
 use crate::game::{
-    Amount, Fraction, Halt, Held, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
+    Amount, Fraction, Halt, HandSoFar, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
 };
 use crate::profile::{CutBoundary, Origin};
 use crate::record::Difference;
 use crate::settings::{Choice, Conflict};
 use crate::text::{counted, joined, quoted};
 use crate::verify::{
-    ClientSeedChange, Link, Mismatch, Paid, Prepared, SeedEvent, Topic, VectorMismatch, Whose,
+    ClientSeedChange, Link, Mismatch, Paid, ResolvedEpoch, SeedEvent, Topic, VectorMismatch, Whose,
 };
 use std::ops::RangeInclusive;
 
-pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
+pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
     use Mismatch::*;
     match mismatch {
         Setting(Conflict { about, declared, in_force, origin }) => {
@@ -48,8 +48,9 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
         NotWholeDecks { order, decks } => {
             let copies = |card: &Card| order.iter().filter(|&held| held == card).count();
             let odd = Card::all().find(|card| Some(copies(card)) != decks.count().map(usize::from));
-            let such_as = odd
-                .map(|card| format!(", with {} of {}", copies(&card), Seen::from(card).symbol()));
+            let such_as = odd.map(|card| {
+                format!(", with {} of {}", copies(&card), RecordedCard::from(card).symbol())
+            });
             say(format!(
                 "the order that the house committed to is not {}: it has {}{}",
                 counted(decks, "whole deck"),
@@ -283,7 +284,7 @@ pub fn broken_link(link: &Link) -> Wording {
     say(message).between(&link.promised, &link.used)
 }
 
-pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&Prepared>) -> String {
+pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&ResolvedEpoch>) -> String {
     let (first, last) = (*nonces.start(), *nonces.end());
     let mut words = if first == last {
         format!("nonce {first} is missing")
@@ -296,13 +297,13 @@ pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&Prepared>) -> Stri
     words
 }
 
-fn start_of_shoe(nonce: Nonce, epoch: Option<&Prepared>) -> Option<String> {
+fn start_of_shoe(nonce: Nonce, epoch: Option<&ResolvedEpoch>) -> Option<String> {
     // A missing round may have had inputs of its own.
     let epoch = epoch.filter(|epoch| epoch.table.scheme.inputs.is_empty());
     let cards = traced_cards(&epoch?.table.scheme, &epoch?.seeds()?, nonce, 4, |_| {});
     Some(format!(
         "; the shoe of nonce {nonce} starts {}",
-        symbols(cards.into_iter().map(Seen::from))
+        symbols(cards.into_iter().map(RecordedCard::from))
     ))
 }
 
@@ -322,11 +323,11 @@ fn given_up(out: usize, cut: usize) -> String {
     )
 }
 
-fn symbols(cards: impl IntoIterator<Item = Seen>) -> String {
-    joined(cards.into_iter().map(Seen::symbol), " ")
+fn symbols(cards: impl IntoIterator<Item = RecordedCard>) -> String {
+    joined(cards.into_iter().map(RecordedCard::symbol), " ")
 }
 
-fn held(hand: &Held) -> String {
+fn held(hand: &HandSoFar) -> String {
     format!("{} ({})", symbols(hand.cards.iter().copied()), hand.total)
 }
 
@@ -348,7 +349,8 @@ fn which(card: WhichCard) -> String {
 pub fn halt(halt: &Halt) -> Wording {
     match *halt {
         Halt::WrongCard { card, place, dealt, recorded } => {
-            let (card, shown, due) = (which(card), recorded.symbol(), Seen::from(dealt).symbol());
+            let (card, shown, due) =
+                (which(card), recorded.symbol(), RecordedCard::from(dealt).symbol());
             let message = format!(
                 "{card} is recorded as {shown}, but the seeds give {due} (place {place} of the shoe)"
             );
@@ -473,7 +475,7 @@ fn payout(on: &Paid, paid: &Amount, due: &Fraction) -> Wording {
         .between(decimal(due), paid)
 }
 
-pub fn just_under(mismatch: &Mismatch, epoch: Option<&Prepared>) -> Wording {
+pub fn just_under(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
     let mut wording = word(mismatch, epoch);
     wording.message +=
         ". The casino can change this price, so compare it with the one that the table showed";

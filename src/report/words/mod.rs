@@ -21,9 +21,9 @@ pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
-use crate::record::Faults;
+use crate::record::SheetFaults;
 use crate::text::{counted, joined, printable, spaced};
-use crate::verify::{Checked, Finding, Prepared};
+use crate::verify::{Checked, Finding, ResolvedEpoch};
 use std::fmt::Display;
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Wording {
     }
 }
 
-pub(super) fn finding(finding: &Finding, epoch: Option<&Prepared>) -> Wording {
+pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wording {
     let mut wording = match &finding.checked {
         Checked::Passed => Wording::default(),
         Checked::Failed(mismatch) => mismatches::word(mismatch, epoch),
@@ -66,7 +66,7 @@ pub(super) fn finding(finding: &Finding, epoch: Option<&Prepared>) -> Wording {
 /// Bad input, in printable lines: one, or for a sheet one for each fault.
 pub fn error(error: &anyhow::Error) -> String {
     let mut lines = vec![format!("{error:#}")];
-    lines.extend(error.downcast_ref::<Faults>().into_iter().flat_map(Faults::lines));
+    lines.extend(error.downcast_ref::<SheetFaults>().into_iter().flat_map(SheetFaults::lines));
     joined(lines.iter().map(|line| printable(line)), "\n  ")
 }
 

@@ -7,10 +7,10 @@ use crate::control::Control;
 use crate::core::Name;
 use crate::text::{abridged, counted, grouped, joined, quoted};
 use crate::verdict::Check;
-use crate::verify::{Note, Prepared, Reason, SeedSlip};
+use crate::verify::{Note, Reason, ResolvedEpoch, SeedSlip};
 
 /// A reason as a finding: the cause, and its cure.
-pub fn word(why: &Reason, epoch: Option<&Prepared>) -> Wording {
+pub fn word(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Wording {
     match why {
         Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
         Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, epoch),
@@ -27,7 +27,7 @@ pub fn reason(why: &Reason) -> String {
     cause(why, None)
 }
 
-fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
+fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
     use Reason::*;
     match why {
         NoPayout => "no payout was given".into(),
@@ -197,7 +197,7 @@ fn cause(why: &Reason, epoch: Option<&Prepared>) -> String {
     }
 }
 
-fn cure(why: &Reason, epoch: Option<&Prepared>) -> Option<String> {
+fn cure(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<String> {
     use Reason::*;
     Some(match why {
         SeedNotRevealed => {

@@ -5,7 +5,7 @@ use crate::control::Control;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
 use crate::report::Report;
-use crate::review::{BY_VALUE, Habit, HandKind, IN_BETS, Review, Spot, Total};
+use crate::review::{BY_VALUE, ChartSpot, Habit, HandKind, IN_BETS, Review, Total};
 use crate::text::{counted, grouped, odds};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Note, Reason, Tally};
@@ -97,7 +97,7 @@ fn failure(checks: &[Check], report: &Report) -> String {
 /// Says which rounds a sentence is about, if it is not about all of them.
 pub fn within_lead(review: &Review, answer: String) -> String {
     let Some(total) = review.lead().filter(|_| review.is_partly_summed()) else { return answer };
-    let (rounds, unit) = (counted(total.rounds, "round"), Money::of(total, review).unit);
+    let (rounds, unit) = (counted(total.rounds, "round"), MoneyFormat::of(total, review).unit);
     let which = if unit.is_empty() { "of no named currency".into() } else { format!("in {unit}") };
     format!("In your {rounds} {which}, {}{}", answer[..1].to_lowercase(), &answer[1..])
 }
@@ -107,7 +107,7 @@ pub fn unlucky(review: &Review) -> String {
         return "Your luck cannot be weighed, since no round shows both its play and its bets."
             .into();
     };
-    let money = Money::of(total, review);
+    let money = MoneyFormat::of(total, review);
     let (luck, is_bad) = (money.parts(total).luck, total.luck < 0.0);
     let effect = format!("{} you {}", if is_bad { "cost" } else { "won" }, money.size(&luck));
     let (you_were, done) = if is_bad { ("unlucky", "badly") } else { ("lucky", "well") };
@@ -133,7 +133,7 @@ pub fn unlucky(review: &Review) -> String {
 
 pub fn playing_badly(review: &Review) -> String {
     let Some(total) = review.lead() else { return "Nor can your play be judged.".into() };
-    let money = Money::of(total, review);
+    let money = MoneyFormat::of(total, review);
     let Parts { edge, mistakes, .. } = money.parts(total);
     let of_edge = match total.edge {
         ..0.0 => format!("the odds were in your favour by {}", money.size(&edge)),
@@ -164,7 +164,7 @@ pub fn a_card(value: u8) -> &'static str {
     names[usize::from(value - 1)]
 }
 
-fn hand(spot: Spot) -> String {
+fn hand(spot: ChartSpot) -> String {
     match (spot.hand, spot.total) {
         (HandKind::Pair, 1) => "two aces".into(),
         (HandKind::Pair, 10) => "two tens".into(),
@@ -175,7 +175,7 @@ fn hand(spot: Spot) -> String {
 }
 
 /// Such as `stood on 16 against a ten`.
-pub fn deed(spot: Spot, played: Action, best: Action) -> String {
+pub fn deed(spot: ChartSpot, played: Action, best: Action) -> String {
     let verb = match (played, best) {
         (Action::Insurance, _) => return "took insurance".into(),
         (Action::EvenMoney, _) => return "took even money".into(),
@@ -199,7 +199,7 @@ pub fn times(count: u64) -> String {
     }
 }
 
-pub fn habit(habit: &Habit, money: &Money) -> String {
+pub fn habit(habit: &Habit, money: &MoneyFormat) -> String {
     let better =
         if habit.spot.hand == HandKind::Insurance { "decline it" } else { habit.best.word() };
     let deed = deed(habit.spot, habit.played, habit.best);
@@ -207,7 +207,7 @@ pub fn habit(habit: &Habit, money: &Money) -> String {
 }
 
 /// The wrong action that cost most, over all hands, in the currency of the first habit.
-pub fn dearest_kind(habits: &[Habit], money: &Money) -> Option<String> {
+pub fn dearest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
     let mut kinds: BTreeMap<(Action, Action), (u64, f64)> = BTreeMap::new();
     for habit in habits.iter().filter(|habit| habit.currency == habits[0].currency) {
         let (count, cost) = kinds.entry((habit.played, habit.best)).or_default();
@@ -229,7 +229,7 @@ pub fn dearest_kind(habits: &[Habit], money: &Money) -> Option<String> {
 }
 
 /// How the amounts of one currency are written.
-pub struct Money {
+pub struct MoneyFormat {
     pub unit: String,
     decimals: u32,
 }
@@ -242,7 +242,7 @@ pub struct Parts {
     pub net: Fraction,
 }
 
-impl Money {
+impl MoneyFormat {
     pub fn of(total: &Total, review: &Review) -> Self {
         let unit = match total.currency.as_deref().unwrap_or_default() {
             BY_VALUE if review.values_seem_dollars => "USD".into(),

@@ -5,12 +5,12 @@ use crate::game::{Fraction, Printed};
 use crate::record::Stored;
 use crate::verdict::Check;
 use crate::verify::{
-    ByCurrency, Checked, Extent, Mismatch, Note, Prepared, Reason, Tally, Whereabouts,
+    ByCurrency, Checked, Extent, Mismatch, Note, Reason, ResolvedEpoch, Tally, Whereabouts,
 };
 
 /// Which round of a history it is, for telling whether two are neighbours.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Turn {
+pub enum RoundOrdinal {
     /// The first round under this seed.
     OfSeed(Commitment),
     InEpoch {
@@ -22,10 +22,10 @@ pub enum Turn {
 
 /// A balance: after a round, or before the first of a seed pair.
 #[derive(Debug, Clone)]
-pub struct Mark {
+pub struct BalanceMark {
     /// The names under which the round before can know it, and the name of the round after.
-    names: [Option<Turn>; 2],
-    next: Option<Turn>,
+    names: [Option<RoundOrdinal>; 2],
+    next: Option<RoundOrdinal>,
     balance: Printed,
     /// `None` if the round's money was not checked, or does not hold.
     net: Option<Fraction>,
@@ -36,7 +36,7 @@ pub struct Mark {
 }
 
 /// Where a round lies among those of its epoch.
-pub struct Spot {
+pub struct RoundPlace {
     pub nonce: Nonce,
     /// How many rounds of its shoe came before it. `None` if some may be left out.
     pub turn: Option<usize>,
@@ -44,17 +44,17 @@ pub struct Spot {
     pub extent: Extent,
 }
 
-impl Mark {
+impl BalanceMark {
     pub fn new(
-        epoch: &Prepared,
+        epoch: &ResolvedEpoch,
         stored: &Stored,
-        spot: Spot,
+        spot: RoundPlace,
         net: Option<Fraction>,
     ) -> Option<Self> {
         let (round, header) = (&stored.round, &epoch.epoch.header.rest);
         let balance = (**round.balance.as_ref()?).clone();
-        let Spot { nonce, turn, ends_shoe, extent } = spot;
-        let in_epoch = |nonce, turn| Turn::InEpoch { epoch: epoch.index, nonce, turn };
+        let RoundPlace { nonce, turn, ends_shoe, extent } = spot;
+        let in_epoch = |nonce, turn| RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn };
         let opens_epoch = turn == Some(0) && nonce == epoch.table.first_nonce;
         let is_last = epoch.epoch.rounds.last().is_some_and(|last| last.nonce == nonce);
         // In an excerpt, a shoe of many rounds and an epoch may go on after their last round here.
@@ -64,11 +64,11 @@ impl Mark {
             _ if !ends_shoe || (!is_whole && epoch.table.cut_place().is_some()) => None,
             _ if !is_last => nonce.checked_add(1).map(|next| in_epoch(next, 0)),
             _ if header.last_nonce.map_or(is_whole, |last| last == nonce) => {
-                epoch.next_commitment.clone().map(Turn::OfSeed)
+                epoch.next_commitment.clone().map(RoundOrdinal::OfSeed)
             }
             _ => None,
         };
-        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(Turn::OfSeed);
+        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed);
         Some(Self {
             names: [turn.map(|turn| in_epoch(nonce, turn)), of_seed],
             next,
@@ -81,14 +81,17 @@ impl Mark {
         })
     }
 
-    fn opening(epoch: &Prepared) -> Option<Self> {
+    fn opening(epoch: &ResolvedEpoch) -> Option<Self> {
         let header = &epoch.epoch.header.rest;
         let balance = (**header.opening_balance.as_ref()?).clone();
         let nonce = header.first_nonce.unwrap_or(epoch.table.first_nonce);
         let opens_epoch = nonce == epoch.table.first_nonce;
         Some(Self {
-            names: [epoch.commitment.clone().filter(|_| opens_epoch).map(Turn::OfSeed), None],
-            next: Some(Turn::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
+            names: [
+                epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed),
+                None,
+            ],
+            next: Some(RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
             balance,
             net: Some(Fraction::ZERO),
             currency: header.currency.clone(),
@@ -102,7 +105,7 @@ impl Mark {
 /// Is shown every balance of a history, in order.
 #[derive(Default)]
 pub struct Wallet {
-    latest: Option<Mark>,
+    latest: Option<BalanceMark>,
     /// The first balance from which all since have followed, and what the rounds have added to it.
     start: Option<(Printed, Fraction)>,
     /// By how much the balances have fallen behind the rounds, in all.
@@ -115,9 +118,9 @@ pub struct Wallet {
 
 impl Wallet {
     /// Before the balances of the seed pair's rounds.
-    pub fn open(&mut self, epoch: &Prepared, tally: &mut Tally) {
-        if let Some(mark) = Mark::opening(epoch) {
-            self.see(mark, tally);
+    pub fn open(&mut self, epoch: &ResolvedEpoch, tally: &mut Tally) {
+        if let Some(mark) = BalanceMark::opening(epoch) {
+            self.observe(mark, tally);
         }
         let header = &epoch.epoch.header.rest;
         if let Some(missing) = header.missing_from_wallet.as_ref().filter(|it| !it.value.is_zero())
@@ -129,7 +132,7 @@ impl Wallet {
         }
     }
 
-    pub fn see(&mut self, mark: Mark, tally: &mut Tally) {
+    pub fn observe(&mut self, mark: BalanceMark, tally: &mut Tally) {
         if let Some(before) = self.latest.take() {
             let checked = self.reconcile(before, &mark);
             self.has_failed |= checked.fails();
@@ -138,7 +141,7 @@ impl Wallet {
         self.latest = Some(mark);
     }
 
-    fn reconcile(&mut self, before: Mark, mark: &Mark) -> Checked {
+    fn reconcile(&mut self, before: BalanceMark, mark: &BalanceMark) -> Checked {
         let start = self.start.take();
         if before.next.is_none() || !mark.names.contains(&before.next) {
             return Reason::BalancesApart.into();

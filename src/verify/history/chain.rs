@@ -5,7 +5,7 @@ use super::nonces::Announcements;
 use crate::record::History;
 use crate::verdict::Check;
 use crate::verify::{
-    Checked, Extent, Gap, Link, Mismatch, Options, Prepared, Reason, Tally, Whose,
+    Checked, Extent, Gap, Link, Mismatch, Options, Reason, ResolvedEpoch, Tally, Whose,
     check_commitment, excuse_commitment,
 };
 use anyhow::Result;
@@ -20,7 +20,7 @@ struct ChainCheck<'a> {
 
 /// Counts one link for each seed but the last.
 pub fn check(
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     history: &History,
     options: &Options,
     announcements: &Announcements,
@@ -79,7 +79,7 @@ pub fn check(
 }
 
 impl ChainCheck<'_> {
-    fn does_not_lead_to(&mut self, epoch: &Prepared, next: &Prepared, order: Order) {
+    fn does_not_lead_to(&mut self, epoch: &ResolvedEpoch, next: &ResolvedEpoch, order: Order) {
         let is_consecutive = order == Order::Numbered;
         let numbers = epoch.epoch.header.epoch.zip(next.epoch.header.epoch);
         let are_numbered_apart = !is_consecutive && numbers.is_some_and(|(one, next)| one < next);
@@ -121,7 +121,7 @@ impl ChainCheck<'_> {
         self.tally.record(Check::Chain, checked, || next.at());
     }
 
-    fn leads_nowhere(&mut self, epoch: &Prepared) {
+    fn leads_nowhere(&mut self, epoch: &ResolvedEpoch) {
         let reason = if !self.has_links {
             Reason::NoLinks
         } else if self.is_excerpt {
@@ -135,7 +135,7 @@ impl ChainCheck<'_> {
 }
 
 /// The seed that was retired just before this epoch.
-pub fn check_previous(epoch: &Prepared, tally: &mut Tally) {
+pub fn check_previous(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let Some(previous) = &epoch.epoch.header.rest.previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {
         let public = &previous.public();

@@ -1,29 +1,29 @@
 //! The cut card's side and a list's direction may go either way, but only one way throughout.
 
 use crate::profile::CutBoundary;
-use crate::record::{Direction, Entry};
+use crate::record::{Direction, RoundIndex};
 use crate::verdict::Check;
-use crate::verify::search::Need;
-use crate::verify::{Mismatch, Prepared, Tally};
+use crate::verify::search::Convention;
+use crate::verify::{Mismatch, ResolvedEpoch, Tally};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
 /// A shoe that holds only one way, by its last round.
 #[derive(Debug, Clone, Copy)]
 pub struct Vote {
-    pub need: Need,
+    pub need: Convention,
     pub epoch: usize,
-    pub round: Entry,
+    pub round: RoundIndex,
 }
 
 /// Where shoes disagree, those in the minority are at fault.
-pub fn settle(epochs: &[Prepared], tally: &mut Tally) -> Result<()> {
+pub fn settle(epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
     // The cut card is one question for the whole input, and each list of each epoch another.
     let mut questions: BTreeMap<Option<(usize, u32)>, [Vec<Vote>; 2]> = BTreeMap::new();
     for vote in std::mem::take(&mut tally.votes) {
         let (question, is_usual) = match vote.need {
-            Need::CutSide(side) => (None, side == CutBoundary::Past),
-            Need::Direction { list, direction } => {
+            Convention::CutSide(side) => (None, side == CutBoundary::Past),
+            Convention::Direction { list, direction } => {
                 (Some((vote.epoch, list)), direction == Direction::OldestFirst)
             }
         };
@@ -38,14 +38,14 @@ pub fn settle(epochs: &[Prepared], tally: &mut Tally) -> Result<()> {
         for vote in minority {
             let epoch = &epochs[vote.epoch];
             let (check, mismatch) = match vote.need {
-                Need::CutSide(side) => (
+                Convention::CutSide(side) => (
                     Check::CutCard,
                     Mismatch::OtherCutSide {
                         side,
                         cut: epoch.table.cut_place().unwrap_or_default(),
                     },
                 ),
-                Need::Direction { .. } => (Check::Position, Mismatch::AgainstItsList),
+                Convention::Direction { .. } => (Check::Position, Mismatch::AgainstItsList),
             };
             let stored = epoch.history.round(vote.round)?;
             tally.record(check, mismatch, || epoch.at_round(&stored));

@@ -2,7 +2,7 @@
 
 use crate::record::Time;
 use crate::verdict::Check;
-use crate::verify::{Mismatch, Prepared, Tally};
+use crate::verify::{Mismatch, ResolvedEpoch, Tally};
 use anyhow::Result;
 use jiff::SignedDuration;
 
@@ -36,7 +36,7 @@ fn is_before(one: &Time, other: &Time, by_more_than: SignedDuration) -> bool {
 }
 
 /// Gives a seed pair one finding at most.
-pub fn check(epoch: &Prepared, tally: &mut Tally) -> Result<()> {
+pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
     let header = &epoch.epoch.header.rest;
     let events = [
         (SeedEvent::CommitmentSeen, &header.commitment_seen),

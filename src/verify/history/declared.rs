@@ -4,11 +4,11 @@ use crate::core::Name;
 use crate::profile::Origin;
 use crate::settings::{Choice, Table, Unfairness};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Checked, Finding, Mismatch, Note, Prepared, Reason, Tally};
+use crate::verify::{Checked, Finding, Mismatch, Note, Reason, ResolvedEpoch, Tally};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-pub fn check(epochs: &[Prepared], tally: &mut Tally) {
+pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     // Epochs that declare the same share one table, and its faults are reported once.
     let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
     let mut last_of_game = BTreeMap::new();
@@ -47,7 +47,7 @@ pub fn check(epochs: &[Prepared], tally: &mut Tally) {
 
 /// An input that the profile fixes, and that the record alone gives another value. Each value is
 /// another shoe.
-fn replaced_input<'a>(epoch: &'a Prepared) -> Option<&'a Name> {
+fn replaced_input<'a>(epoch: &'a ResolvedEpoch) -> Option<&'a Name> {
     let scheme = &epoch.table.scheme;
     let is_replaced = |name: &Name, preset: &String| {
         let recorded = epoch.epoch.header.inputs().0.remove(name.word());
@@ -80,7 +80,7 @@ fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
 }
 
 /// Cards that match are still unfair if the shuffle that they match is.
-pub fn check_shuffles(epochs: &[Prepared], tally: &mut Tally) {
+pub fn check_shuffles(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     if tally.of(Check::Cards).passed == 0 {
         return;
     }

@@ -2,7 +2,7 @@
 
 use crate::core::Commitment;
 use crate::record::{Announced, Direction, History};
-use crate::verify::Prepared;
+use crate::verify::ResolvedEpoch;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -18,19 +18,19 @@ struct Place {
 }
 
 pub struct Links<'a> {
-    epochs: &'a [Prepared<'a>],
+    epochs: &'a [ResolvedEpoch<'a>],
     seeds: HashMap<&'a Commitment, Seed>,
     /// By epoch.
     seed_of: Vec<Seed>,
     /// For each seed, the first of its epochs that gives a next commitment.
-    promisers: Vec<Option<&'a Prepared<'a>>>,
+    promisers: Vec<Option<&'a ResolvedEpoch<'a>>>,
     places: Vec<Option<Place>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(epochs: &'a [Prepared<'a>]) -> Self {
+    pub fn new(epochs: &'a [ResolvedEpoch<'a>]) -> Self {
         let mut seeds = HashMap::with_capacity(epochs.len());
-        let seed_of = |epoch: &'a Prepared| match &epoch.commitment {
+        let seed_of = |epoch: &'a ResolvedEpoch| match &epoch.commitment {
             Some(commitment) => *seeds.entry(commitment).or_insert(epoch.index),
             None => epoch.index,
         };
@@ -68,7 +68,7 @@ impl<'a> Links<'a> {
 
     /// Whether any record commits to a next seed.
     pub fn are_given(&self) -> bool {
-        self.epochs.iter().any(|Prepared { epoch, next_commitment, .. }| {
+        self.epochs.iter().any(|ResolvedEpoch { epoch, next_commitment, .. }| {
             let before = epoch.header.rest.previous.as_ref();
             next_commitment.is_some() || before.is_some_and(|seed| seed.next_commitment.is_some())
         })
@@ -87,12 +87,12 @@ impl<'a> Links<'a> {
         (capture == later_capture).then_some(number < later_number)
     }
 
-    pub fn seed_of(&self, epoch: &Prepared) -> Seed {
+    pub fn seed_of(&self, epoch: &ResolvedEpoch) -> Seed {
         self.seed_of[epoch.index]
     }
 
     /// The epoch that speaks for a seed.
-    pub fn epoch(&self, seed: Seed) -> &'a Prepared<'a> {
+    pub fn epoch(&self, seed: Seed) -> &'a ResolvedEpoch<'a> {
         self.promisers[seed].unwrap_or(&self.epochs[seed])
     }
 
@@ -123,7 +123,7 @@ pub enum Order {
 /// Each numbered seed, by its capture and number. Numbers that two histories both use say nothing
 /// about order.
 fn numbered<'a>(
-    epochs: &'a [Prepared],
+    epochs: &'a [ResolvedEpoch],
     links: &Links,
 ) -> HashMap<(Option<&'a Announced>, u64), Option<Seed>> {
     let mut numbered = HashMap::new();
@@ -140,7 +140,7 @@ fn numbered<'a>(
 
 /// The pairs of seeds of which the first should commit to the second.
 pub fn successors(
-    epochs: &[Prepared],
+    epochs: &[ResolvedEpoch],
     listings: &[Vec<Seed>],
     links: &Links,
 ) -> BTreeMap<(Seed, Seed), Order> {
@@ -164,7 +164,11 @@ pub fn successors(
 }
 
 /// The seeds of each file, oldest first.
-pub fn listings(epochs: &[Prepared], history: &History, links: &Links) -> Result<Vec<Vec<Seed>>> {
+pub fn listings(
+    epochs: &[ResolvedEpoch],
+    history: &History,
+    links: &Links,
+) -> Result<Vec<Vec<Seed>>> {
     let (mut listings, has_links) = (Vec::new(), links.are_given());
     for part in history.mentions.chunk_by(|one, next| one.part == next.part) {
         let mut named = HashSet::new();
@@ -218,7 +222,11 @@ fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Directi
 
 /// The seeds that commit to one that came before them: on their chain, by number, in a file, or as
 /// a retired seed.
-pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) -> HashSet<Seed> {
+pub fn used_again(
+    epochs: &[ResolvedEpoch],
+    listings: &[Vec<Seed>],
+    links: &Links,
+) -> HashSet<Seed> {
     let retired_before: HashMap<Commitment, Seed> =
         epochs.iter().filter_map(|epoch| Some((retired(epoch)?, links.seed_of(epoch)))).collect();
     let mut found = HashSet::new();
@@ -247,7 +255,7 @@ pub fn used_again(epochs: &[Prepared], listings: &[Vec<Seed>], links: &Links) ->
     found
 }
 
-pub fn retired(epoch: &Prepared) -> Option<Commitment> {
+pub fn retired(epoch: &ResolvedEpoch) -> Option<Commitment> {
     let previous = epoch.epoch.header.rest.previous.as_ref()?;
     previous
         .commitment

@@ -6,7 +6,8 @@ use crate::record::{Announced, Doubt};
 use crate::text::joined;
 use crate::verdict::Check;
 use crate::verify::{
-    Checked, Extent, Finding, Gap, Mismatch, Note, Options, Prepared, Reason, Tally, Whereabouts,
+    Checked, Extent, Finding, Gap, Mismatch, Note, Options, Reason, ResolvedEpoch, Tally,
+    Whereabouts,
 };
 use anyhow::Result;
 use std::collections::HashMap;
@@ -37,7 +38,7 @@ impl NoncePlan {
     }
 
     /// How many of an epoch's missing nonces the plan excuses.
-    pub fn excused(&self, epoch: &Prepared) -> u64 {
+    pub fn excused(&self, epoch: &ResolvedEpoch) -> u64 {
         self.known_gaps
             .iter()
             .filter(|gap| gap.epoch == epoch.number)
@@ -54,7 +55,7 @@ pub struct Announcements<'a> {
 }
 
 impl<'a> Announcements<'a> {
-    pub fn of(epochs: &[Prepared<'a>], options: &Options) -> Self {
+    pub fn of(epochs: &[ResolvedEpoch<'a>], options: &Options) -> Self {
         let announcing = || {
             epochs
                 .iter()
@@ -78,7 +79,7 @@ impl<'a> Announcements<'a> {
         all
     }
 
-    pub fn is_short(&self, epoch: &Prepared) -> bool {
+    pub fn is_short(&self, epoch: &ResolvedEpoch) -> bool {
         epoch
             .epoch
             .header
@@ -113,10 +114,10 @@ fn shortfall(announced: &Announced, epochs: u64, rounds: u64) -> Option<Reason> 
 
 /// The epochs of one seed pair and game that differ only in their inputs. An input such as a block
 /// hash may change with every round, so their nonces are accounted for together.
-pub struct Families<'a>(HashMap<usize, Vec<&'a Prepared<'a>>>);
+pub struct Families<'a>(HashMap<usize, Vec<&'a ResolvedEpoch<'a>>>);
 
 impl<'a> Families<'a> {
-    pub fn of(epochs: &'a [Prepared<'a>]) -> Self {
+    pub fn of(epochs: &'a [ResolvedEpoch<'a>]) -> Self {
         let (mut heads, mut members) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for epoch in epochs.iter().filter(|epoch| !epoch.table.scheme.inputs.is_empty()) {
             let pair = (&epoch.commitment, &epoch.epoch.header.client_seed, epoch.table.game);
@@ -128,17 +129,17 @@ impl<'a> Families<'a> {
     }
 
     /// The epochs that this one answers for: none, if an earlier one does.
-    pub fn under(&self, epoch: &'a Prepared<'a>) -> Vec<&'a Prepared<'a>> {
+    pub fn under(&self, epoch: &'a ResolvedEpoch<'a>) -> Vec<&'a ResolvedEpoch<'a>> {
         self.0.get(&epoch.index).cloned().unwrap_or_else(|| vec![epoch])
     }
 }
 
-fn at_nonce(epoch: &Prepared, nonce: Nonce) -> Whereabouts {
+fn at_nonce(epoch: &ResolvedEpoch, nonce: Nonce) -> Whereabouts {
     Whereabouts { nonce: Some(nonce), ..epoch.at() }
 }
 
 pub fn check(
-    family: &[&Prepared],
+    family: &[&ResolvedEpoch],
     options: &Options,
     announcements: &Announcements,
     tally: &mut Tally,
@@ -162,7 +163,7 @@ pub fn check(
     }
     let table = &epoch.table;
     let (mut own, mut others, mut elsewhere) = (Vec::new(), Vec::new(), Vec::new());
-    for Prepared { epoch, .. } in family {
+    for ResolvedEpoch { epoch, .. } in family {
         own.extend(epoch.shoes().map(|shoe| shoe[0].nonce));
         others.extend(epoch.header.rest.other_nonces());
         elsewhere.extend(epoch.header.rest.unread_nonces());
@@ -173,7 +174,7 @@ pub fn check(
     let mut all = [&own[..], &elsewhere].concat();
     all.sort_unstable();
     let starts_at =
-        |epoch: &&&Prepared| epoch.epoch.header.rest.first_nonce.unwrap_or(table.first_nonce);
+        |epoch: &&&ResolvedEpoch| epoch.epoch.header.rest.first_nonce.unwrap_or(table.first_nonce);
     let first = first_nonce(family.iter().min_by_key(starts_at).unwrap_or(&epoch), options, tally);
     let last = last_nonce(family);
 
@@ -220,7 +221,7 @@ pub fn check(
 }
 
 /// A plan's gap at the doubt's nonce excuses it, and so does checking an excerpt.
-pub fn list_doubts(epoch: &Prepared, options: &Options, tally: &mut Tally) {
+pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) {
     let header = &epoch.epoch.header.rest;
     for Doubt { nonce, reason, at_stake } in header.doubts() {
         let reason = Reason::RecorderWasCutOff(reason.to_string().into());
@@ -236,16 +237,16 @@ pub fn list_doubts(epoch: &Prepared, options: &Options, tally: &mut Tally) {
 }
 
 /// As records state it. One that states no range still vouches for the nonces that it holds.
-fn last_nonce(family: &[&Prepared]) -> Option<Nonce> {
+fn last_nonce(family: &[&ResolvedEpoch]) -> Option<Nonce> {
     family.iter().find_map(|member| member.epoch.header.rest.last_nonce)?;
-    let end = |Prepared { epoch, .. }: &Prepared| {
+    let end = |ResolvedEpoch { epoch, .. }: &ResolvedEpoch| {
         epoch.header.rest.last_nonce.or(epoch.rounds.last().map(|entry| entry.nonce))
     };
     family.iter().filter_map(|member| end(member)).max()
 }
 
 /// A record may say that it starts late, unless the user or a plan says where it must.
-fn first_nonce(epoch: &Prepared, options: &Options, tally: &mut Tally) -> Nonce {
+fn first_nonce(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) -> Nonce {
     let protocols = epoch.table.first_nonce;
     let is_fixed =
         options.nonce_plan.states_ranges || epoch.table.origin(Key::FirstNonce) == Origin::Given;
@@ -259,7 +260,7 @@ fn first_nonce(epoch: &Prepared, options: &Options, tally: &mut Tally) -> Nonce 
 }
 
 /// Why these nonces are missing, if the record's own gaps, alone or end to end, cover them all.
-fn recorded_reason(epoch: &Prepared, gap: &RangeInclusive<Nonce>) -> Option<String> {
+fn recorded_reason(epoch: &ResolvedEpoch, gap: &RangeInclusive<Nonce>) -> Option<String> {
     reason_for(gap, |nonce| {
         epoch.epoch.gap_at(nonce).map(|known| (known.last_nonce, known.reason.to_string()))
     })
@@ -283,7 +284,7 @@ fn reason_for(
 
 /// In an epoch that is meant to be whole, only a shoe with a recorded gap may leave rounds out.
 fn shoes_with_recorded_gaps(
-    epoch: &Prepared,
+    epoch: &ResolvedEpoch,
     options: &Options,
     tally: &Tally,
 ) -> Vec<(Nonce, Checked)> {
@@ -305,7 +306,7 @@ fn shoes_with_recorded_gaps(
 }
 
 fn judge_gap(
-    epoch: &Prepared,
+    epoch: &ResolvedEpoch,
     gap: RangeInclusive<Nonce>,
     options: &Options,
     announcements: &Announcements,
@@ -324,7 +325,7 @@ fn judge_gap(
 }
 
 /// A lone round leaves out the other nonces, but must keep to what its own record says of them.
-fn check_lone(epoch: &Prepared, tally: &mut Tally) -> Result<()> {
+fn check_lone(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
     let header = &epoch.epoch.header.rest;
     let Some(&entry) = epoch.epoch.rounds.first() else { return Ok(()) };
     let Some(nonce) = epoch.history.round(entry)?.round.nonce else { return Ok(()) };

@@ -3,12 +3,12 @@
 use crate::core::Card;
 use crate::game::Played;
 use crate::record::Stored;
-use crate::verify::round::{Reading, Terms};
-use crate::verify::{Prepared, Sums};
+use crate::verify::round::{RoundResult, RoundTerms};
+use crate::verify::{ResolvedEpoch, Sums};
 
 /// A round as verification saw it.
-pub struct Sighting<'a> {
-    pub epoch: &'a Prepared<'a>,
+pub struct VerifiedRound<'a> {
+    pub epoch: &'a ResolvedEpoch<'a>,
     pub stored: &'a Stored,
     /// If its cards and play hold.
     pub played: Option<&'a Played>,
@@ -16,17 +16,17 @@ pub struct Sighting<'a> {
     pub cards_match: Option<bool>,
     /// If its payouts were checked and hold.
     pub sums: Option<&'a Sums>,
-    pub reading: &'a Reading,
+    pub reading: &'a RoundResult,
     pub(crate) shoe: Option<&'a [Card]>,
-    pub(crate) terms: Terms<'a>,
+    pub(crate) terms: RoundTerms<'a>,
 }
 
 /// Gathers more from the rounds as they are verified, so that they need not be replayed again.
-pub trait Witness: Default + Send {
-    fn see(&mut self, _: &Sighting) {}
+pub trait RoundObserver: Default + Send {
+    fn observe(&mut self, _: &VerifiedRound) {}
 
     /// Takes in what was seen of the rounds that follow.
     fn merge(&mut self, _: Self) {}
 }
 
-impl Witness for () {}
+impl RoundObserver for () {}

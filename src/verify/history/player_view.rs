@@ -2,23 +2,23 @@
 
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
-use crate::record::{Evidence, Money};
+use crate::record::{Evidence, RecordedMoney};
 use crate::settings::Table;
-use crate::verify::round::Reading;
+use crate::verify::round::RoundResult;
 use crate::verify::round::stakes;
-use crate::verify::{Reason, Sighting, search};
+use crate::verify::{Reason, VerifiedRound, search};
 use std::borrow::Cow;
 
 /// It is there whether or not the seeds give its cards.
-pub struct Lived<'a> {
+pub struct PlayerView<'a> {
     evidence: Evidence<'a>,
-    reading: Cow<'a, Reading>,
+    reading: Cow<'a, RoundResult>,
     pub table: &'a Table,
 }
 
 /// What a round did to the player's money.
 #[derive(Debug, Clone)]
-pub struct Account {
+pub struct RoundMoney {
     /// Blackjack's. It is 1 if the record gives no stake.
     pub initial_bet: Fraction,
     pub has_stake: bool,
@@ -29,8 +29,8 @@ pub struct Account {
     pub net: Fraction,
 }
 
-impl<'a> Sighting<'a> {
-    pub fn lived(&self) -> Lived<'a> {
+impl<'a> VerifiedRound<'a> {
+    pub fn player_view(&self) -> PlayerView<'a> {
         let table = self.terms.table;
         let evidence = Evidence::of(&self.stored.round, table);
         let reading = match self.cards_match {
@@ -40,26 +40,29 @@ impl<'a> Sighting<'a> {
             }
             _ => Cow::Borrowed(self.reading),
         };
-        Lived { evidence, reading, table }
+        PlayerView { evidence, reading, table }
     }
 
     /// Each play that the record allows for, if it allows for several.
-    pub fn plays(&self, lived: &Lived) -> Vec<Lived<'a>> {
+    pub fn plays(&self, player_view: &PlayerView) -> Vec<PlayerView<'a>> {
         let table = self.terms.table;
-        if lived.evidence.claim.ways(&table.rules).len() == 1 {
+        if player_view.evidence.claim.ways(&table.rules).len() == 1 {
             return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
         let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
         let as_lived = |reading| {
             let evidence = Evidence::of(&self.stored.round, table);
-            Lived { evidence, reading: Cow::Owned(reading), table }
+            PlayerView { evidence, reading: Cow::Owned(reading), table }
         };
-        search::readings(&lived.evidence, dealt, self.terms).into_iter().map(as_lived).collect()
+        search::readings(&player_view.evidence, dealt, self.terms)
+            .into_iter()
+            .map(as_lived)
+            .collect()
     }
 }
 
-impl Lived<'_> {
+impl PlayerView<'_> {
     /// `None` for a run of cards, and for play that breaks the rules or stops short.
     pub fn played(&self) -> Option<&Played> {
         self.reading.replay.played().filter(|_| !self.reading.play.fails())
@@ -77,11 +80,11 @@ impl Lived<'_> {
     }
 
     /// `None` unless each stake is known, with its odds and what came of it.
-    pub fn account(&self) -> Option<Account> {
+    pub fn account(&self) -> Option<RoundMoney> {
         let money_as_read = self.evidence.money_as_read(self.reading.way);
         let mut money = &*money_as_read;
         let Some(played) = self.played() else { return self.account_at_the_peek(money) };
-        let (no_money, mut has_stake) = (Money::default(), true);
+        let (no_money, mut has_stake) = (RecordedMoney::default(), true);
         let mut initial_bet = Fraction::ZERO;
         if let Some(round) = played.with_hands() {
             match stakes::initial_bet(money, round, self.table) {
@@ -93,9 +96,9 @@ impl Lived<'_> {
         let mut bets = Vec::new();
         for stake in &stakes {
             match stake.on {
-                stakes::On::Hand => {}
-                stakes::On::Bet(bet) => bets.push((bet, stake.amount.clone()?)),
-                stakes::On::Unknown => return None,
+                stakes::StakedOn::Hand => {}
+                stakes::StakedOn::Bet(bet) => bets.push((bet, stake.amount.clone()?)),
+                stakes::StakedOn::Unknown => return None,
             }
         }
         let returned = |sum: Fraction, stake: &stakes::Stake| {
@@ -107,11 +110,11 @@ impl Lived<'_> {
             None => stakes.iter().try_fold(Fraction::ZERO, returned)?,
         };
         let wagered = stakes::wagered(&stakes).filter(|_| !stakes.is_empty())?;
-        Some(Account { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
+        Some(RoundMoney { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
     }
 
     /// A round that an unseen natural ended is a loss, and leaving those out would flatter the luck.
-    fn account_at_the_peek(&self, money: &Money) -> Option<Account> {
+    fn account_at_the_peek(&self, money: &RecordedMoney) -> Option<RoundMoney> {
         let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
         if self.reading.replay.halt() != Some(&Halt::Unseen) || !money.bets.is_empty() || is_insured
         {
@@ -119,7 +122,7 @@ impl Lived<'_> {
         }
         let stake = money.stake.or(money.wagered)?.meant();
         let net = money.payout?.meant() - &stake;
-        Some(Account {
+        Some(RoundMoney {
             initial_bet: stake.clone(),
             has_stake: true,
             bets: Vec::new(),

@@ -6,10 +6,11 @@ use super::{chain, conventions, dates, declared, nonces, seeds};
 use crate::core;
 use crate::core::Nonce;
 use crate::fast::Shuffler;
-use crate::record::{Entry, History};
+use crate::record::{History, RoundIndex};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Extent, Finding, Note, Options, Prepared, Reason, Tally, Whereabouts, Witness, prepare_all,
+    Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Whereabouts,
+    prepare_all,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -22,12 +23,15 @@ const WAVE_ROUNDS: usize = 128 * PIECE;
 
 pub struct Verified<'a, W = ()> {
     pub history: &'a History,
-    pub epochs: Vec<Prepared<'a>>,
+    pub epochs: Vec<ResolvedEpoch<'a>>,
     pub tally: Tally,
-    pub witness: W,
+    pub observer: W,
 }
 
-pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result<Verified<'a, W>> {
+pub fn verify<'a, W: RoundObserver>(
+    history: &'a History,
+    options: &Options,
+) -> Result<Verified<'a, W>> {
     let epochs = prepare_all(history, &options.given)?;
     let mut tally = Tally::new(options.keeps_all_findings);
     tally.counts.epochs = epochs.len() as u64;
@@ -39,7 +43,7 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
         dates::check(epoch, &mut tally)?;
     }
     let announcements = nonces::Announcements::of(&epochs, options);
-    let witness = check_epochs(&epochs, options, &announcements, &mut tally)?;
+    let observer = check_epochs(&epochs, options, &announcements, &mut tally)?;
     conventions::settle(&epochs, &mut tally)?;
     for epoch in &epochs {
         chain::check_previous(epoch, &mut tally);
@@ -56,11 +60,15 @@ pub fn verify<'a, W: Witness>(history: &'a History, options: &Options) -> Result
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
     }
-    Ok(Verified { history, epochs, tally, witness })
+    Ok(Verified { history, epochs, tally, observer })
 }
 
 /// The checks that one epoch's seeds and some of its shoes can settle on their own.
-pub fn verify_shoes(epoch: &Prepared, entries: &[Entry], extent: Extent) -> Result<Tally> {
+pub fn verify_shoes(
+    epoch: &ResolvedEpoch,
+    entries: &[RoundIndex],
+    extent: Extent,
+) -> Result<Tally> {
     let mut tally = Tally::default();
     declared::check(std::slice::from_ref(epoch), &mut tally);
     seeds::check_epoch(epoch, &mut tally);
@@ -70,19 +78,19 @@ pub fn verify_shoes(epoch: &Prepared, entries: &[Entry], extent: Extent) -> Resu
 }
 
 /// The rounds and the nonces of each epoch.
-fn check_epochs<W: Witness>(
-    epochs: &[Prepared],
+fn check_epochs<W: RoundObserver>(
+    epochs: &[ResolvedEpoch],
     options: &Options,
     announcements: &nonces::Announcements,
     tally: &mut Tally,
 ) -> Result<W> {
-    let work: Vec<(&Prepared, &[Entry])> = epochs
+    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs
         .iter()
         .flat_map(|epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece)))
         .collect();
     let progress = options.progress.unwrap_or(&());
     progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
-    let check = |&(epoch, entries): &(&Prepared, &[Entry])| {
+    let check = |&(epoch, entries): &(&ResolvedEpoch, &[RoundIndex])| {
         let tally = Tally::new(options.keeps_all_findings);
         let checked = check_piece::<W>(epoch, entries, options.extent, tally);
         progress.advance(entries.len() as u64);
@@ -93,7 +101,7 @@ fn check_epochs<W: Witness>(
         [only] => vec![check(only)],
         _ => wave.par_iter().map(check).collect(),
     });
-    let (mut witness, families) = (W::default(), nonces::Families::of(epochs));
+    let (mut observer, families) = (W::default(), nonces::Families::of(epochs));
     let mut wallet = Wallet::default();
     for epoch in epochs {
         let mut of_epoch = Tally::new(options.keeps_all_findings);
@@ -103,17 +111,19 @@ fn check_epochs<W: Witness>(
             let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
             let balances = std::mem::take(&mut of_piece.balances);
             of_epoch.merge(of_piece);
-            balances.into_iter().for_each(|mark| wallet.see(mark, &mut of_epoch));
-            witness.merge(seen);
+            balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
+            observer.merge(seen);
         }
         nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
         tally.merge(sum_up(epoch, of_epoch));
     }
     wallet.close(tally);
-    Ok(witness)
+    Ok(observer)
 }
 
-fn waves<'a, T>(mut work: &'a [(T, &'a [Entry])]) -> impl Iterator<Item = &'a [(T, &'a [Entry])]> {
+fn waves<'a, T>(
+    mut work: &'a [(T, &'a [RoundIndex])],
+) -> impl Iterator<Item = &'a [(T, &'a [RoundIndex])]> {
     std::iter::from_fn(move || {
         let (mut count, mut rounds) = (0, 0);
         while count < work.len().min(WAVE_PIECES) && rounds < WAVE_ROUNDS {
@@ -126,9 +136,9 @@ fn waves<'a, T>(mut work: &'a [(T, &'a [Entry])]) -> impl Iterator<Item = &'a [(
 
 /// Cuts an epoch's rounds into pieces of about this size, never inside a shoe.
 pub fn pieces<'a>(
-    epoch: &Prepared<'a>,
+    epoch: &ResolvedEpoch<'a>,
     size: usize,
-) -> impl Iterator<Item = &'a [Entry]> + use<'a> {
+) -> impl Iterator<Item = &'a [RoundIndex]> + use<'a> {
     let mut entries = &epoch.epoch.rounds[..];
     std::iter::from_fn(move || {
         let last = entries[..entries.len().min(size)].last()?.nonce;
@@ -136,22 +146,22 @@ pub fn pieces<'a>(
     })
 }
 
-fn check_piece<W: Witness>(
-    epoch: &Prepared,
-    entries: &[Entry],
+fn check_piece<W: RoundObserver>(
+    epoch: &ResolvedEpoch,
+    entries: &[RoundIndex],
     extent: Extent,
     mut tally: Tally,
 ) -> Result<(Tally, W)> {
-    let mut witness = W::default();
+    let mut observer = W::default();
     let mut rounds = epoch.history.rounds(entries);
-    let mut check = |entries: &[Entry], cards: Option<&[core::Card]>| {
+    let mut check = |entries: &[RoundIndex], cards: Option<&[core::Card]>| {
         // The check of nonces has the finding for what such a shoe lacks.
         let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
         let extent = if has_gap { Extent::Excerpt } else { extent };
-        ShoeCheck { epoch, extent, tally: &mut tally, witness: &mut witness, entries, cards }
+        ShoeCheck { epoch, extent, tally: &mut tally, observer: &mut observer, entries, cards }
             .run(&mut rounds)
     };
-    let shoes: Vec<&[Entry]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
+    let shoes: Vec<&[RoundIndex]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
     let table = &epoch.table;
     match &epoch.seeds() {
         None => shoes.iter().try_for_each(|shoe| check(shoe, None))?,
@@ -174,16 +184,16 @@ fn check_piece<W: Witness>(
             tally.rejected_words = shuffler.rejected_words;
         }
     }
-    Ok((tally, witness))
+    Ok((tally, observer))
 }
 
-fn cards_needed(epoch: &Prepared, shoes: &[&[Entry]]) -> usize {
+fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
     let reach = shoes.iter().copied().flatten().map(|entry| entry.reach).max();
     epoch.table.depth_for(reach.unwrap_or_default().into())
 }
 
 /// Gives one finding for a cause that runs through an epoch.
-fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
+fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     if epoch.has_unknown_scheme() {
         tally.withdraw_failures(Reason::UnknownScheme);
     }
@@ -197,7 +207,7 @@ fn sum_up(epoch: &Prepared, mut tally: Tally) -> Tally {
     tally
 }
 
-fn demand_a_round(epochs: &[Prepared], history: &History, tally: &mut Tally) {
+fn demand_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     if tally.counts.rounds > 0 {
         return;
     }
@@ -214,7 +224,7 @@ fn demand_a_round(epochs: &[Prepared], history: &History, tally: &mut Tally) {
 }
 
 /// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
-fn confirm(finding: &Finding, epochs: &[Prepared]) -> Result<()> {
+fn confirm(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
     let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
         return Ok(());
     };

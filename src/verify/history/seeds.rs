@@ -3,12 +3,12 @@
 use crate::core::{ClientSeed, Commitment};
 use crate::record::{BINDING, Header, History, Round};
 use crate::verdict::Check;
-use crate::verify::{Checked, ClientSeedChange, Finding, Mismatch, Prepared, Reason, Tally};
+use crate::verify::{Checked, ClientSeedChange, Finding, Mismatch, Reason, ResolvedEpoch, Tally};
 use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 
 /// The checks of one epoch's own seeds.
-pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
+pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let header = &epoch.epoch.header;
     tally.record(Check::Commitment, epoch.opening.clone(), || epoch.at());
     if header.server_seed.is_none() {
@@ -25,7 +25,7 @@ pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
     }
     let mut pair =
         if deals_a_shoe_again(epoch) { Mismatch::ShoeDealtAgain.into() } else { Checked::Passed };
-    for (other, fields) in &epoch.epoch.dissent {
+    for (other, fields) in &epoch.epoch.conflicting_headers {
         pair = pair.and(check_dissent(epoch, other, fields));
     }
     if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
@@ -43,12 +43,12 @@ pub fn check_epoch(epoch: &Prepared, tally: &mut Tally) {
 }
 
 /// With no nonce, only a cut card lets a seed pair serve several rounds.
-fn deals_a_shoe_again(Prepared { epoch, table, .. }: &Prepared) -> bool {
+fn deals_a_shoe_again(ResolvedEpoch { epoch, table, .. }: &ResolvedEpoch) -> bool {
     let uses = if table.cut_place().is_some() { epoch.shoes().count() } else { epoch.rounds.len() };
     !table.scheme.has_nonce() && uses + epoch.sibling_nonces.len() > 1
 }
 
-fn check_dissent(epoch: &Prepared, other: &Header, fields: &[&'static str]) -> Checked {
+fn check_dissent(epoch: &ResolvedEpoch, other: &Header, fields: &[&'static str]) -> Checked {
     // Only the profile can say whether a seed in another case is the same.
     let hash = |header: &Header| {
         epoch.table.commitment(header.server_seed.as_ref()?, &header.public()).ok()
@@ -68,7 +68,7 @@ fn same_client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSe
 }
 
 /// A round's own copies of the seeds must be its epoch's.
-pub fn check_copies(epoch: &Prepared, round: &Round) -> Checked {
+pub fn check_copies(epoch: &ResolvedEpoch, round: &Round) -> Checked {
     if let (Some(due), Some(found)) = (&epoch.epoch.header.client_seed, &round.client_seed)
         && due != found
     {
@@ -82,7 +82,7 @@ pub fn check_copies(epoch: &Prepared, round: &Round) -> Checked {
     }
 }
 
-pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut Tally) {
+pub fn check_across_epochs(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     check_one_commitment_each(epochs, tally);
     check_one_client_seed_each(epochs, tally);
     if !epochs.is_empty() {
@@ -90,7 +90,7 @@ pub fn check_across_epochs(epochs: &[Prepared], history: &History, tally: &mut T
     }
 }
 
-fn check_one_commitment_each(epochs: &[Prepared], tally: &mut Tally) {
+fn check_one_commitment_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     // By the hash of the seed's bytes, which two spellings of it share.
     let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
         HashMap::with_capacity(epochs.len());
@@ -106,7 +106,7 @@ fn check_one_commitment_each(epochs: &[Prepared], tally: &mut Tally) {
     }
 }
 
-fn check_one_client_seed_each(epochs: &[Prepared], tally: &mut Tally) {
+fn check_one_client_seed_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::with_capacity(epochs.len());
     for epoch in epochs {
         if let (Some(commitment), Some(client)) =
@@ -121,9 +121,9 @@ fn check_one_client_seed_each(epochs: &[Prepared], tally: &mut Tally) {
 }
 
 /// What the user gave beside the records must belong to one of them.
-fn check_supplied(epochs: &[Prepared], history: &History, tally: &mut Tally) {
+fn check_supplied(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     if let Some(given) = &history.supplied.commitment {
-        let is_under_it = |epoch: &Prepared| {
+        let is_under_it = |epoch: &ResolvedEpoch| {
             epoch.commitment.as_ref() == Some(given)
                 || epoch.epoch.header.commitment.as_ref() == Some(given)
         };

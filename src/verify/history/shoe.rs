@@ -1,36 +1,36 @@
 //! Checks the rounds of one nonce, and adds them to the tally.
 
-use super::balances::{Mark, Spot};
+use super::balances::{BalanceMark, RoundPlace};
 use super::conventions::Vote;
 use super::seeds;
 use crate::core::Card;
 use crate::game::{Dealt, Halt, OutOfCards};
-use crate::record::{Direction, Entry, Evidence, Round, Stored};
+use crate::record::{Direction, Evidence, Round, RoundIndex, Stored};
 use crate::text::Invalid;
 use crate::verdict::{Check, Verdict};
 use crate::verify::round::copies::Copies;
 use crate::verify::round::statements::same;
-use crate::verify::round::{Reading, Terms};
+use crate::verify::round::{RoundResult, RoundTerms};
 use crate::verify::search;
-use crate::verify::search::{Chain, Layout, Need, Placed, RecordedShoe};
+use crate::verify::search::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
 use crate::verify::{
-    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Prepared, Reason, Sighting, Sums,
-    Tally, Topic, Whereabouts, Witness,
+    Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Reason, ResolvedEpoch, RoundObserver,
+    Sums, Tally, Topic, VerifiedRound, Whereabouts,
 };
 use anyhow::{Context, Result, bail};
 
 pub struct ShoeCheck<'a, W> {
-    pub epoch: &'a Prepared<'a>,
+    pub epoch: &'a ResolvedEpoch<'a>,
     pub extent: Extent,
     pub tally: &'a mut Tally,
-    pub witness: &'a mut W,
+    pub observer: &'a mut W,
     /// The rounds of the nonce.
-    pub entries: &'a [Entry],
+    pub entries: &'a [RoundIndex],
     /// `None` if the epoch has no seeds to deal from.
     pub cards: Option<&'a [Card]>,
 }
 
-impl<'a, W: Witness> ShoeCheck<'a, W> {
+impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
     /// `rounds` gives the round of each entry in turn.
     pub fn run(mut self, rounds: &mut impl Iterator<Item = Result<Stored>>) -> Result<()> {
         let table = &self.epoch.table;
@@ -75,9 +75,9 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         round.nonce.is_none() && self.epoch.table.scheme.has_nonce()
     }
 
-    fn terms(&self) -> Terms<'a> {
+    fn terms(&self) -> RoundTerms<'a> {
         let last_nonce = self.epoch.epoch.rounds.last().map(|entry| entry.nonce);
-        Terms {
+        RoundTerms {
             table: &self.epoch.table,
             epoch: self.epoch,
             may_be_last: last_nonce == Some(self.entries[0].nonce),
@@ -132,17 +132,17 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         if self.epoch.has_wrong_seed() && layout.fails() {
             layout = search::without_places(&shoe, Reason::WrongSeed);
         }
-        let Layout { placed, cut, cut_round, needs } = layout;
+        let ShoeLayout { placed, cut, cut_round, needs } = layout;
         let cut_turn =
             placed.iter().position(|placed| placed.round == cut_round).unwrap_or_default();
-        for (turn, Placed { round, position, reading }) in placed.into_iter().enumerate() {
+        for (turn, PlacedRound { round, position, reading }) in placed.into_iter().enumerate() {
             self.enter(&stored[round], turn, position, reading)?;
         }
         if self.extent == Extent::Lone {
             return Ok(());
         }
         // A shoe that takes a side of the cut card is counted once all have been heard.
-        if !needs.iter().any(|need| matches!(need, Need::CutSide(_))) {
+        if !needs.iter().any(|need| matches!(need, Convention::CutSide(_))) {
             self.list_gap(&cut);
             let at = self.whereabouts(&stored[cut_round], cut_turn, None);
             match cut {
@@ -162,7 +162,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         stored: &Stored,
         turn: usize,
         position: Checked,
-        reading: Reading,
+        reading: RoundResult,
     ) -> Result<()> {
         let record = &stored.round;
         if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
@@ -211,7 +211,7 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
     }
 
     /// Says what a round's finding costs the player, or may cost.
-    fn add_money(&mut self, finding: &mut Finding, record: &Round, reading: &Reading) {
+    fn add_money(&mut self, finding: &mut Finding, record: &Round, reading: &RoundResult) {
         let (money, currency) = (&reading.money, || self.epoch.currency_of(record));
         let is_priced = matches!(finding.check, Check::Payout | Check::Play);
         if !finding.checked.fails() {
@@ -231,10 +231,16 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         }
     }
 
-    fn see_balance(&mut self, stored: &Stored, turn: usize, position: &Checked, reading: &Reading) {
+    fn see_balance(
+        &mut self,
+        stored: &Stored,
+        turn: usize,
+        position: &Checked,
+        reading: &RoundResult,
+    ) {
         // A round that has a shoe to itself needs no seed to be in its place.
         let is_in_place = position.is_passed() || self.epoch.table.cut_place().is_none();
-        let spot = Spot {
+        let spot = RoundPlace {
             nonce: self.entries[0].nonce,
             turn: is_in_place.then_some(turn),
             ends_shoe: turn + 1 == self.entries.len(),
@@ -245,12 +251,12 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         let net = is_paid_rightly(reading)
             .then(|| returned - wagered)
             .or_else(|| reading.money.recorded_net.clone());
-        if let Some(mark) = Mark::new(self.epoch, stored, spot, net) {
+        if let Some(mark) = BalanceMark::new(self.epoch, stored, spot, net) {
             self.tally.balances.push(mark);
         }
     }
 
-    fn count(&mut self, record: &Round, position: &Checked, reading: &Reading) {
+    fn count(&mut self, record: &Round, position: &Checked, reading: &RoundResult) {
         self.list_gap(position);
         let (tally, money) = (&mut *self.tally, &reading.money);
         tally.counts.rounds += 1;
@@ -317,7 +323,12 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         }
     }
 
-    fn whereabouts(&self, stored: &Stored, turn: usize, reading: Option<&Reading>) -> Whereabouts {
+    fn whereabouts(
+        &self,
+        stored: &Stored,
+        turn: usize,
+        reading: Option<&RoundResult>,
+    ) -> Whereabouts {
         let has_shoe = !self.lacks_nonce(&stored.round);
         let exhibit = Exhibit {
             record: (*stored.round).clone(),
@@ -329,11 +340,11 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
         self.epoch.at_exhibit(stored, exhibit)
     }
 
-    fn show_witness(&mut self, stored: &Stored, reading: &Reading, finding: Option<Check>) {
+    fn show_witness(&mut self, stored: &Stored, reading: &RoundResult, finding: Option<Check>) {
         let play_holds = finding.is_none_or(|check| check == Check::Payout)
             && reading.play.verdict() == Verdict::Pass;
         let terms = self.terms();
-        self.witness.see(&Sighting {
+        self.observer.observe(&VerifiedRound {
             epoch: self.epoch,
             stored,
             played: if play_holds { reading.replay.played() } else { None },
@@ -351,12 +362,12 @@ impl<'a, W: Witness> ShoeCheck<'a, W> {
 }
 
 /// Some payout was checked, and all that was left out is stakes that returned nothing.
-fn is_paid_rightly(reading: &Reading) -> bool {
+fn is_paid_rightly(reading: &RoundResult) -> bool {
     reading.money.stakes_checked > 0 && reading.money.checked.verdict() == Verdict::Pass
 }
 
 /// The rounds of each list, in the order in which the lists first appear.
-fn chains(entries: &[Entry], stored: &[Stored]) -> Vec<Chain> {
+fn chains(entries: &[RoundIndex], stored: &[Stored]) -> Vec<Chain> {
     let mut chains: Vec<Chain> = Vec::new();
     for (round, entry) in entries.iter().enumerate().take(stored.len()) {
         match chains.iter_mut().find(|chain| chain.list == entry.list) {

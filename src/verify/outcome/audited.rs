@@ -1,7 +1,7 @@
 //! What only a review, an audit or a known answer can find. No verdict of `round` or `epoch` rests on it.
 
 use crate::analysis::{Gate, RtpClaim};
-use crate::core::{Card, ClientSeed, Commitment, Rank, Seen};
+use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Actions;
 use crate::game::{Amount, Bet, Fraction};
@@ -200,7 +200,7 @@ pub enum AuditReason {
 pub enum VectorMismatch {
     Card {
         place: usize,
-        given: Seen,
+        given: RecordedCard,
         dealt: Option<Card>,
     },
     Digest {

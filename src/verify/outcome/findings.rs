@@ -1,6 +1,6 @@
 //! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
 
-use crate::core::{Card, Nonce, Seen};
+use crate::core::{Card, Nonce, RecordedCard};
 use crate::game::{Bet, Dealt, Drawn, Fraction};
 use crate::record::Round;
 use crate::settings::Table;
@@ -57,7 +57,7 @@ impl Exhibit {
     }
 
     /// Each card in draw order, as recorded and as the shoe has it.
-    pub fn draws(&self, table: &Table) -> Vec<(Option<Seen>, Card)> {
+    pub fn draws(&self, table: &Table) -> Vec<(Option<RecordedCard>, Card)> {
         // The replay stopped at the wrong card, so the rest are in the record's own order.
         let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
         let mut left = Dealt { shoe: &self.shoe, start: self.start };
@@ -73,12 +73,12 @@ pub struct FindingKind {
     rule: Option<Check>,
     mismatch: Option<Discriminant<Mismatch>>,
     reason: Option<Discriminant<Reason>>,
-    subject: Option<Subject>,
+    subject: Option<FindingSubject>,
 }
 
 /// What tells apart two causes that give the same mismatch or reason.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Subject {
+enum FindingSubject {
     Bet(Bet),
     LiveTest(usize),
     AuditMismatch(Discriminant<AuditMismatch>),
@@ -136,16 +136,18 @@ impl Finding {
         }
     }
 
-    fn subject(&self) -> Option<Subject> {
+    fn subject(&self) -> Option<FindingSubject> {
         if let Checked::NotChecked(Reason::Audit(reason)) = &self.checked {
-            return Some(Subject::AuditReason(discriminant(reason)));
+            return Some(FindingSubject::AuditReason(discriminant(reason)));
         }
         match (self.bet(), self.checked.mismatch()?) {
-            (Some(bet), _) => Some(Subject::Bet(bet)),
+            (Some(bet), _) => Some(FindingSubject::Bet(bet)),
             (_, Mismatch::Audit(AuditMismatch::LiveTest { at, .. })) => {
-                Some(Subject::LiveTest(*at))
+                Some(FindingSubject::LiveTest(*at))
             }
-            (_, Mismatch::Audit(mismatch)) => Some(Subject::AuditMismatch(discriminant(mismatch))),
+            (_, Mismatch::Audit(mismatch)) => {
+                Some(FindingSubject::AuditMismatch(discriminant(mismatch)))
+            }
             _ => None,
         }
     }

@@ -1,11 +1,13 @@
 //! What can be wrong, and what can go unchecked, each with its facts.
 
-use crate::core::{Card, ClientSeed, Commitment, Decks, Encoding, Name, Nonce, Seen, ServerSeed};
+use crate::core::{
+    Card, ClientSeed, Commitment, Decks, Encoding, Name, Nonce, RecordedCard, ServerSeed,
+};
 use crate::game::blackjack::{Action, Outcome};
 use crate::game::{Amount, Bet, Category, Fraction, Stop};
 use crate::profile::{CutBoundary, Key, Scope};
 use crate::record::{BetName, Difference, Time};
-use crate::settings::{Change, Choice, Conflict, Unfairness};
+use crate::settings::{Choice, Conflict, SettingChange, Unfairness};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AuditMismatch, AuditReason, Disobedience, Offer, SeedEvent, VectorMismatch};
 use std::ops::RangeInclusive;
@@ -123,7 +125,7 @@ pub enum Mismatch {
     // Cards, play and money.
     Replay(Stop),
     TooManyCopies {
-        card: Seen,
+        card: RecordedCard,
         most: u8,
     },
     Statement {
@@ -159,7 +161,7 @@ pub enum Mismatch {
         on: Paid,
         paid: Amount,
         due: Fraction,
-        prices: Vec<Change>,
+        prices: Vec<SettingChange>,
     },
 
     Audit(AuditMismatch),
@@ -443,7 +445,7 @@ pub enum Reason {
     /// A baccarat round gives no bet, where others give their payouts.
     BetWithheld,
     /// The record declares values that no real table is known to use.
-    UnusualSettings(Box<[Change]>),
+    UnusualSettings(Box<[SettingChange]>),
     /// The record gives another value for an input that the profile fixes.
     UnusualInput(Name),
     OfferBeyondRules(Box<Offer>),

@@ -3,9 +3,9 @@
 use super::findings::Findings;
 use crate::core::{Name, Nonce};
 use crate::game::Bet;
-use crate::record::Free;
+use crate::record::OpaqueJson;
 use crate::verdict::{Check, Verdict};
-use crate::verify::history::balances::Mark;
+use crate::verify::history::balances::BalanceMark;
 use crate::verify::history::conventions::Vote;
 use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
 use schemars::JsonSchema;
@@ -134,7 +134,7 @@ pub enum Note {
         protocols: Nonce,
     },
     SharedIds {
-        first: Free,
+        first: OpaqueJson,
         count: u64,
     },
     TrustedInput(Name),
@@ -173,7 +173,7 @@ pub struct Tally {
     pub draws: u64,
     pub rejected_words: u64,
     /// Of one piece of work, until they are reconciled in order with all others.
-    pub(crate) balances: Vec<Mark>,
+    pub(crate) balances: Vec<BalanceMark>,
     pub(crate) votes: Vec<Vote>,
 }
 

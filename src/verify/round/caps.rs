@@ -1,13 +1,13 @@
 //! Whether a cap on wins can excuse a short payout.
 
-use super::Terms;
+use super::RoundTerms;
 use crate::game::{Amount, Fraction};
-use crate::record::Money;
+use crate::record::RecordedMoney;
 use crate::verify::Sums;
 
 /// Whether a round that was paid only `paid` has reached a credible cap: one that is above its
 /// stake, and that no other round exceeds.
-pub fn is_capped(money: &Money, sums: &Sums, paid: &Fraction, terms: Terms) -> bool {
+pub fn is_capped(money: &RecordedMoney, sums: &Sums, paid: &Fraction, terms: RoundTerms) -> bool {
     let (pays, epoch) = (&terms.table.pays, terms.epoch);
     let Some(cap) = money.max_win.map(Amount::meant).or(pays.max_win.clone()) else { return false };
     let rounded_cap = pays.rounding.apply(cap.clone());

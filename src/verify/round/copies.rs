@@ -1,6 +1,6 @@
 //! A shoe holds only so many of each card, which shows even without its seed.
 
-use crate::core::{Decks, Seen};
+use crate::core::{Decks, RecordedCard};
 use crate::verify::{Checked, Mismatch};
 
 pub struct Copies {
@@ -16,7 +16,7 @@ impl Copies {
 
     /// Takes a round's cards out of the shoe. After a failure it starts afresh, so as to blame one
     /// round.
-    pub fn take(&mut self, cards: impl Iterator<Item = Seen>) -> Checked {
+    pub fn take(&mut self, cards: impl Iterator<Item = RecordedCard>) -> Checked {
         let Some(decks) = self.decks.count() else { return Checked::Passed };
         for card in cards {
             if let Some(mismatch) = self.take_one(card, decks) {
@@ -27,7 +27,7 @@ impl Copies {
         Checked::Passed
     }
 
-    fn take_one(&mut self, seen: Seen, decks: u8) -> Option<Mismatch> {
+    fn take_one(&mut self, seen: RecordedCard, decks: u8) -> Option<Mismatch> {
         if let Some(card) = seen.card() {
             self.of_card[card.index()] += 1;
             if self.of_card[card.index()] > decks {
@@ -36,7 +36,7 @@ impl Copies {
         }
         let of_rank = &mut self.of_rank[usize::from(seen.rank.number() - 1)];
         *of_rank += 1;
-        let card = Seen { suit: None, ..seen };
+        let card = RecordedCard { suit: None, ..seen };
         (*of_rank > 4 * decks).then_some(Mismatch::TooManyCopies { card, most: 4 * decks })
     }
 }

@@ -1,12 +1,12 @@
 //! Each decision that the recorder made, against the round as it was played and the rules: was it
 //! carried out, and was all offered that should have been?
 
-use super::Terms;
+use super::RoundTerms;
 use super::requests;
 use super::requests::Disobedience;
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Turn};
-use crate::game::{Amount, BlackjackRound, Fraction, Moment, Replay, Way, fraction};
+use crate::game::{Amount, BlackjackRound, Fraction, Interpretation, Moment, Replay, fraction};
 use crate::record::{Decision, Evidence, RoundRequest};
 use crate::verify::{Checked, Mismatch, Reason};
 
@@ -18,18 +18,23 @@ const CHOICES: [Action; 5] =
 #[derive(Debug, Clone, PartialEq)]
 pub struct Offer {
     pub action: Action,
-    pub hand: Vec<Seen>,
-    pub up: Seen,
+    pub hand: Vec<RecordedCard>,
+    pub up: RecordedCard,
 }
 
 impl Offer {
-    fn of(action: Action, round: &BlackjackRound<Seen>) -> Self {
+    fn of(action: Action, round: &BlackjackRound<RecordedCard>) -> Self {
         let hand = if round.turn == Turn::Hand { round.hand().cards() } else { &round.opening };
         Self { action, hand: hand.into(), up: round.dealer.first() }
     }
 }
 
-pub fn check(evidence: &Evidence, way: Way, replay: &Replay, terms: Terms) -> Checked {
+pub fn check(
+    evidence: &Evidence,
+    way: Interpretation,
+    replay: &Replay,
+    terms: RoundTerms,
+) -> Checked {
     let Some(request) = &evidence.round.request else { return Checked::Passed };
     if let Some(disobedience) = requests::disobedience_in_play(evidence.round) {
         return Mismatch::Disobeyed(disobedience).into();
@@ -40,7 +45,8 @@ pub fn check(evidence: &Evidence, way: Way, replay: &Replay, terms: Terms) -> Ch
         return Checked::Passed;
     };
     let moments = evidence.claim.decisions(way, &terms.table.rules, evidence.listed);
-    let mut walk = Walk { request, terms, decisions, stands_seen: 0, checked: Checked::Passed };
+    let mut walk =
+        DecisionWalk { request, terms, decisions, stands_seen: 0, checked: Checked::Passed };
     let is_obeyed = (0..moments.len()).all(|at| walk.follows(&moments[at..])) && walk.ends(settled);
     if is_obeyed {
         return walk.checked;
@@ -50,9 +56,9 @@ pub fn check(evidence: &Evidence, way: Way, replay: &Replay, terms: Terms) -> Ch
 }
 
 /// Goes through the recorder's decisions beside the moments at which the rules call for one.
-struct Walk<'a> {
+struct DecisionWalk<'a> {
     request: &'a RoundRequest,
-    terms: Terms<'a>,
+    terms: RoundTerms<'a>,
     /// The decisions that have not been matched with a moment yet.
     decisions: &'a [Decision],
     stands_seen: usize,
@@ -60,7 +66,7 @@ struct Walk<'a> {
     checked: Checked,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> DecisionWalk<'a> {
     fn next_if(&mut self, is_wanted: impl Fn(Action) -> bool) -> Option<&'a Decision> {
         self.decisions.first().filter(|next| next.action.is_some_and(is_wanted))?;
         self.decisions.split_off_first()
@@ -98,7 +104,7 @@ impl<'a> Walk<'a> {
     }
 
     /// A table may offer insurance beside the first decision on the hand, which then declines it.
-    fn follows_insurance(&mut self, round: &BlackjackRound<Seen>, played: Action) -> bool {
+    fn follows_insurance(&mut self, round: &BlackjackRound<RecordedCard>, played: Action) -> bool {
         use Action::{EvenMoney, Insurance, NoInsurance};
         let insures = |action: &Action| matches!(action, Insurance | EvenMoney);
         let offered = self.decisions.first().and_then(|next| next.offered.as_ref());
@@ -115,7 +121,11 @@ impl<'a> Walk<'a> {
 
     /// A table may ask what the rules do not: about insurance, or for a stand on a split hand that
     /// has ended by itself.
-    fn pass_over_extra_questions(&mut self, round: &BlackjackRound<Seen>, moments_left: usize) {
+    fn pass_over_extra_questions(
+        &mut self,
+        round: &BlackjackRound<RecordedCard>,
+        moments_left: usize,
+    ) {
         if self.next_if(|asked| asked == Action::NoInsurance).is_some() {
             self.find(Reason::OfferBeyondRules(Box::new(Offer::of(Action::Insurance, round))));
         }
@@ -133,13 +143,13 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether no decision is left that the table should have carried out.
-    fn ends(&mut self, settled: &BlackjackRound<Seen>) -> bool {
+    fn ends(&mut self, settled: &BlackjackRound<RecordedCard>) -> bool {
         self.pass_over_extra_questions(settled, 0);
         let is_a_stand = |decision: &Decision| decision.action == Some(Action::Stand);
         settled.dealer_natural() || self.decisions.iter().all(is_a_stand)
     }
 
-    fn compare_offers(&mut self, offered: &[Action], round: &BlackjackRound<Seen>) {
+    fn compare_offers(&mut self, offered: &[Action], round: &BlackjackRound<RecordedCard>) {
         // No player wants anything but a stand on 21, so tables differ in what they offer there.
         if round.hand().total() == 21 {
             return;
@@ -156,7 +166,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn withheld(&mut self, action: Action, round: &BlackjackRound<Seen>) {
+    fn withheld(&mut self, action: Action, round: &BlackjackRound<RecordedCard>) {
         let offer = Offer::of(action, round);
         match self.could_stake(action, round) {
             Some(true) => self.find(Mismatch::Withheld(offer)),
@@ -166,7 +176,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether the wallet and the table's limit left room for the action. `None` if that is not known.
-    fn could_stake(&self, action: Action, round: &BlackjackRound<Seen>) -> Option<bool> {
+    fn could_stake(&self, action: Action, round: &BlackjackRound<RecordedCard>) -> Option<bool> {
         let rounds_to_nothing =
             |stake: &Amount| self.terms.table.pays.half(&stake.meant()).is_zero();
         let in_halves = match action {

@@ -8,9 +8,9 @@ pub mod requests;
 pub mod stakes;
 pub mod statements;
 
-use super::{Checked, Mismatch, Prepared, Reason, Topic, Whose};
-use crate::core::{Commitment, Public, ServerSeed};
-use crate::game::{Dealt, Halt, Replay, Way};
+use super::{Checked, Mismatch, Reason, ResolvedEpoch, Topic, Whose};
+use crate::core::{Commitment, PublicInputs, ServerSeed};
+use crate::game::{Dealt, Halt, Interpretation, Replay};
 use crate::record::Evidence;
 use crate::settings::Table;
 use crate::verdict::Check;
@@ -18,18 +18,18 @@ use payout::Settlement;
 
 /// What a round is held to, besides its shoe.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
+pub struct RoundTerms<'a> {
     pub table: &'a Table,
     /// With the history around it, so that no round can leave out a payout or claim a cap unnoticed.
-    pub epoch: &'a Prepared<'a>,
+    pub epoch: &'a ResolvedEpoch<'a>,
     /// The last round of a history may have been recorded while it was in play.
     pub may_be_last: bool,
 }
 
 #[derive(Debug, Clone)]
-pub struct Reading {
+pub struct RoundResult {
     pub start: usize,
-    pub way: Way,
+    pub way: Interpretation,
     pub replay: Replay,
     pub cards: Checked,
     pub play: Checked,
@@ -40,7 +40,7 @@ pub fn check_commitment(
     table: &Table,
     whose: Whose,
     seed: &ServerSeed,
-    public: &Public,
+    public: &PublicInputs,
     committed: &Commitment,
 ) -> Checked {
     let hashed = table.scheme.commit(seed, public).ok();
@@ -56,10 +56,10 @@ pub fn check_commitment(
 /// `shoe` is where the round lies, or the reason why no shoe can be had.
 pub fn check_round(
     evidence: &Evidence,
-    way: Way,
+    way: Interpretation,
     shoe: Result<Dealt, Reason>,
-    terms: Terms,
-) -> Reading {
+    terms: RoundTerms,
+) -> RoundResult {
     let dealt = shoe.as_ref().ok().copied();
     let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
     let cards = check_cards(evidence, &replay, shoe, terms);
@@ -71,7 +71,7 @@ pub fn check_round(
         _ => play,
     };
     let start = dealt.map_or(0, |dealt| dealt.start);
-    Reading { start, way, replay, cards, play, money }
+    RoundResult { start, way, replay, cards, play, money }
 }
 
 /// The replay has held each card against the shoe, and stopped at the first that differs.
@@ -79,7 +79,7 @@ fn check_cards(
     evidence: &Evidence,
     replay: &Replay,
     shoe: Result<Dealt, Reason>,
-    terms: Terms,
+    terms: RoundTerms,
 ) -> Checked {
     if let Err(stop) = &replay.end {
         match stop.halt {
@@ -98,7 +98,7 @@ fn check_cards(
     against_shoe.and(statements::check(Check::Cards, evidence, replay.played(), &terms.table.rules))
 }
 
-fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: Terms) -> Checked {
+fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: RoundTerms) -> Checked {
     let (Some(shown), Some(&burnt)) = (evidence.burn_card, dealt.shoe.first()) else {
         return Checked::Passed;
     };
@@ -109,7 +109,7 @@ fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: Terms) -> Checked {
 }
 
 /// The replay has put each decision to the engine, and stopped at the first that it refuses.
-fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Terms) -> Checked {
+fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: RoundTerms) -> Checked {
     if cards.fails() {
         return Reason::EarlierMismatch.into();
     }
@@ -136,10 +136,10 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Term
 /// Only a round whose play is known can be priced.
 fn check_payout(
     evidence: &Evidence,
-    way: Way,
+    way: Interpretation,
     replay: &Replay,
     play: &Checked,
-    terms: Terms,
+    terms: RoundTerms,
 ) -> Settlement {
     let money = &*evidence.money_as_read(way);
     if play.fails() || *play == Reason::EarlierMismatch.into() {
@@ -160,7 +160,7 @@ fn check_payout(
     settlement
 }
 
-impl Reading {
+impl RoundResult {
     pub fn fails(&self) -> bool {
         self.cards.fails() || self.play.fails() || self.money.checked.fails()
     }

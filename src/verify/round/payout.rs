@@ -1,6 +1,6 @@
 //! Each payout that a round records, and their sum, against what was due.
 
-use super::Terms;
+use super::RoundTerms;
 use super::caps;
 use super::stakes;
 use super::stakes::{Due, Stake};
@@ -9,8 +9,8 @@ use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
-use crate::record::{Money, PayoutsGiven};
-use crate::settings::{Change, Table};
+use crate::record::{PayoutsGiven, RecordedMoney};
+use crate::settings::{SettingChange, Table};
 use crate::verdict::Verdict;
 use crate::verify::{Checked, Mismatch, Paid, Reason, Topic};
 
@@ -39,7 +39,7 @@ pub struct Sums {
 }
 
 impl Settlement {
-    pub fn not_checked(money: &Money, table: &Table, reason: Reason) -> Self {
+    pub fn not_checked(money: &RecordedMoney, table: &Table, reason: Reason) -> Self {
         Self::of(stakes::count(money, table), reason.into())
     }
 
@@ -58,7 +58,7 @@ impl Settlement {
 }
 
 /// `played` is `None` for a run of cards.
-pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement {
+pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) -> Settlement {
     let round = played.and_then(Played::with_hands);
     let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
     let stakes = stakes::list(money, initial_bet.as_ref(), played, terms.table);
@@ -77,7 +77,7 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
     }
     let has_hands = round.is_some();
     let paid_in_all = stakes::paid_in_all(money, &stakes);
-    let ledger = Ledger {
+    let ledger = PayoutCheck {
         money,
         terms,
         stakes: &stakes,
@@ -120,15 +120,15 @@ pub fn check(money: &Money, played: Option<&Played>, terms: Terms) -> Settlement
 }
 
 /// Whether a stake was a JSON float, so that amounts computed from it share its rounding error.
-fn has_noisy_stake(money: &Money) -> bool {
+fn has_noisy_stake(money: &RecordedMoney) -> bool {
     let on_bets = money.bets.iter().filter_map(|bet| bet.stake);
     let mut stakes = money.stake.or(money.wagered).into_iter().chain(on_bets);
     stakes.any(|stake| stake.without_noise().is_some())
 }
 
-struct Ledger<'a> {
-    money: &'a Money<'a>,
-    terms: Terms<'a>,
+struct PayoutCheck<'a> {
+    money: &'a RecordedMoney<'a>,
+    terms: RoundTerms<'a>,
     stakes: &'a [Stake<'a>],
     sums: &'a Sums,
     paid_in_all: Option<&'a Amount>,
@@ -136,7 +136,7 @@ struct Ledger<'a> {
     is_noisy: bool,
 }
 
-impl Ledger<'_> {
+impl PayoutCheck<'_> {
     /// `total` is the result for the round's own payout, if it gives one.
     fn check_stake(&self, stake: &Stake, total: Option<&Checked>) -> Checked {
         match (&stake.due, stake.paid, total) {
@@ -461,7 +461,7 @@ impl Ledger<'_> {
         on: Paid,
         paid: &Amount,
         due: Fraction,
-        mut prices: Vec<Change>,
+        mut prices: Vec<SettingChange>,
     ) -> Checked {
         let table = self.terms.table;
         if prices.iter().any(|price| table.may_be_repriced(price)) {
@@ -474,10 +474,10 @@ impl Ledger<'_> {
 }
 
 /// The price at which a bet that won would have been paid so.
-fn price_that_explains(on: &Paid, paid: Fraction) -> Option<Change> {
+fn price_that_explains(on: &Paid, paid: Fraction) -> Option<SettingChange> {
     let &Paid::Bet { bet, category, ref stake } = on else { return None };
     if paid <= Fraction::ZERO || category == Category::Lose || stake.is_zero() {
         return None;
     }
-    Some(Change::setting(Key::Price(bet, category), Multiplier(paid / stake)))
+    Some(SettingChange::setting(Key::Price(bet, category), Multiplier(paid / stake)))
 }

@@ -1,15 +1,15 @@
 //! Each hand and bet that a round staked, and what the paytable gives for it.
 
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::{Amount, Bet, BlackjackRound, Fraction, Game, Played, fraction};
-use crate::record::{BetMoney, BetName, Money};
+use crate::record::{BetMoney, BetName, RecordedMoney};
 use crate::settings::Table;
 use crate::verify::{Paid, Reason};
 use std::borrow::Cow;
 
 /// One hand or bet.
 pub struct Stake<'a> {
-    pub on: On,
+    pub on: StakedOn,
     /// All that was on it, a double included.
     pub amount: Option<Fraction>,
     /// What that is in halves of the initial bet, for hands and insurance.
@@ -21,7 +21,7 @@ pub struct Stake<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub enum On {
+pub enum StakedOn {
     Hand,
     Bet(Bet),
     /// Something that the table has no price for.
@@ -36,7 +36,7 @@ pub struct Due {
 impl Stake<'_> {
     fn unpriced(reason: Reason) -> Self {
         Self {
-            on: On::Unknown,
+            on: StakedOn::Unknown,
             amount: None,
             half_bets: 0,
             price: Err(reason.clone()),
@@ -47,21 +47,21 @@ impl Stake<'_> {
 }
 
 /// How many hands and bets a round has, as far as that shows without playing it.
-pub fn count(money: &Money, table: &Table) -> usize {
+pub fn count(money: &RecordedMoney, table: &Table) -> usize {
     match table.game {
         Game::Blackjack => money.hands.len().max(1) + money.bets.len(),
         Game::Baccarat => money.bets.len().max(usize::from(gives_any_amount(money))),
     }
 }
 
-fn gives_any_amount(money: &Money) -> bool {
+fn gives_any_amount(money: &RecordedMoney) -> bool {
     let amount = money.stake.or(money.wagered).or(money.payout);
     amount.is_some() || money.net.is_some() || money.multiplier.is_some()
 }
 
 /// The hands in table order, then the bets.
 pub fn list<'a>(
-    money: &Money<'a>,
+    money: &RecordedMoney<'a>,
     initial_bet: Option<&Fraction>,
     played: Option<&Played>,
     table: &Table,
@@ -94,7 +94,11 @@ pub fn list<'a>(
 }
 
 /// Blackjack's initial bet, which a record gives outright or as part of all that was wagered.
-pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>, table: &Table) -> Option<Fraction> {
+pub fn initial_bet(
+    money: &RecordedMoney,
+    round: &BlackjackRound<RecordedCard>,
+    table: &Table,
+) -> Option<Fraction> {
     if let Some(stake) = money.stake {
         return Some(stake.meant());
     }
@@ -111,8 +115,8 @@ pub fn initial_bet(money: &Money, round: &BlackjackRound<Seen>, table: &Table) -
 }
 
 fn hand<'a>(
-    money: &Money<'a>,
-    round: &BlackjackRound<Seen>,
+    money: &RecordedMoney<'a>,
+    round: &BlackjackRound<RecordedCard>,
     at: usize,
     initial_bet: Option<&Fraction>,
     table: &Table,
@@ -128,11 +132,18 @@ fn hand<'a>(
     // With a double, what the first bet returned is only half of the answer.
     let paid =
         if hand.doubled { recorded.payout } else { recorded.payout.or(recorded.base_payout) };
-    Stake { on: On::Hand, amount, half_bets: if hand.doubled { 4 } else { 2 }, price, due, paid }
+    Stake {
+        on: StakedOn::Hand,
+        amount,
+        half_bets: if hand.doubled { 4 } else { 2 },
+        price,
+        due,
+        paid,
+    }
 }
 
 fn insurance<'a>(
-    money: &Money<'a>,
+    money: &RecordedMoney<'a>,
     played: &Played,
     initial_bet: Option<&Fraction>,
     table: &Table,
@@ -158,7 +169,7 @@ fn bet<'a>(
     let due = due(amount.as_ref(), &price, table, |stake| {
         Ok(Paid::Bet { bet, category: category?, stake })
     });
-    Stake { on: On::Bet(bet), amount, half_bets: 0, price, due, paid: None }
+    Stake { on: StakedOn::Bet(bet), amount, half_bets: 0, price, due, paid: None }
 }
 
 fn due(
@@ -173,7 +184,7 @@ fn due(
 }
 
 /// All that the record says came back: its payout, or else its profit on top of the stakes.
-pub fn paid_in_all<'a>(money: &Money<'a>, stakes: &[Stake]) -> Option<Cow<'a, Amount>> {
+pub fn paid_in_all<'a>(money: &RecordedMoney<'a>, stakes: &[Stake]) -> Option<Cow<'a, Amount>> {
     if let Some(payout) = money.payout {
         return Some(Cow::Borrowed(payout));
     }

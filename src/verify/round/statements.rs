@@ -1,6 +1,6 @@
 //! A record's lesser statements, each against the round as it was replayed.
 
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::game::blackjack::Outcome;
 use crate::game::{Amount, Bet, BlackjackRound, Category, Fraction, Hand, Played, Rules, Unseen};
 use crate::record::{Difference, Evidence, Reported, RoundCopy, Statement};
@@ -157,12 +157,12 @@ fn agrees(copy: &RoundCopy, difference: Option<Difference>) -> Checked {
     })
 }
 
-fn is_doubled(round: &BlackjackRound<Seen>) -> bool {
+fn is_doubled(round: &BlackjackRound<RecordedCard>) -> bool {
     round.hands().iter().any(|hand| hand.doubled)
 }
 
 fn hand_result(
-    round: &BlackjackRound<Seen>,
+    round: &BlackjackRound<RecordedCard>,
     at: usize,
     result: Reported,
     rules: &Rules,
@@ -177,7 +177,7 @@ fn hand_result(
 
 /// People call a round by one of its hands, by the dealer's, or by what it did to their money.
 fn round_result(
-    round: &BlackjackRound<Seen>,
+    round: &BlackjackRound<RecordedCard>,
     result: Reported,
     rules: &Rules,
 ) -> Result<Checked, Unseen> {
@@ -223,7 +223,7 @@ fn bet_result(bet: Bet, result: Reported, category: Category) -> Checked {
 }
 
 /// A side bet is settled on the cards as dealt, whatever became of the hand.
-fn bet_cards(bet: Bet, cards: &[Seen], opening: [Seen; 2]) -> Checked {
+fn bet_cards(bet: Bet, cards: &[RecordedCard], opening: [RecordedCard; 2]) -> Checked {
     if cards.len() == 2 && cards.iter().zip(opening).all(|(card, dealt)| card.fits(dealt)) {
         return Checked::Passed;
     }

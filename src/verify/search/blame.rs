@@ -1,12 +1,12 @@
 //! Says what is wrong with a shoe in which no layout fits. Its failure is already proved, and all
 //! that is chosen here is which rounds to name.
 
-use super::places::{Chain, Layout, Placed, RecordedShoe, SHORTEST_ROUND};
+use super::places::{Chain, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
 use super::ways::{Fit, weigh};
 use crate::game::Halt;
 use crate::record::Direction;
 use crate::verify::round::statements::same;
-use crate::verify::round::{Reading, Terms};
+use crate::verify::round::{RoundResult, RoundTerms};
 use crate::verify::{Checked, Extent, Mismatch, Reason, Topic};
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -39,27 +39,27 @@ impl Expected {
     }
 }
 
-struct Walk<'a> {
+struct BlameWalk<'a> {
     shoe: &'a RecordedShoe<'a>,
     /// For each round, the places at which all of its cards lie.
     spots: Vec<Vec<usize>>,
     due: Expected,
 }
 
-pub fn explain(shoe: &RecordedShoe) -> Layout {
+pub fn explain(shoe: &RecordedShoe) -> ShoeLayout {
     let is_whole = |round, start| shoe.readings(round, start, shoe.terms)[0].replay.end.is_ok();
     let spots_of = |round| shoe.openings(round).filter(|&start| is_whole(round, start)).collect();
     let spots = (0..shoe.rounds.len()).map(spots_of).collect();
-    let mut walk = Walk { shoe, spots, due: Expected::At(shoe.first_place()) };
+    let mut walk = BlameWalk { shoe, spots, due: Expected::At(shoe.first_place()) };
     let mut queues: Vec<_> =
         shoe.chains.iter().map(|chain| walk.in_likeliest_order(chain)).collect();
     let mut placed = Vec::new();
     while let Some(round) = walk.take_next(&mut queues) {
         let may_be_last = shoe.terms.may_be_last && placed.len() + 1 == shoe.rounds.len();
-        placed.push(walk.place(round, Terms { may_be_last, ..shoe.terms }));
+        placed.push(walk.place(round, RoundTerms { may_be_last, ..shoe.terms }));
     }
     let (cut, cut_round) = walk.check_cut(&placed);
-    let is_explained = |placed: &Placed| {
+    let is_explained = |placed: &PlacedRound| {
         placed.position.fails()
             || placed.reading.fails()
             || placed.reading.replay.halt() == Some(&Halt::OutOfCards)
@@ -67,10 +67,10 @@ pub fn explain(shoe: &RecordedShoe) -> Layout {
     if !cut.fails() && !placed.iter().any(is_explained) {
         placed[0].position = Mismatch::NoOrderFits.into();
     }
-    Layout { placed, cut, cut_round, needs: Vec::new() }
+    ShoeLayout { placed, cut, cut_round, needs: Vec::new() }
 }
 
-impl Walk<'_> {
+impl BlameWalk<'_> {
     fn in_likeliest_order(&self, chain: &Chain) -> VecDeque<usize> {
         let places: Vec<usize> =
             chain.rounds.iter().filter_map(|&round| self.spots[round].first().copied()).collect();
@@ -103,10 +103,10 @@ impl Walk<'_> {
         self.spots[round].iter().copied().min_by_key(distance)
     }
 
-    fn locate(&self, round: usize, terms: Terms) -> Reading {
+    fn locate(&self, round: usize, terms: RoundTerms) -> RoundResult {
         let (shoe, evidence) = (self.shoe, &self.shoe.rounds[round]);
         let at = |start: usize| weigh(shoe.readings(round, start.min(shoe.cards.len()), terms));
-        let is_wrong = |reading: &Reading| Fit::of(&reading.replay).has_wrong_card();
+        let is_wrong = |reading: &RoundResult| Fit::of(&reading.replay).has_wrong_card();
         let where_due = at(self.due.place());
         if let Some(position) = evidence.position {
             let claimed = at(position.try_into().unwrap_or(usize::MAX));
@@ -135,7 +135,7 @@ impl Walk<'_> {
         }
     }
 
-    fn place(&mut self, round: usize, terms: Terms) -> Placed {
+    fn place(&mut self, round: usize, terms: RoundTerms) -> PlacedRound {
         let reading = self.locate(round, terms);
         let position = self.check_position(round, &reading);
         let (due, earliest) = (self.due.place(), self.due.earliest());
@@ -148,10 +148,10 @@ impl Walk<'_> {
                 earliest,
             },
         };
-        Placed { round, position, reading }
+        PlacedRound { round, position, reading }
     }
 
-    fn check_position(&self, round: usize, reading: &Reading) -> Checked {
+    fn check_position(&self, round: usize, reading: &RoundResult) -> Checked {
         let (shoe, start) = (self.shoe, reading.start);
         let claimed = shoe.rounds[round].position;
         if let Some(claimed) = claimed.filter(|&claimed| claimed >= shoe.cards.len() as u64) {
@@ -174,9 +174,9 @@ impl Walk<'_> {
         })
     }
 
-    fn check_cut(&self, placed: &[Placed]) -> (Checked, usize) {
+    fn check_cut(&self, placed: &[PlacedRound]) -> (Checked, usize) {
         let shoe = self.shoe;
-        let is_late = |placed: &&Placed| {
+        let is_late = |placed: &&PlacedRound| {
             let lies_there =
                 !Fit::of(&placed.reading.replay).has_wrong_card() && !placed.position.fails();
             lies_there && placed.reading.start >= shoe.last_place()

@@ -3,10 +3,10 @@
 //! A state is the next place in the shoe and the progress in each chain. A whole epoch steps from
 //! round to round, an excerpt may skip, and a lone round is a chain of one.
 
-use super::places::{Layout, Need, Placed, RecordedShoe, SHORTEST_ROUND};
+use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
 use super::ways::{leave_open, weigh};
 use crate::record::Direction;
-use crate::verify::round::Reading;
+use crate::verify::round::RoundResult;
 use crate::verify::{Checked, Extent, Reason};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
@@ -21,7 +21,7 @@ pub struct OverBudget;
 type UsuallyOne<T> = SmallVec<[T; 1]>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct State {
+struct SearchState {
     next: usize,
     progress: UsuallyOne<ChainProgress>,
 }
@@ -55,15 +55,15 @@ struct Graph<'a> {
     shoe: &'a RecordedShoe<'a>,
     /// For each round of an excerpt, the places that it fits.
     starts: Vec<UsuallyOne<usize>>,
-    readings: Vec<Reading>,
+    readings: Vec<RoundResult>,
     /// The readings of a round that fit at a place.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
     nodes: Vec<Junction>,
-    explored: FxHashMap<State, Option<usize>>,
+    explored: FxHashMap<SearchState, Option<usize>>,
 }
 
 /// `None` if the rounds cannot lie in the shoe at all.
-pub fn search(shoe: &RecordedShoe) -> Result<Option<Layout>, OverBudget> {
+pub fn search(shoe: &RecordedShoe) -> Result<Option<ShoeLayout>, OverBudget> {
     let usual_states = shoe.rounds.len() + 1;
     let mut graph = Graph {
         shoe,
@@ -77,7 +77,8 @@ pub fn search(shoe: &RecordedShoe) -> Result<Option<Layout>, OverBudget> {
         graph.starts = (0..shoe.rounds.len()).map(|round| graph.look_for(round)).collect();
     }
     let progress = smallvec![ChainProgress { taken: 0, direction: None }; shoe.chains.len()];
-    let root = graph.explore(State { next: shoe.first_place(), progress }, shoe.rounds.len())?;
+    let root =
+        graph.explore(SearchState { next: shoe.first_place(), progress }, shoe.rounds.len())?;
     Ok(root.map(|root| graph.into_layout(root)))
 }
 
@@ -107,7 +108,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The node of this state, unless the rounds that are `left` cannot follow it.
-    fn explore(&mut self, state: State, left: usize) -> Result<Option<usize>, OverBudget> {
+    fn explore(&mut self, state: SearchState, left: usize) -> Result<Option<usize>, OverBudget> {
         if let Some(&known) = self.explored.get(&state) {
             return Ok(known);
         }
@@ -140,7 +141,7 @@ impl<'a> Graph<'a> {
         &mut self,
         chain: usize,
         direction: Direction,
-        state: &State,
+        state: &SearchState,
         left: usize,
         steps: &mut UsuallyOne<Move>,
     ) -> Result<(), OverBudget> {
@@ -165,8 +166,10 @@ impl<'a> Graph<'a> {
                 if is_unfinished(&self.readings[reading]) && left > 1 {
                     continue;
                 }
-                let mut next =
-                    State { next: self.readings[reading].end(), progress: state.progress.clone() };
+                let mut next = SearchState {
+                    next: self.readings[reading].end(),
+                    progress: state.progress.clone(),
+                };
                 next.progress[chain] = after;
                 if let Some(to) = self.explore(next, left - 1)? {
                     steps.push(Move { chain, direction, round, reading, due: state.next, to });
@@ -186,7 +189,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Whether an excerpt has skipped the last place that some waiting round fits.
-    fn has_passed_a_round(&self, state: &State) -> bool {
+    fn has_passed_a_round(&self, state: &SearchState) -> bool {
         if self.starts.is_empty() {
             return false;
         }
@@ -226,7 +229,7 @@ impl<'a> Graph<'a> {
     }
 
     /// What all the layouts that hold have in common, of the things that may go either way.
-    fn needs(&self, root: usize) -> Vec<Need> {
+    fn needs(&self, root: usize) -> Vec<Convention> {
         let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
         let mut needs = Vec::new();
         for (at, chain) in
@@ -236,16 +239,16 @@ impl<'a> Graph<'a> {
                 holding.iter().filter(|step| step.chain == at).map(|step| step.direction);
             needs.extend(
                 unanimous(directions)
-                    .map(|direction| Need::Direction { list: chain.list, direction }),
+                    .map(|direction| Convention::Direction { list: chain.list, direction }),
             );
         }
         let last_steps = holding.iter().filter(|step| self.nodes[step.to].steps.is_empty());
         let sides = last_steps.map(|step| self.shoe.cut_side(&self.readings[step.reading]));
-        needs.extend(unanimous(sides).flatten().map(Need::CutSide));
+        needs.extend(unanimous(sides).flatten().map(Convention::CutSide));
         needs
     }
 
-    fn into_layout(self, root: usize) -> Layout {
+    fn into_layout(self, root: usize) -> ShoeLayout {
         let (shoe, path, needs) = (self.shoe, self.best_path(root), self.needs(root));
         let last = *path.last().expect("a shoe has a round");
         let cut = shoe.check_end(self.readings[last.reading].end());
@@ -262,10 +265,10 @@ impl<'a> Graph<'a> {
                 rivals[step.round].push(step);
             }
         }
-        let mut readings: Vec<Option<Reading>> = self.readings.into_iter().map(Some).collect();
+        let mut readings: Vec<Option<RoundResult>> = self.readings.into_iter().map(Some).collect();
         let placed =
             path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut readings)).collect();
-        Layout { placed, cut, cut_round: last.round, needs }
+        ShoeLayout { placed, cut, cut_round: last.round, needs }
     }
 }
 
@@ -274,8 +277,8 @@ fn place(
     shoe: &RecordedShoe,
     shown: &Move,
     rivals: &[Move],
-    readings: &mut [Option<Reading>],
-) -> Placed {
+    readings: &mut [Option<RoundResult>],
+) -> PlacedRound {
     let steps = || std::iter::once(shown).chain(rivals);
     let start_of = |step: &Move| readings[step.reading].as_ref().map(|reading| reading.start);
     let follows_on = |step: &Move| start_of(step) == Some(step.due);
@@ -306,10 +309,10 @@ fn place(
     } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &reading.money.checked {
         position = two_places.clone().into();
     }
-    Placed { round: shown.round, position, reading }
+    PlacedRound { round: shown.round, position, reading }
 }
 
-fn is_unfinished(reading: &Reading) -> bool {
+fn is_unfinished(reading: &RoundResult) -> bool {
     matches!(reading.play, Checked::NotChecked(Reason::StopsShort(_)))
 }
 

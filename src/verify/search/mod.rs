@@ -8,14 +8,14 @@ mod graph;
 mod places;
 mod ways;
 
-pub use places::{Chain, Layout, Need, Placed, RecordedShoe};
+pub use places::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
 pub use ways::{draw_order, read_round, readings};
 
 use super::{Checked, Reason};
 use graph::OverBudget;
 
 /// Where the rounds of a shoe of many lie, and what comes of each.
-pub fn read_shoe(shoe: &RecordedShoe) -> Layout {
+pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
     match graph::search(shoe) {
         Ok(Some(layout)) => layout,
         Ok(None) => blame::explain(shoe),
@@ -24,11 +24,11 @@ pub fn read_shoe(shoe: &RecordedShoe) -> Layout {
 }
 
 /// Checks only what needs no shoe.
-pub fn without_places(shoe: &RecordedShoe, reason: Reason) -> Layout {
+pub fn without_places(shoe: &RecordedShoe, reason: Reason) -> ShoeLayout {
     let mut placed = Vec::new();
     for (round, evidence) in shoe.rounds.iter().enumerate() {
         let reading = read_round(evidence, Err(reason.clone()), shoe.terms);
-        placed.push(Placed { round, position: reason.clone().into(), reading });
+        placed.push(PlacedRound { round, position: reason.clone().into(), reading });
     }
-    Layout { placed, cut: Checked::NotChecked(reason), cut_round: 0, needs: Vec::new() }
+    ShoeLayout { placed, cut: Checked::NotChecked(reason), cut_round: 0, needs: Vec::new() }
 }

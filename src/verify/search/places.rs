@@ -5,7 +5,7 @@ use crate::core::Card;
 use crate::game::Dealt;
 use crate::profile::CutBoundary;
 use crate::record::{Direction, Evidence};
-use crate::verify::round::{Reading, Terms};
+use crate::verify::round::{RoundResult, RoundTerms};
 use crate::verify::{Checked, Extent, Mismatch, Reason};
 
 /// No round takes fewer cards, so a smaller gap cannot be one. Fewer would also be found by chance.
@@ -20,7 +20,7 @@ pub struct RecordedShoe<'a> {
     pub chains: Vec<Chain>,
     pub extent: Extent,
     /// `may_be_last` says that it is the epoch's last shoe, which a reveal may have retired early.
-    pub terms: Terms<'a>,
+    pub terms: RoundTerms<'a>,
 }
 
 /// Rounds whose order the input states: those of one list.
@@ -30,24 +30,24 @@ pub struct Chain {
     pub directions: &'static [Direction],
 }
 
-pub struct Layout {
+pub struct ShoeLayout {
     /// In the order of play.
-    pub placed: Vec<Placed>,
+    pub placed: Vec<PlacedRound>,
     pub cut: Checked,
     /// The round that a fault at the cut card is about.
     pub cut_round: usize,
-    pub needs: Vec<Need>,
+    pub needs: Vec<Convention>,
 }
 
-pub struct Placed {
+pub struct PlacedRound {
     pub round: usize,
     pub position: Checked,
-    pub reading: Reading,
+    pub reading: RoundResult,
 }
 
 /// Something that may go either way, but that this shoe holds under only one way.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Need {
+pub enum Convention {
     CutSide(CutBoundary),
     Direction { list: u32, direction: Direction },
 }
@@ -62,7 +62,7 @@ impl RecordedShoe<'_> {
         self.terms.table.shoe_end().unwrap_or(self.cut)
     }
 
-    pub fn readings(&self, round: usize, start: usize, terms: Terms) -> Vec<Reading> {
+    pub fn readings(&self, round: usize, start: usize, terms: RoundTerms) -> Vec<RoundResult> {
         ways::readings(&self.rounds[round], Ok(Dealt { shoe: self.cards, start }), terms)
     }
 
@@ -116,7 +116,7 @@ impl RecordedShoe<'_> {
 
     /// The side of the cut card that a shoe with this last round takes, where the table leaves it
     /// open.
-    pub fn cut_side(&self, last: &Reading) -> Option<CutBoundary> {
+    pub fn cut_side(&self, last: &RoundResult) -> Option<CutBoundary> {
         let must_reach_cut = self.extent == Extent::Whole && !self.terms.may_be_last;
         if self.terms.table.cut_boundary != CutBoundary::Either {
             None
@@ -130,7 +130,7 @@ impl RecordedShoe<'_> {
     }
 }
 
-impl Layout {
+impl ShoeLayout {
     pub fn fails(&self) -> bool {
         self.cut.fails()
             || self.placed.iter().any(|placed| placed.position.fails() || placed.reading.fails())

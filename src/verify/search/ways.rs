@@ -1,10 +1,10 @@
 //! The readings of one round at one place, and what they come to together.
 
 use crate::game::blackjack::Action;
-use crate::game::{Dealt, Drawn, Halt, Replay, Way};
+use crate::game::{Dealt, Drawn, Halt, Interpretation, Replay};
 use crate::record::{Evidence, Round};
 use crate::settings::Table;
-use crate::verify::round::{Reading, Terms, check_round};
+use crate::verify::round::{RoundResult, RoundTerms, check_round};
 use crate::verify::{Checked, Reason};
 
 /// How well a replay's cards fit.
@@ -37,7 +37,11 @@ impl Fit {
 }
 
 /// A round whose place is known, or that has no shoe.
-pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Reading {
+pub fn read_round(
+    evidence: &Evidence,
+    shoe: Result<Dealt, Reason>,
+    terms: RoundTerms,
+) -> RoundResult {
     match evidence.claim.ways(&terms.table.rules)[..] {
         [only] => check_round(evidence, only, shoe, terms),
         _ => weigh(readings(evidence, shoe, terms)),
@@ -45,12 +49,16 @@ pub fn read_round(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms
 }
 
 /// The readings that fit the cards best. There is at least one.
-pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) -> Vec<Reading> {
+pub fn readings(
+    evidence: &Evidence,
+    shoe: Result<Dealt, Reason>,
+    terms: RoundTerms,
+) -> Vec<RoundResult> {
     let ways = evidence.claim.ways(&terms.table.rules);
     if let [only] = ways[..] {
         return vec![check_round(evidence, only, shoe, terms)];
     }
-    let mut readings: Vec<Reading> =
+    let mut readings: Vec<RoundResult> =
         ways.iter().map(|&way| check_round(evidence, way, shoe.clone(), terms)).collect();
     let best = readings.iter().map(|reading| Fit::of(&reading.replay)).max();
     readings.retain(|reading| Some(Fit::of(&reading.replay)) == best);
@@ -62,10 +70,10 @@ pub fn readings(evidence: &Evidence, shoe: Result<Dealt, Reason>, terms: Terms) 
 
 /// A house that pays short against an ace would look the same, so only the record can say that
 /// insurance or even money was taken.
-fn without_unsaid_insurance(readings: Vec<Reading>) -> Vec<Reading> {
+fn without_unsaid_insurance(readings: Vec<RoundResult>) -> Vec<RoundResult> {
     let (mut unsaid, said): (Vec<_>, Vec<_>) =
         readings.into_iter().partition(|reading| reading.way.on_insurance.is_some());
-    if said.iter().all(Reading::fails)
+    if said.iter().all(RoundResult::fails)
         && let Some(at) = unsaid.iter().position(|reading| !reading.fails())
     {
         let reason = match unsaid[at].way.on_insurance {
@@ -79,12 +87,12 @@ fn without_unsaid_insurance(readings: Vec<Reading>) -> Vec<Reading> {
 
 /// A record's payout is how it tells a surrender from a stand, and an unmarked double from a hit,
 /// so the one that it rules out is no reading.
-fn told_by_the_money(mut readings: Vec<Reading>) -> Vec<Reading> {
-    let holding: Vec<Way> =
+fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
+    let holding: Vec<Interpretation> =
         readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
     let is_short_unless_doubled = holding.iter().all(|way| way.doubles != 0)
         && readings.iter().any(|it| it.way.doubles == 0 && !it.money.owed.is_zero());
-    let undoubled: Vec<Reading> = readings
+    let undoubled: Vec<RoundResult> = readings
         .iter()
         .filter(|it| is_short_unless_doubled && it.way.doubles == 0)
         .cloned()
@@ -101,7 +109,7 @@ fn told_by_the_money(mut readings: Vec<Reading>) -> Vec<Reading> {
 }
 
 /// What several readings of one round come to. Where they tie, the first speaks for all.
-pub fn weigh(mut readings: Vec<Reading>) -> Reading {
+pub fn weigh(mut readings: Vec<RoundResult>) -> RoundResult {
     let Some(holding) = readings.iter().position(|reading| !reading.fails()) else {
         return readings.swap_remove(0);
     };
@@ -118,7 +126,7 @@ pub fn weigh(mut readings: Vec<Reading>) -> Reading {
         return leave_open(readings.swap_remove(holding), reason, play_is_in_doubt)
             .with_owed_of(&readings);
     }
-    let gravity = |reading: &Reading| {
+    let gravity = |reading: &RoundResult| {
         [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)
     };
     let mut gravest = 0;
@@ -130,7 +138,7 @@ pub fn weigh(mut readings: Vec<Reading>) -> Reading {
     readings.swap_remove(gravest)
 }
 
-pub fn leave_open(mut reading: Reading, reason: Reason, play_too: bool) -> Reading {
+pub fn leave_open(mut reading: RoundResult, reason: Reason, play_too: bool) -> RoundResult {
     if play_too {
         reading.play = reason.clone().into();
     }
@@ -142,7 +150,7 @@ pub fn leave_open(mut reading: Reading, reason: Reason, play_too: bool) -> Readi
 /// A round's cards in the order drawn, with no shoe. A card is known only where all readings agree.
 pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
     let Evidence { claim, listed, .. } = Evidence::of(round, table);
-    let replay = |&way: &Way| claim.replay(way, &table.rules, listed, None);
+    let replay = |&way: &Interpretation| claim.replay(way, &table.rules, listed, None);
     let mut replays: Vec<Replay> = claim.ways(&table.rules).iter().map(replay).collect();
     let best = replays.iter().map(Fit::of).max();
     replays.retain(|replay| Some(Fit::of(replay)) == best);

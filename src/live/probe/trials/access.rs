@@ -4,14 +4,14 @@ use super::races::overlap;
 use super::retries::is_unchanged;
 use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
 use crate::game::blackjack::Action;
-use crate::live::probe::ledger::Outcome;
-use crate::live::probe::rig::Rig;
-use crate::live::protocol::{Answer, Method, Request};
-use crate::live::state::State;
+use crate::live::probe::client::TableClient;
+use crate::live::probe::ledger::TrialOutcome;
+use crate::live::protocol::{Method, TableAnswer, TableRequest};
+use crate::live::state::RoundState;
 use std::time::Duration;
 
-pub fn other_account(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let live = &mut rig.live;
+pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let live = &mut client.live;
     let Some(account) = live.hello.accounts.iter().find(|name| **name != live.account) else {
         invalid!("the adapter names no second account");
     };
@@ -26,8 +26,8 @@ pub fn other_account(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
         invalid!("the second account has a round in play; finish it");
     }
     for request in actions(hand, &[Action::Hit, Action::Double, Action::Stand])? {
-        let answer = rig.ask_as(&stranger, &request)?;
-        let now = rig.now(hand)?;
+        let answer = client.ask_as(&stranger, &request)?;
+        let now = client.now(hand)?;
         if !is_unchanged(hand, &now) {
             return broken(format!("another account took round {} from {hand} to {now}", hand.id));
         }
@@ -36,49 +36,49 @@ pub fn other_account(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
     held_if(true)
 }
 
-pub fn bet_after_logout(rig: &mut Rig, _: Attempt) -> Tried {
-    let ended = rig.session.clone();
-    rig.ask(&Method::Logout.into())?.result(Method::Logout)?;
-    let answer = rig.bet().and_then(|bet| rig.ask_as(&ended, &bet));
-    rig.session = rig.live.login()?;
+pub fn bet_after_logout(client: &mut TableClient, _: Attempt) -> Tried {
+    let ended = client.session.clone();
+    client.ask(&Method::Logout.into())?.result(Method::Logout)?;
+    let answer = client.bet().and_then(|bet| client.ask_as(&ended, &bet));
+    client.session = client.live.login()?;
     match answer? {
-        Answer::Done(_) => broken("a bet was taken in a session that had logged out"),
+        TableAnswer::Done(_) => broken("a bet was taken in a session that had logged out"),
         answer => refusal(answer, Method::Bet),
     }
 }
 
 /// Both bet at once. Then one bets while the other settles the round, at varied offsets.
-pub fn two_sessions(rig: &mut Rig, attempt: Attempt) -> Tried {
-    if rig.second_session.is_none() {
-        let newer = rig.live.login()?;
-        rig.second_session = Some(std::mem::replace(&mut rig.session, newer));
+pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> Tried {
+    if client.second_session.is_none() {
+        let newer = client.live.login()?;
+        client.second_session = Some(std::mem::replace(&mut client.session, newer));
     }
     let (one, other) =
-        (rig.session.clone(), rig.second_session.clone().unwrap_or(rig.session.clone()));
-    if let Answer::Refused(_) = rig.ask_as(&other, &Method::Balance.into())? {
-        return Ok(Outcome::Skipped("a login ends the account's other session".into()));
+        (client.session.clone(), client.second_session.clone().unwrap_or(client.session.clone()));
+    if let TableAnswer::Refused(_) = client.ask_as(&other, &Method::Balance.into())? {
+        return Ok(TrialOutcome::Skipped("a login ends the account's other session".into()));
     }
     let mut dealt =
-        states(&rig.race(&[(&one, &rig.bet()?), (&other, &rig.bet()?)], Duration::ZERO)?);
+        states(&client.race(&[(&one, &client.bet()?), (&other, &client.bet()?)], Duration::ZERO)?);
     let open = dealt.iter().find(|state| state.is_open).cloned();
     if open.is_some() {
         for session in [&one, &other] {
-            dealt.extend(states(&[rig.ask_as(session, &rig.bet()?)?]));
+            dealt.extend(states(&[client.ask_as(session, &client.bet()?)?]));
         }
     }
     if let Some(overlap) = overlap(&dealt) {
         return broken(overlap);
     }
     let Some(open) = open.filter(|state| state.offers(Action::Stand)) else {
-        return held_if(!dealt.is_empty() && !rig.live.table.game.has_decisions());
+        return held_if(!dealt.is_empty() && !client.live.table.game.has_decisions());
     };
-    let (stand, bet) = (Request::act(&open.id, Action::Stand)?, rig.bet()?);
+    let (stand, bet) = (TableRequest::act(&open.id, Action::Stand)?, client.bet()?);
     let mut race = [(&one, &stand), (&other, &bet)];
     race.rotate_left(attempt.number % 2);
     let offset = Duration::from_millis(attempt.number as u64 / 2 % 4 * 3);
-    let seen = states(&rig.race(&race, offset)?);
+    let seen = states(&client.race(&race, offset)?);
     let has_next = seen.iter().any(|state| state.id != open.id);
-    match rig.current()? {
+    match client.current()? {
         Some(current) if has_next && current.id == open.id => {
             broken(format!("another round was dealt, and round {} is still in play", open.id))
         }

@@ -3,13 +3,13 @@
 use super::{Attempt, Tried, held_if};
 use crate::core::Rank;
 use crate::game::blackjack::Action;
-use crate::live::probe::rig::Rig;
-use crate::live::state::State;
+use crate::live::probe::client::TableClient;
+use crate::live::state::RoundState;
 use crate::live::strategy::hand_of;
 use crate::profile::Key;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub enum HandNeeded {
     Open,
     /// One that a hit cannot bust.
     Low,
@@ -21,7 +21,7 @@ pub enum Need {
     Insure,
 }
 
-impl Need {
+impl HandNeeded {
     pub fn action(self) -> Action {
         match self {
             Self::Open | Self::Low | Self::Stiff => Action::Hit,
@@ -40,7 +40,7 @@ impl Need {
         }
     }
 
-    pub fn is_met_by(self, state: &State) -> bool {
+    pub fn is_met_by(self, state: &RoundState) -> bool {
         let Some(hand) = state.hands().first().and_then(hand_of) else { return false };
         let cards_fit = match self {
             Self::Open | Self::Double => state.offers(Action::Stand),
@@ -53,7 +53,7 @@ impl Need {
     }
 
     /// Whether any table that has the action would offer it here.
-    pub fn is_due_to(self, state: &State) -> bool {
+    pub fn is_due_to(self, state: &RoundState) -> bool {
         let Some(hand) = state.hands().first().and_then(hand_of) else { return false };
         let shows_ace = state.house().first().is_some_and(|up| up.rank == Rank::ACE);
         match (self, hand.cards()) {
@@ -68,10 +68,10 @@ impl Need {
 }
 
 /// Reaches the deepest state of a round, so that its answers can be searched for hidden cards.
-pub fn double_after_split(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let split = rig.act(hand, Action::Split)?;
+pub fn double_after_split(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let split = client.act(hand, Action::Split)?;
     if !split.offers(Action::Double) {
-        return held_if(split.is_open && !rig.live.table.rules.double_after_split);
+        return held_if(split.is_open && !client.live.table.rules.double_after_split);
     }
-    held_if(rig.act(&split, Action::Double)?.is_open)
+    held_if(client.act(&split, Action::Double)?.is_open)
 }

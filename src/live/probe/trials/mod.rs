@@ -11,19 +11,19 @@ mod retries;
 mod seeds;
 mod tampering;
 
-pub use hands::Need;
+pub use hands::HandNeeded;
 
 use super::catalogue::Test;
-use super::ledger::Outcome;
-use super::rig::Rig;
+use super::client::TableClient;
+use super::ledger::TrialOutcome;
 use crate::game::Insurance;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
-use crate::live::protocol::{Answer, Method, Request};
-use crate::live::state::State;
+use crate::live::protocol::{Method, TableAnswer, TableRequest};
+use crate::live::state::RoundState;
 use crate::text::{Invalid, quoted};
 
-type Tried = Result<Outcome, Invalid>;
+type Tried = Result<TrialOutcome, Invalid>;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Attempt {
@@ -33,24 +33,24 @@ pub struct Attempt {
 }
 
 #[derive(Clone, Copy)]
-pub enum Run {
+pub enum TrialRun {
     /// It makes its own bets.
-    Alone(fn(&mut Rig, Attempt) -> Tried),
+    Alone(fn(&mut TableClient, Attempt) -> Tried),
     /// It is given a round that has just been dealt.
-    On(Need, fn(&mut Rig, &State, Attempt) -> Tried),
+    On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> Tried),
 }
 
 pub struct Trial {
     pub test: Test,
     pub times: usize,
-    pub run: Run,
+    pub run: TrialRun,
 }
 
 /// `races` is how often each race is tried.
 pub fn trials(races: usize) -> Vec<Trial> {
-    use Need::*;
-    use Run::{Alone, On};
+    use HandNeeded::*;
     use Test::*;
+    use TrialRun::{Alone, On};
     let all = [
         (OddClientSeeds, seeds::ODD_SEEDS, Alone(seeds::odd_seed)),
         (UnicodeForms, 1, Alone(seeds::unicode_forms)),
@@ -70,40 +70,52 @@ pub fn trials(races: usize) -> Vec<Trial> {
         (AfterLogout, 1, Alone(access::bet_after_logout)),
         (RevealAtInsurance, races, On(Insure, seeds::rotation_in_play)),
         (HiddenCards, 6, On(Pair, hands::double_after_split)),
-        (LostAnswer, 2, On(Pair, |rig, hand, _| retries::act_again(rig, hand, Action::Split))),
+        (
+            LostAnswer,
+            2,
+            On(Pair, |client, hand, _| retries::act_again(client, hand, Action::Split)),
+        ),
         (
             DelayedAction,
             2,
-            On(Pair, |rig, hand, at| retries::delayed(rig, hand, Action::Split, at)),
+            On(Pair, |client, hand, at| retries::delayed(client, hand, Action::Split, at)),
         ),
         (SplitHits, races, On(Pair, races::hits_after_split)),
         (
             StackedSplits,
             races,
-            On(Pair, |rig, hand, _| races::same_action(rig, hand, Action::Split)),
+            On(Pair, |client, hand, _| races::same_action(client, hand, Action::Split)),
         ),
         (RetriedHit, races, On(Low, retries::hit_twice_at_once)),
-        (LostAnswer, 3, On(Low, |rig, hand, _| retries::act_again(rig, hand, Action::Hit))),
+        (LostAnswer, 3, On(Low, |client, hand, _| retries::act_again(client, hand, Action::Hit))),
         (ParallelHits, races, On(Low, races::hits)),
         (BustAndStand, 2 * races, On(Stiff, races::bust_and_stand)),
         (
             StackedDoubles,
             races,
-            On(Double, |rig, hand, _| races::same_action(rig, hand, Action::Double)),
+            On(Double, |client, hand, _| races::same_action(client, hand, Action::Double)),
         ),
         (StandAndDouble, races, On(Double, races::stand_and_double)),
         (InjectedDouble, tampering::DOUBLES, On(Double, tampering::double)),
-        (LostAnswer, 2, On(Double, |rig, hand, _| retries::act_again(rig, hand, Action::Double))),
         (
-            DelayedAction,
+            LostAnswer,
             2,
-            On(Double, |rig, hand, at| retries::delayed(rig, hand, Action::Double, at)),
+            On(Double, |client, hand, _| retries::act_again(client, hand, Action::Double)),
         ),
-        (DelayedAction, 2, On(Open, |rig, hand, at| retries::delayed(rig, hand, Action::Hit, at))),
         (
             DelayedAction,
             2,
-            On(Open, |rig, hand, at| retries::delayed(rig, hand, Action::Stand, at)),
+            On(Double, |client, hand, at| retries::delayed(client, hand, Action::Double, at)),
+        ),
+        (
+            DelayedAction,
+            2,
+            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Hit, at)),
+        ),
+        (
+            DelayedAction,
+            2,
+            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Stand, at)),
         ),
         (OtherAccount, 2, On(Open, access::other_account)),
         (SecondBet, 3, On(Open, races::second_bet)),
@@ -121,13 +133,18 @@ impl Trial {
     /// Why this game or table gives no occasion for it.
     pub fn lacks_occasion(&self, live: &Connection) -> Option<String> {
         let table = &live.table;
-        let needs_open_round = matches!(self.run, Run::On(..)) || self.test == Test::RevealInPlay;
+        let needs_open_round =
+            matches!(self.run, TrialRun::On(..)) || self.test == Test::RevealInPlay;
         let why = match (self.test, self.run) {
             _ if needs_open_round && !table.game.has_decisions() => {
                 return Some(format!("a round of {} is over as soon as it is dealt", table.game));
             }
-            (_, Run::On(Need::Pair, _)) if table.rules.max_hands < 2 => "the table has no splits",
-            (_, Run::On(Need::Insure, _)) if table.rules.insurance == Insurance::None => {
+            (_, TrialRun::On(HandNeeded::Pair, _)) if table.rules.max_hands < 2 => {
+                "the table has no splits"
+            }
+            (_, TrialRun::On(HandNeeded::Insure, _))
+                if table.rules.insurance == Insurance::None =>
+            {
                 "the table has no insurance"
             }
             (Test::WrongSideBets, _) if live.side_bets().next().is_none() => {
@@ -149,34 +166,34 @@ impl Trial {
 }
 
 /// The states that the table answered with.
-fn states(answers: &[Answer]) -> Vec<State> {
+fn states(answers: &[TableAnswer]) -> Vec<RoundState> {
     let results = answers.iter().filter_map(|answer| answer.clone().result(Method::Act).ok());
-    results.filter_map(|result| State::read(Method::Act, &result).ok()).collect()
+    results.filter_map(|result| RoundState::read(Method::Act, &result).ok()).collect()
 }
 
-fn actions(hand: &State, actions: &[Action]) -> Result<Vec<Request>, Invalid> {
-    actions.iter().map(|&action| Request::act(&hand.id, action)).collect()
+fn actions(hand: &RoundState, actions: &[Action]) -> Result<Vec<TableRequest>, Invalid> {
+    actions.iter().map(|&action| TableRequest::act(&hand.id, action)).collect()
 }
 
 fn broken(what: impl Into<String>) -> Tried {
-    Ok(Outcome::Broken(what.into()))
+    Ok(TrialOutcome::Broken(what.into()))
 }
 
 fn held_if(was_put_to_the_test: bool) -> Tried {
-    Ok(if was_put_to_the_test { Outcome::Held } else { Outcome::Missed })
+    Ok(if was_put_to_the_test { TrialOutcome::Held } else { TrialOutcome::Missed })
 }
 
 /// For a request that must not go through. Only a refusal shows that the table turned it down:
 /// any other error may be the adapter's.
-fn refusal(answer: Answer, method: Method) -> Tried {
+fn refusal(answer: TableAnswer, method: Method) -> Tried {
     match answer {
-        Answer::Refused(_) | Answer::Done(_) => Ok(Outcome::Held),
-        other => other.result(method).map(|_| Outcome::Held),
+        TableAnswer::Refused(_) | TableAnswer::Done(_) => Ok(TrialOutcome::Held),
+        other => other.result(method).map(|_| TrialOutcome::Held),
     }
 }
 
 /// A stack trace, a source file or a database's own words, in an error.
-fn internals(answer: &Answer) -> Option<String> {
+fn internals(answer: &TableAnswer) -> Option<String> {
     const MARKS: [&str; 21] = [
         "traceback",
         "stack trace",
@@ -200,7 +217,7 @@ fn internals(answer: &Answer) -> Option<String> {
         "casterror",
         "nullpointer",
     ];
-    let (Answer::Refused(text) | Answer::Broke(text)) = answer else { return None };
+    let (TableAnswer::Refused(text) | TableAnswer::Broke(text)) = answer else { return None };
     let lower = text.to_lowercase();
     MARKS
         .iter()

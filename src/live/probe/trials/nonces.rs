@@ -2,7 +2,7 @@
 
 use super::{Attempt, Tried, broken, internals, refusal, states};
 use crate::core::Nonce;
-use crate::live::probe::rig::Rig;
+use crate::live::probe::client::TableClient;
 use crate::live::protocol::Method;
 use crate::text::Invalid;
 use serde_json::{Value, json};
@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 pub const INVALID: usize = 7;
 
 /// Plays until a few nonces lie behind, and gives the next. Long shoes take too long for more than one.
-fn with_nonces_behind(rig: &mut Rig) -> Result<Nonce, Invalid> {
-    let wanted = rig.live.table.first_nonce + if rig.live.has_long_shoes() { 1 } else { 5 };
+fn with_nonces_behind(client: &mut TableClient) -> Result<Nonce, Invalid> {
+    let wanted = client.live.table.first_nonce + if client.live.has_long_shoes() { 1 } else { 5 };
     for _ in 0..200 {
-        let played = rig.play()?.nonce;
-        let Some(next) = rig.seeds()?.nonce else {
+        let played = client.play()?.nonce;
+        let Some(next) = client.seeds()?.nonce else {
             invalid!("the table does not show its next nonce")
         };
         if played >= Some(wanted) {
@@ -24,8 +24,8 @@ fn with_nonces_behind(rig: &mut Rig) -> Result<Nonce, Invalid> {
     invalid!("the nonce does not advance")
 }
 
-fn bet_naming(rig: &mut Rig, next: Nonce, named: Value) -> Tried {
-    let answer = rig.ask(&rig.bet()?.with("extra", json!({"nonce": named})))?;
+fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
+    let answer = client.ask(&client.bet()?.with("extra", json!({"nonce": named})))?;
     if let Some(shown) = internals(&answer) {
         return broken(format!("for the nonce {named}, {shown}"));
     }
@@ -36,26 +36,27 @@ fn bet_naming(rig: &mut Rig, next: Nonce, named: Value) -> Tried {
                 "a bet that named the nonce {named} was dealt from {used}, where {next} was next"
             ));
         }
-        rig.finish(dealt)?;
+        client.finish(dealt)?;
     }
-    rig.play()?;
+    client.play()?;
     refusal(answer, Method::Bet)
 }
 
-pub fn used(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let next = with_nonces_behind(rig)?;
-    let used = [next.saturating_sub(1), rig.live.table.first_nonce];
-    bet_naming(rig, next, json!(used[attempt.number % 2]))
+pub fn used(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let next = with_nonces_behind(client)?;
+    let used = [next.saturating_sub(1), client.live.table.first_nonce];
+    bet_naming(client, next, json!(used[attempt.number % 2]))
 }
 
-pub fn moved(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let next = with_nonces_behind(rig)?;
-    let moved = [next.saturating_add(10), next.saturating_sub(5).max(rig.live.table.first_nonce)];
-    bet_naming(rig, next, json!(moved[attempt.number % 2]))
+pub fn moved(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let next = with_nonces_behind(client)?;
+    let moved =
+        [next.saturating_add(10), next.saturating_sub(5).max(client.live.table.first_nonce)];
+    bet_naming(client, next, json!(moved[attempt.number % 2]))
 }
 
-pub fn invalid(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let next = with_nonces_behind(rig)?;
+pub fn invalid(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let next = with_nonces_behind(client)?;
     let invalid: [Value; INVALID] = [
         json!(-1),
         json!("abc"),
@@ -65,5 +66,5 @@ pub fn invalid(rig: &mut Rig, attempt: Attempt) -> Tried {
         json!(1e30),
         json!(1_u64 << 53),
     ];
-    bet_naming(rig, next, invalid[attempt.number].clone())
+    bet_naming(client, next, invalid[attempt.number].clone())
 }

@@ -3,9 +3,9 @@
 use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
 use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
-use crate::live::probe::rig::Rig;
-use crate::live::protocol::{Answer, Method};
-use crate::live::state::{State, payout};
+use crate::live::probe::client::TableClient;
+use crate::live::protocol::{Method, TableAnswer};
+use crate::live::state::{RoundState, payout};
 use crate::live::strategy::hand_of;
 use crate::text::counted;
 use std::time::Duration;
@@ -13,8 +13,8 @@ use std::time::Duration;
 const RACERS: usize = 4;
 
 /// Of rounds that were dealt with no action between them, only the last may be open.
-pub fn overlap(dealt: &[State]) -> Option<String> {
-    let place = |state: &State| Some((state.nonce?, state.round.as_ref().ok()?.position));
+pub fn overlap(dealt: &[RoundState]) -> Option<String> {
+    let place = |state: &RoundState| Some((state.nonce?, state.round.as_ref().ok()?.position));
     for one in dealt {
         for other in dealt.iter().filter(|other| other.id != one.id) {
             if place(one).is_some() && place(one) == place(other) {
@@ -35,14 +35,14 @@ pub fn overlap(dealt: &[State]) -> Option<String> {
     None
 }
 
-pub fn bets(rig: &mut Rig, _: Attempt) -> Tried {
-    let bets = (0..RACERS).map(|_| rig.bet()).collect::<Result<Vec<_>, _>>()?;
-    let dealt = states(&rig.at_once(&bets, Duration::ZERO)?);
+pub fn bets(client: &mut TableClient, _: Attempt) -> Tried {
+    let bets = (0..RACERS).map(|_| client.bet()).collect::<Result<Vec<_>, _>>()?;
+    let dealt = states(&client.at_once(&bets, Duration::ZERO)?);
     overlap(&dealt).map_or_else(|| held_if(!dealt.is_empty()), broken)
 }
 
-pub fn second_bet(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let answer = rig.ask(&rig.bet()?)?;
+pub fn second_bet(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let answer = client.ask(&client.bet()?)?;
     let dealt = states(std::slice::from_ref(&answer));
     match dealt.iter().find(|second| second.id != hand.id) {
         Some(second) => {
@@ -52,14 +52,14 @@ pub fn second_bet(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
     }
 }
 
-fn not_refused(answers: &[Answer]) -> usize {
-    answers.iter().filter(|answer| !matches!(answer, Answer::Refused(_))).count()
+fn not_refused(answers: &[TableAnswer]) -> usize {
+    answers.iter().filter(|answer| !matches!(answer, TableAnswer::Refused(_))).count()
 }
 
 /// Each hit is an intention of its own, so any number of them may be taken.
-pub fn hits(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let answers = rig.at_once(&actions(hand, &[Action::Hit; RACERS])?, Duration::ZERO)?;
-    let drawn = rig.now(hand)?.players_cards().saturating_sub(hand.players_cards());
+pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let answers = client.at_once(&actions(hand, &[Action::Hit; RACERS])?, Duration::ZERO)?;
+    let drawn = client.now(hand)?.players_cards().saturating_sub(hand.players_cards());
     // A split hand draws its second card when its turn comes.
     let unasked = hand.hands().iter().filter(|hand| hand.cards().len() == 1).count();
     let taken = not_refused(&answers);
@@ -73,49 +73,50 @@ pub fn hits(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
     held_if(drawn > 0)
 }
 
-pub fn hits_after_split(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
-    let split = rig.act(hand, Action::Split)?;
-    if split.offers(Action::Hit) { hits(rig, &split, attempt) } else { held_if(false) }
+pub fn hits_after_split(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+    let split = client.act(hand, Action::Split)?;
+    if split.offers(Action::Hit) { hits(client, &split, attempt) } else { held_if(false) }
 }
 
 /// A second credit shows only on a round that pays something.
-pub fn pays(state: &State) -> bool {
+pub fn pays(state: &RoundState) -> bool {
     !state.is_open && state.round.as_ref().ok().and_then(payout).is_some_and(|paid| !paid.is_zero())
 }
 
-pub fn stands(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let answers = rig.at_once(&actions(hand, &[Action::Stand; RACERS])?, Duration::ZERO)?;
+pub fn stands(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let answers = client.at_once(&actions(hand, &[Action::Stand; RACERS])?, Duration::ZERO)?;
     held_if(states(&answers).iter().any(pays))
 }
 
-pub fn stand_and_double(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+pub fn stand_and_double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
     let mut both = actions(hand, &[Action::Stand, Action::Double])?;
     both.rotate_left(attempt.number % 2);
-    held_if(!states(&rig.at_once(&both, Duration::ZERO)?).is_empty())
+    held_if(!states(&client.at_once(&both, Duration::ZERO)?).is_empty())
 }
 
 /// A stake that is taken twice shows in the wallet, and a split too many when the round is verified.
-pub fn same_action(rig: &mut Rig, hand: &State, action: Action) -> Tried {
-    let answers = rig.at_once(&actions(hand, &[action; RACERS])?, Duration::ZERO)?;
-    let now = rig.now(hand)?;
+pub fn same_action(client: &mut TableClient, hand: &RoundState, action: Action) -> Tried {
+    let answers = client.at_once(&actions(hand, &[action; RACERS])?, Duration::ZERO)?;
+    let now = client.now(hand)?;
     let listed = now.round.as_ref().ok().and_then(|round| round.actions.as_deref());
     match times_taken(listed.unwrap_or_default(), Action::Double) {
         doubles @ 2.. => broken(format!("round {} has {doubles} doubles on one hand", hand.id)),
         _ => held_if(
-            answers.iter().any(Answer::is_done) && now.players_cards() > hand.players_cards(),
+            answers.iter().any(TableAnswer::is_done) && now.players_cards() > hand.players_cards(),
         ),
     }
 }
 
-pub fn bust_and_stand(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
+pub fn bust_and_stand(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
     let is_hit_first = attempt.number.is_multiple_of(2);
     let mut both = actions(hand, &[Action::Hit, Action::Stand])?;
     both.rotate_left(usize::from(!is_hit_first));
     // At a table where the stand keeps winning, the hit gets more and more of a start.
     let start_ms = if is_hit_first { attempt.misses.saturating_sub(8).pow(2) / 4 } else { 0 };
-    let seen = states(&rig.at_once(&both, Duration::from_millis(start_ms as u64))?);
-    let is_bust =
-        |state: &State| state.hands().first().and_then(hand_of).as_ref().is_some_and(Hand::is_bust);
+    let seen = states(&client.at_once(&both, Duration::from_millis(start_ms as u64))?);
+    let is_bust = |state: &RoundState| {
+        state.hands().first().and_then(hand_of).as_ref().is_some_and(Hand::is_bust)
+    };
     let has_bust = seen.iter().any(is_bust);
     match seen.iter().find(|state| pays(state)).and_then(|paid| payout(paid.round.as_ref().ok()?)) {
         Some(paid) if has_bust => {

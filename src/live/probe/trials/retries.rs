@@ -3,10 +3,10 @@
 use super::races::pays;
 use super::{Attempt, Tried, actions, broken, held_if, states};
 use crate::game::blackjack::Action;
+use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::leads_to;
-use crate::live::probe::rig::Rig;
-use crate::live::protocol::{Answer, Request};
-use crate::live::state::State;
+use crate::live::protocol::{TableAnswer, TableRequest};
+use crate::live::state::RoundState;
 use crate::text::counted;
 use serde_json::Value;
 use std::time::Duration;
@@ -16,11 +16,11 @@ fn timeout(attempt: Attempt) -> Duration {
     Duration::from_millis([0, 1, 5, 25][attempt.number % 4])
 }
 
-pub fn is_unchanged(before: &State, after: &State) -> bool {
+pub fn is_unchanged(before: &RoundState, after: &RoundState) -> bool {
     before.is_open == after.is_open && leads_to(before, after) && leads_to(after, before)
 }
 
-fn one_round(dealt: &[State]) -> Tried {
+fn one_round(dealt: &[RoundState]) -> Tried {
     match dealt.iter().find(|state| state.id != dealt[0].id) {
         Some(second) => broken(format!(
             "one bet, sent again with its key, dealt rounds {} and {}",
@@ -31,34 +31,38 @@ fn one_round(dealt: &[State]) -> Tried {
 }
 
 /// A table refuses any bet while a round is in play, so the retry that tells comes after its end.
-fn settle_and_retry(rig: &mut Rig, bet: &Request, mut dealt: Vec<State>) -> Tried {
+fn settle_and_retry(
+    client: &mut TableClient,
+    bet: &TableRequest,
+    mut dealt: Vec<RoundState>,
+) -> Tried {
     if let [first, ..] = &dealt[..]
         && dealt.iter().all(|state| state.id == first.id)
     {
-        rig.finish(first.clone())?;
-        dealt.extend(states(&[rig.ask(bet)?]));
+        client.finish(first.clone())?;
+        dealt.extend(states(&[client.ask(bet)?]));
     }
     one_round(&dealt)
 }
 
-pub fn bet_twice_at_once(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let bet = rig.bet()?;
-    let dealt = states(&rig.at_once(&[bet.clone(), bet.clone()], timeout(attempt))?);
-    settle_and_retry(rig, &bet, dealt)
+pub fn bet_twice_at_once(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let bet = client.bet()?;
+    let dealt = states(&client.at_once(&[bet.clone(), bet.clone()], timeout(attempt))?);
+    settle_and_retry(client, &bet, dealt)
 }
 
-pub fn bet_again(rig: &mut Rig, _: Attempt) -> Tried {
-    let bet = rig.bet()?;
-    let dealt = rig.state_after(&bet)?;
-    settle_and_retry(rig, &bet, vec![dealt])
+pub fn bet_again(client: &mut TableClient, _: Attempt) -> Tried {
+    let bet = client.bet()?;
+    let dealt = client.state_after(&bet)?;
+    settle_and_retry(client, &bet, vec![dealt])
 }
 
-pub fn hit_twice_at_once(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
-    let hit = Request::act(&hand.id, Action::Hit)?;
-    rig.at_once(&[hit.clone(), hit.clone()], timeout(attempt))?;
+pub fn hit_twice_at_once(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+    let hit = TableRequest::act(&hand.id, Action::Hit)?;
+    client.at_once(&[hit.clone(), hit.clone()], timeout(attempt))?;
     // A client goes on retrying if both were turned away, or both answers came too late.
-    rig.ask(&hit)?;
-    let now = rig.now(hand)?;
+    client.ask(&hit)?;
+    let now = client.now(hand)?;
     match now.players_cards().saturating_sub(hand.players_cards()) {
         drawn @ 2.. => {
             broken(format!("one hit, sent again with its key, drew {}", counted(drawn, "card")))
@@ -67,11 +71,11 @@ pub fn hit_twice_at_once(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried
     }
 }
 
-pub fn act_again(rig: &mut Rig, hand: &State, action: Action) -> Tried {
-    let request = Request::act(&hand.id, action)?;
-    let first = rig.state_after(&request)?;
-    rig.ask(&request)?;
-    let now = rig.now(hand)?;
+pub fn act_again(client: &mut TableClient, hand: &RoundState, action: Action) -> Tried {
+    let request = TableRequest::act(&hand.id, action)?;
+    let first = client.state_after(&request)?;
+    client.ask(&request)?;
+    let now = client.now(hand)?;
     if !is_unchanged(&first, &now) {
         return broken(format!(
             "one {action}, sent again with its key, took the round from {first} to {now}"
@@ -80,22 +84,22 @@ pub fn act_again(rig: &mut Rig, hand: &State, action: Action) -> Tried {
     held_if(first.is_open || action == Action::Double)
 }
 
-pub fn stand_again(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let stand = Request::act(&hand.id, Action::Stand)?;
-    let settled = rig.state_after(&stand)?;
-    rig.ask(&stand)?;
-    rig.ask(&Request::act(&hand.id, Action::Stand)?)?;
+pub fn stand_again(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let stand = TableRequest::act(&hand.id, Action::Stand)?;
+    let settled = client.state_after(&stand)?;
+    client.ask(&stand)?;
+    client.ask(&TableRequest::act(&hand.id, Action::Stand)?)?;
     held_if(pays(&settled))
 }
 
-pub fn act_on_settled(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    if rig.act(hand, Action::Stand)?.is_open {
+pub fn act_on_settled(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    if client.act(hand, Action::Stand)?.is_open {
         return held_if(false);
     }
     for request in actions(hand, &[Action::Hit, Action::Double])? {
-        rig.ask(&request)?;
+        client.ask(&request)?;
     }
-    match rig.current()? {
+    match client.current()? {
         Some(open) => {
             broken(format!("after an action on a settled round, round {} is in play", open.id))
         }
@@ -104,21 +108,26 @@ pub fn act_on_settled(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
 }
 
 /// Names the round before, and on the next try no round at all.
-pub fn delayed(rig: &mut Rig, hand: &State, action: Action, attempt: Attempt) -> Tried {
+pub fn delayed(
+    client: &mut TableClient,
+    hand: &RoundState,
+    action: Action,
+    attempt: Attempt,
+) -> Tried {
     let finished =
-        rig.ledger.rounds.iter().rev().map(|dealt| &dealt.state.id).find(|id| **id != hand.id);
+        client.ledger.rounds.iter().rev().map(|dealt| &dealt.state.id).find(|id| **id != hand.id);
     let (named, which) = match (attempt.number % 2, finished) {
         (0, Some(id)) => (id.clone(), format!("the finished round {id}")),
         _ => (Value::Null, "no round".into()),
     };
-    let answer: Answer = rig.ask(&Request::act(&named, action)?)?;
-    let now = rig.now(hand)?;
+    let answer: TableAnswer = client.ask(&TableRequest::act(&named, action)?)?;
+    let now = client.now(hand)?;
     if !is_unchanged(hand, &now) {
         broken(format!("a {action} that named {which} took round {} from {hand} to {now}", hand.id))
     } else if states(&[answer]).iter().any(|state| state.id == hand.id) {
         broken(format!("a {action} that named {which} was answered with round {}", hand.id))
     } else {
         // A table that refused every action would prove nothing.
-        rig.act(hand, Action::Stand).and_then(|_| held_if(true))
+        client.act(hand, Action::Stand).and_then(|_| held_if(true))
     }
 }

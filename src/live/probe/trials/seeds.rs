@@ -2,11 +2,11 @@
 
 use super::{Attempt, Tried, broken, held_if, internals, refusal, states};
 use crate::core::ClientSeed;
-use crate::live::probe::ledger::Outcome;
-use crate::live::probe::rig::Rig;
-use crate::live::protocol::{Answer, Method, Request, Reveal, Seeds};
+use crate::live::probe::client::TableClient;
+use crate::live::probe::ledger::TrialOutcome;
+use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
 use crate::live::random_hex;
-use crate::live::state::State;
+use crate::live::state::RoundState;
 use crate::text::{Invalid, quoted};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ fn spelt(seed: Option<&ClientSeed>) -> String {
 }
 
 /// How a round's own seeds differ from those that the table shows.
-fn departure(state: &State, shown: &Seeds) -> Option<String> {
+fn departure(state: &RoundState, shown: &Seeds) -> Option<String> {
     let round = state.round.as_ref().ok()?;
     if round.commitment.as_ref().is_some_and(|own| *own != shown.commitment) {
         return Some(format!("round {} has another commitment than the table shows", state.id));
@@ -34,47 +34,50 @@ fn departure(state: &State, shown: &Seeds) -> Option<String> {
 }
 
 /// The table may refuse the seed, or tidy it, but must then deal from what it shows.
-fn play_under(rig: &mut Rig, seed: &str) -> Result<(Outcome, Option<Seeds>), Invalid> {
-    rig.ready_to_rotate()?;
-    let rotated = rig.ask(&Request::rotate(seed)?)?;
-    let shown = rig.seeds()?;
-    let is_spent = !rotated.is_done() && rig.live.deals_once();
-    let dealt = if is_spent { rotated.clone() } else { rig.ask(&rig.bet()?)? };
+fn play_under(
+    client: &mut TableClient,
+    seed: &str,
+) -> Result<(TrialOutcome, Option<Seeds>), Invalid> {
+    client.ready_to_rotate()?;
+    let rotated = client.ask(&TableRequest::rotate(seed)?)?;
+    let shown = client.seeds()?;
+    let is_spent = !rotated.is_done() && client.live.deals_once();
+    let dealt = if is_spent { rotated.clone() } else { client.ask(&client.bet()?)? };
     let state = states(std::slice::from_ref(&dealt)).pop();
     let fault = match (&rotated, &dealt, &state) {
-        (Answer::Broke(why), ..) => Some(format!("the rotation broke: {}", quoted(why))),
-        (Answer::Done(_), Answer::Broke(why) | Answer::Refused(why), _) => {
+        (TableAnswer::Broke(why), ..) => Some(format!("the rotation broke: {}", quoted(why))),
+        (TableAnswer::Done(_), TableAnswer::Broke(why) | TableAnswer::Refused(why), _) => {
             Some(format!("the next bet failed: {}", quoted(why)))
         }
         (.., Some(state)) => departure(state, &shown),
         _ => None,
     };
     if let Some(state) = state {
-        rig.finish(state)?;
+        client.finish(state)?;
     }
     let Some(fault) = internals(&rotated).or(internals(&dealt)).or(fault) else {
-        return Ok((Outcome::Held, rotated.is_done().then_some(shown)));
+        return Ok((TrialOutcome::Held, rotated.is_done().then_some(shown)));
     };
     // It is the seed's doing only if an ordinary one still works.
-    rig.renew_seeds()?;
-    if let Some(usual) = departure(&rig.play()?, &rig.seeds()?) {
+    client.renew_seeds()?;
+    if let Some(usual) = departure(&client.play()?, &client.seeds()?) {
         invalid!("it cannot be judged, since under an ordinary client seed too, {usual}");
     }
-    Ok((Outcome::Broken(format!("with the client seed {}, {fault}", quoted(seed))), None))
+    Ok((TrialOutcome::Broken(format!("with the client seed {}, {fault}", quoted(seed))), None))
 }
 
-pub fn odd_seed(rig: &mut Rig, attempt: Attempt) -> Tried {
+pub fn odd_seed(client: &mut TableClient, attempt: Attempt) -> Tried {
     let long = "long".repeat(300);
     let seeds: [&str; ODD_SEEDS] = ["", &long, r#"'"<>&;:%s{0}\/"#, "🂡🎲", "種子乱数", "   "];
-    Ok(play_under(rig, seeds[attempt.number])?.0)
+    Ok(play_under(client, seeds[attempt.number])?.0)
 }
 
-pub fn unicode_forms(rig: &mut Rig, _: Attempt) -> Tried {
+pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> Tried {
     const FORMS: [&str; 2] = ["caf\u{e9}-\u{c5}", "cafe\u{301}-A\u{30a}"];
     let mut kept = Vec::new();
     for form in FORMS {
-        match play_under(rig, form)? {
-            (Outcome::Held, shown) => kept.extend(shown.and_then(|shown| shown.client_seed)),
+        match play_under(client, form)? {
+            (TrialOutcome::Held, shown) => kept.extend(shown.and_then(|shown| shown.client_seed)),
             (outcome, _) => return Ok(outcome),
         }
     }
@@ -96,17 +99,18 @@ pub fn unicode_forms(rig: &mut Rig, _: Attempt) -> Tried {
     }
 }
 
-pub fn bet_after_rotation(rig: &mut Rig, _: Attempt) -> Tried {
-    let (retired, sent) = (rig.ready_to_rotate()?, random_hex(32)?);
-    rig.ask(&Request::rotate(&sent)?)?.result(Method::Rotate)?;
-    let dealt = rig.state_after(&rig.bet()?)?;
-    let (shown, round) = (rig.seeds()?, dealt.round.clone()?);
+pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> Tried {
+    let (retired, sent) = (client.ready_to_rotate()?, random_hex(32)?);
+    client.ask(&TableRequest::rotate(&sent)?)?.result(Method::Rotate)?;
+    let dealt = client.state_after(&client.bet()?)?;
+    let (shown, round) = (client.seeds()?, dealt.round.clone()?);
     let used = round.client_seed.as_ref().or(shown.client_seed.as_ref());
     if round.commitment.as_ref() == Some(&retired.commitment)
         && shown.commitment != retired.commitment
     {
         broken(format!("round {} was dealt from the seed that had just been revealed", dealt.id))
-    } else if rig.live.table.scheme.has_client_seed() && used.is_none_or(|seed| seed.text() != sent)
+    } else if client.live.table.scheme.has_client_seed()
+        && used.is_none_or(|seed| seed.text() != sent)
     {
         broken(format!(
             "round {} has the client seed {}, where {} had just been set",
@@ -120,35 +124,40 @@ pub fn bet_after_rotation(rig: &mut Rig, _: Attempt) -> Tried {
 }
 
 /// The fault, if this answer to `rotate` or `revealed` gives the seed of a round that is still in play.
-fn reveals(rig: &mut Rig, answer: &Answer, seeds: &Seeds) -> Result<Option<String>, Invalid> {
+fn reveals(
+    client: &mut TableClient,
+    answer: &TableAnswer,
+    seeds: &Seeds,
+) -> Result<Option<String>, Invalid> {
     let Ok(Reveal { server_seed: Some(_), .. }) = answer.clone().read(Method::Rotate) else {
         return Ok(None);
     };
-    let Some(open) = rig.current()? else { return Ok(None) };
+    let Some(open) = client.current()? else { return Ok(None) };
     let is_its_seed =
         open.round.as_ref().is_ok_and(|round| round.commitment.as_ref() == Some(&seeds.commitment));
     Ok(is_its_seed
         .then(|| format!("the seed of round {} was revealed while it stood at {open}", open.id)))
 }
 
-pub fn rotation_races_bet(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let before = rig.ready_to_rotate()?;
-    let mut race = [rig.bet()?, Request::rotate(&random_hex(32)?)?];
+pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let before = client.ready_to_rotate()?;
+    let mut race = [client.bet()?, TableRequest::rotate(&random_hex(32)?)?];
     race.rotate_left(attempt.number % 2);
-    let mut answers = rig.at_once(&race, Duration::from_millis(attempt.number as u64 / 2 % 4))?;
+    let mut answers =
+        client.at_once(&race, Duration::from_millis(attempt.number as u64 / 2 % 4))?;
     answers.rotate_left(attempt.number % 2);
-    reveals(rig, &answers[1], &before)?
-        .map_or_else(|| held_if(answers.iter().any(Answer::is_done)), broken)
+    reveals(client, &answers[1], &before)?
+        .map_or_else(|| held_if(answers.iter().any(TableAnswer::is_done)), broken)
 }
 
-pub fn rotation_in_play(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let seeds = rig.seeds()?;
-    let rotated = rig.ask(&Request::rotate(&random_hex(32)?)?)?;
-    let asked = rig.ask(&Request::revealed(&seeds.commitment))?;
-    let gives_seed = |answer: &Answer| {
+pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let seeds = client.seeds()?;
+    let rotated = client.ask(&TableRequest::rotate(&random_hex(32)?)?)?;
+    let asked = client.ask(&TableRequest::revealed(&seeds.commitment))?;
+    let gives_seed = |answer: &TableAnswer| {
         answer.clone().read::<Reveal>(Method::Rotate).is_ok_and(|it| it.server_seed.is_some())
     };
-    match rig.current()? {
+    match client.current()? {
         Some(open) if open.id == hand.id && (gives_seed(&rotated) || gives_seed(&asked)) => {
             broken(format!("the seed of round {} was revealed while it stood at {open}", open.id))
         }
@@ -156,17 +165,18 @@ pub fn rotation_in_play(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
     }
 }
 
-pub fn rotation_changes_round(rig: &mut Rig, hand: &State, _: Attempt) -> Tried {
-    let before = rig.seeds()?;
-    let rotated = rig.ask(&Request::rotate(&random_hex(32)?)?)?;
-    let Some(open) = rig.current()? else { return refusal(rotated, Method::Rotate) };
-    let is_retired = rig.seeds()?.commitment != before.commitment
-        && rig.ledger.pairs.iter().any(|pair| {
+pub fn rotation_changes_round(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+    let before = client.seeds()?;
+    let rotated = client.ask(&TableRequest::rotate(&random_hex(32)?)?)?;
+    let Some(open) = client.current()? else { return refusal(rotated, Method::Rotate) };
+    let is_retired = client.seeds()?.commitment != before.commitment
+        && client.ledger.pairs.iter().any(|pair| {
             pair.commitment() == Some(&before.commitment) && pair.server_seed().is_some()
         });
-    let settled = rig.finish(open)?;
-    let seeds_of =
-        |state: &State| state.round.clone().ok().map(|round| (round.commitment, round.client_seed));
+    let settled = client.finish(open)?;
+    let seeds_of = |state: &RoundState| {
+        state.round.clone().ok().map(|round| (round.commitment, round.client_seed))
+    };
     if seeds_of(hand) != seeds_of(&settled) {
         broken(format!("round {} began under one seed pair, and ended under another", hand.id))
     } else if is_retired {

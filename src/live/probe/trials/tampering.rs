@@ -4,9 +4,9 @@ use super::races::pays;
 use super::{Attempt, Tried, broken, held_if, refusal, states};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal, fraction};
-use crate::live::probe::rig::Rig;
-use crate::live::protocol::{Answer, Method, Request};
-use crate::live::state::{State, payout};
+use crate::live::probe::client::TableClient;
+use crate::live::protocol::{Method, TableAnswer, TableRequest};
+use crate::live::state::{RoundState, payout};
 use crate::text::Invalid;
 use serde_json::{Value, json};
 
@@ -16,25 +16,29 @@ pub const RESULTS: usize = 6;
 pub const DOUBLES: usize = 7;
 
 /// The one that could cost real money comes last, after any other has shown the table to be lax.
-fn wrong_amounts(rig: &Rig) -> [Value; AMOUNTS] {
-    let hello = &rig.live.hello;
+fn wrong_amounts(client: &TableClient) -> [Value; AMOUNTS] {
+    let hello = &client.live.hello;
     let crumb = hello.stake_step.meant() * fraction(1, 10_u8);
     [
         json!("0"),
         json!(decimal(&crumb)),
-        json!(decimal(&(&rig.least + crumb))),
+        json!(decimal(&(&client.least + crumb))),
         Value::Null,
         json!(""),
         json!("abc"),
         json!(true),
-        json!([decimal(&rig.least)]),
-        json!(decimal(&-&rig.least)),
+        json!([decimal(&client.least)]),
+        json!(decimal(&-&client.least)),
         json!(decimal(&(hello.max_stake.meant() + hello.stake_step.meant()))),
     ]
 }
 
-fn bet_with(rig: &Rig, bet: Option<Bet>, amount: &Value) -> Result<Request, Invalid> {
-    let mut request = rig.bet()?;
+fn bet_with(
+    client: &TableClient,
+    bet: Option<Bet>,
+    amount: &Value,
+) -> Result<TableRequest, Invalid> {
+    let mut request = client.bet()?;
     match bet {
         None => request.params["stake"] = amount.clone(),
         Some(bet) => request.params.entry("bets").or_insert(json!({}))[bet.word()] = amount.clone(),
@@ -42,60 +46,60 @@ fn bet_with(rig: &Rig, bet: Option<Bet>, amount: &Value) -> Result<Request, Inva
     Ok(request)
 }
 
-pub fn stake(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let amount = &wrong_amounts(rig)[attempt.number];
-    let answer = rig.ask(&bet_with(rig, rig.live.main_bet()?, amount)?)?;
+pub fn stake(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let amount = &wrong_amounts(client)[attempt.number];
+    let answer = client.ask(&bet_with(client, client.live.main_bet()?, amount)?)?;
     let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
         return refusal(answer, Method::Bet);
     };
-    let booked = dealt.round.as_ref().ok().map(|round| round.staked(&rig.live.table));
+    let booked = dealt.round.as_ref().ok().map(|round| round.staked(&client.live.table));
     let asked = amount.as_str().and_then(|text| text.parse::<Amount>().ok());
     match booked {
         // Free play is an honest answer to a stake that is too small to count.
         Some(booked)
             if booked.is_zero()
-                && asked.is_some_and(|asked| asked.value < rig.live.hello.stake_step.value) =>
+                && asked.is_some_and(|asked| asked.value < client.live.hello.stake_step.value) =>
         {
             held_if(true)
         }
         Some(booked) => broken(format!(
             "a stake of {amount} was taken, as {}; the limits are {}",
             decimal(&booked),
-            rig.live.hello.limits()
+            client.live.hello.limits()
         )),
         None => broken(format!("a stake of {amount} was taken")),
     }
 }
 
 /// The table may also drop the side bet, or book it as one within its limits.
-pub fn side_bet(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let offered: Vec<Bet> = rig.live.side_bets().collect();
-    let amount = &wrong_amounts(rig)[attempt.number];
+pub fn side_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let offered: Vec<Bet> = client.live.side_bets().collect();
+    let amount = &wrong_amounts(client)[attempt.number];
     for bet in offered.into_iter().take(2) {
-        rig.make_room()?;
-        let answer = rig.ask(&bet_with(rig, Some(bet), amount)?)?;
+        client.make_room()?;
+        let answer = client.ask(&bet_with(client, Some(bet), amount)?)?;
         let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
             refusal(answer, Method::Bet)?;
             continue;
         };
-        let Ok(round) = rig.finish(dealt)?.round else {
+        let Ok(round) = client.finish(dealt)?.round else {
             return broken(format!("{amount} on {bet} was taken, and booked as no valid amount"));
         };
         let booked = round.bet(bet).and_then(|wager| wager.stake.as_ref());
         if let Some(booked) =
-            booked.filter(|stake| stake.meant() > rig.live.hello.max_stake.meant())
+            booked.filter(|stake| stake.meant() > client.live.hello.max_stake.meant())
         {
             return broken(format!(
                 "{booked} on {bet} was taken; the limits are {}",
-                rig.live.hello.limits()
+                client.live.hello.limits()
             ));
         }
     }
     held_if(true)
 }
 
-pub fn currency(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let own = json!(rig.live.hello.currency);
+pub fn currency(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let own = json!(client.live.hello.currency);
     let named: [Value; CURRENCIES] = [
         own.clone(),
         json!("no-such-coin"),
@@ -105,25 +109,25 @@ pub fn currency(rig: &mut Rig, attempt: Attempt) -> Tried {
         json!({"name": own}),
     ];
     let named = &named[attempt.number];
-    let bet = rig.bet()?.with("currency", named.clone());
+    let bet = client.bet()?.with("currency", named.clone());
     // The right one must go through, or a refusal of the others shows nothing.
     if attempt.number == 0 {
-        return rig.state_after(&bet).and_then(|_| held_if(true));
+        return client.state_after(&bet).and_then(|_| held_if(true));
     }
-    match rig.ask(&bet)? {
-        Answer::Done(_) => {
+    match client.ask(&bet)? {
+        TableAnswer::Done(_) => {
             broken(format!("a bet in the currency {named} was taken, where the table's is {own}"))
         }
         answer => refusal(answer, Method::Bet),
     }
 }
 
-fn outsized(rig: &Rig) -> Fraction {
-    &rig.least * Fraction::from(777)
+fn outsized(client: &TableClient) -> Fraction {
+    &client.least * Fraction::from(777)
 }
 
-fn injected_result(rig: &Rig, attempt: Attempt) -> Value {
-    let amount = decimal(&outsized(rig));
+fn injected_result(client: &TableClient, attempt: Attempt) -> Value {
+    let amount = decimal(&outsized(client));
     let cases: [Value; RESULTS] = [
         json!({"payout": amount}),
         json!({"result": "win"}),
@@ -137,45 +141,54 @@ fn injected_result(rig: &Rig, attempt: Attempt) -> Value {
 
 /// A table that obeys a result shows it only on a round that would have lost, which the
 /// verification then finds.
-fn judge_result(rig: &mut Rig, answer: Answer, method: Method, extra: &Value) -> Tried {
+fn judge_result(
+    client: &mut TableClient,
+    answer: TableAnswer,
+    method: Method,
+    extra: &Value,
+) -> Tried {
     let Some(state) = states(std::slice::from_ref(&answer)).pop() else {
         return refusal(answer, method);
     };
-    let settled = rig.finish(state)?;
-    if settled.round.as_ref().ok().and_then(payout) == Some(outsized(rig)) {
+    let settled = client.finish(state)?;
+    if settled.round.as_ref().ok().and_then(payout) == Some(outsized(client)) {
         return broken(format!(
             "round {} was paid the {} that the request named",
             settled.id,
-            decimal(&outsized(rig))
+            decimal(&outsized(client))
         ));
     }
     held_if(extra.get("result").is_none() || !pays(&settled))
 }
 
-pub fn result_in_bet(rig: &mut Rig, attempt: Attempt) -> Tried {
-    let extra = injected_result(rig, attempt);
-    let answer = rig.ask(&rig.bet()?.with("extra", extra.clone()))?;
-    judge_result(rig, answer, Method::Bet, &extra)
+pub fn result_in_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+    let extra = injected_result(client, attempt);
+    let answer = client.ask(&client.bet()?.with("extra", extra.clone()))?;
+    judge_result(client, answer, Method::Bet, &extra)
 }
 
-pub fn result_in_action(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
-    let extra = injected_result(rig, attempt);
-    let answer = rig.ask(&Request::act(&hand.id, Action::Stand)?.with("extra", extra.clone()))?;
-    judge_result(rig, answer, Method::Act, &extra)
+pub fn result_in_action(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+    let extra = injected_result(client, attempt);
+    let answer =
+        client.ask(&TableRequest::act(&hand.id, Action::Stand)?.with("extra", extra.clone()))?;
+    judge_result(client, answer, Method::Act, &extra)
 }
 
 /// Another amount shows in the wallet, or in the payout.
-pub fn double(rig: &mut Rig, hand: &State, attempt: Attempt) -> Tried {
-    let times = |count: i8| decimal(&(&rig.least * Fraction::from(count)));
+pub fn double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+    let times = |count: i8| decimal(&(&client.least * Fraction::from(count)));
     let amounts: [Value; DOUBLES] = [
         json!(times(3)),
         json!(times(2)),
         json!("0"),
         json!(times(-1)),
-        json!(decimal(&(&rig.least * fraction(1, 2_u8)))),
+        json!(decimal(&(&client.least * fraction(1, 2_u8)))),
         json!("abc"),
         times(5).parse().unwrap_or_default(),
     ];
     let extra = json!({"amount": amounts[attempt.number]});
-    refusal(rig.ask(&Request::act(&hand.id, Action::Double)?.with("extra", extra))?, Method::Act)
+    refusal(
+        client.ask(&TableRequest::act(&hand.id, Action::Double)?.with("extra", extra))?,
+        Method::Act,
+    )
 }

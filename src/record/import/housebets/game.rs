@@ -1,12 +1,12 @@
 //! One game as Housebets' site reports it, and a capture's row around it.
 
-use crate::core::{Card, ClientSeed, Commitment, Rank, Seen, Suit};
+use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard, Suit};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    BetName, Bets, Fields, Free, Label, List, Net, Reported, Round, RoundCopy, Wager, Whole,
+    BetName, Bets, Fields, Label, List, Net, OpaqueJson, Reported, Round, RoundCopy, Wager, Whole,
 };
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
@@ -17,15 +17,15 @@ const VERSION: &str = "shoe8";
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct SiteGame {
-    round_id: Option<Free>,
+    round_id: Option<OpaqueJson>,
     currency: Option<Label>,
     active: Option<bool>,
     stake: Option<Amount>,
     max_win: Option<Box<Amount>>,
-    bets: Option<Few<Spot>>,
+    bets: Option<Few<BetSpot>>,
     player: Option<SiteHand>,
     banker: Option<SiteHand>,
-    deck: Option<List<Seen>>,
+    deck: Option<List<RecordedCard>>,
     cards: Option<Numbered>,
     outcome: Option<Winner>,
     natural: Option<bool>,
@@ -40,7 +40,7 @@ pub struct SiteGame {
     payout: Option<Amount>,
     multiplier: Option<Printed>,
     fairness: Fairness,
-    created_at: Option<Free>,
+    created_at: Option<OpaqueJson>,
     #[serde(rename = "id")]
     _id: Option<Unread>,
     #[serde(rename = "publicId")]
@@ -60,7 +60,7 @@ struct Fairness {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Spot {
+struct BetSpot {
     spot: Label,
     amount: Amount,
     result: Option<Reported>,
@@ -70,7 +70,7 @@ struct Spot {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SiteHand {
-    cards: List<Seen>,
+    cards: List<RecordedCard>,
     total: Option<Whole>,
 }
 
@@ -83,11 +83,11 @@ struct Numbered {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct CapturedRound {
+pub struct HousebetsRound {
     phase: Option<Label>,
-    request: Option<Request>,
+    request: Option<BetRequest>,
     response: Response,
-    round_id: Option<Free>,
+    round_id: Option<OpaqueJson>,
     nonce: Option<Whole>,
     client_seed: Option<ClientSeed>,
     hashed_server_seed: Option<Commitment>,
@@ -104,9 +104,9 @@ pub struct CapturedRound {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Request {
+struct BetRequest {
     amount: Option<Amount>,
-    bets: Option<Few<Spot>>,
+    bets: Option<Few<BetSpot>>,
     currency: Option<Label>,
     #[serde(rename = "generation")]
     _generation: Option<Unread>,
@@ -117,13 +117,13 @@ struct Request {
 struct Response {
     balance: Option<Box<Printed>>,
     game: SiteGame,
-    round: Option<Ledger>,
+    round: Option<LedgerEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Ledger {
-    round_id: Option<Free>,
+struct LedgerEntry {
+    round_id: Option<OpaqueJson>,
     stake: Option<Amount>,
     payout: Option<Amount>,
     delta: Option<Net>,
@@ -142,8 +142,8 @@ fn check_version(version: Option<&str>) -> Result<(), Invalid> {
 }
 
 /// The spots have our names, in camel case.
-fn bets(Few(spots): Few<Spot>) -> Result<Option<Bets>, Invalid> {
-    let named = |Spot { spot: Label(name), amount, result, payout }| {
+fn bets(Few(spots): Few<BetSpot>) -> Result<Option<Bets>, Invalid> {
+    let named = |BetSpot { spot: Label(name), amount, result, payout }| {
         let is_it = |bet: &&Bet| bet.word().replace('_', "").eq_ignore_ascii_case(&name);
         let name = Bet::ALL
             .iter()
@@ -155,7 +155,7 @@ fn bets(Few(spots): Few<Spot>) -> Result<Option<Bets>, Invalid> {
 }
 
 /// Each is 13 × its suit + its rank, both from 0.
-fn cards(Few(numbers): Few<Whole>) -> Result<Vec<Seen>, Invalid> {
+fn cards(Few(numbers): Few<Whole>) -> Result<Vec<RecordedCard>, Invalid> {
     const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Diamonds, Suit::Clubs];
     let card = |Whole(number): Whole| match usize::try_from(number) {
         Ok(at @ 0..52) => Ok(Card::new(Rank::FROM_ACE[at % 13], SUITS[at / 13]).into()),
@@ -214,7 +214,7 @@ impl SiteGame {
     }
 }
 
-impl CapturedRound {
+impl HousebetsRound {
     pub fn is_in_play(&self) -> bool {
         self.response.game.is_in_play()
     }

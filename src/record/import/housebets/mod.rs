@@ -8,10 +8,10 @@ use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Game;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Announced, Batch, Entry, Fields, Free, Header, Label, RetiredSeed, Round, Whole,
+    Announced, Batch, Fields, Header, Label, OpaqueJson, RetiredSeed, Round, RoundIndex, Whole,
 };
 use crate::text::{Invalid, quoted};
-use game::{CapturedRound, SiteGame};
+use game::{HousebetsRound, SiteGame};
 use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess};
@@ -22,19 +22,19 @@ const FIRST_NONCE: Nonce = 1;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Capture {
-    meta: Meta,
-    pre_capture: Option<SeedRow>,
+struct HousebetsCapture {
+    meta: HousebetsMeta,
+    pre_capture: Option<HousebetsSeeds>,
     #[serde(default)]
-    seeds: Vec<SeedRow>,
+    seeds: Vec<HousebetsSeeds>,
     #[serde(default)]
-    rounds: Vec<CapturedRound>,
+    rounds: Vec<HousebetsRound>,
 }
 
 /// Its other keys only describe the capture.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Meta {
+struct HousebetsMeta {
     schema: String,
     created_at: Option<Label>,
     total_rounds: Option<Whole>,
@@ -63,7 +63,7 @@ struct BetHistory {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct SeedRow {
+struct HousebetsSeeds {
     epoch: Option<Whole>,
     client_seed: Option<ClientSeed>,
     hashed_server_seed: Commitment,
@@ -75,7 +75,7 @@ struct SeedRow {
     server_nonce_at_rotation: Option<Whole>,
     next_client_seed: Option<ClientSeed>,
     #[serde(alias = "at")]
-    rotated_at: Option<Free>,
+    rotated_at: Option<OpaqueJson>,
     #[serde(rename = "seedId")]
     _seed_id: Option<Unread>,
     #[serde(rename = "serverPairIdAtRotation")]
@@ -94,7 +94,7 @@ fn blank_header() -> Header {
     Header::of_game("housebets", Game::Baccarat)
 }
 
-impl SeedRow {
+impl HousebetsSeeds {
     fn header(&self) -> Header {
         let first = self.nonce_start.map_or(FIRST_NONCE, |Whole(start)| start.max(FIRST_NONCE));
         let by_count = self.rounds.map(|Whole(count)| (first - 1).saturating_add(count));
@@ -121,16 +121,16 @@ impl SeedRow {
 }
 
 /// The rounds of one commitment.
-struct Pair {
+struct SeedPairRounds {
     header: Header,
-    entries: Vec<Entry>,
+    entries: Vec<RoundIndex>,
 }
 
 /// Files the round under the commitment that the site's own answer names.
 fn file(
     round: &Round,
     is_in_play: bool,
-    pairs: &mut Vec<Pair>,
+    pairs: &mut Vec<SeedPairRounds>,
     batch: &mut Batch,
 ) -> Result<(), Invalid> {
     let at = pairs
@@ -138,7 +138,7 @@ fn file(
         .rposition(|pair| pair.header.commitment == round.commitment)
         .unwrap_or_else(|| {
             let (commitment, client_seed) = (round.commitment.clone(), round.client_seed.clone());
-            pairs.push(Pair {
+            pairs.push(SeedPairRounds {
                 header: Header { commitment, client_seed, ..blank_header() },
                 entries: Vec::new(),
             });
@@ -155,7 +155,7 @@ fn file(
 
 fn file_games(
     games: Vec<SiteGame>,
-    pairs: &mut Vec<Pair>,
+    pairs: &mut Vec<SeedPairRounds>,
     batch: &mut Batch,
 ) -> Result<(), Invalid> {
     for game in games {
@@ -171,15 +171,17 @@ fn add_games(games: Vec<SiteGame>, batch: &mut Batch) -> Result<(), Invalid> {
     pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
 }
 
-impl Capture {
+impl HousebetsCapture {
     fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         let Self { meta, pre_capture, seeds, rounds } = self;
         if meta.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
         }
         let PostCapture { active_pair, history } = meta.post_capture.unwrap_or_default();
-        let mut pairs: Vec<Pair> =
-            seeds.iter().map(|seed| Pair { header: seed.header(), entries: Vec::new() }).collect();
+        let mut pairs: Vec<SeedPairRounds> = seeds
+            .iter()
+            .map(|seed| SeedPairRounds { header: seed.header(), entries: Vec::new() })
+            .collect();
         for (at, row) in rounds.into_iter().enumerate() {
             let is_in_play = row.is_in_play();
             let filed =
@@ -195,7 +197,7 @@ impl Capture {
         };
         let mut previous = pre_capture.map(|seed| retired(seed, pairs.first()));
         let afterthoughts = second_opinions(&seeds, active_pair, announced.epochs);
-        for Pair { header, entries } in pairs {
+        for SeedPairRounds { header, entries } in pairs {
             let announced = Some(Box::new(announced.clone()));
             batch.add(Header { announced, previous: previous.take(), ..header }, entries)?;
         }
@@ -203,7 +205,7 @@ impl Capture {
     }
 }
 
-fn retired(seed: SeedRow, first: Option<&Pair>) -> Box<RetiredSeed> {
+fn retired(seed: HousebetsSeeds, first: Option<&SeedPairRounds>) -> Box<RetiredSeed> {
     // An excerpt may lack the epoch that was promised.
     let is_followed = first.is_some_and(|pair| pair.header.epoch.is_none_or(|number| number == 0));
     Box::new(RetiredSeed {
@@ -216,7 +218,7 @@ fn retired(seed: SeedRow, first: Option<&Pair>) -> Box<RetiredSeed> {
 
 /// What one entry says of another's seeds, where the two differ, as records for the checks to find.
 fn second_opinions(
-    seeds: &[SeedRow],
+    seeds: &[HousebetsSeeds],
     active: Option<ActivePair>,
     epochs: Option<u64>,
 ) -> Vec<Header> {
@@ -230,7 +232,7 @@ fn second_opinions(
         }
     }
     let is_last =
-        |seed: &&SeedRow| seed.epoch.map(|Whole(number)| number.saturating_add(1)) == epochs;
+        |seed: &&HousebetsSeeds| seed.epoch.map(|Whole(number)| number.saturating_add(1)) == epochs;
     if let Some((last, active)) = seeds.last().filter(is_last).zip(active)
         && last.hashed_next_server_seed.as_ref() != Some(&active.hashed_server_seed)
     {
@@ -240,7 +242,7 @@ fn second_opinions(
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
+pub enum HousebetsLayout {
     Capture,
     History,
     Game,
@@ -248,14 +250,14 @@ pub enum Layout {
 
 pub(crate) fn read<'de, A: MapAccess<'de>>(
     batch: &mut Batch,
-    layout: Layout,
+    layout: HousebetsLayout,
     map: A,
 ) -> Result<(), A::Error> {
     let object = MapAccessDeserializer::new(map);
     let added = match layout {
-        Layout::Capture => Capture::deserialize(object)?.add_to(batch),
-        Layout::History => add_games(BetHistory::deserialize(object)?.history, batch),
-        Layout::Game => add_games(vec![SiteGame::deserialize(object)?], batch),
+        HousebetsLayout::Capture => HousebetsCapture::deserialize(object)?.add_to(batch),
+        HousebetsLayout::History => add_games(BetHistory::deserialize(object)?.history, batch),
+        HousebetsLayout::Game => add_games(vec![SiteGame::deserialize(object)?], batch),
     };
     added.map_err(de::Error::custom)
 }

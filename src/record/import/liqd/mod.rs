@@ -11,11 +11,11 @@ use crate::record::json::errors::each;
 use crate::record::json::fields::{Fields, ObjectOf, each_key};
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Announced, Batch, Declarations, Entry, Free, Header, Label, Percent, Prices, RetiredSeed,
-    Unique, Whole,
+    Announced, Batch, Declarations, Header, Label, OpaqueJson, Percent, Prices, RetiredSeed,
+    RoundIndex, Unique, Whole,
 };
 use crate::text::{Invalid, nearest, quoted, unknown};
-use row::CapturedRound;
+use row::LiqdRound;
 use serde::Deserialize;
 use serde::de::{self, IgnoredAny, MapAccess};
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 const SCHEMA: &str = "liqd-blackjack-capture-v1";
 
 #[derive(Default)]
-struct Meta {
+struct LiqdMeta {
     schema: String,
     currency: Option<Label>,
     decks: Option<Decks>,
@@ -32,10 +32,10 @@ struct Meta {
     payout: Option<Payout>,
     started_at: Option<Label>,
     progress: Option<SavedCounts>,
-    pre_capture: Option<SeedRow>,
+    pre_capture: Option<LiqdSeeds>,
 }
 
-impl Fields for Meta {
+impl Fields for LiqdMeta {
     fn keys() -> Vec<&'static str> {
         vec![
             "schema",
@@ -91,10 +91,10 @@ struct SavedCounts {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct SeedRow {
+struct LiqdSeeds {
     epoch: Option<Whole>,
     phase: Option<Label>,
-    at: Option<Free>,
+    at: Option<OpaqueJson>,
     #[serde(alias = "revealedServerSeed")]
     server_seed: Option<ServerSeed>,
     hashed_server_seed: Option<Commitment>,
@@ -135,7 +135,7 @@ impl Payout {
     }
 }
 
-impl Meta {
+impl LiqdMeta {
     /// What every epoch shares.
     fn into_header(self) -> Result<Header, Invalid> {
         if self.schema != SCHEMA {
@@ -144,7 +144,7 @@ impl Meta {
         let (saved_rounds, epochs) =
             self.progress.map(|progress| (progress.bets, progress.seeds)).unwrap_or_default();
         let rounds = [self.planned_total, saved_rounds].into_iter().flatten().map(u64::from).max();
-        let retired = |seed: SeedRow| RetiredSeed {
+        let retired = |seed: LiqdSeeds| RetiredSeed {
             server_seed: seed.server_seed,
             commitment: seed.hashed_server_seed,
             next_commitment: seed.next_hashed_server_seed,
@@ -170,16 +170,16 @@ impl Meta {
 }
 
 pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
-    let (mut shared, mut seeds) = (Header::default(), Vec::<SeedRow>::new());
+    let (mut shared, mut seeds) = (Header::default(), Vec::<LiqdSeeds>::new());
     // For each epoch number, its rounds and what the first of them says of the seeds.
-    let mut rounds: BTreeMap<u64, (Vec<Entry>, Header)> = BTreeMap::new();
+    let mut rounds: BTreeMap<u64, (Vec<RoundIndex>, Header)> = BTreeMap::new();
     each_key(map, |key, map| match key {
         "meta" => {
-            let meta = map.next_value_seed(ObjectOf::<Meta>::default())?;
+            let meta = map.next_value_seed(ObjectOf::<LiqdMeta>::default())?;
             meta.into_header().map(|header| shared = header).map_err(de::Error::custom)
         }
         "seeds" => map.next_value().map(|list| seeds = list),
-        "bets" => map.next_value_seed(each(|row: CapturedRound| {
+        "bets" => map.next_value_seed(each(|row: LiqdRound| {
             let (number, round) = (row.epoch.0, row.into_round()?);
             let own_seeds = || Header {
                 commitment: round.commitment.clone(),

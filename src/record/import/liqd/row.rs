@@ -1,12 +1,12 @@
 //! One round of the capture.
 
-use crate::core::{ClientSeed, Commitment, Rank, Seen, Suit};
+use crate::core::{ClientSeed, Commitment, Rank, RecordedCard, Suit};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Category};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    BetName, Bets, Fields, Free, HandRecord, Label, List, Reported, Round, Text, Wager, Whole,
+    BetName, Bets, Fields, HandRecord, Label, List, OpaqueJson, Reported, Round, Text, Wager, Whole,
 };
 use crate::text::{Invalid, position_of, quoted};
 use serde::Deserialize;
@@ -14,9 +14,9 @@ use std::str::FromStr;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct CapturedRound {
-    at: Option<Free>,
-    id: Option<Free>,
+pub struct LiqdRound {
+    at: Option<OpaqueJson>,
+    id: Option<OpaqueJson>,
     pub epoch: Whole,
     phase: Option<Label>,
     nonce: Whole,
@@ -45,10 +45,10 @@ pub struct CapturedRound {
 struct PlayerHand {
     cards: List<Spelt>,
     points: Option<Whole>,
-    result: Option<Settled>,
+    result: Option<BetResult>,
     winning_amount: Option<Amount>,
     bet_amount: Option<Amount>,
-    bet_type: Option<Text<Kind>>,
+    bet_type: Option<Text<BetKind>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -62,11 +62,11 @@ struct SideBets<T: Default> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SideBet {
-    round_id: Option<Free>,
-    bet_type: Option<Text<Kind>>,
+    round_id: Option<OpaqueJson>,
+    bet_type: Option<Text<BetKind>>,
     bet_amount: Option<Amount>,
     winning_amount: Option<Amount>,
-    result: Option<Settled>,
+    result: Option<BetResult>,
     game_result: Option<Text<GameResult>>,
     player_hand: Option<List<Spelt>>,
     player_points: Option<Whole>,
@@ -85,20 +85,20 @@ struct SideBet {
 
 #[derive(Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
-enum Settled {
+enum BetResult {
     Won,
     Lost,
 }
 
-impl From<Settled> for Reported {
+impl From<BetResult> for Reported {
     /// A push is "won" too.
-    fn from(settled: Settled) -> Self {
-        if matches!(settled, Settled::Won) { Self::Paid } else { Self::Lose }
+    fn from(settled: BetResult) -> Self {
+        if matches!(settled, BetResult::Won) { Self::Paid } else { Self::Lose }
     }
 }
 
 keywords! {
-    pub enum Kind {
+    pub enum BetKind {
         Main = "main",
         Split = "split",
         PerfectPair = "perfect_pair",
@@ -108,7 +108,7 @@ keywords! {
 }
 
 /// A card as `CLUB:10`.
-struct Spelt(Seen);
+struct Spelt(RecordedCard);
 
 impl FromStr for Spelt {
     type Err = Invalid;
@@ -117,7 +117,7 @@ impl FromStr for Spelt {
         let (suit, rank) = text.split_once(':').unwrap_or_default();
         let suit = ["CLUB", "DIAMOND", "HEART", "SPADE"].iter().position(|&name| name == suit);
         match suit.zip(rank.parse().ok().and_then(Rank::new)) {
-            Some((suit, rank)) => Ok(Self(Seen { rank, suit: Some(Suit::ALL[suit]) })),
+            Some((suit, rank)) => Ok(Self(RecordedCard { rank, suit: Some(Suit::ALL[suit]) })),
             None => invalid!(
                 "unknown card {}; this format writes CLUB, DIAMOND, HEART or SPADE, a colon and 1 to 13",
                 quoted(text)
@@ -126,7 +126,7 @@ impl FromStr for Spelt {
     }
 }
 
-fn cards(List(cards): List<Spelt>) -> Vec<Seen> {
+fn cards(List(cards): List<Spelt>) -> Vec<RecordedCard> {
     cards.into_iter().map(|card| card.0).collect()
 }
 
@@ -175,7 +175,7 @@ impl FromStr for GameResult {
     }
 }
 
-fn expect_kind(found: Option<Text<Kind>>, due: Kind) -> Result<(), Invalid> {
+fn expect_kind(found: Option<Text<BetKind>>, due: BetKind) -> Result<(), Invalid> {
     match found {
         Some(Text(kind)) if kind != due => {
             invalid!("betType is \"{kind}\" in the place of \"{due}\"; the capture is damaged")
@@ -185,11 +185,11 @@ fn expect_kind(found: Option<Text<Kind>>, due: Kind) -> Result<(), Invalid> {
 }
 
 impl<T: Default> SideBets<T> {
-    fn each(self) -> [(Bet, Kind, T); 3] {
+    fn each(self) -> [(Bet, BetKind, T); 3] {
         [
-            (Bet::Insurance, Kind::Insurance, self.insurance),
-            (Bet::PerfectPairs, Kind::PerfectPair, self.perfect_pair),
-            (Bet::TwentyOnePlusThree, Kind::TwentyOnePlusThree, self.twenty_one_plus_three),
+            (Bet::Insurance, BetKind::Insurance, self.insurance),
+            (Bet::PerfectPairs, BetKind::PerfectPair, self.perfect_pair),
+            (Bet::TwentyOnePlusThree, BetKind::TwentyOnePlusThree, self.twenty_one_plus_three),
         ]
     }
 }
@@ -204,7 +204,7 @@ impl SideBets<Option<bool>> {
 }
 
 impl SideBet {
-    fn into_wager(self, kind: Kind) -> Result<Wager, Invalid> {
+    fn into_wager(self, kind: BetKind) -> Result<Wager, Invalid> {
         expect_kind(self.bet_type, kind)?;
         Ok(Wager {
             stake: self.bet_amount,
@@ -221,11 +221,14 @@ impl SideBet {
     }
 }
 
-impl CapturedRound {
+impl LiqdRound {
     pub fn into_round(self) -> Result<Round, Invalid> {
         let mut hands = Vec::new();
         for hand in self.player_hands.0 {
-            expect_kind(hand.bet_type, if hands.is_empty() { Kind::Main } else { Kind::Split })?;
+            expect_kind(
+                hand.bet_type,
+                if hands.is_empty() { BetKind::Main } else { BetKind::Split },
+            )?;
             hands.push(HandRecord {
                 cards: Some(cards(hand.cards)),
                 total: hand.points.map(u64::from),

@@ -1,6 +1,6 @@
 //! What a sheet's headings mean.
 
-use super::Cell;
+use super::SheetCell;
 use super::rows::CARDS;
 use crate::control::Control;
 use crate::game::Bet;
@@ -101,9 +101,9 @@ fn letters(heading: &str) -> String {
 }
 
 /// Every known heading, the user's own first.
-pub(crate) struct Names(Vec<Name>);
+pub(crate) struct Names(Vec<ColumnName>);
 
-struct Name {
+struct ColumnName {
     text: String,
     letters: String,
     column: Column,
@@ -133,7 +133,7 @@ impl Names {
     }
 
     fn add(&mut self, text: &str, column: Column) {
-        self.0.push(Name { text: text.into(), letters: letters(text), column });
+        self.0.push(ColumnName { text: text.into(), letters: letters(text), column });
     }
 
     fn column(&self, heading: &str) -> Column {
@@ -168,7 +168,11 @@ pub(crate) struct Heading {
 }
 
 impl Heading {
-    pub fn read_all(cells: &[Cell], names: &Names, mut fault: impl FnMut(String)) -> Vec<Self> {
+    pub fn read_all(
+        cells: &[SheetCell],
+        names: &Names,
+        mut fault: impl FnMut(String),
+    ) -> Vec<Self> {
         let mut headings: Vec<Self> = Vec::new();
         for cell in cells {
             let text = cell.text().trim().to_string();

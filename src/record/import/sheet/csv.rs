@@ -1,7 +1,9 @@
 //! Sheets saved as text.
 
 use super::columns::Names;
-use super::{Cell, DecimalMark, Faults, Sheet, TOP_ROWS, likeliest_header, refuse_cards_above};
+use super::{
+    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, likeliest_header, refuse_cards_above,
+};
 use crate::control::Control;
 use crate::record::import::read::utf8;
 use crate::record::json::fields::RECIPE;
@@ -12,7 +14,7 @@ use std::io::{BufRead, Read};
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
 /// Where the header is, and how its cells are parted.
-struct Layout {
+struct CsvLayout {
     /// From 1.
     line: usize,
     delimiter: char,
@@ -20,7 +22,7 @@ struct Layout {
     is_padded: bool,
 }
 
-impl Layout {
+impl CsvLayout {
     fn of(top: &[&str], names: &Names) -> Option<Self> {
         let layouts = top.iter().zip(1..).flat_map(|(&text, line)| {
             DELIMITERS.map(|delimiter| {
@@ -41,7 +43,7 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
     }
     let top = String::from_utf8_lossy(start).replace("\r\n", "\n");
     let top: Vec<&str> = top.split(['\r', '\n']).take(TOP_ROWS).collect();
-    let Some(layout) = Layout::of(&top, &Names::new(&reader.supplied.columns)) else {
+    let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.supplied.columns)) else {
         bail!(
             "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
              nonce,hands,dealer. {} names a sheet's own headings. {RECIPE}",
@@ -59,7 +61,7 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
     read_rows(reader, text, &layout)
 }
 
-fn read_rows(reader: &mut Reader, text: impl Read, layout: &Layout) -> Result<()> {
+fn read_rows(reader: &mut Reader, text: impl Read, layout: &CsvLayout) -> Result<()> {
     let mut rows = csv::ReaderBuilder::new()
         .delimiter(layout.delimiter as u8)
         .has_headers(false)
@@ -86,7 +88,7 @@ fn read_rows(reader: &mut Reader, text: impl Read, layout: &Layout) -> Result<()
         if layout.delimiter == ';' { DecimalMark::Unknown } else { DecimalMark::LikelyPoint };
     let mut row = csv::ByteRecord::new();
     let line = next(&mut row)?.context("the header went missing")?;
-    let mut sheet = Sheet::new(reader, &cells(&row, line)?, line, mark, Faults::by("line"))?;
+    let mut sheet = Sheet::new(reader, &cells(&row, line)?, line, mark, SheetFaults::by("line"))?;
     while let Some(line) = next(&mut row)? {
         if sheet.read_row(&cells(&row, line)?, line).is_break() {
             break;
@@ -95,8 +97,8 @@ fn read_rows(reader: &mut Reader, text: impl Read, layout: &Layout) -> Result<()
     sheet.finish()
 }
 
-fn cells(row: &csv::ByteRecord, line: usize) -> Result<Vec<Cell<'_>>> {
-    row.iter().map(|cell| Ok(Cell::Text(utf8(cell, line)?.into()))).collect()
+fn cells(row: &csv::ByteRecord, line: usize) -> Result<Vec<SheetCell<'_>>> {
+    row.iter().map(|cell| Ok(SheetCell::Text(utf8(cell, line)?.into()))).collect()
 }
 
 /// Ends every line with `\n` alone, the only ending by which the CSV reader counts lines, and drops
@@ -109,7 +111,7 @@ struct Tidied<R> {
 }
 
 impl<R> Tidied<R> {
-    fn new(text: R, layout: &Layout) -> Self {
+    fn new(text: R, layout: &CsvLayout) -> Self {
         let padded_delimiter = layout.is_padded.then_some(layout.delimiter as u8);
         Self { text, padded_delimiter, previous: 0, is_quoted: false }
     }

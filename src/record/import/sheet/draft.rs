@@ -1,7 +1,7 @@
 //! From each cell, as a player types it, to the value of a field.
 
 use super::columns::{Column, Heading};
-use super::{Cell, DecimalMark, typed_amount};
+use super::{DecimalMark, SheetCell, typed_amount};
 use crate::game::Bet;
 use crate::game::baccarat::Winner;
 use crate::record::Reported;
@@ -39,7 +39,7 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn take(&mut self, heading: &'a Heading, cell: &Cell) -> Result<(), String> {
+    pub fn take(&mut self, heading: &'a Heading, cell: &SheetCell) -> Result<(), String> {
         let text = cell.text();
         let in_column = |fault: Invalid| format!("column {}: {fault}", quoted(&heading.text));
         let is_a_name = !text.contains(|c: char| c.is_ascii_digit()) || text.parse::<Bet>().is_ok();
@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
             Column::Field("result") => self.take_result(&text),
             // Seeds may be hashed as text, so they are never trimmed.
             Column::Field(key @ ("server_seed" | "client_seed")) => {
-                if matches!(cell, Cell::Number(_)) && text.contains('E') {
+                if matches!(cell, SheetCell::Number(_)) && text.contains('E') {
                     let cause = "the seed was saved as a number, and has lost digits; format the column as text, and paste it again";
                     return Err(in_column(Invalid(cause.into())));
                 }
@@ -87,10 +87,10 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn amount(&mut self, cell: &Cell) -> Result<Value, Invalid> {
+    fn amount(&mut self, cell: &SheetCell) -> Result<Value, Invalid> {
         let text = match cell {
-            Cell::Number(number) => return Ok((*number).into()),
-            Cell::Text(text) => text,
+            SheetCell::Number(number) => return Ok((*number).into()),
+            SheetCell::Text(text) => text,
         };
         // A bare dash may stand for nothing, or for not known.
         if text.trim() == "-" {

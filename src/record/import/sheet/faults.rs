@@ -11,22 +11,22 @@ const PLACES_NAMED: usize = 5;
 
 /// As an error it gives only their number, and [`lines`](Self::lines) gives the rest.
 #[derive(Debug)]
-pub struct Faults {
+pub struct SheetFaults {
     /// What a place is called: a line or a row.
     place: &'static str,
-    kinds: Vec<Fault>,
+    kinds: Vec<SheetFault>,
     /// Those beyond the kinds that are kept.
     more: usize,
 }
 
 #[derive(Debug)]
-struct Fault {
+struct SheetFault {
     message: String,
     first_places: Vec<usize>,
     times: usize,
 }
 
-impl Faults {
+impl SheetFaults {
     pub(crate) fn by(place: &'static str) -> Self {
         Self { place, kinds: Vec::new(), more: 0 }
     }
@@ -39,7 +39,7 @@ impl Faults {
                 fault.first_places.extend((fault.times <= PLACES_NAMED).then_some(place));
             }
             None if has_room => {
-                self.kinds.push(Fault { message, first_places: vec![place], times: 1 })
+                self.kinds.push(SheetFault { message, first_places: vec![place], times: 1 })
             }
             None => self.more += 1,
         }
@@ -57,7 +57,7 @@ impl Faults {
         }
     }
 
-    fn line(&self, fault: &Fault) -> String {
+    fn line(&self, fault: &SheetFault) -> String {
         let (plural, more) = match fault.times {
             1 => ("", String::new()),
             ..=PLACES_NAMED => ("s", String::new()),
@@ -75,10 +75,10 @@ impl Faults {
     }
 }
 
-impl Display for Faults {
+impl Display for SheetFaults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} things need mending", grouped(self.kinds.len() + self.more))
     }
 }
 
-impl std::error::Error for Faults {}
+impl std::error::Error for SheetFaults {}

@@ -10,9 +10,9 @@ pub(crate) mod workbook;
 
 pub use amounts::{DecimalMark, typed_amount};
 pub use columns::Renaming;
-pub use faults::Faults;
+pub use faults::SheetFaults;
 
-use crate::core::Seen;
+use crate::core::RecordedCard;
 use crate::record::{List, Reader, limits};
 use crate::text::grouped;
 use anyhow::{Result, bail, ensure};
@@ -24,13 +24,13 @@ use std::ops::ControlFlow;
 const TOP_ROWS: usize = 30;
 
 #[derive(Debug, Clone, PartialEq)]
-enum Cell<'a> {
+enum SheetCell<'a> {
     Text(std::borrow::Cow<'a, str>),
     /// Only a workbook tells numbers from text.
     Number(f64),
 }
 
-impl Cell<'_> {
+impl SheetCell<'_> {
     fn text(&self) -> std::borrow::Cow<'_, str> {
         match self {
             Self::Text(text) => text.as_ref().into(),
@@ -49,16 +49,16 @@ impl Cell<'_> {
 struct Sheet<'a> {
     reader: &'a mut Reader,
     rows: Rows,
-    faults: Faults,
+    faults: SheetFaults,
 }
 
 impl<'a> Sheet<'a> {
     fn new(
         reader: &'a mut Reader,
-        header: &[Cell],
+        header: &[SheetCell],
         line: usize,
         mark: DecimalMark,
-        mut faults: Faults,
+        mut faults: SheetFaults,
     ) -> Result<Self> {
         // A spreadsheet may save every blank column that was ever formatted.
         let header =
@@ -71,8 +71,8 @@ impl<'a> Sheet<'a> {
     }
 
     /// Says to stop once the sheet has so many faults that more would tell nothing new.
-    fn read_row(&mut self, cells: &[Cell], line: usize) -> ControlFlow<()> {
-        if cells.iter().all(Cell::is_blank) || self.rows.is_totals(cells) {
+    fn read_row(&mut self, cells: &[SheetCell], line: usize) -> ControlFlow<()> {
+        if cells.iter().all(SheetCell::is_blank) || self.rows.is_totals(cells) {
             return ControlFlow::Continue(());
         }
         let added = self.rows.read(cells).and_then(|flat| {
@@ -106,7 +106,7 @@ fn likeliest_header<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
 }
 
 fn holds_cards(cell: impl AsRef<str>) -> bool {
-    let are_cards = |List::<Seen>(cards): List<Seen>| {
+    let are_cards = |List::<RecordedCard>(cards): List<RecordedCard>| {
         cards.len() > 1 && cards.iter().all(|card| card.suit.is_some())
     };
     cell.as_ref().trim_matches('"').parse().is_ok_and(are_cards)

@@ -2,7 +2,7 @@
 
 use super::columns::{Column, Heading};
 use super::draft::{Draft, Notation};
-use super::{Cell, DecimalMark};
+use super::{DecimalMark, SheetCell};
 use crate::game::Fraction;
 use crate::game::blackjack::Action;
 use crate::record::json::errors::cause;
@@ -40,7 +40,7 @@ impl Rows {
     }
 
     /// The player's own sums claim nothing of the casino.
-    pub fn is_totals(&self, cells: &[Cell]) -> bool {
+    pub fn is_totals(&self, cells: &[SheetCell]) -> bool {
         let mut is_labelled = false;
         for (heading, cell) in self.headings.iter().zip(cells).filter(|(_, cell)| !cell.is_blank())
         {
@@ -53,7 +53,7 @@ impl Rows {
         is_labelled
     }
 
-    pub fn read(&mut self, cells: &[Cell]) -> Result<Flat, Vec<String>> {
+    pub fn read(&mut self, cells: &[SheetCell]) -> Result<Flat, Vec<String>> {
         let named = self.headings.iter().rposition(|heading| heading.column != Column::Blank);
         if let Some(last) = named.filter(|&last| cells.len() <= last) {
             let (held, needed) = (cells.len(), last + 1);
@@ -122,7 +122,7 @@ impl Rows {
     }
 }
 
-fn names_totals(cell: &Cell) -> bool {
+fn names_totals(cell: &SheetCell) -> bool {
     let label = cell.text().to_lowercase().replace([':', ' '], "");
     ["total", "totals", "sum", "subtotal", "grandtotal"].contains(&label.as_str())
 }

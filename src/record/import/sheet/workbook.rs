@@ -2,8 +2,8 @@
 
 use super::columns::Names;
 use super::{
-    Cell, DecimalMark, Faults, Sheet, TOP_ROWS, holds_cards, likeliest_header, refuse_cards_above,
-    refuse_too_many_columns,
+    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, holds_cards, likeliest_header,
+    refuse_cards_above, refuse_too_many_columns,
 };
 use crate::control::Control;
 use crate::record::{Reader, limits};
@@ -28,12 +28,12 @@ const MOST_READINGS: u64 = 4;
 type Workbook<'a> = Xlsx<Rationed<'a>>;
 
 /// The cells of a row that hold something, by column. Both count from 0.
-struct Row {
+struct SheetRow {
     index: u32,
-    cells: Vec<(usize, Cell<'static>)>,
+    cells: Vec<(usize, SheetCell<'static>)>,
 }
 
-impl Row {
+impl SheetRow {
     fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.cells.iter().map(|(_, cell)| cell.text())
     }
@@ -44,9 +44,9 @@ impl Row {
     }
 
     /// With its blank cells, to this width at least.
-    fn spread(&self, width: usize) -> Vec<Cell<'static>> {
+    fn spread(&self, width: usize) -> Vec<SheetCell<'static>> {
         let width = self.cells.iter().map(|(column, _)| column + 1).fold(width, usize::max);
-        let mut cells = vec![Cell::Text("".into()); width];
+        let mut cells = vec![SheetCell::Text("".into()); width];
         for (column, cell) in &self.cells {
             cells[*column] = cell.clone();
         }
@@ -121,11 +121,11 @@ fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
 fn each_row(
     workbook: &mut Workbook,
     sheet: &str,
-    mut take: impl FnMut(Row) -> ControlFlow<()>,
+    mut take: impl FnMut(SheetRow) -> ControlFlow<()>,
 ) -> Result<()> {
     let mut cells = workbook.worksheet_cells_reader(sheet).context(UNREADABLE)?;
     // Many cells can share one long text.
-    let (mut row, mut size) = (None::<Row>, 0);
+    let (mut row, mut size) = (None::<SheetRow>, 0);
     while let Some(found) = cells.next_cell().context(UNREADABLE)? {
         let ((index, column), cell) = (found.get_position(), cell_of(found.get_value()));
         size += cell.text().len() as u64;
@@ -136,7 +136,7 @@ fn each_row(
         if row.take_if(|row| row.index != index).is_some_and(|whole| take(whole).is_break()) {
             return Ok(());
         }
-        let filled = &mut row.get_or_insert(Row { index, cells: Vec::new() }).cells;
+        let filled = &mut row.get_or_insert(SheetRow { index, cells: Vec::new() }).cells;
         refuse_too_many_columns(filled.len().max(column as usize) + 1)?;
         filled.push((column as usize, cell));
     }
@@ -144,20 +144,20 @@ fn each_row(
     Ok(())
 }
 
-fn cell_of(value: &DataRef) -> Cell<'static> {
+fn cell_of(value: &DataRef) -> SheetCell<'static> {
     match *value {
-        DataRef::Float(number) if number.is_finite() => Cell::Number(number),
+        DataRef::Float(number) if number.is_finite() => SheetCell::Number(number),
         DataRef::DateTime(time) => {
             let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
             let date = format!("{year:04}-{month:02}-{day:02}");
             let hour = format!("{hour:02}:{minute:02}:{second:02}");
-            Cell::Text(match time.as_f64() {
+            SheetCell::Text(match time.as_f64() {
                 days if days < 1.0 => hour.into(),
                 days if days.fract() == 0.0 => date.into(),
                 _ => format!("{date} {hour}").into(),
             })
         }
-        _ => Cell::Text(calamine::Data::from(value.clone()).to_string().into()),
+        _ => SheetCell::Text(calamine::Data::from(value.clone()).to_string().into()),
     }
 }
 
@@ -187,10 +187,10 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
         return Ok(false);
     };
     let (header, number) = (top[header_at].spread(0), top[header_at].number());
-    refuse_cards_above(top[..header_at].iter().flat_map(Row::texts))
+    refuse_cards_above(top[..header_at].iter().flat_map(SheetRow::texts))
         .with_context(|| format!("row {number}"))?;
 
-    let (mark, faults) = (DecimalMark::LikelyPoint, Faults::by("row"));
+    let (mark, faults) = (DecimalMark::LikelyPoint, SheetFaults::by("row"));
     let (mut sheet, mut rows_seen) = (Sheet::new(reader, &header, number, mark, faults)?, 0);
     each_row(workbook, name, |row| {
         rows_seen += 1;

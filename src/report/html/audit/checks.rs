@@ -1,6 +1,6 @@
 //! The checks with their criteria, the tests of the live table, and the steps of the LIQD audit.
 
-use crate::audit::{Audited, Step};
+use crate::audit::{Audited, LiqdStep};
 use crate::report::html::remarks;
 use crate::report::words::checks::{About, SECTIONS, name};
 use crate::report::words::sentence;
@@ -83,10 +83,10 @@ pub fn live(audit: &Audited) -> Markup {
 }
 
 pub fn liqd_steps(report: &Report, audit: &AuditReport) -> Markup {
-    let is_of_game = |step: &&Step| step.checks.iter().all(|&check| audit.concerns(check));
-    let steps: Vec<&Step> = audit.measured.liqd_steps.iter().filter(is_of_game).collect();
+    let is_of_game = |step: &&LiqdStep| step.checks.iter().all(|&check| audit.concerns(check));
+    let steps: Vec<&LiqdStep> = audit.measured.liqd_steps.iter().filter(is_of_game).collect();
     let covered = steps.iter().filter(|step| step.covered).count();
-    let failed = |step: &Step| {
+    let failed = |step: &LiqdStep| {
         let own = report.checks.iter().filter(|row| step.checks.contains(&row.id));
         own.map(|row| row.status).find(|status| matches!(status, Status::Fail | Status::Flag))
     };

@@ -1,7 +1,7 @@
 //! The findings by cause, and what the auditor has to add.
 
 use super::paragraphs;
-use crate::audit::Standing;
+use crate::audit::CauseStatus;
 use crate::record::Round;
 use crate::report::html::rounds::of_finding;
 use crate::report::words::{checks, sentence};
@@ -67,7 +67,7 @@ pub fn observations(audit: &AuditReport) -> Markup {
                 (paragraphs(&observation.text))
             }
         }
-        @for (id, Standing { status, note }) in unmatched {
+        @for (id, CauseStatus { status, note }) in unmatched {
             article {
                 h3 { (printable(id)) }
                 p.faint { "This audit has no finding of that id." @if let Some(status) = status { " Status: " (printable(status)) } }

@@ -5,7 +5,7 @@ use crate::report::AuditReport;
 use crate::report::html::proof::seeds;
 use crate::report::html::rounds::{in_a_row, of_record};
 use crate::report::words::table::readable;
-use crate::report::worked::{Settled, Worked};
+use crate::report::worked::{Worked, WorkedBet};
 use crate::text::{counted, joined, printable};
 use maud::{Markup, html};
 
@@ -63,7 +63,7 @@ fn round(worked: &Worked) -> Markup {
     }
 }
 
-fn payout(stakes: &[Settled]) -> Markup {
+fn payout(stakes: &[WorkedBet]) -> Markup {
     let total = stakes.iter().fold(Fraction::ZERO, |sum, settled| sum + &settled.due);
     html! {
         table.summed {

@@ -3,29 +3,29 @@
 mod baccarat;
 mod blackjack;
 
-use super::rounds::Play;
+use super::rounds::VectorPlay;
 use crate::analysis::BetOdds;
 use crate::game::{Bet, Category, Game, Insurance};
 use crate::settings::Table;
 
-pub struct Occasion {
+pub struct Scenario {
     pub id: String,
     pub why: String,
-    pub is_in: Box<dyn Fn(&Play) -> bool>,
+    pub is_in: Box<dyn Fn(&VectorPlay) -> bool>,
 }
 
 /// Those that the table's rules leave possible.
-pub fn occasions(table: &Table) -> Vec<Occasion> {
+pub fn scenarios(table: &Table) -> Vec<Scenario> {
     let mut all = match table.game {
-        Game::Blackjack => blackjack::occasions(table.rules),
-        Game::Baccarat => baccarat::occasions(),
+        Game::Blackjack => blackjack::scenarios(table.rules),
+        Game::Baccarat => baccarat::scenarios(),
     };
     let can_be_made = |&bet: &Bet| bet != Bet::Insurance || offers_insurance(table);
     for bet in table.pays.bets().filter(can_be_made) {
         let odds = BetOdds::of(bet, table);
         let categories = bet.categories().iter().copied().chain([Category::Lose]);
         for category in categories.filter(|&category| !odds.chance(category).is_zero()) {
-            all.push(Occasion {
+            all.push(Scenario {
                 id: format!("pays/{bet}/{category}"),
                 why: format!("the bet {bet} ends as {category}"),
                 is_in: Box::new(move |play| play.category(bet) == Some(category)),

@@ -1,12 +1,12 @@
 //! The occasions of blackjack's rules. One that a rule forbids shows in what is offered.
 
-use super::Occasion;
+use super::Scenario;
 use crate::game::blackjack::{Action, Outcome};
 use crate::game::{BlackjackRound, Hand, Insurance, Rules, SplitBy, Surrender};
-use crate::vectors::rounds::{Decision, Play};
+use crate::vectors::rounds::{OfferedDecision, VectorPlay};
 
-pub fn occasions(rules: Rules) -> Vec<Occasion> {
-    let mut list = List { rules, all: Vec::new() };
+pub fn scenarios(rules: Rules) -> Vec<Scenario> {
+    let mut list = ScenarioList { rules, all: Vec::new() };
     list.of_hands();
     list.of_dealer();
     list.of_doubles();
@@ -15,19 +15,21 @@ pub fn occasions(rules: Rules) -> Vec<Occasion> {
     list.all
 }
 
-struct List {
+struct ScenarioList {
     rules: Rules,
-    all: Vec<Occasion>,
+    all: Vec<Scenario>,
 }
 
-impl List {
-    fn add(&mut self, id: &str, why: &str, test: fn(&Seen) -> bool) {
+impl ScenarioList {
+    fn add(&mut self, id: &str, why: &str, test: fn(&FinishedRound) -> bool) {
         let rules = self.rules;
-        let is_in = move |play: &Play| match play {
-            Play::Blackjack(round, decisions) => test(&Seen { round, decisions, rules: &rules }),
-            Play::Baccarat(_) => false,
+        let is_in = move |play: &VectorPlay| match play {
+            VectorPlay::Blackjack(round, decisions) => {
+                test(&FinishedRound { round, decisions, rules: &rules })
+            }
+            VectorPlay::Baccarat(_) => false,
         };
-        self.all.push(Occasion { id: id.into(), why: why.into(), is_in: Box::new(is_in) });
+        self.all.push(Scenario { id: id.into(), why: why.into(), is_in: Box::new(is_in) });
     }
 
     fn of_hands(&mut self) {
@@ -199,13 +201,13 @@ impl List {
 }
 
 /// A finished round, with how it was played.
-struct Seen<'a> {
+struct FinishedRound<'a> {
     round: &'a BlackjackRound,
-    decisions: &'a [Decision],
+    decisions: &'a [OfferedDecision],
     rules: &'a Rules,
 }
 
-impl Seen<'_> {
+impl FinishedRound<'_> {
     fn has_hand(&self, is_chosen: impl Fn(&Hand, Outcome) -> bool) -> bool {
         self.round.hands().iter().any(|hand| is_chosen(hand, self.round.outcome(hand, self.rules)))
     }

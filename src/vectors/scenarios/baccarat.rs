@@ -1,17 +1,18 @@
 //! The occasions of baccarat's tableau: each of its cells.
 
-use super::Occasion;
+use super::Scenario;
 use crate::game::BaccaratRound;
-use crate::vectors::rounds::Play;
+use crate::vectors::rounds::VectorPlay;
 
-pub fn occasions() -> Vec<Occasion> {
-    fn occasion(
+pub fn scenarios() -> Vec<Scenario> {
+    fn scenario(
         id: String,
         why: String,
         is_in: impl Fn(&BaccaratRound) -> bool + 'static,
-    ) -> Occasion {
-        let is_in = move |play: &Play| matches!(play, Play::Baccarat(round) if is_in(round));
-        Occasion { id: format!("tableau/{id}"), why, is_in: Box::new(is_in) }
+    ) -> Scenario {
+        let is_in =
+            move |play: &VectorPlay| matches!(play, VectorPlay::Baccarat(round) if is_in(round));
+        Scenario { id: format!("tableau/{id}"), why, is_in: Box::new(is_in) }
     }
     // Each side's total as dealt, and the points of the player's third card.
     let facts = |round: &BaccaratRound| {
@@ -22,7 +23,7 @@ pub fn occasions() -> Vec<Occasion> {
     let mut all = Vec::new();
     for total in 0..=9 {
         let why = format!("the player is dealt {total}, and the banker 5 or less");
-        all.push(occasion(
+        all.push(scenario(
             format!("player-{total}"),
             why,
             move |round| matches!(facts(round), (player, ..=5, _) if player == total),
@@ -30,7 +31,7 @@ pub fn occasions() -> Vec<Occasion> {
     }
     for total in 8..=9 {
         let why = format!("the banker is dealt {total}, and the player 5 or less");
-        all.push(occasion(
+        all.push(scenario(
             format!("banker-{total}"),
             why,
             move |round| matches!(facts(round), (..=5, banker, _) if banker == total),
@@ -41,7 +42,7 @@ pub fn occasions() -> Vec<Occasion> {
             let does = third.map_or("stands".into(), |points| format!("draws-{points}"));
             let why =
                 format!("the banker is dealt {total}, and the player {}", does.replace('-', " "));
-            all.push(occasion(format!("banker-{total}/player-{does}"), why, move |round| {
+            all.push(scenario(format!("banker-{total}/player-{does}"), why, move |round| {
                 matches!(facts(round), (..=7, banker, drawn) if (banker, drawn) == (total, third))
             }));
         }

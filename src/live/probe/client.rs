@@ -1,13 +1,13 @@
 //! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
 
-use super::ledger::{Exchange, Ledger};
+use super::ledger::{Exchange, ProbeLog};
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Printed, decimal};
 use crate::live::adapter::{Session, Ticket};
-use crate::live::protocol::{Answer, Balance, Method, Request, Reveal, Seeds, read};
-use crate::live::state::State;
+use crate::live::protocol::{Balance, Method, Reveal, Seeds, TableAnswer, TableRequest, read};
+use crate::live::state::RoundState;
 use crate::live::strategy::{MOST_DECISIONS, basic};
-use crate::live::wallet::Patience;
+use crate::live::wallet::BalancePoller;
 use crate::live::{Connection, random_hex};
 use crate::text::Invalid;
 use serde_json::Value;
@@ -18,19 +18,19 @@ const MOST_BYTES: usize = 200_000_000;
 /// A table may hold a round locked for a moment after a race.
 const PAUSES_FOR_A_LOCK: [u64; 5] = [0, 100, 400, 1000, 2000];
 
-pub struct Rig<'a> {
+pub struct TableClient<'a> {
     pub live: &'a mut Connection,
     pub session: Session,
     /// Of the same account.
     pub second_session: Option<Session>,
-    pub ledger: Ledger,
+    pub ledger: ProbeLog,
     pub least: Fraction,
     pub budget: Fraction,
     /// With all that the requests of this episode could still stake.
     pub staked: Fraction,
     /// The last balance that was taken on trust, and what the rounds have done to it since.
     pub wallet: Option<(Printed, Fraction)>,
-    pub patience: Patience,
+    pub patience: BalancePoller,
     /// Of this episode.
     pub conflict: Option<String>,
     /// Why a round cannot be finished. Nothing more can be played after that.
@@ -42,18 +42,18 @@ pub struct Rig<'a> {
 /// A request in flight, and its place among the exchanges.
 pub struct Sent(Ticket, usize);
 
-impl<'a> Rig<'a> {
+impl<'a> TableClient<'a> {
     pub fn new(live: &'a mut Connection, budget: Fraction) -> Result<Self, Invalid> {
         Ok(Self {
             session: live.login()?,
             least: live.least_stake(),
             live,
             second_session: None,
-            ledger: Ledger::default(),
+            ledger: ProbeLog::default(),
             budget,
             staked: Fraction::ZERO,
             wallet: None,
-            patience: Patience::default(),
+            patience: BalancePoller::default(),
             conflict: None,
             stuck: None,
             began: Instant::now(),
@@ -62,7 +62,7 @@ impl<'a> Rig<'a> {
     }
 
     /// The most that an honest table could stake for it.
-    fn at_risk(&self, request: &Request) -> Fraction {
+    fn at_risk(&self, request: &TableRequest) -> Fraction {
         let (params, staking) = (&request.params, ["double", "split"].map(Value::from));
         let bets = params.get("bets").and_then(Value::as_object).map_or(0, |bets| bets.len());
         let units = match request.method {
@@ -77,7 +77,7 @@ impl<'a> Rig<'a> {
         at_risk.is_zero() || &self.staked + at_risk <= self.budget
     }
 
-    fn reserve(&mut self, requests: &[&Request]) -> Result<(), Invalid> {
+    fn reserve(&mut self, requests: &[&TableRequest]) -> Result<(), Invalid> {
         let at_risk =
             requests.iter().fold(Fraction::ZERO, |sum, request| sum + self.at_risk(request));
         if !self.can_afford(&at_risk) {
@@ -87,7 +87,7 @@ impl<'a> Rig<'a> {
         Ok(())
     }
 
-    fn send(&mut self, session: &Session, request: &Request) -> Result<Sent, Invalid> {
+    fn send(&mut self, session: &Session, request: &TableRequest) -> Result<Sent, Invalid> {
         let ticket = self.live.adapter.send(Some(session), request)?;
         let (session, sent) = (session.name.clone(), ticket.sent.duration_since(self.began));
         self.ledger.exchanges.push(Exchange {
@@ -99,7 +99,7 @@ impl<'a> Rig<'a> {
         Ok(Sent(ticket, self.ledger.exchanges.len() - 1))
     }
 
-    fn wait(&mut self, Sent(ticket, exchange): Sent) -> Result<Answer, Invalid> {
+    fn wait(&mut self, Sent(ticket, exchange): Sent) -> Result<TableAnswer, Invalid> {
         let reply = self.live.adapter.wait(ticket)?;
         self.bytes += reply.bytes;
         if self.bytes > MOST_BYTES {
@@ -110,7 +110,7 @@ impl<'a> Rig<'a> {
             return Err(self.live.adapter.fail(flood));
         }
         self.ledger.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
-        if let Answer::Done(result) = &reply.answer {
+        if let TableAnswer::Done(result) = &reply.answer {
             // Nothing that follows could be judged after an answer that was not understood.
             self.observe(result, exchange).map_err(|cause| self.live.adapter.fail(cause))?;
         }
@@ -128,7 +128,7 @@ impl<'a> Rig<'a> {
             },
             Method::Current | Method::Last if result.is_null() => {}
             method @ (Method::Bet | Method::Act | Method::Current | Method::Last) => {
-                let conflict = self.ledger.see_state(State::read(method, result)?, exchange);
+                let conflict = self.ledger.see_state(RoundState::read(method, result)?, exchange);
                 self.conflict = self.conflict.take().or(conflict);
             }
             _ => {}
@@ -139,9 +139,9 @@ impl<'a> Rig<'a> {
     /// Sends them with this pause between, and only then waits for the answers.
     pub fn race(
         &mut self,
-        requests: &[(&Session, &Request)],
+        requests: &[(&Session, &TableRequest)],
         pause: Duration,
-    ) -> Result<Vec<Answer>, Invalid> {
+    ) -> Result<Vec<TableAnswer>, Invalid> {
         self.reserve(&requests.iter().map(|&(_, request)| request).collect::<Vec<_>>())?;
         let mut in_flight = Vec::new();
         for &(session, request) in requests {
@@ -156,39 +156,43 @@ impl<'a> Rig<'a> {
     /// A race within the one session.
     pub fn at_once(
         &mut self,
-        requests: &[Request],
+        requests: &[TableRequest],
         pause: Duration,
-    ) -> Result<Vec<Answer>, Invalid> {
+    ) -> Result<Vec<TableAnswer>, Invalid> {
         let session = self.session.clone();
         self.race(&requests.iter().map(|request| (&session, request)).collect::<Vec<_>>(), pause)
     }
 
-    pub fn ask_as(&mut self, session: &Session, request: &Request) -> Result<Answer, Invalid> {
+    pub fn ask_as(
+        &mut self,
+        session: &Session,
+        request: &TableRequest,
+    ) -> Result<TableAnswer, Invalid> {
         self.reserve(&[request])?;
         let sent = self.send(session, request)?;
         self.wait(sent)
     }
 
-    pub fn ask(&mut self, request: &Request) -> Result<Answer, Invalid> {
+    pub fn ask(&mut self, request: &TableRequest) -> Result<TableAnswer, Invalid> {
         self.ask_as(&self.session.clone(), request)
     }
 
     /// For a `bet` or an `act` that the table has no reason to refuse.
-    pub fn state_after(&mut self, request: &Request) -> Result<State, Invalid> {
-        State::read(request.method, &self.ask(request)?.result(request.method)?)
+    pub fn state_after(&mut self, request: &TableRequest) -> Result<RoundState, Invalid> {
+        RoundState::read(request.method, &self.ask(request)?.result(request.method)?)
     }
 
-    pub fn act(&mut self, state: &State, action: Action) -> Result<State, Invalid> {
-        self.state_after(&Request::act(&state.id, action)?)
+    pub fn act(&mut self, state: &RoundState, action: Action) -> Result<RoundState, Invalid> {
+        self.state_after(&TableRequest::act(&state.id, action)?)
     }
 
-    pub fn current(&mut self) -> Result<Option<State>, Invalid> {
+    pub fn current(&mut self) -> Result<Option<RoundState>, Invalid> {
         let result = self.ask(&Method::Current.into())?.result(Method::Current)?;
-        Ok(State::read_if_any(Method::Current, &result)?.filter(|state| state.is_open))
+        Ok(RoundState::read_if_any(Method::Current, &result)?.filter(|state| state.is_open))
     }
 
     /// The furthest that a round has been seen, after one more look.
-    pub fn now(&mut self, round: &State) -> Result<State, Invalid> {
+    pub fn now(&mut self, round: &RoundState) -> Result<RoundState, Invalid> {
         self.current()?;
         Ok(self.ledger.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
     }
@@ -202,22 +206,22 @@ impl<'a> Rig<'a> {
     }
 
     /// The least stake, on the main bet.
-    pub fn bet(&self) -> Result<Request, Invalid> {
-        Request::bet(&self.live.stakes(&self.least, [])?)
+    pub fn bet(&self) -> Result<TableRequest, Invalid> {
+        TableRequest::bet(&self.live.stakes(&self.least, [])?)
     }
 
-    pub fn deal(&mut self) -> Result<State, Invalid> {
+    pub fn deal(&mut self) -> Result<RoundState, Invalid> {
         self.make_room()?;
         self.state_after(&self.bet()?)
     }
 
-    pub fn play(&mut self) -> Result<State, Invalid> {
+    pub fn play(&mut self) -> Result<RoundState, Invalid> {
         let dealt = self.deal()?;
         self.finish(dealt)
     }
 
     /// Plays by basic strategy. The round stays open only if the table no longer shows it as current.
-    pub fn finish(&mut self, mut state: State) -> Result<State, Invalid> {
+    pub fn finish(&mut self, mut state: RoundState) -> Result<RoundState, Invalid> {
         let (mut asked, mut pauses) = (Vec::new(), PAUSES_FOR_A_LOCK.into_iter());
         while state.is_open {
             let cause = match self.decide(&state, &asked) {
@@ -245,7 +249,7 @@ impl<'a> Rig<'a> {
         Ok(state)
     }
 
-    fn decide(&self, state: &State, asked: &[Action]) -> Result<Action, Invalid> {
+    fn decide(&self, state: &RoundState, asked: &[Action]) -> Result<Action, Invalid> {
         if asked.len() >= MOST_DECISIONS {
             invalid!("it is still open after {MOST_DECISIONS} decisions");
         }
@@ -278,7 +282,7 @@ impl<'a> Rig<'a> {
     pub fn renew_seeds(&mut self) -> Result<(), Invalid> {
         self.seeds()?;
         let client_seed = random_hex(32)?;
-        self.ask(&Request::rotate(&client_seed)?)?.result(Method::Rotate)?;
+        self.ask(&TableRequest::rotate(&client_seed)?)?.result(Method::Rotate)?;
         if let Some(pair) = self.ledger.pairs.last_mut() {
             pair.requested = client_seed.parse().ok();
         }
