@@ -1,6 +1,6 @@
 //! Other people's data, which stays in the reference folder. `.ci/run` runs these with `--ignored`.
 
-use crate::simulate::AUDIT_SEEDS;
+use crate::analysis::simulate::AUDIT_SEEDS;
 use crate::support::*;
 use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::audit::picked_seeds::{screen, served};
@@ -95,7 +95,7 @@ fn every_full_precision_edge_agrees() {
         let strategy = match entry["strategy"].as_str().unwrap() {
             "cdz-" => Strategy::Optimal,
             "chart-adapted" => Strategy::Chart(Box::new(Chart::basic(&settings.rules))),
-            _ => Strategy::Chart(Box::new(Chart::basic(&crate::engine::rules("")))),
+            _ => Strategy::Chart(Box::new(Chart::basic(&crate::game::engine::rules("")))),
         };
         let shoe = serde_json::from_value(entry["shoe"].clone())
             .map_or(ValueCounts::of(settings.scheme.decks), ValueCounts::holding);

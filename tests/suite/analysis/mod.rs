@@ -1,0 +1,6 @@
+//! Exact returns and simulation.
+
+mod decision_costs;
+mod endless_deck;
+pub mod simulate;
+mod solver;

@@ -1,0 +1,6 @@
+//! Audits.
+
+mod bets;
+pub mod checks;
+mod report;
+pub mod screens;

@@ -1,0 +1,6 @@
+//! The command line.
+
+mod commands;
+mod manual;
+mod outputs;
+mod process;

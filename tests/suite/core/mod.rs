@@ -1,0 +1,4 @@
+//! Cards, seeds and shuffles.
+
+mod cards;
+mod schemes;

@@ -1,0 +1,4 @@
+//! Finding out why a round does not match.
+
+mod hints;
+mod identify;

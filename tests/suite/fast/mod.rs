@@ -1,0 +1,3 @@
+//! The fast ways of making shoes.
+
+mod kernels;

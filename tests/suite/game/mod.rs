@@ -1,0 +1,5 @@
+//! The rules and the money.
+
+pub mod engine;
+mod money;
+mod strategy;

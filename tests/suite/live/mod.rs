@@ -1,0 +1,6 @@
+//! Live tables.
+
+mod adapters;
+mod capture;
+mod probe;
+mod recorder;

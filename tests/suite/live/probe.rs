@@ -1,0 +1,196 @@
+//! `probe` names each fault of a table, and accuses no honest one.
+
+use crate::support::tables::*;
+use crate::support::*;
+use serde_json::{Value, json};
+
+/// As section 5 of the LIQD audit numbers them.
+const TESTS: [&str; 39] = [
+    "RACE-001",
+    "RACE-002",
+    "RACE-003",
+    "RACE-004",
+    "RACE-005",
+    "RACE-006",
+    "RACE-007",
+    "RACE-008",
+    "RACE-009",
+    "RACE-010",
+    "RACE-011",
+    "RACE-013",
+    "RACE-014",
+    "BET-001",
+    "BET-002",
+    "BET-003",
+    "TOKEN-001",
+    "IDEMP-001",
+    "IDEMP-003",
+    "IDEMP-004",
+    "AUTH-001",
+    "AUTH-002",
+    "MAXWIN-001",
+    "NONCE-001",
+    "NONCE-002",
+    "NONCE-003",
+    "ENTROPY-001",
+    "ENTROPY-002",
+    "PF-001",
+    "PF-002",
+    "PF-003",
+    "EXTRA-001",
+    "PREC-001",
+    "REPLAY-001",
+    "REPLAY-002",
+    "SEED-001",
+    "SEED-002",
+    "SEED-003",
+    "SEED-004",
+];
+
+fn probe(flags: &str, adapter: &[String]) -> Result {
+    Result::of(Folder::new().play(&format!("probe --json {flags}"), adapter))
+}
+
+/// The tests whose check has this value in this field.
+fn tests_with<'a>(result: &'a Result, field: &str, value: &str) -> Vec<&'a str> {
+    let checks = result.0["checks"].as_array().unwrap().iter();
+    let matching = checks.filter(|check| check[field] == value);
+    let mut tests: Vec<_> = matching.map(|check| check["tests"][0].as_str().unwrap()).collect();
+    tests.sort();
+    tests
+}
+
+fn check_of<'a>(result: &'a Result, test: &str) -> &'a Value {
+    let mut checks = result.0["checks"].as_array().unwrap().iter();
+    checks.find(|check| check["tests"] == json!([test])).unwrap()
+}
+
+fn is_caught(fault: &&str) {
+    let result = probe("--tries 4", &table(&[fault]));
+    let check = check_of(&result, fault.split(':').next().unwrap());
+    assert_eq!(check["status"], "fail", "{fault}: {:#}", result.0["findings"]);
+    assert_ne!(check["exchanges"], json!([]), "{fault} is shown by no exchange");
+    result.is("fail");
+}
+
+#[test]
+fn the_dealer_passes_all_39() {
+    let result = probe("", &dealer("--profile liqd"));
+    let mut all = TESTS;
+    all.sort();
+    assert_eq!(tests_with(result.is("pass"), "status", "pass"), all);
+    assert_eq!(result.0["verification"]["verdict"], "pass");
+}
+
+#[test]
+fn the_dealer_is_honest_at_every_built_in_table() {
+    // That shuffle nearly always deals a king first, so some of the hands never come.
+    let mut tables = built_in_tables();
+    tables.retain(|flags| !flags.contains("float-literal"));
+    for_each(&tables, |flags| {
+        let result = probe("--tries 2", &dealer(flags));
+        assert_eq!(result.0["findings"], json!([]), "{flags}");
+    });
+}
+
+#[test]
+fn baccarat_skips_the_tests_of_decisions() {
+    let result = probe("", &dealer("--profile housebets"));
+    assert_eq!(check_of(result.is("pass"), "RACE-010")["status"], "skipped");
+    assert_eq!(check_of(&result, "IDEMP-001")["status"], "pass");
+}
+
+#[test]
+fn an_honest_table_that_is_slow_or_answers_out_of_order_passes() {
+    if has_python() {
+        for_each(&["slow", "unordered"], |manner| {
+            let result = probe("--tries 4", &table(&[manner]));
+            assert_eq!(tests_with(result.is("pass"), "status", "pass").len(), 39);
+            assert!(!result.0["summary"].to_string().contains("no race"));
+        });
+    }
+}
+
+#[test]
+fn each_test_catches_its_faulty_table() {
+    if has_python() {
+        for_each(&TESTS, is_caught);
+    }
+}
+
+#[test]
+fn other_forms_of_a_fault_are_caught() {
+    let faults = [
+        "ENTROPY-001:repeats",
+        "PF-002:refusal",
+        "PREC-001:price",
+        "RACE-006:revealed",
+        "RACE-011:stuck",
+        "EXTRA-001:index",
+        "EXTRA-001:total",
+        "EXTRA-001:flag",
+        "EXTRA-001:seed",
+        "EXTRA-001:deep",
+        "EXTRA-001:next",
+        "EXTRA-001:timing",
+    ];
+    if has_python() {
+        for_each(&faults, is_caught);
+    }
+}
+
+#[test]
+fn a_fault_is_blamed_on_its_own_tests_alone() {
+    let cases = [
+        ("no keys", vec!["IDEMP-001", "IDEMP-003", "IDEMP-004"]),
+        ("PREC-001", vec!["PREC-001"]),
+        ("PF-002:refusal", vec!["PF-002"]),
+    ];
+    if has_python() {
+        for_each(&cases, |(fault, tests)| {
+            assert_eq!(&tests_with(&probe("--tries 2", &table(&[fault])), "status", "fail"), tests);
+        });
+    }
+}
+
+#[test]
+fn a_test_that_cannot_be_run_is_no_pass() {
+    if has_python() {
+        let alone = probe("--tries 2", &table(&["one account"]));
+        assert_eq!(tests_with(alone.is("incomplete"), "verdict", "incomplete"), ["AUTH-001"]);
+    }
+    let poor = probe("--budget 1", &dealer("--profile liqd"));
+    poor.is("incomplete").says("findings", "budget");
+    assert!(poor.0["money"]["staked"].as_str().unwrap().parse::<f64>().unwrap() <= 1.0);
+    assert_eq!(poor.0["verification"]["verdict"], "pass");
+}
+
+#[test]
+fn every_form_has_the_failure_and_none_has_a_session() {
+    if !has_python() {
+        return;
+    }
+    let (folder, faulty) = (Folder::new(), table(&["RACE-010", "AUTH-002"]));
+    let ran = folder.play("probe --tries 2 --html p.html --junit p.xml -o p.jsonl", &faulty);
+    let as_json = folder.play("probe --tries 2 --json", &faulty).out;
+    for form in [ran.out, as_json, folder.text("p.html"), folder.text("p.xml")] {
+        assert!(form.contains("RACE-010") && form.contains("double"), "{form}");
+        assert!(!form.contains("secret-token"), "{form}");
+    }
+    assert!(!(ran.err + &folder.text("p.jsonl")).contains("secret-token"));
+    assert!(
+        folder.check("epoch p.jsonl --rule pays.perfect_pairs.mixed=7").0["counts"]["rounds"]
+            .as_u64()
+            > Some(100)
+    );
+
+    let count = "import xml.etree.ElementTree as x; print(*(c.get('name') for c in x.parse('p.xml').iter('testcase') if c.find('failure') is not None))";
+    let failed = shell(&format!("python3 -c \"{count}\""), &folder.path("")).out;
+    assert!(failed.contains("RACE-010 stacked-doubles") && failed.contains("AUTH-002"), "{failed}");
+}
+
+#[test]
+fn the_help_says_that_it_stakes_money() {
+    let help = run("probe --help").out;
+    assert!(help.contains("stakes money") && help.contains("own or have leave to test"));
+}

@@ -1,0 +1,3 @@
+//! Profiles.
+
+mod profiles;

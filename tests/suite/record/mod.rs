@@ -1,0 +1,8 @@
+//! Reading and writing records.
+
+mod bad_input;
+mod folders;
+pub mod imports;
+mod lines;
+mod saved_files;
+mod sheets;

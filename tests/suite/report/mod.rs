@@ -1,0 +1,5 @@
+//! What a result says, in each form of output.
+
+mod proofs;
+mod results;
+mod wording;

@@ -1,0 +1,4 @@
+//! A player's review.
+
+mod card_odds;
+mod totals;

@@ -1,0 +1,267 @@
+//! Runs the program as a user would, and reads its results.
+
+pub mod tables;
+
+use bjverify::record::{Header, History, Input, Round, write_epoch};
+use serde_json::{Value, json};
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const SEED: &str = "15211160a75c81a5b6a2631ceb444337a3094ff4192f9729ee6a0a8d036ccbf3";
+/// The LIQD audit's first worked round, which draws 7H 10C 9H JH 5H.
+pub const LIQD_SEED: &str = "6dca5e36b6b9dc56730e282ab3c2bae6";
+pub const LIQD_COMMITMENT: &str =
+    "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42";
+pub const LIQD_CLIENT: &str = "audita6d2fe11bb1f";
+
+/// `BJVERIFY_PROGRAM` names another build to test, such as an installed one.
+pub fn program() -> String {
+    std::env::var("BJVERIFY_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_bjverify").into())
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {self:?}"))
+    }
+
+    #[track_caller]
+    pub fn is_refused(&self, cause: &str) {
+        assert!(
+            self.code == 2 && self.out.is_empty() && self.err.contains(cause),
+            "wanted exit 2 with {cause:?}: {self:?}"
+        );
+    }
+}
+
+pub fn execute(command: &mut Command, input: &[u8]) -> Ran {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran {
+        code: output.status.code().expect("killed by a signal"),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
+}
+
+/// The arguments are split at spaces, so lists of cards use commas.
+pub fn feed(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+    execute(
+        Command::new(program())
+            .args(arguments.split(' ').filter(|word| !word.is_empty()))
+            .current_dir(ROOT),
+        input.as_ref(),
+    )
+}
+
+pub fn run(arguments: &str) -> Ran {
+    feed(arguments, "")
+}
+
+#[derive(Debug)]
+pub struct Result(pub Value);
+
+/// Runs a checking command on a record, and holds its exit code to its verdict.
+#[track_caller]
+pub fn check(command: &str, record: &Value) -> Result {
+    Result::of(feed(&format!("{command} - --json"), record.to_string()))
+}
+
+impl Result {
+    #[track_caller]
+    pub fn of(ran: Ran) -> Self {
+        let result = ran.json();
+        assert_eq!(
+            result["verdict"],
+            ["pass", "fail", "", "incomplete", "flag", "overstated"][ran.code as usize]
+        );
+        Self(result)
+    }
+
+    #[track_caller]
+    pub fn check(&self, id: &str) -> &Value {
+        self.0["checks"].as_array().unwrap().iter().find(|check| check["id"] == id).unwrap()
+    }
+
+    #[track_caller]
+    pub fn is(&self, verdict: &str) -> &Self {
+        assert_eq!(self.0["verdict"], verdict, "{}{}", self.0["findings"][0], self.0["hints"]);
+        self
+    }
+
+    #[track_caller]
+    pub fn has(&self, id: &str, status: &str) -> &Self {
+        assert_eq!(self.check(id)["status"], status, "{id}: {:#}", self.0["findings"]);
+        self
+    }
+
+    #[track_caller]
+    pub fn counts(&self, id: &str, checked: usize, failed: usize) -> &Self {
+        assert_eq!(
+            [&self.check(id)["checked"], &self.check(id)["failed"]],
+            [checked, failed],
+            "{id}"
+        );
+        self
+    }
+
+    /// The first finding is this check's, and says this.
+    #[track_caller]
+    pub fn finds(&self, id: &str, words: &str) -> &Self {
+        let first = &self.0["findings"][0];
+        assert!(
+            first["check"] == id && first["message"].as_str().unwrap().contains(words),
+            "wanted {id}, {words:?}: {:#}",
+            self.0["findings"]
+        );
+        self
+    }
+
+    /// It fails, for this one reason.
+    #[track_caller]
+    pub fn fails(&self, id: &str, words: &str) -> &Self {
+        self.is("fail").has(id, "fail").finds(id, words);
+        let failures = self.0["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|finding| finding["verdict"] == "fail");
+        assert_eq!(failures.count(), 1, "{:#}", self.0["findings"]);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, field: &str, words: &str) -> &Self {
+        assert!(
+            self.0[field].to_string().contains(words),
+            "wanted {words:?} in {:#}",
+            self.0[field]
+        );
+        self
+    }
+}
+
+/// `base` with the fields of `changes`. A null takes a field away.
+pub fn with(base: &Value, changes: Value) -> Value {
+    let mut merged = base.as_object().unwrap().clone();
+    merged.extend(changes.as_object().unwrap().clone());
+    merged.retain(|_, value| !value.is_null());
+    merged.into()
+}
+
+pub fn read(path: &str) -> String {
+    std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap().replace("\r\n", "\n")
+}
+
+/// Two shoes of two-deck `v1` blackjack, dealt by the independent model.
+pub fn example_epoch() -> Value {
+    serde_json::from_str(&read("vectors/examples/epoch.json")).unwrap()
+}
+
+pub fn example_round() -> Value {
+    serde_json::from_str(&read("vectors/examples/round.json")).unwrap()
+}
+
+pub fn rounds(epoch: &mut Value) -> &mut Vec<Value> {
+    epoch["rounds"].as_array_mut().unwrap()
+}
+
+pub fn rank(card: &Value) -> String {
+    card.as_str().unwrap().trim_end_matches(['C', 'D', 'H', 'S']).to_string()
+}
+
+pub fn seed_for(profile: &str, number: u64) -> String {
+    format!("{number:016x}{}", &SEED[16..if profile == "liqd" { 32 } else { 64 }])
+}
+
+pub fn deal(profile: &str, seed: u64, flags: &str) -> Value {
+    run(&format!(
+        "deal --profile {profile} --server-seed {} --client-seed player{seed:x}z {flags}",
+        seed_for(profile, seed)
+    ))
+    .json()
+}
+
+/// A round with no seed, of which only play and money are checked. Every rule counts as given, so
+/// none is in doubt.
+#[track_caller]
+pub fn unseeded(rules: &str, round: Value) -> Result {
+    let flags: String = rules.split_whitespace().map(|rule| format!(" --rule {rule}")).collect();
+    let profile = if round.get("player").is_some() { "housebets" } else { "duel" };
+    check(
+        &format!("round --profile {profile} --rule insurance=ace{flags}"),
+        &with(&json!({"nonce": 1}), round),
+    )
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn put(&self, name: &str, text: impl ToString) -> &Self {
+        std::fs::write(self.path(name), text.to_string()).unwrap();
+        self
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        execute(
+            Command::new(program()).args(arguments.split_whitespace()).current_dir(self.0.path()),
+            b"",
+        )
+    }
+
+    #[track_caller]
+    pub fn check(&self, arguments: &str) -> Result {
+        Result::of(self.run(&format!("{arguments} --json")))
+    }
+}
+
+/// Runs a script with the program on its path, stopping at the first failure.
+pub fn shell(script: &str, folder: &std::path::Path) -> Ran {
+    let mut path = vec![PathBuf::from(program()).with_file_name("")];
+    path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    execute(
+        Command::new("bash")
+            .args(["-eo", "pipefail", "-c", script])
+            .env("PATH", std::env::join_paths(path).unwrap())
+            .current_dir(folder),
+        b"",
+    )
+}
+
+/// As the reader takes these epochs from JSON Lines.
+pub fn history_of(epochs: impl IntoIterator<Item = (Header, Vec<Round>)>) -> History {
+    let mut lines = Vec::new();
+    for (header, rounds) in epochs {
+        write_epoch(&mut lines, &header, rounds.into_iter().map(Ok), true).unwrap();
+        lines.push(b'\n');
+    }
+    let inputs = [Ok(Input::bytes("history", &lines))];
+    History::read(inputs, &Default::default(), &Default::default(), false).unwrap()
+}

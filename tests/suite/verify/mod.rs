@@ -1,0 +1,14 @@
+//! Verdicts on honest and forged records.
+
+mod captures;
+pub mod chains;
+pub mod completeness;
+mod coverage;
+mod excuses;
+mod house_rules;
+mod locating;
+pub mod partial_records;
+mod payouts;
+pub mod placement;
+mod play;
+mod properties;
