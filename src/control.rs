@@ -1,9 +1,12 @@
-//! The things that a user can set. Messages mention them, and each front end names them its own way.
+//! What a user can do about a problem. A fix is a value, which the command line words as a flag
+//! and the page as a button or a field. No message names either.
 
-use std::fmt::{self, Display};
-use std::sync::OnceLock;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Something that a user can set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Control {
     Actions,
     AllowGaps,
@@ -11,7 +14,6 @@ pub enum Control {
     Bet,
     BurnCard,
     Cards,
-    Claim,
     ClientSeed,
     Column,
     Commitment,
@@ -21,28 +23,19 @@ pub enum Control {
     Hand,
     Identify,
     Input,
-    Live,
     Nonce,
     Original,
     Payout,
     Player,
     Position,
     Profile,
-    Quick,
     Round,
     Rule,
     ServerSeed,
     Stake,
 }
 
-static NAMES: OnceLock<fn(Control) -> String> = OnceLock::new();
-
 impl Control {
-    /// A program has one front end, which calls this as it starts.
-    pub fn name_by(names: fn(Self) -> String) {
-        NAMES.get_or_init(|| names);
-    }
-
     /// Its flag without the dashes, and its field in the page's form and in a link.
     pub fn word(self) -> &'static str {
         match self {
@@ -52,7 +45,6 @@ impl Control {
             Self::Bet => "bet",
             Self::BurnCard => "burn-card",
             Self::Cards => "cards",
-            Self::Claim => "claim",
             Self::ClientSeed => "client-seed",
             Self::Column => "column",
             Self::Commitment => "commitment",
@@ -62,29 +54,49 @@ impl Control {
             Self::Hand => "hand",
             Self::Identify => "identify",
             Self::Input => "input",
-            Self::Live => "live",
             Self::Nonce => "nonce",
             Self::Original => "original",
             Self::Payout => "payout",
             Self::Player => "player",
             Self::Position => "position",
             Self::Profile => "profile",
-            Self::Quick => "quick",
             Self::Round => "round",
             Self::Rule => "rule",
             Self::ServerSeed => "server-seed",
             Self::Stake => "stake",
         }
     }
+}
 
-    pub fn plain_name(self) -> String {
-        format!("the {}", self.word().replace('-', " "))
+/// Set an option. Without a value, the user has to find one, unless the option is a switch.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Fix {
+    pub option: Control,
+    /// Which rule, input or column, for the options that take `KEY=VALUE`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+}
+
+impl From<Control> for Fix {
+    fn from(option: Control) -> Self {
+        Self { option, key: None, value: None }
     }
 }
 
-impl Display for Control {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = NAMES.get().copied().unwrap_or(Self::plain_name);
-        f.write_str(&names(*self))
+impl Fix {
+    pub fn of(self, key: impl ToString) -> Self {
+        Self { key: Some(key.to_string()), ..self }
+    }
+
+    pub fn to(self, value: impl ToString) -> Self {
+        Self { value: Some(value.to_string()), ..self }
+    }
+
+    /// What to enter for the option, if nothing is left for the user to find.
+    pub fn entry(&self) -> Option<String> {
+        let key = self.key.as_ref().map(|key| format!("{key}=")).unwrap_or_default();
+        Some(key + self.value.as_ref()?)
     }
 }

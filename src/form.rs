@@ -61,14 +61,14 @@ pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Amount, Invalid> {
 pub fn rule(text: &str) -> Result<(Key, String), Invalid> {
     let (key, value) = text
         .split_once('=')
-        .ok_or_else(|| Invalid("write KEY=VALUE, such as dealer_hits_soft_17=true".into()))?;
+        .ok_or_else(|| Invalid::new("write KEY=VALUE, such as dealer_hits_soft_17=true"))?;
     check_setting(key.trim(), value)
 }
 
 pub fn named_value(text: &str) -> Result<(String, String), Invalid> {
     match text.split_once('=') {
         Some((name, value)) => Ok((name.trim().into(), value.into())),
-        None => Err(Invalid("write NAME=VALUE, such as game_id=1234".into())),
+        None => Err(Invalid::new("write NAME=VALUE, such as game_id=1234")),
     }
 }
 

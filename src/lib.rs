@@ -3,10 +3,10 @@
 #![doc(hidden)]
 
 // A module uses only those listed before it.
+pub mod control;
+
 #[macro_use]
 pub mod text;
-
-pub mod control;
 
 pub mod progress;
 
@@ -29,6 +29,8 @@ pub mod deal;
 pub mod analysis;
 
 pub mod verify;
+
+pub mod extra_checks;
 
 pub mod diagnose;
 
@@ -55,15 +57,15 @@ pub mod cli;
 pub mod web;
 
 use anyhow::{Context, Result, bail};
-use audit::{AuditRequest, Survey, audit};
+use audit::{AuditRequest, audit};
 use diagnose::{Diagnosis, diagnose, settled_by_offers};
 use record::{History, Input, UserSeeds, parse_json};
-use report::{Exhibits, Report};
-use review::{Diary, review};
+use report::Report;
+use review::review;
 use settings::SettingOverrides;
-use vectors::Vector;
+use vectors::{Compared, Vector, VectorProblem};
 use verdict::Check;
-use verify::{Extent, Options, Reason, RoundObserver, Tally, Verified, verify};
+use verify::{Extent, Options, RoundObserver, Verified, verify_observed};
 
 /// All that a user asks for, besides the records.
 #[derive(Default)]
@@ -99,17 +101,16 @@ pub fn check<'a>(
     }
     match &request.job {
         Job::Verdict => {
-            let (verified, diagnosis) = examine::<()>(&history, &mut options)?;
+            let (verified, diagnosis, ()) = examine(&history, &mut options)?;
             Report::of_history(&verified, &diagnosis)
         }
         Job::Proof => {
-            let (verified, diagnosis) = examine::<Exhibits>(&history, &mut options)?;
-            Report::of_history(&verified, &diagnosis)?.with_proof(&verified)
+            let (verified, diagnosis, exhibits) = examine(&history, &mut options)?;
+            Report::of_history(&verified, &diagnosis)?.with_proof(&verified, exhibits)
         }
         Job::Review => {
-            let (mut verified, diagnosis) = examine::<Diary>(&history, &mut options)?;
-            let review = review(&mut verified)?;
-            Ok(Report::of_history(&verified, &diagnosis)?.with_review(&verified, review))
+            let (verified, diagnosis, diary) = examine(&history, &mut options)?;
+            Report::of_review(&verified, &diagnosis, review(&verified, diary)?)
         }
         // This lets the linker leave the audit out of the page, whose size is limited.
         Job::Audit(_) if cfg!(target_family = "wasm") => bail!("an audit needs the program"),
@@ -117,9 +118,9 @@ pub fn check<'a>(
             if let Some(plan) = &audit_request.plan {
                 options.nonce_plan = plan.nonce_plan();
             }
-            let (mut verified, diagnosis) = examine::<Survey>(&history, &mut options)?;
-            let measured = audit(&mut verified, audit_request, &options)?;
-            Report::of_history(&verified, &diagnosis)?.with_audit(&verified, measured)
+            let (verified, diagnosis, mut survey) = examine(&history, &mut options)?;
+            let (measured, checks) = audit(&verified, &mut survey, audit_request, &options)?;
+            Report::of_audit(&verified, &diagnosis, &survey, measured, &checks)
         }
     }
 }
@@ -127,11 +128,10 @@ pub fn check<'a>(
 /// Holds this program to files of known answers, each a name and its text, or else to its built-in
 /// ones, which no setting changes.
 pub fn check_vectors(files: &[(String, String)], given: &SettingOverrides) -> Result<Report> {
-    let (mut tally, mut compared) = (Tally::default(), Vec::new());
+    let mut compared = Compared::default();
     let mut check_file = |name: &str, text: &str, given: &SettingOverrides| {
         let listed = parse_json::<Vec<Vector>>(text).with_context(|| name.to_string())?;
-        compared.extend(vectors::check(name, &listed, given, &mut tally)?);
-        anyhow::Ok(())
+        compared.add_file(name, &listed, given)
     };
     if files.is_empty() {
         for (name, text) in vectors::BUILT_IN {
@@ -141,21 +141,22 @@ pub fn check_vectors(files: &[(String, String)], given: &SettingOverrides) -> Re
     for (name, text) in files {
         check_file(name, text, given)?;
     }
-    if tally.counts.rounds == 0 {
-        tally.record_overall(Check::Cards, Reason::NoVectors);
+    if compared.vectors.is_empty() {
+        compared.checks.record_overall(Check::Cards, VectorProblem::NoVectors);
     }
-    Ok(Report::of_vectors(&tally, &compared))
+    Ok(Report::of_vectors(&compared))
 }
 
+/// Verifies a history while a `W` observes its rounds, and looks for the cause of any mismatch.
 fn examine<'a, W: RoundObserver>(
     history: &'a History,
     options: &mut Options,
-) -> Result<(Verified<'a, W>, Diagnosis)> {
-    let mut verified = verify(history, options)?;
+) -> Result<(Verified<'a>, Diagnosis, W)> {
+    let (mut verified, mut observer) = verify_observed(history, options)?;
     if let Some(given) = settled_by_offers(&verified, options) {
         options.given = given;
-        verified = verify(history, options)?;
+        (verified, observer) = verify_observed(history, options)?;
     }
-    let diagnosis = diagnose(&mut verified, options);
-    Ok((verified, diagnosis))
+    let (verified, diagnosis) = diagnose(verified, options);
+    Ok((verified, diagnosis, observer))
 }

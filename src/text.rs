@@ -1,16 +1,35 @@
 //! Words in and out: keywords, suggestions for misspellings, and quoting that keeps users' text
 //! inert.
 
+use crate::control::Fix;
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
-/// A value that cannot be used. The message gives the cause and the cure; callers add the place.
+/// A value that cannot be used. The message says why and what to do. Callers add the place.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Invalid(pub String);
+pub struct Invalid {
+    pub message: String,
+    pub fixes: Vec<Fix>,
+}
+
+impl Invalid {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), fixes: Vec::new() }
+    }
+
+    pub fn fix(mut self, fix: impl Into<Fix>) -> Self {
+        self.fixes.push(fix.into());
+        self
+    }
+
+    pub fn at(self, place: impl Display) -> Self {
+        Self { message: format!("{place}: {self}"), ..self }
+    }
+}
 
 impl Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.message)
     }
 }
 
@@ -18,7 +37,8 @@ impl std::error::Error for Invalid {}
 
 /// Returns early with an [`Invalid`].
 macro_rules! invalid {
-    ($($message:tt)*) => { return Err($crate::text::Invalid(format!($($message)*))) };
+    (fix: $fix:expr, $($message:tt)*) => { return Err($crate::text::Invalid::new(format!($($message)*)).fix($fix).into()) };
+    ($($message:tt)*) => { return Err($crate::text::Invalid::new(format!($($message)*))) };
 }
 
 /// An enum that users spell with fixed words. Case, and `-` against `_`, do not matter on input.
@@ -61,10 +81,9 @@ pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
     let fold =
         |byte: u8| if matches!(byte, b'-' | b' ') { b'_' } else { byte.to_ascii_lowercase() };
     let same = |word: &&str| word.bytes().map(fold).eq(text.trim().bytes().map(fold));
-    words
-        .iter()
-        .position(same)
-        .ok_or_else(|| Invalid(format!("{} is not one of: {}", quoted(text), words.join(", "))))
+    words.iter().position(same).ok_or_else(|| {
+        Invalid::new(format!("{} is not one of: {}", quoted(text), words.join(", ")))
+    })
 }
 
 /// The known name that `text` is probably a slip for.
@@ -87,7 +106,7 @@ pub fn slip_for<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Opt
 
 /// Says that `name` is no known `kind`, with the nearest one or else all of them.
 pub fn unknown(kind: &str, name: &str, names: &[&str]) -> Invalid {
-    Invalid(match nearest(name, names.iter().copied()) {
+    Invalid::new(match nearest(name, names.iter().copied()) {
         Some(near) => format!("unknown {kind} {}; did you mean \"{near}\"?", quoted(name)),
         None => format!("unknown {kind} {}; expected one of: {}", quoted(name), names.join(", ")),
     })
@@ -134,6 +153,11 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
         };
     }
     Cow::Owned(word + "'")
+}
+
+/// What is sent to strangers has no paths, which can hold the user's name.
+pub fn without_folders(file: &str) -> &str {
+    file.rsplit(['/', '\\']).next().unwrap_or(file)
 }
 
 /// The items of a list that has spaces or commas between them.

@@ -1,7 +1,7 @@
 //! A player who makes the same bets on every round.
 
 use super::{Results, Solution, Strategy, UnitBet};
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::core::{self, Arrange, Card, Counter, Nonce, SeedPair};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{BaccaratRound, Bet, BlackjackRound, CardSource, Chart, Deal, Game, Run};
@@ -29,14 +29,11 @@ impl<'a> Player<'a> {
             Game::Baccarat => Some(table.pays.bets().next().unwrap_or(Bet::Banker)),
         };
         match named.or(main) {
+            Some(bet) if bet.game() != table.game => {
+                invalid!(fix: Fix::from(Control::Game).to(bet.game()), "{bet} is a bet of {}, and this table deals {}", bet.game(), table.game)
+            }
             Some(bet) if !table.pays.offers(bet) => {
-                let game = if bet.game() == table.game {
-                    String::new()
-                } else {
-                    format!("; it is a bet of {} {}", Control::Game, bet.game())
-                };
-                let offered = joined(table.pays.bets(), ", ");
-                invalid!("{}: this table has no {bet}, only {offered}{game}", Control::Bet)
+                invalid!("this table has no {bet}, only {}", joined(table.pays.bets(), ", "))
             }
             bet => Ok(bet),
         }

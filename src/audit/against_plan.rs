@@ -1,15 +1,13 @@
 //! The capture against its plan, and never against its own header.
 
 use super::plan::Phase;
+use super::problem::{AuditChecks, AuditProblem, HashOf, PhaseFault, Planned};
 use super::survey::PhaseSeen;
 use super::{AuditRequest, Document, Original, Plan, Role, Survey};
 use crate::core::Commitment;
 use crate::record::History;
 use crate::verdict::Check;
-use crate::verify::{
-    AuditMismatch, AuditReason, Checked, Extent, HashOf, Options, PhaseFault, Planned,
-    ResolvedEpoch, Tally,
-};
+use crate::verify::{Extent, Options, ResolvedEpoch};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,49 +21,49 @@ pub fn check(
     request: &AuditRequest,
     documents: &[Document],
     options: &Options,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Result<()> {
     if let Some(plan) = &request.plan {
-        check_epochs(plan, epochs, options, tally);
-        check_phases(plan, epochs, survey, options, tally);
-        check_hashes(plan, history, request.original.as_ref(), tally)?;
-        check_profiles(plan, documents, tally);
-        check_least_counts(plan, survey, tally);
+        check_epochs(plan, epochs, options, checks);
+        check_phases(plan, epochs, survey, options, checks);
+        check_hashes(plan, history, request.original.as_ref(), checks)?;
+        check_profiles(plan, documents, checks);
+        check_least_counts(plan, survey, checks);
     }
     let silence =
-        if request.plan.is_some() { AuditReason::PlanIsSilent } else { AuditReason::NoPlan };
+        if request.plan.is_some() { AuditProblem::PlanIsSilent } else { AuditProblem::NoPlan };
     for check in CHECKS {
-        if tally.of(check).all() == 0 {
-            tally.record_overall(check, silence.clone());
+        if checks.counts.get(&check).is_none_or(|count| count.all() == 0) {
+            checks.record_overall(check, silence.clone());
         }
     }
     Ok(())
 }
 
-fn check_least_counts(plan: &Plan, survey: &Survey, tally: &mut Tally) {
+fn check_least_counts(plan: &Plan, survey: &Survey, checks: &mut AuditChecks) {
     let figures = survey.figures();
     for (figure, &least) in &plan.least {
         let seen = figures.get(figure).copied().unwrap_or_default();
         if seen < least {
-            tally.record_overall(
+            checks.record_overall(
                 Check::PlanCounts,
-                AuditReason::TooFew { figure: figure.clone(), least, seen },
+                AuditProblem::TooFew { figure: figure.clone(), least, seen },
             );
         } else {
-            tally.pass_many(Check::PlanCounts, 1);
+            checks.pass_many(Check::PlanCounts, 1);
         }
     }
 }
 
 /// Why the input may hold less than the plan without breaking it. `None` if it may not.
-type Excuse = Option<AuditReason>;
+type Excuse = Option<AuditProblem>;
 
 /// `latest` is the seed pair that would take any further rounds.
 fn excuse(latest: Option<&ResolvedEpoch>, options: &Options) -> Excuse {
     if options.extent == Extent::Excerpt {
-        return Some(AuditReason::ExcerptOfPlan);
+        return Some(AuditProblem::ExcerptOfPlan);
     }
-    latest.filter(|epoch| epoch.server_seed().is_none()).map(|_| AuditReason::MayBeUnderWay)
+    latest.filter(|epoch| epoch.server_seed().is_none()).map(|_| AuditProblem::MayBeUnderWay)
 }
 
 fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
@@ -73,18 +71,23 @@ fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
 }
 
 /// Nothing excuses more than the plan.
-fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Checked {
+fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Option<AuditProblem> {
     match excuse {
-        _ if held == planned => Checked::Passed,
+        _ if held == planned => None,
         Some(excuse) if held < planned => excuse.into(),
-        _ => AuditMismatch::Count { of, planned, held }.into(),
+        _ => AuditProblem::Count { of, planned, held }.into(),
     }
 }
 
-fn check_epochs(plan: &Plan, epochs: &[ResolvedEpoch], options: &Options, tally: &mut Tally) {
+fn check_epochs(
+    plan: &Plan,
+    epochs: &[ResolvedEpoch],
+    options: &Options,
+    checks: &mut AuditChecks,
+) {
     let latest = latest(epochs);
     if let Some(planned) = plan.epochs {
-        tally.record_overall(
+        checks.record_overall(
             Check::PlanEpochs,
             compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options)),
         );
@@ -95,14 +98,14 @@ fn check_epochs(plan: &Plan, epochs: &[ResolvedEpoch], options: &Options, tally:
             options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
         // A recorder that lost a round may have played one more to make up for it.
         let checked = if epoch.epoch.rounds.len() as u64 == planned {
-            Checked::Passed
+            None
         } else if held < planned && planned <= held.saturating_add(missed(epoch)) {
-            AuditReason::RoundsWereMissed.into()
+            AuditProblem::RoundsWereMissed.into()
         } else {
             let excuse = excuse(latest.filter(|latest| latest.index == epoch.index), options);
             compare(Planned::RoundsInEpoch, planned, held, excuse)
         };
-        tally.record(Check::PlanEpochs, checked, || epoch.at());
+        checks.record(Check::PlanEpochs, checked, || epoch.at());
     }
 }
 
@@ -126,17 +129,17 @@ fn check_phases(
     epochs: &[ResolvedEpoch],
     survey: &Survey,
     options: &Options,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) {
     if plan.phases.is_empty() {
         return;
     }
     if survey.phases.keys().all(Option::is_none) {
-        return tally.record_overall(Check::PlanPhases, AuditReason::NoPhases);
+        return checks.record_overall(Check::PlanPhases, AuditProblem::NoPhases);
     }
     if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase"))
     {
-        return tally.record(Check::PlanPhases, AuditReason::PhasesDiffer, || epoch.at());
+        return checks.record(Check::PlanPhases, AuditProblem::PhasesDiffer, || epoch.at());
     }
     let mut excused: BTreeMap<&String, Excused> = BTreeMap::new();
     for epoch in epochs {
@@ -149,9 +152,9 @@ fn check_phases(
     }
     for (phase, seen) in &survey.phases {
         if phase.as_ref().is_none_or(|name| !plan.phases.contains_key(name)) {
-            tally.record_overall(
+            checks.record_overall(
                 Check::PlanPhases,
-                AuditMismatch::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds },
+                AuditProblem::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds },
             );
         }
     }
@@ -163,13 +166,13 @@ fn check_phases(
             let Excused { own, shared } = excused.get(name).copied().unwrap_or_default();
             let held = seen.rounds.saturating_add(own);
             if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
-                tally.record_overall(Check::PlanPhases, AuditReason::GapAmongPhases);
+                checks.record_overall(Check::PlanPhases, AuditProblem::GapAmongPhases);
             } else if seen.rounds == rounds {
-                tally.pass_many(Check::PlanPhases, 1);
+                checks.pass_many(Check::PlanPhases, 1);
             } else if held < rounds && rounds <= held.saturating_add(missed) {
-                tally.record_overall(Check::PlanPhases, AuditReason::RoundsWereMissed);
+                checks.record_overall(Check::PlanPhases, AuditProblem::RoundsWereMissed);
             } else {
-                tally.record_overall(
+                checks.record_overall(
                     Check::PlanPhases,
                     compare(
                         Planned::RoundsInPhase(name.clone()),
@@ -180,27 +183,27 @@ fn check_phases(
                 );
             }
         }
-        check_bets_of_phase(name, planned, seen, tally);
+        check_bets_of_phase(name, planned, seen, checks);
     }
 }
 
-fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, tally: &mut Tally) {
-    let in_phase = |rounds, fault| AuditMismatch::InPhase { phase: name.into(), rounds, fault };
+fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, checks: &mut AuditChecks) {
+    let in_phase = |rounds, fault| AuditProblem::InPhase { phase: name.into(), rounds, fault };
     if seen.mislabelled > 0 {
-        tally
+        checks
             .record_overall(Check::PlanPhases, in_phase(seen.mislabelled, PhaseFault::Mislabelled));
     }
     match (planned.side_bets, seen.with_side_bets) {
         (Some(true), with) if with < seen.rounds => {
-            tally.record_overall(
+            checks.record_overall(
                 Check::PlanPhases,
                 in_phase(seen.rounds - with, PhaseFault::SideBetsMissing),
             );
         }
         (Some(false), with @ 1..) => {
-            tally.record_overall(Check::PlanPhases, in_phase(with, PhaseFault::SideBetsUnplanned))
+            checks.record_overall(Check::PlanPhases, in_phase(with, PhaseFault::SideBetsUnplanned))
         }
-        (Some(_), _) => tally.pass_many(Check::PlanPhases, seen.rounds.min(1)),
+        (Some(_), _) => checks.pass_many(Check::PlanPhases, seen.rounds.min(1)),
         (None, _) => {}
     }
     let Some(stake) = &planned.stake else { return };
@@ -212,14 +215,14 @@ fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, tally: &mu
                 rounds += count;
             }
             Some(_) => {}
-            None => tally
-                .record_overall(Check::PlanStakes, AuditReason::PhaseWithoutStakes(name.into())),
+            None => checks
+                .record_overall(Check::PlanStakes, AuditProblem::PhaseWithoutStakes(name.into())),
         }
     }
     if found.is_empty() {
-        tally.pass_many(Check::PlanStakes, seen.rounds - seen.stakes.get(&None).unwrap_or(&0));
+        checks.pass_many(Check::PlanStakes, seen.rounds - seen.stakes.get(&None).unwrap_or(&0));
     } else {
-        tally.record_overall(
+        checks.record_overall(
             Check::PlanStakes,
             in_phase(rounds, PhaseFault::Stake { planned: stake.clone(), found }),
         );
@@ -228,19 +231,19 @@ fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, tally: &mu
 
 type Hashes = BTreeSet<Commitment>;
 
-fn differs(of: HashOf, pinned: &Hashes, found: &Hashes) -> Checked {
+fn differs(of: HashOf, pinned: &Hashes, found: &Hashes) -> Option<AuditProblem> {
     let listed = |hashes: &Hashes| hashes.iter().cloned().collect();
-    AuditMismatch::Hash { of, pinned: listed(pinned), found: listed(found) }.into()
+    AuditProblem::Hash { of, pinned: listed(pinned), found: listed(found) }.into()
 }
 
-fn check_profiles(plan: &Plan, documents: &[Document], tally: &mut Tally) {
+fn check_profiles(plan: &Plan, documents: &[Document], checks: &mut AuditChecks) {
     let pinned: Hashes = plan.profile_sha256.iter().cloned().collect();
     let profiles = documents.iter().filter(|document| document.role == Role::Profile);
     let found: Hashes = profiles.map(|profile| profile.sha256.clone()).collect();
     if pinned == found {
-        tally.pass_many(Check::PlanHash, pinned.len() as u64);
+        checks.pass_many(Check::PlanHash, pinned.len() as u64);
     } else if !pinned.is_empty() {
-        tally.record_overall(Check::PlanHash, differs(HashOf::Profile, &pinned, &found));
+        checks.record_overall(Check::PlanHash, differs(HashOf::Profile, &pinned, &found));
     }
 }
 
@@ -248,7 +251,7 @@ fn check_hashes(
     plan: &Plan,
     history: &History,
     original: Option<&Original>,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Result<()> {
     let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
@@ -259,11 +262,11 @@ fn check_hashes(
         .collect();
     let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
-        tally.pass_many(Check::PlanHash, own.len() as u64);
+        checks.pass_many(Check::PlanHash, own.len() as u64);
     } else if !pinned.is_empty() && pinned == said && pinned_original.is_empty() {
         pinned_original.clone_from(&pinned);
     } else if !pinned.is_empty() {
-        tally.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
+        checks.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
     }
     let given: Option<Hashes> = original.map(|original| original.hashes.iter().cloned().collect());
     let read = original.and_then(|original| original.history.as_ref());
@@ -274,17 +277,17 @@ fn check_hashes(
             differs(HashOf::Original, &pinned_original, &given)
         }
         (_, Some(read)) if read.content_hash()? != history.content_hash()? => {
-            AuditMismatch::NotTheOriginal.into()
+            AuditProblem::NotTheOriginal.into()
         }
-        (Some(_), None) if !is_vouched_for => AuditReason::OriginalNotRead.into(),
+        (Some(_), None) if !is_vouched_for => AuditProblem::OriginalNotRead.into(),
         _ if pinned_original.is_empty() => return Ok(()),
-        (Some(_), _) => Checked::Passed,
+        (Some(_), _) => None,
         (None, _) if !said.is_empty() && said != pinned_original => {
             differs(HashOf::DeclaredSource, &pinned_original, &said)
         }
         (None, _) if is_vouched_for => return Ok(()),
-        (None, _) => AuditReason::OriginalNotGiven.into(),
+        (None, _) => AuditProblem::OriginalNotGiven.into(),
     };
-    tally.record_overall(Check::PlanHash, checked);
+    checks.record_overall(Check::PlanHash, checked);
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! The returns that are claimed, and which bet each is for.
 
+use super::problem::Claimant;
 use super::{Players, Survey};
 use crate::analysis::Player;
-use crate::control::Control;
 use crate::game::{Bet, Game};
 use crate::record::Percent;
 use crate::settings::Table;
 use crate::text::{Invalid, joined, unknown};
-use crate::verify::{Claimant, ResolvedEpoch};
+use crate::verify::ResolvedEpoch;
 use std::str::FromStr;
 
 /// Such as `99.52%`, `tie=85.6%` or `all=99%`.
@@ -56,7 +56,7 @@ impl Claims<'_> {
                 && !self.epochs.iter().any(|epoch| epoch.table.pays.offers(bet))
             {
                 let offered = joined(first.table.pays.bets(), ", ");
-                invalid!("{}: this table has no {bet}, only {offered}", Control::Claim);
+                invalid!("a return is claimed for {bet}, but this table has only {offered}");
             }
         }
         Ok(())

@@ -1,10 +1,12 @@
 //! Whether the client seed matters, and whether the house could have known it.
 
+use super::problem::{AuditChecks, AuditProblem};
 use super::{Plan, Survey};
 use crate::core::{Card, ClientSeed, Nonce, PublicInputs, Scheme, SeedPair};
 use crate::fast::Shuffler;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, Note, ResolvedEpoch, Tally};
+use crate::verify::Count;
+use crate::verify::ResolvedEpoch;
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
@@ -13,20 +15,21 @@ const SAMPLED_SHOES: usize = 1000;
 /// Deep enough that two unrelated shoes, even badly shuffled ones, do not agree by chance.
 const CARDS_COMPARED: usize = 24;
 
-/// How many epochs have a client seed that the house could have known.
-#[derive(Debug, Clone, Copy)]
-pub struct ClientSeedCounts {
-    pub reused: usize,
-    pub patterned: usize,
+/// The numbers of the epochs whose client seed the house could have known.
+#[derive(Debug, Clone)]
+pub struct PredictableSeeds {
+    pub reused: BTreeSet<u64>,
+    pub patterned: BTreeSet<u64>,
 }
 
 pub fn check(
     epochs: &[ResolvedEpoch],
     survey: &Survey,
     plan: &Plan,
-    tally: &mut Tally,
-) -> ClientSeedCounts {
-    check_effect(epochs, tally);
+    cards: &Count,
+    checks: &mut AuditChecks,
+) -> PredictableSeeds {
+    check_effect(epochs, cards, checks);
     let with_seeds: Vec<(&ResolvedEpoch, &ClientSeed)> = epochs
         .iter()
         .filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)))
@@ -42,11 +45,11 @@ pub fn check(
             .is_some_and(|earlier| *earlier != epoch.commitment);
         let mut phases = survey.phases_of(epoch).filter_map(|phase| plan.phases.get(phase));
         if is_reused && phases.any(|phase| phase.chosen_client_seeds) {
-            tally.record(Check::ClientSeeds, AuditMismatch::ChosenSeedReused(seed.clone()), || {
+            checks.record(Check::ClientSeeds, AuditProblem::ChosenSeedReused(seed.clone()), || {
                 epoch.at()
             });
         } else {
-            tally.pass_many(Check::ClientSeeds, 1);
+            checks.pass_many(Check::ClientSeeds, 1);
         }
         reused.extend(is_reused.then_some(epoch.number));
         patterned.extend(is_easily_guessed(seed.text()).then_some(epoch.number));
@@ -57,14 +60,7 @@ pub fn check(
             patterned.extend([before.number, epoch.number]);
         }
     }
-    let counts = ClientSeedCounts { reused: reused.len(), patterned: patterned.len() };
-    if !reused.is_empty() {
-        tally.note(Note::ReusedClientSeeds(reused.into_iter().collect()));
-    }
-    if !patterned.is_empty() {
-        tally.note(Note::PatternedClientSeeds(patterned.into_iter().collect()));
-    }
-    counts
+    PredictableSeeds { reused, patterned }
 }
 
 /// Whether a seed is short, a run such as `1234567890`, or a word with at most a number after it.
@@ -96,11 +92,9 @@ fn follows_pattern(one: &str, other: &str) -> bool {
     one != other && (is_number || changing().all(|part| part.len() <= 3))
 }
 
-fn check_effect(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    if tally.of(Check::Cards).worst == Verdict::Fail
-        || epochs.iter().any(ResolvedEpoch::has_wrong_seed)
-    {
-        return tally.record_overall(Check::ClientSeedEffect, AuditReason::CardsAreWrong);
+fn check_effect(epochs: &[ResolvedEpoch], cards: &Count, checks: &mut AuditChecks) {
+    if cards.worst == Verdict::Fail || epochs.iter().any(ResolvedEpoch::has_wrong_seed) {
+        return checks.record_overall(Check::ClientSeedEffect, AuditProblem::CardsAreWrong);
     }
     let dealt: Vec<(&ResolvedEpoch, SeedPair)> = epochs
         .iter()
@@ -131,9 +125,9 @@ fn check_effect(epochs: &[ResolvedEpoch], tally: &mut Tally) {
         .map(compare)
         .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
     if unchanged > 0 {
-        tally.record_overall(Check::ClientSeedEffect, AuditMismatch::ClientSeedIgnored);
+        checks.record_overall(Check::ClientSeedEffect, AuditProblem::ClientSeedIgnored);
     } else {
-        tally.pass_many(Check::ClientSeedEffect, sampled as u64);
+        checks.pass_many(Check::ClientSeedEffect, sampled as u64);
     }
 }
 

@@ -1,13 +1,15 @@
 //! The result of a probe, as an audit takes it in. Its tests are not run again.
 
-use crate::control::Control;
+use super::live_test::LiveTest;
+use super::problem::{AuditChecks, AuditProblem};
 use crate::diagnose::SHOWN_BY_OFFERS;
 use crate::game::{Amount, Game};
 use crate::profile::Origin;
 use crate::record::{parse_json, typed};
 use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, LiveTest, ResolvedEpoch, Tally};
+use crate::verify::ByCurrency;
+use crate::verify::ResolvedEpoch;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -67,47 +69,35 @@ impl LiveResult {
         Ok(result)
     }
 
-    pub(super) fn check(&self, epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
+    pub(super) fn check(&self, epochs: &[ResolvedEpoch], checks: &mut AuditChecks) -> Result<()> {
         let is_probed = |table: &&Table| {
             table.game == self.game && table.profile.name.eq_ignore_ascii_case(&self.profile)
         };
         let Some(table) = epochs.iter().map(|epoch| &*epoch.table).find(is_probed) else {
             let (profile, game) = (&self.profile, self.game);
-            bail!("{}: the probe is of {profile} {game}, and these records are not", Control::Live);
+            bail!("the probe is of {profile} {game}, and these records are not");
         };
         let difference = self.verification.as_ref().and_then(|it| it.first_difference(table));
         if let Some((name, value)) = difference {
-            bail!(
-                "{}: the probe is of a table with {name} {value}, and these records are not",
-                Control::Live
-            );
+            bail!("the probe is of a table with {name} {value}, and these records are not");
         }
-        for OwedByTable { currency, amount } in self.verification.iter().flat_map(|it| &it.owed) {
-            tally.owed.add(currency.clone(), &amount.value);
-        }
-        for (at, test) in self.checks.iter().enumerate() {
+        for test in &self.checks {
             match test.verdict {
-                // A test that the table gives no occasion for has a reason.
-                Verdict::Pass => tally.pass_many(Check::Live, test.reason.is_none().into()),
-                Verdict::Incomplete => {
-                    tally.record_overall(Check::Live, AuditReason::LiveTestNotRun(test.clone()))
-                }
-                _ => tally.record_overall(
-                    Check::Live,
-                    AuditMismatch::LiveTest { at, test: test.clone() },
-                ),
+                Verdict::Pass => checks.pass_many(Check::Live, test.has_passed().into()),
+                _ => checks.record_overall(Check::Live, AuditProblem::LiveTest(test.clone())),
             }
         }
         // A probe also verifies its own rounds, and may have been cut short.
-        if self.verdict > tally.of(Check::Live).worst {
+        if self.checks.iter().all(|test| test.verdict < self.verdict) {
             let (verdict, summary) = (self.verdict, self.summary.join(" "));
-            match verdict {
-                Verdict::Incomplete => {
-                    tally.record_overall(Check::Live, AuditReason::ProbeIsIncomplete(summary))
-                }
-                _ => tally.record_overall(Check::Live, AuditMismatch::Probe { verdict, summary }),
-            }
+            checks.record_overall(Check::Live, AuditProblem::Probe { verdict, summary });
         }
         Ok(())
+    }
+
+    pub fn add_owed_to(&self, owed: &mut ByCurrency) {
+        for OwedByTable { currency, amount } in self.verification.iter().flat_map(|it| &it.owed) {
+            owed.add(currency.clone(), &amount.value);
+        }
     }
 }

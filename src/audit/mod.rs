@@ -7,36 +7,41 @@ mod coverage;
 mod documents;
 mod example;
 mod live_result;
+mod live_test;
 mod luck;
 pub mod picked_seeds;
 mod plan;
 mod players;
+mod problem;
 mod remarks;
+mod request;
 mod returns;
 mod steps;
 mod survey;
 mod times;
 
 pub use claims::ClaimedReturn;
-pub use client_seeds::ClientSeedCounts;
+pub use client_seeds::PredictableSeeds;
 pub use documents::{Document, Original, Role};
 pub use example::Example;
 pub use live_result::LiveResult;
+pub use live_test::LiveTest;
 pub use luck::{BankrollPoint, Totals};
 pub use picked_seeds::PickedSeeds;
 pub use plan::{Phase, Plan};
 pub use players::Players;
+pub use problem::{AuditChecks, AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
 pub use remarks::{CauseStatus, Observation};
+pub use request::AuditRequest;
 pub use returns::{Return, Simulated};
 pub use steps::LiqdStep;
 pub use survey::{Survey, figure_names_of};
 pub use times::SeedOrder;
 
-use crate::analysis::Strategy;
 use crate::game::Fraction;
-use crate::progress::Progress;
 use crate::review::card_odds::{self, CardOdds};
-use crate::verify::{Note, Options, Verified};
+use crate::verdict::Check;
+use crate::verify::{Options, Verified};
 use anyhow::Result;
 use claims::Claims;
 use schemars::JsonSchema;
@@ -45,34 +50,6 @@ use std::collections::BTreeMap;
 
 /// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
 pub const FALSE_FLAG_RATE: f64 = 0.016;
-
-pub struct AuditRequest<'a> {
-    pub plan: Option<Plan>,
-    pub claims: Vec<ClaimedReturn>,
-    /// With its name in a sentence. `None` is each table's basic strategy.
-    pub strategy: Option<(Strategy, String)>,
-    pub original: Option<Original>,
-    pub live: Option<LiveResult>,
-    /// The files that those came from, and any of a profile or of seeds.
-    pub documents: Vec<Document>,
-    pub is_quick: bool,
-    pub progress: &'a dyn Progress,
-}
-
-impl Default for AuditRequest<'_> {
-    fn default() -> Self {
-        Self {
-            plan: None,
-            claims: Vec::new(),
-            strategy: None,
-            original: None,
-            live: None,
-            documents: Vec::new(),
-            is_quick: false,
-            progress: &(),
-        }
-    }
-}
 
 /// What an audit measured.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -111,7 +88,7 @@ pub struct Audited {
     #[serde(skip)]
     pub card_odds: CardOdds,
     #[serde(skip)]
-    pub client_seeds: ClientSeedCounts,
+    pub client_seeds: PredictableSeeds,
     #[serde(skip)]
     pub seed_order: SeedOrder,
     /// Of one card in one round.
@@ -122,36 +99,37 @@ pub struct Audited {
     pub stakes: Vec<Fraction>,
 }
 
-/// Adds an audit's own checks to the tally of a verification that a [`Survey`] has watched.
+/// Makes an audit's own checks, from what a [`Survey`] gathered while the rounds were verified.
 pub fn audit(
-    verified: &mut Verified<Survey>,
+    verified: &Verified,
+    survey: &mut Survey,
     request: &AuditRequest,
     options: &Options,
-) -> Result<Audited> {
+) -> Result<(Audited, AuditChecks)> {
     let plan = request.plan.clone().unwrap_or_default();
-    let Verified { history, epochs, tally, observer: survey } = verified;
-    coverage::check(epochs, survey, tally);
+    let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
+    let mut all_checks = AuditChecks::default();
+    let (cards, checks) = (tally.of(Check::Cards), &mut all_checks);
+    coverage::check(epochs, survey, cards, checks);
     let survey = &*survey;
     let claims =
         Claims { given: request.claims.iter().chain(&plan.claims).collect(), epochs, survey };
     claims.check_names()?;
     if let Some(live) = &request.live {
-        live.check(epochs, tally)?;
+        live.check(epochs, checks)?;
     }
     let (strategy, strategy_name) = request.strategy.clone().unzip();
     let players = Players::new(epochs, |table| claims.bets_at(table), strategy.as_ref());
     let documents = documents::with_built_in_profiles(&request.documents, epochs);
 
     let card_odds = card_odds::check(&survey.cards, epochs, tally);
-    let client_seeds = client_seeds::check(epochs, survey, &plan, tally);
-    let seed_order = times::check_seed_order(epochs, tally);
-    against_plan::check(history, epochs, survey, request, &documents, options, tally)?;
-    let returns = returns::check(&players, &claims, &plan, request, tally)?;
-    let picked_seeds = picked_seeds::check(epochs, &players, survey, request, tally);
+    card_odds.add_to(checks);
+    let client_seeds = client_seeds::check(epochs, survey, &plan, cards, checks);
+    let seed_order = times::check_seed_order(epochs, checks);
+    against_plan::check(history, epochs, survey, request, &documents, options, checks)?;
+    let returns = returns::check(&players, &claims, &plan, request, checks)?;
+    let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
     request.progress.end();
-    if epochs.iter().any(|epoch| epoch.epoch.has_records_that_differ_on("currency")) {
-        tally.note(Note::MixedCurrencies);
-    }
     let (totals, bankroll) = luck::assess(epochs, survey, &players);
     let figures = survey.figures();
     let evidence = steps::StepInputs {
@@ -161,8 +139,9 @@ pub fn audit(
         plan: &plan,
         returns: &returns,
         tally,
+        checks,
     };
-    Ok(Audited {
+    let measured = Audited {
         liqd_steps: evidence.steps(),
         about: plan.about.clone(),
         quick: request.is_quick,
@@ -184,5 +163,6 @@ pub fn audit(
         seed_order,
         most_copies: survey.most_copies,
         stakes: survey.stakes.keys().cloned().collect(),
-    })
+    };
+    Ok((measured, all_checks))
 }

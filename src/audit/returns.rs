@@ -1,6 +1,7 @@
 //! Each bet's exact return, held against its claim, fair rounds and real shoes.
 
 use super::claims::Claims;
+use super::problem::{AuditChecks, AuditProblem, Claimant};
 use super::{AuditRequest, Plan, Players};
 use crate::analysis::{CardSupply, Gate, Player, RtpClaim, Simulation, UnitBet, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
@@ -8,7 +9,6 @@ use crate::progress::Progress;
 use crate::record::Percent;
 use crate::settings::{Table, Unfairness};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AuditMismatch, AuditReason, Checked, Claimant, Tally};
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -61,16 +61,16 @@ pub(super) fn check(
     claims: &Claims,
     plan: &Plan,
     request: &AuditRequest,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Result<Vec<Return>> {
     let mut returns = Vec::new();
     for player in &players.0 {
         let mut rows: Vec<Return> =
-            player.bets.iter().map(|bet| row(bet, player, players, claims, tally)).collect();
+            player.bets.iter().map(|bet| row(bet, player, players, claims, checks)).collect();
         if rows.iter().all(|row| row.claim.is_none()) {
-            tally.record_overall(Check::Claim, AuditReason::NoClaim);
+            checks.record_overall(Check::Claim, AuditProblem::NoClaim);
         }
-        add_simulations(&mut rows, player, plan, request, tally)?;
+        add_simulations(&mut rows, player, plan, request, checks)?;
         returns.append(&mut rows);
     }
     Ok(returns)
@@ -81,7 +81,7 @@ fn row(
     player: &Player,
     players: &Players,
     claims: &Claims,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Return {
     let (table, bet) = (player.table, unit.bet);
     let claimed =
@@ -89,8 +89,9 @@ fn row(
     let mut claim_verdict = None;
     if let Some((claim, by)) = &claimed {
         let checked = judge_claim(claim, *by, unit, table);
-        claim_verdict = (!matches!(checked, Checked::NotChecked(_))).then(|| checked.verdict());
-        tally.record_overall(Check::Claim, checked);
+        let is_judged = checked != Some(AuditProblem::ShuffleIsNotUniform);
+        claim_verdict = is_judged.then(|| claim.verdict());
+        checks.record_overall(Check::Claim, checked);
     }
     Return {
         game: table.game,
@@ -108,11 +109,18 @@ fn row(
     }
 }
 
-fn judge_claim(claim: &RtpClaim, by: Claimant, unit: &UnitBet, table: &Table) -> Checked {
+fn judge_claim(
+    claim: &RtpClaim,
+    by: Claimant,
+    unit: &UnitBet,
+    table: &Table,
+) -> Option<AuditProblem> {
     match claim.verdict() {
-        Verdict::Pass if Unfairness::of(table).is_some() => AuditReason::ShuffleIsNotUniform.into(),
-        Verdict::Pass => Checked::Passed,
-        _ => AuditMismatch::Overstated {
+        Verdict::Pass if Unfairness::of(table).is_some() => {
+            AuditProblem::ShuffleIsNotUniform.into()
+        }
+        Verdict::Pass => None,
+        _ => AuditProblem::Overstated {
             bet: unit.bet,
             claim: claim.clone(),
             by,
@@ -128,23 +136,23 @@ fn add_simulations(
     player: &Player,
     plan: &Plan,
     request: &AuditRequest,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Result<()> {
     let (stock_server, mut public) = stock_seeds(player.table, "audit")?;
     let server = plan.server_seed.as_ref().unwrap_or(&stock_server);
     public.client = plan.client_seed.clone().or(public.client);
     let seeds = player.table.seed_pair(server, &public).context("the plan's [simulation]")?;
     if request.is_quick {
-        tally.record_overall(Check::FairRounds, AuditReason::Quick);
-        tally.record_overall(Check::RealShoes, AuditReason::Quick);
+        checks.record_overall(Check::FairRounds, AuditProblem::Quick);
+        checks.record_overall(Check::RealShoes, AuditProblem::Quick);
         return Ok(());
     }
     let rounds = plan.fair_rounds.unwrap_or(FAIR_ROUNDS);
     let sources = [CardSupply::Fair(0), CardSupply::Fair(1 << 63)];
-    let fair = simulate(player, Check::FairRounds, rounds, sources, request.progress, tally);
+    let fair = simulate(player, Check::FairRounds, rounds, sources, request.progress, checks);
     let rounds = plan.real_rounds.unwrap_or(REAL_ROUNDS);
     let sources = [CardSupply::Shuffle(&seeds, 0), CardSupply::Shuffle(&seeds, rounds)];
-    let real = simulate(player, Check::RealShoes, rounds, sources, request.progress, tally);
+    let real = simulate(player, Check::RealShoes, rounds, sources, request.progress, checks);
     for (row, (fair, real)) in rows.iter_mut().zip(fair.into_iter().zip(real)) {
         (row.fair_rounds, row.real_shoes) = (Some(fair), Some(real));
     }
@@ -159,7 +167,7 @@ fn simulate(
     rounds: u64,
     sources: [CardSupply; 2],
     progress: &dyn Progress,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Vec<Simulated> {
     let is_fair = check == Check::FairRounds;
     let run = |source| {
@@ -179,8 +187,8 @@ fn simulate(
             if is_beyond(&again) {
                 is_flagged = true;
                 let bet = unit.bet.filter(|_| first.name == "return");
-                let twice = AuditMismatch::BeyondGateTwice { simulation: check, bet, first, again };
-                tally.record_overall(check, twice);
+                let twice = AuditProblem::BeyondGateTwice { simulation: check, bet, first, again };
+                checks.record_overall(check, twice);
             } else {
                 of_bet.cleared.push(again);
             }
@@ -188,10 +196,10 @@ fn simulate(
     }
     let is_judged = |gate: &Gate| gate.holds.is_some();
     if !is_flagged && measured.iter().flat_map(|of_bet| &of_bet.gates).any(is_judged) {
-        tally.pass_many(check, first.sample.results.rounds);
+        checks.pass_many(check, first.sample.results.rounds);
     }
     if measured.iter().any(|of_bet| !is_judged(&of_bet.gates[0])) {
-        tally.record_overall(check, AuditReason::TooFewRounds);
+        checks.record_overall(check, AuditProblem::TooFewRounds);
     }
     measured
 }

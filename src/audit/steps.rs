@@ -1,13 +1,16 @@
 //! The 31 steps of the published LIQD audit (ProvablyFair.org, PF-2026-LQ01), and what each takes.
 //! A step is covered only if its checks pass and the input gave them all that the step tests.
 
+use super::problem::AuditChecks;
+use super::problem::Claimant;
 use super::{Plan, Return, Survey};
 use crate::core::Decks;
 use crate::game::{Bet, Category};
 use crate::profile::Origin;
 use crate::verdict::Check::{self, *};
 use crate::verdict::Verdict;
-use crate::verify::{Claimant, ResolvedEpoch, Tally};
+use crate::verify::ResolvedEpoch;
+use crate::verify::{Count, Tally};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -64,12 +67,17 @@ pub(super) struct StepInputs<'a> {
     pub plan: &'a Plan,
     pub returns: &'a [Return],
     pub tally: &'a Tally,
+    pub checks: &'a AuditChecks,
 }
 
 impl StepInputs<'_> {
+    fn count(&self, check: Check) -> Count {
+        self.tally.of(check).plus(self.checks.counts.get(&check))
+    }
+
     pub fn steps(&self) -> Vec<LiqdStep> {
         let passes = |&check: &Check| {
-            let count = self.tally.of(check);
+            let count = self.count(check);
             count.passed > 0 && count.worst == Verdict::Pass
         };
         let of_step = |(step, (name, checks)): (u8, (_, &'static [Check]))| {
@@ -88,7 +96,7 @@ impl StepInputs<'_> {
     /// Whether the input has what a step needs besides its checks, and what it lacks if not.
     fn need(&self, step: u8) -> Option<(bool, &'static str)> {
         let saw = |figure: &str| self.figures.get(figure).is_some_and(|&count| count > 0);
-        let is_whole = |check| self.tally.of(check).not_checked == 0;
+        let is_whole = |check| self.count(check).not_checked == 0;
         Some(match step {
             1 => (is_whole(Commitment), "a revealed seed for every commitment"),
             5 => (self.plan.rounds_per_epoch.is_some(), "a plan with rounds_per_epoch"),
@@ -138,7 +146,7 @@ impl StepInputs<'_> {
     fn has_chosen_seeds(&self) -> bool {
         let chosen = self.plan.phases.iter().filter(|(_, phase)| phase.chosen_client_seeds);
         let mut seen = chosen.filter_map(|(name, _)| self.survey.phases.get(&Some(name.clone())));
-        let has_effect = self.tally.of(ClientSeedEffect).passed > 0;
+        let has_effect = self.count(ClientSeedEffect).passed > 0;
         has_effect && seen.any(|phase| phase.matched == phase.rounds)
     }
 

@@ -3,6 +3,7 @@
 use super::example::Example;
 use super::luck::Purse;
 use super::picked_seeds::{Staked, StakesSeen};
+use super::problem::AuditChecks;
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
 use crate::core::RecordedCard;
@@ -12,7 +13,7 @@ use crate::record::Round;
 use crate::review::CardCounts;
 use crate::settings::Table;
 use crate::verdict::Check;
-use crate::verify::{ResolvedEpoch, RoundObserver, Tally, VerifiedRound};
+use crate::verify::{ResolvedEpoch, RoundObserver, VerifiedRound};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Beyond this many, further stakes, phases and currencies are not told apart.
@@ -65,7 +66,7 @@ pub struct PhaseSeen {
 #[derive(Default)]
 pub struct Survey {
     /// The rounds that bore on each single rule and kept to it.
-    pub tally: Tally,
+    pub checks: AuditChecks,
     counts: [u64; FIGURES.len()],
     pub categories: BTreeMap<(Bet, Category), u64>,
     pub most_copies: u8,
@@ -134,7 +135,7 @@ impl RoundObserver for Survey {
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &verified.epoch.table),
             Played::Baccarat(_) => {
-                self.tally.pass_many(Check::Tableau, u64::from(record.player.is_some()))
+                self.checks.pass_many(Check::Tableau, u64::from(record.player.is_some()))
             }
         }
         if let Some(sums) = verified.sums {
@@ -145,7 +146,7 @@ impl RoundObserver for Survey {
 
     fn merge(&mut self, other: Self) {
         self.clock.follow(other.clock);
-        self.tally.merge(other.tally);
+        self.checks.merge(other.checks);
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);
         self.blackjack_rounds += other.blackjack_rounds;
@@ -219,7 +220,7 @@ impl Survey {
         self.counts[11] += u64::from(most > 1);
         let fits_the_shoe =
             verified.epoch.table.scheme.decks.count().is_none_or(|decks| most <= decks);
-        self.tally.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
+        self.checks.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
     }
 
     fn count_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
@@ -275,7 +276,7 @@ impl Survey {
             (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
         ];
         for (check, bore) in bore {
-            self.tally.pass_many(check, bore.into());
+            self.checks.pass_many(check, bore.into());
         }
     }
 
@@ -310,7 +311,7 @@ impl Survey {
             rules.push(Check::ExchangeRate);
         }
         for rule in rules {
-            self.tally.pass_many(rule, 1);
+            self.checks.pass_many(rule, 1);
         }
     }
 

@@ -1,11 +1,10 @@
 //! What the records' times say about the order of things.
 
+use super::problem::{AuditChecks, AuditProblem};
 use crate::core::{Commitment, Nonce};
 use crate::record::{Header, Time};
 use crate::verdict::Check;
-use crate::verify::{
-    AuditMismatch, AuditReason, Checked, Exhibit, ResolvedEpoch, Tally, VerifiedRound, Whereabouts,
-};
+use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 
 /// A round that gives a time which can be read.
 #[derive(Clone)]
@@ -32,19 +31,14 @@ impl Stamp {
 }
 
 /// The times of a run of rounds, each of which has been held to the one before it.
+#[derive(Default)]
 pub struct RoundTimes {
     ends: Option<Box<[Stamp; 2]>>,
     /// The earliest and the latest.
     pub period: Option<[Time; 2]>,
     /// How many rounds give one.
     pub rounds: u64,
-    pub(super) tally: Tally,
-}
-
-impl Default for RoundTimes {
-    fn default() -> Self {
-        Self { ends: None, period: None, rounds: 0, tally: Tally::new(true) }
-    }
+    pub(super) checks: AuditChecks,
 }
 
 impl RoundTimes {
@@ -79,25 +73,25 @@ impl RoundTimes {
 
         let Some([mut first, last]) = next.ends.map(|ends| *ends) else { return };
         if let Some([earliest, before]) = self.ends.take().map(|ends| *ends) {
-            compare(&before, first, &mut self.tally);
+            compare(&before, first, &mut self.checks);
             first = earliest;
         }
         self.ends = Some(Box::new([first, last]));
-        self.tally.merge(next.tally);
+        self.checks.merge(next.checks);
     }
 }
 
-fn compare(before: &Stamp, stamp: Stamp, tally: &mut Tally) {
+fn compare(before: &Stamp, stamp: Stamp, checks: &mut AuditChecks) {
     if !stamp.was_dealt_after(before) {
         return;
     }
     match stamp.time.is_surely_before(&before.time) {
         Some(true) => {
             let backwards =
-                AuditMismatch::Backwards { time: stamp.time, before: before.time.clone() };
-            tally.record(Check::Times, backwards, || stamp.at);
+                AuditProblem::Backwards { time: stamp.time, before: before.time.clone() };
+            checks.record(Check::Times, backwards, || stamp.at);
         }
-        Some(false) => tally.pass_many(Check::Times, 1),
+        Some(false) => checks.pass_many(Check::Times, 1),
         None => {}
     }
 }
@@ -109,27 +103,27 @@ pub struct SeedOrder {
     pub not_shown: u64,
 }
 
-pub fn check_seed_order(epochs: &[ResolvedEpoch], tally: &mut Tally) -> SeedOrder {
+pub fn check_seed_order(epochs: &[ResolvedEpoch], checks: &mut AuditChecks) -> SeedOrder {
     let mut order = SeedOrder::default();
     for epoch in epochs {
         let checked = seed_order(&epoch.epoch.header.rest);
-        order.commitment_first += u64::from(checked.is_passed());
-        order.not_shown += u64::from(checked == AuditReason::CommitmentNotShownFirst.into());
-        tally.record(Check::SeedOrder, checked, || epoch.at());
+        order.commitment_first += u64::from(checked.is_none());
+        order.not_shown += u64::from(checked == AuditProblem::CommitmentNotShownFirst.into());
+        checks.record(Check::SeedOrder, checked, || epoch.at());
     }
     order
 }
 
-fn seed_order(header: &Header) -> Checked {
+fn seed_order(header: &Header) -> Option<AuditProblem> {
     let Some(drawn) = header.client_seed_drawn.as_ref().map(Time::of) else {
-        return AuditReason::NoTimesOfSeeds.into();
+        return AuditProblem::NoTimesOfSeeds.into();
     };
     let Some(seen) = header.commitment_seen.as_ref().map(Time::of) else {
-        return AuditReason::CommitmentNotShownFirst.into();
+        return AuditProblem::CommitmentNotShownFirst.into();
     };
     match seen.is_after(&drawn) {
-        Some(true) => AuditMismatch::CommitmentSeenLate { seen, drawn }.into(),
-        Some(false) => Checked::Passed,
-        None => AuditReason::NoTimesOfSeeds.into(),
+        Some(true) => AuditProblem::CommitmentSeenLate { seen, drawn }.into(),
+        Some(false) => None,
+        None => AuditProblem::NoTimesOfSeeds.into(),
     }
 }

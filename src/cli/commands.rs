@@ -4,15 +4,9 @@ use crate::control::Control;
 use crate::core::ServerSeed;
 use crate::diagnose::Retry;
 use crate::report::HintRow;
+use crate::report::flags::flag;
 use crate::text::{joined, shell_word};
 use std::path::Path;
-
-pub fn flag_of(control: Control) -> String {
-    match control {
-        Control::Identify => "`bjverify identify`".into(),
-        _ => format!("--{}", control.word()),
-    }
-}
 
 /// A command line for a POSIX shell.
 pub fn command_line(arguments: &[String]) -> String {
@@ -37,7 +31,7 @@ pub fn without_paths(arguments: &[String]) -> Vec<String> {
 /// A seed that fits no record may be another account's, or no seed at all but a password.
 pub fn without_seeds(mut arguments: Vec<String>, seeds: &[ServerSeed]) -> Vec<String> {
     const LEFT_OUT: &str = "SEED_LEFT_OUT";
-    let flag = flag_of(Control::ServerSeed);
+    let flag = flag(Control::ServerSeed);
     for seed in seeds {
         for at in 1..arguments.len() {
             if arguments[at - 1] == flag && arguments[at] == seed.text() {
@@ -65,7 +59,7 @@ fn words_of(retry: &Retry, arguments: &[String]) -> Vec<String> {
         Retry::Identify(_) => vec!["identify".into()],
     };
     for (control, value) in retry.entries() {
-        words.extend([flag_of(control), value]);
+        words.extend([flag(control), value]);
     }
     words
 }

@@ -3,7 +3,7 @@ use super::commands::{add_commands, command_line, without_paths, without_seeds};
 use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
 use crate::destination::OutputKind;
 use crate::record::Input;
-use crate::report::{audit_html, findings_csv, html, report_junit, report_text};
+use crate::report::{Part, findings_csv, html, report_junit, report_text};
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check};
@@ -84,24 +84,21 @@ pub(super) fn answer<'a>(
         context.files.claim_beside("--findings", &beside.findings, OutputKind::Findings)?;
     let mut report = check(inputs, request)?;
     add_commands(&mut report.hints, &context.arguments);
-    if let Some(audit) = &mut report.audit {
+    if let Part::Audit(audit) = &mut report.part {
         audit.command = command_line(&context.arguments);
         let arguments = without_seeds(without_paths(&context.arguments), &audit.unused_seeds);
         audit.command_to_share = command_line(&arguments);
     }
-    match &report.audit {
-        Some(audit) => {
-            context.out.write_beside(&page, || Ok(audit_html(&report, audit)))?;
-            context.out.write_beside(&findings, || findings_csv(audit))?;
-        }
-        None => context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default()))?,
+    context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default()))?;
+    if let Part::Audit(audit) = &report.part {
+        context.out.write_beside(&findings, || findings_csv(audit))?;
     }
     let command = match request.job {
         Job::Audit(_) => "audit",
         Job::Review => "review",
         Job::Verdict | Job::Proof => "epoch",
     };
-    context.out.write_beside(&junit, || report_junit(command, &report))?;
+    context.out.write_beside(&junit, || Ok(report_junit(command, &report)))?;
     for warning in &report.warnings {
         context.out.warn(warning);
     }

@@ -1,9 +1,9 @@
 //! What is generated from the program's own definitions: completions, the man page and the schemas.
 
 use super::{Context, command};
-use crate::live::probe::Probed;
 use crate::record::{record_schema, to_json};
-use crate::report::{Report, WholeAudit, WholeReview};
+use crate::report::{AuditPart, ProbePart, Report, WithPart};
+use crate::review::Review;
 use crate::vectors::vectors_schema;
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -89,9 +89,9 @@ impl Schema {
             SchemaOf::Record => record_schema(),
             SchemaOf::Vectors => vectors_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
-            SchemaOf::Review => generator.into_root_schema_for::<WholeReview>(),
-            SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),
-            SchemaOf::Probe => generator.into_root_schema_for::<Probed>(),
+            SchemaOf::Review => generator.into_root_schema_for::<WithPart<Review>>(),
+            SchemaOf::Audit => generator.into_root_schema_for::<WithPart<AuditPart>>(),
+            SchemaOf::Probe => generator.into_root_schema_for::<WithPart<ProbePart>>(),
         };
         context
             .out

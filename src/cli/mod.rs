@@ -26,9 +26,9 @@ mod shoe;
 mod simulate;
 mod vectors;
 
-use crate::control::Control;
 use crate::destination::Guard;
 use crate::fast::Kernel;
+use crate::report::flags::advice;
 use crate::report::words;
 use crate::text::printable;
 use crate::verdict::{BAD_INPUT, Verdict};
@@ -104,7 +104,6 @@ pub fn command() -> clap::Command {
 
 /// Runs a command line, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    Control::name_by(commands::flag_of);
     let arguments = spell_out_color(arguments.into_iter().collect());
     let cli = match command()
         .try_get_matches_from(&arguments)
@@ -128,6 +127,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = if cli.version { None } else { cli.command };
     let code = dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
         output::to_stderr(&format!("error: {}", words::error(&error)));
+        for fix in words::fixes(&error) {
+            output::to_stderr(&format!("  {}", printable(&advice(&fix))));
+        }
         BAD_INPUT
     });
     if interrupt::was_interrupted() { interrupt::INTERRUPTED } else { code }

@@ -5,6 +5,7 @@ use crate::destination::Destination;
 use crate::profile::{Key, Origin, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
+use crate::report::flags::as_flag;
 use crate::report::{Page, words};
 use crate::settings::{Choice, SettingChange, Table, Unfairness};
 use crate::text::{grouped, printable};
@@ -180,15 +181,15 @@ impl Output {
         for flag in table.unusual(Origin::Given) {
             if matches!(flag.of, Choice::Setting(key) if stated.admits(key, &flag.value)) {
                 self.warn(&format!(
-                    "no real table is known to use this setting, so checking the record needs {flag} too"
-                ));
+                    "no real table is known to use this setting, so checking the record needs {} too", as_flag(&flag.fix())));
             }
         }
         for Setting { key, value, .. } in table.all() {
             if key != Key::FirstNonce && !stated.admits(key, &value) {
                 let flag = SettingChange::setting(key, value);
                 self.warn(&format!(
-                    "the profile states {key} otherwise, so checking this record needs {flag} too"
+                    "the profile states {key} otherwise, so checking this record needs {} too",
+                    as_flag(&flag.fix())
                 ));
             }
         }

@@ -3,7 +3,9 @@ use super::adapter::AdapterFlags;
 use super::flags::{HtmlFlag, JunitFlag};
 use crate::destination::OutputKind;
 use crate::game::Amount;
-use crate::live::probe::{ProbeTerms, probe, probe_html, probe_junit, probe_text};
+use crate::live::probe::{ProbeTerms, Probed, probe};
+use crate::live::random_hex;
+use crate::report::{Part, html, report_junit, report_text};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -25,6 +27,9 @@ pub struct ProbeArgs {
     /// How often to try each race
     #[arg(long, value_name = "N", default_value = "8", value_parser = clap::value_parser!(u16).range(1..=500))]
     tries: u16,
+    /// Make the client seeds from this text, to repeat a probe. The table must not know it [default: random]
+    #[arg(long, value_name = "TEXT")]
+    seed: Option<String>,
     /// Also write the rounds that were played, as a record
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -47,23 +52,26 @@ impl ProbeArgs {
         let terms = ProbeTerms {
             budget: self.budget.map(|budget| budget.value),
             tries: self.tries.into(),
+            seed: self.seed.map_or_else(|| random_hex(32), Ok)?,
             progress: &progress,
         };
-        let probed =
+        let Probed { report, record } =
             probe(&mut live, &terms).inspect_err(|_| context.out.quote_adapter(&live.log()))?;
-        if let Some(halt) = &probed.halted {
+        if let Part::Probe(part) = &report.part
+            && let Some(halt) = &part.figures.halted
+        {
             context.out.quote_adapter(&live.log());
             context.out.warn(&format!("the probe ended early: {halt}"));
         }
         drop(live);
         // A probe costs money, so an output that cannot be written must not lose the others.
         let written = [
-            context.out.show_result(&probed, || probe_text(&probed)),
-            context.out.write_beside(&rounds, || Ok(&probed.record)),
-            context.out.write_beside(&page, || Ok(probe_html(&probed))),
-            context.out.write_beside(&junit, || probe_junit(&probed)),
+            context.out.show_result(&report, || report_text(&report)),
+            context.out.write_beside(&rounds, || Ok(&record)),
+            context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default())),
+            context.out.write_beside(&junit, || Ok(report_junit("probe", &report))),
         ];
         written.into_iter().collect::<Result<()>>()?;
-        Ok(probed.verdict)
+        Ok(report.verdict)
     }
 }

@@ -1,6 +1,7 @@
 use super::Context;
 use super::flags::{StrategyFlag, TableFlags};
 use crate::analysis::{BetOdds, Player, RtpClaim, Solution};
+use crate::audit::Claimant;
 use crate::game::{Bet, Fraction, Rounding, to_f64};
 use crate::profile::{Key, Origin, Scope};
 use crate::record::{Percent, typed};
@@ -8,7 +9,6 @@ use crate::report::words::{self, sentence};
 use crate::report::{Page, settings_text};
 use crate::settings::{Declared, Table, Unfairness};
 use crate::verdict::Verdict;
-use crate::verify::Claimant;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 

@@ -6,7 +6,7 @@ use super::{
     Card, ClientSeed, Commitment, Generator, HmacKey, InitialDeck, Nonce, Scheme, ServerSeed,
     Values,
 };
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::text::{Invalid, counted, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -33,19 +33,17 @@ impl From<ClientSeed> for PublicInputs {
 impl PublicInputs {
     pub fn client(&self) -> Result<&ClientSeed, Invalid> {
         self.client.as_ref().ok_or_else(|| {
-            Invalid(format!(
-                "the client seed is missing; give {}, or add client_seed to the record",
-                Control::ClientSeed
-            ))
+            Invalid::new("the client seed is missing; give it, or add client_seed to the record")
+                .fix(Control::ClientSeed)
         })
     }
 
     pub fn input(&self, name: &str) -> Result<&str, Invalid> {
         self.inputs.0.get(name).map(String::as_str).ok_or_else(|| {
-            Invalid(format!(
-                "the input {name} is missing; give {} {name}=…, or add it to the record's inputs",
-                Control::Input
+            Invalid::new(format!(
+                "the input {name} is missing; give it, or add it to the record's inputs"
             ))
+            .fix(Fix::from(Control::Input).of(name))
         })
     }
 
@@ -110,12 +108,10 @@ impl SeedPair {
     ) -> Result<Self, Invalid> {
         let house_order = scheme.house_order(public)?;
         if let Some(order) = house_order.as_ref().filter(|order| !scheme.is_whole_shoe(order)) {
-            invalid!(
-                "{}: its {} are not {}; check that it is copied whole, and {}",
+            invalid!(fix: Control::Decks, "{}: its {} are not {}; check that it is copied whole, and the number of decks",
                 InitialDeck::INPUT,
                 counted(order.len(), "card"),
-                counted(scheme.decks, "whole deck"),
-                Control::Decks
+                counted(scheme.decks, "whole deck")
             );
         }
         let (key, public) = (server.bytes(scheme.key)?, public.completed(scheme));

@@ -207,7 +207,7 @@ impl FromStr for Commitment {
         Self::from_bytes(bytes).ok_or_else(|| {
             let cure =
                 if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
-            Invalid(format!(
+            Invalid::new(format!(
                 "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"
             ))
         })

@@ -182,7 +182,7 @@ impl<'a> Values<'a> {
                 Part::Text(text) => bytes.extend(text.as_bytes()),
                 Part::Value(name, form) => {
                     let value = self.get(name, counter)?;
-                    let taken = take(&value, *form).or_else(|cause| invalid!("{name}: {cause}"))?;
+                    let taken = take(&value, *form).map_err(|cause| cause.at(name))?;
                     bytes.extend(&*taken);
                 }
             }

@@ -1,6 +1,5 @@
 //! Plays rounds by a chart or a list of decisions.
 
-use crate::control::Control;
 use crate::core::{Card, Nonce};
 use crate::deal::Stakes;
 use crate::game::blackjack::{Action, Turn};
@@ -24,7 +23,9 @@ pub struct Dealer<'a> {
 
 impl From<OutOfCards> for Invalid {
     fn from(_: OutOfCards) -> Self {
-        Self("the round would run past the last card of the shoe, and no rule says how it goes on; use more decks or an earlier cut".into())
+        Self::new(
+            "the round would run past the last card of the shoe, and no rule says how it goes on; use more decks or an earlier cut",
+        )
     }
 }
 
@@ -88,9 +89,8 @@ impl Dealer<'_> {
                     round.dealer.first(),
                     joined(legal.iter(), ", "),
                 );
-                let fault = listed
-                    .next()
-                    .map_or(format!("the list in {} ends too soon", Control::Actions), |action| {
+                let fault =
+                    listed.next().map_or("the list of actions ends too soon".into(), |action| {
                         format!("{action} is not allowed")
                     });
                 invalid!("{fault}: {hand} against {up} may {legal}");
@@ -102,7 +102,7 @@ impl Dealer<'_> {
         }
         match listed.next() {
             Some(action) => {
-                invalid!("the round is over before {action}; remove it from {}", Control::Actions)
+                invalid!("the round is over before {action}; remove it from the actions")
             }
             None => Ok((round, taken)),
         }

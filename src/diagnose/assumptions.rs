@@ -133,15 +133,12 @@ fn first_trouble(tally: &Tally) -> Option<&Finding> {
 }
 
 /// The epoch of the first trouble, and the changes under which none is left.
-pub fn explain<W>(
-    verified: &Verified<W>,
-    options: &Options,
-) -> Option<(usize, Vec<SettingChange>)> {
-    let trouble = first_trouble(&verified.tally)?;
+pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<SettingChange>)> {
+    let trouble = first_trouble(verified.tally())?;
     let mut search = Explainer {
         history: verified.history,
         options,
-        baseline: &verified.tally,
+        baseline: verified.tally(),
         probes: PROBES,
         full_runs: FULL_RUNS,
         tried: HashSet::new(),
@@ -263,7 +260,7 @@ impl Explainer<'_> {
     fn run_in_full(&mut self, changes: Changes) -> Option<Changes> {
         self.full_runs = self.full_runs.checked_sub(1)?;
         let options = Options { given: self.given(&changes), ..self.options.clone() };
-        let tally = verify::<()>(self.history, &options).ok()?.tally;
+        let tally = verify(self.history, &options).ok()?.into_tally();
         match first_trouble(&tally) {
             None => (!self.hides_the_failure(&tally)).then_some(changes),
             Some(trouble) => self.mend(&changes, trouble),

@@ -59,7 +59,7 @@ impl SuspectRound {
         let history = Flat { header, round: self.round.clone() }.into_history().ok()?;
         let options =
             Options { given: self.given.clone(), extent: Extent::Lone, ..Options::default() };
-        Some(verify::<()>(&history, &options).ok()?.tally)
+        Some(verify(&history, &options).ok()?.into_tally())
     }
 
     /// The chance that the round's cards fit one place of a random shoe.

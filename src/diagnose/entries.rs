@@ -27,7 +27,7 @@ impl RetryValues {
 impl Retry {
     pub fn entries(&self) -> Vec<(Control, String)> {
         match self {
-            Self::Again(changes) => changes.iter().map(SettingChange::entry).collect(),
+            Self::Again(changes) => changes.iter().map(entry).collect(),
             Self::Commit { profile, seed, commitment, change } => {
                 let seed = seed.as_ref().map_or("REVEALED_SEED", |seed| seed.text());
                 let commitment =
@@ -37,7 +37,7 @@ impl Retry {
                     (Control::ServerSeed, seed.into()),
                     (Control::Commitment, commitment),
                 ];
-                entries.extend(change.as_ref().map(SettingChange::entry));
+                entries.extend(change.as_ref().map(entry));
                 entries
             }
             Self::Round(case) => of_case(case),
@@ -99,7 +99,12 @@ fn of_case(case: &SuspectRound) -> Vec<(Control, String)> {
     }
     let settings: BTreeMap<_, _> = case.given.settings.iter().chain(&case.given.tried).collect();
     entries.0.extend(
-        settings.into_iter().map(|(&key, value)| SettingChange::setting(key, value).entry()),
+        settings.into_iter().map(|(&key, value)| entry(&SettingChange::setting(key, value))),
     );
     entries.0
+}
+
+fn entry(change: &SettingChange) -> (Control, String) {
+    let fix = change.fix();
+    (fix.option, fix.entry().unwrap_or_default())
 }

@@ -23,7 +23,7 @@ pub use reliance::UnusualDeclaredRule;
 pub use slips::commitment_hint;
 
 use crate::settings::SettingChange;
-use crate::verify::{Checked, Finding, Options, Reason, Verified};
+use crate::verify::{Options, Verified};
 
 #[derive(Debug, Default)]
 pub struct Diagnosis {
@@ -45,33 +45,28 @@ pub struct Explanation {
 
 /// Looks for the cause of the first findings. If assumed settings explain all failures, they are
 /// withdrawn.
-pub fn diagnose<W>(verified: &mut Verified<W>, options: &Options) -> Diagnosis {
-    let reliances = reliance::find(verified, options);
-    reliance::price_unusual_settings(verified, options);
+pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<'a>, Diagnosis) {
+    let reliances = reliance::find(&verified, options);
+    if let Some(at_stake) = reliance::stake_on_unusual_settings(&verified, options) {
+        verified = verified.with_unusual_settings_at(at_stake);
+    }
     let mut offered: Vec<SettingChange> = options
         .given
         .tried
         .iter()
         .map(|(&key, value)| SettingChange::setting(key, value))
         .collect();
-    let Some((epoch, mut changes)) = assumptions::explain(verified, options) else {
-        let hints = slips::hints(verified, options);
-        return Diagnosis { explanation: None, hints, reliances, offered };
+    let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
+        let hints = slips::hints(&verified, options);
+        return (verified, Diagnosis { explanation: None, hints, reliances, offered });
     };
     changes.sort_by_key(|change| change.of.to_string());
     offered.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
-    if let Some(first) = verified.tally.withdraw_failures(Reason::OtherSettingsFit)
-        && let Checked::Failed(mismatch) = first.checked
-    {
-        let withdrawn = Finding::new(first.check, Reason::RestsOnAssumption(mismatch), first.at);
-        verified.tally.findings.put_first(Finding { at_stake: first.at_stake, ..withdrawn });
-    }
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
-    Diagnosis {
-        explanation: Some(Explanation { changes, effects }),
-        hints: vec![hint],
-        reliances,
-        offered,
-    }
+    let explanation = Some(Explanation { changes, effects });
+    (
+        verified.doubting_assumptions(),
+        Diagnosis { explanation, hints: vec![hint], reliances, offered },
+    )
 }

@@ -22,14 +22,14 @@ pub const SHOWN_BY_OFFERS: [Key; 9] = [
 ///
 /// Each step takes the one change under which the play of most rounds holds. A table that offers an
 /// action only now and then fits no rule, and so still fails.
-pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option<SettingOverrides> {
-    let play = verified.tally.of(Check::Play);
-    if !verified.tally.has_offers || play.worst == Verdict::Pass {
+pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<SettingOverrides> {
+    let play = verified.tally().of(Check::Play);
+    if !verified.tally().has_offers || play.worst == Verdict::Pass {
         return None;
     }
     let rounds_that_hold = |given: &SettingOverrides| {
         let options = Options { given: given.clone(), progress: None, ..options.clone() };
-        verify::<()>(verified.history, &options).map_or(0, |it| it.tally.of(Check::Play).passed)
+        verify(verified.history, &options).map_or(0, |it| it.tally().of(Check::Play).passed)
     };
     let (mut settled, mut most) = (None::<SettingOverrides>, play.passed);
     let mut changes = candidates(verified);
@@ -50,7 +50,7 @@ pub fn settled_by_offers<W>(verified: &Verified<W>, options: &Options) -> Option
 }
 
 /// The other real values of each rule that is assumed at every blackjack table of the input.
-fn candidates<W>(verified: &Verified<W>) -> Vec<SettingChange> {
+fn candidates(verified: &Verified) -> Vec<SettingChange> {
     let tables = || {
         verified.epochs.iter().map(|epoch| &epoch.table).filter(|table| table.game.has_decisions())
     };

@@ -6,7 +6,7 @@ use crate::record::RoundIndex;
 use crate::settings::{Choice, SettingChange, Table};
 use crate::verdict::Check;
 use crate::verify::{
-    Checked, Extent, Options, Reason, ResolvedEpoch, Tally, Verified, pieces, verify, verify_shoes,
+    AtStake, Extent, Options, ResolvedEpoch, Tally, Verified, pieces, verify, verify_shoes,
 };
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -23,13 +23,13 @@ pub struct UnusualDeclaredRule {
 }
 
 /// The values of real tables, other than the profile's own, that the result depends on.
-pub fn find<W>(verified: &Verified<W>, options: &Options) -> Vec<UnusualDeclaredRule> {
+pub fn find(verified: &Verified, options: &Options) -> Vec<UnusualDeclaredRule> {
     let mut by_table: HashMap<*const Table, Vec<UnusualDeclaredRule>> = HashMap::new();
     let mut found: Vec<UnusualDeclaredRule> = Vec::new();
     for epoch in &verified.epochs {
         let departures = by_table
             .entry(Arc::as_ptr(&epoch.table))
-            .or_insert_with(|| departures(&epoch.table, &verified.tally));
+            .or_insert_with(|| departures(&epoch.table, verified.tally()));
         for candidate in departures {
             let is_known = options.given.tried.contains_key(&candidate.key)
                 || found.iter().any(|known| {
@@ -62,12 +62,8 @@ fn departures(table: &Table, tally: &Tally) -> Vec<UnusualDeclaredRule> {
 
 /// Works out the sum at stake for declared values that no real table uses. It checks the history
 /// again with the usual values, and takes the money that is in question only then.
-pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) {
-    let is_about_them =
-        |checked: &Checked| matches!(checked, Checked::NotChecked(Reason::UnusualSettings(_)));
-    if verified.tally.findings.first_mut(is_about_them).is_none() {
-        return;
-    }
+pub fn stake_on_unusual_settings(verified: &Verified, options: &Options) -> Option<AtStake> {
+    verified.tally().findings.listed().iter().find(|it| it.checked.is_unusual_settings())?;
     let (mut given, mut seen) = (options.given.clone(), HashSet::new());
     for table in verified
         .epochs
@@ -82,13 +78,8 @@ pub fn price_unusual_settings<W>(verified: &mut Verified<W>, options: &Options) 
             given.tried.extend(usual.map(|value| (key, value)));
         }
     }
-    let Ok(as_usual) = verify::<()>(verified.history, &Options { given, ..options.clone() }) else {
-        return;
-    };
-    let at_stake = as_usual.tally.money_in_question().above(&verified.tally.money_in_question());
-    if let Some(finding) = verified.tally.findings.first_mut(is_about_them) {
-        finding.at_stake = at_stake;
-    }
+    let as_usual = verify(verified.history, &Options { given, ..options.clone() }).ok()?;
+    Some(as_usual.tally().money_in_question().above(&verified.tally().money_in_question()))
 }
 
 /// Whether more would fail, or be in doubt, with the usual value in its place.

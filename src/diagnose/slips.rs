@@ -18,8 +18,8 @@ const NEARBY: Nonce = 200;
 const WITHOUT_NONCE: Nonce = 5000;
 const FINDINGS_TRIED: usize = 8;
 
-pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
-    let listed = verified.tally.findings.listed().into_iter().take(FINDINGS_TRIED);
+pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
+    let listed = verified.tally().findings.listed().into_iter().take(FINDINGS_TRIED);
     let first_few: Vec<(&Finding, &ResolvedEpoch)> =
         listed.filter_map(|finding| Some((finding, &verified.epochs[finding.at.epoch?]))).collect();
     let mut hints = Vec::from_iter(unused_seed_hint(verified));
@@ -53,11 +53,11 @@ pub fn hints<W>(verified: &Verified<W>, options: &Options) -> Vec<Hint> {
         hints.extend(seed_hint(&case, table));
     }
     if !case.holds() {
-        hints.extend(setting_hints(&case, table, &finding, verified.tally.counts.rounds == 1));
+        hints.extend(setting_hints(&case, table, &finding, verified.tally().counts.rounds == 1));
     }
     let is_unexplained = hints.is_empty() || epoch.has_unknown_scheme();
     if is_unexplained
-        && verified.tally.of(Check::Cards).passed == 0
+        && verified.tally().of(Check::Cards).passed == 0
         && finding.check == Check::Cards
     {
         let other = other_scheme(&case, table, &finding);
@@ -106,7 +106,7 @@ fn misplaced_seed(epoch: &ResolvedEpoch, all: &[ResolvedEpoch]) -> Option<Hint> 
 }
 
 /// Why a supplied seed fits none of the commitments that still lack one.
-fn unused_seed_hint<W>(verified: &Verified<W>) -> Option<Hint> {
+fn unused_seed_hint(verified: &Verified) -> Option<Hint> {
     let unused = verified.history.supplied.unused().map(|(_, seed)| seed);
     let unused: Vec<&ServerSeed> = unused.take(8).collect();
     let sealed = verified.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed.is_none());

@@ -41,11 +41,7 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
         invalid!("the adapter's stakes, {}, allow no bet", hello.limits());
     }
     if given.profile.is_none() && Profile::built_in(&hello.profile).is_err() {
-        invalid!(
-            "the table's profile {} is not built in; give its file as {}",
-            quoted(&hello.profile),
-            Control::Profile
-        );
+        invalid!(fix: Control::Profile, "the table's profile {} is not built in; give its file", quoted(&hello.profile));
     }
     let said = Header {
         profile: Some(hello.profile.clone()),
@@ -57,10 +53,7 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
     let table = given.table_for(&said.declared())?;
     if let Some(Conflict { about, declared, in_force, origin }) = table.conflicts.first() {
         invalid!(
-            "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, {}, {} or {}",
-            Control::Profile,
-            Control::Game,
-            Control::Rule
+            "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, or the profile, game or rules that you gave"
         );
     }
     Ok((hello, table))

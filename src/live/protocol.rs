@@ -142,7 +142,7 @@ pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, In
     if result.is_array() {
         invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: it is a list");
     }
-    parse_json(&result.to_string()).or_else(|Invalid(fault)| {
+    parse_json(&result.to_string()).or_else(|Invalid { message: fault, .. }| {
         // The line and column are those of a text that nobody sees.
         let fault = fault.trim_start_matches("line 1, column ");
         let fault = fault.trim_start_matches(|c: char| c.is_ascii_digit() || ",: ".contains(c));

@@ -37,7 +37,7 @@ impl TomlEntry {
     }
 
     pub fn fault(&self, cause: impl std::fmt::Display) -> Invalid {
-        Invalid(format!("line {}, {}: {cause}", self.line, printable(&self.key)))
+        Invalid::new(format!("line {}, {}: {cause}", self.line, printable(&self.key)))
     }
 }
 
@@ -48,7 +48,7 @@ pub fn toml_entries(text: &str) -> Result<Vec<TomlEntry>, Invalid> {
     let table = DeTable::parse(text).map_err(|error| {
         let line = line_of(error.span().unwrap_or_default().start);
         let source = text.lines().nth(line - 1).unwrap_or_default();
-        Invalid(format!("line {line}: {}, in {}", printable(error.message()), quoted(source)))
+        Invalid::new(format!("line {line}: {}, in {}", printable(error.message()), quoted(source)))
     })?;
     let mut entries = Vec::new();
     flatten("", &DeValue::Table(table.into_inner()), 0, &mut |key, values, offset| {
@@ -251,7 +251,10 @@ fn read_game(game: Game, base: &[&Settings], entries: &[TomlEntry]) -> Result<Se
     if let Some(bet) = Bet::ALL.iter().find(half_priced) {
         return Err(fault(
             &format!("pays.{bet}"),
-            Invalid(format!("{bet} needs a price for each of: {}", joined(bet.categories(), ", "))),
+            Invalid::new(format!(
+                "{bet} needs a price for each of: {}",
+                joined(bet.categories(), ", ")
+            )),
         ));
     }
     if settings.origin(Key::Decks) == Origin::Assumed && entry_for("decks").is_none() {

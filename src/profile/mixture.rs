@@ -13,7 +13,7 @@ pub type RefusedMixture = (Key, Invalid);
 const FEWEST_CARDS: usize = 6;
 
 pub fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
-    Err((key, Invalid(cause.into())))
+    Err((key, Invalid::new(cause)))
 }
 
 pub fn check(scheme: &Scheme) -> Result<(), RefusedMixture> {

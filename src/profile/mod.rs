@@ -76,11 +76,7 @@ impl Profile {
             [const { OnceLock::new() }; BUILT_IN.len()];
         let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
             let names = crate::text::joined(Self::names(), ", ");
-            invalid!(
-                "no built-in profile is called {}; there are {names}. For another, give its file as {}",
-                quoted(name),
-                Control::Profile
-            );
+            invalid!(fix: Control::Profile, "no built-in profile is called {}; there are {names}. For another casino, give its profile file", quoted(name));
         };
         let (name, text) = BUILT_IN[at];
         let parse = || Arc::new(Self::parse(name, text).expect("built-in profiles are tested"));
@@ -130,7 +126,7 @@ impl Profile {
         self.games.iter().find(|settings| game.is_none_or(|game| settings.game == game)).ok_or_else(
             || {
                 let (name, only) = (quoted(&self.name), self.games[0].game);
-                Invalid(format!(
+                Invalid::new(format!(
                     "the profile {name} deals only {only}; choose another profile for this game"
                 ))
             },

@@ -1,143 +1,82 @@
 //! What an audit adds to a result.
 
-use super::causes::{Cause, causes};
-use super::findings_csv::{Listed, listed};
-use super::opening::{said_in_figures, without_folders};
-use super::words::table::{Rule, algorithm, rules};
+use super::causes::{causes, in_order_of_causes};
+use super::findings::{ExtraRows, finding_row};
+use super::opening::{opening, said_in_figures};
+use super::parts::{AuditPart, Described, InputHash};
+use super::result::{Part, Report};
+use super::rows::{CheckRow, FindingRow, Owed, Status};
+use super::words::table::{algorithm, rules};
 use super::words::{audit as words, checks};
-use super::worked::{Worked, worked};
-use super::{CheckRow, Report, Status};
-use crate::audit::{Audited, CauseStatus, SeedOrder, Survey};
-use crate::core::{Commitment, ServerSeed};
+use super::worked::worked;
+use crate::audit::{AuditChecks, Audited, SeedOrder, Survey};
+use crate::diagnose::Diagnosis;
 use crate::game::Game;
-use crate::profile::Profile;
 use crate::record::{History, Time};
 use crate::settings::Unfairness;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, without_folders};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Tally, Verified};
 use anyhow::Result;
-use schemars::JsonSchema;
-use serde::Serialize;
 use std::collections::HashMap;
-use std::sync::Arc;
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct AuditReport {
-    pub version: &'static str,
-    /// The command that repeats the audit.
-    pub command: String,
-    pub inputs: Vec<InputHash>,
-    /// The earliest and the latest time of a round, as far as the records give times.
-    pub period: Option<[String; 2]>,
-    /// The findings by cause, the gravest first.
-    pub causes: Vec<Cause>,
-    #[serde(flatten)]
-    pub measured: Audited,
-    /// The command with no folder in it.
-    #[serde(skip)]
-    pub command_to_share: String,
-    /// Server seeds that the user gave and that fit no record. The report must not show them.
-    #[serde(skip)]
-    pub unused_seeds: Vec<ServerSeed>,
-    #[serde(skip)]
-    pub timed_rounds: u64,
-    /// Each input's name for a stranger, by its path.
-    #[serde(skip)]
-    short_names: HashMap<String, String>,
-    /// What the summary has to add to the first page.
-    #[serde(skip)]
-    pub opening: Vec<String>,
-    /// The first of each game.
-    #[serde(skip)]
-    pub tables: Vec<Described>,
-    #[serde(skip)]
-    pub worked: Option<Worked>,
-    /// Empty unless they were asked for.
-    #[serde(skip)]
-    pub all_findings: Vec<Listed>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct InputHash {
-    pub file: String,
-    pub sha256: Option<Commitment>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Described {
-    pub game: Game,
-    pub profile: Arc<Profile>,
-    pub rules: Vec<Rule>,
-    pub algorithm: Vec<String>,
-    pub is_unfair: bool,
-}
-
-/// A result, with the fields that an audit adds.
-#[derive(JsonSchema)]
-#[schemars(title = "bjverify-result/1, from audit")]
-pub struct WholeAudit {
-    #[serde(flatten)]
-    pub report: Report,
-    #[serde(flatten)]
-    pub audit: AuditReport,
-}
-
-impl AuditReport {
-    pub fn games(&self) -> Vec<Game> {
-        self.tables.iter().map(|table| table.game).collect()
-    }
-
-    pub fn short_name<'a>(&'a self, file: &'a str) -> &'a str {
-        self.short_names.get(file).map_or(without_folders(file), String::as_str)
-    }
-
-    /// Those of the plan that no cause answers to.
-    pub fn unmatched_standings(&self) -> Vec<(&String, &CauseStatus)> {
-        let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
-        self.measured.standings.iter().filter(is_unmatched).collect()
-    }
-
-    /// Whether the check belongs to a game that was played.
-    pub fn concerns(&self, check: Check) -> bool {
-        checks::about(check).is_some_and(|about| about.serves(&self.games()))
-    }
-}
 
 impl Report {
-    pub fn with_audit(mut self, verified: &Verified<Survey>, measured: Audited) -> Result<Self> {
-        let Verified { history, epochs, tally, observer: survey } = verified;
-        self.checks = check_rows(&measured, verified);
-        self.not_proven = not_proven(&measured, tally);
-        self.add_to_summary(&measured);
-        let said = said_in_figures(&self, tally);
-        let opening = self.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
+    pub fn of_audit(
+        verified: &Verified,
+        diagnosis: &Diagnosis,
+        survey: &Survey,
+        measured: Audited,
+        checks: &AuditChecks,
+    ) -> Result<Self> {
+        let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
+        let extra = ExtraRows::of(checks, epochs, words::word);
+        let mut report = Self::of_history_and(verified, diagnosis, &extra)?;
+        if let Some(live) = &measured.live {
+            let mut owed = tally.owed.clone();
+            live.add_owed_to(&mut owed);
+            report.owed = Owed::each_of(&owed);
+            report.summary = opening(&report, tally, diagnosis);
+        }
+        let tables = described(epochs);
+        let games: Vec<Game> = tables.iter().map(|table| table.game).collect();
+        report.checks = check_rows(&measured, &games, verified, &extra);
+        report.not_proven = not_proven(&measured, tally);
+        report.notes.extend(words::notes(&measured, verified));
+        report.add_to_summary(&measured);
+        let said = said_in_figures(&report, tally);
+        let opening = report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
         let inputs = history.inputs.iter();
         let inputs = inputs
             .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() });
         let example = survey.example.as_ref();
         let worked = example.map(|example| worked(example, &epochs[example.epoch])).transpose()?;
-        let audit = AuditReport {
+        let all_findings = tally.findings.all().map(|findings| {
+            let rows =
+                findings.map(|finding| FindingRow { record: None, ..finding_row(finding, epochs) });
+            in_order_of_causes(rows.chain(extra.findings().cloned()).collect())
+        });
+        let audit = AuditPart {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
             inputs: inputs.collect(),
             period: survey.clock.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
-            causes: causes(tally, epochs, &measured.standings),
+            causes: causes(tally, &extra, epochs, &measured.standings),
             measured,
             command_to_share: String::new(),
             unused_seeds: history.supplied.unused().map(|(_, seed)| seed.clone()).collect(),
             timed_rounds: survey.clock.rounds,
             short_names: short_names(history),
             opening,
-            tables: described(epochs),
+            tables,
             worked: worked.flatten(),
-            all_findings: listed(tally, epochs).unwrap_or_default(),
+            all_findings: all_findings.unwrap_or_default(),
         };
         for (id, _) in audit.unmatched_standings() {
-            self.warnings.push(format!("the plan has [findings.{id}], and no finding has that id"));
+            report
+                .warnings
+                .push(format!("the plan has [findings.{id}], and no finding has that id"));
         }
-        self.audit = Some(audit);
-        Ok(self)
+        Ok(report.with(Part::Audit(Box::new(audit))))
     }
 
     fn add_to_summary(&mut self, measured: &Audited) {
@@ -172,21 +111,24 @@ impl Report {
     }
 }
 
-fn check_rows(measured: &Audited, verified: &Verified<Survey>) -> Vec<CheckRow> {
-    let (epochs, tally) = (&verified.epochs, &verified.tally);
-    let has_baccarat = epochs.iter().any(|epoch| epoch.table.game == Game::Baccarat);
-    // Scripts count on finding blackjack's checks in every result.
+fn check_rows(
+    measured: &Audited,
+    games: &[Game],
+    verified: &Verified,
+    extra: &ExtraRows,
+) -> Vec<CheckRow> {
+    let count = |check| extra.count_with(verified.tally(), check);
     let is_listed = |about: &&checks::About| match about.check {
-        Check::Balance | Check::SeedSecret | Check::Live => tally.of(about.check).all() > 0,
-        _ => about.game != Some(Game::Baccarat) || has_baccarat,
+        Check::Balance | Check::SeedSecret | Check::Live => count(about.check).all() > 0,
+        _ => about.game.is_none_or(|game| games.contains(&game)),
     };
-    let row = |about: &checks::About| {
-        let row = CheckRow::of(about.check, tally);
-        let steps = measured.liqd_steps.iter().filter(|step| step.checks.contains(&row.id));
+    let row = |&checks::About { check, .. }: &checks::About| {
+        let row = CheckRow::of(check, verified.tally(), extra);
+        let steps = measured.liqd_steps.iter().filter(|step| step.checks.contains(&check));
         let steps = steps.filter(|step| step.covered || row.status != Status::Pass);
         CheckRow {
             steps: Some(steps.map(|step| step.step).collect()),
-            detail: words::detail(row.id, measured, verified),
+            detail: words::detail(check, measured, &count(check), verified),
             ..row
         }
     };

@@ -1,21 +1,21 @@
-//! Turns a tally into a result.
+//! Turns a verification, and any extra checks, into a result.
 
+use super::findings::{ExtraRows, finding_row};
 use super::gaps::gap_row;
 use super::opening::opening;
-use super::result::{Coverage, EpochRow, Owed};
+use super::result::{Part, Report};
+use super::rows::{CheckId, CheckRow, Coverage, EpochRow, FindingRow, HintRow, Owed, Status};
 use super::words::{self, sentence};
-use super::{CheckRow, FindingRow, HintRow, Report, Status};
 use crate::diagnose::Diagnosis;
-use crate::game::decimal;
 use crate::profile::{Origin, Scope, Setting};
-use crate::record::{Time, typed};
+use crate::record::typed;
 use crate::settings::{Table, Unfairness};
 use crate::text::{counted, quoted};
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Finding, LISTED, ResolvedEpoch, Tally, Verified};
+use crate::verify::{Count, LISTED, ResolvedEpoch, Tally, Verified, representative};
 use anyhow::Result;
-use serde_json::Map;
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -26,16 +26,22 @@ const NOT_PROVEN: [&str; 3] = [
 ];
 
 impl Report {
-    pub fn of_history<W>(verified: &Verified<W>, diagnosis: &Diagnosis) -> Result<Self> {
-        let Verified { history, epochs, tally, .. } = verified;
-        let mut report =
-            Self::of(tally, epochs, Check::of_records().chain(tally.occasional_checks()));
+    pub fn of_history(verified: &Verified, diagnosis: &Diagnosis) -> Result<Self> {
+        Self::of_history_and(verified, diagnosis, &ExtraRows::default())
+    }
+
+    pub(super) fn of_history_and(
+        verified: &Verified,
+        diagnosis: &Diagnosis,
+        extra: &ExtraRows,
+    ) -> Result<Self> {
+        let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
+        let checks = Check::of_records().chain(tally.occasional_checks());
+        let mut report = Self::of(tally, extra, epochs, checks);
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
         report.unread_files.clone_from(&history.unread_files);
-        let terms = diagnosis.reliances.iter().map(|it| format!("{}={}", it.key, it.declared));
-        report.declared_terms = terms.collect();
         report.not_proven = NOT_PROVEN.to_vec();
         let mut tables = HashSet::new();
         for epoch in epochs.iter().filter(|epoch| tables.insert(Arc::as_ptr(&epoch.table))) {
@@ -63,44 +69,49 @@ impl Report {
             report.lone_round = Some(*history.round(entry)?.round);
         }
         report.summary = opening(&report, tally, diagnosis);
-        Ok(report)
+        Ok(report.with(Part::Verdict))
     }
 
-    pub fn of_vectors(tally: &Tally, compared: &[Compared]) -> Self {
+    pub fn of_vectors(compared: &Compared) -> Self {
         use Check::*;
+        let extra = ExtraRows::of(&compared.checks, &[], words::vectors::word);
         let checks = [Settings, Commitment, Stream, Position, Cards, Play, Payout, Forgeries];
+        let checks = checks.into_iter().filter(|check| extra.counts.contains_key(check));
         let mut report =
-            Self::of(tally, &[], checks.into_iter().filter(|&check| tally.of(check).all() > 0));
+            Self { counts: compared.counts, ..Self::of(&Tally::default(), &extra, &[], checks) };
         report.summary = vec![match report.findings.first() {
             Some(FindingRow { file: Some(file), round: Some(index), message, .. }) => {
                 sentence(&format!("in vector {index} of {file}, {message}"))
             }
             Some(first) => sentence(&first.message),
             None => {
-                format!("In {}, every field given agrees.", counted(tally.counts.rounds, "vector"))
+                format!("In {}, every field given agrees.", counted(report.counts.rounds, "vector"))
             }
         }];
-        let row = |finding| finding_row(finding, &[]);
-        let named = compared.iter().map(|it| (it.name.clone(), it.finding.as_ref().map(row)));
-        report.vectors = named.collect();
-        report
+        let with_row = |(name, at): &(String, Option<usize>)| {
+            (name.clone(), at.map(|at| extra.rows[at].clone()))
+        };
+        report.with(Part::Vectors(compared.vectors.iter().map(with_row).collect()))
     }
 
-    fn of(tally: &Tally, epochs: &[ResolvedEpoch], checks: impl Iterator<Item = Check>) -> Self {
+    fn of(
+        tally: &Tally,
+        extra: &ExtraRows,
+        epochs: &[ResolvedEpoch],
+        checks: impl Iterator<Item = Check>,
+    ) -> Self {
+        let all_counts: Vec<Count> =
+            Check::ALL.iter().map(|&check| extra.count_with(tally, check)).collect();
+        let listed =
+            tally.findings.listed().into_iter().map(|finding| finding_row(finding, epochs));
+        let mut findings: Vec<FindingRow> = listed.chain(extra.findings().cloned()).collect();
+        findings.sort_by_key(|finding| Reverse(finding.verdict));
         Self {
-            format: "bjverify-result/1",
-            verdict: tally.verdict(),
-            summary: Vec::new(),
-            profile: None,
-            game: None,
-            assumed: Map::new(),
-            declared: Map::new(),
-            stated: Map::new(),
-            given: Map::new(),
+            verdict: Count::verdict_of(&all_counts),
             counts: tally.counts,
             coverage: Coverage {
-                cards: tally.of(Check::Cards).into(),
-                play: tally.of(Check::Play).into(),
+                cards: (&extra.count_with(tally, Check::Cards)).into(),
+                play: (&extra.count_with(tally, Check::Play)).into(),
                 payouts: (&tally.payouts).into(),
                 links: tally.of(Check::Chain).into(),
                 other_nonces: epochs
@@ -110,28 +121,15 @@ impl Report {
             },
             owed: Owed::each_of(&tally.owed),
             at_stake: Owed::each_of(&tally.findings.at_stake().total()),
-            epochs: epochs.iter().map(|epoch| epoch_row(epoch, tally)).collect(),
-            checks: checks.map(|check| CheckRow::of(check, tally)).collect(),
-            findings: tally
-                .findings
-                .listed()
-                .into_iter()
-                .map(|finding| finding_row(finding, epochs))
-                .collect(),
-            findings_total: tally.findings.total(),
+            epochs: epochs.iter().map(|epoch| epoch_row(epoch, tally, extra)).collect(),
+            checks: checks.map(|check| CheckRow::of(check, tally, extra)).collect(),
+            findings: representative(findings, LISTED, FindingRow::kind),
+            findings_total: tally.findings.total() + extra.findings().count() as u64,
             gaps: tally.gaps.iter().map(gap_row).collect(),
             gaps_total: tally.gaps_total,
-            hints: Vec::new(),
+
             notes: tally.notes.iter().map(words::note).collect(),
-            unread_files: Vec::new(),
-            not_proven: Vec::new(),
-            audit: None,
-            review: None,
-            proof: None,
-            declared_terms: Vec::new(),
-            lone_round: None,
-            vectors: Vec::new(),
-            warnings: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -178,30 +176,36 @@ fn is_shown(setting: &Setting, tally: &Tally) -> bool {
     }
 }
 
-fn epoch_row(epoch: &ResolvedEpoch, tally: &Tally) -> EpochRow {
+fn epoch_row(epoch: &ResolvedEpoch, tally: &Tally, extra: &ExtraRows) -> EpochRow {
+    let verdicts = [&tally.epochs, &extra.epochs].into_iter().filter_map(|of| of.get(&epoch.index));
     EpochRow {
         epoch: epoch.number,
         commitment: epoch.commitment.clone(),
         client_seed: epoch.epoch.header.client_seed.clone(),
         rounds: epoch.epoch.rounds.len() as u64,
-        verdict: tally.epochs.get(&epoch.index).copied().unwrap_or_default(),
+        verdict: verdicts.max().copied().unwrap_or_default(),
     }
 }
 
 impl CheckRow {
-    pub(super) fn of(id: Check, tally: &Tally) -> Self {
-        let count = tally.of(id);
-        let reason = count.reason.as_ref().map(words::reason);
-        let (status, reason) = match count.worst {
-            Verdict::Fail | Verdict::Overstated => (Status::Fail, None),
-            _ if count.failed > 0 => (Status::Flag, None),
-            _ if count.passed > 0 => {
-                (Status::Pass, reason.map(|reason| format!("not everywhere: {reason}")))
-            }
-            _ => (Status::Skipped, reason.or_else(|| Some(words::idle(id).into()))),
+    pub(super) fn of(id: Check, tally: &Tally, extra: &ExtraRows) -> Self {
+        let count = extra.count_with(tally, id);
+        let status = Status::of(count.worst, count.passed > 0);
+        let own = count.reason.iter().map(|reason| (reason.verdict(), words::reason(reason)));
+        let of_extra = extra
+            .rows
+            .iter()
+            .filter(|row| row.check == id)
+            .map(|row| (row.verdict, row.message.clone()));
+        let reasons = own.chain(of_extra).filter(|(verdict, _)| *verdict == count.worst);
+        let reason = reasons.map(|(_, words)| words).next();
+        let reason = match status {
+            Status::Fail | Status::Flag => None,
+            _ if count.passed > 0 => reason.map(|reason| format!("not everywhere: {reason}")),
+            _ => reason.or_else(|| Some(words::idle(id).into())),
         };
         Self {
-            id,
+            id: CheckId::Check(id),
             status,
             checked: count.checked(),
             failed: count.failed,
@@ -209,58 +213,7 @@ impl CheckRow {
             reason,
             steps: None,
             detail: None,
+            live: None,
         }
     }
-}
-
-pub(super) fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
-    let (at, record) = (&finding.at, finding.record());
-    let epoch = at.epoch.map(|index| &epochs[index]);
-    let wording = words::finding(finding, epoch);
-    let draws = match (&at.exhibit, epoch, wording.place) {
-        (Some(exhibit), Some(epoch), Some(_)) => exhibit.draws(&epoch.table),
-        _ => Vec::new(),
-    };
-    FindingRow {
-        check: finding.check,
-        verdict: finding.verdict(),
-        rule: finding.rule(),
-        place: wording.place,
-        expected: wording.expected,
-        recorded: wording.recorded,
-        owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
-        at_stake: Owed::each_of(&finding.at_stake.total()),
-        message: wording.message,
-        rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
-        file: at.file.clone(),
-        line: at.line,
-        epoch: epoch.map(|epoch| epoch.number),
-        round: at.round,
-        nonce: at.nonce,
-        id: record.and_then(|round| round.id.clone()),
-        time: record.and_then(|round| round.time.clone()),
-        bet_number: record.and_then(|round| round.bet_number.clone()),
-        whereabouts: whereabouts(finding, epochs),
-        kind: finding.kind(),
-        record: record.filter(|round| round.length() > 0).cloned(),
-        draws,
-    }
-}
-
-/// A hand goes by one number, unless its nonce is that of a whole shoe.
-fn whereabouts(finding: &Finding, epochs: &[ResolvedEpoch]) -> Vec<String> {
-    let (at, record) = (&finding.at, finding.record());
-    let epoch = at.epoch.map(|index| &epochs[index]);
-    let is_named_by_nonce =
-        at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
-    let bet = record.and_then(|round| round.reference());
-    let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
-    let parts = [
-        epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number)),
-        at.nonce.map(|nonce| format!("nonce {nonce}")),
-        at.round.filter(|_| !is_named_by_nonce).map(|round| format!("round {round}")),
-        bet.map(|bet| format!("bet {}", quoted(&bet.to_string()))),
-        time.map(|time| time.to_string().chars().take(80).collect()),
-    ];
-    parts.into_iter().flatten().collect()
 }

@@ -1,50 +1,54 @@
 //! An audit's findings, grouped by their cause.
 
-use super::FindingRow;
-use super::build::finding_row;
+use super::findings::{ExtraRows, finding_row};
+use super::parts::Cause;
+use super::rows::{FailedTest, FindingRow};
 use super::words::checks::name;
 use super::words::table::bet_name;
 use crate::audit::CauseStatus;
 use crate::verdict::{Check, Severity, Verdict};
-use crate::verify::{AuditMismatch, Finding, LiveTest, Mismatch, ResolvedEpoch, Tally};
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::verify::{ResolvedEpoch, Tally};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const EXAMPLES: usize = 3;
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Cause {
-    /// What a plan calls it. Two causes under one check can share it.
-    pub id: String,
-    pub title: String,
-    pub severity: Severity,
-    pub verdict: Verdict,
-    pub findings: u64,
-    /// From the plan, or else open.
-    pub status: String,
-    pub note: Option<String>,
-    #[serde(skip)]
-    pub examples: Vec<FindingRow>,
-}
-
 /// The gravest first.
 pub fn causes(
     tally: &Tally,
+    extra: &ExtraRows,
     epochs: &[ResolvedEpoch],
     standings: &BTreeMap<String, CauseStatus>,
 ) -> Vec<Cause> {
-    let mut causes: Vec<Cause> = Vec::new();
+    // The first findings of each kind, and how many it has.
+    let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
     for (findings, total) in tally.findings.by_kind() {
-        let Some(&first) = findings.first() else { continue };
+        kinds.push((
+            findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs)).collect(),
+            total,
+        ));
+    }
+    for row in extra.findings() {
+        match kinds
+            .iter_mut()
+            .find(|(rows, _)| rows.first().is_some_and(|first| first.kind() == row.kind()))
+        {
+            Some((rows, total)) => {
+                rows.extend((rows.len() < EXAMPLES).then(|| row.clone()));
+                *total += 1;
+            }
+            None => kinds.push((vec![row.clone()], 1)),
+        }
+    }
+    let mut causes: Vec<Cause> = Vec::new();
+    for (examples, total) in kinds {
+        let Some(first) = examples.first() else { continue };
         let id = id(first);
-        let examples = findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs));
-        let is_same = |cause: &&mut Cause| cause.id == id && cause.verdict == first.verdict();
+        let is_same = |cause: &&mut Cause| cause.id == id && cause.verdict == first.verdict;
         if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| has_many_signs(first)) {
             cause.findings += total;
             cause.examples.truncate(EXAMPLES - 1);
-            cause.examples.extend(examples.take(1));
+            cause.examples.extend([first.clone()]);
             continue;
         }
         let CauseStatus { status, note } = standings.get(&id).cloned().unwrap_or_default();
@@ -52,72 +56,78 @@ pub fn causes(
             id,
             title: title(first),
             severity: severity(first),
-            verdict: first.verdict(),
+            verdict: first.verdict,
             findings: total,
             status: status.unwrap_or("open".into()),
             note,
-            examples: examples.collect(),
+            examples,
         });
     }
     causes.sort_by_key(|cause| (cause.severity, Reverse(cause.verdict)));
     causes
 }
 
+pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
+    findings.sort_by_cached_key(|row| {
+        (severity(row), Reverse(row.verdict), id(row), row.epoch, row.nonce, row.round)
+    });
+    findings
+}
+
 /// One lost round, say, shows in several counts.
-fn has_many_signs(finding: &Finding) -> bool {
-    finding.verdict() == Verdict::Incomplete || departs_from_plan(finding)
+fn has_many_signs(finding: &FindingRow) -> bool {
+    finding.verdict == Verdict::Incomplete || departs_from_plan(finding)
 }
 
-fn departs_from_plan(finding: &Finding) -> bool {
+fn departs_from_plan(finding: &FindingRow) -> bool {
     use Check::{PlanEpochs, PlanPhases, PlanStakes};
-    finding.checked.fails() && matches!(finding.check, PlanEpochs | PlanPhases | PlanStakes)
+    finding.verdict == Verdict::Fail
+        && matches!(finding.check.check(), PlanEpochs | PlanPhases | PlanStakes)
 }
 
-fn live_test(finding: &Finding) -> Option<&LiveTest> {
-    match finding.checked.mismatch()? {
-        Mismatch::Audit(AuditMismatch::LiveTest { test, .. }) => Some(test),
-        _ => None,
-    }
+fn live_test(finding: &FindingRow) -> Option<&FailedTest> {
+    finding.live.as_ref().filter(|_| finding.verdict != Verdict::Incomplete)
 }
 
 /// The single rule at stake, or else the check.
-fn rule(finding: &Finding) -> Check {
-    finding.rule().unwrap_or(finding.check)
+fn rule(finding: &FindingRow) -> Check {
+    finding.rule.unwrap_or(finding.check.check())
 }
 
 /// Its bet, unless the rule is about that bet alone.
-fn own_bet(finding: &Finding) -> Option<crate::game::Bet> {
-    finding.bet().filter(|bet| bet.rule() != rule(finding) || bet.rule() == Check::BaccaratBets)
+fn own_bet(finding: &FindingRow) -> Option<crate::game::Bet> {
+    let bet = finding.bet.as_ref()?.known().filter(|_| finding.verdict != Verdict::Incomplete);
+    bet.filter(|bet| bet.rule() != rule(finding) || bet.rule() == Check::BaccaratBets)
 }
 
-pub fn id(finding: &Finding) -> String {
+pub fn id(finding: &FindingRow) -> String {
     match (live_test(finding), own_bet(finding)) {
-        (Some(test), _) => format!("{}.{}", finding.check, test.id),
+        (Some(test), _) => format!("{}.{}", finding.check, test.test),
         (_, Some(bet)) => format!("{}.{bet}", rule(finding)),
         _ if departs_from_plan(finding) => "plan".into(),
-        _ if finding.verdict() == Verdict::Incomplete => format!("{}.unproven", rule(finding)),
+        _ if finding.verdict == Verdict::Incomplete => format!("{}.unproven", rule(finding)),
         _ => rule(finding).to_string(),
     }
 }
 
-fn title(finding: &Finding) -> String {
+fn title(finding: &FindingRow) -> String {
     let name = name(rule(finding));
     match (live_test(finding), own_bet(finding)) {
         (Some(test), _) => format!("Live test {}", test.tests[0]),
         (_, Some(bet)) => format!("{name}: {}", bet_name(Some(bet))),
-        _ if finding.verdict() == Verdict::Incomplete => format!("{name}: not proven"),
+        _ if finding.verdict == Verdict::Incomplete => format!("{name}: not proven"),
         _ if departs_from_plan(finding) => "Departure from the plan".into(),
         _ => name.into(),
     }
 }
 
 /// docs/audit.md gives the scale.
-pub fn severity(finding: &Finding) -> Severity {
+pub fn severity(finding: &FindingRow) -> Severity {
     use Check::*;
     if let Some(test) = live_test(finding) {
         return test.severity;
     }
-    match (finding.verdict(), finding.check) {
+    match (finding.verdict, finding.check.check()) {
         (Verdict::Incomplete, Commitment | Chain | Nonces | Cards) => Severity::Medium,
         (Verdict::Incomplete, _) => Severity::Low,
         (Verdict::Fail, Commitment | Chain | SeedPair | SeedSecret | Cards | Position) => {

@@ -1,7 +1,7 @@
 //! What the input lacks, as rows and as one line.
 
-use super::Report;
-use super::result::GapRow;
+use super::result::Report;
+use super::rows::GapRow;
 use crate::text::grouped;
 use crate::verify::Gap;
 

@@ -1,12 +1,13 @@
 //! The opening paragraph: the verdict, how much was verified, the likely slip, and what rests on
 //! the record's word.
 
+use super::result::Report;
+use super::rows::FindingRow;
 use super::words::{self, listed, sentence};
-use super::{FindingRow, Report};
 use crate::diagnose::{Diagnosis, Effect, Explanation, Slip, UnusualDeclaredRule};
 use crate::game::decimal;
 use crate::profile::Profile;
-use crate::text::{counted, grouped, joined, percent, quoted};
+use crate::text::{counted, grouped, percent, quoted, without_folders};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Note, Reason, Tally};
 
@@ -85,7 +86,7 @@ fn headline(first: &FindingRow, report: &Report) -> String {
 }
 
 fn explained(explanation: &Explanation, at_stake: Vec<String>) -> Vec<String> {
-    let changes = joined(&explanation.changes, " ");
+    let changes = listed(&explanation.changes);
     let mut lines = vec![
         format!(
             "The record does not match the settings that were assumed, but all of it matches with {changes}."
@@ -211,7 +212,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
     let Diagnosis { reliances, offered, .. } = diagnosis;
     let mut lines = Vec::from_iter(named_casino(report));
     if !offered.is_empty() {
-        let rules = listed(offered.iter().map(|rule| format!("{}={}", rule.of, rule.value)));
+        let rules = listed(offered);
         lines.push(format!(
             "The actions that the table offered do not fit the assumed rules, so these rules were used instead: {rules}."
         ));
@@ -269,9 +270,4 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
         )),
     }
     lines
-}
-
-/// What is sent to strangers has no paths, which can hold the user's name.
-pub fn without_folders(file: &str) -> &str {
-    file.rsplit(['/', '\\']).next().unwrap_or(file)
 }

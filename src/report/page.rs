@@ -29,7 +29,12 @@ impl From<Verdict> for Tone {
 
 impl From<Status> for Tone {
     fn from(status: Status) -> Self {
-        [Self::Good, Self::Bad, Self::Doubtful, Self::Faint][status as usize]
+        match status {
+            Status::Pass => Self::Good,
+            Status::Fail => Self::Bad,
+            Status::Flag | Status::Incomplete => Self::Doubtful,
+            Status::Skipped => Self::Faint,
+        }
     }
 }
 

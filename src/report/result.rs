@@ -1,28 +1,24 @@
-//! The result of a run, which text, JSON and HTML all render.
+//! The one result of `round`, `epoch`, `review`, `audit`, `vectors` and `probe`. Text, JSON, HTML
+//! and JUnit are all drawn from it.
 
-use super::{AuditReport, Proof};
-use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
-use crate::diagnose::{Retry, Slip};
-use crate::game::{Game, decimal};
-use crate::record::{OpaqueJson, Round, in_json};
+use super::parts::{AuditPart, ProbeFigures, Proof};
+use super::rows::{CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, Owed};
+use crate::game::Game;
+use crate::record::Round;
 use crate::review::Review;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{ByCurrency, Count, Counts, FindingKind};
+use crate::verify::Counts;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-keywords! {
-    pub enum Status { Pass = "pass", Fail = "fail", Flag = "flag", Skipped = "skipped" }
-}
-
-in_json!(Status);
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 #[schemars(title = "bjverify-result/1")]
 pub struct Report {
     /// Always bjverify-result/1.
     pub format: &'static str,
+    /// verdict, review, audit, vectors or probe. It says which further fields the result has.
+    pub job: &'static str,
     pub verdict: Verdict,
     /// The opening paragraph: the verdict in plain words, and what it leaves open.
     pub summary: Vec<String>,
@@ -59,190 +55,72 @@ pub struct Report {
     pub not_proven: Vec<&'static str>,
     #[serde(flatten)]
     #[schemars(skip)]
-    pub audit: Option<AuditReport>,
-    #[serde(flatten)]
-    #[schemars(skip)]
-    pub review: Option<Review>,
-    #[serde(skip)]
-    pub proof: Option<Proof>,
-    /// The settings, such as `surrender=late`, that the result depends on and only a record declares.
-    #[serde(skip)]
-    pub declared_terms: Vec<String>,
+    pub part: Part,
     /// The round, if there is only one.
     #[serde(skip)]
     pub lone_round: Option<Round>,
-    /// Each vector's name, and what is wrong with it.
-    #[serde(skip)]
-    pub vectors: Vec<(String, Option<FindingRow>)>,
     /// What is wrong with the shuffles in use, whether or not a card was checked, or with a plan.
     #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
-pub struct Coverage {
-    /// Rounds.
-    pub cards: Share,
-    /// Rounds.
-    pub play: Share,
-    /// Hands and bets.
-    pub payouts: Share,
-    /// From each server seed to the next.
-    pub links: Share,
-    /// Nonces that are put down to other games, on the record's word.
-    pub other_nonces: u64,
-}
-
-/// What was checked may have passed or failed.
-#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
-pub struct Share {
-    pub checked: u64,
-    pub of: u64,
-}
-
-impl From<&Count> for Share {
-    fn from(count: &Count) -> Self {
-        Self { checked: count.checked(), of: count.all() }
-    }
+/// What one job adds to the fields that every result has.
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(untagged)]
+pub enum Part {
+    #[default]
+    Verdict,
+    Proof(#[serde(skip)] Proof),
+    Review(Box<Review>),
+    Audit(Box<AuditPart>),
+    /// Each vector's name, and what is wrong with it.
+    Vectors(#[serde(skip)] Vec<(String, Option<FindingRow>)>),
+    Probe(Box<ProbePart>),
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Owed {
-    pub currency: Option<String>,
-    pub amount: String,
+pub struct ProbePart {
+    #[serde(flatten)]
+    pub figures: ProbeFigures,
+    /// What `epoch` says of all the rounds that were played.
+    pub verification: Option<Report>,
 }
 
-impl Owed {
-    pub fn each_of(sums: &ByCurrency) -> Vec<Self> {
-        let row = |(currency, amount): (&Option<String>, _)| Self {
-            currency: currency.clone(),
-            amount: decimal(amount),
+/// The shape of a result that has the part `P`, for its schema.
+#[derive(JsonSchema)]
+#[schemars(title = "bjverify-result/1")]
+pub struct WithPart<P> {
+    #[serde(flatten)]
+    pub report: Report,
+    #[serde(flatten)]
+    pub part: P,
+}
+
+impl Report {
+    pub(super) fn with(self, part: Part) -> Self {
+        let job = match part {
+            Part::Verdict | Part::Proof(_) => "verdict",
+            Part::Review(_) => "review",
+            Part::Audit(_) => "audit",
+            Part::Vectors(_) => "vectors",
+            Part::Probe(_) => "probe",
         };
-        sums.iter().map(row).collect()
+        Self { format: "bjverify-result/1", job, part, ..self }
     }
-}
 
-/// One seed pair.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct EpochRow {
-    pub epoch: u64,
-    pub commitment: Option<Commitment>,
-    pub client_seed: Option<ClientSeed>,
-    pub rounds: u64,
-    pub verdict: Verdict,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct CheckRow {
-    pub id: Check,
-    /// Skipped only if it ran on nothing.
-    pub status: Status,
-    /// How many rounds, shoes, epochs or links it was put to.
-    pub checked: u64,
-    pub failed: u64,
-    /// What it alone makes of the result.
-    #[serde(skip)]
-    pub verdict: Verdict,
-    /// Why it was skipped, in whole or in part.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    /// In an audit, the steps of the published LIQD audit that it serves. One that passes lists only those that are covered.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub steps: Option<Vec<u8>>,
-    /// In an audit or a review, what it measured.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct FindingRow {
-    pub check: Check,
-    /// The verdict that this finding alone would give.
-    pub verdict: Verdict,
-    /// The single rule at stake, where there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rule: Option<Check>,
-    /// The place in the shoe of the first card that differs.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub place: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub expected: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<String>,
-    /// What the round was paid short.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub owed: Option<String>,
-    /// The money that turns on this finding, if it is an excuse.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub at_stake: Vec<Owed>,
-    pub message: String,
-    /// How many rounds have this one cause, if several do. The place given is the first one's.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rounds: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<u32>,
-    /// The record's own number for the epoch, or else its place among them, from 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub epoch: Option<u64>,
-    /// The round's place in its epoch, from 0.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub round: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub nonce: Option<Nonce>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<OpaqueJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<OpaqueJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bet_number: Option<OpaqueJson>,
-    /// Where it is, in words, the file aside.
-    #[serde(skip)]
-    pub whereabouts: Vec<String>,
-    #[serde(skip)]
-    pub kind: FindingKind,
-    #[serde(skip)]
-    pub record: Option<Round>,
-    /// For a wrong card, the cards in draw order, as recorded and as the shoe has them.
-    #[serde(skip)]
-    pub draws: Vec<(Option<RecordedCard>, Card)>,
-}
-
-impl FindingRow {
-    /// Where it is, in words.
-    pub fn place_in_input(&self) -> String {
-        let line = self.line.map(|line| format!("line {line}"));
-        crate::text::joined(self.file.iter().chain(&line).chain(&self.whereabouts), ", ")
+    pub fn check(&self, id: Check) -> Option<&CheckRow> {
+        self.checks.iter().find(|row| row.id == id)
     }
-}
 
-/// A range that the input lacks.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct GapRow {
-    /// nonces, epochs, or rounds inside the shoe of one nonce.
-    pub of: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub epoch: Option<u64>,
-    pub first: u64,
-    pub last: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    #[serde(skip)]
-    pub words: String,
-}
+    pub fn check_of(&self, finding: &FindingRow) -> Option<&CheckRow> {
+        self.checks.iter().find(|row| row.id == finding.check)
+    }
 
-/// A likely cause of a mismatch. It never changes a failure into a pass.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct HintRow {
-    pub id: &'static str,
-    pub message: String,
-    /// What to run next, quoted for a POSIX shell.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub command: Option<String>,
-    /// What the front end makes that command from.
-    #[serde(skip)]
-    pub retry: Option<Retry>,
-    #[serde(skip)]
-    pub slip: Slip,
+    pub fn proof(&self) -> Option<&Proof> {
+        if let Part::Proof(proof) = &self.part { Some(proof) } else { None }
+    }
+
+    pub fn review(&self) -> Option<&Review> {
+        if let Part::Review(review) = &self.part { Some(review) } else { None }
+    }
 }

@@ -1,27 +1,22 @@
 //! What a review adds to a result, in sections that both the terminal and the page lay out.
 
+use super::findings::ExtraRows;
+use super::result::{Part, Report};
+use super::rows::CheckRow;
 use super::words::review::{self as words, MoneyFormat, Parts};
 use super::words::{card_odds, sentence};
-use super::{CheckRow, Report};
-use crate::review::{Diary, IN_BETS, Review, Total};
+use crate::diagnose::Diagnosis;
+use crate::extra_checks::ExtraChecks;
+use crate::review::card_odds::OddsProblem;
+use crate::review::{IN_BETS, Review, Total};
 use crate::text::{counted, grouped, spaced};
 use crate::verdict::Check;
 use crate::verify::Verified;
-use schemars::JsonSchema;
+use anyhow::Result;
 
 /// How many sentences of the summary answer the review's questions.
 pub const ANSWERS: usize = 3;
 const HABITS_SHOWN: usize = 8;
-
-/// A result, with the fields that a review adds.
-#[derive(JsonSchema)]
-#[schemars(title = "bjverify-result/1, from review")]
-pub struct WholeReview {
-    #[serde(flatten)]
-    pub report: Report,
-    #[serde(flatten)]
-    pub review: Review,
-}
 
 pub struct Section {
     pub title: String,
@@ -37,28 +32,29 @@ pub struct Columns {
 }
 
 impl Report {
-    pub fn with_review(mut self, verified: &Verified<Diary>, review: Review) -> Self {
-        let tally = &verified.tally;
-        let detail = card_odds::detail(&review.card_odds, tally.of(Check::CardOdds));
-        self.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally) });
+    pub fn of_review(verified: &Verified, diagnosis: &Diagnosis, review: Review) -> Result<Self> {
+        let (tally, mut checks) = (verified.tally(), ExtraChecks::default());
+        review.card_odds.add_to(&mut checks);
+        let extra = ExtraRows::of(&checks, &verified.epochs, card_odds::word);
+        let mut report = Self::of_history_and(verified, diagnosis, &extra)?;
+        let detail = card_odds::detail(&review.card_odds);
+        report.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally, &extra) });
         let answers: [String; ANSWERS] = [
-            words::cheated(&self, &review, tally),
+            words::cheated(&report, &review, tally, diagnosis),
             words::within_lead(&review, words::unlucky(&review)),
             words::within_lead(&review, words::playing_badly(&review)),
         ];
-        self.summary.splice(..0, answers);
-        let reason = self.checks.last().and_then(|row| row.reason.as_ref());
-        if review.card_odds.is_in_doubt {
-            self.summary.extend(reason.map(|reason| sentence(reason)));
+        report.summary.splice(..0, answers);
+        if let Some(doubt @ OddsProblem::UnlikelyAmongGaps(_)) = &review.card_odds.problem {
+            report.summary.push(sentence(&card_odds::word(doubt).message));
         }
-        self.review = Some(review);
-        self
+        Ok(report.with(Part::Review(Box::new(review))))
     }
 }
 
 /// Empty unless the result is a review's, and has something to weigh.
 pub fn sections(report: &Report) -> Vec<Section> {
-    let Some(review) = &report.review else { return Vec::new() };
+    let Some(review) = report.review() else { return Vec::new() };
     let Some(lead) = review.lead() else { return Vec::new() };
     let sections = [
         Some(where_it_went(lead, review, report)),

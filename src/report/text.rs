@@ -1,10 +1,14 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
+use super::flags::advice;
+use super::page::{Page, Tone};
+use super::result::{Part, Report};
 use super::review::{ANSWERS, Section, sections};
+use super::rows::{CheckRow, FindingRow, HintRow, Status};
 use super::seats::{around_difference, rows};
 use super::words::{self, sentence};
-use super::{FindingRow, HintRow, Page, Report, Status, Tone};
 use crate::audit::Audited;
+use crate::control::Fix;
 use crate::core::RecordedCard;
 use crate::record::Round;
 use crate::text::{counted, grouped, joined, percent, quoted};
@@ -13,6 +17,7 @@ use crate::verify::representative;
 use serde_json::{Map, Value};
 
 const FINDINGS_SHOWN: usize = 8;
+const EXCHANGES_SHOWN: usize = 14;
 const ROWS_SHOWN: usize = 24;
 
 /// What matters comes first, and the tables of checks and settings last.
@@ -28,7 +33,9 @@ pub fn report_text(report: &Report) -> Page {
     if leads_with_findings {
         money(report, &mut page);
     }
-    epochs(report, &mut page);
+    if !matches!(report.part, Part::Probe(_)) {
+        epochs(report, &mut page);
+    }
     notes(report, &mut page);
     checks(report, &mut page);
     settings(report, &mut page);
@@ -38,10 +45,13 @@ pub fn report_text(report: &Report) -> Page {
 fn opening(report: &Report, page: &mut Page) {
     page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
     for (at, line) in report.summary.iter().enumerate().skip(1) {
-        if at == ANSWERS && report.review.is_some() {
+        if at == ANSWERS && report.review().is_some() {
             page.line("");
         }
         page.line(line);
+    }
+    for fix in first_fixes(report) {
+        page.line(advice(fix));
     }
     if let Some(round) = &report.lone_round {
         page.line("");
@@ -49,8 +59,13 @@ fn opening(report: &Report, page: &mut Page) {
     }
 }
 
+/// The opening is about the first finding, so it ends with that finding's fixes.
+fn first_fixes(report: &Report) -> &[Fix] {
+    report.findings.first().map_or(&[], |first| &first.fixes)
+}
+
 fn money(report: &Report, page: &mut Page) {
-    if let Some(audit) = &report.audit {
+    if let Part::Audit(audit) = &report.part {
         returns(&audit.measured, page);
         luck(&audit.measured, page);
     }
@@ -150,10 +165,14 @@ fn hands(round: &Round, page: &mut Page) {
 
 fn findings(report: &Report, page: &mut Page) {
     let is_only_the_summary = |finding: &FindingRow| {
-        report.findings_total == 1 && report.counts.rounds <= 1 && finding.expected.is_none()
+        report.findings_total == 1
+            && report.counts.rounds <= 1
+            && finding.expected.is_none()
+            && finding.live.is_none()
     };
+    let mut advised: Vec<&Fix> = first_fixes(report).iter().collect();
     let shown =
-        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |finding| finding.kind);
+        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |finding| finding.kind());
     for (at, finding) in
         shown.into_iter().filter(|finding| !is_only_the_summary(finding)).enumerate()
     {
@@ -163,16 +182,39 @@ fn findings(report: &Report, page: &mut Page) {
             Tone::Strong,
             format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)),
         );
-        page.put(finding.verdict, finding.verdict).line(format!(" on {}{place}", finding.check));
+        let check = report.check_of(finding);
+        let name = check.map_or(finding.check.to_string(), CheckRow::name);
+        let severity = joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
+        page.put(finding.verdict, finding.verdict).line(format!(" on {name}{severity}{place}"));
         page.line(format!("  {}", sentence(&finding.message)));
         if let (Some(round), None) = (&finding.record, &report.lone_round) {
             hands(round, page);
         }
         difference(finding, page);
+        if let Some(check) = check.filter(|_| finding.verdict == Verdict::Fail) {
+            exchanges(check, page);
+        }
+        for fix in &finding.fixes {
+            if !advised.contains(&fix) {
+                page.line(format!("  {}", advice(fix)));
+                advised.push(fix);
+            }
+        }
     }
     if let more @ 1.. = report.findings_total.saturating_sub(FINDINGS_SHOWN as u64) {
         page.line("")
             .line(format!("… and {} more. The result as JSON lists up to 100.", grouped(more)));
+    }
+}
+
+fn exchanges(check: &CheckRow, page: &mut Page) {
+    let Some(live) = &check.live else { return };
+    page.line(format!("  Expected: {}", sentence(&live.control)));
+    for line in check.exchange_lines().iter().take(EXCHANGES_SHOWN) {
+        page.put(Tone::Faint, format!("  {line}")).line("");
+    }
+    if let more @ 1.. = live.exchanges.len().saturating_sub(EXCHANGES_SHOWN) {
+        page.line(format!("  … and {more} more, in the result as JSON or HTML."));
     }
 }
 
@@ -196,8 +238,12 @@ fn difference(finding: &FindingRow, page: &mut Page) {
 pub fn hints_text(hints: &[HintRow], page: &mut Page) {
     for hint in hints {
         page.line("").put(Tone::Strong, "Hint: ").line(&hint.message);
-        if let Some(command) = &hint.command {
-            page.line(format!("  {command}"));
+        for line in hint
+            .command
+            .clone()
+            .map_or_else(|| hint.fixes.iter().map(advice).collect(), |command| vec![command])
+        {
+            page.line(format!("  {line}"));
         }
     }
 }
@@ -212,50 +258,30 @@ fn checks(report: &Report, page: &mut Page) {
     ];
     let sizes = sizes.into_iter().filter(|&(count, _)| count > 0);
     let sizes = joined(sizes.map(|(count, noun)| counted(count, noun)), ", ");
-    if sizes.is_empty() {
-        return;
-    }
-    page.heading(format!("Checks ({sizes})"));
-    // A check that the table or the input gives no occasion for would only be noise to a player.
-    let is_idle = |id, status| {
-        status == Status::Skipped
-            && matches!(id, Check::Chain | Check::ShoeLimit | Check::CutCard | Check::Shuffle)
+    match &report.part {
+        Part::Probe(_) => page.heading("Tests"),
+        _ if sizes.is_empty() => return,
+        _ => page.heading(format!("Checks ({sizes})")),
+    };
+    // For one round, these checks would only be noise to a player.
+    let is_noise = |check: &&CheckRow| {
+        check.status == Status::Skipped
+            && matches!(
+                check.id.check(),
+                Check::Chain | Check::ShoeLimit | Check::CutCard | Check::Shuffle
+            )
             && counts.rounds <= 1
     };
-    let is_of_game = |id| report.audit.as_ref().is_none_or(|audit| audit.concerns(id));
-    let width = report.checks.iter().map(|check| check.id.word().len()).max().unwrap_or_default();
-    for check in report
-        .checks
-        .iter()
-        .filter(|check| is_of_game(check.id) && !is_idle(check.id, check.status))
-    {
-        let count = match (check.status, check.failed) {
-            (Status::Skipped, _) => None,
-            (_, 0) => Some(format!("{} checked", grouped(check.checked))),
-            (_, failed) => Some(format!("{} of {}", grouped(failed), grouped(check.checked))),
+    let width = report.checks.iter().map(|check| check.name().len()).max().unwrap_or_default();
+    for check in report.checks.iter().filter(|check| !is_noise(check)) {
+        let tag = match (&check.live, &check.steps) {
+            (Some(live), _) => format!("{:<9}", live.severity),
+            (_, Some(steps)) if steps.is_empty() => " ".repeat(9),
+            (_, Some(steps)) => format!("step {:<4}", joined(steps, ",") + " "),
+            (None, None) => String::new(),
         };
-        let steps = check.steps.as_ref().map(|steps| {
-            format!(
-                "{:<9}",
-                if steps.is_empty() {
-                    String::new()
-                } else {
-                    format!("step {}", joined(steps, ","))
-                }
-            )
-        });
-        let words = joined(count.iter().chain(&check.reason).chain(&check.detail), "; ");
-        let is_partial = check.status == Status::Pass && check.reason.is_some();
-        let (tone, status) = if is_partial {
-            (Tone::Doubtful, "partly")
-        } else {
-            (check.status.into(), check.status.word())
-        };
-        page.put(tone, format!("  {status:<8}")).line(format!(
-            "{:<width$}  {}{words}",
-            check.id,
-            steps.unwrap_or_default()
-        ));
+        page.put(check.status, format!("  {:<11}", check.status));
+        page.line(format!("{:<width$}  {tag}{}", check.name(), check.count_and_remarks()));
     }
 }
 

@@ -1,7 +1,7 @@
 //! One round of an audit, worked from its seeds to its payout.
 
-use super::proof::{Working, working};
 use super::words::table::bet_name;
+use super::working::{Working, working};
 use crate::audit::Example;
 use crate::game::blackjack::Outcome;
 use crate::game::{Bet, Fraction, Played};

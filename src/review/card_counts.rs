@@ -5,15 +5,37 @@
 
 use crate::analysis::statistics::add_each;
 use crate::analysis::{Gone, ValueCounts};
-use crate::core::{Decks, RecordedCard};
+use crate::core::{Decks, Rank, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Turn;
 use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Played};
 use crate::profile::{Key, Origin};
 use crate::record::Round;
 use crate::settings::Table;
-use crate::verify::{CardEvent, Holding, PlayerView, VerifiedRound};
+use crate::verify::{PlayerView, VerifiedRound};
 use std::collections::BTreeMap;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CardEvent {
+    Rank(Holding, Rank),
+    PlayerNatural,
+    DealerNatural,
+    DrawBusts,
+    /// Under this up-card, or under any.
+    DealerBusts(Option<u8>),
+    DealerEndsOn(u8),
+    DealerBeatsHand,
+    Wins(Winner),
+    BackedSideWins,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holding {
+    Player,
+    UpCard,
+    Banker,
+    Run,
+}
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Trials {

@@ -1,14 +1,16 @@
 //! The check `card-odds`: whether the recorded cards fall as a fair shoe's do. It needs no seed.
 //! docs/review.md has the method.
 
+use super::card_counts::CardEvent;
 use super::card_counts::{BUST, CardCounts, DealerStart, Finishes, NOT_SHOWN, Trials};
 use crate::analysis::statistics::{binomial_at_least, binomial_at_most};
 use crate::analysis::{BetOdds, ValueCounts, dealer_finishes};
 use crate::core::Rank;
+use crate::extra_checks::{ExtraChecks, Problem};
 use crate::game::baccarat::Winner;
 use crate::game::{Bet, Category, Rules, to_f64};
-use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, CardEvent, CardTest, ResolvedEpoch, Tally};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{ResolvedEpoch, Tally};
 use std::collections::BTreeMap;
 
 /// Shared among all the tests that run.
@@ -23,13 +25,55 @@ const ALLOWANCE: f64 = 0.02;
 pub struct CardOdds {
     pub tests: usize,
     pub furthest: Option<CardTest>,
-    /// What is shown looks odd, but what is not shown could explain it.
-    pub is_in_doubt: bool,
+    rounds: u64,
+    pub problem: Option<OddsProblem>,
+}
+
+/// How often one thing happened among the recorded cards.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CardTest {
+    pub event: CardEvent,
+    pub seen: u64,
+    pub trials: u64,
+    pub expected: f64,
+    /// At most this often do fair cards give a result so far out, in any of the tests that ran.
+    pub chance: f64,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum OddsProblem {
+    Unlikely(CardTest),
+    /// The cards shown are unlikely, but rounds picked out of a fair history could look the same.
+    UnlikelyAmongGaps(CardTest),
+    TooFewRounds,
+}
+
+impl Problem for OddsProblem {
+    fn code(&self) -> &'static str {
+        match self {
+            Self::Unlikely(_) => "cards-unlikely",
+            Self::UnlikelyAmongGaps(_) => "cards-unlikely-among-gaps",
+            Self::TooFewRounds => "rounds-too-few",
+        }
+    }
+
+    fn verdict(&self) -> Verdict {
+        if let Self::Unlikely(_) = self { Verdict::Flag } else { Verdict::Pass }
+    }
+}
+
+impl CardOdds {
+    pub fn add_to<P: Problem + From<OddsProblem>>(&self, checks: &mut ExtraChecks<P>) {
+        match &self.problem {
+            Some(problem) => checks.record_overall(Check::CardOdds, P::from(problem.clone())),
+            None => checks.pass_many(Check::CardOdds, self.rounds),
+        }
+    }
 }
 
 type Events = BTreeMap<CardEvent, Trials>;
 
-pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &mut Tally) -> CardOdds {
+pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> CardOdds {
     let mut events = counts.events.clone();
     add_ranks(counts, &mut events);
     add_dealers(counts, &mut events);
@@ -48,18 +92,13 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &mut Tally) -
     let is_odd = |test: &CardTest| test.chance < FALSE_FLAG_RATE;
     let may_be_picked = !tally.gaps.is_empty()
         || epochs.iter().any(|epoch| epoch.epoch.lacks_nonces() && epoch.table.scheme.has_nonce());
-    let flagged = furthest.clone().filter(|test| is_odd(test) && !may_be_picked);
-    let doubted = of_shown.filter(|test| is_odd(test) && flagged.is_none());
-    let is_in_doubt = doubted.is_some();
-    match (flagged, doubted) {
-        (Some(test), _) => tally.record_overall(Check::CardOdds, AuditMismatch::CardOdds(test)),
-        (_, Some(test)) => tally.record_overall(Check::CardOdds, AuditReason::OddAmongGaps(test)),
-        _ if counts.rounds < FEWEST_ROUNDS => {
-            tally.record_overall(Check::CardOdds, AuditReason::TooFewRounds)
-        }
-        _ => tally.pass_many(Check::CardOdds, counts.rounds),
-    }
-    CardOdds { tests: events.len(), furthest, is_in_doubt }
+    let unlikely = furthest.clone().filter(|test| is_odd(test) && !may_be_picked);
+    let problem = match (unlikely, of_shown.filter(is_odd)) {
+        (Some(test), _) => Some(OddsProblem::Unlikely(test)),
+        (_, Some(test)) => Some(OddsProblem::UnlikelyAmongGaps(test)),
+        _ => (counts.rounds < FEWEST_ROUNDS).then_some(OddsProblem::TooFewRounds),
+    };
+    CardOdds { tests: events.len(), furthest, rounds: counts.rounds, problem }
 }
 
 /// The lesser of the chances of so many and of so few. Trials of unequal chances vary less than a

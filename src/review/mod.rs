@@ -8,7 +8,7 @@ mod mistakes;
 mod prices;
 mod totals;
 
-pub use card_counts::CardCounts;
+pub use card_counts::{CardCounts, CardEvent, Holding};
 pub use decisions::{ChartSpot, HandKind};
 pub use diary::{Diary, IN_BETS};
 pub use mistakes::{Habit, Mistake};
@@ -121,9 +121,10 @@ impl Purses {
     }
 }
 
-/// Adds `card-odds` to the tally of a verification that a [`Diary`] has watched, and sums it up.
-pub fn review(verified: &mut Verified<Diary>) -> Result<Review> {
-    let Verified { epochs, tally, observer: Diary { lines, left_out, cards }, .. } = verified;
+/// Sums up the rounds that a [`Diary`] gathered while they were verified.
+pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
+    let (epochs, tally) = (&verified.epochs, verified.tally());
+    let Diary { lines, left_out, cards } = &mut diary;
     let timestamp = |line: &DiaryLine| line.time.as_ref().and_then(Time::timestamp);
     if lines.iter().all(|line| timestamp(line).is_some()) {
         lines.sort_by_cached_key(timestamp);

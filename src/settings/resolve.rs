@@ -1,12 +1,12 @@
 //! Decides each setting by its origin: given, stated, declared, assumed.
 
 use super::Table;
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::core::{Encoding, Hash, PublicInputs};
 use crate::game::Game;
 use crate::profile;
 use crate::profile::{Key, Origin, Profile};
-use crate::text::{Invalid, shell_word};
+use crate::text::{Invalid, abridged};
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
@@ -68,21 +68,23 @@ impl SettingChange {
         Self { of: Choice::Setting(key), value: value.to_string() }
     }
 
-    /// The control that makes it, and what to give that control.
-    pub fn entry(&self) -> (Control, String) {
+    pub fn fix(&self) -> Fix {
         match self.of {
-            Choice::Profile => (Control::Profile, self.value.clone()),
-            Choice::Game => (Control::Game, self.value.clone()),
-            Choice::Setting(Key::Decks) => (Control::Decks, self.value.clone()),
-            Choice::Setting(key) => (Control::Rule, format!("{key}={}", self.value)),
+            Choice::Profile => Fix::from(Control::Profile),
+            Choice::Game => Fix::from(Control::Game),
+            Choice::Setting(Key::Decks) => Fix::from(Control::Decks),
+            Choice::Setting(key) => Fix::from(Control::Rule).of(key),
         }
+        .to(&self.value)
     }
 }
 
 impl Display for SettingChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (control, value) = self.entry();
-        write!(f, "{control} {}", shell_word(&value))
+        match self.of {
+            Choice::Profile | Choice::Game => write!(f, "the {} {}", self.of, self.value),
+            Choice::Setting(key) => write!(f, "{key}={}", abridged(&self.value, 40)),
+        }
     }
 }
 

@@ -19,7 +19,8 @@ impl Table {
             if self.scheme.key == Encoding::Hex
                 && client.is_some_and(|seed| self.key(&seed).is_ok())
             {
-                invalid!("{cause}. The client seed would fit: are the two swapped?");
+                let message = format!("{cause}. The client seed would fit: are the two swapped?");
+                return Err(Invalid { message, ..cause });
             }
             return Err(cause);
         }
@@ -46,12 +47,7 @@ impl Table {
             return Ok(());
         };
         let takes = if taken.is_empty() { "none".into() } else { taken.join(", ") };
-        invalid!(
-            "there is no input {} in the profile {}, which takes {takes}; check the name and {}",
-            quoted(name),
-            printable(&self.profile.name),
-            Control::Profile
-        )
+        invalid!(fix: Control::Profile, "there is no input {} in the profile {}, which takes {takes}; check the name and the casino", quoted(name), printable(&self.profile.name))
     }
 
     /// The inputs that decide the cards, and that no commitment binds.
@@ -78,13 +74,12 @@ impl Table {
                 let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
                 let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
                 message += &format!(". The profile {} was assumed", self.profile.name);
-                message += &if takers.is_empty() {
-                    takers
-                } else {
-                    format!("; {} can name one that takes this seed: {takers}", Control::Profile)
-                };
+                if !takers.is_empty() {
+                    message += &format!("; these take this seed: {takers}");
+                    return Invalid::new(message).fix(Control::Profile);
+                }
             }
-            Invalid(message)
+            Invalid::new(message)
         })
     }
 
@@ -94,9 +89,9 @@ impl Table {
             && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
             let cure = if text.trim() == text {
-                format!("check it and {}", Control::Profile)
+                "check it, and the casino"
             } else {
-                "remove the stray space".into()
+                "remove the stray space"
             };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(

@@ -1,8 +1,10 @@
 //! Holds a vector against this program, on the fields that the vector gives.
 
+use super::problem::VectorProblem;
 use super::rounds::VectorPlay;
 use crate::core::{self, Card, End, Nonce, RecordedCard, SeedPair, ShoeSeeds};
 use crate::diagnose::diagnose;
+use crate::extra_checks::{ExtraChecks, Problem};
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{BlackjackRound, Dealt, Run, Seat};
@@ -12,9 +14,10 @@ use crate::record::{
 };
 use crate::settings::{SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
+use crate::verify::Counts;
 use crate::verify::{
-    Checked, Exhibit, Extent, Finding, Mismatch, Options, Reason, Tally, VectorMismatch,
-    Whereabouts, Whose, check_commitment, prepare, verify,
+    Exhibit, Extent, Finding, Mismatch, Options, Reason, Whereabouts, Whose, check_commitment,
+    prepare, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::UBig;
@@ -106,63 +109,70 @@ impl<'de> Deserialize<'de> for Vector {
     }
 }
 
-/// What came of one vector.
+/// What came of all the vectors so far.
+#[derive(Default)]
 pub struct Compared {
-    pub name: String,
-    pub finding: Option<Finding>,
+    pub checks: ExtraChecks<VectorProblem>,
+    pub counts: Counts,
+    /// Each vector's name, and the place of its problem among those of `checks`.
+    pub vectors: Vec<(String, Option<usize>)>,
 }
 
-/// Adds one file's vectors to the tally.
-pub fn check(
-    file: &str,
-    vectors: &[Vector],
-    given: &SettingOverrides,
-    tally: &mut Tally,
-) -> Result<Vec<Compared>> {
-    let mut compared = Vec::new();
-    for (index, vector) in (0..).zip(vectors) {
-        let mut comparison = Comparison { tally, worst: None };
-        comparison.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
-        let (check, checked) =
-            comparison.worst.unwrap_or((Check::Cards, Reason::NothingToCompare.into()));
-        let Round { nonce, id, .. } = vector.flat.round.clone();
-        let name = id.as_ref().map_or(format!("vector {index}"), ToString::to_string);
-        let mut finding = None;
-        if !checked.is_passed() {
-            // A vector's cards are a shoe's and no round's, so only its id is shown.
-            let exhibit = id.is_some().then(|| Exhibit::naming(&Round { id, ..Round::default() }));
-            let exhibit = exhibit.map(Box::new);
-            let at = Whereabouts {
-                file: Some(file.into()),
-                round: Some(index),
-                nonce,
-                exhibit,
-                ..Whereabouts::default()
-            };
-            tally.add(check, &checked, 1);
-            tally.list(finding.insert(Finding::new(check, checked, at)).clone());
+impl Compared {
+    pub fn add_file(
+        &mut self,
+        file: &str,
+        vectors: &[Vector],
+        given: &SettingOverrides,
+    ) -> Result<()> {
+        for (index, vector) in (0..).zip(vectors) {
+            let mut comparison =
+                Comparison { checks: &mut self.checks, has_compared: false, worst: None };
+            comparison.vector(vector, given).with_context(|| format!("{file}, vector {index}"))?;
+            let nothing = (!comparison.has_compared)
+                .then_some((Check::Cards, VectorProblem::NothingToCompare));
+            let problem = comparison.worst.or(nothing);
+            let Round { nonce, id, .. } = vector.flat.round.clone();
+            let name = id.as_ref().map_or(format!("vector {index}"), ToString::to_string);
+            self.vectors.push((
+                format!("{file}: {name}"),
+                problem.is_some().then_some(self.checks.problems.len()),
+            ));
+            if let Some((check, problem)) = problem {
+                // A vector's cards are a shoe's and no round's, so only its id is shown.
+                let exhibit = id
+                    .is_some()
+                    .then(|| Box::new(Exhibit::naming(&Round { id, ..Round::default() })));
+                let (file, round) = (Some(file.into()), Some(index));
+                self.checks.record(check, problem, || Whereabouts {
+                    file,
+                    round,
+                    nonce,
+                    exhibit,
+                    ..Whereabouts::default()
+                });
+            }
+            self.counts.rounds += 1;
+            self.counts.hands += vector.flat.round.hands().len() as u64;
+            self.counts.cards += vector.flat.round.cards().len() as u64;
         }
-        compared.push(Compared { name: format!("{file}: {name}"), finding });
-        tally.counts.rounds += 1;
-        tally.counts.hands += vector.flat.round.hands().len() as u64;
-        tally.counts.cards += vector.flat.round.cards().len() as u64;
+        Ok(())
     }
-    Ok(compared)
 }
 
 struct Comparison<'a> {
-    tally: &'a mut Tally,
-    /// The first of the gravest results. `None` if nothing has been compared.
-    worst: Option<(Check, Checked)>,
+    checks: &'a mut ExtraChecks<VectorProblem>,
+    has_compared: bool,
+    /// The first of the worst problems.
+    worst: Option<(Check, VectorProblem)>,
 }
 
 impl Comparison<'_> {
-    fn note(&mut self, check: Check, checked: Checked) {
-        if checked.is_passed() {
-            self.tally.pass_many(check, 1);
-        }
-        if self.worst.as_ref().is_none_or(|(_, worst)| checked.gravity() > worst.gravity()) {
-            self.worst = Some((check, checked));
+    fn note(&mut self, check: Check, problem: Option<VectorProblem>) {
+        self.has_compared = true;
+        let Some(problem) = problem else { return self.checks.pass_many(check, 1) };
+        if self.worst.as_ref().is_none_or(|(_, worst)| problem.verdict() > worst.verdict()) {
+            self.worst = Some((check, problem));
         }
     }
 
@@ -214,7 +224,10 @@ impl Comparison<'_> {
         let declared = Header { game: header.game.or(round.game()), ..header.clone() }.declared();
         let table = given.table_with(declared, public)?;
         if let Some(conflict) = table.conflicts.first() {
-            self.note(Check::Settings, Mismatch::Setting(conflict.clone()).into());
+            self.note(
+                Check::Settings,
+                VectorProblem::of(Mismatch::Setting(conflict.clone()).into()),
+            );
         }
         let seed = header
             .server_seed
@@ -224,7 +237,7 @@ impl Comparison<'_> {
         if let Some(commitment) = &header.commitment {
             self.note(
                 Check::Commitment,
-                check_commitment(&table, Whose::Epoch, seed, public, commitment),
+                VectorProblem::of(check_commitment(&table, Whose::Epoch, seed, public, commitment)),
             );
         }
         let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
@@ -236,13 +249,13 @@ impl Comparison<'_> {
         let shoe = core::cards(&table.scheme, &seeds, nonce);
         self.stream(vector, &table, &seeds, nonce)?;
         if round.cards.as_ref().is_some_and(Vec::is_empty) {
-            self.note(Check::Cards, Reason::NothingToCompare.into());
+            self.note(Check::Cards, VectorProblem::NothingToCompare.into());
         } else if !round.cards().is_empty() {
             let mut fast = Shuffler::new(&table.scheme, &seeds);
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
             self.note(
                 Check::Cards,
-                same_cards(round.cards(), &shoe, 0).and(same_cards(round.cards(), fast.shoe(0), 0)),
+                same_cards(round.cards(), &shoe, 0).or(same_cards(round.cards(), fast.shoe(0), 0)),
             );
         }
         let start = round
@@ -337,18 +350,18 @@ impl Comparison<'_> {
             extent: Extent::Lone,
             ..Options::default()
         };
-        let tally = verify::<()>(history, &options)?.tally;
+        let tally = verify(history, &options)?.into_tally();
         let counts = |finding: &&Finding| {
             finding.verdict() > Verdict::Flag && finding.checked != Reason::PayoutWithheld.into()
         };
         if let Some(finding) = tally.findings.listed().into_iter().find(counts) {
-            self.note(finding.check, finding.checked.clone());
+            self.note(finding.check, VectorProblem::of(finding.checked.clone()));
         }
         if tally.of(Check::Play).passed > 0 {
-            self.note(Check::Play, Checked::Passed);
+            self.note(Check::Play, None);
         }
         if tally.payouts.passed > 0 {
-            self.note(Check::Payout, Checked::Passed);
+            self.note(Check::Payout, None);
         }
         Ok(())
     }
@@ -357,66 +370,70 @@ impl Comparison<'_> {
         let options = Options::default();
         let input = Input::bytes("record", text.as_bytes());
         let history = History::read([Ok(input)], &Default::default(), &options.given, false)?;
-        let mut verified = verify::<()>(&history, &options)?;
-        diagnose(&mut verified, &options);
-        let (expected, found) = (vector.expect.unwrap_or_default(), verified.tally.verdict());
+        let (verified, _) = diagnose(verify(&history, &options)?, &options);
+        let (expected, found) = (vector.expect.unwrap_or_default(), verified.tally().verdict());
         let holds = found == expected
-            && vector.check.is_none_or(|check| verified.tally.of(check).worst == expected);
-        let mismatch = VectorMismatch::Verdict { expected, on: vector.check, found };
-        self.note(Check::Forgeries, if holds { Checked::Passed } else { mismatch.into() });
+            && vector.check.is_none_or(|check| verified.tally().of(check).worst == expected);
+        let mismatch = VectorProblem::Verdict { expected, on: vector.check, found };
+        self.note(Check::Forgeries, if holds { None } else { mismatch.into() });
         Ok(())
     }
 }
 
-fn same_offers(given: &[List<Action>], actions: &[Action], table: &Table, run: Run) -> Checked {
+fn same_offers(
+    given: &[List<Action>],
+    actions: &[Action],
+    table: &Table,
+    run: Run,
+) -> Option<VectorProblem> {
     let mut left = actions.iter().copied().peekable();
     let choose = |round: &BlackjackRound| match round.awaits_peek {
         true => left.next_if_eq(&Action::Surrender).or(Some(Action::Stand)),
         false => left.next().filter(|&action| round.legal(&table.rules).contains(action)),
     };
     let Some(VectorPlay::Blackjack(_, decisions)) = VectorPlay::of(table, run, choose) else {
-        return VectorMismatch::OtherDecisions.into();
+        return VectorProblem::OtherDecisions.into();
     };
     if decisions.len() != given.len() {
-        return VectorMismatch::OtherDecisions.into();
+        return VectorProblem::OtherDecisions.into();
     }
     for (at, (List(given), decision)) in given.iter().zip(decisions).enumerate() {
         let given = Actions::of(given.iter().copied());
         if given != decision.offers {
-            return VectorMismatch::Offers { at, given, legal: decision.offers }.into();
+            return VectorProblem::Offers { at, given, legal: decision.offers }.into();
         }
     }
-    Checked::Passed
+    None
 }
 
-fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Checked {
+fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Option<VectorProblem> {
     for (counter, given) in (first..=u64::MAX).zip(digests) {
         let made = const_hex::encode(seeds.digest(counter));
         if !made.eq_ignore_ascii_case(given) {
-            return VectorMismatch::Digest { counter, made, given: given.clone() }.into();
+            return VectorProblem::Digest { counter, made, given: given.clone() }.into();
         }
     }
-    Checked::Passed
+    None
 }
 
-fn same_draws(given: &[ListedDraw], made: &[ListedDraw]) -> Checked {
+fn same_draws(given: &[ListedDraw], made: &[ListedDraw]) -> Option<VectorProblem> {
     match (0..given.len()).find(|&at| made.get(at) != Some(&given[at])) {
-        Some(at) => VectorMismatch::Draw {
+        Some(at) => VectorProblem::Draw {
             at,
             made: format!("{:?}", made.get(at)),
             given: format!("{:?}", given[at]),
         }
         .into(),
-        None => Checked::Passed,
+        None => None,
     }
 }
 
-fn same_cards(cards: &[RecordedCard], shoe: &[Card], start: usize) -> Checked {
+fn same_cards(cards: &[RecordedCard], shoe: &[Card], start: usize) -> Option<VectorProblem> {
     for (place, &given) in (start..).zip(cards) {
         let dealt = shoe.get(place).copied();
         if dealt.is_none_or(|dealt| !given.fits(dealt)) {
-            return VectorMismatch::Card { place, given, dealt }.into();
+            return VectorProblem::Card { place, given, dealt }.into();
         }
     }
-    Checked::Passed
+    None
 }

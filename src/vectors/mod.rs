@@ -2,12 +2,14 @@
 
 mod check;
 mod emit;
+mod problem;
 mod rounds;
 mod scenarios;
 mod schema;
 
-pub use check::{Compared, Vector, check};
+pub use check::{Compared, Vector};
 pub use emit::{Emitted, emit};
+pub use problem::VectorProblem;
 pub use schema::vectors_schema;
 
 macro_rules! built_in {

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
 use crate::settings::spellings::{respellings, respelt_values};
 use crate::settings::{Declared, SettingOverrides, Table};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -343,12 +343,7 @@ fn commitment_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Opti
         && hash != table.scheme.commitment_hash()
         && !table.is_marked_assumed(Key::Commitment)
     {
-        bail!(
-            "commitment: it has the length of {}, but the profile commits with {}; check it and {}",
-            hash.name(),
-            table.scheme.commitment_hash().name(),
-            Control::Profile
-        );
+        invalid!(fix: Control::Profile, "commitment: it has the length of {}, but the profile commits with {}; check it, and the casino", hash.name(), table.scheme.commitment_hash().name());
     }
     Ok(commitment)
 }

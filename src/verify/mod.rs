@@ -6,26 +6,24 @@ mod history;
 mod outcome;
 mod round;
 mod search;
+mod verified;
 
 pub use epoch::{Extent, Options, ResolvedEpoch, excuse_commitment, prepare, prepare_all};
 pub use history::dates::SeedEvent;
 pub use history::nonces::{KnownGap, NoncePlan};
 pub use history::observer::{RoundObserver, VerifiedRound};
 pub use history::player_view::{PlayerView, RoundMoney};
-pub use history::run::{Verified, pieces, verify, verify_shoes};
-pub use outcome::audited::{
-    AuditMismatch, AuditReason, CardEvent, CardTest, Claimant, HashOf, Holding, LiveTest,
-    PhaseFault, Planned, Screen, VectorMismatch,
-};
+pub use history::run::{pieces, verify, verify_observed, verify_shoes};
 pub use outcome::by_currency::{AtStake, ByCurrency};
 pub use outcome::checked::Checked;
-pub use outcome::findings::{Exhibit, Finding, FindingKind, LISTED, Whereabouts, representative};
-pub use outcome::mismatch::{
-    ClientSeedChange, Correction, Link, Mismatch, Paid, Reason, SeedSlip, Topic, Whose,
-};
-pub use outcome::tally::{Count, Counts, Gap, Note, Tally};
+pub use outcome::count::Count;
+pub use outcome::findings::{Exhibit, Finding, LISTED, Whereabouts, representative};
+pub use outcome::mismatch::{ClientSeedChange, Link, Mismatch, Paid, Topic, Whose};
+pub use outcome::reason::{Correction, Reason, SeedSlip};
+pub use outcome::tally::{Counts, Gap, Note, Tally};
 pub use round::check_commitment;
 pub use round::decisions::Offer;
 pub use round::payout::Sums;
 pub use round::requests::{Disobedience, disobedience, disobedience_in_bets};
 pub use search::draw_order;
+pub use verified::Verified;

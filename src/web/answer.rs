@@ -2,16 +2,16 @@
 
 use super::entries::{FormValues, LOADED_PROFILE};
 use super::form::{FILE_SETTINGS, adds_to_files};
-use super::hints::{button, fields_asked_for, hint};
+use super::hints::{button, hint, ways_to_fix};
 use super::host;
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::diagnose::{Identification, Match};
 use crate::profile::Profile;
 use crate::record::to_json;
 use crate::report::html::{banner, checks, findings, notes, proof, review, settings, verdict};
 use crate::report::words::{self, sentence};
 use crate::report::{ANSWERS, Report, html};
-use crate::text::{joined, printable};
+use crate::text::printable;
 use crate::verdict::Verdict;
 use crate::verify::Extent;
 use anyhow::{Context, Error, Result};
@@ -59,7 +59,7 @@ impl PageAnswer {
         let lines: Vec<String> = message.lines().map(String::from).collect();
         Self::default()
             .with("status", banner("error", "error", &lines))
-            .with("detail", fields_asked_for(&message, html! {}, entries))
+            .with("detail", ways_to_fix(&words::fixes(error), html! {}, entries))
     }
 
     pub fn of_check(
@@ -68,7 +68,7 @@ impl PageAnswer {
         link: Option<&FormValues>,
         entries: &FormValues,
     ) -> Result<Self> {
-        let proof = report.proof.as_ref().context("the check gave no proof")?;
+        let proof = report.proof().context("the check gave no proof")?;
         let is_one_round = report.counts.rounds == 1;
         let detail = html! {
             p.faint {
@@ -116,7 +116,7 @@ impl PageAnswer {
             h2.title { (review::title(&report)) }
             div.panel { @for line in &report.summary[..ANSWERS] { p { (printable(line)) } } }
             p.buttons { (save("Save the review", REVIEW_FILE)) }
-            @if let Some(figures) = &report.review { (review::figures(&report, figures)) }
+            @if let Some(figures) = report.review() { (review::figures(&report, figures)) }
         };
         let answer = Self::default().with("review", part).saving(REVIEW_FILE, html(&report));
         if report.verdict == shown {
@@ -189,7 +189,7 @@ fn ways_to_keep(link: Option<&FormValues>, is_one_round: bool) -> Markup {
 }
 
 fn what_is_missing(report: &Report, entries: &FormValues) -> Markup {
-    let pairs = report.proof.iter().flat_map(|proof| &proof.pairs);
+    let pairs = report.proof().into_iter().flat_map(|proof| &proof.pairs);
     let unrevealed = pairs.filter(|(_, header)| header.server_seed.is_none());
     let commitments: Vec<_> =
         unrevealed.filter_map(|(_, header)| header.commitment.as_ref()).collect();
@@ -203,11 +203,11 @@ fn what_is_missing(report: &Report, entries: &FormValues) -> Markup {
             @if let Some(place) = casino.and_then(|casino| casino.seeds_shown.clone()) { p { (place) } }
         }
     };
-    let mut messages = joined(report.findings.iter().map(|row| &row.message), "\n");
+    let mut fixes: Vec<Fix> = report.findings.iter().flat_map(|row| row.fixes.clone()).collect();
     if !commitments.is_empty() {
-        messages += &Control::ServerSeed.to_string();
+        fixes.push(Control::ServerSeed.into());
     }
-    fields_asked_for(&messages, lead, entries)
+    ways_to_fix(&fixes, lead, entries)
 }
 
 fn with_match(entries: &FormValues, found: &Match) -> FormValues {

@@ -12,7 +12,7 @@ use crate::report::words::capitalised;
 use crate::text::printable;
 use maud::{Markup, html};
 
-fn label(control: Control) -> String {
+pub fn label(control: Control) -> String {
     match control {
         Control::Actions => "Decisions".into(),
         Control::AllowGaps => "Only part of my history".into(),
@@ -28,14 +28,6 @@ fn label(control: Control) -> String {
         Control::Profile => "Casino".into(),
         Control::Rule => "Table rules".into(),
         _ => capitalised(&control.word().replace('-', " ")),
-    }
-}
-
-pub fn name_in_messages(control: Control) -> String {
-    match control {
-        Control::Rule | Control::Game => control.plain_name(),
-        Control::Decks => "the deck count".into(),
-        _ => format!("“{}”", label(control)),
     }
 }
 

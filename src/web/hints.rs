@@ -2,9 +2,9 @@
 //! that a message asks for.
 
 use super::entries::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
-use super::fields::FormFields;
+use super::fields::{FormFields, label};
 use super::form::WITH_FILES;
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::core::ServerSeed;
 use crate::diagnose::{Retry, Slip};
 use crate::report::HintRow;
@@ -76,19 +76,43 @@ fn respelt(form: FormValues, meant: &ServerSeed) -> FormValues {
     form.entered(Control::ServerSeed, &seeds)
 }
 
-/// Beside files, the fields that `messages` name are put where they are read, after `lead`.
-pub fn fields_asked_for(messages: &str, lead: Markup, entries: &FormValues) -> Markup {
-    let is_named = |control: &Control| messages.contains(&control.to_string());
-    let named: Vec<Control> =
-        [Control::Profile].into_iter().chain(WITH_FILES).filter(is_named).collect();
+/// A button for each fix that is complete. Beside files, a fix that needs a value gets its field, after `lead`.
+pub fn ways_to_fix(fixes: &[Fix], lead: Markup, entries: &FormValues) -> Markup {
+    let needs_value = |option: &Control| {
+        fixes.iter().any(|fix| fix.option == *option && tapped(fix, entries).is_none())
+    };
+    let asked: Vec<Control> =
+        [Control::Profile].into_iter().chain(WITH_FILES).filter(needs_value).collect();
+    let distinct = fixes.iter().enumerate().filter(|&(at, fix)| !fixes[..at].contains(fix));
+    let buttons: Vec<Markup> = distinct.filter_map(|(_, fix)| tapped(fix, entries)).collect();
     let fields = FormFields { entries, id_prefix: "asked" };
     html! {
-        @if entries.is_for_files() && !named.is_empty() {
+        @if !buttons.is_empty() { p.buttons { @for button in buttons { (button) } } }
+        @if entries.is_for_files() && !asked.is_empty() {
             form.panel autocomplete="off" {
                 (lead)
-                @for control in named { (fields.for_files(control)) }
+                @for option in asked { (fields.for_files(option)) }
                 button.primary type="submit" { "Check again" }
             }
         }
     }
+}
+
+/// The button of a fix that needs nothing more from the user.
+fn tapped(fix: &Fix, entries: &FormValues) -> Option<Markup> {
+    let (text, form) = match (fix.option, fix.entry()) {
+        (Control::AllowGaps, _) if entries.is_for_files() => {
+            (label(fix.option), entries.clone().entered(fix.option, "on"))
+        }
+        (Control::Identify, _) => (
+            "Search other ways of dealing".into(),
+            entries.clone().entered(Control::Profile, UNLISTED_CASINO),
+        ),
+        (option, Some(entry)) => (
+            format!("{}: {}", label(option), printable(&entry)),
+            entries.clone().entered(option, &entry),
+        ),
+        (_, None) => return None,
+    };
+    Some(button(&text, &form))
 }

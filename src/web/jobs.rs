@@ -108,9 +108,7 @@ impl Task {
                 && self.entries.get(Control::ClientSeed).is_some();
             ensure!(
                 has_all && !seeds.is_empty(),
-                "the search needs {}, {} and the cards",
-                Control::ServerSeed,
-                Control::ClientSeed
+                "the search needs the server seed, the client seed and the cards"
             );
         }
         let only_seed = seeds.pop().filter(|_| seeds.is_empty());
@@ -140,7 +138,7 @@ impl Task {
 
 /// A record that says how much it covers is a history, however little of it is left.
 fn is_one_round(report: &Report) -> bool {
-    let mut headers = report.proof.iter().flat_map(|proof| &proof.pairs);
+    let mut headers = report.proof().into_iter().flat_map(|proof| &proof.pairs);
     let claims_more =
         headers.any(|(_, header)| header.last_nonce.is_some() || header.announced.is_some());
     report.counts.rounds == 1 && report.counts.epochs == 1 && !claims_more

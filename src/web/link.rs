@@ -17,10 +17,10 @@ pub fn form_of(
     if !entries.is_for_files() {
         return Some(entries.clone());
     }
-    let pairs = &report.proof.as_ref()?.pairs;
+    let pairs = &report.proof()?.pairs;
     let is_failed_round = |row: &&FindingRow| row.verdict == Verdict::Fail && row.record.is_some();
     let failed = report.findings.iter().find(is_failed_round);
-    let round = report.lone_round.as_ref().or_else(|| failed?.record.as_ref())?;
+    let round = report.lone_round.as_ref().or_else(|| failed?.record.as_deref())?;
     let (_, header) =
         pairs.iter().find(|(pair, _)| failed.is_none_or(|row| row.epoch == Some(*pair)))?;
 
@@ -32,7 +32,10 @@ pub fn form_of(
     let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(entries, &kept);
 
     let again = check(&form)?;
-    let is_found_again =
-        |row: &FindingRow| again.findings.iter().any(|own| own.message == row.message);
+    let is_found_again = |row: &FindingRow| {
+        again.findings.iter().any(|own| {
+            (own.kind(), &own.expected, &own.recorded) == (row.kind(), &row.expected, &row.recorded)
+        })
+    };
     (again.verdict == report.verdict && failed.is_none_or(is_found_again)).then_some(form)
 }

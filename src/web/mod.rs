@@ -13,14 +13,8 @@ mod jobs;
 mod link;
 mod request;
 
-use crate::control::Control;
 use entries::FormValues;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
-
-#[wasm_bindgen(start)]
-fn start() {
-    Control::name_by(fields::name_in_messages);
-}
 
 /// The form, filled in.
 #[wasm_bindgen]

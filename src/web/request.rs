@@ -1,6 +1,7 @@
 //! From the form's text to what `check()` takes. An error names its field.
 
 use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO};
+use super::fields::label;
 use crate::control::Control;
 use crate::core::{Inputs, PublicInputs, ServerSeed};
 use crate::form;
@@ -24,7 +25,7 @@ impl FormValues {
         control: Control,
         read: impl FnOnce(&str) -> Result<T, Invalid>,
     ) -> Result<Option<T>> {
-        self.get(control).map(read).transpose().context(control)
+        self.get(control).map(read).transpose().with_context(|| label(control))
     }
 
     fn read_lines<T>(
@@ -32,7 +33,7 @@ impl FormValues {
         control: Control,
         read: impl Fn(&str) -> Result<T, Invalid>,
     ) -> Result<Vec<T>> {
-        self.lines(control).map(read).collect::<Result<_, _>>().context(control)
+        self.lines(control).map(read).collect::<Result<_, _>>().with_context(|| label(control))
     }
 
     fn read_list<T: FromStr<Err = Invalid>>(&self, control: Control) -> Result<Option<Vec<T>>> {
@@ -69,7 +70,7 @@ impl FormValues {
             inputs.insert(name, value)?;
         }
         for (name, value) in self.read_lines(Control::Input, form::named_value)? {
-            inputs.insert(&name, &value).context(Control::Input)?;
+            inputs.insert(&name, &value).with_context(|| label(Control::Input))?;
         }
         Ok(PublicInputs { client: self.read(Control::ClientSeed, str::parse)?, inputs })
     }

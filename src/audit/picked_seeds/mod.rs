@@ -13,12 +13,13 @@ pub use windows::SeedRank;
 use super::{AuditRequest, Players, Survey};
 use crate::analysis::Player;
 use crate::analysis::statistics::{binomial_at_least, normal_below};
+use crate::audit::problem::{AuditChecks, AuditProblem, Screen};
 use crate::core::{Nonce, SeedPair};
 use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::Progress;
 use crate::record::Net;
 use crate::verdict::Check;
-use crate::verify::{AuditMismatch, AuditReason, ResolvedEpoch, Screen, Tally};
+use crate::verify::ResolvedEpoch;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -171,21 +172,21 @@ pub(super) fn check(
     players: &Players,
     survey: &Survey,
     request: &AuditRequest,
-    tally: &mut Tally,
+    checks: &mut AuditChecks,
 ) -> Option<PickedSeeds> {
     if request.is_quick {
-        tally.record_overall(Check::PickedSeeds, AuditReason::Quick);
+        checks.record_overall(Check::PickedSeeds, AuditProblem::Quick);
         return None;
     }
     let stakes = survey.staked.in_first_stakes();
     let screened = screen(&served(epochs, players, &stakes), request.progress)?;
     let (tripped, power) = (screened.tripped(), greatest(&screened.power));
     if !tripped.is_empty() {
-        tally.record_overall(Check::PickedSeeds, AuditMismatch::PickedSeeds(tripped));
+        checks.record_overall(Check::PickedSeeds, AuditProblem::PickedSeeds(tripped));
     } else if power < LEAST_POWER {
-        tally.record_overall(Check::PickedSeeds, AuditReason::TooLittlePower(power));
+        checks.record_overall(Check::PickedSeeds, AuditProblem::TooLittlePower(power));
     } else {
-        tally.pass_many(Check::PickedSeeds, screened.served_rounds);
+        checks.pass_many(Check::PickedSeeds, screened.served_rounds);
     }
     Some(screened)
 }

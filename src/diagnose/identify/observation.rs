@@ -9,7 +9,7 @@ use crate::record::{History, Input, Round, UserSeeds};
 use crate::settings::{SettingOverrides, Table};
 use crate::text::Invalid;
 use crate::verify::draw_order;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::ops::Range;
 
 /// More would only slow the search; `epoch` checks them all.
@@ -128,11 +128,9 @@ impl ObservedRounds {
             only.header.server_seed = seed.or(only.header.server_seed.take());
         }
         let rounds = ObservedRound::all_in(&history, given.game)?;
-        ensure!(
-            !rounds.is_empty(),
-            "no round of this game has a revealed server seed; rotate the seed at the casino, and give it as {}",
-            Control::ServerSeed
-        );
+        if rounds.is_empty() {
+            invalid!(fix: Control::ServerSeed, "no round of this game has a revealed server seed; rotate the seed at the casino, and give the one that it reveals");
+        }
         Ok(Self::new(rounds, given))
     }
 

@@ -7,7 +7,7 @@ use crate::game::blackjack::Action;
 use crate::live::Connection;
 use crate::live::state::RoundState;
 use crate::record::{Flat, Header, Round};
-use crate::verify::{Extent, Options, verify};
+use crate::verify::{Extent, Options, verify_observed};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub type TargetCounts = BTreeMap<String, u64>;
 pub fn figures_of(round: &Round, live: &Connection) -> Result<TargetCounts> {
     let flat = Flat { header: Header::of_table(&live.table), round: round.clone() };
     let options = Options { given: live.given.clone(), extent: Extent::Lone, ..Options::default() };
-    Ok(verify::<Survey>(&flat.into_history()?, &options)?.observer.figures())
+    Ok(verify_observed::<Survey>(&flat.into_history()?, &options)?.1.figures())
 }
 
 /// Whether the game and its bets can give this figure.

@@ -116,7 +116,7 @@ impl<'a> House<'a> {
         let result = match (request.method, self.sessions.get(token).copied()) {
             (Method::Hello, _) => Ok(json!(self.hello)),
             (Method::Login, _) => self.login(&request),
-            (_, None) => Err(Invalid("there is no such session; log in".into())),
+            (_, None) => Err(Invalid::new("there is no such session; log in")),
             (Method::Logout, Some(_)) => {
                 self.sessions.remove(token);
                 Ok(json!({}))
@@ -134,7 +134,10 @@ impl<'a> House<'a> {
             (Method::Current, Some(account)) => Ok(self.accounts[account].current()),
             (Method::Last, Some(account)) => Ok(self.accounts[account].last()),
         };
-        Ok(result.map_or_else(|Invalid(why)| TableAnswer::Refused(why), TableAnswer::Done))
+        Ok(result.map_or_else(
+            |Invalid { message: why, .. }| TableAnswer::Refused(why),
+            TableAnswer::Done,
+        ))
     }
 
     fn login(&mut self, request: &TableRequest) -> Result<Value, Invalid> {

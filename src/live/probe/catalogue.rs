@@ -1,6 +1,5 @@
 //! The 39 tests, numbered as in section 5 of ProvablyFair.org's LIQD audit, PF-2026-LQ01.
 
-use crate::record::in_json;
 use crate::verdict::Severity;
 
 keywords! {
@@ -46,8 +45,6 @@ keywords! {
         SeedLocked = "seed-locked",
     }
 }
-
-in_json!(Test);
 
 /// A part of the verification at the end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,14 +1,15 @@
 //! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
 
 use super::ledger::{Exchange, ProbeLog};
+use crate::core::Hash;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Printed, decimal};
+use crate::live::Connection;
 use crate::live::adapter::{Session, Ticket};
 use crate::live::protocol::{Balance, Method, Reveal, Seeds, TableAnswer, TableRequest, read};
 use crate::live::state::RoundState;
 use crate::live::strategy::{MOST_DECISIONS, basic};
 use crate::live::wallet::BalancePoller;
-use crate::live::{Connection, random_hex};
 use crate::text::Invalid;
 use serde_json::Value;
 use std::time::{Duration, Instant};
@@ -35,6 +36,8 @@ pub struct TableClient<'a> {
     pub conflict: Option<String>,
     /// Why a round cannot be finished. Nothing more can be played after that.
     pub stuck: Option<Invalid>,
+    pub seed: String,
+    client_seeds_made: u64,
     began: Instant,
     bytes: usize,
 }
@@ -43,8 +46,10 @@ pub struct TableClient<'a> {
 pub struct Sent(Ticket, usize);
 
 impl<'a> TableClient<'a> {
-    pub fn new(live: &'a mut Connection, budget: Fraction) -> Result<Self, Invalid> {
+    pub fn new(live: &'a mut Connection, budget: Fraction, seed: String) -> Result<Self, Invalid> {
         Ok(Self {
+            seed,
+            client_seeds_made: 0,
             session: live.login()?,
             least: live.least_stake(),
             live,
@@ -103,7 +108,7 @@ impl<'a> TableClient<'a> {
         let reply = self.live.adapter.wait(ticket)?;
         self.bytes += reply.bytes;
         if self.bytes > MOST_BYTES {
-            let flood = Invalid(format!(
+            let flood = Invalid::new(format!(
                 "the adapter's answers are over the limit of {} MB",
                 MOST_BYTES / 1_000_000
             ));
@@ -231,13 +236,13 @@ impl<'a> TableClient<'a> {
                         state = next;
                         continue;
                     }
-                    Ok(next) => Invalid(format!("the table answers with round {}", next.id)),
+                    Ok(next) => Invalid::new(format!("the table answers with round {}", next.id)),
                     Err(cause) => cause,
                 },
                 Err(cause) => cause,
             };
             let Some(pause) = pauses.next() else {
-                let stuck = Invalid(format!("round {} cannot be finished: {cause}", state.id));
+                let stuck = Invalid::new(format!("round {} cannot be finished: {cause}", state.id));
                 return Err(self.stuck.insert(stuck).clone());
             };
             self.live.adapter.pace.sleep_until(Instant::now() + Duration::from_millis(pause))?;
@@ -279,9 +284,16 @@ impl<'a> TableClient<'a> {
         self.seeds()
     }
 
+    /// The table cannot foresee it, and a probe with the same seed sends the same one.
+    pub fn next_client_seed(&mut self) -> String {
+        self.client_seeds_made += 1;
+        let text = format!("{}:{}", self.seed, self.client_seeds_made);
+        Hash::Sha256.of(text.as_bytes()).to_string()[..32].into()
+    }
+
     pub fn renew_seeds(&mut self) -> Result<(), Invalid> {
         self.seeds()?;
-        let client_seed = random_hex(32)?;
+        let client_seed = self.next_client_seed();
         self.ask(&TableRequest::rotate(&client_seed)?)?.result(Method::Rotate)?;
         if let Some(pair) = self.ledger.pairs.last_mut() {
             pair.requested = client_seed.parse().ok();

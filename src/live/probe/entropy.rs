@@ -50,7 +50,7 @@ pub fn commitments(ledger: &ProbeLog, table: &Table) -> TestEvidence {
                     .into(),
             )
         } else if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
-            TrialOutcome::Unknown(cause.0)
+            TrialOutcome::Unknown(cause.message)
         } else {
             continue;
         };

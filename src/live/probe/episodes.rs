@@ -22,11 +22,11 @@ impl TableClient<'_> {
         let wallet = self.tidy(test).and_then(|()| self.reconcile());
         let outcome = match (outcome, &wallet, &self.stuck) {
             (Ok(broken @ TrialOutcome::Broken(_)), ..) => broken,
-            (_, _, Some(Invalid(stuck))) if test == Some(Test::StackedSplits) => {
+            (_, _, Some(Invalid { message: stuck, .. })) if test == Some(Test::StackedSplits) => {
                 TrialOutcome::Broken(stuck.clone())
             }
-            (Err(Invalid(cause)), ..) => TrialOutcome::Unknown(cause),
-            (_, Err(Invalid(cause)), _) => TrialOutcome::Unknown(cause.clone()),
+            (Err(Invalid { message: cause, .. }), ..) => TrialOutcome::Unknown(cause),
+            (_, Err(Invalid { message: cause, .. }), _) => TrialOutcome::Unknown(cause.clone()),
             (Ok(outcome), Ok(_), _) => outcome,
         };
         if wallet.is_err() {

@@ -8,7 +8,6 @@ use super::ledger::{Episode, ProbeLog, TrialOutcome, WalletCheck};
 use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
-use crate::control::Control;
 use crate::game::{Fraction, decimal};
 use crate::live::Connection;
 use crate::report::{FindingRow, Status};
@@ -199,7 +198,8 @@ impl ProbeJudge<'_> {
 
     /// Why a test that has shown no fault still cannot pass.
     fn shortfalls(&self, test: Test) -> Vec<TestEvidence> {
-        let halt = || self.halt.as_ref().map_or("it was not run".into(), |halt| halt.0.clone());
+        let halt =
+            || self.halt.as_ref().map_or("it was not run".into(), |halt| halt.message.clone());
         let standings = self.runner.standings.iter().filter(|it| it.trial.test == test);
         let mut outcomes: Vec<TrialOutcome> = standings
             .map(|it| it.end.clone().unwrap_or_else(|| TrialOutcome::Unknown(halt())))
@@ -239,7 +239,7 @@ impl ProbeJudge<'_> {
             Ok(report) => report,
             Err(cause) => return TrialOutcome::Unknown(cause.clone()).into(),
         };
-        for row in report.checks.iter().filter(|row| checks.contains(&row.id)) {
+        for row in report.checks.iter().filter(|row| checks.contains(&row.id.check())) {
             match &row.reason {
                 Some(_) if row.id == Check::Nonces && self.live.deals_once() => {}
                 Some(reason) => {
@@ -374,18 +374,10 @@ fn found(finding: &FindingRow, during: String) -> TrialOutcome {
         (None, Some(pair)) => format!("in seed pair {pair}, "),
         (None, None) => String::new(),
     };
-    let message = format!("{during}{place}{}", without_cure(&finding.message));
+    let message = format!("{during}{place}{}", finding.message);
     if finding.verdict == Verdict::Fail {
         TrialOutcome::Broken(message)
     } else {
         TrialOutcome::Unknown(message)
     }
-}
-
-/// The cure for a gap is meant for an excerpt, which a probe's rounds never are.
-fn without_cure(message: &str) -> &str {
-    let Some((before, _)) = message.split_once(&Control::AllowGaps.to_string()) else {
-        return message;
-    };
-    &before[..before.rfind(['.', ';']).unwrap_or(before.len())]
 }

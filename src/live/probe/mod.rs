@@ -4,25 +4,21 @@ mod catalogue;
 mod client;
 mod entropy;
 mod episodes;
-mod html;
+
 mod judge;
 mod leaks;
 mod ledger;
 mod result;
 mod run;
-mod text;
+
 mod timing;
 mod trials;
 mod verification;
 
-pub use catalogue::Test;
-pub use html::probe_html;
-pub use result::Probed;
-pub use text::{probe_junit, probe_text};
-
 use super::Connection;
 use crate::game::Fraction;
 use crate::progress::Progress;
+use crate::report::Report;
 use anyhow::Result;
 use client::TableClient;
 use run::Runner;
@@ -36,18 +32,31 @@ pub struct ProbeTerms<'a> {
     pub budget: Option<Fraction>,
     /// Of each race.
     pub tries: usize,
+    /// The client seeds are made from this.
+    pub seed: String,
     pub progress: &'a dyn Progress,
+}
+
+pub struct Probed {
+    pub report: Report,
+    /// The rounds that were played, in bjverify/1.
+    pub record: Vec<u8>,
 }
 
 /// An error means that nothing was staked. Whatever goes wrong later is part of the result.
 pub fn probe(live: &mut Connection, terms: &ProbeTerms) -> Result<Probed> {
     let budget =
         terms.budget.clone().unwrap_or_else(|| live.least_stake() * Fraction::from(USUAL_BUDGET));
-    let mut runner = Runner::new(TableClient::new(live, budget)?, terms.tries, terms.progress);
+    let mut runner = Runner::new(
+        TableClient::new(live, budget, terms.seed.clone())?,
+        terms.tries,
+        terms.progress,
+    );
     runner.begin()?;
     let halt = runner.play();
     let halt = halt.or(runner.reveal().err());
     let verification = Verification::of(&runner.client.ledger, runner.client.live);
     let judgements = judge::all(&runner, &halt, &verification);
-    Ok(Probed::of(&runner.client, judgements, halt, verification))
+    let report = result::report(&runner.client, judgements, halt, verification.report.ok());
+    Ok(Probed { report, record: verification.record })
 }

@@ -92,7 +92,7 @@ impl<'a> Runner<'a> {
     fn conclude_ordinary(&mut self, dealt: Result<RoundState, Invalid>) -> Result<(), Invalid> {
         let readable = dealt.and_then(|state| state.round).map(|_| TrialOutcome::Held);
         match self.client.conclude(None, readable) {
-            TrialOutcome::Unknown(cause) => Err(Invalid(cause)),
+            TrialOutcome::Unknown(cause) => Err(Invalid::new(cause)),
             _ => self.may_go_on(),
         }
     }

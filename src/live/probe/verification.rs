@@ -153,7 +153,7 @@ impl Verification {
 
 /// The test that is judged over all rounds by this finding, and the proof that the finding spoils.
 pub fn concerns(finding: &FindingRow) -> (Test, VerifiedPart) {
-    match finding.check {
+    match finding.check.check() {
         Check::Commitment | Check::Chain => (Test::SeedCommitments, VerifiedPart::Cards),
         Check::SeedPair if finding.id.is_none() => (Test::SeedCommitments, VerifiedPart::Cards),
         Check::Nonces | Check::Position | Check::CutCard | Check::ShoeLimit => {

@@ -74,20 +74,15 @@ impl History {
         match (found, pairs.len()) {
             ([], _) => bail!("the input has no such round of blackjack or baccarat"),
             (&[only], _) => Ok(only),
-            (_, 1) => bail!(
-                "{} fit; choose one with {}, out of {}{}",
-                counted(found.len(), "round"),
-                Control::Round,
-                joined(found.iter().take(NAMED).map(|(_, entry)| entry.index), ", "),
-                more(found.len())
-            ),
+            (_, 1) => {
+                invalid!(fix: Control::Round, "{} fit; choose one of these by its number: {}{}", counted(found.len(), "round"),
+                    joined(found.iter().take(NAMED).map(|(_, entry)| entry.index), ", "),
+                    more(found.len())
+                )
+            }
             (_, count) => {
                 let commitments = pairs.iter().flat_map(|&at| &self.epochs[at].header.commitment);
-                bail!(
-                    "{} have such a round; choose one with {} or {}. Their commitments: {}{}",
-                    counted(count, "seed pair"),
-                    Control::Commitment,
-                    Control::ServerSeed,
+                invalid!(fix: Control::Commitment, "{} have such a round; choose one by its commitment or its server seed. Their commitments: {}{}", counted(count, "seed pair"),
                     joined(commitments.take(NAMED), ", "),
                     more(count)
                 )

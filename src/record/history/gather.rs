@@ -99,7 +99,7 @@ impl Reader {
         if let Err(error) = self.packer.append(packed, entries) {
             return Err(Refusal {
                 line: batch.line,
-                cause: Invalid(format!("{STORE_TROUBLE}: {error}")),
+                cause: Invalid::new(format!("{STORE_TROUBLE}: {error}")),
             });
         }
         packed.clear();

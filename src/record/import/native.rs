@@ -79,7 +79,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
     let added = match rounds {
         None => flat.add_to(batch),
         Some(_) if flat.is_round() => {
-            Err(Invalid("the fields of a round belong inside \"rounds\", not beside it".into()))
+            Err(Invalid::new("the fields of a round belong inside \"rounds\", not beside it"))
         }
         Some(rounds) => flat.header.validate().and_then(|()| batch.add(flat.header, rounds)),
     };

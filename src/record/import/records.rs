@@ -27,10 +27,14 @@ pub(crate) fn parse(
     if let Err(error) = records.deserialize(&mut parser) {
         let (batch, after_each) = (&mut batch.sibling(), &mut forget);
         let again = Records { batch, after_each, dialect, item: None };
-        let Invalid(cause) = locate(text, first_line, again, error);
+        let Invalid { message: cause, .. } = locate(text, first_line, again, error);
         let may_be_foreign = dialect == Dialect::Native
             && (cause.contains("invalid type") || cause.contains("in quotes"));
-        return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
+        return Err(Invalid::new(if may_be_foreign {
+            format!("{cause}. {RECIPE}")
+        } else {
+            cause
+        }));
     }
     let (mut counted, mut at_line) = (0, first_line);
     for value in parser.into_iter::<&RawValue>() {

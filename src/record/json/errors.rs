@@ -28,7 +28,8 @@ pub fn cause(error: &serde_json::Error) -> String {
             .and_then(|rest| rest.rsplit_once("`, expected "))
         {
             Some((key, known)) => {
-                unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()).0
+                unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>())
+                    .message
             }
             None => printable(&text.chars().take(600).collect::<String>())
                 .replace("duplicate field", "duplicate key"),
@@ -56,7 +57,7 @@ pub fn locate<'de>(
     } else {
         format!(", {}", printable(&path.chars().take(200).collect::<String>()))
     };
-    Invalid(format!(
+    Invalid::new(format!(
         "line {}, column {}{field}: {}",
         first_line + error.line().max(1) - 1,
         error.column(),

@@ -24,7 +24,7 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
 }
 
 fn too_long(most: usize) -> Invalid {
-    Invalid(format!("this list is over the limit of {most} items"))
+    Invalid::new(format!("this list is over the limit of {most} items"))
 }
 
 /// Collects a list without ever holding more than `most` items.

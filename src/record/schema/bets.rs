@@ -34,6 +34,12 @@ impl Display for BetName {
     }
 }
 
+impl serde::Serialize for BetName {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl FromStr for BetName {
     type Err = Invalid;
 

@@ -233,7 +233,7 @@ impl Declarations {
 
     /// Objects inside objects make dotted keys, as far as `pays.bet.category`.
     fn read(&mut self, prefix: &str, Unique(fields): Unique<Box<RawValue>>) -> Result<(), Invalid> {
-        let invalid = |error| Invalid(crate::record::json::errors::cause(&error));
+        let invalid = |error| Invalid::new(crate::record::json::errors::cause(&error));
         for (key, raw) in fields.iter().filter(|(_, raw)| raw.get() != "null") {
             let key = if key == "blackjack_pays" { key.clone() } else { format!("{prefix}{key}") };
             if raw.get().starts_with('{') && key.matches('.').count() < 2 {

@@ -3,13 +3,16 @@
 
 mod audit;
 mod charts;
+mod probe;
 pub mod proof;
 pub mod review;
 pub mod rounds;
 
+use super::result::{Part, Report};
+use super::rows::{CheckRow, FindingRow};
 use super::text::spelt;
+use super::words::checks::about;
 use super::words::sentence;
-use super::{CheckRow, FindingRow, Report};
 use crate::text::{counted, grouped, joined, printable};
 use crate::verdict::Verdict;
 use crate::verify::representative;
@@ -24,15 +27,14 @@ pub const START: &str = concat!(
     r#"<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#,
 );
 
-pub use audit::audit_html;
-
-/// `None` for a bare verdict, which has no page, and for an audit, whose report stands apart so
-/// that the linker can leave it out of the web page.
+/// `None` for a result that has no page. The web page leaves out the audit's and the probe's, to stay small.
 pub fn html(report: &Report) -> Option<String> {
-    let page = match (&report.review, &report.proof) {
-        (Some(review), _) => review::page(report, review),
-        (_, Some(proof)) => proof::page(report, proof),
-        (None, None) => return None,
+    let page = match &report.part {
+        Part::Proof(proof) => proof::page(report, proof),
+        Part::Review(review) => review::page(report, review),
+        Part::Audit(audit) if cfg!(feature = "cli") => audit::page(report, audit),
+        Part::Probe(part) if cfg!(feature = "cli") => probe::page(report, &part.figures),
+        _ => return None,
     };
     Some(page.into_string() + "\n")
 }
@@ -64,22 +66,37 @@ pub fn banner(tone: &str, word: &str, lines: &[String]) -> Markup {
 
 /// `place` says where a finding is.
 pub fn findings(report: &Report, place: impl Fn(&FindingRow) -> String) -> Markup {
-    let shown = representative(report.findings.iter().collect(), FINDINGS_SHOWN, |row| row.kind);
+    let shown = representative(report.findings.iter().collect(), FINDINGS_SHOWN, |row| row.kind());
     html! {
         @if report.findings_total > 0 {
             h2 {
                 (counted(report.findings_total, "finding"))
                 @if report.findings_total > FINDINGS_SHOWN as u64 { ", of which here are " (FINDINGS_SHOWN) }
             }
-            @for finding in shown {
-                article {
-                    p { span.status.(finding.verdict) { (finding.verdict) } " " b { (finding.check) } " " span.faint { (printable(&place(finding))) } }
-                    p { (printable(&sentence(&finding.message))) }
-                    (rounds::of_finding(finding))
-                }
+            @for row in shown { (finding(row, &place(row), report)) }
+        }
+    }
+}
+
+fn finding(finding: &FindingRow, place: &str, report: &Report) -> Markup {
+    let check = report.check_of(finding);
+    let name = check.map_or(finding.check.to_string(), CheckRow::name);
+    html! {
+        article {
+            p { span.status.(finding.verdict) { (finding.verdict) } " " b { (printable(&name)) } " " span.faint { (printable(place)) } }
+            p { (printable(&sentence(&finding.message))) }
+            (rounds::of_finding(finding))
+            @if let Some((check, live)) = check.and_then(|check| Some((check, check.live.as_ref()?))) {
+                p { b { "Expected: " } (sentence(&live.control)) }
+                (exchanges(check))
             }
         }
     }
+}
+
+fn exchanges(check: &CheckRow) -> Markup {
+    let lines = check.exchange_lines();
+    html! { @if !lines.is_empty() { pre { @for line in &lines { (printable(line)) "\n" } } } }
 }
 
 /// Without their commands, which can hold paths and other seeds.
@@ -104,25 +121,40 @@ pub fn notes(report: &Report) -> Markup {
 }
 
 pub fn checks(report: &Report) -> Markup {
+    html! { h2 { "Checks" } (check_table(&report.checks)) }
+}
+
+fn check_table(rows: &[CheckRow]) -> Markup {
     html! {
-        h2 { "Checks" }
-        dl.rows {
-            @for check in &report.checks {
-                dt { span.status.(check.status) { (check.status) } }
-                dd {
-                    b { (check.id) } " "
-                    span.faint {
-                        @if check.checked > 0 { (grouped(check.checked)) " checked. " }
-                        (remarks(check))
-                    }
-                }
-            }
+        table.checks {
+            thead { tr { th { "Result" } th { "Check and criterion" } th.number { "Checked" } } }
+            tbody { @for row in rows { (check_row(row)) } }
         }
     }
 }
 
-fn remarks(check: &CheckRow) -> String {
-    printable(&sentence(&joined(check.reason.iter().chain(&check.detail), "; "))).into_owned()
+fn check_row(row: &CheckRow) -> Markup {
+    let (name, criterion) = match (&row.live, about(row.id.check())) {
+        (Some(live), _) => (
+            live.tests[0].as_str(),
+            format!("{} Severity: {}.", sentence(&live.control), live.severity),
+        ),
+        (None, Some(about)) => (about.name, about.criterion.into()),
+        (None, None) => (row.id.check().word(), String::new()),
+    };
+    html! {
+        tr {
+            td { span.status.(row.status) { (row.status) } }
+            td {
+                b { (printable(name)) "." } " " (printable(&criterion)) " " span.faint { (printable(&sentence(&row.remarks()))) }
+                @if !row.exchange_lines().is_empty() { details { summary { "Exchanges" } (exchanges(row)) } }
+            }
+            td.number {
+                @if row.checked > 0 { (grouped(row.checked)) }
+                @if row.failed > 0 { br; (grouped(row.failed)) " wrong" }
+            }
+        }
+    }
 }
 
 pub fn settings(report: &Report) -> Markup {

@@ -15,7 +15,7 @@ pub fn card(seen: Option<RecordedCard>, is_marked: bool) -> Markup {
 
 pub fn of_finding(finding: &FindingRow) -> Markup {
     let (draws, first) = around_difference(&finding.draws);
-    let currency = finding.record.as_ref().and_then(|round| round.currency.as_deref());
+    let currency = finding.currency.as_deref();
     html! {
         dl.rows {
             @if let Some(round) = &finding.record { (facts(round)) }

@@ -2,19 +2,19 @@
 
 use super::{Wording, card_odds, claim, draw_bias, say};
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
-use crate::audit::{Audited, PickedSeeds, Return, Simulated, Survey, Totals};
+use crate::audit::{AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
+use crate::audit::{Audited, PickedSeeds, Return, Simulated, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
 use crate::settings::DrawBias;
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{
-    AuditMismatch, AuditReason, Claimant, HashOf, PhaseFault, Planned, Screen, Verified,
-};
+use crate::verify::Verified;
+use std::collections::BTreeSet;
 
-pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
-    use AuditMismatch::*;
-    match mismatch {
+pub fn word(problem: &AuditProblem) -> Wording {
+    use AuditProblem::*;
+    match problem {
         Count { of, planned, held } => {
             let what = match of {
                 Planned::Epochs => "epochs".into(),
@@ -81,11 +81,13 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
             say(on_bet(*bet) + &claim(claimed, *by, *rests_on_assumptions))
                 .between(percent(*exact, 6), &claimed.published)
         }
-        LiveTest { test, .. } => say(format!(
-            "the live table failed the test \"{}\": {}",
-            test.control,
-            joined(&test.reason, "")
-        )),
+        LiveTest(test) => {
+            let what = match test.verdict {
+                Verdict::Incomplete => format!("the live test {} could not be run or judged", test.tests[0]),
+                _ => format!("the live table failed the test \"{}\"", test.control),
+            };
+            Wording { live: Some(test.into()), ..say(format!("{what}: {}", joined(&test.reason, ""))) }
+        }
         Probe { summary, .. } => say(format!("the probe says: {summary}")),
         BeyondGateTwice { simulation, bet, first, again } => say(format!(
             "{}in {}, the test of {} is beyond its gate of {} twice: {}, then {}",
@@ -96,23 +98,13 @@ pub(super) fn mismatch(mismatch: &AuditMismatch) -> Wording {
             first.measured,
             again.measured
         )),
-        CardOdds(test) => say(card_odds::flag(test)),
+        CardOdds(problem) => card_odds::word(problem),
         PickedSeeds(tripped) => say(format!(
             "the seeds look picked against the player: {}",
             joined(tripped.iter().map(screen), ", and ")
         )),
-    }
-}
 
-/// What leads a sentence about any bet but blackjack's main one.
-fn on_bet(bet: Option<Bet>) -> String {
-    joined(bet.map(|bet| format!("on {bet}, ")), "")
-}
-
-pub(super) fn reason(reason: &AuditReason) -> Wording {
-    use AuditReason::*;
-    match reason {
-        NoPlan => say("no plan was given"),
+NoPlan => say("no plan was given"),
         PlanIsSilent => say("the plan does not say"),
         ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
         MayBeUnderWay => say("the capture holds less than the plan, and its last seed is not revealed, so it may still be under way; run the same capture command to carry on"),
@@ -121,22 +113,16 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         CommitmentNotShownFirst => say("the table showed no commitment until it had the client seed"),
         NoTimesOfSeeds => say("the records do not say when the commitment was seen and the client seed drawn"),
         ShuffleIsNotUniform => say("the shuffle is not uniform, so the exact return is not the table's"),
-        NoClaim => say(format!("no published return was given as {}", Control::Claim)),
-        Quick => say(format!("{} leaves out the simulations", Control::Quick)),
+        NoClaim => say("no published return was given to compare with"),
+        Quick => say("a quick audit leaves out the simulations"),
         TooFewRounds => say("too few rounds to judge"),
         TooLittlePower(power) => say(format!(
             "too few rounds to tell: a return that is 10 points short would be caught only {} of the time", percent(*power, 1)
         )),
-        LiveTestNotRun(test) => say(format!(
-            "the live test {} could not be run or judged: {}",
-            test.tests[0],
-            joined(&test.reason, "")
-        )),
-        ProbeIsIncomplete(summary) => say(format!("the probe says: {summary}")),
         OriginalNotRead => say(
             "the original is in no format that this program reads, so its rounds cannot be compared with the input's; pin the input's own sha256 in the plan too",
         ),
-        OddAmongGaps(test) => say(card_odds::among_gaps(test)),
+
         CardsAreWrong => say("the seeds do not give the recorded cards"),
         TooFew { figure, least, seen } => say(format!(
             "the plan asks for at least {} of {figure}, and the capture has {}; capture more rounds",
@@ -147,12 +133,14 @@ pub(super) fn reason(reason: &AuditReason) -> Wording {
         NoPhases => say("the plan has phases, but no record says which it belongs to; give each epoch its phase"),
         PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
         PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
-        OriginalNotGiven => say(format!(
-            "the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give {} if `bjverify convert` made the input",
-            Control::Original
-        )),
-        PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
+        OriginalNotGiven => say("the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give the original if bjverify converted it").fix(Control::Original),
+PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
     }
+}
+
+/// What leads a sentence about any bet but blackjack's main one.
+fn on_bet(bet: Option<Bet>) -> String {
+    joined(bet.map(|bet| format!("on {bet}, ")), "")
 }
 
 fn screen(screen: &Screen) -> String {
@@ -184,9 +172,14 @@ fn screen(screen: &Screen) -> String {
 }
 
 /// What a check measured.
-pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> Option<String> {
+pub fn detail(
+    check: Check,
+    audited: &Audited,
+    count: &crate::verify::Count,
+    verified: &Verified,
+) -> Option<String> {
     let figure = |name: &str| audited.figures.get(name).copied().unwrap_or_default();
-    let count = verified.tally.of(check);
+
     let parts: Vec<String> = match check {
         Check::Splits
         | Check::Doubles
@@ -222,14 +215,14 @@ pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> O
             decimal(audited.stakes.first()?),
             decimal(audited.stakes.last()?)
         )],
-        Check::CardOdds => vec![card_odds::detail(&audited.card_odds, count)?],
+        Check::CardOdds => vec![card_odds::detail(&audited.card_odds)?],
         Check::DrawBias => draws(verified)?,
         Check::Paytable => vec![never_won(audited)?],
         Check::ClientSeeds => {
             vec![format!(
                 "{} reused, {} patterned",
-                grouped(audited.client_seeds.reused),
-                grouped(audited.client_seeds.patterned)
+                grouped(audited.client_seeds.reused.len()),
+                grouped(audited.client_seeds.patterned.len())
             )]
         }
         Check::ClientSeedEffect if count.passed > 0 => {
@@ -266,9 +259,9 @@ pub fn detail(check: Check, audited: &Audited, verified: &Verified<Survey>) -> O
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-fn draws(verified: &Verified<Survey>) -> Option<Vec<String>> {
+fn draws(verified: &Verified) -> Option<Vec<String>> {
     let bias = DrawBias::of(&verified.epochs.first()?.table.scheme)?;
-    let (draws, rejected) = (verified.tally.draws, verified.tally.rejected_words);
+    let (draws, rejected) = (verified.tally().draws, verified.tally().rejected_words);
     let mut parts = vec![draw_bias(&bias)];
     if bias.rejection_rate > 0.0 && draws > 0 {
         let expected = bias.rejection_rate * draws as f64;
@@ -381,4 +374,30 @@ pub fn claim_outcome(figures: &Return) -> &'static str {
         (_, Some(Verdict::Pass)) => "holds",
         (_, Some(_)) => "overstated",
     }
+}
+
+pub fn notes(audited: &Audited, verified: &Verified) -> Vec<String> {
+    let seeds = &audited.client_seeds;
+    let kinds = [("reused", &seeds.reused), ("patterned", &seeds.patterned)]
+        .into_iter()
+        .filter(|(_, epochs)| !epochs.is_empty());
+    let mut notes: Vec<String> = kinds.map(|(how, epochs)| predictable(how, epochs)).collect();
+    if verified.epochs.iter().any(|epoch| epoch.epoch.has_records_that_differ_on("currency")) {
+        notes.push("Records of one seed pair name different currencies, and are totalled under the first; give each round its own".into());
+    }
+    notes
+}
+
+fn predictable(how: &str, epochs: &BTreeSet<u64>) -> String {
+    const NAMED: usize = 50;
+    let more = if epochs.len() > NAMED {
+        format!(" and {} more", grouped(epochs.len() - NAMED))
+    } else {
+        String::new()
+    };
+    format!(
+        "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
+        counted(epochs.len(), "seed pair"),
+        joined(epochs.iter().take(NAMED), ", ")
+    )
 }

@@ -1,10 +1,11 @@
 //! What `card-odds` found.
 
 use super::review::a_card;
+use super::{Wording, say};
 use crate::game::baccarat::Winner;
-use crate::review::card_odds::{CardOdds, FALSE_FLAG_RATE};
+use crate::review::card_odds::{CardOdds, CardTest, FALSE_FLAG_RATE, OddsProblem};
+use crate::review::{CardEvent, Holding};
 use crate::text::{counted, grouped, odds};
-use crate::verify::{CardEvent, CardTest, Count, Holding};
 
 /// Such as `the dealer bust in 68 of 520 hands, where 149 were expected`.
 pub fn counts(test: &CardTest) -> String {
@@ -41,19 +42,24 @@ fn how_rare(test: &CardTest) -> String {
     format!("{}; the odds of that from fair cards are {}", counts(test), odds(test.chance))
 }
 
-pub fn flag(test: &CardTest) -> String {
-    format!("{}. That is evidence, and never proof", how_rare(test))
+pub fn word(problem: &OddsProblem) -> Wording {
+    say(match problem {
+        OddsProblem::Unlikely(test) => {
+            format!("{}. That is evidence, and never proof", how_rare(test))
+        }
+        OddsProblem::UnlikelyAmongGaps(test) => format!(
+            "{}, but not every round or hand is shown, and ones picked from a fair history could look the same",
+            how_rare(test)
+        ),
+        OddsProblem::TooFewRounds => "too few rounds to judge".into(),
+    })
 }
 
-pub fn among_gaps(test: &CardTest) -> String {
-    format!(
-        "{}, but not every round or hand is shown, and ones picked from a fair history could look the same",
-        how_rare(test)
-    )
-}
-
-pub fn detail(odds: &CardOdds, count: &Count) -> Option<String> {
-    let furthest = odds.furthest.as_ref().filter(|_| count.checked() > 0)?;
+pub fn detail(odds: &CardOdds) -> Option<String> {
+    let furthest = odds
+        .furthest
+        .as_ref()
+        .filter(|_| matches!(odds.problem, None | Some(OddsProblem::Unlikely(_))))?;
     Some(format!(
         "the furthest out of {}: {}. This is evidence and never proof, and flags at most {}% of fair histories",
         counted(odds.tests, "test"),

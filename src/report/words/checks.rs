@@ -102,9 +102,3 @@ pub fn about(check: Check) -> Option<&'static About> {
 pub fn name(check: Check) -> &'static str {
     about(check).map_or(check.word(), |about| about.name)
 }
-
-impl About {
-    pub fn serves(&self, games: &[Game]) -> bool {
-        self.game.is_none_or(|game| games.contains(&game))
-    }
-}

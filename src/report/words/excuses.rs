@@ -5,7 +5,7 @@ use crate::game::{Category, Fraction, Rounding, decimal};
 use crate::profile::Key;
 use crate::report::Owed;
 use crate::settings::{Choice, SettingChange};
-use crate::text::spaced;
+use crate::text::{joined, quoted, spaced};
 use crate::verify::{ByCurrency, Checked, Finding, Reason};
 
 /// Such as `0.90 USD and 2 EUR`.
@@ -32,14 +32,17 @@ pub fn at_stake(finding: &Finding, explanation: &[SettingChange]) -> Option<Stri
             "nobody else used the account while the recorder was cut off".into()
         }
         Capped => "this table has no such cap on wins".into(),
-        JustUnderPrice(_) => "the table did not show the lower price".into(),
+        JustUnderPrice(_) => {
+            let on = finding.bet().map(|bet| format!(" on {}", spaced(bet)));
+            format!("the table did not show the lower price{}", joined(on, ""))
+        }
         EvenMoneyUnsaid => "you did not take even money".into(),
         InsuranceUnsaid => "you did not take insurance".into(),
         NoInsuranceStake => "you insured for half of your bet".into(),
         DoubleUnsaid => "you did not double".into(),
         RoundedProfit => "the profit is exact as written".into(),
         PayoutWithheld => "the missing payouts were never made".into(),
-        UnpricedBet(_) => "the bets with no known price were paid wrongly".into(),
+        UnpricedBet(name) => format!("the bet {} was paid wrongly", quoted(&name.to_string())),
         _ => "what could not be checked went against you".into(),
     };
     let outcome = match (money(&finding.at_stake.owed), money(&finding.at_stake.bet)) {

@@ -1,11 +1,12 @@
 //! The likely causes of a mismatch.
 
-use crate::control::Control;
+use super::listed;
+use crate::control::{Control, Fix};
 use crate::core::{Encoding, Nonce};
-use crate::diagnose::{Hint, Slip};
+use crate::diagnose::{Hint, Retry, Slip};
 use crate::profile::{Key, Origin};
 use crate::report::HintRow;
-use crate::settings::Choice;
+use crate::settings::{Choice, SettingChange};
 use crate::text::{grouped, joined, odds, quoted};
 
 impl From<&Hint> for HintRow {
@@ -15,9 +16,22 @@ impl From<&Hint> for HintRow {
             id: id(&hint.slip),
             message: message(&hint.slip) + burn,
             command: None,
+            fixes: fixes(hint),
             retry: hint.retry.clone(),
             slip: hint.slip.clone(),
         }
+    }
+}
+
+fn fixes(hint: &Hint) -> Vec<Fix> {
+    match (&hint.slip, &hint.retry) {
+        (_, Some(Retry::Again(changes))) => changes.iter().map(SettingChange::fix).collect(),
+        (Slip::Setting { change, .. }, _) => vec![change.fix()],
+        (Slip::OtherScheme, _) => vec![Control::Identify.into()],
+        (Slip::SeedMayBeHashed, _) => vec![Control::ServerSeed.into(), Control::Commitment.into()],
+        (Slip::CommitmentEncoding { .. }, _) => vec![Control::Profile.into()],
+        (Slip::SeedOfOtherEpoch { .. }, _) => vec![Control::ServerSeed.into()],
+        _ => Vec::new(),
     }
 }
 
@@ -101,7 +115,7 @@ fn message(slip: &Slip) -> String {
         Slip::AssumedSettings(changes) => format!(
             "Nobody stated {}, and everything matches with {}. If that is how your table works, add it.",
             joined(changes.iter().map(|change| change.of), " and "),
-            joined(changes, " ")
+            listed(changes)
         ),
         Slip::Setting { change, origin: Origin::Assumed, .. } => {
             format!("The first failing round holds with {change}, but that does not explain all of the input.")
@@ -109,26 +123,19 @@ fn message(slip: &Slip) -> String {
         Slip::Setting { change, in_force, origin } => {
             format!("The first failing round holds with {change}, but {}={in_force} is {origin}.", change.of)
         }
-        Slip::OtherScheme => format!("Hardly a card matches. That usually means a wrong seed, nonce or profile, so check those first; {} searches other schemes.", Control::Identify),
+        Slip::OtherScheme => "Hardly a card matches. That usually means a wrong seed, nonce or casino, so check those first. Then search for other schemes.".into(),
         Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate your seed first: the casino then reveals it, and you can use that.".into(),
-        Slip::SeedMayBeHashed => format!(
-            "Is this the hashed server seed? It looks the same, and is all that a casino shows while a seed is in use. If so, rotate your seed first, then give the revealed one as {} and this one as {}.",
-            Control::ServerSeed,
-            Control::Commitment
-        ),
-        Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
+        Slip::SeedMayBeHashed => "Is this the hashed server seed? It looks the same, and is all that a casino shows while a seed is in use. If so, rotate your seed first. Then give the revealed one as the server seed, and this one as the commitment.".into(),
+Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
         Slip::CommittedSpelling { meant } => {
             format!("The seed is hashed as text, so its spelling matters, and the commitment is that of {}.", quoted(meant))
         }
         Slip::CommitmentEncoding { found, due } => format!(
-            "The commitment is the hash of the seed's {}, where this profile hashes its {}. Check {}.",
-            encoded(*found),
-            encoded(*due),
-            Control::Profile
+            "The commitment is the hash of the seed's {}, where this profile hashes its {}. Check that you chose the right casino.",
+encoded(*found), encoded(*due)
         ),
         Slip::SeedOfOtherEpoch { listed_in, opens } => format!(
-            "The server seed of seed pair {listed_in} hashes to the commitment of pair {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them as {}.",
-            Control::ServerSeed
+            "The server seed of seed pair {listed_in} hashes to the commitment of pair {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them beside the record."
         ),
         Slip::CommitmentNewline => "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.".into(),
         Slip::CommitmentAsKey => "These cards come from the public commitment used as the key, not from the secret seed. Anyone could have predicted them.".into(),

@@ -1,6 +1,6 @@
 //! What is wrong.
 
-use super::{Wording, audit, requests, say, unfairness};
+use super::{Wording, requests, say, unfairness};
 use crate::control::Control;
 use crate::core::{Card, ClientSeed, Nonce, RecordedCard, traced_cards};
 use crate::diagnose::cost_of_price;
@@ -12,7 +12,7 @@ use crate::record::Difference;
 use crate::settings::{Choice, Conflict};
 use crate::text::{counted, joined, quoted};
 use crate::verify::{
-    ClientSeedChange, Link, Mismatch, Paid, ResolvedEpoch, SeedEvent, Topic, VectorMismatch, Whose,
+    ClientSeedChange, Link, Mismatch, Paid, ResolvedEpoch, SeedEvent, Topic, Whose,
 };
 use std::ops::RangeInclusive;
 
@@ -59,8 +59,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             ))
         }
         NotUnderGivenCommitment { given, recorded } => {
-            let wording =
-                say(format!("no record is under the hash given as {}", Control::Commitment));
+            let wording = say("no record is under the commitment that you gave");
             match recorded {
                 Some(recorded) => wording.between(given, recorded),
                 None => wording,
@@ -142,7 +141,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         NoncesMissing(nonces) => {
             let (missing, shoe) =
                 (missing(nonces, epoch), start_of_shoe(*nonces.start(), epoch).unwrap_or_default());
-            say(format!("{missing}{shoe}. If the input is an excerpt, use {}", Control::AllowGaps))
+            say(format!("{missing}{shoe}")).fix(Control::AllowGaps)
         }
         PastShoeLimit { nonce, limit } => say(format!(
             "nonce {nonce} is past the limit of {} for one seed pair",
@@ -242,19 +241,18 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             say(format!("the record disagrees with itself on whether {bet} was placed"))
         }
         Payout { on, paid, due, .. } => payout(on, paid, due),
-
-        Audit(mismatch) => audit::mismatch(mismatch),
-        Vector(mismatch) => vector(mismatch),
     }
 }
 
 fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
     let what = match change {
-        ClientSeedChange::FromGiven => format!("the record's client seed differs from the one given as {}", Control::ClientSeed),
-        ClientSeedChange::FromRequested => requests::OTHER_CLIENT_SEED.into(),
-        ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays".into(),
+        ClientSeedChange::FromGiven => {
+            "the record's client seed differs from the one that you gave"
+        }
+        ClientSeedChange::FromRequested => requests::OTHER_CLIENT_SEED,
+        ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays",
         ClientSeedChange::UnderOneServerSeed => {
-            "one server seed serves two client seeds, so it may have been known when the second was set".into()
+            "one server seed serves two client seeds, so it may have been known when the second was set"
         }
     };
     let alike = due
@@ -273,15 +271,14 @@ fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -
 }
 
 pub fn broken_link(link: &Link) -> Wording {
-    let mut message =
+    let message =
         format!("this is not the seed that seed pair {} committed to as its next", link.from_epoch);
-    if !link.is_consecutive {
-        message += &format!(
-            "; a seed pair is missing, out of order or replaced. For an excerpt, use {}",
-            Control::AllowGaps
-        );
-    }
-    say(message).between(&link.promised, &link.used)
+    let wording = if link.is_consecutive {
+        say(message)
+    } else {
+        say(message + "; a seed pair is missing, out of order or replaced").fix(Control::AllowGaps)
+    };
+    wording.between(&link.promised, &link.used)
 }
 
 pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&ResolvedEpoch>) -> String {
@@ -489,34 +486,4 @@ pub fn just_under(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording
         );
     }
     wording
-}
-
-fn vector(mismatch: &VectorMismatch) -> Wording {
-    match mismatch {
-        VectorMismatch::Card { place, given, dealt } => {
-            let dealt = dealt.map_or("no card".into(), |card| card.to_string());
-            let message =
-                format!("place {place} is {given} in the vector, but the seeds give {dealt}");
-            Wording { place: Some(*place), ..say(message).between(dealt, given) }
-        }
-        VectorMismatch::Digest { counter, made, given } => {
-            say(format!("the digest of counter {counter} differs")).between(made, given)
-        }
-        VectorMismatch::Draw { at, made, given } => {
-            say(format!("draw {at} differs")).between(made, given)
-        }
-        VectorMismatch::Offers { at, given, legal } => {
-            let [given, legal] = [given, legal].map(|actions| joined(actions.iter(), ", "));
-            say(format!("decision {at} offers {given} in the vector, but {legal} by the rules"))
-                .between(legal, given)
-        }
-        VectorMismatch::OtherDecisions => {
-            say("the rules ask for other decisions than the vector's")
-        }
-        VectorMismatch::Verdict { expected, on, found } => {
-            let on = on.map(|check| format!(" on {check}")).unwrap_or_default();
-            say(format!("the record should give {expected}{on}, but gives {found}"))
-                .between(found, expected)
-        }
-    }
 }

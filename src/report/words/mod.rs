@@ -6,12 +6,14 @@ pub(super) mod checks;
 mod excuses;
 mod hints;
 mod mismatches;
+pub(super) mod probe;
 mod reasons;
 mod requests;
 mod returns;
 pub(super) mod review;
 mod schemes;
 pub(super) mod table;
+pub(super) mod vectors;
 
 pub(super) use excuses::at_stake;
 pub use excuses::sums;
@@ -21,18 +23,22 @@ pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
+use super::rows::FailedTest;
+use crate::control::Fix;
 use crate::record::SheetFaults;
-use crate::text::{counted, joined, printable, spaced};
+use crate::text::{Invalid, counted, joined, printable, spaced};
 use crate::verify::{Checked, Finding, ResolvedEpoch};
 use std::fmt::Display;
 
 #[derive(Default)]
-pub(super) struct Wording {
+pub struct Wording {
     pub message: String,
     pub expected: Option<String>,
     pub recorded: Option<String>,
     /// Of a wrong card, in its shoe.
     pub place: Option<usize>,
+    pub fixes: Vec<Fix>,
+    pub live: Option<FailedTest>,
 }
 
 fn say(message: impl Into<String>) -> Wording {
@@ -40,6 +46,11 @@ fn say(message: impl Into<String>) -> Wording {
 }
 
 impl Wording {
+    fn fix(mut self, fix: impl Into<Fix>) -> Self {
+        self.fixes.push(fix.into());
+        self
+    }
+
     fn between(self, expected: impl Display, recorded: impl Display) -> Self {
         Self { expected: Some(expected.to_string()), recorded: Some(recorded.to_string()), ..self }
     }
@@ -68,6 +79,13 @@ pub fn error(error: &anyhow::Error) -> String {
     let mut lines = vec![format!("{error:#}")];
     lines.extend(error.downcast_ref::<SheetFaults>().into_iter().flat_map(SheetFaults::lines));
     joined(lines.iter().map(|line| printable(line)), "\n  ")
+}
+
+/// What the user can do about bad input.
+pub fn fixes(error: &anyhow::Error) -> Vec<Fix> {
+    let own = error.downcast_ref::<Invalid>().into_iter().flat_map(|invalid| &invalid.fixes);
+    let of_sheet = error.downcast_ref::<SheetFaults>().into_iter().flat_map(SheetFaults::fixes);
+    own.chain(of_sheet).cloned().collect()
 }
 
 pub fn sentence(text: &str) -> String {

@@ -2,24 +2,28 @@
 
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
-use super::{Wording, audit, listed, requests, say};
-use crate::control::Control;
+use super::{Wording, listed, requests, say};
+use crate::control::{Control, Fix};
 use crate::core::Name;
-use crate::text::{abridged, counted, grouped, joined, quoted};
+use crate::settings::SettingChange;
+use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
 use crate::verify::{Note, Reason, ResolvedEpoch, SeedSlip};
 
-/// A reason as a finding: the cause, and its cure.
+const ALLOW_GAPS: &str = "if this is only part of a history, allow gaps";
+
+/// A reason as a finding: the cause, and what to do about it.
 pub fn word(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Wording {
     match why {
         Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
         Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, epoch),
         Reason::LinkMayBeHonest(link) => broken_link(link),
-        Reason::Audit(why) => audit::reason(why),
-        _ => {
-            let cause = cause(why, epoch);
-            say(cure(why, epoch).map_or(cause.clone(), |cure| format!("{cause}; {cure}")))
-        }
+        _ => match advice(why, epoch) {
+            Some(advice) => {
+                Wording { message: format!("{}; {}", cause(why, epoch), advice.message), ..advice }
+            }
+            None => say(cause(why, epoch)),
+        },
     }
 }
 
@@ -167,7 +171,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         BetWithheld => "a round gives no bet or payout, where others have theirs".into(),
         UnusualSettings(settings) => format!(
             "the record declares {}, which no real table is known to use, and the casino could have chosen that after the bets",
-            listed(settings.iter().map(|it| format!("{}={}", it.of, abridged(&it.value, 40))))
+            listed(settings)
         ),
         UnusualInput(name) => format!(
             "the record gives another {name} than the casino's published one, and the casino could have chosen it after the bets"
@@ -191,76 +195,74 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         }
         RestsOnAssumption(_) => reason(&OtherSettingsFit),
 
-        Audit(why) => audit::reason(why).message,
-        NoVectors => "the list holds no vectors".into(),
-        NothingToCompare => "the vector gives nothing to compare".into(),
-    }
+        }
 }
 
-fn cure(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<String> {
+fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
     use Reason::*;
     Some(match why {
         SeedNotRevealed => {
             let shown = epoch.and_then(|epoch| epoch.commitment.as_ref());
             let which = shown.map_or(" that the casino shows".into(), |hash| format!(" ({hash})"));
-            format!(
-                "keep the commitment{which}, rotate the seed at the casino, and run this again with {}",
-                Control::ServerSeed
-            )
+            say(format!("keep the commitment{which}, rotate the seed at the casino, and check again with the server seed that it reveals"))
+                .fix(Control::ServerSeed)
         }
-        NoCommitment => format!("give the hash shown then as {}", Control::Commitment),
+        NoCommitment => {
+            say("give the hashed server seed that was shown then").fix(Control::Commitment)
+        }
         Miscopied(correction) => {
-            format!("run this again with the server seed {}", quoted(correction.seed.text()))
+            say(format!("check again with the server seed {}", quoted(correction.seed.text())))
         }
-        OtherEncoding(_) => format!("name the casino with {}", Control::Profile),
-        CommitmentNeedsMore => format!("give {} and each {}", Control::ClientSeed, Control::Input),
-        ValueMiscopied(_) => "copy it again, exactly".into(),
+        OtherEncoding(_) => say("name the casino").fix(Control::Profile),
+        CommitmentNeedsMore => say("give the client seed and the scheme's other inputs")
+            .fix(Control::ClientSeed)
+            .fix(Control::Input),
+        ValueMiscopied(_) => say("copy it again, exactly"),
         CommitmentFormUnknown => {
-            format!("{} tries other ways, and otherwise ask the casino", Control::Identify)
+            say("search for the casino's scheme, or else ask the casino").fix(Control::Identify)
         }
-        SeedFitsNothing { .. } => "is it from another seed pair?".into(),
-        NoNonce => format!("give {} for one round, or each round its own", Control::Nonce),
+        SeedFitsNothing { .. } => say("is it from another seed pair?"),
+        NoNonce => say("give each round its nonce").fix(Control::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }
         | FewerEpochsThanAnnounced { .. }
         | EpochsMissing { .. }
-        | NotOneChain => format!("for an excerpt, use {}", Control::AllowGaps),
+        | NotOneChain => say(ALLOW_GAPS).fix(Control::AllowGaps),
         RecorderMissed { .. } | RecorderWasCutOff(_) => {
-            format!(
-                "to excuse that, list it under [[gaps]] in an audit's plan, or use {}",
-                Control::AllowGaps
-            )
+            say("to excuse that, list it under [[gaps]] in an audit's plan, or allow gaps")
+                .fix(Control::AllowGaps)
         }
-        LinkWithheld => "add it, so that the seed which follows can be checked".into(),
-        TooFewCards => "give the position, or four cards".into(),
-        TwoPlaces(..) | OverBudget => "give the position, or more of the cards".into(),
-        SplitOrder => "give the actions".into(),
-        WhichHandDoubled => "say which, or give the actions".into(),
-        SeveralPlays | WhichEnd => "give the actions, or the hands".into(),
+        LinkWithheld => say("add it, so that the seed which follows can be checked"),
+        TooFewCards => say("give the position, or four cards"),
+        TwoPlaces(..) | OverBudget => say("give the position, or more of the cards"),
+        SplitOrder => say("give the actions"),
+        WhichHandDoubled => say("say which, or give the actions"),
+        SeveralPlays | WhichEnd => say("give the actions, or the hands"),
         EvenMoneyUnsaid => {
-            "if you took it, give the action even_money; if not, give no_insurance".into()
+            say("if you took it, give the action even_money; if not, give no_insurance")
         }
-        InsuranceUnsaid => "say whether it was, in a column called insured".into(),
-        DoubleUnsaid => "say whether it was, in a column called doubled".into(),
-        RoundedProfit => "give all of its decimals".into(),
-        NoInsuranceStake => "give it as the stake of the bet insurance".into(),
-        NoStake => "give the stake".into(),
-        NoBetNamed => format!("name it in bets, or as {}", Control::Bet),
+        InsuranceUnsaid => say("say whether it was, in a column called insured"),
+        DoubleUnsaid => say("say whether it was, in a column called doubled"),
+        RoundedProfit => say("give all of its decimals"),
+        NoInsuranceStake => say("give it as the stake of the bet insurance"),
+        NoStake => say("give the stake"),
+        NoBetNamed => say("name the bet").fix(Control::Bet),
         UnpricedBet(name) => {
-            format!("give its price with {} pays.{}=…", Control::Rule, name.known()?)
+            let key = format!("pays.{}", name.known()?);
+            say(format!("give its price as the rule {key}")).fix(Fix::from(Control::Rule).of(key))
         }
-        PayoutWithheld => "give what came back".into(),
-        BetWithheld => "give the bet, with a stake of 0 if there was none".into(),
-        UnusualSettings(settings) => {
-            format!("if the table showed it before play, say so with {}", joined(settings, " "))
-        }
-        UnusualInput(name) => {
-            format!("if it was shown before play, give it as {} {name}=…", Control::Input)
-        }
-        OfferBeyondRules(_) => format!("correct the adapter, or the rules with {}", Control::Rule),
-        MayBeUnaffordable(_) => "check the whole capture".into(),
-        NoBasis(_) => "leave them out".into(),
+        PayoutWithheld => say("give what came back"),
+        BetWithheld => say("give the bet, with a stake of 0 if there was none"),
+        UnusualSettings(settings) => Wording {
+            fixes: settings.iter().map(SettingChange::fix).collect(),
+            ..say("if the table showed it before play, state it as a rule of the table")
+        },
+        UnusualInput(name) => say("if it was shown before play, give it yourself")
+            .fix(Fix::from(Control::Input).of(name)),
+        OfferBeyondRules(_) => say("correct the adapter, or the table's rules").fix(Control::Rule),
+        MayBeUnaffordable(_) => say("check the whole capture"),
+        NoBasis(_) => say("leave them out"),
         _ => return None,
     })
 }
@@ -308,24 +310,5 @@ pub fn note(note: &Note) -> String {
             "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
             counted(count, "round")
         ),
-        Note::MixedCurrencies => {
-            "Records of one seed pair name different currencies, and are totalled under the first; give each round its own".into()
         }
-        Note::ReusedClientSeeds(epochs) => predictable("reused", epochs),
-        Note::PatternedClientSeeds(epochs) => predictable("patterned", epochs),
-    }
-}
-
-fn predictable(how: &str, epochs: &[u64]) -> String {
-    const NAMED: usize = 50;
-    let more = if epochs.len() > NAMED {
-        format!(" and {} more", grouped(epochs.len() - NAMED))
-    } else {
-        String::new()
-    };
-    format!(
-        "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
-        counted(epochs.len(), "seed pair"),
-        joined(epochs.iter().take(NAMED), ", ")
-    )
 }

@@ -1,13 +1,12 @@
 //! How fair a table is.
 
 use crate::analysis::RtpClaim;
-use crate::control::Control;
+use crate::audit::Claimant;
 use crate::core::{Generator, Scheme};
 use crate::game::to_f64;
 use crate::settings::{DrawBias, Unevenness, Unfairness};
 use crate::text::{grouped, percent};
 use crate::verdict::Verdict;
-use crate::verify::Claimant;
 
 pub fn unfairness(how: &Unfairness) -> String {
     let effect = match how {
@@ -69,14 +68,12 @@ pub fn reach(scheme: &Scheme) -> Option<&'static str> {
 pub fn claim(claim: &RtpClaim, by: Claimant, rests_on_assumptions: bool) -> String {
     let points = 100.0 * to_f64(&claim.gap);
     let judgement = match claim.verdict() {
-        Verdict::Overstated if rests_on_assumptions => format!(
-            "more than the 0.1 allowed, if the assumed settings are the table's; {} and {} correct them",
-            Control::Decks,
-            Control::Rule
-        ),
-        Verdict::Overstated => "more than the 0.1 allowed".into(),
-        _ if points < 0.0 => "within the 0.1 allowed".into(),
-        _ => "which favours the player".into(),
+        Verdict::Overstated if rests_on_assumptions => {
+            "more than the 0.1 allowed, if the assumed decks and rules are the table's"
+        }
+        Verdict::Overstated => "more than the 0.1 allowed",
+        _ if points < 0.0 => "within the 0.1 allowed",
+        _ => "which favours the player",
     };
     let side = if points < 0.0 { "above" } else { "below" };
     let figure = match by {

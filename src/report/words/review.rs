@@ -1,27 +1,28 @@
 //! A review's answers, habits and amounts.
 
 use super::{card_odds, listed, sums};
-use crate::control::Control;
+use crate::diagnose::Diagnosis;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
-use crate::report::Report;
+use crate::report::result::Report;
+use crate::review::card_odds::OddsProblem;
 use crate::review::{BY_VALUE, ChartSpot, Habit, HandKind, IN_BETS, Review, Total};
 use crate::text::{counted, grouped, odds};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Note, Reason, Tally};
 use std::collections::BTreeMap;
 
-pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
-    let card_odds = tally.of(Check::CardOdds);
+pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diagnosis) -> String {
+    let odds_problem = &review.card_odds.problem;
     let found = |verdict| -> Vec<Check> {
         let is_found = |check: &Check| {
-            report.findings.iter().any(|row| (row.verdict, row.check) == (verdict, *check))
+            report.findings.iter().any(|row| row.verdict == verdict && row.check == *check)
         };
         Check::ALL.iter().copied().filter(is_found).collect()
     };
     if report.verdict == Verdict::Fail {
         return failure(&found(Verdict::Fail), report);
-    } else if let Some(test) = review.card_odds.furthest.as_ref().filter(|_| card_odds.failed > 0) {
+    } else if let Some(OddsProblem::Unlikely(test)) = odds_problem {
         let counts = card_odds::counts(test);
         return format!(
             "You may have been cheated, though this is evidence and not proof: {counts}."
@@ -41,14 +42,14 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
     } else if report.counts.rounds == 0 {
         return "With no round to look at, nothing can be said of cheating.".into();
     } else if report.verdict == Verdict::Pass {
-        return not_cheated(report, tally);
+        return not_cheated(tally, diagnosis);
     } else if let Some(Reason::NoStake | Reason::BetWithheld | Reason::PayoutWithheld) =
         tally.payouts.reason
     {
         return "These records do not settle whether you were paid in full: some leave out a bet or a payout.".into();
     }
     let and_odds =
-        if card_odds.passed > 0 { ", and the cards shown fall as fair ones do" } else { "" };
+        if odds_problem.is_none() { ", and the cards shown fall as fair ones do" } else { "" };
     let but = match tally.of(Check::Cards).reason {
         Some(Reason::NoSeed | Reason::SeedNotRevealed) => {
             "only the revealed server seed can prove the deal"
@@ -59,10 +60,12 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally) -> String {
 }
 
 /// With whatever only the casino's own record vouches for.
-fn not_cheated(report: &Report, tally: &Tally) -> String {
+fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     let mut conditions = Vec::new();
-    if !report.declared_terms.is_empty() {
-        let terms = listed(&report.declared_terms);
+    if !diagnosis.reliances.is_empty() {
+        let terms = listed(
+            diagnosis.reliances.iter().map(|rule| format!("{}={}", rule.key, rule.declared)),
+        );
         conditions.push(format!("the table really had {terms}, which only the record declares"));
     }
     if tally.notes.iter().any(|note| matches!(note, Note::BalanceMoved { .. })) {
@@ -82,8 +85,7 @@ fn failure(checks: &[Check], report: &Report) -> String {
     let names = listed(checks);
     if checks.iter().all(is_about_order) {
         format!(
-            "No card or payout is shown to be wrong, but rounds are missing or out of place, so the record fails on {names}; if it is an excerpt, use {}.",
-            Control::AllowGaps
+            "No card or payout is shown to be wrong, but rounds are missing or out of place, so the record fails on {names}. If it is only part of your history, allow gaps."
         )
     } else if checks == [Check::Payout] && report.owed.is_empty() {
         "Nothing shows that you were paid short, but some of the record's money is wrong.".into()

@@ -1,6 +1,5 @@
 //! What the search for a casino's scheme came to.
 
-use crate::control::Control;
 use crate::diagnose::{Identification, Match};
 use crate::text::{counted, grouped, odds};
 
@@ -19,13 +18,10 @@ pub fn identification(found: &Identification) -> String {
             )
         }
         Identification::Nothing { schemes, had_nonce } => {
-            let nonce = Control::Nonce;
             let cure = if had_nonce {
-                format!(
-                    "Check the seeds and the order of the cards, or leave out {nonce} to try the first few"
-                )
+                "Check the seeds and the order of the cards, or leave out the nonce to try the first few"
             } else {
-                format!("Give {nonce}, since only the first few were tried")
+                "Give the nonce, since only the first few were tried"
             };
             format!(
                 "None of {} schemes gives these cards. {cure}. This is no sign of cheating: the casino may use a scheme of its own.",

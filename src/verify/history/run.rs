@@ -9,8 +9,8 @@ use crate::fast::Shuffler;
 use crate::record::{History, RoundIndex};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Whereabouts,
-    prepare_all,
+    Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Verified,
+    Whereabouts, prepare_all,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -21,17 +21,15 @@ const PIECE: usize = 1024;
 const WAVE_PIECES: usize = 512;
 const WAVE_ROUNDS: usize = 128 * PIECE;
 
-pub struct Verified<'a, W = ()> {
-    pub history: &'a History,
-    pub epochs: Vec<ResolvedEpoch<'a>>,
-    pub tally: Tally,
-    pub observer: W,
+pub fn verify<'a>(history: &'a History, options: &Options) -> Result<Verified<'a>> {
+    verify_observed(history, options).map(|(verified, ())| verified)
 }
 
-pub fn verify<'a, W: RoundObserver>(
+/// Verifies, and also gives what a `W` gathered from the rounds.
+pub fn verify_observed<'a, W: RoundObserver>(
     history: &'a History,
     options: &Options,
-) -> Result<Verified<'a, W>> {
+) -> Result<(Verified<'a>, W)> {
     let epochs = prepare_all(history, &options.given)?;
     let mut tally = Tally::new(options.keeps_all_findings);
     tally.counts.epochs = epochs.len() as u64;
@@ -60,7 +58,7 @@ pub fn verify<'a, W: RoundObserver>(
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
     }
-    Ok(Verified { history, epochs, tally, observer })
+    Ok((Verified { history, epochs, tally }, observer))
 }
 
 /// The checks that one epoch's seeds and some of its shoes can settle on their own.
@@ -249,7 +247,7 @@ mod tests {
         let inputs = [Ok(Input::bytes("round", forged.as_bytes()))];
         let history =
             History::read(inputs, &Default::default(), &Default::default(), false).unwrap();
-        let Verified { epochs, tally, .. } = verify::<()>(&history, &Options::default()).unwrap();
+        let Verified { epochs, tally, .. } = verify(&history, &Options::default()).unwrap();
         let mut finding = tally.findings.listed()[0].clone();
         assert!(confirm(&finding, &epochs).is_ok());
         finding.at.exhibit.as_mut().unwrap().shoe.swap(0, 1);

@@ -197,8 +197,11 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
                 checked.clone(),
                 self.whereabouts(stored, turn, Some(&reading)),
             );
+            let of_other_bets = self.unpriced_bets(&mut finding, record, &reading);
             self.add_money(&mut finding, record, &reading);
-            self.tally.list(finding);
+            for finding in std::iter::once(finding).chain(of_other_bets) {
+                self.tally.list(finding);
+            }
         }
         if record.balance.is_some() {
             self.see_balance(stored, turn, &position, &reading);
@@ -206,8 +209,35 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             let at = self.whereabouts(stored, turn, None);
             self.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
         }
-        self.show_witness(stored, &reading, gravest.map(|(check, _)| check));
+        self.show_observer(stored, &reading, gravest.map(|(check, _)| check));
         Ok(())
+    }
+
+    /// A finding for each bet that has no price, with its stake. `first` may already be one of them.
+    fn unpriced_bets(
+        &self,
+        first: &mut Finding,
+        record: &Round,
+        reading: &RoundResult,
+    ) -> Vec<Finding> {
+        let mut others = Vec::new();
+        if first.checked.fails() {
+            return others;
+        }
+        for (name, stake) in &reading.money.unpriced {
+            let mut own = Finding::new(
+                Check::Payout,
+                Reason::UnpricedBet(Box::new(name.clone())),
+                first.at.clone(),
+            );
+            if own.checked == first.checked {
+                first.at_stake.bet.add(self.epoch.currency_of(record), stake);
+            } else {
+                own.at_stake.bet.add(self.epoch.currency_of(record), stake);
+                others.push(own);
+            }
+        }
+        others
     }
 
     /// Says what a round's finding costs the player, or may cost.
@@ -216,13 +246,9 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let is_priced = matches!(finding.check, Check::Payout | Check::Play);
         if !finding.checked.fails() {
             finding.at_stake.owed.add(currency(), &money.owed);
-            let unpriced = match money.checked {
-                Checked::NotChecked(Reason::SeveralPlays | Reason::NoBetNamed) => {
-                    record.total_bet(&self.epoch.table)
-                }
-                _ => money.unpriced.clone(),
-            };
-            finding.at_stake.bet.add(currency(), &unpriced);
+            if let Checked::NotChecked(Reason::SeveralPlays | Reason::NoBetNamed) = money.checked {
+                finding.at_stake.bet.add(currency(), &record.total_bet(&self.epoch.table));
+            }
         } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
             finding.owed = money.owed.clone();
             self.tally.owed.add(currency(), &money.owed);
@@ -340,7 +366,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         self.epoch.at_exhibit(stored, exhibit)
     }
 
-    fn show_witness(&mut self, stored: &Stored, reading: &RoundResult, finding: Option<Check>) {
+    fn show_observer(&mut self, stored: &Stored, reading: &RoundResult, finding: Option<Check>) {
         let play_holds = finding.is_none_or(|check| check == Check::Payout)
             && reading.play.verdict() == Verdict::Pass;
         let terms = self.terms();

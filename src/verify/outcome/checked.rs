@@ -33,8 +33,21 @@ impl Checked {
         }
     }
 
+    /// `None` if it passed.
+    pub fn code(&self) -> Option<&'static str> {
+        match self {
+            Self::Passed => None,
+            Self::Failed(mismatch) => Some(mismatch.code()),
+            Self::NotChecked(reason) => Some(reason.code()),
+        }
+    }
+
     pub fn fails(&self) -> bool {
         self.verdict() == Verdict::Fail
+    }
+
+    pub fn is_unusual_settings(&self) -> bool {
+        matches!(self, Self::NotChecked(Reason::UnusualSettings(_)))
     }
 
     pub fn is_passed(&self) -> bool {

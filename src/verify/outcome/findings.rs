@@ -1,15 +1,15 @@
 //! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
 
 use crate::core::{Card, Nonce, RecordedCard};
-use crate::game::{Bet, Dealt, Drawn, Fraction};
+use crate::game::blackjack::Action;
+use crate::game::{Dealt, Drawn, Fraction};
+use crate::record::BetName;
 use crate::record::Round;
 use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{
-    AtStake, AuditMismatch, AuditReason, Checked, Mismatch, Paid, Reason, draw_order,
-};
+use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason, draw_order};
 use std::cmp::Reverse;
-use std::mem::{Discriminant, discriminant};
+use std::mem::discriminant;
 
 /// The most findings, gaps or notes that a result lists.
 pub const LISTED: usize = 100;
@@ -66,23 +66,15 @@ impl Exhibit {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct FindingKind {
+/// Findings of one kind have one cause. A result lists at least one of every kind.
+#[derive(Debug, Clone, PartialEq)]
+struct FindingKind {
     check: Check,
     verdict: Verdict,
     rule: Option<Check>,
-    mismatch: Option<Discriminant<Mismatch>>,
-    reason: Option<Discriminant<Reason>>,
-    subject: Option<FindingSubject>,
-}
-
-/// What tells apart two causes that give the same mismatch or reason.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum FindingSubject {
-    Bet(Bet),
-    LiveTest(usize),
-    AuditMismatch(Discriminant<AuditMismatch>),
-    AuditReason(Discriminant<AuditReason>),
+    code: Option<&'static str>,
+    bet: Option<BetName>,
+    action: Option<Action>,
 }
 
 impl Finding {
@@ -109,45 +101,41 @@ impl Finding {
         self.at.exhibit.as_ref().map(|exhibit| &exhibit.record)
     }
 
-    pub fn kind(&self) -> FindingKind {
-        let reason = if let Checked::NotChecked(reason) = &self.checked {
-            Some(discriminant(reason))
-        } else {
-            None
-        };
-        let mismatch = self.checked.mismatch().map(discriminant);
+    fn kind(&self) -> FindingKind {
         FindingKind {
             check: self.check,
             verdict: self.verdict(),
             rule: self.rule(),
-            mismatch,
-            reason,
-            subject: self.subject(),
+            code: self.checked.code(),
+            bet: self.bet(),
+            action: self.action(),
         }
     }
 
-    /// The bet whose payout or return it is about.
-    pub fn bet(&self) -> Option<Bet> {
-        use AuditMismatch::{BeyondGateTwice, Overstated};
-        match self.checked.mismatch()? {
-            Mismatch::Payout { on: Paid::Bet { bet, .. }, .. } => Some(*bet),
-            Mismatch::Audit(Overstated { bet, .. } | BeyondGateTwice { bet, .. }) => *bet,
+    /// The bet that the finding is about, other than blackjack's main one.
+    pub fn bet(&self) -> Option<BetName> {
+        let mismatch = match &self.checked {
+            Checked::Failed(mismatch) | Checked::NotChecked(Reason::JustUnderPrice(mismatch)) => {
+                mismatch
+            }
+            Checked::NotChecked(Reason::UnpricedBet(name)) => return Some((**name).clone()),
+            Checked::NotChecked(Reason::BetNotBooked(bet) | Reason::NoBasis(bet)) => {
+                return Some(BetName::Known(*bet));
+            }
+            _ => return None,
+        };
+        match **mismatch {
+            Mismatch::Payout { on: Paid::Bet { bet, .. }, .. } => Some(BetName::Known(bet)),
             _ => None,
         }
     }
 
-    fn subject(&self) -> Option<FindingSubject> {
-        if let Checked::NotChecked(Reason::Audit(reason)) = &self.checked {
-            return Some(FindingSubject::AuditReason(discriminant(reason)));
-        }
-        match (self.bet(), self.checked.mismatch()?) {
-            (Some(bet), _) => Some(FindingSubject::Bet(bet)),
-            (_, Mismatch::Audit(AuditMismatch::LiveTest { at, .. })) => {
-                Some(FindingSubject::LiveTest(*at))
-            }
-            (_, Mismatch::Audit(mismatch)) => {
-                Some(FindingSubject::AuditMismatch(discriminant(mismatch)))
-            }
+    /// The action whose offer is in doubt.
+    fn action(&self) -> Option<Action> {
+        match &self.checked {
+            Checked::NotChecked(
+                Reason::OfferBeyondRules(offer) | Reason::MayBeUnaffordable(offer),
+            ) => Some(offer.action),
             _ => None,
         }
     }
@@ -158,10 +146,21 @@ impl Finding {
         self
     }
 
-    /// Rounds that lack the same kind of proof have one cause, and one cure.
-    fn is_one_with_its_kind(&self) -> bool {
-        let is_in_a_round = self.at.epoch.is_some() && self.at.round.is_some();
-        (matches!(self.checked, Checked::NotChecked(_)) && is_in_a_round) || self.is_open_gap()
+    /// Whether both leave the same proof missing for the same reason, so that one finding serves.
+    fn has_reason_of(&self, other: &Self) -> bool {
+        let (Checked::NotChecked(own), Checked::NotChecked(others)) =
+            (&self.checked, &other.checked)
+        else {
+            return false;
+        };
+        self.check == other.check
+            && discriminant(own) == discriminant(others)
+            && self.may_be_merged()
+            && other.may_be_merged()
+    }
+
+    fn may_be_merged(&self) -> bool {
+        (self.at.epoch.is_some() && self.at.round.is_some()) || self.is_open_gap()
     }
 
     /// Whether it is about missing nonces, or a break in the recording, that may have an innocent cause.
@@ -191,10 +190,12 @@ impl Findings {
 
     pub fn add(&mut self, finding: Finding) {
         let kind = finding.kind();
-        if finding.is_one_with_its_kind()
-            && let Some(first) =
-                self.kept.iter_mut().find(|kept| kept.kind() == kind && kept.is_one_with_its_kind())
-        {
+        // A record can invent any number of bets, and the list must stay bounded.
+        let has_room = self.totals.len() < LISTED;
+        let is_same = |kept: &&mut Finding| {
+            kept.has_reason_of(&finding) && (!has_room || kept.kind() == kind)
+        };
+        if let Some(first) = self.kept.iter_mut().find(is_same) {
             first.times += finding.times;
             first.at_stake.add_all(&finding.at_stake);
             return;
@@ -241,8 +242,10 @@ impl Findings {
 
     /// Each kind's first findings and its total, in the order found.
     pub fn by_kind(&self) -> impl Iterator<Item = (Vec<&Finding>, u64)> {
-        let first_of = |kind| self.kept.iter().filter(|finding| finding.kind() == kind).collect();
-        self.totals.iter().map(move |&(kind, total)| (first_of(kind), total))
+        let first_of = |kind: &FindingKind| {
+            self.kept.iter().filter(|finding| finding.kind() == *kind).collect()
+        };
+        self.totals.iter().map(move |(kind, total)| (first_of(kind), *total))
     }
 
     /// `None` unless all were kept.
@@ -252,13 +255,14 @@ impl Findings {
 
     /// Takes out the failures of some checks. Gives the first, standing for all of them.
     pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
-        let is_removed = |kind: FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
+        let is_removed =
+            |kind: &FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
         let times =
-            self.totals.extract_if(.., |(kind, _)| is_removed(*kind)).map(|(_, total)| total).sum();
+            self.totals.extract_if(.., |(kind, _)| is_removed(kind)).map(|(_, total)| total).sum();
         let removed: Vec<Finding> =
-            self.kept.extract_if(.., |finding| is_removed(finding.kind())).collect();
+            self.kept.extract_if(.., |finding| is_removed(&finding.kind())).collect();
         if let Some(rest) = &mut self.rest {
-            rest.retain(|finding| !is_removed(finding.kind()));
+            rest.retain(|finding| !is_removed(&finding.kind()));
         }
         removed.into_iter().next().map(|first| Finding { times, ..first })
     }

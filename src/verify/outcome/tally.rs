@@ -1,5 +1,6 @@
 //! The sum of all that was checked. The verdict and the coverage are read off it.
 
+use super::count::Count;
 use super::findings::Findings;
 use crate::core::{Name, Nonce};
 use crate::game::Bet;
@@ -11,75 +12,7 @@ use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Where
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::mem::discriminant;
 use std::ops::RangeInclusive;
-
-/// The things that one check was put to.
-#[derive(Debug, Clone, Default)]
-pub struct Count {
-    pub passed: u64,
-    pub failed: u64,
-    pub not_checked: u64,
-    pub worst: Verdict,
-    /// The first of the weightiest reasons for what was not checked.
-    pub reason: Option<Reason>,
-    pub has_other_reasons: bool,
-}
-
-impl Count {
-    pub fn checked(&self) -> u64 {
-        self.passed + self.failed
-    }
-
-    pub fn all(&self) -> u64 {
-        self.checked() + self.not_checked
-    }
-
-    pub fn add(&mut self, checked: &Checked, times: u64) {
-        match checked {
-            Checked::Passed => self.passed += times,
-            Checked::Failed(_) => self.failed += times,
-            Checked::NotChecked(_) => self.not_checked += times,
-        }
-        self.weigh(checked);
-    }
-
-    fn weigh(&mut self, checked: &Checked) {
-        self.worst = self.worst.max(checked.verdict());
-        if let Checked::NotChecked(reason) = checked {
-            self.explain(reason);
-        }
-    }
-
-    fn explain(&mut self, reason: &Reason) {
-        let is_other = |known: &Reason| discriminant(known) != discriminant(reason);
-        self.has_other_reasons |= self.reason.as_ref().is_some_and(is_other);
-        if self.reason.as_ref().is_none_or(|known| reason.verdict() > known.verdict()) {
-            self.reason = Some(reason.clone());
-        }
-    }
-
-    fn merge(&mut self, other: &Self) {
-        self.passed += other.passed;
-        self.failed += other.failed;
-        self.not_checked += other.not_checked;
-        self.worst = self.worst.max(other.worst);
-        self.has_other_reasons |= other.has_other_reasons;
-        if let Some(reason) = &other.reason {
-            self.explain(reason);
-        }
-    }
-
-    fn withdraw_failures(&mut self, reason: &Reason) {
-        if self.worst == Verdict::Fail {
-            self.not_checked += std::mem::take(&mut self.failed);
-            self.worst = Verdict::Incomplete;
-            self.reason = Some(reason.clone());
-        } else if self.reason == Some(Reason::EarlierMismatch) {
-            self.reason = Some(reason.clone());
-        }
-    }
-}
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Counts {
@@ -144,9 +77,6 @@ pub enum Note {
         nonce: Nonce,
         count: u64,
     },
-    MixedCurrencies,
-    ReusedClientSeeds(Vec<u64>),
-    PatternedClientSeeds(Vec<u64>),
 }
 
 #[derive(Debug, Clone, Default)]
@@ -182,11 +112,8 @@ impl Tally {
         Self { findings: Findings::new(keeps_all_findings), ..Self::default() }
     }
 
-    /// The gravest of all that was counted. With nothing proved there is no pass.
     pub fn verdict(&self) -> Verdict {
-        let worst = self.checks.iter().map(|count| count.worst).max().unwrap_or_default();
-        let has_proof = self.checks.iter().any(|count| count.passed > 0);
-        if has_proof { worst } else { worst.max(Verdict::Incomplete) }
+        Count::verdict_of(&self.checks)
     }
 
     pub fn of(&self, check: Check) -> &Count {
@@ -218,15 +145,6 @@ impl Tally {
 
     pub fn pass_many(&mut self, check: Check, times: u64) {
         self.add(check, &Checked::Passed, times);
-    }
-
-    /// Counts failures against a check whose findings another check lists.
-    pub fn blame(&mut self, check: Check, failed: u64) {
-        if failed > 0 {
-            let count = self.count_of(check);
-            count.failed += failed;
-            count.worst = Verdict::Fail;
-        }
     }
 
     /// Lists a finding about things that are counted elsewhere.

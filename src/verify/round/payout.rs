@@ -9,6 +9,7 @@ use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
+use crate::record::BetName;
 use crate::record::{PayoutsGiven, RecordedMoney};
 use crate::settings::{SettingChange, Table};
 use crate::verdict::Verdict;
@@ -23,8 +24,8 @@ pub struct Settlement {
     pub stakes_checked: usize,
     /// What was paid short. Where that has an excuse, it is owed only if the excuse is false.
     pub owed: Fraction,
-    /// What was staked on bets that have no price.
-    pub unpriced: Fraction,
+    /// Each bet that has no price, and its stake.
+    pub unpriced: Vec<(BetName, Fraction)>,
     /// The round's result by the record's own amounts, where its payout could not be confirmed.
     pub recorded_net: Option<Fraction>,
     pub sums: Sums,
@@ -44,7 +45,7 @@ impl Settlement {
     }
 
     fn of(stakes: usize, checked: Checked) -> Self {
-        let (owed, unpriced) = (Fraction::ZERO, Fraction::ZERO);
+        let (owed, unpriced) = (Fraction::ZERO, Vec::new());
         Self {
             checked,
             stakes,
@@ -101,7 +102,7 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
     if !matches!(checked, Checked::NotChecked(Reason::JustUnderPrice(_))) {
         checked = checked.and(ledger.check_multiplier());
     }
-    let (mut owed, mut unpriced) = (Fraction::ZERO, Fraction::ZERO);
+    let (mut owed, mut unpriced) = (Fraction::ZERO, Vec::new());
     if checked.fails() {
         owed = ledger.owed();
         if let Some(excuse) = ledger.excuse(&checked, &owed) {
@@ -429,10 +430,14 @@ impl PayoutCheck<'_> {
         Some(self.paid_in_all.map(Amount::meant).or_else(of_parts)? - stakes::wagered(self.stakes)?)
     }
 
-    fn staked_without_price(&self) -> Fraction {
-        let unknown =
-            self.stakes.iter().filter(|stake| matches!(stake.due, Err(Reason::UnpricedBet(_))));
-        unknown.flat_map(|stake| &stake.amount).fold(Fraction::ZERO, |sum, amount| sum + amount)
+    fn staked_without_price(&self) -> Vec<(BetName, Fraction)> {
+        let unpriced = |stake: &Stake| match &stake.due {
+            Err(Reason::UnpricedBet(name)) => {
+                Some(((**name).clone(), stake.amount.clone().unwrap_or_default()))
+            }
+            _ => None,
+        };
+        self.stakes.iter().filter_map(unpriced).collect()
     }
 
     fn matches(&self, recorded: &Amount, due: &Fraction) -> bool {

@@ -3,6 +3,7 @@
 use crate::audit::checks::audited;
 use crate::support::*;
 use bjverify::analysis::{Player, Strategy};
+use bjverify::audit::Screen;
 use bjverify::audit::picked_seeds::{PickedSeeds, Served, Staked, screen};
 use bjverify::audit::{AuditRequest, Plan};
 use bjverify::core::{Nonce, SeedPair, traced_cards};
@@ -11,7 +12,7 @@ use bjverify::game::{BaccaratRound, Bet, Category, Chart, Game, Run};
 use bjverify::record::{Header, History, Input, Round};
 use bjverify::settings::{SettingOverrides, Table};
 use bjverify::verdict::Verdict;
-use bjverify::verify::{Options, Screen};
+use bjverify::verify::Options;
 use bjverify::{Job, Request};
 use serde_json::{Value, json};
 

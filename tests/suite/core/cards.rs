@@ -173,5 +173,11 @@ fn hex_is_read_as_people_paste_it_and_text_is_left_alone() {
     );
     assert!(Hash::Sha512.of(b"abc").to_string().starts_with("ddaf35a193617aba"));
     assert_eq!([abc.hash(), Hash::Sha512.of(b"").hash()].map(Hash::name), ["SHA-256", "SHA-512"]);
-    assert!("ab".repeat(16).parse::<Commitment>().unwrap_err().0.contains("not 32; is it swapped"));
+    assert!(
+        "ab".repeat(16)
+            .parse::<Commitment>()
+            .unwrap_err()
+            .message
+            .contains("not 32; is it swapped")
+    );
 }

@@ -113,7 +113,7 @@ fn a_wrong_chart_gets_its_line_and_cause() {
         ("10 A", "10 K", "each of 2 to 10 and A once"),
         ("soft 12", "firm 12", "starts with dealer"),
     ] {
-        let error = AUDIT_CHART.replacen(from, to, 1).parse::<Chart>().unwrap_err().0;
+        let error = AUDIT_CHART.replacen(from, to, 1).parse::<Chart>().unwrap_err().message;
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -271,7 +271,7 @@ fn damaged_records_never_panic() {
             let mut reader = Reader::default();
             if reader.read("damaged", damaged.concat().as_bytes(), None).is_ok() {
                 read_whole += usize::from(
-                    bjverify::verify::verify::<()>(&reader.finish().unwrap(), &Default::default())
+                    bjverify::verify::verify(&reader.finish().unwrap(), &Default::default())
                         .is_ok(),
                 );
             }

@@ -9,7 +9,7 @@ use bjverify::profile::{Key, Profile};
 use bjverify::record::{Header, Round};
 use bjverify::review::{CardCounts, card_odds};
 use bjverify::settings::SettingOverrides;
-use bjverify::verify::{Options, RoundObserver, VerifiedRound, verify};
+use bjverify::verify::{Options, RoundObserver, VerifiedRound, verify_observed};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -60,12 +60,9 @@ fn chance_of_fair_history(run: u64) -> f64 {
         round
     };
     let history = history_of([(Header::default(), shoes.flatten().take(300).map(hide).collect())]);
-    let mut verified =
-        verify::<Counter>(&history, &Options { given, ..Options::default() }).unwrap();
-    card_odds::check(&verified.observer.0, &verified.epochs, &mut verified.tally)
-        .furthest
-        .unwrap()
-        .chance
+    let (verified, Counter(counts)) =
+        verify_observed(&history, &Options { given, ..Options::default() }).unwrap();
+    card_odds::check(&counts, &verified.epochs, verified.tally()).furthest.unwrap().chance
 }
 
 #[test]

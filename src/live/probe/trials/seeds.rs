@@ -5,7 +5,6 @@ use crate::core::ClientSeed;
 use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::TrialOutcome;
 use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
-use crate::live::random_hex;
 use crate::live::state::RoundState;
 use crate::text::{Invalid, quoted};
 use std::time::Duration;
@@ -100,7 +99,7 @@ pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> Tried {
 }
 
 pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> Tried {
-    let (retired, sent) = (client.ready_to_rotate()?, random_hex(32)?);
+    let (retired, sent) = (client.ready_to_rotate()?, client.next_client_seed());
     client.ask(&TableRequest::rotate(&sent)?)?.result(Method::Rotate)?;
     let dealt = client.state_after(&client.bet()?)?;
     let (shown, round) = (client.seeds()?, dealt.round.clone()?);
@@ -141,7 +140,7 @@ fn reveals(
 
 pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
     let before = client.ready_to_rotate()?;
-    let mut race = [client.bet()?, TableRequest::rotate(&random_hex(32)?)?];
+    let mut race = [client.bet()?, TableRequest::rotate(&client.next_client_seed())?];
     race.rotate_left(attempt.number % 2);
     let mut answers =
         client.at_once(&race, Duration::from_millis(attempt.number as u64 / 2 % 4))?;
@@ -152,7 +151,8 @@ pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
 
 pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
     let seeds = client.seeds()?;
-    let rotated = client.ask(&TableRequest::rotate(&random_hex(32)?)?)?;
+    let rotate = TableRequest::rotate(&client.next_client_seed())?;
+    let rotated = client.ask(&rotate)?;
     let asked = client.ask(&TableRequest::revealed(&seeds.commitment))?;
     let gives_seed = |answer: &TableAnswer| {
         answer.clone().read::<Reveal>(Method::Rotate).is_ok_and(|it| it.server_seed.is_some())
@@ -167,7 +167,8 @@ pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt)
 
 pub fn rotation_changes_round(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
     let before = client.seeds()?;
-    let rotated = client.ask(&TableRequest::rotate(&random_hex(32)?)?)?;
+    let rotate = TableRequest::rotate(&client.next_client_seed())?;
+    let rotated = client.ask(&rotate)?;
     let Some(open) = client.current()? else { return refusal(rotated, Method::Rotate) };
     let is_retired = client.seeds()?.commitment != before.commitment
         && client.ledger.pairs.iter().any(|pair| {

@@ -2,11 +2,11 @@
 
 use super::SheetCell;
 use super::rows::CARDS;
-use crate::control::Control;
+use crate::control::{Control, Fix};
 use crate::game::Bet;
 use crate::profile::Key;
 use crate::record::{Fields, Flat, Reader};
-use crate::text::{Invalid, quoted, shell_word, slip_for};
+use crate::text::{Invalid, quoted, slip_for};
 use std::str::FromStr;
 
 /// Fields that do not fit in a cell. `opening_balance` would, but in a sheet that heading means the
@@ -87,7 +87,7 @@ impl Reader {
         };
         match self.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
             Some(idle) if !self.headings.is_empty() => {
-                invalid!("{}: no sheet has the heading {}", Control::Column, quoted(&idle.heading))
+                invalid!(fix: Control::Column, "you said what the column {} holds, but no sheet has that heading", quoted(&idle.heading))
             }
             _ => Ok(()),
         }
@@ -171,7 +171,7 @@ impl Heading {
     pub fn read_all(
         cells: &[SheetCell],
         names: &Names,
-        mut fault: impl FnMut(String),
+        mut fault: impl FnMut(Invalid),
     ) -> Vec<Self> {
         let mut headings: Vec<Self> = Vec::new();
         for cell in cells {
@@ -193,52 +193,46 @@ impl Heading {
         headings
     }
 
-    fn fault(&self, names: &Names, earlier: &[Self]) -> Option<String> {
+    fn fault(&self, names: &Names, earlier: &[Self]) -> Option<Invalid> {
         let heading = quoted(&self.text);
         match self.column {
             Column::Unknown => {
                 let near = slip_for(&self.text, names.0.iter().map(|name| name.text.as_str()));
                 let guess =
                     near.map(|near| format!("did you mean \"{near}\"? Or ")).unwrap_or_default();
-                Some(format!(
-                    "unknown column {heading}, which would go unchecked; {guess}say what it holds with {}, where FIELD is one such as {USUAL_FIELDS}",
-                    self.renamed("FIELD")
-                ))
+                let message = format!("unknown column {heading}, which would go unchecked; {guess}say which field it holds, such as {USUAL_FIELDS}");
+                Some(Invalid::new(message).fix(self.renaming()))
             }
             Column::Winnings => Some(self.payout_or_profit()),
             Column::Field("note" | "time") | Column::Bet | Column::Ignored | Column::Blank => None,
             _ => earlier.iter().find(|other| other.column == self.column).map(|other| {
-                format!(
-                    "the column {heading} is there twice, the first time as {}; keep one, or pass one over with {}",
-                    quoted(&other.text),
-                    other.renamed("ignore")
-                )
+                let first = quoted(&other.text);
+                let message = format!("the column {heading} is there twice, the first time as {first}; keep one, or have one ignored");
+                Invalid::new(message).fix(other.renaming().to("ignore"))
             }),
         }
     }
 
-    pub fn payout_or_profit(&self) -> String {
+    pub fn payout_or_profit(&self) -> Invalid {
         self.could_be(("all that came back", "payout"), ("your profit", "net"))
     }
 
-    pub fn first_bet_or_total(&self) -> String {
+    pub fn first_bet_or_total(&self) -> Invalid {
         self.could_be(("your first bet", "stake"), ("all that you bet on the round", "wagered"))
     }
 
     /// Each is a meaning and its field.
-    fn could_be(&self, one: (&str, &str), other: (&str, &str)) -> String {
-        format!(
-            "the column {} could hold {} or {}; say which, with {} or {}",
+    fn could_be(&self, one: (&str, &str), other: (&str, &str)) -> Invalid {
+        let message = format!(
+            "the column {} could hold {} or {}; say which",
             quoted(&self.text),
             one.0,
-            other.0,
-            self.renamed(one.1),
-            self.renamed(other.1)
-        )
+            other.0
+        );
+        Invalid::new(message).fix(self.renaming().to(one.1)).fix(self.renaming().to(other.1))
     }
 
-    fn renamed(&self, field: &str) -> String {
-        let heading: String = self.text.chars().take(80).collect();
-        format!("{} {}", Control::Column, shell_word(&format!("{heading}={field}")))
+    fn renaming(&self) -> Fix {
+        Fix::from(Control::Column).of(self.text.chars().take(80).collect::<String>())
     }
 }

@@ -44,10 +44,10 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
     let top = String::from_utf8_lossy(start).replace("\r\n", "\n");
     let top: Vec<&str> = top.split(['\r', '\n']).take(TOP_ROWS).collect();
     let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.supplied.columns)) else {
-        bail!(
+        invalid!(
+            fix: Control::Column,
             "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
-             nonce,hands,dealer. {} names a sheet's own headings. {RECIPE}",
-            Control::Column
+             nonce,hands,dealer. If a sheet has other headings, say what its columns hold. {RECIPE}"
         );
     };
     let above = top[..layout.line - 1].iter().flat_map(|text| text.split(layout.delimiter));

@@ -39,9 +39,9 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn take(&mut self, heading: &'a Heading, cell: &SheetCell) -> Result<(), String> {
+    pub fn take(&mut self, heading: &'a Heading, cell: &SheetCell) -> Result<(), Invalid> {
         let text = cell.text();
-        let in_column = |fault: Invalid| format!("column {}: {fault}", quoted(&heading.text));
+        let in_column = |fault: Invalid| fault.at(format!("column {}", quoted(&heading.text)));
         let is_a_name = !text.contains(|c: char| c.is_ascii_digit()) || text.parse::<Bet>().is_ok();
         match heading.column {
             Column::Field(key) if AMOUNTS.contains(&key) => {
@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
             Column::Field(key @ ("server_seed" | "client_seed")) => {
                 if matches!(cell, SheetCell::Number(_)) && text.contains('E') {
                     let cause = "the seed was saved as a number, and has lost digits; format the column as text, and paste it again";
-                    return Err(in_column(Invalid(cause.into())));
+                    return Err(in_column(Invalid::new(cause)));
                 }
                 self.fields[key] = text.into();
             }
@@ -73,10 +73,7 @@ impl<'a> Draft<'a> {
                     Some(side_named(&text).map_or(text.trim(), |side| side.word()).into())
             }
             Column::Bet if is_a_name || self.vague_stake.is_some() => {
-                return Err(format!(
-                    "two columns give the bet, one as {}; keep one",
-                    quoted(&heading.text)
-                ));
+                invalid!("two columns give the bet, one as {}; keep one", quoted(&heading.text));
             }
             Column::Bet => {
                 self.fields[VAGUE_STAKE] = self.amount(cell).map_err(in_column)?;
@@ -138,7 +135,7 @@ impl<'a> Draft<'a> {
     }
 
     /// At baccarat, the row's stake is that of the bet which it names.
-    pub fn place_named_bet(&mut self) -> Result<(), String> {
+    pub fn place_named_bet(&mut self) -> Result<(), Invalid> {
         if let Some(amount) = self.fields.as_object_mut().and_then(|all| all.remove(VAGUE_STAKE)) {
             // Beside a column that says which of the two it is, this is the other.
             let is_settled = !self.fields["stake"].is_null() || !self.fields["wagered"].is_null();
@@ -151,7 +148,7 @@ impl<'a> Draft<'a> {
         }
         let Some(name) = &self.bet_name else { return Ok(()) };
         if self.fields["bets"].get(name).is_some() {
-            return Err(format!("the bet {} is given twice; keep one", quoted(name)));
+            invalid!("the bet {} is given twice; keep one", quoted(name));
         }
         let stake = self.fields["stake"].take();
         let stake = if stake.is_null() { self.fields["wagered"].clone() } else { stake };

@@ -1,7 +1,8 @@
 //! All that is wrong with a sheet.
 
-use crate::text::{grouped, joined};
-use anyhow::{Result, bail};
+use crate::control::Fix;
+use crate::text::{Invalid, grouped, joined};
+use anyhow::Result;
 use std::fmt::{self, Display};
 
 const MOST_KINDS: usize = 40;
@@ -21,7 +22,7 @@ pub struct SheetFaults {
 
 #[derive(Debug)]
 struct SheetFault {
-    message: String,
+    cause: Invalid,
     first_places: Vec<usize>,
     times: usize,
 }
@@ -31,15 +32,15 @@ impl SheetFaults {
         Self { place, kinds: Vec::new(), more: 0 }
     }
 
-    pub(crate) fn add(&mut self, place: usize, message: String) {
+    pub(crate) fn add(&mut self, place: usize, cause: Invalid) {
         let has_room = self.kinds.len() < MOST_KINDS;
-        match self.kinds.iter_mut().find(|fault| fault.message == message) {
+        match self.kinds.iter_mut().find(|fault| fault.cause == cause) {
             Some(fault) => {
                 fault.times += 1;
                 fault.first_places.extend((fault.times <= PLACES_NAMED).then_some(place));
             }
             None if has_room => {
-                self.kinds.push(SheetFault { message, first_places: vec![place], times: 1 })
+                self.kinds.push(SheetFault { cause, first_places: vec![place], times: 1 })
             }
             None => self.more += 1,
         }
@@ -52,7 +53,7 @@ impl SheetFaults {
     pub(crate) fn into_result(self) -> Result<()> {
         match &self.kinds[..] {
             [] => Ok(()),
-            [only] => bail!("{}", self.line(only)),
+            [only] => Err(Invalid { message: self.line(only), ..only.cause.clone() }.into()),
             _ => Err(self.into()),
         }
     }
@@ -65,7 +66,11 @@ impl SheetFaults {
             times => ("s", format!(" and {} more", grouped(times - PLACES_NAMED))),
         };
         let places = joined(&fault.first_places, ", ");
-        format!("{}{plural} {places}{more}: {}", self.place, fault.message)
+        format!("{}{plural} {places}{more}: {}", self.place, fault.cause)
+    }
+
+    pub fn fixes(&self) -> impl Iterator<Item = &Fix> {
+        self.kinds.iter().flat_map(|fault| &fault.cause.fixes)
     }
 
     pub fn lines(&self) -> impl Iterator<Item = String> {
@@ -77,7 +82,7 @@ impl SheetFaults {
 
 impl Display for SheetFaults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} things need mending", grouped(self.kinds.len() + self.more))
+        write!(f, "{} things need fixing", grouped(self.kinds.len() + self.more))
     }
 }
 

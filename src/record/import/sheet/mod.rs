@@ -80,7 +80,7 @@ impl<'a> Sheet<'a> {
             if self.rows.has_unknown_column() {
                 return Ok(());
             }
-            self.reader.add_flat(flat, line).map_err(|fault| vec![fault.0])
+            self.reader.add_flat(flat, line).map_err(|fault| vec![fault])
         });
         for fault in added.err().into_iter().flatten() {
             self.faults.add(line, fault);

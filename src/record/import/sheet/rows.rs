@@ -8,6 +8,7 @@ use crate::game::blackjack::Action;
 use crate::record::json::errors::cause;
 use crate::record::json::fields::ObjectOf;
 use crate::record::{Flat, Reported, Round};
+use crate::text::Invalid;
 use crate::text::quoted;
 use serde::Deserializer;
 use serde_json::{Value, json};
@@ -53,13 +54,13 @@ impl Rows {
         is_labelled
     }
 
-    pub fn read(&mut self, cells: &[SheetCell]) -> Result<Flat, Vec<String>> {
+    pub fn read(&mut self, cells: &[SheetCell]) -> Result<Flat, Vec<Invalid>> {
         let named = self.headings.iter().rposition(|heading| heading.column != Column::Blank);
         if let Some(last) = named.filter(|&last| cells.len() <= last) {
             let (held, needed) = (cells.len(), last + 1);
-            return Err(vec![format!(
+            return Err(vec![Invalid::new(format!(
                 "the row has {held} cells where the header has {needed}; is the file cut off?"
-            )]);
+            ))]);
         }
         let is_filled = |key| {
             let mut all = self.headings.iter().zip(cells);
@@ -69,7 +70,7 @@ impl Rows {
         let blanks = self.meaning_of_blanks(is_filled);
         let mut faults = Vec::new();
         if self.has_had_seeds && !has_seeds {
-            faults.push("the seeds are blank here and filled in above; fill them down to every row, or give them as flags".into());
+            faults.push(Invalid::new("the seeds are blank here and filled in above; fill them down to every row, or give them beside the sheet"));
         }
         self.has_had_seeds |= has_seeds;
 
@@ -83,11 +84,10 @@ impl Rows {
         for (at, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_blank()) {
             match self.headings.get(at).filter(|heading| heading.column != Column::Blank) {
                 Some(heading) => faults.extend(draft.take(heading, cell).err()),
-                None => faults.push(format!(
+                None => faults.push(Invalid::new(format!(
                     "cell {} holds {} but has no heading; name the column, or quote a cell that has a comma in it",
                     at + 1,
-                    quoted(&cell.text())
-                )),
+                    quoted(&cell.text())))),
             }
         }
         faults.extend(draft.place_named_bet().err());
@@ -97,9 +97,9 @@ impl Rows {
             faults.push(heading.first_bet_or_total());
         }
         if has_unsigned_loss(&flat.round) {
-            faults.push(
-                "the round is marked as lost, but has a profit; put a minus before a loss".into(),
-            );
+            faults.push(Invalid::new(
+                "the round is marked as lost, but has a profit; put a minus before a loss",
+            ));
         }
         if faults.is_empty() { Ok(flat) } else { Err(faults) }
     }
@@ -145,7 +145,7 @@ fn has_unsigned_loss(round: &Round) -> bool {
 }
 
 /// Each field that cannot be read is a fault, and is left out so that the next can be found.
-fn parse(mut fields: Value, headings: &[Heading], faults: &mut Vec<String>) -> Flat {
+fn parse(mut fields: Value, headings: &[Heading], faults: &mut Vec<Invalid>) -> Flat {
     loop {
         // Amounts borrow their digits from JSON text, which a `Value` cannot lend.
         let text = fields.to_string();
@@ -162,7 +162,7 @@ fn parse(mut fields: Value, headings: &[Heading], faults: &mut Vec<String>) -> F
         let is_source =
             |heading: &&Heading| matches!(heading.column, Column::Field(of) if of == key);
         let column = headings.iter().find(is_source).map_or(&path, |heading| &heading.text);
-        faults.push(format!("column {}: {}", quoted(column), cause(&error)));
+        faults.push(Invalid::new(cause(&error)).at(format!("column {}", quoted(column))));
         if fields.as_object_mut().and_then(|all| all.remove(key)).is_none() {
             return Flat::default();
         }

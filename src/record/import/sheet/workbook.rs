@@ -8,7 +8,7 @@ use super::{
 use crate::control::Control;
 use crate::record::{Reader, limits};
 use crate::text::{grouped, quoted};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use calamine::{DataRef, Reader as _, SheetType, Xlsx};
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
@@ -20,7 +20,7 @@ pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 const UNREADABLE: &str = "this is no xlsx workbook, or it is damaged; unpack it if it is a zip of records, or save it as xlsx or CSV";
 
 const NO_HEADER: &str =
-    "no header row such as Nonce, My cards, Dealer cards; add one, or name its headings with";
+    "no header row such as Nonce, My cards, Dealer cards; add one, or say what its columns hold";
 
 /// A sheet may be read twice, and the zip's index and buffers take some more.
 const MOST_READINGS: u64 = 4;
@@ -101,7 +101,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
         has_records |= read_sheet(reader, &mut workbook, &about.name).context(title)?;
     }
     if !has_records {
-        bail!("it has {NO_HEADER} {}", Control::Column);
+        invalid!(fix: Control::Column, "it has {NO_HEADER}");
     }
     Ok(())
 }
@@ -178,11 +178,9 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
     let heads_rounds =
         |&at: &usize| has_cards || top[at].texts().any(|text| names.is_for_cards(&text));
     let Some(header_at) = likeliest_header(scored).filter(heads_rounds) else {
-        ensure!(
-            !has_cards,
-            "it has cards, which would go unchecked, but {NO_HEADER} {}",
-            Control::Column
-        );
+        if has_cards {
+            invalid!(fix: Control::Column, "it has cards, which would go unchecked, but {NO_HEADER}");
+        }
         reader.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
         return Ok(false);
     };

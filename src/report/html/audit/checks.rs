@@ -1,93 +1,53 @@
 //! The checks with their criteria, the tests of the live table, and the steps of the LIQD audit.
 
 use crate::audit::{Audited, LiqdStep};
-use crate::report::html::remarks;
+use crate::report::html::check_table;
 use crate::report::words::checks::{About, SECTIONS, name};
 use crate::report::words::sentence;
-use crate::report::{AuditReport, CheckRow, Report, Status};
-use crate::text::{grouped, joined, printable};
-use crate::verdict::{Check, Verdict};
-use crate::verify::LiveTest;
+use crate::report::{AuditPart, CheckRow, Report, Status};
+use crate::text::{joined, printable};
+use crate::verdict::Check;
 use maud::{Markup, html};
 
-pub fn checks(report: &Report, audit: &AuditReport) -> Markup {
-    let with_row = |about: &'static About| {
-        let row = report.checks.iter().find(|row| row.id == about.check)?;
-        audit.concerns(row.id).then_some((about, row))
+pub fn checks(report: &Report) -> Markup {
+    let row_of = |about: &About| {
+        let row = report.check(about.check)?.clone();
+        // The section on returns has these figures.
+        let is_shown_above =
+            matches!(about.check, Check::Claim | Check::PickedSeeds | Check::FairRounds);
+        Some(CheckRow { detail: row.detail.clone().filter(|_| !is_shown_above), ..row })
     };
     html! {
         h2 { "Checks" }
-        p.faint.lead { "A check that nothing put to the test is skipped, not passed." }
+        p.faint.lead { "A check that had nothing to test is skipped, not passed." }
         @for section in &SECTIONS {
-            @let rows: Vec<_> = section.checks.iter().filter_map(with_row).collect();
-            @if !rows.is_empty() {
-                h3.spaced { (section.title) }
-                table.checks {
-                    thead { tr { th { "Result" } th { "Check and criterion" } th.number { "Checked" } } }
-                    tbody { @for (about, row) in rows { (check(about, row)) } }
-                }
-            }
-        }
-    }
-}
-
-fn check(about: &About, row: &CheckRow) -> Markup {
-    // The section on returns has these figures.
-    let is_shown_above = matches!(row.id, Check::Claim | Check::PickedSeeds | Check::FairRounds);
-    let detail = row.detail.clone().filter(|_| !is_shown_above);
-    let word = match row.status {
-        Status::Pass | Status::Skipped if row.verdict == Verdict::Incomplete => row.verdict.word(),
-        Status::Pass if row.reason.is_some() => "partly",
-        status => status.word(),
-    };
-    html! {
-        tr {
-            td { span.status.(word) { (word) } }
-            td { b { (about.name) "." } " " (about.criterion) " " span.faint { (remarks(&CheckRow { detail, ..row.clone() })) } }
-            td.number {
-                @if row.checked > 0 { (grouped(row.checked)) }
-                @if row.failed > 0 { br; (grouped(row.failed)) " wrong" }
-            }
+            @let rows: Vec<_> = section.checks.iter().filter_map(row_of).collect();
+            @if !rows.is_empty() { h3.spaced { (section.title) } (check_table(&rows)) }
         }
     }
 }
 
 pub fn live(audit: &Audited) -> Markup {
     let Some(live) = &audit.live else { return html! {} };
-    let word = |test: &LiveTest| match test.verdict {
-        Verdict::Pass if test.reason.is_some() => "skipped",
-        verdict => verdict.word(),
-    };
+    let rows: Vec<_> =
+        live.checks.iter().map(|test| CheckRow::of_live_test(test, Vec::new())).collect();
     html! {
         h2 { "Tests of the live table" }
         p { (printable(&joined(&live.summary, " "))) }
         p.faint.lead { "This is the result of a separate run of " code { "bjverify probe" } ", whose hash is in appendix A." }
-        table.checks {
-            thead { tr { th { "Result" } th { "Test" } th { "Severity" } } }
-            tbody {
-                @for test in &live.checks {
-                    tr {
-                        td { span.status.(word(test)) { (word(test)) } }
-                        td {
-                            b { (printable(&test.tests[0])) "." } " " (printable(&sentence(&test.control))) " "
-                            span.faint { (printable(&sentence(&joined(&test.reason, "")))) }
-                        }
-                        td.standing { (test.severity) }
-                    }
-                }
-            }
-        }
+        (check_table(&rows))
         p.lead { "These tests do not prove:" }
         ul { @for limit in &live.not_proven { li { (printable(&sentence(limit))) } } }
     }
 }
 
-pub fn liqd_steps(report: &Report, audit: &AuditReport) -> Markup {
-    let is_of_game = |step: &&LiqdStep| step.checks.iter().all(|&check| audit.concerns(check));
+pub fn liqd_steps(report: &Report, audit: &AuditPart) -> Markup {
+    let is_of_game =
+        |step: &&LiqdStep| step.checks.iter().all(|&check| report.check(check).is_some());
     let steps: Vec<&LiqdStep> = audit.measured.liqd_steps.iter().filter(is_of_game).collect();
     let covered = steps.iter().filter(|step| step.covered).count();
     let failed = |step: &LiqdStep| {
-        let own = report.checks.iter().filter(|row| step.checks.contains(&row.id));
+        let own = report.checks.iter().filter(|row| step.checks.contains(&row.id.check()));
         own.map(|row| row.status).find(|status| matches!(status, Status::Fail | Status::Flag))
     };
     html! {

@@ -3,13 +3,13 @@
 use super::paragraphs;
 use crate::audit::CauseStatus;
 use crate::record::Round;
-use crate::report::html::rounds::of_finding;
-use crate::report::words::{checks, sentence};
-use crate::report::{AuditReport, FindingRow};
+use crate::report::html::finding;
+use crate::report::words::checks;
+use crate::report::{AuditPart, FindingRow, Report};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
 
-pub fn by_cause(audit: &AuditReport) -> Markup {
+pub fn by_cause(report: &Report, audit: &AuditPart) -> Markup {
     html! {
         @if !audit.causes.is_empty() { h2 { "Findings" } }
         @for (number, cause) in (1..).zip(&audit.causes) {
@@ -19,10 +19,7 @@ pub fn by_cause(audit: &AuditReport) -> Markup {
                 @if let Some(first) = cause.examples.first() { p.lead { b { "Required: " } (criterion(first)) } }
                 @if let Some(note) = &cause.note { div.note { b { "The auditor's note" } (paragraphs(note)) } }
                 @for (at, example) in cause.examples.iter().enumerate() {
-                    article {
-                        p { span.faint { (printable(&place(example, audit))) } " " (printable(&sentence(&example.message))) }
-                        @if at == 0 { (exhibit(example)) }
-                    }
+                    (finding(&shortened(example, at), &place(example, audit), report))
                 }
                 @if let more @ 1.. = cause.findings.saturating_sub(cause.examples.len() as u64) {
                     p.faint { "And " (grouped(more)) " more." }
@@ -32,24 +29,34 @@ pub fn by_cause(audit: &AuditReport) -> Markup {
     }
 }
 
-/// Its place has already named the round.
-fn exhibit(finding: &FindingRow) -> Markup {
-    let unnamed = |round| Round { id: None, bet_number: None, time: None, ..round };
-    of_finding(&FindingRow { record: finding.record.clone().map(unnamed), ..finding.clone() })
+/// Only a cause's first example shows its round, whose name and time its place already gives.
+fn shortened(example: &FindingRow, at: usize) -> FindingRow {
+    let example = example.clone();
+    if at > 0 {
+        return FindingRow {
+            record: None,
+            expected: None,
+            owed: None,
+            draws: Vec::new(),
+            ..example
+        };
+    }
+    let unnamed =
+        |round: Box<Round>| Box::new(Round { id: None, bet_number: None, time: None, ..*round });
+    FindingRow { record: example.record.clone().map(unnamed), ..example }
 }
 
 fn criterion(finding: &FindingRow) -> &'static str {
-    let check = finding.rule.unwrap_or(finding.check);
+    let check = finding.rule.unwrap_or(finding.check.check());
     checks::about(check).map_or("", |about| about.criterion)
 }
 
-fn place(finding: &FindingRow, audit: &AuditReport) -> String {
+fn place(finding: &FindingRow, audit: &AuditPart) -> String {
     let file = finding.file.as_deref().map(|file| audit.short_name(file).to_string());
-    let place = FindingRow { file, ..finding.clone() }.place_in_input();
-    if place.is_empty() { place } else { place + ":" }
+    FindingRow { file, ..finding.clone() }.place_in_input()
 }
 
-pub fn observations(audit: &AuditReport) -> Markup {
+pub fn observations(audit: &AuditPart) -> Markup {
     let observations = &audit.measured.observations;
     let unmatched = audit.unmatched_standings();
     html! {

@@ -1,15 +1,15 @@
 //! All that a reader of one page needs: the verdict, the causes, the money, the scope and the edge.
 
 use crate::audit::{Audited, Return};
-use crate::report::causes::Cause;
 use crate::report::html::verdict;
-use crate::report::result::Share;
+use crate::report::parts::Cause;
+use crate::report::rows::Share;
 use crate::report::text::spelt;
 use crate::report::words;
 use crate::report::words::audit::{claim_outcome, sums};
 use crate::report::words::table::bet_name;
 use crate::report::words::{listed, sentence};
-use crate::report::{AuditReport, Coverage, Report, Status};
+use crate::report::{AuditPart, Coverage, Report, Status};
 use crate::text::{counted, grouped, joined, percent, printable};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
@@ -19,7 +19,7 @@ const CAUSES_EXPLAINED: usize = 10;
 /// The causes share the room for their messages, in characters.
 const ROOM: usize = 1500;
 
-pub fn first_page(report: &Report, audit: &AuditReport, title: &str) -> Markup {
+pub fn first_page(report: &Report, audit: &AuditPart, title: &str) -> Markup {
     let about = &audit.measured.about;
     let byline = about.get("auditor").map(|auditor| format!("By {auditor}"));
     let byline = joined(byline.iter().chain(about.get("date")), " · ");
@@ -34,7 +34,7 @@ pub fn first_page(report: &Report, audit: &AuditReport, title: &str) -> Markup {
     }
 }
 
-fn opening(report: &Report, audit: &AuditReport) -> Vec<String> {
+fn opening(report: &Report, audit: &AuditPart) -> Vec<String> {
     let findings = counted(report.findings_total, "finding");
     let found = format!("{findings}, from {}", counted(audit.causes.len(), "cause"));
     let meaning = match report.verdict {
@@ -50,11 +50,11 @@ fn opening(report: &Report, audit: &AuditReport) -> Vec<String> {
 }
 
 /// The exact figures are those of a uniform shuffle.
-fn if_fair(audit: &AuditReport) -> &'static str {
+fn if_fair(audit: &AuditPart) -> &'static str {
     if audit.tables.iter().any(|table| table.is_unfair) { ", if the shuffle were fair" } else { "" }
 }
 
-fn key_figures(report: &Report, audit: &AuditReport) -> Markup {
+fn key_figures(report: &Report, audit: &AuditPart) -> Markup {
     let returns = &audit.measured.returns;
     let payouts = report.coverage.payouts;
     let owed = match words::sums(&report.owed) {
@@ -111,7 +111,7 @@ fn gist(cause: &Cause, longest: usize) -> String {
     }
 }
 
-fn scope(report: &Report, audit: &AuditReport) -> Markup {
+fn scope(report: &Report, audit: &AuditPart) -> Markup {
     let (counts, measured) = (&report.counts, &audit.measured);
     let records = format!(
         "{} under {}, with {}.",
@@ -143,7 +143,7 @@ fn scope(report: &Report, audit: &AuditReport) -> Markup {
         ("Money", wagered),
         ("Rules", rules(report, audit)),
         ("House edge", sentence(&(edges(measured) + if_fair(audit)))),
-        ("Results", tally_of_checks(report, audit)),
+        ("Results", tally_of_checks(report)),
         ("Live table", live),
     ];
     html! {
@@ -165,7 +165,7 @@ fn checked(coverage: &Coverage) -> String {
     )
 }
 
-fn rules(report: &Report, audit: &AuditReport) -> String {
+fn rules(report: &Report, audit: &AuditPart) -> String {
     let mut words = format!("Those of the profile {}", joined(&report.profile, ""));
     if audit.tables.iter().flat_map(|table| &table.rules).any(|rule| rule.is_assumed) {
         words += ", of which some are assumed";
@@ -192,16 +192,15 @@ fn edges(audit: &Audited) -> String {
     joined(audit.returns.iter().take(9).map(edge), "; ")
 }
 
-fn tally_of_checks(report: &Report, audit: &AuditReport) -> String {
+fn tally_of_checks(report: &Report) -> String {
     let kinds = [
         (Status::Pass, "passed"),
         (Status::Fail, "failed"),
         (Status::Flag, "raised a flag"),
+        (Status::Incomplete, "lack proof"),
         (Status::Skipped, "went untested"),
     ];
-    let with = |status| {
-        report.checks.iter().filter(|row| row.status == status && audit.concerns(row.id)).count()
-    };
+    let with = |status| report.checks.iter().filter(|row| row.status == status).count();
     let seen = kinds.into_iter().filter(|&(status, _)| with(status) > 0);
     let counts = seen.map(|(status, words)| format!("{} {words}", with(status)));
     format!("Of the checks, {}.", listed(counts))

@@ -1,7 +1,7 @@
 //! The rules and the algorithm in words, and one round worked by them.
 
 use crate::game::{Fraction, decimal};
-use crate::report::AuditReport;
+use crate::report::AuditPart;
 use crate::report::html::proof::seeds;
 use crate::report::html::rounds::{in_a_row, of_record};
 use crate::report::words::table::readable;
@@ -12,7 +12,7 @@ use maud::{Markup, html};
 /// Enough for the commitment and the first draws. A whole shuffle can take a thousand.
 const LINES_SHOWN: usize = 16;
 
-pub fn game(audit: &AuditReport) -> Markup {
+pub fn game(audit: &AuditPart) -> Markup {
     html! {
         @for table in &audit.tables {
             h2 { "The rules of " (table.game) }

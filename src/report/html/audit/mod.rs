@@ -7,31 +7,31 @@ mod game;
 mod returns;
 
 use super::{frame, hints, notes, settings};
-use crate::report::{AuditReport, Report};
+use crate::report::{AuditPart, Report};
 use crate::text::{joined, printable};
 use maud::{Markup, PreEscaped, html};
 
-pub fn audit_html(report: &Report, audit: &AuditReport) -> String {
+pub fn page(report: &Report, audit: &AuditPart) -> Markup {
     let title = title(report, audit);
     let body = html! {
         style { (PreEscaped(include_str!("style.css"))) }
         (first_page::first_page(report, audit, &title))
-        (findings::by_cause(audit))
+        (findings::by_cause(report, audit))
         (hints(report))
         (findings::observations(audit))
         (returns::returns(&audit.measured))
         (notes(report))
         (game::game(audit))
-        (checks::checks(report, audit))
+        (checks::checks(report))
         (checks::live(&audit.measured))
         (files(audit))
         (checks::liqd_steps(report, audit))
         (settings(report))
     };
-    frame(&title, report.verdict, body).into_string() + "\n"
+    frame(&title, report.verdict, body)
 }
 
-fn title(report: &Report, audit: &AuditReport) -> String {
+fn title(report: &Report, audit: &AuditPart) -> String {
     let casino = audit.tables.first().and_then(|table| table.profile.casino.as_ref());
     let subject = audit.measured.about.get("operator").or(casino).or(report.profile.as_ref());
     let games = crate::report::words::listed(audit.games());
@@ -47,7 +47,7 @@ fn paragraphs(text: &str) -> Markup {
     }
 }
 
-fn files(audit: &AuditReport) -> Markup {
+fn files(audit: &AuditPart) -> Markup {
     html! {
         h2 { "Appendix A: files, and how to repeat this audit" }
         table.files {

@@ -1,0 +1,33 @@
+//! What an auditor asks for, besides the records.
+
+use super::{ClaimedReturn, Document, LiveResult, Original, Plan};
+use crate::analysis::Strategy;
+use crate::progress::Progress;
+
+pub struct AuditRequest<'a> {
+    pub plan: Option<Plan>,
+    pub claims: Vec<ClaimedReturn>,
+    /// With its name in a sentence. `None` is each table's basic strategy.
+    pub strategy: Option<(Strategy, String)>,
+    pub original: Option<Original>,
+    pub live: Option<LiveResult>,
+    /// The files that those came from, and any of a profile or of seeds.
+    pub documents: Vec<Document>,
+    pub is_quick: bool,
+    pub progress: &'a dyn Progress,
+}
+
+impl Default for AuditRequest<'_> {
+    fn default() -> Self {
+        Self {
+            plan: None,
+            claims: Vec::new(),
+            strategy: None,
+            original: None,
+            live: None,
+            documents: Vec::new(),
+            is_quick: false,
+            progress: &(),
+        }
+    }
+}

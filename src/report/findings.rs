@@ -1,0 +1,137 @@
+//! Turns each kind of finding into the one kind of row.
+
+use super::rows::{CheckId, FindingRow, Owed};
+use super::words::{self, Wording};
+use crate::extra_checks::{ExtraChecks, Problem};
+use crate::game::decimal;
+use crate::record::{BetName, Time};
+use crate::text::quoted;
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Count, Finding, ResolvedEpoch, Tally, Whereabouts};
+use std::collections::BTreeMap;
+
+/// Extra checks, with their problems in words.
+#[derive(Default)]
+pub struct ExtraRows {
+    pub counts: BTreeMap<Check, Count>,
+    /// One for each problem, even an omission that a pass may have.
+    pub rows: Vec<FindingRow>,
+    /// The worst problem of each epoch, by its index.
+    pub epochs: BTreeMap<usize, Verdict>,
+}
+
+impl ExtraRows {
+    pub fn of<P: Problem>(
+        checks: &ExtraChecks<P>,
+        epochs: &[ResolvedEpoch],
+        word: fn(&P) -> Wording,
+    ) -> Self {
+        let mut extra = Self { counts: checks.counts.clone(), ..Self::default() };
+        for (check, problem, at) in &checks.problems {
+            let row = FindingRow::new(
+                CheckId::Check(*check),
+                problem.code(),
+                problem.verdict(),
+                word(problem),
+                at,
+                epochs,
+            );
+            extra.rows.push(FindingRow {
+                rule: problem.rule(),
+                bet: problem.bet().map(BetName::Known),
+                ..row
+            });
+            if let Some(epoch) = at.epoch {
+                let worst = extra.epochs.entry(epoch).or_default();
+                *worst = problem.verdict().max(*worst);
+            }
+        }
+        extra
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &FindingRow> {
+        self.rows.iter().filter(|row| row.verdict != Verdict::Pass)
+    }
+
+    pub fn count_with(&self, tally: &Tally, check: Check) -> Count {
+        tally.of(check).plus(self.counts.get(&check))
+    }
+}
+
+pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
+    let wording = words::finding(finding, finding.at.epoch.map(|index| &epochs[index]));
+    let (check, code) = (CheckId::Check(finding.check), finding.checked.code().unwrap_or_default());
+    FindingRow {
+        rule: finding.rule(),
+        bet: finding.bet(),
+        owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
+        at_stake: Owed::each_of(&finding.at_stake.total()),
+        rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
+        ..FindingRow::new(check, code, finding.verdict(), wording, &finding.at, epochs)
+    }
+}
+
+impl FindingRow {
+    pub(super) fn new(
+        check: CheckId,
+        code: &'static str,
+        verdict: Verdict,
+        wording: Wording,
+        at: &Whereabouts,
+        epochs: &[ResolvedEpoch],
+    ) -> Self {
+        let Wording { message, expected, recorded, place, fixes, live } = wording;
+        let epoch = at.epoch.map(|index| &epochs[index]);
+        let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
+        let draws = match (&at.exhibit, epoch, place) {
+            (Some(exhibit), Some(epoch), Some(_)) => exhibit.draws(&epoch.table),
+            _ => Vec::new(),
+        };
+        Self {
+            check,
+            code,
+            verdict,
+            rule: None,
+            bet: None,
+            live,
+            place,
+            expected,
+            recorded,
+            owed: None,
+            at_stake: Vec::new(),
+            message,
+            fixes,
+            rounds: None,
+            file: at.file.clone(),
+            line: at.line,
+            epoch: epoch.map(|epoch| epoch.number),
+            round: at.round,
+            nonce: at.nonce,
+            id: record.and_then(|round| round.id.clone()),
+            time: record.and_then(|round| round.time.clone()),
+            bet_number: record.and_then(|round| round.bet_number.clone()),
+            whereabouts: whereabouts(at, epochs),
+            currency: epoch.zip(record).and_then(|(epoch, round)| epoch.currency_of(round)),
+            record: record.filter(|round| round.length() > 0).cloned().map(Box::new),
+            draws,
+        }
+    }
+}
+
+/// A hand goes by one number, unless its nonce is that of a whole shoe.
+fn whereabouts(at: &Whereabouts, epochs: &[ResolvedEpoch]) -> Vec<String> {
+    let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
+    let epoch = at.epoch.map(|index| &epochs[index]);
+    let is_named_by_nonce =
+        at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
+    let bet = record.and_then(|round| round.reference());
+    let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
+    let parts = [
+        epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number)),
+        at.nonce.map(|nonce| format!("nonce {nonce}")),
+        at.round.filter(|_| !is_named_by_nonce).map(|round| format!("round {round}")),
+        bet.map(|bet| format!("bet {}", quoted(&bet.to_string()))),
+        time.map(|time| time.to_string().chars().take(80).collect()),
+    ];
+    parts.into_iter().flatten().collect()
+}

@@ -1,0 +1,357 @@
+//! The rows of a result: checks, findings, gaps and hints.
+
+use crate::audit::LiveTest;
+use crate::control::Fix;
+use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
+use crate::diagnose::{Retry, Slip};
+use crate::game::decimal;
+use crate::record::{BetName, OpaqueJson, Round, in_json};
+use crate::text::{grouped, joined};
+use crate::verdict::{Check, Severity, Verdict};
+use crate::verify::{ByCurrency, Count};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+use std::fmt::{self, Display};
+
+keywords! {
+    pub enum Status { Pass = "pass", Fail = "fail", Flag = "flag", Incomplete = "incomplete", Skipped = "skipped" }
+}
+
+in_json!(Status);
+
+impl Status {
+    /// The only place that works out a status. `verdict` is what the check alone makes of the result.
+    pub fn of(verdict: Verdict, has_passed: bool) -> Self {
+        match verdict {
+            Verdict::Fail | Verdict::Overstated => Self::Fail,
+            Verdict::Incomplete => Self::Incomplete,
+            Verdict::Flag => Self::Flag,
+            Verdict::Pass if has_passed => Self::Pass,
+            Verdict::Pass => Self::Skipped,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum CheckId {
+    Check(Check),
+    /// One of a probe's tests.
+    LiveTest(String),
+}
+
+impl PartialEq<Check> for CheckId {
+    fn eq(&self, check: &Check) -> bool {
+        *self == Self::Check(*check)
+    }
+}
+
+impl CheckId {
+    /// All of a probe's tests count as the check `live`.
+    pub fn check(&self) -> Check {
+        if let Self::Check(check) = self { *check } else { Check::Live }
+    }
+}
+
+impl Display for CheckId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Check(check) => check.word(),
+            Self::LiveTest(id) => id,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Coverage {
+    /// Rounds.
+    pub cards: Share,
+    /// Rounds.
+    pub play: Share,
+    /// Hands and bets.
+    pub payouts: Share,
+    /// From each server seed to the next.
+    pub links: Share,
+    /// Nonces that are put down to other games, on the record's word.
+    pub other_nonces: u64,
+}
+
+/// What was checked may have passed or failed.
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Share {
+    pub checked: u64,
+    pub of: u64,
+}
+
+impl From<&Count> for Share {
+    fn from(count: &Count) -> Self {
+        Self { checked: count.checked(), of: count.all() }
+    }
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Owed {
+    pub currency: Option<String>,
+    pub amount: String,
+}
+
+impl Owed {
+    pub fn each_of(sums: &ByCurrency) -> Vec<Self> {
+        let row = |(currency, amount): (&Option<String>, _)| Self {
+            currency: currency.clone(),
+            amount: decimal(amount),
+        };
+        sums.iter().map(row).collect()
+    }
+}
+
+/// One seed pair.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct EpochRow {
+    pub epoch: u64,
+    pub commitment: Option<Commitment>,
+    pub client_seed: Option<ClientSeed>,
+    pub rounds: u64,
+    pub verdict: Verdict,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct CheckRow {
+    pub id: CheckId,
+    /// Incomplete if the check stands in the way of a pass without failing. Skipped if it had nothing to check.
+    pub status: Status,
+    /// How many rounds, shoes, epochs or links it was put to.
+    pub checked: u64,
+    pub failed: u64,
+    /// The verdict that this check alone would give.
+    pub verdict: Verdict,
+    /// Why it was skipped, in whole or in part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// In an audit, the steps of the published LIQD audit that it serves. One that passes lists only those that are covered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<u8>>,
+    /// In an audit or a review, what it measured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    #[serde(flatten)]
+    pub live: Option<LiveRow>,
+}
+
+/// What a probe's test adds to its check.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct LiveRow {
+    /// The test's number in the LIQD audit.
+    pub tests: [String; 1],
+    /// What the table must do.
+    pub control: String,
+    pub severity: Severity,
+    /// Those of the first try that failed, or else of the first that passed.
+    pub exchanges: Vec<ExchangeRow>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct ExchangeRow {
+    /// The account, and which of the probe's logins it was. Never the token.
+    pub session: String,
+    pub method: &'static str,
+    pub params: Value,
+    /// Since the probe began.
+    pub sent_ms: f64,
+    pub took_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<Value>,
+    /// refused, broke, lacking or unanswered, with the table's own text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// The request and its answer in a few words each.
+    #[serde(skip)]
+    pub words: [String; 2],
+}
+
+impl CheckRow {
+    pub fn of_live_test(test: &LiveTest, exchanges: Vec<ExchangeRow>) -> Self {
+        let LiveTest { id, tests, control, severity, verdict, checked, failed, detail, reason } =
+            test.clone();
+        Self {
+            id: CheckId::LiveTest(id),
+            status: Status::of(verdict, test.has_passed()),
+            checked,
+            failed,
+            verdict,
+            reason,
+            steps: None,
+            detail: Some(detail),
+            live: Some(LiveRow { tests, control, severity, exchanges }),
+        }
+    }
+
+    /// The id, after the test's number if it has one.
+    pub fn name(&self) -> String {
+        joined(self.live.iter().map(|live| live.tests[0].clone()).chain([self.id.to_string()]), " ")
+    }
+
+    /// Why anything went unchecked, and what was measured.
+    pub fn remarks(&self) -> String {
+        joined(self.reason.iter().chain(&self.detail), "; ")
+    }
+
+    /// The remarks, after how much was checked. A live test's detail has that already.
+    pub fn count_and_remarks(&self) -> String {
+        let count = match self.failed {
+            0 => format!("{} checked", grouped(self.checked)),
+            failed => format!("{} of {}", grouped(failed), grouped(self.checked)),
+        };
+        let count = Some(count).filter(|_| self.checked > 0 && self.live.is_none());
+        joined(count.iter().chain(&self.reason).chain(&self.detail), "; ")
+    }
+
+    /// A line for each request of a live test, and its answer.
+    pub fn exchange_lines(&self) -> Vec<String> {
+        let exchanges = self.live.as_ref().map_or(&[][..], |live| &live.exchanges);
+        let line =
+            |ExchangeRow { session, sent_ms, words: [asked, answered], .. }: &ExchangeRow| {
+                format!(
+                    "{:>7.1} ms  {session}  {asked}  ->  {answered}",
+                    sent_ms - exchanges[0].sent_ms
+                )
+            };
+        exchanges.iter().map(line).collect()
+    }
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct FindingRow {
+    pub check: CheckId,
+    /// What kind of finding it is. The manual lists the codes, which never change.
+    pub code: &'static str,
+    /// The verdict that this finding alone would give.
+    pub verdict: Verdict,
+    /// The single rule at stake, where there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Check>,
+    /// The side bet or baccarat bet that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    pub bet: Option<BetName>,
+    #[serde(flatten)]
+    pub live: Option<FailedTest>,
+    /// The place in the shoe of the first card that differs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<String>,
+    /// What the round was paid short.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owed: Option<String>,
+    /// The money that turns on this finding, if it is an excuse.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub at_stake: Vec<Owed>,
+    pub message: String,
+    /// The options that may settle it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+    /// How many rounds have this one cause, if several do. The place given is the first one's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The record's own number for the epoch, or else its place among them, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<u64>,
+    /// The round's place in its epoch, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub round: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nonce: Option<Nonce>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<OpaqueJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<OpaqueJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bet_number: Option<OpaqueJson>,
+    /// Where it is, in words, the file aside.
+    #[serde(skip)]
+    pub whereabouts: Vec<String>,
+
+    #[serde(skip)]
+    pub currency: Option<String>,
+    #[serde(skip)]
+    pub record: Option<Box<Round>>,
+    /// For a wrong card, the cards in draw order, as recorded and as the shoe has them.
+    #[serde(skip)]
+    pub draws: Vec<(Option<RecordedCard>, Card)>,
+}
+
+/// The live test that a finding is about.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct FailedTest {
+    pub test: String,
+    /// The test's number in the LIQD audit.
+    pub tests: [String; 1],
+    pub severity: Severity,
+}
+
+impl From<&LiveTest> for FailedTest {
+    fn from(test: &LiveTest) -> Self {
+        Self { test: test.id.clone(), tests: test.tests.clone(), severity: test.severity }
+    }
+}
+
+impl FindingRow {
+    /// Findings of one kind have one cause. A short list has at least one of every kind.
+    pub fn kind(&self) -> impl PartialEq + use<> {
+        (
+            self.check.clone(),
+            self.verdict,
+            self.rule,
+            self.code,
+            self.bet.clone(),
+            self.live.clone(),
+        )
+    }
+
+    /// Where it is, in words.
+    pub fn place_in_input(&self) -> String {
+        let line = self.line.map(|line| format!("line {line}"));
+        joined(self.file.iter().chain(&line).chain(&self.whereabouts), ", ")
+    }
+}
+
+/// A range that the input lacks.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct GapRow {
+    /// nonces, epochs, or rounds inside the shoe of one nonce.
+    pub of: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<u64>,
+    pub first: u64,
+    pub last: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip)]
+    pub words: String,
+}
+
+/// A likely cause of a mismatch. It never changes a failure into a pass.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct HintRow {
+    pub id: &'static str,
+    pub message: String,
+    /// The options that it suggests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+    /// What to run next, quoted for a POSIX shell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// What the front end makes that command from.
+    #[serde(skip)]
+    pub retry: Option<Retry>,
+    #[serde(skip)]
+    pub slip: Slip,
+}

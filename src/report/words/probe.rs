@@ -1,0 +1,75 @@
+//! The opening of a probe's result.
+
+use super::{listed, sentence, sums};
+use crate::report::parts::ProbeMoney;
+use crate::report::result::{ProbePart, Report};
+use crate::report::rows::Status;
+use crate::text::{counted, joined, quoted};
+use crate::verdict::Verdict;
+
+pub const NOT_PROVEN: [&str; 4] = [
+    "that no race can be won: one that was lost a few times may be won under load, or from nearer the server",
+    "anything about calls, fields or currencies that the adapter does not reach, or drops",
+    "that the seeds cannot be foreseen: the hash of a counter looks as random as any",
+    "that the table treats other accounts, or higher stakes, as it treated this one",
+];
+
+const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter holds a request until the last is answered, no race was run.";
+const MAY_BE_THE_ADAPTERS: &str = "The table was seen only through the adapter, so rule out a slip there before you report a finding.";
+
+pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String> {
+    let with = |status| report.checks.iter().filter(|check| check.status == status).count();
+    let (passed, skipped, open) =
+        (with(Status::Pass), with(Status::Skipped), with(Status::Incomplete));
+    let failed = report.findings.iter().filter(|finding| finding.verdict == Verdict::Fail);
+    let failed: Vec<String> = failed
+        .flat_map(|finding| &finding.live)
+        .map(|it| format!("{} ({})", it.tests[0], it.severity))
+        .collect();
+    let all = report.checks.len();
+    let mut lines = vec![match (failed.len(), open) {
+        (0, 0) if passed == all => format!("The table passed all {all} tests."),
+        (0, 0) => format!("The table passed all {passed} tests that apply to it."),
+        (0, _) => {
+            format!("No test failed, but {open} of the {all} tests could not be run or judged.")
+        }
+        (count, _) => format!("The table failed {count} of {all} tests: {}.", listed(failed)),
+    }];
+    if !report.owed.is_empty() {
+        lines.push(format!("The test account is owed {}.", sums(&report.owed)));
+    }
+    if passed + skipped < all {
+        lines.push(format!(
+            "{passed} passed, {skipped} do not apply, and {open} could not be run or judged."
+        ));
+    }
+    lines.extend(
+        part.figures.halted.iter().map(|halt| sentence(&format!("the probe ended early: {halt}"))),
+    );
+    let ProbeMoney { currency, staked, net, .. } = &part.figures.money;
+    let has_payouts = report.coverage.payouts.checked > 0;
+    let net = if has_payouts { format!(", for a net of {net}") } else { String::new() };
+    lines.push(format!(
+        "It played {} under {}, and staked {staked}{}{net}.",
+        counted(report.counts.rounds, "round"),
+        counted(report.counts.epochs, "seed pair"),
+        joined(currency.iter().map(|name| format!(" {name}")), "")
+    ));
+    // A failure is among the findings.
+    if let Some(report) = part.verification.as_ref().filter(|it| it.verdict != Verdict::Fail) {
+        lines.push(format!("This program then verified them. {}", joined(&report.summary, " ")));
+    }
+    if !had_race {
+        lines.push(ANSWERS_IN_TURN.into());
+    }
+    if report.verdict == Verdict::Fail {
+        lines.push(MAY_BE_THE_ADAPTERS.into());
+    }
+    if report.verdict != Verdict::Pass {
+        lines.push(format!(
+            "To send the same client seeds again, give the probe the seed {}.",
+            quoted(&part.figures.seed)
+        ));
+    }
+    lines
+}

@@ -1,0 +1,49 @@
+//! The working by which a stranger can deal one round again.
+
+use super::explain::explain;
+use crate::core::{Card, Deck, End, traced_cards};
+use crate::game::Deal;
+use crate::record::Round;
+use crate::verify::ResolvedEpoch;
+use anyhow::Result;
+
+#[derive(Debug, Clone)]
+pub struct Working {
+    pub pair: u64,
+    pub nonce: Option<u64>,
+    /// Unless the house gives its own order.
+    pub deck: Option<Deck>,
+    pub steps: Vec<String>,
+    /// From place 0 to the round's last card.
+    pub cards: Vec<Card>,
+    pub start: usize,
+    pub deal: Deal,
+    pub dealer_from: End,
+}
+
+/// `None` if the seeds or the nonce are not known.
+pub(super) fn working(
+    epoch: &ResolvedEpoch,
+    round: &Round,
+    start: usize,
+) -> Result<Option<Working>> {
+    let table = &epoch.table;
+    let nonce = if table.scheme.has_nonce() { round.nonce } else { Some(0) };
+    let Some((seeds, nonce)) = epoch.seeds().zip(nonce) else { return Ok(None) };
+    let count = match table.rules.dealer_from {
+        End::Front => (start + round.length()).min(table.scheme.size()),
+        End::End => table.scheme.size(),
+    };
+    let mut cards = traced_cards(&table.scheme, &seeds, nonce, count, |_| {});
+    cards.truncate(count);
+    Ok(Some(Working {
+        pair: epoch.number,
+        nonce: round.nonce,
+        deck: seeds.house_order.is_none().then_some(table.scheme.deck),
+        steps: explain(table, &seeds, nonce, count)?,
+        cards,
+        start,
+        deal: table.rules.deal,
+        dealer_from: table.rules.dealer_from,
+    }))
+}
