@@ -318,7 +318,7 @@ def replay_blackjack(profile: str, shoe: Shoe, record: Fields) -> Fields:
         outcomes["insurance"] = "insurance" if dealer_natural else None
     bets = settle_bets(record, PRICES[profile, "blackjack"], outcomes)
     if answer == "insurance":
-        require("insurance" in bets and bets["insurance"]["stake"] == stake / 2, "insurance is not half the stake")
+        require(bets.get("insurance", {}).get("stake") == stake / 2, "insurance needs a bet of half the stake")
 
     hands = [Hand(player)]
     if not natural and not dealer_natural:  # The dealer peeks, so a natural on either side ends the round at once.
