@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +70,7 @@ def reproduce(vector: Json, flags: list[str]) -> None:
 def redo_explanation(flags: list[str]) -> None:
     """The first few openssl lines must give the digests that are printed under them."""
     lines = run(PASS, "shoe", *flags, "--count", "4", "--explain")["explanation"]
-    commands = [(line, after) for line, after in zip(lines, lines[1:]) if "| openssl dgst" in line][:5]
+    commands = [(line, after) for line, after in pairwise(lines) if "| openssl dgst" in line][:5]
     same(bool(commands), True, flags)
     for command, result in commands:
         printed = subprocess.run(["bash", "-c", command], capture_output=True, text=True, check=True).stdout

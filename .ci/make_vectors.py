@@ -33,7 +33,8 @@ REJECTING = [("v1", "lucky-8", 43), ("v1", "lucky-166", 705), ("v1", "lucky-415"
 # The LIQD audit's worked rounds: seeds, nonce, actions, cards used and the return on stakes of 0.10.
 WORKED = [
     ("6dca5e36b6b9dc56730e282ab3c2bae6", "audita6d2fe11bb1f", 0, "hit", "0.20", "a drawn 21 ends the hand with no stand"),
-    ("7a18a3b3a6f54c0b3b981934ac31bdd9", "audit677f0cfcf94a", 23, "split stand stand", "12.90", "side bets are settled on the cards as dealt"),
+    ("7a18a3b3a6f54c0b3b981934ac31bdd9", "audit677f0cfcf94a", 23, "split stand stand", "12.90",
+     "side bets are settled on the cards as dealt"),
     ("20c94c68c99bd6b63ebf71593745a8d5", "audit8cfd067445ca", 44, "split hit hit hit stand", "0.90", "the second split hand plays first"),
     ("462b3034c052f3b381faf7a9df8786c2", "audit9d3a9fbe9f01", 25, "split double double", "4.60", "both split hands double"),
 ]
@@ -128,7 +129,8 @@ def shoes() -> Iterator[Json]:
               ("the first word is skipped", {"skip": 1}), ("another form of message", {"message": "{nonce}-{counter}-{client}"})]
     for why, rules in others:
         cards = model.cards(replace(scheme("stake"), **rules), SEED, "demo", 1)
-        yield {"why": why, "profile": "stake", "server_seed": SEED, "client_seed": "demo", "nonce": 1, "given": rules, "cards": list(islice(cards, 40))}
+        yield {"why": why, "profile": "stake", "server_seed": SEED, "client_seed": "demo", "nonce": 1,
+               "given": rules, "cards": list(islice(cards, 40))}
 
 
 def blackjack_round(cards: Iterator[str], split: bool) -> Json:
@@ -150,7 +152,8 @@ def blackjack_round(cards: Iterator[str], split: bool) -> Json:
     hands, dealer = model.blackjack("duel", iter(dealt), actions)
     returns = [Fraction(1, 10) * model.hand_return(hand, len(hands) > 1, dealer) for hand in hands]
     return {"actions": actions, "stake": "0.1",
-            "hands": [{"cards": hand.cards, "doubled": hand.doubled, "payout": amount(paid)} for hand, paid in zip(hands, returns)],
+            "hands": [{"cards": hand.cards, "doubled": hand.doubled, "payout": amount(paid)}
+                      for hand, paid in zip(hands, returns, strict=True)],
             "dealer": dealer, "payout": amount(sum(returns, Fraction()))}
 
 
@@ -178,18 +181,21 @@ def rounds() -> Iterator[Json]:
         yield with_cards(vector, 16) | {"actions": actions.split(), "stake": "0.10", **bets, "payout": payout}
     yield first_round("duel", "a natural pays 3:2", lambda played: played["payout"] == "0.25")
     yield first_round("duel", "a double takes one card", lambda played: played["actions"] == ["double"])
-    yield first_round("duel", "both split hands get a card before the first plays", lambda played: played["actions"][:2] == ["split", "hit"])
+    yield first_round("duel", "both split hands get a card before the first plays",
+                      lambda played: played["actions"][:2] == ["split", "hit"])
     yield first_round("duel", "split aces take one card each", lambda played: played["actions"] == ["split"])
     yield first_round("duel", "the dealer draws nothing against a bust", lambda played: model.total(played["hands"][0]["cards"]) > 21)
     for profile in GAMES:
         for bet in [*model.PAYTABLES[profile].wins, *(["player_bonus", "banker_bonus"] if profile == "housebets" else [])]:
-            yield first_round(profile, f"what {bet} pays", lambda played, bet=bet: Fraction(played["bets"][bet]["payout"]) > Fraction(1, 10))  # type: ignore[misc]
+            yield first_round(profile, f"what {bet} pays",
+                              lambda played, bet=bet: Fraction(played["bets"][bet]["payout"]) > Fraction(1, 10))  # type: ignore[misc]
 
 
 def v1_epoch(game: str, at: int, client: str = "demo") -> Json:
     """Two shoes of two decks, of which the reveal retires the second after two rounds."""
     chosen, played = scheme("v1", 2), list[Json]()
-    table = model.Paytable({"player": Fraction(2), "banker": Fraction(39, 20), "tie": Fraction(9), "player_pair": Fraction(12), "banker_pair": Fraction(12)})
+    table = model.Paytable({"player": Fraction(2), "banker": Fraction(39, 20), "tie": Fraction(9),
+                            "player_pair": Fraction(12), "banker_pair": Fraction(12)})
     for nonce in range(2):
         cards = list(model.cards(chosen, SEEDS[at], client, nonce))
         place, cut = (1, 78) if game == "blackjack" else (1 + model.points(cards[0]), 98)
@@ -198,7 +204,8 @@ def v1_epoch(game: str, at: int, client: str = "demo") -> Json:
             round = blackjack_round(rest, False) if game == "blackjack" else baccarat_round(rest, table)
             played.append({"nonce": nonce, "position": place} | round)
             place += len(round["hands"][0]["cards"] + round["dealer"] if game == "blackjack" else round["player"] + round["banker"])
-    return {"format": "bjverify/1", "profile": "v1", "game": game, "decks": 2, "server_seed": SEEDS[at], "commitment": model.commitment(chosen, SEEDS[at]),
+    return {"format": "bjverify/1", "profile": "v1", "game": game, "decks": 2, "server_seed": SEEDS[at],
+            "commitment": model.commitment(chosen, SEEDS[at]),
             "next_commitment": model.commitment(chosen, SEEDS[(at + 1) % 3]), "client_seed": client, "rounds": played}
 
 
@@ -223,20 +230,24 @@ def forgeries() -> Iterator[Json]:
     yield case("an honest epoch, whose last shoe is retired early", "pass", "cut-card", honest)
     yield case("an honest baccarat epoch, with its burn", "pass", "payout", v1_epoch("baccarat", 0))
     yield case("an honest chain of two epochs", "pass", "chain", [short, second])
-    yield case("one card has another suit", "fail", "cards", altered(["rounds", 1, "dealer", 0], card[:-1] + ("S" if card[-1] != "S" else "H")))
+    yield case("one card has another suit", "fail", "cards",
+               altered(["rounds", 1, "dealer", 0], card[:-1] + ("S" if card[-1] != "S" else "H")))
     yield case("a hand is paid too much", "fail", "payout", altered(["rounds", 0, "hands", 0, "payout"], "0.7"))
     yield case("a round's payout is not the sum of its parts", "fail", "payout", altered(["rounds", 2, "payout"], "0.7"))
-    yield case("a decision follows the end of a round", "fail", "play", altered(["rounds", 0, "actions"], [*short["rounds"][0]["actions"], "hit"]))
+    yield case("a decision follows the end of a round", "fail", "play",
+               altered(["rounds", 0, "actions"], [*short["rounds"][0]["actions"], "hit"]))
     yield case("the commitment is the hash of the seed's text", "fail", "commitment", altered(["commitment"], openssl(SEED.encode())))
     yield case("the client seed has a look-alike character", "fail", "cards", altered(["client_seed"], "dem0"))
     yield case("a round's own client seed is not its epoch's", "fail", "seed-pair", altered(["rounds", 1, "client_seed"], "other"))
     yield case("the record declares a burn that the protocol does not have", "fail", "settings", altered(["rules"], {"burn": 3}))
     yield case("a round is dropped", "fail", "position", altered(["rounds"], short["rounds"][::2]))
     yield case("a round is repeated", "fail", "position", altered(["rounds"], short["rounds"] + short["rounds"][-1:]))
-    yield case("a shoe is given up before its cut card", "fail", "cut-card", altered(["rounds"], honest["rounds"][:last - 1] + honest["rounds"][last + 1:]))
+    yield case("a shoe is given up before its cut card", "fail", "cut-card",
+               altered(["rounds"], honest["rounds"][:last - 1] + honest["rounds"][last + 1:]))
     yield case("the first shoe is missing", "fail", "nonces", altered(["rounds"], honest["rounds"][last + 1:]))
     beyond = with_cards(head("v1", "", nonce=1000, decks=2), 5)["cards"][1:]
-    yield case("a seed pair deals more than 1,000 shoes", "fail", "shoe-limit", short | {"first_nonce": 1000, "rounds": [{"nonce": 1000, "cards": beyond}]})
+    yield case("a seed pair deals more than 1,000 shoes", "fail", "shoe-limit",
+               short | {"first_nonce": 1000, "rounds": [{"nonce": 1000, "cards": beyond}]})
     yield case("the next seed is not the one committed to", "fail", "chain", [altered(["next_commitment"], "00" * 32), second])
     yield case("no commitment proves no promise", "incomplete", "commitment", altered(["commitment"], None))
     yield case("a payout without its stake is not checked", "incomplete", "payout", altered(["rounds", 0, "stake"], None))
@@ -247,7 +258,8 @@ def forgeries() -> Iterator[Json]:
 
 def blocks() -> Iterator[Json]:
     for profile, seeds, cards in islice(dealt_mixtures(random.Random(2), field, 12), 60):
-        given = {"counter": "stream"} | profile | {"inputs": " ".join(profile["inputs"]), "decks": str(seeds["decks"]).replace("endless", "infinite")}
+        given = {"counter": "stream"} | profile
+        given |= {"inputs": " ".join(profile["inputs"]), "decks": str(seeds["decks"]).replace("endless", "infinite")}
         yield {
             "why": "a random mixture of blocks", "profile": "float",
             "given": {key: toml(value) if isinstance(value, (dict, list)) else value for key, value in given.items()},

@@ -85,7 +85,8 @@ def draw_mixture(chance: random.Random) -> tuple[Json, int | str]:
     if arrange not in ("independent", "redraw"):
         profile["deal_from"] = chance.choice(["front", "end"])
     if arrange != "independent" and chance.random() < 0.3:
-        profile["initial_deck"] = chance.choice([{"separator": ",", "cards": "names"}, {"separator": "|", "cards": "numbers"}, {"cards": ALPHABET}])
+        profile["initial_deck"] = chance.choice(
+            [{"separator": ",", "cards": "names"}, {"separator": "|", "cards": "numbers"}, {"cards": ALPHABET}])
         profile["inputs"] = [*inputs, "initial_deck"]
     return profile, "endless" if arrange == "independent" else decks
 

@@ -66,7 +66,8 @@ def number(amount: Json) -> Json:
 
 
 def cards(numbers: list[int]) -> list[str]:
-    return ["A 2 3 4 5 6 7 8 9 10 J Q K".split()[card % 13] + "SHDC"[card // 13] for card in numbers]
+    ranks = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
+    return [ranks[card % 13] + "SHDC"[card // 13] for card in numbers]
 
 
 def state(view: Json) -> Json:
@@ -130,7 +131,7 @@ def serve(request: Json) -> None:
         reply = {"error": {"code": 1 if is_refusal else 2, "message": advice or text}}
     except NotImplementedError:
         reply = {"error": {"code": -32601, "message": "no such method"}}
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (every request must get an answer)
         reply = {"error": {"code": 2, "message": f"adapter: {error}"}}
     with printing:
         print(json.dumps({"jsonrpc": "2.0", "id": request["id"], **reply}), flush=True)

@@ -17,8 +17,10 @@ ORIGIN, API_KEY = "http://localhost:5173", "right-api-key"
 
 def view(state):
     shown, raw = state["round"], state["raw"]
-    hands = [{"cards": cards, "doubled": hand["doubled"], "payout": int(hand.get("payout", 0))} for hand, cards in zip(shown["hands"], raw["hands"])]
-    flags = {"canHit": "hit", "canStand": "stand", "canDouble": "double", "canSplit": "split", "canInsure": "insurance", "awaitingInsurance": "no_insurance"}
+    hands = [{"cards": cards, "doubled": hand["doubled"], "payout": int(hand.get("payout", 0))}
+             for hand, cards in zip(shown["hands"], raw["hands"], strict=True)]
+    flags = {"canHit": "hit", "canStand": "stand", "canDouble": "double", "canSplit": "split",
+             "canInsure": "insurance", "awaitingInsurance": "no_insurance"}
     return {
         "handId": shown["id"], "status": "active" if state["open"] else "settled", "betAmount": int(shown["stake"]), "hands": hands,
         "dealer": raw["dealer"], "totalPayout": int(shown.get("payout", 0)),

@@ -14,7 +14,7 @@ import threading
 import time
 import unicodedata
 
-RANKS = "A 2 3 4 5 6 7 8 9 10 J Q K".split()
+RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 LEAST, MOST, STEP = 10, 1000, 2
 PAIRS = {"perfect": 26, "colored": 14, "mixed": 7}
 
@@ -395,7 +395,7 @@ class Table:
         if not dealt.is_open:
             record["payout"] = str(dealt.payout)
             record["bets"] = {bet: {"stake": str(stake), "payout": str(paid)} for bet, (stake, paid) in dealt.bets.items()}
-            for listed, hand in zip(record["hands"], dealt.hands):
+            for listed, hand in zip(record["hands"], dealt.hands, strict=True):
                 listed["payout"] = str(hand.payout)
         if self.has("PF-001"):
             del record["commitment"]
@@ -417,7 +417,8 @@ class Table:
             "prefixed": "0x" + dealt.pair["server"], "key": {dealt.pair["server"]: 1},
             "next": name(dealt.card(dealt.drawn)),
         }
-        return {**raw, **{"x": leak for kind, leak in leaks.items() if self.has("EXTRA-001:" + kind)}}
+        leaked = [leak for kind, leak in leaks.items() if self.has("EXTRA-001:" + kind)]
+        return {**raw, "x": leaked[-1]} if leaked else {**raw}
 
 
 def reply(table, request):
@@ -427,7 +428,7 @@ def reply(table, request):
         return {"result": table.call(request["method"], request.get("params", {}))}
     except Refused as refusal:
         return {"error": {"code": 1, "message": str(refusal)}}
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 (every request must get an answer)
         return {"error": {"code": 2, "message": str(error)}}
 
 
