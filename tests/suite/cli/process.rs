@@ -2,7 +2,6 @@
 
 use crate::support::*;
 
-#[cfg(unix)]
 const DEAL: &str = "deal --profile stake --server-seed demo --client-seed me";
 
 #[test]
@@ -18,8 +17,8 @@ fn a_bare_color_flag_takes_no_file_or_command_for_its_value() {
     run(&format!("round {file} --color=sometimes")).is_refused("--color");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix")]
 fn output_to_a_standard_stream_by_name_adds_to_a_log() {
     let record = run(DEAL).out;
     for redirection in ["/dev/stdout >> log", "/dev/stderr 2>> log", "/dev/fd/3 3>> log"] {
@@ -28,6 +27,13 @@ fn output_to_a_standard_stream_by_name_adds_to_a_log() {
         let script = format!("bjverify {DEAL} -o {redirection}; cat log");
         assert_eq!(shell(&script, &folder.path("")).out, format!("earlier\n{record}"), "{script}");
     }
+}
+
+#[cfg(not(unix))]
+#[test]
+#[ignore = "needs Unix"]
+fn a_replaced_file_keeps_its_mode_and_a_new_one_follows_the_umask() {
+    panic!("only Unix has file modes");
 }
 
 #[cfg(unix)]
@@ -52,8 +58,8 @@ fn a_replaced_file_keeps_its_mode_and_a_new_one_follows_the_umask() {
     assert_eq!(mode_after_writing("private.json", "077"), 0o600);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix")]
 fn an_interrupted_run_leaves_the_old_file_and_no_other() {
     use std::fs;
     use std::process::Command;
@@ -79,8 +85,8 @@ fn an_interrupted_run_leaves_the_old_file_and_no_other() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
 fn threads_that_cannot_be_started_change_no_result() {
     let folder = Folder::new();
     folder.put("bets.json", deal("duel", 1, "--shoes 50"));

@@ -4,6 +4,8 @@ use crate::support::*;
 use bjverify::core::*;
 use bjverify::fast::{Kernel, Shuffler, has_kernels};
 use bjverify::profile::Profile;
+use std::io::Write;
+use std::sync::Once;
 
 fn scheme(profile: &str) -> Scheme {
     Profile::built_in(profile).unwrap().games[0].scheme.clone()
@@ -18,8 +20,17 @@ fn seeds_of(key: &[u8], client: &str) -> SeedPair {
     }
 }
 
+/// `#[ignore]` cannot depend on the CPU, so this writes past the harness, which hides `eprintln!`.
+fn report_ignored_kernels() {
+    for kernel in Kernel::ALL.iter().filter(|kernel| !kernel.is_available()) {
+        writeln!(std::io::stderr(), "kernel {kernel} ... ignored, not available here").unwrap();
+    }
+}
+
 /// Gives the number of words rejected.
 fn compare(scheme: &Scheme, key: &[u8], client: &str, nonces: &[Nonce], count: usize) -> u64 {
+    static REPORTED: Once = Once::new();
+    REPORTED.call_once(report_ignored_kernels);
     let seeds = seeds_of(key, client);
     let expected: Vec<_> = nonces
         .iter()

@@ -17,10 +17,8 @@ const MISHAPS: [(&str, &str); 7] = [
 ];
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_mishap_is_named_and_loses_nothing() {
-    if !has_python() {
-        return;
-    }
     for_each(&MISHAPS, |(mishap, words)| {
         let (folder, honest) = (Folder::new(), dealer("--profile liqd --state table.jsonl"));
         let ran = folder.play(CAPTURE, &relay(mishap, 30, honest.clone()));
@@ -35,10 +33,8 @@ fn a_mishap_is_named_and_loses_nothing() {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_mishap_accuses_no_table_and_shows_no_session() {
-    if !has_python() {
-        return;
-    }
     for_each(&MISHAPS, |(mishap, words)| {
         let ran = Folder::new().play("probe --json --timeout 4", &relay(mishap, 30, table(&[])));
         assert!(!format!("{ran:?}").contains("secret-token"), "{mishap}: {ran:?}");
@@ -47,19 +43,18 @@ fn a_mishap_accuses_no_table_and_shows_no_session() {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_careless_adapter_gets_neither_a_pass_nor_an_accusation() {
     let slips = [
         ("keep_up_card", "without the dealer's cards"),
         ("empty_raw", "whole answer as `raw`"),
         ("refuse_in_result", "names no retired pair"),
     ];
-    if has_python() {
-        for_each(&slips, |(slip, words)| {
-            let adapter = relay(slip, 0, dealer("--profile liqd"));
-            let ran = Folder::new().play("probe --json --tries 2 --budget 6", &adapter);
-            Result::of(ran).is("incomplete").says("findings", words).says("summary", "no race");
-        });
-    }
+    for_each(&slips, |(slip, words)| {
+        let adapter = relay(slip, 0, dealer("--profile liqd"));
+        let ran = Folder::new().play("probe --json --tries 2 --budget 6", &adapter);
+        Result::of(ran).is("incomplete").says("findings", words).says("summary", "no race");
+    });
 }
 
 #[test]
@@ -69,12 +64,10 @@ fn what_is_no_adapter_is_named() {
     folder.play("probe", &[program(), "--version".into()]).is_refused("no JSON-RPC answer");
 }
 
-#[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs Linux and Python 3.10"]
 fn no_process_outlives_a_hung_adapter() {
-    if !has_python() {
-        return;
-    }
+    assert!(std::fs::exists("/proc/self/stat").unwrap(), "this test needs Linux's /proc");
     let folder = Folder::new();
     folder.play(CAPTURE, &relay("hangs", 9, dealer(""))).is_refused("no answer");
     let pids = folder.text("pids");
@@ -100,10 +93,8 @@ fn http_table() -> (Child, Vec<String>) {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn the_manuals_adapter_names_the_setting_that_is_missing_or_wrong() {
-    if !has_python() {
-        return;
-    }
     let (mut server, adapter) = http_table();
     for (name, _) in GATES {
         for value in [None, Some("not-this-one"), Some("not-this-one\nor-this")] {
@@ -121,10 +112,8 @@ fn the_manuals_adapter_names_the_setting_that_is_missing_or_wrong() {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn the_manuals_adapter_carries_a_capture_and_a_probe() {
-    if !has_python() {
-        return;
-    }
     let (folder, (mut server, adapter)) = (Folder::new(), http_table());
     let play = |arguments: &str, password: &str| {
         let accounts = format!(r#"{{"ann": "{password}", "bob": "{password}"}}"#);

@@ -123,8 +123,9 @@ fn break_everywhere(trouble: &str, manner: &str, judge: impl Fn(&Folder, Value) 
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_lost_request_or_answer_costs_no_round() {
-    for trouble in ["dies", "loses"].into_iter().filter(|_| has_python()) {
+    for trouble in ["dies", "loses"] {
         break_everywhere(trouble, "whole", |folder, captured| {
             assert_eq!([&captured["rounds"], &captured["gaps"]], [4, 0]);
             folder.check("epoch c.jsonl").is("pass");
@@ -133,11 +134,9 @@ fn a_lost_request_or_answer_costs_no_round() {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn with_no_keys_a_lost_answer_is_a_gap_and_never_a_second_stake() {
     let gaps = std::sync::atomic::AtomicU64::new(0);
-    if !has_python() {
-        return;
-    }
     break_everywhere("loses", "plain,keyless", |folder, captured| {
         let result = folder.check("epoch c.jsonl");
         if captured["gaps"] == 1 {
@@ -195,22 +194,20 @@ fn the_loss_never_passes_its_limit() {
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_table_that_rotates_by_itself_ends_the_capture() {
-    if has_python() {
-        let folder = Folder::new();
-        let ran = folder.play(
-            "capture --epochs 2 --rounds 8 -o c.jsonl --json",
-            &table(&["rotates by itself"]),
-        );
-        assert_eq!(ends(ran, 3, "ended")["rounds"], 11);
-        folder.check("epoch c.jsonl").has("cards", "pass").has("commitment", "pass");
-    }
+    let folder = Folder::new();
+    let ran = folder
+        .play("capture --epochs 2 --rounds 8 -o c.jsonl --json", &table(&["rotates by itself"]));
+    assert_eq!(ends(ran, 3, "ended")["rounds"], 11);
+    folder.check("epoch c.jsonl").has("cards", "pass").has("commitment", "pass");
 }
 
 #[test]
+#[ignore = "needs Python 3.10"]
 fn a_table_that_cheats_is_recorded_as_it_dealt() {
     let cases = [("PF-003", "cards", 0, "complete"), ("PREC-001", "balance", 1, "disobeyed")];
-    for (fault, check, code, ending) in cases.into_iter().filter(|_| has_python()) {
+    for (fault, check, code, ending) in cases {
         let folder = Folder::new();
         ends(folder.play("capture --rounds 200 -o c.jsonl --json", &table(&[fault])), code, ending);
         let result = folder.check("epoch c.jsonl");
@@ -251,8 +248,8 @@ fn what_no_capture_could_meet_is_refused_before_any_stake() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix")]
 fn an_interrupt_ends_the_round_and_the_same_command_carries_on() {
     let folder = Folder::new();
     folder.put("plan.toml", PLAN);
@@ -268,8 +265,8 @@ fn an_interrupt_ends_the_round_and_the_same_command_carries_on() {
     assert_eq!(folder.check("epoch c.jsonl").is("pass").0["counts"]["rounds"], 200);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs Unix")]
 fn under_nohup_a_hangup_does_not_stop_a_capture_and_a_kill_still_does() {
     for (signal, code) in [("HUP", 0), ("TERM", 130)] {
         let folder = Folder::new();

@@ -3,18 +3,12 @@
 use crate::support::*;
 use std::process::Command;
 
-/// Those tables are in Python, so that they share no code with the program.
-pub fn has_python() -> bool {
-    let found = Command::new("python3").args(["-c", "match 0:\n case _: pass"]).output();
-    let has_python = found.is_ok_and(|output| output.status.success());
-    assert!(has_python || std::env::var_os("CI").is_none(), "CI must install Python 3.10");
-    has_python
-}
-
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(String::from).collect()
 }
 
+/// The tables are in Python, so that they share no code with the program. Mark a test that plays
+/// one `#[ignore = "needs Python 3.10"]`.
 pub fn python(script: &str, arguments: &[&str]) -> Vec<String> {
     let script = format!("{ROOT}/{script}");
     ["python3", "-B", &script].iter().chain(arguments).map(|word| word.to_string()).collect()
