@@ -9,11 +9,22 @@ permissions:
   contents: read
 
 jobs:
-  program:
+  check:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install
+      - name: Install the linters that the runner lacks
+        run: >-
+          "$CONDA/bin/conda" create --yes --quiet --prefix "$PWD/target/ci/conda"
+          --override-channels --channel conda-forge actionlint 'cargo-deny=0.19'
+      - run: .ci/check
+
+  other-systems:
     strategy:
       fail-fast: false
       matrix:
-        runner: [ubuntu-24.04, macos-15, windows-2025]
+        runner: [macos-15, windows-2025]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -22,7 +33,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - run: rustup toolchain install
-      - run: cargo test --locked
+      - run: .ci/check tests
 
   page:
     runs-on: ubuntu-24.04
