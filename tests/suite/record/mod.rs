@@ -1,5 +1,6 @@
 //! Reading and writing records.
 
+mod baccarat_imports;
 mod bad_input;
 mod folders;
 pub mod imports;
