@@ -14,8 +14,7 @@ use crate::record::{
 };
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess};
+
 use std::sync::LazyLock;
 
 const PROFILE: &str = "bcgame";
@@ -27,7 +26,7 @@ const BETS: [Bet; 5] = [Bet::Player, Bet::Banker, Bet::Tie, Bet::PlayerPair, Bet
 const ODDS_DECIMALS: u8 = 4;
 
 #[derive(Deserialize)]
-struct ApiResponse {
+pub struct ApiResponse {
     data: Option<BetRecord>,
     msg: Option<OpaqueJson>,
 }
@@ -35,7 +34,7 @@ struct ApiResponse {
 /// Its other keys name the user and the page.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct BetRecord {
+pub struct BetRecord {
     bet_log: BetLog,
     seed_history: SeedHistory,
     game_name: Option<Label>,
@@ -201,7 +200,7 @@ fn prices_of_variant() -> Result<Prices, Invalid> {
 }
 
 impl BetRecord {
-    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(Label(game)) = self.game_unique.filter(|game| game.0 != Game::Baccarat.word()) {
             invalid!(
                 "this is a bet of {}, and only baccarat's layout is known; remove it",
@@ -231,22 +230,12 @@ impl BetRecord {
     }
 }
 
-pub(crate) fn read<'de, A: MapAccess<'de>>(
-    batch: &mut Batch,
-    is_wrapped: bool,
-    map: A,
-) -> Result<(), A::Error> {
-    let object = MapAccessDeserializer::new(map);
-    let answer = if is_wrapped {
-        ApiResponse::deserialize(object)?
-    } else {
-        ApiResponse { data: Some(BetRecord::deserialize(object)?), msg: None }
-    };
-    let Some(record) = answer.data else {
-        let said = answer.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));
-        return Err(de::Error::custom(format!(
-            "this answer has no bet, and says {said}; fetch it again, or remove it"
-        )));
-    };
-    record.add_to(batch).map_err(de::Error::custom)
+impl ApiResponse {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+        let Some(record) = self.data else {
+            let said = self.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));
+            invalid!("this answer has no bet, and says {said}; fetch it again, or remove it");
+        };
+        record.add_to(batch)
+    }
 }

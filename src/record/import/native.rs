@@ -67,7 +67,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
     each_key(map, |key, map| match key {
         "rounds" => {
             let rounds = rounds.insert(Vec::new());
-            batch.has_own_list = true;
+
             map.next_value_seed(each(|Boxed::<Round>(round)| {
                 rounds.push(batch.put(&round)?);
                 Ok(())
@@ -76,6 +76,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
         _ if flat.read(key, map)? => Ok(()),
         _ => Err(unknown_key(key, Flat::keys())),
     })?;
+    batch.has_own_list = rounds.is_some();
     let added = match rounds {
         None => flat.add_to(batch),
         Some(_) if flat.is_round() => {

@@ -1,11 +1,15 @@
 //! From JSON text of any dialect to a batch of records.
 
-use super::sniff::{Dialect, sniff};
-use super::{bcgame, housebets, liqd, native, stake};
+use super::bcgame::{ApiResponse, BetRecord};
+use super::housebets::{self, BetHistory, HousebetsCapture};
+use super::sniff::{Dialect, guess, sniff};
+use super::stake::ArchivedBet;
+use super::{liqd, native};
 use crate::record::Batch;
 use crate::record::json::errors::locate;
 use crate::record::json::fields::RECIPE;
 use crate::text::Invalid;
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
@@ -21,17 +25,25 @@ pub(crate) fn parse(
     batch: &mut Batch,
     after_each: AfterEach,
 ) -> Result<(), Invalid> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let dialect = sniff(text);
-    let records = Records { batch, after_each, dialect, item: None };
-    if let Err(error) = records.deserialize(&mut parser) {
+    let mut read_as = |dialect| {
+        let mut parser = serde_json::Deserializer::from_str(text);
+        let records = Records { batch, after_each, dialect, item: None };
+        records.deserialize(&mut parser).map(|()| parser).map_err(|error| (dialect, error))
+    };
+    // A wrong guess fails on the first record, before anything has been gathered.
+    let parser = read_as(guess(text)).or_else(|(guessed, error)| match sniff(text) {
+        dialect if dialect == guessed => Err((guessed, error)),
+        dialect => read_as(dialect),
+    });
+    let parser = parser.map_err(|(dialect, error)| {
         let (batch, after_each) = (&mut batch.sibling(), &mut forget);
         let again = Records { batch, after_each, dialect, item: None };
         let Invalid(cause) = locate(text, first_line, again, error);
-        let may_be_foreign = dialect == Dialect::Native
-            && (cause.contains("invalid type") || cause.contains("in quotes"));
-        return Err(Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause }));
-    }
+        let may_be_foreign =
+            matches!(dialect, Dialect::Native | Dialect::LikelyNative | Dialect::Unmarked)
+                && (cause.contains("invalid type") || cause.contains("in quotes"));
+        Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause })
+    })?;
     let (mut counted, mut at_line) = (0, first_line);
     for value in parser.into_iter::<&RawValue>() {
         let value =
@@ -46,6 +58,15 @@ pub(crate) fn parse(
 fn forget(batch: &mut Batch) -> Result<(), Invalid> {
     *batch = batch.sibling();
     Ok(())
+}
+
+/// Parses one object as a `T`, and adds its rounds to the batch.
+fn add<'de, T: de::Deserialize<'de>, A: MapAccess<'de>>(
+    batch: &mut Batch,
+    map: A,
+    add_to: fn(T, &mut Batch) -> Result<(), Invalid>,
+) -> Result<(), A::Error> {
+    add_to(T::deserialize(MapAccessDeserializer::new(map))?, batch).map_err(de::Error::custom)
 }
 
 /// One record of a known dialect, or a list of them.
@@ -88,11 +109,16 @@ impl<'de> Visitor<'de> for Records<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
         match self.dialect {
-            Dialect::Native => native::read(self.batch, map),
+            Dialect::Native | Dialect::LikelyNative | Dialect::Unmarked => {
+                native::read(self.batch, map)
+            }
             Dialect::Liqd => liqd::read(self.batch, map),
-            Dialect::Stake => stake::read(self.batch, map),
-            Dialect::Housebets(layout) => housebets::read(self.batch, layout, map),
-            Dialect::BcGame { is_wrapped } => bcgame::read(self.batch, is_wrapped, map),
+            Dialect::Stake | Dialect::NamedGame => add(self.batch, map, ArchivedBet::add_to),
+            Dialect::HousebetsCapture => add(self.batch, map, HousebetsCapture::add_to),
+            Dialect::HousebetsHistory => add(self.batch, map, BetHistory::add_to),
+            Dialect::HousebetsGame => add(self.batch, map, housebets::add_game),
+            Dialect::BcGameBet => add(self.batch, map, BetRecord::add_to),
+            Dialect::BcGameResponse => add(self.batch, map, ApiResponse::add_to),
         }?;
         (self.after_each)(self.batch).map_err(|cause| match self.item {
             Some(item) => de::Error::custom(format!("item {item}: {cause}")),

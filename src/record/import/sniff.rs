@@ -1,38 +1,100 @@
-//! Tells the JSON formats apart by the first key that only one of them has.
+//! Tells which JSON format a text is in, from the keys of its first record.
+//!
+//! Certain keys mark a format. If a record has the marks of several formats, the greatest
+//! [`Dialect`] wins, so the order of the keys never matters.
 
-use super::housebets::HousebetsLayout;
 use crate::record::json::fields::BorrowedKey;
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
+use std::collections::HashMap;
 use std::fmt;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dialect {
-    Native,
+    /// Read as bjverify/1, whose errors say what is wrong.
+    Unmarked,
+    /// Read as Stake's. The only mark is `gameName`, which BC.Game's records have too.
+    NamedGame,
+    /// The only marks are keys of bjverify/1 that Housebets has too.
+    LikelyNative,
     Liqd,
+    HousebetsCapture,
+    HousebetsGame,
+    Native,
+    HousebetsHistory,
+    BcGameBet,
+    /// The API's whole response, with the bet in `data`.
+    BcGameResponse,
     Stake,
-    Housebets(HousebetsLayout),
-    /// The whole answer of the API, or what its `data` holds.
-    BcGame {
-        is_wrapped: bool,
-    },
 }
 
-/// Whatever is not recognised is read as bjverify/1, whose errors say what is wrong.
+/// The dialect by all the keys of the first record, which may be the whole file.
 pub fn sniff(text: &str) -> Dialect {
-    let mut dialect = Dialect::Native;
-    // The visitor leaves its value half read, which serde reports as an error.
-    let _ = Sniffer { dialect: &mut dialect, in_list: false }
+    scan(text, |_| false)
+}
+
+/// A faster [`sniff`] that usually reads only a key or two. If the guess is wrong, its reader is
+/// sure to refuse the first record.
+pub fn guess(text: &str) -> Dialect {
+    // Nothing outranks Stake, and the readers in the range refuse every key that they do not know.
+    let strict = |found| (Dialect::LikelyNative..=Dialect::Native).contains(&found);
+    scan(text, |found| found == Dialect::Stake || strict(found))
+}
+
+fn scan(text: &str, is_enough: impl Fn(Dialect) -> bool) -> Dialect {
+    let mut found = Dialect::Unmarked;
+    // Stopping early is an error to serde, and broken JSON is for the format's reader to report.
+    let _ = Scanner { found: &mut found, is_enough: &is_enough }
         .deserialize(&mut serde_json::Deserializer::from_str(text));
-    dialect
+    found
 }
 
-struct Sniffer<'a> {
-    dialect: &'a mut Dialect,
-    in_list: bool,
+fn marked_by_key(key: &str) -> Dialect {
+    match key {
+        "gameName" => Dialect::NamedGame,
+        "format" | "profile" | "server_seed" | "commitment" | "hands" => Dialect::Native,
+        "rounds" | "cards" | "player" => Dialect::LikelyNative,
+        "fairness" | "maxWin" | "bankerNatural" => Dialect::HousebetsGame,
+        "betLog" => Dialect::BcGameBet,
+        "iid" | "store_id" | "stateBlackjack" => Dialect::Stake,
+        _ => Dialect::Unmarked,
+    }
 }
 
-impl<'de> DeserializeSeed<'de> for Sniffer<'_> {
+/// `value` is the JSON text under `key`, or `None` if that JSON is broken.
+fn marked_by_value(key: &str, value: Option<&str>) -> Dialect {
+    let field = |name: &str| {
+        let fields: HashMap<String, &RawValue> = serde_json::from_str(value?).ok()?;
+        fields.get(name).map(|field| field.get()).filter(|&field| field != "null")
+    };
+    match (key, value) {
+        ("history", Some(games)) if games.contains("hashedServerSeed") => Dialect::HousebetsHistory,
+        ("data", _) if field("betLog").is_some() => Dialect::BcGameResponse,
+        // A capture's reader reports the broken JSON. Ours would only call `meta` an unknown key.
+        ("meta", None) => Dialect::Liqd,
+        ("meta", _) => match field("schema") {
+            Some(name) if name.starts_with("\"liqd-") => Dialect::Liqd,
+            Some(name) if name.starts_with("\"housebets-") => Dialect::HousebetsCapture,
+            _ => Dialect::Unmarked,
+        },
+        _ => Dialect::Unmarked,
+    }
+}
+
+struct Scanner<'a> {
+    found: &'a mut Dialect,
+    is_enough: &'a dyn Fn(Dialect) -> bool,
+}
+
+impl Scanner<'_> {
+    /// Returns whether the scan may stop.
+    fn note(&mut self, mark: Dialect) -> bool {
+        *self.found = mark.max(*self.found);
+        (self.is_enough)(*self.found)
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Scanner<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -40,7 +102,7 @@ impl<'de> DeserializeSeed<'de> for Sniffer<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Sniffer<'_> {
+impl<'de> Visitor<'de> for Scanner<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -48,97 +110,18 @@ impl<'de> Visitor<'de> for Sniffer<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        if self.in_list {
-            Ok(())
-        } else {
-            list.next_element_seed(Self { in_list: true, ..self }).map(drop)
-        }
+        list.next_element_seed(self).map(drop)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        #[derive(serde::Deserialize)]
-        struct SchemaName {
-            schema: Option<String>,
-        }
-        #[derive(serde::Deserialize)]
-        struct Data {
-            #[serde(rename = "betLog")]
-            bet_log: Option<IgnoredAny>,
-        }
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
         while let Some(key) = map.next_key_seed(BorrowedKey)? {
-            match &*key {
-                "gameName" | "iid" | "store_id" | "stateBlackjack" => {
-                    *self.dialect = Dialect::Stake
-                }
-                "fairness" | "maxWin" | "bankerNatural" => {
-                    *self.dialect = Dialect::Housebets(HousebetsLayout::Game)
-                }
-                "history" if map.next_value::<&RawValue>()?.get().contains("hashedServerSeed") => {
-                    *self.dialect = Dialect::Housebets(HousebetsLayout::History)
-                }
-                "history" => continue,
-                "betLog" => *self.dialect = Dialect::BcGame { is_wrapped: false },
-                "data" => {
-                    let data = map.next_value::<&RawValue>()?.get();
-                    if !serde_json::from_str(data).is_ok_and(|Data { bet_log }| bet_log.is_some()) {
-                        continue;
-                    }
-                    *self.dialect = Dialect::BcGame { is_wrapped: true };
-                }
-                "meta" => {
-                    *self.dialect = match map.next_value::<SchemaName>() {
-                        Ok(SchemaName { schema: Some(name) }) if name.starts_with("liqd-") => {
-                            Dialect::Liqd
-                        }
-                        Ok(SchemaName { schema: Some(name) }) if name.starts_with("housebets-") => {
-                            Dialect::Housebets(HousebetsLayout::Capture)
-                        }
-                        // Broken JSON here is for a capture's reader to report.
-                        Err(error) if !error.to_string().starts_with("invalid type") => {
-                            Dialect::Liqd
-                        }
-                        _ => Dialect::Native,
-                    }
-                }
-                "rounds" => map.next_value_seed(FirstRound(self.dialect))?,
-                "format" | "profile" | "hands" | "cards" | "player" | "server_seed"
-                | "commitment" => {}
-                _ => {
-                    map.next_value::<IgnoredAny>()?;
-                    continue;
-                }
+            if self.note(marked_by_key(&key)) {
+                break;
             }
-            break;
-        }
-        Ok(())
-    }
-}
-
-/// Tells a capture's `rounds` from our own by the first of them, and leaves the rest unread.
-struct FirstRound<'a>(&'a mut Dialect);
-
-impl<'de> DeserializeSeed<'de> for FirstRound<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_seq(self)
-    }
-}
-
-impl<'de> Visitor<'de> for FirstRound<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        #[derive(serde::Deserialize)]
-        struct Row {
-            response: Option<IgnoredAny>,
-        }
-        if let Some(Row { response: Some(_) }) = list.next_element()? {
-            *self.0 = Dialect::Housebets(HousebetsLayout::Capture);
+            let value = map.next_value::<&RawValue>().ok().map(RawValue::get);
+            if self.note(marked_by_value(&key, value)) || value.is_none() {
+                break;
+            }
         }
         Ok(())
     }

@@ -7,21 +7,25 @@ use crate::core::{ClientSeed, Commitment, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
 use crate::profile::Profile;
+use crate::record::json::errors::cause;
 use crate::record::json::fields::each_key;
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
     Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Whole, limits,
 };
-use crate::text::Invalid;
+use crate::text::{Invalid, quoted};
 use serde::Deserialize;
-use serde::de::{self, MapAccess};
+use serde::de::value::MapDeserializer;
+use serde::de::{self, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 const PROFILE: &str = "stake";
 
 #[derive(Default)]
-struct ArchivedBet {
+pub struct ArchivedBet {
+    /// A wrapper has a `store_id`, and the bet itself in `data`.
+    is_wrapper: bool,
     wrapped: Option<Box<ArchivedBet>>,
     id: Option<OpaqueJson>,
     bet_number: Option<OpaqueJson>,
@@ -40,16 +44,26 @@ struct ArchivedBet {
     state: Option<TableState>,
 }
 
-impl Fields for ArchivedBet {
-    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
+impl ArchivedBet {
+    /// Whether the keys read so far settle how `key` is to be read.
+    fn can_read(&self, key: &str) -> bool {
+        match key {
+            "type" | "store_id" | "stateBlackjack" => true,
+            "data" => self.is_wrapper,
+            _ => self.kind.is_some(),
+        }
+    }
+
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
         let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
             "type" => self.kind = map.next_value()?,
+            "store_id" => self.is_wrapper = map.next_value::<Unread>().map(|_| true)?,
+            "data" if self.is_wrapper || !is_foreign => self.wrapped = map.next_value()?,
             // The bets of other providers have fields of their own, which may share a name with
             // these.
             _ if is_foreign => drop(map.next_value::<Unread>()?),
-            "data" => self.wrapped = map.next_value()?,
             "id" => self.id = map.next_value()?,
             "iid" => self.bet_number = map.next_value()?,
             // Nothing is checked against it, so a form that is no amount is passed over.
@@ -71,13 +85,36 @@ impl Fields for ArchivedBet {
             "createdAt" => self.created_at = map.next_value()?,
             _ => drop(map.next_value::<Unread>()?),
         }
-        Ok(true)
+        Ok(())
     }
 }
 
 impl<'de> Deserialize<'de> for ArchivedBet {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(crate::record::json::fields::ObjectOf::default())
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for ArchivedBet {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    /// `type` decides how the other fields are read, so any that come before it are read last.
+    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+        let mut postponed: Vec<(String, &RawValue)> = Vec::new();
+        each_key(map, |key, map| match self.can_read(key) {
+            true => self.read(key, map),
+            false => map.next_value().map(|value| postponed.push((key.into(), value))),
+        })?;
+        let postponed = MapDeserializer::new(postponed.into_iter());
+        let read = each_key(postponed, |key, map| {
+            let place = |error| de::Error::custom(format!("{}: {}", quoted(key), cause(&error)));
+            self.read(key, map).map_err(place)
+        });
+        read.map(|()| self).map_err(de::Error::custom)
     }
 }
 
@@ -209,7 +246,7 @@ impl TableState {
 }
 
 impl ArchivedBet {
-    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
             return bet.add_to(batch);
         }
@@ -271,10 +308,4 @@ impl ArchivedBet {
         }
         batch.add(header, entries)
     }
-}
-
-pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
-    let mut row = ArchivedBet::default();
-    each_key(map, |key, map| row.read(key, map).map(drop))?;
-    row.add_to(batch).map_err(de::Error::custom)
 }

@@ -13,8 +13,6 @@ use crate::record::{
 use crate::text::{Invalid, quoted};
 use game::{HousebetsRound, SiteGame};
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess};
 
 const SCHEMA: &str = "housebets-baccarat-capture-v1";
 /// A capture notes each pair's counter before play, which is one less.
@@ -22,7 +20,7 @@ const FIRST_NONCE: Nonce = 1;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct HousebetsCapture {
+pub struct HousebetsCapture {
     meta: HousebetsMeta,
     pre_capture: Option<HousebetsSeeds>,
     #[serde(default)]
@@ -57,7 +55,7 @@ struct ActivePair {
 
 /// Its other keys are for paging.
 #[derive(Deserialize)]
-struct BetHistory {
+pub struct BetHistory {
     history: Vec<SiteGame>,
 }
 
@@ -165,14 +163,20 @@ fn file_games(
     Ok(())
 }
 
-fn add_games(games: Vec<SiteGame>, batch: &mut Batch) -> Result<(), Invalid> {
-    let mut pairs = Vec::new();
-    file_games(games, &mut pairs, batch)?;
-    pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
+impl BetHistory {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+        let mut pairs = Vec::new();
+        file_games(self.history, &mut pairs, batch)?;
+        pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
+    }
+}
+
+pub fn add_game(game: SiteGame, batch: &mut Batch) -> Result<(), Invalid> {
+    BetHistory { history: vec![game] }.add_to(batch)
 }
 
 impl HousebetsCapture {
-    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         let Self { meta, pre_capture, seeds, rounds } = self;
         if meta.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
@@ -239,25 +243,4 @@ fn second_opinions(
         headers.push(Header { next_commitment: Some(active.hashed_server_seed), ..last.header() });
     }
     headers
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum HousebetsLayout {
-    Capture,
-    History,
-    Game,
-}
-
-pub(crate) fn read<'de, A: MapAccess<'de>>(
-    batch: &mut Batch,
-    layout: HousebetsLayout,
-    map: A,
-) -> Result<(), A::Error> {
-    let object = MapAccessDeserializer::new(map);
-    let added = match layout {
-        HousebetsLayout::Capture => HousebetsCapture::deserialize(object)?.add_to(batch),
-        HousebetsLayout::History => add_games(BetHistory::deserialize(object)?.history, batch),
-        HousebetsLayout::Game => add_games(vec![SiteGame::deserialize(object)?], batch),
-    };
-    added.map_err(de::Error::custom)
 }
