@@ -5,7 +5,7 @@ use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
 use crate::deal::Stakes;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Printed, decimal};
-use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, parse_json};
+use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, try_parse_json};
 use crate::text::{Invalid, quoted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -142,10 +142,9 @@ pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, In
     if result.is_array() {
         invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: it is a list");
     }
-    parse_json(&result.to_string()).or_else(|Invalid(fault)| {
-        // The line and column are those of a text that nobody sees.
-        let fault = fault.trim_start_matches("line 1, column ");
-        let fault = fault.trim_start_matches(|c: char| c.is_ascii_digit() || ",: ".contains(c));
+    try_parse_json(&result.to_string()).or_else(|error| {
+        // A line and a column would be those of a text that nobody sees.
+        let fault = error.in_field();
         invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: {fault}")
     })
 }

@@ -26,7 +26,7 @@ pub use import::native::Flat;
 pub use import::read::read_text;
 pub use import::sheet::{DecimalMark, Renaming, SheetFaults, typed_amount};
 pub use import::user_seeds::UserSeeds;
-pub use json::errors::parse_json;
+pub use json::errors::{parse_json, try_parse_json};
 pub use json::fields::{Fields, ObjectOf, Unique};
 pub use json::lists::List;
 pub use json::opaque::OpaqueJson;

@@ -6,14 +6,13 @@ use super::sniff::{Dialect, guess, sniff};
 use super::stake::ArchivedBet;
 use super::{liqd, native};
 use crate::record::Batch;
-use crate::record::json::errors::locate;
+use crate::record::json::errors::JsonError;
 use crate::record::json::fields::RECIPE;
 use crate::text::Invalid;
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::fmt;
-use std::marker::PhantomData;
 
 /// Called after each record, so that a long document need not wait in the batch.
 type AfterEach<'a> = &'a mut dyn FnMut(&mut Batch) -> Result<(), Invalid>;
@@ -38,16 +37,19 @@ pub(crate) fn parse(
     let parser = parser.map_err(|(dialect, error)| {
         let (batch, after_each) = (&mut batch.sibling(), &mut forget);
         let again = Records { batch, after_each, dialect, item: None };
-        let Invalid(cause) = locate(text, first_line, again, error);
-        let may_be_foreign =
-            matches!(dialect, Dialect::Native | Dialect::LikelyNative | Dialect::Unmarked)
-                && (cause.contains("invalid type") || cause.contains("in quotes"));
-        Invalid(if may_be_foreign { format!("{cause}. {RECIPE}") } else { cause })
+        let error = JsonError::locate(error, text, again);
+        let is_native =
+            matches!(dialect, Dialect::Native | Dialect::LikelyNative | Dialect::Unmarked);
+        let cause = error.in_file(first_line);
+        Invalid(if is_native && error.is_wrong_type() {
+            format!("{cause}. {RECIPE}")
+        } else {
+            cause
+        })
     })?;
     let (mut counted, mut at_line) = (0, first_line);
     for value in parser.into_iter::<&RawValue>() {
-        let value =
-            value.map_err(|error| locate("", first_line, PhantomData::<IgnoredAny>, error))?;
+        let value = value.map_err(|error| Invalid(JsonError::from(error).in_file(first_line)))?;
         let start = value.get().as_ptr().addr() - text.as_ptr().addr();
         (at_line, counted) = (at_line + text[counted..start].matches('\n').count(), start);
         parse(value.get(), at_line, batch, after_each)?;

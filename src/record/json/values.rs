@@ -30,7 +30,7 @@ impl<T: FromStr<Err: Display>> Parsed<T> {
         if self.scalars {
             self.visit_str(text)
         } else {
-            Err(E::custom("this must be text: put it in quotes"))
+            Err(E::custom(super::errors::NEEDS_QUOTES))
         }
     }
 }

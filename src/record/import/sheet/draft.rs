@@ -51,7 +51,7 @@ impl<'a> Draft<'a> {
             Column::Field("result") => self.take_result(&text),
             // Seeds may be hashed as text, so they are never trimmed.
             Column::Field(key @ ("server_seed" | "client_seed")) => {
-                if matches!(cell, SheetCell::Number(_)) && text.contains('E') {
+                if cell.has_lost_digits() {
                     let cause = "the seed was saved as a number, and has lost digits; format the column as text, and paste it again";
                     return Err(in_column(Invalid(cause.into())));
                 }

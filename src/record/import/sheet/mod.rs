@@ -34,10 +34,15 @@ impl SheetCell<'_> {
     fn text(&self) -> std::borrow::Cow<'_, str> {
         match self {
             Self::Text(text) => text.as_ref().into(),
-            // It has lost digits, and its exponent makes sure that it is refused as a nonce.
-            Self::Number(number) if number.abs() >= 1e15 => format!("{number:E}").into(),
+            // The exponent form makes sure that the number is refused as a nonce.
+            Self::Number(number) if self.has_lost_digits() => format!("{number:E}").into(),
             Self::Number(number) => number.to_string().into(),
         }
+    }
+
+    /// A spreadsheet keeps only 15 digits of a number.
+    fn has_lost_digits(&self) -> bool {
+        matches!(self, Self::Number(number) if number.abs() >= 1e15)
     }
 
     fn is_blank(&self) -> bool {

@@ -157,8 +157,10 @@ fn parse(mut fields: Value, headings: &[Heading], faults: &mut Vec<String>) -> F
             Ok(flat) => return flat,
             Err(error) => error,
         };
-        let path = track.path().to_string();
-        let key = path.split(['.', '[']).next().unwrap_or_default();
+        let path = track.path();
+        let key = path.iter().next().map(ToString::to_string).unwrap_or_default();
+        let (path, key) = (path.to_string(), key.as_str());
+
         let is_source =
             |heading: &&Heading| matches!(heading.column, Column::Field(of) if of == key);
         let column = headings.iter().find(is_source).map_or(&path, |heading| &heading.text);
