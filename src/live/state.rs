@@ -1,10 +1,10 @@
 //! A round as the table shows it, in play or settled.
 
 use super::protocol::{Method, read};
-use super::strategy::hand_of;
+
 use crate::core::{Commitment, Nonce, RecordedCard};
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Fraction, decimal};
+use crate::game::{Amount, Fraction, Hand, decimal};
 use crate::record::{HandRecord, Round, Whole};
 use crate::settings::Table;
 use crate::text::{Invalid, joined};
@@ -82,6 +82,11 @@ impl RoundState {
     pub fn players_cards(&self) -> usize {
         self.hands().iter().map(|hand| hand.cards().len()).sum()
     }
+}
+
+/// `None` for more cards than a hand can hold.
+pub fn hand_of(record: &HandRecord) -> Option<Hand<RecordedCard>> {
+    (record.cards().len() <= 22).then(|| Hand::of(record.cards()))
 }
 
 pub fn payout(round: &Round) -> Option<Fraction> {

@@ -1,6 +1,6 @@
 //! Basic strategy on what a table shows and offers.
 
-use super::state::RoundState;
+use super::state::{RoundState, hand_of};
 use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Actions, times_taken};
 use crate::game::{Chart, Composition, Hand, SplitFirst};
@@ -10,11 +10,6 @@ use crate::text::Invalid;
 
 /// No round takes so many decisions, so a table that asks for more will never end it.
 pub const MOST_DECISIONS: usize = 100;
-
-/// `None` for more cards than a hand can hold.
-pub fn hand_of(record: &HandRecord) -> Option<Hand<RecordedCard>> {
-    (record.cards().len() <= 22).then(|| Hand::of(record.cards()))
-}
 
 /// A state does not say which split hand is in play, so it follows from the stands so far.
 fn hand_in_play(state: &RoundState, asked: &[Action], table: &Table) -> Option<Hand<RecordedCard>> {

@@ -1,7 +1,8 @@
 //! Writes bjverify/1.
 
 use crate::record::history::content::ContentHash;
-use crate::record::{Epoch, Format, Header, History, Mention, Round, RoundIndex};
+use crate::record::history::merged::Mention;
+use crate::record::{Epoch, Format, Header, History, Round, RoundIndex};
 use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;

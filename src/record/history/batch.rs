@@ -2,8 +2,29 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Fields, Header, PayoutsGiven, Round, RoundIndex};
+use crate::record::{Fields, Header, Round, RoundIndex};
 use crate::text::Invalid;
+
+/// The best that any round of the input gives.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PayoutsGiven {
+    #[default]
+    Nowhere,
+    AsMultipliers,
+    AsAmounts,
+}
+
+impl PayoutsGiven {
+    fn by(round: &Round) -> Self {
+        if round.gives_payout() {
+            Self::AsAmounts
+        } else if round.multiplier.is_some() {
+            Self::AsMultipliers
+        } else {
+            Self::Nowhere
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Batch {

@@ -23,6 +23,13 @@ const LABELS: [&str; 2] = ["phase", "currency"];
 /// A record's `first_nonce` and `last_nonce`.
 pub(crate) type StatedRange = (Option<Nonce>, Option<Nonce>);
 
+/// The first mention of an epoch in a file, or in one part of a converted file.
+#[derive(Debug, Clone, Copy)]
+pub struct Mention {
+    pub part: usize,
+    pub epoch: usize,
+}
+
 #[derive(Debug, Clone)]
 pub struct Epoch {
     pub header: CompactHeader,

@@ -1,6 +1,6 @@
 //! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
 
-use crate::core::Nonce;
+use crate::core::{Commitment, Nonce};
 use crate::game::Game;
 use crate::record::{OpaqueJson, Round};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -14,6 +14,16 @@ use tempfile::SpooledTempFile;
 /// A browser has no temporary files.
 const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
 const READ_AT_ONCE: usize = 128;
+
+pub const STORE_TROUBLE: &str =
+    "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
+
+#[derive(Debug, Clone)]
+pub struct SourceFile {
+    pub name: String,
+    /// Of the bytes as they are on disk, if the reader was asked for it.
+    pub sha256: Option<Commitment>,
+}
 
 /// What is known of a round without unpacking it.
 #[derive(Debug, Clone, Copy)]

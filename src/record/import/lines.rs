@@ -1,8 +1,8 @@
 //! JSON Lines, parsed on all cores and gathered in the order of the file.
 
-use super::read::utf8;
+use super::gather::Refusal;
 use super::records;
-use crate::record::history::gather::Refusal;
+use super::text::utf8;
 use crate::record::{Batch, Reader, limits};
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;

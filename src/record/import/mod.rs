@@ -1,6 +1,7 @@
 //! A reader for each format of input.
 
 pub mod bcgame;
+pub mod gather;
 pub mod housebets;
 pub mod lines;
 pub mod liqd;
@@ -10,4 +11,4 @@ pub mod records;
 pub mod sheet;
 pub mod sniff;
 pub mod stake;
-pub mod user_seeds;
+pub mod text;

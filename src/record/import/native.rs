@@ -1,8 +1,8 @@
 //! The bjverify/1 format: an epoch with its rounds, or one round and its epoch in one flat object.
 
-use crate::record::json::errors::each;
 use crate::record::json::fields::{Boxed, each_key, unknown_key};
-use crate::record::{Batch, Fields, Header, History, Reader, Round, UserSeeds};
+use crate::record::json::lists::each;
+use crate::record::{Batch, Fields, Header, Round};
 use crate::text::Invalid;
 use serde::de::{self, MapAccess};
 
@@ -38,14 +38,6 @@ impl Flat {
         self.header =
             Header { id, time, note, extra, phase, currency, ..std::mem::take(&mut self.header) };
         false
-    }
-
-    /// The history of this one round, to be checked alone.
-    pub fn into_history(self) -> anyhow::Result<History> {
-        let mut reader =
-            Reader::new(UserSeeds::for_one_round(Round::default()), Default::default(), false);
-        reader.add_flat(self, 0)?;
-        reader.finish()
     }
 
     /// A flat record with nothing of a round is an epoch with no rounds.

@@ -1,36 +1,58 @@
 //! From an input's bytes to its records: the text, the format, and documents against lines.
 
 use super::sheet::{csv, workbook};
+use super::text::{decoded, utf8};
 use super::{lines, records};
 use crate::core::Commitment;
-use crate::record::{Batch, Reader, limits};
-use anyhow::{Context, Result, anyhow, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use crate::record::{Batch, Flat, History, Reader, Round, UserSeeds, limits};
+use crate::settings::SettingOverrides;
+use anyhow::{Context, Result, bail};
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 use std::io::{self, BufRead, BufReader, Read};
 
-/// UTF-8 from bytes with or without a BOM, or in UTF-16. Broken UTF-8 passes through, since mending
-/// it would alter a seed.
-fn decoded(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+pub enum Input<'a> {
+    /// Records of any format. `size` is the number of bytes, if that is known.
+    File { name: String, bytes: Box<dyn Read + 'a>, size: Option<u64> },
+    /// A round that the user typed in.
+    Typed(Box<Flat>),
+    /// The name of a file that lay among the records, and was not taken for one.
+    Unread(String),
 }
 
-pub(crate) fn utf8(bytes: &[u8], first_line: usize) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        let line = first_line + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-        anyhow!("line {line}: this is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\")")
-    })
-}
-
-/// The whole of a profile, a plan or another small file.
-pub fn read_text(bytes: impl Read) -> Result<String> {
-    let mut text = Vec::new();
-    decoded(bytes).take(limits::SMALL_FILE_BYTES + 1).read_to_end(&mut text)?;
-    if text.len() as u64 > limits::SMALL_FILE_BYTES {
-        bail!("this file is over the limit of {} MiB", limits::SMALL_FILE_BYTES >> 20);
+impl<'a> Input<'a> {
+    pub fn bytes(name: &str, bytes: &'a [u8]) -> Self {
+        Self::File { name: name.into(), bytes: Box::new(bytes), size: Some(bytes.len() as u64) }
     }
-    Ok(utf8(&text, 1)?.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+impl History {
+    pub fn read<'a>(
+        inputs: impl IntoIterator<Item = Result<Input<'a>>>,
+        supplied: &UserSeeds,
+        given: &SettingOverrides,
+        hashes_inputs: bool,
+    ) -> Result<Self> {
+        let mut reader = Reader::new(supplied.clone(), given.clone(), hashes_inputs);
+        for input in inputs {
+            match input? {
+                Input::File { name, bytes, size } => reader.read(&name, bytes, size)?,
+                Input::Typed(flat) => reader.add_flat(*flat, 0)?,
+                Input::Unread(name) => reader.unread_files.push(name),
+            }
+        }
+        reader.finish()
+    }
+}
+
+impl Flat {
+    /// The history of this one round, to be checked alone.
+    pub fn into_history(self) -> anyhow::Result<History> {
+        let mut reader =
+            Reader::new(UserSeeds::for_one_round(Round::default()), Default::default(), false);
+        reader.add_flat(self, 0)?;
+        reader.finish()
+    }
 }
 
 struct Hashed<R>(R, Option<Sha256>);

@@ -3,6 +3,7 @@
 
 use crate::record::limits;
 use crate::text::{quoted, slip_for};
+use schemars::{Schema, json_schema};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use smallvec::SmallVec;
 use std::borrow::Cow;
@@ -83,7 +84,7 @@ macro_rules! record {
             }
 
             fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                $crate::record::schema::json_schema::object(concat!($($doc),*), vec![$(
+                $crate::record::json::fields::object(concat!($($doc),*), vec![$(
                     (stringify!($field), concat!($($about),*), record!(@schema generator, $type $(, $lenient)?)),
                 )+])
             }
@@ -95,6 +96,20 @@ macro_rules! record {
             }
         }
     };
+}
+
+/// An object with these fields and no others. Each has its name, its description and its schema.
+pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
+    let mut properties = serde_json::Map::new();
+    for (name, about, mut schema) in fields {
+        if !about.is_empty() {
+            schema.insert("description".into(), about.trim().into());
+        }
+        properties.insert(name.into(), schema.into());
+    }
+    json_schema!({
+        "description": about.trim(), "type": "object", "properties": properties, "additionalProperties": false
+    })
 }
 
 /// Borrows a key where it can. A derived wrapper would hide the key from error paths.

@@ -2,8 +2,9 @@
 
 use crate::record::{Parsed, limits};
 use crate::text::{Invalid, items_of};
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use std::fmt;
+use std::marker::PhantomData;
 use std::str::FromStr;
 
 /// A JSON list, or one text whose items are separated by spaces or commas.
@@ -88,5 +89,39 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Few<T, MOST> 
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
         at_most(MOST, list).map(Self)
+    }
+}
+
+/// A JSON list whose items are handled as they pass, and not kept.
+pub struct Each<T, F>(pub F, pub PhantomData<T>);
+
+pub fn each<T, F: FnMut(T) -> Result<(), Invalid>>(handle: F) -> Each<T, F> {
+    Each(handle, PhantomData)
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> DeserializeSeed<'de>
+    for Each<T, F>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> Visitor<'de> for Each<T, F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let mut at = 0;
+        while let Some(item) = list.next_element()? {
+            self.0(item).map_err(|cause| de::Error::custom(format!("item {at}: {cause}")))?;
+            at += 1;
+        }
+        Ok(())
     }
 }

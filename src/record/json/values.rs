@@ -113,10 +113,13 @@ macro_rules! in_json {
 }
 pub(crate) use in_json;
 
+/// A rank, with a suit before it, after it or nowhere.
+pub(crate) const CARD: &str = "([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?(10|[2-9ATJQKatjqk])([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?";
+
 in_json!(Game, Action, Bet, Category, Check, Severity, Verdict);
 in_json!(RecordedCard, scalars: false, {
     "type": "string",
-    "pattern": format!(r"^\s*{}\s*$", crate::record::schema::json_schema::CARD),
+    "pattern": format!(r"^\s*{}\s*$", CARD),
     "description": "A card such as 10C, or a bare rank"
 });
 in_json!(ServerSeed, scalars: false, { "type": "string" });

@@ -1,8 +1,9 @@
 //! A round's bets, by name.
 
-use crate::game::Bet;
+use crate::core::RecordedCard;
+use crate::game::{Amount, Bet, Category};
 use crate::record::json::fields::Boxed;
-use crate::record::{Unique, Wager};
+use crate::record::{List, OpaqueJson, Reported, Unique, Whole};
 use crate::text::{Invalid, nearest, quoted};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
@@ -44,6 +45,26 @@ impl FromStr for BetName {
             }
             _ => Ok(Self::Other(name.into())),
         })
+    }
+}
+
+packed_record! {
+    /// Insurance, a side bet, or a baccarat bet.
+    pub struct Wager {
+        stake: Amount,
+        payout: Amount,
+        category: Category,
+        result: Reported,
+        /// The player's two cards, as the bet was settled on them.
+        cards: Vec<RecordedCard> as List<RecordedCard>,
+        total: u64 as Whole,
+        /// The id of the round that the bet belongs to.
+        round_id: OpaqueJson,
+        /// It must be 1: any other rate would change what the player gets.
+        exchange_rate: Amount,
+        /// The stake in the other currency, or 0 if it is not filled in.
+        exchanged_stake: Amount,
+        exchanged_payout: Amount,
     }
 }
 

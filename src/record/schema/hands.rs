@@ -1,9 +1,12 @@
 //! Blackjack hands in each form in which people write them.
 
 use crate::core::RecordedCard;
+use crate::game::Amount;
+use crate::game::blackjack::Action;
 use crate::record::json::fields::ObjectOf;
 use crate::record::json::lists::at_most;
-use crate::record::{Fields, HandRecord, List, limits};
+use crate::record::json::values::Truth;
+use crate::record::{Fields, List, Reported, Whole, limits};
 use crate::text::Invalid;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -11,6 +14,37 @@ use std::fmt;
 use std::str::FromStr;
 
 pub(crate) const BETWEEN_HANDS: [char; 2] = ['|', '/'];
+
+packed_record! {
+    /// One of the player's blackjack hands.
+    pub struct HandRecord where validate_hand {
+        cards: Vec<RecordedCard> as List<RecordedCard>,
+        doubled: bool as Truth,
+        /// All that the hand returned, its double included.
+        payout: Amount,
+        /// The hand's own decisions, after any split, for records that do not give the order of play.
+        actions: Vec<Action> as List<Action>,
+        /// The hand's bet before any double.
+        stake: Amount,
+        /// What that bet alone returned.
+        base_payout: Amount,
+        total: u64 as Whole,
+        result: Reported,
+    }
+}
+
+impl HandRecord {
+    pub fn cards(&self) -> &[RecordedCard] {
+        self.cards.as_deref().unwrap_or_default()
+    }
+}
+
+fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
+    if hand.cards().is_empty() {
+        invalid!("a hand needs its cards");
+    }
+    Ok(())
+}
 
 /// A list of hands, or one text with `|` or `/` between them. A hand is an object, or just its cards.
 pub struct Hands(pub Vec<HandRecord>);

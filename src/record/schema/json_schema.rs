@@ -5,31 +5,14 @@ use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::Truth;
+use crate::record::json::values::{CARD, Truth};
 use crate::record::{
     Decision, HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole,
 };
 use crate::text::joined;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::borrow::Cow;
-
-/// A rank, with a suit before it, after it or nowhere.
-pub(crate) const CARD: &str = "([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?(10|[2-9ATJQKatjqk])([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?";
-
-/// An object with these fields and no others. Each has its name, its description and its schema.
-pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
-    let mut properties = Map::new();
-    for (name, about, mut schema) in fields {
-        if !about.is_empty() {
-            schema.insert("description".into(), about.trim().into());
-        }
-        properties.insert(name.into(), schema.into());
-    }
-    json_schema!({
-        "description": about.trim(), "type": "object", "properties": properties, "additionalProperties": false
-    })
-}
 
 /// Items as a list, or as one text with spaces or commas between them.
 fn list<T: JsonSchema>(item_pattern: &str, generator: &mut SchemaGenerator) -> Schema {

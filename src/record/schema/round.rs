@@ -2,12 +2,13 @@
 
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::{Fact, Winner};
-use crate::game::blackjack::{Action, Outcome, times_taken};
-use crate::game::{Amount, Bet, Category, Game, Printed};
+use crate::game::blackjack::{Action, times_taken};
+use crate::game::{Amount, Bet, Game, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::{Truth, in_json};
+use crate::record::json::values::Truth;
 use crate::record::{
-    BetName, Bets, Hands, Label, List, Net, OpaqueJson, RoundCopy, RoundRequest, Whole,
+    BetName, Bets, HandRecord, Hands, Label, List, Net, OpaqueJson, Reported, RoundCopy,
+    RoundRequest, Wager, Whole,
 };
 use crate::text::Invalid;
 
@@ -101,87 +102,6 @@ packed_record! {
         note: OpaqueJson,
         extra: OpaqueJson,
     }
-}
-
-packed_record! {
-    /// One of the player's blackjack hands.
-    pub struct HandRecord where validate_hand {
-        cards: Vec<RecordedCard> as List<RecordedCard>,
-        doubled: bool as Truth,
-        /// All that the hand returned, its double included.
-        payout: Amount,
-        /// The hand's own decisions, after any split, for records that do not give the order of play.
-        actions: Vec<Action> as List<Action>,
-        /// The hand's bet before any double.
-        stake: Amount,
-        /// What that bet alone returned.
-        base_payout: Amount,
-        total: u64 as Whole,
-        result: Reported,
-    }
-}
-
-packed_record! {
-    /// Insurance, a side bet, or a baccarat bet.
-    pub struct Wager {
-        stake: Amount,
-        payout: Amount,
-        category: Category,
-        result: Reported,
-        /// The player's two cards, as the bet was settled on them.
-        cards: Vec<RecordedCard> as List<RecordedCard>,
-        total: u64 as Whole,
-        /// The id of the round that the bet belongs to.
-        round_id: OpaqueJson,
-        /// It must be 1: any other rate would change what the player gets.
-        exchange_rate: Amount,
-        /// The stake in the other currency, or 0 if it is not filled in.
-        exchanged_stake: Amount,
-        exchanged_payout: Amount,
-    }
-}
-
-keywords! {
-    /// How a record says that a hand or a bet ended.
-    pub enum Reported {
-        Blackjack = "blackjack",
-        Win = "win",
-        Push = "push",
-        Lose = "lose",
-        Bust = "bust",
-        Surrender = "surrender",
-        /// Something came back: a win or a push.
-        Paid = "paid",
-    }
-}
-
-in_json!(Reported, Winner);
-
-impl Reported {
-    pub fn fits(self, outcome: Outcome) -> bool {
-        match self {
-            Self::Blackjack => matches!(outcome, Outcome::Natural | Outcome::EvenMoney),
-            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural | Outcome::EvenMoney),
-            Self::Push => outcome == Outcome::Push,
-            Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
-            Self::Bust => outcome == Outcome::Bust,
-            Self::Surrender => outcome == Outcome::Surrender,
-            Self::Paid => !matches!(outcome, Outcome::Lose | Outcome::Bust),
-        }
-    }
-}
-
-impl HandRecord {
-    pub fn cards(&self) -> &[RecordedCard] {
-        self.cards.as_deref().unwrap_or_default()
-    }
-}
-
-fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
-    if hand.cards().is_empty() {
-        invalid!("a hand needs its cards");
-    }
-    Ok(())
 }
 
 fn validate(round: &Round) -> Result<(), Invalid> {

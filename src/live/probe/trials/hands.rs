@@ -4,8 +4,7 @@ use super::{Attempt, Tried, held_if};
 use crate::core::Rank;
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;
-use crate::live::state::RoundState;
-use crate::live::strategy::hand_of;
+use crate::live::state::{RoundState, hand_of};
 use crate::profile::Key;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

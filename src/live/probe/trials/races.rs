@@ -5,8 +5,7 @@ use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
 use crate::live::probe::client::TableClient;
 use crate::live::protocol::{Method, TableAnswer};
-use crate::live::state::{RoundState, payout};
-use crate::live::strategy::hand_of;
+use crate::live::state::{RoundState, hand_of, payout};
 use crate::text::counted;
 use std::time::Duration;
 

@@ -7,8 +7,8 @@ mod row;
 
 use crate::core::{ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::{Amount, Bet, Category, Fraction, Game};
-use crate::record::json::errors::each;
 use crate::record::json::fields::{Fields, ObjectOf, each_key};
+use crate::record::json::lists::each;
 use crate::record::json::opaque::Unread;
 use crate::record::{
     Announced, Batch, Declarations, Header, Label, OpaqueJson, Percent, Prices, RetiredSeed,

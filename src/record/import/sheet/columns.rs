@@ -5,7 +5,8 @@ use super::rows::CARDS;
 use crate::control::Control;
 use crate::game::Bet;
 use crate::profile::Key;
-use crate::record::{Fields, Flat, Reader};
+pub(super) use crate::record::schema::column::Column;
+use crate::record::{Fields, Flat, Reader, Renaming};
 use crate::text::{Invalid, quoted, shell_word, slip_for};
 use std::str::FromStr;
 
@@ -38,30 +39,6 @@ const ALIASES: [(Column, &[&str]); 19] = [
     (Column::Winnings, &["win", "won", "winnings", "return"]),
     (Column::Ignored, &["ignore", "#", "no", "hand #", "round #"]),
 ];
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Column {
-    Field(&'static str),
-    Rule(&'static str),
-    /// Such as `inputs.game_id`.
-    Input(String),
-    /// Such as `tie_stake`.
-    OfBet(Bet, &'static str),
-    /// The name of a baccarat bet, or an amount that may or may not include doubles and splits.
-    Bet,
-    /// An amount that may or may not include the stake.
-    Winnings,
-    Ignored,
-    Blank,
-    Unknown,
-}
-
-/// The user's word on what a column holds.
-#[derive(Debug, Clone)]
-pub struct Renaming {
-    heading: String,
-    column: Column,
-}
 
 impl FromStr for Renaming {
     type Err = Invalid;

@@ -5,7 +5,7 @@ use super::{
     DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, likeliest_header, refuse_cards_above,
 };
 use crate::control::Control;
-use crate::record::import::read::utf8;
+use crate::record::import::text::utf8;
 use crate::record::json::fields::RECIPE;
 use crate::record::{Reader, limits};
 use anyhow::{Context, Result, bail};

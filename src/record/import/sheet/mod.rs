@@ -9,7 +9,7 @@ mod rows;
 pub(crate) mod workbook;
 
 pub use amounts::{DecimalMark, typed_amount};
-pub use columns::Renaming;
+
 pub use faults::SheetFaults;
 
 use crate::core::RecordedCard;

@@ -45,9 +45,9 @@ macro_rules! packed_record {
             impl BorshSerialize for $name {
                 fn serialize<W: Write>(&self, bytes: &mut W) -> Result<()> {
                     $(if let Some(value) = &self.$field {
-                        (Field::$field as u8, value).serialize(bytes)?;
+                        BorshSerialize::serialize(&(Field::$field as u8, value), bytes)?;
                     })+
-                    Field::End.serialize(bytes)
+                    BorshSerialize::serialize(&Field::End, bytes)
                 }
             }
 

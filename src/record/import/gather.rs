@@ -1,13 +1,11 @@
 //! Gathers records from any number of inputs into epochs, one for each seed pair and game.
 
-use super::STORE_TROUBLE;
-use super::batch::{Batch, BatchHeader, Contents, Record};
-use super::content::ContentHash;
-use super::store::Packer;
 use crate::core::{Encoding, Hash, Nonce};
-use crate::record::{
-    Epoch, Flat, Header, History, Mention, PayoutsGiven, RoundIndex, SourceFile, UserSeeds,
-};
+use crate::record::history::batch::{Batch, BatchHeader, Contents, Record};
+use crate::record::history::content::ContentHash;
+use crate::record::history::merged::Mention;
+use crate::record::history::store::{Packer, STORE_TROUBLE, SourceFile};
+use crate::record::{Epoch, Flat, Header, History, PayoutsGiven, RoundIndex, UserSeeds};
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
