@@ -31,10 +31,8 @@ pub type Unreached = (Invalid, Vec<String>);
 fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Table), Invalid> {
     let result = adapter.call(None, &Method::Hello.into())?.result(Method::Hello)?;
     if result["protocol"] != PROTOCOL {
-        invalid!(
-            "the adapter's protocol is {}, and not {PROTOCOL}",
-            quoted(&result["protocol"].to_string())
-        );
+        let protocol = quoted(&result["protocol"].to_string());
+        invalid!("the adapter's protocol is {protocol}, and not {PROTOCOL}");
     }
     let hello: Hello = super::protocol::read(Method::Hello, &result)?;
     if hello.stake_step.value.is_zero() || hello.min_stake.value > hello.max_stake.value {

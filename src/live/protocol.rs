@@ -101,6 +101,11 @@ impl TableRequest {
         Ok(Self::keyed(Method::Rotate)?.with("client_seed", client_seed))
     }
 
+    /// Whether this `rotate` asked for that client seed.
+    pub fn asks_for(&self, seed: &ClientSeed) -> bool {
+        self.params["client_seed"] == seed.text()
+    }
+
     pub fn revealed(commitment: &Commitment) -> Self {
         Self::from(Method::Revealed).with("commitment", commitment.to_string())
     }

@@ -102,10 +102,7 @@ pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
 /// Such as `9H 2C against 6D, open`.
 impl Display for RoundState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let round = match &self.round {
-            Ok(round) => round,
-            Err(_) => return f.write_str("what is no valid round"),
-        };
+        let Ok(round) = &self.round else { return f.write_str("what is no valid round") };
         let hands = round.hands().iter().map(HandRecord::cards).chain(round.player.as_deref());
         let hands = joined(hands.map(|cards| joined(cards, " ")), " | ");
         write!(f, "{hands} against {}", joined(round.house(), " "))?;

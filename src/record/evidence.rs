@@ -143,17 +143,9 @@ impl<'a> Evidence<'a> {
             }
         }
         about_lists_of_bets(round, &mut statements);
-        let (position, listed, length) = (round.position, round.cards(), round.length());
-        Self {
-            position,
-            listed,
-            length,
-            burn_card: round.burn_card,
-            claim,
-            money,
-            statements,
-            round,
-        }
+        let Round { position, burn_card, .. } = *round;
+        let (listed, length) = (round.cards(), round.length());
+        Self { position, listed, length, burn_card, claim, money, statements, round }
     }
 
     pub fn money_as_read(&self, way: Interpretation) -> Cow<'_, RecordedMoney<'a>> {
@@ -346,9 +338,6 @@ fn unlisted(round: &Round, list: &[Bet]) -> impl Iterator<Item = Bet> {
     let is_main = |bet: &Bet| matches!(bet, Bet::Player | Bet::Banker);
     let names_main_bets = list.iter().any(is_main);
     let is_due = move |bet: &Bet| bet.is_side_bet() || (names_main_bets && is_main(bet));
-    round
-        .bets()
-        .filter_map(|(name, _)| name.known())
-        .filter(is_due)
-        .filter(|bet| !list.contains(bet))
+    let known = round.bets().filter_map(|(name, _)| name.known());
+    known.filter(is_due).filter(|bet| !list.contains(bet))
 }

@@ -54,7 +54,7 @@ impl From<ResumeMark> for OpaqueJson {
 }
 
 /// The latest seed pair.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CurrentPair {
     /// What each of its lines repeats.
     pub label: Header,
@@ -127,6 +127,10 @@ pub struct CaptureFile {
 }
 
 impl SavedProgress {
+    fn new(counts_figures: bool) -> Self {
+        Self { figures: counts_figures.then(TargetCounts::new), ..Self::default() }
+    }
+
     fn take(&mut self, header: &Header, rounds: &[Round], live: &Connection) -> Result<()> {
         let table = &live.table;
         let extra =
@@ -184,15 +188,7 @@ impl SavedProgress {
         let label =
             Header { profile, game, commitment, client_seed, inputs, epoch, ..Header::default() };
         let promised = opening.promised.clone();
-        self.pair = Some(CurrentPair {
-            label,
-            promised,
-            turns: 0,
-            last_nonce: None,
-            is_closed: false,
-            has_leaked: false,
-            is_wallet_shared: false,
-        });
+        self.pair = Some(CurrentPair { label, promised, ..CurrentPair::default() });
         self.epochs += 1;
         self.max_loss = opening.max_loss.as_ref().map(Amount::meant);
         (self.balance, self.doubted) = (Some(opening.balance.clone()), Fraction::ZERO);
@@ -240,10 +236,7 @@ impl CaptureFile {
         if let Err(std::fs::TryLockError::WouldBlock) = journal.file.try_lock() {
             bail!("another capture is writing {}", files.record.path().display());
         }
-        let held = SavedProgress {
-            figures: counts_figures.then(TargetCounts::new),
-            ..SavedProgress::default()
-        };
+        let held = SavedProgress::new(counts_figures);
         let mut book = Self { file: LogFile::open(&files.record)?, journal, held };
         book.file.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
             let mut record: Value = parse_json(line).ok().context(NOT_OURS)?;
@@ -258,10 +251,7 @@ impl CaptureFile {
     pub fn start_over(&mut self) {
         self.file.start_over();
         self.journal.start_over();
-        self.held = SavedProgress {
-            figures: self.held.figures.as_ref().map(|_| TargetCounts::new()),
-            ..SavedProgress::default()
-        };
+        self.held = SavedProgress::new(self.held.figures.is_some());
     }
 
     pub fn write(

@@ -38,7 +38,7 @@ impl Capture<'_> {
     fn doubt(&mut self, reason: String, at_stake: Fraction) -> Result<()> {
         let pair = self.book.held.pair.clone().context("the capture has no seed pair")?;
         let nonce = pair.last_nonce.unwrap_or(self.live.table.first_nonce);
-        self.terms.progress.warn(&format!("a gap is recorded at nonce {nonce}: {reason}"));
+        self.warn(&format!("a gap is recorded at nonce {nonce}: {reason}"));
         let doubt = Doubt { nonce, reason: json!(reason).into(), at_stake: Amount::of(at_stake) };
         self.book.write(&Header { doubts: Some(vec![doubt]), ..pair.label }, None, self.live)
     }

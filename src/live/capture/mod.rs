@@ -28,7 +28,7 @@ use clock::Clock;
 use schedule::Schedule;
 use serde::Serialize;
 use serde_json::Value;
-use targets::Targets;
+use targets::{Targets, Unmet};
 
 pub struct CaptureTerms<'a> {
     pub wishes: CaptureRequest,
@@ -62,13 +62,6 @@ pub struct Captured {
     pub net: String,
     pub currency: Option<String>,
     pub unmet: Vec<Unmet>,
-}
-
-#[derive(Serialize)]
-pub struct Unmet {
-    pub figure: String,
-    pub held: u64,
-    pub least: u64,
 }
 
 struct Capture<'a> {
@@ -209,6 +202,10 @@ impl Capture<'_> {
         self.book.write(&Header { extra, ..pair.label.clone() }, None, self.live)
     }
 
+    fn warn(&self, message: &str) {
+        self.terms.progress.warn(message);
+    }
+
     fn ends_now(&self) -> bool {
         self.terms.ends_now || self.book.held.fault.is_some()
     }
@@ -274,12 +271,6 @@ impl Capture<'_> {
 
     fn sum_up(&self, ending: Ending) -> Captured {
         let held = &self.book.held;
-        let targets = self.targets();
-        let unmet = targets.unmet().map(|(figure, held, least)| Unmet {
-            figure: figure.clone(),
-            held,
-            least,
-        });
         Captured {
             ending,
             fault: held.fault.clone(),
@@ -290,7 +281,7 @@ impl Capture<'_> {
             unrevealed: held.unrevealed,
             net: decimal(&held.net),
             currency: self.live.hello.currency.clone(),
-            unmet: unmet.collect(),
+            unmet: self.targets().unmet(),
         }
     }
 }

@@ -24,9 +24,8 @@ impl Capture<'_> {
         let rotation = Rotation { before, seen, drawn: self.clock.now() };
         let pending = Pending { request, rotation: Some(rotation.clone()) };
         let reveal: Reveal = self.save_and_ask(&pending)?.read(Method::Rotate)?;
-        let seed = reveal
-            .server_seed
-            .map_or_else(|| self.revealed(&rotation.before.commitment), |seed| Ok(Some(seed)))?;
+        let retired = &rotation.before.commitment;
+        let seed = reveal.server_seed.map_or_else(|| self.revealed(retired), |it| Ok(Some(it)))?;
         self.turn_over(&pending.request, &rotation, seed)
     }
 
@@ -64,10 +63,7 @@ impl Capture<'_> {
     ) -> Result<()> {
         let before = &rotation.before;
         let now = self.seeds()?;
-        let has_our_seed = now
-            .client_seed
-            .as_ref()
-            .is_some_and(|seed| request.params["client_seed"] == seed.text());
+        let has_our_seed = now.client_seed.as_ref().is_some_and(|seed| request.asks_for(seed));
         let asked_for = request.params["client_seed"].as_str().and_then(|seed| seed.parse().ok());
         let was_promised = before.next_commitment.as_ref() == Some(&now.commitment);
         let retired = RetiredSeed {
@@ -141,11 +137,14 @@ impl Capture<'_> {
         let number = self.book.held.epochs;
         // What the table has counted, which shows a nonce that it passed over at the very end.
         let counted_to = last_seen.and_then(|seeds| seeds.nonce?.checked_sub(1));
-        let states_range =
-            !self.live.has_long_shoes() && pair.last_nonce.is_some() && !self.is_wallet_shared;
+        let states_range = !self.live.has_long_shoes()
+            && pair.last_nonce.is_some()
+            && !self.is_wallet_shared
+            && self.live.table.scheme.has_nonce();
+        let mark = if self.has_epochs_left() { ResumeMark::Closes } else { ResumeMark::Ends };
         let how = if seed.is_some() { "revealed" } else { "not revealed" };
         if seed.is_none() {
-            self.terms.progress.warn(&format!(
+            self.warn(&format!(
                 "the table did not reveal seed pair {}, so its cards cannot be checked",
                 number - 1
             ));
@@ -153,13 +152,8 @@ impl Capture<'_> {
         let header = Header {
             server_seed: seed,
             next_commitment: pair.promised.filter(|_| saw_next),
-            last_nonce: pair
-                .last_nonce
-                .max(counted_to)
-                .filter(|_| states_range && self.live.table.scheme.has_nonce()),
-            extra: Some(
-                if self.has_epochs_left() { ResumeMark::Closes } else { ResumeMark::Ends }.into(),
-            ),
+            last_nonce: pair.last_nonce.max(counted_to).filter(|_| states_range),
+            extra: Some(mark.into()),
             ..pair.label
         };
         self.book.write(&header, None, self.live)?;
@@ -190,9 +184,7 @@ impl Capture<'_> {
     /// For a pair that somebody else has rotated, or the table itself.
     pub(super) fn close_if_retired(&mut self, now: &Seeds) -> Result<()> {
         let Some(ours) = self.retired_for(Some(&now.commitment)) else { return Ok(()) };
-        self.terms
-            .progress
-            .warn("the table's seed pair is no longer the capture's, so that epoch ends here");
+        self.warn("the table's seed pair is no longer the capture's, so that epoch ends here");
         let seed = self.revealed(&ours)?;
         self.close(seed, None, false)
     }
@@ -205,9 +197,7 @@ impl Capture<'_> {
         if round.commitment.as_ref() != Some(&now.commitment) {
             return Ok(());
         }
-        self.terms
-            .progress
-            .warn("the table changed its seed pair by itself, so that epoch ends here");
+        self.warn("the table changed its seed pair by itself, so that epoch ends here");
         // A table that picks the client seed for its new pair has picked the cards.
         let kept = self.book.held.open_pair().and_then(|pair| pair.label.client_seed.clone());
         let client_seed_requested = kept.filter(|_| !self.is_wallet_shared);

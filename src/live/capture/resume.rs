@@ -55,7 +55,7 @@ impl Capture<'_> {
                 self.record(settled.round?)?;
             }
             Some(state) if state.is_open => {
-                self.terms.progress.warn("the account had a round in play that is not the capture's; it is finished, and not recorded");
+                self.warn("the account had a round in play that is not the capture's; it is finished, and not recorded");
                 self.play_out(state, &mut RoundRequest::default())?;
                 self.note_gap(seeds.nonce, Some(NOT_WATCHED))?;
             }
@@ -66,10 +66,8 @@ impl Capture<'_> {
     }
 
     fn holds(&self, seeds: &Seeds) -> bool {
-        self.book
-            .held
-            .open_pair()
-            .is_some_and(|pair| pair.label.commitment.as_ref() == Some(&seeds.commitment))
+        let ours = self.book.held.open_pair().and_then(|pair| pair.label.commitment.as_ref());
+        ours == Some(&seeds.commitment)
     }
 
     /// The account's latest round, and whether the table is known to have dealt none since.
@@ -90,10 +88,8 @@ impl Capture<'_> {
     /// Whether it is the round that the capture would have played next, and is not in the file yet.
     fn is_next(&self, round: &Round, seeds: &Seeds) -> bool {
         let Some(pair) = self.book.held.open_pair() else { return false };
-        let stake = round
-            .stake
-            .as_ref()
-            .or_else(|| round.bets().find_map(|(_, wager)| wager.stake.as_ref()));
+        let on_a_bet = || round.bets().find_map(|(_, wager)| wager.stake.as_ref());
+        let stake = round.stake.as_ref().or_else(on_a_bet);
         let is_later =
             self.live.has_long_shoes() || round.nonce.is_none() || round.nonce > pair.last_nonce;
         let is_under_pair = match &round.commitment {
@@ -143,7 +139,7 @@ impl Capture<'_> {
             }
         };
         let reason = suspicion.unwrap_or(NOT_WATCHED);
-        self.terms.progress.warn(&format!("a gap is recorded at nonce {first_nonce}: {reason}"));
+        self.warn(&format!("a gap is recorded at nonce {first_nonce}: {reason}"));
         let gap = RecordedGap { first_nonce, last_nonce, reason: json!(reason).into() };
         self.book.write(&Header { gaps: Some(vec![gap]), ..pair.label }, None, self.live)
     }
@@ -152,10 +148,7 @@ impl Capture<'_> {
         let (retiring, now) = (&rotation.before.commitment, self.seeds()?);
         let was_made = now.commitment != *retiring;
         let mut seed = if was_made { self.revealed(retiring)? } else { None };
-        let has_our_seed = now
-            .client_seed
-            .as_ref()
-            .is_none_or(|seed| request.params["client_seed"] == seed.text());
+        let has_our_seed = now.client_seed.as_ref().is_none_or(|seed| request.asks_for(seed));
         if (was_made && !has_our_seed) || (!was_made && now.nonce != rotation.before.nonce) {
             // Somebody else has played or rotated, so the request is out of date.
             return Ok(());

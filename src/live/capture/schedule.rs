@@ -35,16 +35,11 @@ pub struct Schedule {
 }
 
 fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option<u64>, Invalid> {
-    match planned.zip(given) {
-        Some((planned, given)) if planned != given => {
-            invalid!(
-                "the plan has {} {what}, but you gave {}; keep one",
-                grouped(planned),
-                grouped(given)
-            )
-        }
-        _ => Ok(planned.or(given)),
+    if let Some((planned, given)) = planned.zip(given).filter(|(planned, given)| planned != given) {
+        let (planned, given) = (grouped(planned), grouped(given));
+        invalid!("the plan has {planned} {what}, but you gave {given}; keep one");
     }
+    Ok(planned.or(given))
 }
 
 impl CaptureRequest {
@@ -107,13 +102,8 @@ impl CaptureRequest {
         if phase.side_bets == Some(true) && live.side_bets().next().is_none() {
             invalid!("the plan has side bets in the rounds{of_phase}, but the table offers none");
         }
-        Ok(StakingRun {
-            phase: name.cloned(),
-            rounds,
-            stake,
-            bets,
-            forbids_side_bets: phase.side_bets == Some(false),
-        })
+        let forbids_side_bets = phase.side_bets == Some(false);
+        Ok(StakingRun { phase: name.cloned(), rounds, stake, bets, forbids_side_bets })
     }
 
     pub(super) fn schedule(&self, live: &Connection) -> Result<Schedule, Invalid> {

@@ -30,21 +30,32 @@ pub fn can_happen(figure: &str, live: &Connection) -> bool {
     }
 }
 
+#[derive(serde::Serialize)]
+pub struct Unmet {
+    pub figure: String,
+    pub held: u64,
+    pub least: u64,
+}
+
 pub struct Targets<'a> {
     pub least: &'a TargetCounts,
     pub held: Option<&'a TargetCounts>,
 }
 
 impl Targets<'_> {
-    pub fn unmet(&self) -> impl Iterator<Item = (&String, u64, u64)> {
-        let held =
-            |name: &String| self.held.and_then(|held| held.get(name)).copied().unwrap_or_default();
-        let all = self.least.iter().map(move |(name, &least)| (name, held(name), least));
-        all.filter(|(_, held, least)| held < least)
+    fn count(&self, figure: &str) -> u64 {
+        self.held.and_then(|held| held.get(figure)).copied().unwrap_or_default()
+    }
+
+    pub fn unmet(&self) -> Vec<Unmet> {
+        let unmet = self.least.iter().filter(|(figure, _)| self.lacks(figure));
+        unmet
+            .map(|(name, &least)| Unmet { figure: name.clone(), held: self.count(name), least })
+            .collect()
     }
 
     fn lacks(&self, figure: &str) -> bool {
-        self.unmet().any(|(name, ..)| name == figure)
+        self.least.get(figure).is_some_and(|&least| self.count(figure) < least)
     }
 
     /// Whether it, or one way to win it, has not been seen often enough.
@@ -57,24 +68,15 @@ impl Targets<'_> {
         let is_split = state.hands().len() > 1;
         let has_aces = state.hands().first()?.cards().first()?.rank == Rank::ACE;
         let for_split_double = self.lacks("doubles_after_split");
+        let for_split = if has_aces { self.lacks("split_aces") } else { for_split_double };
+        let for_double = self.lacks("doubled_rounds") || self.lacks("doubled_hands");
         let wanted = [
             (Action::Insurance, self.wants(Bet::Insurance)),
-            (
-                Action::Split,
-                self.lacks("splits")
-                    || if has_aces { self.lacks("split_aces") } else { for_split_double },
-            ),
-            (
-                Action::Double,
-                self.lacks("doubled_rounds")
-                    || self.lacks("doubled_hands")
-                    || (is_split && for_split_double),
-            ),
+            (Action::Split, self.lacks("splits") || for_split),
+            (Action::Double, for_double || (is_split && for_split_double)),
             (Action::Surrender, self.lacks("surrenders")),
         ];
-        wanted
-            .into_iter()
-            .find(|(action, is_wanted)| *is_wanted && offers.contains(action))
-            .map(|(action, _)| action)
+        let mut wanted = wanted.into_iter().filter_map(|(action, wants)| wants.then_some(action));
+        wanted.find(|action| offers.contains(action))
     }
 }

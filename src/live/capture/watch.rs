@@ -105,7 +105,7 @@ impl Capture<'_> {
         if Some(self.seeds()?.commitment) != pair.label.commitment {
             return Ok(());
         }
-        self.terms.progress.warn(&format!("the table shows a secret server seed in {place}"));
+        self.warn(&format!("the table shows a secret server seed in {place}"));
         let seed_leaked_in = Some(abridged(&place, 60));
         self.book.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
     }

@@ -198,10 +198,8 @@ impl<'a> Account<'a> {
             Game::Blackjack => {
                 let mut round = BlackjackRound::EMPTY;
                 shoe.deal(table, |run| round.deal(&table.rules, run))?;
-                self.go_on(
-                    InPlay { label, stakes: stakes.clone(), round, actions: Vec::new() },
-                    shoe,
-                )?;
+                let play = InPlay { label, stakes: stakes.clone(), round, actions: Vec::new() };
+                self.go_on(play, shoe)?;
             }
             Game::Baccarat => {
                 let round = shoe.deal(table, |run| BaccaratRound::play(table.rules.deal, run))?;

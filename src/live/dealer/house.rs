@@ -47,6 +47,7 @@ fn hello(table: &Table) -> Hello {
         Rounding::Down(unit) | Rounding::Nearest(unit) => unit.clone().max(fraction(1, 100_u8)),
     };
     let said = Header::of_table(table);
+    let bets = table.pays.bets().filter(|&bet| bet != Bet::Insurance);
     Hello {
         protocol: PROTOCOL.into(),
         profile: table.profile.label(),
@@ -56,12 +57,7 @@ fn hello(table: &Table) -> Hello {
         min_stake: Amount::of(step.clone()),
         max_stake: Amount::of(&step * fraction(100_000, 1_u8)),
         stake_step: Amount::of(step),
-        bets: table
-            .pays
-            .bets()
-            .filter(|&bet| bet != Bet::Insurance)
-            .map(|bet| bet.to_string())
-            .collect(),
+        bets: bets.map(|bet| bet.to_string()).collect(),
         decks: said.decks,
         rules: said.rules,
     }
@@ -97,13 +93,10 @@ impl<'a> House<'a> {
         let house = match kept {
             Some(house) => house,
             None => {
-                let opening = StateHeader {
-                    format: FORMAT.into(),
-                    table: Header::of_table(table),
-                    secret: secret.into(),
-                };
+                let (format, secret) = (FORMAT.into(), secret.to_string());
+                let opening = StateHeader { format, table: Header::of_table(table), secret };
                 file.append(&serde_json::to_string(&opening)?)?;
-                Self::new(table, secret)?
+                Self::new(table, &opening.secret)?
             }
         };
         Ok(Self { file: Some(file), ..house })

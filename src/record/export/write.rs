@@ -2,7 +2,7 @@
 
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
-use crate::record::{Epoch, Format, Header, History, Round, RoundIndex};
+use crate::record::{CompactHeader, Format, Header, History, Round, RoundIndex};
 use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;
@@ -87,10 +87,8 @@ impl History {
         as_lines: bool,
         amend: impl Fn(&mut Header),
     ) -> Result<()> {
-        let has_chain = self
-            .epochs
-            .iter()
-            .any(|Epoch { header, .. }| header.next_commitment.is_some() || header.epoch.is_some());
+        let is_linked = |it: &CompactHeader| it.next_commitment.is_some() || it.epoch.is_some();
+        let has_chain = self.epochs.iter().any(|epoch| is_linked(&epoch.header));
         let records = || {
             let mut unwritten = 0;
             self.mentions.iter().flat_map(move |mention| {
@@ -116,37 +114,23 @@ impl History {
     /// neighbours there.
     fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[RoundIndex])> {
         let epoch = &self.epochs[mention.epoch];
-        let has_parts = self
-            .mentions
-            .first()
-            .zip(self.mentions.last())
-            .is_some_and(|(first, last)| first.part != last.part);
+        let part = |mention: Option<&Mention>| mention.map(|mention| mention.part);
+        let has_parts = part(self.mentions.first()) != part(self.mentions.last());
+        let file_hash = self.inputs.get(epoch.input).and_then(|input| input.sha256.as_ref());
         let placed = |header: &Header| Header {
             part: has_parts.then_some(mention.part as u64),
-            converted_from: header
-                .converted_from
-                .clone()
-                .or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
+            converted_from: header.converted_from.as_ref().or(file_hash).cloned(),
             first_nonce: epoch.header.rest.first_nonce,
             ..header.clone()
         };
+        let own = placed(&epoch.header.whole());
         if !is_first {
-            return vec![(
-                Header {
-                    other_nonces: None,
-                    unread_nonces: None,
-                    gaps: None,
-                    doubts: None,
-                    ..placed(&epoch.header.whole())
-                },
-                &[],
-            )];
+            let bare =
+                Header { other_nonces: None, unread_nonces: None, gaps: None, doubts: None, ..own };
+            return vec![(bare, &[])];
         }
-        let conflicting_headers =
-            epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
-        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..]))
-            .chain(conflicting_headers)
-            .collect()
+        let others = epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
+        std::iter::once((own, &epoch.rounds[..])).chain(others).collect()
     }
 
     /// A hash of what the records say, which conversion leaves as it is.

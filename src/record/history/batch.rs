@@ -36,17 +36,13 @@ pub struct Batch {
     /// Whether that record has a list of rounds of its own.
     pub(crate) has_own_list: bool,
     latest_header: Option<Header>,
-    pub(crate) contents: Contents,
-}
-
-#[derive(Default)]
-pub(crate) struct Contents {
-    pub records: Vec<Record>,
-    pub packed: Vec<u8>,
+    pub(crate) records: Vec<Record>,
+    pub(crate) packed: Vec<u8>,
     /// Until it is gathered, an entry's `list` is an index into these.
-    pub list_names: Vec<Option<u64>>,
-    pub payouts: PayoutsGiven,
-    pub other_bets: u64,
+    pub(crate) list_names: Vec<Option<u64>>,
+    pub(crate) payouts: PayoutsGiven,
+    /// Bets that are not one of the casino's own card games.
+    pub(crate) other_bets: u64,
 }
 
 pub(crate) struct Record {
@@ -82,7 +78,7 @@ impl Batch {
                 &filled
             }
         };
-        let Contents { packed, list_names, payouts, .. } = &mut self.contents;
+        let Self { packed, list_names, payouts, .. } = self;
         *payouts = PayoutsGiven::by(round).max(*payouts);
         if list_names.last() != Some(&round.list) {
             list_names.push(round.list);
@@ -107,15 +103,11 @@ impl Batch {
         let (line, has_own_list) = (self.line, std::mem::take(&mut self.has_own_list));
         let is_plain_row = !has_own_list && matches!(rounds[..], [only] if only.has_nonce);
         let repeats_header = is_plain_row && self.latest_header.as_ref() == Some(&header);
-        let records = &mut self.contents.records;
+        let records = &mut self.records;
         if !repeats_header {
             self.latest_header = is_plain_row.then(|| header.clone());
-            records.push(Record {
-                heading: BatchHeader::Own(header.into()),
-                rounds,
-                line,
-                has_own_list,
-            });
+            let heading = BatchHeader::Own(header.into());
+            records.push(Record { heading, rounds, line, has_own_list });
         } else if let Some(latest @ Record { heading: BatchHeader::AsBefore(_), .. }) =
             records.last_mut()
         {
@@ -125,11 +117,6 @@ impl Batch {
             records.push(Record { heading, rounds, line, has_own_list });
         }
         Ok(())
-    }
-
-    /// A bet that is no card game of the casino's own.
-    pub(crate) fn count_other_bet(&mut self) {
-        self.contents.other_bets += 1;
     }
 }
 

@@ -201,22 +201,22 @@ impl Epoch {
 fn merge_nonces(mine: &mut Header, mut theirs: Header) -> Header {
     mine.first_nonce = mine.first_nonce.into_iter().chain(theirs.first_nonce.take()).min();
     mine.last_nonce = mine.last_nonce.max(theirs.last_nonce.take());
-    if let Some(nonces) = theirs.other_nonces.take() {
-        mine.other_nonces.get_or_insert_default().extend(nonces);
-    }
-    if let Some(gaps) = theirs.gaps.take() {
-        mine.gaps.get_or_insert_default().extend(gaps);
-    }
+    append(&mut mine.other_nonces, theirs.other_nonces.take());
+    append(&mut mine.unread_nonces, theirs.unread_nonces.take());
+    append(&mut mine.gaps, theirs.gaps.take());
     for doubt in theirs.doubts.take().into_iter().flatten() {
         let doubts = mine.doubts.get_or_insert_default();
         if !doubts.contains(&doubt) && doubts.len() < limits::GAPS {
             doubts.push(doubt);
         }
     }
-    if let Some(nonces) = theirs.unread_nonces.take() {
-        mine.unread_nonces.get_or_insert_default().extend(nonces);
-    }
     theirs
+}
+
+fn append<T>(list: &mut Option<Vec<T>>, more: Option<Vec<T>>) {
+    if let Some(more) = more {
+        list.get_or_insert_default().extend(more);
+    }
 }
 
 fn sort_lists(header: &mut Header) {

@@ -19,6 +19,7 @@ use std::sync::OnceLock;
 use store::{RoundIndex, STORE_TROUBLE, SourceFile, Store, Stored};
 use user_seeds::UserSeeds;
 
+#[derive(Default)]
 pub struct History {
     pub epochs: Vec<Epoch>,
     /// In the order read.
@@ -34,8 +35,8 @@ pub struct History {
     pub other_bets: u64,
     /// Rounds that were listed twice.
     pub repeats_merged: u64,
-    pub(super) store: Store,
-    pub(super) largest: OnceLock<LargestByCurrency>,
+    pub(crate) store: Store,
+    pub(crate) largest: OnceLock<LargestByCurrency>,
 }
 
 impl History {

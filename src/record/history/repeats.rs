@@ -74,13 +74,9 @@ struct CaptureOnlyFields {
 
 impl CaptureOnlyFields {
     fn take_from(round: &mut Round) -> Self {
+        let (balance, phase) = (round.balance.take(), round.phase.take());
         let copies = round.copies.take().unwrap_or_default();
-        Self {
-            copies,
-            balance: round.balance.take(),
-            phase: round.phase.take(),
-            request: round.request.take(),
-        }
+        Self { copies, balance, phase, request: round.request.take() }
     }
 
     fn are_among(&self, other: &Self) -> bool {

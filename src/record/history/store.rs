@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::num::NonZeroU32;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::SpooledTempFile;
 
 /// A browser has no temporary files.
@@ -80,46 +80,43 @@ impl RoundIndex {
     }
 }
 
-pub struct Packer {
-    file: BufWriter<SpooledTempFile>,
+fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
+    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
+}
+
+pub struct Store {
+    file: Mutex<BufWriter<SpooledTempFile>>,
     length: u64,
 }
 
-impl Default for Packer {
+impl Default for Store {
     fn default() -> Self {
-        Self {
-            file: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES)),
-            length: 0,
-        }
+        let file = BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES));
+        Self { file: Mutex::new(file), length: 0 }
     }
 }
 
-impl Packer {
-    /// Stores packed rounds, and points their entries into the store.
+impl Store {
+    /// Stores packed rounds, and points their entries into the store. No round may be read until
+    /// the last has been stored and the store [flushed](Self::flush).
     pub fn append<'a>(
         &mut self,
         packed: &[u8],
         entries: impl Iterator<Item = &'a mut RoundIndex>,
     ) -> io::Result<()> {
-        for entry in entries {
-            entry.offset += self.length;
-        }
+        entries.for_each(|entry| entry.offset += self.length);
         self.length += packed.len() as u64;
-        self.file.write_all(packed)
+        self.lock().write_all(packed)
     }
 
-    pub fn finish(self) -> io::Result<Store> {
-        Ok(Store(Mutex::new(self.file.into_inner()?)))
+    pub fn flush(&self) -> io::Result<()> {
+        self.lock().flush()
     }
-}
 
-fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
-    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
-}
+    fn lock(&self) -> MutexGuard<'_, BufWriter<SpooledTempFile>> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 
-pub struct Store(Mutex<SpooledTempFile>);
-
-impl Store {
     /// Unpacks each round only as it is wanted, so that the next can take its memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = io::Result<Stored>> {
         let (mut packed, mut start) = (Vec::new(), 0);
@@ -141,7 +138,8 @@ impl Store {
         let length =
             |entries: &[RoundIndex]| entries.iter().map(|entry| entry.length as usize).sum();
         let (mut packed, mut start) = (vec![0; length(entries)], 0);
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = self.lock();
+        let file = writer.get_mut();
         for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
             file.seek(SeekFrom::Start(run[0].offset))?;
             file.read_exact(&mut packed[start..][..length(run)])?;

@@ -4,7 +4,7 @@
 
 use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard, ServerSeed, Suit};
 use crate::game::baccarat::Winner;
-use crate::game::{Amount, Bet, Fraction, Game, Printed};
+use crate::game::{Amount, Bet, Game, Printed, fraction};
 use crate::profile::Profile;
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
@@ -54,18 +54,12 @@ struct BetLog {
     odds_string: Option<Printed>,
     bv: PlacedBets,
     gv: DealtCards,
-    #[serde(rename = "userId")]
     _user_id: Option<Unread>,
-    #[serde(rename = "nickName")]
     _nick_name: Option<Unread>,
-    #[serde(rename = "seedId")]
     _seed_id: Option<Unread>,
-    #[serde(rename = "distributeId")]
     _distribute_id: Option<Unread>,
-    #[serde(rename = "gameName")]
     _game_name: Option<Unread>,
-    #[serde(rename = "type")]
-    _kind: Option<Unread>,
+    _type: Option<Unread>,
 }
 
 #[derive(Deserialize)]
@@ -104,7 +98,6 @@ struct SeedHistory {
     server_seed_hash: Commitment,
     /// How many nonces the pair has used.
     max_nonce: Option<Whole>,
-    #[serde(rename = "dataCenter")]
     _data_center: Option<Unread>,
 }
 
@@ -140,31 +133,20 @@ impl BetLog {
             // No record shows whether a bet that a tie returns is listed.
             let may_push = winner.is_none_or(|winner| winner == Winner::Tie)
                 && matches!(bet, Bet::Player | Bet::Banker);
-            let result = won
-                .as_ref()
-                .filter(|_| !may_push)
-                .map(|won| if won.contains(&bet) { Reported::Win } else { Reported::Lose });
-            bets.push((
-                BetName::Known(bet),
-                Wager { stake: Some(bet_amount), result, ..Wager::default() },
-            ));
+            let has_won = won.as_ref().filter(|_| !may_push).map(|won| won.contains(&bet));
+            let result = has_won.map(|won| if won { Reported::Win } else { Reported::Lose });
+            let wager = Wager { stake: Some(bet_amount), result, ..Wager::default() };
+            bets.push((BetName::Known(bet), wager));
         }
         let is_placed = |bet: &Bet| bets.iter().any(|(name, _)| name.known() == Some(*bet));
         let unplaced: Vec<Bet> = won.into_iter().flatten().filter(|bet| !is_placed(bet)).collect();
 
         let in_ten_thousandths = self.odds.map(|Whole(odds)| Printed {
-            amount: Amount::of(
-                Fraction::from(odds) / Fraction::from(10_u32.pow(ODDS_DECIMALS.into())),
-            ),
+            amount: Amount::of(fraction(odds, 10_u32.pow(ODDS_DECIMALS.into()))),
             decimals: ODDS_DECIMALS,
         });
         let multiplier = self.odds_string.or(in_ten_thousandths.clone()).or(dealt.odds.clone());
-        let copy = |of: &str, payout, multiplier| RoundCopy {
-            of: Some(of.into()),
-            payout,
-            multiplier,
-            ..RoundCopy::default()
-        };
+        let copy = |of, payout, multiplier| RoundCopy { payout, multiplier, ..RoundCopy::of(of) };
         Ok(Round {
             id: self.game_id,
             time: self.bet_time,
@@ -202,21 +184,17 @@ fn prices_of_variant() -> Result<Prices, Invalid> {
 impl BetRecord {
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(Label(game)) = self.game_unique.filter(|game| game.0 != Game::Baccarat.word()) {
-            invalid!(
-                "this is a bet of {}, and only baccarat's layout is known; remove it",
-                quoted(&game)
-            );
+            let game = quoted(&game);
+            invalid!("this is a bet of {game}, and only baccarat's layout is known; remove it");
         }
         let seeds = self.seed_history;
         let server_seed = seeds.server_seed.filter(|seed| !seed.text().is_empty());
         static PRICES: LazyLock<Result<Prices, Invalid>> = LazyLock::new(prices_of_variant);
         let is_variant = self.game_name.is_some_and(|Label(name)| name == VARIANT);
+        // The count is final only once the seed is retired.
+        let final_count = seeds.max_nonce.filter(|_| server_seed.is_some());
         let header = Header {
-            // The count is final only once the seed is retired.
-            last_nonce: seeds
-                .max_nonce
-                .filter(|_| server_seed.is_some())
-                .and_then(|Whole(count)| count.checked_sub(1)),
+            last_nonce: final_count.and_then(|Whole(count)| count.checked_sub(1)),
             server_seed,
             commitment: Some(seeds.server_seed_hash),
             client_seed: Some(seeds.client_seed),

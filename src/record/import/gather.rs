@@ -1,11 +1,11 @@
 //! Gathers records from any number of inputs into epochs, one for each seed pair and game.
 
 use crate::core::{Encoding, Hash, Nonce};
-use crate::record::history::batch::{Batch, BatchHeader, Contents, Record};
+use crate::record::history::batch::{Batch, BatchHeader, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
-use crate::record::history::store::{Packer, STORE_TROUBLE, SourceFile};
-use crate::record::{Epoch, Flat, Header, History, PayoutsGiven, RoundIndex, UserSeeds};
+use crate::record::history::store::{STORE_TROUBLE, SourceFile};
+use crate::record::{Epoch, Flat, Header, History, RoundIndex, UserSeeds};
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
@@ -16,26 +16,21 @@ type PairKey = [u8; 16];
 
 #[derive(Default)]
 pub struct Reader {
-    pub(crate) supplied: UserSeeds,
+    /// What has been gathered so far.
+    pub(crate) history: History,
     given: SettingOverrides,
-    pub(crate) inputs: Vec<SourceFile>,
     pub(crate) hashes_inputs: bool,
-    other_bets: u64,
-    pub(crate) unread_files: Vec<String>,
-    pub(crate) other_sheets: Vec<String>,
     lists: Lists,
     /// Of all the sheets so far.
     pub(crate) headings: HashSet<String>,
     has_nonces: bool,
     lacks_nonces: bool,
-    payouts: PayoutsGiven,
-    packer: Packer,
-    epochs: Vec<Epoch>,
+
     /// The first epoch of each seed pair.
     pairs: HashMap<PairKey, u32>,
     /// From that epoch to the one of the other game.
     siblings: HashMap<usize, usize>,
-    mentions: Vec<Mention>,
+
     /// The input and the part of the latest record.
     latest: (usize, Option<u64>),
     latest_epoch: usize,
@@ -71,34 +66,37 @@ pub(crate) struct Refusal {
 
 impl Reader {
     pub fn new(supplied: UserSeeds, given: SettingOverrides, hashes_inputs: bool) -> Self {
-        Self { supplied, given, hashes_inputs, ..Self::default() }
+        Self {
+            history: History { supplied, ..History::default() },
+            given,
+            hashes_inputs,
+            ..Self::default()
+        }
     }
 
     fn input(&self) -> usize {
-        self.inputs.len().saturating_sub(1)
+        self.history.inputs.len().saturating_sub(1)
     }
 
     pub(crate) fn start_input(&mut self, name: &str) {
         self.lists.of_input.clear();
-        self.inputs.push(SourceFile { name: name.into(), sha256: None });
+        self.history.inputs.push(SourceFile { name: name.into(), sha256: None });
     }
 
     /// An empty batch for the input in hand.
     pub(crate) fn batch(&self) -> Batch {
-        Batch::new(self.supplied.one_round.as_ref(), self.input())
+        Batch::new(self.history.supplied.one_round.as_ref(), self.input())
     }
 
     /// Empties a batch, which must hold the next records of the input.
     pub(crate) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
-        let Contents { records, packed, list_names, payouts, other_bets } = &mut batch.contents;
-        self.payouts = self.payouts.max(*payouts);
-        self.other_bets += std::mem::take(other_bets);
+        let Batch { records, packed, list_names, payouts, other_bets, line, .. } = batch;
+        self.history.payouts = self.history.payouts.max(*payouts);
+        self.history.other_bets += std::mem::take(other_bets);
         let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
-        if let Err(error) = self.packer.append(packed, entries) {
-            return Err(Refusal {
-                line: batch.line,
-                cause: Invalid(format!("{STORE_TROUBLE}: {error}")),
-            });
+        if let Err(error) = self.history.store.append(packed, entries) {
+            let cause = Invalid(format!("{STORE_TROUBLE}: {error}"));
+            return Err(Refusal { line: *line, cause });
         }
         packed.clear();
         for mut record in records.drain(..) {
@@ -106,7 +104,7 @@ impl Reader {
             let Record { heading, rounds, line, .. } = record;
             match heading {
                 BatchHeader::AsBefore(range) => {
-                    self.epochs[self.latest_epoch].add_rounds(range, &rounds)
+                    self.history.epochs[self.latest_epoch].add_rounds(range, &rounds)
                 }
                 BatchHeader::Own(header) => {
                     self.add(*header, &rounds).map_err(|cause| Refusal { line, cause })?
@@ -129,13 +127,13 @@ impl Reader {
         self.demand_nonces(&header, rounds)?;
         header.other_nonces.take_if(|nonces| nonces.is_empty());
         header.unread_nonces.take_if(|nonces| nonces.is_empty());
-        self.supplied.fill(&mut header, &self.given)?;
+        self.history.supplied.fill(&mut header, &self.given)?;
         let keys = self.pair_keys(&header);
         let part = self.part_of(&header);
         let first = keys.iter().find_map(|key| self.pairs.get(key)).map(|&first| first as usize);
         let at = self.file_under(first, header, rounds);
-        if self.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
-            self.mentions.push(Mention { part, epoch: at });
+        if self.history.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
+            self.history.mentions.push(Mention { part, epoch: at });
         }
         for key in keys {
             self.pairs.entry(key).or_insert(first.unwrap_or(at) as u32);
@@ -147,7 +145,9 @@ impl Reader {
     /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
     /// one could not be told from a missing round.
     fn demand_nonces(&mut self, header: &Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
-        if self.supplied.one_round.is_some() || self.supplied.keeps_rounds_without_nonce {
+        if self.history.supplied.one_round.is_some()
+            || self.history.supplied.keeps_rounds_without_nonce
+        {
             return Ok(());
         }
         self.has_nonces |= rounds.iter().any(|entry| entry.has_nonce);
@@ -174,7 +174,7 @@ impl Reader {
     fn part_of(&mut self, header: &Header) -> usize {
         let now = (self.input(), header.part);
         let is_new = std::mem::replace(&mut self.latest, now) != now;
-        self.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
+        self.history.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
     }
 
     /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
@@ -187,17 +187,17 @@ impl Reader {
         let input = self.input();
         let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
         for at in [first_of_pair, sibling].into_iter().flatten() {
-            let games = self.epochs[at].header.rest.game.zip(header.game);
+            let games = self.history.epochs[at].header.rest.game.zip(header.game);
             if games.is_none_or(|(one, other)| one == other) {
-                self.epochs[at].merge(header, rounds, input);
+                self.history.epochs[at].merge(header, rounds, input);
                 return at;
             }
         }
         if let Some(first) = first_of_pair {
-            self.siblings.insert(first, self.epochs.len());
+            self.siblings.insert(first, self.history.epochs.len());
         }
-        self.epochs.push(Epoch::new(header, rounds, input, self.epochs.last()));
-        self.epochs.len() - 1
+        self.history.epochs.push(Epoch::new(header, rounds, input, self.history.epochs.last()));
+        self.history.epochs.len() - 1
     }
 
     /// Keys under which a record with only the seed meets one with only the commitment.
@@ -233,21 +233,9 @@ impl Reader {
     pub fn finish(self) -> Result<History> {
         self.refuse_idle_renamings()?;
         drop(self.pairs);
-        let mut epochs = self.epochs;
-        let mut history = History {
-            epochs: Vec::new(),
-            mentions: self.mentions,
-            inputs: self.inputs,
-            unread_files: self.unread_files,
-            other_sheets: self.other_sheets,
-            supplied: self.supplied,
-            round_count: 0,
-            payouts: self.payouts,
-            other_bets: self.other_bets,
-            repeats_merged: 0,
-            largest: Default::default(),
-            store: self.packer.finish().context(STORE_TROUBLE)?,
-        };
+        let mut history = self.history;
+        history.store.flush().context(STORE_TROUBLE)?;
+        let mut epochs = std::mem::take(&mut history.epochs);
         for epoch in &mut epochs {
             epoch.sort();
             let count = epoch.rounds.len();
@@ -267,11 +255,9 @@ impl Reader {
 }
 
 fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
-    let own = epoch.rounds.iter().map(|entry| entry.nonce);
-    own.chain(
-        epoch.header.rest.other_nonces().iter().chain(epoch.header.rest.unread_nonces()).copied(),
-    )
-    .collect()
+    let header = &epoch.header.rest;
+    let listed = header.other_nonces().iter().chain(header.unread_nonces()).copied();
+    epoch.rounds.iter().map(|entry| entry.nonce).chain(listed).collect()
 }
 
 /// Leaves out the seed pairs that served only other games, if their records claim nothing else.
@@ -285,12 +271,8 @@ fn drop_non_card_epochs(history: &mut History) {
     }
     let is_kept = |epoch: &Epoch| !epoch.has_no_card_game() || has_claims(epoch, &history.supplied);
     let kept: Vec<usize> = (0..epochs.len()).filter(|&at| is_kept(&epochs[at])).collect();
-    history.mentions.retain_mut(|mention| match kept.binary_search(&mention.epoch) {
-        Ok(index) => {
-            mention.epoch = index;
-            true
-        }
-        Err(_) => false,
+    history.mentions.retain_mut(|mention| {
+        kept.binary_search(&mention.epoch).map(|index| mention.epoch = index).is_ok()
     });
     epochs.retain(is_kept);
 }

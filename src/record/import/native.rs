@@ -43,14 +43,12 @@ impl Flat {
     /// A flat record with nothing of a round is an epoch with no rounds.
     pub(crate) fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
         self.header.validate()?;
-        let has_cards = self.round.length() > 0;
-        if has_cards || self.is_round() {
-            self.round.validate()?;
-            let entry = batch.put(&self.round)?;
-            batch.add(self.header, vec![entry])
-        } else {
-            batch.add(self.header, Vec::new())
+        if self.round.length() == 0 && !self.is_round() {
+            return batch.add(self.header, Vec::new());
         }
+        self.round.validate()?;
+        let entry = batch.put(&self.round)?;
+        batch.add(self.header, vec![entry])
     }
 }
 

@@ -38,7 +38,7 @@ impl History {
             match input? {
                 Input::File { name, bytes, size } => reader.read(&name, bytes, size)?,
                 Input::Typed(flat) => reader.add_flat(*flat, 0)?,
-                Input::Unread(name) => reader.unread_files.push(name),
+                Input::Unread(name) => reader.history.unread_files.push(name),
             }
         }
         reader.finish()
@@ -74,7 +74,7 @@ impl Reader {
         let mut bytes = Hashed(bytes, self.hashes_inputs.then(Sha256::new));
         self.read_any(BufReader::with_capacity(1 << 16, decoded(&mut bytes)), size)
             .with_context(|| name.to_string())?;
-        if let Some((input, hash)) = self.inputs.last_mut().zip(bytes.1) {
+        if let Some((input, hash)) = self.history.inputs.last_mut().zip(bytes.1) {
             input.sha256 = Commitment::from_bytes(hash.finalize().to_vec());
         }
         Ok(())

@@ -12,7 +12,6 @@ use crate::text::Invalid;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use std::fmt;
 
 /// Called after each record, so that a long document need not wait in the batch.
 type AfterEach<'a> = &'a mut dyn FnMut(&mut Batch) -> Result<(), Invalid>;
@@ -35,7 +34,12 @@ pub(crate) fn parse(
         dialect => read_as(dialect),
     });
     let parser = parser.map_err(|(dialect, error)| {
-        let (batch, after_each) = (&mut batch.sibling(), &mut forget);
+        // The second parse only looks for the field, so its records are dropped as they come.
+        let after_each = &mut |batch: &mut Batch| {
+            *batch = batch.sibling();
+            Ok(())
+        };
+        let batch = &mut batch.sibling();
         let again = Records { batch, after_each, dialect, item: None };
         let error = JsonError::locate(error, text, again);
         let is_native =
@@ -54,11 +58,6 @@ pub(crate) fn parse(
         (at_line, counted) = (at_line + text[counted..start].matches('\n').count(), start);
         parse(value.get(), at_line, batch, after_each)?;
     }
-    Ok(())
-}
-
-fn forget(batch: &mut Batch) -> Result<(), Invalid> {
-    *batch = batch.sibling();
     Ok(())
 }
 
@@ -84,20 +83,15 @@ impl<'de> DeserializeSeed<'de> for Records<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        if self.item.is_some() {
-            deserializer.deserialize_map(self)
-        } else {
-            deserializer.deserialize_any(self)
+        match self.item {
+            Some(_) => deserializer.deserialize_map(self),
+            None => deserializer.deserialize_any(self),
         }
     }
 }
 
 impl<'de> Visitor<'de> for Records<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a record, which is a JSON object")
-    }
+    expecting!("a record, which is a JSON object" => ());
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         let Self { batch, after_each, dialect, .. } = self;

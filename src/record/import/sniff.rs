@@ -7,7 +7,6 @@ use crate::record::json::fields::BorrowedKey;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
-use std::fmt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Dialect {
@@ -103,11 +102,7 @@ impl<'de> DeserializeSeed<'de> for Scanner<'_> {
 }
 
 impl<'de> Visitor<'de> for Scanner<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a record")
-    }
+    expecting!("a record" => ());
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         list.next_element_seed(self).map(drop)

@@ -8,7 +8,7 @@ use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
 use crate::profile::Profile;
 use crate::record::json::errors::cause;
-use crate::record::json::fields::each_key;
+use crate::record::json::fields::{ObjectOf, RECIPE, each_key};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
@@ -17,7 +17,7 @@ use crate::record::{
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
 use serde::de::value::MapDeserializer;
-use serde::de::{self, MapAccess, Visitor};
+use serde::de::{self, MapAccess};
 use serde_json::value::RawValue;
 
 const PROFILE: &str = "stake";
@@ -44,17 +44,8 @@ pub struct ArchivedBet {
     state: Option<TableState>,
 }
 
-impl ArchivedBet {
-    /// Whether the keys read so far settle how `key` is to be read.
-    fn can_read(&self, key: &str) -> bool {
-        match key {
-            "type" | "store_id" | "stateBlackjack" => true,
-            "data" => self.is_wrapper,
-            _ => self.kind.is_some(),
-        }
-    }
-
-    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<(), A::Error> {
+impl Fields for ArchivedBet {
+    fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
         let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
@@ -85,36 +76,28 @@ impl ArchivedBet {
             "createdAt" => self.created_at = map.next_value()?,
             _ => drop(map.next_value::<Unread>()?),
         }
-        Ok(())
-    }
-}
-
-impl<'de> Deserialize<'de> for ArchivedBet {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
-}
-
-impl<'de> Visitor<'de> for ArchivedBet {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
+        Ok(true)
     }
 
     /// `type` decides how the other fields are read, so any that come before it are read last.
-    fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
+    fn read_all<'de, A: MapAccess<'de>>(&mut self, map: A) -> Result<(), A::Error> {
         let mut postponed: Vec<(String, &RawValue)> = Vec::new();
         each_key(map, |key, map| match self.can_read(key) {
-            true => self.read(key, map),
+            true => self.read(key, map).map(drop),
             false => map.next_value().map(|value| postponed.push((key.into(), value))),
         })?;
         let postponed = MapDeserializer::new(postponed.into_iter());
         let read = each_key(postponed, |key, map| {
             let place = |error| de::Error::custom(format!("{}: {}", quoted(key), cause(&error)));
-            self.read(key, map).map_err(place)
+            self.read(key, map).map(drop).map_err(place)
         });
-        read.map(|()| self).map_err(de::Error::custom)
+        read.map_err(de::Error::custom)
+    }
+}
+
+impl<'de> Deserialize<'de> for ArchivedBet {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(ObjectOf::default())
     }
 }
 
@@ -155,12 +138,10 @@ keywords! {
 
 /// Cards are numbered in the order of the profile's deck.
 fn card(Whole(number): Whole) -> Result<RecordedCard, Invalid> {
-    let card =
-        Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
-    card.map(RecordedCard::from).map_or_else(
-        || invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
-        Ok,
-    )
+    match Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize) {
+        Some(&card) => Ok(card.into()),
+        None => invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
+    }
 }
 
 impl ArchivedHand {
@@ -177,11 +158,8 @@ impl ArchivedHand {
     fn total(&self, cards: &[RecordedCard]) -> Option<u64> {
         let value = self.value.map(u64::from);
         let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
-        if self.has(ArchivedAction::Full) && (value.is_none() || !is_21()) {
-            Some(21)
-        } else {
-            value
-        }
+        let keeps_mark = self.has(ArchivedAction::Full) && (value.is_none() || !is_21());
+        if keeps_mark { Some(21) } else { value }
     }
 
     fn to_hand(&self) -> Result<HandRecord, Invalid> {
@@ -246,6 +224,15 @@ impl TableState {
 }
 
 impl ArchivedBet {
+    /// Whether the keys read so far settle how `key` is to be read.
+    fn can_read(&self, key: &str) -> bool {
+        match key {
+            "type" | "store_id" | "stateBlackjack" => true,
+            "data" => self.is_wrapper,
+            _ => self.kind.is_some(),
+        }
+    }
+
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
             return bet.add_to(batch);
@@ -256,12 +243,11 @@ impl ArchivedBet {
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
-                batch.count_other_bet();
+                batch.other_bets += 1;
                 return Ok(());
             }
             _ => invalid!(
-                "this is no bet of Stake's archive, whose own games have the type \"casino\". {}",
-                crate::record::json::fields::RECIPE
+                "this is no bet of Stake's archive, whose own games have the type \"casino\". {RECIPE}"
             ),
         }
         let (Some(Whole(nonce)), Some(_), Some(_)) =
@@ -303,7 +289,7 @@ impl ArchivedBet {
             None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
             None => {
                 header.other_nonces = Some(vec![nonce]);
-                batch.count_other_bet();
+                batch.other_bets += 1;
             }
         }
         batch.add(header, entries)

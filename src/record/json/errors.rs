@@ -35,6 +35,10 @@ pub fn cause(error: &serde_json::Error) -> String {
     }
 }
 
+pub fn over_limit<E: serde::de::Error>(what: &str, most: usize, unit: &str) -> E {
+    E::custom(format!("{what} is over the limit of {most} {unit}"))
+}
+
 pub struct JsonError {
     error: serde_json::Error,
     /// Such as `rounds[0].dealer`. Empty for an error at the top level.

@@ -7,7 +7,6 @@ use schemars::{Schema, json_schema};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use smallvec::SmallVec;
 use std::borrow::Cow;
-use std::fmt;
 use std::marker::PhantomData;
 
 /// Ends the message for a key or a file that may be a casino's own.
@@ -22,6 +21,14 @@ pub trait Fields: Default {
 
     /// Reads the value of `key`, and says whether the key is one of these fields.
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
+
+    fn read_all<'de, A: MapAccess<'de>>(&mut self, map: A) -> Result<(), A::Error> {
+        each_key(map, |key, map| match self.read(key, map)? {
+            true => Ok(()),
+            false => Err(unknown_key(key, Self::keys())),
+        })?;
+        self.validate().map_err(de::Error::custom)
+    }
 
     /// Refuses fields that make no sense together.
     fn validate(&self) -> Result<(), crate::text::Invalid> {
@@ -124,11 +131,7 @@ impl<'de> DeserializeSeed<'de> for BorrowedKey {
 }
 
 impl<'de> Visitor<'de> for BorrowedKey {
-    type Value = Cow<'de, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a key")
-    }
+    expecting!("a key" => Cow<'de, str>);
 
     fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Self::Value, E> {
         Ok(key.into())
@@ -147,15 +150,10 @@ pub fn each_key<'de, A: MapAccess<'de>>(
     let mut seen: SmallVec<[Cow<str>; 16]> = SmallVec::new();
     while let Some(key) = map.next_key_seed(BorrowedKey)? {
         if seen.contains(&key) {
-            return Err(de::Error::custom(format!(
-                "duplicate key {}; keep one of them",
-                quoted(&key)
-            )));
+            let key = quoted(&key);
+            return Err(de::Error::custom(format!("duplicate key {key}; keep one of them")));
         } else if seen.len() == limits::MAP_KEYS {
-            return Err(de::Error::custom(format!(
-                "an object is over the limit of {} keys",
-                limits::MAP_KEYS
-            )));
+            return Err(super::errors::over_limit("an object", limits::MAP_KEYS, "keys"));
         }
         read(&key, &mut map)?;
         seen.push(key);
@@ -164,13 +162,11 @@ pub fn each_key<'de, A: MapAccess<'de>>(
 }
 
 pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
-    E::custom(match slip_for(key, keys) {
-        Some(near) => format!("unknown key {}; did you mean \"{near}\"? {RECIPE}", quoted(key)),
-        None => format!(
-            "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",
-            quoted(key)
-        ),
-    })
+    let advice = match slip_for(key, keys) {
+        Some(near) => format!("did you mean \"{near}\"?"),
+        None => "move what needs no checking into \"extra\".".into(),
+    };
+    E::custom(format!("unknown key {}; {advice} {RECIPE}", quoted(key)))
 }
 
 #[derive(Default)]
@@ -185,49 +181,31 @@ impl<'de, T: Fields> DeserializeSeed<'de> for ObjectOf<T> {
 }
 
 impl<'de, T: Fields> Visitor<'de> for ObjectOf<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => T);
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         let mut fields = T::default();
-        fill(&mut fields, map)?;
+        fields.read_all(map)?;
         Ok(fields)
     }
 }
 
-/// Fields that are read where they will stay. The parser would move a large record several times.
+/// A record that is read straight into its box. Unboxed, a large one would be copied several times.
+#[derive(Default)]
 pub struct Boxed<T>(pub Box<T>);
 
 impl<'de, T: Fields> Deserialize<'de> for Boxed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Box::default()))
+        deserializer.deserialize_map(Self::default())
     }
 }
 
 impl<'de, T: Fields> Visitor<'de> for Boxed<T> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => Self);
 
     fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
-        fill(&mut *self.0, map)?;
-        Ok(self)
+        self.0.read_all(map).map(|()| self)
     }
-}
-
-fn fill<'de, T: Fields, A: MapAccess<'de>>(fields: &mut T, map: A) -> Result<(), A::Error> {
-    each_key(
-        map,
-        |key, map| {
-            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
-        },
-    )?;
-    fields.validate().map_err(de::Error::custom)
 }
 
 /// An object with any keys, each once, in the order written.
@@ -240,11 +218,7 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
 }
 
 impl<'de, V: Deserialize<'de>> Visitor<'de> for Unique<V> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => Self);
 
     fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
         each_key(map, |key, map| map.next_value().map(|value| self.0.push((key.into(), value))))?;

@@ -3,7 +3,6 @@
 use crate::record::{Parsed, limits};
 use crate::text::{Invalid, items_of};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
-use std::fmt;
 use std::marker::PhantomData;
 use std::str::FromStr;
 
@@ -17,15 +16,10 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
         let items = items_of(text).take(limits::LIST_ITEMS + 1);
         let items: Vec<T> = items.map(str::parse).collect::<Result<_, _>>()?;
         if items.len() > limits::LIST_ITEMS {
-            Err(too_long(limits::LIST_ITEMS))
-        } else {
-            Ok(Self(items))
+            invalid!("this list is over the limit of {} items", limits::LIST_ITEMS);
         }
+        Ok(Self(items))
     }
-}
-
-fn too_long(most: usize) -> Invalid {
-    Invalid(format!("this list is over the limit of {most} items"))
 }
 
 /// Collects a list without ever holding more than `most` items.
@@ -36,7 +30,7 @@ pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
     let mut items = Vec::with_capacity(4);
     while let Some(item) = list.next_element()? {
         if items.len() == most {
-            return Err(de::Error::custom(too_long(most)));
+            return Err(super::errors::over_limit("this list", most, "items"));
         }
         items.push(item);
     }
@@ -44,11 +38,7 @@ pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
 }
 
 impl<'de, T: FromStr<Err = Invalid>> Visitor<'de> for List<T> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
+    expecting!("a list" => Self);
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
         text.parse().map_err(E::custom)
@@ -81,11 +71,7 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MO
 }
 
 impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Few<T, MOST> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
+    expecting!("a list" => Self);
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
         at_most(MOST, list).map(Self)
@@ -110,11 +96,7 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> DeserializeSe
 }
 
 impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> Visitor<'de> for Each<T, F> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
+    expecting!("a list" => ());
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
         let mut at = 0;

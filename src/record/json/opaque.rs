@@ -1,7 +1,8 @@
 //! Values that nothing checks: those that are kept, and those that are passed over.
 
+use super::errors::{cause, over_limit};
 use super::fields::each_key;
-use crate::record::limits;
+use crate::record::limits::{FREE_TEXT_BYTES, NESTING};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
@@ -34,30 +35,27 @@ impl Display for OpaqueJson {
 
 impl Serialize for OpaqueJson {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::from_str::<&RawValue>(&self.0)
-            .map_err(serde::ser::Error::custom)?
-            .serialize(serializer)
+        let raw: &RawValue = serde_json::from_str(&self.0).map_err(serde::ser::Error::custom)?;
+        raw.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for OpaqueJson {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let raw: Box<str> = Box::<RawValue>::deserialize(deserializer)?.into();
-        if raw.len() > limits::FREE_TEXT_BYTES {
-            return Err(de::Error::custom(format!(
-                "this value is over the limit of {} bytes",
-                limits::FREE_TEXT_BYTES
-            )));
+        if raw.len() > FREE_TEXT_BYTES {
+            return Err(over_limit("this value", FREE_TEXT_BYTES, "bytes"));
         } else if !raw.starts_with(['{', '[']) {
             return Ok(Self(raw));
         }
         let checked = Unread::default().deserialize(&mut serde_json::Deserializer::from_str(&raw));
-        checked.map_err(|error| de::Error::custom(super::errors::cause(&error)))?;
+        checked.map_err(|error| de::Error::custom(cause(&error)))?;
         Ok(Self(raw.split(['\n', '\r']).map(|line| line.trim_matches([' ', '\t'])).collect()))
     }
 }
 
-/// A value that is passed over, but may still not repeat a key or nest without end.
+/// A value that is skipped, but is still refused if it repeats a key or nests too deeply.
+/// Readers name such a field `_user_id`, which serde's `camelCase` turns into `userId`.
 #[derive(Clone, Copy, Default)]
 pub struct Unread {
     depth: usize,
@@ -67,11 +65,8 @@ impl<'de> DeserializeSeed<'de> for Unread {
     type Value = Self;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
-        if self.depth > limits::NESTING {
-            return Err(de::Error::custom(format!(
-                "this value is over the limit of {} levels of nesting",
-                limits::NESTING
-            )));
+        if self.depth > NESTING {
+            return Err(over_limit("this value", NESTING, "levels of nesting"));
         }
         deserializer.deserialize_any(Self { depth: self.depth + 1 })
     }
@@ -88,11 +83,7 @@ macro_rules! pass_over {
 }
 
 impl<'de> Visitor<'de> for Unread {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("any value")
-    }
+    expecting!("any value" => Self);
 
     pass_over!(
         visit_bool(bool),

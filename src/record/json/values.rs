@@ -1,6 +1,8 @@
 //! How single values are read from JSON, written to it and described in its schema.
 
+use super::errors::{NEEDS_QUOTES, over_limit};
 use crate::core::{Card, ClientSeed, Commitment, Decks, RecordedCard, ServerSeed};
+use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
 use crate::record::limits::LABEL_BYTES;
@@ -27,11 +29,7 @@ impl<T: FromStr<Err: Display>> Parsed<T> {
     }
 
     fn scalar<E: de::Error>(self, text: &str) -> Result<T, E> {
-        if self.scalars {
-            self.visit_str(text)
-        } else {
-            Err(E::custom(super::errors::NEEDS_QUOTES))
-        }
+        if self.scalars { self.visit_str(text) } else { Err(E::custom(NEEDS_QUOTES)) }
     }
 }
 
@@ -57,11 +55,7 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
         // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused
         // as a whole number.
-        if value.abs() < 9e15 {
-            self.scalar(&value.to_string())
-        } else {
-            self.scalar(&format!("{value:e}"))
-        }
+        self.scalar(&if value.abs() < 9e15 { value.to_string() } else { format!("{value:e}") })
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {
@@ -86,6 +80,13 @@ pub fn typed(text: &str) -> serde_json::Value {
 
 /// Gives a type with `Display` and `FromStr` its JSON form and its schema.
 macro_rules! in_json {
+    (@read $type:ty, $scalars:expr) => {
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::record::Parsed::read(deserializer, $scalars)
+            }
+        }
+    };
     ($type:ty, scalars: $scalars:expr, $schema:tt) => {
         impl serde::Serialize for $type {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -93,11 +94,7 @@ macro_rules! in_json {
             }
         }
 
-        impl<'de> serde::Deserialize<'de> for $type {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                $crate::record::Parsed::read(deserializer, $scalars)
-            }
-        }
+        $crate::record::in_json!(@read $type, $scalars);
 
         impl schemars::JsonSchema for $type {
             fn schema_name() -> std::borrow::Cow<'static, str> {
@@ -116,7 +113,7 @@ pub(crate) use in_json;
 /// A rank, with a suit before it, after it or nowhere.
 pub(crate) const CARD: &str = "([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?(10|[2-9ATJQKatjqk])([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?";
 
-in_json!(Game, Action, Bet, Category, Check, Severity, Verdict);
+in_json!(Game, Action, Winner, Bet, Category, Check, Severity, Verdict);
 in_json!(RecordedCard, scalars: false, {
     "type": "string",
     "pattern": format!(r"^\s*{}\s*$", CARD),
@@ -159,11 +156,7 @@ impl FromStr for Whole {
     }
 }
 
-impl<'de> Deserialize<'de> for Whole {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Parsed::read(deserializer, true)
-    }
-}
+in_json!(@read Whole, true);
 
 /// True or false, in quotes or not.
 pub struct Truth(pub bool);
@@ -177,11 +170,7 @@ impl FromStr for Truth {
     }
 }
 
-impl<'de> Deserialize<'de> for Truth {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Parsed::read(deserializer, true)
-    }
-}
+in_json!(@read Truth, true);
 
 /// A short name, such as a currency or a phase. It is bounded because each epoch keeps a copy.
 pub struct Label(pub String);
@@ -196,9 +185,7 @@ impl<'de> Deserialize<'de> for Label {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Text::<String>(text) = Text::deserialize(deserializer)?;
         if text.len() > LABEL_BYTES {
-            return Err(de::Error::custom(format!(
-                "this name is over the limit of {LABEL_BYTES} bytes"
-            )));
+            return Err(over_limit("this name", LABEL_BYTES, "bytes"));
         }
         Ok(Self(text))
     }

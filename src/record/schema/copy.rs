@@ -2,7 +2,7 @@
 
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::Winner;
-use crate::game::{Amount, Fraction, Printed, decimal};
+use crate::game::{Amount, Printed, decimal};
 use crate::record::{BetName, Bets, Label, List, Net, OpaqueJson, Round, Wager, Whole};
 use crate::text::{Invalid, joined};
 use std::fmt::Display;
@@ -76,6 +76,10 @@ fn stakes(bets: &Bets) -> String {
 }
 
 impl RoundCopy {
+    pub(crate) fn of(source: &str) -> Self {
+        Self { of: Some(source.into()), ..Self::default() }
+    }
+
     /// A copy with no original could be checked against nothing.
     pub(crate) fn has_originals_in(&self, round: &Round) -> Result<(), Invalid> {
         let mut all = self.differences_in_deal(round).chain(self.differences_in_money(round));
@@ -91,15 +95,14 @@ impl RoundCopy {
     }
 
     pub fn differences_in_deal(&self, round: &Round) -> impl Iterator<Item = Difference> {
-        let same_cards = |one: &Vec<RecordedCard>, other: &Vec<RecordedCard>| one == other;
         let spell = |cards: &Vec<RecordedCard>| joined(cards, " ");
         [
             differ_in_text("id", (&self.id, &round.id)),
             differ_in_text("nonce", (&self.nonce, &round.nonce)),
             differ_in_text("client_seed", (&self.client_seed, &round.client_seed)),
             differ_in_text("commitment", (&self.commitment, &round.commitment)),
-            differ("player", (&self.player, &round.player), same_cards, spell),
-            differ("banker", (&self.banker, &round.banker), same_cards, spell),
+            differ("player", (&self.player, &round.player), Vec::eq, spell),
+            differ("banker", (&self.banker, &round.banker), Vec::eq, spell),
             differ_in_text("winner", (&self.winner, &round.winner)),
         ]
         .into_iter()
@@ -107,29 +110,21 @@ impl RoundCopy {
     }
 
     pub fn differences_in_money(&self, round: &Round) -> impl Iterator<Item = Difference> {
+        let same_stakes = |one: &Bets, other: &Bets| stakes(one) == stakes(other);
+        let same_name = |one: &String, other: &String| one.eq_ignore_ascii_case(other);
         let amounts = |field, both| differ(field, both, Amount::is_same_as, Amount::to_string);
         let printed = |field, copy: Option<&Printed>, own: Option<&Printed>| {
             let [copy, own] = [copy, own].map(|printed| printed.map(|it| it.amount.clone()));
             differ(field, (&copy, &own), Amount::is_same_as, Amount::to_string)
         };
         [
-            differ(
-                "bets",
-                (&self.bets, &round.bets),
-                |one, other| stakes(one) == stakes(other),
-                stakes,
-            ),
+            differ("bets", (&self.bets, &round.bets), same_stakes, stakes),
             amounts("wagered", (&self.wagered, &round.wagered)),
             amounts("payout", (&self.payout, &round.payout)),
             self.difference_in_net(round),
             printed("multiplier", self.multiplier.as_ref(), round.multiplier.as_ref()),
             printed("balance", self.balance.as_deref(), round.balance.as_deref()),
-            differ(
-                "currency",
-                (&self.currency, &round.currency),
-                |one, other| one.eq_ignore_ascii_case(other),
-                String::clone,
-            ),
+            differ("currency", (&self.currency, &round.currency), same_name, String::clone),
         ]
         .into_iter()
         .flatten()
@@ -140,11 +135,7 @@ impl RoundCopy {
         if own.is_some_and(|(wagered, payout)| net.is_between(wagered, payout)) {
             return None;
         }
-        let own: Option<Fraction> = own.map(|(wagered, payout)| payout.meant() - wagered.meant());
-        Some(Difference {
-            field: "net",
-            copy: net.amount().to_string(),
-            own: own.as_ref().map(decimal),
-        })
+        let own = own.map(|(wagered, payout)| decimal(&(payout.meant() - wagered.meant())));
+        Some(Difference { field: "net", copy: net.amount().to_string(), own })
     }
 }

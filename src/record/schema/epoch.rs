@@ -3,7 +3,7 @@
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, PublicInputs, ServerSeed};
 use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
-use crate::record::json::amounts::spelling;
+use crate::record::json::amounts::read_spelling;
 use crate::record::json::values::{Truth, in_json};
 use crate::record::{Label, OpaqueJson, Unique, Whole, limits, typed};
 use crate::settings::{Declared, Table};
@@ -142,11 +142,10 @@ keywords! {
 in_json!(Format);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
-    if header.gaps().len() > limits::GAPS {
-        invalid!("gaps: this list is over the limit of {} items", limits::GAPS);
-    }
-    if header.doubts().len() > limits::GAPS {
-        invalid!("doubts: this list is over the limit of {} items", limits::GAPS);
+    for (list, length) in [("gaps", header.gaps().len()), ("doubts", header.doubts().len())] {
+        if length > limits::GAPS {
+            invalid!("{list}: this list is over the limit of {} items", limits::GAPS);
+        }
     }
     let gaps = header.gaps().iter().map(|gap| (gap.first_nonce, gap.last_nonce));
     for (first, last) in gaps.chain(header.first_nonce.zip(header.last_nonce)) {
@@ -163,10 +162,8 @@ impl Header {
     }
 
     pub fn public(&self) -> PublicInputs {
-        PublicInputs {
-            client: self.client_seed.clone(),
-            inputs: self.inputs.clone().unwrap_or_default(),
-        }
+        let inputs = self.inputs.clone().unwrap_or_default();
+        PublicInputs { client: self.client_seed.clone(), inputs }
     }
 
     pub fn other_nonces(&self) -> &[Nonce] {
@@ -239,26 +236,19 @@ impl Declarations {
             if raw.get().starts_with('{') && key.matches('.').count() < 2 {
                 self.read(&format!("{key}."), serde_json::from_str(raw.get()).map_err(invalid)?)?;
             } else {
-                self.insert(&key, &spelling(raw).map_err(invalid)?.0)?;
+                self.insert(&key, &read_spelling(&**raw).map_err(invalid)?.0)?;
             }
         }
         Ok(())
     }
 
-    fn deserialize_under<'de, D: Deserializer<'de>>(
-        prefix: &str,
-        deserializer: D,
-    ) -> Result<Self, D::Error> {
+    fn read_under<'de, D: Deserializer<'de>>(prefix: &str, json: D) -> Result<Self, D::Error> {
         let mut declarations = Self::default();
-        declarations.read(prefix, Unique::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        declarations.read(prefix, Unique::deserialize(json)?).map_err(de::Error::custom)?;
         Ok(declarations)
     }
 
-    fn serialize_under<S: Serializer>(
-        &self,
-        prefix: &str,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
+    fn write_under<S: Serializer>(&self, prefix: &str, serializer: S) -> Result<S::Ok, S::Error> {
         let name = |key: &Key| key.to_string().trim_start_matches(prefix).to_string();
         serializer.collect_map(self.0.iter().map(|(key, value)| (name(key), typed(value))))
     }
@@ -266,13 +256,13 @@ impl Declarations {
 
 impl Serialize for Declarations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize_under("", serializer)
+        self.write_under("", serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Declarations {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::deserialize_under("", deserializer)
+        Self::read_under("", deserializer)
     }
 }
 
@@ -282,13 +272,13 @@ pub struct Prices(pub Declarations);
 
 impl Serialize for Prices {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize_under("pays.", serializer)
+        self.0.write_under("pays.", serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Prices {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Declarations::deserialize_under("pays.", deserializer).map(Self)
+        Declarations::read_under("pays.", deserializer).map(Self)
     }
 }
 
@@ -309,15 +299,11 @@ impl FromStr for Percent {
 
     /// Takes `99.52%`, and without the sign `99.52` or `0.9952`. A bare `0.48` is more likely an edge than a return.
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let number = text
-            .trim()
-            .trim_end_matches('%')
-            .replace(',', ".")
-            .parse::<Amount>()
-            .map(|amount| amount.value);
-        let is_percent = |number: &Fraction| text.contains('%') || *number > Fraction::from(2);
-        let share = number
-            .map(|number| if is_percent(&number) { number / Fraction::from(100) } else { number });
+        let number = text.trim().trim_end_matches('%').replace(',', ".").parse::<Amount>();
+        let share = number.map(|Amount { value, .. }| {
+            let is_percent = text.contains('%') || value > Fraction::from(2);
+            if is_percent { value / Fraction::from(100) } else { value }
+        });
         let least = if text.contains('%') { fraction(1, 10_u8) } else { fraction(3, 4_u8) };
         match share {
             Ok(share) if share >= least && share <= Fraction::from(2) => Ok(Self(share)),

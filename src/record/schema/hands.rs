@@ -10,7 +10,6 @@ use crate::record::{Fields, List, Reported, Whole, limits};
 use crate::text::Invalid;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
-use std::fmt;
 use std::str::FromStr;
 
 pub(crate) const BETWEEN_HANDS: [char; 2] = ['|', '/'];
@@ -60,10 +59,8 @@ impl FromStr for Hands {
                 "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
             );
         }
-        text.split(BETWEEN_HANDS)
-            .map(|cards| cards.parse().and_then(AnyHand::of).map(|hand| hand.0))
-            .collect::<Result<_, _>>()
-            .map(Self)
+        let hand = |cards: &str| Ok(AnyHand::of(cards.parse()?)?.0);
+        text.split(BETWEEN_HANDS).map(hand).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -83,11 +80,7 @@ impl<'de> Deserialize<'de> for AnyHand {
 }
 
 impl<'de> Visitor<'de> for AnyHand {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a hand such as {\"cards\": [\"7H\", \"9H\"]}")
-    }
+    expecting!("a hand such as {\"cards\": [\"7H\", \"9H\"]}" => Self);
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self, A::Error> {
         ObjectOf::default().visit_map(map).map(Self)
@@ -105,11 +98,7 @@ impl<'de> Deserialize<'de> for Hands {
 }
 
 impl<'de> Visitor<'de> for Hands {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of hands")
-    }
+    expecting!("a list of hands" => Self);
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
         text.parse().map_err(E::custom)

@@ -3,29 +3,19 @@
 use crate::core::Inputs;
 use crate::record::{Text, Unique, limits};
 use crate::text::{Invalid, quoted};
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
-use std::borrow::Cow;
 
 impl Inputs {
     pub fn insert(&mut self, name: &str, value: &str) -> Result<(), Invalid> {
-        if name.len() > limits::LABEL_BYTES || value.len() > limits::INPUT_BYTES {
-            invalid!(
-                "the input {} is over the limit of {} bytes",
-                quoted(name),
-                limits::INPUT_BYTES
-            );
+        let most = limits::INPUT_BYTES;
+        if name.len() > limits::LABEL_BYTES || value.len() > most {
+            invalid!("the input {} is over the limit of {most} bytes", quoted(name));
+        } else if self.0.insert(name.into(), value.into()).is_some_and(|earlier| earlier != value) {
+            invalid!("the input {} is given twice, with different values; keep one", quoted(name));
         }
-        match self.0.insert(name.into(), value.into()) {
-            Some(earlier) if earlier != value => {
-                invalid!(
-                    "the input {} is given twice, with different values; keep one",
-                    quoted(name)
-                )
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }
 
@@ -44,15 +34,5 @@ impl<'de> Deserialize<'de> for Inputs {
             }
         }
         Ok(inputs)
-    }
-}
-
-impl JsonSchema for Inputs {
-    fn schema_name() -> Cow<'static, str> {
-        "Inputs".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "object", "additionalProperties": { "type": ["string", "integer", "null"] } })
     }
 }

@@ -1,7 +1,7 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
 use super::request::DecisionList;
-use crate::core::RecordedCard;
+use crate::core::{Inputs, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
@@ -65,6 +65,9 @@ described! {
     Truth as "Truth": |_| json_schema!({
         "enum": [true, false, 0, 1, "true", "false", "yes", "no", "0", "1"],
     });
+    Inputs as "Inputs": |_| json_schema!({
+        "type": "object", "additionalProperties": { "type": ["string", "integer", "null"] },
+    });
     Label as "Label": |_| json_schema!({ "type": ["string", "number"], "maxLength": 256 });
     List<RecordedCard> as "Cards": |generator| list::<RecordedCard>(CARD, generator);
     List<Action> as "Actions": |generator| list::<Action>(&any_of(Action::WORDS), generator);
@@ -97,10 +100,8 @@ pub fn record_schema() -> Schema {
     };
     let mut definitions = generator.take_definitions(true);
     definitions.insert("EpochRecord".into(), header_with("An epoch and its rounds.", &rounds));
-    definitions.insert(
-        "RoundRecord".into(),
-        header_with("One round and its epoch, in one flat object.", &round["properties"]),
-    );
+    let flat = header_with("One round and its epoch, in one flat object.", &round["properties"]);
+    definitions.insert("RoundRecord".into(), flat);
     let records =
         [json!({ "$ref": "#/$defs/EpochRecord" }), json!({ "$ref": "#/$defs/RoundRecord" })];
     json_schema!({

@@ -1,11 +1,10 @@
 //! A profit or a loss.
 
 use crate::game::{Amount, Fraction, Printed};
-use crate::record::json::amounts::spelling;
+use crate::record::json::amounts::read_spelling;
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
 
 /// An amount that may be negative.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
@@ -45,8 +44,7 @@ impl Serialize for Net {
 
 impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
+        let (text, is_number) = read_spelling(deserializer)?;
         let digits = text.trim().strip_prefix('-');
         let mut size: Printed = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
         size.amount.is_number = is_number;

@@ -95,12 +95,9 @@ packed!(
         Some(RecordedCard { rank: Rank::new(byte >> 3)?, suit })
     }
 );
-packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |(
-    amount,
-    decimals,
-)| Some(
-    Printed { amount, decimals }
-));
+packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |parts| {
+    Some(Printed { amount: parts.0, decimals: parts.1 })
+});
 
 impl BorshSerialize for Amount {
     fn serialize<W: Write>(&self, bytes: &mut W) -> io::Result<()> {

@@ -1,6 +1,5 @@
 //! Results, as a record states them.
 
-use crate::game::baccarat::Winner;
 use crate::game::blackjack::Outcome;
 use crate::record::in_json;
 
@@ -18,7 +17,7 @@ keywords! {
     }
 }
 
-in_json!(Reported, Winner);
+in_json!(Reported);
 
 impl Reported {
     pub fn fits(self, outcome: Outcome) -> bool {

@@ -268,23 +268,20 @@ impl Round {
         self.payout.is_some() || self.net.is_some()
     }
 
-    pub fn gives_payout(&self) -> bool {
-        let hands_do =
-            self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some());
-        self.gives_total() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
+    fn gives_hand_payout(&self) -> bool {
+        self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
     }
 
-    /// Whether it gives a payout that only a finished round can have.
+    pub fn gives_payout(&self) -> bool {
+        let gives_bet_payout = self.bets().any(|(_, wager)| wager.payout.is_some());
+        self.gives_total() || self.gives_hand_payout() || gives_bet_payout
+    }
+
+    /// Whether the record gives a payout that only a finished round can have.
     pub fn is_settled(&self) -> bool {
         // Blackjack's side bets may be paid as soon as the cards are out.
-        let is_paid_at_the_end =
-            |(name, wager): &(BetName, Wager)| match name.known().map(Bet::game) {
-                Some(Game::Baccarat) => wager.payout.is_some(),
-                Some(Game::Blackjack) | None => false,
-            };
-        self.gives_total()
-            || self.multiplier.is_some()
-            || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
-            || self.bets().any(is_paid_at_the_end)
+        let is_baccarat = |name: &BetName| name.known().map(Bet::game) == Some(Game::Baccarat);
+        let is_paid = self.bets().any(|(name, wager)| is_baccarat(name) && wager.payout.is_some());
+        self.gives_total() || self.multiplier.is_some() || self.gives_hand_payout() || is_paid
     }
 }

@@ -41,11 +41,8 @@ pub struct SiteGame {
     multiplier: Option<Printed>,
     fairness: Fairness,
     created_at: Option<OpaqueJson>,
-    #[serde(rename = "id")]
     _id: Option<Unread>,
-    #[serde(rename = "publicId")]
     _public_id: Option<Unread>,
-    #[serde(rename = "settledAt")]
     _settled_at: Option<Unread>,
 }
 
@@ -96,19 +93,16 @@ pub struct HousebetsRound {
     payout: Option<Amount>,
     outcome: Option<Winner>,
     balance: Option<Box<Printed>>,
-    #[serde(rename = "at")]
     _at: Option<Unread>,
-    #[serde(rename = "idx")]
     _idx: Option<Unread>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct BetRequest {
     amount: Option<Amount>,
     bets: Option<Few<BetSpot>>,
     currency: Option<Label>,
-    #[serde(rename = "generation")]
     _generation: Option<Unread>,
 }
 
@@ -128,27 +122,27 @@ struct LedgerEntry {
     payout: Option<Amount>,
     delta: Option<Net>,
     balance: Option<Box<Printed>>,
-    #[serde(rename = "settledAt")]
     _settled_at: Option<Unread>,
 }
 
+pub struct SiteRound {
+    pub round: Round,
+    pub is_in_play: bool,
+}
+
 fn check_version(version: Option<&str>) -> Result<(), Invalid> {
-    match version {
-        None | Some(VERSION) => Ok(()),
-        Some(other) => {
-            invalid!("the fairness version is {}, and only {VERSION} is known", quoted(other))
-        }
+    if let Some(other) = version.filter(|&version| version != VERSION) {
+        invalid!("the fairness version is {}, and only {VERSION} is known", quoted(other));
     }
+    Ok(())
 }
 
 /// The spots have our names, in camel case.
 fn bets(Few(spots): Few<BetSpot>) -> Result<Option<Bets>, Invalid> {
     let named = |BetSpot { spot: Label(name), amount, result, payout }| {
-        let is_it = |bet: &&Bet| bet.word().replace('_', "").eq_ignore_ascii_case(&name);
-        let name = Bet::ALL
-            .iter()
-            .find(is_it)
-            .map_or(BetName::Other(name.clone()), |&bet| BetName::Known(bet));
+        let is_named = |bet: &Bet| bet.word().replace('_', "").eq_ignore_ascii_case(&name);
+        let known = Bet::ALL.iter().copied().find(is_named);
+        let name = known.map_or(BetName::Other(name), BetName::Known);
         (name, Wager { stake: Some(amount), result, payout, ..Wager::default() })
     };
     Bets::new(spots.into_iter().map(named).collect())
@@ -165,23 +159,14 @@ fn cards(Few(numbers): Few<Whole>) -> Result<Vec<RecordedCard>, Invalid> {
 }
 
 impl SiteGame {
-    pub fn is_in_play(&self) -> bool {
-        self.active == Some(true)
-    }
-
-    pub fn into_round(self) -> Result<Round, Invalid> {
+    pub fn into_round(self) -> Result<SiteRound, Invalid> {
         check_version(self.fairness.version.as_deref())?;
         let numbered = |Numbered { player, banker }| -> Result<_, Invalid> {
             let (player, banker) = (Some(cards(player)?), Some(cards(banker)?));
-            Ok(vec![RoundCopy {
-                of: Some("numbered cards".into()),
-                player,
-                banker,
-                ..RoundCopy::default()
-            }])
+            Ok(vec![RoundCopy { player, banker, ..RoundCopy::of("numbered cards") }])
         };
         let total = |hand: &Option<SiteHand>| hand.as_ref()?.total.map(u64::from);
-        Ok(Round {
+        let round = Round {
             id: self.round_id,
             time: self.created_at,
             nonce: Some(self.fairness.nonce.0),
@@ -210,26 +195,22 @@ impl SiteGame {
             currency: self.currency.map(String::from),
             copies: self.cards.map(numbered).transpose()?,
             ..Round::default()
-        })
+        };
+        Ok(SiteRound { round, is_in_play: self.active == Some(true) })
     }
 }
 
 impl HousebetsRound {
-    pub fn is_in_play(&self) -> bool {
-        self.response.game.is_in_play()
-    }
-
-    pub fn into_round(self) -> Result<Round, Invalid> {
+    pub fn into_round(self) -> Result<SiteRound, Invalid> {
         check_version(self.fairness_version.as_deref())?;
-        let copy_of = |whose: &str| RoundCopy { of: Some(whose.into()), ..RoundCopy::default() };
-        let game = self.response.game.into_round()?;
+        let SiteRound { round: game, is_in_play } = self.response.game.into_round()?;
         let mut copies = game.copies().to_vec();
         if let Some(request) = self.request {
             copies.push(RoundCopy {
                 wagered: request.amount,
                 bets: request.bets.map(bets).transpose()?.flatten(),
                 currency: request.currency.map(String::from),
-                ..copy_of("request")
+                ..RoundCopy::of("request")
             });
         }
         if let Some(ledger) = self.response.round {
@@ -239,7 +220,7 @@ impl HousebetsRound {
                 payout: ledger.payout,
                 net: ledger.delta,
                 balance: ledger.balance,
-                ..copy_of("ledger")
+                ..RoundCopy::of("ledger")
             });
         }
         copies.push(RoundCopy {
@@ -251,12 +232,13 @@ impl HousebetsRound {
             payout: self.payout,
             winner: self.outcome,
             balance: self.balance,
-            ..copy_of("recorder")
+            ..RoundCopy::of("recorder")
         });
         copies.iter().try_for_each(RoundCopy::validate)?;
         let balance =
             self.response.balance.or_else(|| copies.iter().find_map(|copy| copy.balance.clone()));
         let phase = self.phase.map(String::from);
-        Ok(Round { copies: Some(copies), balance, phase, ..game })
+        let round = Round { copies: Some(copies), balance, phase, ..game };
+        Ok(SiteRound { round, is_in_play })
     }
 }

@@ -8,10 +8,10 @@ use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Game;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Announced, Batch, Fields, Header, Label, OpaqueJson, RetiredSeed, Round, RoundIndex, Whole,
+    Announced, Batch, Fields, Header, Label, OpaqueJson, RetiredSeed, RoundIndex, Whole,
 };
 use crate::text::{Invalid, quoted};
-use game::{HousebetsRound, SiteGame};
+use game::{HousebetsRound, SiteGame, SiteRound};
 use serde::Deserialize;
 
 const SCHEMA: &str = "housebets-baccarat-capture-v1";
@@ -74,17 +74,12 @@ struct HousebetsSeeds {
     next_client_seed: Option<ClientSeed>,
     #[serde(alias = "at")]
     rotated_at: Option<OpaqueJson>,
-    #[serde(rename = "seedId")]
     _seed_id: Option<Unread>,
-    #[serde(rename = "serverPairIdAtRotation")]
-    _pair_id: Option<Unread>,
-    #[serde(rename = "nonceAtRecord")]
+    _server_pair_id_at_rotation: Option<Unread>,
     _nonce_at_record: Option<Unread>,
-    #[serde(rename = "clientSeedDrawnAfterCommitment")]
-    _drawn_after: Option<Unread>,
-    #[serde(rename = "commitmentValid", alias = "commitVerified")]
+    _client_seed_drawn_after_commitment: Option<Unread>,
+    #[serde(alias = "commitVerified")]
     _commitment_valid: Option<Unread>,
-    #[serde(rename = "chainLinkOk")]
     _chain_link_ok: Option<Unread>,
 }
 
@@ -97,6 +92,8 @@ impl HousebetsSeeds {
         let first = self.nonce_start.map_or(FIRST_NONCE, |Whole(start)| start.max(FIRST_NONCE));
         let by_count = self.rounds.map(|Whole(count)| (first - 1).saturating_add(count));
         let ends = [self.nonce_end, self.server_nonce_at_rotation].map(|end| end.map(u64::from));
+        // The highest of the three, so that no round which one of them counts can go missing.
+        let last = ends.into_iter().chain([by_count]).flatten().max();
         Header {
             epoch: self.epoch.map(u64::from),
             server_seed: self.revealed_server_seed.clone(),
@@ -104,13 +101,7 @@ impl HousebetsSeeds {
             next_commitment: self.hashed_next_server_seed.clone(),
             client_seed: self.client_seed.clone(),
             first_nonce: Some(first).filter(|&first| first > FIRST_NONCE),
-            // The highest of the three, so that no round which one of them counts can go missing.
-            last_nonce: ends
-                .into_iter()
-                .chain([by_count])
-                .flatten()
-                .max()
-                .filter(|&last| last >= first),
+            last_nonce: last.filter(|&last| last >= first),
             time: self.rotated_at.clone(),
             revealed_at: self.rotated_at.clone(),
             ..blank_header()
@@ -118,56 +109,36 @@ impl HousebetsSeeds {
     }
 }
 
-/// The rounds of one commitment.
-struct SeedPairRounds {
-    header: Header,
-    entries: Vec<RoundIndex>,
-}
+/// Each seed pair's header, and its rounds.
+#[derive(Default)]
+struct SeedPairs(Vec<(Header, Vec<RoundIndex>)>);
 
-/// Files the round under the commitment that the site's own answer names.
-fn file(
-    round: &Round,
-    is_in_play: bool,
-    pairs: &mut Vec<SeedPairRounds>,
-    batch: &mut Batch,
-) -> Result<(), Invalid> {
-    let at = pairs
-        .iter()
-        .rposition(|pair| pair.header.commitment == round.commitment)
-        .unwrap_or_else(|| {
+impl SeedPairs {
+    /// Adds the round to the pair whose commitment the site's own response names.
+    fn add(&mut self, game: SiteRound, batch: &mut Batch) -> Result<(), Invalid> {
+        let SiteRound { round, is_in_play } = game;
+        let known = self.0.iter().rposition(|(header, _)| header.commitment == round.commitment);
+        let at = known.unwrap_or_else(|| {
             let (commitment, client_seed) = (round.commitment.clone(), round.client_seed.clone());
-            pairs.push(SeedPairRounds {
-                header: Header { commitment, client_seed, ..blank_header() },
-                entries: Vec::new(),
-            });
-            pairs.len() - 1
+            self.0.push((Header { commitment, client_seed, ..blank_header() }, Vec::new()));
+            self.0.len() - 1
         });
-    if is_in_play {
-        pairs[at].header.unread_nonces.get_or_insert_default().extend(round.nonce);
-    } else {
-        round.validate()?;
-        pairs[at].entries.push(batch.put(round)?);
+        let (header, entries) = &mut self.0[at];
+        if is_in_play {
+            header.unread_nonces.get_or_insert_default().extend(round.nonce);
+        } else {
+            round.validate()?;
+            entries.push(batch.put(&round)?);
+        }
+        Ok(())
     }
-    Ok(())
-}
-
-fn file_games(
-    games: Vec<SiteGame>,
-    pairs: &mut Vec<SeedPairRounds>,
-    batch: &mut Batch,
-) -> Result<(), Invalid> {
-    for game in games {
-        let is_in_play = game.is_in_play();
-        file(&game.into_round()?, is_in_play, pairs, batch)?;
-    }
-    Ok(())
 }
 
 impl BetHistory {
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
-        let mut pairs = Vec::new();
-        file_games(self.history, &mut pairs, batch)?;
-        pairs.into_iter().try_for_each(|pair| batch.add(pair.header, pair.entries))
+        let mut pairs = SeedPairs::default();
+        self.history.into_iter().try_for_each(|game| pairs.add(game.into_round()?, batch))?;
+        pairs.0.into_iter().try_for_each(|(header, entries)| batch.add(header, entries))
     }
 }
 
@@ -182,26 +153,24 @@ impl HousebetsCapture {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
         }
         let PostCapture { active_pair, history } = meta.post_capture.unwrap_or_default();
-        let mut pairs: Vec<SeedPairRounds> = seeds
-            .iter()
-            .map(|seed| SeedPairRounds { header: seed.header(), entries: Vec::new() })
-            .collect();
+        let mut pairs = SeedPairs(seeds.iter().map(|seed| (seed.header(), Vec::new())).collect());
         for (at, row) in rounds.into_iter().enumerate() {
-            let is_in_play = row.is_in_play();
-            let filed =
-                row.into_round().and_then(|round| file(&round, is_in_play, &mut pairs, batch));
-            filed.or_else(|cause| invalid!("rounds[{at}]: {cause}"))?;
+            let added = row.into_round().and_then(|round| pairs.add(round, batch));
+            added.or_else(|cause| invalid!("rounds[{at}]: {cause}"))?;
         }
-        file_games(history.map_or(Vec::new(), |history| history.history), &mut pairs, batch)?;
+        for game in history.into_iter().flat_map(|history| history.history) {
+            pairs.add(game.into_round()?, batch)?;
+        }
 
         let announced = Announced {
             capture: meta.created_at.map(String::from),
             epochs: meta.epochs.map(u64::from),
             rounds: meta.total_rounds.map(u64::from),
         };
-        let mut previous = pre_capture.map(|seed| retired(seed, pairs.first()));
+        let mut previous =
+            pre_capture.map(|seed| retired(seed, pairs.0.first().map(|pair| &pair.0)));
         let afterthoughts = second_opinions(&seeds, active_pair, announced.epochs);
-        for SeedPairRounds { header, entries } in pairs {
+        for (header, entries) in pairs.0 {
             let announced = Some(Box::new(announced.clone()));
             batch.add(Header { announced, previous: previous.take(), ..header }, entries)?;
         }
@@ -209,9 +178,9 @@ impl HousebetsCapture {
     }
 }
 
-fn retired(seed: HousebetsSeeds, first: Option<&SeedPairRounds>) -> Box<RetiredSeed> {
+fn retired(seed: HousebetsSeeds, first: Option<&Header>) -> Box<RetiredSeed> {
     // An excerpt may lack the epoch that was promised.
-    let is_followed = first.is_some_and(|pair| pair.header.epoch.is_none_or(|number| number == 0));
+    let is_followed = first.is_some_and(|header| header.epoch.is_none_or(|number| number == 0));
     Box::new(RetiredSeed {
         server_seed: seed.revealed_server_seed,
         commitment: Some(seed.hashed_server_seed),

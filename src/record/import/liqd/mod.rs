@@ -79,13 +79,11 @@ struct Payout {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SavedCounts {
     bets: Option<Whole>,
     seeds: Option<Whole>,
-    #[serde(rename = "savedAt")]
     _saved_at: Option<Unread>,
-    #[serde(rename = "status")]
     _status: Option<Unread>,
 }
 
@@ -102,11 +100,8 @@ struct LiqdSeeds {
     client_seed: Option<ClientSeed>,
     nonce_start: Option<Whole>,
     nonce_end: Option<Whole>,
-    #[serde(rename = "nonce")]
     _nonce: Option<Unread>,
-    #[serde(rename = "commitVerified")]
     _commit_verified: Option<Unread>,
-    #[serde(rename = "chainLinkOk")]
     _chain_link_ok: Option<Unread>,
 }
 
@@ -186,18 +181,14 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
                 client_seed: round.client_seed.clone(),
                 ..Header::default()
             };
-            rounds
-                .entry(number)
-                .or_insert_with(|| (Vec::new(), own_seeds()))
-                .0
-                .push(batch.put(&round)?);
+            let (entries, _) = rounds.entry(number).or_insert_with(|| (Vec::new(), own_seeds()));
+            entries.push(batch.put(&round)?);
             Ok(())
         })),
-        _ => map.next_value::<IgnoredAny>().and(Err(de::Error::custom(unknown(
-            "key",
-            key,
-            &["meta", "seeds", "bets"],
-        )))),
+        _ => {
+            map.next_value::<IgnoredAny>()?;
+            Err(de::Error::custom(unknown("key", key, &["meta", "seeds", "bets"])))
+        }
     })?;
     let mut epochs = Vec::new();
     for seed in seeds {
@@ -230,9 +221,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
         // Captures count from 0 or from 1. An excerpt may lack the epoch that was promised.
         let is_first = number == 0 || (number == 1 && !is_excerpt);
         if !is_first && let Some(previous) = &mut header.previous {
-            previous
-                .next_commitment
-                .take_if(|promised| Some(&*promised) != header.commitment.as_ref());
+            previous.next_commitment.take_if(|next| Some(&*next) != header.commitment.as_ref());
         }
         header.validate().and_then(|()| batch.add(header, entries)).map_err(de::Error::custom)?;
     }

@@ -32,11 +32,8 @@ pub struct LiqdRound {
     side_funded: Option<SideBets<Option<bool>>>,
     side_returned: Option<SideBets<Option<bool>>>,
     winning_amount: Option<Amount>,
-    #[serde(rename = "serverSeedId")]
     _server_seed_id: Option<Unread>,
-    #[serde(rename = "localSequence")]
     _local_sequence: Option<Unread>,
-    #[serde(rename = "verified")]
     _verified: Option<Unread>,
 }
 
@@ -73,13 +70,9 @@ struct SideBet {
     exchange_rate: Option<Amount>,
     fiat_bet_amount: Option<Amount>,
     fiat_winning_amount: Option<Amount>,
-    #[serde(rename = "id")]
     _id: Option<Unread>,
-    #[serde(rename = "fiatCurrency")]
     _fiat_currency: Option<Unread>,
-    #[serde(rename = "createdAt")]
     _created_at: Option<Unread>,
-    #[serde(rename = "updatedAt")]
     _updated_at: Option<Unread>,
 }
 
@@ -140,38 +133,26 @@ impl FromStr for Token {
     }
 }
 
+const GAME_RESULTS: [(&str, Category); 10] = [
+    ("NO_PAIR", Category::Lose),
+    ("NO_MATCH", Category::Lose),
+    ("PERFECT_PAIR", Category::Perfect),
+    ("COLORED_PAIR", Category::Colored),
+    ("MIXED_PAIR", Category::Mixed),
+    ("SUITED_THREE_OF_A_KIND", Category::SuitedTrips),
+    ("STRAIGHT_FLUSH", Category::StraightFlush),
+    ("THREE_OF_A_KIND", Category::Trips),
+    ("STRAIGHT", Category::Straight),
+    ("FLUSH", Category::Flush),
+];
+
 struct GameResult(Category);
 
 impl FromStr for GameResult {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        use Category::*;
-        const NAMES: [&str; 10] = [
-            "NO_PAIR",
-            "NO_MATCH",
-            "PERFECT_PAIR",
-            "COLORED_PAIR",
-            "MIXED_PAIR",
-            "SUITED_THREE_OF_A_KIND",
-            "STRAIGHT_FLUSH",
-            "THREE_OF_A_KIND",
-            "STRAIGHT",
-            "FLUSH",
-        ];
-        let categories = [
-            Lose,
-            Lose,
-            Perfect,
-            Colored,
-            Mixed,
-            SuitedTrips,
-            StraightFlush,
-            Trips,
-            Straight,
-            Flush,
-        ];
-        position_of(text, &NAMES).map(|at| Self(categories[at]))
+        position_of(text, &GAME_RESULTS.map(|(name, _)| name)).map(|at| Self(GAME_RESULTS[at].1))
     }
 }
 
@@ -196,10 +177,8 @@ impl<T: Default> SideBets<T> {
 
 impl SideBets<Option<bool>> {
     fn listed(self) -> Vec<Bet> {
-        self.each()
-            .into_iter()
-            .filter_map(|(bet, _, set)| (set == Some(true)).then_some(bet))
-            .collect()
+        let placed = self.each().into_iter().filter(|(.., is_set)| *is_set == Some(true));
+        placed.map(|(bet, ..)| bet).collect()
     }
 }
 
@@ -225,10 +204,8 @@ impl LiqdRound {
     pub fn into_round(self) -> Result<Round, Invalid> {
         let mut hands = Vec::new();
         for hand in self.player_hands.0 {
-            expect_kind(
-                hand.bet_type,
-                if hands.is_empty() { BetKind::Main } else { BetKind::Split },
-            )?;
+            let kind = if hands.is_empty() { BetKind::Main } else { BetKind::Split };
+            expect_kind(hand.bet_type, kind)?;
             hands.push(HandRecord {
                 cards: Some(cards(hand.cards)),
                 total: hand.points.map(u64::from),
@@ -241,12 +218,9 @@ impl LiqdRound {
         }
         let mut bets = Vec::new();
         for (bet, kind, record) in self.side_bets.unwrap_or_default().each() {
-            bets.extend(
-                record
-                    .map(|record| record.into_wager(kind))
-                    .transpose()?
-                    .map(|wager| (BetName::Known(bet), wager)),
-            );
+            if let Some(record) = record {
+                bets.push((BetName::Known(bet), record.into_wager(kind)?));
+            }
         }
         // The token "no-ins" only marks the offer. Whether insurance was taken shows in the bets.
         let is_insured = bets.first().is_some_and(|(name, _)| name.known() == Some(Bet::Insurance));
@@ -254,6 +228,8 @@ impl LiqdRound {
             if action == Action::NoInsurance && is_insured { Action::Insurance } else { action }
         };
         let actions: Vec<Action> = self.actions.0.into_iter().map(taken).collect();
+        let is_on_insurance = |it: &Action| matches!(it, Action::Insurance | Action::NoInsurance);
+        let dealer_points = self.dealer_points.map(u64::from);
         let round = Round {
             id: self.id,
             time: self.at,
@@ -262,15 +238,8 @@ impl LiqdRound {
             hands: Some(hands),
             dealer: Some(cards(self.dealer_hand)),
             // A round that is over at the deal has 0 here.
-            dealer_total: self
-                .dealer_points
-                .map(u64::from)
-                .filter(|&points| points > 0 || !actions.is_empty()),
-            insurance_offered: Some(
-                actions
-                    .iter()
-                    .any(|action| matches!(action, Action::Insurance | Action::NoInsurance)),
-            ),
+            dealer_total: dealer_points.filter(|&points| points > 0 || !actions.is_empty()),
+            insurance_offered: Some(actions.iter().any(is_on_insurance)),
             actions: Some(actions),
             bets: Bets::new(bets)?,
             payout: self.winning_amount,

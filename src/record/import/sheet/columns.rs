@@ -62,7 +62,7 @@ impl Reader {
         let is_there = |renaming: &&Renaming| {
             self.headings.iter().any(|heading| letters(heading) == letters(&renaming.heading))
         };
-        match self.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
+        match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
             Some(idle) if !self.headings.is_empty() => {
                 invalid!("{}: no sheet has the heading {}", Control::Column, quoted(&idle.heading))
             }

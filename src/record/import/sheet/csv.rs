@@ -43,7 +43,7 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
     }
     let top = String::from_utf8_lossy(start).replace("\r\n", "\n");
     let top: Vec<&str> = top.split(['\r', '\n']).take(TOP_ROWS).collect();
-    let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.supplied.columns)) else {
+    let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.history.supplied.columns)) else {
         bail!(
             "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
              nonce,hands,dealer. {} names a sheet's own headings. {RECIPE}",

@@ -69,7 +69,7 @@ impl<'a> Sheet<'a> {
         let header =
             &header[..header.iter().rposition(|cell| !cell.is_blank()).map_or(0, |at| at + 1)];
         refuse_too_many_columns(header.len())?;
-        let names = Names::new(&reader.supplied.columns);
+        let names = Names::new(&reader.history.supplied.columns);
         let headings = Heading::read_all(header, &names, |fault| faults.add(line, fault));
         reader.headings.extend(headings.iter().map(|heading| heading.text.clone()));
         Ok(Self { reader, rows: Rows::new(headings, mark), faults })

@@ -163,7 +163,7 @@ fn cell_of(value: &DataRef) -> SheetCell<'static> {
 
 /// Says whether the sheet is one of rounds.
 fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Result<bool> {
-    let names = Names::new(&reader.supplied.columns);
+    let names = Names::new(&reader.history.supplied.columns);
     let (mut top, mut has_cards) = (Vec::new(), false);
     each_row(workbook, name, |row| {
         has_cards |= row.texts().any(holds_cards);
@@ -183,7 +183,7 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
             "it has cards, which would go unchecked, but {NO_HEADER} {}",
             Control::Column
         );
-        reader.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
+        reader.history.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
         return Ok(false);
     };
     let (header, number) = (top[header_at].spread(0), top[header_at].number());
