@@ -1,6 +1,6 @@
 //! JSON-RPC with an adapter. Requests may overlap, and answers come in any order.
 
-use super::pace::{GLANCE, Pace};
+use super::pace::{POLL_INTERVAL, Pace};
 use super::process::{LONGEST_LINE, OutputLine, Process};
 use super::protocol::{Method, NO_SUCH_METHOD, REFUSED, TableAnswer, TableRequest};
 use super::secrets::Secrets;
@@ -102,7 +102,11 @@ impl Adapter {
                 TableAnswer::Done(result)
             }
         };
-        Ok(Reply { answer, took: line.came.duration_since(ticket.sent), bytes: line.bytes.len() })
+        Ok(Reply {
+            answer,
+            took: line.arrived.duration_since(ticket.sent),
+            bytes: line.bytes.len(),
+        })
     }
 
     pub fn call(
@@ -143,15 +147,15 @@ impl Adapter {
                 self.in_flight.remove(&ticket.id);
                 return Ok(answer);
             }
-            self.pace.may_go_on()?;
+            self.pace.check_interrupt()?;
             if ticket.sent.elapsed() > self.pace.timeout {
                 let seconds = self.pace.timeout.as_secs_f64();
                 invalid!(
                     "the adapter gave no answer to `{method}` within the timeout of {seconds} s; does it flush each line?"
                 );
             }
-            match self.process.output.recv_timeout(GLANCE) {
-                Ok(line) => self.file(line, method)?,
+            match self.process.output.recv_timeout(POLL_INTERVAL) {
+                Ok(line) => self.match_to_request(line, method)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => match self.process.close() {
                     Some(status) => {
@@ -164,7 +168,7 @@ impl Adapter {
     }
 
     /// Puts a line with the request that it answers.
-    fn file(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
+    fn match_to_request(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
         if line.bytes.len() > LONGEST_LINE {
             invalid!(
                 "the adapter floods its output: a line is over the limit of {} bytes",

@@ -26,7 +26,7 @@ pub struct Connection {
 }
 
 /// Why there is no connection, and the end of the adapter's standard error.
-pub type Unreached = (Invalid, Vec<String>);
+pub type ConnectError = (Invalid, Vec<String>);
 
 fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Table), Invalid> {
     let result = adapter.call(None, &Method::Hello.into())?.result(Method::Hello)?;
@@ -45,14 +45,14 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
             Control::Profile
         );
     }
-    let said = Header {
+    let declared_header = Header {
         profile: Some(hello.profile.clone()),
         game: Some(hello.game),
         decks: hello.decks,
         rules: hello.rules.clone(),
         ..Header::default()
     };
-    let table = given.table_for(&said.declared())?;
+    let table = given.table_for(&declared_header.declared())?;
     if let Some(Conflict { about, declared, in_force, origin }) = table.conflicts.first() {
         invalid!(
             "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, {}, {} or {}",
@@ -83,7 +83,7 @@ impl Connection {
         given: SettingOverrides,
         account: Option<&str>,
         pace: Pace,
-    ) -> Result<Self, Unreached> {
+    ) -> Result<Self, ConnectError> {
         let mut adapter = Adapter::start(command, pace).map_err(|cause| (cause, Vec::new()))?;
         let (hello, table) = greet(&mut adapter, &given).map_err(|cause| (cause, adapter.log()))?;
         let account = choose_account(&hello, account).map_err(|cause| (cause, Vec::new()))?;

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 /// How long the round in play may go on after Ctrl-C.
 const GRACE: Duration = Duration::from_secs(3);
 /// How often a wait looks for Ctrl-C.
-pub const GLANCE: Duration = Duration::from_millis(50);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
@@ -24,7 +24,7 @@ impl Pace {
         self.interrupt.get().is_some()
     }
 
-    pub fn may_go_on(&self) -> Result<(), Invalid> {
+    pub fn check_interrupt(&self) -> Result<(), Invalid> {
         if self.interrupt.get().is_some_and(|pressed| pressed.elapsed() > GRACE) {
             invalid!("interrupted");
         }
@@ -33,9 +33,9 @@ impl Pace {
 
     pub fn sleep_until(&self, end: Instant) -> Result<(), Invalid> {
         while let Some(left) = end.checked_duration_since(Instant::now()) {
-            self.may_go_on()?;
-            std::thread::sleep(left.min(GLANCE));
+            self.check_interrupt()?;
+            std::thread::sleep(left.min(POLL_INTERVAL));
         }
-        self.may_go_on()
+        self.check_interrupt()
     }
 }

@@ -1,6 +1,6 @@
 //! The adapter's process: lines in, lines out, and nothing of it left afterwards.
 
-use super::pace::GLANCE;
+use super::pace::POLL_INTERVAL;
 use crate::text::{Invalid, quoted};
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -18,7 +18,7 @@ const TIME_TO_END: Duration = Duration::from_secs(1);
 
 pub struct OutputLine {
     pub bytes: Vec<u8>,
-    pub came: Instant,
+    pub arrived: Instant,
 }
 
 pub struct Process {
@@ -67,7 +67,7 @@ impl Process {
         let (answers, output) = sync_channel(16);
         thread::spawn(move || {
             lines(stdout)
-                .try_for_each(|bytes| answers.send(OutputLine { bytes, came: Instant::now() }))
+                .try_for_each(|bytes| answers.send(OutputLine { bytes, arrived: Instant::now() }))
         });
         let log = Arc::<Mutex<VecDeque<String>>>::default();
         let kept = log.clone();
@@ -92,7 +92,7 @@ impl Process {
 
     pub fn log(&self) -> Vec<String> {
         // Its last words may still be in the pipe.
-        thread::sleep(GLANCE);
+        thread::sleep(POLL_INTERVAL);
         self.log.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 

@@ -4,9 +4,9 @@ use serde_json::Value;
 
 const MASK: &str = "[hidden]";
 /// A shorter token could be part of an honest card, seed or amount.
-const UNMISTAKABLE: usize = 12;
+const SHORTEST_IN_RESULTS: usize = 12;
 /// A shorter one is no secret, and would mask half of any text.
-const SHORTEST: usize = 3;
+const SHORTEST_IN_TEXT: usize = 3;
 const CREDENTIALS: [&str; 9] =
     ["apikey", "auth", "bearer", "cookie", "jwt", "password", "secret", "session", "token"];
 
@@ -32,11 +32,11 @@ impl Secrets {
     }
 
     pub fn hide_in_text(&self, text: &str) -> String {
-        self.mask(text, SHORTEST)
+        self.mask(text, SHORTEST_IN_TEXT)
     }
 
     pub fn hide_in_result(&self, result: &mut Value) {
-        self.hide(result, UNMISTAKABLE);
+        self.hide(result, SHORTEST_IN_RESULTS);
     }
 
     fn hide(&self, value: &mut Value, shortest: usize) {
@@ -45,8 +45,8 @@ impl Secrets {
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide(item, shortest)),
             Value::Object(fields) => {
                 for (name, mut field) in std::mem::take(fields) {
-                    let is_free = matches!(name.as_str(), "raw" | "note" | "extra");
-                    self.hide(&mut field, if is_free { SHORTEST } else { shortest });
+                    let is_free_text = matches!(name.as_str(), "raw" | "note" | "extra");
+                    self.hide(&mut field, if is_free_text { SHORTEST_IN_TEXT } else { shortest });
                     fields.insert(self.mask(&name, shortest), field);
                 }
             }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(250), Duration::from_millis(700)];
 /// After so many waits in vain, the wallet is wrong and not late.
-const MOST_IN_VAIN: u8 = 2;
+const MOST_FAILED_WAITS: u8 = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct BalancePoller {
-    in_vain: u8,
+    failed_waits: u8,
 }
 
 impl BalancePoller {
@@ -25,7 +25,7 @@ impl BalancePoller {
         mut read: impl FnMut() -> Result<Printed, Invalid>,
     ) -> Result<Printed, Invalid> {
         let mut balance = read()?;
-        if self.in_vain >= MOST_IN_VAIN {
+        if self.failed_waits >= MOST_FAILED_WAITS {
             return Ok(balance);
         }
         for pause in PAUSES {
@@ -35,7 +35,7 @@ impl BalancePoller {
             pace.sleep_until(Instant::now() + pause)?;
             balance = read()?;
         }
-        self.in_vain += u8::from(!balance.follows_from(before, net));
+        self.failed_waits += u8::from(!balance.follows_from(before, net));
         Ok(balance)
     }
 }

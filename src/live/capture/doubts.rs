@@ -2,7 +2,7 @@
 //! before the capture came back, so none of it is held against the table, and none of it passes.
 
 use super::Capture;
-use super::book::Pending;
+use super::file::Pending;
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Method, TableRequest};
 use crate::live::state::RoundState;
@@ -25,27 +25,31 @@ impl Capture<'_> {
     /// For the round that was in play when the capture was cut off.
     pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &RoundState) -> Result<()> {
         let round = state.round.clone()?;
-        if let Some(disobedience) = departure(journal, &round, state.is_open) {
+        if let Some(disobedience) = mismatch_with_journal(journal, &round, state.is_open) {
             let reason = format!("in round {}, {}", state.id, words::disobedience(&disobedience));
             self.doubt(reason, round.staked(&self.live.table))?;
         }
         // The last action may never have reached the table. If it stayed in the journal, a second
         // break in this round would take it as played.
-        self.book.forget_pending()?;
-        self.book.note_cut_off()
+        self.file.forget_pending()?;
+        self.file.note_cut_off()
     }
 
     fn doubt(&mut self, reason: String, at_stake: Fraction) -> Result<()> {
-        let pair = self.book.held.pair.clone().context("the capture has no seed pair")?;
+        let pair = self.file.saved.pair.clone().context("the capture has no seed pair")?;
         let nonce = pair.last_nonce.unwrap_or(self.live.table.first_nonce);
         self.warn(&format!("a gap is recorded at nonce {nonce}: {reason}"));
         let doubt = Doubt { nonce, reason: json!(reason).into(), at_stake: Amount::of(at_stake) };
-        self.book.write(&Header { doubts: Some(vec![doubt]), ..pair.label }, None, self.live)
+        self.file.write(&Header { doubts: Some(vec![doubt]), ..pair.label }, None, self.live)
     }
 }
 
 /// How the round differs from the bet and the actions in the journal.
-fn departure(journal: &[Pending], round: &Round, is_open: bool) -> Option<Disobedience> {
+fn mismatch_with_journal(
+    journal: &[Pending],
+    round: &Round,
+    is_open: bool,
+) -> Option<Disobedience> {
     let sent = |method| {
         journal.iter().map(|pending| &pending.request).filter(move |it| it.method == method)
     };

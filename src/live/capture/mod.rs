@@ -1,8 +1,8 @@
 //! Plays a schedule at a live table, and writes each round down before the next is staked.
 
-mod book;
 mod clock;
 mod doubts;
+mod file;
 mod pairs;
 mod resume;
 mod rounds;
@@ -10,7 +10,7 @@ mod schedule;
 mod targets;
 mod watch;
 
-pub use book::CapturePaths;
+pub use file::CapturePaths;
 pub use schedule::CaptureRequest;
 
 use super::Connection;
@@ -23,8 +23,8 @@ use crate::progress::Progress;
 use crate::record::Header;
 use crate::text::{Invalid, counted};
 use anyhow::{Result, bail};
-use book::{CaptureFile, Pending, ResumeMark, SavedProgress};
 use clock::Clock;
+use file::{CaptureFile, Pending, ResumeMark, SavedProgress};
 use schedule::Schedule;
 use serde::Serialize;
 use serde_json::Value;
@@ -72,27 +72,27 @@ struct Capture<'a> {
     max_loss: Option<Fraction>,
     is_wallet_shared: bool,
     schedule: Schedule,
-    book: CaptureFile,
+    file: CaptureFile,
     clock: Clock,
-    patience: BalancePoller,
+    poller: BalancePoller,
     /// As last read.
     balance: Option<Printed>,
     /// No round has been written since the capture was carried on.
-    is_after_break: bool,
+    is_just_resumed: bool,
     /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
-    untaken: Option<TableRequest>,
+    untaken_bet: Option<TableRequest>,
     /// The table's answers that have not been searched for a leaked seed yet.
     answers: Vec<(Method, Value)>,
 }
 
 /// Why the capture that a file holds cannot be carried on by this run.
-fn obstacle(held: &SavedProgress, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
-    let (first, opening) = held.start.as_ref()?;
+fn obstacle(saved: &SavedProgress, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
+    let (first, opening) = saved.start.as_ref()?;
     let is_same_table = first.declared() == Header::of_table(&live.table).declared()
         && first.currency == live.hello.currency;
     if !is_same_table || opening.account != live.account {
         Some("a capture of another table or account")
-    } else if held.is_finished() && held.rounds > schedule.epochs * schedule.rounds_per_epoch {
+    } else if saved.is_finished() && saved.rounds > schedule.epochs * schedule.rounds_per_epoch {
         Some("a finished capture of more rounds than these")
     } else {
         None
@@ -105,37 +105,37 @@ pub fn capture(
     terms: &CaptureTerms,
 ) -> Result<Captured> {
     let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
-    let mut book = CaptureFile::open(files, live, !schedule.least.is_empty())?;
-    let obstacle = obstacle(&book.held, live, &schedule);
+    let mut file = CaptureFile::open(files, live, !schedule.least.is_empty())?;
+    let obstacle = obstacle(&file.saved, live, &schedule);
     // --force does not restart a capture that can be carried on, so that a rerun never loses rounds.
-    if files.record.is_forced() && (obstacle.is_some() || book.held.is_finished()) {
-        book.start_over();
+    if files.record.is_forced() && (obstacle.is_some() || file.saved.is_finished()) {
+        file.start_over();
     } else if let Some(what) = obstacle {
         bail!("{} is {what}; name a new file, or add --force to replace it", path.display());
-    } else if book.held.is_finished() {
+    } else if file.saved.is_finished() {
         terms.progress.warn("this capture had already ended, so nothing is played");
     }
     let was_shared = |(first, _): &(Header, _)| first.sole_use_of_wallet == Some(false);
     let mut capture = Capture {
         session: live.login()?,
-        is_after_break: book.held.start.is_some(),
-        max_loss: terms.max_loss.clone().or(book.held.max_loss.clone()),
+        is_just_resumed: file.saved.start.is_some(),
+        max_loss: terms.max_loss.clone().or(file.saved.max_loss.clone()),
         is_wallet_shared: terms.is_wallet_shared
-            || book.held.start.as_ref().is_some_and(was_shared),
+            || file.saved.start.as_ref().is_some_and(was_shared),
         live,
         terms,
         schedule,
-        book,
+        file,
         clock: Clock::start(),
-        patience: BalancePoller::default(),
+        poller: BalancePoller::default(),
         balance: None,
-        untaken: None,
+        untaken_bet: None,
         answers: Vec::new(),
     };
     let ending = match capture.run() {
         Err(_) if capture.live.adapter.pace.is_interrupted() => Ending::Interrupted,
-        Err(error) if capture.book.held.start.is_some() => {
-            let kept = counted(capture.book.held.rounds, "round");
+        Err(error) if capture.file.saved.start.is_some() => {
+            let kept = counted(capture.file.saved.rounds, "round");
             bail!(
                 "{error:#}. {} keeps its {kept}, and the same command carries on",
                 path.display()
@@ -143,22 +143,22 @@ pub fn capture(
         }
         ending => ending?,
     };
-    Ok(capture.sum_up(ending))
+    Ok(capture.summary(ending))
 }
 
 impl Capture<'_> {
     fn run(&mut self) -> Result<Ending> {
         let Schedule { epochs, rounds_per_epoch, .. } = self.schedule;
         self.terms.progress.begin("rounds", epochs * rounds_per_epoch);
-        self.terms.progress.advance(self.book.held.rounds);
+        self.terms.progress.advance(self.file.saved.rounds);
         self.save_new_limit()?;
-        if self.book.held.open_pair().is_some() || self.has_epochs_left() {
+        if self.file.saved.open_pair().is_some() || self.has_epochs_left() {
             self.catch_up()?;
         }
         let ending = self.play_schedule();
         let is_cut_off = ending.is_err() && !self.live.adapter.pace.is_interrupted();
-        if is_cut_off && self.book.held.start.is_some() {
-            self.book.note_cut_off()?;
+        if is_cut_off && self.file.saved.start.is_some() {
+            self.file.note_cut_off()?;
         }
         ending
     }
@@ -166,14 +166,14 @@ impl Capture<'_> {
     fn play_schedule(&mut self) -> Result<Ending> {
         let Schedule { epochs, rounds_per_epoch, .. } = self.schedule;
         loop {
-            let turns = self.book.held.open_pair().map(|pair| pair.turns);
+            let turns = self.file.saved.open_pair().map(|pair| pair.turns);
             // A table that rotates by itself can open a pair after the last, which is only revealed.
             let has_rounds_left =
-                turns.is_some_and(|turns| turns < rounds_per_epoch) && !self.book.held.is_over;
+                turns.is_some_and(|turns| turns < rounds_per_epoch) && !self.file.saved.is_over;
             if turns.is_none() && !self.has_epochs_left() {
-                self.book.forget_pending()?;
-                let is_whole = self.book.held.full_pairs(rounds_per_epoch) == epochs;
-                return Ok(match self.book.held.fault {
+                self.file.forget_pending()?;
+                let is_whole = self.file.saved.full_pairs(rounds_per_epoch) == epochs;
+                return Ok(match self.file.saved.fault {
                     Some(_) => Ending::Disobeyed,
                     None if is_whole => Ending::Complete,
                     None => Ending::Ended,
@@ -192,14 +192,14 @@ impl Capture<'_> {
 
     /// Records a changed `--max-loss`. With no seed pair open, the line that opens the next one does.
     fn save_new_limit(&mut self) -> Result<()> {
-        let is_new = |most: &Fraction| self.book.held.max_loss.as_ref() != Some(most);
+        let is_new = |most: &Fraction| self.file.saved.max_loss.as_ref() != Some(most);
         let (Some(most), Some(pair)) =
-            (self.max_loss.clone().filter(is_new), self.book.held.open_pair())
+            (self.max_loss.clone().filter(is_new), self.file.saved.open_pair())
         else {
             return Ok(());
         };
         let extra = Some(ResumeMark::MaxLoss(Amount::of(most)).into());
-        self.book.write(&Header { extra, ..pair.label.clone() }, None, self.live)
+        self.file.write(&Header { extra, ..pair.label.clone() }, None, self.live)
     }
 
     fn warn(&self, message: &str) {
@@ -207,25 +207,27 @@ impl Capture<'_> {
     }
 
     fn ends_now(&self) -> bool {
-        self.terms.ends_now || self.book.held.fault.is_some()
+        self.terms.ends_now || self.file.saved.fault.is_some()
     }
 
     fn has_epochs_left(&self) -> bool {
-        self.book.held.epochs < self.schedule.epochs && !self.ends_now() && !self.book.held.is_over
+        self.file.saved.epochs < self.schedule.epochs
+            && !self.ends_now()
+            && !self.file.saved.is_over
     }
 
     /// Whether losing this too would keep within the limit, by the rounds and by the wallet.
     fn can_afford(&self, at_risk: &Fraction) -> bool {
-        let held = &self.book.held;
+        let saved = &self.file.saved;
         let balances =
-            held.start.as_ref().map(|(_, opening)| &opening.balance).zip(self.balance.as_ref());
+            saved.start.as_ref().map(|(_, opening)| &opening.balance).zip(self.balance.as_ref());
         let by_wallet = balances.map(|(first, now)| first.amount.meant() - now.amount.meant());
-        let lost = by_wallet.into_iter().fold(-&held.net, Fraction::max);
+        let lost = by_wallet.into_iter().fold(-&saved.net, Fraction::max);
         self.max_loss.as_ref().is_none_or(|most| lost + at_risk <= *most)
     }
 
     fn targets(&self) -> Targets<'_> {
-        Targets { least: &self.schedule.least, held: self.book.held.figures.as_ref() }
+        Targets { least: &self.schedule.least, saved: self.file.saved.figures.as_ref() }
     }
 
     fn ask(&mut self, request: &TableRequest) -> Result<TableAnswer, Invalid> {
@@ -238,10 +240,10 @@ impl Capture<'_> {
 
     /// For a request that changes something. A refusal leaves nothing to ask about later.
     fn save_and_ask(&mut self, pending: &Pending) -> Result<TableAnswer> {
-        self.book.save(pending)?;
+        self.file.save(pending)?;
         let answer = self.ask(&pending.request)?;
         if matches!(answer, TableAnswer::Refused(_)) && pending.request.method != Method::Act {
-            self.book.forget_pending()?;
+            self.file.forget_pending()?;
         }
         Ok(answer)
     }
@@ -263,23 +265,23 @@ impl Capture<'_> {
 
     /// Waits a moment for a wallet that has not moved by `net` yet.
     fn balance_after(&mut self, before: &Printed, net: &Fraction) -> Result<Printed, Invalid> {
-        let (mut patience, pace) = (self.patience, self.live.adapter.pace);
-        let balance = patience.balance(before, net, pace, || self.read_balance());
-        self.patience = patience;
+        let (mut poller, pace) = (self.poller, self.live.adapter.pace);
+        let balance = poller.balance(before, net, pace, || self.read_balance());
+        self.poller = poller;
         balance
     }
 
-    fn sum_up(&self, ending: Ending) -> Captured {
-        let held = &self.book.held;
+    fn summary(&self, ending: Ending) -> Captured {
+        let saved = &self.file.saved;
         Captured {
             ending,
-            fault: held.fault.clone(),
-            epochs: held.epochs,
-            rounds: held.rounds,
+            fault: saved.fault.clone(),
+            epochs: saved.epochs,
+            rounds: saved.rounds,
             planned_rounds: self.schedule.epochs * self.schedule.rounds_per_epoch,
-            gaps: held.gaps,
-            unrevealed: held.unrevealed,
-            net: decimal(&held.net),
+            gaps: saved.gaps,
+            unrevealed: saved.unrevealed,
+            net: decimal(&saved.net),
             currency: self.live.hello.currency.clone(),
             unmet: self.targets().unmet(),
         }

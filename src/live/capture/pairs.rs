@@ -1,7 +1,7 @@
 //! Ends one seed pair and starts the next: the commitment is read first, and then the client seed drawn.
 
 use super::Capture;
-use super::book::{OpeningBalance, Pending, ResumeMark, Rotation};
+use super::file::{OpeningBalance, Pending, ResumeMark, Rotation};
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
@@ -17,7 +17,7 @@ impl Capture<'_> {
         let before = self.seeds()?;
         let seen = self.clock.now();
         self.close_if_retired(&before)?;
-        if self.book.held.open_pair().is_none() && !self.has_epochs_left() {
+        if self.file.saved.open_pair().is_none() && !self.has_epochs_left() {
             return Ok(());
         }
         let request = TableRequest::rotate(&random_hex(32)?)?;
@@ -26,11 +26,11 @@ impl Capture<'_> {
         let reveal: Reveal = self.save_and_ask(&pending)?.read(Method::Rotate)?;
         let retired = &rotation.before.commitment;
         let seed = reveal.server_seed.map_or_else(|| self.revealed(retired), |it| Ok(Some(it)))?;
-        self.turn_over(&pending.request, &rotation, seed)
+        self.record_rotation(&pending.request, &rotation, seed)
     }
 
     /// Writes what came of a rotation that the table has made.
-    pub(super) fn turn_over(
+    pub(super) fn record_rotation(
         &mut self,
         request: &TableRequest,
         rotation: &Rotation,
@@ -38,20 +38,20 @@ impl Capture<'_> {
     ) -> Result<()> {
         self.close(seed.clone(), Some(&rotation.before), true)?;
         // The balance is unknown if the last run was cut off during this rotation.
-        let missing = match self.balance.take().filter(|_| self.book.held.fault.is_none()) {
+        let missing = match self.balance.take().filter(|_| self.file.saved.fault.is_none()) {
             Some(before) => self.missing_since(&before, &Fraction::ZERO)?,
             None => None,
         };
         // After a theft, a new pair's opening balance would count the sum a second time. But the
         // first rotation must open a pair, or the theft would have none to be recorded under.
-        if self.has_epochs_left() && (missing.is_none() || self.book.held.pair.is_none()) {
+        if self.has_epochs_left() && (missing.is_none() || self.file.saved.pair.is_none()) {
             self.open_after_rotation(request, rotation, seed)?;
         }
         if let Some(sum) = missing {
             let fault = format!("the wallet lost {} while the seeds were changed", decimal(&sum));
             self.stop_for_theft(fault, sum)?;
         }
-        self.book.forget_pending()
+        self.file.forget_pending()
     }
 
     /// `seed` is that of the pair which the rotation retired.
@@ -76,24 +76,24 @@ impl Capture<'_> {
             commitment_seen: (has_our_seed && was_promised).then(|| json!(rotation.seen).into()),
             client_seed_drawn: has_our_seed.then(|| json!(rotation.drawn).into()),
             client_seed_requested: asked_for.filter(|_| self.live.table.scheme.has_client_seed()),
-            previous: (self.book.held.epochs == 0 && retired.next_commitment.is_some())
+            previous: (self.file.saved.epochs == 0 && retired.next_commitment.is_some())
                 .then(|| retired.into()),
             ..Header::default()
         };
         // The look for a theft may have read the wallet already.
         let balance = self.balance.clone().map_or_else(|| self.read_balance(), Ok)?;
         self.open(now, balance, &history)?;
-        self.is_after_break = false;
+        self.is_just_resumed = false;
         Ok(())
     }
 
     fn open(&mut self, seeds: Seeds, balance: Printed, history: &Header) -> Result<()> {
-        let held = &self.book.held;
+        let saved = &self.file.saved;
         // Anything may have moved the wallet while nobody watched.
         let has_moved = |before: &Printed| !balance.follows_from(before, &Fraction::ZERO);
-        let was_moved = self.is_after_break && held.balance.as_ref().is_some_and(has_moved);
+        let was_moved = self.is_just_resumed && saved.balance.as_ref().is_some_and(has_moved);
         let name =
-            held.start.as_ref().and_then(|(first, _)| first.announced.as_ref()?.capture.clone());
+            saved.start.as_ref().and_then(|(first, _)| first.announced.as_ref()?.capture.clone());
         let capture = Some(name.map_or_else(|| random_hex(16), Ok)?);
         let opening = OpeningBalance {
             account: self.live.account.clone(),
@@ -106,7 +106,7 @@ impl Capture<'_> {
             // If the table does not show it, the cards will prove whether it used ours.
             client_seed: seeds.client_seed.or(history.client_seed_requested.clone()),
             inputs: seeds.inputs,
-            epoch: Some(held.epochs),
+            epoch: Some(saved.epochs),
             announced: Some(Box::new(Announced { capture, ..Announced::default() })),
             currency: self.live.hello.currency.clone(),
             sole_use_of_wallet: Some(!self.is_wallet_shared && !was_moved),
@@ -116,7 +116,7 @@ impl Capture<'_> {
             ..Header::of_table(&self.live.table)
         };
         header.fill_from(history);
-        self.book.write(&header, None, self.live)?;
+        self.file.write(&header, None, self.live)?;
         if header.client_seed_requested.is_some()
             && header.client_seed_requested != header.client_seed
         {
@@ -133,8 +133,8 @@ impl Capture<'_> {
         last_seen: Option<&Seeds>,
         saw_next: bool,
     ) -> Result<()> {
-        let Some(pair) = self.book.held.open_pair().cloned() else { return Ok(()) };
-        let number = self.book.held.epochs;
+        let Some(pair) = self.file.saved.open_pair().cloned() else { return Ok(()) };
+        let number = self.file.saved.epochs;
         // What the table has counted, which shows a nonce that it passed over at the very end.
         let counted_to = last_seen.and_then(|seeds| seeds.nonce?.checked_sub(1));
         let states_range = !self.live.has_long_shoes()
@@ -156,12 +156,12 @@ impl Capture<'_> {
             extra: Some(mark.into()),
             ..pair.label
         };
-        self.book.write(&header, None, self.live)?;
+        self.file.write(&header, None, self.live)?;
         self.terms.progress.milestone(&format!(
             "Seed pair {} of {} is {how}; {} so far",
             grouped(number),
             grouped(self.schedule.epochs.max(number)),
-            counted(self.book.held.rounds, "round")
+            counted(self.file.saved.rounds, "round")
         ));
         Ok(())
     }
@@ -176,14 +176,14 @@ impl Capture<'_> {
     }
 
     /// The commitment of the open pair, if the table has gone on to this other one.
-    fn retired_for(&self, in_use: Option<&Commitment>) -> Option<Commitment> {
-        let ours = self.book.held.open_pair()?.label.commitment.clone()?;
+    fn retired_commitment(&self, in_use: Option<&Commitment>) -> Option<Commitment> {
+        let ours = self.file.saved.open_pair()?.label.commitment.clone()?;
         (ours != *in_use?).then_some(ours)
     }
 
     /// For a pair that somebody else has rotated, or the table itself.
     pub(super) fn close_if_retired(&mut self, now: &Seeds) -> Result<()> {
-        let Some(ours) = self.retired_for(Some(&now.commitment)) else { return Ok(()) };
+        let Some(ours) = self.retired_commitment(Some(&now.commitment)) else { return Ok(()) };
         self.warn("the table's seed pair is no longer the capture's, so that epoch ends here");
         let seed = self.revealed(&ours)?;
         self.close(seed, None, false)
@@ -191,7 +191,7 @@ impl Capture<'_> {
 
     /// Some tables rotate by themselves after so many rounds.
     pub(super) fn follow_table(&mut self, round: &Round) -> Result<()> {
-        let Some(ours) = self.retired_for(round.commitment.as_ref()) else { return Ok(()) };
+        let Some(ours) = self.retired_commitment(round.commitment.as_ref()) else { return Ok(()) };
         let now = self.seeds()?;
         // A round that only names another commitment is written as it is, for the audit to find.
         if round.commitment.as_ref() != Some(&now.commitment) {
@@ -199,12 +199,12 @@ impl Capture<'_> {
         }
         self.warn("the table changed its seed pair by itself, so that epoch ends here");
         // A table that picks the client seed for its new pair has picked the cards.
-        let kept = self.book.held.open_pair().and_then(|pair| pair.label.client_seed.clone());
+        let kept = self.file.saved.open_pair().and_then(|pair| pair.label.client_seed.clone());
         let client_seed_requested = kept.filter(|_| !self.is_wallet_shared);
         let seed = self.revealed(&ours)?;
         self.close(seed, None, true)?;
         // The round has been paid already, so the wallet before it is the last one read.
-        let balance = self.book.held.balance.clone().context("the capture has no balance")?;
+        let balance = self.file.saved.balance.clone().context("the capture has no balance")?;
         self.open(now, balance, &Header { client_seed_requested, ..Header::default() })
     }
 }

@@ -1,7 +1,7 @@
 //! Finds out what became of the last request, without ever staking twice.
 
 use super::Capture;
-use super::book::{CUT_OFF_MARK, Pending, Rotation};
+use super::file::{CUT_OFF_MARK, Pending, Rotation};
 use crate::core::Nonce;
 use crate::game::Amount;
 use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
@@ -16,16 +16,17 @@ const NOT_WATCHED: &str = "the table dealt it while the capture was stopped";
 
 impl Capture<'_> {
     pub(super) fn catch_up(&mut self) -> Result<()> {
-        let journal = self.book.pending()?;
-        let held = &self.book.held;
-        let (wallet, net, missed) = (held.balance.clone(), &held.net + &held.doubted, held.missed);
+        let journal = self.file.pending()?;
+        let saved = &self.file.saved;
+        let (wallet, net, missed) =
+            (saved.balance.clone(), &saved.net + &saved.doubted, saved.missed);
         let seeds = self.find_last_round(&journal)?;
         // A round that is known to be missing explains a wallet that has moved.
-        let lacks_round = self.book.held.missed > missed;
+        let lacks_round = self.file.saved.missed > missed;
         if let Some(wallet) = wallet.filter(|_| !journal.is_empty() && !lacks_round) {
-            self.doubt_wallet(&wallet, &(&self.book.held.net - net))?;
+            self.doubt_wallet(&wallet, &(&self.file.saved.net - net))?;
         }
-        self.book.forget_pending()?;
+        self.file.forget_pending()?;
         self.close_if_retired(&seeds)
     }
 
@@ -43,7 +44,7 @@ impl Capture<'_> {
         let seeds = self.seeds()?;
         let (latest, is_sure) = match (self.round_in_play()?, &request) {
             (Some(open), _) => (Some(open), true),
-            (None, Some(request)) => self.recall(request)?,
+            (None, Some(request)) => self.ask_for_latest_round(request)?,
             (None, None) => (None, true),
         };
         match latest {
@@ -59,19 +60,22 @@ impl Capture<'_> {
                 self.play_out(state, &mut RoundRequest::default())?;
                 self.note_gap(seeds.nonce, Some(NOT_WATCHED))?;
             }
-            _ if self.holds(&seeds) => self.account_for(request, is_sure, &seeds)?,
+            _ if self.is_open_pair(&seeds) => self.note_unanswered(request, is_sure, &seeds)?,
             _ => {}
         }
         Ok(seeds)
     }
 
-    fn holds(&self, seeds: &Seeds) -> bool {
-        let ours = self.book.held.open_pair().and_then(|pair| pair.label.commitment.as_ref());
+    fn is_open_pair(&self, seeds: &Seeds) -> bool {
+        let ours = self.file.saved.open_pair().and_then(|pair| pair.label.commitment.as_ref());
         ours == Some(&seeds.commitment)
     }
 
     /// The account's latest round, and whether the table is known to have dealt none since.
-    fn recall(&mut self, request: &TableRequest) -> Result<(Option<RoundState>, bool)> {
+    fn ask_for_latest_round(
+        &mut self,
+        request: &TableRequest,
+    ) -> Result<(Option<RoundState>, bool)> {
         if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
             return Ok((RoundState::read_if_any(Method::Last, &last)?, true));
         }
@@ -87,34 +91,34 @@ impl Capture<'_> {
 
     /// Whether it is the round that the capture would have played next, and is not in the file yet.
     fn is_next(&self, round: &Round, seeds: &Seeds) -> bool {
-        let Some(pair) = self.book.held.open_pair() else { return false };
+        let Some(pair) = self.file.saved.open_pair() else { return false };
         let on_a_bet = || round.bets().find_map(|(_, wager)| wager.stake.as_ref());
         let stake = round.stake.as_ref().or_else(on_a_bet);
         let is_later =
             self.live.has_long_shoes() || round.nonce.is_none() || round.nonce > pair.last_nonce;
         let is_under_pair = match &round.commitment {
             Some(_) => round.commitment == pair.label.commitment,
-            None => self.holds(seeds) && round.nonce < seeds.nonce,
+            None => self.is_open_pair(seeds) && round.nonce < seeds.nonce,
         };
         is_under_pair
             && is_later
             && pair.turns < self.schedule.rounds_per_epoch
-            && round.id.as_ref().map(|id| id.value()) != self.book.held.last_id
-            && stake.map(Amount::meant).is_none_or(|stake| stake == self.stretch().stake)
+            && round.id.as_ref().map(|id| id.value()) != self.file.saved.last_id
+            && stake.map(Amount::meant).is_none_or(|stake| stake == self.staking_run().stake)
     }
 
     /// For a last request of which no round came back.
-    fn account_for(
+    fn note_unanswered(
         &mut self,
         request: Option<TableRequest>,
         is_sure: bool,
         seeds: &Seeds,
     ) -> Result<()> {
-        let gaps = self.book.held.gaps;
+        let gaps = self.file.saved.gaps;
         let may_be_lost = request.is_some() && !is_sure;
         self.note_gap(seeds.nonce, may_be_lost.then_some(ANSWER_LOST))?;
-        if self.book.held.gaps == gaps {
-            self.untaken = request.filter(|request| request.method == Method::Bet);
+        if self.file.saved.gaps == gaps {
+            self.untaken_bet = request.filter(|request| request.method == Method::Bet);
         }
         Ok(())
     }
@@ -122,7 +126,7 @@ impl Capture<'_> {
     /// Records what is missing before the nonce `next`. Where nonces do not count rounds, only a
     /// `suspicion` tells of a gap.
     fn note_gap(&mut self, next: Option<Nonce>, suspicion: Option<&str>) -> Result<()> {
-        let Some(pair) = self.book.held.open_pair().cloned() else { return Ok(()) };
+        let Some(pair) = self.file.saved.open_pair().cloned() else { return Ok(()) };
         let table = &self.live.table;
         let (first_nonce, last_nonce) = match (self.live.counts_rounds(), next) {
             (true, Some(next)) => {
@@ -141,7 +145,7 @@ impl Capture<'_> {
         let reason = suspicion.unwrap_or(NOT_WATCHED);
         self.warn(&format!("a gap is recorded at nonce {first_nonce}: {reason}"));
         let gap = RecordedGap { first_nonce, last_nonce, reason: json!(reason).into() };
-        self.book.write(&Header { gaps: Some(vec![gap]), ..pair.label }, None, self.live)
+        self.file.write(&Header { gaps: Some(vec![gap]), ..pair.label }, None, self.live)
     }
 
     fn resume_rotation(&mut self, request: &TableRequest, rotation: &Rotation) -> Result<()> {
@@ -153,7 +157,7 @@ impl Capture<'_> {
             // Somebody else has played or rotated, so the request is out of date.
             return Ok(());
         }
-        if !was_made || (seed.is_none() && self.book.held.open_pair().is_some()) {
+        if !was_made || (seed.is_none() && self.file.saved.open_pair().is_some()) {
             // A rotation stakes nothing. A table that knows the key gives its first answer again.
             let reveal: Reveal = match self.ask(request)? {
                 TableAnswer::Refused(_) if was_made => Reveal::default(),
@@ -164,6 +168,6 @@ impl Capture<'_> {
             }
             seed = reveal.server_seed;
         }
-        self.turn_over(request, rotation, seed)
+        self.record_rotation(request, rotation, seed)
     }
 }

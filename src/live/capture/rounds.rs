@@ -1,7 +1,7 @@
 //! Plays one round, and writes it down.
 
 use super::Capture;
-use super::book::Pending;
+use super::file::Pending;
 use super::schedule::StakingRun;
 use super::watch::shortfall;
 use crate::deal::Stakes;
@@ -26,26 +26,26 @@ fn fault_in(round: &Round, pair: &Header) -> Option<String> {
 }
 
 impl Capture<'_> {
-    pub(super) fn stretch(&self) -> &StakingRun {
-        let held = &self.book.held;
-        let before = held.epochs.saturating_sub(1) * self.schedule.rounds_per_epoch;
-        self.schedule.at(before + held.pair.as_ref().map_or(0, |pair| pair.turns))
+    pub(super) fn staking_run(&self) -> &StakingRun {
+        let saved = &self.file.saved;
+        let before = saved.epochs.saturating_sub(1) * self.schedule.rounds_per_epoch;
+        self.schedule.at(before + saved.pair.as_ref().map_or(0, |pair| pair.turns))
     }
 
     pub(super) fn next_stakes(&self) -> Result<Stakes> {
-        let (stretch, targets) = (self.stretch(), self.targets());
-        let mut bets = stretch.bets.clone();
+        let (staking_run, targets) = (self.staking_run(), self.targets());
+        let mut bets = staking_run.bets.clone();
         for &bet in self.live.bets.iter().filter(|&&bet| targets.wants(bet)) {
-            if !(bet.is_side_bet() && stretch.forbids_side_bets) {
+            if !(bet.is_side_bet() && staking_run.forbids_side_bets) {
                 bets.push(bet);
             }
         }
-        Ok(self.live.stakes(&stretch.stake, bets)?)
+        Ok(self.live.stakes(&staking_run.stake, bets)?)
     }
 
     pub(super) fn play(&mut self) -> Result<()> {
         let stakes = self.next_stakes()?;
-        let bet = self.untaken.take().map_or_else(|| TableRequest::bet(&stakes), Ok)?;
+        let bet = self.untaken_bet.take().map_or_else(|| TableRequest::bet(&stakes), Ok)?;
         let mut request = bet.as_round_request(self.balance.clone());
         let answer = self.save_and_ask(&Pending { request: bet, rotation: None })?;
         if !answer.is_done() && self.stop_if_stake_is_kept(&answer)? {
@@ -102,18 +102,18 @@ impl Capture<'_> {
 
     pub(super) fn record(&mut self, mut round: Round) -> Result<()> {
         round.time.get_or_insert_with(|| json!(self.clock.now()).into());
-        round.phase.clone_from(&self.stretch().phase);
+        round.phase.clone_from(&self.staking_run().phase);
         self.follow_table(&round)?;
-        let before = self.book.held.balance.clone().context("the capture has no balance")?;
+        let before = self.file.saved.balance.clone().context("the capture has no balance")?;
         let known_net = net(&round, &self.live.table);
         let net = known_net.clone().unwrap_or_default();
         // A round that was in play across a break has no request.
         let watched = round.request.as_ref().and_then(|request| request.balance.clone());
         let balance = self.balance_after(watched.as_ref().unwrap_or(&before), &net)?;
 
-        let pair = self.book.held.open_pair().context("the capture has no seed pair")?;
+        let pair = self.file.saved.open_pair().context("the capture has no seed pair")?;
         // Anything may have moved the wallet while nobody watched.
-        let was_moved = self.is_after_break
+        let was_moved = self.is_just_resumed
             && !match &watched {
                 Some(watched) => watched.follows_from(&before, &Fraction::ZERO),
                 None => balance.follows_from(&before, &net),
@@ -126,8 +126,8 @@ impl Capture<'_> {
         let balances_show_it = !was_moved && !pair.is_wallet_shared;
         let fault = fault_in(&round, &pair.label);
         round.balance = Some(Box::new(balance));
-        self.book.write(&header, Some(round), self.live)?;
-        self.is_after_break = false;
+        self.file.write(&header, Some(round), self.live)?;
+        self.is_just_resumed = false;
         self.terms.progress.advance(1);
         let theft = |sum| format!("the wallet lost {} more than the round did", decimal(sum));
         match (fault, missing) {

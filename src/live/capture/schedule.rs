@@ -30,7 +30,7 @@ pub struct StakingRun {
 pub struct Schedule {
     pub epochs: u64,
     pub rounds_per_epoch: u64,
-    stretches: Vec<StakingRun>,
+    staking_runs: Vec<StakingRun>,
     pub least: BTreeMap<String, u64>,
 }
 
@@ -74,7 +74,7 @@ impl CaptureRequest {
         Ok((epochs, rounds))
     }
 
-    fn stretch(
+    fn staking_run(
         &self,
         name: Option<&String>,
         phase: &Phase,
@@ -120,7 +120,7 @@ impl CaptureRequest {
         if let Some((figure, _)) = wanted.find(|(figure, _)| !can_happen(figure, live)) {
             invalid!("the plan asks for {figure}, which this table does not have");
         }
-        let (phases, mut stretches) = (&self.plan.phases, Vec::new());
+        let (phases, mut staking_runs) = (&self.plan.phases, Vec::new());
         // Phases that give no count share what the others leave.
         let stated: u64 = phases.values().filter_map(|phase| phase.rounds).sum();
         let mut left = epochs * rounds_per_epoch - stated;
@@ -130,24 +130,24 @@ impl CaptureRequest {
             if phase.rounds.is_none() {
                 (left, sharing) = (left - rounds, sharing - 1);
             }
-            stretches.push(self.stretch(Some(name), phase, rounds, live)?);
+            staking_runs.push(self.staking_run(Some(name), phase, rounds, live)?);
         }
         if phases.is_empty() {
-            stretches.push(self.stretch(None, &Phase::default(), left, live)?);
+            staking_runs.push(self.staking_run(None, &Phase::default(), left, live)?);
         }
-        Ok(Schedule { epochs, rounds_per_epoch, stretches, least: self.plan.least.clone() })
+        Ok(Schedule { epochs, rounds_per_epoch, staking_runs, least: self.plan.least.clone() })
     }
 }
 
 impl Schedule {
     /// For the round with this number, from 0. Phases are played in the order of their names.
     pub fn at(&self, mut round: u64) -> &StakingRun {
-        for stretch in &self.stretches {
-            if round < stretch.rounds {
-                return stretch;
+        for staking_run in &self.staking_runs {
+            if round < staking_run.rounds {
+                return staking_run;
             }
-            round -= stretch.rounds;
+            round -= staking_run.rounds;
         }
-        &self.stretches[self.stretches.len() - 1]
+        &self.staking_runs[self.staking_runs.len() - 1]
     }
 }

@@ -39,12 +39,12 @@ pub struct Unmet {
 
 pub struct Targets<'a> {
     pub least: &'a TargetCounts,
-    pub held: Option<&'a TargetCounts>,
+    pub saved: Option<&'a TargetCounts>,
 }
 
 impl Targets<'_> {
     fn count(&self, figure: &str) -> u64 {
-        self.held.and_then(|held| held.get(figure)).copied().unwrap_or_default()
+        self.saved.and_then(|saved| saved.get(figure)).copied().unwrap_or_default()
     }
 
     pub fn unmet(&self) -> Vec<Unmet> {

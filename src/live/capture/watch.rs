@@ -1,7 +1,7 @@
 //! Watches the table for what no round shows: a stake that it keeps, and a seed that it gives away.
 
 use super::Capture;
-use super::book::ResumeMark;
+use super::file::ResumeMark;
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Method, TableAnswer};
@@ -25,10 +25,10 @@ impl Capture<'_> {
     /// Writes that the table disobeyed, with any `evidence` that no round holds. Nothing more is
     /// staked after that, by this run or a later one.
     pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
-        let pair = self.book.held.pair.as_ref().context("the capture has no seed pair")?;
+        let pair = self.file.saved.pair.as_ref().context("the capture has no seed pair")?;
         evidence.fill_from(&pair.label);
         evidence.extra = Some(ResumeMark::Stops(fault).into());
-        self.book.write(&evidence, None, self.live)
+        self.file.write(&evidence, None, self.live)
     }
 
     /// Stops and records the missing sum, for a theft that the file's balances would not show.
@@ -55,7 +55,7 @@ impl Capture<'_> {
         let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
         let fault = format!("the table took {} for a bet, and dealt no round", decimal(&kept));
         self.stop_for_theft(fault, kept)?;
-        self.book.forget_pending().map(|()| true)
+        self.file.forget_pending().map(|()| true)
     }
 
     fn kept_stake(&mut self, answer: &TableAnswer) -> Result<Option<Fraction>> {
@@ -69,11 +69,11 @@ impl Capture<'_> {
 
     /// Whether the table's last round or its nonce shows that it has dealt nothing unseen.
     fn has_dealt_no_more(&mut self) -> Result<bool> {
-        let pair = self.book.held.open_pair().cloned().context("the capture has no seed pair")?;
+        let pair = self.file.saved.open_pair().cloned().context("the capture has no seed pair")?;
         if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
             let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };
             let is_older = last.names_other_commitment(pair.label.commitment.as_ref());
-            return Ok(Some(last.id) == self.book.held.last_id || (pair.turns == 0 && is_older));
+            return Ok(Some(last.id) == self.file.saved.last_id || (pair.turns == 0 && is_older));
         }
         let due = pair.next_nonce(&self.live.table);
         Ok(self.live.counts_rounds() && self.seeds()?.nonce == Some(due))
@@ -83,7 +83,8 @@ impl Capture<'_> {
     /// that hashes to a commitment is its seed, so nothing has to wait for the reveal.
     pub(super) fn look_for_leak(&mut self) -> Result<()> {
         let mut answers = std::mem::take(&mut self.answers);
-        let Some(pair) = self.book.held.open_pair().filter(|pair| !pair.has_leaked).cloned() else {
+        let Some(pair) = self.file.saved.open_pair().filter(|pair| !pair.has_leaked).cloned()
+        else {
             return Ok(());
         };
         // A seed that deals only one round may be shown as soon as that is over.
@@ -107,7 +108,7 @@ impl Capture<'_> {
         }
         self.warn(&format!("the table shows a secret server seed in {place}"));
         let seed_leaked_in = Some(abridged(&place, 60));
-        self.book.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
+        self.file.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
     }
 }
 

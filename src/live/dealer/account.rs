@@ -199,11 +199,11 @@ impl<'a> Account<'a> {
                 let mut round = BlackjackRound::EMPTY;
                 shoe.deal(table, |run| round.deal(&table.rules, run))?;
                 let play = InPlay { label, stakes: stakes.clone(), round, actions: Vec::new() };
-                self.go_on(play, shoe)?;
+                self.save_play(play, shoe)?;
             }
             Game::Baccarat => {
                 let round = shoe.deal(table, |run| BaccaratRound::play(table.rules.deal, run))?;
-                self.book(stakes.settle_baccarat(table, &round)?, &label, shoe)?;
+                self.update_wallet(stakes.settle_baccarat(table, &round)?, &label, shoe)?;
             }
         }
         self.rounds += 1;
@@ -224,19 +224,24 @@ impl<'a> Account<'a> {
         }
         play.actions.extend(play.round.carries_out(action).then_some(action));
         shoe.deal(self.table, |run| play.round.apply(action, rules, run))?;
-        self.go_on(play, shoe)?;
+        self.save_play(play, shoe)?;
         Ok(self.last())
     }
 
-    fn go_on(&mut self, play: InPlay, shoe: DealerShoe) -> Result<(), Invalid> {
+    fn save_play(&mut self, play: InPlay, shoe: DealerShoe) -> Result<(), Invalid> {
         let record = play.stakes.settle_blackjack(self.table, &play.round, play.actions.clone())?;
-        self.book(record, &play.label, shoe)?;
+        self.update_wallet(record, &play.label, shoe)?;
         self.in_play = (play.round.turn != Turn::Over).then_some(play);
         Ok(())
     }
 
     /// Takes what the round has staked since it was last booked, and pays it if it is over.
-    fn book(&mut self, mut record: Round, label: &Round, shoe: DealerShoe) -> Result<(), Invalid> {
+    fn update_wallet(
+        &mut self,
+        mut record: Round,
+        label: &Round,
+        shoe: DealerShoe,
+    ) -> Result<(), Invalid> {
         let so_far = self.latest.as_ref().filter(|_| self.in_play.is_some());
         let taken = so_far.map(|round| round.staked(self.table)).unwrap_or_default();
         let due = record.staked(self.table) - taken;

@@ -12,9 +12,9 @@ use std::io::{self, Write};
 /// Writes JSON in which no character can steer a terminal.
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
     if pretty {
-        Ok(serde_json::to_writer_pretty(Inert(out), value)?)
+        Ok(serde_json::to_writer_pretty(EscapeHidden(out), value)?)
     } else {
-        Ok(serde_json::to_writer(Inert(out), value)?)
+        Ok(serde_json::to_writer(EscapeHidden(out), value)?)
     }
 }
 
@@ -26,9 +26,9 @@ pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
 
 /// serde escapes the characters below a space. The other hidden ones can only be inside strings,
 /// where an escape means the same.
-struct Inert<'a>(&'a mut dyn Write);
+struct EscapeHidden<'a>(&'a mut dyn Write);
 
-impl Write for Inert<'_> {
+impl Write for EscapeHidden<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.iter().all(|&byte| byte <= b'~') {
             return self.0.write(bytes);

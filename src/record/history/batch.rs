@@ -46,7 +46,7 @@ pub struct Batch {
 }
 
 pub(crate) struct Record {
-    pub heading: BatchHeader,
+    pub header: BatchHeader,
     pub rounds: Vec<RoundIndex>,
     pub line: u32,
     pub has_own_list: bool,
@@ -64,7 +64,7 @@ impl Batch {
     }
 
     /// Another for the same input.
-    pub(crate) fn sibling(&self) -> Self {
+    pub(crate) fn empty_like(&self) -> Self {
         Self::new(self.additions.as_deref(), self.input as usize)
     }
 
@@ -106,15 +106,15 @@ impl Batch {
         let records = &mut self.records;
         if !repeats_header {
             self.latest_header = is_plain_row.then(|| header.clone());
-            let heading = BatchHeader::Own(header.into());
-            records.push(Record { heading, rounds, line, has_own_list });
-        } else if let Some(latest @ Record { heading: BatchHeader::AsBefore(_), .. }) =
+            let header = BatchHeader::Own(header.into());
+            records.push(Record { header, rounds, line, has_own_list });
+        } else if let Some(latest @ Record { header: BatchHeader::AsBefore(_), .. }) =
             records.last_mut()
         {
             latest.rounds.extend(rounds);
         } else {
-            let heading = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
-            records.push(Record { heading, rounds, line, has_own_list });
+            let header = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
+            records.push(Record { header, rounds, line, has_own_list });
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ pub struct Largest {
 pub(crate) type LargestByCurrency = HashMap<Option<String>, Largest>;
 
 /// Case and stray spaces do not make another currency.
-pub fn wallet_of(currency: &str) -> String {
+pub fn currency_key(currency: &str) -> String {
     currency.trim().to_lowercase()
 }
 

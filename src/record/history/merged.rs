@@ -170,8 +170,8 @@ impl Epoch {
     /// How many of these nonces have no round, at a table that deals one round from each.
     pub fn lacks_among(&self, nonces: &RangeInclusive<Nonce>) -> u64 {
         let before = self.rounds.partition_point(|entry| entry.nonce < *nonces.start());
-        let held = self.rounds[before..].partition_point(|entry| entry.nonce <= *nonces.end());
-        (nonces.end() - nonces.start()).saturating_add(1).saturating_sub(held as u64)
+        let present = self.rounds[before..].partition_point(|entry| entry.nonce <= *nonces.end());
+        (nonces.end() - nonces.start()).saturating_add(1).saturating_sub(present as u64)
     }
 
     pub fn has_records_that_differ_on(&self, field: &str) -> bool {

@@ -13,10 +13,10 @@ pub mod user_seeds;
 use crate::settings::Table;
 use anyhow::{Context, Result};
 use batch::PayoutsGiven;
-use largest::{Largest, LargestByCurrency, wallet_of};
+use largest::{Largest, LargestByCurrency, currency_key};
 use merged::{Epoch, Mention};
 use std::sync::OnceLock;
-use store::{RoundIndex, STORE_TROUBLE, SourceFile, Store, Stored};
+use store::{RoundIndex, STORE_ERROR, SourceFile, Store, Stored};
 use user_seeds::UserSeeds;
 
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub struct History {
 impl History {
     /// A few at a time, so that they need not fit in memory together.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = Result<Stored>> {
-        self.store.rounds(entries).map(|stored| stored.context(STORE_TROUBLE))
+        self.store.rounds(entries).map(|stored| stored.context(STORE_ERROR))
     }
 
     pub fn round(&self, entry: RoundIndex) -> Result<Stored> {
@@ -58,12 +58,12 @@ impl History {
                 for stored in self.rounds(&epoch.rounds).flatten() {
                     let name =
                         stored.round.currency.as_ref().or(epoch.header.rest.currency.as_ref());
-                    let largest = all.entry(name.map(|name| wallet_of(name))).or_default();
+                    let largest = all.entry(name.map(|name| currency_key(name))).or_default();
                     largest.add(&stored.round, table);
                 }
             }
             all
         });
-        all.get(&currency.map(wallet_of)).cloned().unwrap_or_default()
+        all.get(&currency.map(currency_key)).cloned().unwrap_or_default()
     }
 }

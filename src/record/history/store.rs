@@ -15,7 +15,7 @@ use tempfile::SpooledTempFile;
 const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
 const READ_AT_ONCE: usize = 128;
 
-pub const STORE_TROUBLE: &str =
+pub const STORE_ERROR: &str =
     "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
 
 #[derive(Debug, Clone)]

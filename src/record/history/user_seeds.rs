@@ -60,8 +60,8 @@ impl UserSeeds {
 
     /// The seeds that no record has taken, each with its number among those given, from 1.
     pub fn unused(&self) -> impl Iterator<Item = (usize, &ServerSeed)> {
-        let unused = self.server_seeds.iter().filter(|supplied| !supplied.is_used);
-        unused.map(|supplied| (supplied.number, &supplied.seed))
+        let unused = self.server_seeds.iter().filter(|known| !known.is_used);
+        unused.map(|known| (known.number, &known.seed))
     }
 
     /// How many server seeds were given, repeats included.
@@ -94,9 +94,9 @@ impl UserSeeds {
             return Ok(());
         }
         if let Some(at) = self.seed_for(header, given) {
-            let supplied = &mut self.server_seeds[at];
-            header.server_seed.get_or_insert_with(|| supplied.seed.clone());
-            supplied.is_used = true;
+            let known = &mut self.server_seeds[at];
+            header.server_seed.get_or_insert_with(|| known.seed.clone());
+            known.is_used = true;
         }
         Ok(())
     }

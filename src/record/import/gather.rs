@@ -4,7 +4,7 @@ use crate::core::{Encoding, Hash, Nonce};
 use crate::record::history::batch::{Batch, BatchHeader, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
-use crate::record::history::store::{STORE_TROUBLE, SourceFile};
+use crate::record::history::store::{STORE_ERROR, SourceFile};
 use crate::record::{Epoch, Flat, Header, History, RoundIndex, UserSeeds};
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
@@ -95,14 +95,14 @@ impl Reader {
         self.history.other_bets += std::mem::take(other_bets);
         let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
         if let Err(error) = self.history.store.append(packed, entries) {
-            let cause = Invalid(format!("{STORE_TROUBLE}: {error}"));
+            let cause = Invalid(format!("{STORE_ERROR}: {error}"));
             return Err(Refusal { line: *line, cause });
         }
         packed.clear();
         for mut record in records.drain(..) {
             self.lists.number(&mut record, list_names);
-            let Record { heading, rounds, line, .. } = record;
-            match heading {
+            let Record { header, rounds, line, .. } = record;
+            match header {
                 BatchHeader::AsBefore(range) => {
                     self.history.epochs[self.latest_epoch].add_rounds(range, &rounds)
                 }
@@ -124,14 +124,14 @@ impl Reader {
     }
 
     fn add(&mut self, mut header: Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
-        self.demand_nonces(&header, rounds)?;
+        self.require_nonces(&header, rounds)?;
         header.other_nonces.take_if(|nonces| nonces.is_empty());
         header.unread_nonces.take_if(|nonces| nonces.is_empty());
         self.history.supplied.fill(&mut header, &self.given)?;
         let keys = self.pair_keys(&header);
         let part = self.part_of(&header);
         let first = keys.iter().find_map(|key| self.pairs.get(key)).map(|&first| first as usize);
-        let at = self.file_under(first, header, rounds);
+        let at = self.add_to_epoch(first, header, rounds);
         if self.history.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
             self.history.mentions.push(Mention { part, epoch: at });
         }
@@ -144,7 +144,7 @@ impl Reader {
 
     /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
     /// one could not be told from a missing round.
-    fn demand_nonces(&mut self, header: &Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
+    fn require_nonces(&mut self, header: &Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
         if self.history.supplied.one_round.is_some()
             || self.history.supplied.keeps_rounds_without_nonce
         {
@@ -178,7 +178,7 @@ impl Reader {
     }
 
     /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
-    fn file_under(
+    fn add_to_epoch(
         &mut self,
         first_of_pair: Option<usize>,
         header: Header,
@@ -231,10 +231,10 @@ impl Reader {
     }
 
     pub fn finish(self) -> Result<History> {
-        self.refuse_idle_renamings()?;
+        self.refuse_unused_renamings()?;
         drop(self.pairs);
         let mut history = self.history;
-        history.store.flush().context(STORE_TROUBLE)?;
+        history.store.flush().context(STORE_ERROR)?;
         let mut epochs = std::mem::take(&mut history.epochs);
         for epoch in &mut epochs {
             epoch.sort();

@@ -70,7 +70,7 @@ fn gather(reader: &mut Reader, wave: Vec<ParsedPiece>) -> Result<()> {
 
 impl Piece {
     fn parse(&self, blank: &Batch) -> ParsedPiece {
-        let mut batch = blank.sibling();
+        let mut batch = blank.empty_like();
         let end = self.parse_into(&mut batch);
         ParsedPiece { batch, end }
     }

@@ -36,10 +36,10 @@ pub(crate) fn parse(
     let parser = parser.map_err(|(dialect, error)| {
         // The second parse only looks for the field, so its records are dropped as they come.
         let after_each = &mut |batch: &mut Batch| {
-            *batch = batch.sibling();
+            *batch = batch.empty_like();
             Ok(())
         };
-        let batch = &mut batch.sibling();
+        let batch = &mut batch.empty_like();
         let again = Records { batch, after_each, dialect, item: None };
         let error = JsonError::locate(error, text, again);
         let is_native =

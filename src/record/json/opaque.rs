@@ -78,14 +78,14 @@ impl<'de> Deserialize<'de> for Unread {
     }
 }
 
-macro_rules! pass_over {
+macro_rules! ignore {
     ($($method:ident($($type:ty)?)),+) => { $(fn $method<E>(self $(, _: $type)?) -> Result<Self, E> { Ok(self) })+ };
 }
 
 impl<'de> Visitor<'de> for Unread {
     expecting!("any value" => Self);
 
-    pass_over!(
+    ignore!(
         visit_bool(bool),
         visit_u64(u64),
         visit_i64(i64),

@@ -27,8 +27,8 @@ pub enum Day {
 }
 
 impl Time {
-    pub fn of(free: &OpaqueJson) -> Self {
-        let text = free.to_string();
+    pub fn of(value: &OpaqueJson) -> Self {
+        let text = value.to_string();
         let instant = match text.parse::<i64>() {
             Ok(seconds) if UNIX_SECONDS.contains(&seconds) => Timestamp::from_second(seconds).ok(),
             Ok(milliseconds) if UNIX_SECONDS.contains(&(milliseconds / 1000)) => {

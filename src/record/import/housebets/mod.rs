@@ -169,12 +169,12 @@ impl HousebetsCapture {
         };
         let mut previous =
             pre_capture.map(|seed| retired(seed, pairs.0.first().map(|pair| &pair.0)));
-        let afterthoughts = second_opinions(&seeds, active_pair, announced.epochs);
+        let contradictions = contradictions(&seeds, active_pair, announced.epochs);
         for (header, entries) in pairs.0 {
             let announced = Some(Box::new(announced.clone()));
             batch.add(Header { announced, previous: previous.take(), ..header }, entries)?;
         }
-        afterthoughts.into_iter().try_for_each(|header| batch.add(header, Vec::new()))
+        contradictions.into_iter().try_for_each(|header| batch.add(header, Vec::new()))
     }
 }
 
@@ -190,7 +190,7 @@ fn retired(seed: HousebetsSeeds, first: Option<&Header>) -> Box<RetiredSeed> {
 }
 
 /// What one entry says of another's seeds, where the two differ, as records for the checks to find.
-fn second_opinions(
+fn contradictions(
     seeds: &[HousebetsSeeds],
     active: Option<ActivePair>,
     epochs: Option<u64>,

@@ -211,9 +211,9 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
     epochs.extend(rounds);
     epochs.sort_by_key(|(number, _)| *number);
     let mut previous = shared.previous.take();
-    let held: usize = epochs.iter().map(|(_, (entries, _))| entries.len()).sum();
+    let present: usize = epochs.iter().map(|(_, (entries, _))| entries.len()).sum();
     let announced = shared.announced.as_ref().and_then(|announced| announced.rounds);
-    let is_excerpt = announced.is_some_and(|rounds| rounds > held as u64);
+    let is_excerpt = announced.is_some_and(|rounds| rounds > present as u64);
     for (number, (entries, mut header)) in epochs {
         header.fill_from(&shared);
         header.epoch = Some(number);

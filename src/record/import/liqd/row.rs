@@ -23,11 +23,11 @@ pub struct LiqdRound {
     client_seed: Option<ClientSeed>,
     hashed_server_seed: Option<Commitment>,
     player_hands: Few<PlayerHand>,
-    dealer_hand: List<Spelt>,
+    dealer_hand: List<LiqdCard>,
     dealer_points: Option<Whole>,
     split: Option<bool>,
     doubled: Option<bool>,
-    actions: List<Token>,
+    actions: List<LiqdAction>,
     side_bets: Option<SideBets<Option<SideBet>>>,
     side_funded: Option<SideBets<Option<bool>>>,
     side_returned: Option<SideBets<Option<bool>>>,
@@ -40,7 +40,7 @@ pub struct LiqdRound {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct PlayerHand {
-    cards: List<Spelt>,
+    cards: List<LiqdCard>,
     points: Option<Whole>,
     result: Option<BetResult>,
     winning_amount: Option<Amount>,
@@ -65,7 +65,7 @@ struct SideBet {
     winning_amount: Option<Amount>,
     result: Option<BetResult>,
     game_result: Option<Text<GameResult>>,
-    player_hand: Option<List<Spelt>>,
+    player_hand: Option<List<LiqdCard>>,
     player_points: Option<Whole>,
     exchange_rate: Option<Amount>,
     fiat_bet_amount: Option<Amount>,
@@ -101,9 +101,9 @@ keywords! {
 }
 
 /// A card as `CLUB:10`.
-struct Spelt(RecordedCard);
+struct LiqdCard(RecordedCard);
 
-impl FromStr for Spelt {
+impl FromStr for LiqdCard {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -119,13 +119,13 @@ impl FromStr for Spelt {
     }
 }
 
-fn cards(List(cards): List<Spelt>) -> Vec<RecordedCard> {
+fn cards(List(cards): List<LiqdCard>) -> Vec<RecordedCard> {
     cards.into_iter().map(|card| card.0).collect()
 }
 
-struct Token(Action);
+struct LiqdAction(Action);
 
-impl FromStr for Token {
+impl FromStr for LiqdAction {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -224,7 +224,7 @@ impl LiqdRound {
         }
         // The token "no-ins" only marks the offer. Whether insurance was taken shows in the bets.
         let is_insured = bets.first().is_some_and(|(name, _)| name.known() == Some(Bet::Insurance));
-        let taken = |Token(action)| {
+        let taken = |LiqdAction(action)| {
             if action == Action::NoInsurance && is_insured { Action::Insurance } else { action }
         };
         let actions: Vec<Action> = self.actions.0.into_iter().map(taken).collect();

@@ -58,13 +58,17 @@ impl FromStr for Renaming {
 
 impl Reader {
     /// A renaming that met no column is a slip, and the column that it meant may be misread.
-    pub(in crate::record) fn refuse_idle_renamings(&self) -> Result<(), Invalid> {
+    pub(in crate::record) fn refuse_unused_renamings(&self) -> Result<(), Invalid> {
         let is_there = |renaming: &&Renaming| {
             self.headings.iter().any(|heading| letters(heading) == letters(&renaming.heading))
         };
         match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
-            Some(idle) if !self.headings.is_empty() => {
-                invalid!("{}: no sheet has the heading {}", Control::Column, quoted(&idle.heading))
+            Some(unused) if !self.headings.is_empty() => {
+                invalid!(
+                    "{}: no sheet has the heading {}",
+                    Control::Column,
+                    quoted(&unused.heading)
+                )
             }
             _ => Ok(()),
         }

@@ -110,7 +110,7 @@ fn likeliest_header<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
     candidates.min_by_key(|&(_, known)| std::cmp::Reverse(known)).map(|(row, _)| row)
 }
 
-fn holds_cards(cell: impl AsRef<str>) -> bool {
+fn contains_cards(cell: impl AsRef<str>) -> bool {
     let are_cards = |List::<RecordedCard>(cards): List<RecordedCard>| {
         cards.len() > 1 && cards.iter().all(|card| card.suit.is_some())
     };
@@ -119,7 +119,7 @@ fn holds_cards(cell: impl AsRef<str>) -> bool {
 
 /// What stands above the header is passed over, so it must hold no round.
 fn refuse_cards_above(mut cells: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
-    if cells.any(holds_cards) {
+    if cells.any(contains_cards) {
         bail!(
             "a row with cards stands above this header, and would go unchecked; move the header to the top"
         );

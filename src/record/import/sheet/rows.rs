@@ -56,9 +56,9 @@ impl Rows {
     pub fn read(&mut self, cells: &[SheetCell]) -> Result<Flat, Vec<String>> {
         let named = self.headings.iter().rposition(|heading| heading.column != Column::Blank);
         if let Some(last) = named.filter(|&last| cells.len() <= last) {
-            let (held, needed) = (cells.len(), last + 1);
+            let (present, needed) = (cells.len(), last + 1);
             return Err(vec![format!(
-                "the row has {held} cells where the header has {needed}; is the file cut off?"
+                "the row has {present} cells where the header has {needed}; is the file cut off?"
             )]);
         }
         let is_filled = |key| {

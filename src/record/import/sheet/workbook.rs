@@ -2,7 +2,7 @@
 
 use super::columns::Names;
 use super::{
-    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, holds_cards, likeliest_header,
+    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, contains_cards, likeliest_header,
     refuse_cards_above, refuse_too_many_columns,
 };
 use crate::control::Control;
@@ -25,7 +25,7 @@ const NO_HEADER: &str =
 /// A sheet may be read twice, and the zip's index and buffers take some more.
 const MOST_READINGS: u64 = 4;
 
-type Workbook<'a> = Xlsx<Rationed<'a>>;
+type Workbook<'a> = Xlsx<LimitedFile<'a>>;
 
 /// The cells of a row that hold something, by column. Both count from 0.
 struct SheetRow {
@@ -55,12 +55,12 @@ impl SheetRow {
 }
 
 /// A file that can be read only so many times over, since a thousand sheets can name one part of it.
-struct Rationed<'a> {
+struct LimitedFile<'a> {
     file: Cursor<&'a [u8]>,
     bytes_left: u64,
 }
 
-impl Read for Rationed<'_> {
+impl Read for LimitedFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         let left = self.bytes_left.checked_sub(length as u64);
@@ -69,7 +69,7 @@ impl Read for Rationed<'_> {
     }
 }
 
-impl Seek for Rationed<'_> {
+impl Seek for LimitedFile<'_> {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
         self.file.seek(place)
     }
@@ -87,7 +87,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
         most >> 20
     );
     let file =
-        Rationed { file: Cursor::new(&packed), bytes_left: MOST_READINGS * size + (16 << 10) };
+        LimitedFile { file: Cursor::new(&packed), bytes_left: MOST_READINGS * size + (16 << 10) };
     let mut workbook = Xlsx::new(file).context(UNREADABLE)?;
     let sheets = workbook.sheets_metadata().to_vec();
     ensure!(
@@ -166,7 +166,7 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
     let names = Names::new(&reader.history.supplied.columns);
     let (mut top, mut has_cards) = (Vec::new(), false);
     each_row(workbook, name, |row| {
-        has_cards |= row.texts().any(holds_cards);
+        has_cards |= row.texts().any(contains_cards);
         if top.len() < TOP_ROWS {
             top.push(row);
         } else if has_cards {

@@ -121,9 +121,9 @@ pub struct Rotation {
 }
 
 pub struct CaptureFile {
-    file: LogFile,
+    record: LogFile,
     journal: LogFile,
-    pub held: SavedProgress,
+    pub saved: SavedProgress,
 }
 
 impl SavedProgress {
@@ -236,22 +236,22 @@ impl CaptureFile {
         if let Err(std::fs::TryLockError::WouldBlock) = journal.file.try_lock() {
             bail!("another capture is writing {}", files.record.path().display());
         }
-        let held = SavedProgress::new(counts_figures);
-        let mut book = Self { file: LogFile::open(&files.record)?, journal, held };
-        book.file.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
+        let saved = SavedProgress::new(counts_figures);
+        let mut file = Self { record: LogFile::open(&files.record)?, journal, saved };
+        file.record.replay(r#"{"format":"bjverify/1","profile":"#, |line| {
             let mut record: Value = parse_json(line).ok().context(NOT_OURS)?;
             let rounds = record.as_object_mut().and_then(|fields| fields.shift_remove("rounds"));
             let rounds: Vec<Round> = parse_json(&rounds.context(NOT_OURS)?.to_string())?;
-            book.held.take(&parse_json(&record.to_string())?, &rounds, live)
+            file.saved.take(&parse_json(&record.to_string())?, &rounds, live)
         })?;
-        Ok(book)
+        Ok(file)
     }
 
     /// Forgets the capture that the file holds. It is replaced when the first line is written.
     pub fn start_over(&mut self) {
-        self.file.start_over();
+        self.record.start_over();
         self.journal.start_over();
-        self.held = SavedProgress::new(self.held.figures.is_some());
+        self.saved = SavedProgress::new(self.saved.figures.is_some());
     }
 
     pub fn write(
@@ -262,14 +262,14 @@ impl CaptureFile {
     ) -> Result<()> {
         let mut line = Vec::new();
         write_epoch(&mut line, header, round.iter().cloned().map(Ok), true)?;
-        self.file.append_to_disk(&String::from_utf8(line)?)?;
-        let step = self.held.step();
-        self.held.take(header, round.as_slice(), live)?;
-        if step == self.held.step() { Ok(()) } else { self.journal.clear() }
+        self.record.append_to_disk(&String::from_utf8(line)?)?;
+        let step = self.saved.step();
+        self.saved.take(header, round.as_slice(), live)?;
+        if step == self.saved.step() { Ok(()) } else { self.journal.clear() }
     }
 
     pub fn save(&mut self, pending: &Pending) -> Result<()> {
-        self.journal.append_to_disk(&serde_json::to_string(&(self.held.step(), pending))?)
+        self.journal.append_to_disk(&serde_json::to_string(&(self.saved.step(), pending))?)
     }
 
     /// Tells the next run that an error ended this one, even if no request was in flight.
@@ -279,7 +279,7 @@ impl CaptureFile {
 
     /// The requests in the journal whose outcome is not in the file yet, in order.
     pub fn pending(&mut self) -> Result<Vec<Pending>> {
-        let (mut all, now) = (Vec::new(), self.held.step());
+        let (mut all, now) = (Vec::new(), self.saved.step());
         self.journal.replay("[", |line| {
             let (step, pending) = parse_json::<([u64; 3], Pending)>(line)?;
             all.extend((step == now).then_some(pending));
@@ -300,8 +300,8 @@ impl Drop for CaptureFile {
             |log: &LogFile| log.file.metadata().is_ok_and(|metadata| metadata.len() == 0);
         if is_empty(&self.journal) {
             let _ = std::fs::remove_file(&self.journal.path);
-            if is_empty(&self.file) {
-                let _ = std::fs::remove_file(&self.file.path);
+            if is_empty(&self.record) {
+                let _ = std::fs::remove_file(&self.record.path);
             }
         }
     }
