@@ -11,11 +11,11 @@ use std::ffi::OsString;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-/// It has no `Debug` and no `Serialize`, so that its token cannot be printed.
+/// A login. This type has no `Debug` or `Serialize`, so that its token cannot be printed.
 #[derive(Clone)]
 pub struct Session {
     token: Value,
-    /// What outputs call it.
+    /// The session's name in reports.
     pub name: String,
 }
 
@@ -41,7 +41,7 @@ pub struct Adapter {
     sent: u64,
     logins: u64,
     next_turn: Instant,
-    /// Why nothing more can be asked.
+    /// The error that ended the connection, if any.
     pub failure: Option<Invalid>,
 }
 
@@ -59,7 +59,8 @@ impl Adapter {
         })
     }
 
-    /// Requests that overlap go at once, and the next one waits for them all.
+    /// Overlapping requests are sent at once, and the next request then waits out all their
+    /// intervals.
     pub fn send(
         &mut self,
         session: Option<&Session>,
@@ -167,7 +168,7 @@ impl Adapter {
         }
     }
 
-    /// Puts a line with the request that it answers.
+    /// Stores a line of output with the request that it answers.
     fn match_to_request(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
         if line.bytes.len() > LONGEST_LINE {
             invalid!(
@@ -189,7 +190,7 @@ impl Adapter {
             _ if is_answer => "an answer that no request is waiting for",
             _ => "what is no JSON-RPC answer (its logs belong on standard error)",
         };
-        // The line may hold a token that is not known yet.
+        // The line may contain a token that is not known yet, so it is not quoted.
         if awaited == Method::Login {
             invalid!("while `login` waited, the adapter wrote {fault}");
         }

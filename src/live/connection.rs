@@ -19,7 +19,7 @@ pub struct Connection {
     pub table: Table,
     pub(super) given: SettingOverrides,
     pub(super) chart: Chart,
-    /// The one that is played.
+    /// The account that is played.
     pub(super) account: String,
     /// The bets that the table offers and the profile prices, insurance aside.
     pub(super) bets: Vec<Bet>,
@@ -107,7 +107,7 @@ impl Connection {
         (&step * (self.hello.min_stake.meant() / &step).ceil()).max(step)
     }
 
-    /// Baccarat's banker, or else its first bet. At blackjack it is the hand, which is no `Bet`.
+    /// At baccarat, the banker bet or else the first bet offered. At blackjack `None`: the hand.
     pub(super) fn main_bet(&self) -> Result<Option<Bet>, Invalid> {
         match (Player::choose_bet(&self.table, None)?, self.bets.first()) {
             (Some(usual), Some(&first)) if !self.bets.contains(&usual) => Ok(Some(first)),
@@ -130,7 +130,7 @@ impl Connection {
         Ok(Stakes::level(stake, bets))
     }
 
-    /// Whether a seed pair can be relied on for one round only.
+    /// Whether each seed pair may deal only one round.
     pub(super) fn deals_once(&self) -> bool {
         !self.table.scheme.has_nonce() || self.table.shoe_limit == 1
     }

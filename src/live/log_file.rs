@@ -1,4 +1,4 @@
-//! A file of lines that only grows, and that a crash can tear only in its last line.
+//! An append-only file of lines, in which a crash can damage only the last line.
 
 use crate::destination::{Destination, OutputKind};
 use anyhow::{Context, Result, ensure};
@@ -26,7 +26,7 @@ impl LogFile {
         destination.check()?;
         let mut options = File::options();
         options.read(true).write(true).create(true).truncate(false);
-        // A dealer's state holds the secret behind its seeds.
+        // A dealer's state contains the secret behind its seeds, so only the owner may read it.
         if destination.kind() == OutputKind::DealerState {
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -37,13 +37,13 @@ impl LogFile {
         Ok(Self { file, path: path.into(), repair })
     }
 
-    /// Lets the next line replace all that the file holds.
+    /// Makes the next line replace the file's whole content.
     pub fn start_over(&mut self) {
         self.repair = Some(Repair::CutTo(0));
     }
 
-    /// Hands over each whole line. A last line that is no JSON was torn by a crash, and is dropped,
-    /// provided that it starts as `line_start` does. Any other is somebody's text, and is an error.
+    /// Passes each whole line to `take`. A last line that is not JSON is dropped as torn by a
+    /// crash, if it starts like `line_start`. Otherwise it is somebody else's text, and an error.
     pub fn replay(
         &mut self,
         line_start: &str,
@@ -96,13 +96,13 @@ impl LogFile {
         repair().with_context(|| self.cannot_write())
     }
 
-    /// Once this returns, the line outlives the process.
+    /// Once this returns, the line survives a crash of the process.
     pub fn append(&mut self, line: &str) -> Result<()> {
         self.make_repair()?;
         self.file.write_all(format!("{line}\n").as_bytes()).with_context(|| self.cannot_write())
     }
 
-    /// Once this returns, the line outlives a power cut too.
+    /// Once this returns, the line survives a power cut too.
     pub fn append_to_disk(&mut self, line: &str) -> Result<()> {
         self.append(line)?;
         self.file.sync_data().with_context(|| self.cannot_write())

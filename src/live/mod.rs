@@ -1,4 +1,4 @@
-//! Live tables. Nothing here opens a socket: an adapter, which is another program, does the talking.
+//! Live tables. Nothing here opens a socket: a separate program, the adapter, talks to the table.
 
 mod adapter;
 pub mod capture;

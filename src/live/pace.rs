@@ -1,4 +1,4 @@
-//! How fast to ask, how long to wait, and when the user has had enough.
+//! The rate of requests, their timeout, and Ctrl-C.
 
 use crate::text::Invalid;
 use std::sync::OnceLock;
@@ -11,9 +11,9 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pace {
-    /// From one request to the next.
+    /// The least time from one request to the next.
     pub interval: Duration,
-    /// For each answer.
+    /// The longest wait for each answer.
     pub timeout: Duration,
     /// When Ctrl-C was pressed.
     pub interrupt: &'static OnceLock<Instant>,

@@ -1,4 +1,4 @@
-//! The adapter's process: lines in, lines out, and nothing of it left afterwards.
+//! The adapter's process: its input and output as lines, and killing it when done.
 
 use super::pace::POLL_INTERVAL;
 use crate::text::{Invalid, quoted};
@@ -25,11 +25,11 @@ pub struct Process {
     child: Child,
     input: Option<Sender<String>>,
     pub output: Receiver<OutputLine>,
-    /// The end of its standard error.
+    /// The last lines of the adapter's standard error.
     log: Arc<Mutex<VecDeque<String>>>,
 }
 
-/// A line that is over the limit comes in pieces, of which the first is one byte over it.
+/// Splits a stream into lines. An overlong line comes in pieces, the first one byte over the limit.
 pub fn lines(stream: impl Read) -> impl Iterator<Item = Vec<u8>> {
     let mut stream = BufReader::new(stream);
     std::iter::from_fn(move || {
@@ -46,11 +46,11 @@ impl Process {
         };
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In a group of its own it outlives Ctrl-C for long enough to finish a round, and can be
-        // ended with all that it has started.
+        // In its own process group, the adapter survives Ctrl-C long enough to finish a round, and
+        // can be killed along with its children.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        // Its arguments may hold a password, so only the program is named.
+        // The arguments may contain a password, so the error names only the program.
         let mut child = command.spawn().or_else(|error| {
             invalid!("cannot start the adapter {}: {error}", quoted(&program.to_string_lossy()))
         })?;
@@ -59,7 +59,7 @@ impl Process {
         let (stdout, stderr) =
             (child.stdout.take().expect(PIPED), child.stderr.take().expect(PIPED));
 
-        // Each stream has a thread, so that no full pipe can outlast a timeout.
+        // Each stream has a thread, so that a full pipe cannot block past a timeout.
         let (input, requests) = channel::<String>();
         thread::spawn(move || {
             requests.iter().try_for_each(|line| stdin.write_all(line.as_bytes()))
@@ -83,7 +83,7 @@ impl Process {
         Ok(Self { child, input: Some(input), output, log })
     }
 
-    /// If the adapter is gone, the wait for its answer says so.
+    /// Errors are ignored: if the adapter has exited, waiting for the answer reports that.
     pub fn write(&self, line: String) {
         if let Some(input) = &self.input {
             let _ = input.send(line + "\n");
@@ -91,12 +91,12 @@ impl Process {
     }
 
     pub fn log(&self) -> Vec<String> {
-        // Its last words may still be in the pipe.
+        // The adapter's last lines may still be in the pipe.
         thread::sleep(POLL_INTERVAL);
         self.log.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect()
     }
 
-    /// Closes its input. `None` if that does not end it.
+    /// Closes the adapter's input. Returns `None` if the adapter does not then exit.
     pub fn close(&mut self) -> Option<ExitStatus> {
         self.input = None;
         let deadline = Instant::now() + TIME_TO_END;

@@ -35,7 +35,7 @@ keywords! {
 
 in_json!(Method);
 
-/// It holds no session, so that it can be saved and shown.
+/// A request without its session, so that it can be saved and shown safely.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TableRequest {
     pub method: Method,
@@ -54,7 +54,7 @@ impl TableRequest {
         self
     }
 
-    /// A new intention. A clone of it is a retry.
+    /// A request with a new idempotency key. Sending a clone of it is a retry.
     fn keyed(method: Method) -> Result<Self, Invalid> {
         Ok(Self::from(method).with("key", random_hex(32)?))
     }
@@ -72,7 +72,7 @@ impl TableRequest {
         Ok(request)
     }
 
-    /// What this bet asks for, before any decision. Stakes that are no amounts are left out.
+    /// What this bet asks for, before any decision. Stakes that are not valid amounts are left out.
     pub fn as_round_request(&self, balance: Option<Printed>) -> RoundRequest {
         let amount = |value: &Value| value.as_str()?.parse().ok();
         let wager = |(name, stake): (&String, &Value)| {
@@ -195,7 +195,7 @@ pub struct Balance {
 pub struct Seeds {
     pub commitment: Commitment,
     pub client_seed: Option<ClientSeed>,
-    /// The next to be used.
+    /// The next nonce to be used.
     #[serde(default, deserialize_with = "lenient_nonce")]
     pub nonce: Option<Nonce>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,4 +1,4 @@
-//! Values that nobody can foresee.
+//! Unpredictable values, from the operating system.
 
 use crate::text::Invalid;
 

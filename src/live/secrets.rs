@@ -5,7 +5,7 @@ use serde_json::Value;
 const MASK: &str = "[hidden]";
 /// A shorter token could be part of an honest card, seed or amount.
 const SHORTEST_IN_RESULTS: usize = 12;
-/// A shorter one is no secret, and would mask half of any text.
+/// A shorter token is no secret, and masking it would garble ordinary text.
 const SHORTEST_IN_TEXT: usize = 3;
 const CREDENTIALS: [&str; 9] =
     ["apikey", "auth", "bearer", "cookie", "jwt", "password", "secret", "session", "token"];
@@ -22,7 +22,7 @@ impl Secrets {
             Value::Object(parts) => parts.values().for_each(|part| self.add(part)),
             other => self.0.push(other.to_string()),
         }
-        // One token may hold another.
+        // Longest first, since one token may contain another.
         self.0.sort_by_key(|token| std::cmp::Reverse(token.len()));
     }
 
@@ -55,7 +55,8 @@ impl Secrets {
     }
 }
 
-/// An adapter's session may only stand for the table's own token, which then shows by its name alone.
+/// Masks fields whose names suggest a credential. An adapter's session may be only an alias for the
+/// table's real token, which can then be recognised only by its field's name.
 pub fn hide_credentials(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(hide_credentials),

@@ -16,10 +16,11 @@ use std::fmt::{self, Display};
 pub struct RoundState {
     pub is_open: bool,
     pub offers: Vec<Action>,
-    /// As the table spells it, to be sent back.
+    /// The round's id exactly as the table gave it, to be sent back.
     pub id: Value,
     pub nonce: Option<Nonce>,
-    /// A table that takes a wrong request may answer with what is no round, such as a negative stake.
+    /// A table that accepts a bad request may answer with an invalid round, such as a negative
+    /// stake.
     pub round: Result<Round, Invalid>,
 }
 
@@ -36,7 +37,7 @@ impl RoundState {
         let Some(id) = round.get("id").filter(|id| !id.is_null()).cloned() else {
             invalid!("the adapter's answer to `{method}` gives a round with no id");
         };
-        // An action that this program does not know is one that it never takes.
+        // Unknown actions can be dropped, since this program never takes them.
         let offers = offers.iter().flatten().filter_map(|offer| offer.parse().ok()).collect();
         let nonce =
             round.get("nonce").and_then(|nonce| read::<Whole>(method, nonce).ok()).map(u64::from);
@@ -69,8 +70,8 @@ impl RoundState {
         self.round.as_ref().map_or(&[], Round::house)
     }
 
-    /// Whether it is settled, and shows one card of a dealer who had a hand to beat. A table may
-    /// keep its hole card when the player's own cards decide the round.
+    /// Whether the round is settled but shows only one dealer card, though the dealer had a hand to
+    /// beat. A table may hide its hole card when the player's own cards decide the round.
     pub fn hides_dealer(&self) -> bool {
         let has_stood =
             self.round.as_ref().is_ok_and(|round| !round.actions().contains(&Action::Surrender));
@@ -84,7 +85,7 @@ impl RoundState {
     }
 }
 
-/// `None` for more cards than a hand can hold.
+/// `None` if there are more cards than any hand can have.
 pub fn hand_of(record: &HandRecord) -> Option<Hand<RecordedCard>> {
     (record.cards().len() <= 22).then(|| Hand::of(record.cards()))
 }
@@ -93,7 +94,7 @@ pub fn payout(round: &Round) -> Option<Fraction> {
     round.payout.as_ref().map(Amount::meant).or_else(|| round.sum_of_payouts())
 }
 
-/// What a settled round says that it did to the wallet.
+/// The change to the wallet, according to a settled round.
 pub fn net(round: &Round, table: &Table) -> Option<Fraction> {
     let lacks_stake = table.game.has_decisions() && round.stake.is_none();
     Some(payout(round).filter(|_| !lacks_stake)? - round.staked(table))

@@ -28,7 +28,7 @@ fn hand_in_play(state: &RoundState, asked: &[Action], table: &Table) -> Option<H
     undoubled.filter_map(hand_of).filter(waits).nth(stands)
 }
 
-/// One of `offers`, which are the state's or fewer. It never insures. `asked` are the round's
+/// Chooses one of `offers`, a subset of the state's, and never insures. `asked` lists the round's
 /// decisions so far.
 pub fn basic(
     state: &RoundState,

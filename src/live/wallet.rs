@@ -1,4 +1,4 @@
-//! Reads a balance, with patience for a wallet that is credited a moment after the answer.
+//! Polls a balance, since a wallet may be credited a moment after the table answers.
 
 use super::pace::Pace;
 use crate::game::{Fraction, Printed};
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(250), Duration::from_millis(700)];
-/// After so many waits in vain, the wallet is wrong and not late.
+/// After this many failed waits the wallet is taken to be wrong, not late, and polling stops.
 const MOST_FAILED_WAITS: u8 = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -16,7 +16,7 @@ pub struct BalancePoller {
 }
 
 impl BalancePoller {
-    /// The balance, once it follows from `before` and `net`, or else as it stays.
+    /// Returns the balance once it equals `before` plus `net`, or else the last balance read.
     pub fn balance(
         &mut self,
         before: &Printed,

@@ -1,4 +1,4 @@
-//! A recorded round, lowered once from its optional fields into what the checks take.
+//! A recorded round, converted once from its optional fields into the form that the checks use.
 
 use super::{BetName, Bets, HandRecord, Net, OpaqueJson, Reported, Round, RoundCopy, Wager};
 use crate::core::RecordedCard;
@@ -12,7 +12,7 @@ use std::borrow::Cow;
 #[derive(Debug)]
 pub struct Evidence<'a> {
     pub position: Option<u64>,
-    /// The cards in draw order, if the record gives them so.
+    /// The cards in draw order, if the record lists them that way.
     pub listed: &'a [RecordedCard],
     /// How many cards the record shows.
     pub length: usize,
@@ -31,16 +31,16 @@ pub struct RecordedMoney<'a> {
     /// In table order.
     pub hands: Vec<HandMoney<'a>>,
     pub bets: Vec<BetMoney<'a>>,
-    /// What came back on insurance that is listed with nothing on it.
+    /// The payout of an insurance bet that is listed with a stake of zero.
     pub declined_insurance: Option<&'a Amount>,
     pub wagered: Option<&'a Amount>,
     pub payout: Option<&'a Amount>,
     pub net: Option<&'a Net>,
     pub multiplier: Option<&'a Printed>,
     pub max_win: Option<&'a Amount>,
-    /// The round's own, if it names one.
+    /// The round's own currency, if it names one.
     pub currency: Option<&'a str>,
-    /// Whether it gives a payout that only a finished round can have.
+    /// Whether the record gives a payout that only a finished round can have.
     pub is_settled: bool,
 }
 
@@ -80,7 +80,7 @@ pub enum Statement<'a> {
     HandDoubled(usize, bool),
     HandTotal(usize, u64),
     HandResult(usize, Reported),
-    /// With the round's bet, if it has only one.
+    /// The result, and the round's bet if there is only one.
     RoundResult(Reported, Option<Bet>),
     DealerTotal(u64),
     UpCardTotal(u64),
@@ -105,7 +105,7 @@ pub enum Statement<'a> {
         exchanged: &'a Amount,
         own: &'a Amount,
     },
-    /// The casino's list of the round's bets has this one and the round lacks it, or the reverse.
+    /// This bet is in the casino's list of the round's bets but not in the round, or the reverse.
     BetMislisted(Bet),
     /// The round has a bet that the player did not ask for.
     BetNotRequested(Bet),
@@ -161,7 +161,8 @@ impl<'a> Evidence<'a> {
 }
 
 fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackClaim<'a> {
-    // A round's own word for a double serves only where there is one hand to apply it to.
+    // The round's `doubled` does not say which hand doubled, so it is used only if there is one
+    // hand.
     let only_hand_doubles = hands.len() == 1 && round.doubled == Some(true);
     let claim = |hand: &&'a HandRecord| HandClaim {
         cards: hand.cards(),
@@ -185,7 +186,7 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
     }
 }
 
-/// A hand's own actions may start with the decision on insurance, which is the round's.
+/// Splits off a leading decision on insurance, which belongs to the round and not to the hand.
 fn without_insurance(actions: &[Action]) -> (Option<Action>, &[Action]) {
     match actions {
         [first @ (Action::Insurance | Action::NoInsurance | Action::EvenMoney), rest @ ..] => {
@@ -199,7 +200,7 @@ fn insurance_in(hand: &HandRecord) -> Option<Action> {
     without_insurance(hand.actions.as_deref()?).0
 }
 
-/// An empty insurance bet beside a real stake is how some records say that it was declined.
+/// Some records show declined insurance as an insurance bet of zero beside a real stake.
 fn has_insurance_bet(round: &Round) -> bool {
     let is_zero =
         |stake: &Option<Amount>| stake.as_ref().is_some_and(|stake| stake.value.is_zero());
@@ -332,8 +333,8 @@ fn about_lists_of_bets(round: &Round, statements: &mut Vec<Statement>) {
     }
 }
 
-/// The round's bets that a list should name and does not. A list need not name insurance, nor
-/// baccarat's main bets unless it names one of them.
+/// The round's bets that are missing from `list`. A list need not name insurance, and need name
+/// baccarat's main bets only if it names one of them.
 fn unlisted(round: &Round, list: &[Bet]) -> impl Iterator<Item = Bet> {
     let is_main = |bet: &Bet| matches!(bet, Bet::Player | Bet::Banker);
     let names_main_bets = list.iter().any(is_main);

@@ -1,16 +1,16 @@
-//! Bounds on input, set far above real use. Seeds and amounts have theirs where they are parsed.
+//! Limits on input, set far above real use. The limits on seeds and amounts are in their parsers.
 
 pub const DOCUMENT_BYTES: u64 = 1 << 30;
 pub const JSON_LINE_BYTES: u64 = 64 << 20;
 pub const CSV_LINE_BYTES: u64 = 1 << 20;
-/// Unpacked.
+/// A workbook's size after unzipping.
 pub const WORKBOOK_BYTES: u64 = 128 << 20;
 /// How many times its own size a workbook may unpack to. Real ones reach about 30.
 pub const WORKBOOK_RATIO: u64 = 100;
-/// Up to this size unpacked, the ratio does not matter.
+/// A workbook that unzips to less than this is exempt from the ratio.
 pub const SMALL_WORKBOOK_BYTES: u64 = 8 << 20;
 pub const WORKBOOK_SHEETS: usize = 1000;
-/// Of a workbook or a CSV file.
+/// For a workbook or a CSV file.
 pub const SHEET_COLUMNS: usize = 1024;
 /// Profiles, plans, charts, lists of seeds and files of vectors.
 pub const SMALL_FILE_BYTES: u64 = 16 << 20;
@@ -19,9 +19,9 @@ pub const FREE_TEXT_BYTES: usize = 64 << 10;
 pub const INPUT_BYTES: usize = 8 << 10;
 pub const LABEL_BYTES: usize = 256;
 pub const NESTING: usize = 64;
-/// Of any list in a round: cards, actions, hands or bets. Eight decks fit.
+/// For any list in a round: cards, actions, hands or bets. Eight decks fit.
 pub const LIST_ITEMS: usize = 416;
 pub const HANDS: usize = crate::game::blackjack::MOST_RECORDED_HANDS;
 pub const MAP_KEYS: usize = 128;
-/// In one record.
+/// The most gaps, and the most doubts, in one record.
 pub const GAPS: usize = 1000;

@@ -1,4 +1,4 @@
-//! What casinos and players claim. Readers parse and never judge.
+//! Records: what casinos and players claim. Readers only parse; `verify` does the judging.
 
 #[macro_use]
 mod json;

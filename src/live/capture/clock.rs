@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use std::time::{Instant, SystemTime};
 
-/// It is set once, so that a correction of the system's clock cannot make a capture run backwards.
+/// Reads the system's clock once, so that adjusting that clock cannot make a capture run backwards.
 pub struct Clock(SystemTime, Instant);
 
 impl Clock {

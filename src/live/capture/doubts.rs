@@ -1,5 +1,5 @@
-//! What a table could hide behind an error or a lost answer. Somebody else may have used the account
-//! before the capture came back, so none of it is held against the table, and none of it passes.
+//! Doubts: cheating that a table could hide behind an error or a lost answer. Somebody else may
+//! have used the account before the capture resumed, so a doubt neither fails nor passes.
 
 use super::Capture;
 use super::file::Pending;
@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 impl Capture<'_> {
-    /// `net` is what the rounds that were recorded since `before` did to the wallet.
+    /// Records a doubt if the wallet is short. `net` sums the rounds recorded since `before`.
     pub(super) fn doubt_wallet(&mut self, before: &Printed, net: &Fraction) -> Result<()> {
         let Some(missing) = self.missing_since(before, net)? else { return Ok(()) };
         let due = before.amount.meant() + net;
@@ -22,7 +22,7 @@ impl Capture<'_> {
         self.doubt(reason, missing)
     }
 
-    /// For the round that was in play when the capture was cut off.
+    /// Records a doubt if the round in play when the capture was cut off differs from the journal.
     pub(super) fn doubt_round(&mut self, journal: &[Pending], state: &RoundState) -> Result<()> {
         let round = state.round.clone()?;
         if let Some(disobedience) = mismatch_with_journal(journal, &round, state.is_open) {
@@ -30,7 +30,7 @@ impl Capture<'_> {
             self.doubt(reason, round.staked(&self.live.table))?;
         }
         // The last action may never have reached the table. If it stayed in the journal, a second
-        // break in this round would take it as played.
+        // interruption in this round would take it as played.
         self.file.forget_pending()?;
         self.file.note_cut_off()
     }

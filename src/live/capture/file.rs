@@ -1,4 +1,4 @@
-//! The capture's file, the journal beside it, and what they hold so far.
+//! The capture's file, the journal beside it, and the progress that they record.
 //!
 //! Each line of the file is a record of its own: it opens a seed pair, adds a round or a gap to it,
 //! or reveals it. The journal has the request that may be in flight.
@@ -20,20 +20,20 @@ use std::path::Path;
 
 const NOT_OURS: &str = "this file is no capture, and is left as it is; name a new one";
 
-/// The journal otherwise has only requests that change something, so this one can serve as a mark.
+/// Marks a run that ended in an error. The journal's real entries all change something.
 pub const CUT_OFF_MARK: Method = Method::Balance;
 
-/// What a line's `extra` says, for carrying on.
+/// What a line's `extra` says, so that a later run can resume.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ResumeMark {
     Opens(OpeningBalance),
     /// A later run changed the most that the capture may lose.
     MaxLoss(Amount),
-    /// The table did this, so nothing more is staked.
+    /// How the table misbehaved. Nothing more is staked after this.
     Stops(String),
     Closes,
-    /// It closes, and is the capture's last.
+    /// Closes the capture's last seed pair.
     Ends,
 }
 
@@ -41,7 +41,7 @@ pub enum ResumeMark {
 pub struct OpeningBalance {
     pub account: String,
     pub balance: Printed,
-    /// It becomes the epoch's `next_commitment` once the capture knows that it saw the next pair too.
+    /// The next commitment. It is written as `next_commitment` once the capture sees that pair too.
     pub promised: Option<Commitment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_loss: Option<Amount>,
@@ -56,12 +56,12 @@ impl From<ResumeMark> for OpaqueJson {
 /// The latest seed pair.
 #[derive(Clone, Default)]
 pub struct CurrentPair {
-    /// What each of its lines repeats.
+    /// The header fields that each of the pair's lines repeats.
     pub label: Header,
     pub promised: Option<Commitment>,
-    /// Its rounds, and the nonces that it missed.
+    /// The number of rounds played, plus the number of nonces missed.
     pub turns: u64,
-    /// The highest that is accounted for.
+    /// The highest nonce that is accounted for.
     pub last_nonce: Option<Nonce>,
     pub is_closed: bool,
     pub has_leaked: bool,
@@ -93,13 +93,13 @@ pub struct SavedProgress {
     pub last_id: Option<Value>,
     pub net: Fraction,
     pub balance: Option<Printed>,
-    /// The money already recorded as doubts since `balance`, so that a second break does not count it again.
+    /// The sum recorded as doubts since `balance`, so that a second resume does not count it again.
     pub doubted: Fraction,
     /// The latest limit that any run was given.
     pub max_loss: Option<Fraction>,
     /// What the table did that stopped the capture.
     pub fault: Option<String>,
-    /// Counted only for a plan that asks for some.
+    /// Counted only if the plan has minimum counts.
     pub figures: Option<TargetCounts>,
     /// The last planned seed pair is closed, and no round may follow.
     pub is_over: bool,
@@ -207,7 +207,7 @@ impl SavedProgress {
         self.closed.iter().filter(|&&turns| turns >= rounds_per_epoch).count() as u64
     }
 
-    /// It changes with each round, gap and new pair, and so tells a journal's entry from a stale one.
+    /// Changes with each round, gap and new pair, so a journal entry with another step is stale.
     fn step(&self) -> [u64; 3] {
         [self.epochs, self.rounds, self.gaps]
     }
@@ -247,7 +247,7 @@ impl CaptureFile {
         Ok(file)
     }
 
-    /// Forgets the capture that the file holds. It is replaced when the first line is written.
+    /// Forgets the capture in the file, which is replaced when the next line is written.
     pub fn start_over(&mut self) {
         self.record.start_over();
         self.journal.start_over();
@@ -294,7 +294,7 @@ impl CaptureFile {
 }
 
 impl Drop for CaptureFile {
-    /// An empty file has nothing to carry on from.
+    /// Removes the files if they are empty, since there is then nothing to resume.
     fn drop(&mut self) {
         let is_empty =
             |log: &LogFile| log.file.metadata().is_ok_and(|metadata| metadata.len() == 0);

@@ -46,7 +46,7 @@ keywords! {
 
 crate::record::in_json!(Ending);
 
-/// What the file holds, earlier runs included.
+/// A summary of the whole file, earlier runs included.
 #[derive(Serialize)]
 pub struct Captured {
     pub ending: Ending,
@@ -75,17 +75,17 @@ struct Capture<'a> {
     file: CaptureFile,
     clock: Clock,
     poller: BalancePoller,
-    /// As last read.
+    /// The last balance that was read.
     balance: Option<Printed>,
-    /// No round has been written since the capture was carried on.
+    /// No round has been written since the capture was resumed.
     is_just_resumed: bool,
-    /// A bet that the table never took. Sent again with its key, it cannot be taken twice.
+    /// A bet that the table never took. Resending it with the same key cannot stake twice.
     untaken_bet: Option<TableRequest>,
     /// The table's answers that have not been searched for a leaked seed yet.
     answers: Vec<(Method, Value)>,
 }
 
-/// Why the capture that a file holds cannot be carried on by this run.
+/// Why this run cannot resume the capture that is in the file.
 fn obstacle(saved: &SavedProgress, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
     let (first, opening) = saved.start.as_ref()?;
     let is_same_table = first.declared() == Header::of_table(&live.table).declared()
@@ -107,7 +107,7 @@ pub fn capture(
     let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
     let mut file = CaptureFile::open(files, live, !schedule.least.is_empty())?;
     let obstacle = obstacle(&file.saved, live, &schedule);
-    // --force does not restart a capture that can be carried on, so that a rerun never loses rounds.
+    // --force does not restart a capture that can be resumed, so that a rerun never loses rounds.
     if files.record.is_forced() && (obstacle.is_some() || file.saved.is_finished()) {
         file.start_over();
     } else if let Some(what) = obstacle {
@@ -216,7 +216,7 @@ impl Capture<'_> {
             && !self.file.saved.is_over
     }
 
-    /// Whether losing this too would keep within the limit, by the rounds and by the wallet.
+    /// Whether losing `at_risk` too would stay within the limit, by the rounds and by the wallet.
     fn can_afford(&self, at_risk: &Fraction) -> bool {
         let saved = &self.file.saved;
         let balances =
@@ -238,7 +238,7 @@ impl Capture<'_> {
         Ok(answer)
     }
 
-    /// For a request that changes something. A refusal leaves nothing to ask about later.
+    /// Journals a request that changes something, then sends it. A refused one needs no follow-up.
     fn save_and_ask(&mut self, pending: &Pending) -> Result<TableAnswer> {
         self.file.save(pending)?;
         let answer = self.ask(&pending.request)?;

@@ -1,4 +1,4 @@
-//! Ends one seed pair and starts the next: the commitment is read first, and then the client seed drawn.
+//! Ends one seed pair and starts the next. The commitment is read before the client seed is drawn.
 
 use super::Capture;
 use super::file::{OpeningBalance, Pending, ResumeMark, Rotation};
@@ -29,7 +29,7 @@ impl Capture<'_> {
         self.record_rotation(&pending.request, &rotation, seed)
     }
 
-    /// Writes what came of a rotation that the table has made.
+    /// Writes the outcome of a rotation that the table has made.
     pub(super) fn record_rotation(
         &mut self,
         request: &TableRequest,
@@ -54,7 +54,7 @@ impl Capture<'_> {
         self.file.forget_pending()
     }
 
-    /// `seed` is that of the pair which the rotation retired.
+    /// `seed` is the server seed of the pair that the rotation retired.
     fn open_after_rotation(
         &mut self,
         request: &TableRequest,
@@ -80,7 +80,7 @@ impl Capture<'_> {
                 .then(|| retired.into()),
             ..Header::default()
         };
-        // The look for a theft may have read the wallet already.
+        // The check for a theft may have read the wallet already.
         let balance = self.balance.clone().map_or_else(|| self.read_balance(), Ok)?;
         self.open(now, balance, &history)?;
         self.is_just_resumed = false;
@@ -103,7 +103,7 @@ impl Capture<'_> {
         };
         let mut header = Header {
             commitment: Some(seeds.commitment),
-            // If the table does not show it, the cards will prove whether it used ours.
+            // If the table does not show the client seed, the cards will prove that it used ours.
             client_seed: seeds.client_seed.or(history.client_seed_requested.clone()),
             inputs: seeds.inputs,
             epoch: Some(saved.epochs),
@@ -175,13 +175,13 @@ impl Capture<'_> {
         }
     }
 
-    /// The commitment of the open pair, if the table has gone on to this other one.
+    /// The open pair's commitment, if the table now uses a different one.
     fn retired_commitment(&self, in_use: Option<&Commitment>) -> Option<Commitment> {
         let ours = self.file.saved.open_pair()?.label.commitment.clone()?;
         (ours != *in_use?).then_some(ours)
     }
 
-    /// For a pair that somebody else has rotated, or the table itself.
+    /// Closes the open pair if somebody else, or the table itself, has rotated it.
     pub(super) fn close_if_retired(&mut self, now: &Seeds) -> Result<()> {
         let Some(ours) = self.retired_commitment(Some(&now.commitment)) else { return Ok(()) };
         self.warn("the table's seed pair is no longer the capture's, so that epoch ends here");
@@ -189,7 +189,7 @@ impl Capture<'_> {
         self.close(seed, None, false)
     }
 
-    /// Some tables rotate by themselves after so many rounds.
+    /// Follows a table that rotates its seeds by itself after some number of rounds.
     pub(super) fn follow_table(&mut self, round: &Round) -> Result<()> {
         let Some(ours) = self.retired_commitment(round.commitment.as_ref()) else { return Ok(()) };
         let now = self.seeds()?;

@@ -30,7 +30,7 @@ impl Capture<'_> {
         self.close_if_retired(&seeds)
     }
 
-    /// Finishes and records the round that the journal was at, and gives the seed pair in use.
+    /// Finishes and records the journal's last round, and returns the seed pair in use.
     fn find_last_round(&mut self, journal: &[Pending]) -> Result<Seeds> {
         let latest = journal.iter().rfind(|pending| pending.request.method != CUT_OFF_MARK);
         let request = match latest {
@@ -79,7 +79,7 @@ impl Capture<'_> {
         if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
             return Ok((RoundState::read_if_any(Method::Last, &last)?, true));
         }
-        // With no round in play, an action can stake nothing. A bet could.
+        // With no round in play, resending an action can stake nothing. Resending a bet could.
         if request.method == Method::Act
             && let TableAnswer::Done(again) = self.ask(request)?
         {
@@ -89,7 +89,7 @@ impl Capture<'_> {
         Ok((None, false))
     }
 
-    /// Whether it is the round that the capture would have played next, and is not in the file yet.
+    /// Whether this is the round that the capture would have played next, and is not yet saved.
     fn is_next(&self, round: &Round, seeds: &Seeds) -> bool {
         let Some(pair) = self.file.saved.open_pair() else { return false };
         let on_a_bet = || round.bets().find_map(|(_, wager)| wager.stake.as_ref());
@@ -107,7 +107,8 @@ impl Capture<'_> {
             && stake.map(Amount::meant).is_none_or(|stake| stake == self.staking_run().stake)
     }
 
-    /// For a last request of which no round came back.
+    /// Records a gap for a request that gave no round, or keeps it to resend if it is an untaken
+    /// bet.
     fn note_unanswered(
         &mut self,
         request: Option<TableRequest>,

@@ -58,7 +58,7 @@ impl Capture<'_> {
         self.record(round)
     }
 
-    /// Gives the settled round, and adds to `request` the decisions that it took from here.
+    /// Plays the round to its end and returns it. The decisions are added to `request`.
     pub(super) fn play_out(
         &mut self,
         mut state: RoundState,
@@ -107,7 +107,7 @@ impl Capture<'_> {
         let before = self.file.saved.balance.clone().context("the capture has no balance")?;
         let known_net = net(&round, &self.live.table);
         let net = known_net.clone().unwrap_or_default();
-        // A round that was in play across a break has no request.
+        // A round that was in play when the capture was cut off has no request.
         let watched = round.request.as_ref().and_then(|request| request.balance.clone());
         let balance = self.balance_after(watched.as_ref().unwrap_or(&before), &net)?;
 

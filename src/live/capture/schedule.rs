@@ -7,7 +7,7 @@ use crate::live::Connection;
 use crate::text::{Invalid, counted, grouped, joined, quoted};
 use std::collections::BTreeMap;
 
-/// What the user asks for. The plan has the last word on a phase.
+/// What the user asks for. Where the plan sets a phase's stake or bets, the plan wins.
 #[derive(Default)]
 pub struct CaptureRequest {
     pub plan: Plan,
@@ -22,7 +22,7 @@ pub struct StakingRun {
     pub phase: Option<String>,
     rounds: u64,
     pub stake: Fraction,
-    /// Besides the main one.
+    /// The bets besides the main one.
     pub bets: Vec<Bet>,
     pub forbids_side_bets: bool,
 }
@@ -43,7 +43,7 @@ fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option
 }
 
 impl CaptureRequest {
-    /// The epochs, and the rounds of each.
+    /// The number of epochs, and of rounds in each.
     pub fn size(&self) -> Result<(u64, u64), Invalid> {
         let epochs = agreed("epochs", self.plan.epochs, self.epochs)?;
         let rounds =
@@ -140,7 +140,7 @@ impl CaptureRequest {
 }
 
 impl Schedule {
-    /// For the round with this number, from 0. Phases are played in the order of their names.
+    /// The staking of round number `round`, from 0. Phases are played in the order of their names.
     pub fn at(&self, mut round: u64) -> &StakingRun {
         for staking_run in &self.staking_runs {
             if round < staking_run.rounds {

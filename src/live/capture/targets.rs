@@ -1,4 +1,4 @@
-//! Plays for a plan's least counts, where a decision or a bet can bring one about.
+//! Chooses decisions and bets that help to reach a plan's minimum counts.
 
 use crate::audit::{Survey, figure_names_of};
 use crate::core::Rank;
@@ -11,7 +11,7 @@ use crate::verify::{Extent, Options, verify};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
-/// By the names of an audit's figures.
+/// Counts, keyed by the names of an audit's figures.
 pub type TargetCounts = BTreeMap<String, u64>;
 
 /// What an audit will count for this round.
@@ -58,12 +58,12 @@ impl Targets<'_> {
         self.least.get(figure).is_some_and(|&least| self.count(figure) < least)
     }
 
-    /// Whether it, or one way to win it, has not been seen often enough.
+    /// Whether this bet, or one way to win it, has not been seen often enough.
     pub fn wants(&self, bet: Bet) -> bool {
         figure_names_of(bet).any(|name| self.lacks(&name))
     }
 
-    /// The rarest first.
+    /// The offered action that helps to reach a target, trying the rarest first.
     pub fn action(&self, state: &RoundState, offers: &[Action]) -> Option<Action> {
         let is_split = state.hands().len() > 1;
         let has_aces = state.hands().first()?.cards().first()?.rank == Rank::ACE;

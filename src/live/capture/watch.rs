@@ -1,4 +1,4 @@
-//! Watches the table for what no round shows: a stake that it keeps, and a seed that it gives away.
+//! Watches for cheating that no round shows: a stake that the table keeps, or a leaked seed.
 
 use super::Capture;
 use super::file::ResumeMark;
@@ -16,13 +16,13 @@ use std::collections::BTreeSet;
 
 /// A shorter word is not tried as a seed.
 const SHORTEST_SEED: usize = 8;
-/// In hex digits.
+/// The usual lengths of a seed, in hex digits.
 const USUAL_SEEDS: [usize; 4] = [32, 40, 64, 128];
-/// Each part of a word costs a hash, and an answer may hold an image.
+/// Longer words are not searched inside: each substring costs a hash, and a word may be an image.
 const LONGEST_SEARCHED: usize = 512;
 
 impl Capture<'_> {
-    /// Writes that the table disobeyed, with any `evidence` that no round holds. Nothing more is
+    /// Writes that the table disobeyed, with any `evidence` that is not in a round. Nothing more is
     /// staked after that, by this run or a later one.
     pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
         let pair = self.file.saved.pair.as_ref().context("the capture has no seed pair")?;
@@ -37,7 +37,7 @@ impl Capture<'_> {
         self.stop(fault, Header { missing_from_wallet, ..Header::default() })
     }
 
-    /// By how much a wallet that only the capture uses is now short of `before` and `net`.
+    /// How far the wallet is below `before` plus `net`. `None` if it is not, or if it is shared.
     pub(super) fn missing_since(
         &mut self,
         before: &Printed,
@@ -49,7 +49,7 @@ impl Capture<'_> {
         Ok(shortfall(before, net, &self.balance_after(before, net)?))
     }
 
-    /// After a bet that was answered with an error. Says whether it stopped the capture.
+    /// Called after a bet was answered with an error. Returns whether the capture was stopped.
     pub(super) fn stop_if_stake_is_kept(&mut self, answer: &TableAnswer) -> Result<bool> {
         // If the table cannot be asked, the bet's own error is the one to report.
         let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
@@ -112,13 +112,13 @@ impl Capture<'_> {
     }
 }
 
-/// By how much `now` is less than `before` and `net` come to.
+/// How far `now` is below `before` plus `net`, if at all.
 pub(super) fn shortfall(before: &Printed, net: &Fraction, now: &Printed) -> Option<Fraction> {
     let missing = before.amount.meant() + net - now.amount.meant();
     (missing > Fraction::ZERO && !now.follows_from(before, net)).then_some(missing)
 }
 
-/// Such as `.raw.seeds[0]`.
+/// The path to a secret seed inside `value`, such as `.raw.seeds[0]`.
 fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
     let has_seed = |text: &str| {
         let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);

@@ -19,18 +19,18 @@ const OPENING_BALANCE: u32 = 1_000_000;
 pub struct Account<'a> {
     table: &'a Table,
     name: &'static str,
-    /// With the latest round's stakes taken, and its payout added if it is over.
+    /// The latest round's stakes are already taken, and its payout is added once it is over.
     balance: Fraction,
     source: SeedSource<'a>,
     seeds: SeedPair,
     commitment: Commitment,
     retired: HashMap<Commitment, ServerSeed>,
-    /// The latest of this seed pair.
+    /// The latest shoe of this seed pair.
     shoe: Option<DealerShoe>,
     rounds: u64,
     latest: Option<Round>,
     in_play: Option<InPlay>,
-    /// The answer to each key, for a retry.
+    /// The request and answer for each idempotency key, for a retry.
     answers: HashMap<String, (TableRequest, String)>,
 }
 
@@ -132,7 +132,7 @@ impl<'a> Account<'a> {
         json!({"open": self.in_play.is_some(), "offers": offers, "round": round, "raw": round})
     }
 
-    /// A `bet`, an `act` or a `rotate`. A retry gets the first answer again.
+    /// Handles a `bet`, an `act` or a `rotate`. A retry gets the first answer again.
     pub fn change(&mut self, request: &TableRequest, hello: &Hello) -> Result<Value, Invalid> {
         let key = text(request, "key")?;
         match self.answers.get(key) {
@@ -235,7 +235,7 @@ impl<'a> Account<'a> {
         Ok(())
     }
 
-    /// Takes what the round has staked since it was last booked, and pays it if it is over.
+    /// Takes what the round has staked since the last call, and pays the round if it is over.
     fn update_wallet(
         &mut self,
         mut record: Round,

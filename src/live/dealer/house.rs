@@ -21,7 +21,7 @@ pub struct House<'a> {
     table: &'a Table,
     hello: Hello,
     accounts: Vec<Account<'a>>,
-    /// Each token's place among the accounts. They end with the process.
+    /// The index of each token's account. Sessions are not saved to the file.
     sessions: HashMap<String, usize>,
     file: Option<LogFile>,
 }
@@ -71,7 +71,7 @@ impl<'a> House<'a> {
         Ok(Self { table, hello: hello(table), accounts, sessions: HashMap::new(), file: None })
     }
 
-    /// As the file left it, or else new.
+    /// Restores the house from its state file, or starts a new one if the file is empty.
     pub fn kept_in(state: &Destination, table: &'a Table, secret: &str) -> Result<Self> {
         let mut file = LogFile::open(state)?;
         // A dealer whose client was killed may still be writing its last line.
@@ -102,7 +102,7 @@ impl<'a> House<'a> {
         Ok(Self { file: Some(file), ..house })
     }
 
-    /// An error is the house's own, such as a full disk.
+    /// A refusal is an `Ok`. An `Err` is the house's own failure, such as a full disk.
     pub fn answer(&mut self, mut request: TableRequest) -> Result<TableAnswer> {
         let token = request.params.shift_remove("session").unwrap_or_default();
         let token = token.as_str().unwrap_or_default();

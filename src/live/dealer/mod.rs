@@ -1,4 +1,4 @@
-//! An honest table on the one engine, which speaks the protocol on any pair of streams.
+//! An honest table, run by our own rules engine, that speaks the protocol on any pair of streams.
 
 mod account;
 mod house;

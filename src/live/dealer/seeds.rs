@@ -5,7 +5,7 @@ use crate::core::{ClientSeed, Commitment, Name, SeedPair, ServerSeed};
 use crate::settings::Table;
 use crate::text::Invalid;
 
-/// A hash chain is made from its far end, so it has a length.
+/// A hash chain is computed from its last seed backwards, so its length is fixed in advance.
 const CHAIN: usize = 20_000;
 
 pub struct SeedSource<'a> {
@@ -48,7 +48,8 @@ impl<'a> SeedSource<'a> {
         Ok((pair, self.table.commitment(&server, &public)?))
     }
 
-    /// `None` if it cannot be shown ahead, since it takes the client seed or is a seed in play.
+    /// The commitment of pair `number`, or `None` if it cannot be shown in advance: because it
+    /// depends on the client seed, or because in a hash chain it is the seed in play.
     pub fn promise(&self, number: usize) -> Result<Option<Commitment>, Invalid> {
         if self.table.hash_chain || self.table.scheme.commits_to(&Name::Client) {
             return Ok(None);

@@ -7,7 +7,7 @@ use crate::settings::Table;
 #[derive(Clone)]
 pub struct DealerShoe {
     pub nonce: Nonce,
-    /// Less those that a dealer has drawn from the end.
+    /// The shoe's cards, without any that the dealer has drawn from the end.
     cards: Vec<Card>,
     pub next: usize,
 }
@@ -27,7 +27,7 @@ impl DealerShoe {
         dealt
     }
 
-    /// Whether another round may start in it.
+    /// Whether another round may start in this shoe.
     pub fn has_room(&self, table: &Table) -> bool {
         table.shoe_end().is_some_and(|end| self.next < end)
     }

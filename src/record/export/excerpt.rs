@@ -8,13 +8,13 @@ use crate::record::{
 use crate::text::{counted, joined};
 use anyhow::{Result, bail};
 
-/// How the user names a round. All that is given must fit.
+/// How the user identifies a round. Every field that is given must match.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Wanted {
     pub nonce: Option<Nonce>,
-    /// Its place among its seed pair's rounds, as findings count it.
+    /// The round's place among its seed pair's rounds, as findings count it.
     pub round: Option<u64>,
-    /// Its id or its bet number.
+    /// The round's id or bet number.
     pub id: Option<String>,
 }
 
@@ -47,7 +47,7 @@ impl History {
             }
         }
         found.retain(|&(at, _)| self.has_given_values(&self.epochs[at].header));
-        // Among several pairs, the one whose seed the user gave is the one that is meant.
+        // If several seed pairs match, prefer those whose seed the user gave.
         let has_given_seed = |&(at, _): &(usize, RoundIndex)| {
             self.epochs[at].header.server_seed.as_ref().is_some_and(|seed| self.supplied.has(seed))
         };
@@ -56,7 +56,7 @@ impl History {
         }
         let (at, entry) = self.only_one(&found)?;
         let (header, round) = excerpt(&self.epochs[at].header.whole(), *self.round(entry)?.round);
-        // The history's hash is private, so it is `part` that marks this as a conversion.
+        // `converted_from` would reveal the history's hash, so `part` marks this as a conversion.
         Ok((at, Header { part: Some(0), ..header }, round))
     }
 

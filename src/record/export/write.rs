@@ -9,7 +9,7 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-/// Writes JSON in which no character can steer a terminal.
+/// Writes JSON with every character escaped that could control a terminal.
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
     if pretty {
         Ok(serde_json::to_writer_pretty(EscapeHidden(out), value)?)
@@ -24,8 +24,8 @@ pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
     Ok(String::from_utf8(text)?)
 }
 
-/// serde escapes the characters below a space. The other hidden ones can only be inside strings,
-/// where an escape means the same.
+/// Escapes the hidden characters above a space, which serde leaves alone. They can occur only
+/// inside strings, where an escape means the same.
 struct EscapeHidden<'a>(&'a mut dyn Write);
 
 impl Write for EscapeHidden<'_> {
@@ -49,8 +49,7 @@ impl Write for EscapeHidden<'_> {
     }
 }
 
-/// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in
-/// memory.
+/// Writes an epoch with one round per line, or all on one line. The rounds are streamed.
 pub fn write_epoch(
     out: &mut dyn Write,
     header: &Header,
@@ -66,8 +65,7 @@ pub fn write_epoch(
     Ok(write!(out, "{newline}]}}")?)
 }
 
-/// Each round's `list`. It is needed only where there are several lists, and shoes of several
-/// rounds.
+/// Each round's `list`, which is needed only with several lists and shoes of several rounds.
 fn list_names(entries: &[RoundIndex]) -> impl Iterator<Item = Option<u64>> {
     let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
     let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
@@ -110,8 +108,8 @@ impl History {
         Ok(writeln!(out, "{end}")?)
     }
 
-    /// An epoch is written where it is first mentioned. A later mention keeps its place among its
-    /// neighbours there.
+    /// An epoch's rounds are written at its first mention. A later mention is written as a bare
+    /// header, so that the epoch keeps its neighbours in that file too.
     fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[RoundIndex])> {
         let epoch = &self.epochs[mention.epoch];
         let part = |mention: Option<&Mention>| mention.map(|mention| mention.part);
@@ -133,7 +131,7 @@ impl History {
         std::iter::once((own, &epoch.rounds[..])).chain(others).collect()
     }
 
-    /// A hash of what the records say, which conversion leaves as it is.
+    /// A hash of what the records say, which is the same before and after conversion.
     pub fn content_hash(&self) -> Result<[u8; 32]> {
         let mut hash = ContentHash::default();
         for epoch in &self.epochs {

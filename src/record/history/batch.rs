@@ -5,7 +5,7 @@ use super::merged::StatedRange;
 use crate::record::{Fields, Header, Round, RoundIndex};
 use crate::text::Invalid;
 
-/// The best that any round of the input gives.
+/// The most precise form in which any round of the input gives its payout.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PayoutsGiven {
     #[default]
@@ -31,14 +31,14 @@ pub struct Batch {
     /// What the user adds to a round that is checked alone.
     additions: Option<Box<Round>>,
     input: u32,
-    /// Where the record in hand starts, or 0 if the format does not go by lines.
+    /// The line on which the current record starts, or 0 if the format is not line-based.
     pub(crate) line: u32,
-    /// Whether that record has a list of rounds of its own.
+    /// Whether the current record has its own `rounds` list.
     pub(crate) has_own_list: bool,
     latest_header: Option<Header>,
     pub(crate) records: Vec<Record>,
     pub(crate) packed: Vec<u8>,
-    /// Until it is gathered, an entry's `list` is an index into these.
+    /// Until the batch is gathered, each entry's `list` is an index into this.
     pub(crate) list_names: Vec<Option<u64>>,
     pub(crate) payouts: PayoutsGiven,
     /// Bets that are not one of the casino's own card games.
@@ -54,7 +54,7 @@ pub(crate) struct Record {
 
 pub(crate) enum BatchHeader {
     Own(Box<Header>),
-    /// For one or more rows with the same header as the row before them, as most rows have.
+    /// One or more rows with the same header as the row before them, which is the usual case.
     AsBefore(StatedRange),
 }
 
@@ -63,7 +63,7 @@ impl Batch {
         Self { additions: additions.cloned().map(Box::new), input: input as u32, ..Self::default() }
     }
 
-    /// Another for the same input.
+    /// An empty batch for the same input.
     pub(crate) fn empty_like(&self) -> Self {
         Self::new(self.additions.as_deref(), self.input as usize)
     }

@@ -1,5 +1,5 @@
-//! A header as an epoch keeps it. A history may have a new seed pair in every round, so all that
-//! neighbouring pairs have in common is held once.
+//! A header in the compact form that an epoch keeps. A history may have a new seed pair in every
+//! round, so neighbouring pairs share one copy of the fields that they have in common.
 
 use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Header, OpaqueJson};
@@ -11,7 +11,7 @@ pub struct CompactHeader {
     pub commitment: Option<Commitment>,
     pub next_commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
-    /// As a list, since the smallest map takes half a kilobyte.
+    /// A list and not a map, since the smallest map takes half a kilobyte.
     inputs: Box<[(String, String)]>,
     pub epoch: Option<u64>,
     pub time: Option<OpaqueJson>,

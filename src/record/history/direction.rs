@@ -1,4 +1,4 @@
-//! Which way a list runs, as far as its own times say.
+//! Whether a list is oldest first or newest first, judging by its own times.
 
 use crate::record::{OpaqueJson, Time};
 
@@ -19,7 +19,7 @@ impl Direction {
         Self::allowed_if(rises, falls)
     }
 
-    /// By whether something that counts up with time ever rises along the list, and ever falls.
+    /// `rises` and `falls` say whether a value that grows with time ever does so along the list.
     pub fn allowed_if(rises: bool, falls: bool) -> &'static [Self] {
         match (rises, falls) {
             (true, false) => &[Self::OldestFirst],
@@ -29,7 +29,7 @@ impl Direction {
     }
 }
 
-/// Any whole number will do, since only their order matters.
+/// Any whole number is accepted as a time, since only the order matters.
 fn instant(time: &OpaqueJson) -> Option<i128> {
     let in_milliseconds = || Some(Time::of(time).timestamp()?.as_millisecond().into());
     time.to_string().parse().ok().or_else(in_milliseconds)

@@ -5,7 +5,7 @@ use crate::record::Round;
 use crate::settings::Table;
 use std::collections::HashMap;
 
-/// Among the rounds of one currency.
+/// The largest amounts among the rounds of one currency.
 #[derive(Debug, Clone, Default)]
 pub struct Largest {
     pub payout: Fraction,
@@ -13,7 +13,7 @@ pub struct Largest {
     pub profit: Fraction,
 }
 
-/// By [`wallet_of`].
+/// Keyed by [`currency_key`].
 pub(crate) type LargestByCurrency = HashMap<Option<String>, Largest>;
 
 /// Case and stray spaces do not make another currency.

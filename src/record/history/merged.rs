@@ -1,4 +1,4 @@
-//! All that the records of one seed pair and game say, put together.
+//! An epoch: all the records of one seed pair and game, merged.
 
 use crate::core::{Encoding, Nonce};
 use crate::record::{CompactHeader, Header, RecordedGap, RoundIndex, limits};
@@ -17,7 +17,7 @@ pub const BINDING: [&str; 9] = [
     "epoch",
     "previous",
 ];
-/// Those on which they may differ, though an audit then cannot tell which round has which.
+/// The fields on which they may differ, though an audit then cannot tell which round has which.
 const LABELS: [&str; 2] = ["phase", "currency"];
 
 /// A record's `first_nonce` and `last_nonce`.
@@ -35,16 +35,16 @@ pub struct Epoch {
     pub header: CompactHeader,
     /// Records of the same seed pair that say something else, each with the fields in question.
     pub conflicting_headers: Vec<(Header, Vec<&'static str>)>,
-    /// By nonce, and within a nonce as listed.
+    /// Sorted by nonce, and within a nonce in the order read.
     pub rounds: Vec<RoundIndex>,
     /// The nonces at which the same seed pair dealt the other card game.
     pub sibling_nonces: Box<[Nonce]>,
-    /// The first input that has rounds of it, or else the first that names it.
+    /// The first input with rounds of this epoch, or else the first that mentions it.
     pub input: usize,
-    /// The latest file or part to have named it.
+    /// The latest file, or part of a converted file, to mention this epoch.
     pub(crate) listed_in: Option<u32>,
-    /// A record that states no range still vouches for the nonces that it holds: the lowest in
-    /// those with no `first_nonce`, and the highest in those with no `last_nonce`.
+    /// A record that states no range still covers the nonces of its rounds. These are the lowest
+    /// nonce in records with no `first_nonce`, and the highest in records with no `last_nonce`.
     lowest_unstated: Nonce,
     highest_unstated: Nonce,
     has_several_records: bool,
@@ -73,7 +73,7 @@ impl Epoch {
         epoch
     }
 
-    /// Takes in another record of the same seed pair and game.
+    /// Merges in another record of the same seed pair and game.
     pub(crate) fn merge(&mut self, header: Header, rounds: &[RoundIndex], input: usize) {
         if !self.has_card_rounds() && (!rounds.is_empty() || header.unread_nonces.is_some()) {
             self.input = input;
@@ -85,7 +85,7 @@ impl Epoch {
         self.header = CompactHeader::new(mine, None);
     }
 
-    /// Those of one record, with the range that it states.
+    /// Adds the rounds of one record, given the range of nonces that the record states.
     pub(crate) fn add_rounds(&mut self, (first, last): StatedRange, rounds: &[RoundIndex]) {
         for entry in rounds {
             if first.is_none() {
@@ -122,8 +122,9 @@ impl Epoch {
         }
         let mut differing = mine.fill_from(&theirs);
         differing.retain(|field| BINDING.contains(field) || LABELS.contains(field));
-        // One record of each kind is enough. Only the profile can say whether a seed in another
-        // case is the same.
+        // Keep one example of each kind of conflict. A seed that differs only in the case of its
+        // hex digits is a kind of its own, since only the profile can say whether it is the same
+        // seed.
         let bytes = |header: &Header| header.server_seed.as_ref()?.bytes(Encoding::Hex).ok();
         let is_respelt = |other: &Header| bytes(other).is_some() && bytes(other) == bytes(mine);
         let is_alike = |(known, fields): &(Header, Vec<&str>)| {
@@ -134,7 +135,7 @@ impl Epoch {
         }
     }
 
-    /// Sorts by what the records state, once all of them are in.
+    /// Sorts the rounds and settles the range of nonces. Called after the last record is merged.
     pub(crate) fn sort(&mut self) {
         let rest = &self.header.rest;
         let first = rest.first_nonce.filter(|&first| first <= self.lowest_unstated);
@@ -160,7 +161,7 @@ impl Epoch {
         }
     }
 
-    /// A recorded gap that has this nonce.
+    /// The recorded gap that includes this nonce, if any.
     pub fn gap_at(&self, nonce: Nonce) -> Option<&RecordedGap> {
         let gaps = self.header.rest.gaps();
         let begun = &gaps[..gaps.partition_point(|gap| gap.first_nonce <= nonce)];
@@ -186,7 +187,7 @@ impl Epoch {
         !self.rounds.is_empty() || self.header.rest.unread_nonces.is_some()
     }
 
-    /// Whether the seed pair served only games that are not ours.
+    /// Whether the seed pair was used only for games other than blackjack and baccarat.
     pub fn has_no_card_game(&self) -> bool {
         !self.has_card_rounds() && self.header.rest.other_nonces.is_some()
     }
@@ -197,7 +198,7 @@ impl Epoch {
     }
 }
 
-/// Gives back the rest of `theirs`.
+/// Moves the nonces, gaps and doubts of `theirs` into `mine`, and returns the rest of `theirs`.
 fn merge_nonces(mine: &mut Header, mut theirs: Header) -> Header {
     mine.first_nonce = mine.first_nonce.into_iter().chain(theirs.first_nonce.take()).min();
     mine.last_nonce = mine.last_nonce.max(theirs.last_nonce.take());

@@ -1,4 +1,4 @@
-//! Everything that was read. Nothing changes it afterwards.
+//! Everything that was read, grouped into epochs. A history does not change once reading ends.
 
 pub mod batch;
 pub mod compact_header;
@@ -22,25 +22,25 @@ use user_seeds::UserSeeds;
 #[derive(Default)]
 pub struct History {
     pub epochs: Vec<Epoch>,
-    /// In the order read.
+    /// In the order in which they were read.
     pub mentions: Vec<Mention>,
     pub inputs: Vec<SourceFile>,
     pub unread_files: Vec<String>,
-    /// The names of the sheets in workbooks that hold something, but no rounds.
+    /// The names of the workbook sheets that are not empty, but have no rounds.
     pub other_sheets: Vec<String>,
     pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,
-    /// Bets that are no card game of the casino's own.
+    /// The number of bets that are not one of the casino's own card games.
     pub other_bets: u64,
-    /// Rounds that were listed twice.
+    /// The number of rounds that were dropped as duplicates.
     pub repeats_merged: u64,
     pub(crate) store: Store,
     pub(crate) largest: OnceLock<LargestByCurrency>,
 }
 
 impl History {
-    /// A few at a time, so that they need not fit in memory together.
+    /// Reads the rounds back a few at a time, so that they need not all fit in memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = Result<Stored>> {
         self.store.rounds(entries).map(|stored| stored.context(STORE_ERROR))
     }
@@ -54,7 +54,7 @@ impl History {
         let all = self.largest.get_or_init(|| {
             let mut all = LargestByCurrency::new();
             for epoch in &self.epochs {
-                // A round that cannot be read back stops the check itself.
+                // Read errors can be ignored here, because the main check stops on the same error.
                 for stored in self.rounds(&epoch.rounds).flatten() {
                     let name =
                         stored.round.currency.as_ref().or(epoch.header.rest.currency.as_ref());

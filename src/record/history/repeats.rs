@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use std::collections::{HashMap, HashSet};
 
 impl History {
-    /// Drops each round that has the same id as another, and says nothing that the other does not.
+    /// Drops each round that has the same id as another, and adds no information to it.
     pub(crate) fn drop_repeats(&self, entries: &mut Vec<RoundIndex>) -> Result<()> {
         let mut repeats = HashSet::new();
         for same_nonce in entries.chunk_by(|one, next| one.nonce == next.nonce) {
@@ -64,7 +64,7 @@ impl History {
     }
 }
 
-/// What a capture adds to a round, and a site's own history of the same round lacks.
+/// The fields that a capture adds to a round, and the site's own history of it lacks.
 struct CaptureOnlyFields {
     copies: Vec<RoundCopy>,
     balance: Option<Box<Printed>>,

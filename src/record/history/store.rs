@@ -1,4 +1,4 @@
-//! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
+//! Packed rounds, kept in memory while they are few and then in a temporary file.
 
 use crate::core::{Commitment, Nonce};
 use crate::game::Game;
@@ -21,7 +21,7 @@ pub const STORE_ERROR: &str =
 #[derive(Debug, Clone)]
 pub struct SourceFile {
     pub name: String,
-    /// Of the bytes as they are on disk, if the reader was asked for it.
+    /// The hash of the file as it is on disk, if the reader was asked to compute it.
     pub sha256: Option<Commitment>,
 }
 
@@ -33,12 +33,12 @@ pub struct RoundIndex {
     pub(crate) has_nonce: bool,
     offset: u64,
     length: u32,
-    /// Its place among its epoch's rounds, in the order read.
+    /// The round's place in its epoch, in the order read.
     pub index: u32,
-    /// No replay of it can draw more cards than this.
+    /// The most cards that a replay of the round can draw.
     pub reach: u16,
     pub(crate) position: Option<u16>,
-    /// The list in which it stands. Only the rounds of one list have an order among them.
+    /// The number of the list that the round came from. Rounds are ordered only within a list.
     pub list: u32,
     pub(crate) id_hash: Option<NonZeroU32>,
     pub(crate) game: Option<Game>,
@@ -46,16 +46,17 @@ pub struct RoundIndex {
 
 #[derive(Debug, Clone)]
 pub struct Stored {
-    /// Boxed, since a round is large and passes through many hands.
+    /// Boxed, since a round is large and is moved often.
     pub round: Box<Round>,
     pub index: u32,
-    /// Which input it came from, and from which line, or 0 if the format does not go by lines.
+    /// The round's input, and its line there, or 0 if the format is not line-based.
     pub input: u32,
     pub line: u32,
 }
 
 impl RoundIndex {
-    /// Appends a round to `packed`, from whose start its offset then counts.
+    /// Appends a round to `packed`. The offset counts from the start of `packed` until it is
+    /// stored.
     pub(crate) fn pack(
         round: &Round,
         input: u32,
@@ -117,7 +118,7 @@ impl Store {
         self.file.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Unpacks each round only as it is wanted, so that the next can take its memory.
+    /// Unpacks each round on demand, so that the next round can reuse its memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = io::Result<Stored>> {
         let (mut packed, mut start) = (Vec::new(), 0);
         entries.iter().enumerate().map(move |(at, entry)| {

@@ -14,16 +14,16 @@ pub struct UserSeeds {
     pub client_seed: Option<ClientSeed>,
     pub inputs: Inputs,
     pub columns: Vec<Renaming>,
-    /// What the user adds to a round that is checked alone. Its seed stands even where it fits no
-    /// commitment.
+    /// What the user adds to a round that is checked alone. The user's seed is then used even if it
+    /// matches no commitment.
     pub one_round: Option<Round>,
-    /// Even beside rounds that have one, for commands that check no nonces.
+    /// Accept rounds with no nonce even beside rounds with one, for commands that check no nonces.
     pub keeps_rounds_without_nonce: bool,
     server_seeds: Vec<UserSeed>,
     seed_count: usize,
     /// The encoding is part of the key, since one seed's text can be another's decoded bytes.
     by_hash: HashMap<(Encoding, Commitment), usize>,
-    /// By the hashes that each would have without a slip in copying.
+    /// Each seed's index, by the hashes that it would have with a copying mistake corrected.
     by_cleaned_hash: HashMap<Commitment, usize>,
 }
 
@@ -58,7 +58,7 @@ impl UserSeeds {
         self.server_seeds.push(UserSeed { seed, number: self.seed_count, is_used: false });
     }
 
-    /// The seeds that no record has taken, each with its number among those given, from 1.
+    /// The seeds that matched no record, each with its number among those given, from 1.
     pub fn unused(&self) -> impl Iterator<Item = (usize, &ServerSeed)> {
         let unused = self.server_seeds.iter().filter(|known| !known.is_used);
         unused.map(|known| (known.number, &known.seed))
@@ -129,12 +129,12 @@ impl UserSeeds {
 }
 
 impl SettingOverrides {
-    /// How this record's seed is committed to, if its profile has a form of its own.
+    /// The function that makes this record's commitment, if its profile defines a custom one.
     pub(crate) fn own_commitment(
         &self,
         header: &Header,
     ) -> Option<impl Fn(&ServerSeed) -> Option<Commitment> + use<>> {
-        // No built-in profile has one, so most records need no table.
+        // No built-in profile defines one, so most records can skip resolving a table.
         let has_form =
             |profile: &Profile| profile.games.iter().any(|game| game.scheme.commitment.is_some());
         if !self.profile.as_deref().is_some_and(has_form)

@@ -1,6 +1,6 @@
-//! BC.Game's bet records of single-player baccarat, as its API answers them.
+//! BC.Game's bet records of single-player baccarat, as its API returns them.
 //!
-//! The user's id and name are passed over, so they never reach a record or a message.
+//! The user's id and name are skipped, so they never reach a record or a message.
 
 use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard, ServerSeed, Suit};
 use crate::game::baccarat::Winner;
@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 const PROFILE: &str = "bcgame";
 /// The variant whose prices the profile has.
 const VARIANT: &str = "BaccaratSingle98";
-/// By their type numbers.
+/// Indexed by the site's `type` number.
 const BETS: [Bet; 5] = [Bet::Player, Bet::Banker, Bet::Tie, Bet::PlayerPair, Bet::BankerPair];
 /// The site keeps odds in ten-thousandths.
 const ODDS_DECIMALS: u8 = 4;
@@ -31,7 +31,7 @@ pub struct ApiResponse {
     msg: Option<OpaqueJson>,
 }
 
-/// Its other keys name the user and the page.
+/// Unknown keys are allowed here: they only name the user and the page.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BetRecord {
@@ -108,7 +108,7 @@ fn nth<T: Copy>(all: &[T], Whole(number): Whole, what: &str) -> Result<T, Invali
     }
 }
 
-/// Each is 16 × (10 + its suit) + its rank.
+/// A card's number is 16 × (10 + its suit) + its rank.
 fn cards(Few(numbers): &Few<Whole>) -> Result<Option<Vec<RecordedCard>>, Invalid> {
     const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Clubs, Suit::Diamonds];
     let card = |&Whole(number): &Whole| match (number / 16, Rank::new((number % 16) as u8)) {
@@ -130,7 +130,7 @@ impl BetLog {
         let mut bets = Vec::new();
         for PlacedBet { kind, bet_amount } in self.bv.bet_data.0 {
             let bet = nth(&BETS, kind, "bet type")?;
-            // No record shows whether a bet that a tie returns is listed.
+            // No real record shows whether `winType` lists a bet that pushes on a tie.
             let may_push = winner.is_none_or(|winner| winner == Winner::Tie)
                 && matches!(bet, Bet::Player | Bet::Banker);
             let has_won = won.as_ref().filter(|_| !may_push).map(|won| won.contains(&bet));
@@ -160,7 +160,7 @@ impl BetLog {
             bets_booked: (!unplaced.is_empty()).then_some(unplaced),
             wagered: self.bet_amount,
             payout: self.win_amount.or(dealt.win_amount.clone()),
-            // Its trailing zeros are dropped.
+            // The site drops trailing zeros, so the odds are more precise than they look.
             multiplier: multiplier
                 .map(|odds| Printed { decimals: odds.decimals.max(ODDS_DECIMALS), ..odds }),
             currency: self.currency_name.map(String::from),
@@ -173,7 +173,7 @@ impl BetLog {
     }
 }
 
-/// A record that names the variant declares its prices. The profile only assumes them.
+/// The profile only assumes these prices. A record that names the variant declares them.
 fn prices_of_variant() -> Result<Prices, Invalid> {
     let profile = Profile::built_in(PROFILE)?;
     let prices =

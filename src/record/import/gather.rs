@@ -11,7 +11,7 @@ use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
 
-/// Half of a SHA-256.
+/// Identifies a seed pair: the first half of a SHA-256.
 type PairKey = [u8; 16];
 
 #[derive(Default)]
@@ -21,14 +21,14 @@ pub struct Reader {
     given: SettingOverrides,
     pub(crate) hashes_inputs: bool,
     lists: Lists,
-    /// Of all the sheets so far.
+    /// The headings of all the sheets read so far.
     pub(crate) headings: HashSet<String>,
     has_nonces: bool,
     lacks_nonces: bool,
 
     /// The first epoch of each seed pair.
     pairs: HashMap<PairKey, u32>,
-    /// From that epoch to the one of the other game.
+    /// Maps a pair's first epoch to its epoch of the other card game.
     siblings: HashMap<usize, usize>,
 
     /// The input and the part of the latest record.
@@ -36,11 +36,11 @@ pub struct Reader {
     latest_epoch: usize,
 }
 
-/// Numbers the lists in which rounds stand: a record's `rounds`, or else a whole input.
+/// Numbers the lists that rounds come from: a record's `rounds`, or else a whole input.
 #[derive(Default)]
 struct Lists {
     count: u32,
-    /// The numbers of the lists in the input, by the names that their rounds give them.
+    /// The number of each list in the current input, keyed by its rounds' `list` field.
     of_input: HashMap<Option<u64>, u32>,
 }
 
@@ -83,12 +83,12 @@ impl Reader {
         self.history.inputs.push(SourceFile { name: name.into(), sha256: None });
     }
 
-    /// An empty batch for the input in hand.
+    /// An empty batch for the current input.
     pub(crate) fn batch(&self) -> Batch {
         Batch::new(self.history.supplied.one_round.as_ref(), self.input())
     }
 
-    /// Empties a batch, which must hold the next records of the input.
+    /// Moves a batch's records into the history. Batches must come in the order of the input.
     pub(crate) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
         let Batch { records, packed, list_names, payouts, other_bets, line, .. } = batch;
         self.history.payouts = self.history.payouts.max(*payouts);
@@ -115,7 +115,7 @@ impl Reader {
         Ok(())
     }
 
-    /// Gathers one flat record, from this line of a sheet or else from line 0.
+    /// Gathers one flat record. `line` is its line in a sheet, or else 0.
     pub(crate) fn add_flat(&mut self, flat: Flat, line: usize) -> Result<(), Invalid> {
         let mut batch = self.batch();
         batch.line = line as u32;
@@ -142,8 +142,8 @@ impl Reader {
         Ok(())
     }
 
-    /// Rounds with no nonces still have play and payouts to check. Among rounds that have theirs,
-    /// one could not be told from a missing round.
+    /// Refuses a mixture of rounds with and without nonces, since a round without one could not be
+    /// told from a missing round. If no round has one, play and payouts can still be checked.
     fn require_nonces(&mut self, header: &Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
         if self.history.supplied.one_round.is_some()
             || self.history.supplied.keeps_rounds_without_nonce
@@ -158,7 +158,7 @@ impl Reader {
         if !(self.has_nonces && self.lacks_nonces) {
             return Ok(());
         }
-        // The fault is given once, and the rounds that follow are judged afresh.
+        // Reset, so that a sheet reports this fault once and not on every later row.
         self.lacks_nonces = false;
         let which = match lacking {
             Some(at) if rounds.len() > 1 => format!("rounds[{at}]: the round"),
@@ -170,14 +170,14 @@ impl Reader {
         )
     }
 
-    /// Counts the files, and the parts of converted files, as they go by.
+    /// The running number of this record's file, or of its part of a converted file.
     fn part_of(&mut self, header: &Header) -> usize {
         let now = (self.input(), header.part);
         let is_new = std::mem::replace(&mut self.latest, now) != now;
         self.history.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
     }
 
-    /// Merges a record into the epoch of its seed pair and game, or starts one. Gives its index.
+    /// Merges a record into the epoch of its seed pair and game, or a new one. Returns its index.
     fn add_to_epoch(
         &mut self,
         first_of_pair: Option<usize>,
@@ -200,7 +200,8 @@ impl Reader {
         self.history.epochs.len() - 1
     }
 
-    /// Keys under which a record with only the seed meets one with only the commitment.
+    /// Lookup keys, chosen so that a record with only the seed matches one with only the
+    /// commitment.
     fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
         let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
         let key = |kind: &str, bytes: &[u8]| -> PairKey {
@@ -260,7 +261,7 @@ fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
     epoch.rounds.iter().map(|entry| entry.nonce).chain(listed).collect()
 }
 
-/// Leaves out the seed pairs that served only other games, if their records claim nothing else.
+/// Drops the seed pairs that were used only for other games, if their records claim nothing else.
 fn drop_non_card_epochs(history: &mut History) {
     let epochs = &mut history.epochs;
     let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
@@ -293,7 +294,7 @@ fn has_claims(epoch: &Epoch, supplied: &UserSeeds) -> bool {
         || !header.rest.declared().settings.is_empty()
 }
 
-/// Gives a supplied commitment to the only epoch, or to those whose seed opens it.
+/// Gives the user's commitment to the only epoch, or to the epochs whose seed matches it.
 fn give_commitment(history: &mut History) {
     let Some(given) = &history.supplied.commitment else { return };
     let is_alone = history.epochs.len() == 1;

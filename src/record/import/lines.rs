@@ -8,18 +8,18 @@ use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 use std::io::{self, BufRead, Read};
 
-/// About how many bytes make one piece of work, and how many such pieces wait for each thread.
+/// The rough size of one piece of work, and how many pieces are read ahead for each thread.
 const PIECE_BYTES: usize = 64 << 10;
 const PIECES_A_THREAD: usize = 8;
 const MOST_PIECES: usize = 64;
 
-/// Whole lines.
+/// A run of whole lines.
 struct Piece {
     bytes: Vec<u8>,
     first_line: usize,
 }
 
-/// The records of a piece, as far as its first fault.
+/// The records of a piece up to its first error, and that error.
 struct ParsedPiece {
     batch: Batch,
     end: Result<()>,

@@ -6,7 +6,7 @@ use crate::record::{Batch, Fields, Header, Round};
 use crate::text::Invalid;
 use serde::de::{self, MapAccess};
 
-/// Both kinds of record have these. In a flat one they are the round's.
+/// Keys that both a header and a round have. In a flat record they belong to the round.
 const ROUND_FIRST: [&str; 6] = ["id", "time", "note", "extra", "phase", "currency"];
 
 #[derive(Debug, Clone, Default)]
@@ -27,7 +27,7 @@ impl Fields for Flat {
 }
 
 impl Flat {
-    /// Gives the header the fields that both can have, and says whether any of a round's are left.
+    /// Whether there is a round here. If only the shared fields are set, they move to the header.
     fn is_round(&mut self) -> bool {
         let Round { id, time, note, extra, phase, currency, .. } = self.round.clone();
         let shared = Round { id, time, note, extra, phase, currency, ..Round::default() };
@@ -40,7 +40,7 @@ impl Flat {
         false
     }
 
-    /// A flat record with nothing of a round is an epoch with no rounds.
+    /// A flat record with no fields of a round is read as an epoch with no rounds.
     pub(crate) fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
         self.header.validate()?;
         if self.round.length() == 0 && !self.is_round() {

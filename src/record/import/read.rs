@@ -1,4 +1,4 @@
-//! From an input's bytes to its records: the text, the format, and documents against lines.
+//! Reads an input: tells a workbook from CSV and JSON, and a JSON document from JSON Lines.
 
 use super::sheet::{csv, workbook};
 use super::text::{decoded, utf8};
@@ -16,7 +16,7 @@ pub enum Input<'a> {
     File { name: String, bytes: Box<dyn Read + 'a>, size: Option<u64> },
     /// A round that the user typed in.
     Typed(Box<Flat>),
-    /// The name of a file that lay among the records, and was not taken for one.
+    /// The name of a file that was in a folder of records, but was not read as one.
     Unread(String),
 }
 
@@ -101,7 +101,7 @@ impl Reader {
         }
     }
 
-    /// JSON Lines start with a whole value, and go on after it. Anything else is one document.
+    /// The text is JSON Lines if its first line is a whole value and more follows.
     fn read_json(&mut self, mut text: impl BufRead, size: Option<u64>) -> Result<()> {
         let (mut bytes, mut line) = (Vec::new(), 0);
         while bytes.trim_ascii().is_empty() {

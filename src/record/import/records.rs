@@ -75,7 +75,7 @@ struct Records<'a> {
     batch: &'a mut Batch,
     after_each: AfterEach<'a>,
     dialect: Dialect,
-    /// Its place in the list, if it stands in one.
+    /// The record's index, if it is in a list.
     item: Option<usize>,
 }
 

@@ -52,15 +52,14 @@ impl Fields for ArchivedBet {
             "type" => self.kind = map.next_value()?,
             "store_id" => self.is_wrapper = map.next_value::<Unread>().map(|_| true)?,
             "data" if self.is_wrapper || !is_foreign => self.wrapped = map.next_value()?,
-            // The bets of other providers have fields of their own, which may share a name with
-            // these.
+            // Other providers' bets have fields of their own, which may share a name with Stake's.
             _ if is_foreign => drop(map.next_value::<Unread>()?),
             "id" => self.id = map.next_value()?,
             "iid" => self.bet_number = map.next_value()?,
-            // Nothing is checked against it, so a form that is no amount is passed over.
+            // Nothing is checked against `value`, so it is ignored if it is not an amount.
             "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
             "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
-            // Some archives of stake.us name the game so.
+            // Some archives of stake.us name the game under this key.
             "gameType" => {
                 let named = map.next_value::<Option<Label>>()?.map(String::from);
                 self.game_name = self.game_name.take().or(named);
@@ -153,8 +152,8 @@ impl ArchivedHand {
         self.actions.0.contains(&mark)
     }
 
-    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict
-    /// is kept.
+    /// The mark "full" claims a total of 21. If `value` differs, the claim that the cards
+    /// contradict is kept, so that the checks find it.
     fn total(&self, cards: &[RecordedCard]) -> Option<u64> {
         let value = self.value.map(u64::from);
         let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
@@ -284,8 +283,8 @@ impl ArchivedBet {
                 round.validate()?;
                 entries.push(batch.put(&round)?);
             }
-            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that
-            // names no game.
+            // Left unchecked: baccarat (no source shows its layout), a hand still in play, and a
+            // bet that names no game.
             None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
             None => {
                 header.other_nonces = Some(vec![nonce]);

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::Read;
 
-/// UTF-8 from bytes with or without a BOM, or in UTF-16. Broken UTF-8 passes through, since mending
+/// Decodes UTF-8, with or without a BOM, or UTF-16. Invalid UTF-8 is left as it is, since replacing
 /// it would alter a seed.
 pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
@@ -18,7 +18,7 @@ pub(crate) fn utf8(bytes: &[u8], first_line: usize) -> Result<&str> {
     })
 }
 
-/// The whole of a profile, a plan or another small file.
+/// Reads all of a profile, a plan or another small file.
 pub fn read_text(bytes: impl Read) -> Result<String> {
     let mut text = Vec::new();
     decoded(bytes).take(limits::SMALL_FILE_BYTES + 1).read_to_end(&mut text)?;

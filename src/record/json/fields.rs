@@ -1,5 +1,5 @@
-//! Records are read key by key, so that one flat object can fill two structs and rounds can stream
-//! past.
+//! Records are read key by key, so that one flat object can fill two structs, and a long list of
+//! rounds never has to be in memory.
 
 use crate::record::limits;
 use crate::text::{quoted, slip_for};
@@ -14,12 +14,12 @@ pub const RECIPE: &str =
     "For a casino's own JSON, docs/formats.md has a jq recipe that turns it into bjverify/1";
 
 pub trait Fields: Default {
-    /// For suggesting the nearest. A format that takes any key has none.
+    /// The known keys, for suggesting a fix to a misspelt one. Empty if any key is allowed.
     fn keys() -> Vec<&'static str> {
         Vec::new()
     }
 
-    /// Reads the value of `key`, and says whether the key is one of these fields.
+    /// Reads the value of `key`. Returns false, and reads nothing, if the key is unknown.
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
 
     fn read_all<'de, A: MapAccess<'de>>(&mut self, map: A) -> Result<(), A::Error> {
@@ -36,7 +36,8 @@ pub trait Fields: Default {
     }
 }
 
-/// A struct of optional fields, where `null` means absent. `as` names a more lenient type to read a field through.
+/// Defines a struct of optional fields, where `null` means absent. `as` names a more lenient type
+/// to read a field through. Its doc comments are published in the JSON Schema.
 macro_rules! record {
     (@read $map:ident, $type:ty) => { $map.next_value::<Option<$type>>()? };
     (@read $map:ident, $type:ty, $lenient:ty) => { $map.next_value::<Option<$lenient>>()?.map(|value| value.0) };
@@ -54,7 +55,8 @@ macro_rules! record {
         }
 
         impl $name {
-            /// Takes from `other` whatever is missing here, and names the fields in which the two differ.
+            /// Copies missing fields from `other`, and returns the names of the fields that
+            /// conflict.
             pub fn fill_from(&mut self, other: &Self) -> Vec<&'static str> {
                 let mut differing = Vec::new();
                 $(match (&self.$field, &other.$field) {
@@ -84,7 +86,7 @@ macro_rules! record {
             })?
         }
 
-        /// It describes the forms in which the fields are read.
+        /// The schema describes the lenient forms in which the fields are read.
         impl schemars::JsonSchema for $name {
             fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
@@ -105,7 +107,7 @@ macro_rules! record {
     };
 }
 
-/// An object with these fields and no others. Each has its name, its description and its schema.
+/// The schema of an object with only these fields, each given as (name, description, schema).
 pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
     let mut properties = serde_json::Map::new();
     for (name, about, mut schema) in fields {
@@ -119,7 +121,7 @@ pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
     })
 }
 
-/// Borrows a key where it can. A derived wrapper would hide the key from error paths.
+/// Reads a key without copying it, if possible. A derived wrapper would hide it from error paths.
 pub struct BorrowedKey;
 
 impl<'de> DeserializeSeed<'de> for BorrowedKey {
@@ -142,7 +144,8 @@ impl<'de> Visitor<'de> for BorrowedKey {
     }
 }
 
-/// Calls `read` for each key of an object. A repeated key is refused, since two readers could see two records.
+/// Calls `read` for each key of an object. A repeated key is refused, because another JSON parser
+/// might pick the other value and see a different record.
 pub fn each_key<'de, A: MapAccess<'de>>(
     mut map: A,
     mut read: impl FnMut(&str, &mut A) -> Result<(), A::Error>,

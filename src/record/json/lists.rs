@@ -22,7 +22,7 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
     }
 }
 
-/// Collects a list without ever holding more than `most` items.
+/// Collects a list, and fails as soon as it has more than `most` items.
 pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
     most: usize,
     mut list: A,
@@ -61,7 +61,7 @@ impl<'de, T: FromStr<Err = Invalid>> Deserialize<'de> for List<T> {
     }
 }
 
-/// A list of another format's own type, by default as long as a round's hands may be.
+/// A JSON list of at most `MOST` items, by default the limit on a round's hands.
 pub struct Few<T, const MOST: usize = { limits::HANDS }>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MOST> {
@@ -78,7 +78,7 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Few<T, MOST> 
     }
 }
 
-/// A JSON list whose items are handled as they pass, and not kept.
+/// A JSON list whose items go to a callback one at a time, and are not kept.
 pub struct Each<T, F>(pub F, pub PhantomData<T>);
 
 pub fn each<T, F: FnMut(T) -> Result<(), Invalid>>(handle: F) -> Each<T, F> {

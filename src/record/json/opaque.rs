@@ -1,4 +1,4 @@
-//! Values that nothing checks: those that are kept, and those that are passed over.
+//! Values that nothing checks: `OpaqueJson` is kept, and `Unread` is skipped.
 
 use super::errors::{cause, over_limit};
 use super::fields::each_key;

@@ -18,7 +18,7 @@ use std::str::FromStr;
 pub struct Text<T>(pub T);
 
 pub struct Parsed<T> {
-    /// Whether a JSON number or boolean counts as its spelling. For a seed it must not: `007` is not `7`.
+    /// Whether a JSON number or boolean is accepted as text. Not for a seed: `007` is not `7`.
     scalars: bool,
     value: PhantomData<T>,
 }
@@ -53,8 +53,7 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
-        // Beyond 2⁵³ a double has lost digits, and its exponent form makes sure that it is refused
-        // as a whole number.
+        // Above 2⁵³ an f64 has lost digits. The exponent form gets it refused as a whole number.
         self.scalar(&if value.abs() < 9e15 { value.to_string() } else { format!("{value:e}") })
     }
 
@@ -172,7 +171,7 @@ impl FromStr for Truth {
 
 in_json!(@read Truth, true);
 
-/// A short name, such as a currency or a phase. It is bounded because each epoch keeps a copy.
+/// A short name, such as a currency or a phase. Its length is limited as each epoch keeps a copy.
 pub struct Label(pub String);
 
 impl From<Label> for String {

@@ -19,7 +19,7 @@ pub(crate) enum Column {
     Unknown,
 }
 
-/// The user's word on what a column holds.
+/// The user's statement of which field a column contains, such as `Bet=wagered`.
 #[derive(Debug, Clone)]
 pub struct Renaming {
     pub(crate) heading: String,

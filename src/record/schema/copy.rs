@@ -44,7 +44,7 @@ fn validate(copy: &RoundCopy) -> Result<(), Invalid> {
 pub struct Difference {
     pub field: &'static str,
     pub copy: String,
-    /// `None` if the round does not give it.
+    /// The round's own value, or `None` if the round does not give one.
     pub own: Option<String>,
 }
 
@@ -80,7 +80,7 @@ impl RoundCopy {
         Self { of: Some(source.into()), ..Self::default() }
     }
 
-    /// A copy with no original could be checked against nothing.
+    /// Refuses a copy with a field that the round lacks, since nothing could check that field.
     pub(crate) fn has_originals_in(&self, round: &Round) -> Result<(), Invalid> {
         let mut all = self.differences_in_deal(round).chain(self.differences_in_money(round));
         match all.find(|difference| difference.own.is_none()) {

@@ -182,7 +182,7 @@ impl Header {
         self.doubts.as_deref().unwrap_or_default()
     }
 
-    /// Names the table, and declares what a flag gave it, so that the record needs no flag.
+    /// A header that names the table and declares its overrides, so that the record needs no flags.
     pub fn of_table(table: &Table) -> Self {
         let mut header = Self::of_game(&table.profile.label(), table.game);
         header.decks = table.scheme.decks.count().map(|_| table.scheme.decks);
@@ -194,7 +194,7 @@ impl Header {
         header
     }
 
-    /// Writes a setting, in the spelling that `check_setting` gives, into the field that holds it.
+    /// Stores a setting in the right field. `value` must be spelt as `check_setting` returns it.
     pub fn declare(&mut self, key: Key, value: &str) {
         match key {
             Key::Decks => self.decks = value.parse().ok(),
@@ -222,13 +222,13 @@ impl Declarations {
         self.0.insert(key, value).map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
     }
 
-    /// Gives each of the two the keys that only the other has.
+    /// Copies to each of the two the keys that only the other has.
     pub(crate) fn share(&mut self, other: &mut Self) {
         self.0 = other.0.clone().into_iter().chain(std::mem::take(&mut self.0)).collect();
         other.0 = self.0.clone().into_iter().chain(std::mem::take(&mut other.0)).collect();
     }
 
-    /// Objects inside objects make dotted keys, as far as `pays.bet.category`.
+    /// Flattens nested objects into dotted keys, at most as deep as `pays.bet.category`.
     fn read(&mut self, prefix: &str, Unique(fields): Unique<Box<RawValue>>) -> Result<(), Invalid> {
         let invalid = |error| Invalid(crate::record::json::errors::cause(&error));
         for (key, raw) in fields.iter().filter(|(_, raw)| raw.get() != "null") {
@@ -282,7 +282,7 @@ impl<'de> Deserialize<'de> for Prices {
     }
 }
 
-/// A published return, held as a fraction of 1.
+/// A published return to player, as a fraction of 1.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Percent(pub Fraction);
 

@@ -19,14 +19,15 @@ impl Net {
         Amount { value: if self.is_loss { -value } else { value }, is_number }
     }
 
-    /// A difference of doubles carries the noise of the larger of them.
+    /// Whether this is `payout - wagered`. Compared as a sum, because a difference of two floats
+    /// carries the rounding error of the larger.
     pub fn is_between(&self, wagered: &Amount, payout: &Amount) -> bool {
         let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
         let is_number = from.is_number || self.size.amount.is_number;
         Amount { value: &from.value + &self.size.amount.value, is_number }.is_same_as(to)
     }
 
-    /// A spreadsheet saves as many decimals as it shows.
+    /// A spreadsheet saves only the decimals that it shows, so a net amount may have been rounded.
     pub fn may_be_rounded_from(&self, exact: &Fraction) -> bool {
         self.signed().is_near(exact)
     }

@@ -8,8 +8,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use dashu_int::{IBig, UBig};
 use std::io::{self, ErrorKind, Read, Write};
 
-/// A [`record`] that can be packed. Most fields are absent, so each that is there has its name
-/// before it.
+/// A [`record`] that can be packed. Most fields are absent, so only those that are present are
+/// written, each after a one-byte tag.
 macro_rules! packed_record {
     (
         $(#[doc = $doc:literal])* pub struct $name:ident $(where $validate:path)? {
@@ -31,7 +31,7 @@ macro_rules! packed_record {
             enum Field { End, $($field),+ }
 
             impl $name {
-                /// Fills a blank one where it lies, since it is too large to move about.
+                /// Fills an empty record in place, because a record is too large to move cheaply.
                 pub(crate) fn unpack(&mut self, bytes: &mut impl Read) -> Result<()> {
                     loop {
                         match Field::deserialize_reader(bytes)? {
@@ -62,7 +62,7 @@ macro_rules! packed_record {
     };
 }
 
-/// Packs a type by way of a simpler one.
+/// Packs a type by converting it to a simpler one.
 macro_rules! packed {
     ($type:ty as $simple:ty, $pack:expr, $unpack:expr) => {
         impl BorshSerialize for $type {

@@ -133,7 +133,7 @@ impl Round {
         self.player.is_some() || self.baccarat_facts().next().is_some()
     }
 
-    /// What it says of a baccarat round besides its cards.
+    /// What the record says of a baccarat round besides its cards.
     pub fn baccarat_facts(&self) -> impl Iterator<Item = Fact> {
         [
             self.winner.map(Fact::Winner),
@@ -152,7 +152,7 @@ impl Round {
         .flatten()
     }
 
-    /// Less what one conversion of the same bet may keep and another may not.
+    /// The round without the fields that may differ between two conversions of the same bet.
     pub(crate) fn without_labels(self) -> Self {
         Self { list: None, bet_number: None, value: None, ..self }
     }
@@ -162,7 +162,7 @@ impl Round {
         self.bet_number.as_ref().or(self.id.as_ref())
     }
 
-    /// What tells a reader which round it is, and nothing else.
+    /// A copy with only the fields that identify the round to a person.
     pub fn labels(&self) -> Self {
         Self {
             id: self.id.clone(),
@@ -181,7 +181,7 @@ impl Round {
         self.hands.is_some() || !self.actions().is_empty() || self.describes_play()
     }
 
-    /// Whether it says something of a blackjack round that only playing it can check.
+    /// Whether the record makes a claim that only replaying a blackjack round can check.
     fn describes_play(&self) -> bool {
         let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
         self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
@@ -206,13 +206,13 @@ impl Round {
         self.actions.as_deref().unwrap_or_default()
     }
 
-    /// How many doubles its hands show, and how many its actions.
+    /// The number of doubles according to the hands, and according to the actions.
     pub fn doubles_shown(&self) -> (usize, usize) {
         let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
         (by_hands, times_taken(self.actions(), Action::Double))
     }
 
-    /// By the hands, or where they do not say, by the actions.
+    /// The number of doubles according to the hands, or to the actions if no hand says.
     pub fn doubles(&self) -> usize {
         let (marked, played) = self.doubles_shown();
         let is_marked = self.hands().iter().any(|hand| hand.doubled.is_some());
@@ -263,7 +263,7 @@ impl Round {
         self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
     }
 
-    /// Whether it says what the round as a whole returned.
+    /// Whether the record says what the round as a whole returned.
     pub fn gives_total(&self) -> bool {
         self.payout.is_some() || self.net.is_some()
     }

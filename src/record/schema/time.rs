@@ -7,7 +7,7 @@ use jiff::tz::Offset;
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-/// From 2001 to 2286. A number outside it is more likely a count than a time.
+/// From 2001 to 2286. A number outside this range is more likely a count than a time.
 const UNIX_SECONDS: Range<i64> = 1_000_000_000..10_000_000_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl Time {
         }
     }
 
-    /// For putting times in order. One with no zone is taken as UTC.
+    /// For putting times in order. A time with no zone is taken as UTC.
     pub fn timestamp(&self) -> Option<Timestamp> {
         match self {
             Self::Instant(instant) => Some(*instant),
@@ -61,7 +61,8 @@ impl Time {
         }
     }
 
-    /// Whether it is earlier by more than the way in which clocks are written could explain.
+    /// Whether this time is earlier by more than rounding, a bare date or summer time could
+    /// explain.
     pub fn is_surely_before(&self, other: &Self) -> Option<bool> {
         other.is_after(self)?;
         let milliseconds = other.timestamp()?.as_millisecond() - self.timestamp()?.as_millisecond();

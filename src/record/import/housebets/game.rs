@@ -137,7 +137,7 @@ fn check_version(version: Option<&str>) -> Result<(), Invalid> {
     Ok(())
 }
 
-/// The spots have our names, in camel case.
+/// The site's spots are named like our bets, but in camel case.
 fn bets(Few(spots): Few<BetSpot>) -> Result<Option<Bets>, Invalid> {
     let named = |BetSpot { spot: Label(name), amount, result, payout }| {
         let is_named = |bet: &Bet| bet.word().replace('_', "").eq_ignore_ascii_case(&name);
@@ -148,7 +148,7 @@ fn bets(Few(spots): Few<BetSpot>) -> Result<Option<Bets>, Invalid> {
     Bets::new(spots.into_iter().map(named).collect())
 }
 
-/// Each is 13 × its suit + its rank, both from 0.
+/// A card's number is 13 × its suit + its rank, both counted from 0.
 fn cards(Few(numbers): Few<Whole>) -> Result<Vec<RecordedCard>, Invalid> {
     const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Diamonds, Suit::Clubs];
     let card = |Whole(number): Whole| match usize::try_from(number) {

@@ -1,6 +1,6 @@
-//! Housebets' baccarat: a capture with `meta`, `seeds` and `rounds`, and the site's own bet history.
+//! Housebets' baccarat: a capture (`meta`, `seeds`, `rounds`), the site's bet history, or one game.
 //!
-//! The recorder's own verdicts are passed over, since they are no evidence.
+//! The recorder's own verdicts are ignored, since they are not evidence.
 
 mod game;
 
@@ -15,7 +15,7 @@ use game::{HousebetsRound, SiteGame, SiteRound};
 use serde::Deserialize;
 
 const SCHEMA: &str = "housebets-baccarat-capture-v1";
-/// A capture notes each pair's counter before play, which is one less.
+/// A capture's `nonceStart` is the counter before play, which is one less than this.
 const FIRST_NONCE: Nonce = 1;
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ pub struct HousebetsCapture {
     rounds: Vec<HousebetsRound>,
 }
 
-/// Its other keys only describe the capture.
+/// Unknown keys are allowed here: they only describe the capture.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct HousebetsMeta {
@@ -53,7 +53,7 @@ struct ActivePair {
     hashed_server_seed: Commitment,
 }
 
-/// Its other keys are for paging.
+/// Unknown keys are allowed here: they are for paging.
 #[derive(Deserialize)]
 pub struct BetHistory {
     history: Vec<SiteGame>,
@@ -189,7 +189,7 @@ fn retired(seed: HousebetsSeeds, first: Option<&Header>) -> Box<RetiredSeed> {
     })
 }
 
-/// What one entry says of another's seeds, where the two differ, as records for the checks to find.
+/// Extra headers for where one entry contradicts another's seeds, so that the checks find it.
 fn contradictions(
     seeds: &[HousebetsSeeds],
     active: Option<ActivePair>,

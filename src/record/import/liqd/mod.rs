@@ -1,7 +1,6 @@
 //! LIQD's capture: one object with `meta`, `seeds` and `bets`.
 //!
-//! The recorder's own verdicts and recomputed sequences are passed over, since they are no
-//! evidence.
+//! The recorder's own verdicts and recomputed sequences are ignored, since they are not evidence.
 
 mod row;
 
@@ -61,7 +60,8 @@ impl Fields for LiqdMeta {
             "startedAt" => self.started_at = map.next_value()?,
             "progress" => self.progress = map.next_value()?,
             "preCapture" => self.pre_capture = map.next_value()?,
-            // Other keys only describe the capture, but a misspelt one of these would go unchecked.
+            // Other keys only describe the capture, but a misspelling would leave a claim
+            // unchecked.
             _ if nearest(key, Self::keys()).is_some() => return Ok(false),
             _ => drop(map.next_value::<Unread>()?),
         }
@@ -131,7 +131,7 @@ impl Payout {
 }
 
 impl LiqdMeta {
-    /// What every epoch shares.
+    /// The header fields that every epoch shares.
     fn into_header(self) -> Result<Header, Invalid> {
         if self.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&self.schema));

@@ -84,7 +84,7 @@ enum BetResult {
 }
 
 impl From<BetResult> for Reported {
-    /// A push is "won" too.
+    /// LIQD marks a push as "won" too.
     fn from(settled: BetResult) -> Self {
         if matches!(settled, BetResult::Won) { Self::Paid } else { Self::Lose }
     }

@@ -14,7 +14,7 @@ const CURRENCY_CODES: [&str; 22] = [
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum DecimalMark {
     Unknown,
-    /// A point is taken for one, and a comma may yet turn out to be.
+    /// A point is read as the decimal mark, unless a later amount shows that a comma is.
     LikelyPoint,
     Known(char),
 }
@@ -78,7 +78,7 @@ fn with_decimal_point(digits: &str, mark: &mut DecimalMark) -> Option<String> {
     Some(format!("{}.{part}", whole.replace(other, "")))
 }
 
-/// Whether this mark parts the digits into thousands.
+/// Whether this mark groups the digits into thousands.
 fn is_grouped(digits: &str, mark: char) -> bool {
     let mut groups = digits.split(mark);
     let first = groups.next().unwrap_or_default();

@@ -57,7 +57,7 @@ impl FromStr for Renaming {
 }
 
 impl Reader {
-    /// A renaming that met no column is a slip, and the column that it meant may be misread.
+    /// A renaming that matches no heading is a typo, and the intended column may be misread.
     pub(in crate::record) fn refuse_unused_renamings(&self) -> Result<(), Invalid> {
         let is_there = |renaming: &&Renaming| {
             self.headings.iter().any(|heading| letters(heading) == letters(&renaming.heading))
@@ -206,7 +206,7 @@ impl Heading {
         self.could_be(("your first bet", "stake"), ("all that you bet on the round", "wagered"))
     }
 
-    /// Each is a meaning and its field.
+    /// `one` and `other` are each a meaning and its field.
     fn could_be(&self, one: (&str, &str), other: (&str, &str)) -> String {
         format!(
             "the column {} could hold {} or {}; say which, with {} or {}",

@@ -13,9 +13,9 @@ use std::io::{BufRead, Read};
 
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
 
-/// Where the header is, and how its cells are parted.
+/// Where the header is, and how cells are separated.
 struct CsvLayout {
-    /// From 1.
+    /// The header's line, counted from 1.
     line: usize,
     delimiter: char,
     /// A space follows each delimiter, and is no part of the cell.
@@ -67,7 +67,7 @@ fn read_rows(reader: &mut Reader, text: impl Read, layout: &CsvLayout) -> Result
         .has_headers(false)
         .flexible(true)
         .from_reader(text.take(limits::CSV_LINE_BYTES));
-    // Gives the row's line, or `None` at the end.
+    // Returns the row's line, or `None` at the end.
     let mut next = |row: &mut csv::ByteRecord| {
         if !rows.read_byte_record(row)? {
             return Ok(None);
@@ -101,8 +101,8 @@ fn cells(row: &csv::ByteRecord, line: usize) -> Result<Vec<SheetCell<'_>>> {
     row.iter().map(|cell| Ok(SheetCell::Text(utf8(cell, line)?.into()))).collect()
 }
 
-/// Ends every line with `\n` alone, the only ending by which the CSV reader counts lines, and drops
-/// any padding, behind which it would not see a quotation mark.
+/// Ends every line with a bare line feed, since the CSV reader counts only those. Also drops the
+/// space after a delimiter, which would hide a quotation mark from the reader.
 struct Tidied<R> {
     text: R,
     padded_delimiter: Option<u8>,

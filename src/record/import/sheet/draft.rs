@@ -57,7 +57,7 @@ impl<'a> Draft<'a> {
                 }
                 self.fields[key] = text.into();
             }
-            // A date and an hour may have a column each.
+            // The date and the time of day may have a column each.
             Column::Field(key @ ("time" | "note")) => {
                 let earlier = self.fields[key].as_str().unwrap_or_default();
                 self.fields[key] = format!("{earlier} {}", text.trim()).trim_start().into();
@@ -140,7 +140,7 @@ impl<'a> Draft<'a> {
     /// At baccarat, the row's stake is that of the bet which it names.
     pub fn place_named_bet(&mut self) -> Result<(), String> {
         if let Some(amount) = self.fields.as_object_mut().and_then(|all| all.remove(VAGUE_STAKE)) {
-            // Beside a column that says which of the two it is, this is the other.
+            // If another column is clearly the stake or the total wagered, this one is the other.
             let is_settled = !self.fields["stake"].is_null() || !self.fields["wagered"].is_null();
             let key = if self.fields["stake"].is_null() { "stake" } else { "wagered" };
             self.fields[key] = amount;
@@ -163,7 +163,7 @@ impl<'a> Draft<'a> {
 /// Where a draft keeps the amount of a [`Column::Bet`] until the other cells are known.
 const VAGUE_STAKE: &str = "bet";
 
-/// By its name or its first letter.
+/// The baccarat side with this name or first letter.
 fn side_named(typed: &str) -> Option<Winner> {
     let word = typed.trim().to_lowercase();
     Winner::ALL.iter().copied().find(|side| word == side.word() || word == side.word()[..1])

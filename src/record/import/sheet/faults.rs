@@ -5,17 +5,17 @@ use anyhow::{Result, bail};
 use std::fmt::{self, Display};
 
 const MOST_KINDS: usize = 40;
-/// A sheet is read no further than this many.
+/// Reading stops after this many faults.
 const MOST_FAULTS: usize = 20_000;
 const PLACES_NAMED: usize = 5;
 
-/// As an error it gives only their number, and [`lines`](Self::lines) gives the rest.
+/// `Display` gives only the number of faults, and [`lines`](Self::lines) lists them.
 #[derive(Debug)]
 pub struct SheetFaults {
     /// What a place is called: a line or a row.
     place: &'static str,
     kinds: Vec<SheetFault>,
-    /// Those beyond the kinds that are kept.
+    /// The number of faults that did not fit in `kinds`.
     more: usize,
 }
 

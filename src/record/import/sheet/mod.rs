@@ -20,7 +20,7 @@ use columns::{Heading, Names};
 use rows::Rows;
 use std::ops::ControlFlow;
 
-/// A header is looked for in so many rows.
+/// The header must be within this many rows of the top.
 const TOP_ROWS: usize = 30;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,7 +75,7 @@ impl<'a> Sheet<'a> {
         Ok(Self { reader, rows: Rows::new(headings, mark), faults })
     }
 
-    /// Says to stop once the sheet has so many faults that more would tell nothing new.
+    /// Breaks once the sheet has so many faults that more would tell nothing new.
     fn read_row(&mut self, cells: &[SheetCell], line: usize) -> ControlFlow<()> {
         if cells.iter().all(SheetCell::is_blank) || self.rows.is_totals(cells) {
             return ControlFlow::Continue(());
@@ -104,7 +104,7 @@ fn refuse_too_many_columns(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Which of these is the header: the first with the most known headings, and two at least.
+/// Picks the header: the first row with the most known headings, which must be at least two.
 fn likeliest_header<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
     let candidates = scored.filter(|&(_, known)| known >= 2);
     candidates.min_by_key(|&(_, known)| std::cmp::Reverse(known)).map(|(row, _)| row)
@@ -117,7 +117,7 @@ fn contains_cards(cell: impl AsRef<str>) -> bool {
     cell.as_ref().trim_matches('"').parse().is_ok_and(are_cards)
 }
 
-/// What stands above the header is passed over, so it must hold no round.
+/// Rows above the header are skipped, so they must not contain a round.
 fn refuse_cards_above(mut cells: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
     if cells.any(contains_cards) {
         bail!(

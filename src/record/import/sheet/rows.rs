@@ -39,7 +39,7 @@ impl Rows {
         self.headings.iter().any(|heading| heading.column == Column::Field(key))
     }
 
-    /// The player's own sums claim nothing of the casino.
+    /// Whether this is a row of the player's own totals, which claims nothing about the casino.
     pub fn is_totals(&self, cells: &[SheetCell]) -> bool {
         let mut is_labelled = false;
         for (heading, cell) in self.headings.iter().zip(cells).filter(|(_, cell)| !cell.is_blank())
@@ -137,7 +137,7 @@ fn has_further_stakes(round: &Round) -> bool {
         || (round.stake.is_some() && round.bets.is_some())
 }
 
-/// A lost round with a profit is a minus sign left out, and no payout to hold against the casino.
+/// A lost round with a profit means a missing minus sign, and not a wrong payout by the casino.
 fn has_unsigned_loss(round: &Round) -> bool {
     let has_profit = round.net.as_ref().is_some_and(|net| net.amount().value > Fraction::ZERO);
     let has_one_stake = round.hands().len() + round.bets().count() == 1;

@@ -27,7 +27,7 @@ const MOST_READINGS: u64 = 4;
 
 type Workbook<'a> = Xlsx<LimitedFile<'a>>;
 
-/// The cells of a row that hold something, by column. Both count from 0.
+/// A row's non-blank cells, by column. Rows and columns count from 0.
 struct SheetRow {
     index: u32,
     cells: Vec<(usize, SheetCell<'static>)>,
@@ -38,12 +38,12 @@ impl SheetRow {
         self.cells.iter().map(|(_, cell)| cell.text())
     }
 
-    /// As a spreadsheet shows it.
+    /// The row's number as a spreadsheet shows it.
     fn number(&self) -> usize {
         self.index as usize + 1
     }
 
-    /// With its blank cells, to this width at least.
+    /// The row with its blank cells put back, at least `width` wide.
     fn spread(&self, width: usize) -> Vec<SheetCell<'static>> {
         let width = self.cells.iter().map(|(column, _)| column + 1).fold(width, usize::max);
         let mut cells = vec![SheetCell::Text("".into()); width];
@@ -54,7 +54,7 @@ impl SheetRow {
     }
 }
 
-/// A file that can be read only so many times over, since a thousand sheets can name one part of it.
+/// Limits the total bytes read, since a thousand sheets can all point to one part of the file.
 struct LimitedFile<'a> {
     file: Cursor<&'a [u8]>,
     bytes_left: u64,
@@ -106,7 +106,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
     Ok(())
 }
 
-/// As far as just over `most`. The sizes that a zip file states need not be true.
+/// Counts up to just over `most`, by unzipping, since a zip file may lie about its sizes.
 fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed))?;
     let mut size = 0;
@@ -117,7 +117,7 @@ fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
     Ok(size)
 }
 
-/// Hands over each row that holds something, until `take` says to stop. Only one is in memory.
+/// Passes each non-blank row to `take` until it breaks. Only one row is in memory at a time.
 fn each_row(
     workbook: &mut Workbook,
     sheet: &str,
@@ -161,7 +161,7 @@ fn cell_of(value: &DataRef) -> SheetCell<'static> {
     }
 }
 
-/// Says whether the sheet is one of rounds.
+/// Returns whether the sheet has rounds.
 fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Result<bool> {
     let names = Names::new(&reader.history.supplied.columns);
     let (mut top, mut has_cards) = (Vec::new(), false);
