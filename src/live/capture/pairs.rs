@@ -135,7 +135,7 @@ impl Capture<'_> {
     ) -> Result<()> {
         let Some(pair) = self.file.saved.open_pair().cloned() else { return Ok(()) };
         let number = self.file.saved.epochs;
-        // What the table has counted, which shows a nonce that it passed over at the very end.
+        // The table's own count, which reveals a nonce that it skipped at the very end.
         let counted_to = last_seen.and_then(|seeds| seeds.nonce?.checked_sub(1));
         let states_range = !self.live.has_long_shoes()
             && pair.last_nonce.is_some()

@@ -123,7 +123,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// One result is the round's, and several are those of its hands.
+    /// A single result belongs to the round. Several belong to its hands, one each.
     pub fn give_hands_their_results(&mut self) {
         let Some(results) = self.fields["result"].as_array().cloned() else { return };
         let hands: Vec<&str> =
