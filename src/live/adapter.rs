@@ -1,6 +1,6 @@
 //! JSON-RPC with an adapter. Requests may overlap, and answers come in any order.
 
-use super::pace::{GLANCE, Pace};
+use super::pace::{POLL_INTERVAL, Pace};
 use super::process::{LONGEST_LINE, OutputLine, Process};
 use super::protocol::{Method, NO_SUCH_METHOD, REFUSED, TableAnswer, TableRequest};
 use super::secrets::Secrets;
@@ -11,11 +11,11 @@ use std::ffi::OsString;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-/// It has no `Debug` and no `Serialize`, so that its token cannot be printed.
+/// A login. This type has no `Debug` or `Serialize`, so that its token cannot be printed.
 #[derive(Clone)]
 pub struct Session {
     token: Value,
-    /// What outputs call it.
+    /// The session's name in reports.
     pub name: String,
 }
 
@@ -41,7 +41,7 @@ pub struct Adapter {
     sent: u64,
     logins: u64,
     next_turn: Instant,
-    /// Why nothing more can be asked.
+    /// The error that ended the connection, if any.
     pub failure: Option<Invalid>,
 }
 
@@ -59,7 +59,8 @@ impl Adapter {
         })
     }
 
-    /// Requests that overlap go at once, and the next one waits for them all.
+    /// Overlapping requests are sent at once, and the next request then waits out all their
+    /// intervals.
     pub fn send(
         &mut self,
         session: Option<&Session>,
@@ -102,7 +103,11 @@ impl Adapter {
                 TableAnswer::Done(result)
             }
         };
-        Ok(Reply { answer, took: line.came.duration_since(ticket.sent), bytes: line.bytes.len() })
+        Ok(Reply {
+            answer,
+            took: line.arrived.duration_since(ticket.sent),
+            bytes: line.bytes.len(),
+        })
     }
 
     pub fn call(
@@ -143,15 +148,15 @@ impl Adapter {
                 self.in_flight.remove(&ticket.id);
                 return Ok(answer);
             }
-            self.pace.may_go_on()?;
+            self.pace.check_interrupt()?;
             if ticket.sent.elapsed() > self.pace.timeout {
                 let seconds = self.pace.timeout.as_secs_f64();
                 invalid!(
                     "the adapter gave no answer to `{method}` within the timeout of {seconds} s; does it flush each line?"
                 );
             }
-            match self.process.output.recv_timeout(GLANCE) {
-                Ok(line) => self.file(line, method)?,
+            match self.process.output.recv_timeout(POLL_INTERVAL) {
+                Ok(line) => self.match_to_request(line, method)?,
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => match self.process.close() {
                     Some(status) => {
@@ -163,8 +168,8 @@ impl Adapter {
         }
     }
 
-    /// Puts a line with the request that it answers.
-    fn file(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
+    /// Stores a line of output with the request that it answers.
+    fn match_to_request(&mut self, line: OutputLine, awaited: Method) -> Result<(), Invalid> {
         if line.bytes.len() > LONGEST_LINE {
             invalid!(
                 "the adapter floods its output: a line is over the limit of {} bytes",
@@ -185,7 +190,7 @@ impl Adapter {
             _ if is_answer => "an answer that no request is waiting for",
             _ => "what is no JSON-RPC answer (its logs belong on standard error)",
         };
-        // The line may hold a token that is not known yet.
+        // The line may contain a token that is not known yet, so it is not quoted.
         if awaited == Method::Login {
             invalid!("while `login` waited, the adapter wrote {fault}");
         }

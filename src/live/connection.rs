@@ -19,22 +19,20 @@ pub struct Connection {
     pub table: Table,
     pub(super) given: SettingOverrides,
     pub(super) chart: Chart,
-    /// The one that is played.
+    /// The account that is played.
     pub(super) account: String,
     /// The bets that the table offers and the profile prices, insurance aside.
     pub(super) bets: Vec<Bet>,
 }
 
 /// Why there is no connection, and the end of the adapter's standard error.
-pub type Unreached = (Invalid, Vec<String>);
+pub type ConnectError = (Invalid, Vec<String>);
 
 fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Table), Invalid> {
     let result = adapter.call(None, &Method::Hello.into())?.result(Method::Hello)?;
     if result["protocol"] != PROTOCOL {
-        invalid!(
-            "the adapter's protocol is {}, and not {PROTOCOL}",
-            quoted(&result["protocol"].to_string())
-        );
+        let protocol = quoted(&result["protocol"].to_string());
+        invalid!("the adapter's protocol is {protocol}, and not {PROTOCOL}");
     }
     let hello: Hello = super::protocol::read(Method::Hello, &result)?;
     if hello.stake_step.value.is_zero() || hello.min_stake.value > hello.max_stake.value {
@@ -43,14 +41,14 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
     if given.profile.is_none() && Profile::built_in(&hello.profile).is_err() {
         invalid!(fix: Control::Profile, "the table's profile {} is not built in; give its file", quoted(&hello.profile));
     }
-    let said = Header {
+    let declared_header = Header {
         profile: Some(hello.profile.clone()),
         game: Some(hello.game),
         decks: hello.decks,
         rules: hello.rules.clone(),
         ..Header::default()
     };
-    let table = given.table_for(&said.declared())?;
+    let table = given.table_for(&declared_header.declared())?;
     if let Some(Conflict { about, declared, in_force, origin }) = table.conflicts.first() {
         invalid!(
             "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, or the profile, game or rules that you gave"
@@ -78,7 +76,7 @@ impl Connection {
         given: SettingOverrides,
         account: Option<&str>,
         pace: Pace,
-    ) -> Result<Self, Unreached> {
+    ) -> Result<Self, ConnectError> {
         let mut adapter = Adapter::start(command, pace).map_err(|cause| (cause, Vec::new()))?;
         let (hello, table) = greet(&mut adapter, &given).map_err(|cause| (cause, adapter.log()))?;
         let account = choose_account(&hello, account).map_err(|cause| (cause, Vec::new()))?;
@@ -102,7 +100,7 @@ impl Connection {
         (&step * (self.hello.min_stake.meant() / &step).ceil()).max(step)
     }
 
-    /// Baccarat's banker, or else its first bet. At blackjack it is the hand, which is no `Bet`.
+    /// At baccarat, the banker bet or else the first bet offered. At blackjack `None`: the hand.
     pub(super) fn main_bet(&self) -> Result<Option<Bet>, Invalid> {
         match (Player::choose_bet(&self.table, None)?, self.bets.first()) {
             (Some(usual), Some(&first)) if !self.bets.contains(&usual) => Ok(Some(first)),
@@ -125,7 +123,7 @@ impl Connection {
         Ok(Stakes::level(stake, bets))
     }
 
-    /// Whether a seed pair can be relied on for one round only.
+    /// Whether each seed pair may deal only one round.
     pub(super) fn deals_once(&self) -> bool {
         !self.table.scheme.has_nonce() || self.table.shoe_limit == 1
     }

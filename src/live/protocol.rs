@@ -5,7 +5,7 @@ use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
 use crate::deal::Stakes;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Printed, decimal};
-use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, parse_json};
+use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, try_parse_json};
 use crate::text::{Invalid, quoted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ keywords! {
 
 in_json!(Method);
 
-/// It holds no session, so that it can be saved and shown.
+/// A request without its session, so that it can be saved and shown safely.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TableRequest {
     pub method: Method,
@@ -54,7 +54,7 @@ impl TableRequest {
         self
     }
 
-    /// A new intention. A clone of it is a retry.
+    /// A request with a new idempotency key. Sending a clone of it is a retry.
     fn keyed(method: Method) -> Result<Self, Invalid> {
         Ok(Self::from(method).with("key", random_hex(32)?))
     }
@@ -72,7 +72,7 @@ impl TableRequest {
         Ok(request)
     }
 
-    /// What this bet asks for, before any decision. Stakes that are no amounts are left out.
+    /// What this bet asks for, before any decision. Stakes that are not valid amounts are left out.
     pub fn as_round_request(&self, balance: Option<Printed>) -> RoundRequest {
         let amount = |value: &Value| value.as_str()?.parse().ok();
         let wager = |(name, stake): (&String, &Value)| {
@@ -99,6 +99,11 @@ impl TableRequest {
 
     pub fn rotate(client_seed: &str) -> Result<Self, Invalid> {
         Ok(Self::keyed(Method::Rotate)?.with("client_seed", client_seed))
+    }
+
+    /// Whether this `rotate` asked for that client seed.
+    pub fn asks_for(&self, seed: &ClientSeed) -> bool {
+        self.params["client_seed"] == seed.text()
     }
 
     pub fn revealed(commitment: &Commitment) -> Self {
@@ -142,10 +147,9 @@ pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, In
     if result.is_array() {
         invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: it is a list");
     }
-    parse_json(&result.to_string()).or_else(|Invalid { message: fault, .. }| {
-        // The line and column are those of a text that nobody sees.
-        let fault = fault.trim_start_matches("line 1, column ");
-        let fault = fault.trim_start_matches(|c: char| c.is_ascii_digit() || ",: ".contains(c));
+    try_parse_json(&result.to_string()).or_else(|error| {
+        // A line and a column would be those of a text that nobody sees.
+        let fault = error.in_field();
         invalid!("the adapter's answer to `{method}` does not follow {PROTOCOL}: {fault}")
     })
 }
@@ -191,7 +195,7 @@ pub struct Balance {
 pub struct Seeds {
     pub commitment: Commitment,
     pub client_seed: Option<ClientSeed>,
-    /// The next to be used.
+    /// The next nonce to be used.
     #[serde(default, deserialize_with = "lenient_nonce")]
     pub nonce: Option<Nonce>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -1,4 +1,4 @@
-//! Reads a balance, with patience for a wallet that is credited a moment after the answer.
+//! Polls a balance, since a wallet may be credited a moment after the table answers.
 
 use super::pace::Pace;
 use crate::game::{Fraction, Printed};
@@ -7,16 +7,16 @@ use std::time::{Duration, Instant};
 
 const PAUSES: [Duration; 3] =
     [Duration::from_millis(50), Duration::from_millis(250), Duration::from_millis(700)];
-/// After so many waits in vain, the wallet is wrong and not late.
-const MOST_IN_VAIN: u8 = 2;
+/// After this many failed waits the wallet is taken to be wrong, not late, and polling stops.
+const MOST_FAILED_WAITS: u8 = 2;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct BalancePoller {
-    in_vain: u8,
+    failed_waits: u8,
 }
 
 impl BalancePoller {
-    /// The balance, once it follows from `before` and `net`, or else as it stays.
+    /// Returns the balance once it equals `before` plus `net`, or else the last balance read.
     pub fn balance(
         &mut self,
         before: &Printed,
@@ -25,7 +25,7 @@ impl BalancePoller {
         mut read: impl FnMut() -> Result<Printed, Invalid>,
     ) -> Result<Printed, Invalid> {
         let mut balance = read()?;
-        if self.in_vain >= MOST_IN_VAIN {
+        if self.failed_waits >= MOST_FAILED_WAITS {
             return Ok(balance);
         }
         for pause in PAUSES {
@@ -35,7 +35,7 @@ impl BalancePoller {
             pace.sleep_until(Instant::now() + pause)?;
             balance = read()?;
         }
-        self.in_vain += u8::from(!balance.follows_from(before, net));
+        self.failed_waits += u8::from(!balance.follows_from(before, net));
         Ok(balance)
     }
 }

@@ -7,7 +7,7 @@ use crate::live::Connection;
 use crate::text::{Invalid, counted, grouped, joined, quoted};
 use std::collections::BTreeMap;
 
-/// What the user asks for. The plan has the last word on a phase.
+/// What the user asks for. Where the plan sets a phase's stake or bets, the plan wins.
 #[derive(Default)]
 pub struct CaptureRequest {
     pub plan: Plan,
@@ -22,7 +22,7 @@ pub struct StakingRun {
     pub phase: Option<String>,
     rounds: u64,
     pub stake: Fraction,
-    /// Besides the main one.
+    /// The bets besides the main one.
     pub bets: Vec<Bet>,
     pub forbids_side_bets: bool,
 }
@@ -30,25 +30,20 @@ pub struct StakingRun {
 pub struct Schedule {
     pub epochs: u64,
     pub rounds_per_epoch: u64,
-    stretches: Vec<StakingRun>,
+    staking_runs: Vec<StakingRun>,
     pub least: BTreeMap<String, u64>,
 }
 
 fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option<u64>, Invalid> {
-    match planned.zip(given) {
-        Some((planned, given)) if planned != given => {
-            invalid!(
-                "the plan has {} {what}, but you gave {}; keep one",
-                grouped(planned),
-                grouped(given)
-            )
-        }
-        _ => Ok(planned.or(given)),
+    if let Some((planned, given)) = planned.zip(given).filter(|(planned, given)| planned != given) {
+        let (planned, given) = (grouped(planned), grouped(given));
+        invalid!("the plan has {planned} {what}, but you gave {given}; keep one");
     }
+    Ok(planned.or(given))
 }
 
 impl CaptureRequest {
-    /// The epochs, and the rounds of each.
+    /// The number of epochs, and of rounds in each.
     pub fn size(&self) -> Result<(u64, u64), Invalid> {
         let epochs = agreed("epochs", self.plan.epochs, self.epochs)?;
         let rounds =
@@ -79,7 +74,7 @@ impl CaptureRequest {
         Ok((epochs, rounds))
     }
 
-    fn stretch(
+    fn staking_run(
         &self,
         name: Option<&String>,
         phase: &Phase,
@@ -107,13 +102,8 @@ impl CaptureRequest {
         if phase.side_bets == Some(true) && live.side_bets().next().is_none() {
             invalid!("the plan has side bets in the rounds{of_phase}, but the table offers none");
         }
-        Ok(StakingRun {
-            phase: name.cloned(),
-            rounds,
-            stake,
-            bets,
-            forbids_side_bets: phase.side_bets == Some(false),
-        })
+        let forbids_side_bets = phase.side_bets == Some(false);
+        Ok(StakingRun { phase: name.cloned(), rounds, stake, bets, forbids_side_bets })
     }
 
     pub(super) fn schedule(&self, live: &Connection) -> Result<Schedule, Invalid> {
@@ -130,7 +120,7 @@ impl CaptureRequest {
         if let Some((figure, _)) = wanted.find(|(figure, _)| !can_happen(figure, live)) {
             invalid!("the plan asks for {figure}, which this table does not have");
         }
-        let (phases, mut stretches) = (&self.plan.phases, Vec::new());
+        let (phases, mut staking_runs) = (&self.plan.phases, Vec::new());
         // Phases that give no count share what the others leave.
         let stated: u64 = phases.values().filter_map(|phase| phase.rounds).sum();
         let mut left = epochs * rounds_per_epoch - stated;
@@ -140,24 +130,24 @@ impl CaptureRequest {
             if phase.rounds.is_none() {
                 (left, sharing) = (left - rounds, sharing - 1);
             }
-            stretches.push(self.stretch(Some(name), phase, rounds, live)?);
+            staking_runs.push(self.staking_run(Some(name), phase, rounds, live)?);
         }
         if phases.is_empty() {
-            stretches.push(self.stretch(None, &Phase::default(), left, live)?);
+            staking_runs.push(self.staking_run(None, &Phase::default(), left, live)?);
         }
-        Ok(Schedule { epochs, rounds_per_epoch, stretches, least: self.plan.least.clone() })
+        Ok(Schedule { epochs, rounds_per_epoch, staking_runs, least: self.plan.least.clone() })
     }
 }
 
 impl Schedule {
-    /// For the round with this number, from 0. Phases are played in the order of their names.
+    /// The staking of round number `round`, from 0. Phases are played in the order of their names.
     pub fn at(&self, mut round: u64) -> &StakingRun {
-        for stretch in &self.stretches {
-            if round < stretch.rounds {
-                return stretch;
+        for staking_run in &self.staking_runs {
+            if round < staking_run.rounds {
+                return staking_run;
             }
-            round -= stretch.rounds;
+            round -= staking_run.rounds;
         }
-        &self.stretches[self.stretches.len() - 1]
+        &self.staking_runs[self.staking_runs.len() - 1]
     }
 }

@@ -1,7 +1,7 @@
-//! Watches the table for what no round shows: a stake that it keeps, and a seed that it gives away.
+//! Watches for cheating that no round shows: a stake that the table keeps, or a leaked seed.
 
 use super::Capture;
-use super::book::ResumeMark;
+use super::file::ResumeMark;
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
 use crate::live::protocol::{Method, TableAnswer};
@@ -16,19 +16,19 @@ use std::collections::BTreeSet;
 
 /// A shorter word is not tried as a seed.
 const SHORTEST_SEED: usize = 8;
-/// In hex digits.
+/// The usual lengths of a seed, in hex digits.
 const USUAL_SEEDS: [usize; 4] = [32, 40, 64, 128];
-/// Each part of a word costs a hash, and an answer may hold an image.
+/// Longer words are not searched inside: each substring costs a hash, and a word may be an image.
 const LONGEST_SEARCHED: usize = 512;
 
 impl Capture<'_> {
-    /// Writes that the table disobeyed, with any `evidence` that no round holds. Nothing more is
+    /// Writes that the table disobeyed, with any `evidence` that is not in a round. Nothing more is
     /// staked after that, by this run or a later one.
     pub(super) fn stop(&mut self, fault: String, mut evidence: Header) -> Result<()> {
-        let pair = self.book.held.pair.as_ref().context("the capture has no seed pair")?;
+        let pair = self.file.saved.pair.as_ref().context("the capture has no seed pair")?;
         evidence.fill_from(&pair.label);
         evidence.extra = Some(ResumeMark::Stops(fault).into());
-        self.book.write(&evidence, None, self.live)
+        self.file.write(&evidence, None, self.live)
     }
 
     /// Stops and records the missing sum, for a theft that the file's balances would not show.
@@ -37,7 +37,7 @@ impl Capture<'_> {
         self.stop(fault, Header { missing_from_wallet, ..Header::default() })
     }
 
-    /// By how much a wallet that only the capture uses is now short of `before` and `net`.
+    /// How far the wallet is below `before` plus `net`. `None` if it is not, or if it is shared.
     pub(super) fn missing_since(
         &mut self,
         before: &Printed,
@@ -49,13 +49,13 @@ impl Capture<'_> {
         Ok(shortfall(before, net, &self.balance_after(before, net)?))
     }
 
-    /// After a bet that was answered with an error. Says whether it stopped the capture.
+    /// Called after a bet was answered with an error. Returns whether the capture was stopped.
     pub(super) fn stop_if_stake_is_kept(&mut self, answer: &TableAnswer) -> Result<bool> {
         // If the table cannot be asked, the bet's own error is the one to report.
         let Ok(Some(kept)) = self.kept_stake(answer) else { return Ok(false) };
         let fault = format!("the table took {} for a bet, and dealt no round", decimal(&kept));
         self.stop_for_theft(fault, kept)?;
-        self.book.forget_pending().map(|()| true)
+        self.file.forget_pending().map(|()| true)
     }
 
     fn kept_stake(&mut self, answer: &TableAnswer) -> Result<Option<Fraction>> {
@@ -69,11 +69,11 @@ impl Capture<'_> {
 
     /// Whether the table's last round or its nonce shows that it has dealt nothing unseen.
     fn has_dealt_no_more(&mut self) -> Result<bool> {
-        let pair = self.book.held.open_pair().cloned().context("the capture has no seed pair")?;
+        let pair = self.file.saved.open_pair().cloned().context("the capture has no seed pair")?;
         if let TableAnswer::Done(last) = self.ask(&Method::Last.into())? {
             let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };
             let is_older = last.names_other_commitment(pair.label.commitment.as_ref());
-            return Ok(Some(last.id) == self.book.held.last_id || (pair.turns == 0 && is_older));
+            return Ok(Some(last.id) == self.file.saved.last_id || (pair.turns == 0 && is_older));
         }
         let due = pair.next_nonce(&self.live.table);
         Ok(self.live.counts_rounds() && self.seeds()?.nonce == Some(due))
@@ -83,7 +83,8 @@ impl Capture<'_> {
     /// that hashes to a commitment is its seed, so nothing has to wait for the reveal.
     pub(super) fn look_for_leak(&mut self) -> Result<()> {
         let mut answers = std::mem::take(&mut self.answers);
-        let Some(pair) = self.book.held.open_pair().filter(|pair| !pair.has_leaked).cloned() else {
+        let Some(pair) = self.file.saved.open_pair().filter(|pair| !pair.has_leaked).cloned()
+        else {
             return Ok(());
         };
         // A seed that deals only one round may be shown as soon as that is over.
@@ -105,19 +106,19 @@ impl Capture<'_> {
         if Some(self.seeds()?.commitment) != pair.label.commitment {
             return Ok(());
         }
-        self.terms.progress.warn(&format!("the table shows a secret server seed in {place}"));
+        self.warn(&format!("the table shows a secret server seed in {place}"));
         let seed_leaked_in = Some(abridged(&place, 60));
-        self.book.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
+        self.file.write(&Header { seed_leaked_in, ..pair.label }, None, self.live)
     }
 }
 
-/// By how much `now` is less than `before` and `net` come to.
+/// How far `now` is below `before` plus `net`, if at all.
 pub(super) fn shortfall(before: &Printed, net: &Fraction, now: &Printed) -> Option<Fraction> {
     let missing = before.amount.meant() + net - now.amount.meant();
     (missing > Fraction::ZERO && !now.follows_from(before, net)).then_some(missing)
 }
 
-/// Such as `.raw.seeds[0]`.
+/// The path to a secret seed inside `value`, such as `.raw.seeds[0]`.
 fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
     let has_seed = |text: &str| {
         let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);

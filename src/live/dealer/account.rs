@@ -19,18 +19,18 @@ const OPENING_BALANCE: u32 = 1_000_000;
 pub struct Account<'a> {
     table: &'a Table,
     name: &'static str,
-    /// With the latest round's stakes taken, and its payout added if it is over.
+    /// The latest round's stakes are already taken, and its payout is added once it is over.
     balance: Fraction,
     source: SeedSource<'a>,
     seeds: SeedPair,
     commitment: Commitment,
     retired: HashMap<Commitment, ServerSeed>,
-    /// The latest of this seed pair.
+    /// The latest shoe of this seed pair.
     shoe: Option<DealerShoe>,
     rounds: u64,
     latest: Option<Round>,
     in_play: Option<InPlay>,
-    /// The answer to each key, for a retry.
+    /// The request and answer for each idempotency key, for a retry.
     answers: HashMap<String, (TableRequest, String)>,
 }
 
@@ -132,7 +132,7 @@ impl<'a> Account<'a> {
         json!({"open": self.in_play.is_some(), "offers": offers, "round": round, "raw": round})
     }
 
-    /// A `bet`, an `act` or a `rotate`. A retry gets the first answer again.
+    /// Handles a `bet`, an `act` or a `rotate`. A retry gets the first answer again.
     pub fn change(&mut self, request: &TableRequest, hello: &Hello) -> Result<Value, Invalid> {
         let key = text(request, "key")?;
         match self.answers.get(key) {
@@ -198,14 +198,12 @@ impl<'a> Account<'a> {
             Game::Blackjack => {
                 let mut round = BlackjackRound::EMPTY;
                 shoe.deal(table, |run| round.deal(&table.rules, run))?;
-                self.go_on(
-                    InPlay { label, stakes: stakes.clone(), round, actions: Vec::new() },
-                    shoe,
-                )?;
+                let play = InPlay { label, stakes: stakes.clone(), round, actions: Vec::new() };
+                self.save_play(play, shoe)?;
             }
             Game::Baccarat => {
                 let round = shoe.deal(table, |run| BaccaratRound::play(table.rules.deal, run))?;
-                self.book(stakes.settle_baccarat(table, &round)?, &label, shoe)?;
+                self.update_wallet(stakes.settle_baccarat(table, &round)?, &label, shoe)?;
             }
         }
         self.rounds += 1;
@@ -226,19 +224,24 @@ impl<'a> Account<'a> {
         }
         play.actions.extend(play.round.carries_out(action).then_some(action));
         shoe.deal(self.table, |run| play.round.apply(action, rules, run))?;
-        self.go_on(play, shoe)?;
+        self.save_play(play, shoe)?;
         Ok(self.last())
     }
 
-    fn go_on(&mut self, play: InPlay, shoe: DealerShoe) -> Result<(), Invalid> {
+    fn save_play(&mut self, play: InPlay, shoe: DealerShoe) -> Result<(), Invalid> {
         let record = play.stakes.settle_blackjack(self.table, &play.round, play.actions.clone())?;
-        self.book(record, &play.label, shoe)?;
+        self.update_wallet(record, &play.label, shoe)?;
         self.in_play = (play.round.turn != Turn::Over).then_some(play);
         Ok(())
     }
 
-    /// Takes what the round has staked since it was last booked, and pays it if it is over.
-    fn book(&mut self, mut record: Round, label: &Round, shoe: DealerShoe) -> Result<(), Invalid> {
+    /// Takes what the round has staked since the last call, and pays the round if it is over.
+    fn update_wallet(
+        &mut self,
+        mut record: Round,
+        label: &Round,
+        shoe: DealerShoe,
+    ) -> Result<(), Invalid> {
         let so_far = self.latest.as_ref().filter(|_| self.in_play.is_some());
         let taken = so_far.map(|round| round.staked(self.table)).unwrap_or_default();
         let due = record.staked(self.table) - taken;

@@ -21,7 +21,7 @@ pub struct House<'a> {
     table: &'a Table,
     hello: Hello,
     accounts: Vec<Account<'a>>,
-    /// Each token's place among the accounts. They end with the process.
+    /// The index of each token's account. Sessions are not saved to the file.
     sessions: HashMap<String, usize>,
     file: Option<LogFile>,
 }
@@ -47,6 +47,7 @@ fn hello(table: &Table) -> Hello {
         Rounding::Down(unit) | Rounding::Nearest(unit) => unit.clone().max(fraction(1, 100_u8)),
     };
     let said = Header::of_table(table);
+    let bets = table.pays.bets().filter(|&bet| bet != Bet::Insurance);
     Hello {
         protocol: PROTOCOL.into(),
         profile: table.profile.label(),
@@ -56,12 +57,7 @@ fn hello(table: &Table) -> Hello {
         min_stake: Amount::of(step.clone()),
         max_stake: Amount::of(&step * fraction(100_000, 1_u8)),
         stake_step: Amount::of(step),
-        bets: table
-            .pays
-            .bets()
-            .filter(|&bet| bet != Bet::Insurance)
-            .map(|bet| bet.to_string())
-            .collect(),
+        bets: bets.map(|bet| bet.to_string()).collect(),
         decks: said.decks,
         rules: said.rules,
     }
@@ -75,7 +71,7 @@ impl<'a> House<'a> {
         Ok(Self { table, hello: hello(table), accounts, sessions: HashMap::new(), file: None })
     }
 
-    /// As the file left it, or else new.
+    /// Restores the house from its state file, or starts a new one if the file is empty.
     pub fn kept_in(state: &Destination, table: &'a Table, secret: &str) -> Result<Self> {
         let mut file = LogFile::open(state)?;
         // A dealer whose client was killed may still be writing its last line.
@@ -97,19 +93,16 @@ impl<'a> House<'a> {
         let house = match kept {
             Some(house) => house,
             None => {
-                let opening = StateHeader {
-                    format: FORMAT.into(),
-                    table: Header::of_table(table),
-                    secret: secret.into(),
-                };
+                let (format, secret) = (FORMAT.into(), secret.to_string());
+                let opening = StateHeader { format, table: Header::of_table(table), secret };
                 file.append(&serde_json::to_string(&opening)?)?;
-                Self::new(table, secret)?
+                Self::new(table, &opening.secret)?
             }
         };
         Ok(Self { file: Some(file), ..house })
     }
 
-    /// An error is the house's own, such as a full disk.
+    /// A refusal is an `Ok`. An `Err` is the house's own failure, such as a full disk.
     pub fn answer(&mut self, mut request: TableRequest) -> Result<TableAnswer> {
         let token = request.params.shift_remove("session").unwrap_or_default();
         let token = token.as_str().unwrap_or_default();

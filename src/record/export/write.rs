@@ -1,19 +1,20 @@
 //! Writes bjverify/1.
 
 use crate::record::history::content::ContentHash;
-use crate::record::{Epoch, Format, Header, History, Mention, Round, RoundIndex};
+use crate::record::history::merged::Mention;
+use crate::record::{CompactHeader, Format, Header, History, Round, RoundIndex};
 use crate::text::is_hidden;
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-/// Writes JSON in which no character can steer a terminal.
+/// Writes JSON with every character escaped that could control a terminal.
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
     if pretty {
-        Ok(serde_json::to_writer_pretty(Inert(out), value)?)
+        Ok(serde_json::to_writer_pretty(EscapeHidden(out), value)?)
     } else {
-        Ok(serde_json::to_writer(Inert(out), value)?)
+        Ok(serde_json::to_writer(EscapeHidden(out), value)?)
     }
 }
 
@@ -23,11 +24,11 @@ pub fn to_json(value: &impl Serialize, pretty: bool) -> Result<String> {
     Ok(String::from_utf8(text)?)
 }
 
-/// serde escapes the characters below a space. The other hidden ones can only be inside strings,
-/// where an escape means the same.
-struct Inert<'a>(&'a mut dyn Write);
+/// Escapes the hidden characters above a space, which serde leaves alone. They can occur only
+/// inside strings, where an escape means the same.
+struct EscapeHidden<'a>(&'a mut dyn Write);
 
-impl Write for Inert<'_> {
+impl Write for EscapeHidden<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.iter().all(|&byte| byte <= b'~') {
             return self.0.write(bytes);
@@ -48,8 +49,7 @@ impl Write for Inert<'_> {
     }
 }
 
-/// Writes an epoch with a round to a line, or else all on one line. The rounds are not held in
-/// memory.
+/// Writes an epoch with one round per line, or all on one line. The rounds are streamed.
 pub fn write_epoch(
     out: &mut dyn Write,
     header: &Header,
@@ -65,8 +65,7 @@ pub fn write_epoch(
     Ok(write!(out, "{newline}]}}")?)
 }
 
-/// Each round's `list`. It is needed only where there are several lists, and shoes of several
-/// rounds.
+/// Each round's `list`, which is needed only with several lists and shoes of several rounds.
 fn list_names(entries: &[RoundIndex]) -> impl Iterator<Item = Option<u64>> {
     let has_lists = entries.windows(2).any(|pair| pair[0].list != pair[1].list);
     let has_shoes = entries.windows(2).any(|pair| pair[0].nonce == pair[1].nonce);
@@ -86,10 +85,8 @@ impl History {
         as_lines: bool,
         amend: impl Fn(&mut Header),
     ) -> Result<()> {
-        let has_chain = self
-            .epochs
-            .iter()
-            .any(|Epoch { header, .. }| header.next_commitment.is_some() || header.epoch.is_some());
+        let is_linked = |it: &CompactHeader| it.next_commitment.is_some() || it.epoch.is_some();
+        let has_chain = self.epochs.iter().any(|epoch| is_linked(&epoch.header));
         let records = || {
             let mut unwritten = 0;
             self.mentions.iter().flat_map(move |mention| {
@@ -111,44 +108,30 @@ impl History {
         Ok(writeln!(out, "{end}")?)
     }
 
-    /// An epoch is written where it is first mentioned. A later mention keeps its place among its
-    /// neighbours there.
+    /// An epoch's rounds are written at its first mention. A later mention is written as a bare
+    /// header, so that the epoch keeps its neighbours in that file too.
     fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[RoundIndex])> {
         let epoch = &self.epochs[mention.epoch];
-        let has_parts = self
-            .mentions
-            .first()
-            .zip(self.mentions.last())
-            .is_some_and(|(first, last)| first.part != last.part);
+        let part = |mention: Option<&Mention>| mention.map(|mention| mention.part);
+        let has_parts = part(self.mentions.first()) != part(self.mentions.last());
+        let file_hash = self.inputs.get(epoch.input).and_then(|input| input.sha256.as_ref());
         let placed = |header: &Header| Header {
             part: has_parts.then_some(mention.part as u64),
-            converted_from: header
-                .converted_from
-                .clone()
-                .or_else(|| self.inputs.get(epoch.input)?.sha256.clone()),
+            converted_from: header.converted_from.as_ref().or(file_hash).cloned(),
             first_nonce: epoch.header.rest.first_nonce,
             ..header.clone()
         };
+        let own = placed(&epoch.header.whole());
         if !is_first {
-            return vec![(
-                Header {
-                    other_nonces: None,
-                    unread_nonces: None,
-                    gaps: None,
-                    doubts: None,
-                    ..placed(&epoch.header.whole())
-                },
-                &[],
-            )];
+            let bare =
+                Header { other_nonces: None, unread_nonces: None, gaps: None, doubts: None, ..own };
+            return vec![(bare, &[])];
         }
-        let conflicting_headers =
-            epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
-        std::iter::once((placed(&epoch.header.whole()), &epoch.rounds[..]))
-            .chain(conflicting_headers)
-            .collect()
+        let others = epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
+        std::iter::once((own, &epoch.rounds[..])).chain(others).collect()
     }
 
-    /// A hash of what the records say, which conversion leaves as it is.
+    /// A hash of what the records say, which is the same before and after conversion.
     pub fn content_hash(&self) -> Result<[u8; 32]> {
         let mut hash = ContentHash::default();
         for epoch in &self.epochs {

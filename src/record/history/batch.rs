@@ -2,34 +2,51 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Fields, Header, PayoutsGiven, Round, RoundIndex};
+use crate::record::{Fields, Header, Round, RoundIndex};
 use crate::text::Invalid;
+
+/// The most precise form in which any round of the input gives its payout.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PayoutsGiven {
+    #[default]
+    Nowhere,
+    AsMultipliers,
+    AsAmounts,
+}
+
+impl PayoutsGiven {
+    fn by(round: &Round) -> Self {
+        if round.gives_payout() {
+            Self::AsAmounts
+        } else if round.multiplier.is_some() {
+            Self::AsMultipliers
+        } else {
+            Self::Nowhere
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Batch {
     /// What the user adds to a round that is checked alone.
     additions: Option<Box<Round>>,
     input: u32,
-    /// Where the record in hand starts, or 0 if the format does not go by lines.
+    /// The line on which the current record starts, or 0 if the format is not line-based.
     pub(crate) line: u32,
-    /// Whether that record has a list of rounds of its own.
+    /// Whether the current record has its own `rounds` list.
     pub(crate) has_own_list: bool,
     latest_header: Option<Header>,
-    pub(crate) contents: Contents,
-}
-
-#[derive(Default)]
-pub(crate) struct Contents {
-    pub records: Vec<Record>,
-    pub packed: Vec<u8>,
-    /// Until it is gathered, an entry's `list` is an index into these.
-    pub list_names: Vec<Option<u64>>,
-    pub payouts: PayoutsGiven,
-    pub other_bets: u64,
+    pub(crate) records: Vec<Record>,
+    pub(crate) packed: Vec<u8>,
+    /// Until the batch is gathered, each entry's `list` is an index into this.
+    pub(crate) list_names: Vec<Option<u64>>,
+    pub(crate) payouts: PayoutsGiven,
+    /// Bets that are not one of the casino's own card games.
+    pub(crate) other_bets: u64,
 }
 
 pub(crate) struct Record {
-    pub heading: BatchHeader,
+    pub header: BatchHeader,
     pub rounds: Vec<RoundIndex>,
     pub line: u32,
     pub has_own_list: bool,
@@ -37,7 +54,7 @@ pub(crate) struct Record {
 
 pub(crate) enum BatchHeader {
     Own(Box<Header>),
-    /// For one or more rows with the same header as the row before them, as most rows have.
+    /// One or more rows with the same header as the row before them, which is the usual case.
     AsBefore(StatedRange),
 }
 
@@ -46,8 +63,8 @@ impl Batch {
         Self { additions: additions.cloned().map(Box::new), input: input as u32, ..Self::default() }
     }
 
-    /// Another for the same input.
-    pub(crate) fn sibling(&self) -> Self {
+    /// An empty batch for the same input.
+    pub(crate) fn empty_like(&self) -> Self {
         Self::new(self.additions.as_deref(), self.input as usize)
     }
 
@@ -61,7 +78,7 @@ impl Batch {
                 &filled
             }
         };
-        let Contents { packed, list_names, payouts, .. } = &mut self.contents;
+        let Self { packed, list_names, payouts, .. } = self;
         *payouts = PayoutsGiven::by(round).max(*payouts);
         if list_names.last() != Some(&round.list) {
             list_names.push(round.list);
@@ -86,29 +103,20 @@ impl Batch {
         let (line, has_own_list) = (self.line, std::mem::take(&mut self.has_own_list));
         let is_plain_row = !has_own_list && matches!(rounds[..], [only] if only.has_nonce);
         let repeats_header = is_plain_row && self.latest_header.as_ref() == Some(&header);
-        let records = &mut self.contents.records;
+        let records = &mut self.records;
         if !repeats_header {
             self.latest_header = is_plain_row.then(|| header.clone());
-            records.push(Record {
-                heading: BatchHeader::Own(header.into()),
-                rounds,
-                line,
-                has_own_list,
-            });
-        } else if let Some(latest @ Record { heading: BatchHeader::AsBefore(_), .. }) =
+            let header = BatchHeader::Own(header.into());
+            records.push(Record { header, rounds, line, has_own_list });
+        } else if let Some(latest @ Record { header: BatchHeader::AsBefore(_), .. }) =
             records.last_mut()
         {
             latest.rounds.extend(rounds);
         } else {
-            let heading = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
-            records.push(Record { heading, rounds, line, has_own_list });
+            let header = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
+            records.push(Record { header, rounds, line, has_own_list });
         }
         Ok(())
-    }
-
-    /// A bet that is no card game of the casino's own.
-    pub(crate) fn count_other_bet(&mut self) {
-        self.contents.other_bets += 1;
     }
 }
 

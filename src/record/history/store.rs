@@ -1,6 +1,6 @@
-//! Rounds, packed. They stay in memory while they are few, and then move to a temporary file.
+//! Packed rounds, kept in memory while they are few and then in a temporary file.
 
-use crate::core::Nonce;
+use crate::core::{Commitment, Nonce};
 use crate::game::Game;
 use crate::record::{OpaqueJson, Round};
 use borsh::{BorshDeserialize, BorshSerialize};
@@ -8,12 +8,22 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::num::NonZeroU32;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::SpooledTempFile;
 
 /// A browser has no temporary files.
 const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
 const READ_AT_ONCE: usize = 128;
+
+pub const STORE_ERROR: &str =
+    "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
+
+#[derive(Debug, Clone)]
+pub struct SourceFile {
+    pub name: String,
+    /// The hash of the file as it is on disk, if the reader was asked to compute it.
+    pub sha256: Option<Commitment>,
+}
 
 /// What is known of a round without unpacking it.
 #[derive(Debug, Clone, Copy)]
@@ -23,12 +33,12 @@ pub struct RoundIndex {
     pub(crate) has_nonce: bool,
     offset: u64,
     length: u32,
-    /// Its place among its epoch's rounds, in the order read.
+    /// The round's place in its epoch, in the order read.
     pub index: u32,
-    /// No replay of it can draw more cards than this.
+    /// The most cards that a replay of the round can draw.
     pub reach: u16,
     pub(crate) position: Option<u16>,
-    /// The list in which it stands. Only the rounds of one list have an order among them.
+    /// The number of the list that the round came from. Rounds are ordered only within a list.
     pub list: u32,
     pub(crate) id_hash: Option<NonZeroU32>,
     pub(crate) game: Option<Game>,
@@ -36,16 +46,17 @@ pub struct RoundIndex {
 
 #[derive(Debug, Clone)]
 pub struct Stored {
-    /// Boxed, since a round is large and passes through many hands.
+    /// Boxed, since a round is large and is moved often.
     pub round: Box<Round>,
     pub index: u32,
-    /// Which input it came from, and from which line, or 0 if the format does not go by lines.
+    /// The round's input, and its line there, or 0 if the format is not line-based.
     pub input: u32,
     pub line: u32,
 }
 
 impl RoundIndex {
-    /// Appends a round to `packed`, from whose start its offset then counts.
+    /// Appends a round to `packed`. The offset counts from the start of `packed` until it is
+    /// stored.
     pub(crate) fn pack(
         round: &Round,
         input: u32,
@@ -70,47 +81,44 @@ impl RoundIndex {
     }
 }
 
-pub struct Packer {
-    file: BufWriter<SpooledTempFile>,
+fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
+    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
+}
+
+pub struct Store {
+    file: Mutex<BufWriter<SpooledTempFile>>,
     length: u64,
 }
 
-impl Default for Packer {
+impl Default for Store {
     fn default() -> Self {
-        Self {
-            file: BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES)),
-            length: 0,
-        }
+        let file = BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES));
+        Self { file: Mutex::new(file), length: 0 }
     }
 }
 
-impl Packer {
-    /// Stores packed rounds, and points their entries into the store.
+impl Store {
+    /// Stores packed rounds, and points their entries into the store. No round may be read until
+    /// the last has been stored and the store [flushed](Self::flush).
     pub fn append<'a>(
         &mut self,
         packed: &[u8],
         entries: impl Iterator<Item = &'a mut RoundIndex>,
     ) -> io::Result<()> {
-        for entry in entries {
-            entry.offset += self.length;
-        }
+        entries.for_each(|entry| entry.offset += self.length);
         self.length += packed.len() as u64;
-        self.file.write_all(packed)
+        self.lock().write_all(packed)
     }
 
-    pub fn finish(self) -> io::Result<Store> {
-        Ok(Store(Mutex::new(self.file.into_inner()?)))
+    pub fn flush(&self) -> io::Result<()> {
+        self.lock().flush()
     }
-}
 
-fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
-    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
-}
+    fn lock(&self) -> MutexGuard<'_, BufWriter<SpooledTempFile>> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 
-pub struct Store(Mutex<SpooledTempFile>);
-
-impl Store {
-    /// Unpacks each round only as it is wanted, so that the next can take its memory.
+    /// Unpacks each round on demand, so that the next round can reuse its memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = io::Result<Stored>> {
         let (mut packed, mut start) = (Vec::new(), 0);
         entries.iter().enumerate().map(move |(at, entry)| {
@@ -131,7 +139,8 @@ impl Store {
         let length =
             |entries: &[RoundIndex]| entries.iter().map(|entry| entry.length as usize).sum();
         let (mut packed, mut start) = (vec![0; length(entries)], 0);
-        let mut file = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut writer = self.lock();
+        let file = writer.get_mut();
         for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
             file.seek(SeekFrom::Start(run[0].offset))?;
             file.read_exact(&mut packed[start..][..length(run)])?;

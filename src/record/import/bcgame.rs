@@ -1,10 +1,10 @@
-//! BC.Game's bet records of single-player baccarat, as its API answers them.
+//! BC.Game's bet records of single-player baccarat, as its API returns them.
 //!
-//! The user's id and name are passed over, so they never reach a record or a message.
+//! The user's id and name are skipped, so they never reach a record or a message.
 
 use crate::core::{Card, ClientSeed, Commitment, Rank, RecordedCard, ServerSeed, Suit};
 use crate::game::baccarat::Winner;
-use crate::game::{Amount, Bet, Fraction, Game, Printed};
+use crate::game::{Amount, Bet, Game, Printed, fraction};
 use crate::profile::Profile;
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
@@ -14,28 +14,27 @@ use crate::record::{
 };
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{self, MapAccess};
+
 use std::sync::LazyLock;
 
 const PROFILE: &str = "bcgame";
 /// The variant whose prices the profile has.
 const VARIANT: &str = "BaccaratSingle98";
-/// By their type numbers.
+/// Indexed by the site's `type` number.
 const BETS: [Bet; 5] = [Bet::Player, Bet::Banker, Bet::Tie, Bet::PlayerPair, Bet::BankerPair];
 /// The site keeps odds in ten-thousandths.
 const ODDS_DECIMALS: u8 = 4;
 
 #[derive(Deserialize)]
-struct ApiResponse {
+pub struct ApiResponse {
     data: Option<BetRecord>,
     msg: Option<OpaqueJson>,
 }
 
-/// Its other keys name the user and the page.
+/// Unknown keys are allowed here: they only name the user and the page.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct BetRecord {
+pub struct BetRecord {
     bet_log: BetLog,
     seed_history: SeedHistory,
     game_name: Option<Label>,
@@ -55,18 +54,12 @@ struct BetLog {
     odds_string: Option<Printed>,
     bv: PlacedBets,
     gv: DealtCards,
-    #[serde(rename = "userId")]
     _user_id: Option<Unread>,
-    #[serde(rename = "nickName")]
     _nick_name: Option<Unread>,
-    #[serde(rename = "seedId")]
     _seed_id: Option<Unread>,
-    #[serde(rename = "distributeId")]
     _distribute_id: Option<Unread>,
-    #[serde(rename = "gameName")]
     _game_name: Option<Unread>,
-    #[serde(rename = "type")]
-    _kind: Option<Unread>,
+    _type: Option<Unread>,
 }
 
 #[derive(Deserialize)]
@@ -105,7 +98,6 @@ struct SeedHistory {
     server_seed_hash: Commitment,
     /// How many nonces the pair has used.
     max_nonce: Option<Whole>,
-    #[serde(rename = "dataCenter")]
     _data_center: Option<Unread>,
 }
 
@@ -116,7 +108,7 @@ fn nth<T: Copy>(all: &[T], Whole(number): Whole, what: &str) -> Result<T, Invali
     }
 }
 
-/// Each is 16 × (10 + its suit) + its rank.
+/// A card's number is 16 × (10 + its suit) + its rank.
 fn cards(Few(numbers): &Few<Whole>) -> Result<Option<Vec<RecordedCard>>, Invalid> {
     const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Clubs, Suit::Diamonds];
     let card = |&Whole(number): &Whole| match (number / 16, Rank::new((number % 16) as u8)) {
@@ -138,34 +130,23 @@ impl BetLog {
         let mut bets = Vec::new();
         for PlacedBet { kind, bet_amount } in self.bv.bet_data.0 {
             let bet = nth(&BETS, kind, "bet type")?;
-            // No record shows whether a bet that a tie returns is listed.
+            // No real record shows whether `winType` lists a bet that pushes on a tie.
             let may_push = winner.is_none_or(|winner| winner == Winner::Tie)
                 && matches!(bet, Bet::Player | Bet::Banker);
-            let result = won
-                .as_ref()
-                .filter(|_| !may_push)
-                .map(|won| if won.contains(&bet) { Reported::Win } else { Reported::Lose });
-            bets.push((
-                BetName::Known(bet),
-                Wager { stake: Some(bet_amount), result, ..Wager::default() },
-            ));
+            let has_won = won.as_ref().filter(|_| !may_push).map(|won| won.contains(&bet));
+            let result = has_won.map(|won| if won { Reported::Win } else { Reported::Lose });
+            let wager = Wager { stake: Some(bet_amount), result, ..Wager::default() };
+            bets.push((BetName::Known(bet), wager));
         }
         let is_placed = |bet: &Bet| bets.iter().any(|(name, _)| name.known() == Some(*bet));
         let unplaced: Vec<Bet> = won.into_iter().flatten().filter(|bet| !is_placed(bet)).collect();
 
         let in_ten_thousandths = self.odds.map(|Whole(odds)| Printed {
-            amount: Amount::of(
-                Fraction::from(odds) / Fraction::from(10_u32.pow(ODDS_DECIMALS.into())),
-            ),
+            amount: Amount::of(fraction(odds, 10_u32.pow(ODDS_DECIMALS.into()))),
             decimals: ODDS_DECIMALS,
         });
         let multiplier = self.odds_string.or(in_ten_thousandths.clone()).or(dealt.odds.clone());
-        let copy = |of: &str, payout, multiplier| RoundCopy {
-            of: Some(of.into()),
-            payout,
-            multiplier,
-            ..RoundCopy::default()
-        };
+        let copy = |of, payout, multiplier| RoundCopy { payout, multiplier, ..RoundCopy::of(of) };
         Ok(Round {
             id: self.game_id,
             time: self.bet_time,
@@ -179,7 +160,7 @@ impl BetLog {
             bets_booked: (!unplaced.is_empty()).then_some(unplaced),
             wagered: self.bet_amount,
             payout: self.win_amount.or(dealt.win_amount.clone()),
-            // Its trailing zeros are dropped.
+            // The site drops trailing zeros, so the odds are more precise than they look.
             multiplier: multiplier
                 .map(|odds| Printed { decimals: odds.decimals.max(ODDS_DECIMALS), ..odds }),
             currency: self.currency_name.map(String::from),
@@ -192,7 +173,7 @@ impl BetLog {
     }
 }
 
-/// A record that names the variant declares its prices. The profile only assumes them.
+/// The profile only assumes these prices. A record that names the variant declares them.
 fn prices_of_variant() -> Result<Prices, Invalid> {
     let profile = Profile::built_in(PROFILE)?;
     let prices =
@@ -201,23 +182,19 @@ fn prices_of_variant() -> Result<Prices, Invalid> {
 }
 
 impl BetRecord {
-    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(Label(game)) = self.game_unique.filter(|game| game.0 != Game::Baccarat.word()) {
-            invalid!(
-                "this is a bet of {}, and only baccarat's layout is known; remove it",
-                quoted(&game)
-            );
+            let game = quoted(&game);
+            invalid!("this is a bet of {game}, and only baccarat's layout is known; remove it");
         }
         let seeds = self.seed_history;
         let server_seed = seeds.server_seed.filter(|seed| !seed.text().is_empty());
         static PRICES: LazyLock<Result<Prices, Invalid>> = LazyLock::new(prices_of_variant);
         let is_variant = self.game_name.is_some_and(|Label(name)| name == VARIANT);
+        // The count is final only once the seed is retired.
+        let final_count = seeds.max_nonce.filter(|_| server_seed.is_some());
         let header = Header {
-            // The count is final only once the seed is retired.
-            last_nonce: seeds
-                .max_nonce
-                .filter(|_| server_seed.is_some())
-                .and_then(|Whole(count)| count.checked_sub(1)),
+            last_nonce: final_count.and_then(|Whole(count)| count.checked_sub(1)),
             server_seed,
             commitment: Some(seeds.server_seed_hash),
             client_seed: Some(seeds.client_seed),
@@ -231,22 +208,12 @@ impl BetRecord {
     }
 }
 
-pub(crate) fn read<'de, A: MapAccess<'de>>(
-    batch: &mut Batch,
-    is_wrapped: bool,
-    map: A,
-) -> Result<(), A::Error> {
-    let object = MapAccessDeserializer::new(map);
-    let answer = if is_wrapped {
-        ApiResponse::deserialize(object)?
-    } else {
-        ApiResponse { data: Some(BetRecord::deserialize(object)?), msg: None }
-    };
-    let Some(record) = answer.data else {
-        let said = answer.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));
-        return Err(de::Error::custom(format!(
-            "this answer has no bet, and says {said}; fetch it again, or remove it"
-        )));
-    };
-    record.add_to(batch).map_err(de::Error::custom)
+impl ApiResponse {
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+        let Some(record) = self.data else {
+            let said = self.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));
+            invalid!("this answer has no bet, and says {said}; fetch it again, or remove it");
+        };
+        record.add_to(batch)
+    }
 }

@@ -1,25 +1,25 @@
 //! JSON Lines, parsed on all cores and gathered in the order of the file.
 
-use super::read::utf8;
+use super::gather::Refusal;
 use super::records;
-use crate::record::history::gather::Refusal;
+use super::text::utf8;
 use crate::record::{Batch, Reader, limits};
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
 use std::io::{self, BufRead, Read};
 
-/// About how many bytes make one piece of work, and how many such pieces wait for each thread.
+/// The rough size of one piece of work, and how many pieces are read ahead for each thread.
 const PIECE_BYTES: usize = 64 << 10;
 const PIECES_A_THREAD: usize = 8;
 const MOST_PIECES: usize = 64;
 
-/// Whole lines.
+/// A run of whole lines.
 struct Piece {
     bytes: Vec<u8>,
     first_line: usize,
 }
 
-/// The records of a piece, as far as its first fault.
+/// The records of a piece up to its first error, and that error.
 struct ParsedPiece {
     batch: Batch,
     end: Result<()>,
@@ -70,7 +70,7 @@ fn gather(reader: &mut Reader, wave: Vec<ParsedPiece>) -> Result<()> {
 
 impl Piece {
     fn parse(&self, blank: &Batch) -> ParsedPiece {
-        let mut batch = blank.sibling();
+        let mut batch = blank.empty_like();
         let end = self.parse_into(&mut batch);
         ParsedPiece { batch, end }
     }

@@ -1,12 +1,12 @@
 //! The bjverify/1 format: an epoch with its rounds, or one round and its epoch in one flat object.
 
-use crate::record::json::errors::each;
 use crate::record::json::fields::{Boxed, each_key, unknown_key};
-use crate::record::{Batch, Fields, Header, History, Reader, Round, UserSeeds};
+use crate::record::json::lists::each;
+use crate::record::{Batch, Fields, Header, Round};
 use crate::text::Invalid;
 use serde::de::{self, MapAccess};
 
-/// Both kinds of record have these. In a flat one they are the round's.
+/// Keys that both a header and a round have. In a flat record they belong to the round.
 const ROUND_FIRST: [&str; 6] = ["id", "time", "note", "extra", "phase", "currency"];
 
 #[derive(Debug, Clone, Default)]
@@ -27,7 +27,7 @@ impl Fields for Flat {
 }
 
 impl Flat {
-    /// Gives the header the fields that both can have, and says whether any of a round's are left.
+    /// Whether there is a round here. If only the shared fields are set, they move to the header.
     fn is_round(&mut self) -> bool {
         let Round { id, time, note, extra, phase, currency, .. } = self.round.clone();
         let shared = Round { id, time, note, extra, phase, currency, ..Round::default() };
@@ -40,25 +40,15 @@ impl Flat {
         false
     }
 
-    /// The history of this one round, to be checked alone.
-    pub fn into_history(self) -> anyhow::Result<History> {
-        let mut reader =
-            Reader::new(UserSeeds::for_one_round(Round::default()), Default::default(), false);
-        reader.add_flat(self, 0)?;
-        reader.finish()
-    }
-
-    /// A flat record with nothing of a round is an epoch with no rounds.
+    /// A flat record with no fields of a round is read as an epoch with no rounds.
     pub(crate) fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
         self.header.validate()?;
-        let has_cards = self.round.length() > 0;
-        if has_cards || self.is_round() {
-            self.round.validate()?;
-            let entry = batch.put(&self.round)?;
-            batch.add(self.header, vec![entry])
-        } else {
-            batch.add(self.header, Vec::new())
+        if self.round.length() == 0 && !self.is_round() {
+            return batch.add(self.header, Vec::new());
         }
+        self.round.validate()?;
+        let entry = batch.put(&self.round)?;
+        batch.add(self.header, vec![entry])
     }
 }
 
@@ -67,7 +57,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
     each_key(map, |key, map| match key {
         "rounds" => {
             let rounds = rounds.insert(Vec::new());
-            batch.has_own_list = true;
+
             map.next_value_seed(each(|Boxed::<Round>(round)| {
                 rounds.push(batch.put(&round)?);
                 Ok(())
@@ -76,6 +66,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
         _ if flat.read(key, map)? => Ok(()),
         _ => Err(unknown_key(key, Flat::keys())),
     })?;
+    batch.has_own_list = rounds.is_some();
     let added = match rounds {
         None => flat.add_to(batch),
         Some(_) if flat.is_round() => {

@@ -7,21 +7,25 @@ use crate::core::{ClientSeed, Commitment, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
 use crate::profile::Profile;
-use crate::record::json::fields::each_key;
+use crate::record::json::errors::cause;
+use crate::record::json::fields::{ObjectOf, RECIPE, each_key};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
     Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Whole, limits,
 };
-use crate::text::Invalid;
+use crate::text::{Invalid, quoted};
 use serde::Deserialize;
+use serde::de::value::MapDeserializer;
 use serde::de::{self, MapAccess};
 use serde_json::value::RawValue;
 
 const PROFILE: &str = "stake";
 
 #[derive(Default)]
-struct ArchivedBet {
+pub struct ArchivedBet {
+    /// A wrapper has a `store_id`, and the bet itself in `data`.
+    is_wrapper: bool,
     wrapped: Option<Box<ArchivedBet>>,
     id: Option<OpaqueJson>,
     bet_number: Option<OpaqueJson>,
@@ -46,16 +50,16 @@ impl Fields for ArchivedBet {
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
             "type" => self.kind = map.next_value()?,
-            // The bets of other providers have fields of their own, which may share a name with
-            // these.
+            "store_id" => self.is_wrapper = map.next_value::<Unread>().map(|_| true)?,
+            "data" if self.is_wrapper || !is_foreign => self.wrapped = map.next_value()?,
+            // Other providers' bets have fields of their own, which may share a name with Stake's.
             _ if is_foreign => drop(map.next_value::<Unread>()?),
-            "data" => self.wrapped = map.next_value()?,
             "id" => self.id = map.next_value()?,
             "iid" => self.bet_number = map.next_value()?,
-            // Nothing is checked against it, so a form that is no amount is passed over.
+            // Nothing is checked against `value`, so it is ignored if it is not an amount.
             "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
             "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
-            // Some archives of stake.us name the game so.
+            // Some archives of stake.us name the game under this key.
             "gameType" => {
                 let named = map.next_value::<Option<Label>>()?.map(String::from);
                 self.game_name = self.game_name.take().or(named);
@@ -73,11 +77,26 @@ impl Fields for ArchivedBet {
         }
         Ok(true)
     }
+
+    /// `type` decides how the other fields are read, so any that come before it are read last.
+    fn read_all<'de, A: MapAccess<'de>>(&mut self, map: A) -> Result<(), A::Error> {
+        let mut postponed: Vec<(String, &RawValue)> = Vec::new();
+        each_key(map, |key, map| match self.can_read(key) {
+            true => self.read(key, map).map(drop),
+            false => map.next_value().map(|value| postponed.push((key.into(), value))),
+        })?;
+        let postponed = MapDeserializer::new(postponed.into_iter());
+        let read = each_key(postponed, |key, map| {
+            let place = |error| de::Error::custom(format!("{}: {}", quoted(key), cause(&error)));
+            self.read(key, map).map(drop).map_err(place)
+        });
+        read.map_err(de::Error::custom)
+    }
 }
 
 impl<'de> Deserialize<'de> for ArchivedBet {
     fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(crate::record::json::fields::ObjectOf::default())
+        deserializer.deserialize_map(ObjectOf::default())
     }
 }
 
@@ -118,12 +137,10 @@ keywords! {
 
 /// Cards are numbered in the order of the profile's deck.
 fn card(Whole(number): Whole) -> Result<RecordedCard, Invalid> {
-    let card =
-        Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize).copied();
-    card.map(RecordedCard::from).map_or_else(
-        || invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
-        Ok,
-    )
+    match Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize) {
+        Some(&card) => Ok(card.into()),
+        None => invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
+    }
 }
 
 impl ArchivedHand {
@@ -135,16 +152,13 @@ impl ArchivedHand {
         self.actions.0.contains(&mark)
     }
 
-    /// The mark "full" claims a total too. Where the two differ, the one that the cards contradict
-    /// is kept.
+    /// The mark "full" claims a total of 21. If `value` differs, the claim that the cards
+    /// contradict is kept, so that the checks find it.
     fn total(&self, cards: &[RecordedCard]) -> Option<u64> {
         let value = self.value.map(u64::from);
         let is_21 = || cards.len() <= 21 && Hand::of(cards).total() == 21;
-        if self.has(ArchivedAction::Full) && (value.is_none() || !is_21()) {
-            Some(21)
-        } else {
-            value
-        }
+        let keeps_mark = self.has(ArchivedAction::Full) && (value.is_none() || !is_21());
+        if keeps_mark { Some(21) } else { value }
     }
 
     fn to_hand(&self) -> Result<HandRecord, Invalid> {
@@ -209,7 +223,16 @@ impl TableState {
 }
 
 impl ArchivedBet {
-    fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    /// Whether the keys read so far settle how `key` is to be read.
+    fn can_read(&self, key: &str) -> bool {
+        match key {
+            "type" | "store_id" | "stateBlackjack" => true,
+            "data" => self.is_wrapper,
+            _ => self.kind.is_some(),
+        }
+    }
+
+    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
             return bet.add_to(batch);
         }
@@ -219,12 +242,11 @@ impl ArchivedBet {
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
-                batch.count_other_bet();
+                batch.other_bets += 1;
                 return Ok(());
             }
             _ => invalid!(
-                "this is no bet of Stake's archive, whose own games have the type \"casino\". {}",
-                crate::record::json::fields::RECIPE
+                "this is no bet of Stake's archive, whose own games have the type \"casino\". {RECIPE}"
             ),
         }
         let (Some(Whole(nonce)), Some(_), Some(_)) =
@@ -261,20 +283,14 @@ impl ArchivedBet {
                 round.validate()?;
                 entries.push(batch.put(&round)?);
             }
-            // Baccarat, whose layout no source shows, a hand that is still in play, or a bet that
-            // names no game.
+            // Left unchecked: baccarat (no source shows its layout), a hand still in play, and a
+            // bet that names no game.
             None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
             None => {
                 header.other_nonces = Some(vec![nonce]);
-                batch.count_other_bet();
+                batch.other_bets += 1;
             }
         }
         batch.add(header, entries)
     }
-}
-
-pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<(), A::Error> {
-    let mut row = ArchivedBet::default();
-    each_key(map, |key, map| row.read(key, map).map(drop))?;
-    row.add_to(batch).map_err(de::Error::custom)
 }

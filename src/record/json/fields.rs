@@ -1,12 +1,12 @@
-//! Records are read key by key, so that one flat object can fill two structs and rounds can stream
-//! past.
+//! Records are read key by key, so that one flat object can fill two structs, and a long list of
+//! rounds never has to be in memory.
 
 use crate::record::limits;
 use crate::text::{quoted, slip_for};
+use schemars::{Schema, json_schema};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Visitor};
 use smallvec::SmallVec;
 use std::borrow::Cow;
-use std::fmt;
 use std::marker::PhantomData;
 
 /// Ends the message for a key or a file that may be a casino's own.
@@ -14,13 +14,21 @@ pub const RECIPE: &str =
     "For a casino's own JSON, docs/formats.md has a jq recipe that turns it into bjverify/1";
 
 pub trait Fields: Default {
-    /// For suggesting the nearest. A format that takes any key has none.
+    /// The known keys, for suggesting a fix to a misspelt one. Empty if any key is allowed.
     fn keys() -> Vec<&'static str> {
         Vec::new()
     }
 
-    /// Reads the value of `key`, and says whether the key is one of these fields.
+    /// Reads the value of `key`. Returns false, and reads nothing, if the key is unknown.
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error>;
+
+    fn read_all<'de, A: MapAccess<'de>>(&mut self, map: A) -> Result<(), A::Error> {
+        each_key(map, |key, map| match self.read(key, map)? {
+            true => Ok(()),
+            false => Err(unknown_key(key, Self::keys())),
+        })?;
+        self.validate().map_err(de::Error::custom)
+    }
 
     /// Refuses fields that make no sense together.
     fn validate(&self) -> Result<(), crate::text::Invalid> {
@@ -28,7 +36,8 @@ pub trait Fields: Default {
     }
 }
 
-/// A struct of optional fields, where `null` means absent. `as` names a more lenient type to read a field through.
+/// Defines a struct of optional fields, where `null` means absent. `as` names a more lenient type
+/// to read a field through. Its doc comments are published in the JSON Schema.
 macro_rules! record {
     (@read $map:ident, $type:ty) => { $map.next_value::<Option<$type>>()? };
     (@read $map:ident, $type:ty, $lenient:ty) => { $map.next_value::<Option<$lenient>>()?.map(|value| value.0) };
@@ -46,7 +55,8 @@ macro_rules! record {
         }
 
         impl $name {
-            /// Takes from `other` whatever is missing here, and names the fields in which the two differ.
+            /// Copies missing fields from `other`, and returns the names of the fields that
+            /// conflict.
             pub fn fill_from(&mut self, other: &Self) -> Vec<&'static str> {
                 let mut differing = Vec::new();
                 $(match (&self.$field, &other.$field) {
@@ -76,14 +86,14 @@ macro_rules! record {
             })?
         }
 
-        /// It describes the forms in which the fields are read.
+        /// The schema describes the lenient forms in which the fields are read.
         impl schemars::JsonSchema for $name {
             fn schema_name() -> std::borrow::Cow<'static, str> {
                 stringify!($name).into()
             }
 
             fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                $crate::record::schema::json_schema::object(concat!($($doc),*), vec![$(
+                $crate::record::json::fields::object(concat!($($doc),*), vec![$(
                     (stringify!($field), concat!($($about),*), record!(@schema generator, $type $(, $lenient)?)),
                 )+])
             }
@@ -97,7 +107,21 @@ macro_rules! record {
     };
 }
 
-/// Borrows a key where it can. A derived wrapper would hide the key from error paths.
+/// The schema of an object with only these fields, each given as (name, description, schema).
+pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
+    let mut properties = serde_json::Map::new();
+    for (name, about, mut schema) in fields {
+        if !about.is_empty() {
+            schema.insert("description".into(), about.trim().into());
+        }
+        properties.insert(name.into(), schema.into());
+    }
+    json_schema!({
+        "description": about.trim(), "type": "object", "properties": properties, "additionalProperties": false
+    })
+}
+
+/// Reads a key without copying it, if possible. A derived wrapper would hide it from error paths.
 pub struct BorrowedKey;
 
 impl<'de> DeserializeSeed<'de> for BorrowedKey {
@@ -109,11 +133,7 @@ impl<'de> DeserializeSeed<'de> for BorrowedKey {
 }
 
 impl<'de> Visitor<'de> for BorrowedKey {
-    type Value = Cow<'de, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a key")
-    }
+    expecting!("a key" => Cow<'de, str>);
 
     fn visit_borrowed_str<E>(self, key: &'de str) -> Result<Self::Value, E> {
         Ok(key.into())
@@ -124,7 +144,8 @@ impl<'de> Visitor<'de> for BorrowedKey {
     }
 }
 
-/// Calls `read` for each key of an object. A repeated key is refused, since two readers could see two records.
+/// Calls `read` for each key of an object. A repeated key is refused, because another JSON parser
+/// might pick the other value and see a different record.
 pub fn each_key<'de, A: MapAccess<'de>>(
     mut map: A,
     mut read: impl FnMut(&str, &mut A) -> Result<(), A::Error>,
@@ -132,15 +153,10 @@ pub fn each_key<'de, A: MapAccess<'de>>(
     let mut seen: SmallVec<[Cow<str>; 16]> = SmallVec::new();
     while let Some(key) = map.next_key_seed(BorrowedKey)? {
         if seen.contains(&key) {
-            return Err(de::Error::custom(format!(
-                "duplicate key {}; keep one of them",
-                quoted(&key)
-            )));
+            let key = quoted(&key);
+            return Err(de::Error::custom(format!("duplicate key {key}; keep one of them")));
         } else if seen.len() == limits::MAP_KEYS {
-            return Err(de::Error::custom(format!(
-                "an object is over the limit of {} keys",
-                limits::MAP_KEYS
-            )));
+            return Err(super::errors::over_limit("an object", limits::MAP_KEYS, "keys"));
         }
         read(&key, &mut map)?;
         seen.push(key);
@@ -149,13 +165,11 @@ pub fn each_key<'de, A: MapAccess<'de>>(
 }
 
 pub fn unknown_key<E: de::Error>(key: &str, keys: Vec<&str>) -> E {
-    E::custom(match slip_for(key, keys) {
-        Some(near) => format!("unknown key {}; did you mean \"{near}\"? {RECIPE}", quoted(key)),
-        None => format!(
-            "unknown key {}; move what needs no checking into \"extra\". {RECIPE}",
-            quoted(key)
-        ),
-    })
+    let advice = match slip_for(key, keys) {
+        Some(near) => format!("did you mean \"{near}\"?"),
+        None => "move what needs no checking into \"extra\".".into(),
+    };
+    E::custom(format!("unknown key {}; {advice} {RECIPE}", quoted(key)))
 }
 
 #[derive(Default)]
@@ -170,49 +184,31 @@ impl<'de, T: Fields> DeserializeSeed<'de> for ObjectOf<T> {
 }
 
 impl<'de, T: Fields> Visitor<'de> for ObjectOf<T> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => T);
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
         let mut fields = T::default();
-        fill(&mut fields, map)?;
+        fields.read_all(map)?;
         Ok(fields)
     }
 }
 
-/// Fields that are read where they will stay. The parser would move a large record several times.
+/// A record that is read straight into its box. Unboxed, a large one would be copied several times.
+#[derive(Default)]
 pub struct Boxed<T>(pub Box<T>);
 
 impl<'de, T: Fields> Deserialize<'de> for Boxed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Box::default()))
+        deserializer.deserialize_map(Self::default())
     }
 }
 
 impl<'de, T: Fields> Visitor<'de> for Boxed<T> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => Self);
 
     fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
-        fill(&mut *self.0, map)?;
-        Ok(self)
+        self.0.read_all(map).map(|()| self)
     }
-}
-
-fn fill<'de, T: Fields, A: MapAccess<'de>>(fields: &mut T, map: A) -> Result<(), A::Error> {
-    each_key(
-        map,
-        |key, map| {
-            if fields.read(key, map)? { Ok(()) } else { Err(unknown_key(key, T::keys())) }
-        },
-    )?;
-    fields.validate().map_err(de::Error::custom)
 }
 
 /// An object with any keys, each once, in the order written.
@@ -225,11 +221,7 @@ impl<'de, V: Deserialize<'de>> Deserialize<'de> for Unique<V> {
 }
 
 impl<'de, V: Deserialize<'de>> Visitor<'de> for Unique<V> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
-    }
+    expecting!("an object" => Self);
 
     fn visit_map<A: MapAccess<'de>>(mut self, map: A) -> Result<Self, A::Error> {
         each_key(map, |key, map| map.next_value().map(|value| self.0.push((key.into(), value))))?;

@@ -2,8 +2,8 @@
 
 use crate::record::{Parsed, limits};
 use crate::text::{Invalid, items_of};
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
-use std::fmt;
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, SeqAccess, Visitor};
+use std::marker::PhantomData;
 use std::str::FromStr;
 
 /// A JSON list, or one text whose items are separated by spaces or commas.
@@ -16,18 +16,13 @@ impl<T: FromStr<Err = Invalid>> FromStr for List<T> {
         let items = items_of(text).take(limits::LIST_ITEMS + 1);
         let items: Vec<T> = items.map(str::parse).collect::<Result<_, _>>()?;
         if items.len() > limits::LIST_ITEMS {
-            Err(too_long(limits::LIST_ITEMS))
-        } else {
-            Ok(Self(items))
+            invalid!("this list is over the limit of {} items", limits::LIST_ITEMS);
         }
+        Ok(Self(items))
     }
 }
 
-fn too_long(most: usize) -> Invalid {
-    Invalid::new(format!("this list is over the limit of {most} items"))
-}
-
-/// Collects a list without ever holding more than `most` items.
+/// Collects a list, and fails as soon as it has more than `most` items.
 pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
     most: usize,
     mut list: A,
@@ -35,7 +30,7 @@ pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
     let mut items = Vec::with_capacity(4);
     while let Some(item) = list.next_element()? {
         if items.len() == most {
-            return Err(de::Error::custom(too_long(most)));
+            return Err(super::errors::over_limit("this list", most, "items"));
         }
         items.push(item);
     }
@@ -43,11 +38,7 @@ pub fn at_most<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
 }
 
 impl<'de, T: FromStr<Err = Invalid>> Visitor<'de> for List<T> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
+    expecting!("a list" => Self);
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
         text.parse().map_err(E::custom)
@@ -70,7 +61,7 @@ impl<'de, T: FromStr<Err = Invalid>> Deserialize<'de> for List<T> {
     }
 }
 
-/// A list of another format's own type, by default as long as a round's hands may be.
+/// A JSON list of at most `MOST` items, by default the limit on a round's hands.
 pub struct Few<T, const MOST: usize = { limits::HANDS }>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MOST> {
@@ -80,13 +71,39 @@ impl<'de, T: Deserialize<'de>, const MOST: usize> Deserialize<'de> for Few<T, MO
 }
 
 impl<'de, T: Deserialize<'de>, const MOST: usize> Visitor<'de> for Few<T, MOST> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list")
-    }
+    expecting!("a list" => Self);
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
         at_most(MOST, list).map(Self)
+    }
+}
+
+/// A JSON list whose items go to a callback one at a time, and are not kept.
+pub struct Each<T, F>(pub F, pub PhantomData<T>);
+
+pub fn each<T, F: FnMut(T) -> Result<(), Invalid>>(handle: F) -> Each<T, F> {
+    Each(handle, PhantomData)
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> DeserializeSeed<'de>
+    for Each<T, F>
+{
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), Invalid>> Visitor<'de> for Each<T, F> {
+    expecting!("a list" => ());
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let mut at = 0;
+        while let Some(item) = list.next_element()? {
+            self.0(item).map_err(|cause| de::Error::custom(format!("item {at}: {cause}")))?;
+            at += 1;
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, PublicInputs, ServerSeed};
 use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
-use crate::record::json::amounts::spelling;
+use crate::record::json::amounts::read_spelling;
 use crate::record::json::values::{Truth, in_json};
 use crate::record::{Label, OpaqueJson, Unique, Whole, limits, typed};
 use crate::settings::{Declared, Table};
@@ -142,11 +142,10 @@ keywords! {
 in_json!(Format);
 
 fn validate(header: &Header) -> Result<(), Invalid> {
-    if header.gaps().len() > limits::GAPS {
-        invalid!("gaps: this list is over the limit of {} items", limits::GAPS);
-    }
-    if header.doubts().len() > limits::GAPS {
-        invalid!("doubts: this list is over the limit of {} items", limits::GAPS);
+    for (list, length) in [("gaps", header.gaps().len()), ("doubts", header.doubts().len())] {
+        if length > limits::GAPS {
+            invalid!("{list}: this list is over the limit of {} items", limits::GAPS);
+        }
     }
     let gaps = header.gaps().iter().map(|gap| (gap.first_nonce, gap.last_nonce));
     for (first, last) in gaps.chain(header.first_nonce.zip(header.last_nonce)) {
@@ -163,10 +162,8 @@ impl Header {
     }
 
     pub fn public(&self) -> PublicInputs {
-        PublicInputs {
-            client: self.client_seed.clone(),
-            inputs: self.inputs.clone().unwrap_or_default(),
-        }
+        let inputs = self.inputs.clone().unwrap_or_default();
+        PublicInputs { client: self.client_seed.clone(), inputs }
     }
 
     pub fn other_nonces(&self) -> &[Nonce] {
@@ -185,7 +182,7 @@ impl Header {
         self.doubts.as_deref().unwrap_or_default()
     }
 
-    /// Names the table, and declares what a flag gave it, so that the record needs no flag.
+    /// A header that names the table and declares its overrides, so that the record needs no flags.
     pub fn of_table(table: &Table) -> Self {
         let mut header = Self::of_game(&table.profile.label(), table.game);
         header.decks = table.scheme.decks.count().map(|_| table.scheme.decks);
@@ -197,7 +194,7 @@ impl Header {
         header
     }
 
-    /// Writes a setting, in the spelling that `check_setting` gives, into the field that holds it.
+    /// Stores a setting in the right field. `value` must be spelt as `check_setting` returns it.
     pub fn declare(&mut self, key: Key, value: &str) {
         match key {
             Key::Decks => self.decks = value.parse().ok(),
@@ -225,13 +222,13 @@ impl Declarations {
         self.0.insert(key, value).map_or(Ok(()), |_| invalid!("{key} is given twice; keep one"))
     }
 
-    /// Gives each of the two the keys that only the other has.
+    /// Copies to each of the two the keys that only the other has.
     pub(crate) fn share(&mut self, other: &mut Self) {
         self.0 = other.0.clone().into_iter().chain(std::mem::take(&mut self.0)).collect();
         other.0 = self.0.clone().into_iter().chain(std::mem::take(&mut other.0)).collect();
     }
 
-    /// Objects inside objects make dotted keys, as far as `pays.bet.category`.
+    /// Flattens nested objects into dotted keys, at most as deep as `pays.bet.category`.
     fn read(&mut self, prefix: &str, Unique(fields): Unique<Box<RawValue>>) -> Result<(), Invalid> {
         let invalid = |error| Invalid::new(crate::record::json::errors::cause(&error));
         for (key, raw) in fields.iter().filter(|(_, raw)| raw.get() != "null") {
@@ -239,26 +236,19 @@ impl Declarations {
             if raw.get().starts_with('{') && key.matches('.').count() < 2 {
                 self.read(&format!("{key}."), serde_json::from_str(raw.get()).map_err(invalid)?)?;
             } else {
-                self.insert(&key, &spelling(raw).map_err(invalid)?.0)?;
+                self.insert(&key, &read_spelling(&**raw).map_err(invalid)?.0)?;
             }
         }
         Ok(())
     }
 
-    fn deserialize_under<'de, D: Deserializer<'de>>(
-        prefix: &str,
-        deserializer: D,
-    ) -> Result<Self, D::Error> {
+    fn read_under<'de, D: Deserializer<'de>>(prefix: &str, json: D) -> Result<Self, D::Error> {
         let mut declarations = Self::default();
-        declarations.read(prefix, Unique::deserialize(deserializer)?).map_err(de::Error::custom)?;
+        declarations.read(prefix, Unique::deserialize(json)?).map_err(de::Error::custom)?;
         Ok(declarations)
     }
 
-    fn serialize_under<S: Serializer>(
-        &self,
-        prefix: &str,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
+    fn write_under<S: Serializer>(&self, prefix: &str, serializer: S) -> Result<S::Ok, S::Error> {
         let name = |key: &Key| key.to_string().trim_start_matches(prefix).to_string();
         serializer.collect_map(self.0.iter().map(|(key, value)| (name(key), typed(value))))
     }
@@ -266,13 +256,13 @@ impl Declarations {
 
 impl Serialize for Declarations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.serialize_under("", serializer)
+        self.write_under("", serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Declarations {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::deserialize_under("", deserializer)
+        Self::read_under("", deserializer)
     }
 }
 
@@ -282,17 +272,17 @@ pub struct Prices(pub Declarations);
 
 impl Serialize for Prices {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize_under("pays.", serializer)
+        self.0.write_under("pays.", serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Prices {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Declarations::deserialize_under("pays.", deserializer).map(Self)
+        Declarations::read_under("pays.", deserializer).map(Self)
     }
 }
 
-/// A published return, held as a fraction of 1.
+/// A published return to player, as a fraction of 1.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Percent(pub Fraction);
 
@@ -309,15 +299,11 @@ impl FromStr for Percent {
 
     /// Takes `99.52%`, and without the sign `99.52` or `0.9952`. A bare `0.48` is more likely an edge than a return.
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let number = text
-            .trim()
-            .trim_end_matches('%')
-            .replace(',', ".")
-            .parse::<Amount>()
-            .map(|amount| amount.value);
-        let is_percent = |number: &Fraction| text.contains('%') || *number > Fraction::from(2);
-        let share = number
-            .map(|number| if is_percent(&number) { number / Fraction::from(100) } else { number });
+        let number = text.trim().trim_end_matches('%').replace(',', ".").parse::<Amount>();
+        let share = number.map(|Amount { value, .. }| {
+            let is_percent = text.contains('%') || value > Fraction::from(2);
+            if is_percent { value / Fraction::from(100) } else { value }
+        });
         let least = if text.contains('%') { fraction(1, 10_u8) } else { fraction(3, 4_u8) };
         match share {
             Ok(share) if share >= least && share <= Fraction::from(2) => Ok(Self(share)),

@@ -1,35 +1,18 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
 use super::request::DecisionList;
-use crate::core::RecordedCard;
+use crate::core::{Inputs, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::Truth;
+use crate::record::json::values::{CARD, Truth};
 use crate::record::{
     Decision, HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole,
 };
 use crate::text::joined;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use std::borrow::Cow;
-
-/// A rank, with a suit before it, after it or nowhere.
-pub(crate) const CARD: &str = "([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?(10|[2-9ATJQKatjqk])([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?";
-
-/// An object with these fields and no others. Each has its name, its description and its schema.
-pub(crate) fn object(about: &str, fields: Vec<(&str, &str, Schema)>) -> Schema {
-    let mut properties = Map::new();
-    for (name, about, mut schema) in fields {
-        if !about.is_empty() {
-            schema.insert("description".into(), about.trim().into());
-        }
-        properties.insert(name.into(), schema.into());
-    }
-    json_schema!({
-        "description": about.trim(), "type": "object", "properties": properties, "additionalProperties": false
-    })
-}
 
 /// Items as a list, or as one text with spaces or commas between them.
 fn list<T: JsonSchema>(item_pattern: &str, generator: &mut SchemaGenerator) -> Schema {
@@ -82,6 +65,9 @@ described! {
     Truth as "Truth": |_| json_schema!({
         "enum": [true, false, 0, 1, "true", "false", "yes", "no", "0", "1"],
     });
+    Inputs as "Inputs": |_| json_schema!({
+        "type": "object", "additionalProperties": { "type": ["string", "integer", "null"] },
+    });
     Label as "Label": |_| json_schema!({ "type": ["string", "number"], "maxLength": 256 });
     List<RecordedCard> as "Cards": |generator| list::<RecordedCard>(CARD, generator);
     List<Action> as "Actions": |generator| list::<Action>(&any_of(Action::WORDS), generator);
@@ -114,10 +100,8 @@ pub fn record_schema() -> Schema {
     };
     let mut definitions = generator.take_definitions(true);
     definitions.insert("EpochRecord".into(), header_with("An epoch and its rounds.", &rounds));
-    definitions.insert(
-        "RoundRecord".into(),
-        header_with("One round and its epoch, in one flat object.", &round["properties"]),
-    );
+    let flat = header_with("One round and its epoch, in one flat object.", &round["properties"]);
+    definitions.insert("RoundRecord".into(), flat);
     let records =
         [json!({ "$ref": "#/$defs/EpochRecord" }), json!({ "$ref": "#/$defs/RoundRecord" })];
     json_schema!({

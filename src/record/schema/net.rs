@@ -1,11 +1,10 @@
 //! A profit or a loss.
 
 use crate::game::{Amount, Fraction, Printed};
-use crate::record::json::amounts::spelling;
+use crate::record::json::amounts::read_spelling;
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
 
 /// An amount that may be negative.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
@@ -20,14 +19,15 @@ impl Net {
         Amount { value: if self.is_loss { -value } else { value }, is_number }
     }
 
-    /// A difference of doubles carries the noise of the larger of them.
+    /// Whether this is `payout - wagered`. Compared as a sum, because a difference of two floats
+    /// carries the rounding error of the larger.
     pub fn is_between(&self, wagered: &Amount, payout: &Amount) -> bool {
         let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
         let is_number = from.is_number || self.size.amount.is_number;
         Amount { value: &from.value + &self.size.amount.value, is_number }.is_same_as(to)
     }
 
-    /// A spreadsheet saves as many decimals as it shows.
+    /// A spreadsheet saves only the decimals that it shows, so a net amount may have been rounded.
     pub fn may_be_rounded_from(&self, exact: &Fraction) -> bool {
         self.signed().is_near(exact)
     }
@@ -45,8 +45,7 @@ impl Serialize for Net {
 
 impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&RawValue>::deserialize(deserializer)?;
-        let (text, is_number) = spelling(raw).map_err(de::Error::custom)?;
+        let (text, is_number) = read_spelling(deserializer)?;
         let digits = text.trim().strip_prefix('-');
         let mut size: Printed = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
         size.amount.is_number = is_number;

@@ -2,12 +2,13 @@
 
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::{Fact, Winner};
-use crate::game::blackjack::{Action, Outcome, times_taken};
-use crate::game::{Amount, Bet, Category, Game, Printed};
+use crate::game::blackjack::{Action, times_taken};
+use crate::game::{Amount, Bet, Game, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::{Truth, in_json};
+use crate::record::json::values::Truth;
 use crate::record::{
-    BetName, Bets, Hands, Label, List, Net, OpaqueJson, RoundCopy, RoundRequest, Whole,
+    BetName, Bets, HandRecord, Hands, Label, List, Net, OpaqueJson, Reported, RoundCopy,
+    RoundRequest, Wager, Whole,
 };
 use crate::text::Invalid;
 
@@ -103,87 +104,6 @@ packed_record! {
     }
 }
 
-packed_record! {
-    /// One of the player's blackjack hands.
-    pub struct HandRecord where validate_hand {
-        cards: Vec<RecordedCard> as List<RecordedCard>,
-        doubled: bool as Truth,
-        /// All that the hand returned, its double included.
-        payout: Amount,
-        /// The hand's own decisions, after any split, for records that do not give the order of play.
-        actions: Vec<Action> as List<Action>,
-        /// The hand's bet before any double.
-        stake: Amount,
-        /// What that bet alone returned.
-        base_payout: Amount,
-        total: u64 as Whole,
-        result: Reported,
-    }
-}
-
-packed_record! {
-    /// Insurance, a side bet, or a baccarat bet.
-    pub struct Wager {
-        stake: Amount,
-        payout: Amount,
-        category: Category,
-        result: Reported,
-        /// The player's two cards, as the bet was settled on them.
-        cards: Vec<RecordedCard> as List<RecordedCard>,
-        total: u64 as Whole,
-        /// The id of the round that the bet belongs to.
-        round_id: OpaqueJson,
-        /// It must be 1: any other rate would change what the player gets.
-        exchange_rate: Amount,
-        /// The stake in the other currency, or 0 if it is not filled in.
-        exchanged_stake: Amount,
-        exchanged_payout: Amount,
-    }
-}
-
-keywords! {
-    /// How a record says that a hand or a bet ended.
-    pub enum Reported {
-        Blackjack = "blackjack",
-        Win = "win",
-        Push = "push",
-        Lose = "lose",
-        Bust = "bust",
-        Surrender = "surrender",
-        /// Something came back: a win or a push.
-        Paid = "paid",
-    }
-}
-
-in_json!(Reported, Winner);
-
-impl Reported {
-    pub fn fits(self, outcome: Outcome) -> bool {
-        match self {
-            Self::Blackjack => matches!(outcome, Outcome::Natural | Outcome::EvenMoney),
-            Self::Win => matches!(outcome, Outcome::Win | Outcome::Natural | Outcome::EvenMoney),
-            Self::Push => outcome == Outcome::Push,
-            Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
-            Self::Bust => outcome == Outcome::Bust,
-            Self::Surrender => outcome == Outcome::Surrender,
-            Self::Paid => !matches!(outcome, Outcome::Lose | Outcome::Bust),
-        }
-    }
-}
-
-impl HandRecord {
-    pub fn cards(&self) -> &[RecordedCard] {
-        self.cards.as_deref().unwrap_or_default()
-    }
-}
-
-fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
-    if hand.cards().is_empty() {
-        invalid!("a hand needs its cards");
-    }
-    Ok(())
-}
-
 fn validate(round: &Round) -> Result<(), Invalid> {
     let is_empty = |cards: &Option<Vec<RecordedCard>>| cards.as_ref().is_some_and(Vec::is_empty);
     if [&round.cards, &round.dealer, &round.player, &round.banker].into_iter().any(is_empty)
@@ -213,7 +133,7 @@ impl Round {
         self.player.is_some() || self.baccarat_facts().next().is_some()
     }
 
-    /// What it says of a baccarat round besides its cards.
+    /// What the record says of a baccarat round besides its cards.
     pub fn baccarat_facts(&self) -> impl Iterator<Item = Fact> {
         [
             self.winner.map(Fact::Winner),
@@ -232,7 +152,7 @@ impl Round {
         .flatten()
     }
 
-    /// Less what one conversion of the same bet may keep and another may not.
+    /// The round without the fields that may differ between two conversions of the same bet.
     pub(crate) fn without_labels(self) -> Self {
         Self { list: None, bet_number: None, value: None, ..self }
     }
@@ -242,7 +162,7 @@ impl Round {
         self.bet_number.as_ref().or(self.id.as_ref())
     }
 
-    /// What tells a reader which round it is, and nothing else.
+    /// A copy with only the fields that identify the round to a person.
     pub fn labels(&self) -> Self {
         Self {
             id: self.id.clone(),
@@ -261,7 +181,7 @@ impl Round {
         self.hands.is_some() || !self.actions().is_empty() || self.describes_play()
     }
 
-    /// Whether it says something of a blackjack round that only playing it can check.
+    /// Whether the record makes a claim that only replaying a blackjack round can check.
     fn describes_play(&self) -> bool {
         let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
         self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
@@ -286,13 +206,13 @@ impl Round {
         self.actions.as_deref().unwrap_or_default()
     }
 
-    /// How many doubles its hands show, and how many its actions.
+    /// The number of doubles according to the hands, and according to the actions.
     pub fn doubles_shown(&self) -> (usize, usize) {
         let by_hands = self.hands().iter().filter(|hand| hand.doubled == Some(true)).count();
         (by_hands, times_taken(self.actions(), Action::Double))
     }
 
-    /// By the hands, or where they do not say, by the actions.
+    /// The number of doubles according to the hands, or to the actions if no hand says.
     pub fn doubles(&self) -> usize {
         let (marked, played) = self.doubles_shown();
         let is_marked = self.hands().iter().any(|hand| hand.doubled.is_some());
@@ -343,28 +263,25 @@ impl Round {
         self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
     }
 
-    /// Whether it says what the round as a whole returned.
+    /// Whether the record says what the round as a whole returned.
     pub fn gives_total(&self) -> bool {
         self.payout.is_some() || self.net.is_some()
     }
 
-    pub fn gives_payout(&self) -> bool {
-        let hands_do =
-            self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some());
-        self.gives_total() || hands_do || self.bets().any(|(_, wager)| wager.payout.is_some())
+    fn gives_hand_payout(&self) -> bool {
+        self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
     }
 
-    /// Whether it gives a payout that only a finished round can have.
+    pub fn gives_payout(&self) -> bool {
+        let gives_bet_payout = self.bets().any(|(_, wager)| wager.payout.is_some());
+        self.gives_total() || self.gives_hand_payout() || gives_bet_payout
+    }
+
+    /// Whether the record gives a payout that only a finished round can have.
     pub fn is_settled(&self) -> bool {
         // Blackjack's side bets may be paid as soon as the cards are out.
-        let is_paid_at_the_end =
-            |(name, wager): &(BetName, Wager)| match name.known().map(Bet::game) {
-                Some(Game::Baccarat) => wager.payout.is_some(),
-                Some(Game::Blackjack) | None => false,
-            };
-        self.gives_total()
-            || self.multiplier.is_some()
-            || self.hands().iter().any(|hand| hand.payout.is_some() || hand.base_payout.is_some())
-            || self.bets().any(is_paid_at_the_end)
+        let is_baccarat = |name: &BetName| name.known().map(Bet::game) == Some(Game::Baccarat);
+        let is_paid = self.bets().any(|(name, wager)| is_baccarat(name) && wager.payout.is_some());
+        self.gives_total() || self.multiplier.is_some() || self.gives_hand_payout() || is_paid
     }
 }

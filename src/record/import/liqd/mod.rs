@@ -1,14 +1,13 @@
 //! LIQD's capture: one object with `meta`, `seeds` and `bets`.
 //!
-//! The recorder's own verdicts and recomputed sequences are passed over, since they are no
-//! evidence.
+//! The recorder's own verdicts and recomputed sequences are ignored, since they are not evidence.
 
 mod row;
 
 use crate::core::{ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::{Amount, Bet, Category, Fraction, Game};
-use crate::record::json::errors::each;
 use crate::record::json::fields::{Fields, ObjectOf, each_key};
+use crate::record::json::lists::each;
 use crate::record::json::opaque::Unread;
 use crate::record::{
     Announced, Batch, Declarations, Header, Label, OpaqueJson, Percent, Prices, RetiredSeed,
@@ -61,7 +60,8 @@ impl Fields for LiqdMeta {
             "startedAt" => self.started_at = map.next_value()?,
             "progress" => self.progress = map.next_value()?,
             "preCapture" => self.pre_capture = map.next_value()?,
-            // Other keys only describe the capture, but a misspelt one of these would go unchecked.
+            // Other keys only describe the capture, but a misspelling would leave a claim
+            // unchecked.
             _ if nearest(key, Self::keys()).is_some() => return Ok(false),
             _ => drop(map.next_value::<Unread>()?),
         }
@@ -79,13 +79,11 @@ struct Payout {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct SavedCounts {
     bets: Option<Whole>,
     seeds: Option<Whole>,
-    #[serde(rename = "savedAt")]
     _saved_at: Option<Unread>,
-    #[serde(rename = "status")]
     _status: Option<Unread>,
 }
 
@@ -102,11 +100,8 @@ struct LiqdSeeds {
     client_seed: Option<ClientSeed>,
     nonce_start: Option<Whole>,
     nonce_end: Option<Whole>,
-    #[serde(rename = "nonce")]
     _nonce: Option<Unread>,
-    #[serde(rename = "commitVerified")]
     _commit_verified: Option<Unread>,
-    #[serde(rename = "chainLinkOk")]
     _chain_link_ok: Option<Unread>,
 }
 
@@ -136,7 +131,7 @@ impl Payout {
 }
 
 impl LiqdMeta {
-    /// What every epoch shares.
+    /// The header fields that every epoch shares.
     fn into_header(self) -> Result<Header, Invalid> {
         if self.schema != SCHEMA {
             invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&self.schema));
@@ -186,18 +181,14 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
                 client_seed: round.client_seed.clone(),
                 ..Header::default()
             };
-            rounds
-                .entry(number)
-                .or_insert_with(|| (Vec::new(), own_seeds()))
-                .0
-                .push(batch.put(&round)?);
+            let (entries, _) = rounds.entry(number).or_insert_with(|| (Vec::new(), own_seeds()));
+            entries.push(batch.put(&round)?);
             Ok(())
         })),
-        _ => map.next_value::<IgnoredAny>().and(Err(de::Error::custom(unknown(
-            "key",
-            key,
-            &["meta", "seeds", "bets"],
-        )))),
+        _ => {
+            map.next_value::<IgnoredAny>()?;
+            Err(de::Error::custom(unknown("key", key, &["meta", "seeds", "bets"])))
+        }
     })?;
     let mut epochs = Vec::new();
     for seed in seeds {
@@ -220,9 +211,9 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
     epochs.extend(rounds);
     epochs.sort_by_key(|(number, _)| *number);
     let mut previous = shared.previous.take();
-    let held: usize = epochs.iter().map(|(_, (entries, _))| entries.len()).sum();
+    let present: usize = epochs.iter().map(|(_, (entries, _))| entries.len()).sum();
     let announced = shared.announced.as_ref().and_then(|announced| announced.rounds);
-    let is_excerpt = announced.is_some_and(|rounds| rounds > held as u64);
+    let is_excerpt = announced.is_some_and(|rounds| rounds > present as u64);
     for (number, (entries, mut header)) in epochs {
         header.fill_from(&shared);
         header.epoch = Some(number);
@@ -230,9 +221,7 @@ pub(crate) fn read<'de, A: MapAccess<'de>>(batch: &mut Batch, map: A) -> Result<
         // Captures count from 0 or from 1. An excerpt may lack the epoch that was promised.
         let is_first = number == 0 || (number == 1 && !is_excerpt);
         if !is_first && let Some(previous) = &mut header.previous {
-            previous
-                .next_commitment
-                .take_if(|promised| Some(&*promised) != header.commitment.as_ref());
+            previous.next_commitment.take_if(|next| Some(&*next) != header.commitment.as_ref());
         }
         header.validate().and_then(|()| batch.add(header, entries)).map_err(de::Error::custom)?;
     }

@@ -5,7 +5,8 @@ use super::rows::CARDS;
 use crate::control::{Control, Fix};
 use crate::game::Bet;
 use crate::profile::Key;
-use crate::record::{Fields, Flat, Reader};
+pub(super) use crate::record::schema::column::Column;
+use crate::record::{Fields, Flat, Reader, Renaming};
 use crate::text::{Invalid, quoted, slip_for};
 use std::str::FromStr;
 
@@ -39,30 +40,6 @@ const ALIASES: [(Column, &[&str]); 19] = [
     (Column::Ignored, &["ignore", "#", "no", "hand #", "round #"]),
 ];
 
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Column {
-    Field(&'static str),
-    Rule(&'static str),
-    /// Such as `inputs.game_id`.
-    Input(String),
-    /// Such as `tie_stake`.
-    OfBet(Bet, &'static str),
-    /// The name of a baccarat bet, or an amount that may or may not include doubles and splits.
-    Bet,
-    /// An amount that may or may not include the stake.
-    Winnings,
-    Ignored,
-    Blank,
-    Unknown,
-}
-
-/// The user's word on what a column holds.
-#[derive(Debug, Clone)]
-pub struct Renaming {
-    heading: String,
-    column: Column,
-}
-
 impl FromStr for Renaming {
     type Err = Invalid;
 
@@ -80,12 +57,12 @@ impl FromStr for Renaming {
 }
 
 impl Reader {
-    /// A renaming that met no column is a slip, and the column that it meant may be misread.
-    pub(in crate::record) fn refuse_idle_renamings(&self) -> Result<(), Invalid> {
+    /// A renaming that matches no heading is a typo, and the intended column may be misread.
+    pub(in crate::record) fn refuse_unused_renamings(&self) -> Result<(), Invalid> {
         let is_there = |renaming: &&Renaming| {
             self.headings.iter().any(|heading| letters(heading) == letters(&renaming.heading))
         };
-        match self.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
+        match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
             Some(idle) if !self.headings.is_empty() => {
                 invalid!(fix: Control::Column, "you said what the column {} holds, but no sheet has that heading", quoted(&idle.heading))
             }

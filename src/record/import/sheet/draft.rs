@@ -51,13 +51,13 @@ impl<'a> Draft<'a> {
             Column::Field("result") => self.take_result(&text),
             // Seeds may be hashed as text, so they are never trimmed.
             Column::Field(key @ ("server_seed" | "client_seed")) => {
-                if matches!(cell, SheetCell::Number(_)) && text.contains('E') {
+                if cell.has_lost_digits() {
                     let cause = "the seed was saved as a number, and has lost digits; format the column as text, and paste it again";
                     return Err(in_column(Invalid::new(cause)));
                 }
                 self.fields[key] = text.into();
             }
-            // A date and an hour may have a column each.
+            // The date and the time of day may have a column each.
             Column::Field(key @ ("time" | "note")) => {
                 let earlier = self.fields[key].as_str().unwrap_or_default();
                 self.fields[key] = format!("{earlier} {}", text.trim()).trim_start().into();
@@ -120,7 +120,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// One result is the round's, and several are those of its hands.
+    /// A single result belongs to the round. Several belong to its hands, one each.
     pub fn give_hands_their_results(&mut self) {
         let Some(results) = self.fields["result"].as_array().cloned() else { return };
         let hands: Vec<&str> =
@@ -137,7 +137,7 @@ impl<'a> Draft<'a> {
     /// At baccarat, the row's stake is that of the bet which it names.
     pub fn place_named_bet(&mut self) -> Result<(), Invalid> {
         if let Some(amount) = self.fields.as_object_mut().and_then(|all| all.remove(VAGUE_STAKE)) {
-            // Beside a column that says which of the two it is, this is the other.
+            // If another column is clearly the stake or the total wagered, this one is the other.
             let is_settled = !self.fields["stake"].is_null() || !self.fields["wagered"].is_null();
             let key = if self.fields["stake"].is_null() { "stake" } else { "wagered" };
             self.fields[key] = amount;
@@ -160,7 +160,7 @@ impl<'a> Draft<'a> {
 /// Where a draft keeps the amount of a [`Column::Bet`] until the other cells are known.
 const VAGUE_STAKE: &str = "bet";
 
-/// By its name or its first letter.
+/// The baccarat side with this name or first letter.
 fn side_named(typed: &str) -> Option<Winner> {
     let word = typed.trim().to_lowercase();
     Winner::ALL.iter().copied().find(|side| word == side.word() || word == side.word()[..1])

@@ -9,7 +9,7 @@ mod rows;
 pub(crate) mod workbook;
 
 pub use amounts::{DecimalMark, typed_amount};
-pub use columns::Renaming;
+
 pub use faults::SheetFaults;
 
 use crate::core::RecordedCard;
@@ -20,7 +20,7 @@ use columns::{Heading, Names};
 use rows::Rows;
 use std::ops::ControlFlow;
 
-/// A header is looked for in so many rows.
+/// The header must be within this many rows of the top.
 const TOP_ROWS: usize = 30;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,10 +34,15 @@ impl SheetCell<'_> {
     fn text(&self) -> std::borrow::Cow<'_, str> {
         match self {
             Self::Text(text) => text.as_ref().into(),
-            // It has lost digits, and its exponent makes sure that it is refused as a nonce.
-            Self::Number(number) if number.abs() >= 1e15 => format!("{number:E}").into(),
+            // The exponent form makes sure that the number is refused as a nonce.
+            Self::Number(number) if self.has_lost_digits() => format!("{number:E}").into(),
             Self::Number(number) => number.to_string().into(),
         }
+    }
+
+    /// A spreadsheet keeps only 15 digits of a number.
+    fn has_lost_digits(&self) -> bool {
+        matches!(self, Self::Number(number) if number.abs() >= 1e15)
     }
 
     fn is_blank(&self) -> bool {
@@ -64,13 +69,13 @@ impl<'a> Sheet<'a> {
         let header =
             &header[..header.iter().rposition(|cell| !cell.is_blank()).map_or(0, |at| at + 1)];
         refuse_too_many_columns(header.len())?;
-        let names = Names::new(&reader.supplied.columns);
+        let names = Names::new(&reader.history.supplied.columns);
         let headings = Heading::read_all(header, &names, |fault| faults.add(line, fault));
         reader.headings.extend(headings.iter().map(|heading| heading.text.clone()));
         Ok(Self { reader, rows: Rows::new(headings, mark), faults })
     }
 
-    /// Says to stop once the sheet has so many faults that more would tell nothing new.
+    /// Breaks once the sheet has so many faults that more would tell nothing new.
     fn read_row(&mut self, cells: &[SheetCell], line: usize) -> ControlFlow<()> {
         if cells.iter().all(SheetCell::is_blank) || self.rows.is_totals(cells) {
             return ControlFlow::Continue(());
@@ -99,22 +104,22 @@ fn refuse_too_many_columns(count: usize) -> Result<()> {
     Ok(())
 }
 
-/// Which of these is the header: the first with the most known headings, and two at least.
+/// Picks the header: the first row with the most known headings, which must be at least two.
 fn likeliest_header<T>(scored: impl Iterator<Item = (T, usize)>) -> Option<T> {
     let candidates = scored.filter(|&(_, known)| known >= 2);
     candidates.min_by_key(|&(_, known)| std::cmp::Reverse(known)).map(|(row, _)| row)
 }
 
-fn holds_cards(cell: impl AsRef<str>) -> bool {
+fn contains_cards(cell: impl AsRef<str>) -> bool {
     let are_cards = |List::<RecordedCard>(cards): List<RecordedCard>| {
         cards.len() > 1 && cards.iter().all(|card| card.suit.is_some())
     };
     cell.as_ref().trim_matches('"').parse().is_ok_and(are_cards)
 }
 
-/// What stands above the header is passed over, so it must hold no round.
+/// Rows above the header are skipped, so they must not contain a round.
 fn refuse_cards_above(mut cells: impl Iterator<Item = impl AsRef<str>>) -> Result<()> {
-    if cells.any(holds_cards) {
+    if cells.any(contains_cards) {
         bail!(
             "a row with cards stands above this header, and would go unchecked; move the header to the top"
         );

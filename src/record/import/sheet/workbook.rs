@@ -2,7 +2,7 @@
 
 use super::columns::Names;
 use super::{
-    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, holds_cards, likeliest_header,
+    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, contains_cards, likeliest_header,
     refuse_cards_above, refuse_too_many_columns,
 };
 use crate::control::Control;
@@ -25,9 +25,9 @@ const NO_HEADER: &str =
 /// A sheet may be read twice, and the zip's index and buffers take some more.
 const MOST_READINGS: u64 = 4;
 
-type Workbook<'a> = Xlsx<Rationed<'a>>;
+type Workbook<'a> = Xlsx<LimitedFile<'a>>;
 
-/// The cells of a row that hold something, by column. Both count from 0.
+/// A row's non-blank cells, by column. Rows and columns count from 0.
 struct SheetRow {
     index: u32,
     cells: Vec<(usize, SheetCell<'static>)>,
@@ -38,12 +38,12 @@ impl SheetRow {
         self.cells.iter().map(|(_, cell)| cell.text())
     }
 
-    /// As a spreadsheet shows it.
+    /// The row's number as a spreadsheet shows it.
     fn number(&self) -> usize {
         self.index as usize + 1
     }
 
-    /// With its blank cells, to this width at least.
+    /// The row with its blank cells put back, at least `width` wide.
     fn spread(&self, width: usize) -> Vec<SheetCell<'static>> {
         let width = self.cells.iter().map(|(column, _)| column + 1).fold(width, usize::max);
         let mut cells = vec![SheetCell::Text("".into()); width];
@@ -54,13 +54,13 @@ impl SheetRow {
     }
 }
 
-/// A file that can be read only so many times over, since a thousand sheets can name one part of it.
-struct Rationed<'a> {
+/// Limits the total bytes read, since a thousand sheets can all point to one part of the file.
+struct LimitedFile<'a> {
     file: Cursor<&'a [u8]>,
     bytes_left: u64,
 }
 
-impl Read for Rationed<'_> {
+impl Read for LimitedFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         let left = self.bytes_left.checked_sub(length as u64);
@@ -69,7 +69,7 @@ impl Read for Rationed<'_> {
     }
 }
 
-impl Seek for Rationed<'_> {
+impl Seek for LimitedFile<'_> {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
         self.file.seek(place)
     }
@@ -87,7 +87,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
         most >> 20
     );
     let file =
-        Rationed { file: Cursor::new(&packed), bytes_left: MOST_READINGS * size + (16 << 10) };
+        LimitedFile { file: Cursor::new(&packed), bytes_left: MOST_READINGS * size + (16 << 10) };
     let mut workbook = Xlsx::new(file).context(UNREADABLE)?;
     let sheets = workbook.sheets_metadata().to_vec();
     ensure!(
@@ -106,7 +106,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
     Ok(())
 }
 
-/// As far as just over `most`. The sizes that a zip file states need not be true.
+/// Counts up to just over `most`, by unzipping, since a zip file may lie about its sizes.
 fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed))?;
     let mut size = 0;
@@ -117,7 +117,7 @@ fn unpacked_size(packed: &[u8], most: u64) -> Result<u64> {
     Ok(size)
 }
 
-/// Hands over each row that holds something, until `take` says to stop. Only one is in memory.
+/// Passes each non-blank row to `take` until it breaks. Only one row is in memory at a time.
 fn each_row(
     workbook: &mut Workbook,
     sheet: &str,
@@ -161,12 +161,12 @@ fn cell_of(value: &DataRef) -> SheetCell<'static> {
     }
 }
 
-/// Says whether the sheet is one of rounds.
+/// Returns whether the sheet has rounds.
 fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Result<bool> {
-    let names = Names::new(&reader.supplied.columns);
+    let names = Names::new(&reader.history.supplied.columns);
     let (mut top, mut has_cards) = (Vec::new(), false);
     each_row(workbook, name, |row| {
-        has_cards |= row.texts().any(holds_cards);
+        has_cards |= row.texts().any(contains_cards);
         if top.len() < TOP_ROWS {
             top.push(row);
         } else if has_cards {
@@ -181,7 +181,7 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
         if has_cards {
             invalid!(fix: Control::Column, "it has cards, which would go unchecked, but {NO_HEADER}");
         }
-        reader.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
+        reader.history.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
         return Ok(false);
     };
     let (header, number) = (top[header_at].spread(0), top[header_at].number());

@@ -8,8 +8,8 @@ use borsh::{BorshDeserialize, BorshSerialize};
 use dashu_int::{IBig, UBig};
 use std::io::{self, ErrorKind, Read, Write};
 
-/// A [`record`] that can be packed. Most fields are absent, so each that is there has its name
-/// before it.
+/// A [`record`] that can be packed. Most fields are absent, so only those that are present are
+/// written, each after a one-byte tag.
 macro_rules! packed_record {
     (
         $(#[doc = $doc:literal])* pub struct $name:ident $(where $validate:path)? {
@@ -31,7 +31,7 @@ macro_rules! packed_record {
             enum Field { End, $($field),+ }
 
             impl $name {
-                /// Fills a blank one where it lies, since it is too large to move about.
+                /// Fills an empty record in place, because a record is too large to move cheaply.
                 pub(crate) fn unpack(&mut self, bytes: &mut impl Read) -> Result<()> {
                     loop {
                         match Field::deserialize_reader(bytes)? {
@@ -45,9 +45,9 @@ macro_rules! packed_record {
             impl BorshSerialize for $name {
                 fn serialize<W: Write>(&self, bytes: &mut W) -> Result<()> {
                     $(if let Some(value) = &self.$field {
-                        (Field::$field as u8, value).serialize(bytes)?;
+                        BorshSerialize::serialize(&(Field::$field as u8, value), bytes)?;
                     })+
-                    Field::End.serialize(bytes)
+                    BorshSerialize::serialize(&Field::End, bytes)
                 }
             }
 
@@ -62,7 +62,7 @@ macro_rules! packed_record {
     };
 }
 
-/// Packs a type by way of a simpler one.
+/// Packs a type by converting it to a simpler one.
 macro_rules! packed {
     ($type:ty as $simple:ty, $pack:expr, $unpack:expr) => {
         impl BorshSerialize for $type {
@@ -95,12 +95,9 @@ packed!(
         Some(RecordedCard { rank: Rank::new(byte >> 3)?, suit })
     }
 );
-packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |(
-    amount,
-    decimals,
-)| Some(
-    Printed { amount, decimals }
-));
+packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |parts| {
+    Some(Printed { amount: parts.0, decimals: parts.1 })
+});
 
 impl BorshSerialize for Amount {
     fn serialize<W: Write>(&self, bytes: &mut W) -> io::Result<()> {
