@@ -93,8 +93,11 @@ pub fn check<'a>(
     request: &Request,
 ) -> Result<Report> {
     let mut options = request.options.clone();
-    let hashes_inputs = matches!(request.job, Job::Audit(_));
-    let history = History::read(inputs, &request.supplied, &options.given, hashes_inputs)?;
+    let is_audit = matches!(request.job, Job::Audit(_));
+    let history = History::read(inputs, &request.supplied, &options.given, is_audit)?;
+    if !is_audit {
+        options.extent = options.extent.for_input(&history);
+    }
     if options.extent == Extent::Lone && (history.round_count > 1 || history.epochs.len() > 1) {
         let rounds = text::counted(history.round_count, "round");
         bail!("the file holds {rounds}, and `round` checks one; use `bjverify epoch`");

@@ -37,6 +37,22 @@ pub enum Extent {
     Lone,
 }
 
+impl Extent {
+    /// An input of one round is a lone round, unless it says that it covers more.
+    pub fn for_input(self, history: &History) -> Self {
+        let [Epoch { header, rounds, .. }] = &history.epochs[..] else { return self };
+        let ([round], header) = (&rounds[..], &header.rest) else { return self };
+        let covers_more = header.first_nonce.is_some_and(|first| first != round.nonce)
+            || header.last_nonce.is_some()
+            || header.announced.is_some()
+            || header.doubts.is_some()
+            || !(header.other_nonces().is_empty()
+                && header.unread_nonces().is_empty()
+                && header.gaps().is_empty());
+        if covers_more { self } else { Self::Lone }
+    }
+}
+
 #[derive(Clone)]
 pub struct ResolvedEpoch<'a> {
     pub history: &'a History,

@@ -12,8 +12,7 @@ use crate::report::html::{banner, checks, findings, notes, proof, review, settin
 use crate::report::words::{self, sentence};
 use crate::report::{ANSWERS, Report, html};
 use crate::text::printable;
-use crate::verdict::Verdict;
-use crate::verify::Extent;
+use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Error, Result};
 use maud::{Markup, html};
 use serde::Serialize;
@@ -64,12 +63,14 @@ impl PageAnswer {
 
     pub fn of_check(
         report: &Report,
-        extent: Extent,
+
         link: Option<&FormValues>,
         entries: &FormValues,
     ) -> Result<Self> {
         let proof = report.proof().context("the check gave no proof")?;
         let is_one_round = report.counts.rounds == 1;
+        let is_lone =
+            is_one_round && report.check(Check::Nonces).is_some_and(|row| row.checked == 0);
         let detail = html! {
             p.faint {
                 "Checked as " (printable(&proof.table))
@@ -77,7 +78,7 @@ impl PageAnswer {
                 @for rule in entries.lines(Control::Rule) { ", " (printable(rule)) }
                 "."
                 @if adds_to_files(entries) { " The values under “" (FILE_SETTINGS) "” were used." }
-                @if entries.is_for_files() && extent == Extent::Lone { " The record holds one round, and nothing is known of those around it." }
+                @if entries.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
             }
             @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
             (proof::owed(report))

@@ -47,32 +47,26 @@ impl Task {
 
     /// The verdict does not wait for the review, nor depend on there being one.
     fn check_and_review(&self) -> Result<()> {
-        let (report, extent) = self.verdict()?;
+        let extent = self.extent()?;
+        let report = self.check(Job::Proof, extent)?;
         let check_cut = |form: &FormValues| {
             let cut = Self { kind: TaskKind::Check, entries: form.clone(), files: Vec::new() };
             cut.check(Job::Verdict, Extent::Lone).ok()
         };
         let link = link::form_of(&report, &self.entries, check_cut);
-        PageAnswer::of_check(&report, extent, link.as_ref(), &self.entries)?.show();
+        PageAnswer::of_check(&report, link.as_ref(), &self.entries)?.show();
         if report.counts.rounds > 1 {
             PageAnswer::of_review(self.check(Job::Review, extent), report.verdict).show();
         }
         Ok(())
     }
 
-    /// As `bjverify round` gives it for one round, and as `bjverify epoch` does for more.
-    fn verdict(&self) -> Result<(Report, Extent)> {
-        if self.entries.is_for_files() {
-            let is_excerpt = self.entries.get(Control::AllowGaps).is_some();
-            let extent = if is_excerpt { Extent::Excerpt } else { Extent::Whole };
-            let report = self.check(Job::Proof, extent)?;
-            if !is_one_round(&report) {
-                return Ok((report, extent));
-            }
-        } else {
+    fn extent(&self) -> Result<Extent> {
+        if !self.entries.is_for_files() {
             ensure!(self.entries.get(Control::Profile).is_some(), "choose your casino first");
+            return Ok(Extent::Lone);
         }
-        Ok((self.check(Job::Proof, Extent::Lone)?, Extent::Lone))
+        Ok(self.entries.get(Control::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
     }
 
     fn check(&self, job: Job, extent: Extent) -> Result<Report> {
@@ -134,12 +128,4 @@ impl Task {
         PageAnswer::of_vectors(&report)?.show();
         Ok(())
     }
-}
-
-/// A record that says how much it covers is a history, however little of it is left.
-fn is_one_round(report: &Report) -> bool {
-    let mut headers = report.proof().into_iter().flat_map(|proof| &proof.pairs);
-    let claims_more =
-        headers.any(|(_, header)| header.last_nonce.is_some() || header.announced.is_some());
-    report.counts.rounds == 1 && report.counts.epochs == 1 && !claims_more
 }
