@@ -1,18 +1,23 @@
-//! What a capture must hold, written apart from it so that a file cannot vouch for itself.
+//! What a capture must contain. The plan is a separate file, so that a capture cannot vouch for
+//! itself.
 
 use super::ClaimedReturn;
-use super::remarks::Remarks;
+use super::remarks::{CauseStatus, Observation, Remarks};
 use super::survey::figure_names;
-use crate::core::{ClientSeed, Commitment, ServerSeed};
+use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Amount;
-use crate::profile::{TomlEntry, toml_entries};
-use crate::record::Whole;
-use crate::text::{Invalid, grouped, position_of, unknown};
+use crate::profile::{DottedValue, dotted_values, fault_at, texts};
+use crate::record::{Text, Whole};
+use crate::text::{Invalid, grouped, position_of, printable, unknown};
 use crate::verify::{KnownGap, NoncePlan};
+use serde::Deserialize;
+use serde::de::{Deserializer, Error, IntoDeserializer};
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use toml::Spanned;
+use toml::de::{DeArray, DeTable, DeValue};
 
 const MOST_COUNT: u64 = 1_000_000_000;
-const ABOUT: [&str; 3] = ["operator", "auditor", "date"];
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
@@ -33,159 +38,255 @@ pub struct Plan {
     pub gaps: Vec<KnownGap>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "[phases.NAME]")]
 pub struct Phase {
+    #[serde(deserialize_with = "count::<0, _, _>")]
     pub rounds: Option<u64>,
+    #[serde(deserialize_with = "amount")]
     pub stake: Option<Amount>,
+    #[serde(deserialize_with = "boolean")]
     pub side_bets: Option<bool>,
+    #[serde(deserialize_with = "boolean")]
     pub chosen_client_seeds: bool,
 }
 
-fn count(text: &str, least: u64) -> Result<u64, Invalid> {
-    match text.parse()? {
-        Whole(count) if (least..=MOST_COUNT).contains(&count) => Ok(count),
-        Whole(count) => {
-            invalid!("{count} is outside the limits of {least} to {}", grouped(MOST_COUNT))
-        }
+/// A plan as its file lays it out.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct PlanFile {
+    epochs: Option<Count>,
+    rounds_per_epoch: Option<Count>,
+    claim: Vec<Text<ClaimedReturn>>,
+    #[serde(deserialize_with = "hashes")]
+    sha256: Vec<Commitment>,
+    #[serde(deserialize_with = "hashes")]
+    original_sha256: Vec<Commitment>,
+    #[serde(deserialize_with = "hashes")]
+    profile_sha256: Vec<Commitment>,
+    observations: Vec<Observation>,
+    findings: BTreeMap<String, CauseStatus>,
+    simulation: SimulationTable,
+    phases: BTreeMap<String, Phase>,
+    least: BTreeMap<Spanned<String>, CountOrZero>,
+    gaps: Vec<Spanned<Gap>>,
+    operator: Option<String>,
+    auditor: Option<String>,
+    date: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "[simulation]")]
+struct SimulationTable {
+    server_seed: Option<ServerSeed>,
+    client_seed: Option<ClientSeed>,
+    rounds: Option<Count>,
+    fair_rounds: Option<Count>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "[[gaps]] with epoch, nonces and reason")]
+struct Gap {
+    epoch: Whole,
+    #[serde(deserialize_with = "nonce_range")]
+    nonces: RangeInclusive<Nonce>,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+struct Count(#[serde(deserialize_with = "count::<1, _, _>")] u64);
+
+#[derive(Deserialize)]
+struct CountOrZero(#[serde(deserialize_with = "count::<0, _, _>")] u64);
+
+fn count<'de, const LEAST: u64, D: Deserializer<'de>, T: From<u64>>(
+    from: D,
+) -> Result<T, D::Error> {
+    let Whole(count) = Whole::deserialize(from)?;
+    let outside = format!("{count} is outside the limits of {LEAST} to {}", grouped(MOST_COUNT));
+    if (LEAST..=MOST_COUNT).contains(&count) {
+        Ok(count.into())
+    } else {
+        Err(Error::custom(outside))
     }
+}
+
+fn amount<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Amount>, D::Error> {
+    Text::deserialize(from).map(|Text(amount)| Some(amount))
+}
+
+fn boolean<'de, D: Deserializer<'de>, T: From<bool>>(from: D) -> Result<T, D::Error> {
+    let at = position_of(&String::deserialize(from)?, &["false", "true"]).map_err(Error::custom)?;
+    Ok((at == 1).into())
+}
+
+fn hashes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Commitment>, D::Error> {
+    Vec::deserialize(from).map_err(|_| Error::custom("a SHA-256 has 64 hex digits"))
+}
+
+fn nonce_range<'de, D: Deserializer<'de>>(from: D) -> Result<RangeInclusive<Nonce>, D::Error> {
+    let text = String::deserialize(from)?;
+    let nonce = |text: &str| text.parse().map(|Whole(nonce)| nonce).map_err(Error::custom);
+    let (low, high) = text.split_once('-').unwrap_or((&text, &text));
+    let range = Some(nonce(low)?..=nonce(high)?).filter(|range| !range.is_empty());
+    range.ok_or_else(|| Error::custom("write the lower nonce first, as in \"7-9\""))
 }
 
 impl Plan {
     pub fn parse(text: &str) -> Result<Self, Invalid> {
-        let (mut plan, entries) = (Self::default(), toml_entries(text)?);
-        for entry in &entries {
-            plan.read(entry).map_err(|cause| entry.fault(cause))?;
-        }
-        let of_gap = |at: usize, field: &str| {
-            entries.iter().find(|entry| entry.key == format!("gaps.{at}.{field}"))
+        let values = dotted_values(text, |_| false)?;
+        let fault = |offset: usize, cause: Invalid| {
+            let before = values.iter().rfind(|(_, value)| value.span().start <= offset);
+            fault_at(text, offset, before.map_or("", |(key, _)| key), cause)
         };
-        for (at, first) in (0..).map_while(|at| {
-            Some((at, entries.iter().find(|entry| entry.key.starts_with(&format!("gaps.{at}")))?))
-        }) {
-            let (Some(epoch), Some(nonces), Some(reason)) =
-                (of_gap(at, "epoch"), of_gap(at, "nonces"), of_gap(at, "reason"))
-            else {
-                return Err(first.fault("a gap needs epoch, nonces and reason"));
-            };
-            if at == 1000 {
-                return Err(first.fault("this is over the limit of 1,000 gaps"));
+        let mut root = Spanned::new(0..0, with_whole_names(text, &values)?);
+        normalize(&[], &mut root);
+        let file = PlanFile::deserialize(root.into_deserializer()).map_err(|error| {
+            fault(error.span().unwrap_or_default().start, cause(error.message()))
+        })?;
+        let (mut least, figures) = (BTreeMap::new(), figure_names());
+        for (name, CountOrZero(count)) in file.least {
+            if !figures.contains(name.get_ref()) {
+                let figures: Vec<&str> = figures.iter().map(String::as_str).collect();
+                return Err(fault(name.span().start, unknown("figure", name.get_ref(), &figures)));
             }
-            let number = |entry: &TomlEntry, text: &str| {
-                text.parse().map(|Whole(number)| number).map_err(|cause| entry.fault(cause))
-            };
-            let range = nonces.value();
-            let (low, high) = range.split_once('-').unwrap_or((&range, &range));
-            let range = Some(number(nonces, low)?..=number(nonces, high)?)
-                .filter(|range| !range.is_empty());
-            let nonces =
-                range.ok_or_else(|| nonces.fault("write the lower nonce first, as in \"7-9\""))?;
-            let epoch = number(epoch, &epoch.value())?;
-            let overlaps = |gap: &KnownGap| {
-                gap.nonces.start() <= nonces.end() && nonces.start() <= gap.nonces.end()
-            };
-            if plan.gaps.iter().any(|gap| gap.epoch == epoch && overlaps(gap)) {
-                return Err(first.fault("this gap overlaps an earlier one; list each nonce once"));
-            }
-            plan.gaps.push(KnownGap { epoch, nonces, reason: reason.value() });
+            least.insert(name.into_inner(), count);
         }
-        Ok(plan)
-    }
-
-    fn read(&mut self, entry: &TomlEntry) -> Result<(), Invalid> {
-        let value = entry.value();
-        let hashes = || {
-            entry
-                .values
-                .iter()
-                .map(|hash| hash.parse().or_else(|_| invalid!("a SHA-256 has 64 hex digits")))
-                .collect::<Result<_, _>>()
-        };
-        let truth = || position_of(&value, &["false", "true"]).map(|at| at == 1);
-        match entry.key.split('.').collect::<Vec<_>>()[..] {
-            ["epochs"] => self.epochs = Some(count(&value, 1)?),
-            ["rounds_per_epoch"] => self.rounds_per_epoch = Some(count(&value, 1)?),
-            ["claim"] => {
-                self.claims = entry.values.iter().map(|it| it.parse()).collect::<Result<_, _>>()?
-            }
-            ["claim", name] => self.claims.push(format!("{name}={value}").parse()?),
-            ["profile_sha256"] => self.profile_sha256 = hashes()?,
-            ["observations", ref rest @ ..] => self.remarks.read_observation(rest, entry)?,
-            ["findings", ref rest @ ..] => self.remarks.read_standing(rest, entry)?,
-            ["sha256"] => self.sha256 = hashes()?,
-            ["original_sha256"] => self.original_sha256 = hashes()?,
-            [key] if ABOUT.contains(&key) => {
-                drop(self.about.insert(ABOUT[position_of(key, &ABOUT)?], value))
-            }
-            ["simulation" | "phases" | "least" | "gaps"] if entry.values.is_empty() => {}
-            ["simulation", "server_seed"] => self.server_seed = Some(value.parse()?),
-            ["simulation", "client_seed"] => self.client_seed = Some(value.parse()?),
-            ["simulation", "rounds"] => self.real_rounds = Some(count(&value, 1)?),
-            ["simulation", "fair_rounds"] => self.fair_rounds = Some(count(&value, 1)?),
-            ["simulation", key, ..] => {
-                return Err(unknown(
-                    "key",
-                    key,
-                    &["server_seed", "client_seed", "rounds", "fair_rounds"],
-                ));
-            }
-            ["phases", name] if entry.values.is_empty() => {
-                self.phases.entry(name.into()).or_default();
-            }
-            ["phases", ref name @ .., key] => {
-                let phase = self.phases.entry(name.join(".")).or_default();
-                match key {
-                    "rounds" => phase.rounds = Some(count(&value, 0)?),
-                    "stake" => phase.stake = Some(value.parse()?),
-                    "side_bets" => phase.side_bets = Some(truth()?),
-                    "chosen_client_seeds" => phase.chosen_client_seeds = truth()?,
-                    _ => {
-                        return Err(unknown(
-                            "key",
-                            key,
-                            &["rounds", "stake", "side_bets", "chosen_client_seeds"],
-                        ));
-                    }
-                }
-            }
-            ["least", ref name @ ..] => {
-                let (name, names) = (name.join("."), figure_names());
-                if !names.contains(&name) {
-                    return Err(unknown(
-                        "figure",
-                        &name,
-                        &names.iter().map(String::as_str).collect::<Vec<_>>(),
-                    ));
-                }
-                self.least.insert(name, count(&value, 0)?);
-            }
-            ["gaps", at, "epoch" | "nonces" | "reason"] if at.parse::<usize>().is_ok() => {}
-            ["gaps", ..] => invalid!("write each gap as [[gaps]] with epoch, nonces and reason"),
-            _ => {
-                let keys = [
-                    "epochs",
-                    "rounds_per_epoch",
-                    "claim",
-                    "sha256",
-                    "original_sha256",
-                    "profile_sha256",
-                    "observations",
-                    "findings",
-                    "simulation",
-                    "phases",
-                    "least",
-                    "gaps",
-                ];
-                return Err(unknown(
-                    "key",
-                    entry.key.split('.').next().unwrap_or_default(),
-                    &[&keys[..], &ABOUT].concat(),
-                ));
-            }
+        let mut gaps = Vec::new();
+        for gap in file.gaps {
+            let offset = gap.span().start;
+            add_gap(gap.into_inner(), &mut gaps).map_err(|cause| fault(offset, cause))?;
         }
-        Ok(())
+        let about = [("operator", file.operator), ("auditor", file.auditor), ("date", file.date)];
+        let number = |count: Option<Count>| count.map(|Count(number)| number);
+        Ok(Self {
+            epochs: number(file.epochs),
+            rounds_per_epoch: number(file.rounds_per_epoch),
+            claims: file.claim.into_iter().map(|Text(claim)| claim).collect(),
+            sha256: file.sha256,
+            original_sha256: file.original_sha256,
+            profile_sha256: file.profile_sha256,
+            about: about.into_iter().filter_map(|(key, text)| Some((key, text?))).collect(),
+            remarks: Remarks { observations: file.observations, standings: file.findings },
+            server_seed: file.simulation.server_seed,
+            client_seed: file.simulation.client_seed,
+            real_rounds: number(file.simulation.rounds),
+            fair_rounds: number(file.simulation.fair_rounds),
+            phases: file.phases,
+            least,
+            gaps,
+        })
     }
 
     pub fn nonce_plan(&self) -> NoncePlan {
         NoncePlan { states_ranges: self.rounds_per_epoch.is_some(), known_gaps: self.gaps.clone() }
     }
+}
+
+fn add_gap(gap: Gap, gaps: &mut Vec<KnownGap>) -> Result<(), Invalid> {
+    let Gap { epoch: Whole(epoch), nonces, reason } = gap;
+    let overlaps =
+        |gap: &KnownGap| gap.nonces.start() <= nonces.end() && nonces.start() <= gap.nonces.end();
+    if gaps.len() == 1000 {
+        invalid!("this is over the limit of 1,000 gaps");
+    } else if gaps.iter().any(|gap| gap.epoch == epoch && overlaps(gap)) {
+        invalid!("this gap overlaps an earlier one; list each nonce once");
+    }
+    gaps.push(KnownGap { epoch, nonces, reason });
+    Ok(())
+}
+
+/// Rewords those of serde's messages that do not say how to fix a TOML file.
+fn cause(message: &str) -> Invalid {
+    let misspelt = message.strip_prefix("unknown field `");
+    match misspelt.and_then(|rest| rest.rsplit_once("`, expected ")) {
+        Some((key, known)) => {
+            unknown("key", key, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>())
+        }
+        None if message.ends_with("expected a map") => Invalid("write it as a [section]".into()),
+        None if message.ends_with("expected a sequence") => {
+            Invalid("put each item under a heading in double brackets, such as [[gaps]]".into())
+        }
+        None => Invalid(printable(message).into()),
+    }
+}
+
+fn is_number(name: &str) -> bool {
+    name.parse::<usize>().is_ok()
+}
+
+/// Puts the values back into tables, with each name as one key. A name may have dots and no quotes,
+/// as in `[findings.payout.tie]`, which TOML reads as one table inside another.
+fn with_whole_names<'a>(text: &str, values: &[DottedValue<'a>]) -> Result<DeValue<'a>, Invalid> {
+    let mut root = DeValue::Table(DeTable::new());
+    for (key, value) in values {
+        let fault = |cause| fault_at(text, value.span().start, key, cause);
+        let mut path: Vec<&str> = key.splitn(2, '.').collect();
+        if let [table @ ("phases" | "findings" | "gaps" | "observations"), rest] = path[..] {
+            if table == "findings" && rest.split('.').next().is_some_and(is_number) {
+                return Err(fault(
+                    "write [findings.ID] with status and note, by the id in the report",
+                ));
+            }
+            let has_no_name = table == "phases" && !texts(value.get_ref()).is_empty();
+            if let Some((name, field)) = rest.rsplit_once('.').or(has_no_name.then_some(("", rest)))
+            {
+                path = vec![table, name, field];
+            }
+        }
+        let mut place = &mut root;
+        for name in path {
+            let DeValue::Table(table) = place else { return Err(fault("it is given twice")) };
+            let empty = Spanned::new(value.span(), DeValue::Table(DeTable::new()));
+            let name = Spanned::new(value.span(), name.to_string().into());
+            place = table.entry(name).or_insert(empty).get_mut();
+        }
+        *place = value.get_ref().clone();
+    }
+    Ok(root)
+}
+
+/// Rewrites the value under `path` in the one spelling that `PlanFile` reads. Numbers become text,
+/// so that no amount passes through a float.
+fn normalize(path: &[&str], value: &mut Spanned<DeValue>) {
+    let (span, items) = (value.span(), texts(value.get_ref()));
+    let string = |text: String| Spanned::new(span.clone(), DeValue::String(text.into()));
+    let is_numbered = |table: &DeTable| table.keys().all(|name| is_number(name.get_ref()));
+    *value.get_mut() = match (path, value.get_mut()) {
+        ([] | ["simulation" | "phases" | "least" | "findings"] | ["phases", _], _)
+            if items.is_empty() =>
+        {
+            DeValue::Table(DeTable::new())
+        }
+        (["claim"], DeValue::Table(by_bet)) => {
+            let claim = |(bet, rtp): (_, &Spanned<DeValue>)| {
+                let text = format!("{bet}={}", texts(rtp.get_ref()).join(" "));
+                Spanned::new(rtp.span(), DeValue::String(text.into()))
+            };
+            DeValue::Array(by_bet.iter().map(claim).collect())
+        }
+        (["gaps" | "observations"], DeValue::Table(table)) if is_numbered(table) => {
+            let mut tables: DeArray = table.values().cloned().collect();
+            tables.sort_by_key(|table| table.span().start);
+            tables.iter_mut().for_each(|table| normalize(&[path[0], "0"], table));
+            DeValue::Array(tables)
+        }
+        (_, DeValue::Table(table)) if !table.is_empty() => {
+            return table
+                .iter_mut()
+                .for_each(|(name, it)| normalize(&[path, &[name.get_ref()]].concat(), it));
+        }
+        (["observations"], _) => {
+            let key = Spanned::new(span.clone(), "text".into());
+            let table = |text| DeValue::Table([(key.clone(), string(text))].into_iter().collect());
+            DeValue::Array(
+                items.into_iter().map(|text| Spanned::new(span.clone(), table(text))).collect(),
+            )
+        }
+        (["claim" | "sha256" | "original_sha256" | "profile_sha256" | "gaps"], _) => {
+            DeValue::Array(items.into_iter().map(string).collect())
+        }
+        (["observations", _, "text"], _) => DeValue::String(items.join("\n\n").into()),
+        _ => DeValue::String(items.join(" ").into()),
+    };
 }

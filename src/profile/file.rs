@@ -1,12 +1,14 @@
 //! Reads a profile's TOML.
 
-use super::{Key, Origin, Profile, Scope, Settings, check_scheme, in_quotes};
+use super::{Key, Origin, Profile, Scope, Settings, check_scheme, dotted_values, fault_at, texts};
 use crate::core::{Arrange, CardSpelling, Decks};
 use crate::game::{Bet, Game};
 use crate::text::{Invalid, joined, printable, quoted, unknown};
-use toml::de::{DeTable, DeValue};
+use serde::Deserialize;
+use serde::de::IntoDeserializer;
 
-const TOP_LEVEL: [&str; 12] = [
+/// The keys outside any section, each of which takes one text.
+const TEXT_KEYS: &[&str] = &[
     "name",
     "casino",
     "title",
@@ -16,130 +18,69 @@ const TOP_LEVEL: [&str; 12] = [
     "seeds_shown",
     "extends",
     "game",
-    "scheme",
-    "blackjack",
-    "baccarat",
 ];
 
-/// One value of a TOML file. It is kept as text, so that no number passes through a float.
-#[derive(Debug, Clone)]
-pub struct TomlEntry {
-    /// With the tables that hold it, joined by dots.
-    pub key: String,
+/// One value of a profile, as text. Its keys come from [`Key`], so no struct could derive them.
+struct Entry<'a> {
+    key: String,
     /// The items of a list, or the one value. An empty table has none.
-    pub values: Vec<String>,
-    pub line: usize,
+    values: Vec<String>,
+    file: &'a str,
+    offset: usize,
 }
 
-impl TomlEntry {
-    pub fn value(&self) -> String {
+impl Entry<'_> {
+    fn value(&self) -> String {
         self.values.join(" ")
     }
 
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Invalid {
-        Invalid(format!("line {}, {}: {cause}", self.line, printable(&self.key)))
+    fn check_place(&self) -> Result<(), Invalid> {
+        let first = self.key.split('.').next().unwrap_or_default();
+        let is_top_level_value = first == self.key && !self.values.is_empty();
+        if Key::NAMES.contains(&first) {
+            invalid!("this key belongs under [scheme], [blackjack] or [baccarat]");
+        } else if first == "scheme" || Game::WORDS.contains(&first) {
+            if is_top_level_value {
+                invalid!("write it as a [section]");
+            }
+        } else if !TEXT_KEYS.contains(&first) {
+            return Err(unknown("key", first, &[TEXT_KEYS, &["scheme"], Game::WORDS].concat()));
+        } else if !is_top_level_value {
+            invalid!("give it one text");
+        }
+        Ok(())
+    }
+
+    fn fault(&self, cause: impl std::fmt::Display) -> Invalid {
+        fault_at(self.file, self.offset, &self.key, cause)
     }
 }
 
-/// Every value of a TOML text, in the order written. The tables of a list are numbered from 0.
-pub fn toml_entries(text: &str) -> Result<Vec<TomlEntry>, Invalid> {
-    let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let line_of = |offset: usize| 1 + breaks.partition_point(|&at| at < offset);
-    let table = DeTable::parse(text).map_err(|error| {
-        let line = line_of(error.span().unwrap_or_default().start);
-        let source = text.lines().nth(line - 1).unwrap_or_default();
-        Invalid(format!("line {line}: {}, in {}", printable(error.message()), quoted(source)))
-    })?;
+fn entries(file: &str) -> Result<Vec<Entry<'_>>, Invalid> {
+    let has_parts = |key: &str| {
+        key.split_once('.').is_some_and(|(_, key)| key.parse().is_ok_and(Key::has_parts))
+    };
     let mut entries = Vec::new();
-    flatten("", &DeValue::Table(table.into_inner()), 0, &mut |key, values, offset| {
-        entries.push(TomlEntry { key: key.into(), values, line: line_of(offset) });
-    });
-    entries.retain(|entry| !entry.key.is_empty());
-    entries.sort_by_key(|entry| entry.line);
+    for (key, value) in dotted_values(file, has_parts)? {
+        let mut entry =
+            Entry { key, values: texts(value.get_ref()), file, offset: value.span().start };
+        if has_parts(&entry.key) && (value.get_ref().is_table() || value.get_ref().is_array()) {
+            // The setting's parser takes inline TOML, as a flag gives it.
+            let parts = toml::Value::deserialize(value.into_deserializer());
+            entry.values =
+                vec![parts.map_err(|it| entry.fault(printable(it.message())))?.to_string()];
+        }
+        entries.push(entry);
+    }
     Ok(entries)
-}
-
-fn flatten(
-    key: &str,
-    value: &DeValue,
-    offset: usize,
-    emit: &mut impl FnMut(&str, Vec<String>, usize),
-) {
-    let inside = |name: &str| if key.is_empty() { name.into() } else { format!("{key}.{name}") };
-    let setting = key.split_once('.').and_then(|(_, name)| name.parse::<Key>().ok());
-    match value {
-        DeValue::Table(_) | DeValue::Array(_) if setting.is_some_and(Key::has_parts) => {
-            emit(key, vec![inline(value)], offset)
-        }
-        DeValue::Table(table) if table.is_empty() => emit(key, Vec::new(), offset),
-        DeValue::Table(table) => {
-            for (name, value) in table.iter() {
-                flatten(&inside(name.get_ref()), value.get_ref(), name.span().start, emit)
-            }
-        }
-        DeValue::Array(items) if items.iter().any(|item| item.get_ref().is_table()) => {
-            for (at, item) in items.iter().enumerate() {
-                flatten(&inside(&at.to_string()), item.get_ref(), item.span().start, emit);
-            }
-        }
-        DeValue::Array(items) => {
-            emit(key, items.iter().map(|item| spelt(item.get_ref())).collect(), offset)
-        }
-        value => emit(key, vec![spelt(value)], offset),
-    }
-}
-
-/// A value as TOML on one line.
-fn inline(value: &DeValue) -> String {
-    match value {
-        DeValue::String(text) => in_quotes(text),
-        DeValue::Array(items) => {
-            format!("[{}]", joined(items.iter().map(|item| inline(item.get_ref())), ", "))
-        }
-        DeValue::Table(table) => {
-            let pairs = table.iter().map(|(name, value)| {
-                format!("{} = {}", in_quotes(name.get_ref()), inline(value.get_ref()))
-            });
-            format!("{{ {} }}", joined(pairs, ", "))
-        }
-        _ => spelt(value),
-    }
-}
-
-fn spelt(value: &DeValue) -> String {
-    match value {
-        DeValue::String(text) => text.to_string(),
-        DeValue::Integer(number) => number.to_string(),
-        DeValue::Float(number) => number.to_string(),
-        DeValue::Boolean(truth) => truth.to_string(),
-        DeValue::Datetime(time) => time.to_string(),
-        DeValue::Array(_) | DeValue::Table(_) => format!("a nested {}", value.type_str()),
-    }
 }
 
 impl Profile {
     /// `name` serves if the text gives none.
     pub fn parse(name: &str, text: &str) -> Result<Self, Invalid> {
-        let entries = toml_entries(text)?;
+        let entries = entries(text)?;
         for entry in &entries {
-            let (first, rest) = entry
-                .key
-                .split_once('.')
-                .map_or((&*entry.key, None), |(first, rest)| (first, Some(rest)));
-            let is_section = first == "scheme" || Game::WORDS.contains(&first);
-            if Key::NAMES.contains(&first) {
-                return Err(
-                    entry.fault("this key belongs under [scheme], [blackjack] or [baccarat]")
-                );
-            } else if !TOP_LEVEL.contains(&first) {
-                return Err(entry.fault(unknown("key", first, &TOP_LEVEL)));
-            } else if is_section == (rest.is_none() && !entry.values.is_empty()) {
-                return Err(entry.fault(if is_section {
-                    "write it as a [section]"
-                } else {
-                    "give it one text"
-                }));
-            }
+            entry.check_place().map_err(|cause| entry.fault(cause))?;
         }
         let top = |key: &str| entries.iter().find(|entry| entry.key == key);
         let base = top("extends")
@@ -166,7 +107,7 @@ impl Profile {
         if let Some(first) = first_game {
             games.sort_by_key(|settings| settings.game != first);
         }
-        let text_of = |key: &str| top(key).map(TomlEntry::value);
+        let text_of = |key: &str| top(key).map(Entry::value);
         Ok(Self {
             name: text_of("name").unwrap_or(name.into()),
             casino: text_of("casino"),
@@ -191,13 +132,13 @@ impl Profile {
 
 /// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's
 /// own name.
-fn read_game(game: Game, base: &[&Settings], entries: &[TomlEntry]) -> Result<Settings, Invalid> {
+fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settings, Invalid> {
     let under = |section: &'static str| {
         entries.iter().filter_map(move |entry| {
             Some((entry.key.strip_prefix(section)?.strip_prefix('.')?, entry))
         })
     };
-    let own: Vec<(&str, &TomlEntry)> = under("scheme").chain(under(game.word())).collect();
+    let own: Vec<(&str, &Entry)> = under("scheme").chain(under(game.word())).collect();
     let inherited = base.iter().copied().find(|settings| settings.game == game);
     let mut settings = inherited.unwrap_or(Settings::standard(game)).clone();
     if base.is_empty() {
@@ -267,7 +208,7 @@ fn covers(name: &str, key: &str) -> bool {
 }
 
 /// No order of cards is usual enough to go unsaid, unless the house's own order names each card.
-fn require_shuffle_and_deck(own: &[(&str, &TomlEntry)]) -> Result<(), Invalid> {
+fn require_shuffle_and_deck(own: &[(&str, &Entry)]) -> Result<(), Invalid> {
     let value =
         |name: &str| own.iter().rfind(|(key, _)| *key == name).map(|(_, entry)| entry.value());
     let order = value("initial_deck").map(|text| super::notation::initial_deck(&text));

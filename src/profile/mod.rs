@@ -7,13 +7,14 @@ mod notation;
 mod placement;
 mod real_values;
 mod settings;
+mod toml_file;
 
-pub use file::{TomlEntry, toml_entries};
 pub use keys::{Key, Scope, check_setting};
 pub use mixture::{check as check_scheme, has_last_card};
 pub use notation::in_quotes;
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
+pub use toml_file::{DottedValue, dotted_values, fault_at, texts};
 
 use crate::control::Control;
 use crate::game::Game;

@@ -1,3 +1,4 @@
 //! Profiles.
 
+mod plans;
 mod profiles;
