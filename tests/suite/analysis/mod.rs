@@ -4,3 +4,4 @@ mod decision_costs;
 mod endless_deck;
 pub mod simulate;
 mod solver;
+mod tails;
