@@ -4,7 +4,7 @@
 //! |D|)`, where `ff` is the falling factorial. The product is split into low and high cards, which
 //! many sets share.
 
-use super::hands::{Node, ValueCounts, all_hands};
+use super::hands::{Gone, Node, ValueCounts, all_hands};
 use crate::fast::Kernel;
 use crate::game::{Composition, Rules};
 
@@ -39,9 +39,6 @@ struct Term {
     high: u16,
     orders: f64,
 }
-
-/// The cards that are gone, and how many they are.
-pub type Gone = (Composition, u8);
 
 pub struct DealerOdds {
     products: Vec<Product>,

@@ -1,7 +1,6 @@
 //! What each action is worth at one moment of a round, given its cards so far out of a full shoe.
 
-use super::dealer_odds::Gone;
-use super::hands::{ValueCounts, all_hands};
+use super::hands::{Gone, ValueCounts, all_hands};
 use super::optimal::BestPlay;
 use super::splits::Split;
 use super::upcard::Upcard;

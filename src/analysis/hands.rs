@@ -1,9 +1,11 @@
 //! Shoes and hands as counts of values. Only about 3,000 hands total 21 or less.
 
-use super::dealer_odds::Gone;
 use crate::core::Decks;
 use crate::game::Composition;
 use rustc_hash::FxHashMap;
+
+/// The cards that are gone, and how many they are.
+pub type Gone = (Composition, u8);
 
 /// A shoe: how many cards of each value it holds, ace first.
 #[derive(Debug, Clone, Copy)]

@@ -19,9 +19,9 @@ mod upcard;
 
 pub use bets::BetOdds;
 pub use claim::RtpClaim;
-pub use dealer_odds::{Gone, dealer_finishes};
+pub use dealer_odds::dealer_finishes;
 pub use decisions::{Judgement, Situation, Worths, worths};
-pub use hands::ValueCounts;
+pub use hands::{Gone, ValueCounts};
 pub use player::Player;
 pub use results::{Results, UnitBet};
 pub use samples::Sample;

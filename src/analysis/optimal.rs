@@ -1,7 +1,6 @@
 //! The best play for each hand's exact cards, by one backward pass an up-card.
 
-use super::dealer_odds::Gone;
-use super::hands::Node;
+use super::hands::{Gone, Node};
 use super::upcard::{DEALER_NATURAL, Upcard};
 use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Play, Surrender};

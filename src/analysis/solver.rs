@@ -3,7 +3,7 @@
 use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
 use super::splits::Split;
-use super::upcard::Upcard;
+use super::upcard::{Upcard, Value};
 use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
 use crate::settings::Table;
@@ -49,27 +49,6 @@ impl Solution {
             Strategy::Chart(chart) => (**chart).clone(),
             Strategy::Optimal => chart_of(&all_hands(), &self.cells),
         }
-    }
-}
-
-/// A round's expected net result, its square, and the amount wagered.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Value {
-    pub mean: f64,
-    pub square: f64,
-    pub wagered: f64,
-}
-
-impl Value {
-    /// One initial bet with this net result.
-    fn of(net: f64) -> Self {
-        Self { mean: net, square: net * net, wagered: 1.0 }
-    }
-
-    fn add(&mut self, weight: f64, other: Self) {
-        self.mean += weight * other.mean;
-        self.square += weight * other.square;
-        self.wagered += weight * other.wagered;
     }
 }
 

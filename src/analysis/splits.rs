@@ -1,8 +1,7 @@
 //! What the hands of a split are worth together.
 
-use super::dealer_odds::Gone;
-use super::solver::Value;
-use super::upcard::{DEALER_NATURAL, Upcard};
+use super::hands::Gone;
+use super::upcard::{DEALER_NATURAL, Upcard, Value};
 use crate::game::Cell;
 use crate::game::blackjack::MOST_HANDS;
 

@@ -4,8 +4,8 @@
 //! payoff times "the dealer has no natural", and the natural is charged once, at the first two
 //! cards.
 
-use super::dealer_odds::{DealerOdds, Gone};
-use super::hands::{Node, ValueCounts};
+use super::dealer_odds::DealerOdds;
+use super::hands::{Gone, Node, ValueCounts};
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{Cell, Composition, Rules, Surrender, Ties};
 use rustc_hash::FxHashMap;
@@ -14,6 +14,27 @@ use rustc_hash::FxHashMap;
 pub type ByDealer = [f64; 7];
 const DEALER_BUST: usize = 5;
 pub const DEALER_NATURAL: usize = 6;
+
+/// A round's expected net result, its square, and the amount wagered.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Value {
+    pub mean: f64,
+    pub square: f64,
+    pub wagered: f64,
+}
+
+impl Value {
+    /// One initial bet with this net result.
+    pub fn of(net: f64) -> Self {
+        Self { mean: net, square: net * net, wagered: 1.0 }
+    }
+
+    pub fn add(&mut self, weight: f64, other: Self) {
+        self.mean += weight * other.mean;
+        self.square += weight * other.square;
+        self.wagered += weight * other.wagered;
+    }
+}
 
 /// Sums over the hands of a pass, each weighted by its chance.
 #[derive(Debug, Clone, Copy, Default)]

@@ -18,12 +18,12 @@ mod word;
 pub use card::{Card, Rank, RecordedCard, Suit};
 pub use deck::{Deck, Decks, RankOrder};
 pub use initial_deck::{CardSpelling, InitialDeck};
-pub use pair::{Inputs, PublicInputs, SeedPair, ShoeSeeds};
+pub use pair::{Inputs, PublicInputs, SeedPair, ShoeSeeds, Values};
 pub use scheme::{
-    Arrange, ByteOrder, Counter, Derived, End, Generator, HashStep, HmacKey, Scheme, SchemeInput,
+    Arrange, Counter, Derived, End, Generator, HashStep, HmacKey, Scheme, SchemeInput,
 };
 pub use seed::{ClientSeed, Commitment, Encoding, Hash, Nonce, ServerSeed};
 pub use shuffle::{ShuffleStep, arranged, cards, deck_hashes, traced_cards};
 pub use stream::{Draw, Stream};
-pub use template::{Form, Name, Part, Template, Values};
-pub use word::{Reduce, Word, WordBits};
+pub use template::{Form, Name, Part, Template};
+pub use word::{ByteOrder, Reduce, Word, WordBits};

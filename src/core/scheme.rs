@@ -1,7 +1,8 @@
 //! The choices in which casinos differ on the way from seeds to cards.
 
 use super::{
-    Card, Deck, Decks, Encoding, Hash, InitialDeck, Name, Reduce, Suit, Template, WordBits,
+    ByteOrder, Card, Deck, Decks, Encoding, Hash, InitialDeck, Name, Reduce, Suit, Template,
+    WordBits,
 };
 
 /// `Settings::check` refuses the mixtures that cannot deal.
@@ -194,10 +195,6 @@ pub enum HmacKey {
 
 keywords! {
     pub enum Generator { Hash = "hash", Mt19937 = "mt19937" }
-}
-
-keywords! {
-    pub enum ByteOrder { Big = "big", Little = "little" }
 }
 
 keywords! {

@@ -1,8 +1,6 @@
-//! Text with placeholders, such as `{client}:{nonce}:{counter}`, and the values that fill them.
+//! Text with placeholders, such as `{client}:{nonce}:{counter}`.
 
-use super::{Encoding, HashStep, Nonce, PublicInputs, ServerSeed};
 use crate::text::{Invalid, quoted};
-use std::borrow::Cow;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
@@ -144,75 +142,4 @@ impl FromStr for Template {
         parts.retain(|part| *part != Part::Text(String::new()));
         Ok(Self { written: written.into(), parts })
     }
-}
-
-/// What the placeholders stand for in one shoe.
-pub struct Values<'a> {
-    server: &'a ServerSeed,
-    public: &'a PublicInputs,
-    nonce: Nonce,
-    derived: Vec<(&'a Name, String)>,
-}
-
-impl<'a> Values<'a> {
-    /// Makes the derived values, each from those before it.
-    pub fn new(
-        server: &'a ServerSeed,
-        public: &'a PublicInputs,
-        nonce: Nonce,
-        steps: impl IntoIterator<Item = &'a super::Derived>,
-    ) -> Result<Self, Invalid> {
-        let mut values = Self { server, public, nonce, derived: Vec::new() };
-        for derived in steps {
-            let digest = values.hash(&derived.step)?;
-            values.derived.push((&derived.name, const_hex::encode(digest)));
-        }
-        Ok(values)
-    }
-
-    pub fn hash(&self, step: &HashStep) -> Result<Vec<u8>, Invalid> {
-        let key = step.key.as_ref().map(|key| self.fill(key, 0)).transpose()?;
-        Ok(step.hash.digest(key.as_deref(), &self.fill(&step.text, 0)?))
-    }
-
-    pub fn fill(&self, template: &Template, counter: u64) -> Result<Vec<u8>, Invalid> {
-        let mut bytes = Vec::with_capacity(128);
-        for part in &template.parts {
-            match part {
-                Part::Text(text) => bytes.extend(text.as_bytes()),
-                Part::Value(name, form) => {
-                    let value = self.get(name, counter)?;
-                    let taken = take(&value, *form).or_else(|cause| invalid!("{name}: {cause}"))?;
-                    bytes.extend(&*taken);
-                }
-            }
-        }
-        Ok(bytes)
-    }
-
-    fn get(&self, name: &Name, counter: u64) -> Result<Cow<'_, str>, Invalid> {
-        let derived = || self.derived.iter().find(|(made, _)| *made == name).map(|(_, hex)| hex);
-        Ok(match name {
-            Name::Server => self.server.text().into(),
-            Name::Client => self.public.client()?.text().into(),
-            Name::Nonce => self.nonce.to_string().into(),
-            Name::Counter => counter.to_string().into(),
-            Name::Other(_) => match derived() {
-                Some(hex) => hex.into(),
-                None => self.public.input(name.word())?.into(),
-            },
-        })
-    }
-}
-
-fn take(value: &str, form: Form) -> Result<Cow<'_, [u8]>, Invalid> {
-    let offset_of = |index| value.char_indices().nth(index).map_or(value.len(), |(at, _)| at);
-    Ok(match form {
-        Form::Whole => value.as_bytes().into(),
-        Form::Hex => Encoding::Hex.decode(value)?.into(),
-        Form::First(count) => value.as_bytes()[..offset_of(count)].into(),
-        Form::Last(count) => {
-            value.as_bytes()[offset_of(value.chars().count().saturating_sub(count))..].into()
-        }
-    })
 }

@@ -1,10 +1,13 @@
 //! From one random word to a number below a bound.
 
-use super::ByteOrder;
 use crate::text::{Invalid, quoted};
 use dashu_int::UBig;
 use std::fmt::{self, Display};
 use std::str::FromStr;
+
+keywords! {
+    pub enum ByteOrder { Big = "big", Little = "little" }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Word {

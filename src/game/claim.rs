@@ -1,11 +1,13 @@
 //! What a record says was dealt and played, in the form that its game can replay.
 
 use super::baccarat::{self, BaccaratClaim};
-use super::blackjack::{self, Action, BlackjackClaim, BlackjackRound};
+use super::blackjack::{
+    self, Action, BlackjackClaim, BlackjackRound, Interpretation, Interpretations,
+};
 use super::replay::{Dealt, Feed, Replay, Stop};
 use super::{Played, Rules};
 use crate::core::{End, RecordedCard};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 #[derive(Debug)]
 pub enum RoundClaim<'a> {
@@ -15,26 +17,8 @@ pub enum RoundClaim<'a> {
     Baccarat(BaccaratClaim<'a>),
 }
 
-/// One way to settle what a claim leaves open. The default is the claim as it stands.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Interpretation {
-    /// The boundaries between its hands, in the order in which splits made them.
-    pub splits: &'static [usize],
-    /// Its two-card hand was given up, and did not stand.
-    pub surrenders: bool,
-    /// A bit for each hand that doubled without saying so.
-    pub doubles: u8,
-    /// Insurance or even money that was taken without saying so.
-    pub on_insurance: Option<Action>,
-    /// Its stake is all that was bet, and not the initial bet.
-    pub stake_is_total: bool,
-}
-
 /// A round that waits for a decision, and the decision.
 pub type Moment = (BlackjackRound<RecordedCard>, Action);
-
-/// Nearly every claim has only one.
-pub type Interpretations = SmallVec<[Interpretation; 2]>;
 
 impl RoundClaim<'_> {
     pub fn ways(&self, rules: &Rules) -> Interpretations {

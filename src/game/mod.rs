@@ -15,18 +15,18 @@ mod source;
 pub use baccarat::BaccaratRound;
 pub use bets::{Bet, Category};
 pub use blackjack::{
-    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake, Play, Rules,
-    SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
+    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake,
+    Interpretation, Interpretations, Play, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
 };
-pub use claim::{Interpretation, Interpretations, Moment, RoundClaim};
+pub use claim::{Moment, RoundClaim};
 pub use fraction::{Fraction, fraction, to_f64};
 pub use money::{Amount, Printed, Rounding, decimal};
 pub use paytable::{Multiplier, Odds, Paytable};
-pub use played::{Played, Unseen};
+pub use played::Played;
 pub use replay::{
     Dealt, Drawn, Halt, HandSoFar, Holder, Illegal, Missing, Replay, Stop, Surplus, WhichCard,
 };
-pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat};
+pub use source::{CardSource, Deal, Face, OutOfCards, Run, Seat, Unseen};
 
 keywords! {
     /// Code that differs by game matches on every one, so the compiler lists what a new game needs.

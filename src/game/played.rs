@@ -1,12 +1,8 @@
 //! A replayed round of any game.
 
 use super::blackjack::Turn;
-use super::{BaccaratRound, Bet, BlackjackRound, Category, Hand};
+use super::{BaccaratRound, Bet, BlackjackRound, Category, Hand, Unseen};
 use crate::core::RecordedCard;
-
-/// The answer turns on a card or a suit that nobody has shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Unseen;
 
 #[derive(Debug, Clone, Copy)]
 #[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each replay")]

@@ -71,6 +71,10 @@ pub trait CardSource {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct OutOfCards;
 
+/// The answer turns on a card or a suit that nobody has shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Unseen;
+
 /// The cards of a shoe, of which those before `next` are out.
 #[derive(Debug, Clone, Copy)]
 pub struct Run<'a> {

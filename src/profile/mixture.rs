@@ -1,10 +1,11 @@
 //! Refuses blocks of a scheme that make no sense together, and names the key likeliest at fault.
 
-use super::Key;
+use super::{Cut, Key, Settings};
 use crate::core::{
     Arrange, Counter, Decks, End, Generator, HmacKey, InitialDeck, Name, Reduce, Scheme, Template,
     WordBits,
 };
+use crate::game::{Deal, Game};
 use crate::text::{Invalid, joined};
 
 pub type RefusedMixture = (Key, Invalid);
@@ -12,8 +13,41 @@ pub type RefusedMixture = (Key, Invalid);
 /// A baccarat round may take so many.
 const FEWEST_CARDS: usize = 6;
 
-pub fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
+fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
     Err((key, Invalid(cause.into())))
+}
+
+impl Settings {
+    /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
+    pub fn check(&self) -> Result<(), RefusedMixture> {
+        check(&self.scheme)?;
+        let Scheme { arrange, decks, .. } = self.scheme;
+        if arrange == Arrange::Independent && self.cut != Cut::None {
+            return refuse(Key::Cut, "an endless deck has no cut card");
+        }
+        if self.rules.dealer_from == End::End && !has_last_card(&self.scheme) {
+            return refuse(Key::DealerFrom, "cards that are drawn one at a time have no end");
+        }
+        if self.rules.dealer_from == End::End && self.cut != Cut::None {
+            return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");
+        }
+        if self.hash_chain && self.scheme.commitment.is_some() {
+            return refuse(Key::HashChain, "in a hash chain the commitment is the seed's own hash");
+        }
+        if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
+            return refuse(Key::Cut, "the cut card must lie behind the burn");
+        }
+        match self.game {
+            Game::Baccarat if self.rules.deal == Deal::NoHole => {
+                refuse(Key::Deal, "baccarat is dealt alternate or pairs")
+            }
+            Game::Baccarat if self.cut != Cut::None && decks == Decks::Finite(1) => refuse(
+                Key::Decks,
+                "baccarat with a cut card needs two decks or more, or a round could run past the last card",
+            ),
+            Game::Baccarat | Game::Blackjack => Ok(()),
+        }
+    }
 }
 
 pub fn check(scheme: &Scheme) -> Result<(), RefusedMixture> {

@@ -1,9 +1,8 @@
 //! Everything that decides how one game is dealt, played and paid.
 
-use super::mixture::{self, RefusedMixture, refuse};
 use super::{Burn, Cut, CutBoundary, Key, Scope};
-use crate::core::{Arrange, Card, Decks, End, Nonce, Scheme};
-use crate::game::{Deal, Game, Paytable, Rules, SplitFirst};
+use crate::core::{Card, Decks, End, Nonce, Scheme};
+use crate::game::{Game, Paytable, Rules, SplitFirst};
 use crate::text::Invalid;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -155,37 +154,6 @@ impl Settings {
 
     pub fn setting(&self, key: Key) -> Option<Setting> {
         Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
-    }
-
-    /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
-    pub fn check(&self) -> Result<(), RefusedMixture> {
-        mixture::check(&self.scheme)?;
-        let Scheme { arrange, decks, .. } = self.scheme;
-        if arrange == Arrange::Independent && self.cut != Cut::None {
-            return refuse(Key::Cut, "an endless deck has no cut card");
-        }
-        if self.rules.dealer_from == End::End && !mixture::has_last_card(&self.scheme) {
-            return refuse(Key::DealerFrom, "cards that are drawn one at a time have no end");
-        }
-        if self.rules.dealer_from == End::End && self.cut != Cut::None {
-            return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");
-        }
-        if self.hash_chain && self.scheme.commitment.is_some() {
-            return refuse(Key::HashChain, "in a hash chain the commitment is the seed's own hash");
-        }
-        if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
-            return refuse(Key::Cut, "the cut card must lie behind the burn");
-        }
-        match self.game {
-            Game::Baccarat if self.rules.deal == Deal::NoHole => {
-                refuse(Key::Deal, "baccarat is dealt alternate or pairs")
-            }
-            Game::Baccarat if self.cut != Cut::None && decks == Decks::Finite(1) => refuse(
-                Key::Decks,
-                "baccarat with a cut card needs two decks or more, or a round could run past the last card",
-            ),
-            Game::Baccarat | Game::Blackjack => Ok(()),
-        }
     }
 
     /// How much of a shoe must be made for a round of so many cards. With a cut card, or a dealer

@@ -1,9 +1,12 @@
 //! Punto banco, in which nobody makes a decision.
 
-use super::Winner;
 use crate::core::Card;
 use crate::game::{CardSource, Deal, Face, Seat};
 use std::cmp::Ordering;
+
+keywords! {
+    pub enum Winner { Player = "player", Banker = "banker", Tie = "tie" }
+}
 
 pub fn total_of(cards: &[impl Face]) -> u8 {
     (cards.iter().map(|card| u32::from(card.value())).sum::<u32>() % 10) as u8

@@ -1,12 +1,8 @@
 //! What a record may say of a round besides its cards, and what is true of it.
 
-use super::{BaccaratRound, Side};
+use super::{BaccaratRound, Side, Winner};
 use crate::core::RecordedCard;
 use crate::game::Unseen;
-
-keywords! {
-    pub enum Winner { Player = "player", Banker = "banker", Tie = "tie" }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fact {

@@ -3,8 +3,8 @@
 use super::{Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, Surrender, Turn};
 use crate::core::{Rank, RecordedCard};
 use crate::game::bets::won_if;
-use crate::game::{Bet, Category, Interpretation, Interpretations, Unseen};
-use smallvec::smallvec;
+use crate::game::{Bet, Category, Unseen};
+use smallvec::{SmallVec, smallvec};
 
 /// A forged record may have more hands than any table allows.
 pub const MOST_RECORDED_HANDS: usize = 16;
@@ -35,6 +35,24 @@ pub struct HandClaim<'a> {
     /// `None` if the record does not tell.
     pub surrenders: Option<bool>,
 }
+
+/// One way to settle what a claim leaves open. The default is the claim as it stands.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Interpretation {
+    /// The boundaries between its hands, in the order in which splits made them.
+    pub splits: &'static [usize],
+    /// Its two-card hand was given up, and did not stand.
+    pub surrenders: bool,
+    /// A bit for each hand that doubled without saying so.
+    pub doubles: u8,
+    /// Insurance or even money that was taken without saying so.
+    pub on_insurance: Option<Action>,
+    /// Its stake is all that was bet, and not the initial bet.
+    pub stake_is_total: bool,
+}
+
+/// Nearly every claim has only one.
+pub type Interpretations = SmallVec<[Interpretation; 2]>;
 
 impl BlackjackClaim<'_> {
     /// Hands show neither the order of their resplits, nor a surrender, nor even money.

@@ -2,10 +2,10 @@
 
 use super::seats::Seats;
 use super::{
-    Action, BlackjackClaim, BlackjackRound, Hand, HandClaim, MOST_RECORDED_HANDS, Rules, Turn,
+    Action, BlackjackClaim, BlackjackRound, Hand, HandClaim, Interpretation, MOST_RECORDED_HANDS,
+    Rules, Turn,
 };
 use crate::core::RecordedCard;
-use crate::game::Interpretation;
 use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, Surplus};
 use crate::verdict::Check;
 
