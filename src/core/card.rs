@@ -154,11 +154,7 @@ impl RecordedCard {
 
     /// `10♣`, for people to read.
     pub fn symbol(self) -> String {
-        format!(
-            "{}{}",
-            self.rank,
-            self.suit.map(Suit::symbol).map(String::from).unwrap_or_default()
-        )
+        format!("{}{}", self.rank, String::from_iter(self.suit.map(Suit::symbol)))
     }
 
     /// A rank and then a suit, with nothing around them, as nearly every record has it.
@@ -192,9 +188,8 @@ impl FromStr for RecordedCard {
         // Phones put a variation selector after a suit symbol.
         let is_selector = |c: char| matches!(c, '\u{fe0e}' | '\u{fe0f}');
         let card = text.trim().trim_end_matches(is_selector);
-        let rank = card.strip_suffix(|c| Suit::from_char(c).is_some());
-        let rank =
-            rank.or_else(|| card.strip_prefix(|c| Suit::from_char(c).is_some())).unwrap_or(card);
+        let is_suit = |c| Suit::from_char(c).is_some();
+        let rank = card.strip_suffix(is_suit).or(card.strip_prefix(is_suit)).unwrap_or(card);
         match Rank::from_name(rank.trim_start_matches(is_selector)) {
             Some(rank) => Ok(Self { rank, suit: card.chars().find_map(Suit::from_char) }),
             None => invalid!(

@@ -28,19 +28,15 @@ impl InitialDeck {
             Some(separator) => text.split(separator).collect(),
             None => text.matches(|_| true).collect(),
         };
-        let mut cards = Vec::new();
-        for item in items {
-            let Some(card) = self.card(item.trim(), deck) else {
-                invalid!(
-                    "{}: item {}, {}, is no card; copy the whole order as the casino reveals it",
-                    Self::INPUT,
-                    cards.len() + 1,
-                    quoted(item)
-                );
-            };
-            cards.push(card);
-        }
-        Ok(cards)
+        let card = |(number, item): (usize, &str)| match self.card(item.trim(), deck) {
+            Some(card) => Ok(card),
+            None => invalid!(
+                "{}: item {number}, {}, is no card; copy the whole order as the casino reveals it",
+                Self::INPUT,
+                quoted(item)
+            ),
+        };
+        (1..).zip(items).map(card).collect()
     }
 
     fn card(&self, item: &str, deck: &Deck) -> Option<Card> {

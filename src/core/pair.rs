@@ -156,12 +156,8 @@ pub struct ShoeSeeds<'a> {
 impl<'a> ShoeSeeds<'a> {
     fn new(scheme: &'a Scheme, seeds: &'a SeedPair, nonce: Nonce) -> Result<Self, Invalid> {
         let values = Values::new(&seeds.server, &seeds.public, nonce, &scheme.derive)?;
-        Ok(Self {
-            scheme,
-            server_key: &seeds.key,
-            server_hmac: scheme.hash.keyed(&seeds.key),
-            values,
-        })
+        let server_hmac = scheme.hash.keyed(&seeds.key);
+        Ok(Self { scheme, server_key: &seeds.key, server_hmac, values })
     }
 
     pub fn digest(&self, counter: u64) -> Vec<u8> {
@@ -253,14 +249,13 @@ impl<'a> Values<'a> {
     }
 
     fn get(&self, name: &Name, counter: u64) -> Result<Cow<'_, str>, Invalid> {
-        let derived = || self.derived.iter().find(|(made, _)| *made == name).map(|(_, hex)| hex);
         Ok(match name {
             Name::Server => self.server.text().into(),
             Name::Client => self.public.client()?.text().into(),
             Name::Nonce => self.nonce.to_string().into(),
             Name::Counter => counter.to_string().into(),
-            Name::Other(_) => match derived() {
-                Some(hex) => hex.into(),
+            Name::Other(_) => match self.derived.iter().find(|(made, _)| *made == name) {
+                Some((_, hex)) => hex.into(),
                 None => self.public.input(name.word())?.into(),
             },
         })

@@ -63,10 +63,7 @@ impl Default for Scheme {
             byte_order: ByteOrder::Big,
             skip: 0,
             reduce: Reduce::Scale,
-            deck: Deck::laid_out(
-                Deck::LAYOUTS[0],
-                [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades],
-            ),
+            deck: Deck::laid_out(Deck::LAYOUTS[0], std::array::from_fn(|at| Suit::ALL[at])),
             decks: Decks::Finite(Decks::MOST),
             initial_deck: None,
             arrange: Arrange::Backward,
@@ -88,36 +85,24 @@ impl Scheme {
 
     /// Whether the shuffle takes this value, as it is or through a derived one.
     pub fn deals_from(&self, name: &Name) -> bool {
-        let is_named = |template: &Template| self.leads_to(template, name);
-        if let Some(seed) = &self.seed {
-            return is_named(seed);
+        match (&self.seed, &self.hmac_key) {
+            (Some(seed), _) => self.leads_to([seed], name),
+            (None, HmacKey::ServerSeed) if *name == Name::Server => true,
+            (None, HmacKey::Template(key)) => self.leads_to([key, &self.message], name),
+            (None, _) => self.leads_to([&self.message], name),
         }
-        let is_in_key = match &self.hmac_key {
-            HmacKey::ServerSeed => *name == Name::Server,
-            HmacKey::Template(key) => is_named(key),
-            HmacKey::None => false,
-        };
-        is_in_key || is_named(&self.message)
     }
 
     /// Whether the commitment binds all of this value, and not just some of its characters.
     pub fn binds(&self, name: &Name) -> bool {
         let Some(step) = &self.commitment else { return *name == Name::Server };
-        let mut bound: Vec<&Name> = step.templates().flat_map(Template::whole_names).collect();
-        for derived in self.derive.iter().rev() {
-            if bound.contains(&&derived.name) {
-                bound.extend(derived.step.templates().flat_map(Template::whole_names));
-            }
-        }
-        bound.contains(&name)
+        self.names_behind(step.templates(), Template::whole_names).contains(&name)
     }
 
     /// Whether the commitment takes any of this value.
     pub fn commits_to(&self, name: &Name) -> bool {
-        match &self.commitment {
-            Some(step) => step.templates().any(|template| self.leads_to(template, name)),
-            None => *name == Name::Server,
-        }
+        let Some(step) = &self.commitment else { return *name == Name::Server };
+        self.leads_to(step.templates(), name)
     }
 
     /// With no nonce, a seed pair deals one shoe.
@@ -135,25 +120,34 @@ impl Scheme {
 
     /// The derived values that these templates need, in the order in which they are made.
     pub fn steps_behind<'a>(
-        &self,
+        &'a self,
         templates: impl IntoIterator<Item = &'a Template>,
-    ) -> Vec<&Derived> {
-        let mut needed: Vec<Name> =
-            templates.into_iter().flat_map(Template::names).cloned().collect();
-        let mut steps = Vec::new();
-        for derived in self.derive.iter().rev() {
-            if needed.contains(&derived.name) {
-                needed.extend(derived.step.templates().flat_map(Template::names).cloned());
-                steps.insert(0, derived);
-            }
-        }
-        steps
+    ) -> Vec<&'a Derived> {
+        let needed = self.names_behind(templates, Template::names);
+        self.derive.iter().filter(|derived| needed.contains(&&derived.name)).collect()
     }
 
-    fn leads_to(&self, template: &Template, name: &Name) -> bool {
-        let steps = self.steps_behind([template]);
-        let behind = steps.iter().flat_map(|derived| derived.step.templates());
-        behind.chain([template]).flat_map(Template::names).any(|named| named == name)
+    fn leads_to<'a>(
+        &'a self,
+        templates: impl IntoIterator<Item = &'a Template>,
+        name: &Name,
+    ) -> bool {
+        self.names_behind(templates, Template::names).contains(&name)
+    }
+
+    /// The names in these templates, and in the derived values that those names stand for.
+    fn names_behind<'a, I: Iterator<Item = &'a Name>>(
+        &'a self,
+        templates: impl IntoIterator<Item = &'a Template>,
+        names_in: impl Fn(&'a Template) -> I,
+    ) -> Vec<&'a Name> {
+        let mut names: Vec<&Name> = templates.into_iter().flat_map(&names_in).collect();
+        for derived in self.derive.iter().rev() {
+            if names.contains(&&derived.name) {
+                names.extend(derived.step.templates().flat_map(&names_in));
+            }
+        }
+        names
     }
 }
 

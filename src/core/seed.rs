@@ -97,7 +97,8 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
 
 /// Seeds are kept exactly as typed, since many schemes hash their text.
 macro_rules! seed {
-    ($name:ident) => {
+    ($(#[$meta:meta])* $name:ident) => {
+        $(#[$meta])*
         #[derive(Clone, Default, PartialEq, Eq, Hash)]
         pub struct $name(Arc<str>);
 
@@ -117,11 +118,9 @@ macro_rules! seed {
             type Err = Invalid;
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
-                if text.len() > MAX_SEED_BYTES {
-                    invalid!(
-                        "a seed of {} bytes is over the limit of {MAX_SEED_BYTES}",
-                        text.len()
-                    );
+                let bytes = text.len();
+                if bytes > MAX_SEED_BYTES {
+                    invalid!("a seed of {bytes} bytes is over the limit of {MAX_SEED_BYTES}");
                 }
                 Ok(Self(text.into()))
             }
@@ -129,19 +128,13 @@ macro_rules! seed {
     };
 }
 
-seed!(ServerSeed);
-seed!(ClientSeed);
+seed! { ServerSeed }
+seed! { #[derive(Debug)] ClientSeed }
 
 /// A seed in play is a secret, which no log or panic may show.
 impl fmt::Debug for ServerSeed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("ServerSeed").finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for ClientSeed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("ClientSeed").field(&self.0).finish()
     }
 }
 
@@ -156,11 +149,9 @@ impl ServerSeed {
 
     /// The encoding under which this seed hashes to `commitment`, if there is one.
     pub fn opens(&self, commitment: &Commitment) -> Option<Encoding> {
-        let hash = commitment.hash();
-        Encoding::ALL
-            .iter()
-            .copied()
-            .find(|&encoding| self.commitment(hash, encoding).as_ref() == Ok(commitment))
+        let opens =
+            |encoding| self.commitment(commitment.hash(), encoding).as_ref() == Ok(commitment);
+        Encoding::ALL.iter().copied().find(|&encoding| opens(encoding))
     }
 }
 

@@ -25,10 +25,7 @@ pub fn traced_cards(
 ) -> Vec<Card> {
     let of_shoe = seeds.of_shoe(scheme, nonce);
     let digest = |counter| of_shoe.digest(counter);
-    let start = match &seeds.house_order {
-        Some(order) => order.clone(),
-        None => scheme.fresh_shoe(),
-    };
+    let start = seeds.house_order.clone().unwrap_or_else(|| scheme.fresh_shoe());
     let wanted = if scheme.deal_from == End::End { scheme.size() } else { count };
     let mut shoe = if scheme.arrange == Arrange::RotationSort {
         rotation_sort(start, &of_shoe.seed_text(), scheme.passes)

@@ -103,7 +103,7 @@ impl Reduce {
     pub fn apply(self, word: &Word, bound: usize) -> Option<usize> {
         match word {
             Word::Narrow { value, bits } => {
-                self.narrow(*value, *bits, bound as u64).map(|n| n as usize)
+                Some(self.narrow(*value, *bits, bound as u64)? as usize)
             }
             Word::Wide { value, bits } => self.wide(value, *bits, bound),
         }

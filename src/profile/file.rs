@@ -34,6 +34,10 @@ impl Entry<'_> {
         self.values.join(" ")
     }
 
+    fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T, Invalid>) -> Result<T, Invalid> {
+        parse(&self.value()).map_err(|cause| self.fault(cause))
+    }
+
     fn check_place(&self) -> Result<(), Invalid> {
         let first = self.key.split('.').next().unwrap_or_default();
         let is_top_level_value = first == self.key && !self.values.is_empty();
@@ -83,30 +87,21 @@ impl Profile {
             entry.check_place().map_err(|cause| entry.fault(cause))?;
         }
         let top = |key: &str| entries.iter().find(|entry| entry.key == key);
-        let base = top("extends")
-            .map(|entry| Self::built_in(&entry.value()).map_err(|cause| entry.fault(cause)))
-            .transpose()?;
-        let first_game = top("game")
-            .map(|entry| entry.value().parse::<Game>().map_err(|cause| entry.fault(cause)))
-            .transpose()?;
+        let base = top("extends").map(|entry| entry.read(Self::built_in)).transpose()?;
+        let first_game = top("game").map(|entry| entry.read(str::parse::<Game>)).transpose()?;
         let inherited =
             base.as_deref().map_or(Vec::new(), |base| base.inherited_settings(first_game));
-        let has_section = |game: Game| {
-            entries.iter().any(|entry| entry.key.split('.').next() == Some(game.word()))
-        };
+        let has_section = |game: Game| entries.iter().any(|entry| covers(game.word(), &entry.key));
         let is_named = |game: Game| {
             has_section(game)
                 || first_game == Some(game)
                 || inherited.iter().any(|settings| settings.game == game)
         };
         let names_no_game = !Game::ALL.iter().copied().any(is_named);
-        let mut games = Vec::new();
-        for &game in Game::ALL.iter().filter(|&&game| is_named(game) || names_no_game) {
-            games.push(read_game(game, &inherited, &entries)?);
-        }
-        if let Some(first) = first_game {
-            games.sort_by_key(|settings| settings.game != first);
-        }
+        let games = Game::ALL.iter().filter(|&&game| is_named(game) || names_no_game);
+        let games = games.map(|&game| read_game(game, &inherited, &entries));
+        let mut games = games.collect::<Result<Vec<_>, _>>()?;
+        games.sort_by_key(|settings| Some(settings.game) != first_game);
         let text_of = |key: &str| top(key).map(Entry::value);
         Ok(Self {
             name: text_of("name").unwrap_or(name.into()),
@@ -156,7 +151,7 @@ fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settin
         if !settings.applies(key) && !entry.key.starts_with("scheme.") {
             return Err(entry.fault(format!("this is no setting of {game}")));
         }
-        settings.set(key, &entry.value(), Origin::Stated).map_err(|cause| entry.fault(cause))?;
+        entry.read(|value| settings.set(key, value, Origin::Stated))?;
     }
     let entry_for =
         |name: &str| own.iter().rfind(|(key, _)| covers(name, key)).map(|(_, entry)| *entry);
@@ -190,10 +185,8 @@ fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settin
         !settings.pays.offers(bet) && settings.pays.prices.keys().any(|price| price.0 == bet)
     };
     if let Some(bet) = Bet::ALL.iter().find(half_priced) {
-        return Err(fault(
-            &format!("pays.{bet}"),
-            Invalid(format!("{bet} needs a price for each of: {}", joined(bet.categories(), ", "))),
-        ));
+        let cause = format!("{bet} needs a price for each of: {}", joined(bet.categories(), ", "));
+        return Err(fault(&format!("pays.{bet}"), Invalid(cause)));
     }
     if settings.origin(Key::Decks) == Origin::Assumed && entry_for("decks").is_none() {
         assume_decks_that_deal(&mut settings);

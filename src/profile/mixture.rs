@@ -17,31 +17,31 @@ fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
     Err((key, Invalid(cause.into())))
 }
 
+fn refuse_if(is_wrong: bool, key: Key, cause: &str) -> Result<(), RefusedMixture> {
+    if is_wrong { refuse(key, cause) } else { Ok(()) }
+}
+
 impl Settings {
     /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
     pub fn check(&self) -> Result<(), RefusedMixture> {
         check(&self.scheme)?;
         let Scheme { arrange, decks, .. } = self.scheme;
-        if arrange == Arrange::Independent && self.cut != Cut::None {
-            return refuse(Key::Cut, "an endless deck has no cut card");
-        }
-        if self.rules.dealer_from == End::End && !has_last_card(&self.scheme) {
-            return refuse(Key::DealerFrom, "cards that are drawn one at a time have no end");
-        }
-        if self.rules.dealer_from == End::End && self.cut != Cut::None {
+        let (is_endless, has_cut) = (arrange == Arrange::Independent, self.cut != Cut::None);
+        refuse_if(is_endless && has_cut, Key::Cut, "an endless deck has no cut card")?;
+        check_end(Key::DealerFrom, self.rules.dealer_from, &self.scheme)?;
+        if self.rules.dealer_from == End::End && has_cut {
             return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");
         }
         if self.hash_chain && self.scheme.commitment.is_some() {
             return refuse(Key::HashChain, "in a hash chain the commitment is the seed's own hash");
         }
-        if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
-            return refuse(Key::Cut, "the cut card must lie behind the burn");
-        }
+        let burns_cut_card = self.cut_place().is_some_and(|cut| self.burn.longest() >= cut);
+        refuse_if(burns_cut_card, Key::Cut, "the cut card must lie behind the burn")?;
         match self.game {
             Game::Baccarat if self.rules.deal == Deal::NoHole => {
                 refuse(Key::Deal, "baccarat is dealt alternate or pairs")
             }
-            Game::Baccarat if self.cut != Cut::None && decks == Decks::Finite(1) => refuse(
+            Game::Baccarat if has_cut && decks == Decks::Finite(1) => refuse(
                 Key::Decks,
                 "baccarat with a cut card needs two decks or more, or a round could run past the last card",
             ),
@@ -71,28 +71,24 @@ pub fn has_last_card(scheme: &Scheme) -> bool {
 
 fn check_shoe(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let is_endless = scheme.arrange == Arrange::Independent;
-    if is_endless && scheme.decks != Decks::Infinite {
-        return refuse(Key::Decks, "independent draws have no deck count; leave decks out");
-    }
-    if !is_endless && scheme.decks == Decks::Infinite {
-        return refuse(Key::Decks, "a shuffled shoe has 1 to 8 decks");
-    }
-    if scheme.deal_from == End::End && !has_last_card(scheme) {
-        return refuse(Key::DealFrom, "cards that are drawn one at a time have no end");
-    }
-    if scheme.passes != 1 && scheme.arrange != Arrange::RotationSort {
-        return refuse(Key::Passes, "only a rotation sort has passes");
-    }
+    let has_count = scheme.decks != Decks::Infinite;
+    refuse_if(!is_endless && !has_count, Key::Decks, "a shuffled shoe has 1 to 8 decks")?;
+    let counts_endless = is_endless && has_count;
+    refuse_if(counts_endless, Key::Decks, "independent draws have no deck count; leave decks out")?;
+    check_end(Key::DealFrom, scheme.deal_from, scheme)?;
+    let has_idle_passes = scheme.passes != 1 && scheme.arrange != Arrange::RotationSort;
+    refuse_if(has_idle_passes, Key::Passes, "only a rotation sort has passes")?;
     if scheme.initial_deck.is_none() {
         return Ok(());
     }
-    if is_endless {
-        return refuse(Key::InitialDeck, "independent draws have no shoe to commit to");
-    }
-    if scheme.inputs.iter().all(|input| input.name.word() != InitialDeck::INPUT) {
-        return refuse(Key::InitialDeck, "the order is an input; add \"initial_deck\" to inputs");
-    }
-    Ok(())
+    refuse_if(is_endless, Key::InitialDeck, "independent draws have no shoe to commit to")?;
+    let is_input = scheme.inputs.iter().any(|input| input.name.word() == InitialDeck::INPUT);
+    refuse_if(!is_input, Key::InitialDeck, "the order is an input; add \"initial_deck\" to inputs")
+}
+
+fn check_end(key: Key, from: End, scheme: &Scheme) -> Result<(), RefusedMixture> {
+    let lacks_end = from == End::End && !has_last_card(scheme);
+    refuse_if(lacks_end, key, "cards that are drawn one at a time have no end")
 }
 
 fn check_names(scheme: &Scheme) -> Result<(), RefusedMixture> {
@@ -135,25 +131,17 @@ fn all_known<'a>(
 }
 
 fn check_twister(scheme: &Scheme) -> Result<(), RefusedMixture> {
-    if scheme.seed.is_none() {
-        return refuse(Key::Generator, "mt19937 needs a seed, such as seed = \"{mix:last8}\"");
-    }
-    if matches!(scheme.arrange, Arrange::Sort | Arrange::RotationSort) {
-        return refuse(Key::Arrange, "a sort takes its keys from hashes, not from mt19937");
-    }
-    if scheme.word_bits != WordBits::Fixed(32) {
-        return refuse(Key::WordBits, "the words of mt19937 have 32 bits");
-    }
-    if scheme.skip > 0 {
-        return refuse(Key::Skip, "only a stream of digests can skip words");
-    }
-    Ok(())
+    let lacks_seed = scheme.seed.is_none();
+    refuse_if(lacks_seed, Key::Generator, "mt19937 needs a seed, such as seed = \"{mix:last8}\"")?;
+    let is_sort = matches!(scheme.arrange, Arrange::Sort | Arrange::RotationSort);
+    refuse_if(is_sort, Key::Arrange, "a sort takes its keys from hashes, not from mt19937")?;
+    let has_32_bits = scheme.word_bits == WordBits::Fixed(32);
+    refuse_if(!has_32_bits, Key::WordBits, "the words of mt19937 have 32 bits")?;
+    refuse_if(scheme.skip > 0, Key::Skip, "only a stream of digests can skip words")
 }
 
 fn check_counter(scheme: &Scheme) -> Result<(), RefusedMixture> {
-    if scheme.seed.is_some() {
-        return refuse(Key::Seed, "only mt19937 and a rotation sort take a seed");
-    }
+    refuse_if(scheme.seed.is_some(), Key::Seed, "only mt19937 and a rotation sort take a seed")?;
     let has_counter = scheme.deals_from(&Name::Counter);
     let has_digest_each = matches!(scheme.counter, Counter::Position | Counter::Draw);
     match (scheme.counter, scheme.arrange) {
@@ -183,10 +171,8 @@ fn check_one_digest(scheme: &Scheme) -> Result<(), RefusedMixture> {
     };
     let words = scheme.hash.bits() / scheme.word_bits.for_bound(52).next_multiple_of(8);
     if words < needed + usize::from(scheme.skip) {
-        return refuse(
-            Key::Counter,
-            format!("one digest has {words} words, too few for this shoe"),
-        );
+        let cause = format!("one digest has {words} words, too few for this shoe");
+        return refuse(Key::Counter, cause);
     }
     Ok(())
 }
@@ -194,14 +180,14 @@ fn check_one_digest(scheme: &Scheme) -> Result<(), RefusedMixture> {
 fn check_words(scheme: &Scheme) -> Result<(), RefusedMixture> {
     let bound = if scheme.arrange == Arrange::Independent { 52 } else { scheme.size() };
     let bits = scheme.word_bits.for_bound(bound);
-    if bits > scheme.hash.bits() {
-        return refuse(Key::WordBits, "a word can be no longer than a digest");
-    }
+    refuse_if(bits > scheme.hash.bits(), Key::WordBits, "a word can be no longer than a digest")?;
     if scheme.arrange == Arrange::Sort {
-        return match scheme.word_bits {
-            WordBits::Fit => refuse(Key::WordBits, "a sort key has no bound to fit; give its bits"),
-            WordBits::Fixed(_) => Ok(()),
-        };
+        let fits_bound = scheme.word_bits == WordBits::Fit;
+        return refuse_if(
+            fits_bound,
+            Key::WordBits,
+            "a sort key has no bound to fit; give its bits",
+        );
     }
     let has_one_try = bits == scheme.hash.bits() && scheme.counter != Counter::Stream;
     match scheme.reduce {
@@ -220,15 +206,14 @@ fn check_words(scheme: &Scheme) -> Result<(), RefusedMixture> {
 }
 
 fn check_secret(scheme: &Scheme) -> Result<(), RefusedMixture> {
-    if !scheme.commits_to(&Name::Server) {
-        return refuse(Key::Commitment, "the commitment must name {server}");
-    }
-    if scheme.commits_to(&Name::Nonce) {
-        return refuse(Key::Commitment, "one commitment serves every nonce, so it cannot name one");
-    }
-    if !scheme.deals_from(&Name::Server) && scheme.initial_deck.is_none() {
-        let key = if scheme.seed.is_some() { Key::Seed } else { Key::HmacKey };
-        return refuse(key, "nothing secret would go into the shuffle; name {server}");
-    }
-    Ok(())
+    let [has_seed, has_nonce] = [Name::Server, Name::Nonce].map(|name| scheme.commits_to(&name));
+    refuse_if(!has_seed, Key::Commitment, "the commitment must name {server}")?;
+    refuse_if(
+        has_nonce,
+        Key::Commitment,
+        "one commitment serves every nonce, so it cannot name one",
+    )?;
+    let is_public = !scheme.deals_from(&Name::Server) && scheme.initial_deck.is_none();
+    let key = if scheme.seed.is_some() { Key::Seed } else { Key::HmacKey };
+    refuse_if(is_public, key, "nothing secret would go into the shuffle; name {server}")
 }

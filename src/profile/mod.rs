@@ -128,13 +128,12 @@ impl Profile {
 
     /// The settings for `game`, or for the profile's first game.
     pub fn settings(&self, game: Option<Game>) -> Result<&Settings, Invalid> {
-        self.games.iter().find(|settings| game.is_none_or(|game| settings.game == game)).ok_or_else(
-            || {
-                let (name, only) = (quoted(&self.name), self.games[0].game);
-                Invalid(format!(
-                    "the profile {name} deals only {only}; choose another profile for this game"
-                ))
-            },
-        )
+        let found = self.games.iter().find(|it| game.is_none_or(|game| it.game == game));
+        found.ok_or_else(|| {
+            let (name, only) = (quoted(&self.name), self.games[0].game);
+            Invalid(format!(
+                "the profile {name} deals only {only}; choose another profile for this game"
+            ))
+        })
     }
 }

@@ -29,7 +29,8 @@ fn own_name(word: &str) -> Result<Name, Invalid> {
     }
 }
 
-fn at_most<T>(items: Vec<T>) -> Result<Vec<T>, Invalid> {
+fn at_most<T>(items: impl Iterator<Item = Result<T, Invalid>>) -> Result<Vec<T>, Invalid> {
+    let items = items.collect::<Result<Vec<T>, _>>()?;
     if items.len() > MOST_ITEMS {
         invalid!("this list is over the limit of {MOST_ITEMS} items");
     }
@@ -38,15 +39,13 @@ fn at_most<T>(items: Vec<T>) -> Result<Vec<T>, Invalid> {
 
 /// Names with spaces between them, each perhaps with `=PRESET`.
 pub fn inputs(text: &str) -> Result<Vec<SchemeInput>, Invalid> {
-    let mut inputs = Vec::new();
-    for word in text.split_whitespace().filter(|&word| word != NONE) {
-        let (name, preset) = match word.split_once('=') {
-            Some((name, preset)) => (name, Some(preset.into())),
-            None => (word, None),
-        };
-        inputs.push(SchemeInput { name: own_name(name)?, preset });
-    }
-    at_most(inputs)
+    let input = |word: &str| match word.split_once('=') {
+        Some((name, preset)) => {
+            Ok(SchemeInput { name: own_name(name)?, preset: Some(preset.into()) })
+        }
+        None => Ok(SchemeInput { name: own_name(word)?, preset: None }),
+    };
+    at_most(text.split_whitespace().filter(|&word| word != NONE).map(input))
 }
 
 pub fn spell_inputs(inputs: &[SchemeInput]) -> String {
@@ -81,13 +80,11 @@ fn spell_step(step: &HashStep) -> String {
 
 pub fn derive(text: &str) -> Result<Vec<Derived>, Invalid> {
     const EXAMPLE: &str = r#"[{ name = "mix", hash = "sha256", text = "{server}{client}" }]"#;
-    let mut steps = Vec::new();
-    for written in from_toml::<Vec<WrittenStep>>(text, EXAMPLE)? {
+    at_most(from_toml::<Vec<WrittenStep>>(text, EXAMPLE)?.iter().map(|written| {
         let Some(name) = &written.name else { invalid!("each step needs a name, as in {EXAMPLE}") };
         let step = written.step().or_else(|cause| invalid!("step {}: {cause}", quoted(name)))?;
-        steps.push(Derived { name: own_name(name)?, step });
-    }
-    at_most(steps)
+        Ok(Derived { name: own_name(name)?, step })
+    }))
 }
 
 pub fn spell_derive(steps: &[Derived]) -> String {

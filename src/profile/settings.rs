@@ -171,11 +171,8 @@ impl Settings {
 
     /// How many cards lie before the cut card, burn included.
     pub fn cut_place(&self) -> Option<usize> {
-        if let Cut::Percent(share) = self.cut {
-            Some(self.scheme.size() * usize::from(share) / 100)
-        } else {
-            None
-        }
+        let Cut::Percent(share) = self.cut else { return None };
+        Some(self.scheme.size() * usize::from(share) / 100)
     }
 
     /// The number of cards out at which the shoe ends, for a table that has both readings open or

@@ -12,6 +12,7 @@ pub use resolve::{Choice, Conflict, Declared, SettingChange, SettingOverrides};
 use crate::core::Card;
 use crate::game::{Fraction, Multiplier, Rounding, Run, fraction};
 use crate::profile::{Key, Origin, Profile, Scope, Settings};
+use crate::text::counted;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -66,11 +67,8 @@ impl Table {
 
     /// Such as `liqd blackjack, 8 decks`.
     pub fn title(&self) -> String {
-        let decks = self
-            .scheme
-            .decks
-            .count()
-            .map_or("an endless deck".into(), |count| crate::text::counted(count, "deck"));
+        let decks = self.scheme.decks.count();
+        let decks = decks.map_or("an endless deck".into(), |count| counted(count, "deck"));
         format!("{} {}, {decks}", self.profile.name, self.game)
     }
 }

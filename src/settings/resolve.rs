@@ -148,12 +148,8 @@ impl SettingOverrides {
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
         let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {
-            conflicts.push(Conflict {
-                about,
-                declared: declared.into(),
-                in_force: in_force.into(),
-                origin,
-            });
+            let (declared, in_force) = (declared.into(), in_force.into());
+            conflicts.push(Conflict { about, declared, in_force, origin });
         };
         let (profile, profile_origin) = match (&self.profile, &declared.profile) {
             (Some(given), _) => (given.clone(), Origin::Given),
@@ -161,8 +157,8 @@ impl SettingOverrides {
             (None, None) => (Profile::built_in(profile::DEFAULT)?, Origin::Assumed),
         };
         // A record cannot name a file, so its label contradicts only another built-in profile.
-        if let Some(name) =
-            declared.profile.as_ref().filter(|name| !name.eq_ignore_ascii_case(&profile.name))
+        if let Some(name) = &declared.profile
+            && !name.eq_ignore_ascii_case(&profile.name)
             && profile.path.is_none()
             && Profile::built_in(name).is_ok()
         {

@@ -126,19 +126,14 @@ fn decode(settings: &Settings, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
     if settings.scheme.commitment.is_none() {
         seed.bytes(settings.scheme.committed)?;
     }
-    let due = usize::from(settings.seed_bytes);
-    match settings.scheme.key {
-        _ if key.is_empty() => invalid!("it is empty; copy the revealed seed, or leave it out"),
-        _ if due == 0 || key.len() == due => Ok(key),
-        Encoding::Hex => {
-            invalid!(
-                "it has {} hex digits where {} are due; copy the whole revealed seed",
-                2 * key.len(),
-                2 * due
-            )
-        }
-        Encoding::Text => {
-            invalid!("it has {} bytes where {due} are due; copy the whole revealed seed", key.len())
-        }
+    let (unit, per_byte) = match settings.scheme.key {
+        Encoding::Hex => ("hex digits", 2),
+        Encoding::Text => ("bytes", 1),
+    };
+    let (found, due) = (per_byte * key.len(), per_byte * usize::from(settings.seed_bytes));
+    match found {
+        0 => invalid!("it is empty; copy the revealed seed, or leave it out"),
+        _ if due == 0 || found == due => Ok(key),
+        _ => invalid!("it has {found} {unit} where {due} are due; copy the whole revealed seed"),
     }
 }

@@ -6,31 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 
 const MOST: usize = 200;
 
-/// Characters that pass for each other, Cyrillic and Greek ones included.
-const GROUPS: [&str; 22] = [
-    "0OoОоΟο",
-    "1lI|iі",
-    "2Z",
-    "5S",
-    "8BВ",
-    "6G",
-    "9g",
-    "-_–—",
-    "aа",
-    "cс",
-    "eе",
-    "pр",
-    "xх",
-    "yу",
-    "AА",
-    "CС",
-    "EЕ",
-    "HН",
-    "KК",
-    "MМ",
-    "'’",
-    " \u{a0}",
-];
+/// Groups of characters that look alike, Cyrillic and Greek ones included, with commas between.
+const GROUPS: &str =
+    "0OoОоΟο,1lI|iі,2Z,5S,8BВ,6G,9g,-_–—,aа,cс,eе,pр,xх,yу,AА,CС,EЕ,HН,KК,MМ,'’, \u{a0}";
 
 /// The text without what copying or a phone's keyboard may have added to it.
 pub fn cleanings(text: &str) -> Vec<String> {
@@ -72,18 +50,12 @@ pub fn respellings(text: &str) -> Vec<String> {
 /// Those, and the text with one character, or every copy of it, swapped for one that looks like it.
 pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
     let swaps = text.char_indices().flat_map(move |(at, found)| {
-        let others = GROUPS
-            .iter()
-            .filter(move |group| group.contains(found))
-            .flat_map(|group| group.chars());
-        others.filter(move |&other| other != found).flat_map(move |other| {
+        let group = GROUPS.split(',').find(|group| group.contains(found)).unwrap_or_default();
+        group.chars().filter(move |&other| other != found).flat_map(move |other| {
             let is_first_of_many = text.find(found) == Some(at) && text.rfind(found) != Some(at);
             let all = is_first_of_many.then(|| text.replace(found, &other.to_string()));
-            all.into_iter().chain([format!(
-                "{}{other}{}",
-                &text[..at],
-                &text[at + found.len_utf8()..]
-            )])
+            let one = format!("{}{other}{}", &text[..at], &text[at + found.len_utf8()..]);
+            all.into_iter().chain([one])
         })
     });
     respellings(text).into_iter().chain(swaps).take(MOST)
