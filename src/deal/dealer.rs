@@ -42,11 +42,8 @@ impl Dealer<'_> {
         while rounds.is_empty() || run.next < end {
             let position = self.table.cut_place().map(|_| run.next as u64);
             let round = self.play(&mut run).or_else(|cause| invalid!("nonce {nonce}: {cause}"))?;
-            rounds.push(Round {
-                nonce: self.table.scheme.has_nonce().then_some(nonce),
-                position,
-                ..round
-            });
+            let nonce = self.table.scheme.has_nonce().then_some(nonce);
+            rounds.push(Round { nonce, position, ..round });
         }
         Ok(rounds)
     }
@@ -80,20 +77,15 @@ impl Dealer<'_> {
                 }
                 Decisions::Listed(_) => listed.next_if(|&action| legal.contains(action)),
             };
-            let Some(action) =
-                action.or((round.turn == Turn::Insurance).then_some(Action::NoInsurance))
-            else {
-                let (hand, up, legal) = (
-                    joined(round.hand().cards(), " "),
-                    round.dealer.first(),
-                    joined(legal.iter(), ", "),
-                );
+            let declined = (round.turn == Turn::Insurance).then_some(Action::NoInsurance);
+            let Some(action) = action.or(declined) else {
+                let (hand, up) = (joined(round.hand().cards(), " "), round.dealer.first());
                 let fault = listed
                     .next()
                     .map_or(format!("the list in {} ends too soon", Control::Actions), |action| {
                         format!("{action} is not allowed")
                     });
-                invalid!("{fault}: {hand} against {up} may {legal}");
+                invalid!("{fault}: {hand} against {up} may {}", joined(legal.iter(), ", "));
             };
             if round.carries_out(action) {
                 taken.push(action);

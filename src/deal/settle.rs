@@ -21,16 +21,18 @@ fn seen(cards: &[Card]) -> Option<Vec<RecordedCard>> {
     Some(cards.iter().copied().map(RecordedCard::from).collect())
 }
 
-/// `category` is `None` until the round is over.
-fn wager(
+/// `category` says how a bet ended, or `None` until the round is over.
+fn wagers(
     table: &Table,
-    bet: Bet,
-    stake: &Fraction,
-    category: Option<Category>,
-) -> (BetName, Wager) {
-    let pay = |category| Amount::of(table.pays.pay(stake, &table.pays.bet(bet, category)));
-    let (stake, payout) = (Some(Amount::of(stake.clone())), category.map(pay));
-    (BetName::Known(bet), Wager { stake, payout, ..Wager::default() })
+    staked: &[(Bet, Fraction)],
+    category: impl Fn(Bet) -> Option<Category>,
+) -> Result<Option<Bets>, Invalid> {
+    let wager = |&(bet, ref stake): &(Bet, Fraction)| {
+        let pay = |category| Amount::of(table.pays.pay(stake, &table.pays.bet(bet, category)));
+        let (stake, payout) = (Some(Amount::of(stake.clone())), category(bet).map(pay));
+        (BetName::Known(bet), Wager { stake, payout, ..Wager::default() })
+    };
+    Bets::new(staked.iter().map(wager).collect())
 }
 
 fn with_total(record: Round) -> Round {
@@ -51,12 +53,9 @@ impl Stakes {
     }
 
     pub fn settle_baccarat(&self, table: &Table, round: &BaccaratRound) -> Result<Round, Invalid> {
-        let mut bets = Vec::new();
-        for (bet, stake) in &self.bets {
-            bets.push(wager(table, *bet, stake, Some(bet.at_baccarat(round))));
-        }
+        let bets = wagers(table, &self.bets, |bet| Some(bet.at_baccarat(round)))?;
         let (player, banker) = (seen(round.player.cards()), seen(round.banker.cards()));
-        Ok(with_total(Round { player, banker, bets: Bets::new(bets)?, ..Round::default() }))
+        Ok(with_total(Round { player, banker, bets, ..Round::default() }))
     }
 
     /// A round that is not over shows only the dealer's up-card, and no payout.
@@ -72,15 +71,11 @@ impl Stakes {
             let staked = &stake * Fraction::from(1 + u8::from(hand.doubled));
             Amount::of(pays.pay(&staked, &pays.hand(round.outcome(hand, &table.rules))))
         };
-        let mut hands = Vec::new();
-        for hand in round.hands() {
-            hands.push(HandRecord {
-                cards: seen(hand.cards()),
-                doubled: Some(hand.doubled),
-                payout: is_over.then(|| pay(hand)),
-                ..HandRecord::default()
-            });
-        }
+        let record = |hand: &Hand| {
+            let (cards, payout) = (seen(hand.cards()), is_over.then(|| pay(hand)));
+            HandRecord { cards, doubled: Some(hand.doubled), payout, ..HandRecord::default() }
+        };
+        let mut hands: Vec<HandRecord> = round.hands().iter().map(record).collect();
         if table.split_listed_first == SplitFirst::Second {
             hands.reverse();
         }
@@ -89,17 +84,13 @@ impl Stakes {
         if round.insured && (!pays.half(&stake).is_zero() || stake.is_zero()) {
             staked.push((Bet::Insurance, pays.half(&stake)));
         }
-        let mut bets = Vec::new();
-        for (bet, stake) in &staked {
-            bets.push(wager(table, *bet, stake, is_over.then(|| bet.at_blackjack(round))));
-        }
         let dealer = round.dealer.cards();
         Ok(with_total(Round {
             actions: Some(actions),
             stake: Some(Amount::of(stake)),
             hands: Some(hands),
             dealer: seen(if is_over { dealer } else { &dealer[..1] }),
-            bets: Bets::new(bets)?,
+            bets: wagers(table, &staked, |bet| is_over.then(|| bet.at_blackjack(round)))?,
             ..Round::default()
         }))
     }

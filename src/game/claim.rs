@@ -91,12 +91,9 @@ impl RoundClaim<'_> {
         })
     }
 
+    /// Cards in draw order may be any number of rounds, unless they were paid.
     fn is_one_round(&self) -> bool {
-        match self {
-            Self::Run => false,
-            Self::Blackjack(_) => true,
-            Self::Baccarat(claim) => claim.is_one_round(),
-        }
+        self.shows_play() || matches!(self, Self::Baccarat(claim) if claim.is_paid)
     }
 
     /// Whether it gives hands or decisions, which the rules can then be held against.

@@ -1,7 +1,9 @@
 //! Exact fractions, in machine words until they overflow.
 
+use Representation::{Big, Words};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
@@ -27,31 +29,29 @@ pub fn fraction(numerator: impl Into<Fraction>, denominator: impl Into<Fraction>
 }
 
 impl Fraction {
-    pub const ZERO: Self = Self(Representation::Words(0, NonZeroU64::MIN));
-    pub const ONE: Self = Self(Representation::Words(1, NonZeroU64::MIN));
+    pub const ZERO: Self = Self(Words(0, NonZeroU64::MIN));
+    pub const ONE: Self = Self(Words(1, NonZeroU64::MIN));
 
     /// `None` unless both parts fit, and the denominator is above zero.
     #[inline]
     pub fn from_words((above, below): Wide) -> Option<Self> {
         let below = NonZeroU64::new(below.try_into().ok()?)?;
-        Some(Self(Representation::Words(above.try_into().ok()?, below)))
+        Some(Self(Words(above.try_into().ok()?, below)))
     }
 
     /// A numerator and a denominator, which may have a common factor.
     #[inline]
     pub fn words(&self) -> Option<Wide> {
         match self.0 {
-            Representation::Words(above, below) => Some((above.into(), below.get().into())),
-            Representation::Big(_) => None,
+            Words(above, below) => Some((above.into(), below.get().into())),
+            Big(_) => None,
         }
     }
 
     pub fn in_lowest_terms(&self) -> RBig {
         match &self.0 {
-            Representation::Words(above, below) => {
-                RBig::from_parts((*above).into(), below.get().into())
-            }
-            Representation::Big(big) => (**big).clone(),
+            Words(above, below) => RBig::from_parts((*above).into(), below.get().into()),
+            Big(big) => (**big).clone(),
         }
     }
 
@@ -72,7 +72,7 @@ impl Fraction {
     }
 
     pub fn is_zero(&self) -> bool {
-        matches!(self.0, Representation::Words(0, _))
+        matches!(self.0, Words(0, _))
     }
 
     pub fn abs(self) -> Self {
@@ -110,7 +110,7 @@ impl Fraction {
 pub fn to_f64(value: &Fraction) -> f64 {
     match value.0 {
         // A double holds both parts exactly, so the quotient is rounded only once.
-        Representation::Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
+        Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
             above as f64 / below.get() as f64
         }
         _ => value.in_lowest_terms().to_f64().value(),
@@ -151,7 +151,7 @@ fn quotient((a, b): Wide, (c, d): Wide) -> Option<Wide> {
 /// An operator, for fractions that are owned or borrowed on either side.
 macro_rules! operator {
     ($name:ident, $method:ident, $in_words:ident) => {
-        impl<T: std::borrow::Borrow<Fraction>> $name<T> for &Fraction {
+        impl<T: Borrow<Fraction>> $name<T> for &Fraction {
             type Output = Fraction;
 
             #[inline]
@@ -160,7 +160,7 @@ macro_rules! operator {
             }
         }
 
-        impl<T: std::borrow::Borrow<Fraction>> $name<T> for Fraction {
+        impl<T: Borrow<Fraction>> $name<T> for Fraction {
             type Output = Fraction;
 
             #[inline]
@@ -176,13 +176,13 @@ operator!(Sub, sub, difference);
 operator!(Mul, mul, product);
 operator!(Div, div, quotient);
 
-impl<T: std::borrow::Borrow<Self>> AddAssign<T> for Fraction {
+impl<T: Borrow<Self>> AddAssign<T> for Fraction {
     fn add_assign(&mut self, other: T) {
         *self = &*self + other;
     }
 }
 
-impl<T: std::borrow::Borrow<Self>> SubAssign<T> for Fraction {
+impl<T: Borrow<Self>> SubAssign<T> for Fraction {
     fn sub_assign(&mut self, other: T) {
         *self = &*self - other;
     }
@@ -207,7 +207,7 @@ impl Neg for &Fraction {
 impl From<RBig> for Fraction {
     fn from(big: RBig) -> Self {
         let parts = big.numerator().try_into().ok().zip(big.denominator().try_into().ok());
-        parts.and_then(Self::from_words).unwrap_or_else(|| Self(Representation::Big(Box::new(big))))
+        parts.and_then(Self::from_words).unwrap_or_else(|| Self(Big(Box::new(big))))
     }
 }
 
@@ -215,8 +215,8 @@ macro_rules! from_whole {
     ($($whole:ty),+) => { $(impl From<$whole> for Fraction {
         #[inline]
         fn from(whole: $whole) -> Self {
-            let word = i64::try_from(whole.clone()).map(|word| Representation::Words(word, NonZeroU64::MIN));
-            Self(word.unwrap_or_else(|_| Representation::Big(Box::new(whole.into()))))
+            let word = i64::try_from(whole.clone()).map(|word| Words(word, NonZeroU64::MIN));
+            Self(word.unwrap_or_else(|_| Big(Box::new(whole.into()))))
         }
     })+ };
 }

@@ -13,11 +13,8 @@ pub struct Multiplier(pub Fraction);
 
 impl Display for Multiplier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if Amount::of(self.0.clone()).is_number {
-            f.pad(&self.0.to_string())
-        } else {
-            f.pad(&decimal(&self.0))
-        }
+        let has_exact_decimal = !Amount::of(self.0.clone()).is_number;
+        f.pad(&if has_exact_decimal { decimal(&self.0) } else { self.0.to_string() })
     }
 }
 

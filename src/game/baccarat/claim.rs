@@ -18,11 +18,6 @@ impl BaccaratClaim<'_> {
     pub fn is_seated(&self) -> bool {
         !self.player.is_empty()
     }
-
-    /// A run of cards may be of any length, unless it was paid.
-    pub fn is_one_round(&self) -> bool {
-        self.is_seated() || self.is_paid
-    }
 }
 
 struct Sides<'a, 'b> {

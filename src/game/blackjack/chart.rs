@@ -194,11 +194,8 @@ fn basic_hard(total: u8, up: u8, rules: &Rules) -> Cell {
 fn basic_soft(total: u8, up: u8, rules: &Rules) -> Cell {
     let double = matches!((total, up), (13..=14, 5..=6) | (15..=16, 4..=6) | (17..=18, 3..=6))
         || (rules.dealer_hits_soft_17 && matches!((total, up), (18, 2) | (19, 6)));
-    Cell {
-        double,
-        otherwise: hit_unless(matches!((total, up), (19.., _) | (18, ..=8))),
-        ..Cell::default()
-    }
+    let stand = matches!((total, up), (19.., _) | (18, ..=8));
+    Cell { double, otherwise: hit_unless(stand), ..Cell::default() }
 }
 
 fn basic_pair(value: u8, up: u8, rules: &Rules) -> Cell {
@@ -215,9 +212,6 @@ fn basic_pair(value: u8, up: u8, rules: &Rules) -> Cell {
         (1 | 8, _) | (2 | 3, 4..=7) | (6, 3..=6) | (7, ..=7) | (9, ..=6 | 8 | 9)
     ) || (rules.double_after_split
         && matches!((value, up), (2 | 3, ..=3) | (4, 5..=6) | (6, 2)));
-    Cell {
-        surrender: rules.dealer_hits_soft_17 && (value, up) == (8, 11),
-        split,
-        ..Cell::default()
-    }
+    let surrender = rules.dealer_hits_soft_17 && (value, up) == (8, 11);
+    Cell { surrender, split, ..Cell::default() }
 }

@@ -12,6 +12,9 @@ use std::str::FromStr;
 /// Charts are printed with the ace last.
 const COLUMNS: [usize; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
 const TOTALS: [(&str, RangeInclusive<usize>); 2] = [("hard", 4..=20), ("soft", 12..=20)];
+const LEGEND: &str = "\
+# H hit, S stand, D double, P split, R surrender. The first letter that the table allows is played.
+# In a pair or cards row, - leaves the hand to the row of its total.\n";
 
 pub fn value_name(value: u8) -> String {
     if value == 1 { "A".into() } else { value.to_string() }
@@ -24,20 +27,10 @@ fn card_value(name: &str) -> Result<u8, Invalid> {
 impl Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (hit, stand) = (self.otherwise == Some(Play::Hit), self.otherwise == Some(Play::Stand));
-        let letters = [
-            (self.surrender, 'r'),
-            (self.split, 'p'),
-            (self.double, 'd'),
-            (hit, 'h'),
-            (stand, 's'),
-        ];
-        let code: String =
-            letters.into_iter().filter_map(|(set, letter)| set.then_some(letter)).collect();
-        f.pad(
-            &code
-                .split_at_checked(1)
-                .map_or("-".into(), |(first, rest)| first.to_uppercase() + rest),
-        )
+        let letters = "rpdhs".chars().zip([self.surrender, self.split, self.double, hit, stand]);
+        let mut code = letters.filter_map(|(letter, is_set)| is_set.then_some(letter));
+        let first = code.next().unwrap_or('-').to_ascii_uppercase();
+        f.pad(&format!("{first}{}", String::from_iter(code)))
     }
 }
 
@@ -57,34 +50,22 @@ impl FromStr for Cell {
 
 impl Display for Chart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "# H hit, S stand, D double, P split, R surrender. The first letter that the table allows is played."
-        )?;
-        writeln!(f, "# In a pair or cards row, - leaves the hand to the row of its total.")?;
+        f.write_str(LEGEND)?;
         let mut line = |label: String, cells: [String; 10]| {
-            writeln!(
-                f,
-                "{}",
-                format!("{label:<12} {}", joined(cells.map(|cell| format!("{cell:<3}")), " "))
-                    .trim_end()
-            )
+            let cells = joined(cells.map(|cell| format!("{cell:<3}")), " ");
+            writeln!(f, "{label:<12} {}", cells.trim_end())
         };
         line("dealer".into(), COLUMNS.map(|column| value_name(column as u8 + 1)))?;
-        let mut row = |label: String, row: &ChartRow| {
-            line(label, COLUMNS.map(|column| row[column].to_string()))
-        };
-        for (rows, (kind, totals)) in self.totals.iter().zip(TOTALS) {
-            totals
-                .into_iter()
-                .try_for_each(|total| row(format!("{kind} {total}"), &rows[total]))?;
+        let mut row = |label, row: &ChartRow| line(label, COLUMNS.map(|at| row[at].to_string()));
+        for (rows, (kind, mut totals)) in self.totals.iter().zip(TOTALS) {
+            totals.try_for_each(|total| row(format!("{kind} {total}"), &rows[total]))?;
         }
-        COLUMNS.into_iter().try_for_each(|at| {
-            row(format!("pair {}", value_name(at as u8 + 1)), &self.pairs[at])
-        })?;
-        let cards =
-            |cards: &Composition| format!("cards {}", joined(cards.values().map(value_name), "+"));
-        self.exceptions.iter().try_for_each(|(hand, cells)| row(cards(hand), cells))
+        for at in COLUMNS {
+            row(format!("pair {}", value_name(at as u8 + 1)), &self.pairs[at])?;
+        }
+        let label =
+            |hand: &Composition| format!("cards {}", joined(hand.values().map(value_name), "+"));
+        self.exceptions.iter().try_for_each(|(hand, cells)| row(label(hand), cells))
     }
 }
 
@@ -96,24 +77,15 @@ impl FromStr for Chart {
             ChartReader { chart: Self::blank(), columns: COLUMNS, rows: BTreeSet::new() };
         for (at, line) in text.lines().enumerate() {
             let line = line.split('#').next().unwrap_or_default();
-            let words = line
-                .split(|c: char| c.is_whitespace() || ",;\"".contains(c))
-                .filter(|word| !word.is_empty());
-            reader
-                .read(&words.collect::<Vec<_>>())
-                .or_else(|cause| invalid!("line {}: {cause}", at + 1))?;
+            let words = line.split(|c: char| c.is_whitespace() || ",;\"".contains(c));
+            let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+            reader.read(&words).or_else(|cause| invalid!("line {}: {cause}", at + 1))?;
         }
-        let mut due = TOTALS
-            .into_iter()
-            .flat_map(|(kind, totals)| totals.map(move |total| format!("{kind} {total}")));
-        match due.find(|label| !reader.rows.contains(label)) {
-            Some(label) => {
-                invalid!(
-                    "there is no row \"{label}\"; start from a chart that `bjverify rtp` prints"
-                )
-            }
-            None => Ok(reader.chart),
+        let labels = TOTALS.map(|(kind, totals)| totals.map(move |at| format!("{kind} {at}")));
+        if let Some(label) = labels.into_iter().flatten().find(|it| !reader.rows.contains(it)) {
+            invalid!("there is no row \"{label}\"; start from a chart that `bjverify rtp` prints");
         }
+        Ok(reader.chart)
     }
 }
 
@@ -128,16 +100,11 @@ impl ChartReader {
         let Some((kind, rest)) = words.split_first() else { return Ok(()) };
         let kind = kind.to_lowercase();
         if kind == "dealer" {
-            let columns: Vec<usize> = rest
-                .iter()
-                .map(|name| Ok(usize::from(card_value(name)? - 1)))
-                .collect::<Result<_, Invalid>>()?;
-            match <[usize; 10]>::try_from(columns) {
-                Ok(columns) if COLUMNS.iter().all(|column| columns.contains(column)) => {
-                    self.columns = columns
-                }
-                _ => invalid!("the dealer row names each of 2 to 10 and A once"),
+            let values = rest.iter().copied().map(card_value).collect::<Result<Vec<_>, _>>()?;
+            if values.len() != 10 || !(1..=10).all(|value| values.contains(&value)) {
+                invalid!("the dealer row names each of 2 to 10 and A once");
             }
+            self.columns = std::array::from_fn(|at| usize::from(values[at] - 1));
             return Ok(());
         }
         let Some((label, cells)) = rest.split_first().filter(|(_, cells)| cells.len() == 10) else {
@@ -158,9 +125,8 @@ impl ChartReader {
                 self.claim(format!("pair {}", value_name(value)))
             }
             "cards" => {
-                let values =
-                    label.split('+').take(22).map(card_value).collect::<Result<Vec<_>, _>>()?;
-                let hand = Composition::of(values);
+                let values = label.split('+').take(22).map(card_value);
+                let hand = Composition::of(values.collect::<Result<Vec<_>, _>>()?);
                 self.chart.exceptions.insert(hand, row);
                 self.claim(format!("cards {}", joined(hand.values(), "+")))
             }
@@ -175,14 +141,10 @@ impl ChartReader {
     fn total_rows(&mut self, soft: usize, label: &str, row: ChartRow) -> Result<(), Invalid> {
         let (kind, allowed) = &TOTALS[soft];
         let (low, high) = label.split_once('-').unwrap_or((label, label));
-        let totals = match (low.parse::<usize>(), high.parse::<usize>()) {
-            (Ok(low), Ok(high)) if *allowed.start() <= low && low <= high && high <= 21 => {
-                low..=high
-            }
-            _ => {
-                invalid!("a {kind} total is from {} to 21, not {}", allowed.start(), quoted(label))
-            }
-        };
+        let totals = low.parse::<usize>().unwrap_or(0)..=high.parse().unwrap_or(0);
+        if totals.is_empty() || totals.start() < allowed.start() || *totals.end() > 21 {
+            invalid!("a {kind} total is from {} to 21, not {}", allowed.start(), quoted(label));
+        }
         if row.iter().any(|cell| cell.otherwise.is_none()) {
             invalid!(
                 "each cell of a total's row ends in h or s, for when the rest is not allowed: write Dh or Ds"
@@ -198,8 +160,7 @@ impl ChartReader {
     }
 
     fn claim(&mut self, label: String) -> Result<(), Invalid> {
-        self.rows
-            .replace(label)
-            .map_or(Ok(()), |label| invalid!("the row \"{label}\" is given twice"))
+        let earlier = self.rows.replace(label);
+        earlier.map_or(Ok(()), |label| invalid!("the row \"{label}\" is given twice"))
     }
 }

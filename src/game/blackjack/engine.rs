@@ -70,6 +70,9 @@ keywords! {
     }
 }
 
+/// The result of a step that may draw cards. Only the card source can fail.
+type Step<S> = Result<(), <S as CardSource>::Error>;
+
 #[derive(Debug, Clone, Copy)]
 pub struct BlackjackRound<C = Card> {
     hands: [Hand<C>; MOST_HANDS],
@@ -106,11 +109,7 @@ impl<C: Face> BlackjackRound<C> {
 
     /// Starts a round, in the place of the last one.
     #[inline(always)]
-    pub fn deal<S: CardSource<Card = C>>(
-        &mut self,
-        rules: &Rules,
-        source: &mut S,
-    ) -> Result<(), S::Error> {
+    pub fn deal<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
         let (opening, up, hole) = rules.deal.open(source)?;
         self.hands[0].start_with(opening[0]);
         self.hands[0].take(opening[1]);
@@ -139,7 +138,7 @@ impl<C: Face> BlackjackRound<C> {
         rules: &Rules,
         source: &mut S,
         mut choose: impl FnMut(&Self) -> Action,
-    ) -> Result<(), S::Error> {
+    ) -> Step<S> {
         self.deal(rules, source)?;
         while self.turn != Turn::Over {
             self.apply(choose(self), rules, source)?;
@@ -165,13 +164,11 @@ impl<C: Face> BlackjackRound<C> {
                     return always;
                 }
                 let doubles = rules.may_double(hand.total(), hand.is_soft(), self.is_split());
+                let surrenders = !self.is_split() & (rules.surrender != Surrender::None);
                 always
                     .with(Action::Double, !aces & doubles)
                     .with(Action::Split, self.may_split(rules))
-                    .with(
-                        Action::Surrender,
-                        !self.is_split() & (rules.surrender != Surrender::None),
-                    )
+                    .with(Action::Surrender, surrenders)
             }
         }
     }
@@ -188,7 +185,7 @@ impl<C: Face> BlackjackRound<C> {
         action: Action,
         rules: &Rules,
         source: &mut S,
-    ) -> Result<(), S::Error> {
+    ) -> Step<S> {
         debug_assert!(self.legal(rules).contains(action));
         let at = self.active();
         match action {
@@ -220,11 +217,7 @@ impl<C: Face> BlackjackRound<C> {
     }
 
     #[inline(always)]
-    fn begin_play<S: CardSource<Card = C>>(
-        &mut self,
-        rules: &Rules,
-        source: &mut S,
-    ) -> Result<(), S::Error> {
+    fn begin_play<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
         self.turn = Turn::Hand;
         if self.player_natural() | (self.dealer_natural() & rules.peeks()) {
             self.awaits_peek = rules.surrender == Surrender::Early && !self.player_natural();
@@ -235,11 +228,7 @@ impl<C: Face> BlackjackRound<C> {
         Ok(())
     }
 
-    fn split<S: CardSource<Card = C>>(
-        &mut self,
-        rules: &Rules,
-        source: &mut S,
-    ) -> Result<(), S::Error> {
+    fn split<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
         let at = self.active();
         let pair = self.hands[at];
         self.hands.copy_within(at + 1..usize::from(self.count), at + 2);
@@ -267,7 +256,7 @@ impl<C: Face> BlackjackRound<C> {
         mut done: bool,
         rules: &Rules,
         source: &mut S,
-    ) -> Result<(), S::Error> {
+    ) -> Step<S> {
         loop {
             if done {
                 match rules.split_plays_first {
@@ -288,11 +277,7 @@ impl<C: Face> BlackjackRound<C> {
     }
 
     #[inline(always)]
-    fn play_dealer<S: CardSource<Card = C>>(
-        &mut self,
-        rules: &Rules,
-        source: &mut S,
-    ) -> Result<(), S::Error> {
+    fn play_dealer<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
         self.turn = Turn::Dealer;
         let draws = self.dealer_plays(rules);
         // With no hole card, the second card is drawn whenever a natural would matter.
@@ -321,11 +306,7 @@ impl<C: Face> BlackjackRound<C> {
     }
 
     #[inline(always)]
-    fn draw_to<S: CardSource<Card = C>>(
-        &mut self,
-        at: usize,
-        source: &mut S,
-    ) -> Result<(), S::Error> {
+    fn draw_to<S: CardSource<Card = C>>(&mut self, at: usize, source: &mut S) -> Step<S> {
         let hand = &mut self.hands[at];
         hand.take(source.draw(Seat::Player(at), hand.size())?);
         Ok(())

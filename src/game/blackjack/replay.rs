@@ -120,21 +120,14 @@ impl Replayer<'_, '_> {
         let at = self.round.active();
         let on = || held(self.round.hand());
         let recorded = self.seats.recorded(at);
-        let by_hand = match recorded {
-            Some(hand) => self.read_off(hand),
-            None => Some(Action::Split),
-        };
+        let by_hand = recorded.map_or(Some(Action::Split), |hand| self.read_off(hand));
         let action = match self.claim.actions {
             Some(_) => self.actions_left.split_off_first().copied(),
             None => by_hand,
         };
         let Some(action) = action else {
-            let halt = if self.may_be_over() {
-                Halt::Unseen
-            } else {
-                Halt::Short(Missing::Decision { on: on() })
-            };
-            return Err(halt.into());
+            let missing = Halt::Short(Missing::Decision { on: on() });
+            return Err(if self.may_be_over() { Halt::Unseen } else { missing }.into());
         };
         self.allowed(action)?;
         if !self.seats.is_seated() {
@@ -182,12 +175,8 @@ impl Replayer<'_, '_> {
     /// The round, unless the record has something left over.
     fn finish(&self) -> Result<BlackjackRound<RecordedCard>, Stop> {
         if let Some(&action) = self.actions_left.first() {
-            let rule = match action {
-                Action::Insurance | Action::NoInsurance | Action::EvenMoney => {
-                    Some(Check::InsuranceOffer)
-                }
-                _ => self.rule_that_ended_play(),
-            };
+            let rule = Some(rule_of(action)).filter(|&rule| rule == Check::InsuranceOffer);
+            let rule = rule.or(self.rule_that_ended_play());
             return Err(Halt::Illegal(Illegal::ActionAfterRound(action)).under(rule));
         }
         self.no_finished_hand_goes_on()?;
