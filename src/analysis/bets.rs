@@ -27,11 +27,8 @@ impl BetOdds {
                 let [up, first, second, hole] = *cards.first_chunk()?;
                 let is_offered = settings.rules.insurance != Insurance::AceUnlessNatural
                     || !Hand::of(&[first, second]).is_two_card_21();
-                Some(is_offered.then_some(if Hand::of(&[up, hole]).is_two_card_21() {
-                    Category::Win
-                } else {
-                    Category::Lose
-                }))
+                let wins = Hand::of(&[up, hole]).is_two_card_21();
+                Some(is_offered.then_some(if wins { Category::Win } else { Category::Lose }))
             }),
             Bet::PerfectPairs => deals.each_from(&ace, &|cards| {
                 Some(Some(bet.at_the_deal(*cards.first_chunk()?, Card::FILLER)))
@@ -42,10 +39,8 @@ impl BetOdds {
             Bet::PlayerPair | Bet::BankerPair | Bet::EitherPair | Bet::PerfectPair => deals
                 .each_from(&ace, &|cards| {
                     let [a, b, c, d] = *cards.first_chunk()?;
-                    Some(Some(bet.at_baccarat(&BaccaratRound {
-                        player: Side::of(a, b),
-                        banker: Side::of(c, d),
-                    })))
+                    let round = BaccaratRound { player: Side::of(a, b), banker: Side::of(c, d) };
+                    Some(Some(bet.at_baccarat(&round)))
                 }),
             _ => deals.extend(1, &|cards| {
                 let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(cards)).ok()?;
@@ -99,13 +94,8 @@ impl Deals {
         } else {
             by_value.collect()
         };
-        Self {
-            kinds,
-            size: 52 * count,
-            step: u64::from(decks != Decks::Infinite),
-            dealt: Vec::new(),
-            ways: Default::default(),
-        }
+        let step = u64::from(decks != Decks::Infinite);
+        Self { kinds, size: 52 * count, step, dealt: Vec::new(), ways: Default::default() }
     }
 
     fn each_from(&mut self, first_cards: &[Card], judge: &BetOutcome) {

@@ -51,15 +51,9 @@ impl Situation {
                 splits_left: usize::from(rules.most_hands(pair)) - round.hands().len(),
             }
         });
-        Self {
-            up: up.value(),
-            others: Composition::of(
-                others().flat_map(|other| other.cards()).map(|card| card.value()),
-            ),
-            hand: Composition::of(hand.cards().iter().map(|card| card.value())),
-            legal,
-            splitting,
-        }
+        let others = Composition::of(others().flat_map(|it| it.cards()).map(|card| card.value()));
+        let hand = Composition::of(hand.cards().iter().map(|card| card.value()));
+        Self { up: up.value(), others, hand, legal, splitting }
     }
 
     fn beside(&self) -> Gone {
@@ -90,17 +84,14 @@ impl Worths {
     /// best of them.
     pub fn judge(&self, played: Actions) -> Judgement {
         let worth = |action: Action| self.by_action[action as usize];
-        let best_of = |actions: &mut dyn Iterator<Item = Action>| {
-            actions
-                .max_by(|&one, &other| worth(one).total_cmp(&worth(other)))
-                .unwrap_or(Action::Stand)
-        };
-        let (played, best) = (best_of(&mut played.iter()), best_of(&mut self.legal.iter()));
+        let by_worth = |&one: &Action, &other: &Action| worth(one).total_cmp(&worth(other));
+        let best_of = |actions: Actions| actions.iter().max_by(by_worth).unwrap_or(Action::Stand);
+        let (played, best) = (best_of(played), best_of(self.legal));
         // An early surrender is chosen before the peek, and the rest of the hand after it.
         let after_the_peek = match played {
             _ if !self.surrenders_early => best,
             Action::Surrender => played,
-            _ => best_of(&mut self.legal.iter().filter(|&action| action != Action::Surrender)),
+            _ => best_of(Actions::of(self.legal.iter().filter(|&it| it != Action::Surrender))),
         };
         let cost = (worth(best) - worth(after_the_peek))
             + (worth(after_the_peek) - worth(played)) / self.past_the_peek;
@@ -138,15 +129,15 @@ impl Pricer<'_> {
         let (rules, legal) = (self.upcard.rules, situation.legal);
         let at = self.upcard.hand_of(situation.hand.values());
         let natural = self.upcard.natural(self.upcard.gone(at, situation.beside()));
-        let mut worths = Worths {
-            by_action: Default::default(),
-            legal,
-            past_the_peek: 1.0,
-            surrenders_early: false,
-        };
+        let mut by_action = [0.0; Action::ALL.len()];
         if legal.contains(Action::NoInsurance) {
-            self.price_insurance(natural, &mut worths);
-            return worths;
+            let (against_natural, otherwise) = self.upcard.natural_wins();
+            let insurance = (self.insurance_pays * natural - 1.0) / 2.0;
+            let even_money = 1.0 - natural * against_natural - (1.0 - natural) * otherwise;
+            // The house edge assumes a player who declines, so declining never counts as a mistake.
+            by_action[Action::Insurance as usize] = insurance.min(0.0);
+            by_action[Action::EvenMoney as usize] = even_money.min(0.0);
+            return Worths { by_action, legal, past_the_peek: 1.0, surrenders_early: false };
         }
         let mut after_a_split = None;
         if situation.others != Composition::default() {
@@ -155,23 +146,14 @@ impl Pricer<'_> {
         }
         let best = after_a_split.as_ref().unwrap_or(&self.unsplit);
         for action in legal.iter() {
-            worths.by_action[action as usize] = best.worth(at, action, &self.upcard);
+            by_action[action as usize] = best.worth(at, action, &self.upcard);
         }
         if let Some(splitting) = situation.splitting {
-            worths.by_action[Action::Split as usize] = self.split(situation, splitting);
+            by_action[Action::Split as usize] = self.split(situation, splitting);
         }
-        worths.past_the_peek = if rules.peeks() { 1.0 - natural } else { 1.0 };
-        worths.surrenders_early = rules.surrender == Surrender::Early;
-        worths
-    }
-
-    /// The house edge is that of a player who declines, so declining is never counted against one.
-    fn price_insurance(&self, natural: f64, worths: &mut Worths) {
-        let (against_natural, otherwise) = self.upcard.natural_wins();
-        let insurance = (self.insurance_pays * natural - 1.0) / 2.0;
-        let even_money = 1.0 - natural * against_natural - (1.0 - natural) * otherwise;
-        worths.by_action[Action::Insurance as usize] = insurance.min(0.0);
-        worths.by_action[Action::EvenMoney as usize] = even_money.min(0.0);
+        let past_the_peek = if rules.peeks() { 1.0 - natural } else { 1.0 };
+        let surrenders_early = rules.surrender == Surrender::Early;
+        Worths { by_action, legal, past_the_peek, surrenders_early }
     }
 
     /// What splitting this hand makes of it, and of the waiting hands' room to split.

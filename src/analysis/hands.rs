@@ -24,11 +24,8 @@ impl ValueCounts {
     }
 
     pub fn holding(counts: [u16; 10]) -> Self {
-        Self {
-            of_value: counts.map(f64::from),
-            total: counts.iter().sum::<u16>().into(),
-            step: 1.0,
-        }
+        let of_value = counts.map(f64::from);
+        Self { of_value, total: of_value.iter().sum(), step: 1.0 }
     }
 
     /// How many cards of a value are left once `gone` are out.

@@ -55,10 +55,8 @@ impl BestPlay {
         }
         let hit = if hand.total < 21 { self.worth(at, Action::Hit, upcard) } else { f64::MIN };
         let mut value = hit.max(standing);
-        let mut cell = Cell {
-            otherwise: Some(if hit > standing { Play::Hit } else { Play::Stand }),
-            ..Cell::default()
-        };
+        let otherwise = Some(if hit > standing { Play::Hit } else { Play::Stand });
+        let mut cell = Cell { otherwise, ..Cell::default() };
         if hand.size == 2 {
             let legal = upcard.legal(at, None);
             let mut prefers = |action| {

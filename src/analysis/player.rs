@@ -153,26 +153,17 @@ impl<'a> Player<'a> {
         while run.next < end && results.rounds < limit {
             let before = run;
             if self.play(&mut round, &mut run, results).is_err() {
-                match &self.deepened(before.cards, seeds, nonce) {
-                    Some(cards) => {
-                        self.play_shoe(Run { cards, ..before }, seeds, nonce, limit, results)
-                    }
-                    None => results.void += 1,
+                // The rare round that outruns a partly made shoe gets one twice as deep.
+                let (scheme, made) = (&self.table.scheme, before.cards.len());
+                let depth = scheme.size().min(2 * made);
+                let cards = &core::traced_cards(scheme, seeds, nonce, depth, |_| {});
+                if cards.len() > made {
+                    return self.play_shoe(Run { cards, ..before }, seeds, nonce, limit, results);
                 }
+                // The shoe was complete already, or its only digest gives no more cards.
+                results.void += 1;
                 return;
             }
         }
-    }
-
-    /// The rare round that outruns a partly made shoe gets one twice as deep. `None` if the shoe is
-    /// whole, or its only digest gives no more.
-    fn deepened(&self, shoe: &[Card], seeds: &SeedPair, nonce: Nonce) -> Option<Vec<Card>> {
-        let scheme = &self.table.scheme;
-        if shoe.len() == scheme.size() {
-            return None;
-        }
-        let depth = scheme.size().min(2 * shoe.len());
-        let deeper = core::traced_cards(scheme, seeds, nonce, depth, |_| {});
-        (deeper.len() > shoe.len()).then_some(deeper)
     }
 }

@@ -2,7 +2,7 @@
 //! must stay within.
 
 use super::samples::{Sample, play_fair, play_shoes};
-use super::{Player, UnitBet};
+use super::{ChiSquare, Player, UnitBet};
 use crate::core::{Nonce, SeedPair};
 use crate::game::to_f64;
 use crate::progress::Progress;
@@ -32,19 +32,6 @@ pub struct Gate {
     pub holds: Option<bool>,
 }
 
-impl Gate {
-    /// Each test waits for a sample on which its distribution holds.
-    fn new(
-        name: &'static str,
-        measured: String,
-        limit: &'static str,
-        is_enough: bool,
-        holds: bool,
-    ) -> Self {
-        Self { name, measured, limit, holds: is_enough.then_some(holds) }
-    }
-}
-
 pub struct Simulation<'a> {
     pub player: &'a Player<'a>,
     pub sample: Sample,
@@ -69,10 +56,8 @@ impl<'a> Simulation<'a> {
         let piece = if is_fair { FAIR_PIECE } else { SHOES_IN_PIECE };
         let mut simulation = Self { player, sample: Sample::default(), trace: Vec::new(), is_fair };
         while let left @ 1.. = rounds - simulation.sample.results.rounds {
-            let (start, count) = (
-                simulation.sample.shoes.shoes,
-                (left / most_in_shoe).clamp(1, piece * PIECES_IN_WAVE),
-            );
+            let start = simulation.sample.shoes.shoes;
+            let count = (left / most_in_shoe).clamp(1, piece * PIECES_IN_WAVE);
             let play = |at: u64| {
                 let shoes = start + at * piece..start + count.min((at + 1) * piece);
                 let sample = match source {
@@ -84,18 +69,12 @@ impl<'a> Simulation<'a> {
                 progress.advance(sample.results.rounds);
                 sample
             };
-            let samples: Vec<Sample> = (0..count.div_ceil(piece) as usize)
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|at| play(at as u64))
-                .collect();
-            for sample in samples.iter() {
-                simulation.append(sample);
-            }
+            let pieces = (0..count.div_ceil(piece) as usize).into_par_iter().with_max_len(1);
+            let samples: Vec<Sample> = pieces.map(|at| play(at as u64)).collect();
+            samples.iter().for_each(|sample| simulation.append(sample));
             // A table on which every round runs out of cards would never finish.
-            if samples.iter().all(|sample| sample.results.rounds == 0)
-                && simulation.sample.results.void > 1000
-            {
+            let is_stuck = samples.iter().all(|sample| sample.results.rounds == 0);
+            if is_stuck && simulation.sample.results.void > 1000 {
                 break;
             }
         }
@@ -133,7 +112,8 @@ impl<'a> Simulation<'a> {
     fn gate_on_z(&self, name: &'static str, bet: &UnitBet, z: f64) -> Gate {
         let rounds = bet.rounds(&self.sample.results) as f64;
         let is_enough = rounds >= 50.0 * bet.deviation.powi(2).max(1.0);
-        Gate::new(name, format!("z {z:.2}"), "|z| ≤ 3", is_enough, z.abs() <= 3.0)
+        let holds = is_enough.then_some(z.abs() <= 3.0);
+        Gate { name, measured: format!("z {z:.2}"), limit: "|z| ≤ 3", holds }
     }
 
     pub fn gate_on_return(&self, bet: &UnitBet) -> Gate {
@@ -152,36 +132,23 @@ impl<'a> Simulation<'a> {
         let tests = &self.sample.shoes;
         let (first, places) = (tests.first_card(), tests.card_by_place());
         let ((r1, serial), (runs, runs_p)) = (tests.serial(), tests.runs());
-        let chi = |test: super::ChiSquare| {
-            format!("χ² {:.6} on {} degrees, p {:.4}", test.chi_square, grouped(test.df), test.p)
+        let chi = |ChiSquare { chi_square, df, p }| {
+            format!("χ² {chi_square:.6} on {} degrees, p {p:.4}", grouped(df))
         };
+        // Each test needs enough shoes for its statistic to follow the distribution assumed.
+        let gate = |name, measured, limit, fewest_shoes, passes| {
+            let holds = (tests.shoes >= fewest_shoes).then_some(passes);
+            Gate { name, measured, limit, holds }
+        };
+        let correlation = format!("r₁ {r1:.8}, z {serial:.2}");
         let mut gates = vec![
-            Gate::new("first card", chi(first), "p ≥ 0.01", tests.shoes >= 65, first.p >= 0.01),
-            Gate::new(
-                "serial correlation",
-                format!("r₁ {r1:.8}, z {serial:.2}"),
-                "|z| < 3",
-                tests.shoes >= 65,
-                serial.abs() < 3.0,
-            ),
-            Gate::new(
-                "runs",
-                format!("z {runs:.6}, p {runs_p:.4}"),
-                "p ≥ 0.01",
-                tests.shoes >= 65,
-                runs_p >= 0.01,
-            ),
-            Gate::new(
-                "card against place",
-                chi(places),
-                "p ≥ 0.001",
-                tests.shoes >= 260,
-                places.p >= 0.001,
-            ),
+            gate("first card", chi(first), "p ≥ 0.01", 65, first.p >= 0.01),
+            gate("serial correlation", correlation, "|z| < 3", 65, serial.abs() < 3.0),
+            gate("runs", format!("z {runs:.6}, p {runs_p:.4}"), "p ≥ 0.01", 65, runs_p >= 0.01),
+            gate("card against place", chi(places), "p ≥ 0.001", 260, places.p >= 0.001),
         ];
         if let Some(test) = tests.neighbours(self.player.table.scheme.decks) {
-            let (is_enough, holds) = (tests.shoes >= 650, test.p >= 0.0001);
-            gates.push(Gate::new("neighbouring cards", chi(test), "p ≥ 0.0001", is_enough, holds));
+            gates.push(gate("neighbouring cards", chi(test), "p ≥ 0.0001", 650, test.p >= 0.0001));
         }
         gates
     }

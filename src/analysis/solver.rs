@@ -35,12 +35,8 @@ pub struct Solution {
 impl Solution {
     /// For a full shoe of this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
-        solve(
-            &ValueCounts::of(table.scheme.decks),
-            &table.rules,
-            to_f64(&table.pays.natural.0),
-            strategy,
-        )
+        let shoe = ValueCounts::of(table.scheme.decks);
+        solve(&shoe, &table.rules, to_f64(&table.pays.natural.0), strategy)
     }
 
     /// The chart that was played.
@@ -71,11 +67,10 @@ pub fn solve(
                 let mut split = |upcard: &mut Upcard, at, pair, left| {
                     let action = cell(at, Some(pair))
                         .choose(upcard.legal(at, None).with(Action::Split, true));
-                    if action == Action::Split {
-                        Ok(Split::first(pair, left, upcard).value(upcard, &|at| cell(at, None)))
-                    } else {
-                        Err(action)
+                    if action != Action::Split {
+                        return Err(action);
                     }
+                    Ok(Split::first(pair, left, upcard).value(upcard, &|at| cell(at, None)))
                 };
                 against_upcard(&mut upcard, &|at| cell(at, None), &mut split)
             }
@@ -84,12 +79,9 @@ pub fn solve(
                 let mut split = |upcard: &mut Upcard, at: usize, pair: u8, left| {
                     let value =
                         Split::first(pair, left, upcard).value(upcard, &|at| best.cells[at]);
-                    pairs[usize::from(pair - 1)].split = value.mean > best.values[at];
-                    if value.mean > best.values[at] {
-                        Ok(value)
-                    } else {
-                        Err(best.cells[at].choose(upcard.legal(at, None)))
-                    }
+                    let splits = value.mean > best.values[at];
+                    pairs[usize::from(pair - 1)].split = splits;
+                    splits.then_some(value).ok_or(best.cells[at].choose(upcard.legal(at, None)))
                 };
                 let value = against_upcard(&mut upcard, &|at| best.cells[at], &mut split);
                 cells.push((best.cells, pairs));
@@ -111,15 +103,11 @@ fn against_upcard(
 ) -> Value {
     let (shoe, beside, mut total, mut openings) =
         (upcard.shoe, upcard.beside(1, 0), Value::default(), Vec::new());
-    for (first, second) in
-        (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second)))
-    {
+    let hands = (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second)));
+    for (first, second) in hands {
         let orders = if first == second { 1.0 } else { 2.0 };
-        let mut weight = orders
-            * shoe.left(first, beside.0)
-            * shoe.share(1)
-            * shoe.left(second, beside.0.plus(first, 1))
-            * shoe.share(2);
+        let of_first = orders * shoe.left(first, beside.0) * shoe.share(1);
+        let mut weight = of_first * shoe.left(second, beside.0.plus(first, 1)) * shoe.share(2);
         let at = upcard.hand_of([first, second]);
         let natural = upcard.natural(upcard.gone(at, beside));
         if weight == 0.0 {
@@ -140,9 +128,8 @@ fn against_upcard(
             openings.push((at, action, weight));
         };
         let whole = weight;
-        for (share, left) in
-            splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0)
-        {
+        let pairs = splittable(upcard, first).into_iter();
+        for (share, left) in pairs.filter(|&(share, _)| first == second && share > 0.0) {
             weight -= whole * share;
             match split(upcard, at, first, left) {
                 Ok(value) => {
@@ -158,9 +145,7 @@ fn against_upcard(
         upcard.act(at, action, weight, beside);
     }
     upcard.play_out(beside, cell);
-    let moments = upcard.moments();
-    total
-        .add(1.0, Value { mean: moments.mean(), square: moments.square, wagered: moments.wagered });
+    total.add(1.0, upcard.moments().value());
     total
 }
 

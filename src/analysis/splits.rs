@@ -45,9 +45,8 @@ impl Resplits {
             let signed_binomials = (0..=others).scan(1.0, move |next, k| {
                 Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64))
             });
-            (pairs..)
-                .zip(signed_binomials)
-                .map(|(removed, factor)| (removed, factor * in_a_row[removed]))
+            let factors = (pairs..).zip(signed_binomials);
+            factors.map(|(removed, factor)| (removed, factor * in_a_row[removed]))
         };
         for (removed, weight) in expand(others) {
             self.any[removed] += waiting as f64 * weight;
@@ -81,18 +80,14 @@ impl Split {
         let mut resplits = Resplits::default();
         resplits.follow(self, 0, 0, &in_a_row);
 
-        for removed in (0..2 * MOST_HANDS)
-            .filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
-        {
-            let (any, unpaired, beside) =
-                (resplits.any[removed], resplits.unpaired[removed], self.beside_and(removed));
+        let weights = resplits.any.into_iter().zip(resplits.unpaired).enumerate();
+        for (removed, (any, unpaired)) in weights.filter(|(_, weights)| *weights != (0.0, 0.0)) {
+            let beside = self.beside_and(removed);
             for second in 1..=10 {
-                let (left, at) =
-                    (shoe.left(second, beside.0.plus(pair, 1)), upcard.hand_of([pair, second]));
-                let weight = (any * left
-                    + unpaired
-                        * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
-                    * shoe.share(beside.1 + 1);
+                let at = upcard.hand_of([pair, second]);
+                let left = shoe.left(second, beside.0.plus(pair, 1));
+                let pairing = if second == pair { pair_cards_left(removed) } else { 0.0 };
+                let weight = (any * left + unpaired * (left - pairing)) * shoe.share(beside.1 + 1);
                 if weight != 0.0 {
                     upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
                 }
@@ -106,21 +101,14 @@ impl Split {
         // The hands face one dealer, so their results move together. This is the one approximation, and
         // only in the square.
         let mut together = 0.0;
-        for (result, chance) in upcard
-            .odds(asked, natural)
-            .into_iter()
-            .enumerate()
-            .filter(|(_, chance)| *chance > 1e-12)
-        {
-            let forfeited = if result == DEALER_NATURAL {
-                0.0
-            } else {
-                moments.forfeited * chance / (1.0 - natural)
-            };
+        let odds = upcard.odds(asked, natural).into_iter().enumerate();
+        for (result, chance) in odds.filter(|(_, chance)| *chance > 1e-12) {
+            let forfeited = moments.forfeited * chance / (1.0 - natural);
+            let forfeited = if result == DEALER_NATURAL { 0.0 } else { forfeited };
             together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
         }
         let square =
             moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
-        Value { mean: moments.mean(), square, wagered: moments.wagered }
+        Value { square, ..moments.value() }
     }
 }

@@ -54,9 +54,6 @@ fn binomial_chance(trials: u64, chance: f64, is_counted: impl Fn(u64) -> bool) -
 /// χ² of counts that are all equally likely.
 pub fn evenness(counts: &[u64]) -> f64 {
     let expected = counts.iter().sum::<u64>() as f64 / counts.len() as f64;
-    if expected == 0.0 {
-        0.0
-    } else {
-        counts.iter().map(|&count| (count as f64 - expected).powi(2) / expected).sum()
-    }
+    let term = |&count: &u64| (count as f64 - expected).powi(2) / expected;
+    if expected == 0.0 { 0.0 } else { counts.iter().map(term).sum() }
 }

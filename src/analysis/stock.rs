@@ -30,7 +30,6 @@ pub fn renewed(seeds: &SeedPair, scheme: &Scheme, number: u64) -> SeedPair {
     let client = digits(seeds.client_text()).parse().ok().filter(|_| scheme.has_client_seed());
     let public = PublicInputs { client, ..seeds.public.clone() };
     let server = digits(seeds.server.text()).parse();
-    server
-        .and_then(|server| SeedPair::new(scheme, &server, &public))
-        .expect("64 hex digits serve wherever the first seeds did")
+    let pair = server.and_then(|server| SeedPair::new(scheme, &server, &public));
+    pair.expect("64 hex digits serve wherever the first seeds did")
 }

@@ -129,20 +129,13 @@ impl ShoeTests {
 
     /// The correlation `r₁` of each first card's rank with the next, and its z.
     pub fn serial(&self) -> (f64, f64) {
-        let moment = |power: u32| {
-            (1..)
-                .zip(self.first_ranks())
-                .map(|(rank, count): (u64, u64)| rank.pow(power) * count)
-                .sum::<u64>() as f64
-        };
+        let ranks = (1_u64..).zip(self.first_ranks());
+        let moment = |power| ranks.clone().map(|(rank, n)| rank.pow(power) * n).sum::<u64>() as f64;
         let (n, sum) = (self.shoes as f64, moment(1));
         let (mean, ends) = (sum / n, (self.first + self.last) as f64);
         let spread = moment(2) - sum * mean;
-        let r1 = if spread > 0.0 {
-            (self.products as f64 - mean * (2.0 * sum - ends) + (n - 1.0) * mean * mean) / spread
-        } else {
-            0.0
-        };
+        let together = self.products as f64 - mean * (2.0 * sum - ends) + (n - 1.0) * mean * mean;
+        let r1 = if spread > 0.0 { together / spread } else { 0.0 };
         (r1, r1 * n.sqrt())
     }
 

@@ -48,8 +48,9 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn mean(&self) -> f64 {
-        self.by_dealer.iter().sum::<f64>() - self.forfeited
+    pub fn value(&self) -> Value {
+        let mean = self.by_dealer.iter().sum::<f64>() - self.forfeited;
+        Value { mean, square: self.square, wagered: self.wagered }
     }
 }
 
@@ -191,16 +192,11 @@ impl<'a> Upcard<'a> {
     /// What two cards may do, a split aside.
     pub fn legal(&self, hand: usize, split_pair: Option<u8>) -> Actions {
         let (Node { total, soft, .. }, aces) = (self.hands[hand], split_pair == Some(1));
+        let (rules, is_split) = (self.rules, split_pair.is_some());
         Actions::default()
-            .with(Action::Hit, total < 21 && (!aces || self.rules.hit_split_aces))
-            .with(
-                Action::Double,
-                total < 21 && !aces && self.rules.may_double(total, soft, split_pair.is_some()),
-            )
-            .with(
-                Action::Surrender,
-                split_pair.is_none() && self.rules.surrender != Surrender::None,
-            )
+            .with(Action::Hit, total < 21 && (!aces || rules.hit_split_aces))
+            .with(Action::Double, total < 21 && !aces && rules.may_double(total, soft, is_split))
+            .with(Action::Surrender, !is_split && rules.surrender != Surrender::None)
     }
 
     /// Adds a hand that takes this action to the pass.
@@ -264,14 +260,8 @@ impl<'a> Upcard<'a> {
 
     #[inline]
     fn stand(&mut self, hand: usize, stake: u8, weight: f64, gone: Gone) {
-        let standing = StandingHand {
-            odds: self.ask(gone),
-            finish: self.finish(hand) as u8,
-            stake,
-            weight,
-            natural: self.natural(gone),
-        };
-        self.standing.push(standing);
+        let (odds, finish, natural) = (self.ask(gone), self.finish(hand) as u8, self.natural(gone));
+        self.standing.push(StandingHand { odds, finish, stake, weight, natural });
     }
 
     /// `weight_with_natural` is the part of the weight in which the dealer holds a natural.

@@ -240,11 +240,8 @@ fn compress<const N: usize>(mut states: States<N>, blocks: &mut [MessageSchedule
 fn rounds<const N: usize>([feba, hgdc]: &mut States<N>, stream: usize, words: Quad, at: usize) {
     let words = _mm_add_epi32(words, quad(ROUND_CONSTANTS.as_chunks().0[at % 16]));
     hgdc[stream] = in_turn(_mm_sha256rnds2_epu32(hgdc[stream], feba[stream], words));
-    feba[stream] = in_turn(_mm_sha256rnds2_epu32(
-        feba[stream],
-        hgdc[stream],
-        _mm_shuffle_epi32::<0x0e>(words),
-    ));
+    let last_two = _mm_shuffle_epi32::<0x0e>(words);
+    feba[stream] = in_turn(_mm_sha256rnds2_epu32(feba[stream], hgdc[stream], last_two));
 }
 
 /// The rounds from quad `first` on, with the schedule a quad ahead. `meanwhile` is called with 0 to

@@ -96,11 +96,8 @@ pub fn spell(counter: usize) -> ([u8; 4], usize) {
     static SPELT: [[u8; 4]; 1000] = {
         let (mut table, mut counter) = ([[0; 4]; 1000], 0);
         while counter < 1000 {
-            let [hundreds, tens, ones] = [
-                b'0' + (counter / 100) as u8,
-                b'0' + (counter / 10 % 10) as u8,
-                b'0' + (counter % 10) as u8,
-            ];
+            let (hundreds, tens) = (b'0' + (counter / 100) as u8, b'0' + (counter / 10 % 10) as u8);
+            let ones = b'0' + (counter % 10) as u8;
             table[counter] = match counter {
                 0..10 => [ones, 0, 0, 0],
                 10..100 => [tens, ones, 0, 0],

@@ -27,10 +27,8 @@ impl Hasher<1> for Scalar<'_> {
                 (digits, self.keyed.lay_out(self.nonce, digits, self.blocks).counter_at);
         }
         if let Some(at) = self.counter_at {
-            self.blocks[at..at + digits]
-                .iter_mut()
-                .zip(text)
-                .for_each(|(byte, digit)| *byte = digit);
+            let place = &mut self.blocks[at..at + digits];
+            place.iter_mut().zip(text).for_each(|(byte, digit)| *byte = digit);
         }
         let mut inner = self.keyed.inner;
         compress256(&mut inner, self.blocks.as_chunks().0);

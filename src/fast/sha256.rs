@@ -66,20 +66,9 @@ macro_rules! round {
     };
     ($variables:ident, $i:expr, $word:expr, $constant:expr) => {{
         const AT: usize = 64 - $i;
-        let [a, b, c, d] = [
-            $variables[AT % 8],
-            $variables[(AT + 1) % 8],
-            $variables[(AT + 2) % 8],
-            $variables[(AT + 3) % 8],
-        ];
-        let [e, f, g, h] = [
-            $variables[(AT + 4) % 8],
-            $variables[(AT + 5) % 8],
-            $variables[(AT + 6) % 8],
-            $variables[(AT + 7) % 8],
-        ];
-        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] =
-            mix([a, b, c, d, e, f, g, h], $word, $constant);
+        let mut a_to_h = $variables;
+        unrolled!(K in 0..8 { a_to_h[K] = $variables[(AT + K) % 8]; });
+        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] = mix(a_to_h, $word, $constant);
     }};
 }
 
@@ -166,7 +155,7 @@ fn load<V: Lanes<N>, const N: usize>(block: &[[u32; N]; 16]) -> [V; 16] {
 
 /// As much of a compression as can be done before some words of its block are known.
 #[derive(Clone, Copy)]
-pub struct HeadStart<V> {
+pub struct HeadStart<V, const N: usize> {
     state: [V; 8],
     /// After the rounds that come before the first changing word.
     variables: [V; 8],
@@ -176,30 +165,21 @@ pub struct HeadStart<V> {
     fixed_terms: [V; 16],
 }
 
-impl<V> HeadStart<V> {
+impl<V: Lanes<N>, const N: usize> HeadStart<V, N> {
     /// None at all: every word may change.
     #[inline(always)]
-    pub fn none<const N: usize>(state: [V; 8]) -> Self
-    where
-        V: Lanes<N>,
-    {
+    pub fn none(state: [V; 8]) -> Self {
         Self { state, variables: state, changing: u32::MAX, fixed_terms: [V::splat(0); 16] }
     }
 
     /// `changing` has a bit for each word of the block that will change.
     #[inline(always)]
-    pub fn new<const N: usize>(state: [V; 8], block: &[[u32; N]; 16], changing: u16) -> Self
-    where
-        V: Lanes<N>,
-    {
+    pub fn new(state: [V; 8], block: &[[u32; N]; 16], changing: u16) -> Self {
         V::compiled(
             #[inline(always)]
             || {
-                let (mut start, mut variables, mut w) = (
-                    Self { changing: changing.into(), ..Self::none(state) },
-                    state,
-                    load::<V, N>(block),
-                );
+                let mut start = Self { changing: changing.into(), ..Self::none(state) };
+                let (mut variables, mut w) = (state, load::<V, N>(block));
                 unrolled!(I in 0..16 {
                     if changing.trailing_zeros() as usize > I {
                         round!(variables, I, w[I]);
@@ -216,10 +196,7 @@ impl<V> HeadStart<V> {
     }
 
     #[inline(always)]
-    pub fn compress<const N: usize>(&self, block: &[[u32; N]; 16]) -> [V; 8]
-    where
-        V: Lanes<N>,
-    {
+    pub fn compress(&self, block: &[[u32; N]; 16]) -> [V; 8] {
         V::compiled(
             #[inline(always)]
             || {

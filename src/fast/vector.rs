@@ -32,7 +32,7 @@ pub struct VectorHasher<'a, V, const N: usize> {
     lengths: [usize; N],
     /// The block in which the counter starts, and all that can be done without the counter.
     first_block: usize,
-    head_start: HeadStart<V>,
+    head_start: HeadStart<V, N>,
 }
 
 impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
@@ -72,15 +72,11 @@ impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
             }
         }
         (self.digits, self.first_block) = (digits, 0);
-        let Some((first, last)) =
-            counter_at.iter().flatten().min().zip(counter_at.iter().flatten().max())
-        else {
-            return;
-        };
+        let places = || counter_at.iter().flatten();
+        let Some((first, last)) = places().min().zip(places().max()) else { return };
         self.first_block = first / 64;
-        for (word, &rest) in
-            words.iter().enumerate().take((last + digits).div_ceil(4)).skip(first / 4)
-        {
+        let end = (last + digits).div_ceil(4);
+        for (word, &rest) in words.iter().enumerate().take(end).skip(first / 4) {
             let right = counter_at
                 .map(|at| (8 * at.unwrap_or_default() as u32).wrapping_sub(32 * word as u32));
             slots.push(VectorSlot { word, rest, right, left: right.map(u32::wrapping_neg) });
