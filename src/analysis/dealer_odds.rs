@@ -51,12 +51,12 @@ pub struct DealerOdds {
 impl DealerOdds {
     pub fn new(hands: &[Node], up: u8, rules: &Rules) -> Self {
         let mut odds = Self { products: Vec::new(), terms: Vec::new(), values: Vec::new() };
-        odds.turn_to(hands, up, rules);
+        odds.set_upcard(hands, up, rules);
         odds
     }
 
     /// Moves on to another up-card, keeping the buffers.
-    pub fn turn_to(&mut self, hands: &[Node], up: u8, rules: &Rules) {
+    pub fn set_upcard(&mut self, hands: &[Node], up: u8, rules: &Rules) {
         self.products.clear();
         self.terms.clear();
         let mut known = vec![0; hands.len()];
@@ -94,7 +94,7 @@ impl DealerOdds {
     fn extend(&mut self, drawn: usize, value: u8, hands: &[Node], known: &mut [u16]) -> u16 {
         let longer = hands[drawn].after(value).expect("part of a hand has not bust");
         if known[longer] == 0 {
-            let taken = hands[drawn].held.count(value);
+            let taken = hands[drawn].cards.count(value);
             self.products.push(Product { parent: known[drawn], value, taken });
             known[longer] = self.products.len() as u16;
         }

@@ -109,7 +109,7 @@ pub fn worths(
     let hands = all_hands();
     let against_one_card = |situations: &[Situation]| {
         let mut upcard = Upcard::new(&hands, shoe, rules, to_f64(&pays.natural.0));
-        upcard.turn_to(situations[0].up);
+        upcard.set_upcard(situations[0].up);
         let unsplit = BestPlay::new(&mut upcard);
         let insurance_pays = to_f64(&pays.bet(Bet::Insurance, Category::Win));
         let mut pricer = Pricer { upcard, unsplit, insurance_pays };

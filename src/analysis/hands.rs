@@ -55,7 +55,7 @@ impl ValueCounts {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Node {
-    pub held: Composition,
+    pub cards: Composition,
     pub size: u8,
     pub total: u8,
     pub soft: bool,
@@ -79,23 +79,25 @@ pub fn all_hands() -> Vec<Node> {
     for hard in 0..21 {
         for at in 0..by_total[hard].len() {
             // Cards are added in falling order, so that each hand is made once.
-            let (held, size, lowest) = by_total[hard][at];
+            let (cards, size, lowest) = by_total[hard][at];
             for value in 1..=lowest.min(21 - hard as u8) {
-                by_total[hard + usize::from(value)].push((held.plus(value, 1), size + 1, value));
+                by_total[hard + usize::from(value)].push((cards.plus(value, 1), size + 1, value));
             }
         }
     }
     let index: FxHashMap<Composition, u16> =
         by_total.iter().flatten().map(|hand| hand.0).zip(0..).collect();
-    let node = |hard: u8, held: Composition, size: u8| {
-        let (soft, room) = (held.count(1) > 0 && hard <= 11, 21 - hard);
+    let node = |hard: u8, cards: Composition, size: u8| {
+        let (soft, room) = (cards.count(1) > 0 && hard <= 11, 21 - hard);
         let next = std::array::from_fn(|at| {
-            if at < usize::from(room) { index[&held.plus(at as u8 + 1, 1)] } else { 0 }
+            if at < usize::from(room) { index[&cards.plus(at as u8 + 1, 1)] } else { 0 }
         });
-        Node { held, size, total: hard + 10 * u8::from(soft), soft, next, room }
+        Node { cards, size, total: hard + 10 * u8::from(soft), soft, next, room }
     };
     (0..)
         .zip(&by_total)
-        .flat_map(|(hard, hands)| hands.iter().map(move |&(held, size, _)| node(hard, held, size)))
+        .flat_map(|(hard, hands)| {
+            hands.iter().map(move |&(cards, size, _)| node(hard, cards, size))
+        })
         .collect()
 }

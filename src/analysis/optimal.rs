@@ -140,7 +140,7 @@ pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
         }
         let mut votes: BTreeMap<(bool, u8), BTreeMap<Cell, u64>> = BTreeMap::new();
         for (at, hand) in deciding() {
-            let likelihood = 1 << (2 * hand.held.count(10) + 60_u8.saturating_sub(6 * hand.size));
+            let likelihood = 1 << (2 * hand.cards.count(10) + 60_u8.saturating_sub(6 * hand.size));
             *votes.entry((hand.soft, hand.total)).or_default().entry(cells[at]).or_default() +=
                 likelihood;
         }
@@ -153,7 +153,7 @@ pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
             let general = chart.totals[usize::from(hand.soft)][usize::from(hand.total)][column];
             if cells[at].otherwise != general.otherwise || (hand.size == 2 && cells[at] != general)
             {
-                chart.exceptions.entry(hand.held).or_default()[column] = cells[at];
+                chart.exceptions.entry(hand.cards).or_default()[column] = cells[at];
             }
         }
     }

@@ -47,7 +47,7 @@ pub fn play_shoes(
 }
 
 /// A shoe whose round drew past the cards that were made.
-type Outrun = (Nonce, SmallVec<[Card; 16]>);
+type ShortShoe = (Nonce, SmallVec<[Card; 16]>);
 
 /// Hashes about as many cards as the rounds draw: a few for each, and more for those that run out.
 fn play_one_round_each(
@@ -58,29 +58,29 @@ fn play_one_round_each(
     let (table, mut depth) = (player.table, player.shallow_depth());
     let Sample { mut results, mut shoes } = Sample::default();
     let (mut shuffler, mut round) = (Shuffler::new(&table.scheme, seeds), BlackjackRound::EMPTY);
-    let mut play = |shoe: &[Card], nonce: Nonce, depth: usize, outrun: &mut Vec<Outrun>| {
+    let mut play = |shoe: &[Card], nonce: Nonce, depth: usize, ran_out: &mut Vec<ShortShoe>| {
         if player.play(&mut round, &mut table.run(shoe), &mut results).is_ok() {
             return;
         }
         // A scheme's only digest may give fewer cards than were wanted.
         if shoe.len() == depth && depth < table.scheme.size() {
-            outrun.push((nonce, SmallVec::from_slice(shoe)));
+            ran_out.push((nonce, SmallVec::from_slice(shoe)));
         } else {
             results.void += 1;
         }
     };
-    let mut outrun = Vec::new();
+    let mut ran_out = Vec::new();
     shuffler.each(nonces, depth, |shoe, nonce| {
         shoes.observe(shoe);
-        play(shoe, nonce, depth, &mut outrun);
+        play(shoe, nonce, depth, &mut ran_out);
         ControlFlow::Continue(())
     });
-    while !outrun.is_empty() {
+    while !ran_out.is_empty() {
         depth += depth / 2;
-        for batch in std::mem::take(&mut outrun).chunks(Shuffler::BATCH) {
+        for batch in std::mem::take(&mut ran_out).chunks(Shuffler::BATCH) {
             shuffler.deepen(batch, depth);
             for (lane, &(nonce, _)) in batch.iter().enumerate() {
-                play(shuffler.shoe(lane), nonce, depth, &mut outrun);
+                play(shuffler.shoe(lane), nonce, depth, &mut ran_out);
             }
         }
     }

@@ -58,11 +58,11 @@ pub fn solve(
     let (mut upcard, mut total, mut cells) =
         (Upcard::new(&hands, shoe, rules, natural_pays), Value::default(), Vec::new());
     for up in 1..=10 {
-        upcard.turn_to(up);
+        upcard.set_upcard(up);
         let value = match strategy {
             Strategy::Chart(chart) => {
                 let cell = |at: usize, pair| {
-                    chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].held)
+                    chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].cards)
                 };
                 let mut split = |upcard: &mut Upcard, at, pair, left| {
                     let action = cell(at, Some(pair))

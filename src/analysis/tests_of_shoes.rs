@@ -71,11 +71,11 @@ impl ShoeTests {
         for (counts, card) in self.steps.iter_mut().zip(shoe.get(1..).unwrap_or_default()) {
             counts[usize::from((13 + card.rank().number() - rank) % 13)] += 1;
         }
-        self.follow_with(rank.into(), rank.into(), 1);
+        self.append_ranks(rank.into(), rank.into(), 1);
     }
 
     #[inline]
-    fn follow_with(&mut self, first: u64, last: u64, shoes: u64) {
+    fn append_ranks(&mut self, first: u64, last: u64, shoes: u64) {
         if self.shoes == 0 {
             self.first = first;
         } else {
@@ -88,7 +88,7 @@ impl ShoeTests {
     /// Appends the shoes that come next.
     pub fn merge(&mut self, next: &Self) {
         if next.shoes > 0 {
-            self.follow_with(next.first, next.last, next.shoes);
+            self.append_ranks(next.first, next.last, next.shoes);
         }
         self.products += next.products;
         self.changes += next.changes;

@@ -129,10 +129,10 @@ impl<'a> Upcard<'a> {
     }
 
     /// Moves on to another up-card, keeping the buffers.
-    pub fn turn_to(&mut self, up: u8) {
+    pub fn set_upcard(&mut self, up: u8) {
         if up != self.up {
             self.up = up;
-            self.dealer.turn_to(self.hands, up, self.rules);
+            self.dealer.set_upcard(self.hands, up, self.rules);
             self.forget();
         }
     }
@@ -157,7 +157,7 @@ impl<'a> Upcard<'a> {
 
     #[inline]
     pub fn gone(&self, hand: usize, beside: Gone) -> Gone {
-        (self.hands[hand].held.with(beside.0), self.hands[hand].size + beside.1)
+        (self.hands[hand].cards.with(beside.0), self.hands[hand].size + beside.1)
     }
 
     /// The chance that the hole card makes a natural.

@@ -138,7 +138,7 @@ impl Display for Deck {
 
 /// `text` is what follows the pattern's name: the ranks, if they are not its usual ones, and the
 /// suits.
-fn shortened(pattern: Pattern, text: &str) -> Option<Deck> {
+fn from_pattern(pattern: Pattern, text: &str) -> Option<Deck> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let (suits, ranks) = words.split_last()?;
     let ranks = match ranks {
@@ -155,7 +155,7 @@ fn shortened(pattern: Pattern, text: &str) -> Option<Deck> {
     Some(Deck::laid_out(RankOrder { pattern, ranks }, suits.try_into().ok()?))
 }
 
-fn listed(cards: Vec<RecordedCard>) -> Option<Deck> {
+fn from_cards(cards: Vec<RecordedCard>) -> Option<Deck> {
     let cards: Vec<Card> = cards.into_iter().map(RecordedCard::card).collect::<Option<_>>()?;
     cards.try_into().ok().map(Deck)
 }
@@ -167,9 +167,9 @@ impl FromStr for Deck {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let after = |&pattern: &Pattern| Some((pattern, text.strip_prefix(pattern.word())?));
         let deck = match Pattern::ALL.iter().find_map(after) {
-            Some((pattern, rest)) => shortened(pattern, rest),
+            Some((pattern, rest)) => from_pattern(pattern, rest),
             None if text.starts_with("by ") => None,
-            None => listed(items_of(text).map(str::parse).collect::<Result<_, _>>()?),
+            None => from_cards(items_of(text).map(str::parse).collect::<Result<_, _>>()?),
         };
         match deck {
             Some(deck) if Card::all().all(|card| deck.0.contains(&card)) => Ok(deck),

@@ -64,6 +64,6 @@ impl InitialDeck {
 
 /// Whether each of the 52 cards is there equally often.
 pub fn is_whole_decks(cards: &[Card]) -> bool {
-    let copies = |card: Card| cards.iter().filter(|&&held| held == card).count();
+    let copies = |card: Card| cards.iter().filter(|&&other| other == card).count();
     Card::all().all(|card| 52 * copies(card) == cards.len())
 }

@@ -11,7 +11,7 @@ use crate::text::{Invalid, counted, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-const TRIED: &str = "every template was filled once when the seeds were paired";
+const ALREADY_FILLED: &str = "every template was filled once when the seeds were paired";
 
 /// The values of a scheme's inputs, by name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -132,7 +132,7 @@ impl SeedPair {
 
     /// `scheme` must be the one that the seeds were paired for, or have the same templates.
     pub fn of_shoe<'a>(&'a self, scheme: &'a Scheme, nonce: Nonce) -> ShoeSeeds<'a> {
-        ShoeSeeds::new(scheme, self, nonce).expect(TRIED)
+        ShoeSeeds::new(scheme, self, nonce).expect(ALREADY_FILLED)
     }
 
     /// Empty if the scheme has none.
@@ -169,7 +169,7 @@ impl<'a> ShoeSeeds<'a> {
     }
 
     pub fn key_and_message(&self, counter: u64) -> KeyAndMessage<'a> {
-        self.try_key_and_message(counter).expect(TRIED)
+        self.try_key_and_message(counter).expect(ALREADY_FILLED)
     }
 
     fn try_key_and_message(&self, counter: u64) -> Result<KeyAndMessage<'a>, Invalid> {
@@ -184,14 +184,14 @@ impl<'a> ShoeSeeds<'a> {
     /// The scheme's `seed`, or else the first digest as hex text.
     pub fn seed_text(&self) -> Vec<u8> {
         match &self.scheme.seed {
-            Some(seed) => self.values.fill(seed, 0).expect(TRIED),
+            Some(seed) => self.values.fill(seed, 0).expect(ALREADY_FILLED),
             None => const_hex::encode(self.digest(self.scheme.first_counter)).into(),
         }
     }
 
     /// The low 32 bits of the hex number in the scheme's `seed`.
     pub fn twister_seed(&self) -> u32 {
-        self.try_twister_seed().expect(TRIED)
+        self.try_twister_seed().expect(ALREADY_FILLED)
     }
 
     fn try_twister_seed(&self) -> Result<u32, Invalid> {

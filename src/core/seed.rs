@@ -196,10 +196,10 @@ impl FromStr for Commitment {
         };
         let digits = 2 * bytes.len();
         Self::from_bytes(bytes).ok_or_else(|| {
-            let cure =
+            let fix =
                 if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
             Invalid(format!(
-                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"
+                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {fix}"
             ))
         })
     }

@@ -4,7 +4,7 @@ use crate::text::{Invalid, quoted};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-const LONGEST: usize = 256;
+const MAX_BYTES: usize = 256;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Name {
@@ -127,8 +127,8 @@ impl FromStr for Template {
     type Err = Invalid;
 
     fn from_str(written: &str) -> Result<Self, Invalid> {
-        if written.len() > LONGEST {
-            invalid!("a template is limited to {LONGEST} bytes");
+        if written.len() > MAX_BYTES {
+            invalid!("a template is limited to {MAX_BYTES} bytes");
         }
         let (mut parts, mut rest) = (Vec::new(), written);
         while let Some((text, opened)) = rest.split_once('{') {

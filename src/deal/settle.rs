@@ -17,7 +17,7 @@ pub struct Stakes {
     pub bets: Vec<(Bet, Fraction)>,
 }
 
-fn seen(cards: &[Card]) -> Option<Vec<RecordedCard>> {
+fn recorded(cards: &[Card]) -> Option<Vec<RecordedCard>> {
     Some(cards.iter().copied().map(RecordedCard::from).collect())
 }
 
@@ -54,7 +54,7 @@ impl Stakes {
 
     pub fn settle_baccarat(&self, table: &Table, round: &BaccaratRound) -> Result<Round, Invalid> {
         let bets = wagers(table, &self.bets, |bet| Some(bet.at_baccarat(round)))?;
-        let (player, banker) = (seen(round.player.cards()), seen(round.banker.cards()));
+        let (player, banker) = (recorded(round.player.cards()), recorded(round.banker.cards()));
         Ok(with_total(Round { player, banker, bets, ..Round::default() }))
     }
 
@@ -72,7 +72,7 @@ impl Stakes {
             Amount::of(pays.pay(&staked, &pays.hand(round.outcome(hand, &table.rules))))
         };
         let record = |hand: &Hand| {
-            let (cards, payout) = (seen(hand.cards()), is_over.then(|| pay(hand)));
+            let (cards, payout) = (recorded(hand.cards()), is_over.then(|| pay(hand)));
             HandRecord { cards, doubled: Some(hand.doubled), payout, ..HandRecord::default() }
         };
         let mut hands: Vec<HandRecord> = round.hands().iter().map(record).collect();
@@ -89,7 +89,7 @@ impl Stakes {
             actions: Some(actions),
             stake: Some(Amount::of(stake)),
             hands: Some(hands),
-            dealer: seen(if is_over { dealer } else { &dealer[..1] }),
+            dealer: recorded(if is_over { dealer } else { &dealer[..1] }),
             bets: wagers(table, &staked, |bet| is_over.then(|| bet.at_blackjack(round)))?,
             ..Round::default()
         }))
@@ -112,8 +112,8 @@ impl Round {
 
     /// The total bet, as far as the record shows it without a replay.
     pub fn total_bet(&self, table: &Table) -> Fraction {
-        let given = self.wagered.iter().chain(&self.stake).map(Amount::meant);
-        given.fold(self.staked(table), Fraction::max)
+        let stated = self.wagered.iter().chain(&self.stake).map(Amount::meant);
+        stated.fold(self.staked(table), Fraction::max)
     }
 
     /// Of its hands and bets. `None` unless each gives its own.

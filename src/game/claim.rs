@@ -31,7 +31,7 @@ impl RoundClaim<'_> {
     /// Each of the player's decisions, with the table as the record shows it at that moment.
     pub fn decisions(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         listed: &[RecordedCard],
     ) -> Vec<Moment> {
@@ -41,7 +41,7 @@ impl RoundClaim<'_> {
             let watch =
                 |round: &BlackjackRound<RecordedCard>, action| moments.push((*round, action));
             // How it ends is for `replay` to say.
-            let _ = blackjack::replay(claim, way, rules, feed, watch);
+            let _ = blackjack::replay(claim, interpretation, rules, feed, watch);
         }
         moments
     }
@@ -49,7 +49,7 @@ impl RoundClaim<'_> {
     /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
     pub fn replay(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         listed: &[RecordedCard],
         dealt: Option<Dealt>,
@@ -66,7 +66,7 @@ impl RoundClaim<'_> {
         if !is_one_ended && !self.is_one_round() {
             return feed.into_run(Ok(None));
         }
-        let mut end = self.play(way, rules, &mut feed);
+        let mut end = self.play(interpretation, rules, &mut feed);
         let is_run = matches!(end, Ok(None)) || !self.is_one_round();
         if !is_one_ended && end.is_ok() {
             end = feed.compare_list().and(end);
@@ -76,14 +76,15 @@ impl RoundClaim<'_> {
 
     fn play(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         feed: &mut Feed,
     ) -> Result<Option<Played>, Stop> {
         Ok(match self {
             Self::Run => None,
             Self::Blackjack(claim) => {
-                blackjack::replay(claim, way, rules, feed, |_, _| ())?.map(Played::Blackjack)
+                blackjack::replay(claim, interpretation, rules, feed, |_, _| ())?
+                    .map(Played::Blackjack)
             }
             Self::Baccarat(claim) => {
                 baccarat::replay(claim, rules.deal, feed)?.map(Played::Baccarat)

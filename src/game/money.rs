@@ -99,7 +99,7 @@ impl FromStr for Amount {
 
     /// Takes `12`, `0.10`, `.5` and `9.7e-7`.
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        if let Some(value) = from_usual_spelling(text) {
+        if let Some(value) = from_plain_decimal(text) {
             return Ok(Self { value, is_number: false });
         }
         let number = text.trim();
@@ -136,7 +136,7 @@ impl FromStr for Amount {
 }
 
 /// A few digits and perhaps a point, with nothing around them, as nearly every record has it.
-fn from_usual_spelling(text: &str) -> Option<Fraction> {
+fn from_plain_decimal(text: &str) -> Option<Fraction> {
     if matches!(text, "" | ".") || text.len() > 18 {
         return None;
     }
@@ -251,8 +251,8 @@ impl FromStr for Rounding {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        let (way, unit) = text.split_once(':').unwrap_or((text, ""));
-        match (way, unit.parse::<Amount>().ok().filter(|unit| !unit.value.is_zero())) {
+        let (direction, unit) = text.split_once(':').unwrap_or((text, ""));
+        match (direction, unit.parse::<Amount>().ok().filter(|unit| !unit.value.is_zero())) {
             ("none", None) => Ok(Self::None),
             ("down", Some(unit)) => Ok(Self::Down(unit.value)),
             ("nearest", Some(unit)) => Ok(Self::Nearest(unit.value)),

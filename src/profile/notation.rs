@@ -22,7 +22,7 @@ pub fn in_quotes(text: impl ToString) -> String {
     serde_json::Value::from(text.to_string()).to_string()
 }
 
-fn own_name(word: &str) -> Result<Name, Invalid> {
+fn custom_name(word: &str) -> Result<Name, Invalid> {
     match word.parse()? {
         name @ Name::Other(_) => Ok(name),
         name => invalid!("the name {name} is taken; choose another"),
@@ -41,9 +41,9 @@ fn at_most<T>(items: impl Iterator<Item = Result<T, Invalid>>) -> Result<Vec<T>,
 pub fn inputs(text: &str) -> Result<Vec<SchemeInput>, Invalid> {
     let input = |word: &str| match word.split_once('=') {
         Some((name, preset)) => {
-            Ok(SchemeInput { name: own_name(name)?, preset: Some(preset.into()) })
+            Ok(SchemeInput { name: custom_name(name)?, preset: Some(preset.into()) })
         }
-        None => Ok(SchemeInput { name: own_name(word)?, preset: None }),
+        None => Ok(SchemeInput { name: custom_name(word)?, preset: None }),
     };
     at_most(text.split_whitespace().filter(|&word| word != NONE).map(input))
 }
@@ -83,7 +83,7 @@ pub fn derive(text: &str) -> Result<Vec<Derived>, Invalid> {
     at_most(from_toml::<Vec<WrittenStep>>(text, EXAMPLE)?.iter().map(|written| {
         let Some(name) = &written.name else { invalid!("each step needs a name, as in {EXAMPLE}") };
         let step = written.step().or_else(|cause| invalid!("step {}: {cause}", quoted(name)))?;
-        Ok(Derived { name: own_name(name)?, step })
+        Ok(Derived { name: custom_name(name)?, step })
     }))
 }
 

@@ -114,8 +114,9 @@ impl Settings {
 
     /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says.
     pub fn origin(&self, key: Key) -> Origin {
-        let unsaid = if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
-        self.origins.get(&key).copied().unwrap_or(unsaid)
+        let if_omitted =
+            if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
+        self.origins.get(&key).copied().unwrap_or(if_omitted)
     }
 
     /// Whether a record may declare this value: the setting has it already, or is open.

@@ -10,7 +10,7 @@ use dashu_int::UBig;
 
 /// A rank that comes this much too often moves blackjack's return by about 0.03 points, so that a
 /// few such could use up the 0.1 that a published return is allowed.
-const MATTERS: f64 = 0.01;
+const SIGNIFICANT_BIAS: f64 = 0.01;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct DrawBias {
@@ -85,7 +85,7 @@ impl DrawBias {
     }
 
     pub fn matters(&self) -> bool {
-        to_f64(&self.relative) >= MATTERS
+        to_f64(&self.relative) >= SIGNIFICANT_BIAS
     }
 }
 
@@ -188,9 +188,9 @@ fn likeliest_top_card(scheme: &Scheme) -> (RecordedCard, f64) {
     for step in (0..size).rev() {
         let (targets, at_step) = (size - step, std::mem::take(&mut chance[step]));
         let mut swapped_in = 0.0;
-        for held in &mut chance[..targets] {
-            swapped_in += *held / targets as f64;
-            *held += (at_step - *held) / targets as f64;
+        for at_target in &mut chance[..targets] {
+            swapped_in += *at_target / targets as f64;
+            *at_target += (at_step - *at_target) / targets as f64;
         }
         chance[step] += swapped_in;
     }

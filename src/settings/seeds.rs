@@ -63,8 +63,9 @@ impl Table {
     /// The deck count that the house's revealed order shows, where another was only assumed.
     pub fn decks_shown(&self, public: &PublicInputs) -> Option<(Key, String)> {
         let size = self.scheme.house_order(public).ok()??.len();
-        let is_news = self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
-        (is_news && size % 52 == 0 && (1..=8).contains(&(size / 52)))
+        let differs_from_assumed =
+            self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
+        (differs_from_assumed && size % 52 == 0 && (1..=8).contains(&(size / 52)))
             .then(|| (Key::Decks, (size / 52).to_string()))
     }
 
@@ -93,14 +94,14 @@ impl Table {
         let printable_only = (1..=64).contains(&text.chars().count())
             && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
-            let cure = if text.trim() == text {
+            let fix = if text.trim() == text {
                 format!("check it and {}", Control::Profile)
             } else {
                 "remove the stray space".into()
             };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(
-                "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {cure}"
+                "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {fix}"
             );
         }
         Ok(())

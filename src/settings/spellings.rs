@@ -4,7 +4,7 @@ use crate::core::{Name, PublicInputs};
 use crate::text::is_hidden;
 use unicode_normalization::UnicodeNormalization;
 
-const MOST: usize = 200;
+const MAX_LOOKALIKES: usize = 200;
 
 /// Groups of characters that look alike, Cyrillic and Greek ones included, with commas between.
 const GROUPS: &str =
@@ -58,7 +58,7 @@ pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
             all.into_iter().chain([one])
         })
     });
-    respellings(text).into_iter().chain(swaps).take(MOST)
+    respellings(text).into_iter().chain(swaps).take(MAX_LOOKALIKES)
 }
 
 /// The values beside a server seed with one of them respelt, and which that is.

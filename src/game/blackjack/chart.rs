@@ -18,7 +18,7 @@ impl Hash for Composition {
 
 impl Composition {
     pub fn of(values: impl IntoIterator<Item = u8>) -> Self {
-        values.into_iter().fold(Self::default(), |held, value| held.plus(value, 1))
+        values.into_iter().fold(Self::default(), |counts, value| counts.plus(value, 1))
     }
 
     #[inline]

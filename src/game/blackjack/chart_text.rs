@@ -122,13 +122,13 @@ impl ChartReader {
             "pair" => {
                 let value = card_value(label)?;
                 self.chart.pairs[usize::from(value - 1)] = row;
-                self.claim(format!("pair {}", value_name(value)))
+                self.mark_as_read(format!("pair {}", value_name(value)))
             }
             "cards" => {
                 let values = label.split('+').take(22).map(card_value);
                 let hand = Composition::of(values.collect::<Result<Vec<_>, _>>()?);
                 self.chart.exceptions.insert(hand, row);
-                self.claim(format!("cards {}", joined(hand.values(), "+")))
+                self.mark_as_read(format!("cards {}", joined(hand.values(), "+")))
             }
             _ => invalid!(
                 "a row starts with dealer, hard, soft, pair or cards, not {}",
@@ -155,11 +155,11 @@ impl ChartReader {
         }
         totals.into_iter().try_for_each(|total| {
             self.chart.totals[soft][total] = row;
-            self.claim(format!("{kind} {total}"))
+            self.mark_as_read(format!("{kind} {total}"))
         })
     }
 
-    fn claim(&mut self, label: String) -> Result<(), Invalid> {
+    fn mark_as_read(&mut self, label: String) -> Result<(), Invalid> {
         let earlier = self.rows.replace(label);
         earlier.map_or(Ok(()), |label| invalid!("the row \"{label}\" is given twice"))
     }

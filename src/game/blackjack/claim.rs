@@ -61,7 +61,7 @@ impl BlackjackClaim<'_> {
         let in_orders = |orders: &[&'static [usize]]| {
             orders.iter().map(|&splits| Interpretation { splits, ..plain }).collect()
         };
-        let mut ways: Interpretations = match &self.hands[..] {
+        let mut all: Interpretations = match &self.hands[..] {
             [hand] if self.may_have_surrendered(hand, rules) => {
                 smallvec![plain, Interpretation { surrenders: true, ..plain }]
             }
@@ -73,30 +73,29 @@ impl BlackjackClaim<'_> {
             _ => smallvec![plain],
         };
         if self.is_unmarked && self.actions.is_none() {
-            self.add_unmarked(&mut ways);
+            self.add_unmarked(&mut all);
         }
-        ways
+        all
     }
 
     /// Any hand of three cards may have doubled, and any round against an ace may be insured.
-    fn add_unmarked(&self, ways: &mut Interpretations) {
+    fn add_unmarked(&self, all: &mut Interpretations) {
         for (at, hand) in self.hands.iter().enumerate().take(MOST_HANDS) {
             if hand.cards.len() == 3 && hand.actions.is_none() && !hand.doubles {
                 let doubled =
-                    |way: Interpretation| Interpretation { doubles: way.doubles | 1 << at, ..way };
-                ways.extend(ways.clone().into_iter().map(doubled));
+                    |it: Interpretation| Interpretation { doubles: it.doubles | 1 << at, ..it };
+                all.extend(all.clone().into_iter().map(doubled));
             }
         }
         if self.faces_an_ace() && self.on_insurance.is_none() {
-            let insured = |way| Interpretation { on_insurance: Some(Action::Insurance), ..way };
-            ways.extend(ways.clone().into_iter().map(insured));
+            let insured = |it| Interpretation { on_insurance: Some(Action::Insurance), ..it };
+            all.extend(all.clone().into_iter().map(insured));
         }
         if self.has_vague_stake {
-            let adds_a_stake = |way: &Interpretation| {
-                way.doubles != 0 || way.on_insurance == Some(Action::Insurance)
-            };
-            let as_total = |way| Interpretation { stake_is_total: true, ..way };
-            ways.extend(ways.clone().into_iter().filter(adds_a_stake).map(as_total));
+            let adds_a_stake =
+                |it: &Interpretation| it.doubles != 0 || it.on_insurance == Some(Action::Insurance);
+            let as_total = |it| Interpretation { stake_is_total: true, ..it };
+            all.extend(all.clone().into_iter().filter(adds_a_stake).map(as_total));
         }
     }
 
@@ -105,19 +104,20 @@ impl BlackjackClaim<'_> {
     }
 
     fn may_have_surrendered(&self, hand: &HandClaim, rules: &Rules) -> bool {
-        let is_told = self.actions.is_some() || hand.actions.is_some() || hand.surrenders.is_some();
+        let is_recorded =
+            self.actions.is_some() || hand.actions.is_some() || hand.surrenders.is_some();
         let has_decision = hand.cards.len() == 2 && !Hand::of(hand.cards).is_two_card_21();
-        rules.surrender != Surrender::None && has_decision && !is_told
+        rules.surrender != Surrender::None && has_decision && !is_recorded
     }
 
     fn may_have_taken_even_money(&self, hand: &HandClaim, rules: &Rules) -> bool {
-        let is_told =
+        let is_recorded =
             self.on_insurance.is_some() || self.actions.is_some_and(|all| !all.is_empty());
         let is_offered = rules.insurance == Insurance::Ace
             && self.faces_an_ace()
             && hand.cards.len() == 2
             && Hand::of(hand.cards).is_two_card_21();
-        is_offered && !is_told
+        is_offered && !is_recorded
     }
 }
 
@@ -142,7 +142,7 @@ impl BlackjackRound<RecordedCard> {
             return Ok(won_if(self.dealer_natural()));
         }
         let [first, second] = self.opening;
-        let suited = |seen: RecordedCard| seen.card().ok_or(Unseen);
+        let suited = |card: RecordedCard| card.card().ok_or(Unseen);
         Ok(bet.at_the_deal([suited(first)?, suited(second)?], suited(self.dealer.first())?))
     }
 }

@@ -13,16 +13,16 @@ use crate::verdict::Check;
 /// `watch` sees each decision before it is carried out.
 pub(in crate::game) fn replay(
     claim: &BlackjackClaim,
-    way: Interpretation,
+    interpretation: Interpretation,
     rules: &Rules,
     feed: &mut Feed,
     watch: impl FnMut(&BlackjackRound<RecordedCard>, Action),
 ) -> Result<Option<BlackjackRound<RecordedCard>>, Stop> {
     let mut replayer = Replayer {
         claim,
-        way,
+        interpretation,
         rules,
-        seats: Seats::new(claim, way.splits, feed),
+        seats: Seats::new(claim, interpretation.splits, feed),
         round: BlackjackRound::EMPTY,
         actions_left: claim.actions.unwrap_or_default(),
         own_actions_used: [0; MOST_RECORDED_HANDS],
@@ -38,15 +38,15 @@ pub(in crate::game) fn replay(
         Err(stop) => {
             // A card that a finished hand should not have is the cause of whatever differs after
             // it.
-            replayer.no_finished_hand_goes_on()?;
-            Err(replayer.name_the_rule(stop))
+            replayer.check_finished_hands()?;
+            Err(replayer.with_broken_rule(stop))
         }
     }
 }
 
 struct Replayer<'a, 'b> {
     claim: &'a BlackjackClaim<'a>,
-    way: Interpretation,
+    interpretation: Interpretation,
     rules: &'a Rules,
     seats: Seats<'a, 'b>,
     round: BlackjackRound<RecordedCard>,
@@ -55,7 +55,7 @@ struct Replayer<'a, 'b> {
     own_actions_used: [usize; MOST_RECORDED_HANDS],
 }
 
-fn held(hand: &Hand<RecordedCard>) -> HandSoFar {
+fn hand_so_far(hand: &Hand<RecordedCard>) -> HandSoFar {
     HandSoFar { cards: hand.cards().to_vec(), total: hand.total() }
 }
 
@@ -93,7 +93,11 @@ impl Replayer<'_, '_> {
                 self.actions_left = rest;
                 *action
             }
-            _ => self.way.on_insurance.or(self.claim.on_insurance).unwrap_or(Action::NoInsurance),
+            _ => self
+                .interpretation
+                .on_insurance
+                .or(self.claim.on_insurance)
+                .unwrap_or(Action::NoInsurance),
         };
         self.allowed(action)
     }
@@ -104,23 +108,23 @@ impl Replayer<'_, '_> {
         if legal.contains(action) {
             return Ok(action);
         }
-        let illegal = Illegal::Action { action, on: held(self.round.hand()), legal };
+        let illegal = Illegal::Action { action, on: hand_so_far(self.round.hand()), legal };
         Err(Halt::Illegal(illegal).under(rule_of(action)))
     }
 
     fn surrenders_next(&self) -> bool {
         let next = match self.claim.actions {
             Some(_) => self.actions_left.first().copied(),
-            None => self.seats.recorded(0).and_then(|hand| self.read_off(hand)),
+            None => self.seats.recorded(0).and_then(|hand| self.inferred_action(hand)),
         };
         next == Some(Action::Surrender)
     }
 
     fn hand_decision(&mut self) -> Result<Action, Stop> {
         let at = self.round.active();
-        let on = || held(self.round.hand());
+        let on = || hand_so_far(self.round.hand());
         let recorded = self.seats.recorded(at);
-        let by_hand = recorded.map_or(Some(Action::Split), |hand| self.read_off(hand));
+        let by_hand = recorded.map_or(Some(Action::Split), |hand| self.inferred_action(hand));
         let action = match self.claim.actions {
             Some(_) => self.actions_left.split_off_first().copied(),
             None => by_hand,
@@ -147,17 +151,17 @@ impl Replayer<'_, '_> {
     }
 
     /// The decision that the hand in play shows. `None` if its own actions have run out.
-    fn read_off(&self, recorded: &HandClaim) -> Option<Action> {
+    fn inferred_action(&self, recorded: &HandClaim) -> Option<Action> {
         if let Some(actions) = recorded.actions {
             return actions.get(self.used_by(self.round.active())).copied();
         }
         let at = self.seats.span(self.round.active()).start;
-        let doubles_unsaid = u32::from(self.way.doubles) >> at & 1 == 1;
-        Some(if recorded.doubles || doubles_unsaid {
+        let doubles_unmarked = u32::from(self.interpretation.doubles) >> at & 1 == 1;
+        Some(if recorded.doubles || doubles_unmarked {
             Action::Double
         } else if recorded.cards.len() > self.round.hand().size() {
             Action::Hit
-        } else if recorded.surrenders == Some(true) || self.way.surrenders {
+        } else if recorded.surrenders == Some(true) || self.interpretation.surrenders {
             Action::Surrender
         } else {
             Action::Stand
@@ -179,16 +183,16 @@ impl Replayer<'_, '_> {
             let rule = rule.or(self.rule_that_ended_play());
             return Err(Halt::Illegal(Illegal::ActionAfterRound(action)).under(rule));
         }
-        self.no_finished_hand_goes_on()?;
+        self.check_finished_hands()?;
         if let Some(&with) = self.claim.dealer.get(self.round.dealer.size()) {
-            let finished = held(&self.round.dealer);
+            let finished = hand_so_far(&self.round.dealer);
             let illegal = Illegal::DrawsOn { holder: Holder::Dealer, finished, with };
             return Err(Halt::Illegal(illegal).under(self.dealers_rule()));
         }
         Ok(self.round)
     }
 
-    fn no_finished_hand_goes_on(&self) -> Result<(), Stop> {
+    fn check_finished_hands(&self) -> Result<(), Stop> {
         for (at, hand) in self.round.hands().iter().enumerate() {
             if self.seats.is_seated()
                 && self.round.is_finished(at, self.rules)
@@ -196,7 +200,7 @@ impl Replayer<'_, '_> {
             {
                 let rule =
                     if hand.doubled { Some(Check::Doubles) } else { self.rule_that_ended_play() };
-                let illegal = Illegal::HandGoesOn { finished: held(hand), with };
+                let illegal = Illegal::HandGoesOn { finished: hand_so_far(hand), with };
                 return Err(Halt::Illegal(illegal).under(rule));
             }
         }
@@ -229,7 +233,7 @@ impl Replayer<'_, '_> {
         (dealer.is_soft() && dealer.total() == 17).then_some(Check::Soft17)
     }
 
-    fn name_the_rule(&self, stop: Stop) -> Stop {
+    fn with_broken_rule(&self, stop: Stop) -> Stop {
         let rule = match (&stop.halt, self.round.turn) {
             (Halt::Short(_), Turn::Dealer) => self.dealers_rule(),
             (Halt::WrongCard { .. } | Halt::Inconsistent { .. }, Turn::Hand) => {
