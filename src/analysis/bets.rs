@@ -21,7 +21,7 @@ impl BetOdds {
         let clubs: Vec<Card> = Card::all().filter(|card| card.suit() == Suit::Clubs).collect();
         let mut deals =
             Deals::new(settings.scheme.decks, bet.needs_suits() || bet.word().ends_with("_pair"));
-        // No bet favours a suit, nor a pair bet a rank, so fewer first cards stand for all.
+        // By symmetry of suits (and of ranks, for pair bets), a few first cards stand for all.
         match bet {
             Bet::Insurance => deals.each_from(&ace, &|cards| {
                 let [up, first, second, hole] = *cards.first_chunk()?;

@@ -1,4 +1,4 @@
-//! A published return against the exact one.
+//! Compares a published return with the exact one.
 
 use crate::game::{Fraction, fraction};
 use crate::record::Percent;
@@ -16,7 +16,7 @@ impl RtpClaim {
         Self { gap: exact - &published.0, published }
     }
 
-    /// A claim may be up to 0.1 points too high. One that is too low only favours the player.
+    /// A claim may be up to 0.1 points too high. A claim that is too low only favours the player.
     pub fn verdict(&self) -> Verdict {
         if self.gap < fraction(-1, 1000_u16) { Verdict::Overstated } else { Verdict::Pass }
     }

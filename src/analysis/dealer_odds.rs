@@ -18,7 +18,7 @@ struct LaneFloats([f64; LANES]);
 const ZERO: LaneFloats = LaneFloats([0.0; LANES]);
 
 impl LaneFloats {
-    /// Not fused, so that every CPU rounds alike.
+    /// Avoids fused multiply-add, so that every CPU rounds alike.
     #[inline(always)]
     fn add_product(&mut self, one: &Self, other: &Self) {
         for lane in 0..LANES {
@@ -27,7 +27,7 @@ impl LaneFloats {
     }
 }
 
-/// A product that is its parent's, times what is left of `value` once `taken` more are gone.
+/// The parent product, times the cards of `value` that are left once `taken` more are gone.
 struct Product {
     parent: u16,
     value: u8,
@@ -42,9 +42,9 @@ struct Term {
 
 pub struct DealerOdds {
     products: Vec<Product>,
-    /// By the number of draws less one, then by final total less 17, then in order of `low`.
+    /// Indexed by the number of draws less one, then by final total less 17. Sorted by `low`.
     terms: Vec<[Vec<Term>; 5]>,
-    /// Room for the value of each product, after that of the empty one.
+    /// A buffer for the value of each product. Index 0 is the empty product.
     values: Vec<LaneFloats>,
 }
 
@@ -89,8 +89,8 @@ impl DealerOdds {
         self.values.resize(room, LaneFloats([1.0; LANES]));
     }
 
-    /// The hand that these draws make with one more, whose product is then among the `known`.
-    /// Product 0 is the empty one.
+    /// Adds a card to the hand `drawn`, records the new hand's product in `known`, and returns its
+    /// index. Product 0 is the empty product.
     fn extend(&mut self, drawn: usize, value: u8, hands: &[Node], known: &mut [u16]) -> u16 {
         let longer = hands[drawn].after(value).expect("part of a hand has not bust");
         if known[longer] == 0 {
@@ -120,7 +120,6 @@ impl DealerOdds {
         );
     }
 
-    /// Works out the value of each product.
     #[inline(always)]
     fn multiply(&mut self, shoe: &ValueCounts, gone: &[Composition; LANES]) {
         let mut left = [ZERO; 10];
@@ -140,7 +139,7 @@ impl DealerOdds {
         }
     }
 
-    /// The chance of each total, with so many cards gone.
+    /// The chance of each final total, given how many cards are gone in each lane.
     #[inline(always)]
     fn add_up(&self, shoe: &ValueCounts, cards_gone: &[u8; LANES]) -> [LaneFloats; 5] {
         // One over the falling factorial, for the draws so far.

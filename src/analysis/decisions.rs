@@ -11,8 +11,8 @@ use crate::game::{
 };
 use rayon::prelude::*;
 
-/// All that the player can see at a decision, as far as it bears on the odds. The order of the
-/// fields keeps together those that share their working.
+/// What the player can see at a decision that affects the odds. The fields are in this order so
+/// that sorting groups the situations that share intermediate results.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Situation {
     up: u8,
@@ -61,7 +61,7 @@ impl Situation {
     }
 }
 
-/// In initial bets, and comparable only with each other.
+/// Each action's expected value in initial bets. Only the differences are meaningful.
 #[derive(Debug, Clone, Copy)]
 pub struct Worths {
     by_action: [f64; Action::ALL.len()],
@@ -80,8 +80,7 @@ pub struct Judgement {
 }
 
 impl Worths {
-    /// `played` holds each action that the record allows for, and the player is credited with the
-    /// best of them.
+    /// `played` is every action that fits the record. The player is credited with the best of them.
     pub fn judge(&self, played: Actions) -> Judgement {
         let worth = |action: Action| self.by_action[action as usize];
         let by_worth = |&one: &Action, &other: &Action| worth(one).total_cmp(&worth(other));
@@ -99,7 +98,7 @@ impl Worths {
     }
 }
 
-/// For sorted situations, in their order.
+/// The worths of each situation, in the same order. `situations` must be sorted.
 pub fn worths(
     situations: &[Situation],
     shoe: &ValueCounts,
@@ -156,7 +155,7 @@ impl Pricer<'_> {
         Worths { by_action, legal, past_the_peek, surrenders_early }
     }
 
-    /// What splitting this hand makes of it, and of the waiting hands' room to split.
+    /// The value of splitting this hand, allowing for the resplit that the waiting hands lose.
     fn split(&mut self, situation: &Situation, splitting: Splitting) -> f64 {
         let Splitting { pair, pair_cards_out, waiting, splits_left } = splitting;
         let (shoe, beside) = (self.upcard.shoe, situation.beside());

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 /// The cards that are gone, and how many they are.
 pub type Gone = (Composition, u8);
 
-/// A shoe: how many cards of each value it holds, ace first.
+/// A shoe, as the number of cards of each value, ace first.
 #[derive(Debug, Clone, Copy)]
 pub struct ValueCounts {
     pub of_value: [f64; 10],
     pub total: f64,
-    /// What one card drawn takes away: 1, or 0 from an endless deck.
+    /// How much a drawn card reduces the counts: 1, or 0 with unlimited decks.
     pub step: f64,
 }
 
@@ -59,7 +59,7 @@ pub struct Node {
     pub size: u8,
     pub total: u8,
     pub soft: bool,
-    /// The hand after one more card of each value, as far as that does not bust it.
+    /// The index of the hand after one more card of each value, up to the value `room`.
     next: [u16; 10],
     room: u8,
 }

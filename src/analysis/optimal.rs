@@ -1,4 +1,4 @@
-//! The best play for each hand's exact cards, by one backward pass an up-card.
+//! The best play for each hand's exact cards, found by one backward pass for each up-card.
 
 use super::hands::{Gone, Node};
 use super::upcard::{DEALER_NATURAL, Upcard};
@@ -8,19 +8,19 @@ use std::collections::BTreeMap;
 
 pub struct BestPlay {
     pub cells: Vec<Cell>,
-    /// What each hand is worth under its best play, a split aside.
+    /// What each hand is worth under its best play, not counting splits.
     pub values: Vec<f64>,
     standing: Vec<f64>,
     beside: Gone,
 }
 
 impl BestPlay {
-    /// For every unsplit hand.
+    /// Solves every unsplit hand.
     pub fn new(upcard: &mut Upcard) -> Self {
         Self::onward_from(0, upcard.beside(1, 0), upcard)
     }
 
-    /// For one hand and all that it can become, with other cards out beside it.
+    /// Solves one hand and all that it can become. `beside` is the other cards that are out.
     pub fn onward_from(root: usize, beside: Gone, upcard: &mut Upcard) -> Self {
         let hands = upcard.hands;
         let onward = reachable_from(root, hands);
@@ -49,7 +49,7 @@ impl BestPlay {
     fn decide(&mut self, at: usize, upcard: &Upcard) {
         let (hand, standing) = (&upcard.hands[at], self.standing[at]);
         if hand.total < 21 && !upcard.plays_on(at) {
-            // It has no decision, and so no cell.
+            // The hand has no decision to make, so it needs no cell.
             self.values[at] = standing;
             return;
         }
@@ -71,11 +71,11 @@ impl BestPlay {
         (self.cells[at], self.values[at]) = (cell, value);
     }
 
-    /// Of a hit, a double, a surrender or else a stand, with the best play afterwards.
+    /// The value of a hit, a double, a surrender or else a stand, with the best play afterwards.
     #[inline]
     pub fn worth(&self, at: usize, action: Action, upcard: &Upcard) -> f64 {
         let (shoe, gone) = (upcard.shoe, upcard.gone(at, self.beside));
-        // The natural that a peek finds is charged elsewhere, so that share of a bust is not lost.
+        // A natural found by the peek is charged elsewhere, so do not count it again as a bust.
         let may_be_peeked = upcard.rules.peeks() && matches!(upcard.up, 1 | 10);
         let peeked_after = |value: u8| {
             if may_be_peeked { upcard.natural((gone.0.plus(value, 1), gone.1 + 1)) } else { 0.0 }
@@ -111,7 +111,7 @@ fn natural_costs(upcard: &Upcard) -> f64 {
     if upcard.rules.peeks() { 0.0 } else { 1.0 }
 }
 
-/// In the order of `hands`.
+/// The hands that `root` can become, in the order of `hands`.
 fn reachable_from(root: usize, hands: &[Node]) -> Vec<usize> {
     let mut is_reached = vec![false; hands.len()];
     is_reached[root] = true;

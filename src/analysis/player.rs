@@ -12,10 +12,11 @@ pub struct Player<'a> {
     pub table: &'a Table,
     /// One or more, in the order given.
     pub bets: Vec<UnitBet>,
-    /// Those besides blackjack's main bet.
+    /// The bets other than blackjack's main bet.
     named: Vec<Bet>,
     chart: Chart,
-    /// With no hole card, only insurance that is taken makes sure of the card that settles it.
+    /// With no hole card, insurance must be taken to be sure that the card that settles it is
+    /// drawn.
     insures: bool,
 }
 
@@ -42,7 +43,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// `None` among the bets is blackjack's main one.
+    /// `None` in `bets` means blackjack's main bet.
     pub fn new(table: &'a Table, bets: &[Option<Bet>], strategy: &Strategy) -> Self {
         let (hands, chart) = match table.game {
             Game::Blackjack => {
@@ -109,7 +110,7 @@ impl<'a> Player<'a> {
         self.chart.choose(round, &self.table.rules)
     }
 
-    /// How deep a shoe must be made for nearly all of its rounds.
+    /// How many cards must be shuffled to cover nearly every round.
     pub fn depth(&self) -> usize {
         let scheme = &self.table.scheme;
         let is_made_whole =
@@ -123,7 +124,7 @@ impl<'a> Player<'a> {
         self.table.depth_for(cards)
     }
 
-    /// The same for most rounds, where the rest can be dealt again from deeper shoes.
+    /// Enough cards for most rounds, for a caller that can deal the rest again from more cards.
     pub fn shallow_depth(&self) -> usize {
         const MOST_ROUNDS: usize = 6;
         let scheme = &self.table.scheme;
@@ -138,8 +139,8 @@ impl<'a> Player<'a> {
         self.table.depth_for(cards)
     }
 
-    /// Plays a nonce's one round, or its rounds from this place up to the cut card, but stops once
-    /// `results` holds `limit` rounds.
+    /// Plays a nonce's one round, or its rounds from here to the cut card. Stops early once
+    /// `results` has `limit` rounds.
     pub fn play_shoe(
         &self,
         mut run: Run,
@@ -153,7 +154,7 @@ impl<'a> Player<'a> {
         while run.next < end && results.rounds < limit {
             let before = run;
             if self.play(&mut round, &mut run, results).is_err() {
-                // The rare round that outruns a partly made shoe gets one twice as deep.
+                // A round that runs out of shuffled cards is replayed with twice as many.
                 let (scheme, made) = (&self.table.scheme, before.cards.len());
                 let depth = scheme.size().min(2 * made);
                 let cards = &core::traced_cards(scheme, seeds, nonce, depth, |_| {});

@@ -6,8 +6,8 @@ use crate::game::blackjack::{MOST_HANDS, Outcome};
 use crate::game::{Bet, BlackjackRound, Category, Fraction, Rules, fraction, to_f64};
 use crate::settings::Table;
 
-/// The class of a round's hands is `EVEN`, plus their net result in half bets, plus `NATURAL` for
-/// each that is paid as one. A class for each category of each bet comes after those.
+/// Rounds are counted by class. The class of blackjack hands is `EVEN`, plus their net result in
+/// half bets, plus `NATURAL` for each natural. Then comes a class for each category of each bet.
 const EVEN: usize = 16;
 const NATURAL: usize = 2 * EVEN + 1;
 const CLASSES_OF_HANDS: usize = NATURAL * (MOST_HANDS + 1);
@@ -17,7 +17,7 @@ const CLASSES: usize = CLASSES_OF_HANDS + Bet::ALL.len() * Category::ALL.len();
 pub struct Results {
     classes: [u64; CLASSES],
     pub rounds: u64,
-    /// On the hands, in initial bets.
+    /// The amount wagered on the hands, in initial bets.
     units: u64,
     /// Rounds that ran past the last card of a shoe, and are not counted.
     pub void: u64,
@@ -69,20 +69,20 @@ impl Results {
 pub struct UnitBet {
     /// `None` is blackjack's main bet.
     pub bet: Option<Bet>,
-    /// For a blackjack hand, the solver's double as a fraction.
+    /// The exact return. For a blackjack hand this is the solver's f64, converted to a fraction.
     pub rtp: Fraction,
     pub deviation: f64,
     pub average_wager: f64,
-    /// How far a cut card may move the return from a full shoe's. It is about twice the effect that
-    /// blackjack shows.
+    /// How far a cut card may move the return from a full shoe's: about twice the effect that is
+    /// seen in blackjack.
     pub cut_card_allowance: f64,
-    /// The net result of each of its classes.
+    /// The net result of each of this bet's classes.
     nets: Vec<Fraction>,
     approximate_nets: Vec<f64>,
 }
 
 impl UnitBet {
-    /// `hands` is how the player fares at blackjack.
+    /// `hands` is the exact solution for blackjack's main bet.
     pub(super) fn new(bet: Option<Bet>, table: &Table, hands: &Solution) -> Self {
         let pays = &table.pays;
         let (rtp, deviation, average_wager, nets): (_, _, _, Vec<Fraction>) = match bet {
@@ -112,7 +112,7 @@ impl UnitBet {
         &results.classes[self.bet.map_or(0, first_class_of)..][..self.nets.len()]
     }
 
-    /// In how many rounds it was made. Insurance is not offered in all.
+    /// The number of rounds in which the bet was made. Insurance is not offered in every round.
     pub fn rounds(&self, results: &Results) -> u64 {
         self.counts(results).iter().sum()
     }
@@ -136,7 +136,7 @@ impl UnitBet {
         seen.map(|(net, &count)| net.powi(power) * count as f64).sum()
     }
 
-    /// The mean of that power over the rounds in which it was made.
+    /// The mean of that power over the rounds in which the bet was made.
     pub fn mean(&self, results: &Results, power: i32) -> f64 {
         self.moment(results, power) / self.rounds(results).max(1) as f64
     }

@@ -46,10 +46,10 @@ pub fn play_shoes(
     sample
 }
 
-/// A shoe whose round drew past the cards that were made.
+/// A nonce whose round ran out of shuffled cards, with the cards that it had.
 type ShortShoe = (Nonce, SmallVec<[Card; 16]>);
 
-/// Hashes about as many cards as the rounds draw: a few for each, and more for those that run out.
+/// Saves hashing by shuffling a few cards for each round, then more for the rounds that run out.
 fn play_one_round_each(
     player: &Player,
     seeds: &SeedPair,

@@ -1,5 +1,4 @@
-//! Many rounds, through the real shuffle or a plain generator, and the gates that their statistics
-//! must stay within.
+//! Simulates many rounds with the real shuffle or a plain generator, and tests their statistics.
 
 use super::samples::{Sample, play_fair, play_shoes};
 use super::{ChiSquare, Player, UnitBet};
@@ -22,13 +21,13 @@ pub enum CardSupply<'a> {
     Fair(u64),
 }
 
-/// One statistic against its limit.
+/// A statistic, and the limit that it must stay within.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Gate {
     pub name: &'static str,
     pub measured: String,
     pub limit: &'static str,
-    /// `None` if the sample is too small to judge.
+    /// Whether the statistic is within its limit, or `None` if the sample is too small to judge.
     pub holds: Option<bool>,
 }
 
@@ -91,7 +90,7 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// The first bet's, per initial bet.
+    /// The first bet's measured return, per initial bet.
     pub fn rtp(&self) -> f64 {
         self.player.first_bet().measured_rtp(&self.sample.results)
     }
@@ -101,7 +100,7 @@ impl<'a> Simulation<'a> {
         self.in_standard_errors(bet, bet.measured_rtp(&self.sample.results) - to_f64(&bet.rtp))
     }
 
-    /// With the deviation rounded up to a hundredth.
+    /// `gap` as a z-score, with the bet's standard deviation rounded up to a hundredth.
     fn in_standard_errors(&self, bet: &UnitBet, gap: f64) -> f64 {
         let allowance = if self.is_fair { 0.0 } else { bet.cut_card_allowance };
         let deviation = (100.0 * bet.deviation).ceil().max(1.0) / 100.0;
@@ -120,7 +119,7 @@ impl<'a> Simulation<'a> {
         self.gate_on_z("return", bet, self.z(bet))
     }
 
-    /// It also shows splits and doubles that come more or less often than they should.
+    /// This gate also catches splits and doubles that come more or less often than they should.
     pub fn gate_on_return_per_wager(&self, bet: &UnitBet) -> Gate {
         let results = &self.sample.results;
         let per_wager = bet.moment(results, 1) / bet.wagered(results).max(1) as f64;

@@ -11,7 +11,7 @@ use crate::settings::Table;
 #[derive(Debug, Clone)]
 pub enum Strategy {
     Chart(Box<Chart>),
-    /// The best play for the exact cards of an unsplit hand, which hands after a split copy.
+    /// The best play for the exact cards of each unsplit hand. Split hands are played the same way.
     Optimal,
 }
 
@@ -26,14 +26,15 @@ impl Strategy {
 pub struct Solution {
     pub edge: f64,
     pub average_wager: f64,
-    /// Of a round's net result. Split hands are taken as independent given the dealer's result.
+    /// The standard deviation of a round. Split hands count as independent given the dealer's
+    /// result.
     pub deviation: f64,
     /// For each up-card, the optimal strategy's cell for each hand and for each pair.
     pub(super) cells: Vec<(Vec<Cell>, [Cell; 10])>,
 }
 
 impl Solution {
-    /// For a full shoe of this table.
+    /// Solves a full shoe at this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
         let shoe = ValueCounts::of(table.scheme.decks);
         solve(&shoe, &table.rules, to_f64(&table.pays.natural.0), strategy)
@@ -94,8 +95,9 @@ pub fn solve(
     Solution { edge: -total.mean, average_wager: total.wagered, deviation, cells }
 }
 
-/// `split` is given a pair's hand, its value and how many cards could pair it again.
-/// It answers with the value of splitting, or with what the pair does instead.
+/// The value of a round against this up-card. `split` takes a pair's hand, its card value and the
+/// number of cards that could pair it again. It returns the value of splitting, or the action taken
+/// instead.
 fn against_upcard(
     upcard: &mut Upcard,
     cell: &impl Fn(usize) -> Cell,

@@ -5,21 +5,21 @@ use super::upcard::{DEALER_NATURAL, Upcard, Value};
 use crate::game::Cell;
 use crate::game::blackjack::MOST_HANDS;
 
-/// Hands that each hold one card of a pair, and wait for their second.
+/// Hands that each have one card of a split pair, and wait for their second.
 #[derive(Debug, Clone, Copy)]
 pub struct Split {
     pub pair: u8,
     /// How many cards are left that could pair one of them again.
     pub pair_cards: f64,
-    /// All the cards that are out, less that of one of these hands.
+    /// All the cards that are out, except the first card of the hand being valued.
     pub beside: Gone,
     pub hands: usize,
     /// How many more times they may be split.
     pub resplits: usize,
 }
 
-/// How the hands of a split, resplits included, add up from single hands with further pair cards
-/// removed.
+/// The weights that express a split, resplits included, as a sum of single hands, each with some
+/// further pair cards removed from the shoe.
 #[derive(Default)]
 struct Resplits {
     /// By the number removed: the weight of a hand with any second card, and of one whose second
@@ -60,7 +60,7 @@ impl Resplits {
 }
 
 impl Split {
-    /// Of the cards as dealt.
+    /// The first split of a round, of the two cards as dealt.
     pub fn first(pair: u8, pair_cards: f64, upcard: &Upcard) -> Self {
         let resplits = usize::from(upcard.rules.most_hands(pair)).saturating_sub(2);
         Self { pair, pair_cards, beside: upcard.beside(pair, 1), hands: 2, resplits }
@@ -70,7 +70,7 @@ impl Split {
         (self.beside.0.plus(self.pair, pair_cards as u8), self.beside.1 + pair_cards as u8)
     }
 
-    /// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
+    /// Each hand is played without regard to the others, so their draws do not change its mean.
     pub fn value(&self, upcard: &mut Upcard, cell: &impl Fn(usize) -> Cell) -> Value {
         let (shoe, Self { pair, pair_cards, .. }) = (upcard.shoe, *self);
         let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
@@ -98,8 +98,8 @@ impl Split {
         let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
         let moments = upcard.moments();
 
-        // The hands face one dealer, so their results move together. This is the one approximation, and
-        // only in the square.
+        // The hands face one dealer, so their results are correlated. This is the solver's only
+        // approximation, and it affects only the variance.
         let mut together = 0.0;
         let odds = upcard.odds(asked, natural).into_iter().enumerate();
         for (result, chance) in odds.filter(|(_, chance)| *chance > 1e-12) {

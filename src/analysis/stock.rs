@@ -1,10 +1,10 @@
-//! Seeds and inputs that are made up, in the form that a table takes.
+//! Made-up seeds and inputs, in the form that a table accepts.
 
 use crate::core::{Hash, InitialDeck, PublicInputs, Scheme, SeedPair, ServerSeed};
 use crate::settings::Table;
 use crate::text::Invalid;
 
-/// A server seed, and all else that the table needs beside it, made from a label.
+/// A server seed and the public inputs that the table needs, derived from a label.
 pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, PublicInputs), Invalid> {
     let scheme = &table.scheme;
     let digits =
@@ -24,7 +24,7 @@ pub fn stock_seeds(table: &Table, label: &str) -> Result<(ServerSeed, PublicInpu
     Ok((server.parse()?, public))
 }
 
-/// The seeds of a further shoe, for a scheme with no nonce. Both are hex, which every form takes.
+/// The seeds of a further shoe, for a scheme with no nonce. They are hex, which suits every scheme.
 pub fn renewed(seeds: &SeedPair, scheme: &Scheme, number: u64) -> SeedPair {
     let digits = |seed: &str| Hash::Sha256.of(format!("{seed}:{number}").as_bytes()).to_string();
     let client = digits(seeds.client_text()).parse().ok().filter(|_| scheme.has_client_seed());

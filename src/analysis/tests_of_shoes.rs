@@ -1,14 +1,14 @@
-//! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however
-//! they were cut.
+//! Statistical tests of a sequence of shoes. The sums are integers, so the result does not depend
+//! on how the work is divided.
 
 use super::statistics::{add_each, chi_square_above, evenness, normal_below};
 use crate::core::{Card, Decks};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The table of card against place covers the first eight places, and up to eight more spread over the shoe.
+/// Cards are counted at the first eight places, and at up to eight more spread over the shoe.
 const PLACES: usize = 16;
-/// The first card is held against so many that follow it.
+/// The first card is compared with this many cards after it.
 const NEIGHBOURS: usize = 2;
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
@@ -28,9 +28,10 @@ impl ChiSquare {
 pub struct ShoeTests {
     pub shoes: u64,
     card_by_place: Box<[[u64; 52]; PLACES]>,
-    /// How often each neighbour of the first card was so many ranks above it, going round at the king.
+    /// For each neighbour of the first card, how often it was 0 to 12 ranks higher, modulo 13.
     steps: [[u64; 13]; NEIGHBOURS],
-    /// Of the first cards' ranks: the first, the last, the sum of neighbours' products, and the changes between low and high.
+    /// These describe the ranks of the shoes' first cards: the first rank, the last, the sum of the
+    /// products of successive ranks, and the number of changes between low and high.
     first: u64,
     last: u64,
     products: u64,

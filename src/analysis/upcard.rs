@@ -54,8 +54,7 @@ impl Moments {
     }
 }
 
-/// How a hand that has not bust ends: by its total less 16, with all below 17 alike, or as one of
-/// these.
+/// How a hand that has not bust ends: its total less 16 (0 if below 17), `CHARLIE` or `NATURAL`.
 pub type Finish = usize;
 const CHARLIE: Finish = 6;
 const NATURAL: Finish = 7;
@@ -96,7 +95,7 @@ pub struct Upcard<'a> {
     index: FxHashMap<Composition, u32>,
     sets: Vec<Gone>,
     chances: Vec<[f64; 5]>,
-    /// The pass under way.
+    /// The chance of reaching each hand in the current pass.
     weights: Vec<f64>,
     /// A bit for each hand that has a weight.
     waiting: Vec<u64>,
@@ -144,7 +143,7 @@ impl<'a> Upcard<'a> {
         self.chances.clear();
     }
 
-    /// The hand of these values, which have not bust.
+    /// The index of the hand with these card values, which must not be bust.
     pub fn hand_of(&self, values: impl IntoIterator<Item = u8>) -> usize {
         let hand = values.into_iter().try_fold(0, |at, value| self.hands[at].after(value));
         hand.expect("the hand has not bust")
@@ -189,7 +188,7 @@ impl<'a> Upcard<'a> {
         [a, b, c, d, e, 1.0 - natural - (a + b + c + d + e), natural]
     }
 
-    /// What two cards may do, a split aside.
+    /// What a two-card hand may do, apart from splitting.
     pub fn legal(&self, hand: usize, split_pair: Option<u8>) -> Actions {
         let (Node { total, soft, .. }, aces) = (self.hands[hand], split_pair == Some(1));
         let (rules, is_split) = (self.rules, split_pair.is_some());
@@ -264,7 +263,7 @@ impl<'a> Upcard<'a> {
         self.standing.push(StandingHand { odds, finish, stake, weight, natural });
     }
 
-    /// `weight_with_natural` is the part of the weight in which the dealer holds a natural.
+    /// `weight_with_natural` is the part of the weight in which the dealer has a natural.
     #[inline]
     fn forfeit(&mut self, lost: f64, stake: f64, weight: f64, weight_with_natural: f64) {
         let played = weight - weight_with_natural;
@@ -302,7 +301,7 @@ impl<'a> Upcard<'a> {
         }
     }
 
-    /// Ends the pass.
+    /// Ends the pass, and returns its sums.
     pub fn moments(&mut self) -> Moments {
         self.evaluate();
         // By stake, then by finish.

@@ -1,4 +1,4 @@
-//! What the auditor adds to a report in the plan. None of it changes a verdict.
+//! The auditor's own remarks, which the plan adds to the report. They never change a verdict.
 
 use crate::verdict::Severity;
 use schemars::JsonSchema;
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 #[derive(Debug, Clone, Default)]
 pub struct Remarks {
     pub observations: Vec<Observation>,
-    /// By the id of a cause.
+    /// Keyed by the id that the report gives each cause of findings.
     pub standings: BTreeMap<String, CauseStatus>,
 }
 
@@ -23,7 +23,7 @@ pub struct Observation {
     pub status: Option<String>,
 }
 
-/// Where a cause of findings stands with the operator.
+/// What the operator has done about one cause of findings.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "[findings.ID] with status and note")]
 pub struct CauseStatus {

@@ -87,7 +87,7 @@ impl Display for Rank {
 pub struct Card(u8);
 
 impl Card {
-    /// What an array holds in the places that are not yet dealt.
+    /// A placeholder for the places of an array that are not yet dealt.
     pub const FILLER: Self = Self::new(Rank(2), Suit::Clubs);
 
     pub const fn new(rank: Rank, suit: Suit) -> Self {
@@ -99,8 +99,7 @@ impl Card {
         (4..56).map(Self)
     }
 
-    /// A card of a blackjack value from 1 to 10, for uses in which its suit and picture do not
-    /// matter.
+    /// Some card with this blackjack value (1 to 10), for when only the value matters.
     pub const fn of_value(value: u8) -> Self {
         Self::new(Rank(value), Suit::Clubs)
     }
@@ -147,7 +146,7 @@ impl RecordedCard {
             && self.suit.zip(other.suit).is_none_or(|(mine, theirs)| mine == theirs)
     }
 
-    /// The chance that a random card fits.
+    /// The chance that a random card matches this one.
     pub fn chance(self) -> f64 {
         if self.suit.is_some() { 1.0 / 52.0 } else { 1.0 / 13.0 }
     }
@@ -157,7 +156,7 @@ impl RecordedCard {
         format!("{}{}", self.rank, String::from_iter(self.suit.map(Suit::symbol)))
     }
 
-    /// A rank and then a suit, with nothing around them, as nearly every record has it.
+    /// The fast path for `10C`, which is how nearly every record spells a card.
     fn from_usual_spelling(text: &str) -> Option<Self> {
         let mut chars = text.chars();
         let suit = Suit::from_char(chars.next_back()?)?;

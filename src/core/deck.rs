@@ -46,18 +46,18 @@ impl FromStr for Decks {
 pub struct Deck(pub [Card; 52]);
 
 keywords! {
-    /// How ranks and suits go round.
+    /// How ranks and suits alternate through an unshuffled deck.
     pub enum Pattern {
         /// All of one suit, then all of the next.
         BySuit = "by suit",
         /// All of one rank, then all of the next.
         ByRank = "by rank",
-        /// Both move on with every card.
+        /// Rank and suit both advance with every card.
         Diagonal = "diagonal",
     }
 }
 
-/// An order of a deck, but for the order of its suits.
+/// A deck's layout, leaving open which suit comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct RankOrder {
     pattern: Pattern,
@@ -65,7 +65,7 @@ pub struct RankOrder {
 }
 
 impl Pattern {
-    /// Which of the ranks and which of the suits lie at this place.
+    /// The index of the rank, and of the suit, at this place in the deck.
     fn rank_and_suit(self, place: usize) -> (usize, usize) {
         match self {
             Self::BySuit => (place % 13, place / 13),
@@ -80,7 +80,7 @@ impl Pattern {
 }
 
 impl Deck {
-    /// The usual ones.
+    /// The layouts that casinos commonly use.
     pub const LAYOUTS: [RankOrder; 5] = [
         RankOrder { pattern: Pattern::BySuit, ranks: Rank::FROM_ACE },
         RankOrder { pattern: Pattern::ByRank, ranks: Rank::FROM_TWO },
@@ -96,7 +96,7 @@ impl Deck {
         }))
     }
 
-    /// This deck with its suits exchanged in each of the 24 ways, itself among them.
+    /// This deck under each of the 24 orders of suits, including its own.
     pub fn in_every_order_of_suits(&self) -> impl Iterator<Item = Self> {
         let fours =
             (0..256).map(|code: usize| [6, 4, 2, 0].map(|shift| Suit::ALL[code >> shift & 3]));
@@ -106,7 +106,7 @@ impl Deck {
         })
     }
 
-    /// The ranks and suits in the order in which a deck of this pattern would have them.
+    /// The order of ranks and of suits, supposing that the deck follows this pattern.
     fn read_as(&self, pattern: Pattern) -> (RankOrder, [Suit; 4]) {
         let (mut ranks, mut suits) = (Rank::FROM_ACE, [Suit::Clubs; 4]);
         for (place, card) in self.0.iter().enumerate() {
@@ -136,8 +136,7 @@ impl Display for Deck {
     }
 }
 
-/// `text` is what follows the pattern's name: the ranks, if they are not its usual ones, and the
-/// suits.
+/// Reads what follows a pattern's name: optional ranks and then the suits, as in `from 2 CDHS`.
 fn from_pattern(pattern: Pattern, text: &str) -> Option<Deck> {
     let words: Vec<&str> = text.split_whitespace().collect();
     let (suits, ranks) = words.split_last()?;

@@ -20,7 +20,7 @@ pub enum CardSpelling {
 }
 
 impl InitialDeck {
-    /// The input that holds the text.
+    /// The name of the input in which the house reveals the order.
     pub const INPUT: &str = "initial_deck";
 
     pub fn read(&self, text: &str, deck: &Deck) -> Result<Vec<Card>, Invalid> {
@@ -51,7 +51,7 @@ impl InitialDeck {
         deck.0.get(number).copied()
     }
 
-    /// The text of so many cards of unshuffled decks.
+    /// The first `size` cards of unshuffled decks, spelt as the house would reveal them.
     pub fn fresh(&self, deck: &Deck, size: usize) -> String {
         let spell = |place: usize| match &self.cards {
             CardSpelling::Names => deck.0[place % 52].to_string(),

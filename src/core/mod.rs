@@ -1,5 +1,4 @@
-//! Seeds to cards, written to be read beside the protocol. Every faster path is tested against this
-//! one.
+//! Turns seeds into cards. This is the reference code: every faster path is tested against it.
 //!
 //! A plain scheme such as `v1` needs three files: `shuffle` asks for numbers, `stream` cuts digests
 //! into words, and `word` turns a word into a number. `pair` makes the digests.

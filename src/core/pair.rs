@@ -1,4 +1,4 @@
-//! A server seed with all that goes beside it, and the commitment and digests that they give.
+//! A server seed with its public inputs, and the commitment and digests that they give.
 
 use super::initial_deck::is_whole_decks;
 use super::seed::KeyedHmac;
@@ -17,7 +17,7 @@ const ALREADY_FILLED: &str = "every template was filled once when the seeds were
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Inputs(pub BTreeMap<String, String>);
 
-/// What goes beside the server seed. A scheme needs only what its templates name.
+/// The inputs other than the server seed. A scheme needs only those that its templates name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct PublicInputs {
     pub client: Option<ClientSeed>,
@@ -49,7 +49,7 @@ impl PublicInputs {
         })
     }
 
-    /// With the scheme's presets for the inputs that were not given.
+    /// These inputs, with the scheme's presets for any that are missing.
     pub fn completed(&self, scheme: &Scheme) -> Self {
         let mut all = self.clone();
         for input in &scheme.inputs {
@@ -86,7 +86,7 @@ impl Scheme {
     }
 }
 
-/// Seeds from which their scheme can deal any nonce.
+/// A server seed and public inputs that have been checked, and so can deal any nonce.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SeedPair {
     pub server: ServerSeed,
@@ -120,7 +120,7 @@ impl SeedPair {
         }
         let (key, public) = (server.bytes(scheme.key)?, public.completed(scheme));
         let pair = Self { server: server.clone(), key, public, house_order };
-        // The nonce and the counter are only digits, so what serves for one serves for all.
+        // Nonces and counters are only digits, so templates that can be filled once always can.
         let shoe = ShoeSeeds::new(scheme, &pair, 0)?;
         match (scheme.generator, &scheme.seed) {
             (Generator::Mt19937, _) => drop(shoe.try_twister_seed()?),
@@ -135,13 +135,13 @@ impl SeedPair {
         ShoeSeeds::new(scheme, self, nonce).expect(ALREADY_FILLED)
     }
 
-    /// Empty if the scheme has none.
+    /// Empty if the scheme has no client seed.
     pub fn client_text(&self) -> &str {
         self.public.client.as_ref().map_or("", ClientSeed::text)
     }
 }
 
-/// A plain hash has no key.
+/// The key is `None` for a plain hash.
 type KeyAndMessage<'a> = (Option<Cow<'a, [u8]>>, Vec<u8>);
 
 /// A seed pair at one nonce.
@@ -213,7 +213,7 @@ pub struct Values<'a> {
 }
 
 impl<'a> Values<'a> {
-    /// Makes the derived values, each from those before it.
+    /// Computes the derived values in order, since each may use the earlier ones.
     pub fn new(
         server: &'a ServerSeed,
         public: &'a PublicInputs,

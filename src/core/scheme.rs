@@ -5,19 +5,19 @@ use super::{
     WordBits,
 };
 
-/// `Settings::check` refuses the mixtures that cannot deal.
+/// How seeds become a shoe. `Settings::check` refuses combinations that cannot deal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Scheme {
-    /// Values that are given beside the seeds, such as a block hash.
+    /// Inputs other than the seeds, such as a block hash.
     pub inputs: Vec<SchemeInput>,
-    /// Values that are hashed from those before them.
+    /// Intermediate hashes, each of the inputs and of the hashes before it.
     pub derive: Vec<Derived>,
-    /// `None` is the `hash` of the server seed, read as `committed` says.
+    /// `None` means the `hash` of the server seed, decoded as `committed` says.
     pub commitment: Option<HashStep>,
     pub committed: Encoding,
 
     pub generator: Generator,
-    /// What starts a Mersenne Twister, or a rotation sort in the place of the digest.
+    /// The seed of a Mersenne Twister, or what a rotation sort hashes instead of the digest.
     pub seed: Option<Template>,
     pub hash: Hash,
     /// How the server seed becomes the HMAC key.
@@ -38,13 +38,13 @@ pub struct Scheme {
     /// How the house writes the order that it commits to. `None` is a fresh shoe.
     pub initial_deck: Option<InitialDeck>,
     pub arrange: Arrange,
-    /// How often a rotation sort is made.
+    /// How many times a rotation sort is applied.
     pub passes: u8,
     pub deal_from: End,
 }
 
 impl Default for Scheme {
-    /// The most usual choice on each axis.
+    /// The most common value of each setting.
     fn default() -> Self {
         Self {
             inputs: Vec::new(),
@@ -74,7 +74,8 @@ impl Default for Scheme {
 }
 
 impl Scheme {
-    /// Cards in the shoe. An endless one is read no further than any round or command needs.
+    /// The number of cards in the shoe. Unlimited decks count as eight, which is enough for any
+    /// use.
     pub fn size(&self) -> usize {
         52 * usize::from(self.decks.count().unwrap_or(Decks::MOST))
     }
@@ -83,7 +84,7 @@ impl Scheme {
         self.deck.0.repeat(self.size() / 52)
     }
 
-    /// Whether the shuffle takes this value, as it is or through a derived one.
+    /// Whether the shuffle depends on this value, directly or through a derived value.
     pub fn deals_from(&self, name: &Name) -> bool {
         match (&self.seed, &self.hmac_key) {
             (Some(seed), _) => self.leads_to([seed], name),
@@ -99,7 +100,7 @@ impl Scheme {
         self.names_behind(step.templates(), Template::whole_names).contains(&name)
     }
 
-    /// Whether the commitment takes any of this value.
+    /// Whether the commitment depends on any part of this value.
     pub fn commits_to(&self, name: &Name) -> bool {
         let Some(step) = &self.commitment else { return *name == Name::Server };
         self.leads_to(step.templates(), name)
@@ -154,7 +155,7 @@ impl Scheme {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SchemeInput {
     pub name: Name,
-    /// What it is unless the user or a record gives it.
+    /// The default, unless the user or a record gives a value.
     pub preset: Option<String>,
 }
 
@@ -183,7 +184,7 @@ pub struct Derived {
 pub enum HmacKey {
     ServerSeed,
     Template(Template),
-    /// The message is hashed plainly.
+    /// A plain hash is used instead of an HMAC.
     None,
 }
 
@@ -195,9 +196,9 @@ keywords! {
     pub enum Counter {
         /// Digests 0, 1, 2 … join into one stream of words.
         Stream = "stream",
-        /// Each place has a digest of its own, whose later words serve only after a rejection.
+        /// Each place has its own digest, whose later words are used only after a rejection.
         Position = "position",
-        /// The same for each draw, in the order drawn.
+        /// Each draw has its own digest, numbered in the order drawn.
         Draw = "draw",
         /// There is one digest in all, and the shoe ends when it is used up.
         None = "none",
@@ -215,7 +216,7 @@ keywords! {
         RotationSort = "rotation-sort",
         /// Cards sorted by one word each. Equal words keep their order.
         Sort = "sort",
-        /// Each card is a draw from the whole shoe, made again if that place is taken.
+        /// Each card is drawn from the whole shoe, and drawn again if it was already dealt.
         Redraw = "redraw",
     }
 }

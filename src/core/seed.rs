@@ -31,7 +31,7 @@ impl Encoding {
     }
 }
 
-/// An HMAC that has taken its key.
+/// An HMAC with its key already hashed in, to be reused for many messages.
 pub(super) enum KeyedHmac {
     Sha256(Box<Hmac<Sha256>>),
     Sha512(Box<Hmac<Sha512>>),
@@ -179,7 +179,7 @@ impl Display for Commitment {
     }
 }
 
-/// In either alphabet, padded or not. Text with only hex digits is hex that was cut short.
+/// Takes standard or URL-safe base64, padded or not. Text of only hex digits is truncated hex.
 fn from_base64(text: &str) -> Option<Commitment> {
     let digits = text.trim().trim_end_matches('=').replace('-', "+").replace('_', "/");
     let is_hex = digits.trim_start_matches("0x").chars().all(|c| c.is_ascii_hexdigit());

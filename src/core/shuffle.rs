@@ -2,7 +2,7 @@
 
 use super::{Arrange, Card, Draw, End, Generator, Hash, Nonce, Scheme, SeedPair, Stream};
 
-/// A word that was tried for a place.
+/// One random word that the shuffle tried for a place in the shoe.
 #[derive(Debug, Clone)]
 pub struct ShuffleStep {
     pub place: usize,
@@ -14,8 +14,8 @@ pub fn cards(scheme: &Scheme, seeds: &SeedPair, nonce: Nonce) -> Vec<Card> {
     traced_cards(scheme, seeds, nonce, scheme.size(), |_| {})
 }
 
-/// The first `count` cards, or fewer if the scheme's only digest gives no more. Steps that cannot
-/// change them are not taken.
+/// The first `count` cards, or fewer if the scheme's only digest runs out. `trace` is called with
+/// each word tried. Steps that cannot change these cards are skipped.
 pub fn traced_cards(
     scheme: &Scheme,
     seeds: &SeedPair,
@@ -37,7 +37,7 @@ pub fn traced_cards(
         arranged(scheme.arrange, start, wanted, stream, trace)
     };
     if scheme.deal_from == End::End {
-        // A shoe that was not made to its end has no end to deal from.
+        // If the digest ran out, the shoe's last card is unknown and nothing can be dealt.
         shoe.truncate(if shoe.len() == wanted { wanted } else { 0 });
         shoe.reverse();
     }
@@ -45,7 +45,7 @@ pub fn traced_cards(
     shoe
 }
 
-/// The cards whose places the stream settles, of which at least the first `count` are wanted.
+/// Shuffles until at least the first `count` cards are final, or the stream runs out.
 pub fn arranged(
     arrange: Arrange,
     mut shoe: Vec<Card>,

@@ -4,18 +4,18 @@ use super::{Counter, Scheme, Word};
 use dashu_int::UBig;
 use rand_mt::Mt;
 
-/// Added to the counter of a place or a draw in the event that every word of its digest is rejected.
+/// Added to the counter of a place or a draw if every word of its digest is rejected.
 const RETRY_OFFSET: u64 = 1_000_000;
 
 /// One word that was tried for a number.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Draw {
-    /// Of the digest in which the word ends.
+    /// The counter of the digest in which the word ends.
     pub counter: u64,
-    /// Which word of that digest, or of the generator.
+    /// The word's index in that digest, or in the generator's output.
     pub index: usize,
     pub word: Word,
-    /// `None` for a word that serves as it is, as a sort key.
+    /// `None` for a sort key, which is used unreduced.
     pub bound: Option<usize>,
     /// `None` if the word was rejected.
     pub number: Option<usize>,
@@ -31,9 +31,9 @@ pub struct Stream<'a> {
     scheme: &'a Scheme,
     /// Gives the digest of a counter.
     digest: &'a dyn Fn(u64) -> Vec<u8>,
-    /// If there is one, all words come from it.
+    /// A Mersenne Twister, which replaces the digests if the scheme has one.
     twister: Option<Box<Mt>>,
-    /// Of the latest digest. `None` before the first.
+    /// The counter of the latest digest, or `None` before the first.
     counter: Option<u64>,
     bytes: Vec<u8>,
     bytes_read: usize,
@@ -64,7 +64,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The number below `bound` that decides `place`, or `None` if the only digest is used up.
-    /// `trace` hears of every word tried.
+    /// `trace` is called with every word tried.
     pub fn below(
         &mut self,
         bound: usize,
@@ -88,7 +88,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// The next word, as it is.
+    /// The next word, not reduced to any bound.
     pub fn sort_key(&mut self, mut trace: impl FnMut(Draw)) -> Option<UBig> {
         let word = self.next_word(self.scheme.word_bits.for_bound(self.scheme.size()))?;
         trace(self.drawn(word.clone(), None, None));

@@ -47,13 +47,13 @@ impl FromStr for Name {
     }
 }
 
-/// What is taken of a value.
+/// Which part of a value a placeholder takes, as in `{server:first8}`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     Whole,
     /// The bytes that its hex digits stand for.
     Hex,
-    /// So many characters.
+    /// This many characters.
     First(usize),
     Last(usize),
 }
@@ -89,7 +89,7 @@ impl Template {
         &self.written
     }
 
-    /// Those of which no character is left out.
+    /// The names whose values are used in full.
     pub fn whole_names(&self) -> impl Iterator<Item = &Name> {
         self.parts.iter().filter_map(|part| match part {
             Part::Value(name, Form::Whole | Form::Hex) => Some(name),

@@ -11,7 +11,7 @@ keywords! {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Word {
-    /// Of 64 bits or fewer.
+    /// A word of 64 bits or fewer.
     Narrow { value: u64, bits: usize },
     /// A whole digest.
     Wide { value: UBig, bits: usize },
@@ -46,7 +46,7 @@ impl Word {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WordBits {
     Fixed(u16),
-    /// The fewest whole bytes that hold the highest number wanted.
+    /// The fewest whole bytes that can represent the highest number wanted.
     Fit,
 }
 
@@ -89,7 +89,7 @@ keywords! {
         /// The remainder, after rejecting the uneven top of the range.
         Modulo = "modulo",
         Remainder = "remainder",
-        /// The fewest low bits that can hold the highest number, rejected if they are above it.
+        /// The fewest low bits that cover the bound. A number out of range is rejected.
         Mask = "mask",
         /// As `java.util.Random.nextInt` does it.
         Java = "java",
@@ -113,7 +113,7 @@ impl Reduce {
         let highest = u64::MAX >> (64 - bits);
         let product = u128::from(word) * u128::from(bound);
         let scaled = (product >> bits) as u64;
-        // 2^bits mod bound: the words that are left over once each number has as many as the rest.
+        // 2^bits mod bound: the words left over when each number gets an equal share.
         let uneven = || (highest - (bound - 1)) % bound;
         match self {
             Self::Scale | Self::Window => Some(scaled),
@@ -126,7 +126,7 @@ impl Reduce {
         }
     }
 
-    /// Fewer than one digest in 2^246 is uneven, so none will ever be found to reject.
+    /// For a whole digest. Fewer than one in 2^246 would be rejected, so rejection is left out.
     fn wide(self, word: &UBig, bits: usize, bound: usize) -> Option<usize> {
         match self {
             Self::Scale | Self::Lemire => usize::try_from((word * bound) >> bits).ok(),
@@ -136,7 +136,7 @@ impl Reduce {
                 // The first 15 hex digits choose where 14 digits are read, less their last 3 bits.
                 let offset = (word >> 196) % 47_usize;
                 let digits = (word >> (4 * (50 - offset))) % (1_u64 << 56);
-                // The casino rounds this product to a double, so the same is done here.
+                // The casino rounds this product to an f64, so the same is done here.
                 let fraction = (digits >> 3) as f64 / (1_u64 << 53) as f64;
                 Some((fraction * bound as f64) as usize)
             }

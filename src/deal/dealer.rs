@@ -12,7 +12,7 @@ use crate::text::{Invalid, joined};
 /// How the player decides at blackjack.
 pub enum Decisions {
     Chart(Box<Chart>),
-    /// For one round. Insurance is declined unless it is listed.
+    /// The actions of a single round. Insurance is declined unless it is listed.
     Listed(Vec<Action>),
 }
 
@@ -29,7 +29,7 @@ impl From<OutOfCards> for Invalid {
 }
 
 impl Dealer<'_> {
-    /// The rounds of one nonce: its first, or else all up to the cut card.
+    /// Deals the nonce's first round, or with `whole_shoe` every round up to the cut card.
     pub fn deal(
         &self,
         nonce: Nonce,

@@ -97,7 +97,7 @@ impl Stakes {
 }
 
 impl Round {
-    /// All that its hands and bets take from the wallet, by their stakes.
+    /// The sum of the stakes on the round's hands and bets.
     pub fn staked(&self, table: &Table) -> Fraction {
         let stake = self.stake.as_ref().map(Amount::meant).unwrap_or_default();
         let mut staked = &stake * Fraction::from(self.hands().len() + self.doubles());
@@ -116,7 +116,7 @@ impl Round {
         stated.fold(self.staked(table), Fraction::max)
     }
 
-    /// Of its hands and bets. `None` unless each gives its own.
+    /// The sum of the payouts of the hands and bets, or `None` if any of them gives none.
     pub fn sum_of_payouts(&self) -> Option<Fraction> {
         let of_hands = self.hands().iter().map(|hand| &hand.payout);
         let mut payouts = of_hands.chain(self.bets().map(|(_, wager)| &wager.payout));

@@ -1,5 +1,4 @@
-//! From digests to shoes, for all lanes in step. A lane that may reject a word is left to the plain
-//! path.
+//! Turns digests into shoes, all lanes at once. A lane that may reject a word is left to `core`.
 
 use super::message::Hasher;
 use crate::core::{Arrange, ByteOrder, Card, Counter, Reduce, Scheme, deck_hashes};
@@ -7,7 +6,7 @@ use crate::core::{Arrange, ByteOrder, Card, Counter, Reduce, Scheme, deck_hashes
 /// Every place is below this power of two, so that a mask can stand in for a bounds check.
 const PLACES: usize = 512;
 
-/// A little longer than it need be, which keeps the lanes' shoes in different cache sets.
+/// Padded, so that the lanes' shoes fall in different cache sets.
 pub type LaneShoe = [Card; PLACES + 64];
 
 /// For each bound, `⌊2³² / bound⌋`, so that no draw needs a division.
@@ -24,7 +23,7 @@ static RECIPROCALS: [u32; PLACES] = {
 #[repr(C, align(64))]
 struct Swaps<const N: usize> {
     targets: [[u32; N]; 8],
-    /// The place of the first, and the way to the next.
+    /// The place of the first swap. Each later swap is `stride` further on.
     place: usize,
     stride: isize,
     count: usize,
@@ -45,7 +44,7 @@ impl<const N: usize> Swaps<N> {
 pub struct DrawPlan<'a> {
     pub scheme: &'a Scheme,
     pub unshuffled: &'a LaneShoe,
-    /// How many cards the shoes hold already, and how many are wanted in all.
+    /// How many cards of each shoe are known already, and how many are wanted in all.
     pub known: usize,
     pub count: usize,
 }
@@ -123,8 +122,8 @@ impl DrawPlan<'_> {
         }
     }
 
-    /// Turns the words of the draws from `step` on into places. Only a word whose margin is below
-    /// its bound is rejected.
+    /// Turns the words of the draws from `step` on into places. `margins` keeps each lane's least
+    /// margin: a word can be rejected only if its margin is below its bound.
     #[inline(always)]
     fn reduce<'a, const N: usize>(
         &self,
@@ -152,8 +151,8 @@ impl DrawPlan<'_> {
         }
     }
 
-    /// Sorts by the first 13 digits of each key, and says whether they tie, in which case the plain
-    /// path decides.
+    /// Sorts by the first 13 hex digits of each key. Returns true on a tie, which `core` must
+    /// settle.
     fn rotation_sort(&self, digest: [u32; 8], shoe: &mut LaneShoe) -> bool {
         let mut keys = [0_u64; PLACES];
         let keys = &mut keys[..self.scheme.size()];
@@ -186,8 +185,8 @@ fn remainder(word: u32, bound: u32, reciprocal: u32) -> (u32, u32) {
     (!word, remainder.min(remainder.wrapping_sub(bound)))
 }
 
-/// Of `word × bound`, in 32-bit steps. With nine bits dropped, the product less its bottom half is
-/// under 512 short.
+/// The bottom and top halves of `word × bound`, using only 32-bit arithmetic. Dropping nine bits
+/// makes the product less its bottom half too small by under 512, which the sum adds back.
 #[inline(always)]
 fn top_half(word: u32, bound: u32, _: u32) -> (u32, u32) {
     let bottom = word.wrapping_mul(bound);

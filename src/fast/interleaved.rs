@@ -1,5 +1,5 @@
-//! HMAC-SHA256 on x86's SHA instructions. Each waits for the one before it, so up to four
-//! nonces take turns.
+//! HMAC-SHA256 on x86's SHA instructions. Each instruction must wait for the one before, so up to
+//! four nonces ("streams") are interleaved.
 //!
 //! These instructions have no AVX form, and are a hundred times slower beside wide vectors, so all
 //! of this is SSE.
@@ -26,10 +26,10 @@ type Quad = __m128i;
 /// Each stream's variables as the instructions take them: `f e b a`, then `h g d c`.
 type States<const N: usize> = [[Quad; N]; 2];
 
-/// Each stream's schedule. The first four quads are its block, and a compression fills in the rest.
+/// Each stream's message schedule. Its block is the first four quads, and hashing adds the rest.
 type MessageSchedule<const N: usize> = [[Quad; N]; 16];
 
-/// A quad that holds some of the counter's digits.
+/// A quad that contains some of the counter's digits.
 struct Slot<const N: usize> {
     quad: usize,
     rest: [Quad; N],
@@ -37,7 +37,7 @@ struct Slot<const N: usize> {
     sources: Quad,
 }
 
-/// One seed pair's messages. They outlive a batch, since the next mostly differs only in its nonces.
+/// One seed pair's messages. They are kept between batches, which mostly differ only in nonces.
 pub struct Blocks<const N: usize> {
     /// How many digits the nonce and the counter have room for.
     widths: (usize, usize),
@@ -83,7 +83,7 @@ impl<const N: usize> Blocks<N> {
 
 pub struct Interleaved<'a, const N: usize> {
     keyed: &'a KeyedMessage<'a>,
-    /// All have as many digits, so their messages have one layout.
+    /// The nonces all have the same number of digits, so their messages have one layout.
     nonces: [Nonce; N],
     scratch: &'a mut Blocks<N>,
     digits: usize,

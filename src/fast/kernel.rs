@@ -4,7 +4,7 @@ use crate::text::{Invalid, joined};
 use std::sync::OnceLock;
 
 keywords! {
-    /// The fastest first.
+    /// The implementations of the hash, fastest first.
     pub enum Kernel {
         Avx512 = "avx512",
         /// Several messages in turn on x86's SHA instructions.
@@ -60,8 +60,7 @@ impl Kernel {
         })
     }
 
-    /// Runs `work` with the widest vectors that the CPU has. It must be `#[inline(always)]` to be
-    /// compiled for them.
+    /// Runs `work` with the CPU's widest vectors. `work` must be `#[inline(always)]` to use them.
     #[inline(always)]
     pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
         #[cfg(target_arch = "x86_64")]

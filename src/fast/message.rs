@@ -24,7 +24,7 @@ pub struct MessageLayout {
     pub counter_at: Option<usize>,
 }
 
-/// A seed pair under a message form.
+/// A seed pair with its message template, ready to hash any nonce and counter.
 pub struct KeyedMessage<'a> {
     /// The hash states after the two padded keys, which every message shares.
     pub inner: [u32; 8],
@@ -54,8 +54,7 @@ impl<'a> KeyedMessage<'a> {
         }
     }
 
-    /// Writes a nonce's padded message, with zero bytes for a counter of `digits` digits, and says
-    /// where things are.
+    /// Writes a nonce's padded message, leaving `digits` zero bytes for the counter.
     #[inline]
     pub fn lay_out(&self, nonce: Nonce, digits: usize, blocks: &mut Vec<u8>) -> MessageLayout {
         let mut layout = MessageLayout::default();
@@ -72,7 +71,7 @@ impl<'a> KeyedMessage<'a> {
                     layout.counter_at = Some(blocks.len());
                     blocks.resize(blocks.len() + digits, 0);
                 }
-                // The kernels serve no message that names anything else.
+                // This is the client seed, since `has_kernels` admits no other placeholder.
                 Part::Value(..) => blocks.extend_from_slice(self.client),
             }
         }

@@ -1,4 +1,4 @@
-//! SHA-256 of one message a lane. This one source is compiled for each vector width.
+//! SHA-256 of one message in each lane. This source is compiled once for each vector width.
 
 use super::message::OUTER_BITS;
 
@@ -25,9 +25,9 @@ pub trait Lanes<const N: usize>: Copy {
     fn left(self, bits: Self) -> Self;
     fn right(self, bits: Self) -> Self;
 
-    /// Each bit as two or three of the arguments have it.
+    /// The bitwise majority of three values.
     fn majority(self, second: Self, third: Self) -> Self;
-    /// The same value, which the compiler can no longer take apart.
+    /// Returns the value unchanged, but hides from the optimiser how it was computed.
     fn sealed(self) -> Self;
 
     /// Compiles `work`, which must be `#[inline(always)]`, for these vectors as a function of its
@@ -109,7 +109,7 @@ fn late_sigma<V: Lanes<N>, const N: usize>(word: V) -> V {
     )
 }
 
-/// Adds up those terms of schedule word `16 + i` whose source word, by its index, is `wanted`.
+/// Adds to `sum` each term of schedule word `16 + i` whose source word's index is `wanted`.
 macro_rules! terms {
     ($sum:expr, $w:ident, $i:ident, $wanted:expr) => {{
         let mut sum = $sum;
@@ -129,7 +129,7 @@ macro_rules! terms {
     }};
 }
 
-/// Sixteen rounds, each with its new word of the schedule. `after` hears of each round.
+/// Sixteen rounds, each with its new word of the schedule. `after` is called after each round.
 macro_rules! pass {
     ($variables:ident, $w:ident, $constants:expr, $after:expr) => {
         unrolled!(I in 0..16 {
@@ -140,7 +140,7 @@ macro_rules! pass {
     };
 }
 
-/// Hidden from the optimiser so that their loop stays one: the shorter code measures faster.
+/// Hidden from the optimiser to keep their loop rolled, since the shorter code measures faster.
 #[inline(always)]
 fn last_two_passes() -> &'static [[u32; 16]] {
     std::hint::black_box(&ROUND_CONSTANTS.as_chunks().0[2..])
@@ -161,12 +161,12 @@ pub struct HeadStart<V, const N: usize> {
     variables: [V; 8],
     /// A bit for each of the schedule's first 32 words that changes.
     changing: u32,
-    /// For words 16 to 31, the sum of the terms that do not.
+    /// For words 16 to 31, the sum of the terms that do not change.
     fixed_terms: [V; 16],
 }
 
 impl<V: Lanes<N>, const N: usize> HeadStart<V, N> {
-    /// None at all: every word may change.
+    /// No head start: every word may change.
     #[inline(always)]
     pub fn none(state: [V; 8]) -> Self {
         Self { state, variables: state, changing: u32::MAX, fixed_terms: [V::splat(0); 16] }
@@ -221,9 +221,9 @@ impl<V: Lanes<N>, const N: usize> HeadStart<V, N> {
     }
 }
 
-/// HMAC's outer hash. Half of its block is constant, which the compiler folds into the rounds.
-/// The vector units are its only limit, so `meanwhile`, called with 0 to 7 along the way, runs
-/// nearly for free.
+/// HMAC's outer hash. Half of its block is constant, which the compiler folds into the rounds. Only
+/// the vector units are busy, so `meanwhile`, called with 0 to 7 along the way, runs nearly for
+/// free.
 #[inline(always)]
 pub fn outer_hash<V: Lanes<N>, const N: usize>(
     outer: &[u32; 8],

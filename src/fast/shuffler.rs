@@ -14,7 +14,7 @@ use crate::core::{
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
-/// A batch, and the spare lanes of a run of the `sha` kernel that starts near its end.
+/// Room for a batch, and for the spare lanes of the `sha` kernel if it starts near the end.
 const ROOM: usize = Shuffler::BATCH + 3;
 
 pub struct Shuffler<'a> {
@@ -24,7 +24,7 @@ pub struct Shuffler<'a> {
     keyed: KeyedMessage<'a>,
     unshuffled: LaneShoe,
     shoes: Vec<LaneShoe>,
-    /// How many cards each has. A scheme with one digest may give fewer than were wanted.
+    /// The length of each shoe. A scheme with one digest may give fewer cards than were wanted.
     lengths: [usize; ROOM],
     bytes: Vec<u8>,
     #[cfg(target_arch = "x86_64")]
@@ -68,7 +68,8 @@ impl<'a> Shuffler<'a> {
         self.make(nonces, 0, count);
     }
 
-    /// The same for shoes whose first cards are known, all to one depth below `count`.
+    /// Extends shoes to `count` cards. Each must have the same number of cards so far, below
+    /// `count`.
     pub fn deepen(&mut self, begun: &[(Nonce, impl AsRef<[Card]>)], count: usize) {
         self.make_room(begun.len());
         let mut nonces = [0; Self::BATCH];
@@ -76,14 +77,14 @@ impl<'a> Shuffler<'a> {
             nonces[lane] = *nonce;
             self.shoes[lane][..cards.as_ref().len()].copy_from_slice(cards.as_ref());
         }
-        // Only then does a card owe nothing to the draws before it.
+        // The known cards can be kept only if each card is independent of the earlier draws.
         let stands_alone =
             self.scheme.arrange == Arrange::Independent && self.scheme.counter == Counter::Position;
         let known = if stands_alone { begun[0].1.as_ref().len() } else { 0 };
         self.make(&nonces[..begun.len()], known, count);
     }
 
-    /// Many a seed pair deals only one shoe.
+    /// Allocates a full batch only when needed, since many seed pairs deal just one shoe.
     fn make_room(&mut self, lanes: usize) {
         let room = if lanes > 1 { ROOM } else { 1 };
         if self.shoes.len() < room {
@@ -101,7 +102,8 @@ impl<'a> Shuffler<'a> {
         while at < nonces.len() && self.kernel != Kernel::Plain {
             let (rest, shoes, flags) =
                 (&nonces[at..], &mut self.shoes[at..], &mut needs_plain[at..]);
-            // A vector costs as much with a few lanes as with all.
+            // A vector takes as long for a few lanes as for all, so a few nonces use a narrower
+            // kernel.
             at += match self.kernel {
                 #[cfg(target_arch = "x86_64")]
                 Kernel::Avx512 if rest.len() > 4 => lanes(rest, shoes, flags, |nonces, shoes| {
@@ -170,10 +172,10 @@ impl<'a> Shuffler<'a> {
     }
 }
 
-/// Whether the kernels know all that the scheme does. Any other is dealt by `core`.
+/// Whether the kernels support every part of the scheme. Other schemes are dealt by `core`.
 pub fn has_kernels(scheme: &Scheme) -> bool {
     static USUAL: LazyLock<Scheme> = LazyLock::new(Scheme::default);
-    // A choice that is not named here must be the usual one.
+    // Every setting that is not named here must have its default.
     let with_usual_rest = Scheme {
         inputs: scheme.inputs.clone(),
         derive: scheme.derive.clone(),
@@ -205,7 +207,7 @@ pub fn has_kernels(scheme: &Scheme) -> bool {
         && !matches!(scheme.arrange, Arrange::Sort | Arrange::Redraw)
 }
 
-/// Runs `N` lanes, repeating the last nonce in those that are spare, and says how many it ran.
+/// Runs `N` lanes, filling spare ones with the last nonce. Returns how many nonces were done.
 fn lanes<const N: usize>(
     nonces: &[Nonce],
     shoes: &mut [LaneShoe],

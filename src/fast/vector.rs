@@ -1,12 +1,12 @@
-//! HMAC-SHA256 of one nonce a lane. A shoe's messages differ only in their counters, so the rest is
-//! hashed once.
+//! HMAC-SHA256 of one nonce in each lane. A shoe's messages differ only in their counters, so the
+//! rest is hashed once.
 
 use super::message::{Hasher, KeyedMessage, digits_of, spell};
 use super::sha256::{HeadStart, Lanes, outer_hash};
 use crate::core::Nonce;
 use std::ops::Range;
 
-/// A word that holds some of the counter's digits in some lane.
+/// A word that contains some of the counter's digits in some lane.
 struct VectorSlot<const N: usize> {
     word: usize,
     rest: [u32; N],
@@ -56,7 +56,7 @@ impl<'a, V: Lanes<N>, const N: usize> VectorHasher<'a, V, N> {
         let mut counter_at = [first.counter_at; N];
         self.lengths = [bytes.len() / 64; N];
         for &four in bytes.as_chunks().0 {
-            // Unsealed, the compiler turns this loop into scattered stores, which are slow.
+            // Without `sealed`, the compiler turns this loop into scattered stores, which are slow.
             words.push(V::splat(u32::from_be_bytes(four)).sealed().store());
         }
         if let Some(nonces) = short_and_of_one_length(&self.nonces) {
@@ -132,7 +132,7 @@ impl<V: Lanes<N>, const N: usize> Hasher<N> for VectorHasher<'_, V, N> {
     }
 }
 
-/// Such nonces leave the messages alike in all else, and their digits fit the lanes' arithmetic.
+/// The nonces as u32, if all fit and have as many digits. Their messages then have one layout.
 #[inline(always)]
 fn short_and_of_one_length<const N: usize>(nonces: &[Nonce; N]) -> Option<[u32; N]> {
     let (mut lowest, mut highest, mut short) = (Nonce::MAX, 0, [0; N]);
@@ -143,7 +143,7 @@ fn short_and_of_one_length<const N: usize>(nonces: &[Nonce; N]) -> Option<[u32; 
     (are_alike && u32::try_from(highest).is_ok()).then_some(short)
 }
 
-/// Spells each lane's nonce over these bytes of its message.
+/// Writes each lane's nonce in decimal over these bytes of its message.
 #[inline(always)]
 fn write_digits<const N: usize>(mut nonces: [u32; N], bytes: Range<usize>, words: &mut [[u32; N]]) {
     for at in bytes.rev() {

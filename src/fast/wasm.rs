@@ -11,7 +11,7 @@ use std::arch::wasm32::*;
 struct Four(v128);
 
 impl Four {
-    /// WebAssembly shifts all lanes alike. Only a message's counter needs more, once a digest.
+    /// WebAssembly shifts all lanes alike. Only the counter, once per digest, needs unequal shifts.
     #[inline(always)]
     fn shift_each(self, bits: Self, shift: fn(u32, u32) -> u32) -> Self {
         let (words, bits) = (self.store(), bits.store());
@@ -96,7 +96,7 @@ impl Lanes<4> for Four {
     }
 }
 
-/// Shuffles a shoe a lane, and says which of them need the plain path.
+/// Shuffles one shoe in each lane. Returns which of them `core` must shuffle again.
 pub fn shuffle(
     plan: &DrawPlan,
     keyed: &KeyedMessage,

@@ -84,7 +84,7 @@ macro_rules! kernel {
             })+
         }
 
-        /// Shuffles a shoe a lane, and says which of them need the plain path.
+        /// Shuffles one shoe in each lane. Returns which of them `core` must shuffle again.
         pub fn $entry(
             plan: &DrawPlan,
             keyed: &KeyedMessage,
@@ -121,8 +121,8 @@ fn ternary_majority(a: Sixteen, b: Sixteen, c: Sixteen) -> Sixteen {
     Sixteen(unsafe { _mm512_ternarylogic_epi32::<0xe8>(a.0, b.0, c.0) })
 }
 
-/// The same value, computed at this point. Left to itself, the compiler finishes one stream before
-/// it starts the next.
+/// Forces the value to be computed here. Otherwise the compiler finishes one stream before it
+/// starts the next.
 #[inline(always)]
 pub fn in_turn(mut value: __m128i) -> __m128i {
     // SAFETY: the assembly is only a comment.
@@ -144,7 +144,7 @@ impl<const N: usize> Hasher<N> for Interleaved<'_, N> {
     }
 }
 
-/// Shuffles a shoe a stream, for nonces of one length, and says which of them need the plain path.
+/// Shuffles one shoe per stream, for nonces of one length. Returns which `core` must shuffle again.
 pub fn shuffle_sha<const N: usize>(
     plan: &DrawPlan,
     keyed: &KeyedMessage,

@@ -60,7 +60,7 @@ impl Bet {
         }
     }
 
-    /// The categories that return something.
+    /// The categories that pay something back.
     pub fn categories(self) -> &'static [Category] {
         use Category::*;
         match self {

@@ -40,13 +40,13 @@ impl RoundClaim<'_> {
             let feed = &mut Feed::new(listed, None, rules.dealer_from);
             let watch =
                 |round: &BlackjackRound<RecordedCard>, action| moments.push((*round, action));
-            // How it ends is for `replay` to say.
+            // Only the decisions matter here. `replay` reports how the round ends.
             let _ = blackjack::replay(claim, interpretation, rules, feed, watch);
         }
         moments
     }
 
-    /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
+    /// Plays the claim through its game's engine. `listed` is the record's cards in draw order.
     pub fn replay(
         &self,
         interpretation: Interpretation,
@@ -55,8 +55,8 @@ impl RoundClaim<'_> {
         dealt: Option<Dealt>,
     ) -> Replay {
         let mut feed = Feed::new(listed, dealt, rules.dealer_from);
-        // From one end, the draw order alone says where each listed card lies. From both, only the
-        // play does.
+        // If all cards come from the front, the draw order alone gives each card's place in the
+        // shoe. If the dealer draws from the back, the round must be played first.
         let is_one_ended = rules.dealer_from == End::Front;
         if (is_one_ended || !self.is_one_round())
             && let Err(stop) = feed.compare_list()
@@ -97,7 +97,7 @@ impl RoundClaim<'_> {
         self.shows_play() || matches!(self, Self::Baccarat(claim) if claim.is_paid)
     }
 
-    /// Whether it gives hands or decisions, which the rules can then be held against.
+    /// Whether the record gives hands or decisions, which can then be checked against the rules.
     pub fn shows_play(&self) -> bool {
         match self {
             Self::Run => false,

@@ -1,4 +1,4 @@
-//! Exact fractions, in machine words until they overflow.
+//! Exact fractions, kept in 64-bit integers ("words") until they overflow.
 
 use Representation::{Big, Words};
 use dashu_int::{IBig, UBig};
@@ -15,9 +15,9 @@ pub struct Fraction(Representation);
 
 #[derive(Clone)]
 enum Representation {
-    /// Not in lowest terms, since reducing would cost more than all else that a payout needs.
+    /// Not in lowest terms, since reducing would take longer than all the rest of a payout.
     Words(i64, NonZeroU64),
-    /// Only what does not fit in words, even in lowest terms.
+    /// Used only for a fraction that does not fit in words, even in lowest terms.
     Big(Box<RBig>),
 }
 
@@ -55,7 +55,7 @@ impl Fraction {
         }
     }
 
-    /// Works in words if they can hold the result, and otherwise in numbers of any size.
+    /// Computes in words if the result fits, and otherwise in big integers.
     #[inline]
     fn combine(
         &self,
@@ -100,7 +100,7 @@ impl Fraction {
         if *self < Self::ZERO { -size } else { size }
     }
 
-    /// The double exactly as it is, or zero for what is no number.
+    /// The float's exact value, or zero for NaN and infinity.
     pub fn from_f64(value: f64) -> Self {
         RBig::try_from(value).unwrap_or_default().into()
     }
@@ -109,7 +109,7 @@ impl Fraction {
 /// For statistics and display only: no payment is ever compared as a float.
 pub fn to_f64(value: &Fraction) -> f64 {
     match value.0 {
-        // A double holds both parts exactly, so the quotient is rounded only once.
+        // An f64 represents both parts exactly, so the quotient is rounded only once.
         Words(above, below) if above.unsigned_abs().max(below.get()) < 1 << 53 => {
             above as f64 / below.get() as f64
         }
@@ -119,7 +119,7 @@ pub fn to_f64(value: &Fraction) -> f64 {
 
 #[inline]
 fn sum((a, b): Wide, (c, d): Wide) -> Option<Wide> {
-    // Of two decimals' denominators one divides the other, so that a long sum stays small.
+    // With decimals, one denominator divides the other. Reusing the larger keeps long sums small.
     let times = |larger: i128, smaller: i128| {
         let (larger, smaller) = (larger as u64, smaller as u64);
         larger.is_multiple_of(smaller).then(|| i128::from(larger / smaller))

@@ -1,4 +1,4 @@
-//! A folder a game, and what games share. This layer knows cards, not seeds.
+//! One folder for each game, and what the games share. This layer knows cards, not seeds.
 
 pub mod baccarat;
 pub mod blackjack;

@@ -39,12 +39,12 @@ pub fn decimal(value: &Fraction) -> String {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Amount {
     pub value: Fraction,
-    /// It was a JSON number, so it has been through a double and its last digits may be noise.
+    /// Whether the record gave a JSON number. That was a float, so its last digits may be noise.
     pub is_number: bool,
 }
 
 impl Amount {
-    /// A value to write into a record. One with no exact decimal becomes a number.
+    /// An amount to write into a record. If it has no exact decimal, it becomes a JSON number.
     pub fn of(value: Fraction) -> Self {
         Self { is_number: decimal_places(&value).is_none(), value }
     }
@@ -53,12 +53,12 @@ impl Amount {
         self.value == *expected || (self.is_number && self.is_within(expected, 12))
     }
 
-    /// Whether it is within one part in `10^digits` of `expected`.
+    /// Whether the amount is within one part in `10^digits` of `expected`.
     pub fn is_within(&self, expected: &Fraction, digits: usize) -> bool {
         (&self.value - expected).abs() * power_of_ten(digits) <= *expected
     }
 
-    /// The 15 digits that a double is sure to keep, if the amount is a number with more.
+    /// Rounds a JSON number to the 15 digits that an f64 is sure to keep. `None` if it has no more.
     pub fn without_noise(&self) -> Option<Fraction> {
         const LIMIT: i128 = 10_i128.pow(15);
         let is_short = |(above, below): (i128, i128)| {
@@ -77,12 +77,12 @@ impl Amount {
         Some((&self.value * &scale).round() / scale).filter(|rounded| *rounded != self.value)
     }
 
-    /// The value that was meant, before any double added noise to it.
+    /// The value that was meant, before a float added rounding error to it.
     pub fn meant(&self) -> Fraction {
         self.without_noise().unwrap_or_else(|| self.value.clone())
     }
 
-    /// Either of the two may have been through a double.
+    /// Compares two amounts, either of which may have a float's rounding error.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.matches(&other.value) || other.matches(&self.value)
     }
@@ -135,7 +135,7 @@ impl FromStr for Amount {
     }
 }
 
-/// A few digits and perhaps a point, with nothing around them, as nearly every record has it.
+/// The fast path for plain decimals such as `0.10`, which nearly every record uses.
 fn from_plain_decimal(text: &str) -> Option<Fraction> {
     if matches!(text, "" | ".") || text.len() > 18 {
         return None;
@@ -163,7 +163,7 @@ pub struct Printed {
 }
 
 impl Printed {
-    /// With two decimals or more, it may be off by less than one unit of its last place.
+    /// With two decimals or more, the ratio may be off by less than one unit of its last place.
     pub fn is_near(&self, exact: &Fraction) -> bool {
         let units_off = (&self.amount.value - exact).abs() * power_of_ten(self.decimals.into());
         let is_cut_off = self.decimals >= 2 && units_off < Fraction::ONE;
@@ -176,8 +176,8 @@ impl Printed {
         self.follows_to_decimals(before, net, 12)
     }
 
-    /// Whether it is off by a unit of its last place from a balance of many rounds ago. A wallet that
-    /// is kept in a float gathers noise over so long, so no more than 8 decimals count.
+    /// Whether this balance is a unit of its last place or more from `first`, many rounds ago, plus
+    /// `net`. A wallet kept in a float builds up rounding error, so only 8 decimals count.
     pub fn has_drifted_from(&self, first: &Self, net: &Fraction) -> bool {
         !self.follows_to_decimals(first, net, 8)
     }

@@ -69,7 +69,6 @@ pub struct Paytable {
 }
 
 impl Paytable {
-    /// The usual prices.
     pub fn standard(game: Game) -> Self {
         let hundredths: [(Bet, &[u32]); 8] = [
             (Bet::Insurance, &[300]),
@@ -115,7 +114,7 @@ impl Paytable {
         Bet::ALL.iter().copied().filter(|&bet| self.offers(bet))
     }
 
-    /// What insures an initial bet in full.
+    /// Half of the initial bet, rounded as the table rounds: the full stake for insurance.
     pub fn half(&self, bet: &Fraction) -> Fraction {
         self.rounding.apply(bet * fraction(1, 2_u8))
     }

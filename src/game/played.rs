@@ -37,7 +37,7 @@ impl Played {
         }
     }
 
-    /// The round, if its game has hands that are staked and played.
+    /// The round, if it is blackjack.
     pub fn with_hands(&self) -> Option<&BlackjackRound<RecordedCard>> {
         match self {
             Self::Blackjack(round) => Some(round),

@@ -1,4 +1,4 @@
-//! Feeds an engine a record's own cards, and holds each against the shoe as it is drawn.
+//! Feeds an engine a record's own cards, and compares each with the shoe as it is drawn.
 
 use super::Played;
 use super::blackjack::{Action, Actions};
@@ -15,7 +15,7 @@ pub struct Dealt<'a> {
 /// A card that a round took.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Drawn {
-    /// What the record shows of it.
+    /// The card as the record shows it, if at all.
     pub shown: Option<RecordedCard>,
     pub from: End,
 }
@@ -24,7 +24,7 @@ pub struct Drawn {
 pub struct Replay {
     /// In draw order.
     pub drawn: Vec<Drawn>,
-    /// `Ok(None)` for a run of cards that was not played.
+    /// `Ok(None)` if the record only lists cards, so that no round was played.
     pub end: Result<Option<Played>, Stop>,
 }
 
@@ -32,7 +32,7 @@ pub struct Replay {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Stop {
     pub halt: Halt,
-    /// The single rule at stake, where there is one.
+    /// The rule of the game that was broken, if one can be named.
     pub rule: Option<Check>,
 }
 
@@ -54,9 +54,9 @@ pub enum Halt {
     /// The record ends where the rules go on.
     Short(Missing),
     Illegal(Illegal),
-    /// The round turns on a card that neither the record nor a shoe shows.
+    /// The round depends on a card that neither the record nor a shoe shows.
     Unseen,
-    /// A run of cards does not say which of them the dealer took from the other end.
+    /// A bare list of cards does not say which of them the dealer took from the back of the shoe.
     WhichEnd,
 }
 
@@ -100,7 +100,7 @@ pub enum Illegal {
         finished: HandSoFar,
         with: Surplus,
     },
-    /// A card that no decision, but only the drawing rules, could call for.
+    /// The record has a further card where the fixed drawing rules say to stop.
     DrawsOn {
         holder: Holder,
         finished: HandSoFar,
@@ -145,7 +145,7 @@ impl Replay {
 
 pub(super) struct Feed<'a> {
     listed: &'a [RecordedCard],
-    /// What the round has not yet taken.
+    /// The part of the shoe that the round has not yet drawn.
     left: Option<Dealt<'a>>,
     dealer_from: End,
     drawn: Vec<Drawn>,
@@ -156,7 +156,7 @@ impl<'a> Feed<'a> {
         Self { listed, left: dealt, dealer_from, drawn: Vec::with_capacity(12) }
     }
 
-    /// Holds what the round has not taken of the record's draw order against the shoe's next cards.
+    /// Compares the listed cards that the round has not drawn with the shoe's next cards.
     pub fn compare_list(&self) -> Result<(), Stop> {
         let Some(mut left) = self.left else { return Ok(()) };
         for (nth, &listed) in self.listed.iter().enumerate().skip(self.drawn.len()) {
@@ -177,7 +177,7 @@ impl<'a> Feed<'a> {
         self.listed.get(self.drawn.len()).copied()
     }
 
-    /// The next card, which the record's hands show as `seated`. `None` if nothing shows it.
+    /// Draws the next card. `seated` is that card in the record's hands. `None` if it is unknown.
     pub fn take(
         &mut self,
         card: WhichCard,
@@ -203,7 +203,7 @@ impl<'a> Feed<'a> {
         Replay { drawn: self.drawn, end }
     }
 
-    /// For a record that takes all of its listed cards, whatever the engine drew.
+    /// Counts every listed card as drawn, however many the engine used.
     pub fn into_run(mut self, end: Result<Option<Played>, Stop>) -> Replay {
         self.drawn.truncate(self.listed.len());
         let rest = self.listed[self.drawn.len()..].iter();
@@ -224,14 +224,14 @@ impl Dealt<'_> {
         Some((self.start - 1, first))
     }
 
-    /// Whether the cards that were shown lie here.
+    /// Whether the shoe has the shown cards at this place.
     pub fn has(mut self, drawn: &[Drawn]) -> bool {
         drawn.iter().all(|Drawn { shown, from }| {
             self.draw(*from).is_some_and(|(_, card)| shown.is_none_or(|shown| shown.fits(card)))
         })
     }
 
-    /// The next card, unless the record shows another.
+    /// Draws the next card, and fails if the record shows a different one.
     #[inline]
     fn take<const N: usize>(
         &mut self,

@@ -16,7 +16,7 @@ keywords! {
 
 /// What the engines need of a card. A record's cards may lack their suits, and can still be played.
 pub trait Face: Copy + PartialEq {
-    /// What an array holds in the places that are not yet dealt. It is never read.
+    /// A placeholder for the places of an array that are not yet dealt. It is never read.
     const FILLER: Self;
 
     fn rank(self) -> Rank;
@@ -71,7 +71,7 @@ pub trait CardSource {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct OutOfCards;
 
-/// The answer turns on a card or a suit that nobody has shown.
+/// The answer depends on a card or a suit that the record does not show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Unseen;
 

@@ -80,7 +80,7 @@ fn entries(file: &str) -> Result<Vec<Entry<'_>>, Invalid> {
 }
 
 impl Profile {
-    /// `name` serves if the text gives none.
+    /// `name` is used if the file gives none.
     pub fn parse(name: &str, text: &str) -> Result<Self, Invalid> {
         let entries = entries(text)?;
         for entry in &entries {
@@ -117,16 +117,16 @@ impl Profile {
         })
     }
 
-    /// What a file that extends this profile starts from: the game that it names, or else the first,
-    /// and any other that is shuffled the same way. One `[scheme]` could not amend two shuffles.
+    /// The settings that a file inherits when it extends this profile: those of `game` (or of the
+    /// first game), and of any game with the same shuffle. One `[scheme]` cannot amend two
+    /// shuffles.
     fn inherited_settings(&self, game: Option<Game>) -> Vec<&Settings> {
         let chosen = self.settings(game).unwrap_or(&self.games[0]);
         self.games.iter().filter(|other| other.scheme.arrange == chosen.scheme.arrange).collect()
     }
 }
 
-/// A game's settings: the base profile's, then those under `[scheme]`, then those under the game's
-/// own name.
+/// Applies the base profile's settings, then `[scheme]`, then the game's own section.
 fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settings, Invalid> {
     let under = |section: &'static str| {
         entries.iter().filter_map(move |entry| {
@@ -200,12 +200,13 @@ fn covers(name: &str, key: &str) -> bool {
     format!("{key}.").starts_with(&format!("{name}."))
 }
 
-/// No order of cards is usual enough to go unsaid, unless the house's own order names each card.
+/// The shuffle and the deck's order have no default, since casinos vary too much. The deck may be
+/// left out only if the house reveals an order of cards by name.
 fn require_shuffle_and_deck(own: &[(&str, &Entry)]) -> Result<(), Invalid> {
     let value =
         |name: &str| own.iter().rfind(|(key, _)| *key == name).map(|(_, entry)| entry.value());
     let order = value("initial_deck").map(|text| super::notation::initial_deck(&text));
-    // A fault in the order's own entry is reported at its line.
+    // An invalid `initial_deck` is reported later, with its line number.
     let needs_deck = order.is_none_or(|order| {
         order.is_ok_and(|order| order.is_none_or(|order| order.cards != CardSpelling::Names))
     });
@@ -219,7 +220,7 @@ fn require_shuffle_and_deck(own: &[(&str, &Entry)]) -> Result<(), Invalid> {
     Ok(())
 }
 
-/// Narrow words, or a single digest, may serve only a shoe that is smaller than the usual one.
+/// Lowers an assumed deck count until the scheme can deal it, as narrow words may require.
 fn assume_decks_that_deal(settings: &mut Settings) {
     let usual = settings.scheme.decks;
     for count in (1..=usual.count().unwrap_or_default()).rev() {

@@ -10,10 +10,10 @@ use crate::text::{Invalid, joined, quoted, unknown};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-/// What a setting bears on.
+/// What a setting affects.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
-    /// The way from seeds to cards, and the use of nonces and shoes.
+    /// How seeds become cards, and how nonces and shoes are used.
     Protocol,
     /// Which cards a round gets.
     Cards,
@@ -22,8 +22,8 @@ pub enum Scope {
     Money,
 }
 
-/// Each line is a key, its name, its scope, its field and its parser. After
-/// `as` comes what spells its value, if `Display` does not.
+/// Each line gives a key's variant, name, scope, field of `Settings` and parser. A field may be
+/// followed by `as` and a function that formats it, if `Display` does not.
 macro_rules! keys {
     (@spell $value:expr) => { $value.to_string() };
     (@spell $value:expr, $spell:ident) => { $spell(&$value) };
@@ -35,7 +35,7 @@ macro_rules! keys {
         }
 
         impl Key {
-            /// All but the prices.
+            /// Every key except the prices.
             pub const FIXED: &[Self] = &[$(Self::$key),+];
             pub const NAMES: &[&str] = &[$($name),+];
 
@@ -177,17 +177,17 @@ fn pass_count(text: &str) -> Result<u8, Invalid> {
 }
 
 impl Key {
-    /// Whether most tables leave it out, so that it is listed only where it is used.
+    /// Whether most tables omit this setting, so that it is listed only where it is used.
     pub fn is_rare(self) -> bool {
         (Self::Inputs..=Self::DealerFrom).contains(&self) || self == Self::MaxWin
     }
 
-    /// Whether its value is a table or a list of them.
+    /// Whether the value is a TOML table or a list of tables.
     pub fn has_parts(self) -> bool {
         matches!(self, Self::Derive | Self::Commitment | Self::InitialDeck)
     }
 
-    /// Spaces around a template are hashed with it.
+    /// A template must not be trimmed, since spaces around it are hashed too.
     pub(super) fn is_template(self) -> bool {
         matches!(self, Self::Message | Self::HmacKey | Self::Seed)
     }
@@ -201,7 +201,7 @@ impl Key {
         }
     }
 
-    /// The bet that it prices.
+    /// The bet whose price this key sets, if any.
     pub fn bet(self) -> Option<Bet> {
         if let Self::Price(bet, _) = self { Some(bet) } else { None }
     }
@@ -233,7 +233,7 @@ impl FromStr for Key {
     }
 }
 
-/// The key, and the value in its one spelling, so that equal settings are equal text.
+/// Parses a key and puts its value in canonical spelling, so that settings compare as text.
 pub fn check_setting(name: &str, value: &str) -> Result<(Key, String), Invalid> {
     let key: Key = name.parse()?;
     let mut settings = Settings::standard(key.game().unwrap_or(Game::Blackjack)).clone();

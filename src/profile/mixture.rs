@@ -1,4 +1,4 @@
-//! Refuses blocks of a scheme that make no sense together, and names the key likeliest at fault.
+//! Refuses settings that make no sense together, and names the key most likely at fault.
 
 use super::{Cut, Key, Settings};
 use crate::core::{
@@ -10,7 +10,7 @@ use crate::text::{Invalid, joined};
 
 pub type RefusedMixture = (Key, Invalid);
 
-/// A baccarat round may take so many.
+/// The most cards that a baccarat round can take, so every scheme must give at least this many.
 const FEWEST_CARDS: usize = 6;
 
 fn refuse(key: Key, cause: impl Into<String>) -> Result<(), RefusedMixture> {
@@ -22,7 +22,6 @@ fn refuse_if(is_wrong: bool, key: Key, cause: &str) -> Result<(), RefusedMixture
 }
 
 impl Settings {
-    /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
     pub fn check(&self) -> Result<(), RefusedMixture> {
         check(&self.scheme)?;
         let Scheme { arrange, decks, .. } = self.scheme;

@@ -1,4 +1,4 @@
-//! A casino as data: profiles, the settings that they hold, and where each setting came from.
+//! A casino as data: profiles, their settings, and where each setting came from.
 
 mod file;
 mod keys;
@@ -49,20 +49,20 @@ pub const DEFAULT: &str = BUILT_IN[0].0;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Profile {
     pub name: String,
-    /// As its players know it. A profile of a protocol alone has none.
+    /// The casino's public name, or `None` if the profile describes only a protocol.
     pub casino: Option<String>,
     pub title: String,
     /// Where the scheme is described.
     pub source: String,
-    /// What it has been checked against.
+    /// The data that the profile has been checked against.
     pub evidence: String,
     /// The measured effect of a shuffle that is not uniform.
     pub known_bias: Option<String>,
-    /// Where a player finds the seeds on its site.
+    /// Where a player finds the seeds on the casino's site.
     pub seeds_shown: Option<String>,
-    /// The settings of each game that it deals, the default one first.
+    /// The settings of each game, with the default game first.
     pub games: Vec<Settings>,
-    /// The file that it was read from; `None` for a built-in one.
+    /// The file that the profile was read from, or `None` if it is built in.
     pub path: Option<String>,
     pub text: String,
 }
@@ -104,7 +104,7 @@ impl Profile {
         })
     }
 
-    /// What a record calls it. An edited copy of a built-in profile must not pass for that one.
+    /// The profile's name in a record. An edited copy must not pass for the built-in profile.
     pub fn label(&self) -> String {
         match Self::built_in(&self.name) {
             Ok(original) if !self.deals_as(&original) => format!("{} (edited)", self.name),
@@ -121,7 +121,7 @@ impl Profile {
         })
     }
 
-    /// The name or the path that selects it.
+    /// The name or path by which a user selects this profile.
     pub fn argument(&self) -> &str {
         self.path.as_deref().unwrap_or(&self.name)
     }

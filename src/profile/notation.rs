@@ -1,4 +1,4 @@
-//! How a scheme's blocks are written. Those with parts are inline TOML, in a flag as in a file.
+//! Parses and formats a scheme's settings. Those with parts are inline TOML, even in a flag.
 
 use crate::core::{
     CardSpelling, Derived, HashStep, HmacKey, InitialDeck, Name, SchemeInput, Template,
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::collections::BTreeSet;
 
-/// The value of a block that is left out.
+/// The value of a setting that is not used.
 const NONE: &str = "none";
 const MOST_ITEMS: usize = 16;
 
@@ -17,7 +17,7 @@ fn from_toml<T: DeserializeOwned>(text: &str, example: &str) -> Result<T, Invali
     parsed.or_else(|error| invalid!("{}; write it like {example}", printable(error.message())))
 }
 
-/// On one line, whatever the text holds.
+/// Quotes and escapes the text, so that it stays on one line.
 pub fn in_quotes(text: impl ToString) -> String {
     serde_json::Value::from(text.to_string()).to_string()
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Burn {
     Cards(u8),
-    /// The first card is turned up, and as many more as its value follow it.
+    /// The first card is burnt face up, followed by as many more cards as its value.
     ByFirstCard,
 }
 
@@ -79,13 +79,13 @@ impl FromStr for Cut {
 }
 
 keywords! {
-    /// When a shoe with `c` cards before its cut card ends.
+    /// When a shoe ends, if it has `c` cards before its cut card.
     pub enum CutBoundary {
-        /// Either way, but the same way throughout.
+        /// Either of the others, but the same one for every shoe.
         Either = "either",
         /// Once `c` cards are out.
         At = "at",
-        /// Once `c + 1` are.
+        /// Once `c + 1` cards are out.
         Past = "past",
     }
 }

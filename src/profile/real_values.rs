@@ -19,11 +19,11 @@ const ROUNDINGS: &[&str] = &[
 ];
 
 impl Key {
-    /// The likeliest first. `table` has the profile's own settings.
+    /// The values that real tables use, most likely first. `table` is the profile's own settings.
     pub fn real_values(self, table: &Settings) -> Vec<String> {
         let mut values: Vec<String> = self.listed().iter().map(|&value| value.into()).collect();
         match self {
-            // A source may leave out the order of the suits. Another order of ranks is another shoe.
+            // Sources may omit the order of suits. A different order of ranks is a different shoe.
             Self::Deck => {
                 let decks = table.scheme.deck.in_every_order_of_suits();
                 values.extend(decks.map(|deck| deck.to_string()));
@@ -39,7 +39,7 @@ impl Key {
 
     /// Whether a record can declare this value without a flag or a profile to vouch for it.
     pub fn is_real(self, value: &str, profile: &Settings) -> bool {
-        // A cap can be any amount and never gives a pass, so it is weighed round by round.
+        // A cap can be any amount and never gives a pass, so each round judges it separately.
         self == Self::MaxWin
             || profile.get(self).as_deref() == Some(value)
             || self.real_values(profile).iter().any(|real| real == value)
@@ -90,7 +90,7 @@ impl Key {
     }
 }
 
-/// Returns with the stake included, the usual one first. The built-in casinos' own count too.
+/// Returns per unit, stake included, most common first. The caller adds the built-in casinos'.
 fn prices(bet: Bet, category: Category) -> &'static [&'static str] {
     use Category::*;
     match (bet, category) {

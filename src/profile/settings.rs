@@ -11,13 +11,13 @@ use std::sync::LazyLock;
 keywords! {
     /// Where a setting came from. An earlier origin overrides a later one.
     pub enum Origin {
-        /// By a flag.
+        /// The user gave it with a flag.
         Given = "given",
-        /// By the profile, whose source says so.
+        /// The profile states it, from a published source.
         Stated = "stated",
-        /// By the record.
+        /// The record declares it.
         Declared = "declared",
-        /// By nobody.
+        /// Nobody has said, so a default is assumed.
         Assumed = "assumed",
     }
 }
@@ -63,7 +63,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// What a profile has before its file says anything.
+    /// The defaults, before a profile's file is applied.
     pub fn standard(game: Game) -> &'static Self {
         static OF_GAME: LazyLock<Vec<Settings>> =
             LazyLock::new(|| Game::ALL.iter().copied().map(Settings::usual).collect());
@@ -99,7 +99,7 @@ impl Settings {
         key.read(self)
     }
 
-    /// A key of another game is left out, so that one set of flags can serve records of all.
+    /// Ignores a key of another game, so that one set of flags works for records of every game.
     pub fn set(&mut self, key: Key, value: &str, origin: Origin) -> Result<(), Invalid> {
         if self.applies(key) {
             key.write(self, if key.is_template() { value } else { value.trim() })?;
@@ -112,14 +112,15 @@ impl Settings {
         key.game().is_none_or(|game| game == self.game)
     }
 
-    /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says.
+    /// A table rule that the profile omits is assumed. An omitted protocol setting counts as
+    /// stated.
     pub fn origin(&self, key: Key) -> Origin {
         let if_omitted =
             if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
         self.origins.get(&key).copied().unwrap_or(if_omitted)
     }
 
-    /// Whether a record may declare this value: the setting has it already, or is open.
+    /// Whether a record may declare this value: the setting has it already, or is undecided.
     pub fn admits(&self, key: Key, value: &str) -> bool {
         let is_open = key == Key::CutBoundary && self.cut_boundary == CutBoundary::Either;
         is_open
@@ -131,12 +132,12 @@ impl Settings {
         self.origins.insert(key, Origin::Assumed);
     }
 
-    /// Whether the profile names it as assumed, and does not just leave it unsaid.
+    /// Whether the profile lists the key under `assumed`, rather than just omitting it.
     pub fn is_marked_assumed(&self, key: Key) -> bool {
         self.origins.get(&key) == Some(&Origin::Assumed)
     }
 
-    /// A rare block that is left at its default is not listed.
+    /// A rare setting that still has its default is not listed.
     fn is_left_out(&self, key: Key) -> bool {
         key.is_rare()
             && self.origins.get(&key).is_none_or(|&origin| origin == Origin::Stated)
@@ -157,8 +158,8 @@ impl Settings {
         Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
     }
 
-    /// How much of a shoe must be made for a round of so many cards. With a cut card, or a dealer
-    /// who draws from the end, that is all of it.
+    /// How many cards must be shuffled for a round of `cards` cards. With a cut card, or a dealer
+    /// who draws from the end, the whole shoe must be.
     pub fn depth_for(&self, cards: usize) -> usize {
         let reaches_far = self.cut != Cut::None || self.rules.dealer_from == End::End;
         if reaches_far { self.scheme.size() } else { self.burn.longest() + cards }
@@ -176,8 +177,7 @@ impl Settings {
         Some(self.scheme.size() * usize::from(share) / 100)
     }
 
-    /// The number of cards out at which the shoe ends, for a table that has both readings open or
-    /// the later one.
+    /// How many cards are out when the shoe ends. `CutBoundary::Either` gives the later end.
     pub fn shoe_end(&self) -> Option<usize> {
         self.cut_place().map(|cut| cut + usize::from(self.cut_boundary != CutBoundary::At))
     }

@@ -8,15 +8,15 @@ use crate::core::{
 use crate::game::{Fraction, fraction, to_f64};
 use dashu_int::UBig;
 
-/// A rank that comes this much too often moves blackjack's return by about 0.03 points, so that a
-/// few such could use up the 0.1 that a published return is allowed.
+/// A rank that is 1% too frequent moves blackjack's return by about 0.03 points. A few such ranks
+/// could use up the 0.1 points by which a published return may be off.
 const SIGNIFICANT_BIAS: f64 = 0.01;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct DrawBias {
-    /// The most by which any number's chance differs from an even share, as a part of that share.
+    /// The largest relative error in any number's chance, against a uniform draw.
     pub relative: Fraction,
-    /// The bound at which that happens.
+    /// The bound of the draw that has this error.
     pub bound: u64,
     pub cause: Unevenness,
     /// The mean chance that a draw's first word is rejected.
@@ -27,10 +27,9 @@ pub struct DrawBias {
 pub enum Unevenness {
     /// The words do not divide evenly among the numbers.
     Leftover,
-    /// The same, but for the rounding of a double, which is left out of the figure.
+    /// As `Leftover`. The draw also rounds to an f64, which the figure ignores.
     LeftoverOfDouble,
-    /// Of two cards with equal keys the earlier comes first, so the figure is a bound for the top
-    /// of the shoe.
+    /// Cards with equal sort keys keep their order. The figure is a bound for the top card.
     TiedKeys,
 }
 
@@ -62,7 +61,7 @@ impl DrawBias {
         let words = UBig::ONE << bits;
         let leftover = &words % bound;
         let keeps_all = matches!(scheme.reduce, Reduce::Scale | Reduce::Remainder | Reduce::Window);
-        // If none is rejected, each number has either ⌊words / bound⌋ of them or one more.
+        // With no rejection, each number gets either ⌊words / bound⌋ words or one more.
         let excess = if keeps_all && leftover > 0 { leftover.max(bound - leftover) } else { 0 };
         let rejected = if keeps_all { 0 } else { leftover };
         Self {
@@ -96,7 +95,7 @@ pub enum Unfairness {
         card: RecordedCard,
         chance: f64,
     },
-    /// With the measured effect, if the profile knows it.
+    /// The cards' sort keys overlap. `known_bias` is the measured effect, if the profile has it.
     SharedSortKeys {
         known_bias: Option<String>,
     },
@@ -106,9 +105,9 @@ pub enum Unfairness {
     /// The house can choose the order once it knows how it will be shuffled.
     HouseOrderUncommitted,
     SeedPartlyCommitted,
-    /// All that the shuffle takes of the server seed is its public commitment.
+    /// The shuffle uses the server seed only through its commitment, which is public.
     DealtFromCommitment,
-    /// A generator's seed has even fewer bits than it could.
+    /// The generator's seed has fewer than 32 bits.
     ShortSeed {
         bits: usize,
     },
@@ -143,7 +142,7 @@ impl Unfairness {
             Arrange::RotationSort => {
                 Some(Self::SharedSortKeys { known_bias: table.profile.known_bias.clone() })
             }
-            // Wider words cannot be uneven enough to matter, and every round asks this.
+            // A shortcut, since this runs for every round: wider words have no bias that matters.
             _ if scheme.word_bits.for_bound(scheme.size()) > 16 => None,
             _ => {
                 DrawBias::of(scheme).filter(DrawBias::matters).map(Box::new).map(Self::UnevenDraws)
@@ -169,7 +168,7 @@ fn is_dealt_from_commitment(scheme: &Scheme) -> bool {
     !without_it.deals_from(&Name::Server)
 }
 
-/// `None` if there is no such seed, or if it takes a value whole.
+/// `None` if the scheme has no Mersenne Twister, or if its seed uses the whole of a value.
 fn bits_of_twister_seed(scheme: &Scheme) -> Option<usize> {
     let seed = scheme.seed.as_ref().filter(|_| scheme.generator == Generator::Mt19937)?;
     let bits = |part: &Part| match part {

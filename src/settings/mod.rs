@@ -1,5 +1,4 @@
-//! A profile's settings with the user's flags and a record's declarations applied: the table that
-//! deals.
+//! The settings in force at a table: a profile, with the user's flags and a record's declarations.
 
 mod bias;
 mod resolve;
@@ -20,19 +19,19 @@ pub struct Table {
     pub profile: Arc<Profile>,
     pub profile_origin: Origin,
     pub settings: Settings,
-    /// What the record declares against a given or stated setting.
+    /// The record's declarations that contradict a flag or the profile.
     pub conflicts: Vec<Conflict>,
 }
 
 impl Table {
-    /// Whether its exact return may not be the real table's.
+    /// Whether any rule is assumed, so that the computed return may differ from the real table's.
     pub fn has_assumed_rules(&self) -> bool {
         self.all().any(|setting| {
             setting.origin == Origin::Assumed && setting.key.scope() != Scope::Protocol
         })
     }
 
-    /// The settings of one origin that are neither the profile's own nor a real table's.
+    /// The settings of this origin whose values neither the profile nor any real table uses.
     pub fn unusual(&self, origin: Origin) -> Vec<SettingChange> {
         let Ok(profile) = self.profile.settings(Some(self.game)) else { return Vec::new() };
         let unusual =
@@ -40,8 +39,8 @@ impl Table {
         unusual.map(|setting| SettingChange::setting(setting.key, setting.value)).collect()
     }
 
-    /// What a stake must return at this price. Rounding that no flag or profile states may not take
-    /// all of a win, nor any of a stake that comes back.
+    /// What a stake must return at this price. Unless a flag or the profile states the rounding, it
+    /// is ignored where it would wipe out a win or reduce a returned stake.
     pub fn due(&self, stake: &Fraction, price: &Fraction) -> Fraction {
         let rounded = self.pays.pay(stake, price);
         let takes_all =
@@ -52,7 +51,7 @@ impl Table {
         rounded
     }
 
-    /// Whether this price is just under one that the profile says the casino can change.
+    /// Whether this price is at most 1% below one that the profile says the casino can change.
     pub fn may_be_repriced(&self, price: &SettingChange) -> bool {
         let Choice::Setting(key @ Key::Price(bet, category)) = price.of else { return false };
         let Ok(Multiplier(lower)) = price.value.parse() else { return false };
@@ -60,7 +59,7 @@ impl Table {
         self.is_marked_assumed(key) && lower < usual && lower >= usual * fraction(99, 100_u8)
     }
 
-    /// A shoe as its first round finds it.
+    /// The shoe after the burn, ready for its first round.
     pub fn run<'a>(&self, shoe: &'a [Card]) -> Run<'a> {
         Run { cards: shoe, next: self.burn.end(shoe), dealer_from: self.rules.dealer_from }
     }

@@ -11,18 +11,18 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-/// Settings from the user. Values are in the one spelling that `check_setting` gives.
+/// Settings from the user. Values are in the canonical spelling that `check_setting` gives.
 #[derive(Debug, Clone, Default)]
 pub struct SettingOverrides {
     pub profile: Option<Arc<Profile>>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
-    /// Values that the program tries out in the place of any other. Nobody has stated them, so they
-    /// are trusted no more than a record's.
+    /// Values that diagnosis tries in place of all others. Nobody has stated them, so they are
+    /// trusted no more than a record's.
     pub tried: BTreeMap<Key, String>,
 }
 
-/// Settings from a record, spelt the same way.
+/// Settings from a record, also in canonical spelling.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub profile: Option<String>,
@@ -38,7 +38,7 @@ pub struct Conflict {
     pub origin: Origin,
 }
 
-/// Something that is chosen for a table.
+/// What a user can choose about a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Choice {
     Profile,
@@ -56,7 +56,7 @@ impl Display for Choice {
     }
 }
 
-/// A choice that a user could make.
+/// A new value that a user could give to one [`Choice`].
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SettingChange {
     pub of: Choice,
@@ -68,7 +68,7 @@ impl SettingChange {
         Self { of: Choice::Setting(key), value: value.to_string() }
     }
 
-    /// The control that makes it, and what to give that control.
+    /// The flag or form field that makes this change, and the text to enter there.
     pub fn entry(&self) -> (Control, String) {
         match self.of {
             Choice::Profile => (Control::Profile, self.value.clone()),
@@ -101,14 +101,15 @@ impl SettingOverrides {
         self
     }
 
-    /// With what a record declared for this table, as if the user had stated it.
+    /// Adds what a record declared for this table, as if the user had stated it.
     pub fn vouching_for(mut self, table: &Table) -> Self {
         let declared = table.all().filter(|setting| setting.origin == Origin::Declared);
         self.settings.extend(declared.map(|setting| (setting.key, setting.value)));
         self
     }
 
-    /// How a record under this profile commits to its seed, if somebody has said.
+    /// The hash and encoding of the commitment, if a profile states them and no flag overrides
+    /// them.
     pub fn committed(&self, declared_profile: Option<&str>) -> Option<(Hash, Encoding)> {
         let profile = self.profile.clone().or_else(|| Profile::built_in(declared_profile?).ok())?;
         let settings = &profile.games[0];
@@ -119,8 +120,8 @@ impl SettingOverrides {
         (is_stated && is_usual).then_some((settings.scheme.hash, settings.scheme.committed))
     }
 
-    /// The table for these seeds, which takes its deck count from the house's order if nobody has
-    /// given one.
+    /// Like `table_for`, but an assumed deck count is replaced by that of the house's revealed
+    /// order.
     pub fn table_with(
         &self,
         mut declared: Declared,
@@ -143,8 +144,8 @@ impl SettingOverrides {
         Ok(table)
     }
 
-    /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose
-    /// return can still be computed.
+    /// Skips the check that the table can deal. A shuffle of unlimited decks cannot, for example,
+    /// but its return can still be computed.
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
         let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {
@@ -156,7 +157,7 @@ impl SettingOverrides {
             (None, Some(name)) => (Profile::built_in(name)?, Origin::Declared),
             (None, None) => (Profile::built_in(profile::DEFAULT)?, Origin::Assumed),
         };
-        // A record cannot name a file, so its label contradicts only another built-in profile.
+        // A record cannot name a profile file, so its label can contradict only a built-in profile.
         if let Some(name) = &declared.profile
             && !name.eq_ignore_ascii_case(&profile.name)
             && profile.path.is_none()

@@ -1,4 +1,4 @@
-//! Which seeds a table takes.
+//! Which seeds a table accepts.
 
 use super::Table;
 use crate::control::Control;
@@ -39,7 +39,7 @@ impl Table {
         self.scheme.commit(seed, public)
     }
 
-    /// An input that the scheme does not take would go unchecked.
+    /// Refuses an input that the scheme does not use, since nothing would check it.
     pub fn check_inputs(&self, inputs: &Inputs) -> Result<(), Invalid> {
         let taken: Vec<&str> = self.scheme.inputs.iter().map(|input| input.name.word()).collect();
         let Some(name) = inputs.0.keys().find(|name| !taken.contains(&name.as_str())) else {
@@ -60,7 +60,7 @@ impl Table {
         names.filter(|name| self.scheme.deals_from(name) && !self.scheme.binds(name))
     }
 
-    /// The deck count that the house's revealed order shows, where another was only assumed.
+    /// The deck count of the house's revealed order, if a different count was only assumed.
     pub fn decks_shown(&self, public: &PublicInputs) -> Option<(Key, String)> {
         let size = self.scheme.house_order(public).ok()??.len();
         let differs_from_assumed =

@@ -1,4 +1,4 @@
-//! Texts that a person could have mistaken for a seed.
+//! The ways in which a person may have miscopied a seed.
 
 use crate::core::{Name, PublicInputs};
 use crate::text::is_hidden;
@@ -47,7 +47,7 @@ pub fn respellings(text: &str) -> Vec<String> {
     texts
 }
 
-/// Those, and the text with one character, or every copy of it, swapped for one that looks like it.
+/// The respellings, and the text with a character (or all its copies) swapped for a lookalike.
 pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
     let swaps = text.char_indices().flat_map(move |(at, found)| {
         let group = GROUPS.split(',').find(|group| group.contains(found)).unwrap_or_default();
@@ -61,7 +61,7 @@ pub fn lookalikes(text: &str) -> impl Iterator<Item = String> {
     respellings(text).into_iter().chain(swaps).take(MAX_LOOKALIKES)
 }
 
-/// The values beside a server seed with one of them respelt, and which that is.
+/// Copies of the public inputs, each with one value respelt, and the name of that value.
 pub fn respelt_values(public: &PublicInputs) -> impl Iterator<Item = (Name, PublicInputs)> {
     let clients = public.client.iter().flat_map(|client| respellings(client.text()));
     let clients = clients

@@ -43,7 +43,7 @@ impl CardSource for Sides<'_, '_> {
     }
 }
 
-/// `None` for a run that is too short to be played.
+/// `None` if the record gives only cards in draw order, and too few of them for a round.
 pub(in crate::game) fn replay(
     claim: &BaccaratClaim,
     deal: Deal,

@@ -1,4 +1,4 @@
-//! What a record may say of a round besides its cards, and what is true of it.
+//! What a record may say about a round besides its cards, and how to work out the true value.
 
 use super::{BaccaratRound, Side, Winner};
 use crate::core::RecordedCard;
@@ -20,7 +20,7 @@ pub enum Fact {
 }
 
 impl Fact {
-    /// The record's field for it, and its value.
+    /// The name of the record's field for this fact, and its value.
     pub fn spelt(self) -> (&'static str, String) {
         match self {
             Self::Winner(winner) => ("winner", winner.to_string()),
@@ -37,7 +37,7 @@ impl Fact {
         }
     }
 
-    /// The fact of the same kind that holds for this round.
+    /// The true value of this kind of fact in the round.
     pub fn as_in(self, round: &BaccaratRound<RecordedCard>) -> Result<Self, Unseen> {
         let BaccaratRound { player, banker } = round;
         Ok(match self {

@@ -4,12 +4,12 @@ use super::{Action, Actions, BlackjackRound, Rules, Surrender, Turn};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
-/// How many cards of each value a hand or a shoe holds, packed six bits to a value.
+/// How many cards of each value a hand or a shoe contains, packed six bits to a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct Composition(u64);
 
 impl Hash for Composition {
-    /// Folded, since a multiplying hash lets the high bits, which count the tens, choose no bucket.
+    /// Mixes the high bits (the tens) into the low, or a multiplying hash would hardly use them.
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         hasher.write_u64(self.0 ^ self.0 >> 27);
@@ -87,7 +87,7 @@ impl Cell {
         if self.otherwise.is_some() {
             return self;
         }
-        // A hand that is to be split is not given up for its total.
+        // A hand that should be split does not surrender just because of its total.
         let surrender = self.surrender | (general.surrender & !self.split);
         Self { surrender, split: self.split, double: self.double | general.double, ..general }
     }
@@ -98,9 +98,9 @@ pub(super) type ChartRow = [Cell; 10];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Chart {
-    /// By softness, then total.
+    /// Indexed by hard (0) or soft (1), then by total.
     pub totals: [[ChartRow; 22]; 2],
-    /// By the value of the paired card, less one. They apply where the pair may be split.
+    /// Indexed by the paired card's value less one. These rows apply if the pair may be split.
     pub pairs: [ChartRow; 10],
     /// Exact hands, which take the place of their total's row.
     pub exceptions: BTreeMap<Composition, ChartRow>,
@@ -157,7 +157,7 @@ impl Chart {
         pair.map_or(cell, |value| self.pairs[usize::from(value - 1)][column].before(cell))
     }
 
-    /// The chart's decision in a round that waits for one. It never insures.
+    /// The chart's decision in a round that is waiting for one. A chart never takes insurance.
     #[inline(always)]
     pub fn choose(&self, round: &BlackjackRound, rules: &Rules) -> Action {
         if round.turn == Turn::Insurance {

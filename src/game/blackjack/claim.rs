@@ -13,16 +13,16 @@ pub const MOST_RECORDED_HANDS: usize = 16;
 pub struct BlackjackClaim<'a> {
     /// In table order. Empty, like `dealer`, if the record gives only the draw order.
     pub hands: Vec<HandClaim<'a>>,
-    /// One card alone means that the rest was not seen.
+    /// If there is only one card, the rest were not seen.
     pub dealer: &'a [RecordedCard],
     pub hole: Option<RecordedCard>,
     /// In the order played. Without them, play is read off the hands.
     pub actions: Option<&'a [Action]>,
     /// The decision on insurance, where the actions do not give it.
     pub on_insurance: Option<Action>,
-    /// The record would not show a double or insurance.
+    /// The record's format does not mark doubles or insurance, so either may have happened.
     pub is_unmarked: bool,
-    /// Nor does it say whether its stake would include them.
+    /// The record does not say whether its stake includes doubles and insurance.
     pub has_vague_stake: bool,
 }
 
@@ -36,26 +36,27 @@ pub struct HandClaim<'a> {
     pub surrenders: Option<bool>,
 }
 
-/// One way to settle what a claim leaves open. The default is the claim as it stands.
+/// One way to fill in what a record does not say. The default assumes nothing extra.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Interpretation {
-    /// The boundaries between its hands, in the order in which splits made them.
+    /// The boundaries between the recorded hands, in the order in which splits made them.
     pub splits: &'static [usize],
-    /// Its two-card hand was given up, and did not stand.
+    /// Whether a two-card hand surrendered rather than stood.
     pub surrenders: bool,
-    /// A bit for each hand that doubled without saying so.
+    /// A bit for each hand that doubled although the record does not say so.
     pub doubles: u8,
-    /// Insurance or even money that was taken without saying so.
+    /// Insurance or even money that was taken although the record does not say so.
     pub on_insurance: Option<Action>,
-    /// Its stake is all that was bet, and not the initial bet.
+    /// Whether the recorded stake is the total bet rather than the initial bet.
     pub stake_is_total: bool,
 }
 
-/// Nearly every claim has only one.
+/// Stored inline, since nearly every claim has only one interpretation.
 pub type Interpretations = SmallVec<[Interpretation; 2]>;
 
 impl BlackjackClaim<'_> {
-    /// Hands show neither the order of their resplits, nor a surrender, nor even money.
+    /// Every reading of the claim. Finished hands do not show resplit order, surrender or even
+    /// money.
     pub fn ways(&self, rules: &Rules) -> Interpretations {
         let plain = Interpretation::default();
         let in_orders = |orders: &[&'static [usize]]| {

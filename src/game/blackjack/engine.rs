@@ -16,7 +16,7 @@ keywords! {
         Surrender = "surrender",
         Insurance = "insurance",
         NoInsurance = "no_insurance",
-        /// Settles a natural at 1:1, in the place of the decision on insurance.
+        /// Takes 1:1 on a natural at once, instead of deciding on insurance.
         EvenMoney = "even_money",
     }
 }
@@ -86,8 +86,8 @@ pub struct BlackjackRound<C = Card> {
     pub insured: bool,
     pub surrendered: bool,
     pub took_even_money: bool,
-    /// The hand may still surrender early to the dealer's natural. Any other decision is never carried
-    /// out, since the peek then ends the round.
+    /// The dealer has a natural, but early surrender comes before the peek. Any other decision has
+    /// no effect, since the peek then ends the round.
     pub awaits_peek: bool,
 }
 
@@ -107,7 +107,7 @@ impl<C: Face> BlackjackRound<C> {
         awaits_peek: false,
     };
 
-    /// Starts a round, in the place of the last one.
+    /// Starts a new round, overwriting the last one.
     #[inline(always)]
     pub fn deal<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
         let (opening, up, hole) = rules.deal.open(source)?;

@@ -37,7 +37,7 @@ impl<C: Face> Hand<C> {
         hand
     }
 
-    /// Makes it a hand of one card, without the work of clearing the rest.
+    /// Resets the hand to one card, without the cost of clearing the array.
     #[inline]
     pub(super) fn start_with(&mut self, card: C) {
         (self.len, self.hard, self.ace_bonus, self.doubled) = (0, 0, 0, false);

@@ -9,8 +9,8 @@ use crate::core::RecordedCard;
 use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, Surplus};
 use crate::verdict::Check;
 
-/// `None` for cards with an empty list of actions, where the round needed some: they are a run.
-/// `watch` sees each decision before it is carried out.
+/// `None` if the record has only cards and an empty list of actions, but the round needs some.
+/// `watch` is called with each decision before it is carried out.
 pub(in crate::game) fn replay(
     claim: &BlackjackClaim,
     interpretation: Interpretation,
@@ -30,14 +30,13 @@ pub(in crate::game) fn replay(
     let is_run = claim.hands.is_empty() && claim.actions == Some(&[]);
     match replayer.play_out(watch) {
         Ok(()) => replayer.finish().map(Some),
-        // The player's part is whole, and only the dealer's last cards are not known.
+        // The player's hands are complete, and only the dealer's last cards are unknown.
         Err(Stop { halt: Halt::Unseen, .. }) if replayer.round.turn == Turn::Dealer => {
             replayer.finish().map(Some)
         }
         Err(Stop { halt: Halt::Short(_), .. }) if is_run => Ok(None),
         Err(stop) => {
-            // A card that a finished hand should not have is the cause of whatever differs after
-            // it.
+            // An extra card on a finished hand shifts every later card, so report that first.
             replayer.check_finished_hands()?;
             Err(replayer.with_broken_rule(stop))
         }
@@ -51,7 +50,7 @@ struct Replayer<'a, 'b> {
     seats: Seats<'a, 'b>,
     round: BlackjackRound<RecordedCard>,
     actions_left: &'a [Action],
-    /// For each recorded hand.
+    /// How many of its own actions each recorded hand has used.
     own_actions_used: [usize; MOST_RECORDED_HANDS],
 }
 
@@ -150,7 +149,7 @@ impl Replayer<'_, '_> {
         Ok(action)
     }
 
-    /// The decision that the hand in play shows. `None` if its own actions have run out.
+    /// Infers the next decision from the recorded hand. `None` if its own actions have run out.
     fn inferred_action(&self, recorded: &HandClaim) -> Option<Action> {
         if let Some(actions) = recorded.actions {
             return actions.get(self.used_by(self.round.active())).copied();
@@ -176,7 +175,7 @@ impl Replayer<'_, '_> {
         is_at_the_deal && may_be_natural && self.rules.peeks()
     }
 
-    /// The round, unless the record has something left over.
+    /// Returns the round, or fails if the record has cards or actions left over.
     fn finish(&self) -> Result<BlackjackRound<RecordedCard>, Stop> {
         if let Some(&action) = self.actions_left.first() {
             let rule = Some(rule_of(action)).filter(|&rule| rule == Check::InsuranceOffer);

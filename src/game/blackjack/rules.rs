@@ -19,12 +19,12 @@ keywords! {
 }
 
 keywords! {
-    /// Of the initial bet. Half is rounded as the table rounds.
+    /// The insurance stake, as a share of the initial bet. Half is rounded as the table rounds.
     pub enum InsuranceStake { Half = "half", UpToHalf = "up_to_half" }
 }
 
 keywords! {
-    /// What comes of equal totals. Two naturals are no tie.
+    /// What happens when totals are equal. Two naturals do not count as a tie.
     pub enum Ties { Push = "push", Lose = "lose" }
 }
 

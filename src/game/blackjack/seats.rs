@@ -35,7 +35,7 @@ impl<'a, 'b> Seats<'a, 'b> {
         *start.unwrap_or(&count)..*self.made.get(hand).unwrap_or(&count)
     }
 
-    /// The recorded hand that this one is, unless it has yet to be split.
+    /// The recorded hand for a hand at the table, or `None` if that hand has yet to be split.
     pub fn recorded(&self, hand: usize) -> Option<&'a HandClaim<'a>> {
         match &self.claim.hands[self.span(hand)] {
             [only] => Some(only),
