@@ -178,8 +178,11 @@ impl<V: Lanes<N>, const N: usize> HeadStart<V, N> {
         V::compiled(
             #[inline(always)]
             || {
-                let mut start = Self { changing: changing.into(), ..Self::none(state) };
-                let (mut variables, mut w) = (state, load::<V, N>(block));
+                let (mut start, mut variables, mut w) = (
+                    Self { changing: changing.into(), ..Self::none(state) },
+                    state,
+                    load::<V, N>(block),
+                );
                 unrolled!(I in 0..16 {
                     if changing.trailing_zeros() as usize > I {
                         round!(variables, I, w[I]);
