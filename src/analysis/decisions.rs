@@ -1,7 +1,6 @@
 //! What each action is worth at one moment of a round, given its cards so far out of a full shoe.
 
-use super::dealer_odds::Gone;
-use super::hands::{ValueCounts, all_hands};
+use super::hands::{Gone, ValueCounts, all_hands};
 use super::optimal::BestPlay;
 use super::splits::Split;
 use super::upcard::Upcard;
@@ -12,8 +11,8 @@ use crate::game::{
 };
 use rayon::prelude::*;
 
-/// All that the player can see at a decision, as far as it bears on the odds. The order of the
-/// fields keeps together those that share their working.
+/// What the player can see at a decision that affects the odds. The fields are in this order so
+/// that sorting groups the situations that share intermediate results.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Situation {
     up: u8,
@@ -52,15 +51,9 @@ impl Situation {
                 splits_left: usize::from(rules.most_hands(pair)) - round.hands().len(),
             }
         });
-        Self {
-            up: up.value(),
-            others: Composition::of(
-                others().flat_map(|other| other.cards()).map(|card| card.value()),
-            ),
-            hand: Composition::of(hand.cards().iter().map(|card| card.value())),
-            legal,
-            splitting,
-        }
+        let others = Composition::of(others().flat_map(|it| it.cards()).map(|card| card.value()));
+        let hand = Composition::of(hand.cards().iter().map(|card| card.value()));
+        Self { up: up.value(), others, hand, legal, splitting }
     }
 
     fn beside(&self) -> Gone {
@@ -68,7 +61,7 @@ impl Situation {
     }
 }
 
-/// In initial bets, and comparable only with each other.
+/// Each action's expected value in initial bets. Only the differences are meaningful.
 #[derive(Debug, Clone, Copy)]
 pub struct Worths {
     by_action: [f64; Action::ALL.len()],
@@ -87,21 +80,17 @@ pub struct Judgement {
 }
 
 impl Worths {
-    /// `played` holds each action that the record allows for, and the player is credited with the
-    /// best of them.
+    /// `played` is every action that fits the record. The player is credited with the best of them.
     pub fn judge(&self, played: Actions) -> Judgement {
         let worth = |action: Action| self.by_action[action as usize];
-        let best_of = |actions: &mut dyn Iterator<Item = Action>| {
-            actions
-                .max_by(|&one, &other| worth(one).total_cmp(&worth(other)))
-                .unwrap_or(Action::Stand)
-        };
-        let (played, best) = (best_of(&mut played.iter()), best_of(&mut self.legal.iter()));
+        let by_worth = |&one: &Action, &other: &Action| worth(one).total_cmp(&worth(other));
+        let best_of = |actions: Actions| actions.iter().max_by(by_worth).unwrap_or(Action::Stand);
+        let (played, best) = (best_of(played), best_of(self.legal));
         // An early surrender is chosen before the peek, and the rest of the hand after it.
         let after_the_peek = match played {
             _ if !self.surrenders_early => best,
             Action::Surrender => played,
-            _ => best_of(&mut self.legal.iter().filter(|&action| action != Action::Surrender)),
+            _ => best_of(Actions::of(self.legal.iter().filter(|&it| it != Action::Surrender))),
         };
         let cost = (worth(best) - worth(after_the_peek))
             + (worth(after_the_peek) - worth(played)) / self.past_the_peek;
@@ -109,7 +98,7 @@ impl Worths {
     }
 }
 
-/// For sorted situations, in their order.
+/// The worths of each situation, in the same order. `situations` must be sorted.
 pub fn worths(
     situations: &[Situation],
     shoe: &ValueCounts,
@@ -119,7 +108,7 @@ pub fn worths(
     let hands = all_hands();
     let against_one_card = |situations: &[Situation]| {
         let mut upcard = Upcard::new(&hands, shoe, rules, to_f64(&pays.natural.0));
-        upcard.turn_to(situations[0].up);
+        upcard.set_upcard(situations[0].up);
         let unsplit = BestPlay::new(&mut upcard);
         let insurance_pays = to_f64(&pays.bet(Bet::Insurance, Category::Win));
         let mut pricer = Pricer { upcard, unsplit, insurance_pays };
@@ -139,15 +128,15 @@ impl Pricer<'_> {
         let (rules, legal) = (self.upcard.rules, situation.legal);
         let at = self.upcard.hand_of(situation.hand.values());
         let natural = self.upcard.natural(self.upcard.gone(at, situation.beside()));
-        let mut worths = Worths {
-            by_action: Default::default(),
-            legal,
-            past_the_peek: 1.0,
-            surrenders_early: false,
-        };
+        let mut by_action = [0.0; Action::ALL.len()];
         if legal.contains(Action::NoInsurance) {
-            self.price_insurance(natural, &mut worths);
-            return worths;
+            let (against_natural, otherwise) = self.upcard.natural_wins();
+            let insurance = (self.insurance_pays * natural - 1.0) / 2.0;
+            let even_money = 1.0 - natural * against_natural - (1.0 - natural) * otherwise;
+            // The house edge assumes a player who declines, so declining never counts as a mistake.
+            by_action[Action::Insurance as usize] = insurance.min(0.0);
+            by_action[Action::EvenMoney as usize] = even_money.min(0.0);
+            return Worths { by_action, legal, past_the_peek: 1.0, surrenders_early: false };
         }
         let mut after_a_split = None;
         if situation.others != Composition::default() {
@@ -156,26 +145,17 @@ impl Pricer<'_> {
         }
         let best = after_a_split.as_ref().unwrap_or(&self.unsplit);
         for action in legal.iter() {
-            worths.by_action[action as usize] = best.worth(at, action, &self.upcard);
+            by_action[action as usize] = best.worth(at, action, &self.upcard);
         }
         if let Some(splitting) = situation.splitting {
-            worths.by_action[Action::Split as usize] = self.split(situation, splitting);
+            by_action[Action::Split as usize] = self.split(situation, splitting);
         }
-        worths.past_the_peek = if rules.peeks() { 1.0 - natural } else { 1.0 };
-        worths.surrenders_early = rules.surrender == Surrender::Early;
-        worths
+        let past_the_peek = if rules.peeks() { 1.0 - natural } else { 1.0 };
+        let surrenders_early = rules.surrender == Surrender::Early;
+        Worths { by_action, legal, past_the_peek, surrenders_early }
     }
 
-    /// The house edge is that of a player who declines, so declining is never counted against one.
-    fn price_insurance(&self, natural: f64, worths: &mut Worths) {
-        let (against_natural, otherwise) = self.upcard.natural_wins();
-        let insurance = (self.insurance_pays * natural - 1.0) / 2.0;
-        let even_money = 1.0 - natural * against_natural - (1.0 - natural) * otherwise;
-        worths.by_action[Action::Insurance as usize] = insurance.min(0.0);
-        worths.by_action[Action::EvenMoney as usize] = even_money.min(0.0);
-    }
-
-    /// What splitting this hand makes of it, and of the waiting hands' room to split.
+    /// The value of splitting this hand, allowing for the resplit that the waiting hands lose.
     fn split(&mut self, situation: &Situation, splitting: Splitting) -> f64 {
         let Splitting { pair, pair_cards_out, waiting, splits_left } = splitting;
         let (shoe, beside) = (self.upcard.shoe, situation.beside());

@@ -1,16 +1,18 @@
 //! Shoes and hands as counts of values. Only about 3,000 hands total 21 or less.
 
-use super::dealer_odds::Gone;
 use crate::core::Decks;
 use crate::game::Composition;
 use rustc_hash::FxHashMap;
 
-/// A shoe: how many cards of each value it holds, ace first.
+/// The cards that are gone, and how many they are.
+pub type Gone = (Composition, u8);
+
+/// A shoe, as the number of cards of each value, ace first.
 #[derive(Debug, Clone, Copy)]
 pub struct ValueCounts {
     pub of_value: [f64; 10],
     pub total: f64,
-    /// What one card drawn takes away: 1, or 0 from an endless deck.
+    /// How much a drawn card reduces the counts: 1, or 0 with unlimited decks.
     pub step: f64,
 }
 
@@ -22,11 +24,8 @@ impl ValueCounts {
     }
 
     pub fn holding(counts: [u16; 10]) -> Self {
-        Self {
-            of_value: counts.map(f64::from),
-            total: counts.iter().sum::<u16>().into(),
-            step: 1.0,
-        }
+        let of_value = counts.map(f64::from);
+        Self { of_value, total: of_value.iter().sum(), step: 1.0 }
     }
 
     /// How many cards of a value are left once `gone` are out.
@@ -56,11 +55,11 @@ impl ValueCounts {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Node {
-    pub held: Composition,
+    pub cards: Composition,
     pub size: u8,
     pub total: u8,
     pub soft: bool,
-    /// The hand after one more card of each value, as far as that does not bust it.
+    /// The index of the hand after one more card of each value, up to the value `room`.
     next: [u16; 10],
     room: u8,
 }
@@ -80,23 +79,25 @@ pub fn all_hands() -> Vec<Node> {
     for hard in 0..21 {
         for at in 0..by_total[hard].len() {
             // Cards are added in falling order, so that each hand is made once.
-            let (held, size, lowest) = by_total[hard][at];
+            let (cards, size, lowest) = by_total[hard][at];
             for value in 1..=lowest.min(21 - hard as u8) {
-                by_total[hard + usize::from(value)].push((held.plus(value, 1), size + 1, value));
+                by_total[hard + usize::from(value)].push((cards.plus(value, 1), size + 1, value));
             }
         }
     }
     let index: FxHashMap<Composition, u16> =
         by_total.iter().flatten().map(|hand| hand.0).zip(0..).collect();
-    let node = |hard: u8, held: Composition, size: u8| {
-        let (soft, room) = (held.count(1) > 0 && hard <= 11, 21 - hard);
+    let node = |hard: u8, cards: Composition, size: u8| {
+        let (soft, room) = (cards.count(1) > 0 && hard <= 11, 21 - hard);
         let next = std::array::from_fn(|at| {
-            if at < usize::from(room) { index[&held.plus(at as u8 + 1, 1)] } else { 0 }
+            if at < usize::from(room) { index[&cards.plus(at as u8 + 1, 1)] } else { 0 }
         });
-        Node { held, size, total: hard + 10 * u8::from(soft), soft, next, room }
+        Node { cards, size, total: hard + 10 * u8::from(soft), soft, next, room }
     };
     (0..)
         .zip(&by_total)
-        .flat_map(|(hard, hands)| hands.iter().map(move |&(held, size, _)| node(hard, held, size)))
+        .flat_map(|(hard, hands)| {
+            hands.iter().map(move |&(cards, size, _)| node(hard, cards, size))
+        })
         .collect()
 }

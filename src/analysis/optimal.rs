@@ -1,7 +1,6 @@
-//! The best play for each hand's exact cards, by one backward pass an up-card.
+//! The best play for each hand's exact cards, found by one backward pass for each up-card.
 
-use super::dealer_odds::Gone;
-use super::hands::Node;
+use super::hands::{Gone, Node};
 use super::upcard::{DEALER_NATURAL, Upcard};
 use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Play, Surrender};
@@ -9,19 +8,19 @@ use std::collections::BTreeMap;
 
 pub struct BestPlay {
     pub cells: Vec<Cell>,
-    /// What each hand is worth under its best play, a split aside.
+    /// What each hand is worth under its best play, not counting splits.
     pub values: Vec<f64>,
     standing: Vec<f64>,
     beside: Gone,
 }
 
 impl BestPlay {
-    /// For every unsplit hand.
+    /// Solves every unsplit hand.
     pub fn new(upcard: &mut Upcard) -> Self {
         Self::onward_from(0, upcard.beside(1, 0), upcard)
     }
 
-    /// For one hand and all that it can become, with other cards out beside it.
+    /// Solves one hand and all that it can become. `beside` is the other cards that are out.
     pub fn onward_from(root: usize, beside: Gone, upcard: &mut Upcard) -> Self {
         let hands = upcard.hands;
         let onward = reachable_from(root, hands);
@@ -50,16 +49,14 @@ impl BestPlay {
     fn decide(&mut self, at: usize, upcard: &Upcard) {
         let (hand, standing) = (&upcard.hands[at], self.standing[at]);
         if hand.total < 21 && !upcard.plays_on(at) {
-            // It has no decision, and so no cell.
+            // The hand has no decision to make, so it needs no cell.
             self.values[at] = standing;
             return;
         }
         let hit = if hand.total < 21 { self.worth(at, Action::Hit, upcard) } else { f64::MIN };
         let mut value = hit.max(standing);
-        let mut cell = Cell {
-            otherwise: Some(if hit > standing { Play::Hit } else { Play::Stand }),
-            ..Cell::default()
-        };
+        let otherwise = Some(if hit > standing { Play::Hit } else { Play::Stand });
+        let mut cell = Cell { otherwise, ..Cell::default() };
         if hand.size == 2 {
             let legal = upcard.legal(at, None);
             let mut prefers = |action| {
@@ -74,11 +71,11 @@ impl BestPlay {
         (self.cells[at], self.values[at]) = (cell, value);
     }
 
-    /// Of a hit, a double, a surrender or else a stand, with the best play afterwards.
+    /// The value of a hit, a double, a surrender or else a stand, with the best play afterwards.
     #[inline]
     pub fn worth(&self, at: usize, action: Action, upcard: &Upcard) -> f64 {
         let (shoe, gone) = (upcard.shoe, upcard.gone(at, self.beside));
-        // The natural that a peek finds is charged elsewhere, so that share of a bust is not lost.
+        // A natural found by the peek is charged elsewhere, so do not count it again as a bust.
         let may_be_peeked = upcard.rules.peeks() && matches!(upcard.up, 1 | 10);
         let peeked_after = |value: u8| {
             if may_be_peeked { upcard.natural((gone.0.plus(value, 1), gone.1 + 1)) } else { 0.0 }
@@ -114,7 +111,7 @@ fn natural_costs(upcard: &Upcard) -> f64 {
     if upcard.rules.peeks() { 0.0 } else { 1.0 }
 }
 
-/// In the order of `hands`.
+/// The hands that `root` can become, in the order of `hands`.
 fn reachable_from(root: usize, hands: &[Node]) -> Vec<usize> {
     let mut is_reached = vec![false; hands.len()];
     is_reached[root] = true;
@@ -143,7 +140,7 @@ pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
         }
         let mut votes: BTreeMap<(bool, u8), BTreeMap<Cell, u64>> = BTreeMap::new();
         for (at, hand) in deciding() {
-            let likelihood = 1 << (2 * hand.held.count(10) + 60_u8.saturating_sub(6 * hand.size));
+            let likelihood = 1 << (2 * hand.cards.count(10) + 60_u8.saturating_sub(6 * hand.size));
             *votes.entry((hand.soft, hand.total)).or_default().entry(cells[at]).or_default() +=
                 likelihood;
         }
@@ -156,7 +153,7 @@ pub fn chart_of(hands: &[Node], cells: &[(Vec<Cell>, [Cell; 10])]) -> Chart {
             let general = chart.totals[usize::from(hand.soft)][usize::from(hand.total)][column];
             if cells[at].otherwise != general.otherwise || (hand.size == 2 && cells[at] != general)
             {
-                chart.exceptions.entry(hand.held).or_default()[column] = cells[at];
+                chart.exceptions.entry(hand.cards).or_default()[column] = cells[at];
             }
         }
     }

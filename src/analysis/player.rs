@@ -12,10 +12,11 @@ pub struct Player<'a> {
     pub table: &'a Table,
     /// One or more, in the order given.
     pub bets: Vec<UnitBet>,
-    /// Those besides blackjack's main bet.
+    /// The bets other than blackjack's main bet.
     named: Vec<Bet>,
     chart: Chart,
-    /// With no hole card, only insurance that is taken makes sure of the card that settles it.
+    /// With no hole card, insurance must be taken to be sure that the card that settles it is
+    /// drawn.
     insures: bool,
 }
 
@@ -39,7 +40,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// `None` among the bets is blackjack's main one.
+    /// `None` in `bets` means blackjack's main bet.
     pub fn new(table: &'a Table, bets: &[Option<Bet>], strategy: &Strategy) -> Self {
         let (hands, chart) = match table.game {
             Game::Blackjack => {
@@ -106,7 +107,7 @@ impl<'a> Player<'a> {
         self.chart.choose(round, &self.table.rules)
     }
 
-    /// How deep a shoe must be made for nearly all of its rounds.
+    /// How many cards must be shuffled to cover nearly every round.
     pub fn depth(&self) -> usize {
         let scheme = &self.table.scheme;
         let is_made_whole =
@@ -120,7 +121,7 @@ impl<'a> Player<'a> {
         self.table.depth_for(cards)
     }
 
-    /// The same for most rounds, where the rest can be dealt again from deeper shoes.
+    /// Enough cards for most rounds, for a caller that can deal the rest again from more cards.
     pub fn shallow_depth(&self) -> usize {
         const MOST_ROUNDS: usize = 6;
         let scheme = &self.table.scheme;
@@ -135,8 +136,8 @@ impl<'a> Player<'a> {
         self.table.depth_for(cards)
     }
 
-    /// Plays a nonce's one round, or its rounds from this place up to the cut card, but stops once
-    /// `results` holds `limit` rounds.
+    /// Plays a nonce's one round, or its rounds from here to the cut card. Stops early once
+    /// `results` has `limit` rounds.
     pub fn play_shoe(
         &self,
         mut run: Run,
@@ -150,26 +151,17 @@ impl<'a> Player<'a> {
         while run.next < end && results.rounds < limit {
             let before = run;
             if self.play(&mut round, &mut run, results).is_err() {
-                match &self.deepened(before.cards, seeds, nonce) {
-                    Some(cards) => {
-                        self.play_shoe(Run { cards, ..before }, seeds, nonce, limit, results)
-                    }
-                    None => results.void += 1,
+                // A round that runs out of shuffled cards is replayed with twice as many.
+                let (scheme, made) = (&self.table.scheme, before.cards.len());
+                let depth = scheme.size().min(2 * made);
+                let cards = &core::traced_cards(scheme, seeds, nonce, depth, |_| {});
+                if cards.len() > made {
+                    return self.play_shoe(Run { cards, ..before }, seeds, nonce, limit, results);
                 }
+                // The shoe was complete already, or its only digest gives no more cards.
+                results.void += 1;
                 return;
             }
         }
-    }
-
-    /// The rare round that outruns a partly made shoe gets one twice as deep. `None` if the shoe is
-    /// whole, or its only digest gives no more.
-    fn deepened(&self, shoe: &[Card], seeds: &SeedPair, nonce: Nonce) -> Option<Vec<Card>> {
-        let scheme = &self.table.scheme;
-        if shoe.len() == scheme.size() {
-            return None;
-        }
-        let depth = scheme.size().min(2 * shoe.len());
-        let deeper = core::traced_cards(scheme, seeds, nonce, depth, |_| {});
-        (deeper.len() > shoe.len()).then_some(deeper)
     }
 }

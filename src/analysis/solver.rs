@@ -3,7 +3,7 @@
 use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
 use super::splits::Split;
-use super::upcard::Upcard;
+use super::upcard::{Upcard, Value};
 use crate::game::blackjack::Action;
 use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
 use crate::settings::Table;
@@ -11,7 +11,7 @@ use crate::settings::Table;
 #[derive(Debug, Clone)]
 pub enum Strategy {
     Chart(Box<Chart>),
-    /// The best play for the exact cards of an unsplit hand, which hands after a split copy.
+    /// The best play for the exact cards of each unsplit hand. Split hands are played the same way.
     Optimal,
 }
 
@@ -26,21 +26,18 @@ impl Strategy {
 pub struct Solution {
     pub edge: f64,
     pub average_wager: f64,
-    /// Of a round's net result. Split hands are taken as independent given the dealer's result.
+    /// The standard deviation of a round. Split hands count as independent given the dealer's
+    /// result.
     pub deviation: f64,
     /// For each up-card, the optimal strategy's cell for each hand and for each pair.
     pub(super) cells: Vec<(Vec<Cell>, [Cell; 10])>,
 }
 
 impl Solution {
-    /// For a full shoe of this table.
+    /// Solves a full shoe at this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
-        solve(
-            &ValueCounts::of(table.scheme.decks),
-            &table.rules,
-            to_f64(&table.pays.natural.0),
-            strategy,
-        )
+        let shoe = ValueCounts::of(table.scheme.decks);
+        solve(&shoe, &table.rules, to_f64(&table.pays.natural.0), strategy)
     }
 
     /// The chart that was played.
@@ -49,27 +46,6 @@ impl Solution {
             Strategy::Chart(chart) => (**chart).clone(),
             Strategy::Optimal => chart_of(&all_hands(), &self.cells),
         }
-    }
-}
-
-/// A round's expected net result, its square, and the amount wagered.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Value {
-    pub mean: f64,
-    pub square: f64,
-    pub wagered: f64,
-}
-
-impl Value {
-    /// One initial bet with this net result.
-    fn of(net: f64) -> Self {
-        Self { mean: net, square: net * net, wagered: 1.0 }
-    }
-
-    fn add(&mut self, weight: f64, other: Self) {
-        self.mean += weight * other.mean;
-        self.square += weight * other.square;
-        self.wagered += weight * other.wagered;
     }
 }
 
@@ -83,20 +59,19 @@ pub fn solve(
     let (mut upcard, mut total, mut cells) =
         (Upcard::new(&hands, shoe, rules, natural_pays), Value::default(), Vec::new());
     for up in 1..=10 {
-        upcard.turn_to(up);
+        upcard.set_upcard(up);
         let value = match strategy {
             Strategy::Chart(chart) => {
                 let cell = |at: usize, pair| {
-                    chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].held)
+                    chart.cell(hands[at].total, hands[at].soft, pair, up, || hands[at].cards)
                 };
                 let mut split = |upcard: &mut Upcard, at, pair, left| {
                     let action = cell(at, Some(pair))
                         .choose(upcard.legal(at, None).with(Action::Split, true));
-                    if action == Action::Split {
-                        Ok(Split::first(pair, left, upcard).value(upcard, &|at| cell(at, None)))
-                    } else {
-                        Err(action)
+                    if action != Action::Split {
+                        return Err(action);
                     }
+                    Ok(Split::first(pair, left, upcard).value(upcard, &|at| cell(at, None)))
                 };
                 against_upcard(&mut upcard, &|at| cell(at, None), &mut split)
             }
@@ -105,12 +80,9 @@ pub fn solve(
                 let mut split = |upcard: &mut Upcard, at: usize, pair: u8, left| {
                     let value =
                         Split::first(pair, left, upcard).value(upcard, &|at| best.cells[at]);
-                    pairs[usize::from(pair - 1)].split = value.mean > best.values[at];
-                    if value.mean > best.values[at] {
-                        Ok(value)
-                    } else {
-                        Err(best.cells[at].choose(upcard.legal(at, None)))
-                    }
+                    let splits = value.mean > best.values[at];
+                    pairs[usize::from(pair - 1)].split = splits;
+                    splits.then_some(value).ok_or(best.cells[at].choose(upcard.legal(at, None)))
                 };
                 let value = against_upcard(&mut upcard, &|at| best.cells[at], &mut split);
                 cells.push((best.cells, pairs));
@@ -123,8 +95,9 @@ pub fn solve(
     Solution { edge: -total.mean, average_wager: total.wagered, deviation, cells }
 }
 
-/// `split` is given a pair's hand, its value and how many cards could pair it again.
-/// It answers with the value of splitting, or with what the pair does instead.
+/// The value of a round against this up-card. `split` takes a pair's hand, its card value and the
+/// number of cards that could pair it again. It returns the value of splitting, or the action taken
+/// instead.
 fn against_upcard(
     upcard: &mut Upcard,
     cell: &impl Fn(usize) -> Cell,
@@ -132,15 +105,11 @@ fn against_upcard(
 ) -> Value {
     let (shoe, beside, mut total, mut openings) =
         (upcard.shoe, upcard.beside(1, 0), Value::default(), Vec::new());
-    for (first, second) in
-        (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second)))
-    {
+    let hands = (1..=10).flat_map(|first| (first..=10).map(move |second| (first, second)));
+    for (first, second) in hands {
         let orders = if first == second { 1.0 } else { 2.0 };
-        let mut weight = orders
-            * shoe.left(first, beside.0)
-            * shoe.share(1)
-            * shoe.left(second, beside.0.plus(first, 1))
-            * shoe.share(2);
+        let of_first = orders * shoe.left(first, beside.0) * shoe.share(1);
+        let mut weight = of_first * shoe.left(second, beside.0.plus(first, 1)) * shoe.share(2);
         let at = upcard.hand_of([first, second]);
         let natural = upcard.natural(upcard.gone(at, beside));
         if weight == 0.0 {
@@ -161,9 +130,8 @@ fn against_upcard(
             openings.push((at, action, weight));
         };
         let whole = weight;
-        for (share, left) in
-            splittable(upcard, first).into_iter().filter(|kind| first == second && kind.0 > 0.0)
-        {
+        let pairs = splittable(upcard, first).into_iter();
+        for (share, left) in pairs.filter(|&(share, _)| first == second && share > 0.0) {
             weight -= whole * share;
             match split(upcard, at, first, left) {
                 Ok(value) => {
@@ -179,9 +147,7 @@ fn against_upcard(
         upcard.act(at, action, weight, beside);
     }
     upcard.play_out(beside, cell);
-    let moments = upcard.moments();
-    total
-        .add(1.0, Value { mean: moments.mean(), square: moments.square, wagered: moments.wagered });
+    total.add(1.0, upcard.moments().value());
     total
 }
 

@@ -1,26 +1,25 @@
 //! What the hands of a split are worth together.
 
-use super::dealer_odds::Gone;
-use super::solver::Value;
-use super::upcard::{DEALER_NATURAL, Upcard};
+use super::hands::Gone;
+use super::upcard::{DEALER_NATURAL, Upcard, Value};
 use crate::game::Cell;
 use crate::game::blackjack::MOST_HANDS;
 
-/// Hands that each hold one card of a pair, and wait for their second.
+/// Hands that each have one card of a split pair, and wait for their second.
 #[derive(Debug, Clone, Copy)]
 pub struct Split {
     pub pair: u8,
     /// How many cards are left that could pair one of them again.
     pub pair_cards: f64,
-    /// All the cards that are out, less that of one of these hands.
+    /// All the cards that are out, except the first card of the hand being valued.
     pub beside: Gone,
     pub hands: usize,
     /// How many more times they may be split.
     pub resplits: usize,
 }
 
-/// How the hands of a split, resplits included, add up from single hands with further pair cards
-/// removed.
+/// The weights that express a split, resplits included, as a sum of single hands, each with some
+/// further pair cards removed from the shoe.
 #[derive(Default)]
 struct Resplits {
     /// By the number removed: the weight of a hand with any second card, and of one whose second
@@ -46,9 +45,8 @@ impl Resplits {
             let signed_binomials = (0..=others).scan(1.0, move |next, k| {
                 Some(std::mem::replace(next, -*next * (others - k) as f64 / (k + 1) as f64))
             });
-            (pairs..)
-                .zip(signed_binomials)
-                .map(|(removed, factor)| (removed, factor * in_a_row[removed]))
+            let factors = (pairs..).zip(signed_binomials);
+            factors.map(|(removed, factor)| (removed, factor * in_a_row[removed]))
         };
         for (removed, weight) in expand(others) {
             self.any[removed] += waiting as f64 * weight;
@@ -62,7 +60,7 @@ impl Resplits {
 }
 
 impl Split {
-    /// Of the cards as dealt.
+    /// The first split of a round, of the two cards as dealt.
     pub fn first(pair: u8, pair_cards: f64, upcard: &Upcard) -> Self {
         let resplits = usize::from(upcard.rules.most_hands(pair)).saturating_sub(2);
         Self { pair, pair_cards, beside: upcard.beside(pair, 1), hands: 2, resplits }
@@ -72,7 +70,7 @@ impl Split {
         (self.beside.0.plus(self.pair, pair_cards as u8), self.beside.1 + pair_cards as u8)
     }
 
-    /// Each hand's play ignores its siblings' cards, so their draws leave its expectation as it is.
+    /// Each hand is played without regard to the others, so their draws do not change its mean.
     pub fn value(&self, upcard: &mut Upcard, cell: &impl Fn(usize) -> Cell) -> Value {
         let (shoe, Self { pair, pair_cards, .. }) = (upcard.shoe, *self);
         let pair_cards_left = |removed: usize| (pair_cards - shoe.step * removed as f64).max(0.0);
@@ -82,18 +80,14 @@ impl Split {
         let mut resplits = Resplits::default();
         resplits.follow(self, 0, 0, &in_a_row);
 
-        for removed in (0..2 * MOST_HANDS)
-            .filter(|&removed| resplits.any[removed] != 0.0 || resplits.unpaired[removed] != 0.0)
-        {
-            let (any, unpaired, beside) =
-                (resplits.any[removed], resplits.unpaired[removed], self.beside_and(removed));
+        let weights = resplits.any.into_iter().zip(resplits.unpaired).enumerate();
+        for (removed, (any, unpaired)) in weights.filter(|(_, weights)| *weights != (0.0, 0.0)) {
+            let beside = self.beside_and(removed);
             for second in 1..=10 {
-                let (left, at) =
-                    (shoe.left(second, beside.0.plus(pair, 1)), upcard.hand_of([pair, second]));
-                let weight = (any * left
-                    + unpaired
-                        * (left - if second == pair { pair_cards_left(removed) } else { 0.0 }))
-                    * shoe.share(beside.1 + 1);
+                let at = upcard.hand_of([pair, second]);
+                let left = shoe.left(second, beside.0.plus(pair, 1));
+                let pairing = if second == pair { pair_cards_left(removed) } else { 0.0 };
+                let weight = (any * left + unpaired * (left - pairing)) * shoe.share(beside.1 + 1);
                 if weight != 0.0 {
                     upcard.act(at, cell(at).choose(upcard.legal(at, Some(pair))), weight, beside);
                 }
@@ -104,24 +98,17 @@ impl Split {
         let (asked, natural) = (upcard.ask(at_the_split), upcard.natural(at_the_split));
         let moments = upcard.moments();
 
-        // The hands face one dealer, so their results move together. This is the one approximation, and
-        // only in the square.
+        // The hands face one dealer, so their results are correlated. This is the solver's only
+        // approximation, and it affects only the variance.
         let mut together = 0.0;
-        for (result, chance) in upcard
-            .odds(asked, natural)
-            .into_iter()
-            .enumerate()
-            .filter(|(_, chance)| *chance > 1e-12)
-        {
-            let forfeited = if result == DEALER_NATURAL {
-                0.0
-            } else {
-                moments.forfeited * chance / (1.0 - natural)
-            };
+        let odds = upcard.odds(asked, natural).into_iter().enumerate();
+        for (result, chance) in odds.filter(|(_, chance)| *chance > 1e-12) {
+            let forfeited = moments.forfeited * chance / (1.0 - natural);
+            let forfeited = if result == DEALER_NATURAL { 0.0 } else { forfeited };
             together += (moments.by_dealer[result] - forfeited).powi(2) / chance;
         }
         let square =
             moments.square + together * resplits.ordered_pairs_of_hands / resplits.hands.powi(2);
-        Value { mean: moments.mean(), square, wagered: moments.wagered }
+        Value { square, ..moments.value() }
     }
 }

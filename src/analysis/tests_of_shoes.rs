@@ -1,14 +1,14 @@
-//! Tests of a run of shoes. The sums are whole numbers, so pieces merge to the same result however
-//! they were cut.
+//! Statistical tests of a sequence of shoes. The sums are integers, so the result does not depend
+//! on how the work is divided.
 
 use super::statistics::{add_each, chi_square_above, evenness, normal_below};
 use crate::core::{Card, Decks};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The table of card against place covers the first eight places, and up to eight more spread over the shoe.
+/// Cards are counted at the first eight places, and at up to eight more spread over the shoe.
 const PLACES: usize = 16;
-/// The first card is held against so many that follow it.
+/// The first card is compared with this many cards after it.
 const NEIGHBOURS: usize = 2;
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
@@ -28,9 +28,10 @@ impl ChiSquare {
 pub struct ShoeTests {
     pub shoes: u64,
     card_by_place: Box<[[u64; 52]; PLACES]>,
-    /// How often each neighbour of the first card was so many ranks above it, going round at the king.
+    /// For each neighbour of the first card, how often it was 0 to 12 ranks higher, modulo 13.
     steps: [[u64; 13]; NEIGHBOURS],
-    /// Of the first cards' ranks: the first, the last, the sum of neighbours' products, and the changes between low and high.
+    /// These describe the ranks of the shoes' first cards: the first rank, the last, the sum of the
+    /// products of successive ranks, and the number of changes between low and high.
     first: u64,
     last: u64,
     products: u64,
@@ -71,11 +72,11 @@ impl ShoeTests {
         for (counts, card) in self.steps.iter_mut().zip(shoe.get(1..).unwrap_or_default()) {
             counts[usize::from((13 + card.rank().number() - rank) % 13)] += 1;
         }
-        self.follow_with(rank.into(), rank.into(), 1);
+        self.append_ranks(rank.into(), rank.into(), 1);
     }
 
     #[inline]
-    fn follow_with(&mut self, first: u64, last: u64, shoes: u64) {
+    fn append_ranks(&mut self, first: u64, last: u64, shoes: u64) {
         if self.shoes == 0 {
             self.first = first;
         } else {
@@ -88,7 +89,7 @@ impl ShoeTests {
     /// Appends the shoes that come next.
     pub fn merge(&mut self, next: &Self) {
         if next.shoes > 0 {
-            self.follow_with(next.first, next.last, next.shoes);
+            self.append_ranks(next.first, next.last, next.shoes);
         }
         self.products += next.products;
         self.changes += next.changes;
@@ -129,20 +130,13 @@ impl ShoeTests {
 
     /// The correlation `r₁` of each first card's rank with the next, and its z.
     pub fn serial(&self) -> (f64, f64) {
-        let moment = |power: u32| {
-            (1..)
-                .zip(self.first_ranks())
-                .map(|(rank, count): (u64, u64)| rank.pow(power) * count)
-                .sum::<u64>() as f64
-        };
+        let ranks = (1_u64..).zip(self.first_ranks());
+        let moment = |power| ranks.clone().map(|(rank, n)| rank.pow(power) * n).sum::<u64>() as f64;
         let (n, sum) = (self.shoes as f64, moment(1));
         let (mean, ends) = (sum / n, (self.first + self.last) as f64);
         let spread = moment(2) - sum * mean;
-        let r1 = if spread > 0.0 {
-            (self.products as f64 - mean * (2.0 * sum - ends) + (n - 1.0) * mean * mean) / spread
-        } else {
-            0.0
-        };
+        let together = self.products as f64 - mean * (2.0 * sum - ends) + (n - 1.0) * mean * mean;
+        let r1 = if spread > 0.0 { together / spread } else { 0.0 };
         (r1, r1 * n.sqrt())
     }
 

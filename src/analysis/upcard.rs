@@ -4,8 +4,8 @@
 //! payoff times "the dealer has no natural", and the natural is charged once, at the first two
 //! cards.
 
-use super::dealer_odds::{DealerOdds, Gone};
-use super::hands::{Node, ValueCounts};
+use super::dealer_odds::DealerOdds;
+use super::hands::{Gone, Node, ValueCounts};
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{Cell, Composition, Rules, Surrender, Ties};
 use rustc_hash::FxHashMap;
@@ -14,6 +14,27 @@ use rustc_hash::FxHashMap;
 pub type ByDealer = [f64; 7];
 const DEALER_BUST: usize = 5;
 pub const DEALER_NATURAL: usize = 6;
+
+/// A round's expected net result, its square, and the amount wagered.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Value {
+    pub mean: f64,
+    pub square: f64,
+    pub wagered: f64,
+}
+
+impl Value {
+    /// One initial bet with this net result.
+    pub fn of(net: f64) -> Self {
+        Self { mean: net, square: net * net, wagered: 1.0 }
+    }
+
+    pub fn add(&mut self, weight: f64, other: Self) {
+        self.mean += weight * other.mean;
+        self.square += weight * other.square;
+        self.wagered += weight * other.wagered;
+    }
+}
 
 /// Sums over the hands of a pass, each weighted by its chance.
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,13 +48,13 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn mean(&self) -> f64 {
-        self.by_dealer.iter().sum::<f64>() - self.forfeited
+    pub fn value(&self) -> Value {
+        let mean = self.by_dealer.iter().sum::<f64>() - self.forfeited;
+        Value { mean, square: self.square, wagered: self.wagered }
     }
 }
 
-/// How a hand that has not bust ends: by its total less 16, with all below 17 alike, or as one of
-/// these.
+/// How a hand that has not bust ends: its total less 16 (0 if below 17), `CHARLIE` or `NATURAL`.
 pub type Finish = usize;
 const CHARLIE: Finish = 6;
 const NATURAL: Finish = 7;
@@ -74,7 +95,7 @@ pub struct Upcard<'a> {
     index: FxHashMap<Composition, u32>,
     sets: Vec<Gone>,
     chances: Vec<[f64; 5]>,
-    /// The pass under way.
+    /// The chance of reaching each hand in the current pass.
     weights: Vec<f64>,
     /// A bit for each hand that has a weight.
     waiting: Vec<u64>,
@@ -107,10 +128,10 @@ impl<'a> Upcard<'a> {
     }
 
     /// Moves on to another up-card, keeping the buffers.
-    pub fn turn_to(&mut self, up: u8) {
+    pub fn set_upcard(&mut self, up: u8) {
         if up != self.up {
             self.up = up;
-            self.dealer.turn_to(self.hands, up, self.rules);
+            self.dealer.set_upcard(self.hands, up, self.rules);
             self.forget();
         }
     }
@@ -122,7 +143,7 @@ impl<'a> Upcard<'a> {
         self.chances.clear();
     }
 
-    /// The hand of these values, which have not bust.
+    /// The index of the hand with these card values, which must not be bust.
     pub fn hand_of(&self, values: impl IntoIterator<Item = u8>) -> usize {
         let hand = values.into_iter().try_fold(0, |at, value| self.hands[at].after(value));
         hand.expect("the hand has not bust")
@@ -135,7 +156,7 @@ impl<'a> Upcard<'a> {
 
     #[inline]
     pub fn gone(&self, hand: usize, beside: Gone) -> Gone {
-        (self.hands[hand].held.with(beside.0), self.hands[hand].size + beside.1)
+        (self.hands[hand].cards.with(beside.0), self.hands[hand].size + beside.1)
     }
 
     /// The chance that the hole card makes a natural.
@@ -167,19 +188,14 @@ impl<'a> Upcard<'a> {
         [a, b, c, d, e, 1.0 - natural - (a + b + c + d + e), natural]
     }
 
-    /// What two cards may do, a split aside.
+    /// What a two-card hand may do, apart from splitting.
     pub fn legal(&self, hand: usize, split_pair: Option<u8>) -> Actions {
         let (Node { total, soft, .. }, aces) = (self.hands[hand], split_pair == Some(1));
+        let (rules, is_split) = (self.rules, split_pair.is_some());
         Actions::default()
-            .with(Action::Hit, total < 21 && (!aces || self.rules.hit_split_aces))
-            .with(
-                Action::Double,
-                total < 21 && !aces && self.rules.may_double(total, soft, split_pair.is_some()),
-            )
-            .with(
-                Action::Surrender,
-                split_pair.is_none() && self.rules.surrender != Surrender::None,
-            )
+            .with(Action::Hit, total < 21 && (!aces || rules.hit_split_aces))
+            .with(Action::Double, total < 21 && !aces && rules.may_double(total, soft, is_split))
+            .with(Action::Surrender, !is_split && rules.surrender != Surrender::None)
     }
 
     /// Adds a hand that takes this action to the pass.
@@ -243,17 +259,11 @@ impl<'a> Upcard<'a> {
 
     #[inline]
     fn stand(&mut self, hand: usize, stake: u8, weight: f64, gone: Gone) {
-        let standing = StandingHand {
-            odds: self.ask(gone),
-            finish: self.finish(hand) as u8,
-            stake,
-            weight,
-            natural: self.natural(gone),
-        };
-        self.standing.push(standing);
+        let (odds, finish, natural) = (self.ask(gone), self.finish(hand) as u8, self.natural(gone));
+        self.standing.push(StandingHand { odds, finish, stake, weight, natural });
     }
 
-    /// `weight_with_natural` is the part of the weight in which the dealer holds a natural.
+    /// `weight_with_natural` is the part of the weight in which the dealer has a natural.
     #[inline]
     fn forfeit(&mut self, lost: f64, stake: f64, weight: f64, weight_with_natural: f64) {
         let played = weight - weight_with_natural;
@@ -291,7 +301,7 @@ impl<'a> Upcard<'a> {
         }
     }
 
-    /// Ends the pass.
+    /// Ends the pass, and returns its sums.
     pub fn moments(&mut self) -> Moments {
         self.evaluate();
         // By stake, then by finish.

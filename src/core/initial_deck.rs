@@ -20,7 +20,7 @@ pub enum CardSpelling {
 }
 
 impl InitialDeck {
-    /// The input that holds the text.
+    /// The name of the input in which the house reveals the order.
     pub const INPUT: &str = "initial_deck";
 
     pub fn read(&self, text: &str, deck: &Deck) -> Result<Vec<Card>, Invalid> {
@@ -28,19 +28,15 @@ impl InitialDeck {
             Some(separator) => text.split(separator).collect(),
             None => text.matches(|_| true).collect(),
         };
-        let mut cards = Vec::new();
-        for item in items {
-            let Some(card) = self.card(item.trim(), deck) else {
-                invalid!(
-                    "{}: item {}, {}, is no card; copy the whole order as the casino reveals it",
-                    Self::INPUT,
-                    cards.len() + 1,
-                    quoted(item)
-                );
-            };
-            cards.push(card);
-        }
-        Ok(cards)
+        let card = |(number, item): (usize, &str)| match self.card(item.trim(), deck) {
+            Some(card) => Ok(card),
+            None => invalid!(
+                "{}: item {number}, {}, is no card; copy the whole order as the casino reveals it",
+                Self::INPUT,
+                quoted(item)
+            ),
+        };
+        (1..).zip(items).map(card).collect()
     }
 
     fn card(&self, item: &str, deck: &Deck) -> Option<Card> {
@@ -55,7 +51,7 @@ impl InitialDeck {
         deck.0.get(number).copied()
     }
 
-    /// The text of so many cards of unshuffled decks.
+    /// The first `size` cards of unshuffled decks, spelt as the house would reveal them.
     pub fn fresh(&self, deck: &Deck, size: usize) -> String {
         let spell = |place: usize| match &self.cards {
             CardSpelling::Names => deck.0[place % 52].to_string(),
@@ -68,6 +64,6 @@ impl InitialDeck {
 
 /// Whether each of the 52 cards is there equally often.
 pub fn is_whole_decks(cards: &[Card]) -> bool {
-    let copies = |card: Card| cards.iter().filter(|&&held| held == card).count();
+    let copies = |card: Card| cards.iter().filter(|&&other| other == card).count();
     Card::all().all(|card| 52 * copies(card) == cards.len())
 }

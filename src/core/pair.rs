@@ -1,23 +1,23 @@
-//! A server seed with all that goes beside it, and the commitment and digests that they give.
+//! A server seed with its public inputs, and the commitment and digests that they give.
 
 use super::initial_deck::is_whole_decks;
 use super::seed::KeyedHmac;
 use super::{
-    Card, ClientSeed, Commitment, Generator, HmacKey, InitialDeck, Nonce, Scheme, ServerSeed,
-    Values,
+    Card, ClientSeed, Commitment, Derived, Encoding, Form, Generator, HashStep, HmacKey,
+    InitialDeck, Name, Nonce, Part, Scheme, ServerSeed, Template,
 };
 use crate::control::{Control, Fix};
 use crate::text::{Invalid, counted, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-const TRIED: &str = "every template was filled once when the seeds were paired";
+const ALREADY_FILLED: &str = "every template was filled once when the seeds were paired";
 
 /// The values of a scheme's inputs, by name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Inputs(pub BTreeMap<String, String>);
 
-/// What goes beside the server seed. A scheme needs only what its templates name.
+/// The inputs other than the server seed. A scheme needs only those that its templates name.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct PublicInputs {
     pub client: Option<ClientSeed>,
@@ -47,7 +47,7 @@ impl PublicInputs {
         })
     }
 
-    /// With the scheme's presets for the inputs that were not given.
+    /// These inputs, with the scheme's presets for any that are missing.
     pub fn completed(&self, scheme: &Scheme) -> Self {
         let mut all = self.clone();
         for input in &scheme.inputs {
@@ -84,7 +84,7 @@ impl Scheme {
     }
 }
 
-/// Seeds from which their scheme can deal any nonce.
+/// A server seed and public inputs that have been checked, and so can deal any nonce.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SeedPair {
     pub server: ServerSeed,
@@ -116,7 +116,7 @@ impl SeedPair {
         }
         let (key, public) = (server.bytes(scheme.key)?, public.completed(scheme));
         let pair = Self { server: server.clone(), key, public, house_order };
-        // The nonce and the counter are only digits, so what serves for one serves for all.
+        // Nonces and counters are only digits, so templates that can be filled once always can.
         let shoe = ShoeSeeds::new(scheme, &pair, 0)?;
         match (scheme.generator, &scheme.seed) {
             (Generator::Mt19937, _) => drop(shoe.try_twister_seed()?),
@@ -128,16 +128,16 @@ impl SeedPair {
 
     /// `scheme` must be the one that the seeds were paired for, or have the same templates.
     pub fn of_shoe<'a>(&'a self, scheme: &'a Scheme, nonce: Nonce) -> ShoeSeeds<'a> {
-        ShoeSeeds::new(scheme, self, nonce).expect(TRIED)
+        ShoeSeeds::new(scheme, self, nonce).expect(ALREADY_FILLED)
     }
 
-    /// Empty if the scheme has none.
+    /// Empty if the scheme has no client seed.
     pub fn client_text(&self) -> &str {
         self.public.client.as_ref().map_or("", ClientSeed::text)
     }
 }
 
-/// A plain hash has no key.
+/// The key is `None` for a plain hash.
 type KeyAndMessage<'a> = (Option<Cow<'a, [u8]>>, Vec<u8>);
 
 /// A seed pair at one nonce.
@@ -152,12 +152,8 @@ pub struct ShoeSeeds<'a> {
 impl<'a> ShoeSeeds<'a> {
     fn new(scheme: &'a Scheme, seeds: &'a SeedPair, nonce: Nonce) -> Result<Self, Invalid> {
         let values = Values::new(&seeds.server, &seeds.public, nonce, &scheme.derive)?;
-        Ok(Self {
-            scheme,
-            server_key: &seeds.key,
-            server_hmac: scheme.hash.keyed(&seeds.key),
-            values,
-        })
+        let server_hmac = scheme.hash.keyed(&seeds.key);
+        Ok(Self { scheme, server_key: &seeds.key, server_hmac, values })
     }
 
     pub fn digest(&self, counter: u64) -> Vec<u8> {
@@ -169,7 +165,7 @@ impl<'a> ShoeSeeds<'a> {
     }
 
     pub fn key_and_message(&self, counter: u64) -> KeyAndMessage<'a> {
-        self.try_key_and_message(counter).expect(TRIED)
+        self.try_key_and_message(counter).expect(ALREADY_FILLED)
     }
 
     fn try_key_and_message(&self, counter: u64) -> Result<KeyAndMessage<'a>, Invalid> {
@@ -184,14 +180,14 @@ impl<'a> ShoeSeeds<'a> {
     /// The scheme's `seed`, or else the first digest as hex text.
     pub fn seed_text(&self) -> Vec<u8> {
         match &self.scheme.seed {
-            Some(seed) => self.values.fill(seed, 0).expect(TRIED),
+            Some(seed) => self.values.fill(seed, 0).expect(ALREADY_FILLED),
             None => const_hex::encode(self.digest(self.scheme.first_counter)).into(),
         }
     }
 
     /// The low 32 bits of the hex number in the scheme's `seed`.
     pub fn twister_seed(&self) -> u32 {
-        self.try_twister_seed().expect(TRIED)
+        self.try_twister_seed().expect(ALREADY_FILLED)
     }
 
     fn try_twister_seed(&self) -> Result<u32, Invalid> {
@@ -202,6 +198,76 @@ impl<'a> ShoeSeeds<'a> {
             Err(_) => invalid!("the generator's seed, {}, is no hex number", quoted(&text)),
         }
     }
+}
+
+/// What the placeholders stand for in one shoe.
+pub struct Values<'a> {
+    server: &'a ServerSeed,
+    public: &'a PublicInputs,
+    nonce: Nonce,
+    derived: Vec<(&'a Name, String)>,
+}
+
+impl<'a> Values<'a> {
+    /// Computes the derived values in order, since each may use the earlier ones.
+    pub fn new(
+        server: &'a ServerSeed,
+        public: &'a PublicInputs,
+        nonce: Nonce,
+        steps: impl IntoIterator<Item = &'a Derived>,
+    ) -> Result<Self, Invalid> {
+        let mut values = Self { server, public, nonce, derived: Vec::new() };
+        for derived in steps {
+            let digest = values.hash(&derived.step)?;
+            values.derived.push((&derived.name, const_hex::encode(digest)));
+        }
+        Ok(values)
+    }
+
+    pub fn hash(&self, step: &HashStep) -> Result<Vec<u8>, Invalid> {
+        let key = step.key.as_ref().map(|key| self.fill(key, 0)).transpose()?;
+        Ok(step.hash.digest(key.as_deref(), &self.fill(&step.text, 0)?))
+    }
+
+    pub fn fill(&self, template: &Template, counter: u64) -> Result<Vec<u8>, Invalid> {
+        let mut bytes = Vec::with_capacity(128);
+        for part in &template.parts {
+            match part {
+                Part::Text(text) => bytes.extend(text.as_bytes()),
+                Part::Value(name, form) => {
+                    let value = self.get(name, counter)?;
+                    let taken = take(&value, *form).map_err(|cause| cause.at(name))?;
+                    bytes.extend(&*taken);
+                }
+            }
+        }
+        Ok(bytes)
+    }
+
+    fn get(&self, name: &Name, counter: u64) -> Result<Cow<'_, str>, Invalid> {
+        Ok(match name {
+            Name::Server => self.server.text().into(),
+            Name::Client => self.public.client()?.text().into(),
+            Name::Nonce => self.nonce.to_string().into(),
+            Name::Counter => counter.to_string().into(),
+            Name::Other(_) => match self.derived.iter().find(|(made, _)| *made == name) {
+                Some((_, hex)) => hex.into(),
+                None => self.public.input(name.word())?.into(),
+            },
+        })
+    }
+}
+
+fn take(value: &str, form: Form) -> Result<Cow<'_, [u8]>, Invalid> {
+    let offset_of = |index| value.char_indices().nth(index).map_or(value.len(), |(at, _)| at);
+    Ok(match form {
+        Form::Whole => value.as_bytes().into(),
+        Form::Hex => Encoding::Hex.decode(value)?.into(),
+        Form::First(count) => value.as_bytes()[..offset_of(count)].into(),
+        Form::Last(count) => {
+            value.as_bytes()[offset_of(value.chars().count().saturating_sub(count))..].into()
+        }
+    })
 }
 
 #[cfg(test)]

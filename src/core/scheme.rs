@@ -1,22 +1,23 @@
 //! The choices in which casinos differ on the way from seeds to cards.
 
 use super::{
-    Card, Deck, Decks, Encoding, Hash, InitialDeck, Name, Reduce, Suit, Template, WordBits,
+    ByteOrder, Card, Deck, Decks, Encoding, Hash, InitialDeck, Name, Reduce, Suit, Template,
+    WordBits,
 };
 
-/// `Settings::check` refuses the mixtures that cannot deal.
+/// How seeds become a shoe. `Settings::check` refuses combinations that cannot deal.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Scheme {
-    /// Values that are given beside the seeds, such as a block hash.
+    /// Inputs other than the seeds, such as a block hash.
     pub inputs: Vec<SchemeInput>,
-    /// Values that are hashed from those before them.
+    /// Intermediate hashes, each of the inputs and of the hashes before it.
     pub derive: Vec<Derived>,
-    /// `None` is the `hash` of the server seed, read as `committed` says.
+    /// `None` means the `hash` of the server seed, decoded as `committed` says.
     pub commitment: Option<HashStep>,
     pub committed: Encoding,
 
     pub generator: Generator,
-    /// What starts a Mersenne Twister, or a rotation sort in the place of the digest.
+    /// The seed of a Mersenne Twister, or what a rotation sort hashes instead of the digest.
     pub seed: Option<Template>,
     pub hash: Hash,
     /// How the server seed becomes the HMAC key.
@@ -37,13 +38,13 @@ pub struct Scheme {
     /// How the house writes the order that it commits to. `None` is a fresh shoe.
     pub initial_deck: Option<InitialDeck>,
     pub arrange: Arrange,
-    /// How often a rotation sort is made.
+    /// How many times a rotation sort is applied.
     pub passes: u8,
     pub deal_from: End,
 }
 
 impl Default for Scheme {
-    /// The most usual choice on each axis.
+    /// The most common value of each setting.
     fn default() -> Self {
         Self {
             inputs: Vec::new(),
@@ -62,10 +63,7 @@ impl Default for Scheme {
             byte_order: ByteOrder::Big,
             skip: 0,
             reduce: Reduce::Scale,
-            deck: Deck::laid_out(
-                Deck::LAYOUTS[0],
-                [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades],
-            ),
+            deck: Deck::laid_out(Deck::LAYOUTS[0], std::array::from_fn(|at| Suit::ALL[at])),
             decks: Decks::Finite(Decks::MOST),
             initial_deck: None,
             arrange: Arrange::Backward,
@@ -76,7 +74,8 @@ impl Default for Scheme {
 }
 
 impl Scheme {
-    /// Cards in the shoe. An endless one is read no further than any round or command needs.
+    /// The number of cards in the shoe. Unlimited decks count as eight, which is enough for any
+    /// use.
     pub fn size(&self) -> usize {
         52 * usize::from(self.decks.count().unwrap_or(Decks::MOST))
     }
@@ -85,38 +84,26 @@ impl Scheme {
         self.deck.0.repeat(self.size() / 52)
     }
 
-    /// Whether the shuffle takes this value, as it is or through a derived one.
+    /// Whether the shuffle depends on this value, directly or through a derived value.
     pub fn deals_from(&self, name: &Name) -> bool {
-        let is_named = |template: &Template| self.leads_to(template, name);
-        if let Some(seed) = &self.seed {
-            return is_named(seed);
+        match (&self.seed, &self.hmac_key) {
+            (Some(seed), _) => self.leads_to([seed], name),
+            (None, HmacKey::ServerSeed) if *name == Name::Server => true,
+            (None, HmacKey::Template(key)) => self.leads_to([key, &self.message], name),
+            (None, _) => self.leads_to([&self.message], name),
         }
-        let is_in_key = match &self.hmac_key {
-            HmacKey::ServerSeed => *name == Name::Server,
-            HmacKey::Template(key) => is_named(key),
-            HmacKey::None => false,
-        };
-        is_in_key || is_named(&self.message)
     }
 
     /// Whether the commitment binds all of this value, and not just some of its characters.
     pub fn binds(&self, name: &Name) -> bool {
         let Some(step) = &self.commitment else { return *name == Name::Server };
-        let mut bound: Vec<&Name> = step.templates().flat_map(Template::whole_names).collect();
-        for derived in self.derive.iter().rev() {
-            if bound.contains(&&derived.name) {
-                bound.extend(derived.step.templates().flat_map(Template::whole_names));
-            }
-        }
-        bound.contains(&name)
+        self.names_behind(step.templates(), Template::whole_names).contains(&name)
     }
 
-    /// Whether the commitment takes any of this value.
+    /// Whether the commitment depends on any part of this value.
     pub fn commits_to(&self, name: &Name) -> bool {
-        match &self.commitment {
-            Some(step) => step.templates().any(|template| self.leads_to(template, name)),
-            None => *name == Name::Server,
-        }
+        let Some(step) = &self.commitment else { return *name == Name::Server };
+        self.leads_to(step.templates(), name)
     }
 
     /// With no nonce, a seed pair deals one shoe.
@@ -134,32 +121,41 @@ impl Scheme {
 
     /// The derived values that these templates need, in the order in which they are made.
     pub fn steps_behind<'a>(
-        &self,
+        &'a self,
         templates: impl IntoIterator<Item = &'a Template>,
-    ) -> Vec<&Derived> {
-        let mut needed: Vec<Name> =
-            templates.into_iter().flat_map(Template::names).cloned().collect();
-        let mut steps = Vec::new();
-        for derived in self.derive.iter().rev() {
-            if needed.contains(&derived.name) {
-                needed.extend(derived.step.templates().flat_map(Template::names).cloned());
-                steps.insert(0, derived);
-            }
-        }
-        steps
+    ) -> Vec<&'a Derived> {
+        let needed = self.names_behind(templates, Template::names);
+        self.derive.iter().filter(|derived| needed.contains(&&derived.name)).collect()
     }
 
-    fn leads_to(&self, template: &Template, name: &Name) -> bool {
-        let steps = self.steps_behind([template]);
-        let behind = steps.iter().flat_map(|derived| derived.step.templates());
-        behind.chain([template]).flat_map(Template::names).any(|named| named == name)
+    fn leads_to<'a>(
+        &'a self,
+        templates: impl IntoIterator<Item = &'a Template>,
+        name: &Name,
+    ) -> bool {
+        self.names_behind(templates, Template::names).contains(&name)
+    }
+
+    /// The names in these templates, and in the derived values that those names stand for.
+    fn names_behind<'a, I: Iterator<Item = &'a Name>>(
+        &'a self,
+        templates: impl IntoIterator<Item = &'a Template>,
+        names_in: impl Fn(&'a Template) -> I,
+    ) -> Vec<&'a Name> {
+        let mut names: Vec<&Name> = templates.into_iter().flat_map(&names_in).collect();
+        for derived in self.derive.iter().rev() {
+            if names.contains(&&derived.name) {
+                names.extend(derived.step.templates().flat_map(&names_in));
+            }
+        }
+        names
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SchemeInput {
     pub name: Name,
-    /// What it is unless the user or a record gives it.
+    /// The default, unless the user or a record gives a value.
     pub preset: Option<String>,
 }
 
@@ -188,7 +184,7 @@ pub struct Derived {
 pub enum HmacKey {
     ServerSeed,
     Template(Template),
-    /// The message is hashed plainly.
+    /// A plain hash is used instead of an HMAC.
     None,
 }
 
@@ -197,16 +193,12 @@ keywords! {
 }
 
 keywords! {
-    pub enum ByteOrder { Big = "big", Little = "little" }
-}
-
-keywords! {
     pub enum Counter {
         /// Digests 0, 1, 2 … join into one stream of words.
         Stream = "stream",
-        /// Each place has a digest of its own, whose later words serve only after a rejection.
+        /// Each place has its own digest, whose later words are used only after a rejection.
         Position = "position",
-        /// The same for each draw, in the order drawn.
+        /// Each draw has its own digest, numbered in the order drawn.
         Draw = "draw",
         /// There is one digest in all, and the shoe ends when it is used up.
         None = "none",
@@ -224,7 +216,7 @@ keywords! {
         RotationSort = "rotation-sort",
         /// Cards sorted by one word each. Equal words keep their order.
         Sort = "sort",
-        /// Each card is a draw from the whole shoe, made again if that place is taken.
+        /// Each card is drawn from the whole shoe, and drawn again if it was already dealt.
         Redraw = "redraw",
     }
 }

@@ -31,7 +31,7 @@ impl Encoding {
     }
 }
 
-/// An HMAC that has taken its key.
+/// An HMAC with its key already hashed in, to be reused for many messages.
 pub(super) enum KeyedHmac {
     Sha256(Box<Hmac<Sha256>>),
     Sha512(Box<Hmac<Sha512>>),
@@ -97,7 +97,8 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
 
 /// Seeds are kept exactly as typed, since many schemes hash their text.
 macro_rules! seed {
-    ($name:ident) => {
+    ($(#[$meta:meta])* $name:ident) => {
+        $(#[$meta])*
         #[derive(Clone, Default, PartialEq, Eq, Hash)]
         pub struct $name(Arc<str>);
 
@@ -117,11 +118,9 @@ macro_rules! seed {
             type Err = Invalid;
 
             fn from_str(text: &str) -> Result<Self, Invalid> {
-                if text.len() > MAX_SEED_BYTES {
-                    invalid!(
-                        "a seed of {} bytes is over the limit of {MAX_SEED_BYTES}",
-                        text.len()
-                    );
+                let bytes = text.len();
+                if bytes > MAX_SEED_BYTES {
+                    invalid!("a seed of {bytes} bytes is over the limit of {MAX_SEED_BYTES}");
                 }
                 Ok(Self(text.into()))
             }
@@ -129,19 +128,13 @@ macro_rules! seed {
     };
 }
 
-seed!(ServerSeed);
-seed!(ClientSeed);
+seed! { ServerSeed }
+seed! { #[derive(Debug)] ClientSeed }
 
 /// A seed in play is a secret, which no log or panic may show.
 impl fmt::Debug for ServerSeed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("ServerSeed").finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for ClientSeed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("ClientSeed").field(&self.0).finish()
     }
 }
 
@@ -156,11 +149,9 @@ impl ServerSeed {
 
     /// The encoding under which this seed hashes to `commitment`, if there is one.
     pub fn opens(&self, commitment: &Commitment) -> Option<Encoding> {
-        let hash = commitment.hash();
-        Encoding::ALL
-            .iter()
-            .copied()
-            .find(|&encoding| self.commitment(hash, encoding).as_ref() == Ok(commitment))
+        let opens =
+            |encoding| self.commitment(commitment.hash(), encoding).as_ref() == Ok(commitment);
+        Encoding::ALL.iter().copied().find(|&encoding| opens(encoding))
     }
 }
 
@@ -188,7 +179,7 @@ impl Display for Commitment {
     }
 }
 
-/// In either alphabet, padded or not. Text with only hex digits is hex that was cut short.
+/// Takes standard or URL-safe base64, padded or not. Text of only hex digits is truncated hex.
 fn from_base64(text: &str) -> Option<Commitment> {
     let digits = text.trim().trim_end_matches('=').replace('-', "+").replace('_', "/");
     let is_hex = digits.trim_start_matches("0x").chars().all(|c| c.is_ascii_hexdigit());
@@ -205,10 +196,10 @@ impl FromStr for Commitment {
         };
         let digits = 2 * bytes.len();
         Self::from_bytes(bytes).ok_or_else(|| {
-            let cure =
+            let fix =
                 if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
             Invalid::new(format!(
-                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {cure}"
+                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {fix}"
             ))
         })
     }

@@ -11,7 +11,7 @@ use crate::text::{Invalid, joined};
 /// How the player decides at blackjack.
 pub enum Decisions {
     Chart(Box<Chart>),
-    /// For one round. Insurance is declined unless it is listed.
+    /// The actions of a single round. Insurance is declined unless it is listed.
     Listed(Vec<Action>),
 }
 
@@ -30,7 +30,7 @@ impl From<OutOfCards> for Invalid {
 }
 
 impl Dealer<'_> {
-    /// The rounds of one nonce: its first, or else all up to the cut card.
+    /// Deals the nonce's first round, or with `whole_shoe` every round up to the cut card.
     pub fn deal(
         &self,
         nonce: Nonce,
@@ -43,11 +43,8 @@ impl Dealer<'_> {
         while rounds.is_empty() || run.next < end {
             let position = self.table.cut_place().map(|_| run.next as u64);
             let round = self.play(&mut run).or_else(|cause| invalid!("nonce {nonce}: {cause}"))?;
-            rounds.push(Round {
-                nonce: self.table.scheme.has_nonce().then_some(nonce),
-                position,
-                ..round
-            });
+            let nonce = self.table.scheme.has_nonce().then_some(nonce);
+            rounds.push(Round { nonce, position, ..round });
         }
         Ok(rounds)
     }
@@ -81,19 +78,14 @@ impl Dealer<'_> {
                 }
                 Decisions::Listed(_) => listed.next_if(|&action| legal.contains(action)),
             };
-            let Some(action) =
-                action.or((round.turn == Turn::Insurance).then_some(Action::NoInsurance))
-            else {
-                let (hand, up, legal) = (
-                    joined(round.hand().cards(), " "),
-                    round.dealer.first(),
-                    joined(legal.iter(), ", "),
-                );
+            let declined = (round.turn == Turn::Insurance).then_some(Action::NoInsurance);
+            let Some(action) = action.or(declined) else {
+                let (hand, up) = (joined(round.hand().cards(), " "), round.dealer.first());
                 let fault =
                     listed.next().map_or("the list of actions ends too soon".into(), |action| {
                         format!("{action} is not allowed")
                     });
-                invalid!("{fault}: {hand} against {up} may {legal}");
+                invalid!("{fault}: {hand} against {up} may {}", joined(legal.iter(), ", "));
             };
             if round.carries_out(action) {
                 taken.push(action);

@@ -24,7 +24,7 @@ pub struct MessageLayout {
     pub counter_at: Option<usize>,
 }
 
-/// A seed pair under a message form.
+/// A seed pair with its message template, ready to hash any nonce and counter.
 pub struct KeyedMessage<'a> {
     /// The hash states after the two padded keys, which every message shares.
     pub inner: [u32; 8],
@@ -54,8 +54,7 @@ impl<'a> KeyedMessage<'a> {
         }
     }
 
-    /// Writes a nonce's padded message, with zero bytes for a counter of `digits` digits, and says
-    /// where things are.
+    /// Writes a nonce's padded message, leaving `digits` zero bytes for the counter.
     #[inline]
     pub fn lay_out(&self, nonce: Nonce, digits: usize, blocks: &mut Vec<u8>) -> MessageLayout {
         let mut layout = MessageLayout::default();
@@ -72,7 +71,7 @@ impl<'a> KeyedMessage<'a> {
                     layout.counter_at = Some(blocks.len());
                     blocks.resize(blocks.len() + digits, 0);
                 }
-                // The kernels serve no message that names anything else.
+                // This is the client seed, since `has_kernels` admits no other placeholder.
                 Part::Value(..) => blocks.extend_from_slice(self.client),
             }
         }
@@ -96,11 +95,8 @@ pub fn spell(counter: usize) -> ([u8; 4], usize) {
     static SPELT: [[u8; 4]; 1000] = {
         let (mut table, mut counter) = ([[0; 4]; 1000], 0);
         while counter < 1000 {
-            let [hundreds, tens, ones] = [
-                b'0' + (counter / 100) as u8,
-                b'0' + (counter / 10 % 10) as u8,
-                b'0' + (counter % 10) as u8,
-            ];
+            let (hundreds, tens) = (b'0' + (counter / 100) as u8, b'0' + (counter / 10 % 10) as u8);
+            let ones = b'0' + (counter % 10) as u8;
             table[counter] = match counter {
                 0..10 => [ones, 0, 0, 0],
                 10..100 => [tens, ones, 0, 0],

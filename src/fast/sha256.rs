@@ -1,4 +1,4 @@
-//! SHA-256 of one message a lane. This one source is compiled for each vector width.
+//! SHA-256 of one message in each lane. This source is compiled once for each vector width.
 
 use super::message::OUTER_BITS;
 
@@ -25,9 +25,9 @@ pub trait Lanes<const N: usize>: Copy {
     fn left(self, bits: Self) -> Self;
     fn right(self, bits: Self) -> Self;
 
-    /// Each bit as two or three of the arguments have it.
+    /// The bitwise majority of three values.
     fn majority(self, second: Self, third: Self) -> Self;
-    /// The same value, which the compiler can no longer take apart.
+    /// Returns the value unchanged, but hides from the optimiser how it was computed.
     fn sealed(self) -> Self;
 
     /// Compiles `work`, which must be `#[inline(always)]`, for these vectors as a function of its
@@ -66,20 +66,9 @@ macro_rules! round {
     };
     ($variables:ident, $i:expr, $word:expr, $constant:expr) => {{
         const AT: usize = 64 - $i;
-        let [a, b, c, d] = [
-            $variables[AT % 8],
-            $variables[(AT + 1) % 8],
-            $variables[(AT + 2) % 8],
-            $variables[(AT + 3) % 8],
-        ];
-        let [e, f, g, h] = [
-            $variables[(AT + 4) % 8],
-            $variables[(AT + 5) % 8],
-            $variables[(AT + 6) % 8],
-            $variables[(AT + 7) % 8],
-        ];
-        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] =
-            mix([a, b, c, d, e, f, g, h], $word, $constant);
+        let mut a_to_h = $variables;
+        unrolled!(K in 0..8 { a_to_h[K] = $variables[(AT + K) % 8]; });
+        [$variables[(AT + 3) % 8], $variables[(AT + 7) % 8]] = mix(a_to_h, $word, $constant);
     }};
 }
 
@@ -120,7 +109,7 @@ fn late_sigma<V: Lanes<N>, const N: usize>(word: V) -> V {
     )
 }
 
-/// Adds up those terms of schedule word `16 + i` whose source word, by its index, is `wanted`.
+/// Adds to `sum` each term of schedule word `16 + i` whose source word's index is `wanted`.
 macro_rules! terms {
     ($sum:expr, $w:ident, $i:ident, $wanted:expr) => {{
         let mut sum = $sum;
@@ -140,7 +129,7 @@ macro_rules! terms {
     }};
 }
 
-/// Sixteen rounds, each with its new word of the schedule. `after` hears of each round.
+/// Sixteen rounds, each with its new word of the schedule. `after` is called after each round.
 macro_rules! pass {
     ($variables:ident, $w:ident, $constants:expr, $after:expr) => {
         unrolled!(I in 0..16 {
@@ -151,7 +140,7 @@ macro_rules! pass {
     };
 }
 
-/// Hidden from the optimiser so that their loop stays one: the shorter code measures faster.
+/// Hidden from the optimiser to keep their loop rolled, since the shorter code measures faster.
 #[inline(always)]
 fn last_two_passes() -> &'static [[u32; 16]] {
     std::hint::black_box(&ROUND_CONSTANTS.as_chunks().0[2..])
@@ -166,32 +155,26 @@ fn load<V: Lanes<N>, const N: usize>(block: &[[u32; N]; 16]) -> [V; 16] {
 
 /// As much of a compression as can be done before some words of its block are known.
 #[derive(Clone, Copy)]
-pub struct HeadStart<V> {
+pub struct HeadStart<V, const N: usize> {
     state: [V; 8],
     /// After the rounds that come before the first changing word.
     variables: [V; 8],
     /// A bit for each of the schedule's first 32 words that changes.
     changing: u32,
-    /// For words 16 to 31, the sum of the terms that do not.
+    /// For words 16 to 31, the sum of the terms that do not change.
     fixed_terms: [V; 16],
 }
 
-impl<V> HeadStart<V> {
-    /// None at all: every word may change.
+impl<V: Lanes<N>, const N: usize> HeadStart<V, N> {
+    /// No head start: every word may change.
     #[inline(always)]
-    pub fn none<const N: usize>(state: [V; 8]) -> Self
-    where
-        V: Lanes<N>,
-    {
+    pub fn none(state: [V; 8]) -> Self {
         Self { state, variables: state, changing: u32::MAX, fixed_terms: [V::splat(0); 16] }
     }
 
     /// `changing` has a bit for each word of the block that will change.
     #[inline(always)]
-    pub fn new<const N: usize>(state: [V; 8], block: &[[u32; N]; 16], changing: u16) -> Self
-    where
-        V: Lanes<N>,
-    {
+    pub fn new(state: [V; 8], block: &[[u32; N]; 16], changing: u16) -> Self {
         V::compiled(
             #[inline(always)]
             || {
@@ -216,10 +199,7 @@ impl<V> HeadStart<V> {
     }
 
     #[inline(always)]
-    pub fn compress<const N: usize>(&self, block: &[[u32; N]; 16]) -> [V; 8]
-    where
-        V: Lanes<N>,
-    {
+    pub fn compress(&self, block: &[[u32; N]; 16]) -> [V; 8] {
         V::compiled(
             #[inline(always)]
             || {
@@ -244,9 +224,9 @@ impl<V> HeadStart<V> {
     }
 }
 
-/// HMAC's outer hash. Half of its block is constant, which the compiler folds into the rounds.
-/// The vector units are its only limit, so `meanwhile`, called with 0 to 7 along the way, runs
-/// nearly for free.
+/// HMAC's outer hash. Half of its block is constant, which the compiler folds into the rounds. Only
+/// the vector units are busy, so `meanwhile`, called with 0 to 7 along the way, runs nearly for
+/// free.
 #[inline(always)]
 pub fn outer_hash<V: Lanes<N>, const N: usize>(
     outer: &[u32; 8],

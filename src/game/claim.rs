@@ -1,11 +1,13 @@
 //! What a record says was dealt and played, in the form that its game can replay.
 
 use super::baccarat::{self, BaccaratClaim};
-use super::blackjack::{self, Action, BlackjackClaim, BlackjackRound};
+use super::blackjack::{
+    self, Action, BlackjackClaim, BlackjackRound, Interpretation, Interpretations,
+};
 use super::replay::{Dealt, Feed, Replay, Stop};
 use super::{Played, Rules};
 use crate::core::{End, RecordedCard};
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 #[derive(Debug)]
 pub enum RoundClaim<'a> {
@@ -15,26 +17,8 @@ pub enum RoundClaim<'a> {
     Baccarat(BaccaratClaim<'a>),
 }
 
-/// One way to settle what a claim leaves open. The default is the claim as it stands.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Interpretation {
-    /// The boundaries between its hands, in the order in which splits made them.
-    pub splits: &'static [usize],
-    /// Its two-card hand was given up, and did not stand.
-    pub surrenders: bool,
-    /// A bit for each hand that doubled without saying so.
-    pub doubles: u8,
-    /// Insurance or even money that was taken without saying so.
-    pub on_insurance: Option<Action>,
-    /// Its stake is all that was bet, and not the initial bet.
-    pub stake_is_total: bool,
-}
-
 /// A round that waits for a decision, and the decision.
 pub type Moment = (BlackjackRound<RecordedCard>, Action);
-
-/// Nearly every claim has only one.
-pub type Interpretations = SmallVec<[Interpretation; 2]>;
 
 impl RoundClaim<'_> {
     pub fn ways(&self, rules: &Rules) -> Interpretations {
@@ -47,7 +31,7 @@ impl RoundClaim<'_> {
     /// Each of the player's decisions, with the table as the record shows it at that moment.
     pub fn decisions(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         listed: &[RecordedCard],
     ) -> Vec<Moment> {
@@ -56,23 +40,23 @@ impl RoundClaim<'_> {
             let feed = &mut Feed::new(listed, None, rules.dealer_from);
             let watch =
                 |round: &BlackjackRound<RecordedCard>, action| moments.push((*round, action));
-            // How it ends is for `replay` to say.
-            let _ = blackjack::replay(claim, way, rules, feed, watch);
+            // Only the decisions matter here. `replay` reports how the round ends.
+            let _ = blackjack::replay(claim, interpretation, rules, feed, watch);
         }
         moments
     }
 
-    /// Plays the claim through its game's engine. `listed` are the record's cards in draw order.
+    /// Plays the claim through its game's engine. `listed` is the record's cards in draw order.
     pub fn replay(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         listed: &[RecordedCard],
         dealt: Option<Dealt>,
     ) -> Replay {
         let mut feed = Feed::new(listed, dealt, rules.dealer_from);
-        // From one end, the draw order alone says where each listed card lies. From both, only the
-        // play does.
+        // If all cards come from the front, the draw order alone gives each card's place in the
+        // shoe. If the dealer draws from the back, the round must be played first.
         let is_one_ended = rules.dealer_from == End::Front;
         if (is_one_ended || !self.is_one_round())
             && let Err(stop) = feed.compare_list()
@@ -82,7 +66,7 @@ impl RoundClaim<'_> {
         if !is_one_ended && !self.is_one_round() {
             return feed.into_run(Ok(None));
         }
-        let mut end = self.play(way, rules, &mut feed);
+        let mut end = self.play(interpretation, rules, &mut feed);
         let is_run = matches!(end, Ok(None)) || !self.is_one_round();
         if !is_one_ended && end.is_ok() {
             end = feed.compare_list().and(end);
@@ -92,14 +76,15 @@ impl RoundClaim<'_> {
 
     fn play(
         &self,
-        way: Interpretation,
+        interpretation: Interpretation,
         rules: &Rules,
         feed: &mut Feed,
     ) -> Result<Option<Played>, Stop> {
         Ok(match self {
             Self::Run => None,
             Self::Blackjack(claim) => {
-                blackjack::replay(claim, way, rules, feed, |_, _| ())?.map(Played::Blackjack)
+                blackjack::replay(claim, interpretation, rules, feed, |_, _| ())?
+                    .map(Played::Blackjack)
             }
             Self::Baccarat(claim) => {
                 baccarat::replay(claim, rules.deal, feed)?.map(Played::Baccarat)
@@ -107,15 +92,12 @@ impl RoundClaim<'_> {
         })
     }
 
+    /// Cards in draw order may be any number of rounds, unless they were paid.
     fn is_one_round(&self) -> bool {
-        match self {
-            Self::Run => false,
-            Self::Blackjack(_) => true,
-            Self::Baccarat(claim) => claim.is_one_round(),
-        }
+        self.shows_play() || matches!(self, Self::Baccarat(claim) if claim.is_paid)
     }
 
-    /// Whether it gives hands or decisions, which the rules can then be held against.
+    /// Whether the record gives hands or decisions, which can then be checked against the rules.
     pub fn shows_play(&self) -> bool {
         match self {
             Self::Run => false,

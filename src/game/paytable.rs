@@ -13,11 +13,8 @@ pub struct Multiplier(pub Fraction);
 
 impl Display for Multiplier {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if Amount::of(self.0.clone()).is_number {
-            f.pad(&self.0.to_string())
-        } else {
-            f.pad(&decimal(&self.0))
-        }
+        let has_exact_decimal = !Amount::of(self.0.clone()).is_number;
+        f.pad(&if has_exact_decimal { decimal(&self.0) } else { self.0.to_string() })
     }
 }
 
@@ -72,7 +69,6 @@ pub struct Paytable {
 }
 
 impl Paytable {
-    /// The usual prices.
     pub fn standard(game: Game) -> Self {
         let hundredths: [(Bet, &[u32]); 8] = [
             (Bet::Insurance, &[300]),
@@ -118,7 +114,7 @@ impl Paytable {
         Bet::ALL.iter().copied().filter(|&bet| self.offers(bet))
     }
 
-    /// What insures an initial bet in full.
+    /// Half of the initial bet, rounded as the table rounds: the full stake for insurance.
     pub fn half(&self, bet: &Fraction) -> Fraction {
         self.rounding.apply(bet * fraction(1, 2_u8))
     }

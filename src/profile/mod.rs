@@ -1,4 +1,4 @@
-//! A casino as data: profiles, the settings that they hold, and where each setting came from.
+//! A casino as data: profiles, their settings, and where each setting came from.
 
 mod file;
 mod keys;
@@ -7,13 +7,14 @@ mod notation;
 mod placement;
 mod real_values;
 mod settings;
+mod toml_file;
 
-pub use file::{TomlEntry, toml_entries};
 pub use keys::{Key, Scope, check_setting};
 pub use mixture::{check as check_scheme, has_last_card};
 pub use notation::in_quotes;
 pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
+pub use toml_file::{DottedValue, dotted_values, fault_at, texts};
 
 use crate::control::Control;
 use crate::game::Game;
@@ -48,20 +49,20 @@ pub const DEFAULT: &str = BUILT_IN[0].0;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Profile {
     pub name: String,
-    /// As its players know it. A profile of a protocol alone has none.
+    /// The casino's public name, or `None` if the profile describes only a protocol.
     pub casino: Option<String>,
     pub title: String,
     /// Where the scheme is described.
     pub source: String,
-    /// What it has been checked against.
+    /// The data that the profile has been checked against.
     pub evidence: String,
     /// The measured effect of a shuffle that is not uniform.
     pub known_bias: Option<String>,
-    /// Where a player finds the seeds on its site.
+    /// Where a player finds the seeds on the casino's site.
     pub seeds_shown: Option<String>,
-    /// The settings of each game that it deals, the default one first.
+    /// The settings of each game, with the default game first.
     pub games: Vec<Settings>,
-    /// The file that it was read from; `None` for a built-in one.
+    /// The file that the profile was read from, or `None` if it is built in.
     pub path: Option<String>,
     pub text: String,
 }
@@ -99,7 +100,7 @@ impl Profile {
         })
     }
 
-    /// What a record calls it. An edited copy of a built-in profile must not pass for that one.
+    /// The profile's name in a record. An edited copy must not pass for the built-in profile.
     pub fn label(&self) -> String {
         match Self::built_in(&self.name) {
             Ok(original) if !self.deals_as(&original) => format!("{} (edited)", self.name),
@@ -116,20 +117,19 @@ impl Profile {
         })
     }
 
-    /// The name or the path that selects it.
+    /// The name or path by which a user selects this profile.
     pub fn argument(&self) -> &str {
         self.path.as_deref().unwrap_or(&self.name)
     }
 
     /// The settings for `game`, or for the profile's first game.
     pub fn settings(&self, game: Option<Game>) -> Result<&Settings, Invalid> {
-        self.games.iter().find(|settings| game.is_none_or(|game| settings.game == game)).ok_or_else(
-            || {
-                let (name, only) = (quoted(&self.name), self.games[0].game);
-                Invalid::new(format!(
-                    "the profile {name} deals only {only}; choose another profile for this game"
-                ))
-            },
-        )
+        let found = self.games.iter().find(|it| game.is_none_or(|game| it.game == game));
+        found.ok_or_else(|| {
+            let (name, only) = (quoted(&self.name), self.games[0].game);
+            Invalid::new(format!(
+                "the profile {name} deals only {only}; choose another profile for this game"
+            ))
+        })
     }
 }

@@ -1,9 +1,8 @@
 //! Everything that decides how one game is dealt, played and paid.
 
-use super::mixture::{self, RefusedMixture, refuse};
 use super::{Burn, Cut, CutBoundary, Key, Scope};
-use crate::core::{Arrange, Card, Decks, End, Nonce, Scheme};
-use crate::game::{Deal, Game, Paytable, Rules, SplitFirst};
+use crate::core::{Card, Decks, End, Nonce, Scheme};
+use crate::game::{Game, Paytable, Rules, SplitFirst};
 use crate::text::Invalid;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,13 +11,13 @@ use std::sync::LazyLock;
 keywords! {
     /// Where a setting came from. An earlier origin overrides a later one.
     pub enum Origin {
-        /// By a flag.
+        /// The user gave it with a flag.
         Given = "given",
-        /// By the profile, whose source says so.
+        /// The profile states it, from a published source.
         Stated = "stated",
-        /// By the record.
+        /// The record declares it.
         Declared = "declared",
-        /// By nobody.
+        /// Nobody has said, so a default is assumed.
         Assumed = "assumed",
     }
 }
@@ -64,7 +63,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// What a profile has before its file says anything.
+    /// The defaults, before a profile's file is applied.
     pub fn standard(game: Game) -> &'static Self {
         static OF_GAME: LazyLock<Vec<Settings>> =
             LazyLock::new(|| Game::ALL.iter().copied().map(Settings::usual).collect());
@@ -100,7 +99,7 @@ impl Settings {
         key.read(self)
     }
 
-    /// A key of another game is left out, so that one set of flags can serve records of all.
+    /// Ignores a key of another game, so that one set of flags works for records of every game.
     pub fn set(&mut self, key: Key, value: &str, origin: Origin) -> Result<(), Invalid> {
         if self.applies(key) {
             key.write(self, if key.is_template() { value } else { value.trim() })?;
@@ -113,13 +112,15 @@ impl Settings {
         key.game().is_none_or(|game| game == self.game)
     }
 
-    /// What a profile leaves unsaid about its table is assumed. Its protocol is what it says.
+    /// A table rule that the profile omits is assumed. An omitted protocol setting counts as
+    /// stated.
     pub fn origin(&self, key: Key) -> Origin {
-        let unsaid = if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
-        self.origins.get(&key).copied().unwrap_or(unsaid)
+        let if_omitted =
+            if key.scope() == Scope::Protocol { Origin::Stated } else { Origin::Assumed };
+        self.origins.get(&key).copied().unwrap_or(if_omitted)
     }
 
-    /// Whether a record may declare this value: the setting has it already, or is open.
+    /// Whether a record may declare this value: the setting has it already, or is undecided.
     pub fn admits(&self, key: Key, value: &str) -> bool {
         let is_open = key == Key::CutBoundary && self.cut_boundary == CutBoundary::Either;
         is_open
@@ -131,12 +132,12 @@ impl Settings {
         self.origins.insert(key, Origin::Assumed);
     }
 
-    /// Whether the profile names it as assumed, and does not just leave it unsaid.
+    /// Whether the profile lists the key under `assumed`, rather than just omitting it.
     pub fn is_marked_assumed(&self, key: Key) -> bool {
         self.origins.get(&key) == Some(&Origin::Assumed)
     }
 
-    /// A rare block that is left at its default is not listed.
+    /// A rare setting that still has its default is not listed.
     fn is_left_out(&self, key: Key) -> bool {
         key.is_rare()
             && self.origins.get(&key).is_none_or(|&origin| origin == Origin::Stated)
@@ -157,39 +158,8 @@ impl Settings {
         Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
     }
 
-    /// Refuses settings that cannot deal together, and names the key that is likeliest at fault.
-    pub fn check(&self) -> Result<(), RefusedMixture> {
-        mixture::check(&self.scheme)?;
-        let Scheme { arrange, decks, .. } = self.scheme;
-        if arrange == Arrange::Independent && self.cut != Cut::None {
-            return refuse(Key::Cut, "an endless deck has no cut card");
-        }
-        if self.rules.dealer_from == End::End && !mixture::has_last_card(&self.scheme) {
-            return refuse(Key::DealerFrom, "cards that are drawn one at a time have no end");
-        }
-        if self.rules.dealer_from == End::End && self.cut != Cut::None {
-            return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");
-        }
-        if self.hash_chain && self.scheme.commitment.is_some() {
-            return refuse(Key::HashChain, "in a hash chain the commitment is the seed's own hash");
-        }
-        if self.cut_place().is_some_and(|cut| self.burn.longest() >= cut) {
-            return refuse(Key::Cut, "the cut card must lie behind the burn");
-        }
-        match self.game {
-            Game::Baccarat if self.rules.deal == Deal::NoHole => {
-                refuse(Key::Deal, "baccarat is dealt alternate or pairs")
-            }
-            Game::Baccarat if self.cut != Cut::None && decks == Decks::Finite(1) => refuse(
-                Key::Decks,
-                "baccarat with a cut card needs two decks or more, or a round could run past the last card",
-            ),
-            Game::Baccarat | Game::Blackjack => Ok(()),
-        }
-    }
-
-    /// How much of a shoe must be made for a round of so many cards. With a cut card, or a dealer
-    /// who draws from the end, that is all of it.
+    /// How many cards must be shuffled for a round of `cards` cards. With a cut card, or a dealer
+    /// who draws from the end, the whole shoe must be.
     pub fn depth_for(&self, cards: usize) -> usize {
         let reaches_far = self.cut != Cut::None || self.rules.dealer_from == End::End;
         if reaches_far { self.scheme.size() } else { self.burn.longest() + cards }
@@ -203,15 +173,11 @@ impl Settings {
 
     /// How many cards lie before the cut card, burn included.
     pub fn cut_place(&self) -> Option<usize> {
-        if let Cut::Percent(share) = self.cut {
-            Some(self.scheme.size() * usize::from(share) / 100)
-        } else {
-            None
-        }
+        let Cut::Percent(share) = self.cut else { return None };
+        Some(self.scheme.size() * usize::from(share) / 100)
     }
 
-    /// The number of cards out at which the shoe ends, for a table that has both readings open or
-    /// the later one.
+    /// How many cards are out when the shoe ends. `CutBoundary::Either` gives the later end.
     pub fn shoe_end(&self) -> Option<usize> {
         self.cut_place().map(|cut| cut + usize::from(self.cut_boundary != CutBoundary::At))
     }

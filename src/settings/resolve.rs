@@ -11,18 +11,18 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-/// Settings from the user. Values are in the one spelling that `check_setting` gives.
+/// Settings from the user. Values are in the canonical spelling that `check_setting` gives.
 #[derive(Debug, Clone, Default)]
 pub struct SettingOverrides {
     pub profile: Option<Arc<Profile>>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
-    /// Values that the program tries out in the place of any other. Nobody has stated them, so they
-    /// are trusted no more than a record's.
+    /// Values that diagnosis tries in place of all others. Nobody has stated them, so they are
+    /// trusted no more than a record's.
     pub tried: BTreeMap<Key, String>,
 }
 
-/// Settings from a record, spelt the same way.
+/// Settings from a record, also in canonical spelling.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub profile: Option<String>,
@@ -38,7 +38,7 @@ pub struct Conflict {
     pub origin: Origin,
 }
 
-/// Something that is chosen for a table.
+/// What a user can choose about a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Choice {
     Profile,
@@ -56,7 +56,7 @@ impl Display for Choice {
     }
 }
 
-/// A choice that a user could make.
+/// A new value that a user could give to one [`Choice`].
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SettingChange {
     pub of: Choice,
@@ -103,14 +103,15 @@ impl SettingOverrides {
         self
     }
 
-    /// With what a record declared for this table, as if the user had stated it.
+    /// Adds what a record declared for this table, as if the user had stated it.
     pub fn vouching_for(mut self, table: &Table) -> Self {
         let declared = table.all().filter(|setting| setting.origin == Origin::Declared);
         self.settings.extend(declared.map(|setting| (setting.key, setting.value)));
         self
     }
 
-    /// How a record under this profile commits to its seed, if somebody has said.
+    /// The hash and encoding of the commitment, if a profile states them and no flag overrides
+    /// them.
     pub fn committed(&self, declared_profile: Option<&str>) -> Option<(Hash, Encoding)> {
         let profile = self.profile.clone().or_else(|| Profile::built_in(declared_profile?).ok())?;
         let settings = &profile.games[0];
@@ -121,8 +122,8 @@ impl SettingOverrides {
         (is_stated && is_usual).then_some((settings.scheme.hash, settings.scheme.committed))
     }
 
-    /// The table for these seeds, which takes its deck count from the house's order if nobody has
-    /// given one.
+    /// Like `table_for`, but an assumed deck count is replaced by that of the house's revealed
+    /// order.
     pub fn table_with(
         &self,
         mut declared: Declared,
@@ -145,26 +146,22 @@ impl SettingOverrides {
         Ok(table)
     }
 
-    /// A table that may not be able to deal, such as a shuffling one with an endless deck, whose
-    /// return can still be computed.
+    /// Skips the check that the table can deal. A shuffle of unlimited decks cannot, for example,
+    /// but its return can still be computed.
     pub fn unchecked_table(&self, declared: &Declared) -> Result<Table, Invalid> {
         let mut conflicts = Vec::new();
         let mut conflict = |about: Choice, declared: &str, in_force: &str, origin| {
-            conflicts.push(Conflict {
-                about,
-                declared: declared.into(),
-                in_force: in_force.into(),
-                origin,
-            });
+            let (declared, in_force) = (declared.into(), in_force.into());
+            conflicts.push(Conflict { about, declared, in_force, origin });
         };
         let (profile, profile_origin) = match (&self.profile, &declared.profile) {
             (Some(given), _) => (given.clone(), Origin::Given),
             (None, Some(name)) => (Profile::built_in(name)?, Origin::Declared),
             (None, None) => (Profile::built_in(profile::DEFAULT)?, Origin::Assumed),
         };
-        // A record cannot name a file, so its label contradicts only another built-in profile.
-        if let Some(name) =
-            declared.profile.as_ref().filter(|name| !name.eq_ignore_ascii_case(&profile.name))
+        // A record cannot name a profile file, so its label can contradict only a built-in profile.
+        if let Some(name) = &declared.profile
+            && !name.eq_ignore_ascii_case(&profile.name)
             && profile.path.is_none()
             && Profile::built_in(name).is_ok()
         {

@@ -1,4 +1,4 @@
-//! Which seeds a table takes.
+//! Which seeds a table accepts.
 
 use super::Table;
 use crate::control::Control;
@@ -40,7 +40,7 @@ impl Table {
         self.scheme.commit(seed, public)
     }
 
-    /// An input that the scheme does not take would go unchecked.
+    /// Refuses an input that the scheme does not use, since nothing would check it.
     pub fn check_inputs(&self, inputs: &Inputs) -> Result<(), Invalid> {
         let taken: Vec<&str> = self.scheme.inputs.iter().map(|input| input.name.word()).collect();
         let Some(name) = inputs.0.keys().find(|name| !taken.contains(&name.as_str())) else {
@@ -56,11 +56,12 @@ impl Table {
         names.filter(|name| self.scheme.deals_from(name) && !self.scheme.binds(name))
     }
 
-    /// The deck count that the house's revealed order shows, where another was only assumed.
+    /// The deck count of the house's revealed order, if a different count was only assumed.
     pub fn decks_shown(&self, public: &PublicInputs) -> Option<(Key, String)> {
         let size = self.scheme.house_order(public).ok()??.len();
-        let is_news = self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
-        (is_news && size % 52 == 0 && (1..=8).contains(&(size / 52)))
+        let differs_from_assumed =
+            self.origin(Key::Decks) == Origin::Assumed && size != self.scheme.size();
+        (differs_from_assumed && size % 52 == 0 && (1..=8).contains(&(size / 52)))
             .then(|| (Key::Decks, (size / 52).to_string()))
     }
 
@@ -88,14 +89,14 @@ impl Table {
         let printable_only = (1..=64).contains(&text.chars().count())
             && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
-            let cure = if text.trim() == text {
+            let fix = if text.trim() == text {
                 "check it, and the casino"
             } else {
                 "remove the stray space"
             };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(
-                "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {cure}"
+                "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {fix}"
             );
         }
         Ok(())
@@ -121,19 +122,14 @@ fn decode(settings: &Settings, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
     if settings.scheme.commitment.is_none() {
         seed.bytes(settings.scheme.committed)?;
     }
-    let due = usize::from(settings.seed_bytes);
-    match settings.scheme.key {
-        _ if key.is_empty() => invalid!("it is empty; copy the revealed seed, or leave it out"),
-        _ if due == 0 || key.len() == due => Ok(key),
-        Encoding::Hex => {
-            invalid!(
-                "it has {} hex digits where {} are due; copy the whole revealed seed",
-                2 * key.len(),
-                2 * due
-            )
-        }
-        Encoding::Text => {
-            invalid!("it has {} bytes where {due} are due; copy the whole revealed seed", key.len())
-        }
+    let (unit, per_byte) = match settings.scheme.key {
+        Encoding::Hex => ("hex digits", 2),
+        Encoding::Text => ("bytes", 1),
+    };
+    let (found, due) = (per_byte * key.len(), per_byte * usize::from(settings.seed_bytes));
+    match found {
+        0 => invalid!("it is empty; copy the revealed seed, or leave it out"),
+        _ if due == 0 || found == due => Ok(key),
+        _ => invalid!("it has {found} {unit} where {due} are due; copy the whole revealed seed"),
     }
 }

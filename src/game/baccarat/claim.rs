@@ -18,11 +18,6 @@ impl BaccaratClaim<'_> {
     pub fn is_seated(&self) -> bool {
         !self.player.is_empty()
     }
-
-    /// A run of cards may be of any length, unless it was paid.
-    pub fn is_one_round(&self) -> bool {
-        self.is_seated() || self.is_paid
-    }
 }
 
 struct Sides<'a, 'b> {
@@ -48,7 +43,7 @@ impl CardSource for Sides<'_, '_> {
     }
 }
 
-/// `None` for a run that is too short to be played.
+/// `None` if the record gives only cards in draw order, and too few of them for a round.
 pub(in crate::game) fn replay(
     claim: &BaccaratClaim,
     deal: Deal,
