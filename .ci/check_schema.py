@@ -45,6 +45,45 @@ MALFORMED: list[dict[str, Any]] = [
     {"commitment": "abc"},
     {"payuot": "0.20"},
 ]
+LIQD_SEED = "--profile liqd --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6"
+LIQD_COMMITMENT = "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42"
+# For each command that computes figures: a field that it must not leave out, and the flags for each shape of its result.
+FIGURES = {
+    "rtp": (
+        "rtp",
+        [
+            "--profile liqd",
+            "--profile liqd --deviation --claim 99.9%",
+            "--profile liqd --bet perfect_pairs --deviation --claim 90%",
+            "--profile float-literal --claim 99%",
+            "--game baccarat",
+            "--decks infinite --strategy optimal",
+            "--show-strategy",
+        ],
+    ),
+    "simulate": (
+        "rounds",
+        [
+            "--rounds 1",
+            "--rounds 5000",
+            "--rounds 5000 --fair",
+            "--rounds 5000 --profile stake",
+            "--rounds 5000 --profile float-literal",
+            "--rounds 5000 --profile bcgame-multiplayer",
+            "--rounds 5000 --bet tie",
+        ],
+    ),
+    "commit": (
+        "commitment",
+        [
+            "--new",
+            LIQD_SEED,
+            f"{LIQD_SEED} --commitment {LIQD_COMMITMENT}",
+            f"{LIQD_SEED} --commitment {'0' * 64}",
+            f"{LIQD_SEED.replace('dca', 'DCA')} --commitment {LIQD_COMMITMENT}",
+        ],
+    ),
+}
 
 
 def run(*arguments: str, given: Any = None) -> subprocess.CompletedProcess[str]:
@@ -69,6 +108,21 @@ def misfit(schema: Draft202012Validator, value: Any) -> str | None:
     return None if error is None else f"{error.json_path}: {error.message[:200]}"
 
 
+def faults_in_figures() -> list[str]:
+    faults = []
+    for command, (required, variants) in FIGURES.items():
+        schema = validator(command)
+        results = [output(command, "--json", *flags.split()) for flags in variants]
+        for flags, result in zip(variants, results, strict=True):
+            if fault := misfit(schema, result):
+                faults.append(f"the {command} schema rejects the result of {flags}: {fault}")
+        if schema.is_valid({key: value for key, value in results[0].items() if key != required}):
+            faults.append(f"the {command} schema accepts a result without {required}")
+        if schema.is_valid(results[0] | {"verdict": "fine"}):
+            faults.append(f"the {command} schema accepts any verdict")
+    return faults
+
+
 def main() -> None:
     record_schema, result_schema, review_schema = validator("record"), validator("result"), validator("review")
     records = {path.name: json.loads(path.read_text(encoding="utf-8")) for path in sorted(EXAMPLES.glob("*.json"))}
@@ -81,7 +135,7 @@ def main() -> None:
     records["a wrong nonce"] = example | {"nonce": 1}
     records["no seed"] = example | {"server_seed": None}
 
-    faults = []
+    faults = faults_in_figures()
     for name, record in records.items():
         if fault := misfit(record_schema, record):
             faults.append(f"the record schema rejects {name}: {fault}")

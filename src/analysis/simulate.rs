@@ -50,7 +50,7 @@ pub struct Simulation<'a> {
     pub sample: Sample,
     /// The first bet's return so far, at growing numbers of rounds.
     pub trace: Vec<(u64, f64)>,
-    is_fair: bool,
+    pub is_fair: bool,
 }
 
 impl<'a> Simulation<'a> {

@@ -10,7 +10,7 @@ use crate::form::{named_value, rule, server_seeds, whole};
 use crate::game::Game;
 use crate::profile::{Key, Profile};
 use crate::record::{HandRecord, Hands, List, Renaming, Round, UserSeeds};
-use crate::report::without_folders;
+use crate::report::figures::describe_strategy;
 use crate::settings::{Declared, SettingOverrides, Table};
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
@@ -320,10 +320,6 @@ impl StrategyFlag {
     }
 
     pub fn describe(&self) -> String {
-        match self.strategy.as_str() {
-            "basic" => "basic strategy".into(),
-            "optimal" => "optimal strategy (composition-dependent, CDZ-)".into(),
-            path => format!("the strategy in {}", without_folders(path)),
-        }
+        describe_strategy(&self.strategy)
     }
 }

@@ -3,6 +3,7 @@
 use super::{Context, command};
 use crate::live::probe::Probed;
 use crate::record::{record_schema, to_json};
+use crate::report::figures::{CommitResult, RtpOutput, SimulationResult};
 use crate::report::{Report, WholeAudit, WholeReview};
 use crate::vectors::vectors_schema;
 use crate::verdict::Verdict;
@@ -80,6 +81,12 @@ enum SchemaOf {
     Probe,
     /// What vectors reads, and writes with --emit
     Vectors,
+    /// What rtp prints with --json
+    Rtp,
+    /// What simulate prints with --json
+    Simulate,
+    /// What commit prints with --json
+    Commit,
 }
 
 impl Schema {
@@ -92,6 +99,9 @@ impl Schema {
             SchemaOf::Review => generator.into_root_schema_for::<WholeReview>(),
             SchemaOf::Audit => generator.into_root_schema_for::<WholeAudit>(),
             SchemaOf::Probe => generator.into_root_schema_for::<Probed>(),
+            SchemaOf::Rtp => generator.into_root_schema_for::<RtpOutput>(),
+            SchemaOf::Simulate => generator.into_root_schema_for::<SimulationResult>(),
+            SchemaOf::Commit => generator.into_root_schema_for::<CommitResult>(),
         };
         context
             .out

@@ -4,6 +4,7 @@ mod audit;
 mod build;
 mod causes;
 mod explain;
+pub mod figures;
 mod findings_csv;
 mod gaps;
 pub mod html;

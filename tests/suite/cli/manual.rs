@@ -102,9 +102,16 @@ fn every_help_ends_with_an_example_that_runs() {
     );
 }
 
+/// Every format that `bjverify schema` takes.
+fn schema_names() -> Vec<String> {
+    let program = bjverify::cli::command();
+    let format = program.find_subcommand("schema").unwrap().get_positionals().next().unwrap();
+    format.get_possible_values().iter().map(|value| value.get_name().into()).collect()
+}
+
 #[test]
 fn the_published_schemas_are_current() {
-    for format in ["record", "result", "review", "audit", "probe"] {
+    for format in schema_names() {
         let path = format!("docs/schemas/{format}.json");
         assert!(
             read(&path) == run(&format!("schema {format}")).out,
