@@ -10,6 +10,8 @@ use crate::verdict::Verdict;
 use anyhow::Result;
 use clap_mangen::roff::{Roff, roman};
 use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
+use serde_json::Value;
 
 /// Print a shell's completion script
 #[derive(Debug, clap::Args)]
@@ -24,7 +26,7 @@ impl Completions {
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command(), "bjverify", &mut script);
-        context.out.raw(|out| Ok(out.write_all(&script)?)).map(|()| Verdict::Pass)
+        context.out.print(script)
     }
 }
 
@@ -55,7 +57,7 @@ impl Man {
             }
             text.extend(section.control("fi", []).to_roff().bytes());
         }
-        context.out.raw(|out| Ok(out.write_all(&text)?)).map(|()| Verdict::Pass)
+        context.out.print(text)
     }
 }
 
@@ -92,7 +94,7 @@ enum SchemaOf {
 impl Schema {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let generator = SchemaSettings::default().for_serialize().into_generator();
-        let schema = match self.of {
+        let mut schema = match self.of {
             SchemaOf::Record => record_schema(),
             SchemaOf::Vectors => vectors_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
@@ -103,9 +105,31 @@ impl Schema {
             SchemaOf::Simulate => generator.into_root_schema_for::<SimulationResult>(),
             SchemaOf::Commit => generator.into_root_schema_for::<CommitResult>(),
         };
-        context
-            .out
-            .raw(|out| Ok(writeln!(out, "{}", to_json(&schema, true)?)?))
-            .map(|()| Verdict::Pass)
+        RecursiveTransform(suit_strict_validators).transform(&mut schema);
+        context.out.print(to_json(&schema, true)? + "\n")
+    }
+}
+
+/// Rewrites the two things that Ajv's default, strict mode objects to. The same values stay valid.
+fn suit_strict_validators(schema: &mut schemars::Schema) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    // schemars gives each number a format named after its Rust type, such as `uint64`.
+    schema.shift_remove("format");
+    // A list of types, other than one type and null, becomes an `anyOf` with a branch for each.
+    let types = schema.get("type").and_then(|types| types.as_array()).cloned().unwrap_or_default();
+    if types.iter().filter(|name| *name != "null").count() > 1 {
+        let branches = types.iter().map(|name| {
+            let keywords: &[&str] = match name.as_str() {
+                Some("string") => &["pattern", "maxLength"],
+                Some("number" | "integer") => &["minimum", "maximum"],
+                Some("array") => &["items"],
+                _ => &[],
+            };
+            let moved = keywords.iter().filter_map(|key| schema.shift_remove_entry(*key));
+            [("type".into(), name.clone())].into_iter().chain(moved).collect::<Value>()
+        });
+        let branches = branches.collect();
+        schema.shift_remove("type");
+        schema.insert("anyOf".into(), branches);
     }
 }

@@ -8,6 +8,7 @@ use crate::record::write_json;
 use crate::report::{Page, words};
 use crate::settings::{Choice, SettingChange, Table, Unfairness};
 use crate::text::{grouped, printable};
+use crate::verdict::Verdict;
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -89,6 +90,11 @@ impl Output {
     pub fn raw(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         unless_pipe_closed(write(&mut out).and_then(|()| Ok(out.flush()?)))
+    }
+
+    /// Prints the whole output of a command that checks nothing, and so always passes.
+    pub fn print(&self, text: impl AsRef<[u8]>) -> Result<Verdict> {
+        self.raw(|out| Ok(out.write_all(text.as_ref())?)).map(|()| Verdict::Pass)
     }
 
     /// Writes to the file, or else to standard output.

@@ -1,6 +1,7 @@
 //! What the README, the docs and `--help` show is true.
 
 use crate::support::*;
+use serde_json::Value;
 use std::path::Path;
 
 fn pages() -> Vec<String> {
@@ -117,6 +118,22 @@ fn the_published_schemas_are_current() {
             read(&path) == run(&format!("schema {format}")).out,
             "run `bjverify schema {format} > {path}`"
         );
+    }
+}
+
+/// Ajv, in its default mode, refuses a format that it does not know and warns of a list of types.
+#[test]
+fn no_schema_has_a_format_or_a_union_of_types() {
+    fn walk(value: &Value, name: &str) {
+        // A property that is called `format` has an object for its schema.
+        assert!(!value["format"].is_string(), "{name}: {value}");
+        let types = value["type"].as_array().into_iter().flatten();
+        assert!(types.filter(|it| *it != "null").count() <= 1, "{name}: {value}");
+        let fields = value.as_object().into_iter().flat_map(|fields| fields.values());
+        fields.chain(value.as_array().into_iter().flatten()).for_each(|part| walk(part, name));
+    }
+    for name in schema_names() {
+        walk(&run(&format!("schema {name}")).json(), &name);
     }
 }
 
