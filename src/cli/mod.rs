@@ -33,7 +33,9 @@ use crate::report::words;
 use crate::text::printable;
 use crate::verdict::{BAD_INPUT, Verdict};
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+use commands::Invocation;
 use files::Files;
 use output::{Output, OutputFlags};
 use std::ffi::OsString;
@@ -82,19 +84,11 @@ enum Command {
     Schema(manual::Schema),
 }
 
-impl Command {
-    /// Whether it reads no records and does no long sums, and so has no use for more threads.
-    fn is_light(&self) -> bool {
-        use Command::*;
-        matches!(self, Commit(_) | Shoe(_) | Dealer(_) | Completions(_) | Man(_) | Schema(_))
-    }
-}
-
-/// What every command runs in.
+/// The state that every command works with.
 struct Context {
     out: Output,
     files: Files,
-    /// The command's arguments, without those that only say how to show the result.
+    /// The words that repeat this run, with any answers to prompts.
     arguments: Vec<String>,
 }
 
@@ -105,12 +99,12 @@ pub fn command() -> clap::Command {
 /// Runs a command line, and gives its exit code.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     Control::name_by(commands::flag_of);
-    let arguments = spell_out_color(arguments.into_iter().collect());
-    let cli = match command()
-        .try_get_matches_from(&arguments)
-        .and_then(|matches| Cli::from_arg_matches(&matches))
-    {
-        Ok(cli) => cli,
+    let words = spell_out_color(arguments.into_iter().collect());
+    let parsed = command().try_get_matches_from(&words).and_then(|matches| {
+        Ok((Cli::from_arg_matches(&matches)?, Invocation::new(&words, &matches)))
+    });
+    let (cli, invocation) = match parsed {
+        Ok(parsed) => parsed,
         Err(error) if error.use_stderr() => {
             // clap's message repeats what was typed, control characters and all.
             for line in error.render().to_string().lines() {
@@ -123,21 +117,26 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut context = Context {
         out: Output::new(cli.output),
         files: Files::new(Guard::new(cli.output.force)),
-        arguments: repeatable(&arguments),
+        arguments: invocation.words(),
     };
-    let command = if cli.version { None } else { cli.command };
-    let code = dispatch(command, &mut context).map(Verdict::exit_code).unwrap_or_else(|error| {
+    context.out.start_threads();
+    let verdict =
+        if cli.version { print_version(&context) } else { dispatch(cli.command, &mut context) };
+    let code = verdict.map(Verdict::exit_code).unwrap_or_else(|error| {
         output::to_stderr(&format!("error: {}", words::error(&error)));
         BAD_INPUT
     });
     if interrupt::was_interrupted() { interrupt::INTERRUPTED } else { code }
 }
 
+fn print_version(context: &Context) -> Result<Verdict> {
+    Kernel::forced()?;
+    let (version, kernel) = (env!("CARGO_PKG_VERSION"), Kernel::in_use());
+    context.out.print(format!("bjverify {version} (kernel {kernel})\n"))
+}
+
 fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> {
     Kernel::forced()?;
-    if command.as_ref().is_some_and(|command| !command.is_light()) {
-        context.out.start_threads();
-    }
     match command {
         Some(Command::VerifyRound(args)) => args.run(context),
         Some(Command::VerifyEpoch(args)) => args.run(context),
@@ -158,58 +157,23 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
         Some(Command::Completions(args)) => args.run(context),
         Some(Command::Man(args)) => args.run(context),
         Some(Command::Schema(args)) => args.run(context),
-        None if context.arguments.is_empty() => {
-            anyhow::bail!("no command was given; `bjverify --help` lists them")
-        }
-        None => context
-            .out
-            .raw(|out| {
-                Ok(writeln!(
-                    out,
-                    "bjverify {} (kernel {})",
-                    env!("CARGO_PKG_VERSION"),
-                    Kernel::in_use()
-                )?)
-            })
-            .map(|()| Verdict::Pass),
+        None => anyhow::bail!("no command was given; `bjverify --help` lists them"),
     }
 }
 
-/// A bare `--color` means `always`, and must not take a file or a command for its value.
+/// Rewrites a bare `--color` as `--color=always`. clap cannot do this itself: an optional value
+/// either takes the next word whatever it is, even a file, or needs `=`, which bars `--color never`.
 fn spell_out_color(mut words: Vec<OsString>) -> Vec<OsString> {
-    let is_one_of = |word: Option<&OsString>, known: &[&str]| {
-        known.iter().any(|known| word.is_some_and(|word| word == known))
-    };
-    let flags_end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    for at in 1..flags_end {
-        let is_a_seed = is_one_of(words.get(at - 1), &["--server-seed", "--client-seed"]);
-        if words[at] == "--color"
-            && !is_a_seed
-            && !is_one_of(words.get(at + 1), &["auto", "always", "never"])
-        {
+    for at in 1..words.len() {
+        let next = words.get(at + 1).and_then(|word| word.to_str()).unwrap_or_default();
+        // The word may be a seed, or come after `--`. It is the flag if clap asks for its value.
+        let is_flag = || {
+            let parsed = command().try_get_matches_from(&words[..=at]);
+            parsed.is_err_and(|error| error.kind() == ErrorKind::InvalidValue)
+        };
+        if words[at] == "--color" && next.parse::<ColorChoice>().is_err() && is_flag() {
             words[at] = "--color=always".into();
         }
     }
     words
-}
-
-/// The same input gives the same result, whatever these flags say.
-fn repeatable(arguments: &[OsString]) -> Vec<String> {
-    let (mut words, mut kept) = (
-        arguments.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).peekable(),
-        Vec::new(),
-    );
-    while let Some(word) = words.next() {
-        let (flag, has_value) =
-            word.split_once('=').map_or((word.as_str(), false), |(flag, _)| (flag, true));
-        match flag {
-            "--threads" | "--html" | "--junit" | "--findings" | "--color" if !has_value => {
-                drop(words.next_if(|next| !next.starts_with("--")))
-            }
-            "--threads" | "--html" | "--junit" | "--findings" | "--color" | "--json"
-            | "--force" | "--quiet" | "-q" => {}
-            _ => kept.push(word),
-        }
-    }
-    kept
 }

@@ -18,6 +18,22 @@ fn a_bare_color_flag_takes_no_file_or_command_for_its_value() {
     run(&format!("round {file} --color=sometimes")).is_refused("--color");
 }
 
+#[test]
+fn a_seed_or_a_file_that_looks_like_a_flag_is_kept_in_the_command_to_repeat() {
+    let folder = Folder::new();
+    folder.put("in.json", example_round()).put("--color", example_round());
+    for (typed, repeated) in [
+        ("--threads 1 in.json --color --html=r.html -q --force --decks=8", "in.json --decks=8"),
+        ("--server-seed --color in.json", "--server-seed --color in.json"),
+        ("--server-seed --quiet --color in.json", "--server-seed --quiet in.json"),
+        ("--server-seed -- --color in.json", "--server-seed -- in.json"),
+        ("-- --color", "./--color"),
+    ] {
+        let result = folder.run(&format!("audit --json --quick {typed}")).json();
+        assert_eq!(result["command"], format!("bjverify audit --quick {repeated}"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn output_to_a_standard_stream_by_name_adds_to_a_log() {
