@@ -1,12 +1,14 @@
 //! The flag for each thing that a message mentions, and the command for each thing to try next.
 
+use super::files::{Files, STDIN_NAME};
+use crate::audit::Role;
 use crate::control::Control;
-use crate::core::ServerSeed;
+use crate::core::Commitment;
 use crate::diagnose::Retry;
-use crate::report::HintRow;
+use crate::report::{AuditReport, HintRow};
 use crate::text::{joined, shell_word};
 use clap::parser::ValueSource;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -72,6 +74,50 @@ impl Invocation {
         let arguments = self.arguments.iter().flat_map(Argument::words);
         std::iter::once(self.subcommand.clone()).chain(arguments).collect()
     }
+
+    /// The command for an audit's report. It names each file as the report's appendix does, and so
+    /// lists the files of a folder one by one.
+    pub fn to_share(&self, audit: &AuditReport, files: &Files) -> String {
+        let reads_stdin = self.arguments.iter().any(|it| it.value.as_deref() == Some("-"));
+        let path_of = |name: &str| match name {
+            STDIN_NAME if reads_stdin => "-".into(),
+            // A bare `-x.json` would be read as a flag, and `stake` or `basic` as a built-in name.
+            _ if name.starts_with('-') || !name.contains('.') => format!("./{name}"),
+            _ => name.to_string(),
+        };
+        let (mut arguments, mut listed) = (Vec::new(), HashSet::new());
+        for argument in &self.arguments {
+            let (flag, value) = (argument.flag.as_deref(), argument.value.as_deref().unwrap_or(""));
+            let names = names_in_appendix(flag, files.hash_of(Path::new(value)), audit);
+            let with = |value: String| Argument { value: Some(value), ..argument.clone() };
+            let is_unused_seed = audit.unused_seeds.iter().any(|seed| seed.text() == value);
+            if flag == Some(Control::ServerSeed.word()) && is_unused_seed {
+                // A seed that fits no record may be another account's, or even a password.
+                arguments.push(with("SEED_LEFT_OUT".into()));
+            } else if names.is_empty() {
+                arguments.push(argument.clone());
+            } else if listed.insert(flag) {
+                arguments.extend(names.into_iter().map(path_of).map(with));
+            }
+        }
+        command_line(&Self { subcommand: self.subcommand.clone(), arguments }.words())
+    }
+}
+
+/// All the files that a flag supplied. A document's role has the name of its flag. `hash` is that
+/// of the file that the flag's value names, and tells a profile file from a built-in profile.
+fn names_in_appendix<'a>(
+    flag: Option<&str>,
+    hash: Option<Commitment>,
+    audit: &'a AuditReport,
+) -> Vec<&'a str> {
+    let Some(flag) = flag else {
+        return audit.inputs.iter().map(|input| audit.short_name(&input.file)).collect();
+    };
+    let documents = audit.measured.documents.iter().filter(|it| it.role.word() == flag);
+    let files =
+        documents.filter(|it| it.role != Role::Profile || Some(&it.sha256) == hash.as_ref());
+    files.map(|document| document.name.as_str()).collect()
 }
 
 impl Argument {
@@ -84,37 +130,6 @@ impl Argument {
             (None, file) => file.into_iter().collect(),
         }
     }
-}
-
-/// Each file by its name alone, since a path can hold the user's.
-pub fn without_paths(arguments: &[String]) -> Vec<String> {
-    let shortened = |word: &String| {
-        let flag = word.split_inclusive('=').next().filter(|_| word.starts_with("--"));
-        let flag = flag.unwrap_or_default();
-        let path = Path::new(&word[flag.len()..]);
-        match path.file_name() {
-            Some(name) if path.exists() => format!("{flag}{}", name.display()),
-            None if path.exists() => format!("{flag}."),
-            _ => word.clone(),
-        }
-    };
-    arguments.iter().map(shortened).collect()
-}
-
-/// A seed that fits no record may be another account's, or no seed at all but a password.
-pub fn without_seeds(mut arguments: Vec<String>, seeds: &[ServerSeed]) -> Vec<String> {
-    const LEFT_OUT: &str = "SEED_LEFT_OUT";
-    let flag = flag_of(Control::ServerSeed);
-    for seed in seeds {
-        for at in 1..arguments.len() {
-            if arguments[at - 1] == flag && arguments[at] == seed.text() {
-                arguments[at] = LEFT_OUT.into();
-            } else if arguments[at] == format!("{flag}={}", seed.text()) {
-                arguments[at] = format!("{flag}={LEFT_OUT}");
-            }
-        }
-    }
-    arguments
 }
 
 /// `arguments` are those of the command that was run.

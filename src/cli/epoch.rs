@@ -1,5 +1,5 @@
 use super::Context;
-use super::commands::{add_commands, command_line, without_paths, without_seeds};
+use super::commands::{add_commands, command_line};
 use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
 use crate::destination::OutputKind;
 use crate::record::Input;
@@ -86,8 +86,7 @@ pub(super) fn answer<'a>(
     add_commands(&mut report.hints, &context.arguments);
     if let Some(audit) = &mut report.audit {
         audit.command = command_line(&context.arguments);
-        let arguments = without_seeds(without_paths(&context.arguments), &audit.unused_seeds);
-        audit.command_to_share = command_line(&arguments);
+        audit.command_to_share = context.invocation.to_share(audit, &context.files);
     }
     match &report.audit {
         Some(audit) => {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const WORKBOOK_ENDING: &str = "xlsx";
+pub const STDIN_NAME: &str = "standard input";
 
 pub struct Files {
     pub guard: Guard,
@@ -24,7 +25,7 @@ fn is_dash(path: &Path) -> bool {
 }
 
 pub fn name(path: &Path) -> String {
-    if is_dash(path) { "standard input".into() } else { path.display().to_string() }
+    if is_dash(path) { STDIN_NAME.into() } else { path.display().to_string() }
 }
 
 /// Standard input may be redirected from a file.

@@ -88,7 +88,8 @@ enum Command {
 struct Context {
     out: Output,
     files: Files,
-    /// The words that repeat this run, with any answers to prompts.
+    invocation: Invocation,
+    /// The words that repeat this run: those of `invocation`, and any answers to prompts.
     arguments: Vec<String>,
 }
 
@@ -118,6 +119,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         out: Output::new(cli.output),
         files: Files::new(Guard::new(cli.output.force)),
         arguments: invocation.words(),
+        invocation,
     };
     context.out.start_threads();
     let verdict =

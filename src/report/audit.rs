@@ -7,13 +7,13 @@ use super::words::table::{Rule, algorithm, rules};
 use super::words::{audit as words, checks};
 use super::worked::{Worked, worked};
 use super::{CheckRow, Report, Status};
-use crate::audit::{Audited, CauseStatus, SeedOrder, Survey};
+use crate::audit::{Audited, CauseStatus, Document, Role, SeedOrder, Survey};
 use crate::core::{Commitment, ServerSeed};
 use crate::game::Game;
 use crate::profile::Profile;
 use crate::record::{History, Time};
 use crate::settings::Unfairness;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Tally, Verified};
 use anyhow::Result;
@@ -105,7 +105,11 @@ impl AuditReport {
 }
 
 impl Report {
-    pub fn with_audit(mut self, verified: &Verified<Survey>, measured: Audited) -> Result<Self> {
+    pub fn with_audit(
+        mut self,
+        verified: &Verified<Survey>,
+        mut measured: Audited,
+    ) -> Result<Self> {
         let Verified { history, epochs, tally, observer: survey } = verified;
         self.checks = check_rows(&measured, verified);
         self.not_proven = not_proven(&measured, tally);
@@ -117,6 +121,7 @@ impl Report {
             .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() });
         let example = survey.example.as_ref();
         let worked = example.map(|example| worked(example, &epochs[example.epoch])).transpose()?;
+        let short_names = short_names(history, &mut measured.documents);
         let audit = AuditReport {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
@@ -127,7 +132,7 @@ impl Report {
             command_to_share: String::new(),
             unused_seeds: history.supplied.unused().map(|(_, seed)| seed.clone()).collect(),
             timed_rounds: survey.clock.rounds,
-            short_names: short_names(history),
+            short_names,
             opening,
             tables: described(epochs),
             worked: worked.flatten(),
@@ -213,16 +218,29 @@ fn not_proven(measured: &Audited, tally: &Tally) -> Vec<&'static str> {
     limits
 }
 
-/// Files of one name are numbered, since their folders are not shown.
-fn short_names(history: &History) -> HashMap<String, String> {
-    let (mut names, mut counts) = (HashMap::new(), HashMap::<&str, u64>::new());
-    for input in &history.inputs {
-        let name = without_folders(&input.name);
-        let count = counts.entry(name).and_modify(|count| *count += 1).or_insert(1);
-        let short = if *count == 1 { name.into() } else { format!("{name} ({count})") };
-        names.insert(input.name.clone(), short);
+/// Gives every file a name of its own with no folder in it, such as `c.json` and `c.json (2)`.
+/// Renames the documents, and returns the names of the records by their paths.
+fn short_names(history: &History, documents: &mut [Document]) -> HashMap<String, String> {
+    // In lower case, since macOS and Windows ignore case. Each has the last number tried after it.
+    let mut taken = HashMap::<String, u64>::new();
+    let mut unique = |path: &str| {
+        let base = printable(without_folders(path));
+        let (mut name, mut number) =
+            (base.to_string(), taken.get(&base.to_lowercase()).map_or(1, |last| *last));
+        while taken.contains_key(&name.to_lowercase()) {
+            number += 1;
+            name = format!("{base} ({number})");
+        }
+        taken.extend([(name.to_lowercase(), 1), (base.to_lowercase(), number)]);
+        name
+    };
+    // The result repeats the file names of a profile and a strategy, so those two keep theirs.
+    let mut documents: Vec<_> = documents.iter_mut().collect();
+    documents.sort_by_key(|it| (it.role != Role::Profile, it.role != Role::Strategy));
+    for document in documents {
+        document.name = unique(&document.name);
     }
-    names
+    history.inputs.iter().map(|input| (input.name.clone(), unique(&input.name))).collect()
 }
 
 fn described(epochs: &[ResolvedEpoch]) -> Vec<Described> {

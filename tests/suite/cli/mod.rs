@@ -4,3 +4,5 @@ mod commands;
 mod manual;
 mod outputs;
 mod process;
+#[cfg(unix)]
+mod repeating;
