@@ -1,4 +1,4 @@
-//! The flag for each thing that a message mentions, and the command for each thing to try next.
+//! Writes command lines: to follow a hint, and to repeat a run. Also names the flags in messages.
 
 use super::files::{Files, STDIN_NAME};
 use crate::audit::Role;
@@ -38,7 +38,7 @@ struct Argument {
     flag: Option<String>,
     /// `None` for a flag that takes no value.
     value: Option<String>,
-    /// Whether it was typed as `--flag=value`.
+    /// Whether the user typed `--flag=value`.
     is_joined: bool,
 }
 
@@ -132,14 +132,15 @@ impl Argument {
     }
 }
 
-/// `arguments` are those of the command that was run.
+/// Gives each hint the command to try next. `arguments` are those of the command that was run.
 pub fn add_commands(hints: &mut [HintRow], arguments: &[String]) {
     for hint in hints {
-        hint.command = hint.retry.as_ref().map(|retry| command_line(&words_of(retry, arguments)));
+        hint.command =
+            hint.retry.as_ref().map(|retry| command_line(&retry_arguments(retry, arguments)));
     }
 }
 
-fn words_of(retry: &Retry, arguments: &[String]) -> Vec<String> {
+fn retry_arguments(retry: &Retry, arguments: &[String]) -> Vec<String> {
     let mut words = match retry {
         Retry::Again(_) => arguments.to_vec(),
         Retry::Commit { .. } => vec!["commit".into()],

@@ -1,4 +1,4 @@
-//! Finds and opens a command's inputs, and claims its outputs.
+//! Finds and opens a command's inputs, and checks that its outputs overwrite nothing of value.
 
 use crate::core::{Commitment, Hash};
 use crate::destination::{Destination, Guard, OutputKind, real_path};
@@ -9,13 +9,13 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-const RECORD_ENDINGS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
-const WORKBOOK_ENDING: &str = "xlsx";
+const RECORD_EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
+const WORKBOOK_EXTENSION: &str = "xlsx";
 pub const STDIN_NAME: &str = "standard input";
 
 pub struct Files {
     pub guard: Guard,
-    /// Of each file that was read whole, as it is on disk.
+    /// The SHA-256 of each file that `parse` read, before any decoding.
     hashes: HashMap<PathBuf, Commitment>,
     has_read_stdin: bool,
 }
@@ -28,19 +28,20 @@ pub fn name(path: &Path) -> String {
     if is_dash(path) { STDIN_NAME.into() } else { path.display().to_string() }
 }
 
-/// Standard input may be redirected from a file.
-fn source(path: &Path) -> &Path {
+/// The path to compare with other files. Standard input has one, since it may be redirected.
+fn path_on_disk(path: &Path) -> &Path {
     if is_dash(path) { Path::new("/dev/stdin") } else { path }
 }
 
-/// The bytes, and their number if that is known.
+/// Returns a reader, and the file's size if that is known.
 fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
     if is_dash(path) {
         return Ok((Box::new(io::stdin().lock()), None));
     }
-    // Windows' shells leave a pattern as it is.
-    let cure = if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
-    let file = File::open(path).with_context(|| format!("cannot open {}{cure}", path.display()))?;
+    // Windows shells do not expand `*`, so a pattern arrives as a file name.
+    let advice = if name(path).contains('*') { " (for many files, give their folder)" } else { "" };
+    let file =
+        File::open(path).with_context(|| format!("cannot open {}{advice}", path.display()))?;
     let size = file.metadata().ok().filter(fs::Metadata::is_file).map(|metadata| metadata.len());
     Ok((Box::new(file), size))
 }
@@ -48,10 +49,11 @@ fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
 /// Excel marks an open workbook with a file whose name starts with `~$`.
 fn is_workbook(path: &Path) -> bool {
     let is_lock = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"));
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(WORKBOOK_ENDING)) && !is_lock
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(WORKBOOK_EXTENSION))
+        && !is_lock
 }
 
-/// The files that paths lead to.
+/// The files under the user's paths: those to read as records, and the rest.
 #[derive(Default)]
 struct Listing {
     records: Vec<PathBuf>,
@@ -64,7 +66,7 @@ impl Files {
     }
 
     fn note_input(&mut self, path: &Path) -> Result<()> {
-        self.guard.note_input(source(path));
+        self.guard.note_input(path_on_disk(path));
         if is_dash(path) && std::mem::replace(&mut self.has_read_stdin, true) {
             bail!("standard input can be read only once; put one of the inputs in a file");
         }
@@ -87,7 +89,7 @@ impl Files {
         parse(&text).map_err(Into::into).with_context(|| name(path))
     }
 
-    /// Of a file that was parsed.
+    /// The SHA-256 of a file, if `parse` has read it.
     pub fn hash_of(&self, path: &Path) -> Option<Commitment> {
         self.hashes.get(path).cloned()
     }
@@ -103,7 +105,7 @@ impl Files {
             if path.is_dir() {
                 let others = listing.others.len();
                 listing.add_folder(path)?;
-                // Beside other records, a workbook is likely what they were saved from.
+                // Read workbooks only if the folder has no other records, which may be their exports.
                 if listing.records.len() == count {
                     listing
                         .records
@@ -114,20 +116,20 @@ impl Files {
             }
             if listing.records.len() == count {
                 bail!(
-                    "{} holds no file that ends in {} or {WORKBOOK_ENDING}",
+                    "{} holds no file that ends in {} or {WORKBOOK_EXTENSION}",
                     path.display(),
-                    RECORD_ENDINGS.join(", ")
+                    RECORD_EXTENSIONS.join(", ")
                 );
             }
         }
         let Listing { mut records, mut others } = listing;
         let mut seen = HashSet::new();
-        let mut is_new = |path: &Path| seen.insert(real_path(source(path)));
+        let mut is_new = |path: &Path| seen.insert(real_path(path_on_disk(path)));
         records.retain(|path| is_new(path));
         for path in &records {
             self.note_input(path)?;
         }
-        // A list of seeds or a plan may lie among the records.
+        // A seed list or a plan in a folder of records was read, so it is not reported as unread.
         others.retain(|path| is_new(path) && !self.guard.is_input(path));
         let opened = records.into_iter().map(|path| {
             let (bytes, size) = open(&path)?;
@@ -136,7 +138,7 @@ impl Files {
         Ok(opened.chain(others.into_iter().map(|path| Ok(Input::Unread(name(&path))))))
     }
 
-    /// For a file that is written beside the result, if its flag was given.
+    /// Reserves the path of an extra output, such as that of `--html`, if its flag was given.
     pub fn claim_beside(
         &mut self,
         flag: &str,
@@ -150,7 +152,7 @@ impl Files {
         self.guard.claim(path, kind).map(Some).context(flag.to_string())
     }
 
-    /// For a command's own product. `None` is standard output.
+    /// Reserves the path of a command's main output. `None` means standard output.
     pub fn claim(
         &mut self,
         path: &Option<PathBuf>,
@@ -161,14 +163,14 @@ impl Files {
     }
 }
 
-/// Whether an earlier check wrote it, or the shell has just made it for this one's result.
-fn is_by_product(path: &Path) -> bool {
-    let is_own_result = || real_path(path) == real_path(Path::new("/dev/stdout"));
-    path.is_file() && (OutputKind::is_by_product(path) || is_own_result())
+/// Whether the file is the output of an earlier check, or the one that our output is redirected to.
+fn is_own_output(path: &Path) -> bool {
+    let is_stdout = || real_path(path) == real_path(Path::new("/dev/stdout"));
+    path.is_file() && (OutputKind::is_by_product(path) || is_stdout())
 }
 
 impl Listing {
-    /// In order of name. Links to folders are not followed, since they can form a loop.
+    /// Adds files in order of name. Links to folders are not followed, since they can form a loop.
     fn add_folder(&mut self, folder: &Path) -> Result<()> {
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
@@ -176,9 +178,10 @@ impl Listing {
         for entry in &entries {
             let path = entry.path();
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
-            let ending = path.extension().unwrap_or_default();
-            let is_record = RECORD_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known));
-            if (is_hidden && !is_record) || is_by_product(&path) {
+            let extension = path.extension().unwrap_or_default();
+            let is_record =
+                RECORD_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+            if (is_hidden && !is_record) || is_own_output(&path) {
                 continue;
             }
             if entry.file_type()?.is_dir() {

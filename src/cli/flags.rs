@@ -167,7 +167,7 @@ impl SeedFlags {
         Ok(PublicInputs { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
     }
 
-    /// Hands them to the reader, for the records that lack them.
+    /// Passes these seeds to the reader, for the records that lack them.
     pub fn supply(&self, supplied: &mut UserSeeds) -> Result<()> {
         supplied.commitment.clone_from(&self.commitment);
         supplied.client_seed.clone_from(&self.client_seed);
@@ -307,7 +307,7 @@ impl StrategyFlag {
         Ok(self.unless_basic(files)?.unwrap_or_else(|| Strategy::basic(&table.rules)))
     }
 
-    /// Basic strategy depends on the table.
+    /// `None` for basic strategy, which cannot be worked out until the table's rules are known.
     pub fn unless_basic(&self, files: &mut Files) -> Result<Option<Strategy>> {
         Ok(Some(match self.strategy.as_str() {
             "basic" => return Ok(None),

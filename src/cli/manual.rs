@@ -1,4 +1,4 @@
-//! What is generated from the program's own definitions: completions, the man page and the schemas.
+//! Shell completions, the man page and the JSON Schemas, all generated from the program's types.
 
 use super::{Context, command};
 use crate::live::probe::Probed;
@@ -23,7 +23,7 @@ pub struct Completions {
 
 impl Completions {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        // The generator panics on a closed pipe, so it writes to memory.
+        // The generator panics on a closed pipe, so the script is built in memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command(), "bjverify", &mut script);
         context.out.print(script)
@@ -46,7 +46,7 @@ impl Man {
         page.render_synopsis_section(&mut text)?;
         page.render_options_section(&mut text)?;
         page.render_extra_section(&mut text)?;
-        // One page holds every command, so that it is one file to install.
+        // Every command is a section of one page, so that there is only one file to install.
         for subcommand in program.get_subcommands_mut() {
             let (mut section, help) = (Roff::new(), subcommand.render_long_help().to_string());
             section

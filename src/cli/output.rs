@@ -39,13 +39,13 @@ pub struct Output {
     flags: OutputFlags,
 }
 
-/// Nothing can be done about a closed standard error, and it must not change the verdict.
+/// Ignores errors, since a closed standard error must not change the exit code.
 pub fn to_stderr(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
-/// A reader that has seen enough, as `head` has, is no error and must not change the verdict.
-fn unless_pipe_closed(written: Result<()>) -> Result<()> {
+/// A reader such as `head` may close the pipe early, which must not change the exit code.
+fn ignore_closed_pipe(written: Result<()>) -> Result<()> {
     let is_closed = |error: &anyhow::Error| {
         error
             .downcast_ref::<io::Error>()
@@ -61,7 +61,7 @@ impl Output {
         Self { flags }
     }
 
-    /// This thread is one of the pool, so that the work goes on even if no other can be started.
+    /// The calling thread joins the pool, so the work goes on even if no other thread can start.
     pub fn start_threads(&self) {
         // Threads far beyond the cores gain nothing, and their stacks can use up the memory.
         let mut threads = self.flags.threads.map_or(0, usize::from);
@@ -79,7 +79,7 @@ impl Output {
             })
             .build_global();
         if let Err(error) = started {
-            // Those that did start are ending, and may hold the memory that the work needs.
+            // Wait for the threads that did start to end, since the work may need their memory.
             for worker in workers {
                 let _ = worker.join();
             }
@@ -89,7 +89,7 @@ impl Output {
 
     pub fn raw(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        unless_pipe_closed(write(&mut out).and_then(|()| Ok(out.flush()?)))
+        ignore_closed_pipe(write(&mut out).and_then(|()| Ok(out.flush()?)))
     }
 
     /// Prints the whole output of a command that checks nothing, and so always passes.
@@ -119,7 +119,7 @@ impl Output {
         self.write(file, |out| Ok(out.write_all(make()?.as_ref())?))
     }
 
-    /// Prints a command's product, as JSON or as text.
+    /// Prints a command's output as JSON or as text, even under `--quiet`.
     pub fn show<J: Serialize>(
         &self,
         json: impl FnOnce() -> J,
@@ -136,14 +136,14 @@ impl Output {
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
         };
-        unless_pipe_closed(
+        ignore_closed_pipe(
             anstream::AutoStream::new(io::stdout().lock(), choice)
                 .write_all(text().text().as_bytes())
                 .map_err(Into::into),
         )
     }
 
-    /// Prints a check's result, of which `--quiet` leaves only the exit code.
+    /// Prints a check's result like `show`, except that `--quiet` suppresses the text.
     pub fn show_result(&self, json: &impl Serialize, text: impl FnOnce() -> Page) -> Result<()> {
         if self.flags.quiet && !self.flags.json { Ok(()) } else { self.show(|| json, text) }
     }
@@ -154,7 +154,7 @@ impl Output {
         }
     }
 
-    /// The end of an adapter's standard error, when something has gone wrong.
+    /// Prints the last lines of an adapter's standard error, to explain a failure.
     pub fn quote_adapter(&self, log: &[String]) {
         for line in log {
             to_stderr(&format!("adapter: {}", printable(line)));
@@ -173,7 +173,8 @@ impl Output {
         }
     }
 
-    /// For a command that writes a record, which can neither name a profile file nor overrule its profile as a flag can.
+    /// Warns of the flags that checking a new record will need. A record cannot name a profile
+    /// file or override its profile, so the user has to give those flags again.
     pub fn warn_of_flags_to_repeat(&self, table: &Table) {
         if let Some(path) = &table.profile.path
             && Profile::built_in(&table.profile.label()).is_err()
@@ -200,22 +201,22 @@ impl Output {
         }
     }
 
-    /// A bar on a terminal. Elsewhere each stage is one line if `names_stages`.
-    pub fn progress(&self, names_stages: bool) -> TerminalBar {
+    /// A progress bar on a terminal. Elsewhere, `logs_stages` prints a line as each stage starts.
+    pub fn progress(&self, logs_stages: bool) -> TerminalBar {
         let is_shown = !self.flags.quiet && io::stderr().is_terminal();
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
             .expect("a valid template");
         let bar =
             if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
         let out = Self::new(self.flags);
-        TerminalBar { bar, out, names_stages: names_stages && !self.flags.quiet && !is_shown }
+        TerminalBar { bar, out, logs_stages: logs_stages && !self.flags.quiet && !is_shown }
     }
 }
 
 pub struct TerminalBar {
     bar: ProgressBar,
     out: Output,
-    names_stages: bool,
+    logs_stages: bool,
 }
 
 impl Progress for TerminalBar {
@@ -232,7 +233,7 @@ impl Progress for TerminalBar {
     }
 
     fn milestone(&self, words: &str) {
-        if self.names_stages {
+        if self.logs_stages {
             to_stderr(words);
         }
     }

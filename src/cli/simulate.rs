@@ -11,7 +11,7 @@ use crate::text::grouped;
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
 
-const MOST_ROUNDS: u64 = 1_000_000_000_000;
+const MAX_ROUNDS: u64 = 1_000_000_000_000;
 
 const EXAMPLE: &str = "\
 Without seeds it uses a fixed pair, so that a run can be repeated.
@@ -43,9 +43,9 @@ pub struct SimulateArgs {
 impl SimulateArgs {
     pub(super) fn run(mut self, context: &mut Context) -> Result<Verdict> {
         ensure!(
-            (1..=MOST_ROUNDS).contains(&self.rounds),
+            (1..=MAX_ROUNDS).contains(&self.rounds),
             "--rounds: give 1 to {}",
-            grouped(MOST_ROUNDS)
+            grouped(MAX_ROUNDS)
         );
         ensure!(
             self.bet != Some(Bet::Insurance),
@@ -70,6 +70,7 @@ impl SimulateArgs {
             &self.strategy.strategy(&table, &mut context.files)?,
         );
         let first = self.seeds.nonce.unwrap_or_default();
+        // `--fair` seeds its generator from the seeds and the nonce, so that each changes the run.
         let mixed =
             Hash::Sha256
                 .of(&[&seeds.key, seeds.client_text().as_bytes(), &first.to_be_bytes()].concat());
