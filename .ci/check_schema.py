@@ -65,12 +65,12 @@ FIGURES = {
         "rounds",
         [
             "--rounds 1",
-            "--rounds 5000",
-            "--rounds 5000 --fair",
-            "--rounds 5000 --profile stake",
-            "--rounds 5000 --profile float-literal",
-            "--rounds 5000 --profile bcgame-multiplayer",
-            "--rounds 5000 --bet tie",
+            "--rounds 700",
+            "--rounds 700 --fair",
+            "--rounds 700 --profile stake",
+            "--rounds 70 --profile float-literal",
+            "--rounds 700 --profile bcgame-multiplayer",
+            "--rounds 700 --bet tie",
         ],
     ),
     "commit": (

@@ -26,6 +26,7 @@ pub struct SimulationResult<'a> {
     z: f64,
     /// The player's profit, in initial bets.
     #[schemars(with = "f64")]
+    #[serde(serialize_with = "as_json_number")]
     net: Amount,
     /// Initial bets wagered, with doubles and splits.
     wagered: u64,
@@ -167,6 +168,11 @@ impl<'a> SimulationResult<'a> {
         }
         page
     }
+}
+
+/// Going through a `Value` rounds a repeating decimal, such as a sum of 4:3 payouts, to an `f64`.
+fn as_json_number<S: serde::Serializer>(net: &Amount, serializer: S) -> Result<S::Ok, S::Error> {
+    serde_json::json!(net).serialize(serializer)
 }
 
 /// The verdict, and the sentence that explains it.
