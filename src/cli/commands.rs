@@ -1,11 +1,16 @@
-//! The flag for each thing that a message mentions, and the command for each thing to try next.
+//! Writes command lines: to follow a hint, and to repeat a run.
 
+use super::files::{Files, STDIN_NAME};
+use crate::audit::Role;
 use crate::control::Control;
-use crate::core::ServerSeed;
+use crate::core::Commitment;
 use crate::diagnose::Retry;
-use crate::report::HintRow;
 use crate::report::flags::flag;
+use crate::report::{AuditPart, HintRow};
 use crate::text::{joined, shell_word};
+use clap::parser::ValueSource;
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsString;
 use std::path::Path;
 
 /// A command line for a POSIX shell.
@@ -13,45 +18,123 @@ pub fn command_line(arguments: &[String]) -> String {
     format!("bjverify {}", joined(arguments.iter().map(|word| shell_word(word)), " "))
 }
 
-/// Each file by its name alone, since a path can hold the user's.
-pub fn without_paths(arguments: &[String]) -> Vec<String> {
-    let shortened = |word: &String| {
-        let flag = word.split_inclusive('=').next().filter(|_| word.starts_with("--"));
-        let flag = flag.unwrap_or_default();
-        let path = Path::new(&word[flag.len()..]);
-        match path.file_name() {
-            Some(name) if path.exists() => format!("{flag}{}", name.display()),
-            None if path.exists() => format!("{flag}."),
-            _ => word.clone(),
-        }
-    };
-    arguments.iter().map(shortened).collect()
+/// The command line as clap read it, without the flags under "Output", which change no result.
+#[derive(Default)]
+pub struct Invocation {
+    /// As typed, so an alias stays an alias.
+    subcommand: String,
+    arguments: Vec<Argument>,
 }
 
-/// A seed that fits no record may be another account's, or no seed at all but a password.
-pub fn without_seeds(mut arguments: Vec<String>, seeds: &[ServerSeed]) -> Vec<String> {
-    const LEFT_OUT: &str = "SEED_LEFT_OUT";
-    let flag = flag(Control::ServerSeed);
-    for seed in seeds {
-        for at in 1..arguments.len() {
-            if arguments[at - 1] == flag && arguments[at] == seed.text() {
-                arguments[at] = LEFT_OUT.into();
-            } else if arguments[at] == format!("{flag}={}", seed.text()) {
-                arguments[at] = format!("{flag}={LEFT_OUT}");
+#[derive(Clone)]
+struct Argument {
+    /// The long name without its dashes, or `None` for a file with no flag before it.
+    flag: Option<String>,
+    /// `None` for a flag that takes no value.
+    value: Option<String>,
+    /// Whether the user typed `--flag=value`.
+    is_joined: bool,
+}
+
+impl Invocation {
+    pub fn new(typed: &[OsString], matches: &clap::ArgMatches) -> Self {
+        let program = super::command();
+        let definition = |word: &OsString| Some((word.clone(), program.find_subcommand(word)?));
+        let (Some((subcommand, definition)), Some((_, matches))) =
+            (typed.iter().skip(1).find_map(definition), matches.subcommand())
+        else {
+            return Self::default();
+        };
+        let mut arguments = BTreeMap::new();
+        for arg in definition.get_arguments().filter(|it| it.get_help_heading() != Some("Output")) {
+            let id = arg.get_id().as_str();
+            if matches.value_source(id) != Some(ValueSource::CommandLine) {
+                continue;
+            }
+            let values = matches.get_raw(id).into_iter().flatten();
+            for (index, value) in matches.indices_of(id).into_iter().flatten().zip(values) {
+                let (flag, value) = (arg.get_long().map(String::from), value.to_string_lossy());
+                let joined = format!("--{}={value}", joined(&flag, ""));
+                let is_joined = typed.iter().any(|word| word.to_string_lossy() == joined);
+                let value = arg.get_action().takes_values().then(|| value.into());
+                arguments.insert(index, Argument { flag, value, is_joined });
             }
         }
+        let subcommand = subcommand.to_string_lossy().into();
+        Self { subcommand, arguments: arguments.into_values().collect() }
     }
-    arguments
+
+    pub fn words(&self) -> Vec<String> {
+        let arguments = self.arguments.iter().flat_map(Argument::words);
+        std::iter::once(self.subcommand.clone()).chain(arguments).collect()
+    }
+
+    /// The command for an audit's report. It names each file as the report's appendix does, and so
+    /// lists the files of a folder one by one.
+    pub fn to_share(&self, audit: &AuditPart, files: &Files) -> String {
+        let reads_stdin = self.arguments.iter().any(|it| it.value.as_deref() == Some("-"));
+        let path_of = |name: &str| match name {
+            STDIN_NAME if reads_stdin => "-".into(),
+            // A bare `-x.json` would be read as a flag, and `stake` or `basic` as a built-in name.
+            _ if name.starts_with('-') || !name.contains('.') => format!("./{name}"),
+            _ => name.to_string(),
+        };
+        let (mut arguments, mut listed) = (Vec::new(), HashSet::new());
+        for argument in &self.arguments {
+            let (flag, value) = (argument.flag.as_deref(), argument.value.as_deref().unwrap_or(""));
+            let names = names_in_appendix(flag, files.hash_of(Path::new(value)), audit);
+            let with = |value: String| Argument { value: Some(value), ..argument.clone() };
+            let is_unused_seed = audit.unused_seeds.iter().any(|seed| seed.text() == value);
+            if flag == Some(Control::ServerSeed.word()) && is_unused_seed {
+                // A seed that fits no record may be another account's, or even a password.
+                arguments.push(with("SEED_LEFT_OUT".into()));
+            } else if names.is_empty() {
+                arguments.push(argument.clone());
+            } else if listed.insert(flag) {
+                arguments.extend(names.into_iter().map(path_of).map(with));
+            }
+        }
+        command_line(&Self { subcommand: self.subcommand.clone(), arguments }.words())
+    }
 }
 
-/// `arguments` are those of the command that was run.
+/// All the files that a flag supplied. A document's role has the name of its flag. `hash` is that
+/// of the file that the flag's value names, and tells a profile file from a built-in profile.
+fn names_in_appendix<'a>(
+    flag: Option<&str>,
+    hash: Option<Commitment>,
+    audit: &'a AuditPart,
+) -> Vec<&'a str> {
+    let Some(flag) = flag else {
+        return audit.inputs.iter().map(|input| audit.short_name(&input.file)).collect();
+    };
+    let documents = audit.measured.documents.iter().filter(|it| it.role.word() == flag);
+    let files =
+        documents.filter(|it| it.role != Role::Profile || Some(&it.sha256) == hash.as_ref());
+    files.map(|document| document.name.as_str()).collect()
+}
+
+impl Argument {
+    fn words(&self) -> Vec<String> {
+        match (&self.flag, self.value.clone()) {
+            (Some(flag), Some(value)) if self.is_joined => vec![format!("--{flag}={value}")],
+            (Some(flag), value) => [format!("--{flag}")].into_iter().chain(value).collect(),
+            // A `--` would turn the flags that a hint appends into files too.
+            (None, Some(file)) if file.starts_with('-') && file != "-" => vec![format!("./{file}")],
+            (None, file) => file.into_iter().collect(),
+        }
+    }
+}
+
+/// Gives each hint the command to try next. `arguments` are those of the command that was run.
 pub fn add_commands(hints: &mut [HintRow], arguments: &[String]) {
     for hint in hints {
-        hint.command = hint.retry.as_ref().map(|retry| command_line(&words_of(retry, arguments)));
+        hint.command =
+            hint.retry.as_ref().map(|retry| command_line(&retry_arguments(retry, arguments)));
     }
 }
 
-fn words_of(retry: &Retry, arguments: &[String]) -> Vec<String> {
+fn retry_arguments(retry: &Retry, arguments: &[String]) -> Vec<String> {
     let mut words = match retry {
         Retry::Again(_) => arguments.to_vec(),
         Retry::Commit { .. } => vec!["commit".into()],

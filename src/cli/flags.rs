@@ -10,8 +10,8 @@ use crate::form::{named_value, rule, server_seeds, whole};
 use crate::game::Game;
 use crate::profile::{Key, Profile};
 use crate::record::{HandRecord, Hands, List, Renaming, Round, UserSeeds};
+use crate::report::figures::describe_strategy;
 use crate::settings::{Declared, SettingOverrides, Table};
-use crate::text::without_folders;
 use crate::text::{Invalid, quoted};
 use anyhow::{Context as _, Result, bail};
 use std::path::{Path, PathBuf};
@@ -167,7 +167,7 @@ impl SeedFlags {
         Ok(PublicInputs { client: self.client_seed.clone(), inputs: self.inputs.inputs()? })
     }
 
-    /// Hands them to the reader, for the records that lack them.
+    /// Passes these seeds to the reader, for the records that lack them.
     pub fn supply(&self, supplied: &mut UserSeeds) -> Result<()> {
         supplied.commitment.clone_from(&self.commitment);
         supplied.client_seed.clone_from(&self.client_seed);
@@ -307,7 +307,7 @@ impl StrategyFlag {
         Ok(self.unless_basic(files)?.unwrap_or_else(|| Strategy::basic(&table.rules)))
     }
 
-    /// Basic strategy depends on the table.
+    /// `None` for basic strategy, which cannot be worked out until the table's rules are known.
     pub fn unless_basic(&self, files: &mut Files) -> Result<Option<Strategy>> {
         Ok(Some(match self.strategy.as_str() {
             "basic" => return Ok(None),
@@ -320,10 +320,6 @@ impl StrategyFlag {
     }
 
     pub fn describe(&self) -> String {
-        match self.strategy.as_str() {
-            "basic" => "basic strategy".into(),
-            "optimal" => "optimal strategy (composition-dependent, CDZ-)".into(),
-            path => format!("the strategy in {}", without_folders(path)),
-        }
+        describe_strategy(&self.strategy)
     }
 }

@@ -1,7 +1,8 @@
-//! What is generated from the program's own definitions: completions, the man page and the schemas.
+//! Shell completions, the man page and the JSON Schemas, all generated from the program's types.
 
 use super::{Context, command};
 use crate::record::{record_schema, to_json};
+use crate::report::figures::{CommitResult, RtpOutput, SimulationResult};
 use crate::report::{AuditPart, ProbePart, Report, WithPart};
 use crate::review::Review;
 use crate::vectors::vectors_schema;
@@ -9,6 +10,8 @@ use crate::verdict::Verdict;
 use anyhow::Result;
 use clap_mangen::roff::{Roff, roman};
 use schemars::generate::SchemaSettings;
+use schemars::transform::{RecursiveTransform, Transform};
+use serde_json::Value;
 
 /// Print a shell's completion script
 #[derive(Debug, clap::Args)]
@@ -20,10 +23,10 @@ pub struct Completions {
 
 impl Completions {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        // The generator panics on a closed pipe, so it writes to memory.
+        // The generator panics on a closed pipe, so the script is built in memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command(), "bjverify", &mut script);
-        context.out.raw(|out| Ok(out.write_all(&script)?)).map(|()| Verdict::Pass)
+        context.out.print(script)
     }
 }
 
@@ -43,7 +46,7 @@ impl Man {
         page.render_synopsis_section(&mut text)?;
         page.render_options_section(&mut text)?;
         page.render_extra_section(&mut text)?;
-        // One page holds every command, so that it is one file to install.
+        // Every command is a section of one page, so that there is only one file to install.
         for subcommand in program.get_subcommands_mut() {
             let (mut section, help) = (Roff::new(), subcommand.render_long_help().to_string());
             section
@@ -54,7 +57,7 @@ impl Man {
             }
             text.extend(section.control("fi", []).to_roff().bytes());
         }
-        context.out.raw(|out| Ok(out.write_all(&text)?)).map(|()| Verdict::Pass)
+        context.out.print(text)
     }
 }
 
@@ -80,22 +83,53 @@ enum SchemaOf {
     Probe,
     /// What vectors reads, and writes with --emit
     Vectors,
+    /// What rtp prints with --json
+    Rtp,
+    /// What simulate prints with --json
+    Simulate,
+    /// What commit prints with --json
+    Commit,
 }
 
 impl Schema {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let generator = SchemaSettings::default().for_serialize().into_generator();
-        let schema = match self.of {
+        let mut schema = match self.of {
             SchemaOf::Record => record_schema(),
             SchemaOf::Vectors => vectors_schema(),
             SchemaOf::Result => generator.into_root_schema_for::<Report>(),
             SchemaOf::Review => generator.into_root_schema_for::<WithPart<Review>>(),
             SchemaOf::Audit => generator.into_root_schema_for::<WithPart<AuditPart>>(),
             SchemaOf::Probe => generator.into_root_schema_for::<WithPart<ProbePart>>(),
+            SchemaOf::Rtp => generator.into_root_schema_for::<RtpOutput>(),
+            SchemaOf::Simulate => generator.into_root_schema_for::<SimulationResult>(),
+            SchemaOf::Commit => generator.into_root_schema_for::<CommitResult>(),
         };
-        context
-            .out
-            .raw(|out| Ok(writeln!(out, "{}", to_json(&schema, true)?)?))
-            .map(|()| Verdict::Pass)
+        RecursiveTransform(suit_strict_validators).transform(&mut schema);
+        context.out.print(to_json(&schema, true)? + "\n")
+    }
+}
+
+/// Rewrites the two things that Ajv's default, strict mode objects to. The same values stay valid.
+fn suit_strict_validators(schema: &mut schemars::Schema) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    // schemars gives each number a format named after its Rust type, such as `uint64`.
+    schema.shift_remove("format");
+    // A list of types, other than one type and null, becomes an `anyOf` with a branch for each.
+    let types = schema.get("type").and_then(|types| types.as_array()).cloned().unwrap_or_default();
+    if types.iter().filter(|name| *name != "null").count() > 1 {
+        let branches = types.iter().map(|name| {
+            let keywords: &[&str] = match name.as_str() {
+                Some("string") => &["pattern", "maxLength"],
+                Some("number" | "integer") => &["minimum", "maximum"],
+                Some("array") => &["items"],
+                _ => &[],
+            };
+            let moved = keywords.iter().filter_map(|key| schema.shift_remove_entry(*key));
+            [("type".into(), name.clone())].into_iter().chain(moved).collect::<Value>()
+        });
+        let branches = branches.collect();
+        schema.shift_remove("type");
+        schema.insert("anyOf".into(), branches);
     }
 }
