@@ -191,18 +191,17 @@ impl CheckRow {
     pub(super) fn of(id: Check, tally: &Tally, extra: &ExtraRows) -> Self {
         let count = extra.count_with(tally, id);
         let status = Status::of(count.worst, count.passed > 0);
-        let own = count.reason.iter().map(|reason| (reason.verdict(), words::reason(reason)));
-        let of_extra = extra
-            .rows
-            .iter()
-            .filter(|row| row.check == id)
-            .map(|row| (row.verdict, row.message.clone()));
-        let reasons = own.chain(of_extra).filter(|(verdict, _)| *verdict == count.worst);
-        let reason = reasons.map(|(_, words)| words).next();
-        let reason = match status {
-            Status::Fail | Status::Flag => None,
-            _ if count.passed > 0 => reason.map(|reason| format!("not everywhere: {reason}")),
-            _ => reason.or_else(|| Some(words::idle(id).into())),
+        let own = count.reason.iter().map(|why| (why.verdict(), why.code(), words::reason(why)));
+        let of_extra = extra.rows.iter().filter(|row| row.check == id);
+        let mut omissions =
+            own.chain(of_extra.map(|row| (row.verdict, row.code, row.message.clone())));
+        let has_failed = matches!(status, Status::Fail | Status::Flag);
+        let worst = omissions.find(|(verdict, ..)| *verdict == count.worst && !has_failed);
+        let (reason_code, reason) = worst.map(|(_, code, words)| (code, words)).unzip();
+        let reason = match reason {
+            Some(reason) if count.passed > 0 => Some(format!("not everywhere: {reason}")),
+            None if status == Status::Skipped => Some(words::idle(id).into()),
+            reason => reason,
         };
         Self {
             id: CheckId::Check(id),
@@ -211,6 +210,7 @@ impl CheckRow {
             failed: count.failed,
             verdict: count.worst,
             reason,
+            reason_code,
             steps: None,
             detail: None,
             live: None,

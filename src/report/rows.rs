@@ -129,6 +129,9 @@ pub struct CheckRow {
     /// Why it was skipped, in whole or in part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The code of that reason, unless the check had nothing to check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason_code: Option<&'static str>,
     /// In an audit, the steps of the published LIQD audit that it serves. One that passes lists only those that are covered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<u8>>,
@@ -181,6 +184,7 @@ impl CheckRow {
             failed,
             verdict,
             reason,
+            reason_code: (verdict == Verdict::Incomplete).then(|| test.code()),
             steps: None,
             detail: Some(detail),
             live: Some(LiveRow { tests, control, severity, exchanges }),

@@ -13,6 +13,6 @@ pub fn describe_strategy(name: &str) -> String {
     match name {
         "basic" => "basic strategy".into(),
         "optimal" => "optimal strategy (composition-dependent, CDZ-)".into(),
-        path => format!("the strategy in {}", super::without_folders(path)),
+        path => format!("the strategy in {}", crate::text::without_folders(path)),
     }
 }

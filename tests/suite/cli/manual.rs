@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 fn pages() -> Vec<String> {
@@ -125,11 +126,7 @@ fn schema_names() -> Vec<String> {
 #[test]
 fn the_published_schemas_are_current() {
     for format in schema_names() {
-        let path = format!("docs/schemas/{format}.json");
-        assert!(
-            read(&path) == run(&format!("schema {format}")).out,
-            "run `bjverify schema {format} > {path}`"
-        );
+        is_pinned(&format!("docs/schemas/{format}.json"), &run(&format!("schema {format}")).out);
     }
 }
 
@@ -162,5 +159,36 @@ fn the_manual_names_every_setting_field_and_check() {
     assert_eq!(
         names.filter(|name| !manual.contains(&format!("`{name}`"))).collect::<Vec<_>>(),
         [""; 0]
+    );
+}
+
+/// Each code in the source, from the arms of every `fn code`.
+fn codes_in(folder: &Path, codes: &mut BTreeSet<String>) {
+    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            codes_in(&path, codes);
+            continue;
+        }
+        let source = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        for rest in source.split("fn code(&self) -> &'static str {").skip(1) {
+            let body = rest.split("\n    }").next().unwrap();
+            codes.extend(body.split('"').skip(1).step_by(2).map(String::from));
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_exactly_the_codes_that_findings_have() {
+    let mut codes = BTreeSet::new();
+    codes_in(&Path::new(ROOT).join("src"), &mut codes);
+    let page = read("docs/findings.md");
+    let first_cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next());
+    let listed: BTreeSet<String> =
+        first_cells.flat_map(|cell| cell.split('`').step_by(2)).map(String::from).collect();
+    assert!(codes.contains("nonce-missing") && codes.contains("cards-unlikely"));
+    assert_eq!(
+        codes.symmetric_difference(&listed).collect::<Vec<_>>(),
+        [""; 0],
+        "see docs/findings.md"
     );
 }

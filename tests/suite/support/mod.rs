@@ -172,6 +172,20 @@ pub fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap().replace("\r\n", "\n")
 }
 
+/// Compares a text with its copy in the repository. `BJVERIFY_UPDATE=1` rewrites the copy.
+#[track_caller]
+pub fn is_pinned(path: &str, text: &str) {
+    if std::env::var_os("BJVERIFY_UPDATE").is_some() {
+        std::fs::write(format!("{ROOT}/{path}"), text).unwrap();
+    }
+    let pinned = read(path);
+    let differing = pinned.lines().zip(text.lines()).find(|(old, new)| old != new);
+    assert!(
+        pinned == text,
+        "{path} differs at {differing:#?}; if that is meant, run again with BJVERIFY_UPDATE=1"
+    );
+}
+
 /// Two shoes of two-deck `v1` blackjack, dealt by the independent model.
 pub fn example_epoch() -> Value {
     serde_json::from_str(&read("vectors/examples/epoch.json")).unwrap()

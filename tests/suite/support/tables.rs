@@ -35,7 +35,12 @@ pub fn relay(troubles: &str, request: usize, adapter: Vec<String>) -> Vec<String
 impl Folder {
     pub fn at_table(&self, arguments: &str, adapter: &[String]) -> Command {
         let mut command = Command::new(program());
-        command.args(words(arguments)).arg("--").args(adapter).current_dir(self.path(""));
+        command.args(words(arguments));
+        // With a fixed seed, a failed test can be repeated.
+        if arguments.starts_with("probe") && !arguments.contains("--seed") {
+            command.args(["--seed", "tests"]);
+        }
+        command.arg("--").args(adapter).current_dir(self.path(""));
         command
     }
 
