@@ -34,18 +34,14 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(SettingChange, Ori
 
 fn other_profiles(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let could_pay = |profile: &Arc<Profile>| {
-        let rounding =
-            profile.settings(Some(table.game)).map(|other| other.pays.rounding.to_string());
-        rounding.is_ok_and(|rounding| {
+        profile.settings(Some(table.game)).is_ok_and(|other| {
+            let rounding = other.pays.rounding.to_string();
             finding.record().is_none_or(|round| could_round(&rounding, round))
         })
     };
     let others = Profile::all().filter(|other| other.name != table.profile.name).filter(could_pay);
-    others
-        .map(|other| {
-            (SettingChange { of: Choice::Profile, value: other.name.clone() }, table.profile_origin)
-        })
-        .collect()
+    let changes = others.map(|it| SettingChange { of: Choice::Profile, value: it.name.clone() });
+    changes.map(|change| (change, table.profile_origin)).collect()
 }
 
 fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
@@ -107,29 +103,21 @@ fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     if table.is_marked_assumed(key) && key.bet().is_some_and(is_of_sibling) {
         return false;
     }
-    if key.is_real(value, table) {
-        true
-    } else if usual <= Fraction::from(3) {
-        (&price * Fraction::from(100)).is_whole()
-            && price >= &usual * fraction(95, 100_u8)
-            && price <= usual * fraction(105, 100_u8)
+    let (is_round, range) = if usual <= Fraction::from(3) {
+        let is_in_hundredths = (&price * Fraction::from(100)).is_whole();
+        (is_in_hundredths, &usual * fraction(95, 100_u8)..=usual * fraction(105, 100_u8))
     } else {
-        price.is_whole()
-            && price >= &usual / Fraction::from(2)
-            && price <= usual * Fraction::from(2)
-    }
+        (price.is_whole(), &usual / Fraction::from(2)..=usual * Fraction::from(2))
+    };
+    key.is_real(value, table) || (is_round && range.contains(&price))
 }
 
 /// The first failure, or else the first sign that an assumed profile or price is the wrong one.
 fn first_trouble(tally: &Tally) -> Option<&Finding> {
-    let is_trouble = |finding: &&Finding| {
-        finding.checked.fails()
-            || matches!(
-                finding.checked,
-                Checked::NotChecked(Reason::OtherEncoding(_) | Reason::JustUnderPrice(_))
-            )
-    };
-    tally.findings.listed().into_iter().find(is_trouble)
+    tally.findings.listed().into_iter().find(|finding| match finding.checked {
+        Checked::NotChecked(Reason::OtherEncoding(_) | Reason::JustUnderPrice(_)) => true,
+        _ => finding.checked.fails(),
+    })
 }
 
 /// The epoch of the first trouble, and the changes under which none is left.
@@ -171,16 +159,14 @@ fn is_progress(change: &SettingChange, latest: &Finding, next: &Finding) -> bool
     let reached = (turn(next), wrong_place(next).unwrap_or(usize::MAX));
     let is_no_earlier = reached >= (turn(latest), wrong_place(latest).unwrap_or_default());
     // Tables that differ on splits often differ in several ways, none of which helps alone.
-    let goes_with_others = matches!(
-        change.of,
-        Choice::Setting(
-            Key::SplitBy
-                | Key::SplitDeal
-                | Key::SplitPlaysFirst
-                | Key::SplitListedFirst
-                | Key::Split21Plays
-        )
-    );
+    let split_rules = [
+        Key::SplitBy,
+        Key::SplitDeal,
+        Key::SplitPlaysFirst,
+        Key::SplitListedFirst,
+        Key::Split21Plays,
+    ];
+    let goes_with_others = split_rules.map(Choice::Setting).contains(&change.of);
     let may_be_split = latest.record().is_some_and(|round| round.hands().len() != 1);
     is_no_earlier && (next.checked != latest.checked || (goes_with_others && may_be_split))
 }
@@ -247,14 +233,11 @@ impl Explainer<'_> {
     /// A rule under which a round merely stops short, or may lie anywhere, has explained nothing.
     fn hides_the_failure(&self, tally: &Tally) -> bool {
         let is_open = |tally: &Tally, check| {
-            let findings = tally.findings.listed();
-            findings
-                .iter()
-                .any(|finding| finding.check == check && finding.verdict() == Verdict::Incomplete)
+            let mut of_check = tally.findings.listed().into_iter().filter(|it| it.check == check);
+            of_check.any(|finding| finding.verdict() == Verdict::Incomplete)
         };
-        [Check::Play, Check::Position]
-            .into_iter()
-            .any(|check| is_open(tally, check) && !is_open(self.baseline, check))
+        let is_newly_open = |check| is_open(tally, check) && !is_open(self.baseline, check);
+        is_newly_open(Check::Play) || is_newly_open(Check::Position)
     }
 
     fn run_in_full(&mut self, changes: Changes) -> Option<Changes> {

@@ -6,7 +6,7 @@ use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Flat, Header, Round};
 use crate::settings::SettingOverrides;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Extent, Options, ResolvedEpoch, Tally, draw_order, verify};
+use crate::verify::{Extent, Finding, Options, ResolvedEpoch, Tally, draw_order, verify};
 
 #[derive(Debug, Clone)]
 pub struct SuspectRound {
@@ -27,19 +27,15 @@ impl SuspectRound {
             game: Some(table.game),
             ..options.given.clone()
         };
+        let mut round = round.clone();
+        (round.client_seed, round.commitment, round.copies, round.request) = Default::default();
         Self {
             given: given.vouching_for(table),
             server: epoch.server_seed().cloned(),
             client: header.client_seed.clone(),
             inputs: header.public().inputs,
             commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
-            round: Round {
-                client_seed: None,
-                commitment: None,
-                copies: None,
-                request: None,
-                ..round.clone()
-            },
+            round,
         }
     }
 
@@ -81,11 +77,9 @@ impl SuspectRound {
 
     pub(super) fn holds(&self) -> bool {
         self.check().is_some_and(|tally| {
-            let is_in_doubt =
-                |check| tally.findings.listed().iter().any(|finding| finding.check == check);
-            tally.verdict() != Verdict::Fail
-                && !is_in_doubt(Check::Play)
-                && !is_in_doubt(Check::Position)
+            let is_about_play = |it: &Finding| matches!(it.check, Check::Play | Check::Position);
+            let is_in_doubt = tally.findings.listed().into_iter().any(is_about_play);
+            tally.verdict() != Verdict::Fail && !is_in_doubt
         })
     }
 

@@ -28,9 +28,7 @@ pub fn of(
     given: &SettingOverrides,
 ) -> Vec<Effect> {
     let changed = changes.iter().fold(given.clone(), SettingOverrides::trying);
-    let Ok(after) = changed.table_for(&epoch.epoch.header.rest.declared()) else {
-        return Vec::new();
-    };
+    let Ok(after) = changed.table_for(&epoch.details().declared()) else { return Vec::new() };
     let (mut effects, mut bets) = (Vec::new(), BTreeSet::new());
     for change in changes {
         match (change.of, &after.pays.rounding) {
@@ -43,11 +41,8 @@ pub fn of(
         }
     }
     for bet in bets {
-        effects.push(Effect::Edge {
-            bet,
-            before: edge(&epoch.table, bet),
-            after: edge(&after, bet),
-        });
+        let (before, after) = (edge(&epoch.table, bet), edge(&after, bet));
+        effects.push(Effect::Edge { bet, before, after });
     }
     effects
 }

@@ -5,7 +5,6 @@ use crate::control::Control;
 use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Game, decimal};
-use crate::record::Round;
 use crate::settings::{SettingChange, SettingOverrides};
 use crate::text::joined;
 use std::collections::BTreeMap;
@@ -42,21 +41,12 @@ impl Retry {
             }
             Self::Round(case) => of_case(case),
             Self::Identify(case) => {
-                let round = Round {
-                    position: None,
-                    stake: None,
-                    payout: None,
-                    bets: None,
-                    ..case.round.clone()
-                };
-                let given =
-                    SettingOverrides { game: case.given.game, ..SettingOverrides::default() };
-                of_case(&SuspectRound {
-                    given,
-                    round,
-                    inputs: Default::default(),
-                    ..(**case).clone()
-                })
+                let mut bare = (**case).clone();
+                bare.given = SettingOverrides { game: case.given.game, ..Default::default() };
+                bare.inputs = Default::default();
+                let round = &mut bare.round;
+                (round.position, round.stake, round.payout, round.bets) = (None, None, None, None);
+                of_case(&bare)
             }
         }
     }
@@ -91,17 +81,15 @@ fn of_case(case: &SuspectRound) -> Vec<(Control, String)> {
     entries.add(Control::Stake, round.stake.as_ref());
     for (name, wager) in round.bets() {
         let payout = wager.payout.as_ref().map(|payout| format!(":{payout}")).unwrap_or_default();
-        entries
-            .add(Control::Bet, wager.stake.as_ref().map(|stake| format!("{name}={stake}{payout}")));
+        let bet = wager.stake.as_ref().map(|stake| format!("{name}={stake}{payout}"));
+        entries.add(Control::Bet, bet);
     }
     if says_all && (round.stake.is_some() || round.player.is_some()) {
         entries.add(Control::Payout, round.payout.as_ref().map(|payout| decimal(&payout.meant())));
     }
     let settings: BTreeMap<_, _> = case.given.settings.iter().chain(&case.given.tried).collect();
-    entries.0.extend(
-        settings.into_iter().map(|(&key, value)| entry(&SettingChange::setting(key, value))),
-    );
-    entries.0
+    let changes = settings.into_iter().map(|(&key, value)| SettingChange::setting(key, value));
+    entries.0.into_iter().chain(changes.map(|change| entry(&change))).collect()
 }
 
 fn entry(change: &SettingChange) -> (Control, String) {

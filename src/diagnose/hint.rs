@@ -85,12 +85,8 @@ pub enum Slip {
 impl Slip {
     /// A list of nonces is given even where chance could have made it.
     pub fn is_guess(&self) -> bool {
-        match self {
-            Self::NonceCandidates { found, by_chance, .. } => {
-                found.len() > 1 || *by_chance > BY_CHANCE
-            }
-            _ => false,
-        }
+        matches!(self, Self::NonceCandidates { found, by_chance, .. }
+            if found.len() > 1 || *by_chance > BY_CHANCE)
     }
 }
 

@@ -111,13 +111,10 @@ fn orders(round: &Round) -> Vec<Misreading> {
             }
         },
     ];
-    let mut misreadings = Vec::new();
-    for change in changes {
+    let changed = changes.into_iter().map(|change| {
         let mut other = round.clone();
         change(&mut other);
-        if other != *round {
-            misreadings.push((Slip::CardOrder, other));
-        }
-    }
-    misreadings
+        other
+    });
+    changed.filter(|other| other != round).map(|other| (Slip::CardOrder, other)).collect()
 }

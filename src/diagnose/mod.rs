@@ -50,12 +50,9 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
     if let Some(at_stake) = reliance::stake_on_unusual_settings(&verified, options) {
         verified = verified.with_unusual_settings_at(at_stake);
     }
-    let mut offered: Vec<SettingChange> = options
-        .given
-        .tried
-        .iter()
-        .map(|(&key, value)| SettingChange::setting(key, value))
-        .collect();
+    let tried = options.given.tried.iter();
+    let mut offered: Vec<_> =
+        tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let hints = slips::hints(&verified, options);
         return (verified, Diagnosis { explanation: None, hints, reliances, offered });
@@ -65,8 +62,6 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
     let explanation = Some(Explanation { changes, effects });
-    (
-        verified.doubting_assumptions(),
-        Diagnosis { explanation, hints: vec![hint], reliances, offered },
-    )
+    let diagnosis = Diagnosis { explanation, hints: vec![hint], reliances, offered };
+    (verified.doubting_assumptions(), diagnosis)
 }

@@ -51,17 +51,14 @@ pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<Setti
 
 /// The other real values of each rule that is assumed at every blackjack table of the input.
 fn candidates(verified: &Verified) -> Vec<SettingChange> {
-    let tables = || {
-        verified.epochs.iter().map(|epoch| &epoch.table).filter(|table| table.game.has_decisions())
-    };
-    let Some(first) = tables().next() else { return Vec::new() };
+    let all_tables = verified.epochs.iter().map(|epoch| &epoch.table);
+    let tables: Vec<_> = all_tables.filter(|table| table.game.has_decisions()).collect();
+    let Some(first) = tables.first() else { return Vec::new() };
     let mut changes = Vec::new();
     for key in SHOWN_BY_OFFERS {
-        if tables().all(|table| table.origin(key) == Origin::Assumed) {
-            let others = key
-                .real_values(first)
-                .into_iter()
-                .filter(|value| first.get(key).as_ref() != Some(value));
+        if tables.iter().all(|table| table.origin(key) == Origin::Assumed) {
+            let values = key.real_values(first).into_iter();
+            let others = values.filter(|value| first.get(key).as_ref() != Some(value));
             changes.extend(others.map(|value| SettingChange::setting(key, value)));
         }
     }

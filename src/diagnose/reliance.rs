@@ -31,11 +31,10 @@ pub fn find(verified: &Verified, options: &Options) -> Vec<UnusualDeclaredRule> 
             .entry(Arc::as_ptr(&epoch.table))
             .or_insert_with(|| departures(&epoch.table, verified.tally()));
         for candidate in departures {
-            let is_known = options.given.tried.contains_key(&candidate.key)
-                || found.iter().any(|known| {
-                    (known.key, &known.declared) == (candidate.key, &candidate.declared)
-                });
-            if !is_known && bore_on(epoch, candidate, options.extent) {
+            let UnusualDeclaredRule { key, declared, .. } = &*candidate;
+            let is_known = options.given.tried.contains_key(key)
+                || found.iter().any(|known| known.key == *key && known.declared == *declared);
+            if !is_known && affects(epoch, candidate, options.extent) {
                 found.push(candidate.clone());
             }
         }
@@ -65,12 +64,8 @@ fn departures(table: &Table, tally: &Tally) -> Vec<UnusualDeclaredRule> {
 pub fn stake_on_unusual_settings(verified: &Verified, options: &Options) -> Option<AtStake> {
     verified.tally().findings.listed().iter().find(|it| it.checked.is_unusual_settings())?;
     let (mut given, mut seen) = (options.given.clone(), HashSet::new());
-    for table in verified
-        .epochs
-        .iter()
-        .map(|epoch| &epoch.table)
-        .filter(|table| seen.insert(Arc::as_ptr(table)))
-    {
+    let tables = verified.epochs.iter().map(|epoch| &epoch.table);
+    for table in tables.filter(|table| seen.insert(Arc::as_ptr(table))) {
         let Ok(profile) = table.profile.settings(Some(table.game)) else { continue };
         for SettingChange { of, .. } in table.unusual(Origin::Declared) {
             let Choice::Setting(key) = of else { continue };
@@ -83,33 +78,22 @@ pub fn stake_on_unusual_settings(verified: &Verified, options: &Options) -> Opti
 }
 
 /// Whether more would fail, or be in doubt, with the usual value in its place.
-fn bore_on(epoch: &ResolvedEpoch, reliance: &UnusualDeclaredRule, extent: Extent) -> bool {
+fn affects(epoch: &ResolvedEpoch, rule: &UnusualDeclaredRule, extent: Extent) -> bool {
     // The commitment and the nonces are not checked shoe by shoe, and the rest moves every card.
-    if reliance.key.scope() == Scope::Protocol && reliance.key != Key::CutBoundary {
+    if rule.key.scope() == Scope::Protocol && rule.key != Key::CutBoundary {
         return true;
     }
     let mut table = (*epoch.table).clone();
-    let value = reliance.usual.as_deref().unwrap_or("0");
-    if table.settings.set(reliance.key, value, Origin::Declared).is_err() || table.check().is_err()
-    {
+    let value = rule.usual.as_deref().unwrap_or("0");
+    if table.settings.set(rule.key, value, Origin::Declared).is_err() || table.check().is_err() {
         return true;
     }
     let Some(as_usual) = epoch.at_table(table) else { return true };
-    let failures = |epoch: &ResolvedEpoch, entries: &[RoundIndex]| match verify_shoes(
-        epoch, entries, extent,
-    ) {
-        Ok(tally) => {
-            let failed: u64 = Check::of_records().map(|check| tally.of(check).failed).sum();
-            failed
-                + tally
-                    .findings
-                    .listed()
-                    .iter()
-                    .filter(|it| it.record().is_some())
-                    .map(|it| it.times)
-                    .sum::<u64>()
-        }
-        Err(_) => u64::MAX,
+    let failures = |epoch: &ResolvedEpoch, entries: &[RoundIndex]| {
+        let Ok(tally) = verify_shoes(epoch, entries, extent) else { return u64::MAX };
+        let failed: u64 = Check::of_records().map(|check| tally.of(check).failed).sum();
+        let of_rounds = tally.findings.listed().into_iter().filter(|it| it.record().is_some());
+        failed + of_rounds.map(|finding| finding.times).sum::<u64>()
     };
     pieces(epoch, ROUNDS_AT_ONCE).any(|entries| {
         let with_usual = failures(&as_usual, entries);

@@ -35,10 +35,9 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
         hints.extend(commitment_hint(table, seed, commitment));
     }
     // With the wrong value for a seed, nothing that the cards suggest can be trusted.
-    if hints
-        .iter()
-        .any(|hint| matches!(hint.slip, Slip::CommitmentAsSeed | Slip::SeedOfOtherEpoch { .. }))
-    {
+    let is_wrong_seed =
+        |slip| matches!(slip, &Slip::CommitmentAsSeed | Slip::SeedOfOtherEpoch { .. });
+    if hints.iter().map(|hint| &hint.slip).any(is_wrong_seed) {
         return hints;
     }
     let suspect = first_few
@@ -56,10 +55,8 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
         hints.extend(setting_hints(&case, table, &finding, verified.tally().counts.rounds == 1));
     }
     let is_unexplained = hints.is_empty() || epoch.has_unknown_scheme();
-    if is_unexplained
-        && verified.tally().of(Check::Cards).passed == 0
-        && finding.check == Check::Cards
-    {
+    let no_card_matches = verified.tally().of(Check::Cards).passed == 0;
+    if is_unexplained && no_card_matches && finding.check == Check::Cards {
         let other = other_scheme(&case, table, &finding);
         let may_be_hashed = epoch.epoch.header.commitment.is_none()
             && epoch.server_seed().is_some_and(|seed| seed.text().parse::<Commitment>().is_ok());
@@ -128,13 +125,8 @@ fn other_scheme(case: &SuspectRound, table: &Table, finding: &Finding) -> Option
 /// Why a seed might not hash to its commitment.
 pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment) -> Option<Hint> {
     let hint = |slip, seed: Option<ServerSeed>, commitment: Option<&Commitment>, change| {
-        let retry = Retry::Commit {
-            profile: table.profile.clone(),
-            seed,
-            commitment: commitment.cloned(),
-            change,
-        };
-        Some(Hint::new(slip, retry))
+        let (profile, commitment) = (table.profile.clone(), commitment.cloned());
+        Some(Hint::new(slip, Retry::Commit { profile, seed, commitment, change }))
     };
     if let Ok(as_commitment) = seed.text().parse::<Commitment>() {
         let as_seed: ServerSeed = commitment.to_string().parse().ok()?;
@@ -158,12 +150,8 @@ pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment
     }
     if let Some(found) = seed.opens(commitment) {
         let change = SettingChange::setting(Key::Committed, found);
-        return hint(
-            Slip::CommitmentEncoding { found, due },
-            Some(seed.clone()),
-            Some(commitment),
-            Some(change),
-        );
+        let slip = Slip::CommitmentEncoding { found, due };
+        return hint(slip, Some(seed.clone()), Some(commitment), Some(change));
     }
     ["\n", "\r\n"].iter().map(|end| format!("{seed}{end}")).find(hashes_to_it)?;
     hint(Slip::CommitmentNewline, Some(seed.clone()), None, None)
@@ -179,10 +167,8 @@ fn seed_hint(case: &SuspectRound, table: &Table) -> Option<Hint> {
     if tries == 0 {
         return None;
     }
-    let mut candidates = other_seeds(case, table, tries)?.into_iter();
-    let (slip, meant) = candidates
-        .find(|(_, other)| other.cards_match())
-        .or_else(|| nearby_nonce(case, table, tries))?;
+    let respelt = other_seeds(case, table, tries)?.into_iter().find(|(_, it)| it.cards_match());
+    let (slip, meant) = respelt.or_else(|| nearby_nonce(case, table, tries))?;
     let unburnt = SuspectRound { given: meant.given.clone().with(Key::Burn, "0"), ..meant.clone() };
     if !meant.holds() && unburnt.holds() {
         return Some(Hint { skips_burn: true, ..Hint::new(slip, unburnt.retry()) });
@@ -201,20 +187,13 @@ fn other_seeds(
     let swapped =
         SuspectRound { server: client.parse().ok(), client: server.parse().ok(), ..case.clone() };
     let mut others = vec![(Slip::SeedsSwapped, swapped)];
-    if let Some(public) =
-        case.commitment.as_ref().map(Commitment::to_string).filter(|public| public != server)
-    {
+    let commitment = case.commitment.as_ref().map(Commitment::to_string);
+    if let Some(commitment) = commitment.filter(|commitment| commitment != server) {
         for encoding in Encoding::WORDS {
             let given = case.given.clone().with(Key::SeedAsKey, encoding).with(Key::SeedBytes, "0");
-            others.push((
-                Slip::CommitmentAsKey,
-                SuspectRound {
-                    given,
-                    server: public.parse().ok(),
-                    commitment: None,
-                    ..case.clone()
-                },
-            ));
+            let server = commitment.parse().ok();
+            let other = SuspectRound { given, server, commitment: None, ..case.clone() };
+            others.push((Slip::CommitmentAsKey, other));
         }
     }
     for meant in lookalikes(client).take(tries) {
@@ -222,10 +201,8 @@ fn other_seeds(
         others.push((Slip::ClientSeedSpelling { meant, given: client.into() }, other));
     }
     for (name, meant) in respelt_values(&PublicInputs { client: None, ..case.public() }) {
-        others.push((
-            Slip::InputSpelling { name },
-            SuspectRound { inputs: meant.inputs, ..case.clone() },
-        ));
+        let other = SuspectRound { inputs: meant.inputs, ..case.clone() };
+        others.push((Slip::InputSpelling { name }, other));
     }
     if table.scheme.key == Encoding::Text {
         for meant in respellings(server) {
@@ -239,10 +216,8 @@ fn other_seeds(
 fn nearby_nonce(case: &SuspectRound, table: &Table, tries: usize) -> Option<(Slip, SuspectRound)> {
     let given = case.round.nonce?;
     let steps = 1..=(tries as Nonce / 2).clamp(1, NEARBY);
-    let nearby: Vec<Nonce> = steps
-        .flat_map(|step| [given.checked_add(step), given.checked_sub(step)])
-        .flatten()
-        .collect();
+    let both_sides = |step| [given.checked_add(step), given.checked_sub(step)];
+    let nearby: Vec<Nonce> = steps.flat_map(both_sides).flatten().collect();
     let meant = *matching_nonces(case, table, &nearby)?.first()?;
     Some((Slip::NearbyNonce { meant, given }, with_nonce(case, meant)))
 }

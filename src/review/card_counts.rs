@@ -137,10 +137,8 @@ impl CardCounts {
         self.see_ranks(Holding::UpCard, &[up]);
         let ace_then_ten =
             shoe.chance_of([1], Gone::default()) * shoe.natural_under(1, (Composition::of([1]), 1));
-        self.add(
-            CardEvent::PlayerNatural,
-            Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten),
-        );
+        let natural = Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten);
+        self.add(CardEvent::PlayerNatural, natural);
         for hand in round.hands() {
             self.see_ranks(Holding::Player, hand.cards());
             self.see_draws(hand.cards(), up, &shoe);

@@ -1,8 +1,7 @@
 //! The check `card-odds`: whether the recorded cards fall as a fair shoe's do. It needs no seed.
 //! docs/review.md has the method.
 
-use super::card_counts::CardEvent;
-use super::card_counts::{BUST, CardCounts, DealerStart, Finishes, NOT_SHOWN, Trials};
+use super::card_counts::{BUST, CardCounts, CardEvent, DealerStart, Finishes, NOT_SHOWN, Trials};
 use crate::analysis::statistics::{binomial_at_least, binomial_at_most};
 use crate::analysis::{BetOdds, ValueCounts, dealer_finishes};
 use crate::core::Rank;

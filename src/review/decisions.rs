@@ -67,11 +67,8 @@ pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecisi
             }
             (true, _) => continue,
         };
-        decisions.push(ReviewedDecision {
-            situation,
-            spot: ChartSpot::of(&round, situation.legal),
-            played,
-        });
+        let spot = ChartSpot::of(&round, situation.legal);
+        decisions.push(ReviewedDecision { situation, spot, played });
     }
     decisions
 }

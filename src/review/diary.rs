@@ -38,18 +38,13 @@ impl RoundObserver for Diary {
     fn observe(&mut self, verified: &VerifiedRound) {
         let (player_view, record) = (verified.player_view(), &verified.stored.round);
         self.cards.observe(verified, &player_view);
-        let play_of = |player_view: &PlayerView| {
-            Some(PlayedRound {
-                account: player_view.account()?,
-                decisions: decisions(player_view, record),
-            })
+        let play_of = |view: &PlayerView| {
+            Some(PlayedRound { account: view.account()?, decisions: decisions(view, record) })
         };
         let Some(play) = play_of(&player_view) else { return self.left_out += 1 };
         let has_stake = play.account.has_stake;
-        let currency = match has_stake {
-            true => verified.epoch.currency_of(record),
-            false => Some(IN_BETS.into()),
-        };
+        let currency =
+            if has_stake { verified.epoch.currency_of(record) } else { Some(IN_BETS.into()) };
         self.lines.push(DiaryLine {
             epoch: verified.epoch.index,
             index: verified.stored.index,

@@ -52,10 +52,9 @@ pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Re
         all.extend(entry.priced.mistakes.iter().map(|slip| (entry, slip, factor * slip.cost)));
     }
     all.sort_by(|one, other| other.2.total_cmp(&one.2));
+    all.truncate(LISTED);
     let mut listed = Vec::new();
-    for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in
-        all.into_iter().take(LISTED)
-    {
+    for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in all {
         let ResolvedEpoch { epoch, history, number, .. } = &epochs[line.epoch];
         let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
         let record = history.round(*entry.context("a round went missing")?)?.round;
@@ -102,10 +101,8 @@ pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
         habits.push((purse, habit));
     }
     habits.sort_by(|(purse, one), (other_purse, other)| {
-        purse
-            .cmp(other_purse)
-            .then(other.cost.total_cmp(&one.cost))
-            .then(other.times.cmp(&one.times))
+        let by_cost = other.cost.total_cmp(&one.cost);
+        purse.cmp(other_purse).then(by_cost).then(other.times.cmp(&one.times))
     });
     habits.into_iter().map(|(_, habit)| habit).collect()
 }

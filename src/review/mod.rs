@@ -111,13 +111,9 @@ impl Purses {
         }
         let mut in_order: Vec<_> = played.values().copied().collect();
         in_order.sort_unstable();
-        Self {
-            names: in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect(),
-            places: lines
-                .iter()
-                .map(|line| in_order.partition_point(|&it| it < played[&key(line)]))
-                .collect(),
-        }
+        let names = in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect();
+        let place = |line| in_order.partition_point(|&it| it < played[&key(line)]);
+        Self { names, places: lines.iter().map(place).collect() }
     }
 }
 

@@ -91,8 +91,8 @@ impl Expectations {
     }
 
     pub fn of_play(&self, epoch: usize, play: &PlayedRound) -> RoundExpectation {
-        let (prices, mut priced) =
-            (&self.tables[self.of_epoch[epoch]], RoundExpectation::default());
+        let prices = &self.tables[self.of_epoch[epoch]];
+        let mut priced = RoundExpectation::default();
         let mut stake = |bet, amount: f64, odds: UnitExpectation| {
             priced.edges.push((bet, amount * odds.edge));
             priced.variance += (amount * odds.deviation).powi(2);
@@ -114,12 +114,8 @@ impl Expectations {
                 prices.worths[&decision.situation].judge(decision.played);
             if cost > LEAST_COST {
                 let bet = if played == Action::Insurance { insured_bet } else { initial_bet };
-                priced.mistakes.push(WrongDecision {
-                    spot: decision.spot,
-                    played,
-                    best,
-                    cost: cost * bet,
-                });
+                let (spot, cost) = (decision.spot, cost * bet);
+                priced.mistakes.push(WrongDecision { spot, played, best, cost });
             }
         }
         priced
@@ -137,19 +133,15 @@ impl TablePrices {
     fn of(table: &Table, bets: BTreeSet<Bet>, situations: BTreeSet<Situation>) -> Self {
         let situations = Vec::from_iter(situations);
         let of_stakes = || {
-            let best_play = match table.game {
-                Game::Blackjack => Some(Solution::of(table, &Strategy::Optimal)),
-                Game::Baccarat => None,
-            };
+            let is_blackjack = table.game == Game::Blackjack;
+            let best_play = is_blackjack.then(|| Solution::of(table, &Strategy::Optimal));
             let odds_of = |bet| {
                 let odds = BetOdds::of(bet, table);
                 let edge = 1.0 - to_f64(&odds.rtp(&table.pays));
                 (bet, UnitExpectation { edge, deviation: odds.deviation(&table.pays) })
             };
-            (
-                best_play,
-                bets.into_iter().filter(|&bet| bet != Bet::Insurance).map(odds_of).collect(),
-            )
+            let bets = bets.into_iter().filter(|&bet| bet != Bet::Insurance);
+            (best_play, bets.map(odds_of).collect())
         };
         let shoe = ValueCounts::of(table.scheme.decks);
         let of_decisions = || worths(&situations, &shoe, &table.rules, &table.pays);

@@ -14,10 +14,9 @@ use crate::record::{
 };
 use crate::settings::{SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
-use crate::verify::Counts;
 use crate::verify::{
-    Exhibit, Extent, Finding, Mismatch, Options, Reason, Whereabouts, Whose, check_commitment,
-    prepare, verify,
+    Counts, Exhibit, Extent, Finding, Mismatch, Options, Reason, Whereabouts, Whose,
+    check_commitment, prepare, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::UBig;
@@ -71,14 +70,10 @@ fn any_width<'de, D: Deserializer<'de>>(deserializer: D) -> Result<UBig, D::Erro
 
 impl Fields for Vector {
     fn keys() -> Vec<&'static str> {
-        [
-            Flat::keys(),
-            vec![
-                "why", "source", "kind", "given", "deal", "offers", "digests", "draws", "record",
-                "expect", "check",
-            ],
-        ]
-        .concat()
+        let mut keys = Flat::keys();
+        keys.extend(["why", "source", "kind", "given", "deal", "offers", "digests", "draws"]);
+        keys.extend(["record", "expect", "check"]);
+        keys
     }
 
     fn read<'de, A: MapAccess<'de>>(&mut self, key: &str, map: &mut A) -> Result<bool, A::Error> {
@@ -93,9 +88,8 @@ impl Fields for Vector {
             "expect" => self.expect = map.next_value()?,
             "check" => self.check = map.next_value()?,
             "rounds" => {
-                return Err(serde::de::Error::custom(
-                    "a vector is one flat round; check an epoch with `bjverify epoch`",
-                ));
+                let advice = "a vector is one flat round; check an epoch with `bjverify epoch`";
+                return Err(serde::de::Error::custom(advice));
             }
             _ => return self.flat.read(key, map),
         }
@@ -134,23 +128,15 @@ impl Compared {
             let problem = comparison.worst.or(nothing);
             let Round { nonce, id, .. } = vector.flat.round.clone();
             let name = id.as_ref().map_or(format!("vector {index}"), ToString::to_string);
-            self.vectors.push((
-                format!("{file}: {name}"),
-                problem.is_some().then_some(self.checks.problems.len()),
-            ));
+            let problem_index = problem.is_some().then_some(self.checks.problems.len());
+            self.vectors.push((format!("{file}: {name}"), problem_index));
             if let Some((check, problem)) = problem {
                 // A vector's cards are a shoe's and no round's, so only its id is shown.
-                let exhibit = id
-                    .is_some()
-                    .then(|| Box::new(Exhibit::naming(&Round { id, ..Round::default() })));
+                let labels = id.map(|id| Round { id: Some(id), ..Round::default() });
+                let exhibit = labels.map(|round| Box::new(Exhibit::naming(&round)));
                 let (file, round) = (Some(file.into()), Some(index));
-                self.checks.record(check, problem, || Whereabouts {
-                    file,
-                    round,
-                    nonce,
-                    exhibit,
-                    ..Whereabouts::default()
-                });
+                let at = Whereabouts { file, round, nonce, exhibit, ..Whereabouts::default() };
+                self.checks.record(check, problem, || at);
             }
             self.counts.rounds += 1;
             self.counts.hands += vector.flat.round.hands().len() as u64;
@@ -194,51 +180,32 @@ impl Comparison<'_> {
         } else if vector.expect.is_some() || vector.check.is_some() {
             bail!("expect and check go with a whole record, under \"record\"");
         }
-        let Header {
-            next_commitment,
-            previous,
-            last_nonce,
-            other_nonces,
-            announced,
-            claimed_rtp,
-            ..
-        } = header.clone();
+        let claims_more = header.next_commitment.is_some()
+            || header.previous.is_some()
+            || header.last_nonce.is_some()
+            || header.other_nonces.is_some()
+            || header.announced.is_some()
+            || header.claimed_rtp.is_some();
         ensure!(
-            Header {
-                next_commitment,
-                previous,
-                last_nonce,
-                other_nonces,
-                announced,
-                claimed_rtp,
-                ..Header::default()
-            } == Header::default(),
+            !claims_more,
             "claims about other seeds, other nonces or the return would go unchecked; put the whole record under \"record\""
         );
         let own = vector.given.iter().flat_map(|own| own.0.clone());
-        let given = &SettingOverrides {
-            settings: own.chain(given.settings.clone()).collect(),
-            ..given.clone()
-        };
+        let settings = own.chain(given.settings.clone()).collect();
+        let given = &SettingOverrides { settings, ..given.clone() };
         let public = &header.public();
         let declared = Header { game: header.game.or(round.game()), ..header.clone() }.declared();
         let table = given.table_with(declared, public)?;
         if let Some(conflict) = table.conflicts.first() {
-            self.note(
-                Check::Settings,
-                VectorProblem::of(Mismatch::Setting(conflict.clone()).into()),
-            );
+            let mismatch = Mismatch::Setting(conflict.clone());
+            self.note(Check::Settings, VectorProblem::of(mismatch.into()));
         }
-        let seed = header
-            .server_seed
-            .as_ref()
-            .context("server_seed is missing; a vector needs its seeds")?;
+        let seed = header.server_seed.as_ref();
+        let seed = seed.context("server_seed is missing; a vector needs its seeds")?;
         table.key(seed)?;
         if let Some(commitment) = &header.commitment {
-            self.note(
-                Check::Commitment,
-                VectorProblem::of(check_commitment(&table, Whose::Epoch, seed, public, commitment)),
-            );
+            let checked = check_commitment(&table, Whose::Epoch, seed, public, commitment);
+            self.note(Check::Commitment, VectorProblem::of(checked));
         }
         let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
         if lacks_client || (round.nonce.is_none() && table.scheme.has_nonce()) {
@@ -253,19 +220,14 @@ impl Comparison<'_> {
         } else if !round.cards().is_empty() {
             let mut fast = Shuffler::new(&table.scheme, &seeds);
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
-            self.note(
-                Check::Cards,
-                same_cards(round.cards(), &shoe, 0).or(same_cards(round.cards(), fast.shoe(0), 0)),
-            );
+            let differs = |shoe| same_cards(round.cards(), shoe, 0);
+            self.note(Check::Cards, differs(&shoe).or(differs(fast.shoe(0))));
         }
-        let start = round
-            .position
-            .map_or(table.burn.end(&shoe), |place| place.min(shoe.len() as u64) as usize);
+        let position = round.position.map(|place| place.min(shoe.len() as u64) as usize);
+        let start = position.unwrap_or(table.burn.end(&shoe));
         if let Some(OpeningHands { player, dealer }) = &vector.deal {
-            ensure!(
-                player.0.len() == 2 && dealer.0.len() == 2,
-                "deal needs two cards for each side"
-            );
+            let has_two_each = player.0.len() == 2 && dealer.0.len() == 2;
+            ensure!(has_two_each, "deal needs two cards for each side");
             let (mut player, mut dealer) = (player.0.iter(), dealer.0.iter());
             let mut left = Dealt { shoe: &shoe, start };
             for &seat in table.rules.deal.opening() {
@@ -278,23 +240,14 @@ impl Comparison<'_> {
             }
         }
         if *round != (Round { cards: round.cards.clone(), ..unchecked }) {
-            let cards = round
-                .cards
-                .as_ref()
-                .and_then(|cards| cards.get(start..))
-                // From both ends, the shoe's first cards are not the round's.
-                .filter(|cards| !cards.is_empty() && table.rules.dealer_from == End::Front)
-                .map(<[RecordedCard]>::to_vec);
-            let header =
-                Header { commitment: Some(table.commitment(seed, public)?), ..header.clone() };
-            self.round(
-                &Flat {
-                    header,
-                    round: Round { cards, position: Some(start as u64), ..round.clone() },
-                }
-                .into_history()?,
-                given,
-            )?;
+            // When dealing from both ends, the shoe's first cards are not the round's.
+            let cards = round.cards.as_ref().filter(|_| table.rules.dealer_from == End::Front);
+            let cards = cards.and_then(|all| all.get(start..)).filter(|cards| !cards.is_empty());
+            let (cards, position) = (cards.map(<[_]>::to_vec), Some(start as u64));
+            let commitment = Some(table.commitment(seed, public)?);
+            let header = Header { commitment, ..header.clone() };
+            let round = Round { cards, position, ..round.clone() };
+            self.round(&Flat { header, round }.into_history()?, given)?;
         }
         if let Some(offers) = &vector.offers {
             let actions = round.actions();
@@ -312,28 +265,17 @@ impl Comparison<'_> {
         seeds: &SeedPair,
         nonce: Nonce,
     ) -> Result<()> {
+        let scheme = &table.scheme;
         if let Some(digests) = vector.digests.as_ref().filter(|digests| !digests.is_empty()) {
-            ensure!(
-                table.scheme.seed.is_none(),
-                "digests: this scheme starts from a seed, and has none"
-            );
-            self.note(
-                Check::Stream,
-                same_digests(
-                    digests,
-                    table.scheme.first_counter,
-                    &seeds.of_shoe(&table.scheme, nonce),
-                ),
-            );
+            ensure!(scheme.seed.is_none(), "digests: this scheme starts from a seed, and has none");
+            let of_shoe = seeds.of_shoe(scheme, nonce);
+            self.note(Check::Stream, same_digests(digests, scheme.first_counter, &of_shoe));
         }
         if let Some(given) = vector.draws.as_ref().filter(|draws| !draws.is_empty()) {
             let mut made = Vec::new();
-            core::traced_cards(&table.scheme, seeds, nonce, table.scheme.size(), |step| {
-                made.push(ListedDraw {
-                    word: step.draw.word.value(),
-                    below: step.draw.bound,
-                    number: step.draw.number,
-                });
+            core::traced_cards(scheme, seeds, nonce, scheme.size(), |step| {
+                let (below, number) = (step.draw.bound, step.draw.number);
+                made.push(ListedDraw { word: step.draw.word.value(), below, number });
             });
             self.note(Check::Stream, same_draws(given, &made));
         }
@@ -345,11 +287,8 @@ impl Comparison<'_> {
     fn round(&mut self, history: &History, given: &SettingOverrides) -> Result<()> {
         // What a vector declares is its author's question, and no casino's excuse.
         let given = given.clone().vouching_for(&prepare(history, 0, given)?.table);
-        let options = Options {
-            given: given.with(Key::ShoeLimit, "0"),
-            extent: Extent::Lone,
-            ..Options::default()
-        };
+        let given = given.with(Key::ShoeLimit, "0");
+        let options = Options { given, extent: Extent::Lone, ..Options::default() };
         let tally = verify(history, &options)?.into_tally();
         let counts = |finding: &&Finding| {
             finding.verdict() > Verdict::Flag && finding.checked != Reason::PayoutWithheld.into()
@@ -417,15 +356,9 @@ fn same_digests(digests: &[String], first: u64, seeds: &ShoeSeeds) -> Option<Vec
 }
 
 fn same_draws(given: &[ListedDraw], made: &[ListedDraw]) -> Option<VectorProblem> {
-    match (0..given.len()).find(|&at| made.get(at) != Some(&given[at])) {
-        Some(at) => VectorProblem::Draw {
-            at,
-            made: format!("{:?}", made.get(at)),
-            given: format!("{:?}", given[at]),
-        }
-        .into(),
-        None => None,
-    }
+    let at = (0..given.len()).find(|&at| made.get(at) != Some(&given[at]))?;
+    let (made, given) = (format!("{:?}", made.get(at)), format!("{:?}", given[at]));
+    Some(VectorProblem::Draw { at, made, given })
 }
 
 fn same_cards(cards: &[RecordedCard], shoe: &[Card], start: usize) -> Option<VectorProblem> {

@@ -126,9 +126,8 @@ fn opening(table: &Table, shoe: &[Card]) -> Option<Value> {
 
 fn with_client(table: &Table, seeds: &SeedPair, client: &str) -> Option<SeedPair> {
     let client = client.parse().ok().filter(|_| table.scheme.has_client_seed())?;
-    table
-        .seed_pair(&seeds.server, &PublicInputs { client: Some(client), ..seeds.public.clone() })
-        .ok()
+    let public = PublicInputs { client: Some(client), ..seeds.public.clone() };
+    table.seed_pair(&seeds.server, &public).ok()
 }
 
 fn nonces_of_try(table: &Table) -> Vec<Nonce> {

@@ -130,16 +130,18 @@ impl ResolvedEpoch<'_> {
         }
     }
 
+    /// The header's fields other than the seeds, the inputs, the epoch's number and its time.
+    pub fn details(&self) -> &Header {
+        &self.epoch.header.rest
+    }
+
     pub fn currency_of(&self, round: &Round) -> Option<String> {
-        round.currency.clone().or_else(|| self.epoch.header.rest.currency.clone())
+        round.currency.clone().or_else(|| self.details().currency.clone())
     }
 
     pub fn at(&self) -> Whereabouts {
-        Whereabouts {
-            file: self.file(self.epoch.input),
-            epoch: Some(self.index),
-            ..Whereabouts::default()
-        }
+        let file = self.file(self.epoch.input);
+        Whereabouts { file, epoch: Some(self.index), ..Whereabouts::default() }
     }
 
     pub fn at_round(&self, stored: &Stored) -> Whereabouts {
@@ -168,9 +170,8 @@ pub fn prepare_all<'a>(
     given: &SettingOverrides,
 ) -> Result<Vec<ResolvedEpoch<'a>>> {
     let mut shared = Shared::default();
-    (0..history.epochs.len())
-        .map(|index| prepare_with(history, index, given, &mut shared))
-        .collect()
+    let resolve = |index| prepare_with(history, index, given, &mut shared);
+    (0..history.epochs.len()).map(resolve).collect()
 }
 
 pub fn prepare<'a>(
@@ -263,9 +264,8 @@ fn open(
     let Some(commitment) = commitment else { return Ok(Reason::NoCommitment.into()) };
     let checked = check_commitment(table, Whose::Epoch, seed, public, commitment);
     if checked.fails() {
-        return Ok(
-            excuse_commitment(table, seed, public, commitment).map_or(checked, Checked::from)
-        );
+        let excuse = excuse_commitment(table, seed, public, commitment);
+        return Ok(excuse.map_or(checked, Checked::from));
     }
     // The hash has shown that this is the house's own order, and no slip in copying it.
     if let Some(order) = table.scheme.house_order(public)?
@@ -314,11 +314,8 @@ pub fn excuse_commitment(
     if table.is_marked_assumed(Key::Commitment) && !is_other_encoding {
         return Some(Reason::CommitmentFormUnknown);
     }
-    if table.profile_origin == Origin::Assumed {
-        seed.opens(commitment).map(Reason::OtherEncoding)
-    } else {
-        None
-    }
+    let is_profile_assumed = table.profile_origin == Origin::Assumed;
+    seed.opens(commitment).filter(|_| is_profile_assumed).map(Reason::OtherEncoding)
 }
 
 fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {

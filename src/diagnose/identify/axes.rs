@@ -86,24 +86,12 @@ const KEPT_DIGESTS: usize = 512;
 pub fn search(seen: &ObservedRounds, breadth: Breadth) -> Finds {
     let Ok(mut table) = SettingOverrides::default().table() else { return Finds::default() };
     table.settings = Settings::standard(seen.game().unwrap_or(Game::Blackjack)).clone();
-    let search = Search {
-        seen,
-        breadth,
-        nonces: seen.nonces(match breadth {
-            Breadth::Usual => 32,
-            Breadth::BothEnds | Breadth::All => 2,
-        }),
-        dealings: dealings(seen, breadth, &table),
-        decks: Deck::LAYOUTS[..if breadth == Breadth::Usual { 4 } else { 5 }]
-            .iter()
-            .map(|&layout| Deck::laid_out(layout, IN_ORDER))
-            .collect(),
-    };
-    let parts: Vec<Finds> = sources(breadth)
-        .into_par_iter()
-        .with_max_len(1)
-        .map(|source| search.source(source))
-        .collect();
+    let (nonces, layouts) = if breadth == Breadth::Usual { (32, 4) } else { (2, 5) };
+    let decks = Deck::LAYOUTS[..layouts].iter().map(|&it| Deck::laid_out(it, IN_ORDER)).collect();
+    let dealings = dealings(seen, breadth, &table);
+    let search = Search { seen, breadth, nonces: seen.nonces(nonces), dealings, decks };
+    let sources = sources(breadth).into_par_iter().with_max_len(1);
+    let parts: Vec<Finds> = sources.map(|source| search.source(source)).collect();
     Finds {
         tries: parts.iter().map(|part| part.tries).sum(),
         candidates: parts.into_iter().flat_map(|part| part.candidates).collect(),
@@ -114,20 +102,13 @@ const IN_ORDER: [Suit; 4] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Sp
 
 /// The ways to make digests.
 fn sources(breadth: Breadth) -> Vec<Scheme> {
-    let places = Deck(Card::all().collect::<Vec<_>>().try_into().expect("there are 52 cards"));
+    let deck = Deck(Card::all().collect::<Vec<_>>().try_into().expect("there are 52 cards"));
     let is_all = breadth == Breadth::All;
     let mut sources = Vec::new();
     for &hash in &Hash::ALL[..if is_all { 2 } else { 1 }] {
         let mut add = |message: &str, key, hmac_key| {
             let message = message.parse().expect("a valid template");
-            sources.push(Scheme {
-                hash,
-                key,
-                hmac_key,
-                message,
-                deck: places,
-                ..Scheme::default()
-            });
+            sources.push(Scheme { hash, key, hmac_key, message, deck, ..Scheme::default() });
         };
         for &key in Encoding::ALL {
             for message in MESSAGES.iter().chain(RARE_MESSAGES.iter().filter(|_| is_all)) {
@@ -211,10 +192,10 @@ impl Search<'_> {
         let mut scheme = source.clone();
         let mut each_shuffle = |scheme: &mut Scheme, shuffles: &[Arrange]| {
             for &arrange in shuffles {
-                let is_endless = arrange == Arrange::Independent;
-                for decks in
-                    if is_endless { vec![Decks::Infinite] } else { self.seen.deck_counts() }
-                {
+                let is_infinite = arrange == Arrange::Independent;
+                let counts =
+                    if is_infinite { vec![Decks::Infinite] } else { self.seen.deck_counts() };
+                for decks in counts {
                     (scheme.arrange, scheme.decks) = (arrange, decks);
                     if self.is_in_turn(scheme) && check_scheme(scheme).is_ok() {
                         visit(scheme);
@@ -256,9 +237,9 @@ impl Search<'_> {
     /// A forward shuffle is made to its end only for the usual words, to keep the search short.
     fn depth(&self, scheme: &Scheme) -> usize {
         let has_ends = self.breadth > Breadth::Usual && has_last_card(scheme);
-        if has_ends
-            && (scheme.arrange != Arrange::Forward || scheme.word_bits == WordBits::Fixed(32))
-        {
+        let is_cheap =
+            scheme.arrange != Arrange::Forward || scheme.word_bits == WordBits::Fixed(32);
+        if has_ends && is_cheap {
             return scheme.size();
         }
         let longest = self.dealings.iter().map(|(_, drawn)| drawn.len()).max().unwrap_or_default();

@@ -17,11 +17,8 @@ pub fn search(seen: &ObservedRounds) -> Finds {
     for profile in Profile::all() {
         let games = profile.games.iter().map(|settings| settings.game);
         for game in games.filter(|&game| seen.game().is_none_or(|own| own == game)) {
-            let given = SettingOverrides {
-                profile: Some(profile.clone()),
-                game: Some(game),
-                ..SettingOverrides::default()
-            };
+            let profile = Some(profile.clone());
+            let given = SettingOverrides { profile, game: Some(game), ..Default::default() };
             let found_before = finds.candidates.len();
             for table in given.table().iter().flat_map(|table| variants(table, seen)) {
                 try_table(table, seen, &mut finds);

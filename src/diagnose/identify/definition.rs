@@ -84,18 +84,14 @@ pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
 
     let mut assumed: Vec<String> = assumed.iter().map(Key::to_string).collect();
     if base.is_some() {
-        let rules =
-            Key::FIXED.iter().filter(|key| matches!(key.scope(), Scope::Play | Scope::Money));
-        assumed.extend(
-            rules.filter(|&&key| settings.applies(key) && !key.is_rare()).map(Key::to_string),
-        );
+        let rules = Key::FIXED.iter().filter(|it| matches!(it.scope(), Scope::Play | Scope::Money));
+        let usual_rules = rules.filter(|&&key| settings.applies(key) && !key.is_rare());
+        assumed.extend(usual_rules.map(Key::to_string));
         assumed.push("pays".into());
     }
     lines.push("# These cards cannot settle these:".into());
-    lines.push(format!(
-        "assumed = [{}]",
-        joined(assumed.iter().map(|key| format!("\"{key}\"")), ", ")
-    ));
+    let quoted = assumed.iter().map(|key| format!("\"{key}\""));
+    lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
     if let (Some(game), None) = (seen.game(), base) {
         lines.push(format!("\n[{game}]"));
     }
@@ -122,11 +118,8 @@ fn open_keys(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> 
         Key::ShoeLimit => fit.table.shoe_limit > 0,
         _ => fit.table.cut != Cut::None || seen.lead().last_start > 0,
     };
-    MAY_BE_OPEN
-        .into_iter()
-        .filter(is_open)
-        .chain(UNTESTED.into_iter().filter(is_untested))
-        .collect()
+    let open = MAY_BE_OPEN.into_iter().filter(is_open);
+    open.chain(UNTESTED.into_iter().filter(is_untested)).collect()
 }
 
 /// The first nonce and the cut card, as far as a history hints at them.

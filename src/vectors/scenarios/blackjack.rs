@@ -87,14 +87,10 @@ impl ScenarioList {
             it.has_only_dealers_natural() && it.up() == 10 && !it.round.surrendered
         });
         if !self.rules.peeks() {
-            self.add(
-                "dealer/natural-against-double",
-                "a doubled stake meets the dealer's natural",
-                |it| {
-                    it.round.dealer_natural()
-                        && it.has_hand(|hand, _| hand.doubled && !hand.is_bust())
-                },
-            );
+            let why = "a doubled stake meets the dealer's natural";
+            self.add("dealer/natural-against-double", why, |it| {
+                it.round.dealer_natural() && it.has_hand(|hand, _| hand.doubled && !hand.is_bust())
+            });
         }
         self.add("dealer/16", "the dealer draws on 16", |it| it.dealer_held(16, false));
         self.add("dealer/hard-17", "the dealer stands on a hard 17", |it| {
@@ -146,11 +142,10 @@ impl ScenarioList {
         if self.rules.max_hands < 2 {
             return;
         }
-        self.add(
-            "split/order",
-            "both hands draw, which shows the order of dealing and of play",
-            |it| it.round.hands().len() == 2 && !it.has_hand(|hand, _| hand.size() < 3),
-        );
+        let why = "both hands draw, which shows the order of dealing and of play";
+        self.add("split/order", why, |it| {
+            it.round.hands().len() == 2 && !it.has_hand(|hand, _| hand.size() < 3)
+        });
         self.add("split/win-and-loss", "one hand wins and another loses", |it| {
             it.ends_as(Outcome::Win) && it.ends_as(Outcome::Lose)
         });
@@ -166,17 +161,13 @@ impl ScenarioList {
                 && (it.round.hands().len() > 2
                     || it.has_hand(|hand, _| hand.cards()[1].value() == 1))
         });
-        self.add(
-            "split/two-card-21",
-            "whether a two-card 21 after a split is a natural, and is played on",
-            |it| {
-                it.round.is_split()
-                    && !it.round.split_aces()
-                    && it.has_hand(|hand, outcome| {
-                        hand.is_two_card_21() && matches!(outcome, Outcome::Win | Outcome::Natural)
-                    })
-            },
-        );
+        let why = "whether a two-card 21 after a split is a natural, and is played on";
+        self.add("split/two-card-21", why, |it| {
+            let wins_with_21 = |hand: &Hand, outcome| {
+                hand.is_two_card_21() && matches!(outcome, Outcome::Win | Outcome::Natural)
+            };
+            it.round.is_split() && !it.round.split_aces() && it.has_hand(wins_with_21)
+        });
     }
 
     fn of_surrender(&mut self) {
@@ -188,11 +179,10 @@ impl ScenarioList {
         if self.rules.surrender == Surrender::Early
             || (self.rules.surrender == Surrender::Late && !self.rules.peeks())
         {
-            self.add(
-                "surrender/against-natural",
-                "a surrendered hand meets the dealer's natural",
-                |it| it.round.surrendered && it.round.dealer_natural(),
-            );
+            let why = "a surrendered hand meets the dealer's natural";
+            self.add("surrender/against-natural", why, |it| {
+                it.round.surrendered && it.round.dealer_natural()
+            });
         }
         self.add("surrender/offer", "whether a hard 16 may surrender to a ten", |it| {
             it.faced_hard(16) && it.up() == 10

@@ -51,7 +51,7 @@ impl BalanceMark {
         spot: RoundPlace,
         net: Option<Fraction>,
     ) -> Option<Self> {
-        let (round, header) = (&stored.round, &epoch.epoch.header.rest);
+        let (round, header) = (&stored.round, epoch.details());
         let balance = (**round.balance.as_ref()?).clone();
         let RoundPlace { nonce, turn, ends_shoe, extent } = spot;
         let in_epoch = |nonce, turn| RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn };
@@ -82,15 +82,13 @@ impl BalanceMark {
     }
 
     fn opening(epoch: &ResolvedEpoch) -> Option<Self> {
-        let header = &epoch.epoch.header.rest;
+        let header = epoch.details();
         let balance = (**header.opening_balance.as_ref()?).clone();
         let nonce = header.first_nonce.unwrap_or(epoch.table.first_nonce);
         let opens_epoch = nonce == epoch.table.first_nonce;
+        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed);
         Some(Self {
-            names: [
-                epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed),
-                None,
-            ],
+            names: [of_seed, None],
             next: Some(RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
             balance,
             net: Some(Fraction::ZERO),
@@ -122,13 +120,10 @@ impl Wallet {
         if let Some(mark) = BalanceMark::opening(epoch) {
             self.observe(mark, tally);
         }
-        let header = &epoch.epoch.header.rest;
-        if let Some(missing) = header.missing_from_wallet.as_ref().filter(|it| !it.value.is_zero())
-        {
-            tally.record(Check::Balance, Mismatch::MissingFromWallet(missing.meant()), || {
-                epoch.at()
-            });
-            tally.owed.add(header.currency.clone(), &missing.meant());
+        let missing = epoch.details().missing_from_wallet.as_ref();
+        if let Some(missing) = missing.filter(|it| !it.value.is_zero()).map(|it| it.meant()) {
+            tally.owed.add(epoch.details().currency.clone(), &missing);
+            tally.record(Check::Balance, Mismatch::MissingFromWallet(missing), || epoch.at());
         }
     }
 
@@ -150,12 +145,9 @@ impl Wallet {
         let currencies = before.currency.as_ref().zip(mark.currency.as_ref());
         let is_one_wallet = currencies.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other));
         let Some(net) = mark.net.as_ref().filter(|_| is_one_wallet) else {
-            return if is_sole_use {
-                Reason::BalanceNotFollowed
-            } else {
-                Reason::WalletMayBeShared
-            }
-            .into();
+            let reason =
+                if is_sole_use { Reason::BalanceNotFollowed } else { Reason::WalletMayBeShared };
+            return reason.into();
         };
         let (due, recorded) = (before.balance.amount.meant() + net, mark.balance.amount.meant());
         let follows = mark.balance.follows_from(&before.balance, net);

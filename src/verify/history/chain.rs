@@ -85,12 +85,8 @@ impl ChainCheck<'_> {
         let are_numbered_apart = !is_consecutive && numbers.is_some_and(|(one, next)| one < next);
         let checked: Checked = match (&epoch.next_commitment, &next.commitment) {
             (Some(promised), Some(used)) => {
-                let link = Link {
-                    from_epoch: epoch.number,
-                    promised: promised.clone(),
-                    used: used.clone(),
-                    is_consecutive,
-                };
+                let (promised, used) = (promised.clone(), used.clone());
+                let link = Link { from_epoch: epoch.number, promised, used, is_consecutive };
                 // Two games may have a chain each, and a hash chain goes on while a player sits out.
                 let may_be_honest = self.announcements.is_short(epoch)
                     || epoch.table.game != next.table.game
@@ -113,10 +109,8 @@ impl ChainCheck<'_> {
         if is_consecutive {
             return self.tally.record(Check::Chain, checked, || next.at());
         }
-        self.tally.gap(Gap::Epochs {
-            after: epoch.number,
-            before: are_numbered_apart.then_some(next.number),
-        });
+        let before = are_numbered_apart.then_some(next.number);
+        self.tally.gap(Gap::Epochs { after: epoch.number, before });
         let checked = if self.is_excerpt { Reason::EpochsLeftOut.into() } else { checked };
         self.tally.record(Check::Chain, checked, || next.at());
     }
@@ -136,7 +130,7 @@ impl ChainCheck<'_> {
 
 /// The seed that was retired just before this epoch.
 pub fn check_previous(epoch: &ResolvedEpoch, tally: &mut Tally) {
-    let Some(previous) = &epoch.epoch.header.rest.previous else { return };
+    let Some(previous) = &epoch.details().previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {
         let public = &previous.public();
         let opened = check_commitment(&epoch.table, Whose::RetiredSeed, seed, public, commitment);

@@ -17,10 +17,10 @@ pub struct Vote {
 }
 
 /// Where shoes disagree, those in the minority are at fault.
-pub fn settle(epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
+pub fn settle(votes: Vec<Vote>, epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
     // The cut card is one question for the whole input, and each list of each epoch another.
     let mut questions: BTreeMap<Option<(usize, u32)>, [Vec<Vote>; 2]> = BTreeMap::new();
-    for vote in std::mem::take(&mut tally.votes) {
+    for vote in votes {
         let (question, is_usual) = match vote.need {
             Convention::CutSide(side) => (None, side == CutBoundary::Past),
             Convention::Direction { list, direction } => {
@@ -37,14 +37,9 @@ pub fn settle(epochs: &[ResolvedEpoch], tally: &mut Tally) -> Result<()> {
         }
         for vote in minority {
             let epoch = &epochs[vote.epoch];
+            let cut = epoch.table.cut_place().unwrap_or_default();
             let (check, mismatch) = match vote.need {
-                Convention::CutSide(side) => (
-                    Check::CutCard,
-                    Mismatch::OtherCutSide {
-                        side,
-                        cut: epoch.table.cut_place().unwrap_or_default(),
-                    },
-                ),
+                Convention::CutSide(side) => (Check::CutCard, Mismatch::OtherCutSide { side, cut }),
                 Convention::Direction { .. } => (Check::Position, Mismatch::AgainstItsList),
             };
             let stored = epoch.history.round(vote.round)?;

@@ -37,16 +37,14 @@ fn is_before(one: &Time, other: &Time, by_more_than: SignedDuration) -> bool {
 
 /// Gives a seed pair one finding at most.
 pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
-    let header = &epoch.epoch.header.rest;
+    let header = epoch.details();
     let events = [
         (SeedEvent::CommitmentSeen, &header.commitment_seen),
         (SeedEvent::ClientSeedDrawn, &header.client_seed_drawn),
         (SeedEvent::Revealed, &header.revealed_at),
     ];
-    let dates: Vec<(SeedEvent, Time)> = events
-        .iter()
-        .filter_map(|(event, time)| Some((*event, Time::of(time.as_ref()?))))
-        .collect();
+    let date = |(event, time): (SeedEvent, &Option<_>)| Some((event, Time::of(time.as_ref()?)));
+    let dates: Vec<(SeedEvent, Time)> = events.into_iter().filter_map(date).collect();
     if dates.is_empty() {
         return Ok(());
     }
@@ -54,9 +52,8 @@ pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
         let Some(round) = stored?.round.time.as_ref().map(Time::of) else { continue };
         let misdated = dates.iter().find(|(event, dated)| event.is_misdated(dated, &round));
         if let Some((event, dated)) = misdated.cloned() {
-            tally.record(Check::SeedOrder, Mismatch::Misdated { event, dated, round }, || {
-                epoch.at()
-            });
+            let mismatch = Mismatch::Misdated { event, dated, round };
+            tally.record(Check::SeedOrder, mismatch, || epoch.at());
             break;
         }
     }

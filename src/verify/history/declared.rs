@@ -2,6 +2,7 @@
 
 use crate::core::Name;
 use crate::profile::Origin;
+use crate::record::Stored;
 use crate::settings::{Choice, Table, Unfairness};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Checked, Finding, Mismatch, Note, Reason, ResolvedEpoch, Tally};
@@ -34,11 +35,8 @@ pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
         if let Some(name) = replaced_input(epoch) {
             let mut finding =
                 Finding::new(Check::Settings, Reason::UnusualInput(name.clone()), epoch.at());
-            for stored in epoch.history.rounds(&epoch.epoch.rounds).flatten() {
-                finding
-                    .at_stake
-                    .bet
-                    .add(epoch.currency_of(&stored.round), &stored.round.total_bet(table));
+            for Stored { round, .. } in epoch.history.rounds(&epoch.epoch.rounds).flatten() {
+                finding.at_stake.bet.add(epoch.currency_of(&round), &round.total_bet(table));
             }
             tally.list(finding);
         }
@@ -54,10 +52,8 @@ fn replaced_input<'a>(epoch: &'a ResolvedEpoch) -> Option<&'a Name> {
         let is_given = epoch.history.supplied.inputs.0.contains_key(name.word());
         recorded.is_some_and(|value| value != *preset) && !is_given && !scheme.binds(name)
     };
-    let mut inputs = scheme.inputs.iter();
-    inputs
-        .find(|input| input.preset.as_ref().is_some_and(|preset| is_replaced(&input.name, preset)))
-        .map(|input| &input.name)
+    let mut presets = scheme.inputs.iter().filter_map(|it| Some((&it.name, it.preset.as_ref()?)));
+    presets.find(|(name, preset)| is_replaced(name, preset)).map(|(name, _)| name)
 }
 
 fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
@@ -69,11 +65,8 @@ fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
         if let Some(before) = before.get(setting.key)
             && before != setting.value
         {
-            return Some(Mismatch::SettingChanges {
-                of: Choice::Setting(setting.key),
-                before,
-                now: setting.value,
-            });
+            let of = Choice::Setting(setting.key);
+            return Some(Mismatch::SettingChanges { of, before, now: setting.value });
         }
     }
     None

@@ -107,9 +107,8 @@ impl<'a> Links<'a> {
     /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one,
     /// only one is on its chain.
     pub fn leads(&self, seed: Seed, later: Seed) -> bool {
-        self.places[seed]
-            .zip(self.places[later])
-            .is_some_and(|(one, other)| one.head == other.head && one.step <= other.step)
+        let places = self.places[seed].zip(self.places[later]);
+        places.is_some_and(|(one, other)| one.head == other.head && one.step <= other.step)
     }
 }
 
@@ -130,10 +129,8 @@ fn numbered<'a>(
     for epoch in epochs {
         let (header, seed) = (&epoch.epoch.header, links.seed_of(epoch));
         let Some(number) = header.epoch else { continue };
-        numbered
-            .entry((header.rest.announced.as_deref(), number))
-            .or_insert(Some(seed))
-            .take_if(|other| *other != seed);
+        let key = (header.rest.announced.as_deref(), number);
+        numbered.entry(key).or_insert(Some(seed)).take_if(|other| *other != seed);
     }
     numbered
 }
@@ -256,9 +253,7 @@ pub fn used_again(
 }
 
 pub fn retired(epoch: &ResolvedEpoch) -> Option<Commitment> {
-    let previous = epoch.epoch.header.rest.previous.as_ref()?;
-    previous
-        .commitment
-        .clone()
-        .or_else(|| epoch.table.commitment(previous.server_seed.as_ref()?, &previous.public()).ok())
+    let previous = epoch.details().previous.as_ref()?;
+    let hashed = || epoch.table.commitment(previous.server_seed.as_ref()?, &previous.public()).ok();
+    previous.commitment.clone().or_else(hashed)
 }

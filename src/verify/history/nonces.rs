@@ -39,11 +39,8 @@ impl NoncePlan {
 
     /// How many of an epoch's missing nonces the plan excuses.
     pub fn excused(&self, epoch: &ResolvedEpoch) -> u64 {
-        self.known_gaps
-            .iter()
-            .filter(|gap| gap.epoch == epoch.number)
-            .map(|gap| epoch.epoch.lacks_among(&gap.nonces))
-            .fold(0, u64::saturating_add)
+        let gaps = self.known_gaps.iter().filter(|gap| gap.epoch == epoch.number);
+        gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces)).fold(0, u64::saturating_add)
     }
 }
 
@@ -56,20 +53,17 @@ pub struct Announcements<'a> {
 
 impl<'a> Announcements<'a> {
     pub fn of(epochs: &[ResolvedEpoch<'a>], options: &Options) -> Self {
-        let announcing = || {
-            epochs
-                .iter()
-                .filter_map(|epoch| Some((epoch, epoch.epoch.header.rest.announced.as_deref()?)))
-        };
+        let announcing =
+            epochs.iter().filter_map(|it| Some((it, it.epoch.header.rest.announced.as_deref()?)));
         let mut held: HashMap<&Announced, (u64, u64)> = HashMap::new();
-        for (epoch, announced) in announcing() {
+        for (epoch, announced) in announcing.clone() {
             let (epochs, rounds) = held.entry(announced).or_default();
             *epochs += 1;
             *rounds = rounds.saturating_add(options.nonce_plan.excused(epoch));
             *rounds = rounds.saturating_add(epoch.epoch.rounds.len() as u64);
         }
         let mut all = Self { shortfalls: Vec::new(), is_short: HashMap::new() };
-        for (_, announced) in announcing() {
+        for (_, announced) in announcing {
             if let Some((epochs, rounds)) = held.remove(announced) {
                 let shortfall = shortfall(announced, epochs, rounds);
                 all.is_short.insert(announced, shortfall.is_some());
@@ -80,13 +74,7 @@ impl<'a> Announcements<'a> {
     }
 
     pub fn is_short(&self, epoch: &ResolvedEpoch) -> bool {
-        epoch
-            .epoch
-            .header
-            .rest
-            .announced
-            .as_deref()
-            .is_some_and(|announced| self.is_short[announced])
+        epoch.details().announced.as_deref().is_some_and(|announced| self.is_short[announced])
     }
 
     pub fn check(&self, options: &Options, tally: &mut Tally) {
@@ -145,10 +133,9 @@ pub fn check(
     tally: &mut Tally,
 ) -> Result<()> {
     let Some(&epoch) = family.first() else { return Ok(()) };
+    let is_whole = options.extent == Extent::Whole;
     if !epoch.table.scheme.has_nonce() {
-        if family.iter().all(|epoch| epoch.epoch.rounds.is_empty())
-            && options.extent == Extent::Whole
-        {
+        if is_whole && family.iter().all(|epoch| epoch.epoch.rounds.is_empty()) {
             tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
         }
         tally.add(Check::Nonces, &Reason::SchemeHasNoNonce.into(), 1);
@@ -173,8 +160,7 @@ pub fn check(
     elsewhere.splice(..0, others.iter().copied());
     let mut all = [&own[..], &elsewhere].concat();
     all.sort_unstable();
-    let starts_at =
-        |epoch: &&&ResolvedEpoch| epoch.epoch.header.rest.first_nonce.unwrap_or(table.first_nonce);
+    let starts_at = |it: &&&ResolvedEpoch| it.details().first_nonce.unwrap_or(table.first_nonce);
     let first = first_nonce(family.iter().min_by_key(starts_at).unwrap_or(&epoch), options, tally);
     let last = last_nonce(family);
 
@@ -191,7 +177,7 @@ pub fn check(
         faults.push((pair[0], Mismatch::NonceUnderTwoInputs(pair[0]).into()));
     }
     faults.extend(out_of_range(&all, first, last));
-    if options.extent == Extent::Whole {
+    if is_whole {
         for member in family {
             faults.extend(shoes_with_recorded_gaps(member, options, tally));
         }
@@ -214,7 +200,7 @@ pub fn check(
     for (nonce, fault) in faults {
         tally.record(Check::Nonces, fault, || at_nonce(epoch, nonce));
     }
-    if all.is_empty() && gaps.is_empty() && options.extent == Extent::Whole {
+    if all.is_empty() && gaps.is_empty() && is_whole {
         tally.list(Finding::new(Check::Cards, Reason::EmptyEpoch, epoch.at()));
     }
     Ok(())
@@ -222,7 +208,7 @@ pub fn check(
 
 /// A plan's gap at the doubt's nonce excuses it, and so does checking an excerpt.
 pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) {
-    let header = &epoch.epoch.header.rest;
+    let header = epoch.details();
     for Doubt { nonce, reason, at_stake } in header.doubts() {
         let reason = Reason::RecorderWasCutOff(reason.to_string().into());
         let excuse = options.nonce_plan.reason(epoch.number, &(*nonce..=*nonce));
@@ -238,7 +224,7 @@ pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) 
 
 /// As records state it. One that states no range still vouches for the nonces that it holds.
 fn last_nonce(family: &[&ResolvedEpoch]) -> Option<Nonce> {
-    family.iter().find_map(|member| member.epoch.header.rest.last_nonce)?;
+    family.iter().find_map(|member| member.details().last_nonce)?;
     let end = |ResolvedEpoch { epoch, .. }: &ResolvedEpoch| {
         epoch.header.rest.last_nonce.or(epoch.rounds.last().map(|entry| entry.nonce))
     };
@@ -250,7 +236,7 @@ fn first_nonce(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) -> N
     let protocols = epoch.table.first_nonce;
     let is_fixed =
         options.nonce_plan.states_ranges || epoch.table.origin(Key::FirstNonce) == Origin::Given;
-    match epoch.epoch.header.rest.first_nonce {
+    match epoch.details().first_nonce {
         Some(first) if first != protocols && !is_fixed => {
             tally.note(Note::OwnFirstNonce { epoch: epoch.number, first, protocols });
             first
@@ -311,8 +297,7 @@ fn judge_gap(
     options: &Options,
     announcements: &Announcements,
 ) -> Checked {
-    let range_is_stated =
-        epoch.epoch.header.rest.last_nonce.is_some() || options.nonce_plan.states_ranges;
+    let range_is_stated = epoch.details().last_nonce.is_some() || options.nonce_plan.states_ranges;
     if let Some(reason) = recorded_reason(epoch, &gap) {
         Reason::RecorderMissed { nonces: gap, reason: reason.into() }.into()
     } else if epoch.table.shared_nonces && !range_is_stated {
@@ -326,12 +311,11 @@ fn judge_gap(
 
 /// A lone round leaves out the other nonces, but must keep to what its own record says of them.
 fn check_lone(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
-    let header = &epoch.epoch.header.rest;
+    let header = epoch.details();
     let Some(&entry) = epoch.epoch.rounds.first() else { return Ok(()) };
     let Some(nonce) = epoch.history.round(entry)?.round.nonce else { return Ok(()) };
-    if let Some((_, fault)) =
-        out_of_range(&[nonce], header.first_nonce.unwrap_or_default(), header.last_nonce)
-    {
+    let first = header.first_nonce.unwrap_or_default();
+    if let Some((_, fault)) = out_of_range(&[nonce], first, header.last_nonce) {
         tally.record(Check::Nonces, fault, || at_nonce(epoch, nonce));
     } else if header.other_nonces().contains(&nonce) || header.unread_nonces().contains(&nonce) {
         tally.record(Check::Nonces, Mismatch::NonceOfOtherBet(nonce), || at_nonce(epoch, nonce));
@@ -359,10 +343,6 @@ fn gaps(nonces: &[Nonce], first: Nonce, last: Option<Nonce>) -> Vec<RangeInclusi
         let Some(next) = nonce.checked_add(1) else { return gaps };
         due = next;
     }
-    if let Some(last) = last
-        && due <= last
-    {
-        gaps.push(due..=last);
-    }
+    gaps.extend(last.filter(|&last| due <= last).map(|last| due..=last));
     gaps
 }

@@ -4,8 +4,7 @@ use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
 use crate::record::{Evidence, RecordedMoney};
 use crate::settings::Table;
-use crate::verify::round::RoundResult;
-use crate::verify::round::stakes;
+use crate::verify::round::{RoundResult, stakes};
 use crate::verify::{Reason, VerifiedRound, search};
 use std::borrow::Cow;
 
@@ -34,7 +33,7 @@ impl<'a> VerifiedRound<'a> {
         let table = self.terms.table;
         let evidence = Evidence::of(&self.stored.round, table);
         let reading = match self.cards_match {
-            // The replay stopped at the first wrong card.
+            // The replay stopped at the first wrong card, so replay the round without a shoe.
             Some(false) => {
                 Cow::Owned(search::read_round(&evidence, Err(Reason::NoSeed), self.terms))
             }
@@ -51,14 +50,11 @@ impl<'a> VerifiedRound<'a> {
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
         let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
-        let as_lived = |reading| {
+        let view = |reading| {
             let evidence = Evidence::of(&self.stored.round, table);
             PlayerView { evidence, reading: Cow::Owned(reading), table }
         };
-        search::readings(&player_view.evidence, dealt, self.terms)
-            .into_iter()
-            .map(as_lived)
-            .collect()
+        search::readings(&player_view.evidence, dealt, self.terms).into_iter().map(view).collect()
     }
 }
 
@@ -116,18 +112,12 @@ impl PlayerView<'_> {
     /// A round that an unseen natural ended is a loss, and leaving those out would flatter the luck.
     fn account_at_the_peek(&self, money: &RecordedMoney) -> Option<RoundMoney> {
         let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
-        if self.reading.replay.halt() != Some(&Halt::Unseen) || !money.bets.is_empty() || is_insured
-        {
+        let is_unseen = self.reading.replay.halt() == Some(&Halt::Unseen);
+        if !is_unseen || !money.bets.is_empty() || is_insured {
             return None;
         }
-        let stake = money.stake.or(money.wagered)?.meant();
-        let net = money.payout?.meant() - &stake;
-        Some(RoundMoney {
-            initial_bet: stake.clone(),
-            has_stake: true,
-            bets: Vec::new(),
-            wagered: stake,
-            net,
-        })
+        let wagered = money.stake.or(money.wagered)?.meant();
+        let (initial_bet, net) = (wagered.clone(), money.payout?.meant() - &wagered);
+        Some(RoundMoney { initial_bet, has_stake: true, bets: Vec::new(), wagered, net })
     }
 }

@@ -1,10 +1,9 @@
 //! Runs every check over a history, on all cores, with the same result for any number of them.
 
 use super::balances::Wallet;
-use super::shoe::ShoeCheck;
+use super::shoe::{PieceResult, ShoeCheck};
 use super::{chain, conventions, dates, declared, nonces, seeds};
-use crate::core;
-use crate::core::Nonce;
+use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
 use crate::record::{History, RoundIndex};
 use crate::verdict::{Check, Verdict};
@@ -42,7 +41,6 @@ pub fn verify_observed<'a, W: RoundObserver>(
     }
     let announcements = nonces::Announcements::of(&epochs, options);
     let observer = check_epochs(&epochs, options, &announcements, &mut tally)?;
-    conventions::settle(&epochs, &mut tally)?;
     for epoch in &epochs {
         chain::check_previous(epoch, &mut tally);
     }
@@ -70,8 +68,8 @@ pub fn verify_shoes(
     let mut tally = Tally::default();
     declared::check(std::slice::from_ref(epoch), &mut tally);
     seeds::check_epoch(epoch, &mut tally);
-    let (of_rounds, ()) = check_piece(epoch, entries, extent, Tally::default())?;
-    tally.merge(sum_up(epoch, of_rounds));
+    let piece = check_piece::<()>(epoch, entries, extent, Tally::default())?;
+    tally.merge(sum_up(epoch, piece.tally));
     Ok(tally)
 }
 
@@ -82,10 +80,8 @@ fn check_epochs<W: RoundObserver>(
     announcements: &nonces::Announcements,
     tally: &mut Tally,
 ) -> Result<W> {
-    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs
-        .iter()
-        .flat_map(|epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece)))
-        .collect();
+    let pieces_of = |epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece));
+    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs.iter().flat_map(pieces_of).collect();
     let progress = options.progress.unwrap_or(&());
     progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
     let check = |&(epoch, entries): &(&ResolvedEpoch, &[RoundIndex])| {
@@ -100,22 +96,23 @@ fn check_epochs<W: RoundObserver>(
         _ => wave.par_iter().map(check).collect(),
     });
     let (mut observer, families) = (W::default(), nonces::Families::of(epochs));
-    let mut wallet = Wallet::default();
+    let (mut wallet, mut votes) = (Wallet::default(), Vec::new());
     for epoch in epochs {
         let mut of_epoch = Tally::new(options.keeps_all_findings);
         wallet.open(epoch, &mut of_epoch);
         nonces::list_doubts(epoch, options, &mut of_epoch);
         for _ in pieces(epoch, PIECE) {
-            let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
-            let balances = std::mem::take(&mut of_piece.balances);
-            of_epoch.merge(of_piece);
-            balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
-            observer.merge(seen);
+            let piece = results.next().context("a piece of work went missing")??;
+            of_epoch.merge(piece.tally);
+            piece.balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
+            votes.extend(piece.votes);
+            observer.merge(piece.observer);
         }
         nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
         tally.merge(sum_up(epoch, of_epoch));
     }
     wallet.close(tally);
+    conventions::settle(votes, epochs, tally)?;
     Ok(observer)
 }
 
@@ -148,16 +145,15 @@ fn check_piece<W: RoundObserver>(
     epoch: &ResolvedEpoch,
     entries: &[RoundIndex],
     extent: Extent,
-    mut tally: Tally,
-) -> Result<(Tally, W)> {
-    let mut observer = W::default();
+    tally: Tally,
+) -> Result<PieceResult<W>> {
+    let mut piece = PieceResult { tally, ..PieceResult::default() };
     let mut rounds = epoch.history.rounds(entries);
     let mut check = |entries: &[RoundIndex], cards: Option<&[core::Card]>| {
         // The check of nonces has the finding for what such a shoe lacks.
         let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
         let extent = if has_gap { Extent::Excerpt } else { extent };
-        ShoeCheck { epoch, extent, tally: &mut tally, observer: &mut observer, entries, cards }
-            .run(&mut rounds)
+        ShoeCheck { epoch, extent, piece: &mut piece, entries, cards }.run(&mut rounds)
     };
     let shoes: Vec<&[RoundIndex]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
     let table = &epoch.table;
@@ -178,11 +174,11 @@ fn check_piece<W: RoundObserver>(
                     check(shoe, Some(shuffler.shoe(lane)))?;
                 }
             }
-            tally.draws = shuffler.draws;
-            tally.rejected_words = shuffler.rejected_words;
+            piece.tally.draws = shuffler.draws;
+            piece.tally.rejected_words = shuffler.rejected_words;
         }
     }
-    Ok((tally, observer))
+    Ok(piece)
 }
 
 fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {

@@ -15,8 +15,8 @@ pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
         tally.list(Finding::new(Check::Cards, Reason::SeedNotRevealed, epoch.at()));
     }
     if let Some(nonces) = &header.rest.unread_nonces {
-        let (unread, count) =
-            (Checked::from(Reason::UnreadRounds(nonces[..].into())), nonces.len() as u64);
+        let unread = Checked::from(Reason::UnreadRounds(nonces[..].into()));
+        let count = nonces.len() as u64;
         tally.counts.unchecked += count;
         tally.add(Check::Cards, &unread, count);
         tally.add(Check::Play, &unread, count);

@@ -11,19 +11,27 @@ use crate::verdict::{Check, Verdict};
 use crate::verify::round::copies::Copies;
 use crate::verify::round::statements::same;
 use crate::verify::round::{RoundResult, RoundTerms};
-use crate::verify::search;
-use crate::verify::search::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
+use crate::verify::search::{self, Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
 use crate::verify::{
     Checked, Exhibit, Extent, Finding, Gap, Mismatch, Note, Reason, ResolvedEpoch, RoundObserver,
     Sums, Tally, Topic, VerifiedRound, Whereabouts,
 };
 use anyhow::{Context, Result, bail};
 
+/// What one thread found in a batch of shoes.
+#[derive(Default)]
+pub struct PieceResult<W> {
+    pub tally: Tally,
+    pub observer: W,
+    /// Balances and votes can be judged only together with those of the other pieces, in order.
+    pub balances: Vec<BalanceMark>,
+    pub votes: Vec<Vote>,
+}
+
 pub struct ShoeCheck<'a, W> {
     pub epoch: &'a ResolvedEpoch<'a>,
     pub extent: Extent,
-    pub tally: &'a mut Tally,
-    pub observer: &'a mut W,
+    pub piece: &'a mut PieceResult<W>,
     /// The rounds of the nonce.
     pub entries: &'a [RoundIndex],
     /// `None` if the epoch has no seeds to deal from.
@@ -77,11 +85,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
 
     fn terms(&self) -> RoundTerms<'a> {
         let last_nonce = self.epoch.epoch.rounds.last().map(|entry| entry.nonce);
-        RoundTerms {
-            table: &self.epoch.table,
-            epoch: self.epoch,
-            may_be_last: last_nonce == Some(self.entries[0].nonce),
-        }
+        let may_be_last = last_nonce == Some(self.entries[0].nonce);
+        RoundTerms { table: &self.epoch.table, epoch: self.epoch, may_be_last }
     }
 
     /// A round that has a fresh shoe, or none.
@@ -107,7 +112,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
                 let shown = reading.replay.drawn.iter().filter_map(|card| card.shown);
                 reading.cards = copies.take(shown).and(reading.cards);
                 if turn == 0 && table.cut_place().is_some() {
-                    self.tally.add(Check::CutCard, &reason.clone().into(), 1);
+                    self.piece.tally.add(Check::CutCard, &reason.clone().into(), 1);
                 }
                 reason.into()
             }
@@ -120,14 +125,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let rounds: Vec<Evidence> =
             stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
         let chains = chains(self.entries, stored);
-        let shoe = RecordedShoe {
-            cards,
-            cut,
-            rounds: &rounds,
-            chains,
-            extent: self.extent,
-            terms: self.terms(),
-        };
+        let (extent, terms) = (self.extent, self.terms());
+        let shoe = RecordedShoe { cards, cut, rounds: &rounds, chains, extent, terms };
         let mut layout = search::read_shoe(&shoe);
         if self.epoch.has_wrong_seed() && layout.fails() {
             layout = search::without_places(&shoe, Reason::WrongSeed);
@@ -146,12 +145,12 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             self.list_gap(&cut);
             let at = self.whereabouts(&stored[cut_round], cut_turn, None);
             match cut {
-                Checked::NotChecked(_) => self.tally.add(Check::CutCard, &cut, 1),
-                _ => self.tally.record(Check::CutCard, cut, || at),
+                Checked::NotChecked(_) => self.piece.tally.add(Check::CutCard, &cut, 1),
+                _ => self.piece.tally.record(Check::CutCard, cut, || at),
             }
         }
         let (epoch, round) = (self.epoch.index, self.entries[cut_round]);
-        self.tally.votes.extend(needs.into_iter().map(|need| Vote { need, epoch, round }));
+        self.piece.votes.extend(needs.into_iter().map(|need| Vote { need, epoch, round }));
         Ok(())
     }
 
@@ -166,19 +165,15 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
     ) -> Result<()> {
         let record = &stored.round;
         if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
-            bail!(
-                "seed pair {}, round {}: {}",
-                self.epoch.number,
-                stored.index,
-                Invalid::from(OutOfCards)
-            );
+            let (number, index) = (self.epoch.number, stored.index);
+            bail!("seed pair {number}, round {index}: {}", Invalid::from(OutOfCards));
         }
         self.count(record, &position, &reading);
         let (nonce_check, nonce) = self.check_nonce(record, turn);
         let seeds = seeds::check_copies(self.epoch, record);
         for (check, checked) in [(nonce_check, &nonce), (Check::SeedPair, &seeds)] {
             if checked.fails() {
-                self.tally.add(check, checked, 1);
+                self.piece.tally.add(check, checked, 1);
             }
         }
         let in_order = [
@@ -192,22 +187,19 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
         let gravest = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
         if let Some((check, checked)) = gravest {
-            let mut finding = Finding::new(
-                check,
-                checked.clone(),
-                self.whereabouts(stored, turn, Some(&reading)),
-            );
+            let at = self.whereabouts(stored, turn, Some(&reading));
+            let mut finding = Finding::new(check, checked.clone(), at);
             let of_other_bets = self.unpriced_bets(&mut finding, record, &reading);
             self.add_money(&mut finding, record, &reading);
             for finding in std::iter::once(finding).chain(of_other_bets) {
-                self.tally.list(finding);
+                self.piece.tally.list(finding);
             }
         }
         if record.balance.is_some() {
             self.see_balance(stored, turn, &position, &reading);
-        } else if self.epoch.epoch.header.rest.sole_use_of_wallet == Some(true) {
+        } else if self.epoch.details().sole_use_of_wallet == Some(true) {
             let at = self.whereabouts(stored, turn, None);
-            self.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
+            self.piece.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
         }
         self.show_observer(stored, &reading, gravest.map(|(check, _)| check));
         Ok(())
@@ -225,11 +217,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             return others;
         }
         for (name, stake) in &reading.money.unpriced {
-            let mut own = Finding::new(
-                Check::Payout,
-                Reason::UnpricedBet(Box::new(name.clone())),
-                first.at.clone(),
-            );
+            let reason = Reason::UnpricedBet(Box::new(name.clone()));
+            let mut own = Finding::new(Check::Payout, reason, first.at.clone());
             if own.checked == first.checked {
                 first.at_stake.bet.add(self.epoch.currency_of(record), stake);
             } else {
@@ -251,9 +240,9 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             }
         } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
             finding.owed = money.owed.clone();
-            self.tally.owed.add(currency(), &money.owed);
+            self.piece.tally.owed.add(currency(), &money.owed);
         } else if !matches!(finding.checked.mismatch(), Some(Mismatch::Payout { .. })) {
-            self.tally.bet_on_failures.add(currency(), &record.total_bet(&self.epoch.table));
+            self.piece.tally.bet_on_failures.add(currency(), &record.total_bet(&self.epoch.table));
         }
     }
 
@@ -277,14 +266,12 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let net = is_paid_rightly(reading)
             .then(|| returned - wagered)
             .or_else(|| reading.money.recorded_net.clone());
-        if let Some(mark) = BalanceMark::new(self.epoch, stored, spot, net) {
-            self.tally.balances.push(mark);
-        }
+        self.piece.balances.extend(BalanceMark::new(self.epoch, stored, spot, net));
     }
 
     fn count(&mut self, record: &Round, position: &Checked, reading: &RoundResult) {
         self.list_gap(position);
-        let (tally, money) = (&mut *self.tally, &reading.money);
+        let (tally, money) = (&mut self.piece.tally, &reading.money);
         tally.counts.rounds += 1;
         tally.has_offers |= record.request.as_ref().is_some_and(|it| it.decisions.is_some());
         tally.counts.hands += record.hands().len().max(1) as u64;
@@ -293,19 +280,15 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         tally.add(Check::Position, position, 1);
         tally.add(Check::Cards, &reading.cards, 1);
         tally.add(Check::Play, &reading.play, 1);
-        tally.add(
-            Check::Payout,
-            if is_paid_rightly(reading) { &Checked::Passed } else { &money.checked },
-            1,
-        );
+        let payout = if is_paid_rightly(reading) { &Checked::Passed } else { &money.checked };
+        tally.add(Check::Payout, payout, 1);
 
         let checked = if money.checked.fails() { &money.checked } else { &Checked::Passed };
         tally.payouts.add(checked, money.stakes_checked as u64);
         if money.stakes_checked < money.stakes {
-            let left = if let Checked::NotChecked(reason) = &money.checked {
-                reason.clone()
-            } else {
-                Reason::EarlierMismatch
+            let left = match &money.checked {
+                Checked::NotChecked(reason) => reason.clone(),
+                _ => Reason::EarlierMismatch,
             };
             tally.payouts.add(&left.into(), (money.stakes - money.stakes_checked) as u64);
         }
@@ -326,12 +309,12 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             Some(nonce) if turn > 0 && table.cut_place().is_none() => {
                 (Check::Nonces, Mismatch::NonceRepeated(nonce).into())
             }
-            Some(nonce) if turn == 0 && !table.within_limit(nonce) => (
-                Check::ShoeLimit,
-                Mismatch::PastShoeLimit { nonce, limit: table.shoe_limit }.into(),
-            ),
+            Some(nonce) if turn == 0 && !table.within_limit(nonce) => {
+                let limit = table.shoe_limit;
+                (Check::ShoeLimit, Mismatch::PastShoeLimit { nonce, limit }.into())
+            }
             Some(_) if turn == 0 && table.shoe_limit > 0 => {
-                self.tally.pass_many(Check::ShoeLimit, 1);
+                self.piece.tally.pass_many(Check::ShoeLimit, 1);
                 (Check::ShoeLimit, Checked::Passed)
             }
             _ => (Check::Nonces, Checked::Passed),
@@ -340,12 +323,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
 
     fn list_gap(&mut self, checked: &Checked) {
         if let &Checked::NotChecked(Reason::RoundsLeftOut { from, to }) = checked {
-            self.tally.gap(Gap::Rounds {
-                epoch: self.epoch.number,
-                nonce: self.entries[0].nonce,
-                from,
-                to,
-            });
+            let (epoch, nonce) = (self.epoch.number, self.entries[0].nonce);
+            self.piece.tally.gap(Gap::Rounds { epoch, nonce, from, to });
         }
     }
 
@@ -370,7 +349,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let play_holds = finding.is_none_or(|check| check == Check::Payout)
             && reading.play.verdict() == Verdict::Pass;
         let terms = self.terms();
-        self.observer.observe(&VerifiedRound {
+        self.piece.observer.observe(&VerifiedRound {
             epoch: self.epoch,
             stored,
             played: if play_holds { reading.replay.played() } else { None },
@@ -395,14 +374,11 @@ fn is_paid_rightly(reading: &RoundResult) -> bool {
 /// The rounds of each list, in the order in which the lists first appear.
 fn chains(entries: &[RoundIndex], stored: &[Stored]) -> Vec<Chain> {
     let mut chains: Vec<Chain> = Vec::new();
-    for (round, entry) in entries.iter().enumerate().take(stored.len()) {
-        match chains.iter_mut().find(|chain| chain.list == entry.list) {
+    let directions = &[Direction::OldestFirst];
+    for (round, &RoundIndex { list, .. }) in entries.iter().enumerate().take(stored.len()) {
+        match chains.iter_mut().find(|chain| chain.list == list) {
             Some(chain) => chain.rounds.push(round),
-            None => chains.push(Chain {
-                list: entry.list,
-                rounds: vec![round],
-                directions: &[Direction::OldestFirst],
-            }),
+            None => chains.push(Chain { list, rounds: vec![round], directions }),
         }
     }
     for chain in chains.iter_mut().filter(|chain| chain.rounds.len() > 1) {

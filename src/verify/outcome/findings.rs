@@ -3,8 +3,7 @@
 use crate::core::{Card, Nonce, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Dealt, Drawn, Fraction};
-use crate::record::BetName;
-use crate::record::Round;
+use crate::record::{BetName, Round};
 use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason, draw_order};
@@ -79,14 +78,8 @@ struct FindingKind {
 
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
-        Self {
-            check,
-            checked: checked.into(),
-            at,
-            times: 1,
-            owed: Fraction::ZERO,
-            at_stake: AtStake::default(),
-        }
+        let (checked, at_stake) = (checked.into(), AtStake::default());
+        Self { check, checked, at, times: 1, owed: Fraction::ZERO, at_stake }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -148,15 +141,12 @@ impl Finding {
 
     /// Whether both leave the same proof missing for the same reason, so that one finding serves.
     fn has_reason_of(&self, other: &Self) -> bool {
-        let (Checked::NotChecked(own), Checked::NotChecked(others)) =
-            (&self.checked, &other.checked)
-        else {
-            return false;
-        };
-        self.check == other.check
-            && discriminant(own) == discriminant(others)
-            && self.may_be_merged()
-            && other.may_be_merged()
+        let is_same_reason = matches!(
+            (&self.checked, &other.checked),
+            (Checked::NotChecked(own), Checked::NotChecked(others))
+                if discriminant(own) == discriminant(others)
+        );
+        is_same_reason && self.check == other.check && self.may_be_merged() && other.may_be_merged()
     }
 
     fn may_be_merged(&self) -> bool {
@@ -276,12 +266,9 @@ impl Findings {
     /// Whether the rounds hold only under settings that nobody has confirmed.
     pub fn doubt_the_rules(&self) -> bool {
         use Reason::{RestsOnAssumption, UnusualInput, UnusualSettings};
-        self.kept.iter().any(|finding| {
-            matches!(
-                finding.checked,
-                Checked::NotChecked(RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_))
-            )
-        })
+        let is_doubt =
+            |it: &Reason| matches!(it, RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_));
+        self.kept.iter().any(|it| matches!(&it.checked, Checked::NotChecked(why) if is_doubt(why)))
     }
 
     pub fn first_mut(&mut self, is_wanted: impl Fn(&Checked) -> bool) -> Option<&mut Finding> {
@@ -308,16 +295,10 @@ pub fn representative<T, K: PartialEq>(
             kinds.push(kind);
         }
     }
-    let mut room_for_repeats = most.saturating_sub(kinds.len());
-    let mut chosen = Vec::new();
-    for (item, is_first) in items.into_iter().zip(is_first) {
-        if is_first {
-            chosen.push(item);
-        } else if room_for_repeats > 0 {
-            room_for_repeats -= 1;
-            chosen.push(item);
-        }
-    }
-    chosen.truncate(most);
-    chosen
+    let (room_for_repeats, mut repeats) = (most.saturating_sub(kinds.len()), 0);
+    let chosen = items.into_iter().zip(is_first).filter_map(|(item, is_first)| {
+        repeats += usize::from(!is_first);
+        (is_first || repeats <= room_for_repeats).then_some(item)
+    });
+    chosen.take(most).collect()
 }

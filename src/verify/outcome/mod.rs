@@ -1,11 +1,10 @@
 //! What a check can find, and how the outcomes of all checks add up to a verdict.
 
-pub mod codes;
-pub mod reason;
-
 pub mod by_currency;
 pub mod checked;
+pub mod codes;
 pub mod count;
 pub mod findings;
 pub mod mismatch;
+pub mod reason;
 pub mod tally;

@@ -6,12 +6,11 @@ use crate::core::{Name, Nonce};
 use crate::game::Bet;
 use crate::record::OpaqueJson;
 use crate::verdict::{Check, Verdict};
-use crate::verify::history::balances::BalanceMark;
-use crate::verify::history::conventions::Vote;
 use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
@@ -102,9 +101,6 @@ pub struct Tally {
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
     pub rejected_words: u64,
-    /// Of one piece of work, until they are reconciled in order with all others.
-    pub(crate) balances: Vec<BalanceMark>,
-    pub(crate) votes: Vec<Vote>,
 }
 
 impl Tally {
@@ -221,7 +217,6 @@ impl Tally {
         self.bets_seen.extend(other.bets_seen);
         self.draws += other.draws;
         self.rejected_words += other.rejected_words;
-        self.votes.extend(other.votes);
     }
 
     /// The money of every failure and every excuse.
@@ -246,9 +241,8 @@ impl Tally {
         for verdict in self.epochs.values_mut() {
             *verdict = Verdict::Incomplete.min(*verdict);
         }
-        let (owed, bet) =
-            (std::mem::take(&mut self.owed), std::mem::take(&mut self.bet_on_failures));
+        let at_stake = AtStake { owed: take(&mut self.owed), bet: take(&mut self.bet_on_failures) };
         let first = self.findings.remove_failures(|_| true)?;
-        Some(Finding { at_stake: AtStake { owed, bet }, ..first })
+        Some(Finding { at_stake, ..first })
     }
 }

@@ -18,7 +18,7 @@ pub fn is_capped(money: &RecordedMoney, sums: &Sums, paid: &Fraction, terms: Rou
     if rounded_cap <= *stake || *paid < rounded_cap {
         return false;
     }
-    let currency = money.currency.or(epoch.epoch.header.rest.currency.as_deref());
+    let currency = money.currency.or(epoch.details().currency.as_deref());
     let largest = epoch.history.largest(currency, terms.table);
     if caps_profit {
         return largest.profit <= cap;

@@ -3,12 +3,11 @@
 
 use super::RoundTerms;
 use super::requests;
-use super::requests::Disobedience;
 use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BlackjackRound, Fraction, Interpretation, Moment, Replay, fraction};
 use crate::record::{Decision, Evidence, RoundRequest};
-use crate::verify::{Checked, Mismatch, Reason};
+use crate::verify::{Checked, Disobedience, Mismatch, Reason};
 
 /// What a table can withhold to the player's cost.
 const CHOICES: [Action; 5] =
@@ -82,7 +81,7 @@ impl<'a> DecisionWalk<'a> {
         if round.turn == Turn::Insurance {
             return self.follows_insurance(round, *played);
         }
-        self.pass_over_extra_questions(round, moments.len());
+        self.skip_extra_questions(round, moments.len());
         let is_unasked = self.decisions.is_empty()
             || (round.hand().total() == 21 && self.decisions.len() < moments.len());
         if is_unasked {
@@ -121,13 +120,9 @@ impl<'a> DecisionWalk<'a> {
 
     /// A table may ask what the rules do not: about insurance, or for a stand on a split hand that
     /// has ended by itself.
-    fn pass_over_extra_questions(
-        &mut self,
-        round: &BlackjackRound<RecordedCard>,
-        moments_left: usize,
-    ) {
+    fn skip_extra_questions(&mut self, round: &BlackjackRound<RecordedCard>, moments_left: usize) {
         if self.next_if(|asked| asked == Action::NoInsurance).is_some() {
-            self.find(Reason::OfferBeyondRules(Box::new(Offer::of(Action::Insurance, round))));
+            self.offered_beyond_rules(Action::Insurance, round);
         }
         let hands = round.hands().iter().enumerate();
         let rules = &self.terms.table.rules;
@@ -144,7 +139,7 @@ impl<'a> DecisionWalk<'a> {
 
     /// Whether no decision is left that the table should have carried out.
     fn ends(&mut self, settled: &BlackjackRound<RecordedCard>) -> bool {
-        self.pass_over_extra_questions(settled, 0);
+        self.skip_extra_questions(settled, 0);
         let is_a_stand = |decision: &Decision| decision.action == Some(Action::Stand);
         settled.dealer_natural() || self.decisions.iter().all(is_a_stand)
     }
@@ -158,12 +153,14 @@ impl<'a> DecisionWalk<'a> {
         for action in CHOICES {
             match (legal.contains(action), offered.contains(&action)) {
                 (true, false) => self.withheld(action, round),
-                (false, true) => {
-                    self.find(Reason::OfferBeyondRules(Box::new(Offer::of(action, round))))
-                }
+                (false, true) => self.offered_beyond_rules(action, round),
                 _ => {}
             }
         }
+    }
+
+    fn offered_beyond_rules(&mut self, action: Action, round: &BlackjackRound<RecordedCard>) {
+        self.find(Reason::OfferBeyondRules(Box::new(Offer::of(action, round))));
     }
 
     fn withheld(&mut self, action: Action, round: &BlackjackRound<RecordedCard>) {
@@ -190,7 +187,7 @@ impl<'a> DecisionWalk<'a> {
         };
         let halves = 2 * round.units() + u8::from(round.insured) + in_halves;
         let on_hands = self.request.stake.as_ref()?.meant() * fraction(halves, 2_u8);
-        let limit = self.terms.epoch.epoch.header.rest.max_stake.as_ref();
+        let limit = self.terms.epoch.details().max_stake.as_ref();
         if limit.is_some_and(|limit| limit.meant() < on_hands) {
             return Some(false);
         }

@@ -105,7 +105,7 @@ fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: RoundTerms) -> Chec
     if terms.table.burn.end(dealt.shoe) == 0 {
         return Mismatch::NoCardIsBurnt.into();
     }
-    statements::holds_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
+    statements::pass_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
 }
 
 /// The replay has put each decision to the engine, and stopped at the first that it refuses.
@@ -149,9 +149,8 @@ fn check_payout(
         return Settlement::not_checked(money, terms.table, Reason::EarlierDoubt);
     }
     let mut settlement = payout::check(money, replay.played(), terms);
-    settlement.checked =
-        statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules)
-            .and(settlement.checked);
+    let stated = statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules);
+    settlement.checked = stated.and(settlement.checked);
     if let Some(request) = &evidence.round.request
         && let Some(disobedience) = requests::disobedience_in_bets(request, evidence.round)
     {

@@ -2,15 +2,13 @@
 
 use super::RoundTerms;
 use super::caps;
-use super::stakes;
-use super::stakes::{Due, Stake};
-use super::statements::holds_if;
+use super::stakes::{self, Due, Stake};
+use super::statements::wrong;
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
-use crate::record::BetName;
-use crate::record::{PayoutsGiven, RecordedMoney};
+use crate::record::{BetName, PayoutsGiven, RecordedMoney};
 use crate::settings::{SettingChange, Table};
 use crate::verdict::Verdict;
 use crate::verify::{Checked, Mismatch, Paid, Reason, Topic};
@@ -45,16 +43,8 @@ impl Settlement {
     }
 
     fn of(stakes: usize, checked: Checked) -> Self {
-        let (owed, unpriced) = (Fraction::ZERO, Vec::new());
-        Self {
-            checked,
-            stakes,
-            stakes_checked: 0,
-            owed,
-            unpriced,
-            recorded_net: None,
-            sums: Sums::default(),
-        }
+        let (owed, unpriced, sums) = Default::default();
+        Self { checked, stakes, stakes_checked: 0, owed, unpriced, recorded_net: None, sums }
     }
 }
 
@@ -76,7 +66,6 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
             sums.returned += &due.amount;
         }
     }
-    let has_hands = round.is_some();
     let paid_in_all = stakes::paid_in_all(money, &stakes);
     let ledger = PayoutCheck {
         money,
@@ -84,7 +73,7 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
         stakes: &stakes,
         sums: &sums,
         paid_in_all: paid_in_all.as_deref(),
-        has_hands,
+        has_hands: round.is_some(),
         is_noisy: has_noisy_stake(money),
     };
 
@@ -208,10 +197,8 @@ impl PayoutCheck<'_> {
         }
         // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
         let mut returned = self.sums.returned.clone();
-        for stake in self.stakes {
-            if let (Some(paid), Ok(due)) = (stake.paid, &stake.due)
-                && let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due)
-            {
+        for (paid, due) in self.paid_and_due() {
+            if let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due) {
                 returned += paid.meant() - &due.amount;
             }
         }
@@ -242,8 +229,13 @@ impl PayoutCheck<'_> {
         } else if net.may_be_rounded_from(&due) {
             Reason::RoundedProfit.into()
         } else {
-            holds_if(false, Topic::Profit, net.amount(), decimal(&due))
+            wrong(Topic::Profit, net.amount(), decimal(&due))
         }
+    }
+
+    /// Each hand or bet that has both a recorded payout and a known price.
+    fn paid_and_due(&self) -> impl Iterator<Item = (&Amount, &Due)> {
+        self.stakes.iter().filter_map(|stake| stake.paid.zip(stake.due.as_ref().ok()))
     }
 
     fn dues_without_payout(&self) -> impl Iterator<Item = &Due> {
@@ -282,8 +274,8 @@ impl PayoutCheck<'_> {
 
     fn check_insurance(&self) -> Checked {
         if let Some(paid) = self.money.declined_insurance {
-            return self
-                .compare(paid, &Due { on: Paid::DeclinedInsurance, amount: Fraction::ZERO });
+            let nothing = Due { on: Paid::DeclinedInsurance, amount: Fraction::ZERO };
+            return self.compare(paid, &nothing);
         }
         let Some(stake) = self.money.bet(Bet::Insurance).and_then(|bet| bet.stake) else {
             return Checked::Passed;
@@ -351,15 +343,10 @@ impl PayoutCheck<'_> {
         let Some(recorded) = self.money.multiplier else { return Checked::Passed };
         match self.multiplier() {
             Ok(exact) if recorded.is_near(&exact) => Checked::Passed,
-            Ok(exact) => holds_if(false, Topic::Multiplier, recorded, decimal(&exact)),
+            Ok(exact) => wrong(Topic::Multiplier, recorded, decimal(&exact)),
             Err(reason) => match self.least_multiplier() {
                 Some(least) if recorded.amount.value < least && !recorded.is_near(&least) => {
-                    holds_if(
-                        false,
-                        Topic::Multiplier,
-                        recorded,
-                        format!("at least {}", decimal(&least)),
-                    )
+                    wrong(Topic::Multiplier, recorded, format!("at least {}", decimal(&least)))
                 }
                 _ => reason.into(),
             },
@@ -389,31 +376,21 @@ impl PayoutCheck<'_> {
             half_bets += stake.half_bets;
         }
         if half_bets == 0 {
-            Err(Reason::MultiplierOfNothing)
-        } else {
-            Ok(returned / Fraction::from(half_bets))
+            return Err(Reason::MultiplierOfNothing);
         }
+        Ok(returned / Fraction::from(half_bets))
     }
 
     /// By the round's total, which is all that came back, or else by its hands and bets.
     fn owed(&self) -> Fraction {
-        let short = |paid: &Amount, due: &Fraction| {
-            if self.matches(paid, due) {
-                Fraction::ZERO
-            } else {
-                (due - paid.meant()).max(Fraction::ZERO)
-            }
+        let short = |paid: &Amount, due: &Fraction| match self.matches(paid, due) {
+            true => Fraction::ZERO,
+            false => (due - paid.meant()).max(Fraction::ZERO),
         };
         if let Some(paid) = self.paid_in_all {
             return short(&self.less_unpriced(paid), &self.sums.returned);
         }
-        let mut owed = Fraction::ZERO;
-        for stake in self.stakes {
-            if let (Some(paid), Ok(due)) = (stake.paid, &stake.due) {
-                owed += short(paid, &due.amount);
-            }
-        }
-        owed
+        self.paid_and_due().fold(Fraction::ZERO, |sum, (paid, due)| sum + short(paid, &due.amount))
     }
 
     /// What was due on the hands and bets whose payouts the record leaves out.
@@ -446,10 +423,9 @@ impl PayoutCheck<'_> {
 
     fn same(&self, about: Topic, recorded: &Amount, due: &Fraction) -> Checked {
         if self.matches(recorded, due) {
-            Checked::Passed
-        } else {
-            holds_if(false, about, recorded, decimal(due))
+            return Checked::Passed;
         }
+        wrong(about, recorded, decimal(due))
     }
 
     fn compare(&self, paid: &Amount, due: &Due) -> Checked {

@@ -23,14 +23,14 @@ pub fn disobedience_in_bets(request: &RoundRequest, round: &Round) -> Option<Dis
     if request.stake.is_none() && request.bets.is_none() {
         return None;
     }
-    if let Some((asked, booked)) = request.stake.as_ref().zip(round.stake.as_ref())
-        && !booked.is_same_as(asked)
-    {
-        return Some(Disobedience::Stake {
-            bet: None,
-            asked: asked.meant(),
-            booked: booked.meant(),
-        });
+    let other_stake = |bet, asked: &Amount, booked: &Amount| {
+        let departure =
+            || Disobedience::Stake { bet, asked: asked.meant(), booked: booked.meant() };
+        (!booked.is_same_as(asked)).then(departure)
+    };
+    let main_bet = request.stake.as_ref().zip(round.stake.as_ref());
+    if let Some(found) = main_bet.and_then(|(asked, booked)| other_stake(None, asked, booked)) {
+        return Some(found);
     }
     let asked_for = request.bets.as_ref().map_or(&[][..], Bets::all);
     let booked = round.bets.as_ref().map_or(&[][..], Bets::all);
@@ -38,13 +38,7 @@ pub fn disobedience_in_bets(request: &RoundRequest, round: &Round) -> Option<Dis
     let awaited = asked_for.iter().filter(|_| round.is_settled());
     let names = booked.iter().chain(awaited).map(|(name, _)| name);
     names.filter(|name| name.known() != Some(Bet::Insurance)).find_map(|name| {
-        let (asked, booked) = (stake_on(name, asked_for)?, stake_on(name, booked)?);
-        let (bet, is_same) = (Some(name.clone()), booked.is_same_as(&asked));
-        (!is_same).then(|| Disobedience::Stake {
-            bet,
-            asked: asked.meant(),
-            booked: booked.meant(),
-        })
+        other_stake(Some(name.clone()), &stake_on(name, asked_for)?, &stake_on(name, booked)?)
     })
 }
 
@@ -80,9 +74,6 @@ pub(crate) fn disobedience_in_play(round: &Round) -> Option<Disobedience> {
 /// The actions that every table lists alike. Tables differ on a stand at 21, and on insurance.
 fn moves(actions: &[Action]) -> Vec<Action> {
     use Action::{Double, Hit, Split, Surrender};
-    actions
-        .iter()
-        .copied()
-        .filter(|action| matches!(action, Hit | Double | Split | Surrender))
-        .collect()
+    let is_move = |action: &Action| matches!(action, Hit | Double | Split | Surrender);
+    actions.iter().copied().filter(is_move).collect()
 }

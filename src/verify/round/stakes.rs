@@ -35,14 +35,8 @@ pub struct Due {
 
 impl Stake<'_> {
     fn unpriced(reason: Reason) -> Self {
-        Self {
-            on: StakedOn::Unknown,
-            amount: None,
-            half_bets: 0,
-            price: Err(reason.clone()),
-            due: Err(reason),
-            paid: None,
-        }
+        let (price, due) = (Err(reason.clone()), Err(reason));
+        Self { on: StakedOn::Unknown, amount: None, half_bets: 0, price, due, paid: None }
     }
 }
 
@@ -69,9 +63,8 @@ pub fn list<'a>(
     let mut stakes = Vec::new();
     match (played, table.game) {
         (Some(played @ Played::Blackjack(round)), _) => {
-            stakes.extend(
-                (0..round.hands().len()).map(|at| hand(money, round, at, initial_bet, table)),
-            );
+            let hands = 0..round.hands().len();
+            stakes.extend(hands.map(|at| hand(money, round, at, initial_bet, table)));
             if round.insured {
                 stakes.push(insurance(money, played, initial_bet, table));
             }
@@ -132,14 +125,8 @@ fn hand<'a>(
     // With a double, what the first bet returned is only half of the answer.
     let paid =
         if hand.doubled { recorded.payout } else { recorded.payout.or(recorded.base_payout) };
-    Stake {
-        on: StakedOn::Hand,
-        amount,
-        half_bets: if hand.doubled { 4 } else { 2 },
-        price,
-        due,
-        paid,
-    }
+    let half_bets = if hand.doubled { 4 } else { 2 };
+    Stake { on: StakedOn::Hand, amount, half_bets, price, due, paid }
 }
 
 fn insurance<'a>(

@@ -64,7 +64,7 @@ fn check_one(
     Ok(match statement {
         Statement::Hole(hole) => {
             let dealt = *round()?.dealer.cards().get(1).ok_or(Unseen)?;
-            holds_if(hole.fits(dealt), Topic::Hole, hole, dealt)
+            pass_if(hole.fits(dealt), Topic::Hole, hole, dealt)
         }
         Statement::InsuranceOffered(offered) => {
             same(Topic::InsuranceOffer, offered, round()?.insurance_offered)
@@ -122,7 +122,7 @@ fn check_one(
         }
         Statement::BetRound { named, round } => same(Topic::BetRound, named, round),
         Statement::ExchangeRate(rate) => {
-            holds_if(rate.matches(&Fraction::ONE), Topic::ExchangeRate, rate, 1)
+            pass_if(rate.matches(&Fraction::ONE), Topic::ExchangeRate, rate, 1)
         }
         Statement::Exchanged { exchanged, own } => same_amount(Topic::Exchanged, exchanged, own),
         Statement::BetMislisted(bet) => Mismatch::BetListing(bet).into(),
@@ -131,24 +131,20 @@ fn check_one(
     })
 }
 
-pub fn holds_if(
-    holds: bool,
-    about: Topic,
-    recorded: impl Display,
-    actual: impl Display,
-) -> Checked {
-    if holds {
-        return Checked::Passed;
-    }
+pub fn pass_if(is_ok: bool, about: Topic, recorded: impl Display, actual: impl Display) -> Checked {
+    if is_ok { Checked::Passed } else { wrong(about, recorded, actual) }
+}
+
+pub fn wrong(about: Topic, recorded: impl Display, actual: impl Display) -> Checked {
     Mismatch::Statement { about, recorded: recorded.to_string(), actual: actual.to_string() }.into()
 }
 
 pub fn same<T: PartialEq + Display>(about: Topic, recorded: T, actual: T) -> Checked {
-    holds_if(recorded == actual, about, recorded, actual)
+    pass_if(recorded == actual, about, recorded, actual)
 }
 
 fn same_amount(about: Topic, recorded: &Amount, other: &Amount) -> Checked {
-    holds_if(recorded.is_same_as(other), about, recorded, other)
+    pass_if(recorded.is_same_as(other), about, recorded, other)
 }
 
 fn agrees(copy: &RoundCopy, difference: Option<Difference>) -> Checked {
@@ -172,7 +168,7 @@ fn hand_result(
         return Ok(Checked::Passed);
     }
     let outcome = round.known_outcome(&round.hands()[at], rules)?;
-    Ok(holds_if(result.fits(outcome), Topic::HandResult, result, outcome))
+    Ok(pass_if(result.fits(outcome), Topic::HandResult, result, outcome))
 }
 
 /// People call a round by one of its hands, by the dealer's, or by what it did to their money.
@@ -210,7 +206,7 @@ fn round_result(
         0 => Outcome::Push,
         _ => Outcome::Lose,
     };
-    Ok(holds_if(result.fits(overall), Topic::RoundResult, result, overall))
+    Ok(pass_if(result.fits(overall), Topic::RoundResult, result, overall))
 }
 
 fn bet_result(bet: Bet, result: Reported, category: Category) -> Checked {
@@ -219,7 +215,7 @@ fn bet_result(bet: Bet, result: Reported, category: Category) -> Checked {
         Category::Push => Outcome::Push,
         _ => Outcome::Win,
     };
-    holds_if(result.fits(outcome), Topic::BetOutcome(bet), result, outcome)
+    pass_if(result.fits(outcome), Topic::BetOutcome(bet), result, outcome)
 }
 
 /// A side bet is settled on the cards as dealt, whatever became of the hand.
@@ -227,5 +223,5 @@ fn bet_cards(bet: Bet, cards: &[RecordedCard], opening: [RecordedCard; 2]) -> Ch
     if cards.len() == 2 && cards.iter().zip(opening).all(|(card, dealt)| card.fits(dealt)) {
         return Checked::Passed;
     }
-    holds_if(false, Topic::BetCards(bet), joined(cards, " "), joined(opening, " "))
+    wrong(Topic::BetCards(bet), joined(cards, " "), joined(opening, " "))
 }

@@ -80,11 +80,8 @@ impl BlameWalk<'_> {
             [only] => *only == Direction::NewestFirst,
             _ => falls > rises,
         };
-        if is_reversed {
-            chain.rounds.iter().rev().copied().collect()
-        } else {
-            chain.rounds.iter().copied().collect()
-        }
+        let rounds = chain.rounds.iter().copied();
+        if is_reversed { rounds.rev().collect() } else { rounds.collect() }
     }
 
     /// The round that lies where one is due; else one that lies nowhere; else the soonest.
@@ -182,10 +179,8 @@ impl BlameWalk<'_> {
             lies_there && placed.reading.start >= shoe.last_place()
         };
         if let Some(late) = placed.iter().find(is_late) {
-            return (
-                Mismatch::StartsAfterCut { start: late.reading.start, cut: shoe.cut }.into(),
-                late.round,
-            );
+            let mismatch = Mismatch::StartsAfterCut { start: late.reading.start, cut: shoe.cut };
+            return (mismatch.into(), late.round);
         }
         let checked = match self.due {
             Expected::At(out) => shoe.check_end(out),

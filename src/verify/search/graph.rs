@@ -166,11 +166,9 @@ impl<'a> Graph<'a> {
                 if is_unfinished(&self.readings[reading]) && left > 1 {
                     continue;
                 }
-                let mut next = SearchState {
-                    next: self.readings[reading].end(),
-                    progress: state.progress.clone(),
-                };
-                next.progress[chain] = after;
+                let mut progress = state.progress.clone();
+                progress[chain] = after;
+                let next = SearchState { next: self.readings[reading].end(), progress };
                 if let Some(to) = self.explore(next, left - 1)? {
                     steps.push(Move { chain, direction, round, reading, due: state.next, to });
                 }
@@ -193,11 +191,8 @@ impl<'a> Graph<'a> {
         if self.starts.is_empty() {
             return false;
         }
-        let mut waiting = state
-            .progress
-            .iter()
-            .enumerate()
-            .flat_map(|(chain, &progress)| self.waiting(chain, progress));
+        let chains = state.progress.iter().enumerate();
+        let mut waiting = chains.flat_map(|(chain, &progress)| self.waiting(chain, progress));
         waiting.any(|&round| self.starts[round].last().is_none_or(|&last| last < state.next))
     }
 
@@ -232,15 +227,13 @@ impl<'a> Graph<'a> {
     fn needs(&self, root: usize) -> Vec<Convention> {
         let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
         let mut needs = Vec::new();
-        for (at, chain) in
-            self.shoe.chains.iter().enumerate().filter(|(_, chain)| chain.rounds.len() > 1)
-        {
-            let directions =
-                holding.iter().filter(|step| step.chain == at).map(|step| step.direction);
-            needs.extend(
-                unanimous(directions)
-                    .map(|direction| Convention::Direction { list: chain.list, direction }),
-            );
+        for (at, chain) in self.shoe.chains.iter().enumerate() {
+            let directions = holding.iter().filter(|it| it.chain == at).map(|it| it.direction);
+            if chain.rounds.len() > 1
+                && let Some(direction) = unanimous(directions)
+            {
+                needs.push(Convention::Direction { list: chain.list, direction });
+            }
         }
         let last_steps = holding.iter().filter(|step| self.nodes[step.to].steps.is_empty());
         let sides = last_steps.map(|step| self.shoe.cut_side(&self.readings[step.reading]));
@@ -290,11 +283,7 @@ fn place(
     }
     // The usual round has one reading.
     let mut all = Vec::with_capacity(1);
-    for step in steps() {
-        if let Some(reading) = readings[step.reading].take() {
-            all.push(reading);
-        }
-    }
+    all.extend(steps().filter_map(|step| readings[step.reading].take()));
     let mut reading = weigh(all);
 
     let evidence = &shoe.rounds[shown.round];

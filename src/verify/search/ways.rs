@@ -6,6 +6,7 @@ use crate::record::{Evidence, Round};
 use crate::settings::Table;
 use crate::verify::round::{RoundResult, RoundTerms, check_round};
 use crate::verify::{Checked, Reason};
+use std::cmp::Reverse;
 
 /// How well a replay's cards fit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,18 +93,13 @@ fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
         readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
     let is_short_unless_doubled = holding.iter().all(|way| way.doubles != 0)
         && readings.iter().any(|it| it.way.doubles == 0 && !it.money.owed.is_zero());
-    let undoubled: Vec<RoundResult> = readings
-        .iter()
-        .filter(|it| is_short_unless_doubled && it.way.doubles == 0)
-        .cloned()
-        .collect();
+    let is_undoubled = |it: &&RoundResult| is_short_unless_doubled && it.way.doubles == 0;
+    let undoubled: Vec<RoundResult> = readings.iter().filter(is_undoubled).cloned().collect();
     readings.retain(|it| !it.fails() || !holding.iter().any(|way| way.splits == it.way.splits));
     // A house that takes a lost stake twice would look the same.
     if is_short_unless_doubled && let Some(at) = readings.iter().position(|it| !it.fails()) {
-        return vec![
-            leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false)
-                .with_owed_of(&undoubled),
-        ];
+        let doubled = leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false);
+        return vec![doubled.with_owed_of(&undoubled)];
     }
     readings
 }
@@ -114,28 +110,18 @@ pub fn weigh(mut readings: Vec<RoundResult>) -> RoundResult {
         return readings.swap_remove(0);
     };
     if let Some(failing) = readings.iter().find(|reading| reading.fails()) {
-        let reason = if failing.start == readings[holding].start {
-            Reason::SplitOrder
-        } else {
-            Reason::TwoPlaces(
-                failing.start.min(readings[holding].start),
-                failing.start.max(readings[holding].start),
-            )
-        };
+        let (one, other) = (failing.start, readings[holding].start);
+        let two_places = Reason::TwoPlaces(one.min(other), one.max(other));
+        let reason = if one == other { Reason::SplitOrder } else { two_places };
         let play_is_in_doubt = failing.play.fails() || failing.cards.fails();
-        return leave_open(readings.swap_remove(holding), reason, play_is_in_doubt)
-            .with_owed_of(&readings);
+        let open = leave_open(readings.swap_remove(holding), reason, play_is_in_doubt);
+        return open.with_owed_of(&readings);
     }
     let gravity = |reading: &RoundResult| {
         [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)
     };
-    let mut gravest = 0;
-    for at in 1..readings.len() {
-        if gravity(&readings[at]) > gravity(&readings[gravest]) {
-            gravest = at;
-        }
-    }
-    readings.swap_remove(gravest)
+    let worst = (0..readings.len()).min_by_key(|&at| Reverse(gravity(&readings[at])));
+    readings.swap_remove(worst.unwrap_or_default())
 }
 
 pub fn leave_open(mut reading: RoundResult, reason: Reason, play_too: bool) -> RoundResult {
