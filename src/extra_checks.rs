@@ -11,10 +11,10 @@ pub trait Problem {
     /// Programs match this, so a released code never changes. docs/findings.md lists them.
     fn code(&self) -> &'static str;
 
-    /// `Pass` for an omission that a pass may have.
+    /// `Pass` for an omission that still allows a pass.
     fn verdict(&self) -> Verdict;
 
-    /// The single rule at stake, if there is one.
+    /// The specific rule that was broken, if there is one.
     fn rule(&self) -> Option<Check> {
         None
     }
@@ -26,7 +26,7 @@ pub trait Problem {
 
 pub struct ExtraChecks<P> {
     pub counts: BTreeMap<Check, Count>,
-    /// In the order found. Of the omissions that a pass may have, only each check's first is kept.
+    /// In the order found. Of the omissions that allow a pass, only each check's first is kept.
     pub problems: Vec<(Check, P, Whereabouts)>,
 }
 

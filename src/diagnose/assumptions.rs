@@ -20,13 +20,13 @@ const MOST_ROUNDS_IN_PROBE: usize = 512;
 
 type Changes = BTreeSet<SettingChange>;
 
-/// The other values that real tables use, for what could explain this finding. Each has the origin
-/// of the value in force.
+/// The other values that real tables use, for the settings that could explain this finding. Each
+/// comes with the origin of the current value.
 pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let (profiles, settings) = (|| other_profiles(table, finding), other_settings(table, finding));
     match finding.check {
         Check::Settings | Check::Chain | Check::SeedPair => settings,
-        // Any casino that has the one rule in question would do, so that rule is likelier.
+        // Any casino with the rule in question would fit, so the rule itself is the likelier cause.
         Check::Play | Check::Payout => [settings, profiles()].concat(),
         _ => [profiles(), settings].concat(),
     }
@@ -58,7 +58,7 @@ fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origi
             _ if in_force.as_ref() == Some(value) => false,
             Key::Rounding => finding.record().is_some_and(|round| could_round(value, round)),
             Key::Deck => table.origin(key) == Origin::Assumed && has_wrong_suit(mismatch),
-            // Either side of the cut card is let pass already.
+            // Verification already accepts either side of the cut card.
             Key::CutBoundary => false,
             _ => true,
         };
@@ -90,14 +90,14 @@ fn could_round(rounding: &str, round: &Round) -> bool {
     stakes.all(|stake| (&stake.value / &unit).is_whole())
 }
 
-/// Some price explains any payout, so only a real table's counts. So does a round figure near the
-/// assumed one, since failing that would be to accuse on a guess.
+/// Any payout is explained by some price, so only a real table's price counts. A round figure near
+/// the assumed price counts too, since failing it would be to accuse on a guess.
 fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     let usual = table.get(key).and_then(|usual| usual.parse().ok());
     let (Some(Multiplier(usual)), Ok(Multiplier(price))) = (usual, value.parse()) else {
         return false;
     };
-    // Where a source gives the prices, that of another way to win is a wrong category.
+    // If a source gives the prices, another category's price means that the category is wrong.
     let is_of_sibling =
         |bet: Bet| bet.categories().iter().any(|&won| table.pays.bet(bet, won) == price);
     if table.is_marked_assumed(key) && key.bet().is_some_and(is_of_sibling) {
@@ -120,7 +120,7 @@ fn first_trouble(tally: &Tally) -> Option<&Finding> {
     })
 }
 
-/// The epoch of the first trouble, and the changes under which none is left.
+/// The epoch of the first problem, and the changes that remove all problems.
 pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<SettingChange>)> {
     let trouble = first_trouble(verified.tally())?;
     let mut search = Explainer {
@@ -143,18 +143,18 @@ struct Explainer<'a> {
     tried: HashSet<Changes>,
 }
 
-/// How many rounds of its shoe held before it.
+/// How many rounds of the shoe came before the finding's round.
 fn turn(finding: &Finding) -> usize {
     finding.at.exhibit.as_ref().map_or(0, |exhibit| exhibit.turn)
 }
 
-/// The place of the wrong card, if that is what it is.
+/// The position of the wrong card, if the finding is about one.
 fn wrong_place(finding: &Finding) -> Option<usize> {
     let Mismatch::Replay(stop) = finding.checked.mismatch()? else { return None };
     if let Halt::WrongCard { place, .. } = stop.halt { Some(place) } else { None }
 }
 
-/// Whether a change that turned one trouble into the next is worth building on.
+/// Whether a change that turned the finding `latest` into `next` is worth building on.
 fn is_progress(change: &SettingChange, latest: &Finding, next: &Finding) -> bool {
     let reached = (turn(next), wrong_place(next).unwrap_or(usize::MAX));
     let is_no_earlier = reached >= (turn(latest), wrong_place(latest).unwrap_or_default());
@@ -176,14 +176,14 @@ impl Explainer<'_> {
         changes.iter().fold(self.options.given.clone(), SettingOverrides::trying)
     }
 
-    /// A rule that was read off the table's offers is still a guess: they look the same under an
-    /// early and a late surrender.
+    /// A rule inferred from the table's offers is still a guess. For example, the offers look the
+    /// same under early and late surrender.
     fn was_inferred(&self, change: &SettingChange, so_far: &Changes) -> bool {
         matches!(change.of, Choice::Setting(key) if self.options.given.tried.contains_key(&key))
             && so_far.iter().all(|made| made.of != change.of)
     }
 
-    /// Finds the fewest further changes that mend `trouble`, then goes on to whatever still fails.
+    /// Finds the fewest further changes that fix `trouble`, then goes on to whatever still fails.
     fn mend(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
         let mut queue = VecDeque::from([(made.clone(), trouble.clone())]);
         while let Some((so_far, latest)) = queue.pop_front() {
@@ -217,7 +217,7 @@ impl Explainer<'_> {
         None
     }
 
-    /// Checks the epoch's seeds and the shoe in trouble. `None` if the settings cannot deal it.
+    /// Checks the epoch's seeds and the failing shoe. `None` if these settings cannot explain it.
     fn probe(&self, changes: &Changes, trouble: &Finding) -> Option<Tally> {
         let epoch = prepare(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
         let mut rounds = &epoch.epoch.rounds[..];
@@ -230,7 +230,7 @@ impl Explainer<'_> {
         (!self.hides_the_failure(&tally)).then_some(tally)
     }
 
-    /// A rule under which a round merely stops short, or may lie anywhere, has explained nothing.
+    /// A rule has explained nothing if it just leaves the round unfinished or its position unknown.
     fn hides_the_failure(&self, tally: &Tally) -> bool {
         let is_open = |tally: &Tally, check| {
             let mut of_check = tally.findings.listed().into_iter().filter(|it| it.check == check);

@@ -1,5 +1,4 @@
-//! One round on its own with everything needed to check it, so that each part can be varied in
-//! turn.
+//! One round with everything needed to check it, so that each part can be varied in turn.
 
 use super::Retry;
 use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
@@ -19,7 +18,7 @@ pub struct SuspectRound {
 }
 
 impl SuspectRound {
-    /// What the record declared becomes given, so that any of it can be changed.
+    /// The record's declared settings become overrides, so that any of them can be changed.
     pub(super) fn new(epoch: &ResolvedEpoch, round: &Round, options: &Options) -> Self {
         let (header, table) = (&epoch.epoch.header, &epoch.table);
         let given = SettingOverrides {
@@ -43,8 +42,7 @@ impl SuspectRound {
         PublicInputs { client: self.client.clone(), inputs: self.inputs.clone() }
     }
 
-    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at
-    /// all.
+    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal.
     pub(super) fn check(&self) -> Option<Tally> {
         let header = Header {
             server_seed: self.server.clone(),
@@ -58,7 +56,7 @@ impl SuspectRound {
         Some(verify(&history, &options).ok()?.into_tally())
     }
 
-    /// The chance that the round's cards fit one place of a random shoe.
+    /// The chance that the round's cards fit a given position of a random shoe.
     pub(super) fn chance(&self) -> f64 {
         let Ok(table) = self.given.table() else { return 1.0 };
         let shown = draw_order(&table, &self.round).into_iter().filter_map(|card| card.shown);

@@ -10,15 +10,10 @@ use std::collections::BTreeSet;
 #[derive(Debug, Clone)]
 pub enum Effect {
     /// `bet` is `None` for blackjack's main bet under basic strategy.
-    Edge {
-        bet: Option<Bet>,
-        before: f64,
-        after: f64,
-    },
-    /// Its cost depends on the stakes.
-    RoundedDown {
-        unit: Fraction,
-    },
+    Edge { bet: Option<Bet>, before: f64, after: f64 },
+    /// Payouts are rounded down, at a cost that depends on the stakes.
+    RoundedDown { unit: Fraction },
+    /// Payouts are rounded to the nearest unit, or not at all.
     RoundedEvenly,
 }
 

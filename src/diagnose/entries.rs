@@ -73,7 +73,7 @@ fn of_case(case: &SuspectRound) -> Vec<(Control, String)> {
     entries.add_cards(Control::Banker, &round.banker);
     entries.add_cards(Control::Cards, &round.cards);
 
-    // Only the actions can tell of a double, and a payout would be wrong without it.
+    // Only the actions can show a double down, and the payout would be wrong without it.
     let is_lone_double = matches!(round.hands(), [hand] if hand.doubled == Some(true));
     let actions = round.actions.clone().or(is_lone_double.then(|| vec![Action::Double]));
     let says_all = actions.is_some() || round.hands().iter().all(|hand| hand.doubled != Some(true));

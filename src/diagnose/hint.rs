@@ -13,7 +13,7 @@ pub(super) const BY_CHANCE: f64 = 0.02;
 pub struct Hint {
     pub slip: Slip,
     pub retry: Option<Retry>,
-    /// The cards that it speaks of start at place 0, where the profile has a burn.
+    /// The matching cards start at position 0, although the profile burns cards first.
     pub skips_burn: bool,
 }
 
@@ -25,60 +25,54 @@ impl Hint {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Slip {
+    /// Everything matches with these other values of assumed settings.
     AssumedSettings(Vec<SettingChange>),
-    /// One round holds with this change, which something rules out or which explains too little.
-    Setting {
-        change: SettingChange,
-        in_force: String,
-        origin: Origin,
-    },
+    /// One round passes with this change, but it is ruled out or does not explain the others.
+    Setting { change: SettingChange, in_force: String, origin: Origin },
+    /// Hardly any card matches, so the casino may deal in another way.
     OtherScheme,
 
+    /// The commitment was entered as the server seed.
     CommitmentAsSeed,
-    /// It has the form of a hash, and no commitment tells which it is.
+    /// The seed looks like a hash, and there is no commitment to tell whether it is one.
     SeedMayBeHashed,
+    /// The seed and the commitment were entered the wrong way round.
     SeedAndCommitmentSwapped,
-    CommittedSpelling {
-        meant: String,
-    },
-    CommitmentEncoding {
-        found: Encoding,
-        due: Encoding,
-    },
-    /// The seed opens the commitment of this other epoch.
-    SeedOfOtherEpoch {
-        listed_in: u64,
-        opens: u64,
-    },
+    /// Another spelling of the seed hashes to the commitment.
+    CommittedSpelling { meant: String },
+    /// The seed hashes to the commitment in another encoding.
+    CommitmentEncoding { found: Encoding, due: Encoding },
+    /// The seed hashes to the commitment of another epoch.
+    SeedOfOtherEpoch { listed_in: u64, opens: u64 },
+    /// The seed was hashed with a line ending after it.
     CommitmentNewline,
+    /// The cards were dealt from the commitment instead of the seed.
     CommitmentAsKey,
 
+    /// The server seed and the client seed were entered the wrong way round.
     SeedsSwapped,
-    KeySpelling {
-        meant: String,
-    },
-    ClientSeedSpelling {
-        meant: String,
-        given: String,
-    },
-    InputSpelling {
-        name: Name,
-    },
-    NearbyNonce {
-        meant: Nonce,
-        given: Nonce,
-    },
-    NonceCandidates {
-        searched: usize,
-        found: Vec<Nonce>,
-        by_chance: f64,
-    },
+    /// Another spelling of the server seed deals the cards.
+    KeySpelling { meant: String },
+    /// A look-alike of the client seed deals the cards.
+    ClientSeedSpelling { meant: String, given: String },
+    /// Another spelling of this input deals the cards.
+    InputSpelling { name: Name },
+    /// A nearby nonce deals the cards.
+    NearbyNonce { meant: Nonce, given: Nonce },
+    /// The round has no nonce, and these nonces deal its cards.
+    NonceCandidates { searched: usize, found: Vec<Nonce>, by_chance: f64 },
 
+    /// A double down was not noted.
     Doubled,
+    /// The stake given is the total after doubles and splits.
     TotalStake,
+    /// The payout given leaves out the returned stake.
     ProfitAsPayout,
+    /// The actions end in a stand too many.
     NeedlessStand,
+    /// The actions lack their final stand.
     MissingStand,
+    /// Cards or hands were written in another order.
     CardOrder,
 }
 
@@ -92,15 +86,17 @@ impl Slip {
 
 #[derive(Debug, Clone)]
 pub enum Retry {
-    /// The same check, with these changes.
+    /// Run the same check with these changes.
     Again(Vec<SettingChange>),
-    /// Hashing a seed. A value that is `None` is for the user to find.
+    /// Hash a seed. A value that is `None` is for the user to find.
     Commit {
         profile: Arc<Profile>,
         seed: Option<ServerSeed>,
         commitment: Option<Commitment>,
         change: Option<SettingChange>,
     },
+    /// Check this corrected round.
     Round(Box<SuspectRound>),
+    /// Search for the scheme that deals this round.
     Identify(Box<SuspectRound>),
 }

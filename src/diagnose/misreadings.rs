@@ -10,8 +10,8 @@ use crate::verdict::Check;
 /// A slip, and the round without it.
 type Misreading = (Slip, Round);
 
-/// In a history, the other rounds would show a habit of writing amounts wrongly, so only a lone
-/// round is suspected of it.
+/// In a history, the other rounds would reveal a habit of writing amounts wrongly. So only a lone
+/// round is suspected of that.
 pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     let misreadings = match failed {
         Check::Payout if is_lone => [doubles(&case.round), amounts(&case.round)].concat(),
@@ -70,7 +70,8 @@ fn amounts(round: &Round) -> Vec<Misreading> {
     if units != Fraction::ONE && !first_bet.is_number {
         misreadings.push((Slip::TotalStake, Round { stake: Some(first_bet), ..round.clone() }));
     }
-    // A stake that was kept is what a cheat looks like, and is no profit of nothing.
+    // A payout of 0 is not read as a profit of 0, since that would excuse a casino that kept the
+    // stake.
     if !payout.value.is_zero() {
         let with_stake = Amount::of(payout.meant() + stake.meant() * units);
         misreadings

@@ -27,7 +27,7 @@ use crate::verify::{Options, Verified};
 
 #[derive(Debug, Default)]
 pub struct Diagnosis {
-    /// If failures were withdrawn, because they rest on assumptions.
+    /// Present if failures were withdrawn, because they rest on assumptions.
     pub explanation: Option<Explanation>,
     /// The likeliest first.
     pub hints: Vec<Hint>,

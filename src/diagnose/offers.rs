@@ -1,4 +1,4 @@
-//! Settles the rules that were only assumed by what a live table offered.
+//! Infers the rules that were only assumed from the actions that a live table offered.
 
 use crate::profile::{Key, Origin};
 use crate::settings::{SettingChange, SettingOverrides};
@@ -20,8 +20,8 @@ pub const SHOWN_BY_OFFERS: [Key; 9] = [
 
 /// The user's settings with the rules that the offers show. `None` if they show nothing new.
 ///
-/// Each step takes the one change under which the play of most rounds holds. A table that offers an
-/// action only now and then fits no rule, and so still fails.
+/// Each step takes the single change under which the most rounds' play passes. A table that offers
+/// an action only now and then fits no rule, and so still fails.
 pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<SettingOverrides> {
     let play = verified.tally().of(Check::Play);
     if !verified.tally().has_offers || play.worst == Verdict::Pass {

@@ -1,4 +1,4 @@
-//! What a result owes to the settings that only a record declares.
+//! Finds the settings that a result depends on, and that only the record itself declares.
 
 use crate::game::Bet;
 use crate::profile::{Key, Origin, Scope};
@@ -11,7 +11,7 @@ use crate::verify::{
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-/// Rounds are tried again so many at a time, since the first few usually settle it.
+/// Rounds are checked again in batches of this size, since the first batch usually decides.
 const ROUNDS_AT_ONCE: usize = 64;
 
 #[derive(Debug, Clone)]
@@ -22,7 +22,7 @@ pub struct UnusualDeclaredRule {
     pub usual: Option<String>,
 }
 
-/// The values of real tables, other than the profile's own, that the result depends on.
+/// The declared values that real tables use, that differ from the profile, and that matter.
 pub fn find(verified: &Verified, options: &Options) -> Vec<UnusualDeclaredRule> {
     let mut by_table: HashMap<*const Table, Vec<UnusualDeclaredRule>> = HashMap::new();
     let mut found: Vec<UnusualDeclaredRule> = Vec::new();
@@ -59,8 +59,8 @@ fn departures(table: &Table, tally: &Tally) -> Vec<UnusualDeclaredRule> {
     departures
 }
 
-/// Works out the sum at stake for declared values that no real table uses. It checks the history
-/// again with the usual values, and takes the money that is in question only then.
+/// How much money depends on declared values that no real table uses. The history is checked again
+/// with the usual values, and the money that only then comes into question is the answer.
 pub fn stake_on_unusual_settings(verified: &Verified, options: &Options) -> Option<AtStake> {
     verified.tally().findings.listed().iter().find(|it| it.checked.is_unusual_settings())?;
     let (mut given, mut seen) = (options.given.clone(), HashSet::new());
@@ -77,9 +77,9 @@ pub fn stake_on_unusual_settings(verified: &Verified, options: &Options) -> Opti
     Some(as_usual.tally().money_in_question().above(&verified.tally().money_in_question()))
 }
 
-/// Whether more would fail, or be in doubt, with the usual value in its place.
+/// Whether more rounds would fail, or be in doubt, under the usual value.
 fn affects(epoch: &ResolvedEpoch, rule: &UnusualDeclaredRule, extent: Extent) -> bool {
-    // The commitment and the nonces are not checked shoe by shoe, and the rest moves every card.
+    // The commitment and nonces are not checked shoe by shoe, and the other keys move every card.
     if rule.key.scope() == Scope::Protocol && rule.key != Key::CutBoundary {
         return true;
     }

@@ -81,7 +81,7 @@ fn round_in_question(
         return (finding.checked.fails() || lacks_an_action || lacks_nonce)
             .then(|| finding.clone());
     }
-    // No round is accused under such a seed, but the first may still show what went wrong.
+    // No round is accused under a wrong seed, but the first round may still show what went wrong.
     if !epoch.has_wrong_seed() && !epoch.has_unknown_scheme() {
         return None;
     }
@@ -113,7 +113,7 @@ fn unused_seed_hint(verified: &Verified) -> Option<Hint> {
     })
 }
 
-/// Where hardly a card is right, the profile is likelier to be wrong than the casino.
+/// If hardly any card is right, a wrong profile is likelier than a cheating casino.
 fn other_scheme(case: &SuspectRound, table: &Table, finding: &Finding) -> Option<Hint> {
     let draws = finding.at.exhibit.as_ref()?.draws(table);
     let is_right =
@@ -157,7 +157,7 @@ pub fn commitment_hint(table: &Table, seed: &ServerSeed, commitment: &Commitment
     hint(Slip::CommitmentNewline, Some(seed.clone()), None, None)
 }
 
-/// The chance that the round's cards lie somewhere in a random shoe.
+/// The chance that the round's cards occur somewhere in a random shoe.
 fn chance_in_shoe(case: &SuspectRound, table: &Table) -> f64 {
     case.chance() * table.shoe_end().unwrap_or(1) as f64
 }
@@ -176,7 +176,7 @@ fn seed_hint(case: &SuspectRound, table: &Table) -> Option<Hint> {
     Some(Hint::new(slip, meant.retry()))
 }
 
-/// The case with each slip in its seeds undone, the likeliest first.
+/// The round with each likely copying error in its seeds undone, the likeliest first.
 fn other_seeds(
     case: &SuspectRound,
     table: &Table,
@@ -249,7 +249,7 @@ fn candidate_nonces(case: &SuspectRound, table: &Table) -> Option<Hint> {
     Some(Hint::new(Slip::NonceCandidates { searched: nonces.len(), found, by_chance }, retry))
 }
 
-/// Single changes under which the round holds, whatever the origin of the setting.
+/// Single changes under which the round passes, whatever the origin of the setting.
 fn setting_hints(
     case: &SuspectRound,
     table: &Table,

@@ -21,7 +21,7 @@ pub enum CardEvent {
     PlayerNatural,
     DealerNatural,
     DrawBusts,
-    /// Under this up-card, or under any.
+    /// Under this up-card, or under any if `None`.
     DealerBusts(Option<u8>),
     DealerEndsOn(u8),
     DealerBeatsHand,
@@ -72,7 +72,7 @@ pub struct DealerStart {
     pub hits_soft_17: bool,
     pub up: u8,
     pub gone: Gone,
-    /// Of the first hand that has not bust.
+    /// The total of the first hand that has not bust.
     pub hand_total: Option<u8>,
 }
 
@@ -93,9 +93,9 @@ pub struct Coups {
 #[derive(Debug, Default)]
 pub struct CardCounts {
     pub rounds: u64,
-    /// Those that could not be played through.
+    /// Rounds that could not be replayed.
     pub left_out: u64,
-    /// The smallest shoe that any round may have come from. `None` is an endless one.
+    /// The smallest shoe that any round may have come from. `None` means unlimited decks.
     pub fewest_decks: Option<u8>,
     pub ranks: BTreeMap<Holding, [u64; 13]>,
     pub events: BTreeMap<CardEvent, Trials>,
@@ -154,7 +154,7 @@ impl CardCounts {
         }
     }
 
-    /// Each card that was taken at the risk of a bust.
+    /// Counts each card that was taken at the risk of a bust.
     fn see_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
         for at in 2..cards.len() {
             let room = 21 - cards[..at].iter().map(|card| card.value()).sum::<u8>();
@@ -218,7 +218,7 @@ fn gone<'a>(cards: impl IntoIterator<Item = &'a RecordedCard>, up: RecordedCard)
     (all, all.size())
 }
 
-/// A hole card that is not shown made no natural if the hand was played on after the peek.
+/// If the hand was played on after the peek, a hidden hole card cannot have made blackjack.
 fn had_natural(round: &BlackjackRound<RecordedCard>, table: &Table) -> Option<bool> {
     if round.dealer.size() > 1 {
         return Some(round.dealer_natural());

@@ -14,12 +14,12 @@ use std::collections::BTreeMap;
 
 /// Shared among all the tests that run.
 pub const FALSE_FLAG_RATE: f64 = 0.001;
-/// With fewer, hardly any cheating would show, so nothing is passed.
+/// With fewer rounds, hardly any cheating would show, so the check is skipped.
 const FEWEST_ROUNDS: u64 = 100;
-/// The share by which a cut card, and the cards that a round has used, may move a chance in one deck.
+/// How far a cut card and the cards already dealt may move a probability, as a share, in one deck.
 const ALLOWANCE: f64 = 0.02;
 
-/// What the tests came to.
+/// The outcome of all the tests.
 #[derive(Debug, Clone)]
 pub struct CardOdds {
     pub tests: usize,
@@ -35,7 +35,8 @@ pub struct CardTest {
     pub seen: u64,
     pub trials: u64,
     pub expected: f64,
-    /// At most this often do fair cards give a result so far out, in any of the tests that ran.
+    /// An upper bound on the chance that fair cards give such an extreme result in any of the
+    /// tests.
     pub chance: f64,
 }
 
@@ -100,8 +101,8 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> Ca
     CardOdds { tests: events.len(), furthest, rounds: counts.rounds, problem }
 }
 
-/// The lesser of the chances of so many and of so few. Trials of unequal chances vary less than a
-/// binomial does, and whatever is not shown is taken to have gone the fair way.
+/// The smaller of the two tail probabilities. Trials of unequal chances vary less than a binomial
+/// does, and hidden outcomes are assumed to have gone the fair way.
 fn tail(of: &Trials, hidden: u64, allowance: f64) -> f64 {
     let chance = of.expected / of.trials as f64;
     let (highest, lowest) = ((chance * (1.0 + allowance)).min(1.0), chance * (1.0 - allowance));

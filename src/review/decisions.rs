@@ -61,7 +61,7 @@ pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecisi
         let played = match (is_forestalled, rules.surrender) {
             _ if player_view.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
             (false, _) => Actions::of([action]),
-            // All that is known is that the hand was not given up.
+            // All that is known is that the hand was not surrendered.
             (true, Surrender::Early) => {
                 Actions::of(situation.legal.iter().filter(|&it| it != Action::Surrender))
             }
@@ -73,7 +73,7 @@ pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecisi
     decisions
 }
 
-/// Whether this is the hand's first decision, which a dealer's natural would have forestalled.
+/// Whether this is the hand's first decision, which a dealer blackjack would have prevented.
 fn is_at_the_peek(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> bool {
     let is_first = round.turn == Turn::Hand && !round.is_split() && round.hand().size() == 2;
     is_first && rules.peeks() && matches!(round.dealer.first().value(), 1 | 10)

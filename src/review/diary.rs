@@ -10,12 +10,12 @@ use crate::verify::{PlayerView, RoundMoney, RoundObserver, VerifiedRound};
 pub const IN_BETS: &str = "bets";
 
 pub struct DiaryLine {
-    /// The index of its epoch, and its own there.
+    /// The index of the epoch, and of the round within it.
     pub epoch: usize,
     pub index: u32,
     pub time: Option<Time>,
     pub currency: Option<String>,
-    /// Of all that was wagered.
+    /// The record's own valuation of all that was wagered.
     pub value: Option<Fraction>,
     pub play: PlayedRound,
     /// Other plays that the record allows for.

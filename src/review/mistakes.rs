@@ -1,4 +1,4 @@
-//! The dearest mistakes, one by one and as habits.
+//! The most expensive mistakes, one by one and as habits.
 
 use super::decisions::ChartSpot;
 use super::prices::WrongDecision;
@@ -74,7 +74,7 @@ pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Re
     Ok(listed)
 }
 
-/// Purse by purse, and the dearest first.
+/// Currency by currency, the most expensive first.
 pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
     // How often each other action was the best, and what it would have saved.
     type Alternatives = BTreeMap<Action, (u64, f64)>;

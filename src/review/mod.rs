@@ -73,7 +73,7 @@ pub struct DayTotal {
 }
 
 impl Review {
-    /// The total that speaks for the review.
+    /// The headline total.
     pub fn lead(&self) -> Option<&Total> {
         self.overall.as_ref().or(self.totals.first())
     }
@@ -84,7 +84,7 @@ impl Review {
     }
 }
 
-/// A round with its prices, and the purse in which it is summed.
+/// A round with its expected values. `purse` is the index of the currency that it is summed in.
 struct ReviewedRound<'a> {
     line: &'a DiaryLine,
     priced: RoundExpectation,
@@ -92,10 +92,10 @@ struct ReviewedRound<'a> {
     rate: Rate,
 }
 
-/// The currencies in which rounds are summed, the most played first and bets last. Case does not tell two apart.
+/// The currencies, ignoring case: the most played first, and `IN_BETS` last.
 struct Purses {
     names: Vec<Option<String>>,
-    /// For each round.
+    /// For each round, an index into `names`.
     places: Vec<usize>,
 }
 
@@ -150,7 +150,7 @@ pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
         }
         overall = sum_by_purse(&entries, &purses).pop();
     }
-    // Even if all of them went one way, so few would move luck by a quarter of its usual swing.
+    // Even if all omitted rounds went one way, they would move luck by a quarter of a deviation.
     let is_whole_enough = *left_out as f64 <= (lines.len() as f64).sqrt() / 4.0;
     let is_luck_alone = is_whole_enough && tally.payouts.failed == 0 && tally.owed.is_empty();
     for total in totals.iter_mut().chain(&mut overall).filter(|_| !is_luck_alone) {

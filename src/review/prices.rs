@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A smaller cost is the solver's rounding, and no mistake.
 const LEAST_COST: f64 = 1e-9;
 
-/// Of one unit staked.
+/// Per unit staked.
 #[derive(Debug, Clone, Copy)]
 struct UnitExpectation {
     edge: f64,
@@ -77,7 +77,7 @@ impl Expectations {
         Self { of_epoch, tables: tables.into_iter().zip(asked).map(price).collect() }
     }
 
-    /// Of the plays that a record allows for, the player is credited with the best.
+    /// If a record allows for several plays, the player is credited with the best.
     pub fn give_benefit_of_doubt(&self, line: &mut DiaryLine) {
         let cost_and_count = |play: &PlayedRound| {
             let mistakes = self.of_play(line.epoch, play).mistakes;
@@ -104,7 +104,7 @@ impl Expectations {
         let mut insured_bet = initial_bet;
         for (bet, amount) in &play.account.bets {
             match bet {
-                // It is a decision, and its cost is among the mistakes.
+                // Insurance is a decision, so its cost is counted among the mistakes.
                 Bet::Insurance => insured_bet = 2.0 * to_f64(amount),
                 _ => stake(Some(*bet), to_f64(amount), prices.bets[bet]),
             }

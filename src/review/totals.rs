@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 
-/// With fewer bets that count, luck is far from normally distributed.
+/// With fewer bets of comparable size, luck is far from normally distributed.
 const FEWEST_BETS: f64 = 30.0;
 
 /// Some rounds' money. `net` is `luck` less `edge` and `mistakes`.
@@ -59,7 +59,7 @@ impl Rate {
         }
     }
 
-    /// A value has more digits than mean anything, and sums of them would grow without end.
+    /// Rounds the result, since exact sums over many exchange rates would grow without limit.
     fn exchange(&self, amount: &Fraction) -> Fraction {
         match self {
             Self::Same => amount.clone(),

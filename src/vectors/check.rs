@@ -1,4 +1,4 @@
-//! Holds a vector against this program, on the fields that the vector gives.
+//! Compares a test vector with this program, on the fields that the vector gives.
 
 use super::problem::VectorProblem;
 use super::rounds::VectorPlay;
@@ -28,8 +28,7 @@ use serde_json::value::RawValue;
 #[derive(Default)]
 pub struct Vector {
     flat: Flat,
-    /// Settings that count as given by flags, for a vector of a scheme that no built-in profile
-    /// has.
+    /// Settings treated as if given by flags, for a scheme that no built-in profile has.
     given: Option<Declarations>,
     deal: Option<OpeningHands>,
     /// For each action, all that could have been done in its place.
@@ -38,7 +37,7 @@ pub struct Vector {
     digests: Option<Vec<String>>,
     /// Every word that the shuffle tries, from its first on.
     draws: Option<Vec<ListedDraw>>,
-    /// A whole input for `verify-epoch`, with what must come of it.
+    /// A whole input for `verify-epoch`. `expect` and `check` give its expected verdict.
     record: Option<Box<RawValue>>,
     expect: Option<Verdict>,
     check: Option<Check>,
@@ -103,12 +102,12 @@ impl<'de> Deserialize<'de> for Vector {
     }
 }
 
-/// What came of all the vectors so far.
+/// The results of all the vectors so far.
 #[derive(Default)]
 pub struct Compared {
     pub checks: ExtraChecks<VectorProblem>,
     pub counts: Counts,
-    /// Each vector's name, and the place of its problem among those of `checks`.
+    /// Each vector's name, and the index of its problem in `checks`.
     pub vectors: Vec<(String, Option<usize>)>,
 }
 
@@ -131,7 +130,7 @@ impl Compared {
             let problem_index = problem.is_some().then_some(self.checks.problems.len());
             self.vectors.push((format!("{file}: {name}"), problem_index));
             if let Some((check, problem)) = problem {
-                // A vector's cards are a shoe's and no round's, so only its id is shown.
+                // A vector's cards are a whole shoe and not a round, so only its id is shown.
                 let labels = id.map(|id| Round { id: Some(id), ..Round::default() });
                 let exhibit = labels.map(|round| Box::new(Exhibit::naming(&round)));
                 let (file, round) = (Some(file.into()), Some(index));
@@ -282,10 +281,10 @@ impl Comparison<'_> {
         Ok(())
     }
 
-    /// A vector is about the arithmetic of the fields that it gives. So neither an unfair shuffle,
-    /// the limit on shoes nor a payout that it leaves out counts against it.
+    /// A vector tests the arithmetic of the fields that it gives. So an unfair shuffle, the limit
+    /// on shoes and an omitted payout do not count against it.
     fn round(&mut self, history: &History, given: &SettingOverrides) -> Result<()> {
-        // What a vector declares is its author's question, and no casino's excuse.
+        // A vector's author chose its settings, so unusual ones are not suspicious.
         let given = given.clone().vouching_for(&prepare(history, 0, given)?.table);
         let given = given.with(Key::ShoeLimit, "0");
         let options = Options { given, extent: Extent::Lone, ..Options::default() };

@@ -20,7 +20,7 @@ pub struct Emitted {
     pub vectors: Vec<Value>,
     /// Whether the scheme rejects words, but no such shoe was found.
     pub lacks_rejection: bool,
-    /// The ids of the rounds that were looked for in vain.
+    /// The ids of the scenarios that no round reached.
     pub unreached: Vec<String>,
 }
 
@@ -144,7 +144,7 @@ fn of_try(table: &Table, seeds: &SeedPair, search: &str, at: usize) -> Option<Se
 
 fn find_rejection(table: &Table, seeds: &SeedPair, rate: f64) -> Option<(SeedPair, Nonce)> {
     let scheme = &table.scheme;
-    // No more than some seconds' work, and none where that would most likely be in vain.
+    // Spend a few seconds at most, and none if the search would most likely fail.
     let budget = match scheme.counter {
         _ if has_kernels(scheme) => 1e11,
         Counter::Stream if scheme.has_nonce() => 1e8,

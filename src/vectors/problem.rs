@@ -8,37 +8,25 @@ use crate::verify::{Checked, Mismatch, Reason};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum VectorProblem {
-    Card {
-        place: usize,
-        given: RecordedCard,
-        dealt: Option<Card>,
-    },
-    Digest {
-        counter: u64,
-        made: String,
-        given: String,
-    },
-    Draw {
-        at: usize,
-        made: String,
-        given: String,
-    },
-    Offers {
-        at: usize,
-        given: Actions,
-        legal: Actions,
-    },
-    /// The rules ask for more decisions than the vector's, fewer, or others.
+    /// A card differs. `dealt` is `None` beyond the end of the shoe.
+    Card { place: usize, given: RecordedCard, dealt: Option<Card> },
+    /// A digest of the random stream differs.
+    Digest { counter: u64, made: String, given: String },
+    /// A word that the shuffle draws differs.
+    Draw { at: usize, made: String, given: String },
+    /// The actions offered at a decision differ.
+    Offers { at: usize, given: Actions, legal: Actions },
+    /// The rules call for other decisions than the vector lists.
     OtherDecisions,
-    Verdict {
-        expected: Verdict,
-        on: Option<Check>,
-        found: Verdict,
-    },
-    /// Found by verifying the vector as a record.
+    /// A whole record gets another verdict than expected.
+    Verdict { expected: Verdict, on: Option<Check>, found: Verdict },
+    /// Verifying the vector as a record found a fault.
     Mismatch(Box<Mismatch>),
+    /// Verifying the vector as a record left something unchecked.
     NotChecked(Reason),
+    /// The input has no vectors.
     NoVectors,
+    /// The vector has no field to compare.
     NothingToCompare,
 }
 

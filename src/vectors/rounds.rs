@@ -1,4 +1,4 @@
-//! Plays the first round of many shoes in many ways, and keeps one for each occasion.
+//! Plays the first round of many shoes in many ways, and keeps one round for each scenario.
 
 use super::scenarios::{Scenario, scenarios};
 use crate::core::{Card, Nonce, SeedPair};
@@ -15,16 +15,16 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::ops::ControlFlow;
 
-/// A biased shuffle may never give some occasion, so the search has an end.
+/// A biased shuffle may never produce some scenario, so the search is bounded.
 const MOST_SHOES: usize = 400_000;
 const PLAYS_OF_A_SHOE: usize = 6;
-/// Of the unit that the table rounds to. Their payouts end in halves, quarters and worse.
+/// In units that the table rounds to. Their payouts end in halves, quarters and finer fractions.
 const AWKWARD_STAKES: [u8; 3] = [110, 137, 139];
 
 #[derive(Clone)]
 pub struct OfferedDecision {
     pub hand: Hand,
-    /// How many there were then.
+    /// How many hands the player had at that moment.
     pub hands: usize,
     pub offers: Actions,
     pub taken: Action,
@@ -75,7 +75,7 @@ impl VectorPlay {
         Some(decisions.iter().map(|decision| decision.offers.iter().collect()).collect())
     }
 
-    /// With this stake on every bet that the table has.
+    /// The round's record, with this stake on every bet that the table has.
     pub fn record(&self, table: &Table, stake: &Fraction) -> Result<Round, Invalid> {
         let stakes = Stakes::level(stake, table.pays.bets().filter(|&bet| bet != Bet::Insurance));
         match self {
@@ -97,7 +97,7 @@ pub struct Reached {
     pub stake: Fraction,
 }
 
-/// The rounds in the order of their occasions, and the ids of any that none of these shoes gave.
+/// The rounds in the order of their scenarios, and the ids of the scenarios not reached.
 pub fn search(
     table: &Table,
     seed_pairs: impl Iterator<Item = SeedPair>,
@@ -136,7 +136,7 @@ pub fn search(
     (reached, unreached)
 }
 
-/// Any legal action, but mostly a split, or a hit below 17, since those lead to the rare occasions.
+/// Any legal action, but mostly a split or a hit below 17, which lead to the rare scenarios.
 fn at_random(round: &BlackjackRound, table: &Table, generator: &mut impl Rng) -> Option<Action> {
     let has_price =
         |&action: &Action| action != Action::Insurance || table.pays.offers(Bet::Insurance);

@@ -1,4 +1,4 @@
-//! An epoch with its table worked out, and its seed held to its commitment.
+//! An epoch with its settings resolved, and its server seed checked against its commitment.
 
 use super::{
     Checked, Correction, Exhibit, Mismatch, NoncePlan, Reason, SeedSlip, Whereabouts, Whose,
@@ -20,25 +20,25 @@ pub struct Options {
     pub given: SettingOverrides,
     pub extent: Extent,
     pub nonce_plan: NoncePlan,
-    /// Otherwise only the first of each kind are kept, and the rest counted.
+    /// If false, only the first findings of each kind are kept, and the rest are counted.
     pub keeps_all_findings: bool,
     pub progress: Option<&'static dyn Progress>,
 }
 
-/// How much the input is meant to hold.
+/// How much of the history the input is meant to contain.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Extent {
     /// Every round of its epochs.
     #[default]
     Whole,
-    /// Some rounds. What it leaves out is listed, and does not count against it.
+    /// Some rounds. Missing rounds are listed, but do not prevent a pass.
     Excerpt,
     /// One round, checked on its own.
     Lone,
 }
 
 impl Extent {
-    /// An input of one round is a lone round, unless it says that it covers more.
+    /// An input of one round is a lone round, unless its header says that it covers more.
     pub fn for_input(self, history: &History) -> Self {
         let [Epoch { header, rounds, .. }] = &history.epochs[..] else { return self };
         let ([round], header) = (&rounds[..], &header.rest) else { return self };
@@ -58,21 +58,21 @@ pub struct ResolvedEpoch<'a> {
     pub history: &'a History,
     pub epoch: &'a Epoch,
     pub index: usize,
-    /// The record's own number for it, or else its index.
+    /// The epoch's number in the record, or else its index.
     pub number: u64,
     pub table: Arc<Table>,
-    /// Whether the seed is the one that was committed to.
+    /// Whether the server seed hashes to the commitment.
     pub opening: Checked,
-    /// Whether there are any to deal from.
+    /// Whether shoes can be dealt from the epoch's seeds.
     pub has_seeds: bool,
-    /// As recorded, or else as the seed gives it.
+    /// As recorded, or else the hash of the server seed.
     pub commitment: Option<Commitment>,
-    /// As recorded. In a hash chain it is the seed itself.
+    /// As recorded. In a hash chain, a seed is itself the commitment to the next one.
     pub next_commitment: Option<Commitment>,
 }
 
 impl ResolvedEpoch<'_> {
-    /// The seed as it was meant, where the hash has shown a slip in copying it.
+    /// The server seed, corrected if the commitment shows that it was miscopied.
     pub fn server_seed(&self) -> Option<&ServerSeed> {
         match &self.opening {
             Checked::NotChecked(Reason::Miscopied(correction)) => Some(&correction.seed),
@@ -80,19 +80,19 @@ impl ResolvedEpoch<'_> {
         }
     }
 
-    /// The same, if shoes can be dealt from it.
+    /// The server seed, if shoes can be dealt from it.
     pub fn dealing_seed(&self) -> Option<&ServerSeed> {
         self.server_seed().filter(|_| self.has_seeds)
     }
 
-    /// Paired afresh at each call, since a history may have too many to keep.
+    /// Built on each call, since a history may have too many seed pairs to keep in memory.
     pub fn seeds(&self) -> Option<SeedPair> {
         let server = self.dealing_seed()?;
         let paired = SeedPair::new(&self.table.scheme, server, &self.epoch.header.public());
         Some(paired.expect("they were paired once for this table"))
     }
 
-    /// `None` if its seeds deal no shoe there.
+    /// This epoch under other settings. `None` if its seeds cannot deal a shoe under them.
     pub fn at_table(&self, table: Table) -> Option<Self> {
         if let Some(server) = self.dealing_seed() {
             table.seed_pair(server, &self.epoch.header.public()).ok()?;
@@ -104,12 +104,12 @@ impl ResolvedEpoch<'_> {
         Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.whole() }
     }
 
-    /// What such a seed deals is no evidence against a round.
+    /// Cards dealt from a seed that fails its commitment are no evidence against a round.
     pub fn has_wrong_seed(&self) -> bool {
         self.opening.fails()
     }
 
-    /// The profile was a guess, and the commitment shows that it was a wrong one.
+    /// Whether the profile was assumed, and the commitment shows that it is the wrong one.
     pub fn has_unknown_scheme(&self) -> bool {
         matches!(self.opening, Checked::NotChecked(Reason::OtherEncoding(_)))
     }
@@ -164,7 +164,7 @@ impl ResolvedEpoch<'_> {
     }
 }
 
-/// Epochs that declare the same share one table.
+/// Epochs that declare the same settings share one `Table`.
 pub fn prepare_all<'a>(
     history: &'a History,
     given: &SettingOverrides,
@@ -186,7 +186,7 @@ pub fn prepare<'a>(
 #[derive(Default)]
 struct Shared {
     tables: HashMap<Declared, Arc<Table>>,
-    /// The revealed seeds, each of which in a hash chain commits to another.
+    /// The revealed seeds. In a hash chain, each is the commitment to another.
     links: Option<HashSet<Commitment>>,
 }
 
@@ -267,7 +267,7 @@ fn open(
         let excuse = excuse_commitment(table, seed, public, commitment);
         return Ok(excuse.map_or(checked, Checked::from));
     }
-    // The hash has shown that this is the house's own order, and no slip in copying it.
+    // The commitment covers this deck order, so a broken deck is not a copying error.
     if let Some(order) = table.scheme.house_order(public)?
         && table.scheme.commits_to(&Name::Other(InitialDeck::INPUT.into()))
         && !table.scheme.is_whole_shoe(&order)
@@ -308,7 +308,7 @@ pub fn excuse_commitment(
     if let Some((name, _)) = respelt_values(public).find(|(_, meant)| opens_it(meant)) {
         return Some(Reason::ValueMiscopied(name));
     }
-    // The other encoding is found, and named, by the search for assumed settings.
+    // If another encoding fits, the search of assumed settings in `diagnose` will name it.
     let is_other_encoding =
         commitment.hash() == table.scheme.hash && seed.opens(commitment).is_some();
     if table.is_marked_assumed(Key::Commitment) && !is_other_encoding {

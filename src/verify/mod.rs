@@ -1,5 +1,5 @@
-//! Evidence held against the seeds and the rules. The result is a pure function of the settings
-//! and the records, and has no words: `report` finds those.
+//! Checks the evidence against the seeds and the rules. The result is a pure function of the
+//! settings and the records. It has no text for people, which `report` adds.
 
 mod epoch;
 mod history;

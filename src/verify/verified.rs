@@ -18,7 +18,7 @@ impl Verified<'_> {
         self.tally
     }
 
-    /// The result if other values of assumed settings explain every failure: it is `incomplete`.
+    /// Turns failures into `incomplete`, once other values of assumed settings explain them all.
     pub fn doubting_assumptions(mut self) -> Self {
         if let Some(first) = self.tally.withdraw_failures(Reason::OtherSettingsFit)
             && let Checked::Failed(mismatch) = first.checked
@@ -29,7 +29,7 @@ impl Verified<'_> {
         self
     }
 
-    /// Adds the sum that depends on the unusual settings which a record declares.
+    /// Records how much money depends on the unusual settings that a record declares.
     pub fn with_unusual_settings_at(mut self, at_stake: AtStake) -> Self {
         if let Some(finding) = self.tally.findings.first_mut(Checked::is_unusual_settings) {
             finding.at_stake = at_stake;

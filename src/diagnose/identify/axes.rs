@@ -1,7 +1,7 @@
 //! Tries every mixture of the usual choices on the lead round.
 //!
-//! A shoe is made once, from a deck whose cards stand for their own places. Every order of the deck
-//! and every way of dealing is then read off that shoe.
+//! Each shoe is shuffled once, from a deck whose cards stand for their own indices. Every deck
+//! order and every dealing order is then read off that one shoe.
 
 use super::{Candidate, Finds, ObservedRounds};
 use crate::core::{
@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
-/// Each takes in those before it.
+/// How widely to search. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Breadth {
     /// What the kernels deal, from the front.
@@ -51,8 +51,8 @@ const PLAIN_ORDERS: [&[&str]; 4] = [
 ];
 const PLAIN_SEPARATORS: [&str; 5] = [":", "-", "", "|", "_"];
 
-/// Lemire's method is left out: it gives the cards of scaling until a word is rejected. So are the
-/// reductions of wide words that differ from one here only as rarely.
+/// Lemire's method is left out, since it deals the same cards as scaling until a word is rejected.
+/// So are the reductions of wide words that differ just as rarely from one listed here.
 const WORDS: [(WordBits, &[Reduce]); 7] = {
     use Reduce::*;
     [
@@ -78,9 +78,9 @@ const COUNTERS: [(Counter, u64, u8); 8] = [
     (Counter::None, 0, 0),
 ];
 
-/// The longest burn that a record's position is taken for.
+/// A recorded position is treated as a burn of at most this many cards.
 const LONGEST_BURN: u64 = 20;
-/// So many digests are kept for the schemes that share them.
+/// How many digests are cached for the schemes that share them.
 const KEPT_DIGESTS: usize = 512;
 
 pub fn search(seen: &ObservedRounds, breadth: Breadth) -> Finds {
@@ -225,7 +225,8 @@ impl Search<'_> {
         }
     }
 
-    /// The kernels' schemes are tried before the rest, and not again with it.
+    /// Whether this breadth covers the scheme. The kernels' schemes are not tried again with the
+    /// rest.
     fn is_in_turn(&self, scheme: &Scheme) -> bool {
         let is_usual = scheme.word_bits == WordBits::Fixed(32)
             && scheme.hash == Hash::Sha256
@@ -247,7 +248,7 @@ impl Search<'_> {
     }
 
     fn burns(&self, scheme: &Scheme) -> std::ops::RangeInclusive<u8> {
-        // In an endless stream, a burnt card is the same as a skipped word.
+        // With unlimited decks and one stream, a burnt card is the same as a skipped word.
         let may_burn = (scheme.arrange, scheme.counter) != (Arrange::Independent, Counter::Stream);
         match self.seen.lead().round.position {
             Some(place) => place.min(LONGEST_BURN) as u8..=place.min(LONGEST_BURN) as u8,

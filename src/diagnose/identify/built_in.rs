@@ -1,5 +1,4 @@
-//! Tries each built-in profile, with other values for the deck count and the deal if it only assumes
-//! them.
+//! Tries each built-in profile, varying the deck count and the deal where they are only assumed.
 
 use super::{Candidate, Finds, ObservedRounds};
 use crate::fast::Shuffler;
@@ -9,7 +8,7 @@ use crate::settings::{SettingOverrides, Table};
 use crate::verify::draw_order;
 use std::ops::ControlFlow;
 
-/// How many are tried where the round gives none.
+/// How many nonces are tried if the round gives none.
 const NONCES: u64 = 1000;
 
 pub fn search(seen: &ObservedRounds) -> Finds {

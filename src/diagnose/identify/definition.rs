@@ -1,4 +1,4 @@
-//! Writes what was found as a profile file, in which all that was not tested is assumed.
+//! Writes the scheme that was found as a profile file. Untested settings are marked as assumed.
 
 use super::observation::Score;
 use super::{Candidate, ObservedRound, ObservedRounds};

@@ -1,6 +1,6 @@
 //! Finds the scheme behind seeds and cards: first among the built-in profiles, then on every axis.
 //!
-//! The search deals one round, the lead. The other rounds then weed out what fitted it by chance.
+//! The search tries to deal one round, the lead. The other rounds then rule out chance matches.
 
 mod axes;
 mod built_in;
@@ -40,16 +40,12 @@ pub struct Match {
 }
 
 pub enum Identification {
+    /// The matches are convincing.
     Found(Vec<Match>),
-    /// This many schemes fit, or one that could well be chance.
-    TooFewCards {
-        fitting: usize,
-        chance: f64,
-    },
-    Nothing {
-        schemes: u64,
-        had_nonce: bool,
-    },
+    /// Several different schemes fit, or one that could well be chance.
+    TooFewCards { fitting: usize, chance: f64 },
+    /// None of the schemes tried fits.
+    Nothing { schemes: u64, had_nonce: bool },
 }
 
 /// A table that deals the lead round at this nonce.
@@ -111,8 +107,8 @@ fn search(seen: &ObservedRounds) -> Identification {
     Identification::Nothing { schemes: tries, had_nonce: seen.lead().round.nonce.is_some() }
 }
 
-/// Whether the two give nearly the same cards in fresh shoes. Many schemes differ only in name, or
-/// in a rare word, and the definition then says what is open.
+/// Whether two candidates deal nearly the same cards in fresh shoes. Many schemes differ only in
+/// name or in a rare word, and the profile file then marks those settings as assumed.
 fn deal_alike(seen: &ObservedRounds, one: &Candidate, other: &Candidate) -> bool {
     const SHOES: Nonce = 8;
     const CARDS: usize = 12;

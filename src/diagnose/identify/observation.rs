@@ -20,7 +20,7 @@ pub struct ObservedRound {
     pub server: ServerSeed,
     pub public: PublicInputs,
     pub commitment: Option<Commitment>,
-    /// The first of its shoe.
+    /// The first round of its shoe.
     pub round: Round,
     /// Where the last round of its shoe starts, counted from this one.
     pub last_start: usize,
@@ -37,7 +37,7 @@ pub(super) struct Score {
     pub rounds: usize,
     pub cards: usize,
     pub tried: usize,
-    /// That an unrelated scheme does as well.
+    /// The chance that an unrelated scheme does as well.
     chance: f64,
 }
 
@@ -85,7 +85,7 @@ impl ObservedRound {
         place..place.saturating_add(1)
     }
 
-    /// How much of a shoe must be made to find so many cards of the round in it.
+    /// How much of a shoe must be dealt to find `cards` cards of the round in it.
     pub(super) fn depth(&self, table: &Table, cards: usize) -> usize {
         if self.round.position.is_some() { table.scheme.size() } else { table.depth_for(cards) }
     }
@@ -171,7 +171,8 @@ impl ObservedRounds {
         }
     }
 
-    /// `None` if the table misses too many rounds. A few may be the very fault that is looked for.
+    /// `None` if the candidate misses too many rounds. A few misses may be the cheating being
+    /// sought.
     pub(super) fn score(&self, candidate: &Candidate) -> Option<Score> {
         let table = &candidate.table;
         let nonce_of = |at: usize, seen: &ObservedRound| match seen.round.nonce {

@@ -1,4 +1,4 @@
-//! The occasions of baccarat's tableau: each of its cells.
+//! One scenario for each cell of baccarat's tableau.
 
 use super::Scenario;
 use crate::game::BaccaratRound;

@@ -1,4 +1,4 @@
-//! The occasions of blackjack's rules. One that a rule forbids shows in what is offered.
+//! Scenarios for blackjack's rules. A play that a rule forbids shows in what is offered.
 
 use super::Scenario;
 use crate::game::blackjack::{Action, Outcome};
@@ -206,7 +206,8 @@ impl FinishedRound<'_> {
         self.has_hand(|_, outcome| outcome == wanted)
     }
 
-    /// Whether the player had to decide on such a hand of two cards, among so many hands.
+    /// Whether the player had to decide on a two-card hand that `is_chosen(hand, hand_count)`
+    /// accepts.
     fn faced(&self, is_chosen: impl Fn(&Hand, usize) -> bool) -> bool {
         let on_hands = self.decisions.iter().filter(|it| it.offers.contains(Action::Stand));
         on_hands.filter(|it| it.hand.size() == 2).any(|it| is_chosen(&it.hand, it.hands))
@@ -216,7 +217,7 @@ impl FinishedRound<'_> {
         self.faced(|hand, hands| hands == 1 && !hand.is_soft() && hand.total() == total)
     }
 
-    /// Whether the dealer played, and held such a hand on the way.
+    /// Whether the dealer played, and had this total at some point.
     fn dealer_held(&self, total: u8, is_soft: bool) -> bool {
         let cards = self.round.dealer.cards();
         let mut held = (2..=cards.len()).map(|count| Hand::of(&cards[..count]));

@@ -14,7 +14,7 @@ pub struct Scenario {
     pub is_in: Box<dyn Fn(&VectorPlay) -> bool>,
 }
 
-/// Those that the table's rules leave possible.
+/// The scenarios that the table's rules allow.
 pub fn scenarios(table: &Table) -> Vec<Scenario> {
     let mut all = match table.game {
         Game::Blackjack => blackjack::scenarios(table.rules),

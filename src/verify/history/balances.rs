@@ -8,26 +8,23 @@ use crate::verify::{
     ByCurrency, Checked, Extent, Mismatch, Note, Reason, ResolvedEpoch, Tally, Whereabouts,
 };
 
-/// Which round of a history it is, for telling whether two are neighbours.
+/// Identifies a round, to tell whether two balances are consecutive.
 #[derive(Debug, Clone, PartialEq)]
 pub enum RoundOrdinal {
     /// The first round under this seed.
     OfSeed(Commitment),
-    InEpoch {
-        epoch: usize,
-        nonce: Nonce,
-        turn: usize,
-    },
+    /// A round of an epoch. `turn` counts the earlier rounds of its shoe.
+    InEpoch { epoch: usize, nonce: Nonce, turn: usize },
 }
 
 /// A balance: after a round, or before the first of a seed pair.
 #[derive(Debug, Clone)]
 pub struct BalanceMark {
-    /// The names under which the round before can know it, and the name of the round after.
+    /// The ordinals by which the previous mark may refer to this one. `next` is the following one.
     names: [Option<RoundOrdinal>; 2],
     next: Option<RoundOrdinal>,
     balance: Printed,
-    /// `None` if the round's money was not checked, or does not hold.
+    /// `None` if the round's money was not checked, or is wrong.
     net: Option<Fraction>,
     currency: Option<String>,
     is_sole_use: bool,
@@ -35,7 +32,7 @@ pub struct BalanceMark {
     at: Whereabouts,
 }
 
-/// Where a round lies among those of its epoch.
+/// A round's place among the rounds of its epoch.
 pub struct RoundPlace {
     pub nonce: Nonce,
     /// How many rounds of its shoe came before it. `None` if some may be left out.
@@ -57,7 +54,7 @@ impl BalanceMark {
         let in_epoch = |nonce, turn| RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn };
         let opens_epoch = turn == Some(0) && nonce == epoch.table.first_nonce;
         let is_last = epoch.epoch.rounds.last().is_some_and(|last| last.nonce == nonce);
-        // In an excerpt, a shoe of many rounds and an epoch may go on after their last round here.
+        // In an excerpt, the shoe or the epoch may continue after the last round given.
         let is_whole = extent == Extent::Whole;
         let next = match turn {
             Some(turn) if !ends_shoe => Some(in_epoch(nonce, turn + 1)),
@@ -100,22 +97,22 @@ impl BalanceMark {
     }
 }
 
-/// Is shown every balance of a history, in order.
+/// Observes every balance of a history, in order.
 #[derive(Default)]
 pub struct Wallet {
     latest: Option<BalanceMark>,
-    /// The first balance from which all since have followed, and what the rounds have added to it.
+    /// The balance that starts the current unbroken run, and the net result of the rounds since.
     start: Option<(Printed, Fraction)>,
     /// By how much the balances have fallen behind the rounds, in all.
     shortfall: ByCurrency,
     has_failed: bool,
-    /// How many balances moved otherwise in a wallet that may be shared, and where the first is.
+    /// The number of unexplained changes in a wallet that may be shared, and the first of them.
     moved: u64,
     first_moved: Option<(u64, Nonce)>,
 }
 
 impl Wallet {
-    /// Before the balances of the seed pair's rounds.
+    /// Call this before observing the balances of the epoch's rounds.
     pub fn open(&mut self, epoch: &ResolvedEpoch, tally: &mut Tally) {
         if let Some(mark) = BalanceMark::opening(epoch) {
             self.observe(mark, tally);
@@ -163,7 +160,7 @@ impl Wallet {
             self.first_moved.get_or_insert((mark.epoch_number, mark.at.nonce.unwrap_or_default()));
         }
         if !is_sole_use {
-            // What moved while the wallet was shared is not held against the rounds that follow.
+            // Changes made while the wallet was shared do not count against later rounds.
             self.start.take_if(|_| mark.is_sole_use);
             return Reason::WalletMayBeShared.into();
         }
@@ -175,7 +172,7 @@ impl Wallet {
         }
     }
 
-    /// Once all rounds are in.
+    /// Call this after the last round.
     pub fn close(self, tally: &mut Tally) {
         if self.has_failed {
             tally.owed.add_all(&self.shortfall.above(&ByCurrency::default()));

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 struct ChainCheck<'a> {
     is_excerpt: bool,
-    /// Links that are absent throughout leave a pass. One that is withheld among others does not.
+    /// An input with no links at all can pass. One that omits only some of them cannot.
     has_links: bool,
     announcements: &'a Announcements<'a>,
     tally: &'a mut Tally,
@@ -51,8 +51,8 @@ pub fn check(
     let mut loose_ends = Vec::new();
     for seed in links.seeds() {
         let epoch = links.epoch(seed);
-        // Other files may hold the seeds between two neighbours, but nothing lies between two
-        // numbers.
+        // Seeds that are neighbours in one file may have others between them in another file. Seeds
+        // with consecutive numbers may not.
         let holds = |next, order| {
             links.next(seed) == Some(next)
                 || (order == Order::Neighbours && links.leads(seed, next))
@@ -69,7 +69,7 @@ pub fn check(
             loose_ends.push(epoch);
         }
     }
-    // One epoch is the last of all, and points outside the input or nowhere.
+    // The last epoch of all is expected to point outside the input, or nowhere.
     loose_ends.sort_by_key(|epoch| epoch.next_commitment.is_none());
     loose_ends.pop();
     for epoch in loose_ends {
@@ -128,7 +128,7 @@ impl ChainCheck<'_> {
     }
 }
 
-/// The seed that was retired just before this epoch.
+/// Checks the seed that was retired just before this epoch.
 pub fn check_previous(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let Some(previous) = &epoch.details().previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {

@@ -1,4 +1,4 @@
-//! The cut card's side and a list's direction may go either way, but only one way throughout.
+//! Shoes may use either side of the cut card, and lists either direction, but must be consistent.
 
 use crate::profile::CutBoundary;
 use crate::record::{Direction, RoundIndex};
@@ -8,7 +8,7 @@ use crate::verify::{Mismatch, ResolvedEpoch, Tally};
 use anyhow::Result;
 use std::collections::BTreeMap;
 
-/// A shoe that holds only one way, by its last round.
+/// A shoe that passes under only one convention. `round` is its last round.
 #[derive(Debug, Clone, Copy)]
 pub struct Vote {
     pub need: Convention,

@@ -35,7 +35,7 @@ fn is_before(one: &Time, other: &Time, by_more_than: SignedDuration) -> bool {
         && times.is_some_and(|(one, other)| other.duration_since(one) > by_more_than)
 }
 
-/// Gives a seed pair one finding at most.
+/// Gives a seed pair at most one finding.
 pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
     let header = epoch.details();
     let events = [

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    // Epochs that declare the same share one table, and its faults are reported once.
+    // Epochs that declare the same settings share one table, whose faults are reported once.
     let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
     let mut last_of_game = BTreeMap::new();
     for epoch in epochs {
@@ -43,8 +43,8 @@ pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     }
 }
 
-/// An input that the profile fixes, and that the record alone gives another value. Each value is
-/// another shoe.
+/// An input that the profile presets, but to which the record alone gives another value. Every
+/// value deals a different shoe, so the casino could have picked one.
 fn replaced_input<'a>(epoch: &'a ResolvedEpoch) -> Option<&'a Name> {
     let scheme = &epoch.table.scheme;
     let is_replaced = |name: &Name, preset: &String| {

@@ -6,8 +6,7 @@ use crate::verify::ResolvedEpoch;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// A server seed, by the index of the first epoch that has it. Games and client seeds may share
-/// one.
+/// A server seed, as the index of its first epoch. Several games or client seeds may share it.
 pub type Seed = usize;
 
 /// A seed's place on a chain.
@@ -20,7 +19,7 @@ struct Place {
 pub struct Links<'a> {
     epochs: &'a [ResolvedEpoch<'a>],
     seeds: HashMap<&'a Commitment, Seed>,
-    /// By epoch.
+    /// Indexed by epoch.
     seed_of: Vec<Seed>,
     /// For each seed, the first of its epochs that gives a next commitment.
     promisers: Vec<Option<&'a ResolvedEpoch<'a>>>,
@@ -49,7 +48,7 @@ impl<'a> Links<'a> {
         for next in links.seeds().filter_map(|seed| links.next(seed)) {
             is_promised[next] = true;
         }
-        // What is left after the seeds that nothing commits to lies on circles.
+        // Chains start at seeds that nothing commits to. Any seeds left over are on cycles.
         let heads: Vec<Seed> =
             links.seeds().filter(|&seed| !is_promised[seed]).chain(links.seeds()).collect();
         for head in heads {
@@ -91,7 +90,7 @@ impl<'a> Links<'a> {
         self.seed_of[epoch.index]
     }
 
-    /// The epoch that speaks for a seed.
+    /// The epoch that represents a seed: the first with a next commitment, or else the first.
     pub fn epoch(&self, seed: Seed) -> &'a ResolvedEpoch<'a> {
         self.promisers[seed].unwrap_or(&self.epochs[seed])
     }
@@ -104,8 +103,8 @@ impl<'a> Links<'a> {
         self.seeds.get(self.promise(seed)?).copied()
     }
 
-    /// Whether `later` is this seed or further along its chain. Of two seeds that commit to one,
-    /// only one is on its chain.
+    /// Whether `later` is this seed or further along its chain. If two seeds commit to the same
+    /// seed, only one of the two is on that seed's chain.
     pub fn leads(&self, seed: Seed, later: Seed) -> bool {
         let places = self.places[seed].zip(self.places[later]);
         places.is_some_and(|(one, other)| one.head == other.head && one.step <= other.step)
@@ -181,14 +180,15 @@ pub fn listings(
     Ok(listings)
 }
 
-/// Whether one capture gives each a number of its own.
+/// Whether one capture gives each seed a distinct number.
 fn are_all_numbered(seeds: &[Seed], links: &Links) -> bool {
     let numbers: HashSet<_> = seeds.iter().filter_map(|&seed| links.number(seed)).collect();
     let captures: HashSet<_> = numbers.iter().map(|&(capture, _)| capture).collect();
     numbers.len() == seeds.len() && captures.len() == 1
 }
 
-/// By the list's numbers, or else its times, or else the way in which more of its links hold.
+/// Decided by the list's numbers, or else its times, or else the direction in which more links
+/// match.
 fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Direction> {
     let numbered: Vec<Seed> =
         seeds.iter().copied().filter(|&seed| links.number(seed).is_some()).collect();

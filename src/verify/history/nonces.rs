@@ -44,7 +44,7 @@ impl NoncePlan {
     }
 }
 
-/// The captures that hold less than they announce.
+/// Finds the captures that contain fewer rounds or epochs than their headers announce.
 pub struct Announcements<'a> {
     /// In the order of the input.
     shortfalls: Vec<Reason>,
@@ -116,7 +116,7 @@ impl<'a> Families<'a> {
         Self(members)
     }
 
-    /// The epochs that this one answers for: none, if an earlier one does.
+    /// Epochs of one family are checked together, by the first of them. The others get none.
     pub fn under(&self, epoch: &'a ResolvedEpoch<'a>) -> Vec<&'a ResolvedEpoch<'a>> {
         self.0.get(&epoch.index).cloned().unwrap_or_else(|| vec![epoch])
     }
@@ -222,7 +222,7 @@ pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) 
     }
 }
 
-/// As records state it. One that states no range still vouches for the nonces that it holds.
+/// The last nonce, if any record states one. A record that states none counts up to its last round.
 fn last_nonce(family: &[&ResolvedEpoch]) -> Option<Nonce> {
     family.iter().find_map(|member| member.details().last_nonce)?;
     let end = |ResolvedEpoch { epoch, .. }: &ResolvedEpoch| {
@@ -252,7 +252,7 @@ fn recorded_reason(epoch: &ResolvedEpoch, gap: &RangeInclusive<Nonce>) -> Option
     })
 }
 
-/// `known` gives the last nonce and the reason of a gap that has this nonce.
+/// For a nonce, `known` returns the last nonce and the reason of the known gap that contains it.
 fn reason_for(
     gap: &RangeInclusive<Nonce>,
     known: impl Fn(Nonce) -> Option<(Nonce, String)>,
@@ -309,7 +309,7 @@ fn judge_gap(
     }
 }
 
-/// A lone round leaves out the other nonces, but must keep to what its own record says of them.
+/// A lone round may omit other nonces, but must agree with what its own header says of them.
 fn check_lone(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
     let header = epoch.details();
     let Some(&entry) = epoch.epoch.rounds.first() else { return Ok(()) };

@@ -10,11 +10,11 @@ use crate::verify::{ResolvedEpoch, Sums};
 pub struct VerifiedRound<'a> {
     pub epoch: &'a ResolvedEpoch<'a>,
     pub stored: &'a Stored,
-    /// If its cards and play hold.
+    /// `None` unless the cards and the play pass.
     pub played: Option<&'a Played>,
-    /// `None` if they were not held against a shoe.
+    /// `None` if the cards were not compared with a shoe.
     pub cards_match: Option<bool>,
-    /// If its payouts were checked and hold.
+    /// `None` unless the payouts were checked and pass.
     pub sums: Option<&'a Sums>,
     pub reading: &'a RoundResult,
     pub(crate) shoe: Option<&'a [Card]>,
@@ -25,7 +25,7 @@ pub struct VerifiedRound<'a> {
 pub trait RoundObserver: Default + Send {
     fn observe(&mut self, _: &VerifiedRound) {}
 
-    /// Takes in what was seen of the rounds that follow.
+    /// Appends what another observer gathered from later rounds.
     fn merge(&mut self, _: Self) {}
 }
 

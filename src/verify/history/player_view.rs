@@ -1,4 +1,4 @@
-//! A round as the player met it: its decisions, and what it did to the player's money.
+//! A round as the player saw it: the decisions, and the money won or lost.
 
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
@@ -8,7 +8,7 @@ use crate::verify::round::{RoundResult, stakes};
 use crate::verify::{Reason, VerifiedRound, search};
 use std::borrow::Cow;
 
-/// It is there whether or not the seeds give its cards.
+/// Available whether or not the seeds deal the recorded cards.
 pub struct PlayerView<'a> {
     evidence: Evidence<'a>,
     reading: Cow<'a, RoundResult>,
@@ -18,13 +18,13 @@ pub struct PlayerView<'a> {
 /// What a round did to the player's money.
 #[derive(Debug, Clone)]
 pub struct RoundMoney {
-    /// Blackjack's. It is 1 if the record gives no stake.
+    /// The main blackjack bet, or 1 if the record gives no stake.
     pub initial_bet: Fraction,
     pub has_stake: bool,
-    /// Those besides the hands, insurance included.
+    /// The bets other than the hands, including insurance.
     pub bets: Vec<(Bet, Fraction)>,
     pub wagered: Fraction,
-    /// By what was paid, or where the record does not say, by what was due.
+    /// Based on what was paid or, if the record does not say, on what was due.
     pub net: Fraction,
 }
 
@@ -59,7 +59,7 @@ impl<'a> VerifiedRound<'a> {
 }
 
 impl PlayerView<'_> {
-    /// `None` for a run of cards, and for play that breaks the rules or stops short.
+    /// `None` for cards not assigned to hands, and for play that is illegal or unfinished.
     pub fn played(&self) -> Option<&Played> {
         self.reading.replay.played().filter(|_| !self.reading.play.fails())
     }
@@ -68,14 +68,14 @@ impl PlayerView<'_> {
         self.evidence.claim.decisions(self.reading.way, &self.table.rules, self.evidence.listed)
     }
 
-    /// An action that only a short payout suggests.
+    /// Whether this action is only inferred from a low payout.
     pub fn is_guessed(&self, action: Action) -> bool {
         let guesses_double = self.reading.money.checked == Reason::DoubleUnsaid.into();
         self.reading.way.on_insurance == Some(action)
             || (action == Action::Double && guesses_double)
     }
 
-    /// `None` unless each stake is known, with its odds and what came of it.
+    /// `None` unless every stake is known, with its odds and its outcome.
     pub fn account(&self) -> Option<RoundMoney> {
         let money_as_read = self.evidence.money_as_read(self.reading.way);
         let mut money = &*money_as_read;
@@ -109,7 +109,7 @@ impl PlayerView<'_> {
         Some(RoundMoney { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
     }
 
-    /// A round that an unseen natural ended is a loss, and leaving those out would flatter the luck.
+    /// A round ended by an unseen dealer blackjack is a loss. Omitting those would overstate luck.
     fn account_at_the_peek(&self, money: &RecordedMoney) -> Option<RoundMoney> {
         let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
         let is_unseen = self.reading.replay.halt() == Some(&Halt::Unseen);

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 /// About how many rounds make one piece of work.
 const PIECE: usize = 1024;
-/// The most pieces, and the most rounds, whose results are held at once.
+/// The most pieces, and the most rounds, whose results are in memory at once.
 const WAVE_PIECES: usize = 512;
 const WAVE_ROUNDS: usize = 128 * PIECE;
 
@@ -150,7 +150,7 @@ fn check_piece<W: RoundObserver>(
     let mut piece = PieceResult { tally, ..PieceResult::default() };
     let mut rounds = epoch.history.rounds(entries);
     let mut check = |entries: &[RoundIndex], cards: Option<&[core::Card]>| {
-        // The check of nonces has the finding for what such a shoe lacks.
+        // The nonce check reports the rounds that such a shoe lacks.
         let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
         let extent = if has_gap { Extent::Excerpt } else { extent };
         ShoeCheck { epoch, extent, piece: &mut piece, entries, cards }.run(&mut rounds)
@@ -186,12 +186,12 @@ fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
     epoch.table.depth_for(reach.unwrap_or_default().into())
 }
 
-/// Gives one finding for a cause that runs through an epoch.
+/// If hardly any round of an epoch matches, that has one cause, so it gets one finding.
 fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     if epoch.has_unknown_scheme() {
         tally.withdraw_failures(Reason::UnknownScheme);
     }
-    // Bare ranks match now and then by chance, whatever the seeds.
+    // Cards without suits sometimes match by chance, whatever the seeds.
     let cards = tally.of(Check::Cards);
     let hardly_any_match = epoch.has_seeds && cards.failed > 1 && cards.failed >= 10 * cards.passed;
     let is_about_cards = |check| matches!(check, Check::Cards | Check::Position | Check::CutCard);
@@ -217,7 +217,7 @@ fn demand_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally
     }
 }
 
-/// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
+/// No accusation rests on the fast path alone: `core` deals the shoe behind each one again.
 fn confirm(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
     let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
         return Ok(());

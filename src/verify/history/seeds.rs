@@ -91,7 +91,7 @@ pub fn check_across_epochs(epochs: &[ResolvedEpoch], history: &History, tally: &
 }
 
 fn check_one_commitment_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    // By the hash of the seed's bytes, which two spellings of it share.
+    // Keyed by the hash of the seed's bytes, so that two spellings of one seed collide.
     let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
         HashMap::with_capacity(epochs.len());
     for epoch in epochs {

@@ -61,8 +61,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             }
             return Ok(());
         };
-        // Each round takes a card at least, so that a longer list fails and need not be held in
-        // memory.
+        // Each round uses at least one card, so any further rounds fail and need not be in memory.
         let possible = self.entries.len().min(cards.len());
         let mut stored = Vec::with_capacity(possible);
         stored.push(first);
@@ -89,7 +88,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         RoundTerms { table: &self.epoch.table, epoch: self.epoch, may_be_last }
     }
 
-    /// A round that has a fresh shoe, or none.
+    /// Checks a round that has a fresh shoe, or no shoe.
     fn one_by_one(
         &mut self,
         stored: &Stored,
@@ -120,7 +119,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         self.enter(stored, turn, position, reading)
     }
 
-    /// The rounds of a shoe of many.
+    /// Checks the rounds of a shoe that serves several rounds.
     fn together(&mut self, stored: &[Stored], cards: &[Card], cut: usize) -> Result<()> {
         let rounds: Vec<Evidence> =
             stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
@@ -140,7 +139,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         if self.extent == Extent::Lone {
             return Ok(());
         }
-        // A shoe that takes a side of the cut card is counted once all have been heard.
+        // A shoe that votes on the side of the cut card is counted later, with all the votes.
         if !needs.iter().any(|need| matches!(need, Convention::CutSide(_))) {
             self.list_gap(&cut);
             let at = self.whereabouts(&stored[cut_round], cut_turn, None);
@@ -154,8 +153,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         Ok(())
     }
 
-    /// Counts all that was checked of a round, and gives it one finding at most: the first of the
-    /// gravest.
+    /// Counts all of a round's checks, and gives it at most one finding: the first of the worst.
     fn enter(
         &mut self,
         stored: &Stored,
@@ -366,7 +364,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
     }
 }
 
-/// Some payout was checked, and all that was left out is stakes that returned nothing.
+/// Whether some payout was checked, and only stakes that returned nothing were left out.
 fn is_paid_rightly(reading: &RoundResult) -> bool {
     reading.money.stakes_checked > 0 && reading.money.checked.verdict() == Verdict::Pass
 }

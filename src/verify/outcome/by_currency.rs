@@ -20,7 +20,7 @@ impl ByCurrency {
         }
     }
 
-    /// By how much each sum is above the other's, where it is.
+    /// The excess over `other`, in each currency that has one.
     pub fn above(mut self, other: &Self) -> Self {
         for (currency, amount) in &other.0 {
             self.add(currency.clone(), &-amount);
@@ -38,7 +38,7 @@ impl ByCurrency {
     }
 }
 
-/// The money that turns on an excuse which nobody has confirmed.
+/// The money that depends on an excuse which nobody has confirmed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct AtStake {
     /// What the player is owed if the excuse is false.

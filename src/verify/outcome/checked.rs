@@ -1,4 +1,4 @@
-//! What came of checking one thing that a record stakes or claims.
+//! The result of checking one bet or claim of a record.
 
 use crate::verdict::Verdict;
 use crate::verify::{Mismatch, Reason};
@@ -23,7 +23,7 @@ impl From<Reason> for Checked {
 }
 
 impl Checked {
-    /// The verdict that this alone allows.
+    /// The verdict if this were the only result.
     #[inline(always)]
     pub fn verdict(&self) -> Verdict {
         match self {
@@ -58,7 +58,7 @@ impl Checked {
         if let Self::Failed(mismatch) = self { Some(mismatch) } else { None }
     }
 
-    /// Whether it stands in the way of a pass, and is a cause of its own.
+    /// Whether this prevents a pass, and is not just the consequence of another finding.
     pub fn is_a_finding(&self) -> bool {
         let is_consequence = matches!(self, Self::NotChecked(reason) if reason.is_consequence());
         self.verdict() != Verdict::Pass && !is_consequence
@@ -69,10 +69,10 @@ impl Checked {
         (self.verdict(), !self.is_passed())
     }
 
-    /// The two as one thing: the graver of them, or else the first.
+    /// Combines two results into the worse one. `self` wins a tie.
     #[inline]
     pub fn and(self, other: Self) -> Self {
-        // Nearly everything passes, and a pass needs no weighing.
+        // Nearly everything passes, so skip the comparison in that case.
         if other.is_passed() { self } else { self.graver(other) }
     }
 

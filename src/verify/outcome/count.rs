@@ -11,7 +11,7 @@ pub struct Count {
     pub failed: u64,
     pub not_checked: u64,
     pub worst: Verdict,
-    /// The first of the weightiest reasons for what was not checked.
+    /// Why something was not checked: the first reason among those with the worst verdict.
     pub reason: Option<Reason>,
     pub has_other_reasons: bool,
 }

@@ -1,4 +1,4 @@
-//! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
+//! What prevents a pass, and where. The list is bounded, but shows every kind of finding.
 
 use crate::core::{Card, Nonce, RecordedCard};
 use crate::game::blackjack::Action;
@@ -18,7 +18,7 @@ pub struct Finding {
     pub check: Check,
     pub checked: Checked,
     pub at: Whereabouts,
-    /// How many rounds, or gaps, have this one cause. `at` is the first of them.
+    /// How many rounds, or gaps, share this cause. `at` is the first of them.
     pub times: u64,
     pub owed: Fraction,
     pub at_stake: AtStake,
@@ -28,9 +28,9 @@ pub struct Finding {
 pub struct Whereabouts {
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// Its index among the history's epochs.
+    /// An index into the history's epochs.
     pub epoch: Option<usize>,
-    /// The round's place in its epoch, as read.
+    /// The round's index in its epoch, in the order read.
     pub round: Option<u32>,
     pub nonce: Option<Nonce>,
     pub exhibit: Option<Box<Exhibit>>,
@@ -40,17 +40,17 @@ pub struct Whereabouts {
 #[derive(Debug, Clone, Default)]
 pub struct Exhibit {
     pub record: Round,
-    /// How many rounds of its shoe were played before it.
+    /// How many rounds of the same shoe were played earlier.
     pub turn: usize,
-    /// The shoe that it was held against, and its place there.
+    /// The shoe that the round was compared with. `start` is its position there.
     pub shoe: Vec<Card>,
     pub start: usize,
-    /// Its cards in draw order, as far as the replay got.
+    /// The round's cards in draw order, as far as the replay got.
     pub drawn: Vec<Drawn>,
 }
 
 impl Exhibit {
-    /// One that only says which round it is.
+    /// An exhibit that only identifies the round.
     pub fn naming(round: &Round) -> Self {
         Self { record: round.labels(), ..Self::default() }
     }
@@ -133,13 +133,13 @@ impl Finding {
         }
     }
 
-    /// Still enough to find the round by.
+    /// Saves memory, but keeps enough to identify the round.
     fn without_its_cards(mut self) -> Self {
         self.at.exhibit = self.record().map(|round| Box::new(Exhibit::naming(round)));
         self
     }
 
-    /// Whether both leave the same proof missing for the same reason, so that one finding serves.
+    /// Whether both lack the same proof for the same reason, so that they can be merged.
     fn has_reason_of(&self, other: &Self) -> bool {
         let is_same_reason = matches!(
             (&self.checked, &other.checked),
@@ -153,7 +153,7 @@ impl Finding {
         (self.at.epoch.is_some() && self.at.round.is_some()) || self.is_open_gap()
     }
 
-    /// Whether it is about missing nonces, or a break in the recording, that may have an innocent cause.
+    /// Whether this is a gap in the nonces or in the recording that may be innocent.
     pub fn is_open_gap(&self) -> bool {
         use Reason::{NoncesMayBeOthers, NoncesOfShortFile, RecorderWasCutOff};
         matches!(
@@ -167,13 +167,13 @@ impl Finding {
 pub struct Findings {
     /// In the order found, and at most [`LISTED`] of a kind.
     kept: Vec<Finding>,
-    /// Those beyond that limit, if all are wanted.
+    /// The findings beyond that limit, if all are wanted.
     rest: Option<Vec<Finding>>,
     totals: Vec<(FindingKind, u64)>,
 }
 
 impl Findings {
-    /// A list that keeps all its findings grows with them.
+    /// With `keeps_all`, memory use is no longer bounded.
     pub fn new(keeps_all: bool) -> Self {
         Self { rest: keeps_all.then(Vec::new), ..Self::default() }
     }
@@ -223,7 +223,7 @@ impl Findings {
         self.totals.iter().map(|(_, total)| total).sum()
     }
 
-    /// The gravest first, and otherwise in the order found.
+    /// The worst first, and otherwise in the order found.
     pub fn listed(&self) -> Vec<&Finding> {
         let mut all: Vec<&Finding> = self.kept.iter().collect();
         all.sort_by_key(|finding| Reverse(finding.verdict()));
@@ -243,7 +243,8 @@ impl Findings {
         Some(self.kept.iter().chain(self.rest.as_ref()?))
     }
 
-    /// Takes out the failures of some checks. Gives the first, standing for all of them.
+    /// Removes the failures of the chosen checks. Returns the first, with `times` counting them
+    /// all.
     pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
         let is_removed =
             |kind: &FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
@@ -263,7 +264,7 @@ impl Findings {
         sum
     }
 
-    /// Whether the rounds hold only under settings that nobody has confirmed.
+    /// Whether the rounds pass only under settings that nobody has confirmed.
     pub fn doubt_the_rules(&self) -> bool {
         use Reason::{RestsOnAssumption, UnusualInput, UnusualSettings};
         let is_doubt =
@@ -281,7 +282,7 @@ impl Findings {
     }
 }
 
-/// At most so many items, in their order, with the first of every kind among them if there is room.
+/// At most `most` items, in order, including the first of every kind if there is room.
 pub fn representative<T, K: PartialEq>(
     items: Vec<T>,
     most: usize,

@@ -13,154 +13,116 @@ use std::ops::RangeInclusive;
 #[derive(Debug, Clone, PartialEq)]
 pub enum Mismatch {
     // Settings.
+    /// A record declares a value that differs from the one in force.
     Setting(Conflict),
-    SettingChanges {
-        of: Choice,
-        before: String,
-        now: String,
-    },
+    /// A setting differs between two epochs of one game.
+    SettingChanges { of: Choice, before: String, now: String },
+    /// The cards match, but the shuffle itself is not fair.
     UnfairShuffle(Unfairness),
 
-    // Seeds. `hashed` is `None` for a seed that the profile cannot decode.
-    Commitment {
-        whose: Whose,
-        hashed: Option<Commitment>,
-        committed: Commitment,
-    },
-    NotWholeDecks {
-        order: Vec<Card>,
-        decks: Decks,
-    },
-    NotUnderGivenCommitment {
-        given: Commitment,
-        recorded: Option<Commitment>,
-    },
+    // Seeds.
+    /// The seed has another hash. `hashed` is `None` if the profile cannot decode the seed.
+    Commitment { whose: Whose, hashed: Option<Commitment>, committed: Commitment },
+    /// The deck order that the casino committed to has cards missing or added.
+    NotWholeDecks { order: Vec<Card>, decks: Decks },
+    /// No epoch has the commitment that the user gave.
+    NotUnderGivenCommitment { given: Commitment, recorded: Option<Commitment> },
+    /// Two headers of one epoch differ in these fields.
     RecordsDisagree(Vec<&'static str>),
-    ClientSeed {
-        change: ClientSeedChange,
-        due: ClientSeed,
-        found: ClientSeed,
-    },
-    RoundCommitment {
-        due: Commitment,
-        found: Commitment,
-    },
+    /// The client seed is not the expected one.
+    ClientSeed { change: ClientSeedChange, due: ClientSeed, found: ClientSeed },
+    /// A round's own copy of the commitment differs from its epoch's.
+    RoundCommitment { due: Commitment, found: Commitment },
+    /// One server seed is used under two commitments.
     SeedUnderTwoCommitments,
-    /// The scheme has no nonce, so a seed pair has one shoe.
+    /// A seed pair is used again, although without a nonce it has only one shoe.
     ShoeDealtAgain,
-    /// With the place in the table's answers.
+    /// The table exposed the server seed early, at this place in its responses.
     SeedLeaked(String),
-    /// With the time of a round that is on the wrong side of the event.
-    Misdated {
-        event: SeedEvent,
-        dated: Time,
-        round: Time,
-    },
+    /// A round's time is on the wrong side of the event.
+    Misdated { event: SeedEvent, dated: Time, round: Time },
 
     // The chain of seeds.
-    TwoPromises {
-        first: Commitment,
-        second: Commitment,
-    },
+    /// One seed has two different next commitments.
+    TwoPromises { first: Commitment, second: Commitment },
+    /// The next epoch does not use the seed that was promised.
     BrokenLink(Link),
-    BrokenFirstLink {
-        promised: Commitment,
-        used: Commitment,
-    },
+    /// An epoch does not use the seed that its `previous` entry promised.
+    BrokenFirstLink { promised: Commitment, used: Commitment },
+    /// The next commitment is to a seed that was already used.
     PromisesUsedSeed,
+    /// An epoch uses the seed that it lists as retired.
     RetiredSeedIsOwn,
 
     // Nonces.
+    /// Other games are said to use nonces, but this table does not share them.
     NoncesAreNotShared,
+    /// A round has a nonce that is also listed for another bet.
     NonceOfOtherBet(Nonce),
+    /// Two rounds have one nonce, at a table that shuffles for every round.
     NonceRepeated(Nonce),
+    /// One nonce is used with two values of an extra input.
     NonceUnderTwoInputs(Nonce),
-    NonceOutOfRange {
-        nonce: Nonce,
-        first: Nonce,
-        last: Option<Nonce>,
-    },
+    /// A nonce is outside the epoch's range.
+    NonceOutOfRange { nonce: Nonce, first: Nonce, last: Option<Nonce> },
+    /// Nothing accounts for these nonces.
     NoncesMissing(RangeInclusive<Nonce>),
-    PastShoeLimit {
-        nonce: Nonce,
-        limit: u64,
-    },
+    /// The seed pair dealt more shoes than the table allows.
+    PastShoeLimit { nonce: Nonce, limit: u64 },
 
-    // A round's place in its shoe.
+    // A round's position in its shoe. It starts at `start`, and the next card was at `due`.
+    /// The recorded position is beyond the end of the shoe.
     PositionPastEnd(u64),
-    InsideBurn {
-        due: usize,
-        start: usize,
-    },
-    AlreadyDealt {
-        due: usize,
-        start: usize,
-    },
-    PassedOver {
-        due: usize,
-        start: usize,
-    },
-    BehindCut {
-        due: usize,
-        start: usize,
-    },
+    /// The round starts among the burnt cards.
+    InsideBurn { due: usize, start: usize },
+    /// The round starts among an earlier round's cards.
+    AlreadyDealt { due: usize, start: usize },
+    /// Cards were skipped before the round.
+    PassedOver { due: usize, start: usize },
+    /// A lone round starts behind the cut card.
+    BehindCut { due: usize, start: usize },
+    /// The shoe has too few cards for its rounds.
     NoCardsLeft,
+    /// No round is wrong on its own, but they fit the shoe in no order.
     NoOrderFits,
+    /// The shoe's rounds run in the opposite direction to the rest of their list.
     AgainstItsList,
-    StartsAfterCut {
-        start: usize,
-        cut: usize,
-    },
-    GivenUp {
-        out: usize,
-        cut: usize,
-    },
-    OtherCutSide {
-        side: CutBoundary,
-        cut: usize,
-    },
+    /// A round was dealt after the cut card came out.
+    StartsAfterCut { start: usize, cut: usize },
+    /// The shoe was abandoned before the cut card, with `out` cards dealt.
+    GivenUp { out: usize, cut: usize },
+    /// The shoe stops on the other side of the cut card from most shoes.
+    OtherCutSide { side: CutBoundary, cut: usize },
 
     // Cards, play and money.
+    /// The replay stopped, for example at a wrong card or an illegal action.
     Replay(Stop),
-    TooManyCopies {
-        card: RecordedCard,
-        most: u8,
-    },
-    Statement {
-        about: Topic,
-        recorded: String,
-        actual: String,
-    },
-    Copy {
-        of: Option<String>,
-        difference: Difference,
-    },
+    /// A card appears more often than the shoe contains it.
+    TooManyCopies { card: RecordedCard, most: u8 },
+    /// A secondary statement, such as a hand's total, is wrong.
+    Statement { about: Topic, recorded: String, actual: String },
+    /// Another copy of the round differs from it.
+    Copy { of: Option<String>, difference: Difference },
+    /// The record shows a burn card, but the table burns none.
     NoCardIsBurnt,
-    /// The balance after a round, against the one before it and the round's result.
-    Balance {
-        due: Fraction,
-        recorded: Fraction,
-    },
-    /// The same against the first balance, where no one round is far enough off.
-    BalanceDrifts {
-        due: Fraction,
-        recorded: Fraction,
-    },
+    /// A balance is not the previous balance plus the round's result.
+    Balance { due: Fraction, recorded: Fraction },
+    /// Each balance is close enough to the previous one, but the errors add up.
+    BalanceDrifts { due: Fraction, recorded: Fraction },
+    /// The header reports this amount as missing from the wallet.
     MissingFromWallet(Fraction),
-    InsuranceNotTaken {
-        was_offered: bool,
-    },
+    /// An insurance bet is listed, but insurance was not taken.
+    InsuranceNotTaken { was_offered: bool },
+    /// The bet is in the casino's list of bets but not in the round, or the reverse.
     BetListing(Bet),
+    /// The table booked a bet that the player did not ask for.
     BetNotRequested(Bet),
+    /// The table did not do what the recorder asked.
     Disobeyed(Disobedience),
+    /// The table did not offer a legal action.
     Withheld(Offer),
-    /// `prices` are those at which the payout would be right.
-    Payout {
-        on: Paid,
-        paid: Amount,
-        due: Fraction,
-        prices: Vec<SettingChange>,
-    },
+    /// A payout is wrong. `prices` are the paytable changes that would make it right.
+    Payout { on: Paid, paid: Amount, due: Fraction, prices: Vec<SettingChange> },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -177,7 +139,7 @@ pub enum ClientSeedChange {
     UnderOneServerSeed,
 }
 
-/// An epoch's promise, and the seed that followed it.
+/// The next commitment that an epoch promised, and the commitment that actually followed.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Link {
     pub from_epoch: u64,
@@ -186,10 +148,10 @@ pub struct Link {
     pub is_consecutive: bool,
 }
 
-/// What a lesser statement is about.
+/// What a secondary statement of a record, such as a hand's total, is about.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Topic {
-    /// A field whose name says all.
+    /// A field whose name needs no explanation.
     Field(&'static str),
     BurnCard,
     Position,
@@ -221,18 +183,13 @@ pub enum Topic {
 /// What a payout is for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Paid {
-    Hand {
-        total: u8,
-        outcome: Outcome,
-        stake: Fraction,
-    },
-    Bet {
-        bet: Bet,
-        category: Category,
-        stake: Fraction,
-    },
+    /// A blackjack hand.
+    Hand { total: u8, outcome: Outcome, stake: Fraction },
+    /// A side bet, insurance or a baccarat bet.
+    Bet { bet: Bet, category: Category, stake: Fraction },
+    /// Insurance that was not taken, on which nothing is due.
     DeclinedInsurance,
-    /// With the rule of its part, if it has only one.
+    /// The round's total. If it has a single hand or bet, this carries the rule for that.
     Round(Option<Check>),
 }
 
@@ -264,7 +221,7 @@ impl Mismatch {
         }
     }
 
-    /// The single rule at stake, which an audit reports on its own.
+    /// The specific rule that was broken, which an audit reports on its own.
     pub fn rule(&self) -> Option<Check> {
         match self {
             Self::Setting(Conflict { about: Choice::Setting(key), .. }) if key.is_price() => {
@@ -298,7 +255,7 @@ impl Mismatch {
         }
     }
 
-    /// Whether another value of this setting could explain it.
+    /// Whether another value of this setting could explain the mismatch.
     pub fn suspects(&self, key: Key) -> bool {
         let counts_nonces = matches!(key, Key::FirstNonce | Key::SharedNonces);
         let moves_cards = key.scope() != Scope::Money && !counts_nonces && key != Key::ShoeLimit;
@@ -324,7 +281,7 @@ impl Mismatch {
             | Self::Replay(_)
             | Self::NoCardIsBurnt
             | Self::InsuranceNotTaken { .. } => moves_cards,
-            // Where a table lists no actions, the order of play is read off its hands by the rules.
+            // If a record lists no actions, these rules decide the order of play.
             Self::Disobeyed(Disobedience::Play { .. }) => {
                 matches!(key, Key::SplitPlaysFirst | Key::SplitListedFirst)
             }

@@ -1,4 +1,4 @@
-//! Why something went unchecked, and which of those omissions a pass may have.
+//! Why something was not checked, and which of those omissions still allow a pass.
 
 use super::mismatch::{Link, Mismatch};
 use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
@@ -11,7 +11,7 @@ use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Reason {
-    // A pass may leave these out, and says so.
+    // These allow a pass, which mentions them.
     NoPayout,
     RunOfCards,
     NoLinks,
@@ -20,7 +20,7 @@ pub enum Reason {
         start: usize,
     },
     SeveralPlaces,
-    /// From a place in the shoe, up to another or else to its end.
+    /// Between two positions in the shoe, or from one to the end.
     RoundsLeftOut {
         from: usize,
         to: Option<usize>,
@@ -30,7 +30,7 @@ pub enum Reason {
     WalletMayBeShared,
     BalancesApart,
 
-    // These follow from something else, which has the finding.
+    // These are consequences of something else, which gets the finding.
     NoSeed,
     WrongSeed,
     UnknownScheme,
@@ -50,15 +50,15 @@ pub enum Reason {
     NoCommitment,
     /// The hash shows that the casino kept its promise, and that the seed was copied wrongly.
     Miscopied(Box<Correction>),
-    /// Nobody chose the profile, and the commitment is made in a way that it does not have.
+    /// The profile was assumed, and the commitment hashes the seed in another encoding.
     OtherEncoding(Encoding),
-    /// It is made from more than the server seed, and the rest was not given.
+    /// The commitment covers more than the server seed, and the rest was not given.
     CommitmentNeedsMore,
-    /// The commitment holds once this value, which it also binds, is respelt.
+    /// The commitment also covers this value, and matches once its spelling is corrected.
     ValueMiscopied(Name),
-    /// It is not the usual hash, and no source says that it should be.
+    /// The commitment is not the usual hash, but no source says that it should be.
     CommitmentFormUnknown,
-    /// A seed that the user gave, by its number. Results are sent to strangers, so they leave out the seed.
+    /// The user's nth seed. Results are sent to strangers, so they leave out the seed itself.
     SeedFitsNothing {
         number: usize,
         of: usize,
@@ -97,7 +97,7 @@ pub enum Reason {
     EvenMoneyUnsaid,
     InsuranceUnsaid,
     DoubleUnsaid,
-    /// It is right as far as its decimals go.
+    /// The profit is right to the number of decimals given.
     RoundedProfit,
     NoStake,
     NoInsuranceStake,
@@ -110,21 +110,21 @@ pub enum Reason {
     NoBetNamed,
     UnpricedBet(Box<BetName>),
     PayoutWithheld,
-    /// A baccarat round gives no bet, where others give their payouts.
+    /// A baccarat round names no bet, although other rounds give their payouts.
     BetWithheld,
     /// The record declares values that no real table is known to use.
     UnusualSettings(Box<[SettingChange]>),
     /// The record gives another value for an input that the profile fixes.
     UnusualInput(Name),
     OfferBeyondRules(Box<Offer>),
-    /// It was not offered, and the record does not say what the wallet held.
+    /// The action was not offered, and the record does not give the balance.
     MayBeUnaffordable(Box<Offer>),
-    /// What the recorder found when it came back, in its own words.
+    /// What the recorder found when it reconnected, in its own words.
     RecorderWasCutOff(Box<str>),
     BetNotBooked(Bet),
     NoBasis(Bet),
     MultiplierOfNothing,
-    /// It is a mismatch only under settings that nobody stated, and others explain it.
+    /// A mismatch only under assumed settings: other values of them explain it.
     RestsOnAssumption(Box<Mismatch>),
 }
 
@@ -144,7 +144,7 @@ pub enum SeedSlip {
 }
 
 impl Reason {
-    /// A reason that is not named here stands in the way of a pass.
+    /// A reason that is not listed here prevents a pass.
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::NoPayout
@@ -163,7 +163,7 @@ impl Reason {
         }
     }
 
-    /// One cause gives one finding, so what only follows from it gives none.
+    /// Each cause gets one finding, so its consequences get none.
     pub fn is_consequence(&self) -> bool {
         matches!(
             self,

@@ -1,4 +1,4 @@
-//! The sum of all that was checked. The verdict and the coverage are read off it.
+//! The totals of all checks, from which the verdict and the coverage are derived.
 
 use super::count::Count;
 use super::findings::Findings;
@@ -32,57 +32,44 @@ fn is_zero(count: &u64) -> bool {
 /// Something that the input lacks. Epochs go by their numbers.
 #[derive(Debug, Clone)]
 pub enum Gap {
-    /// With the plan's reason, if it has one.
-    Nonces {
-        epoch: u64,
-        nonces: RangeInclusive<Nonce>,
-        excuse: Option<String>,
-    },
-    Rounds {
-        epoch: u64,
-        nonce: Nonce,
-        from: usize,
-        to: Option<usize>,
-    },
-    Epochs {
-        after: u64,
-        before: Option<u64>,
-    },
+    /// Missing nonces, with the plan's or the record's reason if there is one.
+    Nonces { epoch: u64, nonces: RangeInclusive<Nonce>, excuse: Option<String> },
+    /// Rounds missing from a shoe, between two positions or from one to the end.
+    Rounds { epoch: u64, nonce: Nonce, from: usize, to: Option<usize> },
+    /// Epochs missing from the chain of seeds.
+    Epochs { after: u64, before: Option<u64> },
 }
 
 /// Something that a reader should know, and that changes no verdict.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
+    /// A round shows only the dealer's up-card.
     DealerUnseen,
+    /// A round lists more cards than it used.
     CardsPastTheEnd,
+    /// A double down was inferred from the payout.
     DoublesFromMoney,
-    /// Why the input would be incomplete if it were no excerpt.
+    /// Why the input would be incomplete if it were not an excerpt.
     Excerpt(Reason),
-    /// A doubt that a plan's gap, or allowing gaps, has excused.
+    /// A doubt that is excused by a plan's gap, or by allowing gaps.
     Excused(Reason),
-    OwnFirstNonce {
-        epoch: u64,
-        first: Nonce,
-        protocols: Nonce,
-    },
-    SharedIds {
-        first: OpaqueJson,
-        count: u64,
-    },
+    /// The record starts at `first`, whereas the protocol starts at `protocols`.
+    OwnFirstNonce { epoch: u64, first: Nonce, protocols: Nonce },
+    /// Several rounds have the same id.
+    SharedIds { first: OpaqueJson, count: u64 },
+    /// The shoe depends on an input that is taken on trust.
     TrustedInput(Name),
+    /// The shoe does not depend on a client seed.
     NoSeedOfPlayers,
-    BalanceMoved {
-        epoch: u64,
-        nonce: Nonce,
-        count: u64,
-    },
+    /// The balance of a wallet that may be shared changed without explanation, first at this round.
+    BalanceMoved { epoch: u64, nonce: Nonce, count: u64 },
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
-    /// By check, as far as any has been used.
+    /// Indexed by `Check`, and grown on first use.
     checks: Vec<Count>,
-    /// Each hand and bet, where the check `payout` counts rounds.
+    /// Counts each hand and bet, whereas the check `payout` counts rounds.
     pub payouts: Count,
     pub findings: Findings,
     /// The verdict of each epoch that does not pass, by its index.
@@ -94,7 +81,7 @@ pub struct Tally {
     pub bet_on_failures: ByCurrency,
     /// Whether any round says what the table offered.
     pub has_offers: bool,
-    /// The first of them, and their number.
+    /// The first `LISTED` gaps. `gaps_total` counts them all.
     pub gaps: Vec<Gap>,
     pub gaps_total: u64,
     pub notes: Vec<Note>,
@@ -131,7 +118,7 @@ impl Tally {
         &mut self.checks[check as usize]
     }
 
-    /// Counts so many things, and leaves it to the caller to list a finding.
+    /// Counts a result `times` times. The caller lists any finding.
     pub fn add(&mut self, check: Check, checked: &Checked, times: u64) {
         self.count_of(check).add(checked, times);
         if let Some(rule) = checked.mismatch().and_then(|mismatch| mismatch.rule()) {
@@ -152,7 +139,7 @@ impl Tally {
         self.findings.add(finding);
     }
 
-    /// Counts one thing, and lists it if it stands in the way of a pass.
+    /// Counts one result, and lists it if it prevents a pass.
     pub fn record(
         &mut self,
         check: Check,
@@ -166,7 +153,7 @@ impl Tally {
         }
     }
 
-    /// The same, for something about the input as a whole.
+    /// Like `record`, for a result about the input as a whole.
     pub fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
         self.record(check, checked, Whereabouts::default);
     }
@@ -191,7 +178,7 @@ impl Tally {
         }
     }
 
-    /// Takes in the tally of what follows in the input, so that the number of threads never shows.
+    /// Appends the tally of later input. Merging in order makes the thread count irrelevant.
     pub fn merge(&mut self, other: Self) {
         for (&check, count) in Check::ALL.iter().zip(&other.checks) {
             self.count_of(check).merge(count);
@@ -226,14 +213,14 @@ impl Tally {
         all
     }
 
-    /// The checks that are reported only for records that give occasion for them.
+    /// The checks that are reported only if the records have the data for them.
     pub fn occasional_checks(&self) -> impl Iterator<Item = Check> {
         let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
         all.into_iter().filter(|&check| self.of(check).all() > 0)
     }
 
-    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them,
-    /// with the money of them all at stake.
+    /// Turns every failure into missing proof, because it rests on a guess. Returns the first
+    /// failure, with the money of all of them.
     pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
         for count in self.checks.iter_mut().chain([&mut self.payouts]) {
             count.withdraw_failures(&reason);

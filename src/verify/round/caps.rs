@@ -5,8 +5,8 @@ use crate::game::{Amount, Fraction};
 use crate::record::RecordedMoney;
 use crate::verify::Sums;
 
-/// Whether a round that was paid only `paid` has reached a credible cap: one that is above its
-/// stake, and that no other round exceeds.
+/// Whether a round that was paid only `paid` has reached a credible cap: a cap above the round's
+/// stake, which no other round exceeds.
 pub fn is_capped(money: &RecordedMoney, sums: &Sums, paid: &Fraction, terms: RoundTerms) -> bool {
     let (pays, epoch) = (&terms.table.pays, terms.epoch);
     let Some(cap) = money.max_win.map(Amount::meant).or(pays.max_win.clone()) else { return false };

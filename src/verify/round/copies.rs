@@ -1,4 +1,4 @@
-//! A shoe holds only so many of each card, which shows even without its seed.
+//! Counts the copies of each card. Too many for the shoe is a fault even without the seed.
 
 use crate::core::{Decks, RecordedCard};
 use crate::verify::{Checked, Mismatch};
@@ -14,8 +14,7 @@ impl Copies {
         Self { decks, of_card: [0; 52], of_rank: [0; 13] }
     }
 
-    /// Takes a round's cards out of the shoe. After a failure it starts afresh, so as to blame one
-    /// round.
+    /// Takes a round's cards out of the shoe. A failure resets the count, to blame one round only.
     pub fn take(&mut self, cards: impl Iterator<Item = RecordedCard>) -> Checked {
         let Some(decks) = self.decks.count() else { return Checked::Passed };
         for card in cards {

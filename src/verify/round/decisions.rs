@@ -1,5 +1,5 @@
-//! Each decision that the recorder made, against the round as it was played and the rules: was it
-//! carried out, and was all offered that should have been?
+//! Checks each decision that the recorder sent against the round and the rules. Was it carried out,
+//! and was every legal action offered?
 
 use super::RoundTerms;
 use super::requests;
@@ -9,7 +9,7 @@ use crate::game::{Amount, BlackjackRound, Fraction, Interpretation, Moment, Repl
 use crate::record::{Decision, Evidence, RoundRequest};
 use crate::verify::{Checked, Disobedience, Mismatch, Reason};
 
-/// What a table can withhold to the player's cost.
+/// The actions that a table could withhold at the player's expense.
 const CHOICES: [Action; 5] =
     [Action::Hit, Action::Stand, Action::Double, Action::Split, Action::Surrender];
 
@@ -54,7 +54,7 @@ pub fn check(
     Mismatch::Disobeyed(Disobedience::Play { asked: request.actions(), played }).into()
 }
 
-/// Goes through the recorder's decisions beside the moments at which the rules call for one.
+/// Matches the recorder's decisions, in order, with the moments at which the rules need one.
 struct DecisionWalk<'a> {
     request: &'a RoundRequest,
     terms: RoundTerms<'a>,
@@ -90,7 +90,7 @@ impl<'a> DecisionWalk<'a> {
             }
             return *played == Action::Stand;
         }
-        // Any decision but a surrender is cut off by the dealer's natural, and is replayed as a stand.
+        // A dealer blackjack cuts off any decision but surrender, and it is replayed as a stand.
         let is_cut_off = |asked| !round.carries_out(asked) && *played == Action::Stand;
         let Some(decision) = self.next_if(|asked| asked == *played || is_cut_off(asked)) else {
             return false;
@@ -172,7 +172,7 @@ impl<'a> DecisionWalk<'a> {
         }
     }
 
-    /// Whether the wallet and the table's limit left room for the action. `None` if that is not known.
+    /// Whether the balance and the table limit allowed the action. `None` if that is not known.
     fn could_stake(&self, action: Action, round: &BlackjackRound<RecordedCard>) -> Option<bool> {
         let rounds_to_nothing =
             |stake: &Amount| self.terms.table.pays.half(&stake.meant()).is_zero();

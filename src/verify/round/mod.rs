@@ -1,4 +1,4 @@
-//! One round, read in one way: the commitment, the cards, the play and the payout.
+//! Checks one round under one interpretation: its cards, its play and its payout.
 
 pub mod caps;
 pub mod copies;
@@ -16,11 +16,11 @@ use crate::settings::Table;
 use crate::verdict::Check;
 use payout::Settlement;
 
-/// What a round is held to, besides its shoe.
+/// What a round is checked against, besides its shoe.
 #[derive(Clone, Copy)]
 pub struct RoundTerms<'a> {
     pub table: &'a Table,
-    /// With the history around it, so that no round can leave out a payout or claim a cap unnoticed.
+    /// Gives access to the other rounds, which expose an omitted payout or a false cap.
     pub epoch: &'a ResolvedEpoch<'a>,
     /// The last round of a history may have been recorded while it was in play.
     pub may_be_last: bool,
@@ -53,7 +53,7 @@ pub fn check_commitment(
     Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
 }
 
-/// `shoe` is where the round lies, or the reason why no shoe can be had.
+/// `shoe` is the shoe and the round's position in it, or the reason why there is no shoe.
 pub fn check_round(
     evidence: &Evidence,
     way: Interpretation,
@@ -74,7 +74,7 @@ pub fn check_round(
     RoundResult { start, way, replay, cards, play, money }
 }
 
-/// The replay has held each card against the shoe, and stopped at the first that differs.
+/// The replay has compared each card with the shoe, and stopped at the first that differs.
 fn check_cards(
     evidence: &Evidence,
     replay: &Replay,
@@ -108,7 +108,7 @@ fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: RoundTerms) -> Chec
     statements::pass_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
 }
 
-/// The replay has put each decision to the engine, and stopped at the first that it refuses.
+/// The replay has given each decision to the engine, and stopped at the first illegal one.
 fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: RoundTerms) -> Checked {
     if cards.fails() {
         return Reason::EarlierMismatch.into();
@@ -164,14 +164,14 @@ impl RoundResult {
         self.cards.fails() || self.play.fails() || self.money.checked.fails()
     }
 
-    /// Sets `owed` to the most that any of the other readings owes, since this reading may be wrong.
+    /// Sets `owed` to the most that any other interpretation owes, since this one may be wrong.
     pub fn with_owed_of(mut self, others: &[Self]) -> Self {
         let owed = others.iter().map(|other| &other.money.owed).max();
         self.money.owed = owed.cloned().unwrap_or_default();
         self
     }
 
-    /// The place after its last card.
+    /// The position after the round's last card.
     pub fn end(&self) -> usize {
         self.start + self.replay.drawn.len()
     }

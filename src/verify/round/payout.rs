@@ -15,12 +15,12 @@ use crate::verify::{Checked, Mismatch, Paid, Reason, Topic};
 
 #[derive(Debug, Clone)]
 pub struct Settlement {
-    /// The round's money as one thing.
+    /// The combined result for all of the round's money.
     pub checked: Checked,
-    /// Its hands and bets, and how many of them had their payouts checked.
+    /// The number of hands and bets, and how many of them had their payouts checked.
     pub stakes: usize,
     pub stakes_checked: usize,
-    /// What was paid short. Where that has an excuse, it is owed only if the excuse is false.
+    /// The underpayment. If it has an excuse, it is owed only if the excuse is false.
     pub owed: Fraction,
     /// Each bet that has no price, and its stake.
     pub unpriced: Vec<(BetName, Fraction)>,
@@ -48,7 +48,7 @@ impl Settlement {
     }
 }
 
-/// `played` is `None` for a run of cards.
+/// `played` is `None` if the record lists the cards without assigning them to hands.
 pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) -> Settlement {
     let round = played.and_then(Played::with_hands);
     let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
@@ -135,14 +135,14 @@ impl PayoutCheck<'_> {
                 reason.clone().into()
             }
             (_, None, Some(Checked::NotChecked(reason))) => reason.clone().into(),
-            // The total covers it, and speaks for itself.
+            // The round's total includes this payout, and is checked separately.
             (_, None, Some(_)) => Checked::Passed,
             (_, None, None) if self.is_withheld(stake) => Reason::PayoutWithheld.into(),
             (_, None, None) => Reason::NoPayout.into(),
         }
     }
 
-    /// Whether something may have been due on it, in an input that gives payouts elsewhere.
+    /// Whether this stake may have won, in an input that gives payouts for other rounds.
     fn is_withheld(&self, stake: &Stake) -> bool {
         let is_expected = match self.terms.epoch.history.payouts {
             PayoutsGiven::Nowhere => false,
@@ -195,7 +195,7 @@ impl PayoutCheck<'_> {
         {
             return Reason::RoundedProfit.into();
         }
-        // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
+        // A bet paid at a lower price gets its own finding, so the total need only agree with it.
         let mut returned = self.sums.returned.clone();
         for (paid, due) in self.paid_and_due() {
             if let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due) {
@@ -359,7 +359,7 @@ impl PayoutCheck<'_> {
         self.paid_in_all.is_none().then(|| &self.sums.returned / &wagered)
     }
 
-    /// With nothing staked, it is what any stake would have had.
+    /// The payout per unit staked. With a stake of 0, it is what any stake would have got.
     fn multiplier(&self) -> Result<Fraction, Reason> {
         if let Some(reason) = self.why_unpriced() {
             return Err(reason.clone());
@@ -381,7 +381,7 @@ impl PayoutCheck<'_> {
         Ok(returned / Fraction::from(half_bets))
     }
 
-    /// By the round's total, which is all that came back, or else by its hands and bets.
+    /// The underpayment, by the round's total payout if given, or else by its hands and bets.
     fn owed(&self) -> Fraction {
         let short = |paid: &Amount, due: &Fraction| match self.matches(paid, due) {
             true => Fraction::ZERO,
@@ -436,7 +436,7 @@ impl PayoutCheck<'_> {
         self.wrong_payout(due.on.clone(), paid, due.amount.clone(), prices)
     }
 
-    /// `prices` are those at which it would be right.
+    /// `prices` are the paytable changes that would make the payout right.
     fn wrong_payout(
         &self,
         on: Paid,
@@ -454,7 +454,7 @@ impl PayoutCheck<'_> {
     }
 }
 
-/// The price at which a bet that won would have been paid so.
+/// The price at which a winning bet would pay `paid`.
 fn price_that_explains(on: &Paid, paid: Fraction) -> Option<SettingChange> {
     let &Paid::Bet { bet, category, ref stake } = on else { return None };
     if paid <= Fraction::ZERO || category == Category::Lose || stake.is_zero() {

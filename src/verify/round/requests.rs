@@ -7,9 +7,9 @@ use crate::record::{BetName, Bets, Round, RoundRequest, Wager};
 /// How a table departed from a request.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Disobedience {
-    /// `bet` is `None` for the blackjack hand. A bet that is not there has a stake of 0.
+    /// `bet` is `None` for the main blackjack bet. A missing bet has a stake of 0.
     Stake { bet: Option<BetName>, asked: Fraction, booked: Fraction },
-    /// `played` is `None` where the table's list of actions is missing or agrees, and the cards do not.
+    /// `played` is `None` if only the cards disagree, and not the table's list of actions.
     Play { asked: Vec<Action>, played: Option<Vec<Action>> },
 }
 
@@ -18,7 +18,7 @@ pub fn disobedience(round: &Round) -> Option<Disobedience> {
     disobedience_in_bets(round.request.as_ref()?, round).or_else(|| disobedience_in_play(round))
 }
 
-/// This serves for a round that is still in play too.
+/// Also works for a round that is still in play.
 pub fn disobedience_in_bets(request: &RoundRequest, round: &Round) -> Option<Disobedience> {
     if request.stake.is_none() && request.bets.is_none() {
         return None;
@@ -50,7 +50,7 @@ fn stake_on(bet: &BetName, bets: &[(BetName, Wager)]) -> Option<Amount> {
     }
 }
 
-/// Whether the hands, and the table's own list of actions, are what the decisions make.
+/// Compares the hands, and the table's own list of actions, with the decisions sent.
 pub(crate) fn disobedience_in_play(round: &Round) -> Option<Disobedience> {
     let request = round.request.as_ref().filter(|request| request.decisions.is_some())?;
     let asked = request.actions();

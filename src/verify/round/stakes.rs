@@ -10,11 +10,11 @@ use std::borrow::Cow;
 /// One hand or bet.
 pub struct Stake<'a> {
     pub on: StakedOn,
-    /// All that was on it, a double included.
+    /// The whole stake, including a double down.
     pub amount: Option<Fraction>,
-    /// What that is in halves of the initial bet, for hands and insurance.
+    /// The stake in halves of the initial bet, for hands and insurance.
     pub half_bets: u8,
-    /// What it returns for each unit.
+    /// The payout per unit staked.
     pub price: Result<Fraction, Reason>,
     pub due: Result<Due, Reason>,
     pub paid: Option<&'a Amount>,
@@ -40,7 +40,7 @@ impl Stake<'_> {
     }
 }
 
-/// How many hands and bets a round has, as far as that shows without playing it.
+/// How many hands and bets a round has, as far as can be told without replaying it.
 pub fn count(money: &RecordedMoney, table: &Table) -> usize {
     match table.game {
         Game::Blackjack => money.hands.len().max(1) + money.bets.len(),
@@ -122,7 +122,7 @@ fn hand<'a>(
     let due = due(amount.as_ref(), &price, table, |stake| {
         Ok(Paid::Hand { total: hand.total(), outcome: outcome?, stake })
     });
-    // With a double, what the first bet returned is only half of the answer.
+    // After a double down, `base_payout` covers only half of the stake.
     let paid =
         if hand.doubled { recorded.payout } else { recorded.payout.or(recorded.base_payout) };
     let half_bets = if hand.doubled { 4 } else { 2 };
@@ -170,7 +170,7 @@ fn due(
     Ok(Due { amount: table.due(stake, price), on: describe(stake.clone())? })
 }
 
-/// All that the record says came back: its payout, or else its profit on top of the stakes.
+/// The recorded total payout, or else the recorded profit plus the stakes.
 pub fn paid_in_all<'a>(money: &RecordedMoney<'a>, stakes: &[Stake]) -> Option<Cow<'a, Amount>> {
     if let Some(payout) = money.payout {
         return Some(Cow::Borrowed(payout));
@@ -179,7 +179,7 @@ pub fn paid_in_all<'a>(money: &RecordedMoney<'a>, stakes: &[Stake]) -> Option<Co
     Some(Cow::Owned(Amount { value: wagered(stakes)? + net.value, ..net }))
 }
 
-/// `None` if any of them is not known.
+/// The sum of the stakes. `None` if any is not known.
 pub fn wagered(stakes: &[Stake]) -> Option<Fraction> {
     stakes.iter().try_fold(Fraction::ZERO, |sum, stake| Some(sum + stake.amount.as_ref()?))
 }

@@ -1,4 +1,4 @@
-//! A record's lesser statements, each against the round as it was replayed.
+//! Checks a record's secondary statements, such as totals and results, against the replay.
 
 use crate::core::RecordedCard;
 use crate::game::blackjack::Outcome;
@@ -9,7 +9,7 @@ use crate::verdict::Check;
 use crate::verify::{Checked, Mismatch, Reason, Topic};
 use std::fmt::Display;
 
-/// All of a round's statements that belong to this check, as one thing.
+/// The combined result of the round's statements that belong to this check.
 pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>, rules: &Rules) -> Checked {
     let mut all = Checked::Passed;
     for &statement in &evidence.statements {
@@ -23,7 +23,7 @@ pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>, rules: &Ru
 fn belongs_to(statement: Statement, is_played: bool) -> Check {
     use Statement::*;
     match statement {
-        // Only the play says which card of a run is the hole card.
+        // In a plain list of cards, only the play tells which is the hole card.
         Hole(_) if is_played => Check::Cards,
         CopyOfDeal(..) => Check::Cards,
         Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
@@ -163,7 +163,7 @@ fn hand_result(
     result: Reported,
     rules: &Rules,
 ) -> Result<Checked, Unseen> {
-    // It was a surrender even if a natural then took the whole stake.
+    // The hand was surrendered, even if a dealer blackjack then took the whole stake.
     if result == Reported::Surrender && round.surrendered {
         return Ok(Checked::Passed);
     }
@@ -171,7 +171,7 @@ fn hand_result(
     Ok(pass_if(result.fits(outcome), Topic::HandResult, result, outcome))
 }
 
-/// People call a round by one of its hands, by the dealer's, or by what it did to their money.
+/// People label a round by one of its hands, by the dealer's hand, or by its net result.
 fn round_result(
     round: &BlackjackRound<RecordedCard>,
     result: Reported,

@@ -1,5 +1,5 @@
-//! Says what is wrong with a shoe in which no layout fits. Its failure is already proved, and all
-//! that is chosen here is which rounds to name.
+//! Explains a shoe in which no layout fits. The failure is already proved, so this module only
+//! chooses which rounds to blame.
 
 use super::places::{Chain, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
 use super::ways::{Fit, weigh};
@@ -11,18 +11,16 @@ use crate::verify::{Checked, Extent, Mismatch, Reason, Topic};
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-/// A round that lies nowhere is shown against the place that it fits best, if it fits this far.
+/// A round that fits nowhere is shown at its best position, if it gets at least this far there.
 const CLOSE: Fit = Fit::Wrong(4);
 
 /// Where the next round should start.
 #[derive(Clone, Copy)]
 enum Expected {
+    /// Exactly here, since the previous round matched.
     At(usize),
-    /// After a round that is wrong, all that is certain is where that one began.
-    Near {
-        place: usize,
-        earliest: usize,
-    },
+    /// After a wrong round, `place` is a guess and only `earliest` is certain.
+    Near { place: usize, earliest: usize },
 }
 
 impl Expected {
@@ -41,7 +39,7 @@ impl Expected {
 
 struct BlameWalk<'a> {
     shoe: &'a RecordedShoe<'a>,
-    /// For each round, the places at which all of its cards lie.
+    /// For each round, the positions at which all of its cards match.
     spots: Vec<Vec<usize>>,
     due: Expected,
 }
@@ -84,7 +82,8 @@ impl BlameWalk<'_> {
         if is_reversed { rounds.rev().collect() } else { rounds.collect() }
     }
 
-    /// The round that lies where one is due; else one that lies nowhere; else the soonest.
+    /// Prefers a round that fits the expected position, then one that fits nowhere, then the
+    /// nearest.
     fn take_next(&self, queues: &mut [VecDeque<usize>]) -> Option<usize> {
         let urgency = |&round: &usize| {
             let spot = self.nearest_spot(round);
@@ -107,7 +106,7 @@ impl BlameWalk<'_> {
         let where_due = at(self.due.place());
         if let Some(position) = evidence.position {
             let claimed = at(position.try_into().unwrap_or(usize::MAX));
-            // If it fits where it is due, its position is wrong rather than its cards.
+            // If the round fits the expected position, blame its `position` and not its cards.
             let is_mislabelled =
                 is_wrong(&claimed) && !is_wrong(&where_due) && shoe.extent != Extent::Lone;
             return if is_mislabelled { where_due } else { claimed };
@@ -154,8 +153,7 @@ impl BlameWalk<'_> {
         if let Some(claimed) = claimed.filter(|&claimed| claimed >= shoe.cards.len() as u64) {
             return Mismatch::PositionPastEnd(claimed).into();
         }
-        // Only a round that began in good order can run out of cards through no fault of the
-        // record.
+        // Running out of cards is the record's fault, unless the round started where it should.
         let is_overdue = matches!(self.due, Expected::Near { .. }) || start >= shoe.last_place();
         if is_overdue && reading.replay.halt() == Some(&Halt::OutOfCards) {
             return Mismatch::NoCardsLeft.into();

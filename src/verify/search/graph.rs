@@ -1,7 +1,7 @@
-//! Finds every way in which a shoe's rounds can lie in it, one after another.
+//! Finds every layout of a shoe's rounds: an order, and a position for each round.
 //!
-//! A state is the next place in the shoe and the progress in each chain. A whole epoch steps from
-//! round to round, an excerpt may skip, and a lone round is a chain of one.
+//! A state is the next position in the shoe and the progress in each chain. A whole epoch steps
+//! from round to round, an excerpt may skip cards, and a lone round is a chain of one.
 
 use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
 use super::ways::{leave_open, weigh};
@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
-/// The most states that one shoe may take. The usual one takes one for each round.
+/// The most states to explore for one shoe. A typical shoe needs one for each round.
 const BUDGET: usize = 20_000;
 
 pub struct OverBudget;
@@ -33,7 +33,7 @@ struct ChainProgress {
     direction: Option<Direction>,
 }
 
-/// One round in one reading, from the state in which place `due` is next.
+/// Places one round under one interpretation. `due` is the next position before the move.
 #[derive(Clone, Copy)]
 struct Move {
     chain: usize,
@@ -44,25 +44,25 @@ struct Move {
     to: usize,
 }
 
-/// A state from which all the rounds that are left can be placed. With no steps, none are left.
+/// A state from which all remaining rounds can be placed. It has no steps if none remain.
 struct Junction {
     steps: UsuallyOne<Move>,
-    /// The fewest rounds that fail on the way from here.
+    /// The fewest rounds that fail on any path from here.
     failures: usize,
 }
 
 struct Graph<'a> {
     shoe: &'a RecordedShoe<'a>,
-    /// For each round of an excerpt, the places that it fits.
+    /// For each round of an excerpt, the positions that it fits.
     starts: Vec<UsuallyOne<usize>>,
     readings: Vec<RoundResult>,
-    /// The readings of a round that fit at a place.
+    /// For a round and a position, the results that fit there, as indices into `readings`.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
     nodes: Vec<Junction>,
     explored: FxHashMap<SearchState, Option<usize>>,
 }
 
-/// `None` if the rounds cannot lie in the shoe at all.
+/// `None` if no layout fits.
 pub fn search(shoe: &RecordedShoe) -> Result<Option<ShoeLayout>, OverBudget> {
     let usual_states = shoe.rounds.len() + 1;
     let mut graph = Graph {
@@ -88,7 +88,7 @@ impl<'a> Graph<'a> {
         shoe.openings(round).filter(|&start| !self.fit(round, start).is_empty()).collect()
     }
 
-    /// The readings in which all of the round's cards lie from this place on.
+    /// The results in which all of the round's cards match from this position on.
     fn fit(&mut self, round: usize, start: usize) -> Range<usize> {
         let shoe = self.shoe;
         let is_allowed =
@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
         range.clone()
     }
 
-    /// The node of this state, unless the rounds that are `left` cannot follow it.
+    /// The node of this state, or `None` if the `left` remaining rounds cannot be placed.
     fn explore(&mut self, state: SearchState, left: usize) -> Result<Option<usize>, OverBudget> {
         if let Some(&known) = self.explored.get(&state) {
             return Ok(known);
@@ -186,7 +186,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Whether an excerpt has skipped the last place that some waiting round fits.
+    /// Whether an excerpt has skipped the last position that some waiting round fits.
     fn has_passed_a_round(&self, state: &SearchState) -> bool {
         if self.starts.is_empty() {
             return false;
@@ -208,7 +208,7 @@ impl<'a> Graph<'a> {
         std::iter::successors(best_from(root), |step| best_from(step.to)).collect()
     }
 
-    /// The steps that can be reached by taking only those that are allowed.
+    /// The steps that are reachable from `root` through allowed steps only.
     fn steps_within(&self, root: usize, is_allowed: impl Fn(&Move) -> bool) -> Vec<Move> {
         let mut is_reached = vec![false; self.nodes.len()];
         let (mut pending, mut found) = (vec![root], Vec::with_capacity(self.nodes.len()));
@@ -223,7 +223,7 @@ impl<'a> Graph<'a> {
         found
     }
 
-    /// What all the layouts that hold have in common, of the things that may go either way.
+    /// The conventions that all passing layouts share.
     fn needs(&self, root: usize) -> Vec<Convention> {
         let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
         let mut needs = Vec::new();
@@ -246,8 +246,8 @@ impl<'a> Graph<'a> {
         let last = *path.last().expect("a shoe has a round");
         let cut = shoe.check_end(self.readings[last.reading].end());
 
-        // If nothing holds, the best layout is the one to show. Otherwise every other has its say,
-        // but for those that read a list in the other direction: that need only hold one way.
+        // If no layout passes, the best one is shown. Otherwise all layouts count, except those
+        // that read a list in the other direction, since a list need only pass in one direction.
         let mut rivals = vec![UsuallyOne::new(); shoe.rounds.len()];
         if self.nodes[root].failures == 0 {
             let mut directions = vec![Direction::OldestFirst; shoe.chains.len()];
@@ -265,7 +265,7 @@ impl<'a> Graph<'a> {
     }
 }
 
-/// What a round comes to, over the step that is shown and all others that place the same round.
+/// Combines the step that is shown with all other steps that place the same round.
 fn place(
     shoe: &RecordedShoe,
     shown: &Move,
@@ -281,7 +281,7 @@ fn place(
     if !always_follows {
         position = position.and(Reason::SeveralPlaces.into());
     }
-    // The usual round has one reading.
+    // Most rounds have a single result.
     let mut all = Vec::with_capacity(1);
     all.extend(steps().filter_map(|step| readings[step.reading].take()));
     let mut reading = weigh(all);

@@ -1,7 +1,7 @@
-//! The only code that knows that a record can have several readings: orders of its splits, places
-//! in its shoe, and orders of its files.
+//! The only code that knows that a record can have several interpretations: the order of its split
+//! hands, its position in the shoe, and the order of its files.
 //!
-//! A record fails only if no reading holds, and passes only if all that fit its cards do.
+//! A record fails only if no interpretation passes, and passes only if all that fit its cards do.
 
 mod blame;
 mod graph;
@@ -14,7 +14,7 @@ pub use ways::{draw_order, read_round, readings};
 use super::{Checked, Reason};
 use graph::OverBudget;
 
-/// Where the rounds of a shoe of many lie, and what comes of each.
+/// Places and checks the rounds of a shoe that serves several rounds.
 pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
     match graph::search(shoe) {
         Ok(Some(layout)) => layout,

@@ -1,4 +1,4 @@
-//! Where a round may lie in a shoe of many.
+//! Where a round may start in a shoe that serves several rounds.
 
 use super::ways;
 use crate::core::Card;
@@ -8,7 +8,7 @@ use crate::record::{Direction, Evidence};
 use crate::verify::round::{RoundResult, RoundTerms};
 use crate::verify::{Checked, Extent, Mismatch, Reason};
 
-/// No round takes fewer cards, so a smaller gap cannot be one. Fewer would also be found by chance.
+/// No round uses fewer cards, so a smaller gap is not a round. Fewer could also match by chance.
 pub const SHORTEST_ROUND: usize = 4;
 
 /// A shoe, and the rounds that are recorded under its nonce.
@@ -19,11 +19,11 @@ pub struct RecordedShoe<'a> {
     pub rounds: &'a [Evidence<'a>],
     pub chains: Vec<Chain>,
     pub extent: Extent,
-    /// `may_be_last` says that it is the epoch's last shoe, which a reveal may have retired early.
+    /// Here `may_be_last` means the epoch's last shoe, which revealing the seed may end early.
     pub terms: RoundTerms<'a>,
 }
 
-/// Rounds whose order the input states: those of one list.
+/// The rounds of one list in the input, whose relative order is therefore known.
 pub struct Chain {
     pub list: u32,
     pub rounds: Vec<usize>,
@@ -45,7 +45,7 @@ pub struct PlacedRound {
     pub reading: RoundResult,
 }
 
-/// Something that may go either way, but that this shoe holds under only one way.
+/// A choice that may go either way in general, but for which this shoe needs one value.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Convention {
     CutSide(CutBoundary),
@@ -57,7 +57,7 @@ impl RecordedShoe<'_> {
         self.terms.table.burn.end(self.cards)
     }
 
-    /// No round starts at this place or later.
+    /// No round may start at or after this position.
     pub fn last_place(&self) -> usize {
         self.terms.table.shoe_end().unwrap_or(self.cut)
     }
@@ -66,13 +66,13 @@ impl RecordedShoe<'_> {
         ways::readings(&self.rounds[round], Ok(Dealt { shoe: self.cards, start }), terms)
     }
 
-    /// Whether the round's first card lies here, which is far cheaper to ask than a replay.
+    /// Whether the round's first card is at `start`. This is far cheaper than a replay.
     pub fn opens_at(&self, round: usize, start: usize) -> bool {
         let first = self.rounds[round].first_card();
         self.cards.get(start).is_some_and(|&card| first.is_none_or(|first| first.fits(card)))
     }
 
-    /// The places at which the round's first card lies.
+    /// The positions at which the round's first card occurs.
     pub fn openings(&self, round: usize) -> impl Iterator<Item = usize> {
         let first = self.rounds[round].first_card();
         let fits = move |&(_, &card): &(usize, &Card)| first.is_none_or(|first| first.fits(card));
@@ -100,7 +100,7 @@ impl RecordedShoe<'_> {
         }
     }
 
-    /// Judges a shoe whose rounds stop with so many cards out.
+    /// Judges a shoe whose last round ends with `out` cards dealt.
     pub fn check_end(&self, out: usize) -> Checked {
         let side = self.terms.table.cut_boundary;
         if self.terms.may_be_last || out >= self.last_place() {
@@ -114,8 +114,7 @@ impl RecordedShoe<'_> {
         }
     }
 
-    /// The side of the cut card that a shoe with this last round takes, where the table leaves it
-    /// open.
+    /// Which side of the cut card this last round implies, if the table allows either.
     pub fn cut_side(&self, last: &RoundResult) -> Option<CutBoundary> {
         let must_reach_cut = self.extent == Extent::Whole && !self.terms.may_be_last;
         if self.terms.table.cut_boundary != CutBoundary::Either {

@@ -1,4 +1,4 @@
-//! The readings of one round at one place, and what they come to together.
+//! Checks each interpretation of one round at one position, and combines the results.
 
 use crate::game::blackjack::Action;
 use crate::game::{Dealt, Drawn, Halt, Interpretation, Replay};
@@ -11,9 +11,9 @@ use std::cmp::Reverse;
 /// How well a replay's cards fit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fit {
-    /// So many cards were drawn, up to one that is wrong.
+    /// The number of cards drawn, up to the first wrong one.
     Wrong(usize),
-    /// So many were drawn and are right, and then the record or the rules stopped it.
+    /// The number of cards drawn, all right, before the record or the rules stopped the replay.
     Stopped(usize),
     Whole,
 }
@@ -37,7 +37,7 @@ impl Fit {
     }
 }
 
-/// A round whose place is known, or that has no shoe.
+/// Checks a round whose position is known, or that has no shoe.
 pub fn read_round(
     evidence: &Evidence,
     shoe: Result<Dealt, Reason>,
@@ -49,7 +49,7 @@ pub fn read_round(
     }
 }
 
-/// The readings that fit the cards best. There is at least one.
+/// The results of the interpretations that fit the cards best. There is at least one.
 pub fn readings(
     evidence: &Evidence,
     shoe: Result<Dealt, Reason>,
@@ -69,8 +69,8 @@ pub fn readings(
     told_by_the_money(without_unsaid_insurance(readings))
 }
 
-/// A house that pays short against an ace would look the same, so only the record can say that
-/// insurance or even money was taken.
+/// A casino that underpays against an ace would look the same as insurance or even money, so the
+/// round passes only if the record says that one was taken.
 fn without_unsaid_insurance(readings: Vec<RoundResult>) -> Vec<RoundResult> {
     let (mut unsaid, said): (Vec<_>, Vec<_>) =
         readings.into_iter().partition(|reading| reading.way.on_insurance.is_some());
@@ -86,8 +86,8 @@ fn without_unsaid_insurance(readings: Vec<RoundResult>) -> Vec<RoundResult> {
     if said.is_empty() { unsaid } else { said }
 }
 
-/// A record's payout is how it tells a surrender from a stand, and an unmarked double from a hit,
-/// so the one that it rules out is no reading.
+/// Only the payout tells a surrender from a stand, or an unmarked double down from a hit. So an
+/// interpretation that the payout rules out is dropped.
 fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
     let holding: Vec<Interpretation> =
         readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
@@ -96,7 +96,7 @@ fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
     let is_undoubled = |it: &&RoundResult| is_short_unless_doubled && it.way.doubles == 0;
     let undoubled: Vec<RoundResult> = readings.iter().filter(is_undoubled).cloned().collect();
     readings.retain(|it| !it.fails() || !holding.iter().any(|way| way.splits == it.way.splits));
-    // A house that takes a lost stake twice would look the same.
+    // A casino that charges a lost stake twice would look the same as a double down.
     if is_short_unless_doubled && let Some(at) = readings.iter().position(|it| !it.fails()) {
         let doubled = leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false);
         return vec![doubled.with_owed_of(&undoubled)];
@@ -104,7 +104,7 @@ fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
     readings
 }
 
-/// What several readings of one round come to. Where they tie, the first speaks for all.
+/// Combines the results of one round's interpretations. The first wins a tie.
 pub fn weigh(mut readings: Vec<RoundResult>) -> RoundResult {
     let Some(holding) = readings.iter().position(|reading| !reading.fails()) else {
         return readings.swap_remove(0);
@@ -133,7 +133,7 @@ pub fn leave_open(mut reading: RoundResult, reason: Reason, play_too: bool) -> R
     reading
 }
 
-/// A round's cards in the order drawn, with no shoe. A card is known only where all readings agree.
+/// A round's cards in draw order, without a shoe. A card is shown only if all replays agree.
 pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
     let Evidence { claim, listed, .. } = Evidence::of(round, table);
     let replay = |&way: &Interpretation| claim.replay(way, &table.rules, listed, None);
