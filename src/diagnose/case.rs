@@ -1,6 +1,5 @@
 //! One round with everything needed to check it, so that each part can be varied in turn.
 
-use super::Retry;
 use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Flat, Header, Round};
 use crate::settings::SettingOverrides;
@@ -79,9 +78,5 @@ impl SuspectRound {
             let is_in_doubt = tally.findings.listed().into_iter().any(is_about_play);
             tally.verdict() != Verdict::Fail && !is_in_doubt
         })
-    }
-
-    pub(super) fn retry(self) -> Retry {
-        Retry::Round(Box::new(self))
     }
 }

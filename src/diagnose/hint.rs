@@ -100,3 +100,9 @@ pub enum Retry {
     /// Search for the scheme that deals this round.
     Identify(Box<SuspectRound>),
 }
+
+impl SuspectRound {
+    pub(super) fn retry(self) -> Retry {
+        Retry::Round(Box::new(self))
+    }
+}

@@ -1,7 +1,7 @@
 //! Compares a test vector with this program, on the fields that the vector gives.
 
+use super::play::VectorPlay;
 use super::problem::VectorProblem;
-use super::rounds::VectorPlay;
 use crate::core::{self, Card, End, Nonce, RecordedCard, SeedPair, ShoeSeeds};
 use crate::diagnose::diagnose;
 use crate::extra_checks::{ExtraChecks, Problem};

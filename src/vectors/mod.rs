@@ -2,6 +2,7 @@
 
 mod check;
 mod emit;
+mod play;
 mod problem;
 mod rounds;
 mod scenarios;

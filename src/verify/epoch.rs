@@ -1,11 +1,8 @@
 //! An epoch with its settings resolved, and its server seed checked against its commitment.
 
-use super::{
-    Checked, Correction, Exhibit, Mismatch, NoncePlan, Reason, SeedSlip, Whereabouts, Whose,
-    check_commitment,
-};
+use super::{Checked, Correction, Exhibit, Mismatch, Reason, SeedSlip, Whereabouts, Whose};
 use crate::control::Control;
-use crate::core::{Commitment, InitialDeck, Name, PublicInputs, SeedPair, ServerSeed};
+use crate::core::{Commitment, InitialDeck, Name, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
 use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
@@ -13,6 +10,7 @@ use crate::settings::spellings::{respellings, respelt_values};
 use crate::settings::{Declared, SettingOverrides, Table};
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -23,6 +21,20 @@ pub struct Options {
     /// If false, only the first findings of each kind are kept, and the rest are counted.
     pub keeps_all_findings: bool,
     pub progress: Option<&'static dyn Progress>,
+}
+
+/// What a plan, rather than the records, says about the nonces.
+#[derive(Debug, Clone, Default)]
+pub struct NoncePlan {
+    pub states_ranges: bool,
+    pub known_gaps: Vec<KnownGap>,
+}
+
+#[derive(Debug, Clone)]
+pub struct KnownGap {
+    pub epoch: u64,
+    pub nonces: RangeInclusive<Nonce>,
+    pub reason: String,
 }
 
 /// How much of the history the input is meant to contain.
@@ -275,6 +287,23 @@ fn open(
         return Ok(Mismatch::NotWholeDecks { order, decks: table.scheme.decks }.into());
     }
     Ok(checked)
+}
+
+pub fn check_commitment(
+    table: &Table,
+    whose: Whose,
+    seed: &ServerSeed,
+    public: &PublicInputs,
+    committed: &Commitment,
+) -> Checked {
+    let hashed = table.scheme.commit(seed, public).ok();
+    if hashed.is_none() && table.scheme.commitment.is_some() {
+        return Reason::CommitmentNeedsMore.into();
+    }
+    if hashed.as_ref() == Some(committed) {
+        return Checked::Passed;
+    }
+    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
 }
 
 /// Why a seed that does not hash to its commitment may be no fault of the casino's.

@@ -8,9 +8,10 @@ mod round;
 mod search;
 mod verified;
 
-pub use epoch::{Extent, Options, ResolvedEpoch, excuse_commitment, prepare, prepare_all};
-pub use history::dates::SeedEvent;
-pub use history::nonces::{KnownGap, NoncePlan};
+pub use epoch::{
+    Extent, KnownGap, NoncePlan, Options, ResolvedEpoch, check_commitment, excuse_commitment,
+    prepare, prepare_all,
+};
 pub use history::observer::{RoundObserver, VerifiedRound};
 pub use history::player_view::{PlayerView, RoundMoney};
 pub use history::run::{pieces, verify, verify_observed, verify_shoes};
@@ -18,12 +19,12 @@ pub use outcome::by_currency::{AtStake, ByCurrency};
 pub use outcome::checked::Checked;
 pub use outcome::count::Count;
 pub use outcome::findings::{Exhibit, Finding, LISTED, Whereabouts, representative};
-pub use outcome::mismatch::{ClientSeedChange, Link, Mismatch, Paid, Topic, Whose};
+pub use outcome::mismatch::{
+    ClientSeedChange, Disobedience, Link, Mismatch, Offer, Paid, SeedEvent, Topic, Whose,
+};
 pub use outcome::reason::{Correction, Reason, SeedSlip};
 pub use outcome::tally::{Counts, Gap, Note, Tally};
-pub use round::check_commitment;
-pub use round::decisions::Offer;
-pub use round::payout::Sums;
-pub use round::requests::{Disobedience, disobedience, disobedience_in_bets};
+pub use round::requests::{disobedience, disobedience_in_bets};
+pub use round::stakes::Sums;
 pub use search::draw_order;
 pub use verified::Verified;

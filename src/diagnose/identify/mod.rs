@@ -12,9 +12,8 @@ pub use observation::{ObservedRound, ObservedRounds};
 
 use crate::core::{self, Decks, Nonce};
 use crate::game::Dealt;
-use crate::settings::Table;
 use axes::Breadth;
-use observation::Score;
+use observation::{Candidate, Finds, Score};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -46,20 +45,6 @@ pub enum Identification {
     TooFewCards { fitting: usize, chance: f64 },
     /// None of the schemes tried fits.
     Nothing { schemes: u64, had_nonce: bool },
-}
-
-/// A table that deals the lead round at this nonce.
-struct Candidate {
-    table: Table,
-    nonce: Nonce,
-    is_built_in: bool,
-}
-
-/// What one part of the search found, and how many schemes it tried.
-#[derive(Default)]
-struct Finds {
-    candidates: Vec<Candidate>,
-    tries: u64,
 }
 
 pub fn identify(seen: ObservedRounds) -> Identification {

@@ -1,6 +1,5 @@
 //! The rounds that were seen, and how well a table explains them.
 
-use super::Candidate;
 use crate::control::Control;
 use crate::core::{self, Arrange, Commitment, Decks, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::game::{Deal, Dealt, Drawn, Game};
@@ -30,6 +29,20 @@ pub struct ObservedRounds {
     /// The lead comes first.
     rounds: Vec<ObservedRound>,
     pub given: SettingOverrides,
+}
+
+/// A table that deals the lead round at this nonce.
+pub(super) struct Candidate {
+    pub table: Table,
+    pub nonce: Nonce,
+    pub is_built_in: bool,
+}
+
+/// What one part of the search found, and how many schemes it tried.
+#[derive(Default)]
+pub(super) struct Finds {
+    pub candidates: Vec<Candidate>,
+    pub tries: u64,
 }
 
 /// How much of what was seen a table reproduces.

@@ -2,7 +2,7 @@
 
 use super::Scenario;
 use crate::game::BaccaratRound;
-use crate::vectors::rounds::VectorPlay;
+use crate::vectors::play::VectorPlay;
 
 pub fn scenarios() -> Vec<Scenario> {
     let mut all = Vec::new();

@@ -3,7 +3,7 @@
 use super::Scenario;
 use crate::game::blackjack::{Action, Outcome};
 use crate::game::{BlackjackRound, Hand, Insurance, Rules, SplitBy, Surrender};
-use crate::vectors::rounds::{OfferedDecision, VectorPlay};
+use crate::vectors::play::{OfferedDecision, VectorPlay};
 
 pub fn scenarios(rules: Rules) -> Vec<Scenario> {
     let mut list = ScenarioList { rules, all: Vec::new() };

@@ -3,7 +3,7 @@
 mod baccarat;
 mod blackjack;
 
-use super::rounds::VectorPlay;
+use super::play::VectorPlay;
 use crate::analysis::BetOdds;
 use crate::game::{Bet, Category, Game, Insurance};
 use crate::settings::Table;

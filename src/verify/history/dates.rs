@@ -2,7 +2,7 @@
 
 use crate::record::Time;
 use crate::verdict::Check;
-use crate::verify::{Mismatch, ResolvedEpoch, Tally};
+use crate::verify::{Mismatch, ResolvedEpoch, SeedEvent, Tally};
 use anyhow::Result;
 use jiff::SignedDuration;
 
@@ -10,13 +10,6 @@ use jiff::SignedDuration;
 const CLOCKS_MAY_DIFFER: SignedDuration = SignedDuration::from_mins(2);
 /// Less is allowed for a reveal, since a whole seed pair may last under a minute.
 const REVEAL_MAY_DIFFER: SignedDuration = SignedDuration::from_secs(5);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum SeedEvent {
-    CommitmentSeen,
-    ClientSeedDrawn,
-    Revealed,
-}
 
 impl SeedEvent {
     fn is_misdated(self, dated: &Time, round: &Time) -> bool {

@@ -6,26 +6,12 @@ use crate::record::{Announced, Doubt};
 use crate::text::joined;
 use crate::verdict::Check;
 use crate::verify::{
-    Checked, Extent, Finding, Gap, Mismatch, Note, Options, Reason, ResolvedEpoch, Tally,
-    Whereabouts,
+    Checked, Extent, Finding, Gap, Mismatch, NoncePlan, Note, Options, Reason, ResolvedEpoch,
+    Tally, Whereabouts,
 };
 use anyhow::Result;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
-
-/// What a plan, rather than the records, says about the nonces.
-#[derive(Debug, Clone, Default)]
-pub struct NoncePlan {
-    pub states_ranges: bool,
-    pub known_gaps: Vec<KnownGap>,
-}
-
-#[derive(Debug, Clone)]
-pub struct KnownGap {
-    pub epoch: u64,
-    pub nonces: RangeInclusive<Nonce>,
-    pub reason: String,
-}
 
 impl NoncePlan {
     /// Why these nonces are missing, if the plan's gaps, alone or end to end, cover them all.

@@ -1,12 +1,11 @@
 //! What prevents a pass, and where. The list is bounded, but shows every kind of finding.
 
-use crate::core::{Card, Nonce, RecordedCard};
+use crate::core::{Card, Nonce};
 use crate::game::blackjack::Action;
-use crate::game::{Dealt, Drawn, Fraction};
+use crate::game::{Drawn, Fraction};
 use crate::record::{BetName, Round};
-use crate::settings::Table;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason, draw_order};
+use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason};
 use std::cmp::Reverse;
 use std::mem::discriminant;
 
@@ -53,15 +52,6 @@ impl Exhibit {
     /// An exhibit that only identifies the round.
     pub fn naming(round: &Round) -> Self {
         Self { record: round.labels(), ..Self::default() }
-    }
-
-    /// Each card in draw order, as recorded and as the shoe has it.
-    pub fn draws(&self, table: &Table) -> Vec<(Option<RecordedCard>, Card)> {
-        // The replay stopped at the wrong card, so the rest are in the record's own order.
-        let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
-        let mut left = Dealt { shoe: &self.shoe, start: self.start };
-        let with_card = |card: Drawn| Some((card.shown, left.draw(card.from)?.1));
-        self.drawn.iter().copied().chain(rest).map_while(with_card).collect()
     }
 }
 

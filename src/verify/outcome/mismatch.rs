@@ -4,10 +4,9 @@ use crate::core::{Card, ClientSeed, Commitment, Decks, Nonce, RecordedCard};
 use crate::game::blackjack::{Action, Outcome};
 use crate::game::{Amount, Bet, Category, Fraction, Stop};
 use crate::profile::{CutBoundary, Key, Scope};
-use crate::record::{Difference, Time};
+use crate::record::{BetName, Difference, Time};
 use crate::settings::{Choice, Conflict, SettingChange, Unfairness};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Disobedience, Offer, SeedEvent};
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -146,6 +145,30 @@ pub struct Link {
     pub promised: Commitment,
     pub used: Commitment,
     pub is_consecutive: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SeedEvent {
+    CommitmentSeen,
+    ClientSeedDrawn,
+    Revealed,
+}
+
+/// An action, and the cards on which the table did or did not offer it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Offer {
+    pub action: Action,
+    pub hand: Vec<RecordedCard>,
+    pub up: RecordedCard,
+}
+
+/// How a table departed from a request.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Disobedience {
+    /// `bet` is `None` for the main blackjack bet. A missing bet has a stake of 0.
+    Stake { bet: Option<BetName>, asked: Fraction, booked: Fraction },
+    /// `played` is `None` if only the cards disagree, and not the table's list of actions.
+    Play { asked: Vec<Action>, played: Option<Vec<Action>> },
 }
 
 /// What a secondary statement of a record, such as a hand's total, is about.

@@ -1,12 +1,11 @@
 //! Why something was not checked, and which of those omissions still allow a pass.
 
-use super::mismatch::{Link, Mismatch};
+use super::mismatch::{Link, Mismatch, Offer};
 use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
 use crate::game::{Bet, Stop};
 use crate::record::BetName;
 use crate::settings::SettingChange;
 use crate::verdict::Verdict;
-use crate::verify::Offer;
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, PartialEq)]

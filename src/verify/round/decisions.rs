@@ -7,19 +7,11 @@ use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BlackjackRound, Fraction, Interpretation, Moment, Replay, fraction};
 use crate::record::{Decision, Evidence, RoundRequest};
-use crate::verify::{Checked, Disobedience, Mismatch, Reason};
+use crate::verify::{Checked, Disobedience, Mismatch, Offer, Reason};
 
 /// The actions that a table could withhold at the player's expense.
 const CHOICES: [Action; 5] =
     [Action::Hit, Action::Stand, Action::Double, Action::Split, Action::Surrender];
-
-/// An action, and the cards on which the table did or did not offer it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Offer {
-    pub action: Action,
-    pub hand: Vec<RecordedCard>,
-    pub up: RecordedCard,
-}
 
 impl Offer {
     fn of(action: Action, round: &BlackjackRound<RecordedCard>) -> Self {

@@ -7,24 +7,15 @@ pub mod payout;
 pub mod requests;
 pub mod stakes;
 pub mod statements;
+mod terms;
 
-use super::{Checked, Mismatch, Reason, ResolvedEpoch, Topic, Whose};
-use crate::core::{Commitment, PublicInputs, ServerSeed};
+pub use terms::RoundTerms;
+
+use super::{Checked, Mismatch, Reason, Topic};
 use crate::game::{Dealt, Halt, Interpretation, Replay};
 use crate::record::Evidence;
-use crate::settings::Table;
 use crate::verdict::Check;
 use payout::Settlement;
-
-/// What a round is checked against, besides its shoe.
-#[derive(Clone, Copy)]
-pub struct RoundTerms<'a> {
-    pub table: &'a Table,
-    /// Gives access to the other rounds, which expose an omitted payout or a false cap.
-    pub epoch: &'a ResolvedEpoch<'a>,
-    /// The last round of a history may have been recorded while it was in play.
-    pub may_be_last: bool,
-}
 
 #[derive(Debug, Clone)]
 pub struct RoundResult {
@@ -34,23 +25,6 @@ pub struct RoundResult {
     pub cards: Checked,
     pub play: Checked,
     pub money: Settlement,
-}
-
-pub fn check_commitment(
-    table: &Table,
-    whose: Whose,
-    seed: &ServerSeed,
-    public: &PublicInputs,
-    committed: &Commitment,
-) -> Checked {
-    let hashed = table.scheme.commit(seed, public).ok();
-    if hashed.is_none() && table.scheme.commitment.is_some() {
-        return Reason::CommitmentNeedsMore.into();
-    }
-    if hashed.as_ref() == Some(committed) {
-        return Checked::Passed;
-    }
-    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
 }
 
 /// `shoe` is the shoe and the round's position in it, or the reason why there is no shoe.

@@ -2,7 +2,7 @@
 
 use super::RoundTerms;
 use super::caps;
-use super::stakes::{self, Due, Stake};
+use super::stakes::{self, Due, Stake, Sums};
 use super::statements::wrong;
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
@@ -27,14 +27,6 @@ pub struct Settlement {
     /// The round's result by the record's own amounts, where its payout could not be confirmed.
     pub recorded_net: Option<Fraction>,
     pub sums: Sums,
-}
-
-/// What a round staked and should have returned, on the hands and bets that can be priced.
-#[derive(Debug, Clone, Default)]
-pub struct Sums {
-    pub initial_bet: Fraction,
-    pub wagered: Fraction,
-    pub returned: Fraction,
 }
 
 impl Settlement {

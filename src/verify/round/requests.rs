@@ -3,15 +3,7 @@
 use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Amount, Bet, Fraction, Hand};
 use crate::record::{BetName, Bets, Round, RoundRequest, Wager};
-
-/// How a table departed from a request.
-#[derive(Debug, Clone, PartialEq)]
-pub enum Disobedience {
-    /// `bet` is `None` for the main blackjack bet. A missing bet has a stake of 0.
-    Stake { bet: Option<BetName>, asked: Fraction, booked: Fraction },
-    /// `played` is `None` if only the cards disagree, and not the table's list of actions.
-    Play { asked: Vec<Action>, played: Option<Vec<Action>> },
-}
+use crate::verify::Disobedience;
 
 /// Any disobedience that can be seen without the table's rules, so that a capture can stop at once.
 pub fn disobedience(round: &Round) -> Option<Disobedience> {

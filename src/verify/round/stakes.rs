@@ -33,6 +33,14 @@ pub struct Due {
     pub amount: Fraction,
 }
 
+/// What a round staked and should have returned, on the hands and bets that can be priced.
+#[derive(Debug, Clone, Default)]
+pub struct Sums {
+    pub initial_bet: Fraction,
+    pub wagered: Fraction,
+    pub returned: Fraction,
+}
+
 impl Stake<'_> {
     fn unpriced(reason: Reason) -> Self {
         let (price, due) = (Err(reason.clone()), Err(reason));

@@ -1,11 +1,12 @@
 //! Checks each interpretation of one round at one position, and combines the results.
 
+use crate::core::{Card, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Dealt, Drawn, Halt, Interpretation, Replay};
 use crate::record::{Evidence, Round};
 use crate::settings::Table;
 use crate::verify::round::{RoundResult, RoundTerms, check_round};
-use crate::verify::{Checked, Reason};
+use crate::verify::{Checked, Exhibit, Reason};
 use std::cmp::Reverse;
 
 /// How well a replay's cards fit.
@@ -145,4 +146,15 @@ pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
         Drawn { shown: card.shown.filter(|_| is_agreed), ..card }
     };
     replays[0].drawn.iter().enumerate().map(agreed).collect()
+}
+
+impl Exhibit {
+    /// Each card in draw order, as recorded and as the shoe has it.
+    pub fn draws(&self, table: &Table) -> Vec<(Option<RecordedCard>, Card)> {
+        // The replay stopped at the wrong card, so the rest are in the record's own order.
+        let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
+        let mut left = Dealt { shoe: &self.shoe, start: self.start };
+        let with_card = |card: Drawn| Some((card.shown, left.draw(card.from)?.1));
+        self.drawn.iter().copied().chain(rest).map_while(with_card).collect()
+    }
 }
