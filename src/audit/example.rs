@@ -31,7 +31,7 @@ impl Example {
             *kept = Some(Self {
                 epoch: verified.epoch.index,
                 record: (**record).clone(),
-                start: verified.reading.start,
+                start: verified.result.start,
                 played,
                 account: verified.sums.and_then(|_| verified.player_view().account()),
                 shows,

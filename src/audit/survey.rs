@@ -197,7 +197,7 @@ impl Survey {
             let staked = |(bet, stake)| Staked {
                 epoch: epoch.index as u32,
                 nonce: record.nonce.unwrap_or_default(),
-                start: verified.reading.start as u16,
+                start: verified.result.start as u16,
                 bet,
                 stake: to_f64(stake) as f32,
             };

@@ -53,7 +53,7 @@ impl RoundTimes {
                 time,
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
-                start: (verified.cards_match == Some(true)).then_some(verified.reading.start),
+                start: (verified.cards_match == Some(true)).then_some(verified.result.start),
                 commitment: epoch.commitment.clone(),
                 next_commitment: epoch.next_commitment.clone(),
                 at: epoch.at_exhibit(verified.stored, Exhibit::naming(round)),

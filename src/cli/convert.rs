@@ -7,7 +7,7 @@ use crate::profile::{Key, Origin};
 use crate::record::{Header, History, UserSeeds, Wanted, write_epoch};
 use crate::text::quoted;
 use crate::verdict::Verdict;
-use crate::verify::{ResolvedEpoch, prepare_all};
+use crate::verify::{ResolvedEpoch, resolve_epochs};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -49,7 +49,7 @@ impl ConvertArgs {
         let output = context.files.claim(&self.output, OutputKind::Conversion)?;
         let history = History::read(inputs, &supplied, &given, true)?;
         context.out.warn_of_unread(&history.unread_files);
-        let mut epochs = prepare_all(&history, &given)?;
+        let mut epochs = resolve_epochs(&history, &given)?;
         let wanted = Wanted { nonce: self.nonce, round: self.round, id: self.id };
         let mut excerpt = None;
         if wanted != Wanted::default() {

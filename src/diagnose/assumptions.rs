@@ -7,7 +7,8 @@ use crate::record::{History, Round};
 use crate::settings::{Choice, SettingChange, SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,
+    Checked, Finding, Mismatch, Options, Reason, Tally, Verified, resolve_epoch, verify,
+    verify_shoes,
 };
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::Arc;
@@ -131,7 +132,7 @@ pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<Set
         full_runs: FULL_RUNS,
         tried: HashSet::new(),
     };
-    Some((trouble.at.epoch?, search.mend(&Changes::new(), trouble)?.into_iter().collect()))
+    Some((trouble.at.epoch?, search.find_fix(&Changes::new(), trouble)?.into_iter().collect()))
 }
 
 struct Explainer<'a> {
@@ -184,10 +185,11 @@ impl Explainer<'_> {
     }
 
     /// Finds the fewest further changes that fix `trouble`, then goes on to whatever still fails.
-    fn mend(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
+    fn find_fix(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
         let mut queue = VecDeque::from([(made.clone(), trouble.clone())]);
         while let Some((so_far, latest)) = queue.pop_front() {
-            let epoch = prepare(self.history, trouble.at.epoch?, &self.given(&so_far)).ok()?;
+            let epoch =
+                resolve_epoch(self.history, trouble.at.epoch?, &self.given(&so_far)).ok()?;
             for (change, origin) in alternatives(&epoch.table, &latest) {
                 let mut changes = so_far.clone();
                 changes.insert(change.clone());
@@ -199,7 +201,7 @@ impl Explainer<'_> {
                 let Some(probed) = self.probe(&changes, trouble) else { continue };
                 let explanation = match first_trouble(&probed) {
                     None => self.run_in_full(changes),
-                    Some(next) if turn(next) > turn(trouble) => self.mend(&changes, next),
+                    Some(next) if turn(next) > turn(trouble) => self.find_fix(&changes, next),
                     Some(next) => {
                         if changes.len() < made.len() + CHANGES_AT_ONCE
                             && is_progress(&change, &latest, next)
@@ -219,7 +221,7 @@ impl Explainer<'_> {
 
     /// Checks the epoch's seeds and the failing shoe. `None` if these settings cannot explain it.
     fn probe(&self, changes: &Changes, trouble: &Finding) -> Option<Tally> {
-        let epoch = prepare(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
+        let epoch = resolve_epoch(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
         let mut rounds = &epoch.epoch.rounds[..];
         if let (Some(nonce), Some(_)) = (trouble.at.nonce, trouble.record()) {
             rounds = &rounds[rounds.partition_point(|entry| entry.nonce < nonce)..];
@@ -246,7 +248,7 @@ impl Explainer<'_> {
         let tally = verify(self.history, &options).ok()?.into_tally();
         match first_trouble(&tally) {
             None => (!self.hides_the_failure(&tally)).then_some(changes),
-            Some(trouble) => self.mend(&changes, trouble),
+            Some(trouble) => self.find_fix(&changes, trouble),
         }
     }
 }

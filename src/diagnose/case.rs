@@ -59,7 +59,7 @@ impl SuspectRound {
     pub(super) fn chance(&self) -> f64 {
         let Ok(table) = self.given.table() else { return 1.0 };
         let shown = draw_order(&table, &self.round).into_iter().filter_map(|card| card.shown);
-        shown.map(|seen| seen.chance()).product()
+        shown.map(|shown| shown.chance()).product()
     }
 
     /// Whether the cards are in the shoe, even if not at a place where a round can start.
@@ -72,7 +72,7 @@ impl SuspectRound {
         })
     }
 
-    pub(super) fn holds(&self) -> bool {
+    pub(super) fn passes(&self) -> bool {
         self.check().is_some_and(|tally| {
             let is_about_play = |it: &Finding| matches!(it.check, Check::Play | Check::Position);
             let is_in_doubt = tally.findings.listed().into_iter().any(is_about_play);

@@ -22,7 +22,7 @@ pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     };
     misreadings.into_iter().find_map(|(slip, round)| {
         let meant = SuspectRound { round, ..case.clone() };
-        meant.holds().then(|| Hint::new(slip, meant.retry()))
+        meant.passes().then(|| Hint::new(slip, meant.retry()))
     })
 }
 
@@ -92,7 +92,7 @@ fn decisions(round: &Round) -> Vec<Misreading> {
 }
 
 fn orders(round: &Round) -> Vec<Misreading> {
-    fn turn(cards: &mut Option<Vec<RecordedCard>>) {
+    fn swap_first_two(cards: &mut Option<Vec<RecordedCard>>) {
         if let Some([first, second, ..]) = cards.as_deref_mut() {
             std::mem::swap(first, second);
         }
@@ -100,10 +100,10 @@ fn orders(round: &Round) -> Vec<Misreading> {
     let changes: [fn(&mut Round); 5] = [
         |round| {
             if let Some([first, ..]) = round.hands.as_deref_mut() {
-                turn(&mut first.cards);
+                swap_first_two(&mut first.cards);
             }
         },
-        |round| turn(&mut round.dealer),
+        |round| swap_first_two(&mut round.dealer),
         |round| round.hands.as_deref_mut().unwrap_or_default().reverse(),
         |round| std::mem::swap(&mut round.player, &mut round.banker),
         |round| {

@@ -3,23 +3,23 @@
 
 mod assumptions;
 mod case;
+mod declared_rules;
 mod effects;
 mod entries;
 mod hint;
 mod identify;
 mod misreadings;
 mod offers;
-mod reliance;
 mod slips;
 
 pub use case::SuspectRound;
+pub use declared_rules::UnusualDeclaredRule;
 pub use effects::{Effect, cost_of_price};
 pub use hint::{Hint, Retry, Slip};
 pub use identify::{
     FOUND_BY_IDENTIFY, Identification, Match, ObservedRound, ObservedRounds, identify,
 };
 pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
-pub use reliance::UnusualDeclaredRule;
 pub use slips::commitment_hint;
 
 use crate::settings::SettingChange;
@@ -31,7 +31,7 @@ pub struct Diagnosis {
     pub explanation: Option<Explanation>,
     /// The likeliest first.
     pub hints: Vec<Hint>,
-    pub reliances: Vec<UnusualDeclaredRule>,
+    pub declared_rules: Vec<UnusualDeclaredRule>,
     /// The assumed rules that the table's offers have corrected.
     pub offered: Vec<SettingChange>,
 }
@@ -46,8 +46,8 @@ pub struct Explanation {
 /// Looks for the cause of the first findings. If assumed settings explain all failures, they are
 /// withdrawn.
 pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<'a>, Diagnosis) {
-    let reliances = reliance::find(&verified, options);
-    if let Some(at_stake) = reliance::stake_on_unusual_settings(&verified, options) {
+    let declared_rules = declared_rules::find(&verified, options);
+    if let Some(at_stake) = declared_rules::stake_on_unusual_settings(&verified, options) {
         verified = verified.with_unusual_settings_at(at_stake);
     }
     let tried = options.given.tried.iter();
@@ -55,13 +55,13 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let hints = slips::hints(&verified, options);
-        return (verified, Diagnosis { explanation: None, hints, reliances, offered });
+        return (verified, Diagnosis { explanation: None, hints, declared_rules, offered });
     };
     changes.sort_by_key(|change| change.of.to_string());
     offered.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
     let explanation = Some(Explanation { changes, effects });
-    let diagnosis = Diagnosis { explanation, hints: vec![hint], reliances, offered };
+    let diagnosis = Diagnosis { explanation, hints: vec![hint], declared_rules, offered };
     (verified.doubting_assumptions(), diagnosis)
 }

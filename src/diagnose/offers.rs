@@ -27,7 +27,7 @@ pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<Setti
     if !verified.tally().has_offers || play.worst == Verdict::Pass {
         return None;
     }
-    let rounds_that_hold = |given: &SettingOverrides| {
+    let passing_rounds = |given: &SettingOverrides| {
         let options = Options { given: given.clone(), progress: None, ..options.clone() };
         verify(verified.history, &options).map_or(0, |it| it.tally().of(Check::Play).passed)
     };
@@ -37,9 +37,9 @@ pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<Setti
         let (base, mut best) = (settled.as_ref().unwrap_or(&options.given), None);
         for change in &changes {
             let given = base.clone().trying(change);
-            let holding = rounds_that_hold(&given);
-            if holding > most {
-                (most, best) = (holding, Some((given, change.of)));
+            let passing = passing_rounds(&given);
+            if passing > most {
+                (most, best) = (passing, Some((given, change.of)));
             }
         }
         let Some((given, key)) = best else { break };

@@ -25,7 +25,7 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
     let mut hints = Vec::from_iter(unused_seed_hint(verified));
 
     let unopened = first_few.iter().find(|(finding, epoch)| {
-        finding.check == Check::Commitment && finding.checked == epoch.opening
+        finding.check == Check::Commitment && finding.checked == epoch.commitment_check
     });
     hints.extend(unopened.and_then(|(_, epoch)| misplaced_seed(epoch, &verified.epochs)));
     if let Some((_, ResolvedEpoch { epoch, table, .. })) = unopened
@@ -51,7 +51,7 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
     } else if finding.check == Check::Cards && !case.cards_match() {
         hints.extend(seed_hint(&case, table));
     }
-    if !case.holds() {
+    if !case.passes() {
         hints.extend(setting_hints(&case, table, &finding, verified.tally().counts.rounds == 1));
     }
     let is_unexplained = hints.is_empty() || epoch.has_unknown_scheme();
@@ -116,8 +116,9 @@ fn unused_seed_hint(verified: &Verified) -> Option<Hint> {
 /// If hardly any card is right, a wrong profile is likelier than a cheating casino.
 fn other_scheme(case: &SuspectRound, table: &Table, finding: &Finding) -> Option<Hint> {
     let draws = finding.at.exhibit.as_ref()?.draws(table);
-    let is_right =
-        |(seen, card): &&(Option<RecordedCard>, Card)| seen.is_some_and(|seen| seen.fits(*card));
+    let is_right = |(shown, card): &&(Option<RecordedCard>, Card)| {
+        shown.is_some_and(|shown| shown.fits(*card))
+    };
     let hardly_any = 2 * draws.iter().filter(is_right).count() < draws.len();
     hardly_any.then(|| Hint::new(Slip::OtherScheme, Retry::Identify(Box::new(case.clone()))))
 }
@@ -170,7 +171,7 @@ fn seed_hint(case: &SuspectRound, table: &Table) -> Option<Hint> {
     let respelt = other_seeds(case, table, tries)?.into_iter().find(|(_, it)| it.cards_match());
     let (slip, meant) = respelt.or_else(|| nearby_nonce(case, table, tries))?;
     let unburnt = SuspectRound { given: meant.given.clone().with(Key::Burn, "0"), ..meant.clone() };
-    if !meant.holds() && unburnt.holds() {
+    if !meant.passes() && unburnt.passes() {
         return Some(Hint { skips_burn: true, ..Hint::new(slip, unburnt.retry()) });
     }
     Some(Hint::new(slip, meant.retry()))
@@ -273,7 +274,7 @@ fn setting_hints(
                 table.profile.name.clone()
             }
         };
-        if hints.len() < MOST && other.holds() {
+        if hints.len() < MOST && other.passes() {
             hints.push(Hint::new(Slip::Setting { change, in_force, origin }, other.retry()));
         }
     }

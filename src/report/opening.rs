@@ -209,7 +209,7 @@ fn named_casino(report: &Report) -> Option<String> {
 }
 
 fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
-    let Diagnosis { reliances, offered, .. } = diagnosis;
+    let Diagnosis { declared_rules, offered, .. } = diagnosis;
     let mut lines = Vec::from_iter(named_casino(report));
     if !offered.is_empty() {
         let rules = listed(offered);
@@ -221,9 +221,9 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
         let nonces = counted(report.coverage.other_nonces, "nonce");
         lines.push(format!("Only the record says that other games used {nonces}."));
     }
-    if !reliances.is_empty() {
+    if !declared_rules.is_empty() {
         let terms =
-            reliances.iter().map(|UnusualDeclaredRule { key, declared, usual }| match usual {
+            declared_rules.iter().map(|UnusualDeclaredRule { key, declared, usual }| match usual {
                 Some(usual) => format!("{key}={declared} (usually {usual})"),
                 None => format!("{key}={declared}"),
             });

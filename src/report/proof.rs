@@ -22,7 +22,7 @@ impl RoundObserver for Exhibits {
                 epoch: verified.epoch.index,
                 pair: verified.epoch.number,
                 record: (*verified.stored.round).clone(),
-                start: verified.reading.start,
+                start: verified.result.start,
                 due: verified.sums.map(|sums| sums.returned.clone()),
             });
         }

@@ -107,9 +107,9 @@ impl CardCounts {
     pub fn observe(&mut self, verified: &VerifiedRound, player_view: &PlayerView) {
         let (record, table) = (&verified.stored.round, player_view.table);
         match player_view.played() {
-            Some(Played::Blackjack(round)) => self.see_blackjack(round, table),
-            Some(Played::Baccarat(round)) => self.see_baccarat(round, verified),
-            None if record.house().is_empty() => self.see_ranks(Holding::Run, record.cards()),
+            Some(Played::Blackjack(round)) => self.count_blackjack(round, table),
+            Some(Played::Baccarat(round)) => self.count_baccarat(round, verified),
+            None if record.house().is_empty() => self.count_ranks(Holding::Run, record.cards()),
             None => return self.left_out += 1,
         }
         self.rounds += 1;
@@ -121,7 +121,7 @@ impl CardCounts {
         self.fewest_decks = self.fewest_decks.into_iter().chain(decks).min();
     }
 
-    fn see_ranks(&mut self, holding: Holding, cards: &[RecordedCard]) {
+    fn count_ranks(&mut self, holding: Holding, cards: &[RecordedCard]) {
         let counts = self.ranks.entry(holding).or_default();
         for card in cards {
             counts[usize::from(card.rank.number() - 1)] += 1;
@@ -132,16 +132,16 @@ impl CardCounts {
         self.events.entry(event).or_default().add(trials);
     }
 
-    fn see_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
+    fn count_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (shoe, up) = (ValueCounts::of(table.scheme.decks), round.dealer.first());
-        self.see_ranks(Holding::UpCard, &[up]);
+        self.count_ranks(Holding::UpCard, &[up]);
         let ace_then_ten =
             shoe.chance_of([1], Gone::default()) * shoe.natural_under(1, (Composition::of([1]), 1));
         let natural = Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten);
         self.add(CardEvent::PlayerNatural, natural);
         for hand in round.hands() {
-            self.see_ranks(Holding::Player, hand.cards());
-            self.see_draws(hand.cards(), up, &shoe);
+            self.count_ranks(Holding::Player, hand.cards());
+            self.count_draws(hand.cards(), up, &shoe);
         }
         let is_dealt =
             round.dealer.size() > 1 || round.turn != Turn::Over || table.rules.deal != Deal::NoHole;
@@ -150,12 +150,12 @@ impl CardCounts {
             self.add(CardEvent::DealerNatural, Trials::one(had_natural(round, table), chance));
         }
         if round.dealer_plays(&table.rules) && !round.dealer_natural() {
-            self.see_dealer(round, table);
+            self.count_dealer(round, table);
         }
     }
 
     /// Counts each card that was taken at the risk of a bust.
-    fn see_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
+    fn count_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
         for at in 2..cards.len() {
             let room = 21 - cards[..at].iter().map(|card| card.value()).sum::<u8>();
             if room < 10 {
@@ -165,7 +165,7 @@ impl CardCounts {
         }
     }
 
-    fn see_dealer(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
+    fn count_dealer(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (decks, up) = (table.scheme.decks, round.dealer.first());
         let players = round.hands().iter().flat_map(|hand| hand.cards());
         let start = DealerStart {
@@ -182,9 +182,9 @@ impl CardCounts {
         self.dealers.entry(start).or_default()[finish] += 1;
     }
 
-    fn see_baccarat(&mut self, round: &BaccaratRound<RecordedCard>, verified: &VerifiedRound) {
-        self.see_ranks(Holding::Player, round.player.cards());
-        self.see_ranks(Holding::Banker, round.banker.cards());
+    fn count_baccarat(&mut self, round: &BaccaratRound<RecordedCard>, verified: &VerifiedRound) {
+        self.count_ranks(Holding::Player, round.player.cards());
+        self.count_ranks(Holding::Banker, round.banker.cards());
         let coups = self.coups.entry(verified.epoch.table.scheme.decks).or_default();
         coups.epoch = verified.epoch.index;
         *coups.counts.entry((backed(&verified.stored.round), round.winner())).or_default() += 1;

@@ -55,10 +55,10 @@ pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecisi
     for (round, action) in player_view.decisions() {
         let situation = Situation::of(&round, rules);
         let may_be_natural = ending.dealer.size() == 1 && action == Action::Stand && !is_told;
-        let is_forestalled = is_at_the_peek(&round, rules)
+        let is_cut_off = is_at_the_peek(&round, rules)
             && action != Action::Surrender
             && (ending.dealer_natural() || may_be_natural);
-        let played = match (is_forestalled, rules.surrender) {
+        let played = match (is_cut_off, rules.surrender) {
             _ if player_view.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
             (false, _) => Actions::of([action]),
             // All that is known is that the hand was not surrendered.

@@ -45,11 +45,16 @@ pub struct Habit {
     pub currency: Option<String>,
 }
 
-pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Result<Vec<Mistake>> {
+pub(super) fn most_expensive(
+    entries: &[ReviewedRound],
+    epochs: &[ResolvedEpoch],
+) -> Result<Vec<Mistake>> {
     let mut all: Vec<(&ReviewedRound, &WrongDecision, f64)> = Vec::new();
     for entry in entries {
         let factor = entry.rate.factor();
-        all.extend(entry.priced.mistakes.iter().map(|slip| (entry, slip, factor * slip.cost)));
+        all.extend(
+            entry.priced.mistakes.iter().map(|mistake| (entry, mistake, factor * mistake.cost)),
+        );
     }
     all.sort_by(|one, other| other.2.total_cmp(&one.2));
     all.truncate(LISTED);
@@ -80,11 +85,12 @@ pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
     type Alternatives = BTreeMap<Action, (u64, f64)>;
     let mut grouped: BTreeMap<(usize, ChartSpot, Action), Alternatives> = BTreeMap::new();
     for entry in entries {
-        for slip in &entry.priced.mistakes {
-            let alternatives = grouped.entry((entry.purse, slip.spot, slip.played)).or_default();
-            let (times, cost) = alternatives.entry(slip.best).or_default();
+        for mistake in &entry.priced.mistakes {
+            let alternatives =
+                grouped.entry((entry.purse, mistake.spot, mistake.played)).or_default();
+            let (times, cost) = alternatives.entry(mistake.best).or_default();
             *times += 1;
-            *cost += entry.rate.factor() * slip.cost;
+            *cost += entry.rate.factor() * mistake.cost;
         }
     }
     let mut habits = Vec::new();

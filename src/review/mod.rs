@@ -49,7 +49,7 @@ pub struct Review {
     pub days: Vec<DayTotal>,
     /// Rounds that are in none of these figures, since their play or their money is not known.
     pub rounds_left_out: u64,
-    /// Whether luck holds no wrong payout, and hardly any round is left out.
+    /// Whether luck includes no wrong payout, and hardly any round is left out.
     #[serde(skip)]
     pub is_luck_alone: bool,
     /// Whether the values match the stakes in a currency that is pegged to the dollar.
@@ -160,7 +160,7 @@ pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
         is_luck_alone,
         decisions: totals.iter().map(|total| total.decisions).sum(),
         mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
-        mistakes: mistakes::dearest(&entries, epochs)?,
+        mistakes: mistakes::most_expensive(&entries, epochs)?,
         totals,
         overall,
         habits: mistakes::habits(&entries, &purses),

@@ -81,7 +81,7 @@ impl Expectations {
     pub fn give_benefit_of_doubt(&self, line: &mut DiaryLine) {
         let cost_and_count = |play: &PlayedRound| {
             let mistakes = self.of_play(line.epoch, play).mistakes;
-            (mistakes.iter().map(|slip| slip.cost).sum::<f64>(), mistakes.len())
+            (mistakes.iter().map(|mistake| mistake.cost).sum::<f64>(), mistakes.len())
         };
         for rival in std::mem::take(&mut line.rivals) {
             if cost_and_count(&rival) < cost_and_count(&line.play) {

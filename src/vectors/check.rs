@@ -16,7 +16,7 @@ use crate::settings::{SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Counts, Exhibit, Extent, Finding, Mismatch, Options, Reason, Whereabouts, Whose,
-    check_commitment, prepare, verify,
+    check_commitment, resolve_epoch, verify,
 };
 use anyhow::{Context, Result, bail, ensure};
 use dashu_int::UBig;
@@ -285,7 +285,7 @@ impl Comparison<'_> {
     /// on shoes and an omitted payout do not count against it.
     fn round(&mut self, history: &History, given: &SettingOverrides) -> Result<()> {
         // A vector's author chose its settings, so unusual ones are not suspicious.
-        let given = given.clone().vouching_for(&prepare(history, 0, given)?.table);
+        let given = given.clone().vouching_for(&resolve_epoch(history, 0, given)?.table);
         let given = given.with(Key::ShoeLimit, "0");
         let options = Options { given, extent: Extent::Lone, ..Options::default() };
         let tally = verify(history, &options)?.into_tally();
@@ -310,10 +310,10 @@ impl Comparison<'_> {
         let history = History::read([Ok(input)], &Default::default(), &options.given, false)?;
         let (verified, _) = diagnose(verify(&history, &options)?, &options);
         let (expected, found) = (vector.expect.unwrap_or_default(), verified.tally().verdict());
-        let holds = found == expected
+        let is_as_expected = found == expected
             && vector.check.is_none_or(|check| verified.tally().of(check).worst == expected);
         let mismatch = VectorProblem::Verdict { expected, on: vector.check, found };
-        self.note(Check::Forgeries, if holds { None } else { mismatch.into() });
+        self.note(Check::Forgeries, if is_as_expected { None } else { mismatch.into() });
         Ok(())
     }
 }

@@ -74,7 +74,7 @@ pub struct ResolvedEpoch<'a> {
     pub number: u64,
     pub table: Arc<Table>,
     /// Whether the server seed hashes to the commitment.
-    pub opening: Checked,
+    pub commitment_check: Checked,
     /// Whether shoes can be dealt from the epoch's seeds.
     pub has_seeds: bool,
     /// As recorded, or else the hash of the server seed.
@@ -86,7 +86,7 @@ pub struct ResolvedEpoch<'a> {
 impl ResolvedEpoch<'_> {
     /// The server seed, corrected if the commitment shows that it was miscopied.
     pub fn server_seed(&self) -> Option<&ServerSeed> {
-        match &self.opening {
+        match &self.commitment_check {
             Checked::NotChecked(Reason::Miscopied(correction)) => Some(&correction.seed),
             _ => self.epoch.header.server_seed.as_ref(),
         }
@@ -118,16 +118,16 @@ impl ResolvedEpoch<'_> {
 
     /// Cards dealt from a seed that fails its commitment are no evidence against a round.
     pub fn has_wrong_seed(&self) -> bool {
-        self.opening.fails()
+        self.commitment_check.fails()
     }
 
     /// Whether the profile was assumed, and the commitment shows that it is the wrong one.
     pub fn has_unknown_scheme(&self) -> bool {
-        matches!(self.opening, Checked::NotChecked(Reason::OtherEncoding(_)))
+        matches!(self.commitment_check, Checked::NotChecked(Reason::OtherEncoding(_)))
     }
 
     fn has_miscopied_value(&self) -> bool {
-        matches!(self.opening, Checked::NotChecked(Reason::ValueMiscopied(_)))
+        matches!(self.commitment_check, Checked::NotChecked(Reason::ValueMiscopied(_)))
     }
 
     pub fn why_no_shoe(&self) -> Reason {
@@ -177,32 +177,32 @@ impl ResolvedEpoch<'_> {
 }
 
 /// Epochs that declare the same settings share one `Table`.
-pub fn prepare_all<'a>(
+pub fn resolve_epochs<'a>(
     history: &'a History,
     given: &SettingOverrides,
 ) -> Result<Vec<ResolvedEpoch<'a>>> {
-    let mut shared = Shared::default();
-    let resolve = |index| prepare_with(history, index, given, &mut shared);
+    let mut cache = EpochCache::default();
+    let resolve = |index| resolve_with(history, index, given, &mut cache);
     (0..history.epochs.len()).map(resolve).collect()
 }
 
-pub fn prepare<'a>(
+pub fn resolve_epoch<'a>(
     history: &'a History,
     index: usize,
     given: &SettingOverrides,
 ) -> Result<ResolvedEpoch<'a>> {
-    prepare_with(history, index, given, &mut Shared::default())
+    resolve_with(history, index, given, &mut EpochCache::default())
 }
 
 /// What is worked out once for all epochs.
 #[derive(Default)]
-struct Shared {
+struct EpochCache {
     tables: HashMap<Declared, Arc<Table>>,
     /// The revealed seeds. In a hash chain, each is the commitment to another.
     links: Option<HashSet<Commitment>>,
 }
 
-impl Shared {
+impl EpochCache {
     fn table(&mut self, declared: &Declared, given: &SettingOverrides) -> Result<Arc<Table>> {
         if !self.tables.contains_key(declared) {
             self.tables.insert(declared.clone(), Arc::new(given.table_for(declared)?));
@@ -220,45 +220,46 @@ fn as_link(header: &CompactHeader) -> Option<Commitment> {
     header.server_seed.as_ref()?.text().parse().ok()
 }
 
-fn prepare_with<'a>(
+fn resolve_with<'a>(
     history: &'a History,
     index: usize,
     given: &SettingOverrides,
-    shared: &mut Shared,
+    cache: &mut EpochCache,
 ) -> Result<ResolvedEpoch<'a>> {
     let epoch = &history.epochs[index];
     let number = epoch.header.epoch.unwrap_or(index as u64);
     let mut attempt = || {
         let (header, public) = (&epoch.header, epoch.header.public());
         let mut declared = header.rest.declared();
-        let mut table = shared.table(&declared, given)?;
+        let mut table = cache.table(&declared, given)?;
         if let Some(decks) = table.decks_shown(&public) {
             declared.settings.push(decks);
-            table = shared.table(&declared, given)?;
+            table = cache.table(&declared, given)?;
         }
         table.check_inputs(&public.inputs)?;
         let mut committed = header.commitment.clone();
         let mut next_commitment = header.next_commitment.clone();
         if let (true, Some(seed)) = (table.hash_chain, &header.server_seed) {
             let hashed = table.commitment(seed, &public)?;
-            committed = committed.or(shared.has_link(history, &hashed).then_some(hashed));
+            committed = committed.or(cache.has_link(history, &hashed).then_some(hashed));
             next_commitment = next_commitment.or(as_link(header));
         }
-        let opening = open(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
-        let mut prepared = ResolvedEpoch {
+        let commitment_check =
+            check_own_commitment(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
+        let mut resolved = ResolvedEpoch {
             history,
             epoch,
             index,
             number,
             table,
-            opening,
+            commitment_check,
             has_seeds: false,
             commitment: None,
             next_commitment,
         };
-        prepared.has_seeds = seeds_of(&prepared, &public)?.is_some();
-        prepared.commitment = commitment_of(&prepared, &public)?;
-        Ok(prepared)
+        resolved.has_seeds = seed_pair_of(&resolved, &public)?.is_some();
+        resolved.commitment = commitment_of(&resolved, &public)?;
+        Ok(resolved)
     };
     match history.inputs.get(epoch.input) {
         Some(input) => attempt().with_context(|| format!("{}, seed pair {number}", input.name)),
@@ -266,7 +267,7 @@ fn prepare_with<'a>(
     }
 }
 
-fn open(
+fn check_own_commitment(
     table: &Table,
     seed: Option<&ServerSeed>,
     public: &PublicInputs,
@@ -315,8 +316,8 @@ pub fn excuse_commitment(
 ) -> Option<Reason> {
     let correct = |slip, text: &str, commitment: Commitment| {
         let seed: ServerSeed = text.parse().ok()?;
-        let opens_it = table.commitment(&seed, public).as_ref() == Ok(&commitment);
-        opens_it.then(|| Reason::Miscopied(Box::new(Correction { slip, seed, commitment })))
+        let hashes_to_it = table.commitment(&seed, public).as_ref() == Ok(&commitment);
+        hashes_to_it.then(|| Reason::Miscopied(Box::new(Correction { slip, seed, commitment })))
     };
     let without_spaces: String = seed.text().split_whitespace().collect();
     for text in respellings(seed.text()) {
@@ -332,9 +333,9 @@ pub fn excuse_commitment(
     {
         return Some(reason);
     }
-    let opens_it =
+    let hashes_to_it =
         |public: &PublicInputs| table.commitment(seed, public).as_ref() == Ok(commitment);
-    if let Some((name, _)) = respelt_values(public).find(|(_, meant)| opens_it(meant)) {
+    if let Some((name, _)) = respelt_values(public).find(|(_, meant)| hashes_to_it(meant)) {
         return Some(Reason::ValueMiscopied(name));
     }
     // If another encoding fits, the search of assumed settings in `diagnose` will name it.
@@ -347,18 +348,18 @@ pub fn excuse_commitment(
     seed.opens(commitment).filter(|_| is_profile_assumed).map(Reason::OtherEncoding)
 }
 
-fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {
-    let table = &prepared.table;
+fn seed_pair_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {
+    let table = &resolved.table;
     let has_broken_order = || {
         let order = table.scheme.house_order(public);
         order.is_ok_and(|order| order.is_some_and(|order| !table.scheme.is_whole_shoe(&order)))
     };
     let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
-    match (prepared.server_seed(), &public.client) {
-        (Some(_), _) if lacks_client && prepared.epoch.rounds.is_empty() => Ok(None),
-        (Some(_), _) if prepared.has_unknown_scheme() && !lacks_client => Ok(None),
-        (Some(_), _) if prepared.has_miscopied_value() => Ok(None),
-        (Some(_), _) if prepared.has_wrong_seed() && has_broken_order() => Ok(None),
+    match (resolved.server_seed(), &public.client) {
+        (Some(_), _) if lacks_client && resolved.epoch.rounds.is_empty() => Ok(None),
+        (Some(_), _) if resolved.has_unknown_scheme() && !lacks_client => Ok(None),
+        (Some(_), _) if resolved.has_miscopied_value() => Ok(None),
+        (Some(_), _) if resolved.has_wrong_seed() && has_broken_order() => Ok(None),
         (Some(server), _) => {
             if lacks_client {
                 public.client()?;
@@ -373,11 +374,11 @@ fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Se
     }
 }
 
-fn commitment_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
-    if let Checked::NotChecked(Reason::Miscopied(correction)) = &prepared.opening {
+fn commitment_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
+    if let Checked::NotChecked(Reason::Miscopied(correction)) = &resolved.commitment_check {
         return Ok(Some(correction.commitment.clone()));
     }
-    let (table, header) = (&prepared.table, &prepared.epoch.header);
+    let (table, header) = (&resolved.table, &resolved.epoch.header);
     let hashed =
         header.server_seed.as_ref().map(|seed| table.commitment(seed, public)).transpose()?;
     let commitment = header.commitment.clone().or(hashed);

@@ -10,7 +10,7 @@ mod verified;
 
 pub use epoch::{
     Extent, KnownGap, NoncePlan, Options, ResolvedEpoch, check_commitment, excuse_commitment,
-    prepare, prepare_all,
+    resolve_epoch, resolve_epochs,
 };
 pub use history::observer::{RoundObserver, VerifiedRound};
 pub use history::player_view::{PlayerView, RoundMoney};
@@ -28,3 +28,6 @@ pub use round::requests::{disobedience, disobedience_in_bets};
 pub use round::stakes::Sums;
 pub use search::draw_order;
 pub use verified::Verified;
+
+// The test suite still calls it by its old name.
+pub use epoch::resolve_epoch as prepare;

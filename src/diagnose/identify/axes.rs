@@ -83,13 +83,13 @@ const LONGEST_BURN: u64 = 20;
 /// How many digests are cached for the schemes that share them.
 const KEPT_DIGESTS: usize = 512;
 
-pub fn search(seen: &ObservedRounds, breadth: Breadth) -> Finds {
+pub fn search(observed: &ObservedRounds, breadth: Breadth) -> Finds {
     let Ok(mut table) = SettingOverrides::default().table() else { return Finds::default() };
-    table.settings = Settings::standard(seen.game().unwrap_or(Game::Blackjack)).clone();
+    table.settings = Settings::standard(observed.game().unwrap_or(Game::Blackjack)).clone();
     let (nonces, layouts) = if breadth == Breadth::Usual { (32, 4) } else { (2, 5) };
     let decks = Deck::LAYOUTS[..layouts].iter().map(|&it| Deck::laid_out(it, IN_ORDER)).collect();
-    let dealings = dealings(seen, breadth, &table);
-    let search = Search { seen, breadth, nonces: seen.nonces(nonces), dealings, decks };
+    let dealings = dealings(observed, breadth, &table);
+    let search = Search { observed, breadth, nonces: observed.nonces(nonces), dealings, decks };
     let sources = sources(breadth).into_par_iter().with_max_len(1);
     let parts: Vec<Finds> = sources.map(|source| search.source(source)).collect();
     Finds {
@@ -125,15 +125,19 @@ fn sources(breadth: Breadth) -> Vec<Scheme> {
 }
 
 /// The lead's cards in the order in which each kind of table would have drawn them.
-fn dealings(seen: &ObservedRounds, breadth: Breadth, table: &Table) -> Vec<(Table, Vec<Drawn>)> {
+fn dealings(
+    observed: &ObservedRounds,
+    breadth: Breadth,
+    table: &Table,
+) -> Vec<(Table, Vec<Drawn>)> {
     let is_usual = breadth == Breadth::Usual;
     let mut dealings = Vec::new();
-    let has_seats = !seen.lead().round.house().is_empty();
+    let has_seats = !observed.lead().round.house().is_empty();
     for &dealer_from in &End::ALL[..if has_seats && !is_usual { 2 } else { 1 }] {
-        for &deal in seen.deals().iter().filter(|&&deal| deal != Deal::NoHole || !is_usual) {
+        for &deal in observed.deals().iter().filter(|&&deal| deal != Deal::NoHole || !is_usual) {
             let mut table = table.clone();
             (table.settings.rules.deal, table.settings.rules.dealer_from) = (deal, dealer_from);
-            let drawn = draw_order(&table, &seen.lead().round);
+            let drawn = draw_order(&table, &observed.lead().round);
             dealings.push((table, drawn));
         }
     }
@@ -141,7 +145,7 @@ fn dealings(seen: &ObservedRounds, breadth: Breadth, table: &Table) -> Vec<(Tabl
 }
 
 struct Search<'a> {
-    seen: &'a ObservedRounds,
+    observed: &'a ObservedRounds,
     breadth: Breadth,
     nonces: Vec<Nonce>,
     dealings: Vec<(Table, Vec<Drawn>)>,
@@ -153,7 +157,7 @@ impl Search<'_> {
     /// Every scheme on one source of digests.
     fn source(&self, source: Scheme) -> Finds {
         let mut finds = Finds::default();
-        let lead = self.seen.lead();
+        let lead = self.observed.lead();
         let Ok(seeds) = SeedPair::new(&source, &lead.server, &lead.public) else { return finds };
         let nonces = &self.nonces[..if source.has_nonce() { self.nonces.len() } else { 1 }];
         if self.breadth < Breadth::All {
@@ -194,10 +198,10 @@ impl Search<'_> {
             for &arrange in shuffles {
                 let is_infinite = arrange == Arrange::Independent;
                 let counts =
-                    if is_infinite { vec![Decks::Infinite] } else { self.seen.deck_counts() };
+                    if is_infinite { vec![Decks::Infinite] } else { self.observed.deck_counts() };
                 for decks in counts {
                     (scheme.arrange, scheme.decks) = (arrange, decks);
-                    if self.is_in_turn(scheme) && check_scheme(scheme).is_ok() {
+                    if self.is_at_this_breadth(scheme) && check_scheme(scheme).is_ok() {
                         visit(scheme);
                     }
                 }
@@ -227,7 +231,7 @@ impl Search<'_> {
 
     /// Whether this breadth covers the scheme. The kernels' schemes are not tried again with the
     /// rest.
-    fn is_in_turn(&self, scheme: &Scheme) -> bool {
+    fn is_at_this_breadth(&self, scheme: &Scheme) -> bool {
         let is_usual = scheme.word_bits == WordBits::Fixed(32)
             && scheme.hash == Hash::Sha256
             && MESSAGES.contains(&scheme.message.written())
@@ -250,7 +254,7 @@ impl Search<'_> {
     fn burns(&self, scheme: &Scheme) -> std::ops::RangeInclusive<u8> {
         // With unlimited decks and one stream, a burnt card is the same as a skipped word.
         let may_burn = (scheme.arrange, scheme.counter) != (Arrange::Independent, Counter::Stream);
-        match self.seen.lead().round.position {
+        match self.observed.lead().round.position {
             Some(place) => place.min(LONGEST_BURN) as u8..=place.min(LONGEST_BURN) as u8,
             None => 0..=u8::from(may_burn),
         }

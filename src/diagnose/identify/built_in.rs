@@ -11,16 +11,16 @@ use std::ops::ControlFlow;
 /// How many nonces are tried if the round gives none.
 const NONCES: u64 = 1000;
 
-pub fn search(seen: &ObservedRounds) -> Finds {
+pub fn search(observed: &ObservedRounds) -> Finds {
     let mut finds = Finds::default();
     for profile in Profile::all() {
         let games = profile.games.iter().map(|settings| settings.game);
-        for game in games.filter(|&game| seen.game().is_none_or(|own| own == game)) {
+        for game in games.filter(|&game| observed.game().is_none_or(|own| own == game)) {
             let profile = Some(profile.clone());
             let given = SettingOverrides { profile, game: Some(game), ..Default::default() };
             let found_before = finds.candidates.len();
-            for table in given.table().iter().flat_map(|table| variants(table, seen)) {
-                try_table(table, seen, &mut finds);
+            for table in given.table().iter().flat_map(|table| variants(table, observed)) {
+                try_table(table, observed, &mut finds);
             }
             // Bare cards may fit both games of a profile.
             if finds.candidates.len() > found_before {
@@ -31,19 +31,19 @@ pub fn search(seen: &ObservedRounds) -> Finds {
     finds
 }
 
-fn variants(table: &Table, seen: &ObservedRounds) -> Vec<Table> {
+fn variants(table: &Table, observed: &ObservedRounds) -> Vec<Table> {
     let is_open = |key| table.origin(key) == Origin::Assumed;
     let may_vary_decks = is_open(Key::Decks) && table.scheme.decks.count().is_some();
-    let decks = if may_vary_decks { seen.deck_counts() } else { vec![table.scheme.decks] };
+    let decks = if may_vary_decks { observed.deck_counts() } else { vec![table.scheme.decks] };
     // A table with a cut card has many places to try already.
     let may_vary_deal = is_open(Key::Deal) && table.cut_place().is_none();
-    let deals = if may_vary_deal { seen.deals() } else { &[table.rules.deal] };
+    let deals = if may_vary_deal { observed.deals() } else { &[table.rules.deal] };
     let (mut variants, mut orders) = (Vec::new(), Vec::new());
     for &deal in deals {
         let mut variant = table.clone();
         variant.settings.rules.deal = deal;
-        let order = |seen: &super::ObservedRound| draw_order(&variant, &seen.round);
-        let order: Vec<_> = seen.rounds().iter().map(order).collect();
+        let order = |observed: &super::ObservedRound| draw_order(&variant, &observed.round);
+        let order: Vec<_> = observed.rounds().iter().map(order).collect();
         if orders.contains(&order) {
             continue;
         }
@@ -56,10 +56,10 @@ fn variants(table: &Table, seen: &ObservedRounds) -> Vec<Table> {
     variants
 }
 
-fn try_table(table: Table, seen: &ObservedRounds, finds: &mut Finds) {
-    let lead = seen.lead();
+fn try_table(table: Table, observed: &ObservedRounds, finds: &mut Finds) {
+    let lead = observed.lead();
     let Ok(seeds) = table.seed_pair(&lead.server, &lead.public) else { return };
-    let nonces = seen.nonces(if table.scheme.has_nonce() { NONCES } else { 1 });
+    let nonces = observed.nonces(if table.scheme.has_nonce() { NONCES } else { 1 });
     let drawn = draw_order(&table, &lead.round);
     let depth = lead.depth(&table, drawn.len());
     Shuffler::new(&table.scheme, &seeds).each(nonces.into_iter(), depth, |shoe, nonce| {

@@ -41,9 +41,9 @@ impl ObservedRound {
     }
 }
 
-pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
-    let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(seen, fit, score));
-    match seen.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
+pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
+    let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(observed, fit, score));
+    match observed.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
         Some(scheme) => settings.scheme = scheme,
         None if fit.is_built_in => assumed.extend([Key::Committed, Key::Commitment]),
         None => {
@@ -52,7 +52,7 @@ pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
         }
     }
     if !fit.is_built_in {
-        guess_placement(seen, &mut settings);
+        guess_placement(observed, &mut settings);
     }
     let (name, game) = (name(fit), settings.game);
     let base = fit.table.profile.settings(Some(game)).ok().filter(|_| fit.is_built_in);
@@ -92,7 +92,7 @@ pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
     lines.push("# These cards cannot settle these:".into());
     let quoted = assumed.iter().map(|key| format!("\"{key}\""));
     lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
-    if let (Some(game), None) = (seen.game(), base) {
+    if let (Some(game), None) = (observed.game(), base) {
         lines.push(format!("\n[{game}]"));
     }
     lines.join("\n") + "\n"
@@ -103,32 +103,33 @@ fn spell(Setting { key, value, .. }: &Setting) -> String {
 }
 
 /// The settings of the shoe that the rounds do not test, or that fit with another value too.
-fn open_keys(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> {
+fn open_keys(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> {
     let fits_too = |key: Key, value: &str| {
         let mut table = fit.table.clone();
         let is_changed = table.get(key).as_deref() != Some(value)
             && table.settings.set(key, value, Origin::Assumed).is_ok()
             && table.check().is_ok();
         let other = Candidate { table, ..*fit };
-        is_changed && seen.score(&other).is_some_and(|other| other.rounds >= score.rounds)
+        is_changed && observed.score(&other).is_some_and(|other| other.rounds >= score.rounds)
     };
     let is_open = |key: &Key| key.real_values(&fit.table).iter().any(|value| fits_too(*key, value));
     let is_untested = |key: &Key| match key {
         Key::FirstNonce | Key::SharedNonces => true,
         Key::ShoeLimit => fit.table.shoe_limit > 0,
-        _ => fit.table.cut != Cut::None || seen.lead().last_start > 0,
+        _ => fit.table.cut != Cut::None || observed.lead().last_start > 0,
     };
     let open = MAY_BE_OPEN.into_iter().filter(is_open);
     open.chain(UNTESTED.into_iter().filter(is_untested)).collect()
 }
 
 /// The first nonce and the cut card, as far as a history hints at them.
-fn guess_placement(seen: &ObservedRounds, settings: &mut Settings) {
-    let lowest = seen.rounds().iter().filter_map(|seen| seen.round.nonce).min();
-    if lowest == Some(1) && seen.rounds().len() > 1 {
+fn guess_placement(observed: &ObservedRounds, settings: &mut Settings) {
+    let lowest = observed.rounds().iter().filter_map(|observed| observed.round.nonce).min();
+    if lowest == Some(1) && observed.rounds().len() > 1 {
         settings.first_nonce = 1;
     }
-    let last_start = seen.rounds().iter().map(|seen| seen.last_start).max().unwrap_or_default();
+    let last_start =
+        observed.rounds().iter().map(|observed| observed.last_start).max().unwrap_or_default();
     if last_start > 0 && settings.scheme.decks.count().is_some() {
         let before_cut = settings.burn.longest() + last_start;
         let share = (100 * before_cut).div_ceil(settings.scheme.size());

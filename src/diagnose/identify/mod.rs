@@ -47,32 +47,32 @@ pub enum Identification {
     Nothing { schemes: u64, had_nonce: bool },
 }
 
-pub fn identify(seen: ObservedRounds) -> Identification {
-    match search(&seen) {
+pub fn identify(observed: ObservedRounds) -> Identification {
+    match search(&observed) {
         nothing @ Identification::Nothing { .. } => {
-            seen.with_next_lead().map_or(nothing, |seen| search(&seen))
+            observed.with_next_lead().map_or(nothing, |observed| search(&observed))
         }
         found => found,
     }
 }
 
-fn search(seen: &ObservedRounds) -> Identification {
+fn search(observed: &ObservedRounds) -> Identification {
     let mut tries = 0;
     // The likelier schemes come first, so that fewer cards are enough for them.
     for stage in [None, Some(Breadth::Usual), Some(Breadth::BothEnds), Some(Breadth::All)] {
         let finds = match stage {
-            None => built_in::search(seen),
-            Some(breadth) => axes::search(seen, breadth),
+            None => built_in::search(observed),
+            Some(breadth) => axes::search(observed, breadth),
         };
         tries += finds.tries;
-        let score = |candidate: Candidate| Some((seen.score(&candidate)?, candidate));
+        let score = |candidate: Candidate| Some((observed.score(&candidate)?, candidate));
         let mut fits: Vec<(Score, Candidate)> =
             finds.candidates.into_par_iter().filter_map(score).collect();
         let Some(most) = fits.iter().map(|(score, _)| score.rounds).max() else { continue };
         fits.retain(|(score, _)| score.rounds == most);
         let chance = fits.iter().map(|(score, _)| score.chance_in(tries)).fold(0.0, f64::max);
         let (_, first) = &fits[0];
-        let is_settled = || fits.iter().all(|(_, other)| deal_alike(seen, first, other));
+        let is_settled = || fits.iter().all(|(_, other)| deal_alike(observed, first, other));
         if chance > CONVINCING || !(first.is_built_in || is_settled()) {
             return Identification::TooFewCards { fitting: fits.len(), chance };
         }
@@ -81,7 +81,7 @@ fn search(seen: &ObservedRounds) -> Identification {
             profile: definition::name(fit).into(),
             decks: fit.table.scheme.decks,
             nonce: fit.nonce,
-            definition: definition::write(seen, fit, score),
+            definition: definition::write(observed, fit, score),
             chance,
             rounds: score.rounds,
             cards: score.cards,
@@ -89,17 +89,17 @@ fn search(seen: &ObservedRounds) -> Identification {
         };
         return Identification::Found(shown.iter().map(describe).collect());
     }
-    Identification::Nothing { schemes: tries, had_nonce: seen.lead().round.nonce.is_some() }
+    Identification::Nothing { schemes: tries, had_nonce: observed.lead().round.nonce.is_some() }
 }
 
 /// Whether two candidates deal nearly the same cards in fresh shoes. Many schemes differ only in
 /// name or in a rare word, and the profile file then marks those settings as assumed.
-fn deal_alike(seen: &ObservedRounds, one: &Candidate, other: &Candidate) -> bool {
+fn deal_alike(observed: &ObservedRounds, one: &Candidate, other: &Candidate) -> bool {
     const SHOES: Nonce = 8;
     const CARDS: usize = 12;
     let sample = |Candidate { table, nonce, .. }: &Candidate| {
         let mut cards = Vec::new();
-        let Ok(seeds) = seen.lead().seeds(table) else { return cards };
+        let Ok(seeds) = observed.lead().seeds(table) else { return cards };
         for later in 0..SHOES {
             let shoe = core::cards(&table.scheme, &seeds, nonce.wrapping_add(later));
             let mut left = Dealt { shoe: &shoe, start: table.burn.end(&shoe) };

@@ -117,12 +117,16 @@ impl ObservedRounds {
     /// `rounds` must not be empty.
     pub fn new(mut rounds: Vec<ObservedRound>, given: SettingOverrides) -> Self {
         // The order of the cards after a split is a rule of the table, and no part of the search.
-        let is_plain = |seen: &ObservedRound| seen.round.hands().len() <= 1;
-        if rounds.iter().filter(|seen| is_plain(seen)).count() >= 3 {
+        let is_plain = |observed: &ObservedRound| observed.round.hands().len() <= 1;
+        if rounds.iter().filter(|observed| is_plain(observed)).count() >= 3 {
             rounds.retain(is_plain);
         }
-        rounds.sort_by_key(|seen| {
-            (seen.round.nonce.is_none(), !is_plain(seen), std::cmp::Reverse(seen.round.length()))
+        rounds.sort_by_key(|observed| {
+            (
+                observed.round.nonce.is_none(),
+                !is_plain(observed),
+                std::cmp::Reverse(observed.round.length()),
+            )
         });
         Self { rounds, given }
     }
@@ -188,17 +192,17 @@ impl ObservedRounds {
     /// sought.
     pub(super) fn score(&self, candidate: &Candidate) -> Option<Score> {
         let table = &candidate.table;
-        let nonce_of = |at: usize, seen: &ObservedRound| match seen.round.nonce {
+        let nonce_of = |at: usize, observed: &ObservedRound| match observed.round.nonce {
             None if at == 0 || !table.scheme.has_nonce() => Some(candidate.nonce),
             own => own,
         };
         let mut score = Score { rounds: 0, cards: 0, tried: 0, chance: 1.0 };
-        for (at, seen) in self.rounds.iter().enumerate() {
-            let Some(nonce) = nonce_of(at, seen) else { continue };
+        for (at, observed) in self.rounds.iter().enumerate() {
+            let Some(nonce) = nonce_of(at, observed) else { continue };
             score.tried += 1;
-            match seen.dealt_by(table, nonce) {
+            match observed.dealt_by(table, nonce) {
                 Some(drawn) => {
-                    let places = if at == 0 { 1 } else { seen.starts(table, &[]).len() };
+                    let places = if at == 0 { 1 } else { observed.starts(table, &[]).len() };
                     score.rounds += 1;
                     score.cards += drawn.iter().filter(|card| card.shown.is_some()).count();
                     score.chance *= (chance_of(&drawn, table) * places as f64).min(1.0);

@@ -62,9 +62,9 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diag
 /// With whatever only the casino's own record vouches for.
 fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     let mut conditions = Vec::new();
-    if !diagnosis.reliances.is_empty() {
+    if !diagnosis.declared_rules.is_empty() {
         let terms = listed(
-            diagnosis.reliances.iter().map(|rule| format!("{}={}", rule.key, rule.declared)),
+            diagnosis.declared_rules.iter().map(|rule| format!("{}={}", rule.key, rule.declared)),
         );
         conditions.push(format!("the table really had {terms}, which only the record declares"));
     }

@@ -45,12 +45,12 @@ impl BalanceMark {
     pub fn new(
         epoch: &ResolvedEpoch,
         stored: &Stored,
-        spot: RoundPlace,
+        place: RoundPlace,
         net: Option<Fraction>,
     ) -> Option<Self> {
         let (round, header) = (&stored.round, epoch.details());
         let balance = (**round.balance.as_ref()?).clone();
-        let RoundPlace { nonce, turn, ends_shoe, extent } = spot;
+        let RoundPlace { nonce, turn, ends_shoe, extent } = place;
         let in_epoch = |nonce, turn| RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn };
         let opens_epoch = turn == Some(0) && nonce == epoch.table.first_nonce;
         let is_last = epoch.epoch.rounds.last().is_some_and(|last| last.nonce == nonce);

@@ -53,13 +53,13 @@ pub fn check(
         let epoch = links.epoch(seed);
         // Seeds that are neighbours in one file may have others between them in another file. Seeds
         // with consecutive numbers may not.
-        let holds = |next, order| {
+        let is_linked = |next, order| {
             links.next(seed) == Some(next)
                 || (order == Order::Neighbours && links.leads(seed, next))
         };
         let mut due_next =
             successors.range((seed, 0)..(seed + 1, 0)).map(|(&(_, next), &order)| (next, order));
-        if let Some((next, order)) = due_next.find(|&(next, order)| !holds(next, order)) {
+        if let Some((next, order)) = due_next.find(|&(next, order)| !is_linked(next, order)) {
             chain.does_not_lead_to(epoch, &epochs[next], order);
         } else if used_again.contains(&seed) {
             chain.tally.record(Check::Chain, Mismatch::PromisesUsedSeed, || epoch.at());

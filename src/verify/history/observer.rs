@@ -16,7 +16,7 @@ pub struct VerifiedRound<'a> {
     pub cards_match: Option<bool>,
     /// `None` unless the payouts were checked and pass.
     pub sums: Option<&'a Sums>,
-    pub reading: &'a RoundResult,
+    pub result: &'a RoundResult,
     pub(crate) shoe: Option<&'a [Card]>,
     pub(crate) terms: RoundTerms<'a>,
 }

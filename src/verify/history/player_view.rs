@@ -11,7 +11,7 @@ use std::borrow::Cow;
 /// Available whether or not the seeds deal the recorded cards.
 pub struct PlayerView<'a> {
     evidence: Evidence<'a>,
-    reading: Cow<'a, RoundResult>,
+    result: Cow<'a, RoundResult>,
     pub table: &'a Table,
 }
 
@@ -32,14 +32,14 @@ impl<'a> VerifiedRound<'a> {
     pub fn player_view(&self) -> PlayerView<'a> {
         let table = self.terms.table;
         let evidence = Evidence::of(&self.stored.round, table);
-        let reading = match self.cards_match {
+        let result = match self.cards_match {
             // The replay stopped at the first wrong card, so replay the round without a shoe.
             Some(false) => {
-                Cow::Owned(search::read_round(&evidence, Err(Reason::NoSeed), self.terms))
+                Cow::Owned(search::judge_round(&evidence, Err(Reason::NoSeed), self.terms))
             }
-            _ => Cow::Borrowed(self.reading),
+            _ => Cow::Borrowed(self.result),
         };
-        PlayerView { evidence, reading, table }
+        PlayerView { evidence, result, table }
     }
 
     /// Each play that the record allows for, if it allows for several.
@@ -49,35 +49,42 @@ impl<'a> VerifiedRound<'a> {
             return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
-        let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
-        let view = |reading| {
+        let dealt = shoe.map(|shoe| Dealt { shoe, start: self.result.start });
+        let view = |result| {
             let evidence = Evidence::of(&self.stored.round, table);
-            PlayerView { evidence, reading: Cow::Owned(reading), table }
+            PlayerView { evidence, result: Cow::Owned(result), table }
         };
-        search::readings(&player_view.evidence, dealt, self.terms).into_iter().map(view).collect()
+        search::best_results(&player_view.evidence, dealt, self.terms)
+            .into_iter()
+            .map(view)
+            .collect()
     }
 }
 
 impl PlayerView<'_> {
     /// `None` for cards not assigned to hands, and for play that is illegal or unfinished.
     pub fn played(&self) -> Option<&Played> {
-        self.reading.replay.played().filter(|_| !self.reading.play.fails())
+        self.result.replay.played().filter(|_| !self.result.play.fails())
     }
 
     pub fn decisions(&self) -> Vec<Moment> {
-        self.evidence.claim.decisions(self.reading.way, &self.table.rules, self.evidence.listed)
+        self.evidence.claim.decisions(
+            self.result.interpretation,
+            &self.table.rules,
+            self.evidence.listed,
+        )
     }
 
     /// Whether this action is only inferred from a low payout.
     pub fn is_guessed(&self, action: Action) -> bool {
-        let guesses_double = self.reading.money.checked == Reason::DoubleUnsaid.into();
-        self.reading.way.on_insurance == Some(action)
+        let guesses_double = self.result.money.checked == Reason::DoubleUnsaid.into();
+        self.result.interpretation.on_insurance == Some(action)
             || (action == Action::Double && guesses_double)
     }
 
     /// `None` unless every stake is known, with its odds and its outcome.
     pub fn account(&self) -> Option<RoundMoney> {
-        let money_as_read = self.evidence.money_as_read(self.reading.way);
+        let money_as_read = self.evidence.money_as_read(self.result.interpretation);
         let mut money = &*money_as_read;
         let Some(played) = self.played() else { return self.account_at_the_peek(money) };
         let (no_money, mut has_stake) = (RecordedMoney::default(), true);
@@ -112,7 +119,7 @@ impl PlayerView<'_> {
     /// A round ended by an unseen dealer blackjack is a loss. Omitting those would overstate luck.
     fn account_at_the_peek(&self, money: &RecordedMoney) -> Option<RoundMoney> {
         let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
-        let is_unseen = self.reading.replay.halt() == Some(&Halt::Unseen);
+        let is_unseen = self.result.replay.halt() == Some(&Halt::Unseen);
         if !is_unseen || !money.bets.is_empty() || is_insured {
             return None;
         }

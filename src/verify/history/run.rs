@@ -9,7 +9,7 @@ use crate::record::{History, RoundIndex};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Verified,
-    Whereabouts, prepare_all,
+    Whereabouts, resolve_epochs,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -29,7 +29,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
     history: &'a History,
     options: &Options,
 ) -> Result<(Verified<'a>, W)> {
-    let epochs = prepare_all(history, &options.given)?;
+    let epochs = resolve_epochs(history, &options.given)?;
     let mut tally = Tally::new(options.keeps_all_findings);
     tally.counts.epochs = epochs.len() as u64;
 
@@ -52,7 +52,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });
     }
-    demand_a_round(&epochs, history, &mut tally);
+    require_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
     }
@@ -69,7 +69,7 @@ pub fn verify_shoes(
     declared::check(std::slice::from_ref(epoch), &mut tally);
     seeds::check_epoch(epoch, &mut tally);
     let piece = check_piece::<()>(epoch, entries, extent, Tally::default())?;
-    tally.merge(sum_up(epoch, piece.tally));
+    tally.merge(merge_common_causes(epoch, piece.tally));
     Ok(tally)
 }
 
@@ -109,7 +109,7 @@ fn check_epochs<W: RoundObserver>(
             observer.merge(piece.observer);
         }
         nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
-        tally.merge(sum_up(epoch, of_epoch));
+        tally.merge(merge_common_causes(epoch, of_epoch));
     }
     wallet.close(tally);
     conventions::settle(votes, epochs, tally)?;
@@ -187,7 +187,7 @@ fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
 }
 
 /// If hardly any round of an epoch matches, that has one cause, so it gets one finding.
-fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
+fn merge_common_causes(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     if epoch.has_unknown_scheme() {
         tally.withdraw_failures(Reason::UnknownScheme);
     }
@@ -201,7 +201,7 @@ fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     tally
 }
 
-fn demand_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
+fn require_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     if tally.counts.rounds > 0 {
         return;
     }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 /// The checks of one epoch's own seeds.
 pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let header = &epoch.epoch.header;
-    tally.record(Check::Commitment, epoch.opening.clone(), || epoch.at());
+    tally.record(Check::Commitment, epoch.commitment_check.clone(), || epoch.at());
     if header.server_seed.is_none() {
         tally.list(Finding::new(Check::Cards, Reason::SeedNotRevealed, epoch.at()));
     }
@@ -26,7 +26,7 @@ pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let mut pair =
         if deals_a_shoe_again(epoch) { Mismatch::ShoeDealtAgain.into() } else { Checked::Passed };
     for (other, fields) in &epoch.epoch.conflicting_headers {
-        pair = pair.and(check_dissent(epoch, other, fields));
+        pair = pair.and(check_conflicting_header(epoch, other, fields));
     }
     if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromGiven, given, own));
@@ -48,7 +48,11 @@ fn deals_a_shoe_again(ResolvedEpoch { epoch, table, .. }: &ResolvedEpoch) -> boo
     !table.scheme.has_nonce() && uses + epoch.sibling_nonces.len() > 1
 }
 
-fn check_dissent(epoch: &ResolvedEpoch, other: &Header, fields: &[&'static str]) -> Checked {
+fn check_conflicting_header(
+    epoch: &ResolvedEpoch,
+    other: &Header,
+    fields: &[&'static str],
+) -> Checked {
     // Only the profile can say whether a seed in another case is the same.
     let hash = |header: &Header| {
         epoch.table.commitment(header.server_seed.as_ref()?, &header.public()).ok()

@@ -51,13 +51,13 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         };
         let (Ok(cards), Some(cut)) = (&shoe, table.cut_place()) else {
             let mut copies = Copies::new(table.scheme.decks);
-            self.one_by_one(&first, 0, &shoe, &mut copies)?;
+            self.check_alone(&first, 0, &shoe, &mut copies)?;
             for turn in 1..self.entries.len() {
                 if shoe == Err(Reason::NoNonce) {
                     // Nothing says that two such rounds came from one shoe.
                     copies = Copies::new(table.scheme.decks);
                 }
-                self.one_by_one(&next()?, turn, &shoe, &mut copies)?;
+                self.check_alone(&next()?, turn, &shoe, &mut copies)?;
             }
             return Ok(());
         };
@@ -68,12 +68,12 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         for _ in 1..possible {
             stored.push(next()?);
         }
-        self.together(&stored, cards, cut)?;
+        self.check_together(&stored, cards, cut)?;
         for turn in possible..self.entries.len() {
             let surplus = next()?;
             let evidence = Evidence::of(&surplus.round, table);
-            let reading = search::read_round(&evidence, Err(Reason::EarlierMismatch), self.terms());
-            self.enter(&surplus, turn, Mismatch::NoCardsLeft.into(), reading)?;
+            let result = search::judge_round(&evidence, Err(Reason::EarlierMismatch), self.terms());
+            self.enter(&surplus, turn, Mismatch::NoCardsLeft.into(), result)?;
         }
         Ok(())
     }
@@ -89,7 +89,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
     }
 
     /// Checks a round that has a fresh shoe, or no shoe.
-    fn one_by_one(
+    fn check_alone(
         &mut self,
         stored: &Stored,
         turn: usize,
@@ -99,42 +99,42 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let table = &self.epoch.table;
         let evidence = Evidence::of(&stored.round, table);
         let mut dealt = shoe.clone().map(|shoe| Dealt { shoe, start: table.burn.end(shoe) });
-        let mut reading = search::read_round(&evidence, dealt.clone(), self.terms());
-        if dealt.is_ok() && reading.fails() && self.epoch.has_wrong_seed() {
+        let mut result = search::judge_round(&evidence, dealt.clone(), self.terms());
+        if dealt.is_ok() && result.fails() && self.epoch.has_wrong_seed() {
             dealt = Err(Reason::WrongSeed);
-            reading = search::read_round(&evidence, dealt.clone(), self.terms());
+            result = search::judge_round(&evidence, dealt.clone(), self.terms());
         }
         let position = match (dealt, evidence.position) {
             (Ok(dealt), Some(position)) => same(Topic::Position, position, dealt.start as u64),
             (Ok(_), None) => Checked::Passed,
             (Err(reason), _) => {
-                let shown = reading.replay.drawn.iter().filter_map(|card| card.shown);
-                reading.cards = copies.take(shown).and(reading.cards);
+                let shown = result.replay.drawn.iter().filter_map(|card| card.shown);
+                result.cards = copies.take(shown).and(result.cards);
                 if turn == 0 && table.cut_place().is_some() {
                     self.piece.tally.add(Check::CutCard, &reason.clone().into(), 1);
                 }
                 reason.into()
             }
         };
-        self.enter(stored, turn, position, reading)
+        self.enter(stored, turn, position, result)
     }
 
     /// Checks the rounds of a shoe that serves several rounds.
-    fn together(&mut self, stored: &[Stored], cards: &[Card], cut: usize) -> Result<()> {
+    fn check_together(&mut self, stored: &[Stored], cards: &[Card], cut: usize) -> Result<()> {
         let rounds: Vec<Evidence> =
             stored.iter().map(|stored| Evidence::of(&stored.round, &self.epoch.table)).collect();
         let chains = chains(self.entries, stored);
         let (extent, terms) = (self.extent, self.terms());
         let shoe = RecordedShoe { cards, cut, rounds: &rounds, chains, extent, terms };
-        let mut layout = search::read_shoe(&shoe);
+        let mut layout = search::judge_shoe(&shoe);
         if self.epoch.has_wrong_seed() && layout.fails() {
             layout = search::without_places(&shoe, Reason::WrongSeed);
         }
         let ShoeLayout { placed, cut, cut_round, needs } = layout;
         let cut_turn =
             placed.iter().position(|placed| placed.round == cut_round).unwrap_or_default();
-        for (turn, PlacedRound { round, position, reading }) in placed.into_iter().enumerate() {
-            self.enter(&stored[round], turn, position, reading)?;
+        for (turn, PlacedRound { round, position, result }) in placed.into_iter().enumerate() {
+            self.enter(&stored[round], turn, position, result)?;
         }
         if self.extent == Extent::Lone {
             return Ok(());
@@ -159,14 +159,14 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         stored: &Stored,
         turn: usize,
         position: Checked,
-        reading: RoundResult,
+        result: RoundResult,
     ) -> Result<()> {
         let record = &stored.round;
-        if reading.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
+        if result.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
             let (number, index) = (self.epoch.number, stored.index);
             bail!("seed pair {number}, round {index}: {}", Invalid::from(OutOfCards));
         }
-        self.count(record, &position, &reading);
+        self.count(record, &position, &result);
         let (nonce_check, nonce) = self.check_nonce(record, turn);
         let seeds = seeds::check_copies(self.epoch, record);
         for (check, checked) in [(nonce_check, &nonce), (Check::SeedPair, &seeds)] {
@@ -177,29 +177,29 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let in_order = [
             (nonce_check, &nonce),
             (Check::SeedPair, &seeds),
-            (Check::Cards, &reading.cards),
+            (Check::Cards, &result.cards),
             (Check::Position, &position),
-            (Check::Play, &reading.play),
-            (Check::Payout, &reading.money.checked),
+            (Check::Play, &result.play),
+            (Check::Payout, &result.money.checked),
         ];
         let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
-        let gravest = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
-        if let Some((check, checked)) = gravest {
-            let at = self.whereabouts(stored, turn, Some(&reading));
+        let worst = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
+        if let Some((check, checked)) = worst {
+            let at = self.whereabouts(stored, turn, Some(&result));
             let mut finding = Finding::new(check, checked.clone(), at);
-            let of_other_bets = self.unpriced_bets(&mut finding, record, &reading);
-            self.add_money(&mut finding, record, &reading);
+            let of_other_bets = self.unpriced_bets(&mut finding, record, &result);
+            self.add_money(&mut finding, record, &result);
             for finding in std::iter::once(finding).chain(of_other_bets) {
                 self.piece.tally.list(finding);
             }
         }
         if record.balance.is_some() {
-            self.see_balance(stored, turn, &position, &reading);
+            self.mark_balance(stored, turn, &position, &result);
         } else if self.epoch.details().sole_use_of_wallet == Some(true) {
             let at = self.whereabouts(stored, turn, None);
             self.piece.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
         }
-        self.show_observer(stored, &reading, gravest.map(|(check, _)| check));
+        self.show_observer(stored, &result, worst.map(|(check, _)| check));
         Ok(())
     }
 
@@ -208,13 +208,13 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         &self,
         first: &mut Finding,
         record: &Round,
-        reading: &RoundResult,
+        result: &RoundResult,
     ) -> Vec<Finding> {
         let mut others = Vec::new();
         if first.checked.fails() {
             return others;
         }
-        for (name, stake) in &reading.money.unpriced {
+        for (name, stake) in &result.money.unpriced {
             let reason = Reason::UnpricedBet(Box::new(name.clone()));
             let mut own = Finding::new(Check::Payout, reason, first.at.clone());
             if own.checked == first.checked {
@@ -228,8 +228,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
     }
 
     /// Says what a round's finding costs the player, or may cost.
-    fn add_money(&mut self, finding: &mut Finding, record: &Round, reading: &RoundResult) {
-        let (money, currency) = (&reading.money, || self.epoch.currency_of(record));
+    fn add_money(&mut self, finding: &mut Finding, record: &Round, result: &RoundResult) {
+        let (money, currency) = (&result.money, || self.epoch.currency_of(record));
         let is_priced = matches!(finding.check, Check::Payout | Check::Play);
         if !finding.checked.fails() {
             finding.at_stake.owed.add(currency(), &money.owed);
@@ -244,41 +244,41 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         }
     }
 
-    fn see_balance(
+    fn mark_balance(
         &mut self,
         stored: &Stored,
         turn: usize,
         position: &Checked,
-        reading: &RoundResult,
+        result: &RoundResult,
     ) {
         // A round that has a shoe to itself needs no seed to be in its place.
         let is_in_place = position.is_passed() || self.epoch.table.cut_place().is_none();
-        let spot = RoundPlace {
+        let place = RoundPlace {
             nonce: self.entries[0].nonce,
             turn: is_in_place.then_some(turn),
             ends_shoe: turn + 1 == self.entries.len(),
             extent: self.extent,
         };
-        let Sums { wagered, returned, .. } = &reading.money.sums;
+        let Sums { wagered, returned, .. } = &result.money.sums;
         // A payout that cannot be confirmed must still reach the wallet as it is recorded.
-        let net = is_paid_rightly(reading)
+        let net = is_paid_rightly(result)
             .then(|| returned - wagered)
-            .or_else(|| reading.money.recorded_net.clone());
-        self.piece.balances.extend(BalanceMark::new(self.epoch, stored, spot, net));
+            .or_else(|| result.money.recorded_net.clone());
+        self.piece.balances.extend(BalanceMark::new(self.epoch, stored, place, net));
     }
 
-    fn count(&mut self, record: &Round, position: &Checked, reading: &RoundResult) {
+    fn count(&mut self, record: &Round, position: &Checked, result: &RoundResult) {
         self.list_gap(position);
-        let (tally, money) = (&mut self.piece.tally, &reading.money);
+        let (tally, money) = (&mut self.piece.tally, &result.money);
         tally.counts.rounds += 1;
         tally.has_offers |= record.request.as_ref().is_some_and(|it| it.decisions.is_some());
         tally.counts.hands += record.hands().len().max(1) as u64;
         tally.counts.cards += record.length() as u64;
         tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));
         tally.add(Check::Position, position, 1);
-        tally.add(Check::Cards, &reading.cards, 1);
-        tally.add(Check::Play, &reading.play, 1);
-        let payout = if is_paid_rightly(reading) { &Checked::Passed } else { &money.checked };
+        tally.add(Check::Cards, &result.cards, 1);
+        tally.add(Check::Play, &result.play, 1);
+        let payout = if is_paid_rightly(result) { &Checked::Passed } else { &money.checked };
         tally.add(Check::Payout, payout, 1);
 
         let checked = if money.checked.fails() { &money.checked } else { &Checked::Passed };
@@ -290,13 +290,13 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             };
             tally.payouts.add(&left.into(), (money.stakes - money.stakes_checked) as u64);
         }
-        if reading.replay.played().is_some() && record.cards().len() > reading.replay.drawn.len() {
+        if result.replay.played().is_some() && record.cards().len() > result.replay.drawn.len() {
             tally.note(Note::CardsPastTheEnd);
         }
         if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
             tally.note(Note::DealerUnseen);
         }
-        if reading.way.doubles != 0 && money.checked.is_passed() {
+        if result.interpretation.doubles != 0 && money.checked.is_passed() {
             tally.note(Note::DoublesFromMoney);
         }
     }
@@ -330,34 +330,34 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         &self,
         stored: &Stored,
         turn: usize,
-        reading: Option<&RoundResult>,
+        result: Option<&RoundResult>,
     ) -> Whereabouts {
         let has_shoe = !self.lacks_nonce(&stored.round);
         let exhibit = Exhibit {
             record: (*stored.round).clone(),
             turn,
             shoe: if has_shoe { self.cards.unwrap_or_default().to_vec() } else { Vec::new() },
-            start: reading.map_or(0, |reading| reading.start),
-            drawn: reading.map_or(Vec::new(), |reading| reading.replay.drawn.clone()),
+            start: result.map_or(0, |result| result.start),
+            drawn: result.map_or(Vec::new(), |result| result.replay.drawn.clone()),
         };
         self.epoch.at_exhibit(stored, exhibit)
     }
 
-    fn show_observer(&mut self, stored: &Stored, reading: &RoundResult, finding: Option<Check>) {
-        let play_holds = finding.is_none_or(|check| check == Check::Payout)
-            && reading.play.verdict() == Verdict::Pass;
+    fn show_observer(&mut self, stored: &Stored, result: &RoundResult, finding: Option<Check>) {
+        let play_passes = finding.is_none_or(|check| check == Check::Payout)
+            && result.play.verdict() == Verdict::Pass;
         let terms = self.terms();
         self.piece.observer.observe(&VerifiedRound {
             epoch: self.epoch,
             stored,
-            played: if play_holds { reading.replay.played() } else { None },
-            cards_match: match reading.cards {
+            played: if play_passes { result.replay.played() } else { None },
+            cards_match: match result.cards {
                 Checked::Passed => Some(true),
                 Checked::Failed(_) => Some(false),
                 Checked::NotChecked(_) => None,
             },
-            sums: (finding.is_none() && is_paid_rightly(reading)).then_some(&reading.money.sums),
-            reading,
+            sums: (finding.is_none() && is_paid_rightly(result)).then_some(&result.money.sums),
+            result,
             shoe: self.cards,
             terms,
         });
@@ -365,8 +365,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
 }
 
 /// Whether some payout was checked, and only stakes that returned nothing were left out.
-fn is_paid_rightly(reading: &RoundResult) -> bool {
-    reading.money.stakes_checked > 0 && reading.money.checked.verdict() == Verdict::Pass
+fn is_paid_rightly(result: &RoundResult) -> bool {
+    result.money.stakes_checked > 0 && result.money.checked.verdict() == Verdict::Pass
 }
 
 /// The rounds of each list, in the order in which the lists first appear.

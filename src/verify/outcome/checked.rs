@@ -65,7 +65,7 @@ impl Checked {
     }
 
     /// Orders results from a pass, through a harmless omission, to a failure.
-    pub fn gravity(&self) -> (Verdict, bool) {
+    pub fn severity(&self) -> (Verdict, bool) {
         (self.verdict(), !self.is_passed())
     }
 
@@ -73,11 +73,11 @@ impl Checked {
     #[inline]
     pub fn and(self, other: Self) -> Self {
         // Nearly everything passes, so skip the comparison in that case.
-        if other.is_passed() { self } else { self.graver(other) }
+        if other.is_passed() { self } else { self.worse(other) }
     }
 
     #[cold]
-    fn graver(self, other: Self) -> Self {
-        if other.gravity() > self.gravity() { other } else { self }
+    fn worse(self, other: Self) -> Self {
+        if other.severity() > self.severity() { other } else { self }
     }
 }

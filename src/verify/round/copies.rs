@@ -26,16 +26,16 @@ impl Copies {
         Checked::Passed
     }
 
-    fn take_one(&mut self, seen: RecordedCard, decks: u8) -> Option<Mismatch> {
-        if let Some(card) = seen.card() {
+    fn take_one(&mut self, recorded: RecordedCard, decks: u8) -> Option<Mismatch> {
+        if let Some(card) = recorded.card() {
             self.of_card[card.index()] += 1;
             if self.of_card[card.index()] > decks {
-                return Some(Mismatch::TooManyCopies { card: seen, most: decks });
+                return Some(Mismatch::TooManyCopies { card: recorded, most: decks });
             }
         }
-        let of_rank = &mut self.of_rank[usize::from(seen.rank.number() - 1)];
+        let of_rank = &mut self.of_rank[usize::from(recorded.rank.number() - 1)];
         *of_rank += 1;
-        let card = RecordedCard { suit: None, ..seen };
+        let card = RecordedCard { suit: None, ..recorded };
         (*of_rank > 4 * decks).then_some(Mismatch::TooManyCopies { card, most: 4 * decks })
     }
 }

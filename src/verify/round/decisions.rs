@@ -22,7 +22,7 @@ impl Offer {
 
 pub fn check(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     replay: &Replay,
     terms: RoundTerms,
 ) -> Checked {
@@ -35,7 +35,7 @@ pub fn check(
     let (Some(decisions), Some(settled)) = (&request.decisions, settled) else {
         return Checked::Passed;
     };
-    let moments = evidence.claim.decisions(way, &terms.table.rules, evidence.listed);
+    let moments = evidence.claim.decisions(interpretation, &terms.table.rules, evidence.listed);
     let mut walk =
         DecisionWalk { request, terms, decisions, stands_seen: 0, checked: Checked::Passed };
     let is_obeyed = (0..moments.len()).all(|at| walk.follows(&moments[at..])) && walk.ends(settled);

@@ -20,7 +20,7 @@ use payout::Settlement;
 #[derive(Debug, Clone)]
 pub struct RoundResult {
     pub start: usize,
-    pub way: Interpretation,
+    pub interpretation: Interpretation,
     pub replay: Replay,
     pub cards: Checked,
     pub play: Checked,
@@ -30,22 +30,24 @@ pub struct RoundResult {
 /// `shoe` is the shoe and the round's position in it, or the reason why there is no shoe.
 pub fn check_round(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> RoundResult {
     let dealt = shoe.as_ref().ok().copied();
-    let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
+    let replay = evidence.claim.replay(interpretation, &terms.table.rules, evidence.listed, dealt);
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
-    let money = check_payout(evidence, way, &replay, &play, terms);
+    let money = check_payout(evidence, interpretation, &replay, &play, terms);
     // A round that was not played as asked must still be paid as it was played.
     let play = match &evidence.round.request {
-        Some(_) if !cards.fails() => decisions::check(evidence, way, &replay, terms).and(play),
+        Some(_) if !cards.fails() => {
+            decisions::check(evidence, interpretation, &replay, terms).and(play)
+        }
         _ => play,
     };
     let start = dealt.map_or(0, |dealt| dealt.start);
-    RoundResult { start, way, replay, cards, play, money }
+    RoundResult { start, interpretation, replay, cards, play, money }
 }
 
 /// The replay has compared each card with the shoe, and stopped at the first that differs.
@@ -110,12 +112,12 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Roun
 /// Only a round whose play is known can be priced.
 fn check_payout(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     replay: &Replay,
     play: &Checked,
     terms: RoundTerms,
 ) -> Settlement {
-    let money = &*evidence.money_as_read(way);
+    let money = &*evidence.money_as_read(interpretation);
     if play.fails() || *play == Reason::EarlierMismatch.into() {
         return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
     }

@@ -177,12 +177,12 @@ fn round_result(
     result: Reported,
     rules: &Rules,
 ) -> Result<Checked, Unseen> {
-    let is_the_dealers = match result {
+    let names_dealer_hand = match result {
         Reported::Blackjack => round.dealer_natural(),
         Reported::Bust => round.dealer.is_bust(),
         _ => false,
     };
-    if is_the_dealers {
+    if names_dealer_hand {
         return Ok(Checked::Passed);
     }
     let mut half_bets_won = 0;

@@ -1,8 +1,8 @@
 //! Explains a shoe in which no layout fits. The failure is already proved, so this module only
 //! chooses which rounds to blame.
 
+use super::interpretations::{Fit, combine};
 use super::places::{Chain, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
-use super::ways::{Fit, weigh};
 use crate::game::Halt;
 use crate::record::Direction;
 use crate::verify::round::statements::same;
@@ -40,15 +40,15 @@ impl Expected {
 struct BlameWalk<'a> {
     shoe: &'a RecordedShoe<'a>,
     /// For each round, the positions at which all of its cards match.
-    spots: Vec<Vec<usize>>,
+    matches: Vec<Vec<usize>>,
     due: Expected,
 }
 
 pub fn explain(shoe: &RecordedShoe) -> ShoeLayout {
-    let is_whole = |round, start| shoe.readings(round, start, shoe.terms)[0].replay.end.is_ok();
-    let spots_of = |round| shoe.openings(round).filter(|&start| is_whole(round, start)).collect();
-    let spots = (0..shoe.rounds.len()).map(spots_of).collect();
-    let mut walk = BlameWalk { shoe, spots, due: Expected::At(shoe.first_place()) };
+    let is_whole = |round, start| shoe.best_results(round, start, shoe.terms)[0].replay.end.is_ok();
+    let matches_of = |round| shoe.openings(round).filter(|&start| is_whole(round, start)).collect();
+    let matches = (0..shoe.rounds.len()).map(matches_of).collect();
+    let mut walk = BlameWalk { shoe, matches, due: Expected::At(shoe.first_place()) };
     let mut queues: Vec<_> =
         shoe.chains.iter().map(|chain| walk.in_likeliest_order(chain)).collect();
     let mut placed = Vec::new();
@@ -59,8 +59,8 @@ pub fn explain(shoe: &RecordedShoe) -> ShoeLayout {
     let (cut, cut_round) = walk.check_cut(&placed);
     let is_explained = |placed: &PlacedRound| {
         placed.position.fails()
-            || placed.reading.fails()
-            || placed.reading.replay.halt() == Some(&Halt::OutOfCards)
+            || placed.result.fails()
+            || placed.result.replay.halt() == Some(&Halt::OutOfCards)
     };
     if !cut.fails() && !placed.iter().any(is_explained) {
         placed[0].position = Mismatch::NoOrderFits.into();
@@ -71,7 +71,7 @@ pub fn explain(shoe: &RecordedShoe) -> ShoeLayout {
 impl BlameWalk<'_> {
     fn in_likeliest_order(&self, chain: &Chain) -> VecDeque<usize> {
         let places: Vec<usize> =
-            chain.rounds.iter().filter_map(|&round| self.spots[round].first().copied()).collect();
+            chain.rounds.iter().filter_map(|&round| self.matches[round].first().copied()).collect();
         let rises = places.windows(2).filter(|pair| pair[0] < pair[1]).count();
         let falls = places.windows(2).filter(|pair| pair[0] > pair[1]).count();
         let is_reversed = match chain.directions {
@@ -86,23 +86,24 @@ impl BlameWalk<'_> {
     /// nearest.
     fn take_next(&self, queues: &mut [VecDeque<usize>]) -> Option<usize> {
         let urgency = |&round: &usize| {
-            let spot = self.nearest_spot(round);
-            (spot != Some(self.due.place()), spot, Reverse(self.shoe.rounds[round].length))
+            let start = self.nearest_match(round);
+            (start != Some(self.due.place()), start, Reverse(self.shoe.rounds[round].length))
         };
         let waiting = queues.iter_mut().filter(|queue| !queue.is_empty());
         waiting.min_by_key(|queue| queue.front().map(urgency))?.pop_front()
     }
 
-    fn nearest_spot(&self, round: usize) -> Option<usize> {
+    fn nearest_match(&self, round: usize) -> Option<usize> {
         let distance =
-            |&spot: &usize| (spot < self.due.earliest(), spot.abs_diff(self.due.place()));
-        self.spots[round].iter().copied().min_by_key(distance)
+            |&start: &usize| (start < self.due.earliest(), start.abs_diff(self.due.place()));
+        self.matches[round].iter().copied().min_by_key(distance)
     }
 
     fn locate(&self, round: usize, terms: RoundTerms) -> RoundResult {
         let (shoe, evidence) = (self.shoe, &self.shoe.rounds[round]);
-        let at = |start: usize| weigh(shoe.readings(round, start.min(shoe.cards.len()), terms));
-        let is_wrong = |reading: &RoundResult| Fit::of(&reading.replay).has_wrong_card();
+        let at =
+            |start: usize| combine(shoe.best_results(round, start.min(shoe.cards.len()), terms));
+        let is_wrong = |result: &RoundResult| Fit::of(&result.replay).has_wrong_card();
         let where_due = at(self.due.place());
         if let Some(position) = evidence.position {
             let claimed = at(position.try_into().unwrap_or(usize::MAX));
@@ -117,11 +118,11 @@ impl BlameWalk<'_> {
         if !is_wrong(&where_due) || is_too_short_to_move {
             return where_due;
         }
-        if let Some(spot) = self.nearest_spot(round) {
-            return at(spot);
+        if let Some(start) = self.nearest_match(round) {
+            return at(start);
         }
         let closest =
-            shoe.openings(round).map(at).min_by_key(|reading| Reverse(Fit::of(&reading.replay)));
+            shoe.openings(round).map(at).min_by_key(|result| Reverse(Fit::of(&result.replay)));
         match closest {
             Some(closest) if !is_wrong(&closest) => closest,
             Some(closest) if shoe.extent != Extent::Whole && Fit::of(&closest.replay) >= CLOSE => {
@@ -132,33 +133,33 @@ impl BlameWalk<'_> {
     }
 
     fn place(&mut self, round: usize, terms: RoundTerms) -> PlacedRound {
-        let reading = self.locate(round, terms);
-        let position = self.check_position(round, &reading);
+        let result = self.locate(round, terms);
+        let position = self.check_position(round, &result);
         let (due, earliest) = (self.due.place(), self.due.earliest());
-        self.due = match Fit::of(&reading.replay) {
+        self.due = match Fit::of(&result.replay) {
             // A repeated round takes nothing from the shoe.
-            Fit::Whole if reading.start < earliest && reading.end() <= due => self.due,
-            Fit::Whole => Expected::At(reading.end()),
+            Fit::Whole if result.start < earliest && result.end() <= due => self.due,
+            Fit::Whole => Expected::At(result.end()),
             _ => Expected::Near {
-                place: reading.start.min(due) + self.shoe.rounds[round].length,
+                place: result.start.min(due) + self.shoe.rounds[round].length,
                 earliest,
             },
         };
-        PlacedRound { round, position, reading }
+        PlacedRound { round, position, result }
     }
 
-    fn check_position(&self, round: usize, reading: &RoundResult) -> Checked {
-        let (shoe, start) = (self.shoe, reading.start);
+    fn check_position(&self, round: usize, result: &RoundResult) -> Checked {
+        let (shoe, start) = (self.shoe, result.start);
         let claimed = shoe.rounds[round].position;
         if let Some(claimed) = claimed.filter(|&claimed| claimed >= shoe.cards.len() as u64) {
             return Mismatch::PositionPastEnd(claimed).into();
         }
         // Running out of cards is the record's fault, unless the round started where it should.
         let is_overdue = matches!(self.due, Expected::Near { .. }) || start >= shoe.last_place();
-        if is_overdue && reading.replay.halt() == Some(&Halt::OutOfCards) {
+        if is_overdue && result.replay.halt() == Some(&Halt::OutOfCards) {
             return Mismatch::NoCardsLeft.into();
         }
-        if Fit::of(&reading.replay).has_wrong_card() {
+        if Fit::of(&result.replay).has_wrong_card() {
             return Reason::EarlierMismatch.into();
         }
         let as_claimed =
@@ -173,11 +174,11 @@ impl BlameWalk<'_> {
         let shoe = self.shoe;
         let is_late = |placed: &&PlacedRound| {
             let lies_there =
-                !Fit::of(&placed.reading.replay).has_wrong_card() && !placed.position.fails();
-            lies_there && placed.reading.start >= shoe.last_place()
+                !Fit::of(&placed.result.replay).has_wrong_card() && !placed.position.fails();
+            lies_there && placed.result.start >= shoe.last_place()
         };
         if let Some(late) = placed.iter().find(is_late) {
-            let mismatch = Mismatch::StartsAfterCut { start: late.reading.start, cut: shoe.cut };
+            let mismatch = Mismatch::StartsAfterCut { start: late.result.start, cut: shoe.cut };
             return (mismatch.into(), late.round);
         }
         let checked = match self.due {

@@ -3,8 +3,8 @@
 //! A state is the next position in the shoe and the progress in each chain. A whole epoch steps
 //! from round to round, an excerpt may skip cards, and a lone round is a chain of one.
 
+use super::interpretations::{combine, leave_open};
 use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
-use super::ways::{leave_open, weigh};
 use crate::record::Direction;
 use crate::verify::round::RoundResult;
 use crate::verify::{Checked, Extent, Reason};
@@ -39,7 +39,7 @@ struct Move {
     chain: usize,
     direction: Direction,
     round: usize,
-    reading: usize,
+    result: usize,
     due: usize,
     to: usize,
 }
@@ -55,8 +55,8 @@ struct Graph<'a> {
     shoe: &'a RecordedShoe<'a>,
     /// For each round of an excerpt, the positions that it fits.
     starts: Vec<UsuallyOne<usize>>,
-    readings: Vec<RoundResult>,
-    /// For a round and a position, the results that fit there, as indices into `readings`.
+    results: Vec<RoundResult>,
+    /// For a round and a position, the results that fit there, as indices into `results`.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
     nodes: Vec<Junction>,
     explored: FxHashMap<SearchState, Option<usize>>,
@@ -68,7 +68,7 @@ pub fn search(shoe: &RecordedShoe) -> Result<Option<ShoeLayout>, OverBudget> {
     let mut graph = Graph {
         shoe,
         starts: Vec::new(),
-        readings: Vec::with_capacity(shoe.rounds.len()),
+        results: Vec::with_capacity(shoe.rounds.len()),
         fitting: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
         nodes: Vec::with_capacity(usual_states),
         explored: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
@@ -96,13 +96,13 @@ impl<'a> Graph<'a> {
         if !is_allowed || start >= shoe.last_place() || !shoe.opens_at(round, start) {
             return 0..0;
         }
-        let readings = &mut self.readings;
+        let results = &mut self.results;
         let range = self.fitting.entry((round, start)).or_insert_with(|| {
-            let first = readings.len();
-            let mut found = shoe.readings(round, start, shoe.terms);
-            found.retain(|reading| reading.replay.end.is_ok() || is_unfinished(reading));
-            readings.append(&mut found);
-            first..readings.len()
+            let first = results.len();
+            let mut found = shoe.best_results(round, start, shoe.terms);
+            found.retain(|result| result.replay.end.is_ok() || is_unfinished(result));
+            results.append(&mut found);
+            first..results.len()
         });
         range.clone()
     }
@@ -162,15 +162,15 @@ impl<'a> Graph<'a> {
             if start < state.next || self.shoe.check_start(state.next, start).fails() {
                 continue;
             }
-            for reading in self.fit(round, start) {
-                if is_unfinished(&self.readings[reading]) && left > 1 {
+            for result in self.fit(round, start) {
+                if is_unfinished(&self.results[result]) && left > 1 {
                     continue;
                 }
                 let mut progress = state.progress.clone();
                 progress[chain] = after;
-                let next = SearchState { next: self.readings[reading].end(), progress };
+                let next = SearchState { next: self.results[result].end(), progress };
                 if let Some(to) = self.explore(next, left - 1)? {
-                    steps.push(Move { chain, direction, round, reading, due: state.next, to });
+                    steps.push(Move { chain, direction, round, result, due: state.next, to });
                 }
             }
         }
@@ -197,7 +197,7 @@ impl<'a> Graph<'a> {
     }
 
     fn failures_by(&self, step: &Move) -> usize {
-        usize::from(self.readings[step.reading].fails()) + self.nodes[step.to].failures
+        usize::from(self.results[step.result].fails()) + self.nodes[step.to].failures
     }
 
     /// The layout with the fewest failures. Of those that tie, the first found.
@@ -225,18 +225,18 @@ impl<'a> Graph<'a> {
 
     /// The conventions that all passing layouts share.
     fn needs(&self, root: usize) -> Vec<Convention> {
-        let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
+        let passing = self.steps_within(root, |step| self.failures_by(step) == 0);
         let mut needs = Vec::new();
         for (at, chain) in self.shoe.chains.iter().enumerate() {
-            let directions = holding.iter().filter(|it| it.chain == at).map(|it| it.direction);
+            let directions = passing.iter().filter(|it| it.chain == at).map(|it| it.direction);
             if chain.rounds.len() > 1
                 && let Some(direction) = unanimous(directions)
             {
                 needs.push(Convention::Direction { list: chain.list, direction });
             }
         }
-        let last_steps = holding.iter().filter(|step| self.nodes[step.to].steps.is_empty());
-        let sides = last_steps.map(|step| self.shoe.cut_side(&self.readings[step.reading]));
+        let last_steps = passing.iter().filter(|step| self.nodes[step.to].steps.is_empty());
+        let sides = last_steps.map(|step| self.shoe.cut_side(&self.results[step.result]));
         needs.extend(unanimous(sides).flatten().map(Convention::CutSide));
         needs
     }
@@ -244,7 +244,7 @@ impl<'a> Graph<'a> {
     fn into_layout(self, root: usize) -> ShoeLayout {
         let (shoe, path, needs) = (self.shoe, self.best_path(root), self.needs(root));
         let last = *path.last().expect("a shoe has a round");
-        let cut = shoe.check_end(self.readings[last.reading].end());
+        let cut = shoe.check_end(self.results[last.result].end());
 
         // If no layout passes, the best one is shown. Otherwise all layouts count, except those
         // that read a list in the other direction, since a list need only pass in one direction.
@@ -258,9 +258,9 @@ impl<'a> Graph<'a> {
                 rivals[step.round].push(step);
             }
         }
-        let mut readings: Vec<Option<RoundResult>> = self.readings.into_iter().map(Some).collect();
+        let mut results: Vec<Option<RoundResult>> = self.results.into_iter().map(Some).collect();
         let placed =
-            path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut readings)).collect();
+            path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut results)).collect();
         ShoeLayout { placed, cut, cut_round: last.round, needs }
     }
 }
@@ -270,10 +270,10 @@ fn place(
     shoe: &RecordedShoe,
     shown: &Move,
     rivals: &[Move],
-    readings: &mut [Option<RoundResult>],
+    results: &mut [Option<RoundResult>],
 ) -> PlacedRound {
     let steps = || std::iter::once(shown).chain(rivals);
-    let start_of = |step: &Move| readings[step.reading].as_ref().map(|reading| reading.start);
+    let start_of = |step: &Move| results[step.result].as_ref().map(|result| result.start);
     let follows_on = |step: &Move| start_of(step) == Some(step.due);
     let (always_follows, ever_follows) = (steps().all(follows_on), steps().any(follows_on));
     let mut position =
@@ -283,26 +283,26 @@ fn place(
     }
     // Most rounds have a single result.
     let mut all = Vec::with_capacity(1);
-    all.extend(steps().filter_map(|step| readings[step.reading].take()));
-    let mut reading = weigh(all);
+    all.extend(steps().filter_map(|step| results[step.result].take()));
+    let mut result = combine(all);
 
     let evidence = &shoe.rounds[shown.round];
-    let seen = reading.replay.drawn.iter().filter(|card| card.shown.is_some());
-    let cards_shown = seen.count().max(evidence.listed.len());
+    let visible = result.replay.drawn.iter().filter(|card| card.shown.is_some());
+    let cards_shown = visible.count().max(evidence.listed.len());
     let may_be_chance =
         cards_shown < SHORTEST_ROUND && evidence.position.is_none() && !ever_follows;
     if may_be_chance {
         position = Reason::TooFewCards.into();
-        reading.cards = Reason::EarlierDoubt.into();
-        reading = leave_open(reading, Reason::EarlierDoubt, true);
-    } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &reading.money.checked {
+        result.cards = Reason::EarlierDoubt.into();
+        result = leave_open(result, Reason::EarlierDoubt, true);
+    } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &result.money.checked {
         position = two_places.clone().into();
     }
-    PlacedRound { round: shown.round, position, reading }
+    PlacedRound { round: shown.round, position, result }
 }
 
-fn is_unfinished(reading: &RoundResult) -> bool {
-    matches!(reading.play, Checked::NotChecked(Reason::StopsShort(_)))
+fn is_unfinished(result: &RoundResult) -> bool {
+    matches!(result.play, Checked::NotChecked(Reason::StopsShort(_)))
 }
 
 fn unanimous<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {

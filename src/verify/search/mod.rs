@@ -5,17 +5,17 @@
 
 mod blame;
 mod graph;
+mod interpretations;
 mod places;
-mod ways;
 
+pub use interpretations::{best_results, draw_order, judge_round};
 pub use places::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
-pub use ways::{draw_order, read_round, readings};
 
 use super::{Checked, Reason};
 use graph::OverBudget;
 
 /// Places and checks the rounds of a shoe that serves several rounds.
-pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
+pub fn judge_shoe(shoe: &RecordedShoe) -> ShoeLayout {
     match graph::search(shoe) {
         Ok(Some(layout)) => layout,
         Ok(None) => blame::explain(shoe),
@@ -27,8 +27,8 @@ pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
 pub fn without_places(shoe: &RecordedShoe, reason: Reason) -> ShoeLayout {
     let mut placed = Vec::new();
     for (round, evidence) in shoe.rounds.iter().enumerate() {
-        let reading = read_round(evidence, Err(reason.clone()), shoe.terms);
-        placed.push(PlacedRound { round, position: reason.clone().into(), reading });
+        let result = judge_round(evidence, Err(reason.clone()), shoe.terms);
+        placed.push(PlacedRound { round, position: reason.clone().into(), result });
     }
     ShoeLayout { placed, cut: Checked::NotChecked(reason), cut_round: 0, needs: Vec::new() }
 }

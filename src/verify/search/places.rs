@@ -1,6 +1,6 @@
 //! Where a round may start in a shoe that serves several rounds.
 
-use super::ways;
+use super::interpretations;
 use crate::core::Card;
 use crate::game::Dealt;
 use crate::profile::CutBoundary;
@@ -42,7 +42,7 @@ pub struct ShoeLayout {
 pub struct PlacedRound {
     pub round: usize,
     pub position: Checked,
-    pub reading: RoundResult,
+    pub result: RoundResult,
 }
 
 /// A choice that may go either way in general, but for which this shoe needs one value.
@@ -62,8 +62,12 @@ impl RecordedShoe<'_> {
         self.terms.table.shoe_end().unwrap_or(self.cut)
     }
 
-    pub fn readings(&self, round: usize, start: usize, terms: RoundTerms) -> Vec<RoundResult> {
-        ways::readings(&self.rounds[round], Ok(Dealt { shoe: self.cards, start }), terms)
+    pub fn best_results(&self, round: usize, start: usize, terms: RoundTerms) -> Vec<RoundResult> {
+        interpretations::best_results(
+            &self.rounds[round],
+            Ok(Dealt { shoe: self.cards, start }),
+            terms,
+        )
     }
 
     /// Whether the round's first card is at `start`. This is far cheaper than a replay.
@@ -132,6 +136,6 @@ impl RecordedShoe<'_> {
 impl ShoeLayout {
     pub fn fails(&self) -> bool {
         self.cut.fails()
-            || self.placed.iter().any(|placed| placed.position.fails() || placed.reading.fails())
+            || self.placed.iter().any(|placed| placed.position.fails() || placed.result.fails())
     }
 }

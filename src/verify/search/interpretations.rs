@@ -39,46 +39,46 @@ impl Fit {
 }
 
 /// Checks a round whose position is known, or that has no shoe.
-pub fn read_round(
+pub fn judge_round(
     evidence: &Evidence,
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> RoundResult {
     match evidence.claim.ways(&terms.table.rules)[..] {
         [only] => check_round(evidence, only, shoe, terms),
-        _ => weigh(readings(evidence, shoe, terms)),
+        _ => combine(best_results(evidence, shoe, terms)),
     }
 }
 
 /// The results of the interpretations that fit the cards best. There is at least one.
-pub fn readings(
+pub fn best_results(
     evidence: &Evidence,
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> Vec<RoundResult> {
-    let ways = evidence.claim.ways(&terms.table.rules);
-    if let [only] = ways[..] {
+    let interpretations = evidence.claim.ways(&terms.table.rules);
+    if let [only] = interpretations[..] {
         return vec![check_round(evidence, only, shoe, terms)];
     }
-    let mut readings: Vec<RoundResult> =
-        ways.iter().map(|&way| check_round(evidence, way, shoe.clone(), terms)).collect();
-    let best = readings.iter().map(|reading| Fit::of(&reading.replay)).max();
-    readings.retain(|reading| Some(Fit::of(&reading.replay)) == best);
+    let check = |&interpretation| check_round(evidence, interpretation, shoe.clone(), terms);
+    let mut results: Vec<RoundResult> = interpretations.iter().map(check).collect();
+    let best = results.iter().map(|result| Fit::of(&result.replay)).max();
+    results.retain(|result| Some(Fit::of(&result.replay)) == best);
     if best != Some(Fit::Whole) {
-        readings.truncate(1);
+        results.truncate(1);
     }
-    told_by_the_money(without_unsaid_insurance(readings))
+    narrowed_by_payout(without_unsaid_insurance(results))
 }
 
 /// A casino that underpays against an ace would look the same as insurance or even money, so the
 /// round passes only if the record says that one was taken.
-fn without_unsaid_insurance(readings: Vec<RoundResult>) -> Vec<RoundResult> {
+fn without_unsaid_insurance(results: Vec<RoundResult>) -> Vec<RoundResult> {
     let (mut unsaid, said): (Vec<_>, Vec<_>) =
-        readings.into_iter().partition(|reading| reading.way.on_insurance.is_some());
+        results.into_iter().partition(|result| result.interpretation.on_insurance.is_some());
     if said.iter().all(RoundResult::fails)
-        && let Some(at) = unsaid.iter().position(|reading| !reading.fails())
+        && let Some(at) = unsaid.iter().position(|result| !result.fails())
     {
-        let reason = match unsaid[at].way.on_insurance {
+        let reason = match unsaid[at].interpretation.on_insurance {
             Some(Action::EvenMoney) => Reason::EvenMoneyUnsaid,
             _ => Reason::InsuranceUnsaid,
         };
@@ -89,55 +89,57 @@ fn without_unsaid_insurance(readings: Vec<RoundResult>) -> Vec<RoundResult> {
 
 /// Only the payout tells a surrender from a stand, or an unmarked double down from a hit. So an
 /// interpretation that the payout rules out is dropped.
-fn told_by_the_money(mut readings: Vec<RoundResult>) -> Vec<RoundResult> {
-    let holding: Vec<Interpretation> =
-        readings.iter().filter(|reading| !reading.fails()).map(|reading| reading.way).collect();
-    let is_short_unless_doubled = holding.iter().all(|way| way.doubles != 0)
-        && readings.iter().any(|it| it.way.doubles == 0 && !it.money.owed.is_zero());
-    let is_undoubled = |it: &&RoundResult| is_short_unless_doubled && it.way.doubles == 0;
-    let undoubled: Vec<RoundResult> = readings.iter().filter(is_undoubled).cloned().collect();
-    readings.retain(|it| !it.fails() || !holding.iter().any(|way| way.splits == it.way.splits));
+fn narrowed_by_payout(mut results: Vec<RoundResult>) -> Vec<RoundResult> {
+    let passing: Vec<Interpretation> =
+        results.iter().filter(|it| !it.fails()).map(|it| it.interpretation).collect();
+    let is_short_unless_doubled = passing.iter().all(|interpretation| interpretation.doubles != 0)
+        && results.iter().any(|it| it.interpretation.doubles == 0 && !it.money.owed.is_zero());
+    let is_undoubled =
+        |it: &&RoundResult| is_short_unless_doubled && it.interpretation.doubles == 0;
+    let undoubled: Vec<RoundResult> = results.iter().filter(is_undoubled).cloned().collect();
+    let has_passing_twin = |splits| passing.iter().any(|other| other.splits == splits);
+    results.retain(|it| !it.fails() || !has_passing_twin(it.interpretation.splits));
     // A casino that charges a lost stake twice would look the same as a double down.
-    if is_short_unless_doubled && let Some(at) = readings.iter().position(|it| !it.fails()) {
-        let doubled = leave_open(readings.swap_remove(at), Reason::DoubleUnsaid, false);
+    if is_short_unless_doubled && let Some(at) = results.iter().position(|it| !it.fails()) {
+        let doubled = leave_open(results.swap_remove(at), Reason::DoubleUnsaid, false);
         return vec![doubled.with_owed_of(&undoubled)];
     }
-    readings
+    results
 }
 
 /// Combines the results of one round's interpretations. The first wins a tie.
-pub fn weigh(mut readings: Vec<RoundResult>) -> RoundResult {
-    let Some(holding) = readings.iter().position(|reading| !reading.fails()) else {
-        return readings.swap_remove(0);
+pub fn combine(mut results: Vec<RoundResult>) -> RoundResult {
+    let Some(passing) = results.iter().position(|result| !result.fails()) else {
+        return results.swap_remove(0);
     };
-    if let Some(failing) = readings.iter().find(|reading| reading.fails()) {
-        let (one, other) = (failing.start, readings[holding].start);
+    if let Some(failing) = results.iter().find(|result| result.fails()) {
+        let (one, other) = (failing.start, results[passing].start);
         let two_places = Reason::TwoPlaces(one.min(other), one.max(other));
         let reason = if one == other { Reason::SplitOrder } else { two_places };
         let play_is_in_doubt = failing.play.fails() || failing.cards.fails();
-        let open = leave_open(readings.swap_remove(holding), reason, play_is_in_doubt);
-        return open.with_owed_of(&readings);
+        let open = leave_open(results.swap_remove(passing), reason, play_is_in_doubt);
+        return open.with_owed_of(&results);
     }
-    let gravity = |reading: &RoundResult| {
-        [&reading.cards, &reading.play, &reading.money.checked].map(Checked::gravity)
+    let severity = |result: &RoundResult| {
+        [&result.cards, &result.play, &result.money.checked].map(Checked::severity)
     };
-    let worst = (0..readings.len()).min_by_key(|&at| Reverse(gravity(&readings[at])));
-    readings.swap_remove(worst.unwrap_or_default())
+    let worst = (0..results.len()).min_by_key(|&at| Reverse(severity(&results[at])));
+    results.swap_remove(worst.unwrap_or_default())
 }
 
-pub fn leave_open(mut reading: RoundResult, reason: Reason, play_too: bool) -> RoundResult {
+pub fn leave_open(mut result: RoundResult, reason: Reason, play_too: bool) -> RoundResult {
     if play_too {
-        reading.play = reason.clone().into();
+        result.play = reason.clone().into();
     }
-    reading.money.checked = reason.into();
-    reading.money.stakes_checked = 0;
-    reading
+    result.money.checked = reason.into();
+    result.money.stakes_checked = 0;
+    result
 }
 
 /// A round's cards in draw order, without a shoe. A card is shown only if all replays agree.
 pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
     let Evidence { claim, listed, .. } = Evidence::of(round, table);
-    let replay = |&way: &Interpretation| claim.replay(way, &table.rules, listed, None);
+    let replay = |&each: &Interpretation| claim.replay(each, &table.rules, listed, None);
     let mut replays: Vec<Replay> = claim.ways(&table.rules).iter().map(replay).collect();
     let best = replays.iter().map(Fit::of).max();
     replays.retain(|replay| Some(Fit::of(replay)) == best);
