@@ -168,7 +168,7 @@ impl Findings {
         Self { rest: keeps_all.then(Vec::new), ..Self::default() }
     }
 
-    pub fn add(&mut self, finding: Finding) {
+    pub(in crate::verify) fn add(&mut self, finding: Finding) {
         let kind = finding.kind();
         // A record can invent any number of bets, and the list must stay bounded.
         let has_room = self.totals.len() < LISTED;
@@ -197,7 +197,7 @@ impl Findings {
         &mut self.totals[at].1
     }
 
-    pub fn merge(&mut self, other: Self) {
+    pub(in crate::verify) fn merge(&mut self, other: Self) {
         for finding in other.kept {
             self.add(finding);
         }
@@ -235,7 +235,10 @@ impl Findings {
 
     /// Removes the failures of the chosen checks. Returns the first, with `times` counting them
     /// all.
-    pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
+    pub(in crate::verify) fn remove_failures(
+        &mut self,
+        is_chosen: impl Fn(Check) -> bool,
+    ) -> Option<Finding> {
         let is_removed =
             |kind: &FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
         let times =
@@ -262,11 +265,14 @@ impl Findings {
         self.kept.iter().any(|it| matches!(&it.checked, Checked::NotChecked(why) if is_doubt(why)))
     }
 
-    pub fn first_mut(&mut self, is_wanted: impl Fn(&Checked) -> bool) -> Option<&mut Finding> {
+    pub(in crate::verify) fn first_mut(
+        &mut self,
+        is_wanted: impl Fn(&Checked) -> bool,
+    ) -> Option<&mut Finding> {
         self.kept.iter_mut().find(|finding| is_wanted(&finding.checked))
     }
 
-    pub fn put_first(&mut self, finding: Finding) {
+    pub(in crate::verify) fn put_first(&mut self, finding: Finding) {
         *self.total_of(finding.kind()) += 1;
         self.kept.insert(0, finding);
     }

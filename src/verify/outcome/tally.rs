@@ -119,19 +119,19 @@ impl Tally {
     }
 
     /// Counts a result `times` times. The caller lists any finding.
-    pub fn add(&mut self, check: Check, checked: &Checked, times: u64) {
+    pub(in crate::verify) fn add(&mut self, check: Check, checked: &Checked, times: u64) {
         self.count_of(check).add(checked, times);
         if let Some(rule) = checked.mismatch().and_then(|mismatch| mismatch.rule()) {
             self.count_of(rule).add(checked, times);
         }
     }
 
-    pub fn pass_many(&mut self, check: Check, times: u64) {
+    pub(in crate::verify) fn pass_many(&mut self, check: Check, times: u64) {
         self.add(check, &Checked::Passed, times);
     }
 
     /// Lists a finding about things that are counted elsewhere.
-    pub fn list(&mut self, finding: Finding) {
+    pub(in crate::verify) fn list(&mut self, finding: Finding) {
         self.count_of(finding.check).weigh(&finding.checked);
         if let Some(epoch) = finding.at.epoch {
             self.mark(epoch, finding.verdict());
@@ -140,7 +140,7 @@ impl Tally {
     }
 
     /// Counts one result, and lists it if it prevents a pass.
-    pub fn record(
+    pub(in crate::verify) fn record(
         &mut self,
         check: Check,
         checked: impl Into<Checked>,
@@ -154,24 +154,24 @@ impl Tally {
     }
 
     /// Like `record`, for a result about the input as a whole.
-    pub fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
+    pub(in crate::verify) fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
         self.record(check, checked, Whereabouts::default);
     }
 
-    pub fn mark(&mut self, epoch: usize, verdict: Verdict) {
+    pub(in crate::verify) fn mark(&mut self, epoch: usize, verdict: Verdict) {
         if verdict != Verdict::Pass {
             let worst = self.epochs.entry(epoch).or_default();
             *worst = verdict.max(*worst);
         }
     }
 
-    pub fn note(&mut self, note: Note) {
+    pub(in crate::verify) fn note(&mut self, note: Note) {
         if self.notes.len() < LISTED && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    pub fn gap(&mut self, gap: Gap) {
+    pub(in crate::verify) fn gap(&mut self, gap: Gap) {
         self.gaps_total += 1;
         if self.gaps.len() < LISTED {
             self.gaps.push(gap);
@@ -179,7 +179,7 @@ impl Tally {
     }
 
     /// Appends the tally of later input. Merging in order makes the thread count irrelevant.
-    pub fn merge(&mut self, other: Self) {
+    pub(in crate::verify) fn merge(&mut self, other: Self) {
         for (&check, count) in Check::ALL.iter().zip(&other.checks) {
             self.count_of(check).merge(count);
         }
@@ -221,7 +221,7 @@ impl Tally {
 
     /// Turns every failure into missing proof, because it rests on a guess. Returns the first
     /// failure, with the money of all of them.
-    pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
+    pub(in crate::verify) fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
         for count in self.checks.iter_mut().chain([&mut self.payouts]) {
             count.withdraw_failures(&reason);
         }
