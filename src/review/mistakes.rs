@@ -52,9 +52,8 @@ pub(super) fn most_expensive(
     let mut all: Vec<(&ReviewedRound, &WrongDecision, f64)> = Vec::new();
     for entry in entries {
         let factor = entry.rate.factor();
-        all.extend(
-            entry.priced.mistakes.iter().map(|mistake| (entry, mistake, factor * mistake.cost)),
-        );
+        let mistakes = entry.priced.mistakes.iter();
+        all.extend(mistakes.map(|mistake| (entry, mistake, factor * mistake.cost)));
     }
     all.sort_by(|one, other| other.2.total_cmp(&one.2));
     all.truncate(LISTED);

@@ -29,5 +29,5 @@ pub use round::stakes::Sums;
 pub use search::draw_order;
 pub use verified::Verified;
 
-// The test suite still calls it by its old name.
+// The test suite still uses the old name.
 pub use epoch::resolve_epoch as prepare;

@@ -54,10 +54,8 @@ impl<'a> VerifiedRound<'a> {
             let evidence = Evidence::of(&self.stored.round, table);
             PlayerView { evidence, result: Cow::Owned(result), table }
         };
-        search::best_results(&player_view.evidence, dealt, self.terms)
-            .into_iter()
-            .map(view)
-            .collect()
+        let results = search::best_results(&player_view.evidence, dealt, self.terms);
+        results.into_iter().map(view).collect()
     }
 }
 
@@ -68,11 +66,8 @@ impl PlayerView<'_> {
     }
 
     pub fn decisions(&self) -> Vec<Moment> {
-        self.evidence.claim.decisions(
-            self.result.interpretation,
-            &self.table.rules,
-            self.evidence.listed,
-        )
+        let Evidence { claim, listed, .. } = &self.evidence;
+        claim.decisions(self.result.interpretation, &self.table.rules, listed)
     }
 
     /// Whether this action is only inferred from a low payout.

@@ -18,7 +18,7 @@ use crate::verify::{
 };
 use anyhow::{Context, Result, bail};
 
-/// What one thread found in a batch of shoes.
+/// What one thread found in one piece of work: a run of whole shoes from one epoch.
 #[derive(Default)]
 pub struct PieceResult<W> {
     pub tally: Tally,

@@ -29,7 +29,7 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
-/// Something that the input lacks. Epochs go by their numbers.
+/// Something that the input lacks. Epochs are given by number, not by index.
 #[derive(Debug, Clone)]
 pub enum Gap {
     /// Missing nonces, with the plan's or the record's reason if there is one.

@@ -63,11 +63,8 @@ impl RecordedShoe<'_> {
     }
 
     pub fn best_results(&self, round: usize, start: usize, terms: RoundTerms) -> Vec<RoundResult> {
-        interpretations::best_results(
-            &self.rounds[round],
-            Ok(Dealt { shoe: self.cards, start }),
-            terms,
-        )
+        let dealt = Dealt { shoe: self.cards, start };
+        interpretations::best_results(&self.rounds[round], Ok(dealt), terms)
     }
 
     /// Whether the round's first card is at `start`. This is far cheaper than a replay.
