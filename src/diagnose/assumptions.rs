@@ -7,7 +7,8 @@ use crate::record::{History, Round};
 use crate::settings::{Choice, SettingChange, SettingOverrides, Table};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Checked, Finding, Mismatch, Options, Reason, Tally, Verified, prepare, verify, verify_shoes,
+    Checked, Finding, Mismatch, Options, Reason, Tally, Verified, resolve_epoch, verify,
+    verify_shoes,
 };
 use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::sync::Arc;
@@ -20,13 +21,13 @@ const MOST_ROUNDS_IN_PROBE: usize = 512;
 
 type Changes = BTreeSet<SettingChange>;
 
-/// The other values that real tables use, for what could explain this finding. Each has the origin
-/// of the value in force.
+/// The other values that real tables use, for the settings that could explain this finding. Each
+/// comes with the origin of the current value.
 pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let (profiles, settings) = (|| other_profiles(table, finding), other_settings(table, finding));
     match finding.check {
         Check::Settings | Check::Chain | Check::SeedPair => settings,
-        // Any casino that has the one rule in question would do, so that rule is likelier.
+        // Any casino with the rule in question would fit, so the rule itself is the likelier cause.
         Check::Play | Check::Payout => [settings, profiles()].concat(),
         _ => [profiles(), settings].concat(),
     }
@@ -34,18 +35,14 @@ pub fn alternatives(table: &Table, finding: &Finding) -> Vec<(SettingChange, Ori
 
 fn other_profiles(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let could_pay = |profile: &Arc<Profile>| {
-        let rounding =
-            profile.settings(Some(table.game)).map(|other| other.pays.rounding.to_string());
-        rounding.is_ok_and(|rounding| {
+        profile.settings(Some(table.game)).is_ok_and(|other| {
+            let rounding = other.pays.rounding.to_string();
             finding.record().is_none_or(|round| could_round(&rounding, round))
         })
     };
     let others = Profile::all().filter(|other| other.name != table.profile.name).filter(could_pay);
-    others
-        .map(|other| {
-            (SettingChange { of: Choice::Profile, value: other.name.clone() }, table.profile_origin)
-        })
-        .collect()
+    let changes = others.map(|it| SettingChange { of: Choice::Profile, value: it.name.clone() });
+    changes.map(|change| (change, table.profile_origin)).collect()
 }
 
 fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
@@ -62,7 +59,7 @@ fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origi
             _ if in_force.as_ref() == Some(value) => false,
             Key::Rounding => finding.record().is_some_and(|round| could_round(value, round)),
             Key::Deck => table.origin(key) == Origin::Assumed && has_wrong_suit(mismatch),
-            // Either side of the cut card is let pass already.
+            // Verification already accepts either side of the cut card.
             Key::CutBoundary => false,
             _ => true,
         };
@@ -94,45 +91,37 @@ fn could_round(rounding: &str, round: &Round) -> bool {
     stakes.all(|stake| (&stake.value / &unit).is_whole())
 }
 
-/// Some price explains any payout, so only a real table's counts. So does a round figure near the
-/// assumed one, since failing that would be to accuse on a guess.
+/// Any payout is explained by some price, so only a real table's price counts. A round figure near
+/// the assumed price counts too, since failing it would be to accuse on a guess.
 fn is_plausible_price(table: &Table, key: Key, value: &str) -> bool {
     let usual = table.get(key).and_then(|usual| usual.parse().ok());
     let (Some(Multiplier(usual)), Ok(Multiplier(price))) = (usual, value.parse()) else {
         return false;
     };
-    // Where a source gives the prices, that of another way to win is a wrong category.
+    // If a source gives the prices, another category's price means that the category is wrong.
     let is_of_sibling =
         |bet: Bet| bet.categories().iter().any(|&won| table.pays.bet(bet, won) == price);
     if table.is_marked_assumed(key) && key.bet().is_some_and(is_of_sibling) {
         return false;
     }
-    if key.is_real(value, table) {
-        true
-    } else if usual <= Fraction::from(3) {
-        (&price * Fraction::from(100)).is_whole()
-            && price >= &usual * fraction(95, 100_u8)
-            && price <= usual * fraction(105, 100_u8)
+    let (is_round, range) = if usual <= Fraction::from(3) {
+        let is_in_hundredths = (&price * Fraction::from(100)).is_whole();
+        (is_in_hundredths, &usual * fraction(95, 100_u8)..=usual * fraction(105, 100_u8))
     } else {
-        price.is_whole()
-            && price >= &usual / Fraction::from(2)
-            && price <= usual * Fraction::from(2)
-    }
+        (price.is_whole(), &usual / Fraction::from(2)..=usual * Fraction::from(2))
+    };
+    key.is_real(value, table) || (is_round && range.contains(&price))
 }
 
 /// The first failure, or else the first sign that an assumed profile or price is the wrong one.
 fn first_trouble(tally: &Tally) -> Option<&Finding> {
-    let is_trouble = |finding: &&Finding| {
-        finding.checked.fails()
-            || matches!(
-                finding.checked,
-                Checked::NotChecked(Reason::OtherEncoding(_) | Reason::JustUnderPrice(_))
-            )
-    };
-    tally.findings.listed().into_iter().find(is_trouble)
+    tally.findings.listed().into_iter().find(|finding| match finding.checked {
+        Checked::NotChecked(Reason::OtherEncoding(_) | Reason::JustUnderPrice(_)) => true,
+        _ => finding.checked.fails(),
+    })
 }
 
-/// The epoch of the first trouble, and the changes under which none is left.
+/// The epoch of the first problem, and the changes that remove all problems.
 pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<SettingChange>)> {
     let trouble = first_trouble(verified.tally())?;
     let mut search = Explainer {
@@ -143,7 +132,7 @@ pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<Set
         full_runs: FULL_RUNS,
         tried: HashSet::new(),
     };
-    Some((trouble.at.epoch?, search.mend(&Changes::new(), trouble)?.into_iter().collect()))
+    Some((trouble.at.epoch?, search.find_fix(&Changes::new(), trouble)?.into_iter().collect()))
 }
 
 struct Explainer<'a> {
@@ -155,32 +144,30 @@ struct Explainer<'a> {
     tried: HashSet<Changes>,
 }
 
-/// How many rounds of its shoe held before it.
+/// How many rounds of the shoe came before the finding's round.
 fn turn(finding: &Finding) -> usize {
     finding.at.exhibit.as_ref().map_or(0, |exhibit| exhibit.turn)
 }
 
-/// The place of the wrong card, if that is what it is.
+/// The position of the wrong card, if the finding is about one.
 fn wrong_place(finding: &Finding) -> Option<usize> {
     let Mismatch::Replay(stop) = finding.checked.mismatch()? else { return None };
     if let Halt::WrongCard { place, .. } = stop.halt { Some(place) } else { None }
 }
 
-/// Whether a change that turned one trouble into the next is worth building on.
+/// Whether a change that turned the finding `latest` into `next` is worth building on.
 fn is_progress(change: &SettingChange, latest: &Finding, next: &Finding) -> bool {
     let reached = (turn(next), wrong_place(next).unwrap_or(usize::MAX));
     let is_no_earlier = reached >= (turn(latest), wrong_place(latest).unwrap_or_default());
     // Tables that differ on splits often differ in several ways, none of which helps alone.
-    let goes_with_others = matches!(
-        change.of,
-        Choice::Setting(
-            Key::SplitBy
-                | Key::SplitDeal
-                | Key::SplitPlaysFirst
-                | Key::SplitListedFirst
-                | Key::Split21Plays
-        )
-    );
+    let split_rules = [
+        Key::SplitBy,
+        Key::SplitDeal,
+        Key::SplitPlaysFirst,
+        Key::SplitListedFirst,
+        Key::Split21Plays,
+    ];
+    let goes_with_others = split_rules.map(Choice::Setting).contains(&change.of);
     let may_be_split = latest.record().is_some_and(|round| round.hands().len() != 1);
     is_no_earlier && (next.checked != latest.checked || (goes_with_others && may_be_split))
 }
@@ -190,18 +177,19 @@ impl Explainer<'_> {
         changes.iter().fold(self.options.given.clone(), SettingOverrides::trying)
     }
 
-    /// A rule that was read off the table's offers is still a guess: they look the same under an
-    /// early and a late surrender.
+    /// A rule inferred from the table's offers is still a guess. For example, the offers look the
+    /// same under early and late surrender.
     fn was_inferred(&self, change: &SettingChange, so_far: &Changes) -> bool {
         matches!(change.of, Choice::Setting(key) if self.options.given.tried.contains_key(&key))
             && so_far.iter().all(|made| made.of != change.of)
     }
 
-    /// Finds the fewest further changes that mend `trouble`, then goes on to whatever still fails.
-    fn mend(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
+    /// Finds the fewest further changes that fix `trouble`, then goes on to whatever still fails.
+    fn find_fix(&mut self, made: &Changes, trouble: &Finding) -> Option<Changes> {
         let mut queue = VecDeque::from([(made.clone(), trouble.clone())]);
         while let Some((so_far, latest)) = queue.pop_front() {
-            let epoch = prepare(self.history, trouble.at.epoch?, &self.given(&so_far)).ok()?;
+            let epoch =
+                resolve_epoch(self.history, trouble.at.epoch?, &self.given(&so_far)).ok()?;
             for (change, origin) in alternatives(&epoch.table, &latest) {
                 let mut changes = so_far.clone();
                 changes.insert(change.clone());
@@ -213,7 +201,7 @@ impl Explainer<'_> {
                 let Some(probed) = self.probe(&changes, trouble) else { continue };
                 let explanation = match first_trouble(&probed) {
                     None => self.run_in_full(changes),
-                    Some(next) if turn(next) > turn(trouble) => self.mend(&changes, next),
+                    Some(next) if turn(next) > turn(trouble) => self.find_fix(&changes, next),
                     Some(next) => {
                         if changes.len() < made.len() + CHANGES_AT_ONCE
                             && is_progress(&change, &latest, next)
@@ -231,9 +219,9 @@ impl Explainer<'_> {
         None
     }
 
-    /// Checks the epoch's seeds and the shoe in trouble. `None` if the settings cannot deal it.
+    /// Checks the epoch's seeds and the failing shoe. `None` if these settings cannot explain it.
     fn probe(&self, changes: &Changes, trouble: &Finding) -> Option<Tally> {
-        let epoch = prepare(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
+        let epoch = resolve_epoch(self.history, trouble.at.epoch?, &self.given(changes)).ok()?;
         let mut rounds = &epoch.epoch.rounds[..];
         if let (Some(nonce), Some(_)) = (trouble.at.nonce, trouble.record()) {
             rounds = &rounds[rounds.partition_point(|entry| entry.nonce < nonce)..];
@@ -244,17 +232,14 @@ impl Explainer<'_> {
         (!self.hides_the_failure(&tally)).then_some(tally)
     }
 
-    /// A rule under which a round merely stops short, or may lie anywhere, has explained nothing.
+    /// A rule has explained nothing if it just leaves the round unfinished or its position unknown.
     fn hides_the_failure(&self, tally: &Tally) -> bool {
         let is_open = |tally: &Tally, check| {
-            let findings = tally.findings.listed();
-            findings
-                .iter()
-                .any(|finding| finding.check == check && finding.verdict() == Verdict::Incomplete)
+            let mut of_check = tally.findings.listed().into_iter().filter(|it| it.check == check);
+            of_check.any(|finding| finding.verdict() == Verdict::Incomplete)
         };
-        [Check::Play, Check::Position]
-            .into_iter()
-            .any(|check| is_open(tally, check) && !is_open(self.baseline, check))
+        let is_newly_open = |check| is_open(tally, check) && !is_open(self.baseline, check);
+        is_newly_open(Check::Play) || is_newly_open(Check::Position)
     }
 
     fn run_in_full(&mut self, changes: Changes) -> Option<Changes> {
@@ -263,7 +248,7 @@ impl Explainer<'_> {
         let tally = verify(self.history, &options).ok()?.into_tally();
         match first_trouble(&tally) {
             None => (!self.hides_the_failure(&tally)).then_some(changes),
-            Some(trouble) => self.mend(&changes, trouble),
+            Some(trouble) => self.find_fix(&changes, trouble),
         }
     }
 }

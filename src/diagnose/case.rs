@@ -1,12 +1,10 @@
-//! One round on its own with everything needed to check it, so that each part can be varied in
-//! turn.
+//! One round with everything needed to check it, so that each part can be varied in turn.
 
-use super::Retry;
 use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
 use crate::record::{Flat, Header, Round};
 use crate::settings::SettingOverrides;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Extent, Options, ResolvedEpoch, Tally, draw_order, verify};
+use crate::verify::{Extent, Finding, Options, ResolvedEpoch, Tally, draw_order, verify};
 
 #[derive(Debug, Clone)]
 pub struct SuspectRound {
@@ -19,7 +17,7 @@ pub struct SuspectRound {
 }
 
 impl SuspectRound {
-    /// What the record declared becomes given, so that any of it can be changed.
+    /// The record's declared settings become overrides, so that any of them can be changed.
     pub(super) fn new(epoch: &ResolvedEpoch, round: &Round, options: &Options) -> Self {
         let (header, table) = (&epoch.epoch.header, &epoch.table);
         let given = SettingOverrides {
@@ -27,19 +25,15 @@ impl SuspectRound {
             game: Some(table.game),
             ..options.given.clone()
         };
+        let mut round = round.clone();
+        (round.client_seed, round.commitment, round.copies, round.request) = Default::default();
         Self {
             given: given.vouching_for(table),
             server: epoch.server_seed().cloned(),
             client: header.client_seed.clone(),
             inputs: header.public().inputs,
             commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
-            round: Round {
-                client_seed: None,
-                commitment: None,
-                copies: None,
-                request: None,
-                ..round.clone()
-            },
+            round,
         }
     }
 
@@ -47,8 +41,7 @@ impl SuspectRound {
         PublicInputs { client: self.client.clone(), inputs: self.inputs.clone() }
     }
 
-    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal at
-    /// all.
+    /// Checks the round, but not the commitment. `None` if these seeds and settings cannot deal.
     pub(super) fn check(&self) -> Option<Tally> {
         let header = Header {
             server_seed: self.server.clone(),
@@ -62,11 +55,11 @@ impl SuspectRound {
         Some(verify(&history, &options).ok()?.into_tally())
     }
 
-    /// The chance that the round's cards fit one place of a random shoe.
+    /// The chance that the round's cards fit a given position of a random shoe.
     pub(super) fn chance(&self) -> f64 {
         let Ok(table) = self.given.table() else { return 1.0 };
         let shown = draw_order(&table, &self.round).into_iter().filter_map(|card| card.shown);
-        shown.map(|seen| seen.chance()).product()
+        shown.map(|shown| shown.chance()).product()
     }
 
     /// Whether the cards are in the shoe, even if not at a place where a round can start.
@@ -79,17 +72,11 @@ impl SuspectRound {
         })
     }
 
-    pub(super) fn holds(&self) -> bool {
+    pub(super) fn passes(&self) -> bool {
         self.check().is_some_and(|tally| {
-            let is_in_doubt =
-                |check| tally.findings.listed().iter().any(|finding| finding.check == check);
-            tally.verdict() != Verdict::Fail
-                && !is_in_doubt(Check::Play)
-                && !is_in_doubt(Check::Position)
+            let is_about_play = |it: &Finding| matches!(it.check, Check::Play | Check::Position);
+            let is_in_doubt = tally.findings.listed().into_iter().any(is_about_play);
+            tally.verdict() != Verdict::Fail && !is_in_doubt
         })
-    }
-
-    pub(super) fn retry(self) -> Retry {
-        Retry::Round(Box::new(self))
     }
 }

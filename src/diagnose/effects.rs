@@ -10,15 +10,10 @@ use std::collections::BTreeSet;
 #[derive(Debug, Clone)]
 pub enum Effect {
     /// `bet` is `None` for blackjack's main bet under basic strategy.
-    Edge {
-        bet: Option<Bet>,
-        before: f64,
-        after: f64,
-    },
-    /// Its cost depends on the stakes.
-    RoundedDown {
-        unit: Fraction,
-    },
+    Edge { bet: Option<Bet>, before: f64, after: f64 },
+    /// Payouts are rounded down, at a cost that depends on the stakes.
+    RoundedDown { unit: Fraction },
+    /// Payouts are rounded to the nearest unit, or not at all.
     RoundedEvenly,
 }
 
@@ -28,9 +23,7 @@ pub fn of(
     given: &SettingOverrides,
 ) -> Vec<Effect> {
     let changed = changes.iter().fold(given.clone(), SettingOverrides::trying);
-    let Ok(after) = changed.table_for(&epoch.epoch.header.rest.declared()) else {
-        return Vec::new();
-    };
+    let Ok(after) = changed.table_for(&epoch.details().declared()) else { return Vec::new() };
     let (mut effects, mut bets) = (Vec::new(), BTreeSet::new());
     for change in changes {
         match (change.of, &after.pays.rounding) {
@@ -43,11 +36,8 @@ pub fn of(
         }
     }
     for bet in bets {
-        effects.push(Effect::Edge {
-            bet,
-            before: edge(&epoch.table, bet),
-            after: edge(&after, bet),
-        });
+        let (before, after) = (edge(&epoch.table, bet), edge(&after, bet));
+        effects.push(Effect::Edge { bet, before, after });
     }
     effects
 }

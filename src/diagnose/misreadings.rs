@@ -10,8 +10,8 @@ use crate::verdict::Check;
 /// A slip, and the round without it.
 type Misreading = (Slip, Round);
 
-/// In a history, the other rounds would show a habit of writing amounts wrongly, so only a lone
-/// round is suspected of it.
+/// In a history, the other rounds would reveal a habit of writing amounts wrongly. So only a lone
+/// round is suspected of that.
 pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     let misreadings = match failed {
         Check::Payout if is_lone => [doubles(&case.round), amounts(&case.round)].concat(),
@@ -22,7 +22,7 @@ pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     };
     misreadings.into_iter().find_map(|(slip, round)| {
         let meant = SuspectRound { round, ..case.clone() };
-        meant.holds().then(|| Hint::new(slip, meant.retry()))
+        meant.passes().then(|| Hint::new(slip, meant.retry()))
     })
 }
 
@@ -70,7 +70,8 @@ fn amounts(round: &Round) -> Vec<Misreading> {
     if units != Fraction::ONE && !first_bet.is_number {
         misreadings.push((Slip::TotalStake, Round { stake: Some(first_bet), ..round.clone() }));
     }
-    // A stake that was kept is what a cheat looks like, and is no profit of nothing.
+    // A payout of 0 is not read as a profit of 0, since that would excuse a casino that kept the
+    // stake.
     if !payout.value.is_zero() {
         let with_stake = Amount::of(payout.meant() + stake.meant() * units);
         misreadings
@@ -91,7 +92,7 @@ fn decisions(round: &Round) -> Vec<Misreading> {
 }
 
 fn orders(round: &Round) -> Vec<Misreading> {
-    fn turn(cards: &mut Option<Vec<RecordedCard>>) {
+    fn swap_first_two(cards: &mut Option<Vec<RecordedCard>>) {
         if let Some([first, second, ..]) = cards.as_deref_mut() {
             std::mem::swap(first, second);
         }
@@ -99,10 +100,10 @@ fn orders(round: &Round) -> Vec<Misreading> {
     let changes: [fn(&mut Round); 5] = [
         |round| {
             if let Some([first, ..]) = round.hands.as_deref_mut() {
-                turn(&mut first.cards);
+                swap_first_two(&mut first.cards);
             }
         },
-        |round| turn(&mut round.dealer),
+        |round| swap_first_two(&mut round.dealer),
         |round| round.hands.as_deref_mut().unwrap_or_default().reverse(),
         |round| std::mem::swap(&mut round.player, &mut round.banker),
         |round| {
@@ -111,13 +112,10 @@ fn orders(round: &Round) -> Vec<Misreading> {
             }
         },
     ];
-    let mut misreadings = Vec::new();
-    for change in changes {
+    let changed = changes.into_iter().map(|change| {
         let mut other = round.clone();
         change(&mut other);
-        if other != *round {
-            misreadings.push((Slip::CardOrder, other));
-        }
-    }
-    misreadings
+        other
+    });
+    changed.filter(|other| other != round).map(|other| (Slip::CardOrder, other)).collect()
 }

@@ -1,4 +1,4 @@
-//! Settles the rules that were only assumed by what a live table offered.
+//! Infers the rules that were only assumed from the actions that a live table offered.
 
 use crate::profile::{Key, Origin};
 use crate::settings::{SettingChange, SettingOverrides};
@@ -20,14 +20,14 @@ pub const SHOWN_BY_OFFERS: [Key; 9] = [
 
 /// The user's settings with the rules that the offers show. `None` if they show nothing new.
 ///
-/// Each step takes the one change under which the play of most rounds holds. A table that offers an
-/// action only now and then fits no rule, and so still fails.
+/// Each step takes the single change under which the most rounds' play passes. A table that offers
+/// an action only now and then fits no rule, and so still fails.
 pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<SettingOverrides> {
     let play = verified.tally().of(Check::Play);
     if !verified.tally().has_offers || play.worst == Verdict::Pass {
         return None;
     }
-    let rounds_that_hold = |given: &SettingOverrides| {
+    let passing_rounds = |given: &SettingOverrides| {
         let options = Options { given: given.clone(), progress: None, ..options.clone() };
         verify(verified.history, &options).map_or(0, |it| it.tally().of(Check::Play).passed)
     };
@@ -37,9 +37,9 @@ pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<Setti
         let (base, mut best) = (settled.as_ref().unwrap_or(&options.given), None);
         for change in &changes {
             let given = base.clone().trying(change);
-            let holding = rounds_that_hold(&given);
-            if holding > most {
-                (most, best) = (holding, Some((given, change.of)));
+            let passing = passing_rounds(&given);
+            if passing > most {
+                (most, best) = (passing, Some((given, change.of)));
             }
         }
         let Some((given, key)) = best else { break };
@@ -51,17 +51,14 @@ pub fn settled_by_offers(verified: &Verified, options: &Options) -> Option<Setti
 
 /// The other real values of each rule that is assumed at every blackjack table of the input.
 fn candidates(verified: &Verified) -> Vec<SettingChange> {
-    let tables = || {
-        verified.epochs.iter().map(|epoch| &epoch.table).filter(|table| table.game.has_decisions())
-    };
-    let Some(first) = tables().next() else { return Vec::new() };
+    let all_tables = verified.epochs.iter().map(|epoch| &epoch.table);
+    let tables: Vec<_> = all_tables.filter(|table| table.game.has_decisions()).collect();
+    let Some(first) = tables.first() else { return Vec::new() };
     let mut changes = Vec::new();
     for key in SHOWN_BY_OFFERS {
-        if tables().all(|table| table.origin(key) == Origin::Assumed) {
-            let others = key
-                .real_values(first)
-                .into_iter()
-                .filter(|value| first.get(key).as_ref() != Some(value));
+        if tables.iter().all(|table| table.origin(key) == Origin::Assumed) {
+            let values = key.real_values(first).into_iter();
+            let others = values.filter(|value| first.get(key).as_ref() != Some(value));
             changes.extend(others.map(|value| SettingChange::setting(key, value)));
         }
     }

@@ -21,7 +21,7 @@ pub enum CardEvent {
     PlayerNatural,
     DealerNatural,
     DrawBusts,
-    /// Under this up-card, or under any.
+    /// Under this up-card, or under any if `None`.
     DealerBusts(Option<u8>),
     DealerEndsOn(u8),
     DealerBeatsHand,
@@ -72,7 +72,7 @@ pub struct DealerStart {
     pub hits_soft_17: bool,
     pub up: u8,
     pub gone: Gone,
-    /// Of the first hand that has not bust.
+    /// The total of the first hand that has not bust.
     pub hand_total: Option<u8>,
 }
 
@@ -93,9 +93,9 @@ pub struct Coups {
 #[derive(Debug, Default)]
 pub struct CardCounts {
     pub rounds: u64,
-    /// Those that could not be played through.
+    /// Rounds that could not be replayed.
     pub left_out: u64,
-    /// The smallest shoe that any round may have come from. `None` is an endless one.
+    /// The smallest shoe that any round may have come from. `None` means unlimited decks.
     pub fewest_decks: Option<u8>,
     pub ranks: BTreeMap<Holding, [u64; 13]>,
     pub events: BTreeMap<CardEvent, Trials>,
@@ -107,9 +107,9 @@ impl CardCounts {
     pub fn observe(&mut self, verified: &VerifiedRound, player_view: &PlayerView) {
         let (record, table) = (&verified.stored.round, player_view.table);
         match player_view.played() {
-            Some(Played::Blackjack(round)) => self.see_blackjack(round, table),
-            Some(Played::Baccarat(round)) => self.see_baccarat(round, verified),
-            None if record.house().is_empty() => self.see_ranks(Holding::Run, record.cards()),
+            Some(Played::Blackjack(round)) => self.count_blackjack(round, table),
+            Some(Played::Baccarat(round)) => self.count_baccarat(round, verified),
+            None if record.house().is_empty() => self.count_ranks(Holding::Run, record.cards()),
             None => return self.left_out += 1,
         }
         self.rounds += 1;
@@ -121,7 +121,7 @@ impl CardCounts {
         self.fewest_decks = self.fewest_decks.into_iter().chain(decks).min();
     }
 
-    fn see_ranks(&mut self, holding: Holding, cards: &[RecordedCard]) {
+    fn count_ranks(&mut self, holding: Holding, cards: &[RecordedCard]) {
         let counts = self.ranks.entry(holding).or_default();
         for card in cards {
             counts[usize::from(card.rank.number() - 1)] += 1;
@@ -132,18 +132,16 @@ impl CardCounts {
         self.events.entry(event).or_default().add(trials);
     }
 
-    fn see_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
+    fn count_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (shoe, up) = (ValueCounts::of(table.scheme.decks), round.dealer.first());
-        self.see_ranks(Holding::UpCard, &[up]);
+        self.count_ranks(Holding::UpCard, &[up]);
         let ace_then_ten =
             shoe.chance_of([1], Gone::default()) * shoe.natural_under(1, (Composition::of([1]), 1));
-        self.add(
-            CardEvent::PlayerNatural,
-            Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten),
-        );
+        let natural = Trials::one(Some(round.player_natural()), 2.0 * ace_then_ten);
+        self.add(CardEvent::PlayerNatural, natural);
         for hand in round.hands() {
-            self.see_ranks(Holding::Player, hand.cards());
-            self.see_draws(hand.cards(), up, &shoe);
+            self.count_ranks(Holding::Player, hand.cards());
+            self.count_draws(hand.cards(), up, &shoe);
         }
         let is_dealt =
             round.dealer.size() > 1 || round.turn != Turn::Over || table.rules.deal != Deal::NoHole;
@@ -152,12 +150,12 @@ impl CardCounts {
             self.add(CardEvent::DealerNatural, Trials::one(had_natural(round, table), chance));
         }
         if round.dealer_plays(&table.rules) && !round.dealer_natural() {
-            self.see_dealer(round, table);
+            self.count_dealer(round, table);
         }
     }
 
-    /// Each card that was taken at the risk of a bust.
-    fn see_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
+    /// Counts each card that was taken at the risk of a bust.
+    fn count_draws(&mut self, cards: &[RecordedCard], up: RecordedCard, shoe: &ValueCounts) {
         for at in 2..cards.len() {
             let room = 21 - cards[..at].iter().map(|card| card.value()).sum::<u8>();
             if room < 10 {
@@ -167,7 +165,7 @@ impl CardCounts {
         }
     }
 
-    fn see_dealer(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
+    fn count_dealer(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let (decks, up) = (table.scheme.decks, round.dealer.first());
         let players = round.hands().iter().flat_map(|hand| hand.cards());
         let start = DealerStart {
@@ -184,9 +182,9 @@ impl CardCounts {
         self.dealers.entry(start).or_default()[finish] += 1;
     }
 
-    fn see_baccarat(&mut self, round: &BaccaratRound<RecordedCard>, verified: &VerifiedRound) {
-        self.see_ranks(Holding::Player, round.player.cards());
-        self.see_ranks(Holding::Banker, round.banker.cards());
+    fn count_baccarat(&mut self, round: &BaccaratRound<RecordedCard>, verified: &VerifiedRound) {
+        self.count_ranks(Holding::Player, round.player.cards());
+        self.count_ranks(Holding::Banker, round.banker.cards());
         let coups = self.coups.entry(verified.epoch.table.scheme.decks).or_default();
         coups.epoch = verified.epoch.index;
         *coups.counts.entry((backed(&verified.stored.round), round.winner())).or_default() += 1;
@@ -220,7 +218,7 @@ fn gone<'a>(cards: impl IntoIterator<Item = &'a RecordedCard>, up: RecordedCard)
     (all, all.size())
 }
 
-/// A hole card that is not shown made no natural if the hand was played on after the peek.
+/// If the hand was played on after the peek, a hidden hole card cannot have made blackjack.
 fn had_natural(round: &BlackjackRound<RecordedCard>, table: &Table) -> Option<bool> {
     if round.dealer.size() > 1 {
         return Some(round.dealer_natural());

@@ -55,28 +55,25 @@ pub fn decisions(player_view: &PlayerView, record: &Round) -> Vec<ReviewedDecisi
     for (round, action) in player_view.decisions() {
         let situation = Situation::of(&round, rules);
         let may_be_natural = ending.dealer.size() == 1 && action == Action::Stand && !is_told;
-        let is_forestalled = is_at_the_peek(&round, rules)
+        let is_cut_off = is_at_the_peek(&round, rules)
             && action != Action::Surrender
             && (ending.dealer_natural() || may_be_natural);
-        let played = match (is_forestalled, rules.surrender) {
+        let played = match (is_cut_off, rules.surrender) {
             _ if player_view.is_guessed(action) || situation.legal.iter().count() == 1 => continue,
             (false, _) => Actions::of([action]),
-            // All that is known is that the hand was not given up.
+            // All that is known is that the hand was not surrendered.
             (true, Surrender::Early) => {
                 Actions::of(situation.legal.iter().filter(|&it| it != Action::Surrender))
             }
             (true, _) => continue,
         };
-        decisions.push(ReviewedDecision {
-            situation,
-            spot: ChartSpot::of(&round, situation.legal),
-            played,
-        });
+        let spot = ChartSpot::of(&round, situation.legal);
+        decisions.push(ReviewedDecision { situation, spot, played });
     }
     decisions
 }
 
-/// Whether this is the hand's first decision, which a dealer's natural would have forestalled.
+/// Whether this is the hand's first decision, which a dealer blackjack would have prevented.
 fn is_at_the_peek(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> bool {
     let is_first = round.turn == Turn::Hand && !round.is_split() && round.hand().size() == 2;
     is_first && rules.peeks() && matches!(round.dealer.first().value(), 1 | 10)

@@ -1,4 +1,4 @@
-//! The dearest mistakes, one by one and as habits.
+//! The most expensive mistakes, one by one and as habits.
 
 use super::decisions::ChartSpot;
 use super::prices::WrongDecision;
@@ -45,17 +45,20 @@ pub struct Habit {
     pub currency: Option<String>,
 }
 
-pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Result<Vec<Mistake>> {
+pub(super) fn most_expensive(
+    entries: &[ReviewedRound],
+    epochs: &[ResolvedEpoch],
+) -> Result<Vec<Mistake>> {
     let mut all: Vec<(&ReviewedRound, &WrongDecision, f64)> = Vec::new();
     for entry in entries {
         let factor = entry.rate.factor();
-        all.extend(entry.priced.mistakes.iter().map(|slip| (entry, slip, factor * slip.cost)));
+        let mistakes = entry.priced.mistakes.iter();
+        all.extend(mistakes.map(|mistake| (entry, mistake, factor * mistake.cost)));
     }
     all.sort_by(|one, other| other.2.total_cmp(&one.2));
+    all.truncate(LISTED);
     let mut listed = Vec::new();
-    for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in
-        all.into_iter().take(LISTED)
-    {
+    for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in all {
         let ResolvedEpoch { epoch, history, number, .. } = &epochs[line.epoch];
         let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
         let record = history.round(*entry.context("a round went missing")?)?.round;
@@ -75,17 +78,18 @@ pub(super) fn dearest(entries: &[ReviewedRound], epochs: &[ResolvedEpoch]) -> Re
     Ok(listed)
 }
 
-/// Purse by purse, and the dearest first.
+/// Currency by currency, the most expensive first.
 pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
     // How often each other action was the best, and what it would have saved.
     type Alternatives = BTreeMap<Action, (u64, f64)>;
     let mut grouped: BTreeMap<(usize, ChartSpot, Action), Alternatives> = BTreeMap::new();
     for entry in entries {
-        for slip in &entry.priced.mistakes {
-            let alternatives = grouped.entry((entry.purse, slip.spot, slip.played)).or_default();
-            let (times, cost) = alternatives.entry(slip.best).or_default();
+        for mistake in &entry.priced.mistakes {
+            let alternatives =
+                grouped.entry((entry.purse, mistake.spot, mistake.played)).or_default();
+            let (times, cost) = alternatives.entry(mistake.best).or_default();
             *times += 1;
-            *cost += entry.rate.factor() * slip.cost;
+            *cost += entry.rate.factor() * mistake.cost;
         }
     }
     let mut habits = Vec::new();
@@ -102,10 +106,8 @@ pub(super) fn habits(entries: &[ReviewedRound], purses: &Purses) -> Vec<Habit> {
         habits.push((purse, habit));
     }
     habits.sort_by(|(purse, one), (other_purse, other)| {
-        purse
-            .cmp(other_purse)
-            .then(other.cost.total_cmp(&one.cost))
-            .then(other.times.cmp(&one.times))
+        let by_cost = other.cost.total_cmp(&one.cost);
+        purse.cmp(other_purse).then(by_cost).then(other.times.cmp(&one.times))
     });
     habits.into_iter().map(|(_, habit)| habit).collect()
 }

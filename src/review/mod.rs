@@ -49,7 +49,7 @@ pub struct Review {
     pub days: Vec<DayTotal>,
     /// Rounds that are in none of these figures, since their play or their money is not known.
     pub rounds_left_out: u64,
-    /// Whether luck holds no wrong payout, and hardly any round is left out.
+    /// Whether luck includes no wrong payout, and hardly any round is left out.
     #[serde(skip)]
     pub is_luck_alone: bool,
     /// Whether the values match the stakes in a currency that is pegged to the dollar.
@@ -73,7 +73,7 @@ pub struct DayTotal {
 }
 
 impl Review {
-    /// The total that speaks for the review.
+    /// The headline total.
     pub fn lead(&self) -> Option<&Total> {
         self.overall.as_ref().or(self.totals.first())
     }
@@ -84,7 +84,7 @@ impl Review {
     }
 }
 
-/// A round with its prices, and the purse in which it is summed.
+/// A round with its expected values. `purse` is the index of the currency that it is summed in.
 struct ReviewedRound<'a> {
     line: &'a DiaryLine,
     priced: RoundExpectation,
@@ -92,10 +92,10 @@ struct ReviewedRound<'a> {
     rate: Rate,
 }
 
-/// The currencies in which rounds are summed, the most played first and bets last. Case does not tell two apart.
+/// The currencies, ignoring case: the most played first, and `IN_BETS` last.
 struct Purses {
     names: Vec<Option<String>>,
-    /// For each round.
+    /// For each round, an index into `names`.
     places: Vec<usize>,
 }
 
@@ -111,13 +111,9 @@ impl Purses {
         }
         let mut in_order: Vec<_> = played.values().copied().collect();
         in_order.sort_unstable();
-        Self {
-            names: in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect(),
-            places: lines
-                .iter()
-                .map(|line| in_order.partition_point(|&it| it < played[&key(line)]))
-                .collect(),
-        }
+        let names = in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect();
+        let place = |line| in_order.partition_point(|&it| it < played[&key(line)]);
+        Self { names, places: lines.iter().map(place).collect() }
     }
 }
 
@@ -154,7 +150,7 @@ pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
         }
         overall = sum_by_purse(&entries, &purses).pop();
     }
-    // Even if all of them went one way, so few would move luck by a quarter of its usual swing.
+    // Even if all omitted rounds went one way, they would move luck by a quarter of a deviation.
     let is_whole_enough = *left_out as f64 <= (lines.len() as f64).sqrt() / 4.0;
     let is_luck_alone = is_whole_enough && tally.payouts.failed == 0 && tally.owed.is_empty();
     for total in totals.iter_mut().chain(&mut overall).filter(|_| !is_luck_alone) {
@@ -164,7 +160,7 @@ pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
         is_luck_alone,
         decisions: totals.iter().map(|total| total.decisions).sum(),
         mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
-        mistakes: mistakes::dearest(&entries, epochs)?,
+        mistakes: mistakes::most_expensive(&entries, epochs)?,
         totals,
         overall,
         habits: mistakes::habits(&entries, &purses),

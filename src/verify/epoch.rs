@@ -1,11 +1,8 @@
-//! An epoch with its table worked out, and its seed held to its commitment.
+//! An epoch with its settings resolved, and its server seed checked against its commitment.
 
-use super::{
-    Checked, Correction, Exhibit, Mismatch, NoncePlan, Reason, SeedSlip, Whereabouts, Whose,
-    check_commitment,
-};
+use super::{Checked, Correction, Exhibit, Mismatch, Reason, SeedSlip, Whereabouts, Whose};
 use crate::control::Control;
-use crate::core::{Commitment, InitialDeck, Name, PublicInputs, SeedPair, ServerSeed};
+use crate::core::{Commitment, InitialDeck, Name, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
 use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
@@ -13,6 +10,7 @@ use crate::settings::spellings::{respellings, respelt_values};
 use crate::settings::{Declared, SettingOverrides, Table};
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 #[derive(Clone, Default)]
@@ -20,25 +18,39 @@ pub struct Options {
     pub given: SettingOverrides,
     pub extent: Extent,
     pub nonce_plan: NoncePlan,
-    /// Otherwise only the first of each kind are kept, and the rest counted.
+    /// If false, only the first findings of each kind are kept, and the rest are counted.
     pub keeps_all_findings: bool,
     pub progress: Option<&'static dyn Progress>,
 }
 
-/// How much the input is meant to hold.
+/// What a plan, rather than the records, says about the nonces.
+#[derive(Debug, Clone, Default)]
+pub struct NoncePlan {
+    pub states_ranges: bool,
+    pub known_gaps: Vec<KnownGap>,
+}
+
+#[derive(Debug, Clone)]
+pub struct KnownGap {
+    pub epoch: u64,
+    pub nonces: RangeInclusive<Nonce>,
+    pub reason: String,
+}
+
+/// How much of the history the input is meant to contain.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Extent {
     /// Every round of its epochs.
     #[default]
     Whole,
-    /// Some rounds. What it leaves out is listed, and does not count against it.
+    /// Some rounds. Missing rounds are listed, but do not prevent a pass.
     Excerpt,
     /// One round, checked on its own.
     Lone,
 }
 
 impl Extent {
-    /// An input of one round is a lone round, unless it says that it covers more.
+    /// An input of one round is a lone round, unless its header says that it covers more.
     pub fn for_input(self, history: &History) -> Self {
         let [Epoch { header, rounds, .. }] = &history.epochs[..] else { return self };
         let ([round], header) = (&rounds[..], &header.rest) else { return self };
@@ -58,41 +70,41 @@ pub struct ResolvedEpoch<'a> {
     pub history: &'a History,
     pub epoch: &'a Epoch,
     pub index: usize,
-    /// The record's own number for it, or else its index.
+    /// The epoch's number in the record, or else its index.
     pub number: u64,
     pub table: Arc<Table>,
-    /// Whether the seed is the one that was committed to.
-    pub opening: Checked,
-    /// Whether there are any to deal from.
+    /// Whether the server seed hashes to the commitment.
+    pub commitment_check: Checked,
+    /// Whether shoes can be dealt from the epoch's seeds.
     pub has_seeds: bool,
-    /// As recorded, or else as the seed gives it.
+    /// As recorded, or else the hash of the server seed.
     pub commitment: Option<Commitment>,
-    /// As recorded. In a hash chain it is the seed itself.
+    /// As recorded. In a hash chain, a seed is itself the commitment to the next one.
     pub next_commitment: Option<Commitment>,
 }
 
 impl ResolvedEpoch<'_> {
-    /// The seed as it was meant, where the hash has shown a slip in copying it.
+    /// The server seed, corrected if the commitment shows that it was miscopied.
     pub fn server_seed(&self) -> Option<&ServerSeed> {
-        match &self.opening {
+        match &self.commitment_check {
             Checked::NotChecked(Reason::Miscopied(correction)) => Some(&correction.seed),
             _ => self.epoch.header.server_seed.as_ref(),
         }
     }
 
-    /// The same, if shoes can be dealt from it.
+    /// The server seed, if shoes can be dealt from it.
     pub fn dealing_seed(&self) -> Option<&ServerSeed> {
         self.server_seed().filter(|_| self.has_seeds)
     }
 
-    /// Paired afresh at each call, since a history may have too many to keep.
+    /// Built on each call, since a history may have too many seed pairs to keep in memory.
     pub fn seeds(&self) -> Option<SeedPair> {
         let server = self.dealing_seed()?;
         let paired = SeedPair::new(&self.table.scheme, server, &self.epoch.header.public());
         Some(paired.expect("they were paired once for this table"))
     }
 
-    /// `None` if its seeds deal no shoe there.
+    /// This epoch under other settings. `None` if its seeds cannot deal a shoe under them.
     pub fn at_table(&self, table: Table) -> Option<Self> {
         if let Some(server) = self.dealing_seed() {
             table.seed_pair(server, &self.epoch.header.public()).ok()?;
@@ -104,18 +116,18 @@ impl ResolvedEpoch<'_> {
         Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.whole() }
     }
 
-    /// What such a seed deals is no evidence against a round.
+    /// Cards dealt from a seed that fails its commitment are no evidence against a round.
     pub fn has_wrong_seed(&self) -> bool {
-        self.opening.fails()
+        self.commitment_check.fails()
     }
 
-    /// The profile was a guess, and the commitment shows that it was a wrong one.
+    /// Whether the profile was assumed, and the commitment shows that it is the wrong one.
     pub fn has_unknown_scheme(&self) -> bool {
-        matches!(self.opening, Checked::NotChecked(Reason::OtherEncoding(_)))
+        matches!(self.commitment_check, Checked::NotChecked(Reason::OtherEncoding(_)))
     }
 
     fn has_miscopied_value(&self) -> bool {
-        matches!(self.opening, Checked::NotChecked(Reason::ValueMiscopied(_)))
+        matches!(self.commitment_check, Checked::NotChecked(Reason::ValueMiscopied(_)))
     }
 
     pub fn why_no_shoe(&self) -> Reason {
@@ -130,16 +142,18 @@ impl ResolvedEpoch<'_> {
         }
     }
 
+    /// The header's fields other than the seeds, the inputs, the epoch's number and its time.
+    pub fn details(&self) -> &Header {
+        &self.epoch.header.rest
+    }
+
     pub fn currency_of(&self, round: &Round) -> Option<String> {
-        round.currency.clone().or_else(|| self.epoch.header.rest.currency.clone())
+        round.currency.clone().or_else(|| self.details().currency.clone())
     }
 
     pub fn at(&self) -> Whereabouts {
-        Whereabouts {
-            file: self.file(self.epoch.input),
-            epoch: Some(self.index),
-            ..Whereabouts::default()
-        }
+        let file = self.file(self.epoch.input);
+        Whereabouts { file, epoch: Some(self.index), ..Whereabouts::default() }
     }
 
     pub fn at_round(&self, stored: &Stored) -> Whereabouts {
@@ -162,34 +176,33 @@ impl ResolvedEpoch<'_> {
     }
 }
 
-/// Epochs that declare the same share one table.
-pub fn prepare_all<'a>(
+/// Epochs that declare the same settings share one `Table`.
+pub fn resolve_epochs<'a>(
     history: &'a History,
     given: &SettingOverrides,
 ) -> Result<Vec<ResolvedEpoch<'a>>> {
-    let mut shared = Shared::default();
-    (0..history.epochs.len())
-        .map(|index| prepare_with(history, index, given, &mut shared))
-        .collect()
+    let mut cache = EpochCache::default();
+    let resolve = |index| resolve_with(history, index, given, &mut cache);
+    (0..history.epochs.len()).map(resolve).collect()
 }
 
-pub fn prepare<'a>(
+pub fn resolve_epoch<'a>(
     history: &'a History,
     index: usize,
     given: &SettingOverrides,
 ) -> Result<ResolvedEpoch<'a>> {
-    prepare_with(history, index, given, &mut Shared::default())
+    resolve_with(history, index, given, &mut EpochCache::default())
 }
 
 /// What is worked out once for all epochs.
 #[derive(Default)]
-struct Shared {
+struct EpochCache {
     tables: HashMap<Declared, Arc<Table>>,
-    /// The revealed seeds, each of which in a hash chain commits to another.
+    /// The revealed seeds. In a hash chain, each is the commitment to another.
     links: Option<HashSet<Commitment>>,
 }
 
-impl Shared {
+impl EpochCache {
     fn table(&mut self, declared: &Declared, given: &SettingOverrides) -> Result<Arc<Table>> {
         if !self.tables.contains_key(declared) {
             self.tables.insert(declared.clone(), Arc::new(given.table_for(declared)?));
@@ -207,45 +220,46 @@ fn as_link(header: &CompactHeader) -> Option<Commitment> {
     header.server_seed.as_ref()?.text().parse().ok()
 }
 
-fn prepare_with<'a>(
+fn resolve_with<'a>(
     history: &'a History,
     index: usize,
     given: &SettingOverrides,
-    shared: &mut Shared,
+    cache: &mut EpochCache,
 ) -> Result<ResolvedEpoch<'a>> {
     let epoch = &history.epochs[index];
     let number = epoch.header.epoch.unwrap_or(index as u64);
     let mut attempt = || {
         let (header, public) = (&epoch.header, epoch.header.public());
         let mut declared = header.rest.declared();
-        let mut table = shared.table(&declared, given)?;
+        let mut table = cache.table(&declared, given)?;
         if let Some(decks) = table.decks_shown(&public) {
             declared.settings.push(decks);
-            table = shared.table(&declared, given)?;
+            table = cache.table(&declared, given)?;
         }
         table.check_inputs(&public.inputs)?;
         let mut committed = header.commitment.clone();
         let mut next_commitment = header.next_commitment.clone();
         if let (true, Some(seed)) = (table.hash_chain, &header.server_seed) {
             let hashed = table.commitment(seed, &public)?;
-            committed = committed.or(shared.has_link(history, &hashed).then_some(hashed));
+            committed = committed.or(cache.has_link(history, &hashed).then_some(hashed));
             next_commitment = next_commitment.or(as_link(header));
         }
-        let opening = open(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
-        let mut prepared = ResolvedEpoch {
+        let commitment_check =
+            check_own_commitment(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
+        let mut resolved = ResolvedEpoch {
             history,
             epoch,
             index,
             number,
             table,
-            opening,
+            commitment_check,
             has_seeds: false,
             commitment: None,
             next_commitment,
         };
-        prepared.has_seeds = seeds_of(&prepared, &public)?.is_some();
-        prepared.commitment = commitment_of(&prepared, &public)?;
-        Ok(prepared)
+        resolved.has_seeds = seed_pair_of(&resolved, &public)?.is_some();
+        resolved.commitment = commitment_of(&resolved, &public)?;
+        Ok(resolved)
     };
     match history.inputs.get(epoch.input) {
         Some(input) => attempt().with_context(|| format!("{}, seed pair {number}", input.name)),
@@ -253,7 +267,7 @@ fn prepare_with<'a>(
     }
 }
 
-fn open(
+fn check_own_commitment(
     table: &Table,
     seed: Option<&ServerSeed>,
     public: &PublicInputs,
@@ -263,11 +277,10 @@ fn open(
     let Some(commitment) = commitment else { return Ok(Reason::NoCommitment.into()) };
     let checked = check_commitment(table, Whose::Epoch, seed, public, commitment);
     if checked.fails() {
-        return Ok(
-            excuse_commitment(table, seed, public, commitment).map_or(checked, Checked::from)
-        );
+        let excuse = excuse_commitment(table, seed, public, commitment);
+        return Ok(excuse.map_or(checked, Checked::from));
     }
-    // The hash has shown that this is the house's own order, and no slip in copying it.
+    // The commitment covers this deck order, so a broken deck is not a copying error.
     if let Some(order) = table.scheme.house_order(public)?
         && table.scheme.commits_to(&Name::Other(InitialDeck::INPUT.into()))
         && !table.scheme.is_whole_shoe(&order)
@@ -275,6 +288,23 @@ fn open(
         return Ok(Mismatch::NotWholeDecks { order, decks: table.scheme.decks }.into());
     }
     Ok(checked)
+}
+
+pub fn check_commitment(
+    table: &Table,
+    whose: Whose,
+    seed: &ServerSeed,
+    public: &PublicInputs,
+    committed: &Commitment,
+) -> Checked {
+    let hashed = table.scheme.commit(seed, public).ok();
+    if hashed.is_none() && table.scheme.commitment.is_some() {
+        return Reason::CommitmentNeedsMore.into();
+    }
+    if hashed.as_ref() == Some(committed) {
+        return Checked::Passed;
+    }
+    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
 }
 
 /// Why a seed that does not hash to its commitment may be no fault of the casino's.
@@ -286,8 +316,8 @@ pub fn excuse_commitment(
 ) -> Option<Reason> {
     let correct = |slip, text: &str, commitment: Commitment| {
         let seed: ServerSeed = text.parse().ok()?;
-        let opens_it = table.commitment(&seed, public).as_ref() == Ok(&commitment);
-        opens_it.then(|| Reason::Miscopied(Box::new(Correction { slip, seed, commitment })))
+        let hashes_to_it = table.commitment(&seed, public).as_ref() == Ok(&commitment);
+        hashes_to_it.then(|| Reason::Miscopied(Box::new(Correction { slip, seed, commitment })))
     };
     let without_spaces: String = seed.text().split_whitespace().collect();
     for text in respellings(seed.text()) {
@@ -303,36 +333,33 @@ pub fn excuse_commitment(
     {
         return Some(reason);
     }
-    let opens_it =
+    let hashes_to_it =
         |public: &PublicInputs| table.commitment(seed, public).as_ref() == Ok(commitment);
-    if let Some((name, _)) = respelt_values(public).find(|(_, meant)| opens_it(meant)) {
+    if let Some((name, _)) = respelt_values(public).find(|(_, meant)| hashes_to_it(meant)) {
         return Some(Reason::ValueMiscopied(name));
     }
-    // The other encoding is found, and named, by the search for assumed settings.
+    // If another encoding fits, the search of assumed settings in `diagnose` will name it.
     let is_other_encoding =
         commitment.hash() == table.scheme.hash && seed.opens(commitment).is_some();
     if table.is_marked_assumed(Key::Commitment) && !is_other_encoding {
         return Some(Reason::CommitmentFormUnknown);
     }
-    if table.profile_origin == Origin::Assumed {
-        seed.opens(commitment).map(Reason::OtherEncoding)
-    } else {
-        None
-    }
+    let is_profile_assumed = table.profile_origin == Origin::Assumed;
+    seed.opens(commitment).filter(|_| is_profile_assumed).map(Reason::OtherEncoding)
 }
 
-fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {
-    let table = &prepared.table;
+fn seed_pair_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<SeedPair>> {
+    let table = &resolved.table;
     let has_broken_order = || {
         let order = table.scheme.house_order(public);
         order.is_ok_and(|order| order.is_some_and(|order| !table.scheme.is_whole_shoe(&order)))
     };
     let lacks_client = public.client.is_none() && table.scheme.has_client_seed();
-    match (prepared.server_seed(), &public.client) {
-        (Some(_), _) if lacks_client && prepared.epoch.rounds.is_empty() => Ok(None),
-        (Some(_), _) if prepared.has_unknown_scheme() && !lacks_client => Ok(None),
-        (Some(_), _) if prepared.has_miscopied_value() => Ok(None),
-        (Some(_), _) if prepared.has_wrong_seed() && has_broken_order() => Ok(None),
+    match (resolved.server_seed(), &public.client) {
+        (Some(_), _) if lacks_client && resolved.epoch.rounds.is_empty() => Ok(None),
+        (Some(_), _) if resolved.has_unknown_scheme() && !lacks_client => Ok(None),
+        (Some(_), _) if resolved.has_miscopied_value() => Ok(None),
+        (Some(_), _) if resolved.has_wrong_seed() && has_broken_order() => Ok(None),
         (Some(server), _) => {
             if lacks_client {
                 public.client()?;
@@ -347,11 +374,11 @@ fn seeds_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Se
     }
 }
 
-fn commitment_of(prepared: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
-    if let Checked::NotChecked(Reason::Miscopied(correction)) = &prepared.opening {
+fn commitment_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
+    if let Checked::NotChecked(Reason::Miscopied(correction)) = &resolved.commitment_check {
         return Ok(Some(correction.commitment.clone()));
     }
-    let (table, header) = (&prepared.table, &prepared.epoch.header);
+    let (table, header) = (&resolved.table, &resolved.epoch.header);
     let hashed =
         header.server_seed.as_ref().map(|seed| table.commitment(seed, public)).transpose()?;
     let commitment = header.commitment.clone().or(hashed);

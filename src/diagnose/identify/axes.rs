@@ -1,7 +1,7 @@
 //! Tries every mixture of the usual choices on the lead round.
 //!
-//! A shoe is made once, from a deck whose cards stand for their own places. Every order of the deck
-//! and every way of dealing is then read off that shoe.
+//! Each shoe is shuffled once, from a deck whose cards stand for their own indices. Every deck
+//! order and every dealing order is then read off that one shoe.
 
 use super::{Candidate, Finds, ObservedRounds};
 use crate::core::{
@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use std::cell::OnceCell;
 use std::ops::ControlFlow;
 
-/// Each takes in those before it.
+/// How widely to search. Each level includes those before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Breadth {
     /// What the kernels deal, from the front.
@@ -51,8 +51,8 @@ const PLAIN_ORDERS: [&[&str]; 4] = [
 ];
 const PLAIN_SEPARATORS: [&str; 5] = [":", "-", "", "|", "_"];
 
-/// Lemire's method is left out: it gives the cards of scaling until a word is rejected. So are the
-/// reductions of wide words that differ from one here only as rarely.
+/// Lemire's method is left out, since it deals the same cards as scaling until a word is rejected.
+/// So are the reductions of wide words that differ just as rarely from one listed here.
 const WORDS: [(WordBits, &[Reduce]); 7] = {
     use Reduce::*;
     [
@@ -78,32 +78,20 @@ const COUNTERS: [(Counter, u64, u8); 8] = [
     (Counter::None, 0, 0),
 ];
 
-/// The longest burn that a record's position is taken for.
+/// A recorded position is treated as a burn of at most this many cards.
 const LONGEST_BURN: u64 = 20;
-/// So many digests are kept for the schemes that share them.
+/// How many digests are cached for the schemes that share them.
 const KEPT_DIGESTS: usize = 512;
 
-pub fn search(seen: &ObservedRounds, breadth: Breadth) -> Finds {
+pub fn search(observed: &ObservedRounds, breadth: Breadth) -> Finds {
     let Ok(mut table) = SettingOverrides::default().table() else { return Finds::default() };
-    table.settings = Settings::standard(seen.game().unwrap_or(Game::Blackjack)).clone();
-    let search = Search {
-        seen,
-        breadth,
-        nonces: seen.nonces(match breadth {
-            Breadth::Usual => 32,
-            Breadth::BothEnds | Breadth::All => 2,
-        }),
-        dealings: dealings(seen, breadth, &table),
-        decks: Deck::LAYOUTS[..if breadth == Breadth::Usual { 4 } else { 5 }]
-            .iter()
-            .map(|&layout| Deck::laid_out(layout, IN_ORDER))
-            .collect(),
-    };
-    let parts: Vec<Finds> = sources(breadth)
-        .into_par_iter()
-        .with_max_len(1)
-        .map(|source| search.source(source))
-        .collect();
+    table.settings = Settings::standard(observed.game().unwrap_or(Game::Blackjack)).clone();
+    let (nonces, layouts) = if breadth == Breadth::Usual { (32, 4) } else { (2, 5) };
+    let decks = Deck::LAYOUTS[..layouts].iter().map(|&it| Deck::laid_out(it, IN_ORDER)).collect();
+    let dealings = dealings(observed, breadth, &table);
+    let search = Search { observed, breadth, nonces: observed.nonces(nonces), dealings, decks };
+    let sources = sources(breadth).into_par_iter().with_max_len(1);
+    let parts: Vec<Finds> = sources.map(|source| search.source(source)).collect();
     Finds {
         tries: parts.iter().map(|part| part.tries).sum(),
         candidates: parts.into_iter().flat_map(|part| part.candidates).collect(),
@@ -114,20 +102,13 @@ const IN_ORDER: [Suit; 4] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Sp
 
 /// The ways to make digests.
 fn sources(breadth: Breadth) -> Vec<Scheme> {
-    let places = Deck(Card::all().collect::<Vec<_>>().try_into().expect("there are 52 cards"));
+    let deck = Deck(Card::all().collect::<Vec<_>>().try_into().expect("there are 52 cards"));
     let is_all = breadth == Breadth::All;
     let mut sources = Vec::new();
     for &hash in &Hash::ALL[..if is_all { 2 } else { 1 }] {
         let mut add = |message: &str, key, hmac_key| {
             let message = message.parse().expect("a valid template");
-            sources.push(Scheme {
-                hash,
-                key,
-                hmac_key,
-                message,
-                deck: places,
-                ..Scheme::default()
-            });
+            sources.push(Scheme { hash, key, hmac_key, message, deck, ..Scheme::default() });
         };
         for &key in Encoding::ALL {
             for message in MESSAGES.iter().chain(RARE_MESSAGES.iter().filter(|_| is_all)) {
@@ -144,15 +125,19 @@ fn sources(breadth: Breadth) -> Vec<Scheme> {
 }
 
 /// The lead's cards in the order in which each kind of table would have drawn them.
-fn dealings(seen: &ObservedRounds, breadth: Breadth, table: &Table) -> Vec<(Table, Vec<Drawn>)> {
+fn dealings(
+    observed: &ObservedRounds,
+    breadth: Breadth,
+    table: &Table,
+) -> Vec<(Table, Vec<Drawn>)> {
     let is_usual = breadth == Breadth::Usual;
     let mut dealings = Vec::new();
-    let has_seats = !seen.lead().round.house().is_empty();
+    let has_seats = !observed.lead().round.house().is_empty();
     for &dealer_from in &End::ALL[..if has_seats && !is_usual { 2 } else { 1 }] {
-        for &deal in seen.deals().iter().filter(|&&deal| deal != Deal::NoHole || !is_usual) {
+        for &deal in observed.deals().iter().filter(|&&deal| deal != Deal::NoHole || !is_usual) {
             let mut table = table.clone();
             (table.settings.rules.deal, table.settings.rules.dealer_from) = (deal, dealer_from);
-            let drawn = draw_order(&table, &seen.lead().round);
+            let drawn = draw_order(&table, &observed.lead().round);
             dealings.push((table, drawn));
         }
     }
@@ -160,7 +145,7 @@ fn dealings(seen: &ObservedRounds, breadth: Breadth, table: &Table) -> Vec<(Tabl
 }
 
 struct Search<'a> {
-    seen: &'a ObservedRounds,
+    observed: &'a ObservedRounds,
     breadth: Breadth,
     nonces: Vec<Nonce>,
     dealings: Vec<(Table, Vec<Drawn>)>,
@@ -172,7 +157,7 @@ impl Search<'_> {
     /// Every scheme on one source of digests.
     fn source(&self, source: Scheme) -> Finds {
         let mut finds = Finds::default();
-        let lead = self.seen.lead();
+        let lead = self.observed.lead();
         let Ok(seeds) = SeedPair::new(&source, &lead.server, &lead.public) else { return finds };
         let nonces = &self.nonces[..if source.has_nonce() { self.nonces.len() } else { 1 }];
         if self.breadth < Breadth::All {
@@ -211,12 +196,12 @@ impl Search<'_> {
         let mut scheme = source.clone();
         let mut each_shuffle = |scheme: &mut Scheme, shuffles: &[Arrange]| {
             for &arrange in shuffles {
-                let is_endless = arrange == Arrange::Independent;
-                for decks in
-                    if is_endless { vec![Decks::Infinite] } else { self.seen.deck_counts() }
-                {
+                let is_infinite = arrange == Arrange::Independent;
+                let counts =
+                    if is_infinite { vec![Decks::Infinite] } else { self.observed.deck_counts() };
+                for decks in counts {
                     (scheme.arrange, scheme.decks) = (arrange, decks);
-                    if self.is_in_turn(scheme) && check_scheme(scheme).is_ok() {
+                    if self.is_at_this_breadth(scheme) && check_scheme(scheme).is_ok() {
                         visit(scheme);
                     }
                 }
@@ -244,8 +229,9 @@ impl Search<'_> {
         }
     }
 
-    /// The kernels' schemes are tried before the rest, and not again with it.
-    fn is_in_turn(&self, scheme: &Scheme) -> bool {
+    /// Whether this breadth covers the scheme. The kernels' schemes are not tried again with the
+    /// rest.
+    fn is_at_this_breadth(&self, scheme: &Scheme) -> bool {
         let is_usual = scheme.word_bits == WordBits::Fixed(32)
             && scheme.hash == Hash::Sha256
             && MESSAGES.contains(&scheme.message.written())
@@ -256,9 +242,9 @@ impl Search<'_> {
     /// A forward shuffle is made to its end only for the usual words, to keep the search short.
     fn depth(&self, scheme: &Scheme) -> usize {
         let has_ends = self.breadth > Breadth::Usual && has_last_card(scheme);
-        if has_ends
-            && (scheme.arrange != Arrange::Forward || scheme.word_bits == WordBits::Fixed(32))
-        {
+        let is_cheap =
+            scheme.arrange != Arrange::Forward || scheme.word_bits == WordBits::Fixed(32);
+        if has_ends && is_cheap {
             return scheme.size();
         }
         let longest = self.dealings.iter().map(|(_, drawn)| drawn.len()).max().unwrap_or_default();
@@ -266,9 +252,9 @@ impl Search<'_> {
     }
 
     fn burns(&self, scheme: &Scheme) -> std::ops::RangeInclusive<u8> {
-        // In an endless stream, a burnt card is the same as a skipped word.
+        // With unlimited decks and one stream, a burnt card is the same as a skipped word.
         let may_burn = (scheme.arrange, scheme.counter) != (Arrange::Independent, Counter::Stream);
-        match self.seen.lead().round.position {
+        match self.observed.lead().round.position {
             Some(place) => place.min(LONGEST_BURN) as u8..=place.min(LONGEST_BURN) as u8,
             None => 0..=u8::from(may_burn),
         }

@@ -1,4 +1,4 @@
-//! Writes what was found as a profile file, in which all that was not tested is assumed.
+//! Writes the scheme that was found as a profile file. Untested settings are marked as assumed.
 
 use super::observation::Score;
 use super::{Candidate, ObservedRound, ObservedRounds};
@@ -41,9 +41,9 @@ impl ObservedRound {
     }
 }
 
-pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
-    let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(seen, fit, score));
-    match seen.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
+pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
+    let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(observed, fit, score));
+    match observed.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
         Some(scheme) => settings.scheme = scheme,
         None if fit.is_built_in => assumed.extend([Key::Committed, Key::Commitment]),
         None => {
@@ -52,7 +52,7 @@ pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
         }
     }
     if !fit.is_built_in {
-        guess_placement(seen, &mut settings);
+        guess_placement(observed, &mut settings);
     }
     let (name, game) = (name(fit), settings.game);
     let base = fit.table.profile.settings(Some(game)).ok().filter(|_| fit.is_built_in);
@@ -84,19 +84,15 @@ pub fn write(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
 
     let mut assumed: Vec<String> = assumed.iter().map(Key::to_string).collect();
     if base.is_some() {
-        let rules =
-            Key::FIXED.iter().filter(|key| matches!(key.scope(), Scope::Play | Scope::Money));
-        assumed.extend(
-            rules.filter(|&&key| settings.applies(key) && !key.is_rare()).map(Key::to_string),
-        );
+        let rules = Key::FIXED.iter().filter(|it| matches!(it.scope(), Scope::Play | Scope::Money));
+        let usual_rules = rules.filter(|&&key| settings.applies(key) && !key.is_rare());
+        assumed.extend(usual_rules.map(Key::to_string));
         assumed.push("pays".into());
     }
     lines.push("# These cards cannot settle these:".into());
-    lines.push(format!(
-        "assumed = [{}]",
-        joined(assumed.iter().map(|key| format!("\"{key}\"")), ", ")
-    ));
-    if let (Some(game), None) = (seen.game(), base) {
+    let quoted = assumed.iter().map(|key| format!("\"{key}\""));
+    lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
+    if let (Some(game), None) = (observed.game(), base) {
         lines.push(format!("\n[{game}]"));
     }
     lines.join("\n") + "\n"
@@ -107,35 +103,33 @@ fn spell(Setting { key, value, .. }: &Setting) -> String {
 }
 
 /// The settings of the shoe that the rounds do not test, or that fit with another value too.
-fn open_keys(seen: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> {
+fn open_keys(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<Key> {
     let fits_too = |key: Key, value: &str| {
         let mut table = fit.table.clone();
         let is_changed = table.get(key).as_deref() != Some(value)
             && table.settings.set(key, value, Origin::Assumed).is_ok()
             && table.check().is_ok();
         let other = Candidate { table, ..*fit };
-        is_changed && seen.score(&other).is_some_and(|other| other.rounds >= score.rounds)
+        is_changed && observed.score(&other).is_some_and(|other| other.rounds >= score.rounds)
     };
     let is_open = |key: &Key| key.real_values(&fit.table).iter().any(|value| fits_too(*key, value));
     let is_untested = |key: &Key| match key {
         Key::FirstNonce | Key::SharedNonces => true,
         Key::ShoeLimit => fit.table.shoe_limit > 0,
-        _ => fit.table.cut != Cut::None || seen.lead().last_start > 0,
+        _ => fit.table.cut != Cut::None || observed.lead().last_start > 0,
     };
-    MAY_BE_OPEN
-        .into_iter()
-        .filter(is_open)
-        .chain(UNTESTED.into_iter().filter(is_untested))
-        .collect()
+    let open = MAY_BE_OPEN.into_iter().filter(is_open);
+    open.chain(UNTESTED.into_iter().filter(is_untested)).collect()
 }
 
 /// The first nonce and the cut card, as far as a history hints at them.
-fn guess_placement(seen: &ObservedRounds, settings: &mut Settings) {
-    let lowest = seen.rounds().iter().filter_map(|seen| seen.round.nonce).min();
-    if lowest == Some(1) && seen.rounds().len() > 1 {
+fn guess_placement(observed: &ObservedRounds, settings: &mut Settings) {
+    let lowest = observed.rounds().iter().filter_map(|observed| observed.round.nonce).min();
+    if lowest == Some(1) && observed.rounds().len() > 1 {
         settings.first_nonce = 1;
     }
-    let last_start = seen.rounds().iter().map(|seen| seen.last_start).max().unwrap_or_default();
+    let last_start =
+        observed.rounds().iter().map(|observed| observed.last_start).max().unwrap_or_default();
     if last_start > 0 && settings.scheme.decks.count().is_some() {
         let before_cut = settings.burn.longest() + last_start;
         let share = (100 * before_cut).div_ceil(settings.scheme.size());

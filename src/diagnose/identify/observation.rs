@@ -1,6 +1,5 @@
 //! The rounds that were seen, and how well a table explains them.
 
-use super::Candidate;
 use crate::control::Control;
 use crate::core::{self, Arrange, Commitment, Decks, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::game::{Deal, Dealt, Drawn, Game};
@@ -20,7 +19,7 @@ pub struct ObservedRound {
     pub server: ServerSeed,
     pub public: PublicInputs,
     pub commitment: Option<Commitment>,
-    /// The first of its shoe.
+    /// The first round of its shoe.
     pub round: Round,
     /// Where the last round of its shoe starts, counted from this one.
     pub last_start: usize,
@@ -32,12 +31,26 @@ pub struct ObservedRounds {
     pub given: SettingOverrides,
 }
 
+/// A table that deals the lead round at this nonce.
+pub(super) struct Candidate {
+    pub table: Table,
+    pub nonce: Nonce,
+    pub is_built_in: bool,
+}
+
+/// What one part of the search found, and how many schemes it tried.
+#[derive(Default)]
+pub(super) struct Finds {
+    pub candidates: Vec<Candidate>,
+    pub tries: u64,
+}
+
 /// How much of what was seen a table reproduces.
 pub(super) struct Score {
     pub rounds: usize,
     pub cards: usize,
     pub tried: usize,
-    /// That an unrelated scheme does as well.
+    /// The chance that an unrelated scheme does as well.
     chance: f64,
 }
 
@@ -85,7 +98,7 @@ impl ObservedRound {
         place..place.saturating_add(1)
     }
 
-    /// How much of a shoe must be made to find so many cards of the round in it.
+    /// How much of a shoe must be dealt to find `cards` cards of the round in it.
     pub(super) fn depth(&self, table: &Table, cards: usize) -> usize {
         if self.round.position.is_some() { table.scheme.size() } else { table.depth_for(cards) }
     }
@@ -104,12 +117,16 @@ impl ObservedRounds {
     /// `rounds` must not be empty.
     pub fn new(mut rounds: Vec<ObservedRound>, given: SettingOverrides) -> Self {
         // The order of the cards after a split is a rule of the table, and no part of the search.
-        let is_plain = |seen: &ObservedRound| seen.round.hands().len() <= 1;
-        if rounds.iter().filter(|seen| is_plain(seen)).count() >= 3 {
+        let is_plain = |observed: &ObservedRound| observed.round.hands().len() <= 1;
+        if rounds.iter().filter(|observed| is_plain(observed)).count() >= 3 {
             rounds.retain(is_plain);
         }
-        rounds.sort_by_key(|seen| {
-            (seen.round.nonce.is_none(), !is_plain(seen), std::cmp::Reverse(seen.round.length()))
+        rounds.sort_by_key(|observed| {
+            (
+                observed.round.nonce.is_none(),
+                !is_plain(observed),
+                std::cmp::Reverse(observed.round.length()),
+            )
         });
         Self { rounds, given }
     }
@@ -171,20 +188,21 @@ impl ObservedRounds {
         }
     }
 
-    /// `None` if the table misses too many rounds. A few may be the very fault that is looked for.
+    /// `None` if the candidate misses too many rounds. A few misses may be the cheating being
+    /// sought.
     pub(super) fn score(&self, candidate: &Candidate) -> Option<Score> {
         let table = &candidate.table;
-        let nonce_of = |at: usize, seen: &ObservedRound| match seen.round.nonce {
+        let nonce_of = |at: usize, observed: &ObservedRound| match observed.round.nonce {
             None if at == 0 || !table.scheme.has_nonce() => Some(candidate.nonce),
             own => own,
         };
         let mut score = Score { rounds: 0, cards: 0, tried: 0, chance: 1.0 };
-        for (at, seen) in self.rounds.iter().enumerate() {
-            let Some(nonce) = nonce_of(at, seen) else { continue };
+        for (at, observed) in self.rounds.iter().enumerate() {
+            let Some(nonce) = nonce_of(at, observed) else { continue };
             score.tried += 1;
-            match seen.dealt_by(table, nonce) {
+            match observed.dealt_by(table, nonce) {
                 Some(drawn) => {
-                    let places = if at == 0 { 1 } else { seen.starts(table, &[]).len() };
+                    let places = if at == 0 { 1 } else { observed.starts(table, &[]).len() };
                     score.rounds += 1;
                     score.cards += drawn.iter().filter(|card| card.shown.is_some()).count();
                     score.chance *= (chance_of(&drawn, table) * places as f64).min(1.0);

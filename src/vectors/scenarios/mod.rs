@@ -3,7 +3,7 @@
 mod baccarat;
 mod blackjack;
 
-use super::rounds::VectorPlay;
+use super::play::VectorPlay;
 use crate::analysis::BetOdds;
 use crate::game::{Bet, Category, Game, Insurance};
 use crate::settings::Table;
@@ -14,7 +14,7 @@ pub struct Scenario {
     pub is_in: Box<dyn Fn(&VectorPlay) -> bool>,
 }
 
-/// Those that the table's rules leave possible.
+/// The scenarios that the table's rules allow.
 pub fn scenarios(table: &Table) -> Vec<Scenario> {
     let mut all = match table.game {
         Game::Blackjack => blackjack::scenarios(table.rules),

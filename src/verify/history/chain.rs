@@ -12,7 +12,7 @@ use anyhow::Result;
 
 struct ChainCheck<'a> {
     is_excerpt: bool,
-    /// Links that are absent throughout leave a pass. One that is withheld among others does not.
+    /// An input with no links at all can pass. One that omits only some of them cannot.
     has_links: bool,
     announcements: &'a Announcements<'a>,
     tally: &'a mut Tally,
@@ -51,15 +51,15 @@ pub fn check(
     let mut loose_ends = Vec::new();
     for seed in links.seeds() {
         let epoch = links.epoch(seed);
-        // Other files may hold the seeds between two neighbours, but nothing lies between two
-        // numbers.
-        let holds = |next, order| {
+        // Seeds that are neighbours in one file may have others between them in another file. Seeds
+        // with consecutive numbers may not.
+        let is_linked = |next, order| {
             links.next(seed) == Some(next)
                 || (order == Order::Neighbours && links.leads(seed, next))
         };
         let mut due_next =
             successors.range((seed, 0)..(seed + 1, 0)).map(|(&(_, next), &order)| (next, order));
-        if let Some((next, order)) = due_next.find(|&(next, order)| !holds(next, order)) {
+        if let Some((next, order)) = due_next.find(|&(next, order)| !is_linked(next, order)) {
             chain.does_not_lead_to(epoch, &epochs[next], order);
         } else if used_again.contains(&seed) {
             chain.tally.record(Check::Chain, Mismatch::PromisesUsedSeed, || epoch.at());
@@ -69,7 +69,7 @@ pub fn check(
             loose_ends.push(epoch);
         }
     }
-    // One epoch is the last of all, and points outside the input or nowhere.
+    // The last epoch of all is expected to point outside the input, or nowhere.
     loose_ends.sort_by_key(|epoch| epoch.next_commitment.is_none());
     loose_ends.pop();
     for epoch in loose_ends {
@@ -85,12 +85,8 @@ impl ChainCheck<'_> {
         let are_numbered_apart = !is_consecutive && numbers.is_some_and(|(one, next)| one < next);
         let checked: Checked = match (&epoch.next_commitment, &next.commitment) {
             (Some(promised), Some(used)) => {
-                let link = Link {
-                    from_epoch: epoch.number,
-                    promised: promised.clone(),
-                    used: used.clone(),
-                    is_consecutive,
-                };
+                let (promised, used) = (promised.clone(), used.clone());
+                let link = Link { from_epoch: epoch.number, promised, used, is_consecutive };
                 // Two games may have a chain each, and a hash chain goes on while a player sits out.
                 let may_be_honest = self.announcements.is_short(epoch)
                     || epoch.table.game != next.table.game
@@ -113,10 +109,8 @@ impl ChainCheck<'_> {
         if is_consecutive {
             return self.tally.record(Check::Chain, checked, || next.at());
         }
-        self.tally.gap(Gap::Epochs {
-            after: epoch.number,
-            before: are_numbered_apart.then_some(next.number),
-        });
+        let before = are_numbered_apart.then_some(next.number);
+        self.tally.gap(Gap::Epochs { after: epoch.number, before });
         let checked = if self.is_excerpt { Reason::EpochsLeftOut.into() } else { checked };
         self.tally.record(Check::Chain, checked, || next.at());
     }
@@ -134,9 +128,9 @@ impl ChainCheck<'_> {
     }
 }
 
-/// The seed that was retired just before this epoch.
+/// Checks the seed that was retired just before this epoch.
 pub fn check_previous(epoch: &ResolvedEpoch, tally: &mut Tally) {
-    let Some(previous) = &epoch.epoch.header.rest.previous else { return };
+    let Some(previous) = &epoch.details().previous else { return };
     if let (Some(seed), Some(commitment)) = (&previous.server_seed, &previous.commitment) {
         let public = &previous.public();
         let opened = check_commitment(&epoch.table, Whose::RetiredSeed, seed, public, commitment);

@@ -2,7 +2,7 @@
 
 use crate::record::Time;
 use crate::verdict::Check;
-use crate::verify::{Mismatch, ResolvedEpoch, Tally};
+use crate::verify::{Mismatch, ResolvedEpoch, SeedEvent, Tally};
 use anyhow::Result;
 use jiff::SignedDuration;
 
@@ -10,13 +10,6 @@ use jiff::SignedDuration;
 const CLOCKS_MAY_DIFFER: SignedDuration = SignedDuration::from_mins(2);
 /// Less is allowed for a reveal, since a whole seed pair may last under a minute.
 const REVEAL_MAY_DIFFER: SignedDuration = SignedDuration::from_secs(5);
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum SeedEvent {
-    CommitmentSeen,
-    ClientSeedDrawn,
-    Revealed,
-}
 
 impl SeedEvent {
     fn is_misdated(self, dated: &Time, round: &Time) -> bool {
@@ -35,18 +28,16 @@ fn is_before(one: &Time, other: &Time, by_more_than: SignedDuration) -> bool {
         && times.is_some_and(|(one, other)| other.duration_since(one) > by_more_than)
 }
 
-/// Gives a seed pair one finding at most.
+/// Gives a seed pair at most one finding.
 pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
-    let header = &epoch.epoch.header.rest;
+    let header = epoch.details();
     let events = [
         (SeedEvent::CommitmentSeen, &header.commitment_seen),
         (SeedEvent::ClientSeedDrawn, &header.client_seed_drawn),
         (SeedEvent::Revealed, &header.revealed_at),
     ];
-    let dates: Vec<(SeedEvent, Time)> = events
-        .iter()
-        .filter_map(|(event, time)| Some((*event, Time::of(time.as_ref()?))))
-        .collect();
+    let date = |(event, time): (SeedEvent, &Option<_>)| Some((event, Time::of(time.as_ref()?)));
+    let dates: Vec<(SeedEvent, Time)> = events.into_iter().filter_map(date).collect();
     if dates.is_empty() {
         return Ok(());
     }
@@ -54,9 +45,8 @@ pub fn check(epoch: &ResolvedEpoch, tally: &mut Tally) -> Result<()> {
         let Some(round) = stored?.round.time.as_ref().map(Time::of) else { continue };
         let misdated = dates.iter().find(|(event, dated)| event.is_misdated(dated, &round));
         if let Some((event, dated)) = misdated.cloned() {
-            tally.record(Check::SeedOrder, Mismatch::Misdated { event, dated, round }, || {
-                epoch.at()
-            });
+            let mismatch = Mismatch::Misdated { event, dated, round };
+            tally.record(Check::SeedOrder, mismatch, || epoch.at());
             break;
         }
     }

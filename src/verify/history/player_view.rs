@@ -1,31 +1,30 @@
-//! A round as the player met it: its decisions, and what it did to the player's money.
+//! A round as the player saw it: the decisions, and the money won or lost.
 
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
 use crate::record::{Evidence, RecordedMoney};
 use crate::settings::Table;
-use crate::verify::round::RoundResult;
-use crate::verify::round::stakes;
+use crate::verify::round::{RoundResult, stakes};
 use crate::verify::{Reason, VerifiedRound, search};
 use std::borrow::Cow;
 
-/// It is there whether or not the seeds give its cards.
+/// Available whether or not the seeds deal the recorded cards.
 pub struct PlayerView<'a> {
     evidence: Evidence<'a>,
-    reading: Cow<'a, RoundResult>,
+    result: Cow<'a, RoundResult>,
     pub table: &'a Table,
 }
 
 /// What a round did to the player's money.
 #[derive(Debug, Clone)]
 pub struct RoundMoney {
-    /// Blackjack's. It is 1 if the record gives no stake.
+    /// The main blackjack bet, or 1 if the record gives no stake.
     pub initial_bet: Fraction,
     pub has_stake: bool,
-    /// Those besides the hands, insurance included.
+    /// The bets other than the hands, including insurance.
     pub bets: Vec<(Bet, Fraction)>,
     pub wagered: Fraction,
-    /// By what was paid, or where the record does not say, by what was due.
+    /// Based on what was paid or, if the record does not say, on what was due.
     pub net: Fraction,
 }
 
@@ -33,14 +32,14 @@ impl<'a> VerifiedRound<'a> {
     pub fn player_view(&self) -> PlayerView<'a> {
         let table = self.terms.table;
         let evidence = Evidence::of(&self.stored.round, table);
-        let reading = match self.cards_match {
-            // The replay stopped at the first wrong card.
+        let result = match self.cards_match {
+            // The replay stopped at the first wrong card, so replay the round without a shoe.
             Some(false) => {
-                Cow::Owned(search::read_round(&evidence, Err(Reason::NoSeed), self.terms))
+                Cow::Owned(search::judge_round(&evidence, Err(Reason::NoSeed), self.terms))
             }
-            _ => Cow::Borrowed(self.reading),
+            _ => Cow::Borrowed(self.result),
         };
-        PlayerView { evidence, reading, table }
+        PlayerView { evidence, result, table }
     }
 
     /// Each play that the record allows for, if it allows for several.
@@ -50,38 +49,37 @@ impl<'a> VerifiedRound<'a> {
             return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);
-        let dealt = shoe.map(|shoe| Dealt { shoe, start: self.reading.start });
-        let as_lived = |reading| {
+        let dealt = shoe.map(|shoe| Dealt { shoe, start: self.result.start });
+        let view = |result| {
             let evidence = Evidence::of(&self.stored.round, table);
-            PlayerView { evidence, reading: Cow::Owned(reading), table }
+            PlayerView { evidence, result: Cow::Owned(result), table }
         };
-        search::readings(&player_view.evidence, dealt, self.terms)
-            .into_iter()
-            .map(as_lived)
-            .collect()
+        let results = search::best_results(&player_view.evidence, dealt, self.terms);
+        results.into_iter().map(view).collect()
     }
 }
 
 impl PlayerView<'_> {
-    /// `None` for a run of cards, and for play that breaks the rules or stops short.
+    /// `None` for cards not assigned to hands, and for play that is illegal or unfinished.
     pub fn played(&self) -> Option<&Played> {
-        self.reading.replay.played().filter(|_| !self.reading.play.fails())
+        self.result.replay.played().filter(|_| !self.result.play.fails())
     }
 
     pub fn decisions(&self) -> Vec<Moment> {
-        self.evidence.claim.decisions(self.reading.way, &self.table.rules, self.evidence.listed)
+        let Evidence { claim, listed, .. } = &self.evidence;
+        claim.decisions(self.result.interpretation, &self.table.rules, listed)
     }
 
-    /// An action that only a short payout suggests.
+    /// Whether this action is only inferred from a low payout.
     pub fn is_guessed(&self, action: Action) -> bool {
-        let guesses_double = self.reading.money.checked == Reason::DoubleUnsaid.into();
-        self.reading.way.on_insurance == Some(action)
+        let guesses_double = self.result.money.checked == Reason::DoubleUnsaid.into();
+        self.result.interpretation.on_insurance == Some(action)
             || (action == Action::Double && guesses_double)
     }
 
-    /// `None` unless each stake is known, with its odds and what came of it.
+    /// `None` unless every stake is known, with its odds and its outcome.
     pub fn account(&self) -> Option<RoundMoney> {
-        let money_as_read = self.evidence.money_as_read(self.reading.way);
+        let money_as_read = self.evidence.money_as_read(self.result.interpretation);
         let mut money = &*money_as_read;
         let Some(played) = self.played() else { return self.account_at_the_peek(money) };
         let (no_money, mut has_stake) = (RecordedMoney::default(), true);
@@ -113,21 +111,15 @@ impl PlayerView<'_> {
         Some(RoundMoney { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
     }
 
-    /// A round that an unseen natural ended is a loss, and leaving those out would flatter the luck.
+    /// A round ended by an unseen dealer blackjack is a loss. Omitting those would overstate luck.
     fn account_at_the_peek(&self, money: &RecordedMoney) -> Option<RoundMoney> {
         let is_insured = self.decisions().iter().any(|(_, action)| *action == Action::Insurance);
-        if self.reading.replay.halt() != Some(&Halt::Unseen) || !money.bets.is_empty() || is_insured
-        {
+        let is_unseen = self.result.replay.halt() == Some(&Halt::Unseen);
+        if !is_unseen || !money.bets.is_empty() || is_insured {
             return None;
         }
-        let stake = money.stake.or(money.wagered)?.meant();
-        let net = money.payout?.meant() - &stake;
-        Some(RoundMoney {
-            initial_bet: stake.clone(),
-            has_stake: true,
-            bets: Vec::new(),
-            wagered: stake,
-            net,
-        })
+        let wagered = money.stake.or(money.wagered)?.meant();
+        let (initial_bet, net) = (wagered.clone(), money.payout?.meant() - &wagered);
+        Some(RoundMoney { initial_bet, has_stake: true, bets: Vec::new(), wagered, net })
     }
 }

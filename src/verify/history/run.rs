@@ -1,23 +1,22 @@
 //! Runs every check over a history, on all cores, with the same result for any number of them.
 
 use super::balances::Wallet;
-use super::shoe::ShoeCheck;
+use super::shoe::{PieceResult, ShoeCheck};
 use super::{chain, conventions, dates, declared, nonces, seeds};
-use crate::core;
-use crate::core::Nonce;
+use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
 use crate::record::{History, RoundIndex};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Verified,
-    Whereabouts, prepare_all,
+    Whereabouts, resolve_epochs,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 /// About how many rounds make one piece of work.
 const PIECE: usize = 1024;
-/// The most pieces, and the most rounds, whose results are held at once.
+/// The most pieces, and the most rounds, whose results are in memory at once.
 const WAVE_PIECES: usize = 512;
 const WAVE_ROUNDS: usize = 128 * PIECE;
 
@@ -30,7 +29,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
     history: &'a History,
     options: &Options,
 ) -> Result<(Verified<'a>, W)> {
-    let epochs = prepare_all(history, &options.given)?;
+    let epochs = resolve_epochs(history, &options.given)?;
     let mut tally = Tally::new(options.keeps_all_findings);
     tally.counts.epochs = epochs.len() as u64;
 
@@ -42,7 +41,6 @@ pub fn verify_observed<'a, W: RoundObserver>(
     }
     let announcements = nonces::Announcements::of(&epochs, options);
     let observer = check_epochs(&epochs, options, &announcements, &mut tally)?;
-    conventions::settle(&epochs, &mut tally)?;
     for epoch in &epochs {
         chain::check_previous(epoch, &mut tally);
     }
@@ -54,7 +52,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });
     }
-    demand_a_round(&epochs, history, &mut tally);
+    require_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;
     }
@@ -70,8 +68,8 @@ pub fn verify_shoes(
     let mut tally = Tally::default();
     declared::check(std::slice::from_ref(epoch), &mut tally);
     seeds::check_epoch(epoch, &mut tally);
-    let (of_rounds, ()) = check_piece(epoch, entries, extent, Tally::default())?;
-    tally.merge(sum_up(epoch, of_rounds));
+    let piece = check_piece::<()>(epoch, entries, extent, Tally::default())?;
+    tally.merge(merge_common_causes(epoch, piece.tally));
     Ok(tally)
 }
 
@@ -82,10 +80,8 @@ fn check_epochs<W: RoundObserver>(
     announcements: &nonces::Announcements,
     tally: &mut Tally,
 ) -> Result<W> {
-    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs
-        .iter()
-        .flat_map(|epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece)))
-        .collect();
+    let pieces_of = |epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece));
+    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs.iter().flat_map(pieces_of).collect();
     let progress = options.progress.unwrap_or(&());
     progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
     let check = |&(epoch, entries): &(&ResolvedEpoch, &[RoundIndex])| {
@@ -100,22 +96,23 @@ fn check_epochs<W: RoundObserver>(
         _ => wave.par_iter().map(check).collect(),
     });
     let (mut observer, families) = (W::default(), nonces::Families::of(epochs));
-    let mut wallet = Wallet::default();
+    let (mut wallet, mut votes) = (Wallet::default(), Vec::new());
     for epoch in epochs {
         let mut of_epoch = Tally::new(options.keeps_all_findings);
         wallet.open(epoch, &mut of_epoch);
         nonces::list_doubts(epoch, options, &mut of_epoch);
         for _ in pieces(epoch, PIECE) {
-            let (mut of_piece, seen) = results.next().context("a piece of work went missing")??;
-            let balances = std::mem::take(&mut of_piece.balances);
-            of_epoch.merge(of_piece);
-            balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
-            observer.merge(seen);
+            let piece = results.next().context("a piece of work went missing")??;
+            of_epoch.merge(piece.tally);
+            piece.balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
+            votes.extend(piece.votes);
+            observer.merge(piece.observer);
         }
         nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
-        tally.merge(sum_up(epoch, of_epoch));
+        tally.merge(merge_common_causes(epoch, of_epoch));
     }
     wallet.close(tally);
+    conventions::settle(votes, epochs, tally)?;
     Ok(observer)
 }
 
@@ -148,16 +145,15 @@ fn check_piece<W: RoundObserver>(
     epoch: &ResolvedEpoch,
     entries: &[RoundIndex],
     extent: Extent,
-    mut tally: Tally,
-) -> Result<(Tally, W)> {
-    let mut observer = W::default();
+    tally: Tally,
+) -> Result<PieceResult<W>> {
+    let mut piece = PieceResult { tally, ..PieceResult::default() };
     let mut rounds = epoch.history.rounds(entries);
     let mut check = |entries: &[RoundIndex], cards: Option<&[core::Card]>| {
-        // The check of nonces has the finding for what such a shoe lacks.
+        // The nonce check reports the rounds that such a shoe lacks.
         let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
         let extent = if has_gap { Extent::Excerpt } else { extent };
-        ShoeCheck { epoch, extent, tally: &mut tally, observer: &mut observer, entries, cards }
-            .run(&mut rounds)
+        ShoeCheck { epoch, extent, piece: &mut piece, entries, cards }.run(&mut rounds)
     };
     let shoes: Vec<&[RoundIndex]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
     let table = &epoch.table;
@@ -178,11 +174,11 @@ fn check_piece<W: RoundObserver>(
                     check(shoe, Some(shuffler.shoe(lane)))?;
                 }
             }
-            tally.draws = shuffler.draws;
-            tally.rejected_words = shuffler.rejected_words;
+            piece.tally.draws = shuffler.draws;
+            piece.tally.rejected_words = shuffler.rejected_words;
         }
     }
-    Ok((tally, observer))
+    Ok(piece)
 }
 
 fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
@@ -190,12 +186,12 @@ fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
     epoch.table.depth_for(reach.unwrap_or_default().into())
 }
 
-/// Gives one finding for a cause that runs through an epoch.
-fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
+/// If hardly any round of an epoch matches, that has one cause, so it gets one finding.
+fn merge_common_causes(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     if epoch.has_unknown_scheme() {
         tally.withdraw_failures(Reason::UnknownScheme);
     }
-    // Bare ranks match now and then by chance, whatever the seeds.
+    // Cards without suits sometimes match by chance, whatever the seeds.
     let cards = tally.of(Check::Cards);
     let hardly_any_match = epoch.has_seeds && cards.failed > 1 && cards.failed >= 10 * cards.passed;
     let is_about_cards = |check| matches!(check, Check::Cards | Check::Position | Check::CutCard);
@@ -205,7 +201,7 @@ fn sum_up(epoch: &ResolvedEpoch, mut tally: Tally) -> Tally {
     tally
 }
 
-fn demand_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
+fn require_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     if tally.counts.rounds > 0 {
         return;
     }
@@ -221,7 +217,7 @@ fn demand_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally
     }
 }
 
-/// No accusation rests on the fast path alone: the shoe behind each is made again by `core`.
+/// No accusation rests on the fast path alone: `core` deals the shoe behind each one again.
 fn confirm(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
     let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
         return Ok(());

@@ -10,13 +10,13 @@ use std::collections::HashMap;
 /// The checks of one epoch's own seeds.
 pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let header = &epoch.epoch.header;
-    tally.record(Check::Commitment, epoch.opening.clone(), || epoch.at());
+    tally.record(Check::Commitment, epoch.commitment_check.clone(), || epoch.at());
     if header.server_seed.is_none() {
         tally.list(Finding::new(Check::Cards, Reason::SeedNotRevealed, epoch.at()));
     }
     if let Some(nonces) = &header.rest.unread_nonces {
-        let (unread, count) =
-            (Checked::from(Reason::UnreadRounds(nonces[..].into())), nonces.len() as u64);
+        let unread = Checked::from(Reason::UnreadRounds(nonces[..].into()));
+        let count = nonces.len() as u64;
         tally.counts.unchecked += count;
         tally.add(Check::Cards, &unread, count);
         tally.add(Check::Play, &unread, count);
@@ -26,7 +26,7 @@ pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let mut pair =
         if deals_a_shoe_again(epoch) { Mismatch::ShoeDealtAgain.into() } else { Checked::Passed };
     for (other, fields) in &epoch.epoch.conflicting_headers {
-        pair = pair.and(check_dissent(epoch, other, fields));
+        pair = pair.and(check_conflicting_header(epoch, other, fields));
     }
     if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromGiven, given, own));
@@ -48,7 +48,11 @@ fn deals_a_shoe_again(ResolvedEpoch { epoch, table, .. }: &ResolvedEpoch) -> boo
     !table.scheme.has_nonce() && uses + epoch.sibling_nonces.len() > 1
 }
 
-fn check_dissent(epoch: &ResolvedEpoch, other: &Header, fields: &[&'static str]) -> Checked {
+fn check_conflicting_header(
+    epoch: &ResolvedEpoch,
+    other: &Header,
+    fields: &[&'static str],
+) -> Checked {
     // Only the profile can say whether a seed in another case is the same.
     let hash = |header: &Header| {
         epoch.table.commitment(header.server_seed.as_ref()?, &header.public()).ok()
@@ -91,7 +95,7 @@ pub fn check_across_epochs(epochs: &[ResolvedEpoch], history: &History, tally: &
 }
 
 fn check_one_commitment_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    // By the hash of the seed's bytes, which two spellings of it share.
+    // Keyed by the hash of the seed's bytes, so that two spellings of one seed collide.
     let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
         HashMap::with_capacity(epochs.len());
     for epoch in epochs {

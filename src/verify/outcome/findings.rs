@@ -1,13 +1,11 @@
-//! What stands in the way of a pass, and where. The list is bounded, and hides no kind of finding.
+//! What prevents a pass, and where. The list is bounded, but shows every kind of finding.
 
-use crate::core::{Card, Nonce, RecordedCard};
+use crate::core::{Card, Nonce};
 use crate::game::blackjack::Action;
-use crate::game::{Dealt, Drawn, Fraction};
-use crate::record::BetName;
-use crate::record::Round;
-use crate::settings::Table;
+use crate::game::{Drawn, Fraction};
+use crate::record::{BetName, Round};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason, draw_order};
+use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason};
 use std::cmp::Reverse;
 use std::mem::discriminant;
 
@@ -19,7 +17,7 @@ pub struct Finding {
     pub check: Check,
     pub checked: Checked,
     pub at: Whereabouts,
-    /// How many rounds, or gaps, have this one cause. `at` is the first of them.
+    /// How many rounds, or gaps, share this cause. `at` is the first of them.
     pub times: u64,
     pub owed: Fraction,
     pub at_stake: AtStake,
@@ -29,9 +27,9 @@ pub struct Finding {
 pub struct Whereabouts {
     pub file: Option<String>,
     pub line: Option<u32>,
-    /// Its index among the history's epochs.
+    /// An index into the history's epochs.
     pub epoch: Option<usize>,
-    /// The round's place in its epoch, as read.
+    /// The round's index in its epoch, in the order read.
     pub round: Option<u32>,
     pub nonce: Option<Nonce>,
     pub exhibit: Option<Box<Exhibit>>,
@@ -41,28 +39,19 @@ pub struct Whereabouts {
 #[derive(Debug, Clone, Default)]
 pub struct Exhibit {
     pub record: Round,
-    /// How many rounds of its shoe were played before it.
+    /// How many rounds of the same shoe were played earlier.
     pub turn: usize,
-    /// The shoe that it was held against, and its place there.
+    /// The shoe that the round was compared with. `start` is its position there.
     pub shoe: Vec<Card>,
     pub start: usize,
-    /// Its cards in draw order, as far as the replay got.
+    /// The round's cards in draw order, as far as the replay got.
     pub drawn: Vec<Drawn>,
 }
 
 impl Exhibit {
-    /// One that only says which round it is.
+    /// An exhibit that only identifies the round.
     pub fn naming(round: &Round) -> Self {
         Self { record: round.labels(), ..Self::default() }
-    }
-
-    /// Each card in draw order, as recorded and as the shoe has it.
-    pub fn draws(&self, table: &Table) -> Vec<(Option<RecordedCard>, Card)> {
-        // The replay stopped at the wrong card, so the rest are in the record's own order.
-        let rest = draw_order(table, &self.record).into_iter().skip(self.drawn.len());
-        let mut left = Dealt { shoe: &self.shoe, start: self.start };
-        let with_card = |card: Drawn| Some((card.shown, left.draw(card.from)?.1));
-        self.drawn.iter().copied().chain(rest).map_while(with_card).collect()
     }
 }
 
@@ -79,14 +68,8 @@ struct FindingKind {
 
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
-        Self {
-            check,
-            checked: checked.into(),
-            at,
-            times: 1,
-            owed: Fraction::ZERO,
-            at_stake: AtStake::default(),
-        }
+        let (checked, at_stake) = (checked.into(), AtStake::default());
+        Self { check, checked, at, times: 1, owed: Fraction::ZERO, at_stake }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -140,30 +123,27 @@ impl Finding {
         }
     }
 
-    /// Still enough to find the round by.
+    /// Saves memory, but keeps enough to identify the round.
     fn without_its_cards(mut self) -> Self {
         self.at.exhibit = self.record().map(|round| Box::new(Exhibit::naming(round)));
         self
     }
 
-    /// Whether both leave the same proof missing for the same reason, so that one finding serves.
+    /// Whether both lack the same proof for the same reason, so that they can be merged.
     fn has_reason_of(&self, other: &Self) -> bool {
-        let (Checked::NotChecked(own), Checked::NotChecked(others)) =
-            (&self.checked, &other.checked)
-        else {
-            return false;
-        };
-        self.check == other.check
-            && discriminant(own) == discriminant(others)
-            && self.may_be_merged()
-            && other.may_be_merged()
+        let is_same_reason = matches!(
+            (&self.checked, &other.checked),
+            (Checked::NotChecked(own), Checked::NotChecked(others))
+                if discriminant(own) == discriminant(others)
+        );
+        is_same_reason && self.check == other.check && self.may_be_merged() && other.may_be_merged()
     }
 
     fn may_be_merged(&self) -> bool {
         (self.at.epoch.is_some() && self.at.round.is_some()) || self.is_open_gap()
     }
 
-    /// Whether it is about missing nonces, or a break in the recording, that may have an innocent cause.
+    /// Whether this is a gap in the nonces or in the recording that may be innocent.
     pub fn is_open_gap(&self) -> bool {
         use Reason::{NoncesMayBeOthers, NoncesOfShortFile, RecorderWasCutOff};
         matches!(
@@ -177,18 +157,18 @@ impl Finding {
 pub struct Findings {
     /// In the order found, and at most [`LISTED`] of a kind.
     kept: Vec<Finding>,
-    /// Those beyond that limit, if all are wanted.
+    /// The findings beyond that limit, if all are wanted.
     rest: Option<Vec<Finding>>,
     totals: Vec<(FindingKind, u64)>,
 }
 
 impl Findings {
-    /// A list that keeps all its findings grows with them.
+    /// With `keeps_all`, memory use is no longer bounded.
     pub fn new(keeps_all: bool) -> Self {
         Self { rest: keeps_all.then(Vec::new), ..Self::default() }
     }
 
-    pub fn add(&mut self, finding: Finding) {
+    pub(in crate::verify) fn add(&mut self, finding: Finding) {
         let kind = finding.kind();
         // A record can invent any number of bets, and the list must stay bounded.
         let has_room = self.totals.len() < LISTED;
@@ -217,7 +197,7 @@ impl Findings {
         &mut self.totals[at].1
     }
 
-    pub fn merge(&mut self, other: Self) {
+    pub(in crate::verify) fn merge(&mut self, other: Self) {
         for finding in other.kept {
             self.add(finding);
         }
@@ -233,7 +213,7 @@ impl Findings {
         self.totals.iter().map(|(_, total)| total).sum()
     }
 
-    /// The gravest first, and otherwise in the order found.
+    /// The worst first, and otherwise in the order found.
     pub fn listed(&self) -> Vec<&Finding> {
         let mut all: Vec<&Finding> = self.kept.iter().collect();
         all.sort_by_key(|finding| Reverse(finding.verdict()));
@@ -253,8 +233,12 @@ impl Findings {
         Some(self.kept.iter().chain(self.rest.as_ref()?))
     }
 
-    /// Takes out the failures of some checks. Gives the first, standing for all of them.
-    pub fn remove_failures(&mut self, is_chosen: impl Fn(Check) -> bool) -> Option<Finding> {
+    /// Removes the failures of the chosen checks. Returns the first, with `times` counting them
+    /// all.
+    pub(in crate::verify) fn remove_failures(
+        &mut self,
+        is_chosen: impl Fn(Check) -> bool,
+    ) -> Option<Finding> {
         let is_removed =
             |kind: &FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
         let times =
@@ -273,28 +257,28 @@ impl Findings {
         sum
     }
 
-    /// Whether the rounds hold only under settings that nobody has confirmed.
+    /// Whether the rounds pass only under settings that nobody has confirmed.
     pub fn doubt_the_rules(&self) -> bool {
         use Reason::{RestsOnAssumption, UnusualInput, UnusualSettings};
-        self.kept.iter().any(|finding| {
-            matches!(
-                finding.checked,
-                Checked::NotChecked(RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_))
-            )
-        })
+        let is_doubt =
+            |it: &Reason| matches!(it, RestsOnAssumption(_) | UnusualSettings(_) | UnusualInput(_));
+        self.kept.iter().any(|it| matches!(&it.checked, Checked::NotChecked(why) if is_doubt(why)))
     }
 
-    pub fn first_mut(&mut self, is_wanted: impl Fn(&Checked) -> bool) -> Option<&mut Finding> {
+    pub(in crate::verify) fn first_mut(
+        &mut self,
+        is_wanted: impl Fn(&Checked) -> bool,
+    ) -> Option<&mut Finding> {
         self.kept.iter_mut().find(|finding| is_wanted(&finding.checked))
     }
 
-    pub fn put_first(&mut self, finding: Finding) {
+    pub(in crate::verify) fn put_first(&mut self, finding: Finding) {
         *self.total_of(finding.kind()) += 1;
         self.kept.insert(0, finding);
     }
 }
 
-/// At most so many items, in their order, with the first of every kind among them if there is room.
+/// At most `most` items, in order, including the first of every kind if there is room.
 pub fn representative<T, K: PartialEq>(
     items: Vec<T>,
     most: usize,
@@ -308,16 +292,10 @@ pub fn representative<T, K: PartialEq>(
             kinds.push(kind);
         }
     }
-    let mut room_for_repeats = most.saturating_sub(kinds.len());
-    let mut chosen = Vec::new();
-    for (item, is_first) in items.into_iter().zip(is_first) {
-        if is_first {
-            chosen.push(item);
-        } else if room_for_repeats > 0 {
-            room_for_repeats -= 1;
-            chosen.push(item);
-        }
-    }
-    chosen.truncate(most);
-    chosen
+    let (room_for_repeats, mut repeats) = (most.saturating_sub(kinds.len()), 0);
+    let chosen = items.into_iter().zip(is_first).filter_map(|(item, is_first)| {
+        repeats += usize::from(!is_first);
+        (is_first || repeats <= room_for_repeats).then_some(item)
+    });
+    chosen.take(most).collect()
 }

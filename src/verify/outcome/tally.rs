@@ -1,4 +1,4 @@
-//! The sum of all that was checked. The verdict and the coverage are read off it.
+//! The totals of all checks, from which the verdict and the coverage are derived.
 
 use super::count::Count;
 use super::findings::Findings;
@@ -6,12 +6,11 @@ use crate::core::{Name, Nonce};
 use crate::game::Bet;
 use crate::record::OpaqueJson;
 use crate::verdict::{Check, Verdict};
-use crate::verify::history::balances::BalanceMark;
-use crate::verify::history::conventions::Vote;
 use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
+use std::mem::take;
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
@@ -30,60 +29,47 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
-/// Something that the input lacks. Epochs go by their numbers.
+/// Something that the input lacks. Epochs are given by number, not by index.
 #[derive(Debug, Clone)]
 pub enum Gap {
-    /// With the plan's reason, if it has one.
-    Nonces {
-        epoch: u64,
-        nonces: RangeInclusive<Nonce>,
-        excuse: Option<String>,
-    },
-    Rounds {
-        epoch: u64,
-        nonce: Nonce,
-        from: usize,
-        to: Option<usize>,
-    },
-    Epochs {
-        after: u64,
-        before: Option<u64>,
-    },
+    /// Missing nonces, with the plan's or the record's reason if there is one.
+    Nonces { epoch: u64, nonces: RangeInclusive<Nonce>, excuse: Option<String> },
+    /// Rounds missing from a shoe, between two positions or from one to the end.
+    Rounds { epoch: u64, nonce: Nonce, from: usize, to: Option<usize> },
+    /// Epochs missing from the chain of seeds.
+    Epochs { after: u64, before: Option<u64> },
 }
 
 /// Something that a reader should know, and that changes no verdict.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
+    /// A round shows only the dealer's up-card.
     DealerUnseen,
+    /// A round lists more cards than it used.
     CardsPastTheEnd,
+    /// A double down was inferred from the payout.
     DoublesFromMoney,
-    /// Why the input would be incomplete if it were no excerpt.
+    /// Why the input would be incomplete if it were not an excerpt.
     Excerpt(Reason),
-    /// A doubt that a plan's gap, or allowing gaps, has excused.
+    /// A doubt that is excused by a plan's gap, or by allowing gaps.
     Excused(Reason),
-    OwnFirstNonce {
-        epoch: u64,
-        first: Nonce,
-        protocols: Nonce,
-    },
-    SharedIds {
-        first: OpaqueJson,
-        count: u64,
-    },
+    /// The record starts at `first`, whereas the protocol starts at `protocols`.
+    OwnFirstNonce { epoch: u64, first: Nonce, protocols: Nonce },
+    /// Several rounds have the same id.
+    SharedIds { first: OpaqueJson, count: u64 },
+    /// The shoe depends on an input that is taken on trust.
     TrustedInput(Name),
+    /// The shoe does not depend on a client seed.
     NoSeedOfPlayers,
-    BalanceMoved {
-        epoch: u64,
-        nonce: Nonce,
-        count: u64,
-    },
+    /// The balance of a wallet that may be shared changed without explanation, first at this round.
+    BalanceMoved { epoch: u64, nonce: Nonce, count: u64 },
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
-    /// By check, as far as any has been used.
+    /// Indexed by `Check`, and grown on first use.
     checks: Vec<Count>,
-    /// Each hand and bet, where the check `payout` counts rounds.
+    /// Counts each hand and bet, whereas the check `payout` counts rounds.
     pub payouts: Count,
     pub findings: Findings,
     /// The verdict of each epoch that does not pass, by its index.
@@ -95,16 +81,13 @@ pub struct Tally {
     pub bet_on_failures: ByCurrency,
     /// Whether any round says what the table offered.
     pub has_offers: bool,
-    /// The first of them, and their number.
+    /// The first `LISTED` gaps. `gaps_total` counts them all.
     pub gaps: Vec<Gap>,
     pub gaps_total: u64,
     pub notes: Vec<Note>,
     pub bets_seen: BTreeSet<Bet>,
     pub draws: u64,
     pub rejected_words: u64,
-    /// Of one piece of work, until they are reconciled in order with all others.
-    pub(crate) balances: Vec<BalanceMark>,
-    pub(crate) votes: Vec<Vote>,
 }
 
 impl Tally {
@@ -135,20 +118,20 @@ impl Tally {
         &mut self.checks[check as usize]
     }
 
-    /// Counts so many things, and leaves it to the caller to list a finding.
-    pub fn add(&mut self, check: Check, checked: &Checked, times: u64) {
+    /// Counts a result `times` times. The caller lists any finding.
+    pub(in crate::verify) fn add(&mut self, check: Check, checked: &Checked, times: u64) {
         self.count_of(check).add(checked, times);
         if let Some(rule) = checked.mismatch().and_then(|mismatch| mismatch.rule()) {
             self.count_of(rule).add(checked, times);
         }
     }
 
-    pub fn pass_many(&mut self, check: Check, times: u64) {
+    pub(in crate::verify) fn pass_many(&mut self, check: Check, times: u64) {
         self.add(check, &Checked::Passed, times);
     }
 
     /// Lists a finding about things that are counted elsewhere.
-    pub fn list(&mut self, finding: Finding) {
+    pub(in crate::verify) fn list(&mut self, finding: Finding) {
         self.count_of(finding.check).weigh(&finding.checked);
         if let Some(epoch) = finding.at.epoch {
             self.mark(epoch, finding.verdict());
@@ -156,8 +139,8 @@ impl Tally {
         self.findings.add(finding);
     }
 
-    /// Counts one thing, and lists it if it stands in the way of a pass.
-    pub fn record(
+    /// Counts one result, and lists it if it prevents a pass.
+    pub(in crate::verify) fn record(
         &mut self,
         check: Check,
         checked: impl Into<Checked>,
@@ -170,33 +153,33 @@ impl Tally {
         }
     }
 
-    /// The same, for something about the input as a whole.
-    pub fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
+    /// Like `record`, for a result about the input as a whole.
+    pub(in crate::verify) fn record_overall(&mut self, check: Check, checked: impl Into<Checked>) {
         self.record(check, checked, Whereabouts::default);
     }
 
-    pub fn mark(&mut self, epoch: usize, verdict: Verdict) {
+    pub(in crate::verify) fn mark(&mut self, epoch: usize, verdict: Verdict) {
         if verdict != Verdict::Pass {
             let worst = self.epochs.entry(epoch).or_default();
             *worst = verdict.max(*worst);
         }
     }
 
-    pub fn note(&mut self, note: Note) {
+    pub(in crate::verify) fn note(&mut self, note: Note) {
         if self.notes.len() < LISTED && !self.notes.contains(&note) {
             self.notes.push(note);
         }
     }
 
-    pub fn gap(&mut self, gap: Gap) {
+    pub(in crate::verify) fn gap(&mut self, gap: Gap) {
         self.gaps_total += 1;
         if self.gaps.len() < LISTED {
             self.gaps.push(gap);
         }
     }
 
-    /// Takes in the tally of what follows in the input, so that the number of threads never shows.
-    pub fn merge(&mut self, other: Self) {
+    /// Appends the tally of later input. Merging in order makes the thread count irrelevant.
+    pub(in crate::verify) fn merge(&mut self, other: Self) {
         for (&check, count) in Check::ALL.iter().zip(&other.checks) {
             self.count_of(check).merge(count);
         }
@@ -221,7 +204,6 @@ impl Tally {
         self.bets_seen.extend(other.bets_seen);
         self.draws += other.draws;
         self.rejected_words += other.rejected_words;
-        self.votes.extend(other.votes);
     }
 
     /// The money of every failure and every excuse.
@@ -231,24 +213,23 @@ impl Tally {
         all
     }
 
-    /// The checks that are reported only for records that give occasion for them.
+    /// The checks that are reported only if the records have the data for them.
     pub fn occasional_checks(&self) -> impl Iterator<Item = Check> {
         let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
         all.into_iter().filter(|&check| self.of(check).all() > 0)
     }
 
-    /// Turns every failure into missing proof, because it rests on a guess. Gives the first of them,
-    /// with the money of them all at stake.
-    pub fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
+    /// Turns every failure into missing proof, because it rests on a guess. Returns the first
+    /// failure, with the money of all of them.
+    pub(in crate::verify) fn withdraw_failures(&mut self, reason: Reason) -> Option<Finding> {
         for count in self.checks.iter_mut().chain([&mut self.payouts]) {
             count.withdraw_failures(&reason);
         }
         for verdict in self.epochs.values_mut() {
             *verdict = Verdict::Incomplete.min(*verdict);
         }
-        let (owed, bet) =
-            (std::mem::take(&mut self.owed), std::mem::take(&mut self.bet_on_failures));
+        let at_stake = AtStake { owed: take(&mut self.owed), bet: take(&mut self.bet_on_failures) };
         let first = self.findings.remove_failures(|_| true)?;
-        Some(Finding { at_stake: AtStake { owed, bet }, ..first })
+        Some(Finding { at_stake, ..first })
     }
 }

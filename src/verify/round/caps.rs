@@ -5,8 +5,8 @@ use crate::game::{Amount, Fraction};
 use crate::record::RecordedMoney;
 use crate::verify::Sums;
 
-/// Whether a round that was paid only `paid` has reached a credible cap: one that is above its
-/// stake, and that no other round exceeds.
+/// Whether a round that was paid only `paid` has reached a credible cap: a cap above the round's
+/// stake, which no other round exceeds.
 pub fn is_capped(money: &RecordedMoney, sums: &Sums, paid: &Fraction, terms: RoundTerms) -> bool {
     let (pays, epoch) = (&terms.table.pays, terms.epoch);
     let Some(cap) = money.max_win.map(Amount::meant).or(pays.max_win.clone()) else { return false };
@@ -18,7 +18,7 @@ pub fn is_capped(money: &RecordedMoney, sums: &Sums, paid: &Fraction, terms: Rou
     if rounded_cap <= *stake || *paid < rounded_cap {
         return false;
     }
-    let currency = money.currency.or(epoch.epoch.header.rest.currency.as_deref());
+    let currency = money.currency.or(epoch.details().currency.as_deref());
     let largest = epoch.history.largest(currency, terms.table);
     if caps_profit {
         return largest.profit <= cap;

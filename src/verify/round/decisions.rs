@@ -1,26 +1,17 @@
-//! Each decision that the recorder made, against the round as it was played and the rules: was it
-//! carried out, and was all offered that should have been?
+//! Checks each decision that the recorder sent against the round and the rules. Was it carried out,
+//! and was every legal action offered?
 
 use super::RoundTerms;
 use super::requests;
-use super::requests::Disobedience;
 use crate::core::RecordedCard;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Amount, BlackjackRound, Fraction, Interpretation, Moment, Replay, fraction};
 use crate::record::{Decision, Evidence, RoundRequest};
-use crate::verify::{Checked, Mismatch, Reason};
+use crate::verify::{Checked, Disobedience, Mismatch, Offer, Reason};
 
-/// What a table can withhold to the player's cost.
+/// The actions that a table could withhold at the player's expense.
 const CHOICES: [Action; 5] =
     [Action::Hit, Action::Stand, Action::Double, Action::Split, Action::Surrender];
-
-/// An action, and the cards on which the table did or did not offer it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Offer {
-    pub action: Action,
-    pub hand: Vec<RecordedCard>,
-    pub up: RecordedCard,
-}
 
 impl Offer {
     fn of(action: Action, round: &BlackjackRound<RecordedCard>) -> Self {
@@ -31,7 +22,7 @@ impl Offer {
 
 pub fn check(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     replay: &Replay,
     terms: RoundTerms,
 ) -> Checked {
@@ -44,7 +35,7 @@ pub fn check(
     let (Some(decisions), Some(settled)) = (&request.decisions, settled) else {
         return Checked::Passed;
     };
-    let moments = evidence.claim.decisions(way, &terms.table.rules, evidence.listed);
+    let moments = evidence.claim.decisions(interpretation, &terms.table.rules, evidence.listed);
     let mut walk =
         DecisionWalk { request, terms, decisions, stands_seen: 0, checked: Checked::Passed };
     let is_obeyed = (0..moments.len()).all(|at| walk.follows(&moments[at..])) && walk.ends(settled);
@@ -55,7 +46,7 @@ pub fn check(
     Mismatch::Disobeyed(Disobedience::Play { asked: request.actions(), played }).into()
 }
 
-/// Goes through the recorder's decisions beside the moments at which the rules call for one.
+/// Matches the recorder's decisions, in order, with the moments at which the rules need one.
 struct DecisionWalk<'a> {
     request: &'a RoundRequest,
     terms: RoundTerms<'a>,
@@ -82,7 +73,7 @@ impl<'a> DecisionWalk<'a> {
         if round.turn == Turn::Insurance {
             return self.follows_insurance(round, *played);
         }
-        self.pass_over_extra_questions(round, moments.len());
+        self.skip_extra_questions(round, moments.len());
         let is_unasked = self.decisions.is_empty()
             || (round.hand().total() == 21 && self.decisions.len() < moments.len());
         if is_unasked {
@@ -91,7 +82,7 @@ impl<'a> DecisionWalk<'a> {
             }
             return *played == Action::Stand;
         }
-        // Any decision but a surrender is cut off by the dealer's natural, and is replayed as a stand.
+        // A dealer blackjack cuts off any decision but surrender, and it is replayed as a stand.
         let is_cut_off = |asked| !round.carries_out(asked) && *played == Action::Stand;
         let Some(decision) = self.next_if(|asked| asked == *played || is_cut_off(asked)) else {
             return false;
@@ -121,13 +112,9 @@ impl<'a> DecisionWalk<'a> {
 
     /// A table may ask what the rules do not: about insurance, or for a stand on a split hand that
     /// has ended by itself.
-    fn pass_over_extra_questions(
-        &mut self,
-        round: &BlackjackRound<RecordedCard>,
-        moments_left: usize,
-    ) {
+    fn skip_extra_questions(&mut self, round: &BlackjackRound<RecordedCard>, moments_left: usize) {
         if self.next_if(|asked| asked == Action::NoInsurance).is_some() {
-            self.find(Reason::OfferBeyondRules(Box::new(Offer::of(Action::Insurance, round))));
+            self.offered_beyond_rules(Action::Insurance, round);
         }
         let hands = round.hands().iter().enumerate();
         let rules = &self.terms.table.rules;
@@ -144,7 +131,7 @@ impl<'a> DecisionWalk<'a> {
 
     /// Whether no decision is left that the table should have carried out.
     fn ends(&mut self, settled: &BlackjackRound<RecordedCard>) -> bool {
-        self.pass_over_extra_questions(settled, 0);
+        self.skip_extra_questions(settled, 0);
         let is_a_stand = |decision: &Decision| decision.action == Some(Action::Stand);
         settled.dealer_natural() || self.decisions.iter().all(is_a_stand)
     }
@@ -158,12 +145,14 @@ impl<'a> DecisionWalk<'a> {
         for action in CHOICES {
             match (legal.contains(action), offered.contains(&action)) {
                 (true, false) => self.withheld(action, round),
-                (false, true) => {
-                    self.find(Reason::OfferBeyondRules(Box::new(Offer::of(action, round))))
-                }
+                (false, true) => self.offered_beyond_rules(action, round),
                 _ => {}
             }
         }
+    }
+
+    fn offered_beyond_rules(&mut self, action: Action, round: &BlackjackRound<RecordedCard>) {
+        self.find(Reason::OfferBeyondRules(Box::new(Offer::of(action, round))));
     }
 
     fn withheld(&mut self, action: Action, round: &BlackjackRound<RecordedCard>) {
@@ -175,7 +164,7 @@ impl<'a> DecisionWalk<'a> {
         }
     }
 
-    /// Whether the wallet and the table's limit left room for the action. `None` if that is not known.
+    /// Whether the balance and the table limit allowed the action. `None` if that is not known.
     fn could_stake(&self, action: Action, round: &BlackjackRound<RecordedCard>) -> Option<bool> {
         let rounds_to_nothing =
             |stake: &Amount| self.terms.table.pays.half(&stake.meant()).is_zero();
@@ -190,7 +179,7 @@ impl<'a> DecisionWalk<'a> {
         };
         let halves = 2 * round.units() + u8::from(round.insured) + in_halves;
         let on_hands = self.request.stake.as_ref()?.meant() * fraction(halves, 2_u8);
-        let limit = self.terms.epoch.epoch.header.rest.max_stake.as_ref();
+        let limit = self.terms.epoch.details().max_stake.as_ref();
         if limit.is_some_and(|limit| limit.meant() < on_hands) {
             return Some(false);
         }

@@ -1,4 +1,4 @@
-//! One round, read in one way: the commitment, the cards, the play and the payout.
+//! Checks one round under one interpretation: its cards, its play and its payout.
 
 pub mod caps;
 pub mod copies;
@@ -7,74 +7,50 @@ pub mod payout;
 pub mod requests;
 pub mod stakes;
 pub mod statements;
+mod terms;
 
-use super::{Checked, Mismatch, Reason, ResolvedEpoch, Topic, Whose};
-use crate::core::{Commitment, PublicInputs, ServerSeed};
+pub use terms::RoundTerms;
+
+use super::{Checked, Mismatch, Reason, Topic};
 use crate::game::{Dealt, Halt, Interpretation, Replay};
 use crate::record::Evidence;
-use crate::settings::Table;
 use crate::verdict::Check;
 use payout::Settlement;
-
-/// What a round is held to, besides its shoe.
-#[derive(Clone, Copy)]
-pub struct RoundTerms<'a> {
-    pub table: &'a Table,
-    /// With the history around it, so that no round can leave out a payout or claim a cap unnoticed.
-    pub epoch: &'a ResolvedEpoch<'a>,
-    /// The last round of a history may have been recorded while it was in play.
-    pub may_be_last: bool,
-}
 
 #[derive(Debug, Clone)]
 pub struct RoundResult {
     pub start: usize,
-    pub way: Interpretation,
+    pub interpretation: Interpretation,
     pub replay: Replay,
     pub cards: Checked,
     pub play: Checked,
     pub money: Settlement,
 }
 
-pub fn check_commitment(
-    table: &Table,
-    whose: Whose,
-    seed: &ServerSeed,
-    public: &PublicInputs,
-    committed: &Commitment,
-) -> Checked {
-    let hashed = table.scheme.commit(seed, public).ok();
-    if hashed.is_none() && table.scheme.commitment.is_some() {
-        return Reason::CommitmentNeedsMore.into();
-    }
-    if hashed.as_ref() == Some(committed) {
-        return Checked::Passed;
-    }
-    Mismatch::Commitment { whose, hashed, committed: committed.clone() }.into()
-}
-
-/// `shoe` is where the round lies, or the reason why no shoe can be had.
+/// `shoe` is the shoe and the round's position in it, or the reason why there is no shoe.
 pub fn check_round(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> RoundResult {
     let dealt = shoe.as_ref().ok().copied();
-    let replay = evidence.claim.replay(way, &terms.table.rules, evidence.listed, dealt);
+    let replay = evidence.claim.replay(interpretation, &terms.table.rules, evidence.listed, dealt);
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
-    let money = check_payout(evidence, way, &replay, &play, terms);
+    let money = check_payout(evidence, interpretation, &replay, &play, terms);
     // A round that was not played as asked must still be paid as it was played.
     let play = match &evidence.round.request {
-        Some(_) if !cards.fails() => decisions::check(evidence, way, &replay, terms).and(play),
+        Some(_) if !cards.fails() => {
+            decisions::check(evidence, interpretation, &replay, terms).and(play)
+        }
         _ => play,
     };
     let start = dealt.map_or(0, |dealt| dealt.start);
-    RoundResult { start, way, replay, cards, play, money }
+    RoundResult { start, interpretation, replay, cards, play, money }
 }
 
-/// The replay has held each card against the shoe, and stopped at the first that differs.
+/// The replay has compared each card with the shoe, and stopped at the first that differs.
 fn check_cards(
     evidence: &Evidence,
     replay: &Replay,
@@ -105,10 +81,10 @@ fn check_burn_card(evidence: &Evidence, dealt: Dealt, terms: RoundTerms) -> Chec
     if terms.table.burn.end(dealt.shoe) == 0 {
         return Mismatch::NoCardIsBurnt.into();
     }
-    statements::holds_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
+    statements::pass_if(shown.fits(burnt), Topic::BurnCard, shown, burnt)
 }
 
-/// The replay has put each decision to the engine, and stopped at the first that it refuses.
+/// The replay has given each decision to the engine, and stopped at the first illegal one.
 fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: RoundTerms) -> Checked {
     if cards.fails() {
         return Reason::EarlierMismatch.into();
@@ -136,12 +112,12 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Roun
 /// Only a round whose play is known can be priced.
 fn check_payout(
     evidence: &Evidence,
-    way: Interpretation,
+    interpretation: Interpretation,
     replay: &Replay,
     play: &Checked,
     terms: RoundTerms,
 ) -> Settlement {
-    let money = &*evidence.money_as_read(way);
+    let money = &*evidence.money_as_read(interpretation);
     if play.fails() || *play == Reason::EarlierMismatch.into() {
         return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
     }
@@ -149,9 +125,8 @@ fn check_payout(
         return Settlement::not_checked(money, terms.table, Reason::EarlierDoubt);
     }
     let mut settlement = payout::check(money, replay.played(), terms);
-    settlement.checked =
-        statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules)
-            .and(settlement.checked);
+    let stated = statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules);
+    settlement.checked = stated.and(settlement.checked);
     if let Some(request) = &evidence.round.request
         && let Some(disobedience) = requests::disobedience_in_bets(request, evidence.round)
     {
@@ -165,14 +140,14 @@ impl RoundResult {
         self.cards.fails() || self.play.fails() || self.money.checked.fails()
     }
 
-    /// Sets `owed` to the most that any of the other readings owes, since this reading may be wrong.
+    /// Sets `owed` to the most that any other interpretation owes, since this one may be wrong.
     pub fn with_owed_of(mut self, others: &[Self]) -> Self {
         let owed = others.iter().map(|other| &other.money.owed).max();
         self.money.owed = owed.cloned().unwrap_or_default();
         self
     }
 
-    /// The place after its last card.
+    /// The position after the round's last card.
     pub fn end(&self) -> usize {
         self.start + self.replay.drawn.len()
     }

@@ -2,27 +2,25 @@
 
 use super::RoundTerms;
 use super::caps;
-use super::stakes;
-use super::stakes::{Due, Stake};
-use super::statements::holds_if;
+use super::stakes::{self, Due, Stake, Sums};
+use super::statements::wrong;
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
-use crate::record::BetName;
-use crate::record::{PayoutsGiven, RecordedMoney};
+use crate::record::{BetName, PayoutsGiven, RecordedMoney};
 use crate::settings::{SettingChange, Table};
 use crate::verdict::Verdict;
 use crate::verify::{Checked, Mismatch, Paid, Reason, Topic};
 
 #[derive(Debug, Clone)]
 pub struct Settlement {
-    /// The round's money as one thing.
+    /// The combined result for all of the round's money.
     pub checked: Checked,
-    /// Its hands and bets, and how many of them had their payouts checked.
+    /// The number of hands and bets, and how many of them had their payouts checked.
     pub stakes: usize,
     pub stakes_checked: usize,
-    /// What was paid short. Where that has an excuse, it is owed only if the excuse is false.
+    /// The underpayment. If it has an excuse, it is owed only if the excuse is false.
     pub owed: Fraction,
     /// Each bet that has no price, and its stake.
     pub unpriced: Vec<(BetName, Fraction)>,
@@ -31,34 +29,18 @@ pub struct Settlement {
     pub sums: Sums,
 }
 
-/// What a round staked and should have returned, on the hands and bets that can be priced.
-#[derive(Debug, Clone, Default)]
-pub struct Sums {
-    pub initial_bet: Fraction,
-    pub wagered: Fraction,
-    pub returned: Fraction,
-}
-
 impl Settlement {
     pub fn not_checked(money: &RecordedMoney, table: &Table, reason: Reason) -> Self {
         Self::of(stakes::count(money, table), reason.into())
     }
 
     fn of(stakes: usize, checked: Checked) -> Self {
-        let (owed, unpriced) = (Fraction::ZERO, Vec::new());
-        Self {
-            checked,
-            stakes,
-            stakes_checked: 0,
-            owed,
-            unpriced,
-            recorded_net: None,
-            sums: Sums::default(),
-        }
+        let (owed, unpriced, sums) = Default::default();
+        Self { checked, stakes, stakes_checked: 0, owed, unpriced, recorded_net: None, sums }
     }
 }
 
-/// `played` is `None` for a run of cards.
+/// `played` is `None` if the record lists the cards without assigning them to hands.
 pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) -> Settlement {
     let round = played.and_then(Played::with_hands);
     let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
@@ -76,7 +58,6 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
             sums.returned += &due.amount;
         }
     }
-    let has_hands = round.is_some();
     let paid_in_all = stakes::paid_in_all(money, &stakes);
     let ledger = PayoutCheck {
         money,
@@ -84,7 +65,7 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
         stakes: &stakes,
         sums: &sums,
         paid_in_all: paid_in_all.as_deref(),
-        has_hands,
+        has_hands: round.is_some(),
         is_noisy: has_noisy_stake(money),
     };
 
@@ -146,14 +127,14 @@ impl PayoutCheck<'_> {
                 reason.clone().into()
             }
             (_, None, Some(Checked::NotChecked(reason))) => reason.clone().into(),
-            // The total covers it, and speaks for itself.
+            // The round's total includes this payout, and is checked separately.
             (_, None, Some(_)) => Checked::Passed,
             (_, None, None) if self.is_withheld(stake) => Reason::PayoutWithheld.into(),
             (_, None, None) => Reason::NoPayout.into(),
         }
     }
 
-    /// Whether something may have been due on it, in an input that gives payouts elsewhere.
+    /// Whether this stake may have won, in an input that gives payouts for other rounds.
     fn is_withheld(&self, stake: &Stake) -> bool {
         let is_expected = match self.terms.epoch.history.payouts {
             PayoutsGiven::Nowhere => false,
@@ -206,12 +187,10 @@ impl PayoutCheck<'_> {
         {
             return Reason::RoundedProfit.into();
         }
-        // What a bet was paid at a lower price is that bet's finding, so long as the total agrees.
+        // A bet paid at a lower price gets its own finding, so the total need only agree with it.
         let mut returned = self.sums.returned.clone();
-        for stake in self.stakes {
-            if let (Some(paid), Ok(due)) = (stake.paid, &stake.due)
-                && let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due)
-            {
+        for (paid, due) in self.paid_and_due() {
+            if let Checked::NotChecked(Reason::JustUnderPrice(_)) = self.compare(paid, due) {
                 returned += paid.meant() - &due.amount;
             }
         }
@@ -242,8 +221,13 @@ impl PayoutCheck<'_> {
         } else if net.may_be_rounded_from(&due) {
             Reason::RoundedProfit.into()
         } else {
-            holds_if(false, Topic::Profit, net.amount(), decimal(&due))
+            wrong(Topic::Profit, net.amount(), decimal(&due))
         }
+    }
+
+    /// Each hand or bet that has both a recorded payout and a known price.
+    fn paid_and_due(&self) -> impl Iterator<Item = (&Amount, &Due)> {
+        self.stakes.iter().filter_map(|stake| stake.paid.zip(stake.due.as_ref().ok()))
     }
 
     fn dues_without_payout(&self) -> impl Iterator<Item = &Due> {
@@ -282,8 +266,8 @@ impl PayoutCheck<'_> {
 
     fn check_insurance(&self) -> Checked {
         if let Some(paid) = self.money.declined_insurance {
-            return self
-                .compare(paid, &Due { on: Paid::DeclinedInsurance, amount: Fraction::ZERO });
+            let nothing = Due { on: Paid::DeclinedInsurance, amount: Fraction::ZERO };
+            return self.compare(paid, &nothing);
         }
         let Some(stake) = self.money.bet(Bet::Insurance).and_then(|bet| bet.stake) else {
             return Checked::Passed;
@@ -351,15 +335,10 @@ impl PayoutCheck<'_> {
         let Some(recorded) = self.money.multiplier else { return Checked::Passed };
         match self.multiplier() {
             Ok(exact) if recorded.is_near(&exact) => Checked::Passed,
-            Ok(exact) => holds_if(false, Topic::Multiplier, recorded, decimal(&exact)),
+            Ok(exact) => wrong(Topic::Multiplier, recorded, decimal(&exact)),
             Err(reason) => match self.least_multiplier() {
                 Some(least) if recorded.amount.value < least && !recorded.is_near(&least) => {
-                    holds_if(
-                        false,
-                        Topic::Multiplier,
-                        recorded,
-                        format!("at least {}", decimal(&least)),
-                    )
+                    wrong(Topic::Multiplier, recorded, format!("at least {}", decimal(&least)))
                 }
                 _ => reason.into(),
             },
@@ -372,7 +351,7 @@ impl PayoutCheck<'_> {
         self.paid_in_all.is_none().then(|| &self.sums.returned / &wagered)
     }
 
-    /// With nothing staked, it is what any stake would have had.
+    /// The payout per unit staked. With a stake of 0, it is what any stake would have got.
     fn multiplier(&self) -> Result<Fraction, Reason> {
         if let Some(reason) = self.why_unpriced() {
             return Err(reason.clone());
@@ -389,31 +368,21 @@ impl PayoutCheck<'_> {
             half_bets += stake.half_bets;
         }
         if half_bets == 0 {
-            Err(Reason::MultiplierOfNothing)
-        } else {
-            Ok(returned / Fraction::from(half_bets))
+            return Err(Reason::MultiplierOfNothing);
         }
+        Ok(returned / Fraction::from(half_bets))
     }
 
-    /// By the round's total, which is all that came back, or else by its hands and bets.
+    /// The underpayment, by the round's total payout if given, or else by its hands and bets.
     fn owed(&self) -> Fraction {
-        let short = |paid: &Amount, due: &Fraction| {
-            if self.matches(paid, due) {
-                Fraction::ZERO
-            } else {
-                (due - paid.meant()).max(Fraction::ZERO)
-            }
+        let short = |paid: &Amount, due: &Fraction| match self.matches(paid, due) {
+            true => Fraction::ZERO,
+            false => (due - paid.meant()).max(Fraction::ZERO),
         };
         if let Some(paid) = self.paid_in_all {
             return short(&self.less_unpriced(paid), &self.sums.returned);
         }
-        let mut owed = Fraction::ZERO;
-        for stake in self.stakes {
-            if let (Some(paid), Ok(due)) = (stake.paid, &stake.due) {
-                owed += short(paid, &due.amount);
-            }
-        }
-        owed
+        self.paid_and_due().fold(Fraction::ZERO, |sum, (paid, due)| sum + short(paid, &due.amount))
     }
 
     /// What was due on the hands and bets whose payouts the record leaves out.
@@ -446,10 +415,9 @@ impl PayoutCheck<'_> {
 
     fn same(&self, about: Topic, recorded: &Amount, due: &Fraction) -> Checked {
         if self.matches(recorded, due) {
-            Checked::Passed
-        } else {
-            holds_if(false, about, recorded, decimal(due))
+            return Checked::Passed;
         }
+        wrong(about, recorded, decimal(due))
     }
 
     fn compare(&self, paid: &Amount, due: &Due) -> Checked {
@@ -460,7 +428,7 @@ impl PayoutCheck<'_> {
         self.wrong_payout(due.on.clone(), paid, due.amount.clone(), prices)
     }
 
-    /// `prices` are those at which it would be right.
+    /// `prices` are the paytable changes that would make the payout right.
     fn wrong_payout(
         &self,
         on: Paid,
@@ -478,7 +446,7 @@ impl PayoutCheck<'_> {
     }
 }
 
-/// The price at which a bet that won would have been paid so.
+/// The price at which a winning bet would pay `paid`.
 fn price_that_explains(on: &Paid, paid: Fraction) -> Option<SettingChange> {
     let &Paid::Bet { bet, category, ref stake } = on else { return None };
     if paid <= Fraction::ZERO || category == Category::Lose || stake.is_zero() {

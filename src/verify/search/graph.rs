@@ -1,10 +1,10 @@
-//! Finds every way in which a shoe's rounds can lie in it, one after another.
+//! Finds every layout of a shoe's rounds: an order, and a position for each round.
 //!
-//! A state is the next place in the shoe and the progress in each chain. A whole epoch steps from
-//! round to round, an excerpt may skip, and a lone round is a chain of one.
+//! A state is the next position in the shoe and the progress in each chain. A whole epoch steps
+//! from round to round, an excerpt may skip cards, and a lone round is a chain of one.
 
+use super::interpretations::{combine, leave_open};
 use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
-use super::ways::{leave_open, weigh};
 use crate::record::Direction;
 use crate::verify::round::RoundResult;
 use crate::verify::{Checked, Extent, Reason};
@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 use std::ops::Range;
 
-/// The most states that one shoe may take. The usual one takes one for each round.
+/// The most states to explore for one shoe. A typical shoe needs one for each round.
 const BUDGET: usize = 20_000;
 
 pub struct OverBudget;
@@ -33,42 +33,42 @@ struct ChainProgress {
     direction: Option<Direction>,
 }
 
-/// One round in one reading, from the state in which place `due` is next.
+/// Places one round under one interpretation. `due` is the next position before the move.
 #[derive(Clone, Copy)]
 struct Move {
     chain: usize,
     direction: Direction,
     round: usize,
-    reading: usize,
+    result: usize,
     due: usize,
     to: usize,
 }
 
-/// A state from which all the rounds that are left can be placed. With no steps, none are left.
+/// A state from which all remaining rounds can be placed. It has no steps if none remain.
 struct Junction {
     steps: UsuallyOne<Move>,
-    /// The fewest rounds that fail on the way from here.
+    /// The fewest rounds that fail on any path from here.
     failures: usize,
 }
 
 struct Graph<'a> {
     shoe: &'a RecordedShoe<'a>,
-    /// For each round of an excerpt, the places that it fits.
+    /// For each round of an excerpt, the positions that it fits.
     starts: Vec<UsuallyOne<usize>>,
-    readings: Vec<RoundResult>,
-    /// The readings of a round that fit at a place.
+    results: Vec<RoundResult>,
+    /// For a round and a position, the results that fit there, as indices into `results`.
     fitting: FxHashMap<(usize, usize), Range<usize>>,
     nodes: Vec<Junction>,
     explored: FxHashMap<SearchState, Option<usize>>,
 }
 
-/// `None` if the rounds cannot lie in the shoe at all.
+/// `None` if no layout fits.
 pub fn search(shoe: &RecordedShoe) -> Result<Option<ShoeLayout>, OverBudget> {
     let usual_states = shoe.rounds.len() + 1;
     let mut graph = Graph {
         shoe,
         starts: Vec::new(),
-        readings: Vec::with_capacity(shoe.rounds.len()),
+        results: Vec::with_capacity(shoe.rounds.len()),
         fitting: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
         nodes: Vec::with_capacity(usual_states),
         explored: FxHashMap::with_capacity_and_hasher(usual_states, FxBuildHasher),
@@ -88,7 +88,7 @@ impl<'a> Graph<'a> {
         shoe.openings(round).filter(|&start| !self.fit(round, start).is_empty()).collect()
     }
 
-    /// The readings in which all of the round's cards lie from this place on.
+    /// The results in which all of the round's cards match from this position on.
     fn fit(&mut self, round: usize, start: usize) -> Range<usize> {
         let shoe = self.shoe;
         let is_allowed =
@@ -96,18 +96,18 @@ impl<'a> Graph<'a> {
         if !is_allowed || start >= shoe.last_place() || !shoe.opens_at(round, start) {
             return 0..0;
         }
-        let readings = &mut self.readings;
+        let results = &mut self.results;
         let range = self.fitting.entry((round, start)).or_insert_with(|| {
-            let first = readings.len();
-            let mut found = shoe.readings(round, start, shoe.terms);
-            found.retain(|reading| reading.replay.end.is_ok() || is_unfinished(reading));
-            readings.append(&mut found);
-            first..readings.len()
+            let first = results.len();
+            let mut found = shoe.best_results(round, start, shoe.terms);
+            found.retain(|result| result.replay.end.is_ok() || is_unfinished(result));
+            results.append(&mut found);
+            first..results.len()
         });
         range.clone()
     }
 
-    /// The node of this state, unless the rounds that are `left` cannot follow it.
+    /// The node of this state, or `None` if the `left` remaining rounds cannot be placed.
     fn explore(&mut self, state: SearchState, left: usize) -> Result<Option<usize>, OverBudget> {
         if let Some(&known) = self.explored.get(&state) {
             return Ok(known);
@@ -162,17 +162,15 @@ impl<'a> Graph<'a> {
             if start < state.next || self.shoe.check_start(state.next, start).fails() {
                 continue;
             }
-            for reading in self.fit(round, start) {
-                if is_unfinished(&self.readings[reading]) && left > 1 {
+            for result in self.fit(round, start) {
+                if is_unfinished(&self.results[result]) && left > 1 {
                     continue;
                 }
-                let mut next = SearchState {
-                    next: self.readings[reading].end(),
-                    progress: state.progress.clone(),
-                };
-                next.progress[chain] = after;
+                let mut progress = state.progress.clone();
+                progress[chain] = after;
+                let next = SearchState { next: self.results[result].end(), progress };
                 if let Some(to) = self.explore(next, left - 1)? {
-                    steps.push(Move { chain, direction, round, reading, due: state.next, to });
+                    steps.push(Move { chain, direction, round, result, due: state.next, to });
                 }
             }
         }
@@ -188,21 +186,18 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// Whether an excerpt has skipped the last place that some waiting round fits.
+    /// Whether an excerpt has skipped the last position that some waiting round fits.
     fn has_passed_a_round(&self, state: &SearchState) -> bool {
         if self.starts.is_empty() {
             return false;
         }
-        let mut waiting = state
-            .progress
-            .iter()
-            .enumerate()
-            .flat_map(|(chain, &progress)| self.waiting(chain, progress));
+        let chains = state.progress.iter().enumerate();
+        let mut waiting = chains.flat_map(|(chain, &progress)| self.waiting(chain, progress));
         waiting.any(|&round| self.starts[round].last().is_none_or(|&last| last < state.next))
     }
 
     fn failures_by(&self, step: &Move) -> usize {
-        usize::from(self.readings[step.reading].fails()) + self.nodes[step.to].failures
+        usize::from(self.results[step.result].fails()) + self.nodes[step.to].failures
     }
 
     /// The layout with the fewest failures. Of those that tie, the first found.
@@ -213,7 +208,7 @@ impl<'a> Graph<'a> {
         std::iter::successors(best_from(root), |step| best_from(step.to)).collect()
     }
 
-    /// The steps that can be reached by taking only those that are allowed.
+    /// The steps that are reachable from `root` through allowed steps only.
     fn steps_within(&self, root: usize, is_allowed: impl Fn(&Move) -> bool) -> Vec<Move> {
         let mut is_reached = vec![false; self.nodes.len()];
         let (mut pending, mut found) = (vec![root], Vec::with_capacity(self.nodes.len()));
@@ -228,22 +223,20 @@ impl<'a> Graph<'a> {
         found
     }
 
-    /// What all the layouts that hold have in common, of the things that may go either way.
+    /// The conventions that all passing layouts share.
     fn needs(&self, root: usize) -> Vec<Convention> {
-        let holding = self.steps_within(root, |step| self.failures_by(step) == 0);
+        let passing = self.steps_within(root, |step| self.failures_by(step) == 0);
         let mut needs = Vec::new();
-        for (at, chain) in
-            self.shoe.chains.iter().enumerate().filter(|(_, chain)| chain.rounds.len() > 1)
-        {
-            let directions =
-                holding.iter().filter(|step| step.chain == at).map(|step| step.direction);
-            needs.extend(
-                unanimous(directions)
-                    .map(|direction| Convention::Direction { list: chain.list, direction }),
-            );
+        for (at, chain) in self.shoe.chains.iter().enumerate() {
+            let directions = passing.iter().filter(|it| it.chain == at).map(|it| it.direction);
+            if chain.rounds.len() > 1
+                && let Some(direction) = unanimous(directions)
+            {
+                needs.push(Convention::Direction { list: chain.list, direction });
+            }
         }
-        let last_steps = holding.iter().filter(|step| self.nodes[step.to].steps.is_empty());
-        let sides = last_steps.map(|step| self.shoe.cut_side(&self.readings[step.reading]));
+        let last_steps = passing.iter().filter(|step| self.nodes[step.to].steps.is_empty());
+        let sides = last_steps.map(|step| self.shoe.cut_side(&self.results[step.result]));
         needs.extend(unanimous(sides).flatten().map(Convention::CutSide));
         needs
     }
@@ -251,10 +244,10 @@ impl<'a> Graph<'a> {
     fn into_layout(self, root: usize) -> ShoeLayout {
         let (shoe, path, needs) = (self.shoe, self.best_path(root), self.needs(root));
         let last = *path.last().expect("a shoe has a round");
-        let cut = shoe.check_end(self.readings[last.reading].end());
+        let cut = shoe.check_end(self.results[last.result].end());
 
-        // If nothing holds, the best layout is the one to show. Otherwise every other has its say,
-        // but for those that read a list in the other direction: that need only hold one way.
+        // If no layout passes, the best one is shown. Otherwise all layouts count, except those
+        // that read a list in the other direction, since a list need only pass in one direction.
         let mut rivals = vec![UsuallyOne::new(); shoe.rounds.len()];
         if self.nodes[root].failures == 0 {
             let mut directions = vec![Direction::OldestFirst; shoe.chains.len()];
@@ -265,22 +258,22 @@ impl<'a> Graph<'a> {
                 rivals[step.round].push(step);
             }
         }
-        let mut readings: Vec<Option<RoundResult>> = self.readings.into_iter().map(Some).collect();
+        let mut results: Vec<Option<RoundResult>> = self.results.into_iter().map(Some).collect();
         let placed =
-            path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut readings)).collect();
+            path.iter().map(|step| place(shoe, step, &rivals[step.round], &mut results)).collect();
         ShoeLayout { placed, cut, cut_round: last.round, needs }
     }
 }
 
-/// What a round comes to, over the step that is shown and all others that place the same round.
+/// Combines the step that is shown with all other steps that place the same round.
 fn place(
     shoe: &RecordedShoe,
     shown: &Move,
     rivals: &[Move],
-    readings: &mut [Option<RoundResult>],
+    results: &mut [Option<RoundResult>],
 ) -> PlacedRound {
     let steps = || std::iter::once(shown).chain(rivals);
-    let start_of = |step: &Move| readings[step.reading].as_ref().map(|reading| reading.start);
+    let start_of = |step: &Move| results[step.result].as_ref().map(|result| result.start);
     let follows_on = |step: &Move| start_of(step) == Some(step.due);
     let (always_follows, ever_follows) = (steps().all(follows_on), steps().any(follows_on));
     let mut position =
@@ -288,32 +281,28 @@ fn place(
     if !always_follows {
         position = position.and(Reason::SeveralPlaces.into());
     }
-    // The usual round has one reading.
+    // Most rounds have a single result.
     let mut all = Vec::with_capacity(1);
-    for step in steps() {
-        if let Some(reading) = readings[step.reading].take() {
-            all.push(reading);
-        }
-    }
-    let mut reading = weigh(all);
+    all.extend(steps().filter_map(|step| results[step.result].take()));
+    let mut result = combine(all);
 
     let evidence = &shoe.rounds[shown.round];
-    let seen = reading.replay.drawn.iter().filter(|card| card.shown.is_some());
-    let cards_shown = seen.count().max(evidence.listed.len());
+    let visible = result.replay.drawn.iter().filter(|card| card.shown.is_some());
+    let cards_shown = visible.count().max(evidence.listed.len());
     let may_be_chance =
         cards_shown < SHORTEST_ROUND && evidence.position.is_none() && !ever_follows;
     if may_be_chance {
         position = Reason::TooFewCards.into();
-        reading.cards = Reason::EarlierDoubt.into();
-        reading = leave_open(reading, Reason::EarlierDoubt, true);
-    } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &reading.money.checked {
+        result.cards = Reason::EarlierDoubt.into();
+        result = leave_open(result, Reason::EarlierDoubt, true);
+    } else if let Checked::NotChecked(two_places @ Reason::TwoPlaces(..)) = &result.money.checked {
         position = two_places.clone().into();
     }
-    PlacedRound { round: shown.round, position, reading }
+    PlacedRound { round: shown.round, position, result }
 }
 
-fn is_unfinished(reading: &RoundResult) -> bool {
-    matches!(reading.play, Checked::NotChecked(Reason::StopsShort(_)))
+fn is_unfinished(result: &RoundResult) -> bool {
+    matches!(result.play, Checked::NotChecked(Reason::StopsShort(_)))
 }
 
 fn unanimous<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {

@@ -1,21 +1,21 @@
-//! The only code that knows that a record can have several readings: orders of its splits, places
-//! in its shoe, and orders of its files.
+//! The only code that knows that a record can have several interpretations: the order of its split
+//! hands, its position in the shoe, and the order of its files.
 //!
-//! A record fails only if no reading holds, and passes only if all that fit its cards do.
+//! A record fails only if no interpretation passes, and passes only if all that fit its cards do.
 
 mod blame;
 mod graph;
+mod interpretations;
 mod places;
-mod ways;
 
+pub use interpretations::{best_results, draw_order, judge_round};
 pub use places::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
-pub use ways::{draw_order, read_round, readings};
 
 use super::{Checked, Reason};
 use graph::OverBudget;
 
-/// Where the rounds of a shoe of many lie, and what comes of each.
-pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
+/// Places and checks the rounds of a shoe that serves several rounds.
+pub fn judge_shoe(shoe: &RecordedShoe) -> ShoeLayout {
     match graph::search(shoe) {
         Ok(Some(layout)) => layout,
         Ok(None) => blame::explain(shoe),
@@ -27,8 +27,8 @@ pub fn read_shoe(shoe: &RecordedShoe) -> ShoeLayout {
 pub fn without_places(shoe: &RecordedShoe, reason: Reason) -> ShoeLayout {
     let mut placed = Vec::new();
     for (round, evidence) in shoe.rounds.iter().enumerate() {
-        let reading = read_round(evidence, Err(reason.clone()), shoe.terms);
-        placed.push(PlacedRound { round, position: reason.clone().into(), reading });
+        let result = judge_round(evidence, Err(reason.clone()), shoe.terms);
+        placed.push(PlacedRound { round, position: reason.clone().into(), result });
     }
     ShoeLayout { placed, cut: Checked::NotChecked(reason), cut_round: 0, needs: Vec::new() }
 }
