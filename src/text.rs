@@ -90,12 +90,9 @@ pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
 pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let text: String = text.to_lowercase().chars().take(80).collect();
     let distance = |name: &'a str| (strsim::damerau_levenshtein(&text, &name.to_lowercase()), name);
-    names
-        .into_iter()
-        .map(distance)
-        .filter(|&(slips, name)| slips <= 1 + name.len() / 4)
-        .min()
-        .map(|(_, name)| name)
+    let close =
+        names.into_iter().map(distance).filter(|&(edits, name)| edits <= 1 + name.len() / 4);
+    close.min().map(|(_, name)| name)
 }
 
 /// The same, among many names. With half of its letters changed, a text is another word.

@@ -44,14 +44,9 @@ fn check_least_counts(plan: &Plan, survey: &Survey, checks: &mut AuditChecks) {
     let figures = survey.figures();
     for (figure, &least) in &plan.least {
         let seen = figures.get(figure).copied().unwrap_or_default();
-        if seen < least {
-            checks.record_overall(
-                Check::PlanCounts,
-                AuditProblem::TooFew { figure: figure.clone(), least, seen },
-            );
-        } else {
-            checks.pass_many(Check::PlanCounts, 1);
-        }
+        let problem =
+            (seen < least).then(|| AuditProblem::TooFew { figure: figure.clone(), least, seen });
+        checks.record_overall(Check::PlanCounts, problem);
     }
 }
 
@@ -87,10 +82,9 @@ fn check_epochs(
 ) {
     let latest = latest(epochs);
     if let Some(planned) = plan.epochs {
-        checks.record_overall(
-            Check::PlanEpochs,
-            compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options)),
-        );
+        let problem =
+            compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options));
+        checks.record_overall(Check::PlanEpochs, problem);
     }
     let Some(planned) = plan.rounds_per_epoch else { return };
     for epoch in epochs {
@@ -137,8 +131,8 @@ fn check_phases(
     if survey.phases.keys().all(Option::is_none) {
         return checks.record_overall(Check::PlanPhases, AuditProblem::NoPhases);
     }
-    if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase"))
-    {
+    let has_two_phases = |epoch: &&ResolvedEpoch| epoch.epoch.has_records_that_differ_on("phase");
+    if let Some(epoch) = epochs.iter().find(has_two_phases) {
         return checks.record(Check::PlanPhases, AuditProblem::PhasesDiffer, || epoch.at());
     }
     let mut excused: BTreeMap<&String, Excused> = BTreeMap::new();
@@ -152,10 +146,9 @@ fn check_phases(
     }
     for (phase, seen) in &survey.phases {
         if phase.as_ref().is_none_or(|name| !plan.phases.contains_key(name)) {
-            checks.record_overall(
-                Check::PlanPhases,
-                AuditProblem::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds },
-            );
+            let problem =
+                AuditProblem::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds };
+            checks.record_overall(Check::PlanPhases, problem);
         }
     }
     let unseen = PhaseSeen::default();
@@ -165,23 +158,17 @@ fn check_phases(
         if let Some(rounds) = planned.rounds {
             let Excused { own, shared } = excused.get(name).copied().unwrap_or_default();
             let held = seen.rounds.saturating_add(own);
-            if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
-                checks.record_overall(Check::PlanPhases, AuditProblem::GapAmongPhases);
+            let problem = if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
+                Some(AuditProblem::GapAmongPhases)
             } else if seen.rounds == rounds {
-                checks.pass_many(Check::PlanPhases, 1);
+                None
             } else if held < rounds && rounds <= held.saturating_add(missed) {
-                checks.record_overall(Check::PlanPhases, AuditProblem::RoundsWereMissed);
+                Some(AuditProblem::RoundsWereMissed)
             } else {
-                checks.record_overall(
-                    Check::PlanPhases,
-                    compare(
-                        Planned::RoundsInPhase(name.clone()),
-                        rounds,
-                        held,
-                        excuse(latest(epochs), options),
-                    ),
-                );
-            }
+                let excuse = excuse(latest(epochs), options);
+                compare(Planned::RoundsInPhase(name.clone()), rounds, held, excuse)
+            };
+            checks.record_overall(Check::PlanPhases, problem);
         }
         check_bets_of_phase(name, planned, seen, checks);
     }
@@ -190,15 +177,13 @@ fn check_phases(
 fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, checks: &mut AuditChecks) {
     let in_phase = |rounds, fault| AuditProblem::InPhase { phase: name.into(), rounds, fault };
     if seen.mislabelled > 0 {
-        checks
-            .record_overall(Check::PlanPhases, in_phase(seen.mislabelled, PhaseFault::Mislabelled));
+        let problem = in_phase(seen.mislabelled, PhaseFault::Mislabelled);
+        checks.record_overall(Check::PlanPhases, problem);
     }
     match (planned.side_bets, seen.with_side_bets) {
         (Some(true), with) if with < seen.rounds => {
-            checks.record_overall(
-                Check::PlanPhases,
-                in_phase(seen.rounds - with, PhaseFault::SideBetsMissing),
-            );
+            let problem = in_phase(seen.rounds - with, PhaseFault::SideBetsMissing);
+            checks.record_overall(Check::PlanPhases, problem);
         }
         (Some(false), with @ 1..) => {
             checks.record_overall(Check::PlanPhases, in_phase(with, PhaseFault::SideBetsUnplanned))
@@ -222,10 +207,8 @@ fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, checks: &m
     if found.is_empty() {
         checks.pass_many(Check::PlanStakes, seen.rounds - seen.stakes.get(&None).unwrap_or(&0));
     } else {
-        checks.record_overall(
-            Check::PlanStakes,
-            in_phase(rounds, PhaseFault::Stake { planned: stake.clone(), found }),
-        );
+        let fault = PhaseFault::Stake { planned: stake.clone(), found };
+        checks.record_overall(Check::PlanStakes, in_phase(rounds, fault));
     }
 }
 
@@ -255,11 +238,8 @@ fn check_hashes(
 ) -> Result<()> {
     let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
-    let said: Hashes = history
-        .epochs
-        .iter()
-        .filter_map(|epoch| epoch.header.rest.converted_from.clone())
-        .collect();
+    let headers = history.epochs.iter().map(|epoch| &epoch.header.rest);
+    let said: Hashes = headers.filter_map(|header| header.converted_from.clone()).collect();
     let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
         checks.pass_many(Check::PlanHash, own.len() as u64);

@@ -5,8 +5,7 @@ use super::{Plan, Survey};
 use crate::core::{Card, ClientSeed, Nonce, PublicInputs, Scheme, SeedPair};
 use crate::fast::Shuffler;
 use crate::verdict::{Check, Verdict};
-use crate::verify::Count;
-use crate::verify::ResolvedEpoch;
+use crate::verify::{Count, ResolvedEpoch};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
@@ -30,32 +29,24 @@ pub fn check(
     checks: &mut AuditChecks,
 ) -> PredictableSeeds {
     check_effect(epochs, cards, checks);
-    let with_seeds: Vec<(&ResolvedEpoch, &ClientSeed)> = epochs
-        .iter()
-        .filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)))
-        .collect();
-    let before_first = epochs
-        .iter()
-        .filter_map(|epoch| epoch.epoch.header.rest.previous.as_ref()?.client_seed.as_ref());
+    let with_seeds =
+        epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)));
+    let with_seeds: Vec<(&ResolvedEpoch, &ClientSeed)> = with_seeds.collect();
+    let retired = epochs.iter().filter_map(|epoch| epoch.epoch.header.rest.previous.as_ref());
+    let before_first = retired.filter_map(|retired| retired.client_seed.as_ref());
     let mut used_under: HashMap<&ClientSeed, _> = before_first.map(|seed| (seed, &None)).collect();
     let (mut reused, mut patterned) = (BTreeSet::new(), BTreeSet::new());
     for (at, &(epoch, seed)) in with_seeds.iter().enumerate() {
-        let is_reused = used_under
-            .insert(seed, &epoch.commitment)
-            .is_some_and(|earlier| *earlier != epoch.commitment);
+        let earlier = used_under.insert(seed, &epoch.commitment);
+        let is_reused = earlier.is_some_and(|earlier| *earlier != epoch.commitment);
         let mut phases = survey.phases_of(epoch).filter_map(|phase| plan.phases.get(phase));
-        if is_reused && phases.any(|phase| phase.chosen_client_seeds) {
-            checks.record(Check::ClientSeeds, AuditProblem::ChosenSeedReused(seed.clone()), || {
-                epoch.at()
-            });
-        } else {
-            checks.pass_many(Check::ClientSeeds, 1);
-        }
+        let breaks_plan = is_reused && phases.any(|phase| phase.chosen_client_seeds);
+        let problem = breaks_plan.then(|| AuditProblem::ChosenSeedReused(seed.clone()));
+        checks.record(Check::ClientSeeds, problem, || epoch.at());
         reused.extend(is_reused.then_some(epoch.number));
         patterned.extend(is_easily_guessed(seed.text()).then_some(epoch.number));
-        if let Some(&(before, _)) = with_seeds[..at]
-            .last()
-            .filter(|(_, earlier)| follows_pattern(earlier.text(), seed.text()))
+        if let Some((before, earlier)) = with_seeds[..at].last()
+            && follows_pattern(earlier.text(), seed.text())
         {
             patterned.extend([before.number, epoch.number]);
         }
@@ -80,12 +71,8 @@ fn is_easily_guessed(seed: &str) -> bool {
 /// Whether two seeds differ only in a short stretch, as a counter or a clock would make them.
 fn follows_pattern(one: &str, other: &str) -> bool {
     let start = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-    let end = one.as_bytes()[start..]
-        .iter()
-        .rev()
-        .zip(other.as_bytes()[start..].iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let [one_back, other_back] = [one, other].map(|seed| seed.as_bytes()[start..].iter().rev());
+    let end = one_back.zip(other_back).take_while(|(a, b)| a == b).count();
     let changing =
         || [one, other].into_iter().map(|seed| &seed.as_bytes()[start..seed.len() - end]);
     let is_number = changing().all(|part| part.len() <= 7 && part.iter().all(u8::is_ascii_digit));
@@ -96,11 +83,8 @@ fn check_effect(epochs: &[ResolvedEpoch], cards: &Count, checks: &mut AuditCheck
     if cards.worst == Verdict::Fail || epochs.iter().any(ResolvedEpoch::has_wrong_seed) {
         return checks.record_overall(Check::ClientSeedEffect, AuditProblem::CardsAreWrong);
     }
-    let dealt: Vec<(&ResolvedEpoch, SeedPair)> = epochs
-        .iter()
-        .filter_map(|epoch| Some((epoch, epoch.seeds()?)))
-        .take(SAMPLED_SHOES)
-        .collect();
+    let revealed = epochs.iter().filter_map(|epoch| Some((epoch, epoch.seeds()?)));
+    let dealt: Vec<(&ResolvedEpoch, SeedPair)> = revealed.take(SAMPLED_SHOES).collect();
     let compare = |(epoch, seeds): &(&ResolvedEpoch, SeedPair)| {
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
         let nonces: Vec<Nonce> =
@@ -120,10 +104,8 @@ fn check_effect(epochs: &[ResolvedEpoch], cards: &Count, checks: &mut AuditCheck
         }
         (nonces.len(), unchanged)
     };
-    let (sampled, unchanged) = dealt
-        .par_iter()
-        .map(compare)
-        .reduce(|| (0, 0), |one, other| (one.0 + other.0, one.1 + other.1));
+    let add = |one: (usize, usize), other: (usize, usize)| (one.0 + other.0, one.1 + other.1);
+    let (sampled, unchanged) = dealt.par_iter().map(compare).reduce(|| (0, 0), add);
     if unchanged > 0 {
         checks.record_overall(Check::ClientSeedEffect, AuditProblem::ClientSeedIgnored);
     } else {

@@ -6,8 +6,7 @@ use crate::game::Category;
 use crate::profile::Key;
 use crate::settings::DrawBias;
 use crate::verdict::{Check, Verdict};
-use crate::verify::Count;
-use crate::verify::ResolvedEpoch;
+use crate::verify::{Count, ResolvedEpoch};
 
 pub fn check(
     epochs: &[ResolvedEpoch],

@@ -39,12 +39,9 @@ pub struct Original {
 impl Original {
     pub fn read(files: &[Vec<u8>], supplied: &UserSeeds, given: &SettingOverrides) -> Self {
         let inputs = files.iter().map(|bytes| Ok(Input::bytes("original", bytes)));
-        Self {
-            hashes: files.iter().map(|bytes| Hash::Sha256.of(bytes)).collect(),
-            history: History::read(inputs, supplied, given, true)
-                .ok()
-                .filter(|it| it.round_count > 0),
-        }
+        let hashes = files.iter().map(|bytes| Hash::Sha256.of(bytes)).collect();
+        let history = History::read(inputs, supplied, given, true).ok();
+        Self { hashes, history: history.filter(|history| history.round_count > 0) }
     }
 }
 

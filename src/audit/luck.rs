@@ -39,8 +39,8 @@ impl Purse {
         self.returned += &sums.returned;
         let (wagered, returned) = (to_f64(&sums.wagered), to_f64(&sums.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
-        let (epoch, length) =
-            (verified.epoch.index, verified.epoch.history.round_count.div_ceil(POINTS));
+        let epoch = verified.epoch.index;
+        let length = verified.epoch.history.round_count.div_ceil(POINTS);
         if self.stretches.last().is_none_or(|last| last.rounds >= length) {
             self.stretches.push(RoundRun { epoch, ..RoundRun::default() });
         }
@@ -50,11 +50,10 @@ impl Purse {
         let bets = verified.stored.round.bets().filter_map(|(name, wager)| {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
-        for (kind, stake) in
-            bets.chain([(0, &sums.initial_bet)]).map(|(kind, stake)| (kind, to_f64(stake)))
-        {
-            stretch.stakes[kind] =
-                (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
+        for (kind, stake) in bets.chain([(0, &sums.initial_bet)]) {
+            let (stake, (sum, squares)) = (to_f64(stake), &mut stretch.stakes[kind]);
+            *sum += stake;
+            *squares += stake * stake;
         }
     }
 
@@ -113,13 +112,13 @@ pub(super) fn assess(
     for (currency, purse) in &survey.purses {
         let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
         for stretch in &purse.stretches {
-            (now.rounds, now.net) = (now.rounds + stretch.rounds as u64, now.net + stretch.net);
-            for (kind, &(stakes, squares)) in
-                stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0)
-            {
+            now.rounds += stretch.rounds as u64;
+            now.net += stretch.net;
+            let staked = stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0);
+            for (kind, &(stakes, squares)) in staked {
                 let (mean, variance) = moments(&epochs[stretch.epoch], kind);
-                (now.expected, now.variance) =
-                    (now.expected + mean * stakes, now.variance + variance * squares);
+                now.expected += mean * stakes;
+                now.variance += variance * squares;
             }
             bankroll.push(now);
         }
@@ -140,8 +139,8 @@ pub(super) fn assess(
             has_decisions: purse.stretches.iter().any(|stretch| stretch.stakes[0].0 > 0.0),
         };
         let step = bankroll.len().div_ceil(2 * POINTS);
-        assessed
-            .push((totals, bankroll.into_iter().step_by(step).chain([now]).collect::<Vec<_>>()));
+        let points: Vec<_> = bankroll.into_iter().step_by(step).chain([now]).collect();
+        assessed.push((totals, points));
     }
     assessed.sort_by_key(|(totals, _)| std::cmp::Reverse(totals.rounds));
     let bankroll = assessed.first().map(|(_, bankroll)| bankroll.clone()).unwrap_or_default();

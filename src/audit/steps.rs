@@ -1,16 +1,14 @@
 //! The 31 steps of the published LIQD audit (ProvablyFair.org, PF-2026-LQ01), and what each takes.
 //! A step is covered only if its checks pass and the input gave them all that the step tests.
 
-use super::problem::AuditChecks;
-use super::problem::Claimant;
+use super::problem::{AuditChecks, Claimant};
 use super::{Plan, Return, Survey};
 use crate::core::Decks;
 use crate::game::{Bet, Category};
 use crate::profile::Origin;
 use crate::verdict::Check::{self, *};
 use crate::verdict::Verdict;
-use crate::verify::ResolvedEpoch;
-use crate::verify::{Count, Tally};
+use crate::verify::{Count, ResolvedEpoch, Tally};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -82,13 +80,8 @@ impl StepInputs<'_> {
         };
         let of_step = |(step, (name, checks)): (u8, (_, &'static [Check]))| {
             let lacks = self.need(step).filter(|(is_met, _)| !is_met).map(|(_, lack)| lack);
-            LiqdStep {
-                step,
-                name,
-                checks,
-                covered: lacks.is_none() && checks.iter().all(passes),
-                lacks,
-            }
+            let covered = lacks.is_none() && checks.iter().all(passes);
+            LiqdStep { step, name, checks, covered, lacks }
         };
         (1..).zip(STEPS).map(of_step).collect()
     }

@@ -122,13 +122,8 @@ impl RoundObserver for Survey {
         phase.matched += u64::from(verified.cards_match == Some(true));
         phase.epochs.insert(verified.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
-        phase.mislabelled += u64::from(
-            record
-                .phase
-                .as_ref()
-                .zip(header.rest.phase.as_ref())
-                .is_some_and(|(own, epochs)| own != epochs),
-        );
+        let labels = record.phase.as_ref().zip(header.rest.phase.as_ref());
+        phase.mislabelled += u64::from(labels.is_some_and(|(own, of_epoch)| own != of_epoch));
         *bounded(&mut phase.stakes, stake) += 1;
 
         let Some(played) = verified.played else { return };
@@ -234,49 +229,41 @@ impl Survey {
             .map(|cards| crate::game::Hand::of(&dealer[..cards]))
             .any(|hand| hand.is_soft() && hand.total() == 17);
         let dealer_played = round.dealer_plays(&table.rules);
-        let (soft_17, double_after_split) =
-            (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
-        let happened = [round.is_split(), round.split_aces(), doubled > 0]
-            .map(u64::from)
-            .into_iter()
-            .chain([doubled])
-            .chain(
-                [
-                    double_after_split,
-                    round.player_natural(),
-                    round.dealer_natural(),
-                    soft_17,
-                    round.surrendered,
-                    round.player_natural() && !round.dealer_natural() && !round.took_even_money,
-                ]
-                .map(u64::from),
-            );
+        let soft_17 = has_soft_17 && dealer_played;
+        let double_after_split = round.is_split() && doubled > 0;
+        let (player_natural, dealer_natural) = (round.player_natural(), round.dealer_natural());
+        // In the order of `FIGURES`, from "splits" on.
+        let happened = [
+            round.is_split().into(),
+            round.split_aces().into(),
+            (doubled > 0).into(),
+            doubled,
+            double_after_split.into(),
+            player_natural.into(),
+            dealer_natural.into(),
+            soft_17.into(),
+            round.surrendered.into(),
+            (player_natural && !dealer_natural && !round.took_even_money).into(),
+        ];
         add_each(&mut self.counts[1..], happened);
 
-        // A rule that forbids something is borne out by each round in which it could have been
-        // done.
-        let had_a_decision =
-            !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
-        let bore = [
+        // A rule that forbids an action is tested by each round in which the player could have
+        // taken that action.
+        let rules = &table.rules;
+        let had_a_decision = !(player_natural || (dealer_natural && rules.peeks()));
+        let has_surrender = rules.surrender != Surrender::None;
+        let tests_doubles =
+            if rules.double_after_split { double_after_split } else { round.is_split() };
+        let tested = [
             (Check::Soft17, soft_17),
-            (
-                Check::Doubles,
-                if table.rules.double_after_split { double_after_split } else { round.is_split() },
-            ),
-            (Check::Peek, round.dealer_natural() && !round.player_natural()),
-            (
-                Check::Surrender,
-                if table.rules.surrender != Surrender::None {
-                    round.surrendered
-                } else {
-                    had_a_decision
-                },
-            ),
+            (Check::Doubles, tests_doubles),
+            (Check::Peek, dealer_natural && !player_natural),
+            (Check::Surrender, if has_surrender { round.surrendered } else { had_a_decision }),
             (Check::Splits, round.is_split()),
             (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
         ];
-        for (check, bore) in bore {
-            self.checks.pass_many(check, bore.into());
+        for (check, was_tested) in tested {
+            self.checks.pass_many(check, was_tested.into());
         }
     }
 
@@ -288,10 +275,8 @@ impl Survey {
         let listed =
             record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
         let is_insured = round.is_some_and(|round| round.insured);
-        let bets: Vec<Bet> = listed
-            .chain(is_insured.then_some(Bet::Insurance))
-            .filter(|&bet| is_paid(bet))
-            .collect();
+        let placed = listed.chain(is_insured.then_some(Bet::Insurance));
+        let bets: Vec<Bet> = placed.filter(|&bet| is_paid(bet)).collect();
         for &bet in &bets {
             if let Ok(category) = played.category(bet) {
                 *self.categories.entry((bet, category)).or_default() += 1;
@@ -323,11 +308,8 @@ impl Survey {
 
     /// In rounds whose payouts were checked and hold.
     pub fn times_placed(&self, bet: Bet) -> u64 {
-        self.categories
-            .iter()
-            .filter(|((placed, _), _)| *placed == bet)
-            .map(|(_, count)| count)
-            .sum()
+        let of_bet = self.categories.iter().filter(|((placed, _), _)| *placed == bet);
+        of_bet.map(|(_, count)| count).sum()
     }
 
     pub fn times_staked(&self, bet: Bet) -> u64 {
@@ -338,14 +320,11 @@ impl Survey {
         let mut figures: BTreeMap<String, u64> =
             FIGURES.map(String::from).into_iter().zip(self.counts).collect();
         for &bet in Bet::ALL.iter().filter(|&&bet| self.times_placed(bet) > 0) {
-            let count =
-                |category| self.categories.get(&(bet, category)).copied().unwrap_or_default();
             figures.insert(format!("{bet}_bets"), self.times_placed(bet));
-            figures.extend(
-                bet.categories()
-                    .iter()
-                    .map(|&category| (category_name(bet, category), count(category))),
-            );
+            for &category in bet.categories() {
+                let count = self.categories.get(&(bet, category)).copied().unwrap_or_default();
+                figures.insert(category_name(bet, category), count);
+            }
         }
         figures
     }

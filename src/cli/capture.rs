@@ -106,10 +106,8 @@ impl CaptureArgs {
         let (mut page, file) = (Page::default(), self.output.display().to_string());
         let currency = joined(captured.currency.iter().map(|name| format!(" {name}")), "");
         if let Some(fault) = &captured.fault {
-            page.verdict(
-                Verdict::Fail,
-                sentence(&format!("the capture stopped staking, because {fault}")),
-            );
+            let why = sentence(&format!("the capture stopped staking, because {fault}"));
+            page.verdict(Verdict::Fail, why);
         }
         page.line(format!(
             "{file} holds {} of {} under {}, for a net of {}{currency}.",
@@ -119,16 +117,12 @@ impl CaptureArgs {
             captured.net
         ));
         if captured.gaps > 0 {
-            page.line(format!(
-                "It records {}, which an audit lists.",
-                counted(captured.gaps, "gap")
-            ));
+            let gaps = counted(captured.gaps, "gap");
+            page.line(format!("It records {gaps}, which an audit lists."));
         }
         if captured.unrevealed > 0 {
-            page.line(format!(
-                "The table did not reveal {}.",
-                counted(captured.unrevealed, "seed pair")
-            ));
+            let pairs = counted(captured.unrevealed, "seed pair");
+            page.line(format!("The table did not reveal {pairs}."));
         }
         match captured.ending {
             Ending::Interrupted => page.line("It was interrupted. The same command carries on."),

@@ -5,6 +5,7 @@ use crate::destination::OutputKind;
 use crate::form::whole;
 use crate::profile::{Key, Origin};
 use crate::record::{Header, History, UserSeeds, Wanted, write_epoch};
+use crate::settings::Conflict;
 use crate::text::quoted;
 use crate::verdict::Verdict;
 use crate::verify::{ResolvedEpoch, prepare_all};
@@ -59,10 +60,10 @@ impl ConvertArgs {
         }
         refuse_contradictions(&history.supplied, &epochs)?;
         for (_, seed) in history.supplied.unused() {
-            context.out.warn(&format!(
-                "the server seed {} fits no commitment, and is left out",
-                quoted(seed.text())
-            ));
+            let seed = quoted(seed.text());
+            context
+                .out
+                .warn(&format!("the server seed {seed} fits no commitment, and is left out"));
         }
         if let Some(epoch) = epochs.first() {
             context.out.warn_of_flags_to_repeat(&epoch.table);
@@ -101,16 +102,12 @@ fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Resu
             || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
         "a record has another client seed than --client-seed; drop the flag"
     );
-    if let Some(conflict) = epochs
-        .iter()
-        .flat_map(|epoch| &epoch.table.conflicts)
-        .find(|conflict| conflict.origin == Origin::Given)
+    for Conflict { about, declared, in_force, origin } in
+        epochs.iter().flat_map(|it| &it.table.conflicts)
     {
-        anyhow::bail!(
-            "a record declares {} as {}, and a flag gives {}; drop the flag",
-            conflict.about,
-            conflict.declared,
-            conflict.in_force
+        ensure!(
+            *origin != Origin::Given,
+            "a record declares {about} as {declared}, and a flag gives {in_force}; drop the flag"
         );
     }
     for ResolvedEpoch { epoch, table, .. } in epochs {

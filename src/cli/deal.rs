@@ -11,7 +11,7 @@ use crate::record::{Header, Round, write_epoch};
 use crate::settings::Table;
 use crate::text::grouped;
 use crate::verdict::Verdict;
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
@@ -80,12 +80,11 @@ impl DealArgs {
         let last = first
             .checked_add(self.shoes.unwrap_or(1) - 1)
             .context("--shoes: the nonces would run past the largest 64-bit number")?;
-        if !table.within_limit(last) {
-            bail!(
-                "nonce {last} is past this profile's limit of {} shoes for one seed pair; lower --nonce or --shoes",
-                grouped(table.shoe_limit)
-            );
-        }
+        ensure!(
+            table.within_limit(last),
+            "nonce {last} is past this profile's limit of {} shoes for one seed pair; lower --nonce or --shoes",
+            grouped(table.shoe_limit)
+        );
         let PublicInputs { client, inputs } = self.seeds.public()?;
         let (dealer, server) = (self.dealer(&table, context)?, &seeds.server);
         let mut header = Header {
@@ -107,11 +106,9 @@ impl DealArgs {
                 let shoes = nonces.iter().enumerate().map(|(lane, &nonce)| {
                     dealer.deal(nonce, shuffler.shoe(lane), self.shoes.is_some())
                 });
-                let rounds = shoes.flat_map(|shoe| {
-                    shoe.map_or_else(
-                        |error| vec![Err(error.into())],
-                        |rounds| rounds.into_iter().map(Ok).collect(),
-                    )
+                let rounds = shoes.flat_map(|shoe| match shoe {
+                    Ok(rounds) => rounds.into_iter().map(Ok).collect(),
+                    Err(error) => vec![Err(error.into())],
                 });
                 rounds.collect::<Vec<Result<Round>>>()
             })

@@ -2,7 +2,7 @@ use super::Context;
 use super::flags::{CardFlags, ColumnFlag, SeedFlags, TableFlags};
 use crate::core::Scheme;
 use crate::destination::OutputKind;
-use crate::diagnose::{Identification, ObservedRound, ObservedRounds, identify};
+use crate::diagnose::{Identification, Match, ObservedRound, ObservedRounds, identify};
 use crate::record::{Fields, Round, UserSeeds};
 use crate::report::{Page, words};
 use crate::verdict::Verdict;
@@ -83,18 +83,14 @@ impl IdentifyArgs {
             };
             page.line(format!("# {summary}"))
                 .line("# Save this as a file for --profile, and check other nonces with it.");
-            for other in others.iter() {
-                _ = page.line(format!(
-                    "# {} with decks = {} fits too, at nonce {}.",
-                    other.profile, other.decks, other.nonce
-                ))
+            for Match { profile, decks, nonce, .. } in others {
+                page.line(format!("# {profile} with decks = {decks} fits too, at nonce {nonce}."));
             }
             page.lines(&first.definition);
             page
         };
-        context
-            .out
-            .show(|| json!({ "verdict": verdict, "summary": summary, "matches": matches }), text)?;
+        let json = || json!({ "verdict": verdict, "summary": summary, "matches": matches });
+        context.out.show(json, text)?;
         Ok(verdict)
     }
 }

@@ -44,11 +44,8 @@ fn introduce(profile: &Profile, page: &mut Page) {
 }
 
 fn settings(table: &Table, origin: Origin) -> Map<String, Value> {
-    table
-        .all()
-        .filter(|setting| setting.origin == origin)
-        .map(|setting| (setting.key.to_string(), typed(&setting.value)))
-        .collect()
+    let of_origin = table.all().filter(|setting| setting.origin == origin);
+    of_origin.map(|setting| (setting.key.to_string(), typed(&setting.value))).collect()
 }
 
 impl ProfilesArgs {
@@ -61,20 +58,14 @@ impl ProfilesArgs {
                 introduce(&profile, &mut page);
             }
             page.line("").line("`bjverify profiles NAME` shows one in full. `bjverify identify` finds the profile of a casino that is not here.");
-            return context
-                .out
-                .show(
-                    || json!({ "profiles": Profile::all().map(|profile| about(&profile)).collect::<Vec<_>>() }),
-                    || page,
-                )
-                .map(|()| Verdict::Pass);
+            let all: Vec<Value> = Profile::all().map(|profile| about(&profile)).collect();
+            context.out.show(|| json!({ "profiles": all }), || page)?;
+            return Ok(Verdict::Pass);
         };
         if self.toml {
             page.lines(&profile.text.replace('\t', "    "));
-            return context
-                .out
-                .show(|| json!({ "definition": profile.text }), || page)
-                .map(|()| Verdict::Pass);
+            context.out.show(|| json!({ "definition": profile.text }), || page)?;
+            return Ok(Verdict::Pass);
         }
         let games = given.game.map_or_else(
             || profile.games.iter().map(|settings| settings.game).collect(),
@@ -84,19 +75,13 @@ impl ProfilesArgs {
         introduce(&profile, &mut page);
         for game in games {
             let table = SettingOverrides { game: Some(game), ..given.clone() }.table()?;
-            let (bias, fault) = (
-                DrawBias::of(&table.scheme),
-                Unfairness::of(&table).as_ref().map(words::unfairness),
-            );
+            let bias = DrawBias::of(&table.scheme);
+            let fault = Unfairness::of(&table).as_ref().map(words::unfairness);
+            let shuffle = fault.as_deref().unwrap_or("The shuffle is uniform, given even draws");
+            let draws = bias.as_ref().map_or("It draws no numbers".into(), words::draw_bias);
             page.heading(game);
-            page.line(format!(
-                "  shuffle   {}.",
-                fault.as_deref().unwrap_or("The shuffle is uniform, given even draws")
-            ));
-            page.line(format!(
-                "  bias      {}.",
-                bias.as_ref().map_or("It draws no numbers".into(), words::draw_bias)
-            ));
+            page.line(format!("  shuffle   {shuffle}."));
+            page.line(format!("  bias      {draws}."));
             let reach = words::reach(&table.scheme);
             if let Some(reach) = reach {
                 page.line(format!("  reach     {reach}."));

@@ -7,7 +7,7 @@ use crate::record::{BetName, Bets, Round, UserSeeds, Wager};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -57,19 +57,15 @@ pub fn bet(text: &str) -> Result<(BetName, Wager), Invalid> {
 impl RoundArgs {
     fn round(&self) -> Result<Round> {
         let with_stake = |(name, wager): &(BetName, Wager)| {
-            (
-                name.clone(),
-                Wager { stake: wager.stake.clone().or(self.stake.clone()), ..wager.clone() },
-            )
+            let stake = wager.stake.clone().or(self.stake.clone());
+            (name.clone(), Wager { stake, ..wager.clone() })
         };
         let bets = Bets::new(self.bet.iter().map(with_stake).collect())?;
         let round =
             Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
         // At baccarat the stake has gone to the bets.
-        let is_spent = match round.game() {
-            Some(Game::Baccarat) => self.bet.iter().any(|(_, wager)| wager.stake.is_none()),
-            Some(Game::Blackjack) | None => false,
-        };
+        let is_spent = round.game() == Some(Game::Baccarat)
+            && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
         Ok(if is_spent { round } else { Round { stake: self.stake.clone(), ..round } })
     }
 
@@ -77,23 +73,17 @@ impl RoundArgs {
         let round = self.round()?;
         let SeedFlags { server_seed, commitment, client_seed, .. } = &self.seeds;
         if self.file.is_none() && server_seed.is_none() && round.length() == 0 {
-            if !std::io::stdin().is_terminal()
-                || commitment.is_some()
-                || client_seed.is_some()
-                || round != Round::default()
-            {
-                bail!(
-                    "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
-                );
-            }
+            let has_flags =
+                commitment.is_some() || client_seed.is_some() || round != Round::default();
+            ensure!(
+                std::io::stdin().is_terminal() && !has_flags,
+                "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
+            );
             return prompt::ask_and_run(&self.table, &self.page, context);
         }
         let given = self.table.given(&mut context.files)?;
-        let mut supplied = UserSeeds::for_one_round(if self.file.is_some() {
-            round.clone()
-        } else {
-            Round::default()
-        });
+        let beside_file = if self.file.is_some() { round.clone() } else { Round::default() };
+        let mut supplied = UserSeeds::for_one_round(beside_file);
         self.seeds.supply(&mut supplied)?;
         supplied.columns = self.sheets.column;
         let inputs = match self.file {

@@ -29,12 +29,6 @@ pub struct ShoeArgs {
     table: TableFlags,
 }
 
-struct ShownShoe<'a> {
-    table: &'a Table,
-    nonce: Nonce,
-    cards: Vec<Card>,
-}
-
 impl ShoeArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(&self.seeds, context)?;
@@ -52,13 +46,12 @@ impl ShoeArgs {
         if cards.len() < count.min(all) {
             context.out.warn(&format!("the scheme's one digest gives only {} cards", cards.len()));
         }
-        let shoe = ShownShoe { table: &table, nonce, cards };
         let explanation =
             self.explain.then(|| explain(&table, &seeds, nonce, count)).transpose()?;
         let json = || {
             let mut fields = json!({
-                "cards": shoe.cards, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks,
-                "nonce": scheme.has_nonce().then_some(nonce), "burn": table.burn.end(&shoe.cards), "cut": table.cut_place(),
+                "cards": cards, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks,
+                "nonce": scheme.has_nonce().then_some(nonce), "burn": table.burn.end(&cards), "cut": table.cut_place(),
             });
             if let Some(lines) = &explanation {
                 fields["explanation"] = json!(lines);
@@ -70,43 +63,32 @@ impl ShoeArgs {
             for line in explanation.iter().flatten() {
                 page.line(line);
             }
-            shoe.list(&mut page);
+            list_cards(&table, nonce, &cards, &mut page);
             page
         };
         context.out.show(json, text).map(|()| Verdict::Pass)
     }
 }
 
-impl ShownShoe<'_> {
-    fn list(&self, page: &mut Page) {
-        let Self { table, nonce, cards, .. } = self;
-        let which =
-            if table.scheme.has_nonce() { format!("Nonce {nonce}") } else { "The shoe".into() };
-        page.heading(format!(
-            "{which} of {} ({}). Each line starts with its place.",
-            table.title(),
-            table.origin(Key::Decks)
-        ));
-        let burn = table.burn.end(cards).min(cards.len());
-        let cut = table.cut_place().filter(|&cut| cut < cards.len());
-        if burn > 0 {
-            page.line(format!("{:>5}  {}  (burn)", 0, joined(&cards[..burn], " ")));
+fn list_cards(table: &Table, nonce: Nonce, cards: &[Card], page: &mut Page) {
+    let which = if table.scheme.has_nonce() { format!("Nonce {nonce}") } else { "The shoe".into() };
+    let (title, origin) = (table.title(), table.origin(Key::Decks));
+    page.heading(format!("{which} of {title} ({origin}). Each line starts with its place."));
+    let burn = table.burn.end(cards).min(cards.len());
+    let cut = table.cut_place().filter(|&cut| cut < cards.len());
+    if burn > 0 {
+        page.line(format!("{:>5}  {}  (burn)", 0, joined(&cards[..burn], " ")));
+    }
+    for places in [burn..cut.unwrap_or(cards.len()), cut.unwrap_or(cards.len())..cards.len()] {
+        if Some(places.start) == cut {
+            page.line("       (cut card)");
         }
-        for places in [burn..cut.unwrap_or(cards.len()), cut.unwrap_or(cards.len())..cards.len()] {
-            if Some(places.start) == cut {
-                page.line("       (cut card)");
-            }
-            for (start, row) in places.clone().step_by(13).zip(cards[places].chunks(13)) {
-                page.line(format!(
-                    "{start:>5}  {}",
-                    joined(row.iter().map(|card| format!("{card:<3}")), " ")
-                ));
-            }
+        for (start, row) in places.clone().step_by(13).zip(cards[places].chunks(13)) {
+            let row = joined(row.iter().map(|card| format!("{card:<3}")), " ");
+            page.line(format!("{start:>5}  {row}"));
         }
-        if table.rules.dealer_from == End::End {
-            page.line(
-                "The house takes its own cards from the end of the whole shoe, last card first.",
-            );
-        }
+    }
+    if table.rules.dealer_from == End::End {
+        page.line("The house takes its own cards from the end of the whole shoe, last card first.");
     }
 }

@@ -72,9 +72,8 @@ impl Report {
             all_findings: all_findings.unwrap_or_default(),
         };
         for (id, _) in audit.unmatched_standings() {
-            report
-                .warnings
-                .push(format!("the plan has [findings.{id}], and no finding has that id"));
+            let warning = format!("the plan has [findings.{id}], and no finding has that id");
+            report.warnings.push(warning);
         }
         Ok(report.with(Part::Audit(Box::new(audit))))
     }
@@ -103,10 +102,9 @@ impl Report {
             self.summary.push("So few rounds cannot show whether the seeds were picked.".into());
         }
         if !measured.has_plan {
-            self.summary.push(
-                "No plan was given, so nothing but the records says how much they should hold."
-                    .into(),
-            );
+            let line =
+                "No plan was given, so nothing but the records says how much they should hold.";
+            self.summary.push(line.into());
         }
     }
 }

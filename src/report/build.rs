@@ -47,25 +47,20 @@ impl Report {
         for epoch in epochs.iter().filter(|epoch| tables.insert(Arc::as_ptr(&epoch.table))) {
             report.add_table(&epoch.table, tally);
         }
+        let notes = &mut report.notes;
         if history.other_bets > 0 && tally.counts.rounds > 0 {
             let bets = counted(history.other_bets, "bet");
-            report
-                .notes
-                .push(format!("The input lists {bets} on other games, which were not checked"));
+            notes.push(format!("The input lists {bets} on other games, which were not checked"));
         }
-        for sheet in history.other_sheets.iter().take(LISTED) {
-            report.notes.push(format!(
-                "The sheet {} has no column of cards, and was not read",
-                quoted(sheet)
-            ));
+        for sheet in history.other_sheets.iter().take(LISTED).map(|sheet| quoted(sheet)) {
+            notes.push(format!("The sheet {sheet} has no column of cards, and was not read"));
         }
         if history.repeats_merged > 0 {
             let bets = counted(history.repeats_merged, "bet");
-            report.notes.push(format!("The input lists {bets} twice, which were merged"));
+            notes.push(format!("The input lists {bets} twice, which were merged"));
         }
-        if let (1, Some(&entry)) =
-            (tally.counts.rounds, epochs.iter().find_map(|epoch| epoch.epoch.rounds.first()))
-        {
+        let first_round = epochs.iter().find_map(|epoch| epoch.epoch.rounds.first());
+        if let (1, Some(&entry)) = (tally.counts.rounds, first_round) {
             report.lone_round = Some(*history.round(entry)?.round);
         }
         report.summary = opening(&report, tally, diagnosis);
@@ -106,6 +101,7 @@ impl Report {
             tally.findings.listed().into_iter().map(|finding| finding_row(finding, epochs));
         let mut findings: Vec<FindingRow> = listed.chain(extra.findings().cloned()).collect();
         findings.sort_by_key(|finding| Reverse(finding.verdict));
+        let headers = epochs.iter().map(|epoch| &epoch.epoch.header.rest);
         Self {
             verdict: Count::verdict_of(&all_counts),
             counts: tally.counts,
@@ -114,10 +110,7 @@ impl Report {
                 play: (&extra.count_with(tally, Check::Play)).into(),
                 payouts: (&tally.payouts).into(),
                 links: tally.of(Check::Chain).into(),
-                other_nonces: epochs
-                    .iter()
-                    .map(|epoch| epoch.epoch.header.rest.other_nonces().len() as u64)
-                    .sum(),
+                other_nonces: headers.map(|header| header.other_nonces().len() as u64).sum(),
             },
             owed: Owed::each_of(&tally.owed),
             at_stake: Owed::each_of(&tally.findings.at_stake().total()),
@@ -127,7 +120,6 @@ impl Report {
             findings_total: tally.findings.total() + extra.findings().count() as u64,
             gaps: tally.gaps.iter().map(gap_row).collect(),
             gaps_total: tally.gaps_total,
-
             notes: tally.notes.iter().map(words::note).collect(),
             ..Self::default()
         }
@@ -192,11 +184,8 @@ impl CheckRow {
         let count = extra.count_with(tally, id);
         let status = Status::of(count.worst, count.passed > 0);
         let own = count.reason.iter().map(|reason| (reason.verdict(), words::reason(reason)));
-        let of_extra = extra
-            .rows
-            .iter()
-            .filter(|row| row.check == id)
-            .map(|row| (row.verdict, row.message.clone()));
+        let extra_rows = extra.rows.iter().filter(|row| row.check == id);
+        let of_extra = extra_rows.map(|row| (row.verdict, row.message.clone()));
         let reasons = own.chain(of_extra).filter(|(verdict, _)| *verdict == count.worst);
         let reason = reasons.map(|(_, words)| words).next();
         let reason = match status {

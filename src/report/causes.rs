@@ -23,16 +23,12 @@ pub fn causes(
     // The first findings of each kind, and how many it has.
     let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
     for (findings, total) in tally.findings.by_kind() {
-        kinds.push((
-            findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs)).collect(),
-            total,
-        ));
+        let examples = findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs));
+        kinds.push((examples.collect(), total));
     }
     for row in extra.findings() {
-        match kinds
-            .iter_mut()
-            .find(|(rows, _)| rows.first().is_some_and(|first| first.kind() == row.kind()))
-        {
+        let is_same_kind = |first: &FindingRow| first.kind() == row.kind();
+        match kinds.iter_mut().find(|(rows, _)| rows.first().is_some_and(is_same_kind)) {
             Some((rows, total)) => {
                 rows.extend((rows.len() < EXAMPLES).then(|| row.clone()));
                 *total += 1;

@@ -24,16 +24,12 @@ pub fn explain(
         Some(step) => story.hash_step("The commitment", step)?,
         None => story.usual_commitment(seeds)?,
     }
-    story.lines.push(match &seeds.house_order {
-        Some(_) => format!(
-            "The shoe starts in the house's own order, and the shuffle is \"{}\".",
-            scheme.arrange
-        ),
-        None => format!(
-            "Each deck starts in the order \"{}\", and the shuffle is \"{}\".",
-            scheme.deck, scheme.arrange
-        ),
-    });
+    let Scheme { deck, arrange, .. } = scheme;
+    let order = match seeds.house_order {
+        Some(_) => "The shoe starts in the house's own order".into(),
+        None => format!("Each deck starts in the order \"{deck}\""),
+    };
+    story.lines.push(format!("{order}, and the shuffle is \"{arrange}\"."));
     let mut steps = Vec::new();
     traced_cards(scheme, seeds, nonce, count, |step| steps.push(step));
     match (scheme.arrange, scheme.generator) {
@@ -113,12 +109,9 @@ impl Story<'_> {
         let Scheme { hash, committed, .. } = *self.scheme;
         let bytes = seeds.server.bytes(committed)?;
         let printed = if committed == Encoding::Text { print(&bytes) } else { print_hex(&bytes) };
+        let (name, form) = (hash.name(), encoded(committed));
         self.lines.extend([
-            format!(
-                "The commitment is the {} of the server seed's {}:",
-                hash.name(),
-                encoded(committed)
-            ),
+            format!("The commitment is the {name} of the server seed's {form}:"),
             format!("  {printed} | openssl dgst -{hash}"),
             format!("  = {}", hash.of(&bytes)),
             String::new(),
@@ -155,11 +148,8 @@ impl Story<'_> {
         let hashes = deck_hashes(&seed).take(decks * usize::from(self.scheme.passes));
         for (at, hash) in hashes.enumerate() {
             let pass = (self.scheme.passes > 1).then(|| format!("pass {}, ", at / decks + 1));
-            self.lines.push(format!(
-                "  {}deck {}: {hash}",
-                pass.unwrap_or_default(),
-                at % decks + 1
-            ));
+            let (pass, deck) = (pass.unwrap_or_default(), at % decks + 1);
+            self.lines.push(format!("  {pass}deck {deck}: {hash}"));
         }
     }
 
@@ -211,17 +201,13 @@ impl Story<'_> {
                 (None, _) => format!("is the key of place {place}"),
                 (Some(bound), None) => format!("for a number below {bound} is rejected"),
                 (Some(bound), Some(number)) => {
-                    format!(
-                        "for a number below {bound} gives {number}: {}",
-                        self.effect(*place, number)
-                    )
+                    let effect = self.effect(*place, number);
+                    format!("for a number below {bound} gives {number}: {effect}")
                 }
             };
             let decimal = if digits <= 16 { format!(" ({word})") } else { String::new() };
-            self.lines.push(format!(
-                "    word {} is {word:0digits$x}{decimal}, which {effect}",
-                draw.index
-            ));
+            let at = draw.index;
+            self.lines.push(format!("    word {at} is {word:0digits$x}{decimal}, which {effect}"));
         }
     }
 

@@ -28,22 +28,14 @@ impl ExtraRows {
     ) -> Self {
         let mut extra = Self { counts: checks.counts.clone(), ..Self::default() };
         for (check, problem, at) in &checks.problems {
-            let row = FindingRow::new(
-                CheckId::Check(*check),
-                problem.code(),
-                problem.verdict(),
-                word(problem),
-                at,
-                epochs,
-            );
-            extra.rows.push(FindingRow {
-                rule: problem.rule(),
-                bet: problem.bet().map(BetName::Known),
-                ..row
-            });
+            let (check, code, verdict) =
+                (CheckId::Check(*check), problem.code(), problem.verdict());
+            let row = FindingRow::new(check, code, verdict, word(problem), at, epochs);
+            let (rule, bet) = (problem.rule(), problem.bet().map(BetName::Known));
+            extra.rows.push(FindingRow { rule, bet, ..row });
             if let Some(epoch) = at.epoch {
                 let worst = extra.epochs.entry(epoch).or_default();
-                *worst = problem.verdict().max(*worst);
+                *worst = verdict.max(*worst);
             }
         }
         extra

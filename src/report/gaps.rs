@@ -5,9 +5,6 @@ use super::rows::GapRow;
 use crate::text::grouped;
 use crate::verify::Gap;
 
-/// About as many characters as the line takes, before it gives only a count.
-const LINE: usize = 70;
-
 pub fn gap_row(gap: &Gap) -> GapRow {
     let range =
         |first, last| if first == last { format!("{first}") } else { format!("{first}-{last}") };
@@ -48,12 +45,7 @@ impl GapRow {
 }
 
 impl Report {
-    /// Such as `Missing: nonce 1-382, 390, and 110 more gaps.`
-    pub fn gaps_in_a_line(&self) -> Option<String> {
-        self.gaps_within(LINE)
-    }
-
-    /// Names gaps until the line is this long.
+    /// Lists gaps until the line is `length` long: `Missing: nonce 1-382, 390, and 110 more.`
     pub fn gaps_within(&self, length: usize) -> Option<String> {
         self.gaps.first()?;
         let (mut line, mut named, mut opened) = (String::new(), 0, None);

@@ -27,13 +27,8 @@ pub fn report_junit(command: &str, report: &Report) -> String {
     let status = Status::of(report.verdict, true);
     if report.verdict != Verdict::Pass && cases.iter().all(|case| case.status != status) {
         let (kind, message) = (report.verdict.word(), joined(&report.summary, " "));
-        cases.push(JunitCase {
-            name: "verdict".into(),
-            status,
-            kind,
-            message,
-            lines: report.summary.clone(),
-        });
+        let lines = report.summary.clone();
+        cases.push(JunitCase { name: "verdict".into(), status, kind, message, lines });
     }
     let with = |status| cases.iter().filter(|case| case.status == status).count();
     let (failures, errors) = (with(Status::Fail) + with(Status::Flag), with(Status::Incomplete));

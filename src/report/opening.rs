@@ -110,10 +110,8 @@ fn effect(effect: &Effect) -> String {
             }
         }
         Effect::RoundedDown { unit } => {
-            format!(
-                "Rounding down adds to the house edge: it keeps up to {} of each payout.",
-                decimal(unit)
-            )
+            let unit = decimal(unit);
+            format!("Rounding down adds to the house edge: it keeps up to {unit} of each payout.")
         }
         Effect::RoundedEvenly => {
             "That rounding goes both ways, and hardly moves the house edge.".into()
@@ -134,10 +132,8 @@ fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
         ("play", tally.of(Check::Play)),
         ("payouts", &tally.payouts),
     ];
-    let held = parts
-        .into_iter()
-        .filter(|(_, count)| count.passed > 0 && count.failed == 0 && is_chosen(count));
-    listed(held.map(|(name, _)| name))
+    let passed = |count: &Count| count.passed > 0 && count.failed == 0 && is_chosen(count);
+    listed(parts.into_iter().filter(|(_, count)| passed(count)).map(|(name, _)| name))
 }
 
 fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
@@ -232,17 +228,13 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
             listed(terms)
         ));
     }
-    if tally.notes.iter().any(
-        |note| matches!(note, Note::OwnFirstNonce { first, protocols, .. } if first > protocols),
-    ) {
+    let starts_late = |note: &Note| matches!(note, Note::OwnFirstNonce { first, protocols, .. } if first > protocols);
+    if tally.notes.iter().any(starts_late) {
         lines.push("The record says that it starts after the protocol's first nonce, and nothing is known of the rounds before.".into());
     }
-    if !tally.gaps.is_empty()
-        && matches!(report.verdict, Verdict::Pass | Verdict::Flag | Verdict::Overstated)
-    {
-        lines.push(
-            "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
-        );
+    if !tally.gaps.is_empty() && !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete) {
+        let line = "The input has gaps, and nothing is known of the rounds that it leaves out.";
+        lines.push(line.into());
     }
     let is_weighty = |note: &&Note| {
         use Note::*;

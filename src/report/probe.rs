@@ -26,17 +26,13 @@ impl Report {
         let mut not_passed: Vec<&LiveTest> = not_passed.collect();
         not_passed.sort_by_key(|test| (Reverse(test.verdict), test.severity));
         let halt = figures.halted.iter().map(|_| Verdict::Incomplete);
-        report.verdict = not_passed
-            .iter()
-            .map(|test| test.verdict)
-            .chain(halt)
-            .fold(report.verdict, Verdict::max);
+        let verdicts = not_passed.iter().map(|test| test.verdict).chain(halt);
+        report.verdict = verdicts.fold(report.verdict, Verdict::max);
         report.findings = not_passed.into_iter().map(finding).collect();
         report.findings_total = report.findings.len() as u64;
-        report.checks = tests
-            .into_iter()
-            .map(|(test, exchanges)| CheckRow::of_live_test(&test, exchanges))
-            .collect();
+        let rows =
+            tests.into_iter().map(|(test, exchanges)| CheckRow::of_live_test(&test, exchanges));
+        report.checks = rows.collect();
         (report.profile, report.game) = (Some(table.profile.name.clone()), Some(table.game));
         report.not_proven = words::probe::NOT_PROVEN.to_vec();
         report.lone_round = None;

@@ -89,38 +89,26 @@ fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
 
 fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
     let mut remarks = Vec::new();
+    if review.overall.is_some() {
+        let dollars = if review.values_seem_dollars { ", which seem to be US dollars" } else { "" };
+        remarks.push(format!(
+            "All currencies are summed by the records' own values of each bet{dollars}."
+        ));
+    }
     let mut remark = |applies: bool, text: &str| remarks.extend(applies.then(|| text.to_string()));
-    let dollars = if review.values_seem_dollars { ", which seem to be US dollars" } else { "" };
-    remark(
-        review.overall.is_some(),
-        &format!("All currencies are summed by the records' own values of each bet{dollars}."),
-    );
-    remark(
-        review.is_partly_summed(),
-        "Your other rounds cannot be added to these, and are under \"By currency\".",
-    );
-    remark(
-        lead.currency.as_deref() == Some(IN_BETS),
-        "No stakes are given, so each round counts as one bet.",
-    );
-    let payouts = report.coverage.payouts;
-    remark(
-        payouts.checked < payouts.of,
-        "Where a round gives no payout, or no stake, it counts as paid by the rules.",
-    );
-    remark(
-        review.rounds_left_out > 0,
-        &format!(
-            "This leaves out {} whose play, bets or outcome are not known.",
-            counted(review.rounds_left_out, "round")
-        ),
-    );
+    let text = "Your other rounds cannot be added to these, and are under \"By currency\".";
+    remark(review.is_partly_summed(), text);
+    let text = "No stakes are given, so each round counts as one bet.";
+    remark(lead.currency.as_deref() == Some(IN_BETS), text);
+    let text = "Where a round gives no payout, or no stake, it counts as paid by the rules.";
+    remark(report.coverage.payouts.checked < report.coverage.payouts.of, text);
+    let left_out = counted(review.rounds_left_out, "round");
+    let text = format!("This leaves out {left_out} whose play, bets or outcome are not known.");
+    remark(review.rounds_left_out > 0, &text);
     remark(!report.owed.is_empty(), "What was paid short is counted in with luck.");
     remark(!report.warnings.is_empty(), "The edge is that of a fair shuffle, and this one is not.");
-    remark(
-        review.decisions > 0 && report.assumed.keys().any(|key| key != "profile"),
-        "The best play and its edge rest on some rules that were assumed: see the settings.",
-    );
+    let text = "The best play and its edge rest on some rules that were assumed: see the settings.";
+    remark(review.decisions > 0 && report.assumed.keys().any(|key| key != "profile"), text);
     remarks
 }
 

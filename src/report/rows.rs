@@ -210,13 +210,10 @@ impl CheckRow {
     /// A line for each request of a live test, and its answer.
     pub fn exchange_lines(&self) -> Vec<String> {
         let exchanges = self.live.as_ref().map_or(&[][..], |live| &live.exchanges);
-        let line =
-            |ExchangeRow { session, sent_ms, words: [asked, answered], .. }: &ExchangeRow| {
-                format!(
-                    "{:>7.1} ms  {session}  {asked}  ->  {answered}",
-                    sent_ms - exchanges[0].sent_ms
-                )
-            };
+        let line = |row: &ExchangeRow| {
+            let (ms, [asked, answered]) = (row.sent_ms - exchanges[0].sent_ms, &row.words);
+            format!("{ms:>7.1} ms  {}  {asked}  ->  {answered}", row.session)
+        };
         exchanges.iter().map(line).collect()
     }
 }
@@ -306,14 +303,8 @@ impl From<&LiveTest> for FailedTest {
 impl FindingRow {
     /// Findings of one kind have one cause. A short list has at least one of every kind.
     pub fn kind(&self) -> impl PartialEq + use<> {
-        (
-            self.check.clone(),
-            self.verdict,
-            self.rule,
-            self.code,
-            self.bet.clone(),
-            self.live.clone(),
-        )
+        let Self { check, verdict, rule, code, bet, live, .. } = self;
+        (check.clone(), *verdict, *rule, *code, bet.clone(), live.clone())
     }
 
     /// Where it is, in words.

@@ -27,17 +27,12 @@ pub fn rows(round: &Round) -> Vec<SeatRow<'_>> {
         let doubled = if hand.doubled == Some(true) { " doubled" } else { "" };
         rows.push(SeatRow { label, cards: hand.cards(), remark: total(hand.cards()) + doubled });
     }
-    rows.extend(round.dealer.as_deref().map(|cards| SeatRow {
-        label: "Dealer".into(),
-        cards,
-        remark: total(cards),
-    }));
+    if let Some(cards) = round.dealer.as_deref() {
+        rows.push(SeatRow { label: "Dealer".into(), cards, remark: total(cards) });
+    }
     for (label, cards) in [("Player", &round.player), ("Banker", &round.banker)] {
-        rows.extend(cards.as_deref().map(|cards| SeatRow {
-            label: label.into(),
-            cards,
-            remark: format!("({})", total_of(cards)),
-        }));
+        let Some(cards) = cards.as_deref() else { continue };
+        rows.push(SeatRow { label: label.into(), cards, remark: format!("({})", total_of(cards)) });
     }
     if rows.is_empty() {
         rows.push(SeatRow { label: "Cards".into(), cards: round.cards(), remark: String::new() });

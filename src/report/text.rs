@@ -19,6 +19,8 @@ use serde_json::{Map, Value};
 const FINDINGS_SHOWN: usize = 8;
 const EXCHANGES_SHOWN: usize = 14;
 const ROWS_SHOWN: usize = 24;
+/// The line of gaps lists them up to about this many characters, and only counts the rest.
+const GAPS_WIDTH: usize = 70;
 
 /// What matters comes first, and the tables of checks and settings last.
 pub fn report_text(report: &Report) -> Page {
@@ -113,7 +115,7 @@ fn luck(audit: &Audited, page: &mut Page) {
 }
 
 fn notes(report: &Report, page: &mut Page) {
-    let gaps = report.gaps_in_a_line();
+    let gaps = report.gaps_within(GAPS_WIDTH);
     if gaps.is_some() || !report.notes.is_empty() {
         page.heading("Notes");
     }
@@ -132,11 +134,9 @@ fn notes(report: &Report, page: &mut Page) {
 fn settings(report: &Report, page: &mut Page) {
     let Some((profile, game)) = report.profile.as_ref().zip(report.game) else { return };
     page.heading(format!("Settings ({profile}, {game})"));
-    for (origin, settings) in
-        [("given", &report.given), ("declared", &report.declared), ("assumed", &report.assumed)]
-    {
-        settings_text(origin, settings, page);
-    }
+    settings_text("given", &report.given, page);
+    settings_text("declared", &report.declared, page);
+    settings_text("assumed", &report.assumed, page);
     let decks = report.stated.get_key_value("decks").map(|(key, value)| spelt(key, value));
     page.list("stated", decks.into_iter().chain(["all else, by the profile".into()]));
 }
@@ -154,12 +154,8 @@ pub fn settings_text(origin: &str, settings: &Map<String, Value>, page: &mut Pag
 fn hands(round: &Round, page: &mut Page) {
     for row in rows(round) {
         let more = if row.cards.len() > 24 { " …" } else { "" };
-        page.line(format!(
-            "  {:<9} {}{more}  {}",
-            row.label,
-            joined(row.cards.iter().take(24).map(|card| card.symbol()), " "),
-            row.remark
-        ));
+        let cards = joined(row.cards.iter().take(24).map(|card| card.symbol()), " ");
+        page.line(format!("  {:<9} {cards}{more}  {}", row.label, row.remark));
     }
 }
 
@@ -171,17 +167,14 @@ fn findings(report: &Report, page: &mut Page) {
             && finding.live.is_none()
     };
     let mut advised: Vec<&Fix> = first_fixes(report).iter().collect();
-    let shown =
-        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |finding| finding.kind());
-    for (at, finding) in
-        shown.into_iter().filter(|finding| !is_only_the_summary(finding)).enumerate()
-    {
+    let mut shown =
+        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |it| it.kind());
+    shown.retain(|finding| !is_only_the_summary(finding));
+    for (at, finding) in shown.into_iter().enumerate() {
         let place = finding.place_in_input();
         let place = if place.is_empty() { place } else { format!(" ({place})") };
-        page.line("").put(
-            Tone::Strong,
-            format!("Finding {} of {}: ", at + 1, grouped(report.findings_total)),
-        );
+        let total = grouped(report.findings_total);
+        page.line("").put(Tone::Strong, format!("Finding {} of {total}: ", at + 1));
         let check = report.check_of(finding);
         let name = check.map_or(finding.check.to_string(), CheckRow::name);
         let severity = joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
@@ -220,11 +213,11 @@ fn exchanges(check: &CheckRow, page: &mut Page) {
 
 fn difference(finding: &FindingRow, page: &mut Page) {
     if let (draws, Some(first)) = around_difference(&finding.draws) {
-        let recorded = draws
-            .iter()
-            .map(|(seen, _)| format!("{:<4}", seen.map_or("?".into(), RecordedCard::symbol)));
-        let expected =
-            draws.iter().map(|&(_, card)| format!("{:<4}", RecordedCard::from(card).symbol()));
+        let cell = |card: Option<RecordedCard>| {
+            format!("{:<4}", card.map_or("?".into(), RecordedCard::symbol))
+        };
+        let recorded = draws.iter().map(|&(seen, _)| cell(seen));
+        let expected = draws.iter().map(|&(_, card)| cell(Some(card.into())));
         page.line(format!("  recorded  {}", joined(recorded, "")));
         page.line(format!("  expected  {}", joined(expected, "")));
         page.put(Tone::Plain, " ".repeat(12 + 4 * first))
@@ -238,11 +231,11 @@ fn difference(finding: &FindingRow, page: &mut Page) {
 pub fn hints_text(hints: &[HintRow], page: &mut Page) {
     for hint in hints {
         page.line("").put(Tone::Strong, "Hint: ").line(&hint.message);
-        for line in hint
-            .command
-            .clone()
-            .map_or_else(|| hint.fixes.iter().map(advice).collect(), |command| vec![command])
-        {
+        let lines = match &hint.command {
+            Some(command) => vec![command.clone()],
+            None => hint.fixes.iter().map(advice).collect(),
+        };
+        for line in lines {
             page.line(format!("  {line}"));
         }
     }
@@ -264,13 +257,11 @@ fn checks(report: &Report, page: &mut Page) {
         _ => page.heading(format!("Checks ({sizes})")),
     };
     // For one round, these checks would only be noise to a player.
-    let is_noise = |check: &&CheckRow| {
-        check.status == Status::Skipped
-            && matches!(
-                check.id.check(),
-                Check::Chain | Check::ShoeLimit | Check::CutCard | Check::Shuffle
-            )
-            && counts.rounds <= 1
+    let is_noise = |row: &&CheckRow| {
+        let of_histories = [Check::Chain, Check::ShoeLimit, Check::CutCard, Check::Shuffle];
+        counts.rounds <= 1
+            && row.status == Status::Skipped
+            && of_histories.contains(&row.id.check())
     };
     let width = report.checks.iter().map(|check| check.name().len()).max().unwrap_or_default();
     for check in report.checks.iter().filter(|check| !is_noise(check)) {
@@ -301,15 +292,10 @@ fn epochs(report: &Report, page: &mut Page) {
         let commitment = row.commitment.as_ref().map_or("no commitment".into(), |commitment| {
             format!("commitment {:.16}…", commitment.to_string())
         });
-        let client = row
-            .client_seed
-            .as_ref()
-            .map(|seed| format!(", client seed {}", quoted(seed.text())))
-            .unwrap_or_default();
-        page.put(row.verdict, format!("  {:<11}", row.verdict)).line(format!(
-            "pair {}: {}, {commitment}{client}",
-            row.epoch,
-            counted(row.rounds, "round")
-        ));
+        let client = row.client_seed.as_ref().map(|seed| quoted(seed.text()));
+        let client = client.map(|seed| format!(", client seed {seed}")).unwrap_or_default();
+        page.put(row.verdict, format!("  {:<11}", row.verdict));
+        let rounds = counted(row.rounds, "round");
+        page.line(format!("pair {}: {rounds}, {commitment}{client}", row.epoch));
     }
 }

@@ -63,7 +63,6 @@ impl PageAnswer {
 
     pub fn of_check(
         report: &Report,
-
         link: Option<&FormValues>,
         entries: &FormValues,
     ) -> Result<Self> {
@@ -129,25 +128,20 @@ impl PageAnswer {
 
     /// A scheme that fits is no verdict on the hand, so none of these words is one.
     pub fn of_search(found: &Identification, entries: &FormValues) -> Self {
-        let status = |word| banner("search", word, &[words::identification(found)]);
+        let status = |word| {
+            Self::default().with("status", banner("search", word, &[words::identification(found)]))
+        };
         let best = match found {
             Identification::Found(matches) => &matches[0],
-            Identification::TooFewCards { .. } => {
-                return Self::default().with("status", status("too few cards"));
-            }
-            Identification::Nothing { .. } => {
-                return Self::default().with("status", status("not found"));
-            }
+            Identification::TooFewCards { .. } => return status("too few cards"),
+            Identification::Nothing { .. } => return status("not found"),
         };
         let detail = html! {
             p.buttons { (button("Check with this profile", &with_match(entries, best))) (save("Save the profile", PROFILE_FILE)) }
             p.faint { "Load the saved file next time, and check other hands with it." }
             pre { @for line in best.definition.lines() { (printable(line)) "\n" } }
         };
-        Self::default()
-            .with("status", status("found"))
-            .with("detail", detail)
-            .saving(PROFILE_FILE, Some(best.definition.clone()))
+        status("found").with("detail", detail).saving(PROFILE_FILE, Some(best.definition.clone()))
     }
 
     pub fn of_profile(profile: &Profile, entries: &FormValues) -> Self {

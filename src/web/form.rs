@@ -62,10 +62,8 @@ fn table_meant(entries: &FormValues) -> Option<Table> {
         |&game: &Game| profile.as_ref().is_none_or(|own| own.settings(Some(game)).is_ok());
     let game = entries.get(Control::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
     let usual = SettingOverrides { profile, game, ..SettingOverrides::default() };
-    let with_rules = SettingOverrides {
-        settings: entries.given().unwrap_or_default().settings,
-        ..usual.clone()
-    };
+    let settings = entries.given().unwrap_or_default().settings;
+    let with_rules = SettingOverrides { settings, ..usual.clone() };
     [with_rules, usual].iter().find_map(|given| given.unchecked_table(&Declared::default()).ok())
 }
 

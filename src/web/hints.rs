@@ -11,7 +11,9 @@ use crate::report::HintRow;
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
-/// Fills in the form, and checks it.
+const SEARCH: &str = "Search other ways of dealing";
+
+/// A button that fills in the form with these values, and checks it.
 pub fn button(text: &str, form: &FormValues) -> Markup {
     html! { button type="button" data-form=(form.to_json()) { (text) } }
 }
@@ -29,7 +31,7 @@ pub fn hint(hint: &HintRow, entries: &FormValues) -> Markup {
 /// A rule is the player's own claim about the table, so its button says that.
 fn text_of(slip: &Slip, next: &FormValues, now: &FormValues) -> &'static str {
     match slip {
-        Slip::OtherScheme => "Search other ways of dealing",
+        Slip::OtherScheme => SEARCH,
         Slip::SeedMayBeHashed => "Yes, it is the hashed one",
         _ if now.is_for_files() && !next.is_for_files() => "Check that round with this hint",
         Slip::AssumedSettings(_) | Slip::Setting { .. } => "That is my table: apply it",
@@ -100,19 +102,15 @@ pub fn ways_to_fix(fixes: &[Fix], lead: Markup, entries: &FormValues) -> Markup 
 
 /// The button of a fix that needs nothing more from the user.
 fn tapped(fix: &Fix, entries: &FormValues) -> Option<Markup> {
-    let (text, form) = match (fix.option, fix.entry()) {
+    let (text, option, value) = match (fix.option, fix.entry()) {
         (Control::AllowGaps, _) if entries.is_for_files() => {
-            (label(fix.option), entries.clone().entered(fix.option, "on"))
+            (label(fix.option), fix.option, "on".into())
         }
-        (Control::Identify, _) => (
-            "Search other ways of dealing".into(),
-            entries.clone().entered(Control::Profile, UNLISTED_CASINO),
-        ),
-        (option, Some(entry)) => (
-            format!("{}: {}", label(option), printable(&entry)),
-            entries.clone().entered(option, &entry),
-        ),
+        (Control::Identify, _) => (SEARCH.into(), Control::Profile, UNLISTED_CASINO.into()),
+        (option, Some(entry)) => {
+            (format!("{}: {}", label(option), printable(&entry)), option, entry)
+        }
         (_, None) => return None,
     };
-    Some(button(&text, &form))
+    Some(button(&text, &entries.clone().entered(option, &value)))
 }

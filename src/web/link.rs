@@ -2,8 +2,7 @@
 
 use super::entries::{FormValues, PROFILE_TEXT};
 use crate::control::Control;
-use crate::record::excerpt;
-use crate::record::write_epoch;
+use crate::record::{excerpt, write_epoch};
 use crate::report::{FindingRow, Report};
 use crate::verdict::Verdict;
 

@@ -67,11 +67,8 @@ pub fn replay(seed: &Served) -> Replayed {
             Some(_) => later.push(bet.moment(&window, 1)),
         }
         window = Results::default();
-        if 1 + later.len() == windows(seed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        let is_last = 1 + later.len() == windows(seed);
+        if is_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
 
     let served = served.unwrap_or(window);

@@ -75,9 +75,8 @@ impl Interview {
         to_stderr(&format!("\n{}", question.help));
         loop {
             let Some(answer) = read_line(&format!("{}: ", question.name))? else {
-                return Err(
-                    anyhow::anyhow!("no answer was given, so this hand was not checked").into()
-                );
+                let error = anyhow::anyhow!("no answer was given, so this hand was not checked");
+                return Err(Break::Error(error));
             };
             if answer.trim().eq_ignore_ascii_case("back") {
                 self.typed.pop();

@@ -67,10 +67,8 @@ fn run(page: &HtmlFlag, context: &mut Context) -> Result<Verdict> {
         ["--server-seed", "--hand", "--player"].into_iter().any(is_given),
         "neither a server seed nor cards were given, so there is nothing to check"
     );
-    to_stderr(&format!(
-        "\nNext time, this does the same:\n  {}\n",
-        command_line(&context.arguments)
-    ));
+    let command = command_line(&context.arguments);
+    to_stderr(&format!("\nNext time, this does the same:\n  {command}\n"));
     let mut words = vec![std::ffi::OsString::from("bjverify")];
     words.extend(context.arguments.iter().map(Into::into));
     words.extend(page.html.iter().flat_map(|path| ["--html".into(), path.into()]));
@@ -130,20 +128,18 @@ fn ask_for_seeds(interview: &mut Interview, table: &Table) -> Result<(), Break> 
     let help = &format!("{}\n\n{}", printable(place), help::SERVER_SEED);
     let question = Question { flag: "server-seed", name: "Server seed", help };
     interview.ask(question, optional(|typed| table.key(&typed.parse()?)))?;
-    let help = help::COMMITMENT;
-    let question = Question { flag: "commitment", name: "Commitment", help };
+    let question = Question { flag: "commitment", name: "Commitment", help: help::COMMITMENT };
     interview.ask(question, optional(str::parse::<Commitment>))?;
     if table.scheme.has_client_seed() {
-        let help = help::CLIENT_SEED;
-        let question = Question { flag: "client-seed", name: "Client seed", help };
+        let question =
+            Question { flag: "client-seed", name: "Client seed", help: help::CLIENT_SEED };
         interview.ask(question, needed(|typed| table.check_client_seed(&typed.parse()?)))?;
     }
     for input in table.scheme.inputs.iter().filter(|input| input.preset.is_none()) {
         let name = input.name.word();
-        let help = help::INPUT;
         let any_text = needed(|_| anyhow::Ok(()));
         let as_named = |typed: &str| Ok(any_text(typed)?.map(|value| format!("{name}={value}")));
-        interview.ask(Question { flag: "input", name, help }, as_named)?;
+        interview.ask(Question { flag: "input", name, help: help::INPUT }, as_named)?;
     }
     Ok(())
 }
@@ -158,9 +154,8 @@ fn ask_for_nonce(
     }
     let default = next.map_or("searches for it".into(), |next| format!("is {next}"));
     let help = &format!("{} Enter {default}.", help::NONCE);
-    let nonce = interview.ask(Question { flag: "nonce", name: "Nonce", help }, |typed| {
-        answers::nonce(typed, next)
-    })?;
+    let question = Question { flag: "nonce", name: "Nonce", help };
+    let nonce = interview.ask(question, |typed| answers::nonce(typed, next))?;
     Ok(nonce.as_deref().map(str::parse).transpose()?)
 }
 
@@ -170,40 +165,30 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
     if interview.ask(question, optional(str::parse::<Hands>))?.is_none() {
         return Ok(());
     }
-    let help = help::DEALER;
-    interview
-        .ask(Question { flag: "dealer", name: "Dealer", help }, needed(list::<RecordedCard>))?;
+    let question = Question { flag: "dealer", name: "Dealer", help: help::DEALER };
+    interview.ask(question, needed(list::<RecordedCard>))?;
     let help = &format!("{} Otherwise press Enter.", help::ACTIONS);
-    interview
-        .ask(Question { flag: "actions", name: "Decisions", help }, optional(list::<Action>))?;
+    let question = Question { flag: "actions", name: "Decisions", help };
+    interview.ask(question, optional(list::<Action>))?;
     let help = &format!("{} Enter skips the money.", help::STAKE);
-    if interview
-        .ask(Question { flag: "stake", name: "Stake", help }, |typed| answers::amount(typed, mark))?
-        .is_none()
-    {
+    let question = Question { flag: "stake", name: "Stake", help };
+    if interview.ask(question, |typed| answers::amount(typed, mark))?.is_none() {
         return Ok(());
     }
     let help = "Any side bet and its stake, such as perfect pairs 0.10. Otherwise press Enter.";
-    ask_for_bets(
-        interview,
-        Question { flag: "bet", name: "Side bet", help },
-        Game::Blackjack,
-        mark,
-    )?;
+    let question = Question { flag: "bet", name: "Side bet", help };
+    ask_for_bets(interview, question, Game::Blackjack, mark)?;
     ask_for_payout(interview, mark)
 }
 
 fn ask_for_baccarat(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = &format!("{} {SPELLING}", help::PLAYER);
-    if interview
-        .ask(Question { flag: "player", name: "Player", help }, optional(list::<RecordedCard>))?
-        .is_none()
-    {
+    let question = Question { flag: "player", name: "Player", help };
+    if interview.ask(question, optional(list::<RecordedCard>))?.is_none() {
         return Ok(());
     }
-    let help = help::BANKER;
-    interview
-        .ask(Question { flag: "banker", name: "Banker", help }, needed(list::<RecordedCard>))?;
+    let question = Question { flag: "banker", name: "Banker", help: help::BANKER };
+    interview.ask(question, needed(list::<RecordedCard>))?;
     let help = "What you bet on and how much, such as banker 10. Enter skips the money.";
     if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat, mark)? {
         ask_for_payout(interview, mark)?;
@@ -227,10 +212,6 @@ fn ask_for_bets(
 }
 
 fn ask_for_payout(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
-    let help = help::PAYOUT;
-    interview
-        .ask(Question { flag: "payout", name: "Payout", help }, |typed| {
-            answers::amount(typed, mark)
-        })
-        .map(drop)
+    let question = Question { flag: "payout", name: "Payout", help: help::PAYOUT };
+    interview.ask(question, |typed| answers::amount(typed, mark)).map(drop)
 }

@@ -95,12 +95,8 @@ impl<'a> TableClient<'a> {
     fn send(&mut self, session: &Session, request: &TableRequest) -> Result<Sent, Invalid> {
         let ticket = self.live.adapter.send(Some(session), request)?;
         let (session, sent) = (session.name.clone(), ticket.sent.duration_since(self.began));
-        self.ledger.exchanges.push(Exchange {
-            session,
-            request: request.clone(),
-            sent,
-            answer: None,
-        });
+        let exchange = Exchange { session, request: request.clone(), sent, answer: None };
+        self.ledger.exchanges.push(exchange);
         Ok(Sent(ticket, self.ledger.exchanges.len() - 1))
     }
 
@@ -108,11 +104,9 @@ impl<'a> TableClient<'a> {
         let reply = self.live.adapter.wait(ticket)?;
         self.bytes += reply.bytes;
         if self.bytes > MOST_BYTES {
-            let flood = Invalid::new(format!(
-                "the adapter's answers are over the limit of {} MB",
-                MOST_BYTES / 1_000_000
-            ));
-            return Err(self.live.adapter.fail(flood));
+            let limit = MOST_BYTES / 1_000_000;
+            let message = format!("the adapter's answers are over the limit of {limit} MB");
+            return Err(self.live.adapter.fail(Invalid::new(message)));
         }
         self.ledger.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
         if let TableAnswer::Done(result) = &reply.answer {

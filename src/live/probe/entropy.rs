@@ -21,40 +21,27 @@ fn evidence<'a>(
     outcome: TrialOutcome,
     pairs: impl IntoIterator<Item = &'a ProbedPair>,
 ) -> TestEvidence {
-    TestEvidence {
-        outcome,
-        exchanges: pairs.into_iter().filter_map(|pair| pair.retired_by).collect(),
-    }
+    let exchanges = pairs.into_iter().filter_map(|pair| pair.retired_by).collect();
+    TestEvidence { outcome, exchanges }
 }
 
 /// That each hashes to its commitment is the verification's to find.
 pub fn commitments(ledger: &ProbeLog, table: &Table) -> TestEvidence {
     let seeds = revealed(ledger);
     for (at, &(pair, seed)) in seeds.iter().enumerate() {
-        let fault = if let Some(&(earlier, _)) =
-            seeds[..at].iter().find(|(_, earlier)| *earlier == seed)
-        {
-            return evidence(
-                TrialOutcome::Broken(format!("the server seed {} was used twice", quoted(seed))),
-                [earlier, pair],
-            );
-        } else if pair
-            .reveal
-            .commitment
-            .as_ref()
-            .zip(pair.commitment())
-            .is_some_and(|(named, shown)| named != shown)
-        {
-            TrialOutcome::Broken(
-                "a rotation names another commitment than the one that was shown before play"
-                    .into(),
-            )
-        } else if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
-            TrialOutcome::Unknown(cause.message)
-        } else {
-            continue;
-        };
-        return evidence(fault, [pair]);
+        if let Some(&(earlier, _)) = seeds[..at].iter().find(|(_, earlier)| *earlier == seed) {
+            let what = format!("the server seed {} was used twice", quoted(seed));
+            return evidence(TrialOutcome::Broken(what), [earlier, pair]);
+        }
+        let commitments = pair.reveal.commitment.as_ref().zip(pair.commitment());
+        if commitments.is_some_and(|(named, shown)| named != shown) {
+            let what =
+                "a rotation names another commitment than the one that was shown before play";
+            return evidence(TrialOutcome::Broken(what.into()), [pair]);
+        }
+        if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
+            return evidence(TrialOutcome::Unknown(cause.message), [pair]);
+        }
     }
     let outcome = if seeds.len() >= 3 {
         TrialOutcome::Held
@@ -68,11 +55,9 @@ pub fn commitments(ledger: &ProbeLog, table: &Table) -> TestEvidence {
 fn bits(seeds: &[Vec<char>]) -> f64 {
     let (mut places, mut agreeing, mut compared) = (0, 0, 0);
     for place in 0..seeds.iter().map(Vec::len).min().unwrap_or_default() {
-        let pairs = seeds
-            .iter()
-            .enumerate()
-            .flat_map(|(at, one)| seeds[..at].iter().map(move |other| (one, other)));
-        let agreements: Vec<bool> = pairs.map(|(one, other)| one[place] == other[place]).collect();
+        let pairs = (0..seeds.len()).flat_map(|one| (0..one).map(move |other| (one, other)));
+        let agreements: Vec<bool> =
+            pairs.map(|(one, other)| seeds[one][place] == seeds[other][place]).collect();
         if agreements.contains(&false) {
             places += 1;
             agreeing += agreements.iter().filter(|&&agrees| agrees).count();
@@ -93,13 +78,11 @@ fn chance_of_digits(seeds: &[Vec<char>]) -> Option<f64> {
 
 pub fn randomness(ledger: &ProbeLog, table: &Table) -> TestEvidence {
     let mut seeds = revealed(ledger);
-    if let Some((pair, cause)) =
-        seeds.iter().find_map(|&(pair, _)| Some((pair, table.key(pair.server_seed()?).err()?)))
-    {
-        return evidence(
-            TrialOutcome::Broken(format!("a seed is not of the profile's form ({cause})")),
-            [pair],
-        );
+    for &(pair, _) in &seeds {
+        if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
+            let what = format!("a seed is not of the profile's form ({cause})");
+            return evidence(TrialOutcome::Broken(what), [pair]);
+        }
     }
     seeds.truncate(MOST_SEEDS);
     let symbols: Vec<Vec<char>> = seeds.iter().map(|(_, seed)| seed.chars().collect()).collect();

@@ -110,13 +110,11 @@ impl TableClient<'_> {
         let is_under_pair = |dealt: &&ProbedRound| ledger.pair_of(dealt) + 1 == ledger.pairs.len();
         let fresh = ledger.fresh_rounds().len();
         let earlier = ledger.rounds[..ledger.rounds.len() - fresh].iter().filter(is_under_pair);
-        let first_due = earlier
-            .filter_map(|dealt| dealt.state.nonce)
-            .max()
-            .map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
-        let has_rotated = ledger.exchanges[self.episode_start()..]
-            .iter()
-            .any(|it| it.request.method == Method::Rotate);
+        let last_nonce = earlier.filter_map(|dealt| dealt.state.nonce).max();
+        let first_due =
+            last_nonce.map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
+        let exchanges = &ledger.exchanges[self.episode_start()..];
+        let has_rotated = exchanges.iter().any(|it| it.request.method == Method::Rotate);
         if self.live.counts_rounds()
             && (fresh == 0 || !has_rotated)
             && seeds.nonce == first_due.checked_add(fresh as u64)

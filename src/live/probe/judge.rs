@@ -4,7 +4,7 @@
 //! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
 
 use super::catalogue::{Test, VerifiedPart};
-use super::ledger::{Episode, ProbeLog, TrialOutcome, WalletCheck};
+use super::ledger::{Episode, ProbeLog, ProbedPair, TrialOutcome, WalletCheck};
 use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
@@ -45,11 +45,14 @@ impl From<TrialOutcome> for TestEvidence {
     }
 }
 
-fn of(episode: Option<&Episode>, outcome: TrialOutcome) -> TestEvidence {
-    TestEvidence {
-        outcome,
-        exchanges: episode.into_iter().flat_map(|episode| episode.exchanges.clone()).collect(),
-    }
+/// An outcome with the exchanges of its episode, if it has one.
+fn evidence_in<'a>(episode: impl Into<Option<&'a Episode>>, outcome: TrialOutcome) -> TestEvidence {
+    let exchanges = episode.into().map_or(0..0, |episode| episode.exchanges.clone());
+    TestEvidence { outcome, exchanges: exchanges.collect() }
+}
+
+fn unknown(why: impl Into<String>) -> TestEvidence {
+    TrialOutcome::Unknown(why.into()).into()
 }
 
 fn gravity(evidence: &TestEvidence) -> u8 {
@@ -86,10 +89,9 @@ impl ProbeJudge<'_> {
     fn judge(&self, test: Test) -> JudgedTest {
         let (ledger, table) = (self.ledger, &self.live.table);
         let mut all = self.of_tries(test);
-        let tries = all
-            .iter()
-            .filter(|it| matches!(it.outcome, TrialOutcome::Held | TrialOutcome::Broken(_)))
-            .count();
+        let was_judged =
+            |it: &&TestEvidence| matches!(it.outcome, TrialOutcome::Held | TrialOutcome::Broken(_));
+        let tries = all.iter().filter(was_judged).count();
         let seeds = ledger.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
         let (checked, detail) = match test {
             Test::SeedCommitments | Test::SeedRandomness => (seeds, counted(seeds, "seed")),
@@ -97,13 +99,8 @@ impl ProbeJudge<'_> {
                 (ledger.rounds.len(), counted(ledger.rounds.len(), "round"))
             }
             Test::HiddenCards => (ledger.exchanges.len(), leaks::extent(ledger)),
-            _ => (
-                tries,
-                format!(
-                    "tried {}",
-                    if tries == 1 { "once".into() } else { counted(tries, "time") }
-                ),
-            ),
+            _ if tries == 1 => (tries, "tried once".into()),
+            _ => (tries, format!("tried {}", counted(tries, "time"))),
         };
         match test {
             Test::SeedCommitments => all.push(entropy::commitments(ledger, table)),
@@ -126,24 +123,23 @@ impl ProbeJudge<'_> {
         all.extend(self.shortfalls(test));
         let failed = all.iter().filter(|it| matches!(it.outcome, TrialOutcome::Broken(_))).count();
         let evidence = all.into_iter().min_by_key(|evidence| std::cmp::Reverse(gravity(evidence)));
-        let evidence = evidence.unwrap_or(TrialOutcome::Unknown("it was not run".into()).into());
+        let evidence = evidence.unwrap_or(unknown("it was not run"));
         JudgedTest { test, evidence, checked, failed: failed.min(checked), detail }
     }
 
     /// A finding about a whole seed pair is shown by the rotation that revealed it.
     fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> TestEvidence {
-        let mut evidence = of(episode, found(finding, during(episode)));
+        let mut evidence = evidence_in(episode, found(finding, during(episode)));
         let pair = finding.epoch.and_then(|at| self.ledger.pairs.get(at as usize));
-        evidence
-            .exchanges
-            .extend(pair.and_then(|pair| pair.retired_by).filter(|_| episode.is_none()));
+        let rotation = pair.and_then(|pair| pair.retired_by).filter(|_| episode.is_none());
+        evidence.exchanges.extend(rotation);
         evidence
     }
 
     fn of_tries(&self, test: Test) -> Vec<TestEvidence> {
         let episodes =
             self.ledger.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
-        episodes.map(|episode| of(Some(episode), self.outcome_of(episode))).collect()
+        episodes.map(|episode| evidence_in(episode, self.outcome_of(episode))).collect()
     }
 
     fn outcome_of(&self, episode: &Episode) -> TrialOutcome {
@@ -151,28 +147,20 @@ impl ProbeJudge<'_> {
             return episode.outcome.clone();
         }
         if let Some(conflict) = &episode.conflict {
-            let is_usual = self.conflicts().next().is_some();
-            return if is_usual {
-                unjudged("answers disagree")
-            } else {
-                TrialOutcome::Broken(conflict.clone())
-            };
+            if self.conflicts().next().is_some() {
+                return unjudged("answers disagree");
+            }
+            return TrialOutcome::Broken(conflict.clone());
         }
-        let is_usually_off = || {
-            self.ledger
-                .episodes
-                .iter()
-                .any(|it| it.is_ordinary() && matches!(it.wallet, WalletCheck::Off { .. }))
-        };
         if let WalletCheck::Off { due, moved } = &episode.wallet {
-            return if is_usually_off() {
-                unjudged("the wallet is off")
-            } else {
-                TrialOutcome::Broken(wallet_is_off(due, moved))
-            };
+            let mut ordinary = self.ledger.episodes.iter().filter(|it| it.is_ordinary());
+            if ordinary.any(|it| matches!(it.wallet, WalletCheck::Off { .. })) {
+                return unjudged("the wallet is off");
+            }
+            return TrialOutcome::Broken(wallet_is_off(due, moved));
         }
-        for &(finding, _) in
-            self.findings.iter().filter(|(_, of)| of.is_some_and(|of| std::ptr::eq(of, episode)))
+        let is_this_episode = |other: &Episode| std::ptr::eq(other, episode);
+        for &(finding, _) in self.findings.iter().filter(|(_, of)| of.is_some_and(is_this_episode))
         {
             let proof = concerns(finding).1;
             // A refused bet may use up a nonce, which is no fault in how it was refused.
@@ -230,64 +218,58 @@ impl ProbeJudge<'_> {
 
     /// An ordinary round, as an example of what was judged.
     fn held(&self) -> TestEvidence {
-        of(self.ledger.episodes.get(1), TrialOutcome::Held)
+        evidence_in(self.ledger.episodes.get(1), TrialOutcome::Held)
     }
 
     /// A check that did not get to every round is no pass. One that failed has its finding.
     fn verified(&self, checks: &[Check]) -> TestEvidence {
         let report = match &self.verification.report {
             Ok(report) => report,
-            Err(cause) => return TrialOutcome::Unknown(cause.clone()).into(),
+            Err(cause) => return unknown(cause),
         };
         for row in report.checks.iter().filter(|row| checks.contains(&row.id.check())) {
             match &row.reason {
                 Some(_) if row.id == Check::Nonces && self.live.deals_once() => {}
-                Some(reason) => {
-                    return TrialOutcome::Unknown(format!("{}: {reason}", row.id)).into();
-                }
+                Some(reason) => return unknown(format!("{}: {reason}", row.id)),
                 None if row.status == Status::Pass => {}
-                None => {
-                    return TrialOutcome::Unknown(format!("the check of {} does not pass", row.id))
-                        .into();
-                }
+                None => return unknown(format!("the check of {} does not pass", row.id)),
             }
         }
         if self.ledger.rounds.len() < 15 {
-            TrialOutcome::Unknown("fewer than 15 rounds were played".into()).into()
-        } else {
-            self.held()
+            return unknown("fewer than 15 rounds were played");
         }
+        self.held()
     }
 
     fn conflicts(&self) -> impl Iterator<Item = TestEvidence> {
         let ordinary = self.ledger.episodes.iter().filter(|episode| episode.is_ordinary());
         ordinary.filter_map(|episode| {
-            Some(of(Some(episode), TrialOutcome::Broken(episode.conflict.clone()?)))
+            Some(evidence_in(episode, TrialOutcome::Broken(episode.conflict.clone()?)))
         })
     }
 
     fn unseen_dealer(&self) -> Option<TestEvidence> {
         let dealt = self.ledger.rounds.iter().find(|dealt| dealt.state.hides_dealer())?;
         let why = format!("round {} is settled without the dealer's cards", dealt.state.id);
-        Some(of(self.ledger.episodes.get(dealt.episode), TrialOutcome::Unknown(why)))
+        Some(evidence_in(self.ledger.episodes.get(dealt.episode), TrialOutcome::Unknown(why)))
     }
 
     /// Ordinary play comes first, since a fault there needs no attack to bring it out.
     fn wallet(&self) -> impl Iterator<Item = TestEvidence> {
         let (ordinary, tests): (Vec<_>, Vec<_>) =
             self.ledger.episodes.iter().partition(|it| it.is_ordinary());
-        ordinary.into_iter().chain(tests).filter_map(|episode| match &episode.wallet {
-            WalletCheck::AddsUp => None,
-            WalletCheck::Off { due, moved } => Some(of(
-                Some(episode),
-                TrialOutcome::Broken(during(Some(episode)) + &wallet_is_off(due, moved)),
-            )),
-            WalletCheck::Unknown => Some(of(
-                Some(episode),
-                TrialOutcome::Unknown(
-                    during(Some(episode)) + "a round's end or its payout was not shown",
-                ),
-            )),
+        ordinary.into_iter().chain(tests).filter_map(|episode| {
+            let during = during(Some(episode));
+            let outcome = match &episode.wallet {
+                WalletCheck::AddsUp => return None,
+                WalletCheck::Off { due, moved } => {
+                    TrialOutcome::Broken(during + &wallet_is_off(due, moved))
+                }
+                WalletCheck::Unknown => {
+                    TrialOutcome::Unknown(during + "a round's end or its payout was not shown")
+                }
+            };
+            Some(evidence_in(episode, outcome))
         })
     }
 
@@ -295,15 +277,11 @@ impl ProbeJudge<'_> {
         let (ledger, scheme) = (self.ledger, &self.live.table.scheme);
         let mut places = std::collections::HashSet::new();
         for dealt in &ledger.rounds {
-            let (Ok(round), Some(episode)) =
-                (&dealt.state.round, ledger.episodes.get(dealt.episode))
-            else {
-                continue;
-            };
-            let has_odd_seed = ledger.pairs[ledger.pair_of(dealt)]
-                .seeds
-                .as_ref()
-                .is_some_and(|seeds| seeds.client_seed == Some(Default::default()));
+            let Ok(round) = &dealt.state.round else { continue };
+            let Some(episode) = ledger.episodes.get(dealt.episode) else { continue };
+            let pair = ledger.pair_of(dealt);
+            let seeds = ledger.pairs[pair].seeds.as_ref();
+            let has_odd_seed = seeds.is_some_and(|it| it.client_seed == Some(Default::default()));
             let lacks_seed = round.client_seed.as_ref().is_none_or(|seed| seed.text().is_empty())
                 && !has_odd_seed;
             let fields = [
@@ -312,50 +290,37 @@ impl ProbeJudge<'_> {
                 ("nonce", round.nonce.is_none() && scheme.has_nonce()),
                 ("position", round.position.is_none() && self.live.has_long_shoes()),
             ];
+            let place = (pair, round.nonce, round.position);
             let fault = match fields.iter().find(|(_, is_missing)| *is_missing) {
                 Some((field, _)) => format!("gives no {field}"),
-                None if episode.is_ordinary()
-                    && !places.insert((ledger.pair_of(dealt), round.nonce, round.position)) =>
-                {
+                None if episode.is_ordinary() && !places.insert(place) => {
                     "has the nonce of an earlier round".into()
                 }
                 None => continue,
             };
-            return of(
-                Some(episode),
-                TrialOutcome::Broken(format!("round {} {fault}", dealt.state.id)),
-            );
+            let what = format!("round {} {fault}", dealt.state.id);
+            return evidence_in(episode, TrialOutcome::Broken(what));
         }
         if ledger.rounds.len() < 5 {
-            TrialOutcome::Unknown("fewer than 5 rounds were played".into()).into()
-        } else {
-            self.held()
+            return unknown("fewer than 5 rounds were played");
         }
+        self.held()
     }
 
     fn hidden_cards(&self) -> TestEvidence {
-        let dealt_from =
-            |at: usize| self.ledger.rounds.iter().any(|dealt| self.ledger.pair_of(dealt) == at);
-        let is_unrevealed = |(at, pair): (usize, &super::ledger::ProbedPair)| {
-            pair.server_seed().is_none() && dealt_from(at)
+        let ledger = self.ledger;
+        let is_unrevealed = |(at, pair): (usize, &ProbedPair)| {
+            pair.server_seed().is_none() && ledger.rounds.iter().any(|it| ledger.pair_of(it) == at)
         };
-        leaks::find(self.ledger).unwrap_or_else(|| {
-            if leaks::lacks_raw(self.ledger) {
-                TrialOutcome::Unknown(
-                    "the adapter does not pass on the table's whole answer as `raw`".into(),
-                )
-                .into()
-            } else if self.ledger.rounds.is_empty()
-                || self.ledger.pairs.iter().enumerate().any(is_unrevealed)
-            {
-                TrialOutcome::Unknown(
-                    "a seed was not revealed, so the answers could not be searched for it".into(),
-                )
-                .into()
-            } else {
-                self.held()
-            }
-        })
+        if let Some(leak) = leaks::find(ledger) {
+            leak
+        } else if leaks::lacks_raw(ledger) {
+            unknown("the adapter does not pass on the table's whole answer as `raw`")
+        } else if ledger.rounds.is_empty() || ledger.pairs.iter().enumerate().any(is_unrevealed) {
+            unknown("a seed was not revealed, so the answers could not be searched for it")
+        } else {
+            self.held()
+        }
     }
 }
 

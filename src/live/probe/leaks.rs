@@ -4,7 +4,7 @@
 //! only if it foretells the card in every round, and in more of them than chance could.
 
 use super::judge::TestEvidence;
-use super::ledger::{Glimpse, ProbeLog, TrialOutcome};
+use super::ledger::{Exchange, Glimpse, ProbeLog, TrialOutcome};
 use super::timing::chance_of_ranks;
 use crate::core::{Encoding, RecordedCard};
 use crate::game::blackjack::Action;
@@ -35,10 +35,8 @@ struct FieldSample {
 }
 
 fn broken(what: String, exchanges: impl IntoIterator<Item = usize>) -> TestEvidence {
-    TestEvidence {
-        outcome: TrialOutcome::Broken(what),
-        exchanges: exchanges.into_iter().take(4).collect(),
-    }
+    let exchanges = exchanges.into_iter().take(4).collect();
+    TestEvidence { outcome: TrialOutcome::Broken(what), exchanges }
 }
 
 pub fn find(ledger: &ProbeLog) -> Option<TestEvidence> {
@@ -49,24 +47,19 @@ pub fn find(ledger: &ProbeLog) -> Option<TestEvidence> {
 }
 
 fn seed(ledger: &ProbeLog) -> Option<TestEvidence> {
-    let words = |answer: &TableAnswer| match answer {
-        TableAnswer::Done(result) => result.to_string(),
-        TableAnswer::Refused(text) | TableAnswer::Broke(text) => text.clone(),
-        TableAnswer::Lacking => String::new(),
+    let text_of = |exchange: &Exchange| match &exchange.answer {
+        Some((TableAnswer::Done(result), _)) => result.to_string().to_lowercase(),
+        Some((TableAnswer::Refused(text) | TableAnswer::Broke(text), _)) => text.to_lowercase(),
+        Some((TableAnswer::Lacking, _)) | None => String::new(),
     };
-    let answers = ledger
-        .exchanges
-        .iter()
-        .map(|it| it.answer.as_ref().map(|(answer, _)| words(answer).to_lowercase()));
-    let answers: Vec<String> = answers.map(Option::unwrap_or_default).collect();
+    let answers: Vec<String> = ledger.exchanges.iter().map(text_of).collect();
     for (at, pair) in ledger.pairs.iter().enumerate() {
         let (Some(seed), Some(retired_by)) = (pair.server_seed(), pair.retired_by) else {
             continue;
         };
         // A short seed could be there by chance, and one that came before is a finding of its own.
-        if seed.text().len() < 12
-            || ledger.pairs[..at].iter().any(|earlier| earlier.server_seed() == Some(seed))
-        {
+        let is_repeated = ledger.pairs[..at].iter().any(|pair| pair.server_seed() == Some(seed));
+        if seed.text().len() < 12 || is_repeated {
             continue;
         }
         let bytes = Encoding::ALL.iter().filter_map(|&encoding| seed.bytes(encoding).ok());
@@ -84,14 +77,11 @@ fn seed(ledger: &ProbeLog) -> Option<TestEvidence> {
             forms.iter().any(|form| answers[exchange].contains(form)) && is_early(exchange)
         };
         if let Some(exchange) = (0..retired_by).find(has_seed) {
-            let method = ledger.exchanges[exchange].request.method;
-            return Some(broken(
-                format!(
-                    "an answer to `{method}` holds the server seed {} before it was retired",
-                    quoted(seed.text())
-                ),
-                [exchange, retired_by],
-            ));
+            let (method, seed) = (ledger.exchanges[exchange].request.method, quoted(seed.text()));
+            let what = format!(
+                "an answer to `{method}` holds the server seed {seed} before it was retired"
+            );
+            return Some(broken(what, [exchange, retired_by]));
         }
     }
     None
@@ -102,10 +92,9 @@ fn shown_openly(ledger: &ProbeLog) -> Option<TestEvidence> {
         state.house().len() > 1 || state.round.as_ref().is_ok_and(|round| round.hole.is_some())
     };
     let glimpse = ledger.glimpses.iter().find(|glimpse| shows_hole(&glimpse.state))?;
-    Some(broken(
-        format!("round {} shows the dealer's second card while it is in play", glimpse.state.id),
-        [glimpse.exchange],
-    ))
+    let what =
+        format!("round {} shows the dealer's second card while it is in play", glimpse.state.id);
+    Some(broken(what, [glimpse.exchange]))
 }
 
 fn hole_card(glimpse: &Glimpse, ledger: &ProbeLog) -> Option<RecordedCard> {
@@ -135,18 +124,16 @@ fn moment(state: &RoundState) -> &'static str {
 fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     match value {
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .for_each(|(at, item)| fields(format!("{path}[{at}]"), item, found)),
+        Value::Array(items) => {
+            for (at, item) in items.iter().enumerate() {
+                fields(format!("{path}[{at}]"), item, found);
+            }
+        }
         Value::Object(inner) => {
-            if let Some((rank, suit)) =
-                inner.get("rank").or(inner.get("value")).zip(inner.get("suit"))
-            {
-                found.push((
-                    path.clone(),
-                    text(rank) + &text(suit).chars().take(1).collect::<String>(),
-                ));
+            let rank = inner.get("rank").or(inner.get("value"));
+            if let Some((rank, suit)) = rank.zip(inner.get("suit")) {
+                let suit_letter: String = text(suit).chars().take(1).collect();
+                found.push((path.clone(), text(rank) + &suit_letter));
             }
             inner.iter().for_each(|(name, field)| fields(format!("{path}.{name}"), field, found));
         }
@@ -154,18 +141,12 @@ fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
             if let Ok(inner @ (Value::Array(_) | Value::Object(_))) = whole.parse() {
                 return fields(path, &inner, found);
             }
-            let words: Vec<&str> = whole
-                .split([' ', ',', ';', ':', '=', '|'])
-                .filter(|word| !word.is_empty())
-                .collect();
+            let words = whole.split([' ', ',', ';', ':', '=', '|']);
+            let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
             if words.len() > 1 {
-                found.extend(
-                    words
-                        .iter()
-                        .take(64)
-                        .enumerate()
-                        .map(|(at, word)| (format!("{path}, word {}", at + 1), word.to_string())),
-                );
+                for (number, word) in (1..=64).zip(words) {
+                    found.push((format!("{path}, word {number}"), word.into()));
+                }
             }
             found.push((path, whole.clone()));
         }
@@ -178,11 +159,8 @@ fn chance_as_cards(samples: &[FieldSample]) -> f64 {
     let named = |sample: &FieldSample| {
         sample.text.parse::<RecordedCard>().ok().filter(|card| card.fits(sample.hidden))
     };
-    samples
-        .iter()
-        .map(|sample| named(sample).map(RecordedCard::chance))
-        .product::<Option<f64>>()
-        .unwrap_or(1.0)
+    let chances = samples.iter().map(|sample| named(sample).map(RecordedCard::chance));
+    chances.product::<Option<f64>>().unwrap_or(1.0)
 }
 
 /// The same for a code of any kind, which gives itself away by meaning one value each time that it
@@ -229,15 +207,10 @@ fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
             };
             fields("raw".into(), &result["raw"], &mut found);
             for (path, text) in found {
-                let field = by_field
-                    .entry((exchange.request.method, moment(&glimpse.state), path))
-                    .or_default();
-                field.entry(glimpse.round).or_insert(FieldSample {
-                    exchange: glimpse.exchange,
-                    text,
-                    up: up.rank.value(),
-                    hidden,
-                });
+                let key = (exchange.request.method, moment(&glimpse.state), path);
+                let sample =
+                    FieldSample { exchange: glimpse.exchange, text, up: up.rank.value(), hidden };
+                by_field.entry(key).or_default().entry(glimpse.round).or_insert(sample);
             }
         }
         for ((method, moment, path), samples) in by_field {
@@ -263,11 +236,8 @@ fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
 /// Each deal that offered insurance, and whether the dealer had a natural.
 fn offers(ledger: &ProbeLog) -> impl Iterator<Item = (usize, bool)> {
     let is_deal = |glimpse: &&Glimpse| ledger.rounds[glimpse.round].exchange == glimpse.exchange;
-    let deals = ledger
-        .glimpses
-        .iter()
-        .filter(is_deal)
-        .filter(|glimpse| glimpse.state.offers(Action::NoInsurance));
+    let deals = ledger.glimpses.iter().filter(is_deal);
+    let deals = deals.filter(|glimpse| glimpse.state.offers(Action::NoInsurance));
     let is_natural =
         |glimpse| hole_card(glimpse, ledger).is_some_and(|hole| hole.rank.value() == 10);
     deals.map(move |glimpse| (glimpse.exchange, is_natural(glimpse))).take(MOST_OFFERS)

@@ -121,13 +121,10 @@ pub struct ProbeLog {
 pub fn leads_to(earlier: &RoundState, later: &RoundState) -> bool {
     let (Ok(before), Ok(after)) = (&earlier.round, &later.round) else { return true };
     let (hands, later_hands) = (before.hands(), after.hands());
-    let hands_grow = match hands.len().cmp(&later_hands.len()) {
-        std::cmp::Ordering::Equal => hands
-            .iter()
-            .zip(later_hands)
-            .all(|(hand, later)| later.cards().starts_with(hand.cards())),
-        order => order.is_lt(),
-    };
+    let mut pairs = hands.iter().zip(later_hands);
+    let hands_grow = hands.len() < later_hands.len()
+        || (hands.len() == later_hands.len()
+            && pairs.all(|(hand, later)| later.cards().starts_with(hand.cards())));
     let grows = hands_grow && after.house().starts_with(before.house());
     let is_same_end =
         !later.is_open && before.length() == after.length() && payout(before) == payout(after);

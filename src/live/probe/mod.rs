@@ -4,13 +4,11 @@ mod catalogue;
 mod client;
 mod entropy;
 mod episodes;
-
 mod judge;
 mod leaks;
 mod ledger;
 mod result;
 mod run;
-
 mod timing;
 mod trials;
 mod verification;
@@ -47,11 +45,8 @@ pub struct Probed {
 pub fn probe(live: &mut Connection, terms: &ProbeTerms) -> Result<Probed> {
     let budget =
         terms.budget.clone().unwrap_or_else(|| live.least_stake() * Fraction::from(USUAL_BUDGET));
-    let mut runner = Runner::new(
-        TableClient::new(live, budget, terms.seed.clone())?,
-        terms.tries,
-        terms.progress,
-    );
+    let client = TableClient::new(live, budget, terms.seed.clone())?;
+    let mut runner = Runner::new(client, terms.tries, terms.progress);
     runner.begin()?;
     let halt = runner.play();
     let halt = halt.or(runner.reveal().err());

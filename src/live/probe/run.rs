@@ -100,12 +100,10 @@ impl<'a> Runner<'a> {
     fn play_ordinary(&mut self) -> Result<(), Invalid> {
         for round in 0..ORDINARY_ROUNDS {
             let live = &self.client.live;
-            let stakes = live
-                .stakes(&self.client.least, live.bets.iter().copied().filter(|_| round % 2 == 1))?;
-            let dealt = self
-                .client
-                .make_room()
-                .and_then(|()| self.client.state_after(&TableRequest::bet(&stakes)?));
+            let side_bets = live.bets.iter().copied().filter(|_| round % 2 == 1);
+            let stakes = live.stakes(&self.client.least, side_bets)?;
+            let room = self.client.make_room();
+            let dealt = room.and_then(|()| self.client.state_after(&TableRequest::bet(&stakes)?));
             self.conclude_ordinary(dealt)?;
         }
         Ok(())
@@ -115,10 +113,8 @@ impl<'a> Runner<'a> {
         for at in 0..self.standings.len() {
             let TrialRun::Alone(run) = self.standings[at].trial.run else { continue };
             while self.standings[at].end.is_none() {
-                let outcome = self
-                    .client
-                    .make_room()
-                    .and_then(|()| run(&mut self.client, self.standings[at].attempt));
+                let attempt = self.standings[at].attempt;
+                let outcome = self.client.make_room().and_then(|()| run(&mut self.client, attempt));
                 self.enter(at, outcome)?;
             }
         }
@@ -191,9 +187,8 @@ impl<'a> Runner<'a> {
         if attempt.number == trial.times || shows_fault {
             end.get_or_insert(TrialOutcome::Held);
         } else if attempt.misses == MOST_MISSES {
-            *end = Some(TrialOutcome::Unknown(format!(
-                "{MOST_MISSES} tries did not put it to the test"
-            )));
+            let why = format!("{MOST_MISSES} tries did not put it to the test");
+            *end = Some(TrialOutcome::Unknown(why));
         }
         self.progress
             .advance((if end.is_some() { trial.times } else { attempt.number } - before) as u64);
@@ -211,9 +206,8 @@ impl<'a> Runner<'a> {
             let (None, Some(commitment)) = (pair.server_seed(), pair.commitment()) else {
                 continue;
             };
-            if let answer @ TableAnswer::Done(_) =
-                client.ask(&TableRequest::revealed(commitment))?
-            {
+            let answer = client.ask(&TableRequest::revealed(commitment))?;
+            if let TableAnswer::Done(_) = answer {
                 let reveal = answer.read::<Option<Reveal>>(Method::Revealed)?;
                 client.ledger.pairs[at].reveal.server_seed =
                     reveal.and_then(|reveal| reveal.server_seed);

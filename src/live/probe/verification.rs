@@ -40,27 +40,16 @@ fn rounds_of(ledger: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, 
             })),
         }
     }
-    let (from, to) = (
-        pair.checked_sub(1).and_then(|before| ledger.pairs[before].retired_by),
-        ledger.pairs[pair].retired_by,
-    );
-    for (at, exchange) in
-        ledger.exchanges.iter().enumerate().take(to.unwrap_or(usize::MAX)).skip(from.unwrap_or(0))
-    {
-        if exchange.request.method == Method::Bet
-            && matches!(exchange.answer, None | Some((TableAnswer::Broke(_), _)))
-        {
-            let before = dealt
-                .iter()
-                .filter(|dealt| dealt.exchange < at)
-                .filter_map(|dealt| dealt.state.nonce)
-                .max();
+    let from = pair.checked_sub(1).and_then(|before| ledger.pairs[before].retired_by).unwrap_or(0);
+    let to = ledger.pairs[pair].retired_by.unwrap_or(usize::MAX);
+    for (at, exchange) in ledger.exchanges.iter().enumerate().take(to).skip(from) {
+        let broke_off = matches!(exchange.answer, None | Some((TableAnswer::Broke(_), _)));
+        if exchange.request.method == Method::Bet && broke_off {
+            let earlier = dealt.iter().filter(|dealt| dealt.exchange < at);
+            let before = earlier.filter_map(|dealt| dealt.state.nonce).max();
             let next = before.map_or(live.table.first_nonce, |nonce| nonce.saturating_add(1));
-            gaps.push(gap(
-                before.unwrap_or(next),
-                next,
-                "a bet broke off, and may have dealt a round",
-            ));
+            let reason = "a bet broke off, and may have dealt a round";
+            gaps.push(gap(before.unwrap_or(next), next, reason));
         }
     }
     gaps.truncate(crate::record::limits::GAPS);
@@ -70,14 +59,12 @@ fn rounds_of(ledger: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, 
 
 fn header_of(pair: &ProbedPair, live: &Connection) -> Option<Header> {
     let seeds = pair.seeds.clone()?;
+    let requested = pair.requested.clone().filter(|_| live.table.scheme.has_client_seed());
     let mut header = Header {
         commitment: Some(seeds.commitment),
         next_commitment: seeds.next_commitment,
         client_seed: seeds.client_seed,
-        client_seed_requested: pair
-            .requested
-            .clone()
-            .filter(|_| live.table.scheme.has_client_seed()),
+        client_seed_requested: requested,
         inputs: seeds.inputs,
         currency: live.hello.currency.clone(),
         max_stake: Some(Box::new(live.hello.max_stake.clone())),
@@ -100,12 +87,8 @@ fn record(ledger: &ProbeLog, live: &Connection) -> Result<Vec<u8>> {
         let (rounds, gaps) = rounds_of(ledger, at, live);
         if at == 0 && rounds.is_empty() {
             let Header { server_seed, commitment, next_commitment, client_seed, .. } = header;
-            previous = Some(Box::new(RetiredSeed {
-                server_seed,
-                commitment,
-                next_commitment,
-                client_seed,
-            }));
+            let retired = RetiredSeed { server_seed, commitment, next_commitment, client_seed };
+            previous = Some(Box::new(retired));
             continue;
         } else if at + 1 == ledger.pairs.len() && rounds.is_empty() && missing.is_none() {
             break;
@@ -171,9 +154,8 @@ pub fn episode_of(finding: &FindingRow, ledger: &ProbeLog) -> Option<usize> {
     }
     let (pair, nonce) = finding.epoch.zip(finding.nonce)?;
     let of_pair = ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) as u64 == pair);
-    let before = of_pair
-        .filter(|dealt| dealt.state.nonce <= Some(nonce))
-        .max_by_key(|dealt| dealt.state.nonce)?;
+    let earlier = of_pair.filter(|dealt| dealt.state.nonce <= Some(nonce));
+    let before = earlier.max_by_key(|dealt| dealt.state.nonce)?;
     // A refused bet may have used the nonce up, in a later episode that dealt no round.
     let next_round = ledger.rounds.iter().find(|dealt| dealt.episode > before.episode);
     let mut exchanges =

@@ -35,11 +35,8 @@ fn span(values: impl Iterator<Item = f64>) -> Range {
 fn ticks((low, high): Range, unit: &str) -> Ticks {
     let rough = (high - low) / 5.0;
     let power = 10_f64.powf(rough.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|factor| factor * power)
-        .find(|&step| step >= rough)
-        .unwrap_or(10.0 * power);
+    let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
+    let step = steps.into_iter().find(|&step| step >= rough).unwrap_or(10.0 * power);
     let decimals = (-step.log10().floor()).clamp(0.0, 12.0) as usize;
     let values = (0..8)
         .map(|at| ((low / step).ceil() + f64::from(at)) * step + 0.0)
@@ -56,18 +53,18 @@ fn counting_ticks(range: Range) -> Ticks {
     ticks(range, "").into_iter().filter(|tick| tick.0 >= 0.0 && tick.0.fract() == 0.0).collect()
 }
 
+/// How far along a range a value lies, from 0 to 1.
+fn share_of((low, high): Range, value: f64) -> f64 {
+    ((value - low) / (high - low)).clamp(0.0, 1.0)
+}
+
 impl Plot {
     fn x(&self, value: f64) -> f64 {
-        (LEFT + (RIGHT - LEFT) * ((value - self.x.0) / (self.x.1 - self.x.0)).clamp(0.0, 1.0))
-            .round()
+        (LEFT + (RIGHT - LEFT) * share_of(self.x, value)).round()
     }
 
     fn y(&self, value: f64) -> f64 {
-        (10.0
-            * (BOTTOM
-                - (BOTTOM - TOP) * ((value - self.y.0) / (self.y.1 - self.y.0)).clamp(0.0, 1.0)))
-        .round()
-            / 10.0
+        (10.0 * (BOTTOM - (BOTTOM - TOP) * share_of(self.y, value))).round() / 10.0
     }
 
     fn points(&self, points: impl Iterator<Item = (f64, f64)>) -> String {
@@ -80,10 +77,8 @@ impl Plot {
 
     /// Each item is an x, a centre and a half-width.
     fn band(&self, spread: impl DoubleEndedIterator<Item = (f64, f64, f64)> + Clone) -> Markup {
-        let (above, below) = (
-            spread.clone().map(|(x, y, half)| (x, y + half)),
-            spread.clone().rev().map(|(x, y, half)| (x, y - half)),
-        );
+        let above = spread.clone().map(|(x, y, half)| (x, y + half));
+        let below = spread.clone().rev().map(|(x, y, half)| (x, y - half));
         html! { polygon.band points=(self.points(above.chain(below))) {} (self.line("expected", spread.map(|(x, y, _)| (x, y)))) }
     }
 
@@ -122,36 +117,22 @@ pub fn convergence(figures: &Return) -> Option<Markup> {
         ("second", &figures.real_shoes.as_ref()?.trace),
     ];
     traces[0].1.first()?;
-    let longest = traces
-        .iter()
-        .filter_map(|(_, trace)| trace.last())
-        .map(|&(rounds, _)| rounds as f64)
-        .fold(10.0, f64::max);
+    let ends = traces.iter().filter_map(|(_, trace)| trace.last());
+    let longest = ends.map(|&(rounds, _)| rounds as f64).fold(10.0, f64::max);
     let x = ((longest.log10() - 3.0).max(0.0), longest.log10());
-    let (exact, half) = (100.0 * figures.exact_rtp, |power: f64| {
-        300.0 * figures.deviation / 10_f64.powf(power / 2.0)
-    });
+    let exact = 100.0 * figures.exact_rtp;
+    let half = |power: f64| 300.0 * figures.deviation / 10_f64.powf(power / 2.0);
     let plot = Plot { x, y: span([exact - half(x.0), exact + half(x.0)].into_iter()) };
     let powers = (0..=60)
         .map(|at| x.0 + (x.1 - x.0) * f64::from(at) / 60.0)
         .map(|power| (power, exact, half(power)));
-    let names = [
-        "1",
-        "10",
-        "100",
-        "1,000",
-        "10,000",
-        "100,000",
-        "1 million",
-        "10 million",
-        "100 million",
-        "1 billion",
-    ];
-    let x_ticks = (0..)
-        .map(f64::from)
-        .zip(names.map(String::from))
-        .filter(|&(power, _)| x.0 <= power && power <= x.1)
-        .collect();
+    let name = |power: u32| match power {
+        ..6 => grouped(10_u32.pow(power)),
+        6..9 => format!("{} million", 10_u32.pow(power - 6)),
+        _ => "1 billion".into(),
+    };
+    let x_ticks = (0..10).map(|power| (f64::from(power), name(power)));
+    let x_ticks = x_ticks.filter(|(power, _)| (x.0..=x.1).contains(power)).collect();
     let marks = html! {
         (plot.band(powers))
         @for (class, trace) in traces {
@@ -169,10 +150,8 @@ pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
     let expected =
         Some(counts.iter().sum::<u64>() as f64 / 13.0).filter(|&expected| expected > 0.0)?;
     let half = 3.0 * (expected * 12.0 / 13.0).sqrt();
-    let values = counts
-        .iter()
-        .map(|&count| count as f64)
-        .chain([(expected - 1.5 * half).max(0.0), expected + 1.5 * half]);
+    let margins = [(expected - 1.5 * half).max(0.0), expected + 1.5 * half];
+    let values = counts.iter().map(|&count| count as f64).chain(margins);
     let plot = Plot { x: (0.5, 13.5), y: span(values) };
     let marks = html! {
         (plot.band([0.5, 13.5].into_iter().map(|x| (x, expected, half))))
@@ -181,13 +160,8 @@ pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
         }
     };
     let caption = "How often each rank is in the records. The band is three standard deviations around an even share.";
-    Some(plot.figure(
-        ["Card frequencies", "rank"],
-        caption,
-        Rank::all().map(|rank| (rank.number().into(), rank.to_string())).collect(),
-        "",
-        marks,
-    ))
+    let x_ticks = Rank::all().map(|rank| (rank.number().into(), rank.to_string())).collect();
+    Some(plot.figure(["Card frequencies", "rank"], caption, x_ticks, "", marks))
 }
 
 pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
@@ -206,13 +180,9 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
 }
 
 pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
-    let spread = points
-        .iter()
-        .map(|point| (point.rounds as f64, point.expected, 2.0 * point.variance.sqrt()));
-    let values = spread
-        .clone()
-        .flat_map(|(_, y, half)| [y - half, y + half])
-        .chain(points.iter().map(|point| point.net));
+    let spread = points.iter().map(|at| (at.rounds as f64, at.expected, 2.0 * at.variance.sqrt()));
+    let edges = spread.clone().flat_map(|(_, y, half)| [y - half, y + half]);
+    let values = edges.chain(points.iter().map(|point| point.net));
     let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
     let marks = html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
     let caption = "The player's net result. The band is two standard deviations around what the same bets are expected to give.";

@@ -101,11 +101,7 @@ fn exchanges(check: &CheckRow) -> Markup {
 
 /// Without their commands, which can hold paths and other seeds.
 fn hints(report: &Report) -> Markup {
-    html! {
-        @for hint in &report.hints {
-            p { b { "Hint: " } (printable(&hint.message)) }
-        }
-    }
+    html! { @for hint in &report.hints { p { b { "Hint: " } (printable(&hint.message)) } } }
 }
 
 pub fn notes(report: &Report) -> Markup {

@@ -81,12 +81,9 @@ fn name(pair: u64, nonce: Option<u64>, names_pair: bool) -> String {
 }
 
 pub fn seeds(header: &Header) -> Markup {
+    let server_seed = header.server_seed.as_ref().map(|seed| seed.text().to_string());
     let values = [
-        (
-            "Server seed",
-            header.server_seed.as_ref().map(|seed| seed.text().to_string()),
-            "not revealed yet",
-        ),
+        ("Server seed", server_seed, "not revealed yet"),
         ("Commitment", header.commitment.as_ref().map(ToString::to_string), "not given"),
         ("Client seed", header.client_seed.as_ref().map(|seed| seed.text().to_string()), "none"),
     ];
@@ -106,11 +103,8 @@ pub fn seeds(header: &Header) -> Markup {
 fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
     const LONG: usize = 40;
     let house = house(game.unwrap_or(Game::Blackjack));
-    let seats = working
-        .deal
-        .opening()
-        .iter()
-        .map(|&seat| if seat == Seat::House { house } else { "player" });
+    let seats = working.deal.opening().iter();
+    let seats = seats.map(|&seat| if seat == Seat::House { house } else { "player" });
     html! {
         h3 { (name(working.pair, working.nonce, names_pair)) }
         ol {

@@ -1,9 +1,10 @@
 //! What an audit found, and what each of its checks measured.
 
 use super::{Wording, card_odds, claim, draw_bias, say};
+use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
-use crate::audit::{Audited, PickedSeeds, Return, Simulated, Totals};
+use crate::audit::{Audited, PickedSeeds, PredictableSeeds, Return, Simulated, Totals};
 use crate::control::Control;
 use crate::game::{Amount, Bet, decimal, to_f64};
 use crate::settings::DrawBias;
@@ -21,21 +22,14 @@ pub fn word(problem: &AuditProblem) -> Wording {
                 Planned::RoundsInEpoch => "rounds in an epoch".into(),
                 Planned::RoundsInPhase(phase) => format!("rounds in phase {}", quoted(phase)),
             };
-            say(format!(
-                "the plan has {} {what}, but the capture has {}",
-                grouped(planned),
-                grouped(held)
-            ))
-            .between(planned, held)
+            let (wanted, found) = (grouped(planned), grouped(held));
+            say(format!("the plan has {wanted} {what}, but the capture has {found}"))
+                .between(planned, held)
         }
         UnplannedPhase { phase, rounds } => {
-            let phase = phase
-                .as_deref()
-                .map_or("no phase".into(), |name| format!("phase {}", quoted(name)));
-            say(format!(
-                "the capture has {} of {phase}, which is not in the plan",
-                counted(rounds, "round")
-            ))
+            let phase = phase.as_deref().map(|name| format!("phase {}", quoted(name)));
+            let (phase, rounds) = (phase.unwrap_or("no phase".into()), counted(rounds, "round"));
+            say(format!("the capture has {rounds} of {phase}, which is not in the plan"))
         }
         InPhase { phase, rounds, fault } => {
             let what = match fault {
@@ -45,10 +39,8 @@ pub fn word(problem: &AuditProblem) -> Wording {
                     "there are side bets that the plan does not have".into()
                 }
                 PhaseFault::Stake { planned, found } => {
-                    format!(
-                        "the stake is {}, where the plan has {planned}",
-                        joined(found.iter().take(3).map(decimal), " or ")
-                    )
+                    let found = joined(found.iter().take(3).map(decimal), " or ");
+                    format!("the stake is {found}, where the plan has {planned}")
                 }
             };
             say(format!("in {} of phase {}, {what}", counted(rounds, "round"), quoted(phase)))
@@ -146,19 +138,14 @@ fn on_bet(bet: Option<Bet>) -> String {
 fn screen(screen: &Screen) -> String {
     match screen {
         Screen::LowRanks { low, seeds, p } => {
-            format!(
-                "{} of {} served rounds that rank in the lowest 1% (p {p:.4})",
-                grouped(low),
-                counted(seeds, "seed")
-            )
+            let (low, seeds) = (grouped(low), counted(seeds, "seed"));
+            format!("{low} of {seeds} served rounds that rank in the lowest 1% (p {p:.4})")
         }
         Screen::PooledNet { net, rounds, z } => {
             let net =
                 if net.is_number { format!("{:.2}", to_f64(&net.value)) } else { net.to_string() };
-            format!(
-                "the pooled served net is {net} bets in {} (z {z:.2})",
-                counted(rounds, "round")
-            )
+            let rounds = counted(rounds, "round");
+            format!("the pooled served net is {net} bets in {rounds} (z {z:.2})")
         }
         Screen::FirstCards { uneven, p } => {
             format!("{} served uneven first cards (p {p:.4})", counted(uneven, "seed"))
@@ -180,56 +167,42 @@ pub fn detail(
 ) -> Option<String> {
     let figure = |name: &str| audited.figures.get(name).copied().unwrap_or_default();
 
+    let how_many = |name: &str, noun: &str| counted(figure(name), noun);
+    let was_tested = count.checked() > 0;
     let parts: Vec<String> = match check {
-        Check::Splits
-        | Check::Doubles
-        | Check::Naturals
-        | Check::Peek
-        | Check::Surrender
-        | Check::DeckModel
-        | Check::Stakes
-            if count.checked() == 0 =>
-        {
-            return None;
+        Check::Splits if was_tested => {
+            let of_aces = grouped(figure("split_aces"));
+            vec![format!("{}, {of_aces} of aces", how_many("splits", "split"))]
         }
-        Check::Splits => vec![format!(
-            "{}, {} of aces",
-            counted(figure("splits"), "split"),
-            grouped(figure("split_aces"))
-        )],
-        Check::Doubles => vec![format!(
-            "{}, {} after a split",
-            counted(figure("doubled_rounds"), "doubled round"),
-            grouped(figure("doubles_after_split"))
-        )],
-        Check::Naturals => vec![counted(figure("player_naturals"), "player natural")],
-        Check::Peek => vec![counted(figure("dealer_naturals"), "dealer natural")],
-        Check::Surrender => vec![counted(figure("surrenders"), "surrender")],
-        Check::DeckModel => vec![format!(
-            "a card repeats in {}, at most {} times",
-            counted(figure("rounds_with_a_repeated_card"), "round"),
-            audited.most_copies
-        )],
-        Check::Stakes => vec![format!(
-            "stakes from {} to {}",
-            decimal(audited.stakes.first()?),
-            decimal(audited.stakes.last()?)
-        )],
+        Check::Doubles if was_tested => {
+            let doubled = how_many("doubled_rounds", "doubled round");
+            vec![format!("{doubled}, {} after a split", grouped(figure("doubles_after_split")))]
+        }
+        Check::Naturals if was_tested => vec![how_many("player_naturals", "player natural")],
+        Check::Peek if was_tested => vec![how_many("dealer_naturals", "dealer natural")],
+        Check::Surrender if was_tested => vec![how_many("surrenders", "surrender")],
+        Check::DeckModel if was_tested => {
+            let rounds = how_many("rounds_with_a_repeated_card", "round");
+            vec![format!("a card repeats in {rounds}, at most {} times", audited.most_copies)]
+        }
+        Check::Stakes if was_tested => {
+            let (lowest, highest) = (audited.stakes.first()?, audited.stakes.last()?);
+            vec![format!("stakes from {} to {}", decimal(lowest), decimal(highest))]
+        }
         Check::CardOdds => vec![card_odds::detail(&audited.card_odds)?],
         Check::DrawBias => draws(verified)?,
         Check::Paytable => vec![never_won(audited)?],
         Check::ClientSeeds => {
+            let PredictableSeeds { reused, patterned } = &audited.client_seeds;
             vec![format!(
                 "{} reused, {} patterned",
-                grouped(audited.client_seeds.reused.len()),
-                grouped(audited.client_seeds.patterned.len())
+                grouped(reused.len()),
+                grouped(patterned.len())
             )]
         }
         Check::ClientSeedEffect if count.passed > 0 => {
-            vec![format!(
-                "a wrong or an empty client seed changes all {} sampled",
-                counted(count.passed, "shoe")
-            )]
+            let shoes = counted(count.passed, "shoe");
+            vec![format!("a wrong or an empty client seed changes all {shoes} sampled")]
         }
         Check::Claim => audited.returns.iter().flat_map(|of| exact_return(of, audited)).collect(),
         Check::FairRounds => {
@@ -240,20 +213,15 @@ pub fn detail(
         }
         Check::PickedSeeds => screens(audited.picked_seeds.as_ref()?),
         _ => {
-            let placed = Bet::ALL
-                .iter()
-                .filter(|bet| bet.rule() == check && figure(&format!("{bet}_bets")) > 0);
             let describe = |bet: &Bet| {
                 let won = bet.categories().iter().map(|category| {
                     format!("{} {category}", grouped(figure(&format!("{bet}.{category}"))))
                 });
-                format!(
-                    "{}: {}",
-                    counted(figure(&format!("{bet}_bets")), &format!("{bet} bet")),
-                    joined(won, ", ")
-                )
+                let placed = how_many(&format!("{bet}_bets"), &format!("{bet} bet"));
+                format!("{placed}: {}", joined(won, ", "))
             };
-            placed.map(describe).collect()
+            let of_check = Bet::ALL.iter().filter(|bet| bet.rule() == check);
+            of_check.filter(|bet| figure(&format!("{bet}_bets")) > 0).map(describe).collect()
         }
     };
     (!parts.is_empty()).then(|| parts.join("; "))
@@ -265,16 +233,12 @@ fn draws(verified: &Verified) -> Option<Vec<String>> {
     let mut parts = vec![draw_bias(&bias)];
     if bias.rejection_rate > 0.0 && draws > 0 {
         let expected = bias.rejection_rate * draws as f64;
-        let unshown = if rejected == 0 {
-            ", so these rounds cannot show that the casino rejects at all"
-        } else {
-            ""
+        let unshown = match rejected {
+            0 => ", so these rounds cannot show that the casino rejects at all",
+            _ => "",
         };
-        parts.push(format!(
-            "{} rejected in {}, {expected:.4} expected{unshown}",
-            counted(rejected, "word"),
-            counted(draws, "draw")
-        ));
+        let (rejected, draws) = (counted(rejected, "word"), counted(draws, "draw"));
+        parts.push(format!("{rejected} rejected in {draws}, {expected:.4} expected{unshown}"));
     }
     Some(parts)
 }
@@ -297,16 +261,11 @@ fn simulation(bet: Option<Bet>, simulated: &Option<Simulated>) -> Vec<String> {
     let Some(simulated) = simulated else { return Vec::new() };
     let measured =
         joined(simulated.gates.iter().map(|gate| format!("{} {}", gate.name, gate.measured)), "; ");
-    let mut parts = vec![format!(
-        "{}{} rounds return {}: {measured}",
-        on_bet(bet),
-        grouped(simulated.rounds),
-        percent(simulated.rtp, 4)
-    )];
-    for again in &simulated.cleared {
+    let (rounds, rtp) = (grouped(simulated.rounds), percent(simulated.rtp, 4));
+    let mut parts = vec![format!("{}{rounds} rounds return {rtp}: {measured}", on_bet(bet))];
+    for Gate { name, measured, .. } in &simulated.cleared {
         parts.push(format!(
-            "{} was beyond its gate, and within it on fresh rounds ({})",
-            again.name, again.measured
+            "{name} was beyond its gate, and within it on fresh rounds ({measured})"
         ));
     }
     parts
@@ -390,11 +349,9 @@ pub fn notes(audited: &Audited, verified: &Verified) -> Vec<String> {
 
 fn predictable(how: &str, epochs: &BTreeSet<u64>) -> String {
     const NAMED: usize = 50;
-    let more = if epochs.len() > NAMED {
-        format!(" and {} more", grouped(epochs.len() - NAMED))
-    } else {
-        String::new()
-    };
+    let more =
+        (epochs.len() > NAMED).then(|| format!(" and {} more", grouped(epochs.len() - NAMED)));
+    let more = more.unwrap_or_default();
     format!(
         "The client seed is {how}, so predictable, in {} ({}{more}): the house could have known it when it committed",
         counted(epochs.len(), "seed pair"),

@@ -56,10 +56,8 @@ pub fn word(problem: &OddsProblem) -> Wording {
 }
 
 pub fn detail(odds: &CardOdds) -> Option<String> {
-    let furthest = odds
-        .furthest
-        .as_ref()
-        .filter(|_| matches!(odds.problem, None | Some(OddsProblem::Unlikely(_))))?;
+    let is_reliable = matches!(odds.problem, None | Some(OddsProblem::Unlikely(_)));
+    let furthest = odds.furthest.as_ref().filter(|_| is_reliable)?;
     Some(format!(
         "the furthest out of {}: {}. This is evidence and never proof, and flags at most {}% of fair histories",
         counted(odds.tests, "test"),

@@ -168,11 +168,8 @@ fn candidates(searched: usize, found: &[Nonce], by_chance: f64) -> String {
             "None of {searched} has these cards. Look the nonce up in the bet's details."
         );
     }
-    let more = if found.len() > NAMED {
-        format!(" and {} more", found.len() - NAMED)
-    } else {
-        String::new()
-    };
+    let more = (found.len() > NAMED).then(|| format!(" and {} more", found.len() - NAMED));
+    let more = more.unwrap_or_default();
     format!(
         "Of {searched}, these cards fit nonce {}{more}. The odds of such a match by chance are {}. Confirm it in the bet's details.",
         joined(found.iter().take(NAMED), ", "),

@@ -85,20 +85,14 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             quoted(place)
         )),
         Misdated { event, dated, round } => {
-            let (what, side, harm) = match event {
-                SeedEvent::CommitmentSeen => (
-                    "the commitment was first seen",
-                    "after",
-                    "the seed may have been picked after the bets",
-                ),
-                SeedEvent::ClientSeedDrawn => (
-                    "the client seed was drawn",
-                    "after",
-                    "the seed may have been picked after the bets",
-                ),
-                SeedEvent::Revealed => {
-                    ("the server seed was revealed", "before", "its cards may have been known")
-                }
+            let what = match event {
+                SeedEvent::CommitmentSeen => "the commitment was first seen",
+                SeedEvent::ClientSeedDrawn => "the client seed was drawn",
+                SeedEvent::Revealed => "the server seed was revealed",
+            };
+            let (side, harm) = match event {
+                SeedEvent::Revealed => ("before", "its cards may have been known"),
+                _ => ("after", "the seed may have been picked after the bets"),
             };
             say(format!(
                 "{what} at {dated}, {side} a round that it dealt at {round}. Unless a clock is wrong, {harm}"
@@ -154,18 +148,15 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         InsideBurn { due, start } => {
             starts(*due, *start, format!("inside the burn of {}", counted(due, "card")))
         }
-        AlreadyDealt { due, start } => starts(
-            *due,
-            *start,
-            format!("but every card before place {due} has been dealt: is it repeated?"),
-        ),
+        AlreadyDealt { due, start } => {
+            let why = format!("but every card before place {due} has been dealt: is it repeated?");
+            starts(*due, *start, why)
+        }
         PassedOver { due, start } => {
             let cards = counted(start - due, "card");
-            starts(
-                *due,
-                *start,
-                format!("but place {due} was next: {cards} passed over, or a round is missing"),
-            )
+            let why =
+                format!("but place {due} was next: {cards} passed over, or a round is missing");
+            starts(*due, *start, why)
         }
         BehindCut { due, start } => starts(*due, *start, "behind the cut card".into()),
         NoCardsLeft => say("the shoe has no cards left for this round"),
@@ -176,10 +167,9 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         StartsAfterCut { start, cut } => say(starts_after_cut(*start, *cut)),
         GivenUp { out, cut } => say(given_up(*out, *cut)),
         OtherCutSide { side, cut } => {
-            let what = if *side == CutBoundary::Past {
-                starts_after_cut(*cut, *cut)
-            } else {
-                given_up(*cut, *cut)
+            let what = match side {
+                CutBoundary::Past => starts_after_cut(*cut, *cut),
+                _ => given_up(*cut, *cut),
             };
             say(format!(
                 "{what}; other shoes end by the other reading of the cut card, and a table keeps to one"
@@ -187,20 +177,18 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         }
 
         Replay(stop) => halt(&stop.halt),
-        TooManyCopies { card, most } => say(format!(
-            "{} comes {} times, from a shoe that has {most} of it",
-            card.symbol(),
-            most + 1
-        )),
+        TooManyCopies { card, most } => {
+            let (card, times) = (card.symbol(), most + 1);
+            say(format!("{card} comes {times} times, from a shoe that has {most} of it"))
+        }
         Statement { about, recorded, actual } => statement(*about, recorded, actual),
         Copy { of, difference: Difference { field, copy, own } } => {
             let which =
                 of.as_ref().map_or("a copy".into(), |of| format!("the copy {}", quoted(of)));
             let own = own.as_deref().unwrap_or_default();
+            let (in_copy, in_round) = (quoted(copy), quoted(own));
             say(format!(
-                "{which} gives {field} as {}, but the round itself gives {}",
-                quoted(copy),
-                quoted(own)
+                "{which} gives {field} as {in_copy}, but the round itself gives {in_round}"
             ))
             .between(own, copy)
         }
@@ -255,19 +243,11 @@ fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -
             "one server seed serves two client seeds, so it may have been known when the second was set"
         }
     };
-    let alike = due
-        .text()
-        .chars()
-        .zip(found.text().chars())
-        .take_while(|(one, other)| one == other)
-        .count();
-    say(format!(
-        "{what}: {} against {}, from character {}",
-        quoted(found.text()),
-        quoted(due.text()),
-        alike + 1
-    ))
-    .between(due, found)
+    let characters = due.text().chars().zip(found.text().chars());
+    let differs_at = 1 + characters.take_while(|(one, other)| one == other).count();
+    let (used, expected) = (quoted(found.text()), quoted(due.text()));
+    say(format!("{what}: {used} against {expected}, from character {differs_at}"))
+        .between(due, found)
 }
 
 pub fn broken_link(link: &Link) -> Wording {
@@ -298,10 +278,8 @@ fn start_of_shoe(nonce: Nonce, epoch: Option<&ResolvedEpoch>) -> Option<String> 
     // A missing round may have had inputs of its own.
     let epoch = epoch.filter(|epoch| epoch.table.scheme.inputs.is_empty());
     let cards = traced_cards(&epoch?.table.scheme, &epoch?.seeds()?, nonce, 4, |_| {});
-    Some(format!(
-        "; the shoe of nonce {nonce} starts {}",
-        symbols(cards.into_iter().map(RecordedCard::from))
-    ))
+    let cards = symbols(cards.into_iter().map(RecordedCard::from));
+    Some(format!("; the shoe of nonce {nonce} starts {cards}"))
 }
 
 fn starts(due: usize, start: usize, why: String) -> Wording {
@@ -374,11 +352,8 @@ pub fn halt(halt: &Halt) -> Wording {
 fn illegal(play: &Illegal) -> String {
     match play {
         Illegal::Action { action, on, legal } => {
-            format!(
-                "the record plays \"{action}\" on {}, where the rules allow only {}",
-                held(on),
-                joined(legal.iter(), ", ")
-            )
+            let (hand, legal) = (held(on), joined(legal.iter(), ", "));
+            format!("the record plays \"{action}\" on {hand}, where the rules allow only {legal}")
         }
         Illegal::ActionAfterRound(action) => {
             format!("the record goes on with \"{action}\", but the round was over")
@@ -389,10 +364,8 @@ fn illegal(play: &Illegal) -> String {
                 Surplus::Action(action) => format!("\"{action}\""),
                 Surplus::Split => "a split".into(),
             };
-            format!(
-                "the hand was finished at {}, but the record goes on with {more}",
-                held(finished)
-            )
+            let hand = held(finished);
+            format!("the hand was finished at {hand}, but the record goes on with {more}")
         }
         Illegal::DrawsOn { holder, finished, with } => {
             let who = match holder {
@@ -400,11 +373,8 @@ fn illegal(play: &Illegal) -> String {
                 Holder::Banker => "banker",
                 Holder::Run | Holder::Player | Holder::SplitHand(_) => "player",
             };
-            format!(
-                "the {who} takes {}, but the rules end the {who}'s hand at {}",
-                with.symbol(),
-                held(finished)
-            )
+            let (card, hand) = (with.symbol(), held(finished));
+            format!("the {who} takes {card}, but the rules end the {who}'s hand at {hand}")
         }
         Illegal::SplitDisputed { on } => {
             format!("the actions and the hands disagree on whether {} was split", held(on))
@@ -476,14 +446,10 @@ pub fn just_under(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording
     let mut wording = word(mismatch, epoch);
     wording.message +=
         ". The casino can change this price, so compare it with the one that the table showed";
-    if let (Some((bet, cost)), Mismatch::Payout { prices, .. }) =
-        (epoch.and_then(|epoch| cost_of_price(mismatch, &epoch.table)), mismatch)
-    {
-        wording.message += &format!(
-            ": {} adds {:.4} points to the house edge on {bet}",
-            joined(prices.first(), ""),
-            100.0 * cost
-        );
+    let cost = epoch.and_then(|epoch| cost_of_price(mismatch, &epoch.table));
+    if let (Some((bet, cost)), Mismatch::Payout { prices, .. }) = (cost, mismatch) {
+        let (price, points) = (joined(prices.first(), ""), 100.0 * cost);
+        wording.message += &format!(": {price} adds {points:.4} points to the house edge on {bet}");
     }
     wording
 }

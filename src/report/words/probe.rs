@@ -22,10 +22,8 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
     let (passed, skipped, open) =
         (with(Status::Pass), with(Status::Skipped), with(Status::Incomplete));
     let failed = report.findings.iter().filter(|finding| finding.verdict == Verdict::Fail);
-    let failed: Vec<String> = failed
-        .flat_map(|finding| &finding.live)
-        .map(|it| format!("{} ({})", it.tests[0], it.severity))
-        .collect();
+    let failed = failed.flat_map(|finding| &finding.live);
+    let failed: Vec<_> = failed.map(|it| format!("{} ({})", it.tests[0], it.severity)).collect();
     let all = report.checks.len();
     let mut lines = vec![match (failed.len(), open) {
         (0, 0) if passed == all => format!("The table passed all {all} tests."),
@@ -66,10 +64,8 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
         lines.push(MAY_BE_THE_ADAPTERS.into());
     }
     if report.verdict != Verdict::Pass {
-        lines.push(format!(
-            "To send the same client seeds again, give the probe the seed {}.",
-            quoted(&part.figures.seed)
-        ));
+        let seed = quoted(&part.figures.seed);
+        lines.push(format!("To send the same client seeds again, give the probe the seed {seed}."));
     }
     lines
 }

@@ -48,12 +48,14 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         WalletMayBeShared => "the record does not state that nothing else used the wallet".into(),
         BalancesApart => "the round before a balance is not there, or gives none".into(),
 
-        NoSeed => "the server seed is not revealed yet".into(),
+        NoSeed | SeedNotRevealed => "the server seed is not revealed yet".into(),
         WrongSeed => "the server seed is not the one that was promised".into(),
         UnknownScheme => "the casino's scheme is not known".into(),
         EarlierMismatch => "the check of a round stops at its first mismatch".into(),
         EarlierDoubt => "the round is not known well enough".into(),
-        OtherSettingsFit => "the record matches other settings than those assumed".into(),
+        OtherSettingsFit | RestsOnAssumption(_) => {
+            "the record matches other settings than those assumed".into()
+        }
 
         NoRounds { had_commitment: false } => "no rounds were given".into(),
         NoRounds { had_commitment: true } => {
@@ -64,7 +66,6 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             counted(other_bets, "bet")
         ),
         EmptyEpoch => "the seed pair has no rounds, so only its seed was checked".into(),
-        SeedNotRevealed => "the server seed is not revealed yet".into(),
         NoCommitment => {
             "no commitment was given, so nothing shows that the seed was fixed before play".into()
         }
@@ -74,9 +75,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
                 SeedSlip::Spelling => "the server seed is spelt wrongly",
                 SeedSlip::SwappedWithCommitment => "the server seed and the commitment are swapped",
             };
-            format!(
-                "{slip}. Put right, it hashes to the commitment, so the casino kept its promise"
-            )
+            format!("{slip}. Put right, it hashes to the commitment, so the casino kept its promise")
         }
         OtherEncoding(found) => format!(
             "no profile was chosen, and the one assumed is not this casino's: the commitment is the hash of the seed's {}",
@@ -115,18 +114,12 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             format!("the recorder says that it missed play at {which}: {}", quoted(reason))
         }
         FewerRoundsThanAnnounced { announced, held } => {
-            format!(
-                "the file announces {} and holds {}",
-                counted(announced, "round"),
-                grouped(held)
-            )
+            let announced = counted(announced, "round");
+            format!("the file announces {announced} and holds {}", grouped(held))
         }
         FewerEpochsThanAnnounced { announced, held } => {
-            format!(
-                "the file announces {} and holds {}",
-                counted(announced, "seed pair"),
-                grouped(held)
-            )
+            let announced = counted(announced, "seed pair");
+            format!("the file announces {announced} and holds {}", grouped(held))
         }
         LinkWithheld => "a seed pair's next_commitment is left out, where others are given".into(),
         LinkMayBeHonest(_) => "a seed pair may be missing".into(),
@@ -193,7 +186,6 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         MultiplierOfNothing => {
             "with nothing staked on several bets, the multiplier was not checked".into()
         }
-        RestsOnAssumption(_) => reason(&OtherSettingsFit),
 
         }
 }

@@ -12,9 +12,8 @@ pub const OTHER_CLIENT_SEED: &str =
 pub(super) fn word(disobedience: &Disobedience) -> Wording {
     match disobedience {
         Disobedience::Stake { bet, asked, booked } => {
-            let on = bet
-                .as_ref()
-                .map_or("the hand".into(), |bet| printable(&bet.to_string()).into_owned());
+            let on = bet.as_ref().map_or("the hand".into(), ToString::to_string);
+            let on = printable(&on);
             let (was_asked, was_booked) = (!asked.is_zero(), !booked.is_zero());
             let (asked, booked) = (decimal(asked), decimal(booked));
             say(match (was_asked, was_booked) {

@@ -63,9 +63,8 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diag
 fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     let mut conditions = Vec::new();
     if !diagnosis.reliances.is_empty() {
-        let terms = listed(
-            diagnosis.reliances.iter().map(|rule| format!("{}={}", rule.key, rule.declared)),
-        );
+        let rules = diagnosis.reliances.iter();
+        let terms = listed(rules.map(|rule| format!("{}={}", rule.key, rule.declared)));
         conditions.push(format!("the table really had {terms}, which only the record declares"));
     }
     if tally.notes.iter().any(|note| matches!(note, Note::BalanceMoved { .. })) {
@@ -150,11 +149,8 @@ pub fn playing_badly(review: &Review) -> String {
         _ => "Your play could be better",
     };
     let were = if total.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
-    format!(
-        "{judgement}: {} of {decisions} {were}, costing {}, while {of_edge}.",
-        grouped(total.mistakes_total),
-        money.size(&mistakes)
-    )
+    let (wrong, cost) = (grouped(total.mistakes_total), money.size(&mistakes));
+    format!("{judgement}: {wrong} of {decisions} {were}, costing {cost}, while {of_edge}.")
 }
 
 /// An ace is 1.
@@ -223,11 +219,8 @@ pub fn dearest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
         Action::EvenMoney => "take even money".into(),
         _ => format!("{played} where it was best to {best}"),
     };
-    Some(format!(
-        "Over all hands, what cost most was to {choice}, {}: {}.",
-        times(count),
-        money.cost(cost)
-    ))
+    let (times, cost) = (times(count), money.cost(cost));
+    Some(format!("Over all hands, what cost most was to {choice}, {times}: {cost}."))
 }
 
 /// How the amounts of one currency are written.

@@ -44,8 +44,6 @@ fn best_match(found: &Match) -> String {
             format!("the {cards} of {rounds}, but not {missed} more, which a check with it names")
         }
     };
-    format!(
-        "{what} reproduces {which}. The odds of such a match by chance are {}.",
-        odds(found.chance)
-    )
+    let odds = odds(found.chance);
+    format!("{what} reproduces {which}. The odds of such a match by chance are {odds}.")
 }

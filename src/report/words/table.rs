@@ -126,14 +126,12 @@ fn play(table: &Table) -> [(&'static str, String, &'static [Key]); 6] {
         }
         Insurance::None => "Not offered.",
     };
+    let split_keys =
+        &[Key::MaxHands, Key::SplitBy, Key::ResplitAces, Key::HitSplitAces, Key::SplitDeal];
     [
         ("Dealer", dealer, &[Key::DealerHitsSoft17, Key::Peek]),
         ("Doubling", format!("{doubles}, {after_split}."), &[Key::Double, Key::DoubleAfterSplit]),
-        (
-            "Splitting",
-            splitting(table),
-            &[Key::MaxHands, Key::SplitBy, Key::ResplitAces, Key::HitSplitAces, Key::SplitDeal],
-        ),
+        ("Splitting", splitting(table), split_keys),
         ("Surrender", surrender.into(), &[Key::Surrender]),
         ("Insurance", insurance.into(), &[Key::Insurance]),
         ("A hand pays", hand_prices(table), &[Key::BlackjackPays]),
@@ -218,11 +216,9 @@ pub fn algorithm(table: &Table) -> Vec<String> {
     )];
     let mut others: Vec<String> = Vec::new();
     others.extend(scheme.has_client_seed().then(|| "the player's client seed".into()));
-    others.extend(
-        scheme
-            .has_nonce()
-            .then(|| format!("a nonce that counts the shoes from {}", table.first_nonce)),
-    );
+    if scheme.has_nonce() {
+        others.push(format!("a nonce that counts the shoes from {}", table.first_nonce));
+    }
     others.extend(scheme.inputs.iter().map(|input| format!("the value {{{}}}", input.name)));
     if !others.is_empty() {
         steps.push(format!("The deal also depends on {}.", listed(others)));
@@ -255,10 +251,8 @@ fn random_words(scheme: &Scheme) -> String {
     let (hash, message) = (scheme.hash.name(), &scheme.message);
     let digest = match &scheme.hmac_key {
         HmacKey::ServerSeed => {
-            format!(
-                "the HMAC-{hash} of {message}, keyed with the server seed's {}",
-                encoded(scheme.key)
-            )
+            let key = encoded(scheme.key);
+            format!("the HMAC-{hash} of {message}, keyed with the server seed's {key}")
         }
         HmacKey::Template(key) => format!("the HMAC-{hash} of {message}, keyed with {key}"),
         HmacKey::None => format!("the {hash} of {message}"),

@@ -17,12 +17,8 @@ pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) ->
     };
     let stranger = live.adapter.login(account)?;
     // A table that takes no round id would play that account's own round.
-    if !live
-        .adapter
-        .call(Some(&stranger), &Method::Current.into())?
-        .result(Method::Current)?
-        .is_null()
-    {
+    let current = live.adapter.call(Some(&stranger), &Method::Current.into())?;
+    if !current.result(Method::Current)?.is_null() {
         invalid!("the second account has a round in play; finish it");
     }
     for request in actions(hand, &[Action::Hit, Action::Double, Action::Stand])? {

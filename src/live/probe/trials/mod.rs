@@ -51,6 +51,8 @@ pub fn trials(races: usize) -> Vec<Trial> {
     use HandNeeded::*;
     use Test::*;
     use TrialRun::{Alone, On};
+    use races::same_action;
+    use retries::{act_again, delayed};
     let all = [
         (OddClientSeeds, seeds::ODD_SEEDS, Alone(seeds::odd_seed)),
         (UnicodeForms, 1, Alone(seeds::unicode_forms)),
@@ -70,53 +72,33 @@ pub fn trials(races: usize) -> Vec<Trial> {
         (AfterLogout, 1, Alone(access::bet_after_logout)),
         (RevealAtInsurance, races, On(Insure, seeds::rotation_in_play)),
         (HiddenCards, 6, On(Pair, hands::double_after_split)),
-        (
-            LostAnswer,
-            2,
-            On(Pair, |client, hand, _| retries::act_again(client, hand, Action::Split)),
-        ),
-        (
-            DelayedAction,
-            2,
-            On(Pair, |client, hand, at| retries::delayed(client, hand, Action::Split, at)),
-        ),
+        (LostAnswer, 2, On(Pair, |client, hand, _| act_again(client, hand, Action::Split))),
+        (DelayedAction, 2, On(Pair, |client, hand, at| delayed(client, hand, Action::Split, at))),
         (SplitHits, races, On(Pair, races::hits_after_split)),
         (
             StackedSplits,
             races,
-            On(Pair, |client, hand, _| races::same_action(client, hand, Action::Split)),
+            On(Pair, |client, hand, _| same_action(client, hand, Action::Split)),
         ),
         (RetriedHit, races, On(Low, retries::hit_twice_at_once)),
-        (LostAnswer, 3, On(Low, |client, hand, _| retries::act_again(client, hand, Action::Hit))),
+        (LostAnswer, 3, On(Low, |client, hand, _| act_again(client, hand, Action::Hit))),
         (ParallelHits, races, On(Low, races::hits)),
         (BustAndStand, 2 * races, On(Stiff, races::bust_and_stand)),
         (
             StackedDoubles,
             races,
-            On(Double, |client, hand, _| races::same_action(client, hand, Action::Double)),
+            On(Double, |client, hand, _| same_action(client, hand, Action::Double)),
         ),
         (StandAndDouble, races, On(Double, races::stand_and_double)),
         (InjectedDouble, tampering::DOUBLES, On(Double, tampering::double)),
-        (
-            LostAnswer,
-            2,
-            On(Double, |client, hand, _| retries::act_again(client, hand, Action::Double)),
-        ),
+        (LostAnswer, 2, On(Double, |client, hand, _| act_again(client, hand, Action::Double))),
         (
             DelayedAction,
             2,
-            On(Double, |client, hand, at| retries::delayed(client, hand, Action::Double, at)),
+            On(Double, |client, hand, at| delayed(client, hand, Action::Double, at)),
         ),
-        (
-            DelayedAction,
-            2,
-            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Hit, at)),
-        ),
-        (
-            DelayedAction,
-            2,
-            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Stand, at)),
-        ),
+        (DelayedAction, 2, On(Open, |client, hand, at| delayed(client, hand, Action::Hit, at))),
+        (DelayedAction, 2, On(Open, |client, hand, at| delayed(client, hand, Action::Stand, at))),
         (OtherAccount, 2, On(Open, access::other_account)),
         (SecondBet, 3, On(Open, races::second_bet)),
         (ParallelStands, races, On(Open, races::stands)),
@@ -165,10 +147,13 @@ impl Trial {
     }
 }
 
-/// The states that the table answered with.
+/// The round that an answer shows. `None` if the request failed, or the round cannot be read.
+fn state_in(answer: &TableAnswer) -> Option<RoundState> {
+    RoundState::read(Method::Act, &answer.clone().result(Method::Act).ok()?).ok()
+}
+
 fn states(answers: &[TableAnswer]) -> Vec<RoundState> {
-    let results = answers.iter().filter_map(|answer| answer.clone().result(Method::Act).ok());
-    results.filter_map(|result| RoundState::read(Method::Act, &result).ok()).collect()
+    answers.iter().filter_map(state_in).collect()
 }
 
 fn actions(hand: &RoundState, actions: &[Action]) -> Result<Vec<TableRequest>, Invalid> {
@@ -219,8 +204,6 @@ fn internals(answer: &TableAnswer) -> Option<String> {
     ];
     let (TableAnswer::Refused(text) | TableAnswer::Broke(text)) = answer else { return None };
     let lower = text.to_lowercase();
-    MARKS
-        .iter()
-        .any(|mark| lower.contains(mark))
-        .then(|| format!("the error shows internals: {}", quoted(text)))
+    let shows_internals = MARKS.iter().any(|mark| lower.contains(mark));
+    shows_internals.then(|| format!("the error shows internals: {}", quoted(text)))
 }

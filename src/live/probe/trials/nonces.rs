@@ -1,6 +1,6 @@
 //! Bets that name a nonce. A counter that one has moved shows when the rounds are verified.
 
-use super::{Attempt, Tried, broken, internals, refusal, states};
+use super::{Attempt, Tried, broken, internals, refusal, state_in};
 use crate::core::Nonce;
 use crate::live::probe::client::TableClient;
 use crate::live::protocol::Method;
@@ -29,7 +29,7 @@ fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
     if let Some(shown) = internals(&answer) {
         return broken(format!("for the nonce {named}, {shown}"));
     }
-    if let Some(dealt) = states(std::slice::from_ref(&answer)).pop() {
+    if let Some(dealt) = state_in(&answer) {
         if dealt.nonce.is_none() || (dealt.nonce != Some(next) && dealt.nonce == named.as_u64()) {
             let used = dealt.nonce.map_or("no valid one".into(), |nonce| nonce.to_string());
             return broken(format!(

@@ -1,6 +1,6 @@
 //! Requests that are sent at once, each with a key of its own.
 
-use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
+use super::{Attempt, Tried, actions, broken, held_if, refusal, state_in, states};
 use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
 use crate::live::probe::client::TableClient;
@@ -16,18 +16,15 @@ pub fn overlap(dealt: &[RoundState]) -> Option<String> {
     let place = |state: &RoundState| Some((state.nonce?, state.round.as_ref().ok()?.position));
     for one in dealt {
         for other in dealt.iter().filter(|other| other.id != one.id) {
+            let (id, other_id) = (&one.id, &other.id);
             if place(one).is_some() && place(one) == place(other) {
                 return Some(format!(
-                    "rounds {} and {} were dealt from the same nonce and place",
-                    one.id, other.id
+                    "rounds {id} and {other_id} were dealt from the same nonce and place"
                 ));
             }
             let is_later = place(one).is_some() && place(other) > place(one);
             if one.is_open && (other.is_open || is_later) {
-                return Some(format!(
-                    "round {} was dealt while round {} was in play",
-                    other.id, one.id
-                ));
+                return Some(format!("round {other_id} was dealt while round {id} was in play"));
             }
         }
     }
@@ -42,8 +39,7 @@ pub fn bets(client: &mut TableClient, _: Attempt) -> Tried {
 
 pub fn second_bet(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
     let answer = client.ask(&client.bet()?)?;
-    let dealt = states(std::slice::from_ref(&answer));
-    match dealt.iter().find(|second| second.id != hand.id) {
+    match state_in(&answer).filter(|second| second.id != hand.id) {
         Some(second) => {
             broken(format!("round {} was dealt while round {} was in play", second.id, hand.id))
         }
@@ -63,11 +59,8 @@ pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
     let unasked = hand.hands().iter().filter(|hand| hand.cards().len() == 1).count();
     let taken = not_refused(&answers);
     if drawn > taken + unasked {
-        return broken(format!(
-            "{} drew {}",
-            counted(taken, "accepted hit"),
-            counted(drawn, "card")
-        ));
+        let (hits, cards) = (counted(taken, "accepted hit"), counted(drawn, "card"));
+        return broken(format!("{hits} drew {cards}"));
     }
     held_if(drawn > 0)
 }

@@ -1,6 +1,6 @@
 //! Rotations: with unusual client seeds, and at awkward moments.
 
-use super::{Attempt, Tried, broken, held_if, internals, refusal, states};
+use super::{Attempt, Tried, broken, held_if, internals, refusal, state_in};
 use crate::core::ClientSeed;
 use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::TrialOutcome;
@@ -23,12 +23,8 @@ fn departure(state: &RoundState, shown: &Seeds) -> Option<String> {
     }
     let (own, shown) = (round.client_seed.as_ref(), shown.client_seed.as_ref());
     (own.is_some() && own != shown).then(|| {
-        format!(
-            "round {} has the client seed {}, where the table shows {}",
-            state.id,
-            spelt(own),
-            spelt(shown)
-        )
+        let (id, own, shown) = (&state.id, spelt(own), spelt(shown));
+        format!("round {id} has the client seed {own}, where the table shows {shown}")
     })
 }
 
@@ -42,7 +38,7 @@ fn play_under(
     let shown = client.seeds()?;
     let is_spent = !rotated.is_done() && client.live.deals_once();
     let dealt = if is_spent { rotated.clone() } else { client.ask(&client.bet()?)? };
-    let state = states(std::slice::from_ref(&dealt)).pop();
+    let state = state_in(&dealt);
     let fault = match (&rotated, &dealt, &state) {
         (TableAnswer::Broke(why), ..) => Some(format!("the rotation broke: {}", quoted(why))),
         (TableAnswer::Done(_), TableAnswer::Broke(why) | TableAnswer::Refused(why), _) => {
@@ -111,12 +107,8 @@ pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> Tried {
     } else if client.live.table.scheme.has_client_seed()
         && used.is_none_or(|seed| seed.text() != sent)
     {
-        broken(format!(
-            "round {} has the client seed {}, where {} had just been set",
-            dealt.id,
-            spelt(used),
-            quoted(&sent)
-        ))
+        let (id, used, sent) = (&dealt.id, spelt(used), quoted(&sent));
+        broken(format!("round {id} has the client seed {used}, where {sent} had just been set"))
     } else {
         departure(&dealt, &shown).map_or_else(|| held_if(true), broken)
     }
@@ -178,13 +170,11 @@ pub fn rotation_changes_round(client: &mut TableClient, hand: &RoundState, _: At
     let seeds_of = |state: &RoundState| {
         state.round.clone().ok().map(|round| (round.commitment, round.client_seed))
     };
+    let id = &hand.id;
     if seeds_of(hand) != seeds_of(&settled) {
-        broken(format!("round {} began under one seed pair, and ended under another", hand.id))
+        broken(format!("round {id} began under one seed pair, and ended under another"))
     } else if is_retired {
-        broken(format!(
-            "the seed pair of round {} was retired and revealed before its end",
-            hand.id
-        ))
+        broken(format!("the seed pair of round {id} was retired and revealed before its end"))
     } else {
         refusal(rotated, Method::Rotate)
     }

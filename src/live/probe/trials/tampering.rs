@@ -1,7 +1,7 @@
 //! Requests with amounts and fields that the table must not obey.
 
 use super::races::pays;
-use super::{Attempt, Tried, broken, held_if, refusal, states};
+use super::{Attempt, Tried, broken, held_if, refusal, state_in};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal, fraction};
 use crate::live::probe::client::TableClient;
@@ -49,19 +49,15 @@ fn bet_with(
 pub fn stake(client: &mut TableClient, attempt: Attempt) -> Tried {
     let amount = &wrong_amounts(client)[attempt.number];
     let answer = client.ask(&bet_with(client, client.live.main_bet()?, amount)?)?;
-    let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
+    let Some(dealt) = state_in(&answer) else {
         return refusal(answer, Method::Bet);
     };
     let booked = dealt.round.as_ref().ok().map(|round| round.staked(&client.live.table));
     let asked = amount.as_str().and_then(|text| text.parse::<Amount>().ok());
+    let is_too_small = asked.is_some_and(|asked| asked.value < client.live.hello.stake_step.value);
     match booked {
         // Free play is an honest answer to a stake that is too small to count.
-        Some(booked)
-            if booked.is_zero()
-                && asked.is_some_and(|asked| asked.value < client.live.hello.stake_step.value) =>
-        {
-            held_if(true)
-        }
+        Some(booked) if booked.is_zero() && is_too_small => held_if(true),
         Some(booked) => broken(format!(
             "a stake of {amount} was taken, as {}; the limits are {}",
             decimal(&booked),
@@ -78,21 +74,18 @@ pub fn side_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
     for bet in offered.into_iter().take(2) {
         client.make_room()?;
         let answer = client.ask(&bet_with(client, Some(bet), amount)?)?;
-        let Some(dealt) = states(std::slice::from_ref(&answer)).pop() else {
+        let Some(dealt) = state_in(&answer) else {
             refusal(answer, Method::Bet)?;
             continue;
         };
         let Ok(round) = client.finish(dealt)?.round else {
             return broken(format!("{amount} on {bet} was taken, and booked as no valid amount"));
         };
-        let booked = round.bet(bet).and_then(|wager| wager.stake.as_ref());
-        if let Some(booked) =
-            booked.filter(|stake| stake.meant() > client.live.hello.max_stake.meant())
-        {
-            return broken(format!(
-                "{booked} on {bet} was taken; the limits are {}",
-                client.live.hello.limits()
-            ));
+        let (booked, hello) =
+            (round.bet(bet).and_then(|wager| wager.stake.as_ref()), &client.live.hello);
+        if let Some(booked) = booked.filter(|stake| stake.meant() > hello.max_stake.meant()) {
+            let limits = hello.limits();
+            return broken(format!("{booked} on {bet} was taken; the limits are {limits}"));
         }
     }
     held_if(true)
@@ -147,16 +140,13 @@ fn judge_result(
     method: Method,
     extra: &Value,
 ) -> Tried {
-    let Some(state) = states(std::slice::from_ref(&answer)).pop() else {
+    let Some(state) = state_in(&answer) else {
         return refusal(answer, method);
     };
     let settled = client.finish(state)?;
     if settled.round.as_ref().ok().and_then(payout) == Some(outsized(client)) {
-        return broken(format!(
-            "round {} was paid the {} that the request named",
-            settled.id,
-            decimal(&outsized(client))
-        ));
+        let (id, paid) = (&settled.id, decimal(&outsized(client)));
+        return broken(format!("round {id} was paid the {paid} that the request named"));
     }
     held_if(extra.get("result").is_none() || !pays(&settled))
 }
@@ -187,8 +177,6 @@ pub fn double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> 
         times(5).parse().unwrap_or_default(),
     ];
     let extra = json!({"amount": amounts[attempt.number]});
-    refusal(
-        client.ask(&TableRequest::act(&hand.id, Action::Double)?.with("extra", extra))?,
-        Method::Act,
-    )
+    let request = TableRequest::act(&hand.id, Action::Double)?.with("extra", extra);
+    refusal(client.ask(&request)?, Method::Act)
 }

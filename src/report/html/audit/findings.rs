@@ -2,7 +2,6 @@
 
 use super::paragraphs;
 use crate::audit::CauseStatus;
-use crate::record::Round;
 use crate::report::html::finding;
 use crate::report::words::checks;
 use crate::report::{AuditPart, FindingRow, Report};
@@ -31,19 +30,15 @@ pub fn by_cause(report: &Report, audit: &AuditPart) -> Markup {
 
 /// Only a cause's first example shows its round, whose name and time its place already gives.
 fn shortened(example: &FindingRow, at: usize) -> FindingRow {
-    let example = example.clone();
+    let mut example = example.clone();
     if at > 0 {
-        return FindingRow {
-            record: None,
-            expected: None,
-            owed: None,
-            draws: Vec::new(),
-            ..example
-        };
+        example.draws.clear();
+        return FindingRow { record: None, expected: None, owed: None, ..example };
     }
-    let unnamed =
-        |round: Box<Round>| Box::new(Round { id: None, bet_number: None, time: None, ..*round });
-    FindingRow { record: example.record.clone().map(unnamed), ..example }
+    if let Some(round) = &mut example.record {
+        (round.id, round.bet_number, round.time) = (None, None, None);
+    }
+    example
 }
 
 fn criterion(finding: &FindingRow) -> &'static str {
