@@ -1,11 +1,11 @@
 //! What the player actually got back, beside what chance allows.
 
 use super::Players;
-use super::survey::Survey;
 use crate::game::{Amount, Bet, Fraction, to_f64};
 use crate::verify::{ResolvedEpoch, Sums, VerifiedRound};
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// About how many points the bankroll is drawn with.
 const POINTS: usize = 600;
@@ -99,7 +99,7 @@ pub struct BankrollPoint {
 /// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
 pub(super) fn assess(
     epochs: &[ResolvedEpoch],
-    survey: &Survey,
+    purses: &BTreeMap<Option<String>, Purse>,
     players: &Players,
 ) -> (Vec<Totals>, Vec<BankrollPoint>) {
     // The mean and the variance of the net result of one unit.
@@ -109,7 +109,7 @@ pub(super) fn assess(
         unit.map_or((0.0, 0.0), |unit| (to_f64(&unit.rtp) - 1.0, unit.deviation.powi(2)))
     };
     let mut assessed = Vec::new();
-    for (currency, purse) in &survey.purses {
+    for (currency, purse) in purses {
         let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
         for stretch in &purse.stretches {
             now.rounds += stretch.rounds as u64;

@@ -16,6 +16,7 @@ mod problem;
 mod remarks;
 mod request;
 mod returns;
+mod stakes;
 mod steps;
 mod survey;
 mod times;
@@ -130,7 +131,7 @@ pub fn audit(
     let returns = returns::check(&players, &claims, &plan, request, checks)?;
     let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
     request.progress.end();
-    let (totals, bankroll) = luck::assess(epochs, survey, &players);
+    let (totals, bankroll) = luck::assess(epochs, &survey.purses, &players);
     let figures = survey.figures();
     let evidence = steps::StepInputs {
         epochs,

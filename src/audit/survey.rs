@@ -2,8 +2,8 @@
 
 use super::example::Example;
 use super::luck::Purse;
-use super::picked_seeds::{Staked, StakesSeen};
 use super::problem::AuditChecks;
+use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
 use crate::core::RecordedCard;

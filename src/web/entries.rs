@@ -3,10 +3,12 @@
 
 use crate::control::Control;
 use crate::core::Suit;
-use crate::text::joined;
+use crate::profile::Profile;
+use crate::text::{Invalid, joined};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// `hand` or `files`.
 pub const MODE: &str = "mode";
@@ -117,4 +119,8 @@ impl FormValues {
 /// As the keypad writes cards.
 fn with_symbols(cards: &str) -> String {
     cards.chars().map(|letter| Suit::from_char(letter).map_or(letter, Suit::symbol)).collect()
+}
+
+pub fn loaded_profile(text: &str) -> Result<Arc<Profile>, Invalid> {
+    Ok(Arc::new(Profile { path: Some(LOADED_PROFILE.into()), ..Profile::parse("custom", text)? }))
 }

@@ -1,7 +1,8 @@
 //! The fields of the form: each one's label, its help and its kind of input.
 
-use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of};
-use super::request::loaded_profile;
+use super::entries::{
+    FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of, loaded_profile,
+};
 use crate::control::Control;
 use crate::core::{Rank, Suit};
 use crate::form::{casinos, help};

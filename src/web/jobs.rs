@@ -1,10 +1,9 @@
 //! The work behind each button.
 
 use super::answer::PageAnswer;
-use super::entries::{FormValues, RECORD};
+use super::entries::{FormValues, RECORD, loaded_profile};
 use super::host::{File, PageBar};
 use super::link;
-use super::request::loaded_profile;
 use crate::control::Control;
 use crate::diagnose::{ObservedRounds, identify};
 use crate::form::{claims_no_round, typed_input};

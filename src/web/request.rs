@@ -1,6 +1,6 @@
 //! From the form's text to what `check()` takes. An error names its field.
 
-use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO};
+use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, loaded_profile};
 use super::fields::label;
 use crate::control::Control;
 use crate::core::{Inputs, PublicInputs, ServerSeed};
@@ -14,10 +14,6 @@ use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::str::FromStr;
 use std::sync::Arc;
-
-pub fn loaded_profile(text: &str) -> Result<Arc<Profile>, Invalid> {
-    Ok(Arc::new(Profile { path: Some(LOADED_PROFILE.into()), ..Profile::parse("custom", text)? }))
-}
 
 impl FormValues {
     fn read<T>(

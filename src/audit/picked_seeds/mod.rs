@@ -5,21 +5,25 @@
 
 mod by_stake;
 mod first_cards;
+mod power;
+mod served;
 mod windows;
 
-pub use by_stake::{ByStake, Staked, StakesSeen};
+pub use super::stakes::Staked;
+pub use by_stake::ByStake;
+pub use power::{LEAST_POWER, Power, greatest};
+pub use served::{Served, served};
 pub use windows::SeedRank;
 
 use super::{AuditRequest, Players, Survey};
-use crate::analysis::Player;
-use crate::analysis::statistics::{binomial_at_least, normal_below};
+use crate::analysis::statistics::binomial_at_least;
 use crate::audit::problem::{AuditChecks, AuditProblem, Screen};
-use crate::core::{Nonce, SeedPair};
 use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::Progress;
 use crate::record::Net;
 use crate::verdict::Check;
 use crate::verify::ResolvedEpoch;
+use power::powers;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,21 +32,6 @@ use windows::Replayed;
 pub const LOW_RANK: f64 = 0.01;
 /// The z below which one chance in a thousand lies.
 const POOLED_GATE: f64 = -3.090;
-const SHORTFALLS: [f64; 4] = [0.01, 0.02, 0.05, 0.1];
-/// Against the largest of those. With less, finding nothing says next to nothing.
-pub const LEAST_POWER: f64 = 0.25;
-
-/// What one revealed seed pair dealt to the player.
-pub struct Served<'a> {
-    pub epoch: u64,
-    pub player: &'a Player<'a>,
-    pub seeds: SeedPair,
-    /// Of its shoes, rising.
-    pub nonces: Vec<Nonce>,
-    pub rounds: u64,
-    /// In the order dealt.
-    pub stakes: &'a [Staked],
-}
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct PickedSeeds {
@@ -64,18 +53,6 @@ pub struct PickedSeeds {
     pub power: Vec<Power>,
     /// Null if no round gives a stake.
     pub by_stake: Option<ByStake>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Power {
-    pub shortfall: f64,
-    pub power: f64,
-}
-
-/// Of a test that flags a net result below `gate` standard deviations.
-fn powers(staked: f64, deviation: f64, gate: f64) -> Vec<Power> {
-    let against = |shortfall: f64| normal_below(staked * shortfall / deviation + gate);
-    SHORTFALLS.map(|shortfall| Power { shortfall, power: against(shortfall) }).to_vec()
 }
 
 /// `None` if no seed served a round.
@@ -139,32 +116,6 @@ impl PickedSeeds {
         };
         self.screens().into_iter().filter(is_tripped).collect()
     }
-}
-
-/// Against the largest shortfall.
-pub fn greatest(powers: &[Power]) -> f64 {
-    powers.last().map_or(0.0, |at| at.power)
-}
-
-/// The epochs that have both a revealed seed and rounds. `stakes` are in the order of the epochs.
-pub fn served<'a>(
-    epochs: &'a [ResolvedEpoch],
-    players: &'a Players,
-    stakes: &'a [Staked],
-) -> Vec<Served<'a>> {
-    let mut all = Vec::new();
-    for epoch in epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty()) {
-        let Some((seeds, player)) = epoch.seeds().zip(players.at(&epoch.table)) else {
-            continue;
-        };
-        let nonces: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();
-        let has_long_shoes = epoch.table.cut_place().is_some();
-        let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { nonces.len() } as u64;
-        let start_of = |index| stakes.partition_point(|staked| (staked.epoch as usize) < index);
-        let stakes = &stakes[start_of(epoch.index)..start_of(epoch.index + 1)];
-        all.push(Served { epoch: epoch.number, player, seeds, nonces, rounds, stakes });
-    }
-    all
 }
 
 pub(super) fn check(

@@ -1,6 +1,6 @@
 //! One seed's served rounds, against as many from its later nonces, at one unit on one bet.
 
-use super::Served;
+use super::served::Served;
 use crate::analysis::Results;
 use crate::analysis::statistics::normal_below;
 use crate::fast::Shuffler;

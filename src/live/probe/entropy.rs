@@ -1,7 +1,6 @@
 //! The revealed seeds: each is the one committed to, none comes twice, and together they look random.
 
-use super::judge::TestEvidence;
-use super::ledger::{ProbeLog, ProbedPair, TrialOutcome};
+use super::ledger::{ProbeLog, ProbedPair, TestEvidence, TrialOutcome};
 use crate::analysis::statistics::{chi_square_above, evenness};
 use crate::settings::Table;
 use crate::text::{counted, odds, quoted};

@@ -4,7 +4,7 @@
 //! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
 
 use super::catalogue::{Test, VerifiedPart};
-use super::ledger::{Episode, ProbeLog, ProbedPair, TrialOutcome, WalletCheck};
+use super::ledger::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, WalletCheck};
 use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
@@ -13,11 +13,6 @@ use crate::live::Connection;
 use crate::report::{FindingRow, Status};
 use crate::text::counted;
 use crate::verdict::{Check, Verdict};
-
-pub struct TestEvidence {
-    pub outcome: TrialOutcome,
-    pub exchanges: Vec<usize>,
-}
 
 pub struct JudgedTest {
     pub test: Test,
@@ -37,12 +32,6 @@ struct ProbeJudge<'a> {
     verification: &'a Verification,
     /// The verification's findings, each with its episode.
     findings: Vec<(&'a FindingRow, Option<&'a Episode>)>,
-}
-
-impl From<TrialOutcome> for TestEvidence {
-    fn from(outcome: TrialOutcome) -> Self {
-        Self { outcome, exchanges: Vec::new() }
-    }
 }
 
 /// An outcome with the exchanges of its episode, if it has one.

@@ -3,8 +3,7 @@
 //! A table's `raw` answer has no known layout, and may hold a card by chance. So a field is a leak
 //! only if it foretells the card in every round, and in more of them than chance could.
 
-use super::judge::TestEvidence;
-use super::ledger::{Exchange, Glimpse, ProbeLog, TrialOutcome};
+use super::ledger::{Exchange, Glimpse, ProbeLog, TestEvidence, TrialOutcome};
 use super::timing::chance_of_ranks;
 use crate::core::{Encoding, RecordedCard};
 use crate::game::blackjack::Action;

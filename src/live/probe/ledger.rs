@@ -38,6 +38,17 @@ pub enum TrialOutcome {
     Skipped(String),
 }
 
+pub struct TestEvidence {
+    pub outcome: TrialOutcome,
+    pub exchanges: Vec<usize>,
+}
+
+impl From<TrialOutcome> for TestEvidence {
+    fn from(outcome: TrialOutcome) -> Self {
+        Self { outcome, exchanges: Vec::new() }
+    }
+}
+
 /// One try of a test, or a round of ordinary play. It starts and ends with no round in play.
 pub struct Episode {
     pub test: Option<Test>,

@@ -1,6 +1,5 @@
 //! What `card-odds` found.
 
-use super::review::a_card;
 use super::{Wording, say};
 use crate::game::baccarat::Winner;
 use crate::review::card_odds::{CardOdds, CardTest, FALSE_FLAG_RATE, OddsProblem};
@@ -64,4 +63,13 @@ pub fn detail(odds: &CardOdds) -> Option<String> {
         counts(furthest),
         100.0 * FALSE_FLAG_RATE
     ))
+}
+
+/// An ace is 1.
+pub fn a_card(value: u8) -> &'static str {
+    let names = [
+        "an ace", "a two", "a three", "a four", "a five", "a six", "a seven", "an eight", "a nine",
+        "a ten",
+    ];
+    names[usize::from(value - 1)]
 }

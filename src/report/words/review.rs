@@ -1,6 +1,7 @@
 //! A review's answers, habits and amounts.
 
-use super::{card_odds, listed, sums};
+use super::card_odds::{self, a_card};
+use super::{listed, sums};
 use crate::diagnose::Diagnosis;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
@@ -151,15 +152,6 @@ pub fn playing_badly(review: &Review) -> String {
     let were = if total.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
     let (wrong, cost) = (grouped(total.mistakes_total), money.size(&mistakes));
     format!("{judgement}: {wrong} of {decisions} {were}, costing {cost}, while {of_edge}.")
-}
-
-/// An ace is 1.
-pub fn a_card(value: u8) -> &'static str {
-    let names = [
-        "an ace", "a two", "a three", "a four", "a five", "a six", "a seven", "an eight", "a nine",
-        "a ten",
-    ];
-    names[usize::from(value - 1)]
 }
 
 fn hand(spot: ChartSpot) -> String {

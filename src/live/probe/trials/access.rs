@@ -1,8 +1,8 @@
 //! Who may act: accounts and sessions.
 
+use super::attempt::{Attempt, Tried, actions, broken, held_if, refusal, states};
 use super::races::overlap;
 use super::retries::is_unchanged;
-use super::{Attempt, Tried, actions, broken, held_if, refusal, states};
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::TrialOutcome;

@@ -1,6 +1,6 @@
 //! The hands that tests wait for.
 
-use super::{Attempt, Tried, held_if};
+use super::attempt::{Attempt, Tried, held_if};
 use crate::core::Rank;
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;

@@ -4,6 +4,7 @@
 //! consistent from answer to answer, add up in the wallet, and verify once their seed is revealed.
 
 mod access;
+mod attempt;
 mod hands;
 mod nonces;
 mod races;
@@ -11,26 +12,16 @@ mod retries;
 mod seeds;
 mod tampering;
 
+pub use attempt::Attempt;
 pub use hands::HandNeeded;
 
 use super::catalogue::Test;
 use super::client::TableClient;
-use super::ledger::TrialOutcome;
 use crate::game::Insurance;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
-use crate::live::protocol::{Method, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
-use crate::text::{Invalid, quoted};
-
-type Tried = Result<TrialOutcome, Invalid>;
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Attempt {
-    /// How many tries have held, which also picks the case of a trial that has several.
-    pub number: usize,
-    pub misses: usize,
-}
+use attempt::Tried;
 
 #[derive(Clone, Copy)]
 pub enum TrialRun {
@@ -145,65 +136,4 @@ impl Trial {
         };
         Some(why.into())
     }
-}
-
-/// The round that an answer shows. `None` if the request failed, or the round cannot be read.
-fn state_in(answer: &TableAnswer) -> Option<RoundState> {
-    RoundState::read(Method::Act, &answer.clone().result(Method::Act).ok()?).ok()
-}
-
-fn states(answers: &[TableAnswer]) -> Vec<RoundState> {
-    answers.iter().filter_map(state_in).collect()
-}
-
-fn actions(hand: &RoundState, actions: &[Action]) -> Result<Vec<TableRequest>, Invalid> {
-    actions.iter().map(|&action| TableRequest::act(&hand.id, action)).collect()
-}
-
-fn broken(what: impl Into<String>) -> Tried {
-    Ok(TrialOutcome::Broken(what.into()))
-}
-
-fn held_if(was_put_to_the_test: bool) -> Tried {
-    Ok(if was_put_to_the_test { TrialOutcome::Held } else { TrialOutcome::Missed })
-}
-
-/// For a request that must not go through. Only a refusal shows that the table turned it down:
-/// any other error may be the adapter's.
-fn refusal(answer: TableAnswer, method: Method) -> Tried {
-    match answer {
-        TableAnswer::Refused(_) | TableAnswer::Done(_) => Ok(TrialOutcome::Held),
-        other => other.result(method).map(|_| TrialOutcome::Held),
-    }
-}
-
-/// A stack trace, a source file or a database's own words, in an error.
-fn internals(answer: &TableAnswer) -> Option<String> {
-    const MARKS: [&str; 21] = [
-        "traceback",
-        "stack trace",
-        "\n    at ",
-        "panicked at",
-        "goroutine ",
-        "node_modules",
-        ".js:",
-        ".ts:",
-        ".py\"",
-        ".py:",
-        ".java:",
-        ".go:",
-        ".rs:",
-        ".php",
-        ".rb:",
-        "sqlstate",
-        "sql syntax",
-        "syntax error at",
-        "typeerror",
-        "casterror",
-        "nullpointer",
-    ];
-    let (TableAnswer::Refused(text) | TableAnswer::Broke(text)) = answer else { return None };
-    let lower = text.to_lowercase();
-    let shows_internals = MARKS.iter().any(|mark| lower.contains(mark));
-    shows_internals.then(|| format!("the error shows internals: {}", quoted(text)))
 }

@@ -1,6 +1,6 @@
 //! Bets that name a nonce. A counter that one has moved shows when the rounds are verified.
 
-use super::{Attempt, Tried, broken, internals, refusal, state_in};
+use super::attempt::{Attempt, Tried, broken, internals, refusal, state_in};
 use crate::core::Nonce;
 use crate::live::probe::client::TableClient;
 use crate::live::protocol::Method;

@@ -1,6 +1,6 @@
 //! Requests that are sent at once, each with a key of its own.
 
-use super::{Attempt, Tried, actions, broken, held_if, refusal, state_in, states};
+use super::attempt::{Attempt, Tried, actions, broken, held_if, refusal, state_in, states};
 use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
 use crate::live::probe::client::TableClient;

@@ -1,7 +1,7 @@
 //! Requests that come again, or come late.
 
+use super::attempt::{Attempt, Tried, actions, broken, held_if, states};
 use super::races::pays;
-use super::{Attempt, Tried, actions, broken, held_if, states};
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::leads_to;

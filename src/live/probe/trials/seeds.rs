@@ -1,6 +1,6 @@
 //! Rotations: with unusual client seeds, and at awkward moments.
 
-use super::{Attempt, Tried, broken, held_if, internals, refusal, state_in};
+use super::attempt::{Attempt, Tried, broken, held_if, internals, refusal, state_in};
 use crate::core::ClientSeed;
 use crate::live::probe::client::TableClient;
 use crate::live::probe::ledger::TrialOutcome;

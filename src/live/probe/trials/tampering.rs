@@ -1,7 +1,7 @@
 //! Requests with amounts and fields that the table must not obey.
 
+use super::attempt::{Attempt, Tried, broken, held_if, refusal, state_in};
 use super::races::pays;
-use super::{Attempt, Tried, broken, held_if, refusal, state_in};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal, fraction};
 use crate::live::probe::client::TableClient;
