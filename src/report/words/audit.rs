@@ -96,7 +96,7 @@ pub fn word(problem: &AuditProblem) -> Wording {
             joined(tripped.iter().map(screen), ", and ")
         )),
 
-NoPlan => say("no plan was given"),
+        NoPlan => say("no plan was given"),
         PlanIsSilent => say("the plan does not say"),
         ExcerptOfPlan => say("the input is an excerpt, and holds less than the plan"),
         MayBeUnderWay => say("the capture holds less than the plan, and its last seed is not revealed, so it may still be under way; run the same capture command to carry on"),
@@ -109,12 +109,12 @@ NoPlan => say("no plan was given"),
         Quick => say("a quick audit leaves out the simulations"),
         TooFewRounds => say("too few rounds to judge"),
         TooLittlePower(power) => say(format!(
-            "too few rounds to tell: a return that is 10 points short would be caught only {} of the time", percent(*power, 1)
+            "too few rounds to tell: a return that is 10 points short would be caught only {} of the time",
+            percent(*power, 1)
         )),
         OriginalNotRead => say(
             "the original is in no format that this program reads, so its rounds cannot be compared with the input's; pin the input's own sha256 in the plan too",
         ),
-
         CardsAreWrong => say("the seeds do not give the recorded cards"),
         TooFew { figure, least, seen } => say(format!(
             "the plan asks for at least {} of {figure}, and the capture has {}; capture more rounds",
@@ -126,7 +126,7 @@ NoPlan => say("no plan was given"),
         PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
         PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
         OriginalNotGiven => say("the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give the original if bjverify converted it").fix(Control::Original),
-PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
+        PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
     }
 }
 

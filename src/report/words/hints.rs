@@ -126,13 +126,14 @@ fn message(slip: &Slip) -> String {
         Slip::OtherScheme => "Hardly a card matches. That usually means a wrong seed, nonce or casino, so check those first. Then search for other schemes.".into(),
         Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate your seed first: the casino then reveals it, and you can use that.".into(),
         Slip::SeedMayBeHashed => "Is this the hashed server seed? It looks the same, and is all that a casino shows while a seed is in use. If so, rotate your seed first. Then give the revealed one as the server seed, and this one as the commitment.".into(),
-Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
+        Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
         Slip::CommittedSpelling { meant } => {
             format!("The seed is hashed as text, so its spelling matters, and the commitment is that of {}.", quoted(meant))
         }
         Slip::CommitmentEncoding { found, due } => format!(
             "The commitment is the hash of the seed's {}, where this profile hashes its {}. Check that you chose the right casino.",
-encoded(*found), encoded(*due)
+            encoded(*found),
+            encoded(*due)
         ),
         Slip::SeedOfOtherEpoch { listed_in, opens } => format!(
             "The server seed of seed pair {listed_in} hashes to the commitment of pair {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them beside the record."

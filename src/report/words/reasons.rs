@@ -186,8 +186,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         MultiplierOfNothing => {
             "with nothing staked on several bets, the multiplier was not checked".into()
         }
-
-        }
+    }
 }
 
 fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
@@ -302,5 +301,5 @@ pub fn note(note: &Note) -> String {
             "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
             counted(count, "round")
         ),
-        }
+    }
 }
