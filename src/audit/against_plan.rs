@@ -30,11 +30,11 @@ pub fn check(
         check_profiles(plan, documents, checks);
         check_least_counts(plan, survey, checks);
     }
-    let silence =
+    let why_skipped =
         if request.plan.is_some() { AuditProblem::PlanIsSilent } else { AuditProblem::NoPlan };
     for check in CHECKS {
         if checks.counts.get(&check).is_none_or(|count| count.all() == 0) {
-            checks.record_overall(check, silence.clone());
+            checks.record_overall(check, why_skipped.clone());
         }
     }
     Ok(())
@@ -66,11 +66,11 @@ fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
 }
 
 /// Nothing excuses more than the plan.
-fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Option<AuditProblem> {
+fn compare(of: Planned, planned: u64, recorded: u64, excuse: Excuse) -> Option<AuditProblem> {
     match excuse {
-        _ if held == planned => None,
-        Some(excuse) if held < planned => excuse.into(),
-        _ => AuditProblem::Count { of, planned, held }.into(),
+        _ if recorded == planned => None,
+        Some(excuse) if recorded < planned => excuse.into(),
+        _ => AuditProblem::Count { of, planned, recorded }.into(),
     }
 }
 
@@ -88,16 +88,16 @@ fn check_epochs(
     }
     let Some(planned) = plan.rounds_per_epoch else { return };
     for epoch in epochs {
-        let held =
+        let recorded =
             options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
         // A recorder that lost a round may have played one more to make up for it.
         let checked = if epoch.epoch.rounds.len() as u64 == planned {
             None
-        } else if held < planned && planned <= held.saturating_add(missed(epoch)) {
+        } else if recorded < planned && planned <= recorded.saturating_add(missed(epoch)) {
             AuditProblem::RoundsWereMissed.into()
         } else {
             let excuse = excuse(latest.filter(|latest| latest.index == epoch.index), options);
-            compare(Planned::RoundsInEpoch, planned, held, excuse)
+            compare(Planned::RoundsInEpoch, planned, recorded, excuse)
         };
         checks.record(Check::PlanEpochs, checked, || epoch.at());
     }
@@ -157,17 +157,18 @@ fn check_phases(
         let seen = survey.phases.get(&Some(name.clone())).unwrap_or(&unseen);
         if let Some(rounds) = planned.rounds {
             let Excused { own, shared } = excused.get(name).copied().unwrap_or_default();
-            let held = seen.rounds.saturating_add(own);
-            let problem = if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
-                Some(AuditProblem::GapAmongPhases)
-            } else if seen.rounds == rounds {
-                None
-            } else if held < rounds && rounds <= held.saturating_add(missed) {
-                Some(AuditProblem::RoundsWereMissed)
-            } else {
-                let excuse = excuse(latest(epochs), options);
-                compare(Planned::RoundsInPhase(name.clone()), rounds, held, excuse)
-            };
+            let recorded = seen.rounds.saturating_add(own);
+            let problem =
+                if shared > 0 && (recorded..=recorded.saturating_add(shared)).contains(&rounds) {
+                    Some(AuditProblem::GapAmongPhases)
+                } else if seen.rounds == rounds {
+                    None
+                } else if recorded < rounds && rounds <= recorded.saturating_add(missed) {
+                    Some(AuditProblem::RoundsWereMissed)
+                } else {
+                    let excuse = excuse(latest(epochs), options);
+                    compare(Planned::RoundsInPhase(name.clone()), rounds, recorded, excuse)
+                };
             checks.record_overall(Check::PlanPhases, problem);
         }
         check_bets_of_phase(name, planned, seen, checks);
@@ -239,11 +240,11 @@ fn check_hashes(
     let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
     let headers = history.epochs.iter().map(|epoch| &epoch.header.rest);
-    let said: Hashes = headers.filter_map(|header| header.converted_from.clone()).collect();
+    let declared: Hashes = headers.filter_map(|header| header.converted_from.clone()).collect();
     let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
         checks.pass_many(Check::PlanHash, own.len() as u64);
-    } else if !pinned.is_empty() && pinned == said && pinned_original.is_empty() {
+    } else if !pinned.is_empty() && pinned == declared && pinned_original.is_empty() {
         pinned_original.clone_from(&pinned);
     } else if !pinned.is_empty() {
         checks.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
@@ -262,8 +263,8 @@ fn check_hashes(
         (Some(_), None) if !is_vouched_for => AuditProblem::OriginalNotRead.into(),
         _ if pinned_original.is_empty() => return Ok(()),
         (Some(_), _) => None,
-        (None, _) if !said.is_empty() && said != pinned_original => {
-            differs(HashOf::DeclaredSource, &pinned_original, &said)
+        (None, _) if !declared.is_empty() && declared != pinned_original => {
+            differs(HashOf::DeclaredSource, &pinned_original, &declared)
         }
         (None, _) if is_vouched_for => return Ok(()),
         (None, _) => AuditProblem::OriginalNotGiven.into(),

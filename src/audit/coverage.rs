@@ -15,7 +15,7 @@ pub fn check(
     checks: &mut AuditChecks,
 ) {
     checks.merge(std::mem::take(&mut survey.checks));
-    checks.merge(std::mem::take(&mut survey.clock.checks));
+    checks.merge(std::mem::take(&mut survey.times.checks));
     // Draws that are too uneven are flagged under `shuffle`.
     let bias = epochs.first().and_then(|epoch| DrawBias::of(&epoch.table.scheme));
     if bias.is_some_and(|bias| !bias.matters()) && cards.worst == Verdict::Pass {
@@ -28,7 +28,7 @@ pub fn check(
 /// A declared price that contradicts the profile has already failed. What is left is whether each
 /// bet placed has all of its prices.
 fn check_paytable(epochs: &[ResolvedEpoch], survey: &Survey, checks: &mut AuditChecks) {
-    let mut first_lack = None;
+    let mut first_missing = None;
     for epoch in epochs {
         let Some(prices) = &epoch.epoch.header.rest.paytable else { continue };
         let placed = epoch.table.pays.bets().filter(|&bet| survey.times_placed(bet) > 0);
@@ -37,11 +37,11 @@ fn check_paytable(epochs: &[ResolvedEpoch], survey: &Survey, checks: &mut AuditC
             wins.map(move |&category| Key::Price(bet, category))
         });
         match keys.find(|key| !prices.0.0.contains_key(key)) {
-            Some(key) => first_lack = first_lack.or(Some((epoch, key))),
+            Some(key) => first_missing = first_missing.or(Some((epoch, key))),
             None => checks.pass_many(Check::Paytable, epoch.epoch.rounds.len() as u64),
         }
     }
-    if let Some((epoch, key)) = first_lack {
+    if let Some((epoch, key)) = first_missing {
         checks.record(Check::Paytable, AuditProblem::PaytableLacks(key), || epoch.at());
     }
 }

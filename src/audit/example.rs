@@ -15,7 +15,7 @@ pub struct Example {
     /// If its payouts were checked.
     pub account: Option<RoundMoney>,
     /// Whether they were, whether it won, and whether a card was drawn.
-    shows: [bool; 3],
+    merits: [bool; 3],
 }
 
 impl Example {
@@ -26,21 +26,21 @@ impl Example {
         };
         let record = &verified.stored.round;
         let won = verified.sums.is_some_and(|sums| sums.returned > sums.wagered);
-        let shows = [verified.sums.is_some(), won, record.length() > 4];
-        if kept.as_ref().is_none_or(|kept| shows > kept.shows) {
+        let merits = [verified.sums.is_some(), won, record.length() > 4];
+        if kept.as_ref().is_none_or(|kept| merits > kept.merits) {
             *kept = Some(Self {
                 epoch: verified.epoch.index,
                 record: (**record).clone(),
                 start: verified.reading.start,
                 played,
                 account: verified.sums.and_then(|_| verified.player_view().account()),
-                shows,
+                merits,
             });
         }
     }
 
     pub(super) fn better(earlier: Option<Self>, later: Option<Self>) -> Option<Self> {
-        let shows = |example: &Option<Self>| example.as_ref().map(|example| example.shows);
-        if shows(&later) > shows(&earlier) { later } else { earlier }
+        let merits = |example: &Option<Self>| example.as_ref().map(|example| example.merits);
+        if merits(&later) > merits(&earlier) { later } else { earlier }
     }
 }

@@ -25,15 +25,15 @@ struct RoundRun {
 
 /// The money of one currency. The floats serve only the statistics.
 #[derive(Debug, Clone, Default)]
-pub struct Purse {
+pub struct CurrencySums {
     wagered: Fraction,
     returned: Fraction,
     /// Over rounds: wagered², wagered × returned, returned².
     products: [f64; 3],
-    stretches: Vec<RoundRun>,
+    runs: Vec<RoundRun>,
 }
 
-impl Purse {
+impl CurrencySums {
     pub(super) fn add(&mut self, verified: &VerifiedRound, sums: &Sums) {
         self.wagered += &sums.wagered;
         self.returned += &sums.returned;
@@ -41,17 +41,17 @@ impl Purse {
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
         let epoch = verified.epoch.index;
         let length = verified.epoch.history.round_count.div_ceil(POINTS);
-        if self.stretches.last().is_none_or(|last| last.rounds >= length) {
-            self.stretches.push(RoundRun { epoch, ..RoundRun::default() });
+        if self.runs.last().is_none_or(|last| last.rounds >= length) {
+            self.runs.push(RoundRun { epoch, ..RoundRun::default() });
         }
-        let Some(stretch) = self.stretches.last_mut() else { return };
-        stretch.rounds += 1;
-        stretch.net += returned - wagered;
+        let Some(run) = self.runs.last_mut() else { return };
+        run.rounds += 1;
+        run.net += returned - wagered;
         let bets = verified.stored.round.bets().filter_map(|(name, wager)| {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
         for (kind, stake) in bets.chain([(0, &sums.initial_bet)]) {
-            let (stake, (sum, squares)) = (to_f64(stake), &mut stretch.stakes[kind]);
+            let (stake, (sum, squares)) = (to_f64(stake), &mut run.stakes[kind]);
             *sum += stake;
             *squares += stake * stake;
         }
@@ -67,7 +67,7 @@ impl Purse {
         self.wagered += other.wagered;
         self.returned += other.returned;
         self.add_products(other.products);
-        self.stretches.append(&mut other.stretches);
+        self.runs.append(&mut other.runs);
     }
 }
 
@@ -99,7 +99,7 @@ pub struct BankrollPoint {
 /// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
 pub(super) fn assess(
     epochs: &[ResolvedEpoch],
-    purses: &BTreeMap<Option<String>, Purse>,
+    by_currency: &BTreeMap<Option<String>, CurrencySums>,
     players: &Players,
 ) -> (Vec<Totals>, Vec<BankrollPoint>) {
     // The mean and the variance of the net result of one unit.
@@ -109,21 +109,21 @@ pub(super) fn assess(
         unit.map_or((0.0, 0.0), |unit| (to_f64(&unit.rtp) - 1.0, unit.deviation.powi(2)))
     };
     let mut assessed = Vec::new();
-    for (currency, purse) in purses {
+    for (currency, money) in by_currency {
         let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
-        for stretch in &purse.stretches {
-            now.rounds += stretch.rounds as u64;
-            now.net += stretch.net;
-            let staked = stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0);
+        for run in &money.runs {
+            now.rounds += run.rounds as u64;
+            now.net += run.net;
+            let staked = run.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0);
             for (kind, &(stakes, squares)) in staked {
-                let (mean, variance) = moments(&epochs[stretch.epoch], kind);
+                let (mean, variance) = moments(&epochs[run.epoch], kind);
                 now.expected += mean * stakes;
                 now.variance += variance * squares;
             }
             bankroll.push(now);
         }
-        let (wagered, [squares, cross, returns]) = (to_f64(&purse.wagered), purse.products);
-        let rtp = (wagered > 0.0).then(|| to_f64(&purse.returned) / wagered);
+        let (wagered, [squares, cross, returns]) = (to_f64(&money.wagered), money.products);
+        let rtp = (wagered > 0.0).then(|| to_f64(&money.returned) / wagered);
         // A few rounds may by chance vary less than the game does.
         let error = |rtp: f64| {
             (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered
@@ -131,12 +131,12 @@ pub(super) fn assess(
         let totals = Totals {
             currency: currency.clone(),
             rounds: now.rounds,
-            wagered: Amount::of(purse.wagered.clone()),
-            returned: Amount::of(purse.returned.clone()),
+            wagered: Amount::of(money.wagered.clone()),
+            returned: Amount::of(money.returned.clone()),
             rtp,
             interval: rtp.map(|rtp| [(rtp - Z_95 * error(rtp)).max(0.0), rtp + Z_95 * error(rtp)]),
             expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
-            has_decisions: purse.stretches.iter().any(|stretch| stretch.stakes[0].0 > 0.0),
+            has_decisions: money.runs.iter().any(|run| run.stakes[0].0 > 0.0),
         };
         let step = bankroll.len().div_ceil(2 * POINTS);
         let points: Vec<_> = bankroll.into_iter().step_by(step).chain([now]).collect();

@@ -79,7 +79,7 @@ pub struct Audited {
     /// From the plan.
     pub observations: Vec<Observation>,
     #[serde(skip)]
-    pub standings: BTreeMap<String, CauseStatus>,
+    pub statuses: BTreeMap<String, CauseStatus>,
     #[serde(skip)]
     pub live: Option<LiveResult>,
     #[serde(skip)]
@@ -131,7 +131,7 @@ pub fn audit(
     let returns = returns::check(&players, &claims, &plan, request, checks)?;
     let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
     request.progress.end();
-    let (totals, bankroll) = luck::assess(epochs, &survey.purses, &players);
+    let (totals, bankroll) = luck::assess(epochs, &survey.by_currency, &players);
     let figures = survey.figures();
     let evidence = steps::StepInputs {
         epochs,
@@ -155,7 +155,7 @@ pub fn audit(
         rank_counts: survey.rank_counts,
         documents,
         observations: plan.remarks.observations.clone(),
-        standings: plan.remarks.standings.clone(),
+        statuses: plan.remarks.standings.clone(),
         live: request.live.clone(),
         bankroll,
         card_odds,

@@ -17,7 +17,7 @@ pub enum AuditProblem {
     Count {
         of: Planned,
         planned: u64,
-        held: u64,
+        recorded: u64,
     },
     UnplannedPhase {
         phase: Option<String>,

@@ -1,7 +1,7 @@
 //! What an audit counts while the rounds are verified.
 
 use super::example::Example;
-use super::luck::Purse;
+use super::luck::CurrencySums;
 use super::problem::AuditChecks;
 use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
@@ -74,13 +74,13 @@ pub struct Survey {
     pub phases: BTreeMap<Option<String>, PhaseSeen>,
     /// For each stake, the rounds whose cards match and those whose cards do not.
     pub stakes: BTreeMap<Fraction, [u64; 2]>,
-    pub purses: BTreeMap<Option<String>, Purse>,
+    pub by_currency: BTreeMap<Option<String>, CurrencySums>,
     pub cards: CardCounts,
     pub blackjack_rounds: u64,
     /// In how many rounds each bet was made, whatever came of it.
     bets_staked: [u64; Bet::ALL.len()],
     pub staked: StakesSeen,
-    pub clock: RoundTimes,
+    pub times: RoundTimes,
     pub example: Option<Example>,
 }
 
@@ -111,7 +111,7 @@ impl RoundObserver for Survey {
         self.count_cards(verified);
         self.cards.observe(verified, &verified.player_view());
         self.count_stakes(verified, stake.as_ref());
-        self.clock.observe(verified);
+        self.times.observe(verified);
         Example::offer(&mut self.example, verified);
         if let Some((stake, matches)) = stake.clone().zip(verified.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
@@ -135,12 +135,12 @@ impl RoundObserver for Survey {
         }
         if let Some(sums) = verified.sums {
             self.count_money(record, played);
-            bounded(&mut self.purses, verified.epoch.currency_of(record)).add(verified, sums);
+            bounded(&mut self.by_currency, verified.epoch.currency_of(record)).add(verified, sums);
         }
     }
 
     fn merge(&mut self, other: Self) {
-        self.clock.follow(other.clock);
+        self.times.append(other.times);
         self.checks.merge(other.checks);
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);
@@ -153,8 +153,8 @@ impl RoundObserver for Survey {
         for (key, count) in other.categories {
             *self.categories.entry(key).or_default() += count;
         }
-        for (currency, purse) in other.purses {
-            bounded(&mut self.purses, currency).merge(purse);
+        for (currency, money) in other.by_currency {
+            bounded(&mut self.by_currency, currency).merge(money);
         }
         for (stake, counts) in other.stakes {
             add_each(bounded(&mut self.stakes, stake).as_mut_slice(), counts);

@@ -8,7 +8,7 @@ use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 
 /// A round that gives a time which can be read.
 #[derive(Clone)]
-struct Stamp {
+struct TimedRound {
     time: Time,
     epoch: usize,
     nonce: Nonce,
@@ -19,7 +19,7 @@ struct Stamp {
     at: Whereabouts,
 }
 
-impl Stamp {
+impl TimedRound {
     /// Only nonces, places and the chain of seeds show the order of dealing. That of a list does not.
     fn was_dealt_after(&self, before: &Self) -> bool {
         if self.epoch != before.epoch {
@@ -33,7 +33,7 @@ impl Stamp {
 /// The times of a run of rounds, each of which has been held to the one before it.
 #[derive(Default)]
 pub struct RoundTimes {
-    ends: Option<Box<[Stamp; 2]>>,
+    ends: Option<Box<[TimedRound; 2]>>,
     /// The earliest and the latest.
     pub period: Option<[Time; 2]>,
     /// How many rounds give one.
@@ -49,7 +49,7 @@ impl RoundTimes {
         let mut next =
             Self { period: Some([time.clone(), time.clone()]), rounds: 1, ..Self::default() };
         if round.nonce.is_some() || !epoch.table.scheme.has_nonce() {
-            let stamp = Stamp {
+            let timed = TimedRound {
                 time,
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
@@ -58,13 +58,13 @@ impl RoundTimes {
                 next_commitment: epoch.next_commitment.clone(),
                 at: epoch.at_exhibit(verified.stored, Exhibit::naming(round)),
             };
-            next.ends = Some(Box::new([stamp.clone(), stamp]));
+            next.ends = Some(Box::new([timed.clone(), timed]));
         }
-        self.follow(next);
+        self.append(next);
     }
 
     /// Appends the rounds that come next.
-    pub(super) fn follow(&mut self, next: Self) {
+    pub(super) fn append(&mut self, next: Self) {
         let times = || self.period.iter().chain(&next.period).flatten();
         let earliest = times().min_by_key(|time| time.timestamp()).cloned();
         let latest = times().max_by_key(|time| time.timestamp()).cloned();
@@ -81,15 +81,15 @@ impl RoundTimes {
     }
 }
 
-fn compare(before: &Stamp, stamp: Stamp, checks: &mut AuditChecks) {
-    if !stamp.was_dealt_after(before) {
+fn compare(before: &TimedRound, timed: TimedRound, checks: &mut AuditChecks) {
+    if !timed.was_dealt_after(before) {
         return;
     }
-    match stamp.time.is_surely_before(&before.time) {
+    match timed.time.is_surely_before(&before.time) {
         Some(true) => {
             let backwards =
-                AuditProblem::Backwards { time: stamp.time, before: before.time.clone() };
-            checks.record(Check::Times, backwards, || stamp.at);
+                AuditProblem::Backwards { time: timed.time, before: before.time.clone() };
+            checks.record(Check::Times, backwards, || timed.at);
         }
         Some(false) => checks.pass_many(Check::Times, 1),
         None => {}

@@ -17,16 +17,14 @@ pub fn write_whole(
     }
     let real = destination.real_path();
     catch_interrupts();
-    let kept = fs::metadata(real).ok().map(|metadata| metadata.permissions());
+    let old_permissions = fs::metadata(real).ok().map(|metadata| metadata.permissions());
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
     // A new file gets what the user's umask allows. One that is replaced keeps what it had.
     #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if kept.is_some() {
-        0o600
-    } else {
-        0o666
-    }));
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
+        if old_permissions.is_some() { 0o600 } else { 0o666 },
+    ));
     let mut noted = open_draft();
     let draft = builder.tempfile_in(folder_of(real))?;
     *noted = Some(draft.path().into());
@@ -35,7 +33,7 @@ pub fn write_whole(
     let mut buffered = BufWriter::new(draft);
     write(&mut buffered)?;
     let draft = buffered.into_inner().map_err(io::IntoInnerError::into_error)?;
-    if let Some(permissions) = kept {
+    if let Some(permissions) = old_permissions {
         draft.as_file().set_permissions(permissions)?;
     }
     draft.as_file().sync_all()?;

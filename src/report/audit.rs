@@ -2,7 +2,7 @@
 
 use super::causes::{causes, in_order_of_causes};
 use super::findings::{ExtraRows, finding_row};
-use super::opening::{opening, said_in_figures};
+use super::opening::{lines_with_figures, opening};
 use super::parts::{AuditPart, Described, InputHash};
 use super::result::{Part, Report};
 use super::rows::{CheckRow, FindingRow, Owed, Status};
@@ -43,7 +43,7 @@ impl Report {
         report.not_proven = not_proven(&measured, tally);
         report.notes.extend(words::notes(&measured, verified));
         report.add_to_summary(&measured);
-        let said = said_in_figures(&report, tally);
+        let said = lines_with_figures(&report, tally);
         let opening = report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
         let inputs = history.inputs.iter();
         let inputs = inputs
@@ -59,19 +59,19 @@ impl Report {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
             inputs: inputs.collect(),
-            period: survey.clock.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
-            causes: causes(tally, &extra, epochs, &measured.standings),
+            period: survey.times.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
+            causes: causes(tally, &extra, epochs, &measured.statuses),
             measured,
             command_to_share: String::new(),
             unused_seeds: history.supplied.unused().map(|(_, seed)| seed.clone()).collect(),
-            timed_rounds: survey.clock.rounds,
+            timed_rounds: survey.times.rounds,
             short_names: short_names(history),
             opening,
             tables,
             worked: worked.flatten(),
             all_findings: all_findings.unwrap_or_default(),
         };
-        for (id, _) in audit.unmatched_standings() {
+        for (id, _) in audit.unmatched_statuses() {
             let warning = format!("the plan has [findings.{id}], and no finding has that id");
             report.warnings.push(warning);
         }

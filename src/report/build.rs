@@ -191,7 +191,7 @@ impl CheckRow {
         let reason = match status {
             Status::Fail | Status::Flag => None,
             _ if count.passed > 0 => reason.map(|reason| format!("not everywhere: {reason}")),
-            _ => reason.or_else(|| Some(words::idle(id).into())),
+            _ => reason.or_else(|| Some(words::nothing_to_check(id).into())),
         };
         Self {
             id: CheckId::Check(id),

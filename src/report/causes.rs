@@ -18,7 +18,7 @@ pub fn causes(
     tally: &Tally,
     extra: &ExtraRows,
     epochs: &[ResolvedEpoch],
-    standings: &BTreeMap<String, CauseStatus>,
+    statuses: &BTreeMap<String, CauseStatus>,
 ) -> Vec<Cause> {
     // The first findings of each kind, and how many it has.
     let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
@@ -41,13 +41,13 @@ pub fn causes(
         let Some(first) = examples.first() else { continue };
         let id = id(first);
         let is_same = |cause: &&mut Cause| cause.id == id && cause.verdict == first.verdict;
-        if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| has_many_signs(first)) {
+        if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| may_share_cause(first)) {
             cause.findings += total;
             cause.examples.truncate(EXAMPLES - 1);
             cause.examples.extend([first.clone()]);
             continue;
         }
-        let CauseStatus { status, note } = standings.get(&id).cloned().unwrap_or_default();
+        let CauseStatus { status, note } = statuses.get(&id).cloned().unwrap_or_default();
         causes.push(Cause {
             id,
             title: title(first),
@@ -71,7 +71,7 @@ pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
 }
 
 /// One lost round, say, shows in several counts.
-fn has_many_signs(finding: &FindingRow) -> bool {
+fn may_share_cause(finding: &FindingRow) -> bool {
     finding.verdict == Verdict::Incomplete || departs_from_plan(finding)
 }
 

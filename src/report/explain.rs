@@ -16,34 +16,35 @@ pub fn explain(
     count: usize,
 ) -> Result<Vec<String>, Invalid> {
     let scheme = &table.scheme;
-    let mut story = Story { scheme, of_shoe: seeds.of_shoe(scheme, nonce), lines: Vec::new() };
+    let mut explainer =
+        Explainer { scheme, of_shoe: seeds.of_shoe(scheme, nonce), lines: Vec::new() };
     for Derived { name, step } in &scheme.derive {
-        story.hash_step(&format!("{{{name}}}"), step)?;
+        explainer.hash_step(&format!("{{{name}}}"), step)?;
     }
     match &scheme.commitment {
-        Some(step) => story.hash_step("The commitment", step)?,
-        None => story.usual_commitment(seeds)?,
+        Some(step) => explainer.hash_step("The commitment", step)?,
+        None => explainer.usual_commitment(seeds)?,
     }
     let Scheme { deck, arrange, .. } = scheme;
     let order = match seeds.house_order {
         Some(_) => "The shoe starts in the house's own order".into(),
         None => format!("Each deck starts in the order \"{deck}\""),
     };
-    story.lines.push(format!("{order}, and the shuffle is \"{arrange}\"."));
+    explainer.lines.push(format!("{order}, and the shuffle is \"{arrange}\"."));
     let mut steps = Vec::new();
     traced_cards(scheme, seeds, nonce, count, |step| steps.push(step));
     match (scheme.arrange, scheme.generator) {
-        (Arrange::RotationSort, _) => story.rotation_sort(),
-        (_, Generator::Mt19937) => story.twister(&steps),
-        (_, Generator::Hash) => story.stream(&steps),
+        (Arrange::RotationSort, _) => explainer.rotation_sort(),
+        (_, Generator::Mt19937) => explainer.twister(&steps),
+        (_, Generator::Hash) => explainer.stream(&steps),
     }
     if scheme.deal_from == End::End {
-        story.lines.push("The shoe is dealt from its end, so it is listed in reverse.".into());
+        explainer.lines.push("The shoe is dealt from its end, so it is listed in reverse.".into());
     }
-    Ok(story.lines)
+    Ok(explainer.lines)
 }
 
-struct Story<'a> {
+struct Explainer<'a> {
     scheme: &'a Scheme,
     of_shoe: ShoeSeeds<'a>,
     lines: Vec<String>,
@@ -78,8 +79,8 @@ fn reduction(reduce: Reduce) -> String {
     format!("A number below n is {how}.")
 }
 
-impl Story<'_> {
-    fn redo(&mut self, hash: Hash, key: Option<&[u8]>, message: &[u8]) {
+impl Explainer<'_> {
+    fn add_openssl_command(&mut self, hash: Hash, key: Option<&[u8]>, message: &[u8]) {
         // openssl refuses an empty key, and HMAC pads every key with zeros.
         let key_digits =
             |key: &[u8]| if key.is_empty() { "00".into() } else { const_hex::encode(key) };
@@ -100,7 +101,7 @@ impl Story<'_> {
         });
         let values = &self.of_shoe.values;
         let key = step.key.as_ref().map(|key| values.fill(key, 0)).transpose()?;
-        self.redo(step.hash, key.as_deref(), &values.fill(&step.text, 0)?);
+        self.add_openssl_command(step.hash, key.as_deref(), &values.fill(&step.text, 0)?);
         self.lines.push(String::new());
         Ok(())
     }
@@ -132,14 +133,14 @@ impl Story<'_> {
     fn digest(&mut self, counter: u64) {
         let (key, message) = self.of_shoe.key_and_message(counter);
         self.lines.push(String::new());
-        self.redo(self.scheme.hash, key.as_deref(), &message);
+        self.add_openssl_command(self.scheme.hash, key.as_deref(), &message);
     }
 
     fn rotation_sort(&mut self) {
         let (decks, seed) = (self.scheme.size() / 52, self.of_shoe.seed_text());
         if self.scheme.seed.is_some() {
             self.lines.push("The first hash is made from the scheme's seed:".into());
-            self.redo(Hash::Sha256, None, &seed);
+            self.add_openssl_command(Hash::Sha256, None, &seed);
         } else {
             self.lines.push(self.key());
             self.digest(self.scheme.first_counter);

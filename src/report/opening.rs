@@ -22,15 +22,15 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
             lines.extend(likely_cause(report, diagnosis));
             lines.extend(owed(report));
             lines.extend(at_stake(tally, diagnosis));
-            lines.extend(what_holds(report, tally));
+            lines.extend(what_passed(report, tally));
         }
         (None, None) => {
-            let held = parts(tally, |count| count.not_checked == 0);
-            lines.push(format!("In {}, the {held} are as they should be.", all_rounds(report)));
+            let passed = parts(tally, |count| count.not_checked == 0);
+            lines.push(format!("In {}, the {passed} are as they should be.", all_rounds(report)));
         }
     }
-    lines.extend(shortfalls(tally));
-    lines.extend(on_the_records_word(report, tally, diagnosis));
+    lines.extend(unchecked_parts(tally));
+    lines.extend(taken_on_trust(report, tally, diagnosis));
     lines
 }
 
@@ -42,10 +42,10 @@ fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
 }
 
 /// The lines for which an audit's first page has a figure or a table.
-pub fn said_in_figures(report: &Report, tally: &Tally) -> Vec<String> {
+pub fn lines_with_figures(report: &Report, tally: &Tally) -> Vec<String> {
     let Some(first) = report.findings.first() else { return Vec::new() };
-    let of_findings = [Some(headline(first, report)), owed(report), what_holds(report, tally)];
-    of_findings.into_iter().flatten().chain(shortfalls(tally)).collect()
+    let of_findings = [Some(headline(first, report)), owed(report), what_passed(report, tally)];
+    of_findings.into_iter().flatten().chain(unchecked_parts(tally)).collect()
 }
 
 fn likely_cause(report: &Report, diagnosis: &Diagnosis) -> Option<String> {
@@ -136,7 +136,7 @@ fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
     listed(parts.into_iter().filter(|(_, count)| passed(count)).map(|(name, _)| name))
 }
 
-fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
+fn what_passed(report: &Report, tally: &Tally) -> Option<String> {
     let (rounds, cards) = (report.counts.rounds, tally.of(Check::Cards));
     if report.verdict == Verdict::Fail {
         let matching = grouped(cards.passed);
@@ -144,17 +144,17 @@ fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
             format!("The cards match the seeds in {matching} of {}.", counted(cards.all(), "round"))
         });
     }
-    let held = parts(tally, |_| true);
+    let passed = parts(tally, |_| true);
     match rounds {
-        _ if held.is_empty() || tally.findings.doubt_the_rules() => None,
+        _ if passed.is_empty() || tally.findings.doubt_the_rules() => None,
         0 => None,
-        1 => Some(format!("What was checked holds: the {held}.")),
-        _ => Some(format!("What was checked of {} holds: the {held}.", counted(rounds, "round"))),
+        1 => Some(format!("What was checked holds: the {passed}.")),
+        _ => Some(format!("What was checked of {} holds: the {passed}.", counted(rounds, "round"))),
     }
 }
 
 /// A line for each part of the coverage that is not whole.
-fn shortfalls(tally: &Tally) -> Vec<String> {
+fn unchecked_parts(tally: &Tally) -> Vec<String> {
     let (cards, play, links) =
         (tally.of(Check::Cards), tally.of(Check::Play), tally.of(Check::Chain));
     let mut parts = vec![
@@ -193,8 +193,8 @@ fn shortfalls(tally: &Tally) -> Vec<String> {
 
 /// A record chooses its profile, and with it the shuffle, the rules and the prices.
 fn named_casino(report: &Report) -> Option<String> {
-    let holds = !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete);
-    let name = report.declared.get("profile").filter(|_| holds)?;
+    let has_passed = !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete);
+    let name = report.declared.get("profile").filter(|_| has_passed)?;
     let profile = Profile::built_in(name.as_str()?).ok()?;
     Some(match &profile.casino {
         Some(casino) => {
@@ -204,7 +204,7 @@ fn named_casino(report: &Report) -> Option<String> {
     })
 }
 
-fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+fn taken_on_trust(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
     let Diagnosis { reliances, offered, .. } = diagnosis;
     let mut lines = Vec::from_iter(named_casino(report));
     if !offered.is_empty() {
@@ -236,7 +236,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
         let line = "The input has gaps, and nothing is known of the rounds that it leaves out.";
         lines.push(line.into());
     }
-    let is_weighty = |note: &&Note| {
+    let is_important = |note: &&Note| {
         use Note::*;
         matches!(
             note,
@@ -248,7 +248,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
                 | Excused(_)
         )
     };
-    lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
+    lines.extend(tally.notes.iter().filter(is_important).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {
         [] => {}
         [only] => lines.push(format!(

@@ -98,9 +98,9 @@ impl AuditPart {
     }
 
     /// Those of the plan that no cause answers to.
-    pub fn unmatched_standings(&self) -> Vec<(&String, &CauseStatus)> {
+    pub fn unmatched_statuses(&self) -> Vec<(&String, &CauseStatus)> {
         let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
-        self.measured.standings.iter().filter(is_unmatched).collect()
+        self.measured.statuses.iter().filter(is_unmatched).collect()
     }
 }
 

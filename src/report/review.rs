@@ -120,7 +120,7 @@ fn habits(lead: &Total, review: &Review) -> Option<Section> {
     let times_left: u64 = review.habits.iter().skip(HABITS_SHOWN).map(|habit| habit.times).sum();
     if times_left > 0 {
         remarks.push(format!("That leaves {}.", counted(times_left, "other mistake")));
-        remarks.extend(words::dearest_kind(&review.habits, &MoneyFormat::of(lead, review)));
+        remarks.extend(words::costliest_kind(&review.habits, &MoneyFormat::of(lead, review)));
     }
     let title = "Your dearest habits".into();
     (!remarks.is_empty()).then(|| Section { title, table: Columns::default(), remarks })

@@ -137,17 +137,17 @@ fn settings(report: &Report, page: &mut Page) {
     settings_text("given", &report.given, page);
     settings_text("declared", &report.declared, page);
     settings_text("assumed", &report.assumed, page);
-    let decks = report.stated.get_key_value("decks").map(|(key, value)| spelt(key, value));
+    let decks = report.stated.get_key_value("decks").map(|(key, value)| key_value(key, value));
     page.list("stated", decks.into_iter().chain(["all else, by the profile".into()]));
 }
 
-pub(super) fn spelt(key: &str, value: &Value) -> String {
+pub(super) fn key_value(key: &str, value: &Value) -> String {
     format!("{key}={}", value.as_str().map_or_else(|| value.to_string(), String::from))
 }
 
 pub fn settings_text(origin: &str, settings: &Map<String, Value>, page: &mut Page) {
     if !settings.is_empty() {
-        page.list(origin, settings.iter().map(|(key, value)| spelt(key, value)));
+        page.list(origin, settings.iter().map(|(key, value)| key_value(key, value)));
     }
 }
 

@@ -1,7 +1,7 @@
 //! A result as the page shows it, made of the parts of the saved reports.
 
-use super::entries::{FormValues, LOADED_PROFILE};
 use super::form::{FILE_SETTINGS, adds_to_files};
+use super::form_values::{FormValues, LOADED_PROFILE};
 use super::hints::{button, hint, ways_to_fix};
 use super::host;
 use crate::control::{Control, Fix};
@@ -53,18 +53,18 @@ impl PageAnswer {
         self
     }
 
-    pub fn of_error(error: &Error, entries: &FormValues) -> Self {
+    pub fn of_error(error: &Error, values: &FormValues) -> Self {
         let message = words::error(error);
         let lines: Vec<String> = message.lines().map(String::from).collect();
         Self::default()
             .with("status", banner("error", "error", &lines))
-            .with("detail", ways_to_fix(&words::fixes(error), html! {}, entries))
+            .with("detail", ways_to_fix(&words::fixes(error), html! {}, values))
     }
 
     pub fn of_check(
         report: &Report,
         link: Option<&FormValues>,
-        entries: &FormValues,
+        values: &FormValues,
     ) -> Result<Self> {
         let proof = report.proof().context("the check gave no proof")?;
         let is_one_round = report.counts.rounds == 1;
@@ -73,16 +73,16 @@ impl PageAnswer {
         let detail = html! {
             p.faint {
                 "Checked as " (printable(&proof.table))
-                @if entries.get(Control::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
-                @for rule in entries.lines(Control::Rule) { ", " (printable(rule)) }
+                @if values.get(Control::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
+                @for rule in values.lines(Control::Rule) { ", " (printable(rule)) }
                 "."
-                @if adds_to_files(entries) { " The values under “" (FILE_SETTINGS) "” were used." }
-                @if entries.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
+                @if adds_to_files(values) { " The values under “" (FILE_SETTINGS) "” were used." }
+                @if values.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
             }
             @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
             (proof::owed(report))
-            @for row in &report.hints { (hint(row, entries)) }
-            (what_is_missing(report, entries))
+            @for row in &report.hints { (hint(row, values)) }
+            (what_is_missing(report, values))
             @if is_one_round { (proof::rounds(report, proof)) }
             @if report.findings_total > FINDINGS_OPEN {
                 details.more { summary { "The findings, one by one" } (findings(report, |row| row.place_in_input())) }
@@ -127,7 +127,7 @@ impl PageAnswer {
     }
 
     /// A scheme that fits is no verdict on the hand, so none of these words is one.
-    pub fn of_search(found: &Identification, entries: &FormValues) -> Self {
+    pub fn of_search(found: &Identification, values: &FormValues) -> Self {
         let status = |word| {
             Self::default().with("status", banner("search", word, &[words::identification(found)]))
         };
@@ -137,15 +137,15 @@ impl PageAnswer {
             Identification::Nothing { .. } => return status("not found"),
         };
         let detail = html! {
-            p.buttons { (button("Check with this profile", &with_match(entries, best))) (save("Save the profile", PROFILE_FILE)) }
+            p.buttons { (button("Check with this profile", &with_match(values, best))) (save("Save the profile", PROFILE_FILE)) }
             p.faint { "Load the saved file next time, and check other hands with it." }
             pre { @for line in best.definition.lines() { (printable(line)) "\n" } }
         };
         status("found").with("detail", detail).saving(PROFILE_FILE, Some(best.definition.clone()))
     }
 
-    pub fn of_profile(profile: &Profile, entries: &FormValues) -> Self {
-        let form = Some(entries.clone().with_profile_text(&profile.text));
+    pub fn of_profile(profile: &Profile, values: &FormValues) -> Self {
+        let form = Some(values.clone().with_profile_text(&profile.text));
         let status = html! { p { "The profile " (printable(&profile.name)) " is loaded." } };
         Self { form, ..Self::default() }.with("status", status)
     }
@@ -183,7 +183,7 @@ fn ways_to_keep(link: Option<&FormValues>, is_one_round: bool) -> Markup {
     }
 }
 
-fn what_is_missing(report: &Report, entries: &FormValues) -> Markup {
+fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
     let pairs = report.proof().into_iter().flat_map(|proof| &proof.pairs);
     let unrevealed = pairs.filter(|(_, header)| header.server_seed.is_none());
     let commitments: Vec<_> =
@@ -202,11 +202,11 @@ fn what_is_missing(report: &Report, entries: &FormValues) -> Markup {
     if !commitments.is_empty() {
         fixes.push(Control::ServerSeed.into());
     }
-    ways_to_fix(&fixes, lead, entries)
+    ways_to_fix(&fixes, lead, values)
 }
 
-fn with_match(entries: &FormValues, found: &Match) -> FormValues {
-    let mut form = entries.clone();
+fn with_match(values: &FormValues, found: &Match) -> FormValues {
+    let mut form = values.clone();
     if !form.is_for_files() {
         form = form.entered(Control::Nonce, &found.nonce.to_string());
     }

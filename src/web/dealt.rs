@@ -1,6 +1,6 @@
 //! The first cards that the seeds deal. They are there to look at, and are no verdict.
 
-use super::entries::FormValues;
+use super::form_values::FormValues;
 use crate::control::Control;
 use crate::core::{self, Card};
 use crate::game::{CardSource, Game, Seat};
@@ -12,37 +12,37 @@ use maud::{Markup, html};
 
 const FURTHER_CARDS: usize = 8;
 
-pub fn dealt(entries: &FormValues) -> Markup {
-    let cards = match shoe(entries) {
+pub fn dealt(values: &FormValues) -> Markup {
+    let cards = match shoe(values) {
         Ok(None) => return html! {},
-        Ok(Some((table, shoe))) => opening(entries, &table, &shoe),
+        Ok(Some((table, shoe))) => opening(values, &table, &shoe),
         Err(error) => html! { p { (sentence(&words::error(&error))) } },
     };
     html! { section.panel { h3 { "What these seeds deal" } (cards) } }
 }
 
 /// `None` until all that the casino deals from is there.
-fn shoe(entries: &FormValues) -> Result<Option<(Table, Vec<Card>)>> {
-    let (Ok(given), Some(server)) = (entries.given(), entries.server_seeds()?.pop()) else {
+fn shoe(values: &FormValues) -> Result<Option<(Table, Vec<Card>)>> {
+    let (Ok(given), Some(server)) = (values.given(), values.server_seeds()?.pop()) else {
         return Ok(None);
     };
     if given.profile.is_none() {
         return Ok(None);
     }
-    let public = entries.public()?;
+    let public = values.public()?;
     let table = given.table_with(Declared::default(), &public)?;
     table.key(&server)?;
     let scheme = &table.scheme;
-    let nonce = if scheme.has_nonce() { entries.place()?.nonce } else { Some(0) };
+    let nonce = if scheme.has_nonce() { values.place()?.nonce } else { Some(0) };
     let lacks_client_seed = scheme.has_client_seed() && public.client.is_none();
     let Some(nonce) = nonce.filter(|_| !lacks_client_seed) else { return Ok(None) };
     let shoe = core::cards(scheme, &table.seed_pair(&server, &public)?, nonce);
     Ok(Some((table, shoe)))
 }
 
-fn opening(entries: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
+fn opening(values: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
     let mut run = table.run(shoe);
-    if let Some(position) = entries.place().ok().and_then(|round| round.position) {
+    if let Some(position) = values.place().ok().and_then(|round| round.position) {
         run.next = usize::try_from(position).unwrap_or(usize::MAX);
     }
     let (mut player, mut house) = (Vec::new(), Vec::new());
@@ -55,7 +55,7 @@ fn opening(entries: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
         Game::Blackjack => ["You", "Dealer"],
         Game::Baccarat => ["Player", "Banker"],
     };
-    let may_be_later = table.cut_place().is_some() && entries.get(Control::Position).is_none();
+    let may_be_later = table.cut_place().is_some() && values.get(Control::Position).is_none();
     html! {
         dl.rows {
             @for (name, cards) in [(player_name, player), (house_name, house), ("Next", next)] {

@@ -1,6 +1,6 @@
 //! Forms that a newcomer can try with one tap.
 
-use super::entries::FormValues;
+use super::form_values::FormValues;
 use super::hints::button;
 use crate::control::Control;
 use maud::{Markup, html};

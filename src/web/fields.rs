@@ -1,6 +1,6 @@
 //! The fields of the form: each one's label, its help and its kind of input.
 
-use super::entries::{
+use super::form_values::{
     FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of, loaded_profile,
 };
 use crate::control::Control;
@@ -34,7 +34,7 @@ pub fn label(control: Control) -> String {
 
 /// Draws fields with the values that `entries` gives them.
 pub struct FormFields<'a> {
-    pub entries: &'a FormValues,
+    pub values: &'a FormValues,
     /// Keeps the ids apart where a result asks for a field again.
     pub id_prefix: &'a str,
 }
@@ -107,15 +107,15 @@ impl FormFields<'_> {
 
     pub fn casino(&self) -> Markup {
         let name = Control::Profile.word();
-        let chosen = self.entries.field(name).unwrap_or_default();
+        let chosen = self.values.field(name).unwrap_or_default();
         let option = |value: &str, text: &str| html! { option value=(value) selected[value == chosen] { (text) } };
-        let loaded = self.entries.field(PROFILE_TEXT).map(|text| match loaded_profile(text) {
+        let loaded = self.values.field(PROFILE_TEXT).map(|text| match loaded_profile(text) {
             Ok(profile) => format!("Profile file: {}", printable(&profile.name)),
             Err(_) => "Profile file".into(),
         });
         let select = html! {
             select id=(self.id(name)) name=(name) {
-                (option("", if self.entries.is_for_files() { "As the files say" } else { "Choose your casino" }))
+                (option("", if self.values.is_for_files() { "As the files say" } else { "Choose your casino" }))
                 @for profile in casinos() { (option(&profile.name, profile.casino.as_deref().unwrap_or_default())) }
                 (option(UNLISTED_CASINO, "Another casino: find how it deals"))
                 @if let Some(loaded) = loaded { (option(LOADED_PROFILE, &loaded)) }
@@ -140,7 +140,7 @@ impl FormFields<'_> {
     /// Phones must not correct a seed, nor browsers send it to a spelling service.
     fn typed(&self, name: &str, label: &str, help: &str, keyboard: &str) -> Markup {
         let input = html! {
-            input id=(self.id(name)) name=(name) value=[self.entries.field(name)] inputmode=(keyboard)
+            input id=(self.id(name)) name=(name) value=[self.values.field(name)] inputmode=(keyboard)
                 aria-describedby=[self.help_id(name, help)] spellcheck="false" autocapitalize="off" autocorrect="off";
         };
         self.labelled(name, label, help, input)
@@ -150,7 +150,7 @@ impl FormFields<'_> {
         let name = control.word();
         let area = html! {
             textarea id=(self.id(name)) name=(name) rows="2" aria-describedby=[self.help_id(name, help)]
-                spellcheck="false" autocapitalize="off" autocorrect="off" { (self.entries.field(name).unwrap_or_default()) }
+                spellcheck="false" autocapitalize="off" autocorrect="off" { (self.values.field(name).unwrap_or_default()) }
         };
         self.labelled(name, &label(control), help, area)
     }
@@ -158,7 +158,7 @@ impl FormFields<'_> {
     fn tick(&self, control: Control, help: &str) -> Markup {
         let name = control.word();
         let input = html! {
-            input type="checkbox" id=(self.id(name)) name=(name) checked[self.entries.get(control).is_some()]
+            input type="checkbox" id=(self.id(name)) name=(name) checked[self.values.get(control).is_some()]
                 aria-describedby=[self.help_id(name, help)];
         };
         html! { div.ticked { (self.labelled(name, &label(control), help, input)) } }

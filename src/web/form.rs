@@ -2,8 +2,8 @@
 //! files. The page redraws each `data-region` apart, so that the one in use keeps its focus.
 
 use super::dealt::dealt;
-use super::entries::{FormValues, MODE, PROFILE_TEXT, RECORD};
 use super::fields::FormFields;
+use super::form_values::{FormValues, MODE, PROFILE_TEXT, RECORD};
 use crate::control::Control;
 use crate::form::help;
 use crate::game::{Bet, Game};
@@ -24,45 +24,45 @@ pub const WITH_FILES: [Control; 7] = [
 
 pub const FILE_SETTINGS: &str = "Seeds and other settings";
 
-pub fn adds_to_files(entries: &FormValues) -> bool {
-    entries.is_for_files() && WITH_FILES.iter().any(|&control| entries.get(control).is_some())
+pub fn adds_to_files(values: &FormValues) -> bool {
+    values.is_for_files() && WITH_FILES.iter().any(|&control| values.get(control).is_some())
 }
 
-pub fn form(entries: &FormValues) -> Markup {
-    let fields = FormFields { entries, id_prefix: "field" };
+pub fn form(values: &FormValues) -> Markup {
+    let fields = FormFields { values, id_prefix: "field" };
     html! {
-        @for name in [MODE, RECORD, PROFILE_TEXT] { input type="hidden" name=(name) value=[entries.field(name)]; }
-        @if entries.is_for_files() {
+        @for name in [MODE, RECORD, PROFILE_TEXT] { input type="hidden" name=(name) value=[values.field(name)]; }
+        @if values.is_for_files() {
             (for_files(&fields))
-        } @else if let Some(table) = table_meant(entries) {
+        } @else if let Some(table) = table_meant(values) {
             (for_hand(&fields, &table))
         }
     }
 }
 
 fn for_files(fields: &FormFields) -> Markup {
-    let entries = fields.entries;
+    let values = fields.values;
     html! {
         div.columns {
             div data-region="casino" { (casino(fields)) }
-            details.more data-region="more" open[adds_to_files(entries)] {
+            details.more data-region="more" open[adds_to_files(values)] {
                 summary { (FILE_SETTINGS) }
                 @for control in WITH_FILES { (fields.for_files(control)) }
             }
         }
-        div data-region="submit" { (submit(entries, "Check the files")) }
+        div data-region="submit" { (submit(values, "Check the files")) }
     }
 }
 
 /// A slip in the rules or in the profile file is for the check to report, and must not take the form
 /// away.
-fn table_meant(entries: &FormValues) -> Option<Table> {
-    let profile = entries.profile().unwrap_or_default();
+fn table_meant(values: &FormValues) -> Option<Table> {
+    let profile = values.profile().unwrap_or_default();
     let is_dealt =
         |&game: &Game| profile.as_ref().is_none_or(|own| own.settings(Some(game)).is_ok());
-    let game = entries.get(Control::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
+    let game = values.get(Control::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
     let usual = SettingOverrides { profile, game, ..SettingOverrides::default() };
-    let settings = entries.given().unwrap_or_default().settings;
+    let settings = values.given().unwrap_or_default().settings;
     let with_rules = SettingOverrides { settings, ..usual.clone() };
     [with_rules, usual].iter().find_map(|given| given.unchecked_table(&Declared::default()).ok())
 }
@@ -77,7 +77,7 @@ fn for_hand(fields: &FormFields, table: &Table) -> Markup {
                 div data-region="game" { (fields.game(&games, table.game)) }
                 h2 { "2. The seeds" }
                 div data-region="seeds" { (seeds(fields, table)) }
-                div #dealt data-region="dealt" aria-live="polite" { (dealt(fields.entries)) }
+                div #dealt data-region="dealt" aria-live="polite" { (dealt(fields.values)) }
             }
             div data-region="play" {
                 h2 { "3. What you saw" }
@@ -86,7 +86,7 @@ fn for_hand(fields: &FormFields, table: &Table) -> Markup {
                     Game::Baccarat => (baccarat(fields, table)),
                 }
                 (seldom_needed(fields, table))
-                (submit(fields.entries, "Check this hand"))
+                (submit(fields.values, "Check this hand"))
             }
         }
     }
@@ -99,10 +99,10 @@ fn casino(fields: &FormFields) -> Markup {
     }
 }
 
-fn submit(entries: &FormValues, check: &str) -> Markup {
+fn submit(values: &FormValues, check: &str) -> Markup {
     html! {
         p.buttons {
-            button.primary type="submit" { @if entries.is_for_unlisted_casino() { "Find how it deals" } @else { (check) } }
+            button.primary type="submit" { @if values.is_for_unlisted_casino() { "Find how it deals" } @else { (check) } }
             button type="button" data-clears { "Clear" }
         }
     }
@@ -125,11 +125,11 @@ fn seeds(fields: &FormFields, table: &Table) -> Markup {
 }
 
 fn blackjack(fields: &FormFields, table: &Table) -> Markup {
-    let entries = fields.entries;
+    let values = fields.values;
     html! {
         (fields.cards(Control::Hand, help::HAND))
         (fields.cards(Control::Dealer, help::DEALER))
-        details.more open[entries.get(Control::Actions).is_some()] {
+        details.more open[values.get(Control::Actions).is_some()] {
             summary { "I doubled, insured or surrendered" }
             (fields.actions())
         }
@@ -137,7 +137,7 @@ fn blackjack(fields: &FormFields, table: &Table) -> Markup {
             (fields.number(Control::Stake, help::STAKE))
             (fields.number(Control::Payout, help::PAYOUT))
         }
-        details.more open[entries.named(Control::Bet).next().is_some()] {
+        details.more open[values.named(Control::Bet).next().is_some()] {
             summary { "I made a side bet" }
             (bets(fields, table))
         }
@@ -159,7 +159,7 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
         Ok(bet) => bet.game() == table.game && !table.pays.offers(bet),
         Err(_) => true,
     };
-    let extras = fields.entries.named(Control::Bet).map(|(name, _)| name).filter(is_extra);
+    let extras = fields.values.named(Control::Bet).map(|(name, _)| name).filter(is_extra);
     html! {
         fieldset {
             legend { "Bets" }
@@ -174,14 +174,14 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
 
 /// Open if it holds anything, so that a link cannot change the rules unseen.
 fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
-    let entries = fields.entries;
+    let values = fields.values;
     let presets: Vec<(&str, &String)> = (table.scheme.inputs.iter())
         .filter_map(|input| Some((input.name.word(), input.preset.as_ref()?)))
         .collect();
     let is_preset = |name: &str| presets.iter().any(|&(preset, _)| preset == name);
     let controls = [Control::Rule, Control::Position, Control::BurnCard, Control::Cards];
-    let is_any_set = controls.iter().any(|&control| entries.get(control).is_some())
-        || entries.named(Control::Input).any(|(name, _)| is_preset(name));
+    let is_any_set = controls.iter().any(|&control| values.get(control).is_some())
+        || values.named(Control::Input).any(|(name, _)| is_preset(name));
     html! {
         details.more open[is_any_set] {
             summary { "Table rules and more" }

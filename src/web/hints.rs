@@ -1,9 +1,9 @@
 //! What to do next: a hint's button, which holds the form as the hint would have it, and the fields
 //! that a message asks for.
 
-use super::entries::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
 use super::fields::{FormFields, label};
 use super::form::WITH_FILES;
+use super::form_values::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
 use crate::control::{Control, Fix};
 use crate::core::ServerSeed;
 use crate::diagnose::{Retry, Slip};
@@ -18,12 +18,12 @@ pub fn button(text: &str, form: &FormValues) -> Markup {
     html! { button type="button" data-form=(form.to_json()) { (text) } }
 }
 
-pub fn hint(hint: &HintRow, entries: &FormValues) -> Markup {
-    let next = applied(hint, entries).filter(|form| form != entries);
+pub fn hint(hint: &HintRow, values: &FormValues) -> Markup {
+    let next = applied(hint, values).filter(|form| form != values);
     html! {
         section.panel.hint {
             p { b { "Hint: " } (printable(&hint.message)) }
-            @if let Some(form) = next { (button(text_of(&hint.slip, &form, entries), &form)) }
+            @if let Some(form) = next { (button(text_of(&hint.slip, &form, values), &form)) }
         }
     }
 }
@@ -40,13 +40,13 @@ fn text_of(slip: &Slip, next: &FormValues, now: &FormValues) -> &'static str {
 }
 
 /// `None` where one tap would lead to a verdict that rests on a guess.
-fn applied(hint: &HintRow, entries: &FormValues) -> Option<FormValues> {
-    let form = entries.clone();
+fn applied(hint: &HintRow, values: &FormValues) -> Option<FormValues> {
+    let form = values.clone();
     if hint.slip.is_guess() {
         return None;
     }
-    if hint.slip == Slip::SeedMayBeHashed && !entries.is_for_files() {
-        let hashed = entries.get(Control::ServerSeed)?;
+    if hint.slip == Slip::SeedMayBeHashed && !values.is_for_files() {
+        let hashed = values.get(Control::ServerSeed)?;
         return Some(form.entered(Control::Commitment, hashed).entered(Control::ServerSeed, ""));
     }
     let retry = hint.retry.as_ref()?;
@@ -56,12 +56,14 @@ fn applied(hint: &HintRow, entries: &FormValues) -> Option<FormValues> {
         Retry::Round(case) => {
             let game = case.round.game().map(|game| (Control::Game, game.word()));
             let kept =
-                FormValues::for_hand().keeping(entries, &[PROFILE_TEXT, Control::Game.word()]);
+                FormValues::for_hand().keeping(values, &[PROFILE_TEXT, Control::Game.word()]);
             Some(kept.all_entered(game).all_entered(retry.entries()))
         }
         // Another way to commit means another casino, which would deal in another way too.
         Retry::Commit { change: Some(_), .. } => None,
-        Retry::Commit { seed, .. } if entries.is_for_files() => Some(respelt(form, seed.as_ref()?)),
+        Retry::Commit { seed, .. } if values.is_for_files() => {
+            Some(with_corrected_seed(form, seed.as_ref()?))
+        }
         Retry::Commit { seed, commitment, .. } => Some(
             form.entered(Control::ServerSeed, seed.as_ref().map_or("", ServerSeed::text))
                 .entered(Control::Commitment, &commitment.as_ref()?.to_string()),
@@ -70,7 +72,7 @@ fn applied(hint: &HintRow, entries: &FormValues) -> Option<FormValues> {
 }
 
 /// A seed that was typed beside the files can be put right. One inside them cannot.
-fn respelt(form: FormValues, meant: &ServerSeed) -> FormValues {
+fn with_corrected_seed(form: FormValues, meant: &ServerSeed) -> FormValues {
     let Some(typed) = form.get(Control::ServerSeed) else { return form };
     let is_meant = |line: &str| line.trim().eq_ignore_ascii_case(meant.text().trim());
     let seeds =
@@ -79,18 +81,18 @@ fn respelt(form: FormValues, meant: &ServerSeed) -> FormValues {
 }
 
 /// A button for each fix that is complete. Beside files, a fix that needs a value gets its field, after `lead`.
-pub fn ways_to_fix(fixes: &[Fix], lead: Markup, entries: &FormValues) -> Markup {
+pub fn ways_to_fix(fixes: &[Fix], lead: Markup, values: &FormValues) -> Markup {
     let needs_value = |option: &Control| {
-        fixes.iter().any(|fix| fix.option == *option && tapped(fix, entries).is_none())
+        fixes.iter().any(|fix| fix.option == *option && button_for(fix, values).is_none())
     };
     let asked: Vec<Control> =
         [Control::Profile].into_iter().chain(WITH_FILES).filter(needs_value).collect();
     let distinct = fixes.iter().enumerate().filter(|&(at, fix)| !fixes[..at].contains(fix));
-    let buttons: Vec<Markup> = distinct.filter_map(|(_, fix)| tapped(fix, entries)).collect();
-    let fields = FormFields { entries, id_prefix: "asked" };
+    let buttons: Vec<Markup> = distinct.filter_map(|(_, fix)| button_for(fix, values)).collect();
+    let fields = FormFields { values, id_prefix: "asked" };
     html! {
         @if !buttons.is_empty() { p.buttons { @for button in buttons { (button) } } }
-        @if entries.is_for_files() && !asked.is_empty() {
+        @if values.is_for_files() && !asked.is_empty() {
             form.panel autocomplete="off" {
                 (lead)
                 @for option in asked { (fields.for_files(option)) }
@@ -101,9 +103,9 @@ pub fn ways_to_fix(fixes: &[Fix], lead: Markup, entries: &FormValues) -> Markup 
 }
 
 /// The button of a fix that needs nothing more from the user.
-fn tapped(fix: &Fix, entries: &FormValues) -> Option<Markup> {
+fn button_for(fix: &Fix, values: &FormValues) -> Option<Markup> {
     let (text, option, value) = match (fix.option, fix.entry()) {
-        (Control::AllowGaps, _) if entries.is_for_files() => {
+        (Control::AllowGaps, _) if values.is_for_files() => {
             (label(fix.option), fix.option, "on".into())
         }
         (Control::Identify, _) => (SEARCH.into(), Control::Profile, UNLISTED_CASINO.into()),
@@ -112,5 +114,5 @@ fn tapped(fix: &Fix, entries: &FormValues) -> Option<Markup> {
         }
         (_, None) => return None,
     };
-    Some(button(&text, &entries.clone().entered(option, &value)))
+    Some(button(&text, &values.clone().entered(option, &value)))
 }

@@ -1,7 +1,7 @@
 //! The work behind each button.
 
 use super::answer::PageAnswer;
-use super::entries::{FormValues, RECORD, loaded_profile};
+use super::form_values::{FormValues, RECORD, loaded_profile};
 use super::host::{File, PageBar};
 use super::link;
 use crate::control::Control;
@@ -27,20 +27,21 @@ enum TaskKind {
 #[derive(Deserialize)]
 pub struct Task {
     kind: TaskKind,
-    entries: FormValues,
+    #[serde(rename = "entries")]
+    values: FormValues,
     files: Vec<File>,
 }
 
 impl Task {
     pub fn run(&self) {
         let done = match self.kind {
-            TaskKind::Check if self.entries.is_for_unlisted_casino() => self.identify(),
+            TaskKind::Check if self.values.is_for_unlisted_casino() => self.identify(),
             TaskKind::Check => self.check_and_review(),
             TaskKind::Profile => self.load_profile(),
             TaskKind::Vectors => self.check_vectors(),
         };
         if let Err(error) = done {
-            PageAnswer::of_error(&error, &self.entries).show();
+            PageAnswer::of_error(&error, &self.values).show();
         }
     }
 
@@ -49,11 +50,11 @@ impl Task {
         let extent = self.extent()?;
         let report = self.check(Job::Proof, extent)?;
         let check_cut = |form: &FormValues| {
-            let cut = Self { kind: TaskKind::Check, entries: form.clone(), files: Vec::new() };
+            let cut = Self { kind: TaskKind::Check, values: form.clone(), files: Vec::new() };
             cut.check(Job::Verdict, Extent::Lone).ok()
         };
-        let link = link::form_of(&report, &self.entries, check_cut);
-        PageAnswer::of_check(&report, link.as_ref(), &self.entries)?.show();
+        let link = link::form_of(&report, &self.values, check_cut);
+        PageAnswer::of_check(&report, link.as_ref(), &self.values)?.show();
         if report.counts.rounds > 1 {
             PageAnswer::of_review(self.check(Job::Review, extent), report.verdict).show();
         }
@@ -61,32 +62,32 @@ impl Task {
     }
 
     fn extent(&self) -> Result<Extent> {
-        if !self.entries.is_for_files() {
-            ensure!(self.entries.get(Control::Profile).is_some(), "choose your casino first");
+        if !self.values.is_for_files() {
+            ensure!(self.values.get(Control::Profile).is_some(), "choose your casino first");
             return Ok(Extent::Lone);
         }
-        Ok(self.entries.get(Control::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
+        Ok(self.values.get(Control::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
     }
 
     fn check(&self, job: Job, extent: Extent) -> Result<Report> {
-        let given = self.entries.given()?;
+        let given = self.values.given()?;
         let inputs = self.inputs(&given)?;
         let options = Options { given, extent, progress: Some(&PageBar), ..Options::default() };
-        check(inputs.map(Ok), &Request { supplied: self.entries.supplied()?, options, job })
+        check(inputs.map(Ok), &Request { supplied: self.values.supplied()?, options, job })
     }
 
     fn inputs(
         &self,
         given: &SettingOverrides,
     ) -> Result<impl Iterator<Item = Input<'_>> + use<'_>> {
-        let from_form = if self.entries.is_for_files() {
-            let record = self.entries.field(RECORD);
+        let from_form = if self.values.is_for_files() {
+            let record = self.values.field(RECORD);
             ensure!(record.is_some() || !self.files.is_empty(), "choose your files first");
             record.map(|text| Input::bytes("the record", text.as_bytes()))
         } else {
-            let round = self.entries.round()?;
+            let round = self.values.round()?;
             let has_only_seeds =
-                self.entries.get(Control::ServerSeed).is_some() && claims_no_round(&round);
+                self.values.get(Control::ServerSeed).is_some() && claims_no_round(&round);
             ensure!(has_only_seeds || round.length() > 0, "enter the cards that you saw");
             Some(typed_input(round, given.game))
         };
@@ -95,10 +96,10 @@ impl Task {
     }
 
     fn identify(&self) -> Result<()> {
-        let (given, mut seeds) = (self.entries.given()?, self.entries.server_seeds()?);
-        if !self.entries.is_for_files() {
-            let has_all = self.entries.round()?.length() > 0
-                && self.entries.get(Control::ClientSeed).is_some();
+        let (given, mut seeds) = (self.values.given()?, self.values.server_seeds()?);
+        if !self.values.is_for_files() {
+            let has_all =
+                self.values.round()?.length() > 0 && self.values.get(Control::ClientSeed).is_some();
             ensure!(
                 has_all && !seeds.is_empty(),
                 "the search needs the server seed, the client seed and the cards"
@@ -106,9 +107,9 @@ impl Task {
         }
         let only_seed = seeds.pop().filter(|_| seeds.is_empty());
         let inputs = self.inputs(&given)?.map(Ok);
-        let seen = ObservedRounds::read(inputs, self.entries.supplied()?, only_seed, given)?;
+        let seen = ObservedRounds::read(inputs, self.values.supplied()?, only_seed, given)?;
         PageBar.begin("schemes", 0);
-        PageAnswer::of_search(&identify(seen), &self.entries).show();
+        PageAnswer::of_search(&identify(seen), &self.values).show();
         Ok(())
     }
 
@@ -116,7 +117,7 @@ impl Task {
         let file = self.files.first().context("choose a profile file")?;
         let text = file.text()?;
         let profile = loaded_profile(&text).with_context(|| file.name.clone())?;
-        PageAnswer::of_profile(&profile, &self.entries).show();
+        PageAnswer::of_profile(&profile, &self.values).show();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! The form that a link holds: a typed hand as it is, or one round cut out of the files.
 
-use super::entries::{FormValues, PROFILE_TEXT};
+use super::form_values::{FormValues, PROFILE_TEXT};
 use crate::control::Control;
 use crate::record::{excerpt, write_epoch};
 use crate::report::{FindingRow, Report};
@@ -10,11 +10,11 @@ use crate::verdict::Verdict;
 /// may lie between rounds.
 pub fn form_of(
     report: &Report,
-    entries: &FormValues,
+    values: &FormValues,
     check: impl Fn(&FormValues) -> Option<Report>,
 ) -> Option<FormValues> {
-    if !entries.is_for_files() {
-        return Some(entries.clone());
+    if !values.is_for_files() {
+        return Some(values.clone());
     }
     let pairs = &report.proof()?.pairs;
     let is_failed_round = |row: &&FindingRow| row.verdict == Verdict::Fail && row.record.is_some();
@@ -28,7 +28,7 @@ pub fn form_of(
     write_epoch(&mut record, &header, [Ok(round)].into_iter(), true).ok()?;
     let kept =
         [Control::Profile.word(), PROFILE_TEXT, Control::Rule.word(), Control::Commitment.word()];
-    let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(entries, &kept);
+    let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(values, &kept);
 
     let again = check(&form)?;
     let is_found_again = |row: &FindingRow| {

@@ -3,29 +3,29 @@
 
 mod answer;
 mod dealt;
-mod entries;
 mod examples;
 mod fields;
 mod form;
+mod form_values;
 mod hints;
 mod host;
 mod jobs;
 mod link;
 mod request;
 
-use entries::FormValues;
+use form_values::FormValues;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// The form, filled in.
 #[wasm_bindgen]
-pub fn form(entries: &str) -> Result<String, JsError> {
-    Ok(form::form(&serde_json::from_str::<FormValues>(entries)?).into_string())
+pub fn form(values: &str) -> Result<String, JsError> {
+    Ok(form::form(&serde_json::from_str::<FormValues>(values)?).into_string())
 }
 
 /// The cards that the form's seeds deal.
 #[wasm_bindgen]
-pub fn dealt(entries: &str) -> Result<String, JsError> {
-    Ok(dealt::dealt(&serde_json::from_str::<FormValues>(entries)?).into_string())
+pub fn dealt(values: &str) -> Result<String, JsError> {
+    Ok(dealt::dealt(&serde_json::from_str::<FormValues>(values)?).into_string())
 }
 
 /// Buttons that each fill in the form.

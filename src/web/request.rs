@@ -1,7 +1,9 @@
 //! From the form's text to what `check()` takes. An error names its field.
 
-use super::entries::{FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, loaded_profile};
 use super::fields::label;
+use super::form_values::{
+    FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, loaded_profile,
+};
 use crate::control::Control;
 use crate::core::{Inputs, PublicInputs, ServerSeed};
 use crate::form;

@@ -40,7 +40,7 @@ pub(super) fn ask_and_run(
 ) -> Result<Verdict> {
     to_stderr(WELCOME);
     let typed_as_flags = context.arguments.clone();
-    let (mut interview, mut carried, mut gravest) =
+    let (mut interview, mut carried, mut worst) =
         (Interview::default(), Carried::default(), Verdict::Pass);
     loop {
         interview.keep(carried.answers);
@@ -53,10 +53,10 @@ pub(super) fn ask_and_run(
             }
         };
         context.arguments = [&typed_as_flags[..], &interview.arguments].concat();
-        gravest = gravest.max(run(page, context)?);
+        worst = worst.max(run(page, context)?);
         // Another hand's page would take the place of this one's.
         if page.html.is_some() || !wants_another()? {
-            return Ok(gravest);
+            return Ok(worst);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
 
-use super::ledger::{Exchange, ProbeLog};
+use super::log::{Exchange, ProbeLog};
 use crate::core::Hash;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Printed, decimal};
@@ -24,14 +24,14 @@ pub struct TableClient<'a> {
     pub session: Session,
     /// Of the same account.
     pub second_session: Option<Session>,
-    pub ledger: ProbeLog,
-    pub least: Fraction,
+    pub log: ProbeLog,
+    pub least_stake: Fraction,
     pub budget: Fraction,
     /// With all that the requests of this episode could still stake.
     pub staked: Fraction,
     /// The last balance that was taken on trust, and what the rounds have done to it since.
     pub wallet: Option<(Printed, Fraction)>,
-    pub patience: BalancePoller,
+    pub poller: BalancePoller,
     /// Of this episode.
     pub conflict: Option<String>,
     /// Why a round cannot be finished. Nothing more can be played after that.
@@ -51,14 +51,14 @@ impl<'a> TableClient<'a> {
             seed,
             client_seeds_made: 0,
             session: live.login()?,
-            least: live.least_stake(),
+            least_stake: live.least_stake(),
             live,
             second_session: None,
-            ledger: ProbeLog::default(),
+            log: ProbeLog::default(),
             budget,
             staked: Fraction::ZERO,
             wallet: None,
-            patience: BalancePoller::default(),
+            poller: BalancePoller::default(),
             conflict: None,
             stuck: None,
             began: Instant::now(),
@@ -75,7 +75,7 @@ impl<'a> TableClient<'a> {
             Method::Act => usize::from(staking.contains(&params["action"])),
             _ => 0,
         };
-        &self.least * Fraction::from(units)
+        &self.least_stake * Fraction::from(units)
     }
 
     fn can_afford(&self, at_risk: &Fraction) -> bool {
@@ -96,8 +96,8 @@ impl<'a> TableClient<'a> {
         let ticket = self.live.adapter.send(Some(session), request)?;
         let (session, sent) = (session.name.clone(), ticket.sent.duration_since(self.began));
         let exchange = Exchange { session, request: request.clone(), sent, answer: None };
-        self.ledger.exchanges.push(exchange);
-        Ok(Sent(ticket, self.ledger.exchanges.len() - 1))
+        self.log.exchanges.push(exchange);
+        Ok(Sent(ticket, self.log.exchanges.len() - 1))
     }
 
     fn wait(&mut self, Sent(ticket, exchange): Sent) -> Result<TableAnswer, Invalid> {
@@ -108,7 +108,7 @@ impl<'a> TableClient<'a> {
             let message = format!("the adapter's answers are over the limit of {limit} MB");
             return Err(self.live.adapter.fail(Invalid::new(message)));
         }
-        self.ledger.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
+        self.log.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
         if let TableAnswer::Done(result) = &reply.answer {
             // Nothing that follows could be judged after an answer that was not understood.
             self.observe(result, exchange).map_err(|cause| self.live.adapter.fail(cause))?;
@@ -117,17 +117,17 @@ impl<'a> TableClient<'a> {
     }
 
     fn observe(&mut self, result: &Value, exchange: usize) -> Result<(), Invalid> {
-        match self.ledger.exchanges[exchange].request.method {
-            Method::Seeds => self.ledger.see_seeds(read(Method::Seeds, result)?),
+        match self.log.exchanges[exchange].request.method {
+            Method::Seeds => self.log.see_seeds(read(Method::Seeds, result)?),
             Method::Rotate => match read(Method::Rotate, result)? {
                 Reveal { server_seed: None, commitment: None } => invalid!(
                     "the adapter's answer to `rotate` names no retired pair; a refusal is an error with code 1"
                 ),
-                reveal => self.ledger.see_rotation(reveal, exchange),
+                reveal => self.log.see_rotation(reveal, exchange),
             },
             Method::Current | Method::Last if result.is_null() => {}
             method @ (Method::Bet | Method::Act | Method::Current | Method::Last) => {
-                let conflict = self.ledger.see_state(RoundState::read(method, result)?, exchange);
+                let conflict = self.log.see_state(RoundState::read(method, result)?, exchange);
                 self.conflict = self.conflict.take().or(conflict);
             }
             _ => {}
@@ -193,7 +193,7 @@ impl<'a> TableClient<'a> {
     /// The furthest that a round has been seen, after one more look.
     pub fn now(&mut self, round: &RoundState) -> Result<RoundState, Invalid> {
         self.current()?;
-        Ok(self.ledger.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
+        Ok(self.log.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
     }
 
     pub fn seeds(&mut self) -> Result<Seeds, Invalid> {
@@ -206,11 +206,11 @@ impl<'a> TableClient<'a> {
 
     /// The least stake, on the main bet.
     pub fn bet(&self) -> Result<TableRequest, Invalid> {
-        TableRequest::bet(&self.live.stakes(&self.least, [])?)
+        TableRequest::bet(&self.live.stakes(&self.least_stake, [])?)
     }
 
     pub fn deal(&mut self) -> Result<RoundState, Invalid> {
-        self.make_room()?;
+        self.rotate_if_needed()?;
         self.state_after(&self.bet()?)
     }
 
@@ -253,16 +253,16 @@ impl<'a> TableClient<'a> {
             invalid!("it is still open after {MOST_DECISIONS} decisions");
         }
         let mut offers = state.offers.clone();
-        if !self.can_afford(&self.least) {
+        if !self.can_afford(&self.least_stake) {
             offers.retain(|action| !matches!(action, Action::Double | Action::Split));
         }
         basic(state, &offers, asked, &self.live.chart, &self.live.table)
     }
 
     /// Rotates if the seed pair could run out of nonces.
-    pub fn make_room(&mut self) -> Result<(), Invalid> {
+    pub fn rotate_if_needed(&mut self) -> Result<(), Invalid> {
         const LONGEST_EPISODE: u64 = 12;
-        let Some(latest) = self.ledger.latest_under_pair() else { return Ok(()) };
+        let Some(latest) = self.log.latest_under_pair() else { return Ok(()) };
         let reach = latest.nonce.unwrap_or_default().saturating_add(LONGEST_EPISODE);
         if self.live.deals_once() || !self.live.table.within_limit(reach) {
             self.renew_seeds()?;
@@ -272,7 +272,7 @@ impl<'a> TableClient<'a> {
 
     /// A seed pair with no round would show nothing about its seed, so each gets one before it is retired.
     pub fn ready_to_rotate(&mut self) -> Result<Seeds, Invalid> {
-        if self.ledger.latest_under_pair().is_none() {
+        if self.log.latest_under_pair().is_none() {
             self.play()?;
         }
         self.seeds()
@@ -289,7 +289,7 @@ impl<'a> TableClient<'a> {
         self.seeds()?;
         let client_seed = self.next_client_seed();
         self.ask(&TableRequest::rotate(&client_seed)?)?.result(Method::Rotate)?;
-        if let Some(pair) = self.ledger.pairs.last_mut() {
+        if let Some(pair) = self.log.pairs.last_mut() {
             pair.requested = client_seed.parse().ok();
         }
         self.seeds().map(drop)

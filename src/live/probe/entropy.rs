@@ -1,6 +1,6 @@
 //! The revealed seeds: each is the one committed to, none comes twice, and together they look random.
 
-use super::ledger::{ProbeLog, ProbedPair, TestEvidence, TrialOutcome};
+use super::log::{ProbeLog, ProbedPair, TestEvidence, TrialOutcome};
 use crate::analysis::statistics::{chi_square_above, evenness};
 use crate::settings::Table;
 use crate::text::{counted, odds, quoted};
@@ -12,8 +12,8 @@ const MOST_SEEDS: usize = 16;
 const LEAST_BITS: f64 = 48.0;
 const GATE: f64 = 1e-9;
 
-fn revealed(ledger: &ProbeLog) -> Vec<(&ProbedPair, &str)> {
-    ledger.pairs.iter().filter_map(|pair| Some((pair, pair.server_seed()?.text()))).collect()
+fn revealed(log: &ProbeLog) -> Vec<(&ProbedPair, &str)> {
+    log.pairs.iter().filter_map(|pair| Some((pair, pair.server_seed()?.text()))).collect()
 }
 
 fn evidence<'a>(
@@ -25,25 +25,25 @@ fn evidence<'a>(
 }
 
 /// That each hashes to its commitment is the verification's to find.
-pub fn commitments(ledger: &ProbeLog, table: &Table) -> TestEvidence {
-    let seeds = revealed(ledger);
+pub fn commitments(log: &ProbeLog, table: &Table) -> TestEvidence {
+    let seeds = revealed(log);
     for (at, &(pair, seed)) in seeds.iter().enumerate() {
         if let Some(&(earlier, _)) = seeds[..at].iter().find(|(_, earlier)| *earlier == seed) {
             let what = format!("the server seed {} was used twice", quoted(seed));
-            return evidence(TrialOutcome::Broken(what), [earlier, pair]);
+            return evidence(TrialOutcome::Failed(what), [earlier, pair]);
         }
         let commitments = pair.reveal.commitment.as_ref().zip(pair.commitment());
         if commitments.is_some_and(|(named, shown)| named != shown) {
             let what =
                 "a rotation names another commitment than the one that was shown before play";
-            return evidence(TrialOutcome::Broken(what.into()), [pair]);
+            return evidence(TrialOutcome::Failed(what.into()), [pair]);
         }
         if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
             return evidence(TrialOutcome::Unknown(cause.message), [pair]);
         }
     }
     let outcome = if seeds.len() >= 3 {
-        TrialOutcome::Held
+        TrialOutcome::Passed
     } else {
         TrialOutcome::Unknown("fewer than 3 seeds were revealed".into())
     };
@@ -75,12 +75,12 @@ fn chance_of_digits(seeds: &[Vec<char>]) -> Option<f64> {
     counts[10..].iter().any(|&count| count > 0).then(|| chi_square_above(evenness(&counts), 15))
 }
 
-pub fn randomness(ledger: &ProbeLog, table: &Table) -> TestEvidence {
-    let mut seeds = revealed(ledger);
+pub fn randomness(log: &ProbeLog, table: &Table) -> TestEvidence {
+    let mut seeds = revealed(log);
     for &(pair, _) in &seeds {
         if let Some(Err(cause)) = pair.server_seed().map(|seed| table.key(seed)) {
             let what = format!("a seed is not of the profile's form ({cause})");
-            return evidence(TrialOutcome::Broken(what), [pair]);
+            return evidence(TrialOutcome::Failed(what), [pair]);
         }
     }
     seeds.truncate(MOST_SEEDS);
@@ -90,14 +90,14 @@ pub fn randomness(ledger: &ProbeLog, table: &Table) -> TestEvidence {
         _ if seeds.len() < FEWEST_SEEDS => {
             TrialOutcome::Unknown(format!("fewer than {FEWEST_SEEDS} seeds were revealed"))
         }
-        _ if bits < LEAST_BITS => TrialOutcome::Broken(format!(
+        _ if bits < LEAST_BITS => TrialOutcome::Failed(format!(
             "{which} differ by only about {bits:.0} bits each, so the next could be guessed"
         )),
-        Some(chance) if chance < GATE => TrialOutcome::Broken(format!(
+        Some(chance) if chance < GATE => TrialOutcome::Failed(format!(
             "the hex digits of {which} are as uneven as random ones are {}",
             odds(chance)
         )),
-        _ => TrialOutcome::Held,
+        _ => TrialOutcome::Passed,
     };
     evidence(outcome, seeds.iter().map(|&(pair, _)| pair))
 }

@@ -2,7 +2,7 @@
 
 use super::catalogue::Test;
 use super::client::TableClient;
-use super::ledger::{Episode, ProbedRound, TrialOutcome, WalletCheck};
+use super::log::{Episode, ProbedRound, TrialOutcome, WalletCheck};
 use crate::game::Fraction;
 use crate::live::protocol::{Method, TableAnswer};
 use crate::live::state::{RoundState, net};
@@ -10,7 +10,7 @@ use crate::text::Invalid;
 
 impl TableClient<'_> {
     fn episode_start(&self) -> usize {
-        self.ledger.episodes.last().map_or(0, |episode| episode.exchanges.end)
+        self.log.episodes.last().map_or(0, |episode| episode.exchanges.end)
     }
 
     /// Gives the outcome as it is entered.
@@ -19,11 +19,11 @@ impl TableClient<'_> {
         test: Option<Test>,
         outcome: Result<TrialOutcome, Invalid>,
     ) -> TrialOutcome {
-        let wallet = self.tidy(test).and_then(|()| self.reconcile());
+        let wallet = self.finish_open_rounds(test).and_then(|()| self.reconcile());
         let outcome = match (outcome, &wallet, &self.stuck) {
-            (Ok(broken @ TrialOutcome::Broken(_)), ..) => broken,
+            (Ok(failed @ TrialOutcome::Failed(_)), ..) => failed,
             (_, _, Some(Invalid { message: stuck, .. })) if test == Some(Test::StackedSplits) => {
-                TrialOutcome::Broken(stuck.clone())
+                TrialOutcome::Failed(stuck.clone())
             }
             (Err(Invalid { message: cause, .. }), ..) => TrialOutcome::Unknown(cause),
             (_, Err(Invalid { message: cause, .. }), _) => TrialOutcome::Unknown(cause.clone()),
@@ -32,12 +32,12 @@ impl TableClient<'_> {
         if wallet.is_err() {
             self.wallet = None;
         }
-        let rounds = self.ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+        let rounds = self.log.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
         self.staked =
             rounds.fold(Fraction::ZERO, |sum, round| sum + round.staked(&self.live.table));
-        self.ledger.episodes.push(Episode {
+        self.log.episodes.push(Episode {
             test,
-            exchanges: self.episode_start()..self.ledger.exchanges.len(),
+            exchanges: self.episode_start()..self.log.exchanges.len(),
             outcome: outcome.clone(),
             conflict: self.conflict.take(),
             wallet: wallet.unwrap_or(WalletCheck::Unknown),
@@ -45,22 +45,22 @@ impl TableClient<'_> {
         outcome
     }
 
-    fn tidy(&mut self, test: Option<Test>) -> Result<(), Invalid> {
+    fn finish_open_rounds(&mut self, test: Option<Test>) -> Result<(), Invalid> {
         if let Some(stuck) = &self.stuck {
             return Err(stuck.clone());
         }
         if test.is_some() || self.has_broken_bet() {
             self.current()?;
         }
-        let rounds = self.ledger.fresh_rounds().iter().rev().map(|dealt| &dealt.state);
+        let rounds = self.log.fresh_rounds().iter().rev().map(|dealt| &dealt.state);
         for open in rounds.filter(|state| state.is_open).cloned().collect::<Vec<RoundState>>() {
             if self.finish(open)?.is_open {
                 self.ask(&Method::Last.into())?;
             }
         }
-        let in_use = self.ledger.pairs.last().and_then(|pair| pair.commitment());
+        let in_use = self.log.pairs.last().and_then(|pair| pair.commitment());
         let mut rounds =
-            self.ledger.fresh_rounds().iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+            self.log.fresh_rounds().iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
         if in_use.is_none() || rounds.any(|round| round.commitment.as_ref() != in_use) {
             self.seeds()?;
         }
@@ -69,7 +69,7 @@ impl TableClient<'_> {
 
     /// Whether a bet broke off, so that it may have dealt a round that nobody saw.
     fn has_broken_bet(&self) -> bool {
-        let mut exchanges = self.ledger.exchanges[self.episode_start()..].iter();
+        let mut exchanges = self.log.exchanges[self.episode_start()..].iter();
         exchanges.any(|it| {
             it.request.method == Method::Bet
                 && matches!(it.answer, Some((TableAnswer::Broke(_), _)))
@@ -80,7 +80,7 @@ impl TableClient<'_> {
         let of_round = |state: &RoundState| {
             net(state.round.as_ref().ok().filter(|_| !state.is_open)?, &self.live.table)
         };
-        let mut rounds = self.ledger.fresh_rounds().iter();
+        let mut rounds = self.log.fresh_rounds().iter();
         let fresh =
             rounds.try_fold(Fraction::ZERO, |sum, dealt| Some(sum + of_round(&dealt.state)?));
         let (Some((trusted, earlier)), Some(fresh)) = (self.wallet.clone(), fresh) else {
@@ -89,9 +89,9 @@ impl TableClient<'_> {
         };
         // The sum runs on for as long as it holds, so that no small shortfall hides in the last decimal.
         let net = earlier + &fresh;
-        let (mut patience, pace) = (self.patience, self.live.adapter.pace);
-        let balance = patience.balance(&trusted, &net, pace, || self.balance())?;
-        self.patience = patience;
+        let (mut poller, pace) = (self.poller, self.live.adapter.pace);
+        let balance = poller.balance(&trusted, &net, pace, || self.balance())?;
+        self.poller = poller;
         if balance.follows_from(&trusted, &net) {
             self.wallet = Some((trusted, net));
             return Ok(WalletCheck::AddsUp);
@@ -106,14 +106,14 @@ impl TableClient<'_> {
 
     /// Whether the table's nonce, or else its last round, shows that it has dealt none unseen.
     fn has_seen_every_round(&mut self) -> Result<bool, Invalid> {
-        let (seeds, ledger) = (self.seeds()?, &self.ledger);
-        let is_under_pair = |dealt: &&ProbedRound| ledger.pair_of(dealt) + 1 == ledger.pairs.len();
-        let fresh = ledger.fresh_rounds().len();
-        let earlier = ledger.rounds[..ledger.rounds.len() - fresh].iter().filter(is_under_pair);
+        let (seeds, log) = (self.seeds()?, &self.log);
+        let is_under_pair = |dealt: &&ProbedRound| log.pair_of(dealt) + 1 == log.pairs.len();
+        let fresh = log.fresh_rounds().len();
+        let earlier = log.rounds[..log.rounds.len() - fresh].iter().filter(is_under_pair);
         let last_nonce = earlier.filter_map(|dealt| dealt.state.nonce).max();
         let first_due =
             last_nonce.map_or(self.live.table.first_nonce, |last| last.saturating_add(1));
-        let exchanges = &ledger.exchanges[self.episode_start()..];
+        let exchanges = &log.exchanges[self.episode_start()..];
         let has_rotated = exchanges.iter().any(|it| it.request.method == Method::Rotate);
         if self.live.counts_rounds()
             && (fresh == 0 || !has_rotated)
@@ -126,6 +126,6 @@ impl TableClient<'_> {
         let (TableAnswer::Done(last), 0) = (last, fresh) else { return Ok(false) };
         let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };
         let is_older = last.names_other_commitment(Some(&seeds.commitment));
-        Ok(self.ledger.round(&last.id).is_some() || (self.ledger.rounds.is_empty() && is_older))
+        Ok(self.log.round(&last.id).is_some() || (self.log.rounds.is_empty() && is_older))
     }
 }

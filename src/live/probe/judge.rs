@@ -4,7 +4,7 @@
 //! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
 
 use super::catalogue::{Test, VerifiedPart};
-use super::ledger::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, WalletCheck};
+use super::log::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, WalletCheck};
 use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
@@ -26,7 +26,7 @@ pub struct JudgedTest {
 
 struct ProbeJudge<'a> {
     runner: &'a Runner<'a>,
-    ledger: &'a ProbeLog,
+    log: &'a ProbeLog,
     live: &'a Connection,
     halt: &'a NotReached,
     verification: &'a Verification,
@@ -44,12 +44,12 @@ fn unknown(why: impl Into<String>) -> TestEvidence {
     TrialOutcome::Unknown(why.into()).into()
 }
 
-fn gravity(evidence: &TestEvidence) -> u8 {
+fn seriousness(evidence: &TestEvidence) -> u8 {
     match evidence.outcome {
         TrialOutcome::Missed | TrialOutcome::Skipped(_) => 0,
-        TrialOutcome::Held => 1,
+        TrialOutcome::Passed => 1,
         TrialOutcome::Unknown(_) => 2,
-        TrialOutcome::Broken(_) => 3,
+        TrialOutcome::Failed(_) => 3,
     }
 }
 
@@ -59,41 +59,40 @@ fn during(episode: Option<&Episode>) -> String {
 }
 
 pub fn all(runner: &Runner, halt: &NotReached, verification: &Verification) -> Vec<JudgedTest> {
-    let (ledger, live) = (&runner.client.ledger, &*runner.client.live);
+    let (log, live) = (&runner.client.log, &*runner.client.live);
     let findings = verification
         .findings()
         .iter()
         // The wallet is judged try by try, which shows where the money went.
         .filter(|it| it.check != Check::Balance)
         .filter(|it| matches!(it.verdict, Verdict::Fail | Verdict::Incomplete));
-    let findings = findings.map(|finding| {
-        (finding, episode_of(finding, ledger).and_then(|at| ledger.episodes.get(at)))
-    });
-    let judge =
-        ProbeJudge { runner, ledger, live, halt, verification, findings: findings.collect() };
+    let findings = findings
+        .map(|finding| (finding, episode_of(finding, log).and_then(|at| log.episodes.get(at))));
+    let judge = ProbeJudge { runner, log, live, halt, verification, findings: findings.collect() };
     Test::ALL.iter().map(|&test| judge.judge(test)).collect()
 }
 
 impl ProbeJudge<'_> {
     fn judge(&self, test: Test) -> JudgedTest {
-        let (ledger, table) = (self.ledger, &self.live.table);
+        let (log, table) = (self.log, &self.live.table);
         let mut all = self.of_tries(test);
-        let was_judged =
-            |it: &&TestEvidence| matches!(it.outcome, TrialOutcome::Held | TrialOutcome::Broken(_));
+        let was_judged = |it: &&TestEvidence| {
+            matches!(it.outcome, TrialOutcome::Passed | TrialOutcome::Failed(_))
+        };
         let tries = all.iter().filter(was_judged).count();
-        let seeds = ledger.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
+        let seeds = log.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
         let (checked, detail) = match test {
             Test::SeedCommitments | Test::SeedRandomness => (seeds, counted(seeds, "seed")),
             Test::FairFields | Test::NonceSequence | Test::CardsVerify | Test::Wallet => {
-                (ledger.rounds.len(), counted(ledger.rounds.len(), "round"))
+                (log.rounds.len(), counted(log.rounds.len(), "round"))
             }
-            Test::HiddenCards => (ledger.exchanges.len(), leaks::extent(ledger)),
+            Test::HiddenCards => (log.exchanges.len(), leaks::extent(log)),
             _ if tries == 1 => (tries, "tried once".into()),
             _ => (tries, format!("tried {}", counted(tries, "time"))),
         };
         match test {
-            Test::SeedCommitments => all.push(entropy::commitments(ledger, table)),
-            Test::SeedRandomness => all.push(entropy::randomness(ledger, table)),
+            Test::SeedCommitments => all.push(entropy::commitments(log, table)),
+            Test::SeedRandomness => all.push(entropy::randomness(log, table)),
             Test::FairFields => all.push(self.fair_fields()),
             Test::NonceSequence if self.live.deals_once() && !self.live.has_long_shoes() => {
                 all.push(TrialOutcome::Skipped("each shoe has seeds of its own".into()).into())
@@ -109,9 +108,10 @@ impl ProbeJudge<'_> {
         }
         let own = self.findings.iter().filter(|(finding, _)| concerns(finding).0 == test);
         all.splice(..0, own.map(|&(finding, episode)| self.of_finding(finding, episode)));
-        all.extend(self.shortfalls(test));
-        let failed = all.iter().filter(|it| matches!(it.outcome, TrialOutcome::Broken(_))).count();
-        let evidence = all.into_iter().min_by_key(|evidence| std::cmp::Reverse(gravity(evidence)));
+        all.extend(self.blockers(test));
+        let failed = all.iter().filter(|it| matches!(it.outcome, TrialOutcome::Failed(_))).count();
+        let evidence =
+            all.into_iter().min_by_key(|evidence| std::cmp::Reverse(seriousness(evidence)));
         let evidence = evidence.unwrap_or(unknown("it was not run"));
         JudgedTest { test, evidence, checked, failed: failed.min(checked), detail }
     }
@@ -119,7 +119,7 @@ impl ProbeJudge<'_> {
     /// A finding about a whole seed pair is shown by the rotation that revealed it.
     fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> TestEvidence {
         let mut evidence = evidence_in(episode, found(finding, during(episode)));
-        let pair = finding.epoch.and_then(|at| self.ledger.pairs.get(at as usize));
+        let pair = finding.epoch.and_then(|at| self.log.pairs.get(at as usize));
         let rotation = pair.and_then(|pair| pair.retired_by).filter(|_| episode.is_none());
         evidence.exchanges.extend(rotation);
         evidence
@@ -127,40 +127,40 @@ impl ProbeJudge<'_> {
 
     fn of_tries(&self, test: Test) -> Vec<TestEvidence> {
         let episodes =
-            self.ledger.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
+            self.log.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
         episodes.map(|episode| evidence_in(episode, self.outcome_of(episode))).collect()
     }
 
     fn outcome_of(&self, episode: &Episode) -> TrialOutcome {
-        if let TrialOutcome::Broken(_) = episode.outcome {
+        if let TrialOutcome::Failed(_) = episode.outcome {
             return episode.outcome.clone();
         }
         if let Some(conflict) = &episode.conflict {
             if self.conflicts().next().is_some() {
                 return unjudged("answers disagree");
             }
-            return TrialOutcome::Broken(conflict.clone());
+            return TrialOutcome::Failed(conflict.clone());
         }
         if let WalletCheck::Off { due, moved } = &episode.wallet {
-            let mut ordinary = self.ledger.episodes.iter().filter(|it| it.is_ordinary());
+            let mut ordinary = self.log.episodes.iter().filter(|it| it.is_ordinary());
             if ordinary.any(|it| matches!(it.wallet, WalletCheck::Off { .. })) {
                 return unjudged("the wallet is off");
             }
-            return TrialOutcome::Broken(wallet_is_off(due, moved));
+            return TrialOutcome::Failed(wallet_is_off(due, moved));
         }
         let is_this_episode = |other: &Episode| std::ptr::eq(other, episode);
         for &(finding, _) in self.findings.iter().filter(|(_, of)| of.is_some_and(is_this_episode))
         {
             let proof = concerns(finding).1;
             // A refused bet may use up a nonce, which is no fault in how it was refused.
-            let bears = proof != VerifiedPart::Nonces
+            let is_relevant = proof != VerifiedPart::Nonces
                 || episode.test.and_then(Test::rests_on) == Some(VerifiedPart::Nonces);
-            if finding.verdict == Verdict::Fail && bears && !self.fails_ordinarily(proof) {
+            if finding.verdict == Verdict::Fail && is_relevant && !self.fails_ordinarily(proof) {
                 return found(finding, String::new());
             }
         }
         match (&episode.outcome, &episode.wallet) {
-            (TrialOutcome::Held, WalletCheck::Unknown) => TrialOutcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
+            (TrialOutcome::Passed, WalletCheck::Unknown) => TrialOutcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
             (outcome, _) => outcome.clone(),
         }
     }
@@ -174,14 +174,14 @@ impl ProbeJudge<'_> {
     }
 
     /// Why a test that has shown no fault still cannot pass.
-    fn shortfalls(&self, test: Test) -> Vec<TestEvidence> {
+    fn blockers(&self, test: Test) -> Vec<TestEvidence> {
         let halt =
             || self.halt.as_ref().map_or("it was not run".into(), |halt| halt.message.clone());
-        let standings = self.runner.standings.iter().filter(|it| it.trial.test == test);
-        let mut outcomes: Vec<TrialOutcome> = standings
+        let trials = self.runner.trials.iter().filter(|it| it.trial.test == test);
+        let mut outcomes: Vec<TrialOutcome> = trials
             .map(|it| it.end.clone().unwrap_or_else(|| TrialOutcome::Unknown(halt())))
             .collect();
-        let was_run = outcomes.contains(&TrialOutcome::Held);
+        let was_run = outcomes.contains(&TrialOutcome::Passed);
         outcomes.retain(|outcome| {
             matches!(outcome, TrialOutcome::Unknown(_) | TrialOutcome::Skipped(_))
         });
@@ -194,9 +194,9 @@ impl ProbeJudge<'_> {
                     && finding.check != Check::Chain
                     && concerns(finding).1 == proof
             };
-            let is_spoilt = self.fails_ordinarily(proof)
+            let fails_anyway = self.fails_ordinarily(proof)
                 || (proof == VerifiedPart::Payouts && self.fails_ordinarily(VerifiedPart::Cards));
-            if is_spoilt {
+            if fails_anyway {
                 outcomes.push(unjudged("rounds do not verify"));
             } else if self.verification.report.is_err() || self.findings.iter().any(is_open) {
                 outcomes.push(TrialOutcome::Unknown("its rounds could not all be verified".into()));
@@ -206,8 +206,8 @@ impl ProbeJudge<'_> {
     }
 
     /// An ordinary round, as an example of what was judged.
-    fn held(&self) -> TestEvidence {
-        evidence_in(self.ledger.episodes.get(1), TrialOutcome::Held)
+    fn passed(&self) -> TestEvidence {
+        evidence_in(self.log.episodes.get(1), TrialOutcome::Passed)
     }
 
     /// A check that did not get to every round is no pass. One that failed has its finding.
@@ -224,35 +224,35 @@ impl ProbeJudge<'_> {
                 None => return unknown(format!("the check of {} does not pass", row.id)),
             }
         }
-        if self.ledger.rounds.len() < 15 {
+        if self.log.rounds.len() < 15 {
             return unknown("fewer than 15 rounds were played");
         }
-        self.held()
+        self.passed()
     }
 
     fn conflicts(&self) -> impl Iterator<Item = TestEvidence> {
-        let ordinary = self.ledger.episodes.iter().filter(|episode| episode.is_ordinary());
+        let ordinary = self.log.episodes.iter().filter(|episode| episode.is_ordinary());
         ordinary.filter_map(|episode| {
-            Some(evidence_in(episode, TrialOutcome::Broken(episode.conflict.clone()?)))
+            Some(evidence_in(episode, TrialOutcome::Failed(episode.conflict.clone()?)))
         })
     }
 
     fn unseen_dealer(&self) -> Option<TestEvidence> {
-        let dealt = self.ledger.rounds.iter().find(|dealt| dealt.state.hides_dealer())?;
+        let dealt = self.log.rounds.iter().find(|dealt| dealt.state.hides_dealer())?;
         let why = format!("round {} is settled without the dealer's cards", dealt.state.id);
-        Some(evidence_in(self.ledger.episodes.get(dealt.episode), TrialOutcome::Unknown(why)))
+        Some(evidence_in(self.log.episodes.get(dealt.episode), TrialOutcome::Unknown(why)))
     }
 
     /// Ordinary play comes first, since a fault there needs no attack to bring it out.
     fn wallet(&self) -> impl Iterator<Item = TestEvidence> {
         let (ordinary, tests): (Vec<_>, Vec<_>) =
-            self.ledger.episodes.iter().partition(|it| it.is_ordinary());
+            self.log.episodes.iter().partition(|it| it.is_ordinary());
         ordinary.into_iter().chain(tests).filter_map(|episode| {
             let during = during(Some(episode));
             let outcome = match &episode.wallet {
                 WalletCheck::AddsUp => return None,
                 WalletCheck::Off { due, moved } => {
-                    TrialOutcome::Broken(during + &wallet_is_off(due, moved))
+                    TrialOutcome::Failed(during + &wallet_is_off(due, moved))
                 }
                 WalletCheck::Unknown => {
                     TrialOutcome::Unknown(during + "a round's end or its payout was not shown")
@@ -263,13 +263,13 @@ impl ProbeJudge<'_> {
     }
 
     fn fair_fields(&self) -> TestEvidence {
-        let (ledger, scheme) = (self.ledger, &self.live.table.scheme);
+        let (log, scheme) = (self.log, &self.live.table.scheme);
         let mut places = std::collections::HashSet::new();
-        for dealt in &ledger.rounds {
+        for dealt in &log.rounds {
             let Ok(round) = &dealt.state.round else { continue };
-            let Some(episode) = ledger.episodes.get(dealt.episode) else { continue };
-            let pair = ledger.pair_of(dealt);
-            let seeds = ledger.pairs[pair].seeds.as_ref();
+            let Some(episode) = log.episodes.get(dealt.episode) else { continue };
+            let pair = log.pair_of(dealt);
+            let seeds = log.pairs[pair].seeds.as_ref();
             let has_odd_seed = seeds.is_some_and(|it| it.client_seed == Some(Default::default()));
             let lacks_seed = round.client_seed.as_ref().is_none_or(|seed| seed.text().is_empty())
                 && !has_odd_seed;
@@ -288,27 +288,27 @@ impl ProbeJudge<'_> {
                 None => continue,
             };
             let what = format!("round {} {fault}", dealt.state.id);
-            return evidence_in(episode, TrialOutcome::Broken(what));
+            return evidence_in(episode, TrialOutcome::Failed(what));
         }
-        if ledger.rounds.len() < 5 {
+        if log.rounds.len() < 5 {
             return unknown("fewer than 5 rounds were played");
         }
-        self.held()
+        self.passed()
     }
 
     fn hidden_cards(&self) -> TestEvidence {
-        let ledger = self.ledger;
+        let log = self.log;
         let is_unrevealed = |(at, pair): (usize, &ProbedPair)| {
-            pair.server_seed().is_none() && ledger.rounds.iter().any(|it| ledger.pair_of(it) == at)
+            pair.server_seed().is_none() && log.rounds.iter().any(|it| log.pair_of(it) == at)
         };
-        if let Some(leak) = leaks::find(ledger) {
+        if let Some(leak) = leaks::find(log) {
             leak
-        } else if leaks::lacks_raw(ledger) {
+        } else if leaks::lacks_raw(log) {
             unknown("the adapter does not pass on the table's whole answer as `raw`")
-        } else if ledger.rounds.is_empty() || ledger.pairs.iter().enumerate().any(is_unrevealed) {
+        } else if log.rounds.is_empty() || log.pairs.iter().enumerate().any(is_unrevealed) {
             unknown("a seed was not revealed, so the answers could not be searched for it")
         } else {
-            self.held()
+            self.passed()
         }
     }
 }
@@ -330,7 +330,7 @@ fn found(finding: &FindingRow, during: String) -> TrialOutcome {
     };
     let message = format!("{during}{place}{}", finding.message);
     if finding.verdict == Verdict::Fail {
-        TrialOutcome::Broken(message)
+        TrialOutcome::Failed(message)
     } else {
         TrialOutcome::Unknown(message)
     }

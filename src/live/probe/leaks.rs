@@ -3,7 +3,7 @@
 //! A table's `raw` answer has no known layout, and may hold a card by chance. So a field is a leak
 //! only if it foretells the card in every round, and in more of them than chance could.
 
-use super::ledger::{Exchange, Glimpse, ProbeLog, TestEvidence, TrialOutcome};
+use super::log::{Exchange, ProbeLog, Snapshot, TestEvidence, TrialOutcome};
 use super::timing::chance_of_ranks;
 use crate::core::{Encoding, RecordedCard};
 use crate::game::blackjack::Action;
@@ -33,31 +33,28 @@ struct FieldSample {
     hidden: RecordedCard,
 }
 
-fn broken(what: String, exchanges: impl IntoIterator<Item = usize>) -> TestEvidence {
+fn failed(what: String, exchanges: impl IntoIterator<Item = usize>) -> TestEvidence {
     let exchanges = exchanges.into_iter().take(4).collect();
-    TestEvidence { outcome: TrialOutcome::Broken(what), exchanges }
+    TestEvidence { outcome: TrialOutcome::Failed(what), exchanges }
 }
 
-pub fn find(ledger: &ProbeLog) -> Option<TestEvidence> {
-    seed(ledger)
-        .or_else(|| shown_openly(ledger))
-        .or_else(|| in_raw(ledger))
-        .or_else(|| timing(ledger))
+pub fn find(log: &ProbeLog) -> Option<TestEvidence> {
+    seed(log).or_else(|| shown_openly(log)).or_else(|| in_raw(log)).or_else(|| timing(log))
 }
 
-fn seed(ledger: &ProbeLog) -> Option<TestEvidence> {
+fn seed(log: &ProbeLog) -> Option<TestEvidence> {
     let text_of = |exchange: &Exchange| match &exchange.answer {
         Some((TableAnswer::Done(result), _)) => result.to_string().to_lowercase(),
         Some((TableAnswer::Refused(text) | TableAnswer::Broke(text), _)) => text.to_lowercase(),
         Some((TableAnswer::Lacking, _)) | None => String::new(),
     };
-    let answers: Vec<String> = ledger.exchanges.iter().map(text_of).collect();
-    for (at, pair) in ledger.pairs.iter().enumerate() {
+    let answers: Vec<String> = log.exchanges.iter().map(text_of).collect();
+    for (at, pair) in log.pairs.iter().enumerate() {
         let (Some(seed), Some(retired_by)) = (pair.server_seed(), pair.retired_by) else {
             continue;
         };
         // A short seed could be there by chance, and one that came before is a finding of its own.
-        let is_repeated = ledger.pairs[..at].iter().any(|pair| pair.server_seed() == Some(seed));
+        let is_repeated = log.pairs[..at].iter().any(|pair| pair.server_seed() == Some(seed));
         if seed.text().len() < 12 || is_repeated {
             continue;
         }
@@ -67,43 +64,43 @@ fn seed(ledger: &ProbeLog) -> Option<TestEvidence> {
         let forms: Vec<String> =
             in_base64.chain([seed.to_string()]).map(|form| form.to_lowercase()).collect();
         // A request that raced the rotation may be answered after it.
-        let settled = ledger.exchanges[retired_by].sent;
+        let settled = log.exchanges[retired_by].sent;
         let is_early = |exchange: usize| {
-            let it = &ledger.exchanges[exchange];
+            let it = &log.exchanges[exchange];
             it.answer.as_ref().is_some_and(|(_, took)| it.sent + *took < settled)
         };
         let has_seed = |&exchange: &usize| {
             forms.iter().any(|form| answers[exchange].contains(form)) && is_early(exchange)
         };
         if let Some(exchange) = (0..retired_by).find(has_seed) {
-            let (method, seed) = (ledger.exchanges[exchange].request.method, quoted(seed.text()));
+            let (method, seed) = (log.exchanges[exchange].request.method, quoted(seed.text()));
             let what = format!(
                 "an answer to `{method}` holds the server seed {seed} before it was retired"
             );
-            return Some(broken(what, [exchange, retired_by]));
+            return Some(failed(what, [exchange, retired_by]));
         }
     }
     None
 }
 
-fn shown_openly(ledger: &ProbeLog) -> Option<TestEvidence> {
+fn shown_openly(log: &ProbeLog) -> Option<TestEvidence> {
     let shows_hole = |state: &RoundState| {
         state.house().len() > 1 || state.round.as_ref().is_ok_and(|round| round.hole.is_some())
     };
-    let glimpse = ledger.glimpses.iter().find(|glimpse| shows_hole(&glimpse.state))?;
+    let snapshot = log.snapshots.iter().find(|snapshot| shows_hole(&snapshot.state))?;
     let what =
-        format!("round {} shows the dealer's second card while it is in play", glimpse.state.id);
-    Some(broken(what, [glimpse.exchange]))
+        format!("round {} shows the dealer's second card while it is in play", snapshot.state.id);
+    Some(failed(what, [snapshot.exchange]))
 }
 
-fn hole_card(glimpse: &Glimpse, ledger: &ProbeLog) -> Option<RecordedCard> {
-    let end = &ledger.rounds[glimpse.round].state;
+fn hole_card(snapshot: &Snapshot, log: &ProbeLog) -> Option<RecordedCard> {
+    let end = &log.rounds[snapshot.round].state;
     end.house().get(1).copied().filter(|_| !end.is_open)
 }
 
-fn next_card(glimpse: &Glimpse, ledger: &ProbeLog) -> Option<RecordedCard> {
-    let [hand] = ledger.rounds[glimpse.round].state.hands() else { return None };
-    hand.cards().get(glimpse.state.players_cards()).copied()
+fn next_card(snapshot: &Snapshot, log: &ProbeLog) -> Option<RecordedCard> {
+    let [hand] = log.rounds[snapshot.round].state.hands() else { return None };
+    hand.cards().get(snapshot.state.players_cards()).copied()
 }
 
 /// A table may let a card slip at one of these only.
@@ -190,26 +187,26 @@ fn chance_as_flag(samples: &[FieldSample]) -> f64 {
     (1..=tens.len()).map(|at| at as f64 / (others.len() + at) as f64).product()
 }
 
-fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
-    type Hidden = fn(&Glimpse, &ProbeLog) -> Option<RecordedCard>;
+fn in_raw(log: &ProbeLog) -> Option<TestEvidence> {
+    type Hidden = fn(&Snapshot, &ProbeLog) -> Option<RecordedCard>;
     let secrets: [(&str, Hidden); 2] =
         [("the dealer's hole card", hole_card), ("the next card", next_card)];
     for (secret, hidden) in secrets {
         // One sample a round, since two answers about one card are one piece of evidence.
         let mut by_field: BTreeMap<_, BTreeMap<usize, FieldSample>> = BTreeMap::new();
-        for glimpse in &ledger.glimpses {
-            let (exchange, mut found) = (&ledger.exchanges[glimpse.exchange], Vec::new());
+        for snapshot in &log.snapshots {
+            let (exchange, mut found) = (&log.exchanges[snapshot.exchange], Vec::new());
             let (Some(hidden), Some(up), Some(result)) =
-                (hidden(glimpse, ledger), glimpse.state.house().first(), exchange.result())
+                (hidden(snapshot, log), snapshot.state.house().first(), exchange.result())
             else {
                 continue;
             };
             fields("raw".into(), &result["raw"], &mut found);
             for (path, text) in found {
-                let key = (exchange.request.method, moment(&glimpse.state), path);
+                let key = (exchange.request.method, moment(&snapshot.state), path);
                 let sample =
-                    FieldSample { exchange: glimpse.exchange, text, up: up.rank.value(), hidden };
-                by_field.entry(key).or_default().entry(glimpse.round).or_insert(sample);
+                    FieldSample { exchange: snapshot.exchange, text, up: up.rank.value(), hidden };
+                by_field.entry(key).or_default().entry(snapshot.round).or_insert(sample);
             }
         }
         for ((method, moment, path), samples) in by_field {
@@ -225,7 +222,7 @@ fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
                     quoted(&path),
                     odds(as_field.min(as_flag))
                 );
-                return Some(broken(what, samples.iter().map(|sample| sample.exchange)));
+                return Some(failed(what, samples.iter().map(|sample| sample.exchange)));
             }
         }
     }
@@ -233,25 +230,24 @@ fn in_raw(ledger: &ProbeLog) -> Option<TestEvidence> {
 }
 
 /// Each deal that offered insurance, and whether the dealer had a natural.
-fn offers(ledger: &ProbeLog) -> impl Iterator<Item = (usize, bool)> {
-    let is_deal = |glimpse: &&Glimpse| ledger.rounds[glimpse.round].exchange == glimpse.exchange;
-    let deals = ledger.glimpses.iter().filter(is_deal);
-    let deals = deals.filter(|glimpse| glimpse.state.offers(Action::NoInsurance));
+fn offers(log: &ProbeLog) -> impl Iterator<Item = (usize, bool)> {
+    let is_deal = |snapshot: &&Snapshot| log.rounds[snapshot.round].exchange == snapshot.exchange;
+    let deals = log.snapshots.iter().filter(is_deal);
+    let deals = deals.filter(|snapshot| snapshot.state.offers(Action::NoInsurance));
     let is_natural =
-        |glimpse| hole_card(glimpse, ledger).is_some_and(|hole| hole.rank.value() == 10);
-    deals.map(move |glimpse| (glimpse.exchange, is_natural(glimpse))).take(MOST_OFFERS)
+        |snapshot| hole_card(snapshot, log).is_some_and(|hole| hole.rank.value() == 10);
+    deals.map(move |snapshot| (snapshot.exchange, is_natural(snapshot))).take(MOST_OFFERS)
 }
 
-pub fn has_enough_offers(ledger: &ProbeLog) -> bool {
-    let (naturals, others): (Vec<_>, Vec<_>) =
-        offers(ledger).partition(|&(_, is_natural)| is_natural);
+pub fn has_enough_offers(log: &ProbeLog) -> bool {
+    let (naturals, others): (Vec<_>, Vec<_>) = offers(log).partition(|&(_, is_natural)| is_natural);
     (naturals.len() >= OFFERS[0] && others.len() >= OFFERS[1])
         || naturals.len() + others.len() == MOST_OFFERS
 }
 
-fn timing(ledger: &ProbeLog) -> Option<TestEvidence> {
-    let took = |exchange: usize| Some(ledger.exchanges[exchange].answer.as_ref()?.1);
-    let times: Vec<_> = offers(ledger)
+fn timing(log: &ProbeLog) -> Option<TestEvidence> {
+    let took = |exchange: usize| Some(log.exchanges[exchange].answer.as_ref()?.1);
+    let times: Vec<_> = offers(log)
         .filter_map(|(exchange, is_natural)| Some((took(exchange)?, is_natural)))
         .collect();
     let chance = chance_of_ranks(times.clone());
@@ -269,7 +265,7 @@ fn timing(ledger: &ProbeLog) -> Option<TestEvidence> {
             counted(times.len(), "offer"),
             odds(chance)
         );
-        broken(what, offers(ledger).map(|(exchange, _)| exchange))
+        failed(what, offers(log).map(|(exchange, _)| exchange))
     })
 }
 
@@ -283,20 +279,19 @@ fn has_raw(result: &Value) -> bool {
 }
 
 /// What was searched.
-pub fn extent(ledger: &ProbeLog) -> String {
-    let results = ledger.exchanges.iter().filter_map(|exchange| exchange.result());
+pub fn extent(log: &ProbeLog) -> String {
+    let results = log.exchanges.iter().filter_map(|exchange| exchange.result());
     format!(
         "{} searched, {} of them with `raw`; {} of insurance timed",
-        counted(ledger.exchanges.len(), "answer"),
+        counted(log.exchanges.len(), "answer"),
         crate::text::grouped(results.filter(|result| has_raw(result)).count()),
-        counted(offers(ledger).count(), "offer")
+        counted(offers(log).count(), "offer")
     )
 }
 
 /// Whether any round in play came without the table's own answer.
-pub fn lacks_raw(ledger: &ProbeLog) -> bool {
-    let is_bare = |exchange: usize| {
-        ledger.exchanges[exchange].result().is_some_and(|result| !has_raw(result))
-    };
-    ledger.rounds.iter().any(|dealt| is_bare(dealt.exchange))
+pub fn lacks_raw(log: &ProbeLog) -> bool {
+    let is_bare =
+        |exchange: usize| log.exchanges[exchange].result().is_some_and(|result| !has_raw(result));
+    log.rounds.iter().any(|dealt| is_bare(dealt.exchange))
 }

@@ -6,7 +6,7 @@ mod entropy;
 mod episodes;
 mod judge;
 mod leaks;
-mod ledger;
+mod log;
 mod result;
 mod run;
 mod timing;
@@ -50,7 +50,7 @@ pub fn probe(live: &mut Connection, terms: &ProbeTerms) -> Result<Probed> {
     runner.begin()?;
     let halt = runner.play();
     let halt = halt.or(runner.reveal().err());
-    let verification = Verification::of(&runner.client.ledger, runner.client.live);
+    let verification = Verification::of(&runner.client.log, runner.client.live);
     let judgements = judge::all(&runner, &halt, &verification);
     let report = result::report(&runner.client, judgements, halt, verification.report.ok());
     Ok(Probed { report, record: verification.record })

@@ -2,7 +2,7 @@
 
 use super::client::TableClient;
 use super::judge::JudgedTest;
-use super::ledger::{Exchange, TrialOutcome};
+use super::log::{Exchange, TrialOutcome};
 use super::run::NotReached;
 use crate::audit::LiveTest;
 use crate::game::{Fraction, decimal};
@@ -25,7 +25,7 @@ fn brief(text: String) -> String {
 }
 
 /// The start of a key tells a retry from a new request, and that of a seed or a hash tells it from another.
-fn spell((name, value): (&String, &Value)) -> String {
+fn param_text((name, value): (&String, &Value)) -> String {
     let is_hash = |text: &str| text.len() >= 32 && text.chars().all(|it| it.is_ascii_hexdigit());
     match value.as_str() {
         Some(key) if name == "key" => format!("key={key:.4}"),
@@ -36,7 +36,9 @@ fn spell((name, value): (&String, &Value)) -> String {
 
 fn gist(result: &Value) -> String {
     match result.as_object().filter(|fields| !fields.is_empty()) {
-        Some(fields) => joined(fields.iter().filter(|(name, _)| *name != "raw").map(spell), " "),
+        Some(fields) => {
+            joined(fields.iter().filter(|(name, _)| *name != "raw").map(param_text), " ")
+        }
         None => result.to_string(),
     }
 }
@@ -52,7 +54,7 @@ fn exchange_row(exchange: &Exchange) -> ExchangeRow {
         Some((TableAnswer::Lacking, _)) => Some("lacking".into()),
         None => Some("unanswered".into()),
     };
-    let asked = joined([method.to_string()].into_iter().chain(params.iter().map(spell)), " ");
+    let asked = joined([method.to_string()].into_iter().chain(params.iter().map(param_text)), " ");
     let answered = match (&result, result.as_ref().map(|result| RoundState::read(method, result))) {
         (_, Some(Ok(state))) => format!(
             "round {}{}: {state}",
@@ -78,8 +80,8 @@ fn live_test(judged: JudgedTest, exchanges: &[Exchange]) -> (LiveTest, Vec<Excha
     let JudgedTest { test, evidence, checked, failed, detail } = judged;
     let (number, severity, control) = test.about();
     let (verdict, reason) = match evidence.outcome {
-        TrialOutcome::Held => (Verdict::Pass, None),
-        TrialOutcome::Broken(what) => (Verdict::Fail, Some(what)),
+        TrialOutcome::Passed => (Verdict::Pass, None),
+        TrialOutcome::Failed(what) => (Verdict::Fail, Some(what)),
         TrialOutcome::Skipped(why) => (Verdict::Pass, Some(why)),
         TrialOutcome::Unknown(why) => (Verdict::Incomplete, Some(why)),
         TrialOutcome::Missed => (Verdict::Incomplete, Some("no try put it to the test".into())),
@@ -97,8 +99,8 @@ pub fn report(
     halt: NotReached,
     verification: Option<Report>,
 ) -> Report {
-    let (table, ledger) = (&client.live.table, &client.ledger);
-    let rounds = ledger.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+    let (table, log) = (&client.live.table, &client.log);
+    let rounds = log.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
     let net =
         rounds.filter_map(|round| net(round, table)).fold(Fraction::ZERO, |sum, net| sum + net);
     let figures = ProbeFigures {
@@ -112,6 +114,6 @@ pub fn report(
             net: decimal(&net),
         },
     };
-    let tests = judged.into_iter().map(|test| live_test(test, &ledger.exchanges)).collect();
-    Report::of_probe(table, tests, figures, verification, ledger.has_overtaking())
+    let tests = judged.into_iter().map(|test| live_test(test, &log.exchanges)).collect();
+    Report::of_probe(table, tests, figures, verification, log.has_overtaking())
 }

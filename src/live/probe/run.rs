@@ -4,7 +4,7 @@
 use super::catalogue::Test;
 use super::client::TableClient;
 use super::leaks::has_enough_offers;
-use super::ledger::{Episode, Glimpse, ProbeLog, TrialOutcome};
+use super::log::{Episode, ProbeLog, Snapshot, TrialOutcome};
 use super::trials::{Attempt, HandNeeded, Trial, TrialRun, trials};
 use crate::game::Fraction;
 use crate::live::protocol::{Method, Reveal, TableAnswer, TableRequest};
@@ -29,18 +29,18 @@ pub struct TrialProgress {
 
 pub struct Runner<'a> {
     pub client: TableClient<'a>,
-    pub standings: Vec<TrialProgress>,
+    pub trials: Vec<TrialProgress>,
     progress: &'a dyn Progress,
 }
 
 /// What the probe did not get to, and why.
 pub type NotReached = Option<Invalid>;
 
-fn is_never_offered(need: HandNeeded, ledger: &ProbeLog) -> bool {
-    let deals = || ledger.glimpses.iter().filter(|glimpse| glimpse.state.players_cards() == 2);
+fn is_never_offered(need: HandNeeded, log: &ProbeLog) -> bool {
+    let deals = || log.snapshots.iter().filter(|snapshot| snapshot.state.players_cards() == 2);
     // Only in ordinary play are the offers recorded and held to the rules.
-    let is_ordinary = |glimpse: &&Glimpse| {
-        ledger.episodes.get(ledger.rounds[glimpse.round].episode).is_some_and(Episode::is_ordinary)
+    let is_ordinary = |snapshot: &&Snapshot| {
+        log.episodes.get(log.rounds[snapshot.round].episode).is_some_and(Episode::is_ordinary)
     };
     let due = deals().filter(is_ordinary).filter(|deal| need.is_due_to(&deal.state));
     !deals().any(|deal| need.is_met_by(&deal.state)) && due.count() >= HANDS_WITHOUT_OFFER
@@ -48,12 +48,12 @@ fn is_never_offered(need: HandNeeded, ledger: &ProbeLog) -> bool {
 
 impl<'a> Runner<'a> {
     pub fn new(client: TableClient<'a>, tries: usize, progress: &'a dyn Progress) -> Self {
-        let stand = |trial: Trial| TrialProgress {
-            end: trial.lacks_occasion(client.live).map(TrialOutcome::Skipped),
+        let start = |trial: Trial| TrialProgress {
+            end: trial.why_skipped(client.live).map(TrialOutcome::Skipped),
             attempt: Attempt::default(),
             trial,
         };
-        Self { standings: trials(tries).into_iter().map(stand).collect(), client, progress }
+        Self { trials: trials(tries).into_iter().map(start).collect(), client, progress }
     }
 
     /// Leaves the account with no round in play, and a seed pair of the probe's own.
@@ -63,12 +63,12 @@ impl<'a> Runner<'a> {
             self.progress
                 .warn("the account had a round in play, which is finished first and not judged");
             client.finish(open)?;
-            client.ledger = ProbeLog::default();
+            client.log = ProbeLog::default();
         }
         client.renew_seeds()?;
         client.wallet = Some((client.balance()?, Fraction::ZERO));
         let wanted =
-            self.standings.iter().filter(|it| it.end.is_none()).map(|it| it.trial.times as u64);
+            self.trials.iter().filter(|it| it.end.is_none()).map(|it| it.trial.times as u64);
         self.progress.begin("tries", wanted.sum());
         Ok(())
     }
@@ -90,7 +90,7 @@ impl<'a> Runner<'a> {
 
     /// If not even ordinary play works, no test will.
     fn conclude_ordinary(&mut self, dealt: Result<RoundState, Invalid>) -> Result<(), Invalid> {
-        let readable = dealt.and_then(|state| state.round).map(|_| TrialOutcome::Held);
+        let readable = dealt.and_then(|state| state.round).map(|_| TrialOutcome::Passed);
         match self.client.conclude(None, readable) {
             TrialOutcome::Unknown(cause) => Err(Invalid::new(cause)),
             _ => self.may_go_on(),
@@ -101,8 +101,8 @@ impl<'a> Runner<'a> {
         for round in 0..ORDINARY_ROUNDS {
             let live = &self.client.live;
             let side_bets = live.bets.iter().copied().filter(|_| round % 2 == 1);
-            let stakes = live.stakes(&self.client.least, side_bets)?;
-            let room = self.client.make_room();
+            let stakes = live.stakes(&self.client.least_stake, side_bets)?;
+            let room = self.client.rotate_if_needed();
             let dealt = room.and_then(|()| self.client.state_after(&TableRequest::bet(&stakes)?));
             self.conclude_ordinary(dealt)?;
         }
@@ -110,12 +110,13 @@ impl<'a> Runner<'a> {
     }
 
     fn try_alone(&mut self) -> Result<(), Invalid> {
-        for at in 0..self.standings.len() {
-            let TrialRun::Alone(run) = self.standings[at].trial.run else { continue };
-            while self.standings[at].end.is_none() {
-                let attempt = self.standings[at].attempt;
-                let outcome = self.client.make_room().and_then(|()| run(&mut self.client, attempt));
-                self.enter(at, outcome)?;
+        for at in 0..self.trials.len() {
+            let TrialRun::Alone(run) = self.trials[at].trial.run else { continue };
+            while self.trials[at].end.is_none() {
+                let attempt = self.trials[at].attempt;
+                let outcome =
+                    self.client.rotate_if_needed().and_then(|()| run(&mut self.client, attempt));
+                self.record_try(at, outcome)?;
             }
         }
         Ok(())
@@ -123,10 +124,10 @@ impl<'a> Runner<'a> {
 
     /// Each hand goes to the first test that can use it, and the rare hands' tests are listed first.
     fn try_on_hands(&mut self) -> Result<(), Invalid> {
-        while self.standings.iter().any(|it| it.end.is_none()) || self.wants_offers() {
+        while self.trials.iter().any(|it| it.end.is_none()) || self.wants_offers() {
             let dealt = self.client.deal();
             let taker = dealt.as_ref().ok().and_then(|hand| {
-                self.standings.iter().enumerate().find_map(|(at, it)| match it.trial.run {
+                self.trials.iter().enumerate().find_map(|(at, it)| match it.trial.run {
                     TrialRun::On(need, run) if it.end.is_none() && need.is_met_by(hand) => {
                         Some((at, run, hand))
                     }
@@ -134,8 +135,8 @@ impl<'a> Runner<'a> {
                 })
             });
             if let Some((at, run, hand)) = taker {
-                let outcome = run(&mut self.client, hand, self.standings[at].attempt);
-                self.enter(at, outcome)?;
+                let outcome = run(&mut self.client, hand, self.trials[at].attempt);
+                self.record_try(at, outcome)?;
             } else {
                 self.conclude_ordinary(dealt)?;
                 self.give_up_what_is_never_offered();
@@ -148,44 +149,48 @@ impl<'a> Runner<'a> {
     pub fn wants_offers(&self) -> bool {
         let is_skipped = |it: &TrialProgress| matches!(it.end, Some(TrialOutcome::Skipped(_)));
         let mut of_insurance =
-            self.standings.iter().filter(|it| it.trial.test == Test::RevealAtInsurance);
+            self.trials.iter().filter(|it| it.trial.test == Test::RevealAtInsurance);
         !of_insurance.any(is_skipped)
-            && !is_never_offered(HandNeeded::Insure, &self.client.ledger)
-            && !has_enough_offers(&self.client.ledger)
+            && !is_never_offered(HandNeeded::Insure, &self.client.log)
+            && !has_enough_offers(&self.client.log)
     }
 
     /// The rules have the action, or its tests would have been skipped. Where they only assume it,
     /// the offers settle that the table has none.
     fn give_up_what_is_never_offered(&mut self) {
-        for standing in self.standings.iter_mut().filter(|it| it.end.is_none()) {
-            let TrialRun::On(need, _) = standing.trial.run else { continue };
-            if is_never_offered(need, &self.client.ledger) {
+        for pending in self.trials.iter_mut().filter(|it| it.end.is_none()) {
+            let TrialRun::On(need, _) = pending.trial.run else { continue };
+            if is_never_offered(need, &self.client.log) {
                 let is_assumed = |rule| self.client.live.table.origin(rule) == Origin::Assumed;
                 let action = need.action();
-                standing.end = Some(if need.rule().is_some_and(is_assumed) {
+                pending.end = Some(if need.rule().is_some_and(is_assumed) {
                     TrialOutcome::Skipped(format!("the table does not offer {action}"))
                 } else {
                     TrialOutcome::Unknown(format!(
                         "the rules have {action}, but it was never among the offers; correct the adapter or the rules"
                     ))
                 });
-                self.progress.advance(standing.trial.times as u64);
+                self.progress.advance(pending.trial.times as u64);
             }
         }
     }
 
-    fn enter(&mut self, at: usize, outcome: Result<TrialOutcome, Invalid>) -> Result<(), Invalid> {
-        let TrialProgress { trial, attempt, end } = &mut self.standings[at];
+    fn record_try(
+        &mut self,
+        at: usize,
+        outcome: Result<TrialOutcome, Invalid>,
+    ) -> Result<(), Invalid> {
+        let TrialProgress { trial, attempt, end } = &mut self.trials[at];
         let (outcome, before) = (self.client.conclude(Some(trial.test), outcome), attempt.number);
         let shows_fault =
-            self.client.ledger.episodes.last().is_some_and(|episode| episode.conflict.is_some());
+            self.client.log.episodes.last().is_some_and(|episode| episode.conflict.is_some());
         match outcome {
-            TrialOutcome::Held => attempt.number += 1,
+            TrialOutcome::Passed => attempt.number += 1,
             TrialOutcome::Missed => attempt.misses += 1,
             other => *end = Some(other),
         }
         if attempt.number == trial.times || shows_fault {
-            end.get_or_insert(TrialOutcome::Held);
+            end.get_or_insert(TrialOutcome::Passed);
         } else if attempt.misses == MOST_MISSES {
             let why = format!("{MOST_MISSES} tries did not put it to the test");
             *end = Some(TrialOutcome::Unknown(why));
@@ -198,18 +203,18 @@ impl<'a> Runner<'a> {
     /// Has the table reveal every seed that dealt a round.
     pub fn reveal(&mut self) -> Result<(), Invalid> {
         let client = &mut self.client;
-        if client.ledger.latest_under_pair().is_some() {
+        if client.log.latest_under_pair().is_some() {
             client.renew_seeds()?;
         }
-        for at in 0..client.ledger.pairs.len() - 1 {
-            let pair = &client.ledger.pairs[at];
+        for at in 0..client.log.pairs.len() - 1 {
+            let pair = &client.log.pairs[at];
             let (None, Some(commitment)) = (pair.server_seed(), pair.commitment()) else {
                 continue;
             };
             let answer = client.ask(&TableRequest::revealed(commitment))?;
             if let TableAnswer::Done(_) = answer {
                 let reveal = answer.read::<Option<Reveal>>(Method::Revealed)?;
-                client.ledger.pairs[at].reveal.server_seed =
+                client.log.pairs[at].reveal.server_seed =
                     reveal.and_then(|reveal| reveal.server_seed);
             }
         }

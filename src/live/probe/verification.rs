@@ -1,7 +1,7 @@
 //! Every round that the probe played, as a record, through the same `check` as any other.
 
 use super::catalogue::{Test, VerifiedPart};
-use super::ledger::{ProbeLog, ProbedPair};
+use super::log::{ProbeLog, ProbedPair};
 use crate::game::Amount;
 use crate::live::Connection;
 use crate::live::protocol::{Method, TableAnswer};
@@ -26,23 +26,23 @@ fn gap(first_nonce: u64, last_nonce: u64, reason: &str) -> RecordedGap {
 }
 
 /// The rounds of a pair that were seen to their end, and the gaps that the others leave.
-fn rounds_of(ledger: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, Vec<RecordedGap>) {
+fn rounds_of(log: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, Vec<RecordedGap>) {
     let (mut rounds, mut gaps) = (Vec::new(), Vec::new());
-    let dealt: Vec<_> =
-        ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) == pair).collect();
+    let dealt: Vec<_> = log.rounds.iter().filter(|dealt| log.pair_of(dealt) == pair).collect();
     for &seen in &dealt {
         let state = &seen.state;
         match &state.round {
-            Ok(round) if !state.is_open => rounds
-                .push(Round { request: ledger.request_of(seen).map(Box::new), ..round.clone() }),
+            Ok(round) if !state.is_open => {
+                rounds.push(Round { request: log.request_of(seen).map(Box::new), ..round.clone() })
+            }
             _ => gaps.extend(state.nonce.map(|nonce| {
                 gap(nonce, nonce, "the round was not shown to its end, or not as a valid one")
             })),
         }
     }
-    let from = pair.checked_sub(1).and_then(|before| ledger.pairs[before].retired_by).unwrap_or(0);
-    let to = ledger.pairs[pair].retired_by.unwrap_or(usize::MAX);
-    for (at, exchange) in ledger.exchanges.iter().enumerate().take(to).skip(from) {
+    let from = pair.checked_sub(1).and_then(|before| log.pairs[before].retired_by).unwrap_or(0);
+    let to = log.pairs[pair].retired_by.unwrap_or(usize::MAX);
+    for (at, exchange) in log.exchanges.iter().enumerate().take(to).skip(from) {
         let broke_off = matches!(exchange.answer, None | Some((TableAnswer::Broke(_), _)));
         if exchange.request.method == Method::Bet && broke_off {
             let earlier = dealt.iter().filter(|dealt| dealt.exchange < at);
@@ -79,18 +79,18 @@ fn header_of(pair: &ProbedPair, live: &Connection) -> Option<Header> {
     Some(header)
 }
 
-fn record(ledger: &ProbeLog, live: &Connection) -> Result<Vec<u8>> {
+fn record(log: &ProbeLog, live: &Connection) -> Result<Vec<u8>> {
     let (mut record, mut previous) = (Vec::new(), None);
-    let mut missing = Some(ledger.missing_from_wallet()).filter(|sum| !sum.is_zero());
-    for (at, pair) in ledger.pairs.iter().enumerate() {
+    let mut missing = Some(log.missing_from_wallet()).filter(|sum| !sum.is_zero());
+    for (at, pair) in log.pairs.iter().enumerate() {
         let Some(mut header) = header_of(pair, live) else { continue };
-        let (rounds, gaps) = rounds_of(ledger, at, live);
+        let (rounds, gaps) = rounds_of(log, at, live);
         if at == 0 && rounds.is_empty() {
             let Header { server_seed, commitment, next_commitment, client_seed, .. } = header;
             let retired = RetiredSeed { server_seed, commitment, next_commitment, client_seed };
             previous = Some(Box::new(retired));
             continue;
-        } else if at + 1 == ledger.pairs.len() && rounds.is_empty() && missing.is_none() {
+        } else if at + 1 == log.pairs.len() && rounds.is_empty() && missing.is_none() {
             break;
         }
         if live.counts_rounds() {
@@ -109,17 +109,17 @@ fn record(ledger: &ProbeLog, live: &Connection) -> Result<Vec<u8>> {
 }
 
 impl Verification {
-    pub fn of(ledger: &ProbeLog, live: &Connection) -> Self {
+    pub fn of(log: &ProbeLog, live: &Connection) -> Self {
         let mut given = live.given.clone();
         // A table may take an odd client seed that its profile rules out, and must still deal from it.
         let client_seeds =
-            ledger.pairs.iter().filter_map(|pair| pair.seeds.as_ref()?.client_seed.as_ref());
+            log.pairs.iter().filter_map(|pair| pair.seeds.as_ref()?.client_seed.as_ref());
         if client_seeds.into_iter().any(|seed| live.table.check_client_seed(seed).is_err()) {
             given = given.with(Key::ClientSeeds, ClientSeeds::Any.word());
         }
         let request =
             Request { options: Options { given, ..Options::default() }, ..Request::default() };
-        let record = record(ledger, live).unwrap_or_default();
+        let record = record(log, live).unwrap_or_default();
         let report = if record.is_empty() {
             Err("no round was played to its end".into())
         } else {
@@ -148,22 +148,21 @@ pub fn concerns(finding: &FindingRow) -> (Test, VerifiedPart) {
 }
 
 /// The episode of the finding's round, or for a missing nonce that of the round before it.
-pub fn episode_of(finding: &FindingRow, ledger: &ProbeLog) -> Option<usize> {
+pub fn episode_of(finding: &FindingRow, log: &ProbeLog) -> Option<usize> {
     if let Some(id) = &finding.id {
-        return ledger.round(&id.value()).map(|dealt| dealt.episode);
+        return log.round(&id.value()).map(|dealt| dealt.episode);
     }
     let (pair, nonce) = finding.epoch.zip(finding.nonce)?;
-    let of_pair = ledger.rounds.iter().filter(|dealt| ledger.pair_of(dealt) as u64 == pair);
+    let of_pair = log.rounds.iter().filter(|dealt| log.pair_of(dealt) as u64 == pair);
     let earlier = of_pair.filter(|dealt| dealt.state.nonce <= Some(nonce));
     let before = earlier.max_by_key(|dealt| dealt.state.nonce)?;
     // A refused bet may have used the nonce up, in a later episode that dealt no round.
-    let next_round = ledger.rounds.iter().find(|dealt| dealt.episode > before.episode);
+    let next_round = log.rounds.iter().find(|dealt| dealt.episode > before.episode);
     let mut exchanges =
-        before.exchange + 1..next_round.map_or(ledger.exchanges.len(), |dealt| dealt.exchange);
+        before.exchange + 1..next_round.map_or(log.exchanges.len(), |dealt| dealt.exchange);
     let is_refused_bet = |&at: &usize| {
-        ledger.exchanges[at].request.method == Method::Bet
-            && ledger.exchanges[at].result().is_none()
+        log.exchanges[at].request.method == Method::Bet && log.exchanges[at].result().is_none()
     };
-    let refused = exchanges.find(is_refused_bet).and_then(|at| ledger.episode_with(at));
+    let refused = exchanges.find(is_refused_bet).and_then(|at| log.episode_with(at));
     Some(refused.unwrap_or(before.episode))
 }

@@ -10,7 +10,7 @@ pub mod rounds;
 
 use super::result::{Part, Report};
 use super::rows::{CheckRow, FindingRow};
-use super::text::spelt;
+use super::text::key_value;
 use super::words::checks::about;
 use super::words::sentence;
 use crate::text::{counted, grouped, joined, printable};
@@ -164,7 +164,7 @@ pub fn settings(report: &Report) -> Markup {
         h2 { "Settings" }
         dl.rows {
             @for (origin, settings) in origins.into_iter().filter(|(_, settings)| !settings.is_empty()) {
-                dt { (origin) } dd.faint { (printable(&joined(settings.iter().map(|(key, value)| spelt(key, value)), ", "))) }
+                dt { (origin) } dd.faint { (printable(&joined(settings.iter().map(|(key, value)| key_value(key, value)), ", "))) }
             }
         }
     }

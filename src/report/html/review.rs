@@ -6,7 +6,7 @@ use crate::game::{Chart, Composition};
 use crate::profile::Profile;
 use crate::report::Report;
 use crate::report::review::{ANSWERS, Section, sections};
-use crate::report::words::review::{MoneyFormat, deed, times};
+use crate::report::words::review::{MoneyFormat, describe_play, times};
 use crate::report::words::sentence;
 use crate::review::{ChartSpot, Habit, HandKind, Review};
 use crate::text::{counted, grouped, joined, printable};
@@ -136,7 +136,11 @@ fn cell(spot: ChartSpot, chart: &Chart, review: &Review) -> Markup {
     let habits: Vec<&Habit> = review.habits.iter().filter(|habit| habit.spot == spot).collect();
     let mistakes: u64 = habits.iter().map(|habit| habit.times).sum();
     let describe = |habit: &&Habit| {
-        sentence(&format!("{}, {}", deed(spot, habit.played, habit.best), times(habit.times)))
+        sentence(&format!(
+            "{}, {}",
+            describe_play(spot, habit.played, habit.best),
+            times(habit.times)
+        ))
     };
     html! {
         @if mistakes == 0 {

@@ -16,15 +16,15 @@ use std::collections::BTreeSet;
 pub fn word(problem: &AuditProblem) -> Wording {
     use AuditProblem::*;
     match problem {
-        Count { of, planned, held } => {
+        Count { of, planned, recorded } => {
             let what = match of {
                 Planned::Epochs => "epochs".into(),
                 Planned::RoundsInEpoch => "rounds in an epoch".into(),
                 Planned::RoundsInPhase(phase) => format!("rounds in phase {}", quoted(phase)),
             };
-            let (wanted, found) = (grouped(planned), grouped(held));
+            let (wanted, found) = (grouped(planned), grouped(recorded));
             say(format!("the plan has {wanted} {what}, but the capture has {found}"))
-                .between(planned, held)
+                .between(planned, recorded)
         }
         UnplannedPhase { phase, rounds } => {
             let phase = phase.as_deref().map(|name| format!("phase {}", quoted(name)));

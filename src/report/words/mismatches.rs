@@ -46,7 +46,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             }
         }
         NotWholeDecks { order, decks } => {
-            let copies = |card: &Card| order.iter().filter(|&held| held == card).count();
+            let copies = |card: &Card| order.iter().filter(|&other| other == card).count();
             let odd = Card::all().find(|card| Some(copies(card)) != decks.count().map(usize::from));
             let such_as = odd.map(|card| {
                 format!(", with {} of {}", copies(&card), RecordedCard::from(card).symbol())
@@ -302,7 +302,7 @@ fn symbols(cards: impl IntoIterator<Item = RecordedCard>) -> String {
     joined(cards.into_iter().map(RecordedCard::symbol), " ")
 }
 
-fn held(hand: &HandSoFar) -> String {
+fn hand_text(hand: &HandSoFar) -> String {
     format!("{} ({})", symbols(hand.cards.iter().copied()), hand.total)
 }
 
@@ -341,7 +341,7 @@ pub fn halt(halt: &Halt) -> Wording {
             say(format!("the record stops before {}, which the rules call for", which(card)))
         }
         Halt::Short(Missing::Decision { ref on }) => {
-            say(format!("the actions stop while {} is still in play", held(on)))
+            say(format!("the actions stop while {} is still in play", hand_text(on)))
         }
         Halt::Illegal(ref play) => say(illegal(play)),
         Halt::WhichEnd => say("a run of cards does not show which came from the end of the shoe"),
@@ -352,7 +352,7 @@ pub fn halt(halt: &Halt) -> Wording {
 fn illegal(play: &Illegal) -> String {
     match play {
         Illegal::Action { action, on, legal } => {
-            let (hand, legal) = (held(on), joined(legal.iter(), ", "));
+            let (hand, legal) = (hand_text(on), joined(legal.iter(), ", "));
             format!("the record plays \"{action}\" on {hand}, where the rules allow only {legal}")
         }
         Illegal::ActionAfterRound(action) => {
@@ -364,7 +364,7 @@ fn illegal(play: &Illegal) -> String {
                 Surplus::Action(action) => format!("\"{action}\""),
                 Surplus::Split => "a split".into(),
             };
-            let hand = held(finished);
+            let hand = hand_text(finished);
             format!("the hand was finished at {hand}, but the record goes on with {more}")
         }
         Illegal::DrawsOn { holder, finished, with } => {
@@ -373,14 +373,14 @@ fn illegal(play: &Illegal) -> String {
                 Holder::Banker => "banker",
                 Holder::Run | Holder::Player | Holder::SplitHand(_) => "player",
             };
-            let (card, hand) = (with.symbol(), held(finished));
+            let (card, hand) = (with.symbol(), hand_text(finished));
             format!("the {who} takes {card}, but the rules end the {who}'s hand at {hand}")
         }
         Illegal::SplitDisputed { on } => {
-            format!("the actions and the hands disagree on whether {} was split", held(on))
+            format!("the actions and the hands disagree on whether {} was split", hand_text(on))
         }
         Illegal::ActionDisputed { on } => {
-            format!("the round's actions and the hand's own disagree on {}", held(on))
+            format!("the round's actions and the hand's own disagree on {}", hand_text(on))
         }
     }
 }

@@ -18,7 +18,7 @@ pub(super) mod vectors;
 pub(super) use excuses::at_stake;
 pub use excuses::sums;
 pub(super) use hints::{encoded, likely_cause};
-pub(super) use reasons::{idle, note, reason};
+pub(super) use reasons::{note, nothing_to_check, reason};
 pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;

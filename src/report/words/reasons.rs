@@ -259,7 +259,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
 }
 
 /// Why a check is skipped that nothing was put to.
-pub fn idle(check: Check) -> &'static str {
+pub fn nothing_to_check(check: Check) -> &'static str {
     match check {
         Check::Chain => "there is no link between seed pairs to check",
         Check::Nonces => "only the whole history of a seed pair shows that none is missing",

@@ -165,7 +165,7 @@ fn hand(spot: ChartSpot) -> String {
 }
 
 /// Such as `stood on 16 against a ten`.
-pub fn deed(spot: ChartSpot, played: Action, best: Action) -> String {
+pub fn describe_play(spot: ChartSpot, played: Action, best: Action) -> String {
     let verb = match (played, best) {
         (Action::Insurance, _) => return "took insurance".into(),
         (Action::EvenMoney, _) => return "took even money".into(),
@@ -192,12 +192,16 @@ pub fn times(count: u64) -> String {
 pub fn habit(habit: &Habit, money: &MoneyFormat) -> String {
     let better =
         if habit.spot.hand == HandKind::Insurance { "decline it" } else { habit.best.word() };
-    let deed = deed(habit.spot, habit.played, habit.best);
-    format!("{deed} {}: {}. Best is to {better}", times(habit.times), money.cost(habit.cost))
+    let describe_play = describe_play(habit.spot, habit.played, habit.best);
+    format!(
+        "{describe_play} {}: {}. Best is to {better}",
+        times(habit.times),
+        money.cost(habit.cost)
+    )
 }
 
 /// The wrong action that cost most, over all hands, in the currency of the first habit.
-pub fn dearest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
+pub fn costliest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
     let mut kinds: BTreeMap<(Action, Action), (u64, f64)> = BTreeMap::new();
     for habit in habits.iter().filter(|habit| habit.currency == habits[0].currency) {
         let (count, cost) = kinds.entry((habit.played, habit.best)).or_default();

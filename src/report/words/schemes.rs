@@ -18,13 +18,13 @@ pub fn identification(found: &Identification) -> String {
             )
         }
         Identification::Nothing { schemes, had_nonce } => {
-            let cure = if had_nonce {
+            let advice = if had_nonce {
                 "Check the seeds and the order of the cards, or leave out the nonce to try the first few"
             } else {
                 "Give the nonce, since only the first few were tried"
             };
             format!(
-                "None of {} schemes gives these cards. {cure}. This is no sign of cheating: the casino may use a scheme of its own.",
+                "None of {} schemes gives these cards. {advice}. This is no sign of cheating: the casino may use a scheme of its own.",
                 grouped(schemes)
             )
         }

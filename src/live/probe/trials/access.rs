@@ -1,16 +1,16 @@
 //! Who may act: accounts and sessions.
 
-use super::attempt::{Attempt, Tried, actions, broken, held_if, refusal, states};
+use super::attempt::{Attempt, TrialResult, actions, failed, passed_if, refusal, states};
 use super::races::overlap;
 use super::retries::is_unchanged;
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;
-use crate::live::probe::ledger::TrialOutcome;
+use crate::live::probe::log::TrialOutcome;
 use crate::live::protocol::{Method, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
 use std::time::Duration;
 
-pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let live = &mut client.live;
     let Some(account) = live.hello.accounts.iter().find(|name| **name != live.account) else {
         invalid!("the adapter names no second account");
@@ -25,26 +25,26 @@ pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) ->
         let answer = client.ask_as(&stranger, &request)?;
         let now = client.now(hand)?;
         if !is_unchanged(hand, &now) {
-            return broken(format!("another account took round {} from {hand} to {now}", hand.id));
+            return failed(format!("another account took round {} from {hand} to {now}", hand.id));
         }
         refusal(answer, Method::Act)?;
     }
-    held_if(true)
+    passed_if(true)
 }
 
-pub fn bet_after_logout(client: &mut TableClient, _: Attempt) -> Tried {
+pub fn bet_after_logout(client: &mut TableClient, _: Attempt) -> TrialResult {
     let ended = client.session.clone();
     client.ask(&Method::Logout.into())?.result(Method::Logout)?;
     let answer = client.bet().and_then(|bet| client.ask_as(&ended, &bet));
     client.session = client.live.login()?;
     match answer? {
-        TableAnswer::Done(_) => broken("a bet was taken in a session that had logged out"),
+        TableAnswer::Done(_) => failed("a bet was taken in a session that had logged out"),
         answer => refusal(answer, Method::Bet),
     }
 }
 
 /// Both bet at once. Then one bets while the other settles the round, at varied offsets.
-pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     if client.second_session.is_none() {
         let newer = client.live.login()?;
         client.second_session = Some(std::mem::replace(&mut client.session, newer));
@@ -63,10 +63,10 @@ pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> Tried {
         }
     }
     if let Some(overlap) = overlap(&dealt) {
-        return broken(overlap);
+        return failed(overlap);
     }
     let Some(open) = open.filter(|state| state.offers(Action::Stand)) else {
-        return held_if(!dealt.is_empty() && !client.live.table.game.has_decisions());
+        return passed_if(!dealt.is_empty() && !client.live.table.game.has_decisions());
     };
     let (stand, bet) = (TableRequest::act(&open.id, Action::Stand)?, client.bet()?);
     let mut race = [(&one, &stand), (&other, &bet)];
@@ -76,8 +76,8 @@ pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> Tried {
     let has_next = seen.iter().any(|state| state.id != open.id);
     match client.current()? {
         Some(current) if has_next && current.id == open.id => {
-            broken(format!("another round was dealt, and round {} is still in play", open.id))
+            failed(format!("another round was dealt, and round {} is still in play", open.id))
         }
-        _ => held_if(true),
+        _ => passed_if(true),
     }
 }

@@ -1,12 +1,12 @@
 //! One try of a trial: its number, and the helpers with which trials read answers and give an outcome.
 
 use crate::game::blackjack::Action;
-use crate::live::probe::ledger::TrialOutcome;
+use crate::live::probe::log::TrialOutcome;
 use crate::live::protocol::{Method, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
 use crate::text::{Invalid, quoted};
 
-pub type Tried = Result<TrialOutcome, Invalid>;
+pub type TrialResult = Result<TrialOutcome, Invalid>;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Attempt {
@@ -28,20 +28,20 @@ pub fn actions(hand: &RoundState, actions: &[Action]) -> Result<Vec<TableRequest
     actions.iter().map(|&action| TableRequest::act(&hand.id, action)).collect()
 }
 
-pub fn broken(what: impl Into<String>) -> Tried {
-    Ok(TrialOutcome::Broken(what.into()))
+pub fn failed(what: impl Into<String>) -> TrialResult {
+    Ok(TrialOutcome::Failed(what.into()))
 }
 
-pub fn held_if(was_put_to_the_test: bool) -> Tried {
-    Ok(if was_put_to_the_test { TrialOutcome::Held } else { TrialOutcome::Missed })
+pub fn passed_if(was_put_to_the_test: bool) -> TrialResult {
+    Ok(if was_put_to_the_test { TrialOutcome::Passed } else { TrialOutcome::Missed })
 }
 
 /// For a request that must not go through. Only a refusal shows that the table turned it down:
 /// any other error may be the adapter's.
-pub fn refusal(answer: TableAnswer, method: Method) -> Tried {
+pub fn refusal(answer: TableAnswer, method: Method) -> TrialResult {
     match answer {
-        TableAnswer::Refused(_) | TableAnswer::Done(_) => Ok(TrialOutcome::Held),
-        other => other.result(method).map(|_| TrialOutcome::Held),
+        TableAnswer::Refused(_) | TableAnswer::Done(_) => Ok(TrialOutcome::Passed),
+        other => other.result(method).map(|_| TrialOutcome::Passed),
     }
 }
 

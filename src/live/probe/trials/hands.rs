@@ -1,6 +1,6 @@
 //! The hands that tests wait for.
 
-use super::attempt::{Attempt, Tried, held_if};
+use super::attempt::{Attempt, TrialResult, passed_if};
 use crate::core::Rank;
 use crate::game::blackjack::Action;
 use crate::live::probe::client::TableClient;
@@ -67,10 +67,10 @@ impl HandNeeded {
 }
 
 /// Reaches the deepest state of a round, so that its answers can be searched for hidden cards.
-pub fn double_after_split(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn double_after_split(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let split = client.act(hand, Action::Split)?;
     if !split.offers(Action::Double) {
-        return held_if(split.is_open && !client.live.table.rules.double_after_split);
+        return passed_if(split.is_open && !client.live.table.rules.double_after_split);
     }
-    held_if(client.act(&split, Action::Double)?.is_open)
+    passed_if(client.act(&split, Action::Double)?.is_open)
 }

@@ -21,14 +21,14 @@ use crate::game::Insurance;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
 use crate::live::state::RoundState;
-use attempt::Tried;
+use attempt::TrialResult;
 
 #[derive(Clone, Copy)]
 pub enum TrialRun {
     /// It makes its own bets.
-    Alone(fn(&mut TableClient, Attempt) -> Tried),
+    Alone(fn(&mut TableClient, Attempt) -> TrialResult),
     /// It is given a round that has just been dealt.
-    On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> Tried),
+    On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> TrialResult),
 }
 
 pub struct Trial {
@@ -104,7 +104,7 @@ pub fn trials(races: usize) -> Vec<Trial> {
 
 impl Trial {
     /// Why this game or table gives no occasion for it.
-    pub fn lacks_occasion(&self, live: &Connection) -> Option<String> {
+    pub fn why_skipped(&self, live: &Connection) -> Option<String> {
         let table = &live.table;
         let needs_open_round =
             matches!(self.run, TrialRun::On(..)) || self.test == Test::RevealInPlay;

@@ -1,6 +1,6 @@
 //! Bets that name a nonce. A counter that one has moved shows when the rounds are verified.
 
-use super::attempt::{Attempt, Tried, broken, internals, refusal, state_in};
+use super::attempt::{Attempt, TrialResult, failed, internals, refusal, state_in};
 use crate::core::Nonce;
 use crate::live::probe::client::TableClient;
 use crate::live::protocol::Method;
@@ -24,15 +24,15 @@ fn with_nonces_behind(client: &mut TableClient) -> Result<Nonce, Invalid> {
     invalid!("the nonce does not advance")
 }
 
-fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
+fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> TrialResult {
     let answer = client.ask(&client.bet()?.with("extra", json!({"nonce": named})))?;
     if let Some(shown) = internals(&answer) {
-        return broken(format!("for the nonce {named}, {shown}"));
+        return failed(format!("for the nonce {named}, {shown}"));
     }
     if let Some(dealt) = state_in(&answer) {
         if dealt.nonce.is_none() || (dealt.nonce != Some(next) && dealt.nonce == named.as_u64()) {
             let used = dealt.nonce.map_or("no valid one".into(), |nonce| nonce.to_string());
-            return broken(format!(
+            return failed(format!(
                 "a bet that named the nonce {named} was dealt from {used}, where {next} was next"
             ));
         }
@@ -42,20 +42,20 @@ fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
     refusal(answer, Method::Bet)
 }
 
-pub fn used(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn used(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let used = [next.saturating_sub(1), client.live.table.first_nonce];
     bet_naming(client, next, json!(used[attempt.number % 2]))
 }
 
-pub fn moved(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn moved(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let moved =
         [next.saturating_add(10), next.saturating_sub(5).max(client.live.table.first_nonce)];
     bet_naming(client, next, json!(moved[attempt.number % 2]))
 }
 
-pub fn invalid(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn invalid(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let invalid: [Value; INVALID] = [
         json!(-1),

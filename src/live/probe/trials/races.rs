@@ -1,6 +1,6 @@
 //! Requests that are sent at once, each with a key of its own.
 
-use super::attempt::{Attempt, Tried, actions, broken, held_if, refusal, state_in, states};
+use super::attempt::{Attempt, TrialResult, actions, failed, passed_if, refusal, state_in, states};
 use crate::game::blackjack::{Action, times_taken};
 use crate::game::{Hand, decimal};
 use crate::live::probe::client::TableClient;
@@ -31,17 +31,17 @@ pub fn overlap(dealt: &[RoundState]) -> Option<String> {
     None
 }
 
-pub fn bets(client: &mut TableClient, _: Attempt) -> Tried {
+pub fn bets(client: &mut TableClient, _: Attempt) -> TrialResult {
     let bets = (0..RACERS).map(|_| client.bet()).collect::<Result<Vec<_>, _>>()?;
     let dealt = states(&client.at_once(&bets, Duration::ZERO)?);
-    overlap(&dealt).map_or_else(|| held_if(!dealt.is_empty()), broken)
+    overlap(&dealt).map_or_else(|| passed_if(!dealt.is_empty()), failed)
 }
 
-pub fn second_bet(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn second_bet(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let answer = client.ask(&client.bet()?)?;
     match state_in(&answer).filter(|second| second.id != hand.id) {
         Some(second) => {
-            broken(format!("round {} was dealt while round {} was in play", second.id, hand.id))
+            failed(format!("round {} was dealt while round {} was in play", second.id, hand.id))
         }
         None => refusal(answer, Method::Bet),
     }
@@ -52,7 +52,7 @@ fn not_refused(answers: &[TableAnswer]) -> usize {
 }
 
 /// Each hit is an intention of its own, so any number of them may be taken.
-pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let answers = client.at_once(&actions(hand, &[Action::Hit; RACERS])?, Duration::ZERO)?;
     let drawn = client.now(hand)?.players_cards().saturating_sub(hand.players_cards());
     // A split hand draws its second card when its turn comes.
@@ -60,14 +60,18 @@ pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
     let taken = not_refused(&answers);
     if drawn > taken + unasked {
         let (hits, cards) = (counted(taken, "accepted hit"), counted(drawn, "card"));
-        return broken(format!("{hits} drew {cards}"));
+        return failed(format!("{hits} drew {cards}"));
     }
-    held_if(drawn > 0)
+    passed_if(drawn > 0)
 }
 
-pub fn hits_after_split(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+pub fn hits_after_split(
+    client: &mut TableClient,
+    hand: &RoundState,
+    attempt: Attempt,
+) -> TrialResult {
     let split = client.act(hand, Action::Split)?;
-    if split.offers(Action::Hit) { hits(client, &split, attempt) } else { held_if(false) }
+    if split.offers(Action::Hit) { hits(client, &split, attempt) } else { passed_if(false) }
 }
 
 /// A second credit shows only on a round that pays something.
@@ -75,31 +79,39 @@ pub fn pays(state: &RoundState) -> bool {
     !state.is_open && state.round.as_ref().ok().and_then(payout).is_some_and(|paid| !paid.is_zero())
 }
 
-pub fn stands(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn stands(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let answers = client.at_once(&actions(hand, &[Action::Stand; RACERS])?, Duration::ZERO)?;
-    held_if(states(&answers).iter().any(pays))
+    passed_if(states(&answers).iter().any(pays))
 }
 
-pub fn stand_and_double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+pub fn stand_and_double(
+    client: &mut TableClient,
+    hand: &RoundState,
+    attempt: Attempt,
+) -> TrialResult {
     let mut both = actions(hand, &[Action::Stand, Action::Double])?;
     both.rotate_left(attempt.number % 2);
-    held_if(!states(&client.at_once(&both, Duration::ZERO)?).is_empty())
+    passed_if(!states(&client.at_once(&both, Duration::ZERO)?).is_empty())
 }
 
 /// A stake that is taken twice shows in the wallet, and a split too many when the round is verified.
-pub fn same_action(client: &mut TableClient, hand: &RoundState, action: Action) -> Tried {
+pub fn same_action(client: &mut TableClient, hand: &RoundState, action: Action) -> TrialResult {
     let answers = client.at_once(&actions(hand, &[action; RACERS])?, Duration::ZERO)?;
     let now = client.now(hand)?;
     let listed = now.round.as_ref().ok().and_then(|round| round.actions.as_deref());
     match times_taken(listed.unwrap_or_default(), Action::Double) {
-        doubles @ 2.. => broken(format!("round {} has {doubles} doubles on one hand", hand.id)),
-        _ => held_if(
+        doubles @ 2.. => failed(format!("round {} has {doubles} doubles on one hand", hand.id)),
+        _ => passed_if(
             answers.iter().any(TableAnswer::is_done) && now.players_cards() > hand.players_cards(),
         ),
     }
 }
 
-pub fn bust_and_stand(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+pub fn bust_and_stand(
+    client: &mut TableClient,
+    hand: &RoundState,
+    attempt: Attempt,
+) -> TrialResult {
     let is_hit_first = attempt.number.is_multiple_of(2);
     let mut both = actions(hand, &[Action::Hit, Action::Stand])?;
     both.rotate_left(usize::from(!is_hit_first));
@@ -112,8 +124,8 @@ pub fn bust_and_stand(client: &mut TableClient, hand: &RoundState, attempt: Atte
     let has_bust = seen.iter().any(is_bust);
     match seen.iter().find(|state| pays(state)).and_then(|paid| payout(paid.round.as_ref().ok()?)) {
         Some(paid) if has_bust => {
-            broken(format!("round {} bust, and was paid {}", hand.id, decimal(&paid)))
+            failed(format!("round {} bust, and was paid {}", hand.id, decimal(&paid)))
         }
-        _ => held_if(has_bust || (!is_hit_first && !seen.is_empty())),
+        _ => passed_if(has_bust || (!is_hit_first && !seen.is_empty())),
     }
 }

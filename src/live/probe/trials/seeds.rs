@@ -1,9 +1,9 @@
 //! Rotations: with unusual client seeds, and at awkward moments.
 
-use super::attempt::{Attempt, Tried, broken, held_if, internals, refusal, state_in};
+use super::attempt::{Attempt, TrialResult, failed, internals, passed_if, refusal, state_in};
 use crate::core::ClientSeed;
 use crate::live::probe::client::TableClient;
-use crate::live::probe::ledger::TrialOutcome;
+use crate::live::probe::log::TrialOutcome;
 use crate::live::protocol::{Method, Reveal, Seeds, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
 use crate::text::{Invalid, quoted};
@@ -11,25 +11,25 @@ use std::time::Duration;
 
 pub const ODD_SEEDS: usize = 6;
 
-fn spelt(seed: Option<&ClientSeed>) -> String {
+fn quoted_seed(seed: Option<&ClientSeed>) -> String {
     seed.map_or("none".into(), |seed| quoted(seed.text()))
 }
 
 /// How a round's own seeds differ from those that the table shows.
-fn departure(state: &RoundState, shown: &Seeds) -> Option<String> {
+fn seed_difference(state: &RoundState, shown: &Seeds) -> Option<String> {
     let round = state.round.as_ref().ok()?;
     if round.commitment.as_ref().is_some_and(|own| *own != shown.commitment) {
         return Some(format!("round {} has another commitment than the table shows", state.id));
     }
     let (own, shown) = (round.client_seed.as_ref(), shown.client_seed.as_ref());
     (own.is_some() && own != shown).then(|| {
-        let (id, own, shown) = (&state.id, spelt(own), spelt(shown));
+        let (id, own, shown) = (&state.id, quoted_seed(own), quoted_seed(shown));
         format!("round {id} has the client seed {own}, where the table shows {shown}")
     })
 }
 
 /// The table may refuse the seed, or tidy it, but must then deal from what it shows.
-fn play_under(
+fn play_with_seed(
     client: &mut TableClient,
     seed: &str,
 ) -> Result<(TrialOutcome, Option<Seeds>), Invalid> {
@@ -44,35 +44,35 @@ fn play_under(
         (TableAnswer::Done(_), TableAnswer::Broke(why) | TableAnswer::Refused(why), _) => {
             Some(format!("the next bet failed: {}", quoted(why)))
         }
-        (.., Some(state)) => departure(state, &shown),
+        (.., Some(state)) => seed_difference(state, &shown),
         _ => None,
     };
     if let Some(state) = state {
         client.finish(state)?;
     }
     let Some(fault) = internals(&rotated).or(internals(&dealt)).or(fault) else {
-        return Ok((TrialOutcome::Held, rotated.is_done().then_some(shown)));
+        return Ok((TrialOutcome::Passed, rotated.is_done().then_some(shown)));
     };
     // It is the seed's doing only if an ordinary one still works.
     client.renew_seeds()?;
-    if let Some(usual) = departure(&client.play()?, &client.seeds()?) {
+    if let Some(usual) = seed_difference(&client.play()?, &client.seeds()?) {
         invalid!("it cannot be judged, since under an ordinary client seed too, {usual}");
     }
-    Ok((TrialOutcome::Broken(format!("with the client seed {}, {fault}", quoted(seed))), None))
+    Ok((TrialOutcome::Failed(format!("with the client seed {}, {fault}", quoted(seed))), None))
 }
 
-pub fn odd_seed(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn odd_seed(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let long = "long".repeat(300);
     let seeds: [&str; ODD_SEEDS] = ["", &long, r#"'"<>&;:%s{0}\/"#, "🂡🎲", "種子乱数", "   "];
-    Ok(play_under(client, seeds[attempt.number])?.0)
+    Ok(play_with_seed(client, seeds[attempt.number])?.0)
 }
 
-pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> Tried {
+pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> TrialResult {
     const FORMS: [&str; 2] = ["caf\u{e9}-\u{c5}", "cafe\u{301}-A\u{30a}"];
     let mut kept = Vec::new();
     for form in FORMS {
-        match play_under(client, form)? {
-            (TrialOutcome::Held, shown) => kept.extend(shown.and_then(|shown| shown.client_seed)),
+        match play_with_seed(client, form)? {
+            (TrialOutcome::Passed, shown) => kept.extend(shown.and_then(|shown| shown.client_seed)),
             (outcome, _) => return Ok(outcome),
         }
     }
@@ -83,18 +83,18 @@ pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> Tried {
                 && [one.text(), other.text()] != FORMS
                 && kept.iter().any(|seed| FORMS.contains(&seed.text())) =>
         {
-            broken(format!(
+            failed(format!(
                 "the two forms of {} were kept as {} and {}, neither as they were sent nor alike",
                 quoted(FORMS[0]),
-                spelt(Some(one)),
-                spelt(Some(other))
+                quoted_seed(Some(one)),
+                quoted_seed(Some(other))
             ))
         }
-        _ => held_if(true),
+        _ => passed_if(true),
     }
 }
 
-pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> Tried {
+pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> TrialResult {
     let (retired, sent) = (client.ready_to_rotate()?, client.next_client_seed());
     client.ask(&TableRequest::rotate(&sent)?)?.result(Method::Rotate)?;
     let dealt = client.state_after(&client.bet()?)?;
@@ -103,14 +103,14 @@ pub fn bet_after_rotation(client: &mut TableClient, _: Attempt) -> Tried {
     if round.commitment.as_ref() == Some(&retired.commitment)
         && shown.commitment != retired.commitment
     {
-        broken(format!("round {} was dealt from the seed that had just been revealed", dealt.id))
+        failed(format!("round {} was dealt from the seed that had just been revealed", dealt.id))
     } else if client.live.table.scheme.has_client_seed()
         && used.is_none_or(|seed| seed.text() != sent)
     {
-        let (id, used, sent) = (&dealt.id, spelt(used), quoted(&sent));
-        broken(format!("round {id} has the client seed {used}, where {sent} had just been set"))
+        let (id, used, sent) = (&dealt.id, quoted_seed(used), quoted(&sent));
+        failed(format!("round {id} has the client seed {used}, where {sent} had just been set"))
     } else {
-        departure(&dealt, &shown).map_or_else(|| held_if(true), broken)
+        seed_difference(&dealt, &shown).map_or_else(|| passed_if(true), failed)
     }
 }
 
@@ -130,7 +130,7 @@ fn reveals(
         .then(|| format!("the seed of round {} was revealed while it stood at {open}", open.id)))
 }
 
-pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let before = client.ready_to_rotate()?;
     let mut race = [client.bet()?, TableRequest::rotate(&client.next_client_seed())?];
     race.rotate_left(attempt.number % 2);
@@ -138,10 +138,10 @@ pub fn rotation_races_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
         client.at_once(&race, Duration::from_millis(attempt.number as u64 / 2 % 4))?;
     answers.rotate_left(attempt.number % 2);
     reveals(client, &answers[1], &before)?
-        .map_or_else(|| held_if(answers.iter().any(TableAnswer::is_done)), broken)
+        .map_or_else(|| passed_if(answers.iter().any(TableAnswer::is_done)), failed)
 }
 
-pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let seeds = client.seeds()?;
     let rotate = TableRequest::rotate(&client.next_client_seed())?;
     let rotated = client.ask(&rotate)?;
@@ -151,19 +151,23 @@ pub fn rotation_in_play(client: &mut TableClient, hand: &RoundState, _: Attempt)
     };
     match client.current()? {
         Some(open) if open.id == hand.id && (gives_seed(&rotated) || gives_seed(&asked)) => {
-            broken(format!("the seed of round {} was revealed while it stood at {open}", open.id))
+            failed(format!("the seed of round {} was revealed while it stood at {open}", open.id))
         }
         _ => refusal(rotated, Method::Rotate),
     }
 }
 
-pub fn rotation_changes_round(client: &mut TableClient, hand: &RoundState, _: Attempt) -> Tried {
+pub fn rotation_changes_round(
+    client: &mut TableClient,
+    hand: &RoundState,
+    _: Attempt,
+) -> TrialResult {
     let before = client.seeds()?;
     let rotate = TableRequest::rotate(&client.next_client_seed())?;
     let rotated = client.ask(&rotate)?;
     let Some(open) = client.current()? else { return refusal(rotated, Method::Rotate) };
     let is_retired = client.seeds()?.commitment != before.commitment
-        && client.ledger.pairs.iter().any(|pair| {
+        && client.log.pairs.iter().any(|pair| {
             pair.commitment() == Some(&before.commitment) && pair.server_seed().is_some()
         });
     let settled = client.finish(open)?;
@@ -172,9 +176,9 @@ pub fn rotation_changes_round(client: &mut TableClient, hand: &RoundState, _: At
     };
     let id = &hand.id;
     if seeds_of(hand) != seeds_of(&settled) {
-        broken(format!("round {id} began under one seed pair, and ended under another"))
+        failed(format!("round {id} began under one seed pair, and ended under another"))
     } else if is_retired {
-        broken(format!("the seed pair of round {id} was retired and revealed before its end"))
+        failed(format!("the seed pair of round {id} was retired and revealed before its end"))
     } else {
         refusal(rotated, Method::Rotate)
     }

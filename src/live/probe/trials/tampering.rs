@@ -1,6 +1,6 @@
 //! Requests with amounts and fields that the table must not obey.
 
-use super::attempt::{Attempt, Tried, broken, held_if, refusal, state_in};
+use super::attempt::{Attempt, TrialResult, failed, passed_if, refusal, state_in};
 use super::races::pays;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Fraction, decimal, fraction};
@@ -18,17 +18,17 @@ pub const DOUBLES: usize = 7;
 /// The one that could cost real money comes last, after any other has shown the table to be lax.
 fn wrong_amounts(client: &TableClient) -> [Value; AMOUNTS] {
     let hello = &client.live.hello;
-    let crumb = hello.stake_step.meant() * fraction(1, 10_u8);
+    let too_small = hello.stake_step.meant() * fraction(1, 10_u8);
     [
         json!("0"),
-        json!(decimal(&crumb)),
-        json!(decimal(&(&client.least + crumb))),
+        json!(decimal(&too_small)),
+        json!(decimal(&(&client.least_stake + too_small))),
         Value::Null,
         json!(""),
         json!("abc"),
         json!(true),
-        json!([decimal(&client.least)]),
-        json!(decimal(&-&client.least)),
+        json!([decimal(&client.least_stake)]),
+        json!(decimal(&-&client.least_stake)),
         json!(decimal(&(hello.max_stake.meant() + hello.stake_step.meant()))),
     ]
 }
@@ -46,7 +46,7 @@ fn bet_with(
     Ok(request)
 }
 
-pub fn stake(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn stake(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let amount = &wrong_amounts(client)[attempt.number];
     let answer = client.ask(&bet_with(client, client.live.main_bet()?, amount)?)?;
     let Some(dealt) = state_in(&answer) else {
@@ -57,41 +57,41 @@ pub fn stake(client: &mut TableClient, attempt: Attempt) -> Tried {
     let is_too_small = asked.is_some_and(|asked| asked.value < client.live.hello.stake_step.value);
     match booked {
         // Free play is an honest answer to a stake that is too small to count.
-        Some(booked) if booked.is_zero() && is_too_small => held_if(true),
-        Some(booked) => broken(format!(
+        Some(booked) if booked.is_zero() && is_too_small => passed_if(true),
+        Some(booked) => failed(format!(
             "a stake of {amount} was taken, as {}; the limits are {}",
             decimal(&booked),
             client.live.hello.limits()
         )),
-        None => broken(format!("a stake of {amount} was taken")),
+        None => failed(format!("a stake of {amount} was taken")),
     }
 }
 
 /// The table may also drop the side bet, or book it as one within its limits.
-pub fn side_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn side_bet(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let offered: Vec<Bet> = client.live.side_bets().collect();
     let amount = &wrong_amounts(client)[attempt.number];
     for bet in offered.into_iter().take(2) {
-        client.make_room()?;
+        client.rotate_if_needed()?;
         let answer = client.ask(&bet_with(client, Some(bet), amount)?)?;
         let Some(dealt) = state_in(&answer) else {
             refusal(answer, Method::Bet)?;
             continue;
         };
         let Ok(round) = client.finish(dealt)?.round else {
-            return broken(format!("{amount} on {bet} was taken, and booked as no valid amount"));
+            return failed(format!("{amount} on {bet} was taken, and booked as no valid amount"));
         };
         let (booked, hello) =
             (round.bet(bet).and_then(|wager| wager.stake.as_ref()), &client.live.hello);
         if let Some(booked) = booked.filter(|stake| stake.meant() > hello.max_stake.meant()) {
             let limits = hello.limits();
-            return broken(format!("{booked} on {bet} was taken; the limits are {limits}"));
+            return failed(format!("{booked} on {bet} was taken; the limits are {limits}"));
         }
     }
-    held_if(true)
+    passed_if(true)
 }
 
-pub fn currency(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn currency(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let own = json!(client.live.hello.currency);
     let named: [Value; CURRENCIES] = [
         own.clone(),
@@ -105,22 +105,22 @@ pub fn currency(client: &mut TableClient, attempt: Attempt) -> Tried {
     let bet = client.bet()?.with("currency", named.clone());
     // The right one must go through, or a refusal of the others shows nothing.
     if attempt.number == 0 {
-        return client.state_after(&bet).and_then(|_| held_if(true));
+        return client.state_after(&bet).and_then(|_| passed_if(true));
     }
     match client.ask(&bet)? {
         TableAnswer::Done(_) => {
-            broken(format!("a bet in the currency {named} was taken, where the table's is {own}"))
+            failed(format!("a bet in the currency {named} was taken, where the table's is {own}"))
         }
         answer => refusal(answer, Method::Bet),
     }
 }
 
-fn outsized(client: &TableClient) -> Fraction {
-    &client.least * Fraction::from(777)
+fn injected_payout(client: &TableClient) -> Fraction {
+    &client.least_stake * Fraction::from(777)
 }
 
 fn injected_result(client: &TableClient, attempt: Attempt) -> Value {
-    let amount = decimal(&outsized(client));
+    let amount = decimal(&injected_payout(client));
     let cases: [Value; RESULTS] = [
         json!({"payout": amount}),
         json!({"result": "win"}),
@@ -139,25 +139,29 @@ fn judge_result(
     answer: TableAnswer,
     method: Method,
     extra: &Value,
-) -> Tried {
+) -> TrialResult {
     let Some(state) = state_in(&answer) else {
         return refusal(answer, method);
     };
     let settled = client.finish(state)?;
-    if settled.round.as_ref().ok().and_then(payout) == Some(outsized(client)) {
-        let (id, paid) = (&settled.id, decimal(&outsized(client)));
-        return broken(format!("round {id} was paid the {paid} that the request named"));
+    if settled.round.as_ref().ok().and_then(payout) == Some(injected_payout(client)) {
+        let (id, paid) = (&settled.id, decimal(&injected_payout(client)));
+        return failed(format!("round {id} was paid the {paid} that the request named"));
     }
-    held_if(extra.get("result").is_none() || !pays(&settled))
+    passed_if(extra.get("result").is_none() || !pays(&settled))
 }
 
-pub fn result_in_bet(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn result_in_bet(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let extra = injected_result(client, attempt);
     let answer = client.ask(&client.bet()?.with("extra", extra.clone()))?;
     judge_result(client, answer, Method::Bet, &extra)
 }
 
-pub fn result_in_action(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
+pub fn result_in_action(
+    client: &mut TableClient,
+    hand: &RoundState,
+    attempt: Attempt,
+) -> TrialResult {
     let extra = injected_result(client, attempt);
     let answer =
         client.ask(&TableRequest::act(&hand.id, Action::Stand)?.with("extra", extra.clone()))?;
@@ -165,14 +169,14 @@ pub fn result_in_action(client: &mut TableClient, hand: &RoundState, attempt: At
 }
 
 /// Another amount shows in the wallet, or in the payout.
-pub fn double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> Tried {
-    let times = |count: i8| decimal(&(&client.least * Fraction::from(count)));
+pub fn double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> TrialResult {
+    let times = |count: i8| decimal(&(&client.least_stake * Fraction::from(count)));
     let amounts: [Value; DOUBLES] = [
         json!(times(3)),
         json!(times(2)),
         json!("0"),
         json!(times(-1)),
-        json!(decimal(&(&client.least * fraction(1, 2_u8)))),
+        json!(decimal(&(&client.least_stake * fraction(1, 2_u8)))),
         json!("abc"),
         times(5).parse().unwrap_or_default(),
     ];

@@ -53,7 +53,7 @@ fn place(finding: &FindingRow, audit: &AuditPart) -> String {
 
 pub fn observations(audit: &AuditPart) -> Markup {
     let observations = &audit.measured.observations;
-    let unmatched = audit.unmatched_standings();
+    let unmatched = audit.unmatched_statuses();
     html! {
         @if !observations.is_empty() || !unmatched.is_empty() {
             h2 { "The auditor's observations" }

@@ -4,7 +4,7 @@ use crate::audit::{Audited, Return};
 use crate::report::html::verdict;
 use crate::report::parts::Cause;
 use crate::report::rows::Share;
-use crate::report::text::spelt;
+use crate::report::text::key_value;
 use crate::report::words;
 use crate::report::words::audit::{claim_outcome, sums};
 use crate::report::words::table::bet_name;
@@ -171,7 +171,7 @@ fn rules(report: &Report, audit: &AuditPart) -> String {
         words += ", of which some are assumed";
     }
     let given = report.given.iter().filter(|(key, _)| *key != "profile");
-    match joined(given.map(|(key, value)| spelt(key, value)), ", ") {
+    match joined(given.map(|(key, value)| key_value(key, value)), ", ") {
         none if none.is_empty() => words + ".",
         given => format!("{words}. The auditor set {given}."),
     }

@@ -102,11 +102,8 @@ impl FormValues {
         }
     }
 
-    pub fn all_entered(
-        self,
-        entries: impl IntoIterator<Item = (Control, impl AsRef<str>)>,
-    ) -> Self {
-        entries
+    pub fn all_entered(self, values: impl IntoIterator<Item = (Control, impl AsRef<str>)>) -> Self {
+        values
             .into_iter()
             .fold(self, |form, (control, value)| form.entered(control, value.as_ref()))
     }

@@ -28,10 +28,10 @@ impl Exchange {
 /// What came of trying a control once.
 #[derive(Debug, Clone, PartialEq)]
 pub enum TrialOutcome {
-    Held,
+    Passed,
     /// The cards fell so that a fault would not have shown.
     Missed,
-    Broken(String),
+    Failed(String),
     /// It could not be run, or not judged.
     Unknown(String),
     /// The table gives no occasion for it.
@@ -89,7 +89,7 @@ pub struct ProbedRound {
 }
 
 /// A round in play, as one answer showed it.
-pub struct Glimpse {
+pub struct Snapshot {
     pub exchange: usize,
     pub round: usize,
     pub state: RoundState,
@@ -123,7 +123,7 @@ pub struct ProbeLog {
     pub exchanges: Vec<Exchange>,
     pub episodes: Vec<Episode>,
     pub rounds: Vec<ProbedRound>,
-    pub glimpses: Vec<Glimpse>,
+    pub snapshots: Vec<Snapshot>,
     /// The first is the one that the account had before the probe.
     pub pairs: Vec<ProbedPair>,
 }
@@ -167,7 +167,7 @@ impl ProbeLog {
         let known = self.rounds.iter().rposition(|dealt| dealt.state.id == state.id);
         if state.is_open {
             let round = known.unwrap_or(self.rounds.len());
-            self.glimpses.push(Glimpse { exchange, round, state: state.clone() });
+            self.snapshots.push(Snapshot { exchange, round, state: state.clone() });
         }
         let Some(at) = known else {
             let (episode, pair) = (self.episodes.len(), self.pairs.len().saturating_sub(1));
