@@ -28,7 +28,7 @@ pub mod help {
     pub const PAYOUT: &str = "All that came back, your stakes included; 0 if you lost.";
 }
 
-/// In the order in which they are offered.
+/// The built-in casinos, in alphabetical order.
 pub fn casinos() -> Vec<Arc<Profile>> {
     let mut casinos: Vec<_> = Profile::all().filter(|profile| profile.casino.is_some()).collect();
     casinos.sort_by_key(|profile| profile.casino.as_deref().map(str::to_lowercase));
@@ -46,8 +46,8 @@ pub fn nonce(typed: &str) -> Result<Nonce, Invalid> {
     if is_grouped { whole(&digits.replace([',', '.', ' '], "")) } else { whole(digits) }
 }
 
-/// A lone comma before three digits parts thousands, unless an earlier amount shows otherwise. Both
-/// front ends show the amount as it was taken.
+/// A lone comma before three digits separates thousands, unless an earlier amount shows otherwise.
+/// Both front ends show how the amount was read.
 pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Amount, Invalid> {
     let amount = match typed_amount(typed, mark) {
         Err(_) if *mark == DecimalMark::LikelyPoint => {
@@ -72,17 +72,17 @@ pub fn named_value(text: &str) -> Result<(String, String), Invalid> {
     }
 }
 
-/// One a line.
+/// Reads one seed from each line.
 pub fn server_seeds(text: &str) -> Result<Vec<ServerSeed>, Invalid> {
     text.lines().filter(|line| !line.trim().is_empty()).map(str::parse).collect()
 }
 
-/// Nothing was typed of it, or only its nonce.
+/// Whether nothing was typed about the round, or only its nonce.
 pub fn claims_no_round(round: &Round) -> bool {
     *round == Round { nonce: round.nonce, ..Round::default() }
 }
 
-/// The round as an input for `check()`. If it claims none, only the seeds are checked.
+/// The round as an input for `check()`. If no round was typed, only the seeds are checked.
 pub fn typed_input(round: Round, game: Option<Game>) -> Input<'static> {
     let header = Header { game: round.game().and(game), ..Header::default() };
     let round = if claims_no_round(&round) { Round::default() } else { round };

@@ -75,7 +75,7 @@ pub struct Request<'a> {
     pub job: Job<'a>,
 }
 
-/// What the result holds besides the verdict.
+/// What the result contains besides the verdict.
 #[derive(Default)]
 pub enum Job<'a> {
     #[default]
@@ -86,8 +86,8 @@ pub enum Job<'a> {
     Audit(Box<AuditRequest<'a>>),
 }
 
-/// The whole pipeline: bytes, evidence, readings, verdict, words. An error is bad input, and no
-/// verdict.
+/// The whole pipeline: reads the inputs, verifies them, and words the result. An error means bad
+/// input, and is not a verdict.
 pub fn check<'a>(
     inputs: impl IntoIterator<Item = Result<Input<'a>>>,
     request: &Request,
@@ -128,8 +128,8 @@ pub fn check<'a>(
     }
 }
 
-/// Holds this program to files of known answers, each a name and its text, or else to its built-in
-/// ones, which no setting changes.
+/// Tests this program against files of known answers, each given as a name and its text. With no
+/// files it uses the built-in answers, which no setting changes.
 pub fn check_vectors(files: &[(String, String)], given: &SettingOverrides) -> Result<Report> {
     let mut compared = Compared::default();
     let mut check_file = |name: &str, text: &str, given: &SettingOverrides| {

@@ -1,5 +1,4 @@
-//! Words in and out: keywords, suggestions for misspellings, and quoting that keeps users' text
-//! inert.
+//! Text helpers: keywords, suggestions for misspellings, number formats, and safe quoting.
 
 use crate::control::Fix;
 use std::borrow::Cow;
@@ -86,7 +85,7 @@ pub fn position_of(text: &str, words: &[&str]) -> Result<usize, Invalid> {
     })
 }
 
-/// The known name that `text` is probably a slip for.
+/// The known name that `text` is probably a misspelling of.
 pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let text: String = text.to_lowercase().chars().take(80).collect();
     let distance = |name: &'a str| (strsim::damerau_levenshtein(&text, &name.to_lowercase()), name);
@@ -95,7 +94,7 @@ pub fn nearest<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Opti
     close.min().map(|(_, name)| name)
 }
 
-/// The same, among many names. With half of its letters changed, a text is another word.
+/// A stricter `nearest`, for many names: with half its letters changed, a text is another word.
 pub fn slip_for<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     nearest(text, names)
         .filter(|near| 2 * strsim::damerau_levenshtein(&text.to_lowercase(), near) < text.len())
@@ -152,7 +151,7 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
     Cow::Owned(word + "'")
 }
 
-/// What is sent to strangers has no paths, which can hold the user's name.
+/// A file's name alone. Reports leave out folders, which can contain the user's name.
 pub fn without_folders(file: &str) -> &str {
     file.rsplit(['/', '\\']).next().unwrap_or(file)
 }
@@ -188,7 +187,7 @@ pub fn spaced(word: impl Display) -> String {
     word.to_string().replace('_', " ")
 }
 
-/// At most so many characters, and an ellipsis if there were more.
+/// The first `most` characters, and an ellipsis if there were more.
 pub fn abridged(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),

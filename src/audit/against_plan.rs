@@ -1,4 +1,4 @@
-//! The capture against its plan, and never against its own header.
+//! Compares a capture with its plan. The capture's own header is not trusted for this.
 
 use super::plan::Phase;
 use super::problem::{AuditChecks, AuditProblem, HashOf, PhaseFault, Planned};
@@ -50,7 +50,7 @@ fn check_least_counts(plan: &Plan, survey: &Survey, checks: &mut AuditChecks) {
     }
 }
 
-/// Why the input may hold less than the plan without breaking it. `None` if it may not.
+/// Why the input may have fewer rounds or epochs than planned. `None` if nothing allows that.
 type Excuse = Option<AuditProblem>;
 
 /// `latest` is the seed pair that would take any further rounds.
@@ -65,7 +65,7 @@ fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
     epochs.iter().max_by_key(|epoch| epoch.number)
 }
 
-/// Nothing excuses more than the plan.
+/// An excuse covers a count below the plan's, but never one above it.
 fn compare(of: Planned, planned: u64, recorded: u64, excuse: Excuse) -> Option<AuditProblem> {
     match excuse {
         _ if recorded == planned => None,
@@ -103,15 +103,15 @@ fn check_epochs(
     }
 }
 
-/// How many nonces lie in the recorder's own gaps and have no round. Each has a finding of its own,
-/// unless the plan excuses it.
+/// How many nonces lie in the gaps that the recorder reported, and have no round. Each gap is a
+/// finding of its own, unless the plan excuses it.
 fn missed(epoch: &ResolvedEpoch) -> u64 {
     let gaps = epoch.epoch.header.rest.gaps().iter();
     gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces())).fold(0, u64::saturating_add)
 }
 
-/// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it
-/// shares.
+/// A phase's missing rounds that the plan excuses: `own` in epochs of that phase alone, and
+/// `shared` in epochs of several phases.
 #[derive(Clone, Copy, Default)]
 struct Excused {
     own: u64,

@@ -41,14 +41,14 @@ impl FromStr for ClaimedReturn {
 }
 
 pub(super) struct Claims<'a> {
-    /// By flags and by the plan.
+    /// The claims from flags and from the plan.
     pub given: Vec<&'a ClaimedReturn>,
     pub epochs: &'a [ResolvedEpoch<'a>],
     pub survey: &'a Survey,
 }
 
 impl Claims<'_> {
-    /// A claim that no table could be held to would go untested.
+    /// Rejects a claim for a bet that no table offers, since it would go untested.
     pub fn check_names(&self) -> Result<(), Invalid> {
         for claim in &self.given {
             let ClaimedBet::Bet(bet) = claim.on else { continue };
@@ -62,7 +62,7 @@ impl Claims<'_> {
         Ok(())
     }
 
-    /// The hand at blackjack. At baccarat it is the side that was backed more often.
+    /// `None` (the hand) at blackjack. At baccarat, the side that was bet on more often.
     pub fn main_bet(&self, table: &Table) -> Option<Bet> {
         let backs_player = table.game == Game::Baccarat
             && self.survey.times_staked(Bet::Player) > self.survey.times_staked(Bet::Banker);
@@ -70,7 +70,7 @@ impl Claims<'_> {
         Player::choose_bet(table, side).unwrap_or_default()
     }
 
-    /// Those that were staked or have a claim of their own: the hand, and then the most staked.
+    /// The bets that were placed or have their own claim: the hand first, then the most frequent.
     pub fn bets_at(&self, table: &Table) -> Vec<Option<Bet>> {
         let (main, times) = (self.main_bet(table), |bet| self.survey.times_staked(bet));
         let is_claimed = |bet| self.own(Some(bet), table).is_some();
@@ -100,7 +100,7 @@ impl Claims<'_> {
         })
     }
 
-    /// The highest that is claimed for a bet. One for all bets stands in where it has none of its own.
+    /// The highest return claimed for a bet. A claim for `all` applies if the bet has none.
     pub fn on(
         &self,
         bet: Option<Bet>,

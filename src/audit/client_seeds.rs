@@ -89,7 +89,7 @@ fn check_effect(epochs: &[ResolvedEpoch], cards: &Count, checks: &mut AuditCheck
         let shoes = epoch.epoch.rounds.chunk_by(|one, next| one.nonce == next.nonce);
         let nonces: Vec<Nonce> =
             shoes.map(|shoe| shoe[0].nonce).take(SAMPLED_SHOES / dealt.len()).collect();
-        // Hex digits serve in every form.
+        // Hex digits are a valid client seed under every scheme.
         let wrong = if seeds.client_text() == "0123456789" { "9876543210" } else { "0123456789" };
         let right = first_cards(&epoch.table.scheme, seeds, &nonces);
         let mut unchanged = 0;

@@ -1,4 +1,4 @@
-//! Counts the rules one by one, each with the rounds that bore on it.
+//! Counts, for each rule, the rounds that tested it.
 
 use super::Survey;
 use super::problem::{AuditChecks, AuditProblem};
@@ -25,8 +25,8 @@ pub fn check(
     check_stakes(survey, cards, checks);
 }
 
-/// A declared price that contradicts the profile has already failed. What is left is whether each
-/// bet placed has all of its prices.
+/// Checks that the declared paytable has every price of each bet placed. A price that contradicts
+/// the profile has already failed the verification.
 fn check_paytable(epochs: &[ResolvedEpoch], survey: &Survey, checks: &mut AuditChecks) {
     let mut first_missing = None;
     for epoch in epochs {

@@ -1,4 +1,4 @@
-//! The files besides the records on which an audit rests.
+//! The files that an audit uses besides the records.
 
 use crate::core::{Commitment, Hash};
 use crate::record::{History, Input, UserSeeds, in_json};
@@ -32,7 +32,7 @@ pub struct Document {
 /// What the input was converted from.
 pub struct Original {
     pub hashes: Vec<Commitment>,
-    /// `None` if it is in a format that only some other program converts.
+    /// `None` if this program cannot read the original's format.
     pub history: Option<History>,
 }
 

@@ -6,20 +6,20 @@ use crate::verify::{RoundMoney, VerifiedRound};
 
 #[derive(Debug, Clone)]
 pub struct Example {
-    /// Its index among the history's epochs.
+    /// The index of the round's epoch in the history.
     pub epoch: usize,
     pub record: Round,
-    /// Its place in its shoe.
+    /// The position of the round's first card in its shoe.
     pub start: usize,
     pub played: Played,
-    /// If its payouts were checked.
+    /// `None` unless the round's payouts were checked.
     pub account: Option<RoundMoney>,
-    /// Whether they were, whether it won, and whether a card was drawn.
+    /// By priority: the payouts were checked, the player won, and a card was drawn.
     merits: [bool; 3],
 }
 
 impl Example {
-    /// Keeps the first of the rounds that hold and show the most.
+    /// Of the rounds whose cards match, keeps the first with the best `merits`.
     pub(super) fn offer(kept: &mut Option<Self>, verified: &VerifiedRound) {
         let Some(&played) = verified.played.filter(|_| verified.cards_match == Some(true)) else {
             return;

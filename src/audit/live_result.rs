@@ -1,4 +1,4 @@
-//! The result of a probe, as an audit takes it in. Its tests are not run again.
+//! A probe's saved result, as an audit reads it. The tests are not run again.
 
 use super::live_test::LiveTest;
 use super::problem::{AuditChecks, AuditProblem};
@@ -26,7 +26,7 @@ pub struct LiveResult {
     verification: Option<ProbeSettings>,
 }
 
-/// The settings under which the probe verified its rounds, and what it found owing.
+/// The settings under which the probe verified its rounds, and the money that it found owed.
 #[derive(Debug, Clone, Deserialize)]
 struct ProbeSettings {
     given: Map<String, Value>,

@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct LiveTest {
     pub id: String,
-    /// Its number in the LIQD audit.
+    /// The test's number in the LIQD audit.
     pub tests: [String; 1],
     /// What the table must do.
     pub control: String,
@@ -22,7 +22,7 @@ pub struct LiveTest {
 }
 
 impl LiveTest {
-    /// A test that does not apply to the table allows a pass too, but has a reason.
+    /// A test that does not apply to the table also has the verdict `Pass`, but with a reason.
     pub fn has_passed(&self) -> bool {
         self.verdict == Verdict::Pass && self.reason.is_none()
     }

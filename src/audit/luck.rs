@@ -23,12 +23,12 @@ struct RoundRun {
     stakes: [(f64, f64); KINDS],
 }
 
-/// The money of one currency. The floats serve only the statistics.
+/// The money of one currency. Floats are used only for statistics.
 #[derive(Debug, Clone, Default)]
 pub struct CurrencySums {
     wagered: Fraction,
     returned: Fraction,
-    /// Over rounds: wagered², wagered × returned, returned².
+    /// Sums over all rounds of wagered², wagered × returned and returned².
     products: [f64; 3],
     runs: Vec<RoundRun>,
 }
@@ -71,7 +71,7 @@ impl CurrencySums {
     }
 }
 
-/// Of the rounds whose payouts were checked and hold. Returns are per amount wagered, side bets included.
+/// Totals of the rounds whose payouts were checked and are correct. Returns are per amount wagered, side bets included.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Totals {
     pub currency: Option<String>,
@@ -79,11 +79,11 @@ pub struct Totals {
     pub wagered: Amount,
     pub returned: Amount,
     pub rtp: Option<f64>,
-    /// The 95% interval around it.
+    /// The 95% confidence interval of `rtp`.
     pub interval: Option<[f64; 2]>,
     /// What the same bets are expected to return, under the audit's strategy.
     pub expected_rtp: Option<f64>,
-    /// Whether any of it was staked on a hand that the player had to play.
+    /// Whether any money was staked on a hand that the player had to play.
     #[serde(skip)]
     pub has_decisions: bool,
 }
@@ -96,7 +96,7 @@ pub struct BankrollPoint {
     pub variance: f64,
 }
 
-/// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
+/// Each currency's totals, the most played first, and the bankroll of that first currency.
 pub(super) fn assess(
     epochs: &[ResolvedEpoch],
     by_currency: &BTreeMap<Option<String>, CurrencySums>,

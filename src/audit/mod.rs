@@ -1,4 +1,4 @@
-//! Verification, with the mathematics, the statistics and a plan added to it.
+//! An audit: verification, plus exact returns, statistical tests and a comparison with a plan.
 
 mod against_plan;
 mod claims;
@@ -49,7 +49,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
+/// A bound on the chance that any statistical test flags honest play. docs/audit.md has the sum.
 pub const FALSE_FLAG_RATE: f64 = 0.016;
 
 /// What an audit measured.
@@ -63,20 +63,20 @@ pub struct Audited {
     pub strategy: String,
     /// How often each thing happened. A plan's least counts use these names.
     pub figures: BTreeMap<String, u64>,
-    /// One for each currency.
+    /// The money wagered and returned, in each currency.
     pub totals: Vec<Totals>,
-    /// For each table, one for each bet that was staked or has a claim of its own.
+    /// The return of each bet that was placed or has its own claim, at each table.
     pub returns: Vec<Return>,
     pub picked_seeds: Option<PickedSeeds>,
-    /// The most often that the statistics flag honest play.
+    /// An upper bound on the chance that the statistics flag honest play.
     pub false_flag_rate: f64,
-    /// Of the recorded cards, ace to king.
+    /// How often each rank is among the recorded cards, from ace to king.
     pub rank_counts: [u64; 13],
     /// The 31 steps of the published LIQD audit.
     pub liqd_steps: Vec<LiqdStep>,
-    /// All that the audit rests on besides its inputs.
+    /// The files that the audit used besides its inputs.
     pub documents: Vec<Document>,
-    /// From the plan.
+    /// The auditor's observations, from the plan.
     pub observations: Vec<Observation>,
     #[serde(skip)]
     pub statuses: BTreeMap<String, CauseStatus>,
@@ -92,10 +92,10 @@ pub struct Audited {
     pub client_seeds: PredictableSeeds,
     #[serde(skip)]
     pub seed_order: SeedOrder,
-    /// Of one card in one round.
+    /// The most copies of one card in one round.
     #[serde(skip)]
     pub most_copies: u8,
-    /// Those at which cards were checked, from the lowest.
+    /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
 }

@@ -1,4 +1,4 @@
-//! Who plays each table of an input in the simulations and the screens, and with which bets.
+//! The simulated player of each table in the input, for the simulations and the screens.
 
 use crate::analysis::{Player, Strategy};
 use crate::game::Bet;
@@ -8,10 +8,10 @@ use crate::verify::ResolvedEpoch;
 pub struct Players<'a>(pub Vec<Player<'a>>);
 
 impl<'a> Players<'a> {
-    /// More tables than this are no one casino's.
+    /// No single casino has more tables than this, so any further ones get no player.
     const MOST: usize = 8;
 
-    /// With no `strategy`, blackjack is played by the table's basic one.
+    /// With no `strategy`, blackjack is played by the table's basic strategy.
     pub fn new(
         epochs: &'a [ResolvedEpoch],
         bets_at: impl Fn(&Table) -> Vec<Option<Bet>>,

@@ -68,7 +68,7 @@ pub enum AuditProblem {
         summary: String,
     },
 
-    // A pass may leave these out.
+    // Checks that were skipped for these reasons do not block a pass.
     NoPlan,
     PlanIsSilent,
     ExcerptOfPlan,
@@ -85,7 +85,7 @@ pub enum AuditProblem {
     CardsAreWrong,
 
     // Proof is missing.
-    /// The capture is short of its plan, and its last seed is still secret.
+    /// The capture has fewer rounds than planned, and its last seed is still secret.
     MayBeUnderWay,
     TooFew {
         figure: String,
@@ -102,7 +102,7 @@ pub enum AuditProblem {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Claimant {
-    /// As the auditor or the plan quotes it.
+    /// The casino's published return, as the auditor or the plan quotes it.
     Casino,
     /// A record's figure may be only a nominal one.
     Records,

@@ -7,11 +7,11 @@ use crate::progress::Progress;
 pub struct AuditRequest<'a> {
     pub plan: Option<Plan>,
     pub claims: Vec<ClaimedReturn>,
-    /// With its name in a sentence. `None` is each table's basic strategy.
+    /// A strategy, and its name for the report. `None` means each table's basic strategy.
     pub strategy: Option<(Strategy, String)>,
     pub original: Option<Original>,
     pub live: Option<LiveResult>,
-    /// The files that those came from, and any of a profile or of seeds.
+    /// The files that the fields above came from, and any profile or seeds file.
     pub documents: Vec<Document>,
     pub is_quick: bool,
     pub progress: &'a dyn Progress,

@@ -1,4 +1,4 @@
-//! Each bet's exact return, held against its claim, fair rounds and real shoes.
+//! Compares each bet's exact return with its claim, and with simulated ideal and real shuffles.
 
 use super::claims::Claims;
 use super::problem::{AuditChecks, AuditProblem, Claimant};
@@ -22,16 +22,16 @@ pub struct Return {
     pub game: Game,
     /// Null for blackjack's hand, as the audit's strategy plays it.
     pub bet: Option<Bet>,
-    /// Whether it is the game's main bet.
+    /// Whether this is the game's main bet.
     pub main: bool,
     /// In how many rounds of the input the bet was made.
     pub staked: u64,
-    /// From a uniform shuffle.
+    /// The exact return, given a uniform shuffle.
     pub exact_rtp: f64,
     pub deviation: f64,
     pub average_wager: f64,
     pub claim: Option<Percent>,
-    /// pass or overstated. Null with no claim, and for one that an uneven shuffle leaves open.
+    /// pass or overstated. Null if there is no claim, or if a biased shuffle leaves it unconfirmed.
     pub claim_verdict: Option<Verdict>,
     pub fair_rounds: Option<Simulated>,
     pub real_shoes: Option<Simulated>,
@@ -41,17 +41,17 @@ pub struct Return {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Simulated {
-    /// In which the bet was made.
+    /// The simulated rounds in which the bet was made.
     pub rounds: u64,
     pub rtp: f64,
     pub standard_error: f64,
-    /// Only a table's first bet has one.
+    /// The running return, for the chart. Empty except for a table's first bet.
     #[serde(skip)]
     pub trace: Vec<(u64, f64)>,
-    /// Those of the shoes go with a table's first bet.
+    /// The statistical tests. The tests of the shoes are listed under a table's first bet.
     #[serde(skip)]
     pub gates: Vec<Gate>,
-    /// The second measurements of those that were beyond their gates only once.
+    /// The second measurement of each test that failed once and then passed.
     #[serde(skip)]
     pub cleared: Vec<Gate>,
 }
@@ -159,8 +159,8 @@ fn add_simulations(
     Ok(())
 }
 
-/// All bets are played on the same rounds. A statistic beyond its gate is measured again on fresh
-/// ones, and flagged only if it is beyond it twice.
+/// All bets are played on the same rounds. A statistic beyond its gate (its limit) is measured
+/// again on fresh rounds, and flagged only if it fails both times.
 fn simulate(
     player: &Player,
     check: Check,
@@ -204,7 +204,7 @@ fn simulate(
     measured
 }
 
-/// One for each bet, with the gate on its return first.
+/// Returns a result for each bet. The first of its gates is the one on its return.
 fn measure(simulation: &Simulation, is_fair: bool) -> Vec<Simulated> {
     let results = &simulation.sample.results;
     let mut measured = Vec::new();

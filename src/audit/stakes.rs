@@ -7,10 +7,10 @@ use std::collections::HashMap;
 /// One bet of one round.
 #[derive(Debug, Clone, Copy)]
 pub struct Staked {
-    /// Its index among the history's epochs.
+    /// The index of the round's epoch in the history.
     pub epoch: u32,
     pub nonce: Nonce,
-    /// The round's place in its shoe.
+    /// The position of the round's first card in its shoe.
     pub start: u16,
     /// `None` is blackjack's main bet.
     pub bet: Option<Bet>,
@@ -34,7 +34,7 @@ impl StakesSeen {
         self.0.append(&mut other.0);
     }
 
-    /// Currencies cannot be compared, so each counts in its own first stake.
+    /// Currencies cannot be compared, so each stake is divided by its currency's first stake.
     pub fn in_first_stakes(&self) -> Vec<Staked> {
         let (mut units, mut all) = (HashMap::new(), Vec::new());
         for (currency, run) in &self.0 {

@@ -53,7 +53,7 @@ pub struct LiqdStep {
     pub name: &'static str,
     pub checks: &'static [Check],
     pub covered: bool,
-    /// What it lacks besides checks that pass.
+    /// What the input lacks for this step, besides passing checks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lacks: Option<&'static str>,
 }

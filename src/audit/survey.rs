@@ -16,7 +16,7 @@ use crate::verdict::Check;
 use crate::verify::{ResolvedEpoch, RoundObserver, VerifiedRound};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Beyond this many, further stakes, phases and currencies are not told apart.
+/// Limits memory: further stakes, phases or currencies are counted with the last one.
 const MOST_KINDS: usize = 256;
 
 const FIGURES: [&str; 12] = [
@@ -38,7 +38,7 @@ fn category_name(bet: Bet, category: Category) -> String {
     format!("{bet}.{category}")
 }
 
-/// How often the bet was won in each way, and how often it was placed.
+/// The names of a bet's counts: one for each way to win it, and one for times placed.
 pub fn figure_names_of(bet: Bet) -> impl Iterator<Item = String> {
     let wins = bet.categories().iter().map(move |&category| category_name(bet, category));
     wins.chain([format!("{bet}_bets")])
@@ -55,17 +55,17 @@ pub struct PhaseSeen {
     pub with_side_bets: u64,
     /// Rounds whose cards the seeds give.
     pub matched: u64,
-    /// Rounds whose own label is not their epoch's.
+    /// Rounds whose phase differs from the phase of their epoch.
     pub mislabelled: u64,
-    /// `None` where a round gives no stake.
+    /// The number of rounds at each stake. The key `None` is for rounds that give no stake.
     pub stakes: BTreeMap<Option<Fraction>, u64>,
-    /// The indices of the epochs that have a round of it.
+    /// The indices of the epochs that have a round of this phase.
     pub epochs: BTreeSet<usize>,
 }
 
 #[derive(Default)]
 pub struct Survey {
-    /// The rounds that bore on each single rule and kept to it.
+    /// For each rule, the rounds that tested it and obeyed it.
     pub checks: AuditChecks,
     counts: [u64; FIGURES.len()],
     pub categories: BTreeMap<(Bet, Category), u64>,
@@ -77,7 +77,7 @@ pub struct Survey {
     pub by_currency: BTreeMap<Option<String>, CurrencySums>,
     pub cards: CardCounts,
     pub blackjack_rounds: u64,
-    /// In how many rounds each bet was made, whatever came of it.
+    /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
     pub staked: StakesSeen,
     pub times: RoundTimes,
@@ -306,7 +306,7 @@ impl Survey {
         epoch.epoch.header.rest.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
     }
 
-    /// In rounds whose payouts were checked and hold.
+    /// Counts only the rounds whose payouts were checked and are correct.
     pub fn times_placed(&self, bet: Bet) -> u64 {
         let of_bet = self.categories.iter().filter(|((placed, _), _)| *placed == bet);
         of_bet.map(|(_, count)| count).sum()

@@ -6,13 +6,13 @@ use crate::record::{Header, Time};
 use crate::verdict::Check;
 use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 
-/// A round that gives a time which can be read.
+/// A round with a readable time.
 #[derive(Clone)]
 struct TimedRound {
     time: Time,
     epoch: usize,
     nonce: Nonce,
-    /// Its place in its shoe, if the cards show it.
+    /// The round's position in its shoe, if the cards show it.
     start: Option<usize>,
     commitment: Option<Commitment>,
     next_commitment: Option<Commitment>,
@@ -20,7 +20,8 @@ struct TimedRound {
 }
 
 impl TimedRound {
-    /// Only nonces, places and the chain of seeds show the order of dealing. That of a list does not.
+    /// Nonces, positions and the seed chain show the order of dealing. The order in a file does
+    /// not.
     fn was_dealt_after(&self, before: &Self) -> bool {
         if self.epoch != before.epoch {
             return self.commitment.is_some() && before.next_commitment == self.commitment;
@@ -30,13 +31,13 @@ impl TimedRound {
     }
 }
 
-/// The times of a run of rounds, each of which has been held to the one before it.
+/// The times of a run of rounds, each of which has been compared with the round before it.
 #[derive(Default)]
 pub struct RoundTimes {
     ends: Option<Box<[TimedRound; 2]>>,
     /// The earliest and the latest.
     pub period: Option<[Time; 2]>,
-    /// How many rounds give one.
+    /// How many rounds have a readable time.
     pub rounds: u64,
     pub(super) checks: AuditChecks,
 }
@@ -96,7 +97,7 @@ fn compare(before: &TimedRound, timed: TimedRound, checks: &mut AuditChecks) {
     }
 }
 
-/// In how many epochs the recorder saw the commitment first, and in how many it was shown none.
+/// Epochs in which the recorder saw the commitment first, and epochs in which it saw none.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SeedOrder {
     pub commitment_first: u64,

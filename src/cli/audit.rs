@@ -94,7 +94,7 @@ impl AuditArgs {
         paths.into_iter().filter_map(document).collect()
     }
 
-    /// Their names, and their bytes.
+    /// Returns the originals' names and their bytes.
     fn read_originals(&self, files: &mut Files) -> Result<(Vec<String>, Vec<Vec<u8>>)> {
         let (mut names, mut contents) = (Vec::new(), Vec::new());
         for input in files.records(&self.original)? {

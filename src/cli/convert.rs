@@ -90,7 +90,7 @@ impl ConvertArgs {
     }
 }
 
-/// A contradiction between a flag and a record could not be kept, and the verdict would improve.
+/// The output could not keep a conflict between a flag and a record, so its verdict would improve.
 fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Result<()> {
     let UserSeeds { commitment, client_seed, .. } = supplied;
     ensure!(

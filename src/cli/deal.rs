@@ -113,7 +113,7 @@ impl DealArgs {
                 rounds.collect::<Vec<Result<Round>>>()
             })
         };
-        // Only these can fail, and half a record on standard output would help nobody.
+        // Only these deals can fail. Try them first, so that half a record is never printed.
         if self.actions.is_some()
             || table.scheme.counter == Counter::None
             || table.scheme.size() - table.cut_place().unwrap_or_default() < 64

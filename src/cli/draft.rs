@@ -20,7 +20,7 @@ pub fn write_whole(
     let old_permissions = fs::metadata(real).ok().map(|metadata| metadata.permissions());
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut builder = tempfile::Builder::new();
-    // A new file gets what the user's umask allows. One that is replaced keeps what it had.
+    // A new file gets the permissions that the umask allows. A replaced file keeps its own.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(
         if old_permissions.is_some() { 0o600 } else { 0o666 },

@@ -33,7 +33,7 @@ fn on_interrupt() {
 pub fn catch_interrupts() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
-        // This refuses if the program was started with a signal ignored, as `nohup` does to SIGHUP.
+        // `ctrlc` fails if the program started with a signal ignored, as `nohup` does to SIGHUP.
         if ctrlc::try_set_handler(on_interrupt).is_err() {
             #[cfg(unix)]
             let _ = catch_all_but_hangups();

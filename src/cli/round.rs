@@ -63,7 +63,7 @@ impl RoundArgs {
         let bets = Bets::new(self.bet.iter().map(with_stake).collect())?;
         let round =
             Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
-        // At baccarat the stake has gone to the bets.
+        // At baccarat, `--stake` has gone to the bets that name no stake of their own.
         let is_spent = round.game() == Some(Game::Baccarat)
             && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
         Ok(if is_spent { round } else { Round { stake: self.stake.clone(), ..round } })

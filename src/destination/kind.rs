@@ -1,4 +1,4 @@
-//! The kinds of file that the program writes, and how to know each again.
+//! The kinds of file that the program writes, and how to recognise each.
 
 use crate::diagnose::FOUND_BY_IDENTIFY;
 use crate::report::{FINDINGS_HEADER, html};
@@ -6,9 +6,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-/// Room for a record's header with a long list of other games' nonces.
+/// Enough bytes for a record's header with a long list of other games' nonces.
 const RECORD_HEADER_BYTES: u64 = 4 << 20;
-/// Room for the mark of any other kind.
+/// Enough bytes to recognise any other kind.
 const MARK_BYTES: u64 = 4 << 10;
 
 const RECORD_START: &str = r#"{"format":"bjverify/1""#;
@@ -25,10 +25,10 @@ pub enum OutputKind {
     Capture,
     Journal,
     DealerState,
-    /// They cost money, so no later probe may replace them.
+    /// A probe's rounds cost money, so no later probe may replace them.
     ProbeRounds,
-    /// What `deal` and `vectors --emit` make. Those read no records, so a forgotten name cannot
-    /// point them at one, and they replace what they are told to.
+    /// The output of `deal` and `vectors --emit`. These read no records, so a forgotten output name
+    /// cannot point them at one, and they may replace any file.
     Generated,
 }
 
@@ -38,7 +38,7 @@ impl OutputKind {
         Self::of_start(path, RECORD_HEADER_BYTES)
     }
 
-    /// Whether an earlier check or capture wrote the file, and it holds no round.
+    /// Whether an earlier check or capture wrote the file, and it contains no rounds.
     pub fn is_by_product(path: &Path) -> bool {
         use OutputKind::{Findings, Journal, Junit, Page, Result};
         matches!(Self::of_start(path, MARK_BYTES), Some(Page | Junit | Findings | Result | Journal))
@@ -78,7 +78,7 @@ impl OutputKind {
         })
     }
 
-    /// Whether it grows a line at a time, and is carried on by the next run.
+    /// Whether the file grows a line at a time, and the next run continues it.
     pub fn is_log(self) -> bool {
         matches!(self, Self::Capture | Self::Journal | Self::DealerState)
     }

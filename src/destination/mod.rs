@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Knows all that one command reads and writes.
+/// Tracks every file that one command reads or writes.
 #[derive(Default)]
 pub struct Guard {
     is_forced: bool,
@@ -20,9 +20,9 @@ pub struct Guard {
 
 /// Permission to write one kind of output to one file.
 pub struct Destination {
-    /// As the user gave it.
+    /// The path as the user gave it.
     path: PathBuf,
-    /// With its links resolved.
+    /// The path with its symbolic links resolved.
     real: PathBuf,
     kind: OutputKind,
     is_forced: bool,
@@ -42,7 +42,7 @@ impl Guard {
         self.inputs.contains(&real_path(path))
     }
 
-    /// Call it once the inputs are noted and before the work, so that a refusal costs nothing.
+    /// Call this after noting the inputs and before the work, so that a refusal wastes nothing.
     pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Destination> {
         let (real, name) = (real_path(path), path.display());
         if self.inputs.contains(&real) {
@@ -78,7 +78,7 @@ impl Destination {
         self.is_forced
     }
 
-    /// Whether it is a device, a pipe or an open descriptor. Those are added to, and never replaced.
+    /// Whether this is a device, a pipe or an open descriptor, which is appended to, not replaced.
     pub fn is_stream(&self) -> bool {
         let is_descriptor = self.path.starts_with("/dev/fd") || self.path.starts_with("/proc");
         let is_own = |stream| fs::canonicalize(stream).is_ok_and(|target| target == self.real);
@@ -94,8 +94,8 @@ impl Destination {
         has_content && !self.is_stream() && OutputKind::of(&self.real) != Some(self.kind)
     }
 
-    /// Refuses to lose what the file holds now. A file can appear during a long run, so this is
-    /// asked again just before one is replaced.
+    /// Refuses to overwrite other content. A file can appear during a long run, so this is called
+    /// again just before the file is replaced.
     pub fn check(&self) -> Result<()> {
         if self.is_forced || self.kind == OutputKind::Generated || !self.holds_something_else() {
             return Ok(());
@@ -117,7 +117,7 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// One spelling for each file, whether or not it exists yet.
+/// The canonical path of a file, whether or not the file exists yet.
 pub fn real_path(path: &Path) -> PathBuf {
     let in_real_folder = || Some(fs::canonicalize(folder_of(path)).ok()?.join(path.file_name()?));
     fs::canonicalize(path).ok().or_else(in_real_folder).unwrap_or_else(|| path.into())

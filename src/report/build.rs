@@ -125,7 +125,7 @@ impl Report {
         }
     }
 
-    /// Of several tables, the first to have a setting speaks for it.
+    /// If several tables have a setting, the first table's value is shown.
     fn add_table(&mut self, table: &Table, tally: &Tally) {
         self.add_setting(table.profile_origin, "profile".into(), &table.profile.name);
         for setting in table.all().filter(|setting| is_shown(setting, tally)) {

@@ -13,14 +13,14 @@ use std::collections::BTreeMap;
 
 const EXAMPLES: usize = 3;
 
-/// The gravest first.
+/// Groups the findings by cause, the worst first.
 pub fn causes(
     tally: &Tally,
     extra: &ExtraRows,
     epochs: &[ResolvedEpoch],
     statuses: &BTreeMap<String, CauseStatus>,
 ) -> Vec<Cause> {
-    // The first findings of each kind, and how many it has.
+    // For each kind of finding, the first few and the total.
     let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
     for (findings, total) in tally.findings.by_kind() {
         let examples = findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs));
@@ -70,7 +70,7 @@ pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
     findings
 }
 
-/// One lost round, say, shows in several counts.
+/// Whether findings of other kinds can have the same cause: one lost round upsets several counts.
 fn may_share_cause(finding: &FindingRow) -> bool {
     finding.verdict == Verdict::Incomplete || departs_from_plan(finding)
 }
@@ -85,12 +85,12 @@ fn live_test(finding: &FindingRow) -> Option<&FailedTest> {
     finding.live.as_ref().filter(|_| finding.verdict != Verdict::Incomplete)
 }
 
-/// The single rule at stake, or else the check.
+/// The rule that the finding is about, or else its check.
 fn rule(finding: &FindingRow) -> Check {
     finding.rule.unwrap_or(finding.check.check())
 }
 
-/// Its bet, unless the rule is about that bet alone.
+/// The finding's bet, unless its rule is about that bet alone.
 fn own_bet(finding: &FindingRow) -> Option<crate::game::Bet> {
     let bet = finding.bet.as_ref()?.known().filter(|_| finding.verdict != Verdict::Incomplete);
     bet.filter(|bet| bet.rule() != rule(finding) || bet.rule() == Check::BaccaratBets)

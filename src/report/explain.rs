@@ -8,7 +8,7 @@ use crate::core::{
 use crate::settings::Table;
 use crate::text::{Invalid, quoted, shell_word};
 
-/// For the first `count` cards.
+/// Explains the first `count` cards, one line for each step.
 pub fn explain(
     table: &Table,
     seeds: &SeedPair,

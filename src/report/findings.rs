@@ -1,4 +1,4 @@
-//! Turns each kind of finding into the one kind of row.
+//! Turns the findings of a verification and of extra checks into `FindingRow`s.
 
 use super::rows::{CheckId, FindingRow, Owed};
 use super::words::{self, Wording};
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 #[derive(Default)]
 pub struct ExtraRows {
     pub counts: BTreeMap<Check, Count>,
-    /// One for each problem, even an omission that a pass may have.
+    /// A row for each problem, including skipped checks that do not block a pass.
     pub rows: Vec<FindingRow>,
     /// The worst problem of each epoch, by its index.
     pub epochs: BTreeMap<usize, Verdict>,
@@ -110,7 +110,7 @@ impl FindingRow {
     }
 }
 
-/// A hand goes by one number, unless its nonce is that of a whole shoe.
+/// A finding's place in words. A round's number is given only if its nonce does not identify it.
 fn whereabouts(at: &Whereabouts, epochs: &[ResolvedEpoch]) -> Vec<String> {
     let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
     let epoch = at.epoch.map(|index| &epochs[index]);

@@ -9,8 +9,8 @@ use anyhow::Result;
 /// Without the byte-order mark, Excel does not read the file as UTF-8.
 pub const FINDINGS_HEADER: &str = "\u{feff}number,cause,severity,status,verdict,check,file,line,epoch,nonce,round,id,time,rounds,recorded,expected,owed,currency,message";
 
-/// Marks as text whatever a spreadsheet would run as a formula. One that splits cells at `;` does
-/// not heed our quotation marks, so each part counts as a cell.
+/// Marks as text whatever a spreadsheet would run as a formula. A spreadsheet that splits cells at
+/// `;` ignores our quotation marks, so each part counts as a cell.
 fn as_text(cell: &str) -> String {
     let mark = |part: &str| {
         let start = part.trim_start_matches(|c: char| c == '"' || c.is_whitespace());

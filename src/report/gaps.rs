@@ -1,4 +1,4 @@
-//! What the input lacks, as rows and as one line.
+//! The gaps in the input, as rows and as one line.
 
 use super::result::Report;
 use super::rows::GapRow;
@@ -37,7 +37,7 @@ pub fn gap_row(gap: &Gap) -> GapRow {
 }
 
 impl GapRow {
-    /// What stands before its words, unless the gap before it has said so.
+    /// The prefix of the gap's words. It is left out if the gap before has the same prefix.
     fn opening(&self, names_pair: bool) -> String {
         let pair = self.epoch.filter(|_| names_pair).map(|epoch| format!("in seed pair {epoch}, "));
         pair.unwrap_or_default() + if self.of == "nonces" { "nonce " } else { "" }

@@ -9,7 +9,7 @@ use maud::{Markup, PreEscaped, html};
 struct JunitCase {
     name: String,
     status: Status,
-    /// The code of its first finding, or else its verdict.
+    /// The code of the case's first finding, or else its verdict.
     kind: &'static str,
     message: String,
     lines: Vec<String>,
@@ -23,7 +23,7 @@ pub fn report_junit(command: &str, report: &Report) -> String {
         }
         _ => report.checks.iter().map(|row| of_check(row, report)).collect(),
     };
-    // If no case accounts for the verdict, one more does, so that the file is green only for a pass.
+    // If no case explains the verdict, add one, so that the file is green only for a pass.
     let status = Status::of(report.verdict, true);
     if report.verdict != Verdict::Pass && cases.iter().all(|case| case.status != status) {
         let (kind, message) = (report.verdict.word(), joined(&report.summary, " "));

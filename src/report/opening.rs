@@ -1,5 +1,5 @@
-//! The opening paragraph: the verdict, how much was verified, the likely slip, and what rests on
-//! the record's word.
+//! The opening paragraph: the verdict, how much was verified, the likely cause of a mismatch, and
+//! what only the record vouches for.
 
 use super::result::Report;
 use super::rows::FindingRow;
@@ -34,7 +34,7 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
     lines
 }
 
-/// A line for each excuse that money turns on.
+/// A line for each unconfirmed excuse that decides whether money is owed.
 fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
     let changes = diagnosis.explanation.as_ref().map_or(&[][..], |it| &it.changes);
     let findings = tally.findings.listed().into_iter();
@@ -50,7 +50,7 @@ pub fn lines_with_figures(report: &Report, tally: &Tally) -> Vec<String> {
 
 fn likely_cause(report: &Report, diagnosis: &Diagnosis) -> Option<String> {
     for hint in &diagnosis.hints {
-        // Such a seed was put right before the cards were checked, so it explains no failure.
+        // Such a seed was corrected before the cards were checked, so it explains no failure.
         let was_put_right =
             matches!(hint.slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. });
         if was_put_right && report.verdict == Verdict::Fail {
@@ -124,7 +124,7 @@ fn owed(report: &Report) -> Option<String> {
         .then(|| format!("In all, the player is owed {}.", words::sums(&report.owed)))
 }
 
-/// The parts of which something was checked and nothing failed, among those that are chosen.
+/// Lists the chosen parts, such as cards and play, in which something passed and nothing failed.
 fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
     let parts = [
         ("commitment", tally.of(Check::Commitment)),
@@ -153,7 +153,7 @@ fn what_passed(report: &Report, tally: &Tally) -> Option<String> {
     }
 }
 
-/// A line for each part of the coverage that is not whole.
+/// A line for each part, such as cards or money, that was not checked in full.
 fn unchecked_parts(tally: &Tally) -> Vec<String> {
     let (cards, play, links) =
         (tally.of(Check::Cards), tally.of(Check::Play), tally.of(Check::Chain));

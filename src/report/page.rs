@@ -38,7 +38,7 @@ impl From<Status> for Tone {
     }
 }
 
-/// It always holds colours; the output stream strips them where they do not belong.
+/// The text always has colour codes. The output stream strips them where they do not belong.
 #[derive(Default)]
 pub struct Page(String);
 

@@ -22,7 +22,7 @@ pub struct Proof {
     pub table: String,
     /// The first rounds, if no finding is about one.
     pub rounds: Vec<Shown>,
-    /// By their numbers: the seed pairs of the rounds and findings that are shown.
+    /// The number and header of each seed pair that a shown round or finding belongs to.
     pub pairs: Vec<(u64, Header)>,
     pub workings: Vec<Working>,
 }
@@ -33,7 +33,7 @@ pub struct Shown {
     pub pair: u64,
     pub record: Round,
     pub(super) start: usize,
-    /// What the rules return on its stakes, if its payouts were checked.
+    /// What the rules pay on the round's stakes, if its payouts were checked.
     pub due: Option<Fraction>,
 }
 
@@ -45,11 +45,11 @@ pub struct AuditPart {
     pub inputs: Vec<InputHash>,
     /// The earliest and the latest time of a round, as far as the records give times.
     pub period: Option<[String; 2]>,
-    /// The findings by cause, the gravest first.
+    /// The findings, grouped by cause, the worst first.
     pub causes: Vec<Cause>,
     #[serde(flatten)]
     pub measured: Audited,
-    /// The command with no folder in it.
+    /// The command without folder names.
     #[serde(skip)]
     pub command_to_share: String,
     /// Server seeds that the user gave and that fit no record. The report must not show them.
@@ -57,18 +57,18 @@ pub struct AuditPart {
     pub unused_seeds: Vec<ServerSeed>,
     #[serde(skip)]
     pub timed_rounds: u64,
-    /// Each input's name for a stranger, by its path.
+    /// Each input's name without folders, keyed by its path.
     #[serde(skip)]
     pub(super) short_names: HashMap<String, String>,
-    /// What the summary has to add to the first page.
+    /// The lines of the summary that the first page does not already show as figures.
     #[serde(skip)]
     pub opening: Vec<String>,
-    /// The first of each game.
+    /// The first table of each game.
     #[serde(skip)]
     pub tables: Vec<Described>,
     #[serde(skip)]
     pub worked: Option<Worked>,
-    /// Empty unless they were asked for.
+    /// Every finding. Empty unless `--findings` asked for them.
     #[serde(skip)]
     pub all_findings: Vec<FindingRow>,
 }
@@ -97,7 +97,7 @@ impl AuditPart {
         self.short_names.get(file).map_or(without_folders(file), String::as_str)
     }
 
-    /// Those of the plan that no cause answers to.
+    /// The statuses in the plan whose id matches no cause.
     pub fn unmatched_statuses(&self) -> Vec<(&String, &CauseStatus)> {
         let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
         self.measured.statuses.iter().filter(is_unmatched).collect()
@@ -106,13 +106,13 @@ impl AuditPart {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Cause {
-    /// What a plan calls it. Two causes under one check can share it.
+    /// The name by which a plan refers to this cause. Two causes under one check can share it.
     pub id: String,
     pub title: String,
     pub severity: Severity,
     pub verdict: Verdict,
     pub findings: u64,
-    /// From the plan, or else open.
+    /// The status that the plan gives, or else open.
     pub status: String,
     pub note: Option<String>,
     #[serde(skip)]
@@ -122,7 +122,7 @@ pub struct Cause {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ProbeFigures {
     pub version: &'static str,
-    /// The probe's client seeds were all made from this.
+    /// The text from which all of the probe's client seeds were made.
     pub seed: String,
     /// Why the probe ended early, if it did.
     pub halted: Option<String>,
@@ -134,6 +134,6 @@ pub struct ProbeMoney {
     pub currency: Option<String>,
     pub budget: String,
     pub staked: String,
-    /// Payouts less stakes, by the rounds.
+    /// Payouts minus stakes, as the rounds show them.
     pub net: String,
 }

@@ -38,7 +38,7 @@ impl Report {
     pub fn with_proof(self, verified: &Verified, Exhibits(first_rounds): Exhibits) -> Result<Self> {
         let (epochs, tally) = (&verified.epochs, verified.tally());
         let findings = tally.findings.listed();
-        // The index of each one's epoch, the round, and its place in the shoe.
+        // For each round in question: its epoch's index, the round, and its position in the shoe.
         let mut in_question: Vec<(usize, &Round, usize)> = Vec::new();
         for finding in &findings {
             if let Some((epoch, exhibit)) = finding.at.epoch.zip(finding.at.exhibit.as_ref()) {

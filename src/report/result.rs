@@ -17,39 +17,39 @@ use serde_json::{Map, Value};
 pub struct Report {
     /// Always bjverify-result/1.
     pub format: &'static str,
-    /// verdict, review, audit, vectors or probe. It says which further fields the result has.
+    /// verdict, review, audit, vectors or probe. The job decides which further fields the result has.
     pub job: &'static str,
     pub verdict: Verdict,
     /// The opening paragraph: the verdict in plain words, and what it leaves open.
     pub summary: Vec<String>,
-    /// The first epoch's.
+    /// The profile of the first epoch.
     pub profile: Option<String>,
     pub game: Option<Game>,
-    /// The settings that the result depends on, by their origin. Nobody vouches for these.
+    /// The settings that the result depends on and that nobody stated.
     pub assumed: Map<String, Value>,
-    /// By a record.
+    /// The settings that a record declares.
     pub declared: Map<String, Value>,
-    /// By the profile.
+    /// The settings that the profile states.
     pub stated: Map<String, Value>,
-    /// By flags.
+    /// The settings that the user gave.
     pub given: Map<String, Value>,
     pub counts: Counts,
     pub coverage: Coverage,
-    /// What was paid short or is missing from the wallet, in each currency.
+    /// What was underpaid or is missing from the wallet, in each currency.
     pub owed: Vec<Owed>,
-    /// The money that turns on an excuse which nobody has confirmed, in each currency.
+    /// The money that depends on an excuse which nobody has confirmed, in each currency.
     pub at_stake: Vec<Owed>,
     pub epochs: Vec<EpochRow>,
     pub checks: Vec<CheckRow>,
-    /// The gravest first. At most 100, with one of every kind among them.
+    /// The worst first. At most 100 are listed, with at least one of every kind.
     pub findings: Vec<FindingRow>,
     pub findings_total: u64,
-    /// At most 100.
+    /// What is missing from the input. At most 100 are listed.
     pub gaps: Vec<GapRow>,
     pub gaps_total: u64,
     pub hints: Vec<HintRow>,
     pub notes: Vec<String>,
-    /// Files in the folders given that were not taken for records.
+    /// Files in the given folders that were not recognised as records.
     pub unread_files: Vec<String>,
     /// What even a pass does not prove.
     pub not_proven: Vec<&'static str>,

@@ -52,7 +52,7 @@ impl Report {
     }
 }
 
-/// Empty unless the result is a review's, and has something to weigh.
+/// Empty unless the result is a review with at least one round to sum.
 pub fn sections(report: &Report) -> Vec<Section> {
     let Some(review) = report.review() else { return Vec::new() };
     let Some(lead) = review.lead() else { return Vec::new() };

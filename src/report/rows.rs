@@ -21,7 +21,7 @@ keywords! {
 in_json!(Status);
 
 impl Status {
-    /// The only place that works out a status. `verdict` is what the check alone makes of the result.
+    /// The only place that works out a status. `verdict` is what this check alone would give.
     pub fn of(verdict: Verdict, has_passed: bool) -> Self {
         match verdict {
             Verdict::Fail | Verdict::Overstated => Self::Fail,
@@ -65,19 +65,19 @@ impl Display for CheckId {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Coverage {
-    /// Rounds.
+    /// The rounds whose cards were checked.
     pub cards: Share,
-    /// Rounds.
+    /// The rounds whose play was checked.
     pub play: Share,
-    /// Hands and bets.
+    /// The hands and bets whose payouts were checked.
     pub payouts: Share,
-    /// From each server seed to the next.
+    /// The links from each server seed to the next that were checked.
     pub links: Share,
-    /// Nonces that are put down to other games, on the record's word.
+    /// Nonces that other games used, according to the record alone.
     pub other_nonces: u64,
 }
 
-/// What was checked may have passed or failed.
+/// How many were checked, whether they passed or failed, out of how many.
 #[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
 pub struct Share {
     pub checked: u64,
@@ -119,20 +119,20 @@ pub struct EpochRow {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct CheckRow {
     pub id: CheckId,
-    /// Incomplete if the check stands in the way of a pass without failing. Skipped if it had nothing to check.
+    /// Incomplete if the check prevents a pass without failing. Skipped if it had nothing to check.
     pub status: Status,
-    /// How many rounds, shoes, epochs or links it was put to.
+    /// How many rounds, shoes, epochs or links were checked.
     pub checked: u64,
     pub failed: u64,
     /// The verdict that this check alone would give.
     pub verdict: Verdict,
-    /// Why it was skipped, in whole or in part.
+    /// Why the check was skipped, in whole or in part.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// In an audit, the steps of the published LIQD audit that it serves. One that passes lists only those that are covered.
+    /// In an audit, the steps of the published LIQD audit that this check serves. A check that passes lists only the steps that are fully covered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<u8>>,
-    /// In an audit or a review, what it measured.
+    /// In an audit or a review, what the check measured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     #[serde(flatten)]
@@ -147,17 +147,17 @@ pub struct LiveRow {
     /// What the table must do.
     pub control: String,
     pub severity: Severity,
-    /// Those of the first try that failed, or else of the first that passed.
+    /// The requests and answers of the first try that failed, or else of the first that passed.
     pub exchanges: Vec<ExchangeRow>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ExchangeRow {
-    /// The account, and which of the probe's logins it was. Never the token.
+    /// The account, and which of the probe's logins sent the request. Never the token.
     pub session: String,
     pub method: &'static str,
     pub params: Value,
-    /// Since the probe began.
+    /// Milliseconds since the probe began.
     pub sent_ms: f64,
     pub took_ms: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -221,14 +221,14 @@ impl CheckRow {
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct FindingRow {
     pub check: CheckId,
-    /// What kind of finding it is. The manual lists the codes, which never change.
+    /// The kind of finding. The manual lists the codes, which never change.
     pub code: &'static str,
     /// The verdict that this finding alone would give.
     pub verdict: Verdict,
-    /// The single rule at stake, where there is one.
+    /// The rule that the finding is about, if it is about a single rule.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<Check>,
-    /// The side bet or baccarat bet that it is about.
+    /// The side bet or baccarat bet that the finding is about.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
     pub bet: Option<BetName>,
@@ -241,17 +241,17 @@ pub struct FindingRow {
     pub expected: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded: Option<String>,
-    /// What the round was paid short.
+    /// The amount by which the round was underpaid.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owed: Option<String>,
-    /// The money that turns on this finding, if it is an excuse.
+    /// The money that depends on this finding, if the finding is an unconfirmed excuse.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub at_stake: Vec<Owed>,
     pub message: String,
-    /// The options that may settle it.
+    /// The options that may resolve the finding.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<Fix>,
-    /// How many rounds have this one cause, if several do. The place given is the first one's.
+    /// How many rounds have this same cause, if several do. The location given is that of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -272,7 +272,7 @@ pub struct FindingRow {
     pub time: Option<OpaqueJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bet_number: Option<OpaqueJson>,
-    /// Where it is, in words, the file aside.
+    /// The finding's location in words, without the file.
     #[serde(skip)]
     pub whereabouts: Vec<String>,
 
@@ -307,14 +307,14 @@ impl FindingRow {
         (check.clone(), *verdict, *rule, *code, bet.clone(), live.clone())
     }
 
-    /// Where it is, in words.
+    /// The finding's location in words.
     pub fn place_in_input(&self) -> String {
         let line = self.line.map(|line| format!("line {line}"));
         joined(self.file.iter().chain(&line).chain(&self.whereabouts), ", ")
     }
 }
 
-/// A range that the input lacks.
+/// A range of nonces, epochs or rounds that is missing from the input.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct GapRow {
     /// nonces, epochs, or rounds inside the shoe of one nonce.
@@ -334,13 +334,13 @@ pub struct GapRow {
 pub struct HintRow {
     pub id: &'static str,
     pub message: String,
-    /// The options that it suggests.
+    /// The options that the hint suggests.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fixes: Vec<Fix>,
     /// What to run next, quoted for a POSIX shell.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// What the front end makes that command from.
+    /// What the front end builds `command` from.
     #[serde(skip)]
     pub retry: Option<Retry>,
     #[serde(skip)]

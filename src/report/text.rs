@@ -256,7 +256,7 @@ fn checks(report: &Report, page: &mut Page) {
         _ if sizes.is_empty() => return,
         _ => page.heading(format!("Checks ({sizes})")),
     };
-    // For one round, these checks would only be noise to a player.
+    // For a single round, these skipped checks would only be noise to a player.
     let is_noise = |row: &&CheckRow| {
         let of_histories = [Check::Chain, Check::ShoeLimit, Check::CutCard, Check::Shuffle];
         counts.rounds <= 1

@@ -25,7 +25,7 @@ pub struct WorkedBet {
     pub name: String,
     pub outcome: String,
     pub stake: Fraction,
-    /// For each unit staked.
+    /// The payout for each unit staked.
     pub returns: Fraction,
     pub due: Fraction,
 }

@@ -1,4 +1,4 @@
-//! The working by which a stranger can deal one round again.
+//! The steps by which a stranger can deal one round again.
 
 use super::explain::explain;
 use crate::core::{Card, Deck, End, traced_cards};
@@ -11,7 +11,7 @@ use anyhow::Result;
 pub struct Working {
     pub pair: u64,
     pub nonce: Option<u64>,
-    /// Unless the house gives its own order.
+    /// The deck's starting order. `None` if the house supplies its own order.
     pub deck: Option<Deck>,
     pub steps: Vec<String>,
     /// From place 0 to the round's last card.

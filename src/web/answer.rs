@@ -34,7 +34,7 @@ pub struct PageAnswer {
     parts: BTreeMap<&'static str, String>,
     /// Text, by the name of the file that a button saves it as.
     saves: BTreeMap<&'static str, String>,
-    /// What the form is to hold now.
+    /// The values to put in the form.
     form: Option<FormValues>,
 }
 
@@ -126,7 +126,7 @@ impl PageAnswer {
         }
     }
 
-    /// A scheme that fits is no verdict on the hand, so none of these words is one.
+    /// Finding a scheme is not a verdict on the hand, so the banner avoids a verdict's words.
     pub fn of_search(found: &Identification, values: &FormValues) -> Self {
         let status = |word| {
             Self::default().with("status", banner("search", word, &[words::identification(found)]))

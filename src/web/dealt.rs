@@ -1,4 +1,4 @@
-//! The first cards that the seeds deal. They are there to look at, and are no verdict.
+//! A preview of the first cards that the seeds deal. It is not a verdict.
 
 use super::form_values::FormValues;
 use crate::control::Control;
@@ -21,7 +21,7 @@ pub fn dealt(values: &FormValues) -> Markup {
     html! { section.panel { h3 { "What these seeds deal" } (cards) } }
 }
 
-/// `None` until all that the casino deals from is there.
+/// `None` until the form has every value that the casino deals from.
 fn shoe(values: &FormValues) -> Result<Option<(Table, Vec<Card>)>> {
     let (Ok(given), Some(server)) = (values.given(), values.server_seeds()?.pop()) else {
         return Ok(None);

@@ -32,7 +32,7 @@ pub fn label(control: Control) -> String {
     }
 }
 
-/// Draws fields with the values that `entries` gives them.
+/// Draws the form's fields, filled in from `values`.
 pub struct FormFields<'a> {
     pub values: &'a FormValues,
     /// Keeps the ids apart where a result asks for a field again.
@@ -40,7 +40,7 @@ pub struct FormFields<'a> {
 }
 
 impl FormFields<'_> {
-    /// One of those that go with files, as they may be given for many seed pairs.
+    /// A field that goes with files. Most take several lines, since files can have many seed pairs.
     pub fn for_files(&self, control: Control) -> Markup {
         match control {
             Control::Profile => self.casino(),

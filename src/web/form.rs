@@ -11,7 +11,7 @@ use crate::settings::{Declared, SettingOverrides, Table};
 use crate::text::printable;
 use maud::{Markup, html};
 
-/// Besides the casino.
+/// The fields that go with files, besides the casino.
 pub const WITH_FILES: [Control; 7] = [
     Control::ServerSeed,
     Control::Commitment,
@@ -54,8 +54,8 @@ fn for_files(fields: &FormFields) -> Markup {
     }
 }
 
-/// A slip in the rules or in the profile file is for the check to report, and must not take the form
-/// away.
+/// The table to draw the form for. A mistake in the rules or the profile file is left for the check
+/// to report, and must not make the form disappear.
 fn table_meant(values: &FormValues) -> Option<Table> {
     let profile = values.profile().unwrap_or_default();
     let is_dealt =
@@ -153,7 +153,7 @@ fn baccarat(fields: &FormFields, table: &Table) -> Markup {
     }
 }
 
-/// Those that the table offers, and any other of its game that a record has brought.
+/// The bets that the table offers, and any other bet of its game that came from a record.
 fn bets(fields: &FormFields, table: &Table) -> Markup {
     let is_extra = |name: &&str| match name.parse::<Bet>() {
         Ok(bet) => bet.game() == table.game && !table.pays.offers(bet),
@@ -172,7 +172,7 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
     }
 }
 
-/// Open if it holds anything, so that a link cannot change the rules unseen.
+/// This section is open if any field is set, so that a link cannot change the rules unseen.
 fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
     let values = fields.values;
     let presets: Vec<(&str, &String)> = (table.scheme.inputs.iter())

@@ -1,5 +1,4 @@
-//! What the form holds, by the names of its fields. A hint, an example and a link are each a whole
-//! form.
+//! The form's values, by field name. A hint, an example and a link are each a whole form.
 
 use crate::control::Control;
 use crate::core::Suit;
@@ -45,7 +44,7 @@ impl FormValues {
         self.get(Control::Profile) == Some(UNLISTED_CASINO)
     }
 
-    /// `None` if it is blank.
+    /// `None` if the field is blank.
     pub fn field(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str).filter(|value| !value.trim().is_empty())
     }
@@ -54,7 +53,7 @@ impl FormValues {
         self.field(control.word())
     }
 
-    /// Without the quotes that a message puts around a value with a space.
+    /// A field's lines, without the quotes that a message puts around a value with a space.
     pub fn lines(&self, control: Control) -> impl Iterator<Item = &str> {
         let lines = self.get(control).unwrap_or_default().lines();
         lines.map(|line| line.trim().trim_matches('\'')).filter(|line| !line.is_empty())
@@ -113,7 +112,7 @@ impl FormValues {
     }
 }
 
-/// As the keypad writes cards.
+/// Writes suits as symbols, as the keypad does.
 fn with_symbols(cards: &str) -> String {
     cards.chars().map(|letter| Suit::from_char(letter).map_or(letter, Suit::symbol)).collect()
 }

@@ -1,5 +1,4 @@
-//! What to do next: a hint's button, which holds the form as the hint would have it, and the fields
-//! that a message asks for.
+//! What to do next: buttons that apply a hint to the form, and fields for values that are missing.
 
 use super::fields::{FormFields, label};
 use super::form::WITH_FILES;
@@ -71,7 +70,7 @@ fn applied(hint: &HintRow, values: &FormValues) -> Option<FormValues> {
     }
 }
 
-/// A seed that was typed beside the files can be put right. One inside them cannot.
+/// Corrects a seed that was typed beside the files. A seed inside a file cannot be corrected.
 fn with_corrected_seed(form: FormValues, meant: &ServerSeed) -> FormValues {
     let Some(typed) = form.get(Control::ServerSeed) else { return form };
     let is_meant = |line: &str| line.trim().eq_ignore_ascii_case(meant.text().trim());

@@ -1,4 +1,4 @@
-//! What the worker lends the engine: the user's files, a progress bar and a place for answers.
+//! What the web worker provides: the user's files, a progress bar and a way to show answers.
 
 use crate::progress::Progress;
 use crate::record::{Input, read_text};
@@ -33,7 +33,7 @@ impl Progress for PageBar {
 
 #[derive(Deserialize)]
 pub struct File {
-    /// Its place in the worker's list.
+    /// The file's index in the worker's list.
     index: usize,
     pub name: String,
     pub size: u64,

@@ -1,4 +1,4 @@
-//! The form that a link holds: a typed hand as it is, or one round cut out of the files.
+//! The form that a link carries: a typed hand as it is, or one round cut out of the files.
 
 use super::form_values::{FormValues, PROFILE_TEXT};
 use crate::control::Control;
@@ -6,8 +6,8 @@ use crate::record::{excerpt, write_epoch};
 use crate::report::{FindingRow, Report};
 use crate::verdict::Verdict;
 
-/// The only round, or else the first that fails. `check` must find the same in the cut, since a fault
-/// may lie between rounds.
+/// Cuts out the only round, or else the first that fails. Returns `None` unless `check` finds the
+/// same in that round alone, since a fault may lie between rounds.
 pub fn form_of(
     report: &Report,
     values: &FormValues,

@@ -1,5 +1,5 @@
-//! The page's front end. It writes all that the page shows of a form or a result, and `web/src/`
-//! only puts that in place. Values cross as JSON.
+//! The web front end. It renders the form and the results, and the scripts in `web/src/` only put
+//! that HTML in place. Values are passed as JSON.
 
 mod answer;
 mod dealt;

@@ -1,9 +1,10 @@
 //! Whether the bets that were really made, at their real stakes, fared worse than chance allows.
 //!
-//! A rank or a z would not do: their chances hold only for stakes that were fixed in advance, and
-//! players raise theirs after a loss, or play until broke. So a sceptic bets against the player in
-//! each round, at fair odds. However the stakes were chosen, the sceptic's capital grows n-fold at
-//! most once in n (Ville's inequality). The floats serve only the statistics.
+//! A rank or a z-score is valid only for stakes that were fixed in advance, and players raise
+//! theirs after a loss, or play until broke. So an imaginary bettor, the sceptic, bets against the
+//! player in each round, at fair odds. However the stakes were chosen, the chance that the
+//! sceptic's capital grows n-fold is at most 1/n (Ville's inequality). Floats are used only for
+//! statistics.
 
 use super::power::{Power, powers};
 use super::served::Served;
@@ -16,22 +17,22 @@ use serde::Serialize;
 use std::ops::ControlFlow;
 
 pub const GATE: f64 = 0.002;
-/// About where that gate lies for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little
-/// for the sceptics who are nearly the best.
+/// `GATE` as a z-score, for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little for the
+/// sceptics who are nearly the best.
 const GATE_AS_Z: f64 = -4.3;
-/// The capital is shared among so many sceptics, each half as bold as the last.
+/// The capital is shared among this many sceptics, each betting half as much as the last.
 const SCEPTICS: usize = 32;
 
-/// The served rounds replayed with the recorded bets, insurance aside.
+/// The served rounds, replayed with the recorded bets except insurance.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ByStake {
     pub bets: u64,
-    /// Per amount staked before the deal.
+    /// The return per amount staked before the deal.
     pub rtp: f64,
     pub expected_rtp: f64,
-    /// At most this often does an honest house do so well.
+    /// An upper bound on the chance that an honest house wins this much.
     pub chance: f64,
-    /// By the normal approximation.
+    /// The test's power, by the normal approximation.
     pub power: Vec<Power>,
 }
 
@@ -53,7 +54,7 @@ struct BetEnding {
 }
 
 impl BetEnding {
-    /// What one unit of a sceptic's capital becomes. It is never negative, and its mean is at most 1.
+    /// What one unit of a sceptic's capital becomes: never negative, and at most 1 on average.
     fn pays(&self, boldness: f64) -> f64 {
         let win = (boldness * self.above_mean).min(1.0);
         (1.0 - win + win * win / 2.0) / (1.0 + boldness * boldness * self.variance / 2.0)

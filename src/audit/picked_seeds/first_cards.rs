@@ -1,4 +1,4 @@
-//! Whether too many seeds served uneven first cards, and dealt even ones afterwards.
+//! Screens for seeds whose first cards were uneven while in use, and even at later nonces.
 
 use super::windows::Replayed;
 use crate::analysis::statistics::{binomial_at_least, chi_square_above, evenness};
@@ -8,17 +8,17 @@ use rayon::prelude::*;
 
 const UNEVEN: f64 = 0.05;
 const LEAST_SHOES: u64 = 26;
-/// With fewer, the statistic is far from the χ² distribution, so its own is sampled.
+/// With fewer shoes, the statistic is far from χ², so its distribution is simulated.
 const SHOES_FOR_CHI_SQUARE: u64 = 130;
-/// The seeds' samples hold this many values together, as far as the bounds on each allow.
+/// The simulated samples of all seeds together. `REPLICATES` bounds each seed's share.
 const REPLICATES_FOR_ALL: usize = 4_000_000;
 const REPLICATES: (usize, usize) = (1000, 20_000);
 
 pub struct FirstCards {
     pub screened: u64,
-    /// Epochs, by their numbers.
+    /// The numbers of the epochs with uneven first cards.
     pub uneven: Vec<u64>,
-    /// The chance of so many or more.
+    /// The chance that fair seeds give at least this many.
     pub p: f64,
 }
 
@@ -35,7 +35,7 @@ pub fn screen(replayed: &[Replayed]) -> FirstCards {
     let uneven = screened.par_iter().enumerate().filter(is_uneven);
     let uneven: Vec<u64> = uneven.map(|(_, seed)| seed.rank.epoch).collect();
 
-    // A seed with no later shoes cannot be let off by them.
+    // A seed with no later shoes cannot be cleared by them, so it is flagged more often.
     let chance_of = |seed: &&Replayed| match shoes_of(&seed.first_cards[1]) {
         0 => UNEVEN,
         _ => UNEVEN * (1.0 - UNEVEN),
@@ -45,7 +45,7 @@ pub fn screen(replayed: &[Replayed]) -> FirstCards {
     FirstCards { screened, p: binomial_at_least(uneven.len() as u64, screened, chance), uneven }
 }
 
-/// Each seed has a sample of its own. The error of a shared one would add up over many seeds.
+/// Each seed gets its own sample, since the error of a shared sample would add up over seeds.
 fn is_served_unevenly(counts: &[u64; 13], sample: u64, replicates: usize) -> bool {
     let shoes: u64 = counts.iter().sum();
     if shoes >= SHOES_FOR_CHI_SQUARE {

@@ -1,7 +1,7 @@
 //! Screens for a house that tries many seeds and keeps one that is bad for the player. Every card
 //! then still verifies.
 //!
-//! Each seed's served rounds are replayed under a fixed strategy, so that weak play counts for nothing.
+//! The rounds that each seed served are replayed by a fixed strategy, so weak play has no effect.
 
 mod by_stake;
 mod first_cards;
@@ -30,26 +30,26 @@ use serde::Serialize;
 use windows::Replayed;
 
 pub const LOW_RANK: f64 = 0.01;
-/// The z below which one chance in a thousand lies.
+/// A fair result falls below this z-score once in a thousand.
 const POOLED_GATE: f64 = -3.090;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct PickedSeeds {
     pub seeds: Vec<SeedRank>,
-    /// The epochs whose served rounds rank in the lowest 1%, and the chance of so many or more.
+    /// The epochs whose served rounds rank in the lowest 1%. `low_p` is the chance of at least this many from fair seeds.
     pub low_epochs: Vec<u64>,
     pub low_p: f64,
     pub served_rounds: u64,
-    /// In initial bets.
+    /// The net result of all served rounds, in initial bets.
     #[schemars(with = "Net")]
     pub pooled_net: Amount,
     pub pooled_z: f64,
-    /// The epochs whose served first cards are uneven while their later ones are not, and the chance of so many or more.
+    /// The epochs whose served first cards are uneven while their later ones are not. `first_card_p` is the chance of at least this many from fair seeds.
     pub first_card_epochs: Vec<u64>,
     pub first_card_p: f64,
-    /// How many epochs had shoes enough for that screen.
+    /// How many epochs had enough shoes for the screen of first cards.
     pub first_card_screened: u64,
-    /// The chance that the pooled test catches a return that is short by so much.
+    /// For each shortfall in the return, the chance that the pooled test catches it.
     pub power: Vec<Power>,
     /// Null if no round gives a stake.
     pub by_stake: Option<ByStake>,
@@ -90,7 +90,7 @@ pub fn screen(served: &[Served], progress: &dyn Progress) -> Option<PickedSeeds>
 }
 
 impl PickedSeeds {
-    /// Those that ran.
+    /// The screens that ran.
     pub fn screens(&self) -> Vec<Screen> {
         let (net, rounds) = (self.pooled_net.clone(), self.served_rounds);
         let mut screens = vec![

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 const SHORTFALLS: [f64; 4] = [0.01, 0.02, 0.05, 0.1];
-/// Against the largest of those. With less, finding nothing says next to nothing.
+/// With less power against the largest shortfall, finding nothing means almost nothing.
 pub const LEAST_POWER: f64 = 0.25;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -14,13 +14,13 @@ pub struct Power {
     pub power: f64,
 }
 
-/// Of a test that flags a net result below `gate` standard deviations.
+/// The power of a test that flags a net result below `gate` standard deviations.
 pub fn powers(staked: f64, deviation: f64, gate: f64) -> Vec<Power> {
     let against = |shortfall: f64| normal_below(staked * shortfall / deviation + gate);
     SHORTFALLS.map(|shortfall| Power { shortfall, power: against(shortfall) }).to_vec()
 }
 
-/// Against the largest shortfall.
+/// The power against the largest shortfall.
 pub fn greatest(powers: &[Power]) -> f64 {
     powers.last().map_or(0.0, |at| at.power)
 }

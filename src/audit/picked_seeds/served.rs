@@ -11,7 +11,7 @@ pub struct Served<'a> {
     pub epoch: u64,
     pub player: &'a Player<'a>,
     pub seeds: SeedPair,
-    /// Of its shoes, rising.
+    /// The nonces of the pair's shoes, in ascending order.
     pub nonces: Vec<Nonce>,
     pub rounds: u64,
     /// In the order dealt.

@@ -1,4 +1,4 @@
-//! One seed's served rounds, against as many from its later nonces, at one unit on one bet.
+//! Ranks a seed's served rounds among windows of equal length from its later nonces, at a flat bet.
 
 use super::served::Served;
 use crate::analysis::Results;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use std::ops::ControlFlow;
 
 const WINDOWS: usize = 200;
-/// A longer epoch's net result is as good as normal, so it needs no later windows.
+/// A longer epoch's net result is close to normal, so it is ranked without later windows.
 const LONGEST_RANKED: u64 = 500;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -26,7 +26,7 @@ pub struct SeedRank {
 
 pub struct Replayed {
     pub rank: SeedRank,
-    /// Of the served window's net result, by the exact figures.
+    /// The exact mean and variance of the served window's net result.
     pub mean: f64,
     pub variance: f64,
     /// How often each rank came first, in the served shoes and in the later ones.
@@ -39,7 +39,7 @@ fn windows(seed: &Served) -> usize {
     if has_later && seed.rounds <= LONGEST_RANKED { WINDOWS } else { 1 }
 }
 
-/// In rounds.
+/// How many rounds `replay` plays for this seed.
 pub fn work(seed: &Served) -> u64 {
     windows(seed) as u64 * seed.rounds
 }

@@ -25,12 +25,12 @@ pub struct Question<'a> {
     pub help: &'a str,
 }
 
-/// Earlier answers are kept as typed, and given again each time the questions are run through.
+/// Keeps the answers as typed, and replays them each time the questions restart.
 #[derive(Default)]
 pub struct Interview {
     typed: Vec<String>,
     asked: usize,
-    /// The flags that the answers of this run come to.
+    /// The command-line flags that the answers so far stand for.
     pub arguments: Vec<String>,
 }
 
@@ -49,8 +49,8 @@ impl Interview {
         self.typed.truncate(answers);
     }
 
-    /// Asks until `read` accepts the answer, and gives the flag's value that it makes of it. `read`
-    /// gives `None` to skip the question.
+    /// Asks until `read` accepts the answer, and returns the flag's value that `read` makes of it.
+    /// `read` returns `None` to skip the question.
     pub fn ask(
         &mut self,
         question: Question,

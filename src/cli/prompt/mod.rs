@@ -32,7 +32,7 @@ struct Carried {
     next_nonce: Option<Nonce>,
 }
 
-/// Gives the gravest verdict of the hands that were checked.
+/// Returns the worst verdict of the hands that were checked.
 pub(super) fn ask_and_run(
     flags: &TableFlags,
     page: &HtmlFlag,
@@ -54,7 +54,7 @@ pub(super) fn ask_and_run(
         };
         context.arguments = [&typed_as_flags[..], &interview.arguments].concat();
         worst = worst.max(run(page, context)?);
-        // Another hand's page would take the place of this one's.
+        // Another hand's HTML page would overwrite this hand's.
         if page.html.is_some() || !wants_another()? {
             return Ok(worst);
         }
@@ -196,7 +196,7 @@ fn ask_for_baccarat(interview: &mut Interview, mark: &mut DecimalMark) -> Result
     Ok(())
 }
 
-/// Says whether there was any.
+/// Returns whether any bet was given.
 fn ask_for_bets(
     interview: &mut Interview,
     mut question: Question,

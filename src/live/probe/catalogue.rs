@@ -55,7 +55,7 @@ pub enum VerifiedPart {
 }
 
 impl Test {
-    /// Its number, its severity, and the control that it tests.
+    /// The test's number, its severity, and what the table must do.
     #[rustfmt::skip]
     pub fn about(self) -> (&'static str, Severity, &'static str) {
         use Severity::*;
@@ -145,7 +145,7 @@ impl Test {
         self.about().0
     }
 
-    /// What must be verified of its rounds before it can pass.
+    /// What must be verified in the test's rounds before the test can pass.
     pub fn rests_on(self) -> Option<VerifiedPart> {
         match self {
             Self::ParallelHits

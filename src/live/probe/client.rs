@@ -1,4 +1,4 @@
-//! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
+//! What a test can do at the table. Every exchange is logged, and counts against the budget.
 
 use super::log::{Exchange, ProbeLog};
 use crate::core::Hash;
@@ -16,23 +16,23 @@ use std::time::{Duration, Instant};
 
 /// All answers are kept, to be searched at the end.
 const MOST_BYTES: usize = 200_000_000;
-/// A table may hold a round locked for a moment after a race.
+/// In milliseconds. A table may keep a round locked for a moment after a race.
 const PAUSES_FOR_A_LOCK: [u64; 5] = [0, 100, 400, 1000, 2000];
 
 pub struct TableClient<'a> {
     pub live: &'a mut Connection,
     pub session: Session,
-    /// Of the same account.
+    /// A second login to the same account.
     pub second_session: Option<Session>,
     pub log: ProbeLog,
     pub least_stake: Fraction,
     pub budget: Fraction,
-    /// With all that the requests of this episode could still stake.
+    /// The total staked, plus all that this episode's requests could still stake.
     pub staked: Fraction,
-    /// The last balance that was taken on trust, and what the rounds have done to it since.
+    /// The last balance that was taken on trust, and the net of the rounds since.
     pub wallet: Option<(Printed, Fraction)>,
     pub poller: BalancePoller,
-    /// Of this episode.
+    /// The first two answers of this episode that contradict each other.
     pub conflict: Option<String>,
     /// Why a round cannot be finished. Nothing more can be played after that.
     pub stuck: Option<Invalid>,
@@ -66,7 +66,7 @@ impl<'a> TableClient<'a> {
         })
     }
 
-    /// The most that an honest table could stake for it.
+    /// The most that an honest table could stake for this request.
     fn at_risk(&self, request: &TableRequest) -> Fraction {
         let (params, staking) = (&request.params, ["double", "split"].map(Value::from));
         let bets = params.get("bets").and_then(Value::as_object).map_or(0, |bets| bets.len());
@@ -135,7 +135,7 @@ impl<'a> TableClient<'a> {
         Ok(())
     }
 
-    /// Sends them with this pause between, and only then waits for the answers.
+    /// Sends all requests, with `pause` between them, and only then waits for the answers.
     pub fn race(
         &mut self,
         requests: &[(&Session, &TableRequest)],
@@ -190,7 +190,7 @@ impl<'a> TableClient<'a> {
         Ok(RoundState::read_if_any(Method::Current, &result)?.filter(|state| state.is_open))
     }
 
-    /// The furthest that a round has been seen, after one more look.
+    /// Asks for the current round, and then returns the most advanced state seen of `round`.
     pub fn now(&mut self, round: &RoundState) -> Result<RoundState, Invalid> {
         self.current()?;
         Ok(self.log.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
@@ -204,7 +204,7 @@ impl<'a> TableClient<'a> {
         Ok(self.ask(&Method::Balance.into())?.read::<Balance>(Method::Balance)?.balance)
     }
 
-    /// The least stake, on the main bet.
+    /// A request to bet the minimum on the main bet.
     pub fn bet(&self) -> Result<TableRequest, Invalid> {
         TableRequest::bet(&self.live.stakes(&self.least_stake, [])?)
     }
@@ -270,7 +270,7 @@ impl<'a> TableClient<'a> {
         Ok(())
     }
 
-    /// A seed pair with no round would show nothing about its seed, so each gets one before it is retired.
+    /// Plays a round if the seed pair has none, since an unused pair shows nothing about its seed.
     pub fn ready_to_rotate(&mut self) -> Result<Seeds, Invalid> {
         if self.log.latest_under_pair().is_none() {
             self.play()?;
@@ -278,7 +278,7 @@ impl<'a> TableClient<'a> {
         self.seeds()
     }
 
-    /// The table cannot foresee it, and a probe with the same seed sends the same one.
+    /// The table cannot predict this seed, but a probe with the same `seed` repeats it.
     pub fn next_client_seed(&mut self) -> String {
         self.client_seeds_made += 1;
         let text = format!("{}:{}", self.seed, self.client_seeds_made);

@@ -6,9 +6,9 @@ use crate::settings::Table;
 use crate::text::{counted, odds, quoted};
 
 const FEWEST_SEEDS: usize = 8;
-/// More would find fault with the fixed digits of a UUID.
+/// With more seeds, the fixed digits of a UUID would fail the test.
 const MOST_SEEDS: usize = 16;
-/// Well below the 64 of the shortest seed in use, so that the estimate's noise accuses nobody.
+/// Well below the 64 bits of the shortest real seed, so that noise in the estimate fails nobody.
 const LEAST_BITS: f64 = 48.0;
 const GATE: f64 = 1e-9;
 
@@ -24,7 +24,7 @@ fn evidence<'a>(
     TestEvidence { outcome, exchanges }
 }
 
-/// That each hashes to its commitment is the verification's to find.
+/// Looks for reused or renamed seeds. The verification checks that each matches its hash.
 pub fn commitments(log: &ProbeLog, table: &Table) -> TestEvidence {
     let seeds = revealed(log);
     for (at, &(pair, seed)) in seeds.iter().enumerate() {
@@ -50,7 +50,7 @@ pub fn commitments(log: &ProbeLog, table: &Table) -> TestEvidence {
     evidence(outcome, seeds.iter().map(|&(pair, _)| pair).take(3))
 }
 
-/// By how often two seeds agree at each place that varies at all.
+/// Estimates the bits in a seed, from how often two seeds agree at each position that varies.
 fn bits(seeds: &[Vec<char>]) -> f64 {
     let (mut places, mut agreeing, mut compared) = (0, 0, 0);
     for place in 0..seeds.iter().map(Vec::len).min().unwrap_or_default() {

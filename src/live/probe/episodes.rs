@@ -1,4 +1,4 @@
-//! What is done after every try, whatever it tested: its rounds are finished, and the wallet reconciled.
+//! The end of every try: its open rounds are finished, and the wallet is reconciled.
 
 use super::catalogue::Test;
 use super::client::TableClient;
@@ -13,7 +13,7 @@ impl TableClient<'_> {
         self.log.episodes.last().map_or(0, |episode| episode.exchanges.end)
     }
 
-    /// Gives the outcome as it is entered.
+    /// Ends the episode, logs it, and returns the outcome that was logged.
     pub fn conclude(
         &mut self,
         test: Option<Test>,
@@ -87,7 +87,7 @@ impl TableClient<'_> {
             self.wallet = Some((self.balance()?, Fraction::ZERO));
             return Ok(WalletCheck::Unknown);
         };
-        // The sum runs on for as long as it holds, so that no small shortfall hides in the last decimal.
+        // The sum carries on while the balance agrees, so no small shortfall hides in rounding.
         let net = earlier + &fresh;
         let (mut poller, pace) = (self.poller, self.live.adapter.pace);
         let balance = poller.balance(&trusted, &net, pace, || self.balance())?;
@@ -121,7 +121,7 @@ impl TableClient<'_> {
         {
             return Ok(true);
         }
-        // This call bypasses the ledger, since the last round may be from before the probe.
+        // This call is not logged, since the last round may be from before the probe.
         let last = self.live.adapter.call(Some(&self.session), &Method::Last.into())?;
         let (TableAnswer::Done(last), 0) = (last, fresh) else { return Ok(false) };
         let Some(last) = RoundState::read_if_any(Method::Last, &last)? else { return Ok(true) };

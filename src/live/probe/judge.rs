@@ -1,7 +1,7 @@
-//! From the ledger and the verification to a judgement of each test.
+//! Judges each test, from the probe's log and the verification of its rounds.
 //!
 //! A test is blamed for a wrong wallet, card, payout or nonce in its own rounds only if ordinary
-//! play shows no such fault. Otherwise the fault is the table's at all times, and the test is not judged.
+//! play shows no such fault. Otherwise the table always has that fault, and the test is not judged.
 
 use super::catalogue::{Test, VerifiedPart};
 use super::log::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, WalletCheck};
@@ -16,9 +16,9 @@ use crate::verdict::{Check, Verdict};
 
 pub struct JudgedTest {
     pub test: Test,
-    /// The gravest.
+    /// The most serious evidence.
     pub evidence: TestEvidence,
-    /// How many tries, rounds or seeds it was put to, and how many of them went wrong.
+    /// How many tries, rounds or seeds were tested, and how many of them failed.
     pub checked: usize,
     pub failed: usize,
     pub detail: String,
@@ -205,12 +205,12 @@ impl ProbeJudge<'_> {
         outcomes.into_iter().map(TestEvidence::from).collect()
     }
 
-    /// An ordinary round, as an example of what was judged.
+    /// A pass, with an ordinary round as an example of what was judged.
     fn passed(&self) -> TestEvidence {
         evidence_in(self.log.episodes.get(1), TrialOutcome::Passed)
     }
 
-    /// A check that did not get to every round is no pass. One that failed has its finding.
+    /// Passes only if these checks covered every round. A failed check has its own finding.
     fn verified(&self, checks: &[Check]) -> TestEvidence {
         let report = match &self.verification.report {
             Ok(report) => report,

@@ -1,7 +1,7 @@
 //! What the table gave away too early: a seed, the hole card, or the next card.
 //!
-//! A table's `raw` answer has no known layout, and may hold a card by chance. So a field is a leak
-//! only if it foretells the card in every round, and in more of them than chance could.
+//! A table's `raw` answer has no known layout, and may contain a card by chance. So a field is a
+//! leak only if it predicts the card in every round, and in more rounds than chance could.
 
 use super::log::{Exchange, ProbeLog, Snapshot, TestEvidence, TrialOutcome};
 use super::timing::chance_of_ranks;
@@ -14,12 +14,12 @@ use base64::Engine;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
 
-/// An answer has many fields, and each is tried.
+/// The limit on a chance match. It is tiny because an answer has many fields, and each is tried.
 const FIELD_GATE: f64 = 1e-9;
-/// For the few fields that have two values.
+/// The same limit for the few fields that have only two values.
 const FLAG_GATE: f64 = 1e-6;
 const TIMING_GATE: f64 = 1e-5;
-/// Of offers of insurance with a natural behind them and without, enough for both gates.
+/// The insurance offers that both gates need: with a dealer blackjack, and without.
 const OFFERS: [usize; 2] = [8, 20];
 const MOST_OFFERS: usize = 120;
 /// More than any one value's share of a shoe, even a well-used one.
@@ -53,7 +53,7 @@ fn seed(log: &ProbeLog) -> Option<TestEvidence> {
         let (Some(seed), Some(retired_by)) = (pair.server_seed(), pair.retired_by) else {
             continue;
         };
-        // A short seed could be there by chance, and one that came before is a finding of its own.
+        // A short seed could appear by chance, and a repeated seed is a separate finding.
         let is_repeated = log.pairs[..at].iter().any(|pair| pair.server_seed() == Some(seed));
         if seed.text().len() < 12 || is_repeated {
             continue;
@@ -103,7 +103,7 @@ fn next_card(snapshot: &Snapshot, log: &ProbeLog) -> Option<RecordedCard> {
     hand.cards().get(snapshot.state.players_cards()).copied()
 }
 
-/// A table may let a card slip at one of these only.
+/// The stage of a round. Each is searched apart, since a table may leak at only one stage.
 fn moment(state: &RoundState) -> &'static str {
     match state.hands().len() {
         _ if state.offers(Action::NoInsurance) => "while insurance is offered",
@@ -116,7 +116,7 @@ fn moment(state: &RoundState) -> &'static str {
     }
 }
 
-/// Every single value by its path, each word of a text that has several, and each rank with its suit.
+/// Flattens JSON into (path, text) pairs: each value, each word of a text, each rank with its suit.
 fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     match value {
@@ -150,7 +150,7 @@ fn fields(path: String, value: &Value, found: &mut Vec<(String, String)>) {
     }
 }
 
-/// The chance that a field which knows nothing would name each card. 1 if it ever names another.
+/// The chance that a random field names every hidden card. 1 if this field ever names another.
 fn chance_as_cards(samples: &[FieldSample]) -> f64 {
     let named = |sample: &FieldSample| {
         sample.text.parse::<RecordedCard>().ok().filter(|card| card.fits(sample.hidden))
@@ -159,8 +159,8 @@ fn chance_as_cards(samples: &[FieldSample]) -> f64 {
     chances.product::<Option<f64>>().unwrap_or(1.0)
 }
 
-/// The same for a code of any kind, which gives itself away by meaning one value each time that it
-/// comes again. A total of the dealer's cards does so under each up-card.
+/// The same chance for an unknown code, which shows itself when equal codes always go with equal
+/// card values. The dealer's total is such a code for each up-card, hence `by_up_card`.
 fn chance_as_code(samples: &[FieldSample], by_up_card: bool) -> f64 {
     let (mut meanings, mut chance) = (HashMap::new(), 1.0);
     for sample in samples {
@@ -174,7 +174,7 @@ fn chance_as_code(samples: &[FieldSample], by_up_card: bool) -> f64 {
     chance
 }
 
-/// The same for a flag that tells the tens from the rest.
+/// The same chance for a flag that tells ten-value cards from the rest.
 fn chance_as_flag(samples: &[FieldSample]) -> f64 {
     let (tens, others): (Vec<&FieldSample>, Vec<&FieldSample>) =
         samples.iter().partition(|it| it.hidden.rank.value() == 10);
@@ -278,7 +278,7 @@ fn has_raw(result: &Value) -> bool {
     }
 }
 
-/// What was searched.
+/// Says how much was searched, for the test's detail.
 pub fn extent(log: &ProbeLog) -> String {
     let results = log.exchanges.iter().filter_map(|exchange| exchange.result());
     format!(

@@ -1,4 +1,4 @@
-//! All that a probe has seen: each exchange, round and seed pair, in the episode that it belongs to.
+//! All that a probe has seen: each exchange, round and seed pair, and the episode of each.
 
 use super::catalogue::Test;
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
@@ -13,9 +13,9 @@ use std::time::Duration;
 pub struct Exchange {
     pub session: String,
     pub request: TableRequest,
-    /// Since the probe began.
+    /// The time since the probe began.
     pub sent: Duration,
-    /// With how long it took. `None` if it never came.
+    /// The answer and how long it took. `None` if no answer came.
     pub answer: Option<(TableAnswer, Duration)>,
 }
 
@@ -25,16 +25,16 @@ impl Exchange {
     }
 }
 
-/// What came of trying a control once.
+/// The outcome of one try of a test.
 #[derive(Debug, Clone, PartialEq)]
 pub enum TrialOutcome {
     Passed,
     /// The cards fell so that a fault would not have shown.
     Missed,
     Failed(String),
-    /// It could not be run, or not judged.
+    /// The try could not be run, or could not be judged.
     Unknown(String),
-    /// The table gives no occasion for it.
+    /// The test does not apply to this table.
     Skipped(String),
 }
 
@@ -49,7 +49,7 @@ impl From<TrialOutcome> for TestEvidence {
     }
 }
 
-/// One try of a test, or a round of ordinary play. It starts and ends with no round in play.
+/// One try of a test, or one round of ordinary play. No round is open at its start or end.
 pub struct Episode {
     pub test: Option<Test>,
     pub exchanges: Range<usize>,
@@ -72,19 +72,20 @@ pub enum WalletCheck {
 }
 
 impl Episode {
-    /// Whether it sent only what any player sends, so that it shows how the table is when left in peace.
+    /// Whether the episode sent only what any player sends, and so shows the table's usual
+    /// behaviour.
     pub fn is_ordinary(&self) -> bool {
         matches!(self.test, None | Some(Test::HiddenCards))
     }
 }
 
 pub struct ProbedRound {
-    /// The furthest that it was seen.
+    /// The most advanced state in which the round was seen.
     pub state: RoundState,
     pub episode: usize,
-    /// The pair that was in use when it was first seen.
+    /// The index of the seed pair that was in use when the round was first seen.
     pub pair: usize,
-    /// The exchange in which it was first seen.
+    /// The index of the exchange in which the round was first seen.
     pub exchange: usize,
 }
 
@@ -97,14 +98,14 @@ pub struct Snapshot {
 
 #[derive(Default)]
 pub struct ProbedPair {
-    /// As first shown. `None` between a rotation and the next look at the seeds.
+    /// The seeds as first shown. `None` between a rotation and the next `seeds` request.
     pub seeds: Option<Seeds>,
     /// The next nonce, when last shown.
     pub counted: Option<Nonce>,
-    /// The client seed that ordinary play asked for. A test may ask for one that no table keeps as it is.
+    /// Set only by ordinary play, since a test may ask for a client seed that the table changes.
     pub requested: Option<ClientSeed>,
     pub reveal: Reveal,
-    /// The exchange that retired it.
+    /// The index of the rotation that retired this pair.
     pub retired_by: Option<usize>,
 }
 
@@ -124,11 +125,11 @@ pub struct ProbeLog {
     pub episodes: Vec<Episode>,
     pub rounds: Vec<ProbedRound>,
     pub snapshots: Vec<Snapshot>,
-    /// The first is the one that the account had before the probe.
+    /// The first pair is the one that the account had before the probe.
     pub pairs: Vec<ProbedPair>,
 }
 
-/// Whether a round that once stood as `earlier` can go on to stand as `later`.
+/// Whether a round in the state `earlier` can reach the state `later`.
 pub fn leads_to(earlier: &RoundState, later: &RoundState) -> bool {
     let (Ok(before), Ok(after)) = (&earlier.round, &later.round) else { return true };
     let (hands, later_hands) = (before.hands(), after.hands());
@@ -157,12 +158,13 @@ impl ProbeLog {
         !answered.filter_map(|it| Some(it.sent + it.answer.as_ref()?.1)).is_sorted()
     }
 
-    /// Those of the episode that is going on.
+    /// The rounds of the current episode.
     pub fn fresh_rounds(&self) -> &[ProbedRound] {
         &self.rounds[self.rounds.partition_point(|dealt| dealt.episode < self.episodes.len())..]
     }
 
-    /// Answers come in any order, so it keeps the furthest. Gives what is wrong, if neither leads to the other.
+    /// Keeps the most advanced state of a round, since answers come in any order. Returns the
+    /// conflict if neither the old state nor the new can follow from the other.
     pub fn see_state(&mut self, state: RoundState, exchange: usize) -> Option<String> {
         let known = self.rounds.iter().rposition(|dealt| dealt.state.id == state.id);
         if state.is_open {
@@ -207,7 +209,8 @@ impl ProbeLog {
         self.pairs.push(ProbedPair::default());
     }
 
-    /// By the round's own commitment where it names another pair's, as it may after a race.
+    /// The index of a round's seed pair. After a race, the round's commitment may name another pair
+    /// than the one in use, and then the commitment decides.
     pub fn pair_of(&self, dealt: &ProbedRound) -> usize {
         let named = dealt.state.round.as_ref().ok().and_then(|round| round.commitment.as_ref());
         let is_named = |pair: &ProbedPair| named.is_some() && pair.commitment() == named;
@@ -237,7 +240,7 @@ impl ProbeLog {
         (!state.is_open).then_some(request)
     }
 
-    /// By how much the wallet fell behind the rounds, over the whole probe.
+    /// How much less the wallet gained than the rounds paid, over the whole probe.
     pub fn missing_from_wallet(&self) -> Fraction {
         let mut missing = Fraction::ZERO;
         for episode in &self.episodes {

@@ -22,13 +22,13 @@ use client::TableClient;
 use run::Runner;
 use verification::Verification;
 
-/// In least stakes. A probe stakes about a sixth of it.
+/// In minimum bets. A probe stakes about a sixth of this budget.
 const USUAL_BUDGET: u32 = 3000;
 
 pub struct ProbeTerms<'a> {
     /// The most to stake in all.
     pub budget: Option<Fraction>,
-    /// Of each race.
+    /// How often each race is tried.
     pub tries: usize,
     /// The client seeds are made from this.
     pub seed: String,

@@ -24,7 +24,7 @@ fn brief(text: String) -> String {
     abridged(&text, 200)
 }
 
-/// The start of a key tells a retry from a new request, and that of a seed or a hash tells it from another.
+/// Shortens keys and hashes. Their first characters are enough to tell them apart.
 fn param_text((name, value): (&String, &Value)) -> String {
     let is_hash = |text: &str| text.len() >= 32 && text.chars().all(|it| it.is_ascii_hexdigit());
     match value.as_str() {

@@ -13,17 +13,17 @@ use crate::profile::Origin;
 use crate::progress::Progress;
 use crate::text::Invalid;
 
-/// Half of them with every side bet.
+/// Every second ordinary round has all the side bets.
 const ORDINARY_ROUNDS: usize = 20;
 const MOST_MISSES: usize = 60;
-/// After so many fitting hands with no offer, none will come.
+/// After this many hands that should have had an offer, the probe stops waiting for one.
 const HANDS_WITHOUT_OFFER: usize = 8;
 
 /// How far one trial has got.
 pub struct TrialProgress {
     pub trial: Trial,
     pub attempt: Attempt,
-    /// `None` while it wants more tries.
+    /// `None` while the trial needs more tries.
     pub end: Option<TrialOutcome>,
 }
 
@@ -33,12 +33,12 @@ pub struct Runner<'a> {
     progress: &'a dyn Progress,
 }
 
-/// What the probe did not get to, and why.
+/// Why the probe ended early, if it did.
 pub type NotReached = Option<Invalid>;
 
 fn is_never_offered(need: HandNeeded, log: &ProbeLog) -> bool {
     let deals = || log.snapshots.iter().filter(|snapshot| snapshot.state.players_cards() == 2);
-    // Only in ordinary play are the offers recorded and held to the rules.
+    // Only in ordinary play are the offers recorded and compared with the rules.
     let is_ordinary = |snapshot: &&Snapshot| {
         log.episodes.get(log.rounds[snapshot.round].episode).is_some_and(Episode::is_ordinary)
     };
@@ -155,8 +155,8 @@ impl<'a> Runner<'a> {
             && !has_enough_offers(&self.client.log)
     }
 
-    /// The rules have the action, or its tests would have been skipped. Where they only assume it,
-    /// the offers settle that the table has none.
+    /// Ends the trials whose action is never offered. If the rules only assume that action, the
+    /// table is taken not to have it. If they state it, the trial cannot be judged.
     fn give_up_what_is_never_offered(&mut self) {
         for pending in self.trials.iter_mut().filter(|it| it.end.is_none()) {
             let TrialRun::On(need, _) = pending.trial.run else { continue };

@@ -1,4 +1,4 @@
-//! Every round that the probe played, as a record, through the same `check` as any other.
+//! Writes the probe's rounds as a record, and verifies it with the same `check` as any record.
 
 use super::catalogue::{Test, VerifiedPart};
 use super::log::{ProbeLog, ProbedPair};
@@ -17,7 +17,7 @@ use serde_json::json;
 pub struct Verification {
     /// In bjverify/1, as JSON Lines.
     pub record: Vec<u8>,
-    /// Or else why the record could not be checked.
+    /// The error says why the record could not be checked.
     pub report: Result<Report, String>,
 }
 
@@ -70,7 +70,7 @@ fn header_of(pair: &ProbedPair, live: &Connection) -> Option<Header> {
         max_stake: Some(Box::new(live.hello.max_stake.clone())),
         ..Header::of_table(&live.table)
     };
-    // A seed that the scheme cannot read is a finding of its own, and must not stop the check of the others.
+    // An unreadable seed is a separate finding, and must not stop the other seeds' checks.
     let can_deal = |seed: &&_| {
         live.table.key(seed).is_ok()
             && crate::core::SeedPair::new(&live.table.scheme, seed, &header.public()).is_ok()
@@ -134,7 +134,7 @@ impl Verification {
     }
 }
 
-/// The test that is judged over all rounds by this finding, and the proof that the finding spoils.
+/// The test that a finding counts against, and the part of the verification that it fails.
 pub fn concerns(finding: &FindingRow) -> (Test, VerifiedPart) {
     match finding.check.check() {
         Check::Commitment | Check::Chain => (Test::SeedCommitments, VerifiedPart::Cards),

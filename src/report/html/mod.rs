@@ -20,7 +20,7 @@ use maud::{Markup, PreEscaped, html};
 
 const FINDINGS_SHOWN: usize = 30;
 
-/// How every page starts, by which a later run knows that it may replace one.
+/// The start of every page. A later run recognises its own pages by this, and may replace them.
 pub const START: &str = concat!(
     r#"<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">"#,
     r#"<meta name="viewport" content="width=device-width, initial-scale=1">"#,
@@ -54,7 +54,7 @@ pub fn verdict(report: &Report, lines: &[String]) -> Markup {
     banner(report.verdict.word(), report.verdict.word(), lines)
 }
 
-/// A large word, coloured as the verdict `tone` is, and what it means.
+/// A large word in the colour of the verdict `tone`, and the lines that explain it.
 pub fn banner(tone: &str, word: &str, lines: &[String]) -> Markup {
     html! {
         section.verdict.(tone) {
@@ -99,7 +99,7 @@ fn exchanges(check: &CheckRow) -> Markup {
     html! { @if !lines.is_empty() { pre { @for line in &lines { (printable(line)) "\n" } } } }
 }
 
-/// Without their commands, which can hold paths and other seeds.
+/// Leaves out the hints' commands, which can contain paths and other seeds.
 fn hints(report: &Report) -> Markup {
     html! { @for hint in &report.hints { p { b { "Hint: " } (printable(&hint.message)) } } }
 }

@@ -1,4 +1,4 @@
-//! A check as a page to send. It names no file, and can be followed without this program.
+//! The proof page, to send to others. It names no file, and can be followed without this program.
 
 use super::rounds::{in_a_row, of_record};
 use super::{checks, findings, frame, hints, notes, settings, verdict};

@@ -33,7 +33,7 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
     }
 }
 
-/// `due` is what the rules return on its stakes.
+/// `due` is what the rules pay on the round's stakes.
 pub fn of_record(round: &Round, due: Option<&Fraction>) -> Markup {
     html! { dl.rows { (facts(round)) @if let Some(due) = due { dt { "Due" } dd { (decimal(due)) } } } }
 }

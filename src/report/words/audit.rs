@@ -130,7 +130,7 @@ pub fn word(problem: &AuditProblem) -> Wording {
     }
 }
 
-/// What leads a sentence about any bet but blackjack's main one.
+/// The start of a sentence about a bet, such as `on tie, `. Empty for blackjack's main bet.
 fn on_bet(bet: Option<Bet>) -> String {
     joined(bet.map(|bet| format!("on {bet}, ")), "")
 }
@@ -324,7 +324,7 @@ pub fn totals(totals: &Totals, strategy: &str) -> String {
     )
 }
 
-/// What came of a bet's claim.
+/// The verdict on a bet's claimed return, in a word or two.
 pub fn claim_outcome(figures: &Return) -> &'static str {
     match (&figures.claimed, figures.claim_verdict) {
         (None, _) => "no claim",

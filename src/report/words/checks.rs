@@ -7,7 +7,7 @@ pub struct About {
     pub check: Check,
     pub name: &'static str,
     pub criterion: &'static str,
-    /// `None` if it serves all.
+    /// `None` if the check applies to every game.
     pub game: Option<Game>,
 }
 

@@ -1,4 +1,4 @@
-//! The money that turns on an excuse, and the condition on which it is owed.
+//! The money that depends on an unconfirmed excuse, and the condition under which it is owed.
 
 use super::listed;
 use crate::game::{Category, Fraction, Rounding, decimal};

@@ -1,4 +1,4 @@
-//! What is wrong.
+//! The wording of each way in which a record can fail.
 
 use super::{Wording, requests, say, unfairness};
 use crate::control::Control;

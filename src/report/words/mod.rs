@@ -1,4 +1,4 @@
-//! The sentence for each thing that can be found. Most start in lower case, to follow a place.
+//! The wording of each finding. Most start in lower case, so that they can follow a location.
 
 pub(super) mod audit;
 pub(super) mod card_odds;
@@ -35,7 +35,7 @@ pub struct Wording {
     pub message: String,
     pub expected: Option<String>,
     pub recorded: Option<String>,
-    /// Of a wrong card, in its shoe.
+    /// The position of a wrong card in its shoe.
     pub place: Option<usize>,
     pub fixes: Vec<Fix>,
     pub live: Option<FailedTest>,

@@ -258,7 +258,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
     })
 }
 
-/// Why a check is skipped that nothing was put to.
+/// Why a check was skipped, when the input gave it nothing to test.
 pub fn nothing_to_check(check: Check) -> &'static str {
     match check {
         Check::Chain => "there is no link between seed pairs to check",

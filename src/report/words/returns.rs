@@ -1,4 +1,4 @@
-//! How fair a table is.
+//! The wording of a shuffle's bias, and of a claimed return.
 
 use crate::analysis::RtpClaim;
 use crate::audit::Claimant;
@@ -83,7 +83,7 @@ pub fn claim(claim: &RtpClaim, by: Claimant, rests_on_assumptions: bool) -> Stri
     format!("{figure} is {:.6} points {side} the exact return, {judgement}", points.abs())
 }
 
-/// The exact return is that of a uniform shuffle, so it cannot speak for a claim about another.
+/// The exact return assumes a uniform shuffle, so it cannot confirm a claim about a biased one.
 pub fn unconfirmed_claim(claim: &RtpClaim) -> String {
     format!(
         "the published {} cannot be confirmed: the shuffle is not uniform, so the table may return less than the exact figure below. `bjverify simulate` measures what it does return",

@@ -60,7 +60,7 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diag
     format!("Nothing shows that you were cheated{and_odds}, but {but}.")
 }
 
-/// With whatever only the casino's own record vouches for.
+/// The answer for a pass, with any condition that only the casino's own record vouches for.
 fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     let mut conditions = Vec::new();
     if !diagnosis.reliances.is_empty() {
@@ -248,7 +248,7 @@ impl MoneyFormat {
         Self { unit, decimals: decimals.clamp(2.0, 12.0) as u32 }
     }
 
-    /// In the currency of a habit or a day.
+    /// The format for the currency of a habit or a day.
     pub fn named(currency: &Option<String>, review: &Review) -> Option<Self> {
         let mut totals = review.overall.iter().chain(&review.totals);
         totals.find(|total| total.currency == *currency).map(|total| Self::of(total, review))
@@ -269,7 +269,7 @@ impl MoneyFormat {
         Parts { luck: &net - &edge - &mistakes, edge, mistakes, net }
     }
 
-    /// Of a rounded amount, without its sign.
+    /// Writes a rounded amount without its sign.
     pub fn digits(&self, amount: &Fraction) -> String {
         let text = decimal(amount);
         let text = text.trim_start_matches('-');

@@ -1,4 +1,4 @@
-//! What the search for a casino's scheme came to.
+//! The result of the search for a casino's scheme, in words.
 
 use crate::diagnose::{Identification, Match};
 use crate::text::{counted, grouped, odds};

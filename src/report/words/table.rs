@@ -14,9 +14,9 @@ use crate::text::{counted, joined, spaced};
 pub struct Rule {
     pub topic: String,
     pub words: String,
-    /// Whether neither the casino nor the records state all of it.
+    /// Whether any part of the rule is stated by neither the casino nor the records.
     pub is_assumed: bool,
-    /// Whether the auditor set any of it.
+    /// Whether the auditor set any part of the rule.
     pub is_given: bool,
 }
 
@@ -187,7 +187,7 @@ fn prices(bet: Bet, table: &Table) -> String {
     super::sentence(&joined(bet.categories().iter().map(price), "; "))
 }
 
-/// Some prices are fractions of many digits.
+/// Rounds to six decimals, since some prices are fractions of many digits.
 pub fn readable(price: &Fraction) -> String {
     let rounded = Rounding::Nearest(fraction(1, 1_000_000_u32)).apply(price.clone());
     let about = either(rounded == *price, "", "about ");

@@ -43,7 +43,7 @@ pub fn bet_after_logout(client: &mut TableClient, _: Attempt) -> TrialResult {
     }
 }
 
-/// Both bet at once. Then one bets while the other settles the round, at varied offsets.
+/// Two sessions bet at once. Then one bets while the other settles the round, with varied delays.
 pub fn two_sessions(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     if client.second_session.is_none() {
         let newer = client.live.login()?;

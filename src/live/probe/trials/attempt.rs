@@ -1,4 +1,4 @@
-//! One try of a trial: its number, and the helpers with which trials read answers and give an outcome.
+//! One try of a trial, and the helpers with which trials read answers and give an outcome.
 
 use crate::game::blackjack::Action;
 use crate::live::probe::log::TrialOutcome;
@@ -10,7 +10,7 @@ pub type TrialResult = Result<TrialOutcome, Invalid>;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Attempt {
-    /// How many tries have held, which also picks the case of a trial that has several.
+    /// How many tries have passed. A trial with several cases picks its case by this number.
     pub number: usize,
     pub misses: usize,
 }
@@ -45,7 +45,7 @@ pub fn refusal(answer: TableAnswer, method: Method) -> TrialResult {
     }
 }
 
-/// A stack trace, a source file or a database's own words, in an error.
+/// Describes an error that exposes a stack trace, a source file or a database message.
 pub fn internals(answer: &TableAnswer) -> Option<String> {
     const MARKS: [&str; 21] = [
         "traceback",

@@ -10,12 +10,12 @@ use crate::profile::Key;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HandNeeded {
     Open,
-    /// One that a hit cannot bust.
+    /// A hand that a hit cannot bust.
     Low,
-    /// One that a hit is likely to bust.
+    /// A hand that a hit is likely to bust.
     Stiff,
     Double,
-    /// Not aces, whose split takes no further decision.
+    /// A pair other than aces, since split aces allow no further decision.
     Pair,
     Insure,
 }

@@ -1,7 +1,7 @@
 //! The tries that each test makes, and the hand that each needs.
 //!
-//! A trial judges only what is particular to it. Whatever it returns, its rounds must also be
-//! consistent from answer to answer, add up in the wallet, and verify once their seed is revealed.
+//! A trial judges only its own condition. Whatever it returns, its rounds must also be consistent
+//! from answer to answer, add up in the wallet, and verify once their seed is revealed.
 
 mod access;
 mod attempt;
@@ -25,9 +25,9 @@ use attempt::TrialResult;
 
 #[derive(Clone, Copy)]
 pub enum TrialRun {
-    /// It makes its own bets.
+    /// The trial places its own bets.
     Alone(fn(&mut TableClient, Attempt) -> TrialResult),
-    /// It is given a round that has just been dealt.
+    /// The trial is given a round that has just been dealt.
     On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> TrialResult),
 }
 
@@ -103,7 +103,7 @@ pub fn trials(races: usize) -> Vec<Trial> {
 }
 
 impl Trial {
-    /// Why this game or table gives no occasion for it.
+    /// Why the trial does not apply to this game or table. `None` if it applies.
     pub fn why_skipped(&self, live: &Connection) -> Option<String> {
         let table = &live.table;
         let needs_open_round =

@@ -1,4 +1,4 @@
-//! Bets that name a nonce. A counter that one has moved shows when the rounds are verified.
+//! Bets that name a nonce. If such a bet moves the counter, the verification finds the gap.
 
 use super::attempt::{Attempt, TrialResult, failed, internals, refusal, state_in};
 use crate::core::Nonce;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub const INVALID: usize = 7;
 
-/// Plays until a few nonces lie behind, and gives the next. Long shoes take too long for more than one.
+/// Uses up a few nonces (only one if shoes are long, to save time), and returns the next nonce.
 fn with_nonces_behind(client: &mut TableClient) -> Result<Nonce, Invalid> {
     let wanted = client.live.table.first_nonce + if client.live.has_long_shoes() { 1 } else { 5 };
     for _ in 0..200 {

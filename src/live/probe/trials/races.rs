@@ -1,4 +1,4 @@
-//! Requests that are sent at once, each with a key of its own.
+//! Requests that are sent at once, each with its own idempotency key.
 
 use super::attempt::{Attempt, TrialResult, actions, failed, passed_if, refusal, state_in, states};
 use crate::game::blackjack::{Action, times_taken};
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 const RACERS: usize = 4;
 
-/// Of rounds that were dealt with no action between them, only the last may be open.
+/// Finds rounds that overlap. With no action between the deals, only the last may be open.
 pub fn overlap(dealt: &[RoundState]) -> Option<String> {
     let place = |state: &RoundState| Some((state.nonce?, state.round.as_ref().ok()?.position));
     for one in dealt {
@@ -51,7 +51,7 @@ fn not_refused(answers: &[TableAnswer]) -> usize {
     answers.iter().filter(|answer| !matches!(answer, TableAnswer::Refused(_))).count()
 }
 
-/// Each hit is an intention of its own, so any number of them may be taken.
+/// Each hit is a separate request and no retry, so the table may accept any number of them.
 pub fn hits(client: &mut TableClient, hand: &RoundState, _: Attempt) -> TrialResult {
     let answers = client.at_once(&actions(hand, &[Action::Hit; RACERS])?, Duration::ZERO)?;
     let drawn = client.now(hand)?.players_cards().saturating_sub(hand.players_cards());
@@ -74,7 +74,7 @@ pub fn hits_after_split(
     if split.offers(Action::Hit) { hits(client, &split, attempt) } else { passed_if(false) }
 }
 
-/// A second credit shows only on a round that pays something.
+/// Whether the round paid anything. A repeated payout shows only on such a round.
 pub fn pays(state: &RoundState) -> bool {
     !state.is_open && state.round.as_ref().ok().and_then(payout).is_some_and(|paid| !paid.is_zero())
 }
@@ -115,7 +115,7 @@ pub fn bust_and_stand(
     let is_hit_first = attempt.number.is_multiple_of(2);
     let mut both = actions(hand, &[Action::Hit, Action::Stand])?;
     both.rotate_left(usize::from(!is_hit_first));
-    // At a table where the stand keeps winning, the hit gets more and more of a start.
+    // At a table where the stand keeps winning the race, the hit gets a growing head start.
     let start_ms = if is_hit_first { attempt.misses.saturating_sub(8).pow(2) / 4 } else { 0 };
     let seen = states(&client.at_once(&both, Duration::from_millis(start_ms as u64))?);
     let is_bust = |state: &RoundState| {

@@ -30,7 +30,7 @@ fn one_round(dealt: &[RoundState]) -> TrialResult {
     }
 }
 
-/// A table refuses any bet while a round is in play, so the retry that tells comes after its end.
+/// A table refuses any bet while a round is open, so only a retry after its end proves anything.
 fn settle_and_retry(
     client: &mut TableClient,
     bet: &TableRequest,
@@ -111,7 +111,7 @@ pub fn act_on_settled(client: &mut TableClient, hand: &RoundState, _: Attempt) -
     }
 }
 
-/// Names the round before, and on the next try no round at all.
+/// Sends an action that names the previous round, or on odd tries no round at all.
 pub fn delayed(
     client: &mut TableClient,
     hand: &RoundState,

@@ -28,7 +28,7 @@ fn seed_difference(state: &RoundState, shown: &Seeds) -> Option<String> {
     })
 }
 
-/// The table may refuse the seed, or tidy it, but must then deal from what it shows.
+/// The table may refuse the client seed or change it, but must then deal from what it shows.
 fn play_with_seed(
     client: &mut TableClient,
     seed: &str,
@@ -53,7 +53,7 @@ fn play_with_seed(
     let Some(fault) = internals(&rotated).or(internals(&dealt)).or(fault) else {
         return Ok((TrialOutcome::Passed, rotated.is_done().then_some(shown)));
     };
-    // It is the seed's doing only if an ordinary one still works.
+    // The odd seed is to blame only if an ordinary seed still works.
     client.renew_seeds()?;
     if let Some(usual) = seed_difference(&client.play()?, &client.seeds()?) {
         invalid!("it cannot be judged, since under an ordinary client seed too, {usual}");
@@ -76,7 +76,7 @@ pub fn unicode_forms(client: &mut TableClient, _: Attempt) -> TrialResult {
             (outcome, _) => return Ok(outcome),
         }
     }
-    // Each may be kept as it was sent, or both be made the same.
+    // The table may keep each form as it was sent, or normalise both to the same text.
     match &kept[..] {
         [one, other]
             if one != other

@@ -15,7 +15,7 @@ pub const CURRENCIES: usize = 6;
 pub const RESULTS: usize = 6;
 pub const DOUBLES: usize = 7;
 
-/// The one that could cost real money comes last, after any other has shown the table to be lax.
+/// The amount over the limit could cost real money, so it comes last: a lax table fails earlier.
 fn wrong_amounts(client: &TableClient) -> [Value; AMOUNTS] {
     let hello = &client.live.hello;
     let too_small = hello.stake_step.meant() * fraction(1, 10_u8);
@@ -103,7 +103,7 @@ pub fn currency(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     ];
     let named = &named[attempt.number];
     let bet = client.bet()?.with("currency", named.clone());
-    // The right one must go through, or a refusal of the others shows nothing.
+    // The table's own currency must be accepted, or refusing the others proves nothing.
     if attempt.number == 0 {
         return client.state_after(&bet).and_then(|_| passed_if(true));
     }
@@ -168,7 +168,7 @@ pub fn result_in_action(
     judge_result(client, answer, Method::Act, &extra)
 }
 
-/// Another amount shows in the wallet, or in the payout.
+/// If the table obeys the amount, the wallet or the payout shows it.
 pub fn double(client: &mut TableClient, hand: &RoundState, attempt: Attempt) -> TrialResult {
     let times = |count: i8| decimal(&(&client.least_stake * Fraction::from(count)));
     let amounts: [Value; DOUBLES] = [

@@ -28,7 +28,7 @@ pub fn by_cause(report: &Report, audit: &AuditPart) -> Markup {
     }
 }
 
-/// Only a cause's first example shows its round, whose name and time its place already gives.
+/// Only a cause's first example shows its round, and omits the id and time that its heading has.
 fn shortened(example: &FindingRow, at: usize) -> FindingRow {
     let mut example = example.clone();
     if at > 0 {

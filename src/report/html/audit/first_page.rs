@@ -14,9 +14,9 @@ use crate::text::{counted, grouped, joined, percent, printable};
 use crate::verdict::Verdict;
 use maud::{Markup, html};
 
-/// With more, only the titles fit.
+/// With more causes than this, only their titles fit the page.
 const CAUSES_EXPLAINED: usize = 10;
-/// The causes share the room for their messages, in characters.
+/// The characters that the messages of all causes may take together.
 const ROOM: usize = 1500;
 
 pub fn first_page(report: &Report, audit: &AuditPart, title: &str) -> Markup {

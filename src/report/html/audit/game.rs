@@ -36,7 +36,7 @@ pub fn game(audit: &AuditPart) -> Markup {
 fn round(worked: &Worked) -> Markup {
     let working = &worked.working;
     let steps = &working.steps;
-    // It ends with a whole step.
+    // Cut between steps, so that a command is not parted from its `=` line.
     let is_end = |&at: &usize| steps.get(at).is_none_or(|line| !line.trim_start().starts_with('='));
     let shown = (LINES_SHOWN..).find(is_end).unwrap_or_default().min(steps.len());
     html! {
