@@ -54,25 +54,25 @@ pub struct CaptureArgs {
 }
 
 impl CaptureArgs {
-    fn wishes(&self, context: &mut Context) -> Result<CaptureRequest> {
+    fn request(&self, context: &mut Context) -> Result<CaptureRequest> {
         let plan =
             self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
-        let wishes = CaptureRequest {
+        let request = CaptureRequest {
             plan: plan.unwrap_or_default(),
             epochs: self.epochs,
             rounds_per_epoch: self.rounds,
             stake: self.stake.as_ref().map(|stake| stake.value.clone()),
             bets: self.bet.clone(),
         };
-        wishes.size()?;
-        if !wishes.plan.sha256.is_empty() || !wishes.plan.original_sha256.is_empty() {
+        request.size()?;
+        if !request.plan.sha256.is_empty() || !request.plan.original_sha256.is_empty() {
             context.out.warn("the plan pins a file's SHA-256, which no new capture can have; change that before the audit");
         }
-        Ok(wishes)
+        Ok(request)
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let wishes = self.wishes(context)?;
+        let request = self.request(context)?;
         ensure!(
             self.output.as_os_str() != "-",
             "--output needs a plain file, from which the capture can carry on"
@@ -82,7 +82,7 @@ impl CaptureArgs {
         context.out.warn_of_flags_to_repeat(&live.table);
         let progress = context.out.progress(true);
         let terms = CaptureTerms {
-            wishes,
+            wishes: request,
             max_loss: self.max_loss.as_ref().map(|most| most.value.clone()),
             is_wallet_shared: self.shared_wallet,
             ends_now: self.finish,
