@@ -1,4 +1,4 @@
-//! The capture against its plan, and never against its own header.
+//! Compares a capture with its plan. The capture's own header is not trusted for this.
 
 use super::plan::Phase;
 use super::problem::{AuditChecks, AuditProblem, HashOf, PhaseFault, Planned};
@@ -30,11 +30,11 @@ pub fn check(
         check_profiles(plan, documents, checks);
         check_least_counts(plan, survey, checks);
     }
-    let silence =
+    let why_skipped =
         if request.plan.is_some() { AuditProblem::PlanIsSilent } else { AuditProblem::NoPlan };
     for check in CHECKS {
         if checks.counts.get(&check).is_none_or(|count| count.all() == 0) {
-            checks.record_overall(check, silence.clone());
+            checks.record_overall(check, why_skipped.clone());
         }
     }
     Ok(())
@@ -44,18 +44,13 @@ fn check_least_counts(plan: &Plan, survey: &Survey, checks: &mut AuditChecks) {
     let figures = survey.figures();
     for (figure, &least) in &plan.least {
         let seen = figures.get(figure).copied().unwrap_or_default();
-        if seen < least {
-            checks.record_overall(
-                Check::PlanCounts,
-                AuditProblem::TooFew { figure: figure.clone(), least, seen },
-            );
-        } else {
-            checks.pass_many(Check::PlanCounts, 1);
-        }
+        let problem =
+            (seen < least).then(|| AuditProblem::TooFew { figure: figure.clone(), least, seen });
+        checks.record_overall(Check::PlanCounts, problem);
     }
 }
 
-/// Why the input may hold less than the plan without breaking it. `None` if it may not.
+/// Why the input may have fewer rounds or epochs than planned. `None` if nothing allows that.
 type Excuse = Option<AuditProblem>;
 
 /// `latest` is the seed pair that would take any further rounds.
@@ -70,12 +65,12 @@ fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
     epochs.iter().max_by_key(|epoch| epoch.number)
 }
 
-/// Nothing excuses more than the plan.
-fn compare(of: Planned, planned: u64, held: u64, excuse: Excuse) -> Option<AuditProblem> {
+/// An excuse covers a count below the plan's, but never one above it.
+fn compare(of: Planned, planned: u64, recorded: u64, excuse: Excuse) -> Option<AuditProblem> {
     match excuse {
-        _ if held == planned => None,
-        Some(excuse) if held < planned => excuse.into(),
-        _ => AuditProblem::Count { of, planned, held }.into(),
+        _ if recorded == planned => None,
+        Some(excuse) if recorded < planned => excuse.into(),
+        _ => AuditProblem::Count { of, planned, recorded }.into(),
     }
 }
 
@@ -87,37 +82,36 @@ fn check_epochs(
 ) {
     let latest = latest(epochs);
     if let Some(planned) = plan.epochs {
-        checks.record_overall(
-            Check::PlanEpochs,
-            compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options)),
-        );
+        let problem =
+            compare(Planned::Epochs, planned, epochs.len() as u64, excuse(latest, options));
+        checks.record_overall(Check::PlanEpochs, problem);
     }
     let Some(planned) = plan.rounds_per_epoch else { return };
     for epoch in epochs {
-        let held =
+        let recorded =
             options.nonce_plan.excused(epoch).saturating_add(epoch.epoch.rounds.len() as u64);
         // A recorder that lost a round may have played one more to make up for it.
         let checked = if epoch.epoch.rounds.len() as u64 == planned {
             None
-        } else if held < planned && planned <= held.saturating_add(missed(epoch)) {
+        } else if recorded < planned && planned <= recorded.saturating_add(missed(epoch)) {
             AuditProblem::RoundsWereMissed.into()
         } else {
             let excuse = excuse(latest.filter(|latest| latest.index == epoch.index), options);
-            compare(Planned::RoundsInEpoch, planned, held, excuse)
+            compare(Planned::RoundsInEpoch, planned, recorded, excuse)
         };
         checks.record(Check::PlanEpochs, checked, || epoch.at());
     }
 }
 
-/// How many nonces lie in the recorder's own gaps and have no round. Each has a finding of its own,
-/// unless the plan excuses it.
+/// How many nonces lie in the gaps that the recorder reported, and have no round. Each gap is a
+/// finding of its own, unless the plan excuses it.
 fn missed(epoch: &ResolvedEpoch) -> u64 {
     let gaps = epoch.epoch.header.rest.gaps().iter();
     gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces())).fold(0, u64::saturating_add)
 }
 
-/// The rounds that the plan excuses a phase: those surely its own, and those of epochs that it
-/// shares.
+/// A phase's missing rounds that the plan excuses: `own` in epochs of that phase alone, and
+/// `shared` in epochs of several phases.
 #[derive(Clone, Copy, Default)]
 struct Excused {
     own: u64,
@@ -137,8 +131,8 @@ fn check_phases(
     if survey.phases.keys().all(Option::is_none) {
         return checks.record_overall(Check::PlanPhases, AuditProblem::NoPhases);
     }
-    if let Some(epoch) = epochs.iter().find(|epoch| epoch.epoch.has_records_that_differ_on("phase"))
-    {
+    let has_two_phases = |epoch: &&ResolvedEpoch| epoch.epoch.has_records_that_differ_on("phase");
+    if let Some(epoch) = epochs.iter().find(has_two_phases) {
         return checks.record(Check::PlanPhases, AuditProblem::PhasesDiffer, || epoch.at());
     }
     let mut excused: BTreeMap<&String, Excused> = BTreeMap::new();
@@ -152,10 +146,9 @@ fn check_phases(
     }
     for (phase, seen) in &survey.phases {
         if phase.as_ref().is_none_or(|name| !plan.phases.contains_key(name)) {
-            checks.record_overall(
-                Check::PlanPhases,
-                AuditProblem::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds },
-            );
+            let problem =
+                AuditProblem::UnplannedPhase { phase: phase.clone(), rounds: seen.rounds };
+            checks.record_overall(Check::PlanPhases, problem);
         }
     }
     let unseen = PhaseSeen::default();
@@ -164,24 +157,19 @@ fn check_phases(
         let seen = survey.phases.get(&Some(name.clone())).unwrap_or(&unseen);
         if let Some(rounds) = planned.rounds {
             let Excused { own, shared } = excused.get(name).copied().unwrap_or_default();
-            let held = seen.rounds.saturating_add(own);
-            if shared > 0 && (held..=held.saturating_add(shared)).contains(&rounds) {
-                checks.record_overall(Check::PlanPhases, AuditProblem::GapAmongPhases);
-            } else if seen.rounds == rounds {
-                checks.pass_many(Check::PlanPhases, 1);
-            } else if held < rounds && rounds <= held.saturating_add(missed) {
-                checks.record_overall(Check::PlanPhases, AuditProblem::RoundsWereMissed);
-            } else {
-                checks.record_overall(
-                    Check::PlanPhases,
-                    compare(
-                        Planned::RoundsInPhase(name.clone()),
-                        rounds,
-                        held,
-                        excuse(latest(epochs), options),
-                    ),
-                );
-            }
+            let recorded = seen.rounds.saturating_add(own);
+            let problem =
+                if shared > 0 && (recorded..=recorded.saturating_add(shared)).contains(&rounds) {
+                    Some(AuditProblem::GapAmongPhases)
+                } else if seen.rounds == rounds {
+                    None
+                } else if recorded < rounds && rounds <= recorded.saturating_add(missed) {
+                    Some(AuditProblem::RoundsWereMissed)
+                } else {
+                    let excuse = excuse(latest(epochs), options);
+                    compare(Planned::RoundsInPhase(name.clone()), rounds, recorded, excuse)
+                };
+            checks.record_overall(Check::PlanPhases, problem);
         }
         check_bets_of_phase(name, planned, seen, checks);
     }
@@ -190,15 +178,13 @@ fn check_phases(
 fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, checks: &mut AuditChecks) {
     let in_phase = |rounds, fault| AuditProblem::InPhase { phase: name.into(), rounds, fault };
     if seen.mislabelled > 0 {
-        checks
-            .record_overall(Check::PlanPhases, in_phase(seen.mislabelled, PhaseFault::Mislabelled));
+        let problem = in_phase(seen.mislabelled, PhaseFault::Mislabelled);
+        checks.record_overall(Check::PlanPhases, problem);
     }
     match (planned.side_bets, seen.with_side_bets) {
         (Some(true), with) if with < seen.rounds => {
-            checks.record_overall(
-                Check::PlanPhases,
-                in_phase(seen.rounds - with, PhaseFault::SideBetsMissing),
-            );
+            let problem = in_phase(seen.rounds - with, PhaseFault::SideBetsMissing);
+            checks.record_overall(Check::PlanPhases, problem);
         }
         (Some(false), with @ 1..) => {
             checks.record_overall(Check::PlanPhases, in_phase(with, PhaseFault::SideBetsUnplanned))
@@ -222,10 +208,8 @@ fn check_bets_of_phase(name: &str, planned: &Phase, seen: &PhaseSeen, checks: &m
     if found.is_empty() {
         checks.pass_many(Check::PlanStakes, seen.rounds - seen.stakes.get(&None).unwrap_or(&0));
     } else {
-        checks.record_overall(
-            Check::PlanStakes,
-            in_phase(rounds, PhaseFault::Stake { planned: stake.clone(), found }),
-        );
+        let fault = PhaseFault::Stake { planned: stake.clone(), found };
+        checks.record_overall(Check::PlanStakes, in_phase(rounds, fault));
     }
 }
 
@@ -255,15 +239,12 @@ fn check_hashes(
 ) -> Result<()> {
     let own: Hashes = history.inputs.iter().filter_map(|input| input.sha256.clone()).collect();
     let pinned: Hashes = plan.sha256.iter().cloned().collect();
-    let said: Hashes = history
-        .epochs
-        .iter()
-        .filter_map(|epoch| epoch.header.rest.converted_from.clone())
-        .collect();
+    let headers = history.epochs.iter().map(|epoch| &epoch.header.rest);
+    let declared: Hashes = headers.filter_map(|header| header.converted_from.clone()).collect();
     let mut pinned_original: Hashes = plan.original_sha256.iter().cloned().collect();
     if pinned == own {
         checks.pass_many(Check::PlanHash, own.len() as u64);
-    } else if !pinned.is_empty() && pinned == said && pinned_original.is_empty() {
+    } else if !pinned.is_empty() && pinned == declared && pinned_original.is_empty() {
         pinned_original.clone_from(&pinned);
     } else if !pinned.is_empty() {
         checks.record_overall(Check::PlanHash, differs(HashOf::Input, &pinned, &own));
@@ -282,8 +263,8 @@ fn check_hashes(
         (Some(_), None) if !is_vouched_for => AuditProblem::OriginalNotRead.into(),
         _ if pinned_original.is_empty() => return Ok(()),
         (Some(_), _) => None,
-        (None, _) if !said.is_empty() && said != pinned_original => {
-            differs(HashOf::DeclaredSource, &pinned_original, &said)
+        (None, _) if !declared.is_empty() && declared != pinned_original => {
+            differs(HashOf::DeclaredSource, &pinned_original, &declared)
         }
         (None, _) if is_vouched_for => return Ok(()),
         (None, _) => AuditProblem::OriginalNotGiven.into(),

@@ -1,4 +1,4 @@
-//! The files besides the records on which an audit rests.
+//! The files that an audit uses besides the records.
 
 use crate::core::{Commitment, Hash};
 use crate::record::{History, Input, UserSeeds, in_json};
@@ -32,19 +32,16 @@ pub struct Document {
 /// What the input was converted from.
 pub struct Original {
     pub hashes: Vec<Commitment>,
-    /// `None` if it is in a format that only some other program converts.
+    /// `None` if this program cannot read the original's format.
     pub history: Option<History>,
 }
 
 impl Original {
     pub fn read(files: &[Vec<u8>], supplied: &UserSeeds, given: &SettingOverrides) -> Self {
         let inputs = files.iter().map(|bytes| Ok(Input::bytes("original", bytes)));
-        Self {
-            hashes: files.iter().map(|bytes| Hash::Sha256.of(bytes)).collect(),
-            history: History::read(inputs, supplied, given, true)
-                .ok()
-                .filter(|it| it.round_count > 0),
-        }
+        let hashes = files.iter().map(|bytes| Hash::Sha256.of(bytes)).collect();
+        let history = History::read(inputs, supplied, given, true).ok();
+        Self { hashes, history: history.filter(|history| history.round_count > 0) }
     }
 }
 

@@ -6,41 +6,41 @@ use crate::verify::{RoundMoney, VerifiedRound};
 
 #[derive(Debug, Clone)]
 pub struct Example {
-    /// Its index among the history's epochs.
+    /// The index of the round's epoch in the history.
     pub epoch: usize,
     pub record: Round,
-    /// Its place in its shoe.
+    /// The position of the round's first card in its shoe.
     pub start: usize,
     pub played: Played,
-    /// If its payouts were checked.
+    /// `None` unless the round's payouts were checked.
     pub account: Option<RoundMoney>,
-    /// Whether they were, whether it won, and whether a card was drawn.
-    shows: [bool; 3],
+    /// By priority: the payouts were checked, the player won, and a card was drawn.
+    merits: [bool; 3],
 }
 
 impl Example {
-    /// Keeps the first of the rounds that hold and show the most.
+    /// Of the rounds whose cards match, keeps the first with the best `merits`.
     pub(super) fn offer(kept: &mut Option<Self>, verified: &VerifiedRound) {
         let Some(&played) = verified.played.filter(|_| verified.cards_match == Some(true)) else {
             return;
         };
         let record = &verified.stored.round;
         let won = verified.sums.is_some_and(|sums| sums.returned > sums.wagered);
-        let shows = [verified.sums.is_some(), won, record.length() > 4];
-        if kept.as_ref().is_none_or(|kept| shows > kept.shows) {
+        let merits = [verified.sums.is_some(), won, record.length() > 4];
+        if kept.as_ref().is_none_or(|kept| merits > kept.merits) {
             *kept = Some(Self {
                 epoch: verified.epoch.index,
                 record: (**record).clone(),
                 start: verified.result.start,
                 played,
                 account: verified.sums.and_then(|_| verified.player_view().account()),
-                shows,
+                merits,
             });
         }
     }
 
     pub(super) fn better(earlier: Option<Self>, later: Option<Self>) -> Option<Self> {
-        let shows = |example: &Option<Self>| example.as_ref().map(|example| example.shows);
-        if shows(&later) > shows(&earlier) { later } else { earlier }
+        let merits = |example: &Option<Self>| example.as_ref().map(|example| example.merits);
+        if merits(&later) > merits(&earlier) { later } else { earlier }
     }
 }

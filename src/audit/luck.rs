@@ -1,11 +1,11 @@
 //! What the player actually got back, beside what chance allows.
 
 use super::Players;
-use super::survey::Survey;
 use crate::game::{Amount, Bet, Fraction, to_f64};
 use crate::verify::{ResolvedEpoch, Sums, VerifiedRound};
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// About how many points the bankroll is drawn with.
 const POINTS: usize = 600;
@@ -23,38 +23,37 @@ struct RoundRun {
     stakes: [(f64, f64); KINDS],
 }
 
-/// The money of one currency. The floats serve only the statistics.
+/// The money of one currency. Floats are used only for statistics.
 #[derive(Debug, Clone, Default)]
-pub struct Purse {
+pub struct CurrencySums {
     wagered: Fraction,
     returned: Fraction,
-    /// Over rounds: wagered², wagered × returned, returned².
+    /// Sums over all rounds of wagered², wagered × returned and returned².
     products: [f64; 3],
-    stretches: Vec<RoundRun>,
+    runs: Vec<RoundRun>,
 }
 
-impl Purse {
+impl CurrencySums {
     pub(super) fn add(&mut self, verified: &VerifiedRound, sums: &Sums) {
         self.wagered += &sums.wagered;
         self.returned += &sums.returned;
         let (wagered, returned) = (to_f64(&sums.wagered), to_f64(&sums.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
-        let (epoch, length) =
-            (verified.epoch.index, verified.epoch.history.round_count.div_ceil(POINTS));
-        if self.stretches.last().is_none_or(|last| last.rounds >= length) {
-            self.stretches.push(RoundRun { epoch, ..RoundRun::default() });
+        let epoch = verified.epoch.index;
+        let length = verified.epoch.history.round_count.div_ceil(POINTS);
+        if self.runs.last().is_none_or(|last| last.rounds >= length) {
+            self.runs.push(RoundRun { epoch, ..RoundRun::default() });
         }
-        let Some(stretch) = self.stretches.last_mut() else { return };
-        stretch.rounds += 1;
-        stretch.net += returned - wagered;
+        let Some(run) = self.runs.last_mut() else { return };
+        run.rounds += 1;
+        run.net += returned - wagered;
         let bets = verified.stored.round.bets().filter_map(|(name, wager)| {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
-        for (kind, stake) in
-            bets.chain([(0, &sums.initial_bet)]).map(|(kind, stake)| (kind, to_f64(stake)))
-        {
-            stretch.stakes[kind] =
-                (stretch.stakes[kind].0 + stake, stretch.stakes[kind].1 + stake * stake);
+        for (kind, stake) in bets.chain([(0, &sums.initial_bet)]) {
+            let (stake, (sum, squares)) = (to_f64(stake), &mut run.stakes[kind]);
+            *sum += stake;
+            *squares += stake * stake;
         }
     }
 
@@ -68,11 +67,11 @@ impl Purse {
         self.wagered += other.wagered;
         self.returned += other.returned;
         self.add_products(other.products);
-        self.stretches.append(&mut other.stretches);
+        self.runs.append(&mut other.runs);
     }
 }
 
-/// Of the rounds whose payouts were checked and hold. Returns are per amount wagered, side bets included.
+/// Totals of the rounds whose payouts were checked and are correct. Returns are per amount wagered, side bets included.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Totals {
     pub currency: Option<String>,
@@ -80,11 +79,11 @@ pub struct Totals {
     pub wagered: Amount,
     pub returned: Amount,
     pub rtp: Option<f64>,
-    /// The 95% interval around it.
+    /// The 95% confidence interval of `rtp`.
     pub interval: Option<[f64; 2]>,
     /// What the same bets are expected to return, under the audit's strategy.
     pub expected_rtp: Option<f64>,
-    /// Whether any of it was staked on a hand that the player had to play.
+    /// Whether any money was staked on a hand that the player had to play.
     #[serde(skip)]
     pub has_decisions: bool,
 }
@@ -97,10 +96,10 @@ pub struct BankrollPoint {
     pub variance: f64,
 }
 
-/// The totals of each currency, and the bankroll in the one with the most rounds, which comes first.
+/// Each currency's totals, the most played first, and the bankroll of that first currency.
 pub(super) fn assess(
     epochs: &[ResolvedEpoch],
-    survey: &Survey,
+    by_currency: &BTreeMap<Option<String>, CurrencySums>,
     players: &Players,
 ) -> (Vec<Totals>, Vec<BankrollPoint>) {
     // The mean and the variance of the net result of one unit.
@@ -110,21 +109,21 @@ pub(super) fn assess(
         unit.map_or((0.0, 0.0), |unit| (to_f64(&unit.rtp) - 1.0, unit.deviation.powi(2)))
     };
     let mut assessed = Vec::new();
-    for (currency, purse) in &survey.purses {
+    for (currency, money) in by_currency {
         let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
-        for stretch in &purse.stretches {
-            (now.rounds, now.net) = (now.rounds + stretch.rounds as u64, now.net + stretch.net);
-            for (kind, &(stakes, squares)) in
-                stretch.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0)
-            {
-                let (mean, variance) = moments(&epochs[stretch.epoch], kind);
-                (now.expected, now.variance) =
-                    (now.expected + mean * stakes, now.variance + variance * squares);
+        for run in &money.runs {
+            now.rounds += run.rounds as u64;
+            now.net += run.net;
+            let staked = run.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0);
+            for (kind, &(stakes, squares)) in staked {
+                let (mean, variance) = moments(&epochs[run.epoch], kind);
+                now.expected += mean * stakes;
+                now.variance += variance * squares;
             }
             bankroll.push(now);
         }
-        let (wagered, [squares, cross, returns]) = (to_f64(&purse.wagered), purse.products);
-        let rtp = (wagered > 0.0).then(|| to_f64(&purse.returned) / wagered);
+        let (wagered, [squares, cross, returns]) = (to_f64(&money.wagered), money.products);
+        let rtp = (wagered > 0.0).then(|| to_f64(&money.returned) / wagered);
         // A few rounds may by chance vary less than the game does.
         let error = |rtp: f64| {
             (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered
@@ -132,16 +131,16 @@ pub(super) fn assess(
         let totals = Totals {
             currency: currency.clone(),
             rounds: now.rounds,
-            wagered: Amount::of(purse.wagered.clone()),
-            returned: Amount::of(purse.returned.clone()),
+            wagered: Amount::of(money.wagered.clone()),
+            returned: Amount::of(money.returned.clone()),
             rtp,
             interval: rtp.map(|rtp| [(rtp - Z_95 * error(rtp)).max(0.0), rtp + Z_95 * error(rtp)]),
             expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
-            has_decisions: purse.stretches.iter().any(|stretch| stretch.stakes[0].0 > 0.0),
+            has_decisions: money.runs.iter().any(|run| run.stakes[0].0 > 0.0),
         };
         let step = bankroll.len().div_ceil(2 * POINTS);
-        assessed
-            .push((totals, bankroll.into_iter().step_by(step).chain([now]).collect::<Vec<_>>()));
+        let points: Vec<_> = bankroll.into_iter().step_by(step).chain([now]).collect();
+        assessed.push((totals, points));
     }
     assessed.sort_by_key(|(totals, _)| std::cmp::Reverse(totals.rounds));
     let bankroll = assessed.first().map(|(_, bankroll)| bankroll.clone()).unwrap_or_default();

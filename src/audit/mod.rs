@@ -1,4 +1,4 @@
-//! Verification, with the mathematics, the statistics and a plan added to it.
+//! An audit: verification, plus exact returns, statistical tests and a comparison with a plan.
 
 mod against_plan;
 mod claims;
@@ -16,6 +16,7 @@ mod problem;
 mod remarks;
 mod request;
 mod returns;
+mod stakes;
 mod steps;
 mod survey;
 mod times;
@@ -48,7 +49,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// The union of the gates' chances of tripping on honest play. docs/audit.md has the sum.
+/// A bound on the chance that any statistical test flags honest play. docs/audit.md has the sum.
 pub const FALSE_FLAG_RATE: f64 = 0.016;
 
 /// What an audit measured.
@@ -62,23 +63,23 @@ pub struct Audited {
     pub strategy: String,
     /// How often each thing happened. A plan's least counts use these names.
     pub figures: BTreeMap<String, u64>,
-    /// One for each currency.
+    /// The money wagered and returned, in each currency.
     pub totals: Vec<Totals>,
-    /// For each table, one for each bet that was staked or has a claim of its own.
+    /// The return of each bet that was placed or has its own claim, at each table.
     pub returns: Vec<Return>,
     pub picked_seeds: Option<PickedSeeds>,
-    /// The most often that the statistics flag honest play.
+    /// An upper bound on the chance that the statistics flag honest play.
     pub false_flag_rate: f64,
-    /// Of the recorded cards, ace to king.
+    /// How often each rank is among the recorded cards, from ace to king.
     pub rank_counts: [u64; 13],
     /// The 31 steps of the published LIQD audit.
     pub liqd_steps: Vec<LiqdStep>,
-    /// All that the audit rests on besides its inputs.
+    /// The files that the audit used besides its inputs.
     pub documents: Vec<Document>,
-    /// From the plan.
+    /// The auditor's observations, from the plan.
     pub observations: Vec<Observation>,
     #[serde(skip)]
-    pub standings: BTreeMap<String, CauseStatus>,
+    pub statuses: BTreeMap<String, CauseStatus>,
     #[serde(skip)]
     pub live: Option<LiveResult>,
     #[serde(skip)]
@@ -91,10 +92,10 @@ pub struct Audited {
     pub client_seeds: PredictableSeeds,
     #[serde(skip)]
     pub seed_order: SeedOrder,
-    /// Of one card in one round.
+    /// The most copies of one card in one round.
     #[serde(skip)]
     pub most_copies: u8,
-    /// Those at which cards were checked, from the lowest.
+    /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
 }
@@ -130,7 +131,7 @@ pub fn audit(
     let returns = returns::check(&players, &claims, &plan, request, checks)?;
     let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
     request.progress.end();
-    let (totals, bankroll) = luck::assess(epochs, survey, &players);
+    let (totals, bankroll) = luck::assess(epochs, &survey.by_currency, &players);
     let figures = survey.figures();
     let evidence = steps::StepInputs {
         epochs,
@@ -154,7 +155,7 @@ pub fn audit(
         rank_counts: survey.rank_counts,
         documents,
         observations: plan.remarks.observations.clone(),
-        standings: plan.remarks.standings.clone(),
+        statuses: plan.remarks.standings.clone(),
         live: request.live.clone(),
         bankroll,
         card_odds,

@@ -1,9 +1,9 @@
 //! What an audit counts while the rounds are verified.
 
 use super::example::Example;
-use super::luck::Purse;
-use super::picked_seeds::{Staked, StakesSeen};
+use super::luck::CurrencySums;
 use super::problem::AuditChecks;
+use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
 use crate::core::RecordedCard;
@@ -16,7 +16,7 @@ use crate::verdict::Check;
 use crate::verify::{ResolvedEpoch, RoundObserver, VerifiedRound};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Beyond this many, further stakes, phases and currencies are not told apart.
+/// Limits memory: further stakes, phases or currencies are counted with the last one.
 const MOST_KINDS: usize = 256;
 
 const FIGURES: [&str; 12] = [
@@ -38,7 +38,7 @@ fn category_name(bet: Bet, category: Category) -> String {
     format!("{bet}.{category}")
 }
 
-/// How often the bet was won in each way, and how often it was placed.
+/// The names of a bet's counts: one for each way to win it, and one for times placed.
 pub fn figure_names_of(bet: Bet) -> impl Iterator<Item = String> {
     let wins = bet.categories().iter().map(move |&category| category_name(bet, category));
     wins.chain([format!("{bet}_bets")])
@@ -55,17 +55,17 @@ pub struct PhaseSeen {
     pub with_side_bets: u64,
     /// Rounds whose cards the seeds give.
     pub matched: u64,
-    /// Rounds whose own label is not their epoch's.
+    /// Rounds whose phase differs from the phase of their epoch.
     pub mislabelled: u64,
-    /// `None` where a round gives no stake.
+    /// The number of rounds at each stake. The key `None` is for rounds that give no stake.
     pub stakes: BTreeMap<Option<Fraction>, u64>,
-    /// The indices of the epochs that have a round of it.
+    /// The indices of the epochs that have a round of this phase.
     pub epochs: BTreeSet<usize>,
 }
 
 #[derive(Default)]
 pub struct Survey {
-    /// The rounds that bore on each single rule and kept to it.
+    /// For each rule, the rounds that tested it and obeyed it.
     pub checks: AuditChecks,
     counts: [u64; FIGURES.len()],
     pub categories: BTreeMap<(Bet, Category), u64>,
@@ -74,13 +74,13 @@ pub struct Survey {
     pub phases: BTreeMap<Option<String>, PhaseSeen>,
     /// For each stake, the rounds whose cards match and those whose cards do not.
     pub stakes: BTreeMap<Fraction, [u64; 2]>,
-    pub purses: BTreeMap<Option<String>, Purse>,
+    pub by_currency: BTreeMap<Option<String>, CurrencySums>,
     pub cards: CardCounts,
     pub blackjack_rounds: u64,
-    /// In how many rounds each bet was made, whatever came of it.
+    /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
     pub staked: StakesSeen,
-    pub clock: RoundTimes,
+    pub times: RoundTimes,
     pub example: Option<Example>,
 }
 
@@ -111,7 +111,7 @@ impl RoundObserver for Survey {
         self.count_cards(verified);
         self.cards.observe(verified, &verified.player_view());
         self.count_stakes(verified, stake.as_ref());
-        self.clock.observe(verified);
+        self.times.observe(verified);
         Example::offer(&mut self.example, verified);
         if let Some((stake, matches)) = stake.clone().zip(verified.cards_match) {
             bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
@@ -122,13 +122,8 @@ impl RoundObserver for Survey {
         phase.matched += u64::from(verified.cards_match == Some(true));
         phase.epochs.insert(verified.epoch.index);
         phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
-        phase.mislabelled += u64::from(
-            record
-                .phase
-                .as_ref()
-                .zip(header.rest.phase.as_ref())
-                .is_some_and(|(own, epochs)| own != epochs),
-        );
+        let labels = record.phase.as_ref().zip(header.rest.phase.as_ref());
+        phase.mislabelled += u64::from(labels.is_some_and(|(own, of_epoch)| own != of_epoch));
         *bounded(&mut phase.stakes, stake) += 1;
 
         let Some(played) = verified.played else { return };
@@ -140,12 +135,12 @@ impl RoundObserver for Survey {
         }
         if let Some(sums) = verified.sums {
             self.count_money(record, played);
-            bounded(&mut self.purses, verified.epoch.currency_of(record)).add(verified, sums);
+            bounded(&mut self.by_currency, verified.epoch.currency_of(record)).add(verified, sums);
         }
     }
 
     fn merge(&mut self, other: Self) {
-        self.clock.follow(other.clock);
+        self.times.append(other.times);
         self.checks.merge(other.checks);
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);
@@ -158,8 +153,8 @@ impl RoundObserver for Survey {
         for (key, count) in other.categories {
             *self.categories.entry(key).or_default() += count;
         }
-        for (currency, purse) in other.purses {
-            bounded(&mut self.purses, currency).merge(purse);
+        for (currency, money) in other.by_currency {
+            bounded(&mut self.by_currency, currency).merge(money);
         }
         for (stake, counts) in other.stakes {
             add_each(bounded(&mut self.stakes, stake).as_mut_slice(), counts);
@@ -234,49 +229,41 @@ impl Survey {
             .map(|cards| crate::game::Hand::of(&dealer[..cards]))
             .any(|hand| hand.is_soft() && hand.total() == 17);
         let dealer_played = round.dealer_plays(&table.rules);
-        let (soft_17, double_after_split) =
-            (has_soft_17 && dealer_played, round.is_split() && doubled > 0);
-        let happened = [round.is_split(), round.split_aces(), doubled > 0]
-            .map(u64::from)
-            .into_iter()
-            .chain([doubled])
-            .chain(
-                [
-                    double_after_split,
-                    round.player_natural(),
-                    round.dealer_natural(),
-                    soft_17,
-                    round.surrendered,
-                    round.player_natural() && !round.dealer_natural() && !round.took_even_money,
-                ]
-                .map(u64::from),
-            );
+        let soft_17 = has_soft_17 && dealer_played;
+        let double_after_split = round.is_split() && doubled > 0;
+        let (player_natural, dealer_natural) = (round.player_natural(), round.dealer_natural());
+        // In the order of `FIGURES`, from "splits" on.
+        let happened = [
+            round.is_split().into(),
+            round.split_aces().into(),
+            (doubled > 0).into(),
+            doubled,
+            double_after_split.into(),
+            player_natural.into(),
+            dealer_natural.into(),
+            soft_17.into(),
+            round.surrendered.into(),
+            (player_natural && !dealer_natural && !round.took_even_money).into(),
+        ];
         add_each(&mut self.counts[1..], happened);
 
-        // A rule that forbids something is borne out by each round in which it could have been
-        // done.
-        let had_a_decision =
-            !(round.player_natural() || (round.dealer_natural() && table.rules.peeks()));
-        let bore = [
+        // A rule that forbids an action is tested by each round in which the player could have
+        // taken that action.
+        let rules = &table.rules;
+        let had_a_decision = !(player_natural || (dealer_natural && rules.peeks()));
+        let has_surrender = rules.surrender != Surrender::None;
+        let tests_doubles =
+            if rules.double_after_split { double_after_split } else { round.is_split() };
+        let tested = [
             (Check::Soft17, soft_17),
-            (
-                Check::Doubles,
-                if table.rules.double_after_split { double_after_split } else { round.is_split() },
-            ),
-            (Check::Peek, round.dealer_natural() && !round.player_natural()),
-            (
-                Check::Surrender,
-                if table.rules.surrender != Surrender::None {
-                    round.surrendered
-                } else {
-                    had_a_decision
-                },
-            ),
+            (Check::Doubles, tests_doubles),
+            (Check::Peek, dealer_natural && !player_natural),
+            (Check::Surrender, if has_surrender { round.surrendered } else { had_a_decision }),
             (Check::Splits, round.is_split()),
             (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
         ];
-        for (check, bore) in bore {
-            self.checks.pass_many(check, bore.into());
+        for (check, was_tested) in tested {
+            self.checks.pass_many(check, was_tested.into());
         }
     }
 
@@ -288,10 +275,8 @@ impl Survey {
         let listed =
             record.bets().filter_map(|(name, _)| name.known()).filter(|&bet| bet != Bet::Insurance);
         let is_insured = round.is_some_and(|round| round.insured);
-        let bets: Vec<Bet> = listed
-            .chain(is_insured.then_some(Bet::Insurance))
-            .filter(|&bet| is_paid(bet))
-            .collect();
+        let placed = listed.chain(is_insured.then_some(Bet::Insurance));
+        let bets: Vec<Bet> = placed.filter(|&bet| is_paid(bet)).collect();
         for &bet in &bets {
             if let Ok(category) = played.category(bet) {
                 *self.categories.entry((bet, category)).or_default() += 1;
@@ -321,13 +306,10 @@ impl Survey {
         epoch.epoch.header.rest.phase.iter().chain(of_rounds.filter_map(|(name, _)| name.as_ref()))
     }
 
-    /// In rounds whose payouts were checked and hold.
+    /// Counts only the rounds whose payouts were checked and are correct.
     pub fn times_placed(&self, bet: Bet) -> u64 {
-        self.categories
-            .iter()
-            .filter(|((placed, _), _)| *placed == bet)
-            .map(|(_, count)| count)
-            .sum()
+        let of_bet = self.categories.iter().filter(|((placed, _), _)| *placed == bet);
+        of_bet.map(|(_, count)| count).sum()
     }
 
     pub fn times_staked(&self, bet: Bet) -> u64 {
@@ -338,14 +320,11 @@ impl Survey {
         let mut figures: BTreeMap<String, u64> =
             FIGURES.map(String::from).into_iter().zip(self.counts).collect();
         for &bet in Bet::ALL.iter().filter(|&&bet| self.times_placed(bet) > 0) {
-            let count =
-                |category| self.categories.get(&(bet, category)).copied().unwrap_or_default();
             figures.insert(format!("{bet}_bets"), self.times_placed(bet));
-            figures.extend(
-                bet.categories()
-                    .iter()
-                    .map(|&category| (category_name(bet, category), count(category))),
-            );
+            for &category in bet.categories() {
+                let count = self.categories.get(&(bet, category)).copied().unwrap_or_default();
+                figures.insert(category_name(bet, category), count);
+            }
         }
         figures
     }

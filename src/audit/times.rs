@@ -6,21 +6,22 @@ use crate::record::{Header, Time};
 use crate::verdict::Check;
 use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 
-/// A round that gives a time which can be read.
+/// A round with a readable time.
 #[derive(Clone)]
-struct Stamp {
+struct TimedRound {
     time: Time,
     epoch: usize,
     nonce: Nonce,
-    /// Its place in its shoe, if the cards show it.
+    /// The round's position in its shoe, if the cards show it.
     start: Option<usize>,
     commitment: Option<Commitment>,
     next_commitment: Option<Commitment>,
     at: Whereabouts,
 }
 
-impl Stamp {
-    /// Only nonces, places and the chain of seeds show the order of dealing. That of a list does not.
+impl TimedRound {
+    /// Nonces, positions and the seed chain show the order of dealing. The order in a file does
+    /// not.
     fn was_dealt_after(&self, before: &Self) -> bool {
         if self.epoch != before.epoch {
             return self.commitment.is_some() && before.next_commitment == self.commitment;
@@ -30,13 +31,13 @@ impl Stamp {
     }
 }
 
-/// The times of a run of rounds, each of which has been held to the one before it.
+/// The times of a run of rounds, each of which has been compared with the round before it.
 #[derive(Default)]
 pub struct RoundTimes {
-    ends: Option<Box<[Stamp; 2]>>,
+    ends: Option<Box<[TimedRound; 2]>>,
     /// The earliest and the latest.
     pub period: Option<[Time; 2]>,
-    /// How many rounds give one.
+    /// How many rounds have a readable time.
     pub rounds: u64,
     pub(super) checks: AuditChecks,
 }
@@ -49,7 +50,7 @@ impl RoundTimes {
         let mut next =
             Self { period: Some([time.clone(), time.clone()]), rounds: 1, ..Self::default() };
         if round.nonce.is_some() || !epoch.table.scheme.has_nonce() {
-            let stamp = Stamp {
+            let timed = TimedRound {
                 time,
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
@@ -58,13 +59,13 @@ impl RoundTimes {
                 next_commitment: epoch.next_commitment.clone(),
                 at: epoch.at_exhibit(verified.stored, Exhibit::naming(round)),
             };
-            next.ends = Some(Box::new([stamp.clone(), stamp]));
+            next.ends = Some(Box::new([timed.clone(), timed]));
         }
-        self.follow(next);
+        self.append(next);
     }
 
     /// Appends the rounds that come next.
-    pub(super) fn follow(&mut self, next: Self) {
+    pub(super) fn append(&mut self, next: Self) {
         let times = || self.period.iter().chain(&next.period).flatten();
         let earliest = times().min_by_key(|time| time.timestamp()).cloned();
         let latest = times().max_by_key(|time| time.timestamp()).cloned();
@@ -81,22 +82,22 @@ impl RoundTimes {
     }
 }
 
-fn compare(before: &Stamp, stamp: Stamp, checks: &mut AuditChecks) {
-    if !stamp.was_dealt_after(before) {
+fn compare(before: &TimedRound, timed: TimedRound, checks: &mut AuditChecks) {
+    if !timed.was_dealt_after(before) {
         return;
     }
-    match stamp.time.is_surely_before(&before.time) {
+    match timed.time.is_surely_before(&before.time) {
         Some(true) => {
             let backwards =
-                AuditProblem::Backwards { time: stamp.time, before: before.time.clone() };
-            checks.record(Check::Times, backwards, || stamp.at);
+                AuditProblem::Backwards { time: timed.time, before: before.time.clone() };
+            checks.record(Check::Times, backwards, || timed.at);
         }
         Some(false) => checks.pass_many(Check::Times, 1),
         None => {}
     }
 }
 
-/// In how many epochs the recorder saw the commitment first, and in how many it was shown none.
+/// Epochs in which the recorder saw the commitment first, and epochs in which it saw none.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct SeedOrder {
     pub commitment_first: u64,

@@ -54,25 +54,25 @@ pub struct CaptureArgs {
 }
 
 impl CaptureArgs {
-    fn wishes(&self, context: &mut Context) -> Result<CaptureRequest> {
+    fn request(&self, context: &mut Context) -> Result<CaptureRequest> {
         let plan =
             self.plan.as_ref().map(|path| context.files.parse(path, Plan::parse)).transpose()?;
-        let wishes = CaptureRequest {
+        let request = CaptureRequest {
             plan: plan.unwrap_or_default(),
             epochs: self.epochs,
             rounds_per_epoch: self.rounds,
             stake: self.stake.as_ref().map(|stake| stake.value.clone()),
             bets: self.bet.clone(),
         };
-        wishes.size()?;
-        if !wishes.plan.sha256.is_empty() || !wishes.plan.original_sha256.is_empty() {
+        request.size()?;
+        if !request.plan.sha256.is_empty() || !request.plan.original_sha256.is_empty() {
             context.out.warn("the plan pins a file's SHA-256, which no new capture can have; change that before the audit");
         }
-        Ok(wishes)
+        Ok(request)
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let wishes = self.wishes(context)?;
+        let request = self.request(context)?;
         ensure!(
             self.output.as_os_str() != "-",
             "--output needs a plain file, from which the capture can carry on"
@@ -82,7 +82,7 @@ impl CaptureArgs {
         context.out.warn_of_flags_to_repeat(&live.table);
         let progress = context.out.progress(true);
         let terms = CaptureTerms {
-            wishes,
+            wishes: request,
             max_loss: self.max_loss.as_ref().map(|most| most.value.clone()),
             is_wallet_shared: self.shared_wallet,
             ends_now: self.finish,
@@ -106,10 +106,8 @@ impl CaptureArgs {
         let (mut page, file) = (Page::default(), self.output.display().to_string());
         let currency = joined(captured.currency.iter().map(|name| format!(" {name}")), "");
         if let Some(fault) = &captured.fault {
-            page.verdict(
-                Verdict::Fail,
-                sentence(&format!("the capture stopped staking, because {fault}")),
-            );
+            let why = sentence(&format!("the capture stopped staking, because {fault}"));
+            page.verdict(Verdict::Fail, why);
         }
         page.line(format!(
             "{file} holds {} of {} under {}, for a net of {}{currency}.",
@@ -119,16 +117,12 @@ impl CaptureArgs {
             captured.net
         ));
         if captured.gaps > 0 {
-            page.line(format!(
-                "It records {}, which an audit lists.",
-                counted(captured.gaps, "gap")
-            ));
+            let gaps = counted(captured.gaps, "gap");
+            page.line(format!("It records {gaps}, which an audit lists."));
         }
         if captured.unrevealed > 0 {
-            page.line(format!(
-                "The table did not reveal {}.",
-                counted(captured.unrevealed, "seed pair")
-            ));
+            let pairs = counted(captured.unrevealed, "seed pair");
+            page.line(format!("The table did not reveal {pairs}."));
         }
         match captured.ending {
             Ending::Interrupted => page.line("It was interrupted. The same command carries on."),

@@ -13,26 +13,22 @@ use std::collections::BTreeMap;
 
 const EXAMPLES: usize = 3;
 
-/// The gravest first.
+/// Groups the findings by cause, the worst first.
 pub fn causes(
     tally: &Tally,
     extra: &ExtraRows,
     epochs: &[ResolvedEpoch],
-    standings: &BTreeMap<String, CauseStatus>,
+    statuses: &BTreeMap<String, CauseStatus>,
 ) -> Vec<Cause> {
-    // The first findings of each kind, and how many it has.
+    // For each kind of finding, the first few and the total.
     let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
     for (findings, total) in tally.findings.by_kind() {
-        kinds.push((
-            findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs)).collect(),
-            total,
-        ));
+        let examples = findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs));
+        kinds.push((examples.collect(), total));
     }
     for row in extra.findings() {
-        match kinds
-            .iter_mut()
-            .find(|(rows, _)| rows.first().is_some_and(|first| first.kind() == row.kind()))
-        {
+        let is_same_kind = |first: &FindingRow| first.kind() == row.kind();
+        match kinds.iter_mut().find(|(rows, _)| rows.first().is_some_and(is_same_kind)) {
             Some((rows, total)) => {
                 rows.extend((rows.len() < EXAMPLES).then(|| row.clone()));
                 *total += 1;
@@ -45,13 +41,13 @@ pub fn causes(
         let Some(first) = examples.first() else { continue };
         let id = id(first);
         let is_same = |cause: &&mut Cause| cause.id == id && cause.verdict == first.verdict;
-        if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| has_many_signs(first)) {
+        if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| may_share_cause(first)) {
             cause.findings += total;
             cause.examples.truncate(EXAMPLES - 1);
             cause.examples.extend([first.clone()]);
             continue;
         }
-        let CauseStatus { status, note } = standings.get(&id).cloned().unwrap_or_default();
+        let CauseStatus { status, note } = statuses.get(&id).cloned().unwrap_or_default();
         causes.push(Cause {
             id,
             title: title(first),
@@ -74,8 +70,8 @@ pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
     findings
 }
 
-/// One lost round, say, shows in several counts.
-fn has_many_signs(finding: &FindingRow) -> bool {
+/// Whether findings of other kinds can have the same cause: one lost round upsets several counts.
+fn may_share_cause(finding: &FindingRow) -> bool {
     finding.verdict == Verdict::Incomplete || departs_from_plan(finding)
 }
 
@@ -89,12 +85,12 @@ fn live_test(finding: &FindingRow) -> Option<&FailedTest> {
     finding.live.as_ref().filter(|_| finding.verdict != Verdict::Incomplete)
 }
 
-/// The single rule at stake, or else the check.
+/// The rule that the finding is about, or else its check.
 fn rule(finding: &FindingRow) -> Check {
     finding.rule.unwrap_or(finding.check.check())
 }
 
-/// Its bet, unless the rule is about that bet alone.
+/// The finding's bet, unless its rule is about that bet alone.
 fn own_bet(finding: &FindingRow) -> Option<crate::game::Bet> {
     let bet = finding.bet.as_ref()?.known().filter(|_| finding.verdict != Verdict::Incomplete);
     bet.filter(|bet| bet.rule() != rule(finding) || bet.rule() == Check::BaccaratBets)

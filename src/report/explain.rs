@@ -8,7 +8,7 @@ use crate::core::{
 use crate::settings::Table;
 use crate::text::{Invalid, quoted, shell_word};
 
-/// For the first `count` cards.
+/// Explains the first `count` cards, one line for each step.
 pub fn explain(
     table: &Table,
     seeds: &SeedPair,
@@ -16,38 +16,35 @@ pub fn explain(
     count: usize,
 ) -> Result<Vec<String>, Invalid> {
     let scheme = &table.scheme;
-    let mut story = Story { scheme, of_shoe: seeds.of_shoe(scheme, nonce), lines: Vec::new() };
+    let mut explainer =
+        Explainer { scheme, of_shoe: seeds.of_shoe(scheme, nonce), lines: Vec::new() };
     for Derived { name, step } in &scheme.derive {
-        story.hash_step(&format!("{{{name}}}"), step)?;
+        explainer.hash_step(&format!("{{{name}}}"), step)?;
     }
     match &scheme.commitment {
-        Some(step) => story.hash_step("The commitment", step)?,
-        None => story.usual_commitment(seeds)?,
+        Some(step) => explainer.hash_step("The commitment", step)?,
+        None => explainer.usual_commitment(seeds)?,
     }
-    story.lines.push(match &seeds.house_order {
-        Some(_) => format!(
-            "The shoe starts in the house's own order, and the shuffle is \"{}\".",
-            scheme.arrange
-        ),
-        None => format!(
-            "Each deck starts in the order \"{}\", and the shuffle is \"{}\".",
-            scheme.deck, scheme.arrange
-        ),
-    });
+    let Scheme { deck, arrange, .. } = scheme;
+    let order = match seeds.house_order {
+        Some(_) => "The shoe starts in the house's own order".into(),
+        None => format!("Each deck starts in the order \"{deck}\""),
+    };
+    explainer.lines.push(format!("{order}, and the shuffle is \"{arrange}\"."));
     let mut steps = Vec::new();
     traced_cards(scheme, seeds, nonce, count, |step| steps.push(step));
     match (scheme.arrange, scheme.generator) {
-        (Arrange::RotationSort, _) => story.rotation_sort(),
-        (_, Generator::Mt19937) => story.twister(&steps),
-        (_, Generator::Hash) => story.stream(&steps),
+        (Arrange::RotationSort, _) => explainer.rotation_sort(),
+        (_, Generator::Mt19937) => explainer.twister(&steps),
+        (_, Generator::Hash) => explainer.stream(&steps),
     }
     if scheme.deal_from == End::End {
-        story.lines.push("The shoe is dealt from its end, so it is listed in reverse.".into());
+        explainer.lines.push("The shoe is dealt from its end, so it is listed in reverse.".into());
     }
-    Ok(story.lines)
+    Ok(explainer.lines)
 }
 
-struct Story<'a> {
+struct Explainer<'a> {
     scheme: &'a Scheme,
     of_shoe: ShoeSeeds<'a>,
     lines: Vec<String>,
@@ -82,8 +79,8 @@ fn reduction(reduce: Reduce) -> String {
     format!("A number below n is {how}.")
 }
 
-impl Story<'_> {
-    fn redo(&mut self, hash: Hash, key: Option<&[u8]>, message: &[u8]) {
+impl Explainer<'_> {
+    fn add_openssl_command(&mut self, hash: Hash, key: Option<&[u8]>, message: &[u8]) {
         // openssl refuses an empty key, and HMAC pads every key with zeros.
         let key_digits =
             |key: &[u8]| if key.is_empty() { "00".into() } else { const_hex::encode(key) };
@@ -104,7 +101,7 @@ impl Story<'_> {
         });
         let values = &self.of_shoe.values;
         let key = step.key.as_ref().map(|key| values.fill(key, 0)).transpose()?;
-        self.redo(step.hash, key.as_deref(), &values.fill(&step.text, 0)?);
+        self.add_openssl_command(step.hash, key.as_deref(), &values.fill(&step.text, 0)?);
         self.lines.push(String::new());
         Ok(())
     }
@@ -113,12 +110,9 @@ impl Story<'_> {
         let Scheme { hash, committed, .. } = *self.scheme;
         let bytes = seeds.server.bytes(committed)?;
         let printed = if committed == Encoding::Text { print(&bytes) } else { print_hex(&bytes) };
+        let (name, form) = (hash.name(), encoded(committed));
         self.lines.extend([
-            format!(
-                "The commitment is the {} of the server seed's {}:",
-                hash.name(),
-                encoded(committed)
-            ),
+            format!("The commitment is the {name} of the server seed's {form}:"),
             format!("  {printed} | openssl dgst -{hash}"),
             format!("  = {}", hash.of(&bytes)),
             String::new(),
@@ -139,14 +133,14 @@ impl Story<'_> {
     fn digest(&mut self, counter: u64) {
         let (key, message) = self.of_shoe.key_and_message(counter);
         self.lines.push(String::new());
-        self.redo(self.scheme.hash, key.as_deref(), &message);
+        self.add_openssl_command(self.scheme.hash, key.as_deref(), &message);
     }
 
     fn rotation_sort(&mut self) {
         let (decks, seed) = (self.scheme.size() / 52, self.of_shoe.seed_text());
         if self.scheme.seed.is_some() {
             self.lines.push("The first hash is made from the scheme's seed:".into());
-            self.redo(Hash::Sha256, None, &seed);
+            self.add_openssl_command(Hash::Sha256, None, &seed);
         } else {
             self.lines.push(self.key());
             self.digest(self.scheme.first_counter);
@@ -155,11 +149,8 @@ impl Story<'_> {
         let hashes = deck_hashes(&seed).take(decks * usize::from(self.scheme.passes));
         for (at, hash) in hashes.enumerate() {
             let pass = (self.scheme.passes > 1).then(|| format!("pass {}, ", at / decks + 1));
-            self.lines.push(format!(
-                "  {}deck {}: {hash}",
-                pass.unwrap_or_default(),
-                at % decks + 1
-            ));
+            let (pass, deck) = (pass.unwrap_or_default(), at % decks + 1);
+            self.lines.push(format!("  {pass}deck {deck}: {hash}"));
         }
     }
 
@@ -211,17 +202,13 @@ impl Story<'_> {
                 (None, _) => format!("is the key of place {place}"),
                 (Some(bound), None) => format!("for a number below {bound} is rejected"),
                 (Some(bound), Some(number)) => {
-                    format!(
-                        "for a number below {bound} gives {number}: {}",
-                        self.effect(*place, number)
-                    )
+                    let effect = self.effect(*place, number);
+                    format!("for a number below {bound} gives {number}: {effect}")
                 }
             };
             let decimal = if digits <= 16 { format!(" ({word})") } else { String::new() };
-            self.lines.push(format!(
-                "    word {} is {word:0digits$x}{decimal}, which {effect}",
-                draw.index
-            ));
+            let at = draw.index;
+            self.lines.push(format!("    word {at} is {word:0digits$x}{decimal}, which {effect}"));
         }
     }
 

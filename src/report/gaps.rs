@@ -1,12 +1,9 @@
-//! What the input lacks, as rows and as one line.
+//! The gaps in the input, as rows and as one line.
 
 use super::result::Report;
 use super::rows::GapRow;
 use crate::text::grouped;
 use crate::verify::Gap;
-
-/// About as many characters as the line takes, before it gives only a count.
-const LINE: usize = 70;
 
 pub fn gap_row(gap: &Gap) -> GapRow {
     let range =
@@ -40,7 +37,7 @@ pub fn gap_row(gap: &Gap) -> GapRow {
 }
 
 impl GapRow {
-    /// What stands before its words, unless the gap before it has said so.
+    /// The prefix of the gap's words. It is left out if the gap before has the same prefix.
     fn opening(&self, names_pair: bool) -> String {
         let pair = self.epoch.filter(|_| names_pair).map(|epoch| format!("in seed pair {epoch}, "));
         pair.unwrap_or_default() + if self.of == "nonces" { "nonce " } else { "" }
@@ -48,12 +45,7 @@ impl GapRow {
 }
 
 impl Report {
-    /// Such as `Missing: nonce 1-382, 390, and 110 more gaps.`
-    pub fn gaps_in_a_line(&self) -> Option<String> {
-        self.gaps_within(LINE)
-    }
-
-    /// Names gaps until the line is this long.
+    /// Lists gaps until the line is `length` long: `Missing: nonce 1-382, 390, and 110 more.`
     pub fn gaps_within(&self, length: usize) -> Option<String> {
         self.gaps.first()?;
         let (mut line, mut named, mut opened) = (String::new(), 0, None);

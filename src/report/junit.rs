@@ -9,7 +9,7 @@ use maud::{Markup, PreEscaped, html};
 struct JunitCase {
     name: String,
     status: Status,
-    /// The code of its first finding, or else its verdict.
+    /// The code of the case's first finding, or else its verdict.
     kind: &'static str,
     message: String,
     lines: Vec<String>,
@@ -23,17 +23,12 @@ pub fn report_junit(command: &str, report: &Report) -> String {
         }
         _ => report.checks.iter().map(|row| of_check(row, report)).collect(),
     };
-    // If no case accounts for the verdict, one more does, so that the file is green only for a pass.
+    // If no case explains the verdict, add one, so that the file is green only for a pass.
     let status = Status::of(report.verdict, true);
     if report.verdict != Verdict::Pass && cases.iter().all(|case| case.status != status) {
         let (kind, message) = (report.verdict.word(), joined(&report.summary, " "));
-        cases.push(JunitCase {
-            name: "verdict".into(),
-            status,
-            kind,
-            message,
-            lines: report.summary.clone(),
-        });
+        let lines = report.summary.clone();
+        cases.push(JunitCase { name: "verdict".into(), status, kind, message, lines });
     }
     let with = |status| cases.iter().filter(|case| case.status == status).count();
     let (failures, errors) = (with(Status::Fail) + with(Status::Flag), with(Status::Incomplete));

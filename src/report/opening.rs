@@ -1,5 +1,5 @@
-//! The opening paragraph: the verdict, how much was verified, the likely slip, and what rests on
-//! the record's word.
+//! The opening paragraph: the verdict, how much was verified, the likely cause of a mismatch, and
+//! what only the record vouches for.
 
 use super::result::Report;
 use super::rows::FindingRow;
@@ -22,19 +22,19 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
             lines.extend(likely_cause(report, diagnosis));
             lines.extend(owed(report));
             lines.extend(at_stake(tally, diagnosis));
-            lines.extend(what_holds(report, tally));
+            lines.extend(what_passed(report, tally));
         }
         (None, None) => {
-            let held = parts(tally, |count| count.not_checked == 0);
-            lines.push(format!("In {}, the {held} are as they should be.", all_rounds(report)));
+            let passed = parts(tally, |count| count.not_checked == 0);
+            lines.push(format!("In {}, the {passed} are as they should be.", all_rounds(report)));
         }
     }
-    lines.extend(shortfalls(tally));
-    lines.extend(on_the_records_word(report, tally, diagnosis));
+    lines.extend(unchecked_parts(tally));
+    lines.extend(taken_on_trust(report, tally, diagnosis));
     lines
 }
 
-/// A line for each excuse that money turns on.
+/// A line for each unconfirmed excuse that decides whether money is owed.
 fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
     let changes = diagnosis.explanation.as_ref().map_or(&[][..], |it| &it.changes);
     let findings = tally.findings.listed().into_iter();
@@ -42,15 +42,15 @@ fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
 }
 
 /// The lines for which an audit's first page has a figure or a table.
-pub fn said_in_figures(report: &Report, tally: &Tally) -> Vec<String> {
+pub fn lines_with_figures(report: &Report, tally: &Tally) -> Vec<String> {
     let Some(first) = report.findings.first() else { return Vec::new() };
-    let of_findings = [Some(headline(first, report)), owed(report), what_holds(report, tally)];
-    of_findings.into_iter().flatten().chain(shortfalls(tally)).collect()
+    let of_findings = [Some(headline(first, report)), owed(report), what_passed(report, tally)];
+    of_findings.into_iter().flatten().chain(unchecked_parts(tally)).collect()
 }
 
 fn likely_cause(report: &Report, diagnosis: &Diagnosis) -> Option<String> {
     for hint in &diagnosis.hints {
-        // Such a seed was put right before the cards were checked, so it explains no failure.
+        // Such a seed was corrected before the cards were checked, so it explains no failure.
         let was_put_right =
             matches!(hint.slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. });
         if was_put_right && report.verdict == Verdict::Fail {
@@ -110,10 +110,8 @@ fn effect(effect: &Effect) -> String {
             }
         }
         Effect::RoundedDown { unit } => {
-            format!(
-                "Rounding down adds to the house edge: it keeps up to {} of each payout.",
-                decimal(unit)
-            )
+            let unit = decimal(unit);
+            format!("Rounding down adds to the house edge: it keeps up to {unit} of each payout.")
         }
         Effect::RoundedEvenly => {
             "That rounding goes both ways, and hardly moves the house edge.".into()
@@ -126,7 +124,7 @@ fn owed(report: &Report) -> Option<String> {
         .then(|| format!("In all, the player is owed {}.", words::sums(&report.owed)))
 }
 
-/// The parts of which something was checked and nothing failed, among those that are chosen.
+/// Lists the chosen parts, such as cards and play, in which something passed and nothing failed.
 fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
     let parts = [
         ("commitment", tally.of(Check::Commitment)),
@@ -134,13 +132,11 @@ fn parts(tally: &Tally, is_chosen: impl Fn(&Count) -> bool) -> String {
         ("play", tally.of(Check::Play)),
         ("payouts", &tally.payouts),
     ];
-    let held = parts
-        .into_iter()
-        .filter(|(_, count)| count.passed > 0 && count.failed == 0 && is_chosen(count));
-    listed(held.map(|(name, _)| name))
+    let passed = |count: &Count| count.passed > 0 && count.failed == 0 && is_chosen(count);
+    listed(parts.into_iter().filter(|(_, count)| passed(count)).map(|(name, _)| name))
 }
 
-fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
+fn what_passed(report: &Report, tally: &Tally) -> Option<String> {
     let (rounds, cards) = (report.counts.rounds, tally.of(Check::Cards));
     if report.verdict == Verdict::Fail {
         let matching = grouped(cards.passed);
@@ -148,17 +144,17 @@ fn what_holds(report: &Report, tally: &Tally) -> Option<String> {
             format!("The cards match the seeds in {matching} of {}.", counted(cards.all(), "round"))
         });
     }
-    let held = parts(tally, |_| true);
+    let passed = parts(tally, |_| true);
     match rounds {
-        _ if held.is_empty() || tally.findings.doubt_the_rules() => None,
+        _ if passed.is_empty() || tally.findings.doubt_the_rules() => None,
         0 => None,
-        1 => Some(format!("What was checked holds: the {held}.")),
-        _ => Some(format!("What was checked of {} holds: the {held}.", counted(rounds, "round"))),
+        1 => Some(format!("What was checked holds: the {passed}.")),
+        _ => Some(format!("What was checked of {} holds: the {passed}.", counted(rounds, "round"))),
     }
 }
 
-/// A line for each part of the coverage that is not whole.
-fn shortfalls(tally: &Tally) -> Vec<String> {
+/// A line for each part, such as cards or money, that was not checked in full.
+fn unchecked_parts(tally: &Tally) -> Vec<String> {
     let (cards, play, links) =
         (tally.of(Check::Cards), tally.of(Check::Play), tally.of(Check::Chain));
     let mut parts = vec![
@@ -197,8 +193,8 @@ fn shortfalls(tally: &Tally) -> Vec<String> {
 
 /// A record chooses its profile, and with it the shuffle, the rules and the prices.
 fn named_casino(report: &Report) -> Option<String> {
-    let holds = !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete);
-    let name = report.declared.get("profile").filter(|_| holds)?;
+    let has_passed = !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete);
+    let name = report.declared.get("profile").filter(|_| has_passed)?;
     let profile = Profile::built_in(name.as_str()?).ok()?;
     Some(match &profile.casino {
         Some(casino) => {
@@ -208,7 +204,7 @@ fn named_casino(report: &Report) -> Option<String> {
     })
 }
 
-fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+fn taken_on_trust(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
     let Diagnosis { declared_rules, offered, .. } = diagnosis;
     let mut lines = Vec::from_iter(named_casino(report));
     if !offered.is_empty() {
@@ -232,19 +228,15 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
             listed(terms)
         ));
     }
-    if tally.notes.iter().any(
-        |note| matches!(note, Note::OwnFirstNonce { first, protocols, .. } if first > protocols),
-    ) {
+    let starts_late = |note: &Note| matches!(note, Note::OwnFirstNonce { first, protocols, .. } if first > protocols);
+    if tally.notes.iter().any(starts_late) {
         lines.push("The record says that it starts after the protocol's first nonce, and nothing is known of the rounds before.".into());
     }
-    if !tally.gaps.is_empty()
-        && matches!(report.verdict, Verdict::Pass | Verdict::Flag | Verdict::Overstated)
-    {
-        lines.push(
-            "The input has gaps, and nothing is known of the rounds that it leaves out.".into(),
-        );
+    if !tally.gaps.is_empty() && !matches!(report.verdict, Verdict::Fail | Verdict::Incomplete) {
+        let line = "The input has gaps, and nothing is known of the rounds that it leaves out.";
+        lines.push(line.into());
     }
-    let is_weighty = |note: &&Note| {
+    let is_important = |note: &&Note| {
         use Note::*;
         matches!(
             note,
@@ -256,7 +248,7 @@ fn on_the_records_word(report: &Report, tally: &Tally, diagnosis: &Diagnosis) ->
                 | Excused(_)
         )
     };
-    lines.extend(tally.notes.iter().filter(is_weighty).map(|note| sentence(&words::note(note))));
+    lines.extend(tally.notes.iter().filter(is_important).map(|note| sentence(&words::note(note))));
     match &report.unread_files[..] {
         [] => {}
         [only] => lines.push(format!(

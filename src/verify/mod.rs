@@ -28,6 +28,3 @@ pub use round::requests::{disobedience, disobedience_in_bets};
 pub use round::stakes::Sums;
 pub use search::draw_order;
 pub use verified::Verified;
-
-// The test suite still uses the old name.
-pub use epoch::resolve_epoch as prepare;

@@ -192,8 +192,9 @@ fn with_splits_played_in_turn_the_screen_gives_the_audits_scored_figures() {
         .unwrap();
     let history = reader.finish().unwrap();
     let given = bjverify::settings::SettingOverrides::default().with(Key::SplitDeal, "in_turn");
-    let epochs: Vec<_> =
-        (0..120).map(|index| bjverify::verify::prepare(&history, index, &given).unwrap()).collect();
+    let epochs: Vec<_> = (0..120)
+        .map(|index| bjverify::verify::resolve_epoch(&history, index, &given).unwrap())
+        .collect();
     let players = bjverify::audit::Players::new(&epochs, |_| vec![None], None);
     let screened = screen(&served(&epochs, &players, &[]), &()).unwrap();
     assert_eq!(

@@ -1,81 +1,38 @@
 //! Whether the bets that were really made, at their real stakes, fared worse than chance allows.
 //!
-//! A rank or a z would not do: their chances hold only for stakes that were fixed in advance, and
-//! players raise theirs after a loss, or play until broke. So a sceptic bets against the player in
-//! each round, at fair odds. However the stakes were chosen, the sceptic's capital grows n-fold at
-//! most once in n (Ville's inequality). The floats serve only the statistics.
+//! A rank or a z-score is valid only for stakes that were fixed in advance, and players raise
+//! theirs after a loss, or play until broke. So an imaginary bettor, the sceptic, bets against the
+//! player in each round, at fair odds. However the stakes were chosen, the chance that the
+//! sceptic's capital grows n-fold is at most 1/n (Ville's inequality). Floats are used only for
+//! statistics.
 
-use super::{Power, Served, powers};
+use super::power::{Power, powers};
+use super::served::Served;
 use crate::analysis::{Results, UnitBet};
-use crate::core::Nonce;
 use crate::fast::Shuffler;
-use crate::game::{Bet, Run, to_f64};
+use crate::game::{Run, to_f64};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 pub const GATE: f64 = 0.002;
-/// About where that gate lies for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little
-/// for the sceptics who are nearly the best.
+/// `GATE` as a z-score, for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little for the
+/// sceptics who are nearly the best.
 const GATE_AS_Z: f64 = -4.3;
-/// The capital is shared among so many sceptics, each half as bold as the last.
+/// The capital is shared among this many sceptics, each betting half as much as the last.
 const SCEPTICS: usize = 32;
 
-/// One bet of one round.
-#[derive(Debug, Clone, Copy)]
-pub struct Staked {
-    /// Its index among the history's epochs.
-    pub epoch: u32,
-    pub nonce: Nonce,
-    /// The round's place in its shoe.
-    pub start: u16,
-    /// `None` is blackjack's main bet.
-    pub bet: Option<Bet>,
-    pub stake: f32,
-}
-
-/// The bets of an input in the order dealt, in runs of one currency.
-#[derive(Default)]
-pub struct StakesSeen(Vec<(Option<String>, Vec<Staked>)>);
-
-impl StakesSeen {
-    pub fn add(&mut self, currency: Option<String>, bets: impl Iterator<Item = Staked>) {
-        let bets = bets.filter(|bet| bet.stake.is_normal());
-        match self.0.last_mut() {
-            Some((last, run)) if *last == currency => run.extend(bets),
-            _ => self.0.push((currency, bets.collect())),
-        }
-    }
-
-    pub fn merge(&mut self, mut other: Self) {
-        self.0.append(&mut other.0);
-    }
-
-    /// Currencies cannot be compared, so each counts in its own first stake.
-    pub fn in_first_stakes(&self) -> Vec<Staked> {
-        let (mut units, mut all) = (HashMap::new(), Vec::new());
-        for (currency, run) in &self.0 {
-            for &bet in run {
-                let unit = *units.entry(currency).or_insert(bet.stake);
-                all.push(Staked { stake: (bet.stake / unit).min(1e12), ..bet });
-            }
-        }
-        all
-    }
-}
-
-/// The served rounds replayed with the recorded bets, insurance aside.
+/// The served rounds, replayed with the recorded bets except insurance.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ByStake {
     pub bets: u64,
-    /// Per amount staked before the deal.
+    /// The return per amount staked before the deal.
     pub rtp: f64,
     pub expected_rtp: f64,
-    /// At most this often does an honest house do so well.
+    /// An upper bound on the chance that an honest house wins this much.
     pub chance: f64,
-    /// By the normal approximation.
+    /// The test's power, by the normal approximation.
     pub power: Vec<Power>,
 }
 
@@ -97,7 +54,7 @@ struct BetEnding {
 }
 
 impl BetEnding {
-    /// What one unit of a sceptic's capital becomes. It is never negative, and its mean is at most 1.
+    /// What one unit of a sceptic's capital becomes: never negative, and at most 1 on average.
     fn pays(&self, boldness: f64) -> f64 {
         let win = (boldness * self.above_mean).min(1.0);
         (1.0 - win + win * win / 2.0) / (1.0 + boldness * boldness * self.variance / 2.0)

@@ -1,81 +1,58 @@
 //! Screens for a house that tries many seeds and keeps one that is bad for the player. Every card
 //! then still verifies.
 //!
-//! Each seed's served rounds are replayed under a fixed strategy, so that weak play counts for nothing.
+//! The rounds that each seed served are replayed by a fixed strategy, so weak play has no effect.
 
 mod by_stake;
 mod first_cards;
+mod power;
+mod served;
 mod windows;
 
-pub use by_stake::{ByStake, Staked, StakesSeen};
+pub use super::stakes::Staked;
+pub use by_stake::ByStake;
+pub use power::{LEAST_POWER, Power, greatest};
+pub use served::{Served, served};
 pub use windows::SeedRank;
 
 use super::{AuditRequest, Players, Survey};
-use crate::analysis::Player;
-use crate::analysis::statistics::{binomial_at_least, normal_below};
+use crate::analysis::statistics::binomial_at_least;
 use crate::audit::problem::{AuditChecks, AuditProblem, Screen};
-use crate::core::{Nonce, SeedPair};
 use crate::game::{Amount, Fraction, to_f64};
 use crate::progress::Progress;
 use crate::record::Net;
 use crate::verdict::Check;
 use crate::verify::ResolvedEpoch;
+use power::powers;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use windows::Replayed;
 
 pub const LOW_RANK: f64 = 0.01;
-/// The z below which one chance in a thousand lies.
+/// A fair result falls below this z-score once in a thousand.
 const POOLED_GATE: f64 = -3.090;
-const SHORTFALLS: [f64; 4] = [0.01, 0.02, 0.05, 0.1];
-/// Against the largest of those. With less, finding nothing says next to nothing.
-pub const LEAST_POWER: f64 = 0.25;
-
-/// What one revealed seed pair dealt to the player.
-pub struct Served<'a> {
-    pub epoch: u64,
-    pub player: &'a Player<'a>,
-    pub seeds: SeedPair,
-    /// Of its shoes, rising.
-    pub nonces: Vec<Nonce>,
-    pub rounds: u64,
-    /// In the order dealt.
-    pub stakes: &'a [Staked],
-}
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct PickedSeeds {
     pub seeds: Vec<SeedRank>,
-    /// The epochs whose served rounds rank in the lowest 1%, and the chance of so many or more.
+    /// The epochs whose served rounds rank in the lowest 1%. `low_p` is the chance of at least this many from fair seeds.
     pub low_epochs: Vec<u64>,
     pub low_p: f64,
     pub served_rounds: u64,
-    /// In initial bets.
+    /// The net result of all served rounds, in initial bets.
     #[schemars(with = "Net")]
     pub pooled_net: Amount,
     pub pooled_z: f64,
-    /// The epochs whose served first cards are uneven while their later ones are not, and the chance of so many or more.
+    /// The epochs whose served first cards are uneven while their later ones are not. `first_card_p` is the chance of at least this many from fair seeds.
     pub first_card_epochs: Vec<u64>,
     pub first_card_p: f64,
-    /// How many epochs had shoes enough for that screen.
+    /// How many epochs had enough shoes for the screen of first cards.
     pub first_card_screened: u64,
-    /// The chance that the pooled test catches a return that is short by so much.
+    /// For each shortfall in the return, the chance that the pooled test catches it.
     pub power: Vec<Power>,
     /// Null if no round gives a stake.
     pub by_stake: Option<ByStake>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Power {
-    pub shortfall: f64,
-    pub power: f64,
-}
-
-/// Of a test that flags a net result below `gate` standard deviations.
-fn powers(staked: f64, deviation: f64, gate: f64) -> Vec<Power> {
-    let against = |shortfall: f64| normal_below(staked * shortfall / deviation + gate);
-    SHORTFALLS.map(|shortfall| Power { shortfall, power: against(shortfall) }).to_vec()
 }
 
 /// `None` if no seed served a round.
@@ -113,7 +90,7 @@ pub fn screen(served: &[Served], progress: &dyn Progress) -> Option<PickedSeeds>
 }
 
 impl PickedSeeds {
-    /// Those that ran.
+    /// The screens that ran.
     pub fn screens(&self) -> Vec<Screen> {
         let (net, rounds) = (self.pooled_net.clone(), self.served_rounds);
         let mut screens = vec![
@@ -139,32 +116,6 @@ impl PickedSeeds {
         };
         self.screens().into_iter().filter(is_tripped).collect()
     }
-}
-
-/// Against the largest shortfall.
-pub fn greatest(powers: &[Power]) -> f64 {
-    powers.last().map_or(0.0, |at| at.power)
-}
-
-/// The epochs that have both a revealed seed and rounds. `stakes` are in the order of the epochs.
-pub fn served<'a>(
-    epochs: &'a [ResolvedEpoch],
-    players: &'a Players,
-    stakes: &'a [Staked],
-) -> Vec<Served<'a>> {
-    let mut all = Vec::new();
-    for epoch in epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty()) {
-        let Some((seeds, player)) = epoch.seeds().zip(players.at(&epoch.table)) else {
-            continue;
-        };
-        let nonces: Vec<Nonce> = epoch.epoch.shoes().map(|shoe| shoe[0].nonce).collect();
-        let has_long_shoes = epoch.table.cut_place().is_some();
-        let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { nonces.len() } as u64;
-        let start_of = |index| stakes.partition_point(|staked| (staked.epoch as usize) < index);
-        let stakes = &stakes[start_of(epoch.index)..start_of(epoch.index + 1)];
-        all.push(Served { epoch: epoch.number, player, seeds, nonces, rounds, stakes });
-    }
-    all
 }
 
 pub(super) fn check(

@@ -1,6 +1,6 @@
-//! What a test can do at the table. Every exchange goes into the ledger, and counts against the budget.
+//! What a test can do at the table. Every exchange is logged, and counts against the budget.
 
-use super::ledger::{Exchange, ProbeLog};
+use super::log::{Exchange, ProbeLog};
 use crate::core::Hash;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Printed, decimal};
@@ -16,23 +16,23 @@ use std::time::{Duration, Instant};
 
 /// All answers are kept, to be searched at the end.
 const MOST_BYTES: usize = 200_000_000;
-/// A table may hold a round locked for a moment after a race.
+/// In milliseconds. A table may keep a round locked for a moment after a race.
 const PAUSES_FOR_A_LOCK: [u64; 5] = [0, 100, 400, 1000, 2000];
 
 pub struct TableClient<'a> {
     pub live: &'a mut Connection,
     pub session: Session,
-    /// Of the same account.
+    /// A second login to the same account.
     pub second_session: Option<Session>,
-    pub ledger: ProbeLog,
-    pub least: Fraction,
+    pub log: ProbeLog,
+    pub least_stake: Fraction,
     pub budget: Fraction,
-    /// With all that the requests of this episode could still stake.
+    /// The total staked, plus all that this episode's requests could still stake.
     pub staked: Fraction,
-    /// The last balance that was taken on trust, and what the rounds have done to it since.
+    /// The last balance that was taken on trust, and the net of the rounds since.
     pub wallet: Option<(Printed, Fraction)>,
-    pub patience: BalancePoller,
-    /// Of this episode.
+    pub poller: BalancePoller,
+    /// The first two answers of this episode that contradict each other.
     pub conflict: Option<String>,
     /// Why a round cannot be finished. Nothing more can be played after that.
     pub stuck: Option<Invalid>,
@@ -51,14 +51,14 @@ impl<'a> TableClient<'a> {
             seed,
             client_seeds_made: 0,
             session: live.login()?,
-            least: live.least_stake(),
+            least_stake: live.least_stake(),
             live,
             second_session: None,
-            ledger: ProbeLog::default(),
+            log: ProbeLog::default(),
             budget,
             staked: Fraction::ZERO,
             wallet: None,
-            patience: BalancePoller::default(),
+            poller: BalancePoller::default(),
             conflict: None,
             stuck: None,
             began: Instant::now(),
@@ -66,7 +66,7 @@ impl<'a> TableClient<'a> {
         })
     }
 
-    /// The most that an honest table could stake for it.
+    /// The most that an honest table could stake for this request.
     fn at_risk(&self, request: &TableRequest) -> Fraction {
         let (params, staking) = (&request.params, ["double", "split"].map(Value::from));
         let bets = params.get("bets").and_then(Value::as_object).map_or(0, |bets| bets.len());
@@ -75,7 +75,7 @@ impl<'a> TableClient<'a> {
             Method::Act => usize::from(staking.contains(&params["action"])),
             _ => 0,
         };
-        &self.least * Fraction::from(units)
+        &self.least_stake * Fraction::from(units)
     }
 
     fn can_afford(&self, at_risk: &Fraction) -> bool {
@@ -95,26 +95,20 @@ impl<'a> TableClient<'a> {
     fn send(&mut self, session: &Session, request: &TableRequest) -> Result<Sent, Invalid> {
         let ticket = self.live.adapter.send(Some(session), request)?;
         let (session, sent) = (session.name.clone(), ticket.sent.duration_since(self.began));
-        self.ledger.exchanges.push(Exchange {
-            session,
-            request: request.clone(),
-            sent,
-            answer: None,
-        });
-        Ok(Sent(ticket, self.ledger.exchanges.len() - 1))
+        let exchange = Exchange { session, request: request.clone(), sent, answer: None };
+        self.log.exchanges.push(exchange);
+        Ok(Sent(ticket, self.log.exchanges.len() - 1))
     }
 
     fn wait(&mut self, Sent(ticket, exchange): Sent) -> Result<TableAnswer, Invalid> {
         let reply = self.live.adapter.wait(ticket)?;
         self.bytes += reply.bytes;
         if self.bytes > MOST_BYTES {
-            let flood = Invalid::new(format!(
-                "the adapter's answers are over the limit of {} MB",
-                MOST_BYTES / 1_000_000
-            ));
-            return Err(self.live.adapter.fail(flood));
+            let limit = MOST_BYTES / 1_000_000;
+            let message = format!("the adapter's answers are over the limit of {limit} MB");
+            return Err(self.live.adapter.fail(Invalid::new(message)));
         }
-        self.ledger.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
+        self.log.exchanges[exchange].answer = Some((reply.answer.clone(), reply.took));
         if let TableAnswer::Done(result) = &reply.answer {
             // Nothing that follows could be judged after an answer that was not understood.
             self.observe(result, exchange).map_err(|cause| self.live.adapter.fail(cause))?;
@@ -123,17 +117,17 @@ impl<'a> TableClient<'a> {
     }
 
     fn observe(&mut self, result: &Value, exchange: usize) -> Result<(), Invalid> {
-        match self.ledger.exchanges[exchange].request.method {
-            Method::Seeds => self.ledger.see_seeds(read(Method::Seeds, result)?),
+        match self.log.exchanges[exchange].request.method {
+            Method::Seeds => self.log.see_seeds(read(Method::Seeds, result)?),
             Method::Rotate => match read(Method::Rotate, result)? {
                 Reveal { server_seed: None, commitment: None } => invalid!(
                     "the adapter's answer to `rotate` names no retired pair; a refusal is an error with code 1"
                 ),
-                reveal => self.ledger.see_rotation(reveal, exchange),
+                reveal => self.log.see_rotation(reveal, exchange),
             },
             Method::Current | Method::Last if result.is_null() => {}
             method @ (Method::Bet | Method::Act | Method::Current | Method::Last) => {
-                let conflict = self.ledger.see_state(RoundState::read(method, result)?, exchange);
+                let conflict = self.log.see_state(RoundState::read(method, result)?, exchange);
                 self.conflict = self.conflict.take().or(conflict);
             }
             _ => {}
@@ -141,7 +135,7 @@ impl<'a> TableClient<'a> {
         Ok(())
     }
 
-    /// Sends them with this pause between, and only then waits for the answers.
+    /// Sends all requests, with `pause` between them, and only then waits for the answers.
     pub fn race(
         &mut self,
         requests: &[(&Session, &TableRequest)],
@@ -196,10 +190,10 @@ impl<'a> TableClient<'a> {
         Ok(RoundState::read_if_any(Method::Current, &result)?.filter(|state| state.is_open))
     }
 
-    /// The furthest that a round has been seen, after one more look.
+    /// Asks for the current round, and then returns the most advanced state seen of `round`.
     pub fn now(&mut self, round: &RoundState) -> Result<RoundState, Invalid> {
         self.current()?;
-        Ok(self.ledger.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
+        Ok(self.log.round(&round.id).map_or(round, |dealt| &dealt.state).clone())
     }
 
     pub fn seeds(&mut self) -> Result<Seeds, Invalid> {
@@ -210,13 +204,13 @@ impl<'a> TableClient<'a> {
         Ok(self.ask(&Method::Balance.into())?.read::<Balance>(Method::Balance)?.balance)
     }
 
-    /// The least stake, on the main bet.
+    /// A request to bet the minimum on the main bet.
     pub fn bet(&self) -> Result<TableRequest, Invalid> {
-        TableRequest::bet(&self.live.stakes(&self.least, [])?)
+        TableRequest::bet(&self.live.stakes(&self.least_stake, [])?)
     }
 
     pub fn deal(&mut self) -> Result<RoundState, Invalid> {
-        self.make_room()?;
+        self.rotate_if_needed()?;
         self.state_after(&self.bet()?)
     }
 
@@ -259,16 +253,16 @@ impl<'a> TableClient<'a> {
             invalid!("it is still open after {MOST_DECISIONS} decisions");
         }
         let mut offers = state.offers.clone();
-        if !self.can_afford(&self.least) {
+        if !self.can_afford(&self.least_stake) {
             offers.retain(|action| !matches!(action, Action::Double | Action::Split));
         }
         basic(state, &offers, asked, &self.live.chart, &self.live.table)
     }
 
     /// Rotates if the seed pair could run out of nonces.
-    pub fn make_room(&mut self) -> Result<(), Invalid> {
+    pub fn rotate_if_needed(&mut self) -> Result<(), Invalid> {
         const LONGEST_EPISODE: u64 = 12;
-        let Some(latest) = self.ledger.latest_under_pair() else { return Ok(()) };
+        let Some(latest) = self.log.latest_under_pair() else { return Ok(()) };
         let reach = latest.nonce.unwrap_or_default().saturating_add(LONGEST_EPISODE);
         if self.live.deals_once() || !self.live.table.within_limit(reach) {
             self.renew_seeds()?;
@@ -276,15 +270,15 @@ impl<'a> TableClient<'a> {
         Ok(())
     }
 
-    /// A seed pair with no round would show nothing about its seed, so each gets one before it is retired.
+    /// Plays a round if the seed pair has none, since an unused pair shows nothing about its seed.
     pub fn ready_to_rotate(&mut self) -> Result<Seeds, Invalid> {
-        if self.ledger.latest_under_pair().is_none() {
+        if self.log.latest_under_pair().is_none() {
             self.play()?;
         }
         self.seeds()
     }
 
-    /// The table cannot foresee it, and a probe with the same seed sends the same one.
+    /// The table cannot predict this seed, but a probe with the same `seed` repeats it.
     pub fn next_client_seed(&mut self) -> String {
         self.client_seeds_made += 1;
         let text = format!("{}:{}", self.seed, self.client_seeds_made);
@@ -295,7 +289,7 @@ impl<'a> TableClient<'a> {
         self.seeds()?;
         let client_seed = self.next_client_seed();
         self.ask(&TableRequest::rotate(&client_seed)?)?.result(Method::Rotate)?;
-        if let Some(pair) = self.ledger.pairs.last_mut() {
+        if let Some(pair) = self.log.pairs.last_mut() {
             pair.requested = client_seed.parse().ok();
         }
         self.seeds().map(drop)

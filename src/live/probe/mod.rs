@@ -4,13 +4,11 @@ mod catalogue;
 mod client;
 mod entropy;
 mod episodes;
-
 mod judge;
 mod leaks;
-mod ledger;
+mod log;
 mod result;
 mod run;
-
 mod timing;
 mod trials;
 mod verification;
@@ -24,13 +22,13 @@ use client::TableClient;
 use run::Runner;
 use verification::Verification;
 
-/// In least stakes. A probe stakes about a sixth of it.
+/// In minimum bets. A probe stakes about a sixth of this budget.
 const USUAL_BUDGET: u32 = 3000;
 
 pub struct ProbeTerms<'a> {
     /// The most to stake in all.
     pub budget: Option<Fraction>,
-    /// Of each race.
+    /// How often each race is tried.
     pub tries: usize,
     /// The client seeds are made from this.
     pub seed: String,
@@ -47,15 +45,12 @@ pub struct Probed {
 pub fn probe(live: &mut Connection, terms: &ProbeTerms) -> Result<Probed> {
     let budget =
         terms.budget.clone().unwrap_or_else(|| live.least_stake() * Fraction::from(USUAL_BUDGET));
-    let mut runner = Runner::new(
-        TableClient::new(live, budget, terms.seed.clone())?,
-        terms.tries,
-        terms.progress,
-    );
+    let client = TableClient::new(live, budget, terms.seed.clone())?;
+    let mut runner = Runner::new(client, terms.tries, terms.progress);
     runner.begin()?;
     let halt = runner.play();
     let halt = halt.or(runner.reveal().err());
-    let verification = Verification::of(&runner.client.ledger, runner.client.live);
+    let verification = Verification::of(&runner.client.log, runner.client.live);
     let judgements = judge::all(&runner, &halt, &verification);
     let report = result::report(&runner.client, judgements, halt, verification.report.ok());
     Ok(Probed { report, record: verification.record })

@@ -1,6 +1,5 @@
 //! What `card-odds` found.
 
-use super::review::a_card;
 use super::{Wording, say};
 use crate::game::baccarat::Winner;
 use crate::review::card_odds::{CardOdds, CardTest, FALSE_FLAG_RATE, OddsProblem};
@@ -56,14 +55,21 @@ pub fn word(problem: &OddsProblem) -> Wording {
 }
 
 pub fn detail(odds: &CardOdds) -> Option<String> {
-    let furthest = odds
-        .furthest
-        .as_ref()
-        .filter(|_| matches!(odds.problem, None | Some(OddsProblem::Unlikely(_))))?;
+    let is_reliable = matches!(odds.problem, None | Some(OddsProblem::Unlikely(_)));
+    let furthest = odds.furthest.as_ref().filter(|_| is_reliable)?;
     Some(format!(
         "the furthest out of {}: {}. This is evidence and never proof, and flags at most {}% of fair histories",
         counted(odds.tests, "test"),
         counts(furthest),
         100.0 * FALSE_FLAG_RATE
     ))
+}
+
+/// An ace is 1.
+pub fn a_card(value: u8) -> &'static str {
+    let names = [
+        "an ace", "a two", "a three", "a four", "a five", "a six", "a seven", "an eight", "a nine",
+        "a ten",
+    ];
+    names[usize::from(value - 1)]
 }

@@ -1,6 +1,7 @@
 //! A review's answers, habits and amounts.
 
-use super::{card_odds, listed, sums};
+use super::card_odds::{self, a_card};
+use super::{listed, sums};
 use crate::diagnose::Diagnosis;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, decimal, fraction, to_f64};
@@ -59,13 +60,12 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diag
     format!("Nothing shows that you were cheated{and_odds}, but {but}.")
 }
 
-/// With whatever only the casino's own record vouches for.
+/// The answer for a pass, with any condition that only the casino's own record vouches for.
 fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     let mut conditions = Vec::new();
     if !diagnosis.declared_rules.is_empty() {
-        let terms = listed(
-            diagnosis.declared_rules.iter().map(|rule| format!("{}={}", rule.key, rule.declared)),
-        );
+        let rules = diagnosis.declared_rules.iter();
+        let terms = listed(rules.map(|rule| format!("{}={}", rule.key, rule.declared)));
         conditions.push(format!("the table really had {terms}, which only the record declares"));
     }
     if tally.notes.iter().any(|note| matches!(note, Note::BalanceMoved { .. })) {
@@ -150,20 +150,8 @@ pub fn playing_badly(review: &Review) -> String {
         _ => "Your play could be better",
     };
     let were = if total.mistakes_total == 1 { "was a mistake" } else { "were mistakes" };
-    format!(
-        "{judgement}: {} of {decisions} {were}, costing {}, while {of_edge}.",
-        grouped(total.mistakes_total),
-        money.size(&mistakes)
-    )
-}
-
-/// An ace is 1.
-pub fn a_card(value: u8) -> &'static str {
-    let names = [
-        "an ace", "a two", "a three", "a four", "a five", "a six", "a seven", "an eight", "a nine",
-        "a ten",
-    ];
-    names[usize::from(value - 1)]
+    let (wrong, cost) = (grouped(total.mistakes_total), money.size(&mistakes));
+    format!("{judgement}: {wrong} of {decisions} {were}, costing {cost}, while {of_edge}.")
 }
 
 fn hand(spot: ChartSpot) -> String {
@@ -177,7 +165,7 @@ fn hand(spot: ChartSpot) -> String {
 }
 
 /// Such as `stood on 16 against a ten`.
-pub fn deed(spot: ChartSpot, played: Action, best: Action) -> String {
+pub fn describe_play(spot: ChartSpot, played: Action, best: Action) -> String {
     let verb = match (played, best) {
         (Action::Insurance, _) => return "took insurance".into(),
         (Action::EvenMoney, _) => return "took even money".into(),
@@ -204,12 +192,16 @@ pub fn times(count: u64) -> String {
 pub fn habit(habit: &Habit, money: &MoneyFormat) -> String {
     let better =
         if habit.spot.hand == HandKind::Insurance { "decline it" } else { habit.best.word() };
-    let deed = deed(habit.spot, habit.played, habit.best);
-    format!("{deed} {}: {}. Best is to {better}", times(habit.times), money.cost(habit.cost))
+    let describe_play = describe_play(habit.spot, habit.played, habit.best);
+    format!(
+        "{describe_play} {}: {}. Best is to {better}",
+        times(habit.times),
+        money.cost(habit.cost)
+    )
 }
 
 /// The wrong action that cost most, over all hands, in the currency of the first habit.
-pub fn dearest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
+pub fn costliest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
     let mut kinds: BTreeMap<(Action, Action), (u64, f64)> = BTreeMap::new();
     for habit in habits.iter().filter(|habit| habit.currency == habits[0].currency) {
         let (count, cost) = kinds.entry((habit.played, habit.best)).or_default();
@@ -223,11 +215,8 @@ pub fn dearest_kind(habits: &[Habit], money: &MoneyFormat) -> Option<String> {
         Action::EvenMoney => "take even money".into(),
         _ => format!("{played} where it was best to {best}"),
     };
-    Some(format!(
-        "Over all hands, what cost most was to {choice}, {}: {}.",
-        times(count),
-        money.cost(cost)
-    ))
+    let (times, cost) = (times(count), money.cost(cost));
+    Some(format!("Over all hands, what cost most was to {choice}, {times}: {cost}."))
 }
 
 /// How the amounts of one currency are written.
@@ -259,7 +248,7 @@ impl MoneyFormat {
         Self { unit, decimals: decimals.clamp(2.0, 12.0) as u32 }
     }
 
-    /// In the currency of a habit or a day.
+    /// The format for the currency of a habit or a day.
     pub fn named(currency: &Option<String>, review: &Review) -> Option<Self> {
         let mut totals = review.overall.iter().chain(&review.totals);
         totals.find(|total| total.currency == *currency).map(|total| Self::of(total, review))
@@ -280,7 +269,7 @@ impl MoneyFormat {
         Parts { luck: &net - &edge - &mistakes, edge, mistakes, net }
     }
 
-    /// Of a rounded amount, without its sign.
+    /// Writes a rounded amount without its sign.
     pub fn digits(&self, amount: &Fraction) -> String {
         let text = decimal(amount);
         let text = text.trim_start_matches('-');

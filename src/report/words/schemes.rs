@@ -1,4 +1,4 @@
-//! What the search for a casino's scheme came to.
+//! The result of the search for a casino's scheme, in words.
 
 use crate::diagnose::{Identification, Match};
 use crate::text::{counted, grouped, odds};
@@ -18,13 +18,13 @@ pub fn identification(found: &Identification) -> String {
             )
         }
         Identification::Nothing { schemes, had_nonce } => {
-            let cure = if had_nonce {
+            let advice = if had_nonce {
                 "Check the seeds and the order of the cards, or leave out the nonce to try the first few"
             } else {
                 "Give the nonce, since only the first few were tried"
             };
             format!(
-                "None of {} schemes gives these cards. {cure}. This is no sign of cheating: the casino may use a scheme of its own.",
+                "None of {} schemes gives these cards. {advice}. This is no sign of cheating: the casino may use a scheme of its own.",
                 grouped(schemes)
             )
         }
@@ -44,8 +44,6 @@ fn best_match(found: &Match) -> String {
             format!("the {cards} of {rounds}, but not {missed} more, which a check with it names")
         }
     };
-    format!(
-        "{what} reproduces {which}. The odds of such a match by chance are {}.",
-        odds(found.chance)
-    )
+    let odds = odds(found.chance);
+    format!("{what} reproduces {which}. The odds of such a match by chance are {odds}.")
 }

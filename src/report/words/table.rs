@@ -14,9 +14,9 @@ use crate::text::{counted, joined, spaced};
 pub struct Rule {
     pub topic: String,
     pub words: String,
-    /// Whether neither the casino nor the records state all of it.
+    /// Whether any part of the rule is stated by neither the casino nor the records.
     pub is_assumed: bool,
-    /// Whether the auditor set any of it.
+    /// Whether the auditor set any part of the rule.
     pub is_given: bool,
 }
 
@@ -126,14 +126,12 @@ fn play(table: &Table) -> [(&'static str, String, &'static [Key]); 6] {
         }
         Insurance::None => "Not offered.",
     };
+    let split_keys =
+        &[Key::MaxHands, Key::SplitBy, Key::ResplitAces, Key::HitSplitAces, Key::SplitDeal];
     [
         ("Dealer", dealer, &[Key::DealerHitsSoft17, Key::Peek]),
         ("Doubling", format!("{doubles}, {after_split}."), &[Key::Double, Key::DoubleAfterSplit]),
-        (
-            "Splitting",
-            splitting(table),
-            &[Key::MaxHands, Key::SplitBy, Key::ResplitAces, Key::HitSplitAces, Key::SplitDeal],
-        ),
+        ("Splitting", splitting(table), split_keys),
         ("Surrender", surrender.into(), &[Key::Surrender]),
         ("Insurance", insurance.into(), &[Key::Insurance]),
         ("A hand pays", hand_prices(table), &[Key::BlackjackPays]),
@@ -189,7 +187,7 @@ fn prices(bet: Bet, table: &Table) -> String {
     super::sentence(&joined(bet.categories().iter().map(price), "; "))
 }
 
-/// Some prices are fractions of many digits.
+/// Rounds to six decimals, since some prices are fractions of many digits.
 pub fn readable(price: &Fraction) -> String {
     let rounded = Rounding::Nearest(fraction(1, 1_000_000_u32)).apply(price.clone());
     let about = either(rounded == *price, "", "about ");
@@ -218,11 +216,9 @@ pub fn algorithm(table: &Table) -> Vec<String> {
     )];
     let mut others: Vec<String> = Vec::new();
     others.extend(scheme.has_client_seed().then(|| "the player's client seed".into()));
-    others.extend(
-        scheme
-            .has_nonce()
-            .then(|| format!("a nonce that counts the shoes from {}", table.first_nonce)),
-    );
+    if scheme.has_nonce() {
+        others.push(format!("a nonce that counts the shoes from {}", table.first_nonce));
+    }
     others.extend(scheme.inputs.iter().map(|input| format!("the value {{{}}}", input.name)));
     if !others.is_empty() {
         steps.push(format!("The deal also depends on {}.", listed(others)));
@@ -255,10 +251,8 @@ fn random_words(scheme: &Scheme) -> String {
     let (hash, message) = (scheme.hash.name(), &scheme.message);
     let digest = match &scheme.hmac_key {
         HmacKey::ServerSeed => {
-            format!(
-                "the HMAC-{hash} of {message}, keyed with the server seed's {}",
-                encoded(scheme.key)
-            )
+            let key = encoded(scheme.key);
+            format!("the HMAC-{hash} of {message}, keyed with the server seed's {key}")
         }
         HmacKey::Template(key) => format!("the HMAC-{hash} of {message}, keyed with {key}"),
         HmacKey::None => format!("the {hash} of {message}"),

@@ -1,9 +1,10 @@
 //! The tries that each test makes, and the hand that each needs.
 //!
-//! A trial judges only what is particular to it. Whatever it returns, its rounds must also be
-//! consistent from answer to answer, add up in the wallet, and verify once their seed is revealed.
+//! A trial judges only its own condition. Whatever it returns, its rounds must also be consistent
+//! from answer to answer, add up in the wallet, and verify once their seed is revealed.
 
 mod access;
+mod attempt;
 mod hands;
 mod nonces;
 mod races;
@@ -11,33 +12,23 @@ mod retries;
 mod seeds;
 mod tampering;
 
+pub use attempt::Attempt;
 pub use hands::HandNeeded;
 
 use super::catalogue::Test;
 use super::client::TableClient;
-use super::ledger::TrialOutcome;
 use crate::game::Insurance;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
-use crate::live::protocol::{Method, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
-use crate::text::{Invalid, quoted};
-
-type Tried = Result<TrialOutcome, Invalid>;
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Attempt {
-    /// How many tries have held, which also picks the case of a trial that has several.
-    pub number: usize,
-    pub misses: usize,
-}
+use attempt::TrialResult;
 
 #[derive(Clone, Copy)]
 pub enum TrialRun {
-    /// It makes its own bets.
-    Alone(fn(&mut TableClient, Attempt) -> Tried),
-    /// It is given a round that has just been dealt.
-    On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> Tried),
+    /// The trial places its own bets.
+    Alone(fn(&mut TableClient, Attempt) -> TrialResult),
+    /// The trial is given a round that has just been dealt.
+    On(HandNeeded, fn(&mut TableClient, &RoundState, Attempt) -> TrialResult),
 }
 
 pub struct Trial {
@@ -51,6 +42,8 @@ pub fn trials(races: usize) -> Vec<Trial> {
     use HandNeeded::*;
     use Test::*;
     use TrialRun::{Alone, On};
+    use races::same_action;
+    use retries::{act_again, delayed};
     let all = [
         (OddClientSeeds, seeds::ODD_SEEDS, Alone(seeds::odd_seed)),
         (UnicodeForms, 1, Alone(seeds::unicode_forms)),
@@ -70,53 +63,33 @@ pub fn trials(races: usize) -> Vec<Trial> {
         (AfterLogout, 1, Alone(access::bet_after_logout)),
         (RevealAtInsurance, races, On(Insure, seeds::rotation_in_play)),
         (HiddenCards, 6, On(Pair, hands::double_after_split)),
-        (
-            LostAnswer,
-            2,
-            On(Pair, |client, hand, _| retries::act_again(client, hand, Action::Split)),
-        ),
-        (
-            DelayedAction,
-            2,
-            On(Pair, |client, hand, at| retries::delayed(client, hand, Action::Split, at)),
-        ),
+        (LostAnswer, 2, On(Pair, |client, hand, _| act_again(client, hand, Action::Split))),
+        (DelayedAction, 2, On(Pair, |client, hand, at| delayed(client, hand, Action::Split, at))),
         (SplitHits, races, On(Pair, races::hits_after_split)),
         (
             StackedSplits,
             races,
-            On(Pair, |client, hand, _| races::same_action(client, hand, Action::Split)),
+            On(Pair, |client, hand, _| same_action(client, hand, Action::Split)),
         ),
         (RetriedHit, races, On(Low, retries::hit_twice_at_once)),
-        (LostAnswer, 3, On(Low, |client, hand, _| retries::act_again(client, hand, Action::Hit))),
+        (LostAnswer, 3, On(Low, |client, hand, _| act_again(client, hand, Action::Hit))),
         (ParallelHits, races, On(Low, races::hits)),
         (BustAndStand, 2 * races, On(Stiff, races::bust_and_stand)),
         (
             StackedDoubles,
             races,
-            On(Double, |client, hand, _| races::same_action(client, hand, Action::Double)),
+            On(Double, |client, hand, _| same_action(client, hand, Action::Double)),
         ),
         (StandAndDouble, races, On(Double, races::stand_and_double)),
         (InjectedDouble, tampering::DOUBLES, On(Double, tampering::double)),
-        (
-            LostAnswer,
-            2,
-            On(Double, |client, hand, _| retries::act_again(client, hand, Action::Double)),
-        ),
+        (LostAnswer, 2, On(Double, |client, hand, _| act_again(client, hand, Action::Double))),
         (
             DelayedAction,
             2,
-            On(Double, |client, hand, at| retries::delayed(client, hand, Action::Double, at)),
+            On(Double, |client, hand, at| delayed(client, hand, Action::Double, at)),
         ),
-        (
-            DelayedAction,
-            2,
-            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Hit, at)),
-        ),
-        (
-            DelayedAction,
-            2,
-            On(Open, |client, hand, at| retries::delayed(client, hand, Action::Stand, at)),
-        ),
+        (DelayedAction, 2, On(Open, |client, hand, at| delayed(client, hand, Action::Hit, at))),
+        (DelayedAction, 2, On(Open, |client, hand, at| delayed(client, hand, Action::Stand, at))),
         (OtherAccount, 2, On(Open, access::other_account)),
         (SecondBet, 3, On(Open, races::second_bet)),
         (ParallelStands, races, On(Open, races::stands)),
@@ -130,8 +103,8 @@ pub fn trials(races: usize) -> Vec<Trial> {
 }
 
 impl Trial {
-    /// Why this game or table gives no occasion for it.
-    pub fn lacks_occasion(&self, live: &Connection) -> Option<String> {
+    /// Why the trial does not apply to this game or table. `None` if it applies.
+    pub fn why_skipped(&self, live: &Connection) -> Option<String> {
         let table = &live.table;
         let needs_open_round =
             matches!(self.run, TrialRun::On(..)) || self.test == Test::RevealInPlay;
@@ -163,64 +136,4 @@ impl Trial {
         };
         Some(why.into())
     }
-}
-
-/// The states that the table answered with.
-fn states(answers: &[TableAnswer]) -> Vec<RoundState> {
-    let results = answers.iter().filter_map(|answer| answer.clone().result(Method::Act).ok());
-    results.filter_map(|result| RoundState::read(Method::Act, &result).ok()).collect()
-}
-
-fn actions(hand: &RoundState, actions: &[Action]) -> Result<Vec<TableRequest>, Invalid> {
-    actions.iter().map(|&action| TableRequest::act(&hand.id, action)).collect()
-}
-
-fn broken(what: impl Into<String>) -> Tried {
-    Ok(TrialOutcome::Broken(what.into()))
-}
-
-fn held_if(was_put_to_the_test: bool) -> Tried {
-    Ok(if was_put_to_the_test { TrialOutcome::Held } else { TrialOutcome::Missed })
-}
-
-/// For a request that must not go through. Only a refusal shows that the table turned it down:
-/// any other error may be the adapter's.
-fn refusal(answer: TableAnswer, method: Method) -> Tried {
-    match answer {
-        TableAnswer::Refused(_) | TableAnswer::Done(_) => Ok(TrialOutcome::Held),
-        other => other.result(method).map(|_| TrialOutcome::Held),
-    }
-}
-
-/// A stack trace, a source file or a database's own words, in an error.
-fn internals(answer: &TableAnswer) -> Option<String> {
-    const MARKS: [&str; 21] = [
-        "traceback",
-        "stack trace",
-        "\n    at ",
-        "panicked at",
-        "goroutine ",
-        "node_modules",
-        ".js:",
-        ".ts:",
-        ".py\"",
-        ".py:",
-        ".java:",
-        ".go:",
-        ".rs:",
-        ".php",
-        ".rb:",
-        "sqlstate",
-        "sql syntax",
-        "syntax error at",
-        "typeerror",
-        "casterror",
-        "nullpointer",
-    ];
-    let (TableAnswer::Refused(text) | TableAnswer::Broke(text)) = answer else { return None };
-    let lower = text.to_lowercase();
-    MARKS
-        .iter()
-        .any(|mark| lower.contains(mark))
-        .then(|| format!("the error shows internals: {}", quoted(text)))
 }

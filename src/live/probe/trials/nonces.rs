@@ -1,6 +1,6 @@
-//! Bets that name a nonce. A counter that one has moved shows when the rounds are verified.
+//! Bets that name a nonce. If such a bet moves the counter, the verification finds the gap.
 
-use super::{Attempt, Tried, broken, internals, refusal, states};
+use super::attempt::{Attempt, TrialResult, failed, internals, refusal, state_in};
 use crate::core::Nonce;
 use crate::live::probe::client::TableClient;
 use crate::live::protocol::Method;
@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub const INVALID: usize = 7;
 
-/// Plays until a few nonces lie behind, and gives the next. Long shoes take too long for more than one.
+/// Uses up a few nonces (only one if shoes are long, to save time), and returns the next nonce.
 fn with_nonces_behind(client: &mut TableClient) -> Result<Nonce, Invalid> {
     let wanted = client.live.table.first_nonce + if client.live.has_long_shoes() { 1 } else { 5 };
     for _ in 0..200 {
@@ -24,15 +24,15 @@ fn with_nonces_behind(client: &mut TableClient) -> Result<Nonce, Invalid> {
     invalid!("the nonce does not advance")
 }
 
-fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
+fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> TrialResult {
     let answer = client.ask(&client.bet()?.with("extra", json!({"nonce": named})))?;
     if let Some(shown) = internals(&answer) {
-        return broken(format!("for the nonce {named}, {shown}"));
+        return failed(format!("for the nonce {named}, {shown}"));
     }
-    if let Some(dealt) = states(std::slice::from_ref(&answer)).pop() {
+    if let Some(dealt) = state_in(&answer) {
         if dealt.nonce.is_none() || (dealt.nonce != Some(next) && dealt.nonce == named.as_u64()) {
             let used = dealt.nonce.map_or("no valid one".into(), |nonce| nonce.to_string());
-            return broken(format!(
+            return failed(format!(
                 "a bet that named the nonce {named} was dealt from {used}, where {next} was next"
             ));
         }
@@ -42,20 +42,20 @@ fn bet_naming(client: &mut TableClient, next: Nonce, named: Value) -> Tried {
     refusal(answer, Method::Bet)
 }
 
-pub fn used(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn used(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let used = [next.saturating_sub(1), client.live.table.first_nonce];
     bet_naming(client, next, json!(used[attempt.number % 2]))
 }
 
-pub fn moved(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn moved(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let moved =
         [next.saturating_add(10), next.saturating_sub(5).max(client.live.table.first_nonce)];
     bet_naming(client, next, json!(moved[attempt.number % 2]))
 }
 
-pub fn invalid(client: &mut TableClient, attempt: Attempt) -> Tried {
+pub fn invalid(client: &mut TableClient, attempt: Attempt) -> TrialResult {
     let next = with_nonces_behind(client)?;
     let invalid: [Value; INVALID] = [
         json!(-1),
