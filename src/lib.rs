@@ -3,7 +3,7 @@
 #![doc(hidden)]
 
 // A module uses only those listed before it.
-pub mod control;
+pub mod fix;
 
 #[macro_use]
 pub mod text;

@@ -1,6 +1,6 @@
 //! Text helpers: keywords, suggestions for misspellings, number formats, and safe quoting.
 
-use crate::control::Fix;
+use crate::fix::Fix;
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 

@@ -1,8 +1,8 @@
 //! A player who makes the same bets on every round.
 
 use super::{Results, Solution, Strategy, UnitBet};
-use crate::control::{Control, Fix};
 use crate::core::{self, Arrange, Card, Counter, Nonce, SeedPair};
+use crate::fix::{Fix, UserOption};
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{BaccaratRound, Bet, BlackjackRound, CardSource, Chart, Deal, Game, Run};
 use crate::settings::Table;
@@ -31,7 +31,7 @@ impl<'a> Player<'a> {
         };
         match named.or(main) {
             Some(bet) if bet.game() != table.game => {
-                invalid!(fix: Fix::from(Control::Game).to(bet.game()), "{bet} is a bet of {}, and this table deals {}", bet.game(), table.game)
+                invalid!(fix: Fix::from(UserOption::Game).to(bet.game()), "{bet} is a bet of {}, and this table deals {}", bet.game(), table.game)
             }
             Some(bet) if !table.pays.offers(bet) => {
                 invalid!("this table has no {bet}, only {}", joined(table.pays.bets(), ", "))

@@ -155,7 +155,7 @@ pub fn audit(
         rank_counts: survey.rank_counts,
         documents,
         observations: plan.remarks.observations.clone(),
-        statuses: plan.remarks.standings.clone(),
+        statuses: plan.remarks.statuses.clone(),
         live: request.live.clone(),
         bankroll,
         card_odds,

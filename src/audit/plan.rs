@@ -167,7 +167,7 @@ impl Plan {
             original_sha256: file.original_sha256,
             profile_sha256: file.profile_sha256,
             about: about.into_iter().filter_map(|(key, text)| Some((key, text?))).collect(),
-            remarks: Remarks { observations: file.observations, standings: file.findings },
+            remarks: Remarks { observations: file.observations, statuses: file.findings },
             server_seed: file.simulation.server_seed,
             client_seed: file.simulation.client_seed,
             real_rounds: number(file.simulation.rounds),

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub struct Remarks {
     pub observations: Vec<Observation>,
     /// Keyed by the id that the report gives each cause of findings.
-    pub standings: BTreeMap<String, CauseStatus>,
+    pub statuses: BTreeMap<String, CauseStatus>,
 }
 
 /// Something that the auditor saw, and that this program did not check.

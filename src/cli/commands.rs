@@ -2,9 +2,9 @@
 
 use super::files::{Files, STDIN_NAME};
 use crate::audit::Role;
-use crate::control::Control;
 use crate::core::Commitment;
 use crate::diagnose::Retry;
+use crate::fix::UserOption;
 use crate::report::flags::flag;
 use crate::report::{AuditPart, HintRow};
 use crate::text::{joined, shell_word};
@@ -85,7 +85,7 @@ impl Invocation {
             let names = names_in_appendix(flag, files.hash_of(Path::new(value)), audit);
             let with = |value: String| Argument { value: Some(value), ..argument.clone() };
             let is_unused_seed = audit.unused_seeds.iter().any(|seed| seed.text() == value);
-            if flag == Some(Control::ServerSeed.word()) && is_unused_seed {
+            if flag == Some(UserOption::ServerSeed.word()) && is_unused_seed {
                 // A seed that fits no record may be another account's, or even a password.
                 arguments.push(with("SEED_LEFT_OUT".into()));
             } else if names.is_empty() {
@@ -141,8 +141,8 @@ fn retry_arguments(retry: &Retry, arguments: &[String]) -> Vec<String> {
         Retry::Round(_) => vec!["round".into()],
         Retry::Identify(_) => vec!["identify".into()],
     };
-    for (control, value) in retry.entries() {
-        words.extend([flag(control), value]);
+    for (option, value) in retry.entries() {
+        words.extend([flag(option), value]);
     }
     words
 }

@@ -6,7 +6,7 @@ use super::{
     Card, ClientSeed, Commitment, Derived, Encoding, Form, Generator, HashStep, HmacKey,
     InitialDeck, Name, Nonce, Part, Scheme, ServerSeed, Template,
 };
-use crate::control::{Control, Fix};
+use crate::fix::{Fix, UserOption};
 use crate::text::{Invalid, counted, quoted};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ impl PublicInputs {
     pub fn client(&self) -> Result<&ClientSeed, Invalid> {
         self.client.as_ref().ok_or_else(|| {
             Invalid::new("the client seed is missing; give it, or add client_seed to the record")
-                .fix(Control::ClientSeed)
+                .fix(UserOption::ClientSeed)
         })
     }
 
@@ -43,7 +43,7 @@ impl PublicInputs {
             Invalid::new(format!(
                 "the input {name} is missing; give it, or add it to the record's inputs"
             ))
-            .fix(Fix::from(Control::Input).of(name))
+            .fix(Fix::from(UserOption::Input).of(name))
         })
     }
 
@@ -108,7 +108,7 @@ impl SeedPair {
     ) -> Result<Self, Invalid> {
         let house_order = scheme.house_order(public)?;
         if let Some(order) = house_order.as_ref().filter(|order| !scheme.is_whole_shoe(order)) {
-            invalid!(fix: Control::Decks, "{}: its {} are not {}; check that it is copied whole, and the number of decks",
+            invalid!(fix: UserOption::Decks, "{}: its {} are not {}; check that it is copied whole, and the number of decks",
                 InitialDeck::INPUT,
                 counted(order.len(), "card"),
                 counted(scheme.decks, "whole deck")

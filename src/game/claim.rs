@@ -21,9 +21,9 @@ pub enum RoundClaim<'a> {
 pub type Moment = (BlackjackRound<RecordedCard>, Action);
 
 impl RoundClaim<'_> {
-    pub fn ways(&self, rules: &Rules) -> Interpretations {
+    pub fn interpretations(&self, rules: &Rules) -> Interpretations {
         match self {
-            Self::Blackjack(claim) => claim.ways(rules),
+            Self::Blackjack(claim) => claim.interpretations(rules),
             Self::Run | Self::Baccarat(_) => smallvec![Interpretation::default()],
         }
     }

@@ -4,8 +4,8 @@ use super::adapter::{Adapter, Session};
 use super::pace::Pace;
 use super::protocol::{Hello, Method, PROTOCOL};
 use crate::analysis::Player;
-use crate::control::Control;
 use crate::deal::Stakes;
+use crate::fix::UserOption;
 use crate::game::{Bet, Chart, Fraction};
 use crate::profile::Profile;
 use crate::record::Header;
@@ -39,7 +39,7 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
         invalid!("the adapter's stakes, {}, allow no bet", hello.limits());
     }
     if given.profile.is_none() && Profile::built_in(&hello.profile).is_err() {
-        invalid!(fix: Control::Profile, "the table's profile {} is not built in; give its file", quoted(&hello.profile));
+        invalid!(fix: UserOption::Profile, "the table's profile {} is not built in; give its file", quoted(&hello.profile));
     }
     let declared_header = Header {
         profile: Some(hello.profile.clone()),

@@ -16,7 +16,7 @@ pub use placement::{Burn, Cut, CutBoundary};
 pub use settings::{ClientSeeds, Origin, Setting, Settings};
 pub use toml_file::{DottedValue, dotted_values, fault_at, texts};
 
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::game::Game;
 use crate::text::{Invalid, quoted};
 use std::sync::{Arc, OnceLock};
@@ -77,7 +77,7 @@ impl Profile {
             [const { OnceLock::new() }; BUILT_IN.len()];
         let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
             let names = crate::text::joined(Self::names(), ", ");
-            invalid!(fix: Control::Profile, "no built-in profile is called {}; there are {names}. For another casino, give its profile file", quoted(name));
+            invalid!(fix: UserOption::Profile, "no built-in profile is called {}; there are {names}. For another casino, give its profile file", quoted(name));
         };
         let (name, text) = BUILT_IN[at];
         let parse = || Arc::new(Self::parse(name, text).expect("built-in profiles are tested"));

@@ -1,9 +1,9 @@
 //! The rows of a result: checks, findings, gaps and hints.
 
 use crate::audit::LiveTest;
-use crate::control::Fix;
 use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::diagnose::{Retry, Slip};
+use crate::fix::Fix;
 use crate::game::decimal;
 use crate::record::{BetName, OpaqueJson, Round, in_json};
 use crate::text::{grouped, joined};

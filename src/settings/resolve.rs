@@ -1,8 +1,8 @@
 //! Decides each setting by its origin: given, stated, declared, assumed.
 
 use super::Table;
-use crate::control::{Control, Fix};
 use crate::core::{Encoding, Hash, PublicInputs};
+use crate::fix::{Fix, UserOption};
 use crate::game::Game;
 use crate::profile;
 use crate::profile::{Key, Origin, Profile};
@@ -70,10 +70,10 @@ impl SettingChange {
 
     pub fn fix(&self) -> Fix {
         match self.of {
-            Choice::Profile => Fix::from(Control::Profile),
-            Choice::Game => Fix::from(Control::Game),
-            Choice::Setting(Key::Decks) => Fix::from(Control::Decks),
-            Choice::Setting(key) => Fix::from(Control::Rule).of(key),
+            Choice::Profile => Fix::from(UserOption::Profile),
+            Choice::Game => Fix::from(UserOption::Game),
+            Choice::Setting(Key::Decks) => Fix::from(UserOption::Decks),
+            Choice::Setting(key) => Fix::from(UserOption::Rule).of(key),
         }
         .to(&self.value)
     }

@@ -1,10 +1,10 @@
 //! Which seeds a table accepts.
 
 use super::Table;
-use crate::control::Control;
 use crate::core::{
     ClientSeed, Commitment, Encoding, Inputs, Name, Nonce, PublicInputs, SeedPair, ServerSeed,
 };
+use crate::fix::UserOption;
 use crate::profile::{ClientSeeds, Key, Origin, Profile, Settings};
 use crate::text::{Invalid, is_hidden, joined, printable, quoted};
 
@@ -47,7 +47,7 @@ impl Table {
             return Ok(());
         };
         let takes = if taken.is_empty() { "none".into() } else { taken.join(", ") };
-        invalid!(fix: Control::Profile, "there is no input {} in the profile {}, which takes {takes}; check the name and the casino", quoted(name), printable(&self.profile.name))
+        invalid!(fix: UserOption::Profile, "there is no input {} in the profile {}, which takes {takes}; check the name and the casino", quoted(name), printable(&self.profile.name))
     }
 
     /// The inputs that decide the cards, and that no commitment binds.
@@ -77,7 +77,7 @@ impl Table {
                 message += &format!(". The profile {} was assumed", self.profile.name);
                 if !takers.is_empty() {
                     message += &format!("; these take this seed: {takers}");
-                    return Invalid::new(message).fix(Control::Profile);
+                    return Invalid::new(message).fix(UserOption::Profile);
                 }
             }
             Invalid::new(message)

@@ -1,8 +1,8 @@
 //! An epoch with its settings resolved, and its server seed checked against its commitment.
 
 use super::{Checked, Correction, Exhibit, Mismatch, Reason, SeedSlip, Whereabouts, Whose};
-use crate::control::Control;
 use crate::core::{Commitment, InitialDeck, Name, Nonce, PublicInputs, SeedPair, ServerSeed};
+use crate::fix::UserOption;
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
 use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
@@ -386,7 +386,7 @@ fn commitment_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Opti
         && hash != table.scheme.commitment_hash()
         && !table.is_marked_assumed(Key::Commitment)
     {
-        invalid!(fix: Control::Profile, "commitment: it has the length of {}, but the profile commits with {}; check it, and the casino", hash.name(), table.scheme.commitment_hash().name());
+        invalid!(fix: UserOption::Profile, "commitment: it has the length of {}, but the profile commits with {}; check it, and the casino", hash.name(), table.scheme.commitment_hash().name());
     }
     Ok(commitment)
 }

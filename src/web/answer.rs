@@ -4,8 +4,8 @@ use super::form::{FILE_SETTINGS, adds_to_files};
 use super::form_values::{FormValues, LOADED_PROFILE};
 use super::hints::{button, hint, ways_to_fix};
 use super::host;
-use crate::control::{Control, Fix};
 use crate::diagnose::{Identification, Match};
+use crate::fix::{Fix, UserOption};
 use crate::profile::Profile;
 use crate::record::to_json;
 use crate::report::html::{banner, checks, findings, notes, proof, review, settings, verdict};
@@ -73,8 +73,8 @@ impl PageAnswer {
         let detail = html! {
             p.faint {
                 "Checked as " (printable(&proof.table))
-                @if values.get(Control::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
-                @for rule in values.lines(Control::Rule) { ", " (printable(rule)) }
+                @if values.get(UserOption::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
+                @for rule in values.lines(UserOption::Rule) { ", " (printable(rule)) }
                 "."
                 @if adds_to_files(values) { " The values under “" (FILE_SETTINGS) "” were used." }
                 @if values.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
@@ -200,7 +200,7 @@ fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
     };
     let mut fixes: Vec<Fix> = report.findings.iter().flat_map(|row| row.fixes.clone()).collect();
     if !commitments.is_empty() {
-        fixes.push(Control::ServerSeed.into());
+        fixes.push(UserOption::ServerSeed.into());
     }
     ways_to_fix(&fixes, lead, values)
 }
@@ -208,13 +208,13 @@ fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
 fn with_match(values: &FormValues, found: &Match) -> FormValues {
     let mut form = values.clone();
     if !form.is_for_files() {
-        form = form.entered(Control::Nonce, &found.nonce.to_string());
+        form = form.entered(UserOption::Nonce, &found.nonce.to_string());
     }
     let Ok(profile) = Profile::built_in(&found.profile) else {
         return form.with_profile_text(&found.definition);
     };
     if profile.games.iter().any(|game| game.scheme.decks != found.decks) {
-        form = form.entered(Control::Decks, &found.decks.to_string());
+        form = form.entered(UserOption::Decks, &found.decks.to_string());
     }
-    form.entered(Control::Profile, &profile.name)
+    form.entered(UserOption::Profile, &profile.name)
 }

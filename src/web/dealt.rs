@@ -1,8 +1,8 @@
 //! A preview of the first cards that the seeds deal. It is not a verdict.
 
 use super::form_values::FormValues;
-use crate::control::Control;
 use crate::core::{self, Card};
+use crate::fix::UserOption;
 use crate::game::{CardSource, Game, Seat};
 use crate::report::html::rounds::card;
 use crate::report::words::{self, sentence};
@@ -55,7 +55,7 @@ fn opening(values: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
         Game::Blackjack => ["You", "Dealer"],
         Game::Baccarat => ["Player", "Banker"],
     };
-    let may_be_later = table.cut_place().is_some() && values.get(Control::Position).is_none();
+    let may_be_later = table.cut_place().is_some() && values.get(UserOption::Position).is_none();
     html! {
         dl.rows {
             @for (name, cards) in [(player_name, player), (house_name, house), ("Next", next)] {

@@ -2,20 +2,20 @@
 
 use super::form_values::FormValues;
 use super::hints::button;
-use crate::control::Control;
+use crate::fix::UserOption;
 use maud::{Markup, html};
 
 /// The round that ProvablyFair.org's audit of LIQD works through.
-const HAND: [(Control, &str); 9] = [
-    (Control::Profile, "liqd"),
-    (Control::ServerSeed, "6dca5e36b6b9dc56730e282ab3c2bae6"),
-    (Control::Commitment, "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42"),
-    (Control::ClientSeed, "audita6d2fe11bb1f"),
-    (Control::Nonce, "0"),
-    (Control::Hand, "7H 9H 5H"),
-    (Control::Dealer, "10C JH"),
-    (Control::Stake, "0.10"),
-    (Control::Payout, "0.20"),
+const HAND: [(UserOption, &str); 9] = [
+    (UserOption::Profile, "liqd"),
+    (UserOption::ServerSeed, "6dca5e36b6b9dc56730e282ab3c2bae6"),
+    (UserOption::Commitment, "948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42"),
+    (UserOption::ClientSeed, "audita6d2fe11bb1f"),
+    (UserOption::Nonce, "0"),
+    (UserOption::Hand, "7H 9H 5H"),
+    (UserOption::Dealer, "10C JH"),
+    (UserOption::Stake, "0.10"),
+    (UserOption::Payout, "0.20"),
 ];
 
 pub fn buttons() -> Markup {

@@ -3,8 +3,8 @@
 use super::form_values::{
     FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, field_of, loaded_profile,
 };
-use crate::control::Control;
 use crate::core::{Rank, Suit};
+use crate::fix::UserOption;
 use crate::form::{casinos, help};
 use crate::game::Game;
 use crate::game::blackjack::Action;
@@ -13,22 +13,22 @@ use crate::report::words::capitalised;
 use crate::text::printable;
 use maud::{Markup, html};
 
-pub fn label(control: Control) -> String {
-    match control {
-        Control::Actions => "Decisions".into(),
-        Control::AllowGaps => "Only part of my history".into(),
-        Control::Banker => "Banker's cards".into(),
-        Control::Bet => "Bets".into(),
-        Control::Cards => "All cards as drawn".into(),
-        Control::Column => "Columns".into(),
-        Control::Dealer => "Dealer's cards".into(),
-        Control::Hand => "Your cards".into(),
-        Control::Identify => "Another casino".into(),
-        Control::Input => "Further value".into(),
-        Control::Player => "Player's cards".into(),
-        Control::Profile => "Casino".into(),
-        Control::Rule => "Table rules".into(),
-        _ => capitalised(&control.word().replace('-', " ")),
+pub fn label(option: UserOption) -> String {
+    match option {
+        UserOption::Actions => "Decisions".into(),
+        UserOption::AllowGaps => "Only part of my history".into(),
+        UserOption::Banker => "Banker's cards".into(),
+        UserOption::Bet => "Bets".into(),
+        UserOption::Cards => "All cards as drawn".into(),
+        UserOption::Column => "Columns".into(),
+        UserOption::Dealer => "Dealer's cards".into(),
+        UserOption::Hand => "Your cards".into(),
+        UserOption::Identify => "Another casino".into(),
+        UserOption::Input => "Further value".into(),
+        UserOption::Player => "Player's cards".into(),
+        UserOption::Profile => "Casino".into(),
+        UserOption::Rule => "Table rules".into(),
+        _ => capitalised(&option.word().replace('-', " ")),
     }
 }
 
@@ -41,38 +41,38 @@ pub struct FormFields<'a> {
 
 impl FormFields<'_> {
     /// A field that goes with files. Most take several lines, since files can have many seed pairs.
-    pub fn for_files(&self, control: Control) -> Markup {
-        match control {
-            Control::Profile => self.casino(),
-            Control::ServerSeed => {
-                self.lines(control, &format!("{} Paste one a line.", help::SERVER_SEED))
+    pub fn for_files(&self, option: UserOption) -> Markup {
+        match option {
+            UserOption::Profile => self.casino(),
+            UserOption::ServerSeed => {
+                self.lines(option, &format!("{} Paste one a line.", help::SERVER_SEED))
             }
-            Control::Commitment => self.text(control, help::COMMITMENT),
-            Control::ClientSeed => self.text(control, "Only if the files do not give it."),
-            Control::Input => self.lines(control, "If the casino deals from more than seeds: one a line, such as game_id=1234."),
-            Control::Column => self.lines(control, "What a spreadsheet's column holds: one a line, such as Win=payout or Mood=ignore."),
-            Control::AllowGaps => self.tick(control, "Missing bets are then listed, and do not count against the casino."),
-            _ => self.lines(control, "Only if your table differs from the casino's usual one: one a line, such as decks=6 or dealer_hits_soft_17=true."),
+            UserOption::Commitment => self.text(option, help::COMMITMENT),
+            UserOption::ClientSeed => self.text(option, "Only if the files do not give it."),
+            UserOption::Input => self.lines(option, "If the casino deals from more than seeds: one a line, such as game_id=1234."),
+            UserOption::Column => self.lines(option, "What a spreadsheet's column holds: one a line, such as Win=payout or Mood=ignore."),
+            UserOption::AllowGaps => self.tick(option, "Missing bets are then listed, and do not count against the casino."),
+            _ => self.lines(option, "Only if your table differs from the casino's usual one: one a line, such as decks=6 or dealer_hits_soft_17=true."),
         }
     }
 
-    pub fn text(&self, control: Control, help: &str) -> Markup {
-        self.typed(control.word(), &label(control), help, "text")
+    pub fn text(&self, option: UserOption, help: &str) -> Markup {
+        self.typed(option.word(), &label(option), help, "text")
     }
 
-    pub fn number(&self, control: Control, help: &str) -> Markup {
-        self.typed(control.word(), &label(control), help, "decimal")
+    pub fn number(&self, option: UserOption, help: &str) -> Markup {
+        self.typed(option.word(), &label(option), help, "decimal")
     }
 
     pub fn input(&self, name: &str, help: &str) -> Markup {
-        self.typed(&field_of(Control::Input, name), &capitalised(name), help, "text")
+        self.typed(&field_of(UserOption::Input, name), &capitalised(name), help, "text")
     }
 
     pub fn bet(&self, name: &str) -> Markup {
-        self.typed(&field_of(Control::Bet, name), &capitalised(name), "", "decimal")
+        self.typed(&field_of(UserOption::Bet, name), &capitalised(name), "", "decimal")
     }
 
-    pub fn cards(&self, control: Control, help: &str) -> Markup {
+    pub fn cards(&self, option: UserOption, help: &str) -> Markup {
         let keys = html! {
             @for rank in Rank::all() { (key(&format!(" {rank}"), &rank.to_string(), None)) }
             (erase_key())
@@ -82,9 +82,9 @@ impl FormFields<'_> {
                     (suit.symbol()) "\u{fe0e}"
                 }
             }
-            @if control == Control::Hand { (key(" /", "Split hand", Some("wide"))) }
+            @if option == UserOption::Hand { (key(" /", "Split hand", Some("wide"))) }
         };
-        self.with_keypad(control, help, "of-cards", keys)
+        self.with_keypad(option, help, "of-cards", keys)
     }
 
     pub fn actions(&self) -> Markup {
@@ -92,21 +92,21 @@ impl FormFields<'_> {
             @for action in Action::ALL { (key(&format!(" {action}"), &capitalised(action.word()), None)) }
             (erase_key())
         };
-        self.with_keypad(Control::Actions, help::ACTIONS, "of-actions", keys)
+        self.with_keypad(UserOption::Actions, help::ACTIONS, "of-actions", keys)
     }
 
     /// With a keyboard, typing is quicker than the keys, so Tab passes over them.
-    fn with_keypad(&self, control: Control, help: &str, kind: &str, keys: Markup) -> Markup {
+    fn with_keypad(&self, option: UserOption, help: &str, kind: &str, keys: Markup) -> Markup {
         html! {
             div.keyed {
-                (self.text(control, help))
-                div.keypad.(kind) role="group" aria-label={ "Keys for " (label(control)) } { (keys) }
+                (self.text(option, help))
+                div.keypad.(kind) role="group" aria-label={ "Keys for " (label(option)) } { (keys) }
             }
         }
     }
 
     pub fn casino(&self) -> Markup {
-        let name = Control::Profile.word();
+        let name = UserOption::Profile.word();
         let chosen = self.values.field(name).unwrap_or_default();
         let option = |value: &str, text: &str| html! { option value=(value) selected[value == chosen] { (text) } };
         let loaded = self.values.field(PROFILE_TEXT).map(|text| match loaded_profile(text) {
@@ -124,17 +124,17 @@ impl FormFields<'_> {
                 }
             }
         };
-        self.labelled(name, &label(Control::Profile), "", select)
+        self.labelled(name, &label(UserOption::Profile), "", select)
     }
 
     pub fn game(&self, games: &[Game], chosen: Game) -> Markup {
-        let name = Control::Game.word();
+        let name = UserOption::Game.word();
         let select = html! {
             select id=(self.id(name)) name=(name) {
                 @for &game in games { option value=(game) selected[game == chosen] { (capitalised(game.word())) } }
             }
         };
-        self.labelled(name, &label(Control::Game), "", select)
+        self.labelled(name, &label(UserOption::Game), "", select)
     }
 
     /// Phones must not correct a seed, nor browsers send it to a spelling service.
@@ -146,22 +146,22 @@ impl FormFields<'_> {
         self.labelled(name, label, help, input)
     }
 
-    fn lines(&self, control: Control, help: &str) -> Markup {
-        let name = control.word();
+    fn lines(&self, option: UserOption, help: &str) -> Markup {
+        let name = option.word();
         let area = html! {
             textarea id=(self.id(name)) name=(name) rows="2" aria-describedby=[self.help_id(name, help)]
                 spellcheck="false" autocapitalize="off" autocorrect="off" { (self.values.field(name).unwrap_or_default()) }
         };
-        self.labelled(name, &label(control), help, area)
+        self.labelled(name, &label(option), help, area)
     }
 
-    fn tick(&self, control: Control, help: &str) -> Markup {
-        let name = control.word();
+    fn tick(&self, option: UserOption, help: &str) -> Markup {
+        let name = option.word();
         let input = html! {
-            input type="checkbox" id=(self.id(name)) name=(name) checked[self.values.get(control).is_some()]
+            input type="checkbox" id=(self.id(name)) name=(name) checked[self.values.get(option).is_some()]
                 aria-describedby=[self.help_id(name, help)];
         };
-        html! { div.ticked { (self.labelled(name, &label(control), help, input)) } }
+        html! { div.ticked { (self.labelled(name, &label(option), help, input)) } }
     }
 
     fn labelled(&self, name: &str, label: &str, help: &str, input: Markup) -> Markup {

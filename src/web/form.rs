@@ -4,7 +4,7 @@
 use super::dealt::dealt;
 use super::fields::FormFields;
 use super::form_values::{FormValues, MODE, PROFILE_TEXT, RECORD};
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::form::help;
 use crate::game::{Bet, Game};
 use crate::settings::{Declared, SettingOverrides, Table};
@@ -12,20 +12,20 @@ use crate::text::printable;
 use maud::{Markup, html};
 
 /// The fields that go with files, besides the casino.
-pub const WITH_FILES: [Control; 7] = [
-    Control::ServerSeed,
-    Control::Commitment,
-    Control::ClientSeed,
-    Control::Input,
-    Control::AllowGaps,
-    Control::Column,
-    Control::Rule,
+pub const WITH_FILES: [UserOption; 7] = [
+    UserOption::ServerSeed,
+    UserOption::Commitment,
+    UserOption::ClientSeed,
+    UserOption::Input,
+    UserOption::AllowGaps,
+    UserOption::Column,
+    UserOption::Rule,
 ];
 
 pub const FILE_SETTINGS: &str = "Seeds and other settings";
 
 pub fn adds_to_files(values: &FormValues) -> bool {
-    values.is_for_files() && WITH_FILES.iter().any(|&control| values.get(control).is_some())
+    values.is_for_files() && WITH_FILES.iter().any(|&option| values.get(option).is_some())
 }
 
 pub fn form(values: &FormValues) -> Markup {
@@ -47,7 +47,7 @@ fn for_files(fields: &FormFields) -> Markup {
             div data-region="casino" { (casino(fields)) }
             details.more data-region="more" open[adds_to_files(values)] {
                 summary { (FILE_SETTINGS) }
-                @for control in WITH_FILES { (fields.for_files(control)) }
+                @for option in WITH_FILES { (fields.for_files(option)) }
             }
         }
         div data-region="submit" { (submit(values, "Check the files")) }
@@ -60,7 +60,7 @@ fn table_meant(values: &FormValues) -> Option<Table> {
     let profile = values.profile().unwrap_or_default();
     let is_dealt =
         |&game: &Game| profile.as_ref().is_none_or(|own| own.settings(Some(game)).is_ok());
-    let game = values.get(Control::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
+    let game = values.get(UserOption::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
     let usual = SettingOverrides { profile, game, ..SettingOverrides::default() };
     let settings = values.given().unwrap_or_default().settings;
     let with_rules = SettingOverrides { settings, ..usual.clone() };
@@ -112,14 +112,14 @@ fn seeds(fields: &FormFields, table: &Table) -> Markup {
     let scheme = &table.scheme;
     html! {
         p { "The casino shuffled with these values. " (printable(table.profile.seeds_shown.as_deref().unwrap_or(help::ANY_CASINO))) }
-        (fields.text(Control::ServerSeed, help::SERVER_SEED))
-        (fields.text(Control::Commitment, help::COMMITMENT))
-        @if scheme.has_client_seed() { (fields.text(Control::ClientSeed, help::CLIENT_SEED)) }
+        (fields.text(UserOption::ServerSeed, help::SERVER_SEED))
+        (fields.text(UserOption::Commitment, help::COMMITMENT))
+        @if scheme.has_client_seed() { (fields.text(UserOption::ClientSeed, help::CLIENT_SEED)) }
         @for input in scheme.inputs.iter().filter(|input| input.preset.is_none()) {
             (fields.input(input.name.word(), help::INPUT))
         }
         @if scheme.has_nonce() {
-            (fields.number(Control::Nonce, &format!("{} Leave it empty to search for it.", help::NONCE)))
+            (fields.number(UserOption::Nonce, &format!("{} Leave it empty to search for it.", help::NONCE)))
         }
     }
 }
@@ -127,17 +127,17 @@ fn seeds(fields: &FormFields, table: &Table) -> Markup {
 fn blackjack(fields: &FormFields, table: &Table) -> Markup {
     let values = fields.values;
     html! {
-        (fields.cards(Control::Hand, help::HAND))
-        (fields.cards(Control::Dealer, help::DEALER))
-        details.more open[values.get(Control::Actions).is_some()] {
+        (fields.cards(UserOption::Hand, help::HAND))
+        (fields.cards(UserOption::Dealer, help::DEALER))
+        details.more open[values.get(UserOption::Actions).is_some()] {
             summary { "I doubled, insured or surrendered" }
             (fields.actions())
         }
         div.pair {
-            (fields.number(Control::Stake, help::STAKE))
-            (fields.number(Control::Payout, help::PAYOUT))
+            (fields.number(UserOption::Stake, help::STAKE))
+            (fields.number(UserOption::Payout, help::PAYOUT))
         }
-        details.more open[values.named(Control::Bet).next().is_some()] {
+        details.more open[values.named(UserOption::Bet).next().is_some()] {
             summary { "I made a side bet" }
             (bets(fields, table))
         }
@@ -146,10 +146,10 @@ fn blackjack(fields: &FormFields, table: &Table) -> Markup {
 
 fn baccarat(fields: &FormFields, table: &Table) -> Markup {
     html! {
-        (fields.cards(Control::Player, help::PLAYER))
-        (fields.cards(Control::Banker, help::BANKER))
+        (fields.cards(UserOption::Player, help::PLAYER))
+        (fields.cards(UserOption::Banker, help::BANKER))
         (bets(fields, table))
-        (fields.number(Control::Payout, help::PAYOUT))
+        (fields.number(UserOption::Payout, help::PAYOUT))
     }
 }
 
@@ -159,7 +159,7 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
         Ok(bet) => bet.game() == table.game && !table.pays.offers(bet),
         Err(_) => true,
     };
-    let extras = fields.values.named(Control::Bet).map(|(name, _)| name).filter(is_extra);
+    let extras = fields.values.named(UserOption::Bet).map(|(name, _)| name).filter(is_extra);
     html! {
         fieldset {
             legend { "Bets" }
@@ -179,16 +179,16 @@ fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
         .filter_map(|input| Some((input.name.word(), input.preset.as_ref()?)))
         .collect();
     let is_preset = |name: &str| presets.iter().any(|&(preset, _)| preset == name);
-    let controls = [Control::Rule, Control::Position, Control::BurnCard, Control::Cards];
-    let is_any_set = controls.iter().any(|&control| values.get(control).is_some())
-        || values.named(Control::Input).any(|(name, _)| is_preset(name));
+    let options = [UserOption::Rule, UserOption::Position, UserOption::BurnCard, UserOption::Cards];
+    let is_any_set = options.iter().any(|&option| values.get(option).is_some())
+        || values.named(UserOption::Input).any(|(name, _)| is_preset(name));
     html! {
         details.more open[is_any_set] {
             summary { "Table rules and more" }
-            (fields.for_files(Control::Rule))
-            (fields.number(Control::Position, "How many cards of the shoe were gone before this round, if the casino says."))
-            (fields.text(Control::BurnCard, "The shoe's first card, if the table showed it and put it aside."))
-            (fields.text(Control::Cards, "In the place of the hands, if the casino lists only the cards in order."))
+            (fields.for_files(UserOption::Rule))
+            (fields.number(UserOption::Position, "How many cards of the shoe were gone before this round, if the casino says."))
+            (fields.text(UserOption::BurnCard, "The shoe's first card, if the table showed it and put it aside."))
+            (fields.text(UserOption::Cards, "In the place of the hands, if the casino lists only the cards in order."))
             @for (name, preset) in presets { (fields.input(name, &format!("Unless you give another, it is {preset}."))) }
         }
     }

@@ -1,7 +1,7 @@
 //! The form's values, by field name. A hint, an example and a link are each a whole form.
 
-use crate::control::Control;
 use crate::core::Suit;
+use crate::fix::UserOption;
 use crate::profile::Profile;
 use crate::text::{Invalid, joined};
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,8 @@ pub const UNLISTED_CASINO: &str = "other";
 pub struct FormValues(BTreeMap<String, String>);
 
 /// The field of one bet or one input.
-pub fn field_of(control: Control, name: &str) -> String {
-    format!("{}.{name}", control.word())
+pub fn field_of(option: UserOption, name: &str) -> String {
+    format!("{}.{name}", option.word())
 }
 
 impl FormValues {
@@ -41,7 +41,7 @@ impl FormValues {
     }
 
     pub fn is_for_unlisted_casino(&self) -> bool {
-        self.get(Control::Profile) == Some(UNLISTED_CASINO)
+        self.get(UserOption::Profile) == Some(UNLISTED_CASINO)
     }
 
     /// `None` if the field is blank.
@@ -49,19 +49,19 @@ impl FormValues {
         self.0.get(name).map(String::as_str).filter(|value| !value.trim().is_empty())
     }
 
-    pub fn get(&self, control: Control) -> Option<&str> {
-        self.field(control.word())
+    pub fn get(&self, option: UserOption) -> Option<&str> {
+        self.field(option.word())
     }
 
     /// A field's lines, without the quotes that a message puts around a value with a space.
-    pub fn lines(&self, control: Control) -> impl Iterator<Item = &str> {
-        let lines = self.get(control).unwrap_or_default().lines();
+    pub fn lines(&self, option: UserOption) -> impl Iterator<Item = &str> {
+        let lines = self.get(option).unwrap_or_default().lines();
         lines.map(|line| line.trim().trim_matches('\'')).filter(|line| !line.is_empty())
     }
 
     /// The bets or the inputs that are filled in, by name.
-    pub fn named(&self, control: Control) -> impl Iterator<Item = (&str, &str)> {
-        let prefix = field_of(control, "");
+    pub fn named(&self, option: UserOption) -> impl Iterator<Item = (&str, &str)> {
+        let prefix = field_of(option, "");
         self.0.keys().filter_map(move |key| Some((key.strip_prefix(&prefix)?, self.field(key)?)))
     }
 
@@ -76,35 +76,36 @@ impl FormValues {
     }
 
     pub fn with_profile_text(self, text: &str) -> Self {
-        self.with(Control::Profile.word(), LOADED_PROFILE).with(PROFILE_TEXT, text)
+        self.with(UserOption::Profile.word(), LOADED_PROFILE).with(PROFILE_TEXT, text)
     }
 
     /// Enters a value that is spelt as its flag takes it.
-    pub fn entered(self, control: Control, value: &str) -> Self {
+    pub fn entered(self, option: UserOption, value: &str) -> Self {
         let (name, rest) = value.split_once('=').unwrap_or((value, ""));
-        match control {
-            Control::Bet | Control::Input => self.with(&field_of(control, name), rest),
-            Control::Decks => self.entered(Control::Rule, &format!("decks={value}")),
-            Control::Rule => {
+        match option {
+            UserOption::Bet | UserOption::Input => self.with(&field_of(option, name), rest),
+            UserOption::Decks => self.entered(UserOption::Rule, &format!("decks={value}")),
+            UserOption::Rule => {
                 let is_other = |line: &&str| line.split('=').next().map(str::trim) != Some(name);
-                let rules = joined(self.lines(control).filter(is_other).chain([value]), "\n");
-                self.with(control.word(), &rules)
+                let rules = joined(self.lines(option).filter(is_other).chain([value]), "\n");
+                self.with(option.word(), &rules)
             }
-            Control::Hand => {
-                let hands = joined(self.get(control).into_iter().chain([value]), " / ");
-                self.with(control.word(), &with_symbols(&hands))
+            UserOption::Hand => {
+                let hands = joined(self.get(option).into_iter().chain([value]), " / ");
+                self.with(option.word(), &with_symbols(&hands))
             }
-            Control::Dealer | Control::Player | Control::Banker | Control::Cards => {
-                self.with(control.word(), &with_symbols(value))
+            UserOption::Dealer | UserOption::Player | UserOption::Banker | UserOption::Cards => {
+                self.with(option.word(), &with_symbols(value))
             }
-            _ => self.with(control.word(), value),
+            _ => self.with(option.word(), value),
         }
     }
 
-    pub fn all_entered(self, values: impl IntoIterator<Item = (Control, impl AsRef<str>)>) -> Self {
-        values
-            .into_iter()
-            .fold(self, |form, (control, value)| form.entered(control, value.as_ref()))
+    pub fn all_entered(
+        self,
+        values: impl IntoIterator<Item = (UserOption, impl AsRef<str>)>,
+    ) -> Self {
+        values.into_iter().fold(self, |form, (option, value)| form.entered(option, value.as_ref()))
     }
 
     pub fn to_json(&self) -> String {

@@ -3,9 +3,9 @@
 use super::fields::{FormFields, label};
 use super::form::WITH_FILES;
 use super::form_values::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
-use crate::control::{Control, Fix};
 use crate::core::ServerSeed;
 use crate::diagnose::{Retry, Slip};
+use crate::fix::{Fix, UserOption};
 use crate::report::HintRow;
 use crate::text::{joined, printable};
 use maud::{Markup, html};
@@ -45,17 +45,19 @@ fn applied(hint: &HintRow, values: &FormValues) -> Option<FormValues> {
         return None;
     }
     if hint.slip == Slip::SeedMayBeHashed && !values.is_for_files() {
-        let hashed = values.get(Control::ServerSeed)?;
-        return Some(form.entered(Control::Commitment, hashed).entered(Control::ServerSeed, ""));
+        let hashed = values.get(UserOption::ServerSeed)?;
+        return Some(
+            form.entered(UserOption::Commitment, hashed).entered(UserOption::ServerSeed, ""),
+        );
     }
     let retry = hint.retry.as_ref()?;
     match retry {
         Retry::Again(_) => Some(form.all_entered(retry.entries())),
-        Retry::Identify(_) => Some(form.entered(Control::Profile, UNLISTED_CASINO)),
+        Retry::Identify(_) => Some(form.entered(UserOption::Profile, UNLISTED_CASINO)),
         Retry::Round(case) => {
-            let game = case.round.game().map(|game| (Control::Game, game.word()));
+            let game = case.round.game().map(|game| (UserOption::Game, game.word()));
             let kept =
-                FormValues::for_hand().keeping(values, &[PROFILE_TEXT, Control::Game.word()]);
+                FormValues::for_hand().keeping(values, &[PROFILE_TEXT, UserOption::Game.word()]);
             Some(kept.all_entered(game).all_entered(retry.entries()))
         }
         // Another way to commit means another casino, which would deal in another way too.
@@ -64,28 +66,28 @@ fn applied(hint: &HintRow, values: &FormValues) -> Option<FormValues> {
             Some(with_corrected_seed(form, seed.as_ref()?))
         }
         Retry::Commit { seed, commitment, .. } => Some(
-            form.entered(Control::ServerSeed, seed.as_ref().map_or("", ServerSeed::text))
-                .entered(Control::Commitment, &commitment.as_ref()?.to_string()),
+            form.entered(UserOption::ServerSeed, seed.as_ref().map_or("", ServerSeed::text))
+                .entered(UserOption::Commitment, &commitment.as_ref()?.to_string()),
         ),
     }
 }
 
 /// Corrects a seed that was typed beside the files. A seed inside a file cannot be corrected.
 fn with_corrected_seed(form: FormValues, meant: &ServerSeed) -> FormValues {
-    let Some(typed) = form.get(Control::ServerSeed) else { return form };
+    let Some(typed) = form.get(UserOption::ServerSeed) else { return form };
     let is_meant = |line: &str| line.trim().eq_ignore_ascii_case(meant.text().trim());
     let seeds =
         joined(typed.lines().map(|line| if is_meant(line) { meant.text() } else { line }), "\n");
-    form.entered(Control::ServerSeed, &seeds)
+    form.entered(UserOption::ServerSeed, &seeds)
 }
 
 /// A button for each fix that is complete. Beside files, a fix that needs a value gets its field, after `lead`.
 pub fn ways_to_fix(fixes: &[Fix], lead: Markup, values: &FormValues) -> Markup {
-    let needs_value = |option: &Control| {
+    let needs_value = |option: &UserOption| {
         fixes.iter().any(|fix| fix.option == *option && button_for(fix, values).is_none())
     };
-    let asked: Vec<Control> =
-        [Control::Profile].into_iter().chain(WITH_FILES).filter(needs_value).collect();
+    let asked: Vec<UserOption> =
+        [UserOption::Profile].into_iter().chain(WITH_FILES).filter(needs_value).collect();
     let distinct = fixes.iter().enumerate().filter(|&(at, fix)| !fixes[..at].contains(fix));
     let buttons: Vec<Markup> = distinct.filter_map(|(_, fix)| button_for(fix, values)).collect();
     let fields = FormFields { values, id_prefix: "asked" };
@@ -104,10 +106,10 @@ pub fn ways_to_fix(fixes: &[Fix], lead: Markup, values: &FormValues) -> Markup {
 /// The button of a fix that needs nothing more from the user.
 fn button_for(fix: &Fix, values: &FormValues) -> Option<Markup> {
     let (text, option, value) = match (fix.option, fix.entry()) {
-        (Control::AllowGaps, _) if values.is_for_files() => {
+        (UserOption::AllowGaps, _) if values.is_for_files() => {
             (label(fix.option), fix.option, "on".into())
         }
-        (Control::Identify, _) => (SEARCH.into(), Control::Profile, UNLISTED_CASINO.into()),
+        (UserOption::Identify, _) => (SEARCH.into(), UserOption::Profile, UNLISTED_CASINO.into()),
         (option, Some(entry)) => {
             (format!("{}: {}", label(option), printable(&entry)), option, entry)
         }

@@ -4,8 +4,8 @@ use super::answer::PageAnswer;
 use super::form_values::{FormValues, RECORD, loaded_profile};
 use super::host::{File, PageBar};
 use super::link;
-use crate::control::Control;
 use crate::diagnose::{ObservedRounds, identify};
+use crate::fix::UserOption;
 use crate::form::{claims_no_round, typed_input};
 use crate::progress::Progress;
 use crate::record::Input;
@@ -63,10 +63,10 @@ impl Task {
 
     fn extent(&self) -> Result<Extent> {
         if !self.values.is_for_files() {
-            ensure!(self.values.get(Control::Profile).is_some(), "choose your casino first");
+            ensure!(self.values.get(UserOption::Profile).is_some(), "choose your casino first");
             return Ok(Extent::Lone);
         }
-        Ok(self.values.get(Control::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
+        Ok(self.values.get(UserOption::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
     }
 
     fn check(&self, job: Job, extent: Extent) -> Result<Report> {
@@ -87,7 +87,7 @@ impl Task {
         } else {
             let round = self.values.round()?;
             let has_only_seeds =
-                self.values.get(Control::ServerSeed).is_some() && claims_no_round(&round);
+                self.values.get(UserOption::ServerSeed).is_some() && claims_no_round(&round);
             ensure!(has_only_seeds || round.length() > 0, "enter the cards that you saw");
             Some(typed_input(round, given.game))
         };
@@ -98,8 +98,8 @@ impl Task {
     fn identify(&self) -> Result<()> {
         let (given, mut seeds) = (self.values.given()?, self.values.server_seeds()?);
         if !self.values.is_for_files() {
-            let has_all =
-                self.values.round()?.length() > 0 && self.values.get(Control::ClientSeed).is_some();
+            let has_all = self.values.round()?.length() > 0
+                && self.values.get(UserOption::ClientSeed).is_some();
             ensure!(
                 has_all && !seeds.is_empty(),
                 "the search needs the server seed, the client seed and the cards"

@@ -1,7 +1,7 @@
 //! The form that a link carries: a typed hand as it is, or one round cut out of the files.
 
 use super::form_values::{FormValues, PROFILE_TEXT};
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::record::{excerpt, write_epoch};
 use crate::report::{FindingRow, Report};
 use crate::verdict::Verdict;
@@ -26,8 +26,12 @@ pub fn form_of(
     let (header, round) = excerpt(header, round.clone());
     let mut record = Vec::new();
     write_epoch(&mut record, &header, [Ok(round)].into_iter(), true).ok()?;
-    let kept =
-        [Control::Profile.word(), PROFILE_TEXT, Control::Rule.word(), Control::Commitment.word()];
+    let kept = [
+        UserOption::Profile.word(),
+        PROFILE_TEXT,
+        UserOption::Rule.word(),
+        UserOption::Commitment.word(),
+    ];
     let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(values, &kept);
 
     let again = check(&form)?;

@@ -4,8 +4,8 @@ use super::fields::label;
 use super::form_values::{
     FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, loaded_profile,
 };
-use crate::control::Control;
 use crate::core::{Inputs, PublicInputs, ServerSeed};
+use crate::fix::UserOption;
 use crate::form;
 use crate::game::Amount;
 use crate::profile::Profile;
@@ -20,26 +20,26 @@ use std::sync::Arc;
 impl FormValues {
     fn read<T>(
         &self,
-        control: Control,
+        option: UserOption,
         read: impl FnOnce(&str) -> Result<T, Invalid>,
     ) -> Result<Option<T>> {
-        self.get(control).map(read).transpose().with_context(|| label(control))
+        self.get(option).map(read).transpose().with_context(|| label(option))
     }
 
     fn read_lines<T>(
         &self,
-        control: Control,
+        option: UserOption,
         read: impl Fn(&str) -> Result<T, Invalid>,
     ) -> Result<Vec<T>> {
-        self.lines(control).map(read).collect::<Result<_, _>>().with_context(|| label(control))
+        self.lines(option).map(read).collect::<Result<_, _>>().with_context(|| label(option))
     }
 
-    fn read_list<T: FromStr<Err = Invalid>>(&self, control: Control) -> Result<Option<Vec<T>>> {
-        self.read(control, |text| text.parse().map(|List(items)| items))
+    fn read_list<T: FromStr<Err = Invalid>>(&self, option: UserOption) -> Result<Option<Vec<T>>> {
+        self.read(option, |text| text.parse().map(|List(items)| items))
     }
 
     pub fn profile(&self) -> Result<Option<Arc<Profile>>> {
-        match self.get(Control::Profile) {
+        match self.get(UserOption::Profile) {
             None | Some(UNLISTED_CASINO) => Ok(None),
             Some(LOADED_PROFILE) => {
                 let text = self.field(PROFILE_TEXT).unwrap_or_default();
@@ -52,25 +52,25 @@ impl FormValues {
     pub fn given(&self) -> Result<SettingOverrides> {
         Ok(SettingOverrides {
             profile: self.profile()?,
-            game: self.read(Control::Game, str::parse)?,
-            settings: self.read_lines(Control::Rule, form::rule)?.into_iter().collect(),
+            game: self.read(UserOption::Game, str::parse)?,
+            settings: self.read_lines(UserOption::Rule, form::rule)?.into_iter().collect(),
             ..SettingOverrides::default()
         })
     }
 
     pub fn server_seeds(&self) -> Result<Vec<ServerSeed>> {
-        Ok(self.read(Control::ServerSeed, form::server_seeds)?.unwrap_or_default())
+        Ok(self.read(UserOption::ServerSeed, form::server_seeds)?.unwrap_or_default())
     }
 
     pub fn public(&self) -> Result<PublicInputs> {
         let mut inputs = Inputs::default();
-        for (name, value) in self.named(Control::Input) {
+        for (name, value) in self.named(UserOption::Input) {
             inputs.insert(name, value)?;
         }
-        for (name, value) in self.read_lines(Control::Input, form::named_value)? {
-            inputs.insert(&name, &value).with_context(|| label(Control::Input))?;
+        for (name, value) in self.read_lines(UserOption::Input, form::named_value)? {
+            inputs.insert(&name, &value).with_context(|| label(UserOption::Input))?;
         }
-        Ok(PublicInputs { client: self.read(Control::ClientSeed, str::parse)?, inputs })
+        Ok(PublicInputs { client: self.read(UserOption::ClientSeed, str::parse)?, inputs })
     }
 
     pub fn supplied(&self) -> Result<UserSeeds> {
@@ -80,8 +80,8 @@ impl FormValues {
             UserSeeds::for_one_round(Round::default())
         };
         PublicInputs { client: supplied.client_seed, inputs: supplied.inputs } = self.public()?;
-        supplied.commitment = self.read(Control::Commitment, str::parse)?;
-        supplied.columns = self.read_lines(Control::Column, str::parse)?;
+        supplied.commitment = self.read(UserOption::Commitment, str::parse)?;
+        supplied.columns = self.read_lines(UserOption::Column, str::parse)?;
         for seed in self.server_seeds()? {
             supplied.add_server_seed(seed);
         }
@@ -91,8 +91,8 @@ impl FormValues {
     /// Which shoe the round is from, and where it lies there.
     pub fn place(&self) -> Result<Round> {
         Ok(Round {
-            nonce: self.read(Control::Nonce, form::nonce)?,
-            position: self.read(Control::Position, |text| form::whole(text.trim()))?,
+            nonce: self.read(UserOption::Nonce, form::nonce)?,
+            position: self.read(UserOption::Position, |text| form::whole(text.trim()))?,
             ..Round::default()
         })
     }
@@ -100,23 +100,23 @@ impl FormValues {
     pub fn round(&self) -> Result<Round> {
         let mark = &mut DecimalMark::LikelyPoint;
         Ok(Round {
-            hands: self.read(Control::Hand, |text| text.parse().map(|Hands(hands)| hands))?,
-            dealer: self.read_list(Control::Dealer)?,
-            player: self.read_list(Control::Player)?,
-            banker: self.read_list(Control::Banker)?,
-            cards: self.read_list(Control::Cards)?,
-            burn_card: self.read(Control::BurnCard, str::parse)?,
-            actions: self.read_list(Control::Actions)?,
-            stake: self.read(Control::Stake, |text| form::amount(text, mark))?,
+            hands: self.read(UserOption::Hand, |text| text.parse().map(|Hands(hands)| hands))?,
+            dealer: self.read_list(UserOption::Dealer)?,
+            player: self.read_list(UserOption::Player)?,
+            banker: self.read_list(UserOption::Banker)?,
+            cards: self.read_list(UserOption::Cards)?,
+            burn_card: self.read(UserOption::BurnCard, str::parse)?,
+            actions: self.read_list(UserOption::Actions)?,
+            stake: self.read(UserOption::Stake, |text| form::amount(text, mark))?,
             bets: self.bets(mark)?,
-            payout: self.read(Control::Payout, |text| form::amount(text, mark))?,
+            payout: self.read(UserOption::Payout, |text| form::amount(text, mark))?,
             ..self.place()?
         })
     }
 
     fn bets(&self, mark: &mut DecimalMark) -> Result<Option<Bets>> {
         let mut bets = Vec::new();
-        for (name, text) in self.named(Control::Bet) {
+        for (name, text) in self.named(UserOption::Bet) {
             // A hint about a record brings the bet's own payout too, after a colon.
             let amounts = text.splitn(2, ':').map(|amount| form::amount(amount, mark));
             let amounts: Result<Vec<Amount>, _> = amounts.collect();

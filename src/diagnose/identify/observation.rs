@@ -1,7 +1,7 @@
 //! The rounds that were seen, and how well a table explains them.
 
-use crate::control::Control;
 use crate::core::{self, Arrange, Commitment, Decks, Nonce, PublicInputs, SeedPair, ServerSeed};
+use crate::fix::UserOption;
 use crate::game::{Deal, Dealt, Drawn, Game};
 use crate::profile::Key;
 use crate::record::{History, Input, Round, UserSeeds};
@@ -146,7 +146,7 @@ impl ObservedRounds {
         }
         let rounds = ObservedRound::all_in(&history, given.game)?;
         if rounds.is_empty() {
-            invalid!(fix: Control::ServerSeed, "no round of this game has a revealed server seed; rotate the seed at the casino, and give the one that it reveals");
+            invalid!(fix: UserOption::ServerSeed, "no round of this game has a revealed server seed; rotate the seed at the casino, and give the one that it reveals");
         }
         Ok(Self::new(rounds, given))
     }

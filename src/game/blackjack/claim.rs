@@ -57,7 +57,7 @@ pub type Interpretations = SmallVec<[Interpretation; 2]>;
 impl BlackjackClaim<'_> {
     /// Every reading of the claim. Finished hands do not show resplit order, surrender or even
     /// money.
-    pub fn ways(&self, rules: &Rules) -> Interpretations {
+    pub fn interpretations(&self, rules: &Rules) -> Interpretations {
         let plain = Interpretation::default();
         let in_orders = |orders: &[&'static [usize]]| {
             orders.iter().map(|&splits| Interpretation { splits, ..plain }).collect()

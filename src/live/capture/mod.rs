@@ -31,7 +31,7 @@ use serde_json::Value;
 use targets::{Targets, Unmet};
 
 pub struct CaptureTerms<'a> {
-    pub wishes: CaptureRequest,
+    pub request: CaptureRequest,
     pub max_loss: Option<Fraction>,
     /// Something else may move the wallet, so its balances need not add up.
     pub is_wallet_shared: bool,
@@ -104,7 +104,7 @@ pub fn capture(
     files: &CapturePaths,
     terms: &CaptureTerms,
 ) -> Result<Captured> {
-    let (schedule, path) = (terms.wishes.schedule(live)?, files.record.path());
+    let (schedule, path) = (terms.request.schedule(live)?, files.record.path());
     let mut file = CaptureFile::open(files, live, !schedule.least.is_empty())?;
     let obstacle = obstacle(&file.saved, live, &schedule);
     // --force does not restart a capture that can be resumed, so that a rerun never loses rounds.

@@ -1,7 +1,7 @@
 //! One round cut out of a history, with what a stranger needs to check it and nothing else.
 
-use crate::control::Control;
 use crate::core::Nonce;
+use crate::fix::UserOption;
 use crate::record::{
     CompactHeader, Header, History, OpaqueJson, Round, RoundCopy, RoundIndex, RoundRequest,
 };
@@ -75,14 +75,14 @@ impl History {
             ([], _) => bail!("the input has no such round of blackjack or baccarat"),
             (&[only], _) => Ok(only),
             (_, 1) => {
-                invalid!(fix: Control::Round, "{} fit; choose one of these by its number: {}{}", counted(found.len(), "round"),
+                invalid!(fix: UserOption::Round, "{} fit; choose one of these by its number: {}{}", counted(found.len(), "round"),
                     joined(found.iter().take(NAMED).map(|(_, entry)| entry.index), ", "),
                     more(found.len())
                 )
             }
             (_, count) => {
                 let commitments = pairs.iter().flat_map(|&at| &self.epochs[at].header.commitment);
-                invalid!(fix: Control::Commitment, "{} have such a round; choose one by its commitment or its server seed. Their commitments: {}{}", counted(count, "seed pair"),
+                invalid!(fix: UserOption::Commitment, "{} have such a round; choose one by its commitment or its server seed. Their commitments: {}{}", counted(count, "seed pair"),
                     joined(commitments.take(NAMED), ", "),
                     more(count)
                 )

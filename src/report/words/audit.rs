@@ -5,7 +5,7 @@ use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
 use crate::audit::{Audited, PickedSeeds, PredictableSeeds, Return, Simulated, Totals};
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::game::{Amount, Bet, decimal, to_f64};
 use crate::settings::DrawBias;
 use crate::text::{counted, grouped, joined, percent, quoted};
@@ -125,7 +125,7 @@ pub fn word(problem: &AuditProblem) -> Wording {
         NoPhases => say("the plan has phases, but no record says which it belongs to; give each epoch its phase"),
         PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
         PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
-        OriginalNotGiven => say("the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give the original if bjverify converted it").fix(Control::Original),
+        OriginalNotGiven => say("the plan pins the original, and only the input itself says that it came from there; pin the input's own sha256 too, or give the original if bjverify converted it").fix(UserOption::Original),
         PaytableLacks(key) => say(format!("the declared paytable leaves out {key}")),
     }
 }

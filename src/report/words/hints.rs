@@ -1,9 +1,9 @@
 //! The likely causes of a mismatch.
 
 use super::listed;
-use crate::control::{Control, Fix};
 use crate::core::{Encoding, Nonce};
 use crate::diagnose::{Hint, Retry, Slip};
+use crate::fix::{Fix, UserOption};
 use crate::profile::{Key, Origin};
 use crate::report::HintRow;
 use crate::settings::{Choice, SettingChange};
@@ -27,10 +27,12 @@ fn fixes(hint: &Hint) -> Vec<Fix> {
     match (&hint.slip, &hint.retry) {
         (_, Some(Retry::Again(changes))) => changes.iter().map(SettingChange::fix).collect(),
         (Slip::Setting { change, .. }, _) => vec![change.fix()],
-        (Slip::OtherScheme, _) => vec![Control::Identify.into()],
-        (Slip::SeedMayBeHashed, _) => vec![Control::ServerSeed.into(), Control::Commitment.into()],
-        (Slip::CommitmentEncoding { .. }, _) => vec![Control::Profile.into()],
-        (Slip::SeedOfOtherEpoch { .. }, _) => vec![Control::ServerSeed.into()],
+        (Slip::OtherScheme, _) => vec![UserOption::Identify.into()],
+        (Slip::SeedMayBeHashed, _) => {
+            vec![UserOption::ServerSeed.into(), UserOption::Commitment.into()]
+        }
+        (Slip::CommitmentEncoding { .. }, _) => vec![UserOption::Profile.into()],
+        (Slip::SeedOfOtherEpoch { .. }, _) => vec![UserOption::ServerSeed.into()],
         _ => Vec::new(),
     }
 }

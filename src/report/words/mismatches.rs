@@ -1,9 +1,9 @@
 //! The wording of each way in which a record can fail.
 
 use super::{Wording, requests, say, unfairness};
-use crate::control::Control;
 use crate::core::{Card, ClientSeed, Nonce, RecordedCard, traced_cards};
 use crate::diagnose::cost_of_price;
+use crate::fix::UserOption;
 use crate::game::{
     Amount, Fraction, Halt, HandSoFar, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
 };
@@ -135,7 +135,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         NoncesMissing(nonces) => {
             let (missing, shoe) =
                 (missing(nonces, epoch), start_of_shoe(*nonces.start(), epoch).unwrap_or_default());
-            say(format!("{missing}{shoe}")).fix(Control::AllowGaps)
+            say(format!("{missing}{shoe}")).fix(UserOption::AllowGaps)
         }
         PastShoeLimit { nonce, limit } => say(format!(
             "nonce {nonce} is past the limit of {} for one seed pair",
@@ -256,7 +256,8 @@ pub fn broken_link(link: &Link) -> Wording {
     let wording = if link.is_consecutive {
         say(message)
     } else {
-        say(message + "; a seed pair is missing, out of order or replaced").fix(Control::AllowGaps)
+        say(message + "; a seed pair is missing, out of order or replaced")
+            .fix(UserOption::AllowGaps)
     };
     wording.between(&link.promised, &link.used)
 }

@@ -24,7 +24,7 @@ pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
 use super::rows::FailedTest;
-use crate::control::Fix;
+use crate::fix::Fix;
 use crate::record::SheetFaults;
 use crate::text::{Invalid, counted, joined, printable, spaced};
 use crate::verify::{Checked, Finding, ResolvedEpoch};

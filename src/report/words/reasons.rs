@@ -3,8 +3,8 @@
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
 use super::{Wording, listed, requests, say};
-use crate::control::{Control, Fix};
 use crate::core::Name;
+use crate::fix::{Fix, UserOption};
 use crate::settings::SettingChange;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
@@ -196,33 +196,33 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
             let shown = epoch.and_then(|epoch| epoch.commitment.as_ref());
             let which = shown.map_or(" that the casino shows".into(), |hash| format!(" ({hash})"));
             say(format!("keep the commitment{which}, rotate the seed at the casino, and check again with the server seed that it reveals"))
-                .fix(Control::ServerSeed)
+                .fix(UserOption::ServerSeed)
         }
         NoCommitment => {
-            say("give the hashed server seed that was shown then").fix(Control::Commitment)
+            say("give the hashed server seed that was shown then").fix(UserOption::Commitment)
         }
         Miscopied(correction) => {
             say(format!("check again with the server seed {}", quoted(correction.seed.text())))
         }
-        OtherEncoding(_) => say("name the casino").fix(Control::Profile),
+        OtherEncoding(_) => say("name the casino").fix(UserOption::Profile),
         CommitmentNeedsMore => say("give the client seed and the scheme's other inputs")
-            .fix(Control::ClientSeed)
-            .fix(Control::Input),
+            .fix(UserOption::ClientSeed)
+            .fix(UserOption::Input),
         ValueMiscopied(_) => say("copy it again, exactly"),
         CommitmentFormUnknown => {
-            say("search for the casino's scheme, or else ask the casino").fix(Control::Identify)
+            say("search for the casino's scheme, or else ask the casino").fix(UserOption::Identify)
         }
         SeedFitsNothing { .. } => say("is it from another seed pair?"),
-        NoNonce => say("give each round its nonce").fix(Control::Nonce),
+        NoNonce => say("give each round its nonce").fix(UserOption::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }
         | FewerEpochsThanAnnounced { .. }
         | EpochsMissing { .. }
-        | NotOneChain => say(ALLOW_GAPS).fix(Control::AllowGaps),
+        | NotOneChain => say(ALLOW_GAPS).fix(UserOption::AllowGaps),
         RecorderMissed { .. } | RecorderWasCutOff(_) => {
             say("to excuse that, list it under [[gaps]] in an audit's plan, or allow gaps")
-                .fix(Control::AllowGaps)
+                .fix(UserOption::AllowGaps)
         }
         LinkWithheld => say("add it, so that the seed which follows can be checked"),
         TooFewCards => say("give the position, or four cards"),
@@ -238,10 +238,11 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         RoundedProfit => say("give all of its decimals"),
         NoInsuranceStake => say("give it as the stake of the bet insurance"),
         NoStake => say("give the stake"),
-        NoBetNamed => say("name the bet").fix(Control::Bet),
+        NoBetNamed => say("name the bet").fix(UserOption::Bet),
         UnpricedBet(name) => {
             let key = format!("pays.{}", name.known()?);
-            say(format!("give its price as the rule {key}")).fix(Fix::from(Control::Rule).of(key))
+            say(format!("give its price as the rule {key}"))
+                .fix(Fix::from(UserOption::Rule).of(key))
         }
         PayoutWithheld => say("give what came back"),
         BetWithheld => say("give the bet, with a stake of 0 if there was none"),
@@ -250,8 +251,10 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
             ..say("if the table showed it before play, state it as a rule of the table")
         },
         UnusualInput(name) => say("if it was shown before play, give it yourself")
-            .fix(Fix::from(Control::Input).of(name)),
-        OfferBeyondRules(_) => say("correct the adapter, or the table's rules").fix(Control::Rule),
+            .fix(Fix::from(UserOption::Input).of(name)),
+        OfferBeyondRules(_) => {
+            say("correct the adapter, or the table's rules").fix(UserOption::Rule)
+        }
         MayBeUnaffordable(_) => say("check the whole capture"),
         NoBasis(_) => say("leave them out"),
         _ => return None,

@@ -45,7 +45,7 @@ impl<'a> VerifiedRound<'a> {
     /// Each play that the record allows for, if it allows for several.
     pub fn plays(&self, player_view: &PlayerView) -> Vec<PlayerView<'a>> {
         let table = self.terms.table;
-        if player_view.evidence.claim.ways(&table.rules).len() == 1 {
+        if player_view.evidence.claim.interpretations(&table.rules).len() == 1 {
             return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);

@@ -44,7 +44,7 @@ pub fn judge_round(
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> RoundResult {
-    match evidence.claim.ways(&terms.table.rules)[..] {
+    match evidence.claim.interpretations(&terms.table.rules)[..] {
         [only] => check_round(evidence, only, shoe, terms),
         _ => combine(best_results(evidence, shoe, terms)),
     }
@@ -56,7 +56,7 @@ pub fn best_results(
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
 ) -> Vec<RoundResult> {
-    let interpretations = evidence.claim.ways(&terms.table.rules);
+    let interpretations = evidence.claim.interpretations(&terms.table.rules);
     if let [only] = interpretations[..] {
         return vec![check_round(evidence, only, shoe, terms)];
     }
@@ -140,7 +140,7 @@ pub fn leave_open(mut result: RoundResult, reason: Reason, play_too: bool) -> Ro
 pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
     let Evidence { claim, listed, .. } = Evidence::of(round, table);
     let replay = |&each: &Interpretation| claim.replay(each, &table.rules, listed, None);
-    let mut replays: Vec<Replay> = claim.ways(&table.rules).iter().map(replay).collect();
+    let mut replays: Vec<Replay> = claim.interpretations(&table.rules).iter().map(replay).collect();
     let best = replays.iter().map(Fit::of).max();
     replays.retain(|replay| Some(Fit::of(replay)) == best);
     let agreed = |(at, &card): (usize, &Drawn)| {

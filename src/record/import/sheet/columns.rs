@@ -2,7 +2,7 @@
 
 use super::SheetCell;
 use super::rows::CARDS;
-use crate::control::{Control, Fix};
+use crate::fix::{Fix, UserOption};
 use crate::game::Bet;
 use crate::profile::Key;
 pub(super) use crate::record::schema::column::Column;
@@ -64,7 +64,7 @@ impl Reader {
         };
         match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
             Some(idle) if !self.headings.is_empty() => {
-                invalid!(fix: Control::Column, "you said what the column {} holds, but no sheet has that heading", quoted(&idle.heading))
+                invalid!(fix: UserOption::Column, "you said what the column {} holds, but no sheet has that heading", quoted(&idle.heading))
             }
             _ => Ok(()),
         }
@@ -210,6 +210,6 @@ impl Heading {
     }
 
     fn renaming(&self) -> Fix {
-        Fix::from(Control::Column).of(self.text.chars().take(80).collect::<String>())
+        Fix::from(UserOption::Column).of(self.text.chars().take(80).collect::<String>())
     }
 }

@@ -4,7 +4,7 @@ use super::columns::Names;
 use super::{
     DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, likeliest_header, refuse_cards_above,
 };
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::record::import::text::utf8;
 use crate::record::json::fields::RECIPE;
 use crate::record::{Reader, limits};
@@ -45,7 +45,7 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
     let top: Vec<&str> = top.split(['\r', '\n']).take(TOP_ROWS).collect();
     let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.history.supplied.columns)) else {
         invalid!(
-            fix: Control::Column,
+            fix: UserOption::Column,
             "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
              nonce,hands,dealer. If a sheet has other headings, say what its columns hold. {RECIPE}"
         );

@@ -1,6 +1,6 @@
 //! All that is wrong with a sheet.
 
-use crate::control::Fix;
+use crate::fix::Fix;
 use crate::text::{Invalid, grouped, joined};
 use anyhow::Result;
 use std::fmt::{self, Display};

@@ -5,7 +5,7 @@ use super::{
     DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, contains_cards, likeliest_header,
     refuse_cards_above, refuse_too_many_columns,
 };
-use crate::control::Control;
+use crate::fix::UserOption;
 use crate::record::{Reader, limits};
 use crate::text::{grouped, quoted};
 use anyhow::{Context, Result, ensure};
@@ -101,7 +101,7 @@ pub fn read(reader: &mut Reader, bytes: impl Read) -> Result<()> {
         has_records |= read_sheet(reader, &mut workbook, &about.name).context(title)?;
     }
     if !has_records {
-        invalid!(fix: Control::Column, "it has {NO_HEADER}");
+        invalid!(fix: UserOption::Column, "it has {NO_HEADER}");
     }
     Ok(())
 }
@@ -179,7 +179,7 @@ fn read_sheet(reader: &mut Reader, workbook: &mut Workbook, name: &str) -> Resul
         |&at: &usize| has_cards || top[at].texts().any(|text| names.is_for_cards(&text));
     let Some(header_at) = likeliest_header(scored).filter(heads_rounds) else {
         if has_cards {
-            invalid!(fix: Control::Column, "it has cards, which would go unchecked, but {NO_HEADER}");
+            invalid!(fix: UserOption::Column, "it has cards, which would go unchecked, but {NO_HEADER}");
         }
         reader.history.other_sheets.extend((!top.is_empty()).then(|| name.to_string()));
         return Ok(false);

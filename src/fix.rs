@@ -7,7 +7,7 @@ use serde::Serialize;
 /// Something that a user can set.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Control {
+pub enum UserOption {
     Actions,
     AllowGaps,
     Banker,
@@ -35,7 +35,7 @@ pub enum Control {
     Stake,
 }
 
-impl Control {
+impl UserOption {
     /// Its flag without the dashes, and its field in the page's form and in a link.
     pub fn word(self) -> &'static str {
         match self {
@@ -71,7 +71,7 @@ impl Control {
 /// Set an option. Without a value, the user has to find one, unless the option is a switch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Fix {
-    pub option: Control,
+    pub option: UserOption,
     /// Which rule, input or column, for the options that take `KEY=VALUE`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
@@ -79,8 +79,8 @@ pub struct Fix {
     pub value: Option<String>,
 }
 
-impl From<Control> for Fix {
-    fn from(option: Control) -> Self {
+impl From<UserOption> for Fix {
+    fn from(option: UserOption) -> Self {
         Self { option, key: None, value: None }
     }
 }
