@@ -55,8 +55,8 @@ pub struct Phase {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct PlanFile {
-    epochs: Option<Count>,
-    rounds_per_epoch: Option<Count>,
+    epochs: Option<PlannedCount>,
+    rounds_per_epoch: Option<PlannedCount>,
     claim: Vec<Text<ClaimedReturn>>,
     #[serde(deserialize_with = "hashes")]
     sha256: Vec<Commitment>,
@@ -69,7 +69,7 @@ struct PlanFile {
     simulation: SimulationTable,
     phases: BTreeMap<String, Phase>,
     least: BTreeMap<Spanned<String>, CountOrZero>,
-    gaps: Vec<Spanned<Gap>>,
+    gaps: Vec<Spanned<PlannedGap>>,
     operator: Option<String>,
     auditor: Option<String>,
     date: Option<String>,
@@ -80,13 +80,13 @@ struct PlanFile {
 struct SimulationTable {
     server_seed: Option<ServerSeed>,
     client_seed: Option<ClientSeed>,
-    rounds: Option<Count>,
-    fair_rounds: Option<Count>,
+    rounds: Option<PlannedCount>,
+    fair_rounds: Option<PlannedCount>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "[[gaps]] with epoch, nonces and reason")]
-struct Gap {
+struct PlannedGap {
     epoch: Whole,
     #[serde(deserialize_with = "nonce_range")]
     nonces: RangeInclusive<Nonce>,
@@ -94,7 +94,7 @@ struct Gap {
 }
 
 #[derive(Deserialize)]
-struct Count(#[serde(deserialize_with = "count::<1, _, _>")] u64);
+struct PlannedCount(#[serde(deserialize_with = "count::<1, _, _>")] u64);
 
 #[derive(Deserialize)]
 struct CountOrZero(#[serde(deserialize_with = "count::<0, _, _>")] u64);
@@ -158,7 +158,7 @@ impl Plan {
             add_gap(gap.into_inner(), &mut gaps).map_err(|cause| fault(offset, cause))?;
         }
         let about = [("operator", file.operator), ("auditor", file.auditor), ("date", file.date)];
-        let number = |count: Option<Count>| count.map(|Count(number)| number);
+        let number = |count: Option<PlannedCount>| count.map(|PlannedCount(number)| number);
         Ok(Self {
             epochs: number(file.epochs),
             rounds_per_epoch: number(file.rounds_per_epoch),
@@ -183,8 +183,8 @@ impl Plan {
     }
 }
 
-fn add_gap(gap: Gap, gaps: &mut Vec<KnownGap>) -> Result<(), Invalid> {
-    let Gap { epoch: Whole(epoch), nonces, reason } = gap;
+fn add_gap(gap: PlannedGap, gaps: &mut Vec<KnownGap>) -> Result<(), Invalid> {
+    let PlannedGap { epoch: Whole(epoch), nonces, reason } = gap;
     let overlaps =
         |gap: &KnownGap| gap.nonces.start() <= nonces.end() && nonces.start() <= gap.nonces.end();
     if gaps.len() == 1000 {

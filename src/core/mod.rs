@@ -24,5 +24,5 @@ pub use scheme::{
 pub use seed::{ClientSeed, Commitment, Encoding, Hash, Nonce, ServerSeed};
 pub use shuffle::{ShuffleStep, arranged, cards, deck_hashes, traced_cards};
 pub use stream::{Draw, Stream};
-pub use template::{Form, Name, Part, Template};
+pub use template::{Form, Name, Template, TemplatePart};
 pub use word::{ByteOrder, Reduce, Word, WordBits};

@@ -4,7 +4,7 @@ use super::initial_deck::is_whole_decks;
 use super::seed::KeyedHmac;
 use super::{
     Card, ClientSeed, Commitment, Derived, Encoding, Form, Generator, HashStep, HmacKey,
-    InitialDeck, Name, Nonce, Part, Scheme, ServerSeed, Template,
+    InitialDeck, Name, Nonce, Scheme, ServerSeed, Template, TemplatePart,
 };
 use crate::fix::{Fix, UserOption};
 use crate::text::{Invalid, counted, quoted};
@@ -233,8 +233,8 @@ impl<'a> Values<'a> {
         let mut bytes = Vec::with_capacity(128);
         for part in &template.parts {
             match part {
-                Part::Text(text) => bytes.extend(text.as_bytes()),
-                Part::Value(name, form) => {
+                TemplatePart::Text(text) => bytes.extend(text.as_bytes()),
+                TemplatePart::Value(name, form) => {
                     let value = self.get(name, counter)?;
                     let taken = take(&value, *form).map_err(|cause| cause.at(name))?;
                     bytes.extend(&*taken);

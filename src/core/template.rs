@@ -73,7 +73,7 @@ impl FromStr for Form {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Part {
+pub enum TemplatePart {
     Text(String),
     Value(Name, Form),
 }
@@ -81,7 +81,7 @@ pub enum Part {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Template {
     written: String,
-    pub parts: Vec<Part>,
+    pub parts: Vec<TemplatePart>,
 }
 
 impl Template {
@@ -92,15 +92,15 @@ impl Template {
     /// The names whose values are used in full.
     pub fn whole_names(&self) -> impl Iterator<Item = &Name> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Value(name, Form::Whole | Form::Hex) => Some(name),
-            Part::Value(..) | Part::Text(_) => None,
+            TemplatePart::Value(name, Form::Whole | Form::Hex) => Some(name),
+            TemplatePart::Value(..) | TemplatePart::Text(_) => None,
         })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &Name> {
         self.parts.iter().filter_map(|part| match part {
-            Part::Value(name, _) => Some(name),
-            Part::Text(_) => None,
+            TemplatePart::Value(name, _) => Some(name),
+            TemplatePart::Text(_) => None,
         })
     }
 }
@@ -111,15 +111,15 @@ impl Display for Template {
     }
 }
 
-fn placeholder(inside: &str) -> Result<Part, Invalid> {
+fn placeholder(inside: &str) -> Result<TemplatePart, Invalid> {
     let Some((name, form)) = inside.split_once(':') else {
-        return Ok(Part::Value(inside.parse()?, Form::Whole));
+        return Ok(TemplatePart::Value(inside.parse()?, Form::Whole));
     };
     match name.parse()? {
         Name::Nonce | Name::Counter => {
             invalid!("{{{name}}} is a decimal number, and takes no form")
         }
-        name => Ok(Part::Value(name, form.parse()?)),
+        name => Ok(TemplatePart::Value(name, form.parse()?)),
     }
 }
 
@@ -135,11 +135,11 @@ impl FromStr for Template {
             let Some((inside, after)) = opened.split_once('}') else {
                 invalid!("a {{ is not closed; write a placeholder such as {{client}}");
             };
-            parts.extend([Part::Text(text.into()), placeholder(inside)?]);
+            parts.extend([TemplatePart::Text(text.into()), placeholder(inside)?]);
             rest = after;
         }
-        parts.push(Part::Text(rest.into()));
-        parts.retain(|part| *part != Part::Text(String::new()));
+        parts.push(TemplatePart::Text(rest.into()));
+        parts.retain(|part| *part != TemplatePart::Text(String::new()));
         Ok(Self { written: written.into(), parts })
     }
 }

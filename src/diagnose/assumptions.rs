@@ -124,7 +124,7 @@ fn first_trouble(tally: &Tally) -> Option<&Finding> {
 /// The epoch of the first problem, and the changes that remove all problems.
 pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<SettingChange>)> {
     let trouble = first_trouble(verified.tally())?;
-    let mut search = Explainer {
+    let mut search = SettingSearch {
         history: verified.history,
         options,
         baseline: verified.tally(),
@@ -135,7 +135,7 @@ pub fn explain(verified: &Verified, options: &Options) -> Option<(usize, Vec<Set
     Some((trouble.at.epoch?, search.find_fix(&Changes::new(), trouble)?.into_iter().collect()))
 }
 
-struct Explainer<'a> {
+struct SettingSearch<'a> {
     history: &'a History,
     options: &'a Options,
     baseline: &'a Tally,
@@ -172,7 +172,7 @@ fn is_progress(change: &SettingChange, latest: &Finding, next: &Finding) -> bool
     is_no_earlier && (next.checked != latest.checked || (goes_with_others && may_be_split))
 }
 
-impl Explainer<'_> {
+impl SettingSearch<'_> {
     fn given(&self, changes: &Changes) -> SettingOverrides {
         changes.iter().fold(self.options.given.clone(), SettingOverrides::trying)
     }

@@ -1,6 +1,6 @@
 //! What every kernel starts from: the key's midstates, and messages laid out as SHA-256 blocks.
 
-use crate::core::{Name, Nonce, Part, Scheme, SeedPair};
+use crate::core::{Name, Nonce, Scheme, SeedPair, TemplatePart};
 use sha2::block_api::compress256;
 use sha2::{Digest, Sha256};
 
@@ -29,7 +29,7 @@ pub struct KeyedMessage<'a> {
     /// The hash states after the two padded keys, which every message shares.
     pub inner: [u32; 8],
     pub outer: [u32; 8],
-    parts: &'a [Part],
+    parts: &'a [TemplatePart],
     client: &'a [u8],
 }
 
@@ -61,18 +61,18 @@ impl<'a> KeyedMessage<'a> {
         blocks.clear();
         for part in self.parts {
             match part {
-                Part::Text(text) => blocks.extend_from_slice(text.as_bytes()),
-                Part::Value(Name::Nonce, _) => {
+                TemplatePart::Text(text) => blocks.extend_from_slice(text.as_bytes()),
+                TemplatePart::Value(Name::Nonce, _) => {
                     let start = blocks.len();
                     blocks.extend_from_slice(itoa::Buffer::new().format(nonce).as_bytes());
                     layout.nonce = start..blocks.len();
                 }
-                Part::Value(Name::Counter, _) => {
+                TemplatePart::Value(Name::Counter, _) => {
                     layout.counter_at = Some(blocks.len());
                     blocks.resize(blocks.len() + digits, 0);
                 }
                 // This is the client seed, since `has_kernels` admits no other placeholder.
-                Part::Value(..) => blocks.extend_from_slice(self.client),
+                TemplatePart::Value(..) => blocks.extend_from_slice(self.client),
             }
         }
         let bits = 8 * (64 + blocks.len() as u64);

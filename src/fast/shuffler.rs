@@ -9,7 +9,7 @@ use super::{interleaved::Blocks, message::digits_of, vector::Scratch, x86};
 #[cfg(target_feature = "simd128")]
 use super::{vector::Scratch, wasm};
 use crate::core::{
-    Arrange, Card, Counter, Form, Name, Nonce, Part, Reduce, Scheme, SeedPair, traced_cards,
+    Arrange, Card, Counter, Form, Name, Nonce, Reduce, Scheme, SeedPair, TemplatePart, traced_cards,
 };
 use std::ops::ControlFlow;
 use std::sync::LazyLock;
@@ -193,12 +193,12 @@ pub fn has_kernels(scheme: &Scheme) -> bool {
         ..USUAL.clone()
     };
     let parts = &scheme.message.parts;
-    let is_known = |part: &Part| match part {
-        Part::Text(_) => true,
-        Part::Value(Name::Client | Name::Nonce | Name::Counter, Form::Whole) => {
+    let is_known = |part: &TemplatePart| match part {
+        TemplatePart::Text(_) => true,
+        TemplatePart::Value(Name::Client | Name::Nonce | Name::Counter, Form::Whole) => {
             parts.iter().filter(|&other| other == part).count() == 1
         }
-        Part::Value(..) => false,
+        TemplatePart::Value(..) => false,
     };
     *scheme == with_usual_rest
         && parts.iter().all(is_known)

@@ -36,7 +36,7 @@ impl Report {
         extra: &ExtraRows,
     ) -> Result<Self> {
         let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
-        let checks = Check::of_records().chain(tally.occasional_checks());
+        let checks = Check::of_records().chain(tally.checks_if_present());
         let mut report = Self::of(tally, extra, epochs, checks);
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);

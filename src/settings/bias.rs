@@ -2,8 +2,8 @@
 
 use super::Table;
 use crate::core::{
-    Arrange, Encoding, End, Form, Generator, HashStep, InitialDeck, Name, Part, RecordedCard,
-    Reduce, Scheme,
+    Arrange, Encoding, End, Form, Generator, HashStep, InitialDeck, Name, RecordedCard, Reduce,
+    Scheme, TemplatePart,
 };
 use crate::game::{Fraction, fraction, to_f64};
 use dashu_int::UBig;
@@ -159,7 +159,7 @@ fn is_dealt_from_commitment(scheme: &Scheme) -> bool {
     let is_commitment = |step: &HashStep| match &scheme.commitment {
         Some(own) => step == own,
         None => {
-            let is_of_seed = step.text.parts == [Part::Value(Name::Server, form)];
+            let is_of_seed = step.text.parts == [TemplatePart::Value(Name::Server, form)];
             is_of_seed && step.hash == scheme.hash && step.key.is_none()
         }
     };
@@ -171,10 +171,12 @@ fn is_dealt_from_commitment(scheme: &Scheme) -> bool {
 /// `None` if the scheme has no Mersenne Twister, or if its seed uses the whole of a value.
 fn bits_of_twister_seed(scheme: &Scheme) -> Option<usize> {
     let seed = scheme.seed.as_ref().filter(|_| scheme.generator == Generator::Mt19937)?;
-    let bits = |part: &Part| match part {
-        Part::Text(_) => Some(0),
-        Part::Value(_, Form::First(digits) | Form::Last(digits)) => Some(4 * digits.min(&8)),
-        Part::Value(..) => None,
+    let bits = |part: &TemplatePart| match part {
+        TemplatePart::Text(_) => Some(0),
+        TemplatePart::Value(_, Form::First(digits) | Form::Last(digits)) => {
+            Some(4 * digits.min(&8))
+        }
+        TemplatePart::Value(..) => None,
     };
     seed.parts.iter().map(bits).sum()
 }

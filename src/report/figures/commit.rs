@@ -18,11 +18,11 @@ pub struct CommitResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server_seed: Option<ServerSeed>,
     #[serde(flatten)]
-    pub comparison: Option<Comparison>,
+    pub comparison: Option<CommitmentCheck>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Comparison {
+pub struct CommitmentCheck {
     /// Present if a commitment was given. A mismatch is `incomplete` if a typing mistake or an
     /// assumed encoding explains it.
     pub verdict: Verdict,
@@ -41,7 +41,7 @@ impl CommitResult {
         let comparison = shown.map(|shown| {
             let hint = (*shown != commitment).then(|| commitment_hint(table, seed, shown));
             let hints = hint.flatten().iter().map(HintRow::from).collect();
-            Comparison { verdict: judge(table, seed, public, shown), hints }
+            CommitmentCheck { verdict: judge(table, seed, public, shown), hints }
         });
         Ok(Self { commitment, profile: table.profile.name.clone(), server_seed: None, comparison })
     }
@@ -53,7 +53,7 @@ impl CommitResult {
             page.line("Commitment:");
         }
         page.line(&self.commitment);
-        if let Some(Comparison { verdict, hints }) = &self.comparison {
+        if let Some(CommitmentCheck { verdict, hints }) = &self.comparison {
             let hashes = if *verdict == Verdict::Pass { "hashes" } else { "does not hash" };
             let summary = format!(
                 "The server seed {hashes} to the commitment, under the profile {}. No cards were checked.",

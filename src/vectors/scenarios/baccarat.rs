@@ -6,7 +6,7 @@ use crate::vectors::play::VectorPlay;
 
 pub fn scenarios() -> Vec<Scenario> {
     let mut all = Vec::new();
-    let mut add = |id: String, why, matches: Box<dyn Fn(Totals) -> bool>| {
+    let mut add = |id: String, why, matches: Box<dyn Fn(HandTotals) -> bool>| {
         let is_in = move |play: &VectorPlay| matches!(play, VectorPlay::Baccarat(round) if matches(totals(round)));
         all.push(Scenario { id: format!("tableau/{id}"), why, is_in: Box::new(is_in) });
     };
@@ -34,9 +34,9 @@ pub fn scenarios() -> Vec<Scenario> {
 }
 
 /// The player's and the banker's totals as dealt, and the points of the player's third card.
-type Totals = (u8, u8, Option<u8>);
+type HandTotals = (u8, u8, Option<u8>);
 
-fn totals(round: &BaccaratRound) -> Totals {
+fn totals(round: &BaccaratRound) -> HandTotals {
     let (player, banker) = (round.player.cards(), round.banker.cards());
     let dealt = [player, banker].map(|cards| (cards[0].value() + cards[1].value()) % 10);
     (dealt[0], dealt[1], player.get(2).map(|card| card.value() % 10))

@@ -214,7 +214,7 @@ impl Tally {
     }
 
     /// The checks that are reported only if the records have the data for them.
-    pub fn occasional_checks(&self) -> impl Iterator<Item = Check> {
+    pub fn checks_if_present(&self) -> impl Iterator<Item = Check> {
         let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
         all.into_iter().filter(|&check| self.of(check).all() > 0)
     }
