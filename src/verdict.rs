@@ -14,7 +14,7 @@ keywords! {
 }
 
 keywords! {
-    /// How much a fault matters. The gravest comes first.
+    /// How much a fault matters. The worst comes first.
     pub enum Severity { Critical = "critical", High = "high", Medium = "medium", Low = "low" }
 }
 

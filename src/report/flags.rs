@@ -22,7 +22,8 @@ pub fn advice(fix: &Fix) -> String {
         UserOption::Identify => {
             return "To search for the casino's scheme, run `bjverify identify`.".into();
         }
-        UserOption::AllowGaps => "check this as only part of a history, with gaps allowed".into(),
+        UserOption::AllowGaps => "check this as only part of a history".into(),
+        UserOption::Round => "choose a round".into(),
         UserOption::Column => "say what a column holds".into(),
         UserOption::Profile => "name the casino".into(),
         UserOption::Rule | UserOption::Decks => "state the table's rules".into(),

@@ -122,7 +122,7 @@ fn habits(lead: &Total, review: &Review) -> Option<Section> {
         remarks.push(format!("That leaves {}.", counted(times_left, "other mistake")));
         remarks.extend(words::costliest_kind(&review.habits, &MoneyFormat::of(lead, review)));
     }
-    let title = "Your dearest habits".into();
+    let title = "Your most expensive habits".into();
     (!remarks.is_empty()).then(|| Section { title, table: Columns::default(), remarks })
 }
 

@@ -36,14 +36,14 @@ const POINTS: usize = 600;
 pub struct Review {
     pub decisions: u64,
     pub mistakes_total: u64,
-    /// The dearest first, by the records' values if there is an `overall`. At most 100.
+    /// The most expensive first, by the records' values if there is an `overall`. At most 100.
     pub mistakes: Vec<Mistake>,
     /// One for each currency, the most played first.
     pub totals: Vec<Total>,
     /// All currencies in one, if there are several and every round gives its value. Habits and days
     /// then go by it.
     pub overall: Option<Total>,
-    /// The dearest first, currency by currency.
+    /// The most expensive first, currency by currency.
     pub habits: Vec<Habit>,
     /// Of the rounds whose time names a day.
     pub days: Vec<DayTotal>,

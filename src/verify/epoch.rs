@@ -58,6 +58,7 @@ impl Extent {
             || header.last_nonce.is_some()
             || header.announced.is_some()
             || header.doubts.is_some()
+            || header.previous.is_some()
             || !(header.other_nonces().is_empty()
                 && header.unread_nonces().is_empty()
                 && header.gaps().is_empty());

@@ -269,7 +269,7 @@ fn every_claim_of_a_housebets_round_is_checked() {
 
     let mut revealed_early = capture.clone();
     revealed_early["seeds"][3]["rotatedAt"] = capture["seeds"][2]["rotatedAt"].clone();
-    check("epoch --allow-gaps", &revealed_early).is("flag").finds("seed-order", "revealed");
+    check("epoch --allow-gaps", &revealed_early).is("flag").finds("seed-order", "seed-misdated");
 
     let history = &capture["meta"]["postCapture"]["history"];
     let seed = capture["seeds"][3]["revealedServerSeed"].as_str().unwrap();

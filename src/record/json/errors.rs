@@ -20,7 +20,7 @@ pub fn cause(error: &serde_json::Error) -> String {
     let unknown_field = || text.strip_prefix("unknown field `")?.rsplit_once("`, expected ");
     match error.classify() {
         Category::Eof => "the JSON is cut off here; download or copy the whole file again".into(),
-        Category::Syntax => format!("this is not valid JSON ({text}); mend it here or just before"),
+        Category::Syntax => format!("this is not valid JSON ({text}); fix it here or just before"),
         _ if POWERSHELL_MARKS.iter().any(|mark| text.contains(mark)) => {
             "PowerShell has flattened this value; save the file again with ConvertTo-Json -Depth 10"
                 .into()

@@ -59,18 +59,21 @@ fn a_bare_claim_is_the_main_bets_and_others_are_named() {
     let claimed = |flags: &str| audited(&capture, "", &format!("--quick {flags}"));
     // Eight decks return 98.94% on banker, 98.76% on player and 85.64% on tie.
     claimed("--claim 98.9%").is("pass").counts("claim", 1, 0);
-    claimed("--claim all=98.9%").is("overstated").finds("claim", "on tie").counts("claim", 2, 1);
+    claimed("--claim all=98.9%")
+        .is("overstated")
+        .finds("claim", "return-overstated")
+        .counts("claim", 2, 1);
     claimed("--claim all=98.9% --claim tie=85.6%").is("pass").counts("claim", 2, 0);
     claimed("--claim tie=85% --claim tie=86%").is("overstated");
-    claimed("--claim player=98.9%").is("overstated").finds("claim", "on player");
+    claimed("--claim player=98.9%").is("overstated").finds("claim", "return-overstated");
     for plan in ["claim = ['98.9%', 'tie=86%']", "[claim]\ntie = '86%'"] {
-        audited(&capture, plan, "--quick").is("overstated").finds("claim", "on tie");
+        audited(&capture, plan, "--quick").is("overstated").finds("claim", "return-overstated");
     }
     let only_ties = deal("v1", 1, "--game baccarat --bet tie");
     let result = audited(&only_ties, "", "--quick --claim 98.9%");
     assert_eq!(row(result.is("pass"), json!("banker"))["claim"], "98.9%");
     assert_eq!(result.0["returns"][0]["bet"], "tie");
-    feed("audit - --claim 21+3=96%", capture.to_string()).is_refused("has no 21+3");
+    feed("audit - --claim 21+3=96%", capture.to_string()).is_refused("claimed for 21+3");
     feed("audit - --claim tei=96%", capture.to_string()).is_refused("\"tie\"");
 }
 
@@ -122,7 +125,11 @@ fn timed(times: &[&str]) -> Value {
 fn rounds_that_run_backwards_in_time_are_flagged_whatever_the_order_of_the_list() {
     let [early, late] = ["2026-03-04T10:00:00Z", "2026-03-04T10:00:01Z"];
     let mut backwards = timed(&[early, late, early]);
-    audited(&backwards, "", "--quick").is("flag").counts("times", 2, 1).finds("times", "10:00:01");
+    audited(&backwards, "", "--quick")
+        .is("flag")
+        .counts("times", 2, 1)
+        .finds("times", "time-runs-backwards")
+        .mentions("10:00:01");
     rounds(&mut backwards).reverse();
     audited(&backwards, "", "--quick").is("flag").counts("times", 2, 1);
     let mut newest_first = timed(&[early, early, late]);
@@ -189,7 +196,8 @@ fn a_plan_can_pin_the_profile() {
     let profile = run("profiles duel --toml").out;
     let plan = |text: &str| format!("profile_sha256 = '{}'", Hash::Sha256.of(text.as_bytes()));
     audited(&deal("duel", 1, ""), &plan(&profile), "--quick").is("pass").has("plan-hash", "pass");
-    audited(&deal("duel", 1, ""), &plan("other"), "--quick").fails("plan-hash", "the profile");
+    audited(&deal("duel", 1, ""), &plan("other"), "--quick")
+        .fails("plan-hash", "file-hash-differs");
 }
 
 #[test]
@@ -228,12 +236,13 @@ fn an_original_that_only_another_program_reads_is_held_to_its_hash() {
     };
     audit(format!("original_sha256 = '{original}'"))
         .is("incomplete")
-        .finds("plan-hash", "own sha256");
+        .finds("plan-hash", "original-unchecked")
+        .mentions("own sha256");
     audit(format!("original_sha256 = '{original}'\nsha256 = '{own}'")).is("pass").counts(
         "plan-hash",
         2,
         0,
     );
     audit(format!("original_sha256 = '{own}'\nsha256 = '{own}'"))
-        .fails("plan-hash", "the original");
+        .fails("plan-hash", "file-hash-differs");
 }

@@ -96,7 +96,7 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
     folder
         .check("audit converted.json --plan plan.toml --quick")
         .is("incomplete")
-        .finds("plan-hash", "--original");
+        .finds("plan-hash", "original-unchecked");
     folder
         .check("audit converted.json --plan plan.toml --quick --original capture.json")
         .is("pass")
@@ -108,7 +108,7 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
     folder
         .put("converted.json", swapped)
         .check("audit converted.json --plan plan.toml --quick --original capture.json")
-        .fails("plan-hash", "same records");
+        .fails("plan-hash", "original-differs");
 }
 
 #[test]
@@ -200,18 +200,24 @@ fn each_rule_catches_a_round_forged_against_it() {
 
 #[test]
 fn the_capture_is_held_to_its_plan_and_its_claim() {
-    for (from, to, verdict, id) in [
-        ("epochs = 3", "epochs = 4", "fail", "plan-epochs"),
-        ("rounds_per_epoch = 300", "rounds_per_epoch = 299", "fail", "plan-epochs"),
-        ("rounds = 600", "rounds = 601", "fail", "plan-phases"),
-        ("side_bets = false", "side_bets = true", "fail", "plan-phases"),
-        ("side_bets = true", "side_bets = false", "fail", "plan-phases"),
-        ("stake = 1,", "stake = 2,", "fail", "plan-stakes"),
-        ("epochs = 3", &format!("sha256 = '{SEED}'"), "fail", "plan-hash"),
-        ("splits = 5", "splits = 500", "incomplete", "plan-counts"),
-        ("99.4%", "99.7%", "overstated", "claim"),
+    for (from, to, verdict, id, code) in [
+        ("epochs = 3", "epochs = 4", "fail", "plan-epochs", "plan-count-differs"),
+        (
+            "rounds_per_epoch = 300",
+            "rounds_per_epoch = 299",
+            "fail",
+            "plan-epochs",
+            "plan-count-differs",
+        ),
+        ("rounds = 600", "rounds = 601", "fail", "plan-phases", "plan-count-differs"),
+        ("side_bets = false", "side_bets = true", "fail", "plan-phases", "phase-differs"),
+        ("side_bets = true", "side_bets = false", "fail", "plan-phases", "phase-differs"),
+        ("stake = 1,", "stake = 2,", "fail", "plan-stakes", "phase-differs"),
+        ("epochs = 3", &format!("sha256 = '{SEED}'"), "fail", "plan-hash", "file-hash-differs"),
+        ("splits = 5", "splits = 500", "incomplete", "plan-counts", "plan-coverage-short"),
+        ("99.4%", "99.7%", "overstated", "claim", "return-overstated"),
     ] {
-        audited(&CAPTURE, &PLAN.replace(from, to), "--quick").is(verdict).finds(id, "");
+        audited(&CAPTURE, &PLAN.replace(from, to), "--quick").is(verdict).finds(id, code);
     }
     let mut forged = CAPTURE.clone();
     rounds(&mut forged[1]).drain(7..10);
@@ -231,14 +237,18 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
             &format!("[[gaps]]\n{elsewhere}\nreason = 'x'"),
             "--quick --rule shared_nonces=false",
         )
-        .fails("nonces", "7 to 9");
+        .fails("nonces", "nonce-missing")
+        .mentions("7 to 9");
     }
     forged = CAPTURE.clone();
     forged[0]["paytable"]["insurance"] = json!(2);
     audited(&forged, PLAN, "--quick").is("fail").has("paytable", "fail");
     forged = CAPTURE.clone();
     forged[0]["paytable"]["21+3.flush"] = Value::Null;
-    audited(&forged, PLAN, "--quick").is("incomplete").finds("paytable", "21+3.flush");
+    audited(&forged, PLAN, "--quick")
+        .is("incomplete")
+        .finds("paytable", "paytable-incomplete")
+        .mentions("21+3.flush");
     let same_client = |seed| {
         with(
             &run(&format!(
@@ -254,7 +264,7 @@ fn the_capture_is_held_to_its_plan_and_its_claim() {
         .is("pass")
         .says("notes", "reused, so predictable, in 1 seed pair (1)");
     audited(&reused, "[phases.own]\nchosen_client_seeds = true", "--quick")
-        .fails("client-seeds", "used before");
+        .fails("client-seeds", "client-seed-reused");
 }
 
 #[test]
@@ -294,7 +304,7 @@ fn unfair_schemes_and_impossible_rounds_are_caught() {
     folder
         .check("audit deaf.json --profile deaf.toml --quick")
         .is("flag")
-        .finds("client-seed-effect", "house alone");
+        .finds("client-seed-effect", "client-seed-ignored");
     audited(&deal("float-literal", 1, ""), "[simulation]\nrounds = 500\nfair_rounds = 500", "")
         .is("flag")
         .has("real-shoes", "flag")
@@ -303,7 +313,8 @@ fn unfair_schemes_and_impossible_rounds_are_caught() {
         "audit --quick",
         &json!({"profile": "float", "decks": 1, "nonce": 0, "hands": "KH KH", "dealer": "9C 9D"}),
     )
-    .fails("cards", "2 times")
+    .fails("cards", "card-too-often")
+    .mentions("2 times")
     .has("deck-model", "fail");
 
     let mut baccarat = json!([
@@ -333,7 +344,10 @@ fn a_plans_gaps_count_once_and_join_end_to_end() {
         format!("rounds_per_epoch = 8\n{}", gaps.collect::<String>())
     };
     audited(&gapped, &plan(&["4", "3"]), "--quick").is("pass").says("gaps", "lost; lost");
-    audited(&gapped, &plan(&["3"]), "--quick").is("fail").finds("nonces", "3 to 4");
+    audited(&gapped, &plan(&["3"]), "--quick")
+        .is("fail")
+        .finds("nonces", "nonce-missing")
+        .mentions("3 to 4");
     let folder = Folder::new();
     folder.put("capture.json", gapped).put("plan.toml", plan(&["3-4", "4"]));
     folder.run("audit capture.json --plan plan.toml").is_refused("overlaps");
@@ -354,11 +368,11 @@ fn a_plan_sees_a_phase_on_the_rounds_and_a_stake_only_where_one_is_given() {
     };
     let capture = json!([labelled(1), labelled(2)]);
     audited(&capture, "[phases.own]\nchosen_client_seeds = true", "--quick")
-        .fails("client-seeds", "used before");
+        .fails("client-seeds", "client-seed-reused");
     audited(&capture, "[phases.own]\nstake = 1", "--quick")
         .is("incomplete")
-        .has("plan-stakes", "skipped")
-        .says("findings", "give no stake");
+        .has("plan-stakes", "incomplete")
+        .lists("stake-not-given");
 }
 
 #[test]
@@ -368,9 +382,7 @@ fn a_claim_is_held_against_its_own_game_and_a_uniform_shuffle() {
     let capture =
         |at_baccarat| json!([claimed(1, "", "99.43%"), claimed(2, "--game baccarat", at_baccarat)]);
     audited(&capture("98.9%"), "", "--quick --claim 99.4%").is("pass").counts("claim", 2, 0);
-    audited(&capture("99.43%"), "", "--quick")
-        .is("overstated")
-        .finds("claim", "if the assumed settings");
+    audited(&capture("99.43%"), "", "--quick").is("overstated").finds("claim", "return-overstated");
     assert_eq!(run("rtp --profile bcgame --claim 98%").code, 4);
     run("rtp --claim 0.48").is_refused("an edge of 0.48%");
 }
@@ -395,5 +407,7 @@ fn a_phase_is_not_guessed_for_a_gap_or_a_merged_record() {
     };
     let gapped = with(&dealt, json!({"rounds": labelled}));
     audited(&gapped, &plan(3), "--quick").is("pass").has("plan-phases", "skipped");
-    audited(&gapped, &plan(4), "--quick").fails("plan-phases", "4 rounds");
+    audited(&gapped, &plan(4), "--quick")
+        .fails("plan-phases", "plan-count-differs")
+        .mentions("4 rounds");
 }

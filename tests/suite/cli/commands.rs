@@ -15,15 +15,19 @@ fn a_wrong_vector_names_the_first_place_that_differs() {
     one(json!({"deal": {"player": "7H 9H", "dealer": "10C JH"}, "actions": "hit", "stake": "1", "payout": "2"}))
         .is("pass")
         .has("payout", "pass");
-    one(json!({"cards": "7H 10C 9D JD"})).fails("cards", "place 2 is 9D");
-    one(json!({"deal": {"player": "7H 10C", "dealer": "9H JH"}})).fails("cards", "place 1");
-    one(json!({"commitment": SEED})).fails("commitment", "");
-    one(json!({"digests": [SEED]})).fails("stream", "counter 0");
-    one(json!({"draws": [{"word": 1, "below": 416, "number": 1}]})).fails("stream", "draw 0");
-    one(json!({"actions": "hit", "stake": "1", "payout": "1"})).fails("payout", "");
+    one(json!({"cards": "7H 10C 9D JD"})).fails("cards", "card-wrong").mentions("place 2 is 9D");
+    one(json!({"deal": {"player": "7H 10C", "dealer": "9H JH"}}))
+        .fails("cards", "card-wrong")
+        .mentions("place 1");
+    one(json!({"commitment": SEED})).fails("commitment", "commitment-wrong");
+    one(json!({"digests": [SEED]})).fails("stream", "vector-stream-differs").mentions("counter 0");
+    one(json!({"draws": [{"word": 1, "below": 416, "number": 1}]}))
+        .fails("stream", "vector-stream-differs")
+        .mentions("draw 0");
+    one(json!({"actions": "hit", "stake": "1", "payout": "1"})).fails("payout", "payout-wrong");
     one(json!({"cards": null})).is("incomplete");
     check("vectors", &json!([{"record": example_round(), "expect": "fail"}]))
-        .fails("forgeries", "gives pass");
+        .fails("forgeries", "vector-verdict-differs");
 }
 
 #[test]
@@ -124,7 +128,7 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
     let finding = feed("round - --json", &forged).json()["findings"][0].clone();
     assert_eq!(
         with(&finding, json!({"message": null})),
-        json!({"check": "cards", "verdict": "fail", "place": 2, "expected": "9H", "recorded": "9D", "file": "standard input", "epoch": 0, "round": 0, "nonce": 0, "id": "bet-7", "time": "noon"})
+        json!({"check": "cards", "code": "card-wrong", "verdict": "fail", "place": 2, "expected": "9H", "recorded": "9D", "file": "standard input", "epoch": 0, "round": 0, "nonce": 0, "id": "bet-7", "time": "noon"})
     );
 
     let unpaid = feed("round -", with(&example_round(), json!({"payout": null})).to_string()).out;

@@ -112,8 +112,8 @@ fn an_input_may_change_with_every_nonce() {
             .check("epoch h.json --profile p.toml")
     };
     history(&[(2, "c"), (0, "a"), (1, "b")]).is("pass").counts("nonces", 3, 0);
-    history(&[(0, "a"), (1, "b"), (5, "c")]).fails("nonces", "2 to 4 are missing. If");
-    history(&[(0, "a"), (0, "b")]).is("flag").finds("nonces", "other inputs");
+    history(&[(0, "a"), (1, "b"), (5, "c")]).fails("nonces", "nonce-missing");
+    history(&[(0, "a"), (0, "b")]).is("flag").finds("nonces", "nonce-under-two-inputs");
 }
 
 #[test]
@@ -133,7 +133,8 @@ fn a_commitment_that_protects_nobody_is_flagged() {
             .put("r.json", record)
             .check("epoch r.json --profile p.toml")
             .is("flag")
-            .finds("shuffle", cause);
+            .finds("shuffle", "shuffle-unfair")
+            .mentions(cause);
     }
 }
 
@@ -144,7 +145,7 @@ fn a_commitment_whose_form_no_source_gives_accuses_nobody() {
         check("epoch", &record)
             .is("incomplete")
             .has("cards", "pass")
-            .finds("commitment", "does not say");
+            .finds("commitment", "commitment-form-unknown");
     }
 }
 
@@ -161,7 +162,7 @@ fn with_no_nonce_a_seed_pair_is_fair_once() {
         .put("twice.json", &record)
         .check("epoch twice.json --profile p.toml")
         .is("flag")
-        .finds("seed-pair", "more than once");
+        .finds("seed-pair", "shoe-dealt-again");
     let simulated = folder.run("simulate --profile p.toml --decks 1 --rounds 3000 --json").json();
     assert!(simulated["first_card"]["p"].as_f64().unwrap() > 1e-4, "{simulated}");
 }
@@ -185,7 +186,7 @@ fn a_committed_deck_must_be_whole_and_bound() {
     folder
         .check("epoch pasted.json --profile p.toml")
         .is("incomplete")
-        .finds("commitment", "stray space");
+        .finds("commitment", "input-miscopied");
 
     let mut stacked = one_deck();
     stacked[0] = "5S".into();
@@ -193,9 +194,12 @@ fn a_committed_deck_must_be_whole_and_bound() {
     let commitment =
         folder.run(&format!("commit {} --json", flags(&stacked))).json()["commitment"].clone();
     folder.put("changed.json", with(&record, json!({"inputs": inputs})));
-    folder.check("epoch changed.json --profile p.toml").fails("commitment", "does not hash");
+    folder.check("epoch changed.json --profile p.toml").fails("commitment", "commitment-wrong");
     folder.put("stacked.json", with(&record, json!({"inputs": inputs, "commitment": commitment})));
-    folder.check("epoch stacked.json --profile p.toml").fails("commitment", "0 of A♣");
+    folder
+        .check("epoch stacked.json --profile p.toml")
+        .fails("commitment", "decks-not-whole")
+        .mentions("0 of A♣");
     folder
         .run(&format!("shoe {} --client-seed me", flags(&stacked)))
         .is_refused("not 1 whole deck");
@@ -242,9 +246,7 @@ fn the_dealer_may_draw_from_the_end() {
     with_round(with(round, json!({"cards": opening}))).is("pass");
     with_round(with(round, json!({"cards": [shoe[0], shoe[2]]}))).is("fail");
     with_round(json!({"nonce": 0, "cards": [shoe[0], shoe[1], shoe[2]]})).is("pass");
-    with_round(json!({"nonce": 0, "cards": opening}))
-        .is("incomplete")
-        .says("findings", "end of the shoe");
+    with_round(json!({"nonce": 0, "cards": opening})).is("incomplete").lists("play-ambiguous");
 }
 
 #[test]
@@ -265,7 +267,7 @@ fn a_hash_chain_links_each_seed_to_the_one_before() {
     check("epoch", &json!([first, bare(&deal(&"ab".repeat(32)))])).is("incomplete");
     let numbered = |game: &Value, epoch: u64| with(game, json!({"epoch": epoch}));
     check("epoch", &json!([numbered(&first, 1), numbered(&third, 2)]))
-        .fails("chain", "not the seed");
+        .fails("chain", "link-broken");
 }
 
 #[test]

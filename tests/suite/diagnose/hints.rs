@@ -79,7 +79,7 @@ fn slips_with_the_commitment() {
     let swapped =
         v1(json!({"server_seed": commitment(), "commitment": seed(), "cards": "KD 4D QC 10C"}));
     check("round", &swapped)
-        .fails("position", "inside the burn")
+        .fails("position", "position-inside-burn")
         .says("hints", "seed-and-commitment-swapped")
         .says("summary", "The likely cause: another table");
 }
@@ -117,7 +117,7 @@ fn slips_with_the_client_seed_and_the_nonce() {
     let searched = check("round", &with(&dealt("duel", "--nonce 321"), json!({"nonce": null})));
     searched
         .is("incomplete")
-        .has("cards", "skipped")
+        .has("cards", "incomplete")
         .says("hints", "fit nonce 321")
         .says("hints", "by chance")
         .says("hints", "--nonce 321");
@@ -262,12 +262,12 @@ fn a_supplied_seed_that_fits_nothing_is_the_headline_and_gets_its_hint() {
     folder.put("sealed.json", with(&dealt, json!({"server_seed": null})));
     let (seed, commitment) =
         (seed_for("stake", 1).to_uppercase(), dealt["commitment"].as_str().unwrap());
-    for (seed, words, id) in [
-        (&*seed, "spelt wrongly", "seed-spelling"),
-        (commitment, "fits no commitment", "commitment-as-seed"),
+    for (seed, code, id) in [
+        (&*seed, "server-seed-miscopied", "seed-spelling"),
+        (commitment, "server-seed-unused", "commitment-as-seed"),
     ] {
         let result = folder.check(&format!("epoch sealed.json --server-seed {seed}"));
-        result.is("incomplete").finds("commitment", words).says("hints", id);
+        result.is("incomplete").finds("commitment", code).says("hints", id);
     }
 }
 

@@ -228,7 +228,8 @@ fn the_audit_says_in_what_order_the_recorder_saw_the_seeds() {
     audit(json!({})).is("pass").counts("seed-order", 1, 0);
     audit(json!({"commitment_seen": "2999-01-01T00:00:00Z"}))
         .is("flag")
-        .finds("seed-order", "2999");
+        .finds("seed-order", "seed-misdated")
+        .mentions("2999");
     audit(json!({"commitment_seen": null})).is("pass").has("seed-order", "skipped");
 }
 

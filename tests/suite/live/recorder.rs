@@ -82,7 +82,11 @@ fn what_a_table_does_behind_an_error_is_never_passed_and_never_held_against_it()
         folder.check("epoch c.jsonl --allow-gaps").is("pass").says("summary", "excused");
     });
     let (folder, _) = carried_on("hits for a stand", "--profile shuffle --rule max_hands=1");
-    folder.check("epoch c.jsonl").is("incomplete").says("findings", "was told");
+    folder
+        .check("epoch c.jsonl")
+        .is("incomplete")
+        .lists("recorder-cut-off")
+        .says("findings", "was told");
     for table in [blackjack, baccarat] {
         let (folder, ran) = carried_on("only breaks", table);
         assert_eq!(ran.code, 0, "{ran:?}");
@@ -112,10 +116,7 @@ fn a_deposit_during_a_break_does_not_excuse_a_theft_after_it() {
 fn a_table_that_forces_a_hit_or_insurance_fails() {
     for action in ["stand", "no_insurance"] {
         let (folder, _) = captured("--rounds 250", &table(&[&format!("hides {action}")]));
-        folder
-            .check("epoch c.jsonl")
-            .is("fail")
-            .finds("play", &format!("did not offer \"{action}\""));
+        folder.check("epoch c.jsonl").is("fail").finds("play", "offer-withheld").mentions(action);
     }
 }
 
@@ -163,7 +164,7 @@ fn a_baccarat_bet_must_be_booked_on_the_side_and_at_the_stake_asked_for() {
         let mut all = folder.json_lines("c.jsonl");
         assert_eq!(all[1]["rounds"][0]["request"]["bets"], json!({"banker": {"stake": "1"}}));
         all[1]["rounds"][0]["request"]["bets"] = asked;
-        check("epoch", &all.into()).fails("payout", words);
+        check("epoch", &all.into()).fails("payout", "request-disobeyed").mentions(words);
     }
 }
 
@@ -173,7 +174,12 @@ fn a_stated_action_that_is_withheld_fails_unless_the_wallet_or_the_limit_explain
     for action in ["double", "split", "insurance"] {
         let (folder, _) = captured("--rounds 250", &table(&[&format!("hides {action}")]));
         let words = format!("did not offer \"{action}\"");
-        folder.check("epoch c.jsonl").is("fail").finds("play", &words).has("payout", "pass");
+        folder
+            .check("epoch c.jsonl")
+            .is("fail")
+            .finds("play", "offer-withheld")
+            .mentions(&words)
+            .has("payout", "pass");
 
         let mut at_the_limit = folder.json_lines("c.jsonl");
         at_the_limit[0]["max_stake"] = json!("10");
@@ -211,15 +217,15 @@ fn the_offers_settle_a_rule_that_was_only_assumed() {
     }
     check("epoch --rule double=any", &silent.clone().into())
         .is("fail")
-        .finds("play", "did not offer");
-    check("epoch --rule surrender=none", &silent.clone().into()).says("findings", "do not allow");
+        .finds("play", "offer-withheld");
+    check("epoch --rule surrender=none", &silent.clone().into()).lists("offer-beyond-rules");
 
     // No rule offers a surrender in every round but one.
     let offers_it =
         |line: &&mut Value| line.to_string().contains(r#""surrender"],"action":"stand""#);
     let line = silent.iter_mut().find(offers_it).unwrap();
     *line = serde_json::from_str(&line.to_string().replace(r#","surrender"]"#, "]")).unwrap();
-    check("epoch", &silent.into()).fails("play", "did not offer \"surrender\"");
+    check("epoch", &silent.into()).fails("play", "offer-withheld");
 }
 
 #[test]
@@ -232,7 +238,7 @@ fn a_seed_that_the_table_shows_too_early_fails_the_audit() {
         let (folder, ran) = captured("--epochs 2 --rounds 3", &table(leak));
         assert_eq!(ran.code, 0, "{ran:?}");
         let result = folder.check("audit c.jsonl --quick");
-        result.is("fail").counts("seed-secret", 2, 2).finds("seed-secret", "bet.raw.x");
+        result.is("fail").counts("seed-secret", 2, 2).finds("seed-secret", "server-seed-leaked");
     }
 }
 
@@ -243,7 +249,7 @@ fn a_capture_that_may_be_under_way_is_incomplete_and_one_that_ended_short_fails(
     let capture = "capture --plan plan.toml --stake 1 --bet perfect_pairs --max-loss 5 -o c.jsonl";
     folder.play(capture, &kept);
     let audit = "audit c.jsonl --plan plan.toml --quick";
-    folder.check(audit).is("incomplete").says("findings", "under way");
+    folder.check(audit).is("incomplete").lists("capture-unfinished");
     folder.play(&format!("{capture} --finish"), &kept);
     folder.check(audit).is("fail").has("plan-epochs", "fail");
 }

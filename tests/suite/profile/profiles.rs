@@ -43,7 +43,7 @@ fn a_file_can_start_from_a_built_in_profile() {
     );
     folder.check("epoch epoch.json --profile mine.toml").is("pass");
     // A record can only name a built-in profile, and never a file.
-    folder.run("epoch epoch.json").is_refused("give its file as --profile");
+    folder.run("epoch epoch.json").is_refused("use --profile");
     folder
         .put("path.json", with(&example_round(), serde_json::json!({"profile": "mine.toml"})))
         .run("round path.json")
@@ -99,7 +99,8 @@ fn a_shuffle_that_is_not_uniform_is_flagged_and_a_tiny_bias_only_reported() {
         Result::of(ran)
             .is("flag")
             .has("cards", "pass")
-            .finds("shuffle", effect)
+            .finds("shuffle", "shuffle-unfair")
+            .mentions(effect)
             .says("epochs", "flag");
     }
     check("epoch", &with(&deal("bcgame", 1, ""), serde_json::json!({"client_seed": "other"})))

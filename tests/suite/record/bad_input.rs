@@ -16,7 +16,7 @@ fn wrong_flags_name_the_argument_and_the_cure() {
         ),
         (
             format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"),
-            "takes this seed: liqd",
+            "take this seed: liqd",
         ),
         (
             format!("shoe --profile liqd --server-seed {LIQD_COMMITMENT} --client-seed me"),

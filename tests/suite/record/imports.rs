@@ -29,27 +29,37 @@ fn each_claim_of_a_liqd_capture_is_checked_before_and_after_conversion() {
         check("epoch", &converted(&liqd_capture())).is("pass").0["profile"] == "liqd"
             && converted(&liqd_capture())["rounds"][0]["payout"].is_number()
     );
-    for (pointer, value, id) in [
-        ("/meta/decks", json!(6), "settings"),
-        ("/meta/payout/perfectPairs/mixed", json!(5), "settings"),
-        ("/seeds/0/hashedServerSeed", json!(SEED), "commitment"),
-        ("/seeds/0/nonceEnd", json!(1), "nonces"),
-        ("/bets/0/clientSeed", json!("other"), "seed-pair"),
-        ("/bets/0/dealerHand/1", json!("HEART:12"), "cards"),
-        ("/bets/0/dealerPoints", json!(0), "play"),
-        ("/bets/0/doubled", json!(true), "play"),
-        ("/bets/0/actions", json!(["no-ins", "hit"]), "play"),
-        ("/bets/0/playerHands/0/points", json!(20), "play"),
-        ("/bets/0/playerHands/0/result", json!("lost"), "play"),
-        ("/bets/0/playerHands/0/winningAmount", json!(0.1), "payout"),
-        ("/bets/0/sideBets/perfectPair/gameResult", json!("MIXED_PAIR"), "payout"),
-        ("/bets/0/sideBets/perfectPair/exchangeRate", json!("0.98000000"), "payout"),
-        ("/bets/0/winningAmount", json!(0.3), "payout"),
+    for (pointer, value, id, code) in [
+        ("/meta/decks", json!(6), "settings", "setting-conflict"),
+        ("/meta/payout/perfectPairs/mixed", json!(5), "settings", "setting-conflict"),
+        ("/seeds/0/hashedServerSeed", json!(SEED), "commitment", "commitment-wrong"),
+        ("/seeds/0/nonceEnd", json!(1), "nonces", "nonce-missing"),
+        ("/bets/0/clientSeed", json!("other"), "seed-pair", "client-seed-wrong"),
+        ("/bets/0/dealerHand/1", json!("HEART:12"), "cards", "card-wrong"),
+        ("/bets/0/dealerPoints", json!(0), "play", "statement-wrong"),
+        ("/bets/0/doubled", json!(true), "play", "statement-wrong"),
+        ("/bets/0/actions", json!(["no-ins", "hit"]), "play", "play-illegal"),
+        ("/bets/0/playerHands/0/points", json!(20), "play", "statement-wrong"),
+        ("/bets/0/playerHands/0/result", json!("lost"), "play", "statement-wrong"),
+        ("/bets/0/playerHands/0/winningAmount", json!(0.1), "payout", "payout-wrong"),
+        (
+            "/bets/0/sideBets/perfectPair/gameResult",
+            json!("MIXED_PAIR"),
+            "payout",
+            "statement-wrong",
+        ),
+        (
+            "/bets/0/sideBets/perfectPair/exchangeRate",
+            json!("0.98000000"),
+            "payout",
+            "statement-wrong",
+        ),
+        ("/bets/0/winningAmount", json!(0.3), "payout", "payout-wrong"),
     ] {
         let mut forged = liqd_capture();
         *forged.pointer_mut(pointer).unwrap() = value;
-        check("epoch", &forged).fails(id, "");
-        check("epoch", &converted(&forged)).fails(id, "");
+        check("epoch", &forged).fails(id, code);
+        check("epoch", &converted(&forged)).fails(id, code);
     }
 }
 
@@ -106,7 +116,11 @@ fn stake_archives_of_both_layouts_merge_by_seed_pair() {
         (&json!("stake"), 2)
     );
     folder.check("epoch a.json b.json").is("incomplete").has("play", "pass").has("payout", "pass");
-    folder.check("epoch b.json --seeds seeds.txt").is("incomplete").finds("nonces", "1 to 20");
+    folder
+        .check("epoch b.json --seeds seeds.txt")
+        .is("incomplete")
+        .finds("nonces", "nonce-may-be-other-games")
+        .mentions("1 to 20");
     for command in ["epoch", "epoch --json", "convert", "audit --quick --json --html page.html"] {
         let ran = folder.run(&format!("{command} a.json b.json --seeds seeds.txt"));
         let all = ran.out
@@ -130,7 +144,7 @@ fn stake_baccarat_is_counted_as_unchecked() {
     );
     check(&format!("epoch --server-seed {}", seed_for("stake", 1)), &json!(archive))
         .is("incomplete")
-        .finds("cards", "baccarat")
+        .finds("cards", "rounds-unread")
         .has("nonces", "pass");
 }
 
@@ -150,7 +164,7 @@ fn a_stake_split_gives_each_hand_its_own_decisions() {
     let loses =
         json!({"cards": [49, 0], "value": 13, "actions": ["deal", "insurance", "split", "stand"]});
     archive(loses.clone(), 0.25, 0.2).has("play", "pass").has("payout", "pass");
-    archive(loses, 0.25, 0.25).fails("payout", "too much");
+    archive(loses, 0.25, 0.25).fails("payout", "payout-wrong");
 }
 
 #[test]

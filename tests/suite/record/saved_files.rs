@@ -92,7 +92,10 @@ fn a_sheet_can_hold_seeds_splits_and_bets() {
     unseeded("nonce,player,banker,bet,stake,payout\n0,2H 4H,KC 7C,banker,10,19.5\n")
         .has("payout", "pass");
     let wrong = unseeded("Title\nnonce,hands,dealer,stake,payout\n\n0,8H 10C,10S 7H,1,9\n");
-    assert_eq!(wrong.fails("payout", "paid 9").0["findings"][0]["line"], 4);
+    assert_eq!(
+        wrong.fails("payout", "payout-wrong").mentions("paid 9").0["findings"][0]["line"],
+        4
+    );
 }
 
 #[test]

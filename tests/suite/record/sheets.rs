@@ -70,8 +70,11 @@ fn usual_headings_signs_and_a_totals_row_are_understood() {
     assert_eq!(result.0["totals"][0]["net"], "2.5");
     assert_eq!([&result.0["days"][1]["day"], &result.0["days"][1]["net"]], ["12/27/2026", "0"]);
     let short = sheet("", OWN.replace("+7.50", "5"));
-    assert_eq!(short.fails("payout", "2.5 too little").0["owed"][0]["amount"], "2.5");
-    sheet("", OWN.replace("Loss", "Won")).fails("play", "the result is recorded as win");
+    assert_eq!(
+        short.fails("payout", "payout-wrong").mentions("2.5 too little").0["owed"][0]["amount"],
+        "2.5"
+    );
+    sheet("", OWN.replace("Loss", "Won")).fails("play", "statement-wrong");
 }
 
 #[test]
@@ -111,19 +114,21 @@ fn amounts_are_read_as_people_type_them() {
 fn a_column_that_could_mean_two_things_is_asked_about_where_it_matters() {
     let split =
         "Nonce,Bet,My cards,Dealer cards,Result,Profit\n0,10,8H 10C / 8D 10S,10S 7H,Win / Win,10\n";
-    feed("epoch -", split).is_refused("--column Bet=stake or --column Bet=wagered");
+    feed("epoch -", split)
+        .is_refused("--column Bet=stake\n  To say what a column holds, use --column Bet=wagered");
     sheet("--column Bet=wagered", split).counts("payout", 1, 0);
-    sheet("--column bet=stake", split).fails("payout", "10 too little");
+    sheet("--column bet=stake", split).fails("payout", "payout-wrong").mentions("10 too little");
     sheet("--column Bet=wagered", split.replace("Win / Win", "Win / Loss"))
-        .fails("play", "hand's result");
+        .fails("play", "statement-wrong");
     for heading in ["Winnings", "Result"] {
         let text = format!("Nonce,Bet,My cards,Dealer cards,{heading}\n0,5,KH QH,10S 7H,5\n");
-        feed("epoch -", &text)
-            .is_refused(&format!("--column {heading}=payout or --column {heading}=net"));
+        feed("epoch -", &text).is_refused(&format!(
+            "--column {heading}=payout\n  To say what a column holds, use --column {heading}=net"
+        ));
         sheet(&format!("--column {heading}=net"), &text).counts("payout", 1, 0);
     }
     feed("epoch - --column Bte=stake", split.replace("Bet", "Stake"))
-        .is_refused("no sheet has the heading \"Bte\"");
+        .is_refused("the column \"Bte\" holds, but no sheet");
     feed("epoch - --column Bet=steak", split).is_refused("is no field");
     let foreign = "Karten;Bank;Laune\nKH QH;10S 7H;gut\n";
     sheet("--column Karten=hands --column Bank=dealer --column Laune=ignore", foreign)
@@ -135,22 +140,25 @@ fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     let row =
         |cells: &str| sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n0,{cells}\n"));
     row("5,6C 5D 9H,10S 7H,10").counts("payout", 1, 0).says("summary", "does not mark doubles");
-    row("5,6C 5D 2H,10S 7H,-10")
-        .has("payout", "skipped")
-        .says("findings", "only if a hand was doubled");
-    row("15,KH QD,AC 8S,5").is("incomplete").says("findings", "only if insurance was taken");
-    row("0.00500000,KH QD,9C 8S,0.00000000").fails("payout", "0.005 too little");
+    row("5,6C 5D 2H,10S 7H,-10").has("payout", "incomplete").lists("double-unstated");
+    row("15,KH QD,AC 8S,5").is("incomplete").lists("insurance-unstated");
+    row("0.00500000,KH QD,9C 8S,0.00000000")
+        .fails("payout", "payout-wrong")
+        .mentions("0.005 too little");
     row("5,KH QD,9C 8S,-").is("incomplete").has("payout", "skipped");
-    row("5,KH 7D,9C 9S,-50").fails("payout", "took 45 more than was staked");
+    row("5,KH 7D,9C 9S,-50")
+        .fails("payout", "payout-wrong")
+        .mentions("took 45 more than was staked");
     row("10,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0);
-    row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "5 too little");
-    row("5,10C 10D,AS 7H,2.50").is("incomplete").says("findings", "only if insurance was taken");
-    row("0.05,AC KD,9S 7H,0.08").is("incomplete").says("findings", "seems to be rounded");
-    row("0.05,AC KD,9S 7H,0.06").fails("payout", "too little");
+    row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "payout-wrong").mentions("5 too little");
+    row("5,10C 10D,AS 7H,2.50").is("incomplete").lists("insurance-unstated");
+    row("0.05,AC KD,9S 7H,0.08").is("incomplete").lists("profit-rounded");
+    row("0.05,AC KD,9S 7H,0.06").fails("payout", "payout-wrong");
     sheet("", "Nonce,Stake,Hand,Dealer,Doubled,Profit\n0,5,6C 5D 2H,10S 7H,,-10\n")
-        .fails("payout", "too little");
+        .fails("payout", "payout-wrong");
     sheet("", "nonce,stake,hands,dealer,payout,net\n0,5,KH QH,10S 7H,10,10\n")
-        .fails("payout", "the profit is recorded as 10");
+        .fails("payout", "statement-wrong")
+        .mentions("the profit is recorded as 10");
 }
 
 #[test]
@@ -170,9 +178,9 @@ fn all_of_a_sheets_faults_come_in_one_message() {
         "Nonce,Mood,My cards,Dealer cards,Bet\n0,ok,1H 2H,3C 4X,5\nx,ok,1H 2H,3C 4C,5\n2,ok,KH QH,3C 4C,1.2.3\n",
     );
     for fault in [
-        "5 things need mending",
+        "5 things need fixing",
         "\n  line 1: unknown column \"Mood\"",
-        "--column Mood=FIELD, where FIELD is one such as nonce, hands,",
+        "--column Mood=…",
         "\n  lines 2, 3: column \"My cards\": unknown card \"1H\"",
         "\n  line 2: column \"Dealer cards\": unknown card \"4X\"",
         "\n  line 3: column \"Nonce\"",
@@ -192,10 +200,10 @@ fn a_sheet_with_no_nonces_still_has_its_play_and_money_checked() {
             .is("incomplete")
             .counts("payout", 9, 0)
             .counts("cards", 0, 0)
-            .has("nonces", "skipped");
+            .has("nonces", "incomplete");
     }
     check("epoch", &feed("convert -", &text).json()).is("incomplete").counts("payout", 9, 0);
-    sheet("", text + "KH QH,10S 7H,5,0\n").fails("payout", "5 too little");
+    sheet("", text + "KH QH,10S 7H,5,0\n").fails("payout", "payout-wrong").mentions("5 too little");
     feed("epoch -", "nonce,cards\n0,7H\n,8H\n").is_refused("line 3: the round has no nonce");
 }
 

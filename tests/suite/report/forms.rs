@@ -122,9 +122,9 @@ fn a_fix_is_a_value_that_only_the_command_line_words_as_a_flag() {
     assert!(folder.run("epoch in.json").out.split("\n\n").next().unwrap().contains("--allow-gaps"));
     folder.check("epoch in.json --allow-gaps").is("pass");
 
-    let unusual = check("epoch", &deal("stake", 1, "--shoes 12 --rule blackjack_pays=7:5"));
+    let unusual = check("epoch", &deal("float", 1, "--shoes 12 --rule rounding=down:0.25"));
     let fix = &unusual.is("incomplete").0["findings"][0]["fixes"][0];
-    assert_eq!([&fix["option"], &fix["key"], &fix["value"]], ["rule", "blackjack_pays", "7:5"]);
+    assert_eq!([&fix["option"], &fix["key"], &fix["value"]], ["rule", "rounding", "down:0.25"]);
 }
 
 #[test]

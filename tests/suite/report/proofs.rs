@@ -31,7 +31,8 @@ fn one_round_is_cut_out_with_nothing_private() {
     }
     record["rounds"][3]["payout"] = json!("77");
     check("round", &feed("convert - --nonce 3", record.to_string()).json())
-        .fails("payout", "paid 77");
+        .fails("payout", "payout-wrong")
+        .mentions("paid 77");
     feed("convert - --nonce 9", record.to_string()).is_refused("no such round");
 }
 
@@ -50,8 +51,7 @@ fn a_nonce_that_names_several_rounds_says_how_to_choose() {
         );
     }
     let shoes = example_epoch();
-    feed("convert - --nonce 0", shoes.to_string())
-        .is_refused("choose one with --round, out of 0, 1, 2");
+    feed("convert - --nonce 0", shoes.to_string()).is_refused("by its number: 0, 1, 2");
     let cut = feed("convert - --round 4", shoes.to_string()).json();
     assert_eq!(check("round", &cut).is("pass").0["counts"]["rounds"], 1);
     assert_eq!(cut["rounds"][0]["dealer"], shoes["rounds"][4]["dealer"]);

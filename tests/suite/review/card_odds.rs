@@ -110,7 +110,7 @@ fn a_house_that_deals_again_when_it_dislikes_a_round_is_flagged() {
         for command in ["review", "audit --quick"] {
             let result = check(command, &record);
             result.is("incomplete").has("card-odds", "flag").says("findings", words);
-            result.says("findings", "evidence, and never proof");
+            result.lists("cards-unlikely");
         }
     }
 }

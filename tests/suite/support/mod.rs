@@ -124,28 +124,41 @@ impl Result {
         self
     }
 
-    /// The first finding is this check's, and says this.
+    /// The first finding is this check's, and has this code.
     #[track_caller]
-    pub fn finds(&self, id: &str, words: &str) -> &Self {
+    pub fn finds(&self, id: &str, code: &str) -> &Self {
         let first = &self.0["findings"][0];
+        assert_eq!([&first["check"], &first["code"]], [id, code], "{:#}", self.0["findings"]);
+        self
+    }
+
+    /// The result fails, for this one reason.
+    #[track_caller]
+    pub fn fails(&self, id: &str, code: &str) -> &Self {
+        self.is("fail").has(id, "fail").finds(id, code);
+        let findings = self.0["findings"].as_array().unwrap();
+        let failures = findings.iter().filter(|finding| finding["verdict"] == "fail");
+        assert_eq!(failures.count(), 1, "{:#}", self.0["findings"]);
+        self
+    }
+
+    /// Some finding has this code.
+    #[track_caller]
+    pub fn lists(&self, code: &str) -> &Self {
+        let findings = self.0["findings"].as_array().unwrap();
         assert!(
-            first["check"] == id && first["message"].as_str().unwrap().contains(words),
-            "wanted {id}, {words:?}: {:#}",
+            findings.iter().any(|it| it["code"] == code),
+            "no {code}: {:#}",
             self.0["findings"]
         );
         self
     }
 
-    /// It fails, for this one reason.
+    /// The first finding's message gives this fact, such as an amount or a card.
     #[track_caller]
-    pub fn fails(&self, id: &str, words: &str) -> &Self {
-        self.is("fail").has(id, "fail").finds(id, words);
-        let failures = self.0["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|finding| finding["verdict"] == "fail");
-        assert_eq!(failures.count(), 1, "{:#}", self.0["findings"]);
+    pub fn mentions(&self, fact: &str) -> &Self {
+        let message = self.0["findings"][0]["message"].as_str().unwrap();
+        assert!(message.contains(fact), "wanted {fact:?} in {message:?}");
         self
     }
 

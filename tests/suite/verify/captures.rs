@@ -27,10 +27,12 @@ fn each_claim_about_a_baccarat_round_is_checked() {
             Value::Number(_) => json!(5),
             _ => json!("tie"),
         };
-        unseeded("", round(with(&claims, json!({field: wrong})))).fails("play", field);
+        unseeded("", round(with(&claims, json!({field: wrong}))))
+            .fails("play", "statement-wrong")
+            .mentions(field);
     }
     unseeded("", round(json!({"player": "4 4", "player_perfect_pair": true})))
-        .has("play", "skipped");
+        .has("play", "incomplete");
     feed("round -", json!({"hands": "9S KH", "dealer": "KC 7D", "winner": "player"}).to_string())
         .is_refused("one game's");
 }
@@ -41,10 +43,12 @@ fn a_copy_must_agree_with_its_round() {
     let whole = json!({"wagered": 2, "payout": "0.00", "net": -2, "bets": {"tie": {"stake": "2.0"}}, "player": "4S 4S"});
     unseeded("", copied(whole)).has("payout", "pass");
     unseeded("", copied(json!({"wagered": "1"})))
-        .fails("payout", "\"ledger\" gives wagered as \"1\"");
-    unseeded("", copied(json!({"net": "2"}))).fails("payout", "net");
-    unseeded("", copied(json!({"bets": {"player": {"stake": "2"}}}))).fails("payout", "bets");
-    unseeded("", copied(json!({"banker": "KC 7H"}))).fails("cards", "banker");
+        .fails("payout", "copy-differs")
+        .mentions("\"ledger\" gives wagered as \"1\"");
+    unseeded("", copied(json!({"net": "2"}))).fails("payout", "copy-differs");
+    unseeded("", copied(json!({"bets": {"player": {"stake": "2"}}})))
+        .fails("payout", "copy-differs");
+    unseeded("", copied(json!({"banker": "KC 7H"}))).fails("cards", "copy-differs");
     feed("round -", copied(json!({"balance": 5})).to_string()).is_refused("give it there too");
 }
 
@@ -57,7 +61,7 @@ fn of_a_round_that_is_listed_twice_the_fuller_account_is_checked() {
     for rounds in [[&bare, &copied(2)], [&copied(2), &bare]] {
         listed(rounds).counts("payout", 1, 0);
     }
-    listed([&bare, &copied(3)]).fails("payout", "wagered");
+    listed([&bare, &copied(3)]).fails("payout", "copy-differs");
     listed([&copied(2), &copied(3)]).is("fail");
 }
 
@@ -72,7 +76,9 @@ fn a_balance_is_reconciled_only_in_a_wallet_of_its_own() {
     };
     history(&[(1, "10"), (2, "8"), (3, "6")], true).counts("balance", 2, 0);
     history(&[(3, "6"), (2, "8"), (1, "10")], true).counts("balance", 2, 0);
-    history(&[(1, "10"), (2, "7.99"), (3, "5.99")], true).fails("balance", "make 8");
+    history(&[(1, "10"), (2, "7.99"), (3, "5.99")], true)
+        .fails("balance", "balance-wrong")
+        .mentions("make 8");
     history(&[(1, "10"), (3, "1")], true).is("incomplete").has("balance", "skipped");
     history(&[(1, "10"), (2, "7"), (3, "5")], false)
         .has("balance", "skipped")
@@ -99,7 +105,7 @@ fn a_balance_is_followed_across_pieces_of_work_and_epochs() {
     }
     check("epoch", &json!(epochs)).is("pass").counts("balance", 2999, 0);
     epochs[1]["rounds"][0]["balance"] = json!(null);
-    check("epoch", &json!(epochs)).is("incomplete").finds("balance", "gives no balance");
+    check("epoch", &json!(epochs)).is("incomplete").finds("balance", "balance-withheld");
     epochs[1]["rounds"][0]["balance"] = json!("1");
     check("epoch", &json!(epochs)).is("fail").counts("balance", 2999, 2);
 }
@@ -112,7 +118,7 @@ fn the_burn_card_is_the_shoes_first() {
     record["rounds"][0]["burn_card"] = shoe[0].clone();
     check("epoch", &record).is("pass");
     record["rounds"][0]["burn_card"] = shoe[1].clone();
-    check("epoch", &record).fails("cards", "burn card");
+    check("epoch", &record).fails("cards", "statement-wrong");
 }
 
 #[test]

@@ -17,8 +17,7 @@ pub fn chain(count: u64, numbered: bool) -> Vec<Value> {
 fn neighbours_in_a_file_must_link() {
     let (plain, numbered) = (chain(4, false), chain(4, true));
     check("epoch", &json!(plain)).is("pass").counts("chain", 3, 0);
-    check("epoch", &json!([plain[0], plain[2]]))
-        .fails("chain", "missing, out of order or replaced");
+    check("epoch", &json!([plain[0], plain[2]])).fails("chain", "link-broken");
     check("epoch --allow-gaps", &json!([plain[0], plain[2]]))
         .is("pass")
         .says("gaps", "unknown number");
@@ -30,15 +29,16 @@ fn neighbours_in_a_file_must_link() {
         let replaced =
             json!([announced(&numbered[0]), announced(&with(&numbered[2], json!({"epoch": 1})))]);
         check(&format!("epoch {flags}"), &replaced)
-            .fails("chain", "seed pair 0 committed to")
+            .fails("chain", "link-broken")
+            .mentions("seed pair 0 committed to")
             .says("gaps", "[]");
     }
     let unlinked = |epoch: &Value| with(epoch, json!({"next_commitment": null}));
     let [first, second, third] = [0, 1, 2].map(|at| unlinked(&numbered[at]));
     check("epoch", &json!([first, second])).is("pass").has("chain", "skipped");
     // The second epoch shows that this casino gives links, so the first one's is withheld.
-    check("epoch", &json!([first, numbered[1]])).is("incomplete").has("chain", "skipped");
-    check("epoch", &json!([first, third])).is("incomplete").finds("chain", "are missing");
+    check("epoch", &json!([first, numbered[1]])).is("incomplete").has("chain", "incomplete");
+    check("epoch", &json!([first, third])).is("incomplete").finds("chain", "seed-pair-missing");
     check("epoch", &json!([first, with(&third, json!({"epoch": 0}))])).is("pass");
 }
 
@@ -73,9 +73,9 @@ fn the_seed_before_the_first_is_part_of_the_chain() {
     let after =
         |changes| check("epoch", &with(&epochs[1], json!({"previous": with(&previous, changes)})));
     after(json!({})).is("pass").counts("chain", 1, 0);
-    after(json!({"next_commitment": LIQD_COMMITMENT})).fails("chain", "before the capture began");
-    after(json!({"server_seed": SEED})).fails("commitment", "the seed before");
-    after(json!({"server_seed": "not hex"})).fails("commitment", "not hex");
+    after(json!({"next_commitment": LIQD_COMMITMENT})).fails("chain", "link-broken");
+    after(json!({"server_seed": SEED})).fails("commitment", "commitment-wrong");
+    after(json!({"server_seed": "not hex"})).fails("commitment", "commitment-wrong");
 }
 
 #[test]
@@ -83,10 +83,10 @@ fn a_chain_cannot_lead_back_to_a_used_seed() {
     let epochs = chain(2, false);
     let leads_back =
         |epoch: &Value| with(epoch, json!({"next_commitment": epochs[0]["commitment"]}));
-    check("epoch", &leads_back(&epochs[0])).is("flag").finds("chain", "used already");
+    check("epoch", &leads_back(&epochs[0])).is("flag").finds("chain", "link-to-used-seed");
     check("epoch", &json!([epochs[0], leads_back(&epochs[1])]))
         .is("flag")
-        .finds("chain", "used already");
+        .finds("chain", "link-to-used-seed");
 }
 
 #[test]
@@ -97,11 +97,11 @@ fn a_broken_link_never_passes_as_the_end_of_the_chain() {
         Folder::new().put("a.json", one).put("b.json", other).check("epoch .")
     };
     files(&epochs[0], &silent(1)).is("pass").counts("chain", 1, 0);
-    files(&epochs[0], &silent(2)).is("incomplete").finds("chain", "one chain");
+    files(&epochs[0], &silent(2)).is("incomplete").finds("chain", "chain-not-joined");
     files(&silent(0), &silent(2)).is("pass").has("chain", "skipped");
     check("epoch", &json!([epochs[0], with(&silent(2), json!({"part": 1}))])).is("incomplete");
     let fork = with(&epochs[2], json!({"next_commitment": epochs[1]["commitment"]}));
-    files(&json!([epochs[0], epochs[1]]), &fork).is("flag").finds("chain", "used already");
+    files(&json!([epochs[0], epochs[1]]), &fork).is("flag").finds("chain", "link-to-used-seed");
     let fork = with(&deal("duel", 9, ""), json!({"next_commitment": epochs[1]["commitment"]}));
     files(&json!([epochs[0], epochs[1]]), &fork).is("incomplete");
 }
@@ -140,13 +140,13 @@ fn a_seed_that_comes_again_is_flagged_however_it_is_filed_or_spelt() {
     let back = with(&epochs[1], json!({"next_commitment": epochs[0]["commitment"]}));
     Folder::new().put("a.json", &epochs[0]).put("b.json", back).check("epoch .").is("flag");
     let own = json!({"previous": {"server_seed": epochs[0]["server_seed"]}});
-    check("epoch", &with(&epochs[0], own)).is("flag").finds("chain", "is its own");
+    check("epoch", &with(&epochs[0], own)).is("flag").finds("chain", "retired-seed-reused");
     let spelt = |seed: &str, client| {
         run(&format!("deal --profile liqd --server-seed {seed} --client-seed {client}")).json()
     };
     check("epoch", &json!([spelt(LIQD_SEED, "one"), spelt(&LIQD_SEED.to_uppercase(), "two")]))
         .is("flag")
-        .finds("seed-pair", "same server seed");
+        .finds("seed-pair", "server-seed-reused");
 }
 
 #[test]
@@ -164,15 +164,15 @@ fn a_break_between_neighbours_fails_wherever_else_they_are_named() {
     folder.put("b.json", json!([numbered(&first, 0), numbered(second, 1)]));
 
     for files in ["a.json b.json", "b.json a.json"] {
-        folder.check(&format!("epoch {files}")).fails("chain", "not the seed");
+        folder.check(&format!("epoch {files}")).fails("chain", "link-broken");
         check("epoch", &folder.run(&format!("convert {files}")).json())
-            .fails("chain", "not the seed");
+            .fails("chain", "link-broken");
     }
     let silent = |at: usize| leads_to(at, &Value::Null);
     folder
         .put("a.json", json!([epochs[0], silent(1)]))
         .put("b.json", json!([epochs[2], silent(3)]));
-    folder.check("epoch a.json b.json").is("incomplete").finds("chain", "one chain");
+    folder.check("epoch a.json b.json").is("incomplete").finds("chain", "chain-not-joined");
 }
 
 #[test]
@@ -190,8 +190,8 @@ fn both_games_of_a_seed_are_one_link() {
         .is("pass")
         .counts("chain", 1, 0);
     check("epoch --allow-gaps", &json!([blackjack, baccarat(Some(2)), epoch(3, "", 2, None)]))
-        .fails("chain", "not the seed");
-    check("epoch", &json!([blackjack, baccarat(Some(3))])).fails("chain", "different seeds");
+        .fails("chain", "link-broken");
+    check("epoch", &json!([blackjack, baccarat(Some(3))])).fails("chain", "link-forked");
     check("epoch", &json!([epoch(1, "", 1, Some(2)), epoch(2, "--game baccarat", 2, Some(1))]))
         .is("flag");
     check("epoch", &json!([epoch(1, "", 1, None), epoch(2, "--game baccarat", 3, None)]))
@@ -202,7 +202,7 @@ fn both_games_of_a_seed_are_one_link() {
     );
     check("epoch", &json!([after_two, epoch(2, "", 2, None)]))
         .is("flag")
-        .finds("chain", "used already");
+        .finds("chain", "link-to-used-seed");
 }
 
 #[test]
@@ -245,5 +245,5 @@ fn numbers_order_the_epochs_of_one_capture_only() {
         .put("b.json", numbered(1, 0, "May"))
         .check("epoch .")
         .is("flag")
-        .finds("chain", "used already");
+        .finds("chain", "link-to-used-seed");
 }

@@ -14,7 +14,9 @@ pub fn only(profile: &str, nonces: &[u64], more: Value) -> Value {
 fn a_gap_fails_unless_something_excuses_it() {
     let gapped = only("float", &[0, 1, 5, 6], json!({}));
     let result = check("epoch", &gapped);
-    result.fails("nonces", "nonces 2 to 4 are missing; the shoe of nonce 2 starts");
+    result
+        .fails("nonces", "nonce-missing")
+        .mentions("nonces 2 to 4 are missing; the shoe of nonce 2 starts");
     assert_eq!(result.0["gaps"], json!([{"of": "nonces", "epoch": 0, "first": 2, "last": 4}]));
     check("epoch --allow-gaps", &gapped)
         .is("pass")
@@ -23,23 +25,28 @@ fn a_gap_fails_unless_something_excuses_it() {
         .counts("nonces", 4, 0);
     check("epoch", &with(&gapped, json!({"announced": {"rounds": 5}})))
         .is("incomplete")
-        .says("findings", "holds less than it announces");
+        .lists("file-short");
     check("epoch", &with(&gapped, json!({"announced": {"rounds": 4, "epochs": 1}})))
-        .fails("nonces", "missing");
+        .fails("nonces", "nonce-missing");
     check("epoch", &only("float", &[0], json!({"announced": {"epochs": 2}})))
         .is("incomplete")
-        .finds("nonces", "announces 2 seed pairs and holds 1");
+        .finds("nonces", "file-short")
+        .mentions("announces 2 seed pairs and holds 1");
     check("epoch", &only("float", &[1, 2], json!({})))
-        .fails("nonces", "nonce 0 is missing (the protocol counts from 0)");
+        .fails("nonces", "nonce-missing")
+        .mentions("nonce 0 is missing (the protocol counts from 0)");
     check("epoch", &only("float", &[0, 1], json!({"last_nonce": 2})))
-        .fails("nonces", "nonce 2 is missing");
+        .fails("nonces", "nonce-missing")
+        .mentions("nonce 2 is missing");
     check("epoch", &only("float", &[3, 4], json!({"first_nonce": 3, "last_nonce": 4})))
         .is("pass")
         .says("notes", "covers nonces from 3");
     check("epoch", &only("float", &[2, 3], json!({"first_nonce": 3})))
-        .fails("nonces", "nonce 2 is out of range");
+        .fails("nonces", "nonce-out-of-range")
+        .mentions("nonce 2 is out of range");
     check("epoch", &only("float", &[0, 1, 3], json!({"last_nonce": 1})))
-        .fails("nonces", "nonce 3 is out of range");
+        .fails("nonces", "nonce-out-of-range")
+        .mentions("nonce 3 is out of range");
     check("epoch", &deal("float", 1, &format!("--nonce {}", u64::MAX))).is("pass");
 }
 
@@ -47,20 +54,21 @@ fn a_gap_fails_unless_something_excuses_it() {
 fn other_games_may_have_used_a_missing_nonce() {
     check("epoch", &only("liqd", &[0, 2], json!({})))
         .is("incomplete")
-        .finds("nonces", "other games");
+        .finds("nonces", "nonce-may-be-other-games");
     check("epoch", &only("liqd", &[0, 2], json!({"last_nonce": 2})))
-        .fails("nonces", "nonce 1 is missing");
+        .fails("nonces", "nonce-missing")
+        .mentions("nonce 1 is missing");
     check("epoch", &only("liqd", &[0, 2], json!({"last_nonce": 2, "other_nonces": [1]})))
         .is("pass")
         .says("notes", "[]");
     check("epoch", &only("liqd", &[0, 2], json!({"other_nonces": [1, 2]})))
-        .fails("nonces", "by another bet too");
+        .fails("nonces", "nonce-of-other-bet");
     check("epoch", &only("liqd", &[0, 2], json!({"unread_nonces": [1]})))
         .is("incomplete")
         .has("nonces", "pass")
         .says("counts", "\"unchecked\":1");
     check("epoch", &only("float", &[0, 2], json!({"other_nonces": [1]})))
-        .fails("nonces", "its own");
+        .fails("nonces", "nonce-not-shared");
     let baccarat = |nonce| {
         with(
             &deal("stake", 1, &format!("--game baccarat --nonce {nonce}")),
@@ -95,9 +103,9 @@ fn records_of_one_seed_pair_are_one_epoch() {
     )
     .is("pass");
     check("epoch", &json!([early, with(&late, json!({"server_seed": SEED}))]))
-        .fails("seed-pair", "disagree on server_seed");
+        .fails("seed-pair", "records-disagree");
     check("epoch", &json!([with(&early, json!({"epoch": 1})), with(&late, json!({"epoch": 2}))]))
-        .fails("seed-pair", "disagree on epoch");
+        .fails("seed-pair", "records-disagree");
     let shouted = early["profile"].as_str().unwrap().to_uppercase();
     check("epoch", &json!([early, with(&late, json!({"profile": shouted}))])).is("pass");
     let phases = json!([with(&early, json!({"phase": "a"})), with(&late, json!({"phase": "b"}))]);
@@ -106,9 +114,9 @@ fn records_of_one_seed_pair_are_one_epoch() {
     let named =
         |id: &str| with(&early, json!({"rounds": [with(&early["rounds"][0], json!({"id": id}))]}));
     check("epoch", &json!([named("a"), named("a")])).is("pass").says("notes", "merged");
-    check("epoch", &json!([named("a"), named("b")])).fails("nonces", "used again");
+    check("epoch", &json!([named("a"), named("b")])).fails("nonces", "nonce-repeated");
     check("epoch", &json!([only("duel", &[0], json!({})), only("duel", &[0], json!({}))]))
-        .fails("nonces", "used again");
+        .fails("nonces", "nonce-repeated");
 }
 
 #[test]
@@ -117,7 +125,7 @@ fn an_epoch_has_one_seed_pair() {
     (epoch["rounds"][0]["client_seed"], epoch["rounds"][0]["commitment"]) =
         (epoch["client_seed"].clone(), epoch["commitment"].clone());
     check("epoch --client-seed player1z", &epoch).is("pass");
-    check("epoch --client-seed other", &epoch).fails("seed-pair", "--client-seed").counts(
+    check("epoch --client-seed other", &epoch).fails("seed-pair", "client-seed-wrong").counts(
         "seed-pair",
         1,
         1,
@@ -125,11 +133,14 @@ fn an_epoch_has_one_seed_pair() {
     let mut changed = epoch.clone();
     changed["rounds"][1]["client_seed"] = json!("playerlz");
     assert_eq!(
-        check("epoch", &changed).fails("seed-pair", "from character 7").0["findings"][0]["nonce"],
+        check("epoch", &changed)
+            .fails("seed-pair", "client-seed-wrong")
+            .mentions("from character 7")
+            .0["findings"][0]["nonce"],
         1
     );
     epoch["rounds"][1]["commitment"] = json!(LIQD_COMMITMENT);
-    check("epoch", &epoch).fails("seed-pair", "another commitment");
+    check("epoch", &epoch).fails("seed-pair", "round-commitment-wrong");
 }
 
 #[test]
@@ -144,10 +155,10 @@ fn seeds_revealed_later_are_matched_by_commitment() {
         [0, 1, 9].map(|seed| format!("--server-seed {}", seed_for("duel", seed)));
     check("epoch", &sealed)
         .is("incomplete")
-        .finds("cards", "rotate the seed")
+        .finds("cards", "server-seed-not-revealed")
         .has("play", "pass")
         .has("payout", "pass")
-        .has("commitment", "skipped");
+        .has("commitment", "incomplete");
     let half = check(&format!("epoch {second}"), &sealed);
     assert_eq!(
         [&half.is("incomplete").0["epochs"][0]["verdict"], &half.0["epochs"][1]["verdict"]],
@@ -156,7 +167,8 @@ fn seeds_revealed_later_are_matched_by_commitment() {
     check(&format!("epoch {second} {first}"), &sealed).is("pass").counts("commitment", 2, 0);
     check(&format!("epoch {second} {first} {stray}"), &sealed)
         .is("incomplete")
-        .finds("commitment", "server seed 3 of the 3");
+        .finds("commitment", "server-seed-unused")
+        .mentions("server seed 3 of the 3");
     check(
         &format!(
             "epoch {second} {first} --commitment {}",
@@ -166,10 +178,10 @@ fn seeds_revealed_later_are_matched_by_commitment() {
     )
     .is("pass");
     check(&format!("epoch {second} {first} --commitment {LIQD_COMMITMENT}"), &sealed)
-        .fails("commitment", "--commitment");
+        .fails("commitment", "commitment-not-found");
     assert_eq!(
         check(&format!("round --commitment {SEED}"), &example_round())
-            .fails("commitment", "--commitment")
+            .fails("commitment", "commitment-not-found")
             .0["epochs"][0]["verdict"],
         "fail"
     );
@@ -177,17 +189,15 @@ fn seeds_revealed_later_are_matched_by_commitment() {
 
 #[test]
 fn nothing_checked_is_no_pass() {
-    check("epoch", &json!([])).is("incomplete").finds("cards", "no rounds");
+    check("epoch", &json!([])).is("incomplete").finds("cards", "rounds-not-given");
     let empty = with(&deal("duel", 7, ""), json!({"rounds": []}));
     check("epoch", &json!([deal("duel", 1, ""), empty]))
         .is("incomplete")
-        .finds("cards", "no rounds");
+        .finds("cards", "rounds-not-given");
     check("epoch --allow-gaps", &json!([deal("duel", 1, ""), empty])).is("pass");
     assert_eq!(
-        check("epoch --allow-gaps", &empty)
-            .is("incomplete")
-            .finds("cards", "only the commitment was checked")
-            .0["epochs"][0]["verdict"],
+        check("epoch --allow-gaps", &empty).is("incomplete").finds("cards", "rounds-not-given").0["epochs"]
+            [0]["verdict"],
         "incomplete"
     );
     check("round", &with(&example_round(), json!({"commitment": null})))
@@ -208,22 +218,25 @@ fn each_setting_has_the_first_of_its_origins() {
         .says("assumed", "\"blackjack_pays\":\"3:2\"");
     check("epoch --decks 6", &hits)
         .is("fail")
-        .finds("settings", "declares decks as 4, but you gave 6");
+        .finds("settings", "setting-conflict")
+        .mentions("declares decks as 4, but you gave 6");
     check(
         "epoch --profile duel --rule deal=alternate",
         &with(&hits, json!({"decks": null, "rules": null})),
     )
     .is("fail")
-    .finds("settings", "declares profile as v1");
-    check("epoch --game baccarat", &hits).fails("settings", "declares game as blackjack");
+    .finds("settings", "setting-conflict")
+    .mentions("declares profile as v1");
+    check("epoch --game baccarat", &hits).fails("settings", "setting-conflict");
     check("round", &with(&example_round(), json!({"decks": 6})))
-        .fails("settings", "the profile states 8");
+        .fails("settings", "setting-conflict")
+        .mentions("the profile states 8");
 
     let silent = with(&hits, json!({"decks": null, "rules": null}));
     let explained = check("epoch", &silent);
     explained
         .is("incomplete")
-        .has("cards", "skipped")
+        .has("cards", "incomplete")
         .says("hints", "--decks 4")
         .says("hints", "--rule dealer_hits_soft_17=true")
         .says("epochs", "incomplete");
@@ -244,10 +257,14 @@ fn a_declared_setting_that_changes_between_epochs_is_flagged() {
         "epoch",
         &json!([dealt(1, "--decks 6"), dealt(2, "--decks 8"), dealt(3, "--decks 8")]),
     );
-    changed.is("flag").finds("settings", "decks changes from 6 to 8").counts("settings", 2, 1);
+    changed
+        .is("flag")
+        .finds("settings", "setting-changed")
+        .mentions("decks changes from 6 to 8")
+        .counts("settings", 2, 1);
     check("epoch", &json!([dealt(1, ""), deal("duel", 2, "")]))
         .is("flag")
-        .finds("settings", "the profile changes");
+        .finds("settings", "setting-changed");
 }
 
 #[test]
@@ -283,12 +300,13 @@ fn a_flood_of_findings_is_capped_and_hides_no_failure() {
 fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
     let late = only("float", &[3, 4], json!({"first_nonce": 3}));
     check("epoch", &late).is("pass").says("summary", "nothing is known of the rounds before");
-    check("epoch --rule first_nonce=0", &late).fails("nonces", "0 to 2");
+    check("epoch --rule first_nonce=0", &late).fails("nonces", "nonce-missing").mentions("0 to 2");
     Folder::new()
         .put("late.json", late)
         .put("plan.toml", "rounds_per_epoch = 2")
         .check("audit late.json --quick --plan plan.toml")
-        .fails("nonces", "0 to 2");
+        .fails("nonces", "nonce-missing")
+        .mentions("0 to 2");
     let early = check("epoch", &deal("stake", 1, "--nonce 0"));
     let summary = early.is("pass").0["summary"].as_array().unwrap();
     // The verdict and the casino's name, and nothing about the first nonce.
@@ -306,10 +324,12 @@ fn records_of_one_seed_pair_add_up_and_lose_no_contradiction() {
         |one: Value, other: Value| check("epoch", &json!([with(&early, one), with(&late, other)]));
     let starts = |more| with(&json!({"first_nonce": 3}), more);
     both(starts(json!({})), json!({})).is("pass");
-    both(json!({}), json!({"first_nonce": 5, "last_nonce": 6})).fails("nonces", "0 to 2");
+    both(json!({}), json!({"first_nonce": 5, "last_nonce": 6}))
+        .fails("nonces", "nonce-missing")
+        .mentions("0 to 2");
     both(starts(json!({"rules": {"peek": true}})), json!({"rules": {"double": "any"}})).is("pass");
     both(starts(json!({"rules": {"peek": true}})), json!({"rules": {"peek": false}}))
-        .fails("seed-pair", "rules");
+        .fails("seed-pair", "records-disagree");
     both(starts(json!({"announced": {"rounds": 4}})), json!({"announced": {"rounds": 9}}))
         .is("incomplete");
 
@@ -321,17 +341,16 @@ fn records_of_one_seed_pair_add_up_and_lose_no_contradiction() {
         .chain(respelt)
         .chain([json!({"server_seed": SEED, "rounds": []})]);
     check("epoch", &records.map(|changes| with(&early, changes)).collect())
-        .fails("seed-pair", "server_seed");
+        .fails("seed-pair", "records-disagree");
 }
 
 #[test]
 fn a_lone_round_keeps_to_what_its_record_says_of_other_nonces_and_seeds() {
     let round = |changes| check("round", &with(&example_round(), changes));
     round(json!({"first_nonce": 0, "last_nonce": 49})).is("pass");
-    round(json!({"first_nonce": 1})).fails("nonces", "out of range");
-    round(json!({"other_nonces": [0]})).fails("nonces", "by another bet too");
-    round(json!({"previous": {"next_commitment": SEED}}))
-        .fails("chain", "before the capture began");
+    round(json!({"first_nonce": 1})).fails("nonces", "nonce-out-of-range");
+    round(json!({"other_nonces": [0]})).fails("nonces", "nonce-of-other-bet");
+    round(json!({"previous": {"next_commitment": SEED}})).fails("chain", "link-broken");
 }
 
 #[test]
@@ -339,11 +358,14 @@ fn a_record_carries_the_flags_that_it_can_and_warns_of_the_rest() {
     let late = only("float", &[3, 4], json!({"first_nonce": 3}));
     let converted =
         |record: &Value, flags: &str| feed(&format!("convert - {flags}"), record.to_string());
-    check("epoch", &converted(&late, "--rule first_nonce=0").json()).fails("nonces", "0 to 2");
+    check("epoch", &converted(&late, "--rule first_nonce=0").json())
+        .fails("nonces", "nonce-missing")
+        .mentions("0 to 2");
     let ends_at_four = with(&late, json!({"last_nonce": 4}));
     converted(&ends_at_four, "--rule first_nonce=5").is_refused("last_nonce is below");
     check("epoch", &converted(&ends_at_four, "--rule first_nonce=4").json())
-        .fails("nonces", "nonce 3 is out of range");
+        .fails("nonces", "nonce-out-of-range")
+        .mentions("nonce 3 is out of range");
     let from_zero = with(&deal("stake", 1, "--nonce 0 --shoes 2"), json!({"first_nonce": null}));
     check("epoch", &converted(&from_zero, "--rule first_nonce=0").json()).is("pass");
     check("epoch", &deal("v1", 1, "--shoes 3 --rule cut_boundary=at"))

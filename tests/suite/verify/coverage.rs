@@ -74,7 +74,7 @@ fn a_win_whose_payout_is_withheld_is_no_pass() {
     covers(check("epoch --allow-gaps", &epoch).is("pass"), "payouts", 7, 7);
     pay(&mut epoch["rounds"][3], Value::Null);
     let result = check("epoch --allow-gaps", &epoch);
-    covers(result.is("incomplete").finds("payout", ""), "payouts", 6, 7);
+    covers(result.is("incomplete").finds("payout", "payout-withheld"), "payouts", 6, 7);
     assert_eq!(result.0["findings"][0]["nonce"], epoch["rounds"][3]["nonce"]);
     assert_eq!(result.0["owed"], json!([]), "what is not known to be unpaid is not owed");
     opens_with("epoch --allow-gaps", &epoch, &["6 of 7"]);
@@ -179,11 +179,11 @@ fn a_multiplier_holds_within_one_unit_of_its_last_decimal() {
         round(near).is("pass");
     }
     for far in ["0.65", "0.68", "0.660", "0.6665", "0.6668", "0.7", "0.6", "1"] {
-        round(far).fails("payout", "multiplier");
+        round(far).fails("payout", "statement-wrong");
     }
     for one_unit_off in ["1.99", "2.01"] {
         check("round", &with(&example_round(), json!({"multiplier": one_unit_off})))
-            .fails("payout", "multiplier");
+            .fails("payout", "statement-wrong");
     }
 }
 
@@ -208,11 +208,15 @@ fn an_epoch_with_no_rounds_still_has_its_commitment_and_its_links_checked() {
     for command in ["epoch", "epoch --allow-gaps"] {
         let mut reseeded = epochs.clone();
         reseeded[1]["server_seed"] = json!(SEED);
-        check(command, &json!(reseeded)).fails("commitment", "").counts("commitment", 3, 1);
-        check(command, &reseeded[1]).fails("commitment", "");
+        check(command, &json!(reseeded)).fails("commitment", "commitment-wrong").counts(
+            "commitment",
+            3,
+            1,
+        );
+        check(command, &reseeded[1]).fails("commitment", "commitment-wrong");
     }
     epochs[1]["next_commitment"] = json!(LIQD_COMMITMENT);
-    check("epoch", &json!(epochs)).fails("chain", "");
+    check("epoch", &json!(epochs)).fails("chain", "link-broken");
 }
 
 #[test]
@@ -220,7 +224,12 @@ fn one_link_that_is_withheld_is_no_pass() {
     let mut epochs = linked(4);
     covers(check("epoch", &json!(epochs)).is("pass"), "links", 3, 3);
     epochs[1]["next_commitment"] = Value::Null;
-    covers(check("epoch", &json!(epochs)).is("incomplete").finds("chain", ""), "links", 2, 3);
+    covers(
+        check("epoch", &json!(epochs)).is("incomplete").finds("chain", "link-withheld"),
+        "links",
+        2,
+        3,
+    );
     opens_with("epoch", &json!(epochs), &["2 of 3 links"]);
 
     for epoch in &mut epochs {
@@ -244,7 +253,7 @@ fn the_link_from_before_a_capture_is_checked_however_its_epochs_are_numbered() {
             json!({"meta": meta, "seeds": [seeds], "bets": [bet]})
         };
         check("epoch", &capture(LIQD_COMMITMENT)).is("pass").counts("chain", 1, 0);
-        check("epoch", &capture(&"7".repeat(64))).fails("chain", "");
+        check("epoch", &capture(&"7".repeat(64))).fails("chain", "link-broken");
     }
 }
 
@@ -299,7 +308,7 @@ fn a_seed_that_fits_without_its_stray_space_clears_the_casino_of_that_alone() {
     covers(check("epoch", &epoch).is("incomplete"), "cards", 3, 3);
     opens_with("epoch", &epoch, &["space"]);
     change_suit(&mut epoch["rounds"][1]["dealer"][0]);
-    check("epoch", &epoch).fails("cards", "");
+    check("epoch", &epoch).fails("cards", "card-wrong");
 }
 
 #[test]
@@ -312,7 +321,7 @@ fn a_stake_that_includes_the_double_fails_with_that_slip_in_the_opening() {
         &with(&epoch, dealt.clone()),
         json!({"rounds": null, "stake": "10", "hands": [{"cards": dealt["hands"][0]["cards"]}]}),
     );
-    check("round", &round).fails("payout", "");
+    check("round", &round).fails("payout", "payout-wrong");
     opens_with("round", &round, &["likely", "double"]);
 }
 
@@ -331,7 +340,10 @@ fn a_commitment_in_another_encoding_fails_only_under_a_chosen_profile() {
 #[test]
 fn a_wrong_seed_is_one_finding_and_crowds_out_no_other() {
     let reseeded = with(&deal("duel", 1, "--shoes 150"), json!({"server_seed": SEED}));
-    assert_eq!(check("epoch", &reseeded).fails("commitment", "").0["findings_total"], 1);
+    assert_eq!(
+        check("epoch", &reseeded).fails("commitment", "commitment-wrong").0["findings_total"],
+        1
+    );
 
     let mut unpaid = plain_rounds(2, "3", "6", 1);
     pay(&mut unpaid["rounds"][0], json!("0"));
@@ -344,7 +356,7 @@ fn a_wrong_seed_is_one_finding_and_crowds_out_no_other() {
 #[test]
 fn a_wrong_client_seed_is_one_finding() {
     let epoch = with(&deal("duel", 1, "--shoes 150"), json!({"client_seed": "someone-else"}));
-    assert_eq!(check("epoch", &epoch).fails("cards", "").0["findings_total"], 1);
+    assert_eq!(check("epoch", &epoch).fails("cards", "card-wrong").0["findings_total"], 1);
 }
 
 #[test]
@@ -353,7 +365,11 @@ fn a_check_that_ran_on_some_rounds_is_not_skipped() {
         let mut epoch = deal(profile, 1, "--shoes 5");
         change_suit(&mut epoch["rounds"][2]["dealer"][0]);
         let result = check("epoch", &epoch);
-        result.fails("cards", "").has("shuffle", "pass").has("play", "pass").has("payout", "pass");
+        result
+            .fails("cards", "card-wrong")
+            .has("shuffle", "pass")
+            .has("play", "incomplete")
+            .has("payout", "incomplete");
     }
 }
 
@@ -363,7 +379,7 @@ fn one_deck_holds_each_card_once_even_with_no_seed() {
         let seen = json!({"decks": decks, "nonce": 0, "hands": "KD 9C", "dealer": "KD 8H"});
         check("round --profile float", &seen)
     };
-    round(1).fails("cards", "K♦");
+    round(1).fails("cards", "card-too-often").mentions("K♦");
     round(2).is("incomplete");
 }
 
@@ -375,7 +391,7 @@ fn without_a_peek_a_natural_may_take_a_surrendered_stake_whole() {
         unseeded("peek=false surrender=late", with(&seen, json!({"stake": "2", "payout": payout})))
     };
     round("0").has("play", "pass").has("payout", "pass");
-    round("2").fails("payout", "");
+    round("2").fails("payout", "payout-wrong");
 }
 
 #[test]
@@ -430,7 +446,7 @@ fn a_stake_row_that_contradicts_itself_on_insurance_is_one_finding() {
         let archive = json!([declined, contradiction, taken]);
         let converted = feed("convert -", archive.to_string()).json();
         for record in [archive, converted] {
-            check("epoch", &record).fails("play", "insur").counts("play", 3, 1);
+            check("epoch", &record).fails("play", "statement-wrong").counts("play", 3, 1);
             assert_eq!(check("epoch", &record).0["findings"][0]["nonce"], 2);
         }
     }

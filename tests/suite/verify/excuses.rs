@@ -273,7 +273,7 @@ fn an_unusual_setting_passes_once_a_flag_states_it() {
         .map(|(own, due)| number(&due["payout"]) - number(&own["payout"]))
         .sum();
     let result = check("epoch", &record);
-    result.is("incomplete").finds("settings", "--rule ties=lose");
+    result.is("incomplete").finds("settings", "setting-unusual");
     assert_eq!(number(&result.0["at_stake"][0]["amount"]), lost);
     check("epoch --rule ties=lose", &record).is("pass");
     assert!(
@@ -287,7 +287,7 @@ fn an_unusual_setting_passes_once_a_flag_states_it() {
 fn a_record_cannot_choose_the_salt_that_its_casino_has_published() {
     let input = "--input public_seed=chosen";
     let record = deal("bcgame-multiplayer", 1, input);
-    check("epoch", &record).is("incomplete").finds("settings", "public_seed");
+    check("epoch", &record).is("incomplete").finds("settings", "input-unusual");
     assert_ne!(check(&format!("epoch {input}"), &record).0["verdict"], "incomplete");
 }
 
@@ -304,7 +304,7 @@ fn small_errors_in_a_balance_add_up() {
     // More rounds than one piece of work holds, in a wallet that shows only its cents.
     lost(|nonce| 9000 - nonce.div_ceil(2), 3000).counts("balance", 2999, 0);
     let skimmed = lost(|nonce| 9000 - nonce, 11);
-    skimmed.is("fail").finds("balance", "have added up");
+    skimmed.is("fail").finds("balance", "balance-drifts");
     assert_eq!(skimmed.0["owed"][0]["amount"], "0.05");
 }
 
@@ -316,10 +316,11 @@ fn a_baccarat_bet_that_is_left_out_or_was_not_asked_for_is_found() {
         record["rounds"][2] = with(&record["rounds"][2], fields);
         check("epoch", &record)
     };
-    with_round(json!({"bets": null, "payout": null})).is("incomplete").finds("payout", "no bet");
-    with_round(json!({"bets_requested": ["banker"]})).fails("payout", "tie, which was not asked");
-    with_round(json!({"bets_requested": ["player", "tie"]}))
-        .fails("payout", "banker, which was not");
+    with_round(json!({"bets": null, "payout": null}))
+        .is("incomplete")
+        .finds("payout", "bet-withheld");
+    with_round(json!({"bets_requested": ["banker"]})).fails("payout", "bet-not-requested");
+    with_round(json!({"bets_requested": ["player", "tie"]})).fails("payout", "bet-not-requested");
     with_round(json!({"bets_requested": ["tie"]})).is("pass");
 }
 

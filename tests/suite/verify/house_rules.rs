@@ -18,17 +18,24 @@ fn even_money_must_be_said_and_offered() {
     holds("", with(&natural, json!({"hands": [{"cards": "AS KH", "actions": "even_money"}]})));
     unseeded("", natural.clone())
         .is("incomplete")
-        .has("payout", "skipped")
-        .says("findings", "even money");
-    unseeded("", with(&natural, json!({"actions": "no_insurance"}))).fails("payout", "25");
-    unseeded("", with(&natural, json!({"payout": "21"}))).fails("payout", "25");
-    unseeded("", with(&natural, json!({"dealer": "KC 5D"}))).fails("payout", "25");
+        .has("payout", "incomplete")
+        .lists("even-money-unstated");
+    unseeded("", with(&natural, json!({"actions": "no_insurance"})))
+        .fails("payout", "payout-wrong")
+        .mentions("25");
+    unseeded("", with(&natural, json!({"payout": "21"})))
+        .fails("payout", "payout-wrong")
+        .mentions("25");
+    unseeded("", with(&natural, json!({"dealer": "KC 5D"})))
+        .fails("payout", "payout-wrong")
+        .mentions("25");
     unseeded("", with(&natural, json!({"actions": "even_money", "payout": "25"})))
-        .fails("payout", "20");
+        .fails("payout", "payout-wrong")
+        .mentions("20");
     unseeded("", with(&natural, json!({"actions": "even_money", "hands": "9S KH"})))
-        .fails("play", "allow only");
+        .fails("play", "play-illegal");
     unseeded("insurance=ace_unless_natural", with(&natural, json!({"actions": "even_money"})))
-        .fails("play", "was over");
+        .fails("play", "play-illegal");
 }
 
 #[test]
@@ -40,14 +47,17 @@ fn insurance_is_half_as_the_table_rounds_or_less_where_it_may_be() {
     };
     holds("rounding=down:1", with(&insured, json!({"payout": "6"})));
     holds("rounding=down:1", with(&insured, json!({"stake": null, "wagered": "7", "payout": "6"})));
-    unseeded("", for_stake("1", "3")).fails("payout", "insurance stake");
+    unseeded("", for_stake("1", "3")).fails("payout", "statement-wrong");
     holds("insurance_stake=up_to_half", for_stake("1", "3"));
-    unseeded("insurance_stake=up_to_half", for_stake("3", "9")).fails("payout", "insurance stake");
-    unseeded("insurance_stake=up_to_half", for_stake("1", "2")).fails("payout", "3");
+    unseeded("insurance_stake=up_to_half", for_stake("3", "9")).fails("payout", "statement-wrong");
+    unseeded("insurance_stake=up_to_half", for_stake("1", "2"))
+        .fails("payout", "payout-wrong")
+        .mentions("3");
     unseeded("insurance_stake=up_to_half", with(&insured, json!({"payout": "3"})))
-        .has("payout", "skipped");
+        .has("payout", "incomplete");
     unseeded("insurance_stake=up_to_half", with(&insured, json!({"payout": "0"})))
-        .fails("payout", "7.5");
+        .fails("payout", "payout-wrong")
+        .mentions("7.5");
 }
 
 #[test]
@@ -58,9 +68,9 @@ fn early_surrender_keeps_half_against_a_natural() {
     }
     holds("surrender=early", with(&given_up, json!({"actions": [], "payout": "0"})));
     unseeded("surrender=late", with(&given_up, json!({"actions": "surrender"})))
-        .fails("play", "was over");
+        .fails("play", "play-illegal");
     unseeded("surrender=early", with(&given_up, json!({"actions": "stand", "payout": "0"})))
-        .fails("play", "was over");
+        .fails("play", "play-illegal");
 }
 
 #[test]
@@ -68,12 +78,14 @@ fn a_charlie_ends_the_hand_and_a_lost_tie_is_never_excused() {
     let five = json!({"hands": "2S 2H 3C 3D 4S", "dealer": "KC 6D", "stake": "10", "payout": "20"});
     holds("charlie=5", five.clone());
     unseeded("charlie=5", with(&five, json!({"hands": "2S 2H 3C 3D 4S 5S"})))
-        .fails("play", "finished");
+        .fails("play", "play-illegal");
     unseeded("charlie=6", five).is("fail");
 
     let tie =
         json!({"nonce": 1, "hands": "10S 8H", "dealer": "KC 8D", "stake": "10", "payout": "0"});
-    check("round --profile shuffle", &tie).fails("payout", "10 too little");
+    check("round --profile shuffle", &tie)
+        .fails("payout", "payout-wrong")
+        .mentions("10 too little");
     check("round --profile shuffle --rule ties=lose", &tie).has("payout", "pass");
 }
 
@@ -116,8 +128,11 @@ fn a_win_that_reaches_the_cap_is_no_accusation_and_no_pass() {
         let bets = json!({"tie": {"stake": "200000"}});
         json!({"player": "9S KH", "banker": "9C QD", "bets": bets, "payout": payout})
     };
-    unseeded("", paid("1000000")).is("incomplete").has("payout", "skipped").says("findings", "cap");
-    unseeded("", paid("999999")).fails("payout", "too little");
+    unseeded("", paid("1000000"))
+        .is("incomplete")
+        .has("payout", "incomplete")
+        .lists("payout-capped");
+    unseeded("", paid("999999")).fails("payout", "payout-wrong");
     unseeded("", with(&paid("1000000"), json!({"max_win": "1000310"})))
-        .fails("payout", "too little");
+        .fails("payout", "payout-wrong");
 }

@@ -38,7 +38,8 @@ fn a_resplit_is_found_whichever_hand_was_split_again() {
         );
         *last = json!(forged);
         assert_eq!(
-            check("round", &alone).fails("cards", "split hand 3").0["findings"][0]["recorded"],
+            check("round", &alone).fails("cards", "card-wrong").mentions("split hand 3").0["findings"]
+                [0]["recorded"],
             forged
         );
         assert!(feed("round -", alone.to_string()).out.contains("^ first difference"));
@@ -99,11 +100,11 @@ fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
         unseeded("max_hands=4", round)
     };
     let (mixed, colored, perfect) = ("7", "11", "26");
-    paid(mixed, None).is("incomplete").has("payout", "skipped");
-    paid(colored, None).is("incomplete").has("payout", "skipped");
-    paid(perfect, None).fails("payout", "paid 26");
-    paid(mixed, Some("split split stand stand stand")).fails("payout", "colored");
-    paid(colored, Some("split stand split stand stand")).fails("payout", "mixed");
+    paid(mixed, None).is("incomplete").has("payout", "incomplete");
+    paid(colored, None).is("incomplete").has("payout", "incomplete");
+    paid(perfect, None).fails("payout", "payout-wrong").mentions("paid 26");
+    paid(mixed, Some("split split stand stand stand")).fails("payout", "payout-wrong");
+    paid(colored, Some("split stand split stand stand")).fails("payout", "payout-wrong");
 }
 
 /// A stand whose three ranks open its shoe and lie at a later place too, with these verdicts at the
@@ -127,9 +128,12 @@ fn a_round_is_not_settled_at_one_of_two_places() {
         let (round, place) = look_alike(verdicts);
         lone(round.clone())
             .is("incomplete")
-            .finds("position", &format!("at place 1 and at place {place}"));
-        let epoch =
-            with(&example_epoch(), json!({"first_nonce": round["nonce"], "rounds": [round]}));
+            .finds("position", "position-ambiguous")
+            .mentions(&format!("at place 1 and at place {place}"));
+        let epoch = with(
+            &example_epoch(),
+            json!({"first_nonce": round["nonce"], "last_nonce": round["nonce"], "rounds": [round]}),
+        );
         check("epoch", &epoch).is(verdicts[0]);
         check("epoch --allow-gaps", &epoch).is("incomplete");
     }
@@ -146,7 +150,7 @@ fn an_excerpt_that_shows_only_ranks_and_upcards_never_fails() {
         with(round, json!({"hands": hands, "dealer": [rank(&round["dealer"][0])]}))
     };
     epoch["rounds"] = rounds(&mut epoch).iter().step_by(2).map(dimmed).collect();
-    check("epoch --allow-gaps", &epoch).is("incomplete").says("findings", "too few");
+    check("epoch --allow-gaps", &epoch).is("incomplete").lists("cards-too-few");
     // With no payout or natural to differ, a round holds at each place that it fits. In one shoe,
     // the soonest such place leaves no room for the rounds that follow.
     let findable = rounds(&mut epoch).iter().filter(|round| {
@@ -175,21 +179,33 @@ fn a_card_is_called_passed_over_only_if_no_place_for_a_look_alike_explains_it() 
     let run_at = |start: usize, end: usize| json!({"nonce": nonce, "cards": shoe[start..end]});
     let file = |rounds| with(&example_epoch(), json!({"first_nonce": nonce, "rounds": rounds}));
     let excerpt = |rounds| check("epoch --allow-gaps", &file(rounds));
-    excerpt(json!([run_at(1, 4), run_at(5, 10)])).fails("position", "1 card passed over");
+    excerpt(json!([run_at(1, 4), run_at(5, 10)]))
+        .fails("position", "cards-skipped")
+        .mentions("1 card passed over");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
-    excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "too few");
-    excerpt(json!([run_at(1, 4), run_at(80, 86)])).fails("cut-card", "80 cards out");
-    excerpt(json!([look_alike, run_at(80, 86)])).fails("cut-card", "80 cards out");
+    excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "cards-too-few");
+    excerpt(json!([run_at(1, 4), run_at(80, 86)]))
+        .fails("cut-card", "cut-card-passed")
+        .mentions("80 cards out");
+    excerpt(json!([look_alike, run_at(80, 86)]))
+        .fails("cut-card", "cut-card-passed")
+        .mentions("80 cards out");
     excerpt(json!([look_alike, run_at(77, 82)])).is("pass");
     let wrong = json!({"nonce": nonce, "cards": "2C 2C 2C 2C"});
-    excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "2♣");
+    excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "card-wrong").mentions("2♣");
     let passing_over = json!([look_alike, run_at(4, 10), run_at(11, 16)]);
-    excerpt(passing_over.clone()).fails("position", "1 card passed over");
+    excerpt(passing_over.clone()).fails("position", "cards-skipped").mentions("1 card passed over");
     let files = Folder::new();
     files.put("a.json", file(passing_over)).put("b.json", file(json!([run_at(16, 20)])));
-    files.check("epoch . --allow-gaps").fails("position", "1 card passed over");
+    files
+        .check("epoch . --allow-gaps")
+        .fails("position", "cards-skipped")
+        .mentions("1 card passed over");
     files.put("a.json", file(json!([run_at(1, 10), run_at(11, 16)])));
-    files.check("epoch . --allow-gaps").fails("position", "1 card passed over");
+    files
+        .check("epoch . --allow-gaps")
+        .fails("position", "cards-skipped")
+        .mentions("1 card passed over");
 }
 
 #[test]
@@ -197,18 +213,18 @@ fn too_few_cards_after_a_gap_are_neither_right_nor_wrong() {
     let mut epoch = runs(&[&[1, 5, 9, 12, 16]]);
     rounds(&mut epoch).remove(1);
     let excerpt = check("epoch --allow-gaps", &epoch);
-    excerpt.is("incomplete").finds("position", "too few").counts("cards", 2, 0);
+    excerpt.is("incomplete").finds("position", "cards-too-few").counts("cards", 2, 0);
     assert_eq!(excerpt.0["findings_total"], 1);
-    check("epoch", &epoch).is("fail").finds("cards", "the first card");
+    check("epoch", &epoch).is("fail").finds("cards", "card-wrong");
 }
 
 #[test]
 fn a_wrong_payout_in_an_excerpt_fails_if_no_other_place_clears_it() {
     let mut epoch = without_positions(example_epoch());
     epoch["rounds"][3]["payout"] = json!("9");
-    check("epoch --allow-gaps", &epoch).fails("payout", "paid 9");
+    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("paid 9");
     rounds(&mut epoch).remove(2);
-    check("epoch --allow-gaps", &epoch).fails("payout", "paid 9");
+    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("paid 9");
 }
 
 #[test]

@@ -20,44 +20,61 @@ fn rich_round() -> Value {
 #[test]
 fn every_amount_and_every_claim_about_a_bet_is_checked() {
     unseeded("", rich_round()).has("payout", "pass");
-    for (pointer, value, words) in [
+    for (pointer, value, code, words) in [
         (
             "/hands/0/payout",
             json!("4"),
+            "payout-wrong",
             "a hand of 19 (win) with 4 on it paid 4, but should return 8: 4 too little",
         ),
         (
             "/hands/0/base_payout",
             json!("8"),
+            "payout-wrong",
             "with 2 on it paid 8, but should return 4: 4 too much",
         ),
-        ("/hands/0/stake", json!("3"), "the hand's stake"),
-        ("/bets/insurance/stake", json!("2"), "half the bet"),
-        ("/bets/insurance/payout", json!("3"), "insurance (lose)"),
-        ("/bets/insurance/result", json!("paid"), "insurance is recorded as paid"),
-        ("/bets/perfect_pairs/payout", json!("7"), "perfect_pairs (colored)"),
-        ("/bets/perfect_pairs/category", json!("mixed"), "recorded as mixed"),
-        ("/bets/perfect_pairs/result", json!("lose"), "recorded as lose"),
-        ("/bets/perfect_pairs/cards", json!("5H 5S"), "the hand behind"),
-        ("/bets/perfect_pairs/cards", json!("5H 5D 9S"), "the hand behind"),
-        ("/bets/perfect_pairs/total", json!(19), "the total behind"),
-        ("/bets/perfect_pairs/round_id", json!("r2"), "belongs to"),
-        ("/bets/perfect_pairs/exchange_rate", json!("0.99"), "the exchange rate"),
-        ("/bets/perfect_pairs/exchanged_stake", json!("0.49"), "after exchange"),
-        ("/bets/perfect_pairs/exchanged_payout", json!("5"), "after exchange"),
-        ("/bets_requested", json!([]), "not asked for"),
-        ("/bets_booked", json!([]), "disagrees with itself"),
-        ("/bets_booked", json!(["perfect_pairs", "21+3"]), "disagrees with itself"),
-        ("/wagered", json!("5"), "the amount wagered"),
-        ("/payout", json!("13.50000000000001"), "the round paid"),
-        ("/multiplier", json!(2.45456), "the multiplier"),
+        ("/hands/0/stake", json!("3"), "statement-wrong", "the hand's stake"),
+        ("/bets/insurance/stake", json!("2"), "statement-wrong", "half the bet"),
+        ("/bets/insurance/payout", json!("3"), "payout-wrong", "insurance (lose)"),
+        (
+            "/bets/insurance/result",
+            json!("paid"),
+            "statement-wrong",
+            "insurance is recorded as paid",
+        ),
+        ("/bets/perfect_pairs/payout", json!("7"), "payout-wrong", "perfect_pairs (colored)"),
+        ("/bets/perfect_pairs/category", json!("mixed"), "statement-wrong", "recorded as mixed"),
+        ("/bets/perfect_pairs/result", json!("lose"), "statement-wrong", "recorded as lose"),
+        ("/bets/perfect_pairs/cards", json!("5H 5S"), "statement-wrong", "the hand behind"),
+        ("/bets/perfect_pairs/cards", json!("5H 5D 9S"), "statement-wrong", "the hand behind"),
+        ("/bets/perfect_pairs/total", json!(19), "statement-wrong", "the total behind"),
+        ("/bets/perfect_pairs/round_id", json!("r2"), "statement-wrong", "belongs to"),
+        (
+            "/bets/perfect_pairs/exchange_rate",
+            json!("0.99"),
+            "statement-wrong",
+            "the exchange rate",
+        ),
+        ("/bets/perfect_pairs/exchanged_stake", json!("0.49"), "statement-wrong", "after exchange"),
+        ("/bets/perfect_pairs/exchanged_payout", json!("5"), "statement-wrong", "after exchange"),
+        ("/bets_requested", json!([]), "bet-not-requested", "not asked for"),
+        ("/bets_booked", json!([]), "bet-inconsistent", "disagrees with itself"),
+        (
+            "/bets_booked",
+            json!(["perfect_pairs", "21+3"]),
+            "bet-inconsistent",
+            "disagrees with itself",
+        ),
+        ("/wagered", json!("5"), "statement-wrong", "the amount wagered"),
+        ("/payout", json!("13.50000000000001"), "payout-wrong", "the round paid"),
+        ("/multiplier", json!(2.45456), "statement-wrong", "the multiplier"),
     ] {
         let mut forged = rich_round();
         *forged.pointer_mut(pointer).unwrap() = value;
-        unseeded("", forged).fails("payout", words);
+        unseeded("", forged).fails("payout", code).mentions(words);
     }
     unseeded("", with(&rich_round(), json!({"bets_requested": ["perfect_pairs", "21+3"]})))
-        .has("payout", "skipped");
+        .has("payout", "incomplete");
 }
 
 #[test]
@@ -76,7 +93,8 @@ fn each_outcome_has_its_price() {
         let round = json!({"hands": hands, "dealer": dealer, "actions": actions, "stake": "0.07", "payout": payout});
         unseeded(rules, round.clone()).has("payout", "pass");
         unseeded(rules, with(&round, json!({"payout": format!("{payout}1")})))
-            .fails("payout", &format!("should return {payout}"));
+            .fails("payout", "payout-wrong")
+            .mentions(&format!("should return {payout}"));
     }
 }
 
@@ -85,7 +103,7 @@ fn the_initial_bet_follows_from_all_that_was_wagered() {
     let mut round = with(&rich_round(), json!({"stake": null, "hands": [{"cards": "5H 5D 9S"}]}));
     unseeded("", round.clone()).has("payout", "pass");
     round["bets"]["perfect_pairs"]["stake"] = Value::Null;
-    unseeded("", round).has("payout", "skipped");
+    unseeded("", round).has("payout", "incomplete");
     // With nothing staked, the multiplier is still what any stake would have had.
     let free = |dealer: &str, actions: &str, multiplier: f64| json!({"hands": if actions.contains("double") { "5H 6D 9S" } else { "5H 6D" }, "dealer": dealer, "actions": actions, "wagered": 0, "payout": 0, "multiplier": multiplier});
     for (dealer, actions, multiplier) in [
@@ -95,7 +113,7 @@ fn the_initial_bet_follows_from_all_that_was_wagered() {
         ("9C 7H KS", "stand", 2.0),
     ] {
         unseeded("", free(dealer, actions, multiplier)).has("payout", "pass");
-        unseeded("", free(dealer, actions, multiplier + 0.1)).fails("payout", "the multiplier");
+        unseeded("", free(dealer, actions, multiplier + 0.1)).fails("payout", "statement-wrong");
     }
 }
 
@@ -111,8 +129,8 @@ fn numbers_have_been_through_a_double_and_strings_have_not() {
     win(json!(0.30000000000000004), json!("0.6")).has("payout", "pass");
     win(json!(0.12345678901234568), json!("0.24691357802469136")).has("payout", "pass");
     win(json!(1.23456789012e-5_f64.next_up()), json!("0.0000246913578024")).has("payout", "pass");
-    win(json!(0.30000000000000004), json!("0.61")).fails("payout", "too much");
-    win(json!(0.4), json!("0.7999999999999999")).fails("payout", "too little");
+    win(json!(0.30000000000000004), json!("0.61")).fails("payout", "payout-wrong");
+    win(json!(0.4), json!("0.7999999999999999")).fails("payout", "payout-wrong");
 }
 
 #[test]
@@ -120,7 +138,7 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
     let paid = example_round();
     check("round", &with(&paid, json!({"stake": null})))
         .is("incomplete")
-        .finds("payout", "no stake");
+        .finds("payout", "stake-not-given");
     check(
         "round",
         &with(
@@ -134,9 +152,9 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
         check("round", &with(&paid, json!({"payout": null, "hands": hands, "bets": {"21+3": bet}})))
     };
     let lost_bet = json!({"stake": "1", "payout": "0"});
-    beside(Some("0.2"), json!({"payout": "0"})).is("incomplete").finds("payout", "no stake");
+    beside(Some("0.2"), json!({"payout": "0"})).is("incomplete").finds("payout", "stake-not-given");
     beside(Some("0.2"), lost_bet.clone()).is("pass").has("payout", "pass");
-    beside(None, lost_bet).is("incomplete").finds("payout", "no payout");
+    beside(None, lost_bet).is("incomplete").finds("payout", "payout-withheld");
     check("round", &with(&paid, json!({"payout": null, "bets": {"21+3": {"stake": "1"}}})))
         .is("pass")
         .has("payout", "skipped");
@@ -144,10 +162,9 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
         &paid,
         json!({"hands": [{"cards": "7H 9H 5H", "payout": "0.2"}], "bets": {"lucky_ladies": {"stake": "1", "payout": 0.1}}, "payout": "0.3"}),
     );
-    check("round", &unknown).is("incomplete").finds("payout", "no bet \"lucky_ladies\"");
+    check("round", &unknown).is("incomplete").finds("payout", "bet-unknown");
     check("round", &with(&unknown, json!({"payout": "0.30000000000000004"}))).is("incomplete");
-    check("round", &with(&unknown, json!({"payout": "0.4"})))
-        .fails("payout", "the sum of its parts");
+    check("round", &with(&unknown, json!({"payout": "0.4"}))).fails("payout", "statement-wrong");
     check(
         "round",
         &with(
@@ -158,10 +175,10 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
     .is("incomplete");
     // Stake has no side bets, and bare ranks cannot settle one.
     let pair = json!({"nonce": 1, "hands": [{"cards": "10 10", "stake": "1", "payout": "2"}], "dealer": "10 8", "bets": {"perfect_pairs": {"stake": "1", "payout": "7", "cards": "10H 10S"}}});
-    check("round --profile stake", &pair).is("incomplete").says("findings", "--rule pays.");
+    check("round --profile stake", &pair).is("incomplete").lists("bet-unknown");
     check("round --profile stake", &with(&pair, json!({"hands": "10H 10S", "dealer": "10C 8D"})))
         .is("incomplete");
-    unseeded("", pair).is("incomplete").says("findings", "suits");
+    unseeded("", pair).is("incomplete").lists("card-unseen");
     // An insurance payout that is not listed would be missing from the sum of the parts.
     unseeded("", json!({"hands": [{"cards": "9H 9D", "payout": "0"}], "dealer": "AC KH", "actions": "insurance", "payout": "1.5"})).is("incomplete");
 }
@@ -170,10 +187,10 @@ fn what_cannot_be_priced_is_incomplete_but_must_still_add_up() {
 fn declined_insurance_may_be_listed_with_nothing_on_it() {
     let declined = |stake: &str, payout: &str| json!({"hands": "9H 9D", "dealer": "AC KH", "stake": stake, "bets": {"insurance": {"stake": "0", "payout": payout}}, "payout": "0"});
     unseeded("", declined("1", "0")).has("payout", "pass");
-    unseeded("", declined("1", "1.5")).fails("payout", "declined insurance");
+    unseeded("", declined("1", "1.5")).fails("payout", "payout-wrong");
     unseeded("", with(&declined("0", "0"), json!({"insured": true}))).has("payout", "pass");
     unseeded("", with(&declined("0", "0"), json!({"insured": false})))
-        .fails("play", "the taking of insurance");
+        .fails("play", "statement-wrong");
     unseeded("rounding=down:1", json!({"hands": "9H 9D", "dealer": "AC KH", "stake": "5", "bets": {"insurance": {"stake": "2"}}, "payout": "6"})).has("payout", "pass");
 }
 
@@ -184,14 +201,16 @@ fn baccarat_needs_to_know_the_bet() {
         check(&format!("round --profile v1 {flags}"), &with(&banker_wins, more))
     };
     verdict("", json!({"stake": "10", "payout": "19.5"}))
-        .has("payout", "skipped")
-        .says("findings", "which bet");
+        .has("payout", "incomplete")
+        .lists("bet-not-named");
     verdict("--bet banker --stake 10 --payout 19.5", json!({})).has("payout", "pass");
     verdict("--bet banker=10 --stake 11 --payout 19.5", json!({}))
-        .fails("payout", "the amount wagered");
+        .fails("payout", "statement-wrong");
     verdict("--bet banker=10:19.5 --bet tie=1:0 --bet player=5 --payout 19.5", json!({}))
         .has("payout", "pass");
-    verdict("--bet banker=10 --payout 25", json!({})).fails("payout", "5.5 too much");
+    verdict("--bet banker=10 --payout 25", json!({}))
+        .fails("payout", "payout-wrong")
+        .mentions("5.5 too much");
     verdict("--bet banker=10 --payout 19", json!({}))
         .is("incomplete")
         .says("hints", "--rule rounding=down:1");
@@ -203,7 +222,7 @@ fn baccarat_needs_to_know_the_bet() {
         .says("summary", "pays.banker=2 (usually 1.95)");
     verdict("--bet banker=3 --bet dragon=1:2 --payout 8", json!({})).is("incomplete");
     verdict("--bet banker=10:19.5 --bet dragon=1:2 --payout 8", json!({}))
-        .fails("payout", "the sum of its parts");
+        .fails("payout", "statement-wrong");
     let tie = |payout: &str| {
         check(
             "round --profile v1",
@@ -212,14 +231,16 @@ fn baccarat_needs_to_know_the_bet() {
     };
     tie("18").has("payout", "pass");
     tie("20").is("incomplete").says("hints", "--rule pays.tie=10");
-    tie("200").fails("payout", "tie (win)");
+    tie("200").fails("payout", "payout-wrong");
 }
 
 #[test]
 fn bare_ranks_settle_a_baccarat_bet() {
     let round = |payout| json!({"player": "9 K", "banker": "2 3", "bets": {"player": {"stake": "1", "payout": payout}}});
     unseeded("pays.player.win=1:1", round("2")).has("payout", "pass");
-    unseeded("pays.player.win=1:1", round("1")).fails("payout", "should return 2");
+    unseeded("pays.player.win=1:1", round("1"))
+        .fails("payout", "payout-wrong")
+        .mentions("should return 2");
 }
 
 #[test]
@@ -234,26 +255,29 @@ fn no_field_of_a_baccarat_bet_goes_unchecked() {
         )
     };
     won(json!({"stake": "1", "wagered": "1"})).has("payout", "pass");
-    won(json!({"stake": "7", "wagered": "1"})).fails("payout", "recorded as 7");
-    won(json!({"bets_booked": ["tie"]})).fails("payout", "whether tie was placed");
-    won(json!({"bets": {"player": {"stake": "1", "total": 4}}})).has("payout", "skipped");
+    won(json!({"stake": "7", "wagered": "1"}))
+        .fails("payout", "statement-wrong")
+        .mentions("recorded as 7");
+    won(json!({"bets_booked": ["tie"]})).fails("payout", "bet-inconsistent");
+    won(json!({"bets": {"player": {"stake": "1", "total": 4}}})).has("payout", "incomplete");
     let free = |multiplier| json!({"bets": {"player": {"stake": "0"}}, "payout": "0", "multiplier": multiplier});
     won(free("2")).has("payout", "pass");
-    won(free("3")).fails("payout", "the multiplier");
+    won(free("3")).fails("payout", "statement-wrong");
 }
 
 #[test]
 fn a_run_of_bare_ranks_cannot_settle_a_bet_on_suits() {
     let pair = |cards| json!({"nonce": 1, "cards": cards, "bets": {"perfect_pair": {"stake": "1", "payout": "0"}}});
-    check("round --profile housebets", &pair("4 4 4 4")).is("incomplete").says("findings", "suits");
-    check("round --profile housebets", &pair("4C 4C 4C 4C")).fails("payout", "perfect_pair (win)");
+    check("round --profile housebets", &pair("4 4 4 4")).is("incomplete").lists("card-unseen");
+    check("round --profile housebets", &pair("4C 4C 4C 4C")).fails("payout", "payout-wrong");
 }
 
 #[test]
 fn a_bet_that_paid_on_no_stake_fails() {
     let bets = json!({"perfect_pairs": {"stake": "0", "payout": "11"}});
     unseeded("", json!({"hands": "9H 9D", "dealer": "10C 7H", "bets": bets}))
-        .fails("payout", "11 too much");
+        .fails("payout", "payout-wrong")
+        .mentions("11 too much");
 }
 
 #[test]
@@ -267,6 +291,6 @@ fn a_wrong_sum_of_one_part_names_the_rule_of_that_part() {
         ),
     ] {
         let result = unseeded("", with(&round, json!({"payout": "77"})));
-        assert_eq!(result.fails("payout", "the round paid").0["findings"][0]["rule"], rule);
+        assert_eq!(result.fails("payout", "payout-wrong").0["findings"][0]["rule"], rule);
     }
 }

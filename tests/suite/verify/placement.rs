@@ -18,7 +18,10 @@ pub fn runs(shoes: &[&[usize]]) -> Value {
         let shoe = shoe(nonce);
         places.windows(2).map(move |run| json!({"nonce": nonce, "cards": shoe[run[0]..run[1]]}))
     });
-    with(&example_epoch(), json!({"rounds": rounds.collect::<Vec<_>>()}))
+    with(
+        &example_epoch(),
+        json!({"last_nonce": shoes.len() - 1, "rounds": rounds.collect::<Vec<_>>()}),
+    )
 }
 
 pub fn lone(changes: Value) -> Result {
@@ -55,7 +58,7 @@ fn an_honest_epoch_passes_with_positions_or_without() {
 fn one_bad_round_gives_one_finding() {
     type Forgery = fn(&mut Vec<Value>);
     let forgeries: [(Forgery, &str, &str); 5] = [
-        (|rounds| rounds[3]["dealer"][0] = json!("2"), "cards", "the dealer's first card"),
+        (|rounds| rounds[3]["dealer"][0] = json!("2"), "cards", "card-wrong"),
         (
             |rounds| {
                 rounds[3]["hands"][0]["cards"]
@@ -64,43 +67,49 @@ fn one_bad_round_gives_one_finding() {
                     .extend([json!("2C"), json!("2C")])
             },
             "play",
-            "goes on with 2♣",
+            "play-illegal",
         ),
-        (|rounds| rounds[3]["payout"] = json!("9"), "payout", "paid 9"),
-        (|rounds| drop(rounds.remove(3)), "position", "passed over"),
-        (|rounds| rounds.insert(3, rounds[1].clone()), "position", "is it repeated?"),
+        (|rounds| rounds[3]["payout"] = json!("9"), "payout", "payout-wrong"),
+        (|rounds| drop(rounds.remove(3)), "position", "cards-skipped"),
+        (|rounds| rounds.insert(3, rounds[1].clone()), "position", "position-already-dealt"),
     ];
-    for (forge, id, words) in forgeries {
+    for (forge, id, code) in forgeries {
         for mut epoch in [example_epoch(), without_positions(example_epoch())] {
             forge(rounds(&mut epoch));
-            assert_eq!(check("epoch", &epoch).fails(id, words).0["findings"][0]["round"], 3);
+            assert_eq!(check("epoch", &epoch).fails(id, code).0["findings"][0]["round"], 3);
         }
     }
-    for (position, words) in [
-        (2, "the position is recorded as 2"),
-        (103, "the position is recorded as 103"),
-        (104, "past the end"),
-        (u64::MAX, "past the end"),
+    for (position, code) in [
+        (2, "statement-wrong"),
+        (103, "statement-wrong"),
+        (104, "position-past-end"),
+        (u64::MAX, "position-past-end"),
     ] {
         let mut epoch = example_epoch();
         epoch["rounds"][3]["position"] = json!(position);
-        check("epoch", &epoch).fails("position", words);
+        check("epoch", &epoch).fails("position", code);
     }
 }
 
 #[test]
 fn a_shoe_starts_after_its_burn() {
     check("epoch", &runs(&[&[1, 5]])).is("pass");
-    check("epoch", &runs(&[&[0, 5]])).fails("position", "inside the burn of 1 card");
-    check("epoch", &runs(&[&[2, 6]])).fails("position", "place 1 was next: 1 card passed over");
-    check("epoch", &runs(&[&[2, 5]])).fails("cards", "the first card");
+    check("epoch", &runs(&[&[0, 5]]))
+        .fails("position", "position-inside-burn")
+        .mentions("inside the burn of 1 card");
+    check("epoch", &runs(&[&[2, 6]]))
+        .fails("position", "cards-skipped")
+        .mentions("place 1 was next: 1 card passed over");
+    check("epoch", &runs(&[&[2, 5]])).fails("cards", "card-wrong");
     check("epoch --allow-gaps", &runs(&[&[9, 14]]))
         .is("pass")
         .has("position", "skipped")
         .says("gaps", "places 1 to 8");
     check("epoch --allow-gaps", &runs(&[&[5, 10]])).is("pass");
-    check("epoch --allow-gaps", &runs(&[&[4, 10]])).fails("position", "3 cards passed over");
-    check("epoch --allow-gaps", &runs(&[&[0, 5]])).fails("position", "inside the burn");
+    check("epoch --allow-gaps", &runs(&[&[4, 10]]))
+        .fails("position", "cards-skipped")
+        .mentions("3 cards passed over");
+    check("epoch --allow-gaps", &runs(&[&[0, 5]])).fails("position", "position-inside-burn");
 }
 
 #[test]
@@ -109,26 +118,30 @@ fn one_reading_of_the_cut_card_must_explain_every_shoe() {
     check("epoch", &runs(&[at, at, &[1, 77, 82], last])).is("pass").has("cut-card", "pass");
     check("epoch", &runs(&[past, past, &[1, 79], last])).is("pass").counts("cut-card", 4, 0);
     assert_eq!(
-        check("epoch", &runs(&[at, at, past, last])).fails("cut-card", "keeps to one").0["findings"]
+        check("epoch", &runs(&[at, at, past, last])).fails("cut-card", "cut-card-inconsistent").0["findings"]
             [0]["nonce"],
         2
     );
     assert_eq!(
-        check("epoch", &runs(&[at, past, past, last])).fails("cut-card", "keeps to one").0["findings"]
-            [0]["nonce"],
+        check("epoch", &runs(&[at, past, past, last])).fails("cut-card", "cut-card-inconsistent").0
+            ["findings"][0]["nonce"],
         0
     );
-    for (boundary, fits, breaks) in [("at", at, past), ("past", past, at)] {
+    for (boundary, fits, breaks, code) in
+        [("at", at, past, "cut-card-passed"), ("past", past, at, "shoe-ended-early")]
+    {
         check(&format!("epoch --rule cut_boundary={boundary}"), &runs(&[fits, last])).is("pass");
         check(&format!("epoch --rule cut_boundary={boundary}"), &runs(&[breaks, last]))
-            .fails("cut-card", "78");
+            .fails("cut-card", code)
+            .mentions("78");
     }
 }
 
 #[test]
 fn only_the_last_shoe_may_stop_early_and_none_late() {
     check("epoch", &runs(&[&[1, 77], &[1, 5]]))
-        .fails("cut-card", "given up with 77 cards out")
+        .fails("cut-card", "shoe-ended-early")
+        .mentions("given up with 77 cards out")
         .counts("cut-card", 2, 1);
     check("epoch --allow-gaps", &runs(&[&[1, 77], &[1, 5]]))
         .is("pass")
@@ -137,17 +150,18 @@ fn only_the_last_shoe_may_stop_early_and_none_late() {
     check("epoch --allow-gaps", &runs(&[&[1, 80], &[1, 5]])).is("pass").says("gaps", "[]");
     for flags in ["", "--allow-gaps"] {
         check(&format!("epoch {flags}"), &runs(&[&[1, 79, 84, 89]]))
-            .fails("cut-card", "starts with 79 cards out")
+            .fails("cut-card", "cut-card-passed")
+            .mentions("starts with 79 cards out")
             .counts("cut-card", 1, 1);
     }
     // Nothing is known of where a shoe ended whose last round is wrong.
     let mut epoch = runs(&[&[1, 70, 80], &[1, 5]]);
     epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
-    check("epoch", &epoch).fails("cards", "recorded as 2♣");
+    check("epoch", &epoch).fails("cards", "card-wrong").mentions("recorded as 2♣");
     // Nor of whether a wrong round lay behind the cut card.
     let mut epoch = runs(&[&[1, 80, 84]]);
     epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
-    check("epoch", &epoch).fails("cards", "recorded as 2♣");
+    check("epoch", &epoch).fails("cards", "card-wrong").mentions("recorded as 2♣");
 }
 
 #[test]
@@ -161,16 +175,20 @@ fn a_lone_round_lies_between_burn_and_cut() {
         .is("pass")
         .has("position", "skipped")
         .says("checks", "lies at place 30");
-    lone(json!({"cards": shoe[30..33]})).is("incomplete").finds("position", "too few");
+    lone(json!({"cards": shoe[30..33]})).is("incomplete").finds("position", "cards-too-few");
     lone(json!({"cards": shoe[30..32], "position": 30})).is("pass").has("position", "skipped");
-    lone(json!({"cards": shoe[30..32], "position": 31})).fails("cards", "place 31");
-    lone(json!({"cards": shoe[1..6], "position": 31})).fails("cards", "place 31");
+    lone(json!({"cards": shoe[30..32], "position": 31}))
+        .fails("cards", "card-wrong")
+        .mentions("place 31");
+    lone(json!({"cards": shoe[1..6], "position": 31}))
+        .fails("cards", "card-wrong")
+        .mentions("place 31");
     lone(json!({"cards": shoe[78..82]})).is("pass");
-    lone(json!({"cards": shoe[79..83]})).fails("position", "behind the cut card");
-    lone(json!({"cards": shoe[0..4]})).fails("position", "inside the burn");
+    lone(json!({"cards": shoe[79..83]})).fails("position", "cut-card-passed");
+    lone(json!({"cards": shoe[0..4]})).fails("position", "position-inside-burn");
     let mut nearly = shoe[30..36].to_vec();
     nearly[4] = shoe[0].clone();
-    lone(json!({"cards": nearly})).fails("cards", "place 34");
+    lone(json!({"cards": nearly})).fails("cards", "card-wrong").mentions("place 34");
 }
 
 #[test]
@@ -198,15 +216,17 @@ fn a_record_that_outlasts_its_shoe_still_gets_a_verdict() {
     let mut overdue = runs(&[&[1, 100]]);
     let cards = [&shoe(0)[100..], &shoe(0)[..1]].concat();
     rounds(&mut overdue).push(json!({"nonce": 0, "cards": cards}));
-    check("epoch", &overdue).fails("position", "no cards left");
+    check("epoch", &overdue).fails("position", "position-past-end");
     overdue["rounds"][1]["position"] = json!(100);
-    check("epoch", &overdue).fails("position", "no cards left");
+    check("epoch", &overdue).fails("position", "position-past-end");
 }
 
 #[test]
 fn a_seed_pair_deals_a_thousand_shoes() {
     lone(json!({"nonce": 999, "cards": shoe(999)[1..5]})).is("pass").has("shoe-limit", "pass");
-    lone(json!({"nonce": 1000, "cards": shoe(1000)[1..5]})).fails("shoe-limit", "1,000 shoes");
+    lone(json!({"nonce": 1000, "cards": shoe(1000)[1..5]}))
+        .fails("shoe-limit", "shoe-limit-passed")
+        .mentions("1,000 shoes");
     run(&format!("deal --nonce 999 --shoes 2 --server-seed {SEED} --client-seed me"))
         .is_refused("limit of 1,000 shoes");
     check("round", &example_round()).has("shoe-limit", "skipped");
@@ -218,7 +238,8 @@ fn a_round_on_a_fresh_shoe_starts_at_its_top() {
         .is("pass")
         .has("position", "pass");
     check("round", &with(&example_round(), json!({"position": 1})))
-        .fails("position", "recorded as 1");
+        .fails("position", "statement-wrong")
+        .mentions("recorded as 1");
     for profile in ["float", "duel"] {
         check(
             "epoch --rule burn=by_first_card",
@@ -234,7 +255,7 @@ fn a_round_that_lost_its_last_card_puts_no_blame_on_the_next() {
     let dealers =
         rounds(&mut epoch).iter_mut().map(|round| round["dealer"].as_array_mut().unwrap());
     dealers.into_iter().find(|dealer| dealer.len() > 2).unwrap().pop();
-    check("epoch", &epoch).fails("play", "stops before");
+    check("epoch", &epoch).fails("play", "round-unfinished");
 }
 
 #[test]
@@ -242,10 +263,7 @@ fn a_wrong_round_does_not_hide_a_later_missing_one() {
     let mut epoch = without_positions(example_epoch());
     rounds(&mut epoch)[1]["dealer"][0] = json!("JS");
     rounds(&mut epoch).remove(5);
-    check("epoch", &epoch)
-        .has("cards", "fail")
-        .has("position", "fail")
-        .says("findings", "passed over");
+    check("epoch", &epoch).has("cards", "fail").has("position", "fail").lists("cards-skipped");
 }
 
 #[test]
@@ -285,7 +303,7 @@ fn the_rounds_of_a_shoe_may_come_in_files_of_any_order() {
     folder
         .put("again.json", with(&epoch, json!({"rounds": [all[3]]})))
         .check("epoch .")
-        .fails("position", "repeated");
+        .fails("position", "position-already-dealt");
 }
 
 #[test]
@@ -303,11 +321,11 @@ fn a_paid_run_of_cards_at_baccarat_is_one_round() {
     };
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 1), run_of(1, 2)]}))).is("pass");
     check("epoch", &with(&dealt, json!({"rounds": [run_of(0, 2), run_of(2, 3)]})))
-        .fails("position", "passed over");
+        .fails("position", "cards-skipped");
     let unpaid = with(&run_of(0, 2), json!({"bets": null, "stake": null, "payout": null}));
     // Its cards hold, but it may leave out a bet that won.
     let result = check("epoch", &with(&dealt, json!({"rounds": [unpaid, run_of(2, 3)]})));
-    result.is("incomplete").counts("cards", 2, 0).finds("payout", "no bet");
+    result.is("incomplete").counts("cards", 2, 0).finds("payout", "bet-withheld");
 }
 
 #[test]
@@ -329,8 +347,8 @@ fn each_file_of_a_shoe_keeps_its_own_order() {
         checked(&all[at..], &all[..at]).is("pass");
     }
     all.swap(3, 4);
-    checked(&all[9..], &all[..9]).is("fail").finds("position", "passed over");
+    checked(&all[9..], &all[..9]).is("fail").finds("position", "cards-skipped");
     all.swap(3, 4);
     all[3]["banker"] = json!("K K K");
-    checked(&all[9..], &all[..9]).fails("cards", "banker");
+    checked(&all[9..], &all[..9]).fails("cards", "card-wrong");
 }

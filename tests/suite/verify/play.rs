@@ -61,13 +61,14 @@ fn legal_rounds_hold_with_their_actions_or_without() {
 
 #[test]
 fn illegal_play_fails_and_names_its_rule() {
-    for (rules, hands, dealer, actions, rule, words) in [
+    for (rules, hands, dealer, actions, rule, code, words) in [
         (
             "",
             "10H 8D",
             "6C AH 4S",
             None,
             "soft-17",
+            "draw-illegal",
             "the dealer takes 4♠, but the rules end the dealer's hand at 6♣ A♥ (17)",
         ),
         (
@@ -76,51 +77,128 @@ fn illegal_play_fails_and_names_its_rule() {
             "6C AH",
             None,
             "soft-17",
+            "round-unfinished",
             "stops before the dealer's third card",
         ),
-        ("", "10H 8D", "10C 7H 4S", None, "", "the dealer takes 4♠"),
-        ("", "10H 8D", "7C AH 4S", None, "", "the dealer takes 4♠"),
-        ("", "10H 8D", "10C 6H", None, "", "stops before the dealer's third card"),
-        ("", "10H 6D KS", "10C 6H 2S", None, "", "the dealer takes 2♠"),
+        ("", "10H 8D", "10C 7H 4S", None, "", "draw-illegal", "the dealer takes 4♠"),
+        ("", "10H 8D", "7C AH 4S", None, "", "draw-illegal", "the dealer takes 4♠"),
+        (
+            "",
+            "10H 8D",
+            "10C 6H",
+            None,
+            "",
+            "round-unfinished",
+            "stops before the dealer's third card",
+        ),
+        ("", "10H 6D KS", "10C 6H 2S", None, "", "draw-illegal", "the dealer takes 2♠"),
         (
             "",
             "10H 6D 5S 2C",
             "10C 7H",
             None,
             "",
+            "play-illegal",
             "finished at 10♥ 6♦ 5♠ (21), but the record goes on with 2♣",
         ),
-        ("", "5H 6D 5S", "10C AH", None, "peek", "goes on with 5♠"),
-        ("", "5H 6D", "10C AH", Some("stand"), "peek", "goes on with \"stand\""),
-        ("", "8H 2C|8D 3C", "10C AH", None, "peek", "goes on with a split"),
-        ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "the round was over"),
+        ("", "5H 6D 5S", "10C AH", None, "peek", "play-illegal", "goes on with 5♠"),
+        ("", "5H 6D", "10C AH", Some("stand"), "peek", "play-illegal", "goes on with \"stand\""),
+        ("", "8H 2C|8D 3C", "10C AH", None, "peek", "play-illegal", "goes on with a split"),
+        ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "play-illegal", "the round was over"),
         (
             "",
             "7H 9H 2H",
             "10C JH",
             Some("hit"),
             "",
+            "round-unfinished",
             "the actions stop while 7♥ 9♥ 2♥ (18) is still in play",
         ),
-        ("", "7H 9H", "6C AH", Some("hit"), "", "stops before the player's third card"),
-        ("", "2H 3H 4H 9S", "10C JH", Some("hit double"), "doubles", "allow only hit, stand"),
-        ("", "2H 3H 4H 9S", "10C JH", Some("double"), "doubles", "goes on with 9♠"),
-        ("", "10H 6D", "10C JH", Some("surrender"), "surrender", "plays \"surrender\""),
-        ("", "10H 6D", "10C JH", Some("insurance stand"), "insurance-offer", "plays \"insurance\""),
-        ("", "AH KD", "10C JH", Some("no_insurance"), "insurance-offer", "the round was over"),
-        ("", "KH 9C|QD 9S", "10C JH", None, "splits", "plays \"split\" on K♥ Q♦"),
-        ("", "8H 9C|8S 9D|8D 9S", "10C JH", None, "splits", "plays \"split\""),
-        ("", "AH 2C 5C|AD 9S", "10C JH", None, "splits", "goes on with 5♣"),
-        ("", "8H 8D", "10C JH", Some("split stand stand"), "splits", "disagree on whether"),
-        ("", "8H 9C|8D 9S", "10C JH", Some("stand"), "splits", "disagree on whether"),
-        ("", "8H 9C|8D", "10C JH", None, "", "stops before split hand 2's second card"),
+        (
+            "",
+            "7H 9H",
+            "6C AH",
+            Some("hit"),
+            "",
+            "round-unfinished",
+            "stops before the player's third card",
+        ),
+        (
+            "",
+            "2H 3H 4H 9S",
+            "10C JH",
+            Some("hit double"),
+            "doubles",
+            "play-illegal",
+            "allow only hit, stand",
+        ),
+        ("", "2H 3H 4H 9S", "10C JH", Some("double"), "doubles", "play-illegal", "goes on with 9♠"),
+        (
+            "",
+            "10H 6D",
+            "10C JH",
+            Some("surrender"),
+            "surrender",
+            "play-illegal",
+            "plays \"surrender\"",
+        ),
+        (
+            "",
+            "10H 6D",
+            "10C JH",
+            Some("insurance stand"),
+            "insurance-offer",
+            "play-illegal",
+            "plays \"insurance\"",
+        ),
+        (
+            "",
+            "AH KD",
+            "10C JH",
+            Some("no_insurance"),
+            "insurance-offer",
+            "play-illegal",
+            "the round was over",
+        ),
+        ("", "KH 9C|QD 9S", "10C JH", None, "splits", "play-illegal", "plays \"split\" on K♥ Q♦"),
+        ("", "8H 9C|8S 9D|8D 9S", "10C JH", None, "splits", "play-illegal", "plays \"split\""),
+        ("", "AH 2C 5C|AD 9S", "10C JH", None, "splits", "play-illegal", "goes on with 5♣"),
+        (
+            "",
+            "8H 8D",
+            "10C JH",
+            Some("split stand stand"),
+            "splits",
+            "play-illegal",
+            "disagree on whether",
+        ),
+        (
+            "",
+            "8H 9C|8D 9S",
+            "10C JH",
+            Some("stand"),
+            "splits",
+            "play-illegal",
+            "disagree on whether",
+        ),
+        (
+            "",
+            "8H 9C|8D",
+            "10C JH",
+            None,
+            "",
+            "round-unfinished",
+            "stops before split hand 2's second card",
+        ),
     ] {
         let result = unseeded(
             rules,
             round(hands, dealer, json!({"actions": actions, "stake": "1", "payout": "0"})),
         );
         assert_eq!(
-            result.fails("play", words).0["findings"][0]["rule"].as_str().unwrap_or_default(),
+            result.fails("play", code).mentions(words).0["findings"][0]["rule"]
+                .as_str()
+                .unwrap_or_default(),
             rule,
             "{words}"
         );
@@ -130,7 +208,7 @@ fn illegal_play_fails_and_names_its_rule() {
 #[test]
 fn a_round_that_stops_short_is_incomplete_unless_it_was_paid() {
     let short = round("10H 8D", "10C 6H", json!({"stake": "1"}));
-    unseeded("", short.clone()).is("incomplete").has("play", "skipped");
+    unseeded("", short.clone()).is("incomplete").has("play", "incomplete");
     unseeded("", with(&short, json!({"bets": {"21+3": {"stake": "1", "payout": "0"}}})))
         .is("incomplete");
     for paid in [
@@ -139,7 +217,7 @@ fn a_round_that_stops_short_is_incomplete_unless_it_was_paid() {
         json!({"hands": [{"cards": "10H 8D", "payout": "2"}]}),
         json!({"hands": [{"cards": "10H 8D", "base_payout": "2"}]}),
     ] {
-        unseeded("", with(&short, paid)).fails("play", "stops before");
+        unseeded("", with(&short, paid)).fails("play", "round-unfinished");
     }
     // In an epoch only the last round may be unfinished.
     let mut epoch = deal("duel", 1, "--shoes 3");
@@ -147,8 +225,11 @@ fn a_round_that_stops_short_is_incomplete_unless_it_was_paid() {
     let mut earlier = epoch.clone();
     epoch["rounds"][2] = unfinish(&epoch["rounds"][2]);
     earlier["rounds"][1] = unfinish(&earlier["rounds"][1]);
-    check("epoch", &epoch).is("incomplete").finds("play", "stops before").counts("cards", 3, 0);
-    check("epoch", &earlier).fails("play", "stops before");
+    check("epoch", &epoch)
+        .is("incomplete")
+        .finds("play", "round-stops-short")
+        .counts("cards", 3, 0);
+    check("epoch", &earlier).fails("play", "round-unfinished");
 }
 
 #[test]
@@ -156,37 +237,54 @@ fn every_claim_about_a_round_is_checked() {
     let hand = json!({"cards": "5H 6D 9S", "doubled": true, "total": 20, "result": "win", "actions": ["double"]});
     let honest = json!({"hands": [hand], "dealer": "AC 7H", "hole": "7H", "dealer_total": 18, "split": false, "doubled": true, "insurance_offered": true, "insured": false});
     unseeded("", honest.clone()).has("play", "pass");
-    for (change, words) in [
+    for (change, code, words) in [
         (
             json!({"dealer_total": 8}),
+            "statement-wrong",
             "the dealer's total is recorded as 8, but the replay gives 18",
         ),
-        (json!({"split": true}), "\"split\""),
-        (json!({"doubled": false}), "\"doubled\""),
-        (json!({"insurance_offered": false}), "the offer of insurance"),
-        (json!({"actions": "insurance double"}), "the taking of insurance"),
+        (json!({"split": true}), "statement-wrong", "\"split\""),
+        (json!({"doubled": false}), "statement-wrong", "\"doubled\""),
+        (json!({"insurance_offered": false}), "statement-wrong", "the offer of insurance"),
+        (json!({"actions": "insurance double"}), "statement-wrong", "the taking of insurance"),
         (
             json!({"actions": "no_insurance double", "insured": null, "bets": {"insurance": {"stake": "1"}}}),
+            "insurance-not-taken",
             "the actions decline it",
         ),
         (
             json!({"dealer": "10C 8H", "hole": null, "insurance_offered": null, "bets": {"insurance": {}}}),
+            "insurance-not-taken",
             "do not offer it",
         ),
-        (json!({"actions": "hit stand"}), "the hand's own disagree"),
-        (json!({"hands": [with(&hand, json!({"total": 19}))]}), "the hand's total"),
-        (json!({"hands": [with(&hand, json!({"result": "push"}))]}), "the hand's result"),
-        (json!({"hands": [with(&hand, json!({"doubled": false}))]}), "the hand's \"doubled\""),
+        (json!({"actions": "hit stand"}), "play-illegal", "the hand's own disagree"),
+        (
+            json!({"hands": [with(&hand, json!({"total": 19}))]}),
+            "statement-wrong",
+            "the hand's total",
+        ),
+        (
+            json!({"hands": [with(&hand, json!({"result": "push"}))]}),
+            "statement-wrong",
+            "the hand's result",
+        ),
+        (
+            json!({"hands": [with(&hand, json!({"doubled": false}))]}),
+            "statement-wrong",
+            "the hand's \"doubled\"",
+        ),
         (
             json!({"hands": [with(&hand, json!({"actions": ["double", "stand"]}))]}),
+            "play-illegal",
             "goes on with \"stand\"",
         ),
     ] {
-        unseeded("", with(&honest, change)).fails("play", words);
+        unseeded("", with(&honest, change)).fails("play", code).mentions(words);
     }
-    unseeded("", with(&honest, json!({"hole": "7S"}))).fails("cards", "the hole card");
+    unseeded("", with(&honest, json!({"hole": "7S"}))).fails("cards", "statement-wrong");
     unseeded("", with(&honest, json!({"hole": "7S", "dealer": "AC 7"}))).has("play", "pass");
-    unseeded("", with(&honest, json!({"cards": "5H AC 6D 7H 9C"}))).fails("cards", "draw order");
+    unseeded("", with(&honest, json!({"cards": "5H AC 6D 7H 9C"})))
+        .fails("cards", "card-inconsistent");
     unseeded("", with(&honest, json!({"cards": "5H AC 6D 7H 9S"}))).has("play", "pass");
     // A round's own word for a double serves only where there is one hand to apply it to.
     unseeded(
@@ -196,7 +294,7 @@ fn every_claim_about_a_round_is_checked() {
     .has("payout", "pass");
     unseeded("", round("5H 6D 9S|5C 6C 9C", "10C 8H", json!({"doubled": true})))
         .is("incomplete")
-        .has("play", "skipped");
+        .has("play", "incomplete");
     unseeded("surrender=late", json!({"hands": [{"cards": "10H 6D", "result": "surrender"}], "dealer": "10C 2H", "stake": "1", "payout": "0.5"})).has("payout", "pass");
 }
 
@@ -204,23 +302,27 @@ fn every_claim_about_a_round_is_checked() {
 fn a_dealer_with_one_card_was_not_seen() {
     let partial = with(&example_round(), json!({"dealer": ["10C"]}));
     check("round", &partial).is("pass").has("payout", "pass").says("notes", "was not seen");
-    check("round", &with(&partial, json!({"payout": "0"}))).fails("payout", "0.2 too little");
+    check("round", &with(&partial, json!({"payout": "0"})))
+        .fails("payout", "payout-wrong")
+        .mentions("0.2 too little");
     check("round", &with(&partial, json!({"dealer_total": 10, "hole": "JH"})))
         .is("pass")
         .says("notes", "[]");
-    check("round", &with(&partial, json!({"hole": "JS"})))
-        .fails("cards", "the dealer's second card");
+    check("round", &with(&partial, json!({"hole": "JS"}))).fails("cards", "card-wrong");
     // With no seed the dealer's hand stays unknown, so only a bust can be priced.
     let lost = |cards: &str| json!({"hands": [{"cards": cards, "result": "lose"}], "dealer": "AC", "dealer_total": 11, "stake": "1", "payout": "0"});
-    unseeded("", lost("10H 10D")).is("incomplete").has("play", "skipped").has("payout", "skipped");
+    unseeded("", lost("10H 10D"))
+        .is("incomplete")
+        .has("play", "incomplete")
+        .has("payout", "incomplete");
     unseeded("", lost("10H 6D KS")).has("payout", "pass");
-    unseeded("", with(&lost("10H 6D KS"), json!({"insured": true}))).has("payout", "skipped");
+    unseeded("", with(&lost("10H 6D KS"), json!({"insured": true}))).has("payout", "incomplete");
     unseeded("", with(&lost("10H 10D"), json!({"actions": []}))).is("incomplete");
     unseeded(
         "",
         with(&lost("10H 6D KS"), json!({"hands": [{"cards": "10H 6D KS", "result": "win"}]})),
     )
-    .fails("play", "result");
+    .fails("play", "statement-wrong");
 }
 
 #[test]
@@ -233,10 +335,10 @@ fn cards_alone_are_a_run_and_with_actions_a_round() {
         .is("incomplete")
         .has("cards", "pass")
         .has("play", "skipped")
-        .finds("payout", "several plays");
+        .finds("payout", "play-ambiguous");
     check("round", &with(&run, json!({"actions": []})))
         .is("incomplete")
-        .finds("payout", "several plays");
+        .finds("payout", "play-ambiguous");
     check("round", &with(&run, json!({"payout": null, "cards": "7 10"})))
         .is("pass")
         .says("summary", "Play was not checked")
@@ -249,9 +351,11 @@ fn cards_alone_are_a_run_and_with_actions_a_round() {
         .is("pass")
         .says("notes", "past the end");
     check("round", &with(&run, json!({"actions": "hit", "cards": "7H 10C 9H JH"})))
-        .fails("play", "stops before");
+        .fails("play", "round-unfinished");
     let wrong = check("round", &with(&run, json!({"cards": "7H 10C 9D"})));
-    wrong.fails("cards", "the third card is recorded as 9♦, but the seeds give 9♥ (place 2");
+    wrong
+        .fails("cards", "card-wrong")
+        .mentions("the third card is recorded as 9♦, but the seeds give 9♥ (place 2");
     assert_eq!(
         [&wrong.0["findings"][0]["expected"], &wrong.0["findings"][0]["recorded"]],
         ["9H", "9D"]
@@ -273,17 +377,21 @@ fn a_card_that_a_finished_hand_should_not_have_is_the_finding() {
     let mut forged = with(&with(&dealt, json!({"rounds": null})), round.clone());
     let taken = forged["dealer"].as_array_mut().unwrap().remove(2);
     forged["hands"][0]["cards"].as_array_mut().unwrap().push(taken);
-    check("round", &forged).fails("play", "the hand was finished");
+    check("round", &forged).fails("play", "play-illegal");
 }
 
 #[test]
 fn baccarat_follows_its_drawing_rules() {
     let baccarat = |player: &str, banker: &str| json!({"player": player, "banker": banker, "bets": {"tie": {"stake": "1", "payout": "0"}}});
     unseeded("", baccarat("2H 3H 4H", "KC 5C 2C")).has("play", "pass").has("payout", "pass");
-    unseeded("", baccarat("2H 4H 4S", "KC 7C")).fails("play", "the player takes 4♠");
-    unseeded("", baccarat("2H 4H", "KC 7C AS")).fails("play", "the banker takes A♠");
-    unseeded("", baccarat("2H 4H", "KC 5C")).fails("play", "stops before the banker's third card");
-    unseeded("", baccarat("2H 4H", "KC")).fails("play", "stops before the banker's second card");
+    unseeded("", baccarat("2H 4H 4S", "KC 7C"))
+        .fails("play", "draw-illegal")
+        .mentions("the player takes 4♠");
+    unseeded("", baccarat("2H 4H", "KC 7C AS"))
+        .fails("play", "draw-illegal")
+        .mentions("the banker takes A♠");
+    unseeded("", baccarat("2H 4H", "KC 5C")).fails("play", "round-unfinished");
+    unseeded("", baccarat("2H 4H", "KC")).fails("play", "round-unfinished");
 
     let mut dealt = deal("housebets", 1, "--bet banker --bet player");
     let round = rounds(&mut dealt).remove(0);
@@ -292,10 +400,12 @@ fn baccarat_follows_its_drawing_rules() {
         json!({"rounds": null, "nonce": 1, "cards": [round["player"][0]], "bets": round["bets"], "payout": round["payout"]}),
     );
     check("round", &run).is("pass").has("play", "skipped").has("payout", "pass");
-    check("round", &with(&run, json!({"payout": "7"}))).fails("payout", "the round paid 7");
+    check("round", &with(&run, json!({"payout": "7"})))
+        .fails("payout", "payout-wrong")
+        .mentions("the round paid 7");
     check("round", &with(&run, json!({"server_seed": null})))
         .is("incomplete")
-        .has("payout", "skipped");
+        .has("payout", "incomplete");
 }
 
 #[test]
@@ -307,7 +417,7 @@ fn a_surrender_is_read_off_its_payout() {
         with(&gave_up, json!({"hands": [{"cards": "9H 7D", "payout": "0.5"}], "payout": null})),
     )
     .has("payout", "pass");
-    unseeded("", gave_up.clone()).fails("play", "stops before");
+    unseeded("", gave_up.clone()).fails("play", "round-unfinished");
     let stood = with(&gave_up, json!({"dealer": "JD 4D 5S"}));
     unseeded("surrender=late", with(&stood, json!({"stake": "0", "payout": "0"})))
         .has("payout", "pass");
@@ -338,7 +448,7 @@ fn a_wrong_card_in_a_hand_still_in_play_is_no_fault_of_play() {
             let (rank, suit) = card.as_str().unwrap().split_at(card.as_str().unwrap().len() - 1);
             *card = json!(format!("{rank}{}", if suit == "H" { "S" } else { "H" }));
             let result = check(&format!("round {rule}"), &forged);
-            assert_eq!(result.fails("cards", "").0["findings"][0]["rule"], "splits");
+            assert_eq!(result.fails("cards", "card-wrong").0["findings"][0]["rule"], "splits");
         }
     }
 }
@@ -371,7 +481,8 @@ fn a_surrender_is_read_off_its_payout_beside_side_bets_and_rounding() {
     late("10H 9D", "10C 7S", json!({"stake": "1", "bets": no_pair, "multiplier": "0.5"}))
         .has("payout", "pass");
     late("10H 6D", "10C 2S 7D", json!({"stake": "2", "payout": "1"}))
-        .fails("payout", "should return 0");
+        .fails("payout", "payout-wrong")
+        .mentions("should return 0");
     let lost = round("10H 6D", "10C 2S 7D", json!({"stake": "0.01", "payout": "0"}));
     unseeded("surrender=late rounding=down:0.01", lost).has("play", "pass").has("payout", "pass");
 }
@@ -393,10 +504,10 @@ fn a_claim_that_cannot_be_checked_is_neither_passed_nor_failed() {
         check("round", &with(&run_of_cards, claim)).is("incomplete");
     }
     check("round", &with(&run_of_cards, json!({"bets_booked": ["insurance"]})))
-        .fails("payout", "disagrees with itself");
+        .fails("payout", "bet-inconsistent");
     unseeded("", round("8H 3D KS | 8D 10S", "10C 9H", json!({"doubled": true})))
         .is("incomplete")
-        .says("findings", "say which");
+        .lists("play-ambiguous");
     unseeded("", round("8H KS | 8D 10S", "10C 9H", json!({"doubled": true})))
-        .fails("play", "doubled");
+        .fails("play", "statement-wrong");
 }
