@@ -96,7 +96,7 @@ pub fn check<'a>(
     let is_audit = matches!(request.job, Job::Audit(_));
     let history = History::read(inputs, &request.supplied, &options.given, is_audit)?;
     if !is_audit {
-        options.extent = options.extent.for_input(&history);
+        options.extent = options.extent.for_input(&history, &options.given);
     }
     if options.extent == Extent::Lone && (history.round_count > 1 || history.epochs.len() > 1) {
         let rounds = text::counted(history.round_count, "round");

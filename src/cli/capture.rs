@@ -82,7 +82,7 @@ impl CaptureArgs {
         context.out.warn_of_flags_to_repeat(&live.table);
         let progress = context.out.progress(true);
         let terms = CaptureTerms {
-            request: request,
+            request,
             max_loss: self.max_loss.as_ref().map(|most| most.value.clone()),
             is_wallet_shared: self.shared_wallet,
             ends_now: self.finish,

@@ -51,7 +51,7 @@ pub enum Extent {
 
 impl Extent {
     /// An input of one round is a lone round, unless its header says that it covers more.
-    pub fn for_input(self, history: &History) -> Self {
+    pub fn for_input(self, history: &History, given: &SettingOverrides) -> Self {
         let [Epoch { header, rounds, .. }] = &history.epochs[..] else { return self };
         let ([round], header) = (&rounds[..], &header.rest) else { return self };
         let covers_more = header.first_nonce.is_some_and(|first| first != round.nonce)
@@ -62,7 +62,12 @@ impl Extent {
             || !(header.other_nonces().is_empty()
                 && header.unread_nonces().is_empty()
                 && header.gaps().is_empty());
-        if covers_more { self } else { Self::Lone }
+        // Nothing can be missing before the first round of a seed pair, and the whole check shows that.
+        let is_first = |table: &Table| {
+            round.has_nonce && round.nonce == table.first_nonce && table.cut_place().is_none()
+        };
+        let is_whole = resolve_epoch(history, 0, given).is_ok_and(|epoch| is_first(&epoch.table));
+        if covers_more || is_whole { self } else { Self::Lone }
     }
 }
 

@@ -22,8 +22,9 @@ fn seeds_of(key: &[u8], client: &str) -> SeedPair {
 
 /// `#[ignore]` cannot depend on the CPU, so this writes past the harness, which hides `eprintln!`.
 fn report_ignored_kernels() {
+    let mut stderr = std::io::stderr();
     for kernel in Kernel::ALL.iter().filter(|kernel| !kernel.is_available()) {
-        writeln!(std::io::stderr(), "kernel {kernel} ... ignored, not available here").unwrap();
+        writeln!(stderr, "kernel {kernel} ... ignored, not available here").unwrap();
     }
 }
 

@@ -176,6 +176,7 @@ fn one_round_is_a_lone_round_unless_it_says_that_it_covers_more() {
     record["rounds"] =
         json!([record["rounds"].as_array().unwrap().iter().filter(is_in_mid_shoe).nth(4)]);
     check("epoch", &record).is("pass").has("nonces", "skipped");
+    check("epoch", &example_round()).is("pass").has("nonces", "pass");
     for claim in [json!({"last_nonce": 2}), json!({"first_nonce": 0})] {
         check("epoch", &with(&record, claim)).is("fail");
     }
