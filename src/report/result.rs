@@ -72,9 +72,12 @@ pub enum Part {
     Verdict,
     Proof(#[serde(skip)] Proof),
     Review(Box<Review>),
+    // The web page has no audit or probe, and must stay small.
+    #[cfg_attr(not(feature = "cli"), serde(skip))]
     Audit(Box<AuditPart>),
     /// Each vector's name, and what is wrong with it.
     Vectors(#[serde(skip)] Vec<(String, Option<FindingRow>)>),
+    #[cfg_attr(not(feature = "cli"), serde(skip))]
     Probe(Box<ProbePart>),
 }
 

@@ -202,6 +202,10 @@ fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
     if !commitments.is_empty() {
         fixes.push(UserOption::ServerSeed.into());
     }
+    // A hint has its own button.
+    fixes.retain(|fix| {
+        fix.value.is_none() || report.hints.iter().all(|hint| !hint.fixes.contains(fix))
+    });
     ways_to_fix(&fixes, lead, values)
 }
 

@@ -23,7 +23,7 @@ impl FormValues {
         option: UserOption,
         read: impl FnOnce(&str) -> Result<T, Invalid>,
     ) -> Result<Option<T>> {
-        self.get(option).map(read).transpose().with_context(|| label(option))
+        self.get(option).map(read).transpose().with_context(|| format!("“{}”", label(option)))
     }
 
     fn read_lines<T>(
@@ -31,7 +31,10 @@ impl FormValues {
         option: UserOption,
         read: impl Fn(&str) -> Result<T, Invalid>,
     ) -> Result<Vec<T>> {
-        self.lines(option).map(read).collect::<Result<_, _>>().with_context(|| label(option))
+        self.lines(option)
+            .map(read)
+            .collect::<Result<_, _>>()
+            .with_context(|| format!("“{}”", label(option)))
     }
 
     fn read_list<T: FromStr<Err = Invalid>>(&self, option: UserOption) -> Result<Option<Vec<T>>> {
@@ -68,7 +71,9 @@ impl FormValues {
             inputs.insert(name, value)?;
         }
         for (name, value) in self.read_lines(UserOption::Input, form::named_value)? {
-            inputs.insert(&name, &value).with_context(|| label(UserOption::Input))?;
+            inputs
+                .insert(&name, &value)
+                .with_context(|| format!("“{}”", label(UserOption::Input)))?;
         }
         Ok(PublicInputs { client: self.read(UserOption::ClientSeed, str::parse)?, inputs })
     }

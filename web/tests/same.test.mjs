@@ -30,19 +30,9 @@ async function agrees(page, command, file, flags = []) {
   return result.verdict;
 }
 
-const CONTROLS = /--[a-z-]+|`bjverify identify`|“[A-Z][^”]*”|the (rule|game|deck count)\b/g;
-
-/** Where the program names a flag or gives a command, the page names a field or has a button. */
+/** Where the program gives a command, the page has a button. */
 function comparable(result) {
-  const text = JSON.stringify(result).replaceAll(CONTROLS, "CONTROL");
-  return JSON.parse(text, (key, value) => (key === "command" ? undefined : value));
-}
-
-/** A file of one round is a player's hand, and any other a history. */
-async function agreesOnRecords(page, file, flags) {
-  await status(page);
-  const isOneRound = (await page.getByText("The record holds one round").count()) > 0;
-  return agrees(page, isOneRound ? "round" : "epoch", file, flags);
+  return JSON.parse(JSON.stringify(result), (key, value) => (key === "command" ? undefined : value));
 }
 
 onPage("every vector holds, and a wrong one fails", async (page) => {
@@ -65,11 +55,11 @@ onPage("every forgery and example gets its verdict as a chosen file", async (pag
   for (const { why, record, expect } of forgeries) {
     const file = put("forgery.json", record);
     await choose(page, file);
-    assert.equal(await agreesOnRecords(page, file), expect, why);
+    assert.equal(await agrees(page, "epoch", file), expect, why);
   }
   for (const file of filesIn(join(VECTORS, "examples"), /\.json$/)) {
     await choose(page, file);
-    assert.equal(await agreesOnRecords(page, file), "pass", file);
+    assert.equal(await agrees(page, "epoch", file), "pass", file);
   }
 });
 
@@ -107,7 +97,7 @@ onPage(
     ];
     for (const file of files) {
       await choose(page, file);
-      await agreesOnRecords(page, file);
+      await agrees(page, "epoch", file);
     }
   },
   NEEDS_SHARED,
