@@ -118,7 +118,7 @@ fn check_rows(
 ) -> Vec<CheckRow> {
     let count = |check| extra.count_with(verified.tally(), check);
     let is_listed = |about: &&checks::About| match about.check {
-        Check::Balance | Check::SeedSecret | Check::Live => count(about.check).all() > 0,
+        Check::Balance | Check::SeedSecret | Check::Live => count(about.check).is_reported(),
         _ => about.game.is_none_or(|game| games.contains(&game)),
     };
     let row = |&checks::About { check, .. }: &checks::About| {

@@ -198,7 +198,7 @@ pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) 
     for Doubt { nonce, reason, at_stake } in header.doubts() {
         let reason = Reason::RecorderWasCutOff(reason.to_string().into());
         let excuse = options.nonce_plan.reason(epoch.number, &(*nonce..=*nonce));
-        if excuse.is_some() || options.extent != Extent::Whole {
+        if excuse.is_some() || options.extent == Extent::Excerpt {
             tally.note(Note::Excused(reason));
         } else {
             let mut finding = Finding::new(Check::Balance, reason, at_nonce(epoch, *nonce));

@@ -46,8 +46,8 @@ pub fn verify_observed<'a, W: RoundObserver>(
     }
     if options.extent != Extent::Lone {
         announcements.check(options, &mut tally);
-        chain::check(&epochs, history, options, &announcements, &mut tally)?;
     }
+    chain::check(&epochs, history, options, &announcements, &mut tally)?;
     declared::check_shuffles(&epochs, &mut tally);
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });

@@ -28,6 +28,11 @@ impl Count {
         self.passed + self.failed
     }
 
+    /// Whether the check had anything to check, or has a finding.
+    pub fn is_reported(&self) -> bool {
+        self.all() > 0 || self.worst != Verdict::Pass
+    }
+
     pub fn all(&self) -> u64 {
         self.checked() + self.not_checked
     }

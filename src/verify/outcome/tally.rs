@@ -216,7 +216,7 @@ impl Tally {
     /// The checks that are reported only if the records have the data for them.
     pub fn checks_if_present(&self) -> impl Iterator<Item = Check> {
         let all = [Check::Balance, Check::SeedOrder, Check::SeedSecret];
-        all.into_iter().filter(|&check| self.of(check).all() > 0)
+        all.into_iter().filter(|&check| self.of(check).is_reported())
     }
 
     /// Turns every failure into missing proof, because it rests on a guess. Returns the first

@@ -200,3 +200,17 @@ fn a_probe_has_a_random_seed_with_which_it_can_be_repeated() {
     assert_eq!(played(&format!("--seed {}", first.0)), first);
     assert_ne!(played("").1, first.1);
 }
+
+#[test]
+fn a_lone_round_has_all_that_it_says_checked() {
+    let dealt =
+        with(&deal("stake", 1, "--nonce 7"), json!({"first_nonce": null, "last_nonce": null}));
+    let own_next = with(&dealt, json!({"next_commitment": dealt["commitment"]}));
+    let doubt = json!({"nonce": 7, "reason": "cut off", "at_stake": "1"});
+    for command in ["round", "epoch", "review"] {
+        check(command, &dealt).is("pass");
+        check(command, &own_next).is("flag").finds("chain", "link-to-used-seed");
+        let doubted = check(command, &with(&dealt, json!({"doubts": [doubt]})));
+        doubted.is("incomplete").lists("recorder-cut-off").has("balance", "incomplete");
+    }
+}

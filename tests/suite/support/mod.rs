@@ -77,6 +77,13 @@ pub fn run(arguments: &str) -> Ran {
     feed(arguments, "")
 }
 
+fn documented_verdict(code: &str) -> &'static str {
+    let page = include_str!("../../../docs/findings.md");
+    let mut rows = page.lines().filter_map(|line| line.split_once(" | "));
+    let (_, rest) = rows.find(|(codes, _)| codes.contains(&format!("`{code}`"))).expect(code);
+    rest.split(" | ").next().unwrap()
+}
+
 #[derive(Debug)]
 pub struct Result(pub Value);
 
@@ -94,6 +101,19 @@ impl Result {
             result["verdict"],
             ["pass", "fail", "", "incomplete", "flag", "overstated"][ran.code as usize]
         );
+        for finding in result["findings"].as_array().unwrap() {
+            let documented = documented_verdict(finding["code"].as_str().unwrap());
+            assert!(
+                finding["verdict"] == documented || documented == "the probe's",
+                "docs/findings.md says {documented}: {finding:#}"
+            );
+            let checks = result["checks"].as_array().unwrap();
+            let own = checks.iter().find(|check| check["id"] == finding["check"]);
+            assert!(
+                own.is_some_and(|own| !["pass", "skipped"].iter().any(|it| own["status"] == *it)),
+                "{own:?} hides {finding:#}"
+            );
+        }
         Self(result)
     }
 
