@@ -4,7 +4,7 @@ use super::files::{Files, STDIN_NAME};
 use crate::audit::Role;
 use crate::core::Commitment;
 use crate::diagnose::Retry;
-use crate::fix::UserOption;
+use crate::fix::{Fix, UserOption};
 use crate::report::flags::flag;
 use crate::report::{AuditPart, HintRow};
 use crate::text::{joined, shell_word};
@@ -62,6 +62,15 @@ impl Invocation {
         }
         let subcommand = subcommand.to_string_lossy().into();
         Self { subcommand, arguments: arguments.into_values().collect() }
+    }
+
+    /// Whether the command has the flag that this fix sets.
+    pub fn can_apply(&self, fix: &Fix) -> bool {
+        let has_flag = |command: &clap::Command| {
+            command.get_arguments().any(|arg| arg.get_long() == Some(fix.option.word()))
+        };
+        fix.option == UserOption::Identify
+            || super::command().find_subcommand(&self.subcommand).is_some_and(has_flag)
     }
 
     pub fn words(&self) -> Vec<String> {

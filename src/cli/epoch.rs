@@ -83,6 +83,9 @@ pub(super) fn answer<'a>(
     let findings =
         context.files.claim_beside("--findings", &beside.findings, OutputKind::Findings)?;
     let mut report = check(inputs, request)?;
+    for finding in &mut report.findings {
+        finding.fixes.retain(|fix| context.invocation.can_apply(fix));
+    }
     add_commands(&mut report.hints, &context.arguments);
     if let Part::Audit(audit) = &mut report.part {
         audit.command = command_line(&context.arguments);

@@ -125,8 +125,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         if cli.version { print_version(&context) } else { dispatch(cli.command, &mut context) };
     let code = verdict.map(Verdict::exit_code).unwrap_or_else(|error| {
         output::to_stderr(&format!("error: {}", words::error(&error)));
-        for fix in words::fixes(&error) {
-            output::to_stderr(&format!("  {}", printable(&advice(&fix))));
+        for fix in words::fixes(&error).iter().filter(|fix| context.invocation.can_apply(fix)) {
+            output::to_stderr(&format!("  {}", printable(&advice(fix))));
         }
         BAD_INPUT
     });

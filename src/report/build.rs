@@ -9,7 +9,7 @@ use super::words::{self, sentence};
 use crate::diagnose::Diagnosis;
 use crate::profile::{Origin, Scope, Setting};
 use crate::record::typed;
-use crate::settings::{Table, Unfairness};
+use crate::settings::{SettingChange, Table, Unfairness};
 use crate::text::{counted, quoted};
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
@@ -41,6 +41,11 @@ impl Report {
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
+        if let Some(explanation) = &diagnosis.explanation
+            && let Some(first) = report.findings.first_mut()
+        {
+            first.fixes = explanation.changes.iter().map(SettingChange::fix).collect();
+        }
         report.unread_files.clone_from(&history.unread_files);
         report.not_proven = NOT_PROVEN.to_vec();
         let mut tables = HashSet::new();

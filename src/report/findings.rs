@@ -72,7 +72,7 @@ impl FindingRow {
         at: &Whereabouts,
         epochs: &[ResolvedEpoch],
     ) -> Self {
-        let Wording { message, expected, recorded, place, fixes, live } = wording;
+        let Wording { message, expected, recorded, place, cause, fixes, live } = wording;
         let epoch = at.epoch.map(|index| &epochs[index]);
         let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
         let draws = match (&at.exhibit, epoch, place) {
@@ -92,6 +92,7 @@ impl FindingRow {
             owed: None,
             at_stake: Vec::new(),
             message,
+            cause,
             fixes,
             rounds: None,
             file: at.file.clone(),

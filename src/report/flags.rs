@@ -26,7 +26,8 @@ pub fn advice(fix: &Fix) -> String {
         UserOption::Round => "choose a round".into(),
         UserOption::Column => "say what a column holds".into(),
         UserOption::Profile => "name the casino".into(),
-        UserOption::Rule | UserOption::Decks => "state the table's rules".into(),
+        UserOption::Decks => "state the number of decks".into(),
+        UserOption::Rule => "state the table's rules".into(),
         option => format!("give the {}", option.word().replace('-', " ")),
     };
     format!("To {purpose}, use {}", as_flag(fix))

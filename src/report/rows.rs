@@ -280,6 +280,9 @@ pub struct FindingRow {
     #[serde(skip)]
     pub whereabouts: Vec<String>,
 
+    /// The message without its advice, if it has any.
+    #[serde(skip)]
+    pub cause: Option<String>,
     #[serde(skip)]
     pub currency: Option<String>,
     #[serde(skip)]

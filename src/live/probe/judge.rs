@@ -8,6 +8,7 @@ use super::log::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, Wall
 use super::run::{NotReached, Runner};
 use super::verification::{Verification, concerns, episode_of};
 use super::{entropy, leaks};
+use crate::fix::UserOption;
 use crate::game::{Fraction, decimal};
 use crate::live::Connection;
 use crate::report::{FindingRow, Status};
@@ -328,7 +329,10 @@ fn found(finding: &FindingRow, during: String) -> TrialOutcome {
         (None, Some(pair)) => format!("in seed pair {pair}, "),
         (None, None) => String::new(),
     };
-    let message = format!("{during}{place}{}", finding.message);
+    // A probe cannot allow gaps, so that advice is left out.
+    let cause =
+        finding.cause.as_ref().filter(|_| finding.fixes.contains(&UserOption::AllowGaps.into()));
+    let message = format!("{during}{place}{}", cause.unwrap_or(&finding.message));
     if finding.verdict == Verdict::Fail {
         TrialOutcome::Failed(message)
     } else {

@@ -70,8 +70,9 @@ pub fn word(problem: &AuditProblem) -> Wording {
             "the round is timed {time}, but the one dealt before it {before}, so a clock was wrong or the record was changed"
         )),
         Overstated { bet, claim: claimed, by, exact, rests_on_assumptions } => {
-            say(on_bet(*bet) + &claim(claimed, *by, *rests_on_assumptions))
-                .between(percent(*exact, 6), &claimed.published)
+            let wording = say(on_bet(*bet) + &claim(claimed, *by, *rests_on_assumptions))
+                .between(percent(*exact, 6), &claimed.published);
+            if *rests_on_assumptions { wording.fix(UserOption::Decks).fix(UserOption::Rule) } else { wording }
         }
         LiveTest(test) => {
             let what = match test.verdict {

@@ -115,8 +115,7 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
 fn message(slip: &Slip) -> String {
     match slip {
         Slip::AssumedSettings(changes) => format!(
-            "Nobody stated {}, and everything matches with {}. If that is how your table works, add it.",
-            joined(changes.iter().map(|change| change.of), " and "),
+            "Everything matches with {}, which nobody stated. If that is how your table works, say so.",
             listed(changes)
         ),
         Slip::Setting { change, origin: Origin::Assumed, .. } => {

@@ -37,6 +37,8 @@ pub struct Wording {
     pub recorded: Option<String>,
     /// The position of a wrong card in its shoe.
     pub place: Option<usize>,
+    /// The message without its advice, if it has any.
+    pub cause: Option<String>,
     pub fixes: Vec<Fix>,
     pub live: Option<FailedTest>,
 }

@@ -4,7 +4,7 @@ use super::{listed, sentence, sums};
 use crate::report::parts::ProbeMoney;
 use crate::report::result::{ProbePart, Report};
 use crate::report::rows::Status;
-use crate::text::{counted, joined, quoted};
+use crate::text::{counted, joined, shell_word};
 use crate::verdict::Verdict;
 
 pub const NOT_PROVEN: [&str; 4] = [
@@ -64,7 +64,7 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
         lines.push(MAY_BE_THE_ADAPTERS.into());
     }
     if report.verdict != Verdict::Pass {
-        let seed = quoted(&part.figures.seed);
+        let seed = shell_word(&part.figures.seed);
         lines.push(format!("To send the same client seeds again, give the probe the seed {seed}."));
     }
     lines

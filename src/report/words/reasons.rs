@@ -5,6 +5,8 @@ use super::mismatches::{self, broken_link, halt, missing};
 use super::{Wording, listed, requests, say};
 use crate::core::Name;
 use crate::fix::{Fix, UserOption};
+use crate::game::Category;
+use crate::profile::Key;
 use crate::settings::SettingChange;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
@@ -20,7 +22,12 @@ pub fn word(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Wording {
         Reason::LinkMayBeHonest(link) => broken_link(link),
         _ => match advice(why, epoch) {
             Some(advice) => {
-                Wording { message: format!("{}; {}", cause(why, epoch), advice.message), ..advice }
+                let cause = cause(why, epoch);
+                Wording {
+                    message: format!("{cause}; {}", advice.message),
+                    cause: Some(cause),
+                    ..advice
+                }
             }
             None => say(cause(why, epoch)),
         },
@@ -238,11 +245,15 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         RoundedProfit => say("give all of its decimals"),
         NoInsuranceStake => say("give it as the stake of the bet insurance"),
         NoStake => say("give the stake"),
-        NoBetNamed => say("name the bet").fix(UserOption::Bet),
+        NoBetNamed => say("name the bet, which a record does under \"bets\"").fix(UserOption::Bet),
         UnpricedBet(name) => {
-            let key = format!("pays.{}", name.known()?);
-            say(format!("give its price as the rule {key}"))
-                .fix(Fix::from(UserOption::Rule).of(key))
+            let bet = name.known()?;
+            let wins = bet.categories().iter().filter(|&&category| category != Category::Push);
+            let fix = |&category| Fix::from(UserOption::Rule).of(Key::Price(bet, category));
+            Wording {
+                fixes: wins.map(fix).collect(),
+                ..say("state its prices as rules of the table")
+            }
         }
         PayoutWithheld => say("give what came back"),
         BetWithheld => say("give the bet, with a stake of 0 if there was none"),

@@ -85,7 +85,7 @@ fn failure(checks: &[Check], report: &Report) -> String {
     let names = listed(checks);
     if checks.iter().all(is_about_order) {
         format!(
-            "No card or payout is shown to be wrong, but rounds are missing or out of place, so the record fails on {names}. If it is only part of your history, allow gaps."
+            "No card or payout is shown to be wrong, but rounds are missing or out of place, so the record fails on {names}."
         )
     } else if checks == [Check::Payout] && report.owed.is_empty() {
         "Nothing shows that you were paid short, but some of the record's money is wrong.".into()

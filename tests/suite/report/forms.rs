@@ -214,3 +214,30 @@ fn a_lone_round_has_all_that_it_says_checked() {
         doubted.is("incomplete").lists("recorder-cut-off").has("balance", "incomplete");
     }
 }
+
+#[test]
+fn a_suggested_flag_is_one_that_the_command_takes() {
+    let no_nonce = with(&example_round(), json!({"nonce": null}));
+    assert!(feed("round -", no_nonce.to_string()).out.contains("use --nonce"));
+    assert!(!feed("epoch -", no_nonce.to_string()).out.contains("use --nonce"));
+
+    let mut record = deal("stake", 1, "");
+    record["rounds"][0]["bets"] = json!({"21+3": {"stake": "1", "payout": "0"}});
+    let result = check("epoch", &record);
+    let fixes = result.finds("payout", "bet-unknown").0["findings"][0]["fixes"].as_array().unwrap();
+    let flags: String =
+        fixes.iter().map(|fix| format!(" --rule {}=9", fix["key"].as_str().unwrap())).collect();
+    check(&format!("epoch{flags}"), &record).is("pass");
+}
+
+#[test]
+fn a_finding_that_rests_on_an_assumption_has_the_rule_as_its_fix() {
+    let dealt = deal("stake", 1, "--shoes 400 --rule split_plays_first=second");
+    let result = check("epoch", &with(&dealt, json!({"rules": null})));
+    let finding = &result.is("incomplete").0["findings"][0];
+    assert_eq!(finding["code"], "setting-assumed");
+    assert_eq!(
+        finding["fixes"],
+        json!([{"option": "rule", "key": "split_plays_first", "value": "second"}])
+    );
+}
