@@ -58,12 +58,13 @@ fn hand_so_far(hand: &Hand<RecordedCard>) -> HandSoFar {
     HandSoFar { cards: hand.cards().to_vec(), total: hand.total() }
 }
 
+/// The check under which an audit reports this action, if the rules forbid it.
 fn rule_of(action: Action) -> Check {
     match action {
         Action::Double => Check::Doubles,
         Action::Surrender => Check::Surrender,
         Action::Insurance | Action::NoInsurance | Action::EvenMoney => Check::InsuranceOffer,
-        // Only split aces are ever refused a hit.
+        // Today only split aces are refused a hit. A rule that refuses others needs its own arm.
         Action::Split | Action::Hit | Action::Stand => Check::Splits,
     }
 }

@@ -291,3 +291,27 @@ fn an_assumed_price_or_rounding_is_found_from_the_rounds_payout_alone() {
         check("epoch", &silent).is("incomplete").says("hints", cure);
     }
 }
+
+#[test]
+fn every_rule_of_play_is_known_to_show_in_the_offers_or_not() {
+    use bjverify::profile::{Key, Key::*, Scope};
+    let not_shown = [
+        DealerHitsSoft17,
+        DealerDrawsWhenAllBust,
+        Peek,
+        SplitDeal,
+        SplitPlaysFirst,
+        SplitListedFirst,
+        InsuranceStake,
+        Charlie,
+        Ties,
+        NaturalAlwaysWins,
+        Split21IsNatural,
+    ];
+    for key in Key::FIXED.iter().filter(|key| key.scope() == Scope::Play) {
+        assert!(
+            bjverify::diagnose::SHOWN_BY_OFFERS.contains(key) != not_shown.contains(key),
+            "if {key} only changes which actions are offered, add it to SHOWN_BY_OFFERS, and otherwise to this test's list"
+        );
+    }
+}

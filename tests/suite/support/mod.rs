@@ -248,8 +248,8 @@ pub fn deal(profile: &str, seed: u64, flags: &str) -> Value {
     .json()
 }
 
-/// A round with no seed, of which only play and money are checked. Every rule counts as given, so
-/// none is in doubt.
+/// A round with no seed, of which only play and money are checked. It uses `duel`, whose
+/// profile must state every rule, so that none is in doubt.
 #[track_caller]
 pub fn unseeded(rules: &str, round: Value) -> Result {
     let flags: String = rules.split_whitespace().map(|rule| format!(" --rule {rule}")).collect();
