@@ -65,7 +65,7 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
     }
     if report.verdict != Verdict::Pass {
         let seed = shell_word(&part.figures.seed);
-        lines.push(format!("To send the same client seeds again, give the probe the seed {seed}."));
+        lines.push(format!("To send the same client seeds again, use --seed {seed}"));
     }
     lines
 }

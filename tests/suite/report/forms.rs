@@ -232,12 +232,9 @@ fn a_suggested_flag_is_one_that_the_command_takes() {
 
 #[test]
 fn a_finding_that_rests_on_an_assumption_has_the_rule_as_its_fix() {
-    let dealt = deal("stake", 1, "--shoes 400 --rule split_plays_first=second");
+    let dealt = deal("stake", 1, "--shoes 400 --rule surrender=late");
     let result = check("epoch", &with(&dealt, json!({"rules": null})));
     let finding = &result.is("incomplete").0["findings"][0];
     assert_eq!(finding["code"], "setting-assumed");
-    assert_eq!(
-        finding["fixes"],
-        json!([{"option": "rule", "key": "split_plays_first", "value": "second"}])
-    );
+    assert_eq!(finding["fixes"], json!([{"option": "rule", "key": "surrender", "value": "late"}]));
 }
