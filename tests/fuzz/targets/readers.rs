@@ -32,7 +32,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {
         let _ = (Profile::parse("fuzz", text), Plan::parse(text), text.parse::<Chart>());
         if let Ok(list) = parse_json::<Vec<Vector>>(text) {
-            let _ = vectors::check("input", &list, &Default::default(), &mut Default::default());
+            let _ = vectors::Compared::default().add_file("input", &list, &Default::default());
         }
     }
 });
