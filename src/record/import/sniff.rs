@@ -68,7 +68,7 @@ fn marked_by_value(key: &str, value: Option<&str>) -> Dialect {
     };
     match (key, value) {
         ("history", Some(games)) if games.contains("hashedServerSeed") => Dialect::HousebetsHistory,
-        ("data", _) if field("betLog").is_some() => Dialect::BcGameResponse,
+        ("data", Some(bet)) if bet.contains("\"betLog\"") => Dialect::BcGameResponse,
         // A capture's reader reports the broken JSON. Ours would only call `meta` an unknown key.
         ("meta", None) => Dialect::Liqd,
         ("meta", _) => match field("schema") {

@@ -197,7 +197,7 @@ fn tally_of_checks(report: &Report) -> String {
         (Status::Pass, "passed"),
         (Status::Fail, "failed"),
         (Status::Flag, "raised a flag"),
-        (Status::Incomplete, "lack proof"),
+        (Status::Incomplete, "lacked proof"),
         (Status::Skipped, "went untested"),
     ];
     let with = |status| report.checks.iter().filter(|row| row.status == status).count();
