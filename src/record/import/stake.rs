@@ -50,12 +50,13 @@ impl Fields for ArchivedBet {
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
             "type" => self.kind = map.next_value()?,
+            "id" => self.id = map.next_value()?,
+            "iid" => self.bet_number = map.next_value()?,
             "store_id" => self.is_wrapper = map.next_value::<Unread>().map(|_| true)?,
             "data" if self.is_wrapper || !is_foreign => self.wrapped = map.next_value()?,
             // Other providers' bets have fields of their own, which may share a name with Stake's.
             _ if is_foreign => drop(map.next_value::<Unread>()?),
-            "id" => self.id = map.next_value()?,
-            "iid" => self.bet_number = map.next_value()?,
+
             // Nothing is checked against `value`, so it is ignored if it is not an amount.
             "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
             "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
@@ -226,7 +227,7 @@ impl ArchivedBet {
     /// Whether the keys read so far settle how `key` is to be read.
     fn can_read(&self, key: &str) -> bool {
         match key {
-            "type" | "store_id" | "stateBlackjack" => true,
+            "id" | "ip" | "iid" | "type" | "store_id" | "stateBlackjack" => true,
             "data" => self.is_wrapper,
             _ => self.kind.is_some(),
         }
