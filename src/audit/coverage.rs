@@ -2,7 +2,6 @@
 
 use super::Survey;
 use super::problem::{AuditChecks, AuditProblem};
-use crate::game::Category;
 use crate::profile::Key;
 use crate::settings::DrawBias;
 use crate::verdict::{Check, Verdict};
@@ -32,10 +31,7 @@ fn check_paytable(epochs: &[ResolvedEpoch], survey: &Survey, checks: &mut AuditC
     for epoch in epochs {
         let Some(prices) = &epoch.epoch.header.rest.paytable else { continue };
         let placed = epoch.table.pays.bets().filter(|&bet| survey.times_placed(bet) > 0);
-        let mut keys = placed.flat_map(|bet| {
-            let wins = bet.categories().iter().filter(|&&category| category != Category::Push);
-            wins.map(move |&category| Key::Price(bet, category))
-        });
+        let mut keys = placed.flat_map(Key::prices_of_wins);
         match keys.find(|key| !prices.0.0.contains_key(key)) {
             Some(key) => first_missing = first_missing.or(Some((epoch, key))),
             None => checks.pass_many(Check::Paytable, epoch.epoch.rounds.len() as u64),

@@ -19,11 +19,13 @@ pub fn command_line(arguments: &[String]) -> String {
 }
 
 /// The command line as clap read it, without the flags under "Output", which change no result.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Invocation {
     /// As typed, so an alias stays an alias.
     subcommand: String,
     arguments: Vec<Argument>,
+    /// Every flag that the subcommand takes, without its dashes.
+    known_flags: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -61,16 +63,15 @@ impl Invocation {
             }
         }
         let subcommand = subcommand.to_string_lossy().into();
-        Self { subcommand, arguments: arguments.into_values().collect() }
+        let known_flags = definition.get_arguments().flat_map(|it| it.get_long()).map(String::from);
+        let (arguments, known_flags) = (arguments.into_values().collect(), known_flags.collect());
+        Self { subcommand, arguments, known_flags }
     }
 
     /// Whether the command has the flag that this fix sets.
     pub fn can_apply(&self, fix: &Fix) -> bool {
-        let has_flag = |command: &clap::Command| {
-            command.get_arguments().any(|arg| arg.get_long() == Some(fix.option.word()))
-        };
         fix.option == UserOption::Identify
-            || super::command().find_subcommand(&self.subcommand).is_some_and(has_flag)
+            || self.known_flags.iter().any(|it| it == fix.option.word())
     }
 
     pub fn words(&self) -> Vec<String> {
@@ -103,7 +104,7 @@ impl Invocation {
                 arguments.extend(names.into_iter().map(path_of).map(with));
             }
         }
-        command_line(&Self { subcommand: self.subcommand.clone(), arguments }.words())
+        command_line(&Self { arguments, ..self.clone() }.words())
     }
 }
 

@@ -95,12 +95,7 @@ pub(super) fn answer<'a>(
     if let Part::Audit(audit) = &report.part {
         context.out.write_beside(&findings, || findings_csv(audit))?;
     }
-    let command = match request.job {
-        Job::Audit(_) => "audit",
-        Job::Review => "review",
-        Job::Verdict | Job::Proof => "epoch",
-    };
-    context.out.write_beside(&junit, || Ok(report_junit(command, &report)))?;
+    context.out.write_beside(&junit, || Ok(report_junit(&report)))?;
     for warning in &report.warnings {
         context.out.warn(warning);
     }

@@ -69,7 +69,7 @@ impl ProbeArgs {
             context.out.show_result(&report, || report_text(&report)),
             context.out.write_beside(&rounds, || Ok(&record)),
             context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default())),
-            context.out.write_beside(&junit, || Ok(report_junit("probe", &report))),
+            context.out.write_beside(&junit, || Ok(report_junit(&report))),
         ];
         written.into_iter().collect::<Result<()>>()?;
         Ok(report.verdict)

@@ -53,7 +53,7 @@ impl VectorsArgs {
         }
         let junit = context.files.claim_beside("--junit", &self.junit.junit, OutputKind::Junit)?;
         let report = check_vectors(&texts, &given)?;
-        context.out.write_beside(&junit, || Ok(report_junit("vectors", &report)))?;
+        context.out.write_beside(&junit, || Ok(report_junit(&report)))?;
         context.out.show_result(&report, || report_text(&report))?;
         Ok(report.verdict)
     }

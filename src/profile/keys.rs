@@ -206,6 +206,12 @@ impl Key {
         if let Self::Price(bet, _) = self { Some(bet) } else { None }
     }
 
+    /// The price of each way to win a bet.
+    pub fn prices_of_wins(bet: Bet) -> impl Iterator<Item = Self> {
+        let wins = bet.categories().iter().filter(|&&category| category != Category::Push);
+        wins.map(move |&category| Self::Price(bet, category))
+    }
+
     pub fn is_price(self) -> bool {
         matches!(self, Self::Price(..) | Self::BlackjackPays)
     }

@@ -73,8 +73,7 @@ impl FindingRow {
         epochs: &[ResolvedEpoch],
     ) -> Self {
         let Wording { message, expected, recorded, place, cause, fixes, live } = wording;
-        let epoch = at.epoch.map(|index| &epochs[index]);
-        let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
+        let (epoch, record) = (at.epoch.map(|index| &epochs[index]), at.record());
         let draws = match (&at.exhibit, epoch, place) {
             (Some(exhibit), Some(epoch), Some(_)) => exhibit.draws(&epoch.table),
             _ => Vec::new(),
@@ -113,8 +112,7 @@ impl FindingRow {
 
 /// A finding's place in words. A round's number is given only if its nonce does not identify it.
 fn whereabouts(at: &Whereabouts, epochs: &[ResolvedEpoch]) -> Vec<String> {
-    let record = at.exhibit.as_ref().map(|exhibit| &exhibit.record);
-    let epoch = at.epoch.map(|index| &epochs[index]);
+    let (epoch, record) = (at.epoch.map(|index| &epochs[index]), at.record());
     let is_named_by_nonce =
         at.nonce.is_some() && epoch.is_some_and(|epoch| epoch.table.cut_place().is_none());
     let bet = record.and_then(|round| round.reference());

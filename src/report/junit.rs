@@ -16,7 +16,11 @@ struct JunitCase {
 }
 
 /// A case for each vector, or else for each check.
-pub fn report_junit(command: &str, report: &Report) -> String {
+pub fn report_junit(report: &Report) -> String {
+    let command = match report.part {
+        Part::Verdict | Part::Proof(_) => "epoch",
+        _ => report.job,
+    };
     let mut cases: Vec<JunitCase> = match &report.part {
         Part::Vectors(vectors) => {
             vectors.iter().map(|(name, finding)| of_vector(name, finding.as_ref())).collect()

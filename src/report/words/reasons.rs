@@ -5,7 +5,6 @@ use super::mismatches::{self, broken_link, halt, missing};
 use super::{Wording, listed, requests, say};
 use crate::core::Name;
 use crate::fix::{Fix, UserOption};
-use crate::game::Category;
 use crate::profile::Key;
 use crate::settings::SettingChange;
 use crate::text::{counted, grouped, joined, quoted};
@@ -247,13 +246,9 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         NoStake => say("give the stake"),
         NoBetNamed => say("name the bet, which a record does under \"bets\"").fix(UserOption::Bet),
         UnpricedBet(name) => {
-            let bet = name.known()?;
-            let wins = bet.categories().iter().filter(|&&category| category != Category::Push);
-            let fix = |&category| Fix::from(UserOption::Rule).of(Key::Price(bet, category));
-            Wording {
-                fixes: wins.map(fix).collect(),
-                ..say("state its prices as rules of the table")
-            }
+            let fixes =
+                Key::prices_of_wins(name.known()?).map(|key| Fix::from(UserOption::Rule).of(key));
+            Wording { fixes: fixes.collect(), ..say("state its prices as rules of the table") }
         }
         PayoutWithheld => say("give what came back"),
         BetWithheld => say("give the bet, with a stake of 0 if there was none"),

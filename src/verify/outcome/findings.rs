@@ -48,6 +48,12 @@ pub struct Exhibit {
     pub drawn: Vec<Drawn>,
 }
 
+impl Whereabouts {
+    pub fn record(&self) -> Option<&Round> {
+        self.exhibit.as_ref().map(|exhibit| &exhibit.record)
+    }
+}
+
 impl Exhibit {
     /// An exhibit that only identifies the round.
     pub fn naming(round: &Round) -> Self {
@@ -81,7 +87,7 @@ impl Finding {
     }
 
     pub fn record(&self) -> Option<&Round> {
-        self.at.exhibit.as_ref().map(|exhibit| &exhibit.record)
+        self.at.record()
     }
 
     fn kind(&self) -> FindingKind {
