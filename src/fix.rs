@@ -68,7 +68,7 @@ impl UserOption {
     }
 }
 
-/// Set an option. Without a value, the user has to find one, unless the option is a switch.
+/// An option that may solve a problem. With no `value` the user supplies one, or it is a switch.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Fix {
     pub option: UserOption,
@@ -85,6 +85,7 @@ impl From<UserOption> for Fix {
     }
 }
 
+/// `Fix::from(Rule).of("ties").to("lose")` sets the rule `ties` to `lose`.
 impl Fix {
     pub fn of(self, key: impl ToString) -> Self {
         Self { key: Some(key.to_string()), ..self }

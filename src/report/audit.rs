@@ -30,7 +30,7 @@ impl Report {
     ) -> Result<Self> {
         let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
         let extra = ExtraRows::of(checks, epochs, words::word);
-        let mut report = Self::of_history_and(verified, diagnosis, &extra)?;
+        let mut report = Self::of_history_with_extra(verified, diagnosis, &extra)?;
         if let Some(live) = &measured.live {
             let mut owed = tally.owed.clone();
             live.add_owed_to(&mut owed);
@@ -157,7 +157,7 @@ fn not_proven(measured: &Audited, tally: &Tally) -> Vec<&'static str> {
 /// Gives every file a name of its own with no folder in it, such as `c.json` and `c.json (2)`.
 /// Renames the documents, and returns the names of the records by their paths.
 fn short_names(history: &History, documents: &mut [Document]) -> HashMap<String, String> {
-    // In lower case, since macOS and Windows ignore case. Each has the last number tried after it.
+    // Each name in use, with the last number added to it. macOS and Windows ignore case, so we do.
     let mut taken = HashMap::<String, u64>::new();
     let mut unique = |path: &str| {
         let base = printable(without_folders(path));
@@ -170,7 +170,7 @@ fn short_names(history: &History, documents: &mut [Document]) -> HashMap<String,
         taken.extend([(name.to_lowercase(), 1), (base.to_lowercase(), number)]);
         name
     };
-    // The result repeats the file names of a profile and a strategy, so those two keep theirs.
+    // The result names the profile and the strategy elsewhere too, so they keep their names.
     let mut documents: Vec<_> = documents.iter_mut().collect();
     documents.sort_by_key(|it| (it.role != Role::Profile, it.role != Role::Strategy));
     for document in documents {

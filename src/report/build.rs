@@ -27,10 +27,10 @@ const NOT_PROVEN: [&str; 3] = [
 
 impl Report {
     pub fn of_history(verified: &Verified, diagnosis: &Diagnosis) -> Result<Self> {
-        Self::of_history_and(verified, diagnosis, &ExtraRows::default())
+        Self::of_history_with_extra(verified, diagnosis, &ExtraRows::default())
     }
 
-    pub(super) fn of_history_and(
+    pub(super) fn of_history_with_extra(
         verified: &Verified,
         diagnosis: &Diagnosis,
         extra: &ExtraRows,

@@ -2,7 +2,7 @@
 
 use super::findings::{ExtraRows, finding_row};
 use super::parts::Cause;
-use super::rows::{FailedTest, FindingRow};
+use super::rows::{FindingRow, TestOfFinding};
 use super::words::checks::name;
 use super::words::table::bet_name;
 use crate::audit::CauseStatus;
@@ -81,7 +81,7 @@ fn departs_from_plan(finding: &FindingRow) -> bool {
         && matches!(finding.check.check(), PlanEpochs | PlanPhases | PlanStakes)
 }
 
-fn live_test(finding: &FindingRow) -> Option<&FailedTest> {
+fn live_test(finding: &FindingRow) -> Option<&TestOfFinding> {
     finding.live.as_ref().filter(|_| finding.verdict != Verdict::Incomplete)
 }
 

@@ -36,7 +36,7 @@ impl Report {
         let (tally, mut checks) = (verified.tally(), ExtraChecks::default());
         review.card_odds.add_to(&mut checks);
         let extra = ExtraRows::of(&checks, &verified.epochs, card_odds::word);
-        let mut report = Self::of_history_and(verified, diagnosis, &extra)?;
+        let mut report = Self::of_history_with_extra(verified, diagnosis, &extra)?;
         let detail = card_odds::detail(&review.card_odds);
         report.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally, &extra) });
         let answers: [String; ANSWERS] = [

@@ -237,7 +237,7 @@ pub struct FindingRow {
     #[schemars(with = "Option<String>")]
     pub bet: Option<BetName>,
     #[serde(flatten)]
-    pub live: Option<FailedTest>,
+    pub live: Option<TestOfFinding>,
     /// The place in the shoe of the first card that differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<usize>,
@@ -294,14 +294,14 @@ pub struct FindingRow {
 
 /// The live test that a finding is about.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-pub struct FailedTest {
+pub struct TestOfFinding {
     pub test: String,
     /// The test's number in the LIQD audit.
     pub tests: [String; 1],
     pub severity: Severity,
 }
 
-impl From<&LiveTest> for FailedTest {
+impl From<&LiveTest> for TestOfFinding {
     fn from(test: &LiveTest) -> Self {
         Self { test: test.id.clone(), tests: test.tests.clone(), severity: test.severity }
     }

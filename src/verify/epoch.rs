@@ -62,7 +62,7 @@ impl Extent {
             || !(header.other_nonces().is_empty()
                 && header.unread_nonces().is_empty()
                 && header.gaps().is_empty());
-        // Nothing can be missing before the first round of a seed pair, and the whole check shows that.
+        // A seed pair's first round keeps its check of nonces, since no round can come before it.
         let is_first = |table: &Table| {
             round.has_nonce && round.nonce == table.first_nonce && table.cut_place().is_none()
         };

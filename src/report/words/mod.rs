@@ -23,7 +23,7 @@ pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
-use super::rows::FailedTest;
+use super::rows::TestOfFinding;
 use crate::fix::Fix;
 use crate::record::SheetFaults;
 use crate::text::{Invalid, counted, joined, printable, spaced};
@@ -40,7 +40,7 @@ pub struct Wording {
     /// The message without its advice, if it has any.
     pub cause: Option<String>,
     pub fixes: Vec<Fix>,
-    pub live: Option<FailedTest>,
+    pub live: Option<TestOfFinding>,
 }
 
 fn say(message: impl Into<String>) -> Wording {

@@ -203,7 +203,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         Ok(())
     }
 
-    /// A finding for each bet that has no price, with its stake. `first` may already be one of them.
+    /// A finding for each bet that has no price. If `first` is about such a bet, it gets that stake.
     fn unpriced_bets(
         &self,
         first: &mut Finding,

@@ -176,7 +176,7 @@ impl Findings {
 
     pub(in crate::verify) fn add(&mut self, finding: Finding) {
         let kind = finding.kind();
-        // A record can invent any number of bets, and the list must stay bounded.
+        // A record can invent any number of bets. Once the list is full, they share one finding.
         let has_room = self.totals.len() < LISTED;
         let is_same = |kept: &&mut Finding| {
             kept.has_reason_of(&finding) && (!has_room || kept.kind() == kind)
