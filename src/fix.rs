@@ -10,6 +10,7 @@ use serde::Serialize;
 pub enum UserOption {
     Actions,
     AllowGaps,
+    Answer,
     Banker,
     Bet,
     BurnCard,
@@ -19,6 +20,7 @@ pub enum UserOption {
     Commitment,
     Dealer,
     Decks,
+    Exact,
     Game,
     Hand,
     Identify,
@@ -41,6 +43,7 @@ impl UserOption {
         match self {
             Self::Actions => "actions",
             Self::AllowGaps => "allow-gaps",
+            Self::Answer => "answer",
             Self::Banker => "banker",
             Self::Bet => "bet",
             Self::BurnCard => "burn-card",
@@ -50,6 +53,7 @@ impl UserOption {
             Self::Commitment => "commitment",
             Self::Dealer => "dealer",
             Self::Decks => "decks",
+            Self::Exact => "exact",
             Self::Game => "game",
             Self::Hand => "hand",
             Self::Identify => "identify",
@@ -72,7 +76,7 @@ impl UserOption {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Fix {
     pub option: UserOption,
-    /// Which rule, input or column, for the options that take `KEY=VALUE`.
+    /// Which rule, input, column or question, for the options that take `KEY=VALUE`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +97,10 @@ impl Fix {
 
     pub fn to(self, value: impl ToString) -> Self {
         Self { value: Some(value.to_string()), ..self }
+    }
+
+    pub fn answer(subject: impl ToString, is_yes: bool) -> Self {
+        Self::from(UserOption::Answer).of(subject).to(if is_yes { "yes" } else { "no" })
     }
 
     /// What to enter for the option, if nothing is left for the user to find.

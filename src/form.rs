@@ -2,9 +2,12 @@
 //! read.
 
 use crate::core::{Nonce, ServerSeed};
-use crate::game::{Amount, Game};
+use crate::game::{Game, Printed};
 use crate::profile::{Key, Profile, check_setting};
-use crate::record::{DecimalMark, Flat, Header, Input, Round, Whole, typed_amount};
+use crate::record::{
+    BetName, Bets, DecimalMark, Flat, Header, Input, Noted, Round, Source, Wager, Whole,
+    typed_amount,
+};
 use crate::text::Invalid;
 use std::sync::Arc;
 
@@ -20,10 +23,11 @@ pub mod help {
         "The number that counts your bets under these seeds. It is in the bet's details.";
     pub const HAND: &str = "Your cards, in the order dealt, with / between split hands.";
     pub const DEALER: &str =
-        "The dealer's cards, up-card first. The up-card alone will do if you saw no more.";
+        "The dealer's cards, up-card first. The first one or two will do if you saw no more.";
     pub const PLAYER: &str = "The player's cards, in the order dealt.";
     pub const BANKER: &str = "The banker's cards, in the order dealt.";
-    pub const ACTIONS: &str = "Only if you doubled, insured, surrendered or took even money: all your decisions in order, such as insurance,double.";
+    pub const ACTIONS: &str =
+        "Only if you doubled, insured, surrendered or took even money. Say which, such as double.";
     pub const STAKE: &str = "Your first bet, before any double or split.";
     pub const PAYOUT: &str = "All that came back, your stakes included; 0 if you lost.";
 }
@@ -48,7 +52,7 @@ pub fn nonce(typed: &str) -> Result<Nonce, Invalid> {
 
 /// A lone comma before three digits separates thousands, unless an earlier amount shows otherwise.
 /// Both front ends show how the amount was read.
-pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Amount, Invalid> {
+pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Printed, Invalid> {
     let amount = match typed_amount(typed, mark) {
         Err(_) if *mark == DecimalMark::LikelyPoint => {
             typed_amount(typed, &mut DecimalMark::Known('.'))
@@ -56,6 +60,38 @@ pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Amount, Invalid> {
         amount => amount,
     };
     amount?.digits.parse()
+}
+
+/// A side bet or a baccarat bet, as it was typed.
+#[derive(Debug, Clone)]
+pub struct TypedBet {
+    pub name: BetName,
+    pub stake: Option<Printed>,
+    pub payout: Option<Printed>,
+}
+
+/// Gives a round the money that was typed for it, and notes how many decimals that had.
+pub fn with_money(
+    round: Round,
+    stake: Option<Printed>,
+    payout: Option<Printed>,
+    bets: &[TypedBet],
+) -> Result<Round, Invalid> {
+    let stakes = stake.iter().chain(bets.iter().flat_map(|bet| &bet.stake));
+    let noted = Noted::typed(stakes, payout.iter().chain(bets.iter().flat_map(|bet| &bet.payout)));
+    let amount = |typed: &Option<Printed>| typed.clone().map(|typed| typed.amount);
+    let wager = |bet: &TypedBet| {
+        let wager =
+            Wager { stake: amount(&bet.stake), payout: amount(&bet.payout), ..Wager::default() };
+        (bet.name.clone(), wager)
+    };
+    Ok(Round {
+        stake: amount(&stake),
+        payout: amount(&payout),
+        bets: Bets::new(bets.iter().map(wager).collect())?,
+        noted: (noted != Noted::default()).then(|| Box::new(noted)),
+        ..round
+    })
 }
 
 pub fn rule(text: &str) -> Result<(Key, String), Invalid> {
@@ -85,6 +121,10 @@ pub fn claims_no_round(round: &Round) -> bool {
 /// The round as an input for `check()`. If no round was typed, only the seeds are checked.
 pub fn typed_input(round: Round, game: Option<Game>) -> Input<'static> {
     let header = Header { game: round.game().and(game), ..Header::default() };
-    let round = if claims_no_round(&round) { Round::default() } else { round };
+    let round = if claims_no_round(&round) {
+        Round::default()
+    } else {
+        Round { source: Some(Source::Person), ..round }
+    };
     Input::Typed(Box::new(Flat { header, round }))
 }

@@ -58,7 +58,7 @@ pub mod web;
 
 use anyhow::{Context, Result, bail};
 use audit::{AuditRequest, audit};
-use diagnose::{Diagnosis, diagnose, settled_by_offers};
+use diagnose::{Diagnosis, allow_for_habits, diagnose, settled_by_offers};
 use record::{History, Input, UserSeeds, parse_json};
 use report::Report;
 use review::review;
@@ -94,7 +94,7 @@ pub fn check<'a>(
 ) -> Result<Report> {
     let mut options = request.options.clone();
     let is_audit = matches!(request.job, Job::Audit(_));
-    let history = History::read(inputs, &request.supplied, &options.given, is_audit)?;
+    let mut history = History::read(inputs, &request.supplied, &options.given, is_audit)?;
     if !is_audit {
         options.extent = options.extent.for_input(&history, &options.given);
     }
@@ -102,6 +102,12 @@ pub fn check<'a>(
         let rounds = text::counted(history.round_count, "round");
         bail!("the file holds {rounds}, and `round` checks one; use `bjverify epoch`");
     }
+    if let Job::Audit(audit_request) = &request.job
+        && let Some(plan) = &audit_request.plan
+    {
+        options.nonce_plan = plan.nonce_plan();
+    }
+    allow_for_habits(&mut history, &mut options)?;
     match &request.job {
         Job::Verdict => {
             let (verified, diagnosis, ()) = examine(&history, &mut options)?;
@@ -118,9 +124,6 @@ pub fn check<'a>(
         // This lets the linker leave the audit out of the page, whose size is limited.
         Job::Audit(_) if cfg!(target_family = "wasm") => bail!("an audit needs the program"),
         Job::Audit(audit_request) => {
-            if let Some(plan) = &audit_request.plan {
-                options.nonce_plan = plan.nonce_plan();
-            }
             let (verified, diagnosis, mut survey) = examine(&history, &mut options)?;
             let (measured, checks) = audit(&verified, &mut survey, audit_request, &options)?;
             Report::of_audit(&verified, &diagnosis, &survey, measured, &checks)

@@ -10,6 +10,8 @@ use crate::verify::{Exhibit, ResolvedEpoch, VerifiedRound, Whereabouts};
 #[derive(Clone)]
 struct TimedRound {
     time: Time,
+    /// A person may keep a clock of 12 hours, and not say which half of the day it is.
+    is_noted: bool,
     epoch: usize,
     nonce: Nonce,
     /// The round's position in its shoe, if the cards show it.
@@ -52,6 +54,7 @@ impl RoundTimes {
         if round.nonce.is_some() || !epoch.table.scheme.has_nonce() {
             let timed = TimedRound {
                 time,
+                is_noted: round.is_notes(),
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
                 start: (verified.cards_match == Some(true)).then_some(verified.result.start),
@@ -87,6 +90,7 @@ fn compare(before: &TimedRound, timed: TimedRound, checks: &mut AuditChecks) {
         return;
     }
     match timed.time.is_surely_before(&before.time) {
+        Some(true) if timed.is_noted && timed.time.may_be_later_on_12_hours(&before.time) => {}
         Some(true) => {
             let backwards =
                 AuditProblem::Backwards { time: timed.time, before: before.time.clone() };

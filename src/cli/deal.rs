@@ -1,5 +1,5 @@
 use super::Context;
-use super::flags::{SeedFlags, StrategyFlag, TableFlags, list};
+use super::flags::{SeedFlags, StrategyFlag, TableFlags, actions};
 use crate::analysis::{Player, Solution, Strategy};
 use crate::core::{Counter, Nonce, PublicInputs};
 use crate::deal::{Dealer, Decisions, Stakes};
@@ -26,7 +26,7 @@ pub struct DealArgs {
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     shoes: Option<u64>,
     /// Play one round by these decisions, such as hit,stand
-    #[arg(long, value_name = "A,B,…", value_parser = list::<Action>, conflicts_with_all = ["shoes", "strategy"])]
+    #[arg(long, value_name = "A,B,…", value_parser = actions, conflicts_with_all = ["shoes", "strategy"])]
     actions: Option<Box<[Action]>>,
     #[command(flatten)]
     strategy: StrategyFlag,

@@ -1,6 +1,6 @@
 use super::Context;
 use super::commands::{add_commands, command_line};
-use super::flags::{HtmlFlag, JunitFlag, RecordFlags, TableFlags};
+use super::flags::{AnswerFlag, HtmlFlag, JunitFlag, RecordFlags, TableFlags};
 use crate::destination::OutputKind;
 use crate::record::Input;
 use crate::report::{Part, findings_csv, html, report_junit, report_text};
@@ -28,6 +28,8 @@ pub struct EpochArgs {
     #[command(flatten)]
     pub records: RecordFlags,
     #[command(flatten)]
+    answers: AnswerFlag,
+    #[command(flatten)]
     pub table: TableFlags,
 }
 
@@ -35,7 +37,8 @@ impl EpochArgs {
     pub(super) fn request(&self, context: &mut Context) -> Result<Request<'static>> {
         let given = self.table.given(&mut context.files)?;
         let extent = if self.allow_gaps { Extent::Excerpt } else { Extent::Whole };
-        let supplied = self.records.supplied(&mut context.files)?;
+        let mut supplied = self.records.supplied(&mut context.files)?;
+        self.answers.supply(&mut supplied);
         let options = Options { given, extent, ..Options::default() };
         Ok(Request { supplied, options, job: self.page.job() })
     }

@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const RECORD_EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
-const WORKBOOK_EXTENSION: &str = "xlsx";
+const WORKBOOK_EXTENSIONS: [&str; 2] = ["xlsx", "ods"];
 pub const STDIN_NAME: &str = "standard input";
 
 pub struct Files {
@@ -49,8 +49,9 @@ fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
 /// Excel marks an open workbook with a file whose name starts with `~$`.
 fn is_workbook(path: &Path) -> bool {
     let is_lock = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"));
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(WORKBOOK_EXTENSION))
-        && !is_lock
+    path.extension().is_some_and(|extension| {
+        WORKBOOK_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }) && !is_lock
 }
 
 /// The files under the user's paths: those to read as records, and the rest.
@@ -116,9 +117,10 @@ impl Files {
             }
             if listing.records.len() == count {
                 bail!(
-                    "{} holds no file that ends in {} or {WORKBOOK_EXTENSION}",
+                    "{} holds no file that ends in {}, {}",
                     path.display(),
-                    RECORD_EXTENSIONS.join(", ")
+                    RECORD_EXTENSIONS.join(", "),
+                    WORKBOOK_EXTENSIONS.join(" or ")
                 );
             }
         }

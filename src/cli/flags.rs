@@ -8,8 +8,12 @@ use crate::core::{
 };
 use crate::form::{named_value, rule, server_seeds, whole};
 use crate::game::Game;
+use crate::game::blackjack::Action;
 use crate::profile::{Key, Profile};
-use crate::record::{HandRecord, Hands, List, Renaming, Round, UserSeeds};
+use crate::record::{
+    Answers, Cards, DealerCards, Decisions, HandRecord, Hands, Renaming, Round, Subject, UserSeeds,
+    one_card,
+};
 use crate::report::figures::describe_strategy;
 use crate::settings::{Declared, SettingOverrides, Table};
 use crate::text::{Invalid, quoted};
@@ -17,8 +21,12 @@ use anyhow::{Context as _, Result, bail};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub fn list<T: std::str::FromStr<Err = Invalid>>(text: &str) -> Result<Box<[T]>, Invalid> {
-    text.parse().map(|List(items)| items.into())
+pub fn actions(text: &str) -> Result<Box<[Action]>, Invalid> {
+    text.parse().map(|Decisions(actions)| actions.into())
+}
+
+fn cards(text: &str) -> Result<Box<[RecordedCard]>, Invalid> {
+    text.parse().map(|Cards(cards)| cards.into())
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -53,10 +61,33 @@ pub struct JunitFlag {
 }
 
 #[derive(Debug, Clone, clap::Args)]
-pub struct ColumnFlag {
-    /// What a sheet's column holds, such as Bet=wagered or Mood=ignore; repeat it for more
-    #[arg(long, value_name = "HEADER=FIELD", help_heading = "Sheets")]
-    pub column: Vec<Renaming>,
+pub struct NotesFlags {
+    /// What a sheet's column holds, such as Bet=wagered or Drinks=ignore; repeat it for more
+    #[arg(long, value_name = "HEADER=FIELD", help_heading = "Your notes")]
+    column: Vec<Renaming>,
+    /// Read sheets and flags as the casino's exact record: nothing is rounded or left out
+    #[arg(long, help_heading = "Your notes")]
+    exact: bool,
+}
+
+impl NotesFlags {
+    pub fn supply(&self, supplied: &mut UserSeeds) {
+        supplied.columns.clone_from(&self.column);
+        supplied.answers.is_exact = self.exact;
+    }
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub struct AnswerFlag {
+    /// Your answer to a question in the result, such as rounded=yes or doubled=no; repeat it for more
+    #[arg(long, value_name = "QUESTION=yes|no", value_parser = Answers::parse_one, help_heading = "Your notes")]
+    answer: Vec<(Subject, bool)>,
+}
+
+impl AnswerFlag {
+    pub fn supply(&self, supplied: &mut UserSeeds) {
+        supplied.answers.given.extend(self.answer.iter().copied());
+    }
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -203,27 +234,27 @@ pub struct CardFlags {
     /// Your blackjack hand, such as "7H 9H 5H"; repeat it for each split hand, in table order
     #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[HandRecord]>::from(hands)))]
     hand: Vec<Box<[HandRecord]>>,
-    /// The dealer's cards, up-card first; the up-card alone if you saw no more
-    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    /// The dealer's cards, up-card first; the first one or two if you saw no more
+    #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|DealerCards(cards)| Box::<[RecordedCard]>::from(cards)))]
     dealer: Option<Box<[RecordedCard]>>,
     /// The player's cards at baccarat
-    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    #[arg(long, value_name = "CARDS", value_parser = cards)]
     player: Option<Box<[RecordedCard]>>,
     /// The banker's cards at baccarat
-    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    #[arg(long, value_name = "CARDS", value_parser = cards)]
     banker: Option<Box<[RecordedCard]>>,
     /// All cards in the order drawn, such as "7H 10C 9H JH"
-    #[arg(long, value_name = "CARDS", value_parser = list::<RecordedCard>)]
+    #[arg(long, value_name = "CARDS", value_parser = cards)]
     cards: Option<Box<[RecordedCard]>>,
     /// The place of the round's first card in the shoe, from 0, burn included
     #[arg(long, value_name = "N", value_parser = whole)]
     position: Option<u64>,
     /// The shoe's first card, if the table showed it as it burnt it
-    #[arg(long, value_name = "CARD")]
+    #[arg(long, value_name = "CARD", value_parser = one_card)]
     burn_card: Option<RecordedCard>,
-    /// The decisions in order: hit, stand, double, split, surrender, insurance, no_insurance, even_money
-    #[arg(long, value_name = "A,B,…", value_parser = list::<crate::game::blackjack::Action>)]
-    actions: Option<Box<[crate::game::blackjack::Action]>>,
+    /// Any of your decisions: hit, stand, double, split, surrender, insurance, no_insurance, even_money
+    #[arg(long, value_name = "A,B,…", value_parser = actions)]
+    actions: Option<Box<[Action]>>,
 }
 
 impl CardFlags {
@@ -254,7 +285,7 @@ impl CardFlags {
 /// Records, and the seeds that were revealed after they were saved.
 #[derive(Debug, Clone, clap::Args)]
 pub struct RecordFlags {
-    /// Files or folders: bjverify/1, JSON Lines, CSV, xlsx, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
+    /// Files or folders: bjverify/1, JSON Lines, CSV, xlsx, ods, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
     /// A revealed server seed, which is matched to the records by its commitment; repeat it for more
@@ -272,7 +303,7 @@ pub struct RecordFlags {
     #[command(flatten)]
     inputs: InputFlag,
     #[command(flatten)]
-    sheets: ColumnFlag,
+    notes: NotesFlags,
 }
 
 impl RecordFlags {
@@ -281,7 +312,7 @@ impl RecordFlags {
         (supplied.commitment, supplied.client_seed) =
             (self.commitment.clone(), self.client_seed.clone());
         supplied.inputs = self.inputs.inputs()?;
-        supplied.columns.clone_from(&self.sheets.column);
+        self.notes.supply(&mut supplied);
         let listed = self
             .seeds
             .as_ref()

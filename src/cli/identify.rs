@@ -1,5 +1,5 @@
 use super::Context;
-use super::flags::{CardFlags, ColumnFlag, SeedFlags, TableFlags};
+use super::flags::{CardFlags, NotesFlags, SeedFlags, TableFlags};
 use crate::core::Scheme;
 use crate::destination::OutputKind;
 use crate::diagnose::{Identification, Match, ObservedRound, ObservedRounds, identify};
@@ -32,7 +32,7 @@ pub struct IdentifyArgs {
     #[command(flatten)]
     cards: CardFlags,
     #[command(flatten)]
-    sheets: ColumnFlag,
+    notes: NotesFlags,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -53,7 +53,7 @@ impl IdentifyArgs {
         let mut supplied =
             if has_round_flags { UserSeeds::for_one_round(round) } else { UserSeeds::default() };
         seeds.supply(&mut supplied)?;
-        supplied.columns.clone_from(&self.sheets.column);
+        self.notes.supply(&mut supplied);
         let inputs = context.files.records(&self.files)?;
         ObservedRounds::read(inputs, supplied, seeds.server_seed.clone(), given)
     }

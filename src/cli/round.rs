@@ -1,9 +1,9 @@
-use super::flags::{CardFlags, ColumnFlag, HtmlFlag, SeedFlags, TableFlags};
+use super::flags::{AnswerFlag, CardFlags, HtmlFlag, NotesFlags, SeedFlags, TableFlags};
 use super::{Context, epoch, prompt};
 use crate::Request;
-use crate::form::typed_input;
-use crate::game::{Amount, Game};
-use crate::record::{BetName, Bets, Round, UserSeeds, Wager};
+use crate::form::{TypedBet, typed_input, with_money};
+use crate::game::{Game, Printed};
+use crate::record::{DecimalMark, Round, UserSeeds, typed_amount};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
@@ -30,43 +30,50 @@ pub struct RoundArgs {
     #[command(flatten)]
     cards: CardFlags,
     /// The initial bet
-    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Money")]
-    stake: Option<Amount>,
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, value_parser = amount, help_heading = "Money")]
+    stake: Option<Printed>,
     /// All that came back, stakes included
-    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, help_heading = "Money")]
-    payout: Option<Amount>,
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, value_parser = amount, help_heading = "Money")]
+    payout: Option<Printed>,
     /// A side bet or a baccarat bet, such as banker=10 or 21+3=1:6; repeat it for more. A bare name takes --stake
     #[arg(long, value_name = "NAME[=STAKE[:PAYOUT]]", value_parser = bet, help_heading = "Money")]
-    bet: Vec<(BetName, Wager)>,
+    bet: Vec<TypedBet>,
     #[command(flatten)]
-    sheets: ColumnFlag,
+    notes: NotesFlags,
+    #[command(flatten)]
+    answers: AnswerFlag,
     #[command(flatten)]
     page: HtmlFlag,
     #[command(flatten)]
     table: TableFlags,
 }
 
-pub fn bet(text: &str) -> Result<(BetName, Wager), Invalid> {
+fn amount(text: &str) -> Result<Printed, Invalid> {
+    typed_amount(text, &mut DecimalMark::LikelyPoint)?.digits.parse()
+}
+
+fn bet(text: &str) -> Result<TypedBet, Invalid> {
     let mut parts = text.splitn(3, ['=', ':']);
     let name = parts.next().unwrap_or_default().parse()?;
     let (stake, payout) =
-        (parts.next().map(str::parse).transpose()?, parts.next().map(str::parse).transpose()?);
-    Ok((name, Wager { stake, payout, ..Wager::default() }))
+        (parts.next().map(amount).transpose()?, parts.next().map(amount).transpose()?);
+    Ok(TypedBet { name, stake, payout })
 }
 
 impl RoundArgs {
     fn round(&self) -> Result<Round> {
-        let with_stake = |(name, wager): &(BetName, Wager)| {
-            let stake = wager.stake.clone().or(self.stake.clone());
-            (name.clone(), Wager { stake, ..wager.clone() })
+        let with_stake = |bet: &TypedBet| TypedBet {
+            stake: bet.stake.clone().or(self.stake.clone()),
+            ..bet.clone()
         };
-        let bets = Bets::new(self.bet.iter().map(with_stake).collect())?;
-        let round =
-            Round { bets, payout: self.payout.clone(), ..self.cards.round(self.seeds.nonce)? };
+        let bets: Vec<TypedBet> = self.bet.iter().map(with_stake).collect();
+        let cards = self.cards.round(self.seeds.nonce)?;
+        let mut round = with_money(cards, self.stake.clone(), self.payout.clone(), &bets)?;
         // At baccarat, `--stake` has gone to the bets that name no stake of their own.
-        let is_spent = round.game() == Some(Game::Baccarat)
-            && self.bet.iter().any(|(_, wager)| wager.stake.is_none());
-        Ok(if is_spent { round } else { Round { stake: self.stake.clone(), ..round } })
+        if round.game() == Some(Game::Baccarat) && self.bet.iter().any(|bet| bet.stake.is_none()) {
+            round.stake = None;
+        }
+        Ok(round)
     }
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
@@ -82,10 +89,15 @@ impl RoundArgs {
             return prompt::ask_and_run(&self.table, &self.page, context);
         }
         let given = self.table.given(&mut context.files)?;
-        let beside_file = if self.file.is_some() { round.clone() } else { Round::default() };
+        let beside_file = if self.file.is_some() {
+            Round { noted: None, ..round.clone() }
+        } else {
+            Round::default()
+        };
         let mut supplied = UserSeeds::for_one_round(beside_file);
         self.seeds.supply(&mut supplied)?;
-        supplied.columns = self.sheets.column;
+        self.notes.supply(&mut supplied);
+        self.answers.supply(&mut supplied);
         let inputs = match self.file {
             Some(file) => context.files.records(&[file])?.collect(),
             None => vec![Ok(typed_input(round, given.game))],

@@ -34,6 +34,7 @@ pub struct Rank(u8);
 
 impl Rank {
     pub const ACE: Self = Self(1);
+    pub const TEN: Self = Self(10);
     pub const FROM_ACE: [Self; 13] = Self::in_order_from(1);
     pub const FROM_TWO: [Self; 13] = Self::in_order_from(2);
     const NAMES: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
@@ -64,7 +65,7 @@ impl Rank {
         self.0.min(10)
     }
 
-    pub(super) fn from_name(name: &str) -> Option<Self> {
+    pub fn from_name(name: &str) -> Option<Self> {
         match name.as_bytes() {
             b"A" | b"a" => Some(Self::ACE),
             [digit @ b'2'..=b'9'] => Some(Self(digit - b'0')),
@@ -132,9 +133,19 @@ impl Display for Card {
 pub struct RecordedCard {
     pub rank: Rank,
     pub suit: Option<Suit>,
+    /// A person wrote 10 with no suit, which may stand for a jack, a queen or a king.
+    pub is_any_ten: bool,
 }
 
 impl RecordedCard {
+    pub const fn new(rank: Rank, suit: Option<Suit>) -> Self {
+        Self { rank, suit, is_any_ten: false }
+    }
+
+    /// The card as a person's notes mean it.
+    pub fn as_noted(self) -> Self {
+        Self { is_any_ten: self.rank == Rank::TEN && self.suit.is_none(), ..self }
+    }
     pub fn card(self) -> Option<Card> {
         self.suit.map(|suit| Card::new(self.rank, suit))
     }
@@ -142,13 +153,22 @@ impl RecordedCard {
     /// Whether the two can be the same card.
     pub fn fits(self, other: impl Into<Self>) -> bool {
         let other = other.into();
-        self.rank == other.rank
+        self.may_have_rank_of(other)
             && self.suit.zip(other.suit).is_none_or(|(mine, theirs)| mine == theirs)
+    }
+
+    pub fn may_have_rank_of(self, other: Self) -> bool {
+        self.rank == other.rank
+            || ((self.is_any_ten || other.is_any_ten) && self.rank.value() == other.rank.value())
     }
 
     /// The chance that a random card matches this one.
     pub fn chance(self) -> f64 {
-        if self.suit.is_some() { 1.0 / 52.0 } else { 1.0 / 13.0 }
+        match self.suit {
+            Some(_) => 1.0 / 52.0,
+            None if self.is_any_ten => 4.0 / 13.0,
+            None => 1.0 / 13.0,
+        }
     }
 
     /// `10♣`, for people to read.
@@ -160,13 +180,13 @@ impl RecordedCard {
     fn from_usual_spelling(text: &str) -> Option<Self> {
         let mut chars = text.chars();
         let suit = Suit::from_char(chars.next_back()?)?;
-        Some(Self { rank: Rank::from_name(chars.as_str())?, suit: Some(suit) })
+        Some(Self::new(Rank::from_name(chars.as_str())?, Some(suit)))
     }
 }
 
 impl From<Card> for RecordedCard {
     fn from(card: Card) -> Self {
-        Self { rank: card.rank(), suit: Some(card.suit()) }
+        Self::new(card.rank(), Some(card.suit()))
     }
 }
 
@@ -190,7 +210,7 @@ impl FromStr for RecordedCard {
         let is_suit = |c| Suit::from_char(c).is_some();
         let rank = card.strip_suffix(is_suit).or(card.strip_prefix(is_suit)).unwrap_or(card);
         match Rank::from_name(rank.trim_start_matches(is_selector)) {
-            Some(rank) => Ok(Self { rank, suit: card.chars().find_map(Suit::from_char) }),
+            Some(rank) => Ok(Self::new(rank, card.chars().find_map(Suit::from_char))),
             None => invalid!(
                 "unknown card {}; write a rank (A, 2 to 10, J, Q, K) and a suit (C, D, H, S), such as 10C",
                 quoted(text)

@@ -115,11 +115,4 @@ impl Round {
         let stated = self.wagered.iter().chain(&self.stake).map(Amount::meant);
         stated.fold(self.staked(table), Fraction::max)
     }
-
-    /// The sum of the payouts of the hands and bets, or `None` if any of them gives none.
-    pub fn sum_of_payouts(&self) -> Option<Fraction> {
-        let of_hands = self.hands().iter().map(|hand| &hand.payout);
-        let mut payouts = of_hands.chain(self.bets().map(|(_, wager)| &wager.payout));
-        payouts.try_fold(Fraction::ZERO, |sum, payout| Some(sum + payout.as_ref()?.meant()))
-    }
 }

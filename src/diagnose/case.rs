@@ -1,7 +1,7 @@
 //! One round with everything needed to check it, so that each part can be varied in turn.
 
 use crate::core::{ClientSeed, Commitment, Inputs, PublicInputs, ServerSeed};
-use crate::record::{Flat, Header, Round};
+use crate::record::{Answers, Flat, Header, Round};
 use crate::settings::SettingOverrides;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Extent, Finding, Options, ResolvedEpoch, Tally, draw_order, verify};
@@ -14,6 +14,7 @@ pub struct SuspectRound {
     pub inputs: Inputs,
     pub commitment: Option<Commitment>,
     pub round: Round,
+    pub answers: Answers,
 }
 
 impl SuspectRound {
@@ -34,6 +35,7 @@ impl SuspectRound {
             inputs: header.public().inputs,
             commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
             round,
+            answers: epoch.history.supplied.answers.clone(),
         }
     }
 
@@ -49,7 +51,8 @@ impl SuspectRound {
             inputs: Some(self.inputs.clone()),
             ..Header::default()
         };
-        let history = Flat { header, round: self.round.clone() }.into_history().ok()?;
+        let mut history = Flat { header, round: self.round.clone() }.into_history().ok()?;
+        history.supplied.answers = self.answers.clone();
         let options =
             Options { given: self.given.clone(), extent: Extent::Lone, ..Options::default() };
         Some(verify(&history, &options).ok()?.into_tally())

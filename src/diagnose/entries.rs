@@ -2,7 +2,7 @@
 
 use super::{Retry, SuspectRound};
 use crate::core::RecordedCard;
-use crate::fix::UserOption;
+use crate::fix::{Fix, UserOption};
 use crate::game::blackjack::Action;
 use crate::game::{Game, decimal};
 use crate::settings::{SettingChange, SettingOverrides};
@@ -43,7 +43,7 @@ impl Retry {
             Self::Identify(case) => {
                 let mut bare = (**case).clone();
                 bare.given = SettingOverrides { game: case.given.game, ..Default::default() };
-                bare.inputs = Default::default();
+                (bare.inputs, bare.answers) = Default::default();
                 let round = &mut bare.round;
                 (round.position, round.stake, round.payout, round.bets) = (None, None, None, None);
                 of_case(&bare)
@@ -87,6 +87,9 @@ fn of_case(case: &SuspectRound) -> Vec<(UserOption, String)> {
     if says_all && (round.stake.is_some() || round.player.is_some()) {
         entries
             .add(UserOption::Payout, round.payout.as_ref().map(|payout| decimal(&payout.meant())));
+    }
+    for (subject, &is_yes) in &case.answers.given {
+        entries.add(UserOption::Answer, Fix::answer(subject, is_yes).entry());
     }
     let settings: BTreeMap<_, _> = case.given.settings.iter().chain(&case.given.tried).collect();
     let changes = settings.into_iter().map(|(&key, value)| SettingChange::setting(key, value));

@@ -44,6 +44,8 @@ pub enum Slip {
     CommitmentEncoding { found: Encoding, due: Encoding },
     /// The seed hashes to the commitment of another epoch.
     SeedOfOtherEpoch { listed_in: u64, opens: u64 },
+    /// A typed seed and a typed commitment are of two seed pairs. The cards come from the seed, or not.
+    OtherPairsHash { cards_match: bool },
     /// The seed was hashed with a line ending after it.
     CommitmentNewline,
     /// The cards were dealt from the commitment instead of the seed.
@@ -62,16 +64,10 @@ pub enum Slip {
     /// The round has no nonce, and these nonces deal its cards.
     NonceCandidates { searched: usize, found: Vec<Nonce>, by_chance: f64 },
 
-    /// A double down was not noted.
-    Doubled,
     /// The stake given is the total after doubles and splits.
     TotalStake,
     /// The payout given leaves out the returned stake.
     ProfitAsPayout,
-    /// The actions end in a stand too many.
-    NeedlessStand,
-    /// The actions lack their final stand.
-    MissingStand,
     /// Cards or hands were written in another order.
     CardOrder,
 }

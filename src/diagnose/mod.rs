@@ -6,6 +6,7 @@ mod case;
 mod declared_rules;
 mod effects;
 mod entries;
+mod habits;
 mod hint;
 mod identify;
 mod misreadings;
@@ -15,6 +16,7 @@ mod slips;
 pub use case::SuspectRound;
 pub use declared_rules::UnusualDeclaredRule;
 pub use effects::{Effect, cost_of_price};
+pub use habits::allow_for_habits;
 pub use hint::{Hint, Retry, Slip};
 pub use identify::{
     FOUND_BY_IDENTIFY, Identification, Match, ObservedRound, ObservedRounds, identify,
@@ -22,7 +24,9 @@ pub use identify::{
 pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
 pub use slips::commitment_hint;
 
+use crate::record::Round;
 use crate::settings::SettingChange;
+use crate::verdict::Check;
 use crate::verify::{Options, Verified};
 
 #[derive(Debug, Default)]
@@ -34,6 +38,9 @@ pub struct Diagnosis {
     pub declared_rules: Vec<UnusualDeclaredRule>,
     /// The assumed rules that the table's offers have corrected.
     pub offered: Vec<SettingChange>,
+    /// No slip explains the first failure, and it is in the casino's own record or under a seed that
+    /// its hash proves.
+    pub blames_casino: bool,
 }
 
 /// Other values of assumed settings, under which everything matches.
@@ -55,13 +62,30 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let hints = slips::hints(&verified, options);
-        return (verified, Diagnosis { explanation: None, hints, declared_rules, offered });
+        let blames_casino = hints.is_empty() && is_proved(&verified);
+        return (
+            verified,
+            Diagnosis { explanation: None, hints, declared_rules, offered, blames_casino },
+        );
     };
     changes.sort_by_key(|change| change.of.to_string());
     offered.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
     let explanation = Some(Explanation { changes, effects });
-    let diagnosis = Diagnosis { explanation, hints: vec![hint], declared_rules, offered };
+    let diagnosis =
+        Diagnosis { explanation, hints: vec![hint], declared_rules, offered, blames_casino: false };
     (verified.doubting_assumptions(), diagnosis)
+}
+
+fn is_proved(verified: &Verified) -> bool {
+    let listed = verified.tally().findings.listed();
+    let Some(first) = listed.first().filter(|first| first.checked.fails()) else { return false };
+    let is_noted = first.record().map_or(verified.history.sources.has_notes, Round::is_notes);
+    let epoch = first.at.epoch.map(|index| &verified.epochs[index]);
+    // A round that is listed twice or out of place in notes is most likely a slip of the pen.
+    let is_of_round = matches!(first.check, Check::Cards | Check::Play | Check::Payout);
+    let matches_seeds = first.check == Check::Cards || verified.tally().of(Check::Cards).passed > 0;
+    !is_noted
+        || (is_of_round && matches_seeds && epoch.is_some_and(|it| it.commitment_check.is_passed()))
 }

@@ -11,7 +11,7 @@ use crate::record::Round;
 use crate::settings::spellings::{lookalikes, respellings, respelt_values};
 use crate::settings::{Choice, SettingChange, Table};
 use crate::verdict::Check;
-use crate::verify::{Checked, Finding, Options, Reason, ResolvedEpoch, Verified, draw_order};
+use crate::verify::{Finding, Options, ResolvedEpoch, Verified, draw_order};
 use std::ops::ControlFlow;
 
 const NEARBY: Nonce = 200;
@@ -39,6 +39,12 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
         |slip| matches!(slip, &Slip::CommitmentAsSeed | Slip::SeedOfOtherEpoch { .. });
     if hints.iter().map(|hint| &hint.slip).any(is_wrong_seed) {
         return hints;
+    }
+    if unopened.is_some_and(|(_, epoch)| epoch.has_wrong_seed() && epoch.has_typed_seed())
+        && hints.is_empty()
+    {
+        let cards_match = verified.tally().of(Check::Cards).passed > 0;
+        hints.push(Hint::new(Slip::OtherPairsHash { cards_match }, None));
     }
     let suspect = first_few
         .iter()
@@ -75,11 +81,8 @@ fn round_in_question(
     options: &Options,
 ) -> Option<Finding> {
     if let Some(round) = finding.record() {
-        let lacks_an_action = matches!(finding.checked, Checked::NotChecked(Reason::StopsShort(_)))
-            && round.actions.is_some();
         let lacks_nonce = round.nonce.is_none() && epoch.table.scheme.has_nonce();
-        return (finding.checked.fails() || lacks_an_action || lacks_nonce)
-            .then(|| finding.clone());
+        return (finding.checked.fails() || lacks_nonce).then(|| finding.clone());
     }
     // No round is accused under a wrong seed, but the first round may still show what went wrong.
     if !epoch.has_wrong_seed() && !epoch.has_unknown_scheme() {

@@ -106,6 +106,14 @@ impl RoundClaim<'_> {
         }
     }
 
+    pub fn lacks_drawn_cards(&self) -> bool {
+        matches!(self, Self::Blackjack(claim) if claim.lacks_drawn_cards())
+    }
+
+    pub fn keeps_noted_order(&self, interpretation: Interpretation, rules: &Rules) -> bool {
+        !matches!(self, Self::Blackjack(claim) if !claim.keeps_noted_order(interpretation, rules))
+    }
+
     /// The first card that the round drew, if its hands show it.
     pub fn first_card(&self) -> Option<RecordedCard> {
         match self {

@@ -20,7 +20,7 @@ pub use blackjack::{
 };
 pub use claim::{Moment, RoundClaim};
 pub use fraction::{Fraction, fraction, to_f64};
-pub use money::{Amount, Printed, Rounding, decimal};
+pub use money::{Amount, Printed, Rounding, decimal, power_of_ten};
 pub use paytable::{Multiplier, Odds, Paytable};
 pub use played::Played;
 pub use replay::{

@@ -9,7 +9,7 @@ use std::str::FromStr;
 /// The most digits in an amount, and the most places that an exponent may move its point.
 const MOST_DIGITS: usize = 64;
 
-fn power_of_ten(exponent: usize) -> Fraction {
+pub fn power_of_ten(exponent: usize) -> Fraction {
     match 10_i64.checked_pow(exponent as u32) {
         Some(power) => power.into(),
         None => UBig::from(10_u8).pow(exponent).into(),
@@ -47,6 +47,14 @@ impl Amount {
     /// An amount to write into a record. If it has no exact decimal, it becomes a JSON number.
     pub fn of(value: Fraction) -> Self {
         Self { is_number: decimal_places(&value).is_none(), value }
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        Self { value: &self.value + &other.value, is_number: self.is_number || other.is_number }
+    }
+
+    pub fn times(self, count: u64) -> Self {
+        Self { value: self.value * Fraction::from(count), ..self }
     }
 
     pub fn matches(&self, expected: &Fraction) -> bool {

@@ -37,7 +37,7 @@ impl Face for Card {
 }
 
 impl Face for RecordedCard {
-    const FILLER: Self = RecordedCard { rank: Rank::ACE, suit: None };
+    const FILLER: Self = RecordedCard::new(Rank::ACE, None);
 
     fn rank(self) -> Rank {
         self.rank

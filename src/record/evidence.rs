@@ -1,13 +1,16 @@
 //! A recorded round, converted once from its optional fields into the form that the checks use.
 
-use super::{BetName, Bets, HandRecord, Net, OpaqueJson, Reported, Round, RoundCopy, Wager};
+use super::ProfitStyle;
+use super::grammar::cards::adds_up_to;
+use super::{BetName, HandRecord, Net, OpaqueJson, Reported, Round, RoundCopy, Wager};
 use crate::core::RecordedCard;
 use crate::game::baccarat::{BaccaratClaim, Fact};
-use crate::game::blackjack::{Action, BlackjackClaim, HandClaim};
-use crate::game::{Amount, Bet, Category, Game, Interpretation, Printed, RoundClaim, SplitFirst};
+use crate::game::blackjack::{Action, Actions, BlackjackClaim, HandClaim, NotedPlay, times_taken};
+use crate::game::{
+    Amount, Bet, Category, Fraction, Game, Printed, RoundClaim, SplitFirst, power_of_ten,
+};
 use crate::settings::Table;
 use smallvec::SmallVec;
-use std::borrow::Cow;
 
 #[derive(Debug)]
 pub struct Evidence<'a> {
@@ -42,6 +45,37 @@ pub struct RecordedMoney<'a> {
     pub currency: Option<&'a str>,
     /// Whether the record gives a payout that only a finished round can have.
     pub is_settled: bool,
+    /// How a person shows a loss in `net`, if not with a minus sign.
+    pub profit_style: Option<ProfitStyle>,
+    /// How many rows of a sheet the round took. `payout` and `net` are their sums.
+    pub rows: u64,
+}
+
+/// One unit of the last digit to which a round's amounts were written. It is 0 for exact amounts.
+pub struct Precision {
+    pub stake_unit: Fraction,
+    pub payout_unit: Fraction,
+}
+
+impl Precision {
+    /// `None` if nothing can have been rounded. That takes two decimals or more.
+    pub fn of(round: &Round) -> Option<Self> {
+        let unit = |decimals: Option<u64>| {
+            let decimals = decimals.filter(|decimals| (2..=64).contains(decimals))?;
+            Some(Fraction::ONE / power_of_ten(decimals as usize))
+        };
+        let of_net = round.net.as_ref().map(|net| net.decimals().into());
+        if !round.is_notes() {
+            // An earlier release converted sheets with no mark of their source, so a profit may be rounded.
+            let payout_unit = unit(of_net).filter(|_| round.payout.is_none())?;
+            return Some(Self { stake_unit: Fraction::ZERO, payout_unit });
+        }
+        let noted = round.noted.as_deref();
+        let stake = unit(noted.and_then(|noted| noted.stake_decimals));
+        let payout = unit(noted.and_then(|noted| noted.payout_decimals).or(of_net));
+        // People drop trailing zeros, so 20 beside 39.99 may be 20.00.
+        Some(Self { stake_unit: stake.clone().or(payout.clone())?, payout_unit: payout.or(stake)? })
+    }
 }
 
 impl<'a> RecordedMoney<'a> {
@@ -77,11 +111,12 @@ pub enum Statement<'a> {
     Doubled(bool),
     /// The round was doubled, and its hands do not all say whether they were.
     SomeHandDoubled,
+    /// A person says that they took this action at least so many times.
+    Mentioned(Action, usize),
     HandDoubled(usize, bool),
     HandTotal(usize, u64),
     HandResult(usize, Reported),
-    /// The result, and the round's bet if there is only one.
-    RoundResult(Reported, Option<Bet>),
+    RoundResult(Reported),
     DealerTotal(u64),
     UpCardTotal(u64),
     OfBaccarat(Fact),
@@ -148,42 +183,51 @@ impl<'a> Evidence<'a> {
         Self { position, listed, length, burn_card, claim, money, statements, round }
     }
 
-    pub fn money_as_read(&self, way: Interpretation) -> Cow<'_, RecordedMoney<'a>> {
-        if !way.stake_is_total {
-            return Cow::Borrowed(&self.money);
-        }
-        Cow::Owned(RecordedMoney { stake: None, wagered: self.money.stake, ..self.money.clone() })
-    }
-
     pub fn first_card(&self) -> Option<RecordedCard> {
         self.claim.first_card().or(self.listed.first().copied())
     }
 }
 
 fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackClaim<'a> {
-    // The round's `doubled` does not say which hand doubled, so it is used only if there is one
-    // hand.
-    let only_hand_doubles = hands.len() == 1 && round.doubled == Some(true);
+    let mentioned = mentioned_actions(round);
+    let mentions = |action| mentioned.contains(&action);
+    let doubles =
+        times_taken(mentioned, Action::Double).max(usize::from(round.doubled == Some(true)));
+    // Neither `doubled` nor an action says which hand doubled, unless there is only one.
+    let only_hand_doubles = hands.len() == 1 && doubles > 0;
     let claim = |hand: &&'a HandRecord| HandClaim {
         cards: hand.cards(),
         actions: hand.actions.as_deref().map(|actions| without_insurance(actions).1),
         doubles: hand.doubled.unwrap_or(only_hand_doubles),
         surrenders: match hand.result {
-            None | Some(Reported::Paid) => None,
+            _ if mentions(Action::Surrender) => Some(true),
+            None if mentions(Action::Stand) => Some(false),
+            None | Some(Reported::Paid | Reported::NoWin) => None,
+            Some(Reported::Lose) if round.is_notes() => None,
             Some(result) => Some(result == Reported::Surrender),
         },
     };
     let insures = round.insured == Some(true) || has_insurance_bet(round);
     let by_hand = hands.iter().filter_map(|hand| insurance_in(hand)).min();
+    let on_insurance = [Action::Insurance, Action::EvenMoney, Action::NoInsurance];
+    let by_mention = on_insurance.into_iter().find(|&action| mentions(action));
     BlackjackClaim {
         hands: hands.iter().map(claim).collect(),
         dealer: round.house(),
         hole: round.hole,
-        actions: round.actions.as_deref(),
-        on_insurance: insures.then_some(Action::Insurance).or(by_hand),
-        is_unmarked: round.unmarked_play == Some(true),
-        has_vague_stake: round.vague_stake == Some(true) && round.wagered.is_none(),
+        actions: round.actions.as_deref().filter(|_| !is_played_by_its_hands(round)),
+        on_insurance: insures.then_some(Action::Insurance).or(by_hand).or(by_mention),
+        noted: round.is_notes().then(|| NotedPlay { actions: round.actions(), doubles }),
     }
+}
+
+/// A person's actions may be any part of what was played, so the hands lead the replay.
+fn is_played_by_its_hands(round: &Round) -> bool {
+    round.is_notes() && round.hands.is_some()
+}
+
+fn mentioned_actions(round: &Round) -> &[Action] {
+    if is_played_by_its_hands(round) { round.actions() } else { &[] }
 }
 
 /// Splits off a leading decision on insurance, which belongs to the round and not to the hand.
@@ -228,6 +272,8 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> RecordedMoney<'a> {
         max_win: round.max_win.as_deref(),
         currency: round.currency.as_deref(),
         is_settled: round.is_settled(),
+        profit_style: round.noted.as_ref().and_then(|noted| noted.profit),
+        rows: round.noted.as_ref().and_then(|noted| noted.rows).unwrap_or(1),
     };
     for (name, wager) in round.bets() {
         let (stake, payout) = (wager.stake.as_ref(), wager.payout.as_ref());
@@ -246,12 +292,13 @@ fn about_the_round<'a>(round: &'a Round, statements: &mut Vec<Statement<'a>>) {
         statements
             .extend([Statement::CopyOfDeal(copy, round), Statement::CopyOfMoney(copy, round)]);
     }
-    if let Some(result) = round.result {
-        let only_bet = match round.bets.as_ref().map(Bets::all) {
-            Some([(name, _)]) => name.known(),
-            _ => None,
-        };
-        statements.push(Statement::RoundResult(result, only_bet));
+    statements.extend(round.result.map(Statement::RoundResult));
+    // A stand, or a refusal of insurance, changes nothing, so it is true wherever it is written.
+    let mentioned = mentioned_actions(round);
+    for action in Actions::of(mentioned.iter().copied()).iter() {
+        if !matches!(action, Action::Stand | Action::NoInsurance) {
+            statements.push(Statement::Mentioned(action, times_taken(mentioned, action)));
+        }
     }
     statements.extend(round.hole.map(Statement::Hole));
     statements.extend(round.insurance_offered.map(Statement::InsuranceOffered));
@@ -270,6 +317,11 @@ fn about_the_round<'a>(round: &'a Round, statements: &mut Vec<Statement<'a>>) {
         doubled => statements.extend(doubled.map(Statement::Doubled)),
     }
     match round.house() {
+        // A person gives the total of the cards that they wrote, or else the dealer's last.
+        shown if round.is_notes() => {
+            let is_final = |&total: &u64| !adds_up_to(shown, total);
+            statements.extend(round.dealer_total.filter(is_final).map(Statement::DealerTotal));
+        }
         [_] => statements.extend(round.dealer_total.map(Statement::UpCardTotal)),
         _ => statements.extend(round.dealer_total.map(Statement::DealerTotal)),
     }

@@ -10,6 +10,8 @@ pub const WORKBOOK_RATIO: u64 = 100;
 /// A workbook that unzips to less than this is exempt from the ratio.
 pub const SMALL_WORKBOOK_BYTES: u64 = 8 << 20;
 pub const WORKBOOK_SHEETS: usize = 1000;
+/// The tables of a workbook or a CSV file.
+pub const TABLES: usize = 10_000;
 /// For a workbook or a CSV file.
 pub const SHEET_COLUMNS: usize = 1024;
 /// Profiles, plans, charts, lists of seeds and files of vectors.

@@ -5,12 +5,13 @@ mod json;
 
 mod evidence;
 mod export;
+mod grammar;
 mod history;
 mod import;
 pub mod limits;
 mod schema;
 
-pub use evidence::{BetMoney, Evidence, RecordedMoney, Statement};
+pub use evidence::{BetMoney, Evidence, Precision, RecordedMoney, Statement};
 pub use export::excerpt::{Wanted, excerpt};
 pub use export::write::{to_json, write_epoch, write_json};
 use history::batch::Batch;
@@ -18,15 +19,23 @@ pub use history::compact_header::CompactHeader;
 pub use history::direction::Direction;
 pub use import::gather::Reader;
 
+pub use grammar::actions::Decisions;
+pub use grammar::amounts::{DecimalMark, typed_amount};
+pub use grammar::cards::{Cards, DealerCards};
+pub use grammar::words::{Ending, Side, Truth, bet_named, is_spoilt_by_spreadsheet};
 pub use history::History;
+pub use history::answers::{Answers, Subject};
 pub use history::batch::PayoutsGiven;
+pub use history::left_out::{LeftOut, Omission};
 pub use history::merged::{BINDING, Epoch};
+pub use history::readings::{Reading, TableId};
 pub use history::store::{RoundIndex, Stored};
 pub use history::user_seeds::UserSeeds;
 pub use import::native::Flat;
 pub use import::read::Input;
-pub use import::sheet::{DecimalMark, SheetFaults, typed_amount};
+pub use import::sheet::SheetFaults;
 pub use import::text::read_text;
+pub use json::cards::one_card;
 pub use json::errors::{parse_json, try_parse_json};
 pub use json::fields::{Fields, ObjectOf, Unique};
 pub use json::lists::List;
@@ -34,14 +43,16 @@ pub use json::opaque::OpaqueJson;
 pub(crate) use json::values::in_json;
 pub use json::values::{Label, Parsed, Text, Whole, typed};
 pub use schema::bets::{BetName, Bets, Wager};
-pub use schema::column::Renaming;
+pub use schema::column::{Meaning, Renaming};
 pub use schema::copy::{Difference, RoundCopy};
 pub use schema::epoch::{
     Announced, Declarations, Doubt, Format, Header, Percent, Prices, RecordedGap, RetiredSeed,
+    Unfinished,
 };
 pub use schema::hands::{HandRecord, Hands};
 pub use schema::json_schema::record_schema;
 pub use schema::net::Net;
+pub use schema::notes::{Noted, ProfitStyle, Source};
 pub use schema::reported::Reported;
 pub use schema::request::{Decision, RoundRequest};
 pub use schema::round::Round;

@@ -35,7 +35,7 @@ impl Report {
             let mut owed = tally.owed.clone();
             live.add_owed_to(&mut owed);
             report.owed = Owed::each_of(&owed);
-            report.summary = opening(&report, tally, diagnosis);
+            report.summary = opening(&report, verified, diagnosis);
         }
         let tables = described(epochs);
         let games: Vec<Game> = tables.iter().map(|table| table.game).collect();

@@ -1,6 +1,6 @@
 //! Turns a verification, and any extra checks, into a result.
 
-use super::findings::{ExtraRows, finding_row};
+use super::findings::{ExtraRows, finding_row, question_row};
 use super::gaps::gap_row;
 use super::opening::opening;
 use super::result::{Part, Report};
@@ -10,7 +10,7 @@ use crate::diagnose::Diagnosis;
 use crate::profile::{Origin, Scope, Setting};
 use crate::record::typed;
 use crate::settings::{SettingChange, Table, Unfairness};
-use crate::text::{counted, quoted};
+use crate::text::counted;
 use crate::vectors::Compared;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, LISTED, ResolvedEpoch, Tally, Verified, representative};
@@ -57,9 +57,12 @@ impl Report {
             let bets = counted(history.other_bets, "bet");
             notes.push(format!("The input lists {bets} on other games, which were not checked"));
         }
-        for sheet in history.other_sheets.iter().take(LISTED).map(|sheet| quoted(sheet)) {
-            notes.push(format!("The sheet {sheet} has no column of cards, and was not read"));
-        }
+        let left_out = history.left_out.iter().take(LISTED);
+        notes.extend(
+            left_out.map(|it| {
+                sentence(&words::left_out::note(it, history)).trim_end_matches('.').into()
+            }),
+        );
         if history.repeats_merged > 0 {
             let bets = counted(history.repeats_merged, "bet");
             notes.push(format!("The input lists {bets} twice, which were merged"));
@@ -68,7 +71,7 @@ impl Report {
         if let (1, Some(&entry)) = (tally.counts.rounds, first_round) {
             report.lone_round = Some(*history.round(entry)?.round);
         }
-        report.summary = opening(&report, tally, diagnosis);
+        report.summary = opening(&report, verified, diagnosis);
         Ok(report.with(Part::Verdict))
     }
 
@@ -121,6 +124,12 @@ impl Report {
             at_stake: Owed::each_of(&tally.findings.at_stake().total()),
             epochs: epochs.iter().map(|epoch| epoch_row(epoch, tally, extra)).collect(),
             checks: checks.map(|check| CheckRow::of(check, tally, extra)).collect(),
+            questions: tally
+                .findings
+                .listed()
+                .into_iter()
+                .filter_map(|it| question_row(it, epochs))
+                .collect(),
             findings: representative(findings, LISTED, FindingRow::kind),
             findings_total: tally.findings.total() + extra.findings().count() as u64,
             gaps: tally.gaps.iter().map(gap_row).collect(),

@@ -1,6 +1,6 @@
 //! Turns the findings of a verification and of extra checks into `FindingRow`s.
 
-use super::rows::{CheckId, FindingRow, Owed};
+use super::rows::{CheckId, FindingRow, Owed, QuestionRow};
 use super::words::{self, Wording};
 use crate::extra_checks::{ExtraChecks, Problem};
 use crate::game::decimal;
@@ -63,6 +63,18 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     }
 }
 
+pub fn question_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> Option<QuestionRow> {
+    let question = finding.checked.question()?;
+    let row = finding_row(finding, epochs);
+    Some(QuestionRow {
+        code: row.code,
+        question: words::questions::asked(question, finding.times),
+        answers: words::questions::answers(question),
+        rounds: finding.times,
+        place: row.place_in_input(),
+    })
+}
+
 impl FindingRow {
     pub(super) fn new(
         check: CheckId,
@@ -78,6 +90,7 @@ impl FindingRow {
             (Some(exhibit), Some(epoch), Some(_)) => exhibit.draws(&epoch.table),
             _ => Vec::new(),
         };
+        let noted = record.and_then(|round| round.noted.as_deref());
         Self {
             check,
             code,
@@ -95,7 +108,9 @@ impl FindingRow {
             fixes,
             rounds: None,
             file: at.file.clone(),
+            sheet: noted.and_then(|noted| noted.sheet.clone()),
             line: at.line,
+            hidden: noted.and_then(|noted| noted.hidden),
             epoch: epoch.map(|epoch| epoch.number),
             round: at.round,
             nonce: at.nonce,

@@ -12,7 +12,7 @@ pub fn as_flag(fix: &Fix) -> String {
     let (flag, key) = (flag(fix.option), joined(fix.key.iter().map(|key| format!("{key}=")), ""));
     match fix.entry() {
         Some(entry) => format!("{flag} {}", shell_word(&entry)),
-        None if fix.option == UserOption::AllowGaps => flag,
+        None if matches!(fix.option, UserOption::AllowGaps | UserOption::Exact) => flag,
         None => format!("{flag} {key}…"),
     }
 }
@@ -23,6 +23,8 @@ pub fn advice(fix: &Fix) -> String {
             return "To search for the casino's scheme, run `bjverify identify`.".into();
         }
         UserOption::AllowGaps => "check this as only part of a history".into(),
+        UserOption::Answer => "answer".into(),
+        UserOption::Exact => "read it as the casino's exact record".into(),
         UserOption::Round => "choose a round".into(),
         UserOption::Column => "say what a column holds".into(),
         UserOption::Profile => "name the casino".into(),

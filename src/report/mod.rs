@@ -34,5 +34,7 @@ pub use parts::{AuditPart, ProbeFigures, ProbeMoney, Proof};
 pub use proof::Exhibits;
 pub use result::{Part, ProbePart, Report, WithPart};
 pub use review::ANSWERS;
-pub use rows::{CheckRow, Coverage, ExchangeRow, FindingRow, HintRow, Owed, Status};
+pub use rows::{
+    AnswerRow, CheckRow, Coverage, ExchangeRow, FindingRow, HintRow, Owed, QuestionRow, Status,
+};
 pub use text::{hints_text, report_text, settings_text};

@@ -9,18 +9,20 @@ use crate::game::decimal;
 use crate::profile::Profile;
 use crate::text::{counted, grouped, percent, quoted, without_folders};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Count, Note, Reason, Tally};
+use crate::verify::{Count, Note, Reason, Tally, Verified};
 
 const MOST_EXCUSES: usize = 5;
 
-pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
+pub fn opening(report: &Report, verified: &Verified, diagnosis: &Diagnosis) -> Vec<String> {
+    let (tally, sources) = (verified.tally(), verified.history.sources);
     let mut lines = Vec::new();
     match (&diagnosis.explanation, report.findings.first()) {
         (Some(explanation), _) => lines.extend(explained(explanation, at_stake(tally, diagnosis))),
         (None, Some(first)) => {
             lines.push(headline(first, report));
             lines.extend(likely_cause(report, diagnosis));
-            lines.extend(owed(report));
+            lines.extend(owed(report, sources.has_notes));
+            lines.extend(blame(first, tally, diagnosis));
             lines.extend(at_stake(tally, diagnosis));
             lines.extend(what_passed(report, tally));
         }
@@ -31,6 +33,9 @@ pub fn opening(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<Str
     }
     lines.extend(unchecked_parts(tally));
     lines.extend(taken_on_trust(report, tally, diagnosis));
+    if sources.has_notes_in_json {
+        lines.push("This JSON record says that it is a person's notes, so it was read as partial and rounded. If the casino wrote it, check it again as exact.".into());
+    }
     lines
 }
 
@@ -44,7 +49,8 @@ fn at_stake(tally: &Tally, diagnosis: &Diagnosis) -> Vec<String> {
 /// The lines for which an audit's first page has a figure or a table.
 pub fn lines_with_figures(report: &Report, tally: &Tally) -> Vec<String> {
     let Some(first) = report.findings.first() else { return Vec::new() };
-    let of_findings = [Some(headline(first, report)), owed(report), what_passed(report, tally)];
+    let of_findings =
+        [Some(headline(first, report)), owed(report, false), what_passed(report, tally)];
     of_findings.into_iter().flatten().chain(unchecked_parts(tally)).collect()
 }
 
@@ -119,9 +125,30 @@ fn effect(effect: &Effect) -> String {
     }
 }
 
-fn owed(report: &Report) -> Option<String> {
-    (!report.owed.is_empty())
-        .then(|| format!("In all, the player is owed {}.", words::sums(&report.owed)))
+fn owed(report: &Report, is_notes: bool) -> Option<String> {
+    let sums = (!report.owed.is_empty()).then(|| words::sums(&report.owed))?;
+    Some(match is_notes {
+        true => format!("If your notes are right, you are owed {sums}."),
+        false => format!("In all, the player is owed {sums}."),
+    })
+}
+
+/// Whose fault a failure in a person's notes is, as far as can be told.
+fn blame(first: &FindingRow, tally: &Tally, diagnosis: &Diagnosis) -> Option<String> {
+    let is_noted = first.record.as_ref().is_some_and(|round| round.is_notes());
+    if !is_noted || first.verdict != Verdict::Fail || !diagnosis.hints.is_empty() {
+        return None;
+    }
+    let line = if diagnosis.blames_casino {
+        "The server seed matches its hash, and no usual slip explains this. If the bet's details show what you wrote, the casino is at fault."
+    } else if first.check == Check::Nonces {
+        "The likely cause: a row was entered twice, or a nonce was mistyped."
+    } else if tally.of(Check::Commitment).passed == 0 {
+        "No server seed has been proved by its hash, so this may be a slip in your notes. Compare them with the bet's details."
+    } else {
+        "This may be a slip in your notes. Compare them with the bet's details."
+    };
+    Some(line.into())
 }
 
 /// Lists the chosen parts, such as cards and play, in which something passed and nothing failed.
@@ -243,6 +270,7 @@ fn taken_on_trust(report: &Report, tally: &Tally, diagnosis: &Diagnosis) -> Vec<
             SharedIds { .. }
                 | TrustedInput(_)
                 | DoublesFromMoney
+                | Answered(_)
                 | DealerUnseen
                 | BalanceMoved { .. }
                 | Excused(_)

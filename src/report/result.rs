@@ -2,7 +2,8 @@
 //! and JUnit are all drawn from it.
 
 use super::parts::{AuditPart, ProbeFigures, Proof};
-use super::rows::{CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, Owed};
+use super::rows::{CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, Owed, QuestionRow};
+use crate::fix::Fix;
 use crate::game::Game;
 use crate::record::Round;
 use crate::review::Review;
@@ -44,6 +45,9 @@ pub struct Report {
     /// The worst first. At most 100 are listed, with at least one of every kind.
     pub findings: Vec<FindingRow>,
     pub findings_total: u64,
+    /// What the user must answer before the findings that raise it can pass or fail.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub questions: Vec<QuestionRow>,
     /// What is missing from the input. At most 100 are listed.
     pub gaps: Vec<GapRow>,
     pub gaps_total: u64,
@@ -113,6 +117,11 @@ impl Report {
 
     pub fn check(&self, id: Check) -> Option<&CheckRow> {
         self.checks.iter().find(|row| row.id == id)
+    }
+
+    /// Whether this fix answers one of the questions, which show it.
+    pub fn is_answer(&self, fix: &Fix) -> bool {
+        self.questions.iter().flat_map(|row| &row.answers).any(|answer| answer.fix == *fix)
     }
 
     pub fn check_of(&self, finding: &FindingRow) -> Option<&CheckRow> {

@@ -6,7 +6,7 @@ use crate::diagnose::{Retry, Slip};
 use crate::fix::Fix;
 use crate::game::decimal;
 use crate::record::{BetName, OpaqueJson, Round, in_json};
-use crate::text::{grouped, joined};
+use crate::text::{grouped, joined, quoted};
 use crate::verdict::{Check, Severity, Verdict};
 use crate::verify::{ByCurrency, Count};
 use schemars::JsonSchema;
@@ -260,8 +260,14 @@ pub struct FindingRow {
     pub rounds: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// The sheet of a workbook. `line` is then its row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
+    /// True if that row is hidden.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hidden: Option<bool>,
     /// The record's own number for the epoch, or else its place among them, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub epoch: Option<u64>,
@@ -316,8 +322,51 @@ impl FindingRow {
 
     /// The finding's location in words.
     pub fn place_in_input(&self) -> String {
-        let line = self.line.map(|line| format!("line {line}"));
-        joined(self.file.iter().chain(&line).chain(&self.whereabouts), ", ")
+        let sheet = self.sheet.as_ref().map(|sheet| format!("sheet {}", quoted(sheet)));
+        let noun = match (&sheet, self.hidden) {
+            (_, Some(true)) => "hidden row",
+            (Some(_), _) => "row",
+            (None, _) => "line",
+        };
+        let line = self.line.map(|line| format!("{noun} {line}"));
+        joined(self.file.iter().chain(&sheet).chain(&line).chain(&self.whereabouts), ", ")
+    }
+}
+
+/// Something that only the user can settle. Each answer leads to a pass or to a fail.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct QuestionRow {
+    /// The code of the finding that raises the question.
+    pub code: &'static str,
+    pub question: String,
+    /// The answer under which the rounds are right comes first.
+    pub answers: Vec<AnswerRow>,
+    /// How many rounds raise it.
+    pub rounds: u64,
+    /// Where the first of them is.
+    #[serde(skip)]
+    pub place: String,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct AnswerRow {
+    pub answer: String,
+    pub fix: Fix,
+}
+
+impl QuestionRow {
+    /// The question, with the rounds that it is about.
+    pub fn in_full(&self) -> String {
+        match self.rounds {
+            _ if self.place.is_empty() => self.question.clone(),
+            1 => format!("{} ({})", self.question, self.place),
+            rounds => format!(
+                "{} ({} rounds, the first at {})",
+                self.question,
+                grouped(rounds),
+                self.place
+            ),
+        }
     }
 }
 

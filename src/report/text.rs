@@ -1,10 +1,10 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
-use super::flags::advice;
+use super::flags::{advice, as_flag};
 use super::page::{Page, Tone};
 use super::result::{Part, Report};
 use super::review::{ANSWERS, Section, sections};
-use super::rows::{CheckRow, FindingRow, HintRow, Status};
+use super::rows::{AnswerRow, CheckRow, FindingRow, HintRow, Status};
 use super::seats::{around_difference, rows};
 use super::words::{self, sentence};
 use crate::audit::Audited;
@@ -26,6 +26,7 @@ const GAPS_WIDTH: usize = 70;
 pub fn report_text(report: &Report) -> Page {
     let mut page = Page::default();
     opening(report, &mut page);
+    questions(report, &mut page);
     let leads_with_findings = report.verdict == Verdict::Fail;
     if !leads_with_findings {
         money(report, &mut page);
@@ -52,7 +53,7 @@ fn opening(report: &Report, page: &mut Page) {
         }
         page.line(line);
     }
-    for fix in first_fixes(report) {
+    for fix in first_fixes(report).iter().filter(|fix| !report.is_answer(fix)) {
         page.line(advice(fix));
     }
     if let Some(round) = &report.lone_round {
@@ -64,6 +65,15 @@ fn opening(report: &Report, page: &mut Page) {
 /// The opening is about the first finding, so it ends with that finding's fixes.
 fn first_fixes(report: &Report) -> &[Fix] {
     report.findings.first().map_or(&[], |first| &first.fixes)
+}
+
+fn questions(report: &Report, page: &mut Page) {
+    for row in &report.questions {
+        page.line("").put(Tone::Strong, "Question: ").line(row.in_full());
+        for AnswerRow { answer, fix } in &row.answers {
+            page.line(format!("  {answer}: run again with {}", as_flag(fix)));
+        }
+    }
 }
 
 fn money(report: &Report, page: &mut Page) {
@@ -188,7 +198,7 @@ fn findings(report: &Report, page: &mut Page) {
             exchanges(check, page);
         }
         for fix in &finding.fixes {
-            if !advised.contains(&fix) {
+            if !advised.contains(&fix) && !report.is_answer(fix) {
                 page.line(format!("  {}", advice(fix)));
                 advised.push(fix);
             }

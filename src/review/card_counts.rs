@@ -98,6 +98,8 @@ pub struct CardCounts {
     /// The smallest shoe that any round may have come from. `None` means unlimited decks.
     pub fewest_decks: Option<u8>,
     pub ranks: BTreeMap<Holding, [u64; 13]>,
+    /// Whether some 10 may be a court card, so that those four ranks cannot be told apart.
+    pub has_any_tens: bool,
     pub events: BTreeMap<CardEvent, Trials>,
     pub dealers: BTreeMap<DealerStart, Finishes>,
     pub coups: BTreeMap<Decks, Coups>,
@@ -125,6 +127,7 @@ impl CardCounts {
         let counts = self.ranks.entry(holding).or_default();
         for card in cards {
             counts[usize::from(card.rank.number() - 1)] += 1;
+            self.has_any_tens |= card.is_any_ten;
         }
     }
 
@@ -193,6 +196,7 @@ impl CardCounts {
     pub fn merge(&mut self, other: Self) {
         self.rounds += other.rounds;
         self.left_out += other.left_out;
+        self.has_any_tens |= other.has_any_tens;
         self.allow_for(other.fewest_decks);
         for (holding, counts) in other.ranks {
             add_each(self.ranks.entry(holding).or_default(), counts);

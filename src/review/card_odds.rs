@@ -114,7 +114,15 @@ fn tail(of: &Trials, hidden: u64, allowance: f64) -> f64 {
 fn add_ranks(counts: &CardCounts, events: &mut Events) {
     for (&holding, by_rank) in &counts.ranks {
         let trials = by_rank.iter().sum();
-        for (rank, &seen) in Rank::all().zip(by_rank) {
+        let told_apart = if counts.has_any_tens { 9 } else { 13 };
+        if counts.has_any_tens {
+            let (seen, expected) = (by_rank[9..].iter().sum(), trials as f64 * 4.0 / 13.0);
+            events.insert(
+                CardEvent::Rank(holding, Rank::TEN),
+                Trials { seen, trials, expected, hidden: 0 },
+            );
+        }
+        for (rank, &seen) in Rank::all().zip(by_rank).take(told_apart) {
             let of_rank = Trials { seen, trials, expected: trials as f64 / 13.0, hidden: 0 };
             events.insert(CardEvent::Rank(holding, rank), of_rank);
         }

@@ -67,20 +67,18 @@ impl Table {
 
     pub fn key(&self, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
         decode(self, seed).map_err(|cause| {
-            let mut message = format!("server seed: {cause}");
-            if self.seed_bytes != 32 && seed.text().parse::<Commitment>().is_ok() && seed.text().len() >= 64 {
-                message += ". This looks like a commitment, the seed's hash; the seed is revealed when you rotate it";
+            let hashed = self.seed_bytes != 32 && seed.text().parse::<Commitment>().is_ok() && seed.text().len() >= 64;
+            let hashed = if hashed { ". This looks like a commitment, the seed's hash; the seed is revealed when you rotate it" } else { "" };
+            if self.profile_origin != Origin::Assumed {
+                return Invalid::new(format!("server seed: {cause}{hashed}"));
             }
-            if self.profile_origin == Origin::Assumed {
-                let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
-                let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
-                message += &format!(". The profile {} was assumed", self.profile.name);
-                if !takers.is_empty() {
-                    message += &format!("; these take this seed: {takers}");
-                    return Invalid::new(message).fix(UserOption::Profile);
-                }
-            }
-            Invalid::new(message)
+            // The seed may be whole, and only of another casino.
+            let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
+            let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
+            let takers = if takers.is_empty() { takers } else { format!(". These take this seed: {takers}") };
+            let name = &self.profile.name;
+            let message = format!("server seed: which casino is this? None was named, and the seed does not fit the profile {name}, which was assumed{takers}");
+            Invalid::new(message).fix(UserOption::Profile)
         })
     }
 

@@ -1,5 +1,6 @@
 //! An epoch with its settings resolved, and its server seed checked against its commitment.
 
+use super::typed_seeds;
 use super::{Checked, Correction, Exhibit, Mismatch, Reason, SeedSlip, Whereabouts, Whose};
 use crate::core::{Commitment, InitialDeck, Name, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::fix::UserOption;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 pub struct Options {
     pub given: SettingOverrides,
     pub extent: Extent,
+    /// The input is checked as an excerpt only because a person may have skipped rounds.
+    pub doubts_gaps: bool,
     pub nonce_plan: NoncePlan,
     /// If false, only the first findings of each kind are kept, and the rest are counted.
     pub keeps_all_findings: bool,
@@ -133,7 +136,16 @@ impl ResolvedEpoch<'_> {
     }
 
     fn has_miscopied_value(&self) -> bool {
-        matches!(self.commitment_check, Checked::NotChecked(Reason::ValueMiscopied(_)))
+        use Reason::{ClientSeedLostZeros, NotASeed, ValueMiscopied};
+        matches!(
+            self.commitment_check,
+            Checked::NotChecked(ValueMiscopied(_) | NotASeed(_) | ClientSeedLostZeros(_))
+        )
+    }
+
+    /// Whether the user typed the server seed, or it comes from their notes.
+    pub fn has_typed_seed(&self) -> bool {
+        typed_seeds::is_typed(self.history, self.epoch)
     }
 
     pub fn why_no_shoe(&self) -> Reason {
@@ -250,8 +262,20 @@ fn resolve_with<'a>(
             committed = committed.or(cache.has_link(history, &hashed).then_some(hashed));
             next_commitment = next_commitment.or(as_link(header));
         }
-        let commitment_check =
+        let mut commitment_check =
             check_own_commitment(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
+        if let Some(seed) = header.server_seed.as_ref().filter(|_| !commitment_check.is_passed()) {
+            let slip = match &committed {
+                Some(_) if !commitment_check.fails() || !typed_seeds::is_typed(history, epoch) => {
+                    None
+                }
+                Some(committed) => typed_seeds::slip(&table, seed, &public, committed),
+                None => typed_seeds::not_a_seed(seed)
+                    .filter(|_| typed_seeds::is_typed(history, epoch))
+                    .map(Reason::NotASeed),
+            };
+            commitment_check = slip.map_or(commitment_check, Checked::from);
+        }
         let mut resolved = ResolvedEpoch {
             history,
             epoch,
@@ -264,6 +288,12 @@ fn resolve_with<'a>(
             next_commitment,
         };
         resolved.has_seeds = seed_pair_of(&resolved, &public)?.is_some();
+        if let Some(meant) =
+            typed_seeds::with_lost_zeros(&resolved).filter(|_| !resolved.has_wrong_seed())
+        {
+            resolved.commitment_check = Reason::ClientSeedLostZeros(Box::new(meant)).into();
+            resolved.has_seeds = false;
+        }
         resolved.commitment = commitment_of(&resolved, &public)?;
         Ok(resolved)
     };

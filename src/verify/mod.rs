@@ -6,6 +6,7 @@ mod history;
 mod outcome;
 mod round;
 mod search;
+mod typed_seeds;
 mod verified;
 
 pub use epoch::{
@@ -22,7 +23,8 @@ pub use outcome::findings::{Exhibit, Finding, LISTED, Whereabouts, representativ
 pub use outcome::mismatch::{
     ClientSeedChange, Disobedience, Link, Mismatch, Offer, Paid, SeedEvent, Topic, Whose,
 };
-pub use outcome::reason::{Correction, Reason, SeedSlip};
+pub use outcome::question::Question;
+pub use outcome::reason::{Correction, NotASeed, Reason, SeedSlip};
 pub use outcome::tally::{Counts, Gap, Note, Tally};
 pub use round::requests::{disobedience, disobedience_in_bets};
 pub use round::stakes::Sums;

@@ -2,7 +2,7 @@
 
 use super::form::{FILE_SETTINGS, adds_to_files};
 use super::form_values::{FormValues, LOADED_PROFILE};
-use super::hints::{button, hint, ways_to_fix};
+use super::hints::{button, hint, question, ways_to_fix};
 use super::host;
 use crate::diagnose::{Identification, Match};
 use crate::fix::{Fix, UserOption};
@@ -75,12 +75,14 @@ impl PageAnswer {
                 "Checked as " (printable(&proof.table))
                 @if values.get(UserOption::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
                 @for rule in values.lines(UserOption::Rule) { ", " (printable(rule)) }
+                @if values.get(UserOption::Exact).is_some() { ", exact and complete" }
                 "."
                 @if adds_to_files(values) { " The values under “" (FILE_SETTINGS) "” were used." }
                 @if values.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
             }
             @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
             (proof::owed(report))
+            @for row in &report.questions { (question(row, values)) }
             @for row in &report.hints { (hint(row, values)) }
             (what_is_missing(report, values))
             @if is_one_round { (proof::rounds(report, proof)) }
@@ -202,7 +204,8 @@ fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
     if !commitments.is_empty() {
         fixes.push(UserOption::ServerSeed.into());
     }
-    // A hint has its own button.
+    // A hint and an answer have their own buttons.
+    fixes.retain(|fix| !report.is_answer(fix));
     fixes.retain(|fix| {
         fix.value.is_none() || report.hints.iter().all(|hint| !hint.fixes.contains(fix))
     });

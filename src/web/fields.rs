@@ -17,6 +17,8 @@ pub fn label(option: UserOption) -> String {
     match option {
         UserOption::Actions => "Decisions".into(),
         UserOption::AllowGaps => "Only part of my history".into(),
+        UserOption::Answer => "Your answers".into(),
+        UserOption::Exact => "Exact and complete".into(),
         UserOption::Banker => "Banker's cards".into(),
         UserOption::Bet => "Bets".into(),
         UserOption::Cards => "All cards as drawn".into(),
@@ -50,7 +52,9 @@ impl FormFields<'_> {
             UserOption::Commitment => self.text(option, help::COMMITMENT),
             UserOption::ClientSeed => self.text(option, "Only if the files do not give it."),
             UserOption::Input => self.lines(option, "If the casino deals from more than seeds: one a line, such as game_id=1234."),
-            UserOption::Column => self.lines(option, "What a spreadsheet's column holds: one a line, such as Win=payout or Mood=ignore."),
+            UserOption::Column => self.lines(option, "What a spreadsheet's column holds: one a line, such as Win=payout or Drinks=ignore."),
+            UserOption::Answer => self.lines(option, "Filled in when you answer a question. One a line, such as rounded=yes."),
+            UserOption::Exact => self.tick(option, "Nothing is rounded, left out or in shorthand, as in a file that the casino wrote."),
             UserOption::AllowGaps => self.tick(option, "Missing bets are then listed, and do not count against the casino."),
             _ => self.lines(option, "Only if your table differs from the casino's usual one: one a line, such as decks=6 or dealer_hits_soft_17=true."),
         }

@@ -12,13 +12,15 @@ use crate::text::printable;
 use maud::{Markup, html};
 
 /// The fields that go with files, besides the casino.
-pub const WITH_FILES: [UserOption; 7] = [
+pub const WITH_FILES: [UserOption; 9] = [
     UserOption::ServerSeed,
     UserOption::Commitment,
     UserOption::ClientSeed,
     UserOption::Input,
     UserOption::AllowGaps,
     UserOption::Column,
+    UserOption::Answer,
+    UserOption::Exact,
     UserOption::Rule,
 ];
 
@@ -179,13 +181,22 @@ fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
         .filter_map(|input| Some((input.name.word(), input.preset.as_ref()?)))
         .collect();
     let is_preset = |name: &str| presets.iter().any(|&(preset, _)| preset == name);
-    let options = [UserOption::Rule, UserOption::Position, UserOption::BurnCard, UserOption::Cards];
+    let options = [
+        UserOption::Rule,
+        UserOption::Answer,
+        UserOption::Exact,
+        UserOption::Position,
+        UserOption::BurnCard,
+        UserOption::Cards,
+    ];
     let is_any_set = options.iter().any(|&option| values.get(option).is_some())
         || values.named(UserOption::Input).any(|(name, _)| is_preset(name));
     html! {
         details.more open[is_any_set] {
             summary { "Table rules and more" }
             (fields.for_files(UserOption::Rule))
+            (fields.for_files(UserOption::Answer))
+            (fields.for_files(UserOption::Exact))
             (fields.number(UserOption::Position, "How many cards of the shoe were gone before this round, if the casino says."))
             (fields.text(UserOption::BurnCard, "The shoe's first card, if the table showed it and put it aside."))
             (fields.text(UserOption::Cards, "In the place of the hands, if the casino lists only the cards in order."))

@@ -85,7 +85,7 @@ impl FormValues {
         match option {
             UserOption::Bet | UserOption::Input => self.with(&field_of(option, name), rest),
             UserOption::Decks => self.entered(UserOption::Rule, &format!("decks={value}")),
-            UserOption::Rule => {
+            UserOption::Rule | UserOption::Column | UserOption::Answer => {
                 let is_other = |line: &&str| line.split('=').next().map(str::trim) != Some(name);
                 let rules = joined(self.lines(option).filter(is_other).chain([value]), "\n");
                 self.with(option.word(), &rules)

@@ -6,7 +6,7 @@ use super::form_values::{FormValues, PROFILE_TEXT, UNLISTED_CASINO};
 use crate::core::ServerSeed;
 use crate::diagnose::{Retry, Slip};
 use crate::fix::{Fix, UserOption};
-use crate::report::HintRow;
+use crate::report::{HintRow, QuestionRow};
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
@@ -23,6 +23,17 @@ pub fn hint(hint: &HintRow, values: &FormValues) -> Markup {
         section.panel.hint {
             p { b { "Hint: " } (printable(&hint.message)) }
             @if let Some(form) = next { (button(text_of(&hint.slip, &form, values), &form)) }
+        }
+    }
+}
+
+/// A question, with a button for each answer.
+pub fn question(row: &QuestionRow, values: &FormValues) -> Markup {
+    let answered = |fix: &Fix| values.clone().entered(fix.option, &fix.entry().unwrap_or_default());
+    html! {
+        section.panel.hint {
+            p { b { "Question: " } (printable(&row.in_full())) }
+            p.buttons { @for it in &row.answers { (button(&it.answer, &answered(&it.fix))) } }
         }
     }
 }

@@ -31,6 +31,8 @@ pub fn form_of(
         PROFILE_TEXT,
         UserOption::Rule.word(),
         UserOption::Commitment.word(),
+        UserOption::Answer.word(),
+        UserOption::Exact.word(),
     ];
     let form = FormValues::for_record(str::from_utf8(&record).ok()?).keeping(values, &kept);
 

@@ -4,17 +4,19 @@ use super::fields::label;
 use super::form_values::{
     FormValues, LOADED_PROFILE, PROFILE_TEXT, UNLISTED_CASINO, loaded_profile,
 };
-use crate::core::{Inputs, PublicInputs, ServerSeed};
+use crate::core::{Inputs, PublicInputs, RecordedCard, ServerSeed};
 use crate::fix::UserOption;
-use crate::form;
-use crate::game::Amount;
+use crate::form::{self, TypedBet};
+use crate::game::Printed;
 use crate::profile::Profile;
-use crate::record::{Bets, DecimalMark, Hands, List, Round, UserSeeds, Wager};
+use crate::record::{
+    Answers, Cards, DealerCards, DecimalMark, Decisions, Hands, Round, UserSeeds, one_card,
+};
 use crate::report::words::capitalised;
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
-use std::str::FromStr;
+
 use std::sync::Arc;
 
 impl FormValues {
@@ -37,8 +39,8 @@ impl FormValues {
             .with_context(|| format!("“{}”", label(option)))
     }
 
-    fn read_list<T: FromStr<Err = Invalid>>(&self, option: UserOption) -> Result<Option<Vec<T>>> {
-        self.read(option, |text| text.parse().map(|List(items)| items))
+    fn read_cards(&self, option: UserOption) -> Result<Option<Vec<RecordedCard>>> {
+        self.read(option, |text| text.parse().map(|Cards(cards)| cards))
     }
 
     pub fn profile(&self) -> Result<Option<Arc<Profile>>> {
@@ -87,6 +89,10 @@ impl FormValues {
         PublicInputs { client: supplied.client_seed, inputs: supplied.inputs } = self.public()?;
         supplied.commitment = self.read(UserOption::Commitment, str::parse)?;
         supplied.columns = self.read_lines(UserOption::Column, str::parse)?;
+        supplied.answers = Answers {
+            is_exact: self.get(UserOption::Exact).is_some(),
+            given: self.read_lines(UserOption::Answer, Answers::parse_one)?.into_iter().collect(),
+        };
         for seed in self.server_seeds()? {
             supplied.add_server_seed(seed);
         }
@@ -104,32 +110,38 @@ impl FormValues {
 
     pub fn round(&self) -> Result<Round> {
         let mark = &mut DecimalMark::LikelyPoint;
-        Ok(Round {
+        let cards = Round {
             hands: self.read(UserOption::Hand, |text| text.parse().map(|Hands(hands)| hands))?,
-            dealer: self.read_list(UserOption::Dealer)?,
-            player: self.read_list(UserOption::Player)?,
-            banker: self.read_list(UserOption::Banker)?,
-            cards: self.read_list(UserOption::Cards)?,
-            burn_card: self.read(UserOption::BurnCard, str::parse)?,
-            actions: self.read_list(UserOption::Actions)?,
-            stake: self.read(UserOption::Stake, |text| form::amount(text, mark))?,
-            bets: self.bets(mark)?,
-            payout: self.read(UserOption::Payout, |text| form::amount(text, mark))?,
+            dealer: self
+                .read(UserOption::Dealer, |text| text.parse().map(|DealerCards(cards)| cards))?,
+            player: self.read_cards(UserOption::Player)?,
+            banker: self.read_cards(UserOption::Banker)?,
+            cards: self.read_cards(UserOption::Cards)?,
+            burn_card: self.read(UserOption::BurnCard, one_card)?,
+            actions: self
+                .read(UserOption::Actions, |text| text.parse().map(|Decisions(all)| all))?,
             ..self.place()?
-        })
+        };
+        let stake = self.read(UserOption::Stake, |text| form::amount(text, mark))?;
+        let bets = self.bets(mark)?;
+        let payout = self.read(UserOption::Payout, |text| form::amount(text, mark))?;
+        Ok(form::with_money(cards, stake, payout, &bets)?)
     }
 
-    fn bets(&self, mark: &mut DecimalMark) -> Result<Option<Bets>> {
+    fn bets(&self, mark: &mut DecimalMark) -> Result<Vec<TypedBet>> {
         let mut bets = Vec::new();
         for (name, text) in self.named(UserOption::Bet) {
             // A hint about a record brings the bet's own payout too, after a colon.
             let amounts = text.splitn(2, ':').map(|amount| form::amount(amount, mark));
-            let amounts: Result<Vec<Amount>, _> = amounts.collect();
+            let amounts: Result<Vec<Printed>, _> = amounts.collect();
             let mut amounts =
                 amounts.with_context(|| format!("“{}”", capitalised(name)))?.into_iter();
-            let wager = Wager { stake: amounts.next(), payout: amounts.next(), ..Wager::default() };
-            bets.push((name.parse()?, wager));
+            bets.push(TypedBet {
+                name: name.parse()?,
+                stake: amounts.next(),
+                payout: amounts.next(),
+            });
         }
-        Ok(Bets::new(bets)?)
+        Ok(bets)
     }
 }

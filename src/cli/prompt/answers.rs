@@ -5,7 +5,7 @@ use crate::cli::flags::load_profile;
 use crate::form;
 use crate::game::{Bet, Game};
 use crate::profile::Profile;
-use crate::record::DecimalMark;
+use crate::record::{DecimalMark, bet_named};
 use crate::text::{joined, quoted, spaced};
 use anyhow::{Context, Result, bail};
 
@@ -66,6 +66,12 @@ pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> PromptAnswer {
     }
     let offered = || Bet::ALL.iter().copied().filter(|bet| bet.game() == game);
     let text = typed.trim().to_lowercase().replace(['_', '='], " ");
+    if let Some((name, stake)) = text.split_once(' ')
+        && let Some(bet) = bet_named(name).filter(|bet| bet.game() == game)
+        && let Ok(stake) = form::amount(stake, mark)
+    {
+        return Ok(Some(format!("{bet}={stake}")));
+    }
     let split = |bet: Bet| {
         let name = spaced(bet);
         let on_it = text.strip_suffix(&name).map(|rest| rest.trim_end().trim_end_matches(" on"));

@@ -4,14 +4,14 @@ mod answers;
 mod interview;
 
 use super::commands::command_line;
-use super::flags::{HtmlFlag, TableFlags, list};
+use super::flags::{HtmlFlag, TableFlags};
 use super::output::to_stderr;
 use super::{Cli, Context, Files, dispatch};
-use crate::core::{Commitment, Nonce, RecordedCard};
+use crate::core::{Commitment, Nonce};
 use crate::form::{casinos, help};
 use crate::game::Game;
-use crate::game::blackjack::Action;
-use crate::record::{DecimalMark, Hands};
+
+use crate::record::{Cards, DealerCards, DecimalMark, Decisions, Hands, Truth};
 use crate::settings::Table;
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
@@ -78,7 +78,7 @@ fn run(page: &HtmlFlag, context: &mut Context) -> Result<Verdict> {
 fn wants_another() -> Result<bool> {
     let answer =
         read_line("\nCheck another hand under these seeds? (yes/no): ")?.unwrap_or_default();
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    Ok(answer.parse().is_ok_and(|Truth(is_yes)| is_yes))
 }
 
 fn ask_all(
@@ -166,10 +166,10 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
         return Ok(());
     }
     let question = Question { flag: "dealer", name: "Dealer", help: help::DEALER };
-    interview.ask(question, needed(list::<RecordedCard>))?;
+    interview.ask(question, needed(str::parse::<DealerCards>))?;
     let help = &format!("{} Otherwise press Enter.", help::ACTIONS);
     let question = Question { flag: "actions", name: "Decisions", help };
-    interview.ask(question, optional(list::<Action>))?;
+    interview.ask(question, optional(str::parse::<Decisions>))?;
     let help = &format!("{} Enter skips the money.", help::STAKE);
     let question = Question { flag: "stake", name: "Stake", help };
     if interview.ask(question, |typed| answers::amount(typed, mark))?.is_none() {
@@ -184,11 +184,11 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
 fn ask_for_baccarat(interview: &mut Interview, mark: &mut DecimalMark) -> Result<(), Break> {
     let help = &format!("{} {SPELLING}", help::PLAYER);
     let question = Question { flag: "player", name: "Player", help };
-    if interview.ask(question, optional(list::<RecordedCard>))?.is_none() {
+    if interview.ask(question, optional(str::parse::<Cards>))?.is_none() {
         return Ok(());
     }
     let question = Question { flag: "banker", name: "Banker", help: help::BANKER };
-    interview.ask(question, needed(list::<RecordedCard>))?;
+    interview.ask(question, needed(str::parse::<Cards>))?;
     let help = "What you bet on and how much, such as banker 10. Enter skips the money.";
     if ask_for_bets(interview, Question { flag: "bet", name: "Bet", help }, Game::Baccarat, mark)? {
         ask_for_payout(interview, mark)?;

@@ -303,7 +303,7 @@ fn suit_orders(deck: &Deck, mut places: Dealt, drawn: &[Drawn]) -> Vec<Deck> {
     for Drawn { shown, from } in drawn {
         let Some((_, place)) = places.draw(*from) else { return Vec::new() };
         let Some(shown) = shown else { continue };
-        if deck.0[place.index()].rank() != shown.rank {
+        if !shown.may_have_rank_of(deck.0[place.index()].into()) {
             return Vec::new();
         }
         pairs.push((place.index(), *shown));

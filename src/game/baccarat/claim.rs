@@ -1,6 +1,6 @@
 //! A recorded round of baccarat: its replay, and how its bets ended.
 
-use super::BaccaratRound;
+use super::{BaccaratRound, Side};
 use crate::core::RecordedCard;
 use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, WhichCard};
 use crate::game::{Bet, CardSource, Category, Deal, Seat, Unseen};
@@ -76,6 +76,21 @@ impl BaccaratRound<RecordedCard> {
         if bet.needs_suits() && opening.any(|card| card.suit.is_none()) {
             return Err(Unseen);
         }
+        if matches!(bet, Bet::PlayerPair | Bet::EitherPair) {
+            self.player.known_pair()?;
+        }
+        if matches!(bet, Bet::BankerPair | Bet::EitherPair) {
+            self.banker.known_pair()?;
+        }
         Ok(bet.at_baccarat(self))
+    }
+}
+
+impl Side<RecordedCard> {
+    /// A 10 that may be a court card does not show whether it pairs with another.
+    pub fn known_pair(&self) -> Result<bool, Unseen> {
+        let [first, second] = [self.cards()[0], self.cards()[1]];
+        let is_open = (first.is_any_ten || second.is_any_ten) && first.fits(second);
+        if is_open { Err(Unseen) } else { Ok(self.is_pair()) }
     }
 }

@@ -48,8 +48,8 @@ impl Fact {
             Self::Natural(_) => Self::Natural(player.is_natural() || banker.is_natural()),
             Self::PlayerNatural(_) => Self::PlayerNatural(player.is_natural()),
             Self::BankerNatural(_) => Self::BankerNatural(banker.is_natural()),
-            Self::PlayerPair(_) => Self::PlayerPair(player.is_pair()),
-            Self::BankerPair(_) => Self::BankerPair(banker.is_pair()),
+            Self::PlayerPair(_) => Self::PlayerPair(player.known_pair()?),
+            Self::BankerPair(_) => Self::BankerPair(banker.known_pair()?),
             Self::PlayerPerfectPair(_) => Self::PlayerPerfectPair(is_perfect_pair(player)?),
             Self::BankerPerfectPair(_) => Self::BankerPerfectPair(is_perfect_pair(banker)?),
         })
@@ -58,5 +58,5 @@ impl Fact {
 
 fn is_perfect_pair(side: &Side<RecordedCard>) -> Result<bool, Unseen> {
     let has_suits = side.cards()[..2].iter().all(|card| card.suit.is_some());
-    if side.is_pair() && !has_suits { Err(Unseen) } else { Ok(side.is_suited_pair()) }
+    if side.known_pair()? && !has_suits { Err(Unseen) } else { Ok(side.is_suited_pair()) }
 }

@@ -1,6 +1,9 @@
 //! A recorded round of blackjack, and how its hands and bets ended.
 
-use super::{Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, Surrender, Turn};
+use super::{
+    Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, SplitFirst, Surrender,
+    Turn,
+};
 use crate::core::{Rank, RecordedCard};
 use crate::game::bets::won_if;
 use crate::game::{Bet, Category, Unseen};
@@ -13,17 +16,24 @@ pub const MOST_RECORDED_HANDS: usize = 16;
 pub struct BlackjackClaim<'a> {
     /// In table order. Empty, like `dealer`, if the record gives only the draw order.
     pub hands: Vec<HandClaim<'a>>,
-    /// If there is only one card, the rest were not seen.
+    /// It may stop early: see [`may_hide_dealer`](Self::may_hide_dealer).
     pub dealer: &'a [RecordedCard],
     pub hole: Option<RecordedCard>,
     /// In the order played. Without them, play is read off the hands.
     pub actions: Option<&'a [Action]>,
     /// The decision on insurance, where the actions do not give it.
     pub on_insurance: Option<Action>,
-    /// The record's format does not mark doubles or insurance, so either may have happened.
-    pub is_unmarked: bool,
-    /// The record does not say whether its stake includes doubles and insurance.
-    pub has_vague_stake: bool,
+    /// Present for a person's notes, which may leave out any decision.
+    pub noted: Option<NotedPlay<'a>>,
+}
+
+/// What a person says of the play, besides what the hands show.
+#[derive(Debug, Clone, Copy)]
+pub struct NotedPlay<'a> {
+    /// Any part of what was played.
+    pub actions: &'a [Action],
+    /// At least this many hands doubled.
+    pub doubles: usize,
 }
 
 #[derive(Debug)]
@@ -47,8 +57,6 @@ pub struct Interpretation {
     pub doubles: u8,
     /// Insurance or even money that was taken although the record does not say so.
     pub on_insurance: Option<Action>,
-    /// Whether the recorded stake is the total bet rather than the initial bet.
-    pub stake_is_total: bool,
 }
 
 /// Stored inline, since nearly every claim has only one interpretation.
@@ -73,35 +81,71 @@ impl BlackjackClaim<'_> {
             [_, _, _, _] => in_orders(&[&[1, 2], &[1, 3], &[2], &[3, 1], &[3, 2]]),
             _ => smallvec![plain],
         };
-        if self.is_unmarked && self.actions.is_none() {
-            self.add_unmarked(&mut all);
+        if let Some(noted) = self.noted.filter(|_| !self.hands.is_empty()) {
+            self.add_unmentioned(noted, &mut all);
         }
         all
     }
 
     /// Any hand of three cards may have doubled, and any round against an ace may be insured.
-    fn add_unmarked(&self, all: &mut Interpretations) {
+    fn add_unmentioned(&self, noted: NotedPlay, all: &mut Interpretations) {
+        let mut open = 0;
         for (at, hand) in self.hands.iter().enumerate().take(MOST_HANDS) {
             if hand.cards.len() == 3 && hand.actions.is_none() && !hand.doubles {
                 let doubled =
                     |it: Interpretation| Interpretation { doubles: it.doubles | 1 << at, ..it };
                 all.extend(all.clone().into_iter().map(doubled));
+                open += 1;
             }
         }
+        let marked = self.hands.iter().filter(|hand| hand.doubles).count();
+        let to_place = noted.doubles.saturating_sub(marked).min(open);
+        all.retain(|it| it.doubles.count_ones() as usize >= to_place);
         if self.faces_an_ace() && self.on_insurance.is_none() {
+            let uninsured = all.clone().into_iter().filter(|it| it.on_insurance.is_none());
             let insured = |it| Interpretation { on_insurance: Some(Action::Insurance), ..it };
-            all.extend(all.clone().into_iter().map(insured));
-        }
-        if self.has_vague_stake {
-            let adds_a_stake =
-                |it: &Interpretation| it.doubles != 0 || it.on_insurance == Some(Action::Insurance);
-            let as_total = |it| Interpretation { stake_is_total: true, ..it };
-            all.extend(all.clone().into_iter().filter(adds_a_stake).map(as_total));
+            all.extend(uninsured.map(insured));
         }
     }
 
+    /// Whether the hits and doubles that a person mentions come in that order under this reading.
+    pub fn keeps_noted_order(&self, interpretation: Interpretation, rules: &Rules) -> bool {
+        let Some(noted) = self.noted.filter(|_| self.hands.len() > 1) else { return true };
+        let mut played = Vec::new();
+        for (at, hand) in self.hands.iter().enumerate() {
+            if hand.doubles || u32::from(interpretation.doubles) >> at & 1 == 1 {
+                played.push(Action::Double);
+            } else {
+                played.extend(hand.cards.iter().skip(2).map(|_| Action::Hit));
+            }
+        }
+        if rules.split_plays_first == SplitFirst::Second {
+            played.reverse();
+        }
+        let mut played = played.iter();
+        let mut draws =
+            noted.actions.iter().filter(|it| matches!(it, Action::Hit | Action::Double));
+        draws.all(|action| played.any(|other| other == action))
+    }
+
+    /// A casino may show only the up-card. A person may also stop at the second card.
+    pub fn may_hide_dealer(&self) -> bool {
+        match self.noted {
+            Some(_) => self.dealer.len() <= 2 && !self.hands.is_empty(),
+            None => self.dealer.len() == 1,
+        }
+    }
+
+    /// Whether a person says that they drew cards, but wrote down only the two that they were dealt.
+    pub fn lacks_drawn_cards(&self) -> bool {
+        let draws = |action: &Action| matches!(action, Action::Hit | Action::Split);
+        matches!(&self.hands[..], [hand] if hand.cards.len() == 2)
+            && self.noted.is_some_and(|noted| noted.doubles > 0 || noted.actions.iter().any(draws))
+    }
+
+    /// Also true if the up-card was not written down.
     fn faces_an_ace(&self) -> bool {
-        self.dealer.first().is_some_and(|up| up.rank == Rank::ACE)
+        self.dealer.first().is_none_or(|up| up.rank == Rank::ACE)
     }
 
     fn may_have_surrendered(&self, hand: &HandClaim, rules: &Rules) -> bool {

@@ -12,7 +12,9 @@ mod seats;
 
 pub use chart::{Cell, Chart, Composition, Play};
 pub use chart_text::value_name;
-pub use claim::{BlackjackClaim, HandClaim, Interpretation, Interpretations, MOST_RECORDED_HANDS};
+pub use claim::{
+    BlackjackClaim, HandClaim, Interpretation, Interpretations, MOST_RECORDED_HANDS, NotedPlay,
+};
 pub use engine::{Action, Actions, BlackjackRound, MOST_HANDS, Outcome, Turn, times_taken};
 pub use hand::Hand;
 pub(super) use replay::replay;

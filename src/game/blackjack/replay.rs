@@ -121,12 +121,15 @@ impl Replayer<'_, '_> {
     }
 
     fn hand_decision(&mut self) -> Result<Action, Stop> {
+        if self.claim.lacks_drawn_cards() {
+            return Err(Halt::Unseen.into());
+        }
         let at = self.round.active();
         let on = || hand_so_far(self.round.hand());
         let recorded = self.seats.recorded(at);
         let by_hand = recorded.map_or(Some(Action::Split), |hand| self.inferred_action(hand));
         let action = match self.claim.actions {
-            Some(_) => self.actions_left.split_off_first().copied(),
+            Some(_) => self.actions_left.split_off_first().copied().or(self.unwritten_stand()),
             None => by_hand,
         };
         let Some(action) = action else {
@@ -148,6 +151,11 @@ impl Replayer<'_, '_> {
             None => self.seats.split(at),
         }
         Ok(action)
+    }
+
+    /// Beside a bare list of cards, a person may leave out the last stand.
+    fn unwritten_stand(&self) -> Option<Action> {
+        self.claim.noted.filter(|noted| !noted.actions.is_empty()).map(|_| Action::Stand)
     }
 
     /// Infers the next decision from the recorded hand. `None` if its own actions have run out.
@@ -178,7 +186,9 @@ impl Replayer<'_, '_> {
 
     /// Returns the round, or fails if the record has cards or actions left over.
     fn finish(&self) -> Result<BlackjackRound<RecordedCard>, Stop> {
-        if let Some(&action) = self.actions_left.first() {
+        // People write "stand" after a 21 or a double too, where the hand ends by itself.
+        let is_harmless = self.claim.noted.is_some() && self.actions_left == [Action::Stand];
+        if let Some(&action) = self.actions_left.first().filter(|_| !is_harmless) {
             let rule = Some(rule_of(action)).filter(|&rule| rule == Check::InsuranceOffer);
             let rule = rule.or(self.rule_that_ended_play());
             return Err(Halt::Illegal(Illegal::ActionAfterRound(action)).under(rule));

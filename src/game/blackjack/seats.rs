@@ -79,7 +79,7 @@ impl<'a, 'b> Seats<'a, 'b> {
         let card = WhichCard { holder, nth };
         let seated = self.seated_card(seat, nth);
         let shown = if self.is_seated() { seated } else { self.feed.next_listed() };
-        let may_be_unseen = seat == Seat::House && self.claim.dealer.len() == 1;
+        let may_be_unseen = seat == Seat::House && self.claim.may_hide_dealer();
         if shown.is_none() && !may_be_unseen {
             return Err(Halt::Short(Missing::Card(card)).into());
         }

@@ -2,6 +2,7 @@
 
 use crate::core::Nonce;
 use crate::fix::UserOption;
+use crate::record::Noted;
 use crate::record::{
     CompactHeader, Header, History, OpaqueJson, Round, RoundCopy, RoundIndex, RoundRequest,
 };
@@ -120,7 +121,9 @@ fn public_round(round: Round) -> Round {
     let without_balance = |copy| RoundCopy { balance: None, ..copy };
     let copies = round.copies.map(|copies| copies.into_iter().map(without_balance).collect());
     let request = round.request.map(|request| Box::new(RoundRequest { balance: None, ..*request }));
+    let without_place = |noted: Box<Noted>| Box::new(Noted { sheet: None, hidden: None, ..*noted });
     Round {
+        noted: round.noted.map(without_place),
         copies,
         request,
         balance: None,

@@ -123,8 +123,14 @@ impl History {
         };
         let own = placed(&epoch.header.whole());
         if !is_first {
-            let bare =
-                Header { other_nonces: None, unread_nonces: None, gaps: None, doubts: None, ..own };
+            let bare = Header {
+                other_nonces: None,
+                unread_nonces: None,
+                unfinished: None,
+                gaps: None,
+                doubts: None,
+                ..own
+            };
             return vec![(bare, &[])];
         }
         let others = epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));

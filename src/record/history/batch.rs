@@ -2,8 +2,9 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Fields, Header, Round, RoundIndex};
+use crate::record::{Fields, Header, Noted, Renaming, Round, RoundIndex};
 use crate::text::Invalid;
+use std::sync::Arc;
 
 /// The most precise form in which any round of the input gives its payout.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +27,41 @@ impl PayoutsGiven {
     }
 }
 
+/// Who wrote the rounds of an input.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sources {
+    pub has_casino: bool,
+    pub has_notes: bool,
+    /// A JSON record says that it is notes, which a casino could claim too.
+    pub has_notes_in_json: bool,
+    /// Some column of money could have another meaning than its heading suggests.
+    pub has_open_columns: bool,
+}
+
+impl Sources {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.has_casino |= other.has_casino;
+        self.has_notes |= other.has_notes;
+        self.has_notes_in_json |= other.has_notes_in_json;
+        self.has_open_columns |= other.has_open_columns;
+    }
+}
+
+/// What the user says about the rounds, beside the records.
+#[derive(Default)]
+pub(crate) struct Instructions {
+    /// What the user adds to a round that is checked alone.
+    pub additions: Option<Round>,
+    pub is_exact: bool,
+    pub columns: Vec<Renaming>,
+}
+
 #[derive(Default)]
 pub struct Batch {
-    /// What the user adds to a round that is checked alone.
-    additions: Option<Box<Round>>,
+    instructions: Arc<Instructions>,
+    /// Whether the rounds come from a sheet or were typed, and not from JSON.
+    pub(crate) is_from_person: bool,
+    pub(crate) sources: Sources,
     input: u32,
     /// The line on which the current record starts, or 0 if the format is not line-based.
     pub(crate) line: u32,
@@ -59,24 +91,28 @@ pub(crate) enum BatchHeader {
 }
 
 impl Batch {
-    pub(crate) fn new(additions: Option<&Round>, input: usize) -> Self {
-        Self { additions: additions.cloned().map(Box::new), input: input as u32, ..Self::default() }
+    pub(crate) fn new(instructions: Arc<Instructions>, input: usize) -> Self {
+        Self { instructions, input: input as u32, ..Self::default() }
     }
 
     /// An empty batch for the same input.
     pub(crate) fn empty_like(&self) -> Self {
-        Self::new(self.additions.as_deref(), self.input as usize)
+        Self::new(self.instructions.clone(), self.input as usize)
     }
 
     /// Packs a round for a later [`add`](Self::add).
     pub(crate) fn put(&mut self, round: &Round) -> Result<RoundIndex, Invalid> {
-        let filled;
-        let round = match &self.additions {
-            None => round,
-            Some(additions) => {
-                filled = with_additions(round, additions)?;
-                &filled
-            }
+        let is_plain = round.source.is_none()
+            && round.noted.is_none()
+            && round.unmarked_play.is_none()
+            && round.vague_stake.is_none();
+        let meant;
+        let round = if is_plain && self.instructions.additions.is_none() {
+            self.sources.has_casino = true;
+            round
+        } else {
+            meant = self.follow_instructions(round.clone())?;
+            &meant
         };
         let Self { packed, list_names, payouts, .. } = self;
         *payouts = PayoutsGiven::by(round).max(*payouts);
@@ -85,6 +121,25 @@ impl Batch {
         }
         let list = list_names.len() as u32 - 1;
         Ok(RoundIndex::pack(round, self.input, self.line, list, packed))
+    }
+
+    fn follow_instructions(&mut self, mut round: Round) -> Result<Round, Invalid> {
+        let Instructions { additions, is_exact, columns } = &*self.instructions;
+        if let Some(field) = additions.iter().flat_map(|more| round.fill_from(more)).next() {
+            invalid!(
+                "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
+            );
+        }
+        let round = round.as_meant(*is_exact, columns);
+        round.validate()?;
+        let is_open = |noted: &Noted| noted.stake_column.is_some() || noted.payout_column.is_some();
+        self.sources.add(Sources {
+            has_casino: !round.is_notes(),
+            has_notes: round.is_notes(),
+            has_notes_in_json: round.is_notes() && !self.is_from_person,
+            has_open_columns: round.noted.as_deref().is_some_and(is_open),
+        });
+        Ok(round)
     }
 
     pub(crate) fn add(
@@ -118,15 +173,4 @@ impl Batch {
         }
         Ok(())
     }
-}
-
-fn with_additions(round: &Round, additions: &Round) -> Result<Round, Invalid> {
-    let mut round = round.clone();
-    if let Some(field) = round.fill_from(additions).first() {
-        invalid!(
-            "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
-        );
-    }
-    round.validate()?;
-    Ok(round)
 }

@@ -204,6 +204,7 @@ fn merge_nonces(mine: &mut Header, mut theirs: Header) -> Header {
     mine.last_nonce = mine.last_nonce.max(theirs.last_nonce.take());
     append(&mut mine.other_nonces, theirs.other_nonces.take());
     append(&mut mine.unread_nonces, theirs.unread_nonces.take());
+    append(&mut mine.unfinished, theirs.unfinished.take());
     append(&mut mine.gaps, theirs.gaps.take());
     for doubt in theirs.doubts.take().into_iter().flatten() {
         let doubts = mine.doubts.get_or_insert_default();

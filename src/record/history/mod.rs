@@ -1,20 +1,27 @@
-//! Everything that was read, grouped into epochs. A history does not change once reading ends.
+//! Everything that was read, grouped into epochs.
 
+pub mod answers;
 pub mod batch;
 pub mod compact_header;
 pub mod content;
 pub mod direction;
 mod largest;
+pub mod left_out;
 pub mod merged;
+pub mod readings;
 mod repeats;
+mod same_round;
 pub mod store;
 pub mod user_seeds;
 
 use crate::settings::Table;
 use anyhow::{Context, Result};
-use batch::PayoutsGiven;
+use batch::{PayoutsGiven, Sources};
 use largest::{Largest, LargestByCurrency, currency_key};
+use left_out::LeftOut;
 use merged::{Epoch, Mention};
+use readings::{Reading, TableId};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use store::{RoundIndex, STORE_ERROR, SourceFile, Store, Stored};
 use user_seeds::UserSeeds;
@@ -26,8 +33,11 @@ pub struct History {
     pub mentions: Vec<Mention>,
     pub inputs: Vec<SourceFile>,
     pub unread_files: Vec<String>,
-    /// The names of the workbook sheets that are not empty, but have no rounds.
-    pub other_sheets: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+    pub sources: Sources,
+    /// The tables whose money fits only another reading than their headings suggest. Their rounds
+    /// are read that way, and the result asks whether that is right.
+    pub readings: BTreeMap<TableId, Reading>,
     pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,
@@ -42,7 +52,13 @@ pub struct History {
 impl History {
     /// Reads the rounds back a few at a time, so that they need not all fit in memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = Result<Stored>> {
-        self.store.rounds(entries).map(|stored| stored.context(STORE_ERROR))
+        self.store.rounds(entries).map(|stored| {
+            let mut stored = stored.context(STORE_ERROR)?;
+            if let Some(&reading) = self.readings.get(&stored.table()) {
+                stored.read_as(reading);
+            }
+            Ok(stored)
+        })
     }
 
     pub fn round(&self, entry: RoundIndex) -> Result<Stored> {

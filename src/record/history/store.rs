@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::SpooledTempFile;
 
 /// A browser has no temporary files.
-const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
+pub const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
 const READ_AT_ONCE: usize = 128;
 
 pub const STORE_ERROR: &str =
@@ -48,6 +48,8 @@ pub struct RoundIndex {
 pub struct Stored {
     /// Boxed, since a round is large and is moved often.
     pub round: Box<Round>,
+    /// The round as its headings suggest, if its table is read in another way.
+    pub as_written: Option<Box<Round>>,
     pub index: u32,
     /// The round's input, and its line there, or 0 if the format is not line-based.
     pub input: u32,
@@ -75,7 +77,7 @@ impl RoundIndex {
             reach: round.reach().try_into().unwrap_or(u16::MAX),
             position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
             list,
-            id_hash: round.id.as_ref().map(short_hash),
+            id_hash: round.id.as_ref().or(round.bet_number.as_ref()).map(short_hash),
             game: round.game(),
         }
     }
@@ -131,7 +133,7 @@ impl Store {
             let (input, line) = BorshDeserialize::deserialize(&mut bytes)?;
             let mut round = Box::<Round>::default();
             round.unpack(&mut bytes)?;
-            Ok(Stored { round, index: entry.index, input, line })
+            Ok(Stored { round, as_written: None, index: entry.index, input, line })
         })
     }
 

@@ -1,8 +1,8 @@
-//! Seeds and headings that the user gives beside the records.
+//! Seeds, headings and answers that the user gives beside the records.
 
 use crate::core::{ClientSeed, Commitment, Encoding, Hash, Inputs, ServerSeed};
 use crate::profile::{Key, Profile};
-use crate::record::{Header, Renaming, Round};
+use crate::record::{Answers, Header, Renaming, Round};
 use crate::settings::SettingOverrides;
 use crate::settings::spellings::cleanings;
 use crate::text::Invalid;
@@ -14,6 +14,7 @@ pub struct UserSeeds {
     pub client_seed: Option<ClientSeed>,
     pub inputs: Inputs,
     pub columns: Vec<Renaming>,
+    pub answers: Answers,
     /// What the user adds to a round that is checked alone. The user's seed is then used even if it
     /// matches no commitment.
     pub one_round: Option<Round>,
@@ -69,7 +70,7 @@ impl UserSeeds {
         self.seed_count
     }
 
-    pub(crate) fn has(&self, seed: &ServerSeed) -> bool {
+    pub fn has(&self, seed: &ServerSeed) -> bool {
         self.same_seed(seed, Encoding::Text).is_some()
     }
 

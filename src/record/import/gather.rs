@@ -1,7 +1,7 @@
 //! Gathers records from any number of inputs into epochs, one for each seed pair and game.
 
 use crate::core::{Encoding, Hash, Nonce};
-use crate::record::history::batch::{Batch, BatchHeader, Record};
+use crate::record::history::batch::{Batch, BatchHeader, Instructions, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
 use crate::record::history::store::{STORE_ERROR, SourceFile};
@@ -10,6 +10,7 @@ use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// Identifies a seed pair: the first half of a SHA-256.
 type PairKey = [u8; 16];
@@ -18,11 +19,14 @@ type PairKey = [u8; 16];
 pub struct Reader {
     /// What has been gathered so far.
     pub(crate) history: History,
-    given: SettingOverrides,
+    pub(crate) given: SettingOverrides,
+    instructions: Arc<Instructions>,
     pub(crate) hashes_inputs: bool,
     lists: Lists,
     /// The headings of all the sheets read so far.
     pub(crate) headings: HashSet<String>,
+    /// How many tables those sheets had.
+    pub(crate) tables: u64,
     has_nonces: bool,
     lacks_nonces: bool,
 
@@ -66,7 +70,13 @@ pub(crate) struct Refusal {
 
 impl Reader {
     pub fn new(supplied: UserSeeds, given: SettingOverrides, hashes_inputs: bool) -> Self {
+        let instructions = Instructions {
+            additions: supplied.one_round.clone(),
+            is_exact: supplied.answers.is_exact,
+            columns: supplied.columns.clone(),
+        };
         Self {
+            instructions: Arc::new(instructions),
             history: History { supplied, ..History::default() },
             given,
             hashes_inputs,
@@ -74,7 +84,7 @@ impl Reader {
         }
     }
 
-    fn input(&self) -> usize {
+    pub(crate) fn input(&self) -> usize {
         self.history.inputs.len().saturating_sub(1)
     }
 
@@ -85,12 +95,13 @@ impl Reader {
 
     /// An empty batch for the current input.
     pub(crate) fn batch(&self) -> Batch {
-        Batch::new(self.history.supplied.one_round.as_ref(), self.input())
+        Batch::new(self.instructions.clone(), self.input())
     }
 
     /// Moves a batch's records into the history. Batches must come in the order of the input.
     pub(crate) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
-        let Batch { records, packed, list_names, payouts, other_bets, line, .. } = batch;
+        let Batch { records, packed, list_names, payouts, other_bets, sources, line, .. } = batch;
+        self.history.sources.add(*sources);
         self.history.payouts = self.history.payouts.max(*payouts);
         self.history.other_bets += std::mem::take(other_bets);
         let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
@@ -118,7 +129,7 @@ impl Reader {
     /// Gathers one flat record. `line` is its line in a sheet, or else 0.
     pub(crate) fn add_flat(&mut self, flat: Flat, line: usize) -> Result<(), Invalid> {
         let mut batch = self.batch();
-        batch.line = line as u32;
+        (batch.line, batch.is_from_person) = (line as u32, true);
         flat.add_to(&mut batch)?;
         self.gather(&mut batch).map_err(|refusal| refusal.cause)
     }
@@ -242,6 +253,7 @@ impl Reader {
             let count = epoch.rounds.len();
             history.drop_repeats(&mut epoch.rounds)?;
             history.repeats_merged += (count - epoch.rounds.len()) as u64;
+            history.repeats_merged += history.drop_finished(epoch)?;
             history.round_count += epoch.rounds.len();
         }
         for (one, other) in self.siblings {

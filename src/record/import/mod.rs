@@ -11,4 +11,5 @@ pub mod records;
 pub mod sheet;
 pub mod sniff;
 pub mod stake;
+pub mod stake_api;
 pub mod text;

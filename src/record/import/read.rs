@@ -11,6 +11,26 @@ use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 use std::io::{self, BufRead, BufReader, Read};
 
+/// What else people bring, by its first bytes.
+const OTHER_FILES: [(&[u8], &str); 7] = [
+    (
+        b"%PDF-",
+        "a PDF, which cannot be read; type its hands into a spreadsheet, or download your bets as CSV or JSON",
+    ),
+    (b"\xff\xd8\xff", PICTURE),
+    (b"\x89PNG", PICTURE),
+    (b"GIF8", PICTURE),
+    (b"RIFF", PICTURE),
+    // Phones start a photo or a video with the length of its first box.
+    (b"\0\0\0", PICTURE),
+    (
+        b"\xd0\xcf\x11\xe0",
+        "an old Excel file, or a workbook with a password; save it as xlsx with no password, or as CSV",
+    ),
+];
+const PICTURE: &str =
+    "a picture or a video, which cannot be read; type in the cards and the seeds that it shows";
+
 pub enum Input<'a> {
     /// Records of any format. `size` is the number of bytes, if that is known.
     File { name: String, bytes: Box<dyn Read + 'a>, size: Option<u64> },
@@ -83,6 +103,9 @@ impl Reader {
     fn read_any(&mut self, mut text: impl BufRead, size: Option<u64>) -> Result<()> {
         let mut start = Vec::new();
         text.by_ref().take(1 << 16).read_to_end(&mut start)?;
+        if let Some((_, kind)) = OTHER_FILES.iter().find(|(mark, _)| start.starts_with(mark)) {
+            bail!("this is {kind}");
+        }
         match start.trim_ascii_start().first() {
             _ if start.starts_with(workbook::SIGNATURE) => workbook::read(self, start.chain(text)),
             None if text.fill_buf()?.is_empty() => {

@@ -4,6 +4,7 @@ use super::bcgame::{ApiResponse, BetRecord};
 use super::housebets::{self, BetHistory, HousebetsCapture};
 use super::sniff::{Dialect, guess, sniff};
 use super::stake::ArchivedBet;
+use super::stake_api::ApiBet;
 use super::{liqd, native};
 use crate::record::Batch;
 use crate::record::json::errors::JsonError;
@@ -110,7 +111,10 @@ impl<'de> Visitor<'de> for Records<'_> {
                 native::read(self.batch, map)
             }
             Dialect::Liqd => liqd::read(self.batch, map),
-            Dialect::Stake | Dialect::NamedGame => add(self.batch, map, ArchivedBet::add_to),
+            Dialect::Stake | Dialect::NumberedBet | Dialect::NamedGame => {
+                add(self.batch, map, ArchivedBet::add_to)
+            }
+            Dialect::StakeApi => add(self.batch, map, ApiBet::add_to),
             Dialect::HousebetsCapture => add(self.batch, map, HousebetsCapture::add_to),
             Dialect::HousebetsHistory => add(self.batch, map, BetHistory::add_to),
             Dialect::HousebetsGame => add(self.batch, map, housebets::add_game),

@@ -24,6 +24,9 @@ pub enum Dialect {
     BcGameBet,
     /// The API's whole response, with the bet in `data`.
     BcGameResponse,
+    /// Read as Stake's archive. The only mark is `iid`, which the entries of its API have too.
+    NumberedBet,
+    StakeApi,
     Stake,
 }
 
@@ -35,9 +38,9 @@ pub fn sniff(text: &str) -> Dialect {
 /// A faster [`sniff`] that usually reads only a key or two. If the guess is wrong, its reader is
 /// sure to refuse the first record.
 pub fn guess(text: &str) -> Dialect {
-    // Nothing outranks Stake, and the readers in the range refuse every key that they do not know.
+    // Stake's reader refuses an entry of its API, and those in the range refuse every unknown key.
     let strict = |found| (Dialect::LikelyNative..=Dialect::Native).contains(&found);
-    scan(text, |found| found == Dialect::Stake || strict(found))
+    scan(text, |found| matches!(found, Dialect::Stake | Dialect::NumberedBet) || strict(found))
 }
 
 fn scan(text: &str, is_enough: impl Fn(Dialect) -> bool) -> Dialect {
@@ -55,7 +58,8 @@ fn marked_by_key(key: &str) -> Dialect {
         "rounds" | "cards" | "player" => Dialect::LikelyNative,
         "fairness" | "maxWin" | "bankerNatural" => Dialect::HousebetsGame,
         "betLog" => Dialect::BcGameBet,
-        "iid" | "store_id" | "stateBlackjack" => Dialect::Stake,
+        "iid" => Dialect::NumberedBet,
+        "store_id" | "stateBlackjack" => Dialect::Stake,
         _ => Dialect::Unmarked,
     }
 }
@@ -69,6 +73,16 @@ fn marked_by_value(key: &str, value: Option<&str>) -> Dialect {
     match (key, value) {
         ("history", Some(games)) if games.contains("hashedServerSeed") => Dialect::HousebetsHistory,
         ("data", Some(bet)) if bet.contains("\"betLog\"") => Dialect::BcGameResponse,
+        ("data" | "bet" | "serverSeed", Some(bet)) if bet.contains("\"seedHash\"") => {
+            Dialect::StakeApi
+        }
+        ("data" | "bet" | "state", Some(bet))
+            if bet.contains("\"dealer\"")
+                && bet.contains("\"suit\"")
+                && bet.contains("\"deal\"") =>
+        {
+            Dialect::StakeApi
+        }
         // A capture's reader reports the broken JSON. Ours would only call `meta` an unknown key.
         ("meta", None) => Dialect::Liqd,
         ("meta", _) => match field("schema") {

@@ -12,7 +12,8 @@ use crate::record::json::fields::{ObjectOf, RECIPE, each_key};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
 use crate::record::{
-    Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Whole, limits,
+    Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Unfinished, Whole,
+    limits,
 };
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
@@ -20,7 +21,7 @@ use serde::de::value::MapDeserializer;
 use serde::de::{self, MapAccess};
 use serde_json::value::RawValue;
 
-const PROFILE: &str = "stake";
+pub(super) const PROFILE: &str = "stake";
 
 #[derive(Default)]
 pub struct ArchivedBet {
@@ -103,20 +104,24 @@ impl<'de> Deserialize<'de> for ArchivedBet {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct TableState {
+pub(super) struct TableState<C = NumberedCard> {
     #[serde(rename = "_hole")]
-    hole: Option<Whole>,
-    dealer: [ArchivedHand; 1],
-    player: Few<ArchivedHand>,
+    hole: Option<C>,
+    dealer: [ArchivedHand<C>; 1],
+    player: Few<ArchivedHand<C>>,
     insurance: Option<bool>,
+    #[serde(rename = "__typename")]
+    _type: Option<Unread>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ArchivedHand {
-    cards: Few<Whole, { limits::LIST_ITEMS }>,
+struct ArchivedHand<C> {
+    cards: Few<C, { limits::LIST_ITEMS }>,
     value: Option<Whole>,
     actions: List<ArchivedAction>,
+    #[serde(rename = "__typename")]
+    _type: Option<Unread>,
 }
 
 keywords! {
@@ -136,17 +141,31 @@ keywords! {
     }
 }
 
-/// Cards are numbered in the order of the profile's deck.
-fn card(Whole(number): Whole) -> Result<RecordedCard, Invalid> {
-    match Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize) {
-        Some(&card) => Ok(card.into()),
-        None => invalid!("stateBlackjack: unknown card {number}; cards run from 0 to 51"),
+/// The archive numbers cards in the order of the profile's deck.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Whole")]
+pub(super) struct NumberedCard(RecordedCard);
+
+impl TryFrom<Whole> for NumberedCard {
+    type Error = Invalid;
+
+    fn try_from(Whole(number): Whole) -> Result<Self, Invalid> {
+        match Profile::built_in(PROFILE)?.games[0].scheme.deck.0.get(number.min(52) as usize) {
+            Some(&card) => Ok(Self(card.into())),
+            None => invalid!("unknown card {number}; cards run from 0 to 51"),
+        }
     }
 }
 
-impl ArchivedHand {
-    fn cards(&self) -> Result<Vec<RecordedCard>, Invalid> {
-        self.cards.0.iter().copied().map(card).collect()
+impl From<NumberedCard> for RecordedCard {
+    fn from(card: NumberedCard) -> Self {
+        card.0
+    }
+}
+
+impl<C: Copy + Into<RecordedCard>> ArchivedHand<C> {
+    fn cards(&self) -> Vec<RecordedCard> {
+        self.cards.0.iter().map(|&card| card.into()).collect()
     }
 
     fn has(&self, mark: ArchivedAction) -> bool {
@@ -163,7 +182,7 @@ impl ArchivedHand {
     }
 
     fn to_hand(&self) -> Result<HandRecord, Invalid> {
-        let cards = self.cards()?;
+        let cards = self.cards();
         let own_marks =
             self.actions.0.rsplit(|&mark| mark == ArchivedAction::Split).next().unwrap_or_default();
         let decision = |mark: &ArchivedAction| {
@@ -196,8 +215,14 @@ impl ArchivedHand {
     }
 }
 
-impl TableState {
-    fn to_round(&self) -> Result<Round, Invalid> {
+impl<C: Copy + Into<RecordedCard>> TableState<C> {
+    /// The API has no flag for insurance, so its actions stand in for one.
+    pub(super) fn flag_insurance_by_actions(&mut self) {
+        let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
+        self.insurance = self.insurance.or(any(ArchivedAction::Insurance).then_some(true));
+    }
+
+    pub(super) fn to_round(&self) -> Result<Round, Invalid> {
         let [dealer] = &self.dealer;
         let any = |mark| self.player.0.iter().any(|hand| hand.has(mark));
         let mut hands: Vec<_> =
@@ -212,9 +237,9 @@ impl TableState {
         }
         Ok(Round {
             hands: Some(hands),
-            dealer: Some(dealer.cards()?),
+            dealer: Some(dealer.cards()),
             dealer_total: dealer.value.map(u64::from),
-            hole: self.hole.map(card).transpose()?,
+            hole: self.hole.map(Into::into),
             split: Some(any(ArchivedAction::Split)),
             insurance_offered: Some(self.insurance.is_some() || any(ArchivedAction::NoInsurance)),
             insured: self.insurance,
@@ -286,7 +311,11 @@ impl ArchivedBet {
             }
             // Left unchecked: baccarat (no source shows its layout), a hand still in play, and a
             // bet that names no game.
-            None if may_be_cards => header.unread_nonces = Some(vec![nonce]),
+            None if may_be_cards => {
+                header.unread_nonces = Some(vec![nonce]);
+                let id = self.id.filter(|_| self.active == Some(true));
+                header.unfinished = id.map(|id| vec![Unfinished { nonce, id }]);
+            }
             None => {
                 header.other_nonces = Some(vec![nonce]);
                 batch.other_bets += 1;

@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 
 pub const NEEDS_QUOTES: &str = "this must be text: put it in quotes";
 /// PowerShell writes these in place of a list or an object that is nested too deeply.
-const POWERSHELL_MARKS: [&str; 3] = ["System.Object[]", "System.Collections.", "\"@{"];
+const POWERSHELL_MARKS: [&str; 3] = ["System.Object", "System.Collections.", "\"@{"];
 
 /// What went wrong, without serde's line and column.
 pub fn cause(error: &serde_json::Error) -> String {

@@ -15,6 +15,7 @@ macro_rules! expecting {
 pub mod fields;
 
 pub mod amounts;
+pub mod cards;
 pub mod errors;
 pub mod lists;
 pub mod opaque;

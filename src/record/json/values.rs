@@ -1,10 +1,11 @@
 //! How single values are read from JSON, written to it and described in its schema.
 
 use super::errors::{NEEDS_QUOTES, over_limit};
-use crate::core::{Card, ClientSeed, Commitment, Decks, RecordedCard, ServerSeed};
+use crate::core::{Card, ClientSeed, Commitment, Decks, ServerSeed};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Bet, Category, Game};
+use crate::record::grammar::words::{Ending, Side, Truth};
 use crate::record::limits::LABEL_BYTES;
 use crate::text::{Invalid, quoted};
 use crate::verdict::{Check, Severity, Verdict};
@@ -109,15 +110,7 @@ macro_rules! in_json {
 }
 pub(crate) use in_json;
 
-/// A rank, with a suit before it, after it or nowhere.
-pub(crate) const CARD: &str = "([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?(10|[2-9ATJQKatjqk])([CDHScdhs♣♦♥♠♧♢♡♤][\u{fe0e}\u{fe0f}]?)?";
-
 in_json!(Game, Action, Winner, Bet, Category, Check, Severity, Verdict);
-in_json!(RecordedCard, scalars: false, {
-    "type": "string",
-    "pattern": format!(r"^\s*{}\s*$", CARD),
-    "description": "A card such as 10C, or a bare rank"
-});
 in_json!(ServerSeed, scalars: false, { "type": "string" });
 in_json!(ClientSeed, scalars: false, { "type": "string" });
 in_json!(Commitment, scalars: false, { "type": "string", "pattern": r"^\s*((0[xX])?([0-9a-fA-F]{64}){1,2}|([-+/_0-9A-Za-z]{43}){1,2}={0,2})\s*$", "description": "64 hex digits, or 128 for SHA-512, or the same in base64" });
@@ -157,19 +150,9 @@ impl FromStr for Whole {
 
 in_json!(@read Whole, true);
 
-/// True or false, in quotes or not.
-pub struct Truth(pub bool);
-
-impl FromStr for Truth {
-    type Err = Invalid;
-
-    fn from_str(text: &str) -> Result<Self, Invalid> {
-        let at = crate::text::position_of(text, &["false", "true", "no", "yes", "0", "1"])?;
-        Ok(Self(at % 2 == 1))
-    }
-}
-
 in_json!(@read Truth, true);
+in_json!(@read Ending, false);
+in_json!(@read Side, false);
 
 /// A short name, such as a currency or a phase. Its length is limited as each epoch keeps a copy.
 pub struct Label(pub String);

@@ -2,8 +2,10 @@
 
 use crate::core::RecordedCard;
 use crate::game::{Amount, Bet, Category};
+use crate::record::grammar::words::bet_named;
 use crate::record::json::fields::Boxed;
-use crate::record::{List, OpaqueJson, Reported, Unique, Whole};
+use crate::record::{Cards, Ending};
+use crate::record::{OpaqueJson, Reported, Unique, Whole};
 use crate::text::{Invalid, nearest, quoted};
 use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
@@ -45,12 +47,15 @@ impl FromStr for BetName {
     type Err = Invalid;
 
     fn from_str(name: &str) -> Result<Self, Invalid> {
-        name.parse().map(Self::Known).or_else(|_| match nearest(name, Bet::WORDS.iter().copied()) {
+        if let Some(bet) = name.parse().ok().or_else(|| bet_named(name)) {
+            return Ok(Self::Known(bet));
+        }
+        match nearest(name, Bet::WORDS.iter().copied()) {
             Some(near) if strsim::damerau_levenshtein(name, near) <= 2 => {
                 invalid!("unknown bet {}; did you mean \"{near}\"?", quoted(name))
             }
             _ => Ok(Self::Other(name.into())),
-        })
+        }
     }
 }
 
@@ -60,9 +65,9 @@ packed_record! {
         stake: Amount,
         payout: Amount,
         category: Category,
-        result: Reported,
+        result: Reported as Ending,
         /// The player's two cards, as the bet was settled on them.
-        cards: Vec<RecordedCard> as List<RecordedCard>,
+        cards: Vec<RecordedCard> as Cards,
         total: u64 as Whole,
         /// The id of the round that the bet belongs to.
         round_id: OpaqueJson,
@@ -82,6 +87,10 @@ pub struct Bets(Vec<(BetName, Wager)>);
 impl Bets {
     pub fn all(&self) -> &[(BetName, Wager)] {
         &self.0
+    }
+
+    pub fn all_mut(&mut self) -> &mut [(BetName, Wager)] {
+        &mut self.0
     }
 
     /// `None` if there are none.

@@ -3,7 +3,8 @@
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::{Amount, Printed, decimal};
-use crate::record::{BetName, Bets, Label, List, Net, OpaqueJson, Round, Wager, Whole};
+use crate::record::{BetName, Bets, Label, Net, OpaqueJson, Round, Wager, Whole};
+use crate::record::{Cards, Side};
 use crate::text::{Invalid, joined};
 use std::fmt::Display;
 
@@ -16,9 +17,9 @@ packed_record! {
         nonce: Nonce as Whole,
         client_seed: ClientSeed,
         commitment: Commitment,
-        player: Vec<RecordedCard> as List<RecordedCard>,
-        banker: Vec<RecordedCard> as List<RecordedCard>,
-        winner: Winner,
+        player: Vec<RecordedCard> as Cards,
+        banker: Vec<RecordedCard> as Cards,
+        winner: Winner as Side,
         /// All of the round's bets, each with its stake alone.
         bets: Bets,
         wagered: Amount,

@@ -4,8 +4,8 @@ use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, PublicInputs, Se
 use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
 use crate::record::json::amounts::read_spelling;
-use crate::record::json::values::{Truth, in_json};
 use crate::record::{Label, OpaqueJson, Unique, Whole, limits, typed};
+use crate::record::{Truth, in_json};
 use crate::settings::{Declared, Table};
 use crate::text::{Invalid, quoted};
 use schemars::JsonSchema;
@@ -45,6 +45,8 @@ record! {
         other_nonces: Vec<Nonce>,
         /// Nonces of card rounds that could not be read, and so go unchecked.
         unread_nonces: Vec<Nonce>,
+        /// Those of the unread rounds that were still in play. A later record may finish them.
+        unfinished: Vec<Unfinished>,
         /// Rounds that the recorder knows it lacks. They make the result incomplete, where otherwise it would fail.
         gaps: Vec<RecordedGap>,
         /// What went wrong while the recorder was cut off, which the table or somebody else may have done. They make the result incomplete.
@@ -106,6 +108,14 @@ impl RecordedGap {
     pub fn nonces(&self) -> RangeInclusive<Nonce> {
         self.first_nonce..=self.last_nonce
     }
+}
+
+/// A bet that was still in play when its record was saved.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Unfinished {
+    pub nonce: Nonce,
+    pub id: OpaqueJson,
 }
 
 /// Money that left the wallet, or a round that is not as it was asked for, across a break.

@@ -3,32 +3,31 @@
 use crate::core::RecordedCard;
 use crate::game::Amount;
 use crate::game::blackjack::Action;
+use crate::record::grammar::cards::hands_in;
 use crate::record::json::fields::ObjectOf;
 use crate::record::json::lists::at_most;
-use crate::record::json::values::Truth;
-use crate::record::{Fields, List, Reported, Whole, limits};
+use crate::record::{Cards, Decisions, Ending, Truth};
+use crate::record::{Fields, Reported, Whole, limits};
 use crate::text::Invalid;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::str::FromStr;
 
-pub(crate) const BETWEEN_HANDS: [char; 2] = ['|', '/'];
-
 packed_record! {
     /// One of the player's blackjack hands.
     pub struct HandRecord where validate_hand {
-        cards: Vec<RecordedCard> as List<RecordedCard>,
+        cards: Vec<RecordedCard> as Cards,
         doubled: bool as Truth,
         /// All that the hand returned, its double included.
         payout: Amount,
         /// The hand's own decisions, after any split, for records that do not give the order of play.
-        actions: Vec<Action> as List<Action>,
+        actions: Vec<Action> as Decisions,
         /// The hand's bet before any double.
         stake: Amount,
         /// What that bet alone returned.
         base_payout: Amount,
         total: u64 as Whole,
-        result: Reported,
+        result: Reported as Ending,
     }
 }
 
@@ -52,22 +51,24 @@ impl FromStr for Hands {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        if text.matches(BETWEEN_HANDS).count() >= limits::HANDS {
-            invalid!("this round is over the limit of {} hands", limits::HANDS);
-        } else if text.trim().is_empty() {
+        if text.trim().is_empty() {
             invalid!(
                 "the hands are blank; give their cards. If PowerShell saved this, use ConvertTo-Json -Depth 10"
             );
         }
-        let hand = |cards: &str| Ok(AnyHand::of(cards.parse()?)?.0);
-        text.split(BETWEEN_HANDS).map(hand).collect::<Result<_, _>>().map(Self)
+        let hands = hands_in(text)?;
+        if hands.len() > limits::HANDS {
+            invalid!("this round is over the limit of {} hands", limits::HANDS);
+        }
+        let hand = |cards| Ok(AnyHand::of(Cards(cards))?.0);
+        hands.into_iter().map(hand).collect::<Result<_, _>>().map(Self)
     }
 }
 
 struct AnyHand(HandRecord);
 
 impl AnyHand {
-    fn of(List(cards): List<RecordedCard>) -> Result<Self, Invalid> {
+    fn of(Cards(cards): Cards) -> Result<Self, Invalid> {
         let hand = HandRecord { cards: Some(cards), ..HandRecord::default() };
         hand.validate().map(|()| Self(hand))
     }
@@ -87,7 +88,7 @@ impl<'de> Visitor<'de> for AnyHand {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
-        Self::of(List(Vec::new()).visit_seq(list)?).map_err(de::Error::custom)
+        Self::of(Cards(Vec::new()).visit_seq(list)?).map_err(de::Error::custom)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use super::request::DecisionList;
 use crate::core::{Inputs, RecordedCard};
+use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::{CARD, Truth};
+use crate::record::{Cards, DealerCards, Decisions, Ending, Reported, Side, Truth};
 use crate::record::{
     Decision, HandRecord, Hands, Header, Label, List, Net, Round, RoundCopy, Whole,
 };
@@ -63,14 +64,29 @@ described! {
         "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9]+(\.0*)?\s*$",
     });
     Truth as "Truth": |_| json_schema!({
-        "enum": [true, false, 0, 1, "true", "false", "yes", "no", "0", "1"],
+        "type": ["boolean", "integer", "string"], "minimum": 0, "maximum": 1,
+        "description": "true or false, 1 or 0, yes or no, y or n",
+    });
+    Ending as "Result": |_| json_schema!({ "type": "string", "examples": Reported::WORDS });
+    Side as "Side": |_| json_schema!({ "type": "string", "examples": Winner::WORDS });
+    RecordedCard as "RecordedCard": |_| json_schema!({
+        "type": ["string", "object"],
+        "required": ["rank", "suit"],
+        "properties": { "rank": { "type": ["string", "integer"] }, "suit": { "type": "string" } },
+        "description": "A card such as 10C, a bare rank, or a rank and a suit",
     });
     Inputs as "Inputs": |_| json_schema!({
         "type": "object", "additionalProperties": { "type": ["string", "integer", "null"] },
     });
     Label as "Label": |_| json_schema!({ "type": ["string", "number"], "maxLength": 256 });
-    List<RecordedCard> as "Cards": |generator| list::<RecordedCard>(CARD, generator);
-    List<Action> as "Actions": |generator| list::<Action>(&any_of(Action::WORDS), generator);
+    Cards as "Cards": |generator| json_schema!({
+        "type": ["array", "string"], "items": generator.subschema_for::<RecordedCard>(),
+    });
+    DealerCards as "DealerCards": Cards::json_schema;
+    Decisions as "Actions": |_| json_schema!({
+        "type": ["array", "string"], "items": { "type": "string", "examples": Action::WORDS },
+    });
+    List<Action> as "Offers": |generator| list::<Action>(&any_of(Action::WORDS), generator);
     List<Bet> as "BetNames": |generator| list::<Bet>(&any_of(Bet::WORDS), generator);
     Hands as "Hands": |generator| json_schema!({
         "type": ["array", "string"],
@@ -78,7 +94,6 @@ described! {
             generator.subschema_for::<HandRecord>(),
             { "type": "array", "items": generator.subschema_for::<RecordedCard>() },
         ] },
-        "pattern": format!(r"^[\s,]*(({CARD})([\s,|/]+|$))+$"),
         "description": "A list of hands, or one text with | or / between them",
     });
 }

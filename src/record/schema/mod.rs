@@ -11,6 +11,7 @@ pub mod hands;
 pub mod inputs;
 pub mod json_schema;
 pub mod net;
+pub mod notes;
 pub mod reported;
 pub mod request;
 pub mod round;

@@ -2,6 +2,7 @@
 
 use crate::game::{Amount, Fraction, Printed};
 use crate::record::json::amounts::read_spelling;
+use crate::text::Invalid;
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
@@ -14,6 +15,45 @@ pub struct Net {
 }
 
 impl Net {
+    pub fn of(amount: Amount) -> Self {
+        let is_loss = amount.value < Fraction::ZERO;
+        let amount = Amount { value: amount.value.abs(), ..amount };
+        Self { is_loss, size: Printed { amount, decimals: 0 } }
+    }
+
+    /// Reads digits with an optional minus sign.
+    pub fn parse(text: &str, is_number: bool) -> Result<Self, Invalid> {
+        let digits = text.trim().strip_prefix('-');
+        let mut size: Printed = digits.unwrap_or(text).parse()?;
+        size.amount.is_number = is_number;
+        Ok(Self { is_loss: digits.is_some(), size })
+    }
+
+    pub fn is_loss(&self) -> bool {
+        self.is_loss && !self.size.amount.value.is_zero()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.size.amount.value.is_zero()
+    }
+
+    /// Without its sign.
+    pub fn size(&self) -> Printed {
+        self.size.clone()
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        Self::of(self.amount().plus(&other.amount()))
+    }
+
+    pub fn into_loss(self) -> Self {
+        Self { is_loss: true, ..self }
+    }
+
+    /// As written, trailing zeros included.
+    pub fn decimals(&self) -> u8 {
+        self.size.decimals
+    }
     pub fn amount(&self) -> Amount {
         let Amount { value, is_number } = self.size.amount.clone();
         Amount { value: if self.is_loss { -value } else { value }, is_number }
@@ -25,11 +65,6 @@ impl Net {
         let (from, to) = if self.is_loss { (payout, wagered) } else { (wagered, payout) };
         let is_number = from.is_number || self.size.amount.is_number;
         Amount { value: &from.value + &self.size.amount.value, is_number }.is_same_as(to)
-    }
-
-    /// A spreadsheet saves only the decimals that it shows, so a net amount may have been rounded.
-    pub fn may_be_rounded_from(&self, exact: &Fraction) -> bool {
-        self.signed().is_near(exact)
     }
 
     fn signed(&self) -> Printed {
@@ -46,9 +81,6 @@ impl Serialize for Net {
 impl<'de> Deserialize<'de> for Net {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (text, is_number) = read_spelling(deserializer)?;
-        let digits = text.trim().strip_prefix('-');
-        let mut size: Printed = digits.unwrap_or(&text).parse().map_err(de::Error::custom)?;
-        size.amount.is_number = is_number;
-        Ok(Self { is_loss: digits.is_some(), size })
+        Self::parse(&text, is_number).map_err(de::Error::custom)
     }
 }

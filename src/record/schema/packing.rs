@@ -4,6 +4,7 @@ use crate::core::{ClientSeed, Commitment, Rank, RecordedCard, Suit};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Category, Fraction, Printed, fraction};
+use crate::record::{ProfitStyle, Reported, Source};
 use borsh::{BorshDeserialize, BorshSerialize};
 use dashu_int::{IBig, UBig};
 use std::io::{self, ErrorKind, Read, Write};
@@ -84,15 +85,17 @@ macro_rules! packed {
     (keywords $($type:ty),+) => { $(packed!($type as u8, |word| *word as u8, |at| Self::ALL.get(usize::from(at)).copied());)+ };
 }
 
-packed!(keywords Action, Bet, Category, crate::record::Reported, Winner);
+packed!(keywords Action, Bet, Category, Reported, Winner, Source, ProfitStyle);
 packed!(ClientSeed as String, |seed| seed.text().into(), |text| text.parse().ok());
 packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
 packed!(
     RecordedCard as u8,
-    |seen| seen.rank.number() << 3 | seen.suit.map_or(4, |suit| suit as u8),
+    |seen| u8::from(seen.is_any_ten) << 7
+        | seen.rank.number() << 3
+        | seen.suit.map_or(4, |suit| suit as u8),
     |byte| {
         let suit = Suit::ALL.get(usize::from(byte & 7)).copied();
-        Some(RecordedCard { rank: Rank::new(byte >> 3)?, suit })
+        Some(RecordedCard { rank: Rank::new(byte >> 3 & 15)?, suit, is_any_ten: byte >> 7 == 1 })
     }
 );
 packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.decimals), |parts| {

@@ -14,6 +14,8 @@ keywords! {
         Surrender = "surrender",
         /// Something came back: a win or a push.
         Paid = "paid",
+        /// A loss or a push.
+        NoWin = "no_win",
     }
 }
 
@@ -28,6 +30,7 @@ impl Reported {
             Self::Lose => matches!(outcome, Outcome::Lose | Outcome::Bust),
             Self::Bust => outcome == Outcome::Bust,
             Self::Surrender => outcome == Outcome::Surrender,
+            Self::NoWin => !Self::Win.fits(outcome),
             Self::Paid => !matches!(outcome, Outcome::Lose | Outcome::Bust),
         }
     }

@@ -3,13 +3,14 @@
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, times_taken};
-use crate::game::{Amount, Bet, Game, Printed};
+use crate::game::{Amount, Bet, Fraction, Game, Printed};
 use crate::record::json::lists::Few;
-use crate::record::json::values::Truth;
 use crate::record::{
     BetName, Bets, HandRecord, Hands, Label, List, Net, OpaqueJson, Reported, RoundCopy,
     RoundRequest, Wager, Whole,
 };
+use crate::record::{Cards, DealerCards, Decisions, Ending, Side, Truth};
+use crate::record::{Noted, Source};
 use crate::text::Invalid;
 
 packed_record! {
@@ -25,29 +26,32 @@ packed_record! {
         /// Rounds that differ in this come from separate lists, and have no order among them.
         list: u64 as Whole,
         /// Cards in draw order.
-        cards: Vec<RecordedCard> as List<RecordedCard>,
+        cards: Vec<RecordedCard> as Cards,
         /// Blackjack decisions, in the order played.
-        actions: Vec<Action> as List<Action>,
+        actions: Vec<Action> as Decisions,
         /// Blackjack's initial bet.
         stake: Amount,
         /// In table order: the hand that keeps the first card comes first.
         hands: Vec<HandRecord> as Hands,
         /// One card alone means that the rest was not seen.
-        dealer: Vec<RecordedCard> as List<RecordedCard>,
-        player: Vec<RecordedCard> as List<RecordedCard>,
-        banker: Vec<RecordedCard> as List<RecordedCard>,
+        dealer: Vec<RecordedCard> as DealerCards,
+        player: Vec<RecordedCard> as Cards,
+        banker: Vec<RecordedCard> as Cards,
         bets: Bets,
         /// All that came back, stakes included.
         payout: Amount,
         /// The payout less all that was staked, which may be negative.
         net: Box<Net>,
         /// How the round ended for the player.
-        result: Reported,
+        result: Reported as Ending,
         /// What all that was staked was worth in one currency, the same for every round.
         value: Box<Amount>,
-        /// The record would not show a double or insurance, so its money may tell of them.
+        /// A person's notes are read as partial and rounded. The default is the casino's exact record.
+        source: Source,
+        noted: Box<Noted>,
+        /// From earlier releases. It is read as the source "person".
         unmarked_play: bool as Truth,
-        /// With unmarked play, the stake may be the initial bet or all that was staked.
+        /// From earlier releases. It is read as a stake_column of "Bet".
         vague_stake: bool as Truth,
         /// The dealer's second card, where the record gives it apart from the hand.
         hole: RecordedCard,
@@ -59,7 +63,7 @@ packed_record! {
         insurance_offered: bool as Truth,
         insured: bool as Truth,
         /// At baccarat.
-        winner: Winner,
+        winner: Winner as Side,
         player_total: u64 as Whole,
         banker_total: u64 as Whole,
         /// By how many points the winner won.
@@ -110,7 +114,7 @@ fn validate(round: &Round) -> Result<(), Invalid> {
         || round.hands == Some(vec![])
     {
         invalid!("a list of cards or hands is empty; give its cards, or leave it out");
-    } else if round.hands.is_some() != round.dealer.is_some() {
+    } else if round.hands.is_some() != round.dealer.is_some() && !round.may_lack_dealer() {
         invalid!(
             "hands and dealer go together; give the dealer's up-card if it is all that you saw"
         );
@@ -129,6 +133,11 @@ fn validate(round: &Round) -> Result<(), Invalid> {
 }
 
 impl Round {
+    /// A player who busts often leaves the dealer's cell empty.
+    fn may_lack_dealer(&self) -> bool {
+        self.hands.is_some() && self.is_notes() && self.table().is_some()
+    }
+
     fn is_baccarat(&self) -> bool {
         self.player.is_some() || self.baccarat_facts().next().is_some()
     }
@@ -169,6 +178,7 @@ impl Round {
             bet_number: self.bet_number.clone(),
             time: self.time.clone(),
             currency: self.currency.clone(),
+            noted: self.noted.clone(),
             ..Self::default()
         }
     }
@@ -252,7 +262,9 @@ impl Round {
 
     /// The most cards that a replay can draw: those given, a whole baccarat round, and a dealer's unseen hand.
     pub fn reach(&self) -> usize {
-        self.length().max(self.cards().len()).max(6) + if self.house().len() == 1 { 16 } else { 0 }
+        let may_hide_dealer =
+            self.house().len() == 1 || (self.is_notes() && self.house().len() <= 2);
+        self.length().max(self.cards().len()).max(6) + if may_hide_dealer { 16 } else { 0 }
     }
 
     pub fn bets(&self) -> impl Iterator<Item = &(BetName, Wager)> {
@@ -261,6 +273,13 @@ impl Round {
 
     pub fn bet(&self, bet: Bet) -> Option<&Wager> {
         self.bets().find(|(name, _)| name.known() == Some(bet)).map(|(_, wager)| wager)
+    }
+
+    /// The sum of the payouts of the hands and bets, or `None` if any of them gives none.
+    pub fn sum_of_payouts(&self) -> Option<Fraction> {
+        let of_hands = self.hands().iter().map(|hand| &hand.payout);
+        let mut payouts = of_hands.chain(self.bets().map(|(_, wager)| &wager.payout));
+        payouts.try_fold(Fraction::ZERO, |sum, payout| Some(sum + payout.as_ref()?.meant()))
     }
 
     /// Whether the record says what the round as a whole returned.

@@ -29,7 +29,9 @@ pub enum Day {
 impl Time {
     pub fn of(value: &OpaqueJson) -> Self {
         let text = value.to_string();
-        let instant = match text.parse::<i64>() {
+        // Unix times may have a fraction, which is too fine to matter.
+        let whole = text.split_once('.').filter(|(_, part)| part.parse::<u64>().is_ok());
+        let instant = match whole.map_or(&*text, |(whole, _)| whole).parse::<i64>() {
             Ok(seconds) if UNIX_SECONDS.contains(&seconds) => Timestamp::from_second(seconds).ok(),
             Ok(milliseconds) if UNIX_SECONDS.contains(&(milliseconds / 1000)) => {
                 Timestamp::from_millisecond(milliseconds).ok()
@@ -77,6 +79,12 @@ impl Time {
         Some(milliseconds >= 1000 && !(is_same_day && (is_bare_date || may_be_put_back)))
     }
 
+    /// Whether this time may be the later one, if both are of one day and from a clock of 12 hours.
+    pub fn may_be_later_on_12_hours(&self, other: &Self) -> bool {
+        let (Self::Local(own), Self::Local(other)) = (self, other) else { return false };
+        own.date() == other.date() && own.hour() < other.hour() && other.hour() <= 12
+    }
+
     /// `None` for a time that names no day.
     pub fn day(&self) -> Option<Day> {
         match self {
@@ -87,7 +95,8 @@ impl Time {
                     text.split_whitespace().take_while(|word| !word.contains(':'));
                 let day = crate::text::joined(before_the_hour, " ");
                 let day = day.trim_end_matches(',');
-                day.contains(['/', '.', '-', ' ']).then(|| Day::AsWritten(day.into()))
+                let is_date = day.contains(['/', '.', '-', ' ']) && day.parse::<f64>().is_err();
+                is_date.then(|| Day::AsWritten(day.into()))
             }
         }
     }

@@ -11,9 +11,18 @@ use crate::verify::{ByCurrency, Checked, Finding, Reason};
 /// Such as `0.90 USD and 2 EUR`.
 pub fn sums(sums: &[Owed]) -> String {
     listed(sums.iter().map(|Owed { currency, amount }| match currency {
-        Some(currency) => format!("{amount} {currency}"),
+        Some(currency) => in_currency(amount, currency),
         None => amount.clone(),
     }))
+}
+
+/// A sign such as `$` goes before its amount, and a code after it.
+pub fn in_currency(amount: &str, currency: &str) -> String {
+    if matches!(currency, "$" | "¥") {
+        format!("{currency}{amount}")
+    } else {
+        format!("{amount} {currency}")
+    }
 }
 
 fn money(by_currency: &ByCurrency) -> Option<String> {
@@ -36,11 +45,8 @@ pub fn at_stake(finding: &Finding, explanation: &[SettingChange]) -> Option<Stri
             let on = finding.bet().map(|bet| format!(" on {}", spaced(bet)));
             format!("the table did not show the lower price{}", joined(on, ""))
         }
-        EvenMoneyUnsaid => "you did not take even money".into(),
-        InsuranceUnsaid => "you did not take insurance".into(),
+        Asks(question) => super::questions::strict_answer(question),
         NoInsuranceStake => "you insured for half of your bet".into(),
-        DoubleUnsaid => "you did not double".into(),
-        RoundedProfit => "the profit is exact as written".into(),
         PayoutWithheld => "the missing payouts were never made".into(),
         UnpricedBet(name) => format!("the bet {} was paid wrongly", quoted(&name.to_string())),
         _ => "what could not be checked went against you".into(),

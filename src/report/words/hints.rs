@@ -60,10 +60,10 @@ fn id(slip: &Slip) -> &'static str {
         Slip::InputSpelling { .. } => "input-spelling",
         Slip::NearbyNonce { .. } => "nearby-nonce",
         Slip::NonceCandidates { .. } => "nonce-candidates",
-        Slip::Doubled => "doubled",
+        Slip::OtherPairsHash { .. } => "hash-of-other-seed",
         Slip::TotalStake => "total-stake",
         Slip::ProfitAsPayout => "profit-as-payout",
-        Slip::NeedlessStand | Slip::MissingStand => "actions",
+
         Slip::CardOrder => "card-order",
     }
 }
@@ -103,11 +103,10 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
         }
         Slip::InputSpelling { name } => format!("a space or a change of case in the input {name}"),
         Slip::NearbyNonce { meant, given } => format!("the nonce is {meant}, not {given}"),
-        Slip::Doubled => "a double that the record does not mention".into(),
+        Slip::OtherPairsHash { cards_match: true } => "you copied the hash of your new or next seed, since the cards do match this server seed".into(),
+        Slip::OtherPairsHash { cards_match: false } => "the server seed is from another seed pair than its hash, or was copied wrongly".into(),
         Slip::TotalStake => "the stake given includes a double or a split".into(),
         Slip::ProfitAsPayout => "the payout given is the profit, without the stake".into(),
-        Slip::NeedlessStand => "one \"stand\" too many".into(),
-        Slip::MissingStand => "a last \"stand\" is missing".into(),
         Slip::CardOrder => "the cards are written in another order".into(),
     })
 }
@@ -153,11 +152,9 @@ fn message(slip: &Slip) -> String {
             format!("These cards are in the shoe of nonce {meant}, not {given}. Casinos differ on whether they count from 0 or 1.")
         }
         Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
-        Slip::Doubled => "The payout is right if a hand was doubled. A hand counts as doubled only if the record says so.".into(),
+        Slip::OtherPairsHash { .. } => "Once you change your seed, the casino shows the hash of the new seed and of the next one. Open the bet itself, and copy the server seed and its hash from there. If those two still do not match, the casino broke its promise.".into(),
         Slip::TotalStake => "Did you give all that you bet as the stake? The payout is right if so. Give the first bet alone, before any double or split.".into(),
         Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your stake included.".into(),
-        Slip::NeedlessStand => "The last \"stand\" is one too many: a hand ends by itself at 21, on a bust and after a double.".into(),
-        Slip::MissingStand => "The actions need a \"stand\" at their end.".into(),
         Slip::CardOrder => "The same cards match in another order. Give each hand as it was dealt, and the dealer's up-card first.".into(),
     }
 }

@@ -38,6 +38,10 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             };
             let has_own_form = epoch.is_some_and(|epoch| epoch.table.scheme.commitment.is_some());
             match hashed {
+                // A person may have copied the two from different seed pairs.
+                Some(hashed) if epoch.is_some_and(ResolvedEpoch::has_typed_seed) => {
+                    say(format!("{seed} does not hash to the hashed server seed (the commitment) that is given with it")).between(hashed, committed)
+                }
                 Some(hashed) if has_own_form => say(format!("{seed}, with what is committed beside it, does not hash to its commitment, so it is not what was promised"))
                     .between(hashed, committed),
                 Some(hashed) => say(format!("{seed} does not hash to its commitment, so it is not the seed that was promised"))
@@ -399,6 +403,8 @@ fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
         Topic::Split => ("\"split\"".into(), by_replay),
         Topic::Doubled => ("\"doubled\"".into(), by_replay),
         Topic::HandDoubled => ("the hand's \"doubled\"".into(), by_replay),
+        Topic::Action(action) => (format!("\"{action}\""), "the cards show it"),
+        Topic::Loss => ("the profit".into(), "whatever was bet, these cards give"),
         Topic::HandTotal => ("the hand's total".into(), by_replay),
         Topic::HandResult => ("the hand's result".into(), by_replay),
         Topic::RoundResult => ("the result".into(), by_replay),

@@ -2,14 +2,14 @@
 
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
-use super::{Wording, listed, requests, say};
+use super::{Wording, listed, questions, requests, say};
 use crate::core::Name;
 use crate::fix::{Fix, UserOption};
 use crate::profile::Key;
 use crate::settings::SettingChange;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
-use crate::verify::{Note, Reason, ResolvedEpoch, SeedSlip};
+use crate::verify::{self, Note, Reason, ResolvedEpoch, SeedSlip};
 
 const ALLOW_GAPS: &str = "if this is only part of a history, allow gaps";
 
@@ -19,6 +19,10 @@ pub fn word(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Wording {
         Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
         Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, epoch),
         Reason::LinkMayBeHonest(link) => broken_link(link),
+        Reason::Asks(question) => {
+            let fixes = questions::answers(question).into_iter().map(|row| row.fix).collect();
+            Wording { fixes, ..say(questions::cause(question)) }
+        }
         _ => match advice(why, epoch) {
             Some(advice) => {
                 let cause = cause(why, epoch);
@@ -78,11 +82,24 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         Miscopied(correction) => {
             let slip = match correction.slip {
                 SeedSlip::StraySpace => "the server seed has a stray space",
+                SeedSlip::LostCharacter => "the server seed has lost a character",
+                SeedSlip::ExtraCharacter => "the server seed has a character too many",
                 SeedSlip::Spelling => "the server seed is spelt wrongly",
                 SeedSlip::SwappedWithCommitment => "the server seed and the commitment are swapped",
             };
             format!("{slip}. Put right, it hashes to the commitment, so the casino kept its promise")
         }
+        NotASeed(what) => format!("the value given as the server seed {}", match what {
+            verify::NotASeed::Commitment => "is the hashed server seed",
+            verify::NotASeed::ClientSeed => "is the client seed",
+            verify::NotASeed::Link => "is a link",
+            verify::NotASeed::CutShort => "is cut short",
+            verify::NotASeed::SpoiltCell => "was turned into a number or an error by a spreadsheet",
+        }),
+        ClientSeedLostZeros(meant) => format!(
+            "the spreadsheet has dropped the zeros before the client seed: the cards come from {}",
+            quoted(meant.text())
+        ),
         OtherEncoding(found) => format!(
             "no profile was chosen, and the one assumed is not this casino's: the commitment is the hash of the seed's {}",
             encoded(*found)
@@ -103,7 +120,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             grouped(of)
         ),
         UnreadRounds(nonces) => format!(
-            "{} of baccarat, of no named game or still in play went unchecked, since their layout is unknown (from nonce {})",
+            "{} went unchecked (from nonce {}), since the cards are missing, still in play, or in a layout that is not known, as Stake's baccarat is",
             counted(nonces.len(), "round"),
             joined(nonces.iter().take(8), ", ")
         ),
@@ -146,15 +163,13 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         OverBudget => "the shoe's rounds can lie in too many ways to try them all".into(),
         StopsShort(stop) => halt(&stop.halt).message,
         Unseen => "something turns on cards or suits that the record does not show".into(),
+        DrawnCardsNotGiven => "you hit, doubled or split, but your hand shows only its first two cards".into(),
         WhichHandDoubled => "the round is marked as doubled, but no split hand is".into(),
         SeveralPlays => {
             "several plays fit the same cards, so what the record says of them was not checked"
                 .into()
         }
-        EvenMoneyUnsaid => "the natural was paid 1:1, which is right only if even money was taken, and the record does not say that it was".into(),
-        InsuranceUnsaid => "the money is right only if insurance was taken, and the record does not say that it was".into(),
-        DoubleUnsaid => "a loss is right only if a hand was doubled, and the record does not say that it was".into(),
-        RoundedProfit => "a profit seems to be rounded, so it was not checked to its last digit".into(),
+        Asks(question) => questions::cause(question),
         NoInsuranceStake => "insurance may be for less than half here, and its stake is not given".into(),
         JustUnderPrice(_) => "a bet was paid just under a price that the casino can change".into(),
         NoStake => "a payout has no stake beside it".into(),
@@ -210,6 +225,12 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         Miscopied(correction) => {
             say(format!("check again with the server seed {}", quoted(correction.seed.text())))
         }
+        NotASeed(verify::NotASeed::Commitment) => {
+            say("change (rotate) your seed at the casino, which reveals the old one, and give that")
+                .fix(UserOption::ServerSeed)
+        }
+        NotASeed(_) => say("copy the whole revealed seed again").fix(UserOption::ServerSeed),
+        ClientSeedLostZeros(_) => say("format the column as text, and type the seed again"),
         OtherEncoding(_) => say("name the casino").fix(UserOption::Profile),
         CommitmentNeedsMore => say("give the client seed and the scheme's other inputs")
             .fix(UserOption::ClientSeed)
@@ -236,12 +257,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         SplitOrder => say("give the actions"),
         WhichHandDoubled => say("say which, or give the actions"),
         SeveralPlays | WhichEnd => say("give the actions, or the hands"),
-        EvenMoneyUnsaid => {
-            say("if you took it, give the action even_money; if not, give no_insurance")
-        }
-        InsuranceUnsaid => say("say whether it was, in a column called insured"),
-        DoubleUnsaid => say("say whether it was, in a column called doubled"),
-        RoundedProfit => say("give all of its decimals"),
+        DrawnCardsNotGiven => say("add the cards that you drew, with / between split hands"),
         NoInsuranceStake => say("give it as the stake of the bet insurance"),
         NoStake => say("give the stake"),
         NoBetNamed => say("name the bet, which a record does under \"bets\"").fix(UserOption::Bet),
@@ -290,8 +306,9 @@ pub fn nothing_to_check(check: Check) -> &'static str {
 
 pub fn note(note: &Note) -> String {
     match note {
-        Note::DealerUnseen => "Where the dealer is shown with one card, the rest of that hand was not seen".into(),
+        Note::DealerUnseen => "Where the dealer's hand is not shown in full, the rest of it was not seen".into(),
         Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where it was paid as one".into(),
+        Note::Answered(subject) => questions::answered(*subject),
         Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
         Note::Excused(doubt) => format!("This was excused as a gap: {}", reason(doubt)),
         Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),

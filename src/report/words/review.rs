@@ -22,7 +22,7 @@ pub fn cheated(report: &Report, review: &Review, tally: &Tally, diagnosis: &Diag
         Check::ALL.iter().copied().filter(is_found).collect()
     };
     if report.verdict == Verdict::Fail {
-        return failure(&found(Verdict::Fail), report);
+        return failure(&found(Verdict::Fail), report, diagnosis);
     } else if let Some(OddsProblem::Unlikely(test)) = odds_problem {
         let counts = card_odds::counts(test);
         return format!(
@@ -79,7 +79,7 @@ fn not_cheated(tally: &Tally, diagnosis: &Diagnosis) -> String {
     }
 }
 
-fn failure(checks: &[Check], report: &Report) -> String {
+fn failure(checks: &[Check], report: &Report, diagnosis: &Diagnosis) -> String {
     let is_about_order =
         |check: &Check| matches!(check, Check::Nonces | Check::Position | Check::CutCard);
     let names = listed(checks);
@@ -89,6 +89,10 @@ fn failure(checks: &[Check], report: &Report) -> String {
         )
     } else if checks == [Check::Payout] && report.owed.is_empty() {
         "Nothing shows that you were paid short, but some of the record's money is wrong.".into()
+    } else if !diagnosis.blames_casino {
+        format!(
+            "Your records do not match on {names}, but that does not yet show that the casino is at fault."
+        )
     } else {
         format!(
             "You may have been cheated, unless something was copied wrongly: the record fails on {names}."
@@ -278,7 +282,7 @@ impl MoneyFormat {
     }
 
     pub fn size(&self, amount: &Fraction) -> String {
-        format!("{} {}", self.digits(amount), self.unit).trim_end().into()
+        super::excuses::in_currency(&self.digits(amount), &self.unit).trim_end().into()
     }
 
     pub fn cost(&self, expectation: f64) -> String {

@@ -9,6 +9,7 @@ pub mod links;
 pub mod nonces;
 pub mod observer;
 pub mod player_view;
+mod questions;
 pub mod run;
 pub mod seeds;
 pub mod shoe;

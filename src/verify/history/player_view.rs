@@ -2,10 +2,10 @@
 
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
-use crate::record::{Evidence, RecordedMoney};
+use crate::record::{Evidence, Net, RecordedMoney};
 use crate::settings::Table;
 use crate::verify::round::{RoundResult, stakes};
-use crate::verify::{Reason, VerifiedRound, search};
+use crate::verify::{Question, Reason, VerifiedRound, search};
 use std::borrow::Cow;
 
 /// Available whether or not the seeds deal the recorded cards.
@@ -72,15 +72,14 @@ impl PlayerView<'_> {
 
     /// Whether this action is only inferred from a low payout.
     pub fn is_guessed(&self, action: Action) -> bool {
-        let guesses_double = self.result.money.checked == Reason::DoubleUnsaid.into();
+        let guesses_double = self.result.money.checked.question() == Some(&Question::Doubled);
         self.result.interpretation.on_insurance == Some(action)
             || (action == Action::Double && guesses_double)
     }
 
     /// `None` unless every stake is known, with its odds and its outcome.
     pub fn account(&self) -> Option<RoundMoney> {
-        let money_as_read = self.evidence.money_as_read(self.result.interpretation);
-        let mut money = &*money_as_read;
+        let mut money = &self.evidence.money;
         let Some(played) = self.played() else { return self.account_at_the_peek(money) };
         let (no_money, mut has_stake) = (RecordedMoney::default(), true);
         let mut initial_bet = Fraction::ZERO;
@@ -108,7 +107,12 @@ impl PlayerView<'_> {
             None => stakes.iter().try_fold(Fraction::ZERO, returned)?,
         };
         let wagered = stakes::wagered(&stakes).filter(|_| !stakes.is_empty())?;
-        Some(RoundMoney { initial_bet, has_stake, bets, net: paid - &wagered, wagered })
+        let net = paid - &wagered;
+        // With no stake, the round counts as what was due. That must not turn a recorded loss into a win.
+        let is_belied = !has_stake
+            && net >= Fraction::ZERO
+            && self.evidence.money.net.is_some_and(Net::is_loss);
+        (!is_belied).then_some(RoundMoney { initial_bet, has_stake, bets, net, wagered })
     }
 
     /// A round ended by an unseen dealer blackjack is a loss. Omitting those would overstate luck.

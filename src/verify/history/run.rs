@@ -5,11 +5,11 @@ use super::shoe::{PieceResult, ShoeCheck};
 use super::{chain, conventions, dates, declared, nonces, seeds};
 use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
-use crate::record::{History, RoundIndex};
+use crate::record::{History, RoundIndex, Subject};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
-    Extent, Finding, Note, Options, Reason, ResolvedEpoch, RoundObserver, Tally, Verified,
-    Whereabouts, resolve_epochs,
+    Extent, Finding, Note, Options, Question, Reason, ResolvedEpoch, RoundObserver, Tally,
+    Verified, Whereabouts, resolve_epochs,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -51,6 +51,12 @@ pub fn verify_observed<'a, W: RoundObserver>(
     declared::check_shuffles(&epochs, &mut tally);
     if let Some((first, count)) = history.shared_ids()? {
         tally.notes.insert(0, Note::SharedIds { first, count });
+    }
+    if options.doubts_gaps {
+        match history.supplied.answers.to(Subject::SkippedRounds) {
+            Some(_) => tally.note(Note::Answered(Subject::SkippedRounds)),
+            None => tally.record_overall(Check::Nonces, Reason::from(Question::SkippedRounds)),
+        }
     }
     require_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {

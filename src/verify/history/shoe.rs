@@ -2,9 +2,10 @@
 
 use super::balances::{BalanceMark, RoundPlace};
 use super::conventions::Vote;
-use super::seeds;
+use super::{questions, seeds};
 use crate::core::Card;
-use crate::game::{Dealt, Halt, OutOfCards};
+use crate::game::blackjack::{Action, Turn};
+use crate::game::{Dealt, Halt, OutOfCards, Played};
 use crate::record::{Direction, Evidence, Round, RoundIndex, Stored};
 use crate::text::Invalid;
 use crate::verdict::{Check, Verdict};
@@ -159,9 +160,11 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         stored: &Stored,
         turn: usize,
         position: Checked,
-        result: RoundResult,
+        mut result: RoundResult,
     ) -> Result<()> {
         let record = &stored.round;
+        let shoe = self.cards.filter(|_| result.cards.is_passed());
+        questions::ask_about_columns(stored, &mut result, shoe, self.terms());
         if result.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
             let (number, index) = (self.epoch.number, stored.index);
             bail!("seed pair {number}, round {index}: {}", Invalid::from(OutOfCards));
@@ -184,7 +187,11 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         ];
         let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
         let worst = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
-        if let Some((check, checked)) = worst {
+        if worst.is_none_or(|(_, checked)| !checked.fails()) && !result.money.questions.is_empty() {
+            let at = self.whereabouts(stored, turn, Some(&result));
+            questions::list(&result, at, self.epoch, &mut self.piece.tally);
+        }
+        if let Some((check, checked)) = worst.filter(|(_, checked)| checked.question().is_none()) {
             let at = self.whereabouts(stored, turn, Some(&result));
             let mut finding = Finding::new(check, checked.clone(), at);
             let of_other_bets = self.unpriced_bets(&mut finding, record, &result);
@@ -232,7 +239,10 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let (money, currency) = (&result.money, || self.epoch.currency_of(record));
         let is_priced = matches!(finding.check, Check::Payout | Check::Play);
         if !finding.checked.fails() {
-            finding.at_stake.owed.add(currency(), &money.owed);
+            // A question carries its own sum.
+            if money.checked.question().is_none() {
+                finding.at_stake.owed.add(currency(), &money.owed);
+            }
             if let Checked::NotChecked(Reason::SeveralPlays | Reason::NoBetNamed) = money.checked {
                 finding.at_stake.bet.add(currency(), &record.total_bet(&self.epoch.table));
             }
@@ -293,10 +303,18 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         if result.replay.played().is_some() && record.cards().len() > result.replay.drawn.len() {
             tally.note(Note::CardsPastTheEnd);
         }
-        if record.dealer.as_ref().is_some_and(|dealer| dealer.len() == 1) && record.hole.is_none() {
+        let dealt = result.replay.played().and_then(Played::with_hands);
+        let shown = record.house().len();
+        let goes_on = dealt.is_some_and(|it| it.dealer.size() > shown || it.turn != Turn::Over);
+        if record.hands.is_some() && record.hole.is_none() && (shown < 2 || goes_on) {
             tally.note(Note::DealerUnseen);
         }
-        if result.interpretation.doubles != 0 && money.checked.is_passed() {
+        let is_unsaid = !record.actions().contains(&Action::Double) && record.doubled.is_none();
+        if result.interpretation.doubles != 0
+            && is_unsaid
+            && money.checked.is_passed()
+            && money.questions.is_empty()
+        {
             tally.note(Note::DoublesFromMoney);
         }
     }
@@ -380,7 +398,10 @@ fn chains(entries: &[RoundIndex], stored: &[Stored]) -> Vec<Chain> {
         }
     }
     for chain in chains.iter_mut().filter(|chain| chain.rounds.len() > 1) {
-        let times = chain.rounds.iter().filter_map(|&round| stored[round].round.time.as_ref());
+        // A person's clock may have 12 hours, and so seem to run backwards.
+        let rounds = chain.rounds.iter().map(|&round| &stored[round].round);
+        let times =
+            rounds.filter(|round| !round.is_notes()).filter_map(|round| round.time.as_ref());
         chain.directions = Direction::allowed_by(times);
     }
     chains

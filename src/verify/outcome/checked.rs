@@ -1,7 +1,7 @@
 //! The result of checking one bet or claim of a record.
 
 use crate::verdict::Verdict;
-use crate::verify::{Mismatch, Reason};
+use crate::verify::{Mismatch, Question, Reason};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Checked {
@@ -48,6 +48,10 @@ impl Checked {
 
     pub fn is_unusual_settings(&self) -> bool {
         matches!(self, Self::NotChecked(Reason::UnusualSettings(_)))
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        if let Self::NotChecked(Reason::Asks(question)) = self { Some(question) } else { None }
     }
 
     pub fn is_passed(&self) -> bool {

@@ -2,6 +2,7 @@
 //! docs/findings.md lists them, and a test keeps that list complete.
 
 use super::mismatch::{ClientSeedChange, Mismatch};
+use super::question::Question;
 use super::reason::Reason;
 use crate::game::{Halt, Illegal};
 
@@ -90,7 +91,8 @@ impl Reason {
             Miscopied(_) => "server-seed-miscopied",
             OtherEncoding(_) => "casino-not-named",
             CommitmentNeedsMore => "commitment-needs-inputs",
-            ValueMiscopied(_) => "input-miscopied",
+            ValueMiscopied(_) | ClientSeedLostZeros(_) => "input-miscopied",
+            NotASeed(_) => "server-seed-impossible",
             CommitmentFormUnknown => "commitment-form-unknown",
             SeedFitsNothing { .. } => "server-seed-unused",
             UnreadRounds(_) => "rounds-unread",
@@ -108,11 +110,17 @@ impl Reason {
             TwoPlaces(..) | OverBudget => "position-ambiguous",
             SplitOrder | WhichEnd | WhichHandDoubled | SeveralPlays => "play-ambiguous",
             StopsShort(_) => "round-stops-short",
-            Unseen => "card-unseen",
-            EvenMoneyUnsaid => "even-money-unstated",
-            InsuranceUnsaid => "insurance-unstated",
-            DoubleUnsaid => "double-unstated",
-            RoundedProfit => "profit-rounded",
+            Unseen | DrawnCardsNotGiven => "card-unseen",
+            Asks(question) => match **question {
+                Question::Rounded(_) => "amount-rounded",
+                Question::Doubled => "double-unstated",
+                Question::Insured => "insurance-unstated",
+                Question::EvenMoney => "even-money-unstated",
+                Question::Surrendered => "surrender-unstated",
+                Question::Column { fitting, .. } if fitting.is_staked() => "bet-column-unclear",
+                Question::Column { .. } => "payout-column-unclear",
+                Question::SkippedRounds => "rounds-not-noted",
+            },
             NoStake | NoInsuranceStake => "stake-not-given",
             JustUnderPrice(_) => "payout-just-under-price",
             Capped => "payout-capped",

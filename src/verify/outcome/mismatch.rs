@@ -185,10 +185,14 @@ pub enum Topic {
     Split,
     Doubled,
     HandDoubled,
+    /// How many times an action was taken.
+    Action(Action),
     HandTotal,
     HandResult,
     RoundResult,
     Profit,
+    /// Whether the round can have lost money, whatever was staked.
+    Loss,
     DealerTotal,
     HandStake,
     InsuranceStake,

@@ -6,5 +6,6 @@ pub mod codes;
 pub mod count;
 pub mod findings;
 pub mod mismatch;
+pub mod question;
 pub mod reason;
 pub mod tally;

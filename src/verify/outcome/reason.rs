@@ -1,7 +1,8 @@
 //! Why something was not checked, and which of those omissions still allow a pass.
 
 use super::mismatch::{Link, Mismatch, Offer};
-use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
+use super::question::Question;
+use crate::core::{ClientSeed, Commitment, Encoding, Name, Nonce, ServerSeed};
 use crate::game::{Bet, Stop};
 use crate::record::BetName;
 use crate::settings::SettingChange;
@@ -49,6 +50,10 @@ pub enum Reason {
     NoCommitment,
     /// The hash shows that the casino kept its promise, and that the seed was copied wrongly.
     Miscopied(Box<Correction>),
+    /// A person gave something else in the place of the server seed.
+    NotASeed(NotASeed),
+    /// A spreadsheet has dropped the client seed's leading zeros. The cards come from this one.
+    ClientSeedLostZeros(Box<ClientSeed>),
     /// The profile was assumed, and the commitment hashes the seed in another encoding.
     OtherEncoding(Encoding),
     /// The commitment covers more than the server seed, and the rest was not given.
@@ -91,13 +96,11 @@ pub enum Reason {
     OverBudget,
     StopsShort(Box<Stop>),
     Unseen,
+    /// A person says that they drew cards, and gives only the first two.
+    DrawnCardsNotGiven,
     WhichHandDoubled,
     SeveralPlays,
-    EvenMoneyUnsaid,
-    InsuranceUnsaid,
-    DoubleUnsaid,
-    /// The profit is right to the number of decimals given.
-    RoundedProfit,
+    Asks(Box<Question>),
     NoStake,
     NoInsuranceStake,
     /// A payout that is a little short of a price which the casino can change.
@@ -140,6 +143,25 @@ pub enum SeedSlip {
     StraySpace,
     Spelling,
     SwappedWithCommitment,
+    LostCharacter,
+    ExtraCharacter,
+}
+
+/// What a person gave in the place of the server seed.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum NotASeed {
+    Commitment,
+    ClientSeed,
+    Link,
+    CutShort,
+    /// An error or a number, as a spreadsheet makes of a seed.
+    SpoiltCell,
+}
+
+impl From<Question> for Reason {
+    fn from(question: Question) -> Self {
+        Self::Asks(Box::new(question))
+    }
 }
 
 impl Reason {

@@ -4,7 +4,7 @@ use super::count::Count;
 use super::findings::Findings;
 use crate::core::{Name, Nonce};
 use crate::game::Bet;
-use crate::record::OpaqueJson;
+use crate::record::{OpaqueJson, Subject};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{AtStake, ByCurrency, Checked, Finding, LISTED, Reason, Whereabouts};
 use schemars::JsonSchema;
@@ -43,12 +43,14 @@ pub enum Gap {
 /// Something that a reader should know, and that changes no verdict.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Note {
-    /// A round shows only the dealer's up-card.
+    /// A round does not show all of the dealer's cards.
     DealerUnseen,
     /// A round lists more cards than it used.
     CardsPastTheEnd,
     /// A double down was inferred from the payout.
     DoublesFromMoney,
+    /// The result rests on the user's yes to this question.
+    Answered(Subject),
     /// Why the input would be incomplete if it were not an excerpt.
     Excerpt(Reason),
     /// A doubt that is excused by a plan's gap, or by allowing gaps.

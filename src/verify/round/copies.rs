@@ -33,6 +33,9 @@ impl Copies {
                 return Some(Mismatch::TooManyCopies { card: recorded, most: decks });
             }
         }
+        if recorded.is_any_ten {
+            return None;
+        }
         let of_rank = &mut self.of_rank[usize::from(recorded.rank.number() - 1)];
         *of_rank += 1;
         let card = RecordedCard { suit: None, ..recorded };

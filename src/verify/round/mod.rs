@@ -5,6 +5,8 @@ pub mod copies;
 pub mod decisions;
 pub mod payout;
 pub mod requests;
+mod rounding;
+mod settlement;
 pub mod stakes;
 pub mod statements;
 mod terms;
@@ -15,7 +17,7 @@ use super::{Checked, Mismatch, Reason, Topic};
 use crate::game::{Dealt, Halt, Interpretation, Replay};
 use crate::record::Evidence;
 use crate::verdict::Check;
-use payout::Settlement;
+use settlement::Settlement;
 
 #[derive(Debug, Clone)]
 pub struct RoundResult {
@@ -38,7 +40,7 @@ pub fn check_round(
     let replay = evidence.claim.replay(interpretation, &terms.table.rules, evidence.listed, dealt);
     let cards = check_cards(evidence, &replay, shoe, terms);
     let play = check_play(evidence, &replay, &cards, terms);
-    let money = check_payout(evidence, interpretation, &replay, &play, terms);
+    let money = check_payout(evidence, &replay, &play, terms);
     // A round that was not played as asked must still be paid as it was played.
     let play = match &evidence.round.request {
         Some(_) if !cards.fails() => {
@@ -97,6 +99,9 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Roun
                 Halt::Short(_) if may_be_in_play => {
                     Reason::StopsShort(Box::new(stop.clone())).into()
                 }
+                Halt::Unseen if evidence.claim.lacks_drawn_cards() => {
+                    Reason::DrawnCardsNotGiven.into()
+                }
                 Halt::Unseen => Reason::Unseen.into(),
                 Halt::WhichEnd => Reason::RunOfCards.into(),
                 Halt::OutOfCards => Reason::EarlierMismatch.into(),
@@ -112,19 +117,18 @@ fn check_play(evidence: &Evidence, replay: &Replay, cards: &Checked, terms: Roun
 /// Only a round whose play is known can be priced.
 fn check_payout(
     evidence: &Evidence,
-    interpretation: Interpretation,
     replay: &Replay,
     play: &Checked,
     terms: RoundTerms,
 ) -> Settlement {
-    let money = &*evidence.money_as_read(interpretation);
+    let money = &evidence.money;
     if play.fails() || *play == Reason::EarlierMismatch.into() {
         return Settlement::not_checked(money, terms.table, Reason::EarlierMismatch);
     }
     if replay.end.is_err() || *play == Reason::WhichHandDoubled.into() {
         return Settlement::not_checked(money, terms.table, Reason::EarlierDoubt);
     }
-    let mut settlement = payout::check(money, replay.played(), terms);
+    let mut settlement = payout::check(evidence, replay.played(), terms);
     let stated = statements::check(Check::Payout, evidence, replay.played(), &terms.table.rules);
     settlement.checked = stated.and(settlement.checked);
     if let Some(request) = &evidence.round.request

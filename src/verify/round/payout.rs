@@ -2,46 +2,45 @@
 
 use super::RoundTerms;
 use super::caps;
+use super::rounding::{Slack, is_float_noise};
+use super::settlement::Settlement;
 use super::stakes::{self, Due, Stake, Sums};
 use super::statements::wrong;
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
 };
 use crate::profile::Key;
-use crate::record::{BetName, PayoutsGiven, RecordedMoney};
-use crate::settings::{SettingChange, Table};
+use crate::record::{BetName, Evidence, PayoutsGiven, Precision, RecordedMoney, Subject};
+use crate::settings::SettingChange;
 use crate::verdict::Verdict;
-use crate::verify::{Checked, Mismatch, Paid, Reason, Topic};
-
-#[derive(Debug, Clone)]
-pub struct Settlement {
-    /// The combined result for all of the round's money.
-    pub checked: Checked,
-    /// The number of hands and bets, and how many of them had their payouts checked.
-    pub stakes: usize,
-    pub stakes_checked: usize,
-    /// The underpayment. If it has an excuse, it is owed only if the excuse is false.
-    pub owed: Fraction,
-    /// Each bet that has no price, and its stake.
-    pub unpriced: Vec<(BetName, Fraction)>,
-    /// The round's result by the record's own amounts, where its payout could not be confirmed.
-    pub recorded_net: Option<Fraction>,
-    pub sums: Sums,
-}
-
-impl Settlement {
-    pub fn not_checked(money: &RecordedMoney, table: &Table, reason: Reason) -> Self {
-        Self::of(stakes::count(money, table), reason.into())
-    }
-
-    fn of(stakes: usize, checked: Checked) -> Self {
-        let (owed, unpriced, sums) = Default::default();
-        Self { checked, stakes, stakes_checked: 0, owed, unpriced, recorded_net: None, sums }
-    }
-}
+use crate::verify::{Checked, Mismatch, Paid, Question, Reason, Topic};
 
 /// `played` is `None` if the record lists the cards without assigning them to hands.
-pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) -> Settlement {
+pub fn check(evidence: &Evidence, played: Option<&Played>, terms: RoundTerms) -> Settlement {
+    let exact = check_within(evidence, None, played, terms);
+    let answers = terms.answers();
+    if exact.checked.verdict() == Verdict::Pass || answers.to(Subject::Rounded) == Some(false) {
+        return exact;
+    }
+    let Some(precision) = Precision::of(evidence.round) else { return exact };
+    let mut rounded = check_within(evidence, Some(&precision), played, terms);
+    if rounded.checked.verdict() >= exact.checked.verdict() {
+        return exact;
+    }
+    let RecordedMoney { payout, net, .. } = evidence.money;
+    let amount = payout.cloned().or(net.map(|net| net.amount()));
+    rounded.ask(Question::Rounded(amount), &exact.owed, answers);
+    rounded
+}
+
+/// With a `precision`, amounts need only be right as far as their digits go.
+fn check_within(
+    evidence: &Evidence,
+    precision: Option<&Precision>,
+    played: Option<&Played>,
+    terms: RoundTerms,
+) -> Settlement {
+    let money = &evidence.money;
     let round = played.and_then(Played::with_hands);
     let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
     let stakes = stakes::list(money, initial_bet.as_ref(), played, terms.table);
@@ -67,6 +66,8 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
         paid_in_all: paid_in_all.as_deref(),
         has_hands: round.is_some(),
         is_noisy: has_noisy_stake(money),
+        is_notes: evidence.round.is_notes(),
+        slack: precision.map(|precision| Slack::of(precision, money, &stakes)),
     };
 
     let total = ledger.check_total();
@@ -98,7 +99,8 @@ pub fn check(money: &RecordedMoney, played: Option<&Played>, terms: RoundTerms) 
         ) => ledger.recorded_net(),
         _ => None,
     };
-    Settlement { checked, stakes: stakes.len(), stakes_checked, owed, unpriced, recorded_net, sums }
+    let (stakes, questions) = (stakes.len(), Vec::new());
+    Settlement { checked, stakes, stakes_checked, owed, unpriced, recorded_net, sums, questions }
 }
 
 /// Whether a stake was a JSON float, so that amounts computed from it share its rounding error.
@@ -116,6 +118,8 @@ struct PayoutCheck<'a> {
     paid_in_all: Option<&'a Amount>,
     has_hands: bool,
     is_noisy: bool,
+    is_notes: bool,
+    slack: Option<Slack>,
 }
 
 impl PayoutCheck<'_> {
@@ -149,8 +153,14 @@ impl PayoutCheck<'_> {
     /// `None` if the round gives no total, or only a multiplier that is not exact.
     fn check_total(&self) -> Option<Checked> {
         let Some(paid) = self.paid_in_all else {
-            if self.money.net.is_some() {
-                return Some(self.why_unpriced()?.clone().into());
+            if let Some(net) = self.money.net {
+                let unpriced = Checked::from(self.why_unpriced()?.clone());
+                let is_impossible = net.is_loss() && stakes::cannot_lose(self.stakes);
+                return Some(if is_impossible {
+                    wrong(Topic::Loss, net.amount(), "no loss")
+                } else {
+                    unpriced
+                });
             }
             let is_exact = self.money.multiplier?.amount.matches(&self.multiplier().ok()?);
             return is_exact.then_some(Checked::Passed);
@@ -182,11 +192,6 @@ impl PayoutCheck<'_> {
         if self.matches(paid, &self.sums.returned) {
             return Checked::Passed;
         }
-        if let (None, Some(net)) = (self.money.payout, self.money.net)
-            && net.may_be_rounded_from(&(net.amount().meant() + &self.sums.returned - paid.meant()))
-        {
-            return Reason::RoundedProfit.into();
-        }
         // A bet paid at a lower price gets its own finding, so the total need only agree with it.
         let mut returned = self.sums.returned.clone();
         for (paid, due) in self.paid_and_due() {
@@ -216,10 +221,11 @@ impl PayoutCheck<'_> {
         };
         let Some(wagered) = stakes::wagered(self.stakes) else { return Reason::NoStake.into() };
         let due = payout.meant() - &wagered;
-        if net.is_between(&Amount { value: wagered, is_number: self.is_noisy }, payout) {
+        let by_profit = Amount { value: &wagered + net.amount().value, is_number: false };
+        if net.is_between(&Amount { value: wagered, is_number: self.is_noisy }, payout)
+            || self.is_excused(&by_profit, &payout.value)
+        {
             Checked::Passed
-        } else if net.may_be_rounded_from(&due) {
-            Reason::RoundedProfit.into()
         } else {
             wrong(Topic::Profit, net.amount(), decimal(&due))
         }
@@ -335,6 +341,14 @@ impl PayoutCheck<'_> {
         let Some(recorded) = self.money.multiplier else { return Checked::Passed };
         match self.multiplier() {
             Ok(exact) if recorded.is_near(&exact) => Checked::Passed,
+            // A person may divide by the first bet, and so call a double that won 4x.
+            Ok(_)
+                if self.is_notes
+                    && !self.sums.initial_bet.is_zero()
+                    && recorded.is_near(&(&self.sums.returned / &self.sums.initial_bet)) =>
+            {
+                Checked::Passed
+            }
             Ok(exact) => wrong(Topic::Multiplier, recorded, decimal(&exact)),
             Err(reason) => match self.least_multiplier() {
                 Some(least) if recorded.amount.value < least && !recorded.is_near(&least) => {
@@ -410,11 +424,20 @@ impl PayoutCheck<'_> {
     }
 
     fn matches(&self, recorded: &Amount, due: &Fraction) -> bool {
-        recorded.matches(due) || (self.is_noisy && recorded.is_within(due, 12))
+        recorded.matches(due)
+            || (self.is_noisy && recorded.is_within(due, 12))
+            || (self.is_notes && is_float_noise(recorded, due, &self.sums.wagered))
+            || self.slack.as_ref().is_some_and(|slack| slack.allows(recorded, due))
+    }
+
+    /// Whether the way that notes are written explains a difference between two of their amounts.
+    fn is_excused(&self, recorded: &Amount, other: &Fraction) -> bool {
+        (self.is_notes && is_float_noise(recorded, other, &self.sums.wagered))
+            || self.slack.as_ref().is_some_and(|slack| slack.allows_either_way(recorded, other))
     }
 
     fn same(&self, about: Topic, recorded: &Amount, due: &Fraction) -> Checked {
-        if self.matches(recorded, due) {
+        if self.matches(recorded, due) || self.is_excused(recorded, due) {
             return Checked::Passed;
         }
         wrong(about, recorded, decimal(due))

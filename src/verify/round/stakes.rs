@@ -2,7 +2,7 @@
 
 use crate::core::RecordedCard;
 use crate::game::{Amount, Bet, BlackjackRound, Fraction, Game, Played, fraction};
-use crate::record::{BetMoney, BetName, RecordedMoney};
+use crate::record::{BetMoney, BetName, ProfitStyle, RecordedMoney};
 use crate::settings::Table;
 use crate::verify::{Paid, Reason};
 use std::borrow::Cow;
@@ -184,7 +184,36 @@ pub fn paid_in_all<'a>(money: &RecordedMoney<'a>, stakes: &[Stake]) -> Option<Co
         return Some(Cow::Borrowed(payout));
     }
     let net = money.net?.amount();
-    Some(Cow::Owned(Amount { value: wagered(stakes)? + net.value, ..net }))
+    let value = match money.profit_style {
+        None => net.value,
+        Some(ProfitStyle::WinsOnly) => net.value - lost(money, stakes)?,
+        Some(ProfitStyle::Unsigned) if money.rows > 1 => {
+            net.value - lost(money, stakes)? * Fraction::from(2)
+        }
+        Some(ProfitStyle::Unsigned) if lost(money, stakes)?.is_zero() => net.value,
+        Some(ProfitStyle::Unsigned) => -net.value,
+    };
+    Some(Cow::Owned(Amount { value: wagered(stakes)? + value, is_number: net.is_number }))
+}
+
+/// What the round should have lost, or if it took several rows, what its losing rows should have.
+fn lost(money: &RecordedMoney, stakes: &[Stake]) -> Option<Fraction> {
+    let (mut in_all, mut on_losers) = (Fraction::ZERO, Fraction::ZERO);
+    for stake in stakes {
+        let loss = stake.amount.as_ref()? - &stake.due.as_ref().ok()?.amount;
+        in_all += &loss;
+        on_losers += loss.max(Fraction::ZERO);
+    }
+    Some(if money.rows > 1 { on_losers } else { in_all.max(Fraction::ZERO) })
+}
+
+/// Whether the hands return at least what was staked on them, however much that was.
+pub fn cannot_lose(stakes: &[Stake]) -> bool {
+    let gain = |sum: Fraction, stake: &Stake| {
+        let price = stake.price.as_ref().ok().filter(|_| stake.half_bets > 0)?;
+        Some(sum + (price - Fraction::ONE) * Fraction::from(stake.half_bets))
+    };
+    stakes.iter().try_fold(Fraction::ZERO, gain).is_some_and(|gain| gain >= Fraction::ZERO)
 }
 
 /// The sum of the stakes. `None` if any is not known.

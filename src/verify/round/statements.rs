@@ -1,10 +1,10 @@
 //! Checks a record's secondary statements, such as totals and results, against the replay.
 
 use crate::core::RecordedCard;
-use crate::game::blackjack::Outcome;
+use crate::game::blackjack::{Action, Outcome, Turn};
 use crate::game::{Amount, Bet, BlackjackRound, Category, Fraction, Hand, Played, Rules, Unseen};
-use crate::record::{Difference, Evidence, Reported, RoundCopy, Statement};
-use crate::text::joined;
+use crate::record::{Difference, Evidence, Reported, Round, RoundCopy, Statement};
+use crate::text::{counted, joined};
 use crate::verdict::Check;
 use crate::verify::{Checked, Mismatch, Reason, Topic};
 use std::fmt::Display;
@@ -14,7 +14,10 @@ pub fn check(id: Check, evidence: &Evidence, played: Option<&Played>, rules: &Ru
     let mut all = Checked::Passed;
     for &statement in &evidence.statements {
         if belongs_to(statement, played.is_some()) == id {
-            all = all.and(check_one(statement, played, rules).unwrap_or_else(Checked::NotChecked));
+            all = all.and(
+                check_one(statement, evidence.round, played, rules)
+                    .unwrap_or_else(Checked::NotChecked),
+            );
         }
     }
     all
@@ -27,10 +30,9 @@ fn belongs_to(statement: Statement, is_played: bool) -> Check {
         Hole(_) if is_played => Check::Cards,
         CopyOfDeal(..) => Check::Cards,
         Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
-        | Doubled(_) | SomeHandDoubled | HandDoubled(..) | HandTotal(..) | HandResult(..)
-        | RoundResult(..) | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_) | CardsUsed(_) => {
-            Check::Play
-        }
+        | Doubled(_) | SomeHandDoubled | Mentioned(..) | HandDoubled(..) | HandTotal(..)
+        | HandResult(..) | RoundResult(..) | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_)
+        | CardsUsed(_) => Check::Play,
         HandStake { .. }
         | CopyOfMoney(..)
         | BetCategory(..)
@@ -54,6 +56,7 @@ impl From<Unseen> for Reason {
 
 fn check_one(
     statement: Statement,
+    record: &Round,
     played: Option<&Played>,
     rules: &Rules,
 ) -> Result<Checked, Reason> {
@@ -82,17 +85,38 @@ fn check_one(
         Statement::HandDoubled(at, doubled) => {
             same(Topic::HandDoubled, doubled, round()?.hands()[at].doubled)
         }
+        Statement::Mentioned(action, times) => mentioned(round()?, action, times, record),
         Statement::HandTotal(at, total) => {
-            same(Topic::HandTotal, total, round()?.hands()[at].total().into())
+            let hand = &round()?.hands()[at];
+            // A person may count a soft hand's ace as 1.
+            let is_low =
+                record.is_notes() && hand.is_soft() && total == u64::from(hand.total() - 10);
+            pass_if(
+                is_low || total == u64::from(hand.total()),
+                Topic::HandTotal,
+                total,
+                hand.total(),
+            )
+        }
+        Statement::HandResult(at, result)
+            if record.is_notes() && is_loose_name(round()?, at, result) =>
+        {
+            Checked::Passed
         }
         Statement::HandResult(at, result) => hand_result(round()?, at, result, rules)?,
-        Statement::RoundResult(result, only_bet) => match played()? {
-            Played::Blackjack(round) => round_result(round, result, rules)?,
-            Played::Baccarat(round) => {
-                let bet = only_bet.ok_or(Reason::NoBetNamed)?;
-                bet_result(bet, result, round.category(bet)?)
+        Statement::RoundResult(result) => match played()? {
+            Played::Blackjack(round) => {
+                let mut hands = 0..round.hands().len();
+                if record.is_notes() && hands.any(|at| is_loose_name(round, at, result)) {
+                    return Ok(Checked::Passed);
+                }
+                round_result(round, result, rules)?
             }
+            played @ Played::Baccarat(_) => baccarat_result(played, result, record)?,
         },
+        Statement::DealerTotal(_) if round()?.turn != Turn::Over && record.is_notes() => {
+            return Err(Reason::Unseen);
+        }
         Statement::DealerTotal(total) => {
             same(Topic::DealerTotal, total, round()?.dealer.total().into())
         }
@@ -155,6 +179,58 @@ fn agrees(copy: &RoundCopy, difference: Option<Difference>) -> Checked {
 
 fn is_doubled(round: &BlackjackRound<RecordedCard>) -> bool {
     round.hands().iter().any(|hand| hand.doubled)
+}
+
+fn mentioned(
+    round: &BlackjackRound<RecordedCard>,
+    action: Action,
+    times: usize,
+    record: &Round,
+) -> Checked {
+    let hands = round.hands().iter();
+    let (taken, needed) = match action {
+        // People also call the card that a double takes a hit.
+        Action::Hit => {
+            let is_said =
+                record.actions().contains(&Action::Double) || record.doubled == Some(true);
+            let may_be_hit =
+                |hand: &&Hand<RecordedCard>| !hand.doubled || (is_said && !round.is_split());
+            (hands.filter(may_be_hit).map(|hand| hand.size() - 2).sum(), times)
+        }
+        Action::Double => (hands.filter(|hand| hand.doubled).count(), times),
+        // Each hand of a split may repeat what came before it.
+        Action::Split => (hands.len() - 1, 1),
+        Action::Surrender => (round.surrendered.into(), 1),
+        Action::Insurance => (round.insured.into(), 1),
+        Action::EvenMoney => (round.took_even_money.into(), 1),
+        Action::Stand | Action::NoInsurance => return Checked::Passed,
+    };
+    let in_words = |count| counted(count, "time");
+    pass_if(taken >= needed, Topic::Action(action), in_words(times), in_words(taken))
+}
+
+/// People call any 21 a blackjack, and a surrender a loss.
+fn is_loose_name(round: &BlackjackRound<RecordedCard>, at: usize, result: Reported) -> bool {
+    match result {
+        Reported::Blackjack => round.hands()[at].total() == 21,
+        Reported::Lose => round.surrendered,
+        Reported::Bust => round.dealer.is_bust(),
+        _ => false,
+    }
+}
+
+/// A person may label a round by any of its bets. A casino's label needs a round with only one.
+fn baccarat_result(played: &Played, result: Reported, record: &Round) -> Result<Checked, Reason> {
+    if record.bets().count() > 1 && !record.is_notes() {
+        return Err(Reason::NoBetNamed);
+    }
+    let mut checked = Err(Reason::NoBetNamed);
+    for bet in record.bets().filter_map(|(name, _)| name.known()) {
+        if !checked.as_ref().is_ok_and(Checked::is_passed) {
+            checked = Ok(bet_result(bet, result, played.category(bet)?));
+        }
+    }
+    checked
 }
 
 fn hand_result(

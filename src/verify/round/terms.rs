@@ -1,5 +1,6 @@
 //! The context that every check of a round shares.
 
+use crate::record::Answers;
 use crate::settings::Table;
 use crate::verify::ResolvedEpoch;
 
@@ -11,4 +12,10 @@ pub struct RoundTerms<'a> {
     pub epoch: &'a ResolvedEpoch<'a>,
     /// The last round of a history may have been recorded while it was in play.
     pub may_be_last: bool,
+}
+
+impl<'a> RoundTerms<'a> {
+    pub fn answers(self) -> &'a Answers {
+        &self.epoch.history.supplied.answers
+    }
 }

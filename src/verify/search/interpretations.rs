@@ -1,7 +1,8 @@
 //! Checks each interpretation of one round at one position, and combines the results.
 
+use super::unmentioned::narrowed_by_money;
 use crate::core::{Card, RecordedCard};
-use crate::game::blackjack::Action;
+
 use crate::game::{Dealt, Drawn, Halt, Interpretation, Replay};
 use crate::record::{Evidence, Round};
 use crate::settings::Table;
@@ -67,44 +68,7 @@ pub fn best_results(
     if best != Some(Fit::Whole) {
         results.truncate(1);
     }
-    narrowed_by_payout(without_unsaid_insurance(results))
-}
-
-/// A casino that underpays against an ace would look the same as insurance or even money, so the
-/// round passes only if the record says that one was taken.
-fn without_unsaid_insurance(results: Vec<RoundResult>) -> Vec<RoundResult> {
-    let (mut unsaid, said): (Vec<_>, Vec<_>) =
-        results.into_iter().partition(|result| result.interpretation.on_insurance.is_some());
-    if said.iter().all(RoundResult::fails)
-        && let Some(at) = unsaid.iter().position(|result| !result.fails())
-    {
-        let reason = match unsaid[at].interpretation.on_insurance {
-            Some(Action::EvenMoney) => Reason::EvenMoneyUnsaid,
-            _ => Reason::InsuranceUnsaid,
-        };
-        return vec![leave_open(unsaid.swap_remove(at), reason, false).with_owed_of(&said)];
-    }
-    if said.is_empty() { unsaid } else { said }
-}
-
-/// Only the payout tells a surrender from a stand, or an unmarked double down from a hit. So an
-/// interpretation that the payout rules out is dropped.
-fn narrowed_by_payout(mut results: Vec<RoundResult>) -> Vec<RoundResult> {
-    let passing: Vec<Interpretation> =
-        results.iter().filter(|it| !it.fails()).map(|it| it.interpretation).collect();
-    let is_short_unless_doubled = passing.iter().all(|interpretation| interpretation.doubles != 0)
-        && results.iter().any(|it| it.interpretation.doubles == 0 && !it.money.owed.is_zero());
-    let is_undoubled =
-        |it: &&RoundResult| is_short_unless_doubled && it.interpretation.doubles == 0;
-    let undoubled: Vec<RoundResult> = results.iter().filter(is_undoubled).cloned().collect();
-    let has_passing_twin = |splits| passing.iter().any(|other| other.splits == splits);
-    results.retain(|it| !it.fails() || !has_passing_twin(it.interpretation.splits));
-    // A casino that charges a lost stake twice would look the same as a double down.
-    if is_short_unless_doubled && let Some(at) = results.iter().position(|it| !it.fails()) {
-        let doubled = leave_open(results.swap_remove(at), Reason::DoubleUnsaid, false);
-        return vec![doubled.with_owed_of(&undoubled)];
-    }
-    results
+    narrowed_by_money(results, evidence, terms)
 }
 
 /// Combines the results of one round's interpretations. The first wins a tie.

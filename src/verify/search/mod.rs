@@ -7,6 +7,7 @@ mod blame;
 mod graph;
 mod interpretations;
 mod places;
+mod unmentioned;
 
 pub use interpretations::{best_results, draw_order, judge_round};
 pub use places::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};

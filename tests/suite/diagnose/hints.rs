@@ -143,11 +143,6 @@ fn another_profile_deck_count_deal_order_rule_or_rounding() {
         &unseeded(json!({"hands": "AH KD", "dealer": "6C 2H", "payout": "0.17"})),
         "rounding",
     );
-    hinted(
-        "",
-        &unseeded(json!({"hands": "5H 6D KS", "dealer": "10C 9H", "payout": "0.28"})),
-        "doubled",
-    );
 }
 
 #[test]
@@ -228,9 +223,10 @@ fn slips_in_writing_a_round_down() {
     for (id, round) in [
         ("total-stake", json!({"hands": "5H 6D KS", "actions": "double", "payout": "4"})),
         ("profit-as-payout", json!({"hands": "KH KS", "payout": "2"})),
-        ("actions", json!({"hands": "5H 6D KS", "actions": "hit stand", "payout": "4"})),
-        ("actions", json!({"hands": "5H 5D KS", "actions": "hit", "payout": "4"})),
-        ("doubled", json!({"hands": "8H 3D KS | 8D 10S", "payout": "8"})),
+        (
+            "profit-as-payout",
+            json!({"profile": "stake", "player": "2H 4H", "banker": "KC 7C", "dealer": null, "stake": null, "bets": {"banker": {"stake": "10"}}, "payout": "9.5"}),
+        ),
     ] {
         assert_eq!(hinted("", &unseeded(round), id), 3);
     }

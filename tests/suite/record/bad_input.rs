@@ -12,6 +12,12 @@ fn wrong_flags_name_the_argument_and_the_cure() {
     for (arguments, cause) in [
         (
             format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"),
+            "which casino is this?",
+        ),
+        (
+            format!(
+                "round --profile v1 --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"
+            ),
             "32 hex digits where 64 are due",
         ),
         (

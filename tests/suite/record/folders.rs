@@ -135,7 +135,7 @@ fn a_list_of_epochs_runs_one_way_throughout() {
 }
 
 #[test]
-fn the_same_path_twice_counts_once_and_a_copy_does_not() {
+fn the_same_path_twice_counts_once_and_so_does_a_copy() {
     let (folder, epoch) = (Folder::new(), deal("duel", 1, "--shoes 3"));
     folder.put("a.json", &epoch);
     for paths in ["a.json a.json", "a.json ./a.json", ". a.json", ". ."] {
@@ -143,7 +143,7 @@ fn the_same_path_twice_counts_once_and_a_copy_does_not() {
         assert_eq!(result.is("pass").0["counts"]["rounds"], 3, "{paths}");
         check("epoch", &folder.run(&format!("convert {paths}")).json()).is("pass");
     }
-    folder.put("copy.json", &epoch).check("epoch .").is("fail").has("nonces", "fail");
+    folder.put("copy.json", &epoch).check("epoch .").is("pass").counts("cards", 3, 0);
 }
 
 #[test]

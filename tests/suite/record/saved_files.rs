@@ -55,9 +55,10 @@ fn every_format_survives_every_encoding_and_line_ending() {
 fn spreadsheets_of_every_country_give_the_same_record() {
     let rounds_of =
         |sheet: &str| feed(&format!("convert - {SEEDS}"), sheet).json()["rounds"].clone();
+    let round_of = |sheet| with(&rounds_of(sheet)[0], json!({"noted": null, "currency": null}));
     assert_eq!(
-        rounds_of(SHEET),
-        json!([{"nonce": 0, "actions": ["hit"], "stake": "0.1", "hands": [{"cards": ["7H", "9H", "5H"]}], "dealer": ["10C", "JH"], "payout": "0.2"}])
+        round_of(SHEET),
+        json!({"nonce": 0, "actions": ["hit"], "stake": "0.1", "hands": [{"cards": ["7H", "9H", "5H"]}], "dealer": ["10C", "JH"], "payout": "0.2", "source": "person"})
     );
     for sheet in [
         "nonce;hands;dealer;actions;stake;payout\n0;7H 9H 5H;10C JH;hit;0,10;0,20\n",
@@ -65,7 +66,7 @@ fn spreadsheets_of_every_country_give_the_same_record() {
         "My blackjack, December\n\nNonce, Hands, DEALER, Actions, Stake, Payout,,\n0.0, 7H 9H 5H, 10C JH, hit, $0.10, 2E-01,,\n,,,,,,,\n",
         "sep=,\n\"nonce\",\"hand\",\"dealer\",\"actions\",\"stake\",\"payout\"\r\"0\",\"7H, 9H, 5H\",\"10C JH\",\"hit\",\"0,10 €\",\"0,20 €\"\r",
     ] {
-        assert_eq!(rounds_of(sheet), rounds_of(SHEET), "{sheet}");
+        assert_eq!(round_of(sheet), round_of(SHEET), "{sheet}");
     }
     let amounts = rounds_of("nonce;cards;stake;payout\n0;7H;1.234,50;2,469\n");
     assert_eq!([&amounts[0]["stake"], &amounts[0]["payout"]], ["1234.5", "2.469"]);
@@ -109,7 +110,7 @@ fn what_is_ambiguous_in_a_sheet_is_named() {
         (b"nonce;cards;stake;payout\n0;7H;0,5;1.5\n", "\"1.5\" is ambiguous"),
         (b"nonce,cards,stake\n0,7H,0,10\n", "cell 4 holds \"10\" but has no heading"),
         (b"nonce,cards,stake\n0,7H", "is the file cut off?"),
-        (b"0,AS AS\nnonce,cards\n1,7H\n", "stands above this header"),
+        (b"0,AS AS\nnonce,cards\n1,7H\n", "line 1: it has cards, which would go unchecked"),
         (b"nonce,cards,payuot\n0,7H,1\n", "did you mean \"payout\"?"),
         (b"nonce,cards,Nonce\n0,7H,1\n", "is there twice"),
         (b"nonce,cards\n1.23457E+11,7H\n", "line 2: column \"nonce\""),
@@ -135,7 +136,8 @@ fn hex_is_lenient_only_where_the_profile_decodes_it() {
 fn a_players_own_headings_are_read_or_get_the_right_cure() {
     let sheet = |text: &str| feed(&format!("epoch - {SEEDS}"), text);
     assert_eq!(sheet("[December] hands\nNonce,Player,Dealer\n0,7H 9H 5H,10C JH\n").code, 0);
-    sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n").is_refused("line 3: the seeds are blank");
+    sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n0,3C,\n")
+        .is_refused("line 4: the seeds are blank");
     assert!(sheet("nonce,cards\n").out.contains("No rounds were given"));
 }
 

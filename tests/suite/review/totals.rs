@@ -141,7 +141,7 @@ fn a_decision_that_the_record_leaves_in_doubt_is_no_mistake() {
     assert_eq!(mistakes("", eleven.clone()), 0);
     assert_eq!(mistakes("", with(&eleven, json!({"net": "-2"}))), 0);
     assert_eq!(mistakes("", with(&eleven, json!({"net": "-1"}))), 1);
-    assert_eq!(mistakes("", with(&eleven, json!({"net": "-1", "vague_stake": true}))), 0);
+    assert_eq!(mistakes("", with(&eleven, json!({"net": "-1", "vague_stake": true}))), 1);
     // Either play of these cards is wrong: a double on 5, or a stand on 9.
     let five = with(&eleven, json!({"hands": "2H 3D 4C", "dealer": "10C 10S"}));
     assert_eq!(mistakes("", five.clone()), 1);

@@ -7,6 +7,8 @@ mod coverage;
 mod excuses;
 mod house_rules;
 mod locating;
+mod notes;
+mod notes_property;
 pub mod partial_records;
 mod payouts;
 pub mod placement;

@@ -300,8 +300,9 @@ fn the_rounds_of_a_shoe_may_come_in_files_of_any_order() {
     }
     folder.check("epoch .").is("pass").counts("position", all.len(), 0);
     check("epoch", &folder.run("convert .").json()).is("pass");
+    folder.put("again.json", with(&epoch, json!({"rounds": [all[3]]}))).check("epoch .").is("pass");
     folder
-        .put("again.json", with(&epoch, json!({"rounds": [all[3]]})))
+        .put("again.json", with(&epoch, json!({"rounds": [all[3], all[3]]})))
         .check("epoch .")
         .fails("position", "position-already-dealt");
 }

@@ -110,7 +110,7 @@ impl FromStr for LiqdCard {
         let (suit, rank) = text.split_once(':').unwrap_or_default();
         let suit = ["CLUB", "DIAMOND", "HEART", "SPADE"].iter().position(|&name| name == suit);
         match suit.zip(rank.parse().ok().and_then(Rank::new)) {
-            Some((suit, rank)) => Ok(Self(RecordedCard { rank, suit: Some(Suit::ALL[suit]) })),
+            Some((suit, rank)) => Ok(Self(RecordedCard::new(rank, Some(Suit::ALL[suit])))),
             None => invalid!(
                 "unknown card {}; this format writes CLUB, DIAMOND, HEART or SPADE, a colon and 1 to 13",
                 quoted(text)

@@ -1,37 +1,47 @@
 //! Sheets saved as text.
 
-use super::columns::Names;
-use super::{
-    DecimalMark, Sheet, SheetCell, SheetFaults, TOP_ROWS, likeliest_header, refuse_cards_above,
-};
-use crate::fix::UserOption;
-use crate::record::import::text::utf8;
-use crate::record::json::fields::RECIPE;
-use crate::record::{Reader, limits};
-use anyhow::{Context, Result, bail};
+use super::book::Book;
+use super::cell::{Cell, Row};
+use super::header::{count_telling, headings_of};
+use super::headings::Names;
+use super::rounds;
+use crate::record::{DecimalMark, Reader, limits};
+use anyhow::{Result, bail};
 use std::io::{BufRead, Read};
 
-const DELIMITERS: [char; 3] = [',', ';', '\t'];
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+/// The header that shows the delimiter must be within this many lines of the top, and this wide.
+const TOP_LINES: usize = 200;
+const FIRST_CELLS: usize = 200;
 
-/// Where the header is, and how cells are separated.
+/// How cells are separated.
 struct CsvLayout {
-    /// The header's line, counted from 1.
-    line: usize,
     delimiter: char,
     /// A space follows each delimiter, and is no part of the cell.
     is_padded: bool,
 }
 
 impl CsvLayout {
-    fn of(top: &[&str], names: &Names) -> Option<Self> {
-        let layouts = top.iter().zip(1..).flat_map(|(&text, line)| {
-            DELIMITERS.map(|delimiter| {
-                let mut rest = text.split(delimiter).skip(1);
-                let is_padded = rest.all(|cell| cell.is_empty() || cell.starts_with(' '));
-                (Self { line, delimiter, is_padded }, names.count_known(text.split(delimiter)))
-            })
-        });
-        likeliest_header(layouts)
+    /// By the first line, and the first delimiter, that give the most known headings.
+    fn of(top: &str, names: &Names) -> Self {
+        let (mut most, mut best) = (0, Self { delimiter: DELIMITERS[0], is_padded: false });
+        for line in top.split(['\r', '\n']).filter(|line| !line.is_empty()).take(TOP_LINES) {
+            for delimiter in DELIMITERS.into_iter().filter(|&delimiter| line.contains(delimiter)) {
+                let cells: Vec<Cell> = line
+                    .split(delimiter)
+                    .take(FIRST_CELLS)
+                    .map(|text| Cell::of_text(0, text))
+                    .collect();
+                let known = count_telling(&headings_of(&cells, names));
+                if known > most {
+                    let is_padded = cells[1..]
+                        .iter()
+                        .all(|cell| cell.text.is_empty() || cell.text.starts_with(' '));
+                    (most, best) = (known, Self { delimiter, is_padded });
+                }
+            }
+        }
+        best
     }
 }
 
@@ -41,64 +51,34 @@ pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()>
             "this is not a text file, or it is UTF-16 with no byte-order mark; save it as JSON, xlsx or \"CSV UTF-8\""
         );
     }
-    let top = String::from_utf8_lossy(start).replace("\r\n", "\n");
-    let top: Vec<&str> = top.split(['\r', '\n']).take(TOP_ROWS).collect();
-    let Some(layout) = CsvLayout::of(&top, &Names::new(&reader.history.supplied.columns)) else {
-        invalid!(
-            fix: UserOption::Column,
-            "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
-             nonce,hands,dealer. If a sheet has other headings, say what its columns hold. {RECIPE}"
-        );
-    };
-    let above = top[..layout.line - 1].iter().flat_map(|text| text.split(layout.delimiter));
-    refuse_cards_above(above).with_context(|| format!("line {}", layout.line))?;
-
-    let mut text =
-        std::io::BufReader::new(Tidied::new(start.chain(rest).chain(&b"\n"[..]), &layout));
-    for _ in 1..layout.line {
-        text.skip_until(b'\n')?;
-    }
-    read_rows(reader, text, &layout)
-}
-
-fn read_rows(reader: &mut Reader, text: impl Read, layout: &CsvLayout) -> Result<()> {
-    let mut rows = csv::ReaderBuilder::new()
+    let renamings = &reader.history.supplied.columns;
+    let layout = CsvLayout::of(&String::from_utf8_lossy(start), &Names::new(renamings));
+    // Semicolons come from the countries in which a point groups thousands.
+    let mark =
+        if layout.delimiter == ';' { DecimalMark::Unknown } else { DecimalMark::LikelyPoint };
+    let mut book = Book::new(renamings, mark);
+    book.start_sheet(None, false)?;
+    let text = Tidied::new(start.chain(rest).chain(&b"\n"[..]), &layout);
+    let mut lines = csv::ReaderBuilder::new()
         .delimiter(layout.delimiter as u8)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.take(limits::CSV_LINE_BYTES));
-    // Returns the row's line, or `None` at the end.
-    let mut next = |row: &mut csv::ByteRecord| {
-        if !rows.read_byte_record(row)? {
-            return Ok(None);
-        }
+    let mut record = csv::ByteRecord::new();
+    while lines.read_byte_record(&mut record)? {
         // A row's own position would include the blank lines before it.
-        let inside = row.as_slice().iter().filter(|&&byte| byte == b'\n').count();
-        let line = (layout.line + rows.position().line() as usize)
-            .saturating_sub(2 + inside)
-            .max(layout.line);
-        if rows.get_ref().limit() == 0 {
+        let inside = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+        let line = lines.position().line().saturating_sub(1 + inside).max(1) as u32;
+        if lines.get_ref().limit() == 0 {
             bail!("line {line} is over the limit of 1 MiB; is a quotation mark left open?");
         }
-        rows.get_mut().set_limit(limits::CSV_LINE_BYTES);
-        Ok(Some(line))
-    };
-    // Semicolons come from the countries in which a point groups thousands.
-    let mark =
-        if layout.delimiter == ';' { DecimalMark::Unknown } else { DecimalMark::LikelyPoint };
-    let mut row = csv::ByteRecord::new();
-    let line = next(&mut row)?.context("the header went missing")?;
-    let mut sheet = Sheet::new(reader, &cells(&row, line)?, line, mark, SheetFaults::by("line"))?;
-    while let Some(line) = next(&mut row)? {
-        if sheet.read_row(&cells(&row, line)?, line).is_break() {
-            break;
-        }
+        lines.get_mut().set_limit(limits::CSV_LINE_BYTES);
+        let filled = record.iter().enumerate().filter(|(_, text)| !text.is_empty());
+        let cells =
+            filled.map(|(at, text)| Cell::of_text(at, String::from_utf8_lossy(text))).collect();
+        book.push(Row { width: Some(record.len()), cells, ..Row::new(line) })?;
     }
-    sheet.finish()
-}
-
-fn cells(row: &csv::ByteRecord, line: usize) -> Result<Vec<SheetCell<'_>>> {
-    row.iter().map(|cell| Ok(SheetCell::Text(utf8(cell, line)?.into()))).collect()
+    rounds::read(book, reader)
 }
 
 /// Ends every line with a bare line feed, since the CSV reader counts only those. Also drops the

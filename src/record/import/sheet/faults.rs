@@ -1,7 +1,7 @@
 //! All that is wrong with a sheet.
 
 use crate::fix::Fix;
-use crate::text::{Invalid, grouped, joined};
+use crate::text::{Invalid, grouped, joined, quoted};
 use anyhow::Result;
 use std::fmt::{self, Display};
 
@@ -11,10 +11,8 @@ const MOST_FAULTS: usize = 20_000;
 const PLACES_NAMED: usize = 5;
 
 /// `Display` gives only the number of faults, and [`lines`](Self::lines) lists them.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct SheetFaults {
-    /// What a place is called: a line or a row.
-    place: &'static str,
     kinds: Vec<SheetFault>,
     /// The number of faults that did not fit in `kinds`.
     more: usize,
@@ -22,26 +20,31 @@ pub struct SheetFaults {
 
 #[derive(Debug)]
 struct SheetFault {
+    /// `None` in a CSV file, whose places are lines and not rows.
+    sheet: Option<String>,
     cause: Invalid,
-    first_places: Vec<usize>,
+    first_places: Vec<u32>,
     times: usize,
 }
 
 impl SheetFaults {
-    pub(crate) fn by(place: &'static str) -> Self {
-        Self { place, kinds: Vec::new(), more: 0 }
-    }
-
-    pub(crate) fn add(&mut self, place: usize, cause: Invalid) {
+    pub(crate) fn add(&mut self, sheet: Option<&str>, place: u32, cause: Invalid) {
         let has_room = self.kinds.len() < MOST_KINDS;
-        match self.kinds.iter_mut().find(|fault| fault.cause == cause) {
+        match self
+            .kinds
+            .iter_mut()
+            .find(|fault| fault.cause == cause && fault.sheet.as_deref() == sheet)
+        {
             Some(fault) => {
                 fault.times += 1;
                 fault.first_places.extend((fault.times <= PLACES_NAMED).then_some(place));
             }
-            None if has_room => {
-                self.kinds.push(SheetFault { cause, first_places: vec![place], times: 1 })
-            }
+            None if has_room => self.kinds.push(SheetFault {
+                sheet: sheet.map(String::from),
+                cause,
+                first_places: vec![place],
+                times: 1,
+            }),
             None => self.more += 1,
         }
     }
@@ -66,7 +69,11 @@ impl SheetFaults {
             times => ("s", format!(" and {} more", grouped(times - PLACES_NAMED))),
         };
         let places = joined(&fault.first_places, ", ");
-        format!("{}{plural} {places}{more}: {}", self.place, fault.cause)
+        let place = fault
+            .sheet
+            .as_ref()
+            .map_or("line".into(), |sheet| format!("sheet {}: row", quoted(sheet)));
+        format!("{place}{plural} {places}{more}: {}", fault.cause)
     }
 
     pub fn fixes(&self) -> impl Iterator<Item = &Fix> {

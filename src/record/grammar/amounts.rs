@@ -1,14 +1,28 @@
 //! Amounts as people type them: with signs, currencies and either decimal mark.
 
-use crate::game::Amount;
+use super::is_among;
+use crate::game::Printed;
 use crate::text::{Invalid, quoted};
 
-const CURRENCY_SIGNS: &str = "$€£¥₿₹₮";
-/// Any other word may change the meaning of its amount, as "lost" would.
-const CURRENCY_CODES: [&str; 22] = [
-    "usd", "eur", "gbp", "cad", "aud", "jpy", "inr", "brl", "usdt", "usdc", "dai", "btc", "mbtc",
-    "bch", "eth", "ltc", "sol", "doge", "trx", "xrp", "bnb", "ada",
+/// `$` and `¥` stand for several currencies, so they keep their own names.
+const CURRENCY_SIGNS: [(&str, &str); 13] = [
+    ("US$", "USD"),
+    ("CA$", "CAD"),
+    ("AU$", "AUD"),
+    ("C$", "CAD"),
+    ("A$", "AUD"),
+    ("R$", "BRL"),
+    ("€", "EUR"),
+    ("£", "GBP"),
+    ("₿", "BTC"),
+    ("₹", "INR"),
+    ("₮", "USDT"),
+    ("$", "$"),
+    ("¥", "¥"),
 ];
+/// Any other word may change the meaning of its amount, as "lost" would.
+const CURRENCY_CODES: &str = "usd eur gbp cad aud nzd chf sek nok dkk pln mxn jpy inr brl sc gc \
+                              usdt usdc dai btc mbtc bch eth ltc sol doge trx xrp bnb ada";
 
 /// What is known of the mark that the writer uses for decimals.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,24 +37,39 @@ pub enum DecimalMark {
 pub struct Typed<'a> {
     /// In the form that records use.
     pub digits: String,
-    pub code: Option<&'a str>,
-    /// Such as `$`, which does not tell one dollar from another.
-    pub sign: Option<char>,
+    pub currency: Option<&'a str>,
+}
+
+fn code_in(text: &str) -> Option<&str> {
+    let mut words = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| word.len() > 1);
+    words.find(|word| is_among(&word.to_ascii_lowercase(), CURRENCY_CODES))
+}
+
+fn sign_in(text: &str) -> Option<(&'static str, &'static str)> {
+    CURRENCY_SIGNS.into_iter().find(|(sign, _)| text.contains(sign))
+}
+
+/// The currency that an amount, a heading or a cell's format names.
+pub fn currency_in(text: &str) -> Option<&str> {
+    code_in(text).or(sign_in(text).map(|(_, currency)| currency))
+}
+
+pub fn without_currency(text: &str) -> String {
+    let text = code_in(text).map_or(text.into(), |code| text.replacen(code, "", 1));
+    sign_in(&text).map_or(text.clone(), |(sign, _)| text.replacen(sign, "", 1))
 }
 
 pub fn typed_amount<'a>(typed: &'a str, mark: &mut DecimalMark) -> Result<Typed<'a>, Invalid> {
-    let is_code = |word: &&str| CURRENCY_CODES.iter().any(|code| word.eq_ignore_ascii_case(code));
-    let currency = typed.split(|c: char| !c.is_ascii_alphabetic()).find(is_code);
-    let currency = currency.filter(|_| typed.contains(|c: char| c.is_ascii_digit()));
-    let bare = currency.map_or(typed.into(), |code| typed.replacen(code, "", 1));
-    let is_trimming = |c: char| c.is_whitespace() || c == '\'' || CURRENCY_SIGNS.contains(c);
-    let text = bare.replace(is_trimming, "").replace(['−', '–'], "-");
+    let is_plain = typed.bytes().all(|byte| byte.is_ascii_digit() || b".-".contains(&byte));
+    let currency = if is_plain { None } else { currency_in(typed) };
+    let bare = if currency.is_some() { without_currency(typed) } else { typed.into() };
+    let text = bare.replace(|c: char| c.is_whitespace() || c == '\'', "").replace(['−', '–'], "-");
     // Accountants put a loss in brackets, and a dash beside the sign for nothing.
     let (sign, digits) = match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         Some(digits) => ("-", digits),
         None if text == "-" => ("", "0"),
         None if text.starts_with('-') => text.split_at(1),
-        None => ("", text.strip_prefix('+').unwrap_or(&text)),
+        None => ("", text.strip_prefix(['+', '±']).unwrap_or(&text)),
     };
     let Some(number) = with_decimal_point(digits, mark) else {
         invalid!(
@@ -48,11 +77,10 @@ pub fn typed_amount<'a>(typed: &'a str, mark: &mut DecimalMark) -> Result<Typed<
             quoted(typed)
         );
     };
-    if number.parse::<Amount>().is_err() {
+    if number.parse::<Printed>().is_err() {
         invalid!("{} is no amount; write it in digits, such as 0.10", quoted(typed));
     }
-    let currency_sign = typed.chars().find(|&c| CURRENCY_SIGNS.contains(c));
-    Ok(Typed { digits: format!("{sign}{number}"), code: currency, sign: currency_sign })
+    Ok(Typed { digits: format!("{sign}{number}"), currency })
 }
 
 /// `None` if the marks can be read in two ways, or in none.

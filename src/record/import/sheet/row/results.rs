@@ -1,0 +1,103 @@
+//! How a row says that its round ended.
+
+use super::Entry;
+use crate::game::Game;
+use crate::game::baccarat::Winner;
+use crate::record::grammar::{is_among, words_of};
+use crate::record::import::sheet::cell::{Cell, Kind};
+use crate::record::import::sheet::table::TableColumn;
+use crate::record::schema::column::Column;
+use crate::record::{Ending, Meaning, Reported, Side, Truth};
+use crate::text::{Invalid, quoted};
+
+/// Words about the play, which people add to a result.
+const REMARKS: &str = "split mixed double doubled dd insured both x2";
+
+impl Entry {
+    pub(super) fn take_results(&mut self, cells: &[(&TableColumn, &Cell)], game: Game) {
+        let is_result = |(it, cell): &&(&TableColumn, &Cell)| {
+            matches!(it.column, Column::Result | Column::Winner) && cell.kind != Kind::NotCalculated
+        };
+        for &(column, cell) in cells.iter().filter(is_result) {
+            let taken = match game {
+                Game::Blackjack => self.take_blackjack_result(column, cell.trimmed()),
+                Game::Baccarat => self.take_baccarat_result(column, cell.trimmed()),
+            };
+            self.check(column, taken);
+        }
+        // In a column with no minus signs, the result shows which amounts were lost.
+        let has_no_signs =
+            cells.iter().any(|(it, _)| it.column == Column::LikelyMoney(Meaning::Net));
+        let round = &mut self.flat.round;
+        let has_one_stake = round.hands().len() + round.bets().count() == 1;
+        if has_no_signs && has_one_stake && round.result == Some(Reported::Lose) {
+            round.net = round.net.take().map(|net| Box::new(net.into_loss()));
+        }
+    }
+
+    /// A single result belongs to the round. Several belong to its hands, one each.
+    fn take_blackjack_result(&mut self, column: &TableColumn, text: &str) -> Result<(), Invalid> {
+        let round = &mut self.flat.round;
+        let count = round.hands().len();
+        let initials: Vec<&str> = text.matches(char::is_alphabetic).collect();
+        let pieces = if initials.iter().all(|letter| "WLPwlp".contains(letter)) {
+            initials
+        } else {
+            text.split(['/', '|', ',', '+', '&', '-', ';'])
+                .filter(|it| !it.trim().is_empty())
+                .collect()
+        };
+        if count > 1 && pieces.len() == count {
+            for (hand, piece) in round.hands.iter_mut().flatten().zip(pieces) {
+                hand.result = ending(column, piece)?;
+            }
+        } else {
+            round.result = ending(column, text)?.or(round.result);
+        }
+        Ok(())
+    }
+
+    fn take_baccarat_result(&mut self, column: &TableColumn, text: &str) -> Result<(), Invalid> {
+        let round = &mut self.flat.round;
+        let is_about_bet = column.survey.wins_or_losses > 0
+            || column.is_renamed
+            || words_of(&column.heading).concat().starts_with("wl");
+        match text.parse::<Side>() {
+            Ok(Side(Winner::Player))
+                if text.len() == 1 && column.column == Column::Result && !is_about_bet =>
+            {
+                let message = format!("{} could be Player or a push; say which", quoted(text));
+                return Err(Invalid::new(message)
+                    .fix(column.renaming().to("winner"))
+                    .fix(column.renaming().to("result")));
+            }
+            // Among wins and losses, P is a push.
+            Ok(Side(Winner::Player)) if text.len() == 1 && column.column == Column::Result => {
+                round.result = Some(Reported::Push)
+            }
+            Ok(Side(winner)) => round.winner = Some(winner),
+            Err(_) => round.result = ending(column, text)?,
+        }
+        Ok(())
+    }
+}
+
+/// `None` for a remark that names no result, such as "split".
+fn ending(column: &TableColumn, text: &str) -> Result<Option<Reported>, Invalid> {
+    if let Ok(Truth(has_won)) = text.parse() {
+        return Ok(Some(if has_won { Reported::Win } else { Reported::NoWin }));
+    }
+    let mut words = words_of(text);
+    let has_words = !words.is_empty();
+    words.retain(|word| !is_among(word, REMARKS));
+    let names_winner = column.column == Column::Winner;
+    Ok(Some(match &words.join(" ")[..] {
+        "" if has_words => return Ok(None),
+        "" => text.parse::<Ending>()?.0,
+        "player" | "me" | "i" | "you" => Reported::Win,
+        "dealer" | "house" => Reported::Lose,
+        "p" if names_winner => Reported::Win,
+        "d" if names_winner => Reported::Lose,
+        words => words.parse::<Ending>()?.0,
+    }))
+}

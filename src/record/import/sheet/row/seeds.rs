@@ -1,0 +1,38 @@
+//! A seed in a cell, which a spreadsheet may have spoilt.
+
+use super::Entry;
+use crate::record::grammar::{is_among, words_of};
+use crate::record::import::sheet::cell::{Cell, Kind};
+use crate::record::is_spoilt_by_spreadsheet;
+use crate::text::Invalid;
+
+const AS_ABOVE: &str = "\" '' 〃 ^ ↑ same Same ditto";
+const UNREVEALED: &str =
+    "pending hidden active unrevealed notrevealed notrevealedyet notyet unknown tbd";
+
+impl Entry {
+    pub(super) fn take_seed(&mut self, key: &str, cell: &Cell) -> Result<(), Invalid> {
+        let text = cell.trimmed();
+        let is_altered =
+            cell.kind == Kind::Date || (cell.kind == Kind::Number && cell.whole_number().is_none());
+        if is_altered || is_spoilt_by_spreadsheet(text) {
+            invalid!(
+                "the seed was saved as a number, a date or an error, and is no longer what was typed; format the column as text, and paste it again"
+            );
+        }
+        if is_among(text, AS_ABOVE) {
+            return Ok(());
+        }
+        let header = &mut self.flat.header;
+        // Seeds may be hashed as text, so they are never trimmed.
+        match key {
+            "server_seed" if text.len() < 30 && is_among(&words_of(text).concat(), UNREVEALED) => {
+                self.is_unrevealed = true
+            }
+            "server_seed" => header.server_seed = Some(cell.text.parse()?),
+            "client_seed" => header.client_seed = Some(cell.text.parse()?),
+            _ => header.commitment = Some(text.parse()?),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! What a result asks the user, and the answers that it offers.
+
+use crate::fix::{Fix, UserOption};
+use crate::record::{Meaning, Subject};
+use crate::report::AnswerRow;
+use crate::text::quoted;
+use crate::verify::Question;
+
+/// Why the money cannot be confirmed as it stands.
+pub fn cause(question: &Question) -> String {
+    match question {
+        Question::Rounded(_) => "the payout is right only if the amounts were rounded".into(),
+        Question::Doubled => "the loss is right only if you doubled, and the record does not say that you doubled that hand".into(),
+        Question::Insured => "the payout is right only if you took insurance, and the record does not say that you did".into(),
+        Question::EvenMoney => "your blackjack was paid 1:1, which is right only if you took even money, and the record does not say that you did".into(),
+        Question::Surrendered => "half of your bet came back, which is right only if you surrendered, and the record does not say that you did".into(),
+        Question::Column { heading, fitting, .. } => {
+            format!("the money is right only if the column {} is {}", quoted(heading), meaning(*fitting))
+        }
+        Question::SkippedRounds => "some rounds of these seeds are not in your notes".into(),
+    }
+}
+
+/// `rounds` is the number of rounds that raise the question.
+pub fn asked(question: &Question, rounds: u64) -> String {
+    let there = if rounds > 1 { "in all of these rounds" } else { "in this round" };
+    match question {
+        Question::Rounded(Some(amount)) if rounds == 1 => format!("Is {amount} rounded, or exact?"),
+        Question::Rounded(Some(amount)) => {
+            format!("Are amounts such as {amount} rounded, or exact?")
+        }
+        Question::Rounded(None) => "Are the amounts rounded, or exact?".into(),
+        Question::Doubled => format!("Did you double the hand that lost {there}?"),
+        Question::Insured => format!("Did you take insurance {there}?"),
+        Question::EvenMoney => format!("Did you take even money {there}?"),
+        Question::Surrendered => format!("Did you surrender {there}?"),
+        Question::Column { heading, .. } => format!("What is the column {}?", quoted(heading)),
+        Question::SkippedRounds => "Did you leave out some of the rounds that you played?".into(),
+    }
+}
+
+/// The answer that clears the casino comes first.
+pub fn answers(question: &Question) -> Vec<AnswerRow> {
+    if let Question::Column { heading, suggested, fitting } = question {
+        let answer = |it: Meaning| AnswerRow {
+            answer: super::capitalised(meaning(it)),
+            fix: Fix::from(UserOption::Column).of(heading).to(it),
+        };
+        return vec![answer(*fitting), answer(*suggested)];
+    }
+    let [yes, no] = match question {
+        Question::Rounded(_) => ["Rounded", "Exact"],
+        Question::SkippedRounds => ["Yes", "No, I wrote down every round"],
+        _ => ["Yes", "No"],
+    };
+    let with = |subject| {
+        [(yes, true), (no, false)].map(|(answer, is_yes)| AnswerRow {
+            answer: answer.into(),
+            fix: Fix::answer(subject, is_yes),
+        })
+    };
+    question.subject().into_iter().flat_map(with).collect()
+}
+
+/// The answer under which the money at stake is owed, to follow "If".
+pub fn strict_answer(question: &Question) -> String {
+    match question {
+        Question::Rounded(_) => "the amounts are exact".into(),
+        Question::Doubled => "you did not double".into(),
+        Question::Insured => "you did not take insurance".into(),
+        Question::EvenMoney => "you did not take even money".into(),
+        Question::Surrendered => "you did not surrender".into(),
+        Question::Column { heading, suggested, .. } => {
+            format!("the column {} is {}", quoted(heading), meaning(*suggested))
+        }
+        Question::SkippedRounds => "you wrote down every round".into(),
+    }
+}
+
+pub fn answered(subject: Subject) -> String {
+    let what = match subject {
+        Subject::Rounded => {
+            "the amounts are rounded, so they were checked only as far as their digits go"
+        }
+        Subject::Doubled => "you doubled where a loss was twice the bet",
+        Subject::Insured => "you took insurance where only that explains the payout",
+        Subject::EvenMoney => "you took even money where a blackjack was paid 1:1",
+        Subject::Surrendered => "you surrendered where half of the bet came back",
+        Subject::SkippedRounds => "you left some rounds out of your notes",
+    };
+    format!("You said that {what}")
+}
+
+fn meaning(meaning: Meaning) -> &'static str {
+    match meaning {
+        Meaning::Stake => "your first bet, before any double or split",
+        Meaning::Wagered => "your total bet on the round",
+        Meaning::Payout => "all that came back, your bet included",
+        Meaning::Net => "your profit, with a minus before a loss",
+        Meaning::Winnings => "your profit on a win, and 0 on a loss",
+        Meaning::UnsignedNet => "what you won or lost, with no minus sign",
+    }
+}

@@ -1,0 +1,78 @@
+//! Plays that a record need not mention, and that only its money shows: a double, insurance, even
+//! money and a surrender.
+//!
+//! A casino that pays short can look the same as one of these. So a play that explains a shortfall
+//! is a question for the player, and one that explains a gain is taken as played.
+
+use crate::game::Interpretation;
+use crate::game::blackjack::Action;
+use crate::record::Evidence;
+use crate::verify::Question;
+use crate::verify::round::{RoundResult, RoundTerms};
+
+/// Drops the interpretations that the money rules out. All of `results` fit the cards equally well.
+pub fn narrowed_by_money(
+    mut results: Vec<RoundResult>,
+    evidence: &Evidence,
+    terms: RoundTerms,
+) -> Vec<RoundResult> {
+    let Some(least) = results.iter().filter(|it| !it.fails()).map(allowances).min() else {
+        // The plainest reading whose play is legal comes first, and gives the finding.
+        results.sort_by_key(|it| evidence.round.is_notes() && it.play.fails());
+        return results;
+    };
+    let (mut fitting, others): (Vec<_>, Vec<_>) =
+        results.into_iter().partition(|it| !it.fails() && allowances(it) == least);
+    let is_rival = |it: &&RoundResult| {
+        let is_short = it.money.is_off() && !it.money.owed.is_zero();
+        // The casino's own record must say that even money was taken, whoever gained by it.
+        let is_casinos = !evidence.round.is_notes() && it.fails();
+        (is_short || is_casinos)
+            && evidence.claim.keeps_noted_order(it.interpretation, &terms.table.rules)
+    };
+    let rivals: Vec<&RoundResult> = others.iter().filter(is_rival).collect();
+    let doubts = |it: &RoundResult| doubts(it.interpretation, &rivals, evidence.round.is_notes());
+    if fitting.iter().all(|it| !doubts(it).is_empty()) {
+        let mut result = fitting.swap_remove(0);
+        for (question, rival) in doubts(&result) {
+            if question.subject().and_then(|subject| terms.answers().to(subject)) == Some(false) {
+                return vec![rival.clone()];
+            }
+            result.money.ask(question, &rival.money.owed, terms.answers());
+        }
+        return vec![result];
+    }
+    // Another order of splits is another round, which the money cannot rule out.
+    let is_other_order = |it: &RoundResult| {
+        fitting.iter().all(|fit| fit.interpretation.splits != it.interpretation.splits)
+    };
+    let unexplained: Vec<_> = others.into_iter().filter(is_other_order).collect();
+    fitting.into_iter().chain(unexplained).collect()
+}
+
+/// Rounding is the last resort, and insurance the one before it.
+fn allowances(result: &RoundResult) -> (bool, bool) {
+    (result.money.is_off(), result.interpretation.on_insurance.is_some())
+}
+
+/// Each play that this interpretation assumes, with the first rival that does without it.
+fn doubts<'a>(
+    own: Interpretation,
+    rivals: &[&'a RoundResult],
+    is_notes: bool,
+) -> Vec<(Question, &'a RoundResult)> {
+    let without = |question: Question, lacks_it: &dyn Fn(Interpretation) -> bool| {
+        Some((question, *rivals.iter().find(|rival| lacks_it(rival.interpretation))?))
+    };
+    let insurance = match own.on_insurance {
+        Some(Action::EvenMoney) => Question::EvenMoney,
+        _ => Question::Insured,
+    };
+    let doubts = [
+        without(Question::Doubled, &|rival| own.doubles & !rival.doubles != 0),
+        without(insurance, &|rival| own.on_insurance.is_some() && rival.on_insurance.is_none()),
+        // A casino that returns half of a bet has stated a surrender.
+        without(Question::Surrendered, &|rival| is_notes && own.surrenders && !rival.surrenders),
+    ];
+    doubts.into_iter().flatten().collect()
+}
