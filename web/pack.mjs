@@ -5,7 +5,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 
-const MOST_BYTES = 2_000_000;
+const MOST_BYTES = 3_000_000;
 const PAGE = "target/web/bjverify.html";
 
 /** @param {string} path */

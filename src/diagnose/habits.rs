@@ -1,6 +1,7 @@
 //! Habits that run through a whole table of notes: what a column of money means, and whether every
 //! round was written down. If notes fail only for want of one, the result asks instead of accusing.
 
+use super::numbering::find_nonces;
 use crate::record::{History, Meaning, Reading, Subject, TableId};
 use crate::verdict::Check;
 use crate::verify::{Extent, Options, RoundObserver, Tally, VerifiedRound, verify_observed};
@@ -11,11 +12,12 @@ use std::collections::{BTreeMap, BTreeSet};
 const DOCUMENTED_HEADINGS: [&str; 2] = ["stake", "payout"];
 const ROUNDS_AGAINST_DOCUMENTED: usize = 2;
 
-/// Sets the history's readings, and whether the options doubt its gaps.
+/// Sets the history's nonces and readings, and whether the options doubt its gaps.
 pub fn allow_for_habits(history: &mut History, options: &mut Options) -> Result<()> {
     if !history.sources.has_notes && !history.sources.has_open_columns {
         return Ok(());
     }
+    find_nonces(history, options)?;
     let (tally, mut as_headed) = try_out(history, options)?;
     let may_skip = !history.sources.has_casino
         && options.extent == Extent::Whole

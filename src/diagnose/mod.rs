@@ -10,6 +10,7 @@ mod habits;
 mod hint;
 mod identify;
 mod misreadings;
+mod numbering;
 mod offers;
 mod slips;
 

@@ -9,6 +9,7 @@ use crate::game::blackjack::{Action, Actions, BlackjackClaim, HandClaim, NotedPl
 use crate::game::{
     Amount, Bet, Category, Fraction, Game, Printed, RoundClaim, SplitFirst, power_of_ten,
 };
+use crate::profile::{Key, Origin};
 use crate::settings::Table;
 use smallvec::SmallVec;
 
@@ -157,7 +158,7 @@ impl<'a> Evidence<'a> {
         let money = money(round, &hands);
         let claim = match table.game {
             Game::Blackjack if hands.is_empty() && round.actions.is_none() => RoundClaim::Run,
-            Game::Blackjack => RoundClaim::Blackjack(blackjack_claim(round, &hands)),
+            Game::Blackjack => RoundClaim::Blackjack(blackjack_claim(round, &hands, table)),
             Game::Baccarat => RoundClaim::Baccarat(BaccaratClaim {
                 player: round.player.as_deref().unwrap_or_default(),
                 banker: round.house(),
@@ -188,7 +189,11 @@ impl<'a> Evidence<'a> {
     }
 }
 
-fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackClaim<'a> {
+fn blackjack_claim<'a>(
+    round: &'a Round,
+    hands: &[&'a HandRecord],
+    table: &Table,
+) -> BlackjackClaim<'a> {
     let mentioned = mentioned_actions(round);
     let mentions = |action| mentioned.contains(&action);
     let doubles =
@@ -201,7 +206,9 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
         doubles: hand.doubled.unwrap_or(only_hand_doubles),
         surrenders: match hand.result {
             _ if mentions(Action::Surrender) => Some(true),
-            None if mentions(Action::Stand) => Some(false),
+            None if mentions(Action::Stand) || is_surrender_far_fetched(round, table) => {
+                Some(false)
+            }
             None | Some(Reported::Paid | Reported::NoWin) => None,
             Some(Reported::Lose) if round.is_notes() => None,
             Some(result) => Some(result == Reported::Surrender),
@@ -219,6 +226,18 @@ fn blackjack_claim<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> BlackjackC
         on_insurance: insures.then_some(Action::Insurance).or(by_hand).or(by_mention),
         noted: round.is_notes().then(|| NotedPlay { actions: round.actions(), doubles }),
     }
+}
+
+/// Where nobody has stated that the table has surrender, notes must at least show that part of the
+/// bet came back. Otherwise a surrender could excuse any win that was written down as a loss.
+fn is_surrender_far_fetched(round: &Round, table: &Table) -> bool {
+    let is_stated = || matches!(table.origin(Key::Surrender), Origin::Given | Origin::Stated);
+    let shows_a_part = || {
+        let amount = round.payout.clone().or(round.net.as_ref().map(|net| net.amount()));
+        (round.stake.is_some() || round.wagered.is_some())
+            && amount.is_some_and(|it| !it.value.is_zero())
+    };
+    round.is_notes() && round.result != Some(Reported::Surrender) && !is_stated() && !shows_a_part()
 }
 
 /// A person's actions may be any part of what was played, so the hands lead the replay.

@@ -13,6 +13,12 @@ pub fn as_flag(fix: &Fix) -> String {
     match fix.entry() {
         Some(entry) => format!("{flag} {}", shell_word(&entry)),
         None if matches!(fix.option, UserOption::AllowGaps | UserOption::Exact) => flag,
+        None if fix.option == UserOption::Column => {
+            format!(
+                "{flag} {}",
+                shell_word(&format!("{}=FIELD", fix.key.as_deref().unwrap_or("HEADING")))
+            )
+        }
         None => format!("{flag} {key}…"),
     }
 }

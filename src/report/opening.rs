@@ -33,6 +33,9 @@ pub fn opening(report: &Report, verified: &Verified, diagnosis: &Diagnosis) -> V
     }
     lines.extend(unchecked_parts(tally));
     lines.extend(taken_on_trust(report, tally, diagnosis));
+    if verified.history.has_found_nonces {
+        lines.push("Your notes give no nonces, but every card matches when the rounds are taken by their numbers or their order.".into());
+    }
     if sources.has_notes_in_json {
         lines.push("This JSON record says that it is a person's notes, so it was read as partial and rounded. If the casino wrote it, check it again as exact.".into());
     }

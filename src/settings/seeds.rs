@@ -76,8 +76,9 @@ impl Table {
             let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
             let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
             let takers = if takers.is_empty() { takers } else { format!(". These take this seed: {takers}") };
-            let name = &self.profile.name;
-            let message = format!("server seed: which casino is this? None was named, and the seed does not fit the profile {name}, which was assumed{takers}");
+            let is_decoded = seed.bytes(self.scheme.key).is_ok();
+            let (name, misfit) = (&self.profile.name, if is_decoded { "has another length than under" } else { "is not hex, as it is under" });
+            let message = format!("server seed: which casino is this? None was named, and the seed {misfit} the profile {name}, which was assumed{takers}");
             Invalid::new(message).fix(UserOption::Profile)
         })
     }

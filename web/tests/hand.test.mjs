@@ -266,3 +266,16 @@ onPage("what an example replaced can be put back, and an edited link is forgotte
   await fill(linked, { Payout: "1" });
   assert.equal(await linked.evaluate(() => location.href), ADDRESS);
 });
+
+onPage("a question has a button for each answer", async (page) => {
+  await enterSeeds(page);
+  await fill(page, { "Your cards": "795", "Dealer's cards": "10 ?", Stake: "20.68", Payout: "41.35" });
+  await tap(page, "Check this hand");
+  await says(page, /^INCOMPLETE The payout is right only if the amounts were rounded/);
+  await tap(page, "Rounded");
+  await says(page, /^PASS .*You said that the amounts are rounded/s);
+  await fill(page, { "Your answers": "" });
+  await tap(page, "Check this hand");
+  await tap(page, "Exact");
+  await says(page, /^FAIL .*0\.01 too little/s);
+});

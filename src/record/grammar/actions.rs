@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 const ACTIONS: [(Action, &str); 8] = [
     (Action::Hit, "hit hits h twist draw drew"),
-    (Action::Stand, "stand stands stood s st stay stayed stick stuck hold held"),
+    (Action::Stand, "stand stands stood s st stay stayed sit sat stick stuck hold held"),
     (Action::Double, "double doubled doubles doubledown d dd dbl"),
     (Action::Split, "split splits resplit p sp spl"),
     (Action::Surrender, "surrender surrendered r su sur surr"),

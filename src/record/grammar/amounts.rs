@@ -5,7 +5,7 @@ use crate::game::Printed;
 use crate::text::{Invalid, quoted};
 
 /// `$` and `¥` stand for several currencies, so they keep their own names.
-const CURRENCY_SIGNS: [(&str, &str); 13] = [
+const CURRENCY_SIGNS: [(&str, &str); 18] = [
     ("US$", "USD"),
     ("CA$", "CAD"),
     ("AU$", "AUD"),
@@ -17,6 +17,11 @@ const CURRENCY_SIGNS: [(&str, &str); 13] = [
     ("₿", "BTC"),
     ("₹", "INR"),
     ("₮", "USDT"),
+    ("₽", "RUB"),
+    ("₩", "KRW"),
+    ("₺", "TRY"),
+    ("₱", "PHP"),
+    ("₦", "NGN"),
     ("$", "$"),
     ("¥", "¥"),
 ];

@@ -32,7 +32,7 @@ const SUITS: [(Suit, &str); 4] = [
 /// Words that people write beside cards, and that add nothing to them.
 const REMARKS: &str = "of and then bust busts busted bj blackjack natural soft hard total";
 const FACE_DOWN: &str = "? ?? x xx hidden hole";
-const BETWEEN_CARDS: &str = ",+-–—/|;&>→()[]\"'";
+const BETWEEN_CARDS: &str = ",、，+-–—/|;&>→()[]\"'";
 /// Numbers that are more likely a hand's total than its cards.
 pub const TOTALS: RangeInclusive<u64> = 11..=31;
 

@@ -101,7 +101,12 @@ impl FromStr for Truth {
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let word = text.trim().trim_end_matches('\u{fe0f}').to_lowercase();
-        look_up(&word, &TRUTHS).map(Self).ok_or_else(|| not_one_of(text, &["yes", "no"]))
+        // A tick may stand beside the word.
+        let found = look_up(&word, &TRUTHS).or_else(|| {
+            look_up(word.split_once(' ')?.1, &TRUTHS)
+                .filter(|_| !word.starts_with(char::is_alphanumeric))
+        });
+        found.map(Self).ok_or_else(|| not_one_of(text, &["yes", "no"]))
     }
 }
 

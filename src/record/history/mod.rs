@@ -38,6 +38,8 @@ pub struct History {
     /// The tables whose money fits only another reading than their headings suggest. Their rounds
     /// are read that way, and the result asks whether that is right.
     pub readings: BTreeMap<TableId, Reading>,
+    /// Whether some notes had no nonces, and were given those that their cards match.
+    pub has_found_nonces: bool,
     pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,

@@ -81,6 +81,10 @@ impl RoundIndex {
             game: round.game(),
         }
     }
+    /// The same round, with the nonce that its cards show it to have.
+    pub fn with_nonce(self, nonce: Nonce) -> Self {
+        Self { nonce, has_nonce: true, ..self }
+    }
 }
 
 fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
@@ -133,6 +137,7 @@ impl Store {
             let (input, line) = BorshDeserialize::deserialize(&mut bytes)?;
             let mut round = Box::<Round>::default();
             round.unpack(&mut bytes)?;
+            round.nonce = round.nonce.or(entry.has_nonce.then_some(entry.nonce));
             Ok(Stored { round, as_written: None, index: entry.index, input, line })
         })
     }

@@ -67,6 +67,9 @@ pub(crate) enum Column {
     LikelyMoney(Meaning),
     /// What was lost, beside a column of wins.
     Loss,
+    /// What the main bet returned, without the side bets.
+    MainPayout,
+    BalanceBefore,
     StakeOn(Bet),
     PayoutOf(Bet),
     /// The name of the row's bet.

@@ -37,6 +37,9 @@ packed_record! {
         stake_column: String as Label,
         /// The heading over the payout or the profit, if that column could be either.
         payout_column: String as Label,
+        /// The player's own number for a round that has no nonce, and the heading over it.
+        counter: u64 as Whole,
+        counter_column: String as Label,
         /// The name of the workbook's sheet.
         sheet: String as Label,
         /// Whether the row is hidden in its sheet.

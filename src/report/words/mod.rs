@@ -26,10 +26,10 @@ pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
 pub use schemes::identification;
 
 use super::rows::TestOfFinding;
-use crate::fix::Fix;
+use crate::fix::{Fix, UserOption};
 use crate::record::SheetFaults;
-use crate::text::{Invalid, counted, joined, printable, spaced};
-use crate::verify::{Checked, Finding, ResolvedEpoch};
+use crate::text::{Invalid, counted, joined, printable, quoted, spaced};
+use crate::verify::{Checked, Finding, Reason, ResolvedEpoch};
 use std::fmt::Display;
 
 #[derive(Default)]
@@ -66,6 +66,11 @@ pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wordi
         Checked::Failed(mismatch) => mismatches::word(mismatch, epoch),
         Checked::NotChecked(reason) => reasons::word(reason, epoch),
     };
+    let counter = finding.record().and_then(|round| round.noted.as_ref()?.counter_column.as_ref());
+    if let (Some(heading), Checked::NotChecked(Reason::NoNonce)) = (counter, &finding.checked) {
+        wording.message += &format!(", or say so if the column {} has it", quoted(heading));
+        wording.fixes.push(Fix::from(UserOption::Column).of(heading).to("nonce"));
+    }
     let rounds = counted(finding.times, "round");
     wording.message += &match finding.checked {
         _ if finding.times == 1 => String::new(),

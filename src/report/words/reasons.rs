@@ -260,7 +260,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         DrawnCardsNotGiven => say("add the cards that you drew, with / between split hands"),
         NoInsuranceStake => say("give it as the stake of the bet insurance"),
         NoStake => say("give the stake"),
-        NoBetNamed => say("name the bet, which a record does under \"bets\"").fix(UserOption::Bet),
+        NoBetNamed => say("name the bet: a sheet does so in a column \"Bet on\", and a JSON record under \"bets\"").fix(UserOption::Bet),
         UnpricedBet(name) => {
             let fixes =
                 Key::prices_of_wins(name.known()?).map(|key| Fix::from(UserOption::Rule).of(key));

@@ -271,7 +271,11 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         };
         let Sums { wagered, returned, .. } = &result.money.sums;
         // A payout that cannot be confirmed must still reach the wallet as it is recorded.
-        let net = is_paid_rightly(result)
+        // In notes with no payouts, the balance is all that shows whether a win was paid.
+        let is_only_due = stored.round.is_notes()
+            && result.money.checked == Reason::NoPayout.into()
+            && !wagered.is_zero();
+        let net = (is_paid_rightly(result) || is_only_due)
             .then(|| returned - wagered)
             .or_else(|| result.money.recorded_net.clone());
         self.piece.balances.extend(BalanceMark::new(self.epoch, stored, place, net));

@@ -114,7 +114,10 @@ fn what_is_ambiguous_in_a_sheet_is_named() {
         (b"nonce,cards,payuot\n0,7H,1\n", "did you mean \"payout\"?"),
         (b"nonce,cards,Nonce\n0,7H,1\n", "is there twice"),
         (b"nonce,cards\n1.23457E+11,7H\n", "line 2: column \"nonce\""),
-        (b"nonce,cards,client_seed\n0,7H,caf\xe9\n", "line 2: this is not UTF-8"),
+        (
+            b"nonce,cards,client_seed\n0,7H,caf\xe9\n",
+            "line 2: column \"client_seed\": this is not UTF-8",
+        ),
     ] {
         feed("epoch -", sheet).is_refused(cause);
     }

@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use serde_json::{Value, json};
-use std::io::{Cursor, Write};
 
 const OWN: &str = "\
 Date,Nonce,Bet ($),My cards,Dealer's cards,Result,Profit,Notes
@@ -12,55 +11,12 @@ Date,Nonce,Bet ($),My cards,Dealer's cards,Result,Profit,Notes
 TOTAL,,$15.00,,,,2.50,
 ";
 
-fn sheet(flags: &str, text: impl AsRef<[u8]>) -> Result {
+pub fn sheet(flags: &str, text: impl AsRef<[u8]>) -> Result {
     Result::of(feed(&format!("epoch - --json --profile duel {flags}"), text))
 }
 
-fn rounds_of(flags: &str, text: impl AsRef<[u8]>) -> Value {
+pub fn rounds_of(flags: &str, text: impl AsRef<[u8]>) -> Value {
     feed(&format!("convert - --profile duel {flags}"), text).json()["rounds"].clone()
-}
-
-/// Each sheet is a name and its rows. A cell that reads as a number is saved as one.
-fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
-    const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    let mut put = |name: &str, text: String| {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    };
-    let (mut names, mut links) = (String::new(), String::new());
-    for (at, (name, rows)) in sheets.iter().enumerate() {
-        names += &format!("<sheet name='{name}' sheetId='{at}' r:id='r{at}'/>");
-        links += &format!(
-            "<Relationship Id='r{at}' Type='{OFFICE}/worksheet' Target='worksheets/{at}.xml'/>"
-        );
-        let cell = |text: &&str| match (text.strip_prefix("date "), text.parse::<f64>()) {
-            (Some(days), _) => format!("<c s='1'><v>{days}</v></c>"),
-            (_, Ok(_)) => format!("<c><v>{text}</v></c>"),
-            _ => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
-        };
-        let rows: String = rows
-            .iter()
-            .map(|row| format!("<row>{}</row>", String::from_iter(row.iter().map(cell))))
-            .collect();
-        put(
-            &format!("xl/worksheets/{at}.xml"),
-            format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
-        );
-    }
-    let start =
-        format!("<Relationship Id='r' Type='{OFFICE}/officeDocument' Target='xl/workbook.xml'/>");
-    put("_rels/.rels", format!("<Relationships>{start}</Relationships>"));
-    put(
-        "xl/workbook.xml",
-        format!("<workbook xmlns:r='{OFFICE}'><sheets>{names}</sheets></workbook>"),
-    );
-    put("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>"));
-    put(
-        "xl/styles.xml",
-        "<styleSheet><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/></cellXfs></styleSheet>".into(),
-    );
-    zip.finish().unwrap().into_inner()
 }
 
 #[test]
@@ -111,31 +67,6 @@ fn amounts_are_read_as_people_type_them() {
 }
 
 #[test]
-fn a_column_that_could_mean_two_things_is_asked_about_where_it_matters() {
-    let split =
-        "Nonce,Bet,My cards,Dealer cards,Result,Profit\n0,10,8H 10C / 8D 10S,10S 7H,Win / Win,10\n";
-    feed("epoch -", split)
-        .is_refused("--column Bet=stake\n  To say what a column holds, use --column Bet=wagered");
-    sheet("--column Bet=wagered", split).counts("payout", 1, 0);
-    sheet("--column bet=stake", split).fails("payout", "payout-wrong").mentions("10 too little");
-    sheet("--column Bet=wagered", split.replace("Win / Win", "Win / Loss"))
-        .fails("play", "statement-wrong");
-    for heading in ["Winnings", "Result"] {
-        let text = format!("Nonce,Bet,My cards,Dealer cards,{heading}\n0,5,KH QH,10S 7H,5\n");
-        feed("epoch -", &text).is_refused(&format!(
-            "--column {heading}=payout\n  To say what a column holds, use --column {heading}=net"
-        ));
-        sheet(&format!("--column {heading}=net"), &text).counts("payout", 1, 0);
-    }
-    feed("epoch - --column Bte=stake", split.replace("Bet", "Stake"))
-        .is_refused("the column \"Bte\" holds, but no sheet");
-    feed("epoch - --column Bet=steak", split).is_refused("is no field");
-    let foreign = "Karten;Bank;Laune\nKH QH;10S 7H;gut\n";
-    sheet("--column Karten=hands --column Bank=dealer --column Laune=ignore", foreign)
-        .counts("play", 1, 0);
-}
-
-#[test]
 fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     let row =
         |cells: &str| sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n0,{cells}\n"));
@@ -152,8 +83,8 @@ fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     row("10,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0);
     row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "payout-wrong").mentions("5 too little");
     row("5,10C 10D,AS 7H,2.50").is("incomplete").lists("insurance-unstated");
-    row("0.05,AC KD,9S 7H,0.08").is("incomplete").lists("profit-rounded");
-    row("0.05,AC KD,9S 7H,0.06").fails("payout", "payout-wrong");
+    row("0.05,AC KD,9S 7H,0.08").is("incomplete").lists("amount-rounded");
+    row("0.05,AC KD,9S 7H,0.05").fails("payout", "payout-wrong");
     sheet("", "Nonce,Stake,Hand,Dealer,Doubled,Profit\n0,5,6C 5D 2H,10S 7H,,-10\n")
         .fails("payout", "payout-wrong");
     sheet("", "nonce,stake,hands,dealer,payout,net\n0,5,KH QH,10S 7H,10,10\n")
@@ -175,12 +106,12 @@ fn a_baccarat_sheet_names_its_bet_and_its_winner() {
 fn all_of_a_sheets_faults_come_in_one_message() {
     let ran = feed(
         "epoch -",
-        "Nonce,Mood,My cards,Dealer cards,Bet\n0,ok,1H 2H,3C 4X,5\nx,ok,1H 2H,3C 4C,5\n2,ok,KH QH,3C 4C,1.2.3\n",
+        "Nonce,Mood,My cards,Dealer cards,Bet\n0,7,1H 2H,3C 4X,5\nx,8,1H 2H,3C 4C,5\n2,9,KH QH,3C 4C,1.2.3\n",
     );
     for fault in [
         "5 things need fixing",
         "\n  line 1: unknown column \"Mood\"",
-        "--column Mood=…",
+        "--column Mood=FIELD",
         "\n  lines 2, 3: column \"My cards\": unknown card \"1H\"",
         "\n  line 2: column \"Dealer cards\": unknown card \"4X\"",
         "\n  line 3: column \"Nonce\"",
@@ -208,80 +139,18 @@ fn a_sheet_with_no_nonces_still_has_its_play_and_money_checked() {
 }
 
 #[test]
-fn a_workbook_is_read_like_the_same_sheet_as_text() {
-    let hands: &[&[&str]] = &[
-        &["December"],
-        &["Date", "Nonce", "Bet", "My cards", "Dealer cards", "Profit", "Notes"],
-        &["date 46382", "0", "1.005", "KH, AD", "9D, KC", "1.5074999999999998"],
-        &["date 46382.5", "1", "$5.00", "10C, 7H", "9S, QC", "-5", "ouch"],
-        &["Total", "", "6.005"],
-    ];
-    let book = workbook(&[
-        ("Hands", hands),
-        ("Diary", &[&["Date", "Profit"], &["Monday", "-5"]]),
-        ("Empty", &[]),
-    ]);
-    let result = sheet("", &book);
-    result.counts("payout", 2, 0).says("notes", "Diary");
-    let rounds = rounds_of("", &book);
-    assert_eq!([&rounds[0]["time"], &rounds[1]["time"]], ["2026-12-26", "2026-12-26 12:00:00"]);
-
-    let folder = Folder::new();
-    std::fs::write(folder.path("mine.xlsx"), &book).unwrap();
-    folder.put("~$mine.xlsx", "a lock").check("epoch . --profile duel").counts("payout", 2, 0);
-
-    let seeded: &[&[&str]] =
-        &[&["Nonce", "Client seed", "Cards"], &["0", "12345678901234567890", "7H"]];
-    feed("epoch -", workbook(&[("Hands", seeded)])).is_refused(
-        "sheet \"Hands\": row 2: column \"Client seed\": the seed was saved as a number",
-    );
-    feed("epoch -", workbook(&[("Diary", &[&["A bad week"]])])).is_refused("it has no header row");
-    feed("epoch -", &book[..book.len() / 2]).is_refused("no xlsx workbook");
-}
-
-#[test]
-fn a_result_may_be_the_dealers_and_a_loss_needs_its_sign() {
+fn a_result_may_be_the_dealers_or_any_21() {
     let text = |row: &str| format!("Bet,My cards,Dealer cards,Result,Profit\n{row}\n");
     sheet("", text("10,10 8,10 6 K,Bust,10")).has("play", "pass");
     sheet("", text("10,10 8,A K,Blackjack,-10")).has("play", "pass");
-    feed("epoch -", text("10,10 8,10 9,Loss,10")).is_refused("put a minus before a loss");
-    feed("epoch -", text("$10,K Q,10 9,Win,€10")).is_refused("amounts in both $ and €");
+    sheet("", text("10,A K / A 9,10 J,Blackjack / Push,10")).has("play", "pass");
 }
 
 #[test]
-fn no_round_is_passed_over_as_a_totals_row_or_a_stray_sheet() {
-    for row in ["2,KH QD (total 20),9C 8S (total 17),", "2,,,total ripoff"] {
-        feed("epoch -", format!("Nonce,My cards,Dealer cards,Notes\n{row}\n")).is_refused("line 2");
-    }
-    let (mine, stray): (&[&[&str]], &[&[&str]]) =
-        (&[&["Nonce", "Cards"], &["0", "7H"]], &[&["Karten"], &["7H 9H"]]);
-    feed("epoch -", workbook(&[("March", mine), ("April", stray)]))
-        .is_refused("sheet \"April\": it has cards");
-}
-
-#[test]
-fn a_small_file_that_would_take_long_to_read_is_refused() {
-    let row: &[&str] = &["1"];
-    let rows = |count| [vec![&["Nonce", "Cards"][..]], vec![row; count]].concat();
-    feed("epoch -", workbook(&[("Hands", &rows(400_000))])).is_refused("for a file of its size");
-    feed("epoch -", workbook(&[("Hands", &rows(30_000))])).is_refused("and many more");
-    let empty: (&str, &[&[&str]]) = ("Empty", &[]);
-    feed("epoch -", workbook(&vec![empty; 1001])).is_refused("1,000 sheets");
-
-    let header = |more: &str| format!("nonce,cards{}\n0,7H\n", more.repeat(100_000));
-    feed("epoch -", header(",x")).is_refused("too many columns");
-    assert_eq!(Result::of(feed("epoch - --json", header(","))).0["counts"]["rounds"], 1);
-}
-
-#[test]
-fn a_workbook_of_many_sheets_and_rows_is_read_whole() {
-    let nonces: Vec<String> = (0..8000).map(|nonce| nonce.to_string()).collect();
-    let cells: Vec<[&str; 2]> = nonces.iter().map(|nonce| [nonce, "7H"]).collect();
-    let names: Vec<String> = (0..200).map(|day| format!("Day {day}")).collect();
-    let days: Vec<Vec<&[&str]>> = cells
-        .chunks(40)
-        .map(|day| [&["Nonce", "Cards"]].into_iter().chain(day).map(|row| &row[..]).collect())
-        .collect();
-    let sheets = Vec::from_iter(names.iter().zip(&days).map(|(name, day)| (&name[..], &day[..])));
-    assert_eq!(Result::of(feed("epoch - --json", workbook(&sheets))).0["counts"]["rounds"], 8000);
+fn a_column_is_named_by_its_heading() {
+    let foreign = "Karten;Bank;Laune\nKH QH;10S 7H;gut\n";
+    sheet("--column Karten=hands --column Bank=dealer --column Laune=ignore", foreign)
+        .counts("play", 1, 0);
+    feed("epoch - --column Bte=stake", OWN).is_refused("the column \"Bte\" holds, but no sheet");
+    feed("epoch - --column Bet=steak", OWN).is_refused("is no field");
 }

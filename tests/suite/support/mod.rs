@@ -182,6 +182,20 @@ impl Result {
         self
     }
 
+    /// The result is incomplete, and asks just the questions with these codes.
+    #[track_caller]
+    pub fn asks(&self, codes: &[&str]) -> &Self {
+        let questions = self.is("incomplete").0["questions"].as_array().unwrap();
+        assert_eq!(Vec::from_iter(questions.iter().map(|it| &it["code"])), codes);
+        self
+    }
+
+    #[track_caller]
+    pub fn owes(&self, amount: &str) -> &Self {
+        assert_eq!(self.is("fail").0["owed"][0]["amount"], amount);
+        self
+    }
+
     #[track_caller]
     pub fn says(&self, field: &str, words: &str) -> &Self {
         assert!(
@@ -311,4 +325,25 @@ pub fn history_of(epochs: impl IntoIterator<Item = (Header, Vec<Round>)>) -> His
     }
     let inputs = [Ok(Input::bytes("history", &lines))];
     History::read(inputs, &Default::default(), &Default::default(), false).unwrap()
+}
+
+/// Flags for the seeds whose first rounds at Stake are:
+///
+/// | Nonce | Player | Dealer | Ends in |
+/// |---|---|---|---|
+/// | 1 | AC 4C AC 8H 7D | QS 3S 5C | a win |
+/// | 2 | JS 2H 3D 8S | 7S 4S | a bust |
+/// | 3 | AD QC | 5H QS | a blackjack |
+/// | 4 | 3H KD | 4H 7S 4D 5D | a loss |
+/// | 7 | KS 10D | 2C 6H AH | a win |
+/// | 8 | JD QC | AD 7C | a win |
+/// | 11 | 5H 6C 4D | 9S 10S | a loss |
+/// | 31 | 4C 10C / 4S 6C 4H | 6D 6S 3S 8C | two wins |
+pub const DEMO: &str = "--profile stake --server-seed demo --client-seed me --commitment 2a97516c354b68848cdbd8f54a226a0a55b21ed138e207ad6c5cbb9c00aa5aea";
+pub const DEMO_HASH: &str = "2a97516c354b68848cdbd8f54a226a0a55b21ed138e207ad6c5cbb9c00aa5aea";
+
+/// Checks some rounds of those seeds.
+#[track_caller]
+pub fn demo_sheet(flags: &str, sheet: impl AsRef<[u8]>) -> Result {
+    Result::of(feed(&format!("epoch - --json --allow-gaps {DEMO} {flags}"), sheet))
 }

@@ -47,7 +47,7 @@ pub struct Book {
     pub tables: Vec<Table>,
     /// The tables from this one on are those of the latest header.
     open: usize,
-    /// The row before this one, if it may be the upper half of a header.
+    /// The row before this one, if it has only words.
     above: Option<Row>,
     /// Merged cells that reach further down, each with its last row.
     merged: Vec<(Cell, u32)>,
@@ -104,26 +104,27 @@ impl Book {
             return Ok(());
         }
         self.copy_merged_cells(&mut row);
-        let above = self.above.take().filter(|above| above.number + 1 == row.number);
-        if let Some(headings) =
-            above.and_then(|above| header::under_groups(&above, &row, &self.names))
-        {
-            self.tables.truncate(if self.tables[self.open..].iter().all(|it| it.rows == 0) {
-                self.open
-            } else {
-                self.tables.len()
-            });
-            return self.open_tables(&row, headings);
+        if let Some(above) = self.above.take().filter(|above| above.number + 1 == row.number) {
+            if let Some(headings) = header::under_groups(&above, &row, &self.names) {
+                if self.tables[self.open..].iter().all(|table| table.rows == 0) {
+                    self.tables.truncate(self.open);
+                }
+                return self.open_tables(&row, headings);
+            }
+            // Words above a round are its header, even if none of them is known.
+            if self.open == self.tables.len()
+                && above.cells.len() > 2
+                && row.likeness_to_round() > 0
+            {
+                self.open_tables(&above, header::headings_of(&above.cells, &self.names))?;
+            }
         }
         let headings = header::read(&row, &self.names);
-        let is_header = |headings: &[Heading]| {
-            header::has_cards(headings) && header::count_telling(headings) > 1
-        };
         let is_round = headings.is_none() && row.cells.iter().any(|cell| cell.card_count() > 0);
-        self.above = headings.is_some().then(|| row.clone());
+        self.above = (!row.cells.iter().any(Cell::is_value)).then(|| row.clone());
         // Beside a header or a round, only the cells that stand apart can be labels.
         let from = match (&headings, self.tables[self.open..].last()) {
-            (Some(headings), _) if is_header(headings) => header::aside_from(headings),
+            (Some(headings), _) if header::heads_rounds(headings) => header::aside_from(headings),
             (_, Some(table))
                 if is_round || row.cells.iter().filter(|it| it.is_number()).count() > 1 =>
             {
@@ -134,7 +135,9 @@ impl Book {
         let labels = take_labels(&mut row.cells, from, &self.names);
         add_to_blocks(&mut self.sheet().blocks, row.number, labels);
         match headings.and_then(|_| header::read(&row, &self.names)) {
-            Some(headings) if is_header(&headings) || self.heads_other_table(&headings) => {
+            Some(headings)
+                if header::heads_rounds(&headings) || self.heads_other_table(&headings) =>
+            {
                 self.open_tables(&row, headings)
             }
             _ => self.add_to_tables(row),

@@ -70,6 +70,11 @@ impl Cell {
             && self.trimmed().parse::<f64>().is_ok()
     }
 
+    /// Whether the cell is a number, a date or cards, and so no heading.
+    pub fn is_value(&self) -> bool {
+        self.kind != Kind::Text || self.is_number() || self.card_count() > 0
+    }
+
     /// How many cards the cell has, if it can be nothing but cards.
     pub fn card_count(&self) -> usize {
         if self.kind != Kind::Text || self.is_number() || self.text.len() > 400 {

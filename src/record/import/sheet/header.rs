@@ -1,6 +1,6 @@
 //! Tells a row of headings from any other row, and finds the tables that it heads.
 
-use super::cell::{Cell, Kind, Row};
+use super::cell::{Cell, Row};
 use super::headings::Names;
 use crate::record::schema::column::{Column, Owner, Part};
 
@@ -38,8 +38,15 @@ pub fn count_telling(headings: &[Heading]) -> usize {
     headings.iter().filter(|heading| heading.is_telling()).count()
 }
 
-pub fn has_cards(headings: &[Heading]) -> bool {
+fn has_cards(headings: &[Heading]) -> bool {
     headings.iter().any(|it| it.owner().is_some() || it.column == Column::Field("cards"))
+}
+
+/// Whether these are the headings of rounds, and not a label such as "Client seed" beside "me".
+pub fn heads_rounds(headings: &[Heading]) -> bool {
+    let has_list = headings.iter().any(|it| it.column == Column::Field("cards"));
+    has_cards(headings)
+        && count_telling(headings) > if has_list || has_both_sides(headings) { 1 } else { 2 }
 }
 
 fn has_both_sides(headings: &[Heading]) -> bool {
@@ -50,25 +57,30 @@ fn has_both_sides(headings: &[Heading]) -> bool {
 /// `None` for a row of values. Some words, such as "Banker" and "Win", are both values and headings.
 pub fn read(row: &Row, names: &Names) -> Option<Vec<Heading>> {
     // Most rows are rounds, and a cell with two cards shows that at little cost.
-    let is_value =
-        |cell: &&Cell| cell.kind != Kind::Text || cell.is_number() || cell.card_count() > 0;
+
     if row.cells.iter().any(|cell| cell.card_count() > 1) {
         return None;
     }
     let headings = headings_of(&row.cells, names);
     let unknown = row.cells.iter().zip(&headings).filter(|(_, it)| it.column == Column::Unknown);
-    let values = unknown.map(|(cell, _)| cell).filter(is_value).count();
+    let values = unknown.map(|(cell, _)| cell).filter(|cell| cell.is_value()).count();
     (count_telling(&headings) > 2 * values).then_some(headings)
 }
 
 /// The headings of two rows as one, where "Player" and "Dealer" stand over "Cards" and "Total".
 pub fn under_groups(above: &Row, row: &Row, names: &Names) -> Option<Vec<Heading>> {
+    if row.cells.iter().any(Cell::is_value) {
+        return None;
+    }
     let mut headings = Vec::new();
     for cell in &row.cells {
         let group = above.cells.iter().rfind(|group| group.column <= cell.column);
         let both = group.map(|group| format!("{} {}", group.trimmed(), cell.trimmed()));
-        let is_cards =
-            |text: &String| !cell.is_copy && matches!(names.column(text), Column::Cards(..));
+        let is_cards = |text: &String| {
+            !cell.is_copy
+                && names.column(cell.trimmed()) != Column::Field("split")
+                && matches!(names.column(text), Column::Cards(..))
+        };
         headings
             .push(Cell::of_text(cell.column, both.filter(is_cards).unwrap_or(cell.text.clone())));
     }
@@ -77,8 +89,8 @@ pub fn under_groups(above: &Row, row: &Row, names: &Names) -> Option<Vec<Heading
     let is_alone = |group: &&Cell| row.cells.iter().all(|cell| cell.column != group.column);
     headings.extend(above.cells.iter().filter(is_alone).cloned());
     headings.sort_by_key(|cell| cell.column);
-    let is_text = row.cells.iter().all(|cell| cell.card_count() == 0 && !cell.is_number());
-    Some(headings_of(&headings, names)).filter(|all| is_grouped && is_text && has_both_sides(all))
+
+    Some(headings_of(&headings, names)).filter(|all| is_grouped && has_both_sides(all))
 }
 
 /// Cuts a row of headings into the tables that stand side by side.

@@ -16,14 +16,14 @@ use std::str::FromStr;
 const NO_COLUMNS: &str = "rounds bets rules paytable inputs copies request opening_balance list source noted \
                           unfinished unmarked_play vague_stake";
 
-pub const USUAL_FIELDS: &str = "nonce, hands, dealer, player, banker, actions, stake, wagered, payout, net, winnings, result, time, bet_number, currency, note or ignore";
+pub const USUAL_FIELDS: &str = "nonce, hands (your cards), dealer, player, banker, actions, stake, wagered, payout, net, won, lost, balance, result, winner, bet_on, NAME_stake (a side bet), time, note or ignore";
 
 /// What players call things, without spaces or punctuation. `#` is spelt "number".
-const ALIASES: [(Column, &str); 27] = [
+const ALIASES: [(Column, &str); 28] = [
     (Column::Field("nonce"), "noncenumber nonceno"),
     (
         Column::Field("actions"),
-        "action decision decisions move moves play plays played whatidid idid did choice actiontaken actionstaken playeraction playeractions hitstand howiplayed",
+        "action line decision decisions move moves play plays played whatidid idid did choice actiontaken actionstaken playeraction playeractions hitstand howiplayed",
     ),
     (Column::Field("doubled"), "double dd doubledown doubleddown dbl"),
     (Column::Field("insured"), "insurance ins tookinsurance insurancetaken insurancebet"),
@@ -45,7 +45,7 @@ const ALIASES: [(Column, &str); 27] = [
     (Column::Field("client_seed"), "playerseed myseed"),
     (
         Column::Field("balance"),
-        "bankroll bal balanceafter endbalance endingbalance newbalance runningbalance wallet",
+        "bankroll roll bal balanceafter endbalance endingbalance newbalance runningbalance wallet",
     ),
     (Column::Field("multiplier"), "multi mult payoutmultiplier"),
     (
@@ -58,11 +58,11 @@ const ALIASES: [(Column, &str); 27] = [
     ),
     (
         Column::LikelyMoney(Meaning::Stake),
-        "stake staked bet betamount betamt betsize wager amount amt amountbet mainbet risked risk units",
+        "stake staked bet betamount betamt betsize wager amount amt amountbet mainbet risked risk debit",
     ),
     (
         Column::LikelyMoney(Meaning::Payout),
-        "payout paid paidout payoutamount totalpayout return returns returned totalreturn back gotback cashout received win won winnings winamount amountwon",
+        "payout paid paidout payoutamount totalpayout return returns returned totalreturn back gotback getback credit cashout received win won winnings winamount amountwon",
     ),
     (
         Column::LikelyMoney(Meaning::Net),
@@ -72,33 +72,36 @@ const ALIASES: [(Column, &str); 27] = [
     (Column::BetName, "beton side bettype betside backed pick picked selection typeofbet"),
     (
         Column::Result,
-        "result results outcome res winloss winlose wonlost winorlose winorloss wl wlp wlt wld winlosspush winlosepush",
+        "result went results outcome res winloss winlose wonlost winorlose winorloss wl wlp wlt wld winlosspush winlosepush",
     ),
     (Column::Winner, "winner whowon winningside winninghand"),
     (Column::Casino, "casino site website"),
     (
         Column::Counter,
-        "number no nr n row round roundnumber roundno handnumber handno gamenumber coup",
+        "number no nr n row round roundnumber roundno handnumber handno gamenumber srno serial coup",
     ),
     (
         Column::Ignored,
-        "ignore session shoe shoenumber table streak count runningcount truecount rc tc status provider",
+        "ignore session shoe shoenumber table streak count runningcount truecount units rc tc status provider",
     ),
     (
         Column::Ignored,
         "total runningtotal runningprofit runningpl runningnet cumulative cumulativeprofit cumulativepl cumpl totalprofit totalpl sessiontotal",
     ),
-    (Column::Ignored, "balancebefore startbalance startingbalance openingbalance"),
+    (Column::BalanceBefore, "balancebefore startbalance startingbalance openingbalance"),
+    (Column::MainPayout, "mainpayout mainreturn mainbetpayout handpayout"),
 ];
 
 const OWNERS: [(Owner, &str); 3] = [
-    (Owner::Player, "my me mine your you i player players p punto"),
+    (Owner::Player, "my me mine hero your you i player players p punto"),
     (Owner::Dealer, "dealer dealers house d dlr"),
     (Owner::Banker, "banker bankers bank b banco"),
 ];
 /// Words that say whose cards they are even with no owner beside them.
-const IMPLIED_OWNERS: [(Owner, &str); 2] =
-    [(Owner::Dealer, "up upcard holecard hole"), (Owner::Player, "hand hands card cards hits")];
+const IMPLIED_OWNERS: [(Owner, &str); 2] = [
+    (Owner::Dealer, "up upcard holecard hole"),
+    (Owner::Player, "hand hands card cards hits draws drew final"),
+];
 /// An earlier entry wins, as in "first hand total".
 const PARTS: [(Part, &str); 3] = [
     (Part::Total, "total totals score points pts value sum count"),
@@ -109,7 +112,10 @@ const PARTS: [(Part, &str); 3] = [
                    st nd rd th start starting initial opening draw draws drawn drew hit hits extra other rest additional",
     ),
 ];
-const CARD_WORDS: &str = "card cards hand hands s final full end all dealt had has got two the c";
+/// Words that make a heading a phrase or a question, as in "How much did you get back?".
+const FILLERS: &str = "my your the a i you we it was were is did do what which how much many money amount of in on for";
+const CARD_WORDS: &str =
+    "card cards hand hands s final full end all dealt was were took had has got two the c";
 
 /// Case, spaces and punctuation do not matter in a heading.
 pub fn letters(heading: &str) -> String {
@@ -132,7 +138,7 @@ impl FromStr for Renaming {
         let column = match (field.parse::<Meaning>(), Names::new(&[]).column(field.trim())) {
             (Ok(meaning), _) => Column::Money(meaning),
             (_, Column::LikelyMoney(Meaning::Net)) => Column::Money(Meaning::Net),
-            (_, Column::Unknown | Column::LikelyMoney(Meaning::Payout)) => {
+            (_, Column::Unknown) => {
                 invalid!("{} is no field; the usual ones are {USUAL_FIELDS}", quoted(field))
             }
             (_, column) => column,
@@ -204,19 +210,23 @@ impl Names {
             return Column::Unknown;
         }
         let known = |key: &str| self.known.get(key).cloned();
-        let bare = || {
-            let key = key_of(heading);
-            known(&key).or_else(|| {
-                known(key.strip_prefix("my")?)
-                    .filter(|it| *it != Column::Field("cards") && *it != Column::Ignored)
-            })
-        };
         let without_unit = heading.split(['(', '[']).next().unwrap_or_default();
-        let found = self.renamed(heading).or_else(|| known(&letters(heading))).or_else(bare);
-        found
-            .or_else(|| cards_column(without_unit))
-            .or_else(|| bet_column(without_unit))
-            .unwrap_or(Column::Unknown)
+        let as_phrase = || {
+            let words = words_of(&without_currency(without_unit));
+            let key: String =
+                words.iter().filter(|word| !is_among(word, FILLERS)).map(String::as_str).collect();
+            known(&key)
+        };
+        let by_unit =
+            || heading.to_lowercase().contains("(nonce)").then_some(Column::Field("nonce"));
+        let found = self
+            .renamed(heading)
+            .or_else(|| known(&letters(heading)))
+            .or_else(by_unit)
+            .or_else(|| known(&key_of(heading)));
+        let found =
+            found.or_else(|| cards_column(without_unit)).or_else(|| bet_column(without_unit));
+        found.or_else(as_phrase).unwrap_or(Column::Unknown)
     }
 
     /// The known heading that this one is probably a misspelling of.
@@ -261,6 +271,8 @@ fn bet_column(heading: &str) -> Option<Column> {
         !is_among(word, "payout paid return returned bet stake wager amount on side")
     });
     let name: String = name.map(String::as_str).collect();
-    let bet: Bet = bet_named(&name).filter(|_| name.len() > 1 || words.len() > 1)?;
+    // At baccarat, the table turns PP into a player pair.
+    let pairs = (name == "pp").then_some(Bet::PerfectPairs);
+    let bet = pairs.or(bet_named(&name).filter(|_| name.len() > 1 || words.len() > 1))?;
     Some(if is_payout { Column::PayoutOf(bet) } else { Column::StakeOn(bet) })
 }

@@ -33,7 +33,7 @@ pub fn take_labels(cells: &mut Vec<Cell>, from: usize, names: &Names) -> Vec<Lab
         }
         // "Stake" is a casino as well as a heading.
         let is_value = |column: &Column, value: &Cell| {
-            matches!(names.column(value.trimmed()), Column::Unknown)
+            matches!(names.column(value.trimmed()), Column::Unknown | Column::Cards(..))
                 || (*column == Column::Casino && value.trimmed().eq_ignore_ascii_case("stake"))
         };
         match label(&cell.text)

@@ -3,6 +3,7 @@
 use super::SheetFaults;
 use super::book::{Book, Sheet};
 use super::cell::{Cell, Row};
+use super::headings::USUAL_FIELDS;
 use super::joining::{self, Numbering};
 use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
@@ -61,7 +62,7 @@ pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
     for table in &mut tables {
         own.reader.headings.extend(table.columns.values().map(|it| it.heading.clone()));
         let mut faults = table.settle(&book.names, own.reader.history.supplied.answers.is_exact);
-        faults.retain(|_| table.has_cards());
+        faults.retain(|_| table.may_have_rounds());
         are_understood.push(faults.is_empty());
         faults.into_iter().for_each(|fault| own.fault(table.sheet, table.header_row, fault));
     }
@@ -80,7 +81,8 @@ pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
         .collect();
     let mut rows = book.replay()?.peekable();
     while let Some(spooled) = rows.next().filter(|_| !own.faults.are_too_many()) {
-        let (at, row) = spooled?;
+        let (at, mut row) = spooled?;
+        tables[at].trust_formulas(&mut row);
         own.read_row(&mut open[at], &row, rows.peek().is_none());
     }
     for table in &mut open {
@@ -95,7 +97,7 @@ fn lists_seeds(table: &Table) -> bool {
 
 /// Says first of all why nothing can be checked.
 fn refuse_without_cards(tables: &[Table], sheets: &[Sheet]) -> Result<(), Invalid> {
-    if tables.iter().any(|table| table.has_cards() || lists_seeds(table)) {
+    if tables.iter().any(|table| table.may_have_rounds() || lists_seeds(table)) {
         Ok(())
     } else if tables.iter().any(Table::has_totals) {
         Err(only_totals())
@@ -107,12 +109,12 @@ fn refuse_without_cards(tables: &[Table], sheets: &[Sheet]) -> Result<(), Invali
             quoted(hidden.name.as_deref().unwrap_or_default())
         )
     } else if sheets.iter().any(|sheet| sheet.name.is_some()) {
-        invalid!(fix: UserOption::Column, "it has {NO_HEADER}")
+        invalid!(fix: UserOption::Column, "it has {NO_HEADER}: {USUAL_FIELDS}")
     } else {
         invalid!(
             fix: UserOption::Column,
-            "unknown format. bjverify reads its own JSON, LIQD's and Housebets' captures, Stake's archive, BC.Game's bet records, and sheets with a header row such as \
-             Nonce, My cards, Dealer cards. If a sheet has other headings, say what its columns hold. {RECIPE}"
+            "unknown format. If this is a sheet, it needs English headings such as Nonce, My cards, Dealer cards, or say what its columns hold: {USUAL_FIELDS}. \
+             bjverify also reads its own JSON, and the files of Stake, LIQD, Housebets and BC.Game. {RECIPE}"
         )
     }
 }
@@ -197,7 +199,8 @@ impl SheetReader<'_> {
 
     fn read_row(&mut self, open: &mut OpenTable, row: &Row, is_last: bool) {
         let table = open.table;
-        if lists_seeds(table) && !table.has(|it| *it == Column::Field("nonce")) {
+        let is_seed_list = lists_seeds(table) && !table.has(|it| *it == Column::Field("nonce"));
+        if is_seed_list || !(open.is_understood || table.has_cards()) {
             return;
         }
         let label = self.labelled[table.sheet].at(row.number);
@@ -279,7 +282,14 @@ impl SheetReader<'_> {
         }
         header.profile =
             header.profile.take().or(self.casino.as_ref().map(|casino| casino.name.clone()));
-        let mut noted = Noted { hidden: row.is_hidden.then_some(true), ..open.noted.clone() };
+        let counter = entry
+            .counter
+            .as_ref()
+            .and_then(|number| number.parse().ok())
+            .filter(|_| round.nonce.is_none());
+        let mut noted =
+            Noted { counter, hidden: row.is_hidden.then_some(true), ..open.noted.clone() };
+        noted.counter_column.take_if(|_| counter.is_none());
         noted.stake_column.take_if(|_| round.stake.is_none());
         // A loss that the row's result or its column has shown to be one is not in doubt.
         noted.payout_column.take_if(|_| round.net.as_deref().is_some_and(Net::is_loss));

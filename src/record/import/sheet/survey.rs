@@ -15,6 +15,8 @@ const MOST_WRITTEN_DECIMALS: usize = 10;
 #[derive(Default)]
 pub struct Survey {
     pub filled: u64,
+    /// Formulas whose results were saved.
+    pub calculated: u64,
     pub amounts: u64,
     pub negatives: u64,
     /// Amounts other than 0 and 1.
@@ -45,6 +47,7 @@ impl Survey {
     /// `earlier` is the rank of the first card in the same hand's columns to the left.
     pub fn add(&mut self, cell: &Cell, column: &Column, earlier: &mut Option<Rank>) {
         self.filled += 1;
+        self.calculated += u64::from(cell.is_formula && cell.kind != Kind::NotCalculated);
         if let Some(number) = cell.whole_number() {
             self.whole_numbers += 1;
             self.largest_whole = self.largest_whole.max(number);
@@ -87,14 +90,14 @@ impl Survey {
 
     fn add_amount(&mut self, cell: &Cell) {
         let text = cell.trimmed();
-        self.yes_or_no += u64::from(text.len() < 9 && text.parse::<Truth>().is_ok());
+        self.yes_or_no += u64::from(text.len() < 12 && text.parse::<Truth>().is_ok());
         if cell.kind == Kind::Date
             || !(text.contains(|c: char| c.is_ascii_digit()) || text.ends_with('-'))
         {
             let words = words_of(text);
             let says = |known| u64::from(words.first().is_some_and(|word| is_among(word, known)));
             self.wins_or_losses += says("w l win won lose loss lost push");
-            self.winners += says("b banker bank player dealer house me");
+            self.winners += says("b banker bank player tie dealer house me");
             return;
         }
         if text.starts_with(['x', '×']) || text.ends_with(['x', '×']) && currency_in(text).is_none()

@@ -1,6 +1,6 @@
 //! One table of a sheet. It settles what each column means from the heading and all of the rows.
 
-use super::cell::{Cell, Row, column_letters};
+use super::cell::{Cell, Kind, Row, column_letters};
 use super::header::{Heading, aside_from};
 use super::headings::{Names, USUAL_FIELDS, letters};
 use super::survey::Survey;
@@ -116,7 +116,10 @@ impl Table {
     pub fn settle(&mut self, names: &Names, is_exact: bool) -> Vec<Invalid> {
         let places: Vec<usize> = self.columns.keys().copied().collect();
         for &at in &places {
-            let renamed = names.renamed(&self.columns[&at].heading);
+            // "Bet" and "Won" still leave their cells something to settle.
+            let renamed = names
+                .renamed(&self.columns[&at].heading)
+                .filter(|it| !matches!(it, Column::LikelyMoney(_)));
             let (is_renamed, column) =
                 (renamed.is_some(), renamed.unwrap_or_else(|| self.shown_by_cells(at)));
             self.columns
@@ -124,7 +127,7 @@ impl Table {
                 .and_modify(|it| (it.column, it.is_renamed) = (column, is_renamed));
         }
         self.settle_money();
-        let mut faults = Vec::new();
+        let mut faults = Vec::from_iter(self.ask_about_side_bets());
         for at in places {
             if let Some(column) = self.why_left_out(at, names, is_exact, &mut faults) {
                 self.columns.entry(at).and_modify(|it| it.column = column);
@@ -187,9 +190,23 @@ impl Table {
             {
                 Column::LikelyMoney(Meaning::Stake)
             }
+            Column::StakeOn(Bet::PerfectPairs) if !is_blackjack && is_money => {
+                Column::StakeOn(Bet::PlayerPair)
+            }
+            Column::PayoutOf(Bet::PerfectPairs) if !is_blackjack => {
+                Column::PayoutOf(Bet::PlayerPair)
+            }
+            // Two balances give the profit, unless another column does.
+            Column::BalanceBefore
+                if self.has(says_what_came_back)
+                    || !self.has(|it| *it == Column::Field("balance")) =>
+            {
+                Column::Ignored
+            }
             Column::StakeOn(_) | Column::Loss if !is_money => Column::Unknown,
             Column::LikelyMoney(Meaning::Stake)
-                if !is_money && is_among(&letters(heading), "bet mybet wager") =>
+                if survey.amounts == 0
+                    && (survey.winners > 0 || letters(heading).ends_with("bet")) =>
             {
                 Column::BetName
             }
@@ -270,7 +287,9 @@ impl Table {
         let mut currencies = Vec::new();
         for it in self.columns.values_mut().filter(|it| is_money(&it.column)) {
             match it.column {
-                Column::LikelyMoney(Meaning::Stake) if has_first_bet => {
+                Column::LikelyMoney(Meaning::Stake)
+                    if has_first_bet && letters(&it.heading) != "mainbet" =>
+                {
                     it.column = Column::Money(Meaning::Wagered)
                 }
                 Column::LikelyMoney(Meaning::Stake) if has_total => {
@@ -293,6 +312,48 @@ impl Table {
         let is_one =
             currencies.iter().all(|it| it == "$" || it.eq_ignore_ascii_case(&currencies[0]));
         self.currency = currencies.into_iter().next().filter(|_| is_one);
+    }
+
+    /// Beside "Tie payout", a plain "Payout" may be that of the round or of its main bet. A record's own
+    /// names, such as `tie_payout`, go with the round's.
+    fn ask_about_side_bets(&self) -> Option<Invalid> {
+        let is_persons = |it: &TableColumn| {
+            matches!(it.column, Column::PayoutOf(_)) && !it.heading.contains('_')
+        };
+        let is_open = |it: &&TableColumn| {
+            it.column == Column::LikelyMoney(Meaning::Payout)
+                && !letters(&it.heading).contains("total")
+        };
+        let open = self
+            .columns
+            .values()
+            .find(is_open)
+            .filter(|_| self.columns.values().any(is_persons))?;
+        let message = format!(
+            "the column {} could be all that came back, or only the main bet's; say which",
+            quoted(&open.heading)
+        );
+        Some(
+            Invalid::new(message)
+                .fix(open.renaming().to("payout"))
+                .fix(open.renaming().to("main_payout")),
+        )
+    }
+
+    /// Whether the table has rounds, though perhaps under headings that are not known.
+    pub fn may_have_rounds(&self) -> bool {
+        self.has_cards()
+            || self.columns.values().filter(|it| it.survey.is_mostly(it.survey.cards)).count() > 1
+    }
+
+    /// A 0 is a formula's true result if other formulas of its column have theirs.
+    pub fn trust_formulas(&self, row: &mut Row) {
+        for cell in row.cells.iter_mut().filter(|cell| cell.kind == Kind::NotCalculated) {
+            if self.columns.get(&cell.column).is_some_and(|it| it.survey.calculated > 0) {
+                cell.kind = Kind::Number;
+            }
+        }
+        row.cells.retain(|cell| !cell.is_blank());
     }
 
     /// What a column becomes if it cannot be read. One that may hold money or cards is asked about.
@@ -342,7 +403,7 @@ impl Table {
             let message = format!(
                 "unknown column {heading}, which would go unchecked; {guess}say which field it holds, such as {USUAL_FIELDS}"
             );
-            faults.push(Invalid::new(message).fix(own.renaming().to("ignore")).fix(own.renaming()));
+            faults.push(Invalid::new(message).fix(own.renaming()).fix(own.renaming().to("ignore")));
         }
         Some(Column::Ignored)
     }
@@ -363,7 +424,9 @@ impl Table {
         let meaning = |it: &TableColumn| match it.column {
             Column::Money(meaning) | Column::LikelyMoney(meaning) => Some(meaning),
             Column::StakeOn(_) => Some(Meaning::Stake),
-            Column::PayoutOf(_) | Column::Loss => Some(Meaning::Payout),
+            Column::PayoutOf(_) | Column::MainPayout | Column::Loss | Column::BalanceBefore => {
+                Some(Meaning::Payout)
+            }
             _ => None,
         };
         let of = |is_staked| {
@@ -384,6 +447,11 @@ impl Table {
             payout_decimals: decimals(false),
             stake_column: open(true),
             payout_column: open(false),
+            counter_column: self
+                .columns
+                .values()
+                .find(|it| it.column == Column::Counter)
+                .map(|it| abridged(&it.heading, 60)),
             profit: of(false).find_map(|it| meaning(it)?.profit_style()),
             ..Noted::default()
         }
@@ -414,7 +482,14 @@ fn is_money(column: &Column) -> bool {
             | Column::Loss
             | Column::StakeOn(_)
             | Column::PayoutOf(_)
+            | Column::MainPayout
+            | Column::BalanceBefore
     )
+}
+
+fn says_what_came_back(column: &Column) -> bool {
+    matches!(column, Column::Money(meaning) | Column::LikelyMoney(meaning) if !meaning.is_staked())
+        || *column == Column::MainPayout
 }
 
 /// What a column fills in, if two such columns would overwrite each other.

@@ -83,6 +83,9 @@ impl Holding {
         }
         let is_dealer =
             game == Game::Blackjack && !matches!(column.column, Column::Cards(Owner::Player, _));
+        // A column such as "Final hand" gives again the cards of the one before it.
+        let restates = part == Part::Whole && column.survey.is_mostly(column.survey.restating);
+        let adds_to_pair = self.is_pair() && part != Part::SplitHand && !restates;
         let text = spelt_out(column, cell, game)?;
         let mut hands = match text.trim().parse::<u64>() {
             Ok(total) if is_dealer && TOTALS.contains(&total) => {
@@ -90,20 +93,35 @@ impl Holding {
                 return Ok(());
             }
             _ if is_dealer => vec![self.dealers_cards(&text)?],
-            _ if game == Game::Baccarat || part == Part::Piece => vec![text.parse::<Cards>()?.0],
+            _ if game == Game::Baccarat || (part == Part::Piece && !adds_to_pair) => {
+                vec![text.parse::<Cards>()?.0]
+            }
+            _ if adds_to_pair => {
+                let pieces = text.split(['/', '|']).take(limits::HANDS + 1);
+                pieces
+                    .map(|piece| piece.parse().map(|Cards(cards)| cards))
+                    .collect::<Result<_, _>>()?
+            }
             _ => hands_in(&text)?,
         };
         hands.retain(|hand| !hand.is_empty());
-        // A column such as "Final hand" gives again the cards of the one before it.
-        let restates = part == Part::Whole && column.survey.is_mostly(column.survey.restating);
+
         match (&mut self.hands[..], &mut hands[..]) {
             _ if part == Part::SplitHand => self.split_hands.append(&mut hands),
             ([earlier], [whole]) if restates => *earlier = restated(earlier, whole)?,
             ([earlier], [more]) => earlier.append(more),
             (_, []) => {}
+            // A column of the cards that were drawn has them for each hand of a split.
+            ([pair], [first, second]) if adds_to_pair => {
+                self.hands = vec![[&pair[..1], first].concat(), [&pair[1..], second].concat()];
+            }
             _ => self.hands = hands,
         }
         Ok(())
+    }
+
+    fn is_pair(&self) -> bool {
+        matches!(&self.hands[..], [hand] if hand.len() == 2 && hand[0].rank.value() == hand[1].rank.value())
     }
 
     /// A total beside one or two cards may be that of the finished hand, as in `9 ? (19)`.

@@ -7,7 +7,7 @@ mod seeds;
 
 use super::cell::{Cell, Kind, Row};
 use super::table::{Table, TableColumn, holds_cards};
-use crate::game::Game;
+use crate::game::{Amount, Game};
 use crate::profile::Profile;
 use crate::record::grammar::{is_among, words_of};
 use crate::record::json::errors::cause;
@@ -41,6 +41,8 @@ pub struct Entry {
     /// The bet that the row's stake is on, if not the main one.
     bet: Option<BetName>,
     wagers: Vec<(BetName, Wager)>,
+    main_payout: Option<Amount>,
+    balance_before: Option<Amount>,
 }
 
 impl Entry {
@@ -63,6 +65,7 @@ impl Entry {
         entry.take_results(&cells, game);
         let placed = entry.place_bets(table);
         entry.faults.extend(placed.err());
+        entry.work_out_profit(table);
         entry.give_blanks_their_meaning(table);
         entry
     }
@@ -77,9 +80,14 @@ impl Entry {
     }
 
     fn check(&mut self, column: &TableColumn, taken: Result<(), Invalid>) {
-        self.faults.extend(
-            taken.err().map(|fault| fault.at(format!("column {}", quoted(&column.heading)))),
-        );
+        let Err(mut fault) = taken else { return };
+        // The cards and the money can be checked without a column of words.
+        if matches!(column.column, Column::Result | Column::Winner | Column::Field("actions"))
+            && fault.fixes.is_empty()
+        {
+            fault = fault.fix(column.renaming().to("ignore"));
+        }
+        self.faults.push(fault.at(format!("column {}", quoted(&column.heading))));
     }
 
     fn take(&mut self, column: &Column, cell: &Cell, table: &Table) -> Result<(), Invalid> {
@@ -88,7 +96,9 @@ impl Entry {
             | Column::LikelyMoney(_)
             | Column::Loss
             | Column::StakeOn(_)
-            | Column::PayoutOf(_) => self.take_money(column, cell, table),
+            | Column::PayoutOf(_)
+            | Column::MainPayout
+            | Column::BalanceBefore => self.take_money(column, cell, table),
             Column::Field(key) if money::FIELDS.contains(key) => self.take_amount(key, cell, table),
             _ => self.take_text(column, cell),
         }
@@ -128,7 +138,7 @@ impl Entry {
             }
             // The hands of a split may be numbered 3a and 3b.
             Column::Counter => {
-                self.counter = Some(text.trim_end_matches(char::is_alphabetic).into())
+                self.counter = Some(text.trim_matches(|c: char| !c.is_ascii_digit()).into())
             }
             _ => {}
         }
@@ -219,9 +229,10 @@ fn readable(column: &Column, cell: &Cell) -> Result<bool, Invalid> {
     Ok(cell.kind != Kind::NotCalculated)
 }
 
-/// Sites group a nonce's digits, and may put # before it.
+/// Sites group a nonce's digits, and may put # or a word before it.
 fn nonce(text: &str) -> Result<u64, Invalid> {
-    let digits = text.trim_start_matches('#');
+    let digits = text.trim_start_matches(|c: char| c.is_alphabetic() || "# ".contains(c));
+    let digits = if digits.is_empty() { text } else { digits };
     let is_grouped = digits.split([',', ' ']).skip(1).all(|group| group.len() == 3);
     let digits = if is_grouped { digits.replace([',', ' '], "") } else { digits.into() };
     digits.parse().map(|Whole(nonce)| nonce)

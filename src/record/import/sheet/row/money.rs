@@ -1,11 +1,14 @@
 //! A row's amounts, its currency and its bets.
 
 use super::Entry;
-use crate::game::{Amount, Bet, Printed};
+use crate::game::{Amount, Bet, Fraction, Printed};
+use crate::record::grammar::is_among;
 use crate::record::import::sheet::cell::{Cell, Kind};
 use crate::record::import::sheet::table::Table;
 use crate::record::schema::column::Column;
-use crate::record::{BetName, Bets, DecimalMark, Meaning, Net, Truth, Wager, typed_amount};
+use crate::record::{
+    BetName, Bets, DecimalMark, Meaning, Net, Reported, Truth, Wager, typed_amount,
+};
 use crate::text::{Invalid, quoted};
 
 /// The fields that may hold an amount, and that have no [`Column`] of their own.
@@ -39,6 +42,8 @@ impl Entry {
                 Meaning::Net | Meaning::Winnings | Meaning::UnsignedNet => self.add_to_profit(net),
             },
             Column::Loss => self.add_to_profit(net.into_loss()),
+            Column::MainPayout => self.main_payout = amount()?,
+            Column::BalanceBefore => self.balance_before = amount()?,
             Column::StakeOn(_) if net.is_zero() => {}
             Column::StakeOn(bet) => self.wager(bet).stake = amount()?,
             Column::PayoutOf(bet) => self.wager(bet).payout = amount()?,
@@ -113,7 +118,9 @@ impl Entry {
     fn signed(&mut self, text: &str, cell: &Cell, table: &Table) -> Result<Net, Invalid> {
         let is_number = cell.kind == Kind::Number;
         let mut mark = if is_number { DecimalMark::Known('.') } else { table.mark };
-        let typed = typed_amount(text, &mut mark)?;
+        let is_nothing =
+            is_among(&cell.trimmed().to_lowercase(), "nothing none nil zero even push");
+        let typed = typed_amount(if is_nothing { "0" } else { text }, &mut mark)?;
         if let Some(currency) = typed.currency.or(cell.currency.as_deref()) {
             self.take_currency(currency, text, table)?;
         }
@@ -134,6 +141,30 @@ impl Entry {
             invalid!("{} is not in {}, as the rest of the row is", quoted(text), quoted(known));
         }
         Ok(())
+    }
+
+    /// Fills in what came back, where the row gives it only in other ways.
+    pub(super) fn work_out_profit(&mut self, table: &Table) {
+        let round = &mut self.flat.round;
+        if let Some(main) = self.main_payout.take().filter(|_| round.payout.is_none()) {
+            let of_bets = round.bets().filter_map(|(_, wager)| wager.payout.as_ref());
+            round.payout = Some(of_bets.fold(main, |sum, payout| sum.plus(payout)));
+        }
+        if let (Some(before), Some(after)) = (self.balance_before.take(), &round.balance) {
+            round.net =
+                Some(Box::new(Net::of(after.amount.clone()).plus(&Net::of(before).into_loss())));
+        }
+        // Beside a push, an empty cell of profit says 0.
+        let has_profit = table.has(|it| {
+            matches!(it, Column::Money(Meaning::Net) | Column::LikelyMoney(Meaning::Net))
+        });
+        if has_profit
+            && !round.gives_total()
+            && round.result == Some(Reported::Push)
+            && round.bets().count() + round.hands().len() == 1
+        {
+            round.net = Some(Box::new(Net::of(Amount::of(Fraction::ZERO))));
+        }
     }
 
     /// If the row names a bet, its stake is on that.

@@ -11,7 +11,7 @@ use crate::record::{Ending, Meaning, Reported, Side, Truth};
 use crate::text::{Invalid, quoted};
 
 /// Words about the play, which people add to a result.
-const REMARKS: &str = "split mixed double doubled dd insured both x2";
+const REMARKS: &str = "went split mixed double doubled dd insured both x2";
 
 impl Entry {
     pub(super) fn take_results(&mut self, cells: &[(&TableColumn, &Cell)], game: Game) {
@@ -76,7 +76,10 @@ impl Entry {
                 round.result = Some(Reported::Push)
             }
             Ok(Side(winner)) => round.winner = Some(winner),
-            Err(_) => round.result = ending(column, text)?,
+            Err(fault) => {
+                let either = |_| Invalid::new(format!("{fault}; or win, lose or push"));
+                round.result = ending(column, text).map_err(either)?;
+            }
         }
         Ok(())
     }
