@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::game::blackjack::Action;
 use crate::profile::{Key, Profile};
 use crate::record::{
-    Answers, Cards, DealerCards, Decisions, HandRecord, Hands, Renaming, Round, Subject, UserSeeds,
+    Answers, Cards, DealerHand, Decisions, HandRecord, Hands, Renaming, Round, Subject, UserSeeds,
     one_card,
 };
 use crate::report::figures::describe_strategy;
@@ -235,8 +235,8 @@ pub struct CardFlags {
     #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|Hands(hands)| Box::<[HandRecord]>::from(hands)))]
     hand: Vec<Box<[HandRecord]>>,
     /// The dealer's cards, up-card first; the first one or two if you saw no more
-    #[arg(long, value_name = "CARDS", value_parser = |text: &str| text.parse().map(|DealerCards(cards)| Box::<[RecordedCard]>::from(cards)))]
-    dealer: Option<Box<[RecordedCard]>>,
+    #[arg(long, value_name = "CARDS")]
+    dealer: Option<DealerHand>,
     /// The player's cards at baccarat
     #[arg(long, value_name = "CARDS", value_parser = cards)]
     player: Option<Box<[RecordedCard]>>,
@@ -259,9 +259,8 @@ pub struct CardFlags {
 
 impl CardFlags {
     pub fn round(&self, nonce: Option<Nonce>) -> Result<Round> {
-        let [cards, dealer, player, banker] =
-            [&self.cards, &self.dealer, &self.player, &self.banker]
-                .map(|cards| cards.as_deref().map(<[RecordedCard]>::to_vec));
+        let [cards, player, banker] = [&self.cards, &self.player, &self.banker]
+            .map(|cards| cards.as_deref().map(<[RecordedCard]>::to_vec));
         let hands = Some(self.hand.concat()).filter(|hands| !hands.is_empty());
         if hands.as_ref().is_some_and(|hands| hands.len() > crate::record::limits::HANDS) {
             bail!("--hand: a round is limited to {} hands", crate::record::limits::HANDS);
@@ -273,11 +272,10 @@ impl CardFlags {
             burn_card: self.burn_card,
             cards,
             hands,
-            dealer,
             player,
             banker,
             actions,
-            ..Round::default()
+            ..self.dealer.clone().map(DealerHand::into_round).unwrap_or_default()
         })
     }
 }

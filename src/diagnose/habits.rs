@@ -14,7 +14,7 @@ const ROUNDS_AGAINST_DOCUMENTED: usize = 2;
 
 /// Sets the history's nonces and readings, and whether the options doubt its gaps.
 pub fn allow_for_habits(history: &mut History, options: &mut Options) -> Result<()> {
-    if !history.sources.has_notes && !history.sources.has_open_columns {
+    if !history.sources.has_notes && !history.sources.has_open_stakes {
         return Ok(());
     }
     find_nonces(history, options)?;
@@ -106,7 +106,8 @@ impl WrongInTable {
             let heading =
                 if meaning.is_staked() { &self.stake_column } else { &self.payout_column };
             let is_documented = DOCUMENTED_HEADINGS.contains(&&*heading.as_ref()?.to_lowercase());
-            Some(if is_documented { ROUNDS_AGAINST_DOCUMENTED } else { 1 })
+            let is_against = is_documented && meaning != Meaning::Payout;
+            Some(if is_against { ROUNDS_AGAINST_DOCUMENTED } else { 1 })
         };
         reading.meanings().try_fold(1, |most: usize, meaning| Some(most.max(fewest(meaning)?)))
     }

@@ -28,7 +28,7 @@ pub use slips::commitment_hint;
 use crate::record::Round;
 use crate::settings::SettingChange;
 use crate::verdict::Check;
-use crate::verify::{Options, Verified};
+use crate::verify::{Finding, Mismatch, Options, Verified};
 
 #[derive(Debug, Default)]
 pub struct Diagnosis {
@@ -87,6 +87,12 @@ fn is_proved(verified: &Verified) -> bool {
     // A round that is listed twice or out of place in notes is most likely a slip of the pen.
     let is_of_round = matches!(first.check, Check::Cards | Check::Play | Check::Payout);
     let matches_seeds = first.check == Check::Cards || verified.tally().of(Check::Cards).passed > 0;
+    // Payouts that are too high suggest that a column means something else, such as a running total.
+    let is_overpaid = |it: &&Finding| matches!(it.checked.mismatch(), Some(Mismatch::Payout { paid, due, .. }) if paid.value > *due);
+    let may_be_misread = first.check == Check::Payout && listed.iter().any(is_overpaid);
     !is_noted
-        || (is_of_round && matches_seeds && epoch.is_some_and(|it| it.commitment_check.is_passed()))
+        || (is_of_round
+            && matches_seeds
+            && !may_be_misread
+            && epoch.is_some_and(|it| it.commitment_check.is_passed()))
 }

@@ -50,6 +50,8 @@ pub struct RecordedMoney<'a> {
     pub profit_style: Option<ProfitStyle>,
     /// How many rows of a sheet the round took. `payout` and `net` are their sums.
     pub rows: u64,
+    /// How many more rows of a person's notes give no payout.
+    pub blank_rows: u64,
 }
 
 /// One unit of the last digit to which a round's amounts were written. It is 0 for exact amounts.
@@ -119,6 +121,7 @@ pub enum Statement<'a> {
     HandResult(usize, Reported),
     RoundResult(Reported),
     DealerTotal(u64),
+    DealerResult(Reported),
     UpCardTotal(u64),
     OfBaccarat(Fact),
     CardsUsed(u64),
@@ -293,6 +296,12 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> RecordedMoney<'a> {
         is_settled: round.is_settled(),
         profit_style: round.noted.as_ref().and_then(|noted| noted.profit),
         rows: round.noted.as_ref().and_then(|noted| noted.rows).unwrap_or(1),
+        blank_rows: round
+            .noted
+            .as_ref()
+            .filter(|_| round.is_notes())
+            .and_then(|noted| noted.blank_rows)
+            .unwrap_or(0),
     };
     for (name, wager) in round.bets() {
         let (stake, payout) = (wager.stake.as_ref(), wager.payout.as_ref());
@@ -320,6 +329,7 @@ fn about_the_round<'a>(round: &'a Round, statements: &mut Vec<Statement<'a>>) {
         }
     }
     statements.extend(round.hole.map(Statement::Hole));
+    statements.extend(round.dealer_result.map(Statement::DealerResult));
     statements.extend(round.insurance_offered.map(Statement::InsuranceOffered));
     statements.extend(round.insured.map(Statement::Insured));
     if has_insurance_bet(round) {

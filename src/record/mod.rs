@@ -21,8 +21,10 @@ pub use import::gather::Reader;
 
 pub use grammar::actions::Decisions;
 pub use grammar::amounts::{DecimalMark, typed_amount};
-pub use grammar::cards::{Cards, DealerCards};
-pub use grammar::words::{Ending, Side, Truth, bet_named, is_spoilt_by_spreadsheet};
+pub use grammar::cards::{Cards, DealerCards, DealerHand};
+pub use grammar::words::{
+    Ending, Side, Truth, bet_named, is_spoilt_by_spreadsheet, says_unrevealed,
+};
 pub use history::History;
 pub use history::answers::{Answers, Subject};
 pub use history::batch::PayoutsGiven;

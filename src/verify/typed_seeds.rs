@@ -3,7 +3,7 @@
 use super::{Correction, NotASeed, Reason, ResolvedEpoch, SeedSlip, draw_order};
 use crate::core::{self, ClientSeed, Commitment, PublicInputs, ServerSeed};
 use crate::game::Dealt;
-use crate::record::{Epoch, History, is_spoilt_by_spreadsheet};
+use crate::record::{Epoch, History, is_spoilt_by_spreadsheet, says_unrevealed};
 use crate::settings::Table;
 
 /// A longer seed is not searched for a lost character.
@@ -41,6 +41,8 @@ pub fn slip(
         NotASeed::CutShort
     } else if public.client.as_ref().is_some_and(|client| client.text() == text) {
         NotASeed::ClientSeed
+    } else if text.contains([' ', ':']) && not_a_seed(seed).is_none() {
+        NotASeed::Words
     } else {
         not_a_seed(seed)?
     };
@@ -54,6 +56,8 @@ pub fn not_a_seed(seed: &ServerSeed) -> Option<NotASeed> {
         Some(NotASeed::Link)
     } else if text.contains('…') || text.contains("...") {
         Some(NotASeed::CutShort)
+    } else if says_unrevealed(text) {
+        Some(NotASeed::Words)
     } else {
         is_spoilt_by_spreadsheet(text).then_some(NotASeed::SpoiltCell)
     }

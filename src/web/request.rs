@@ -10,7 +10,7 @@ use crate::form::{self, TypedBet};
 use crate::game::Printed;
 use crate::profile::Profile;
 use crate::record::{
-    Answers, Cards, DealerCards, DecimalMark, Decisions, Hands, Round, UserSeeds, one_card,
+    Answers, Cards, DealerHand, DecimalMark, Decisions, Hands, Round, UserSeeds, one_card,
 };
 use crate::report::words::capitalised;
 use crate::settings::SettingOverrides;
@@ -110,10 +110,14 @@ impl FormValues {
 
     pub fn round(&self) -> Result<Round> {
         let mark = &mut DecimalMark::LikelyPoint;
+        let dealer = self
+            .read(UserOption::Dealer, |text| text.parse().map(DealerHand::into_round))?
+            .unwrap_or_default();
         let cards = Round {
             hands: self.read(UserOption::Hand, |text| text.parse().map(|Hands(hands)| hands))?,
-            dealer: self
-                .read(UserOption::Dealer, |text| text.parse().map(|DealerCards(cards)| cards))?,
+            dealer: dealer.dealer,
+            dealer_total: dealer.dealer_total,
+            dealer_result: dealer.dealer_result,
             player: self.read_cards(UserOption::Player)?,
             banker: self.read_cards(UserOption::Banker)?,
             cards: self.read_cards(UserOption::Cards)?,

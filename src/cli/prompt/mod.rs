@@ -11,7 +11,7 @@ use crate::core::{Commitment, Nonce};
 use crate::form::{casinos, help};
 use crate::game::Game;
 
-use crate::record::{Cards, DealerCards, DecimalMark, Decisions, Hands, Truth};
+use crate::record::{Cards, DealerHand, DecimalMark, Decisions, Hands, Truth};
 use crate::settings::Table;
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
@@ -166,7 +166,7 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
         return Ok(());
     }
     let question = Question { flag: "dealer", name: "Dealer", help: help::DEALER };
-    interview.ask(question, needed(str::parse::<DealerCards>))?;
+    interview.ask(question, needed(str::parse::<DealerHand>))?;
     let help = &format!("{} Otherwise press Enter.", help::ACTIONS);
     let question = Question { flag: "actions", name: "Decisions", help };
     interview.ask(question, optional(str::parse::<Decisions>))?;

@@ -81,11 +81,16 @@ fn hits_counted(one: &str, other: &str) -> Option<usize> {
     }
 }
 
-/// Such as `hhs`.
+/// Such as `hhs`. The first letter may be `i` or `n`, for insurance or none.
 fn run_together(word: &str) -> Option<Vec<Action>> {
-    let is_usual = word.chars().all(|letter| "hsdp".contains(letter));
-    is_usual
-        .then(|| word.matches(|_| true).filter_map(|letter| look_up(letter, &ACTIONS)).collect())
+    let openings =
+        [("i", Action::Insurance), ("ni", Action::NoInsurance), ("n", Action::NoInsurance)];
+    let opening = openings.into_iter().find(|(letters, _)| word.starts_with(letters));
+    let moves = &word[opening.map_or(0, |(letters, _)| letters.len())..];
+    let each = moves
+        .matches(|_| true)
+        .map(|letter| look_up(letter, &ACTIONS).filter(|_| "hsdp".contains(letter)));
+    opening.map(|(_, action)| Some(action)).into_iter().chain(each).collect()
 }
 
 fn unknown(text: &str) -> Invalid {

@@ -59,6 +59,15 @@ pub fn currency_in(text: &str) -> Option<&str> {
     code_in(text).or(sign_in(text).map(|(_, currency)| currency))
 }
 
+pub fn may_be_one_currency(one: &str, other: &str) -> bool {
+    let stands_for = |sign: &str, code: &str| match sign {
+        "$" => is_among(&code.to_ascii_lowercase(), "usd usdt usdc dai cad aud nzd mxn brl sc"),
+        "¥" => code.eq_ignore_ascii_case("jpy"),
+        _ => false,
+    };
+    one.eq_ignore_ascii_case(other) || stands_for(one, other) || stands_for(other, one)
+}
+
 pub fn without_currency(text: &str) -> String {
     let text = code_in(text).map_or(text.into(), |code| text.replacen(code, "", 1));
     sign_in(&text).map_or(text.clone(), |(sign, _)| text.replacen(sign, "", 1))

@@ -3,7 +3,7 @@
 use super::{is_among, look_up, words_of};
 use crate::core::{Rank, RecordedCard, Suit};
 use crate::game::baccarat::total_of;
-use crate::record::limits;
+use crate::record::{Reported, Round, limits};
 use crate::text::{Invalid, items_of, quoted};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -42,12 +42,22 @@ pub struct Cards(pub Vec<RecordedCard>);
 /// The dealer's cards, which may end in one that is face down, as in `9 ?`.
 pub struct DealerCards(pub Vec<RecordedCard>);
 
+/// The dealer's cards as a person gives them. `9 ? (19)` and `6 bust` also say how the hand ended.
+#[derive(Debug, Clone, Default)]
+pub struct DealerHand {
+    pub cards: Vec<RecordedCard>,
+    pub total: Option<u64>,
+    pub ending: Option<Reported>,
+}
+
 /// All that a text says of one hand.
 #[derive(Default)]
 pub struct Written {
     pub cards: Vec<RecordedCard>,
     /// A total that is written beside the cards, and that they do not add up to.
-    pub other_total: Option<u64>,
+    other_total: Option<u64>,
+    /// Likewise "bust" or "BJ", where the cards do not show it.
+    other_ending: Option<Reported>,
     has_face_down: bool,
 }
 
@@ -59,7 +69,7 @@ impl FromStr for Cards {
         if written.has_face_down {
             invalid!("{} has an unknown card; only the dealer's may be left out", quoted(text));
         }
-        written.without_total(text).map(Self)
+        written.only_cards(text).map(Self)
     }
 }
 
@@ -67,7 +77,31 @@ impl FromStr for DealerCards {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
-        text.parse::<Written>()?.without_total(text).map(Self)
+        text.parse::<Written>()?.only_cards(text).map(Self)
+    }
+}
+
+impl FromStr for DealerHand {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let mut written: Written = text.parse()?;
+        let is_short = written.cards.len() <= 2;
+        let total = written.other_total.take_if(|total| is_short && *total >= 17);
+        let ending = written.other_ending.take();
+        Ok(Self { cards: written.only_cards(text)?, total, ending })
+    }
+}
+
+impl DealerHand {
+    /// A round with nothing but this hand.
+    pub fn into_round(self) -> Round {
+        Round {
+            dealer: Some(self.cards),
+            dealer_total: self.total,
+            dealer_result: self.ending,
+            ..Round::default()
+        }
     }
 }
 
@@ -88,13 +122,16 @@ impl FromStr for Written {
 }
 
 impl Written {
-    pub fn without_total(self, text: &str) -> Result<Vec<RecordedCard>, Invalid> {
-        match self.other_total {
-            Some(total) => invalid!(
-                "the cards in {} do not add up to {total}; correct them, or leave out the total",
-                quoted(text)
+    fn only_cards(self, text: &str) -> Result<Vec<RecordedCard>, Invalid> {
+        let text = quoted(text);
+        match (self.other_total, self.other_ending) {
+            (Some(total), _) => invalid!(
+                "the cards in {text} do not add up to {total}; correct them, or leave out the total"
             ),
-            None => Ok(self.cards),
+            (_, Some(ending)) => {
+                invalid!("the cards in {text} are no {ending}; correct them, or leave out the word")
+            }
+            (None, None) => Ok(self.cards),
         }
     }
 
@@ -142,7 +179,28 @@ fn scan(text: &str) -> Result<Written, Invalid> {
         return Err(unknown(text));
     }
     written.other_total = total.filter(|&total| !adds_up_to(&written.cards, total));
+    // Baccarat's naturals are 8 and 9.
+    let is_natural = text.to_lowercase().contains("natural")
+        && written.cards.len() == 2
+        && total_of(&written.cards) >= 8;
+    written.other_ending =
+        ending_in(text).filter(|&ending| !is_natural && !shows(&written.cards, ending));
     Ok(written)
+}
+
+/// "Bust" or "blackjack", if the text says either.
+pub fn ending_in(text: &str) -> Option<Reported> {
+    let endings =
+        [(Reported::Bust, "bust busts busted"), (Reported::Blackjack, "bj blackjack natural")];
+    words_of(text).iter().find_map(|word| look_up(word, &endings))
+}
+
+/// People call any 21 a blackjack.
+fn shows(cards: &[RecordedCard], ending: Reported) -> bool {
+    match ending {
+        Reported::Bust => cards.iter().map(|card| u64::from(card.rank.value())).sum::<u64>() > 21,
+        _ => adds_up_to(cards, 21),
+    }
 }
 
 /// Takes `(26)`, `= 26` or a plain `26` off the end of some cards.

@@ -116,3 +116,10 @@ pub fn is_spoilt_by_spreadsheet(text: &str) -> bool {
     let is_cut_down = text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok();
     is_cut_down || text.starts_with("Err:") || is_among(text, errors)
 }
+
+/// Whether a text stands in for a server seed that is still secret.
+pub fn says_unrevealed(text: &str) -> bool {
+    let words =
+        "pending hidden active unrevealed notrevealed notrevealedyet notyet unknown tbd na none";
+    text.len() < 30 && (is_among(&phrase(text), words) || is_among(text, "? ?? -"))
+}

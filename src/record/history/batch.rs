@@ -2,7 +2,7 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Fields, Header, Noted, Renaming, Round, RoundIndex};
+use crate::record::{Fields, Header, Renaming, Round, RoundIndex};
 use crate::text::Invalid;
 use std::sync::Arc;
 
@@ -34,8 +34,8 @@ pub struct Sources {
     pub has_notes: bool,
     /// A JSON record says that it is notes, which a casino could claim too.
     pub has_notes_in_json: bool,
-    /// Some column of money could have another meaning than its heading suggests.
-    pub has_open_columns: bool,
+    /// Some stake could also be the total bet.
+    pub has_open_stakes: bool,
 }
 
 impl Sources {
@@ -43,7 +43,7 @@ impl Sources {
         self.has_casino |= other.has_casino;
         self.has_notes |= other.has_notes;
         self.has_notes_in_json |= other.has_notes_in_json;
-        self.has_open_columns |= other.has_open_columns;
+        self.has_open_stakes |= other.has_open_stakes;
     }
 }
 
@@ -132,12 +132,12 @@ impl Batch {
         }
         let round = round.as_meant(*is_exact, columns);
         round.validate()?;
-        let is_open = |noted: &Noted| noted.stake_column.is_some() || noted.payout_column.is_some();
+
         self.sources.add(Sources {
             has_casino: !round.is_notes(),
             has_notes: round.is_notes(),
             has_notes_in_json: round.is_notes() && !self.is_from_person,
-            has_open_columns: round.noted.as_deref().is_some_and(is_open),
+            has_open_stakes: round.noted.as_ref().is_some_and(|it| it.stake_column.is_some()),
         });
         Ok(round)
     }

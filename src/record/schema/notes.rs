@@ -31,6 +31,10 @@ packed_record! {
         profit: ProfitStyle,
         /// How many rows the round took, if several. Its payout is their sum.
         rows: u64 as Whole,
+        /// How many more rows it took that give no payout.
+        blank_rows: u64 as Whole,
+        /// How many of its rows give the same bet, each for a hand of a split.
+        stake_rows: u64 as Whole,
         /// Rounds with the same number come from one table, and so share the meaning of each column.
         table: u64 as Whole,
         /// The heading over the stake, if that column could also be the total bet.
@@ -95,18 +99,17 @@ impl Round {
                 self.read_column_as(meaning);
             }
         }
-        if is_exact {
-            self.source = None;
-            if let Some(noted) = &mut self.noted {
-                (noted.stake_column, noted.payout_column) = (None, None);
-            }
-        }
+        self.source.take_if(|_| is_exact);
         if self.is_notes() {
             let of_hands = self.hands.iter_mut().flatten().map(|hand| &mut hand.cards);
             let others = [&mut self.dealer, &mut self.player, &mut self.banker, &mut self.cards];
             for card in of_hands.chain(others).flatten().flatten() {
                 *card = card.as_noted();
             }
+        } else if let Some(noted) = &mut self.noted {
+            // A casino's payout is what came back, but its API may not say which bet an amount is.
+            noted.payout_column = None;
+            noted.stake_column.take_if(|_| is_exact);
         }
         self
     }
@@ -119,8 +122,7 @@ impl Round {
         if meaning.is_staked() {
             noted.stake_column = None;
             if meaning == Meaning::Wagered {
-                // Each row of a split gives the bet on its own hand.
-                let rows = noted.rows.filter(|_| self.bets.is_none()).unwrap_or(1);
+                let rows = noted.stake_rows.unwrap_or(1);
                 self.wagered = self.stake.take().map(|stake| stake.times(rows));
             }
             return;

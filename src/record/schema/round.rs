@@ -57,6 +57,8 @@ packed_record! {
         hole: RecordedCard,
         /// The total of the dealer's cards as shown.
         dealer_total: u64 as Whole,
+        /// "bust" or "blackjack", where a person wrote that in the place of the dealer's cards.
+        dealer_result: Reported as Ending,
         split: bool as Truth,
         /// Whether any hand doubled.
         doubled: bool as Truth,
@@ -194,7 +196,9 @@ impl Round {
     /// Whether the record makes a claim that only replaying a blackjack round can check.
     fn describes_play(&self) -> bool {
         let flags = [self.split, self.doubled, self.insurance_offered, self.insured];
-        self.hole.is_some() || self.dealer_total.is_some() || flags.iter().any(Option::is_some)
+        let of_dealer =
+            self.hole.is_some() || self.dealer_total.is_some() || self.dealer_result.is_some();
+        of_dealer || flags.iter().any(Option::is_some)
     }
 
     /// The game that the round's fields belong to.

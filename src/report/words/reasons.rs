@@ -94,6 +94,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             verify::NotASeed::ClientSeed => "is the client seed",
             verify::NotASeed::Link => "is a link",
             verify::NotASeed::CutShort => "is cut short",
+            verify::NotASeed::Words => "has words in it",
             verify::NotASeed::SpoiltCell => "was turned into a number or an error by a spreadsheet",
         }),
         ClientSeedLostZeros(meant) => format!(
@@ -324,7 +325,7 @@ pub fn note(note: &Note) -> String {
         ),
         Note::NoSeedOfPlayers => "No seed of the player's goes into this shuffle".into(),
         Note::BalanceMoved { epoch, nonce, count } => format!(
-            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, set sole_use_of_wallet in the record",
+            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, ask the casino where the difference went",
             counted(count, "round")
         ),
     }

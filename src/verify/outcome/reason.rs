@@ -154,6 +154,8 @@ pub enum NotASeed {
     ClientSeed,
     Link,
     CutShort,
+    /// Such as "not revealed yet", or the seed with its label.
+    Words,
     /// An error or a number, as a spreadsheet makes of a seed.
     SpoiltCell,
 }

@@ -165,7 +165,14 @@ impl PayoutCheck<'_> {
             let is_exact = self.money.multiplier?.amount.matches(&self.multiplier().ok()?);
             return is_exact.then_some(Checked::Passed);
         };
-        let Some(reason) = self.why_unpriced() else { return Some(self.compare_total(paid)) };
+        let Some(reason) = self.why_unpriced() else {
+            let checked = self.compare_total(paid);
+            return Some(if checked.fails() {
+                self.with_blank_rows(paid).unwrap_or(checked)
+            } else {
+                checked
+            });
+        };
         let mut checked = Checked::from(reason.clone()).and(self.check_sum_of_recorded(paid));
         // Whatever the unpriced bets won, it can only add to what is due on the others.
         let on_priced = self.less_unpriced(paid);
@@ -173,6 +180,18 @@ impl PayoutCheck<'_> {
             checked = checked.and(self.compare_total(&on_priced));
         }
         Some(checked)
+    }
+
+    /// The result if `paid` is right for all but the hands or bets whose rows a sheet leaves blank.
+    fn with_blank_rows(&self, paid: &Amount) -> Option<Checked> {
+        let fits = |(staked, due): &(Fraction, Fraction)| {
+            // A total that comes from a profit already has the blank rows' stakes in it.
+            let kept = if self.money.payout.is_some() { &Fraction::ZERO } else { staked };
+            self.matches(paid, &(&self.sums.returned - due + kept))
+        };
+        let choices = stakes::choices(self.stakes, self.money.blank_rows);
+        let unpaid = choices.filter(fits).map(|(_, due)| due).min()?;
+        Some(if unpaid.is_zero() { Checked::Passed } else { Reason::PayoutWithheld.into() })
     }
 
     /// A total, less what the record says that the unpriced hands and bets were paid.

@@ -220,3 +220,17 @@ pub fn cannot_lose(stakes: &[Stake]) -> bool {
 pub fn wagered(stakes: &[Stake]) -> Option<Fraction> {
     stakes.iter().try_fold(Fraction::ZERO, |sum, stake| Some(sum + stake.amount.as_ref()?))
 }
+
+/// What was staked and what is due on each choice of so many stakes.
+pub fn choices<'a>(
+    stakes: &'a [Stake],
+    count: u64,
+) -> impl Iterator<Item = (Fraction, Fraction)> + 'a {
+    let every_set = if count > 0 && stakes.len() <= 12 { 0..1_u32 << stakes.len() } else { 0..0 };
+    every_set.filter(move |set| u64::from(set.count_ones()) == count).filter_map(|set| {
+        let mut chosen = stakes.iter().enumerate().filter(|(at, _)| set >> at & 1 == 1);
+        chosen.try_fold((Fraction::ZERO, Fraction::ZERO), |(staked, due), (_, stake)| {
+            Some((staked + stake.amount.as_ref()?, due + &stake.due.as_ref().ok()?.amount))
+        })
+    })
+}

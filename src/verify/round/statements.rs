@@ -31,8 +31,8 @@ fn belongs_to(statement: Statement, is_played: bool) -> Check {
         CopyOfDeal(..) => Check::Cards,
         Hole(_) | InsuranceOffered(_) | Insured(_) | EvenMoney(_) | InsuranceBet | Split(_)
         | Doubled(_) | SomeHandDoubled | Mentioned(..) | HandDoubled(..) | HandTotal(..)
-        | HandResult(..) | RoundResult(..) | DealerTotal(_) | UpCardTotal(_) | OfBaccarat(_)
-        | CardsUsed(_) => Check::Play,
+        | HandResult(..) | RoundResult(..) | DealerTotal(_) | DealerResult(_) | UpCardTotal(_)
+        | OfBaccarat(_) | CardsUsed(_) => Check::Play,
         HandStake { .. }
         | CopyOfMoney(..)
         | BetCategory(..)
@@ -120,6 +120,7 @@ fn check_one(
         Statement::DealerTotal(total) => {
             same(Topic::DealerTotal, total, round()?.dealer.total().into())
         }
+        Statement::DealerResult(result) => dealer_result(round()?, result)?,
         Statement::UpCardTotal(total) => {
             same(Topic::DealerTotal, total, Hand::of(&[round()?.dealer.first()]).total().into())
         }
@@ -217,6 +218,24 @@ fn is_loose_name(round: &BlackjackRound<RecordedCard>, at: usize, result: Report
         Reported::Bust => round.dealer.is_bust(),
         _ => false,
     }
+}
+
+/// Where the dealer had no need to draw, the word may be about the player's own hand.
+fn dealer_result(
+    round: &BlackjackRound<RecordedCard>,
+    result: Reported,
+) -> Result<Checked, Reason> {
+    let fits = |hand: &Hand<RecordedCard>| match result {
+        Reported::Bust => hand.is_bust(),
+        Reported::Blackjack => hand.total() == 21,
+        _ => false,
+    };
+    if fits(&round.dealer) || (round.dealer.size() <= 2 && round.hands().iter().all(fits)) {
+        return Ok(Checked::Passed);
+    } else if round.turn != Turn::Over {
+        return Err(Reason::Unseen);
+    }
+    Ok(wrong(Topic::DealerTotal, result, round.dealer.total()))
 }
 
 /// A person may label a round by any of its bets. A casino's label needs a round with only one.

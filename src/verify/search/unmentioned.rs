@@ -6,9 +6,9 @@
 
 use crate::game::Interpretation;
 use crate::game::blackjack::Action;
-use crate::record::Evidence;
-use crate::verify::Question;
+use crate::record::{Evidence, Reported};
 use crate::verify::round::{RoundResult, RoundTerms};
+use crate::verify::{Question, Reason};
 
 /// Drops the interpretations that the money rules out. All of `results` fit the cards equally well.
 pub fn narrowed_by_money(
@@ -24,14 +24,14 @@ pub fn narrowed_by_money(
     let (mut fitting, others): (Vec<_>, Vec<_>) =
         results.into_iter().partition(|it| !it.fails() && allowances(it) == least);
     let is_rival = |it: &&RoundResult| {
-        let is_short = it.money.is_off() && !it.money.owed.is_zero();
         // The casino's own record must say that even money was taken, whoever gained by it.
         let is_casinos = !evidence.round.is_notes() && it.fails();
-        (is_short || is_casinos)
+        (is_short(it) || is_casinos)
             && evidence.claim.keeps_noted_order(it.interpretation, &terms.table.rules)
     };
     let rivals: Vec<&RoundResult> = others.iter().filter(is_rival).collect();
-    let doubts = |it: &RoundResult| doubts(it.interpretation, &rivals, evidence.round.is_notes());
+    let without_surrender = rival_of_surrender(&others, evidence);
+    let doubts = |it: &RoundResult| doubts(it.interpretation, &rivals, without_surrender);
     if fitting.iter().all(|it| !doubts(it).is_empty()) {
         let mut result = fitting.swap_remove(0);
         for (question, rival) in doubts(&result) {
@@ -50,16 +50,34 @@ pub fn narrowed_by_money(
     fitting.into_iter().chain(unexplained).collect()
 }
 
-/// Rounding is the last resort, and insurance the one before it.
-fn allowances(result: &RoundResult) -> (bool, bool) {
-    (result.money.is_off(), result.interpretation.on_insurance.is_some())
+/// A payout that was left out is the last resort, with rounding before it, and insurance before that.
+fn allowances(result: &RoundResult) -> (bool, bool, bool) {
+    let is_withheld = result.money.checked == Reason::PayoutWithheld.into();
+    (is_withheld, result.money.is_off(), result.interpretation.on_insurance.is_some())
+}
+
+/// The round as it stands with no surrender, if a person's notes then show a short payout or a win
+/// that is called a loss. A casino that returns half of a bet has stated a surrender.
+fn rival_of_surrender<'a>(
+    others: &'a [RoundResult],
+    evidence: &Evidence,
+) -> Option<&'a RoundResult> {
+    let round = evidence.round;
+    let is_open =
+        (round.is_notes() || round.noted.is_some()) && round.result != Some(Reported::Surrender);
+    let is_wronged = |it: &RoundResult| is_short(it) || (it.play.fails() && round.result.is_some());
+    others.iter().find(|it| is_open && !it.interpretation.surrenders && is_wronged(it))
+}
+
+fn is_short(result: &RoundResult) -> bool {
+    result.money.is_off() && !result.money.owed.is_zero()
 }
 
 /// Each play that this interpretation assumes, with the first rival that does without it.
 fn doubts<'a>(
     own: Interpretation,
     rivals: &[&'a RoundResult],
-    is_notes: bool,
+    without_surrender: Option<&'a RoundResult>,
 ) -> Vec<(Question, &'a RoundResult)> {
     let without = |question: Question, lacks_it: &dyn Fn(Interpretation) -> bool| {
         Some((question, *rivals.iter().find(|rival| lacks_it(rival.interpretation))?))
@@ -71,8 +89,7 @@ fn doubts<'a>(
     let doubts = [
         without(Question::Doubled, &|rival| own.doubles & !rival.doubles != 0),
         without(insurance, &|rival| own.on_insurance.is_some() && rival.on_insurance.is_none()),
-        // A casino that returns half of a bet has stated a surrender.
-        without(Question::Surrendered, &|rival| is_notes && own.surrenders && !rival.surrenders),
+        without_surrender.filter(|_| own.surrenders).map(|rival| (Question::Surrendered, rival)),
     ];
     doubts.into_iter().flatten().collect()
 }

@@ -175,7 +175,7 @@ fn what_came_back_may_follow_from_other_columns() {
     let running = "Nonce,Bet,Me,Dealer,Balance\n2,10,J 2 3 8,7,90\n3,10,A Q,5,80\n";
     demo_sheet("", running).says("summary", "The balance does not follow");
     let side_bet = |heading: &str| {
-        format!("Bet,PP bet,Me,Dealer,{heading},PP return\n10,1,KS KS,10 7,20,26\n")
+        format!("Bet,PP bet,Me,Dealer,{heading},PP return\n10,1,KS KS,10C 7D,20,26\n")
     };
     let checked = |flags: &str, sheet| {
         Result::of(feed(&format!("epoch - --json --profile liqd {flags}"), sheet))
@@ -183,4 +183,57 @@ fn what_came_back_may_follow_from_other_columns() {
     checked("", side_bet("Main return")).counts("payout", 1, 0);
     feed("epoch -", side_bet("Return")).is_refused("--column Return=main_payout");
     demo_sheet("", "Nonce,Starting hand,Draws,Upcard\n31,4 4,10 / 6 4,6\n7,K 10,,2\n").is("pass");
+}
+
+#[test]
+fn a_round_that_no_table_takes_blocks_the_pass() {
+    let checked = |sheet: &str| feed(&format!("epoch - --allow-gaps {DEMO}"), sheet);
+    let header = "Nonce,Bet,Me,Dealer,Payout";
+    let lower =
+        format!("{header},,,,,,\n4,10,3 K,4,0,,{header}\n3,10,A Q,5,25,,7,10,K 10,2 6 A,0\n");
+    checked(&lower).is_refused("need their headers in one row");
+    for last in ["7\t10\tK 10\t2\t0", "7;10;K 10;2;0", "\"7,10,K 10,2,0\""] {
+        checked(&format!("{header}\n4,10,3 K,4,0\n{last}\n")).is_refused("run together");
+    }
+    demo_sheet("", format!("{header}\n4,10,3 K,4,0\n7,,?,?,0\n")).is("incomplete");
+    demo_sheet("", format!("{header},,\n4,10,3 K,4,0,,best hand: A K\n")).is("pass");
+}
+
+#[test]
+fn headings_in_two_currencies_are_not_compared() {
+    let sheet = |bet: &str, payout: &str, paid: &str| {
+        format!("Nonce,Bet ({bet}),Me,Dealer,Payout {payout}\n7,10,K 10,2,{paid}\n")
+    };
+    for (bet, payout, paid) in [
+        ("BTC", "(DOGE)", "20"),
+        ("€", "($)", "20"),
+        ("BTC", "(mBTC)", "20"),
+        ("BTC", "", "20 DOGE"),
+    ] {
+        feed(&format!("epoch - {DEMO}"), sheet(bet, payout, paid)).is_refused("in one currency");
+    }
+    demo_sheet("", sheet("USDT", "($)", "20")).is("pass");
+}
+
+#[test]
+fn a_blank_beside_one_row_of_a_round_is_no_payout_of_0() {
+    let split = |column: &str, first: &str, second: &str| {
+        let rows = format!("31,10,4 10,6 6 3 8,{first}\n31,10,4 6 4,6 6 3 8,{second}\n");
+        demo_sheet("", format!("Nonce,Bet,Me,Dealer,{column}\n{rows}"))
+    };
+    split("Payout", "20", "").is("incomplete").lists("payout-withheld");
+    split("Profit", "", "10").is("incomplete").lists("payout-withheld");
+    split("Payout", "40", "").is("pass");
+    split("Payout", "20", "0").owes("20");
+    split("Payout", "7", "").is("fail");
+}
+
+#[test]
+fn a_payout_column_may_show_a_lost_bet_with_a_minus() {
+    let sheet =
+        |won: &str| format!("Nonce,Bet,Me,Dealer,Payout\n4,10,3 K,4,-10\n7,10,K 10,2,{won}\n");
+    demo_sheet("", sheet("20")).asks(&["payout-column-unclear"]);
+    demo_sheet("--column Payout=payout", sheet("20")).is("pass");
+    demo_sheet("--column Payout=payout", sheet("10")).owes("10");
+    demo_sheet("", sheet("-10")).owes("20");
 }

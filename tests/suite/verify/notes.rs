@@ -90,13 +90,17 @@ fn rounding_excuses_no_more_than_the_last_digit() {
     let sheet =
         |first: &str| format!("Nonce,Bet,My cards,Dealer,Payout\n1,{first}\n7,20.7,K 10,2,41.3\n");
     demo_sheet("", sheet("1,A 4 A 8 7,Q,2")).owes("0.1");
-    demo_sheet("", sheet("1.01,A 4 A 8 7,Q,2.02").replace("20.7", "20.66"))
-        .asks(&["amount-rounded"]);
+    demo_sheet(
+        "",
+        sheet("1.01,A 4 A 8 7,Q,2.02").replace("20.7", "20.66").replace("41.3", "41.31"),
+    )
+    .asks(&["amount-rounded"]);
     let noisy = |profit: &str| {
         demo_sheet("", format!("Nonce,Bet,My cards,Dealer,Profit\n4,5,3 K,4,{profit}\n"))
     };
     noisy("-5.00000000000001").is("pass");
-    noisy("-5.0001").is("fail");
+    noisy("-5.0001").asks(&["amount-rounded"]);
+    noisy("-5.0005").is("fail");
 }
 
 #[test]
@@ -287,4 +291,48 @@ fn tens_that_may_be_court_cards_raise_no_flag() {
         .collect();
     Result::of(feed("review - --json --profile stake", format!("My cards,Dealer\n{rows}")))
         .has("card-odds", "pass");
+}
+
+#[test]
+fn bust_or_blackjack_beside_cards_is_checked() {
+    typed("--nonce 31 --hand 4,10/4,6,4 --dealer 6,bust").is("pass");
+    typed("--nonce 7 --hand K,10 --dealer 2,bust").fails("play", "statement-wrong");
+    typed("--nonce 7 --hand K,10 --dealer 2(20)").fails("play", "statement-wrong");
+    run(&format!("round {DEMO} --nonce 7 --hand K,10,bust --dealer 2")).is_refused("are no bust");
+    let sheet =
+        |row: &str| demo_sheet("", format!("Nonce,Me,My total,Dealer,Dealer total\n{row}\n"));
+    for honest in ["2,J 2 3 8,bust,7,bust", "3,A Q,BJ,5,", "31,4 10 / 4 6 4,,bust,"] {
+        sheet(honest).is("pass");
+    }
+    for wrong in
+        ["7,K 10,,bust,", "7,K 10,,2,bust", "7,K 10,BJ,2,", "7,K 10,bust,2,", "7,K 10,,BJ,"]
+    {
+        sheet(wrong).fails("play", "statement-wrong");
+    }
+}
+
+#[test]
+fn a_win_that_is_called_a_loss_does_not_pass_as_a_surrender() {
+    let lost = "Nonce,Bet,Me,Dealer,Result\n7,10,K 10,2,Lost\n";
+    demo_sheet("", lost).is("fail");
+    demo_sheet("--rule surrender=late", lost).asks(&["surrender-unstated"]);
+    demo_sheet("--rule surrender=late --answer surrendered=yes", lost).is("pass");
+    demo_sheet("--rule surrender=late --exact", lost).is("fail");
+    demo_sheet("--rule surrender=late", lost.replace("Lost", "Surrender")).is("pass");
+}
+
+#[test]
+fn words_in_the_place_of_a_seed_break_no_promise() {
+    for words in ["hidden", "?", "seed:demo"] {
+        let flags = DEMO.replace("--server-seed demo", &format!("--server-seed {words}"));
+        let checked = run(&format!("round --json {flags} --nonce 7 --hand K,10 --dealer 2"));
+        Result::of(checked).is("incomplete").lists("server-seed-impossible");
+    }
+}
+
+#[test]
+fn a_casinos_record_cannot_leave_a_column_open() {
+    let round = json!({"nonce": 7, "stake": "10", "hands": [["K", "10"]], "dealer": ["2", "6", "A"],
+        "payout": "10", "noted": {"payout_column": "Win"}});
+    demo_sheet("", json!({"rounds": [round]}).to_string()).owes("10");
 }

@@ -34,6 +34,11 @@ impl Sheet {
             Some((_, last)) if (*last..=*last + 1).contains(&row.number) => *last = row.number,
             _ => self.other_rows.push((row.number, row.number)),
         }
+        self.weigh_unread(row);
+    }
+
+    /// Takes note of how much these cells, which are not read, look like a round.
+    pub fn weigh_unread(&mut self, row: &Row) {
         let likeness = row.likeness_to_round();
         self.likeness = self.likeness.saturating_add(likeness);
         self.strays.extend((likeness > 0).then_some(row.number));

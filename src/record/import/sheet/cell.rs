@@ -4,6 +4,8 @@ use crate::record::grammar::cards::Written;
 use crate::record::grammar::is_among;
 use borsh::{BorshDeserialize, BorshSerialize};
 
+/// What parts the cells of a sheet that is saved as text.
+pub const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// What people write where there is nothing to say.
 const NOTHING: &str = "- – — -- ? ?? n/a N/A na NA";
 
@@ -98,6 +100,16 @@ pub struct Row {
 impl Row {
     pub fn new(number: u32) -> Self {
         Self { number, ..Self::default() }
+    }
+
+    /// Whether the row is a round whose cells are parted in another way than the file's.
+    pub fn is_run_together(&self) -> bool {
+        let texts = self.cells.iter().flat_map(|cell| cell.text.split(DELIMITERS).take(50));
+        let pieces = texts.map(|text| Cell::of_text(0, text));
+        let values: Vec<Cell> = pieces.filter(Cell::is_value).collect();
+        values.len() > self.cells.len() + 1
+            && values.iter().any(|it| it.card_count() > 0)
+            && values.iter().any(Cell::is_number)
     }
 
     /// How much the row looks like a round: 0 not at all, 1 perhaps, and 2 surely.

@@ -1,7 +1,7 @@
 //! Sheets saved as text.
 
 use super::book::Book;
-use super::cell::{Cell, Row};
+use super::cell::{Cell, DELIMITERS, Row};
 use super::header::{count_telling, headings_of};
 use super::headings::Names;
 use super::rounds;
@@ -9,7 +9,6 @@ use crate::record::{DecimalMark, Reader, limits};
 use anyhow::{Result, bail};
 use std::io::{BufRead, Read};
 
-const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// The header that shows the delimiter must be within this many lines of the top, and this wide.
 const TOP_LINES: usize = 200;
 const FIRST_CELLS: usize = 200;
@@ -22,9 +21,9 @@ struct CsvLayout {
 }
 
 impl CsvLayout {
-    /// By the first line, and the first delimiter, that give the most known headings.
+    /// By the first line, and the first delimiter, that give the most known headings, or else the most words.
     fn of(top: &str, names: &Names) -> Self {
-        let (mut most, mut best) = (0, Self { delimiter: DELIMITERS[0], is_padded: false });
+        let (mut most, mut best) = ((0, 0), Self { delimiter: DELIMITERS[0], is_padded: false });
         for line in top.split(['\r', '\n']).filter(|line| !line.is_empty()).take(TOP_LINES) {
             for delimiter in DELIMITERS.into_iter().filter(|&delimiter| line.contains(delimiter)) {
                 let cells: Vec<Cell> = line
@@ -33,11 +32,13 @@ impl CsvLayout {
                     .map(|text| Cell::of_text(0, text))
                     .collect();
                 let known = count_telling(&headings_of(&cells, names));
-                if known > most {
+                let is_all_words = known == 0 && !cells.iter().any(Cell::is_value);
+                let score = (known, if is_all_words { cells.len() } else { 0 });
+                if score > most {
                     let is_padded = cells[1..]
                         .iter()
                         .all(|cell| cell.text.is_empty() || cell.text.starts_with(' '));
-                    (most, best) = (known, Self { delimiter, is_padded });
+                    (most, best) = (score, Self { delimiter, is_padded });
                 }
             }
         }

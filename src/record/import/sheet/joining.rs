@@ -69,13 +69,28 @@ fn may_be_split(one: &Round, other: &Round) -> bool {
         && one.house().iter().zip(other.house()).all(is_same_card)
 }
 
-pub fn join(round: &mut Round, mut next: Round, joint: Joint) -> Result<(), Invalid> {
+/// `is_blank` is whether the later row has no payout, not even in a cell that it shares with the first.
+pub fn join(
+    round: &mut Round,
+    mut next: Round,
+    joint: Joint,
+    is_blank: bool,
+) -> Result<(), Invalid> {
+    if round.payout.is_some() != next.payout.is_some() && round.net.is_some() != next.net.is_some()
+    {
+        invalid!(
+            "one row of this round has a payout, and another a profit or a loss; give the same on each"
+        );
+    }
     for row in [&mut *round, &mut next] {
         narrow_to_its_stake(row, joint);
     }
     let rows = round.noted.as_ref().and_then(|noted| noted.rows).unwrap_or(1);
     let is_summed = round.gives_total() && next.gives_total();
+    let was_blank = !round.gives_total();
     let noted = round.noted.get_or_insert_default();
+    let blank_before = noted.blank_rows.unwrap_or(was_blank.into());
+    noted.blank_rows = Some(blank_before + u64::from(is_blank)).filter(|&count| count > 0);
     noted.rows = Some(rows + u64::from(is_summed));
     noted.payout_column.take_if(|_| next.net.as_deref().is_some_and(Net::is_loss));
     round.payout = sum(round.payout.take(), next.payout.take());
@@ -125,6 +140,8 @@ fn join_stakes(round: &mut Round, next: Option<Amount>) {
         let so_far = round.stake.take().map(|stake| stake.times(hands));
         round.wagered = sum(so_far.or(round.wagered.take()), next);
         round.noted.get_or_insert_default().stake_column = None;
+    } else if next.is_some() {
+        *round.noted.get_or_insert_default().stake_rows.get_or_insert(1) += 1;
     }
 }
 

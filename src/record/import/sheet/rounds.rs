@@ -218,8 +218,13 @@ impl SheetReader<'_> {
             {
                 let _ = open.seeds.fill(&mut entry.flat.header, None);
             }
+            if row.is_run_together() && row.cells.len() < 3 {
+                let fault = "its cells have run together; part them as those of the header are";
+                return self.fault(table.sheet, row.number, Invalid::new(fault));
+            }
             return self.sheets[table.sheet].leave_out(row);
         }
+        self.sheets[table.sheet].weigh_unread(&table.without_heading(row));
         let placed = self.give_context(&mut entry, open, row).and(misfit(table, row, is_last));
         entry.faults.extend(placed.err());
         if !entry.faults.is_empty() || !open.is_understood {
@@ -242,6 +247,7 @@ impl SheetReader<'_> {
                 &mut first.flat.round,
                 Entry::read(table, &own, game).flat.round,
                 joint,
+                !entry.flat.round.gives_total(),
             );
             return joined
                 .err()
@@ -345,7 +351,7 @@ impl SheetReader<'_> {
         }
         for (at, sheet) in take(&mut self.sheets).into_iter().enumerate() {
             let stray = Invalid::new(format!(
-                "it has cards, which would go unchecked, but above it there is {NO_HEADER}"
+                "it has cards, which would go unchecked, but above them there is {NO_HEADER}. Tables side by side need their headers in one row"
             ))
             .fix(UserOption::Column);
             for &row in sheet.strays.iter().filter(|_| sheet.likeness >= LIKE_ROUNDS) {

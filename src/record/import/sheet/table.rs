@@ -6,7 +6,7 @@ use super::headings::{Names, USUAL_FIELDS, letters};
 use super::survey::Survey;
 use crate::fix::{Fix, UserOption};
 use crate::game::{Bet, Game};
-use crate::record::grammar::amounts::currency_in;
+use crate::record::grammar::amounts::{currency_in, may_be_one_currency};
 use crate::record::grammar::cards::TOTALS;
 use crate::record::grammar::{is_among, words_of};
 use crate::record::schema::column::{Column, Owner, Part};
@@ -20,6 +20,7 @@ pub struct TableColumn {
     pub column: Column,
     /// Whether the user said what the column holds.
     pub is_renamed: bool,
+    is_headed_as_payout: bool,
     pub survey: Survey,
 }
 
@@ -44,7 +45,8 @@ pub struct Table {
 
 impl TableColumn {
     fn new(heading: String, column: Column) -> Self {
-        Self { heading, column, is_renamed: false, survey: Survey::default() }
+        let is_headed_as_payout = column == Column::LikelyMoney(Meaning::Payout);
+        Self { heading, column, is_renamed: false, is_headed_as_payout, survey: Survey::default() }
     }
     pub fn renaming(&self) -> Fix {
         Fix::from(UserOption::Column).of(self.heading.chars().take(80).collect::<String>())
@@ -128,6 +130,7 @@ impl Table {
         }
         self.settle_money();
         let mut faults = Vec::from_iter(self.ask_about_side_bets());
+        faults.extend(self.refuse_two_currencies());
         for at in places {
             if let Some(column) = self.why_left_out(at, names, is_exact, &mut faults) {
                 self.columns.entry(at).and_modify(|it| it.column = column);
@@ -258,9 +261,12 @@ impl Table {
     fn cards_or_totals(&self, at: usize, owner: Owner, part: Part) -> Column {
         let TableColumn { heading, survey, .. } = &self.columns[&at];
         let is_alone = self.others_of(at, owner) == 0;
+        let has_total = self.has(|it| *it == Column::Cards(owner, Part::Total));
         let next_is_unheaded = self.columns.get(&(at + 1)).is_some_and(|it| it.heading.is_empty());
         let is_single_cards = survey.largest_whole <= *TOTALS.start()
-            && (part == Part::Piece || next_is_unheaded || (owner == Owner::Dealer && is_alone));
+            && (part == Part::Piece
+                || next_is_unheaded
+                || (owner == Owner::Dealer && (is_alone || has_total)));
         if part == Part::Total {
             let is_total = survey.negatives == 0 && survey.largest_whole <= *TOTALS.end();
             if is_total { Column::Cards(owner, part) } else { Column::Ignored }
@@ -295,8 +301,10 @@ impl Table {
                 Column::LikelyMoney(Meaning::Stake) if has_total => {
                     it.column = Column::Money(Meaning::Stake)
                 }
-                // Only a profit can be negative.
-                Column::LikelyMoney(Meaning::Net) if it.survey.negatives > 0 => {
+                // Only a profit can be negative, though sites also list a lost bet so under "Payout".
+                Column::LikelyMoney(Meaning::Net)
+                    if it.survey.negatives > 0 && !it.is_headed_as_payout =>
+                {
                     it.column = Column::Money(Meaning::Net)
                 }
                 _ => {}
@@ -312,6 +320,30 @@ impl Table {
         let is_one =
             currencies.iter().all(|it| it == "$" || it.eq_ignore_ascii_case(&currencies[0]));
         self.currency = currencies.into_iter().next().filter(|_| is_one);
+    }
+
+    /// A bet in one currency cannot be compared with a payout in another.
+    fn refuse_two_currencies(&self) -> Option<Invalid> {
+        let of_money =
+            || self.columns.values().filter(|it| is_money(&it.column) && it.survey.filled > 0);
+        let (first, named) = of_money().find_map(|it| Some((it, currency_in(&it.heading)?)))?;
+        let (column, other) = of_money().find_map(|it| {
+            // Sites show any coin's worth with a `$`, so only a heading's own counts.
+            let in_cells = it
+                .survey
+                .currencies
+                .iter()
+                .map(String::as_str)
+                .filter(|&own| own != "$" && named != "$");
+            let mut all = currency_in(&it.heading).into_iter().chain(in_cells);
+            Some((it, all.find(|own| !may_be_one_currency(own, named))?))
+        })?;
+        let message = format!(
+            "the column {} has amounts in {other}, but the heading {} names {named}; give all of a round's amounts in one currency",
+            quoted(&column.heading),
+            quoted(&first.heading)
+        );
+        Some(Invalid::new(message).fix(column.renaming().to("ignore")))
     }
 
     /// Beside "Tie payout", a plain "Payout" may be that of the round or of its main bet. A record's own
@@ -344,6 +376,14 @@ impl Table {
     pub fn may_have_rounds(&self) -> bool {
         self.has_cards()
             || self.columns.values().filter(|it| it.survey.is_mostly(it.survey.cards)).count() > 1
+    }
+
+    /// The part of a row that is not read, since no heading stands above it.
+    pub fn without_heading(&self, row: &Row) -> Row {
+        let is_unheaded = |it: &TableColumn| it.heading.is_empty() && it.column == Column::Ignored;
+        let cells =
+            row.cells.iter().filter(|cell| self.columns.get(&cell.column).is_some_and(is_unheaded));
+        Row { cells: cells.cloned().collect(), ..Row::new(row.number) }
     }
 
     /// A 0 is a formula's true result if other formulas of its column have theirs.
@@ -400,8 +440,10 @@ impl Table {
         } else if !is_aside && (may_matter || survey.is_mostly(survey.cards)) {
             let guess =
                 near.map(|near| format!("did you mean \"{near}\"? Or ")).unwrap_or_default();
+            let fields =
+                if faults.is_empty() { format!(", such as {USUAL_FIELDS}") } else { String::new() };
             let message = format!(
-                "unknown column {heading}, which would go unchecked; {guess}say which field it holds, such as {USUAL_FIELDS}"
+                "unknown column {heading}, which would go unchecked; {guess}say which field it holds{fields}"
             );
             faults.push(Invalid::new(message).fix(own.renaming()).fix(own.renaming().to("ignore")));
         }

@@ -3,12 +3,12 @@
 use super::Entry;
 use crate::core::RecordedCard;
 use crate::game::Game;
-use crate::record::grammar::cards::{TOTALS, Written, hands_in};
+use crate::record::grammar::cards::{TOTALS, ending_in, hands_in};
 use crate::record::grammar::{is_among, words_of};
 use crate::record::import::sheet::cell::{Cell, Kind};
 use crate::record::import::sheet::table::TableColumn;
 use crate::record::schema::column::{Column, Owner, Part};
-use crate::record::{Cards, HandRecord, limits};
+use crate::record::{Cards, DealerHand, HandRecord, Reported, limits};
 use crate::text::{Invalid, joined, quoted};
 
 /// Words that people write in the place of cards or of a total.
@@ -28,6 +28,8 @@ struct Holding {
     hands: Vec<Hand>,
     split_hands: Vec<Hand>,
     totals: Vec<Option<u64>>,
+    /// "Bust" or "BJ", where that stands in the place of cards or of a total.
+    ending: Option<Reported>,
 }
 
 impl Entry {
@@ -55,6 +57,7 @@ impl Entry {
             return;
         }
         (round.dealer, round.dealer_total) = (house_cards, house_total);
+        round.dealer_result = house.ending;
         round.hands = Some(player.into_hands()).filter(|hands| !hands.is_empty());
         if round.hands().len() > limits::HANDS {
             self.faults.push(Invalid::new(format!(
@@ -73,6 +76,9 @@ impl Holding {
         cell: &Cell,
         game: Game,
     ) -> Result<(), Invalid> {
+        if part == Part::Total || !may_be_cards(cell) {
+            self.ending = self.ending.or(ending_in(&cell.text));
+        }
         if part == Part::Total {
             self.totals.extend(
                 cell.text.split(['/', '|', ',']).map(total_in).collect::<Result<Vec<_>, _>>()?,
@@ -124,12 +130,11 @@ impl Holding {
         matches!(&self.hands[..], [hand] if hand.len() == 2 && hand[0].rank.value() == hand[1].rank.value())
     }
 
-    /// A total beside one or two cards may be that of the finished hand, as in `9 ? (19)`.
     fn dealers_cards(&mut self, text: &str) -> Result<Hand, Invalid> {
-        let mut written: Written = text.parse()?;
-        let is_short = written.cards.len() <= 2;
-        self.totals.extend(written.other_total.take_if(|total| is_short && *total >= 17).map(Some));
-        written.without_total(text)
+        let DealerHand { cards, total, ending } = text.parse()?;
+        self.totals.extend(total.map(Some));
+        self.ending = self.ending.or(ending);
+        Ok(cards)
     }
 
     fn into_hands(mut self) -> Vec<HandRecord> {
@@ -144,8 +149,13 @@ impl Holding {
             count if count == self.totals.len() => self.totals,
             count => vec![None; count],
         };
-        let hand =
-            |(cards, total)| HandRecord { cards: Some(cards), total, ..HandRecord::default() };
+        let result = self.ending.filter(|_| self.hands.len() == 1);
+        let hand = |(cards, total)| HandRecord {
+            cards: Some(cards),
+            total,
+            result,
+            ..HandRecord::default()
+        };
         self.hands.into_iter().zip(totals).map(hand).collect()
     }
 }

@@ -198,6 +198,7 @@ impl Entry {
     /// Whether a row with no cards still says that a round was played. A formula that was filled down does not.
     pub fn was_played(&self, table: &Table, row: &Row) -> bool {
         let is_claim = |cell: &Cell| match table.columns.get(&cell.column).map(|it| &it.column) {
+            Some(Column::Cards(..)) if cell.text.contains('?') => true,
             _ if cell.is_formula || cell.says_nothing() || cell.whole_number() == Some(0) => false,
             Some(
                 Column::Money(_)

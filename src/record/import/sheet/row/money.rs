@@ -38,8 +38,8 @@ impl Entry {
             Column::Money(meaning) | Column::LikelyMoney(meaning) => match meaning {
                 Meaning::Stake => round.stake = amount()?,
                 Meaning::Wagered => round.wagered = amount()?,
-                Meaning::Payout => round.payout = amount()?,
-                Meaning::Net | Meaning::Winnings | Meaning::UnsignedNet => self.add_to_profit(net),
+                Meaning::Payout if !net.is_loss() => round.payout = amount()?,
+                _ => self.add_to_profit(net),
             },
             Column::Loss => self.add_to_profit(net.into_loss()),
             Column::MainPayout => self.main_payout = amount()?,

@@ -26,8 +26,9 @@ impl Entry {
             self.check(column, taken);
         }
         // In a column with no minus signs, the result shows which amounts were lost.
-        let has_no_signs =
-            cells.iter().any(|(it, _)| it.column == Column::LikelyMoney(Meaning::Net));
+        let has_no_signs = cells.iter().any(|(it, _)| {
+            it.column == Column::LikelyMoney(Meaning::Net) && it.survey.negatives == 0
+        });
         let round = &mut self.flat.round;
         let has_one_stake = round.hands().len() + round.bets().count() == 1;
         if has_no_signs && has_one_stake && round.result == Some(Reported::Lose) {

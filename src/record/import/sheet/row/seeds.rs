@@ -1,14 +1,12 @@
 //! A seed in a cell, which a spreadsheet may have spoilt.
 
 use super::Entry;
-use crate::record::grammar::{is_among, words_of};
+use crate::record::grammar::is_among;
 use crate::record::import::sheet::cell::{Cell, Kind};
-use crate::record::is_spoilt_by_spreadsheet;
+use crate::record::{is_spoilt_by_spreadsheet, says_unrevealed};
 use crate::text::Invalid;
 
 const AS_ABOVE: &str = "\" '' 〃 ^ ↑ same Same ditto";
-const UNREVEALED: &str =
-    "pending hidden active unrevealed notrevealed notrevealedyet notyet unknown tbd";
 
 impl Entry {
     pub(super) fn take_seed(&mut self, key: &str, cell: &Cell) -> Result<(), Invalid> {
@@ -26,9 +24,7 @@ impl Entry {
         let header = &mut self.flat.header;
         // Seeds may be hashed as text, so they are never trimmed.
         match key {
-            "server_seed" if text.len() < 30 && is_among(&words_of(text).concat(), UNREVEALED) => {
-                self.is_unrevealed = true
-            }
+            "server_seed" if says_unrevealed(text) => self.is_unrevealed = true,
             "server_seed" => header.server_seed = Some(cell.text.parse()?),
             "client_seed" => header.client_seed = Some(cell.text.parse()?),
             _ => header.commitment = Some(text.parse()?),
