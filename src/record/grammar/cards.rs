@@ -30,7 +30,7 @@ const SUITS: [(Suit, &str); 4] = [
     (Suit::Spades, "spade spades"),
 ];
 /// Words that people write beside cards, and that add nothing to them.
-const REMARKS: &str = "of and then bust busts busted bj blackjack natural soft hard total";
+const REMARKS: &str = "of and then bust busts busted bj blackjack natural soft hard total split";
 const FACE_DOWN: &str = "? ?? x xx hidden hole";
 const BETWEEN_CARDS: &str = ",、，+-–—/|;&>→()[]\"'";
 /// Numbers that are more likely a hand's total than its cards.
@@ -170,7 +170,7 @@ fn scan(text: &str) -> Result<Written, Invalid> {
     let words = cards.split(|c: char| c.is_whitespace() || BETWEEN_CARDS.contains(c));
     let (mut written, mut waiting_suit) = (Written::default(), None);
     for word in words.filter(|word| !word.is_empty()).take(4 * limits::LIST_ITEMS) {
-        let word = word.trim_end_matches(['.', '!']);
+        let word = word.trim_end_matches(['.', '!', ':']);
         if !word.is_empty() && !is_among(&word.to_lowercase(), REMARKS) {
             written.take(word, &mut waiting_suit)?;
         }
