@@ -70,6 +70,7 @@ impl<'a, 'b> Seats<'a, 'b> {
     }
 
     /// `None` for a dealer's card that nothing shows.
+    #[inline]
     fn take(&mut self, seat: Seat, nth: usize) -> Result<Option<RecordedCard>, Stop> {
         let holder = match seat {
             Seat::House => Holder::Dealer,

@@ -6,10 +6,14 @@ pub mod amounts;
 pub mod cards;
 pub mod words;
 
-/// The runs of letters and digits in a text, in lower case.
+/// The runs of letters and digits in a text.
+pub fn runs_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Those runs in lower case.
 pub fn words_of(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
+    runs_in(text).map(str::to_lowercase).collect()
 }
 
 /// Finds a word in a table that gives each meaning with its words, separated by spaces.

@@ -100,6 +100,9 @@ impl FromStr for Truth {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        if let Ok(truth) = text.parse() {
+            return Ok(Self(truth));
+        }
         let word = text.trim().trim_end_matches('\u{fe0f}').to_lowercase();
         // A tick may stand beside the word.
         let found = look_up(&word, &TRUTHS).or_else(|| {

@@ -130,7 +130,7 @@ impl Batch {
                 "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
             );
         }
-        let round = round.as_meant(*is_exact, columns);
+        let round = round.into_meant(*is_exact, columns);
         round.validate()?;
 
         self.sources.add(Sources {

@@ -26,10 +26,10 @@ struct CardObject {
 
 /// One card, in any form that a list of cards may have.
 pub fn one_card(text: &str) -> Result<RecordedCard, Invalid> {
-    text.parse().or_else(|_| match text.parse::<Cards>()?.0[..] {
+    match text.parse::<Cards>()?.0[..] {
         [card] => Ok(card),
         _ => invalid!("{} is not one card; give each card on its own", quoted(text)),
-    })
+    }
 }
 
 struct OneCard;
@@ -38,7 +38,7 @@ impl<'de> Visitor<'de> for OneCard {
     expecting!("a card such as \"10C\"" => RecordedCard);
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<RecordedCard, E> {
-        one_card(text).map_err(E::custom)
+        text.parse().or_else(|_| one_card(text)).map_err(E::custom)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<RecordedCard, A::Error> {

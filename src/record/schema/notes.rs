@@ -85,7 +85,7 @@ impl Round {
     }
 
     /// The round as it is stored. `is_exact` reads notes as the casino's own statement.
-    pub(crate) fn as_meant(mut self, is_exact: bool, renamings: &[Renaming]) -> Self {
+    pub(crate) fn into_meant(mut self, is_exact: bool, renamings: &[Renaming]) -> Self {
         // Earlier releases marked a sheet's rows with these two fields.
         if self.unmarked_play.take() == Some(true) {
             self.source = Some(Source::Person);

@@ -1,5 +1,5 @@
-//! Explains a shoe in which no layout fits. The failure is already proved, so this module only
-//! chooses which rounds to blame.
+//! Explains a shoe in which no layout fits, by choosing which rounds to blame. The shoe fails, unless
+//! a round's length is unknown because notes leave out the cards that it drew.
 
 use super::interpretations::{Fit, combine};
 use super::places::{Chain, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
@@ -61,6 +61,7 @@ pub fn explain(shoe: &RecordedShoe) -> ShoeLayout {
         placed.position.fails()
             || placed.result.fails()
             || placed.result.replay.halt() == Some(&Halt::OutOfCards)
+            || placed.result.play == Reason::DrawnCardsNotGiven.into()
     };
     if !cut.fails() && !placed.iter().any(is_explained) {
         placed[0].position = Mismatch::NoOrderFits.into();

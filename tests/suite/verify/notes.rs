@@ -336,3 +336,14 @@ fn a_casinos_record_cannot_leave_a_column_open() {
         "payout": "10", "noted": {"payout_column": "Win"}});
     demo_sheet("", json!({"rounds": [round]}).to_string()).owes("10");
 }
+
+#[test]
+fn a_hand_without_its_drawn_cards_leaves_a_shoe_open() {
+    let mut shoe = deal("v1", 1, "--shoes 1");
+    let hits = |round: &&mut serde_json::Value| round["actions"][0] == "hit";
+    let round = rounds(&mut shoe).iter_mut().find(hits).unwrap();
+    round["source"] = json!("person");
+    round["hands"][0]["cards"].as_array_mut().unwrap().truncate(2);
+
+    check("epoch", &shoe).is("incomplete").lists("card-unseen");
+}

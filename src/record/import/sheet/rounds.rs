@@ -208,9 +208,9 @@ impl SheetReader<'_> {
             self.reader.given.game.or(label.and_then(|flat| flat.header.game)).or(table.game());
         let mut entry = Entry::read(table, row, game);
         let has_cards = entry.has_cards(table, row);
-        let is_played = !is_sum(row) && entry.was_played(table, row);
+        let is_played = || !is_sum(row) && entry.was_played(table, row);
         let names_bet = entry.flat.round.bets.is_some() && open.latest.is_some();
-        if !has_cards && !(is_played && (entry.flat.round.nonce.is_some() || names_bet)) {
+        if !has_cards && !(is_played() && (entry.flat.round.nonce.is_some() || names_bet)) {
             // A row with only seeds gives them to the rounds below it.
             if has_seeds(&entry.flat.header)
                 && entry.faults.is_empty()

@@ -4,7 +4,7 @@ use super::Entry;
 use crate::core::RecordedCard;
 use crate::game::Game;
 use crate::record::grammar::cards::{TOTALS, ending_in, hands_in};
-use crate::record::grammar::{is_among, words_of};
+use crate::record::grammar::{is_among, runs_in, words_of};
 use crate::record::import::sheet::cell::{Cell, Kind};
 use crate::record::import::sheet::table::TableColumn;
 use crate::record::schema::column::{Column, Owner, Part};
@@ -18,8 +18,10 @@ const NO_CARDS: &str =
 type Hand = Vec<RecordedCard>;
 
 pub fn may_be_cards(cell: &Cell) -> bool {
-    !cell.says_nothing() && !words_of(&cell.text).iter().all(|word| is_among(word, NO_CARDS))
-        || cell.kind == Kind::NotCalculated
+    let is_remark = |word: &str| {
+        word.starts_with(char::is_alphabetic) && is_among(&word.to_lowercase(), NO_CARDS)
+    };
+    cell.kind == Kind::NotCalculated || !(cell.says_nothing() || runs_in(&cell.text).all(is_remark))
 }
 
 /// The cards of one side of the table, as its columns are read from left to right.

@@ -6,7 +6,7 @@ mod results;
 mod seeds;
 
 use super::cell::{Cell, Kind, Row};
-use super::table::{Table, TableColumn, holds_cards};
+use super::table::{Table, TableColumn, holds_cards, is_money};
 use crate::game::{Amount, Game};
 use crate::profile::Profile;
 use crate::record::grammar::{is_among, words_of};
@@ -92,13 +92,7 @@ impl Entry {
 
     fn take(&mut self, column: &Column, cell: &Cell, table: &Table) -> Result<(), Invalid> {
         match column {
-            Column::Money(_)
-            | Column::LikelyMoney(_)
-            | Column::Loss
-            | Column::StakeOn(_)
-            | Column::PayoutOf(_)
-            | Column::MainPayout
-            | Column::BalanceBefore => self.take_money(column, cell, table),
+            _ if is_money(column) => self.take_money(column, cell, table),
             Column::Field(key) if money::FIELDS.contains(key) => self.take_amount(key, cell, table),
             _ => self.take_text(column, cell),
         }

@@ -9,11 +9,13 @@ use super::headings::{Names, letters};
 use super::survey::Survey;
 use crate::fix::{Fix, UserOption};
 use crate::game::Game;
-use crate::record::grammar::{is_among, words_of};
+use crate::record::grammar::{is_among, runs_in};
 use crate::record::schema::column::{Column, Owner, Part};
 use crate::record::{DecimalMark, Meaning, Noted};
 use crate::text::{Invalid, abridged};
 use std::collections::BTreeMap;
+
+const SUMS: [&str; 5] = ["total", "totals", "sum", "subtotal", "average"];
 
 pub struct TableColumn {
     /// Empty if the column has none.
@@ -230,7 +232,7 @@ pub fn holds_cards(column: &Column) -> bool {
     )
 }
 
-fn is_money(column: &Column) -> bool {
+pub fn is_money(column: &Column) -> bool {
     matches!(
         column,
         Column::Money(_)
@@ -246,10 +248,8 @@ fn is_money(column: &Column) -> bool {
 /// Whether this is a row of the player's own sums, which claims nothing about the casino.
 pub fn is_sum(row: &Row) -> bool {
     let names_sum = |cell: &Cell| {
-        cell.text.len() < 30
-            && words_of(&cell.text)
-                .iter()
-                .any(|word| is_among(word, "total totals sum subtotal average"))
+        let is_of_sum = |word: &str| SUMS.iter().any(|sum| sum.eq_ignore_ascii_case(word));
+        cell.text.len() < 30 && runs_in(&cell.text).any(is_of_sum)
     };
     row.cells.iter().any(names_sum) && row.cells.iter().all(|cell| cell.card_count() == 0)
 }
