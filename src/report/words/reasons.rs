@@ -325,7 +325,7 @@ pub fn note(note: &Note) -> String {
         ),
         Note::NoSeedOfPlayers => "No seed of the player's goes into this shuffle".into(),
         Note::BalanceMoved { epoch, nonce, count } => format!(
-            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. Other games or a deposit may have moved it; if none did, ask the casino where the difference went",
+            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. A deposit, another game, or a double or insurance that the record leaves out may have moved it",
             counted(count, "round")
         ),
     }

@@ -237,3 +237,27 @@ fn a_payout_column_may_show_a_lost_bet_with_a_minus() {
     demo_sheet("--column Payout=payout", sheet("10")).owes("10");
     demo_sheet("", sheet("-10")).owes("20");
 }
+
+#[test]
+fn an_unknown_column_that_may_be_the_missing_money_is_asked_about() {
+    let in_units = "Nonce,Units bet,Me,Dealer,Units won\n7,1u,K 10,2,+0u\n";
+    feed(&format!("epoch - {DEMO}"), in_units).is_refused("--column 'Units won=FIELD'");
+    let on_whom = "Apuesta a,Bet,Player,Banker,Payout\nBanca,10,8 K,7 Q,0\n";
+    feed("epoch -", on_whom).is_refused("--column 'Apuesta a=FIELD'");
+}
+
+#[test]
+fn a_hands_number_its_value_and_a_double_in_its_result_are_read() {
+    let by_hand = "Nonce,Hand,Bet,Cards,Value,Dealer,Payout\n7,1,10,K 10,20,2 6 A,20\n";
+    demo_sheet("", by_hand).is("pass").counts("payout", 1, 0);
+    demo_sheet("", by_hand.replace("10,20,2", "10,19,2")).fails("play", "statement-wrong");
+    demo_sheet("", "nonce,bet,me,them,what happened,up/down\n11,10,5 6 4,9 10,dd lost,-20\n")
+        .is("pass");
+}
+
+#[test]
+fn a_remark_beside_a_result_is_no_result_of_the_first_hand() {
+    let sheet =
+        "Me,Dealer,Result\n8 10 / 8 9,10 8,\"split, lost\"\n8 9 / 8 10,10 8,\"split, lost\"\n";
+    Result::of(feed("epoch - --json --profile duel", sheet)).counts("play", 2, 0);
+}

@@ -16,7 +16,8 @@ use std::str::FromStr;
 const NO_COLUMNS: &str = "rounds bets rules paytable inputs copies request opening_balance list source noted \
                           unfinished unmarked_play vague_stake";
 
-pub const USUAL_FIELDS: &str = "nonce, hands (your cards), dealer, player, banker, actions, stake, wagered, payout, net, won, lost, balance, result, winner, bet_on, NAME_stake (a side bet), time, note or ignore";
+pub const USUAL_FIELDS: &str = "nonce, number (your own count), hands (your cards), dealer, player, banker, actions, stake (the first bet), wagered (the total bet), \
+    payout, net, won, lost, balance, result, winner, bet_on, NAME_stake and NAME_payout (a side bet), time, note or ignore";
 
 /// What players call things, without spaces or punctuation. `#` is spelt "number".
 const ALIASES: [(Column, &str); 28] = [
@@ -45,7 +46,7 @@ const ALIASES: [(Column, &str); 28] = [
     (Column::Field("client_seed"), "playerseed myseed"),
     (
         Column::Field("balance"),
-        "bankroll roll bal balanceafter endbalance endingbalance newbalance runningbalance wallet",
+        "bankroll roll bal balanceafter endbalance endingbalance newbalance runningbalance closingbalance wallet kitty",
     ),
     (Column::Field("multiplier"), "multi mult payoutmultiplier"),
     (
@@ -58,11 +59,11 @@ const ALIASES: [(Column, &str); 28] = [
     ),
     (
         Column::LikelyMoney(Meaning::Stake),
-        "stake staked bet betamount betamt betsize wager amount amt amountbet mainbet risked risk debit",
+        "stake staked bet betamount betamt betsize wager amount amt amountbet mainbet risked risk debit outlay",
     ),
     (
         Column::LikelyMoney(Meaning::Payout),
-        "payout paid paidout payoutamount totalpayout return returns returned totalreturn back gotback getback credit cashout received win won winnings winamount amountwon",
+        "payout paid paidout payoutamount totalpayout totalpaid collect collected return returns returned totalreturn back gotback getback credit cashout received win won winnings winamount amountwon",
     ),
     (
         Column::LikelyMoney(Meaning::Net),
@@ -72,13 +73,13 @@ const ALIASES: [(Column, &str); 28] = [
     (Column::BetName, "beton side bettype betside backed pick picked selection typeofbet"),
     (
         Column::Result,
-        "result went results outcome res winloss winlose wonlost winorlose winorloss wl wlp wlt wld winlosspush winlosepush",
+        "result went happened results outcome res winloss winlose wonlost winorlose winorloss wl wlp wlt wld winlosspush winlosepush",
     ),
     (Column::Winner, "winner whowon winningside winninghand"),
     (Column::Casino, "casino site website"),
     (
         Column::Counter,
-        "number no nr n row round roundnumber roundno handnumber handno gamenumber srno serial coup",
+        "number no nr n row round roundnumber roundno handnumber handno gamenumber gameno srno serial coup",
     ),
     (
         Column::Ignored,
@@ -94,7 +95,7 @@ const ALIASES: [(Column, &str); 28] = [
 
 const OWNERS: [(Owner, &str); 3] = [
     (Owner::Player, "my me mine hero your you i player players p punto"),
-    (Owner::Dealer, "dealer dealers house d dlr"),
+    (Owner::Dealer, "dealer dealers house d dlr them theirs"),
     (Owner::Banker, "banker bankers bank b banco"),
 ];
 /// Words that say whose cards they are even with no owner beside them.
@@ -115,7 +116,7 @@ const PARTS: [(Part, &str); 3] = [
 /// Words that make a heading a phrase or a question, as in "How much did you get back?".
 const FILLERS: &str = "my your the a i you we it was were is did do what which how much many money amount of in on for";
 const CARD_WORDS: &str =
-    "card cards hand hands s final full end all dealt was were took had has got two the c";
+    "card cards hand hands s final full end all dealt was were took had has got two the c what";
 
 /// Case, spaces and punctuation do not matter in a heading.
 pub fn letters(heading: &str) -> String {

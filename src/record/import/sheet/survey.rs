@@ -18,6 +18,8 @@ pub struct Survey {
     /// Formulas whose results were saved.
     pub calculated: u64,
     pub amounts: u64,
+    /// Anything short with a digit in it, such as `+3u`.
+    pub figures: u64,
     pub negatives: u64,
     /// Amounts other than 0 and 1.
     pub beyond_one: u64,
@@ -100,6 +102,7 @@ impl Survey {
             self.winners += says("b banker bank player tie dealer house me");
             return;
         }
+        self.figures += u64::from(text.len() < 12 && !text.contains([':', '/']));
         if text.starts_with(['x', '×']) || text.ends_with(['x', '×']) && currency_in(text).is_none()
         {
             self.multipliers += 1;

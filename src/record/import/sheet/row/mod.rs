@@ -81,9 +81,14 @@ impl Entry {
 
     fn check(&mut self, column: &TableColumn, taken: Result<(), Invalid>) {
         let Err(mut fault) = taken else { return };
-        // The cards and the money can be checked without a column of words.
-        if matches!(column.column, Column::Result | Column::Winner | Column::Field("actions"))
-            && fault.fixes.is_empty()
+        // The cards and the money can be checked without a column of words or of totals.
+        if matches!(
+            column.column,
+            Column::Result
+                | Column::Winner
+                | Column::Field("actions")
+                | Column::Cards(_, Part::Total)
+        ) && fault.fixes.is_empty()
         {
             fault = fault.fix(column.renaming().to("ignore"));
         }

@@ -40,6 +40,9 @@ impl Entry {
     fn take_blackjack_result(&mut self, column: &TableColumn, text: &str) -> Result<(), Invalid> {
         let round = &mut self.flat.round;
         let count = round.hands().len();
+        if words_of(text).iter().any(|word| is_among(word, "double doubled dd")) {
+            round.doubled.get_or_insert(true);
+        }
         let initials: Vec<&str> = text.matches(char::is_alphabetic).collect();
         let pieces = if initials.iter().all(|letter| "WLPwlp".contains(letter)) {
             initials
@@ -48,7 +51,8 @@ impl Entry {
                 .filter(|it| !it.trim().is_empty())
                 .collect()
         };
-        if count > 1 && pieces.len() == count {
+        let is_remark = |piece: &&str| matches!(ending(column, piece), Ok(None));
+        if count > 1 && pieces.len() == count && !pieces.iter().any(is_remark) {
             for (hand, piece) in round.hands.iter_mut().flatten().zip(pieces) {
                 hand.result = ending(column, piece)?;
             }

@@ -1,6 +1,6 @@
 //! What a column holds, by its heading, its cells and the columns beside it.
 
-use super::{Table, TableColumn, is_money};
+use super::{Table, TableColumn, is_money, says_what_came_back};
 use crate::game::Bet;
 use crate::record::grammar::amounts::currency_in;
 use crate::record::grammar::cards::TOTALS;
@@ -29,7 +29,7 @@ impl Table {
             Column::Cards(owner, part) => self.cards_or_totals(at, owner, part),
             Column::Field("cards")
                 if self.has(|it| matches!(it, Column::Cards(Owner::Dealer, _)))
-                    && self.others_of(at, Owner::Player) == 0 =>
+                    && !self.has(|it| matches!(*it, Column::Cards(Owner::Player, part) if part != Part::Total)) =>
             {
                 Column::Cards(Owner::Player, Part::Whole)
             }
@@ -144,7 +144,9 @@ impl Table {
             if is_total { Column::Cards(owner, part) } else { Column::Ignored }
         } else if survey.cards > 0 || (survey.run_together > 0 && survey.not_cards == 0) {
             Column::Cards(owner, part)
-        } else if letters(heading) == "hand" && !is_alone {
+        } else if letters(heading) == "hand"
+            && (!is_alone || self.has(|it| *it == Column::Field("cards")))
+        {
             Column::Counter
         } else if survey.whole_numbers == 0 {
             // Under "Player" or "Dealer" there may be a name.
@@ -193,9 +195,4 @@ impl Table {
             currencies.iter().all(|it| it == "$" || it.eq_ignore_ascii_case(&currencies[0]));
         self.currency = currencies.into_iter().next().filter(|_| is_one);
     }
-}
-
-fn says_what_came_back(column: &Column) -> bool {
-    matches!(column, Column::Money(meaning) | Column::LikelyMoney(meaning) if !meaning.is_staked())
-        || *column == Column::MainPayout
 }

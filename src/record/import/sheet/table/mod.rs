@@ -59,11 +59,17 @@ impl TableColumn {
 impl Table {
     pub fn new(sheet: usize, header: &Row, headings: Vec<Heading>, mark: DecimalMark) -> Self {
         let (first_column, aside_from) = (headings[0].at, aside_from(&headings));
+        let has_dealer =
+            headings.iter().any(|it| matches!(it.column, Column::Cards(Owner::Dealer, _)));
         let mut columns = BTreeMap::<usize, TableColumn>::new();
         for Heading { at, text, mut column } in headings {
             // A bare "Total" belongs to the cards on its left.
-            if let Some(&Column::Cards(owner, _)) =
-                columns.get(&at.wrapping_sub(1)).map(|it| &it.column)
+            let owner_on_left = match columns.get(&at.wrapping_sub(1)).map(|it| &it.column) {
+                Some(&Column::Cards(owner, _)) => Some(owner),
+                Some(Column::Field("cards")) if has_dealer => Some(Owner::Player),
+                _ => None,
+            };
+            if let Some(owner) = owner_on_left
                 && is_among(&letters(&text), "total score points sum value")
             {
                 column = Column::Cards(owner, Part::Total);
@@ -243,6 +249,11 @@ pub fn is_money(column: &Column) -> bool {
             | Column::MainPayout
             | Column::BalanceBefore
     )
+}
+
+fn says_what_came_back(column: &Column) -> bool {
+    matches!(column, Column::Money(meaning) | Column::LikelyMoney(meaning) if !meaning.is_staked())
+        || *column == Column::MainPayout
 }
 
 /// Whether this is a row of the player's own sums, which claims nothing about the casino.

@@ -1,10 +1,12 @@
 //! What the user must say or change before a table's rows can be read.
 
-use super::{Table, TableColumn, is_money};
+use super::{Table, TableColumn, is_money, says_what_came_back};
+use crate::game::Game;
 use crate::record::Meaning;
 use crate::record::grammar::amounts::{currency_in, may_be_one_currency};
 use crate::record::import::sheet::cell::column_letters;
 use crate::record::import::sheet::headings::{Names, USUAL_FIELDS, letters};
+use crate::record::import::sheet::survey::Survey;
 use crate::record::schema::column::Column;
 use crate::text::{Invalid, quoted};
 
@@ -59,6 +61,16 @@ impl Table {
         )
     }
 
+    /// Whether an unknown column has amounts, or could be what the table lacks for its money to be checked.
+    fn may_be_about_money(&self, survey: &Survey) -> bool {
+        let lacks_payout = !self.has(says_what_came_back);
+        let names_bet = self.has(|it| matches!(it, Column::BetName | Column::StakeOn(_)));
+        let lacks_bet = self.game() == Some(Game::Baccarat) && !names_bet;
+        (survey.is_mostly(survey.amounts) && survey.beyond_one > 0)
+            || (lacks_payout && survey.is_mostly(survey.figures))
+            || (lacks_bet && survey.figures == 0 && self.has(is_money))
+    }
+
     /// What a column becomes if it cannot be read. One that may hold money or cards is asked about.
     pub(super) fn why_left_out(
         &self,
@@ -80,15 +92,15 @@ impl Table {
         }
         let is_aside = at >= self.aside_from || own.heading.is_empty();
         let near = names.misspelt(&own.heading).filter(|_| twin.is_none());
-        let may_matter =
-            survey.is_mostly(survey.amounts) && survey.beyond_one > 0 || near.is_some() || is_exact;
+        let may_matter = self.may_be_about_money(survey) || near.is_some() || is_exact;
         if let (Some(other), false) = (twin, is_aside) {
             let message = format!(
-                "the column {heading} is there twice, the first time as {}; keep one, or have one ignored",
+                "the column {heading} is there twice, the first time as {}; say what else one of them holds, or have it ignored",
                 quoted(&other.heading)
             );
             faults.push(
                 Invalid::new(message)
+                    .fix(own.renaming())
                     .fix(own.renaming().to("ignore"))
                     .fix(other.renaming().to("ignore")),
             );
