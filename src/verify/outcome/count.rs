@@ -3,7 +3,6 @@
 use super::checked::Checked;
 use super::reason::Reason;
 use crate::verdict::Verdict;
-use std::mem::discriminant;
 
 #[derive(Debug, Clone, Default)]
 pub struct Count {
@@ -54,9 +53,7 @@ impl Count {
     }
 
     fn explain(&mut self, reason: &Reason) {
-        // Some reasons share a code, and all questions share a variant.
-        let kind = |it: &Reason| (discriminant(it), it.code());
-        let is_other = |known: &Reason| kind(known) != kind(reason);
+        let is_other = |known: &Reason| known.code() != reason.code();
         self.has_other_reasons |= self.reason.as_ref().is_some_and(is_other);
         if self.reason.as_ref().is_none_or(|known| reason.verdict() > known.verdict()) {
             self.reason = Some(reason.clone());

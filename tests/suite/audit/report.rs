@@ -257,6 +257,6 @@ fn a_status_for_missing_proof_does_not_close_a_fault_and_files_keep_apart() {
         &result.0["causes"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap()["status"]
     };
     assert_eq!([status("cards"), status("cards.unproven")], ["open", "asked for"]);
-    result.says("summary", "among other reasons");
+    result.says("summary", "the rest: the server seed is not revealed yet.");
     assert!(text_of(&folder, "f.csv").contains("in.json (2)"));
 }

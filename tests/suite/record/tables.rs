@@ -180,7 +180,10 @@ fn what_came_back_may_follow_from_other_columns() {
     let checked = |flags: &str, sheet| {
         Result::of(feed(&format!("epoch - --json --profile liqd {flags}"), sheet))
     };
-    checked("", side_bet("Main return")).counts("payout", 1, 0);
+    // The cards lack both a seed and a nonce.
+    checked("", side_bet("Main return"))
+        .counts("payout", 1, 0)
+        .says("summary", "among other reasons");
     feed("epoch -", side_bet("Return")).is_refused("--column Return=main_payout");
     demo_sheet("", "Nonce,Starting hand,Draws,Upcard\n31,4 4,10 / 6 4,6\n7,K 10,,2\n").is("pass");
 }
