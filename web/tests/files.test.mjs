@@ -114,7 +114,7 @@ onPage("a bad or oversized file gets the program's message, and what was typed i
   const files = [
     ["cut.json", '{"format": "bjverify/1", "rounds": [', /cut\.json.*(EOF|ends|cut)/],
     ["empty.json", "", /is empty/],
-    ["picture.png", Buffer.from("89504e470d0a1a0a00", "hex"), /not a text file/],
+    ["picture.png", Buffer.from("89504e470d0a1a0a00", "hex"), /this is a picture/],
     ["wide.csv", SHEET + "7".repeat(2 ** 21), /1 MiB/],
     ["huge.json", `[\n${"{},\n".repeat(2 ** 20)}`, /over the limit of 1 GiB/, 2 ** 30 + 1],
   ];
