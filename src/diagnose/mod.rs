@@ -63,7 +63,7 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let hints = slips::hints(&verified, options);
-        let blames_casino = hints.is_empty() && is_proved(&verified);
+        let blames_casino = hints.is_empty() && is_casinos_fault(&verified);
         return (
             verified,
             Diagnosis { explanation: None, hints, declared_rules, offered, blames_casino },
@@ -79,20 +79,21 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
     (verified.doubting_assumptions(), diagnosis)
 }
 
-fn is_proved(verified: &Verified) -> bool {
+/// Whether the first finding is a failure that cannot come from how a person kept their notes.
+fn is_casinos_fault(verified: &Verified) -> bool {
     let listed = verified.tally().findings.listed();
     let Some(first) = listed.first().filter(|first| first.checked.fails()) else { return false };
     let is_noted = first.record().map_or(verified.history.sources.has_notes, Round::is_notes);
-    let epoch = first.at.epoch.map(|index| &verified.epochs[index]);
+    if !is_noted {
+        return true;
+    }
+    let is_seed_proved =
+        first.at.epoch.is_some_and(|index| verified.epochs[index].commitment_check.is_passed());
     // A round that is listed twice or out of place in notes is most likely a slip of the pen.
     let is_of_round = matches!(first.check, Check::Cards | Check::Play | Check::Payout);
     let matches_seeds = first.check == Check::Cards || verified.tally().of(Check::Cards).passed > 0;
     // Payouts that are too high suggest that a column means something else, such as a running total.
     let is_overpaid = |it: &&Finding| matches!(it.checked.mismatch(), Some(Mismatch::Payout { paid, due, .. }) if paid.value > *due);
     let may_be_misread = first.check == Check::Payout && listed.iter().any(is_overpaid);
-    !is_noted
-        || (is_of_round
-            && matches_seeds
-            && !may_be_misread
-            && epoch.is_some_and(|it| it.commitment_check.is_passed()))
+    is_seed_proved && is_of_round && matches_seeds && !may_be_misread
 }

@@ -75,10 +75,10 @@ impl Table {
             // The seed may be whole, and only of another casino.
             let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
             let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
-            let takers = if takers.is_empty() { takers } else { format!(". These take this seed: {takers}") };
+            let takers = if takers.is_empty() { takers } else { format!(". These profiles take this seed: {takers}") };
             let is_decoded = seed.bytes(self.scheme.key).is_ok();
-            let (name, misfit) = (&self.profile.name, if is_decoded { "has another length than under" } else { "is not hex, as it is under" });
-            let message = format!("server seed: which casino is this? None was named, and the seed {misfit} the profile {name}, which was assumed{takers}");
+            let (name, misfit) = (&self.profile.name, if is_decoded { "has the wrong length" } else { "is not hex" });
+            let message = format!("server seed: which casino is this? None was named, so the profile {name} was assumed. The seed does not fit it, since it {misfit}{takers}");
             Invalid::new(message).fix(UserOption::Profile)
         })
     }

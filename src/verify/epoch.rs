@@ -264,15 +264,16 @@ fn resolve_with<'a>(
         }
         let mut commitment_check =
             check_own_commitment(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
-        if let Some(seed) = header.server_seed.as_ref().filter(|_| !commitment_check.is_passed()) {
+        if let Some(seed) = &header.server_seed
+            && !commitment_check.is_passed()
+            && typed_seeds::is_typed(history, epoch)
+        {
             let slip = match &committed {
-                Some(_) if !commitment_check.fails() || !typed_seeds::is_typed(history, epoch) => {
-                    None
+                Some(hash) if commitment_check.fails() => {
+                    typed_seeds::slip(&table, seed, &public, hash)
                 }
-                Some(committed) => typed_seeds::slip(&table, seed, &public, committed),
-                None => typed_seeds::not_a_seed(seed)
-                    .filter(|_| typed_seeds::is_typed(history, epoch))
-                    .map(Reason::NotASeed),
+                Some(_) => None,
+                None => typed_seeds::not_a_seed(seed).map(Reason::NotASeed),
             };
             commitment_check = slip.map_or(commitment_check, Checked::from);
         }
@@ -288,8 +289,8 @@ fn resolve_with<'a>(
             next_commitment,
         };
         resolved.has_seeds = seed_pair_of(&resolved, &public)?.is_some();
-        if let Some(meant) =
-            typed_seeds::with_lost_zeros(&resolved).filter(|_| !resolved.has_wrong_seed())
+        if !resolved.has_wrong_seed()
+            && let Some(meant) = typed_seeds::with_lost_zeros(&resolved)
         {
             resolved.commitment_check = Reason::ClientSeedLostZeros(Box::new(meant)).into();
             resolved.has_seeds = false;

@@ -129,7 +129,9 @@ impl Written {
                 "the cards in {text} do not add up to {total}; correct them, or leave out the total"
             ),
             (_, Some(ending)) => {
-                invalid!("the cards in {text} are no {ending}; correct them, or leave out the word")
+                invalid!(
+                    "the cards in {text} do not make a {ending}; correct them, or leave out the word"
+                )
             }
             (None, None) => Ok(self.cards),
         }

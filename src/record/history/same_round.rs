@@ -10,12 +10,12 @@ pub fn adds_nothing_to(round: &Round, fuller: &Round) -> bool {
     } else if round.is_notes() {
         has_money_of(round, fuller)
     } else {
-        !fuller.is_notes() && (is_among(round, fuller) || is_unfinished_copy(round, fuller))
+        !fuller.is_notes() && (has_fields_of(round, fuller) || is_unfinished_copy(round, fuller))
     }
 }
 
 /// Whether `fuller` has every field of `round`, as a capture has those of the site's own history.
-fn is_among(round: &Round, fuller: &Round) -> bool {
+fn has_fields_of(round: &Round, fuller: &Round) -> bool {
     let content = |round: &Round| Round {
         note: None,
         extra: None,
@@ -23,9 +23,10 @@ fn is_among(round: &Round, fuller: &Round) -> bool {
         noted: None,
         ..round.clone().without_labels()
     };
-    let mut both = content(fuller);
+    let fuller_alone = content(fuller);
+    let mut both = fuller_alone.clone();
     both.fill_from(&content(round)).is_empty()
-        && both == content(fuller)
+        && both == fuller_alone
         && round.copies().iter().all(|copy| fuller.copies().contains(copy))
 }
 

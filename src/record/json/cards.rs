@@ -38,6 +38,7 @@ impl<'de> Visitor<'de> for OneCard {
     expecting!("a card such as \"10C\"" => RecordedCard);
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<RecordedCard, E> {
+        // Nearly every card has the usual form, which is read without making a list.
         text.parse().or_else(|_| one_card(text)).map_err(E::custom)
     }
 

@@ -13,7 +13,7 @@ pub fn cause(question: &Question) -> String {
         Question::Doubled => "the loss is right only if you doubled, and the record does not say that you doubled that hand".into(),
         Question::Insured => "the payout is right only if you took insurance, and the record does not say that you did".into(),
         Question::EvenMoney => "your blackjack was paid 1:1, which is right only if you took even money, and the record does not say that you did".into(),
-        Question::Surrendered => "the round ended as it should only if you surrendered, and the record does not say that you did".into(),
+        Question::Surrendered => "the result is right only if you surrendered, and the record does not say that you did".into(),
         Question::Column { heading, fitting, .. } => {
             format!("the money is right only if the column {} is {}", quoted(heading), meaning(*fitting))
         }

@@ -189,8 +189,8 @@ impl PayoutCheck<'_> {
             let kept = if self.money.payout.is_some() { &Fraction::ZERO } else { staked };
             self.matches(paid, &(&self.sums.returned - due + kept))
         };
-        let choices = stakes::choices(self.stakes, self.money.blank_rows);
-        let unpaid = choices.filter(fits).map(|(_, due)| due).min()?;
+        let left_blank = stakes::sums_of_each_set(self.stakes, self.money.blank_rows);
+        let unpaid = left_blank.filter(fits).map(|(_, due)| due).min()?;
         Some(if unpaid.is_zero() { Checked::Passed } else { Reason::PayoutWithheld.into() })
     }
 

@@ -221,12 +221,19 @@ pub fn wagered(stakes: &[Stake]) -> Option<Fraction> {
     stakes.iter().try_fold(Fraction::ZERO, |sum, stake| Some(sum + stake.amount.as_ref()?))
 }
 
-/// What was staked and what is due on each choice of so many stakes.
-pub fn choices<'a>(
+/// With more stakes than this, there are too many sets of them to try.
+const MOST_STAKES_IN_SETS: usize = 12;
+
+/// For each set of `count` stakes, what was staked on it and what is due on it.
+pub fn sums_of_each_set<'a>(
     stakes: &'a [Stake],
     count: u64,
 ) -> impl Iterator<Item = (Fraction, Fraction)> + 'a {
-    let every_set = if count > 0 && stakes.len() <= 12 { 0..1_u32 << stakes.len() } else { 0..0 };
+    let every_set = if count > 0 && stakes.len() <= MOST_STAKES_IN_SETS {
+        0..1_u32 << stakes.len()
+    } else {
+        0..0
+    };
     every_set.filter(move |set| u64::from(set.count_ones()) == count).filter_map(|set| {
         let mut chosen = stakes.iter().enumerate().filter(|(at, _)| set >> at & 1 == 1);
         chosen.try_fold((Fraction::ZERO, Fraction::ZERO), |(staked, due), (_, stake)| {

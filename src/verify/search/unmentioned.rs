@@ -50,7 +50,8 @@ pub fn narrowed_by_money(
     fitting.into_iter().chain(unexplained).collect()
 }
 
-/// A payout that was left out is the last resort, with rounding before it, and insurance before that.
+/// What must be assumed for this result to hold, the least likely first: a payout that was left out,
+/// rounding, and a decision on insurance. The results that assume least are kept.
 fn allowances(result: &RoundResult) -> (bool, bool, bool) {
     let is_withheld = result.money.checked == Reason::PayoutWithheld.into();
     (is_withheld, result.money.is_off(), result.interpretation.on_insurance.is_some())

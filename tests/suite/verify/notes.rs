@@ -298,7 +298,8 @@ fn bust_or_blackjack_beside_cards_is_checked() {
     typed("--nonce 31 --hand 4,10/4,6,4 --dealer 6,bust").is("pass");
     typed("--nonce 7 --hand K,10 --dealer 2,bust").fails("play", "statement-wrong");
     typed("--nonce 7 --hand K,10 --dealer 2(20)").fails("play", "statement-wrong");
-    run(&format!("round {DEMO} --nonce 7 --hand K,10,bust --dealer 2")).is_refused("are no bust");
+    run(&format!("round {DEMO} --nonce 7 --hand K,10,bust --dealer 2"))
+        .is_refused("do not make a bust");
     let sheet =
         |row: &str| demo_sheet("", format!("Nonce,Me,My total,Dealer,Dealer total\n{row}\n"));
     for honest in ["2,J 2 3 8,bust,7,bust", "3,A Q,BJ,5,", "31,4 10 / 4 6 4,,bust,"] {

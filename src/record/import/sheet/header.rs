@@ -57,7 +57,6 @@ fn has_both_sides(headings: &[Heading]) -> bool {
 /// `None` for a row of values. Some words, such as "Banker" and "Win", are both values and headings.
 pub fn read(row: &Row, names: &Names) -> Option<Vec<Heading>> {
     // Most rows are rounds, and a cell with two cards shows that at little cost.
-
     if row.cells.iter().any(|cell| cell.card_count() > 1) {
         return None;
     }
@@ -97,15 +96,15 @@ pub fn under_groups(above: &Row, row: &Row, names: &Names) -> Option<Vec<Heading
 pub fn side_by_side(headings: Vec<Heading>) -> Vec<Vec<Heading>> {
     let mut tables: Vec<Vec<Heading>> = Vec::new();
     for (at, heading) in headings.iter().enumerate() {
-        let starts_table = tables.last().is_none_or(|table| {
+        let starts_table = tables.last().is_some_and(|table| {
             let follows_gap = heading.at > headings[at - 1].at + 1;
             let starts_again = follows_gap || heading.text == table[0].text;
             starts_again && has_both_sides(table) && has_both_sides(&headings[at..])
         });
-        if starts_table {
-            tables.push(Vec::new());
+        match tables.last_mut() {
+            Some(table) if !starts_table => table.push(heading.clone()),
+            _ => tables.push(vec![heading.clone()]),
         }
-        tables.last_mut().into_iter().for_each(|table| table.push(heading.clone()));
     }
     tables
 }

@@ -18,7 +18,7 @@ use anyhow::Result;
 use std::mem::take;
 use std::sync::Arc;
 
-/// A row that may be a round, and two that may, or one that surely is, are no passing mention.
+/// Unread rows block a pass once their likeness adds up to this: two that may be rounds, or one that surely is.
 const LIKE_ROUNDS: u32 = 2;
 /// A smaller table of totals is the player's own summary.
 const FEWEST_ROUNDS_OF_TOTALS: u64 = 3;
@@ -218,8 +218,8 @@ impl SheetReader<'_> {
             {
                 let _ = open.seeds.fill(&mut entry.flat.header, None);
             }
-            if row.is_run_together() && row.cells.len() < 3 {
-                let fault = "its cells have run together; part them as those of the header are";
+            if row.cells.len() < 3 && row.is_run_together() {
+                let fault = "this row's cells have run together; separate them in the same way as the header's";
                 return self.fault(table.sheet, row.number, Invalid::new(fault));
             }
             return self.sheets[table.sheet].leave_out(row);
@@ -228,10 +228,10 @@ impl SheetReader<'_> {
         let placed = self.give_context(&mut entry, open, row).and(misfit(table, row, is_last));
         entry.faults.extend(placed.err());
         if !entry.faults.is_empty() || !open.is_understood {
-            return entry
-                .faults
-                .into_iter()
-                .for_each(|fault| self.fault(table.sheet, row.number, fault));
+            for fault in entry.faults {
+                self.fault(table.sheet, row.number, fault);
+            }
+            return;
         }
         if let Some((first, _)) = &mut open.latest
             && entry.flat.round.nonce.is_none_or(|nonce| first.flat.round.nonce == Some(nonce))
@@ -249,10 +249,10 @@ impl SheetReader<'_> {
                 joint,
                 !entry.flat.round.gives_total(),
             );
-            return joined
-                .err()
-                .into_iter()
-                .for_each(|fault| self.fault(table.sheet, row.number, fault));
+            if let Err(fault) = joined {
+                self.fault(table.sheet, row.number, fault);
+            }
+            return;
         }
         if !has_cards && entry.flat.round.nonce.is_none() {
             return self.sheets[table.sheet].leave_out(row);
