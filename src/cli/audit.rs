@@ -20,7 +20,7 @@ Example:
 #[command(after_help = EXAMPLE)]
 #[group(skip)]
 pub struct AuditArgs {
-    /// A TOML file that says what the capture must hold, with the auditor's own remarks
+    /// A TOML file that says what the capture must contain, with the auditor's own remarks
     #[arg(long, value_name = "FILE")]
     plan: Option<PathBuf>,
     /// A return that the casino publishes: 99.52% for the main bet, tie=85.6%, or all=99%; repeat it for more

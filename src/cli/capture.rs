@@ -12,13 +12,13 @@ use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 const WARNING: &str = "\
-This stakes money and rotates the account's seeds. If it stops for any reason, the same command
+This bets real money and rotates the account's seeds. If it stops for any reason, the same command
 carries on.
 
 Example:
   bjverify capture --epochs 2 --rounds 20 -o \"$(mktemp)\" -- bjverify dealer --profile liqd";
 
-/// Play a live table through an adapter, and record every round for an audit. Stakes money
+/// Play a live table through an adapter, and record every round for an audit. Bets real money
 #[derive(Debug, clap::Args)]
 #[command(after_help = WARNING)]
 pub struct CaptureArgs {
@@ -34,13 +34,13 @@ pub struct CaptureArgs {
     /// How many rounds to play under each seed pair
     #[arg(long, value_name = "N", required_unless_present = "plan", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     rounds: Option<u64>,
-    /// The stake on the hand and on each bet, where the plan gives none [default: the table's least]
+    /// The amount to bet on the hand and on each other bet, where the plan gives none [default: the table's minimum]
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     stake: Option<Amount>,
     /// A bet to place beside the hand, or beside baccarat's banker; repeat it for more
     #[arg(long, value_name = "NAME")]
     bet: Vec<Bet>,
-    /// Stop before a stake that could take the whole capture's loss above this [default: an earlier run's limit]
+    /// Stop before a bet that could take the whole capture's loss above this [default: an earlier run's limit]
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     max_loss: Option<Amount>,
     /// Something else may use the account meanwhile, so its balances need not add up
@@ -110,7 +110,7 @@ impl CaptureArgs {
             page.verdict(Verdict::Fail, why);
         }
         page.line(format!(
-            "{file} holds {} of {} under {}, for a net of {}{currency}.",
+            "{file} has {} of {} under {}, for a net of {}{currency}.",
             grouped(captured.rounds),
             counted(captured.planned_rounds, "round"),
             counted(captured.epochs, "seed pair"),

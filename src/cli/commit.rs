@@ -10,11 +10,11 @@ const EXAMPLE: &str = "\
 Example:
   bjverify commit --profile liqd --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6";
 
-/// Print a server seed's commitment, or check it
+/// Hash a server seed, or check it against the hashed server seed (commitment)
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.help("Your own seed, if the casino's commitment takes it in")), mut_arg("nonce", |arg| arg.hide(true)))]
+#[command(after_help = EXAMPLE, mut_arg("client_seed", |arg| arg.help("Your client seed, if the casino hashes it together with the server seed")), mut_arg("nonce", |arg| arg.hide(true)))]
 pub struct CommitArgs {
-    /// Make a random server seed too
+    /// Make a new random server seed, and hash that
     #[arg(long, conflicts_with_all = ["server_seed", "commitment"])]
     new: bool,
     #[command(flatten)]

@@ -16,23 +16,23 @@ const EXAMPLE: &str = "\
 Example:
   printf 'nonce,hands,dealer\\n0,7H 9H 5H,10C JH\\n' | bjverify convert - --profile liqd";
 
-/// Turn any readable input into bjverify/1, with the same verdict, or cut one round out of it
+/// Convert a bet history to bjverify's own format, or copy one round out of it to share
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct ConvertArgs {
-    /// Write JSON Lines, an epoch a line, which are read without holding them all in memory
+    /// Write JSON Lines, one seed pair per line, so that a large history needs little memory
     #[arg(long)]
     lines: bool,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Keep only the round of this nonce, without balances, notes or anything of other rounds
+    /// Keep only the round with this nonce, and leave out balances, notes and all other rounds
     #[arg(long, value_name = "N", value_parser = whole, help_heading = "One round")]
     nonce: Option<Nonce>,
-    /// The same, by the casino's bet number or the round's id
+    /// Keep only the round with this bet number or id
     #[arg(long, value_name = "ID", help_heading = "One round")]
     id: Option<String>,
-    /// The same, by the round's number in a finding, for a shoe of many rounds
+    /// Keep only the round with this number, as a check reports it, when a shoe has many rounds
     #[arg(long, value_name = "K", value_parser = whole, help_heading = "One round")]
     round: Option<u64>,
     #[command(flatten)]
@@ -63,7 +63,7 @@ impl ConvertArgs {
             let seed = quoted(seed.text());
             context
                 .out
-                .warn(&format!("the server seed {seed} fits no commitment, and is left out"));
+                .warn(&format!("the server seed {seed} matches no hashed server seed in these files, so it was left out"));
         }
         if let Some(epoch) = epochs.first() {
             context.out.warn_of_flags_to_repeat(&epoch.table);
@@ -95,19 +95,19 @@ fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Resu
     let UserSeeds { commitment, client_seed, .. } = supplied;
     ensure!(
         commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
-        "no record is under --commitment; drop the flag"
+        "these files do not have the hashed server seed given with --commitment; correct it, or leave it out"
     );
     ensure!(
         client_seed.is_none()
             || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
-        "a record has another client seed than --client-seed; drop the flag"
+        "a file has a different client seed from --client-seed; leave that option out"
     );
     for Conflict { about, declared, in_force, origin } in
         epochs.iter().flat_map(|it| &it.table.conflicts)
     {
         ensure!(
             *origin != Origin::Given,
-            "a record declares {about} as {declared}, and a flag gives {in_force}; drop the flag"
+            "a file declares {about} as {declared}, but you gave {in_force}; leave that option out"
         );
     }
     for ResolvedEpoch { epoch, table, .. } in epochs {
@@ -115,7 +115,7 @@ fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Resu
             epoch.header.rest.last_nonce.is_some_and(|last| last < table.first_nonce);
         ensure!(
             !ends_before_first || table.origin(Key::FirstNonce) != Origin::Given,
-            "a record's last_nonce is below the first_nonce that a flag gives; drop the flag"
+            "a file's last_nonce is below the first_nonce that you gave; leave that option out"
         );
     }
     Ok(())

@@ -18,11 +18,11 @@ const EXAMPLE: &str = "\
 Example:
   bjverify deal --profile stake --server-seed demo --client-seed me --shoes 3 --stake 0.10";
 
-/// Play rounds from seeds, and write them as a record
+/// Deal and play rounds from seeds, and write them as a bet history
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct DealArgs {
-    /// Deal K whole shoes, one a nonce [default: one round]
+    /// Deal K whole shoes, one per nonce [default: one round]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
     shoes: Option<u64>,
     /// Play one round by these decisions, such as hit,stand
@@ -30,7 +30,7 @@ pub struct DealArgs {
     actions: Option<Box<[Action]>>,
     #[command(flatten)]
     strategy: StrategyFlag,
-    /// The stake on the hand, and on each bet
+    /// The amount to bet on the hand, and on each other bet
     #[arg(long, value_name = "AMOUNT", default_value = "1", allow_negative_numbers = true)]
     stake: Amount,
     /// A side bet or a baccarat bet to place; repeat it for more [default: none, or banker at baccarat]
@@ -53,7 +53,7 @@ impl DealArgs {
         );
         ensure!(
             table.game.has_decisions() || self.actions.is_none(),
-            "--actions: {} has no decisions",
+            "--actions: {} has no decisions; leave this option out",
             table.game
         );
         let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
@@ -74,7 +74,7 @@ impl DealArgs {
         let has_nonce = table.scheme.has_nonce();
         ensure!(
             has_nonce || self.shoes.unwrap_or(1) == 1,
-            "--shoes: this scheme has no nonce, so a seed pair deals one shoe; deal each from seeds of its own"
+            "--shoes: this casino uses no nonce, so a seed pair deals one shoe; deal each from seeds of its own"
         );
         let first = self.seeds.nonce.unwrap_or(table.first_nonce);
         let last = first
@@ -82,7 +82,7 @@ impl DealArgs {
             .context("--shoes: the nonces would run past the largest 64-bit number")?;
         ensure!(
             table.within_limit(last),
-            "nonce {last} is past this profile's limit of {} shoes for one seed pair; lower --nonce or --shoes",
+            "nonce {last} is past this casino's limit of {} shoes for one seed pair; lower --nonce or --shoes",
             grouped(table.shoe_limit)
         );
         let PublicInputs { client, inputs } = self.seeds.public()?;

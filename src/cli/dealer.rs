@@ -11,11 +11,11 @@ use std::path::PathBuf;
 const EXAMPLE: &str = r#"Example:
   echo '{"jsonrpc": "2.0", "id": 1, "method": "hello"}' | bjverify dealer --profile liqd"#;
 
-/// Be an honest table with play money, for trying capture and probe, and for authors of adapters
+/// Run an honest table with play money, to try out capture, probe or an adapter
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.help("The casino: a name that `bjverify profiles` lists, or a profile file [default: v1]")))]
 pub struct DealerArgs {
-    /// Keep the wallets, seeds and rounds in this file, so that the table outlives its process
+    /// Keep the wallets, seeds and rounds in this file, so that the table can be restarted
     #[arg(long, value_name = "FILE")]
     state: Option<PathBuf>,
     /// Make every server seed from this text [default: a random one]

@@ -117,7 +117,7 @@ impl Files {
             }
             if listing.records.len() == count {
                 bail!(
-                    "{} holds no file that ends in {}, {}",
+                    "the folder {} has no file that ends in {}, {}; name the folder that has your bet history, or the file itself",
                     path.display(),
                     RECORD_EXTENSIONS.join(", "),
                     WORKBOOK_EXTENSIONS.join(" or ")
@@ -149,7 +149,7 @@ impl Files {
     ) -> Result<Option<Destination>> {
         let Some(path) = path else { return Ok(None) };
         if is_dash(path) {
-            bail!("{flag} needs a file, since the result goes to standard output");
+            bail!("{flag} needs a file name, since the result already goes to standard output");
         }
         self.guard.claim(path, kind).map(Some).context(flag.to_string())
     }

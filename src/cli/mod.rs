@@ -40,19 +40,38 @@ use files::Files;
 use output::{Output, OutputFlags};
 use std::ffi::OsString;
 
+/// The guide is not part of `about`, which the man page needs as one line.
+const HELP: &str = "\
+{about}
+
+If you are a player, start with one of these:
+  bjverify round         Was this hand fair? Asks you for the seeds and the cards
+  bjverify epoch FILE    Were all the hands in my bet history fair?
+  bjverify review FILE   Was I cheated, unlucky, or playing badly?
+
+{usage-heading} {usage}
+
+{all-args}{after-help}";
+
 const AFTER_HELP: &str = "\
-Exit codes: 0 pass, 1 fail, 2 bad input, 3 incomplete, 4 flag, 5 overstated.
+Exit codes:
+  0  pass        Everything that was checked is correct
+  1  fail        Something does not match the seeds, the rules or the payouts
+  2  bad input   The command or a file has a mistake, so there is no verdict
+  3  incomplete  Nothing wrong was found, but some proof is missing
+  4  flag        The cards match, but the shuffle or the statistics look unfair
+  5  overstated  The casino advertises a higher return than the game pays
 
 Example:
   bjverify vectors";
 
 /// Checks provably fair blackjack and baccarat: every card, rule and payout, offline.
 #[derive(Parser)]
-#[command(name = "bjverify", after_help = AFTER_HELP, max_term_width = 100, disable_version_flag = true, arg_required_else_help = true)]
+#[command(name = "bjverify", help_template = HELP, after_help = AFTER_HELP, max_term_width = 100, disable_version_flag = true, arg_required_else_help = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
-    /// Print the version, and the hashing kernel in use
+    /// Print the version, and which SHA-256 code this computer runs
     #[arg(short = 'V', long)]
     version: bool,
     #[command(flatten)]

@@ -11,17 +11,17 @@ use anyhow::Result;
 use std::path::PathBuf;
 
 const WARNING: &str = "\
-This stakes money, and sends requests that no honest client would. Run it only on a table that you
-own or have leave to test, with accounts that nothing else is using. It also rotates their seeds.
+This bets real money, and sends requests that no honest client would. Run it only on a table that you
+own or have permission to test, with accounts that nothing else is using. It also rotates their seeds.
 
 Example:
   bjverify probe -- bjverify dealer --profile liqd";
 
-/// Test a live table that you own or may test: races, retries, sessions, tampering, leaks. Stakes money
+/// Test a live table that you own or may test: races, retries, sessions, tampering, leaks. Bets real money
 #[derive(Debug, clap::Args)]
 #[command(after_help = WARNING)]
 pub struct ProbeArgs {
-    /// The most to stake in all, unless the table takes a bet above its limit [default: 3,000 least stakes]
+    /// The most to bet in all, unless the table takes a bet above its limit [default: 3,000 minimum bets]
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     budget: Option<Amount>,
     /// How often to try each race

@@ -14,11 +14,11 @@ const EXAMPLE: &str = "\
 Example:
   bjverify profiles stake";
 
-/// List the built-in casinos, or show one with its settings and its bias
+/// List the built-in casinos, or show one casino's rules and how fair its shuffle is
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct ProfilesArgs {
-    /// A built-in profile, or a profile file
+    /// A built-in casino, or a profile file that describes another
     #[arg(value_name = "NAME|FILE", conflicts_with = "profile")]
     name: Option<String>,
     /// Print the profile's file, to start your own from
@@ -57,7 +57,7 @@ impl ProfilesArgs {
             for profile in Profile::all() {
                 introduce(&profile, &mut page);
             }
-            page.line("").line("`bjverify profiles NAME` shows one in full. `bjverify identify` finds the profile of a casino that is not here.");
+            page.line("").line("`bjverify profiles NAME` shows one in full. `bjverify identify` works out how a casino that is not listed deals.");
             let all: Vec<Value> = Profile::all().map(|profile| about(&profile)).collect();
             context.out.show(|| json!({ "profiles": all }), || page)?;
             return Ok(Verdict::Pass);
@@ -77,8 +77,12 @@ impl ProfilesArgs {
             let table = SettingOverrides { game: Some(game), ..given.clone() }.table()?;
             let bias = DrawBias::of(&table.scheme);
             let fault = Unfairness::of(&table).as_ref().map(words::unfairness);
-            let shuffle = fault.as_deref().unwrap_or("The shuffle is uniform, given even draws");
-            let draws = bias.as_ref().map_or("It draws no numbers".into(), words::draw_bias);
+            let shuffle = fault.as_deref().unwrap_or(
+                "Every order of the cards is equally likely, if the random numbers are unbiased",
+            );
+            let draws = bias
+                .as_ref()
+                .map_or("This shuffle draws no random numbers".into(), words::draw_bias);
             page.heading(game);
             page.line(format!("  shuffle   {shuffle}."));
             page.line(format!("  bias      {draws}."));

@@ -13,7 +13,7 @@ const EXAMPLE: &str = "\
 Example:
   bjverify rtp --profile liqd --deviation --claim 99.52%";
 
-/// Compute a table's exact return to player
+/// Work out a table's exact return to player (RTP)
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct RtpArgs {
@@ -22,13 +22,13 @@ pub struct RtpArgs {
     /// Print the strategy's chart instead, in the form that --strategy FILE reads
     #[arg(long, conflicts_with_all = ["bet", "claim"])]
     show_strategy: bool,
-    /// One side bet or baccarat bet, as an exact fraction [default: the main game, with every bet listed]
+    /// Show the return of one side bet or baccarat bet, as an exact fraction [default: the main game, with every bet listed]
     #[arg(long, value_name = "NAME")]
     bet: Option<Bet>,
     /// Add the standard deviation of a round
     #[arg(long)]
     deviation: bool,
-    /// A published return to hold against the exact one, such as 99.52%
+    /// The return that the casino advertises, such as 99.52%, to compare with the exact one
     #[arg(long, value_name = "RTP")]
     claim: Option<Percent>,
     #[command(flatten)]
@@ -45,7 +45,11 @@ impl RtpArgs {
         let strategy = &self.strategy.strategy(&table, &mut context.files)?;
         let strategy_name = &self.strategy.strategy;
         if self.show_strategy {
-            ensure!(table.game.has_decisions(), "--show-strategy: {} has no decisions", table.game);
+            ensure!(
+                table.game.has_decisions(),
+                "--show-strategy: {} has no decisions, so there is no chart; leave this option out",
+                table.game
+            );
             let chart = Solution::of(&table, strategy).chart(strategy).to_string();
             let mut page = Page::default();
             page.lines(&chart);

@@ -13,14 +13,14 @@ const EXAMPLE: &str = "\
 Example:
   bjverify shoe --profile stake --server-seed demo --client-seed me --count 4 --explain";
 
-/// Print the shoe that seeds and a nonce give
+/// Show the cards that your seeds and a nonce give, in the order dealt
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct ShoeArgs {
-    /// Only the first K cards [default: all, or 52 of an endless deck]
+    /// Only the first K cards [default: all, or 52 with unlimited decks]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: Option<u32>,
-    /// Trace each step, with the openssl lines that redo it
+    /// Show each step of the shuffle, with openssl commands to repeat it yourself
     #[arg(long)]
     explain: bool,
     #[command(flatten)]
@@ -37,14 +37,17 @@ impl ShoeArgs {
         if !table.within_limit(nonce) {
             let limit = grouped(table.shoe_limit);
             context.out.warn(&format!(
-                "nonce {nonce} is past this profile's limit of {limit} shoes for one seed pair, so no table may deal it"
+                "nonce {nonce} is past this casino's limit of {limit} shoes for one seed pair, so it should never be dealt; check the nonce"
             ));
         }
         let all = if scheme.decks == Decks::Infinite { 52 } else { scheme.size() };
         let count = self.count.map_or(all, |count| count as usize);
         let cards = traced_cards(scheme, &seeds, nonce, count, |_| {});
         if cards.len() < count.min(all) {
-            context.out.warn(&format!("the scheme's one digest gives only {} cards", cards.len()));
+            context.out.warn(&format!(
+                "this casino's shuffle gives only {} cards for one nonce",
+                cards.len()
+            ));
         }
         let explanation =
             self.explain.then(|| explain(&table, &seeds, nonce, count)).transpose()?;
@@ -73,7 +76,7 @@ impl ShoeArgs {
 fn list_cards(table: &Table, nonce: Nonce, cards: &[Card], page: &mut Page) {
     let which = if table.scheme.has_nonce() { format!("Nonce {nonce}") } else { "The shoe".into() };
     let (title, origin) = (table.title(), table.origin(Key::Decks));
-    page.heading(format!("{which} of {title} ({origin}). Each line starts with its place."));
+    page.heading(format!("{which} of {title} ({origin}). Each line starts with the position of its first card, counted from 0."));
     let burn = table.burn.end(cards).min(cards.len());
     let cut = table.cut_place().filter(|&cut| cut < cards.len());
     if burn > 0 {
@@ -89,6 +92,8 @@ fn list_cards(table: &Table, nonce: Nonce, cards: &[Card], page: &mut Page) {
         }
     }
     if table.rules.dealer_from == End::End {
-        page.line("The house takes its own cards from the end of the whole shoe, last card first.");
+        page.line(
+            "The dealer takes its own cards from the end of the whole shoe, last card first.",
+        );
     }
 }

@@ -19,7 +19,7 @@ Without seeds it uses a fixed pair, so that a run can be repeated.
 Example:
   bjverify simulate --profile stake --rounds 100000";
 
-/// Play many rounds through the real shuffle, and test their statistics
+/// Simulate many rounds with the casino's own shuffle, and test the statistics
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct SimulateArgs {

@@ -13,7 +13,7 @@ const EXAMPLE: &str = "\
 Example:
   bjverify vectors --emit --profile stake | bjverify vectors -";
 
-/// Check the built-in known answers or files of them, or write such a file
+/// Test bjverify against known answers, built in or from files, or write such a file
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct VectorsArgs {

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, bail};
 
 pub type PromptAnswer = Result<Option<String>>;
 
-const NEEDED: &str = "This one is needed. Type back for the question before, or Ctrl-C to stop.";
+const NEEDED: &str =
+    "This answer is needed. Type back for the previous question, or press Ctrl-C to stop.";
 
 fn is_no(typed: &str) -> bool {
     ["", "no", "n", "none", "skip", "-"].contains(&typed.trim().to_lowercase().as_str())
@@ -41,7 +42,7 @@ pub fn casino(typed: &str, files: &mut Files) -> PromptAnswer {
         && !std::path::Path::new(typed).is_file()
     {
         bail!(
-            "{} is none of these casinos, and no profile file. For another casino, `bjverify identify` finds how it deals.",
+            "{} is not one of these casinos, or a profile file. Type a name from the list. For another casino, `bjverify identify` finds how it deals.",
             quoted(typed)
         );
     }
@@ -79,10 +80,13 @@ pub fn bet(typed: &str, game: Game, mark: &mut DecimalMark) -> PromptAnswer {
     };
     let names = joined(offered().map(spaced), ", ");
     // "player pair 5" starts with "player" too.
-    let (bet, stake) = offered()
-        .filter_map(split)
-        .min_by_key(|(_, rest)| rest.len())
-        .with_context(|| format!("{} names no bet. There are: {names}.", quoted(typed)))?;
-    anyhow::ensure!(!stake.is_empty(), "Add what you put on it, as in {} 10.", typed.trim());
+    let (bet, stake) =
+        offered().filter_map(split).min_by_key(|(_, rest)| rest.len()).with_context(|| {
+            format!(
+                "{} is not a bet in this game. Type one of these, and the amount: {names}.",
+                quoted(typed)
+            )
+        })?;
+    anyhow::ensure!(!stake.is_empty(), "Add how much you bet, as in {} 10.", typed.trim());
     Ok(Some(format!("{bet}={}", form::amount(stake, mark)?)))
 }

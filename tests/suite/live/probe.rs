@@ -185,5 +185,5 @@ fn every_form_has_the_failure_and_none_has_a_session() {
 #[test]
 fn the_help_says_that_it_stakes_money() {
     let help = run("probe --help").out;
-    assert!(help.contains("stakes money") && help.contains("own or have leave to test"));
+    assert!(help.contains("bets real money") && help.contains("own or have permission to test"));
 }
