@@ -13,14 +13,14 @@ use std::sync::Arc;
 
 pub mod help {
     pub const ANY_CASINO: &str =
-        "Open the bet in the casino's history, and its \"Fairness\" or \"Provably fair\" panel.";
-    pub const SERVER_SEED: &str = "The casino's secret, which it reveals only after you rotate (change) your seeds. If it says \"hashed\", it is the commitment, and not this.";
+        "Open the bet in the casino's history, then its \"Fairness\" or \"Provably fair\" panel.";
+    pub const SERVER_SEED: &str = "The casino's secret, which it reveals only after you rotate (change) your seeds. Do not use the one marked \"hashed\" here.";
     pub const COMMITMENT: &str = "What the casino showed before you played, as \"hashed server seed\" or \"server seed (SHA-256)\".";
     pub const CLIENT_SEED: &str =
         "Your own part of the shuffle, shown beside the server seed. Copy it exactly.";
-    pub const INPUT: &str = "This casino deals from this value too. Copy it exactly.";
+    pub const INPUT: &str = "This casino also uses this value to shuffle. Copy it exactly.";
     pub const NONCE: &str =
-        "The number that counts your bets under these seeds. It is in the bet's details.";
+        "The number that goes up by one with each bet on these seeds. It is in the bet's details.";
     pub const HAND: &str = "Your cards, in the order dealt, with / between split hands.";
     pub const DEALER: &str =
         "The dealer's cards, up-card first. The first one or two will do if you saw no more.";
@@ -29,7 +29,7 @@ pub mod help {
     pub const ACTIONS: &str =
         "Only if you doubled, insured, surrendered or took even money. Say which, such as double.";
     pub const STAKE: &str = "Your first bet, before any double or split.";
-    pub const PAYOUT: &str = "All that came back, your stakes included; 0 if you lost.";
+    pub const PAYOUT: &str = "All that was paid back to you, including your bet; 0 if you lost.";
 }
 
 /// The built-in casinos, in alphabetical order.

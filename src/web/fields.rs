@@ -47,16 +47,16 @@ impl FormFields<'_> {
         match option {
             UserOption::Profile => self.casino(),
             UserOption::ServerSeed => {
-                self.lines(option, &format!("{} Paste one a line.", help::SERVER_SEED))
+                self.lines(option, &format!("{} Paste one per line.", help::SERVER_SEED))
             }
             UserOption::Commitment => self.text(option, help::COMMITMENT),
-            UserOption::ClientSeed => self.text(option, "Only if the files do not give it."),
-            UserOption::Input => self.lines(option, "If the casino deals from more than seeds: one a line, such as game_id=1234."),
-            UserOption::Column => self.lines(option, "What a spreadsheet's column holds: one a line, such as Win=payout or Drinks=ignore."),
-            UserOption::Answer => self.lines(option, "Filled in when you answer a question. One a line, such as rounded=yes."),
-            UserOption::Exact => self.tick(option, "Nothing is rounded, left out or in shorthand, as in a file that the casino wrote."),
-            UserOption::AllowGaps => self.tick(option, "Missing bets are then listed, and do not count against the casino."),
-            _ => self.lines(option, "Only if your table differs from the casino's usual one: one a line, such as decks=6 or dealer_hits_soft_17=true."),
+            UserOption::ClientSeed => self.text(option, "Only needed if your files do not contain it."),
+            UserOption::Input => self.lines(option, "Only if the casino shuffles with other values besides the seeds. One per line, such as game_id=1234."),
+            UserOption::Column => self.lines(option, "What a column of your spreadsheet contains. One per line, such as Win=payout or Drinks=ignore."),
+            UserOption::Answer => self.lines(option, "Filled in when you answer a question. One per line, such as rounded=yes."),
+            UserOption::Exact => self.tick(option, "Tick this if the casino wrote the file, so nothing in it is rounded, left out or shortened."),
+            UserOption::AllowGaps => self.tick(option, "Tick this if your files leave out some bets. The gaps are listed, but do not count against the casino."),
+            _ => self.lines(option, "Only if your table differs from the casino's usual one. One per line, such as decks=6 or dealer_hits_soft_17=true."),
         }
     }
 
@@ -192,5 +192,5 @@ fn key(adds: &str, text: &str, class: Option<&str>) -> Markup {
 }
 
 fn erase_key() -> Markup {
-    html! { button type="button" tabindex="-1" data-erases aria-label="Take back the last" { "←" } }
+    html! { button type="button" tabindex="-1" data-erases aria-label="Delete the last entry" { "←" } }
 }

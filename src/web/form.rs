@@ -165,7 +165,7 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
     html! {
         fieldset {
             legend { "Bets" }
-            p.faint { "What you put on each. Leave the others empty." }
+            p.faint { "Enter how much you bet on each. Leave a box empty if you did not make that bet." }
             div.pair {
                 @for bet in table.pays.bets() { (fields.bet(bet.word())) }
                 @for name in extras { (fields.bet(name)) }
@@ -197,10 +197,10 @@ fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
             (fields.for_files(UserOption::Rule))
             (fields.for_files(UserOption::Answer))
             (fields.for_files(UserOption::Exact))
-            (fields.number(UserOption::Position, "How many cards of the shoe were gone before this round, if the casino says."))
+            (fields.number(UserOption::Position, "How many cards had left the shoe before this hand, if the casino shows that."))
             (fields.text(UserOption::BurnCard, "The shoe's first card, if the table showed it and put it aside."))
-            (fields.text(UserOption::Cards, "In the place of the hands, if the casino lists only the cards in order."))
-            @for (name, preset) in presets { (fields.input(name, &format!("Unless you give another, it is {preset}."))) }
+            (fields.text(UserOption::Cards, "Use this instead of the hands if the casino only lists the cards in the order drawn."))
+            @for (name, preset) in presets { (fields.input(name, &format!("Leave this empty to use {preset}."))) }
         }
     }
 }

@@ -67,7 +67,7 @@ onPage(
       "clubs",
       "hearts",
       "K",
-      "Take back the last",
+      "Delete the last entry",
       "5",
       "hearts",
     ]);
