@@ -33,7 +33,7 @@ impl FromStr for Decks {
             Ok(count @ 1..=Self::MOST) => Ok(Self::Finite(count)),
             _ if text.trim().eq_ignore_ascii_case("infinite") => Ok(Self::Infinite),
             _ => invalid!(
-                "{} is no number of decks; give 1 to {} or infinite",
+                "{} is not a valid number of decks; give 1 to {}, or infinite for unlimited decks",
                 quoted(text),
                 Self::MOST
             ),

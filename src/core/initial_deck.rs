@@ -31,7 +31,7 @@ impl InitialDeck {
         let card = |(number, item): (usize, &str)| match self.card(item.trim(), deck) {
             Some(card) => Ok(card),
             None => invalid!(
-                "{}: item {number}, {}, is no card; copy the whole order as the casino reveals it",
+                "{}: item {number}, {}, is not a card; copy the whole order as the casino reveals it",
                 Self::INPUT,
                 quoted(item)
             ),

@@ -33,7 +33,7 @@ impl From<ClientSeed> for PublicInputs {
 impl PublicInputs {
     pub fn client(&self) -> Result<&ClientSeed, Invalid> {
         self.client.as_ref().ok_or_else(|| {
-            Invalid::new("the client seed is missing; give it, or add client_seed to the record")
+            Invalid::new("the client seed is missing; copy it from the bet's details at the casino")
                 .fix(UserOption::ClientSeed)
         })
     }
@@ -41,7 +41,7 @@ impl PublicInputs {
     pub fn input(&self, name: &str) -> Result<&str, Invalid> {
         self.inputs.0.get(name).map(String::as_str).ok_or_else(|| {
             Invalid::new(format!(
-                "the input {name} is missing; give it, or add it to the record's inputs"
+                "{name} is missing, and this casino needs it to deal the cards; copy it from the bet's details"
             ))
             .fix(Fix::from(UserOption::Input).of(name))
         })
@@ -108,7 +108,7 @@ impl SeedPair {
     ) -> Result<Self, Invalid> {
         let house_order = scheme.house_order(public)?;
         if let Some(order) = house_order.as_ref().filter(|order| !scheme.is_whole_shoe(order)) {
-            invalid!(fix: UserOption::Decks, "{}: its {} are not {}; check that it is copied whole, and the number of decks",
+            invalid!(fix: UserOption::Decks, "{}: its {} are not {}; check that you copied all of it, and that the number of decks is right",
                 InitialDeck::INPUT,
                 counted(order.len(), "card"),
                 counted(scheme.decks, "whole deck")
@@ -195,7 +195,7 @@ impl<'a> ShoeSeeds<'a> {
         let text = String::from_utf8_lossy(filled.as_deref().unwrap_or_default());
         match dashu_int::UBig::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), 16) {
             Ok(number) => Ok(number & u32::MAX),
-            Err(_) => invalid!("the generator's seed, {}, is no hex number", quoted(&text)),
+            Err(_) => invalid!("the generator's seed, {}, is not a hex number", quoted(&text)),
         }
     }
 }

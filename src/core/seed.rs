@@ -87,10 +87,10 @@ fn decode_hex(text: &str) -> Result<Vec<u8>, Invalid> {
     let digits = digits.strip_prefix("0x").or(digits.strip_prefix("0X")).unwrap_or(digits);
     bytes.or_else(|_| match digits.chars().find(|c| !c.is_ascii_hexdigit()) {
         Some(stray) => {
-            invalid!("{} is not hex: it contains {}", quoted(text), quoted(&stray.to_string()))
+            invalid!("{} is not hex: it contains {}; copy it again, as it should have only 0 to 9 and a to f", quoted(text), quoted(&stray.to_string()))
         }
         None => {
-            invalid!("{} has {}, an odd number", quoted(text), counted(digits.len(), "hex digit"))
+            invalid!("{} has {}, an odd number, so one is missing or extra; copy it again", quoted(text), counted(digits.len(), "hex digit"))
         }
     })
 }
@@ -120,7 +120,7 @@ macro_rules! seed {
             fn from_str(text: &str) -> Result<Self, Invalid> {
                 let bytes = text.len();
                 if bytes > MAX_SEED_BYTES {
-                    invalid!("a seed of {bytes} bytes is over the limit of {MAX_SEED_BYTES}");
+                    invalid!("a seed of {bytes} bytes is over the limit of {MAX_SEED_BYTES}; copy only the seed");
                 }
                 Ok(Self(text.into()))
             }
@@ -197,9 +197,9 @@ impl FromStr for Commitment {
         let digits = 2 * bytes.len();
         Self::from_bytes(bytes).ok_or_else(|| {
             let fix =
-                if digits == 32 { "is it swapped with the server seed?" } else { "copy all of it" };
+                if digits == 32 { "did you swap it with the server seed?" } else { "copy all of it" };
             Invalid::new(format!(
-                "a commitment has 64 hex digits (128 for SHA-512), not {digits}; {fix}"
+                "a hashed server seed has 64 characters (128 for SHA-512), but this has {digits}; {fix}"
             ))
         })
     }

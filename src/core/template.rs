@@ -40,7 +40,7 @@ impl FromStr for Name {
     fn from_str(word: &str) -> Result<Self, Invalid> {
         let is_plain = word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_plain || !(1..=64).contains(&word.len()) {
-            invalid!("{} is no name; use up to 64 letters, digits and _", quoted(word));
+            invalid!("{} is not a valid name; use up to 64 letters, digits and _", quoted(word));
         }
         let fixed = [Self::Server, Self::Client, Self::Nonce, Self::Counter];
         Ok(fixed.into_iter().find(|name| name.word() == word).unwrap_or(Self::Other(word.into())))
@@ -67,7 +67,10 @@ impl FromStr for Form {
             (Some(count), _) => Ok(Self::First(count)),
             (_, Some(count)) => Ok(Self::Last(count)),
             _ if text == "hex" => Ok(Self::Hex),
-            _ => invalid!("{} is no form; write hex, or such as first8 or last8", quoted(text)),
+            _ => invalid!(
+                "{} is not a known form; write hex, or a part such as first8 or last8",
+                quoted(text)
+            ),
         }
     }
 }

@@ -74,7 +74,7 @@ impl FromStr for WordBits {
             Ok(bits @ (8..=64 | 256 | 512)) => Ok(Self::Fixed(bits)),
             _ if text.eq_ignore_ascii_case("fit") => Ok(Self::Fit),
             _ => invalid!(
-                "{} is no width of a word; give 8 to 64, 256 or 512 for a whole digest, or fit",
+                "{} is not a valid word width; give 8 to 64, 256 or 512 for a whole digest, or fit",
                 quoted(text)
             ),
         }

@@ -85,7 +85,7 @@ impl OutputKind {
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Page => "a page",
+            Self::Page => "an HTML page",
             Self::Junit => "a JUnit report",
             Self::Findings => "a list of findings",
             Self::Result => "a result",

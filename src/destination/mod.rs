@@ -46,11 +46,11 @@ impl Guard {
     pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Destination> {
         let (real, name) = (real_path(path), path.display());
         if self.inputs.contains(&real) {
-            bail!("{name} is an input too; give the output another name");
+            bail!("{name} is also one of the files being read; give the output another name");
         } else if real.is_dir() || !folder_of(&real).is_dir() {
             bail!("cannot write {name}: name a file in a folder that exists");
         } else if !self.outputs.insert(real.clone()) {
-            bail!("{name} is another output too; give each its own name");
+            bail!("{name} is named for two outputs; give each its own name");
         }
         let destination = Destination { path: path.into(), real, kind, is_forced: self.is_forced };
         if kind.is_log() && destination.is_stream() {
@@ -106,7 +106,7 @@ impl Destination {
             (None, wanted) => format!("is not {} that bjverify wrote", wanted.name()),
         };
         bail!(
-            "{} {what}, and was left as it is; name a new file for {}, or add --force to replace this one",
+            "{} {what}, so it was not overwritten; name a new file for {}, or add --force to replace this one",
             self.path.display(),
             self.kind.name()
         )

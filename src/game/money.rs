@@ -121,18 +121,21 @@ impl FromStr for Amount {
         let is_decimal = has_digits && digits().all(|digit| digit.is_ascii_digit());
         let (true, Ok(exponent)) = (is_decimal, exponent.parse::<i64>()) else {
             invalid!(
-                "{} is no amount; write digits and a decimal point only, such as 0.10",
+                "{} is not an amount; write digits and a decimal point only, such as 0.10",
                 quoted(text)
             );
         };
         if whole.len() + part.len() > MOST_DIGITS || exponent.unsigned_abs() > MOST_DIGITS as u64 {
-            invalid!("{} is over the limit of {MOST_DIGITS} digits in an amount", quoted(text));
+            invalid!(
+                "{} is over the limit of {MOST_DIGITS} digits in an amount; shorten it",
+                quoted(text)
+            );
         }
         let digits = digits().fold(UBig::ZERO, |sum, digit| sum * 10_u8 + (digit - b'0'));
         let digits = Fraction::from(digits);
         if negative && !digits.is_zero() {
             invalid!(
-                "{} is negative; a stake is what was bet, and a payout all that came back",
+                "{} is negative; give the amount you bet, or all that was paid back to you (0 if you lost)",
                 quoted(text)
             );
         }
@@ -265,7 +268,7 @@ impl FromStr for Rounding {
             ("down", Some(unit)) => Ok(Self::Down(unit.value)),
             ("nearest", Some(unit)) => Ok(Self::Nearest(unit.value)),
             _ => invalid!(
-                "{} is no rounding; write none, down:UNIT or nearest:UNIT, such as down:0.01",
+                "{} is not a rounding rule; write none, down:UNIT or nearest:UNIT, such as down:0.01",
                 quoted(text)
             ),
         }

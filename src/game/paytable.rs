@@ -30,7 +30,7 @@ impl FromStr for Multiplier {
                 Ok(Self(above.value / below.value + Fraction::from(u8::from(text.contains(':')))))
             }
             _ => invalid!(
-                "{} is no multiplier; write a return such as 1.95 or 8217/620, or odds such as 25:1",
+                "{} is not a multiplier; write a return such as 1.95 or 8217/620, or odds such as 25:1",
                 quoted(text)
             ),
         }
@@ -54,7 +54,7 @@ impl FromStr for Odds {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         match text.parse::<Multiplier>() {
             Ok(returned) if text.contains(':') => Ok(Self(returned.0 - Fraction::ONE)),
-            _ => invalid!("{} are no odds; write 3:2 or 6:5", quoted(text)),
+            _ => invalid!("{} is not written as odds; write it like 3:2 or 6:5", quoted(text)),
         }
     }
 }

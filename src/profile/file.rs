@@ -50,7 +50,7 @@ impl Entry<'_> {
         } else if !TEXT_KEYS.contains(&first) {
             return Err(unknown("key", first, &[TEXT_KEYS, &["scheme"], Game::WORDS].concat()));
         } else if !is_top_level_value {
-            invalid!("give it one text");
+            invalid!("give it a single string");
         }
         Ok(())
     }
@@ -149,7 +149,7 @@ fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settin
     for &(key, entry) in own.iter().filter(|(key, _)| *key != "assumed") {
         let key: Key = key.parse().map_err(|cause| entry.fault(cause))?;
         if !settings.applies(key) && !entry.key.starts_with("scheme.") {
-            return Err(entry.fault(format!("this is no setting of {game}")));
+            return Err(entry.fault(format!("{game} has no such setting; remove it")));
         }
         entry.read(|value| settings.set(key, value, Origin::Stated))?;
     }
@@ -166,7 +166,9 @@ fn read_game(game: Game, base: &[&Settings], entries: &[Entry]) -> Result<Settin
             let covered: Vec<Key> =
                 settings.keys().filter(|key| covers(name, &key.to_string())).collect();
             if covered.is_empty() && !Key::NAMES.contains(&name.as_str()) {
-                return Err(entry.fault(format!("{} is no setting of this profile", quoted(name))));
+                return Err(
+                    entry.fault(format!("{} is not a setting of this profile", quoted(name)))
+                );
             }
             for key in covered {
                 settings.assume(key);

@@ -146,7 +146,8 @@ fn parse<T: FromStr<Err = Invalid>>(text: &str) -> Result<T, Invalid> {
 }
 
 fn whole_number<T: FromStr<Err: Display>>(text: &str) -> Result<T, Invalid> {
-    text.parse().or_else(|cause| invalid!("{} is no whole number in range ({cause})", quoted(text)))
+    text.parse()
+        .or_else(|cause| invalid!("{} is not a whole number in range ({cause})", quoted(text)))
 }
 
 fn boolean(text: &str) -> Result<bool, Invalid> {
@@ -172,7 +173,7 @@ fn charlie(text: &str) -> Result<u8, Invalid> {
 fn pass_count(text: &str) -> Result<u8, Invalid> {
     match text.parse() {
         Ok(count @ 1..=16) => Ok(count),
-        _ => invalid!("{} is no number of passes; give 1 to 16", quoted(text)),
+        _ => invalid!("{} is not a valid number of passes; give 1 to 16", quoted(text)),
     }
 }
 
@@ -233,7 +234,7 @@ impl FromStr for Key {
             Ok(category) if bet.categories().contains(&category) => Ok(Self::Price(bet, category)),
             _ => {
                 let keys = bet.categories().iter().map(|&category| Self::Price(bet, category));
-                invalid!("{bet} is priced as {}", joined(keys, ", "))
+                invalid!("the payouts of {bet} are set with: {}", joined(keys, ", "))
             }
         }
     }

@@ -26,7 +26,7 @@ impl Settings {
         check(&self.scheme)?;
         let Scheme { arrange, decks, .. } = self.scheme;
         let (is_endless, has_cut) = (arrange == Arrange::Independent, self.cut != Cut::None);
-        refuse_if(is_endless && has_cut, Key::Cut, "an endless deck has no cut card")?;
+        refuse_if(is_endless && has_cut, Key::Cut, "a game with unlimited decks has no cut card")?;
         check_end(Key::DealerFrom, self.rules.dealer_from, &self.scheme)?;
         if self.rules.dealer_from == End::End && has_cut {
             return refuse(Key::DealerFrom, "a shoe that is dealt from both ends has no cut card");

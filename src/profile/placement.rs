@@ -42,7 +42,7 @@ impl FromStr for Burn {
             Ok(count @ ..=Self::MOST) => Ok(Self::Cards(count)),
             _ if text == "by_first_card" => Ok(Self::ByFirstCard),
             _ => invalid!(
-                "{} is no burn; give 0 to {} cards, or by_first_card",
+                "{} is not a valid number of burn cards; give 0 to {} cards, or by_first_card",
                 quoted(text),
                 Self::MOST
             ),
@@ -71,7 +71,7 @@ impl FromStr for Cut {
             Some(Ok(share @ 10..=99)) => Ok(Self::Percent(share)),
             _ if text == "none" => Ok(Self::None),
             _ => invalid!(
-                "{} is no cut; give a share of the shoe from 10% to 99%, or none",
+                "{} is not a valid place for the cut card; give a share of the shoe from 10% to 99%, or none",
                 quoted(text)
             ),
         }

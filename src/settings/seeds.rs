@@ -19,7 +19,9 @@ impl Table {
             if self.scheme.key == Encoding::Hex
                 && client.is_some_and(|seed| self.key(&seed).is_ok())
             {
-                let message = format!("{cause}. The client seed would fit: are the two swapped?");
+                let message = format!(
+                    "{cause}. Your client seed looks like a server seed: are the two swapped?"
+                );
                 return Err(Invalid { message, ..cause });
             }
             return Err(cause);
@@ -46,8 +48,8 @@ impl Table {
         let Some(name) = inputs.0.keys().find(|name| !taken.contains(&name.as_str())) else {
             return Ok(());
         };
-        let takes = if taken.is_empty() { "none".into() } else { taken.join(", ") };
-        invalid!(fix: UserOption::Profile, "there is no input {} in the profile {}, which takes {takes}; check the name and the casino", quoted(name), printable(&self.profile.name))
+        let takes = if taken.is_empty() { "nothing".into() } else { taken.join(", ") };
+        invalid!(fix: UserOption::Profile, "{} is not a value that {} deals from (besides the seeds, it uses {takes}); check the name and the casino", quoted(name), printable(&self.profile.name))
     }
 
     /// The inputs that decide the cards, and that no commitment binds.
@@ -68,17 +70,17 @@ impl Table {
     pub fn key(&self, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
         decode(self, seed).map_err(|cause| {
             let hashed = self.seed_bytes != 32 && seed.text().parse::<Commitment>().is_ok() && seed.text().len() >= 64;
-            let hashed = if hashed { ". This looks like a commitment, the seed's hash; the seed is revealed when you rotate it" } else { "" };
+            let hashed = if hashed { ". This looks like the hashed server seed. To reveal the server seed itself, change your seed at the casino" } else { "" };
             if self.profile_origin != Origin::Assumed {
                 return Invalid::new(format!("server seed: {cause}{hashed}"));
             }
             // The seed may be whole, and only of another casino.
             let takers = Profile::all().filter(|profile| decode(&profile.games[0], seed).is_ok());
             let takers = joined(takers.map(|profile| profile.name.clone()), ", ");
-            let takers = if takers.is_empty() { takers } else { format!(". These profiles take this seed: {takers}") };
+            let takers = if takers.is_empty() { takers } else { format!(". These casinos take this seed: {takers}") };
             let is_decoded = seed.bytes(self.scheme.key).is_ok();
             let (name, misfit) = (&self.profile.name, if is_decoded { "has the wrong length" } else { "is not hex" });
-            let message = format!("server seed: which casino is this? None was named, so the profile {name} was assumed. The seed does not fit it, since it {misfit}{takers}");
+            let message = format!("which casino is this? None was named, so {name} was assumed, but the server seed does not fit: it {misfit}{takers}");
             Invalid::new(message).fix(UserOption::Profile)
         })
     }
@@ -89,13 +91,13 @@ impl Table {
             && !text.contains(|c: char| c.is_whitespace() || is_hidden(c));
         if self.client_seeds == ClientSeeds::Printable && !printable_only {
             let fix = if text.trim() == text {
-                "check it, and the casino"
+                "check the seed, and that you chose the right casino"
             } else {
                 "remove the stray space"
             };
             let (seed, profile) = (quoted(text), printable(&self.profile.name));
             invalid!(
-                "client seed: {seed} is not 1 to 64 printable characters without spaces, as {profile} requires; {fix}"
+                "client seed: {profile} allows only 1 to 64 printable characters without spaces, so it cannot be {seed}; {fix}"
             );
         }
         Ok(())
@@ -129,6 +131,6 @@ fn decode(settings: &Settings, seed: &ServerSeed) -> Result<Vec<u8>, Invalid> {
     match found {
         0 => invalid!("it is empty; copy the revealed seed, or leave it out"),
         _ if due == 0 || found == due => Ok(key),
-        _ => invalid!("it has {found} {unit} where {due} are due; copy the whole revealed seed"),
+        _ => invalid!("it has {found} {unit} but should have {due}; copy the whole revealed seed"),
     }
 }

@@ -42,7 +42,10 @@ impl FromStr for Cell {
         let otherwise = if has('h') { Some(Play::Hit) } else { has('s').then_some(Play::Stand) };
         let cell = Self { surrender: has('r'), split: has('p'), double: has('d'), otherwise };
         if !cell.to_string().eq_ignore_ascii_case(text) {
-            invalid!("{} is no cell; write H, S, Dh, Ds, Rh, Rs, P, Rp or -", quoted(text));
+            invalid!(
+                "{} is not a chart entry; write H, S, Dh, Ds, Rh, Rs, P, Rp or -",
+                quoted(text)
+            );
         }
         Ok(cell)
     }
@@ -102,7 +105,7 @@ impl ChartReader {
         if kind == "dealer" {
             let values = rest.iter().copied().map(card_value).collect::<Result<Vec<_>, _>>()?;
             if values.len() != 10 || !(1..=10).all(|value| values.contains(&value)) {
-                invalid!("the dealer row names each of 2 to 10 and A once");
+                invalid!("the dealer row must name each of 2 to 10 and A once");
             }
             self.columns = std::array::from_fn(|at| usize::from(values[at] - 1));
             return Ok(());
@@ -147,7 +150,7 @@ impl ChartReader {
         }
         if row.iter().any(|cell| cell.otherwise.is_none()) {
             invalid!(
-                "each cell of a total's row ends in h or s, for when the rest is not allowed: write Dh or Ds"
+                "each cell of a total's row must end in h or s, the play when no other is allowed; write Dh or Ds"
             );
         }
         if totals.contains(&21) && row != self.chart.totals[soft][21] {

@@ -73,17 +73,19 @@ impl History {
         pairs.dedup();
         let more = |count| if count > NAMED { ", …" } else { "" };
         match (found, pairs.len()) {
-            ([], _) => bail!("the input has no such round of blackjack or baccarat"),
+            ([], _) => bail!(
+                "no such round of blackjack or baccarat is in these files; check the nonce or number that you gave"
+            ),
             (&[only], _) => Ok(only),
             (_, 1) => {
-                invalid!(fix: UserOption::Round, "{} fit; choose one of these by its number: {}{}", counted(found.len(), "round"),
+                invalid!(fix: UserOption::Round, "{} match; choose one of these by its number: {}{}", counted(found.len(), "round"),
                     joined(found.iter().take(NAMED).map(|(_, entry)| entry.index), ", "),
                     more(found.len())
                 )
             }
             (_, count) => {
                 let commitments = pairs.iter().flat_map(|&at| &self.epochs[at].header.commitment);
-                invalid!(fix: UserOption::Commitment, "{} have such a round; choose one by its commitment or its server seed. Their commitments: {}{}", counted(count, "seed pair"),
+                invalid!(fix: UserOption::Commitment, "{} have such a round; choose one by its server seed, or by one of these hashed server seeds: {}{}", counted(count, "seed pair"),
                     joined(commitments.take(NAMED), ", "),
                     more(count)
                 )

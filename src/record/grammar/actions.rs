@@ -95,7 +95,7 @@ fn run_together(word: &str) -> Option<Vec<Action>> {
 
 fn unknown(text: &str) -> Invalid {
     Invalid::new(format!(
-        "{} is not one of: {}; or write H, S, D and P for the first four",
+        "{} is not one of: {}; or write H for hit, S for stand, D for double and P for split",
         quoted(text),
         Action::WORDS.join(", ")
     ))

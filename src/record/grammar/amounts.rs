@@ -87,12 +87,12 @@ pub fn typed_amount<'a>(typed: &'a str, mark: &mut DecimalMark) -> Result<Typed<
     };
     let Some(number) = with_decimal_point(digits, mark) else {
         invalid!(
-            "{} is ambiguous: a mark in it could be for decimals or thousands; use one decimal mark throughout, and none for thousands",
+            "{} is ambiguous: its comma or point could mark decimals or thousands; write every amount the same way, like 1234.50",
             quoted(typed)
         );
     };
     if number.parse::<Printed>().is_err() {
-        invalid!("{} is no amount; write it in digits, such as 0.10", quoted(typed));
+        invalid!("{} is not an amount; write it in digits, such as 0.10", quoted(typed));
     }
     Ok(Typed { digits: format!("{sign}{number}"), currency })
 }

@@ -67,7 +67,10 @@ impl FromStr for Cards {
     fn from_str(text: &str) -> Result<Self, Invalid> {
         let written: Written = text.parse()?;
         if written.has_face_down {
-            invalid!("{} has an unknown card; only the dealer's may be left out", quoted(text));
+            invalid!(
+                "{} has an unknown card; fill it in, since only the dealer's cards may be left out",
+                quoted(text)
+            );
         }
         written.only_cards(text).map(Self)
     }
@@ -154,7 +157,7 @@ impl Written {
         // A site may draw the hole card to the left of the up-card. Any other gap hides a card's place.
         if self.has_face_down && !self.cards.is_empty() {
             invalid!(
-                "a card follows an unknown one; give the cards only as far as you saw them all"
+                "a card is listed after one that you did not see; list only the cards before the unknown one"
             );
         }
         for mut card in cards_in(word)? {

@@ -185,7 +185,9 @@ impl BetRecord {
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(Label(game)) = self.game_unique.filter(|game| game.0 != Game::Baccarat.word()) {
             let game = quoted(&game);
-            invalid!("this is a bet of {game}, and only baccarat's layout is known; remove it");
+            invalid!(
+                "this bet is on {game}, but bjverify reads only baccarat bets from BC.Game; remove it"
+            );
         }
         let seeds = self.seed_history;
         let server_seed = seeds.server_seed.filter(|seed| !seed.text().is_empty());
@@ -212,7 +214,9 @@ impl ApiResponse {
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         let Some(record) = self.data else {
             let said = self.msg.map_or("nothing".into(), |message| quoted(&message.to_string()));
-            invalid!("this answer has no bet, and says {said}; fetch it again, or remove it");
+            invalid!(
+                "this reply from BC.Game has no bet, and says {said}; download it again, or remove it"
+            );
         };
         record.add_to(batch)
     }

@@ -83,7 +83,7 @@ impl Piece {
             start = end + 1;
             if bytes.len() as u64 >= limits::JSON_LINE_BYTES {
                 bail!(
-                    "line {line} is over the limit of {} MiB; give that epoch a file of its own",
+                    "line {line} is over the limit of {} MiB; give that seed pair a file of its own",
                     limits::JSON_LINE_BYTES >> 20
                 );
             } else if !bytes.trim_ascii().is_empty() {

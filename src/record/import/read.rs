@@ -147,7 +147,7 @@ impl Reader {
         }
         if size.max(bytes.len() as u64) > limits::DOCUMENT_BYTES {
             bail!(
-                "this document is over the limit of 1 GiB; split it into files, or write it as JSON Lines"
+                "this file is over the limit of 1 GiB; split it into smaller files, or write it as JSON Lines"
             );
         }
         let mut batch = self.batch();

@@ -23,7 +23,10 @@ pub fn read_text(bytes: impl Read) -> Result<String> {
     let mut text = Vec::new();
     decoded(bytes).take(limits::SMALL_FILE_BYTES + 1).read_to_end(&mut text)?;
     if text.len() as u64 > limits::SMALL_FILE_BYTES {
-        bail!("this file is over the limit of {} MiB", limits::SMALL_FILE_BYTES >> 20);
+        bail!(
+            "this file is over the limit of {} MiB; check that it is the right file",
+            limits::SMALL_FILE_BYTES >> 20
+        );
     }
     Ok(utf8(&text, 1)?.replace("\r\n", "\n").replace('\r', "\n"))
 }

@@ -143,8 +143,12 @@ impl FromStr for Whole {
         let digits =
             text.trim().split_once('.').filter(|(_, part)| part.bytes().all(|digit| digit == b'0'));
         let number = digits.map_or(text.trim(), |(whole, _)| whole).parse().map(Self);
-        number
-            .or_else(|_| invalid!("{} is not a whole number from 0 to {}", quoted(text), u64::MAX))
+        number.or_else(|_| {
+            invalid!(
+                "{} is not a whole number, or is too large; write digits only, such as 12",
+                quoted(text)
+            )
+        })
     }
 }
 

@@ -39,7 +39,7 @@ impl HandRecord {
 
 fn validate_hand(hand: &HandRecord) -> Result<(), Invalid> {
     if hand.cards().is_empty() {
-        invalid!("a hand needs its cards");
+        invalid!("a hand has no cards; add them, or remove the hand");
     }
     Ok(())
 }
@@ -58,7 +58,10 @@ impl FromStr for Hands {
         }
         let hands = hands_in(text)?;
         if hands.len() > limits::HANDS {
-            invalid!("this round is over the limit of {} hands", limits::HANDS);
+            invalid!(
+                "this round is over the limit of {} hands; separate hands only where you split",
+                limits::HANDS
+            );
         }
         let hand = |cards| Ok(AnyHand::of(Cards(cards))?.0);
         hands.into_iter().map(hand).collect::<Result<_, _>>().map(Self)

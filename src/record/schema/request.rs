@@ -34,7 +34,7 @@ packed_record! {
 
 fn validate(decision: &Decision) -> Result<(), Invalid> {
     if decision.action.is_none() {
-        invalid!("a decision needs its action");
+        invalid!("a decision needs its action, such as hit or stand");
     }
     Ok(())
 }

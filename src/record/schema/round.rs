@@ -118,17 +118,17 @@ fn validate(round: &Round) -> Result<(), Invalid> {
         invalid!("a list of cards or hands is empty; give its cards, or leave it out");
     } else if round.hands.is_some() != round.dealer.is_some() && !round.may_lack_dealer() {
         invalid!(
-            "hands and dealer go together; give the dealer's up-card if it is all that you saw"
+            "your cards and the dealer's cards are both needed; give the dealer's up-card if it is all that you saw"
         );
     } else if round.player.is_some() != round.banker.is_some() {
-        invalid!("player and banker go together; give both");
+        invalid!("the player's cards and the banker's cards are both needed; add the missing ones");
     } else if round.cards.is_none() && round.hands.is_none() && round.player.is_none() {
         invalid!(
-            "the round has no cards; give cards in draw order, hands and dealer, or player and banker"
+            "the round has no cards; give your cards and the dealer's (blackjack), the player's and the banker's (baccarat), or all cards in the order drawn"
         );
     } else if round.is_baccarat() && round.is_blackjack() {
         invalid!(
-            "player, banker and what is said of them are baccarat's, and the round also has fields of blackjack; keep one game's"
+            "this round mixes baccarat (player and banker) with blackjack; remove the details of the game that was not played"
         );
     }
     round.copies().iter().try_for_each(|copy| copy.has_originals_in(round))

@@ -204,7 +204,9 @@ fn junit_is_green_only_for_a_pass() {
             assert!(xml.contains("name=\"cards\"") && !xml.contains("<i>"));
             assert_eq!(["<failure", "<error"].into_iter().find(|mark| xml.contains(mark)), mark);
         }
-        folder.run(&format!("{command} good.json --junit good.json")).is_refused("is an input too");
+        folder
+            .run(&format!("{command} good.json --junit good.json"))
+            .is_refused("is also one of the files being read");
     }
     let vector = |id, cards| with(&example_round(), json!({"id": id, "cards": cards}));
     folder.put(

@@ -61,8 +61,10 @@ fn an_output_replaces_its_own_kind_and_no_other() {
 fn not_even_force_replaces_an_input_or_another_output() {
     let folder = with_a_record();
     let record = folder.text("a.json");
-    folder.run("convert a.json -o ./a.json --force").is_refused("is an input too");
-    folder.run("epoch a.json --html x --junit ./x --force").is_refused("another output");
+    folder
+        .run("convert a.json -o ./a.json --force")
+        .is_refused("is also one of the files being read");
+    folder.run("epoch a.json --html x --junit ./x --force").is_refused("two outputs");
     assert_eq!(folder.text("a.json"), record);
     assert!(!folder.path("x").exists());
 }
@@ -85,10 +87,10 @@ fn capture_probe_and_dealer_replace_no_record() {
     folder.play("probe --budget 0.1 -o probed", &liqd());
     for text in [&one_line, &one_line[..60], &folder.text("a.json"), &folder.text("probed")] {
         for command in ["capture --rounds 2 -o out", "probe -o out", "probe --html out"] {
-            folder.put("out", text).play(command, &liqd()).is_refused("left as it is");
+            folder.put("out", text).play(command, &liqd()).is_refused("was not overwritten");
             assert_eq!(folder.text("out"), text, "{command}");
         }
-        folder.run("dealer --state out").is_refused("left as it is");
+        folder.run("dealer --state out").is_refused("was not overwritten");
         assert_eq!(folder.text("out"), text);
     }
     folder

@@ -178,6 +178,6 @@ fn hex_is_read_as_people_paste_it_and_text_is_left_alone() {
             .parse::<Commitment>()
             .unwrap_err()
             .message
-            .contains("not 32; is it swapped")
+            .contains("has 32; did you swap it")
     );
 }

@@ -30,14 +30,14 @@ fn the_twister_gives_its_published_first_words() {
     let text = folder.run("shoe --profile p.toml --server-seed 1571 --explain").out;
     assert!(text.contains("(3499211612)") && text.contains("(581869302)"), "{text}");
     assert!(folder.run("profiles p.toml").out.contains("4.3 billion shoes"));
-    folder.run("shoe --profile p.toml --server-seed secret").is_refused("no hex number");
+    folder.run("shoe --profile p.toml --server-seed secret").is_refused("not a hex number");
 }
 
 #[test]
 fn a_mixture_that_makes_no_sense_gets_its_key_and_line() {
     for (lines, key, cause) in [
         ("message = '{client}:{salt}:{counter}'", "message", "{salt} has no value"),
-        ("message = '{client:hax}{counter}'", "message", "no form"),
+        ("message = '{client:hax}{counter}'", "message", "not a known form"),
         ("derive = [{ name = 'a', hash = 'sha256', text = '{a}' }]", "derive", "{a} has no value"),
         ("derive = [{ name = 'a', hash = 'md5', text = '{server}' }]", "derive", "md5"),
         ("derive = [{ name = 'a', hash = 'sha256', txt = '{server}' }]", "derive", "txt"),
@@ -80,7 +80,9 @@ fn an_input_is_needed_by_name_and_taken_on_trust() {
     ));
     let deal = "deal --profile p.toml --server-seed secret --shoes 5";
     folder.run(deal).is_refused("--input block=");
-    folder.run(&format!("{deal} --input block=7 --input blok=7")).is_refused("no input \"blok\"");
+    folder
+        .run(&format!("{deal} --input block=7 --input blok=7"))
+        .is_refused("\"blok\" is not a value");
     let record = folder.run(&format!("{deal} --input block=7")).json();
     folder.put("whole.json", &record).put("bare.json", with(&record, json!({"inputs": null})));
     folder

@@ -100,8 +100,8 @@ fn columns_may_come_in_any_order() {
 #[test]
 fn a_wrong_chart_gets_its_line_and_cause() {
     for (from, to, cause) in [
-        ("hard 9 H Dh", "hard 9 H X", "line 3: \"X\" is no cell"),
-        ("hard 9 H Dh", "hard 9 H D", "ends in h or s"),
+        ("hard 9 H Dh", "hard 9 H X", "line 3: \"X\" is not a chart entry"),
+        ("hard 9 H Dh", "hard 9 H D", "must end in h or s"),
         ("hard 9 H Dh", "hard 9 H Ph", "only a pair row"),
         ("hard 9 H Dh", "hard 9 H", "ten cells"),
         ("hard 9", "hard 8", "given twice"),

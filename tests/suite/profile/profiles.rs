@@ -59,13 +59,13 @@ fn a_wrong_file_gets_the_key_and_the_line() {
         ),
         (
             "extends = 'v1'\n\n[blackjack]\ndecks = 9",
-            "line 4, blackjack.decks: \"9\" is no number of decks",
+            "line 4, blackjack.decks: \"9\" is not a valid number of decks",
         ),
         ("extends = 'v1'\ndecks = 2", "line 2, decks: this key belongs under"),
         ("extends = 'v2'", "line 1, extends: no built-in profile"),
         (
             "extends = 'v1'\n[baccarat]\npeek = true",
-            "line 3, baccarat.peek: this is no setting of baccarat",
+            "line 3, baccarat.peek: baccarat has no such setting",
         ),
         (
             "extends = 'stake'\n[blackjack.pays]\nperfect_pairs.mixed = 7",
@@ -77,7 +77,7 @@ fn a_wrong_file_gets_the_key_and_the_line() {
         ),
         (
             "extends = 'v1'\n[scheme]\nassumed = ['pek']",
-            "line 3, scheme.assumed: \"pek\" is no setting",
+            "line 3, scheme.assumed: \"pek\" is not a setting",
         ),
         ("extends = 'v1'\n[scheme\n", "line 2:"),
         ("[scheme]\nkey = 'hex'", "scheme.arrange is missing"),

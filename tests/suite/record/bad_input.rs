@@ -18,7 +18,7 @@ fn wrong_flags_name_the_argument_and_the_cure() {
             format!(
                 "round --profile v1 --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"
             ),
-            "32 hex digits where 64 are due",
+            "32 hex digits but should have 64",
         ),
         (
             format!("round --server-seed {LIQD_SEED} --client-seed me --nonce 0 --cards 2C"),
@@ -26,7 +26,7 @@ fn wrong_flags_name_the_argument_and_the_cure() {
         ),
         (
             format!("shoe --profile liqd --server-seed {LIQD_COMMITMENT} --client-seed me"),
-            "looks like a commitment",
+            "looks like the hashed server seed",
         ),
         ("commit --server-seed xyz".into(), "is not hex"),
         (
@@ -35,7 +35,7 @@ fn wrong_flags_name_the_argument_and_the_cure() {
         ),
         (format!("round --server-seed {SEED} --nonce 0 --cards 2C"), "--client-seed"),
         (format!("round {seeds} --cards 7H,1X"), "unknown card \"1X\""),
-        (format!("round {seeds} --hand 7H,9H"), "hands and dealer go together"),
+        (format!("round {seeds} --hand 7H,9H"), "the dealer's cards are both needed"),
         (format!("round {seeds} --cards 2C --stake -1"), "negative"),
         (format!("round {seeds} --cards 2C --commitment {}", SEED.repeat(2)), "SHA-512"),
         (format!("round {seeds} --cards 2C --rule peak=true"), "did you mean \"peek\"?"),
@@ -222,8 +222,10 @@ fn a_records_text_stays_text() {
 fn an_output_is_written_whole_and_never_over_an_input() {
     let folder = Folder::new();
     folder.put("in.json", example_epoch()).put("cut.json", "{").put("out.json", "precious");
-    folder.run("convert in.json -o ./in.json").is_refused("is an input too");
-    folder.run("audit in.json --quick --html in.json").is_refused("is an input too");
+    folder.run("convert in.json -o ./in.json").is_refused("is also one of the files being read");
+    folder
+        .run("audit in.json --quick --html in.json")
+        .is_refused("is also one of the files being read");
     folder.run("convert in.json cut.json -o out.json --force").is_refused("cut off");
     folder.run("convert in.json -o nowhere/out.json").is_refused("a folder that exists");
     assert_eq!(std::fs::read_to_string(folder.path("out.json")).unwrap(), "precious");

@@ -42,7 +42,7 @@ fn cards_that_could_mean_two_things_are_refused() {
         ("AKs", "unknown card"),
         ("1H", "unknown card"),
         ("10 6 K (25)", "do not add up to 25"),
-        ("10 6 ?", "only the dealer's may be left out"),
+        ("10 6 ?", "only the dealer's cards may be left out"),
     ] {
         let fault = text.parse::<Cards>().err().unwrap().message;
         assert!(fault.contains(cause), "{text}: {fault}");

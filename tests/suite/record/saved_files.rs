@@ -140,7 +140,7 @@ fn a_players_own_headings_are_read_or_get_the_right_cure() {
     let sheet = |text: &str| feed(&format!("epoch - {SEEDS}"), text);
     assert_eq!(sheet("[December] hands\nNonce,Player,Dealer\n0,7H 9H 5H,10C JH\n").code, 0);
     sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n0,3C,\n")
-        .is_refused("line 4: the seeds are blank");
+        .is_refused("line 4: the nonces start again");
     assert!(sheet("nonce,cards\n").out.contains("No rounds were given"));
 }
 

@@ -62,7 +62,7 @@ fn amounts_are_read_as_people_type_them() {
     assert_eq!(rounds_of("", "nonce,cards,stake\n0,7H,BTC 1e-5\n")[0]["currency"], "BTC");
     feed("epoch -", "nonce,cards,stake,payout\n0,7H,5 USDT,1 BTC\n")
         .is_refused("is not in \"USDT\"");
-    feed("epoch -", "nonce,cards,net\n0,7H,LOST 5\n").is_refused("is no amount");
+    feed("epoch -", "nonce,cards,net\n0,7H,LOST 5\n").is_refused("is not an amount");
     feed("epoch -", "nonce,cards,stake\n0,7H,\"1,0,0\"\n").is_refused("column \"stake\"");
 }
 
@@ -151,6 +151,6 @@ fn a_column_is_named_by_its_heading() {
     let foreign = "Karten;Bank;Laune\nKH QH;10S 7H;gut\n";
     sheet("--column Karten=hands --column Bank=dealer --column Laune=ignore", foreign)
         .counts("play", 1, 0);
-    feed("epoch - --column Bte=stake", OWN).is_refused("the column \"Bte\" holds, but no sheet");
-    feed("epoch - --column Bet=steak", OWN).is_refused("is no field");
+    feed("epoch - --column Bte=stake", OWN).is_refused("no sheet has a column headed \"Bte\"");
+    feed("epoch - --column Bet=steak", OWN).is_refused("is not a kind of column");
 }

@@ -91,10 +91,10 @@ fn a_workbook_is_read_like_the_same_sheet_as_text() {
     let seeded: &[&[&str]] =
         &[&["Nonce", "Client seed", "Cards"], &["0", "12345678901234567890", "7H"]];
     feed("epoch -", workbook(&[("Hands", seeded)])).is_refused(
-        "sheet \"Hands\": row 2: column \"Client seed\": the seed was saved as a number",
+        "sheet \"Hands\": row 2: column \"Client seed\": the spreadsheet has turned this seed into a number",
     );
     feed("epoch -", workbook(&[("Diary", &[&["A bad week"]])])).is_refused("it has no header row");
-    feed("epoch -", &book[..book.len() / 2]).is_refused("no xlsx or ods workbook");
+    feed("epoch -", &book[..book.len() / 2]).is_refused("not an xlsx or ods spreadsheet");
 }
 
 #[test]

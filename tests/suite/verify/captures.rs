@@ -34,7 +34,7 @@ fn each_claim_about_a_baccarat_round_is_checked() {
     unseeded("", round(json!({"player": "4 4", "player_perfect_pair": true})))
         .has("play", "incomplete");
     feed("round -", json!({"hands": "9S KH", "dealer": "KC 7D", "winner": "player"}).to_string())
-        .is_refused("one game's");
+        .is_refused("mixes baccarat");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn the_burn_card_is_the_shoes_first() {
 fn a_shoe_past_the_limit_comes_with_a_warning() {
     let warning =
         |nonce| run(&format!("shoe --server-seed {SEED} --client-seed me --nonce {nonce}")).err;
-    assert!(warning(999).is_empty() && warning(1000).contains("past this profile's limit"));
+    assert!(warning(999).is_empty() && warning(1000).contains("past this casino's limit"));
 }
 
 #[test]

@@ -132,7 +132,10 @@ pub struct SiteRound {
 
 fn check_version(version: Option<&str>) -> Result<(), Invalid> {
     if let Some(other) = version.filter(|&version| version != VERSION) {
-        invalid!("the fairness version is {}, and only {VERSION} is known", quoted(other));
+        invalid!(
+            "the fairness version is {}, but bjverify can check only {VERSION}; look for a newer bjverify",
+            quoted(other)
+        );
     }
     Ok(())
 }

@@ -150,7 +150,10 @@ impl HousebetsCapture {
     pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
         let Self { meta, pre_capture, seeds, rounds } = self;
         if meta.schema != SCHEMA {
-            invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&meta.schema));
+            invalid!(
+                "meta.schema is {}, but bjverify reads only {SCHEMA}; look for a newer bjverify",
+                quoted(&meta.schema)
+            );
         }
         let PostCapture { active_pair, history } = meta.post_capture.unwrap_or_default();
         let mut pairs = SeedPairs(seeds.iter().map(|seed| (seed.header(), Vec::new())).collect());

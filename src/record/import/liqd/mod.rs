@@ -134,7 +134,10 @@ impl LiqdMeta {
     /// The header fields that every epoch shares.
     fn into_header(self) -> Result<Header, Invalid> {
         if self.schema != SCHEMA {
-            invalid!("meta.schema is {}, and only {SCHEMA} is known", quoted(&self.schema));
+            invalid!(
+                "meta.schema is {}, but bjverify reads only {SCHEMA}; look for a newer bjverify",
+                quoted(&self.schema)
+            );
         }
         let (saved_rounds, epochs) =
             self.progress.map(|progress| (progress.bets, progress.seeds)).unwrap_or_default();

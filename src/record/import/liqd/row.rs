@@ -159,7 +159,7 @@ impl FromStr for GameResult {
 fn expect_kind(found: Option<Text<BetKind>>, due: BetKind) -> Result<(), Invalid> {
     match found {
         Some(Text(kind)) if kind != due => {
-            invalid!("betType is \"{kind}\" in the place of \"{due}\"; the capture is damaged")
+            invalid!("betType is \"{kind}\" instead of \"{due}\"; the capture is damaged")
         }
         _ => Ok(()),
     }

@@ -63,7 +63,11 @@ pub struct Book {
 
 pub fn refuse_too_many_columns(count: usize) -> Result<()> {
     let most = limits::SHEET_COLUMNS;
-    ensure!(count <= most, "a row has too many columns: the limit is {}", grouped(most));
+    ensure!(
+        count <= most,
+        "a row has too many columns: the limit is {}; delete the columns that you do not need",
+        grouped(most)
+    );
     Ok(())
 }
 
@@ -191,7 +195,7 @@ impl Book {
         let most = limits::TABLES;
         ensure!(
             self.tables.len() <= most,
-            "this file is over the limit of {} rows of headings",
+            "this file is over the limit of {} rows of headings; split it into smaller files",
             grouped(most)
         );
         Ok(())

@@ -49,7 +49,7 @@ impl CsvLayout {
 pub fn read(reader: &mut Reader, start: &[u8], rest: impl BufRead) -> Result<()> {
     if start.contains(&0) {
         bail!(
-            "this is not a text file, or it is UTF-16 with no byte-order mark; save it as JSON, xlsx or \"CSV UTF-8\""
+            "this is not a text file that bjverify can read; save it as JSON, xlsx or \"CSV UTF-8\""
         );
     }
     let renamings = &reader.history.supplied.columns;

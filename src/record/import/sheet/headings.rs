@@ -140,7 +140,10 @@ impl FromStr for Renaming {
             (Ok(meaning), _) => Column::Money(meaning),
             (_, Column::LikelyMoney(Meaning::Net)) => Column::Money(Meaning::Net),
             (_, Column::Unknown) => {
-                invalid!("{} is no field; the usual ones are {USUAL_FIELDS}", quoted(field))
+                invalid!(
+                    "{} is not a kind of column that bjverify knows; the usual ones are {USUAL_FIELDS}",
+                    quoted(field)
+                )
             }
             (_, column) => column,
         };
@@ -156,7 +159,7 @@ impl Reader {
         };
         match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
             Some(idle) if !self.headings.is_empty() => {
-                invalid!(fix: UserOption::Column, "you said what the column {} holds, but no sheet has that heading", quoted(&idle.heading))
+                invalid!(fix: UserOption::Column, "no sheet has a column headed {}; spell the heading as it is in your sheet", quoted(&idle.heading))
             }
             _ => Ok(()),
         }

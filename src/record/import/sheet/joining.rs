@@ -79,7 +79,7 @@ pub fn join(
     if round.payout.is_some() != next.payout.is_some() && round.net.is_some() != next.net.is_some()
     {
         invalid!(
-            "one row of this round has a payout, and another a profit or a loss; give the same on each"
+            "one row of this round has a payout, but another has a profit or a loss; use the same kind of amount in both"
         );
     }
     for row in [&mut *round, &mut next] {

@@ -132,7 +132,7 @@ impl SeedsAbove {
         if !is_pair_given && has_seeds(&self.seeds) && turns_back && header.client_seed.is_none() {
             (self.seeds, self.nonces) = Default::default();
             invalid!(
-                "the seeds are blank, and the nonces start again, so this may be another seed pair; fill in its seeds"
+                "the nonces start again here, so you may have changed your seed; fill in the seeds on this row"
             );
         }
         if is_pair_given || !turns_back {

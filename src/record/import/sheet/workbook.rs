@@ -10,7 +10,7 @@ use std::io::{self, Cursor, Read};
 /// How a zip file, and so a workbook, starts.
 pub const SIGNATURE: &[u8] = b"PK\x03\x04";
 
-pub(super) const UNREADABLE: &str = "this is no xlsx or ods workbook, or it is damaged; unpack it if it is a zip of records, or save it as xlsx or CSV";
+pub(super) const UNREADABLE: &str = "this file is damaged, or is not an xlsx or ods spreadsheet. If it is a zip file, unzip it first; otherwise save it again as xlsx or CSV";
 
 pub(super) type Archive<'a> = zip::ZipArchive<Cursor<&'a [u8]>>;
 
@@ -26,8 +26,10 @@ impl BoundedBook {
 
     pub fn count(&mut self, text: &str, times: u64) -> Result<()> {
         let bytes = (Self::CELL_BYTES + text.len() as u64).saturating_mul(times);
-        self.bytes_left =
-            self.bytes_left.checked_sub(bytes).context("its cells hold too much text")?;
+        self.bytes_left = self
+            .bytes_left
+            .checked_sub(bytes)
+            .context("this workbook's cells contain too much text; save it as CSV")?;
         Ok(())
     }
 }

@@ -26,7 +26,9 @@ impl Read for LimitedFile<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
         let left = self.bytes_left.checked_sub(length as u64);
-        self.bytes_left = left.ok_or_else(|| io::Error::other("its sheets repeat each other"))?;
+        self.bytes_left = left.ok_or_else(|| {
+            io::Error::other("this workbook's sheets repeat each other; save it as CSV")
+        })?;
         Ok(length)
     }
 }

@@ -63,7 +63,7 @@ impl Entry {
         round.hands = Some(player.into_hands()).filter(|hands| !hands.is_empty());
         if round.hands().len() > limits::HANDS {
             self.faults.push(Invalid::new(format!(
-                "this round is over the limit of {} hands",
+                "this round is over the limit of {} hands; separate hands only where you split",
                 limits::HANDS
             )));
         }
@@ -173,7 +173,7 @@ fn restated(earlier: &[RecordedCard], whole: &mut [RecordedCard]) -> Result<Hand
     }
     if !starts(whole) {
         invalid!(
-            "the hand does not start with {}, which an earlier column gives",
+            "the hand does not start with {}, which an earlier column gives; correct one of the two columns",
             joined(earlier, " ")
         );
     }
@@ -222,5 +222,5 @@ fn total_in(text: &str) -> Result<Option<u64>, Invalid> {
         Err(_) if digits.is_empty() => return Ok(None),
         Err(_) => {}
     }
-    invalid!("{} is no total; write a number, such as 17", quoted(text))
+    invalid!("{} is not a total; write a number, such as 17", quoted(text))
 }

@@ -138,7 +138,11 @@ impl Entry {
         }
         let known = self.flat.round.currency.get_or_insert_with(|| currency.into());
         if !known.eq_ignore_ascii_case(currency) {
-            invalid!("{} is not in {}, as the rest of the row is", quoted(text), quoted(known));
+            invalid!(
+                "{} is not in {} like the rest of the row; use one currency in each row",
+                quoted(text),
+                quoted(known)
+            );
         }
         Ok(())
     }
@@ -189,7 +193,7 @@ impl Entry {
 fn positive(net: &Net, cell: &Cell) -> Result<Printed, Invalid> {
     if net.is_loss() {
         invalid!(
-            "{} is negative; a stake is what was bet, and a payout all that came back",
+            "{} is negative; give the amount you bet, or all that was paid back to you (0 if you lost)",
             quoted(&cell.text)
         );
     }

@@ -71,7 +71,10 @@ impl Entry {
             Ok(Side(Winner::Player))
                 if text.len() == 1 && column.column == Column::Result && !is_about_bet =>
             {
-                let message = format!("{} could be Player or a push; say which", quoted(text));
+                let message = format!(
+                    "{} could be Player or a push; say whether this column has the winner or your result",
+                    quoted(text)
+                );
                 return Err(Invalid::new(message)
                     .fix(column.renaming().to("winner"))
                     .fix(column.renaming().to("result")));

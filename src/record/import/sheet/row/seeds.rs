@@ -15,7 +15,7 @@ impl Entry {
             cell.kind == Kind::Date || (cell.kind == Kind::Number && cell.whole_number().is_none());
         if is_altered || is_spoilt_by_spreadsheet(text) {
             invalid!(
-                "the seed was saved as a number, a date or an error, and is no longer what was typed; format the column as text, and paste it again"
+                "the spreadsheet has turned this seed into a number, a date or an error; format the column as text, and paste it again"
             );
         }
         if is_among(text, AS_ABOVE) {

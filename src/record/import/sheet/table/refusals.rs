@@ -51,7 +51,7 @@ impl Table {
             .find(is_open)
             .filter(|_| self.columns.values().any(is_persons))?;
         let message = format!(
-            "the column {} could be all that came back, or only the main bet's; say which",
+            "the column {} could be the total payout, or only the main bet's payout; say which",
             quoted(&open.heading)
         );
         Some(
@@ -95,7 +95,7 @@ impl Table {
         let may_matter = self.may_be_about_money(survey) || near.is_some() || is_exact;
         if let (Some(other), false) = (twin, is_aside) {
             let message = format!(
-                "the column {heading} is there twice, the first time as {}; say what else one of them holds, or have it ignored",
+                "the column {heading} is there twice, the first time as {}; ignore one of the two, or say what else it contains",
                 quoted(&other.heading)
             );
             faults.push(
@@ -109,18 +109,21 @@ impl Table {
             && self.width.is_none_or(|width| at < width)
         {
             faults.push(Invalid::new(format!(
-                "column {} has cards but no heading; name it",
+                "column {} has cards but no heading; add one, such as My cards or Dealer cards",
                 column_letters(at)
             )));
         } else if !is_aside && (may_matter || survey.is_mostly(survey.cards)) {
             let guess =
-                near.map(|near| format!("did you mean \"{near}\"? Or ")).unwrap_or_default();
-            let fields =
-                if faults.is_empty() { format!(", such as {USUAL_FIELDS}") } else { String::new() };
+                near.map(|near| format!("did you mean \"{near}\"? If not, ")).unwrap_or_default();
+            let fields = if faults.is_empty() {
+                format!(". The usual choices are {USUAL_FIELDS}")
+            } else {
+                String::new()
+            };
             let message = format!(
-                "unknown column {heading}, which would go unchecked; {guess}say which field it holds{fields}"
+                "unknown column {heading}; {guess}say what it contains, or set it to ignore{fields}"
             );
-            faults.push(Invalid::new(message).fix(own.renaming()).fix(own.renaming().to("ignore")));
+            faults.push(Invalid::new(message).fix(own.renaming()));
         }
         Some(Column::Ignored)
     }
