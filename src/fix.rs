@@ -13,11 +13,14 @@ pub enum UserOption {
     Answer,
     Banker,
     Bet,
+    BetNumber,
     BurnCard,
     Cards,
+    Casino,
     ClientSeed,
     Column,
     Commitment,
+    Currency,
     Dealer,
     Decks,
     Exact,
@@ -35,6 +38,7 @@ pub enum UserOption {
     Rule,
     ServerSeed,
     Stake,
+    Time,
 }
 
 impl UserOption {
@@ -46,11 +50,14 @@ impl UserOption {
             Self::Answer => "answer",
             Self::Banker => "banker",
             Self::Bet => "bet",
+            Self::BetNumber => "bet-number",
             Self::BurnCard => "burn-card",
             Self::Cards => "cards",
+            Self::Casino => "casino",
             Self::ClientSeed => "client-seed",
             Self::Column => "column",
             Self::Commitment => "commitment",
+            Self::Currency => "currency",
             Self::Dealer => "dealer",
             Self::Decks => "decks",
             Self::Exact => "exact",
@@ -68,6 +75,7 @@ impl UserOption {
             Self::Rule => "rule",
             Self::ServerSeed => "server-seed",
             Self::Stake => "stake",
+            Self::Time => "time",
         }
     }
 }

@@ -4,9 +4,10 @@
 use crate::core::{Nonce, ServerSeed};
 use crate::game::{Game, Printed};
 use crate::profile::{Key, Profile, check_setting};
+use crate::record::limits::LABEL_BYTES;
 use crate::record::{
-    BetName, Bets, DecimalMark, Flat, Header, Input, Noted, Round, Source, Wager, Whole,
-    typed_amount,
+    BetName, Bets, DecimalMark, Flat, Header, Input, Noted, OpaqueJson, Round, Source, Wager,
+    Whole, typed_amount,
 };
 use crate::text::Invalid;
 use std::sync::Arc;
@@ -60,6 +61,22 @@ pub fn amount(typed: &str, mark: &mut DecimalMark) -> Result<Printed, Invalid> {
         amount => amount,
     };
     amount?.digits.parse()
+}
+
+/// A name, such as a casino's or a currency's.
+pub fn label(typed: &str) -> Result<String, Invalid> {
+    match typed.trim() {
+        "" => invalid!("this is empty; type a value, or leave it out"),
+        text if text.len() > LABEL_BYTES => {
+            invalid!("this is too long; the limit is {LABEL_BYTES} bytes")
+        }
+        text => Ok(text.into()),
+    }
+}
+
+/// A bet's number or time, which is kept as it was typed.
+pub fn free_text(typed: &str) -> Result<OpaqueJson, Invalid> {
+    Ok(serde_json::Value::from(label(typed)?).into())
 }
 
 /// A side bet or a baccarat bet, as it was typed.

@@ -61,7 +61,7 @@ use audit::{AuditRequest, audit};
 use diagnose::{Diagnosis, allow_for_habits, diagnose, settled_by_offers};
 use record::{History, Input, UserSeeds, parse_json};
 use report::Report;
-use review::review;
+use review::{Period, review};
 use settings::SettingOverrides;
 use vectors::{Compared, Vector, VectorProblem};
 use verdict::Check;
@@ -82,7 +82,7 @@ pub enum Job<'a> {
     Verdict,
     /// What a stranger needs to repeat the check.
     Proof,
-    Review,
+    Review(Period),
     Audit(Box<AuditRequest<'a>>),
 }
 
@@ -100,7 +100,7 @@ pub fn check<'a>(
     }
     if options.extent == Extent::Lone && (history.round_count > 1 || history.epochs.len() > 1) {
         let rounds = text::counted(history.round_count, "round");
-        bail!("the file holds {rounds}, and `round` checks one; use `bjverify epoch`");
+        bail!("the file has {rounds}, and `round` checks only one; use `bjverify epoch` for many");
     }
     if let Job::Audit(audit_request) = &request.job
         && let Some(plan) = &audit_request.plan
@@ -117,9 +117,9 @@ pub fn check<'a>(
             let (verified, diagnosis, exhibits) = examine(&history, &mut options)?;
             Report::of_history(&verified, &diagnosis)?.with_proof(&verified, exhibits)
         }
-        Job::Review => {
+        Job::Review(period) => {
             let (verified, diagnosis, diary) = examine(&history, &mut options)?;
-            Report::of_review(&verified, &diagnosis, review(&verified, diary)?)
+            Report::of_review(&verified, &diagnosis, review(&verified, diary, *period)?)
         }
         // This lets the linker leave the audit out of the page, whose size is limited.
         Job::Audit(_) if cfg!(target_family = "wasm") => bail!("an audit needs the program"),

@@ -3,7 +3,7 @@ use super::commands::{add_commands, command_line};
 use super::flags::{AnswerFlag, HtmlFlag, JunitFlag, RecordFlags, TableFlags};
 use crate::destination::OutputKind;
 use crate::record::Input;
-use crate::report::{Part, findings_csv, html, report_junit, report_text};
+use crate::report::{Detail, Part, findings_csv, html, report_junit, report_text};
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check};
@@ -14,11 +14,11 @@ const EXAMPLE: &str = "\
 Example:
   bjverify deal --profile stake --server-seed demo --client-seed me --shoes 20 | bjverify epoch -";
 
-/// Check every round of every seed pair in a history
+/// Check every hand in your bet history
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct EpochArgs {
-    /// The input is an excerpt: list missing nonces and seed pairs, and do not count them against it
+    /// The files are only part of your history, so missing bets do not count against the casino
     #[arg(long)]
     pub allow_gaps: bool,
     #[command(flatten)]
@@ -86,8 +86,9 @@ pub(super) fn answer<'a>(
     let findings =
         context.files.claim_beside("--findings", &beside.findings, OutputKind::Findings)?;
     let mut report = check(inputs, request)?;
-    for finding in &mut report.findings {
-        finding.fixes.retain(|fix| context.invocation.can_apply(fix));
+    let of_steps = report.next_steps.iter_mut().map(|step| &mut step.fixes);
+    for fixes in report.findings.iter_mut().map(|finding| &mut finding.fixes).chain(of_steps) {
+        fixes.retain(|fix| context.invocation.can_apply(fix));
     }
     add_commands(&mut report.hints, &context.arguments);
     if let Part::Audit(audit) = &mut report.part {
@@ -103,6 +104,7 @@ pub(super) fn answer<'a>(
         context.out.warn(warning);
     }
     context.out.warn_of_unread(&report.unread_files);
-    context.out.show_result(&report, || report_text(&report))?;
+    let detail = if let Part::Audit(_) = report.part { Detail::Full } else { context.out.detail() };
+    context.out.show_result(&report, || report_text(&report, detail))?;
     Ok(report.verdict)
 }

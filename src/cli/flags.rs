@@ -6,7 +6,7 @@ use crate::core::{
     ClientSeed, Commitment, Decks, Inputs, Name, Nonce, PublicInputs, RecordedCard, SeedPair,
     ServerSeed,
 };
-use crate::form::{named_value, rule, server_seeds, whole};
+use crate::form::{label, named_value, rule, server_seeds, whole};
 use crate::game::Game;
 use crate::game::blackjack::Action;
 use crate::profile::{Key, Profile};
@@ -31,7 +31,7 @@ fn cards(text: &str) -> Result<Box<[RecordedCard]>, Invalid> {
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputFlag {
-    /// A further value that the profile names, such as a block hash; repeat it for more
+    /// Another value that this casino deals from, such as a block hash; repeat it for more
     #[arg(long, value_name = "NAME=VALUE", value_parser = named_value, help_heading = "Seeds")]
     pub input: Vec<(String, String)>,
 }
@@ -48,7 +48,7 @@ impl InputFlag {
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct HtmlFlag {
-    /// Also write the result as one page that stands alone
+    /// Also save the result as a web page that you can send to others
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub html: Option<PathBuf>,
 }
@@ -62,10 +62,10 @@ pub struct JunitFlag {
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct NotesFlags {
-    /// What a sheet's column holds, such as Bet=wagered or Drinks=ignore; repeat it for more
+    /// What a column of your spreadsheet is, such as Bet=wagered or Drinks=ignore; repeat it for more
     #[arg(long, value_name = "HEADER=FIELD", help_heading = "Your notes")]
     column: Vec<Renaming>,
-    /// Read sheets and flags as the casino's exact record: nothing is rounded or left out
+    /// Treat your spreadsheet or typed hand as exact, with nothing rounded or left out
     #[arg(long, help_heading = "Your notes")]
     exact: bool,
 }
@@ -93,16 +93,19 @@ impl AnswerFlag {
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Table")]
 pub struct TableFlags {
-    /// The casino: a name that `bjverify profiles` lists, or a profile file [default: the record's, else v1]
+    /// How the casino deals: a name that `bjverify profiles` lists, or a profile file [default: the one that the file names, else v1]
     #[arg(long, value_name = "NAME|FILE")]
     pub profile: Option<String>,
-    /// blackjack or baccarat [default: the record's, else the profile's first]
+    /// The casino's name, for a proof. A built-in casino's name also chooses its profile
+    #[arg(long, value_name = "NAME", value_parser = label)]
+    casino: Option<String>,
+    /// blackjack or baccarat [default: the file's game, else the casino's first]
     #[arg(long)]
     pub game: Option<Game>,
-    /// The number of decks, 1 to 8, or for rtp also infinite
+    /// The number of decks, 1 to 8. rtp also takes infinite
     #[arg(long, value_name = "N")]
     decks: Option<Decks>,
-    /// A table rule, such as dealer_hits_soft_17=true; repeat it for more. `bjverify profiles NAME` lists the keys
+    /// A table rule, such as dealer_hits_soft_17=true; repeat it for more. `bjverify profiles NAME` lists them
     #[arg(long, value_name = "KEY=VALUE", value_parser = rule)]
     rule: Vec<(Key, String)>,
 }
@@ -117,7 +120,8 @@ impl TableFlags {
             .context("--profile")?;
         let decks = self.decks.map(|decks| (Key::Decks, decks.to_string()));
         Ok(SettingOverrides {
-            profile,
+            profile: profile.or_else(|| Profile::of_casino(self.casino.as_ref()?)),
+            casino: self.casino.clone(),
             game: self.game,
             settings: self.rule.iter().cloned().chain(decks).collect(),
             ..SettingOverrides::default()
@@ -155,16 +159,16 @@ pub fn load_profile(name: &str, files: &mut Files) -> Result<Arc<Profile>> {
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Seeds")]
 pub struct SeedFlags {
-    /// The casino's secret seed, which it reveals when you rotate it
+    /// The casino's secret seed, which it reveals when you change (rotate) your seed
     #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
     pub server_seed: Option<ServerSeed>,
-    /// The hash of the server seed that was shown before play, often called the hashed server seed
+    /// The hashed server seed that the casino showed before you played
     #[arg(long, value_name = "HASH")]
     pub commitment: Option<Commitment>,
     /// Your own seed, exactly as the casino shows it
     #[arg(long, value_name = "SEED", allow_hyphen_values = true)]
     pub client_seed: Option<ClientSeed>,
-    /// The number of the bet, or of the shoe, under this pair of seeds
+    /// The nonce in the bet's details, which counts your bets or shoes on these seeds
     #[arg(long, value_name = "N", value_parser = whole)]
     pub nonce: Option<Nonce>,
     #[command(flatten)]
@@ -220,7 +224,7 @@ impl SeedFlags {
             && table.commitment(server, &public)? != *given
         {
             super::output::to_stderr(
-                "FAIL: the server seed does not hash to the commitment; `bjverify commit` looks for the reason",
+                "FAIL: the server seed does not match the hashed server seed; `bjverify commit` looks for the reason",
             );
             return Ok(None);
         }
@@ -246,7 +250,7 @@ pub struct CardFlags {
     /// All cards in the order drawn, such as "7H 10C 9H JH"
     #[arg(long, value_name = "CARDS", value_parser = cards)]
     cards: Option<Box<[RecordedCard]>>,
-    /// The place of the round's first card in the shoe, from 0, burn included
+    /// How many cards had left the shoe before this hand, burnt cards included
     #[arg(long, value_name = "N", value_parser = whole)]
     position: Option<u64>,
     /// The shoe's first card, if the table showed it as it burnt it
@@ -263,7 +267,7 @@ impl CardFlags {
             .map(|cards| cards.as_deref().map(<[RecordedCard]>::to_vec));
         let hands = Some(self.hand.concat()).filter(|hands| !hands.is_empty());
         if hands.as_ref().is_some_and(|hands| hands.len() > crate::record::limits::HANDS) {
-            bail!("--hand: a round is limited to {} hands", crate::record::limits::HANDS);
+            bail!("--hand: one bet can have at most {} split hands", crate::record::limits::HANDS);
         }
         let actions = self.actions.as_deref().map(<[_]>::to_vec);
         Ok(Round {
@@ -283,19 +287,19 @@ impl CardFlags {
 /// Records, and the seeds that were revealed after they were saved.
 #[derive(Debug, Clone, clap::Args)]
 pub struct RecordFlags {
-    /// Files or folders: bjverify/1, JSON Lines, CSV, xlsx, ods, or the files of LIQD, Stake, Housebets or BC.Game. - is standard input
+    /// Files or folders: a download from Stake, LIQD, Housebets or BC.Game, your own spreadsheet (CSV, xlsx, ods), or bjverify's JSON. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// A revealed server seed, which is matched to the records by its commitment; repeat it for more
+    /// A revealed server seed, which is matched to your bets by its hash; repeat it for more
     #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
     server_seed: Vec<ServerSeed>,
-    /// A file of revealed server seeds, one a line
+    /// A file of revealed server seeds, one on each line
     #[arg(long, value_name = "FILE", help_heading = "Seeds")]
     pub seeds: Option<PathBuf>,
-    /// The commitment that you were shown, which a record must be under
+    /// The hashed server seed that you were shown. Some bet in the files must have it
     #[arg(long, value_name = "HASH", help_heading = "Seeds")]
     commitment: Option<Commitment>,
-    /// The client seed, for records that do not give it
+    /// The client seed, if the files do not give it
     #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
     client_seed: Option<ClientSeed>,
     #[command(flatten)]

@@ -11,17 +11,17 @@ use serde_json::json;
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
-The text that it prints is a profile file. Exit codes: 0 a match, 1 none, 3 too few cards.
+It prints a profile file, and needs about 12 cards with their suits. --casino puts your casino's name in it. Exit codes: 0 a match, 1 none, 3 too few cards.
 
 Example:
   bjverify identify --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6 \\
     --client-seed audita6d2fe11bb1f --nonce 0 --hand \"7H 9H 5H\" --dealer \"10C JH\"";
 
-/// Find the scheme that explains seeds and the cards seen
+/// Find out how a casino deals, from its seeds and the cards that you saw
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.hide(true)), mut_arg("rule", |arg| arg.hide(true)))]
 pub struct IdentifyArgs {
-    /// Records of one round or of a whole history, in the place of flags
+    /// Files with one hand or many, instead of typing the cards
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Also write the profile to this file
@@ -63,7 +63,9 @@ impl IdentifyArgs {
         let output = context.files.claim(&self.output, OutputKind::Profile)?;
         let lead = seen.lead();
         if lead.commitment.is_some() && lead.committed_under(&Scheme::default()).is_none() {
-            context.out.warn("the server seed does not hash to the commitment in any usual way");
+            context
+                .out
+                .warn("the server seed does not match the hashed server seed in any usual way");
         }
         let found = identify(seen);
         let summary = words::identification(&found);
@@ -82,9 +84,10 @@ impl IdentifyArgs {
                 return page;
             };
             page.line(format!("# {summary}"))
-                .line("# Save this as a file for --profile, and check other nonces with it.");
-            for Match { profile, decks, nonce, .. } in others {
-                page.line(format!("# {profile} with decks = {decks} fits too, at nonce {nonce}."));
+                .line("# Save this as a file for --profile, and check other hands with it.");
+            for Match { profile, decks, nonce, has_nonce, .. } in others {
+                let at = if *has_nonce { format!(", at nonce {nonce}") } else { String::new() };
+                page.line(format!("# {profile} with decks = {decks} fits too{at}."));
             }
             page.lines(&first.definition);
             page

@@ -6,7 +6,7 @@ use crate::profile::{Key, Origin, Profile, Setting};
 use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::flags::as_flag;
-use crate::report::{Page, words};
+use crate::report::{Detail, Page, words};
 use crate::settings::{Choice, SettingChange, Table, Unfairness};
 use crate::text::{grouped, printable};
 use crate::verdict::Verdict;
@@ -22,16 +22,19 @@ pub struct OutputFlags {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
+    /// Show every check and setting, and all of a review's tables
+    #[arg(short, long, global = true)]
+    verbose: bool,
     /// When to use colour; on its own it means always
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     color: ColorChoice,
-    /// Print no progress and no warnings. A check then speaks only by its exit code, or by --json
+    /// Print no progress, no warnings and no verdict. The exit code or --json still gives the result
     #[arg(short, long, global = true)]
     quiet: bool,
     /// How many threads to use, which never changes a result [default: all cores]
     #[arg(long, global = true, value_name = "T", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Let an output replace any file but an input. Otherwise it replaces only an earlier one of its kind
+    /// Overwrite any file except an input. Without this, only an earlier output of the same kind is overwritten
     #[arg(long, global = true)]
     pub force: bool,
 }
@@ -149,6 +152,10 @@ impl Output {
         if self.flags.quiet && !self.flags.json { Ok(()) } else { self.show(|| json, text) }
     }
 
+    pub fn detail(&self) -> Detail {
+        if self.flags.verbose { Detail::Full } else { Detail::Brief }
+    }
+
     pub fn warn(&self, message: &str) {
         if !self.flags.quiet {
             to_stderr(&format!("warning: {}", printable(message)));
@@ -170,7 +177,7 @@ impl Output {
 
     pub fn warn_of_unread(&self, files: &[String]) {
         for name in files {
-            self.warn(&format!("{name} was not read; name it on its own if it is a record"));
+            self.warn(&format!("{name} was not read; if it has bets in it, name it on its own"));
         }
     }
 

@@ -5,6 +5,7 @@ use crate::destination::OutputKind;
 use crate::game::Amount;
 use crate::live::probe::{ProbeTerms, Probed, probe};
 use crate::live::random_hex;
+use crate::report::Detail;
 use crate::report::{Part, html, report_junit, report_text};
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -66,7 +67,7 @@ impl ProbeArgs {
         drop(live);
         // A probe costs money, so an output that cannot be written must not lose the others.
         let written = [
-            context.out.show_result(&report, || report_text(&report)),
+            context.out.show_result(&report, || report_text(&report, Detail::Full)),
             context.out.write_beside(&rounds, || Ok(&record)),
             context.out.write_beside(&page, || Ok(html(&report).unwrap_or_default())),
             context.out.write_beside(&junit, || Ok(report_junit(&report))),

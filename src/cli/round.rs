@@ -1,13 +1,15 @@
 use super::flags::{AnswerFlag, CardFlags, HtmlFlag, NotesFlags, SeedFlags, TableFlags};
 use super::{Context, epoch, prompt};
 use crate::Request;
-use crate::form::{TypedBet, typed_input, with_money};
+use crate::form::{TypedBet, free_text, label, typed_input, with_money};
 use crate::game::{Game, Printed};
-use crate::record::{DecimalMark, Round, UserSeeds, typed_amount};
+
+use crate::record::{DecimalMark, OpaqueJson, Round, UserSeeds, typed_amount};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
 use anyhow::{Result, ensure};
+
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -19,25 +21,34 @@ Example:
     --commitment 948eff896b5521c1064402dcd5557342210e03e0c4e864d0b83418bfb5e12f42 \\
     --client-seed audita6d2fe11bb1f --nonce 0 --hand \"7H 9H 5H\" --dealer \"10C JH\"";
 
-/// Check one round, from flags or from a file
+/// Check one hand, which you type in or give as a file
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct RoundArgs {
-    /// A record of one round. - is standard input
+    /// A file with one hand. - is standard input
     file: Option<PathBuf>,
     #[command(flatten)]
     seeds: SeedFlags,
     #[command(flatten)]
     cards: CardFlags,
-    /// The initial bet
+    /// Your first bet, before any double or split
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, value_parser = amount, help_heading = "Money")]
     stake: Option<Printed>,
-    /// All that came back, stakes included
+    /// All that came back, your bets included
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true, value_parser = amount, help_heading = "Money")]
     payout: Option<Printed>,
-    /// A side bet or a baccarat bet, such as banker=10 or 21+3=1:6; repeat it for more. A bare name takes --stake
+    /// A side bet or a baccarat bet, such as banker=10 or 21+3=1:6; repeat it for more. A name alone uses the amount in --stake
     #[arg(long, value_name = "NAME[=STAKE[:PAYOUT]]", value_parser = bet, help_heading = "Money")]
     bet: Vec<TypedBet>,
+    /// The casino's number or ID for the bet
+    #[arg(long, value_name = "ID", value_parser = free_text, help_heading = "For a proof")]
+    bet_number: Option<OpaqueJson>,
+    /// When you played, as the casino shows it
+    #[arg(long, value_parser = free_text, help_heading = "For a proof")]
+    time: Option<OpaqueJson>,
+    /// The currency of the bet, such as USDT
+    #[arg(long, value_parser = label, help_heading = "For a proof")]
+    currency: Option<String>,
     #[command(flatten)]
     notes: NotesFlags,
     #[command(flatten)]
@@ -67,7 +78,12 @@ impl RoundArgs {
             ..bet.clone()
         };
         let bets: Vec<TypedBet> = self.bet.iter().map(with_stake).collect();
-        let cards = self.cards.round(self.seeds.nonce)?;
+        let cards = Round {
+            bet_number: self.bet_number.clone(),
+            time: self.time.clone(),
+            currency: self.currency.clone(),
+            ..self.cards.round(self.seeds.nonce)?
+        };
         let mut round = with_money(cards, self.stake.clone(), self.payout.clone(), &bets)?;
         // At baccarat, `--stake` has gone to the bets that name no stake of their own.
         if round.game() == Some(Game::Baccarat) && self.bet.iter().any(|bet| bet.stake.is_none()) {

@@ -3,6 +3,7 @@ use super::{Context, files};
 use crate::check_vectors;
 use crate::destination::OutputKind;
 use crate::record::to_json;
+use crate::report::Detail;
 use crate::report::{report_junit, report_text};
 use crate::vectors::{Emitted, emit};
 use crate::verdict::Verdict;
@@ -54,7 +55,7 @@ impl VectorsArgs {
         let junit = context.files.claim_beside("--junit", &self.junit.junit, OutputKind::Junit)?;
         let report = check_vectors(&texts, &given)?;
         context.out.write_beside(&junit, || Ok(report_junit(&report)))?;
-        context.out.show_result(&report, || report_text(&report))?;
+        context.out.show_result(&report, || report_text(&report, Detail::Full))?;
         Ok(report.verdict)
     }
 

@@ -115,4 +115,11 @@ impl Round {
         let stated = self.wagered.iter().chain(&self.stake).map(Amount::meant);
         stated.fold(self.staked(table), Fraction::max)
     }
+
+    /// All that came back, in whichever form the record gives it.
+    pub fn total_paid(&self, table: &Table) -> Option<Fraction> {
+        let by_profit = || Some(self.total_bet(table) + self.net.as_ref()?.amount().meant());
+        let payout = self.payout.as_ref().map(Amount::meant).or_else(by_profit);
+        payout.or_else(|| self.sum_of_payouts())
+    }
 }

@@ -45,6 +45,7 @@ impl Retry {
                 bare.given = SettingOverrides { game: case.given.game, ..Default::default() };
                 (bare.inputs, bare.answers) = Default::default();
                 let round = &mut bare.round;
+                (round.bet_number, round.time, round.currency) = (None, None, None);
                 (round.position, round.stake, round.payout, round.bets) = (None, None, None, None);
                 of_case(&bare)
             }
@@ -63,6 +64,13 @@ fn of_case(case: &SuspectRound) -> Vec<(UserOption, String)> {
         entries.add(UserOption::Input, Some(format!("{name}={value}")));
     }
     entries.add(UserOption::Nonce, round.nonce);
+    entries.add(UserOption::Casino, case.given.casino.as_ref());
+    // What was typed for a proof must not be lost by following a hint.
+    if round.is_notes() && round.table().is_none() {
+        entries.add(UserOption::BetNumber, round.bet_number.as_ref());
+        entries.add(UserOption::Time, round.time.as_ref());
+        entries.add(UserOption::Currency, round.currency.as_ref());
+    }
     entries.add(UserOption::Position, round.position);
     entries.add(UserOption::BurnCard, round.burn_card);
     for hand in round.hands() {

@@ -3,6 +3,7 @@
 
 mod assumptions;
 mod case;
+mod contradicted;
 mod declared_rules;
 mod effects;
 mod entries;

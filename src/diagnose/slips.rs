@@ -1,6 +1,7 @@
 //! The usual causes of a mismatch, each tried on the first round that fails.
 
 use super::assumptions::alternatives;
+use super::contradicted::drop_contradicted;
 use super::hint::BY_CHANCE;
 use super::{Hint, Retry, Slip, SuspectRound, misreadings};
 use crate::core::{Card, Commitment, Encoding, Nonce, PublicInputs, RecordedCard, ServerSeed};
@@ -58,7 +59,12 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
         hints.extend(seed_hint(&case, table));
     }
     if !case.passes() {
-        hints.extend(setting_hints(&case, table, &finding, verified.tally().counts.rounds == 1));
+        let is_lone = verified.tally().counts.rounds == 1;
+        let mut of_settings = setting_hints(&case, table, &finding, is_lone);
+        if !is_lone {
+            drop_contradicted(&mut of_settings, verified.history, options);
+        }
+        hints.extend(of_settings);
     }
     let is_unexplained = hints.is_empty() || epoch.has_unknown_scheme();
     let no_card_matches = verified.tally().of(Check::Cards).passed == 0;

@@ -77,7 +77,7 @@ impl Profile {
             [const { OnceLock::new() }; BUILT_IN.len()];
         let Some(at) = Self::names().position(|known| known.eq_ignore_ascii_case(name)) else {
             let names = crate::text::joined(Self::names(), ", ");
-            invalid!(fix: UserOption::Profile, "no built-in profile is called {}; there are {names}. For another casino, give its profile file", quoted(name));
+            invalid!(fix: UserOption::Profile, "no built-in casino is called {}; there are {names}. For another casino, `bjverify identify` can write a profile file", quoted(name));
         };
         let (name, text) = BUILT_IN[at];
         let parse = || Arc::new(Self::parse(name, text).expect("built-in profiles are tested"));
@@ -128,7 +128,7 @@ impl Profile {
         found.ok_or_else(|| {
             let (name, only) = (quoted(&self.name), self.games[0].game);
             Invalid::new(format!(
-                "the profile {name} deals only {only}; choose another profile for this game"
+                "only {only} is known for the casino {name}; choose another casino for this game"
             ))
         })
     }

@@ -28,6 +28,7 @@ pub use grammar::words::{
 pub use history::History;
 pub use history::answers::{Answers, Subject};
 pub use history::batch::PayoutsGiven;
+pub use history::largest::currency_key;
 pub use history::left_out::{LeftOut, Omission};
 pub use history::merged::{BINDING, Epoch};
 pub use history::readings::{Reading, TableId};
@@ -59,3 +60,4 @@ pub use schema::reported::Reported;
 pub use schema::request::{Decision, RoundRequest};
 pub use schema::round::Round;
 pub use schema::time::{Day, Time};
+pub use schema::unchecked::UncheckedBet;

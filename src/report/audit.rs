@@ -2,7 +2,7 @@
 
 use super::causes::{causes, in_order_of_causes};
 use super::findings::{ExtraRows, finding_row};
-use super::opening::{lines_with_figures, opening};
+use super::opening::{Opening, Reader};
 use super::parts::{AuditPart, Described, InputHash};
 use super::result::{Part, Report};
 use super::rows::{CheckRow, FindingRow, Owed, Status};
@@ -30,20 +30,23 @@ impl Report {
     ) -> Result<Self> {
         let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
         let extra = ExtraRows::of(checks, epochs, words::word);
-        let mut report = Self::of_history_with_extra(verified, diagnosis, &extra)?;
+        let mut report = Self::without_summary(verified, diagnosis, &extra)?;
         if let Some(live) = &measured.live {
             let mut owed = tally.owed.clone();
             live.add_owed_to(&mut owed);
             report.owed = Owed::each_of(&owed);
-            report.summary = opening(&report, verified, diagnosis);
         }
+        // An audit's client is the casino, and its findings have their own advice.
+        (report.next_steps, report.support_message) = (Vec::new(), Vec::new());
         let tables = described(epochs);
         let games: Vec<Game> = tables.iter().map(|table| table.game).collect();
         report.checks = check_rows(&measured, &games, verified, &extra);
         report.not_proven = not_proven(&measured, tally);
         report.notes.extend(words::notes(&measured, verified));
+        let opening = Opening { report: &report, verified, diagnosis, reader: Reader::Auditor };
+        let (summary, said) = (opening.lines(), opening.lines_with_figures());
+        report.summary = summary;
         report.add_to_summary(&measured);
-        let said = lines_with_figures(&report, tally);
         let opening = report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
         let inputs = history.inputs.iter();
         let inputs = inputs

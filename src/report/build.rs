@@ -2,11 +2,13 @@
 
 use super::findings::{ExtraRows, finding_row, question_row};
 use super::gaps::gap_row;
-use super::opening::opening;
+use super::next_steps::{message, next_steps};
+use super::opening::{Opening, Reader};
 use super::result::{Part, Report};
 use super::rows::{CheckId, CheckRow, Coverage, EpochRow, FindingRow, HintRow, Owed, Status};
 use super::words::{self, sentence};
 use crate::diagnose::Diagnosis;
+use crate::game::Game;
 use crate::profile::{Origin, Scope, Setting};
 use crate::record::typed;
 use crate::settings::{SettingChange, Table, Unfairness};
@@ -20,17 +22,20 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 const NOT_PROVEN: [&str; 3] = [
-    "that the commitment was shown before the client seed was chosen: only what you saw at the time shows that",
-    "that the house did not pick its seed from many; an audit screens a long history for that",
-    "that the record is what the table showed, or that the money reached your balance",
+    "that the hashed server seed (the commitment) was shown before the client seed was chosen: only what you saw at the time shows that",
+    "that the casino did not pick its seed from many; an audit screens a long history for that",
+    "that these are the cards that the table showed, or that the money reached your balance",
 ];
 
 impl Report {
     pub fn of_history(verified: &Verified, diagnosis: &Diagnosis) -> Result<Self> {
-        Self::of_history_with_extra(verified, diagnosis, &ExtraRows::default())
+        let mut report = Self::without_summary(verified, diagnosis, &ExtraRows::default())?;
+        report.summary =
+            Opening { report: &report, verified, diagnosis, reader: Reader::Player }.lines();
+        Ok(report.with(Part::Verdict))
     }
 
-    pub(super) fn of_history_with_extra(
+    pub(super) fn without_summary(
         verified: &Verified,
         diagnosis: &Diagnosis,
         extra: &ExtraRows,
@@ -40,6 +45,11 @@ impl Report {
         let mut report = Self::of(tally, extra, epochs, checks);
         report.profile = epochs.first().map(|epoch| epoch.table.profile.name.clone());
         report.game = epochs.first().map(|epoch| epoch.table.game);
+        let has_rounds = |game: &Game| {
+            epochs.iter().any(|it| it.table.game == *game && !it.epoch.rounds.is_empty())
+        };
+        report.games = Game::ALL.iter().copied().filter(has_rounds).collect();
+        report.casino = casino(verified);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
         if let Some(explanation) = &diagnosis.explanation
             && let Some(first) = report.findings.first_mut()
@@ -53,10 +63,6 @@ impl Report {
             report.add_table(&epoch.table, tally);
         }
         let notes = &mut report.notes;
-        if history.other_bets > 0 && tally.counts.rounds > 0 {
-            let bets = counted(history.other_bets, "bet");
-            notes.push(format!("The input lists {bets} on other games, which were not checked"));
-        }
         let left_out = history.left_out.iter().take(LISTED);
         notes.extend(
             left_out.map(|it| {
@@ -65,14 +71,17 @@ impl Report {
         );
         if history.repeats_merged > 0 {
             let bets = counted(history.repeats_merged, "bet");
-            notes.push(format!("The input lists {bets} twice, which were merged"));
+            notes.push(format!("The files have {bets} twice, and each was counted once"));
         }
         let first_round = epochs.iter().find_map(|epoch| epoch.epoch.rounds.first());
         if let (1, Some(&entry)) = (tally.counts.rounds, first_round) {
             report.lone_round = Some(*history.round(entry)?.round);
         }
-        report.summary = opening(&report, verified, diagnosis);
-        Ok(report.with(Part::Verdict))
+        report.next_steps = next_steps(&report, diagnosis);
+        if diagnosis.blames_casino && !report.costs_player_nothing() {
+            report.support_message = message(&report, verified, "");
+        }
+        Ok(report)
     }
 
     pub fn of_vectors(compared: &Compared) -> Self {
@@ -109,6 +118,8 @@ impl Report {
             tally.findings.listed().into_iter().map(|finding| finding_row(finding, epochs));
         let mut findings: Vec<FindingRow> = listed.chain(extra.findings().cloned()).collect();
         findings.sort_by_key(|finding| Reverse(finding.verdict));
+        let (important, others): (Vec<_>, Vec<_>) =
+            tally.notes.iter().partition(|note| note.qualifies_verdict());
         let headers = epochs.iter().map(|epoch| &epoch.epoch.header.rest);
         Self {
             verdict: Count::verdict_of(&all_counts),
@@ -134,7 +145,8 @@ impl Report {
             findings_total: tally.findings.total() + extra.findings().count() as u64,
             gaps: tally.gaps.iter().map(gap_row).collect(),
             gaps_total: tally.gaps_total,
-            notes: tally.notes.iter().map(words::note).collect(),
+            notes_in_summary: important.len(),
+            notes: important.into_iter().chain(others).map(words::note).collect(),
             ..Self::default()
         }
     }
@@ -166,6 +178,15 @@ impl Report {
         };
         settings.entry(key).or_insert_with(|| typed(value));
     }
+}
+
+/// The player's own name for the casino comes before the profile's.
+fn casino(verified: &Verified) -> Option<String> {
+    let of_profile = |epoch: &ResolvedEpoch| epoch.table.profile.casino.clone();
+    let of_all = verified.epochs.first().and_then(of_profile).filter(|first| {
+        verified.epochs.iter().all(|epoch| epoch.table.profile.casino.as_ref() == Some(first))
+    });
+    verified.history.casino.clone().or(of_all)
 }
 
 /// Whether a setting was given, or belongs to a check that ran.

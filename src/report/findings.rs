@@ -84,7 +84,14 @@ impl FindingRow {
         at: &Whereabouts,
         epochs: &[ResolvedEpoch],
     ) -> Self {
-        let Wording { message, expected, recorded, place, cause, fixes, live } = wording;
+        let Wording { message, expected, recorded, place, advice, fixes, live } = wording;
+        let cause = message;
+        let message = match &advice {
+            Some(advice) => {
+                format!("{}. {}", cause.trim_end_matches('.'), advice.trim_end_matches('.'))
+            }
+            None => cause.clone(),
+        };
         let (epoch, record) = (at.epoch.map(|index| &epochs[index]), at.record());
         let draws = match (&at.exhibit, epoch, place) {
             (Some(exhibit), Some(epoch), Some(_)) => exhibit.draws(&epoch.table),
@@ -105,6 +112,7 @@ impl FindingRow {
             at_stake: Vec::new(),
             message,
             cause,
+            advice,
             fixes,
             rounds: None,
             file: at.file.clone(),

@@ -16,8 +16,8 @@ pub fn gap_row(gap: &Gap) -> GapRow {
         }
         Gap::Rounds { epoch, nonce, from, to } => {
             let which = match to {
-                Some(to) => format!("the rounds at places {from} to {to}"),
-                None => format!("any rounds from place {from}"),
+                Some(to) => format!("the hands from card {from} to card {to}"),
+                None => format!("any hands from card {from} on"),
             };
             let words = format!("{which} of nonce {nonce}");
             ("rounds", Some(epoch), nonce, nonce, Some(which), words)

@@ -11,6 +11,7 @@ pub mod flags;
 mod gaps;
 pub mod html;
 mod junit;
+mod next_steps;
 mod opening;
 mod page;
 mod parts;
@@ -33,8 +34,9 @@ pub use page::{Page, Tone};
 pub use parts::{AuditPart, ProbeFigures, ProbeMoney, Proof};
 pub use proof::Exhibits;
 pub use result::{Part, ProbePart, Report, WithPart};
-pub use review::ANSWERS;
+
 pub use rows::{
-    AnswerRow, CheckRow, Coverage, ExchangeRow, FindingRow, HintRow, Owed, QuestionRow, Status,
+    AnswerRow, CheckRow, Coverage, ExchangeRow, FindingRow, HintRow, NextStep, Owed, QuestionRow,
+    Status,
 };
-pub use text::{hints_text, report_text, settings_text};
+pub use text::{Detail, hints_text, report_text, settings_text};

@@ -20,6 +20,8 @@ use std::sync::Arc;
 pub struct Proof {
     /// The casino, the game and the shoe.
     pub table: String,
+    /// Plain text to paste into a chat or a forum.
+    pub message: Vec<String>,
     /// The first rounds, if no finding is about one.
     pub rounds: Vec<Shown>,
     /// The number and header of each seed pair that a shown round or finding belongs to.

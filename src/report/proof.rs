@@ -1,5 +1,6 @@
 //! What a stranger needs to repeat a check: the rounds in question, their seeds and the working.
 
+use super::next_steps::message;
 use super::parts::{Proof, Shown};
 use super::result::{Part, Report};
 use super::working::working;
@@ -58,8 +59,10 @@ impl Report {
         named.sort_unstable();
         named.dedup();
         let pair = |at: usize| (epochs[at].number, epochs[at].header_as_meant());
+        let message = message(&self, verified, self.summary.first().map_or("", String::as_str));
         Ok(self.with(Part::Proof(Proof {
             table: epochs.first().map(|epoch| epoch.table.title()).unwrap_or_default(),
+            message,
             pairs: named.into_iter().map(pair).collect(),
             rounds,
             workings,

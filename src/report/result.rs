@@ -2,13 +2,15 @@
 //! and JUnit are all drawn from it.
 
 use super::parts::{AuditPart, ProbeFigures, Proof};
-use super::rows::{CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, Owed, QuestionRow};
+use super::rows::{
+    CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed, QuestionRow,
+};
 use crate::fix::Fix;
 use crate::game::Game;
 use crate::record::Round;
 use crate::review::Review;
 use crate::verdict::{Check, Verdict};
-use crate::verify::Counts;
+use crate::verify::{Counts, ResolvedEpoch};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -23,6 +25,15 @@ pub struct Report {
     pub verdict: Verdict,
     /// The opening paragraph: the verdict in plain words, and what it leaves open.
     pub summary: Vec<String>,
+    /// What to do about the result, apart from the questions and the hints.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub next_steps: Vec<NextStep>,
+    /// Lines to send to the casino, if it is at fault. They have the seeds of the first failing round.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub support_message: Vec<String>,
+    /// The casino that the user or the records name, if there is just one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub casino: Option<String>,
     /// The profile of the first epoch.
     pub profile: Option<String>,
     pub game: Option<Game>,
@@ -60,6 +71,12 @@ pub struct Report {
     #[serde(flatten)]
     #[schemars(skip)]
     pub part: Part,
+    /// The games that have rounds.
+    #[serde(skip)]
+    pub games: Vec<Game>,
+    /// How many of the first notes the summary has too.
+    #[serde(skip)]
+    pub notes_in_summary: usize,
     /// The round, if there is only one.
     #[serde(skip)]
     pub lone_round: Option<Round>,
@@ -126,6 +143,21 @@ impl Report {
 
     pub fn check_of(&self, finding: &FindingRow) -> Option<&CheckRow> {
         self.checks.iter().find(|row| row.id == finding.check)
+    }
+
+    /// With files from several casinos, each seed pair has its own.
+    pub(super) fn casino_of(&self, epoch: &ResolvedEpoch) -> Option<String> {
+        self.casino.clone().or(epoch.table.profile.casino.clone())
+    }
+
+    /// Whether all that fails is money, and none of it is known to be owed to the player.
+    pub(super) fn costs_player_nothing(&self) -> bool {
+        let mut failures = self.findings.iter().filter(|it| it.verdict == Verdict::Fail);
+        self.owed.is_empty() && failures.all(|it| it.check == Check::Payout)
+    }
+
+    pub fn further_notes(&self) -> &[String] {
+        &self.notes[self.notes_in_summary..]
     }
 
     pub fn proof(&self) -> Option<&Proof> {

@@ -1,27 +1,33 @@
 //! What a review adds to a result, in sections that both the terminal and the page lay out.
 
 use super::findings::ExtraRows;
+use super::opening::{Opening, Reader};
 use super::result::{Part, Report};
 use super::rows::CheckRow;
-use super::words::review::{self as words, MoneyFormat, Parts};
-use super::words::{card_odds, sentence};
+use super::words::money::{MoneyFormat, Parts};
+use super::words::review as words;
+use super::words::{account, capitalised, card_odds, listed, sentence};
 use crate::diagnose::Diagnosis;
 use crate::extra_checks::ExtraChecks;
 use crate::review::card_odds::OddsProblem;
-use crate::review::{IN_BETS, Review, Total};
-use crate::text::{counted, grouped, spaced};
-use crate::verdict::Check;
+use crate::review::{BY_VALUE, GameTotal, IN_BETS, Review, Total};
+use crate::text::{abridged, counted, grouped, spaced};
+use crate::verdict::{Check, Verdict};
 use crate::verify::Verified;
 use anyhow::Result;
 
-/// How many sentences of the summary answer the review's questions.
-pub const ANSWERS: usize = 3;
+const LESSONS_SHOWN: usize = 3;
 const HABITS_SHOWN: usize = 8;
+const GAMES_SHOWN: usize = 5;
+/// More days than this are summed by month.
+const DAYS_SHOWN: usize = 16;
 
 pub struct Section {
     pub title: String,
     pub table: Columns,
     pub remarks: Vec<String>,
+    /// Whether a terminal leaves it out unless it is asked for everything.
+    pub is_detail: bool,
 }
 
 /// A label, and then numbers.
@@ -31,44 +37,103 @@ pub struct Columns {
     pub rows: Vec<Vec<String>>,
 }
 
+impl Section {
+    fn of_remarks(title: &str, remarks: Vec<String>) -> Option<Self> {
+        let table = Columns::default();
+        (!remarks.is_empty()).then(|| Self {
+            title: title.into(),
+            table,
+            remarks,
+            is_detail: false,
+        })
+    }
+
+    fn detail(self) -> Self {
+        Self { is_detail: true, ..self }
+    }
+}
+
 impl Report {
     pub fn of_review(verified: &Verified, diagnosis: &Diagnosis, review: Review) -> Result<Self> {
         let (tally, mut checks) = (verified.tally(), ExtraChecks::default());
         review.card_odds.add_to(&mut checks);
         let extra = ExtraRows::of(&checks, &verified.epochs, card_odds::word);
-        let mut report = Self::of_history_with_extra(verified, diagnosis, &extra)?;
+        let mut report = Self::without_summary(verified, diagnosis, &extra)?;
         let detail = card_odds::detail(&review.card_odds);
         report.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally, &extra) });
-        let answers: [String; ANSWERS] = [
-            words::cheated(&report, &review, tally, diagnosis),
-            words::within_lead(&review, words::unlucky(&review)),
-            words::within_lead(&review, words::playing_badly(&review)),
-        ];
-        report.summary.splice(..0, answers);
+
+        let opening = Opening { report: &report, verified, diagnosis, reader: Reader::Player };
+        let mut summary = opening.answer();
         if let Some(doubt @ OddsProblem::UnlikelyAmongGaps(_)) = &review.card_odds.problem {
-            report.summary.push(sentence(&card_odds::word(doubt).message));
+            summary.push(sentence(&card_odds::word(doubt).message));
         }
+        summary.extend(account::results(&review));
+        let other_nonces = if review.period.is_open() { report.coverage.other_nonces } else { 0 };
+        summary.extend(opening.other_bets(&review.unchecked_bets, other_nonces));
+        summary.extend(play_and_luck(&review));
+        summary.extend(opening.limits());
+        report.summary = summary;
         Ok(report.with(Part::Review(Box::new(review))))
     }
 }
 
-/// Empty unless the result is a review with at least one round to sum.
+/// What a review says that a verdict does not.
+pub fn answers(review: &Review) -> Vec<String> {
+    let odds = review.card_odds.problem.as_ref().filter(|_| review.card_odds.unlikely().is_some());
+    let odds = odds.map(|problem| sentence(&card_odds::word(problem).message));
+    odds.into_iter().chain(account::results(review)).chain(play_and_luck(review)).collect()
+}
+
+/// Such as `blackjack`, or `blackjack in LTC` if there are other currencies.
+fn subject(review: &Review) -> String {
+    let games = listed(review.checked_games());
+    match review
+        .lead()
+        .filter(|_| review.is_partly_summed())
+        .map(|it| MoneyFormat::of(it, review).unit)
+    {
+        Some(unit) if unit.is_empty() => format!("{games} with no named currency"),
+        Some(unit) => format!("{games} in {unit}"),
+        None => games,
+    }
+}
+
+fn play_and_luck(review: &Review) -> Vec<String> {
+    let Some(lead) = review.lead() else { return Vec::new() };
+    let luck = words::luck(lead, review).map(|luck| format!("At {} {luck}", subject(review)));
+    words::play(lead, review).into_iter().chain(luck).collect()
+}
+
+/// Empty unless the result is a review.
 pub fn sections(report: &Report) -> Vec<Section> {
     let Some(review) = report.review() else { return Vec::new() };
-    let Some(lead) = review.lead() else { return Vec::new() };
-    let sections = [
+    let Some(lead) = review.lead() else { return Vec::from_iter(by_game(review, report)) };
+    // A player who was wronged needs the findings on the screen more than advice.
+    let unless_failed =
+        |section: Section| Section { is_detail: report.verdict == Verdict::Fail, ..section };
+    let of_checked_games = [
+        lessons(lead, review).map(unless_failed),
         Some(where_it_went(lead, review, report)),
-        habits(lead, review),
-        how_unusual(lead, review),
-        by_currency(review),
-        by_day(review),
+        patterns(lead, review).map(unless_failed),
     ];
-    sections.into_iter().flatten().collect()
+    let details = [habits(review, report), by_currency(review), by_date(review)]
+        .into_iter()
+        .flatten()
+        .map(Section::detail);
+    of_checked_games.into_iter().flatten().chain(by_game(review, report)).chain(details).collect()
+}
+
+fn lessons(lead: &Total, review: &Review) -> Option<Section> {
+    let money = MoneyFormat::of(lead, review);
+    let mut remarks: Vec<String> =
+        review.lessons.iter().take(LESSONS_SHOWN).map(|it| words::lesson(it, &money)).collect();
+    remarks.extend(review.chasing.as_ref().map(words::chasing));
+    Section::of_remarks("What you could do better", remarks)
 }
 
 fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
     let money = MoneyFormat::of(lead, review);
-    let Parts { edge, mistakes, luck, net } = money.parts(lead);
+    let Parts { edge, mistakes, disputed, luck, net } = money.parts(lead);
     let row = |label: &str, amount| vec![label.into(), money.signed(amount)];
     let mut rows = vec![row("House edge", &edge)];
     if lead.edge_by_bet.len() > 1 {
@@ -77,115 +142,178 @@ fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
             rows.push(vec![format!("  on {}", spaced(bet)), format!("({amount})")]);
         }
     }
-    rows.extend([row("Mistakes", &mistakes), row("Luck", &luck), row("Your result", &net)]);
-    let (rounds, wagered) =
-        (counted(lead.rounds, "round"), money.size(&money.round(&lead.wagered)));
+    rows.extend((lead.decisions > 0).then(|| row("Mistakes", &mistakes)));
+    rows.extend((!disputed.is_zero()).then(|| row("Wrong cards or payouts", &disputed)));
+    rows.extend([row(luck_label(review), &luck), row("Your result", &net)]);
+    let (hands, wagered) = (counted(lead.rounds, "hand"), money.size(&lead.wagered));
     Section {
-        title: format!("Where the money went ({rounds}, {wagered} wagered)"),
+        title: format!("Where the money went at {} ({hands}, {wagered} bet)", subject(review)),
         table: Columns { header: None, rows },
         remarks: caveats(lead, review, report),
+        is_detail: false,
     }
+}
+
+/// What is left of the result is called luck only if nothing else could explain it.
+pub fn luck_label(review: &Review) -> &'static str {
+    if review.luck_doubt.is_some() { "The rest" } else { "Luck" }
 }
 
 fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
-    let mut remarks = Vec::new();
-    if review.overall.is_some() {
-        let dollars = if review.values_seem_dollars { ", which seem to be US dollars" } else { "" };
-        remarks.push(format!(
-            "All currencies are summed by the records' own values of each bet{dollars}."
-        ));
-    }
+    let mut remarks = vec![match (lead.decisions, lead.edge < 0.0) {
+        (_, true) => "The house edge and the costs of mistakes are averages. At this table the edge is on your side.",
+        (0, _) => "The house edge is an average: what these bets lose over time.",
+        _ => "The house edge and the costs of mistakes are averages. Even perfect play loses over time.",
+    }.to_string()];
     let mut remark = |applies: bool, text: &str| remarks.extend(applies.then(|| text.to_string()));
-    let text = "Your other rounds cannot be added to these, and are under \"By currency\".";
-    remark(review.is_partly_summed(), text);
-    let text = "No stakes are given, so each round counts as one bet.";
+    let dollars = if review.values_seem_dollars { ", which seems to be in US dollars" } else { "" };
+    let text = format!(
+        "Different currencies are added by the value that the casino gave each bet{dollars}."
+    );
+    remark(lead.currency.as_deref() == Some(BY_VALUE), &text);
+    let text = "No amounts are given, so each hand counts as one bet.";
     remark(lead.currency.as_deref() == Some(IN_BETS), text);
-    let text = "Where a round gives no payout, or no stake, it counts as paid by the rules.";
-    remark(report.coverage.payouts.checked < report.coverage.payouts.of, text);
-    let left_out = counted(review.rounds_left_out, "round");
-    let text = format!("This leaves out {left_out} whose play, bets or outcome are not known.");
+    let text = "A hand with no payout, or no bet, counts as paid by the rules.";
+    remark(
+        report.coverage.payouts.checked < report.coverage.payouts.of && lead.disputed.is_zero(),
+        text,
+    );
+    let text = format!(
+        "This leaves out {} whose play, bets or outcome are not known.",
+        counted(review.rounds_left_out, "hand")
+    );
     remark(review.rounds_left_out > 0, &text);
-    remark(!report.owed.is_empty(), "What was paid short is counted in with luck.");
-    remark(!report.warnings.is_empty(), "The edge is that of a fair shuffle, and this one is not.");
-    let text = "The best play and its edge rest on some rules that were assumed: see the settings.";
-    remark(review.decisions > 0 && report.assumed.keys().any(|key| key != "profile"), text);
+    remark(
+        !report.warnings.is_empty(),
+        "This house edge assumes a fair shuffle, and this casino's is not.",
+    );
     remarks
 }
 
-fn habits(lead: &Total, review: &Review) -> Option<Section> {
-    let in_words =
-        |habit| Some(sentence(&words::habit(habit, &MoneyFormat::named(&habit.currency, review)?)));
-    let mut remarks: Vec<String> =
-        review.habits.iter().take(HABITS_SHOWN).filter_map(in_words).collect();
-    let times_left: u64 = review.habits.iter().skip(HABITS_SHOWN).map(|habit| habit.times).sum();
-    if times_left > 0 {
-        remarks.push(format!("That leaves {}.", counted(times_left, "other mistake")));
-        remarks.extend(words::costliest_kind(&review.habits, &MoneyFormat::of(lead, review)));
-    }
-    let title = "Your most expensive habits".into();
-    (!remarks.is_empty()).then(|| Section { title, table: Columns::default(), remarks })
+fn patterns(lead: &Total, review: &Review) -> Option<Section> {
+    let remarks = [
+        words::decisive_hands(lead, review),
+        words::big_bets(review),
+        review.streaks.as_ref().map(words::streaks),
+    ];
+    Section::of_remarks("Big bets and streaks", remarks.into_iter().flatten().collect())
 }
 
-fn how_unusual(lead: &Total, review: &Review) -> Option<Section> {
-    if lead.deviation == 0.0 || !review.is_luck_alone {
+fn habits(review: &Review, report: &Report) -> Option<Section> {
+    let in_words = |habit| Some(words::habit(habit, &MoneyFormat::named(&habit.currency, review)?));
+    let mut remarks: Vec<String> =
+        review.habits.iter().take(HABITS_SHOWN).filter_map(in_words).collect();
+    if let times_left @ 1.. =
+        review.habits.iter().skip(HABITS_SHOWN).map(|habit| habit.times).sum::<u64>()
+    {
+        remarks.push(format!("You made {}.", counted(times_left, "other mistake")));
+    }
+    if !remarks.is_empty() && report.assumed.keys().any(|key| key != "profile") {
+        remarks.push(
+            "Some of this table's rules were assumed, which may change a close decision.".into(),
+        );
+    }
+    Section::of_remarks("Your most expensive mistakes, hand by hand", remarks)
+}
+
+/// The games that moved most money, and all the others in one row for each currency.
+fn by_game(review: &Review, report: &Report) -> Option<Section> {
+    if review.games.len() < 2 {
         return None;
     }
-    let (swing, size) =
-        (MoneyFormat::of(lead, review).cost(lead.deviation), lead.luck.abs() / lead.deviation);
-    let further = if lead.luck < 0.0 { "worse" } else { "better" };
-    let remarks = vec![
-        format!(
-            "The usual swing of luck on these bets is {swing} either way, and yours is {size:.1} times that."
-        ),
-        match lead.chance {
-            None => "A few bets decide the result, so no exact odds can be put on it.".into(),
-            Some(..0.005) => {
-                format!("Under 1 in 100 players with these bets would have {further} luck.")
-            }
-            Some(chance) => format!(
-                "About {:.0} in 100 players with these bets would have {further} luck.",
-                100.0 * chance
-            ),
-        },
-    ];
-    Some(Section { title: "How unusual your luck is".into(), table: Columns::default(), remarks })
+    let totals = account::by_currency(review.games.iter());
+    let row = |name: String, game: &GameTotal, checked: &str| {
+        let money = account::format_of(if let [only] = &totals[..] { only } else { game }, review);
+        let name = if totals.len() > 1 { format!("{name} {}", money.unit) } else { name };
+        vec![
+            name,
+            grouped(game.bets),
+            money.digits(&game.wagered),
+            money.signed(&game.net),
+            checked.into(),
+        ]
+    };
+    let shown = if review.games.len() > GAMES_SHOWN + 1 { GAMES_SHOWN } else { review.games.len() };
+    let (first, others) = review.games.split_at(shown);
+    let has_checked_cards = report.coverage.cards.checked == report.coverage.cards.of;
+    let mut rows = Vec::new();
+    for game in first {
+        let checked = match (game.checked, game.live_dealer) {
+            (true, _) if has_checked_cards => "yes",
+            (true, _) => "in part",
+            (_, true) => "no (live)",
+            _ => "no",
+        };
+        rows.push(row(capitalised(&abridged(&game.game, 32)), game, checked));
+    }
+    let checked = if others.iter().any(|game| game.checked) { "some" } else { "no" };
+    rows.extend(
+        account::by_currency(others.iter()).iter().map(|it| row("All others".into(), it, checked)),
+    );
+    let unit = if let [only] = &totals[..] {
+        account::format_of(only, review).unit
+    } else {
+        String::new()
+    };
+    Some(table(
+        with_unit("By game".into(), &unit),
+        &["", "Bets", "Total bet", "Result", "Checked"],
+        rows,
+    ))
 }
 
 fn by_currency(review: &Review) -> Option<Section> {
-    let row = |total| {
-        let money = MoneyFormat::of(total, review);
-        let name = if money.unit.is_empty() { "not named".into() } else { money.unit.clone() };
-        row_of(name, total, &money)
+    let named = |total| {
+        let unit = MoneyFormat::of(total, review).unit;
+        (if unit.is_empty() { "not named".into() } else { unit }, total)
     };
-    (review.totals.len() > 1)
-        .then(|| table("By currency".into(), review.totals.iter().map(row).collect()))
+    in_parts("by currency".into(), review.totals.iter().map(named).collect(), review)
 }
 
-fn by_day(review: &Review) -> Option<Section> {
-    let is_one_currency = !review.is_partly_summed();
-    let mut rows = Vec::new();
-    for day in &review.days {
-        let money = MoneyFormat::named(&day.total.currency, review)?;
-        let label =
-            if is_one_currency { day.day.clone() } else { format!("{} {}", day.day, money.unit) };
-        rows.push(row_of(label, &day.total, &money));
-    }
-    let unit = MoneyFormat::of(review.lead()?, review).unit;
-    let title = if is_one_currency && !unit.is_empty() {
-        format!("By day ({unit})")
+fn by_date(review: &Review) -> Option<Section> {
+    let has_every_month = review.months.iter().map(|it| it.total.rounds).sum::<u64>()
+        == review.days.iter().map(|it| it.total.rounds).sum::<u64>();
+    let (title, mut rows): (_, Vec<_>) = if review.days.len() > DAYS_SHOWN && has_every_month {
+        ("by month", review.months.iter().map(|it| (it.month.clone(), &it.total)).collect())
     } else {
-        "By day".into()
+        ("by day", review.days.iter().map(|it| (it.day.clone(), &it.total)).collect())
     };
-    (rows.len() > 1).then(|| table(title, rows))
+    if !review.is_partly_summed() {
+        return in_parts(
+            with_unit(title.into(), &MoneyFormat::of(review.lead()?, review).unit),
+            rows,
+            review,
+        );
+    }
+    for (label, total) in &mut rows {
+        *label += &format!(" {}", MoneyFormat::of(total, review).unit);
+    }
+    in_parts(title.into(), rows, review)
 }
 
-fn row_of(label: String, total: &Total, money: &MoneyFormat) -> Vec<String> {
-    let Parts { edge, mistakes, luck, net } = money.parts(total);
-    let amounts = [edge, mistakes, luck, net].map(|amount| money.signed(&amount));
-    [label, grouped(total.rounds)].into_iter().chain(amounts).collect()
+fn with_unit(title: String, unit: &str) -> String {
+    if unit.is_empty() { title } else { format!("{title} ({unit})") }
 }
 
-fn table(title: String, rows: Vec<Vec<String>>) -> Section {
-    let header = ["", "Rounds", "Edge", "Mistakes", "Luck", "Result"].map(String::from).into();
-    Section { title, table: Columns { header: Some(header), rows }, remarks: Vec::new() }
+/// A table of labelled totals, each in its parts. `None` for fewer than two.
+fn in_parts(title: String, totals: Vec<(String, &Total)>, review: &Review) -> Option<Section> {
+    let has_disputes = totals.iter().any(|(_, total)| !total.disputed.is_zero());
+    let mut header = vec!["", "Hands", "Edge", "Mistakes", luck_label(review), "Result"];
+    header.splice(4..4, has_disputes.then_some("Wrong"));
+    let mut rows = Vec::new();
+    for (label, total) in totals {
+        let money = MoneyFormat::named(&total.currency, review)?;
+        let Parts { edge, mistakes, disputed, luck, net } = money.parts(total);
+        let amounts =
+            [Some(edge), Some(mistakes), has_disputes.then_some(disputed), Some(luck), Some(net)];
+        let amounts = amounts.into_iter().flatten().map(|amount| money.signed(&amount));
+        rows.push([label, grouped(total.rounds)].into_iter().chain(amounts).collect());
+    }
+    let title = format!("{} {title}", capitalised(&listed(review.checked_games())));
+    (rows.len() > 1).then(|| table(title, &header, rows))
+}
+
+fn table(title: String, header: &[&str], rows: Vec<Vec<String>>) -> Section {
+    let header = Some(header.iter().map(ToString::to_string).collect());
+    Section { title, table: Columns { header, rows }, remarks: Vec::new(), is_detail: false }
 }

@@ -286,9 +286,11 @@ pub struct FindingRow {
     #[serde(skip)]
     pub whereabouts: Vec<String>,
 
-    /// The message without its advice, if it has any.
+    /// The message without its advice.
     #[serde(skip)]
-    pub cause: Option<String>,
+    pub cause: String,
+    #[serde(skip)]
+    pub advice: Option<String>,
     #[serde(skip)]
     pub currency: Option<String>,
     #[serde(skip)]
@@ -333,6 +335,15 @@ impl FindingRow {
     }
 }
 
+/// Something that the user can do about the result.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct NextStep {
+    pub step: String,
+    /// The options that it takes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+}
+
 /// Something that only the user can settle. Each answer leads to a pass or to a fail.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct QuestionRow {
@@ -361,7 +372,7 @@ impl QuestionRow {
             _ if self.place.is_empty() => self.question.clone(),
             1 => format!("{} ({})", self.question, self.place),
             rounds => format!(
-                "{} ({} rounds, the first at {})",
+                "{} ({} hands, the first at {})",
                 self.question,
                 grouped(rounds),
                 self.place

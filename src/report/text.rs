@@ -1,10 +1,10 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
-use super::flags::{advice, as_flag};
+use super::flags::{advice, as_flag, how_to_apply};
 use super::page::{Page, Tone};
 use super::result::{Part, Report};
-use super::review::{ANSWERS, Section, sections};
-use super::rows::{AnswerRow, CheckRow, FindingRow, HintRow, Status};
+use super::review::{Section, sections};
+use super::rows::{AnswerRow, CheckRow, FindingRow, HintRow, NextStep, Status};
 use super::seats::{around_difference, rows};
 use super::words::{self, sentence};
 use crate::audit::Audited;
@@ -17,29 +17,46 @@ use crate::verify::representative;
 use serde_json::{Map, Value};
 
 const FINDINGS_SHOWN: usize = 8;
+/// In brief, only the first of these is shown with its cards.
+const FINDINGS_IN_BRIEF: usize = 4;
+const NOTES_IN_BRIEF: usize = 6;
 const EXCHANGES_SHOWN: usize = 14;
 const ROWS_SHOWN: usize = 24;
 /// The line of gaps lists them up to about this many characters, and only counts the rest.
 const GAPS_WIDTH: usize = 70;
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// The answer, the findings and the next step.
+    Brief,
+    /// With the tables of checks and settings.
+    Full,
+}
+
 /// What matters comes first, and the tables of checks and settings last.
-pub fn report_text(report: &Report) -> Page {
+pub fn report_text(report: &Report, detail: Detail) -> Page {
     let mut page = Page::default();
     opening(report, &mut page);
     questions(report, &mut page);
     let leads_with_findings = report.verdict == Verdict::Fail;
     if !leads_with_findings {
-        money(report, &mut page);
+        next_steps(report, &mut page);
+        money(report, detail, &mut page);
     }
-    findings(report, &mut page);
-    hints_text(&report.hints, &mut page);
+    findings(report, detail, &mut page);
     if leads_with_findings {
-        money(report, &mut page);
+        next_steps(report, &mut page);
+        money(report, detail, &mut page);
+    }
+    notes(report, detail, &mut page);
+    if detail == Detail::Brief {
+        footer(report, &mut page);
+        return page;
     }
     if !matches!(report.part, Part::Probe(_)) {
         epochs(report, &mut page);
     }
-    notes(report, &mut page);
+    not_proven(report, &mut page);
     checks(report, &mut page);
     settings(report, &mut page);
     page
@@ -47,14 +64,8 @@ pub fn report_text(report: &Report) -> Page {
 
 fn opening(report: &Report, page: &mut Page) {
     page.verdict(report.verdict, report.summary.first().map_or("", String::as_str));
-    for (at, line) in report.summary.iter().enumerate().skip(1) {
-        if at == ANSWERS && report.review().is_some() {
-            page.line("");
-        }
+    for line in report.summary.iter().skip(1) {
         page.line(line);
-    }
-    for fix in first_fixes(report).iter().filter(|fix| !report.is_answer(fix)) {
-        page.line(advice(fix));
     }
     if let Some(round) = &report.lone_round {
         page.line("");
@@ -62,9 +73,39 @@ fn opening(report: &Report, page: &mut Page) {
     }
 }
 
-/// The opening is about the first finding, so it ends with that finding's fixes.
-fn first_fixes(report: &Report) -> &[Fix] {
-    report.findings.first().map_or(&[], |first| &first.fixes)
+fn next_steps(report: &Report, page: &mut Page) {
+    let is_a_step = |hint: &HintRow| {
+        !hint.fixes.is_empty() && report.next_steps.iter().any(|it| it.fixes == hint.fixes)
+    };
+    let hints: Vec<HintRow> =
+        report.hints.iter().filter(|hint| !is_a_step(hint)).cloned().collect();
+    hints_text(&hints, page);
+    if report.next_steps.is_empty() && report.support_message.is_empty() {
+        return;
+    }
+    page.heading("What to do next");
+    if !report.support_message.is_empty() {
+        page.line("  Send this to the casino's support. Add --html proof.html to save a full proof to attach.");
+        for line in &report.support_message {
+            page.line(format!("    {line}"));
+        }
+    }
+    for NextStep { step, fixes } in &report.next_steps {
+        page.line(format!("  {step}"));
+        if !fixes.is_empty() {
+            page.line(format!("    {}", how_to_apply(fixes)));
+        }
+    }
+}
+
+fn footer(report: &Report, page: &mut Page) {
+    let limit = match report.verdict {
+        Verdict::Pass => {
+            "This is proof if the casino showed you the hashed server seed before you played. "
+        }
+        _ => "",
+    };
+    page.line("").put(Tone::Faint, format!("{limit}--verbose shows every check.")).line("");
 }
 
 fn questions(report: &Report, page: &mut Page) {
@@ -76,17 +117,18 @@ fn questions(report: &Report, page: &mut Page) {
     }
 }
 
-fn money(report: &Report, page: &mut Page) {
+fn money(report: &Report, detail: Detail, page: &mut Page) {
     if let Part::Audit(audit) = &report.part {
         returns(&audit.measured, page);
         luck(&audit.measured, page);
     }
-    for Section { title, table, remarks } in sections(report) {
+    let shown = sections(report).into_iter().filter(|it| !it.is_detail || detail == Detail::Full);
+    for Section { title, table, remarks, .. } in shown {
         page.heading(title);
         let hidden = table.rows.len().saturating_sub(ROWS_SHOWN);
         page.columns(table.header.iter().chain(&table.rows[hidden..]));
         if hidden > 0 {
-            page.line(format!("  The result as JSON has the {} before these.", grouped(hidden)));
+            page.line(format!("  --json has the {} before these.", grouped(hidden)));
         }
         for remark in remarks {
             page.line(format!("  {remark}"));
@@ -124,14 +166,22 @@ fn luck(audit: &Audited, page: &mut Page) {
     }
 }
 
-fn notes(report: &Report, page: &mut Page) {
-    let gaps = report.gaps_within(GAPS_WIDTH);
-    if gaps.is_some() || !report.notes.is_empty() {
+fn notes(report: &Report, detail: Detail, page: &mut Page) {
+    let gaps = report.gaps_within(GAPS_WIDTH).filter(|_| detail == Detail::Full);
+    let notes = report.further_notes();
+    if gaps.is_some() || !notes.is_empty() {
         page.heading("Notes");
     }
-    for note in gaps.iter().chain(&report.notes) {
+    let most = if detail == Detail::Full { notes.len() } else { NOTES_IN_BRIEF };
+    for note in gaps.iter().chain(notes.iter().take(most)) {
         page.line(format!("  {}", sentence(note)));
     }
+    if notes.len() > most {
+        page.line(format!("  … and {} more.", grouped(notes.len() - most)));
+    }
+}
+
+fn not_proven(report: &Report, page: &mut Page) {
     if !report.not_proven.is_empty() && report.verdict != Verdict::Fail && report.counts.rounds > 0
     {
         page.heading("A pass does not prove");
@@ -169,27 +219,48 @@ fn hands(round: &Round, page: &mut Page) {
     }
 }
 
-fn findings(report: &Report, page: &mut Page) {
-    let is_only_the_summary = |finding: &FindingRow| {
-        report.findings_total == 1
-            && report.counts.rounds <= 1
-            && finding.expected.is_none()
-            && finding.live.is_none()
+fn findings(report: &Report, detail: Detail, page: &mut Page) {
+    if let ([only], Some(_), Detail::Brief) = (&report.findings[..], &report.lone_round, detail) {
+        return difference(only, page);
+    }
+    // In brief, the opening has said all there is about a finding that points to no hand and no value.
+    let has_more_to_show = |finding: &&FindingRow| {
+        let is_of_a_hand =
+            finding.record.is_some() && report.lone_round.is_none() && finding.rounds.is_none();
+        let is_in_opening = finding.verdict != Verdict::Fail;
+        detail == Detail::Full
+            || !is_in_opening
+            || finding.expected.is_some()
+            || (is_of_a_hand && report.questions.is_empty())
     };
-    let mut advised: Vec<&Fix> = first_fixes(report).iter().collect();
-    let mut shown =
-        representative(report.findings.iter().collect(), FINDINGS_SHOWN, |it| it.kind());
-    shown.retain(|finding| !is_only_the_summary(finding));
-    for (at, finding) in shown.into_iter().enumerate() {
+    let worth_showing: Vec<&FindingRow> = report.findings.iter().filter(has_more_to_show).collect();
+    let total = report.findings_total - (report.findings.len() - worth_showing.len()) as u64;
+    let most = if detail == Detail::Full { FINDINGS_SHOWN } else { FINDINGS_IN_BRIEF };
+    let mut advised: Vec<&Fix> = report.next_steps.iter().flat_map(|step| &step.fixes).collect();
+    for (at, finding) in representative(worth_showing, most, |it| it.kind()).into_iter().enumerate()
+    {
         let place = finding.place_in_input();
         let place = if place.is_empty() { place } else { format!(" ({place})") };
-        let total = grouped(report.findings_total);
-        page.line("").put(Tone::Strong, format!("Finding {} of {total}: ", at + 1));
+        let title = format!("Finding {} of {}", at + 1, grouped(total));
+        if at > 0 && detail == Detail::Brief {
+            page.put(Tone::Strong, title).line(format!("{place}: {}", sentence(&finding.cause)));
+            continue;
+        }
+        page.line("").put(Tone::Strong, title);
         let check = report.check_of(finding);
-        let name = check.map_or(finding.check.to_string(), CheckRow::name);
-        let severity = joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
-        page.put(finding.verdict, finding.verdict).line(format!(" on {name}{severity}{place}"));
-        page.line(format!("  {}", sentence(&finding.message)));
+        if detail == Detail::Full {
+            let name = check.map_or(finding.check.to_string(), CheckRow::name);
+            let severity =
+                joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
+            page.put(Tone::Plain, ": ")
+                .put(finding.verdict, finding.verdict)
+                .put(Tone::Plain, format!(" on {name}{severity}"));
+        }
+        page.line(place);
+        page.line(format!(
+            "  {}",
+            sentence(if detail == Detail::Full { &finding.message } else { &finding.cause })
+        ));
         if let (Some(round), None) = (&finding.record, &report.lone_round) {
             hands(round, page);
         }
@@ -204,9 +275,8 @@ fn findings(report: &Report, page: &mut Page) {
             }
         }
     }
-    if let more @ 1.. = report.findings_total.saturating_sub(FINDINGS_SHOWN as u64) {
-        page.line("")
-            .line(format!("… and {} more. The result as JSON lists up to 100.", grouped(more)));
+    if let more @ 1.. = total.saturating_sub(most as u64) {
+        page.line(format!("… and {} more. --json lists up to 100.", grouped(more)));
     }
 }
 
@@ -228,13 +298,16 @@ fn difference(finding: &FindingRow, page: &mut Page) {
         };
         let recorded = draws.iter().map(|&(seen, _)| cell(seen));
         let expected = draws.iter().map(|&(_, card)| cell(Some(card.into())));
-        page.line(format!("  recorded  {}", joined(recorded, "")));
-        page.line(format!("  expected  {}", joined(expected, "")));
+        page.line(format!("  shown     {}", joined(recorded, "")));
+        page.line(format!("  should be {}", joined(expected, "")));
         page.put(Tone::Plain, " ".repeat(12 + 4 * first))
-            .put(Tone::Bad, "^ first difference, in draw order")
+            .put(Tone::Bad, "^ first difference, in the order dealt")
             .line("");
     } else if let (Some(recorded), Some(expected)) = (&finding.recorded, &finding.expected) {
-        page.line(format!("  recorded  {recorded}")).line(format!("  expected  {expected}"));
+        // The message of a wrong payout has both amounts.
+        if finding.check != Check::Payout {
+            page.line(format!("  shown     {recorded}")).line(format!("  should be {expected}"));
+        }
     }
 }
 
@@ -299,13 +372,14 @@ fn epochs(report: &Report, page: &mut Page) {
         format!("Seed pairs that do not pass ({})", grouped(rows.len()))
     });
     for row in rows.iter().take(ROWS_SHOWN) {
-        let commitment = row.commitment.as_ref().map_or("no commitment".into(), |commitment| {
-            format!("commitment {:.16}…", commitment.to_string())
-        });
+        let commitment = row
+            .commitment
+            .as_ref()
+            .map_or("no hash".into(), |commitment| format!("hash {:.16}…", commitment.to_string()));
         let client = row.client_seed.as_ref().map(|seed| quoted(seed.text()));
         let client = client.map(|seed| format!(", client seed {seed}")).unwrap_or_default();
         page.put(row.verdict, format!("  {:<11}", row.verdict));
-        let rounds = counted(row.rounds, "round");
+        let rounds = counted(row.rounds, "hand");
         page.line(format!("pair {}: {rounds}, {commitment}{client}", row.epoch));
     }
 }

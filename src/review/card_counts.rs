@@ -3,14 +3,16 @@
 //! Only cards that a record shows whatever they are get counted by rank. A hole card is often shown
 //! only when it matters, so it is tested through the dealer's results.
 
+use super::big_bets::BetsBySize;
+use super::loss_chance::{Course, Ending, course};
 use crate::analysis::statistics::add_each;
 use crate::analysis::{Gone, ValueCounts};
 use crate::core::{Decks, Rank, RecordedCard};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Turn;
-use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Played};
+use crate::game::{BaccaratRound, Bet, BlackjackRound, Composition, Deal, Face, Fraction, Played};
 use crate::profile::{Key, Origin};
-use crate::record::Round;
+use crate::record::{Round, currency_key};
 use crate::settings::Table;
 use crate::verify::{PlayerView, VerifiedRound};
 use std::collections::BTreeMap;
@@ -27,6 +29,7 @@ pub enum CardEvent {
     DealerBeatsHand,
     Wins(Winner),
     BackedSideWins,
+    HandLost,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,6 +106,7 @@ pub struct CardCounts {
     pub events: BTreeMap<CardEvent, Trials>,
     pub dealers: BTreeMap<DealerStart, Finishes>,
     pub coups: BTreeMap<Decks, Coups>,
+    pub by_size: BetsBySize,
 }
 
 impl CardCounts {
@@ -116,7 +120,13 @@ impl CardCounts {
         }
         self.rounds += 1;
         let is_guessed = table.origin(Key::Decks) == Origin::Assumed;
-        self.allow_for(if is_guessed { Some(1) } else { table.scheme.decks.count() });
+        let decks = if is_guessed { Some(1) } else { table.scheme.decks.count() };
+        self.allow_for(decks);
+        if let Some((bet, course)) = main_bet(player_view, record).filter(|(bet, _)| !bet.is_zero())
+        {
+            let currency = verified.epoch.currency_of(record).as_deref().map(currency_key);
+            self.by_size.add(currency, bet, &course, allowance(decks));
+        }
     }
 
     fn allow_for(&mut self, decks: Option<u8>) {
@@ -198,6 +208,7 @@ impl CardCounts {
         self.left_out += other.left_out;
         self.has_any_tens |= other.has_any_tens;
         self.allow_for(other.fewest_decks);
+        self.by_size.merge(other.by_size);
         for (holding, counts) in other.ranks {
             add_each(self.ranks.entry(holding).or_default(), counts);
         }
@@ -231,7 +242,31 @@ fn had_natural(round: &BlackjackRound<RecordedCard>, table: &Table) -> Option<bo
     (table.rules.peeks() && was_played_on).then_some(false)
 }
 
-fn backed(record: &Round) -> Option<Winner> {
+/// How far a cut card and the cards already dealt may move a probability, as a share of itself.
+pub fn allowance(decks: Option<u8>) -> f64 {
+    decks.map_or(0.0, |decks| 0.02 / f64::from(decks))
+}
+
+/// Blackjack's first bet, or the bet on the one side that was backed, and how the hand went.
+fn main_bet(player_view: &PlayerView, record: &Round) -> Option<(Fraction, Course)> {
+    match player_view.played()? {
+        Played::Blackjack(round) => {
+            Some((player_view.initial_bet()?, course(round, &player_view.table.rules)))
+        }
+        Played::Baccarat(round) => {
+            // No size of shoe gives the other side a better chance than these.
+            let (bet, other_side, before_deal) = match backed(record)? {
+                Winner::Player => (Bet::Player, Winner::Banker, 0.46),
+                _ => (Bet::Banker, Winner::Player, 0.447),
+            };
+            let ending = if round.winner() == other_side { Ending::Lost } else { Ending::NotLost };
+            let stake = record.bet(bet)?.stake.as_ref()?.meant();
+            Some((stake, Course { before_deal, decisions: Vec::new(), ending }))
+        }
+    }
+}
+
+pub(super) fn backed(record: &Round) -> Option<Winner> {
     match (record.bet(Bet::Player), record.bet(Bet::Banker)) {
         (Some(_), None) => Some(Winner::Player),
         (None, Some(_)) => Some(Winner::Banker),

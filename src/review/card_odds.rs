@@ -1,7 +1,10 @@
 //! The check `card-odds`: whether the recorded cards fall as a fair shoe's do. It needs no seed.
 //! docs/review.md has the method.
 
-use super::card_counts::{BUST, CardCounts, CardEvent, DealerStart, Finishes, NOT_SHOWN, Trials};
+use super::big_bets::{BetSize, BigBets};
+use super::card_counts::{
+    BUST, CardCounts, CardEvent, DealerStart, Finishes, NOT_SHOWN, Trials, allowance,
+};
 use crate::analysis::statistics::{binomial_at_least, binomial_at_most};
 use crate::analysis::{BetOdds, ValueCounts, dealer_finishes};
 use crate::core::Rank;
@@ -12,18 +15,20 @@ use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Tally};
 use std::collections::BTreeMap;
 
-/// Shared among all the tests that run.
+/// Half of it is shared among the counts of cards, and half goes to the test of big bets.
 pub const FALSE_FLAG_RATE: f64 = 0.001;
 /// With fewer rounds, hardly any cheating would show, so the check is skipped.
 const FEWEST_ROUNDS: u64 = 100;
-/// How far a cut card and the cards already dealt may move a probability, as a share, in one deck.
-const ALLOWANCE: f64 = 0.02;
+/// Big bets that do this badly are pointed out, though they raise no flag.
+pub const WORTH_MENTIONING: f64 = 0.05;
 
 /// The outcome of all the tests.
 #[derive(Debug, Clone)]
 pub struct CardOdds {
     pub tests: usize,
     pub furthest: Option<CardTest>,
+    /// How the biggest bets fared, if the bets differ in size.
+    pub big_bets: Option<CardTest>,
     rounds: u64,
     pub problem: Option<OddsProblem>,
 }
@@ -32,6 +37,8 @@ pub struct CardOdds {
 #[derive(Debug, Clone, PartialEq)]
 pub struct CardTest {
     pub event: CardEvent,
+    /// `None` if the bet plays no part in the test.
+    pub bets: Option<BetSize>,
     pub seen: u64,
     pub trials: u64,
     pub expected: f64,
@@ -63,6 +70,13 @@ impl Problem for OddsProblem {
 }
 
 impl CardOdds {
+    /// The result that fair cards hardly ever give, whether or not gaps could explain it.
+    pub fn unlikely(&self) -> Option<&CardTest> {
+        match &self.problem {
+            Some(OddsProblem::Unlikely(test) | OddsProblem::UnlikelyAmongGaps(test)) => Some(test),
+            _ => None,
+        }
+    }
     pub fn add_to<P: Problem + From<OddsProblem>>(&self, checks: &mut ExtraChecks<P>) {
         match &self.problem {
             Some(problem) => checks.record_overall(Check::CardOdds, P::from(problem.clone())),
@@ -80,15 +94,25 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> Ca
     add_coups(counts, epochs, &mut events);
     events.retain(|_, trials| trials.trials > 0);
 
-    let allowance = counts.fewest_decks.map_or(0.0, |decks| ALLOWANCE / f64::from(decks));
-    let furthest_if = |hidden: &dyn Fn(&Trials) -> u64| {
+    let allowance = allowance(counts.fewest_decks);
+    let of_cards = |hidden: &dyn Fn(&Trials) -> u64| {
         let tails = events.iter().map(|(&event, of)| (event, of, tail(of, hidden(of), allowance)));
         let (event, of, tail) = tails.min_by(|one, other| one.2.total_cmp(&other.2))?;
-        let chance = (2.0 * tail * events.len() as f64).min(1.0);
-        Some(CardTest { event, seen: of.seen, trials: of.trials, expected: of.expected, chance })
+        let (Trials { seen, trials, expected, .. }, chance) =
+            (*of, 2.0 * tail * events.len() as f64);
+        Some(CardTest { event, bets: None, seen, trials, expected, chance })
     };
-    let (furthest, of_shown) =
-        (furthest_if(&|of| of.hidden + counts.left_out), furthest_if(&|_| 0));
+    let of_bets = |left_out| counts.by_size.test(left_out);
+    let furthest = further_of(
+        of_cards(&|of| of.hidden + counts.left_out),
+        of_bets(counts.left_out).map(|it| it.worst),
+    );
+    let of_shown = further_of(of_cards(&|_| 0), of_bets(0).map(|it| it.worst));
+    let big_bets = of_bets(0).and_then(|BigBets { worst, biggest }| {
+        further_of(None, Some(worst))
+            .filter(|it| it.chance < WORTH_MENTIONING)
+            .or(biggest.map(|it| CardTest { chance: 1.0, ..it }))
+    });
     let is_odd = |test: &CardTest| test.chance < FALSE_FLAG_RATE;
     let may_be_picked = !tally.gaps.is_empty()
         || epochs.iter().any(|epoch| epoch.epoch.lacks_nonces() && epoch.table.scheme.has_nonce());
@@ -98,7 +122,14 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> Ca
         (_, Some(test)) => Some(OddsProblem::UnlikelyAmongGaps(test)),
         _ => (counts.rounds < FEWEST_ROUNDS).then_some(OddsProblem::TooFewRounds),
     };
-    CardOdds { tests: events.len(), furthest, rounds: counts.rounds, problem }
+    CardOdds { tests: events.len() + 1, furthest, big_bets, rounds: counts.rounds, problem }
+}
+
+/// The less likely of two results, with its chance doubled since either could have been chosen.
+fn further_of(one: Option<CardTest>, other: Option<CardTest>) -> Option<CardTest> {
+    let test =
+        one.into_iter().chain(other).min_by(|one, other| one.chance.total_cmp(&other.chance))?;
+    Some(CardTest { chance: (2.0 * test.chance).min(1.0), ..test })
 }
 
 /// The smaller of the two tail probabilities. Trials of unequal chances vary less than a binomial

@@ -7,7 +7,7 @@ use crate::core::Nonce;
 use crate::game::blackjack::Action;
 use crate::record::OpaqueJson;
 use crate::verify::{LISTED, ResolvedEpoch};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -59,11 +59,9 @@ pub(super) fn most_expensive(
     all.truncate(LISTED);
     let mut listed = Vec::new();
     for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in all {
-        let ResolvedEpoch { epoch, history, number, .. } = &epochs[line.epoch];
-        let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
-        let record = history.round(*entry.context("a round went missing")?)?.round;
+        let record = line.record(epochs)?;
         listed.push(Mistake {
-            epoch: *number,
+            epoch: epochs[line.epoch].number,
             round: line.index,
             nonce: record.nonce,
             bet_number: record.bet_number,

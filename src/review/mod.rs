@@ -1,57 +1,89 @@
-//! Where a player's money went: the house edge, mistakes and luck. It needs no seed.
+//! Where a player's money went: by game, and then to the house edge, mistakes and luck. It needs no seed.
 
+mod account;
+mod big_bets;
 mod card_counts;
 pub mod card_odds;
 mod decisions;
+mod decisive;
 mod diary;
+mod lessons;
+mod loss_chance;
 mod mistakes;
+mod patterns;
+mod period;
 mod prices;
+mod sums;
 mod totals;
 
+pub use account::GameTotal;
+pub use big_bets::BetSize;
 pub use card_counts::{CardCounts, CardEvent, Holding};
 pub use decisions::{ChartSpot, HandKind};
+pub use decisive::DecisiveHand;
 pub use diary::{Diary, IN_BETS};
+pub use lessons::{Lesson, LessonKind};
 pub use mistakes::{Habit, Mistake};
+pub use patterns::{Chasing, Streak, Streaks};
+pub use period::Period;
+pub use sums::{DayTotal, MonthTotal};
 pub use totals::Total;
 
-use crate::game::{Chart, to_f64};
-use crate::record::{Day, Time};
-use crate::verify::Verified;
-use anyhow::Result;
+use crate::game::{Chart, Game};
+use crate::record::{Time, UncheckedBet};
+use crate::text::Invalid;
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Count, Verified};
+use account::AccountBet;
+use anyhow::{Result, ensure};
 use card_odds::CardOdds;
-use diary::DiaryLine;
+use diary::{DiaryLine, LeftOutRound};
 use prices::{Expectations, RoundExpectation};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::cmp::Reverse;
-use std::collections::HashMap;
-use totals::{Rate, Sum};
+use sums::{Purses, ReviewedRound};
+use totals::Rate;
 
 /// The currency of sums that go by the records' own values.
 pub const BY_VALUE: &str = "value";
-/// About how many points the bankroll is drawn with.
-const POINTS: usize = 600;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Review {
+    /// Every game in the input, checked or not. Each has one entry for each currency, or just one if there are several currencies and every bet gives its value.
+    pub games: Vec<GameTotal>,
     pub decisions: u64,
     pub mistakes_total: u64,
     /// The most expensive first, by the records' values if there is an `overall`. At most 100.
     pub mistakes: Vec<Mistake>,
-    /// One for each currency, the most played first.
+    /// Of the checked games, as are all the fields that follow. One for each currency, the most played first.
     pub totals: Vec<Total>,
     /// All currencies in one, if there are several and every round gives its value. Habits and days
     /// then go by it.
     pub overall: Option<Total>,
     /// The most expensive first, currency by currency.
     pub habits: Vec<Habit>,
+    /// The habits by kind, the most expensive first, in the currency of `overall` or else of the first total.
+    pub lessons: Vec<Lesson>,
+    /// At most three. It is empty unless a few large hands made half of the result or more.
+    pub decisive_hands: Vec<DecisiveHand>,
+    /// It is null for fewer than 20 hands that were won or lost.
+    pub streaks: Option<Streaks>,
+    /// It is null unless the bets clearly climb after losses.
+    pub chasing: Option<Chasing>,
     /// Of the rounds whose time names a day.
     pub days: Vec<DayTotal>,
-    /// Rounds that are in none of these figures, since their play or their money is not known.
+    /// Of the rounds whose time surely names a month.
+    pub months: Vec<MonthTotal>,
+    /// Rounds that count only in `games`, since their play or their money is not known.
     pub rounds_left_out: u64,
-    /// Whether luck includes no wrong payout, and hardly any round is left out.
+    /// Why what is left of the result cannot be called luck, if it cannot.
     #[serde(skip)]
-    pub is_luck_alone: bool,
+    pub luck_doubt: Option<LuckDoubt>,
+    #[serde(skip)]
+    pub period: Period,
+    /// Those of the period.
+    #[serde(skip)]
+    pub unchecked_bets: Vec<UncheckedBet>,
     /// Whether the values match the stakes in a currency that is pegged to the dollar.
     #[serde(skip)]
     pub values_seem_dollars: bool,
@@ -64,12 +96,11 @@ pub struct Review {
     pub card_odds: CardOdds,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct DayTotal {
-    /// In UTC, if the records' times have a zone.
-    pub day: String,
-    #[serde(flatten)]
-    pub total: Total,
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum LuckDoubt {
+    RecordsFail,
+    CardsLookUnfair,
+    RoundsLeftOut,
 }
 
 impl Review {
@@ -78,69 +109,53 @@ impl Review {
         self.overall.as_ref().or(self.totals.first())
     }
 
+    /// Blackjack, baccarat or both, as far as the period has them.
+    pub fn checked_games(&self) -> impl Iterator<Item = &Game> {
+        Game::ALL
+            .iter()
+            .filter(|game| self.games.iter().any(|it| it.checked && it.game == game.word()))
+    }
+
     /// Whether there are currencies that the lead does not cover.
     pub fn is_partly_summed(&self) -> bool {
         self.overall.is_none() && self.totals.len() > 1
     }
 }
 
-/// A round with its expected values. `purse` is the index of the currency that it is summed in.
-struct ReviewedRound<'a> {
-    line: &'a DiaryLine,
-    priced: RoundExpectation,
-    purse: usize,
-    rate: Rate,
-}
-
-/// The currencies, ignoring case: the most played first, and `IN_BETS` last.
-struct Purses {
-    names: Vec<Option<String>>,
-    /// For each round, an index into `names`.
-    places: Vec<usize>,
-}
-
-impl Purses {
-    fn by_currency(lines: &[DiaryLine]) -> Self {
-        let key = |line: &DiaryLine| line.currency.as_deref().map(str::to_lowercase);
-        let mut played: HashMap<_, (bool, Reverse<usize>, usize)> = HashMap::new();
-        for (at, line) in lines.iter().enumerate() {
-            let is_in_bets = !line.play.account.has_stake;
-            let (_, Reverse(rounds), _) =
-                played.entry(key(line)).or_insert((is_in_bets, Reverse(0), at));
-            *rounds += 1;
-        }
-        let mut in_order: Vec<_> = played.values().copied().collect();
-        in_order.sort_unstable();
-        let names = in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect();
-        let place = |line| in_order.partition_point(|&it| it < played[&key(line)]);
-        Self { names, places: lines.iter().map(place).collect() }
-    }
-}
-
-/// Sums up the rounds that a [`Diary`] gathered while they were verified.
-pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
+/// Sums up the rounds that a [`Diary`] gathered while they were verified, and the other bets.
+pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Review> {
     let (epochs, tally) = (&verified.epochs, verified.tally());
-    let Diary { lines, left_out, cards } = &mut diary;
+    let mut lines = within(period, diary.lines, |line| line.time.clone())?;
+    let left_out = within(period, diary.left_out, |round| round.time.clone())?;
+    let unchecked_bets = within(period, verified.history.unchecked_bets.clone(), |bet| {
+        bet.time.as_ref().map(Time::of)
+    })?;
+    ensure!(
+        period.is_open() || lines.len() + left_out.len() + unchecked_bets.len() > 0,
+        "no bet in these files falls within those dates"
+    );
     let timestamp = |line: &DiaryLine| line.time.as_ref().and_then(Time::timestamp);
     if lines.iter().all(|line| timestamp(line).is_some()) {
         lines.sort_by_cached_key(timestamp);
     }
-    let (prices, card_odds) =
-        rayon::join(|| Expectations::of(lines, epochs), || card_odds::check(cards, epochs, tally));
-
+    set_wrong_cards_apart(&mut lines, tally.of(Check::Cards));
+    // The cards of all dates are tested, since a player would pick the dates of a bad run.
+    let (prices, card_odds) = rayon::join(
+        || Expectations::of(&lines, epochs),
+        || card_odds::check(&diary.cards, epochs, tally),
+    );
     lines.iter_mut().for_each(|line| prices.give_benefit_of_doubt(line));
 
-    let mut purses = Purses::by_currency(lines);
-    let entry = |(line, &purse)| ReviewedRound {
-        line,
-        priced: prices.of_play(line.epoch, &line.play),
-        purse,
-        rate: Rate::Same,
-    };
-    let mut entries: Vec<ReviewedRound> = lines.iter().zip(&purses.places).map(entry).collect();
-    let mut totals = sum_by_purse(&entries, &purses);
+    let bets = account_bets(&lines, &left_out, &unchecked_bets);
+    let (games, values_seem_dollars) = (account::games(&bets), account::values_seem_dollars(&bets));
+    drop(bets);
+
+    let mut purses = Purses::by_currency(&lines);
+    let mut entries = priced(&lines, &purses, &prices);
+    let mut totals = sums::sum_by_purse(&entries, &purses);
+    let is_account_by_value = games.iter().any(|game| game.currency.as_deref() == Some(BY_VALUE));
     let mut overall = None;
-    if totals.len() > 1
+    if (totals.len() > 1 || is_account_by_value)
         && lines.iter().any(|line| line.value.as_ref().is_some_and(|value| !value.is_zero()))
         && let Some(rates) = lines.iter().map(Rate::by_value).collect::<Option<Vec<_>>>()
     {
@@ -148,83 +163,114 @@ pub fn review(verified: &Verified, mut diary: Diary) -> Result<Review> {
         for (entry, rate) in entries.iter_mut().zip(rates) {
             (entry.purse, entry.rate) = (0, rate);
         }
-        overall = sum_by_purse(&entries, &purses).pop();
+        overall = sums::sum_by_purse(&entries, &purses).pop();
     }
-    // Even if all omitted rounds went one way, they would move luck by a quarter of a deviation.
-    let is_whole_enough = *left_out as f64 <= (lines.len() as f64).sqrt() / 4.0;
-    let is_luck_alone = is_whole_enough && tally.payouts.failed == 0 && tally.owed.is_empty();
-    for total in totals.iter_mut().chain(&mut overall).filter(|_| !is_luck_alone) {
+    let luck_doubt = luck_doubt(verified, &card_odds, lines.len(), left_out.len());
+    for total in totals.iter_mut().chain(&mut overall).filter(|_| luck_doubt.is_some()) {
         total.chance = None;
     }
+    let habits = mistakes::habits(&entries, &purses);
+    let lead = overall.as_ref().or(totals.first());
+    let of_lead =
+        habits.iter().filter(|habit| lead.is_some_and(|it| it.currency == habit.currency));
     Ok(Review {
-        is_luck_alone,
+        games,
         decisions: totals.iter().map(|total| total.decisions).sum(),
         mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
         mistakes: mistakes::most_expensive(&entries, epochs)?,
+        lessons: lessons::lessons(of_lead),
+        decisive_hands: lead
+            .map_or(Ok(Vec::new()), |lead| decisive::hands(&entries, lead, epochs))?,
+        streaks: patterns::streaks(&lines),
+        chasing: patterns::chasing(&lines),
+        days: sums::sum_by_day(&entries, &purses),
+        months: sums::sum_by_month(&entries, &purses),
+        bankroll: sums::bankroll(&entries),
+        rounds_left_out: left_out.len() as u64,
+        chart: prices.chart(),
         totals,
         overall,
-        habits: mistakes::habits(&entries, &purses),
-        days: sum_by_day(&entries, &purses),
-        rounds_left_out: *left_out,
-        values_seem_dollars: values_seem_dollars(lines),
-        bankroll: bankroll(&entries),
-        chart: prices.chart(),
+        habits,
+        luck_doubt,
+        period,
+        unchecked_bets,
+        values_seem_dollars,
         card_odds,
     })
 }
 
-impl ReviewedRound<'_> {
-    fn add_to(&self, sum: &mut Sum) {
-        sum.add(self.line, &self.priced, &self.rate);
+fn within<T>(
+    period: Period,
+    bets: Vec<T>,
+    time_of: impl Fn(&T) -> Option<Time>,
+) -> Result<Vec<T>, Invalid> {
+    if period.is_open() {
+        return Ok(bets);
+    }
+    let mut kept = Vec::new();
+    for bet in bets {
+        if period.includes(time_of(&bet).as_ref())? {
+            kept.push(bet);
+        }
+    }
+    Ok(kept)
+}
+
+/// If most hands fail, the seeds are more likely wrong than the cards, so all are reviewed as played.
+fn set_wrong_cards_apart(lines: &mut [DiaryLine], cards: &Count) {
+    let are_seeds_right = (1..=cards.passed.max(1)).contains(&cards.failed);
+    for line in lines.iter_mut().filter(|line| line.has_wrong_cards) {
+        line.has_wrong_cards = are_seeds_right;
+        if are_seeds_right {
+            line.play.decisions.clear();
+            line.rivals.clear();
+        }
     }
 }
 
-fn sum_by_purse(entries: &[ReviewedRound], purses: &Purses) -> Vec<Total> {
-    let mut sums = vec![Sum::default(); purses.names.len()];
-    for entry in entries {
-        entry.add_to(&mut sums[entry.purse]);
-    }
-    sums.iter().zip(&purses.names).map(|(sum, name)| sum.total(name.clone())).collect()
+fn account_bets<'a>(
+    lines: &'a [DiaryLine],
+    left_out: &'a [LeftOutRound],
+    unchecked: &'a [UncheckedBet],
+) -> Vec<AccountBet<'a>> {
+    let reviewed = lines.iter().map(|it| {
+        let money = (it.play.account.wagered.clone(), it.play.account.net.clone());
+        AccountBet::of_round(it.game, it.currency.as_deref(), Some(money), it.value.clone())
+    });
+    let left_out = left_out.iter().map(|it| {
+        AccountBet::of_round(it.game, it.currency.as_deref(), it.money.clone(), it.value.clone())
+    });
+    reviewed.chain(left_out).chain(unchecked.iter().map(AccountBet::of_unchecked)).collect()
 }
 
-/// In the order in which the days first appear.
-fn sum_by_day(entries: &[ReviewedRound], purses: &Purses) -> Vec<DayTotal> {
-    let mut places: HashMap<(Day, usize), usize> = HashMap::new();
-    let mut sums: Vec<(Day, usize, Sum)> = Vec::new();
-    for entry in entries {
-        let Some(day) = entry.line.time.as_ref().and_then(Time::day) else { continue };
-        let at = *places.entry((day.clone(), entry.purse)).or_insert_with(|| {
-            sums.push((day, entry.purse, Sum::default()));
-            sums.len() - 1
-        });
-        entry.add_to(&mut sums[at].2);
-    }
-    let total = |(day, purse, sum): (Day, usize, Sum)| DayTotal {
-        day: day.to_string(),
-        total: sum.total(purses.names[purse].clone()),
+fn priced<'a>(
+    lines: &'a [DiaryLine],
+    purses: &Purses,
+    prices: &Expectations,
+) -> Vec<ReviewedRound<'a>> {
+    let entry = |(line, &purse): (&'a DiaryLine, _)| {
+        let priced = match line.has_wrong_cards {
+            true => RoundExpectation::default(),
+            false => prices.of_play(line.epoch, &line.play),
+        };
+        ReviewedRound { line, priced, purse, rate: Rate::Same }
     };
-    sums.into_iter().map(total).collect()
+    lines.iter().zip(&purses.places).map(entry).collect()
 }
 
-fn bankroll(entries: &[ReviewedRound]) -> Vec<Total> {
-    let in_lead_purse: Vec<&ReviewedRound> =
-        entries.iter().filter(|entry| entry.purse == 0).collect();
-    let mut sum = Sum::default();
-    let mut points = vec![sum.total(None)];
-    for stretch in in_lead_purse.chunks(in_lead_purse.len().div_ceil(POINTS).max(1)) {
-        stretch.iter().for_each(|entry| entry.add_to(&mut sum));
-        points.push(sum.total(None));
+fn luck_doubt(
+    verified: &Verified,
+    card_odds: &CardOdds,
+    reviewed: usize,
+    left_out: usize,
+) -> Option<LuckDoubt> {
+    let tally = verified.tally();
+    if tally.verdict() == Verdict::Fail {
+        Some(LuckDoubt::RecordsFail)
+    } else if card_odds.unlikely().is_some() || tally.of(Check::Shuffle).failed > 0 {
+        Some(LuckDoubt::CardsLookUnfair)
+    } else {
+        // If this many went one way, they would move luck by a quarter of its usual swing.
+        (left_out as f64 > (reviewed as f64).sqrt() / 4.0).then_some(LuckDoubt::RoundsLeftOut)
     }
-    points
-}
-
-fn values_seem_dollars(lines: &[DiaryLine]) -> bool {
-    let is_pegged = |line: &&DiaryLine| {
-        let currency = line.currency.as_deref().unwrap_or_default().to_lowercase();
-        ["usd", "usdt", "usdc"].contains(&currency.as_str()) && !line.play.account.wagered.is_zero()
-    };
-    let rate =
-        |line: &DiaryLine| Some(to_f64(line.value.as_ref()?) / to_f64(&line.play.account.wagered));
-    let mut rates = lines.iter().filter(is_pegged).filter_map(rate).peekable();
-    rates.peek().is_some() && rates.all(|rate| (rate - 1.0).abs() < 0.02)
 }

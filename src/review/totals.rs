@@ -4,6 +4,7 @@ use super::diary::DiaryLine;
 use super::prices::RoundExpectation;
 use crate::analysis::statistics::normal_below;
 use crate::game::{Bet, Fraction, Rounding, decimal, fraction, to_f64};
+use crate::verify::RoundMoney;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ use std::collections::BTreeMap;
 /// With fewer bets of comparable size, luck is far from normally distributed.
 const FEWEST_BETS: f64 = 30.0;
 
-/// Some rounds' money. `net` is `luck` less `edge` and `mistakes`.
+/// Some rounds' money. `net` is `luck` and `disputed`, less `edge` and `mistakes`.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Total {
     /// It is "bets" for rounds that give no stake, and "value" for the records' own values.
@@ -30,17 +31,21 @@ pub struct Total {
     pub edge: f64,
     /// What the decisions that were not the best give away on average.
     pub mistakes: f64,
+    /// The net result of the rounds with wrong cards, and what other rounds were paid above or below what was due.
+    #[serde(serialize_with = "in_decimals")]
+    #[schemars(with = "String")]
+    pub disputed: Fraction,
     pub luck: f64,
     /// The standard deviation of the luck of these stakes.
     pub deviation: f64,
-    /// How often luck goes so far this way. It is null if a few bets decide the result, if payouts
-    /// are wrong, or if many rounds are left out.
+    /// How often luck goes so far this way. It is null if a few bets decide the result, if the records
+    /// fail or the cards look unfair, or if many rounds are left out.
     pub chance: Option<f64>,
     /// The edge, by bet. Blackjack's main bet is "hands".
     pub edge_by_bet: BTreeMap<&'static str, f64>,
 }
 
-fn in_decimals<S: Serializer>(amount: &Fraction, serializer: S) -> Result<S::Ok, S::Error> {
+pub fn in_decimals<S: Serializer>(amount: &Fraction, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&decimal(amount))
 }
 
@@ -60,7 +65,7 @@ impl Rate {
     }
 
     /// Rounds the result, since exact sums over many exchange rates would grow without limit.
-    fn exchange(&self, amount: &Fraction) -> Fraction {
+    pub fn exchange(&self, amount: &Fraction) -> Fraction {
         match self {
             Self::Same => amount.clone(),
             Self::ByValue(rate) => {
@@ -84,6 +89,7 @@ pub struct Sum {
     mistakes_total: u64,
     wagered: Fraction,
     net: Fraction,
+    disputed: Fraction,
     edges: BTreeMap<Option<Bet>, f64>,
     mistakes: f64,
     variance: f64,
@@ -98,6 +104,11 @@ impl Sum {
         self.mistakes_total += priced.mistakes.len() as u64;
         self.wagered += rate.exchange(&line.play.account.wagered);
         self.net += rate.exchange(&line.play.account.net);
+        let RoundMoney { net, overpaid, .. } = &line.play.account;
+        let disputed = if line.has_wrong_cards { net } else { overpaid };
+        if !disputed.is_zero() {
+            self.disputed += rate.exchange(disputed);
+        }
         for &(bet, edge) in &priced.edges {
             *self.edges.entry(bet).or_default() += factor * edge;
         }
@@ -111,7 +122,8 @@ impl Sum {
 
     pub fn total(&self, currency: Option<String>) -> Total {
         let edge = self.edges.values().fold(0.0, |sum, edge| sum + edge);
-        let (luck, deviation) = (to_f64(&self.net) + edge + self.mistakes, self.variance.sqrt());
+        let luck = to_f64(&(&self.net - &self.disputed)) + edge + self.mistakes;
+        let deviation = self.variance.sqrt();
         let has_enough_bets =
             self.variance > 0.0 && self.variance.powi(2) >= FEWEST_BETS * self.variances_squared;
         let name = |bet: &Option<Bet>| bet.map_or("hands", Bet::word);
@@ -124,6 +136,7 @@ impl Sum {
             net: self.net.clone(),
             edge,
             mistakes: self.mistakes,
+            disputed: self.disputed.clone(),
             luck,
             deviation,
             chance: has_enough_bets.then(|| normal_below(-luck.abs() / deviation)),

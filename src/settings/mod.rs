@@ -64,11 +64,12 @@ impl Table {
         Run { cards: shoe, next: self.burn.end(shoe), dealer_from: self.rules.dealer_from }
     }
 
-    /// Such as `liqd blackjack, 8 decks`.
+    /// Such as `LIQD blackjack, 8 decks`.
     pub fn title(&self) -> String {
         let decks = self.scheme.decks.count();
-        let decks = decks.map_or("an endless deck".into(), |count| counted(count, "deck"));
-        format!("{} {}, {decks}", self.profile.name, self.game)
+        let decks = decks.map_or("unlimited decks".into(), |count| counted(count, "deck"));
+        let Profile { casino, name, .. } = &*self.profile;
+        format!("{} {}, {decks}", casino.as_ref().unwrap_or(name), self.game)
     }
 }
 

@@ -15,6 +15,8 @@ use std::sync::Arc;
 #[derive(Debug, Clone, Default)]
 pub struct SettingOverrides {
     pub profile: Option<Arc<Profile>>,
+    /// The name to give the casino in a result. It changes no check.
+    pub casino: Option<String>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
     /// Values that diagnosis tries in place of all others. Nobody has stated them, so they are

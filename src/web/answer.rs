@@ -10,7 +10,7 @@ use crate::profile::Profile;
 use crate::record::to_json;
 use crate::report::html::{banner, checks, findings, notes, proof, review, settings, verdict};
 use crate::report::words::{self, sentence};
-use crate::report::{ANSWERS, Report, html};
+use crate::report::{Report, html};
 use crate::text::printable;
 use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Error, Result};
@@ -78,7 +78,7 @@ impl PageAnswer {
                 @if values.get(UserOption::Exact).is_some() { ", exact and complete" }
                 "."
                 @if adds_to_files(values) { " The values under “" (FILE_SETTINGS) "” were used." }
-                @if values.is_for_files() && is_lone { " The record holds one round, and nothing is known of those around it." }
+                @if values.is_for_files() && is_lone { " The file has one hand, and nothing is known of those around it." }
             }
             @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
             (proof::owed(report))
@@ -91,6 +91,7 @@ impl PageAnswer {
             } @else {
                 (findings(report, |row| row.place_in_input()))
             }
+            @if !report.support_message.is_empty() { (proof::message(proof)) }
             (ways_to_keep(link, is_one_round))
             details.more { summary { "The working, step by step" } (proof::how_to_repeat(report, proof)) }
             details.more {
@@ -116,7 +117,7 @@ impl PageAnswer {
         };
         let part = html! {
             h2.title { (review::title(&report)) }
-            div.panel { @for line in &report.summary[..ANSWERS] { p { (printable(line)) } } }
+            @if let Some(figures) = report.review() { (review::answers(figures)) }
             p.buttons { (save("Save the review", REVIEW_FILE)) }
             @if let Some(figures) = report.review() { (review::figures(&report, figures)) }
         };
@@ -176,7 +177,7 @@ fn ways_to_keep(link: Option<&FormValues>, is_one_round: bool) -> Markup {
             (save("Save the proof", PROOF_FILE))
             @if let Some(form) = link {
                 button type="button" data-link=(form.to_json()) {
-                    @if is_one_round { "Copy a link" } @else { "Copy a link to the first failing round" }
+                    @if is_one_round { "Copy a link" } @else { "Copy a link to the first failing hand" }
                 }
             }
             (save("Save as JSON", RESULT_FILE))
@@ -194,7 +195,7 @@ fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
     let lead = html! {
         @if !commitments.is_empty() {
             h2 { "Add the revealed seeds" }
-            p { "The cards can be checked once you give the server seed behind each of these commitments (hashed server seeds):" }
+            p { "The cards can be checked once you give the server seed behind each of these hashed server seeds:" }
             ul { @for commitment in commitments.iter().take(COMMITMENTS_NAMED) { li { code { (commitment) } } } }
             @if commitments.len() > COMMITMENTS_NAMED { p { "There are more, which are named as you add these." } }
             @if let Some(place) = casino.and_then(|casino| casino.seeds_shown.clone()) { p { (place) } }
@@ -217,11 +218,6 @@ fn with_match(values: &FormValues, found: &Match) -> FormValues {
     if !form.is_for_files() {
         form = form.entered(UserOption::Nonce, &found.nonce.to_string());
     }
-    let Ok(profile) = Profile::built_in(&found.profile) else {
-        return form.with_profile_text(&found.definition);
-    };
-    if profile.games.iter().any(|game| game.scheme.decks != found.decks) {
-        form = form.entered(UserOption::Decks, &found.decks.to_string());
-    }
-    form.entered(UserOption::Profile, &profile.name)
+    // A built-in profile would give the result the name of another casino.
+    form.with_profile_text(&found.definition)
 }

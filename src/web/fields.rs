@@ -22,6 +22,7 @@ pub fn label(option: UserOption) -> String {
         UserOption::Banker => "Banker's cards".into(),
         UserOption::Bet => "Bets".into(),
         UserOption::Cards => "All cards as drawn".into(),
+        UserOption::Casino => "Name on the proof".into(),
         UserOption::Column => "Columns".into(),
         UserOption::Dealer => "Dealer's cards".into(),
         UserOption::Hand => "Your cards".into(),

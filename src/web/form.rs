@@ -87,6 +87,7 @@ fn for_hand(fields: &FormFields, table: &Table) -> Markup {
                     Game::Blackjack => (blackjack(fields, table)),
                     Game::Baccarat => (baccarat(fields, table)),
                 }
+                (for_a_proof(fields))
                 (seldom_needed(fields, table))
                 (submit(fields.values, "Check this hand"))
             }
@@ -170,6 +171,21 @@ fn bets(fields: &FormFields, table: &Table) -> Markup {
                 @for bet in table.pays.bets() { (fields.bet(bet.word())) }
                 @for name in extras { (fields.bet(name)) }
             }
+        }
+    }
+}
+
+fn for_a_proof(fields: &FormFields) -> Markup {
+    let details = [
+        (UserOption::BetNumber, "The casino's number or ID for the bet."),
+        (UserOption::Time, "When you played, as the casino shows it."),
+        (UserOption::Currency, "Such as USDT."),
+        (UserOption::Casino, "Only if your casino is not in the list."),
+    ];
+    html! {
+        details.more open[details.iter().any(|&(option, _)| fields.values.get(option).is_some())] {
+            summary { "Details for the casino's support" }
+            @for (option, help) in details { (fields.text(option, help)) }
         }
     }
 }

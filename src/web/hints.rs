@@ -43,7 +43,7 @@ fn text_of(slip: &Slip, next: &FormValues, now: &FormValues) -> &'static str {
     match slip {
         Slip::OtherScheme => SEARCH,
         Slip::SeedMayBeHashed => "Yes, it is the hashed one",
-        _ if now.is_for_files() && !next.is_for_files() => "Check that round with this hint",
+        _ if now.is_for_files() && !next.is_for_files() => "Check that hand with this hint",
         Slip::AssumedSettings(_) | Slip::Setting { .. } => "That is my table: apply it",
         _ => "Apply this hint",
     }

@@ -10,6 +10,7 @@ use crate::form::{claims_no_round, typed_input};
 use crate::progress::Progress;
 use crate::record::Input;
 use crate::report::Report;
+use crate::review::Period;
 use crate::settings::SettingOverrides;
 use crate::verify::{Extent, Options};
 use crate::{Job, Request, check, check_vectors};
@@ -56,7 +57,11 @@ impl Task {
         let link = link::form_of(&report, &self.values, check_cut);
         PageAnswer::of_check(&report, link.as_ref(), &self.values)?.show();
         if report.counts.rounds > 1 {
-            PageAnswer::of_review(self.check(Job::Review, extent), report.verdict).show();
+            PageAnswer::of_review(
+                self.check(Job::Review(Period::default()), extent),
+                report.verdict,
+            )
+            .show();
         }
         Ok(())
     }

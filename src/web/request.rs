@@ -57,6 +57,7 @@ impl FormValues {
     pub fn given(&self) -> Result<SettingOverrides> {
         Ok(SettingOverrides {
             profile: self.profile()?,
+            casino: self.read(UserOption::Casino, form::label)?,
             game: self.read(UserOption::Game, str::parse)?,
             settings: self.read_lines(UserOption::Rule, form::rule)?.into_iter().collect(),
             ..SettingOverrides::default()
@@ -115,6 +116,9 @@ impl FormValues {
             .unwrap_or_default();
         let cards = Round {
             hands: self.read(UserOption::Hand, |text| text.parse().map(|Hands(hands)| hands))?,
+            bet_number: self.read(UserOption::BetNumber, form::free_text)?,
+            time: self.read(UserOption::Time, form::free_text)?,
+            currency: self.read(UserOption::Currency, form::label)?,
             dealer: dealer.dealer,
             dealer_total: dealer.dealer_total,
             dealer_result: dealer.dealer_result,

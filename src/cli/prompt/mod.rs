@@ -128,7 +128,8 @@ fn ask_for_seeds(interview: &mut Interview, table: &Table) -> Result<(), Break> 
     let help = &format!("{}\n\n{}", printable(place), help::SERVER_SEED);
     let question = Question { flag: "server-seed", name: "Server seed", help };
     interview.ask(question, optional(|typed| table.key(&typed.parse()?)))?;
-    let question = Question { flag: "commitment", name: "Commitment", help: help::COMMITMENT };
+    let question =
+        Question { flag: "commitment", name: "Hashed server seed", help: help::COMMITMENT };
     interview.ask(question, optional(str::parse::<Commitment>))?;
     if table.scheme.has_client_seed() {
         let question =
@@ -171,11 +172,11 @@ fn ask_for_blackjack(interview: &mut Interview, mark: &mut DecimalMark) -> Resul
     let question = Question { flag: "actions", name: "Decisions", help };
     interview.ask(question, optional(str::parse::<Decisions>))?;
     let help = &format!("{} Enter skips the money.", help::STAKE);
-    let question = Question { flag: "stake", name: "Stake", help };
+    let question = Question { flag: "stake", name: "Bet", help };
     if interview.ask(question, |typed| answers::amount(typed, mark))?.is_none() {
         return Ok(());
     }
-    let help = "Any side bet and its stake, such as perfect pairs 0.10. Otherwise press Enter.";
+    let help = "Any side bet and its amount, such as perfect pairs 0.10. Otherwise press Enter.";
     let question = Question { flag: "bet", name: "Side bet", help };
     ask_for_bets(interview, question, Game::Blackjack, mark)?;
     ask_for_payout(interview, mark)

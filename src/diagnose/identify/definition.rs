@@ -6,6 +6,7 @@ use crate::core::{Encoding, HashStep, Scheme};
 use crate::profile::{Cut, Key, Origin, Scope, Setting, Settings};
 use crate::record::typed;
 use crate::text::{counted, joined};
+use serde_json::Value;
 
 /// The start of the line that marks a profile as one that `identify` wrote.
 pub const FOUND_BY_IDENTIFY: &str = "evidence = \"Found by bjverify identify";
@@ -57,7 +58,11 @@ pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Strin
     let (name, game) = (name(fit), settings.game);
     let base = fit.table.profile.settings(Some(game)).ok().filter(|_| fit.is_built_in);
 
-    let mut lines = vec![format!("name = \"{name}\"")];
+    // A casino that deals as a built-in one does is still another casino, so it does not get that name.
+    let mut lines = vec!["name = \"custom\"".to_string()];
+    lines.extend(
+        observed.given.casino.as_deref().map(|casino| format!("casino = {}", Value::from(casino))),
+    );
     if base.is_some() {
         lines.push(format!("extends = \"{name}\""));
     }
@@ -66,7 +71,7 @@ pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Strin
         lines.push(format!("game = \"{game}\""));
     }
     let of = match score.rounds {
-        1 => format!("nonce {}", fit.nonce),
+        1 if settings.scheme.has_nonce() => format!("nonce {}", fit.nonce),
         rounds => counted(rounds, "round"),
     };
     lines.push(format!("{FOUND_BY_IDENTIFY} from {} cards of {of}\"", score.cards));

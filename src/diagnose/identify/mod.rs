@@ -28,6 +28,8 @@ pub struct Match {
     pub decks: Decks,
     /// Of the round that was searched for.
     pub nonce: Nonce,
+    #[serde(skip)]
+    pub has_nonce: bool,
     /// The text of a profile file.
     pub definition: String,
     /// How likely the search was to find a match in unrelated cards.
@@ -42,7 +44,7 @@ pub enum Identification {
     /// The matches are convincing.
     Found(Vec<Match>),
     /// Several different schemes fit, or one that could well be chance.
-    TooFewCards { fitting: usize, chance: f64 },
+    TooFewCards { cards: usize, fitting: usize, chance: f64 },
     /// None of the schemes tried fits.
     Nothing { schemes: u64, had_nonce: bool },
 }
@@ -74,13 +76,18 @@ fn search(observed: &ObservedRounds) -> Identification {
         let (_, first) = &fits[0];
         let is_settled = || fits.iter().all(|(_, other)| deal_alike(observed, first, other));
         if chance > CONVINCING || !(first.is_built_in || is_settled()) {
-            return Identification::TooFewCards { fitting: fits.len(), chance };
+            return Identification::TooFewCards {
+                cards: fits[0].0.cards,
+                fitting: fits.len(),
+                chance,
+            };
         }
         let shown = if first.is_built_in { &fits[..] } else { &fits[..1] };
         let describe = |(score, fit): &(Score, Candidate)| Match {
             profile: definition::name(fit).into(),
             decks: fit.table.scheme.decks,
             nonce: fit.nonce,
+            has_nonce: fit.table.scheme.has_nonce(),
             definition: definition::write(observed, fit, score),
             chance,
             rounds: score.rounds,

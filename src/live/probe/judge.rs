@@ -330,9 +330,9 @@ fn found(finding: &FindingRow, during: String) -> TrialOutcome {
         (None, None) => String::new(),
     };
     // A probe cannot allow gaps, so that advice is left out.
-    let cause =
-        finding.cause.as_ref().filter(|_| finding.fixes.contains(&UserOption::AllowGaps.into()));
-    let message = format!("{during}{place}{}", cause.unwrap_or(&finding.message));
+    let is_about_gaps = finding.fixes.contains(&UserOption::AllowGaps.into());
+    let message =
+        format!("{during}{place}{}", if is_about_gaps { &finding.cause } else { &finding.message });
     if finding.verdict == Verdict::Fail {
         TrialOutcome::Failed(message)
     } else {

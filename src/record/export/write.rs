@@ -9,6 +9,8 @@ use serde::Serialize;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+const BETS_ON_A_LINE: usize = 10_000;
+
 /// Writes JSON with every character escaped that could control a terminal.
 pub fn write_json(out: &mut dyn Write, value: &impl Serialize, pretty: bool) -> io::Result<()> {
     if pretty {
@@ -95,15 +97,27 @@ impl History {
                 if is_first || has_chain { self.records_at(mention, is_first) } else { Vec::new() }
             })
         };
-        let is_list = !as_lines && records().take(2).count() != 1;
+        // A line's length is limited, so the unchecked bets are spread over the lines.
+        let mut unchecked =
+            self.unchecked_bets.chunks(if as_lines { BETS_ON_A_LINE } else { usize::MAX });
+        let is_list = !as_lines && records().take(2).count().max(unchecked.len()) != 1;
         let [start, between, end] = if is_list { ["[", ",\n", "]"] } else { ["", "\n", ""] };
         write!(out, "{start}")?;
-        for (at, (mut header, entries)) in records().enumerate() {
+        let mut separator = "";
+        for (mut header, entries) in records() {
             amend(&mut header);
-            write!(out, "{}", if at == 0 { "" } else { between })?;
+            header.unchecked_bets = unchecked.next().map(<[_]>::to_vec);
+            write!(out, "{}", std::mem::replace(&mut separator, between))?;
             let rounds = self.rounds(entries).zip(list_names(entries));
             let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..*stored?.round }));
             write_epoch(out, &header, rounds, as_lines)?;
+        }
+        for bets in unchecked {
+            write!(out, "{}", std::mem::replace(&mut separator, between))?;
+            let converted_from = self.inputs.first().and_then(|input| input.sha256.clone());
+            let header =
+                Header { unchecked_bets: Some(bets.to_vec()), converted_from, ..Header::default() };
+            write_epoch(out, &header, std::iter::empty(), as_lines)?;
         }
         Ok(writeln!(out, "{end}")?)
     }

@@ -2,7 +2,7 @@
 //! the rest of its input, so that each core can fill one.
 
 use super::merged::StatedRange;
-use crate::record::{Fields, Header, Renaming, Round, RoundIndex};
+use crate::record::{Fields, Header, Renaming, Round, RoundIndex, UncheckedBet};
 use crate::text::Invalid;
 use std::sync::Arc;
 
@@ -73,8 +73,7 @@ pub struct Batch {
     /// Until the batch is gathered, each entry's `list` is an index into this.
     pub(crate) list_names: Vec<Option<u64>>,
     pub(crate) payouts: PayoutsGiven,
-    /// Bets that are not one of the casino's own card games.
-    pub(crate) other_bets: u64,
+    pub(crate) unchecked_bets: Vec<UncheckedBet>,
 }
 
 pub(crate) struct Record {
@@ -127,7 +126,7 @@ impl Batch {
         let Instructions { additions, is_exact, columns } = &*self.instructions;
         if let Some(field) = additions.iter().flat_map(|more| round.fill_from(more)).next() {
             invalid!(
-                "the record and a flag disagree on {field}; drop the flag, correct the record, or use `bjverify epoch` for a file of many rounds"
+                "the file and what you typed disagree on {field}; leave yours out, correct the file, or use `bjverify epoch` for a file of many hands"
             );
         }
         let round = round.into_meant(*is_exact, columns);
@@ -147,11 +146,21 @@ impl Batch {
         mut header: Header,
         rounds: Vec<RoundIndex>,
     ) -> Result<(), Invalid> {
+        if let Some(bets) = header.unchecked_bets.take() {
+            self.unchecked_bets.extend(bets);
+            let (format, converted_from) = (header.format, header.converted_from.clone());
+            // A record with nothing else in it is about no seed pair.
+            if rounds.is_empty()
+                && header == (Header { format, converted_from, ..Header::default() })
+            {
+                return Ok(());
+            }
+        }
         for game in rounds.iter().filter_map(|entry| entry.game) {
             let declared = *header.game.get_or_insert(game);
             if game != declared {
                 invalid!(
-                    "a round has the fields or bets of {game}, but the game is {declared}; give each game a record of its own"
+                    "a hand has the cards or bets of {game}, but the game is given as {declared}; put each game in a separate file"
                 );
             }
         }

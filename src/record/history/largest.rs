@@ -1,6 +1,6 @@
 //! The largest payouts of a history, which show whether a table really has the cap that it claims.
 
-use crate::game::{Amount, Fraction};
+use crate::game::Fraction;
 use crate::record::Round;
 use crate::settings::Table;
 use std::collections::HashMap;
@@ -24,9 +24,7 @@ pub fn currency_key(currency: &str) -> String {
 impl Largest {
     pub(super) fn add(&mut self, round: &Round, table: &Table) {
         let bet = round.total_bet(table);
-        let by_profit = || Some(&bet + round.net.as_ref()?.amount().meant());
-        let payout = round.payout.as_ref().map(Amount::meant).or_else(by_profit);
-        let Some(payout) = payout.or_else(|| round.sum_of_payouts()) else { return };
+        let Some(payout) = round.total_paid(table) else { return };
         self.profit = self.profit.clone().max(&payout - &bet);
         self.second_payout =
             self.second_payout.clone().max(payout.clone().min(self.payout.clone()));

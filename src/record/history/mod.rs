@@ -5,7 +5,7 @@ pub mod batch;
 pub mod compact_header;
 pub mod content;
 pub mod direction;
-mod largest;
+pub mod largest;
 pub mod left_out;
 pub mod merged;
 pub mod readings;
@@ -14,6 +14,7 @@ mod same_round;
 pub mod store;
 pub mod user_seeds;
 
+use crate::record::UncheckedBet;
 use crate::settings::Table;
 use anyhow::{Context, Result};
 use batch::{PayoutsGiven, Sources};
@@ -43,8 +44,9 @@ pub struct History {
     pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,
-    /// The number of bets that are not one of the casino's own card games.
-    pub other_bets: u64,
+    pub unchecked_bets: Vec<UncheckedBet>,
+    /// The casino that the user names, or that a sheet does if no profile is built in for it.
+    pub casino: Option<String>,
     /// The number of rounds that were dropped as duplicates.
     pub repeats_merged: u64,
     pub(crate) store: Store,

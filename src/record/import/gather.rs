@@ -5,7 +5,7 @@ use crate::record::history::batch::{Batch, BatchHeader, Instructions, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
 use crate::record::history::store::{STORE_ERROR, SourceFile};
-use crate::record::{Epoch, Flat, Header, History, RoundIndex, UserSeeds};
+use crate::record::{Epoch, Flat, Header, History, RoundIndex, UncheckedBet, UserSeeds};
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
@@ -29,6 +29,9 @@ pub struct Reader {
     pub(crate) tables: u64,
     has_nonces: bool,
     lacks_nonces: bool,
+    unchecked_seen: HashSet<[u8; 16]>,
+    /// How often the current input has had each unchecked bet with no id.
+    alike_in_input: HashMap<UncheckedBet, u64>,
 
     /// The first epoch of each seed pair.
     pairs: HashMap<PairKey, u32>,
@@ -77,7 +80,7 @@ impl Reader {
         };
         Self {
             instructions: Arc::new(instructions),
-            history: History { supplied, ..History::default() },
+            history: History { supplied, casino: given.casino.clone(), ..History::default() },
             given,
             hashes_inputs,
             ..Self::default()
@@ -90,6 +93,7 @@ impl Reader {
 
     pub(crate) fn start_input(&mut self, name: &str) {
         self.lists.of_input.clear();
+        self.alike_in_input.clear();
         self.history.inputs.push(SourceFile { name: name.into(), sha256: None });
     }
 
@@ -100,10 +104,13 @@ impl Reader {
 
     /// Moves a batch's records into the history. Batches must come in the order of the input.
     pub(crate) fn gather(&mut self, batch: &mut Batch) -> Result<(), Refusal> {
-        let Batch { records, packed, list_names, payouts, other_bets, sources, line, .. } = batch;
+        for bet in batch.unchecked_bets.drain(..) {
+            self.add_unchecked(bet);
+        }
+        let Batch { records, packed, list_names, payouts, sources, line, .. } = batch;
         self.history.sources.add(*sources);
         self.history.payouts = self.history.payouts.max(*payouts);
-        self.history.other_bets += std::mem::take(other_bets);
+
         let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
         if let Err(error) = self.history.store.append(packed, entries) {
             let cause = Invalid::new(format!("{STORE_ERROR}: {error}"));
@@ -124,6 +131,22 @@ impl Reader {
         }
         list_names.clear();
         Ok(())
+    }
+
+    /// Downloads overlap, so a bet counts once if it has an id or is in two files. Bets with no id
+    /// may be alike within one file.
+    pub(crate) fn add_unchecked(&mut self, bet: UncheckedBet) {
+        let mut hash = ContentHash::default();
+        if let Some(id) = &bet.id {
+            hash.add(&(id, &bet.game));
+        } else {
+            let times_seen = self.alike_in_input.entry(bet.clone()).or_default();
+            *times_seen += 1;
+            hash.add(&(&bet, *times_seen));
+        }
+        if self.unchecked_seen.insert(hash.digest().as_chunks().0[0]) {
+            self.history.unchecked_bets.push(bet);
+        }
     }
 
     /// Gathers one flat record. `line` is its line in a sheet, or else 0.
@@ -172,12 +195,12 @@ impl Reader {
         // Reset, so that a sheet reports this fault once and not on every later row.
         self.lacks_nonces = false;
         let which = match lacking {
-            Some(at) if rounds.len() > 1 => format!("rounds[{at}]: the round"),
-            Some(_) => "the round".into(),
-            None => "an earlier round".into(),
+            Some(at) if rounds.len() > 1 => format!("rounds[{at}]: this hand"),
+            Some(_) => "this hand".into(),
+            None => "an earlier hand".into(),
         };
         invalid!(
-            "{which} has no nonce, where others have theirs; add it, or check that round alone, and its nonce is searched for"
+            "{which} has no nonce, though others do; add it, or check that hand alone to search for its nonce"
         )
     }
 

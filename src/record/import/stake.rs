@@ -11,9 +11,10 @@ use crate::record::json::errors::cause;
 use crate::record::json::fields::{ObjectOf, RECIPE, each_key};
 use crate::record::json::lists::Few;
 use crate::record::json::opaque::Unread;
+use crate::record::schema::unchecked::game_label;
 use crate::record::{
-    Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, Unfinished, Whole,
-    limits,
+    Batch, Fields, HandRecord, Header, Label, List, OpaqueJson, Reported, Round, UncheckedBet,
+    Unfinished, Whole, limits,
 };
 use crate::text::{Invalid, quoted};
 use serde::Deserialize;
@@ -33,6 +34,7 @@ pub struct ArchivedBet {
     value: Option<Amount>,
     kind: Option<String>,
     game_name: Option<String>,
+    category: Option<String>,
     nonce: Option<Whole>,
     client_seed: Option<ClientSeed>,
     commitment: Option<Commitment>,
@@ -55,11 +57,10 @@ impl Fields for ArchivedBet {
             "iid" => self.bet_number = map.next_value()?,
             "store_id" => self.is_wrapper = map.next_value::<Unread>().map(|_| true)?,
             "data" if self.is_wrapper || !is_foreign => self.wrapped = map.next_value()?,
-            // Other providers' bets have fields of their own, which may share a name with Stake's.
-            _ if is_foreign => drop(map.next_value::<Unread>()?),
-
             // Nothing is checked against `value`, so it is ignored if it is not an amount.
-            "value" => self.value = serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok(),
+            "value" => self.value = if_readable(map)?,
+            _ if is_foreign => self.read_foreign(key, map)?,
+
             "gameName" => self.game_name = map.next_value::<Option<_>>()?.or(self.game_name.take()),
             // Some archives of stake.us name the game under this key.
             "gameType" => {
@@ -94,6 +95,12 @@ impl Fields for ArchivedBet {
         });
         read.map_err(de::Error::custom)
     }
+}
+
+fn if_readable<'de, T: Deserialize<'de>, A: MapAccess<'de>>(
+    map: &mut A,
+) -> Result<Option<T>, A::Error> {
+    Ok(serde_json::from_str(map.next_value::<&RawValue>()?.get()).ok())
 }
 
 impl<'de> Deserialize<'de> for ArchivedBet {
@@ -258,7 +265,45 @@ impl ArchivedBet {
         }
     }
 
-    pub fn add_to(self, batch: &mut Batch) -> Result<(), Invalid> {
+    /// Other providers' bets have fields of their own, which may share a name with Stake's. Such a
+    /// field must not stop the blackjack from being checked.
+    fn read_foreign<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: &str,
+        map: &mut A,
+    ) -> Result<(), A::Error> {
+        match key {
+            "gameName" => self.game_name = if_readable(map)?,
+            "category" => self.category = if_readable(map)?,
+            "amount" => self.amount = if_readable(map)?,
+            "payout" => self.payout = if_readable(map)?,
+            "currency" => self.currency = if_readable(map)?,
+            "active" => self.active = if_readable(map)?,
+            "createdAt" => self.created_at = if_readable(map)?,
+            _ => drop(map.next_value::<Unread>()?),
+        }
+        Ok(())
+    }
+
+    /// `None` for a bet that is still open, which has neither won nor lost.
+    fn into_unchecked(self) -> Option<UncheckedBet> {
+        // Evolution's tables are all live, apart from those that it files under "Rng".
+        let is_computer_game = self.category.is_some_and(|it| it.starts_with("Rng"));
+        let is_evolutions = self.kind.as_deref() == Some("evolution");
+        let name = self.game_name.or(self.kind.filter(|kind| kind != "casino"));
+        (self.active != Some(true)).then(|| UncheckedBet {
+            id: self.id,
+            time: self.created_at,
+            game: name.as_deref().map(game_label),
+            live_dealer: is_evolutions.then_some(!is_computer_game),
+            currency: self.currency.map(String::from),
+            wagered: self.amount,
+            payout: self.payout,
+            value: self.value,
+        })
+    }
+
+    pub fn add_to(mut self, batch: &mut Batch) -> Result<(), Invalid> {
         if let Some(bet) = self.wrapped {
             return bet.add_to(batch);
         }
@@ -268,30 +313,30 @@ impl ArchivedBet {
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
-                batch.other_bets += 1;
+                batch.unchecked_bets.extend(self.into_unchecked());
                 return Ok(());
             }
             _ => invalid!(
-                "this is no bet of Stake's archive, whose own games have the type \"casino\". {RECIPE}"
+                "this is not a bet from Stake's archive, where Stake's own games have the type \"casino\". {RECIPE}"
             ),
         }
         let (Some(Whole(nonce)), Some(_), Some(_)) =
             (self.nonce, &self.client_seed, &self.commitment)
         else {
             invalid!(
-                "a bet of type casino needs nonce, clientSeed and serverSeedHash; download the archive again"
+                "this bet lacks its nonce, clientSeed or serverSeedHash; download the archive again"
             );
         };
         let may_be_cards = self.state.is_some()
             || self.game_name.is_none()
             || Game::ALL.iter().copied().any(is_named);
         let mut header = Header {
-            client_seed: self.client_seed,
-            commitment: self.commitment,
+            client_seed: self.client_seed.take(),
+            commitment: self.commitment.take(),
             ..Header::of_game(PROFILE, Game::Blackjack)
         };
         let mut entries = Vec::new();
-        let finished = if self.active == Some(true) { None } else { self.state };
+        let finished = if self.active == Some(true) { None } else { self.state.take() };
         match finished {
             Some(state) => {
                 let round = Round {
@@ -313,12 +358,13 @@ impl ArchivedBet {
             // bet that names no game.
             None if may_be_cards => {
                 header.unread_nonces = Some(vec![nonce]);
-                let id = self.id.filter(|_| self.active == Some(true));
+                let id = self.id.clone().filter(|_| self.active == Some(true));
                 header.unfinished = id.map(|id| vec![Unfinished { nonce, id }]);
+                batch.unchecked_bets.extend(self.into_unchecked());
             }
             None => {
                 header.other_nonces = Some(vec![nonce]);
-                batch.other_bets += 1;
+                batch.unchecked_bets.extend(self.into_unchecked());
             }
         }
         batch.add(header, entries)

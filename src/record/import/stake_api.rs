@@ -6,7 +6,10 @@ use super::stake::{PROFILE, TableState};
 use crate::core::{ClientSeed, Commitment, RecordedCard, ServerSeed};
 use crate::game::{Amount, Fraction, Game, Printed};
 use crate::record::json::errors::cause;
-use crate::record::{Batch, Fields, Header, Label, Noted, OpaqueJson, Round, Unfinished, Whole};
+use crate::record::schema::unchecked::game_label;
+use crate::record::{
+    Batch, Fields, Header, Label, Noted, OpaqueJson, Round, UncheckedBet, Unfinished, Whole,
+};
 use crate::text::Invalid;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -70,18 +73,32 @@ impl ApiBet {
             }
             (Some(Err(_)), _, nonce) => {
                 header.other_nonces = nonce.map(|nonce| vec![nonce]);
-                batch.other_bets += 1;
+                batch.unchecked_bets.extend(self.into_unchecked());
             }
             (_, _, Some(nonce)) => {
                 header.unread_nonces = Some(vec![nonce]);
-                let id = self.id.filter(|_| self.active == Some(true));
+                let id = self.id.clone().filter(|_| self.active == Some(true));
                 header.unfinished = id.map(|id| vec![Unfinished { nonce, id }]);
+                batch.unchecked_bets.extend(self.into_unchecked());
             }
             _ => invalid!(
                 "this answer from Stake has no finished hand of blackjack, and no nonce; copy the whole bet"
             ),
         }
         batch.add(header, Vec::new())
+    }
+
+    /// `None` for a bet that is still open.
+    fn into_unchecked(self) -> Option<UncheckedBet> {
+        (self.active != Some(true)).then(|| UncheckedBet {
+            id: self.id,
+            time: self.created_at.or(self.updated_at),
+            game: self.game.and_then(|game| game.value().as_str().map(game_label)),
+            currency: self.currency.map(String::from),
+            wagered: self.amount,
+            payout: self.payout,
+            ..UncheckedBet::default()
+        })
     }
 
     fn into_round(self, state: &RawValue) -> Result<Round, Invalid> {

@@ -5,7 +5,7 @@ use crate::game::{Amount, Fraction, Game, Printed, decimal, fraction};
 use crate::profile::{Key, Origin, check_setting};
 use crate::record::json::amounts::read_spelling;
 use crate::record::{Label, OpaqueJson, Unique, Whole, limits, typed};
-use crate::record::{Truth, in_json};
+use crate::record::{Truth, UncheckedBet, in_json};
 use crate::settings::{Declared, Table};
 use crate::text::{Invalid, quoted};
 use schemars::JsonSchema;
@@ -45,6 +45,8 @@ record! {
         other_nonces: Vec<Nonce>,
         /// Nonces of card rounds that could not be read, and so go unchecked.
         unread_nonces: Vec<Nonce>,
+        /// Bets that cannot be verified, of any seed pair or of none.
+        unchecked_bets: Vec<UncheckedBet>,
         /// Those of the unread rounds that were still in play. A later record may finish them.
         unfinished: Vec<Unfinished>,
         /// Rounds that the recorder knows it lacks. They make the result incomplete, where otherwise it would fail.

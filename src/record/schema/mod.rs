@@ -16,3 +16,4 @@ pub mod reported;
 pub mod request;
 pub mod round;
 pub mod time;
+pub mod unchecked;

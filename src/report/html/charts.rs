@@ -190,10 +190,10 @@ pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
 }
 
 /// The running result, and the three parts that add up to it.
-pub fn three_parts(points: &[Total], unit: &str) -> Markup {
+pub fn three_parts(points: &[Total], unit: &str, luck: &str) -> Markup {
     type Part = fn(&Total) -> f64;
     let parts: [(&str, &str, Part); 4] = [
-        ("luck", "Luck", |point| point.luck),
+        ("luck", luck, |point| point.luck),
         ("edge", "House edge", |point| -point.edge),
         ("mistakes", "Mistakes", |point| -point.mistakes),
         ("result", "Your result", |point| to_f64(&point.net)),
@@ -212,5 +212,5 @@ pub fn three_parts(points: &[Total], unit: &str) -> Markup {
     } else {
         format!("Your bankroll ({})", printable(unit))
     };
-    plot.figure([&title, "rounds played"], legend, counting_ticks(plot.x), "", marks)
+    plot.figure([&title, "hands played"], legend, counting_ticks(plot.x), "", marks)
 }

@@ -51,7 +51,9 @@ pub fn frame(title: &str, verdict: Verdict, body: Markup) -> Markup {
 }
 
 pub fn verdict(report: &Report, lines: &[String]) -> Markup {
-    banner(report.verdict.word(), report.verdict.word(), lines)
+    let steps = report.next_steps.iter().map(|it| it.step.clone());
+    let lines: Vec<String> = lines.iter().cloned().chain(steps).collect();
+    banner(report.verdict.word(), report.verdict.word(), &lines)
 }
 
 /// A large word in the colour of the verdict `tone`, and the lines that explain it.
@@ -80,7 +82,10 @@ pub fn findings(report: &Report, place: impl Fn(&FindingRow) -> String) -> Marku
 
 fn finding(finding: &FindingRow, place: &str, report: &Report) -> Markup {
     let check = report.check_of(finding);
-    let name = check.map_or(finding.check.to_string(), CheckRow::name);
+    let name = match check.filter(|row| row.live.is_some()) {
+        Some(test) => test.name(),
+        None => super::words::checks::name(finding.check.check()).into(),
+    };
     html! {
         article {
             p { span.status.(finding.verdict) { (finding.verdict) } " " b { (printable(&name)) } " " span.faint { (printable(place)) } }
@@ -107,9 +112,9 @@ fn hints(report: &Report) -> Markup {
 pub fn notes(report: &Report) -> Markup {
     let gaps = report.gaps_within(usize::MAX);
     html! {
-        @if gaps.is_some() || !report.notes.is_empty() {
+        @if gaps.is_some() || !report.further_notes().is_empty() {
             h2 { "Notes" }
-            ul { @for note in report.notes.iter().chain(&gaps) { li { (printable(&sentence(note))) } } }
+            ul { @for note in report.further_notes().iter().chain(&gaps) { li { (printable(&sentence(note))) } } }
         }
         h2 { "What these records cannot prove" }
         ul { @for limit in &report.not_proven { li { (sentence(limit)) } } }

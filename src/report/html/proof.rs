@@ -6,19 +6,23 @@ use crate::core::End;
 use crate::game::{Game, Seat};
 use crate::record::Header;
 use crate::report::words::table::house;
+use crate::report::words::{listed, sums};
 use crate::report::working::Working;
 use crate::report::{Proof, Report};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
 
 pub fn page(report: &Report, proof: &Proof) -> Markup {
-    let title = format!("Check of {}", counted(report.counts.rounds, "round"));
+    let hands = counted(report.counts.rounds, &format!("{} hand", listed(&report.games)));
+    let at = report.casino.as_ref().map(|casino| format!(" at {}", printable(casino)));
+    let title = format!("Check of {hands}{}", at.unwrap_or_default());
     let body = html! {
-        header { h1 { (title) } p.faint { (printable(&proof.table)) " · bjverify " (env!("CARGO_PKG_VERSION")) } }
+        header { h1 { (title) } p.faint { "Made by bjverify " (env!("CARGO_PKG_VERSION")) } }
         (verdict(report, &report.summary))
         (owed(report))
         (findings(report, |finding| finding.whereabouts.join(", ")))
         (hints(report))
+        (message(proof))
         (rounds(report, proof))
         (how_to_repeat(report, proof))
         (notes(report))
@@ -28,12 +32,19 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
     frame(&title, report.verdict, body)
 }
 
+pub fn message(proof: &Proof) -> Markup {
+    html! {
+        h2 { "To paste into a chat or a forum" }
+        pre { @for line in &proof.message { (printable(line)) "\n" } }
+    }
+}
+
 pub fn owed(report: &Report) -> Markup {
     html! {
         @if !report.owed.is_empty() {
             dl.counts {
                 @for owed in &report.owed {
-                    div { dt { "owed to the player" } dd { (owed.amount) " " (printable(owed.currency.as_deref().unwrap_or_default())) } }
+                    div { dt { "owed to the player" } dd { (printable(&sums(std::slice::from_ref(owed)))) } }
                 }
             }
         }
@@ -60,9 +71,9 @@ pub fn rounds(report: &Report, proof: &Proof) -> Markup {
     html! {
         @match proof.rounds.len() as u64 {
             0 => {}
-            1 => h2 { "The round" }
-            shown if shown == report.counts.rounds => h2 { "The rounds" }
-            shown => h2 { "The first " (shown) " of " (grouped(report.counts.rounds)) " rounds" }
+            1 => h2 { "The hand" }
+            shown if shown == report.counts.rounds => h2 { "The hands" }
+            shown => h2 { "The first " (shown) " of " (grouped(report.counts.rounds)) " hands" }
         }
         div.rounds {
             @for shown in &proof.rounds {
@@ -84,7 +95,11 @@ pub fn seeds(header: &Header) -> Markup {
     let server_seed = header.server_seed.as_ref().map(|seed| seed.text().to_string());
     let values = [
         ("Server seed", server_seed, "not revealed yet"),
-        ("Commitment", header.commitment.as_ref().map(ToString::to_string), "not given"),
+        (
+            "Hashed server seed (commitment)",
+            header.commitment.as_ref().map(ToString::to_string),
+            "not given",
+        ),
         ("Client seed", header.client_seed.as_ref().map(|seed| seed.text().to_string()), "none"),
     ];
     html! {
@@ -112,7 +127,7 @@ fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
                 li { "A deck starts in this order, counted from 0: " code { (joined(deck.0, " ")) } }
             }
             li {
-                "Paste each " code { "printf" } " line into a terminal that has " code { "openssl" } ". It must print the value after the = sign."
+                "Paste each " code { "printf" } " line into a terminal that has " code { "openssl" } " (and " code { "xxd" } ", if the line uses it). It must print the value after the = sign."
                 details open[working.steps.len() <= LONG] {
                     summary { "The working, in " (counted(working.steps.len(), "line")) }
                     pre { @for step in &working.steps { (printable(step)) "\n" } }

@@ -3,11 +3,11 @@
 use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
 use crate::game::blackjack::{Action, Actions, value_name};
 use crate::game::{Chart, Composition};
-use crate::profile::Profile;
 use crate::report::Report;
-use crate::report::review::{ANSWERS, Section, sections};
-use crate::report::words::review::{MoneyFormat, describe_play, times};
-use crate::report::words::sentence;
+use crate::report::review::{Section, luck_label, sections};
+use crate::report::words::money::MoneyFormat;
+use crate::report::words::review::{describe_play, times};
+use crate::report::words::{listed, sentence};
 use crate::review::{ChartSpot, Habit, HandKind, Review};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
@@ -17,18 +17,13 @@ const VALUES: [u8; 10] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 1];
 
 pub fn page(report: &Report, review: &Review) -> Markup {
     let title = title(report);
-    let (answers, opening) = report.summary.split_at(ANSWERS);
-    let casino_of = |profile: &String| Profile::built_in(profile).ok()?.casino.clone();
-    let casino = report.profile.as_ref().and_then(casino_of).or(report.profile.clone());
     let body = html! {
         header {
             h1 { (title) }
-            p.faint { (counted(report.counts.rounds, "round")) @if let Some(casino) = casino { " · " (printable(&casino)) } }
+            p.faint { (counted(report.counts.rounds, "hand")) @if let Some(casino) = &report.casino { " · " (printable(casino)) } }
         }
-        (verdict(report, answers))
+        (verdict(report, &report.summary))
         (figures(report, review))
-        h2 { "What was checked" }
-        @for line in opening { p { (printable(line)) } }
         (findings(report, |finding| finding.whereabouts.join(", ")))
         (hints(report))
         (notes(report))
@@ -39,26 +34,33 @@ pub fn page(report: &Report, review: &Review) -> Markup {
 }
 
 pub fn title(report: &Report) -> String {
-    format!("Review of your {}", report.game.map_or("play", |game| game.word()))
+    let has_other_games = report.review().is_some_and(|review| !review.unchecked_bets.is_empty());
+    let subject = if has_other_games || report.games.is_empty() {
+        "bets".into()
+    } else {
+        listed(&report.games)
+    };
+    format!("Review of your {subject}")
+}
+
+pub fn answers(review: &Review) -> Markup {
+    html! { div.panel { @for line in crate::report::review::answers(review) { p { (printable(&line)) } } } }
 }
 
 pub fn figures(report: &Report, review: &Review) -> Markup {
     let sections = sections(report);
-    let (first, rest) = sections.split_at(sections.len().min(1));
+    let (details, main): (Vec<_>, Vec<_>) = sections.iter().partition(|shown| shown.is_detail);
     html! {
-        div.charts {
-            @for shown in first { (section(shown)) }
-            @if let Some(lead) = review.lead() {
-                (charts::three_parts(&review.bankroll, &MoneyFormat::of(lead, review).unit))
-            }
+        @for shown in main { (section(shown)) }
+        @if let Some(lead) = review.lead() {
+            div.charts { (charts::three_parts(&review.bankroll, &MoneyFormat::of(lead, review).unit, luck_label(review))) }
         }
-        @for shown in rest.iter().filter(|shown| shown.table.rows.is_empty()) { (section(shown)) }
         @if let Some(chart) = &review.chart { (strategy(chart, review)) }
-        @for shown in rest.iter().filter(|shown| !shown.table.rows.is_empty()) { (section(shown)) }
+        @for shown in details { (section(shown)) }
     }
 }
 
-fn section(Section { title, table, remarks }: &Section) -> Markup {
+fn section(Section { title, table, remarks, .. }: &Section) -> Markup {
     html! {
         section {
             h2 { (printable(title)) }
@@ -93,10 +95,10 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
         ("Pairs", HandKind::Pair, VALUES.into()),
     ];
     html! {
-        h2 { "The best play, and where you left it" }
+        h2 { "The best play, and where you played differently" }
         p.faint {
             "Your hand is on the left, and the dealer's card on top. H is hit, S stand, D double, P split and R surrender. "
-            "A framed cell gives the number of your mistakes there. A few hands differ from their cell, by their exact cards."
+            "A framed cell gives the number of your mistakes there. For a few hands, the exact cards change the best play."
         }
         div.strategies {
             @for (title, hand, totals) in parts {

@@ -18,16 +18,16 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
     let currency = finding.currency.as_deref();
     html! {
         dl.rows {
-            @if let Some(round) = &finding.record { (facts(round)) }
+            @if let Some(round) = &finding.record { (facts(round, currency)) }
             @if first.is_some() {
-                dt { "Recorded" } dd { @for (at, &(seen, _)) in draws.iter().enumerate() { (card(seen, Some(at) == first)) } }
-                dt { "Expected" } dd { @for (at, &(_, dealt)) in draws.iter().enumerate() { (card(Some(dealt.into()), Some(at) == first)) } }
+                dt { "Shown" } dd { @for (at, &(seen, _)) in draws.iter().enumerate() { (card(seen, Some(at) == first)) } }
+                dt { "Should be" } dd { @for (at, &(_, dealt)) in draws.iter().enumerate() { (card(Some(dealt.into()), Some(at) == first)) } }
             } @else if let Some((recorded, expected)) = finding.recorded.as_ref().zip(finding.expected.as_ref()) {
-                dt { "Recorded" } dd { code { (printable(recorded)) } }
-                dt { "Expected" } dd { code { (printable(expected)) } }
+                dt { "Shown" } dd { code { (printable(recorded)) } }
+                dt { "Should be" } dd { code { (printable(expected)) } }
             }
             @if let Some(owed) = &finding.owed {
-                dt { "Owed" } dd { b { (owed) " " (printable(currency.unwrap_or_default())) } }
+                dt { "Owed" } dd { b { (owed) " " (printable(&currency.unwrap_or_default().to_uppercase())) } }
             }
         }
     }
@@ -35,25 +35,25 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
 
 /// `due` is what the rules pay on the round's stakes.
 pub fn of_record(round: &Round, due: Option<&Fraction>) -> Markup {
-    html! { dl.rows { (facts(round)) @if let Some(due) = due { dt { "Due" } dd { (decimal(due)) } } } }
+    html! { dl.rows { (facts(round, round.currency.as_deref())) @if let Some(due) = due { dt { "Due" } dd { (decimal(due)) } } } }
 }
 
-fn facts(round: &Round) -> Markup {
-    let currency = round.currency.as_deref().unwrap_or_default();
+fn facts(round: &Round, currency: Option<&str>) -> Markup {
+    let currency = currency.unwrap_or_default().to_uppercase();
     let money =
         |amount: &Amount| format!("{} {currency}", decimal(&amount.meant())).trim_end().to_string();
     let bets = round
         .bets()
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
     let before = [
-        ("Bet", round.reference().map(ToString::to_string)),
+        ("Bet number", round.reference().map(ToString::to_string)),
         ("Time", round.time.as_ref().map(|time| Time::of(time).to_string())),
     ];
     let after = [
         ("Play", round.actions.as_ref().map(|actions| joined(actions, ", "))),
-        ("Stake", round.stake.as_ref().map(money)),
-        ("Bets", Some(joined(bets, ", "))),
-        ("Wagered", round.wagered.as_ref().map(money)),
+        ("Bet", round.stake.as_ref().map(money)),
+        ("Other bets", Some(joined(bets, ", "))),
+        ("Total bet", round.wagered.as_ref().map(money)),
         ("Paid", round.payout.as_ref().map(money)),
         ("Profit", round.net.as_ref().map(|net| money(&net.amount()))),
     ];

@@ -1,6 +1,6 @@
 //! The likely causes of a mismatch.
 
-use super::listed;
+use super::settings::{clause, clauses};
 use crate::core::{Encoding, Nonce};
 use crate::diagnose::{Hint, Retry, Slip};
 use crate::fix::{Fix, UserOption};
@@ -11,7 +11,11 @@ use crate::text::{grouped, joined, odds, quoted};
 
 impl From<&Hint> for HintRow {
     fn from(hint: &Hint) -> Self {
-        let burn = if hint.skips_burn { " They start at place 0, with no burn." } else { "" };
+        let burn = if hint.skips_burn {
+            " They start at the top of the shoe, with no card burnt."
+        } else {
+            ""
+        };
         Self {
             id: id(&hint.slip),
             message: message(&hint.slip) + burn,
@@ -75,86 +79,78 @@ pub fn encoded(encoding: Encoding) -> &'static str {
     }
 }
 
-/// A few words for the opening paragraph. `None` for a hint that names no cause.
+/// A sentence for the opening paragraph. `None` for a hint that names no cause.
 pub fn likely_cause(slip: &Slip) -> Option<String> {
-    Some(match slip {
+    let cause: String = match slip {
         Slip::AssumedSettings(_) | Slip::NonceCandidates { .. } => return None,
-        Slip::Setting { change, .. } => {
-            format!("another table, since the first failing round holds with {change}")
-        }
-        Slip::OtherScheme => "a wrong seed, nonce or profile, since hardly a card matches".into(),
-        Slip::CommitmentAsSeed => "the commitment was pasted as the server seed".into(),
-        Slip::SeedMayBeHashed => "the hashed server seed was given as the server seed, or the nonce or the profile is wrong".into(),
-        Slip::SeedAndCommitmentSwapped => "two values in each other's places".into(),
-        Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => {
-            "a space or a change of case in copying the server seed".into()
-        }
-        Slip::CommitmentEncoding { .. } => {
-            "the casino commits in another way than this profile says".into()
-        }
-        Slip::SeedOfOtherEpoch { .. } => {
-            "the seeds are listed against the wrong commitments".into()
-        }
-        Slip::CommitmentNewline => "the commitment was made with a newline after the seed".into(),
-        Slip::CommitmentAsKey => "the cards were dealt from the public commitment".into(),
+        Slip::Setting { change, .. } => return Some(format!("That would be right only if {}.", clause(change))),
+        Slip::OtherScheme => "a wrong seed, nonce or casino was given, since hardly any card matches".into(),
+        Slip::CommitmentAsSeed => "the hashed server seed was given as the server seed. The real one is revealed when you change your seed".into(),
+        Slip::SeedMayBeHashed => "the hashed server seed was given as the server seed, or the nonce or the casino is wrong".into(),
+        Slip::SeedAndCommitmentSwapped => "the server seed and its hash are swapped".into(),
+        Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "the server seed was copied with a stray space or a wrong capital letter".into(),
+        Slip::CommitmentEncoding { .. } => "the wrong casino was chosen, since this one hashes its seed in another way".into(),
+        Slip::SeedOfOtherEpoch { .. } => "the server seeds are listed beside the wrong hashes".into(),
+        Slip::CommitmentNewline => "the hash was made with a line break after the seed".into(),
+        Slip::CommitmentAsKey => "the casino dealt from the hashed server seed, which is public".into(),
         Slip::SeedsSwapped => "the server seed and the client seed are swapped".into(),
-        Slip::ClientSeedSpelling { meant, .. } => {
-            format!("a space or a look-alike in the client seed, which fits as {}", quoted(meant))
-        }
-        Slip::InputSpelling { name } => format!("a space or a change of case in the input {name}"),
+        Slip::ClientSeedSpelling { meant, .. } => format!("the client seed was copied wrongly, since the cards match {}", quoted(meant)),
+        Slip::InputSpelling { name } => format!("the value {name} was copied with a stray space or a wrong capital letter"),
         Slip::NearbyNonce { meant, given } => format!("the nonce is {meant}, not {given}"),
         Slip::OtherPairsHash { cards_match: true } => "you copied the hash of your new or next seed, since the cards do match this server seed".into(),
-        Slip::OtherPairsHash { cards_match: false } => "the server seed is from another seed pair than its hash, or was copied wrongly".into(),
-        Slip::TotalStake => "the stake given includes a double or a split".into(),
-        Slip::ProfitAsPayout => "the payout given is the profit, without the stake".into(),
+        Slip::OtherPairsHash { cards_match: false } => "the server seed and its hash are from different seed pairs, or one was copied wrongly".into(),
+        Slip::TotalStake => "the bet that was given includes a double or a split".into(),
+        Slip::ProfitAsPayout => "the payout that was given is only the profit, without the bet".into(),
         Slip::CardOrder => "the cards are written in another order".into(),
-    })
+    };
+    Some(format!("The likely cause: {cause}."))
 }
 
 fn message(slip: &Slip) -> String {
     match slip {
-        Slip::AssumedSettings(changes) => format!(
-            "Everything matches with {}, which nobody stated. If that is how your table works, say so.",
-            listed(changes)
-        ),
+        Slip::AssumedSettings(changes) => format!("Everything matches if {}. If that is how your table works, say so.", clauses(changes)),
         Slip::Setting { change, origin: Origin::Assumed, .. } => {
-            format!("The first failing round holds with {change}, but that does not explain all of the input.")
+            format!("The first wrong hand is right if {}, but that does not explain all the others.", clause(change))
         }
         Slip::Setting { change, in_force, origin } => {
-            format!("The first failing round holds with {change}, but {}={in_force} is {origin}.", change.of)
+            let who = match origin {
+                Origin::Given => "you said",
+                Origin::Declared => "the file says",
+                _ => "the casino's published rules say",
+            };
+            let in_force = clause(&SettingChange { value: in_force.clone(), ..change.clone() });
+            format!("The hand is right if {}, but {who} that {in_force}. Check again with that change only if your table really showed it.", clause(change))
         }
-        Slip::OtherScheme => "Hardly a card matches. That usually means a wrong seed, nonce or casino, so check those first. Then search for other schemes.".into(),
-        Slip::CommitmentAsSeed => "The commitment was pasted as the server seed. Rotate your seed first: the casino then reveals it, and you can use that.".into(),
-        Slip::SeedMayBeHashed => "Is this the hashed server seed? It looks the same, and is all that a casino shows while a seed is in use. If so, rotate your seed first. Then give the revealed one as the server seed, and this one as the commitment.".into(),
-        Slip::SeedAndCommitmentSwapped => "The server seed and the commitment are swapped.".into(),
-        Slip::CommittedSpelling { meant } => {
-            format!("The seed is hashed as text, so its spelling matters, and the commitment is that of {}.", quoted(meant))
-        }
+        Slip::OtherScheme => "Hardly any card matches. That usually means a wrong seed, nonce or casino, so check those first. If they are right, search for how this casino deals.".into(),
+        Slip::CommitmentAsSeed => "You gave the hashed server seed as the server seed. Change (rotate) your seed at the casino. That reveals the old server seed, which is the one to give.".into(),
+        Slip::SeedMayBeHashed => "Is this the hashed server seed? It looks like a server seed, and is all that a casino shows while a seed is in use. If so, change (rotate) your seed first. Then give the revealed seed as the server seed, and this one as its hash.".into(),
+        Slip::SeedAndCommitmentSwapped => "The server seed and the hashed server seed are swapped.".into(),
+        Slip::CommittedSpelling { meant } => format!("Spaces and capital letters matter in a server seed. The hash belongs to {}.", quoted(meant)),
         Slip::CommitmentEncoding { found, due } => format!(
-            "The commitment is the hash of the seed's {}, where this profile hashes its {}. Check that you chose the right casino.",
+            "The hash was made from the seed's {}, but the casino that you chose hashes its {}. Check that you chose the right casino.",
             encoded(*found),
             encoded(*due)
         ),
         Slip::SeedOfOtherEpoch { listed_in, opens } => format!(
-            "The server seed of seed pair {listed_in} hashes to the commitment of pair {opens}. A casino reveals a seed as the next one starts, so a recorder may list each one entry late. Move each seed to its own commitment, or remove them and give them beside the record."
+            "The server seed listed for seed pair {listed_in} matches the hash of pair {opens}. A casino reveals a seed as the next one starts, so each may be listed one entry late. Move each seed beside its own hash, or take the seeds out of the file and give them separately."
         ),
-        Slip::CommitmentNewline => "The commitment is the hash of the seed's text with a newline after it, as `echo` gives. Use the one that the casino showed before play.".into(),
-        Slip::CommitmentAsKey => "These cards come from the public commitment used as the key, not from the secret seed. Anyone could have predicted them.".into(),
+        Slip::CommitmentNewline => "This hash was made from the seed with a line break after it, as `echo` adds. Use the hash that the casino showed before you played.".into(),
+        Slip::CommitmentAsKey => "These cards come from the hashed server seed, which is public, and not from the secret seed. Anyone could have predicted them.".into(),
         Slip::SeedsSwapped => "The server seed and the client seed are swapped.".into(),
-        Slip::KeySpelling { meant } => format!("The seed is used as text, and these cards come from {}.", quoted(meant)),
+        Slip::KeySpelling { meant } => format!("Spaces and capital letters matter in a server seed. These cards come from {}.", quoted(meant)),
         Slip::ClientSeedSpelling { meant, given } => format!(
             "These cards come from the client seed {}, not {}: a space or a look-alike character differs.",
             quoted(meant),
             quoted(given)
         ),
-        Slip::InputSpelling { name } => format!("These cards come from the input {name} with other spaces or in another case."),
+        Slip::InputSpelling { name } => format!("These cards come from the value {name} with other spaces or capital letters."),
         Slip::NearbyNonce { meant, given } => {
-            format!("These cards are in the shoe of nonce {meant}, not {given}. Casinos differ on whether they count from 0 or 1.")
+            format!("These cards belong to nonce {meant}, not {given}. Look the nonce up in the bet's details.")
         }
         Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
         Slip::OtherPairsHash { .. } => "Once you change your seed, the casino shows the hash of the new seed and of the next one. Open the bet itself, and copy the server seed and its hash from there. If those two still do not match, the casino broke its promise.".into(),
-        Slip::TotalStake => "Did you give all that you bet as the stake? The payout is right if so. Give the first bet alone, before any double or split.".into(),
-        Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your stake included.".into(),
+        Slip::TotalStake => "Did you give your total bet? The payout is right if so. Give only the first bet, before any double or split.".into(),
+        Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your bet included.".into(),
         Slip::CardOrder => "The same cards match in another order. Give each hand as it was dealt, and the dealer's up-card first.".into(),
     }
 }

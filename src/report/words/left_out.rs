@@ -16,7 +16,7 @@ pub fn note(left_out: &LeftOut, history: &History) -> String {
     };
     match &left_out.what {
         Omission::HiddenSheet => format!("{place} is hidden, and was not read"),
-        Omission::SheetWithoutRounds => format!("{place} has no rows of rounds, and was not read"),
+        Omission::SheetWithoutRounds => format!("{place} has no rows of hands, and was not read"),
         Omission::Rows(runs) => {
             let run = |&(first, last): &(u32, u32)| {
                 if first == last { first.to_string() } else { format!("{first} to {last}") }
@@ -24,9 +24,9 @@ pub fn note(left_out: &LeftOut, history: &History) -> String {
             let rows = first_of(runs.iter().map(run).collect());
             match runs[..] {
                 [(first, last)] if first == last => {
-                    format!("in {place}, row {rows} is not a round, and was not checked")
+                    format!("in {place}, row {rows} is not a hand, and was not checked")
                 }
-                _ => format!("in {place}, rows {rows} are not rounds, and were not checked"),
+                _ => format!("in {place}, rows {rows} are not hands, and were not checked"),
             }
         }
         Omission::Columns(names) => {

@@ -1,32 +1,39 @@
 //! The wording of each way in which a record can fail.
 
-use super::{Wording, requests, say, unfairness};
+use super::payouts::wrong_payout;
+use super::settings::{clause, clauses};
+use super::{Scene, Wording, requests, say, unfairness};
 use crate::core::{Card, ClientSeed, Nonce, RecordedCard, traced_cards};
 use crate::diagnose::cost_of_price;
 use crate::fix::UserOption;
-use crate::game::{
-    Amount, Fraction, Halt, HandSoFar, Holder, Illegal, Missing, Surplus, WhichCard, decimal,
-};
+use crate::game::{Halt, HandSoFar, Holder, Illegal, Missing, Surplus, WhichCard, decimal};
 use crate::profile::{CutBoundary, Origin};
 use crate::record::Difference;
-use crate::settings::{Choice, Conflict};
-use crate::text::{counted, joined, quoted};
-use crate::verify::{
-    ClientSeedChange, Link, Mismatch, Paid, ResolvedEpoch, SeedEvent, Topic, Whose,
-};
+use crate::settings::{Choice, Conflict, SettingChange};
+use crate::text::{counted, joined, quoted, spaced};
+use crate::verify::{ClientSeedChange, Link, Mismatch, ResolvedEpoch, SeedEvent, Topic, Whose};
 use std::ops::RangeInclusive;
 
-pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
+const PART_OF_HISTORY: &str = "If these files are only part of your history, allow gaps.";
+
+pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
     use Mismatch::*;
+    let epoch = scene.epoch;
     match mismatch {
         Setting(Conflict { about, declared, in_force, origin }) => {
-            let by = if *origin == Origin::Given { "you gave" } else { "the profile states" };
-            say(format!("the record declares {about} as {declared}, but {by} {in_force}"))
+            let by = if *origin == Origin::Given {
+                "you said"
+            } else {
+                "the casino's published rules say"
+            };
+            let [declared_words, in_force_words] =
+                [declared, in_force].map(|value| setting(*about, value));
+            say(format!("the file says that {declared_words}, but {by} that {in_force_words}"))
                 .between(in_force, declared)
         }
         SettingChanges { of, before, now } => {
-            let the = if *of == Choice::Profile { "the " } else { "" };
-            say(format!("{the}{of} changes from {before} to {now} between seed pairs; no commitment binds it, so the house could have chosen it late"))
+            let [first, later] = [before, now].map(|value| setting(*of, value));
+            say(format!("the rules change between seed pairs: first {first}, and then {later}. The hashed server seed does not fix the rules, so the casino could have changed them after seeing the cards"))
                 .between(before, now)
         }
         UnfairShuffle(how) => say(unfairness(how)),
@@ -40,13 +47,13 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             match hashed {
                 // A person may have copied the two from different seed pairs.
                 Some(hashed) if epoch.is_some_and(ResolvedEpoch::has_typed_seed) => {
-                    say(format!("{seed} does not hash to the hashed server seed (the commitment) that is given with it")).between(hashed, committed)
+                    say(format!("{seed} does not match the hashed server seed that is given with it")).between(hashed, committed)
                 }
-                Some(hashed) if has_own_form => say(format!("{seed}, with what is committed beside it, does not hash to its commitment, so it is not what was promised"))
+                Some(hashed) if has_own_form => say(format!("{seed} and the values that go with it do not match the hashed server seed, so they are not what the casino promised"))
                     .between(hashed, committed),
-                Some(hashed) => say(format!("{seed} does not hash to its commitment, so it is not the seed that was promised"))
+                Some(hashed) => say(format!("{seed} does not match the hashed server seed, so it is not the seed that the casino promised"))
                     .between(hashed, committed),
-                None => say(format!("{seed} is not hex, so it cannot be the one that was committed to")),
+                None => say(format!("{seed} has characters other than 0-9 and a-f, so it cannot be the seed that this casino promised")),
             }
         }
         NotWholeDecks { order, decks } => {
@@ -56,14 +63,14 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
                 format!(", with {} of {}", copies(&card), RecordedCard::from(card).symbol())
             });
             say(format!(
-                "the order that the house committed to is not {}: it has {}{}",
+                "the cards that the casino promised to shuffle are not {}: it has {}{}",
                 counted(decks, "whole deck"),
                 counted(order.len(), "card"),
                 such_as.unwrap_or_default()
             ))
         }
         NotUnderGivenCommitment { given, recorded } => {
-            let wording = say("no record is under the commitment that you gave");
+            let wording = say("no bet in the files has the hashed server seed that you gave");
             match recorded {
                 Some(recorded) => wording.between(given, recorded),
                 None => wording,
@@ -74,14 +81,14 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         }
         ClientSeed { change, due, found } => client_seed(*change, due, found),
         RoundCommitment { due, found } => {
-            say("the round was dealt under another commitment than its seed pair's")
+            say("the hand has a different hashed server seed from the rest of its seed pair")
                 .between(due, found)
         }
         SeedUnderTwoCommitments => say(
-            "an earlier seed pair had the same server seed under another commitment, so it may have been known",
+            "this server seed was used before, with another hash, so its cards may have been known",
         ),
         ShoeDealtAgain => say(
-            "the scheme has no nonce, so this seed pair deals the same shoe every time, and it was used more than once",
+            "this seed pair was used more than once. The casino uses no nonce, so it dealt the same cards each time",
         ),
 
         SeedLeaked(place) => say(format!(
@@ -90,7 +97,7 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         )),
         Misdated { event, dated, round } => {
             let what = match event {
-                SeedEvent::CommitmentSeen => "the commitment was first seen",
+                SeedEvent::CommitmentSeen => "the hashed server seed was first seen",
                 SeedEvent::ClientSeedDrawn => "the client seed was drawn",
                 SeedEvent::Revealed => "the server seed was revealed",
             };
@@ -104,32 +111,31 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         }
 
         TwoPromises { first, second } => {
-            say("two records of this seed commit to different seeds as its next")
-                .between(first, second)
+            say("two records of this seed pair promise different next seeds").between(first, second)
         }
         BrokenLink(link) => broken_link(link),
         BrokenFirstLink { promised, used } => {
-            say("this is not the seed that was committed to before the capture began")
+            say("this is not the seed that the casino promised before the capture began")
                 .between(promised, used)
         }
-        PromisesUsedSeed => say(
-            "the next commitment is that of a seed which has been used already, so its cards would be known",
-        ),
-        RetiredSeedIsOwn => say(
-            "the seed that was retired before this pair is its own, so its cards would be known",
-        ),
+        PromisesUsedSeed => {
+            say("the seed that is promised next has been used already, so its cards would be known")
+        }
+        RetiredSeedIsOwn => {
+            say("this server seed was revealed before it was used, so its cards would be known")
+        }
 
         NoncesAreNotShared => say(
-            "the record says that other games used nonces, but the profile gives this game its own",
+            "the file says that other games used some nonces, but at this casino this game has its own",
         ),
         NonceOfOtherBet(nonce) => {
-            say(format!("nonce {nonce} is used by a round here and by another bet too"))
+            say(format!("nonce {nonce} is used by a hand here and by another bet too"))
         }
         NonceRepeated(nonce) => {
-            say(format!("nonce {nonce} is used again, but a nonce deals only one round"))
+            say(format!("nonce {nonce} is used twice, but each nonce may deal only one hand"))
         }
         NonceUnderTwoInputs(nonce) => say(format!(
-            "nonce {nonce} of one seed pair is used again under other inputs, so a round may have been dealt over"
+            "nonce {nonce} is used twice with the same seeds and different further values, so a hand may have been dealt again"
         )),
         NonceOutOfRange { nonce, first, last } => {
             let range = last
@@ -138,8 +144,14 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
         }
         NoncesMissing(nonces) => {
             let (missing, shoe) =
-                (missing(nonces, epoch), start_of_shoe(*nonces.start(), epoch).unwrap_or_default());
-            say(format!("{missing}{shoe}")).fix(UserOption::AllowGaps)
+                (missing(nonces), start_of_shoe(*nonces.start(), epoch).unwrap_or_default());
+            let first =
+                epoch.map(|epoch| epoch.table.first_nonce).filter(|first| first == nonces.start());
+            let counts =
+                joined(first.map(|first| format!(" (this casino counts from {first})")), "");
+            say(format!("{missing}{counts}, so a deal may have been thrown away{shoe}"))
+                .advise(PART_OF_HISTORY)
+                .fix(UserOption::AllowGaps)
         }
         PastShoeLimit { nonce, limit } => say(format!(
             "nonce {nonce} is past the limit of {} for one seed pair",
@@ -150,23 +162,26 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             say(format!("position {position} is past the end of the shoe"))
         }
         InsideBurn { due, start } => {
-            starts(*due, *start, format!("inside the burn of {}", counted(due, "card")))
+            starts(*due, *start, format!("but the table burns {} first", counted(due, "card")))
         }
         AlreadyDealt { due, start } => {
-            let why = format!("but every card before place {due} has been dealt: is it repeated?");
+            let why = format!("but {due} had been dealt already. Is the hand listed twice?");
             starts(*due, *start, why)
         }
         PassedOver { due, start } => {
             let cards = counted(start - due, "card");
-            let why =
-                format!("but place {due} was next: {cards} passed over, or a round is missing");
+            let why = format!(
+                "but only {due} had been dealt, so the dealer skipped {cards} or a hand is missing"
+            );
             starts(*due, *start, why)
         }
-        BehindCut { due, start } => starts(*due, *start, "behind the cut card".into()),
-        NoCardsLeft => say("the shoe has no cards left for this round"),
-        NoOrderFits => say("the rounds of this shoe fit it in no order that their lists allow"),
+        BehindCut { due, start } => starts(*due, *start, "which is past the cut card".into()),
+        NoCardsLeft => say("the shoe has no cards left for this hand"),
+        NoOrderFits => {
+            say("the hands of this shoe do not fit it in the order listed, or in reverse")
+        }
         AgainstItsList => say(
-            "this shoe's rounds run the other way from the rest of their list, and a list keeps to one direction",
+            "the hands of this shoe are listed in the opposite order from the rest. A file may list its hands oldest first or newest first, but not both",
         ),
         StartsAfterCut { start, cut } => say(starts_after_cut(*start, *cut)),
         GivenUp { out, cut } => say(given_up(*out, *cut)),
@@ -176,14 +191,14 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
                 _ => given_up(*cut, *cut),
             };
             say(format!(
-                "{what}; other shoes end by the other reading of the cut card, and a table keeps to one"
+                "{what}. Other shoes treat the cut card the other way, and a table must always do the same"
             ))
         }
 
         Replay(stop) => halt(&stop.halt),
         TooManyCopies { card, most } => {
             let (card, times) = (card.symbol(), most + 1);
-            say(format!("{card} comes {times} times, from a shoe that has {most} of it"))
+            say(format!("{card} appears {times} times, but the shoe has only {most}"))
         }
         Statement { about, recorded, actual } => statement(*about, recorded, actual),
         Copy { of, difference: Difference { field, copy, own } } => {
@@ -196,18 +211,18 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             ))
             .between(own, copy)
         }
-        NoCardIsBurnt => say("the record shows a burn card, but this table burns none"),
+        NoCardIsBurnt => say("a burn card is shown, but this table burns none"),
         Balance { due, recorded } => {
             let (due, recorded) = (decimal(due), decimal(recorded));
             say(format!(
-                "the balance is recorded as {recorded}, but the one before and this round make {due}, and the record states that nothing else used the wallet"
+                "the balance is {recorded}, but should be {due} after this hand. The file says that nothing else used the wallet"
             ))
             .between(due, recorded)
         }
         BalanceDrifts { due, recorded } => {
             let (due, recorded) = (decimal(due), decimal(recorded));
             say(format!(
-                "the balance is recorded as {recorded}, but small differences have added up: the rounds so far make {due}, and the record states that nothing else used the wallet"
+                "the balance is {recorded}, but should be {due}: small differences have added up. The file says that nothing else used the wallet"
             ))
             .between(due, recorded)
         }
@@ -224,59 +239,60 @@ pub fn word(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
             requests::offer(offer)
         )),
         InsuranceNotTaken { was_offered: true } => {
-            say("the record has an insurance bet, but the actions decline it")
+            say("there is an insurance bet, but insurance was declined")
         }
         InsuranceNotTaken { was_offered: false } => {
-            say("the record has an insurance bet, but the rules do not offer it here")
+            say("there is an insurance bet, but the rules do not offer insurance on this hand")
         }
         BetListing(bet) => {
-            say(format!("the record disagrees with itself on whether {bet} was placed"))
+            say(format!("the file contradicts itself on whether the bet {bet} was placed"))
         }
-        Payout { on, paid, due, .. } => payout(on, paid, due),
+        Payout { on, paid, due, .. } => wrong_payout(on, paid, due, scene),
     }
+}
+
+fn setting(of: Choice, value: &str) -> String {
+    clause(&SettingChange { of, value: value.into() })
 }
 
 fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -> Wording {
     let what = match change {
         ClientSeedChange::FromGiven => {
-            "the record's client seed differs from the one that you gave"
+            "the client seed in the file differs from the one that you gave"
         }
         ClientSeedChange::FromRequested => requests::OTHER_CLIENT_SEED,
-        ClientSeedChange::InMidEpoch => "the client seed changes while the server seed stays",
+        ClientSeedChange::InMidEpoch => {
+            "the client seed changes while the server seed stays the same"
+        }
         ClientSeedChange::UnderOneServerSeed => {
-            "one server seed serves two client seeds, so it may have been known when the second was set"
+            "one server seed is used with two client seeds, so it may have been known when the second was set"
         }
     };
     let characters = due.text().chars().zip(found.text().chars());
     let differs_at = 1 + characters.take_while(|(one, other)| one == other).count();
     let (used, expected) = (quoted(found.text()), quoted(due.text()));
-    say(format!("{what}: {used} against {expected}, from character {differs_at}"))
+    say(format!("{what}: {used} instead of {expected} (they differ from character {differs_at})"))
         .between(due, found)
 }
 
 pub fn broken_link(link: &Link) -> Wording {
     let message =
-        format!("this is not the seed that seed pair {} committed to as its next", link.from_epoch);
+        format!("this is not the seed that seed pair {} promised as its next", link.from_epoch);
     let wording = if link.is_consecutive {
         say(message)
     } else {
-        say(message + "; a seed pair is missing, out of order or replaced")
+        say(message + ", so a seed pair is missing, out of order or replaced")
+            .advise(PART_OF_HISTORY)
             .fix(UserOption::AllowGaps)
     };
     wording.between(&link.promised, &link.used)
 }
 
-pub fn missing(nonces: &RangeInclusive<Nonce>, epoch: Option<&ResolvedEpoch>) -> String {
-    let (first, last) = (*nonces.start(), *nonces.end());
-    let mut words = if first == last {
-        format!("nonce {first} is missing")
-    } else {
-        format!("nonces {first} to {last} are missing")
-    };
-    if epoch.is_some_and(|epoch| epoch.table.first_nonce == first) {
-        words += &format!(" (the protocol counts from {first})");
+pub fn missing(nonces: &RangeInclusive<Nonce>) -> String {
+    match (*nonces.start(), *nonces.end()) {
+        (first, last) if first == last => format!("nonce {first} is missing"),
+        (first, last) => format!("nonces {first} to {last} are missing"),
     }
-    words
 }
 
 fn start_of_shoe(nonce: Nonce, epoch: Option<&ResolvedEpoch>) -> Option<String> {
@@ -284,23 +300,20 @@ fn start_of_shoe(nonce: Nonce, epoch: Option<&ResolvedEpoch>) -> Option<String> 
     let epoch = epoch.filter(|epoch| epoch.table.scheme.inputs.is_empty());
     let cards = traced_cards(&epoch?.table.scheme, &epoch?.seeds()?, nonce, 4, |_| {});
     let cards = symbols(cards.into_iter().map(RecordedCard::from));
-    Some(format!("; the shoe of nonce {nonce} starts {cards}"))
+    Some(format!(". Nonce {nonce} would have dealt {cards}"))
 }
 
 fn starts(due: usize, start: usize, why: String) -> Wording {
-    say(format!("the round starts at place {start}, {why}")).between(due, start)
+    say(format!("the hand starts after {} of the shoe, {why}", counted(start, "card")))
+        .between(due, start)
 }
 
 fn starts_after_cut(start: usize, cut: usize) -> String {
-    format!(
-        "a round starts with {start} cards out, but the cut card, after {cut}, had ended the shoe"
-    )
+    format!("a hand starts after {start} cards, but the cut card had ended the shoe after {cut}")
 }
 
 fn given_up(out: usize, cut: usize) -> String {
-    format!(
-        "the shoe is given up with {out} cards out, before the cut card that follows card {cut}"
-    )
+    format!("the shoe was changed after {out} cards, but the cut card comes after {cut}")
 }
 
 fn symbols(cards: impl IntoIterator<Item = RecordedCard>) -> String {
@@ -331,26 +344,26 @@ pub fn halt(halt: &Halt) -> Wording {
         Halt::WrongCard { card, place, dealt, recorded } => {
             let (card, shown, due) =
                 (which(card), recorded.symbol(), RecordedCard::from(dealt).symbol());
-            let message = format!(
-                "{card} is recorded as {shown}, but the seeds give {due} (place {place} of the shoe)"
-            );
+            let message = format!("{card} should have been {due}, not {shown}");
             Wording { place: Some(place), ..say(message).between(dealt, recorded) }
         }
         Halt::Inconsistent { card, seated, listed } => {
             let (card, one, other) = (which(card), seated.symbol(), listed.symbol());
-            say(format!("{card} is {one} in the hand, but {other} in the record's own draw order"))
+            say(format!("{card} is {one} in the hand, but {other} in the list of cards as dealt"))
                 .between(listed, seated)
         }
-        Halt::OutOfCards => say("the round runs past the last card of the shoe"),
+        Halt::OutOfCards => say("the hand needs more cards than the shoe has left"),
         Halt::Short(Missing::Card(card)) => {
-            say(format!("the record stops before {}, which the rules call for", which(card)))
+            say(format!("the hand is unfinished: the rules call for {}", which(card)))
         }
         Halt::Short(Missing::Decision { ref on }) => {
-            say(format!("the actions stop while {} is still in play", hand_text(on)))
+            say(format!("the decisions stop while {} is still in play", hand_text(on)))
         }
         Halt::Illegal(ref play) => say(illegal(play)),
-        Halt::WhichEnd => say("a run of cards does not show which came from the end of the shoe"),
-        Halt::Unseen => say("the round turns on a card that the record does not show"),
+        Halt::WhichEnd => {
+            say("one list of cards does not show which came from the end of the shoe")
+        }
+        Halt::Unseen => say("the result depends on a card that was not given"),
     }
 }
 
@@ -358,10 +371,10 @@ fn illegal(play: &Illegal) -> String {
     match play {
         Illegal::Action { action, on, legal } => {
             let (hand, legal) = (hand_text(on), joined(legal.iter(), ", "));
-            format!("the record plays \"{action}\" on {hand}, where the rules allow only {legal}")
+            format!("\"{action}\" was played on {hand}, but the rules allow only {legal}")
         }
         Illegal::ActionAfterRound(action) => {
-            format!("the record goes on with \"{action}\", but the round was over")
+            format!("\"{action}\" was played after the hand was over")
         }
         Illegal::HandGoesOn { finished, with } => {
             let more = match with {
@@ -370,7 +383,7 @@ fn illegal(play: &Illegal) -> String {
                 Surplus::Split => "a split".into(),
             };
             let hand = hand_text(finished);
-            format!("the hand was finished at {hand}, but the record goes on with {more}")
+            format!("the hand was finished at {hand}, but goes on with {more}")
         }
         Illegal::DrawsOn { holder, finished, with } => {
             let who = match holder {
@@ -379,26 +392,26 @@ fn illegal(play: &Illegal) -> String {
                 Holder::Run | Holder::Player | Holder::SplitHand(_) => "player",
             };
             let (card, hand) = (with.symbol(), hand_text(finished));
-            format!("the {who} takes {card}, but the rules end the {who}'s hand at {hand}")
+            format!("the {who} took {card}, but the rules say that the {who} must stop at {hand}")
         }
         Illegal::SplitDisputed { on } => {
-            format!("the actions and the hands disagree on whether {} was split", hand_text(on))
+            format!("the decisions and the cards disagree on whether {} was split", hand_text(on))
         }
         Illegal::ActionDisputed { on } => {
-            format!("the round's actions and the hand's own disagree on {}", hand_text(on))
+            format!("two lists of decisions disagree on how {} was played", hand_text(on))
         }
     }
 }
 
 fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
-    let (by_replay, by_sum) = ("the replay gives", "should be");
+    let (by_replay, by_sum) = ("the cards give", "should be");
     let (what, but): (String, &str) = match about {
         Topic::Field(name) => (format!("\"{name}\""), by_replay),
         Topic::BurnCard => ("the burn card".into(), "the seeds give"),
         Topic::Position => ("the position".into(), by_replay),
         Topic::Hole => ("the hole card".into(), by_replay),
         Topic::InsuranceOffer => ("the offer of insurance".into(), by_replay),
-        Topic::InsuranceTaken => ("the taking of insurance".into(), "the rest of the record gives"),
+        Topic::InsuranceTaken => ("the taking of insurance".into(), "the other details give"),
         Topic::EvenMoney => ("the taking of even money".into(), by_replay),
         Topic::Split => ("\"split\"".into(), by_replay),
         Topic::Doubled => ("\"doubled\"".into(), by_replay),
@@ -408,55 +421,33 @@ fn statement(about: Topic, recorded: &str, actual: &str) -> Wording {
         Topic::HandTotal => ("the hand's total".into(), by_replay),
         Topic::HandResult => ("the hand's result".into(), by_replay),
         Topic::RoundResult => ("the result".into(), by_replay),
-        Topic::Profit => ("the profit".into(), "the payout less the stakes is"),
+        Topic::Profit => ("the profit".into(), "the payout minus the bets is"),
         Topic::DealerTotal => ("the dealer's total".into(), by_replay),
         Topic::BetOutcome(bet) => (bet.to_string(), by_replay),
         Topic::BetCards(bet) => (format!("the hand behind {bet}"), by_replay),
         Topic::BetTotal => ("the total behind a side bet".into(), by_replay),
         Topic::BetRound => ("the round that a bet belongs to".into(), by_sum),
-        Topic::HandStake => ("the hand's stake".into(), by_sum),
-        Topic::InsuranceStake => ("the insurance stake, half the bet,".into(), by_sum),
+        Topic::HandStake => ("the hand's bet".into(), by_sum),
+        Topic::InsuranceStake => {
+            ("the insurance bet, which is half of the main bet,".into(), by_sum)
+        }
         Topic::ExchangeRate => ("the exchange rate".into(), by_sum),
         Topic::Exchanged => ("an amount after exchange".into(), by_sum),
-        Topic::Wagered => ("the amount wagered".into(), by_sum),
+        Topic::Wagered => ("the total bet".into(), by_sum),
         Topic::Multiplier => ("the multiplier".into(), by_sum),
-        Topic::SumOfParts => ("the round's payout, the sum of its parts,".into(), by_sum),
+        Topic::SumOfParts => ("the total payout".into(), by_sum),
     };
-    say(format!("{what} is recorded as {recorded}, but {but} {actual}")).between(actual, recorded)
+    say(format!("{what} is given as {recorded}, but {but} {actual}")).between(actual, recorded)
 }
 
-fn payout(on: &Paid, paid: &Amount, due: &Fraction) -> Wording {
-    let what = match on {
-        Paid::Hand { total, outcome, stake } => {
-            format!("a hand of {total} ({outcome}) with {} on it", decimal(stake))
-        }
-        Paid::Bet { bet, category, stake } => {
-            format!("{bet} ({category}) with {} on it", decimal(stake))
-        }
-        Paid::DeclinedInsurance => "declined insurance".into(),
-        Paid::Round(_) => "the round".into(),
-    };
-    let difference = match paid.meant() - due {
-        over if over > Fraction::ZERO => format!("{} too much", decimal(&over)),
-        under => format!("{} too little", decimal(&-under)),
-    };
-    // Only a recorded profit can make a payout negative.
-    let did = match -&paid.value {
-        over if over > Fraction::ZERO => format!("took {} more than was staked", decimal(&over)),
-        _ => format!("paid {paid}"),
-    };
-    say(format!("{what} {did}, but should return {}: {difference}", decimal(due)))
-        .between(decimal(due), paid)
-}
-
-pub fn just_under(mismatch: &Mismatch, epoch: Option<&ResolvedEpoch>) -> Wording {
-    let mut wording = word(mismatch, epoch);
-    wording.message +=
-        ". The casino can change this price, so compare it with the one that the table showed";
-    let cost = epoch.and_then(|epoch| cost_of_price(mismatch, &epoch.table));
+pub(super) fn just_under(mismatch: &Mismatch, scene: Scene) -> Wording {
+    let mut wording = word(mismatch, scene);
+    wording.message += ". The casino can change these odds";
+    let cost = scene.epoch.and_then(|epoch| cost_of_price(mismatch, &epoch.table));
     if let (Some((bet, cost)), Mismatch::Payout { prices, .. }) = (cost, mismatch) {
-        let (price, points) = (joined(prices.first(), ""), 100.0 * cost);
-        wording.message += &format!(": {price} adds {points:.4} points to the house edge on {bet}");
+        let (price, points, bet) = (clauses(prices.first()), 100.0 * cost, spaced(bet));
+        wording.message +=
+            &format!(". If {price}, that adds {points:.4} points to the house edge on {bet}");
     }
-    wording
+    wording.advise("Compare that payout with the odds that the table showed.")
 }

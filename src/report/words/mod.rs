@@ -1,5 +1,6 @@
 //! The wording of each finding. Most start in lower case, so that they can follow a location.
 
+pub(super) mod account;
 pub(super) mod audit;
 pub(super) mod card_odds;
 pub(super) mod checks;
@@ -7,6 +8,8 @@ mod excuses;
 mod hints;
 pub(super) mod left_out;
 mod mismatches;
+pub(super) mod money;
+mod payouts;
 pub(super) mod probe;
 pub(super) mod questions;
 mod reasons;
@@ -14,12 +17,13 @@ mod requests;
 mod returns;
 pub(super) mod review;
 mod schemes;
+pub(super) mod settings;
 pub(super) mod table;
 pub(super) mod vectors;
 
 pub(super) use excuses::at_stake;
-pub use excuses::sums;
 pub(super) use hints::{encoded, likely_cause};
+pub use money::sums;
 pub(super) use reasons::{note, nothing_to_check, reason};
 pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
@@ -28,7 +32,7 @@ pub use schemes::identification;
 use super::rows::TestOfFinding;
 use crate::fix::{Fix, UserOption};
 use crate::record::SheetFaults;
-use crate::text::{Invalid, counted, joined, printable, quoted, spaced};
+use crate::text::{Invalid, grouped, joined, printable, quoted, spaced};
 use crate::verify::{Checked, Finding, Reason, ResolvedEpoch};
 use std::fmt::Display;
 
@@ -39,8 +43,8 @@ pub struct Wording {
     pub recorded: Option<String>,
     /// The position of a wrong card in its shoe.
     pub place: Option<usize>,
-    /// The message without its advice, if it has any.
-    pub cause: Option<String>,
+    /// What to do about it, in whole sentences.
+    pub advice: Option<String>,
     pub fixes: Vec<Fix>,
     pub live: Option<TestOfFinding>,
 }
@@ -55,30 +59,46 @@ impl Wording {
         self
     }
 
+    fn advise(self, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..self }
+    }
+
     fn between(self, expected: impl Display, recorded: impl Display) -> Self {
         Self { expected: Some(expected.to_string()), recorded: Some(recorded.to_string()), ..self }
     }
 }
 
+/// The seed pair and the currency of a finding, as far as it has them.
+#[derive(Clone, Copy, Default)]
+struct Scene<'a> {
+    epoch: Option<&'a ResolvedEpoch<'a>>,
+    currency: Option<&'a str>,
+}
+
 pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wording {
+    let currency = epoch.zip(finding.record()).and_then(|(epoch, round)| epoch.currency_of(round));
+    let scene = Scene { epoch, currency: currency.as_deref() };
     let mut wording = match &finding.checked {
         Checked::Passed => Wording::default(),
-        Checked::Failed(mismatch) => mismatches::word(mismatch, epoch),
-        Checked::NotChecked(reason) => reasons::word(reason, epoch),
+        Checked::Failed(mismatch) => mismatches::word(mismatch, scene),
+        Checked::NotChecked(reason) => reasons::word(reason, scene),
     };
     let counter = finding.record().and_then(|round| round.noted.as_ref()?.counter_column.as_ref());
     if let (Some(heading), Checked::NotChecked(Reason::NoNonce)) = (counter, &finding.checked) {
-        wording.message += &format!(", or say so if the column {} has it", quoted(heading));
+        wording = wording.advise(format!(
+            "Add each hand's nonce, or say so if the column {} has it.",
+            quoted(heading)
+        ));
         wording.fixes.push(Fix::from(UserOption::Column).of(heading).to("nonce"));
     }
-    let rounds = counted(finding.times, "round");
+    let times = grouped(finding.times);
     wording.message += &match finding.checked {
         _ if finding.times == 1 => String::new(),
-        _ if finding.is_open_gap() => format!(". That goes for {}", counted(finding.times, "gap")),
+        _ if finding.is_open_gap() => format!(" ({times} gaps in all)"),
         Checked::Failed(_) => {
-            format!(". Hardly a round of this seed pair matches: that goes for {rounds}")
+            format!(". Hardly any hand of this seed pair matches ({times} do not)")
         }
-        _ => format!(". That goes for {rounds}"),
+        _ => format!(" ({times} hands in all)"),
     };
     wording
 }

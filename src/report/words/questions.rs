@@ -10,20 +10,32 @@ use crate::verify::Question;
 pub fn cause(question: &Question) -> String {
     match question {
         Question::Rounded(_) => "the payout is right only if the amounts were rounded".into(),
-        Question::Doubled => "the loss is right only if you doubled, and the record does not say that you doubled that hand".into(),
-        Question::Insured => "the payout is right only if you took insurance, and the record does not say that you did".into(),
-        Question::EvenMoney => "your blackjack was paid 1:1, which is right only if you took even money, and the record does not say that you did".into(),
-        Question::Surrendered => "the result is right only if you surrendered, and the record does not say that you did".into(),
-        Question::Column { heading, fitting, .. } => {
-            format!("the money is right only if the column {} is {}", quoted(heading), meaning(*fitting))
+        Question::Doubled => {
+            "the loss is right only if you doubled, and no double is listed for that hand".into()
         }
-        Question::SkippedRounds => "some rounds of these seeds are not in your notes".into(),
+        Question::Insured => {
+            "the payout is right only if you took insurance, and none is listed".into()
+        }
+        Question::EvenMoney => {
+            "your blackjack was paid 1:1, which is right only if you took even money".into()
+        }
+        Question::Surrendered => {
+            "the result is right only if you surrendered, and no surrender is listed".into()
+        }
+        Question::Column { heading, fitting, .. } => {
+            format!(
+                "the money is right only if the column {} is {}",
+                quoted(heading),
+                meaning(*fitting)
+            )
+        }
+        Question::SkippedRounds => "some hands on these seeds are not in your notes".into(),
     }
 }
 
 /// `rounds` is the number of rounds that raise the question.
 pub fn asked(question: &Question, rounds: u64) -> String {
-    let there = if rounds > 1 { "in all of these rounds" } else { "in this round" };
+    let there = if rounds > 1 { "in all of these hands" } else { "in this hand" };
     match question {
         Question::Rounded(Some(amount)) if rounds == 1 => format!("Is {amount} rounded, or exact?"),
         Question::Rounded(Some(amount)) => {
@@ -35,7 +47,7 @@ pub fn asked(question: &Question, rounds: u64) -> String {
         Question::EvenMoney => format!("Did you take even money {there}?"),
         Question::Surrendered => format!("Did you surrender {there}?"),
         Question::Column { heading, .. } => format!("What is the column {}?", quoted(heading)),
-        Question::SkippedRounds => "Did you leave out some of the rounds that you played?".into(),
+        Question::SkippedRounds => "Did you leave out some of the hands that you played?".into(),
     }
 }
 
@@ -50,7 +62,7 @@ pub fn answers(question: &Question) -> Vec<AnswerRow> {
     }
     let [yes, no] = match question {
         Question::Rounded(_) => ["Rounded", "Exact"],
-        Question::SkippedRounds => ["Yes", "No, I wrote down every round"],
+        Question::SkippedRounds => ["Yes", "No, I wrote down every hand"],
         _ => ["Yes", "No"],
     };
     let with = |subject| {
@@ -73,7 +85,7 @@ pub fn strict_answer(question: &Question) -> String {
         Question::Column { heading, suggested, .. } => {
             format!("the column {} is {}", quoted(heading), meaning(*suggested))
         }
-        Question::SkippedRounds => "you wrote down every round".into(),
+        Question::SkippedRounds => "you wrote down every hand".into(),
     }
 }
 
@@ -86,7 +98,7 @@ pub fn answered(subject: Subject) -> String {
         Subject::Insured => "you took insurance where only that explains the payout",
         Subject::EvenMoney => "you took even money where a blackjack was paid 1:1",
         Subject::Surrendered => "you surrendered where only that explains a loss",
-        Subject::SkippedRounds => "you left some rounds out of your notes",
+        Subject::SkippedRounds => "you left some hands out of your notes",
     };
     format!("You said that {what}")
 }
@@ -94,7 +106,7 @@ pub fn answered(subject: Subject) -> String {
 fn meaning(meaning: Meaning) -> &'static str {
     match meaning {
         Meaning::Stake => "your first bet, before any double or split",
-        Meaning::Wagered => "your total bet on the round",
+        Meaning::Wagered => "your total bet on the hand",
         Meaning::Payout => "all that came back, your bet included",
         Meaning::Net => "your profit, with a minus before a loss",
         Meaning::Winnings => "your profit on a win, and 0 on a loss",

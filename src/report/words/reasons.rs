@@ -2,82 +2,82 @@
 
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
-use super::{Wording, listed, questions, requests, say};
+use super::settings::clauses;
+use super::{Scene, Wording, questions, requests, say};
 use crate::core::Name;
 use crate::fix::{Fix, UserOption};
+use crate::game::Bet;
 use crate::profile::Key;
 use crate::settings::SettingChange;
 use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
 use crate::verify::{self, Note, Reason, ResolvedEpoch, SeedSlip};
 
-const ALLOW_GAPS: &str = "if this is only part of a history, allow gaps";
+const ALLOW_GAPS: &str =
+    "Add the files for the other days or games. If you want to check only these hands, allow gaps.";
 
 /// A reason as a finding: the cause, and what to do about it.
-pub fn word(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Wording {
+pub(super) fn word(why: &Reason, scene: Scene) -> Wording {
     match why {
-        Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, epoch),
-        Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, epoch),
+        Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, scene),
+        Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, scene),
         Reason::LinkMayBeHonest(link) => broken_link(link),
         Reason::Asks(question) => {
             let fixes = questions::answers(question).into_iter().map(|row| row.fix).collect();
             Wording { fixes, ..say(questions::cause(question)) }
         }
-        _ => match advice(why, epoch) {
-            Some(advice) => {
-                let cause = cause(why, epoch);
-                Wording {
-                    message: format!("{cause}; {}", advice.message),
-                    cause: Some(cause),
-                    ..advice
-                }
+        _ => {
+            let mut cause = reason(why);
+            if *why == Reason::SeedNotRevealed {
+                cause += ", and only that can prove that the cards were dealt fairly";
             }
-            None => say(cause(why, epoch)),
-        },
+            match advice(why, scene.epoch) {
+                Some(Wording { message, fixes, .. }) => {
+                    Wording { fixes, ..say(cause).advise(message) }
+                }
+                None => say(cause),
+            }
+        }
     }
 }
 
 pub fn reason(why: &Reason) -> String {
-    cause(why, None)
-}
-
-fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
     use Reason::*;
     match why {
         NoPayout => "no payout was given".into(),
-        RunOfCards => "only a run of cards was given".into(),
-        NoLinks => "the records give no next_commitment".into(),
-        SchemeHasNoNonce => "the scheme has none: each shoe has seeds of its own".into(),
+        RunOfCards => "the cards were given as one list, without the hands".into(),
+        NoLinks => "the records do not give the hash of each next seed".into(),
+        SchemeHasNoNonce => "this casino uses no nonce: each shoe has seeds of its own".into(),
         LoneRound { start } => format!(
-            "the round lies at place {start}; only all the rounds of its shoe prove that no card was passed over"
+            "this hand starts after {start} cards of its shoe, and one hand cannot show that no card was skipped before it"
         ),
-        SeveralPlaces => "a round fits several places, and holds at each".into(),
-        RoundsLeftOut { .. } => "rounds are missing from an excerpt".into(),
-        NoncesLeftOut => "some are missing, and are listed".into(),
-        EpochsLeftOut => "some seed pairs are missing, and are listed".into(),
-        WalletMayBeShared => "the record does not state that nothing else used the wallet".into(),
-        BalancesApart => "the round before a balance is not there, or gives none".into(),
+        SeveralPlaces => "a hand fits several places in its shoe, and is right at each".into(),
+        RoundsLeftOut { .. } => "some hands of the shoe are missing".into(),
+        NoncesLeftOut => "some nonces are missing".into(),
+        EpochsLeftOut => "some seed pairs are missing".into(),
+        WalletMayBeShared => "other games or deposits may have changed the balance".into(),
+        BalancesApart => "the balance before a hand is not known".into(),
 
-        NoSeed | SeedNotRevealed => "the server seed is not revealed yet".into(),
-        WrongSeed => "the server seed is not the one that was promised".into(),
-        UnknownScheme => "the casino's scheme is not known".into(),
-        EarlierMismatch => "the check of a round stops at its first mismatch".into(),
-        EarlierDoubt => "the round is not known well enough".into(),
+        NoSeed | SeedNotRevealed => "no revealed server seed was given".into(),
+WrongSeed => "the server seed is not the one that was promised".into(),
+        UnknownScheme => "it is not known how this casino deals".into(),
+        EarlierMismatch => "the check of a hand stops at its first fault".into(),
+        EarlierDoubt => "too little is known of the hand".into(),
         OtherSettingsFit | RestsOnAssumption(_) => {
-            "the record matches other settings than those assumed".into()
+            "the hands match other rules than those that were assumed".into()
         }
 
-        NoRounds { had_commitment: false } => "no rounds were given".into(),
+        NoRounds { had_commitment: false } => "no hands were given, so nothing was checked".into(),
         NoRounds { had_commitment: true } => {
-            "no rounds were given, so only the commitment was checked".into()
+            "no hands were given, so only the server seed was checked against its hash".into()
         }
         NoCardGame { other_bets } => format!(
-            "the input has no blackjack or baccarat, only {} on other games, which this cannot check",
+            "nothing here could be checked. The files have {}, and none is provably fair blackjack or baccarat",
             counted(other_bets, "bet")
         ),
-        EmptyEpoch => "the seed pair has no rounds, so only its seed was checked".into(),
+        EmptyEpoch => "one seed pair has no hands, so only its seed was checked".into(),
         NoCommitment => {
-            "no commitment was given, so nothing shows that the seed was fixed before play".into()
+            "no hashed server seed was given, so nothing shows that the casino fixed its seed before you played".into()
         }
         Miscopied(correction) => {
             let slip = match correction.slip {
@@ -85,9 +85,9 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
                 SeedSlip::LostCharacter => "the server seed has lost a character",
                 SeedSlip::ExtraCharacter => "the server seed has a character too many",
                 SeedSlip::Spelling => "the server seed is spelt wrongly",
-                SeedSlip::SwappedWithCommitment => "the server seed and the commitment are swapped",
+                SeedSlip::SwappedWithCommitment => "the server seed and the hashed server seed are swapped",
             };
-            format!("{slip}. Put right, it hashes to the commitment, so the casino kept its promise")
+            format!("{slip}. Once that is corrected, the seed matches its hash, so the casino kept its promise")
         }
         NotASeed(what) => format!("the value given as the server seed {}", match what {
             verify::NotASeed::Commitment => "is the hashed server seed",
@@ -102,35 +102,35 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             quoted(meant.text())
         ),
         OtherEncoding(found) => format!(
-            "no profile was chosen, and the one assumed is not this casino's: the commitment is the hash of the seed's {}",
+            "no casino was named, and this one hashes its server seed in another way than was assumed (as {})",
             encoded(*found)
         ),
-        CommitmentNeedsMore => "the commitment is made from more than the server seed".into(),
+        CommitmentNeedsMore => "this casino's hash covers more than the server seed".into(),
         ValueMiscopied(name) => {
             let value = if *name == Name::Client { "the client seed".into() } else { format!("the input {name}") };
-            format!("{value} has a stray space or is in another case. Put right, it gives the commitment, so the casino kept its promise")
+            format!("{value} has a stray space or a wrong capital letter. Once that is corrected, the hash matches, so the casino kept its promise")
         }
         CommitmentFormUnknown => {
-            "the server seed does not give its commitment in the usual way, and this casino does not say how it commits".into()
+            "the server seed does not match its hash in the usual way, and this casino does not say how it makes the hash".into()
         }
         SeedFitsNothing { of: 1, .. } => {
-            "the server seed that you gave fits no commitment in the records".into()
+            "the server seed that you gave matches no hashed server seed in the files".into()
         }
         SeedFitsNothing { number, of } => format!(
-            "server seed {number} of the {} that you gave fits no commitment in the records",
+            "server seed {number} of the {} that you gave matches no hashed server seed in the files",
             grouped(of)
         ),
         UnreadRounds(nonces) => format!(
-            "{} went unchecked (from nonce {}), since the cards are missing, still in play, or in a layout that is not known, as Stake's baccarat is",
-            counted(nonces.len(), "round"),
-            joined(nonces.iter().take(8), ", ")
+            "{} could not be checked (nonce {}): the cards are missing, still in play, or in a form that cannot be read",
+counted(nonces.len(), "more hand"),
+            joined(nonces.iter().take(8), ", ") + if nonces.len() > 8 { ", …" } else { "" }
         ),
-        NoNonce => "no nonce was given".into(),
+        NoNonce => "no nonce was given, and the cards cannot be checked without it".into(),
         NoncesMayBeOthers(nonces) => {
-            format!("{}; other games may have used them", missing(nonces, epoch))
+            format!("other bets on this seed are not in these files, perhaps because they were on other games or days: {}", missing(nonces))
         }
         NoncesOfShortFile(nonces) => {
-            format!("{}; the file holds less than it announces", missing(nonces, epoch))
+            format!("{}, and the file is shorter than it says it is", missing(nonces))
         }
         RecorderMissed { nonces, reason } => {
             let (first, last) = (nonces.start(), nonces.end());
@@ -139,57 +139,57 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
         }
         FewerRoundsThanAnnounced { announced, held } => {
             let announced = counted(announced, "round");
-            format!("the file announces {announced} and holds {}", grouped(held))
+            format!("the file says that it has {announced}, but it has {}", grouped(held))
         }
         FewerEpochsThanAnnounced { announced, held } => {
             let announced = counted(announced, "seed pair");
-            format!("the file announces {announced} and holds {}", grouped(held))
+            format!("the file says that it has {announced}, but it has {}", grouped(held))
         }
-        LinkWithheld => "a seed pair's next_commitment is left out, where others are given".into(),
+        LinkWithheld => "one seed pair does not give the hash of the next seed (next_commitment), though others do".into(),
         LinkMayBeHonest(_) => "a seed pair may be missing".into(),
         EpochsMissing { after } => {
             format!("the seed pairs between {after} and the next one given are missing")
         }
         NotOneChain => {
-            "nothing in the input follows from a seed pair, so it does not form one chain".into()
+            "the seed that one seed pair announced as its next is not in the files, so some seed pairs may be missing".into()
         }
-        TooFewCards => "a round's cards are too few to show where in the shoe it lies".into(),
+        TooFewCards => "the hand has too few cards to show where in the shoe it was dealt".into(),
         TwoPlaces(one, other) => format!(
-            "the cards lie at place {one} and at place {other}, and the round ends differently"
+            "these cards come twice in the shoe, at card {} and at card {}, and the hand ends differently in each place", one + 1, other + 1
         ),
         SplitOrder => {
             "the result depends on the order of the splits, which the hands do not show".into()
         }
-        WhichEnd => "the dealer draws from the end of the shoe, and a run of cards does not show whose each is".into(),
-        OverBudget => "the shoe's rounds can lie in too many ways to try them all".into(),
+        WhichEnd => "the dealer draws from the end of the shoe, and one list of cards does not show which were the dealer's".into(),
+        OverBudget => "the hands could fit their shoe in too many ways to try them all".into(),
         StopsShort(stop) => halt(&stop.halt).message,
-        Unseen => "something turns on cards or suits that the record does not show".into(),
+        Unseen => "the result depends on a card or a suit that was not given".into(),
         DrawnCardsNotGiven => "you hit, doubled or split, but your hand shows only its first two cards".into(),
-        WhichHandDoubled => "the round is marked as doubled, but no split hand is".into(),
+        WhichHandDoubled => "you split and doubled, but it is not clear which hand you doubled".into(),
         SeveralPlays => {
-            "several plays fit the same cards, so what the record says of them was not checked"
+            "the same cards could have been played in several ways, so the result was not checked"
                 .into()
         }
         Asks(question) => questions::cause(question),
-        NoInsuranceStake => "insurance may be for less than half here, and its stake is not given".into(),
-        JustUnderPrice(_) => "a bet was paid just under a price that the casino can change".into(),
-        NoStake => "a payout has no stake beside it".into(),
-        Capped => "the win is above the table's cap, and no source shows how that is applied".into(),
-        BalanceWithheld => "a round gives no balance, in a record that states sole use of the wallet".into(),
-        BalanceNotFollowed => "a balance cannot be followed, since the currency changes or the round's money is not known".into(),
-        NoBetNamed => "the record does not say which bet the payout is for".into(),
-        UnpricedBet(name) => format!("the profile has no bet {}", quoted(&name.to_string())),
+        NoInsuranceStake => "this table allows insurance for less than half of the bet, and the amount is not given".into(),
+        JustUnderPrice(_) => "a bet was paid slightly less than usual, at odds that the casino can change".into(),
+        NoStake => "a payout is given without its bet".into(),
+        Capped => "the win was cut short, which the table's maximum win may explain".into(),
+        BalanceWithheld => "a hand gives no balance, though the file says that its balances add up".into(),
+        BalanceNotFollowed => "a balance cannot be checked, because the currency changes or the hand's money is not known".into(),
+        NoBetNamed => "it is not clear what the bet was on".into(),
+        UnpricedBet(name) => format!("it is not known what the bet {} pays at this casino", quoted(&name.to_string())),
         PayoutWithheld => {
-            "a hand or bet that was not shown to lose has no payout, where others have theirs"
+            "a hand or bet that may have won has no payout, though others do"
                 .into()
         }
-        BetWithheld => "a round gives no bet or payout, where others have theirs".into(),
+        BetWithheld => "a hand has no bet or payout, though others do".into(),
         UnusualSettings(settings) => format!(
-            "the record declares {}, which no real table is known to use, and the casino could have chosen that after the bets",
-            listed(settings)
+            "the file says that {}. No real table is known to do that, and the casino could have chosen it after your bets",
+clauses(settings)
         ),
         UnusualInput(name) => format!(
-            "the record gives another {name} than the casino's published one, and the casino could have chosen it after the bets"
+            "the {name} in the file is not the one that the casino published, and the casino could have chosen it after your bets"
         ),
         OfferBeyondRules(offer) => {
             format!("the table offered {}, which the rules do not allow", requests::offer(offer))
@@ -206,7 +206,7 @@ fn cause(why: &Reason, epoch: Option<&ResolvedEpoch>) -> String {
             format!("the cards and total of {bet} are blackjack's fields, and were not checked")
         }
         MultiplierOfNothing => {
-            "with nothing staked on several bets, the multiplier was not checked".into()
+            "all the bets of a hand are 0, so its multiplier cannot be checked".into()
         }
     }
 }
@@ -215,33 +215,29 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
     use Reason::*;
     Some(match why {
         SeedNotRevealed => {
-            let shown = epoch.and_then(|epoch| epoch.commitment.as_ref());
-            let which = shown.map_or(" that the casino shows".into(), |hash| format!(" ({hash})"));
-            say(format!("keep the commitment{which}, rotate the seed at the casino, and check again with the server seed that it reveals"))
+            let hash = match epoch.and_then(|epoch| epoch.commitment.as_ref()) {
+                Some(hash) => format!(" You need the one whose hash is {hash}."),
+                None => " Copy the hashed server seed first.".into(),
+            };
+            say(format!("To check the cards, change (rotate) your seed at the casino, if you have not yet. That reveals the old server seed.{hash}"))
                 .fix(UserOption::ServerSeed)
         }
-        NoCommitment => {
-            say("give the hashed server seed that was shown then").fix(UserOption::Commitment)
-        }
-        Miscopied(correction) => {
-            say(format!("check again with the server seed {}", quoted(correction.seed.text())))
-        }
+        NoCardGame { .. } => say("Give a file that has the casino's own blackjack or baccarat. For other games, use the casino's verifier if it has one."),
+        NoCommitment => say("Copy the hashed server seed from the bet's details, and check again.").fix(UserOption::Commitment),
+        Miscopied(correction) => say(format!("Check again with the server seed {}.", quoted(correction.seed.text()))),
         NotASeed(verify::NotASeed::Commitment) => {
-            say("change (rotate) your seed at the casino, which reveals the old one, and give that")
-                .fix(UserOption::ServerSeed)
+            say("Change (rotate) your seed at the casino. That reveals the old server seed, which is the one to give.").fix(UserOption::ServerSeed)
         }
-        NotASeed(_) => say("copy the whole revealed seed again").fix(UserOption::ServerSeed),
-        ClientSeedLostZeros(_) => say("format the column as text, and type the seed again"),
-        OtherEncoding(_) => say("name the casino").fix(UserOption::Profile),
-        CommitmentNeedsMore => say("give the client seed and the scheme's other inputs")
+        NotASeed(_) => say("Copy the whole revealed server seed again.").fix(UserOption::ServerSeed),
+        ClientSeedLostZeros(_) => say("Format the column as text, and type the client seed again."),
+        OtherEncoding(_) => say("Name your casino, and check again.").fix(UserOption::Profile),
+        CommitmentNeedsMore => say("Give the client seed, and any other value that the casino shows with it.")
             .fix(UserOption::ClientSeed)
             .fix(UserOption::Input),
-        ValueMiscopied(_) => say("copy it again, exactly"),
-        CommitmentFormUnknown => {
-            say("search for the casino's scheme, or else ask the casino").fix(UserOption::Identify)
-        }
-        SeedFitsNothing { .. } => say("is it from another seed pair?"),
-        NoNonce => say("give each round its nonce").fix(UserOption::Nonce),
+        ValueMiscopied(_) => say("Copy that value again, exactly."),
+        CommitmentFormUnknown => say("Search for how this casino deals, or ask the casino how it makes the hash.").fix(UserOption::Identify),
+        SeedFitsNothing { .. } => say("Check that you copied the revealed seed of these bets, and not that of another seed pair."),
+        NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(UserOption::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }
@@ -249,37 +245,37 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         | EpochsMissing { .. }
         | NotOneChain => say(ALLOW_GAPS).fix(UserOption::AllowGaps),
         RecorderMissed { .. } | RecorderWasCutOff(_) => {
-            say("to excuse that, list it under [[gaps]] in an audit's plan, or allow gaps")
-                .fix(UserOption::AllowGaps)
+            say("To excuse that, list it under [[gaps]] in an audit's plan, or allow gaps.").fix(UserOption::AllowGaps)
         }
-        LinkWithheld => say("add it, so that the seed which follows can be checked"),
-        TooFewCards => say("give the position, or four cards"),
-        TwoPlaces(..) | OverBudget => say("give the position, or more of the cards"),
-        SplitOrder => say("give the actions"),
-        WhichHandDoubled => say("say which, or give the actions"),
-        SeveralPlays | WhichEnd => say("give the actions, or the hands"),
-        DrawnCardsNotGiven => say("add the cards that you drew, with / between split hands"),
-        NoInsuranceStake => say("give it as the stake of the bet insurance"),
-        NoStake => say("give the stake"),
-        NoBetNamed => say("name the bet: a sheet does so in a column \"Bet on\", and a JSON record under \"bets\"").fix(UserOption::Bet),
+        LinkWithheld => say("Add that hash, so that the next seed can be checked."),
+        TooFewCards => say("Give at least four cards of the hand, or its position in the shoe."),
+        TwoPlaces(..) | OverBudget => say("Give more of the cards, or the hand's position in the shoe."),
+        SplitOrder => say("Give your decisions in order, such as split, hit, stand."),
+        WhichHandDoubled => say("Mark the hand that you doubled, or give your decisions in order."),
+        SeveralPlays | WhichEnd => say("Give your cards and the dealer's separately, or give your decisions."),
+        DrawnCardsNotGiven => say("Add the cards that you drew, with / between split hands."),
+        NoInsuranceStake => say("Give the amount that you insured for, as a bet named insurance."),
+        NoStake => say("Give the amount that you bet."),
+        NoBetNamed => say("Say what you bet on, such as banker. A spreadsheet does that in a column \"Bet on\", and a JSON file under \"bets\".").fix(UserOption::Bet),
         UnpricedBet(name) => {
-            let fixes =
-                Key::prices_of_wins(name.known()?).map(|key| Fix::from(UserOption::Rule).of(key));
-            Wording { fixes: fixes.collect(), ..say("state its prices as rules of the table") }
+            let Some(bet) = name.known() else {
+    return Some(say(format!("If that is one of these bets, use its name: {}.", joined(Bet::WORDS, ", "))));
+};
+let fixes = Key::prices_of_wins(bet).map(|key| Fix::from(UserOption::Rule).of(key));
+            Wording { fixes: fixes.collect(), ..say("Look up what that bet pays at the table, and give it as a rule.") }
         }
-        PayoutWithheld => say("give what came back"),
-        BetWithheld => say("give the bet, with a stake of 0 if there was none"),
+        Capped => say("Look up the table's maximum win, or ask the casino why it paid less."),
+        PayoutWithheld => say("Add what came back on that hand."),
+        BetWithheld => say("Add the bet, or 0 if there was none."),
         UnusualSettings(settings) => Wording {
             fixes: settings.iter().map(SettingChange::fix).collect(),
-            ..say("if the table showed it before play, state it as a rule of the table")
+            ..say("If the table showed that rule before you played, say so and check again.")
         },
-        UnusualInput(name) => say("if it was shown before play, give it yourself")
+        UnusualInput(name) => say("If the casino showed that value before you played, give it yourself.")
             .fix(Fix::from(UserOption::Input).of(name)),
-        OfferBeyondRules(_) => {
-            say("correct the adapter, or the table's rules").fix(UserOption::Rule)
-        }
-        MayBeUnaffordable(_) => say("check the whole capture"),
-        NoBasis(_) => say("leave them out"),
+        OfferBeyondRules(_) => say("Correct the adapter, or the table's rules.").fix(UserOption::Rule),
+        MayBeUnaffordable(_) => say("Check the whole capture."),
+        NoBasis(_) => say("Leave those fields out."),
         _ => return None,
     })
 }
@@ -301,32 +297,32 @@ pub fn nothing_to_check(check: Check) -> &'static str {
         Check::Times => "no two rounds give times that can be compared",
         Check::Stakes => "cards were checked at fewer than two stakes",
         Check::PickedSeeds => "no revealed seed has rounds",
-        _ => "no round put it to the test",
+        _ => "no hand tested it",
     }
 }
 
 pub fn note(note: &Note) -> String {
     match note {
-        Note::DealerUnseen => "Where the dealer's hand is not shown in full, the rest of it was not seen".into(),
-        Note::DoublesFromMoney => "The record does not mark doubles, so a hand of three cards counts as doubled where it was paid as one".into(),
+        Note::DealerUnseen => "Some of the dealer's cards were not given, so they could not be compared with what the table showed".into(),
+        Note::DoublesFromMoney => "Doubles are not marked, so a three-card hand that was paid like a double counts as one".into(),
         Note::Answered(subject) => questions::answered(*subject),
-        Note::CardsPastTheEnd => "Cards listed past the end of a round were checked only against the shoe".into(),
+        Note::CardsPastTheEnd => "Some cards are listed after their hand had ended. They were only compared with the shoe".into(),
         Note::Excused(doubt) => format!("This was excused as a gap: {}", reason(doubt)),
-        Note::Excerpt(shortfall) => format!("The input is an excerpt: {}", reason(shortfall)),
+        Note::Excerpt(shortfall) => format!("This is only part of a history: {}", reason(shortfall)),
         Note::OwnFirstNonce { epoch, first, protocols } => {
-            format!("Seed pair {epoch} covers nonces from {first}, as its record states; the protocol counts from {protocols}")
+            format!("The file says that it covers seed pair {epoch} from nonce {first}. This casino counts from {protocols}")
         }
         Note::SharedIds { first, count } => {
             let more = if *count > 1 { format!(", and so are {} more", grouped(count - 1)) } else { String::new() };
-            format!("The id {} is on different rounds{more}; if an id names one bet, the record has been altered", quoted(&first.to_string()))
+            format!("The id {} is on different hands{more}. If each id names one bet, the file has been altered", quoted(&first.to_string()))
         }
         Note::TrustedInput(name) => format!(
-            "The input {name} was taken on trust: nothing here shows where it came from, or that the house could not choose it"
+            "The value {name} was taken on trust: nothing here shows where it came from, or that the casino could not choose it"
         ),
-        Note::NoSeedOfPlayers => "No seed of the player's goes into this shuffle".into(),
+        Note::NoSeedOfPlayers => "This casino uses no client seed, so you have no say in the shuffle".into(),
         Note::BalanceMoved { epoch, nonce, count } => format!(
-            "The balance does not follow from the round before in {}, first at seed pair {epoch}, nonce {nonce}. A deposit, another game, or a double or insurance that the record leaves out may have moved it",
-            counted(count, "round")
+            "In {}, the balance does not follow from the hand before (first at seed pair {epoch}, nonce {nonce}). A deposit, another game, or an unlisted double or insurance may explain that",
+counted(count, "hand")
         ),
     }
 }

@@ -34,7 +34,7 @@ pub fn unfairness(how: &Unfairness) -> String {
             return "The shuffle takes only the public commitment of the server seed, so anyone can predict the cards".into();
         }
     };
-    format!("The shuffle is not uniform. {effect}")
+    format!("The shuffle favours some cards. {effect}")
 }
 
 pub fn draw_bias(bias: &DrawBias) -> String {

@@ -1,30 +1,38 @@
 //! The result of the search for a casino's scheme, in words.
 
+use super::settings::casino_of;
 use crate::diagnose::{Identification, Match};
 use crate::text::{counted, grouped, odds};
+
+/// With their suits, this many cards settle nearly any scheme.
+const ENOUGH_CARDS: usize = 12;
+/// About one more hand.
+const FEWEST_MORE: usize = 4;
 
 pub fn identification(found: &Identification) -> String {
     match *found {
         Identification::Found(ref matches) => best_match(&matches[0]),
-        Identification::TooFewCards { fitting, chance } => {
+        Identification::TooFewCards { cards, fitting, chance } => {
             let doubt = if chance > 1e-3 {
                 format!("the odds of that by chance are {}", odds(chance))
             } else {
-                "they leave the scheme or the order of suits open".into()
+                "they do not show which, or the order of the suits".into()
             };
+            let more = ENOUGH_CARDS.saturating_sub(cards).max(FEWEST_MORE);
             format!(
-                "Too few cards to tell: they fit {}, and {doubt}. Give more rounds or more cards, with their suits.",
-                counted(fitting, "scheme")
+                "Too few cards to tell how this casino deals. Your {} fit {} of dealing, and {doubt}. About {more} more cards, with their suits, should do: give a longer hand, or a file of several hands.",
+                counted(cards, "card"),
+                counted(fitting, "way")
             )
         }
         Identification::Nothing { schemes, had_nonce } => {
             let advice = if had_nonce {
-                "Check the seeds and the order of the cards, or leave out the nonce to try the first few"
+                "If the nonce may be wrong, leave it out, and the first few are tried"
             } else {
-                "Give the nonce, since only the first few were tried"
+                "If the casino shows a nonce, give it too, since only the first few were tried"
             };
             format!(
-                "None of {} schemes gives these cards. {advice}. This is no sign of cheating: the casino may use a scheme of its own.",
+                "None of {} known ways of dealing gives these cards. Check the seeds and the order of the cards. {advice}. This is no sign of cheating: the casino may deal in a way of its own.",
                 grouped(schemes)
             )
         }
@@ -33,17 +41,18 @@ pub fn identification(found: &Identification) -> String {
 
 fn best_match(found: &Match) -> String {
     let what = match found.profile.as_str() {
-        "custom" => "No built-in profile, but this one".into(),
-        name => format!("The built-in profile {name}"),
+        "custom" => "No built-in casino deals like this, but the profile below".into(),
+        name => format!("This casino deals as {} does, which", casino_of(name)),
     };
-    let (cards, rounds) = (counted(found.cards, "card"), counted(found.rounds, "round"));
+    let (cards, hands) = (counted(found.cards, "card"), counted(found.rounds, "hand"));
     let which = match found.rounds_tried - found.rounds {
-        0 if found.rounds == 1 => format!("all {cards} at nonce {}", found.nonce),
-        0 => format!("all {cards} of {rounds}"),
-        missed => {
-            format!("the {cards} of {rounds}, but not {missed} more, which a check with it names")
+        0 if found.rounds == 1 && found.has_nonce => {
+            format!("all {cards} at nonce {}", found.nonce)
         }
+        0 => format!("all {cards} of {hands}"),
+        missed => format!(
+            "the {cards} of {hands}, but not {missed} more. A check with this profile names those"
+        ),
     };
-    let odds = odds(found.chance);
-    format!("{what} reproduces {which}. The odds of such a match by chance are {odds}.")
+    format!("{what} gives {which}. The odds of such a match by chance are {}.", odds(found.chance))
 }

@@ -63,7 +63,7 @@ const TABLEAU: &str = "An 8 or a 9 on either side ends the round. Otherwise the 
 fn shoe(table: &Table) -> String {
     let decks = match table.scheme.decks.count() {
         Some(decks) => counted(decks, "deck"),
-        None => return "An endless deck: each card is drawn from all 52.".into(),
+        None => return "Unlimited decks: each card is drawn from all 52.".into(),
     };
     let cut = match table.cut {
         Cut::None => "shuffled afresh for every round".into(),

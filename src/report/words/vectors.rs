@@ -1,13 +1,14 @@
 //! How a vector differs from this program.
 
+use super::Scene;
 use super::{Wording, mismatches, reasons, say};
 use crate::text::joined;
 use crate::vectors::VectorProblem;
 
 pub fn word(problem: &VectorProblem) -> Wording {
     match problem {
-        VectorProblem::Mismatch(mismatch) => mismatches::word(mismatch, None),
-        VectorProblem::NotChecked(reason) => reasons::word(reason, None),
+        VectorProblem::Mismatch(mismatch) => mismatches::word(mismatch, Scene::default()),
+        VectorProblem::NotChecked(reason) => reasons::word(reason, Scene::default()),
         VectorProblem::NoVectors => say("the list holds no vectors"),
         VectorProblem::NothingToCompare => say("the vector gives nothing to compare"),
         VectorProblem::Card { place, given, dealt } => {

@@ -12,10 +12,14 @@ use std::sync::Arc;
 pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
     // Epochs that declare the same settings share one table, whose faults are reported once.
     let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
-    let mut last_of_game = BTreeMap::new();
+    let (mut last_of_game, mut last_of_profile) = (BTreeMap::new(), BTreeMap::new());
     for epoch in epochs {
         let table = &*epoch.table;
-        let before = last_of_game.insert(table.game, table);
+        let of_same_profile = last_of_profile.insert((table.game, &table.profile.name), table);
+        let before = match last_of_game.insert(table.game, epoch) {
+            Some(before) if !is_from_another_casino(before, epoch) => Some(&*before.table),
+            _ => of_same_profile,
+        };
         let verdict = *judged.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
             let conflicts = table.conflicts.iter().cloned().map(Mismatch::Setting);
             let mismatches = conflicts.chain(before.and_then(|before| first_change(before, table)));
@@ -41,6 +45,17 @@ pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
             tally.list(finding);
         }
     }
+}
+
+/// A player may bring files from several casinos. A change of casino within one file, or along one
+/// chain of seeds, is a single casino changing how it deals.
+fn is_from_another_casino(before: &ResolvedEpoch, now: &ResolvedEpoch) -> bool {
+    let file = |it: &ResolvedEpoch| (it.epoch.input, it.details().part);
+    let is_linked =
+        now.commitment.is_some() && before.epoch.header.next_commitment == now.commitment;
+    before.table.profile.casino != now.table.profile.casino
+        && file(before) != file(now)
+        && !is_linked
 }
 
 /// An input that the profile presets, but to which the record alone gives another value. Every

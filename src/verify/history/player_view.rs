@@ -26,6 +26,8 @@ pub struct RoundMoney {
     pub wagered: Fraction,
     /// Based on what was paid or, if the record does not say, on what was due.
     pub net: Fraction,
+    /// What was paid above what was due, and so negative for a short payout.
+    pub overpaid: Fraction,
 }
 
 impl<'a> VerifiedRound<'a> {
@@ -77,6 +79,11 @@ impl PlayerView<'_> {
             || (action == Action::Double && guesses_double)
     }
 
+    /// Blackjack's first bet, which the player chose before seeing a card.
+    pub fn initial_bet(&self) -> Option<Fraction> {
+        stakes::initial_bet(&self.evidence.money, self.played()?.with_hands()?, self.table)
+    }
+
     /// `None` unless every stake is known, with its odds and its outcome.
     pub fn account(&self) -> Option<RoundMoney> {
         let mut money = &self.evidence.money;
@@ -107,12 +114,17 @@ impl PlayerView<'_> {
             None => stakes.iter().try_fold(Fraction::ZERO, returned)?,
         };
         let wagered = stakes::wagered(&stakes).filter(|_| !stakes.is_empty())?;
+        let due =
+            |sum: Fraction, stake: &stakes::Stake| Some(sum + &stake.due.as_ref().ok()?.amount);
+        let in_doubt = (!self.result.money.checked.is_passed())
+            .then(|| stakes.iter().try_fold(Fraction::ZERO, due));
+        let overpaid = in_doubt.flatten().map_or(Fraction::ZERO, |due| &paid - due);
         let net = paid - &wagered;
         // With no stake, the round counts as what was due. That must not turn a recorded loss into a win.
         let is_belied = !has_stake
             && net >= Fraction::ZERO
             && self.evidence.money.net.is_some_and(Net::is_loss);
-        (!is_belied).then_some(RoundMoney { initial_bet, has_stake, bets, net, wagered })
+        (!is_belied).then_some(RoundMoney { initial_bet, has_stake, bets, net, wagered, overpaid })
     }
 
     /// A round ended by an unseen dealer blackjack is a loss. Omitting those would overstate luck.
@@ -124,6 +136,7 @@ impl PlayerView<'_> {
         }
         let wagered = money.stake.or(money.wagered)?.meant();
         let (initial_bet, net) = (wagered.clone(), money.payout?.meant() - &wagered);
-        Some(RoundMoney { initial_bet, has_stake: true, bets: Vec::new(), wagered, net })
+        let (bets, overpaid) = (Vec::new(), Fraction::ZERO);
+        Some(RoundMoney { initial_bet, has_stake: true, bets, wagered, net, overpaid })
     }
 }

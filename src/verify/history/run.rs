@@ -212,7 +212,7 @@ fn require_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tall
         return;
     }
     if tally.of(Check::Cards).worst == Verdict::Pass {
-        let reason = match history.other_bets {
+        let reason = match history.unchecked_bets.len() as u64 {
             0 => Reason::NoRounds { had_commitment: tally.of(Check::Commitment).checked() > 0 },
             other_bets => Reason::NoCardGame { other_bets },
         };

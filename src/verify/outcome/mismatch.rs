@@ -216,8 +216,8 @@ pub enum Paid {
     Bet { bet: Bet, category: Category, stake: Fraction },
     /// Insurance that was not taken, on which nothing is due.
     DeclinedInsurance,
-    /// The round's total. If it has a single hand or bet, this carries the rule for that.
-    Round(Option<Check>),
+    /// The round's total, with each hand and bet that it is due on.
+    Round(Box<[Paid]>),
 }
 
 impl Paid {
@@ -226,7 +226,7 @@ impl Paid {
             Self::Hand { outcome, .. } => (*outcome == Outcome::Natural).then_some(Check::Naturals),
             Self::Bet { bet, .. } => Some(bet.rule()),
             Self::DeclinedInsurance => Some(Check::Insurance),
-            Self::Round(rule) => *rule,
+            Self::Round(parts) => parts.first().filter(|_| parts.len() == 1)?.rule(),
         }
     }
 }

@@ -67,6 +67,23 @@ pub enum Note {
     BalanceMoved { epoch: u64, nonce: Nonce, count: u64 },
 }
 
+impl Note {
+    /// Whether the verdict would mislead without this note.
+    pub fn qualifies_verdict(&self) -> bool {
+        use Note::*;
+        matches!(
+            self,
+            SharedIds { .. }
+                | TrustedInput(_)
+                | DoublesFromMoney
+                | Answered(_)
+                | DealerUnseen
+                | BalanceMoved { .. }
+                | Excused(_)
+        )
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Tally {
     /// Indexed by `Check`, and grown on first use.

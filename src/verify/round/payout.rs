@@ -226,12 +226,9 @@ impl PayoutCheck<'_> {
             let on_others = &returned - &due.amount;
             prices.extend(price_that_explains(&due.on, paid.meant() - on_others));
         }
-        let rule = match self.stakes {
-            [Stake { due: Ok(only), .. }] => only.on.rule(),
-            _ => None,
-        };
+        let parts = self.stakes.iter().flat_map(|stake| &stake.due).map(|due| due.on.clone());
         let due = self.sums.returned.clone();
-        self.wrong_payout(Paid::Round(rule), paid, due, prices)
+        self.wrong_payout(Paid::Round(parts.collect()), paid, due, prices)
     }
 
     fn check_net_beside_payout(&self) -> Checked {

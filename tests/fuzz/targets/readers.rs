@@ -6,14 +6,14 @@ use bjverify::audit::Plan;
 use bjverify::game::Chart;
 use bjverify::profile::Profile;
 use bjverify::record::{History, Input, parse_json};
-use bjverify::report::report_text;
+use bjverify::report::{Detail, report_text};
 use bjverify::vectors::{self, Vector};
 use bjverify::verdict::Verdict;
 use bjverify::{Request, check};
 
 fn verdict(bytes: &[u8]) -> Option<Verdict> {
     let report = check([Ok(Input::bytes("input", bytes))], &Request::default()).ok()?;
-    report_text(&report);
+    report_text(&report, Detail::Full);
     Some(report.verdict)
 }
 

@@ -48,7 +48,7 @@ fn findings_are_grouped_by_cause_with_their_status_and_all_are_in_the_sheet() {
     );
 
     let page = text_of(&folder, "r.html");
-    for words in ["Cards dealt", "Payouts", "62.5 usd", "repaid", "House edge"] {
+    for words in ["Cards dealt", "Payouts", "62.50 USD", "repaid", "House edge"] {
         assert_eq!(first_page(&page).matches(words).count().min(1), 1, "{words}");
     }
     assert_eq!(first_page(&page).matches("1.75").count(), 1);
@@ -259,6 +259,6 @@ fn a_status_for_missing_proof_does_not_close_a_fault_and_files_keep_apart() {
         &result.0["causes"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap()["status"]
     };
     assert_eq!([status("cards"), status("cards.unproven")], ["open", "asked for"]);
-    result.says("summary", "the rest: the server seed is not revealed yet.");
+    result.says("summary", "because no revealed server seed was given.");
     assert!(text_of(&folder, "f.csv").contains("in.json (2)"));
 }

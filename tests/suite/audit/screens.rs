@@ -245,7 +245,7 @@ fn a_house_that_picks_its_seeds_only_against_high_stakes_on_another_bet_is_flagg
     };
     audited(&capture(1), SMALL_SIMULATIONS, "").is("pass").has("picked-seeds", "pass");
     let picked = audited(&capture(100), SMALL_SIMULATIONS, "");
-    picked.is("flag").finds("picked-seeds", "seeds-look-picked");
+    picked.is("flag").has("picked-seeds", "flag").lists("seeds-look-picked");
     // Those seeds favour the banker, so the screens at a level stake on that bet see nothing.
     assert!(picked.0["picked_seeds"]["pooled_z"].as_f64().unwrap() > 0.0);
 }

@@ -113,12 +113,12 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
             .to_string();
     let text = feed("round -", &forged).out;
     assert!(
-        text.starts_with("FAIL: The player's second card is recorded as 9♦, but the seeds give 9♥"),
+        text.starts_with("FAIL: The cards do not match the seeds in this hand.\nThe player's second card should have been 9♥, not 9♦"),
         "{text}"
     );
     assert!(
         text.contains("Player    7♥ 9♦ 5♥")
-            && text.contains("recorded  7♥  10♣ 9♦  J♥  5♥\n  expected  7♥  10♣ 9♥  J♥  5♥\n                    ^"),
+            && text.contains("shown     7♥  10♣ 9♦  J♥  5♥\n  should be 7♥  10♣ 9♥  J♥  5♥\n                    ^"),
         "{text}"
     );
     assert!(
@@ -134,8 +134,8 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
     let unpaid = feed("round -", with(&example_round(), json!({"payout": null})).to_string()).out;
     assert!(
         unpaid.starts_with(
-            "PASS: In this round, the commitment, cards and play are as they should be.\nMoney was not checked"
-        ) && unpaid.contains("A pass does not prove"),
+            "PASS: This hand was dealt fairly. The cards match the seeds.\nNot checked: the payouts"
+        ) && unpaid.contains("This is proof if"),
         "{unpaid}"
     );
     let mut epoch = example_epoch();
@@ -145,7 +145,7 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
     );
     check("epoch", &epoch)
         .is("pass")
-        .says("summary", "Money was checked for 17 of 18 hands and bets")
+        .says("summary", "the payouts of 1 of 18 bets")
         .says("checks", "not everywhere");
 }
 

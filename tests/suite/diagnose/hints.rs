@@ -81,7 +81,7 @@ fn slips_with_the_commitment() {
     check("round", &swapped)
         .fails("position", "position-inside-burn")
         .says("hints", "seed-and-commitment-swapped")
-        .says("summary", "The likely cause: another table");
+        .says("summary", "That would be right only if no card is burnt");
 }
 
 #[test]

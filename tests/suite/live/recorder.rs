@@ -135,7 +135,8 @@ fn a_rule_that_was_read_off_the_offers_gives_way_to_one_that_explains_everything
         }
         let result = check("epoch", &silent.into());
         assert_ne!(result.0["verdict"], "fail", "{table}: {}", result.0["summary"]);
-        result.says("summary", cure);
+        let (key, value) = cure.split_once('=').unwrap();
+        result.says("next_steps", &format!(r#""key":"{key}","value":"{value}""#));
     }
 }
 
@@ -203,7 +204,7 @@ fn the_offers_settle_a_rule_that_was_only_assumed() {
     let mut silent = folder.json_lines("c.jsonl");
     silent[0] = with(&silent[0], json!({"rules": null}));
     let result = check("audit --quick", &silent.clone().into());
-    for rule in ["surrender=late", "double=9-11"] {
+    for rule in ["late surrender is allowed", "double only on 9-11"] {
         result.says("summary", rule);
     }
     result.has("play", "pass").counts("play", 1000, 0);

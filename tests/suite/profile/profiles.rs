@@ -47,7 +47,7 @@ fn a_file_can_start_from_a_built_in_profile() {
     folder
         .put("path.json", with(&example_round(), serde_json::json!({"profile": "mine.toml"})))
         .run("round path.json")
-        .is_refused("no built-in profile");
+        .is_refused("no built-in casino");
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_wrong_file_gets_the_key_and_the_line() {
             "line 4, blackjack.decks: \"9\" is not a valid number of decks",
         ),
         ("extends = 'v1'\ndecks = 2", "line 2, decks: this key belongs under"),
-        ("extends = 'v2'", "line 1, extends: no built-in profile"),
+        ("extends = 'v2'", "line 1, extends: no built-in casino"),
         (
             "extends = 'v1'\n[baccarat]\npeek = true",
             "line 3, baccarat.peek: baccarat has no such setting",
@@ -95,7 +95,7 @@ fn a_shuffle_that_is_not_uniform_is_flagged_and_a_tiny_bias_only_reported() {
         [("float-literal", "K♣ is the first card of 99.76%"), ("bcgame", "6.49%")]
     {
         let ran = feed("epoch - --json", deal(profile, 1, "--shoes 3").to_string());
-        assert!(ran.err.contains("not uniform"));
+        assert!(ran.err.contains("favours some cards"));
         Result::of(ran)
             .is("flag")
             .has("cards", "pass")

@@ -45,7 +45,7 @@ fn wrong_flags_name_the_argument_and_the_cure() {
         (format!("round {seeds} --cards 2C --profile roulette"), "v1, liqd"),
         (
             format!("round {seeds} --cards 2C --profile duel --game baccarat"),
-            "deals only blackjack",
+            "only blackjack is known",
         ),
         (
             format!(
@@ -117,7 +117,7 @@ fn wrong_records_name_the_place_and_the_cure() {
         (epoch.replacen("\"demo\"", "1234", 1), "client_seed: this must be text"),
         (epoch.replacen("\"demo\"", "\"demo \"", 1), "stray space"),
         (epoch.replacen("bjverify/1", "bjverify/2", 1), "bjverify/1"),
-        (epoch.replacen("blackjack", "baccarat", 1), "the fields or bets of blackjack"),
+        (epoch.replacen("blackjack", "baccarat", 1), "the cards or bets of blackjack"),
         (epoch.replacen("\"decks\": 2", "\"payout\": 2", 1), "belong inside"),
         (epoch.clone() + "}", "not valid JSON"),
         (format!("{}\n{{\"nonce\": 0, \"cards\": \"ZZ\"}}\n", example_round()), "line 2"),

@@ -33,7 +33,7 @@ fn read_back(text: &str) -> std::result::Result<(String, u64), String> {
         .map_err(|error| format!("{error:#}"))?;
     let mut converted = Vec::new();
     history.write(&mut converted, true, |_| ()).unwrap();
-    Ok((String::from_utf8(converted).unwrap(), history.other_bets))
+    Ok((String::from_utf8(converted).unwrap(), history.unchecked_bets.len() as u64))
 }
 
 /// The first record as a document, and all of them as an array and as JSON Lines.

@@ -46,7 +46,7 @@ fn the_first_bad_line_is_the_one_that_is_named() {
     on_any_threads("epoch -", &lines).is_refused("line 5001, column");
     // This fault shows only once the line meets the others.
     lines[4990]["nonce"] = Value::Null;
-    on_any_threads("epoch -", &lines).is_refused("line 4991: the round has no nonce");
+    on_any_threads("epoch -", &lines).is_refused("line 4991: this hand has no nonce");
     feed("epoch -", json!(lines[4989..4991]).to_string())
-        .is_refused("item 1: the round has no nonce");
+        .is_refused("item 1: this hand has no nonce");
 }

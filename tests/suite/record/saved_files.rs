@@ -94,7 +94,7 @@ fn a_sheet_can_hold_seeds_splits_and_bets() {
         .has("payout", "pass");
     let wrong = unseeded("Title\nnonce,hands,dealer,stake,payout\n\n0,8H 10C,10S 7H,1,9\n");
     assert_eq!(
-        wrong.fails("payout", "payout-wrong").mentions("paid 9").0["findings"][0]["line"],
+        wrong.fails("payout", "payout-wrong").mentions("payout was 9").0["findings"][0]["line"],
         4
     );
 }
@@ -141,7 +141,7 @@ fn a_players_own_headings_are_read_or_get_the_right_cure() {
     assert_eq!(sheet("[December] hands\nNonce,Player,Dealer\n0,7H 9H 5H,10C JH\n").code, 0);
     sheet("nonce,cards,client_seed\n0,7H,me\n1,2C,\n0,3C,\n")
         .is_refused("line 4: the nonces start again");
-    assert!(sheet("nonce,cards\n").out.contains("No rounds were given"));
+    assert!(sheet("nonce,cards\n").out.contains("No hands were given"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn usual_headings_signs_and_a_totals_row_are_understood() {
     assert_eq!([&result.0["days"][1]["day"], &result.0["days"][1]["net"]], ["12/27/2026", "0"]);
     let short = sheet("", OWN.replace("+7.50", "5"));
     assert_eq!(
-        short.fails("payout", "payout-wrong").mentions("2.5 too little").0["owed"][0]["amount"],
+        short.fails("payout", "payout-wrong").mentions("2.50 too little").0["owed"][0]["amount"],
         "2.5"
     );
     sheet("", OWN.replace("Loss", "Won")).fails("play", "statement-wrong");
@@ -70,7 +70,7 @@ fn amounts_are_read_as_people_type_them() {
 fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     let row =
         |cells: &str| sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n0,{cells}\n"));
-    row("5,6C 5D 9H,10S 7H,10").counts("payout", 1, 0).says("summary", "does not mark doubles");
+    row("5,6C 5D 9H,10S 7H,10").counts("payout", 1, 0).says("summary", "Doubles are not marked");
     row("5,6C 5D 2H,10S 7H,-10").has("payout", "incomplete").lists("double-unstated");
     row("15,KH QD,AC 8S,5").is("incomplete").lists("insurance-unstated");
     row("0.00500000,KH QD,9C 8S,0.00000000")
@@ -79,7 +79,7 @@ fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
     row("5,KH QD,9C 8S,-").is("incomplete").has("payout", "skipped");
     row("5,KH 7D,9C 9S,-50")
         .fails("payout", "payout-wrong")
-        .mentions("took 45 more than was staked");
+        .mentions("loss was 45 more than the bet");
     row("10,6C 5D 2H,10S 7H,-10").counts("payout", 1, 0);
     row("5,6C 5D 2H 2S,10S 7H,-10").fails("payout", "payout-wrong").mentions("5 too little");
     row("5,10C 10D,AS 7H,2.50").is("incomplete").lists("insurance-unstated");
@@ -89,7 +89,7 @@ fn what_a_sheet_does_not_mark_is_no_reason_to_accuse() {
         .fails("payout", "payout-wrong");
     sheet("", "nonce,stake,hands,dealer,payout,net\n0,5,KH QH,10S 7H,10,10\n")
         .fails("payout", "statement-wrong")
-        .mentions("the profit is recorded as 10");
+        .mentions("the profit is given as 10");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_sheet_with_no_nonces_still_has_its_play_and_money_checked() {
     }
     check("epoch", &feed("convert -", &text).json()).is("incomplete").counts("payout", 9, 0);
     sheet("", text + "KH QH,10S 7H,5,0\n").fails("payout", "payout-wrong").mentions("5 too little");
-    feed("epoch -", "nonce,cards\n0,7H\n,8H\n").is_refused("line 3: the round has no nonce");
+    feed("epoch -", "nonce,cards\n0,7H\n,8H\n").is_refused("line 3: this hand has no nonce");
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn every_other_row_and_column_is_named() {
         format!("December\n{HEADER},Mood\n7,10,K 10,2,20,fine\n,,deposit,,100,\nTotal,10,,,20,\n");
     demo_sheet("", &sheet)
         .is("pass")
-        .says("notes", "rows 1 and 4 to 5 are not rounds")
+        .says("notes", "rows 1 and 4 to 5 are not hands")
         .says("notes", "Mood");
     feed("epoch - --exact", &sheet).is_refused("unknown column \"Mood\"");
     feed("epoch -", sheet.replace("fine", "2.50")).is_refused("unknown column \"Mood\"");
@@ -138,7 +138,7 @@ fn the_players_own_numbers_or_order_are_nonces_only_if_every_card_matches() {
     let rounds = ["A 4 A 8 7,Q 3 5", "J 2 3 8,7 4", "A Q,5 Q"];
     demo_sheet("", format!("Me,Dealer\n{}\n", rounds.join("\n")))
         .is("pass")
-        .says("summary", "give no nonces");
+        .says("summary", "are taken as nonces");
     demo_sheet("", format!("Me,Dealer\n{}\n{}\n", rounds[1], rounds[0])).is("pass");
     let numbered =
         |last: &str| format!("Hand #,Bet,Me,Dealer,Payout\n3,10,A Q,5,25\nGame 7,10,{last},2,0\n");
@@ -173,7 +173,7 @@ fn what_came_back_may_follow_from_other_columns() {
     demo_sheet("", balances.replace("AFTER", "110")).is("pass");
     demo_sheet("", balances.replace("AFTER", "90")).owes("20");
     let running = "Nonce,Bet,Me,Dealer,Balance\n2,10,J 2 3 8,7,90\n3,10,A Q,5,80\n";
-    demo_sheet("", running).says("summary", "The balance does not follow");
+    demo_sheet("", running).says("summary", "the balance does not follow");
     let side_bet = |heading: &str| {
         format!("Bet,PP bet,Me,Dealer,{heading},PP return\n10,1,KS KS,10C 7D,20,26\n")
     };
@@ -183,7 +183,8 @@ fn what_came_back_may_follow_from_other_columns() {
     // The cards lack both a seed and a nonce.
     checked("", side_bet("Main return"))
         .counts("payout", 1, 0)
-        .says("summary", "among other reasons");
+        .says("summary", "No revealed server seed")
+        .says("summary", "No nonce");
     feed("epoch -", side_bet("Return")).is_refused("--column Return=main_payout");
     demo_sheet("", "Nonce,Starting hand,Draws,Upcard\n31,4 4,10 / 6 4,6\n7,K 10,,2\n").is("pass");
 }

@@ -168,7 +168,7 @@ fn a_merged_cell_counts_for_each_of_its_rows_and_its_money_once() {
 fn a_formula_counts_only_where_a_round_is_and_only_once_it_is_worked_out() {
     let rows: &[&[&str]] =
         &[HEADER, &["7", "10", "K 10", "2", "=20"], &["=8", "=10", "", "", "=0"]];
-    demo_sheet("", workbook(&[("Hands", rows)])).is("pass").says("notes", "row 3 is not a round");
+    demo_sheet("", workbook(&[("Hands", rows)])).is("pass").says("notes", "row 3 is not a hand");
     let unsaved =
         [("<v>20</v>", "<v>0</v>"), ("</sheets>", "</sheets><calcPr fullCalcOnLoad='1'/>")];
     feed("epoch -", edited_workbook(&[("Hands", rows)], &unsaved))

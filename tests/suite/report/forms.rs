@@ -38,7 +38,7 @@ fn each_check_has_one_status_in_json_text_html_and_junit() {
     for (record, id, status) in &cases {
         for command in ["epoch", "review", "audit --quick"] {
             let folder = Folder::new();
-            let run = format!("{command} in.json --html page.html --junit checks.xml");
+            let run = format!("{command} in.json --html page.html --junit checks.xml --verbose");
             let (text, result) = (folder.put("in.json", record).run(&run).out, folder.check(&run));
             result.has(id, status);
             let (xml, page) = (folder.text("checks.xml"), folder.text("page.html"));
@@ -119,7 +119,7 @@ fn a_fix_is_a_value_that_only_the_command_line_words_as_a_flag() {
     assert!(
         !result.0.to_string().contains("--allow") && !folder.text("page.html").contains("--allow")
     );
-    assert!(folder.run("epoch in.json").out.split("\n\n").next().unwrap().contains("--allow-gaps"));
+    assert!(folder.run("epoch in.json").out.contains("Run again with --allow-gaps"));
     folder.check("epoch in.json --allow-gaps").is("pass");
 
     let unusual = check("epoch", &deal("float", 1, "--shoes 12 --rule rounding=down:0.25"));
@@ -218,8 +218,8 @@ fn a_lone_round_has_all_that_it_says_checked() {
 #[test]
 fn a_suggested_flag_is_one_that_the_command_takes() {
     let no_nonce = with(&example_round(), json!({"nonce": null}));
-    assert!(feed("round -", no_nonce.to_string()).out.contains("use --nonce"));
-    assert!(!feed("epoch -", no_nonce.to_string()).out.contains("use --nonce"));
+    assert!(feed("round -", no_nonce.to_string()).out.contains("with --nonce"));
+    assert!(!feed("epoch -", no_nonce.to_string()).out.contains("with --nonce"));
 
     let mut record = deal("stake", 1, "");
     record["rounds"][0]["bets"] = json!({"21+3": {"stake": "1", "payout": "0"}});

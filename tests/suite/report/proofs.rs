@@ -32,7 +32,7 @@ fn one_round_is_cut_out_with_nothing_private() {
     record["rounds"][3]["payout"] = json!("77");
     check("round", &feed("convert - --nonce 3", record.to_string()).json())
         .fails("payout", "payout-wrong")
-        .mentions("paid 77");
+        .mentions("payout was 77");
     feed("convert - --nonce 9", record.to_string()).is_refused("no such round");
 }
 
@@ -87,7 +87,7 @@ fn the_page_has_all_that_a_stranger_needs_and_no_file_name() {
         "&lt;house:7&gt;",
         "2024-02-21 20:20:18 UTC",
         "9♥",
-        "0.05 usdt",
+        "0.05 USDT",
         "openssl dgst",
     ] {
         assert!(page.contains(part), "{part}");

@@ -16,33 +16,28 @@ fn the_first_lines_name_only_what_held_in_every_round() {
         *round = with(round, json!({"payout": null, "hands": [round["hands"][0]["cards"]]}))
     };
     unpay(&mut epoch["rounds"][0]);
-    let held = "In all 2 rounds, the commitment, cards and play are as they should be.";
-    let casino = "The record says that it is from Duel, so that casino's profile was used.";
-    let in_part =
-        "Money was checked for 1 of 2 hands and bets, and not for the rest: no payout was given.";
+    let held = "Both blackjack hands were dealt fairly. The cards match the seeds.";
+    let casino = "The rules of Duel were used, as the file says.";
+    let in_part = "Not checked: the payouts of 1 of 2 bets, because no payout was given.";
     assert_eq!(summary(check("epoch", &epoch)), json!([held, in_part, casino]));
     unpay(&mut epoch["rounds"][1]);
     assert_eq!(
         summary(check("epoch", &epoch)),
-        json!([
-            held,
-            "Money was not checked for any of the 2 hands and bets: no payout was given.",
-            casino
-        ])
+        json!([held, "Not checked: the payouts, because no payout was given.", casino])
     );
     let forged = check("epoch", &with(&epoch, json!({"commitment": SEED})));
-    assert_eq!(summary(forged)[1], "The cards match the seeds in 2 of 2 rounds.");
+    assert_eq!(summary(forged)[2], "The cards do match the seeds in both blackjack hands.");
     let sealed = with(&example_round(), json!({"server_seed": null}));
     assert_eq!(
-        summary(check("round", &sealed))[1],
-        "What was checked holds: the play and payouts."
+        summary(check("round", &sealed))[0],
+        "This hand followed the rules and was paid correctly."
     );
     let unfinished = with(&example_round(), json!({"hands": "7H 9H", "payout": null}));
+    assert_eq!(summary(check("round", &unfinished))[0], "The cards match the seeds.");
     assert_eq!(
-        summary(check("round", &unfinished))[1],
-        "What was checked holds: the commitment and cards."
+        summary(check("epoch", &json!([]))),
+        json!(["No hands were given, so nothing was checked."])
     );
-    assert_eq!(summary(check("epoch", &json!([]))), json!(["No rounds were given."]));
     assert_eq!(
         summary(check("epoch", &with(&epoch, json!({"rounds": []})))).as_array().unwrap().len(),
         1
@@ -50,11 +45,11 @@ fn the_first_lines_name_only_what_held_in_every_round() {
 }
 
 #[test]
-fn a_finding_is_placed_in_the_first_line_and_in_the_list() {
+fn a_finding_is_placed_in_the_opening_and_in_the_list() {
     let mut epochs = chain(2, true);
     epochs[1]["rounds"][1]["payout"] = json!("77");
     let text = feed("epoch -", json!(epochs).to_string()).out;
-    assert!(text.starts_with("FAIL: At seed pair 1, nonce 1, the round paid 77"), "{text}");
+    assert!(text.contains("\nAt seed pair 1, nonce 1, the hand bust"), "{text}");
     assert!(text.contains("(standard input, seed pair 1, nonce 1)"), "{text}");
     for (command, record, nonce) in [
         ("epoch", only("duel", &[0, 1, 5], json!({})), 2),
@@ -63,7 +58,7 @@ fn a_finding_is_placed_in_the_first_line_and_in_the_list() {
     ] {
         let result = check(command, &record);
         assert_eq!(result.0["findings"][0]["nonce"], nonce);
-        assert!(result.0["summary"][0].as_str().unwrap().starts_with("Nonce"));
+        assert!(!result.0["summary"].to_string().contains("At nonce"));
     }
 }
 
@@ -88,11 +83,11 @@ fn gaps_are_listed_in_words() {
     for (excerpt, words) in [
         (only("duel", &[0, 2], json!({})), "Missing: nonce 1.\n"),
         (only("duel", &[0, 4, 6], json!({})), "Missing: nonce 1-3, 5.\n"),
-        (runs(&[&[9, 14]]), "the rounds at places 1 to 8 of nonce 0.\n"),
+        (runs(&[&[9, 14]]), "the hands from card 1 to card 8 of nonce 0.\n"),
         (json!([numbered[0], numbered[3]]), "Missing: seed pairs 1-2.\n"),
         (json!([plain[0], plain[3]]), "an unknown number of seed pairs after pair 0.\n"),
     ] {
-        let text = feed("epoch - --allow-gaps", excerpt.to_string()).out;
+        let text = feed("epoch - --allow-gaps --verbose", excerpt.to_string()).out;
         assert!(text.contains(words), "{text}");
     }
 }
@@ -133,7 +128,7 @@ fn a_skipped_check_gives_its_own_reason() {
         check("epoch", &epoch).is("incomplete").check("payout")["reason"]
             .as_str()
             .unwrap()
-            .contains("no stake")
+            .contains("without its bet")
     );
 }
 
@@ -174,7 +169,10 @@ fn the_reason_for_an_incomplete_check_is_the_first_in_any_epoch() {
     let unknown = epoch(3, json!({"bets": {"lucky_ladies": {"stake": "1"}}}));
     let result = check("epoch", &json!([unpaid, unstaked, unknown]));
     assert!(
-        result.is("incomplete").check("payout")["reason"].as_str().unwrap().contains("no stake")
+        result.is("incomplete").check("payout")["reason"]
+            .as_str()
+            .unwrap()
+            .contains("without its bet")
     );
 }
 

@@ -26,7 +26,17 @@ impl RoundObserver for Counter {
     }
 }
 
-/// Four kinds of table take turns, and a third of the records hide the dealer's hand when it lost.
+/// The next bet of a martingale, of one that gives up at 64, of a player who doubles after a win, and of a level one.
+fn next_bet(style: u64, bet: u64, has_lost: bool) -> u64 {
+    match (style % 4, has_lost) {
+        (0, true) => (2 * bet).min(1 << 30),
+        (1, true) | (2, false) if bet < 64 => 2 * bet,
+        _ => 1,
+    }
+}
+
+/// Four kinds of table and four styles of betting take turns. A third of the records hide the dealer's
+/// hand when it lost, and a fifth of the players never hit 12 or more.
 fn chance_of_fair_history(run: u64) -> f64 {
     let (profile, game, decks) = [
         ("stake", Game::Blackjack, "infinite"),
@@ -44,22 +54,45 @@ fn chance_of_fair_history(run: u64) -> f64 {
     let (server, public) = stock_seeds(&table, &format!("odds {run}")).unwrap();
     let seeds = table.seed_pair(&server, &public).unwrap();
     let bets = if game == Game::Baccarat { vec![Bet::Banker] } else { Vec::new() };
-    let decisions = Decisions::Chart(Box::new(Chart::basic(&table.rules)));
+    let timid = |line: &str| match line.split_whitespace().take(2).collect::<Vec<_>>()[..] {
+        ["hard", total @ ("12" | "13" | "14" | "15" | "16")] if run.is_multiple_of(5) => {
+            format!("hard {total}{}", " S".repeat(10))
+        }
+        _ => line.into(),
+    };
+    let chart =
+        Chart::basic(&table.rules).to_string().lines().map(timid).collect::<Vec<_>>().join("\n");
+    let decisions = Decisions::Chart(Box::new(chart.parse().unwrap()));
     let dealer =
         Dealer { table: &table, decisions, stakes: bjverify::deal::Stakes::level(&1.into(), bets) };
     let shoe = |nonce| traced_cards(&table.scheme, &seeds, nonce, table.depth_for(28), |_| {});
     let shoes =
         (table.first_nonce..).filter_map(|nonce| dealer.deal(nonce, &shoe(nonce), true).ok());
 
-    let hide = |mut round: Round| {
+    let mut bet = 1;
+    let stake = |mut round: Round| {
+        let has_lost = round.payout.as_ref().is_some_and(|payout| payout.value.is_zero());
+        // The payouts are dropped, so that they need not be scaled with the bet.
+        if game == Game::Blackjack {
+            round.stake = round.stake.map(|stake| stake.times(bet));
+            round.hands.iter_mut().flatten().for_each(|hand| hand.payout = None);
+        } else {
+            round.bets =
+                serde_json::from_str(&json!({"banker": {"stake": bet}}).to_string()).unwrap();
+        }
+        bet = next_bet(run / 9, bet, has_lost);
+        (Round { payout: None, ..round }, has_lost)
+    };
+    let hide = |(mut round, has_lost): (Round, bool)| {
         if let Some(cards) = round.dealer.as_mut().filter(|_| (run / 3).is_multiple_of(3))
-            && round.payout.as_ref().is_some_and(|payout| !payout.value.is_zero())
+            && !has_lost
         {
             cards.truncate(1);
         }
         round
     };
-    let history = history_of([(Header::default(), shoes.flatten().take(300).map(hide).collect())]);
+    let history =
+        history_of([(Header::default(), shoes.flatten().take(300).map(stake).map(hide).collect())]);
     let (verified, Counter(counts)) =
         verify_observed(&history, &Options { given, ..Options::default() }).unwrap();
     card_odds::check(&counts, &verified.epochs, verified.tally()).furthest.unwrap().chance
@@ -101,7 +134,7 @@ fn a_house_that_deals_again_when_it_dislikes_a_round_is_flagged() {
     };
     let shows_six = |round: &Value| rank(&round["dealer"][0]) == "6";
     for (flags, is_dropped, words) in [
-        ("", is_won as fn(&Value) -> bool, "the dealer b"),
+        ("", is_won as fn(&Value) -> bool, "or more lost"),
         ("", has_ace, "the player's card had the rank A"),
         ("", shows_six, "the dealer's up-card had the rank 6"),
         ("--game baccarat --bet banker", is_won, "the player won"),

@@ -41,7 +41,7 @@ fn the_best_play_has_no_mistakes() {
         let exact =
             run(&format!("rtp --profile {profile} --strategy optimal --json {rules}")).json();
         near(&result.0["totals"][0]["edge"], 2000.0 * number(&exact["edge"]), 1e-6);
-        result.says("summary", "You played perfectly");
+        result.says("summary", "decisions that you made were right");
     }
 }
 
@@ -112,9 +112,11 @@ fn mistakes_cost_what_a_separate_recursion_gives_for_an_endless_deck() {
     );
     assert_eq!([&result.0["decisions"], &result.0["mistakes_total"]], [7, 4]);
     assert_eq!(result.0["habits"][1]["times"], 2);
-    let text = feed("review - --profile duel", json!({"rounds": [with(&hand("10C 6D", "10H 8H", "1000"), json!({"nonce": 0, "currency": "usdt"}))]}).to_string());
+    let text = feed("review - --verbose --profile duel", json!({"rounds": [with(&hand("10C 6D", "10H 8H", "1000"), json!({"nonce": 0, "currency": "usdt"}))]}).to_string());
     assert!(
-        text.out.contains("Stood on 16 against a ten once: 0.60 USDT. Best is to hit."),
+        text.out.contains(
+            "You stood on 16 against a 10 (once). Hit instead. Expected cost: 0.60 USDT."
+        ),
         "{text:?}"
     );
 }
@@ -184,10 +186,7 @@ fn the_three_parts_add_up_to_what_was_really_paid() {
     }
 
     let short = review("", json!([with(&hand("10C 10D", "9H 8H", "10"), json!({"payout": "15"}))]));
-    assert_eq!(
-        short.is("fail").says("summary", "You may have been cheated").0["totals"][0]["net"],
-        "5"
-    );
+    assert_eq!(short.owes("5").0["totals"][0]["net"], "5");
 }
 
 #[test]
@@ -196,7 +195,7 @@ fn baccarat_has_an_edge_and_luck_and_no_mistakes() {
         "review",
         &deal("v1", 4, "--game baccarat --decks 8 --shoes 3 --stake 10 --bet banker --bet tie"),
     );
-    let total = &result.says("summary", "no decision to get wrong").0["totals"][0];
+    let total = &result.says("summary", "hands of baccarat").0["totals"][0];
     let staked = 10.0 * number(&total["rounds"]);
     near(&total["edge_by_bet"]["banker"], 0.010579 * staked, 1e-6 * staked);
     near(&total["edge_by_bet"]["tie"], 0.143596 * staked, 1e-6 * staked);
@@ -231,7 +230,7 @@ fn currencies_are_summed_apart_and_together_only_by_the_records_values() {
 #[test]
 fn a_review_needs_no_seed_and_no_stakes_and_says_what_it_leaves_out() {
     let sealed = check("review", &json!(stake_archive(1)));
-    sealed.is("incomplete").says("summary", "only the revealed server seed can prove");
+    sealed.is("incomplete").says("summary", "No revealed server seed was given");
     assert_eq!(sealed.0["totals"][0]["rounds"], sealed.0["counts"]["rounds"]);
 
     let result =
@@ -242,10 +241,11 @@ fn a_review_needs_no_seed_and_no_stakes_and_says_what_it_leaves_out() {
 }
 
 #[test]
-fn rounds_whose_cards_are_wrong_are_still_reviewed_as_they_were_played() {
+fn rounds_under_a_wrong_seed_are_still_reviewed_as_they_were_played() {
     let record = deal("stake", 5, "--shoes 50");
     let wrong = check("review", &with(&record, json!({"client_seed": "another"})));
-    assert_eq!(wrong.is("fail").0["totals"], check("review", &record).0["totals"]);
+    let right = with(&check("review", &record).0["totals"][0], json!({"chance": null}));
+    assert_eq!(with(&wrong.is("fail").0["totals"][0], json!({})), right);
 }
 
 #[test]
@@ -274,7 +274,7 @@ fn luck_is_not_weighed_on_rounds_that_were_chosen_by_how_they_ended() {
     );
     let unpaid = hidden(json!({"payout": null}));
     assert_eq!(
-        unpaid.says("summary", "cannot be weighed fairly").0["totals"][0]["chance"],
+        unpaid.says("summary", "your luck cannot be judged").0["totals"][0]["chance"],
         Value::Null
     );
 }
@@ -284,14 +284,14 @@ fn the_answers_say_no_more_than_was_found() {
     let paid = |payout: &str| with(&hand("10C 10D", "9H 8H", "10"), json!({"payout": payout}));
     review("", json!([paid("25")]))
         .is("fail")
-        .says("summary", "Nothing shows that you were paid short");
-    review("", json!([paid("5")])).says("summary", "wrong payouts are counted in with it");
+        .says("summary", "Nothing shows that you were paid too little");
+    review("", json!([paid("5")])).says("summary", "you are owed 15");
     let mut gapped = with(&deal("liqd", 1, "--shoes 3"), json!({"last_nonce": 2}));
     rounds(&mut gapped).remove(1);
-    check("review", &gapped).is("fail").says("summary", "No card or payout is shown to be wrong");
+    check("review", &gapped).is("fail").says("summary", "The cards do match the seeds in both");
     let unstaked = json!({"hands": "10C 6D", "dealer": "10H 8H"});
     review("", json!([unstaked, unstaked, with(&paid("20"), json!({"currency": "btc"}))]))
-        .says("summary", "In your 1 round in BTC, you played perfectly");
+        .says("summary", "At blackjack in BTC");
 }
 
 #[test]
@@ -314,7 +314,7 @@ fn the_page_draws_the_bankroll_and_marks_the_mistakes() {
     assert_eq!(page.matches("<polyline").count(), 4);
     assert_eq!(page.matches("class=\"hit erred\"").count(), 1);
     assert!(
-        page.contains("title=\"Stood on 16 against a ten, twice.\">H<b>2</b>")
+        page.contains("title=\"Stood on 16 against a 10, twice.\">H<b>2</b>")
             && page.contains("&lt;B&gt;"),
         "{page}"
     );

@@ -78,11 +78,11 @@ fn a_balance_is_reconciled_only_in_a_wallet_of_its_own() {
     history(&[(3, "6"), (2, "8"), (1, "10")], true).counts("balance", 2, 0);
     history(&[(1, "10"), (2, "7.99"), (3, "5.99")], true)
         .fails("balance", "balance-wrong")
-        .mentions("make 8");
+        .mentions("should be 8");
     history(&[(1, "10"), (3, "1")], true).is("incomplete").has("balance", "skipped");
     history(&[(1, "10"), (2, "7"), (3, "5")], false)
         .has("balance", "skipped")
-        .says("notes", "in 1 round, first at seed pair 0, nonce 2");
+        .says("notes", "first at seed pair 0, nonce 2");
     assert!(!history(&[(1, "10"), (2, "8")], false).0["notes"].to_string().contains("balance"));
 }
 
@@ -135,7 +135,7 @@ fn seeds_listed_one_entry_late_get_a_hint() {
         with(&first, json!({"server_seed": null})),
         with(&second, json!({"server_seed": first["server_seed"]}))
     ]);
-    check("epoch", &late).says("hints", "seed pair 1 hashes to the commitment of pair 0");
+    check("epoch", &late).says("hints", "seed pair 1 matches the hash of pair 0");
 }
 
 #[test]

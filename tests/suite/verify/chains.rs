@@ -30,7 +30,7 @@ fn neighbours_in_a_file_must_link() {
             json!([announced(&numbered[0]), announced(&with(&numbered[2], json!({"epoch": 1})))]);
         check(&format!("epoch {flags}"), &replaced)
             .fails("chain", "link-broken")
-            .mentions("seed pair 0 committed to")
+            .mentions("seed pair 0 promised")
             .says("gaps", "[]");
     }
     let unlinked = |epoch: &Value| with(epoch, json!({"next_commitment": null}));

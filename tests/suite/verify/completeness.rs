@@ -14,13 +14,13 @@ pub fn only(profile: &str, nonces: &[u64], more: Value) -> Value {
 fn a_gap_fails_unless_something_excuses_it() {
     let gapped = only("float", &[0, 1, 5, 6], json!({}));
     let result = check("epoch", &gapped);
-    result
-        .fails("nonces", "nonce-missing")
-        .mentions("nonces 2 to 4 are missing; the shoe of nonce 2 starts");
+    result.fails("nonces", "nonce-missing").mentions(
+        "nonces 2 to 4 are missing, so a deal may have been thrown away. Nonce 2 would have dealt",
+    );
     assert_eq!(result.0["gaps"], json!([{"of": "nonces", "epoch": 0, "first": 2, "last": 4}]));
     check("epoch --allow-gaps", &gapped)
         .is("pass")
-        .says("summary", "has gaps")
+        .says("summary", "Some bets are missing")
         .says("gaps", "\"last\":4")
         .counts("nonces", 4, 0);
     check("epoch", &with(&gapped, json!({"announced": {"rounds": 5}})))
@@ -31,16 +31,16 @@ fn a_gap_fails_unless_something_excuses_it() {
     check("epoch", &only("float", &[0], json!({"announced": {"epochs": 2}})))
         .is("incomplete")
         .finds("nonces", "file-short")
-        .mentions("announces 2 seed pairs and holds 1");
+        .mentions("has 2 seed pairs, but it has 1");
     check("epoch", &only("float", &[1, 2], json!({})))
         .fails("nonces", "nonce-missing")
-        .mentions("nonce 0 is missing (the protocol counts from 0)");
+        .mentions("nonce 0 is missing (this casino counts from 0)");
     check("epoch", &only("float", &[0, 1], json!({"last_nonce": 2})))
         .fails("nonces", "nonce-missing")
         .mentions("nonce 2 is missing");
     check("epoch", &only("float", &[3, 4], json!({"first_nonce": 3, "last_nonce": 4})))
         .is("pass")
-        .says("notes", "covers nonces from 3");
+        .says("notes", "from nonce 3");
     check("epoch", &only("float", &[2, 3], json!({"first_nonce": 3})))
         .fails("nonces", "nonce-out-of-range")
         .mentions("nonce 2 is out of range");
@@ -113,7 +113,7 @@ fn records_of_one_seed_pair_are_one_epoch() {
 
     let named =
         |id: &str| with(&early, json!({"rounds": [with(&early["rounds"][0], json!({"id": id}))]}));
-    check("epoch", &json!([named("a"), named("a")])).is("pass").says("notes", "merged");
+    check("epoch", &json!([named("a"), named("a")])).is("pass").says("notes", "counted once");
     check("epoch", &json!([named("a"), named("b")])).fails("nonces", "nonce-repeated");
     check("epoch", &json!([only("duel", &[0], json!({})), only("duel", &[0], json!({}))]))
         .fails("nonces", "nonce-repeated");
@@ -203,7 +203,7 @@ fn nothing_checked_is_no_pass() {
     check("round", &with(&example_round(), json!({"commitment": null})))
         .is("incomplete")
         .has("cards", "pass")
-        .says("summary", "What was checked holds");
+        .says("summary", "The cards match the seeds");
 }
 
 #[test]
@@ -219,18 +219,18 @@ fn each_setting_has_the_first_of_its_origins() {
     check("epoch --decks 6", &hits)
         .is("fail")
         .finds("settings", "setting-conflict")
-        .mentions("declares decks as 4, but you gave 6");
+        .mentions("has 4 decks, but you said that the shoe has 6");
     check(
         "epoch --profile duel --rule deal=alternate",
         &with(&hits, json!({"decks": null, "rules": null})),
     )
     .is("fail")
     .finds("settings", "setting-conflict")
-    .mentions("declares profile as v1");
+    .mentions("deals as the profile v1 does");
     check("epoch --game baccarat", &hits).fails("settings", "setting-conflict");
     check("round", &with(&example_round(), json!({"decks": 6})))
         .fails("settings", "setting-conflict")
-        .mentions("the profile states 8");
+        .mentions("published rules say that the shoe has 8");
 
     let silent = with(&hits, json!({"decks": null, "rules": null}));
     let explained = check("epoch", &silent);
@@ -260,7 +260,7 @@ fn a_declared_setting_that_changes_between_epochs_is_flagged() {
     changed
         .is("flag")
         .finds("settings", "setting-changed")
-        .mentions("decks changes from 6 to 8")
+        .mentions("has 6 decks, and then the shoe has 8")
         .counts("settings", 2, 1);
     check("epoch", &json!([dealt(1, ""), deal("duel", 2, "")]))
         .is("flag")
@@ -299,7 +299,9 @@ fn a_flood_of_findings_is_capped_and_hides_no_failure() {
 #[test]
 fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
     let late = only("float", &[3, 4], json!({"first_nonce": 3}));
-    check("epoch", &late).is("pass").says("summary", "nothing is known of the rounds before");
+    check("epoch", &late)
+        .is("pass")
+        .says("summary", "Earlier bets on this seed are not in the file");
     check("epoch --rule first_nonce=0", &late).fails("nonces", "nonce-missing").mentions("0 to 2");
     Folder::new()
         .put("late.json", late)
@@ -311,10 +313,7 @@ fn a_record_that_starts_late_says_so_and_cannot_overrule_a_flag_or_a_plan() {
     let summary = early.is("pass").0["summary"].as_array().unwrap();
     // The verdict and the casino's name, and nothing about the first nonce.
     assert_eq!(summary.len(), 2, "{summary:?}");
-    assert_eq!(
-        summary[1],
-        "The record says that it is from Stake, so that casino's profile was used."
-    );
+    assert_eq!(summary[1], "The rules of Stake were used, as the file says.");
 }
 
 #[test]

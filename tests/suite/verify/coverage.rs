@@ -77,7 +77,7 @@ fn a_win_whose_payout_is_withheld_is_no_pass() {
     covers(result.is("incomplete").finds("payout", "payout-withheld"), "payouts", 6, 7);
     assert_eq!(result.0["findings"][0]["nonce"], epoch["rounds"][3]["nonce"]);
     assert_eq!(result.0["owed"], json!([]), "what is not known to be unpaid is not owed");
-    opens_with("epoch --allow-gaps", &epoch, &["6 of 7"]);
+    opens_with("epoch --allow-gaps", &epoch, &["1 of 7"]);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn payouts_that_are_absent_throughout_leave_a_pass_that_says_so() {
     }
     let result = check("epoch --allow-gaps", &epoch);
     covers(result.is("pass").has("payout", "skipped"), "payouts", 0, 7);
-    opens_with("epoch --allow-gaps", &epoch, &["not checked", "7 hands"]);
+    opens_with("epoch --allow-gaps", &epoch, &["Not checked: the payouts"]);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn what_was_paid_short_is_summed_exactly_in_each_currency() {
         json!(owed),
         json!([{"currency": "btc", "amount": "0.00000001"}, {"currency": "usdt", "amount": "0.35"}])
     );
-    opens_with("epoch --allow-gaps", &epochs, &["0.35 usdt", "0.00000001 btc"]);
+    opens_with("epoch --allow-gaps", &epochs, &["0.35 USDT", "0.00000001 BTC"]);
 }
 
 #[test]
@@ -230,13 +230,13 @@ fn one_link_that_is_withheld_is_no_pass() {
         2,
         3,
     );
-    opens_with("epoch", &json!(epochs), &["2 of 3 links"]);
+    opens_with("epoch", &json!(epochs), &["1 of 3 links"]);
 
     for epoch in &mut epochs {
         epoch["next_commitment"] = Value::Null;
     }
     covers(check("epoch", &json!(epochs)).is("pass").has("chain", "skipped"), "links", 0, 3);
-    opens_with("epoch", &json!(epochs), &["not checked", "3 links"]);
+    opens_with("audit --quick", &json!(epochs), &["Not checked: the chain of seeds"]);
 }
 
 #[test]
@@ -279,7 +279,7 @@ fn nonces_that_are_put_down_to_other_games_are_counted_in_the_opening() {
 fn a_declared_rule_is_in_the_opening_if_the_result_rests_on_it() {
     let surrendered = deal("stake", 2, "--rule surrender=late --actions surrender");
     check("epoch", &surrendered).is("pass").says("declared", "\"surrender\":\"late\"");
-    opens_with("epoch", &surrendered, &["surrender=late"]);
+    opens_with("epoch", &surrendered, &["late surrender"]);
 
     let stood = deal("stake", 2, "--rule surrender=late --actions stand");
     for (command, record) in [("epoch", &stood), ("epoch --rule surrender=late", &surrendered)] {

@@ -88,12 +88,14 @@ fn is_not_excused(record: &Value, real: Option<&str>, what: &str) -> String {
             assert!(sums.filter(|sum| sum.is_object()).count() > 0, "{what}: {opening}");
             assert!(number(&result["at_stake"][0]["amount"]) > 0.0, "{what}");
             assert!(
-                opening.contains("you are owed") || opening.contains("are at stake"),
+                opening.contains("you are owed") || opening.contains("are in question"),
                 "{what}: {opening}"
             );
         }
         _ => {
-            assert!(real.is_some_and(|rule| opening.contains(rule)), "{what}: {verdict} {opening}")
+            let (key, _) = real.and_then(|rule| rule.split_once('=')).expect(what);
+            let is_declared = result["declared"].get(key).is_some();
+            assert!(is_declared && opening.contains("Only the file says that"), "{what}: {opening}")
         }
     }
     verdict.into()
@@ -239,7 +241,7 @@ fn a_bet_with_no_price_hides_no_fault_in_the_rest() {
     }
     with_jackpot(json!({"stake": "3"}), json!({"payout": "20"}))
         .is("incomplete")
-        .says("summary", "bets of 3 are at stake");
+        .says("summary", "bets of 3 are in question");
 }
 
 #[test]
@@ -256,7 +258,7 @@ fn rounding_that_nobody_states_never_takes_a_whole_win() {
     check("round --rule rounding=down:1", &banker_wins("1", "1", json!({}))).has("payout", "pass");
     for command in ["round", "review"] {
         let result = check(command, &banker_wins("2", "3", json!({})));
-        result.is("incomplete").says("summary", "does not round to whole chips, you are owed 0.9");
+        result.is("incomplete").says("summary", "rounded down to whole chips, you are owed 0.90");
         assert!(!result.0["summary"].to_string().contains("Nothing shows that you were cheated"));
     }
 }
@@ -354,10 +356,10 @@ fn a_wallet_that_is_kept_in_a_float_is_no_theft() {
 fn a_reviews_first_answer_never_clears_a_casino_on_its_own_word() {
     let answer = |record: &Value| check("review", record).0["summary"][0].to_string();
     let honest = dealt("blackjack", 1, None);
-    assert!(answer(&honest).contains("You were not cheated in anything that these records show."));
+    assert!(answer(&honest).contains("were fair. "));
     assert!(
         answer(&dealt("blackjack", 1, Some("deal=pairs")))
-            .contains("provided that the table really had deal=pairs")
+            .contains("provided that the table showed that the player gets two cards")
     );
 
     let mut robbed = honest.clone();
@@ -369,6 +371,7 @@ fn a_reviews_first_answer_never_clears_a_casino_on_its_own_word() {
     ] {
         let mut record = robbed.clone();
         record["rounds"][at] = with(&robbed["rounds"][at], hidden);
-        assert!(answer(&record).contains("do not settle"), "{}", answer(&record));
+        let first = answer(&record);
+        assert!(!first.contains("fair") && !first.contains("paid correctly"), "{first}");
     }
 }

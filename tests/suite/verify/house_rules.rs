@@ -114,7 +114,7 @@ fn a_price_just_under_one_that_can_change_is_incomplete_with_its_cost() {
         let rounds: Vec<Value> = (0..).zip(paid).map(|(nonce, paid)| round(nonce, paid)).collect();
         check("epoch", &json!({"profile": profile, "rounds": rounds}))
     };
-    at("duel", &["10.989"]).is("incomplete").says("summary", "house edge on perfect_pairs");
+    at("duel", &["10.989"]).is("incomplete").says("summary", "house edge on perfect pairs");
     // A colored pair comes once in 52 deals, and 0.011 / 52 is 0.0212 points.
     at("duel", &["10.989", "10.95"]).is("incomplete").says("findings", "0.0212 points");
     at("duel", &["10.5"]).is("fail");

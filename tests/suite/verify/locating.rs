@@ -102,7 +102,7 @@ fn with_no_seed_a_side_bet_may_be_on_either_pair_of_a_resplit() {
     let (mixed, colored, perfect) = ("7", "11", "26");
     paid(mixed, None).is("incomplete").has("payout", "incomplete");
     paid(colored, None).is("incomplete").has("payout", "incomplete");
-    paid(perfect, None).fails("payout", "payout-wrong").mentions("paid 26");
+    paid(perfect, None).fails("payout", "payout-wrong").mentions("payout was 26");
     paid(mixed, Some("split split stand stand stand")).fails("payout", "payout-wrong");
     paid(colored, Some("split stand split stand stand")).fails("payout", "payout-wrong");
 }
@@ -129,7 +129,7 @@ fn a_round_is_not_settled_at_one_of_two_places() {
         lone(round.clone())
             .is("incomplete")
             .finds("position", "position-ambiguous")
-            .mentions(&format!("at place 1 and at place {place}"));
+            .mentions(&format!("at card 2 and at card {}", place + 1));
         let epoch = with(
             &example_epoch(),
             json!({"first_nonce": round["nonce"], "last_nonce": round["nonce"], "rounds": [round]}),
@@ -181,31 +181,31 @@ fn a_card_is_called_passed_over_only_if_no_place_for_a_look_alike_explains_it() 
     let excerpt = |rounds| check("epoch --allow-gaps", &file(rounds));
     excerpt(json!([run_at(1, 4), run_at(5, 10)]))
         .fails("position", "cards-skipped")
-        .mentions("1 card passed over");
+        .mentions("skipped 1 card");
     let look_alike = with(&run_at(1, 4), json!({"cards": ranks(&json!(shoe[1..4]))}));
     excerpt(json!([look_alike, run_at(5, 10)])).is("incomplete").finds("position", "cards-too-few");
     excerpt(json!([run_at(1, 4), run_at(80, 86)]))
         .fails("cut-card", "cut-card-passed")
-        .mentions("80 cards out");
+        .mentions("starts after 80 cards");
     excerpt(json!([look_alike, run_at(80, 86)]))
         .fails("cut-card", "cut-card-passed")
-        .mentions("80 cards out");
+        .mentions("starts after 80 cards");
     excerpt(json!([look_alike, run_at(77, 82)])).is("pass");
     let wrong = json!({"nonce": nonce, "cards": "2C 2C 2C 2C"});
     excerpt(json!([look_alike, run_at(4, 80), wrong])).fails("cards", "card-wrong").mentions("2♣");
     let passing_over = json!([look_alike, run_at(4, 10), run_at(11, 16)]);
-    excerpt(passing_over.clone()).fails("position", "cards-skipped").mentions("1 card passed over");
+    excerpt(passing_over.clone()).fails("position", "cards-skipped").mentions("skipped 1 card");
     let files = Folder::new();
     files.put("a.json", file(passing_over)).put("b.json", file(json!([run_at(16, 20)])));
     files
         .check("epoch . --allow-gaps")
         .fails("position", "cards-skipped")
-        .mentions("1 card passed over");
+        .mentions("skipped 1 card");
     files.put("a.json", file(json!([run_at(1, 10), run_at(11, 16)])));
     files
         .check("epoch . --allow-gaps")
         .fails("position", "cards-skipped")
-        .mentions("1 card passed over");
+        .mentions("skipped 1 card");
 }
 
 #[test]
@@ -222,9 +222,9 @@ fn too_few_cards_after_a_gap_are_neither_right_nor_wrong() {
 fn a_wrong_payout_in_an_excerpt_fails_if_no_other_place_clears_it() {
     let mut epoch = without_positions(example_epoch());
     epoch["rounds"][3]["payout"] = json!("9");
-    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("paid 9");
+    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("payout was 9");
     rounds(&mut epoch).remove(2);
-    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("paid 9");
+    check("epoch --allow-gaps", &epoch).fails("payout", "payout-wrong").mentions("payout was 9");
 }
 
 #[test]

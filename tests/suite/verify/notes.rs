@@ -200,7 +200,7 @@ fn rounds_that_notes_skip_are_a_question() {
     }
     check("epoch", &epoch)
         .asks(&["rounds-not-noted"])
-        .says("summary", "This JSON record says that it is a person's notes");
+        .says("summary", "This JSON file says that it is a person's notes");
     check("epoch --answer skipped-rounds=yes", &epoch).is("pass");
     check("epoch --answer skipped-rounds=no", &epoch).is("fail");
     check("epoch --exact", &epoch).is("fail");
@@ -272,8 +272,8 @@ fn the_casino_is_blamed_only_under_a_proved_seed_and_with_no_slip() {
         feed(&format!("review - {flags}"), "Nonce,Bet,My cards,Dealer,Payout\n7,1,K 10,2 6 A,0\n")
             .out
     };
-    assert!(review(DEMO).contains("You may have been cheated"));
-    assert!(!review("--profile stake").contains("cheated"));
+    assert!(review(DEMO).contains("the casino is at fault"));
+    assert!(!review("--profile stake").contains("at fault"));
 }
 
 #[test]

@@ -25,26 +25,26 @@ fn every_amount_and_every_claim_about_a_bet_is_checked() {
             "/hands/0/payout",
             json!("4"),
             "payout-wrong",
-            "a hand of 19 (win) with 4 on it paid 4, but should return 8: 4 too little",
+            "a win with 19 pays 1:1, so a bet of 4 should return 8. The payout was 4, which is 4 too little",
         ),
         (
             "/hands/0/base_payout",
             json!("8"),
             "payout-wrong",
-            "with 2 on it paid 8, but should return 4: 4 too much",
+            "a bet of 2 should return 4. The payout was 8, which is 4 too much",
         ),
-        ("/hands/0/stake", json!("3"), "statement-wrong", "the hand's stake"),
-        ("/bets/insurance/stake", json!("2"), "statement-wrong", "half the bet"),
-        ("/bets/insurance/payout", json!("3"), "payout-wrong", "insurance (lose)"),
+        ("/hands/0/stake", json!("3"), "statement-wrong", "the hand's bet"),
+        ("/bets/insurance/stake", json!("2"), "statement-wrong", "half of the main bet"),
+        ("/bets/insurance/payout", json!("3"), "payout-wrong", "Insurance bet lost"),
+        ("/bets/insurance/result", json!("paid"), "statement-wrong", "insurance is given as paid"),
         (
-            "/bets/insurance/result",
-            json!("paid"),
-            "statement-wrong",
-            "insurance is recorded as paid",
+            "/bets/perfect_pairs/payout",
+            json!("7"),
+            "payout-wrong",
+            "Perfect Pairs bet won (colored)",
         ),
-        ("/bets/perfect_pairs/payout", json!("7"), "payout-wrong", "perfect_pairs (colored)"),
-        ("/bets/perfect_pairs/category", json!("mixed"), "statement-wrong", "recorded as mixed"),
-        ("/bets/perfect_pairs/result", json!("lose"), "statement-wrong", "recorded as lose"),
+        ("/bets/perfect_pairs/category", json!("mixed"), "statement-wrong", "given as mixed"),
+        ("/bets/perfect_pairs/result", json!("lose"), "statement-wrong", "given as lose"),
         ("/bets/perfect_pairs/cards", json!("5H 5S"), "statement-wrong", "the hand behind"),
         ("/bets/perfect_pairs/cards", json!("5H 5D 9S"), "statement-wrong", "the hand behind"),
         ("/bets/perfect_pairs/total", json!(19), "statement-wrong", "the total behind"),
@@ -58,15 +58,15 @@ fn every_amount_and_every_claim_about_a_bet_is_checked() {
         ("/bets/perfect_pairs/exchanged_stake", json!("0.49"), "statement-wrong", "after exchange"),
         ("/bets/perfect_pairs/exchanged_payout", json!("5"), "statement-wrong", "after exchange"),
         ("/bets_requested", json!([]), "bet-not-requested", "not asked for"),
-        ("/bets_booked", json!([]), "bet-inconsistent", "disagrees with itself"),
+        ("/bets_booked", json!([]), "bet-inconsistent", "contradicts itself"),
         (
             "/bets_booked",
             json!(["perfect_pairs", "21+3"]),
             "bet-inconsistent",
-            "disagrees with itself",
+            "contradicts itself",
         ),
-        ("/wagered", json!("5"), "statement-wrong", "the amount wagered"),
-        ("/payout", json!("13.50000000000001"), "payout-wrong", "the round paid"),
+        ("/wagered", json!("5"), "statement-wrong", "the total bet"),
+        ("/payout", json!("13.50000000000001"), "payout-wrong", "so together they should return"),
         ("/multiplier", json!(2.45456), "statement-wrong", "the multiplier"),
     ] {
         let mut forged = rich_round();
@@ -210,7 +210,7 @@ fn baccarat_needs_to_know_the_bet() {
         .has("payout", "pass");
     verdict("--bet banker=10 --payout 25", json!({}))
         .fails("payout", "payout-wrong")
-        .mentions("5.5 too much");
+        .mentions("5.50 too much");
     verdict("--bet banker=10 --payout 19", json!({}))
         .is("incomplete")
         .says("hints", "--rule rounding=down:1");
@@ -218,8 +218,8 @@ fn baccarat_needs_to_know_the_bet() {
         .has("payout", "pass");
     verdict("--bet banker=10 --payout 20", json!({"paytable": {"banker": "1:1"}}))
         .has("payout", "pass")
-        .says("summary", "only the record declares")
-        .says("summary", "pays.banker=2 (usually 1.95)");
+        .says("summary", "Only the file says that")
+        .says("summary", "Banker returns 2 times the bet (usually Banker returns 1.95");
     verdict("--bet banker=3 --bet dragon=1:2 --payout 8", json!({})).is("incomplete");
     verdict("--bet banker=10:19.5 --bet dragon=1:2 --payout 8", json!({}))
         .fails("payout", "statement-wrong");
@@ -257,7 +257,7 @@ fn no_field_of_a_baccarat_bet_goes_unchecked() {
     won(json!({"stake": "1", "wagered": "1"})).has("payout", "pass");
     won(json!({"stake": "7", "wagered": "1"}))
         .fails("payout", "statement-wrong")
-        .mentions("recorded as 7");
+        .mentions("given as 7");
     won(json!({"bets_booked": ["tie"]})).fails("payout", "bet-inconsistent");
     won(json!({"bets": {"player": {"stake": "1", "total": 4}}})).has("payout", "incomplete");
     let free = |multiplier| json!({"bets": {"player": {"stake": "0"}}, "payout": "0", "multiplier": multiplier});

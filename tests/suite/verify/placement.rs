@@ -96,19 +96,19 @@ fn a_shoe_starts_after_its_burn() {
     check("epoch", &runs(&[&[1, 5]])).is("pass");
     check("epoch", &runs(&[&[0, 5]]))
         .fails("position", "position-inside-burn")
-        .mentions("inside the burn of 1 card");
+        .mentions("burns 1 card first");
     check("epoch", &runs(&[&[2, 6]]))
         .fails("position", "cards-skipped")
-        .mentions("place 1 was next: 1 card passed over");
+        .mentions("the dealer skipped 1 card");
     check("epoch", &runs(&[&[2, 5]])).fails("cards", "card-wrong");
     check("epoch --allow-gaps", &runs(&[&[9, 14]]))
         .is("pass")
         .has("position", "skipped")
-        .says("gaps", "places 1 to 8");
+        .says("gaps", "card 1 to card 8");
     check("epoch --allow-gaps", &runs(&[&[5, 10]])).is("pass");
     check("epoch --allow-gaps", &runs(&[&[4, 10]]))
         .fails("position", "cards-skipped")
-        .mentions("3 cards passed over");
+        .mentions("skipped 3 cards");
     check("epoch --allow-gaps", &runs(&[&[0, 5]])).fails("position", "position-inside-burn");
 }
 
@@ -141,27 +141,27 @@ fn one_reading_of_the_cut_card_must_explain_every_shoe() {
 fn only_the_last_shoe_may_stop_early_and_none_late() {
     check("epoch", &runs(&[&[1, 77], &[1, 5]]))
         .fails("cut-card", "shoe-ended-early")
-        .mentions("given up with 77 cards out")
+        .mentions("changed after 77 cards")
         .counts("cut-card", 2, 1);
     check("epoch --allow-gaps", &runs(&[&[1, 77], &[1, 5]]))
         .is("pass")
-        .says("gaps", "from place 77")
+        .says("gaps", "from card 77")
         .counts("cut-card", 1, 0);
     check("epoch --allow-gaps", &runs(&[&[1, 80], &[1, 5]])).is("pass").says("gaps", "[]");
     for flags in ["", "--allow-gaps"] {
         check(&format!("epoch {flags}"), &runs(&[&[1, 79, 84, 89]]))
             .fails("cut-card", "cut-card-passed")
-            .mentions("starts with 79 cards out")
+            .mentions("starts after 79 cards")
             .counts("cut-card", 1, 1);
     }
     // Nothing is known of where a shoe ended whose last round is wrong.
     let mut epoch = runs(&[&[1, 70, 80], &[1, 5]]);
     epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
-    check("epoch", &epoch).fails("cards", "card-wrong").mentions("recorded as 2♣");
+    check("epoch", &epoch).fails("cards", "card-wrong").mentions("not 2♣");
     // Nor of whether a wrong round lay behind the cut card.
     let mut epoch = runs(&[&[1, 80, 84]]);
     epoch["rounds"][1]["cards"] = json!(["2C", "2C", "2C", "2C"]);
-    check("epoch", &epoch).fails("cards", "card-wrong").mentions("recorded as 2♣");
+    check("epoch", &epoch).fails("cards", "card-wrong").mentions("not 2♣");
 }
 
 #[test]
@@ -174,21 +174,21 @@ fn a_lone_round_lies_between_burn_and_cut() {
     lone(json!({"cards": shoe[30..34]}))
         .is("pass")
         .has("position", "skipped")
-        .says("checks", "lies at place 30");
+        .says("checks", "starts after 30 cards");
     lone(json!({"cards": shoe[30..33]})).is("incomplete").finds("position", "cards-too-few");
     lone(json!({"cards": shoe[30..32], "position": 30})).is("pass").has("position", "skipped");
     lone(json!({"cards": shoe[30..32], "position": 31}))
         .fails("cards", "card-wrong")
-        .mentions("place 31");
+        .says("findings", "\"place\":31");
     lone(json!({"cards": shoe[1..6], "position": 31}))
         .fails("cards", "card-wrong")
-        .mentions("place 31");
+        .says("findings", "\"place\":31");
     lone(json!({"cards": shoe[78..82]})).is("pass");
     lone(json!({"cards": shoe[79..83]})).fails("position", "cut-card-passed");
     lone(json!({"cards": shoe[0..4]})).fails("position", "position-inside-burn");
     let mut nearly = shoe[30..36].to_vec();
     nearly[4] = shoe[0].clone();
-    lone(json!({"cards": nearly})).fails("cards", "card-wrong").mentions("place 34");
+    lone(json!({"cards": nearly})).fails("cards", "card-wrong").says("findings", "\"place\":34");
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn a_round_that_would_run_past_the_last_card_is_no_verdict() {
 fn a_record_that_outlasts_its_shoe_still_gets_a_verdict() {
     let eight_decks =
         with(&without_positions(deal("v1", 1, "--decks 8 --shoes 1")), json!({"decks": null}));
-    check("epoch --decks 2", &eight_decks).is("fail").says("findings", "Hardly a round");
+    check("epoch --decks 2", &eight_decks).is("fail").says("findings", "Hardly any hand");
     check("epoch", &eight_decks).is("incomplete").says("hints", "--decks 8");
     let mut overdue = runs(&[&[1, 100]]);
     let cards = [&shoe(0)[100..], &shoe(0)[..1]].concat();
@@ -239,7 +239,7 @@ fn a_round_on_a_fresh_shoe_starts_at_its_top() {
         .has("position", "pass");
     check("round", &with(&example_round(), json!({"position": 1})))
         .fails("position", "statement-wrong")
-        .mentions("recorded as 1");
+        .mentions("given as 1");
     for profile in ["float", "duel"] {
         check(
             "epoch --rule burn=by_first_card",

@@ -69,7 +69,7 @@ fn illegal_play_fails_and_names_its_rule() {
             None,
             "soft-17",
             "draw-illegal",
-            "the dealer takes 4♠, but the rules end the dealer's hand at 6♣ A♥ (17)",
+            "the dealer took 4♠, but the rules say that the dealer must stop at 6♣ A♥ (17)",
         ),
         (
             "dealer_hits_soft_17=true",
@@ -78,10 +78,10 @@ fn illegal_play_fails_and_names_its_rule() {
             None,
             "soft-17",
             "round-unfinished",
-            "stops before the dealer's third card",
+            "the rules call for the dealer's third card",
         ),
-        ("", "10H 8D", "10C 7H 4S", None, "", "draw-illegal", "the dealer takes 4♠"),
-        ("", "10H 8D", "7C AH 4S", None, "", "draw-illegal", "the dealer takes 4♠"),
+        ("", "10H 8D", "10C 7H 4S", None, "", "draw-illegal", "the dealer took 4♠"),
+        ("", "10H 8D", "7C AH 4S", None, "", "draw-illegal", "the dealer took 4♠"),
         (
             "",
             "10H 8D",
@@ -89,9 +89,9 @@ fn illegal_play_fails_and_names_its_rule() {
             None,
             "",
             "round-unfinished",
-            "stops before the dealer's third card",
+            "the rules call for the dealer's third card",
         ),
-        ("", "10H 6D KS", "10C 6H 2S", None, "", "draw-illegal", "the dealer takes 2♠"),
+        ("", "10H 6D KS", "10C 6H 2S", None, "", "draw-illegal", "the dealer took 2♠"),
         (
             "",
             "10H 6D 5S 2C",
@@ -99,12 +99,20 @@ fn illegal_play_fails_and_names_its_rule() {
             None,
             "",
             "play-illegal",
-            "finished at 10♥ 6♦ 5♠ (21), but the record goes on with 2♣",
+            "finished at 10♥ 6♦ 5♠ (21), but goes on with 2♣",
         ),
         ("", "5H 6D 5S", "10C AH", None, "peek", "play-illegal", "goes on with 5♠"),
-        ("", "5H 6D", "10C AH", Some("stand"), "peek", "play-illegal", "goes on with \"stand\""),
+        (
+            "",
+            "5H 6D",
+            "10C AH",
+            Some("stand"),
+            "peek",
+            "play-illegal",
+            "\"stand\" was played after",
+        ),
         ("", "8H 2C|8D 3C", "10C AH", None, "peek", "play-illegal", "goes on with a split"),
-        ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "play-illegal", "the round was over"),
+        ("", "7H 9H 5H", "10C JH", Some("hit stand"), "", "play-illegal", "the hand was over"),
         (
             "",
             "7H 9H 2H",
@@ -112,7 +120,7 @@ fn illegal_play_fails_and_names_its_rule() {
             Some("hit"),
             "",
             "round-unfinished",
-            "the actions stop while 7♥ 9♥ 2♥ (18) is still in play",
+            "the decisions stop while 7♥ 9♥ 2♥ (18) is still in play",
         ),
         (
             "",
@@ -121,7 +129,7 @@ fn illegal_play_fails_and_names_its_rule() {
             Some("hit"),
             "",
             "round-unfinished",
-            "stops before the player's third card",
+            "the rules call for the player's third card",
         ),
         (
             "",
@@ -140,7 +148,7 @@ fn illegal_play_fails_and_names_its_rule() {
             Some("surrender"),
             "surrender",
             "play-illegal",
-            "plays \"surrender\"",
+            "\"surrender\" was played",
         ),
         (
             "",
@@ -149,7 +157,7 @@ fn illegal_play_fails_and_names_its_rule() {
             Some("insurance stand"),
             "insurance-offer",
             "play-illegal",
-            "plays \"insurance\"",
+            "\"insurance\" was played",
         ),
         (
             "",
@@ -158,10 +166,18 @@ fn illegal_play_fails_and_names_its_rule() {
             Some("no_insurance"),
             "insurance-offer",
             "play-illegal",
-            "the round was over",
+            "the hand was over",
         ),
-        ("", "KH 9C|QD 9S", "10C JH", None, "splits", "play-illegal", "plays \"split\" on K♥ Q♦"),
-        ("", "8H 9C|8S 9D|8D 9S", "10C JH", None, "splits", "play-illegal", "plays \"split\""),
+        (
+            "",
+            "KH 9C|QD 9S",
+            "10C JH",
+            None,
+            "splits",
+            "play-illegal",
+            "\"split\" was played on K♥ Q♦",
+        ),
+        ("", "8H 9C|8S 9D|8D 9S", "10C JH", None, "splits", "play-illegal", "\"split\" was played"),
         ("", "AH 2C 5C|AD 9S", "10C JH", None, "splits", "play-illegal", "goes on with 5♣"),
         (
             "",
@@ -188,7 +204,7 @@ fn illegal_play_fails_and_names_its_rule() {
             None,
             "",
             "round-unfinished",
-            "stops before split hand 2's second card",
+            "the rules call for split hand 2's second card",
         ),
     ] {
         let result = unseeded(
@@ -241,7 +257,7 @@ fn every_claim_about_a_round_is_checked() {
         (
             json!({"dealer_total": 8}),
             "statement-wrong",
-            "the dealer's total is recorded as 8, but the replay gives 18",
+            "the dealer's total is given as 8, but the cards give 18",
         ),
         (json!({"split": true}), "statement-wrong", "\"split\""),
         (json!({"doubled": false}), "statement-wrong", "\"doubled\""),
@@ -250,14 +266,14 @@ fn every_claim_about_a_round_is_checked() {
         (
             json!({"actions": "no_insurance double", "insured": null, "bets": {"insurance": {"stake": "1"}}}),
             "insurance-not-taken",
-            "the actions decline it",
+            "insurance was declined",
         ),
         (
             json!({"dealer": "10C 8H", "hole": null, "insurance_offered": null, "bets": {"insurance": {}}}),
             "insurance-not-taken",
-            "do not offer it",
+            "do not offer insurance",
         ),
-        (json!({"actions": "hit stand"}), "play-illegal", "the hand's own disagree"),
+        (json!({"actions": "hit stand"}), "play-illegal", "two lists of decisions disagree"),
         (
             json!({"hands": [with(&hand, json!({"total": 19}))]}),
             "statement-wrong",
@@ -301,10 +317,10 @@ fn every_claim_about_a_round_is_checked() {
 #[test]
 fn a_dealer_with_one_card_was_not_seen() {
     let partial = with(&example_round(), json!({"dealer": ["10C"]}));
-    check("round", &partial).is("pass").has("payout", "pass").says("notes", "was not seen");
+    check("round", &partial).is("pass").has("payout", "pass").says("notes", "cards were not given");
     check("round", &with(&partial, json!({"payout": "0"})))
         .fails("payout", "payout-wrong")
-        .mentions("0.2 too little");
+        .mentions("0.20 too little");
     check("round", &with(&partial, json!({"dealer_total": 10, "hole": "JH"})))
         .is("pass")
         .says("notes", "[]");
@@ -341,21 +357,19 @@ fn cards_alone_are_a_run_and_with_actions_a_round() {
         .finds("payout", "play-ambiguous");
     check("round", &with(&run, json!({"payout": null, "cards": "7 10"})))
         .is("pass")
-        .says("summary", "Play was not checked")
-        .says("summary", "Money was not checked");
+        .says("summary", "Not checked: the play")
+        .says("summary", "Not checked: the payouts");
     check("round", &with(&run, json!({"actions": "hit"})))
         .is("pass")
         .has("play", "pass")
         .says("notes", "[]");
     check("round", &with(&run, json!({"actions": "stand", "payout": "0"})))
         .is("pass")
-        .says("notes", "past the end");
+        .says("notes", "after their hand had ended");
     check("round", &with(&run, json!({"actions": "hit", "cards": "7H 10C 9H JH"})))
         .fails("play", "round-unfinished");
     let wrong = check("round", &with(&run, json!({"cards": "7H 10C 9D"})));
-    wrong
-        .fails("cards", "card-wrong")
-        .mentions("the third card is recorded as 9♦, but the seeds give 9♥ (place 2");
+    wrong.fails("cards", "card-wrong").mentions("the third card should have been 9♥, not 9♦");
     assert_eq!(
         [&wrong.0["findings"][0]["expected"], &wrong.0["findings"][0]["recorded"]],
         ["9H", "9D"]
@@ -386,10 +400,10 @@ fn baccarat_follows_its_drawing_rules() {
     unseeded("", baccarat("2H 3H 4H", "KC 5C 2C")).has("play", "pass").has("payout", "pass");
     unseeded("", baccarat("2H 4H 4S", "KC 7C"))
         .fails("play", "draw-illegal")
-        .mentions("the player takes 4♠");
+        .mentions("the player took 4♠");
     unseeded("", baccarat("2H 4H", "KC 7C AS"))
         .fails("play", "draw-illegal")
-        .mentions("the banker takes A♠");
+        .mentions("the banker took A♠");
     unseeded("", baccarat("2H 4H", "KC 5C")).fails("play", "round-unfinished");
     unseeded("", baccarat("2H 4H", "KC")).fails("play", "round-unfinished");
 
@@ -402,7 +416,7 @@ fn baccarat_follows_its_drawing_rules() {
     check("round", &run).is("pass").has("play", "skipped").has("payout", "pass");
     check("round", &with(&run, json!({"payout": "7"})))
         .fails("payout", "payout-wrong")
-        .mentions("the round paid 7");
+        .mentions("payout was 7");
     check("round", &with(&run, json!({"server_seed": null})))
         .is("incomplete")
         .has("payout", "incomplete");

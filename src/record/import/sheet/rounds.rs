@@ -9,9 +9,12 @@ use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
 use super::table::{Table, holds_cards, is_sum};
 use crate::fix::UserOption;
+use crate::game::Fraction;
 use crate::profile::Profile;
+use crate::record::UncheckedBet;
 use crate::record::json::fields::RECIPE;
 use crate::record::schema::column::{Column, Owner};
+use crate::record::schema::unchecked::game_label;
 use crate::record::{Flat, Header, LeftOut, Net, Noted, Omission, Reader, Round};
 use crate::text::{Invalid, quoted};
 use anyhow::Result;
@@ -170,15 +173,16 @@ impl SheetReader<'_> {
         let given = self.reader.given.profile.as_ref();
         match entry.casino.take() {
             Some(Err(name)) if given.is_none() => {
-                invalid!(fix: UserOption::Profile, "the casino {} is not built in; name its profile", quoted(&name))
+                invalid!(fix: UserOption::Profile, "the casino {} is not built in, so its way of dealing is not known; give its profile file", quoted(&name))
             }
+            Some(Err(name)) => drop(self.reader.history.casino.get_or_insert(name)),
             Some(Ok(named))
                 if given.is_none_or(|given| given.path.is_none() && given.casino.is_some()) =>
             {
                 let first = given.unwrap_or(self.casino.get_or_insert(named.clone()));
                 if first.name != named.name {
                     invalid!(
-                        "this row is from {}, but the rest is checked as {}; keep each casino's rounds in a file of their own",
+                        "this row is from {}, but the rest is checked as {}; put each casino's hands in a separate file",
                         named.name,
                         first.name
                     );
@@ -209,6 +213,16 @@ impl SheetReader<'_> {
         let mut entry = Entry::read(table, row, game);
         let has_cards = entry.has_cards(table, row);
         let is_played = || !is_sum(row) && entry.was_played(table, row);
+        let round = &entry.flat.round;
+        if let Some(game) = &entry.other_game
+            && !has_cards
+            && round.nonce.is_none()
+            && round.stake.is_some()
+            && entry.faults.is_empty()
+            && is_played()
+        {
+            return self.reader.add_unchecked(unchecked_bet(game, round));
+        }
         let names_bet = entry.flat.round.bets.is_some() && open.latest.is_some();
         if !has_cards && !(is_played() && (entry.flat.round.nonce.is_some() || names_bet)) {
             // A row with only seeds gives them to the rounds below it.
@@ -323,16 +337,16 @@ impl SheetReader<'_> {
 
     /// Gives the table's latest round to the reader.
     fn hand_over(&mut self, open: &mut OpenTable) {
-        let Some((Entry { flat: Flat { mut header, mut round }, is_other_game, .. }, row)) =
+        let Some((Entry { flat: Flat { mut header, mut round }, other_game, .. }, row)) =
             open.latest.take()
         else {
             return;
         };
         if round.length() == 0 {
             let nonces = round.nonce.map(|nonce| vec![nonce]);
-            if is_other_game {
+            if let Some(game) = other_game {
                 header.other_nonces = nonces;
-                self.reader.history.other_bets += 1;
+                self.reader.add_unchecked(unchecked_bet(&game, &round));
             } else {
                 header.unread_nonces = nonces;
             }
@@ -413,4 +427,21 @@ fn misfit(table: &Table, row: &Row, is_last: bool) -> Result<(), Invalid> {
         invalid!("the row has {own} cells where the header has {header}; is the file cut off?");
     }
     Ok(())
+}
+
+/// The money in a row of another game.
+fn unchecked_bet(game: &str, row: &Round) -> UncheckedBet {
+    let wagered = row.wagered.clone().or(row.stake.clone());
+    let by_profit = || Some(wagered.as_ref()?.plus(&row.net.as_ref()?.amount()));
+    let payout = row.payout.clone().or_else(by_profit);
+    UncheckedBet {
+        id: row.reference().cloned(),
+        time: row.time.clone(),
+        game: Some(game_label(game)),
+        currency: row.currency.clone(),
+        payout: payout.filter(|payout| payout.value >= Fraction::ZERO),
+        value: row.value.as_deref().cloned(),
+        wagered,
+        live_dealer: None,
+    }
 }

@@ -33,7 +33,8 @@ pub struct Entry {
     pub casino: Option<Result<Arc<Profile>, String>>,
     /// The player's own number for the round.
     pub counter: Option<String>,
-    pub is_other_game: bool,
+    /// The name of the row's game, if it is neither blackjack nor baccarat.
+    pub other_game: Option<String>,
     pub says_split: bool,
     /// Whether the row says that the server seed is not known yet.
     pub is_unrevealed: bool,
@@ -120,7 +121,7 @@ impl Entry {
             Column::Field("bet_number") => append(&mut round.bet_number, text),
             Column::Field("game") => {
                 header.game = game_named(text);
-                self.is_other_game = header.game.is_none();
+                self.other_game = header.game.is_none().then(|| text.into());
             }
             Column::Field("cards") => {}
             Column::Field(key) => self.take_field(key, text)?,

@@ -1,0 +1,51 @@
+//! A bet that is in the input but cannot be verified. Its money still belongs to the account.
+
+use crate::game::{Amount, Game};
+use crate::record::{Label, OpaqueJson, Truth, limits};
+use crate::text::abridged;
+
+record! {
+    /// A settled bet on another game, or one whose cards cannot be read. Nothing checks it, and a review adds up its money.
+    pub struct UncheckedBet {
+        id: OpaqueJson,
+        time: OpaqueJson,
+        /// The game's name at the casino.
+        game: String as Label,
+        /// A person dealt it from real cards or a real wheel.
+        live_dealer: bool as Truth,
+        currency: String as Label,
+        wagered: Amount,
+        /// All that came back.
+        payout: Amount,
+        /// What all that was wagered was worth, in the currency of the rounds' values.
+        value: Amount,
+    }
+}
+
+impl UncheckedBet {
+    pub fn game_name(&self) -> &str {
+        self.game.as_deref().unwrap_or("unnamed game")
+    }
+
+    /// Providers put "Live" in the name of a live table, if they do not mark it otherwise.
+    pub fn is_live(&self) -> bool {
+        let mut words = self.game_name().split(|c: char| !c.is_alphanumeric());
+        self.live_dealer.unwrap_or_else(|| words.any(|word| word.eq_ignore_ascii_case("live")))
+    }
+
+    /// Whether this is the casino's own blackjack or baccarat, in a layout that cannot be read.
+    pub fn is_unread_hand(&self) -> bool {
+        !self.is_live() && self.game_name().parse::<Game>().is_ok()
+    }
+
+    /// Whether this is blackjack or baccarat at some table, such as "Lightning Blackjack".
+    pub fn is_card_table(&self) -> bool {
+        let name = self.game_name().to_lowercase();
+        Game::WORDS.iter().any(|game| name.contains(game))
+    }
+}
+
+/// A game's name, cut short enough to be read back from a converted record.
+pub(crate) fn game_label(name: &str) -> String {
+    abridged(name, limits::LABEL_BYTES / 4 - 1)
+}

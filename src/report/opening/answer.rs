@@ -1,0 +1,309 @@
+//! The first lines of a result: what was proved or found wrong, and how sure that is.
+
+use super::{Opening, Reader};
+use crate::diagnose::{Effect, Explanation, Slip};
+use crate::game::decimal;
+use crate::report::rows::{FindingRow, Owed};
+use crate::report::words::settings::clauses;
+use crate::report::words::{self, listed, sentence};
+use crate::settings::SettingChange;
+use crate::text::{percent, spaced};
+use crate::verdict::{Check, Verdict};
+use crate::verify::{Checked, Count, Note, Reason, representative};
+
+const MOST_CAUSES: usize = 4;
+const MOST_EXCUSES: usize = 5;
+
+fn all_passed(count: &Count) -> bool {
+    count.passed > 0 && count.passed == count.all() && count.worst == Verdict::Pass
+}
+
+impl Opening<'_> {
+    pub fn answer(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        match (&self.diagnosis.explanation, self.report.findings.first()) {
+            (Some(explanation), _) => lines.extend(self.explained(explanation)),
+            (None, Some(first)) if first.verdict == Verdict::Fail => {
+                lines.extend(self.how_many_fail(first));
+                lines.push(self.headline(first));
+                lines.extend(self.likely_cause());
+                lines.extend(self.owed());
+                lines.extend(self.blame(first));
+                lines.extend(self.at_stake());
+                lines.extend(self.cards_that_match());
+            }
+            (None, _) => {
+                let (flags, doubts): (Vec<_>, _) =
+                    self.causes().into_iter().partition(|it| it.verdict != Verdict::Incomplete);
+                lines.extend(flags.into_iter().map(|flag| self.warning(flag)));
+                lines.extend(self.proved());
+                lines.extend(doubts.into_iter().map(|doubt| self.headline(doubt)));
+                lines.extend(self.likely_cause());
+                lines.extend(self.at_stake());
+            }
+        }
+        lines.extend(self.unchecked_parts());
+        lines
+    }
+
+    /// The lines for which an audit's first page has a figure or a table.
+    pub fn lines_with_figures(&self) -> Vec<String> {
+        let Some(first) = self.report.findings.first() else { return Vec::new() };
+        let mut lines = self.unchecked_parts();
+        lines.extend(self.report.findings.iter().map(|finding| self.headline(finding)));
+        lines.extend(
+            [self.how_many_fail(first), self.owed(), self.proved(), self.cards_that_match()]
+                .into_iter()
+                .flatten(),
+        );
+        lines
+    }
+
+    /// One finding of each of the first few kinds.
+    fn causes(&self) -> Vec<&FindingRow> {
+        let mut causes: Vec<&FindingRow> = Vec::new();
+        for finding in
+            representative(self.report.findings.iter().collect(), MOST_CAUSES, |it| it.kind())
+        {
+            if causes.iter().all(|known| known.kind() != finding.kind()) {
+                causes.push(finding);
+            }
+        }
+        causes
+    }
+
+    fn headline(&self, finding: &FindingRow) -> String {
+        let counts = self.report.counts;
+        let pair = finding.epoch.filter(|_| counts.epochs > 1 && finding.verdict == Verdict::Fail);
+        let nonce = finding.nonce.filter(|_| !self.is_lone() && finding.check != Check::Nonces);
+        let at = match (pair, nonce) {
+            (Some(pair), Some(nonce)) => format!("at seed pair {pair}, nonce {nonce}, "),
+            (Some(pair), None) => format!("at seed pair {pair}, "),
+            (None, Some(nonce)) => format!("at nonce {nonce}, "),
+            (None, None) => String::new(),
+        };
+        sentence(&format!("{at}{}", finding.cause))
+    }
+
+    fn warning(&self, flag: &FindingRow) -> String {
+        let lead = match flag.check.check() {
+            _ if self.reader == Reader::Auditor => "",
+            Check::CardOdds if all_passed(self.tally().of(Check::Cards)) => {
+                "Your cards were far less likely than chance explains. "
+            }
+            Check::CardOdds => "You may have been cheated. ",
+            Check::Shuffle => "This casino's way of dealing is not fair. ",
+            _ => "Something here needs explaining. ",
+        };
+        format!("{lead}{}", self.headline(flag))
+    }
+
+    fn how_many_fail(&self, first: &FindingRow) -> Option<String> {
+        let check = first.check.check();
+        let hands = self.some_hands(self.tally().of(check).failed);
+        Some(sentence(&match check {
+            _ if self.tally().of(check).failed == 0 => return None,
+            Check::Cards => format!("the cards do not match the seeds in {hands}"),
+            Check::Play => format!("the play breaks the rules in {hands}"),
+            Check::Payout => format!("the money is wrong in {hands}"),
+            _ => return None,
+        }))
+    }
+
+    /// Whether the hands that are here were proved, so that only others can be in doubt.
+    fn is_dealt_fairly(&self) -> bool {
+        let tally = self.tally();
+        let is_about_other_hands = |checked: &Checked| {
+            use Reason::*;
+            matches!(
+                checked,
+                Checked::NotChecked(
+                    NoncesMayBeOthers(_) | UnreadRounds(_) | SeedFitsNothing { .. } | EmptyEpoch
+                )
+            )
+        };
+        let findings = tally.findings.listed();
+        all_passed(tally.of(Check::Commitment))
+            && tally.of(Check::Cards).passed == self.report.counts.rounds
+            && findings.len() == self.report.findings.len()
+            && findings.iter().all(|finding| is_about_other_hands(&finding.checked))
+    }
+
+    /// What the checks have shown, for a result that does not fail.
+    fn proved(&self) -> Option<String> {
+        let (tally, rounds) = (self.tally(), self.report.counts.rounds);
+        if rounds == 0 || tally.findings.doubt_the_rules() {
+            return None;
+        }
+        let (cards, play) = (tally.of(Check::Cards), tally.of(Check::Play));
+        let is_paid_right =
+            all_passed(&tally.payouts) && tally.of(Check::Payout).worst == Verdict::Pass;
+        let (all, were) = (self.some_hands(rounds), if self.is_lone() { "was" } else { "were" });
+        if self.is_dealt_fairly() {
+            let (you, provided) = (
+                if self.reader == Reader::Player { "you were" } else { "each was" },
+                self.conditions(),
+            );
+            return Some(sentence(&match is_paid_right {
+                true => format!(
+                    "{all} {were} fair{provided}. The cards match the seeds, and {you} paid correctly"
+                ),
+                false => format!("{all} {were} dealt fairly{provided}. The cards match the seeds"),
+            }));
+        }
+        let of_cards = match cards.passed {
+            0 => None,
+            _ if self.is_lone() => Some("the cards match the seeds".into()),
+            passed => Some(format!("the cards match the seeds in {}", self.some_hands(passed))),
+        };
+        let (subject, were) = match play.passed {
+            passed if passed == rounds && cards.passed == rounds && !self.is_lone() => {
+                ("each".into(), "was")
+            }
+            passed => (self.some_hands(passed), were),
+        };
+        let is_all_right = play.passed == rounds && is_paid_right;
+        let and_paid =
+            if is_all_right { format!(" and {were} paid correctly") } else { String::new() };
+        let of_play = (play.passed > 0).then(|| format!("{subject} followed the rules{and_paid}"));
+        let sentences: Vec<String> =
+            of_cards.iter().chain(&of_play).map(|it| sentence(it)).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    /// What only the casino's own record vouches for. It must not clear the casino unconditionally.
+    fn conditions(&self) -> String {
+        let declared: Vec<_> = self
+            .diagnosis
+            .declared_rules
+            .iter()
+            .map(|it| SettingChange::setting(it.key, &it.declared))
+            .collect();
+        let has_balance_moved =
+            self.tally().notes.iter().any(|note| matches!(note, Note::BalanceMoved { .. }));
+        let conditions = [
+            (!declared.is_empty()).then(|| format!("the table showed that {}", clauses(&declared))),
+            has_balance_moved
+                .then(|| "other games or deposits explain the changes in the balance".into()),
+        ];
+        match listed(conditions.into_iter().flatten()) {
+            none if none.is_empty() => none,
+            conditions => format!(", provided that {conditions}"),
+        }
+    }
+
+    fn cards_that_match(&self) -> Option<String> {
+        match self.tally().of(Check::Cards).passed {
+            0 => None,
+            _ if self.is_lone() => Some("The cards do match the seeds.".into()),
+            passed => Some(format!("The cards do match the seeds in {}.", self.some_hands(passed))),
+        }
+    }
+
+    fn likely_cause(&self) -> Option<String> {
+        // Such a seed was corrected before the cards were checked, so it explains no failure.
+        let was_put_right = |slip: &Slip| {
+            matches!(slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. })
+                && self.report.verdict == Verdict::Fail
+        };
+        let slips = self.diagnosis.hints.iter().map(|hint| &hint.slip);
+        slips.filter(|slip| !was_put_right(slip)).find_map(words::likely_cause)
+    }
+
+    /// A line for each unconfirmed excuse that decides whether money is owed.
+    fn at_stake(&self) -> Vec<String> {
+        let changes = self.diagnosis.explanation.as_ref().map_or(&[][..], |it| &it.changes);
+        let findings = self.tally().findings.listed().into_iter();
+        findings
+            .filter_map(|finding| words::at_stake(finding, changes))
+            .take(MOST_EXCUSES)
+            .collect()
+    }
+
+    fn explained(&self, explanation: &Explanation) -> Vec<String> {
+        let mut lines = vec![format!(
+            "Everything matches if {}, but nothing confirms that.",
+            clauses(&explanation.changes)
+        )];
+        lines.extend(self.at_stake());
+        lines.extend(explanation.effects.iter().map(effect));
+        lines
+    }
+
+    fn owed(&self) -> Option<String> {
+        let you_are = if self.reader == Reader::Player { "you are" } else { "the player is" };
+        let owed = (!self.report.owed.is_empty()).then(|| words::sums(&self.report.owed));
+        let owed = owed.map(|sums| match self.verified.history.sources.has_notes {
+            true => format!("If your notes are right, you are owed {sums}."),
+            false => format!("In all, {you_are} owed {sums}."),
+        });
+        let bets = Owed::each_of(&self.tally().bet_on_failures);
+        let bets =
+            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| {
+                format!(
+                    "The bets on wrongly dealt or played {}s came to {}.",
+                    self.noun(),
+                    words::sums(&bets)
+                )
+            });
+        [owed, bets].into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
+    }
+
+    /// Whose fault a failure is, as far as can be told.
+    fn blame(&self, first: &FindingRow) -> Option<String> {
+        let is_noted = first.record.as_ref().is_some_and(|round| round.is_notes());
+        let is_seed_proved = self.tally().of(Check::Commitment).passed > 0;
+        let line = match (is_noted, self.diagnosis.blames_casino) {
+            _ if !self.diagnosis.hints.is_empty() || self.reader == Reader::Auditor => return None,
+            _ if self.report.costs_player_nothing() => {
+                "Nothing shows that you were paid too little."
+            }
+            (false, false) => return None,
+            (false, true) => match first.check.check() {
+                Check::Cards if !is_seed_proved => {
+                    "No hashed server seed confirms this server seed, so check that it is the right one."
+                }
+                Check::Cards | Check::Play | Check::Payout | Check::Commitment => {
+                    "This is proof, not a matter of odds: if this file is as the casino gave it, the casino is at fault."
+                }
+                _ => {
+                    "If this file is complete and as the casino gave it, the casino must explain this."
+                }
+            },
+            (true, true) => {
+                "The server seed matches its hash, and no usual copying mistake explains this. If the bet's details show what you wrote, the casino is at fault."
+            }
+            (true, false) if first.check == Check::Nonces => {
+                "The likely cause: a row was entered twice, or a nonce was mistyped."
+            }
+            (true, false) if !is_seed_proved => {
+                "No server seed has been matched to its hash, so this may be a mistake in your notes."
+            }
+            (true, false) => "This may be a mistake in your notes.",
+        };
+        Some(line.into())
+    }
+}
+
+fn effect(effect: &Effect) -> String {
+    match effect {
+        Effect::Edge { bet, before, after } => {
+            let on = bet.map_or("with basic strategy".into(), |bet| format!("on {}", spaced(bet)));
+            let [before, after] = [before, after].map(|edge| percent(*edge, 2));
+            if before == after {
+                format!("That would leave the house edge {on} at {after}.")
+            } else {
+                format!("That would change the house edge {on} from {before} to {after}.")
+            }
+        }
+        Effect::RoundedDown { unit } => {
+            format!(
+                "Rounding down adds to the house edge: the casino keeps up to {} of each payout.",
+                decimal(unit)
+            )
+        }
+        Effect::RoundedEvenly => {
+            "That rounding goes both ways, and hardly moves the house edge.".into()
+        }
+    }
+}

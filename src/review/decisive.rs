@@ -1,0 +1,72 @@
+//! The few hands that decided a result.
+
+use super::ReviewedRound;
+use super::totals::{Total, in_decimals};
+use crate::core::Nonce;
+use crate::game::{Fraction, to_f64};
+use crate::record::OpaqueJson;
+use crate::verify::ResolvedEpoch;
+use anyhow::Result;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+const MOST: usize = 3;
+/// A hand stands out only if it won or lost this many times the usual bet.
+const USUAL_BETS: f64 = 5.0;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct DecisiveHand {
+    pub epoch: u64,
+    /// The round's place in its epoch, from 0.
+    pub round: u32,
+    pub nonce: Option<Nonce>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bet_number: Option<OpaqueJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<OpaqueJson>,
+    /// In the currency of `overall`, or else of the first total.
+    #[serde(serialize_with = "in_decimals")]
+    #[schemars(with = "String")]
+    pub net: Fraction,
+}
+
+/// The hands that moved most money the way that `total` went, if they make half of it or more.
+pub(super) fn hands(
+    entries: &[ReviewedRound],
+    total: &Total,
+    epochs: &[ResolvedEpoch],
+) -> Result<Vec<DecisiveHand>> {
+    let in_total = || entries.iter().filter(|entry| entry.purse == 0);
+    let size = |entry: &ReviewedRound, amount| entry.rate.factor() * to_f64(amount);
+    let mut bets: Vec<f64> =
+        in_total().map(|entry| size(entry, &entry.line.play.account.wagered)).collect();
+    bets.retain(|&bet| bet > 0.0);
+    if bets.is_empty() || total.net.is_zero() {
+        return Ok(Vec::new());
+    }
+    let middle = bets.len() / 2;
+    let (usual_bet, result) =
+        (*bets.select_nth_unstable_by(middle, f64::total_cmp).1, to_f64(&total.net));
+    let moved = in_total()
+        .map(|entry| (entry, result.signum() * size(entry, &entry.line.play.account.net)));
+    let mut largest: Vec<_> = moved.filter(|&(_, moved)| moved >= USUAL_BETS * usual_bet).collect();
+    largest.sort_by(|one, other| other.1.total_cmp(&one.1));
+    // If the next hand is nearly as large, the first few are only some of many.
+    let next = largest.get(MOST).map_or(0.0, |&(_, moved)| moved);
+    largest.retain(|&(_, moved)| moved > 1.25 * next);
+    if largest.iter().map(|(_, moved)| moved).sum::<f64>() < result.abs() / 2.0 {
+        return Ok(Vec::new());
+    }
+    let describe = |(entry, _): (&ReviewedRound, f64)| {
+        let (line, record) = (entry.line, entry.line.record(epochs)?);
+        Ok(DecisiveHand {
+            epoch: epochs[line.epoch].number,
+            round: line.index,
+            nonce: record.nonce,
+            bet_number: record.reference().cloned(),
+            time: record.time,
+            net: entry.rate.exchange(&line.play.account.net),
+        })
+    };
+    largest.into_iter().map(describe).collect()
+}
