@@ -2,8 +2,8 @@
 
 use super::SuspectRound;
 use crate::core::{Commitment, Encoding, Name, Nonce, ServerSeed};
-use crate::profile::{Origin, Profile};
-use crate::settings::SettingChange;
+use crate::profile::{Origin, Profile, Scope};
+use crate::settings::{Choice, SettingChange};
 use std::sync::Arc;
 
 /// A hint names a cause only if its search was less likely than this to succeed by chance.
@@ -73,6 +73,12 @@ pub enum Slip {
 }
 
 impl Slip {
+    /// Whether the round is right only under a rule or a price that the casino itself says it does not use.
+    pub fn breaks_published_rule(&self) -> bool {
+        let Self::Setting { change, origin: Origin::Stated, .. } = self else { return false };
+        matches!(change.of, Choice::Setting(key) if matches!(key.scope(), Scope::Play | Scope::Money))
+    }
+
     /// A list of nonces is given even where chance could have made it.
     pub fn is_guess(&self) -> bool {
         matches!(self, Self::NonceCandidates { found, by_chance, .. }

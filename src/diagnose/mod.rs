@@ -64,7 +64,8 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let hints = slips::hints(&verified, options);
-        let blames_casino = hints.is_empty() && is_casinos_fault(&verified);
+        let blames_casino = hints.iter().all(|hint| hint.slip.breaks_published_rule())
+            && is_casinos_fault(&verified);
         return (
             verified,
             Diagnosis { explanation: None, hints, declared_rules, offered, blames_casino },

@@ -67,7 +67,9 @@ impl Report {
         if let Some(doubt @ OddsProblem::UnlikelyAmongGaps(_)) = &review.card_odds.problem {
             summary.push(sentence(&card_odds::word(doubt).message));
         }
-        summary.extend(account::results(&review));
+        // A failure's explanation is not interrupted.
+        let at = if report.verdict == Verdict::Fail { summary.len() } else { summary.len().min(1) };
+        summary.splice(at..at, account::results(&review));
         let other_nonces = if review.period.is_open() { report.coverage.other_nonces } else { 0 };
         summary.extend(opening.other_bets(&review.unchecked_bets, other_nonces));
         summary.extend(play_and_luck(&review));

@@ -221,6 +221,9 @@ fn hands(round: &Round, page: &mut Page) {
 
 fn findings(report: &Report, detail: Detail, page: &mut Page) {
     if let ([only], Some(_), Detail::Brief) = (&report.findings[..], &report.lone_round, detail) {
+        if !only.draws.is_empty() {
+            page.line("");
+        }
         return difference(only, page);
     }
     // In brief, the opening has said all there is about a finding that points to no hand and no value.

@@ -38,7 +38,6 @@ impl Opening<'_> {
                 lines.extend(flags.into_iter().map(|flag| self.warning(flag)));
                 lines.extend(self.proved());
                 lines.extend(doubts.into_iter().map(|doubt| self.headline(doubt)));
-                lines.extend(self.likely_cause());
                 lines.extend(self.at_stake());
             }
         }
@@ -204,10 +203,11 @@ impl Opening<'_> {
         // Such a seed was corrected before the cards were checked, so it explains no failure.
         let was_put_right = |slip: &Slip| {
             matches!(slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. })
-                && self.report.verdict == Verdict::Fail
         };
         let slips = self.diagnosis.hints.iter().map(|hint| &hint.slip);
-        slips.filter(|slip| !was_put_right(slip)).find_map(words::likely_cause)
+        slips
+            .filter(|slip| !was_put_right(slip) && !slip.breaks_published_rule())
+            .find_map(words::likely_cause)
     }
 
     /// A line for each unconfirmed excuse that decides whether money is owed.
@@ -254,7 +254,8 @@ impl Opening<'_> {
         let is_noted = first.record.as_ref().is_some_and(|round| round.is_notes());
         let is_seed_proved = self.tally().of(Check::Commitment).passed > 0;
         let line = match (is_noted, self.diagnosis.blames_casino) {
-            _ if !self.diagnosis.hints.is_empty() || self.reader == Reader::Auditor => return None,
+            _ if self.reader == Reader::Auditor => return None,
+            (_, false) if !self.diagnosis.hints.is_empty() => return None,
             _ if self.report.costs_player_nothing() => {
                 "Nothing shows that you were paid too little."
             }

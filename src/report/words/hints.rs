@@ -36,7 +36,9 @@ fn fixes(hint: &Hint) -> Vec<Fix> {
             vec![UserOption::ServerSeed.into(), UserOption::Commitment.into()]
         }
         (Slip::CommitmentEncoding { .. }, _) => vec![UserOption::Profile.into()],
-        (Slip::SeedOfOtherEpoch { .. }, _) => vec![UserOption::ServerSeed.into()],
+        (Slip::SeedOfOtherEpoch { .. } | Slip::CommitmentAsSeed, _) => {
+            vec![UserOption::ServerSeed.into()]
+        }
         _ => Vec::new(),
     }
 }

@@ -42,7 +42,8 @@ pub fn asked(question: &Question, rounds: u64) -> String {
             format!("Are amounts such as {amount} rounded, or exact?")
         }
         Question::Rounded(None) => "Are the amounts rounded, or exact?".into(),
-        Question::Doubled => format!("Did you double the hand that lost {there}?"),
+        Question::Doubled if rounds > 1 => "Did you double the hand that lost each time?".into(),
+        Question::Doubled => "Did you double the hand that lost?".into(),
         Question::Insured => format!("Did you take insurance {there}?"),
         Question::EvenMoney => format!("Did you take even money {there}?"),
         Question::Surrendered => format!("Did you surrender {there}?"),

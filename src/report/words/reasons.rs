@@ -90,7 +90,7 @@ WrongSeed => "the server seed is not the one that was promised".into(),
             format!("{slip}. Once that is corrected, the seed matches its hash, so the casino kept its promise")
         }
         NotASeed(what) => format!("the value given as the server seed {}", match what {
-            verify::NotASeed::Commitment => "is the hashed server seed",
+            verify::NotASeed::Commitment => "is only the hashed server seed. The casino reveals the real one when you change your seed",
             verify::NotASeed::ClientSeed => "is the client seed",
             verify::NotASeed::Link => "is a link",
             verify::NotASeed::CutShort => "is cut short",

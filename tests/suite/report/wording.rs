@@ -100,7 +100,7 @@ fn nothing_is_called_fair_unless_its_seed_cards_and_money_were_proved() {
 #[test]
 fn a_short_payout_gives_support_the_casino_the_bet_and_the_rule() {
     let folder = Folder::new();
-    let hand = "--nonce 3 --hand AD,QC --dealer 5H,QS --stake 10 --payout 21";
+    let hand = "--nonce 3 --hand AD,QC --dealer 5H,QS --stake 10 --payout 22";
     let details = "--casino Lucky7 --bet-number house:42 --time 2026-03-01T12:00Z --currency usdt";
     let ran = folder.run(&format!("round {DEMO} {hand} {details} --html proof.html"));
     let page = std::fs::read_to_string(folder.path("proof.html")).unwrap();
@@ -108,7 +108,7 @@ fn a_short_payout_gives_support_the_casino_the_bet_and_the_rule() {
         for words in [
             "Lucky7 blackjack, bet house:42, 2026-03-01 12:00:00 UTC, in USDT",
             "Blackjack pays 3:2, so a bet of 10 USDT should return 25 USDT",
-            "Please pay the 4 USDT",
+            "Please pay the 3 USDT",
             DEMO_HASH,
         ] {
             assert!(text.contains(words), "{words}: {text}");
