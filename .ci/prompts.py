@@ -45,9 +45,9 @@ def main() -> None:
         "BC.Game, BC.Game multiplayer, DiceCity",
         "This answer is needed",
         '"Roobet" is not one of these',
-        "PASS: In this round, the commitment, cards, play and payouts",
+        "PASS: This hand was fair",
         "--nonce 35353",
-        "FAIL: The round paid 77",
+        "The payout was 77",
     )
     coup = dealt("--game", "baccarat", "--bet", "banker", "--bet", "tie", "--stake", "1000")["rounds"][0]
     sides = [" ".join(coup["player"]), " ".join(coup["banker"])]

@@ -119,13 +119,13 @@ impl TableFlags {
             .transpose()
             .context("--profile")?;
         let decks = self.decks.map(|decks| (Key::Decks, decks.to_string()));
-        Ok(SettingOverrides {
-            profile: profile.or_else(|| Profile::of_casino(self.casino.as_ref()?)),
-            casino: self.casino.clone(),
+        let given = SettingOverrides {
+            profile,
             game: self.game,
             settings: self.rule.iter().cloned().chain(decks).collect(),
             ..SettingOverrides::default()
-        })
+        };
+        Ok(given.at_casino(self.casino.clone()))
     }
 
     pub fn table(&self, seeds: &SeedFlags, context: &mut Context) -> Result<Table> {

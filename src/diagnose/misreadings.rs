@@ -32,7 +32,12 @@ fn amounts(case: &SuspectRound) -> Vec<Misreading> {
     if let (Some(stake), None) = (&round.stake, &round.bets) {
         let first_bet = Amount::of(stake.meant() / &units);
         if units != Fraction::ONE && !first_bet.is_number {
-            misreadings.push((Slip::TotalStake, Round { stake: Some(first_bet), ..round.clone() }));
+            let mut meant = Round { stake: Some(first_bet), ..round.clone() };
+            // A double that was not mentioned would make the total more than was given.
+            for hand in meant.hands.iter_mut().flatten().filter(|_| marked.max(played) == 0) {
+                hand.doubled = Some(false);
+            }
+            misreadings.push((Slip::TotalStake, meant));
         }
     }
     // A payout of 0 is not read as a profit of 0, since that would excuse a casino that kept the

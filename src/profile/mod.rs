@@ -100,6 +100,26 @@ impl Profile {
         })
     }
 
+    /// This profile as used at `casino`. Another casino may deal in the same way and still have its own
+    /// rules and prices, so those are then only assumed.
+    pub fn used_at(self: Arc<Self>, casino: &str) -> Arc<Self> {
+        let is_own = Self::of_casino(casino).is_some_and(|named| named.name == self.name);
+        if is_own || self.path.is_some() {
+            return self;
+        }
+        let mut games = self.games.clone();
+        for settings in &mut games {
+            let rules =
+                settings.all().filter(|it| matches!(it.key.scope(), Scope::Play | Scope::Money));
+            for Setting { key, value, .. } in
+                rules.filter(|it| it.origin == Origin::Stated).collect::<Vec<_>>()
+            {
+                settings.set(key, &value, Origin::Assumed).expect("a setting takes its own value");
+            }
+        }
+        Arc::new(Self { casino: Some(casino.into()), seeds_shown: None, games, ..(*self).clone() })
+    }
+
     /// The profile's name in a record. An edited copy must not pass for the built-in profile.
     pub fn label(&self) -> String {
         match Self::built_in(&self.name) {

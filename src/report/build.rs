@@ -79,7 +79,7 @@ impl Report {
         }
         report.next_steps = next_steps(&report, diagnosis);
         if diagnosis.blames_casino && !report.costs_player_nothing() {
-            report.support_message = message(&report, verified, "");
+            report.support_message = message(&report, verified, true);
         }
         Ok(report)
     }

@@ -1,7 +1,7 @@
 //! What to do about a result, and the message to send to a casino's support.
 
 use super::result::Report;
-use super::rows::{FindingRow, NextStep, Status};
+use super::rows::{FindingRow, NextStep, Owed, Status};
 use super::seats::{SeatRow, rows};
 use super::words::{self, listed, sentence};
 use crate::diagnose::Diagnosis;
@@ -44,6 +44,9 @@ pub fn next_steps(report: &Report, diagnosis: &Diagnosis) -> Vec<NextStep> {
     {
         steps.push(step("The casino may have picked its server seed to suit. If you play on, set a client seed of your own after you have seen the hashed server seed.", Vec::new()));
     }
+    if is_flagged(Check::CardOdds) && report.coverage.cards.checked == 0 {
+        steps.push(step("The revealed seed will settle whether the cards were changed. A casino that will not reveal it is not provably fair.", Vec::new()));
+    }
     if is_flagged(Check::Shuffle) {
         steps.push(step("Ask the casino to fix how it deals, or play elsewhere.", Vec::new()));
     }
@@ -65,7 +68,7 @@ fn other_seed_pairs(finding: &FindingRow, report: &Report) -> String {
 }
 
 /// A few lines of plain text about the first failure, or else about the whole result. They name no file.
-pub fn message(report: &Report, verified: &Verified, answer: &str) -> Vec<String> {
+pub fn message(report: &Report, verified: &Verified, is_casinos_fault: bool) -> Vec<String> {
     let failure = report.findings.first().filter(|first| first.verdict == Verdict::Fail);
     let round = failure.and_then(|it| it.record.as_deref()).or(report.lone_round.as_ref());
     let epoch = match failure {
@@ -74,7 +77,7 @@ pub fn message(report: &Report, verified: &Verified, answer: &str) -> Vec<String
     };
     let epoch = epoch.map(|index| &verified.epochs[index]);
     let mut lines = vec![heading(report, epoch, round)];
-    lines.push(failure.map_or(answer.into(), |first| sentence(&first.cause)));
+    lines.push(failure.map_or(joined(report.summary.first(), ""), |first| sentence(&first.cause)));
     if let Some(round) = round {
         let cards = |row: SeatRow| {
             format!(
@@ -86,7 +89,9 @@ pub fn message(report: &Report, verified: &Verified, answer: &str) -> Vec<String
         lines.push(format!("Cards shown: {}", joined(rows(round).into_iter().map(cards), ", ")));
     }
     lines.extend(epoch.into_iter().flat_map(|epoch| seeds(epoch, round)));
-    lines.extend(failure.map(|_| request(report, verified)));
+    lines.extend(failure.map(|_| {
+        if is_casinos_fault { request(report, verified) } else { "Can you check this bet?".into() }
+    }));
     lines
 }
 
@@ -120,15 +125,18 @@ fn request(report: &Report, verified: &Verified) -> String {
     let failed = checks.map(|check| verified.tally().of(check).failed).iter().sum::<u64>();
     let others = match failed {
         0 | 1 => String::new(),
-        2 => "1 more hand is wrong too. ".into(),
+
         _ => format!(
             "{} of my {} are wrong. ",
             grouped(failed),
             counted(report.counts.rounds, "hand")
         ),
     };
-    match &report.owed[..] {
-        [] => format!("{others}Please explain this, and put it right."),
-        owed => format!("{others}Please pay the {} that I am owed.", words::sums(owed)),
-    }
+    let bets = Owed::each_of(&verified.tally().bet_on_failures);
+    let pay = (!report.owed.is_empty())
+        .then(|| format!("pay the {} that I am owed", words::sums(&report.owed)));
+    let void = (!bets.is_empty())
+        .then(|| format!("put right the {} that I bet on wrong cards or play", words::sums(&bets)));
+    let explain = pay.is_none().then(|| "explain this".to_string());
+    format!("{others}Please {}.", listed([explain, pay, void].into_iter().flatten()))
 }

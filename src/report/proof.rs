@@ -59,7 +59,7 @@ impl Report {
         named.sort_unstable();
         named.dedup();
         let pair = |at: usize| (epochs[at].number, epochs[at].header_as_meant());
-        let message = message(&self, verified, self.summary.first().map_or("", String::as_str));
+        let message = message(&self, verified, !self.support_message.is_empty());
         Ok(self.with(Part::Proof(Proof {
             table: epochs.first().map(|epoch| epoch.table.title()).unwrap_or_default(),
             message,

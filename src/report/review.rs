@@ -103,7 +103,13 @@ fn subject(review: &Review) -> String {
 fn play_and_luck(review: &Review) -> Vec<String> {
     let Some(lead) = review.lead() else { return Vec::new() };
     let luck = words::luck(lead, review).map(|luck| format!("At {} {luck}", subject(review)));
-    words::play(lead, review).into_iter().chain(luck).collect()
+    let streaks = review.streaks.as_ref().filter(|it| it.is_losing_streak_suspect());
+    streaks
+        .map(words::suspect_streak)
+        .into_iter()
+        .chain(words::play(lead, review))
+        .chain(luck)
+        .collect()
 }
 
 /// Empty unless the result is a review.
@@ -168,6 +174,8 @@ fn caveats(lead: &Total, review: &Review, report: &Report) -> Vec<String> {
         _ => "The house edge and the costs of mistakes are averages. Even perfect play loses over time.",
     }.to_string()];
     let mut remark = |applies: bool, text: &str| remarks.extend(applies.then(|| text.to_string()));
+    let text = "\"The rest\" is what the house edge and your play do not explain.";
+    remark(review.luck_doubt.is_some(), text);
     let dollars = if review.values_seem_dollars { ", which seems to be in US dollars" } else { "" };
     let text = format!(
         "Different currencies are added by the value that the casino gave each bet{dollars}."

@@ -14,8 +14,10 @@ use std::ops::RangeInclusive;
 
 /// One sceptic for each: how many times more its ticket pays on a loss than on any other ending.
 const BOLDNESS: [f64; 4] = [1.2, 1.7, 4.0, 25.0];
-/// "Big" is tried as each of these powers of two, which are fixed before any bet is seen.
-const SIZES: RangeInclusive<i32> = -32..=31;
+/// "Big" is tried as each of these steps, which are fixed before any bet is seen. Step 0 is a bet of 1.
+const SIZES: RangeInclusive<i32> = -128..=127;
+/// So bets that differ by a fifth are told apart.
+const STEPS_PER_DOUBLING: f64 = 4.0;
 /// Fewer hands than this say nothing to a player.
 const FEWEST_SHOWN: u64 = 10;
 
@@ -63,7 +65,7 @@ fn ticket(boldness: f64, loss_chance: f64) -> f64 {
     1.0 + (boldness - 1.0) * loss_chance
 }
 
-/// By currency, and by the power of two that the bet reaches.
+/// By currency, and by the step of size that the bet reaches.
 #[derive(Debug, Default)]
 pub struct BetsBySize(BTreeMap<Option<String>, BTreeMap<i32, SizeSums>>);
 
@@ -85,8 +87,8 @@ impl BetsBySize {
         allowance: f64,
     ) {
         // A bet worked out from a total has rounding error, which must not put 4 below 4.
-        let size =
-            ((to_f64(&bet) * 1.001).log2().floor() as i32).clamp(*SIZES.start(), *SIZES.end());
+        let step = STEPS_PER_DOUBLING * (to_f64(&bet) * 1.001).log2();
+        let size = (step.floor() as i32).clamp(*SIZES.start(), *SIZES.end());
         let (at_end, is_followed, still_to_come) = match course.ending {
             Ending::Lost => (1.0, true, 0.0),
             Ending::NotLost => (0.0, true, 0.0),

@@ -66,7 +66,7 @@ pub struct Review {
     pub lessons: Vec<Lesson>,
     /// At most three. It is empty unless a few large hands made half of the result or more.
     pub decisive_hands: Vec<DecisiveHand>,
-    /// It is null for fewer than 20 hands that were won or lost.
+    /// It is null for fewer than 20 hands that were won or lost, or if many rounds are left out.
     pub streaks: Option<Streaks>,
     /// It is null unless the bets clearly climb after losses.
     pub chasing: Option<Chasing>,
@@ -165,7 +165,13 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         }
         overall = sums::sum_by_purse(&entries, &purses).pop();
     }
-    let luck_doubt = luck_doubt(verified, &card_odds, lines.len(), left_out.len());
+    // If more than this went one way, they would move luck by a quarter of its usual swing.
+    let are_many_left_out = left_out.len() as f64 > (lines.len() as f64).sqrt() / 4.0;
+    let streaks = patterns::streaks(&lines).filter(|_| !are_many_left_out);
+    let looks_unfair = card_odds.unlikely().is_some()
+        || streaks.as_ref().is_some_and(Streaks::is_losing_streak_suspect);
+    let luck_doubt = luck_doubt(verified, looks_unfair)
+        .or(are_many_left_out.then_some(LuckDoubt::RoundsLeftOut));
     for total in totals.iter_mut().chain(&mut overall).filter(|_| luck_doubt.is_some()) {
         total.chance = None;
     }
@@ -181,7 +187,7 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         lessons: lessons::lessons(of_lead),
         decisive_hands: lead
             .map_or(Ok(Vec::new()), |lead| decisive::hands(&entries, lead, epochs))?,
-        streaks: patterns::streaks(&lines),
+        streaks,
         chasing: patterns::chasing(&lines),
         days: sums::sum_by_day(&entries, &purses),
         months: sums::sum_by_month(&entries, &purses),
@@ -258,19 +264,10 @@ fn priced<'a>(
     lines.iter().zip(&purses.places).map(entry).collect()
 }
 
-fn luck_doubt(
-    verified: &Verified,
-    card_odds: &CardOdds,
-    reviewed: usize,
-    left_out: usize,
-) -> Option<LuckDoubt> {
+fn luck_doubt(verified: &Verified, looks_unfair: bool) -> Option<LuckDoubt> {
     let tally = verified.tally();
     if tally.verdict() == Verdict::Fail {
-        Some(LuckDoubt::RecordsFail)
-    } else if card_odds.unlikely().is_some() || tally.of(Check::Shuffle).failed > 0 {
-        Some(LuckDoubt::CardsLookUnfair)
-    } else {
-        // If this many went one way, they would move luck by a quarter of its usual swing.
-        (left_out as f64 > (reviewed as f64).sqrt() / 4.0).then_some(LuckDoubt::RoundsLeftOut)
+        return Some(LuckDoubt::RecordsFail);
     }
+    (looks_unfair || tally.of(Check::Shuffle).failed > 0).then_some(LuckDoubt::CardsLookUnfair)
 }

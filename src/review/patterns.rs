@@ -22,6 +22,12 @@ pub struct Streaks {
     pub winning: Streak,
 }
 
+impl Streaks {
+    pub fn is_losing_streak_suspect(&self) -> bool {
+        self.losing.chance < 1e-4
+    }
+}
+
 /// How often the next bet was higher, where that happened far more after losses than after wins.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Chasing {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 #[derive(Debug, Clone, Default)]
 pub struct SettingOverrides {
     pub profile: Option<Arc<Profile>>,
-    /// The name to give the casino in a result. It changes no check.
+    /// The name to give the casino in a result.
     pub casino: Option<String>,
     pub game: Option<Game>,
     pub settings: BTreeMap<Key, String>,
@@ -103,6 +103,17 @@ impl SettingOverrides {
             Choice::Setting(key) => drop(self.tried.insert(key, change.value.clone())),
         }
         self
+    }
+
+    /// Names the casino. A built-in casino's name chooses its profile, unless one is chosen already.
+    pub fn at_casino(self, casino: Option<String>) -> Self {
+        let Some(name) = &casino else { return self };
+        let profile = self
+            .profile
+            .clone()
+            .map(|profile| profile.used_at(name))
+            .or_else(|| Profile::of_casino(name));
+        Self { profile, casino, ..self }
     }
 
     /// Adds what a record declared for this table, as if the user had stated it.

@@ -80,7 +80,7 @@ impl Table {
             let takers = if takers.is_empty() { takers } else { format!(". These casinos take this seed: {takers}") };
             let is_decoded = seed.bytes(self.scheme.key).is_ok();
             let (name, misfit) = (&self.profile.name, if is_decoded { "has the wrong length" } else { "is not hex" });
-            let message = format!("which casino is this? None was named, so {name} was assumed, but the server seed does not fit: it {misfit}{takers}");
+            let message = format!("which casino is this? No built-in casino was named, so {name} was assumed, but the server seed does not fit: it {misfit}{takers}. For any other casino, `bjverify identify` finds how it deals");
             Invalid::new(message).fix(UserOption::Profile)
         })
     }

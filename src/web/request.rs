@@ -55,13 +55,13 @@ impl FormValues {
     }
 
     pub fn given(&self) -> Result<SettingOverrides> {
-        Ok(SettingOverrides {
+        let given = SettingOverrides {
             profile: self.profile()?,
-            casino: self.read(UserOption::Casino, form::label)?,
             game: self.read(UserOption::Game, str::parse)?,
             settings: self.read_lines(UserOption::Rule, form::rule)?.into_iter().collect(),
             ..SettingOverrides::default()
-        })
+        };
+        Ok(given.at_casino(self.read(UserOption::Casino, form::label)?))
     }
 
     pub fn server_seeds(&self) -> Result<Vec<ServerSeed>> {

@@ -28,15 +28,15 @@ function asked(page, label) {
 
 onPage("a history gets its verdict, and then the review with its charts", async (page) => {
   await choose(page, put("history.json", dealt("--profile stake --shoes 300")));
-  await says(page, /^PASS In all 300 rounds/);
+  await says(page, /^PASS All 300 blackjack hands/);
   assert.ok((await page.locator("#review svg polyline").count()) > 0);
   assert.match(await saved(page, "Save the review"), /<svg/);
-  assert.match(await saved(page, "Save the proof"), /In all 300 rounds/);
+  assert.match(await saved(page, "Save the proof"), /All 300 blackjack hands/);
 });
 
 onPage("the example history passes with one tap", async (page) => {
   await tap(page, "Try a history");
-  await says(page, /^PASS In all/);
+  await says(page, /^PASS All/);
 });
 
 onPage("dropped files are checked", async (page) => {
@@ -49,7 +49,7 @@ onPage("dropped files are checked", async (page) => {
     readFileSync(EXAMPLE_HISTORY, "utf8"),
   );
   await page.dispatchEvent("h1", "drop", { dataTransfer });
-  await says(page, /^PASS In all/);
+  await says(page, /^PASS All/);
 });
 
 onPage("a file too large to be read ahead is read to its end", async (page) => {
@@ -57,7 +57,7 @@ onPage("a file too large to be read ahead is read to its end", async (page) => {
   const lines = rounds.map((round) => JSON.stringify({ ...header, rounds: [round] }));
   const blanks = `${" ".repeat(1023)}\n`.repeat(65 * 1024);
   await choose(page, put("padded.jsonl", lines.join(`\n${blanks}`)));
-  await says(page, /^PASS In (both|all 2) rounds/);
+  await says(page, /^PASS Both blackjack hands/);
 });
 
 onPage("a revealed seed is asked for, and completes the check", async (page) => {
@@ -67,7 +67,7 @@ onPage("a revealed seed is asked for, and completes the check", async (page) => 
   assert.ok((await page.locator("#detail form").innerText()).includes(unrevealed.commitment));
   await asked(page, "Server seed").fill(server_seed);
   await tap(page, "Check again");
-  await says(page, /^PASS In all 20 rounds/);
+  await says(page, /^PASS All 20 blackjack hands/);
 });
 
 onPage("a sheet as Windows saves it asks for what it lacks", async (page) => {
@@ -79,12 +79,12 @@ onPage("a sheet as Windows saves it asks for what it lacks", async (page) => {
   await field(page, "Commitment").fill(LIQD.commitment);
   await field(page, "Client seed").fill(LIQD.client_seed);
   await tap(page, "Check the files");
-  await says(page, /^PASS.*payouts/);
+  await says(page, /^PASS.*paid correctly/);
 });
 
 onPage("a profile may come with the records", async (page) => {
   await choose(page, [put("own.json", dealt(`--profile ${OWN_PROFILE} --shoes 5`)), OWN_PROFILE]);
-  await says(page, /^PASS In all 5 rounds/);
+  await says(page, /^PASS All 5 blackjack hands/);
 });
 
 onPage("an unlisted casino is found from its history", async (page) => {
@@ -95,7 +95,7 @@ onPage("an unlisted casino is found from its history", async (page) => {
   await tap(page, "Find how it deals");
   await says(page, /^FOUND/);
   await tap(page, "Check with this profile");
-  await says(page, /^PASS In all 5 rounds/);
+  await says(page, /^PASS All 5 blackjack hands/);
 });
 
 onPage("a link holds the failing round, and no other", async (page) => {
@@ -103,7 +103,7 @@ onPage("a link holds the failing round, and no other", async (page) => {
   Object.assign(history.rounds[7], { payout: "41", note: "private" });
   await choose(page, put("forged.json", history));
   await says(page, /^FAIL.*41/);
-  const address = await link(page, "Copy a link to the first failing round");
+  const address = await link(page, "Copy a link to the first failing hand");
   assert.equal(decodeURIComponent(address).match(/"dealer"/g).length, 1);
   assert.doesNotMatch(address, /private|forged/);
   await says(await opened(page, address), /^FAIL.*41/);
@@ -185,7 +185,7 @@ onPage("what was chosen for some files is not held against the next", async (pag
   const other = dealt("--profile stake --shoes 9");
   other.rounds.splice(4, 1);
   await choose(page, put("other.json", other));
-  await says(page, /^INCOMPLETE Nonce 5 is missing/);
+  await says(page, /^INCOMPLETE.*nonce 5 is missing/);
   assert.equal(await field(page, "Client seed").inputValue(), "me");
 });
 

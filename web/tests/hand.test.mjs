@@ -47,7 +47,7 @@ async function tapKeys(page, label, keys) {
 
 onPage("the example passes with one tap, and shows its working", async (page) => {
   await tap(page, "Try an example hand");
-  await says(page, /^PASS In this round, the commitment, cards, play and payouts/);
+  await says(page, /^PASS This hand was fair/);
   await page.getByText("The working, step by step").click();
   await page.getByText(/The working, in .* lines/).click();
   assert.match(await page.locator("#detail").innerText(), /audita6d2fe11bb1f:0:415 \| openssl dgst/);
@@ -116,7 +116,7 @@ onPage("a hand of baccarat is checked with its bets", async (page) => {
     Payout: round.payout,
   });
   await tap(page, "Check this hand");
-  await says(page, /^PASS.*payouts/);
+  await says(page, /^PASS.*paid correctly/);
   await fill(page, { Payout: "77" });
   await tap(page, "Check this hand");
   await says(page, /^FAIL/);
@@ -271,7 +271,7 @@ onPage("a question has a button for each answer", async (page) => {
   await enterSeeds(page);
   await fill(page, { "Your cards": "795", "Dealer's cards": "10 ?", Stake: "20.68", Payout: "41.35" });
   await tap(page, "Check this hand");
-  await says(page, /^INCOMPLETE The payout is right only if the amounts were rounded/);
+  await says(page, /^INCOMPLETE.*The payout is right only if the amounts were rounded/);
   await tap(page, "Rounded");
   await says(page, /^PASS .*You said that the amounts are rounded/s);
   await fill(page, { "Your answers": "" });

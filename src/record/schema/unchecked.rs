@@ -27,10 +27,8 @@ impl UncheckedBet {
         self.game.as_deref().unwrap_or("unnamed game")
     }
 
-    /// Providers put "Live" in the name of a live table, if they do not mark it otherwise.
     pub fn is_live(&self) -> bool {
-        let mut words = self.game_name().split(|c: char| !c.is_alphanumeric());
-        self.live_dealer.unwrap_or_else(|| words.any(|word| word.eq_ignore_ascii_case("live")))
+        self.live_dealer.unwrap_or_else(|| names_live_table(self.game_name()))
     }
 
     /// Whether this is the casino's own blackjack or baccarat, in a layout that cannot be read.
@@ -48,4 +46,10 @@ impl UncheckedBet {
 /// A game's name, cut short enough to be read back from a converted record.
 pub(crate) fn game_label(name: &str) -> String {
     abridged(name, limits::LABEL_BYTES / 4 - 1)
+}
+
+/// "Lightning" is a brand of live tables.
+pub(crate) fn names_live_table(name: &str) -> bool {
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    words.any(|word| word.eq_ignore_ascii_case("live") || word.eq_ignore_ascii_case("lightning"))
 }

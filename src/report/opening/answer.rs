@@ -100,13 +100,16 @@ impl Opening<'_> {
     fn how_many_fail(&self, first: &FindingRow) -> Option<String> {
         let check = first.check.check();
         let hands = self.some_hands(self.tally().of(check).failed);
-        Some(sentence(&match check {
+        let what = match check {
             _ if self.tally().of(check).failed == 0 => return None,
-            Check::Cards => format!("the cards do not match the seeds in {hands}"),
-            Check::Play => format!("the play breaks the rules in {hands}"),
-            Check::Payout => format!("the money is wrong in {hands}"),
+            Check::Cards => "the cards do not match the seeds",
+            Check::Play => "the play breaks the rules",
+            Check::Payout => "the money is wrong",
             _ => return None,
-        }))
+        };
+        let is_unsure = self.reader == Reader::Player && !self.diagnosis.blames_casino;
+        let but = if is_unsure { ", but that may not be the casino's fault" } else { "" };
+        Some(sentence(&format!("{what} in {hands}{but}")))
     }
 
     /// Whether the hands that are here were proved, so that only others can be in doubt.
@@ -162,8 +165,12 @@ impl Opening<'_> {
             passed => (self.some_hands(passed), were),
         };
         let is_all_right = play.passed == rounds && is_paid_right;
-        let and_paid =
-            if is_all_right { format!(" and {were} paid correctly") } else { String::new() };
+        let for_cards = if cards.passed == rounds { "" } else { " for the cards shown" };
+        let and_paid = if is_all_right {
+            format!(" and {were} paid correctly{for_cards}")
+        } else {
+            String::new()
+        };
         let of_play = (play.passed > 0).then(|| format!("{subject} followed the rules{and_paid}"));
         let sentences: Vec<String> =
             of_cards.iter().chain(&of_play).map(|it| sentence(it)).collect();
@@ -234,18 +241,12 @@ impl Opening<'_> {
         let you_are = if self.reader == Reader::Player { "you are" } else { "the player is" };
         let owed = (!self.report.owed.is_empty()).then(|| words::sums(&self.report.owed));
         let owed = owed.map(|sums| match self.verified.history.sources.has_notes {
-            true => format!("If your notes are right, you are owed {sums}."),
+            true => format!("If what you entered is right, you are owed {sums}."),
             false => format!("In all, {you_are} owed {sums}."),
         });
         let bets = Owed::each_of(&self.tally().bet_on_failures);
         let bets =
-            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| {
-                format!(
-                    "The bets on wrongly dealt or played {}s came to {}.",
-                    self.noun(),
-                    words::sums(&bets)
-                )
-            });
+            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| format!("The bets on {}s with wrong cards or play came to {}. What they should have won cannot be known.", self.noun(), words::sums(&bets)));
         [owed, bets].into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
     }
 
@@ -272,15 +273,15 @@ impl Opening<'_> {
                 }
             },
             (true, true) => {
-                "The server seed matches its hash, and no usual copying mistake explains this. If the bet's details show what you wrote, the casino is at fault."
+                "The server seed matches its hash, and no usual copying mistake explains this. If the bet's details agree with you, the casino is at fault."
             }
             (true, false) if first.check == Check::Nonces => {
                 "The likely cause: a row was entered twice, or a nonce was mistyped."
             }
             (true, false) if !is_seed_proved => {
-                "No server seed has been matched to its hash, so this may be a mistake in your notes."
+                "No server seed has been matched to its hash, so this may be a mistake in what you entered."
             }
-            (true, false) => "This may be a mistake in your notes.",
+            (true, false) => "This may be a mistake in what you entered.",
         };
         Some(line.into())
     }

@@ -46,6 +46,8 @@ impl Opening<'_> {
                 }
                 // The finding itself says that the cards wait for their seed.
                 Some(Reason::NoSeed | Reason::SeedNotRevealed) if count.checked() == 0 => {}
+                // The question says what is open.
+                Some(Reason::Asks(_)) if !count.has_other_reasons => {}
                 _ => blocked.push(describe(what, noun, count)),
             }
         }

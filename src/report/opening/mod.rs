@@ -37,8 +37,12 @@ impl Opening<'_> {
         // With no hand to check, the answer has counted them already.
         let has_hands = self.report.counts.rounds + self.report.counts.unchecked > 0;
         let count = if has_hands { other_nonces.max(others.len() as u64) } else { 0 };
-        words::account::not_checked(count)
+        // A finding names the unread hands that have a nonce.
+        let without_cards =
+            ((bets.len() - others.len()) as u64).saturating_sub(self.report.counts.unchecked);
+        words::account::without_cards(without_cards)
             .into_iter()
+            .chain(words::account::not_checked(count))
             .chain(words::account::unverifiable(&others))
             .collect()
     }

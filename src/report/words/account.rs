@@ -49,11 +49,11 @@ fn dates(period: Period) -> Option<String> {
 /// What was won or lost in all, in the games that are checked, and in the others.
 pub fn results(review: &Review) -> Vec<String> {
     let of = |checked| review.games.iter().filter(move |game| game.checked == checked);
-    let bets = |checked| of(checked).map(|game| game.bets).sum::<u64>();
+    let bets = |checked| of(checked).map(|game| game.bets - game.bets_not_summed).sum::<u64>();
     let (hands, games) = (counted(bets(true), "hand"), listed(review.checked_games()));
     let when = dates(review.period).map(|dates| format!("{dates}, ")).unwrap_or_default();
     let mut lines = Vec::new();
-    if bets(false) == 0 {
+    if of(false).next().is_none() {
         let in_all = result(of(true), review);
         lines.extend(
             in_all.map(|result| sentence(&format!("{when}you {result} in {hands} of {games}"))),
@@ -75,11 +75,15 @@ pub fn results(review: &Review) -> Vec<String> {
     }
     if let missing @ 1.. = review.games.iter().map(|game| game.bets_not_summed).sum::<u64>() {
         lines.push(format!(
-            "The money of {} is not known, and is left out.",
+            "The money of {} is not known, so no sum here includes it.",
             counted(missing, "bet")
         ));
     }
     lines
+}
+
+pub fn without_cards(hands: u64) -> Option<String> {
+    (hands > 0).then(|| format!("Not checked: {} with no cards.", counted(hands, "more hand")))
 }
 
 pub fn not_checked(bets: u64) -> Option<String> {
@@ -98,10 +102,12 @@ pub fn unverifiable(bets: &[&UncheckedBet]) -> Vec<String> {
     let others = || bets.iter().copied();
     let mut lines = Vec::new();
     if let Some(live) = at_tables(others().filter(|bet| bet.is_live())) {
-        lines.push(format!("No one can verify your {live}: a live dealer uses real cards or a real wheel, and no seeds."));
+        lines.push(format!("The unchecked bets include {live}. No one can verify those: a live dealer uses real cards or a real wheel, and no seeds."));
     }
     if let Some(tables) = at_tables(others().filter(|bet| bet.is_card_table() && !bet.is_live())) {
-        lines.push(format!("Your {tables} cannot be verified: those tables give no seeds."));
+        lines.push(format!(
+            "Your {tables} are among the unchecked bets, because those tables give no seeds."
+        ));
     }
     lines
 }

@@ -121,7 +121,7 @@ fn message(slip: &Slip) -> String {
                 _ => "the casino's published rules say",
             };
             let in_force = clause(&SettingChange { value: in_force.clone(), ..change.clone() });
-            format!("The hand is right if {}, but {who} that {in_force}. Check again with that change only if your table really showed it.", clause(change))
+            format!("This hand would fit a table where {}, but {who} that {in_force}. If you saw the other rule at your table, check again with it.", clause(change))
         }
         Slip::OtherScheme => "Hardly any card matches. That usually means a wrong seed, nonce or casino, so check those first. If they are right, search for how this casino deals.".into(),
         Slip::CommitmentAsSeed => "You gave the hashed server seed as the server seed. Change (rotate) your seed at the casino. That reveals the old server seed, which is the one to give.".into(),
@@ -147,9 +147,9 @@ fn message(slip: &Slip) -> String {
         ),
         Slip::InputSpelling { name } => format!("These cards come from the value {name} with other spaces or capital letters."),
         Slip::NearbyNonce { meant, given } => {
-            format!("These cards belong to nonce {meant}, not {given}. Look the nonce up in the bet's details.")
-        }
-        Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
+            format!("These cards belong to nonce {meant}, not {given}. Look the nonce up in the bet's details. If it really is {given}, the casino dealt the wrong cards.")
+}
+Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
         Slip::OtherPairsHash { .. } => "Once you change your seed, the casino shows the hash of the new seed and of the next one. Open the bet itself, and copy the server seed and its hash from there. If those two still do not match, the casino broke its promise.".into(),
         Slip::TotalStake => "Did you give your total bet? The payout is right if so. Give only the first bet, before any double or split.".into(),
         Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your bet included.".into(),

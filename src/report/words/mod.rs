@@ -32,7 +32,7 @@ pub use schemes::identification;
 use super::rows::TestOfFinding;
 use crate::fix::{Fix, UserOption};
 use crate::record::SheetFaults;
-use crate::text::{Invalid, grouped, joined, printable, quoted, spaced};
+use crate::text::{Invalid, counted, grouped, joined, printable, quoted, spaced};
 use crate::verify::{Checked, Finding, Reason, ResolvedEpoch};
 use std::fmt::Display;
 
@@ -94,7 +94,11 @@ pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wordi
     let times = grouped(finding.times);
     wording.message += &match finding.checked {
         _ if finding.times == 1 => String::new(),
-        _ if finding.is_open_gap() => format!(" ({times} gaps in all)"),
+        _ if finding.is_open_gap() => format!(
+            ", and there {} {}",
+            if finding.times == 2 { "is" } else { "are" },
+            counted(finding.times - 1, "more gap")
+        ),
         Checked::Failed(_) => {
             format!(". Hardly any hand of this seed pair matches ({times} do not)")
         }

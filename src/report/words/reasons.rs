@@ -72,7 +72,7 @@ WrongSeed => "the server seed is not the one that was promised".into(),
             "no hands were given, so only the server seed was checked against its hash".into()
         }
         NoCardGame { other_bets } => format!(
-            "nothing here could be checked. The files have {}, and none is provably fair blackjack or baccarat",
+            "nothing here could be checked. The files have {}, but only blackjack and baccarat that are dealt from seeds can be checked",
             counted(other_bets, "bet")
         ),
         EmptyEpoch => "one seed pair has no hands, so only its seed was checked".into(),
@@ -222,7 +222,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
             say(format!("To check the cards, change (rotate) your seed at the casino, if you have not yet. That reveals the old server seed.{hash}"))
                 .fix(UserOption::ServerSeed)
         }
-        NoCardGame { .. } => say("Give a file that has the casino's own blackjack or baccarat. For other games, use the casino's verifier if it has one."),
+        NoCardGame { .. } => say("If you played the casino's own blackjack or baccarat (often under \"Originals\"), give a file with those bets. For other games, use the casino's verifier if it has one."),
         NoCommitment => say("Copy the hashed server seed from the bet's details, and check again.").fix(UserOption::Commitment),
         Miscopied(correction) => say(format!("Check again with the server seed {}.", quoted(correction.seed.text()))),
         NotASeed(verify::NotASeed::Commitment) => {
@@ -237,7 +237,8 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         ValueMiscopied(_) => say("Copy that value again, exactly."),
         CommitmentFormUnknown => say("Search for how this casino deals, or ask the casino how it makes the hash.").fix(UserOption::Identify),
         SeedFitsNothing { .. } => say("Check that you copied the revealed seed of these bets, and not that of another seed pair."),
-        NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(UserOption::Nonce),
+        UnreadRounds(_) => say("To check such a hand, type in its cards from the bet's details, and check it on its own."),
+NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(UserOption::Nonce),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }

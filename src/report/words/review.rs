@@ -183,23 +183,31 @@ pub fn big_bets(review: &Review) -> Option<String> {
         excess if excess > test.expected.sqrt() => {
             "That is more, but too little to show cheating.".into()
         }
-        _ => "So your big bets show no sign of rigging.".into(),
+        _ => "That is normal.".into(),
     };
     Some(format!("{} {judgement}", sentence(&card_odds::counts(test))))
 }
 
 pub fn streaks(Streaks { losing, winning }: &Streaks) -> String {
     let how_often = |streak: &Streak| match streak.chance {
-        0.995.. => "nearly always".into(),
-        0.1.. => format!("{} of the time", percent(streak.chance, 0)),
-        rare => format!("with odds of {}", odds(rare)),
+        0.995.. => "nearly every player".into(),
+        0.1.. => format!("{} of players", percent(streak.chance, 0)),
+        rare => format!("{} players", odds(rare)),
     };
     format!(
-        "Your longest losing streak was {}, and in this many hands fair play has one as long {}. Your longest winning streak was {} ({}).",
+        "Your longest losing streak was {}. In this many fair hands, that happens to {}. Your longest winning streak was {}, which happens to {}.",
         counted(losing.hands, "hand"),
         how_often(losing),
         grouped(winning.hands),
         how_often(winning)
+    )
+}
+
+pub fn suspect_streak(Streaks { losing, .. }: &Streaks) -> String {
+    format!(
+        "You lost {} in a row, and the odds of that in a fair game are {}. That needs explaining, unless your hands are incomplete or out of order.",
+        counted(losing.hands, "hand"),
+        odds(losing.chance)
     )
 }
 

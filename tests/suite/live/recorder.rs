@@ -100,7 +100,7 @@ fn the_sums_of_several_breaks_are_added_up() {
         |nonce, sum| json!({"nonce": nonce, "reason": "the wallet was short", "at_stake": sum});
     let doubts = json!({"doubts": [doubt(0, "3"), doubt(0, "0.5"), doubt(1, "4")]});
     let result = check("epoch", &with(&deal("stake", 1, "--shoes 2"), doubts));
-    result.is("incomplete").says("summary", "you are owed 7.5").says("findings", "3 gaps");
+    result.is("incomplete").says("summary", "you are owed 7.5").says("findings", "2 more gaps");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn the_first_lines_name_only_what_held_in_every_round() {
     let sealed = with(&example_round(), json!({"server_seed": null}));
     assert_eq!(
         summary(check("round", &sealed))[0],
-        "This hand followed the rules and was paid correctly."
+        "This hand followed the rules and was paid correctly for the cards shown."
     );
     let unfinished = with(&example_round(), json!({"hands": "7H 9H", "payout": null}));
     assert_eq!(summary(check("round", &unfinished))[0], "The cards match the seeds.");

@@ -30,7 +30,7 @@ fn an_archive_with_no_card_game_says_so() {
     let ran = feed("review -", Value::from_iter(others).to_string());
     assert!(
         ran.code == 3
-            && ran.out.contains("none is provably fair blackjack")
+            && ran.out.contains("Nothing here could be checked")
             && !ran.out.contains("Checks ("),
         "{ran:?}"
     );
@@ -100,7 +100,7 @@ fn nothing_is_called_fair_unless_its_seed_cards_and_money_were_proved() {
 #[test]
 fn a_short_payout_gives_support_the_casino_the_bet_and_the_rule() {
     let folder = Folder::new();
-    let hand = "--nonce 3 --hand AD,QC --dealer 5H,QS --stake 10 --payout 22";
+    let hand = "--nonce 3 --hand AD,QC --dealer 5H,QS --stake 10 --payout 21";
     let details = "--casino Lucky7 --bet-number house:42 --time 2026-03-01T12:00Z --currency usdt";
     let ran = folder.run(&format!("round {DEMO} {hand} {details} --html proof.html"));
     let page = std::fs::read_to_string(folder.path("proof.html")).unwrap();
@@ -108,7 +108,7 @@ fn a_short_payout_gives_support_the_casino_the_bet_and_the_rule() {
         for words in [
             "Lucky7 blackjack, bet house:42, 2026-03-01 12:00:00 UTC, in USDT",
             "Blackjack pays 3:2, so a bet of 10 USDT should return 25 USDT",
-            "Please pay the 3 USDT",
+            "Please pay the 4 USDT",
             DEMO_HASH,
         ] {
             assert!(text.contains(words), "{words}: {text}");
@@ -147,4 +147,34 @@ fn another_table_is_no_excuse_if_other_hands_contradict_it() {
     let result = check("epoch", &record);
     assert_eq!(result.is("fail").0["hints"], json!([]));
     result.says("support_message", "Please pay");
+}
+
+#[test]
+fn a_casino_is_not_held_to_the_rules_of_another_that_deals_alike() {
+    let paid_6_to_5 = |casino| {
+        Result::of(run(&format!(
+            "round {DEMO} --nonce 3 --hand AD,QC --dealer 5H,QS --stake 10 --payout 22 --json --casino {casino}"
+        )))
+    };
+    paid_6_to_5("stake.com").owes("3").says("support_message", "Please pay the 3");
+    paid_6_to_5("Lucky7").is("incomplete").says("summary", "blackjack pays 6:5");
+}
+
+#[test]
+fn a_proof_demands_no_money_where_a_slip_is_likely() {
+    let folder = Folder::new();
+    folder.run(&format!("round {DEMO} --nonce 7 --hand KS,10D --dealer 2C,6H,AH --stake 10 --payout 10 --html proof.html"));
+    let page = std::fs::read_to_string(folder.path("proof.html")).unwrap();
+    assert!(page.contains("Can you check this bet?") && !page.contains("Please pay"), "{page}");
+}
+
+#[test]
+fn a_short_split_is_not_excused_by_a_total_bet_with_an_invented_double() {
+    let split = |payout| {
+        Result::of(run(&format!(
+            "round {DEMO} --nonce 31 --hand 4C,10C --hand 4S,6C,4H --dealer 6D,6S,3S,8C --stake 10 --payout {payout} --json"
+        )))
+    };
+    split(20).says("hints", "total-stake");
+    assert!(!split(30).owes("10").0["hints"].to_string().contains("total-stake"));
 }

@@ -158,3 +158,17 @@ fn the_title_names_every_game_reviewed() {
     let page = std::fs::read_to_string(folder.path("review.html")).unwrap();
     assert!(page.contains("<h1>Review of your blackjack and baccarat</h1>"));
 }
+
+#[test]
+fn a_sheets_hands_without_cards_and_its_live_tables_are_summed_and_not_checked() {
+    let sheet = "Game,Bet,My cards,Dealer cards,Profit\nBlackjack,10,K 6,10 8,-10\nBlackjack,500,,,-500\nLive Blackjack,50,K 9,10 8,50\n";
+    let result = Result::of(feed("review - --json --profile stake", sheet));
+    assert_eq!(
+        games(&result),
+        ["blackjack 1 10 -10", "blackjack 1 500 -500", "Live Blackjack 1 50 50"]
+    );
+    result
+        .says("summary", "lost 460.00 in all")
+        .says("summary", "1 more hand with no cards")
+        .says("summary", "live dealer");
+}

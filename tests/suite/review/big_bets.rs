@@ -77,3 +77,19 @@ fn a_player_who_throws_big_bets_away_raises_no_flag() {
     assert!(result.0["totals"][0]["mistakes"].as_f64().unwrap() > 5000.0);
     result.has("card-odds", "pass");
 }
+
+#[test]
+fn bets_only_a_little_bigger_than_the_usual_are_told_apart() {
+    let mut record = history("", 20, |_, round| is_lost(round).then(|| round.clone()));
+    for round in rounds(&mut record) {
+        let stake = if round["stake"] == "1" { "20" } else { "25" };
+        let hands = round["hands"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|hand| with(hand, json!({"payout": null})));
+        *round =
+            with(round, json!({"stake": stake, "payout": null, "hands": Vec::from_iter(hands)}));
+    }
+    check("review", &record).has("card-odds", "flag").says("findings", "25 or more lost 25 of 25");
+}

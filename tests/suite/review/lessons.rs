@@ -128,3 +128,14 @@ fn money_lost_to_wrong_cards_or_payouts_is_never_luck() {
         );
     }
 }
+
+#[test]
+fn a_losing_streak_that_fair_play_hardly_gives_is_in_the_opening() {
+    let result =
+        review("L".repeat(25).chars().chain("W".repeat(25).chars()).map(|result| hand(result, 1)));
+    assert!(
+        !result.says("summary", "You lost 25 hands in a row").0["summary"]
+            .to_string()
+            .contains("luck")
+    );
+}

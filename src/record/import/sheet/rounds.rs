@@ -9,12 +9,12 @@ use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
 use super::table::{Table, holds_cards, is_sum};
 use crate::fix::UserOption;
-use crate::game::Fraction;
+
 use crate::profile::Profile;
-use crate::record::UncheckedBet;
+
 use crate::record::json::fields::RECIPE;
 use crate::record::schema::column::{Column, Owner};
-use crate::record::schema::unchecked::game_label;
+use crate::record::schema::unchecked::names_live_table;
 use crate::record::{Flat, Header, LeftOut, Net, Noted, Omission, Reader, Round};
 use crate::text::{Invalid, quoted};
 use anyhow::Result;
@@ -213,15 +213,15 @@ impl SheetReader<'_> {
         let mut entry = Entry::read(table, row, game);
         let has_cards = entry.has_cards(table, row);
         let is_played = || !is_sum(row) && entry.was_played(table, row);
-        let round = &entry.flat.round;
-        if let Some(game) = &entry.other_game
-            && !has_cards
-            && round.nonce.is_none()
-            && round.stake.is_some()
-            && entry.faults.is_empty()
-            && is_played()
+        if entry.other_game.as_deref().is_some_and(names_live_table)
+            || (!has_cards && is_played() && entry.is_bet_without_nonce())
         {
-            return self.reader.add_unchecked(unchecked_bet(game, round));
+            // The rows on either side of this one are not hands of one round.
+            self.hand_over(open);
+            if entry.other_game.is_none() {
+                self.sheets[table.sheet].leave_out(row);
+            }
+            return self.reader.add_unchecked(entry.unchecked_bet(game));
         }
         let names_bet = entry.flat.round.bets.is_some() && open.latest.is_some();
         if !has_cards && !(is_played() && (entry.flat.round.nonce.is_some() || names_bet)) {
@@ -337,16 +337,17 @@ impl SheetReader<'_> {
 
     /// Gives the table's latest round to the reader.
     fn hand_over(&mut self, open: &mut OpenTable) {
-        let Some((Entry { flat: Flat { mut header, mut round }, other_game, .. }, row)) =
-            open.latest.take()
-        else {
-            return;
-        };
-        if round.length() == 0 {
+        let Some((entry, row)) = open.latest.take() else { return };
+        let has_cards = entry.flat.round.length() > 0;
+        if !has_cards {
+            self.reader
+                .add_unchecked(entry.unchecked_bet(self.reader.given.game.or(open.table.game())));
+        }
+        let Flat { mut header, mut round } = entry.flat;
+        if !has_cards {
             let nonces = round.nonce.map(|nonce| vec![nonce]);
-            if let Some(game) = other_game {
+            if entry.other_game.is_some() {
                 header.other_nonces = nonces;
-                self.reader.add_unchecked(unchecked_bet(&game, &round));
             } else {
                 header.unread_nonces = nonces;
             }
@@ -427,21 +428,4 @@ fn misfit(table: &Table, row: &Row, is_last: bool) -> Result<(), Invalid> {
         invalid!("the row has {own} cells where the header has {header}; is the file cut off?");
     }
     Ok(())
-}
-
-/// The money in a row of another game.
-fn unchecked_bet(game: &str, row: &Round) -> UncheckedBet {
-    let wagered = row.wagered.clone().or(row.stake.clone());
-    let by_profit = || Some(wagered.as_ref()?.plus(&row.net.as_ref()?.amount()));
-    let payout = row.payout.clone().or_else(by_profit);
-    UncheckedBet {
-        id: row.reference().cloned(),
-        time: row.time.clone(),
-        game: Some(game_label(game)),
-        currency: row.currency.clone(),
-        payout: payout.filter(|payout| payout.value >= Fraction::ZERO),
-        value: row.value.as_deref().cloned(),
-        wagered,
-        live_dealer: None,
-    }
 }

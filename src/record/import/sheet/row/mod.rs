@@ -4,6 +4,7 @@ mod cards;
 mod money;
 mod results;
 mod seeds;
+mod unchecked;
 
 use super::cell::{Cell, Kind, Row};
 use super::table::{Table, TableColumn, holds_cards, is_money};
@@ -12,6 +13,7 @@ use crate::profile::Profile;
 use crate::record::grammar::{is_among, words_of};
 use crate::record::json::errors::cause;
 use crate::record::schema::column::{Column, Owner, Part};
+use crate::record::schema::unchecked::names_live_table;
 use crate::record::{BetName, Decisions, Fields, Flat, OpaqueJson, Source, Wager, Whole};
 use crate::text::{Invalid, quoted};
 use jiff::civil::date;
@@ -33,7 +35,7 @@ pub struct Entry {
     pub casino: Option<Result<Arc<Profile>, String>>,
     /// The player's own number for the round.
     pub counter: Option<String>,
-    /// The name of the row's game, if it is neither blackjack nor baccarat.
+    /// The name of the row's game, if it is not the casino's own blackjack or baccarat.
     pub other_game: Option<String>,
     pub says_split: bool,
     /// Whether the row says that the server seed is not known yet.
@@ -120,7 +122,7 @@ impl Entry {
             Column::Field("id") => append(&mut round.id, text),
             Column::Field("bet_number") => append(&mut round.bet_number, text),
             Column::Field("game") => {
-                header.game = game_named(text);
+                header.game = game_named(text).filter(|_| !names_live_table(text));
                 self.other_game = header.game.is_none().then(|| text.into());
             }
             Column::Field("cards") => {}
