@@ -60,4 +60,4 @@ pub use schema::reported::Reported;
 pub use schema::request::{Decision, RoundRequest};
 pub use schema::round::Round;
 pub use schema::time::{Day, Time};
-pub use schema::unchecked::UncheckedBet;
+pub use schema::unchecked::{UncheckedBet, UncheckedGame};

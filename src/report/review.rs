@@ -37,6 +37,13 @@ pub struct Columns {
     pub rows: Vec<Vec<String>>,
 }
 
+impl Columns {
+    /// Whether the rows are the parts of the result, with their sum last.
+    pub fn is_a_sum(&self) -> bool {
+        self.header.is_none() && !self.rows.is_empty()
+    }
+}
+
 impl Section {
     fn of_remarks(title: &str, remarks: Vec<String>) -> Option<Self> {
         let table = Columns::default();
@@ -71,7 +78,7 @@ impl Report {
         let at = if report.verdict == Verdict::Fail { summary.len() } else { summary.len().min(1) };
         summary.splice(at..at, account::results(&review));
         let other_nonces = if review.period.is_open() { report.coverage.other_nonces } else { 0 };
-        summary.extend(opening.other_bets(&review.unchecked_bets, other_nonces));
+        summary.extend(opening.other_bets(review.unchecked_games(), other_nonces));
         summary.extend(play_and_luck(&review));
         summary.extend(opening.limits());
         report.summary = summary;

@@ -1,7 +1,7 @@
 //! The whole account: what each game won or lost, whether or not it can be verified.
 
 use super::BY_VALUE;
-use super::totals::{Rate, in_decimals};
+use super::totals::{in_decimals, rounded_value};
 use crate::game::{Amount, Fraction, Game, to_f64};
 use crate::record::{UncheckedBet, currency_key};
 use rustc_hash::FxHashMap;
@@ -93,53 +93,59 @@ impl<'a> AccountBet<'a> {
 
 /// The checked games come first, and then those that won or lost most.
 pub fn games(bets: &[AccountBet]) -> Vec<GameTotal> {
-    let in_own_currency = sum(bets, |bet| Some((bet.currency, Rate::Same))).unwrap_or_default();
-    let key = |total: &GameTotal| total.currency.as_deref().map(currency_key);
-    let has_several = in_own_currency.iter().any(|total| key(total) != key(&in_own_currency[0]));
-    let mut games = has_several.then(|| sum_by_value(bets)).flatten().unwrap_or(in_own_currency);
+    let key = |bet: &AccountBet| bet.currency.map(currency_key);
+    let has_several = bets
+        .windows(2)
+        .any(|pair| pair[0].currency != pair[1].currency && key(&pair[0]) != key(&pair[1]));
+    let by_value = has_several.then(|| in_value(bets)).flatten();
+    let mut games = sum(by_value.as_deref().unwrap_or(bets));
     games.sort_by_cached_key(|total| (!total.checked, Reverse(total.net.clone().abs())));
     games
 }
 
-/// `None` unless every bet has a value.
-fn sum_by_value(bets: &[AccountBet]) -> Option<Vec<GameTotal>> {
+/// The same bets, in the currency of their values. `None` unless every bet has a value.
+fn in_value<'a>(bets: &[AccountBet<'a>]) -> Option<Vec<AccountBet<'a>>> {
+    bets.iter().find(|bet| bet.value.as_ref().is_some_and(|value| !value.is_zero()))?;
     let rate_in =
         |currency| bets.iter().filter(|bet| bet.currency == currency).find_map(AccountBet::rate);
-    let mut usual_rates = FxHashMap::default();
-    bets.iter().find(|bet| bet.value.as_ref().is_some_and(|value| !value.is_zero()))?;
-    sum(bets, |bet| {
-        let rate = match &bet.money {
-            _ if bet.wagered().is_some() => Rate::ByValue(bet.rate()?),
+    let (mut usual_rates, mut exchanged) = (FxHashMap::default(), Vec::new());
+    for bet in bets {
+        let money = match (&bet.money, bet.wagered()) {
+            // Most bets lose everything, and then need no costly division.
+            (Some((_, net)), Some(wagered)) if -net == *wagered => {
+                let value = rounded_value(bet.value.clone()?);
+                Some((value.clone(), -value))
+            }
+            (Some((_, net)), Some(_)) => {
+                Some((rounded_value(bet.value.clone()?), rounded_value(net * bet.rate()?)))
+            }
             // A free spin has no value of its own, so its win goes at another bet's rate.
-            Some((_, net)) if !net.is_zero() => Rate::ByValue(
-                usual_rates.entry(bet.currency).or_insert_with(|| rate_in(bet.currency)).clone()?,
-            ),
-            _ => Rate::Same,
+            (Some((_, net)), None) if !net.is_zero() => {
+                let rate = usual_rates.entry(bet.currency).or_insert_with(|| rate_in(bet.currency));
+                Some((Fraction::ZERO, rounded_value(net * rate.as_ref()?)))
+            }
+            (nothing, _) => nothing.clone(),
         };
-        Some((Some(BY_VALUE), rate))
-    })
+        exchanged.push(AccountBet { game: bet.game, currency: Some(BY_VALUE), money, value: None });
+    }
+    Some(exchanged)
 }
 
-/// `exchange` gives the currency that a bet is summed in, and the rate.
-fn sum<'a>(
-    bets: &[AccountBet<'a>],
-    mut exchange: impl FnMut(&AccountBet<'a>) -> Option<(Option<&'a str>, Rate)>,
-) -> Option<Vec<GameTotal>> {
-    let mut as_spelt: BTreeMap<(GameKey, Option<&str>), GameTotal> = BTreeMap::new();
+fn sum(bets: &[AccountBet]) -> Vec<GameTotal> {
+    let mut as_spelt: FxHashMap<(GameKey, Option<&str>), GameTotal> = FxHashMap::default();
     for bet in bets {
-        let (currency, rate) = exchange(bet)?;
-        let total = as_spelt.entry((bet.game, currency)).or_default();
+        let total = as_spelt.entry((bet.game, bet.currency)).or_default();
         total.bets += 1;
         match &bet.money {
             Some((wagered, net)) => {
-                total.wagered += rate.exchange(wagered);
-                total.net += rate.exchange(net);
+                total.wagered += wagered;
+                total.net += net;
             }
             None => total.bets_not_summed += 1,
         }
     }
     let mut totals = BTreeMap::new();
-    for ((game, currency), sums) in as_spelt {
+    for ((game, currency), sums) in BTreeMap::from_iter(as_spelt) {
         let key =
             (game.name.to_lowercase(), game.is_checked, game.is_live, currency.map(currency_key));
         let new = || GameTotal {
@@ -151,7 +157,7 @@ fn sum<'a>(
         };
         totals.entry(key).or_insert_with(new).add(&sums);
     }
-    Some(totals.into_values().collect())
+    totals.into_values().collect()
 }
 
 /// Whether the values match the bets in a currency that is pegged to the dollar.
@@ -161,7 +167,8 @@ pub fn values_seem_dollars(bets: &[AccountBet]) -> bool {
             .iter()
             .any(|it| bet.currency.is_some_and(|own| own.eq_ignore_ascii_case(it)))
     };
-    let mut rates = bets.iter().filter(is_pegged).filter_map(AccountBet::rate).peekable();
+    let rate = |bet: &AccountBet| Some(to_f64(bet.value.as_ref()?) / to_f64(bet.wagered()?));
+    let mut rates = bets.iter().filter(is_pegged).filter_map(rate).peekable();
     // A peg slips now and then, and the smallest bets' values are rounded.
-    rates.peek().is_some() && rates.all(|rate| (to_f64(&rate) - 1.0).abs() < 0.1)
+    rates.peek().is_some() && rates.all(|rate| (rate - 1.0).abs() < 0.1)
 }

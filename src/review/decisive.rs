@@ -1,10 +1,10 @@
 //! The few hands that decided a result.
 
 use super::ReviewedRound;
+use super::reference::RoundReference;
 use super::totals::{Total, in_decimals};
-use crate::core::Nonce;
 use crate::game::{Fraction, to_f64};
-use crate::record::OpaqueJson;
+
 use crate::verify::ResolvedEpoch;
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -16,14 +16,8 @@ const USUAL_BETS: f64 = 5.0;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct DecisiveHand {
-    pub epoch: u64,
-    /// The round's place in its epoch, from 0.
-    pub round: u32,
-    pub nonce: Option<Nonce>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bet_number: Option<OpaqueJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<OpaqueJson>,
+    #[serde(flatten)]
+    pub at: RoundReference,
     /// In the currency of `overall`, or else of the first total.
     #[serde(serialize_with = "in_decimals")]
     #[schemars(with = "String")]
@@ -58,15 +52,8 @@ pub(super) fn hands(
         return Ok(Vec::new());
     }
     let describe = |(entry, _): (&ReviewedRound, f64)| {
-        let (line, record) = (entry.line, entry.line.record(epochs)?);
-        Ok(DecisiveHand {
-            epoch: epochs[line.epoch].number,
-            round: line.index,
-            nonce: record.nonce,
-            bet_number: record.reference().cloned(),
-            time: record.time,
-            net: entry.rate.exchange(&line.play.account.net),
-        })
+        let net = entry.rate.exchange(&entry.line.play.account.net);
+        Ok(DecisiveHand { at: RoundReference::of(entry.line, epochs)?, net })
     };
     largest.into_iter().map(describe).collect()
 }

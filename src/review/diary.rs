@@ -5,8 +5,8 @@ use super::decisions::{ReviewedDecision, decisions};
 use crate::game::baccarat::Winner;
 use crate::game::{Fraction, Game, Played};
 use crate::record::{Round, Time};
-use crate::verify::{PlayerView, ResolvedEpoch, RoundMoney, RoundObserver, VerifiedRound};
-use anyhow::{Context, Result};
+use crate::verify::{PlayerView, RoundMoney, RoundObserver, VerifiedRound};
+
 use std::cmp::Ordering;
 
 /// The currency of rounds that give no stake, each of which counts as one bet.
@@ -58,14 +58,6 @@ pub struct Diary {
     pub(super) lines: Vec<DiaryLine>,
     pub(super) left_out: Vec<LeftOutRound>,
     pub(super) cards: CardCounts,
-}
-
-impl DiaryLine {
-    pub fn record(&self, epochs: &[ResolvedEpoch]) -> Result<Box<Round>> {
-        let ResolvedEpoch { epoch, history, .. } = &epochs[self.epoch];
-        let entry = epoch.rounds.iter().find(|entry| entry.index == self.index);
-        Ok(history.round(*entry.context("a round went missing")?)?.round)
-    }
 }
 
 fn result_of(view: &PlayerView, record: &Round, money: &RoundMoney) -> Option<HandResult> {

@@ -2,10 +2,10 @@
 
 use super::decisions::ChartSpot;
 use super::prices::WrongDecision;
+use super::reference::RoundReference;
 use super::{Purses, ReviewedRound};
-use crate::core::Nonce;
 use crate::game::blackjack::Action;
-use crate::record::OpaqueJson;
+
 use crate::verify::{LISTED, ResolvedEpoch};
 use anyhow::Result;
 use schemars::JsonSchema;
@@ -14,14 +14,8 @@ use std::collections::BTreeMap;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Mistake {
-    pub epoch: u64,
-    /// The round's place in its epoch, from 0.
-    pub round: u32,
-    pub nonce: Option<Nonce>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub bet_number: Option<OpaqueJson>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<OpaqueJson>,
+    #[serde(flatten)]
+    pub at: RoundReference,
     #[serde(flatten)]
     pub spot: ChartSpot,
     /// Where the record allows for several actions, the best of them.
@@ -59,13 +53,8 @@ pub(super) fn most_expensive(
     all.truncate(LISTED);
     let mut listed = Vec::new();
     for (ReviewedRound { line, .. }, &WrongDecision { spot, played, best, cost }, _) in all {
-        let record = line.record(epochs)?;
         listed.push(Mistake {
-            epoch: epochs[line.epoch].number,
-            round: line.index,
-            nonce: record.nonce,
-            bet_number: record.bet_number,
-            time: record.time,
+            at: RoundReference::of(line, epochs)?,
             spot,
             played,
             best,

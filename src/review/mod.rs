@@ -13,6 +13,7 @@ mod mistakes;
 mod patterns;
 mod period;
 mod prices;
+mod reference;
 mod sums;
 mod totals;
 
@@ -30,7 +31,7 @@ pub use sums::{DayTotal, MonthTotal};
 pub use totals::Total;
 
 use crate::game::{Chart, Game};
-use crate::record::{Time, UncheckedBet};
+use crate::record::{Time, UncheckedBet, UncheckedGame};
 use crate::text::Invalid;
 use crate::verdict::{Check, Verdict};
 use crate::verify::{Count, Verified};
@@ -81,9 +82,7 @@ pub struct Review {
     pub luck_doubt: Option<LuckDoubt>,
     #[serde(skip)]
     pub period: Period,
-    /// Those of the period.
-    #[serde(skip)]
-    pub unchecked_bets: Vec<UncheckedBet>,
+
     /// Whether the values match the stakes in a currency that is pegged to the dollar.
     #[serde(skip)]
     pub values_seem_dollars: bool,
@@ -116,6 +115,13 @@ impl Review {
             .filter(|game| self.games.iter().any(|it| it.checked && it.game == game.word()))
     }
 
+    pub fn unchecked_games(&self) -> Vec<UncheckedGame<'_>> {
+        let games = self.games.iter().filter(|it| !it.checked);
+        games
+            .map(|it| UncheckedGame { name: &it.game, is_live: it.live_dealer, bets: it.bets })
+            .collect()
+    }
+
     /// Whether there are currencies that the lead does not cover.
     pub fn is_partly_summed(&self) -> bool {
         self.overall.is_none() && self.totals.len() > 1
@@ -127,7 +133,7 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
     let (epochs, tally) = (&verified.epochs, verified.tally());
     let mut lines = within(period, diary.lines, |line| line.time.clone())?;
     let left_out = within(period, diary.left_out, |round| round.time.clone())?;
-    let unchecked_bets = within(period, verified.history.unchecked_bets.clone(), |bet| {
+    let unchecked_bets = within(period, verified.history.unchecked_bets.iter().collect(), |bet| {
         bet.time.as_ref().map(Time::of)
     })?;
     ensure!(
@@ -199,7 +205,6 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         habits,
         luck_doubt,
         period,
-        unchecked_bets,
         values_seem_dollars,
         card_odds,
     })
@@ -237,7 +242,7 @@ fn set_wrong_cards_apart(lines: &mut [DiaryLine], cards: &Count) {
 fn account_bets<'a>(
     lines: &'a [DiaryLine],
     left_out: &'a [LeftOutRound],
-    unchecked: &'a [UncheckedBet],
+    unchecked: &[&'a UncheckedBet],
 ) -> Vec<AccountBet<'a>> {
     let reviewed = lines.iter().map(|it| {
         let money = (it.play.account.wagered.clone(), it.play.account.net.clone());
@@ -246,7 +251,10 @@ fn account_bets<'a>(
     let left_out = left_out.iter().map(|it| {
         AccountBet::of_round(it.game, it.currency.as_deref(), it.money.clone(), it.value.clone())
     });
-    reviewed.chain(left_out).chain(unchecked.iter().map(AccountBet::of_unchecked)).collect()
+    reviewed
+        .chain(left_out)
+        .chain(unchecked.iter().copied().map(AccountBet::of_unchecked))
+        .collect()
 }
 
 fn priced<'a>(

@@ -49,6 +49,11 @@ pub fn in_decimals<S: Serializer>(amount: &Fraction, serializer: S) -> Result<S:
     serializer.serialize_str(&decimal(amount))
 }
 
+/// Exact sums over many exchange rates would grow without limit.
+pub fn rounded_value(exchanged: Fraction) -> Fraction {
+    Rounding::Nearest(fraction(1, 100_000_000_u32)).apply(exchanged)
+}
+
 /// How a round's amounts are brought into the currency of a sum.
 #[derive(Debug, Clone)]
 pub enum Rate {
@@ -64,13 +69,10 @@ impl Rate {
         }
     }
 
-    /// Rounds the result, since exact sums over many exchange rates would grow without limit.
     pub fn exchange(&self, amount: &Fraction) -> Fraction {
         match self {
             Self::Same => amount.clone(),
-            Self::ByValue(rate) => {
-                Rounding::Nearest(fraction(1, 100_000_000_u32)).apply(amount * rate)
-            }
+            Self::ByValue(rate) => rounded_value(amount * rate),
         }
     }
 

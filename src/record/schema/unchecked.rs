@@ -3,6 +3,7 @@
 use crate::game::{Amount, Game};
 use crate::record::{Label, OpaqueJson, Truth, limits};
 use crate::text::abridged;
+use std::collections::BTreeMap;
 
 record! {
     /// A settled bet on another game, or one whose cards cannot be read. Nothing checks it, and a review adds up its money.
@@ -30,15 +31,34 @@ impl UncheckedBet {
     pub fn is_live(&self) -> bool {
         self.live_dealer.unwrap_or_else(|| names_live_table(self.game_name()))
     }
+}
 
-    /// Whether this is the casino's own blackjack or baccarat, in a layout that cannot be read.
-    pub fn is_unread_hand(&self) -> bool {
-        !self.is_live() && self.game_name().parse::<Game>().is_ok()
+/// The unchecked bets on one game.
+#[derive(Debug, Clone, Copy)]
+pub struct UncheckedGame<'a> {
+    pub name: &'a str,
+    pub is_live: bool,
+    pub bets: u64,
+}
+
+impl<'a> UncheckedGame<'a> {
+    pub fn all_in(bets: &'a [UncheckedBet]) -> Vec<Self> {
+        let mut games = BTreeMap::new();
+        for bet in bets {
+            let new = || Self { name: bet.game_name(), is_live: bet.is_live(), bets: 0 };
+            games.entry((bet.game_name(), bet.live_dealer)).or_insert_with(new).bets += 1;
+        }
+        games.into_values().collect()
+    }
+
+    /// Whether this is the casino's own blackjack or baccarat, with cards that are missing or cannot be read.
+    pub fn is_unread(&self) -> bool {
+        !self.is_live && self.name.parse::<Game>().is_ok()
     }
 
     /// Whether this is blackjack or baccarat at some table, such as "Lightning Blackjack".
     pub fn is_card_table(&self) -> bool {
-        let name = self.game_name().to_lowercase();
+        let name = self.name.to_lowercase();
         Game::WORDS.iter().any(|game| name.contains(game))
     }
 }

@@ -34,7 +34,8 @@ pub fn page(report: &Report, review: &Review) -> Markup {
 }
 
 pub fn title(report: &Report) -> String {
-    let has_other_games = report.review().is_some_and(|review| !review.unchecked_bets.is_empty());
+    let has_other_games =
+        report.review().is_some_and(|review| !review.unchecked_games().is_empty());
     let subject = if has_other_games || report.games.is_empty() {
         "bets".into()
     } else {
@@ -51,9 +52,15 @@ pub fn figures(report: &Report, review: &Review) -> Markup {
     let sections = sections(report);
     let (details, main): (Vec<_>, Vec<_>) = sections.iter().partition(|shown| shown.is_detail);
     html! {
-        @for shown in main { (section(shown)) }
-        @if let Some(lead) = review.lead() {
-            div.charts { (charts::three_parts(&review.bankroll, &MoneyFormat::of(lead, review).unit, luck_label(review))) }
+        @for shown in main {
+            @if let Some(lead) = review.lead().filter(|_| shown.table.is_a_sum()) {
+                div.charts {
+                    (section(shown))
+                    (charts::three_parts(&review.bankroll, &MoneyFormat::of(lead, review).unit, luck_label(review)))
+                }
+            } @else {
+                (section(shown))
+            }
         }
         @if let Some(chart) = &review.chart { (strategy(chart, review)) }
         @for shown in details { (section(shown)) }
@@ -68,7 +75,7 @@ fn section(Section { title, table, remarks, .. }: &Section) -> Markup {
                 @for remark in remarks { p { (printable(remark)) } }
             } @else {
                 div.scrolls tabindex="0" {
-                    table.money.summed[table.header.is_none()] {
+                    table.money.summed[table.is_a_sum()] {
                         @if let Some(header) = &table.header {
                             thead { tr { @for name in header { th.number scope="col" { (name) } } } }
                         }

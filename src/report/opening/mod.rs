@@ -4,11 +4,11 @@ mod answer;
 mod limits;
 
 use super::result::Report;
-use super::words::{self, listed};
+use super::words::{account, listed};
 use crate::diagnose::Diagnosis;
-use crate::record::UncheckedBet;
+use crate::record::UncheckedGame;
 use crate::text::{counted, grouped};
-use crate::verify::{Tally, Verified};
+use crate::verify::{Counts, Tally, Verified};
 
 /// Who reads a result. A player is "you" and plays hands. An auditor checks other people's rounds.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,25 +26,26 @@ pub struct Opening<'a> {
 
 impl Opening<'_> {
     pub fn lines(&self) -> Vec<String> {
-        let others = self
-            .other_bets(&self.verified.history.unchecked_bets, self.report.coverage.other_nonces);
-        [self.answer(), others, self.limits()].concat()
+        let games = UncheckedGame::all_in(&self.verified.history.unchecked_bets);
+        [self.answer(), self.other_bets(games, self.report.coverage.other_nonces), self.limits()]
+            .concat()
     }
 
     /// `other_nonces` counts the bets of which the records may give only a nonce.
-    pub fn other_bets(&self, bets: &[UncheckedBet], other_nonces: u64) -> Vec<String> {
-        let others: Vec<&UncheckedBet> = bets.iter().filter(|bet| !bet.is_unread_hand()).collect();
-        // With no hand to check, the answer has counted them already.
-        let has_hands = self.report.counts.rounds + self.report.counts.unchecked > 0;
-        let count = if has_hands { other_nonces.max(others.len() as u64) } else { 0 };
-        // A finding names the unread hands that have a nonce.
-        let without_cards =
-            ((bets.len() - others.len()) as u64).saturating_sub(self.report.counts.unchecked);
-        words::account::without_cards(without_cards)
-            .into_iter()
-            .chain(words::account::not_checked(count))
-            .chain(words::account::unverifiable(&others))
-            .collect()
+    pub fn other_bets(&self, games: Vec<UncheckedGame>, other_nonces: u64) -> Vec<String> {
+        let (unread, others): (Vec<_>, Vec<_>) =
+            games.into_iter().partition(UncheckedGame::is_unread);
+        let bets = |games: &[UncheckedGame]| games.iter().map(|game| game.bets).sum::<u64>();
+        let Counts { rounds, unchecked, .. } = self.report.counts;
+        let mut lines = Vec::new();
+        // With no hand to check, the answer has counted these bets already.
+        if rounds + unchecked > 0 {
+            // A finding names the unread hands that have a nonce.
+            lines.extend(account::without_cards(bets(&unread).saturating_sub(unchecked)));
+            lines.extend(account::not_checked(other_nonces.max(bets(&others))));
+        }
+        lines.extend(account::unverifiable(&others));
+        lines
     }
 
     fn tally(&self) -> &Tally {

@@ -2,7 +2,7 @@
 
 use super::money::MoneyFormat;
 use super::{listed, sentence};
-use crate::record::{UncheckedBet, currency_key};
+use crate::record::{UncheckedGame, currency_key};
 use crate::review::{GameTotal, Period, Review};
 use crate::text::{counted, grouped, quoted};
 use std::cmp::Reverse;
@@ -98,13 +98,14 @@ pub fn not_checked(bets: u64) -> Option<String> {
 }
 
 /// The tables that no one can verify, and why.
-pub fn unverifiable(bets: &[&UncheckedBet]) -> Vec<String> {
-    let others = || bets.iter().copied();
+pub fn unverifiable(games: &[UncheckedGame]) -> Vec<String> {
     let mut lines = Vec::new();
-    if let Some(live) = at_tables(others().filter(|bet| bet.is_live())) {
+    if let Some(live) = at_tables(games.iter().filter(|game| game.is_live)) {
         lines.push(format!("The unchecked bets include {live}. No one can verify those: a live dealer uses real cards or a real wheel, and no seeds."));
     }
-    if let Some(tables) = at_tables(others().filter(|bet| bet.is_card_table() && !bet.is_live())) {
+    if let Some(tables) =
+        at_tables(games.iter().filter(|game| game.is_card_table() && !game.is_live))
+    {
         lines.push(format!(
             "Your {tables} are among the unchecked bets, because those tables give no seeds."
         ));
@@ -113,10 +114,10 @@ pub fn unverifiable(bets: &[&UncheckedBet]) -> Vec<String> {
 }
 
 /// Such as `3 bets at "Lightning Blackjack"`. Card tables come first, since they look checkable.
-fn at_tables<'a>(bets: impl Iterator<Item = &'a UncheckedBet>) -> Option<String> {
+fn at_tables<'a>(games: impl Iterator<Item = &'a UncheckedGame<'a>>) -> Option<String> {
     let mut tables: BTreeMap<&str, (bool, u64)> = BTreeMap::new();
-    for bet in bets {
-        tables.entry(bet.game_name()).or_insert_with(|| (bet.is_card_table(), 0)).1 += 1;
+    for game in games {
+        tables.entry(game.name).or_insert((game.is_card_table(), 0)).1 += game.bets;
     }
     let bets = counted(tables.values().map(|(_, bets)| bets).sum::<u64>(), "bet");
     let mut tables = Vec::from_iter(tables);

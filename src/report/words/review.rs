@@ -147,13 +147,16 @@ pub fn luck(total: &Total, review: &Review) -> Option<String> {
 pub fn decisive_hands(total: &Total, review: &Review) -> Option<String> {
     let (hands, money) = (&review.decisive_hands, MoneyFormat::of(total, review));
     let describe = |hand: &DecisiveHand| {
-        let by_number =
-            hand.bet_number.as_ref().map(|number| format!("bet {}", quoted(&number.to_string())));
-        let by_nonce = hand.nonce.map(|nonce| format!("nonce {nonce}"));
+        let by_number = hand
+            .at
+            .bet_number
+            .as_ref()
+            .map(|number| format!("bet {}", quoted(&number.to_string())));
+        let by_nonce = hand.at.nonce.map(|nonce| format!("nonce {nonce}"));
         let name = by_number
             .or(by_nonce)
-            .unwrap_or_else(|| format!("hand {} in your list", hand.round + 1));
-        let day = hand.time.as_ref().and_then(|time| Time::of(time).day());
+            .unwrap_or_else(|| format!("hand {} in your list", hand.at.round + 1));
+        let day = hand.at.time.as_ref().and_then(|time| Time::of(time).day());
         let day = day.map(|day| format!(" on {day}")).unwrap_or_default();
         format!("{name}{day} {}", money.won_or_lost(&hand.net))
     };
