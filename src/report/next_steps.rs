@@ -53,6 +53,12 @@ pub fn next_steps(report: &Report, diagnosis: &Diagnosis) -> Vec<NextStep> {
     if report.verdict == Verdict::Fail && !diagnosis.blames_casino && report.hints.is_empty() {
         steps.insert(0, step("Compare what you entered with the bet's details at the casino, and correct any difference.", Vec::new()));
     }
+    if report.verdict == Verdict::Pass && report.coverage.other_nonces > 0 {
+        steps.push(step(
+            "To check your other games, use the casino's own verifier, if it has one.",
+            Vec::new(),
+        ));
+    }
     steps.truncate(MOST_STEPS);
     steps
 }
@@ -135,8 +141,9 @@ fn request(report: &Report, verified: &Verified) -> String {
     let bets = Owed::each_of(&verified.tally().bet_on_failures);
     let pay = (!report.owed.is_empty())
         .then(|| format!("pay the {} that I am owed", words::sums(&report.owed)));
-    let void = (!bets.is_empty())
-        .then(|| format!("put right the {} that I bet on wrong cards or play", words::sums(&bets)));
+    let void = (!bets.is_empty()).then(|| {
+        format!("put right the {} that I bet on what was dealt wrongly", words::sums(&bets))
+    });
     let explain = pay.is_none().then(|| "explain this".to_string());
     format!("{others}Please {}.", listed([explain, pay, void].into_iter().flatten()))
 }

@@ -63,7 +63,7 @@ fn opening(values: &FormValues, table: &Table, shoe: &[Card]) -> Markup {
             }
         }
         p.faint {
-            @if may_be_later { "This is the first round of a shoe that deals many, and yours may be a later one. " }
+            @if may_be_later { "This is the first hand of a shoe that deals many, and yours may be a later one. " }
             "This is no verdict: the check compares these with the cards that the table showed you."
         }
     }

@@ -24,6 +24,7 @@ pub fn label(option: UserOption) -> String {
         UserOption::Cards => "All cards as drawn".into(),
         UserOption::Casino => "Name on the proof".into(),
         UserOption::Column => "Columns".into(),
+        UserOption::Commitment => "Hashed server seed".into(),
         UserOption::Dealer => "Dealer's cards".into(),
         UserOption::Hand => "Your cards".into(),
         UserOption::Identify => "Another casino".into(),
@@ -31,6 +32,7 @@ pub fn label(option: UserOption) -> String {
         UserOption::Player => "Player's cards".into(),
         UserOption::Profile => "Casino".into(),
         UserOption::Rule => "Table rules".into(),
+        UserOption::Stake => "Your bet".into(),
         _ => capitalised(&option.word().replace('-', " ")),
     }
 }

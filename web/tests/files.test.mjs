@@ -76,7 +76,7 @@ onPage("a sheet as Windows saves it asks for what it lacks", async (page) => {
   await field(page, "Casino").selectOption("liqd");
   await page.getByText("Seeds and other settings").click();
   await field(page, "Server seed").fill(LIQD.server_seed);
-  await field(page, "Commitment").fill(LIQD.commitment);
+  await field(page, "Hashed server seed").fill(LIQD.commitment);
   await field(page, "Client seed").fill(LIQD.client_seed);
   await tap(page, "Check the files");
   await says(page, /^PASS.*paid correctly/);

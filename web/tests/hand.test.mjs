@@ -30,7 +30,7 @@ function unsplitRound(rounds, leastCards) {
 function asTyped(round, commitment) {
   return {
     "Server seed": "demo",
-    Commitment: commitment,
+    "Hashed server seed": commitment,
     "Client seed": "me",
     Nonce: String(round.nonce),
     "Your cards": round.hands[0].cards.join(" "),
@@ -73,7 +73,7 @@ onPage(
     ]);
     await tapKeys(page, "Dealer's cards", ["10", "clubs", "J", "hearts"]);
     assert.equal(await field(page, "Your cards").inputValue(), "7♥ 9♥ 5♥");
-    await fill(page, { Stake: "$0.10", Payout: "0.20" });
+    await fill(page, { "Your bet": "$0.10", Payout: "0.20" });
     await tap(page, "Check this hand");
     await says(page, /^PASS/);
 
@@ -107,7 +107,7 @@ onPage("a hand of baccarat is checked with its bets", async (page) => {
   await field(page, "Game").selectOption("baccarat");
   await fill(page, {
     "Server seed": "demo",
-    Commitment: commitment,
+    "Hashed server seed": commitment,
     "Client seed": "me",
     Nonce: String(round.nonce),
     "Player's cards": round.player.join(" "),
@@ -152,7 +152,7 @@ onPage("a slip names its field, and what was typed is kept", async (page) => {
 
 onPage("a link opens to the same verdict, and one cut short to none", async (page) => {
   await enterSeeds(page);
-  await fill(page, { ...SEEN, Stake: "0.10", Payout: "0.15" });
+  await fill(page, { ...SEEN, "Your bet": "0.10", Payout: "0.15" });
   await tap(page, "Check this hand");
   const verdict = await status(page);
   assert.match(verdict, /^FAIL/);
@@ -206,7 +206,7 @@ onPage("a bad profile file gets the program's message", async (page) => {
 
 onPage("a nonce that may fit by chance gets no button, and a sure one does", async (page) => {
   await enterSeeds(page);
-  await fill(page, { Nonce: "", "Your cards": "10 10", "Dealer's cards": "10", Stake: "1", Payout: "0" });
+  await fill(page, { Nonce: "", "Your cards": "10 10", "Dealer's cards": "10", "Your bet": "1", Payout: "0" });
   await tap(page, "Check this hand");
   await says(page, /^INCOMPLETE/);
   assert.match(await page.locator(".hint").innerText(), /these cards fit nonce/);
@@ -231,11 +231,11 @@ onPage("a hint keeps the game, where it is not the casino's first", async (page)
 
 onPage("the hashed seed is moved to its place, and then nobody is accused", async (page) => {
   await enterSeeds(page, "stake");
-  await fill(page, { ...SEEN, "Server seed": LIQD.commitment, Commitment: "", Nonce: "1" });
+  await fill(page, { ...SEEN, "Server seed": LIQD.commitment, "Hashed server seed": "", Nonce: "1" });
   await tap(page, "Check this hand");
   await tap(page, "Yes, it is the hashed one");
   await says(page, /^INCOMPLETE/);
-  assert.equal(await field(page, "Commitment").inputValue(), LIQD.commitment);
+  assert.equal(await field(page, "Hashed server seed").inputValue(), LIQD.commitment);
 });
 
 onPage("a hint's rule does not follow the player to another casino", async (page) => {
@@ -269,7 +269,7 @@ onPage("what an example replaced can be put back, and an edited link is forgotte
 
 onPage("a question has a button for each answer", async (page) => {
   await enterSeeds(page);
-  await fill(page, { "Your cards": "795", "Dealer's cards": "10 ?", Stake: "20.68", Payout: "41.35" });
+  await fill(page, { "Your cards": "795", "Dealer's cards": "10 ?", "Your bet": "20.68", Payout: "41.35" });
   await tap(page, "Check this hand");
   await says(page, /^INCOMPLETE.*The payout is right only if the amounts were rounded/);
   await tap(page, "Rounded");
@@ -278,4 +278,14 @@ onPage("a question has a button for each answer", async (page) => {
   await tap(page, "Check this hand");
   await tap(page, "Exact");
   await says(page, /^FAIL .*0\.01 too little/s);
+});
+
+onPage("a short payout comes with a message that names the bet", async (page) => {
+  await enterSeeds(page);
+  await page.getByText("Details for the casino's support").click();
+  await fill(page, { ...SEEN, "Your bet": "0.10", Payout: "0.15", "Bet number": "house:42", Currency: "usdt" });
+  await tap(page, "Check this hand");
+  await says(page, /^FAIL/);
+  const message = await page.locator("#detail pre").first().textContent();
+  assert.match(message, /^LIQD blackjack, bet house:42, in USDT\n.*pays 1:1.*Please pay the 0\.05 USDT/s);
 });

@@ -114,7 +114,7 @@ onPage(
     await field(page, "Casino").selectOption(given("--profile"));
     await page.getByText("Seeds and other settings").click();
     await field(page, "Server seed").fill(given("--server-seed"));
-    await field(page, "Commitment").fill(given("--commitment"));
+    await field(page, "Hashed server seed").fill(given("--commitment"));
     await field(page, "Client seed").fill(given("--client-seed"));
     await field(page, "Columns").fill(given("--column"));
     await field(page, "Only part of my history").check();

@@ -86,7 +86,7 @@ export async function enterSeeds(page, casino = "liqd") {
   await field(page, "Casino").selectOption(casino);
   await fill(page, {
     "Server seed": LIQD.server_seed,
-    Commitment: LIQD.commitment,
+    "Hashed server seed": LIQD.commitment,
     "Client seed": LIQD.client_seed,
     Nonce: "0",
   });

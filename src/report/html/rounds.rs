@@ -46,7 +46,7 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
         .bets()
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
     let before = [
-        ("Bet number", round.reference().map(ToString::to_string)),
+        ("Bet ID", round.reference().map(ToString::to_string)),
         ("Time", round.time.as_ref().map(|time| Time::of(time).to_string())),
     ];
     let after = [

@@ -246,7 +246,7 @@ impl Opening<'_> {
         });
         let bets = Owed::each_of(&self.tally().bet_on_failures);
         let bets =
-            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| format!("The bets on {}s with wrong cards or play came to {}. What they should have won cannot be known.", self.noun(), words::sums(&bets)));
+            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| format!("The bets on the {}s that the casino got wrong came to {}. What they should have won cannot be known.", self.noun(), words::sums(&bets)));
         [owed, bets].into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
     }
 

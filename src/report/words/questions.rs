@@ -11,7 +11,7 @@ pub fn cause(question: &Question) -> String {
     match question {
         Question::Rounded(_) => "the payout is right only if the amounts were rounded".into(),
         Question::Doubled => {
-            "you lost more than you bet, which is right only if you doubled. No double is listed for that hand".into()
+            "you lost more than you bet. That is a mistake unless you doubled, and no double is listed for that hand".into()
         }
         Question::Insured => {
             "the payout is right only if you took insurance, and none is listed".into()

@@ -127,7 +127,7 @@ counted(nonces.len(), "more hand"),
         ),
         NoNonce => "no nonce was given, and the cards cannot be checked without it".into(),
         NoncesMayBeOthers(nonces) => {
-            format!("other bets on this seed are not in these files, perhaps because they were on other games or days: {}", missing(nonces))
+            format!("the history is not complete. Other bets on this seed are not in these files, perhaps because they were on other games or days: {}", missing(nonces))
         }
         NoncesOfShortFile(nonces) => {
             format!("{}, and the file is shorter than it says it is", missing(nonces))
