@@ -54,7 +54,7 @@ def main() -> None:
     expect(
         ["stake", "Baccarat", *seeds, "1", *sides, "dragon 5", "Banker", "Banker 1,000", "$1000 on tie", "no", coup["payout"]],
         0,
-        '"dragon 5" names no bet',
+        '"dragon 5" is not a bet in this game',
         "--bet banker=1000 --bet tie=1000",
     )
     expect(["stake"], 2, "no answer was given")

@@ -304,7 +304,10 @@ fn a_probe_takes_an_assumed_rule_from_the_offers_and_fails_a_stated_one() {
     folder.put("known.toml", "extends = 'shuffle'");
     let ran =
         folder.play("probe --tries 2 --json --profile known.toml", &dealer("--profile ours.toml"));
-    Result::of(ran).is("pass").says("summary", "max_hands=1").says("summary", "insurance=none");
+    Result::of(ran)
+        .is("pass")
+        .says("summary", "may not split")
+        .says("summary", "insurance is not offered");
 }
 
 #[test]
@@ -318,6 +321,6 @@ fn a_stake_that_dealt_no_round_is_owed_in_the_probe_and_in_the_audit() {
         for result in [Result::of(ran), audit] {
             assert_eq!(result.is("fail").0["owed"], json!([{"currency": "usd", "amount": "10"}]));
         }
-        assert!(folder.text("r.html").contains("Owed to the player</dt><dd>10 usd"));
+        assert!(folder.text("r.html").contains("Owed to the player</dt><dd>10 USD"));
     }
 }
