@@ -2,7 +2,7 @@
 
 use super::causes::{causes, in_order_of_causes};
 use super::findings::{ExtraRows, finding_row};
-use super::opening::{Opening, Reader};
+use super::opening::{Audience, Opening};
 use super::parts::{AuditPart, Described, InputHash};
 use super::result::{Part, Report};
 use super::rows::{CheckRow, FindingRow, Owed, Status};
@@ -36,14 +36,12 @@ impl Report {
             live.add_owed_to(&mut owed);
             report.owed = Owed::each_of(&owed);
         }
-        // An audit's client is the casino, and its findings have their own advice.
-        (report.next_steps, report.support_message) = (Vec::new(), Vec::new());
         let tables = described(epochs);
         let games: Vec<Game> = tables.iter().map(|table| table.game).collect();
         report.checks = check_rows(&measured, &games, verified, &extra);
         report.not_proven = not_proven(&measured, tally);
         report.notes.extend(words::notes(&measured, verified));
-        let opening = Opening { report: &report, verified, diagnosis, reader: Reader::Auditor };
+        let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Auditor };
         let (summary, said) = (opening.lines(), opening.lines_with_figures());
         report.summary = summary;
         report.add_to_summary(&measured);

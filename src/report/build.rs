@@ -2,8 +2,8 @@
 
 use super::findings::{ExtraRows, finding_row, question_row};
 use super::gaps::gap_row;
-use super::next_steps::{message, next_steps};
-use super::opening::{Opening, Reader};
+
+use super::opening::{Audience, Opening};
 use super::result::{Part, Report};
 use super::rows::{CheckId, CheckRow, Coverage, EpochRow, FindingRow, HintRow, Owed, Status};
 use super::words::{self, sentence};
@@ -30,8 +30,9 @@ const NOT_PROVEN: [&str; 3] = [
 impl Report {
     pub fn of_history(verified: &Verified, diagnosis: &Diagnosis) -> Result<Self> {
         let mut report = Self::without_summary(verified, diagnosis, &ExtraRows::default())?;
+        report.advise_player(verified, diagnosis);
         report.summary =
-            Opening { report: &report, verified, diagnosis, reader: Reader::Player }.lines();
+            Opening { report: &report, verified, diagnosis, audience: Audience::Player }.lines();
         Ok(report.with(Part::Verdict))
     }
 
@@ -76,10 +77,6 @@ impl Report {
         let first_round = epochs.iter().find_map(|epoch| epoch.epoch.rounds.first());
         if let (1, Some(&entry)) = (tally.counts.rounds, first_round) {
             report.lone_round = Some(*history.round(entry)?.round);
-        }
-        report.next_steps = next_steps(&report, diagnosis);
-        if diagnosis.blames_casino && !report.costs_player_nothing() {
-            report.support_message = message(&report, verified, true);
         }
         Ok(report)
     }

@@ -21,6 +21,7 @@ mod result;
 mod review;
 mod rows;
 mod seats;
+mod support_message;
 mod text;
 pub mod words;
 mod worked;

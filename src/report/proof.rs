@@ -1,8 +1,8 @@
 //! What a stranger needs to repeat a check: the rounds in question, their seeds and the working.
 
-use super::next_steps::message;
 use super::parts::{Proof, Shown};
 use super::result::{Part, Report};
+use super::support_message::message;
 use super::working::working;
 use crate::record::Round;
 use crate::verify::{RoundObserver, Verified, VerifiedRound};

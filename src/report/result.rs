@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::record::Round;
 use crate::review::Review;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Counts, ResolvedEpoch};
+use crate::verify::Counts;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -143,11 +143,6 @@ impl Report {
 
     pub fn check_of(&self, finding: &FindingRow) -> Option<&CheckRow> {
         self.checks.iter().find(|row| row.id == finding.check)
-    }
-
-    /// With files from several casinos, each seed pair has its own.
-    pub(super) fn casino_of(&self, epoch: &ResolvedEpoch) -> Option<String> {
-        self.casino.clone().or(epoch.table.profile.casino.clone())
     }
 
     /// Whether all that fails is money, and none of it is known to be owed to the player.

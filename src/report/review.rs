@@ -1,7 +1,7 @@
 //! What a review adds to a result, in sections that both the terminal and the page lay out.
 
 use super::findings::ExtraRows;
-use super::opening::{Opening, Reader};
+use super::opening::{Audience, Opening};
 use super::result::{Part, Report};
 use super::rows::CheckRow;
 use super::words::money::{MoneyFormat, Parts};
@@ -66,10 +66,11 @@ impl Report {
         review.card_odds.add_to(&mut checks);
         let extra = ExtraRows::of(&checks, &verified.epochs, card_odds::word);
         let mut report = Self::without_summary(verified, diagnosis, &extra)?;
+        report.advise_player(verified, diagnosis);
         let detail = card_odds::detail(&review.card_odds);
         report.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally, &extra) });
 
-        let opening = Opening { report: &report, verified, diagnosis, reader: Reader::Player };
+        let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Player };
         let mut summary = opening.answer();
         if let Some(doubt @ OddsProblem::UnlikelyAmongGaps(_)) = &review.card_odds.problem {
             summary.push(sentence(&card_odds::word(doubt).message));

@@ -4,11 +4,21 @@ use crate::core::{Card, RecordedCard};
 use crate::game::Hand;
 use crate::game::baccarat::total_of;
 use crate::record::Round;
+use crate::text::joined;
+
+pub const CARDS_SHOWN: usize = 24;
 
 pub struct SeatRow<'a> {
     pub label: String,
     pub cards: &'a [RecordedCard],
     pub remark: String,
+}
+
+impl SeatRow<'_> {
+    /// Such as `7♥ 9♥`. A forged hand may be longer than a line, and is cut short.
+    pub fn symbols(&self) -> String {
+        joined(self.cards.iter().take(CARDS_SHOWN).map(|card| card.symbol()), " ")
+    }
 }
 
 pub fn rows(round: &Round) -> Vec<SeatRow<'_>> {

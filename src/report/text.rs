@@ -5,7 +5,7 @@ use super::page::{Page, Tone};
 use super::result::{Part, Report};
 use super::review::{Section, sections};
 use super::rows::{AnswerRow, CheckRow, FindingRow, HintRow, NextStep, Status};
-use super::seats::{around_difference, rows};
+use super::seats::{CARDS_SHOWN, around_difference, rows};
 use super::words::{self, sentence};
 use crate::audit::Audited;
 use crate::core::RecordedCard;
@@ -43,7 +43,10 @@ pub fn report_text(report: &Report, detail: Detail) -> Page {
         next_steps(report, &mut page);
         money(report, detail, &mut page);
     }
-    findings(report, detail, &mut page);
+    match detail {
+        Detail::Brief => findings_in_brief(report, &mut page),
+        Detail::Full => findings_in_full(report, &mut page),
+    }
     if leads_with_findings {
         next_steps(report, &mut page);
         money(report, detail, &mut page);
@@ -213,72 +216,99 @@ pub fn settings_text(origin: &str, settings: &Map<String, Value>, page: &mut Pag
 
 fn hands(round: &Round, page: &mut Page) {
     for row in rows(round) {
-        let more = if row.cards.len() > 24 { " …" } else { "" };
-        let cards = joined(row.cards.iter().take(24).map(|card| card.symbol()), " ");
+        let more = if row.cards.len() > CARDS_SHOWN { " …" } else { "" };
+        let cards = row.symbols();
         page.line(format!("  {:<9} {cards}{more}  {}", row.label, row.remark));
     }
 }
 
-fn findings(report: &Report, detail: Detail, page: &mut Page) {
-    if let ([only], Some(_), Detail::Brief) = (&report.findings[..], &report.lone_round, detail) {
+fn findings_in_full(report: &Report, page: &mut Page) {
+    let mut advised = fixes_in_next_steps(report);
+    let shown = representative(report.findings.iter().collect(), FINDINGS_SHOWN, |it| it.kind());
+    for (at, finding) in shown.into_iter().enumerate() {
+        let name = report.check_of(finding).map_or(finding.check.to_string(), CheckRow::name);
+        let severity = joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
+        page.line("")
+            .put(Tone::Strong, finding_title(at, report.findings_total))
+            .put(Tone::Plain, ": ");
+        page.put(finding.verdict, finding.verdict)
+            .put(Tone::Plain, format!(" on {name}{severity}"));
+        page.line(place(finding)).line(format!("  {}", sentence(&finding.message)));
+        evidence(finding, report, &mut advised, page);
+    }
+    count_the_rest(report.findings_total, FINDINGS_SHOWN, page);
+}
+
+fn findings_in_brief(report: &Report, page: &mut Page) {
+    if let ([only], Some(_)) = (&report.findings[..], &report.lone_round) {
         if !only.draws.is_empty() {
             page.line("");
         }
         return difference(only, page);
     }
-    // In brief, the opening has said all there is about a finding that points to no hand and no value.
-    let has_more_to_show = |finding: &&FindingRow| {
-        let is_of_a_hand =
-            finding.record.is_some() && report.lone_round.is_none() && finding.rounds.is_none();
-        let is_in_opening = finding.verdict != Verdict::Fail;
-        detail == Detail::Full
-            || !is_in_opening
-            || finding.expected.is_some()
-            || (is_of_a_hand && report.questions.is_empty())
-    };
-    let worth_showing: Vec<&FindingRow> = report.findings.iter().filter(has_more_to_show).collect();
-    let total = report.findings_total - (report.findings.len() - worth_showing.len()) as u64;
-    let most = if detail == Detail::Full { FINDINGS_SHOWN } else { FINDINGS_IN_BRIEF };
-    let mut advised: Vec<&Fix> = report.next_steps.iter().flat_map(|step| &step.fixes).collect();
-    for (at, finding) in representative(worth_showing, most, |it| it.kind()).into_iter().enumerate()
+    let listed: Vec<&FindingRow> =
+        report.findings.iter().filter(|it| adds_to_opening(it, report)).collect();
+    let total = report.findings_total - (report.findings.len() - listed.len()) as u64;
+    for (at, finding) in
+        representative(listed, FINDINGS_IN_BRIEF, |it| it.kind()).into_iter().enumerate()
     {
-        let place = finding.place_in_input();
-        let place = if place.is_empty() { place } else { format!(" ({place})") };
-        let title = format!("Finding {} of {}", at + 1, grouped(total));
-        if at > 0 && detail == Detail::Brief {
-            page.put(Tone::Strong, title).line(format!("{place}: {}", sentence(&finding.cause)));
-            continue;
-        }
-        page.line("").put(Tone::Strong, title);
-        let check = report.check_of(finding);
-        if detail == Detail::Full {
-            let name = check.map_or(finding.check.to_string(), CheckRow::name);
-            let severity =
-                joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
-            page.put(Tone::Plain, ": ")
-                .put(finding.verdict, finding.verdict)
-                .put(Tone::Plain, format!(" on {name}{severity}"));
-        }
-        page.line(place);
-        page.line(format!(
-            "  {}",
-            sentence(if detail == Detail::Full { &finding.message } else { &finding.cause })
-        ));
-        if let (Some(round), None) = (&finding.record, &report.lone_round) {
-            hands(round, page);
-        }
-        difference(finding, page);
-        if let Some(check) = check.filter(|_| finding.verdict == Verdict::Fail) {
-            exchanges(check, page);
-        }
-        for fix in &finding.fixes {
-            if !advised.contains(&fix) && !report.is_answer(fix) {
-                page.line(format!("  {}", advice(fix)));
-                advised.push(fix);
-            }
+        let (title, cause) = (finding_title(at, total), sentence(&finding.cause));
+        if at == 0 {
+            page.line("").put(Tone::Strong, title).line(place(finding)).line(format!("  {cause}"));
+            evidence(finding, report, &mut fixes_in_next_steps(report), page);
+        } else {
+            page.put(Tone::Strong, title).line(format!("{}: {cause}", place(finding)));
         }
     }
-    if let more @ 1.. = total.saturating_sub(most as u64) {
+    count_the_rest(total, FINDINGS_IN_BRIEF, page);
+}
+
+/// The opening gives each doubt and flag, so those are listed again only to show a hand or a value.
+fn adds_to_opening(finding: &FindingRow, report: &Report) -> bool {
+    let is_of_one_hand =
+        finding.record.is_some() && report.lone_round.is_none() && finding.rounds.is_none();
+    finding.verdict == Verdict::Fail
+        || finding.expected.is_some()
+        || (is_of_one_hand && report.questions.is_empty())
+}
+
+fn finding_title(at: usize, total: u64) -> String {
+    format!("Finding {} of {}", at + 1, grouped(total))
+}
+
+fn place(finding: &FindingRow) -> String {
+    let place = finding.place_in_input();
+    if place.is_empty() { place } else { format!(" ({place})") }
+}
+
+fn fixes_in_next_steps(report: &Report) -> Vec<&Fix> {
+    report.next_steps.iter().flat_map(|step| &step.fixes).collect()
+}
+
+/// A finding's cards and values, and any of its fixes that are not yet in `advised`.
+fn evidence<'a>(
+    finding: &'a FindingRow,
+    report: &Report,
+    advised: &mut Vec<&'a Fix>,
+    page: &mut Page,
+) {
+    if let (Some(round), None) = (&finding.record, &report.lone_round) {
+        hands(round, page);
+    }
+    difference(finding, page);
+    if let Some(check) = report.check_of(finding).filter(|_| finding.verdict == Verdict::Fail) {
+        exchanges(check, page);
+    }
+    for fix in &finding.fixes {
+        if !advised.contains(&fix) && !report.is_answer(fix) {
+            page.line(format!("  {}", advice(fix)));
+            advised.push(fix);
+        }
+    }
+}
+
+fn count_the_rest(total: u64, shown: usize, page: &mut Page) {
+    if let more @ 1.. = total.saturating_sub(shown as u64) {
         page.line(format!("… and {} more. --json lists up to 100.", grouped(more)));
     }
 }

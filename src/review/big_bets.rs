@@ -7,7 +7,7 @@
 
 use super::card_counts::CardEvent;
 use super::card_odds::CardTest;
-use super::loss_chance::{Course, Ending};
+use super::loss_chance::{HandChances, HandEnding};
 use crate::game::{Fraction, to_f64};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 const BOLDNESS: [f64; 4] = [1.2, 1.7, 4.0, 25.0];
 /// "Big" is tried as each of these steps, which are fixed before any bet is seen. Step 0 is a bet of 1.
 const SIZES: RangeInclusive<i32> = -128..=127;
-/// So bets that differ by a fifth are told apart.
+/// With four steps, bets that differ by a fifth are told apart.
 const STEPS_PER_DOUBLING: f64 = 4.0;
 /// Fewer hands than this say nothing to a player.
 const FEWEST_SHOWN: u64 = 10;
@@ -83,33 +83,33 @@ impl BetsBySize {
         &mut self,
         currency: Option<String>,
         bet: Fraction,
-        course: &Course,
+        hand: &HandChances,
         allowance: f64,
     ) {
-        // A bet worked out from a total has rounding error, which must not put 4 below 4.
+        // A bet worked out from a total has rounding error, which must not drop it to the size below.
         let step = STEPS_PER_DOUBLING * (to_f64(&bet) * 1.001).log2();
         let size = (step.floor() as i32).clamp(*SIZES.start(), *SIZES.end());
-        let (at_end, is_followed, still_to_come) = match course.ending {
-            Ending::Lost => (1.0, true, 0.0),
-            Ending::NotLost => (0.0, true, 0.0),
-            Ending::NotFollowed(chance) => (chance, false, chance),
+        let (at_end, is_followed, still_to_come) = match hand.ending {
+            HandEnding::Lost => (1.0, true, 0.0),
+            HandEnding::NotLost => (0.0, true, 0.0),
+            HandEnding::NotFollowed(chance) => (chance, false, chance),
             // A record may hide just the hands that were won.
-            Ending::NotShown(chance) => (0.0, false, chance),
+            HandEnding::NotShown(chance) => (0.0, false, chance),
         };
         // The sceptic pays for whatever a decision adds to the chance, so bad play wins it nothing.
         let growth = BOLDNESS.map(|boldness| {
             let paid =
                 |&(before, after): &(f64, f64)| ticket(boldness, after) / ticket(boldness, before);
-            let price = ticket(boldness, course.before_deal * (1.0 + allowance));
-            (ticket(boldness, at_end) / price / course.decisions.iter().map(paid).product::<f64>())
+            let price = ticket(boldness, hand.before_deal * (1.0 + allowance));
+            (ticket(boldness, at_end) / price / hand.decisions.iter().map(paid).product::<f64>())
                 .ln()
         });
-        let by_decisions: f64 = course.decisions.iter().map(|(before, after)| after - before).sum();
+        let by_decisions: f64 = hand.decisions.iter().map(|(before, after)| after - before).sum();
         self.0.entry(currency).or_default().entry(size).or_default().add(&SizeSums {
             least_bet: Some(bet),
             hands: is_followed.into(),
-            lost: matches!(course.ending, Ending::Lost).into(),
-            expected: course.before_deal + by_decisions - still_to_come,
+            lost: matches!(hand.ending, HandEnding::Lost).into(),
+            expected: hand.before_deal + by_decisions - still_to_come,
             growth,
         });
     }

@@ -4,7 +4,7 @@
 //! only when it matters, so it is tested through the dealer's results.
 
 use super::big_bets::BetsBySize;
-use super::loss_chance::{Course, Ending, course};
+use super::loss_chance::{HandChances, HandEnding, hand_chances};
 use crate::analysis::statistics::add_each;
 use crate::analysis::{Gone, ValueCounts};
 use crate::core::{Decks, Rank, RecordedCard};
@@ -122,10 +122,11 @@ impl CardCounts {
         let is_guessed = table.origin(Key::Decks) == Origin::Assumed;
         let decks = if is_guessed { Some(1) } else { table.scheme.decks.count() };
         self.allow_for(decks);
-        if let Some((bet, course)) = main_bet(player_view, record).filter(|(bet, _)| !bet.is_zero())
+        if let Some((bet, chances)) =
+            main_bet(player_view, record).filter(|(bet, _)| !bet.is_zero())
         {
             let currency = verified.epoch.currency_of(record).as_deref().map(currency_key);
-            self.by_size.add(currency, bet, &course, allowance(decks));
+            self.by_size.add(currency, bet, &chances, allowance(decks));
         }
     }
 
@@ -248,10 +249,10 @@ pub fn allowance(decks: Option<u8>) -> f64 {
 }
 
 /// Blackjack's first bet, or the bet on the one side that was backed, and how the hand went.
-fn main_bet(player_view: &PlayerView, record: &Round) -> Option<(Fraction, Course)> {
+fn main_bet(player_view: &PlayerView, record: &Round) -> Option<(Fraction, HandChances)> {
     match player_view.played()? {
         Played::Blackjack(round) => {
-            Some((player_view.initial_bet()?, course(round, &player_view.table.rules)))
+            Some((player_view.initial_bet()?, hand_chances(round, &player_view.table.rules)))
         }
         Played::Baccarat(round) => {
             // No size of shoe gives the other side a better chance than these.
@@ -259,9 +260,10 @@ fn main_bet(player_view: &PlayerView, record: &Round) -> Option<(Fraction, Cours
                 Winner::Player => (Bet::Player, Winner::Banker, 0.46),
                 _ => (Bet::Banker, Winner::Player, 0.447),
             };
-            let ending = if round.winner() == other_side { Ending::Lost } else { Ending::NotLost };
+            let ending =
+                if round.winner() == other_side { HandEnding::Lost } else { HandEnding::NotLost };
             let stake = record.bet(bet)?.stake.as_ref()?.meant();
-            Some((stake, Course { before_deal, decisions: Vec::new(), ending }))
+            Some((stake, HandChances { before_deal, decisions: Vec::new(), ending }))
         }
     }
 }

@@ -77,6 +77,7 @@ impl CardOdds {
             _ => None,
         }
     }
+
     pub fn add_to<P: Problem + From<OddsProblem>>(&self, checks: &mut ExtraChecks<P>) {
         match &self.problem {
             Some(problem) => checks.record_overall(Check::CardOdds, P::from(problem.clone())),
@@ -102,17 +103,12 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> Ca
             (*of, 2.0 * tail * events.len() as f64);
         Some(CardTest { event, bets: None, seen, trials, expected, chance })
     };
-    let of_bets = |left_out| counts.by_size.test(left_out);
-    let furthest = further_of(
-        of_cards(&|of| of.hidden + counts.left_out),
-        of_bets(counts.left_out).map(|it| it.worst),
-    );
-    let of_shown = further_of(of_cards(&|_| 0), of_bets(0).map(|it| it.worst));
-    let big_bets = of_bets(0).and_then(|BigBets { worst, biggest }| {
-        further_of(None, Some(worst))
-            .filter(|it| it.chance < WORTH_MENTIONING)
-            .or(biggest.map(|it| CardTest { chance: 1.0, ..it }))
-    });
+    let worst_size = |bets: Option<&BigBets>| bets.map(|it| it.worst.clone());
+    let (all_bets, shown_bets) = (counts.by_size.test(counts.left_out), counts.by_size.test(0));
+    let furthest =
+        further_of(of_cards(&|of| of.hidden + counts.left_out), worst_size(all_bets.as_ref()));
+    let of_shown = further_of(of_cards(&|_| 0), worst_size(shown_bets.as_ref()));
+    let big_bets = shown_bets.and_then(size_to_show);
     let is_odd = |test: &CardTest| test.chance < FALSE_FLAG_RATE;
     let may_be_picked = !tally.gaps.is_empty()
         || epochs.iter().any(|epoch| epoch.epoch.lacks_nonces() && epoch.table.scheme.has_nonce());
@@ -125,11 +121,24 @@ pub fn check(counts: &CardCounts, epochs: &[ResolvedEpoch], tally: &Tally) -> Ca
     CardOdds { tests: events.len() + 1, furthest, big_bets, rounds: counts.rounds, problem }
 }
 
-/// The less likely of two results, with its chance doubled since either could have been chosen.
-fn further_of(one: Option<CardTest>, other: Option<CardTest>) -> Option<CardTest> {
-    let test =
-        one.into_iter().chain(other).min_by(|one, other| one.chance.total_cmp(&other.chance))?;
-    Some(CardTest { chance: (2.0 * test.chance).min(1.0), ..test })
+/// The less likely of a count of cards and the test of big bets.
+fn further_of(cards: Option<CardTest>, bets: Option<CardTest>) -> Option<CardTest> {
+    let tests = cards.into_iter().chain(bets);
+    tests.min_by(|one, other| one.chance.total_cmp(&other.chance)).map(as_one_of_two)
+}
+
+/// Doubles a test's chance, since it has only half of the false-flag rate.
+fn as_one_of_two(test: CardTest) -> CardTest {
+    CardTest { chance: (2.0 * test.chance).min(1.0), ..test }
+}
+
+/// The size of bet that fared worst if that is unusual, and otherwise the biggest bets.
+fn size_to_show(BigBets { worst, biggest }: BigBets) -> Option<CardTest> {
+    let worst = as_one_of_two(worst);
+    if worst.chance < WORTH_MENTIONING {
+        return Some(worst);
+    }
+    biggest.map(|test| CardTest { chance: worst.chance, ..test })
 }
 
 /// The smaller of the two tail probabilities. Trials of unequal chances vary less than a binomial

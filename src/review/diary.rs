@@ -6,7 +6,6 @@ use crate::game::baccarat::Winner;
 use crate::game::{Fraction, Game, Played};
 use crate::record::{Round, Time};
 use crate::verify::{PlayerView, RoundMoney, RoundObserver, VerifiedRound};
-
 use std::cmp::Ordering;
 
 /// The currency of rounds that give no stake, each of which counts as one bet.

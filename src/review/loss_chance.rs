@@ -9,15 +9,15 @@ use crate::game::{BlackjackRound, Face, Rules};
 use std::sync::OnceLock;
 
 /// A hand from the deal to its end, as chances of losing it.
-pub struct Course {
+pub struct HandChances {
     pub before_deal: f64,
     /// The chance just before and just after each decision.
     pub decisions: Vec<(f64, f64)>,
-    pub ending: Ending,
+    pub ending: HandEnding,
 }
 
 #[derive(Clone, Copy)]
-pub enum Ending {
+pub enum HandEnding {
     Lost,
     NotLost,
     /// A split or a surrender is followed no further than this chance.
@@ -43,7 +43,8 @@ struct LossChances {
 }
 
 fn card_chances() -> impl Iterator<Item = (u8, f64)> {
-    (1..=10).map(|value| (value, if value == 10 { 4.0 } else { 1.0 } / 13.0))
+    let shoe = ValueCounts::of(Decks::Infinite);
+    (1..=10).map(move |value| (value, shoe.chance_of([value], Gone::default())))
 }
 
 fn with_card((hard, has_ace): HandState, value: u8) -> HandState {
@@ -104,7 +105,7 @@ impl LossChances {
 }
 
 /// A double counts as a hit and then a stand, so only the cards are needed.
-pub fn course(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> Course {
+pub fn hand_chances(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> HandChances {
     static TABLES: [OnceLock<LossChances>; 2] = [const { OnceLock::new() }; 2];
     let hits_soft_17 = rules.dealer_hits_soft_17;
     let table = TABLES[usize::from(hits_soft_17)].get_or_init(|| LossChances::of(hits_soft_17));
@@ -112,30 +113,30 @@ pub fn course(round: &BlackjackRound<RecordedCard>, rules: &Rules) -> Course {
     let mut state = round.opening.iter().map(|card| card.value()).fold((0, false), with_card);
     let (hand, mut decisions) = (&round.hands()[0], Vec::new());
     let ending = if round.player_natural() {
-        Ending::NotLost
+        HandEnding::NotLost
     } else if round.dealer_natural() {
-        Ending::Lost
+        HandEnding::Lost
     } else if round.is_split() || round.surrendered {
-        Ending::NotFollowed(chances.least(state))
+        HandEnding::NotFollowed(chances.least(state))
     } else {
         for card in &hand.cards()[2..] {
             decisions.push((chances.least(state), chances.hitting(state)));
             state = with_card(state, card.value());
         }
         if hand.is_bust() {
-            Ending::Lost
+            HandEnding::Lost
         } else {
             decisions.push((chances.least(state), chances.standing(state)));
             let is_beaten = (hand.total() + 1..=21).contains(&round.dealer.total());
             match round.turn {
                 Turn::Over if rules.is_charlie(hand.size()) => {
-                    Ending::NotFollowed(chances.standing(state))
+                    HandEnding::NotFollowed(chances.standing(state))
                 }
-                Turn::Over if is_beaten => Ending::Lost,
-                Turn::Over => Ending::NotLost,
-                _ => Ending::NotShown(chances.standing(state)),
+                Turn::Over if is_beaten => HandEnding::Lost,
+                Turn::Over => HandEnding::NotLost,
+                _ => HandEnding::NotShown(chances.standing(state)),
             }
         }
     };
-    Course { before_deal: table.before_deal, decisions, ending }
+    HandChances { before_deal: table.before_deal, decisions, ending }
 }

@@ -97,8 +97,8 @@ pub struct Review {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum LuckDoubt {
-    RecordsFail,
-    CardsLookUnfair,
+    /// The records fail, or the cards, the shuffle or a streak look unfair.
+    MayBeUnfair,
     RoundsLeftOut,
 }
 
@@ -171,13 +171,18 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         }
         overall = sums::sum_by_purse(&entries, &purses).pop();
     }
-    // If more than this went one way, they would move luck by a quarter of its usual swing.
+    // If this many left-out rounds all went one way, luck would move by a quarter of its usual swing.
     let are_many_left_out = left_out.len() as f64 > (lines.len() as f64).sqrt() / 4.0;
     let streaks = patterns::streaks(&lines).filter(|_| !are_many_left_out);
-    let looks_unfair = card_odds.unlikely().is_some()
+    let may_be_unfair = tally.verdict() == Verdict::Fail
+        || tally.of(Check::Shuffle).failed > 0
+        || card_odds.unlikely().is_some()
         || streaks.as_ref().is_some_and(Streaks::is_losing_streak_suspect);
-    let luck_doubt = luck_doubt(verified, looks_unfair)
-        .or(are_many_left_out.then_some(LuckDoubt::RoundsLeftOut));
+    let luck_doubt = if may_be_unfair {
+        Some(LuckDoubt::MayBeUnfair)
+    } else {
+        are_many_left_out.then_some(LuckDoubt::RoundsLeftOut)
+    };
     for total in totals.iter_mut().chain(&mut overall).filter(|_| luck_doubt.is_some()) {
         total.chance = None;
     }
@@ -270,12 +275,4 @@ fn priced<'a>(
         ReviewedRound { line, priced, purse, rate: Rate::Same }
     };
     lines.iter().zip(&purses.places).map(entry).collect()
-}
-
-fn luck_doubt(verified: &Verified, looks_unfair: bool) -> Option<LuckDoubt> {
-    let tally = verified.tally();
-    if tally.verdict() == Verdict::Fail {
-        return Some(LuckDoubt::RecordsFail);
-    }
-    (looks_unfair || tally.of(Check::Shuffle).failed > 0).then_some(LuckDoubt::CardsLookUnfair)
 }

@@ -36,7 +36,7 @@ pub struct Chasing {
 }
 
 /// The share of losses among the hands that are not ties. Blackjack's is that of basic strategy.
-fn loss_chance(game: Game) -> f64 {
+fn share_of_losses(game: Game) -> f64 {
     match game {
         Game::Blackjack => 0.525,
         Game::Baccarat => 0.5,
@@ -48,7 +48,7 @@ pub fn streaks(lines: &[DiaryLine]) -> Option<Streaks> {
         lines.iter().filter(|line| line.result != Some(HandResult::Tie)).collect();
     let decided = || hands.iter().filter(|line| line.result.is_some());
     let count = decided().count();
-    let loss_chance = decided().map(|line| loss_chance(line.game)).sum::<f64>() / count as f64;
+    let loss_chance = decided().map(|line| share_of_losses(line.game)).sum::<f64>() / count as f64;
     let longest = |result, chance| {
         let length = hands
             .split(|line| line.result != Some(result))
@@ -64,7 +64,7 @@ pub fn streaks(lines: &[DiaryLine]) -> Option<Streaks> {
 }
 
 /// The chance of `length` or more successes in a row, somewhere among `trials`.
-pub fn run_chance(length: usize, trials: usize, chance: f64) -> f64 {
+fn run_chance(length: usize, trials: usize, chance: f64) -> f64 {
     let in_a_row = chance.powf(length as f64);
     // `within[n]` is the chance of such a run within n trials.
     let mut within = vec![0.0; length];

@@ -4,7 +4,7 @@ use crate::core::{Card, RecordedCard, Suit};
 use crate::game::{Amount, Fraction, decimal};
 use crate::record::{Round, Time};
 use crate::report::FindingRow;
-use crate::report::seats::{around_difference, rows};
+use crate::report::seats::{CARDS_SHOWN, around_difference, rows};
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
@@ -67,7 +67,7 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
     html! {
         (in_words(&before))
         @for row in rows(round) {
-            dt { (row.label) } dd { @for &seen in row.cards.iter().take(24) { (card(Some(seen), false)) } (row.remark) }
+            dt { (row.label) } dd { @for &seen in row.cards.iter().take(CARDS_SHOWN) { (card(Some(seen), false)) } (row.remark) }
         }
         (in_words(&after))
     }

@@ -1,7 +1,7 @@
 //! The first lines of a result: what was proved or found wrong, and how sure that is.
 
-use super::{Opening, Reader};
-use crate::diagnose::{Effect, Explanation, Slip};
+use super::{Audience, Opening};
+use crate::diagnose::{Effect, Explanation};
 use crate::game::decimal;
 use crate::report::rows::{FindingRow, Owed};
 use crate::report::words::settings::clauses;
@@ -86,7 +86,7 @@ impl Opening<'_> {
 
     fn warning(&self, flag: &FindingRow) -> String {
         let lead = match flag.check.check() {
-            _ if self.reader == Reader::Auditor => "",
+            _ if self.audience == Audience::Auditor => "",
             Check::CardOdds if all_passed(self.tally().of(Check::Cards)) => {
                 "Your cards were far less likely than chance explains. "
             }
@@ -107,7 +107,7 @@ impl Opening<'_> {
             Check::Payout => "the money is wrong",
             _ => return None,
         };
-        let is_unsure = self.reader == Reader::Player && !self.diagnosis.blames_casino;
+        let is_unsure = self.audience == Audience::Player && !self.diagnosis.blames_casino;
         let but = if is_unsure { ", but that may not be the casino's fault" } else { "" };
         Some(sentence(&format!("{what} in {hands}{but}")))
     }
@@ -133,48 +133,58 @@ impl Opening<'_> {
 
     /// What the checks have shown, for a result that does not fail.
     fn proved(&self) -> Option<String> {
-        let (tally, rounds) = (self.tally(), self.report.counts.rounds);
-        if rounds == 0 || tally.findings.doubt_the_rules() {
+        if self.report.counts.rounds == 0 || self.tally().findings.doubt_the_rules() {
             return None;
         }
-        let (cards, play) = (tally.of(Check::Cards), tally.of(Check::Play));
-        let is_paid_right =
-            all_passed(&tally.payouts) && tally.of(Check::Payout).worst == Verdict::Pass;
-        let (all, were) = (self.some_hands(rounds), if self.is_lone() { "was" } else { "were" });
         if self.is_dealt_fairly() {
-            let (you, provided) = (
-                if self.reader == Reader::Player { "you were" } else { "each was" },
-                self.conditions(),
-            );
-            return Some(sentence(&match is_paid_right {
-                true => format!(
-                    "{all} {were} fair{provided}. The cards match the seeds, and {you} paid correctly"
-                ),
-                false => format!("{all} {were} dealt fairly{provided}. The cards match the seeds"),
-            }));
+            return Some(self.fair_hands());
         }
-        let of_cards = match cards.passed {
+        let parts = [self.proved_of_cards(), self.proved_of_play()];
+        let sentences: Vec<String> = parts.iter().flatten().map(|it| sentence(it)).collect();
+        (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    fn is_paid_right(&self) -> bool {
+        all_passed(&self.tally().payouts) && self.tally().of(Check::Payout).worst == Verdict::Pass
+    }
+
+    fn fair_hands(&self) -> String {
+        let (all, provided) = (self.some_hands(self.report.counts.rounds), self.conditions());
+        let were = if self.is_lone() { "was" } else { "were" };
+        if !self.is_paid_right() {
+            return sentence(&format!(
+                "{all} {were} dealt fairly{provided}. The cards match the seeds"
+            ));
+        }
+        let you_were = if self.audience == Audience::Player { "you were" } else { "each was" };
+        sentence(&format!(
+            "{all} {were} fair{provided}. The cards match the seeds, and {you_were} paid correctly"
+        ))
+    }
+
+    fn proved_of_cards(&self) -> Option<String> {
+        match self.tally().of(Check::Cards).passed {
             0 => None,
             _ if self.is_lone() => Some("the cards match the seeds".into()),
             passed => Some(format!("the cards match the seeds in {}", self.some_hands(passed))),
+        }
+    }
+
+    fn proved_of_play(&self) -> Option<String> {
+        let (rounds, legal) = (self.report.counts.rounds, self.tally().of(Check::Play).passed);
+        let do_all_cards_match = self.tally().of(Check::Cards).passed == rounds;
+        let (hands, were) = match legal {
+            0 => return None,
+            _ if self.is_lone() => (self.some_hands(legal), "was"),
+            // The sentence about the cards has just named all the hands.
+            _ if legal == rounds && do_all_cards_match => ("each".into(), "was"),
+            _ => (self.some_hands(legal), "were"),
         };
-        let (subject, were) = match play.passed {
-            passed if passed == rounds && cards.passed == rounds && !self.is_lone() => {
-                ("each".into(), "was")
-            }
-            passed => (self.some_hands(passed), were),
-        };
-        let is_all_right = play.passed == rounds && is_paid_right;
-        let for_cards = if cards.passed == rounds { "" } else { " for the cards shown" };
-        let and_paid = if is_all_right {
-            format!(" and {were} paid correctly{for_cards}")
-        } else {
-            String::new()
-        };
-        let of_play = (play.passed > 0).then(|| format!("{subject} followed the rules{and_paid}"));
-        let sentences: Vec<String> =
-            of_cards.iter().chain(&of_play).map(|it| sentence(it)).collect();
-        (!sentences.is_empty()).then(|| sentences.join(" "))
+        if legal != rounds || !self.is_paid_right() {
+            return Some(format!("{hands} followed the rules"));
+        }
+        let for_cards = if do_all_cards_match { "" } else { " for the cards shown" };
+        Some(format!("{hands} followed the rules and {were} paid correctly{for_cards}"))
     }
 
     /// What only the casino's own record vouches for. It must not clear the casino unconditionally.
@@ -207,14 +217,7 @@ impl Opening<'_> {
     }
 
     fn likely_cause(&self) -> Option<String> {
-        // Such a seed was corrected before the cards were checked, so it explains no failure.
-        let was_put_right = |slip: &Slip| {
-            matches!(slip, Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. })
-        };
-        let slips = self.diagnosis.hints.iter().map(|hint| &hint.slip);
-        slips
-            .filter(|slip| !was_put_right(slip) && !slip.breaks_published_rule())
-            .find_map(words::likely_cause)
+        self.diagnosis.hints.iter().find_map(|hint| words::likely_cause(&hint.slip))
     }
 
     /// A line for each unconfirmed excuse that decides whether money is owed.
@@ -238,16 +241,27 @@ impl Opening<'_> {
     }
 
     fn owed(&self) -> Option<String> {
-        let you_are = if self.reader == Reader::Player { "you are" } else { "the player is" };
+        let you_are = if self.audience == Audience::Player { "you are" } else { "the player is" };
         let owed = (!self.report.owed.is_empty()).then(|| words::sums(&self.report.owed));
         let owed = owed.map(|sums| match self.verified.history.sources.has_notes {
             true => format!("If what you entered is right, you are owed {sums}."),
             false => format!("In all, {you_are} owed {sums}."),
         });
+        [owed, self.bets_on_wrong_hands()]
+            .into_iter()
+            .flatten()
+            .reduce(|one, other| format!("{one} {other}"))
+    }
+
+    fn bets_on_wrong_hands(&self) -> Option<String> {
         let bets = Owed::each_of(&self.tally().bet_on_failures);
-        let bets =
-            (self.diagnosis.blames_casino && !bets.is_empty() && !self.is_lone()).then(|| format!("The bets on the {}s that the casino got wrong came to {}. What they should have won cannot be known.", self.noun(), words::sums(&bets)));
-        [owed, bets].into_iter().flatten().reduce(|one, other| format!("{one} {other}"))
+        if !self.diagnosis.blames_casino || bets.is_empty() || self.is_lone() {
+            return None;
+        }
+        let (noun, sums) = (self.noun(), words::sums(&bets));
+        Some(format!(
+            "The bets on the {noun}s that the casino got wrong came to {sums}. What they should have won cannot be known."
+        ))
     }
 
     /// Whose fault a failure is, as far as can be told.
@@ -255,7 +269,7 @@ impl Opening<'_> {
         let is_noted = first.record.as_ref().is_some_and(|round| round.is_notes());
         let is_seed_proved = self.tally().of(Check::Commitment).passed > 0;
         let line = match (is_noted, self.diagnosis.blames_casino) {
-            _ if self.reader == Reader::Auditor => return None,
+            _ if self.audience == Audience::Auditor => return None,
             (_, false) if !self.diagnosis.hints.is_empty() => return None,
             _ if self.report.costs_player_nothing() => {
                 "Nothing shows that you were paid too little."

@@ -1,6 +1,6 @@
 //! What a result did not check, and what it takes on someone's word.
 
-use super::{Opening, Reader};
+use super::{Audience, Opening};
 use crate::diagnose::UnusualDeclaredRule;
 use crate::profile::{Origin, Profile};
 use crate::report::words::settings::{clause, clauses};
@@ -20,7 +20,7 @@ impl Opening<'_> {
             ("the payouts", "bet", &tally.payouts),
         ];
         // Most casinos announce no next seed, and that says nothing about a player's hands.
-        if self.reader == Reader::Auditor || tally.of(Check::Chain).checked() > 0 {
+        if self.audience == Audience::Auditor || tally.of(Check::Chain).checked() > 0 {
             parts.push(("the chain of seeds", "link", tally.of(Check::Chain)));
         }
         let describe = |what: &str, noun, count: &Count| match count.checked() {
@@ -79,7 +79,8 @@ impl Opening<'_> {
         lines.extend(self.declared_rules());
         // A player can recognise bets that are listed, but not bare nonces.
         let are_listed = self.report.coverage.other_nonces <= history.unchecked_bets.len() as u64;
-        if self.report.coverage.other_nonces > 0 && (self.reader == Reader::Auditor || !are_listed)
+        if self.report.coverage.other_nonces > 0
+            && (self.audience == Audience::Auditor || !are_listed)
         {
             let nonces = counted(self.report.coverage.other_nonces, "nonce");
             lines.push(format!("Only the file says that other games used {nonces}."));

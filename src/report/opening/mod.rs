@@ -12,7 +12,7 @@ use crate::verify::{Counts, Tally, Verified};
 
 /// Who reads a result. A player is "you" and plays hands. An auditor checks other people's rounds.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Reader {
+pub enum Audience {
     Player,
     Auditor,
 }
@@ -21,7 +21,7 @@ pub struct Opening<'a> {
     pub report: &'a Report,
     pub verified: &'a Verified<'a>,
     pub diagnosis: &'a Diagnosis,
-    pub reader: Reader,
+    pub audience: Audience,
 }
 
 impl Opening<'_> {
@@ -57,7 +57,7 @@ impl Opening<'_> {
     }
 
     fn noun(&self) -> &'static str {
-        if self.reader == Reader::Player { "hand" } else { "round" }
+        if self.audience == Audience::Player { "hand" } else { "round" }
     }
 
     /// Such as `85 blackjack hands`.

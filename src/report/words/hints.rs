@@ -81,16 +81,18 @@ pub fn encoded(encoding: Encoding) -> &'static str {
     }
 }
 
-/// A sentence for the opening paragraph. `None` for a hint that names no cause.
+/// A sentence for a failure's opening paragraph. `None` for a hint that names no cause.
 pub fn likely_cause(slip: &Slip) -> Option<String> {
     let cause: String = match slip {
         Slip::AssumedSettings(_) | Slip::NonceCandidates { .. } => return None,
+        // Such a seed was corrected before the cards were checked, so it explains no failure.
+        Slip::SeedAndCommitmentSwapped | Slip::CommittedSpelling { .. } => return None,
+        _ if slip.breaks_published_rule() => return None,
         Slip::Setting { change, .. } => return Some(format!("That would be right only if {}.", clause(change))),
         Slip::OtherScheme => "a wrong seed, nonce or casino was given, since hardly any card matches".into(),
         Slip::CommitmentAsSeed => "the hashed server seed was given as the server seed. The real one is revealed when you change your seed".into(),
         Slip::SeedMayBeHashed => "the hashed server seed was given as the server seed, or the nonce or the casino is wrong".into(),
-        Slip::SeedAndCommitmentSwapped => "the server seed and its hash are swapped".into(),
-        Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "the server seed was copied with a stray space or a wrong capital letter".into(),
+        Slip::KeySpelling { .. } => "the server seed was copied with a stray space or a wrong capital letter".into(),
         Slip::CommitmentEncoding { .. } => "the wrong casino was chosen, since this one hashes its seed in another way".into(),
         Slip::SeedOfOtherEpoch { .. } => "the server seeds are listed beside the wrong hashes".into(),
         Slip::CommitmentNewline => "the hash was made with a line break after the seed".into(),

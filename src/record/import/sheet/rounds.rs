@@ -9,9 +9,7 @@ use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
 use super::table::{Table, holds_cards, is_sum};
 use crate::fix::UserOption;
-
 use crate::profile::Profile;
-
 use crate::record::json::fields::RECIPE;
 use crate::record::schema::column::{Column, Owner};
 use crate::record::schema::unchecked::names_live_table;
