@@ -53,10 +53,7 @@ fn name_of(lesson: LessonKind) -> &'static str {
 pub fn lesson(lesson: &Lesson, money: &MoneyFormat) -> String {
     let Habit { spot, played, best, .. } = lesson.example;
     let example = match spot.hand {
-        HandKind::Insurance => format!(
-            "{} it instead.",
-            if played == Action::NoInsurance { "Take" } else { "Decline" }
-        ),
+        HandKind::Insurance => instead(&lesson.example),
         _ => format!(
             "For example, you {}. {}",
             describe_play(spot, played, best),
@@ -173,7 +170,7 @@ pub fn decisive_hands(total: &Total, review: &Review) -> Option<String> {
     ))
 }
 
-/// `None` if the opening has it, as a flag.
+/// How the biggest bets fared. `None` if the opening already says so, or only some days are summed.
 pub fn big_bets(review: &Review) -> Option<String> {
     let odds_of_cards = &review.card_odds;
     let is_in_opening = odds_of_cards.unlikely().is_some_and(|test| test.bets.is_some());
