@@ -83,6 +83,8 @@ pub enum Job<'a> {
     /// What a stranger needs to repeat the check.
     Proof,
     Review(Period),
+    /// A proof and a list of the hands, with a review if there is more than one bet.
+    Everything,
     Audit(Box<AuditRequest<'a>>),
 }
 
@@ -115,11 +117,22 @@ pub fn check<'a>(
         }
         Job::Proof => {
             let (verified, diagnosis, exhibits) = examine(&history, &mut options)?;
-            Report::of_history(&verified, &diagnosis)?.with_proof(&verified, exhibits)
+            Report::of_history(&verified, &diagnosis)?.with_proof(&verified, &diagnosis, exhibits)
         }
         Job::Review(period) => {
             let (verified, diagnosis, diary) = examine(&history, &mut options)?;
             Report::of_review(&verified, &diagnosis, review(&verified, diary, *period)?)
+        }
+        Job::Everything => {
+            let (verified, diagnosis, (diary, (exhibits, hands))) =
+                examine(&history, &mut options)?;
+            let report = if history.round_count + history.unchecked_bets.len() > 1 {
+                let review = review(&verified, diary, Period::default())?;
+                Report::of_review(&verified, &diagnosis, review)?
+            } else {
+                Report::of_history(&verified, &diagnosis)?
+            };
+            report.with_hands(hands).with_proof(&verified, &diagnosis, exhibits)
         }
         // This lets the linker leave the audit out of the page, whose size is limited.
         Job::Audit(_) if cfg!(target_family = "wasm") => bail!("an audit needs the program"),

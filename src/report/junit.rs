@@ -18,7 +18,7 @@ struct JunitCase {
 /// A case for each vector, or else for each check.
 pub fn report_junit(report: &Report) -> String {
     let command = match report.part {
-        Part::Verdict | Part::Proof(_) => "epoch",
+        Part::Verdict => "epoch",
         _ => report.job,
     };
     let mut cases: Vec<JunitCase> = match &report.part {

@@ -18,6 +18,8 @@ use std::sync::Arc;
 
 #[derive(Debug, Clone)]
 pub struct Proof {
+    /// The verdict in words. It has a review's warnings, but not the player's money or mistakes.
+    pub summary: Vec<String>,
     /// The casino, the game and the shoe.
     pub table: String,
     /// Plain text to paste into a chat or a forum.
@@ -27,6 +29,19 @@ pub struct Proof {
     /// The number and header of each seed pair that a shown round or finding belongs to.
     pub pairs: Vec<(u64, Header)>,
     pub workings: Vec<Working>,
+    pub seed_gaps: SeedGaps,
+}
+
+/// What the seed pairs lack for their cards to be proved.
+#[derive(Debug, Clone, Default)]
+pub struct SeedGaps {
+    /// Each hash whose server seed is not known, with its number of hands.
+    pub unrevealed: Vec<(Commitment, usize)>,
+    /// Whether some pair has neither a server seed nor a hash.
+    pub server_seed: bool,
+    pub commitment: bool,
+    pub client_seed: bool,
+    pub casino: bool,
 }
 
 #[derive(Debug, Clone)]

@@ -1,11 +1,15 @@
 //! What a stranger needs to repeat a check: the rounds in question, their seeds and the working.
 
-use super::parts::{Proof, Shown};
-use super::result::{Part, Report};
+use super::opening::{Audience, Opening};
+use super::parts::{Proof, SeedGaps, Shown};
+use super::result::Report;
+use super::review::doubt_among_gaps;
 use super::support_message::message;
 use super::working::working;
+use crate::diagnose::Diagnosis;
+use crate::profile::Origin;
 use crate::record::Round;
-use crate::verify::{RoundObserver, Verified, VerifiedRound};
+use crate::verify::{Reason, ResolvedEpoch, RoundObserver, Verified, VerifiedRound};
 use anyhow::Result;
 
 const MOST_ROUNDS: usize = 60;
@@ -36,7 +40,12 @@ impl RoundObserver for Exhibits {
 }
 
 impl Report {
-    pub fn with_proof(self, verified: &Verified, Exhibits(first_rounds): Exhibits) -> Result<Self> {
+    pub fn with_proof(
+        self,
+        verified: &Verified,
+        diagnosis: &Diagnosis,
+        Exhibits(first_rounds): Exhibits,
+    ) -> Result<Self> {
         let (epochs, tally) = (&verified.epochs, verified.tally());
         let findings = tally.findings.listed();
         // For each round in question: its epoch's index, the round, and its position in the shoe.
@@ -60,12 +69,33 @@ impl Report {
         named.dedup();
         let pair = |at: usize| (epochs[at].number, epochs[at].header_as_meant());
         let message = message(&self, verified, !self.support_message.is_empty());
-        Ok(self.with(Part::Proof(Proof {
+        let opening = Opening { report: &self, verified, diagnosis, audience: Audience::Player };
+        let mut summary = opening.lines();
+        summary.extend(self.review().and_then(doubt_among_gaps));
+        let proof = Proof {
+            summary,
             table: epochs.first().map(|epoch| epoch.table.title()).unwrap_or_default(),
             message,
             pairs: named.into_iter().map(pair).collect(),
             rounds,
             workings,
-        })))
+            seed_gaps: seed_gaps(epochs),
+        };
+        Ok(Self { proof: Some(proof), ..self })
     }
+}
+
+fn seed_gaps(epochs: &[ResolvedEpoch]) -> SeedGaps {
+    let mut gaps = SeedGaps::default();
+    for ResolvedEpoch { epoch, table, commitment_check, .. } in epochs {
+        let header = &epoch.header;
+        match (&header.server_seed, &header.commitment) {
+            (None, Some(hash)) => gaps.unrevealed.push((hash.clone(), epoch.rounds.len())),
+            (None, None) => (gaps.server_seed, gaps.commitment) = (true, true),
+            (Some(_), _) => gaps.commitment |= *commitment_check == Reason::NoCommitment.into(),
+        }
+        gaps.client_seed |= header.client_seed.is_none() && table.scheme.has_client_seed();
+        gaps.casino |= table.profile_origin == Origin::Assumed;
+    }
+    gaps
 }

@@ -1,6 +1,7 @@
 //! The one result of `round`, `epoch`, `review`, `audit`, `vectors` and `probe`. Text, JSON, HTML
 //! and JUnit are all drawn from it.
 
+use super::hand_list::HandList;
 use super::parts::{AuditPart, ProbeFigures, Proof};
 use super::rows::{
     CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed, QuestionRow,
@@ -71,6 +72,12 @@ pub struct Report {
     #[serde(flatten)]
     #[schemars(skip)]
     pub part: Part,
+    /// What a stranger needs to repeat the check, if the job asked for that.
+    #[serde(skip)]
+    pub proof: Option<Proof>,
+    /// Every hand, if the job asked for that.
+    #[serde(skip)]
+    pub hands: HandList,
     /// The games that have rounds.
     #[serde(skip)]
     pub games: Vec<Game>,
@@ -91,7 +98,7 @@ pub struct Report {
 pub enum Part {
     #[default]
     Verdict,
-    Proof(#[serde(skip)] Proof),
+
     Review(Box<Review>),
     // The web page has no audit or probe, and must stay small.
     #[cfg_attr(not(feature = "cli"), serde(skip))]
@@ -123,7 +130,7 @@ pub struct WithPart<P> {
 impl Report {
     pub(super) fn with(self, part: Part) -> Self {
         let job = match part {
-            Part::Verdict | Part::Proof(_) => "verdict",
+            Part::Verdict => "verdict",
             Part::Review(_) => "review",
             Part::Audit(_) => "audit",
             Part::Vectors(_) => "vectors",
@@ -153,10 +160,6 @@ impl Report {
 
     pub fn further_notes(&self) -> &[String] {
         &self.notes[self.notes_in_summary..]
-    }
-
-    pub fn proof(&self) -> Option<&Proof> {
-        if let Part::Proof(proof) = &self.part { Some(proof) } else { None }
     }
 
     pub fn review(&self) -> Option<&Review> {

@@ -10,7 +10,7 @@ use super::words::{account, capitalised, card_odds, listed, sentence};
 use crate::diagnose::Diagnosis;
 use crate::extra_checks::ExtraChecks;
 use crate::review::card_odds::OddsProblem;
-use crate::review::{BY_VALUE, GameTotal, IN_BETS, Review, Total};
+use crate::review::{BY_VALUE, GameTotal, IN_BETS, Quandary, Review, Total};
 use crate::text::{abridged, counted, grouped, spaced};
 use crate::verdict::{Check, Verdict};
 use crate::verify::Verified;
@@ -26,6 +26,8 @@ pub struct Section {
     pub title: String,
     pub table: Columns,
     pub remarks: Vec<String>,
+    /// A picture for each of the first remarks, where the records have one.
+    pub pictures: Vec<Option<Quandary>>,
     /// Whether a terminal leaves it out unless it is asked for everything.
     pub is_detail: bool,
 }
@@ -51,6 +53,7 @@ impl Section {
             title: title.into(),
             table,
             remarks,
+            pictures: Vec::new(),
             is_detail: false,
         })
     }
@@ -72,9 +75,7 @@ impl Report {
 
         let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Player };
         let mut summary = opening.answer();
-        if let Some(doubt @ OddsProblem::UnlikelyAmongGaps(_)) = &review.card_odds.problem {
-            summary.push(sentence(&card_odds::word(doubt).message));
-        }
+        summary.extend(doubt_among_gaps(&review));
         // A failure's explanation is not interrupted.
         let at = if report.verdict == Verdict::Fail { summary.len() } else { summary.len().min(1) };
         summary.splice(at..at, account::results(&review));
@@ -87,11 +88,16 @@ impl Report {
     }
 }
 
+/// Unlikely results that missing bets may explain. They raise no flag, but the opening names them.
+pub(super) fn doubt_among_gaps(review: &Review) -> Option<String> {
+    let doubt = review.card_odds.problem.as_ref()?;
+    matches!(doubt, OddsProblem::UnlikelyAmongGaps(_))
+        .then(|| sentence(&card_odds::word(doubt).message))
+}
+
 /// What a review says that a verdict does not.
 pub fn answers(review: &Review) -> Vec<String> {
-    let odds = review.card_odds.problem.as_ref().filter(|_| review.card_odds.unlikely().is_some());
-    let odds = odds.map(|problem| sentence(&card_odds::word(problem).message));
-    odds.into_iter().chain(account::results(review)).chain(play_and_luck(review)).collect()
+    [account::results(review), play_and_luck(review)].concat()
 }
 
 /// Such as `blackjack`, or `blackjack in LTC` if there are other currencies.
@@ -144,7 +150,8 @@ fn lessons(lead: &Total, review: &Review) -> Option<Section> {
     let mut remarks: Vec<String> =
         review.lessons.iter().take(LESSONS_SHOWN).map(|it| words::lesson(it, &money)).collect();
     remarks.extend(review.chasing.as_ref().map(words::chasing));
-    Section::of_remarks("What you could do better", remarks)
+    let pictures = review.lessons.iter().take(LESSONS_SHOWN).map(|it| it.cards.clone()).collect();
+    Some(Section { pictures, ..Section::of_remarks("What you could do better", remarks)? })
 }
 
 fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
@@ -166,6 +173,7 @@ fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
         title: format!("Where the money went at {} ({hands}, {wagered} bet)", subject(review)),
         table: Columns { header: None, rows },
         remarks: caveats(lead, review, report),
+        pictures: Vec::new(),
         is_detail: false,
     }
 }
@@ -333,5 +341,11 @@ fn in_parts(title: String, totals: Vec<(String, &Total)>, review: &Review) -> Op
 
 fn table(title: String, header: &[&str], rows: Vec<Vec<String>>) -> Section {
     let header = Some(header.iter().map(ToString::to_string).collect());
-    Section { title, table: Columns { header, rows }, remarks: Vec::new(), is_detail: false }
+    Section {
+        title,
+        table: Columns { header, rows },
+        remarks: Vec::new(),
+        pictures: Vec::new(),
+        is_detail: false,
+    }
 }

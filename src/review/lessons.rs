@@ -1,8 +1,13 @@
 //! Mistakes grouped by what the player should learn from them.
 
 use super::mistakes::Habit;
+use super::{ChartSpot, HandKind, ReviewedRound};
+use crate::core::RecordedCard;
+use crate::game::Hand;
 use crate::game::blackjack::Action;
-use crate::record::in_json;
+use crate::record::{HandRecord, Round, in_json};
+use crate::verify::ResolvedEpoch;
+use anyhow::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -32,6 +37,52 @@ pub struct Lesson {
     /// The most expensive habit of this kind.
     #[serde(skip)]
     pub example: Habit,
+    /// The player's own cards, from a hand with that habit.
+    #[serde(skip)]
+    pub cards: Option<Quandary>,
+}
+
+/// What lay on the table when the player had to decide.
+#[derive(Debug, Clone)]
+pub struct Quandary {
+    pub held: Vec<RecordedCard>,
+    pub up: RecordedCard,
+}
+
+impl Quandary {
+    /// `None` if the record does not give its cards hand by hand.
+    fn in_round(round: &Round, spot: ChartSpot) -> Option<Self> {
+        let fits = |cards: &&[RecordedCard]| {
+            let hand = Hand::of(cards);
+            hand.total() == spot.total && hand.is_soft() == (spot.hand == HandKind::Soft)
+        };
+        let mut hands = round.hands().iter().map(HandRecord::cards);
+        let held = match (spot.hand, round.hands()) {
+            (HandKind::Hard | HandKind::Soft, _) => hands
+                .find_map(|cards| (2..=cards.len()).map(|count| &cards[..count]).find(fits))?
+                .to_vec(),
+            (_, [only]) => only.cards().get(..2)?.to_vec(),
+            // The pair was split, and each of its cards began a hand.
+            _ => hands.take(2).map(|cards| cards.first().copied()).collect::<Option<_>>()?,
+        };
+        Some(Self { held, up: *round.dealer.as_ref()?.first()? })
+    }
+
+    fn of_habit(
+        habit: &Habit,
+        entries: &[ReviewedRound],
+        epochs: &[ResolvedEpoch],
+    ) -> Result<Option<Self>> {
+        let has_habit = |entry: &&ReviewedRound| {
+            entry
+                .priced
+                .mistakes
+                .iter()
+                .any(|it| (it.spot, it.played) == (habit.spot, habit.played))
+        };
+        let Some(entry) = entries.iter().find(has_habit) else { return Ok(None) };
+        Ok(Self::in_round(&*entry.line.record(epochs)?, habit.spot))
+    }
 }
 
 impl LessonKind {
@@ -52,7 +103,11 @@ impl LessonKind {
 }
 
 /// The most expensive first. `habits` are in one currency, and have the most expensive first too.
-pub fn lessons<'a>(habits: impl Iterator<Item = &'a Habit>) -> Vec<Lesson> {
+pub(super) fn lessons<'a>(
+    habits: impl Iterator<Item = &'a Habit>,
+    entries: &[ReviewedRound],
+    epochs: &[ResolvedEpoch],
+) -> Result<Vec<Lesson>> {
     let mut lessons: Vec<Lesson> = Vec::new();
     for habit in habits {
         let (kind, times, cost) = (LessonKind::of(habit), habit.times, habit.cost);
@@ -63,10 +118,11 @@ pub fn lessons<'a>(habits: impl Iterator<Item = &'a Habit>) -> Vec<Lesson> {
             }
             None => {
                 let (currency, example) = (habit.currency.clone(), habit.clone());
-                lessons.push(Lesson { lesson: kind, times, cost, currency, example });
+                let cards = Quandary::of_habit(habit, entries, epochs)?;
+                lessons.push(Lesson { lesson: kind, times, cost, currency, example, cards });
             }
         }
     }
     lessons.sort_by(|one, other| other.cost.total_cmp(&one.cost));
-    lessons
+    Ok(lessons)
 }

@@ -39,6 +39,14 @@ pub struct Habit {
     pub currency: Option<String>,
 }
 
+pub(super) fn all(entries: &[ReviewedRound]) -> Vec<((usize, u32), WrongDecision)> {
+    let mut all = Vec::new();
+    for ReviewedRound { line, priced, .. } in entries {
+        all.extend(priced.mistakes.iter().map(|&wrong| ((line.epoch, line.index), wrong)));
+    }
+    all
+}
+
 pub(super) fn most_expensive(
     entries: &[ReviewedRound],
     epochs: &[ResolvedEpoch],

@@ -23,10 +23,11 @@ pub use card_counts::{CardCounts, CardEvent, Holding};
 pub use decisions::{ChartSpot, HandKind};
 pub use decisive::DecisiveHand;
 pub use diary::{Diary, IN_BETS};
-pub use lessons::{Lesson, LessonKind};
+pub use lessons::{Lesson, LessonKind, Quandary};
 pub use mistakes::{Habit, Mistake};
 pub use patterns::{Chasing, Streak, Streaks};
 pub use period::Period;
+pub use prices::WrongDecision;
 pub use sums::{DayTotal, MonthTotal};
 pub use totals::Total;
 
@@ -89,6 +90,9 @@ pub struct Review {
     /// The running total of [`lead`](Self::lead).
     #[serde(skip)]
     pub bankroll: Vec<Total>,
+    /// Every mistake, after the index of its epoch and of its round there.
+    #[serde(skip)]
+    pub wrong_decisions: Vec<((usize, u32), WrongDecision)>,
     #[serde(skip)]
     pub chart: Option<Chart>,
     #[serde(skip)]
@@ -195,7 +199,8 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         decisions: totals.iter().map(|total| total.decisions).sum(),
         mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
         mistakes: mistakes::most_expensive(&entries, epochs)?,
-        lessons: lessons::lessons(of_lead),
+        wrong_decisions: mistakes::all(&entries),
+        lessons: lessons::lessons(of_lead, &entries, epochs)?,
         decisive_hands: lead
             .map_or(Ok(Vec::new()), |lead| decisive::hands(&entries, lead, epochs))?,
         streaks,

@@ -2,7 +2,7 @@
 
 use super::diary::DiaryLine;
 use crate::core::Nonce;
-use crate::record::OpaqueJson;
+use crate::record::{OpaqueJson, Round};
 use crate::verify::ResolvedEpoch;
 use anyhow::{Context, Result};
 use schemars::JsonSchema;
@@ -22,15 +22,21 @@ pub struct RoundReference {
 
 impl RoundReference {
     pub(super) fn of(line: &DiaryLine, epochs: &[ResolvedEpoch]) -> Result<Self> {
-        let ResolvedEpoch { epoch, history, number, .. } = &epochs[line.epoch];
-        let entry = epoch.rounds.iter().find(|entry| entry.index == line.index);
-        let record = history.round(*entry.context("a round went missing")?)?.round;
+        let record = line.record(epochs)?;
         Ok(Self {
-            epoch: *number,
+            epoch: epochs[line.epoch].number,
             round: line.index,
             nonce: record.nonce,
             bet_number: record.bet_number,
             time: record.time,
         })
+    }
+}
+
+impl DiaryLine {
+    pub(super) fn record(&self, epochs: &[ResolvedEpoch]) -> Result<Box<Round>> {
+        let ResolvedEpoch { epoch, history, .. } = &epochs[self.epoch];
+        let entry = epoch.rounds.iter().find(|entry| entry.index == self.index);
+        Ok(history.round(*entry.context("a round went missing")?)?.round)
     }
 }

@@ -13,6 +13,8 @@ keywords! {
         EvenMoney = "even-money",
         Surrendered = "surrendered",
         SkippedRounds = "skipped-rounds",
+        /// The cards were not typed in. The player confirmed those that the seeds deal.
+        SawCards = "saw-cards",
     }
 }
 

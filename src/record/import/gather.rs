@@ -5,7 +5,9 @@ use crate::record::history::batch::{Batch, BatchHeader, Instructions, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
 use crate::record::history::store::{STORE_ERROR, SourceFile};
-use crate::record::{Epoch, Flat, Header, History, RoundIndex, UncheckedBet, UserSeeds};
+use crate::record::{
+    Epoch, Flat, Header, History, RoundIndex, TablePreview, UncheckedBet, UserSeeds,
+};
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
 use anyhow::{Context, Result};
@@ -23,8 +25,8 @@ pub struct Reader {
     instructions: Arc<Instructions>,
     pub(crate) hashes_inputs: bool,
     lists: Lists,
-    /// The headings of all the sheets read so far.
-    pub(crate) headings: HashSet<String>,
+    /// The tables of all the sheets read so far.
+    pub(crate) previews: Vec<TablePreview>,
     /// How many tables those sheets had.
     pub(crate) tables: u64,
     has_nonces: bool,

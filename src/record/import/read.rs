@@ -4,7 +4,7 @@ use super::sheet::{csv, workbook};
 use super::text::{decoded, utf8};
 use super::{lines, records};
 use crate::core::Commitment;
-use crate::record::{Batch, Flat, History, Reader, Round, UserSeeds, limits};
+use crate::record::{Batch, Flat, History, Reader, Round, TablePreview, UserSeeds, limits};
 use crate::settings::SettingOverrides;
 use anyhow::{Context, Result, bail};
 use serde::de::IgnoredAny;
@@ -30,6 +30,26 @@ const OTHER_FILES: [(&[u8], &str); 7] = [
 ];
 const PICTURE: &str =
     "a picture or a video, which cannot be read; type in the cards and the seeds that it shows";
+
+/// What a file is and what to do about it, if its first bytes show that it cannot hold records.
+pub fn other_file(start: &[u8]) -> Option<&'static str> {
+    OTHER_FILES.iter().find(|(mark, _)| start.starts_with(mark)).map(|&(_, kind)| kind)
+}
+
+/// The tables of all these inputs, however many faults they have.
+pub fn previews<'a>(
+    inputs: impl IntoIterator<Item = Input<'a>>,
+    supplied: &UserSeeds,
+) -> Vec<TablePreview> {
+    let mut reader = Reader::new(supplied.clone(), SettingOverrides::default(), false);
+    for input in inputs {
+        if let Input::File { name, bytes, size } = input {
+            // The check itself reports the faults.
+            let _ = reader.read(&name, bytes, size);
+        }
+    }
+    reader.previews
+}
 
 pub enum Input<'a> {
     /// Records of any format. `size` is the number of bytes, if that is known.
@@ -103,7 +123,7 @@ impl Reader {
     fn read_any(&mut self, mut text: impl BufRead, size: Option<u64>) -> Result<()> {
         let mut start = Vec::new();
         text.by_ref().take(1 << 16).read_to_end(&mut start)?;
-        if let Some((_, kind)) = OTHER_FILES.iter().find(|(mark, _)| start.starts_with(mark)) {
+        if let Some(kind) = other_file(&start) {
             bail!("this is {kind}");
         }
         match start.trim_ascii_start().first() {

@@ -30,7 +30,7 @@ pub const START: &str = concat!(
 /// `None` for a result that has no page. The web page leaves out the audit's and the probe's, to stay small.
 pub fn html(report: &Report) -> Option<String> {
     let page = match &report.part {
-        Part::Proof(proof) => proof::page(report, proof),
+        Part::Verdict => proof::page(report, report.proof.as_ref()?),
         Part::Review(review) => review::page(report, review),
         Part::Audit(audit) if cfg!(feature = "cli") => audit::page(report, audit),
         Part::Probe(part) if cfg!(feature = "cli") => probe::page(report, &part.figures),

@@ -3,7 +3,7 @@
 use super::rounds::{in_a_row, of_record};
 use super::{checks, findings, frame, hints, notes, settings, verdict};
 use crate::core::End;
-use crate::game::{Game, Seat};
+use crate::game::{Game, Seat, decimal};
 use crate::record::Header;
 use crate::report::words::table::house;
 use crate::report::words::{listed, sums};
@@ -18,7 +18,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
     let title = format!("Check of {hands}{}", at.unwrap_or_default());
     let body = html! {
         header { h1 { (title) } p.faint { "Made by bjverify " (env!("CARGO_PKG_VERSION")) } }
-        (verdict(report, &report.summary))
+        (verdict(report, &proof.summary))
         (owed(report))
         (findings(report, |finding| finding.whereabouts.join(", ")))
         (hints(report))
@@ -44,7 +44,7 @@ pub fn owed(report: &Report) -> Markup {
         @if !report.owed.is_empty() {
             dl.counts {
                 @for owed in &report.owed {
-                    div { dt { "owed to the player" } dd { (printable(&sums(std::slice::from_ref(owed)))) } }
+                    div { dt { "Owed to the player" } dd.fail { (printable(&sums(std::slice::from_ref(owed)))) } }
                 }
             }
         }
@@ -79,7 +79,7 @@ pub fn rounds(report: &Report, proof: &Proof) -> Markup {
             @for shown in &proof.rounds {
                 article {
                     h3 { (name(shown.pair, shown.record.nonce, report.counts.epochs > 1)) }
-                    (of_record(&shown.record, shown.due.as_ref()))
+                    (of_record(&shown.record, shown.due.as_ref().map(decimal).as_deref()))
                 }
             }
         }

@@ -1,19 +1,25 @@
 //! A review, with the bankroll and the strategy chart.
 
+use super::rounds::card;
 use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
 use crate::game::blackjack::{Action, Actions, value_name};
-use crate::game::{Chart, Composition};
+use crate::game::{Chart, Composition, Fraction};
 use crate::report::Report;
-use crate::report::review::{Section, luck_label, sections};
+use crate::report::review::{Columns, Section, luck_label, sections};
 use crate::report::words::money::MoneyFormat;
 use crate::report::words::review::{describe_play, times};
-use crate::report::words::{listed, sentence};
-use crate::review::{ChartSpot, Habit, HandKind, Review};
+use crate::report::words::{account, listed, sentence};
+use crate::review::{ChartSpot, Habit, HandKind, Quandary, Review};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
+use std::collections::BTreeMap;
 
 /// The dealer's up-cards, and the pairs, as charts list them.
 const VALUES: [u8; 10] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 1];
+
+/// The style sheet has a class for each.
+const SHADES: u8 = 4;
+const CURRENCIES_SHOWN: usize = 3;
 
 pub fn page(report: &Report, review: &Review) -> Markup {
     let title = title(report);
@@ -24,6 +30,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
         }
         (verdict(report, &report.summary))
         (figures(report, review))
+        (details(report, review))
         (findings(report, |finding| finding.whereabouts.join(", ")))
         (hints(report))
         (notes(report))
@@ -44,15 +51,27 @@ pub fn title(report: &Report) -> String {
     format!("Review of your {subject}")
 }
 
+/// What was won or lost in large figures, and then the review's own sentences.
 pub fn answers(review: &Review) -> Markup {
-    html! { div.panel { @for line in crate::report::review::answers(review) { p { (printable(&line)) } } } }
+    let mut totals = account::by_currency(review.games.iter());
+    totals.retain(|total| total.bets > total.bets_not_summed);
+    html! {
+        dl.counts {
+            @for total in totals.iter().take(CURRENCIES_SHOWN) {
+                @let money = account::format_of(total, review);
+                @let (outcome, tone) = if total.net < Fraction::ZERO { ("You lost", "fail") } else { ("You won", "pass") };
+                div { dt { (outcome) } dd.(tone) { (printable(&money.size(&total.net))) } }
+                div { dt { "You bet" } dd { (printable(&money.size(&total.wagered))) } }
+            }
+        }
+        @for line in crate::report::review::answers(review) { p { (printable(&line)) } }
+    }
 }
 
+/// The lessons, and where the money went.
 pub fn figures(report: &Report, review: &Review) -> Markup {
-    let sections = sections(report);
-    let (details, main): (Vec<_>, Vec<_>) = sections.iter().partition(|shown| shown.is_detail);
     html! {
-        @for shown in main {
+        @for shown in sections(report).iter().filter(|shown| !shown.is_detail) {
             @if let Some(lead) = review.lead().filter(|_| shown.table.is_a_sum()) {
                 div.charts {
                     (section(shown))
@@ -62,34 +81,62 @@ pub fn figures(report: &Report, review: &Review) -> Markup {
                 (section(shown))
             }
         }
-        @if let Some(chart) = &review.chart { (strategy(chart, review)) }
-        @for shown in details { (section(shown)) }
     }
 }
 
-fn section(Section { title, table, remarks, .. }: &Section) -> Markup {
+/// The strategy chart, and the longer tables.
+pub fn details(report: &Report, review: &Review) -> Markup {
+    html! {
+        @if let Some(chart) = &review.chart { (strategy(chart, review)) }
+        @for shown in sections(report).iter().filter(|shown| shown.is_detail) { (section(shown)) }
+    }
+}
+
+fn section(Section { title, table, remarks, pictures, .. }: &Section) -> Markup {
     html! {
         section {
             h2 { (printable(title)) }
             @if table.rows.is_empty() {
-                @for remark in remarks { p { (printable(remark)) } }
+                @for (at, remark) in remarks.iter().enumerate() {
+                    @if let Some(Some(cards)) = pictures.get(at) {
+                        div.lesson { (picture(cards)) p { (printable(remark)) } }
+                    } @else {
+                        p { (printable(remark)) }
+                    }
+                }
             } @else {
-                div.scrolls tabindex="0" {
-                    table.money.summed[table.is_a_sum()] {
-                        @if let Some(header) = &table.header {
-                            thead { tr { @for name in header { th.number scope="col" { (name) } } } }
-                        }
-                        tbody {
-                            @for row in &table.rows {
-                                tr.part[row[0].starts_with(' ')] {
-                                    th scope="row" { (printable(&row[0])) }
-                                    @for number in &row[1..] { td.number { (number) } }
-                                }
-                            }
+                (money_table(table))
+                @for remark in remarks { p.faint { (printable(remark)) } }
+            }
+        }
+    }
+}
+
+fn picture(Quandary { held, up }: &Quandary) -> Markup {
+    html! {
+        dl.quandary {
+            div { dt { "You" } dd { @for &seen in held { (card(Some(seen), false)) } } }
+            div { dt { "Dealer" } dd { (card(Some(*up), false)) } }
+        }
+    }
+}
+
+/// On a narrow screen each row becomes a block, and each number gets its `data-label` above it.
+fn money_table(table: &Columns) -> Markup {
+    html! {
+        table.money.summed[table.is_a_sum()].stacks[table.header.is_some()] {
+            @if let Some(header) = &table.header {
+                thead { tr { td {} @for name in &header[1..] { th.number scope="col" { (name) } } } }
+            }
+            tbody {
+                @for row in &table.rows {
+                    tr.part[row[0].starts_with(' ')] {
+                        th scope="row" { (printable(&row[0])) }
+                        @for (at, number) in row.iter().enumerate().skip(1) {
+                            td.number data-label=[table.header.as_ref().map(|header| &header[at])] { (number) }
                         }
                     }
                 }
-                @for remark in remarks { p.faint { (printable(remark)) } }
             }
         }
     }
@@ -101,11 +148,19 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
         ("Soft totals", HandKind::Soft, (12..=20).collect()),
         ("Pairs", HandKind::Pair, VALUES.into()),
     ];
+    let costs = costs_by_spot(review);
     html! {
         h2 { "The best play, and where you played differently" }
         p.faint {
             "Your hand is on the left, and the dealer's card on top. H is hit, S stand, D double, P split and R surrender. "
-            "A framed cell gives the number of your mistakes there. For a few hands, the exact cards change the best play."
+            "A shaded cell gives the number of your mistakes there. For a few hands, the exact cards change the best play."
+        }
+        @if let Some((lead, most)) = review.lead().zip(costs.values().copied().reduce(f64::max)) {
+            p.faint {
+                "The darker the cell, the more those mistakes cost: "
+                @for shade in 1..=SHADES { span.swatch.(format!("cost-{shade}")) {} }
+                " up to " (printable(&MoneyFormat::of(lead, review).cost(most))) "."
+            }
         }
         div.strategies {
             @for (title, hand, totals) in parts {
@@ -116,7 +171,7 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
                         @for total in totals {
                             tr {
                                 th scope="row" { (value_name(total)) @if hand == HandKind::Pair { "," (value_name(total)) } }
-                                @for up in VALUES { (cell(ChartSpot { hand, total, up }, chart, review)) }
+                                @for up in VALUES { (cell(ChartSpot { hand, total, up }, chart, review, &costs)) }
                             }
                         }
                     }
@@ -126,7 +181,30 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
     }
 }
 
-fn cell(spot: ChartSpot, chart: &Chart, review: &Review) -> Markup {
+/// What the mistakes in each cell cost, in the main currency. Insurance has no cell.
+fn costs_by_spot(review: &Review) -> BTreeMap<ChartSpot, f64> {
+    let mut costs = BTreeMap::new();
+    for habit in review.habits.iter().filter(|habit| habit.spot.hand != HandKind::Insurance) {
+        if review.lead().is_some_and(|lead| lead.currency == habit.currency) {
+            *costs.entry(habit.spot).or_default() += habit.cost;
+        }
+    }
+    costs
+}
+
+/// From 1 to `SHADES`, by the cell's cost as a share of the most expensive cell's.
+fn shade(spot: ChartSpot, costs: &BTreeMap<ChartSpot, f64>) -> u8 {
+    let most = costs.values().copied().fold(0.0, f64::max);
+    let share = costs.get(&spot).map_or(0.0, |cost| cost / most);
+    ((share * f64::from(SHADES)).ceil() as u8).clamp(1, SHADES)
+}
+
+fn cell(
+    spot: ChartSpot,
+    chart: &Chart,
+    review: &Review,
+    costs: &BTreeMap<ChartSpot, f64>,
+) -> Markup {
     let (total, soft, pair) = match (spot.hand, spot.total) {
         (HandKind::Pair, 1) => (12, true, Some(1)),
         (HandKind::Pair, value) => (2 * value, false, Some(value)),
@@ -155,7 +233,7 @@ fn cell(spot: ChartSpot, chart: &Chart, review: &Review) -> Markup {
         @if mistakes == 0 {
             td.(best) { (letter) }
         } @else {
-            td.(best).erred title=(joined(habits.iter().map(describe), " ")) { (letter) b { (grouped(mistakes)) } }
+            td.(best).(format!("cost-{}", shade(spot, costs))) title=(joined(habits.iter().map(describe), " ")) { (letter) b { (grouped(mistakes)) } }
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A round on a page: its cards, its money, and where it differs from what was due.
 
 use crate::core::{Card, RecordedCard, Suit};
-use crate::game::{Amount, Fraction, decimal};
+use crate::game::{Amount, decimal};
 use crate::record::{Round, Time};
 use crate::report::FindingRow;
 use crate::report::seats::{CARDS_SHOWN, around_difference, rows};
@@ -34,8 +34,8 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
 }
 
 /// `due` is what the rules pay on the round's stakes.
-pub fn of_record(round: &Round, due: Option<&Fraction>) -> Markup {
-    html! { dl.rows { (facts(round, round.currency.as_deref())) @if let Some(due) = due { dt { "Due" } dd { (decimal(due)) } } } }
+pub fn of_record(round: &Round, due: Option<&str>) -> Markup {
+    html! { dl.rows { (facts(round, round.currency.as_deref())) @if let Some(due) = due { dt { "Due" } dd { (due) } } } }
 }
 
 fn facts(round: &Round, currency: Option<&str>) -> Markup {

@@ -11,13 +11,13 @@ mod mismatches;
 pub(super) mod money;
 mod payouts;
 pub(super) mod probe;
-pub(super) mod questions;
+pub mod questions;
 mod reasons;
 mod requests;
 mod returns;
 pub(super) mod review;
 mod schemes;
-pub(super) mod settings;
+pub mod settings;
 pub(super) mod table;
 pub(super) mod vectors;
 

@@ -100,6 +100,7 @@ pub fn answered(subject: Subject) -> String {
         Subject::EvenMoney => "you took even money where a blackjack was paid 1:1",
         Subject::Surrendered => "you surrendered where only that explains a loss",
         Subject::SkippedRounds => "you left some hands out of your notes",
+        Subject::SawCards => "the table showed you these cards, so the cards rest on your word",
     };
     format!("You said that {what}")
 }

@@ -9,7 +9,7 @@ use crate::record::Time;
 use crate::review::card_odds::WORTH_MENTIONING;
 use crate::review::{
     ChartSpot, Chasing, DecisiveHand, Habit, HandKind, Lesson, LessonKind, LuckDoubt, Review,
-    Streak, Streaks, Total,
+    Streak, Streaks, Total, WrongDecision,
 };
 use crate::text::{counted, grouped, odds, percent, quoted};
 
@@ -53,11 +53,11 @@ fn name_of(lesson: LessonKind) -> &'static str {
 pub fn lesson(lesson: &Lesson, money: &MoneyFormat) -> String {
     let Habit { spot, played, best, .. } = lesson.example;
     let example = match spot.hand {
-        HandKind::Insurance => instead(&lesson.example),
+        HandKind::Insurance => instead(spot, played, best),
         _ => format!(
             "For example, you {}. {}",
             describe_play(spot, played, best),
-            instead(&lesson.example)
+            instead(spot, played, best)
         ),
     };
     let (times, cost) = (times(lesson.times), money.cost(lesson.cost));
@@ -69,14 +69,19 @@ pub fn lesson(lesson: &Lesson, money: &MoneyFormat) -> String {
 
 pub fn habit(habit: &Habit, money: &MoneyFormat) -> String {
     let (play, times) = (describe_play(habit.spot, habit.played, habit.best), times(habit.times));
-    format!("You {play} ({times}). {} Expected cost: {}.", instead(habit), money.cost(habit.cost))
+    let instead = instead(habit.spot, habit.played, habit.best);
+    format!("You {play} ({times}). {instead} Expected cost: {}.", money.cost(habit.cost))
 }
 
-fn instead(habit: &Habit) -> String {
-    sentence(&match (habit.spot.hand, habit.played) {
+pub fn mistake(&WrongDecision { spot, played, best, .. }: &WrongDecision) -> String {
+    format!("You {}. {}", describe_play(spot, played, best), instead(spot, played, best))
+}
+
+fn instead(spot: ChartSpot, played: Action, best: Action) -> String {
+    sentence(&match (spot.hand, played) {
         (HandKind::Insurance, Action::NoInsurance) => "take it instead".into(),
         (HandKind::Insurance, _) => "decline it instead".into(),
-        _ => format!("{} instead", habit.best),
+        _ => format!("{best} instead"),
     })
 }
 

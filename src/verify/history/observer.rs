@@ -3,6 +3,7 @@
 use crate::core::Card;
 use crate::game::Played;
 use crate::record::Stored;
+use crate::verdict::Verdict;
 use crate::verify::round::{RoundResult, RoundTerms};
 use crate::verify::{ResolvedEpoch, Sums};
 
@@ -16,6 +17,8 @@ pub struct VerifiedRound<'a> {
     pub cards_match: Option<bool>,
     /// `None` unless the payouts were checked and pass.
     pub sums: Option<&'a Sums>,
+    /// What the round's own worst finding gives. It is `Pass` if there is none.
+    pub verdict: Verdict,
     pub result: &'a RoundResult,
     pub(crate) shoe: Option<&'a [Card]>,
     pub(crate) terms: RoundTerms<'a>,
@@ -30,3 +33,15 @@ pub trait RoundObserver: Default + Send {
 }
 
 impl RoundObserver for () {}
+
+impl<A: RoundObserver, B: RoundObserver> RoundObserver for (A, B) {
+    fn observe(&mut self, round: &VerifiedRound) {
+        self.0.observe(round);
+        self.1.observe(round);
+    }
+
+    fn merge(&mut self, later: Self) {
+        self.0.merge(later.0);
+        self.1.merge(later.1);
+    }
+}

@@ -58,6 +58,9 @@ pub fn verify_observed<'a, W: RoundObserver>(
             None => tally.record_overall(Check::Nonces, Reason::from(Question::SkippedRounds)),
         }
     }
+    if history.supplied.answers.to(Subject::SawCards) == Some(true) {
+        tally.note(Note::Answered(Subject::SawCards));
+    }
     require_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
         confirm(finding, &epochs)?;

@@ -206,7 +206,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             let at = self.whereabouts(stored, turn, None);
             self.piece.tally.record(Check::Balance, Reason::BalanceWithheld, || at);
         }
-        self.show_observer(stored, &result, worst.map(|(check, _)| check));
+        self.show_observer(stored, &result, worst);
         Ok(())
     }
 
@@ -365,8 +365,13 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         self.epoch.at_exhibit(stored, exhibit)
     }
 
-    fn show_observer(&mut self, stored: &Stored, result: &RoundResult, finding: Option<Check>) {
-        let play_passes = finding.is_none_or(|check| check == Check::Payout)
+    fn show_observer(
+        &mut self,
+        stored: &Stored,
+        result: &RoundResult,
+        finding: Option<(Check, &Checked)>,
+    ) {
+        let play_passes = finding.is_none_or(|(check, _)| check == Check::Payout)
             && result.play.verdict() == Verdict::Pass;
         let terms = self.terms();
         self.piece.observer.observe(&VerifiedRound {
@@ -379,6 +384,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
                 Checked::NotChecked(_) => None,
             },
             sums: (finding.is_none() && is_paid_rightly(result)).then_some(&result.money.sums),
+            verdict: finding.map_or(Verdict::Pass, |(_, checked)| checked.verdict()),
             result,
             shoe: self.cards,
             terms,

@@ -312,7 +312,7 @@ fn the_page_draws_the_bankroll_and_marks_the_mistakes() {
     assert_eq!(folder.run("review mine.json --html page.html").code, 3);
     let page = std::fs::read_to_string(folder.path("page.html")).unwrap();
     assert_eq!(page.matches("<polyline").count(), 4);
-    assert_eq!(page.matches("class=\"hit erred\"").count(), 1);
+    assert_eq!(page.matches("class=\"hit cost-4\"").count(), 1);
     assert!(
         page.contains("title=\"Stood on 16 against a 10, twice.\">H<b>2</b>")
             && page.contains("&lt;B&gt;"),

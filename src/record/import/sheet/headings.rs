@@ -155,10 +155,11 @@ impl Reader {
     /// A renaming that matches no heading is a typo, and the intended column may be misread.
     pub(in crate::record) fn refuse_unused_renamings(&self) -> Result<(), Invalid> {
         let is_there = |renaming: &&Renaming| {
-            self.headings.iter().any(|heading| key_of(heading) == key_of(&renaming.heading))
+            let mut columns = self.previews.iter().flat_map(|table| &table.columns);
+            columns.any(|column| key_of(&column.heading) == key_of(&renaming.heading))
         };
         match self.history.supplied.columns.iter().find(|renaming| !is_there(renaming)) {
-            Some(idle) if !self.headings.is_empty() => {
+            Some(idle) if !self.previews.is_empty() => {
                 invalid!(fix: UserOption::Column, "no sheet has a column headed {}; spell the heading as it is in your sheet", quoted(&idle.heading))
             }
             _ => Ok(()),

@@ -13,6 +13,7 @@ mod headings;
 mod joining;
 mod labels;
 mod ods;
+mod preview;
 mod rounds;
 mod row;
 mod survey;
@@ -22,3 +23,4 @@ mod xlsx;
 mod xml;
 
 pub use faults::SheetFaults;
+pub use preview::{ColumnPreview, TablePreview};

@@ -1,6 +1,5 @@
 //! The second pass over a file's rows, which gives their rounds to the reader and names the rest.
 
-use super::SheetFaults;
 use super::book::{Book, Sheet};
 use super::cell::{Cell, Row};
 use super::headings::USUAL_FIELDS;
@@ -8,6 +7,7 @@ use super::joining::{self, Numbering};
 use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
 use super::table::{Table, holds_cards, is_sum};
+use super::{SheetFaults, TablePreview};
 use crate::fix::UserOption;
 use crate::profile::Profile;
 use crate::record::json::fields::RECIPE;
@@ -50,6 +50,8 @@ struct OpenTable<'a> {
 
 pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
     let (sheets, mut tables) = (take(&mut book.sheets), take(&mut book.tables));
+    let input = reader.input();
+    reader.previews.extend(tables.iter().map(|it| TablePreview::of(it, input, &tables, &sheets)));
     let faults = SheetFaults::default();
     let mut own = SheetReader {
         reader,
@@ -61,7 +63,6 @@ pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
     };
     let mut are_understood = Vec::new();
     for table in &mut tables {
-        own.reader.headings.extend(table.columns.values().map(|it| it.heading.clone()));
         let mut faults = table.settle(&book.names, own.reader.history.supplied.answers.is_exact);
         faults.retain(|_| table.may_have_rounds());
         are_understood.push(faults.is_empty());

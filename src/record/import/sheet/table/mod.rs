@@ -15,6 +15,7 @@ use crate::record::{DecimalMark, Meaning, Noted};
 use crate::text::{Invalid, abridged};
 use std::collections::BTreeMap;
 
+const ROWS_PREVIEWED: u64 = 3;
 const SUMS: [&str; 5] = ["total", "totals", "sum", "subtotal", "average"];
 
 pub struct TableColumn {
@@ -41,6 +42,7 @@ pub struct Table {
     /// The rows that may be rounds, and the number of the first and the last of them.
     pub rows: u64,
     pub span: Option<(u32, u32)>,
+    pub first_rows: Vec<Row>,
     pub mark: DecimalMark,
     /// The currency of the rows that name none.
     pub currency: Option<String>,
@@ -86,6 +88,7 @@ impl Table {
             columns,
             rows: 0,
             span: None,
+            first_rows: Vec::new(),
             mark,
             currency: None,
         }
@@ -108,6 +111,7 @@ impl Table {
             return;
         }
         self.rows += 1;
+        self.first_rows.extend((self.rows <= ROWS_PREVIEWED).then(|| row.clone()));
         self.span = Some((self.span.map_or(row.number, |(first, _)| first), row.number));
         let mut first_cards = [None; 3];
         for cell in row.cells.iter().filter(|cell| !cell.says_nothing()) {
