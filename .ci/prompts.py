@@ -34,6 +34,18 @@ def hand_of(played: Any) -> list[str]:
     return [hands, " ".join(played["dealer"]), " ".join(played["actions"]) or "no"]
 
 
+def pastes(record: Any) -> None:
+    first, second = record["rounds"]
+    link = f"https://stake.com/provably-fair/calculation?clientSeed=no&game=blackjack&nonce=35352&serverSeed={SEED}"
+    another = ["yes", "", *hand_of(second), "", "no"]
+    expect([link, record["commitment"], *hand_of(first), "", *another], 0, "Hashed server seed: ", "--nonce 35353")
+    dialog = ["Provably Fair", "", "Server Seed", SEED, "Server Seed (Hashed)", record["commitment"], "", "Client Seed", "no", "Nonce", "35352", ""]
+    expect([*dialog, "Stake", "", *hand_of(first), "", "no"], 0, "The paste gives", "PASS")
+    expect(["Stake", "", "paste", *dialog, *hand_of(first), "", "no"], 0, "PASS")
+    expect(json.dumps(record, indent=1).splitlines(), 0, "PASS: Both blackjack hands")
+    expect([link.replace("blackjack", "dice")], 2, 'a bet on "dice"')
+
+
 def main() -> None:
     record = dealt("--nonce", "35352", "--shoes", "2", "--stake", "5")
     seeds = [SEED, record["commitment"], "no"]
@@ -58,7 +70,8 @@ def main() -> None:
         "--bet banker=1000 --bet tie=1000",
     )
     expect(["stake"], 2, "no answer was given")
-    print("prompts: three sessions end as they should")
+    pastes(record)
+    print("prompts: all sessions end as they should")
 
 
 main()

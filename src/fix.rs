@@ -2,10 +2,12 @@
 //! and the page as a button or a field. No message names either.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::de::IntoDeserializer;
+use serde::de::value::{Error, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
 /// Something that a user can set.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum UserOption {
     Actions,
@@ -42,6 +44,11 @@ pub enum UserOption {
 }
 
 impl UserOption {
+    /// The option that has this [`word`](Self::word).
+    pub fn named(word: &str) -> Option<Self> {
+        let word: StrDeserializer<Error> = word.into_deserializer();
+        Self::deserialize(word).ok()
+    }
     /// Its flag without the dashes, and its field in the page's form and in a link.
     pub fn word(self) -> &'static str {
         match self {

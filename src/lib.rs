@@ -59,6 +59,8 @@ pub mod web;
 use anyhow::{Context, Result, bail};
 use audit::{AuditRequest, audit};
 use diagnose::{Diagnosis, allow_for_habits, diagnose, settled_by_offers};
+use form::FormValues;
+use progress::Progress;
 use record::{History, Input, UserSeeds, parse_json};
 use report::Report;
 use review::{Period, review};
@@ -142,6 +144,19 @@ pub fn check<'a>(
             Report::of_audit(&verified, &diagnosis, &survey, measured, &checks)
         }
     }
+}
+
+/// [`check()`] for what a form holds, and for the files that go with it.
+pub fn check_form<'a>(
+    values: &'a FormValues,
+    files: impl IntoIterator<Item = Input<'a>>,
+    job: Job,
+    progress: Option<&'static dyn Progress>,
+) -> Result<Report> {
+    let options =
+        Options { given: values.given()?, extent: values.extent(), progress, ..Options::default() };
+    let inputs = values.inputs()?.into_iter().chain(files).map(Ok);
+    check(inputs, &Request { supplied: values.supplied()?, options, job })
 }
 
 /// Tests this program against files of known answers, each given as a name and its text. With no

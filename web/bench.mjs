@@ -1,9 +1,9 @@
-// Prints the rounds a second at which the page checks a file, from its choice to its verdict.
-// Usage: node web/bench.mjs FILE ROUNDS
+// Prints the seconds from the choice of a file to its verdict, which comes with the review.
+// Usage: node web/bench.mjs FILE VERDICT
 
 import { launch, visit } from "./browser.mjs";
 
-const [file = "", rounds] = process.argv.slice(2);
+const [file = "", expected = ""] = process.argv.slice(2);
 const browser = await launch();
 const page = await browser.newPage();
 await visit(page);
@@ -29,7 +29,7 @@ const seconds = await timing.evaluate((timing) => timing.seconds);
 const verdict = await page.getByRole("status").innerText();
 await browser.close();
 
-if (!verdict.startsWith("PASS")) {
-  throw new Error(`the file must pass, but the page says: ${verdict}`);
+if (!verdict.startsWith(expected)) {
+  throw new Error(`the verdict must be ${expected}, but the page says: ${verdict}`);
 }
-console.log(Math.round(Number(rounds) / seconds));
+console.log(seconds);

@@ -14,11 +14,11 @@ export function launch() {
 }
 
 /**
- * Resolves once the engine has drawn the form.
+ * Resolves once the engine has started.
  * @param {import("playwright-core").Page} page
  * @param {string} address
  */
 export async function visit(page, address = ADDRESS) {
   await page.goto(address);
-  await page.getByLabel("Casino", { exact: true }).first().waitFor();
+  await page.locator("#examples button").first().waitFor({ state: "attached" });
 }

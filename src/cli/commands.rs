@@ -74,6 +74,16 @@ impl Invocation {
             || self.known_flags.iter().any(|it| it == fix.option.word())
     }
 
+    /// The flags that a form has too, each with its value.
+    pub fn options(&self) -> impl Iterator<Item = (UserOption, &str)> {
+        self.arguments.iter().filter_map(|argument| {
+            Some((
+                UserOption::named(argument.flag.as_deref()?)?,
+                argument.value.as_deref().unwrap_or("on"),
+            ))
+        })
+    }
+
     pub fn words(&self) -> Vec<String> {
         let arguments = self.arguments.iter().flat_map(Argument::words);
         std::iter::once(self.subcommand.clone()).chain(arguments).collect()

@@ -14,6 +14,7 @@ mod files;
 mod flags;
 mod identify;
 mod interrupt;
+mod link;
 mod manual;
 mod output;
 mod probe;
@@ -96,6 +97,7 @@ enum Command {
     Rtp(rtp::RtpArgs),
     Simulate(simulate::SimulateArgs),
     Convert(convert::ConvertArgs),
+    Link(Box<link::LinkArgs>),
     Profiles(profiles::ProfilesArgs),
     Vectors(vectors::VectorsArgs),
     Completions(manual::Completions),
@@ -175,6 +177,7 @@ fn dispatch(command: Option<Command>, context: &mut Context) -> Result<Verdict> 
         Some(Command::Rtp(args)) => args.run(context),
         Some(Command::Simulate(args)) => args.run(context),
         Some(Command::Convert(args)) => args.run(context),
+        Some(Command::Link(args)) => args.run(context),
         Some(Command::Profiles(args)) => args.run(context),
         Some(Command::Vectors(args)) => args.run(context),
         Some(Command::Completions(args)) => args.run(context),

@@ -1,10 +1,10 @@
 use super::flags::{AnswerFlag, CardFlags, HtmlFlag, NotesFlags, SeedFlags, TableFlags};
-use super::{Context, epoch, prompt};
-use crate::Request;
+use super::{Context, Files, epoch, prompt};
 use crate::form::{TypedBet, free_text, label, typed_input, with_money};
 use crate::game::{Game, Printed};
+use crate::{Job, Request};
 
-use crate::record::{DecimalMark, OpaqueJson, Round, UserSeeds, typed_amount};
+use crate::record::{DecimalMark, Input, OpaqueJson, Round, UserSeeds, typed_amount};
 use crate::text::Invalid;
 use crate::verdict::Verdict;
 use crate::verify::{Extent, Options};
@@ -14,7 +14,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
-On a terminal, `bjverify round` with no seeds and no cards asks for each value.
+On a terminal, `bjverify round` with no seeds and no cards asks for each value. You can paste a casino's verify link there.
 
 Example:
   bjverify round --profile liqd --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6 \\
@@ -25,8 +25,18 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct RoundArgs {
+    #[command(flatten)]
+    hand: HandFlags,
+    #[command(flatten)]
+    page: HtmlFlag,
+}
+
+/// One hand and its table, for `round` and for `link`.
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct HandFlags {
     /// A file with one hand. - is standard input
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     #[command(flatten)]
     seeds: SeedFlags,
     #[command(flatten)]
@@ -54,9 +64,7 @@ pub struct RoundArgs {
     #[command(flatten)]
     answers: AnswerFlag,
     #[command(flatten)]
-    page: HtmlFlag,
-    #[command(flatten)]
-    table: TableFlags,
+    pub table: TableFlags,
 }
 
 fn amount(text: &str) -> Result<Printed, Invalid> {
@@ -71,7 +79,7 @@ fn bet(text: &str) -> Result<TypedBet, Invalid> {
     Ok(TypedBet { name, stake, payout })
 }
 
-impl RoundArgs {
+impl HandFlags {
     fn round(&self) -> Result<Round> {
         let with_stake = |bet: &TypedBet| TypedBet {
             stake: bet.stake.clone().or(self.stake.clone()),
@@ -92,19 +100,12 @@ impl RoundArgs {
         Ok(round)
     }
 
-    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
-        let round = self.round()?;
-        let SeedFlags { server_seed, commitment, client_seed, .. } = &self.seeds;
-        if self.file.is_none() && server_seed.is_none() && round.length() == 0 {
-            let has_flags =
-                commitment.is_some() || client_seed.is_some() || round != Round::default();
-            ensure!(
-                std::io::stdin().is_terminal() && !has_flags,
-                "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
-            );
-            return prompt::ask_and_run(&self.table, &self.page, context);
-        }
-        let given = self.table.given(&mut context.files)?;
+    pub(super) fn inputs_and_request(
+        &self,
+        job: Job<'static>,
+        files: &mut Files,
+    ) -> Result<(Vec<Result<Input<'static>>>, Request<'static>)> {
+        let (round, given) = (self.round()?, self.table.given(files)?);
         let beside_file = if self.file.is_some() {
             Round { noted: None, ..round.clone() }
         } else {
@@ -114,12 +115,29 @@ impl RoundArgs {
         self.seeds.supply(&mut supplied)?;
         self.notes.supply(&mut supplied);
         self.answers.supply(&mut supplied);
-        let inputs = match self.file {
-            Some(file) => context.files.records(&[file])?.collect(),
+        let inputs = match &self.file {
+            Some(file) => files.records(std::slice::from_ref(file))?.collect(),
             None => vec![Ok(typed_input(round, given.game))],
         };
         let options = Options { given, extent: Extent::Lone, ..Options::default() };
-        let request = Request { supplied, options, job: self.page.job() };
+        Ok((inputs, Request { supplied, options, job }))
+    }
+}
+
+impl RoundArgs {
+    pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let (hand, round) = (&self.hand, self.hand.round()?);
+        let SeedFlags { server_seed, commitment, client_seed, .. } = &hand.seeds;
+        if hand.file.is_none() && server_seed.is_none() && round.length() == 0 {
+            let has_flags =
+                commitment.is_some() || client_seed.is_some() || round != Round::default();
+            ensure!(
+                std::io::stdin().is_terminal() && !has_flags,
+                "there is nothing to check; give a file, or --server-seed, --client-seed, --nonce and the cards. `bjverify round --help` has an example"
+            );
+            return prompt::ask_and_run(&hand.table, &self.page, context);
+        }
+        let (inputs, request) = hand.inputs_and_request(self.page.job(), &mut context.files)?;
         let beside = epoch::Beside { html: self.page.html, ..Default::default() };
         epoch::answer(inputs, &request, &beside, context)
     }

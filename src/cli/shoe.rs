@@ -50,7 +50,7 @@ impl ShoeArgs {
             ));
         }
         let explanation =
-            self.explain.then(|| explain(&table, &seeds, nonce, count)).transpose()?;
+            self.explain.then(|| explain(&table, &seeds, nonce, count, true)).transpose()?;
         let json = || {
             let mut fields = json!({
                 "cards": cards, "profile": table.profile.name, "game": table.game, "decks": table.scheme.decks,

@@ -14,6 +14,7 @@ pub fn explain(
     seeds: &SeedPair,
     nonce: Nonce,
     count: usize,
+    shows_commitment: bool,
 ) -> Result<Vec<String>, Invalid> {
     let scheme = &table.scheme;
     let mut explainer =
@@ -22,6 +23,7 @@ pub fn explain(
         explainer.hash_step(&format!("{{{name}}}"), step)?;
     }
     match &scheme.commitment {
+        _ if !shows_commitment => {}
         Some(step) => explainer.hash_step("The commitment", step)?,
         None => explainer.usual_commitment(seeds)?,
     }

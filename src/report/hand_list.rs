@@ -1,10 +1,10 @@
 //! Every hand of a history with what became of it, for a reader to browse.
 
 use super::result::Report;
-use super::words::money::exact;
+use super::words::money::{exact, signed};
 use super::words::review::mistake;
 use super::words::sentence;
-use crate::game::{Fraction, decimal};
+use crate::game::Fraction;
 use crate::record::{Round, Time};
 use crate::text::joined;
 use crate::verdict::Verdict;
@@ -61,6 +61,7 @@ impl RoundObserver for HandList {
         let (epoch, round) = (verified.epoch, &*verified.stored.round);
         let bet = Some(round.total_bet(&epoch.table)).filter(|bet| !bet.is_zero());
         let net = bet.zip(round.total_paid(&epoch.table)).map(|(bet, paid)| paid - bet);
+        let currency = epoch.currency_of(round);
         let has_question = !verified.result.money.questions.is_empty();
         let standing = match (verified.verdict, verified.cards_match) {
             (Verdict::Pass, _) if has_question => Standing::InDoubt,
@@ -80,26 +81,18 @@ impl RoundObserver for HandList {
             labels: joined(labels.into_iter().flatten(), " ").to_lowercase(),
             is_won: net.as_ref().is_some_and(|net| *net > Fraction::ZERO),
             is_lost: net.as_ref().is_some_and(|net| *net < Fraction::ZERO),
-            net: net.map(|net| signed(&net, epoch.currency_of(round).as_deref())),
-            due: verified.sums.map(|sums| decimal(&sums.returned)),
+            net: net.map(|net| signed(&net, currency.as_deref())),
+            due: verified.sums.map(|sums| exact(&sums.returned, currency.as_deref())),
             findings: Vec::new(),
             mistakes: Vec::new(),
-            record: borsh::to_vec(round).expect("memory takes any bytes"),
+            record: borsh::to_vec(&Round { currency, ..round.clone() })
+                .expect("memory takes any bytes"),
         });
     }
 
     fn merge(&mut self, mut later: Self) {
         self.0.append(&mut later.0);
     }
-}
-
-fn signed(net: &Fraction, currency: Option<&str>) -> String {
-    let sign = match net.cmp(&Fraction::ZERO) {
-        std::cmp::Ordering::Less => "-",
-        std::cmp::Ordering::Equal => "",
-        std::cmp::Ordering::Greater => "+",
-    };
-    format!("{sign}{}", exact(&net.clone().abs(), currency))
 }
 
 impl Report {

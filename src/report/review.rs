@@ -95,11 +95,6 @@ pub(super) fn doubt_among_gaps(review: &Review) -> Option<String> {
         .then(|| sentence(&card_odds::word(doubt).message))
 }
 
-/// What a review says that a verdict does not.
-pub fn answers(review: &Review) -> Vec<String> {
-    [account::results(review), play_and_luck(review)].concat()
-}
-
 /// Such as `blackjack`, or `blackjack in LTC` if there are other currencies.
 fn subject(review: &Review) -> String {
     let games = listed(review.checked_games());
@@ -114,7 +109,7 @@ fn subject(review: &Review) -> String {
     }
 }
 
-fn play_and_luck(review: &Review) -> Vec<String> {
+pub fn play_and_luck(review: &Review) -> Vec<String> {
     let Some(lead) = review.lead() else { return Vec::new() };
     let luck = words::luck(lead, review).map(|luck| format!("At {} {luck}", subject(review)));
     let streaks = review.streaks.as_ref().filter(|it| it.is_losing_streak_suspect());

@@ -4,7 +4,7 @@ use super::explain::explain;
 use crate::core::{Card, Deck, End, traced_cards};
 use crate::game::Deal;
 use crate::record::Round;
-use crate::verify::ResolvedEpoch;
+use crate::verify::{Reason, ResolvedEpoch};
 use anyhow::Result;
 
 #[derive(Debug, Clone)]
@@ -36,11 +36,13 @@ pub(super) fn working(
     };
     let mut cards = traced_cards(&table.scheme, &seeds, nonce, count, |_| {});
     cards.truncate(count);
+    // A hash that is made from the seed proves nothing, and a player who lacks the casino's might copy it.
+    let has_commitment = epoch.commitment_check != Reason::NoCommitment.into();
     Ok(Some(Working {
         pair: epoch.number,
         nonce: round.nonce,
         deck: seeds.house_order.is_none().then_some(table.scheme.deck),
-        steps: explain(table, &seeds, nonce, count)?,
+        steps: explain(table, &seeds, nonce, count, has_commitment)?,
         cards,
         start,
         deal: table.rules.deal,

@@ -1,17 +1,19 @@
 //! A result as the page shows it, made of the parts of the saved reports.
 
-use super::form::{FILE_SETTINGS, adds_to_files};
-use super::form_values::{FormValues, LOADED_PROFILE};
-use super::hints::{button, hint, question, ways_to_fix};
-use super::host;
+use super::buttons::{checks_with, saves, starts};
+use super::edits::ORIGIN;
+use super::fields::{FormFields, Marks};
+use super::form::rule_in_words;
+use super::{columns, hands, host, questions};
 use crate::diagnose::{Identification, Match};
-use crate::fix::{Fix, UserOption};
-use crate::profile::Profile;
-use crate::record::to_json;
-use crate::report::html::{banner, checks, findings, notes, proof, review, settings, verdict};
-use crate::report::words::{self, sentence};
-use crate::report::{Report, html};
-use crate::text::printable;
+use crate::fix::UserOption;
+use crate::form::values::LOADED_PROFILE;
+use crate::form::{FieldError, FormValues, field_label, link};
+use crate::record::{TablePreview, to_json};
+use crate::report::html::{banner, checks, findings, notes, proof, review, settings};
+use crate::report::words::{self, listed, sentence};
+use crate::report::{HandList, Proof, Report, html};
+use crate::text::{joined, printable};
 use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Error, Result};
 use maud::{Markup, html};
@@ -19,7 +21,6 @@ use serde::Serialize;
 use serde_json::json;
 use std::collections::BTreeMap;
 
-const COMMITMENTS_NAMED: usize = 10;
 /// More findings are folded away, since the review comes after them.
 const FINDINGS_OPEN: u64 = 3;
 
@@ -30,17 +31,29 @@ const PROFILE_FILE: &str = "casino.toml";
 
 #[derive(Default, Serialize)]
 pub struct PageAnswer {
+    /// The banner's word, such as `pass` or `error`.
+    word: &'static str,
     /// HTML, by the id of the element that it fills.
     parts: BTreeMap<&'static str, String>,
     /// Text, by the name of the file that a button saves it as.
     saves: BTreeMap<&'static str, String>,
-    /// The values to put in the form.
-    form: Option<FormValues>,
+    marks: Marks,
+    /// Whether the form stays open, since the next step is in it.
+    needs_form: bool,
+    /// The values that were checked.
+    values: FormValues,
+    #[serde(skip)]
+    hands: HandList,
 }
 
 impl PageAnswer {
-    pub fn show(&self) {
-        host::show(&json!(self).to_string());
+    pub fn show(self, values: FormValues) {
+        let hands = borsh::to_vec(&self.hands).expect("memory takes any bytes");
+        host::show(&json!(Self { values, ..self }).to_string(), hands);
+    }
+
+    fn saying(tone: &str, word: &'static str, lines: &[String]) -> Self {
+        Self { word, ..Self::default() }.with("status", banner(tone, word, lines))
     }
 
     fn with(mut self, id: &'static str, part: Markup) -> Self {
@@ -53,171 +66,196 @@ impl PageAnswer {
         self
     }
 
-    pub fn of_error(error: &Error, values: &FormValues) -> Self {
-        let message = words::error(error);
-        let lines: Vec<String> = message.lines().map(String::from).collect();
-        Self::default()
-            .with("status", banner("error", "error", &lines))
-            .with("detail", ways_to_fix(&words::fixes(error), html! {}, values))
+    fn marking(self, errors: &[FieldError]) -> Self {
+        let marks = errors.iter().map(|it| (it.field.clone(), it.cause.to_string())).collect();
+        Self { marks, ..self }
+    }
+
+    pub fn of_blanks(blanks: &[FieldError]) -> Self {
+        let labels = listed(blanks.iter().map(|it| format!("“{}”", field_label(&it.field))));
+        Self::saying("error", "error", &[format!("Nothing was checked yet. Fill in {labels}.")])
+            .marking(blanks)
+    }
+
+    pub fn of_error(
+        error: &Error,
+        field: Option<FieldError>,
+        tables: &[TablePreview],
+        values: &FormValues,
+    ) -> Self {
+        let (lines, fixes) = (
+            words::error(error).lines().map(String::from).collect::<Vec<_>>(),
+            words::fixes(error),
+        );
+        let fields = FormFields { values, marks: &Marks::new(), id_prefix: "" };
+        let has_menus = tables
+            .iter()
+            .flat_map(|it| &it.columns)
+            .any(|it| columns::has_menu(it, &fixes, &fields));
+        let answer = if has_menus {
+            let why = html! { details.more { summary { "What could not be read" } @for line in lines { p { (line) } } } };
+            Self::saying(
+                "error",
+                "error",
+                &["Nothing was checked yet. Say below what your sheet's columns hold.".into()],
+            )
+            .with("detail", why)
+        } else {
+            Self::saying("error", "error", &lines)
+        };
+        let answer = answer.with("questions", questions::of_error(&fixes, tables, values));
+        Self { needs_form: values.is_for_hand(), ..answer }.marking(field.as_slice())
     }
 
     pub fn of_check(
-        report: &Report,
+        report: Report,
         link: Option<&FormValues>,
         values: &FormValues,
     ) -> Result<Self> {
-        let proof = report.proof().context("the check gave no proof")?;
-        let is_one_round = report.counts.rounds == 1;
-        let is_lone =
-            is_one_round && report.check(Check::Nonces).is_some_and(|row| row.checked == 0);
-        let detail = html! {
-            p.faint {
-                "Checked as " (printable(&proof.table))
-                @if values.get(UserOption::Profile) == Some(LOADED_PROFILE) { ", from a profile file that is not built in" }
-                @for rule in values.lines(UserOption::Rule) { ", " (printable(rule)) }
-                @if values.get(UserOption::Exact).is_some() { ", exact and complete" }
-                "."
-                @if adds_to_files(values) { " The values under “" (FILE_SETTINGS) "” were used." }
-                @if values.is_for_files() && is_lone { " The file has one hand, and nothing is known of those around it." }
-            }
-            @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
-            (proof::owed(report))
-            @for row in &report.questions { (question(row, values)) }
-            @for row in &report.hints { (hint(row, values)) }
-            (what_is_missing(report, values))
-            @if is_one_round { (proof::rounds(report, proof)) }
-            @if report.findings_total > FINDINGS_OPEN {
-                details.more { summary { "The findings, one by one" } (findings(report, |row| row.place_in_input())) }
-            } @else {
-                (findings(report, |row| row.place_in_input()))
-            }
-            @if !report.support_message.is_empty() { (proof::message(proof)) }
-            (ways_to_keep(link, is_one_round))
-            details.more { summary { "The working, step by step" } (proof::how_to_repeat(report, proof)) }
-            details.more {
-                summary { "What was checked, and what a pass cannot prove" }
-                (notes(report)) (checks(report)) (settings(report))
-            }
+        let proof = report.proof.as_ref().context("the check gave no proof")?;
+        let lines: Vec<String> =
+            proof.summary.iter().cloned().chain(rests_on(&report, values)).collect();
+        let money = html! {
+            (proof::owed(&report))
+            @if let Some(figures) = report.review() { (review::money(figures)) }
         };
-        Ok(Self::default()
-            .with("status", verdict(report, &report.summary))
-            .with("detail", detail)
-            .saving(PROOF_FILE, html(report))
-            .saving(RESULT_FILE, Some(to_json(report, true)?)))
-    }
-
-    /// A review has a test of its own, which may change the verdict that is `shown`.
-    pub fn of_review(report: Result<Report>, shown: Verdict) -> Self {
-        let report = match report {
-            Ok(report) => report,
-            Err(error) => {
-                let part = html! { h2 { "No review" } p { (sentence(&words::error(&error))) } };
-                return Self::default().with("review", part);
-            }
-        };
-        let part = html! {
-            h2.title { (review::title(&report)) }
-            @if let Some(figures) = report.review() { (review::answers(figures)) }
-            p.buttons { (save("Save the review", REVIEW_FILE)) }
-            @if let Some(figures) = report.review() { (review::figures(&report, figures)) }
-        };
-        let answer = Self::default().with("review", part).saving(REVIEW_FILE, html(&report));
-        if report.verdict == shown {
-            answer
-        } else {
-            answer.with("status", verdict(&report, &report.summary))
-        }
+        let needs_form =
+            values.is_for_hand() && report.counts.rounds == 0 && report.verdict != Verdict::Fail;
+        let answer = Self { word: report.verdict.word(), needs_form, ..Self::default() }
+            .with("status", banner(report.verdict.word(), report.verdict.word(), &lines))
+            .with("money-first", money)
+            .with("questions", questions::of_result(&report, values))
+            .with("detail", detail(&report, proof, link, values))
+            .saving(PROOF_FILE, Some(proof::page(&report, proof).into_string() + "\n"))
+            .saving(REVIEW_FILE, report.review().and_then(|_| html(&report)))
+            .saving(RESULT_FILE, Some(to_json(&report, true)?));
+        Ok(Self { hands: report.hands, ..answer })
     }
 
     /// Finding a scheme is not a verdict on the hand, so the banner avoids a verdict's words.
     pub fn of_search(found: &Identification, values: &FormValues) -> Self {
-        let status = |word| {
-            Self::default().with("status", banner("search", word, &[words::identification(found)]))
-        };
+        let status = |word| Self::saying("search", word, &[words::identification(found)]);
         let best = match found {
             Identification::Found(matches) => &matches[0],
-            Identification::TooFewCards { .. } => return status("too few cards"),
-            Identification::Nothing { .. } => return status("not found"),
+            Identification::TooFewCards { .. } => {
+                return Self { needs_form: true, ..status("too few cards") };
+            }
+            Identification::Nothing { .. } => {
+                return Self { needs_form: true, ..status("not found") };
+            }
         };
         let detail = html! {
-            p.buttons { (button("Check with this profile", &with_match(values, best))) (save("Save the profile", PROFILE_FILE)) }
-            p.faint { "Load the saved file next time, and check other hands with it." }
-            pre { @for line in best.definition.lines() { (printable(line)) "\n" } }
+            p.buttons { (checks_with("Check with this profile", values, &with_match(values, best))) (saves("Save the profile", PROFILE_FILE)) }
+            p.faint { "The profile says how this casino deals. Drop the saved file here next time, with other hands." }
+            details.more { summary { "Advanced: the profile" } pre { @for line in best.definition.lines() { (printable(line)) "\n" } } }
         };
         status("found").with("detail", detail).saving(PROFILE_FILE, Some(best.definition.clone()))
     }
 
-    pub fn of_profile(profile: &Profile, values: &FormValues) -> Self {
-        let form = Some(values.clone().with_profile_text(&profile.text));
-        let status = html! { p { "The profile " (printable(&profile.name)) " is loaded." } };
-        Self { form, ..Self::default() }.with("status", status)
-    }
-
     pub fn of_vectors(report: &Report) -> Result<Self> {
+        let (word, tone) = if report.verdict == Verdict::Pass {
+            ("self-test passed", "search")
+        } else {
+            ("self-test failed", "error")
+        };
         let detail = html! {
             p.faint { "This is a test of the page itself, against known answers. It says nothing of your hand." }
             (findings(report, |row| row.place_in_input()))
             (checks(report))
-            p.buttons { (save("Save as JSON", RESULT_FILE)) }
+            p.buttons { (saves("Save the test as JSON", RESULT_FILE)) }
         };
-        Ok(Self::default()
-            .with("status", verdict(report, &report.summary))
+        Ok(Self::saying(tone, word, &report.summary)
             .with("detail", detail)
             .saving(RESULT_FILE, Some(to_json(report, true)?)))
     }
 }
 
-fn save(text: &str, file: &str) -> Markup {
-    html! { button type="button" data-saves=(file) { (text) } }
+/// What the verdict takes from the check itself, and not from its records.
+fn rests_on(report: &Report, values: &FormValues) -> Vec<String> {
+    let rules: Vec<String> =
+        values.assignments(UserOption::Rule).map(|rule| rule_in_words(&rule)).collect();
+    let is_lone = report.counts.rounds == 1
+        && report.check(Check::Nonces).is_some_and(|row| row.checked == 0);
+    let lines = [
+        (!rules.is_empty()).then(|| format!("This takes it as given that {}.", listed(rules))),
+        (values.get(UserOption::Profile) == Some(LOADED_PROFILE)).then(|| {
+            "The casino's shuffle and rules come from a profile file that is not built in.".into()
+        }),
+        (values.is_for_files() && is_lone)
+            .then(|| "This is one hand, and nothing is known of those around it.".into()),
+        match values.field(ORIGIN) {
+            Some("example") => Some("This is an example, and not your play.".into()),
+            Some(_) => Some(
+                "The cards came with the link. Compare them with what the table showed.".into(),
+            ),
+            None => None,
+        },
+    ];
+    lines.into_iter().flatten().collect()
 }
 
-fn ways_to_keep(link: Option<&FormValues>, is_one_round: bool) -> Markup {
+fn detail(
+    report: &Report,
+    proof: &Proof,
+    link: Option<&FormValues>,
+    values: &FormValues,
+) -> Markup {
+    let is_one_round = report.counts.rounds == 1;
+    html! {
+        @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
+        @if is_one_round { (proof::rounds(report, proof)) }
+        @if report.verdict == Verdict::Fail && report.findings_total <= FINDINGS_OPEN {
+            (findings(report, |row| row.place_in_input()))
+        } @else if report.findings_total > 0 {
+            details.more { summary { "The findings, one by one" } (findings(report, |row| row.place_in_input())) }
+        }
+        (ways_to_share(report, proof, link))
+        @if values.is_for_hand() && values.field(ORIGIN) != Some("example") { (next_hand(values)) }
+        @if let Some(figures) = report.review() { (review::play_and_luck(figures)) (review::figures(report, figures)) }
+        @if report.counts.rounds > 1 { (hands::controls(&report.hands)) }
+        @if let Some(figures) = report.review() { (review::details(report, figures)) }
+        h2 { "Advanced" }
+        p.faint { "Checked as " (printable(&proof.table)) "." }
+        details.more { summary { "The working, step by step" } (proof::how_to_repeat(report, proof)) }
+        details.more {
+            summary { "What was checked, and what a pass cannot prove" }
+            (notes(report)) (checks(report)) (settings(report))
+        }
+        p.buttons { (saves("Save as JSON", RESULT_FILE)) }
+    }
+}
+
+fn ways_to_share(report: &Report, proof: &Proof, link: Option<&FormValues>) -> Markup {
+    let message = joined(proof.message.iter().map(|line| printable(line)), "\n");
+    let is_of_failure = link.is_some_and(FormValues::is_for_files) && report.counts.rounds > 1;
     html! {
         p.buttons {
-            (save("Save the proof", PROOF_FILE))
+            button.primary[!report.support_message.is_empty()] type="button" data-copies=(message) { "Copy a message for support" }
             @if let Some(form) = link {
-                button type="button" data-link=(form.to_json()) {
-                    @if is_one_round { "Copy a link" } @else { "Copy a link to the first failing hand" }
+                button type="button" data-link=(link::fragment(form)) {
+                    @if is_of_failure { "Copy a link to the first failing hand" } @else { "Copy a link" }
                 }
             }
-            (save("Save as JSON", RESULT_FILE))
+            (saves("Save the proof", PROOF_FILE))
+            @if report.review().is_some() { (saves("Save the review", REVIEW_FILE)) }
         }
-        div #link {}
+        div #copied {}
     }
 }
 
-fn what_is_missing(report: &Report, values: &FormValues) -> Markup {
-    let pairs = report.proof().into_iter().flat_map(|proof| &proof.pairs);
-    let unrevealed = pairs.filter(|(_, header)| header.server_seed.is_none());
-    let commitments: Vec<_> =
-        unrevealed.filter_map(|(_, header)| header.commitment.as_ref()).collect();
-    let casino = report.profile.as_deref().and_then(|name| Profile::built_in(name).ok());
-    let lead = html! {
-        @if !commitments.is_empty() {
-            h2 { "Add the revealed seeds" }
-            p { "The cards can be checked once you give the server seed behind each of these hashed server seeds:" }
-            ul { @for commitment in commitments.iter().take(COMMITMENTS_NAMED) { li { code { (commitment) } } } }
-            @if commitments.len() > COMMITMENTS_NAMED { p { "There are more, which are named as you add these." } }
-            @if let Some(place) = casino.and_then(|casino| casino.seeds_shown.clone()) { p { (place) } }
-        }
-    };
-    let mut fixes: Vec<Fix> = report.findings.iter().flat_map(|row| row.fixes.clone()).collect();
-    if !commitments.is_empty() {
-        fixes.push(UserOption::ServerSeed.into());
-    }
-    // A hint and an answer have their own buttons.
-    fixes.retain(|fix| !report.is_answer(fix));
-    fixes.retain(|fix| {
-        fix.value.is_none() || report.hints.iter().all(|hint| !hint.fixes.contains(fix))
-    });
-    ways_to_fix(&fixes, lead, values)
+/// The seeds and the casino carry over only by this button, and nothing else does.
+fn next_hand(values: &FormValues) -> Markup {
+    use UserOption::*;
+    let kept = FormValues::for_hand()
+        .keeping(values, &[Profile, Casino, Game, ServerSeed, Commitment, ClientSeed, Input]);
+    html! { p.buttons { (starts("Check another hand on these seeds", &kept, "draw")) } }
 }
 
 fn with_match(values: &FormValues, found: &Match) -> FormValues {
     let mut form = values.clone();
-    if !form.is_for_files() {
+    if form.is_for_hand() && !form.has(UserOption::Nonce) {
         form = form.entered(UserOption::Nonce, &found.nonce.to_string());
     }
-    // A built-in profile would give the result the name of another casino.
+    // A built-in profile would hold the hand to another casino's rules.
     form.with_profile_text(&found.definition)
 }

@@ -1,8 +1,9 @@
 //! Forms that a newcomer can try with one tap.
 
-use super::form_values::FormValues;
-use super::hints::button;
+use super::buttons::starts;
+use super::edits::ORIGIN;
 use crate::fix::UserOption;
+use crate::form::FormValues;
 use maud::{Markup, html};
 
 /// The round that ProvablyFair.org's audit of LIQD works through.
@@ -19,9 +20,10 @@ const HAND: [(UserOption, &str); 9] = [
 ];
 
 pub fn buttons() -> Markup {
+    let hand = FormValues::for_hand().all_entered(HAND);
     let history = FormValues::for_record(include_str!("../../vectors/examples/epoch.json"));
     html! {
-        (button("Try an example hand", &FormValues::for_hand().all_entered(HAND)))
-        (button("Try a history", &history))
+        (starts("Try an example hand", &hand.with(ORIGIN, "example"), "check"))
+        (starts("Try an example history", &history.with(ORIGIN, "example"), "check"))
     }
 }

@@ -1,222 +1,192 @@
-//! The form for one hand, which asks only for what the chosen table has, and the form that goes with
-//! files. The page redraws each `data-region` apart, so that the one in use keeps its focus.
+//! All that a check was given, on show so that nothing counts unseen. The page redraws each
+//! `data-region` apart, so that the one in use keeps its focus.
 
-use super::dealt::dealt;
-use super::fields::FormFields;
-use super::form_values::{FormValues, MODE, PROFILE_TEXT, RECORD};
-use crate::fix::UserOption;
-use crate::form::help;
-use crate::game::{Bet, Game};
-use crate::settings::{Declared, SettingOverrides, Table};
-use crate::text::printable;
+use super::buttons::{changes, picks, starts};
+use super::columns;
+use super::edits::{ORIGIN, saw_cards};
+use super::fields::{FormFields, Marks, name_in_profile};
+use super::hand_form;
+use super::table::hand_title;
+use crate::fix::UserOption::{self, *};
+use crate::form::values::{LOADED_PROFILE, RECORD, field_of, loaded_profile};
+use crate::form::{self, FormValues, PASTED_TEXT};
+use crate::record::Answers;
+use crate::report::words::questions;
+use crate::report::words::settings::clause;
+use crate::settings::SettingChange;
+use crate::text::{abridged, counted, printable};
 use maud::{Markup, html};
+use serde::Deserialize;
 
-/// The fields that go with files, besides the casino.
-pub const WITH_FILES: [UserOption; 9] = [
-    UserOption::ServerSeed,
-    UserOption::Commitment,
-    UserOption::ClientSeed,
-    UserOption::Input,
-    UserOption::AllowGaps,
-    UserOption::Column,
-    UserOption::Answer,
-    UserOption::Exact,
-    UserOption::Rule,
-];
+/// A longer list of files is folded away, since the verdict comes after it.
+const FILES_OPEN: usize = 3;
 
-pub const FILE_SETTINGS: &str = "Seeds and other settings";
-
-pub fn adds_to_files(values: &FormValues) -> bool {
-    values.is_for_files() && WITH_FILES.iter().any(|&option| values.get(option).is_some())
+#[derive(Deserialize)]
+pub struct View {
+    values: FormValues,
+    /// The files' names.
+    files: Vec<String>,
+    marks: Marks,
+    /// Whether a result follows, which the form must leave room for.
+    is_folded: bool,
 }
 
-pub fn form(values: &FormValues) -> Markup {
-    let fields = FormFields { values, id_prefix: "field" };
+pub fn form(view: &View) -> Markup {
+    let values = &view.values;
+    let fields = FormFields { values, marks: &view.marks, id_prefix: "field" };
+    let is_folded = view.is_folded && view.marks.is_empty();
     html! {
-        @for name in [MODE, RECORD, PROFILE_TEXT] { input type="hidden" name=(name) value=[values.field(name)]; }
-        @if values.is_for_files() {
+        @if values.field(ORIGIN) == Some("example") {
+            div.panel.example {
+                p { b { "An example" } }
+                (starts("Check my own", &FormValues::default(), "draw"))
+            }
+        } @else if values.is_for_files() {
+            (files(view))
             (for_files(&fields))
-        } @else if let Some(table) = table_meant(values) {
-            (for_hand(&fields, &table))
+        } @else if values.is_for_hand() && is_folded {
+            details.more #entered { summary { "Change: " (title(view)) } (hand_form::form(&fields)) }
+        } @else if values.is_for_hand() {
+            (hand_form::form(&fields))
+        } @else if let Some(name) = name_in_profile(values) {
+            p.panel { "Casino: " b { (name) } ", from a profile file. Now give a hand or your files." }
+        }
+        div data-region="applied" { (applied(values)) }
+    }
+}
+
+pub fn title(View { values, files, .. }: &View) -> String {
+    let mut names =
+        files.iter().map(String::as_str).chain(values.field(RECORD).map(|_| record_name(values)));
+    let title = match names.next() {
+        Some(first) => match names.count() {
+            0 => abridged(first, 40),
+            more => format!("{} and {more} more", abridged(first, 40)),
+        },
+        None if values.is_for_files() => "No files".into(),
+        None => hand_title(values),
+    };
+    let is_example = values.field(ORIGIN) == Some("example");
+    format!("{}{}", if is_example { "Example: " } else { "" }, printable(&title))
+}
+
+fn record_name(values: &FormValues) -> &'static str {
+    match values.field(ORIGIN) {
+        Some("example") => "a history",
+        Some(_) => "A hand from a link",
+        None => PASTED_TEXT,
+    }
+}
+
+pub fn whose_profile(blank: &FormValues) -> Markup {
+    let profile =
+        blank.field(form::values::PROFILE_TEXT).and_then(|text| loaded_profile(text).ok());
+    html! {
+        @if let Some((profile, name)) = profile.zip(name_in_profile(blank)) {
+            p.panel {
+                "This copy is set up for " b { (name) } ". Its profile, which says how that casino deals and pays, "
+                "comes from whoever published this copy, and not from bjverify."
+                @if !profile.source.is_empty() { " It gives its source as: " (printable(&profile.source)) }
+            }
+        }
+    }
+}
+
+fn chip(text: &str, remove: Markup) -> Markup {
+    html! { li.chip { span { (printable(text)) } (remove) } }
+}
+
+fn removes(text: &str, field: &str, values: &FormValues) -> Markup {
+    let next = values.clone().with(field, "");
+    let button = html! {
+        button type="button" data-sets=(changes(values, &next)) data-then="check" aria-label={ "Remove " (text) } { "✕" }
+    };
+    chip(text, button)
+}
+
+fn files(View { values, files, .. }: &View) -> Markup {
+    let list = html! {
+        ul.chips #file-list {
+            @if values.field(RECORD).is_some() { (removes(record_name(values), RECORD, values)) }
+            @for (at, name) in files.iter().enumerate() {
+                (chip(name, html! { button type="button" data-removes-file=(at) aria-label={ "Remove " (name) } { "✕" } }))
+            }
+            li { (picks("Add files", "more-files")) }
+        }
+    };
+    html! {
+        @if files.len() > FILES_OPEN {
+            details.more #all-files { summary { (counted(files.len(), "file")) ": see, add or remove" } (list) }
+        } @else {
+            (list)
         }
     }
 }
 
 fn for_files(fields: &FormFields) -> Markup {
     let values = fields.values;
+    let is_search = values.is_for_unlisted_casino();
     html! {
-        div.columns {
-            div data-region="casino" { (casino(fields)) }
-            details.more data-region="more" open[adds_to_files(values)] {
-                summary { (FILE_SETTINGS) }
-                @for option in WITH_FILES { (fields.for_files(option)) }
+        details.more #entered open[!fields.marks.is_empty()] {
+            summary { "Casino, seeds and rules" }
+            div data-region="casino" { (fields.of(Profile)) }
+            @for option in [Casino, ServerSeed] { (fields.of(option)) }
+            @for (hash, _) in values.named(ServerSeed) {
+                (fields.seed(&field_of(ServerSeed, hash), &format!("For the hash {}", abridged(hash, 16))))
             }
-        }
-        div data-region="submit" { (submit(values, "Check the files")) }
-    }
-}
-
-/// The table to draw the form for. A mistake in the rules or the profile file is left for the check
-/// to report, and must not make the form disappear.
-fn table_meant(values: &FormValues) -> Option<Table> {
-    let profile = values.profile().unwrap_or_default();
-    let is_dealt =
-        |&game: &Game| profile.as_ref().is_none_or(|own| own.settings(Some(game)).is_ok());
-    let game = values.get(UserOption::Game).and_then(|game| game.parse().ok()).filter(is_dealt);
-    let usual = SettingOverrides { profile, game, ..SettingOverrides::default() };
-    let settings = values.given().unwrap_or_default().settings;
-    let with_rules = SettingOverrides { settings, ..usual.clone() };
-    [with_rules, usual].iter().find_map(|given| given.unchecked_table(&Declared::default()).ok())
-}
-
-fn for_hand(fields: &FormFields, table: &Table) -> Markup {
-    let games: Vec<Game> = table.profile.games.iter().map(|settings| settings.game).collect();
-    html! {
-        div.columns {
-            div {
-                h2 { "1. Where you played" }
-                div data-region="casino" { (casino(fields)) }
-                div data-region="game" { (fields.game(&games, table.game)) }
-                h2 { "2. The seeds" }
-                div data-region="seeds" { (seeds(fields, table)) }
-                div #dealt data-region="dealt" aria-live="polite" { (dealt(fields.values)) }
-            }
-            div data-region="play" {
-                h2 { "3. What you saw" }
-                @match table.game {
-                    Game::Blackjack => (blackjack(fields, table)),
-                    Game::Baccarat => (baccarat(fields, table)),
-                }
-                (for_a_proof(fields))
-                (seldom_needed(fields, table))
-                (submit(fields.values, "Check this hand"))
+            @for option in [Commitment, ClientSeed, AllowGaps] { (fields.of(option)) }
+            @for (heading, _) in values.named(Column) { (columns::menu(fields, heading)) }
+            @for (name, _) in values.named(Input) { (fields.text(&field_of(Input, name), "")) }
+            (advanced(fields, &[Rule, Column, Input, Exact], html! {}))
+            p.buttons data-region="submit" {
+                button.primary type="submit" { @if is_search { "Find how it deals" } @else { "Check the files" } }
             }
         }
     }
 }
 
-fn casino(fields: &FormFields) -> Markup {
-    html! {
-        (fields.casino())
-        button.plain type="button" data-picks="profile-file" { "Load a profile file" }
-    }
+/// A fold is open while one of its fields is filled in or marked.
+pub fn is_in_use(fields: &FormFields, options: &[UserOption]) -> bool {
+    options
+        .iter()
+        .any(|&it| fields.values.get(it).is_some() || fields.marks.contains_key(it.word()))
 }
 
-fn submit(values: &FormValues, check: &str) -> Markup {
+pub fn advanced(fields: &FormFields, options: &[UserOption], more: Markup) -> Markup {
+    // Only a link that was written wrongly fills this field.
+    let answers = is_in_use(fields, &[Answer]).then_some(Answer);
+    let others = [Position, BurnCard, Cards, Answer];
     html! {
-        p.buttons {
-            button.primary type="submit" { @if values.is_for_unlisted_casino() { "Find how it deals" } @else { (check) } }
-            button type="button" data-clears { "Clear" }
-        }
-    }
-}
-
-fn seeds(fields: &FormFields, table: &Table) -> Markup {
-    let scheme = &table.scheme;
-    html! {
-        p { "The casino shuffled with these values. " (printable(table.profile.seeds_shown.as_deref().unwrap_or(help::ANY_CASINO))) }
-        (fields.text(UserOption::ServerSeed, help::SERVER_SEED))
-        (fields.text(UserOption::Commitment, help::COMMITMENT))
-        @if scheme.has_client_seed() { (fields.text(UserOption::ClientSeed, help::CLIENT_SEED)) }
-        @for input in scheme.inputs.iter().filter(|input| input.preset.is_none()) {
-            (fields.input(input.name.word(), help::INPUT))
-        }
-        @if scheme.has_nonce() {
-            (fields.number(UserOption::Nonce, &format!("{} Leave it empty to search for it.", help::NONCE)))
-        }
-    }
-}
-
-fn blackjack(fields: &FormFields, table: &Table) -> Markup {
-    let values = fields.values;
-    html! {
-        (fields.cards(UserOption::Hand, help::HAND))
-        (fields.cards(UserOption::Dealer, help::DEALER))
-        details.more open[values.get(UserOption::Actions).is_some()] {
-            summary { "I doubled, insured or surrendered" }
-            (fields.actions())
-        }
-        div.pair {
-            (fields.number(UserOption::Stake, help::STAKE))
-            (fields.number(UserOption::Payout, help::PAYOUT))
-        }
-        details.more open[values.named(UserOption::Bet).next().is_some()] {
-            summary { "I made a side bet" }
-            (bets(fields, table))
-        }
-    }
-}
-
-fn baccarat(fields: &FormFields, table: &Table) -> Markup {
-    html! {
-        (fields.cards(UserOption::Player, help::PLAYER))
-        (fields.cards(UserOption::Banker, help::BANKER))
-        (bets(fields, table))
-        (fields.number(UserOption::Payout, help::PAYOUT))
-    }
-}
-
-/// The bets that the table offers, and any other bet of its game that came from a record.
-fn bets(fields: &FormFields, table: &Table) -> Markup {
-    let is_extra = |name: &&str| match name.parse::<Bet>() {
-        Ok(bet) => bet.game() == table.game && !table.pays.offers(bet),
-        Err(_) => true,
-    };
-    let extras = fields.values.named(UserOption::Bet).map(|(name, _)| name).filter(is_extra);
-    html! {
-        fieldset {
-            legend { "Bets" }
-            p.faint { "Enter how much you bet on each. Leave a box empty if you did not make that bet." }
-            div.pair {
-                @for bet in table.pays.bets() { (fields.bet(bet.word())) }
-                @for name in extras { (fields.bet(name)) }
+        details.more #advanced open[is_in_use(fields, options) || is_in_use(fields, &others)] {
+            summary { "Advanced" }
+            p.buttons { (picks("Load a profile file", "profile-file")) }
+            @if let Some(text) = fields.values.field(form::values::PROFILE_TEXT).filter(|_| fields.values.get(Profile) == Some(LOADED_PROFILE)) {
+                pre { @for line in text.lines() { (printable(line)) "\n" } }
             }
+            @for &option in options.iter().chain(&answers) { (fields.of(option)) }
+            (more)
         }
     }
 }
 
-fn for_a_proof(fields: &FormFields) -> Markup {
-    let details = [
-        (UserOption::BetNumber, "The casino's number or ID for the bet."),
-        (UserOption::Time, "When you played, as the casino shows it."),
-        (UserOption::Currency, "Such as USDT."),
-        (UserOption::Casino, "Only if your casino is not in the list."),
-    ];
-    html! {
-        details.more open[details.iter().any(|&(option, _)| fields.values.get(option).is_some())] {
-            summary { "Details for the casino's support" }
-            @for (option, help) in details { (fields.text(option, help)) }
-        }
-    }
+/// A rule such as `decks=6` in a player's words.
+pub fn rule_in_words(rule: &str) -> String {
+    form::rule(rule).map_or(rule.into(), |(key, value)| clause(&SettingChange::setting(key, value)))
 }
 
-/// This section is open if any field is set, so that a link cannot change the rules unseen.
-fn seldom_needed(fields: &FormFields, table: &Table) -> Markup {
-    let values = fields.values;
-    let presets: Vec<(&str, &String)> = (table.scheme.inputs.iter())
-        .filter_map(|input| Some((input.name.word(), input.preset.as_ref()?)))
-        .collect();
-    let is_preset = |name: &str| presets.iter().any(|&(preset, _)| preset == name);
-    let options = [
-        UserOption::Rule,
-        UserOption::Answer,
-        UserOption::Exact,
-        UserOption::Position,
-        UserOption::BurnCard,
-        UserOption::Cards,
-    ];
-    let is_any_set = options.iter().any(|&option| values.get(option).is_some())
-        || values.named(UserOption::Input).any(|(name, _)| is_preset(name));
+/// The rules that hints added and the answers to questions, each with a button to take it back.
+fn applied(values: &FormValues) -> Markup {
+    let rules = values.named(Rule).map(|(key, value)| {
+        (field_of(Rule, key), format!("Your table: {}", rule_in_words(&format!("{key}={value}"))))
+    });
+    let answers = values.named(Answer).map(|(subject, value)| {
+        let text = format!("{subject}={value}");
+        let words = Answers::parse_one(&text)
+            .map_or(text, |(it, is_yes)| questions::as_answered(it, is_yes).into());
+        (field_of(Answer, subject), words)
+    });
+    let all: Vec<_> = rules.chain(answers).filter(|(field, _)| *field != saw_cards()).collect();
     html! {
-        details.more open[is_any_set] {
-            summary { "Table rules and more" }
-            (fields.for_files(UserOption::Rule))
-            (fields.for_files(UserOption::Answer))
-            (fields.for_files(UserOption::Exact))
-            (fields.number(UserOption::Position, "How many cards had left the shoe before this hand, if the casino shows that."))
-            (fields.text(UserOption::BurnCard, "The shoe's first card, if the table showed it and put it aside."))
-            (fields.text(UserOption::Cards, "Use this instead of the hands if the casino only lists the cards in the order drawn."))
-            @for (name, preset) in presets { (fields.input(name, &format!("Leave this empty to use {preset}."))) }
-        }
+        @if !all.is_empty() { ul.chips #applied { @for (field, text) in all { (removes(&text, &field, values)) } } }
     }
 }

@@ -16,7 +16,8 @@ extern "C" {
     fn read(file: usize, offset: u64, into: &mut [u8]) -> Result<usize, JsValue>;
     fn begin(stage: &str, total: u64);
     fn advance(done: u64);
-    pub fn show(answer: &str);
+    /// `hands` is a packed `HandList`.
+    pub fn show(answer: &str, hands: Vec<u8>);
 }
 
 pub struct PageBar;

@@ -1,136 +1,118 @@
-//! The work behind each button.
+//! The work that a worker does: a check, a search for a casino's shuffle, or the self-test.
 
 use super::answer::PageAnswer;
-use super::form_values::{FormValues, RECORD, loaded_profile};
+use super::felt::{DealtHand, with_confirmed_cards};
 use super::host::{File, PageBar};
-use super::link;
+use super::table::requests;
 use crate::diagnose::{ObservedRounds, identify};
 use crate::fix::UserOption;
-use crate::form::{claims_no_round, typed_input};
+use crate::form::values::{LOADED_PROFILE, PROFILE_TEXT};
+use crate::form::{FieldError, FormValues, link};
+use crate::profile::Profile;
 use crate::progress::Progress;
-use crate::record::Input;
-use crate::report::Report;
-use crate::review::Period;
+use crate::record::{History, Input, previews};
+use crate::report::words;
 use crate::settings::SettingOverrides;
-use crate::verify::{Extent, Options};
-use crate::{Job, Request, check, check_vectors};
-use anyhow::{Context, Result, ensure};
+use crate::{Job, check_form, check_vectors};
+use anyhow::{Error, Result, ensure};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum TaskKind {
     Check,
-    Profile,
     Vectors,
 }
 
 #[derive(Deserialize)]
 pub struct Task {
     kind: TaskKind,
-    #[serde(rename = "entries")]
     values: FormValues,
+    /// What a new check starts with, which is a profile if the page was built for one casino.
+    blank: FormValues,
     files: Vec<File>,
 }
 
 impl Task {
-    pub fn run(&self) {
-        let done = match self.kind {
-            TaskKind::Check if self.values.is_for_unlisted_casino() => self.identify(),
-            TaskKind::Check => self.check_and_review(),
-            TaskKind::Profile => self.load_profile(),
+    pub fn run(mut self) {
+        if self.is_from_other_casino() {
+            self.values = self.values.entered(UserOption::Profile, "");
+        }
+        let answer = match self.kind {
+            TaskKind::Check => self.check(),
             TaskKind::Vectors => self.check_vectors(),
         };
-        if let Err(error) = done {
-            PageAnswer::of_error(&error, &self.values).show();
-        }
+        answer.unwrap_or_else(|error| self.explain(&error)).show(self.values);
     }
 
-    /// The verdict does not wait for the review, nor depend on there being one.
-    fn check_and_review(&self) -> Result<()> {
-        let extent = self.extent()?;
-        let report = self.check(Job::Proof, extent)?;
-        let check_cut = |form: &FormValues| {
-            let cut = Self { kind: TaskKind::Check, values: form.clone(), files: Vec::new() };
-            cut.check(Job::Verdict, Extent::Lone).ok()
+    /// The page's own profile must not be held against files that name a built-in casino.
+    fn is_from_other_casino(&self) -> bool {
+        let has_own_profile = self.values.get(UserOption::Profile) == Some(LOADED_PROFILE)
+            && self.values.field(PROFILE_TEXT) == self.blank.field(PROFILE_TEXT);
+        let names_other = || {
+            let (own, supplied) = (self.values.profile().ok()??, self.values.supplied().ok()?);
+            let inputs = self.inputs(&self.values).ok()?.map(Ok);
+            let history =
+                History::read(inputs, &supplied, &SettingOverrides::default(), false).ok()?;
+            let mut named =
+                history.epochs.iter().filter_map(|it| it.header.rest.profile.as_deref());
+            named.find_map(|name| {
+                Profile::built_in(name)
+                    .ok()
+                    .filter(|it| it.name != own.name && it.casino != own.casino)
+            })
         };
-        let link = link::form_of(&report, &self.values, check_cut);
-        PageAnswer::of_check(&report, link.as_ref(), &self.values)?.show();
-        if report.counts.rounds > 1 {
-            PageAnswer::of_review(
-                self.check(Job::Review(Period::default()), extent),
-                report.verdict,
-            )
-            .show();
+        has_own_profile && self.values.is_for_files() && names_other().is_some()
+    }
+
+    fn inputs<'a>(&'a self, values: &'a FormValues) -> Result<impl Iterator<Item = Input<'a>>> {
+        Ok(values.inputs()?.into_iter().chain(self.files.iter().map(File::input)))
+    }
+
+    fn check(&self) -> Result<PageAnswer> {
+        let values = with_confirmed_cards(&self.values);
+        let blanks = if values.is_for_hand() { requests(&values) } else { Vec::new() };
+        if !blanks.is_empty() {
+            return Ok(PageAnswer::of_blanks(&blanks));
         }
-        Ok(())
-    }
-
-    fn extent(&self) -> Result<Extent> {
-        if !self.values.is_for_files() {
-            ensure!(self.values.get(UserOption::Profile).is_some(), "choose your casino first");
-            return Ok(Extent::Lone);
-        }
-        Ok(self.values.get(UserOption::AllowGaps).map_or(Extent::Whole, |_| Extent::Excerpt))
-    }
-
-    fn check(&self, job: Job, extent: Extent) -> Result<Report> {
-        let given = self.values.given()?;
-        let inputs = self.inputs(&given)?;
-        let options = Options { given, extent, progress: Some(&PageBar), ..Options::default() };
-        check(inputs.map(Ok), &Request { supplied: self.values.supplied()?, options, job })
-    }
-
-    fn inputs(
-        &self,
-        given: &SettingOverrides,
-    ) -> Result<impl Iterator<Item = Input<'_>> + use<'_>> {
-        let from_form = if self.values.is_for_files() {
-            let record = self.values.field(RECORD);
-            ensure!(record.is_some() || !self.files.is_empty(), "choose your files first");
-            record.map(|text| Input::bytes("the record", text.as_bytes()))
-        } else {
-            let round = self.values.round()?;
-            let has_only_seeds =
-                self.values.get(UserOption::ServerSeed).is_some() && claims_no_round(&round);
-            ensure!(has_only_seeds || round.length() > 0, "enter the cards that you saw");
-            Some(typed_input(round, given.game))
-        };
+        ensure!(self.inputs(&values)?.next().is_some(), "this check has no files; add one");
         PageBar.begin("bytes", self.files.iter().map(|file| file.size).sum());
-        Ok(from_form.into_iter().chain(self.files.iter().map(File::input)))
-    }
-
-    fn identify(&self) -> Result<()> {
-        let (given, mut seeds) = (self.values.given()?, self.values.server_seeds()?);
-        if !self.values.is_for_files() {
-            let has_all = self.values.round()?.length() > 0
-                && self.values.get(UserOption::ClientSeed).is_some();
-            ensure!(
-                has_all && !seeds.is_empty(),
-                "the search needs the server seed, the client seed and the cards"
-            );
+        if values.is_for_unlisted_casino() {
+            return self.identify(&values);
         }
+        let files = self.files.iter().map(File::input);
+        let report = check_form(&values, files, Job::Everything, Some(&PageBar))?;
+        let link =
+            link::form_of(&report, &values, |cut| check_form(cut, [], Job::Verdict, None).ok());
+        PageAnswer::of_check(report, link.as_ref(), &self.values)
+    }
+
+    fn identify(&self, values: &FormValues) -> Result<PageAnswer> {
+        let mut seeds = values.server_seeds()?;
         let only_seed = seeds.pop().filter(|_| seeds.is_empty());
-        let inputs = self.inputs(&given)?.map(Ok);
-        let seen = ObservedRounds::read(inputs, self.values.supplied()?, only_seed, given)?;
+        let inputs = self.inputs(values)?.map(Ok);
+        let seen = ObservedRounds::read(inputs, values.supplied()?, only_seed, values.given()?)?;
         PageBar.begin("schemes", 0);
-        PageAnswer::of_search(&identify(seen), &self.values).show();
-        Ok(())
+        Ok(PageAnswer::of_search(&identify(seen), &self.values))
     }
 
-    fn load_profile(&self) -> Result<()> {
-        let file = self.files.first().context("choose a profile file")?;
-        let text = file.text()?;
-        let profile = loaded_profile(&text).with_context(|| file.name.clone())?;
-        PageAnswer::of_profile(&profile, &self.values).show();
-        Ok(())
+    /// Finds the field that an error is about, and the sheets whose columns it asks about.
+    fn explain(&self, error: &Error) -> PageAnswer {
+        let of_deal = || DealtHand::of(&self.values).err().filter(|_| self.values.is_for_hand());
+        let field = error.downcast_ref::<FieldError>().cloned().or_else(of_deal);
+        let asks_for_columns =
+            words::fixes(error).iter().any(|fix| fix.option == UserOption::Column);
+        let tables = match (self.inputs(&self.values), self.values.supplied()) {
+            (Ok(inputs), Ok(supplied)) if asks_for_columns => previews(inputs, &supplied),
+            _ => Vec::new(),
+        };
+        PageAnswer::of_error(error, field, &tables, &self.values)
     }
 
-    fn check_vectors(&self) -> Result<()> {
+    fn check_vectors(&self) -> Result<PageAnswer> {
         let texts = self.files.iter().map(|file| Ok((file.name.clone(), file.text()?)));
         let report =
             check_vectors(&texts.collect::<Result<Vec<_>>>()?, &SettingOverrides::default())?;
-        PageAnswer::of_vectors(&report)?.show();
-        Ok(())
+        PageAnswer::of_vectors(&report)
     }
 }

@@ -8,6 +8,7 @@ mod cli;
 mod core;
 mod diagnose;
 mod fast;
+mod form;
 mod game;
 mod live;
 mod profile;

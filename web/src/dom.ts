@@ -11,3 +11,30 @@ export function byId<T extends HTMLElement>(id: string, kind: new () => T): T {
 export function fill(id: string, html: string): void {
   byId(id, HTMLElement).innerHTML = html;
 }
+
+export function show(id: string, isShown: boolean): void {
+  byId(id, HTMLElement).hidden = !isShown;
+}
+
+export function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+/** Makes a change to the page without moving `anchor` on the screen. */
+export function keepingInPlace(anchor: Element, change: () => void): void {
+  const before = anchor.getBoundingClientRect().top;
+  change();
+  if (anchor.isConnected) {
+    window.scrollBy(0, anchor.getBoundingClientRect().top - before);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

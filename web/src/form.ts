@@ -1,84 +1,88 @@
-// Keeps what is typed, for one hand and for files, and has the engine draw it.
+// Draws the form of the check on show, and carries each edit into that check.
 
 import * as engine from "../../target/web/engine/bjverify.js";
-import { byId, fill } from "./dom.ts";
-import type { Entries } from "./messages.ts";
+import { type Check, current } from "./checks.ts";
+import { byId } from "./dom.ts";
+import type { Values } from "./messages.ts";
 
-export type Mode = "hand" | "files";
+export type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 export const element = byId("form", HTMLFormElement);
 
-/** Also the fields that the chosen casino lacks, so that a wrong choice loses nothing. */
-const typed: Record<Mode, Entries> = { hand: {}, files: {} };
-/** The rules that the user wrote. Those that a hint or a link brought were for one table only. */
-const ownRules: Record<Mode, string> = { hand: "", files: "" };
-let current: Mode = "hand";
-
-export function mode(): Mode {
-  return current;
+export function isField(target: unknown): target is Field {
+  return (
+    target instanceof HTMLInputElement || target instanceof HTMLSelectElement || target instanceof HTMLTextAreaElement
+  );
 }
 
-export function typedFor(mode: Mode): Entries {
-  return { ...typed[mode], mode };
+function allFields(): Field[] {
+  return [...document.querySelectorAll("form [name]")].filter(isField);
 }
 
-/** Only what is on show is checked. */
-export function shownIn(form: HTMLFormElement): Entries {
-  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+/** As src/web/form.rs reads it. */
+function viewOf({ values, files, answer, isSubmitted }: Check): string {
+  const marks = answer?.marks ?? {};
+  const is_folded = isSubmitted && !answer?.needs_form;
+  return JSON.stringify({ values, files: files.map((file) => file.name), marks, is_folded });
 }
 
-/** Keeps what was written, and drops the choices that were made for the files before. */
-export function typedForOtherFiles(): Entries {
-  return { ...typedFor("files"), profile: "", "allow-gaps": "", rule: ownRules.files };
+export function titleOf(check: Check): string {
+  return engine.title(viewOf(check));
 }
 
-export function modeOf(entries: Entries): Mode {
-  return entries.mode === "files" ? "files" : "hand";
+export function draw(): void {
+  element.innerHTML = engine.form(viewOf(current()));
 }
 
-export function load(entries: Entries): void {
-  current = modeOf(entries);
-  typed[current] = entries;
-  if (!entries.rule) {
-    ownRules[current] = "";
-  }
-  element.innerHTML = engine.form(JSON.stringify(typedFor(current)));
-  byId("hand", HTMLElement).setAttribute("aria-pressed", String(current === "hand"));
-  byId("files", HTMLElement).classList.toggle("chosen", current === "files");
-}
-
-export function noteChange(field: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement): void {
-  const isUnticked = field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked;
-  typed[current][field.name] = isUnticked ? "" : field.value;
-  if (field.name === "rule") {
-    ownRules[current] = field.value;
-  }
-  if (field instanceof HTMLSelectElement) {
-    typed[current].rule = ownRules[current];
-    redrawAround(field);
-  }
-  if (current === "hand") {
-    showDealt();
-  }
-}
-
-function redrawAround(inUse: Element): void {
+/** Redraws the regions with these names, or else all, but never the one with `inUse` in it. Open folds stay open. */
+export function redraw(names?: string[], inUse?: Element): void {
   const fresh = document.createElement("div");
-  fresh.innerHTML = engine.form(JSON.stringify(typedFor(current)));
+  fresh.innerHTML = engine.form(viewOf(current()));
+  for (const fold of element.querySelectorAll("details[id][open]")) {
+    fresh.querySelector(`#${fold.id}`)?.setAttribute("open", "");
+  }
   for (const region of fresh.querySelectorAll<HTMLElement>("[data-region]")) {
-    const old = element.querySelector(`[data-region="${region.dataset.region}"]`);
-    if (!old?.contains(inUse)) {
-      old?.replaceWith(region);
+    const name = region.dataset.region ?? "";
+    const old = element.querySelector(`[data-region="${name}"]`);
+    // A screen reader reads the cards out whenever they are put in place, so the same ones are left alone.
+    if (old && (names?.includes(name) ?? true) && !old.contains(inUse ?? null) && old.innerHTML !== region.innerHTML) {
+      old.replaceChildren(...region.childNodes);
     }
   }
 }
 
-/** A screen reader reads the cards out whenever they are put in place, so the same ones are left alone. */
-function showDealt(): void {
-  const dealt = engine.dealt(JSON.stringify(shownIn(element)));
-  if (dealt !== byId("dealt", HTMLElement).innerHTML) {
-    fill("dealt", dealt);
+export function noteEdit(field: Field): void {
+  const check = current();
+  if ("oneLine" in field.dataset && /[\r\n]/.test(field.value)) {
+    field.value = field.value.replace(/[\r\n]/g, "");
   }
+  const isUnticked = field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked;
+  const text = isUnticked ? "" : field.value;
+  check.values = JSON.parse(engine.edited(JSON.stringify(check.values), field.name, text)) as Values;
+  delete check.answer?.marks[field.name];
+  // A result may ask for a field that the form has too.
+  for (const twin of allFields().filter((other) => other.name === field.name)) {
+    twin.removeAttribute("aria-invalid");
+    twin.closest(".field")?.querySelector(".fault")?.remove();
+    if (twin !== field) {
+      twin.value = text;
+    }
+  }
+  redraw(field instanceof HTMLSelectElement ? undefined : ["felt", "submit", "applied"], field);
+}
+
+/** The values, with a blank for each field that is only asked for so far. */
+export function valuesAndBlanks(): Values {
+  const asked = allFields().filter((field) => field.form !== element);
+  return { ...Object.fromEntries(asked.map((field) => [field.name, ""])), ...current().values };
+}
+
+export function reveal(target: HTMLElement): void {
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) {
+    fold.open = true;
+  }
+  target.focus({ preventScroll: true });
+  target.scrollIntoView({ block: "center" });
 }
 
 /** A key of a keypad: it adds a word, gives the last card its suit, or takes the last word back. */

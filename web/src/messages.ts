@@ -1,19 +1,33 @@
-// What passes between the page and its worker.
+// What passes between the page, the engine and its worker.
 
-/** The form's values, by the names of its fields. */
-export type Entries = Record<string, string>;
+/** All that was entered for a check, by the names of its fields. */
+export type Values = Record<string, string>;
 
 export interface Task {
-  kind: "check" | "profile" | "vectors";
-  entries: Entries;
+  kind: "check" | "vectors";
+  values: Values;
+  /** What a new check starts with. */
+  blank: Values;
   files: File[];
 }
 
 /** As src/web/answer.rs writes it. */
 export interface Answer {
+  word: string;
   parts: Record<string, string>;
   saves: Record<string, string>;
-  form: Entries | null;
+  marks: Record<string, string>;
+  needs_form: boolean;
+  values: Values;
+  /** The list of hands, which only the engine can read. */
+  hands: Uint8Array;
+}
+
+/** As src/web/intake.rs writes it. */
+export interface Arrival {
+  values: Values;
+  is_new: boolean;
+  is_ready: boolean;
 }
 
 export interface Progress {
@@ -30,4 +44,4 @@ export interface ToWorker {
   contents: (ArrayBuffer | null)[];
 }
 
-export type FromWorker = { progress: Progress } | { answer: Answer } | { ended: "finished" | "crashed" };
+export type FromWorker = { progress: Progress } | { answer: Answer } | { crashed: true };

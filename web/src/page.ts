@@ -1,184 +1,154 @@
-// What each tap, drop and link does. All that is said of a hand comes from the engine, in src/web.
+// What each tap and edit does. All that is said of a hand comes from the engine, in src/web.
 
-import { examples } from "../../target/web/engine/bjverify.js";
-import { byId, fill } from "./dom.ts";
+import { examples, whose_profile } from "../../target/web/engine/bjverify.js";
+import * as checks from "./checks.ts";
+import { byId, element, fill, keepingInPlace } from "./dom.ts";
+import { ignoreSecondTaps } from "./double-tap.ts";
 import { startEngine } from "./engine.ts";
 import * as form from "./form.ts";
-import { copyLink, forgetLink, formInAddress } from "./link.ts";
-import type { Entries } from "./messages.ts";
-import * as records from "./records.ts";
-import * as result from "./result.ts";
-import * as undo from "./undo.ts";
+import * as hands from "./hands.ts";
+import * as intake from "./intake.ts";
+import type { Values } from "./messages.ts";
+import * as screen from "./screen.ts";
+import * as selfTest from "./self-test.ts";
+import * as share from "./share.ts";
 
-let engine: WebAssembly.Module;
-
-function check(): void {
-  const entries = form.shownIn(form.element);
-  const files = form.mode() === "files" && !entries.record ? records.chosen() : [];
-  void result.run(engine, { kind: "check", entries, files });
-}
-
-function loadAndCheck(entries: Entries): void {
-  if (entries.record) {
-    records.keep([]);
+/** `then` is as src/web/buttons.rs writes it. */
+function followUp(then: string | undefined, button: HTMLElement): void {
+  if (then === "check") {
+    screen.submit();
+    return;
   }
-  form.load(entries);
-  check();
-}
-
-/** A profile may come with the records. */
-async function takeFiles(files: File[]): Promise<void> {
-  const isProfile = (file: File): boolean => /\.toml$/i.test(file.name);
-  const chosen = files.filter((file) => !isProfile(file));
-  forgetLink();
-  if (chosen.length > 0) {
-    form.load({ ...profileInUse(), ...formFor(chosen) });
-    records.keep(chosen);
-  }
-  if (files.some(isProfile)) {
-    await takeProfile(files.filter(isProfile));
+  screen.withdraw(false);
+  if (then === "tap") {
+    const text = button.textContent;
+    form.redraw(["felt", "submit"]);
+    checks.store();
+    const buttons = [...form.element.querySelectorAll<HTMLElement>(".felt .buttons button")];
+    (buttons.find((next) => next.textContent === text) ?? buttons[0])?.focus();
   } else {
-    check();
+    screen.draw();
   }
 }
 
-function formFor(files: File[]): Entries {
-  const typed = form.typedFor("files");
-  const isExampleOrLink = Boolean(typed.record);
-  if (isExampleOrLink) {
-    return { mode: "files" };
-  }
-  return records.areReplacedBy(files) ? form.typedForOtherFiles() : typed;
-}
-
-/** Files name their own casino, but cannot name a profile file. */
-function profileInUse(): Entries {
-  const { profile, "profile-text": text } = form.typedFor("hand");
-  return profile === "file" && text ? { profile, "profile-text": text } : {};
-}
-
-async function takeProfile(files: File[]): Promise<void> {
-  const entries = await result.run(engine, { kind: "profile", entries: form.typedFor(form.mode()), files });
-  if (entries && form.mode() === "files") {
-    loadAndCheck(entries);
-  } else if (entries) {
-    form.load(entries);
-    byId("field-profile", HTMLElement).focus();
-  }
-}
-
-function checkVectors(files: File[]): void {
-  void result.run(engine, { kind: "vectors", entries: {}, files });
-}
-
-function openLink(): void {
-  const entries = formInAddress();
-  if (entries === "cut short") {
-    result.say("Error: this link was cut short, so nothing was checked. Ask for the whole of it.");
-    result.bringIntoView();
-  } else if (entries) {
-    undo.beforeReplacing(form.modeOf(entries));
-    loadAndCheck(entries);
-  }
-}
-
-function follow(button: HTMLElement, entries: Entries): void {
-  if (button.closest("#examples")) {
-    undo.beforeReplacing(form.modeOf(entries));
-  }
-  forgetLink();
-  loadAndCheck(entries);
+function startCheck(values: Values): void {
+  checks.start(values);
+  intake.fillBox("");
+  screen.turnTo();
 }
 
 function clear(): void {
-  if (form.mode() === "files") {
-    records.keep([]);
+  const erased = checks.erase();
+  intake.fillBox("");
+  screen.turnTo();
+  if (checks.hasBegun(erased)) {
+    const putBack = element("button", "plain", "Put it back");
+    putBack.addEventListener("click", () => {
+      checks.goTo(erased);
+      screen.turnTo();
+    });
+    screen.notify("That check is erased. ", putBack);
   }
-  undo.beforeReplacing(form.mode());
-  form.load({ mode: form.mode() });
-  startOver();
 }
 
-function startOver(): void {
-  forgetLink();
-  result.say("");
-  byId("field-profile", HTMLElement).focus();
-}
+const ACTIONS: Record<string, () => void> = {
+  "new-check": () => startCheck(checks.BLANK),
+  "type-hand": () => startCheck({ ...checks.current().values, mode: "hand" }),
+  clear,
+  cancel: screen.cancel,
+  "more-hands": hands.showMore,
+  "save-page": share.savePage,
+  "self-test": () => selfTest.run([]),
+};
 
 function onClick({ target }: MouseEvent): void {
   const button = target instanceof Element ? target.closest("button") : null;
   if (!button) {
     return;
   }
-  const data = button.dataset;
+  const [data, check] = [button.dataset, checks.current()];
   if (button.closest(".keypad")) {
     form.press(button);
-  } else if (data.form) {
-    follow(button, JSON.parse(data.form) as Entries);
-  } else if (data.link) {
-    void copyLink(JSON.parse(data.link) as Entries);
-  } else if (data.saves) {
-    result.save(data.saves);
+  } else if (data.sets) {
+    check.values = { ...check.values, ...(JSON.parse(data.sets) as Values) };
+    followUp(data.then, button);
+  } else if (data.starts) {
+    const values = JSON.parse(data.starts) as Values;
+    startCheck(values.mode ? values : checks.BLANK);
+    followUp(data.then, button);
+  } else if (data.removesFile) {
+    check.files = check.files.filter((_, at) => String(at) !== data.removesFile);
+    screen.submit();
+  } else if (data.unfolds) {
+    form.reveal(byId(data.unfolds, HTMLElement).querySelector("summary") ?? button);
   } else if (data.picks) {
     byId(data.picks, HTMLElement).click();
-  } else if ("clears" in data) {
-    clear();
+  } else if (data.saves) {
+    const text = button.closest("#test-result") ? selfTest.savedText(data.saves) : check.answer?.saves[data.saves];
+    share.save(data.saves, text ?? "");
+  } else if (data.copies) {
+    share.copyMessage(data.copies);
+  } else if (data.link) {
+    share.copyLink(data.link);
+  } else {
+    ACTIONS[button.id]?.();
   }
-}
-
-/** A result may hold a small form of its own, for the values that it asks for. */
-function onSubmit(event: SubmitEvent): void {
-  event.preventDefault();
-  if (event.target instanceof HTMLFormElement && event.target !== form.element) {
-    form.load({ ...form.typedFor(form.mode()), ...form.shownIn(event.target) });
-    undo.noteTyping();
-  }
-  check();
 }
 
 function onInput({ target }: Event): void {
-  if (
-    target instanceof HTMLInputElement ||
-    target instanceof HTMLSelectElement ||
-    target instanceof HTMLTextAreaElement
-  ) {
-    form.noteChange(target);
-    undo.noteTyping();
-    forgetLink();
-    result.withdraw();
+  if (target instanceof HTMLInputElement && target.closest("#hands")) {
+    hands.noteChoice(target);
+  } else if (form.isField(target) && target.form) {
+    keepingInPlace(target, () => {
+      form.noteEdit(target);
+      screen.withdraw(target.form !== form.element);
+    });
+    checks.store();
+  }
+}
+
+/** A seed's field wraps, but Enter ends it as it does any other. */
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.key === "Enter" && event.target instanceof HTMLTextAreaElement && "oneLine" in event.target.dataset) {
+    event.preventDefault();
+    event.target.form?.requestSubmit();
+  }
+}
+
+function onSubmit(event: SubmitEvent): void {
+  event.preventDefault();
+  screen.submit();
+}
+
+/** The browser tells of a new link in the address in the same way as of Back and Forward. */
+function onHistory(): void {
+  if (!intake.takeLink()) {
+    checks.followHistory();
+    screen.turnTo();
   }
 }
 
 async function start(): Promise<void> {
   try {
-    engine = await startEngine();
+    await startEngine();
   } catch {
-    result.say("Error: this browser cannot run the check. Update it, or allow WebAssembly in its settings.");
+    screen.refuse("This browser cannot run the check. Update it, or allow WebAssembly in its settings.");
     return;
   }
   fill("examples", examples());
-  form.load({ mode: "hand" });
+  fill("whose-profile", whose_profile(JSON.stringify(checks.BLANK)));
+  ignoreSecondTaps();
   document.addEventListener("click", onClick);
+  document.addEventListener("input", onInput);
+  document.addEventListener("keydown", onKeyDown);
   document.addEventListener("submit", onSubmit);
-  form.element.addEventListener("input", onInput);
-  byId("cancel", HTMLElement).addEventListener("click", result.cancel);
-  byId("self-test", HTMLElement).addEventListener("click", () => checkVectors([]));
-  byId("hand", HTMLElement).addEventListener("click", () => {
-    if (form.mode() !== "hand") {
-      form.load(form.typedFor("hand"));
-      result.say("");
-    }
-  });
-  undo.button.addEventListener("click", () => {
-    undo.putBack();
-    startOver();
-  });
-  window.addEventListener("hashchange", openLink);
-  records.onDropped(takeFiles);
-  openLink();
-  records.onChosen("records", takeFiles);
-  records.onChosen("profile-file", takeProfile);
-  records.onChosen("vector-files", checkVectors);
+  window.addEventListener("popstate", onHistory);
+  checks.restore();
+  if (!intake.takeLink()) {
+    screen.draw();
+  }
+  intake.listen();
+  intake.onChosen("vector-files", selfTest.run);
 }
 
 void start();

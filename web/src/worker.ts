@@ -37,8 +37,8 @@ function hostFor(files: File[], contents: ToWorker["contents"]): object {
         tell({ progress });
       }
     },
-    show(answer: string): void {
-      tell({ answer: JSON.parse(answer) as Answer });
+    show(answer: string, hands: Uint8Array): void {
+      tell({ answer: { ...(JSON.parse(answer) as Answer), hands } });
     },
   };
 }
@@ -49,8 +49,7 @@ self.onmessage = ({ data: { engine, task, contents } }: MessageEvent<ToWorker>):
   try {
     initSync({ module: engine });
     run(JSON.stringify({ ...task, files }));
-    tell({ ended: "finished" });
   } catch {
-    tell({ ended: "crashed" });
+    tell({ crashed: true });
   }
 };

@@ -1,43 +1,27 @@
 import assert from "node:assert/strict";
 import { readFileSync, truncateSync } from "node:fs";
+import { ADDRESS } from "../browser.mjs";
 import {
   choose,
+  copied,
   dealt,
   EXAMPLE_HISTORY,
   EXAMPLE_ROUND,
   enterSeeds,
   field,
   LIQD,
-  link,
   OWN_PROFILE,
   onPage,
   opened,
   program,
   put,
+  SHEET,
   saved,
   says,
   status,
   tap,
+  unfold,
 } from "./support.mjs";
-
-const SHEET = "Nonce;Bet;My cards;Dealer cards;Profit\r\n0;0,10;7H 9H 5H;10C JH;+0,10\r\n";
-
-function asked(page, label) {
-  return page.locator("#detail").getByLabel(label, { exact: true });
-}
-
-onPage("a history gets its verdict, and then the review with its charts", async (page) => {
-  await choose(page, put("history.json", dealt("--profile stake --shoes 300")));
-  await says(page, /^PASS All 300 blackjack hands/);
-  assert.ok((await page.locator("#review svg polyline").count()) > 0);
-  assert.match(await saved(page, "Save the review"), /<svg/);
-  assert.match(await saved(page, "Save the proof"), /All 300 blackjack hands/);
-});
-
-onPage("the example history passes with one tap", async (page) => {
-  await tap(page, "Try a history");
-  await says(page, /^PASS All/);
-});
 
 onPage("dropped files are checked", async (page) => {
   const dataTransfer = await page.evaluateHandle(
@@ -55,46 +39,13 @@ onPage("dropped files are checked", async (page) => {
 onPage("a file too large to be read ahead is read to its end", async (page) => {
   const { rounds, ...header } = dealt("--profile stake --shoes 2");
   const lines = rounds.map((round) => JSON.stringify({ ...header, rounds: [round] }));
-  const blanks = `${" ".repeat(1023)}\n`.repeat(65 * 1024);
+  const blanks = `${" ".repeat(1023)}\n`.repeat(129 * 1024);
   await choose(page, put("padded.jsonl", lines.join(`\n${blanks}`)));
   await says(page, /^PASS Both blackjack hands/);
 });
 
-onPage("a revealed seed is asked for, and completes the check", async (page) => {
-  const { server_seed, ...unrevealed } = dealt("--profile stake --shoes 20");
-  await choose(page, put("unrevealed.json", unrevealed));
-  await says(page, /^INCOMPLETE/);
-  assert.ok((await page.locator("#detail form").innerText()).includes(unrevealed.commitment));
-  await asked(page, "Server seed").fill(server_seed);
-  await tap(page, "Check again");
-  await says(page, /^PASS All 20 blackjack hands/);
-});
-
-onPage("a sheet as Windows saves it asks for what it lacks", async (page) => {
-  await choose(page, put("hands.csv", Buffer.from(`\ufeff${SHEET}`, "utf16le")));
-  await says(page, /^(ERROR|INCOMPLETE)/);
-  await field(page, "Casino").selectOption("liqd");
-  await page.getByText("Seeds and other settings").click();
-  await field(page, "Server seed").fill(LIQD.server_seed);
-  await field(page, "Hashed server seed").fill(LIQD.commitment);
-  await field(page, "Client seed").fill(LIQD.client_seed);
-  await tap(page, "Check the files");
-  await says(page, /^PASS.*paid correctly/);
-});
-
 onPage("a profile may come with the records", async (page) => {
   await choose(page, [put("own.json", dealt(`--profile ${OWN_PROFILE} --shoes 5`)), OWN_PROFILE]);
-  await says(page, /^PASS All 5 blackjack hands/);
-});
-
-onPage("an unlisted casino is found from its history", async (page) => {
-  const { profile, ...unnamed } = dealt(`--profile ${OWN_PROFILE} --shoes 5`);
-  await choose(page, put("unnamed.json", unnamed));
-  await says(page, /^(ERROR|INCOMPLETE)/);
-  await field(page, "Casino").selectOption("other");
-  await tap(page, "Find how it deals");
-  await says(page, /^FOUND/);
-  await tap(page, "Check with this profile");
   await says(page, /^PASS All 5 blackjack hands/);
 });
 
@@ -103,7 +54,7 @@ onPage("a link holds the failing round, and no other", async (page) => {
   Object.assign(history.rounds[7], { payout: "41", note: "private" });
   await choose(page, put("forged.json", history));
   await says(page, /^FAIL.*41/);
-  const address = await link(page, "Copy a link to the first failing hand");
+  const address = await copied(page, "Copy a link to the first failing hand");
   assert.equal(decodeURIComponent(address).match(/"dealer"/g).length, 1);
   assert.doesNotMatch(address, /private|forged/);
   await says(await opened(page, address), /^FAIL.*41/);
@@ -114,7 +65,6 @@ onPage("a bad or oversized file gets the program's message, and what was typed i
   const files = [
     ["cut.json", '{"format": "bjverify/1", "rounds": [', /cut\.json.*(EOF|ends|cut)/],
     ["empty.json", "", /is empty/],
-    ["picture.png", Buffer.from("89504e470d0a1a0a00", "hex"), /this is a picture/],
     ["wide.csv", SHEET + "7".repeat(2 ** 21), /1 MiB/],
     ["huge.json", `[\n${"{},\n".repeat(2 ** 20)}`, /over the limit of 1 GiB/, 2 ** 30 + 1],
   ];
@@ -127,7 +77,7 @@ onPage("a bad or oversized file gets the program's message, and what was typed i
     await says(page, cause);
     assert.equal((await status(page)).trim(), program(["epoch", name]).stderr.replace("error:", "ERROR").trim());
   }
-  await page.getByRole("button", { name: "Check one hand" }).click();
+  await page.getByRole("button", { name: "LIQD blackjack, nonce 0" }).click();
   assert.equal(await field(page, "Server seed").inputValue(), LIQD.server_seed);
 });
 
@@ -136,7 +86,7 @@ onPage("long work shows its progress and can be cancelled, and the page goes on 
   const rounds = Array.from({ length: 300_000 }, (_, nonce) => ({ nonce, ...cards }));
   const { server_seed, client_seed, profile, format } = LIQD;
   await choose(page, put("long.json", { format, profile, server_seed, client_seed, rounds }));
-  await page.getByRole("progressbar", { name: "Dealing the rounds again" }).waitFor();
+  await page.getByRole("progressbar", { name: "Dealing the hands again" }).waitFor();
   await page.locator("progress[value]").waitFor();
   await tap(page, "Cancel");
   await says(page, /^Cancelled\. Nothing was checked/);
@@ -156,37 +106,28 @@ onPage("a record's text stays text", async (page) => {
       buffer: Buffer.from(JSON.stringify(content)),
     });
     await says(page, /^(ERROR|FAIL)/);
-    assert.ok((await page.locator("#result").textContent()).includes("<img src=x"));
+    assert.ok((await page.locator("main").textContent()).includes("<img src=x"));
     assert.equal(await page.locator("#injected").count(), 0);
   }
   assert.doesNotMatch(await saved(page, "Save the proof"), /<img/);
 
-  const names = ["profile", "server-seed", "hand", "rule", "profile-text", `bet.${markup}`, `input.${markup}`];
+  const names = [
+    "profile",
+    "server-seed",
+    "hand",
+    "rule",
+    "profile-text",
+    `bet.${markup}`,
+    `input.${markup}`,
+    "casino",
+  ];
   const fragment = new URLSearchParams([...names.map((name) => [name, markup]), ["mode", "hand"]]);
-  const linked = await opened(page, `${page.url()}#${fragment}`);
+  const linked = await opened(page, `${ADDRESS}#${fragment}`);
+  await unfold(linked);
+  await linked.locator("#form [type=submit]").click();
   await says(linked, /^ERROR/);
   assert.equal(await linked.locator("#injected").count(), 0);
   assert.equal(await field(linked, "Server seed").inputValue(), markup);
-});
-
-onPage("what was chosen for some files is not held against the next", async (page) => {
-  const { rules, ...paired } = dealt("--profile shuffle --rule deal=pairs --shoes 9");
-  paired.rounds.splice(4, 1);
-  await choose(page, put("paired.json", paired));
-  await tap(page, "That is my table: apply it");
-  await field(page, "Only part of my history").check();
-  await tap(page, "Check the files");
-  await says(page, /^PASS/);
-  await choose(page, put("paired.json", paired));
-  await says(page, /^PASS/);
-
-  await field(page, "Casino").selectOption("shuffle");
-  await field(page, "Client seed").fill("me");
-  const other = dealt("--profile stake --shoes 9");
-  other.rounds.splice(4, 1);
-  await choose(page, put("other.json", other));
-  await says(page, /^INCOMPLETE.*nonce 5 is missing/);
-  assert.equal(await field(page, "Client seed").inputValue(), "me");
 });
 
 onPage("no button turns an unknown casino into an accusation", async (page) => {

@@ -1,41 +1,35 @@
 import assert from "node:assert/strict";
-import { ADDRESS } from "../browser.mjs";
 import {
+  asked,
+  asTyped,
   chooseBy,
+  copied,
   dealt,
   EXAMPLE_ROUND,
+  enterHand,
   enterSeeds,
   field,
   fill,
   LIQD,
-  link,
-  OWN_PROFILE,
+  LIQD_SEEDS,
   onPage,
   opened,
   PHONE,
+  paste,
   program,
   put,
+  SEEN,
   saved,
   says,
+  sha256,
+  stakeLink,
   status,
   tap,
+  unfold,
 } from "./support.mjs";
-
-const SEEN = { "Your cards": "7H 9H 5H", "Dealer's cards": "10C JH" };
 
 function unsplitRound(rounds, leastCards) {
   return rounds.find(({ hands, dealer }) => hands.length === 1 && hands[0].cards.length + dealer.length >= leastCards);
-}
-
-function asTyped(round, commitment) {
-  return {
-    "Server seed": "demo",
-    "Hashed server seed": commitment,
-    "Client seed": "me",
-    Nonce: String(round.nonce),
-    "Your cards": round.hands[0].cards.join(" "),
-    "Dealer's cards": round.dealer.join(" "),
-  };
 }
 
 async function tapKeys(page, label, keys) {
@@ -57,7 +51,7 @@ onPage(
   "a hand is tapped in on a phone, after the seeds have shown their cards",
   async (page) => {
     await enterSeeds(page);
-    assert.match(await page.locator("#dealt").innerText(), /You\s+7♥\s*9♥\s+Dealer\s+10♣\s*J♥\s+Next\s+5♥/);
+    assert.match(await page.locator(".felt").innerText(), /Dealer 10\s+10♣\s+You 16\s+7♥\s*9♥\s+Tap/);
     assert.equal(await status(page), "");
 
     await tapKeys(page, "Your cards", [
@@ -103,8 +97,7 @@ onPage("a hand of baccarat is checked with its bets", async (page) => {
     rounds: [round],
     commitment,
   } = dealt("--profile stake --game baccarat --shoes 1 --bet banker");
-  await field(page, "Casino").selectOption("stake");
-  await field(page, "Game").selectOption("baccarat");
+  await enterHand(page, { Casino: "stake", Game: "baccarat" });
   await fill(page, {
     "Server seed": "demo",
     "Hashed server seed": commitment,
@@ -134,32 +127,11 @@ onPage("a hint is a button that applies it", async (page) => {
 
 onPage("seeds alone, or cards alone, never pass", async (page) => {
   await enterSeeds(page);
-  await tap(page, "Check this hand");
+  await tap(page, "Check only the seeds");
   await says(page, /^INCOMPLETE/);
   await fill(page, { ...SEEN, "Server seed": "" });
   await tap(page, "Check this hand");
   await says(page, /^INCOMPLETE/);
-});
-
-onPage("a slip names its field, and what was typed is kept", async (page) => {
-  await enterSeeds(page);
-  await fill(page, { ...SEEN, "Dealer's cards": "10C 1X" });
-  await tap(page, "Check this hand");
-  await says(page, /^ERROR “Dealer's cards”.*1X/);
-  assert.equal(await field(page, "Dealer's cards").inputValue(), "10C 1X");
-  assert.equal(await field(page, "Server seed").inputValue(), LIQD.server_seed);
-});
-
-onPage("a link opens to the same verdict, and one cut short to none", async (page) => {
-  await enterSeeds(page);
-  await fill(page, { ...SEEN, "Your bet": "0.10", Payout: "0.15" });
-  await tap(page, "Check this hand");
-  const verdict = await status(page);
-  assert.match(verdict, /^FAIL/);
-  const address = await link(page);
-  assert.ok(address.startsWith(`${ADDRESS}#`));
-  assert.equal(await status(await opened(page, address)), verdict);
-  await says(await opened(page, address.slice(0, address.indexOf("&stake"))), /^Error: this link was cut short/);
 });
 
 onPage("the saved proof stands alone, and the saved result is the program's", async (page) => {
@@ -174,30 +146,9 @@ onPage("the saved proof stands alone, and the saved result is the program's", as
   }
 });
 
-onPage("an unlisted casino is found, and its saved profile loads", async (page) => {
-  const { rounds, commitment } = dealt(`--profile ${OWN_PROFILE} --shoes 40`);
-  const round = unsplitRound(rounds, 7);
-  const hand = asTyped(round, commitment);
-  await field(page, "Casino").selectOption("other");
-  await fill(page, hand);
-  await tap(page, "Find how it deals");
-  await says(page, /^FOUND/);
-  const profile = await saved(page, "Save the profile");
-  assert.match(profile, /\{client\}-\{nonce\}-\{counter\}/);
-  await tap(page, "Check with this profile");
-  await says(page, /^PASS/);
-
-  const later = await opened(page, ADDRESS);
-  await chooseBy(later, "Load a profile file", put("found.toml", profile));
-  await says(later, /is loaded/);
-  await fill(later, hand);
-  await tap(later, "Check this hand");
-  await says(later, /^PASS/);
-  await says(await opened(page, await link(later)), /^PASS/);
-});
-
 onPage("a bad profile file gets the program's message", async (page) => {
   await enterSeeds(page);
+  await unfold(page);
   await chooseBy(page, "Load a profile file", put("bad.toml", 'extends = "float"\nmesage = "x"\n'));
   await says(page, /^ERROR bad\.toml: line 2, mesage: unknown key/);
   assert.equal(await field(page, "Casino").inputValue(), "liqd");
@@ -220,8 +171,7 @@ onPage("a nonce that may fit by chance gets no button, and a sure one does", asy
 onPage("a hint keeps the game, where it is not the casino's first", async (page) => {
   const { rounds, commitment } = dealt("--profile bcgame --game blackjack --shoes 20");
   const round = unsplitRound(rounds, 5);
-  await field(page, "Casino").selectOption("bcgame");
-  await field(page, "Game").selectOption("blackjack");
+  await enterHand(page, { Casino: "bcgame", Game: "blackjack" });
   await fill(page, { ...asTyped(round, commitment), Nonce: "" });
   await tap(page, "Check this hand");
   await tap(page, "Apply this hint");
@@ -243,49 +193,84 @@ onPage("a hint's rule does not follow the player to another casino", async (page
     rounds: [round],
     commitment,
   } = dealt("--profile shuffle --rule deal=pairs --shoes 1");
-  await field(page, "Casino").selectOption("shuffle");
+  await enterHand(page, { Casino: "shuffle" });
   await fill(page, asTyped(round, commitment));
   await tap(page, "Check this hand");
   await tap(page, "That is my table: apply it");
   await says(page, /^PASS/);
-  await enterSeeds(page);
-  await fill(page, SEEN);
+  await fill(page, { Casino: "liqd", ...LIQD_SEEDS, Nonce: "0", ...SEEN });
   await tap(page, "Check this hand");
   await says(page, /^PASS/);
 });
 
-onPage("what an example replaced can be put back, and an edited link is forgotten", async (page) => {
-  await fill(page, { "Server seed": "my own" });
-  await tap(page, "Try an example hand");
-  const address = await link(page);
-  await tap(page, "Put back what I had typed");
-  assert.equal(await field(page, "Server seed").inputValue(), "my own");
-  assert.equal(await status(page), "");
+const BUTTONS = { hit: "Hit", stand: "Stand", double: "Double", split: "Split", no_insurance: "No insurance" };
 
-  const linked = await opened(page, address);
-  await fill(linked, { Payout: "1" });
-  assert.equal(await linked.evaluate(() => location.href), ADDRESS);
-});
+onPage(
+  "a link and a tap for each decision deal the casino's hand, and the verdict rests on the player's word",
+  async (page) => {
+    const { rounds, commitment } = dealt("--profile stake --shoes 200");
+    const kinds = ["hit", "double", "split", "no_insurance"].map((kind) =>
+      rounds.find((it) => it.actions.includes(kind)),
+    );
+    for (const round of [...kinds, rounds.find(({ actions }) => actions.length === 0)]) {
+      await paste(page, `${stakeLink(round.nonce)}&serverSeedHash=${commitment}`);
+      for (const action of round.actions) {
+        assert.equal(await page.getByRole("button", { name: "That is what I saw" }).count(), 0);
+        await tap(page, BUTTONS[action]);
+      }
+      const symbols = { C: "♣", D: "♦", H: "♥", S: "♠" };
+      const cards = [...round.dealer, ...round.hands.flatMap((hand) => hand.cards)];
+      const shown = await page.locator(".felt .card").allInnerTexts();
+      assert.deepEqual(
+        shown,
+        cards.map((card) => card.slice(0, -1) + symbols[card.at(-1)]),
+      );
+      assert.equal(await status(page), "");
+      await tap(page, "That is what I saw");
+      await says(page, /^PASS .*the cards rest on your word/s);
+      assert.match(await saved(page, "Save the proof"), /rest on your word/);
 
-onPage("a question has a button for each answer", async (page) => {
-  await enterSeeds(page);
-  await fill(page, { "Your cards": "795", "Dealer's cards": "10 ?", "Your bet": "20.68", Payout: "41.35" });
-  await tap(page, "Check this hand");
-  await says(page, /^INCOMPLETE.*The payout is right only if the amounts were rounded/);
-  await tap(page, "Rounded");
-  await says(page, /^PASS .*You said that the amounts are rounded/s);
-  await fill(page, { "Your answers": "" });
-  await tap(page, "Check this hand");
-  await tap(page, "Exact");
-  await says(page, /^FAIL .*0\.01 too little/s);
-});
+      await page.getByText("Check the payout too").click();
+      await asked(page, "Your bet").fill(round.stake);
+      await asked(page, "Payout").fill(round.payout);
+      await tap(page, "Check the payout");
+      await says(page, /^PASS .*paid correctly.*rest on your word/s);
+      await says(await opened(page, await copied(page)), /^PASS .*rest on your word/s);
+    }
+  },
+  PHONE,
+);
 
-onPage("a short payout comes with a message that names the bet", async (page) => {
-  await enterSeeds(page);
-  await page.getByText("Details for the casino's support").click();
-  await fill(page, { ...SEEN, "Your bet": "0.10", Payout: "0.15", "Bet number": "house:42", Currency: "usdt" });
-  await tap(page, "Check this hand");
+onPage("a link with no hash gets no pass, and the page never supplies the hash", async (page) => {
+  await paste(page, stakeLink(1, "baccarat"));
+  await tap(page, "That is what I saw");
+  await says(page, /^INCOMPLETE .*No hashed server seed/s);
+  assert.equal(await asked(page, "Hashed server seed").inputValue(), "");
+  const outputs = [await page.locator("main").innerHTML(), await saved(page, "Save the proof"), await copied(page)];
+  assert.ok(outputs.every((output) => !output.includes(sha256("demo"))));
+  await asked(page, "Hashed server seed").fill(sha256("another"));
+  await tap(page, "Check again");
   await says(page, /^FAIL/);
-  const message = await page.locator("#detail pre").first().textContent();
-  assert.match(message, /^LIQD blackjack, bet house:42, in USDT\n.*pays 1:1.*Please pay the 0\.05 USDT/s);
+  await fill(page, { "Hashed server seed": sha256("demo") });
+  await tap(page, "Check this hand");
+  await says(page, /^PASS/);
+});
+
+onPage("what was confirmed is taken back with another nonce, an undone tap or typed cards", async (page) => {
+  await enterSeeds(page);
+  await tap(page, "Hit");
+  await tap(page, "That is what I saw");
+  await says(page, /^PASS/);
+  await fill(page, { Nonce: "1" });
+  await tap(page, "Check only the seeds");
+  await says(page, /^INCOMPLETE No hands were given/);
+
+  await fill(page, { Nonce: "0" });
+  await tap(page, "Stand");
+  await tap(page, "Undo");
+  await tap(page, "I saw something else");
+  await fill(page, { ...SEEN, "Your cards": "7H 9D 5H" });
+  await tap(page, "Check this hand");
+  await says(page, /^FAIL .*should have been 9♥/s);
+  assert.doesNotMatch(await status(page), /your word/);
 });

@@ -6,7 +6,22 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import axe from "axe-core";
 import { ADDRESS } from "../browser.mjs";
-import { choose, dealt, LIQD, onPage, opened, PHONE, put, says, status, tap } from "./support.mjs";
+import {
+  choose,
+  dealt,
+  LIQD,
+  onPage,
+  opened,
+  PHONE,
+  PHOTO,
+  paste,
+  put,
+  says,
+  stakeLink,
+  status,
+  tap,
+  timidHistory,
+} from "./support.mjs";
 
 onPage(
   "from a static host it works, and its policy stops a request from the page or a worker",
@@ -49,22 +64,33 @@ onPage("a hand is checked by keyboard alone, and the focus goes to its result", 
   const values = {
     profile: "LIQD",
     "server-seed": LIQD.server_seed,
-    commitment: LIQD.commitment,
     "client-seed": LIQD.client_seed,
     nonce: "0",
-    hand: "7h 9h 5h",
-    dealer: "10c jh",
+    commitment: LIQD.commitment,
   };
-  for (let presses = 0; presses < 20 && values.dealer; presses++) {
+  const buttons = ["Enter a hand", "Hit"];
+  for (let presses = 0; presses < 40 && buttons.length > 0; presses++) {
     await page.keyboard.press("Tab");
-    const name = await page.evaluate(() => document.activeElement.name);
+    const [name, text] = await page.evaluate(() => [document.activeElement.name, document.activeElement.textContent]);
     await page.keyboard.type(values[name] ?? "");
     delete values[name];
+    if (text === buttons[0]) {
+      buttons.shift();
+      await page.keyboard.press("Enter");
+    }
   }
   await page.keyboard.press("Enter");
   await says(page, /^PASS/);
   assert.equal(await page.evaluate(() => document.activeElement.id), "result");
 });
+
+/** Runs in the page. It names each element that reaches past the screen, or hides part of its content. */
+function cutOff() {
+  const isCut = (element) =>
+    element.getBoundingClientRect().right > innerWidth ||
+    (getComputedStyle(element).overflowX !== "visible" && element.scrollWidth > element.clientWidth + 1);
+  return [...document.querySelectorAll("body *:not(svg *)")].filter(isCut).map((it) => it.outerHTML.slice(0, 120));
+}
 
 for (const [name, device] of [
   ["a phone", PHONE],
@@ -72,13 +98,23 @@ for (const [name, device] of [
 ]) {
   for (const colorScheme of ["light", "dark"]) {
     onPage(
-      `on ${name}, ${colorScheme}, no screen is too wide or breaks a rule of accessibility`,
+      `on ${name}, ${colorScheme}, no screen is cut off or breaks a rule of accessibility`,
       async (page) => {
         const { server_seed, ...unrevealed } = dealt("--profile stake --shoes 60");
+        const games = ["limbo", "Zeus vs Hades - Gods of War"].map((gameName, nonce) => ({
+          ...{ iid: `house:${nonce}`, type: "casino", gameName, nonce, clientSeed: "me", currency: "btc" },
+          ...{ serverSeedHash: unrevealed.commitment, amount: 123456.78901234, payout: 0.00000001 },
+        }));
         const screens = [
           () => {},
           () => tap(page, "Try an example hand"),
-          () => choose(page, put("unrevealed.json", unrevealed)),
+          () => tap(page, "Check my own").then(() => tap(page, "Enter a hand")),
+          () => tap(page, "Check this hand"),
+          () => paste(page, stakeLink(1)),
+          () => paste(page, stakeLink(1, "baccarat")).then(() => tap(page, "That is what I saw")),
+          () => paste(page, "0\t7H 9H 5H\t10C JH\t0.10"),
+          () => choose(page, [put("timid.json", timidHistory()), put("games.json", games), PHOTO]),
+          () => choose(page, put(`${"long".repeat(20)}.json`, unrevealed)),
           () => choose(page, put("forged.json", { ...unrevealed, server_seed, client_seed: "Me" })),
           () => choose(page, put("bad.json", "{")),
         ];
@@ -93,7 +129,7 @@ for (const [name, device] of [
             [],
             screen,
           );
-          assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), screen);
+          assert.deepEqual(await page.evaluate(cutOff), [], screen);
         }
       },
       { ...device, colorScheme },

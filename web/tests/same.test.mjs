@@ -1,13 +1,26 @@
 // The page and the program must give the same result, to the last field of its JSON.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { choose, chooseBy, field, onPage, program, put, ROOT, readJson, saved, says, status, tap } from "./support.mjs";
+import {
+  choose,
+  chooseBy,
+  fill,
+  NEEDS_SHARED,
+  onPage,
+  program,
+  put,
+  ROOT,
+  readJson,
+  SHARED,
+  saved,
+  status,
+  tap,
+  unfold,
+} from "./support.mjs";
 
 const VECTORS = join(ROOT, "vectors");
-const SHARED = join(ROOT, "../shared");
-const NEEDS_SHARED = { skip: !existsSync(SHARED) && "needs the reference folder" };
 
 function filesIn(folder, pattern) {
   return readdirSync(folder)
@@ -16,17 +29,24 @@ function filesIn(folder, pattern) {
 }
 
 /** Gives the verdict. The page names a file without its folder, so the program runs beside it. */
-async function agrees(page, command, file, flags = []) {
+async function agrees(page, file, flags = []) {
   const shown = await status(page);
-  const done = program([command, basename(file), "--json", ...flags], dirname(file));
-  if (done.status === 2) {
+  const run = (command) => program([command, basename(file), "--json", ...flags], dirname(file));
+  if (run("epoch").status === 2) {
     assert.match(shown, /^ERROR/, file);
     return "error";
   }
-  const expected = JSON.parse(done.stdout);
-  assert.ok(shown.startsWith(`${expected.verdict.toUpperCase()} `), `${file}: ${shown}`);
   const result = JSON.parse(await saved(page, "Save as JSON"));
+  const expected = JSON.parse(run(result.job === "review" ? "review" : "epoch").stdout);
+  assert.ok(shown.startsWith(`${expected.verdict.toUpperCase()} `), `${file}: ${shown}`);
   assert.deepEqual(comparable(result), comparable(expected), file);
+  return result.verdict;
+}
+
+async function agreesOnVectors(page, file) {
+  await chooseBy(page, "Test it on your own vectors", file);
+  const result = JSON.parse(await saved(page, "Save the test as JSON"));
+  assert.deepEqual(result, JSON.parse(program(["vectors", basename(file), "--json"], dirname(file)).stdout), file);
   return result.verdict;
 }
 
@@ -38,15 +58,13 @@ function comparable(result) {
 onPage("every vector holds, and a wrong one fails", async (page) => {
   await page.getByText("About this page").click();
   await tap(page, "Test it on known answers");
-  await says(page, /^PASS/);
+  await page.getByText("SELF-TEST PASSED").waitFor();
   for (const file of filesIn(VECTORS, /\.json$/)) {
-    await chooseBy(page, "Test it on your own vectors", file);
-    assert.equal(await agrees(page, "vectors", file), "pass", file);
+    assert.equal(await agreesOnVectors(page, file), "pass", file);
   }
   const [shoe] = readJson(join(VECTORS, "shoes.json"));
   const wrong = put("wrong.json", [{ ...shoe, nonce: shoe.nonce + 1 }]);
-  await chooseBy(page, "Test it on your own vectors", wrong);
-  assert.equal(await agrees(page, "vectors", wrong), "fail");
+  assert.equal(await agreesOnVectors(page, wrong), "fail");
 });
 
 onPage("every forgery and example gets its verdict as a chosen file", async (page) => {
@@ -55,11 +73,11 @@ onPage("every forgery and example gets its verdict as a chosen file", async (pag
   for (const { why, record, expect } of forgeries) {
     const file = put("forgery.json", record);
     await choose(page, file);
-    assert.equal(await agrees(page, "epoch", file), expect, why);
+    assert.equal(await agrees(page, file), expect, why);
   }
   for (const file of filesIn(join(VECTORS, "examples"), /\.json$/)) {
     await choose(page, file);
-    assert.equal(await agrees(page, "epoch", file), "pass", file);
+    assert.equal(await agrees(page, file), "pass", file);
   }
 });
 
@@ -79,7 +97,7 @@ onPage("the vector kernel deals the program's cards, for any length of client se
     });
     const file = put("lengths.json", epochs.join(""));
     await choose(page, file);
-    await agrees(page, "epoch", file);
+    await agrees(page, file);
     const { checks, counts } = JSON.parse(await saved(page, "Save as JSON"));
     const { status, checked } = checks.find(({ id }) => id === "cards");
     assert.deepEqual([status, checked, counts.epochs], ["pass", counts.rounds, epochs.length], profile);
@@ -97,7 +115,7 @@ onPage(
     ];
     for (const file of files) {
       await choose(page, file);
-      await agrees(page, "epoch", file);
+      await agrees(page, file);
     }
   },
   NEEDS_SHARED,
@@ -111,15 +129,18 @@ onPage(
     const given = (flag) => flags[flags.indexOf(flag) + 1];
     const file = join(SHARED, "cases/files/own-sheet.xlsx");
     await choose(page, file);
-    await field(page, "Casino").selectOption(given("--profile"));
-    await page.getByText("Seeds and other settings").click();
-    await field(page, "Server seed").fill(given("--server-seed"));
-    await field(page, "Hashed server seed").fill(given("--commitment"));
-    await field(page, "Client seed").fill(given("--client-seed"));
-    await field(page, "Columns").fill(given("--column"));
-    await field(page, "Only part of my history").check();
+    await status(page);
+    await fill(page, {
+      Casino: given("--profile"),
+      "Server seed": given("--server-seed"),
+      "Hashed server seed": given("--commitment"),
+      "Client seed": given("--client-seed"),
+      Columns: given("--column"),
+    });
+    await unfold(page);
+    await page.getByLabel("Only part of my history").check();
     await tap(page, "Check the files");
-    assert.equal(await agrees(page, "epoch", file, flags), "pass");
+    assert.equal(await agrees(page, file, flags), "pass");
   },
   NEEDS_SHARED,
 );

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -14,6 +15,18 @@ export const EXAMPLE_ROUND = join(ROOT, "vectors/examples/round.json");
 /** The round that ProvablyFair.org's audit of LIQD works through. */
 export const LIQD = readJson(EXAMPLE_ROUND);
 
+export const SHARED = join(ROOT, "../shared");
+export const NEEDS_SHARED = { skip: !existsSync(SHARED) && "needs the reference folder" };
+
+export const SEEN = { "Your cards": "7H 9H 5H", "Dealer's cards": "10C JH" };
+export const LIQD_SEEDS = {
+  "Server seed": LIQD.server_seed,
+  "Hashed server seed": LIQD.commitment,
+  "Client seed": LIQD.client_seed,
+};
+/** That round, in a sheet with no seeds. */
+export const SHEET = "Nonce;Bet;My cards;Dealer cards;Profit\r\n0;0,10;7H 9H 5H;10C JH;+0,10\r\n";
+
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true };
 
 export const folder = mkdtempSync(join(tmpdir(), "bjverify-"));
@@ -25,6 +38,12 @@ after(async () => {
 
 /** A casino that is not built in. */
 export const OWN_PROFILE = put("own.toml", 'extends = "float"\n[scheme]\nmessage = "{client}-{nonce}-{counter}"\n');
+
+export const PHOTO = put("photo.png", Buffer.from("89504e470d0a1a0a00", "hex"));
+
+export function sha256(text) {
+  return createHash("sha256").update(text).digest("hex");
+}
 
 export function readJson(path) {
   return JSON.parse(readFileSync(path, "utf8"));
@@ -76,24 +95,66 @@ export function field(page, label) {
   return page.locator("#form").getByLabel(label, { exact: true });
 }
 
+/** A field that the result asks for. */
+export function asked(page, label) {
+  return page.locator("#questions").getByLabel(label, { exact: true });
+}
+
+export function unfold(page, within = "#form") {
+  return page.locator(`${within} details`).evaluateAll((all) => all.map((one) => one.setAttribute("open", "")));
+}
+
 export async function fill(page, values) {
   for (const [label, value] of Object.entries(values)) {
-    await field(page, label).fill(value);
+    await unfold(page);
+    const control = field(page, label);
+    const isMenu = await control.evaluate((element) => element.tagName === "SELECT");
+    await (isMenu ? control.selectOption(value) : control.fill(value));
   }
 }
 
-export async function enterSeeds(page, casino = "liqd") {
-  await field(page, "Casino").selectOption(casino);
-  await fill(page, {
-    "Server seed": LIQD.server_seed,
-    "Hashed server seed": LIQD.commitment,
-    "Client seed": LIQD.client_seed,
-    Nonce: "0",
-  });
+export async function enterHand(page, values) {
+  await tap(page, "Enter a hand");
+  await fill(page, values);
 }
 
+export function enterSeeds(page, casino = "liqd") {
+  return enterHand(page, { Casino: casino, ...LIQD_SEEDS, Nonce: "0" });
+}
+
+/** A dealt round as the fields of the form. */
+export function asTyped(round, commitment) {
+  return {
+    "Server seed": "demo",
+    "Hashed server seed": commitment,
+    "Client seed": "me",
+    Nonce: String(round.nonce),
+    "Your cards": round.hands.map((hand) => hand.cards.join(" ")).join(" / "),
+    "Dealer's cards": round.dealer.join(" "),
+  };
+}
+
+/** Stake's link to its own verifier. */
+export function stakeLink(nonce, game = "blackjack") {
+  return `https://stake.com/provably-fair/calculation?clientSeed=me&game=${game}&nonce=${nonce}&serverSeed=demo`;
+}
+
+let taps = 0;
+
+/** Each tap lands a little apart from the one before, or the page would take the two for a double tap. */
 export function tap(page, name) {
-  return page.getByRole("button", { name, exact: true }).click();
+  taps += 1;
+  const position = { x: taps % 2 ? 6 : 22, y: taps % 2 ? 8 : 22 };
+  return page.getByRole("button", { name, exact: true }).first().click({ position });
+}
+
+/** A paste outside any field. */
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
 }
 
 export function choose(page, files) {
@@ -107,7 +168,7 @@ export async function chooseBy(page, button, files) {
 
 /** Once all the work has ended. */
 export async function status(page) {
-  await page.locator("#working").waitFor({ state: "hidden" });
+  await page.waitForFunction(() => !/^(Reading|Checking)…/.test(document.querySelector("[role=status]").textContent));
   return page.getByRole("status").textContent();
 }
 
@@ -120,13 +181,33 @@ export async function saved(page, button) {
   return readFileSync(await download.path(), "utf8");
 }
 
-export async function link(page, button = "Copy a link") {
+export async function copied(page, button = "Copy a link") {
   await tap(page, button);
-  return page.getByLabel("The link").inputValue();
+  return page.getByLabel("Text to send").inputValue();
 }
 
 export async function opened(page, address) {
   const other = await page.context().newPage();
   await visit(other, address);
   return other;
+}
+
+/** Big bets on hands that lost, with every card as the seeds deal it. */
+export function flaggedHistory() {
+  const history = dealt("--profile stake --shoes 300");
+  const isPlainLoss = ({ payout, hands, bets }) => payout === "0" && hands.length === 1 && !bets;
+  for (const round of history.rounds.filter(isPlainLoss).slice(0, 60)) {
+    round.stake = "100";
+  }
+  return history;
+}
+
+/** Played by a chart that never hits 13 or more. */
+export function timidHistory() {
+  const chart = program(["rtp", "--profile", "stake", "--show-strategy"]).stdout;
+  const timid = put(
+    "timid.txt",
+    chart.replace(/^((?:hard )?\s*1[3-6]\b.*)$/gim, (row) => row.replace(/\bH\b/g, "S")),
+  );
+  return dealt(`--profile stake --shoes 300 --stake 5 --strategy ${timid}`);
 }

@@ -1,6 +1,9 @@
 //! Questions and answers on a terminal, with a way back.
 
+use super::paste;
 use crate::cli::output::to_stderr;
+use crate::fix::UserOption;
+use crate::form::FormValues;
 use crate::text::printable;
 use std::io::{self, Write};
 
@@ -8,6 +11,8 @@ use std::io::{self, Write};
 pub enum Break {
     /// The last answer is taken back, and the questions must be run through again.
     Back,
+    /// The answer was a paste, which may answer other questions too.
+    Pasted(FormValues),
     Error(anyhow::Error),
 }
 
@@ -30,6 +35,8 @@ pub struct Question<'a> {
 pub struct Interview {
     typed: Vec<String>,
     asked: usize,
+    /// What a paste has given. Each value answers its question once, as if it were typed.
+    pub pasted: FormValues,
     /// The command-line flags that the answers so far stand for.
     pub arguments: Vec<String>,
 }
@@ -56,6 +63,11 @@ impl Interview {
         question: Question,
         mut read: impl FnMut(&str) -> anyhow::Result<Option<String>>,
     ) -> Result<Option<String>, Break> {
+        if self.asked == self.typed.len() {
+            // A pasted value that does not fit is asked for.
+            let pasted = self.take_pasted(question).filter(|text| read(text).is_ok());
+            self.typed.extend(pasted);
+        }
         let value = match self.typed.get(self.asked) {
             Some(earlier) => read(earlier)?,
             None => self.ask_afresh(question, read)?,
@@ -65,6 +77,10 @@ impl Interview {
             self.arguments.extend([format!("--{}", question.flag), value.clone()]);
         }
         Ok(value)
+    }
+
+    fn take_pasted(&mut self, Question { flag, name, .. }: Question) -> Option<String> {
+        self.pasted.0.remove(flag).or_else(|| self.pasted.0.remove(&format!("{flag}.{name}")))
     }
 
     fn ask_afresh(
@@ -82,7 +98,16 @@ impl Interview {
                 self.typed.pop();
                 return Err(Break::Back);
             }
-            match read(&answer) {
+            let is_casino = question.flag == UserOption::Profile.word();
+            let takes_paste = is_casino || question.flag == UserOption::ServerSeed.word();
+            let read = match takes_paste && paste::begins(&answer, is_casino) {
+                true => match paste::read(&answer) {
+                    Ok(values) => return Err(Break::Pasted(values)),
+                    Err(error) => Err(error),
+                },
+                false => read(&answer),
+            };
+            match read {
                 Ok(value) => {
                     self.typed.push(answer);
                     return Ok(value);

@@ -2,14 +2,20 @@
 
 mod answers;
 mod interview;
+mod paste;
 
 use super::commands::command_line;
+use super::epoch::{Beside, answer};
 use super::flags::{HtmlFlag, TableFlags};
 use super::output::to_stderr;
 use super::{Cli, Context, Files, dispatch};
+use crate::Request;
 use crate::core::{Commitment, Nonce};
-use crate::form::{casinos, help};
+use crate::fix::UserOption;
+use crate::form::values::{LOADED_PROFILE, MODE};
+use crate::form::{FormValues, casinos, field_label, help};
 use crate::game::Game;
+use crate::verify::Options;
 
 use crate::record::{Cards, DealerHand, DecimalMark, Decisions, Hands, Truth};
 use crate::settings::Table;
@@ -20,7 +26,9 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use interview::{Break, Interview, Question, read_line};
 
-const WELCOME: &str = "Enter skips a question, and \"back\" returns to the one before.";
+const WELCOME: &str = "\
+Enter skips a question, and \"back\" returns to the one before.
+To save typing, paste the casino's verify link, the bet's fairness details or rows from your spreadsheet.";
 
 const SPELLING: &str = "Write cards as 7H 10C AS: C clubs, D diamonds, H hearts, S spades.";
 
@@ -49,6 +57,10 @@ pub(super) fn ask_and_run(
             match ask_all(&mut interview, flags, carried.next_nonce, &mut context.files) {
                 Ok(carried) => break carried,
                 Err(Break::Back) => {}
+                Err(Break::Pasted(values)) if values.is_for_files() || values.has_cards() => {
+                    return check_pasted(values, &interview, flags, page, context);
+                }
+                Err(Break::Pasted(values)) => take_pasted(values, &mut interview)?,
                 Err(Break::Error(error)) => return Err(error),
             }
         };
@@ -58,7 +70,48 @@ pub(super) fn ask_and_run(
         if page.html.is_some() || !wants_another()? {
             return Ok(worst);
         }
+        interview.pasted = FormValues::default();
     }
+}
+
+/// Seeds answer their questions, and the rest is still asked.
+fn take_pasted(values: FormValues, interview: &mut Interview) -> Result<()> {
+    ensure!(
+        values.get(UserOption::Profile) != Some(LOADED_PROFILE) && !values.has(UserOption::Rule),
+        "this link brings table rules or a profile of its own; open it in the page, which shows them"
+    );
+    let found = values
+        .filled()
+        .filter(|&(name, _)| name != MODE)
+        .map(|(name, value)| format!("  {}: {}", field_label(name), printable(value)));
+    to_stderr(&format!("\nThe paste gives:\n{}", joined(found, "\n")));
+    if values.has(UserOption::Profile) {
+        interview.keep(0);
+    }
+    interview.pasted = values;
+    Ok(())
+}
+
+/// A paste with its cards needs no questions.
+fn check_pasted(
+    values: FormValues,
+    interview: &Interview,
+    flags: &TableFlags,
+    page: &HtmlFlag,
+    context: &mut Context,
+) -> Result<Verdict> {
+    let mut flags = flags.clone();
+    if let [flag, casino, ..] = &interview.arguments[..]
+        && flag == "--profile"
+    {
+        flags.profile = Some(casino.clone());
+    }
+    let typed = FormValues::default().all_entered(context.invocation.options());
+    let values = typed.with_table_of(&flags.given(&mut context.files)?).overlaid(&values);
+    let options = Options { given: values.given()?, extent: values.extent(), ..Options::default() };
+    let request = Request { supplied: values.supplied()?, options, job: page.job() };
+    let beside = Beside { html: page.html.clone(), ..Beside::default() };
+    answer(values.inputs()?.into_iter().map(Ok), &request, &beside, context)
 }
 
 fn run(page: &HtmlFlag, context: &mut Context) -> Result<Verdict> {

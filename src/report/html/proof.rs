@@ -3,8 +3,9 @@
 use super::rounds::{in_a_row, of_record};
 use super::{checks, findings, frame, hints, notes, settings, verdict};
 use crate::core::End;
-use crate::game::{Game, Seat, decimal};
+use crate::game::{Game, Seat};
 use crate::record::Header;
+use crate::report::words::money::exact;
 use crate::report::words::table::house;
 use crate::report::words::{listed, sums};
 use crate::report::working::Working;
@@ -79,7 +80,7 @@ pub fn rounds(report: &Report, proof: &Proof) -> Markup {
             @for shown in &proof.rounds {
                 article {
                     h3 { (name(shown.pair, shown.record.nonce, report.counts.epochs > 1)) }
-                    (of_record(&shown.record, shown.due.as_ref().map(decimal).as_deref()))
+                    (of_record(&shown.record, shown.due.as_ref().map(|due| exact(due, shown.record.currency.as_deref())).as_deref()))
                 }
             }
         }

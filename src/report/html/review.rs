@@ -51,8 +51,8 @@ pub fn title(report: &Report) -> String {
     format!("Review of your {subject}")
 }
 
-/// What was won or lost in large figures, and then the review's own sentences.
-pub fn answers(review: &Review) -> Markup {
+/// What was won or lost, in large figures and then game by game.
+pub fn money(review: &Review) -> Markup {
     let mut totals = account::by_currency(review.games.iter());
     totals.retain(|total| total.bets > total.bets_not_summed);
     html! {
@@ -64,8 +64,13 @@ pub fn answers(review: &Review) -> Markup {
                 div { dt { "You bet" } dd { (printable(&money.size(&total.wagered))) } }
             }
         }
-        @for line in crate::report::review::answers(review) { p { (printable(&line)) } }
+        @for line in account::results(review) { p { (printable(&line)) } }
     }
+}
+
+pub fn play_and_luck(review: &Review) -> Markup {
+    let lines = crate::report::review::play_and_luck(review);
+    html! { @if !lines.is_empty() { h2 { "Your play and your luck" } @for line in lines { p { (printable(&line)) } } } }
 }
 
 /// The lessons, and where the money went.
@@ -157,7 +162,7 @@ fn strategy(chart: &Chart, review: &Review) -> Markup {
         }
         @if let Some((lead, most)) = review.lead().zip(costs.values().copied().reduce(f64::max)) {
             p.faint {
-                "The darker the cell, the more those mistakes cost: "
+                "The stronger the colour, the more those mistakes cost: "
                 @for shade in 1..=SHADES { span.swatch.(format!("cost-{shade}")) {} }
                 " up to " (printable(&MoneyFormat::of(lead, review).cost(most))) "."
             }

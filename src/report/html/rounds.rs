@@ -1,10 +1,11 @@
 //! A round on a page: its cards, its money, and where it differs from what was due.
 
 use crate::core::{Card, RecordedCard, Suit};
-use crate::game::{Amount, decimal};
+use crate::game::Amount;
 use crate::record::{Round, Time};
 use crate::report::FindingRow;
 use crate::report::seats::{CARDS_SHOWN, around_difference, rows};
+use crate::report::words::money::{exact, signed};
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
@@ -35,13 +36,11 @@ pub fn of_finding(finding: &FindingRow) -> Markup {
 
 /// `due` is what the rules pay on the round's stakes.
 pub fn of_record(round: &Round, due: Option<&str>) -> Markup {
-    html! { dl.rows { (facts(round, round.currency.as_deref())) @if let Some(due) = due { dt { "Due" } dd { (due) } } } }
+    html! { dl.rows { (facts(round, round.currency.as_deref())) @if let Some(due) = due { dt { "Due" } dd { (printable(due)) } } } }
 }
 
 fn facts(round: &Round, currency: Option<&str>) -> Markup {
-    let currency = currency.unwrap_or_default().to_uppercase();
-    let money =
-        |amount: &Amount| format!("{} {currency}", decimal(&amount.meant())).trim_end().to_string();
+    let money = |amount: &Amount| exact(&amount.meant(), currency);
     let bets = round
         .bets()
         .map(|(name, wager)| format!("{name} {}", joined(wager.stake.iter().map(money), "")));
@@ -55,7 +54,7 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
         ("Other bets", Some(joined(bets, ", "))),
         ("Total bet", round.wagered.as_ref().map(money)),
         ("Paid", round.payout.as_ref().map(money)),
-        ("Profit", round.net.as_ref().map(|net| money(&net.amount()))),
+        ("Profit", round.net.as_ref().map(|net| signed(&net.amount().meant(), currency))),
     ];
     let in_words = |facts: &[(&str, Option<String>)]| {
         html! {

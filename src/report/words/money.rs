@@ -39,6 +39,19 @@ pub fn exact(amount: &Fraction, currency: Option<&str>) -> String {
     in_currency(&decimal(amount), currency)
 }
 
+/// An exact profit or loss, such as `-0.90 USD`.
+pub fn signed(net: &Fraction, currency: Option<&str>) -> String {
+    format!("{}{}", sign_of(net), exact(&net.clone().abs(), currency))
+}
+
+fn sign_of(amount: &Fraction) -> &'static str {
+    match amount.cmp(&Fraction::ZERO) {
+        Ordering::Less => "-",
+        Ordering::Equal => "",
+        Ordering::Greater => "+",
+    }
+}
+
 fn in_currency(digits: &str, currency: Option<&str>) -> String {
     with_unit(&padded(digits, 0), &unit_of(currency.unwrap_or_default()))
 }
@@ -117,12 +130,7 @@ impl MoneyFormat {
     }
 
     pub fn signed(&self, amount: &Fraction) -> String {
-        let sign = match self.round(amount).cmp(&Fraction::ZERO) {
-            Ordering::Less => "-",
-            Ordering::Equal => "",
-            Ordering::Greater => "+",
-        };
-        format!("{sign}{}", self.digits(amount))
+        format!("{}{}", sign_of(&self.round(amount)), self.digits(amount))
     }
 
     /// Such as `lost $4.50`. It can follow "you" or "you have".

@@ -105,6 +105,20 @@ pub fn answered(subject: Subject) -> String {
     format!("You said that {what}")
 }
 
+/// An answer as the player would say it.
+pub fn as_answered(subject: Subject, is_yes: bool) -> &'static str {
+    let [yes, no] = match subject {
+        Subject::Rounded => ["The amounts are rounded", "The amounts are exact"],
+        Subject::Doubled => ["I doubled", "I did not double"],
+        Subject::Insured => ["I took insurance", "I did not take insurance"],
+        Subject::EvenMoney => ["I took even money", "I did not take even money"],
+        Subject::Surrendered => ["I surrendered", "I did not surrender"],
+        Subject::SkippedRounds => ["I left some hands out", "I wrote down every hand"],
+        Subject::SawCards => ["I saw these cards", "I did not see these cards"],
+    };
+    if is_yes { yes } else { no }
+}
+
 fn meaning(meaning: Meaning) -> &'static str {
     match meaning {
         Meaning::Stake => "your first bet, before any double or split",

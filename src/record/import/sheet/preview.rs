@@ -7,8 +7,6 @@ use crate::text::abridged;
 
 #[derive(Debug, Clone)]
 pub struct TablePreview {
-    /// The index of its input.
-    pub input: usize,
     pub columns: Vec<ColumnPreview>,
     pub may_have_rounds: bool,
     /// Whether the table or a label anywhere in its file gives this value.
@@ -28,7 +26,7 @@ pub struct ColumnPreview {
 
 impl TablePreview {
     /// It must be made before the table settles its columns, which leaves none unknown.
-    pub(super) fn of(table: &Table, input: usize, tables: &[Table], sheets: &[Sheet]) -> Self {
+    pub(super) fn of(table: &Table, tables: &[Table], sheets: &[Sheet]) -> Self {
         let has = |wanted: Column| {
             let mut labels =
                 sheets.iter().flat_map(|sheet| &sheet.blocks).flat_map(|it| &it.labels);
@@ -45,7 +43,6 @@ impl TablePreview {
             first_cells: (0..table.first_rows.len()).map(|row| cell(row, at)).collect(),
         });
         Self {
-            input,
             columns: columns.collect(),
             may_have_rounds: table.may_have_rounds(),
             has_server_seed: has(Column::Field("server_seed")),

@@ -50,8 +50,7 @@ struct OpenTable<'a> {
 
 pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
     let (sheets, mut tables) = (take(&mut book.sheets), take(&mut book.tables));
-    let input = reader.input();
-    reader.previews.extend(tables.iter().map(|it| TablePreview::of(it, input, &tables, &sheets)));
+    reader.previews.extend(tables.iter().map(|it| TablePreview::of(it, &tables, &sheets)));
     let faults = SheetFaults::default();
     let mut own = SheetReader {
         reader,

@@ -1,5 +1,14 @@
-//! A hand as a player types it, at a terminal or on the page: the help for each value, and how it is
-//! read.
+//! A check as a player enters it, at a terminal or on the page: the help for each value, and how
+//! typed text, links and pasted text are read.
+
+pub mod link;
+mod paste;
+mod request;
+pub mod values;
+
+pub use paste::{Pasted, recognise};
+pub use request::{FieldError, PASTED_TEXT, field_label};
+pub use values::FormValues;
 
 use crate::core::{Nonce, ServerSeed};
 use crate::game::{Game, Printed};

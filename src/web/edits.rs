@@ -1,0 +1,51 @@
+//! What an edit does to the rest of a check. Nothing that was said of one hand may outlive it.
+
+use crate::fix::UserOption::{self, *};
+use crate::form::FormValues;
+use crate::form::values::{CARD_FIELDS, field_of, is_of};
+use crate::record::Subject;
+
+/// `example` or `link`, while the cards are not the user's own.
+pub const ORIGIN: &str = "origin";
+/// The decisions that the player has tapped on the hand that the seeds deal.
+pub const TAPS: &str = "taps";
+
+/// The fields that decide which cards are dealt.
+const OF_THE_DEAL: [UserOption; 8] =
+    [Profile, Game, ServerSeed, ClientSeed, Input, Nonce, Position, Rule];
+const OF_THE_MONEY: [UserOption; 3] = [Stake, Payout, Bet];
+
+pub fn saw_cards() -> String {
+    field_of(Answer, Subject::SawCards)
+}
+
+/// A rule that a hint added, or the answer to a question. Rules that the user typed have no name.
+fn is_named(option: UserOption, field: &str) -> bool {
+    is_of(option, field) && field != option.word()
+}
+
+pub fn edited(values: FormValues, field: &str, text: &str) -> FormValues {
+    let is_among = |options: &[UserOption]| options.iter().any(|&option| is_of(option, field));
+    let is_of_cards = is_among(&CARD_FIELDS) || is_among(&[Actions, BurnCard]);
+    let is_of_deal = is_among(&OF_THE_DEAL);
+    // A seed that was asked for completes the same hand.
+    let is_other_hand = is_of_cards || (is_of_deal && !is_among(&[ServerSeed, Rule]));
+    let is_for_hand = values.is_for_hand();
+    let is_outdated = |name: &str| match name {
+        _ if !is_for_hand => is_among(&[Profile]) && is_named(Rule, name),
+        TAPS => is_of_deal,
+        ORIGIN => is_of_cards,
+        _ if name == saw_cards() => is_of_deal || is_of_cards,
+        _ if is_named(Answer, name) => is_other_hand || is_among(&OF_THE_MONEY),
+        _ => is_other_hand && is_named(Rule, name),
+    };
+    let values = values.without(is_outdated).with(field, text);
+    if is_among(&[Profile]) { with_game_dealt(values) } else { values }
+}
+
+/// Drops a game that the new casino does not deal.
+fn with_game_dealt(values: FormValues) -> FormValues {
+    let game = values.get(Game).and_then(|game| game.parse().ok());
+    let lacks_game = values.profile().ok().flatten().is_some_and(|it| it.settings(game).is_err());
+    values.without(|name| lacks_game && name == Game.word())
+}

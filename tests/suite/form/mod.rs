@@ -1,0 +1,4 @@
+//! Links, and what players paste.
+
+mod links;
+mod paste;
