@@ -4,6 +4,7 @@
 
 mod histories;
 mod measure;
+mod page;
 mod reading;
 mod scale;
 
@@ -11,8 +12,7 @@ use bjverify::analysis::stock_seeds;
 use bjverify::fast::{Kernel, Shuffler};
 use bjverify::profile::Key;
 use bjverify::settings::SettingOverrides;
-use measure::{Bench, last_number, pairs, seconds};
-use std::path::Path;
+use measure::{Bench, pairs, seconds};
 use std::process::Command;
 use std::time::Instant;
 
@@ -38,7 +38,7 @@ fn main() {
         ("threads", threads),
         ("reading", reading::run),
         ("epoch", epoch),
-        ("page", page),
+        ("page", page::run),
         ("review", review),
         ("identify", identify),
         ("audit", audit),
@@ -152,17 +152,6 @@ fn epoch(bench: &Bench) {
         });
         pairs(&format!("{cores}: milliseconds"), 7, || 1000.0 * bench.time(&check));
     }
-}
-
-fn page(bench: &Bench) {
-    let web = Path::new(env!("CARGO_MANIFEST_DIR")).join("web");
-    assert!(Command::new(web.join("build")).output().unwrap().status.success(), "run web/build");
-    let mut check = Command::new("node");
-    check.arg(web.join("bench.mjs")).args([bench.capture(), "6000"]).current_dir(bench.folder);
-    pairs("times as fast as Node makes its shoes", 7, || {
-        last_number(&mut check) / bench.node_shoes_a_second()
-    });
-    pairs("milliseconds", 7, || 1000.0 * 6000.0 / last_number(&mut check));
 }
 
 fn review(bench: &Bench) {
