@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 const EXAMPLE: &str = "\
-A review works before the server seed is revealed. --html draws your bankroll, and marks your mistakes on the strategy chart.
+A review works before the server seed is revealed. --html draws your bankroll, and shades your mistakes on the strategy chart.
 
 Example:
   bjverify deal --profile stake --server-seed demo --client-seed me --shoes 300 | bjverify review -";

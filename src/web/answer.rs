@@ -212,7 +212,7 @@ fn detail(
         (ways_to_share(report, proof, link))
         @if values.is_for_hand() && values.field(ORIGIN) != Some("example") { (next_hand(values)) }
         @if let Some(figures) = report.review() { (review::play_and_luck(figures)) (review::figures(report, figures)) }
-        @if report.counts.rounds > 1 { (hands::controls(&report.hands)) }
+        @if report.hands.0.len() > 1 { (hands::controls(&report.hands)) }
         @if let Some(figures) = report.review() { (review::details(report, figures)) }
         h2 { "Advanced" }
         p.faint { "Checked as " (printable(&proof.table)) "." }

@@ -1,5 +1,6 @@
 //! What an edit does to the rest of a check. Nothing that was said of one hand may outlive it.
 
+use crate::core;
 use crate::fix::UserOption::{self, *};
 use crate::form::FormValues;
 use crate::form::values::{CARD_FIELDS, field_of, is_of};
@@ -9,6 +10,11 @@ use crate::record::Subject;
 pub const ORIGIN: &str = "origin";
 /// The decisions that the player has tapped on the hand that the seeds deal.
 pub const TAPS: &str = "taps";
+
+/// The last server seed that the hashed server seed on show was proved to belong to.
+const PROVED_SEED: &str = "proved-seed";
+/// A seed that differs in more characters is another seed, and not a correction.
+const MOST_SLIPS: usize = 4;
 
 /// The fields that decide which cards are dealt.
 const OF_THE_DEAL: [UserOption; 8] =
@@ -34,13 +40,38 @@ pub fn edited(values: FormValues, field: &str, text: &str) -> FormValues {
     let is_outdated = |name: &str| match name {
         _ if !is_for_hand => is_among(&[Profile]) && is_named(Rule, name),
         TAPS => is_of_deal,
+        PROVED_SEED => is_among(&[Commitment]),
         ORIGIN => is_of_cards,
         _ if name == saw_cards() => is_of_deal || is_of_cards,
         _ if is_named(Answer, name) => is_other_hand || is_among(&OF_THE_MONEY),
         _ => is_other_hand && is_named(Rule, name),
     };
+    let values = if is_for_hand && field == ServerSeed.word() {
+        without_other_seeds_hash(values, text)
+    } else {
+        values
+    };
     let values = values.without(is_outdated).with(field, text);
     if is_among(&[Profile]) { with_game_dealt(values) } else { values }
+}
+
+/// Whoever types over one hand with another may forget its hash, and the old one would accuse the casino.
+fn without_other_seeds_hash(values: FormValues, seed: &str) -> FormValues {
+    let pair = values.get(ServerSeed).zip(values.get(Commitment));
+    let proved = pair.filter(|(seed, hash)| opens(seed, hash)).map(|(seed, _)| seed);
+    let Some(proved) = proved.or(values.field(PROVED_SEED)).map(String::from) else {
+        return values;
+    };
+    if proved.starts_with(seed) || strsim::levenshtein(&proved, seed) <= MOST_SLIPS {
+        return values.with(PROVED_SEED, &proved);
+    }
+    values.without(|name| name == PROVED_SEED || name == Commitment.word())
+}
+
+pub fn opens(seed: &str, hash: &str) -> bool {
+    let pair =
+        seed.trim().parse::<core::ServerSeed>().ok().zip(hash.parse::<core::Commitment>().ok());
+    pair.is_some_and(|(seed, hash)| seed.opens(&hash).is_some())
 }
 
 /// Drops a game that the new casino does not deal.

@@ -114,7 +114,7 @@ impl FormFields<'_> {
             )
         });
         let choices = html! {
-            (option("", if self.values.is_for_files() { "As the files say" } else { "Choose your casino" }))
+            (option("", if self.values.is_for_files() { "Choose, unless the files say" } else { "Choose your casino" }))
             @if let Some(loaded) = loaded { (option(LOADED_PROFILE, &loaded)) }
             @for profile in casinos() { (option(&profile.name, profile.casino.as_deref().unwrap_or_default())) }
             (option(UNLISTED_CASINO, "Another casino"))

@@ -1,7 +1,7 @@
 //! What a paste, a link or a file does: it completes the check on show, or starts another.
 
-use super::edits::{ORIGIN, edited, saw_cards};
-use crate::core::{Commitment, ServerSeed};
+use super::edits::{ORIGIN, edited, opens, saw_cards};
+
 use crate::fix::UserOption;
 use crate::form::values::{LOADED_PROFILE, MODE, PROFILE_TEXT, field_of, loaded_profile};
 use crate::form::{FormValues, Pasted, recognise};
@@ -29,11 +29,6 @@ impl Arrival {
             || seed_and_hash.is_some_and(|(seed, hash)| !opens(seed, hash));
         Self { values, is_new, is_ready }
     }
-}
-
-fn opens(seed: &str, hash: &str) -> bool {
-    let pair = seed.trim().parse::<ServerSeed>().ok().zip(hash.parse::<Commitment>().ok());
-    pair.is_some_and(|(seed, hash)| seed.opens(&hash).is_some())
 }
 
 /// `now` has a blank field for each seed that the result asks for.

@@ -21,6 +21,8 @@ use serde::Deserialize;
 #[serde(rename_all = "lowercase")]
 enum TaskKind {
     Check,
+    /// A check with no review and no list of hands, which needs far less memory.
+    Verdict,
     Vectors,
 }
 
@@ -39,7 +41,8 @@ impl Task {
             self.values = self.values.entered(UserOption::Profile, "");
         }
         let answer = match self.kind {
-            TaskKind::Check => self.check(),
+            TaskKind::Check => self.check(Job::Everything),
+            TaskKind::Verdict => self.check(Job::Proof),
             TaskKind::Vectors => self.check_vectors(),
         };
         answer.unwrap_or_else(|error| self.explain(&error)).show(self.values);
@@ -57,9 +60,10 @@ impl Task {
             let mut named =
                 history.epochs.iter().filter_map(|it| it.header.rest.profile.as_deref());
             named.find_map(|name| {
-                Profile::built_in(name)
-                    .ok()
-                    .filter(|it| it.name != own.name && it.casino != own.casino)
+                Profile::built_in(name).ok().filter(|it| {
+                    it.name != own.name
+                        && (it.casino.is_some() || it.games[0].scheme != own.games[0].scheme)
+                })
             })
         };
         has_own_profile && self.values.is_for_files() && names_other().is_some()
@@ -69,7 +73,7 @@ impl Task {
         Ok(values.inputs()?.into_iter().chain(self.files.iter().map(File::input)))
     }
 
-    fn check(&self) -> Result<PageAnswer> {
+    fn check(&self, job: Job) -> Result<PageAnswer> {
         let values = with_confirmed_cards(&self.values);
         let blanks = if values.is_for_hand() { requests(&values) } else { Vec::new() };
         if !blanks.is_empty() {
@@ -81,7 +85,7 @@ impl Task {
             return self.identify(&values);
         }
         let files = self.files.iter().map(File::input);
-        let report = check_form(&values, files, Job::Everything, Some(&PageBar))?;
+        let report = check_form(&values, files, job, Some(&PageBar))?;
         let link =
             link::form_of(&report, &values, |cut| check_form(cut, [], Job::Verdict, None).ok());
         PageAnswer::of_check(report, link.as_ref(), &self.values)

@@ -58,7 +58,8 @@ export function noteEdit(field: Field): void {
   }
   const isUnticked = field instanceof HTMLInputElement && field.type === "checkbox" && !field.checked;
   const text = isUnticked ? "" : field.value;
-  check.values = JSON.parse(engine.edited(JSON.stringify(check.values), field.name, text)) as Values;
+  const before = check.values;
+  check.values = JSON.parse(engine.edited(JSON.stringify(before), field.name, text)) as Values;
   delete check.answer?.marks[field.name];
   // A result may ask for a field that the form has too.
   for (const twin of allFields().filter((other) => other.name === field.name)) {
@@ -67,6 +68,9 @@ export function noteEdit(field: Field): void {
     if (twin !== field) {
       twin.value = text;
     }
+  }
+  for (const outdated of allFields().filter(({ name }) => name in before && !(name in check.values))) {
+    outdated.value = "";
   }
   redraw(field instanceof HTMLSelectElement ? undefined : ["felt", "submit", "applied"], field);
 }

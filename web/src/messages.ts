@@ -4,7 +4,7 @@
 export type Values = Record<string, string>;
 
 export interface Task {
-  kind: "check" | "vectors";
+  kind: "check" | "verdict" | "vectors";
   values: Values;
   /** What a new check starts with. */
   blank: Values;

@@ -5,7 +5,7 @@ import { byId, element, fill, show } from "./dom.ts";
 import { CRASHED, startTask } from "./engine.ts";
 import * as form from "./form.ts";
 import * as hands from "./hands.ts";
-import type { Answer, Progress } from "./messages.ts";
+import type { Answer, Progress, Task } from "./messages.ts";
 
 const PARTS = ["status", "money-first", "questions", "detail"];
 const STAGES: Record<string, string> = {
@@ -13,6 +13,9 @@ const STAGES: Record<string, string> = {
   rounds: "Dealing the hands again",
   schemes: "Trying each known way of dealing",
 };
+
+const NO_REVIEW =
+  "<p>The browser ran out of memory for the review, so the odds of your cards were not tested. Give fewer files at once.</p>";
 
 const status = byId("status", HTMLElement);
 
@@ -56,14 +59,24 @@ export function submit(): void {
   byId("result", HTMLElement).focus({ preventScroll: true });
 }
 
-function run(check: checks.Check): void {
+function run(check: checks.Check, kind: Task["kind"] = "check"): void {
   status.textContent = "Checking…";
   showProgress({ stage: "", done: 0, total: 0 });
   show("working", true);
-  stopTask = startTask(
-    { kind: "check", values: check.values, blank: checks.BLANK, files: check.files },
-    { progress: showProgress, answer: (answer) => (answer ? finish(check, answer) : giveUp(errorBanner(CRASHED))) },
-  );
+  const onAnswer = (answer: Answer | undefined): void => {
+    if (answer) {
+      if (kind === "verdict") {
+        answer.parts.status = `${answer.parts.status}${NO_REVIEW}`;
+      }
+      finish(check, answer);
+    } else if (kind === "check") {
+      run(check, "verdict");
+    } else {
+      giveUp(errorBanner(CRASHED));
+    }
+  };
+  const task = { kind, values: check.values, blank: checks.BLANK, files: check.files };
+  stopTask = startTask(task, { progress: showProgress, answer: onAnswer });
 }
 
 function finish(check: checks.Check, answer: Answer): void {

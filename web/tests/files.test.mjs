@@ -136,3 +136,14 @@ onPage("no button turns an unknown casino into an accusation", async (page) => {
   await says(page, /^INCOMPLETE/);
   assert.deepEqual(await page.locator(".hint button").allInnerTexts(), ["Search other ways of dealing"]);
 });
+
+onPage("if the review crashes, the verdict still comes and says what it lacks", async (page) => {
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message) {
+      post.call(this, message.task.kind === "check" ? { ...message, engine: null } : message);
+    };
+  });
+  await choose(page, EXAMPLE_HISTORY);
+  await says(page, /^PASS All.*ran out of memory for the review/s);
+});

@@ -47,7 +47,7 @@ onPage("rows with no headings get a menu over each column, beside the missing se
   await says(page, /^ERROR .*what your sheet's columns hold/);
   assert.deepEqual(await page.locator(".column li").allInnerTexts(), ["0", "7H 9H 5H", "10C JH", "0.10", "0.20"]);
   for (const [at, label] of ["Nonce", "My cards", "Dealer's cards", "First bet", "Payout, with the bet"].entries()) {
-    await asked(page, `Column “Column ${at + 1}”`).selectOption({ label });
+    await asked(page, `Column “No. ${at + 1}”`).selectOption({ label });
   }
   await answerSeeds(page);
   await says(page, /^PASS.*paid correctly/);

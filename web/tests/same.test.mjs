@@ -50,9 +50,10 @@ async function agreesOnVectors(page, file) {
   return result.verdict;
 }
 
-/** Where the program gives a command, the page has a button. */
+/** Where the program gives a command, the page has a button. Their logarithms may differ in the last digit. */
 function comparable(result) {
-  return JSON.parse(JSON.stringify(result), (key, value) => (key === "command" ? undefined : value));
+  const rounded = (value) => (typeof value === "number" && !Number.isInteger(value) ? value.toPrecision(9) : value);
+  return JSON.parse(JSON.stringify(result), (key, value) => (key === "command" ? undefined : rounded(value)));
 }
 
 onPage("every vector holds, and a wrong one fails", async (page) => {

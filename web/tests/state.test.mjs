@@ -272,3 +272,17 @@ onPage("the self-test leaves the hand's verdict where it is", async (page) => {
   await page.getByText("SELF-TEST PASSED").waitFor();
   assert.equal(await status(page), verdict);
 });
+
+onPage("a hand that is typed over another does not inherit its hash, but a corrected seed keeps it", async (page) => {
+  await enterSeeds(page);
+  for (const slip of [`${LIQD.server_seed}0`, "", LIQD.server_seed]) {
+    await fill(page, { "Server seed": slip });
+  }
+  assert.equal(await field(page, "Hashed server seed").inputValue(), LIQD.commitment);
+  const { "Hashed server seed": _, ...withoutHash } = asTyped(dealt("--profile stake --shoes 1").rounds[0]);
+  await fill(page, { "Server seed": "" });
+  await fill(page, { Casino: "stake", ...withoutHash });
+  assert.equal(await field(page, "Hashed server seed").inputValue(), "");
+  await tap(page, "Check this hand");
+  await says(page, /^INCOMPLETE .*No hashed server seed/s);
+});

@@ -124,14 +124,14 @@ fn gather_json(parent: &str, value: &Value, found: &mut LabelledValues) {
     }
 }
 
-/// Rows that were copied without their headings get "Column 1" and so on, to be asked about.
+/// Rows that were copied without their headings get "No. 1" and so on, to be asked about.
 fn with_headings(text: &str) -> Option<String> {
     let first = text.lines().next()?;
     let delimiter = ["\t", ";", ","].into_iter().find(|it| first.matches(it).count() >= 2)?;
     let is_hand = |cell: &str| {
         cell.trim().contains(' ') && cell.parse().is_ok_and(|Cards(cards)| cards.len() >= 2)
     };
-    let headings = (1..=first.split(delimiter).count()).map(|number| format!("Column {number}"));
+    let headings = (1..=first.split(delimiter).count()).map(|number| format!("No. {number}"));
     first.split(delimiter).any(is_hand).then(|| format!("{}\n{text}", joined(headings, delimiter)))
 }
 

@@ -125,7 +125,7 @@ fn what_has_cards_is_read_as_records() {
     ] {
         assert_eq!(recognise(text), Ok(Pasted::Records(text.trim_end().into())));
     }
-    let headed = "Column 1\tColumn 2\tColumn 3\n0\t7H 9H\t10C JH";
+    let headed = "No. 1\tNo. 2\tNo. 3\n0\t7H 9H\t10C JH";
     assert_eq!(recognise("0\t7H 9H\t10C JH\r\n"), Ok(Pasted::Records(headed.into())));
 }
 
