@@ -42,6 +42,9 @@ def pastes(record: Any) -> None:
     dialog = ["Provably Fair", "", "Server Seed", SEED, "Server Seed (Hashed)", record["commitment"], "", "Client Seed", "no", "Nonce", "35352", ""]
     expect([*dialog, "Stake", "", *hand_of(first), "", "no"], 0, "The paste gives", "PASS")
     expect(["Stake", "", "paste", *dialog, *hand_of(first), "", "no"], 0, "PASS")
+    expect(["Stake", "Blackjack", *dialog[2:], *hand_of(first), "", "no"], 0, "The paste gives", "PASS")
+    rows = ["Nonce\tMy cards\tDealer\tAction", "\t".join(["35352", *hand_of(first)]), ""]
+    expect([*rows, "Stake", "", SEED, record["commitment"], "no"], 0, "PASS")
     expect(json.dumps(record, indent=1).splitlines(), 0, "PASS: Both blackjack hands")
     expect([link.replace("blackjack", "dice")], 2, 'a bet on "dice"')
 

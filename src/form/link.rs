@@ -5,6 +5,7 @@ use super::values::{
     FURTHER_HAND_FIELDS, FormValues, LOADED_PROFILE, MODE, MOST_HANDS, PROFILE_TEXT, RECORD,
 };
 use crate::fix::UserOption::{self, *};
+use crate::game;
 use crate::record::{excerpt, write_epoch};
 use crate::report::{FindingRow, Report};
 use crate::text::{Invalid, joined, nearest, quoted};
@@ -93,10 +94,21 @@ pub fn read(fragment: &str) -> Result<FormValues, Invalid> {
             "this link was cut short, so nothing was checked. Ask for all of it: a whole link ends with mode=hand or mode=files"
         );
     }
-    if values.is_for_hand() && !values.has(Game) && (values.has(Player) || values.has(Banker)) {
-        values = values.entered(Game, crate::game::Game::Baccarat.word());
+    let has_any = |options: &[UserOption]| options.iter().any(|&option| values.has(option));
+    let game = match (has_any(&[Hand, Dealer, Actions]), has_any(&[Player, Banker])) {
+        (false, false) => return Ok(values),
+        (true, false) => game::Game::Blackjack,
+        (false, true) => game::Game::Baccarat,
+        (true, true) => invalid!(
+            "this link has the cards of both blackjack and baccarat, so nothing was checked"
+        ),
+    };
+    if values.get(Game).is_some_and(|named| named.parse() != Ok(game)) {
+        invalid!(
+            "this link has the cards of {game} but names another game, so nothing was checked"
+        );
     }
-    Ok(values)
+    Ok(values.entered(Game, game.word()))
 }
 
 /// The form for a link to a result: a typed hand as it is, or else the only round of the files or

@@ -1,7 +1,7 @@
 //! A result as the page shows it, made of the parts of the saved reports.
 
 use super::buttons::{checks_with, saves, starts};
-use super::edits::ORIGIN;
+use super::edits::{LINKED_PAYOUT, ORIGIN, with_hand_proved};
 use super::fields::{FormFields, Marks};
 use super::form::rule_in_words;
 use super::{columns, hands, host, questions};
@@ -12,7 +12,7 @@ use crate::form::{FieldError, FormValues, field_label, link};
 use crate::record::{TablePreview, to_json};
 use crate::report::html::{banner, checks, findings, notes, proof, review, settings};
 use crate::report::words::{self, listed, sentence};
-use crate::report::{HandList, Proof, Report, html};
+use crate::report::{HandList, Proof, Report, Status, html};
 use crate::text::{joined, printable};
 use crate::verdict::{Check, Verdict};
 use anyhow::{Context, Error, Result};
@@ -43,11 +43,18 @@ pub struct PageAnswer {
     /// The values that were checked.
     values: FormValues,
     #[serde(skip)]
+    do_cards_match: bool,
+    #[serde(skip)]
     hands: HandList,
 }
 
 impl PageAnswer {
     pub fn show(self, values: FormValues) {
+        let values = if self.do_cards_match && values.is_for_hand() {
+            with_hand_proved(values)
+        } else {
+            values
+        };
         let hands = borsh::to_vec(&self.hands).expect("memory takes any bytes");
         host::show(&json!(Self { values, ..self }).to_string(), hands);
     }
@@ -121,14 +128,17 @@ impl PageAnswer {
         };
         let needs_form =
             values.is_for_hand() && report.counts.rounds == 0 && report.verdict != Verdict::Fail;
-        let answer = Self { word: report.verdict.word(), needs_form, ..Self::default() }
-            .with("status", banner(report.verdict.word(), report.verdict.word(), &lines))
-            .with("money-first", money)
-            .with("questions", questions::of_result(&report, values))
-            .with("detail", detail(&report, proof, link, values))
-            .saving(PROOF_FILE, Some(proof::page(&report, proof).into_string() + "\n"))
-            .saving(REVIEW_FILE, report.review().and_then(|_| html(&report)))
-            .saving(RESULT_FILE, Some(to_json(&report, true)?));
+        let do_cards_match =
+            report.check(Check::Cards).is_some_and(|row| row.status == Status::Pass);
+        let answer =
+            Self { word: report.verdict.word(), needs_form, do_cards_match, ..Self::default() }
+                .with("status", banner(report.verdict.word(), report.verdict.word(), &lines))
+                .with("money-first", money)
+                .with("questions", questions::of_result(&report, values))
+                .with("detail", detail(&report, proof, link, values))
+                .saving(PROOF_FILE, Some(proof::page(&report, proof).into_string() + "\n"))
+                .saving(REVIEW_FILE, report.review().and_then(|_| html(&report)))
+                .saving(RESULT_FILE, Some(to_json(&report, true)?));
         Ok(Self { hands: report.hands, ..answer })
     }
 
@@ -176,7 +186,11 @@ fn rests_on(report: &Report, values: &FormValues) -> Vec<String> {
         values.assignments(UserOption::Rule).map(|rule| rule_in_words(&rule)).collect();
     let is_lone = report.counts.rounds == 1
         && report.check(Check::Nonces).is_some_and(|row| row.checked == 0);
+    let lacks_casino = report.proof.as_ref().is_some_and(|it| it.seed_gaps.casino);
     let lines = [
+        (lacks_casino && report.verdict != Verdict::Pass).then(|| {
+            "No casino is named, so common rules were assumed. Choose yours below.".into()
+        }),
         (!rules.is_empty()).then(|| format!("This takes it as given that {}.", listed(rules))),
         (values.get(UserOption::Profile) == Some(LOADED_PROFILE)).then(|| {
             "The casino's shuffle and rules come from a profile file that is not built in.".into()
@@ -190,6 +204,9 @@ fn rests_on(report: &Report, values: &FormValues) -> Vec<String> {
             ),
             None => None,
         },
+        (values.field(LINKED_PAYOUT).is_some() && values.has(UserOption::Payout)).then(|| {
+            "The payout came with the link. Compare it with what reached your balance.".into()
+        }),
     ];
     lines.into_iter().flatten().collect()
 }
@@ -215,7 +232,7 @@ fn detail(
         @if report.hands.0.len() > 1 { (hands::controls(&report.hands)) }
         @if let Some(figures) = report.review() { (review::details(report, figures)) }
         h2 { "Advanced" }
-        p.faint { "Checked as " (printable(&proof.table)) "." }
+        @if !proof.table.is_empty() { p.faint { "Checked as " (printable(&proof.table)) "." } }
         details.more { summary { "The working, step by step" } (proof::how_to_repeat(report, proof)) }
         details.more {
             summary { "What was checked, and what a pass cannot prove" }

@@ -8,6 +8,8 @@ use crate::record::Subject;
 
 /// `example` or `link`, while the cards are not the user's own.
 pub const ORIGIN: &str = "origin";
+/// Set while the payout is the one that a link gave.
+pub const LINKED_PAYOUT: &str = "linked-payout";
 /// The decisions that the player has tapped on the hand that the seeds deal.
 pub const TAPS: &str = "taps";
 
@@ -19,6 +21,8 @@ const MOST_SLIPS: usize = 4;
 /// The fields that decide which cards are dealt.
 const OF_THE_DEAL: [UserOption; 8] =
     [Profile, Game, ServerSeed, ClientSeed, Input, Nonce, Position, Rule];
+/// What is hardly ever the same in the next hand.
+const OF_ONE_BET: [UserOption; 4] = [Payout, Actions, BetNumber, Time];
 const OF_THE_MONEY: [UserOption; 3] = [Stake, Payout, Bet];
 
 pub fn saw_cards() -> String {
@@ -32,27 +36,51 @@ fn is_named(option: UserOption, field: &str) -> bool {
 
 pub fn edited(values: FormValues, field: &str, text: &str) -> FormValues {
     let is_among = |options: &[UserOption]| options.iter().any(|&option| is_of(option, field));
+    if !values.is_for_hand() {
+        return values
+            .without(|name| is_among(&[Profile]) && is_named(Rule, name))
+            .with(field, text);
+    }
     let is_of_cards = is_among(&CARD_FIELDS) || is_among(&[Actions, BurnCard]);
     let is_of_deal = is_among(&OF_THE_DEAL);
     // A seed that was asked for completes the same hand.
     let is_other_hand = is_of_cards || (is_of_deal && !is_among(&[ServerSeed, Rule]));
-    let is_for_hand = values.is_for_hand();
     let is_outdated = |name: &str| match name {
-        _ if !is_for_hand => is_among(&[Profile]) && is_named(Rule, name),
         TAPS => is_of_deal,
         PROVED_SEED => is_among(&[Commitment]),
         ORIGIN => is_of_cards,
+        LINKED_PAYOUT => is_among(&[Payout]),
         _ if name == saw_cards() => is_of_deal || is_of_cards,
+        _ if name == of_proved_hand(field) => true,
         _ if is_named(Answer, name) => is_other_hand || is_among(&OF_THE_MONEY),
         _ => is_other_hand && is_named(Rule, name),
     };
-    let values = if is_for_hand && field == ServerSeed.word() {
-        without_other_seeds_hash(values, text)
-    } else {
-        values
+    let values = match UserOption::named(field) {
+        Some(ServerSeed) => without_other_seeds_hash(values, text),
+        Some(Nonce | ClientSeed) => without_proved_hand(values),
+        _ => values,
     };
     let values = values.without(is_outdated).with(field, text);
     if is_among(&[Profile]) { with_game_dealt(values) } else { values }
+}
+
+/// Marks a field that has not been touched since the seeds were proved to deal its hand.
+fn of_proved_hand(field: &str) -> String {
+    format!("proved.{field}")
+}
+
+/// Once the cards match, another nonce means another hand and not a correction.
+pub fn with_hand_proved(values: FormValues) -> FormValues {
+    OF_ONE_BET
+        .iter()
+        .fold(values, |values, option| values.with(&of_proved_hand(option.word()), "yes"))
+}
+
+fn without_proved_hand(values: FormValues) -> FormValues {
+    let fields = OF_ONE_BET.iter().map(|option| option.word());
+    let outdated: Vec<&str> =
+        fields.filter(|field| values.field(&of_proved_hand(field)).is_some()).collect();
+    values.without(|name| outdated.contains(&name))
 }
 
 /// Whoever types over one hand with another may forget its hash, and the old one would accuse the casino.
@@ -65,7 +93,7 @@ fn without_other_seeds_hash(values: FormValues, seed: &str) -> FormValues {
     if proved.starts_with(seed) || strsim::levenshtein(&proved, seed) <= MOST_SLIPS {
         return values.with(PROVED_SEED, &proved);
     }
-    values.without(|name| name == PROVED_SEED || name == Commitment.word())
+    without_proved_hand(values).without(|name| name == PROVED_SEED || name == Commitment.word())
 }
 
 pub fn opens(seed: &str, hash: &str) -> bool {

@@ -162,6 +162,8 @@ fn dealt(hand: &DealtHand, values: &FormValues) -> Markup {
                 Play::Baccarat(round) => (baccarat(round)),
             }
             @if may_be_later { p { "This is the first hand of a shoe that deals many. If yours came later, type its cards." } }
+            // It takes the place of the decisions, so that a second tap on one of them confirms nothing.
+            @if hand.is_over() { p.question { "Is this what the table showed you?" } }
             p.buttons {
                 @if hand.is_over() {
                     button.primary type="button" data-sets=(changes(values, &confirmed)) data-then="check" { "That is what I saw" }
@@ -228,10 +230,12 @@ fn decisions(
         )
     };
     html! {
-        @if let Some((_, earlier)) = tapped.split_last() {
-            p {
+        p {
+            @if let Some((_, earlier)) = tapped.split_last() {
                 "Your play: " span #tapped { (joined(tapped.iter().map(spaced), ", ")) } ". "
                 button.plain type="button" data-sets=(with_taps(earlier)) data-then="tap" { "Undo" }
+            } @else if round.turn != Turn::Over {
+                "These are the cards that the seeds deal."
             }
         }
         @if round.turn != Turn::Over {

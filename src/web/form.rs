@@ -105,12 +105,16 @@ fn removes(text: &str, field: &str, values: &FormValues) -> Markup {
 }
 
 fn files(View { values, files, .. }: &View) -> Markup {
+    let file = |key: &str, name: &str| {
+        chip(
+            name,
+            html! { button type="button" data-removes-file=(key) aria-label={ "Remove " (name) } { "✕" } },
+        )
+    };
     let list = html! {
         ul.chips #file-list {
-            @if values.field(RECORD).is_some() { (removes(record_name(values), RECORD, values)) }
-            @for (at, name) in files.iter().enumerate() {
-                (chip(name, html! { button type="button" data-removes-file=(at) aria-label={ "Remove " (name) } { "✕" } }))
-            }
+            @if values.field(RECORD).is_some() { (file(RECORD, record_name(values))) }
+            @for (at, name) in files.iter().enumerate() { (file(&at.to_string(), name)) }
             li { (picks("Add files", "more-files")) }
         }
     };

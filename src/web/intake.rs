@@ -1,6 +1,6 @@
 //! What a paste, a link or a file does: it completes the check on show, or starts another.
 
-use super::edits::{ORIGIN, edited, opens, saw_cards};
+use super::edits::{LINKED_PAYOUT, ORIGIN, edited, opens, saw_cards};
 
 use crate::fix::UserOption;
 use crate::form::values::{LOADED_PROFILE, MODE, PROFILE_TEXT, field_of, loaded_profile};
@@ -17,6 +17,7 @@ pub struct Arrival {
     is_new: bool,
     /// Whether there is a verdict to give at once.
     is_ready: bool,
+    notice: &'static str,
 }
 
 impl Arrival {
@@ -27,7 +28,7 @@ impl Arrival {
             || values.has_cards()
             || values.field(&saw_cards()).is_some()
             || seed_and_hash.is_some_and(|(seed, hash)| !opens(seed, hash));
-        Self { values, is_new, is_ready }
+        Self { values, is_new, is_ready, notice: "" }
     }
 }
 
@@ -42,7 +43,7 @@ pub fn pasted(text: &str, now: FormValues, blank: FormValues) -> Result<Arrival,
         Pasted::Profile(text) => arrival(start.with_profile_text(&text)),
         Pasted::Seeds(seeds) => match completed(&now, &seeds) {
             Some(values) => Arrival::new(values, false),
-            None => arrival(start.overlaid(&seeds)),
+            None => Arrival { notice: unread_in(text), ..arrival(start.overlaid(&seeds)) },
         },
         Pasted::Unlabelled(words) => {
             let placed =
@@ -57,6 +58,16 @@ pub fn pasted(text: &str, now: FormValues, blank: FormValues) -> Result<Arrival,
     })
 }
 
+/// A paste may have more than its seeds, in a layout that is not known.
+fn unread_in(text: &str) -> &'static str {
+    let text = text.to_lowercase();
+    if ["card", "dealer", "payout", "profit"].iter().any(|word| text.contains(word)) {
+        "Only the seeds were taken from that text, and not its cards or amounts. Compare those yourself."
+    } else {
+        ""
+    }
+}
+
 /// A link's rules and answers are about its own hand, as those of a hint are.
 pub fn linked(link: FormValues, blank: FormValues) -> Arrival {
     let has_hand = link.has_cards() || link.is_for_files();
@@ -68,6 +79,9 @@ pub fn linked(link: FormValues, blank: FormValues) -> Arrival {
             .partition(|line| line.split_once('=').is_some_and(|(_, it)| !it.is_empty()));
         values = values.with(option.word(), &broken.join("\n"));
         values = values.all_entered(whole.into_iter().map(|line| (option, line)));
+    }
+    if link.has(UserOption::Payout) {
+        values = values.with(LINKED_PAYOUT, "yes");
     }
     // Only the player can confirm cards that the link does not hold.
     let values =
@@ -81,7 +95,12 @@ fn completed(now: &FormValues, seeds: &FormValues) -> Option<FormValues> {
     if now.field(ORIGIN) == Some("example") {
         return None;
     } else if now.is_for_files() {
-        return with_seed_or_hash(now, seeds.get(ServerSeed)?);
+        // Seeds with no nonce are no hand of their own, so they answer a sheet that asks for all of them.
+        let is_asked = now.0.contains_key(ServerSeed.word())
+            && ![ServerSeed, Commitment, ClientSeed].iter().any(|&it| now.has(it));
+        let answered = (is_asked && !seeds.has(UserOption::Nonce))
+            .then(|| now.clone().keeping(seeds, &[ServerSeed, Commitment, ClientSeed]));
+        return seeds.get(ServerSeed).and_then(|seed| with_seed_or_hash(now, seed)).or(answered);
     }
     let is_empty =
         !now.has_cards() && ![ServerSeed, Commitment, ClientSeed].iter().any(|&it| now.has(it));

@@ -66,8 +66,11 @@ pub fn of_result(report: &Report, values: &FormValues) -> Markup {
     let steps: Vec<_> = report.next_steps.iter().filter(|step| !is_about_hashes(step)).collect();
     let marks = Marks::new();
     html! {
-        @for row in &report.questions { (question(row, values)) }
-        @for row in &report.hints { (hint(row, values)) }
+        // With no casino and no seed, these would only follow from rules that were assumed.
+        @if !(gaps.casino && gaps.server_seed) {
+            @for row in &report.questions { (question(row, values)) }
+            @for row in &report.hints { (hint(row, values)) }
+        }
         (next_steps(&steps, &fixes, values, revealed_seeds(hashes, report, values)))
         @if lacks_money && report.verdict != Verdict::Fail {
             details.panel {

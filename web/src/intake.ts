@@ -19,13 +19,14 @@ export function fillBox(text: string): void {
   show("read-box", text !== "");
 }
 
-function arrive({ values, is_new, is_ready }: Arrival, replacesEntry?: boolean): void {
+function arrive({ values, is_new, is_ready, notice }: Arrival, replacesEntry?: boolean): void {
   const check = checks.current();
   if (is_new || !checks.hasBegun(check)) {
     checks.start(values, [], replacesEntry);
   } else {
     Object.assign(check, { values, isSubmitted: false, answer: undefined });
   }
+  checks.current().notice = notice;
   fillBox("");
   if (is_ready) {
     screen.submit();
@@ -171,6 +172,12 @@ export function onChosen(id: string, take: (files: File[]) => unknown): void {
   takeChosen();
 }
 
+/** A link or a whole dialog is no seed, even if it is pasted into a seed's field. */
+function isForField(text: string, target: EventTarget | null): boolean {
+  const isMoreThanSeed = /:\/\/.*=|seed.*\n.*\S/is.test(text);
+  return form.isField(target) && target !== box && !("oneLine" in target.dataset && isMoreThanSeed);
+}
+
 /** A spreadsheet puts a picture of its cells beside their text, so text comes first unless it only names the files. */
 function takeTransfer(event: Event, transfer: DataTransfer | null): void {
   const [text, files] = [transfer?.getData("text/plain") ?? "", [...(transfer?.files ?? [])]];
@@ -178,7 +185,7 @@ function takeTransfer(event: Event, transfer: DataTransfer | null): void {
   if (hasFiles || (event.type === "drop" && files.length > 0)) {
     event.preventDefault();
     void takeFiles(files, "start");
-  } else if (text && (event.target === box || !form.isField(event.target))) {
+  } else if (text && !isForField(text, event.target)) {
     event.preventDefault();
     takeText(text);
   }

@@ -28,6 +28,7 @@ export interface Arrival {
   values: Values;
   is_new: boolean;
   is_ready: boolean;
+  notice: string;
 }
 
 export interface Progress {

@@ -37,18 +37,36 @@ function startCheck(values: Values): void {
   screen.turnTo();
 }
 
+function offerToPutBack(words: string, undo: () => void): void {
+  const button = element("button", "plain", "Put it back");
+  button.addEventListener("click", undo);
+  screen.notify(words, " ", button);
+}
+
 function clear(): void {
   const erased = checks.erase();
   intake.fillBox("");
   screen.turnTo();
   if (checks.hasBegun(erased)) {
-    const putBack = element("button", "plain", "Put it back");
-    putBack.addEventListener("click", () => {
+    offerToPutBack("That check is erased.", () => {
       checks.goTo(erased);
       screen.turnTo();
     });
-    screen.notify("That check is erased. ", putBack);
   }
+}
+
+/** `file` is its place in the list, or else the name of the field that holds a pasted text. */
+function removeInput(check: checks.Check, file: string, name: string): void {
+  const { files, values } = check;
+  Object.assign(check, { files: files.filter((_, at) => String(at) !== file), notice: "" });
+  const text = values[file];
+  check.values = text ? { ...values, [file]: "" } : values;
+  screen.submit();
+  offerToPutBack(`${name} is removed.`, () => {
+    check.files = files;
+    check.values = text ? { ...check.values, [file]: text } : check.values;
+    screen.submit();
+  });
 }
 
 const ACTIONS: Record<string, () => void> = {
@@ -77,8 +95,7 @@ function onClick({ target }: MouseEvent): void {
     startCheck(values.mode ? values : checks.BLANK);
     followUp(data.then, button);
   } else if (data.removesFile) {
-    check.files = check.files.filter((_, at) => String(at) !== data.removesFile);
-    screen.submit();
+    removeInput(check, data.removesFile, button.previousSibling?.textContent ?? "");
   } else if (data.unfolds) {
     form.reveal(byId(data.unfolds, HTMLElement).querySelector("summary") ?? button);
   } else if (data.picks) {

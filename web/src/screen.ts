@@ -80,8 +80,10 @@ function run(check: checks.Check, kind: Task["kind"] = "check"): void {
 }
 
 function finish(check: checks.Check, answer: Answer): void {
+  const notice = [...byId("notice", HTMLElement).childNodes];
   Object.assign(check, { answer, values: answer.values });
   draw();
+  notify(...notice);
   const marked = form.element.querySelector<HTMLElement>("[aria-invalid]");
   if (marked) {
     form.reveal(marked);

@@ -24,15 +24,19 @@ import {
 const DIALOG = `Provably Fair\nCasino: LIQD\nServer Seed\n${LIQD.server_seed}\nServer Seed (Hashed)\n${LIQD.commitment}\nClient Seed\n${LIQD.client_seed}\nNonce\n0`;
 
 onPage(
-  "the clipboard is read in the box and outside any field, but not in another field",
+  "the clipboard is read in the box and outside any field, and a value stays in its own field",
   async (page) => {
     await page.evaluate((text) => navigator.clipboard.writeText(text), stakeLink(7));
     await page.getByLabel("Paste or drop anything").press("ControlOrMeta+V");
     await page.getByRole("heading", { name: "Stake blackjack, nonce 7" }).waitFor();
 
-    await page.evaluate((text) => navigator.clipboard.writeText(text), stakeLink(8));
+    await page.evaluate(() => navigator.clipboard.writeText("Client seed: x"));
     await field(page, "Hashed server seed").press("ControlOrMeta+V");
-    assert.equal(await field(page, "Hashed server seed").inputValue(), stakeLink(8));
+    assert.equal(await field(page, "Hashed server seed").inputValue(), "Client seed: x");
+    await page.evaluate((text) => navigator.clipboard.writeText(text), stakeLink(9));
+    await field(page, "Hashed server seed").press("ControlOrMeta+V");
+    await page.getByRole("heading", { name: "Stake blackjack, nonce 9" }).waitFor();
+    await page.evaluate((text) => navigator.clipboard.writeText(text), stakeLink(8));
     await page.locator("h1").click();
     await page.keyboard.press("ControlOrMeta+V");
     await page.getByRole("heading", { name: "Stake blackjack, nonce 8" }).waitFor();
@@ -97,4 +101,22 @@ onPage("text that is not understood stays in the box, with the reason", async (p
     await says(page, reason);
     assert.equal(await page.getByLabel("Paste or drop anything").inputValue(), text);
   }
+});
+
+onPage("seeds with no nonce answer the rows that ask for them", async (page) => {
+  await paste(page, "Nonce\tMy cards\tDealer\n0\t7H 9H 5H\t10C JH");
+  await says(page, /^INCOMPLETE .*No casino is named/s);
+  await asked(page, "Casino").selectOption("liqd");
+  await paste(page, DIALOG.replace("\nNonce\n0", ""));
+  await says(page, /^PASS/);
+});
+
+onPage("the page says what it did not read from a paste, and what came with a link", async (page) => {
+  await paste(page, JSON.stringify({ serverSeed: "demo", clientSeed: "me", nonce: 2, playerCards: ["2C"], payout: 0 }));
+  assert.match(await page.getByRole("alert").innerText(), /not its cards or amounts/);
+  const seeds = `server-seed=${LIQD.server_seed}&commitment=${LIQD.commitment}&client-seed=${LIQD.client_seed}`;
+  await paste(page, `#profile=liqd&${seeds}&nonce=0&stake=1&payout=2&mode=hand`);
+  await tap(page, "Hit");
+  await tap(page, "That is what I saw");
+  await says(page, /^PASS .*The payout came with the link/s);
 });

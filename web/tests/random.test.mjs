@@ -217,7 +217,7 @@ async function enterBesideFiles(page, pairs) {
 for (const seed of SEEDS) {
   onPage(`every verdict is a fresh page's, in random run ${seed}`, async (page) => {
     const [pick, steps, compared] = [picker(seed), [], new Set()];
-    const withoutOrigin = (text) => text.replace(/The cards came with the link.*?showed\. /, "");
+    const withoutOrigin = (text) => text.replace(/The \w+ came with the link\. Compare .*?\. /g, "");
     for (let step = 0; step < STEPS; step++) {
       steps.push(await act(page, pick));
       const [verdict, shown] = [await status(page), await page.evaluate(onShow)];

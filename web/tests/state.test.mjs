@@ -183,6 +183,8 @@ onPage("files are added to a check, and removed from it", async (page) => {
   await says(page, /^PASS All 9/);
   await tap(page, "Remove late.json");
   await says(page, /^PASS All 4/);
+  await tap(page, "Put it back");
+  await says(page, /^PASS All 9/);
 });
 
 onPage("a seed pasted beside the verdict is used, whichever button is tapped next", async (page) => {
@@ -247,15 +249,17 @@ onPage(
       await page.waitForTimeout(500);
     }
 
-    // The second tap would land on the button that confirms the cards.
-    await tap(page, "New check");
+    await choose(page, [EXAMPLE_HISTORY, EXAMPLE_ROUND]);
+    await status(page);
+    await page.getByRole("button", { name: "Remove epoch.json" }).dblclick();
+    await says(page, /^PASS This hand/);
+
     await paste(page, stakeLink(2));
-    const { x, y, height } = await page.getByRole("button", { name: "Stand" }).first().boundingBox();
-    await page.mouse.dblclick(x + 1, y + height / 2);
-    assert.equal(
-      await page.evaluate(([x, y]) => document.elementFromPoint(x, y).textContent, [x + 1, y + height / 2]),
-      "That is what I saw",
-    );
+    const { x, y } = await page.getByRole("button", { name: "Stand" }).first().boundingBox();
+    await page.touchscreen.tap(x + 5, y + 20);
+    await page.waitForTimeout(600);
+    await page.touchscreen.tap(x + 5, y + 20);
+    await page.getByRole("button", { name: "That is what I saw" }).waitFor();
     assert.equal(await status(page), "");
   },
   PHONE,
@@ -285,4 +289,17 @@ onPage("a hand that is typed over another does not inherit its hash, but a corre
   assert.equal(await field(page, "Hashed server seed").inputValue(), "");
   await tap(page, "Check this hand");
   await says(page, /^INCOMPLETE .*No hashed server seed/s);
+});
+
+onPage("another nonce takes away the payout of a hand that matched, but not of one that did not", async (page) => {
+  await enterSeeds(page);
+  await fill(page, { ...SEEN, Nonce: "1", "Your bet": "1", Payout: "2", "Bet number": "B-0" });
+  await tap(page, "Check this hand");
+  await says(page, /^FAIL/);
+  await fill(page, { Nonce: "0" });
+  await tap(page, "Check this hand");
+  await says(page, /^PASS .*paid correctly/);
+  await fill(page, { Time: "noon", Nonce: "1" });
+  const left = ["Your bet", "Payout", "Bet number", "Time"].map((label) => field(page, label).inputValue());
+  assert.deepEqual(await Promise.all(left), ["1", "", "", "noon"]);
 });

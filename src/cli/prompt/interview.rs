@@ -98,9 +98,9 @@ impl Interview {
                 self.typed.pop();
                 return Err(Break::Back);
             }
-            let is_casino = question.flag == UserOption::Profile.word();
-            let takes_paste = is_casino || question.flag == UserOption::ServerSeed.word();
-            let read = match takes_paste && paste::begins(&answer, is_casino) {
+            let first_questions = [UserOption::Profile, UserOption::Game, UserOption::ServerSeed];
+            let takes_paste = first_questions.iter().any(|option| option.word() == question.flag);
+            let read = match takes_paste && paste::begins(&answer) {
                 true => match paste::read(&answer) {
                     Ok(values) => return Err(Break::Pasted(values)),
                     Err(error) => Err(error),

@@ -17,7 +17,7 @@ use crate::form::{FormValues, casinos, field_label, help};
 use crate::game::Game;
 use crate::verify::Options;
 
-use crate::record::{Cards, DealerHand, DecimalMark, Decisions, Hands, Truth};
+use crate::record::{Cards, DealerHand, DecimalMark, Decisions, Hands, Truth, UserSeeds, previews};
 use crate::settings::Table;
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
@@ -58,7 +58,7 @@ pub(super) fn ask_and_run(
                 Ok(carried) => break carried,
                 Err(Break::Back) => {}
                 Err(Break::Pasted(values)) if values.is_for_files() || values.has_cards() => {
-                    return check_pasted(values, &interview, flags, page, context);
+                    return check_pasted(values, &mut interview, flags, page, context);
                 }
                 Err(Break::Pasted(values)) => take_pasted(values, &mut interview)?,
                 Err(Break::Error(error)) => return Err(error),
@@ -92,22 +92,47 @@ fn take_pasted(values: FormValues, interview: &mut Interview) -> Result<()> {
     Ok(())
 }
 
-/// A paste with its cards needs no questions.
+/// Asks for the casino and the seeds if the paste is rows that give none.
+fn ask_beside_rows(
+    rows: &FormValues,
+    interview: &mut Interview,
+    flags: &TableFlags,
+    files: &mut Files,
+) -> Result<()> {
+    let tables = previews(rows.inputs()?, &UserSeeds::default());
+    if tables.iter().all(|table| table.has_server_seed || table.has_commitment) {
+        return Ok(());
+    }
+    loop {
+        interview.restart();
+        let table = ask_for_table(interview, flags.clone(), files);
+        match table.and_then(|table| ask_for_seeds(interview, &table)) {
+            Ok(()) => return Ok(()),
+            Err(Break::Back) => {}
+            Err(Break::Pasted(values)) => take_pasted(values, interview)?,
+            Err(Break::Error(error)) => return Err(error),
+        }
+    }
+}
+
+/// Checks a paste that has its cards.
 fn check_pasted(
-    values: FormValues,
-    interview: &Interview,
+    pasted: FormValues,
+    interview: &mut Interview,
     flags: &TableFlags,
     page: &HtmlFlag,
     context: &mut Context,
 ) -> Result<Verdict> {
+    ask_beside_rows(&pasted, interview, flags, &mut context.files)?;
+    let answers = interview
+        .arguments
+        .chunks(2)
+        .filter_map(|pair| Some((UserOption::named(pair[0].trim_start_matches('-'))?, &pair[1])));
+    let typed =
+        FormValues::default().all_entered(context.invocation.options()).all_entered(answers);
     let mut flags = flags.clone();
-    if let [flag, casino, ..] = &interview.arguments[..]
-        && flag == "--profile"
-    {
-        flags.profile = Some(casino.clone());
-    }
-    let typed = FormValues::default().all_entered(context.invocation.options());
-    let values = typed.with_table_of(&flags.given(&mut context.files)?).overlaid(&values);
+    flags.profile = typed.get(UserOption::Profile).map(String::from);
+    let values = typed.with_table_of(&flags.given(&mut context.files)?).overlaid(&pasted);
     let options = Options { given: values.given()?, extent: values.extent(), ..Options::default() };
     let request = Request { supplied: values.supplied()?, options, job: page.job() };
     let beside = Beside { html: page.html.clone(), ..Beside::default() };

@@ -9,17 +9,18 @@ use serde::de::IgnoredAny;
 
 const GO_ON: &str = "Paste the rest, and then press Enter until the next question comes.";
 
-/// Whether an answer is the first line of a paste. A seed may be any words, so `may_be_words` is
-/// false where one is asked for.
-pub fn begins(line: &str, may_be_words: bool) -> bool {
+/// Whether an answer is the first line of a paste.
+pub fn begins(line: &str) -> bool {
     let lower = line.trim().to_lowercase();
-    let is_text = ["seed", "fair", "nonce"].iter().any(|word| lower.contains(word))
+    let has_word =
+        |word: &str| lower.contains(word) && (lower.contains([' ', ':']) || lower == word);
+    let is_text = ["seed", "fair", "fairness", "nonce"].into_iter().any(has_word)
         || lower.matches([',', ';']).count() > 1;
     let is_paste = lower == "paste"
         || is_link(line)
         || lower.starts_with(['{', '['])
         || lower.contains('\t')
-        || (may_be_words && is_text);
+        || is_text;
     is_paste && !std::path::Path::new(line.trim()).is_file()
 }
 

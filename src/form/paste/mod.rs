@@ -50,7 +50,7 @@ pub fn recognise(text: &str) -> Result<Pasted, Invalid> {
             Some((_, fragment)) if link::is_ours(fragment) => {
                 return link::read(fragment).map(Pasted::Link);
             }
-            _ => address::read(address, &mut found),
+            _ => address::read(&address.replace("&amp;", "&"), &mut found),
         }
     }
     if let Some(values) = found.into_form()? {

@@ -37,6 +37,8 @@ fn a_link_that_is_not_whole_and_clear_is_refused() {
         ("record=%7B%7D&payout=2&mode=files", "unknown parameter \"payout\""),
         ("rule.decks=6&mode=hand", "unknown parameter"),
         ("nonce=1&nonce=2&mode=hand", "\"nonce\" twice"),
+        ("hand=7H&player=2C&mode=hand", "both blackjack and baccarat"),
+        ("game=baccarat&hand=7H&mode=hand", "names another game"),
         ("nonce=1&payo", "cut short"),
         ("record=%7B%22nonce", "cut short"),
         ("nonce=1&mode=ha", "cut short"),

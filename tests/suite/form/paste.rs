@@ -24,6 +24,7 @@ fn a_verify_link_gives_its_casino_its_game_and_its_seeds() {
     let query = "clientSeed=me&game=blackjack&nonce=7&serverSeed=demo";
     for link in [
         format!("https://stake.com/provably-fair/calculation?{query}"),
+        format!("https://stake.com/?{}", query.replace('&', "&amp;")),
         format!("stake.us/de/provably-fair/calculation?{query}\n"),
         format!("Look at this (https://www.stake1017.com/provably-fair/calculation?{query})."),
     ] {
@@ -64,6 +65,15 @@ fn a_dialog_is_read_in_each_layout() {
         "Server seed: demo\nHashed server seed: HASH\nClient seed: me\nNonce: 7",
         "Provably Fair\r\n\r\nServer Seed\r\ndemo\r\nCopy\r\nServer Seed (Hashed)\r\n\r\nHASH\r\nClient Seed\r\nme\r\nNonce\r\n7\r\nVerify",
         "Server Seed\tdemo\nServer Seed (SHA-256)\tHASH\nClient Seed\tme\nNonce\t7",
+        "Server seed: demo Copy\nServer seed hash: HASH Copy\nClient seed: me Copy\nNonce: 7 Copy",
+        "Server Seed\ncontent_copy\ndemo\nServer Seed Hash\ncontent_copy\nHASH\nClient Seed\ncontent_copy\nme\nNonce\n7",
+        "Provably fair\ndemo\nServer Seed\nHASH\nServer Seed Hash\nme\nClient Seed\n7\nNonce",
+        "Server Seed\tServer Seed Hash\tClient Seed\tNonce\ndemo\tHASH\tme\t7",
+        &format!(
+            "Server Seed\ndemo\nServer Seed Hash\n{}\n{}\nClient Seed\nme\nNonce\n7",
+            &HASH[..40],
+            &HASH[40..]
+        ),
         "Server seed demo\nServer seed hash HASH\nClient seed me\nNonce 7",
         "Server Seed: demo Server Seed Hash: HASH Client Seed: me, Nonce: 7",
         "- **Server seed (revealed):** `demo`\n- **Hash:** `HASH`\n- **Client seed:** `me`\n- **Nonce:** 7",
