@@ -23,8 +23,9 @@ const BUTTONS: [&str; 13] = [
 const HEX_LENGTHS: [usize; 3] = [32, 64, 128];
 
 pub fn read(text: &str) -> LabelledValues {
-    let mut lines =
-        unwrapped(text.lines().flat_map(one_label_each).filter_map(|line| tidied(&line)));
+    let mut lines = unwrapped(
+        text.split(['\r', '\n']).flat_map(one_label_each).filter_map(|line| tidied(&line)),
+    );
     if has_values_above(&lines) {
         lines.reverse();
     }
@@ -35,6 +36,9 @@ pub fn read(text: &str) -> LabelledValues {
         if cells.iter().all(|cell| is_name(cell)) {
             waiting = cells;
         } else if let Some((name, value)) = name_and_value(line) {
+            // A quoted name is a line of JSON, which was copied without its start.
+            let value =
+                if name.ends_with('"') { value.trim_end_matches([',', '}']) } else { value };
             found.add(
                 name,
                 value.trim_matches(|it: char| it.is_whitespace() || "*`\"".contains(it)),

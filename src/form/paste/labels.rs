@@ -124,6 +124,8 @@ impl LabelledValues {
     /// Returns whether `name` is a label.
     pub fn add(&mut self, name: &str, value: &str) -> bool {
         let Some(label) = Label::read(name) else { return false };
+        // Only a client seed may have spaces of its own.
+        let value = if label.option == UserOption::ClientSeed { value } else { value.trim() };
         self.values.extend(label.takes(value).then(|| (label, value.into())));
         true
     }

@@ -74,6 +74,8 @@ fn a_dialog_is_read_in_each_layout() {
             &HASH[..40],
             &HASH[40..]
         ),
+        "Server seed: demo\rServer seed hash: HASH\rClient seed: me\rNonce: 7",
+        "\"serverSeed\": \" demo \",\n\"serverSeedHash\": \"HASH\",\n\"clientSeed\": \"me\",\n\"nonce\": 7}",
         "Server seed demo\nServer seed hash HASH\nClient seed me\nNonce 7",
         "Server Seed: demo Server Seed Hash: HASH Client Seed: me, Nonce: 7",
         "- **Server seed (revealed):** `demo`\n- **Hash:** `HASH`\n- **Client seed:** `me`\n- **Nonce:** 7",
