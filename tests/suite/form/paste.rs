@@ -1,4 +1,6 @@
 use bjverify::form::{Pasted, recognise};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// The SHA-256 of `demo`, from `sha256sum`.
 const HASH: &str = "2a97516c354b68848cdbd8f54a226a0a55b21ed138e207ad6c5cbb9c00aa5aea";
@@ -151,4 +153,50 @@ fn a_profile_and_bare_seeds_are_told_from_other_text() {
     assert_eq!(recognise(&format!(" {HASH}\n")), Ok(Pasted::Unlabelled(vec![HASH.into()])));
     assert!(refusal("the dealer always wins").contains("no seeds and no hands"));
     assert!(refusal(" \n").contains("nothing to read"));
+}
+
+/// A panic would stop the whole page, which recognises a paste on its main thread.
+#[test]
+fn any_mixture_of_labels_and_values_gives_no_hash_that_is_not_in_it() {
+    let pieces = [
+        "Server seed",
+        "Client Seed:",
+        "nonce",
+        "hash:",
+        "Active",
+        "copy",
+        "📋",
+        "é",
+        "ß",
+        "İ",
+        HASH,
+        "ab12",
+        "7",
+        " ",
+        " ",
+        ": ",
+        "\n",
+        "\n",
+        "\t",
+        ",",
+        "\"",
+        "{",
+        "}",
+        "=",
+        "?",
+        "#",
+        "&",
+        "https://stake.com/",
+        "```",
+    ];
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut recognised = 0;
+    for _ in 0..3000 {
+        let text: String =
+            (0..14).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect();
+        let Ok(Pasted::Seeds(values)) = recognise(&text) else { continue };
+        recognised += 1;
+        assert!(values.field("commitment").is_none_or(|hash| text.contains(hash)), "{text:?}");
+    }
+    assert!(recognised > 20, "{recognised}");
 }
