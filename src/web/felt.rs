@@ -162,7 +162,7 @@ fn dealt(hand: &DealtHand, values: &FormValues) -> Markup {
                 Play::Baccarat(round) => (baccarat(round)),
             }
             @if may_be_later { p { "This is the first hand of a shoe that deals many. If yours came later, type its cards." } }
-            // It takes the place of the decisions, so that a second tap on one of them confirms nothing.
+            // The question takes the place of the decisions, so that a second tap on one of them confirms nothing.
             @if hand.is_over() { p.question { "Is this what the table showed you?" } }
             p.buttons {
                 @if hand.is_over() {

@@ -37,7 +37,7 @@ pub fn form(fields: &FormFields) -> Markup {
             }
             (for_support(fields))
             (seldom_needed(fields, table))
-            }
+        }
         div data-region="submit" { (submit(values)) }
         p.faint { "This hand stays in this tab if you reload it, so you can leave to rotate your seed. “Clear” erases it." }
     }

@@ -40,13 +40,7 @@ fn fields_of<'a>(values: &'a FormValues, marks: &'a Marks) -> FormFields<'a> {
 }
 
 pub fn of_result(report: &Report, values: &FormValues) -> Markup {
-    let mut fixes: Vec<Fix> = report.findings.iter().flat_map(|row| row.fixes.clone()).collect();
-    // A hint and an answer have their own buttons.
-    fixes.retain(|fix| !report.is_answer(fix));
-    fixes.retain(|fix| {
-        let has_hint = report.hints.iter().any(|hint| hint.fixes.contains(fix));
-        !has_hint || (fix.value.is_none() && fix.option != UserOption::Identify)
-    });
+    let mut fixes = fixes_without_buttons(report);
     let is_open = matches!(report.verdict, Verdict::Incomplete | Verdict::Fail);
     let gaps = report
         .proof
@@ -80,6 +74,17 @@ pub fn of_result(report: &Report, values: &FormValues) -> Markup {
             }
         }
     }
+}
+
+/// The fixes of the findings, but not those that a hint or an answer has a button for.
+fn fixes_without_buttons(report: &Report) -> Vec<Fix> {
+    let mut fixes: Vec<Fix> = report.findings.iter().flat_map(|row| row.fixes.clone()).collect();
+    fixes.retain(|fix| !report.is_answer(fix));
+    fixes.retain(|fix| {
+        let has_hint = report.hints.iter().any(|hint| hint.fixes.contains(fix));
+        !has_hint || (fix.value.is_none() && fix.option != UserOption::Identify)
+    });
+    fixes
 }
 
 /// A sheet that cannot be read yet still shows which seeds it lacks.
@@ -166,7 +171,7 @@ fn revealed_seeds(
     let casino = report.profile.as_deref().and_then(|name| Profile::built_in(name).ok());
     (!first.is_empty()).then(|| html! {
         p { "To check the cards, change (rotate) your seed at the casino, and paste the server seed that it reveals." }
-            @if let Some(place) = casino.and_then(|casino| casino.seeds_shown.clone()) { p.faint { (place) } }
+        @if let Some(place) = casino.and_then(|casino| casino.seeds_shown.clone()) { p.faint { (place) } }
         @for pair in first { (field(pair)) }
         @if !others.is_empty() {
             details.more open[has_wrong_seed] {

@@ -33,7 +33,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
     frame(&title, report.verdict, body)
 }
 
-pub fn message(proof: &Proof) -> Markup {
+fn message(proof: &Proof) -> Markup {
     html! {
         h2 { "To paste into a chat or a forum" }
         pre { @for line in &proof.message { (printable(line)) "\n" } }

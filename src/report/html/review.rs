@@ -40,7 +40,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
     frame(&title, report.verdict, body)
 }
 
-pub fn title(report: &Report) -> String {
+fn title(report: &Report) -> String {
     let has_other_games =
         report.review().is_some_and(|review| !review.unchecked_games().is_empty());
     let subject = if has_other_games || report.games.is_empty() {
