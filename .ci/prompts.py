@@ -39,7 +39,8 @@ def pastes(record: Any) -> None:
     link = f"https://stake.com/provably-fair/calculation?clientSeed=no&game=blackjack&nonce=35352&serverSeed={SEED}"
     another = ["yes", "", *hand_of(second), "", "no"]
     expect([link, record["commitment"], *hand_of(first), "", *another], 0, "Hashed server seed: ", "--nonce 35353")
-    dialog = ["Provably Fair", "", "Server Seed", SEED, "Server Seed (Hashed)", record["commitment"], "", "Client Seed", "no", "Nonce", "35352", ""]
+    dialog = ["Provably Fair", "", "Server Seed", SEED, "Server Seed (Hashed)", record["commitment"], ""]
+    dialog += ["Client Seed", "no", "Nonce", "35352", ""]
     expect([*dialog, "Stake", "", *hand_of(first), "", "no"], 0, "The paste gives", "PASS")
     expect(["Stake", "", "paste", *dialog, *hand_of(first), "", "no"], 0, "PASS")
     expect(["Stake", "Blackjack", *dialog[2:], *hand_of(first), "", "no"], 0, "The paste gives", "PASS")
