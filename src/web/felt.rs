@@ -183,7 +183,7 @@ fn seat(
 ) -> Markup {
     html! {
         div.seat.in-play[is_in_play] {
-            p { b { (name) } " " (remark) }
+            p { b { (name) ":" } " " (remark) }
             p.cards {
                 @for &dealt in cards { (card(Some(RecordedCard::from(dealt)), false)) }
                 @if has_hidden_card { span.card.back role="img" aria-label="A card face down" { "\u{a0}" } }

@@ -81,9 +81,14 @@ function run(check: checks.Check, kind: Task["kind"] = "check"): void {
 
 function finish(check: checks.Check, answer: Answer): void {
   const notice = [...byId("notice", HTMLElement).childNodes];
+  const openFolds = [...form.element.querySelectorAll("details[id][open]")].map((fold) => fold.id);
   Object.assign(check, { answer, values: answer.values });
   draw();
+  // The user may have been reading these during a long check.
   notify(...notice);
+  for (const id of openFolds) {
+    document.getElementById(id)?.setAttribute("open", "");
+  }
   const marked = form.element.querySelector<HTMLElement>("[aria-invalid]");
   if (marked) {
     form.reveal(marked);

@@ -51,7 +51,7 @@ onPage(
   "a hand is tapped in on a phone, after the seeds have shown their cards",
   async (page) => {
     await enterSeeds(page);
-    assert.match(await page.locator(".felt").innerText(), /Dealer 10\s+10♣\s+You 16\s+7♥\s*9♥\s+These/);
+    assert.match(await page.locator(".felt").innerText(), /Dealer: 10\s+10♣\s+You: 16\s+7♥\s*9♥\s+These/);
     assert.equal(await status(page), "");
 
     await tapKeys(page, "Your cards", [

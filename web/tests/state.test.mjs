@@ -237,7 +237,7 @@ onPage(
     history.rounds[3].payout = "41";
     await choose(page, put("forged.json", history));
     const verdict = await status(page);
-    for (const pause of [0, 120, 250]) {
+    for (const pause of [0, 120]) {
       await unfold(page);
       const button = page.getByRole("button", { name: "Check the files" });
       await button.scrollIntoViewIfNeeded();

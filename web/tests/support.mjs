@@ -100,8 +100,9 @@ export function asked(page, label) {
   return page.locator("#questions").getByLabel(label, { exact: true });
 }
 
-export function unfold(page, within = "#form") {
-  return page.locator(`${within} details`).evaluateAll((all) => all.map((one) => one.setAttribute("open", "")));
+export async function unfold(page, within = "#form") {
+  await status(page);
+  await page.locator(`${within} details`).evaluateAll((all) => all.map((one) => one.setAttribute("open", "")));
 }
 
 export async function fill(page, values) {
@@ -139,13 +140,17 @@ export function stakeLink(nonce, game = "blackjack") {
   return `https://stake.com/provably-fair/calculation?clientSeed=me&game=${game}&nonce=${nonce}&serverSeed=demo`;
 }
 
-let taps = 0;
+let lastTap = { x: 0, y: 0 };
 
-/** Each tap lands a little apart from the one before, or the page would take the two for a double tap. */
-export function tap(page, name) {
-  taps += 1;
-  const position = { x: taps % 2 ? 6 : 22, y: taps % 2 ? 8 : 22 };
-  return page.getByRole("button", { name, exact: true }).first().click({ position });
+/** It waits before a tap where the last one was, or the page would take the two for a double tap. */
+export async function tap(page, name) {
+  const button = page.getByRole("button", { name, exact: true }).first();
+  await button.click({ trial: true });
+  const { x, y, width, height } = await button.boundingBox();
+  const centre = { x: x + width / 2, y: y + height / 2 };
+  await page.waitForTimeout(Math.hypot(centre.x - lastTap.x, centre.y - lastTap.y) < 20 ? 450 : 0);
+  lastTap = centre;
+  await button.click();
 }
 
 /** A paste outside any field. */
