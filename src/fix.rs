@@ -49,6 +49,7 @@ impl UserOption {
         let word: StrDeserializer<Error> = word.into_deserializer();
         Self::deserialize(word).ok()
     }
+
     /// Its flag without the dashes, and its field in the page's form and in a link.
     pub fn word(self) -> &'static str {
         match self {

@@ -77,6 +77,22 @@ pub struct Request<'a> {
     pub job: Job<'a>,
 }
 
+impl<'a> Request<'a> {
+    pub fn of_form(
+        values: &FormValues,
+        job: Job<'a>,
+        progress: Option<&'static dyn Progress>,
+    ) -> Result<Self> {
+        let options = Options {
+            given: values.given()?,
+            extent: values.extent(),
+            progress,
+            ..Options::default()
+        };
+        Ok(Self { supplied: values.supplied()?, options, job })
+    }
+}
+
 /// What the result contains besides the verdict.
 #[derive(Default)]
 pub enum Job<'a> {
@@ -153,10 +169,13 @@ pub fn check_form<'a>(
     job: Job,
     progress: Option<&'static dyn Progress>,
 ) -> Result<Report> {
-    let options =
-        Options { given: values.given()?, extent: values.extent(), progress, ..Options::default() };
     let inputs = values.inputs()?.into_iter().chain(files).map(Ok);
-    check(inputs, &Request { supplied: values.supplied()?, options, job })
+    check(inputs, &Request::of_form(values, job, progress)?)
+}
+
+/// The form for a link to this result, if one hand alone gives the same result.
+pub fn link_to(report: &Report, values: &FormValues) -> Option<FormValues> {
+    form::link::form_of(report, values, |hand| check_form(hand, [], Job::Verdict, None).ok())
 }
 
 /// Tests this program against files of known answers, each given as a name and its text. With no

@@ -4,7 +4,7 @@ use crate::fix::UserOption;
 use crate::form::{FormValues, link};
 use crate::text::printable;
 use crate::verdict::Verdict;
-use crate::{Job, check, check_form};
+use crate::{Job, check, link_to};
 use anyhow::{Context as _, Result, ensure};
 
 const EXAMPLE: &str = "\
@@ -35,15 +35,12 @@ impl LinkArgs {
         let typed = typed_values(context).with_table_of(&request.options.given);
         let values = if self.hand.file.is_some() {
             let files = FormValues::for_record("").overlaid(&typed);
-            let check_alone = |form: &FormValues| check_form(form, [], Job::Verdict, None).ok();
-            link::form_of(&check(inputs, &request)?, &files, check_alone).context(
+            link_to(&check(inputs, &request)?, &files).context(
                 "this file has no hand that a link can hold; cut one out with `bjverify convert --nonce`",
             )?
         } else {
             ensure!(
-                [UserOption::ServerSeed, UserOption::Commitment]
-                    .into_iter()
-                    .any(|it| typed.has(it)),
+                typed.has_any(&[UserOption::ServerSeed, UserOption::Commitment]),
                 "a link needs --server-seed or --commitment, or else a file with one hand"
             );
             FormValues::for_hand().overlaid(&typed)

@@ -116,6 +116,12 @@ impl Round {
         stated.fold(self.staked(table), Fraction::max)
     }
 
+    /// The total bet and the profit on it. `None` unless the record gives both.
+    pub fn bet_and_net(&self, table: &Table) -> Option<(Fraction, Fraction)> {
+        let bet = Some(self.total_bet(table)).filter(|bet| !bet.is_zero())?;
+        Some((bet.clone(), self.total_paid(table)? - bet))
+    }
+
     /// All that came back, in whichever form the record gives it.
     pub fn total_paid(&self, table: &Table) -> Option<Fraction> {
         let by_profit = || Some(self.total_bet(table) + self.net.as_ref()?.amount().meant());

@@ -36,7 +36,7 @@ pub fn fragment(values: &FormValues) -> String {
     form_urlencoded::Serializer::new(String::new()).extend_pairs(others).extend_pairs(mode).finish()
 }
 
-/// All but those that have a name or a number after a point, such as `bet.tie`.
+/// The parameters with fixed names, so not `bet.tie` or `nonce.2`.
 pub fn parameters(is_of_record: bool) -> impl Iterator<Item = &'static str> {
     let own = if is_of_record { &OF_A_RECORD[..] } else { &OF_A_HAND[..] };
     let options = OF_ANY_LINK.iter().chain(own).map(|option| option.word());
@@ -94,8 +94,7 @@ pub fn read(fragment: &str) -> Result<FormValues, Invalid> {
             "this link was cut short, so nothing was checked. Ask for all of it: a whole link ends with mode=hand or mode=files"
         );
     }
-    let has_any = |options: &[UserOption]| options.iter().any(|&option| values.has(option));
-    let game = match (has_any(&[Hand, Dealer, Actions]), has_any(&[Player, Banker])) {
+    let game = match (values.has_any(&[Hand, Dealer, Actions]), values.has_any(&[Player, Banker])) {
         (false, false) => return Ok(values),
         (true, false) => game::Game::Blackjack,
         (false, true) => game::Game::Baccarat,

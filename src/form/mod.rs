@@ -139,6 +139,12 @@ pub fn server_seeds(text: &str) -> Result<Vec<ServerSeed>, Invalid> {
     text.lines().filter(|line| !line.trim().is_empty()).map(str::parse).collect()
 }
 
+/// Whether this text is the server seed behind that hash, in any usual way of hashing.
+pub fn matches_hash(seed: &str, hash: &str) -> bool {
+    let pair = seed.trim().parse::<ServerSeed>().ok().zip(hash.parse().ok());
+    pair.is_some_and(|(seed, hash)| seed.opens(&hash).is_some())
+}
+
 /// Whether nothing was typed about the round, or only its nonce.
 pub fn claims_no_round(round: &Round) -> bool {
     *round == Round { nonce: round.nonce, ..Round::default() }

@@ -67,7 +67,7 @@ impl FormValues {
     }
 
     pub fn has_cards(&self) -> bool {
-        CARD_FIELDS.iter().any(|&option| self.has(option))
+        self.has_any(&CARD_FIELDS)
     }
 
     /// `None` if the field is blank.
@@ -82,6 +82,10 @@ impl FormValues {
     /// Whether the option's own field, or any of its named fields, is filled in.
     pub fn has(&self, option: UserOption) -> bool {
         self.get(option).is_some() || self.named(option).next().is_some()
+    }
+
+    pub fn has_any(&self, options: &[UserOption]) -> bool {
+        options.iter().any(|&option| self.has(option))
     }
 
     pub fn filled(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -204,4 +208,9 @@ fn with_symbols(cards: &str) -> String {
 
 pub fn loaded_profile(text: &str) -> Result<Arc<Profile>, Invalid> {
     Ok(Arc::new(Profile { path: Some(LOADED_PROFILE.into()), ..Profile::parse("custom", text)? }))
+}
+
+/// An empty text is a valid profile too, so a setting is required.
+pub fn reads_as_profile(text: &str) -> bool {
+    text.contains('=') && loaded_profile(text).is_ok()
 }

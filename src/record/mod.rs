@@ -25,6 +25,7 @@ pub use grammar::cards::{Cards, DealerCards, DealerHand};
 pub use grammar::words::{
     Ending, Side, Truth, bet_named, is_spoilt_by_spreadsheet, says_unrevealed,
 };
+pub use grammar::words_of;
 pub use history::History;
 pub use history::answers::{Answers, Subject};
 pub use history::batch::PayoutsGiven;

@@ -59,8 +59,7 @@ pub struct HandList(pub Vec<ListedHand>);
 impl RoundObserver for HandList {
     fn observe(&mut self, verified: &VerifiedRound) {
         let (epoch, round) = (verified.epoch, &*verified.stored.round);
-        let bet = Some(round.total_bet(&epoch.table)).filter(|bet| !bet.is_zero());
-        let net = bet.zip(round.total_paid(&epoch.table)).map(|(bet, paid)| paid - bet);
+        let net = round.bet_and_net(&epoch.table).map(|(_, net)| net);
         let currency = epoch.currency_of(round);
         let has_question = !verified.result.money.questions.is_empty();
         let standing = match (verified.verdict, verified.cards_match) {

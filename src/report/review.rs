@@ -10,7 +10,7 @@ use super::words::{account, capitalised, card_odds, listed, sentence};
 use crate::diagnose::Diagnosis;
 use crate::extra_checks::ExtraChecks;
 use crate::review::card_odds::OddsProblem;
-use crate::review::{BY_VALUE, GameTotal, IN_BETS, Quandary, Review, Total};
+use crate::review::{BY_VALUE, CardsAtDecision, GameTotal, IN_BETS, Review, Total};
 use crate::text::{abridged, counted, grouped, spaced};
 use crate::verdict::{Check, Verdict};
 use crate::verify::Verified;
@@ -27,7 +27,7 @@ pub struct Section {
     pub table: Columns,
     pub remarks: Vec<String>,
     /// A picture for each of the first remarks, where the records have one.
-    pub pictures: Vec<Option<Quandary>>,
+    pub pictures: Vec<Option<CardsAtDecision>>,
     /// Whether a terminal leaves it out unless it is asked for everything.
     pub is_detail: bool,
 }

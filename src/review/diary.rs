@@ -97,9 +97,7 @@ impl RoundObserver for Diary {
         let (time, value) =
             (record.time.as_ref().map(Time::of), record.value.as_ref().map(|it| it.meant()));
         let Some(play) = play_of(&player_view) else {
-            let wagered = Some(record.total_bet(table)).filter(|sum| !sum.is_zero());
-            let money =
-                wagered.zip(record.total_paid(table)).map(|(bet, paid)| (bet.clone(), paid - bet));
+            let money = record.bet_and_net(table);
             return self.left_out.push(LeftOutRound {
                 game: table.game,
                 time,

@@ -39,17 +39,17 @@ pub struct Lesson {
     pub example: Habit,
     /// The player's own cards, from a hand with that habit.
     #[serde(skip)]
-    pub cards: Option<Quandary>,
+    pub cards: Option<CardsAtDecision>,
 }
 
 /// What lay on the table when the player had to decide.
 #[derive(Debug, Clone)]
-pub struct Quandary {
+pub struct CardsAtDecision {
     pub held: Vec<RecordedCard>,
     pub up: RecordedCard,
 }
 
-impl Quandary {
+impl CardsAtDecision {
     /// `None` if the record does not give its cards hand by hand.
     fn in_round(round: &Round, spot: ChartSpot) -> Option<Self> {
         let fits = |cards: &&[RecordedCard]| {
@@ -118,7 +118,7 @@ pub(super) fn lessons<'a>(
             }
             None => {
                 let (currency, example) = (habit.currency.clone(), habit.clone());
-                let cards = Quandary::of_habit(habit, entries, epochs)?;
+                let cards = CardsAtDecision::of_habit(habit, entries, epochs)?;
                 lessons.push(Lesson { lesson: kind, times, cost, currency, example, cards });
             }
         }

@@ -23,7 +23,7 @@ pub use card_counts::{CardCounts, CardEvent, Holding};
 pub use decisions::{ChartSpot, HandKind};
 pub use decisive::DecisiveHand;
 pub use diary::{Diary, IN_BETS};
-pub use lessons::{Lesson, LessonKind, Quandary};
+pub use lessons::{CardsAtDecision, Lesson, LessonKind};
 pub use mistakes::{Habit, Mistake};
 pub use patterns::{Chasing, Streak, Streaks};
 pub use period::Period;

@@ -1,8 +1,8 @@
 //! A result as the page shows it, made of the parts of the saved reports.
 
 use super::buttons::{checks_with, saves, starts};
-use super::edits::{LINKED_PAYOUT, ORIGIN, with_hand_proved};
-use super::fields::{FormFields, Marks};
+use super::edits::{EXAMPLE, LINKED_PAYOUT, ORIGIN, is_example, with_hand_proved};
+use super::fields::Marks;
 use super::form::rule_in_words;
 use super::{columns, hands, host, questions};
 use crate::diagnose::{Identification, Match};
@@ -63,6 +63,10 @@ impl PageAnswer {
         Self { word, ..Self::default() }.with("status", banner(tone, word, lines))
     }
 
+    fn error(lines: &[String]) -> Self {
+        Self::saying("error", "error", lines)
+    }
+
     fn with(mut self, id: &'static str, part: Markup) -> Self {
         self.parts.insert(id, part.into_string());
         self
@@ -80,8 +84,7 @@ impl PageAnswer {
 
     pub fn of_blanks(blanks: &[FieldError]) -> Self {
         let labels = listed(blanks.iter().map(|it| format!("“{}”", field_label(&it.field))));
-        Self::saying("error", "error", &[format!("Nothing was checked yet. Fill in {labels}.")])
-            .marking(blanks)
+        Self::error(&[format!("Nothing was checked yet. Fill in {labels}.")]).marking(blanks)
     }
 
     pub fn of_error(
@@ -90,25 +93,20 @@ impl PageAnswer {
         tables: &[TablePreview],
         values: &FormValues,
     ) -> Self {
-        let (lines, fixes) = (
-            words::error(error).lines().map(String::from).collect::<Vec<_>>(),
-            words::fixes(error),
-        );
-        let fields = FormFields { values, marks: &Marks::new(), id_prefix: "" };
+        let lines: Vec<String> = words::error(error).lines().map(String::from).collect();
+        let fixes = words::fixes(error);
         let has_menus = tables
             .iter()
             .flat_map(|it| &it.columns)
-            .any(|it| columns::has_menu(it, &fixes, &fields));
+            .any(|it| columns::has_menu(it, &fixes, values));
         let answer = if has_menus {
             let why = html! { details.more { summary { "What could not be read" } @for line in lines { p { (line) } } } };
-            Self::saying(
-                "error",
-                "error",
-                &["Nothing was checked yet. Say below what your sheet's columns hold.".into()],
-            )
+            Self::error(&[
+                "Nothing was checked yet. Say below what your sheet's columns hold.".into()
+            ])
             .with("detail", why)
         } else {
-            Self::saying("error", "error", &lines)
+            Self::error(&lines)
         };
         let answer = answer.with("questions", questions::of_error(&fixes, tables, values));
         Self { needs_form: values.is_for_hand(), ..answer }.marking(field.as_slice())
@@ -180,7 +178,7 @@ impl PageAnswer {
     }
 }
 
-/// What the verdict takes from the check itself, and not from its records.
+/// The lines that name what the user, a link or a profile file added to the records.
 fn rests_on(report: &Report, values: &FormValues) -> Vec<String> {
     let rules: Vec<String> =
         values.assignments(UserOption::Rule).map(|rule| rule_in_words(&rule)).collect();
@@ -198,7 +196,7 @@ fn rests_on(report: &Report, values: &FormValues) -> Vec<String> {
         (values.is_for_files() && is_lone)
             .then(|| "This is one hand, and nothing is known of those around it.".into()),
         match values.field(ORIGIN) {
-            Some("example") => Some("This is an example, and not your play.".into()),
+            Some(EXAMPLE) => Some("This is an example, and not your play.".into()),
             Some(_) => Some(
                 "The cards came with the link. Compare them with what the table showed.".into(),
             ),
@@ -227,7 +225,7 @@ fn detail(
             details.more { summary { "The findings, one by one" } (findings(report, |row| row.place_in_input())) }
         }
         (ways_to_share(report, proof, link))
-        @if values.is_for_hand() && values.field(ORIGIN) != Some("example") { (next_hand(values)) }
+        @if values.is_for_hand() && !is_example(values) { (next_hand(values)) }
         @if let Some(figures) = report.review() { (review::play_and_luck(figures)) (review::figures(report, figures)) }
         @if report.hands.0.len() > 1 { (hands::controls(&report.hands)) }
         @if let Some(figures) = report.review() { (review::details(report, figures)) }

@@ -2,13 +2,14 @@
 
 use super::fields::FormFields;
 use crate::fix::{Fix, UserOption};
+use crate::form::FormValues;
 use crate::form::values::field_of;
 use crate::game::Bet;
 use crate::record::{ColumnPreview, TablePreview};
 use crate::text::{printable, spaced};
 use maud::{Markup, html};
 
-/// A sheet with more tables has their menus once these are answered.
+/// Further tables get their menus once these are answered.
 const TABLES_SHOWN: usize = 6;
 
 const MEANINGS: [(&str, &str); 19] = [
@@ -53,16 +54,11 @@ pub fn menu(fields: &FormFields, heading: &str) -> Markup {
     fields.menu(&name, choices)
 }
 
-/// The heading as a fix names it.
-fn key_of(column: &ColumnPreview) -> String {
-    column.heading.chars().take(80).collect()
-}
-
-pub fn has_menu(column: &ColumnPreview, fixes: &[Fix], fields: &FormFields) -> bool {
-    let key = key_of(column);
+pub fn has_menu(column: &ColumnPreview, fixes: &[Fix], values: &FormValues) -> bool {
+    let key = &column.key;
     let is_asked =
-        fixes.iter().any(|fix| fix.option == UserOption::Column && fix.key.as_ref() == Some(&key));
-    let is_answered = fields.values.field(&field_of(UserOption::Column, &key)).is_some();
+        fixes.iter().any(|fix| fix.option == UserOption::Column && fix.key.as_ref() == Some(key));
+    let is_answered = values.field(&field_of(UserOption::Column, key)).is_some();
     !key.is_empty() && (column.is_unknown || is_asked || is_answered)
 }
 
@@ -72,9 +68,10 @@ pub fn previews(tables: &[TablePreview], fixes: &[Fix], fields: &FormFields) -> 
     for table in tables {
         let (asked_before, mut columns) = (headings.len(), Vec::new());
         for column in &table.columns {
-            let is_new = has_menu(column, fixes, fields) && !headings.contains(&&column.heading);
+            let is_new =
+                has_menu(column, fixes, fields.values) && !headings.contains(&&column.heading);
             headings.extend(is_new.then_some(&column.heading));
-            columns.push(preview(column, is_new.then(|| menu(fields, &key_of(column)))));
+            columns.push(preview(column, is_new.then(|| menu(fields, &column.key))));
         }
         if headings.len() > asked_before && shown.len() < TABLES_SHOWN {
             shown.push(html! { div.sheet { @for column in columns { (column) } } });

@@ -1,19 +1,19 @@
 //! What an edit does to the rest of a check. Nothing that was said of one hand may outlive it.
 
-use crate::core;
 use crate::fix::UserOption::{self, *};
-use crate::form::FormValues;
 use crate::form::values::{CARD_FIELDS, field_of, is_of};
+use crate::form::{FormValues, matches_hash};
 use crate::record::Subject;
 
 /// `example` or `link`, while the cards are not the user's own.
 pub const ORIGIN: &str = "origin";
+pub const EXAMPLE: &str = "example";
 /// Set while the payout is the one that a link gave.
 pub const LINKED_PAYOUT: &str = "linked-payout";
 /// The decisions that the player has tapped on the hand that the seeds deal.
 pub const TAPS: &str = "taps";
 
-/// The last server seed that the hashed server seed on show was proved to belong to.
+/// The server seed that matched the hash, kept while the user edits that seed.
 const PROVED_SEED: &str = "proved-seed";
 /// A seed that differs in more characters is another seed, and not a correction.
 const MOST_SLIPS: usize = 4;
@@ -25,11 +25,15 @@ const OF_THE_DEAL: [UserOption; 8] =
 const OF_ONE_BET: [UserOption; 4] = [Payout, Actions, BetNumber, Time];
 const OF_THE_MONEY: [UserOption; 3] = [Stake, Payout, Bet];
 
+pub fn is_example(values: &FormValues) -> bool {
+    values.field(ORIGIN) == Some(EXAMPLE)
+}
+
 pub fn saw_cards() -> String {
     field_of(Answer, Subject::SawCards)
 }
 
-/// A rule that a hint added, or the answer to a question. Rules that the user typed have no name.
+/// Such as `rule.decks`, which a hint added. Rules that the user typed are in the plain field `rule`.
 fn is_named(option: UserOption, field: &str) -> bool {
     is_of(option, field) && field != option.word()
 }
@@ -64,7 +68,7 @@ pub fn edited(values: FormValues, field: &str, text: &str) -> FormValues {
     if is_among(&[Profile]) { with_game_dealt(values) } else { values }
 }
 
-/// Marks a field that has not been touched since the seeds were proved to deal its hand.
+/// The name of a marker, which is set while `field` is unchanged since the hand's cards matched.
 fn of_proved_hand(field: &str) -> String {
     format!("proved.{field}")
 }
@@ -86,7 +90,7 @@ fn without_proved_hand(values: FormValues) -> FormValues {
 /// Whoever types over one hand with another may forget its hash, and the old one would accuse the casino.
 fn without_other_seeds_hash(values: FormValues, seed: &str) -> FormValues {
     let pair = values.get(ServerSeed).zip(values.get(Commitment));
-    let proved = pair.filter(|(seed, hash)| opens(seed, hash)).map(|(seed, _)| seed);
+    let proved = pair.filter(|(seed, hash)| matches_hash(seed, hash)).map(|(seed, _)| seed);
     let Some(proved) = proved.or(values.field(PROVED_SEED)).map(String::from) else {
         return values;
     };
@@ -94,12 +98,6 @@ fn without_other_seeds_hash(values: FormValues, seed: &str) -> FormValues {
         return values.with(PROVED_SEED, &proved);
     }
     without_proved_hand(values).without(|name| name == PROVED_SEED || name == Commitment.word())
-}
-
-pub fn opens(seed: &str, hash: &str) -> bool {
-    let pair =
-        seed.trim().parse::<core::ServerSeed>().ok().zip(hash.parse::<core::Commitment>().ok());
-    pair.is_some_and(|(seed, hash)| seed.opens(&hash).is_some())
 }
 
 /// Drops a game that the new casino does not deal.

@@ -1,7 +1,7 @@
 //! Forms that a newcomer can try with one tap.
 
 use super::buttons::starts;
-use super::edits::ORIGIN;
+use super::edits::{EXAMPLE, ORIGIN};
 use crate::fix::UserOption;
 use crate::form::FormValues;
 use maud::{Markup, html};
@@ -23,7 +23,7 @@ pub fn buttons() -> Markup {
     let hand = FormValues::for_hand().all_entered(HAND);
     let history = FormValues::for_record(include_str!("../../vectors/examples/epoch.json"));
     html! {
-        (starts("Try an example hand", &hand.with(ORIGIN, "example"), "check"))
-        (starts("Try an example history", &history.with(ORIGIN, "example"), "check"))
+        (starts("Try an example hand", &hand.with(ORIGIN, EXAMPLE), "check"))
+        (starts("Try an example history", &history.with(ORIGIN, EXAMPLE), "check"))
     }
 }

@@ -3,7 +3,7 @@
 
 use super::buttons::{changes, picks, starts};
 use super::columns;
-use super::edits::{ORIGIN, saw_cards};
+use super::edits::{EXAMPLE, ORIGIN, is_example, saw_cards};
 use super::fields::{FormFields, Marks, name_in_profile};
 use super::hand_form;
 use super::table::hand_title;
@@ -36,7 +36,7 @@ pub fn form(view: &View) -> Markup {
     let fields = FormFields { values, marks: &view.marks, id_prefix: "field" };
     let is_folded = view.is_folded && view.marks.is_empty();
     html! {
-        @if values.field(ORIGIN) == Some("example") {
+        @if is_example(values) {
             div.panel.example {
                 p { b { "An example" } }
                 (starts("Check my own", &FormValues::default(), "draw"))
@@ -66,13 +66,13 @@ pub fn title(View { values, files, .. }: &View) -> String {
         None if values.is_for_files() => "No files".into(),
         None => hand_title(values),
     };
-    let is_example = values.field(ORIGIN) == Some("example");
-    format!("{}{}", if is_example { "Example: " } else { "" }, printable(&title))
+
+    format!("{}{}", if is_example(values) { "Example: " } else { "" }, printable(&title))
 }
 
 fn record_name(values: &FormValues) -> &'static str {
     match values.field(ORIGIN) {
-        Some("example") => "a history",
+        Some(EXAMPLE) => "a history",
         Some(_) => "A hand from a link",
         None => PASTED_TEXT,
     }

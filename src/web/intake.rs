@@ -1,10 +1,12 @@
 //! What a paste, a link or a file does: it completes the check on show, or starts another.
 
-use super::edits::{LINKED_PAYOUT, ORIGIN, edited, opens, saw_cards};
+use super::edits::{LINKED_PAYOUT, ORIGIN, edited, is_example, saw_cards};
 
 use crate::fix::UserOption;
-use crate::form::values::{LOADED_PROFILE, MODE, PROFILE_TEXT, field_of, loaded_profile};
-use crate::form::{FormValues, Pasted, recognise};
+use crate::form::values::{
+    LOADED_PROFILE, MODE, PROFILE_TEXT, field_of, loaded_profile, reads_as_profile,
+};
+use crate::form::{FormValues, Pasted, matches_hash, recognise};
 use crate::record::{other_file, read_text};
 use crate::report::words::error;
 use crate::text::{Invalid, printable};
@@ -27,18 +29,18 @@ impl Arrival {
         let is_ready = values.is_for_files()
             || values.has_cards()
             || values.field(&saw_cards()).is_some()
-            || seed_and_hash.is_some_and(|(seed, hash)| !opens(seed, hash));
+            || seed_and_hash.is_some_and(|(seed, hash)| !matches_hash(seed, hash));
         Self { values, is_new, is_ready, notice: "" }
     }
 }
 
 /// `now` has a blank field for each seed that the result asks for.
 pub fn pasted(text: &str, now: FormValues, blank: FormValues) -> Result<Arrival, Invalid> {
-    let has_begun = now.field(MODE).is_some();
-    let start = if has_begun { blank } else { now.clone() };
-    let arrival = |values| Arrival::new(values, has_begun);
+    // The start screen may have a profile already.
+    let start = if now.field(MODE).is_some() { blank } else { now.clone() };
+    let arrival = |values| Arrival::new(values, true);
     Ok(match recognise(text)? {
-        Pasted::Link(link) => Arrival { is_new: has_begun, ..linked(link, start) },
+        Pasted::Link(link) => linked(link, start),
         Pasted::Records(text) => arrival(start.overlaid(&FormValues::for_record(&text))),
         Pasted::Profile(text) => arrival(start.with_profile_text(&text)),
         Pasted::Seeds(seeds) => match completed(&now, &seeds) {
@@ -92,21 +94,22 @@ pub fn linked(link: FormValues, blank: FormValues) -> Arrival {
 /// The check on show with these seeds added, if they are surely its own.
 fn completed(now: &FormValues, seeds: &FormValues) -> Option<FormValues> {
     use UserOption::{ClientSeed, Commitment, ServerSeed};
-    if now.field(ORIGIN) == Some("example") {
+    const SEEDS: [UserOption; 3] = [ServerSeed, Commitment, ClientSeed];
+    if is_example(now) {
         return None;
     } else if now.is_for_files() {
-        // Seeds with no nonce are no hand of their own, so they answer a sheet that asks for all of them.
-        let is_asked = now.0.contains_key(ServerSeed.word())
-            && ![ServerSeed, Commitment, ClientSeed].iter().any(|&it| now.has(it));
-        let answered = (is_asked && !seeds.has(UserOption::Nonce))
-            .then(|| now.clone().keeping(seeds, &[ServerSeed, Commitment, ClientSeed]));
+        // Without a nonce these seeds deal no hand, so they must be meant for the sheet that lacks its own.
+        let is_asked = now.0.contains_key(ServerSeed.word()) && !now.has_any(&SEEDS);
+        let answered =
+            (is_asked && !seeds.has(UserOption::Nonce)).then(|| now.clone().keeping(seeds, &SEEDS));
         return seeds.get(ServerSeed).and_then(|seed| with_seed_or_hash(now, seed)).or(answered);
     }
-    let is_empty =
-        !now.has_cards() && ![ServerSeed, Commitment, ClientSeed].iter().any(|&it| now.has(it));
+    let is_empty = !now.has_cards() && !now.has_any(&SEEDS);
     let has_same = |option| now.has(option) && now.get(option) == seeds.get(option);
     let is_opened = |one: &FormValues, other: &FormValues| {
-        one.get(ServerSeed).zip(other.get(Commitment)).is_some_and(|(seed, hash)| opens(seed, hash))
+        one.get(ServerSeed)
+            .zip(other.get(Commitment))
+            .is_some_and(|(seed, hash)| matches_hash(seed, hash))
     };
     let is_same_pair = has_same(ServerSeed)
         || has_same(Commitment)
@@ -122,12 +125,12 @@ fn completed(now: &FormValues, seeds: &FormValues) -> Option<FormValues> {
 fn with_seed_or_hash(values: &FormValues, word: &str) -> Option<FormValues> {
     let prefix = field_of(UserOption::ServerSeed, "");
     let is_awaited =
-        |field: &&String| field.strip_prefix(&prefix).is_some_and(|hash| opens(word, hash));
+        |field: &&String| field.strip_prefix(&prefix).is_some_and(|hash| matches_hash(word, hash));
     let field = if let Some(field) = values.0.keys().find(is_awaited) {
         field
-    } else if values.get(UserOption::Commitment).is_some_and(|hash| opens(word, hash)) {
+    } else if values.get(UserOption::Commitment).is_some_and(|hash| matches_hash(word, hash)) {
         UserOption::ServerSeed.word()
-    } else if values.get(UserOption::ServerSeed).is_some_and(|seed| opens(seed, word)) {
+    } else if values.get(UserOption::ServerSeed).is_some_and(|seed| matches_hash(seed, word)) {
         UserOption::Commitment.word()
     } else {
         return None;
@@ -139,9 +142,8 @@ pub fn is_profile(name: &str, start: &[u8]) -> Result<bool, Invalid> {
     if let Some(kind) = other_file(start) {
         invalid!("{} is {kind}", printable(name));
     }
-    let reads_as_profile =
-        || read_text(start).is_ok_and(|text| text.contains('=') && loaded_profile(&text).is_ok());
-    Ok(name.to_lowercase().contains(".toml") || reads_as_profile())
+    Ok(name.to_lowercase().contains(".toml")
+        || read_text(start).is_ok_and(|text| reads_as_profile(&text)))
 }
 
 pub fn with_profile(values: FormValues, name: &str, bytes: &[u8]) -> Result<FormValues, Invalid> {

@@ -3,17 +3,17 @@
 use super::answer::PageAnswer;
 use super::felt::{DealtHand, with_confirmed_cards};
 use super::host::{File, PageBar};
-use super::table::requests;
+use super::table::missing_fields;
 use crate::diagnose::{ObservedRounds, identify};
 use crate::fix::UserOption;
 use crate::form::values::{LOADED_PROFILE, PROFILE_TEXT};
-use crate::form::{FieldError, FormValues, link};
+use crate::form::{FieldError, FormValues};
 use crate::profile::Profile;
 use crate::progress::Progress;
 use crate::record::{History, Input, previews};
 use crate::report::words;
 use crate::settings::SettingOverrides;
-use crate::{Job, check_form, check_vectors};
+use crate::{Job, check_form, check_vectors, link_to};
 use anyhow::{Error, Result, ensure};
 use serde::Deserialize;
 
@@ -75,7 +75,7 @@ impl Task {
 
     fn check(&self, job: Job) -> Result<PageAnswer> {
         let values = with_confirmed_cards(&self.values);
-        let blanks = if values.is_for_hand() { requests(&values) } else { Vec::new() };
+        let blanks = if values.is_for_hand() { missing_fields(&values) } else { Vec::new() };
         if !blanks.is_empty() {
             return Ok(PageAnswer::of_blanks(&blanks));
         }
@@ -86,8 +86,7 @@ impl Task {
         }
         let files = self.files.iter().map(File::input);
         let report = check_form(&values, files, job, Some(&PageBar))?;
-        let link =
-            link::form_of(&report, &values, |cut| check_form(cut, [], Job::Verdict, None).ok());
+        let link = link_to(&report, &values);
         PageAnswer::of_check(report, link.as_ref(), &self.values)
     }
 

@@ -69,7 +69,7 @@ pub fn blank_seeds(values: &FormValues, table: &Table) -> Vec<String> {
 }
 
 /// Every blank field without which a typed hand can get no verdict.
-pub fn requests(values: &FormValues) -> Vec<FieldError> {
+pub fn missing_fields(values: &FormValues) -> Vec<FieldError> {
     let table = table_meant(values);
     let is_blank = |option: &UserOption| values.get(*option).is_none();
     let is_search = values.is_for_unlisted_casino();

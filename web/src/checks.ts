@@ -10,7 +10,7 @@ export interface Check {
   /** Whether the values as they stand are to have a result. An edit takes that back. */
   isSubmitted: boolean;
   answer?: Answer;
-  /** Says which of its files were left out. */
+  /** Says what was left out of its files or its pasted text. */
   notice: string;
   list: { filter: string; search: string; count: number };
 }
@@ -28,9 +28,9 @@ export const BLANK = JSON.parse(byId("blank", HTMLScriptElement).text) as Values
 let checks: Check[] = [];
 let onShow = create(BLANK);
 
-function create(values: Values, files: File[] = []): Check {
+function create(values: Values): Check {
   const list = { filter: "All", search: "", count: HANDS_AT_FIRST };
-  return { id: Math.random().toString(36), values: { ...values }, files, isSubmitted: false, notice: "", list };
+  return { id: Math.random().toString(36), values: { ...values }, files: [], isSubmitted: false, notice: "", list };
 }
 
 export function current(): Check {
@@ -46,7 +46,7 @@ export function others(): Check[] {
   return checks.filter((check) => check !== onShow && hasBegun(check)).reverse();
 }
 
-/** A start screen gives up its entry in the history, unless it is the tab's first, so that Back finds the last check. */
+/** The check replaces a start screen in the history, so that Back finds the check before. The tab's first screen stays. */
 export function goTo(check: Check, replacesEntry = !hasBegun(onShow) && history.state !== null): void {
   checks = checks.filter((other) => other !== check && hasBegun(other)).concat(check);
   onShow = check;
@@ -55,8 +55,8 @@ export function goTo(check: Check, replacesEntry = !hasBegun(onShow) && history.
   store();
 }
 
-export function start(values: Values, files: File[] = [], replacesEntry?: boolean): void {
-  goTo(create(values, files), replacesEntry);
+export function start(values: Values, replacesEntry?: boolean): void {
+  goTo(create(values), replacesEntry);
 }
 
 /** Follows the browser's Back and Forward. */
@@ -68,7 +68,7 @@ export function followHistory(): void {
 export function erase(): Check {
   const erased = onShow;
   checks = checks.filter((check) => check !== erased);
-  start(BLANK, [], true);
+  start(BLANK, true);
   return erased;
 }
 

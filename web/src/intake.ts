@@ -21,8 +21,8 @@ export function fillBox(text: string): void {
 
 function arrive({ values, is_new, is_ready, notice }: Arrival, replacesEntry?: boolean): void {
   const check = checks.current();
-  if (is_new || !checks.hasBegun(check)) {
-    checks.start(values, [], replacesEntry);
+  if (is_new) {
+    checks.start(values, replacesEntry);
   } else {
     Object.assign(check, { values, isSubmitted: false, answer: undefined });
   }
@@ -58,7 +58,7 @@ export function takeLink(): boolean {
   try {
     arrive(JSON.parse(engine.linked(fragment, JSON.stringify(checks.BLANK))) as Arrival, true);
   } catch (error) {
-    checks.start(checks.BLANK, [], true);
+    checks.start(checks.BLANK, true);
     screen.turnTo();
     screen.refuse(messageOf(error));
   }
@@ -104,7 +104,7 @@ async function sort(files: File[], areProfiles: boolean): Promise<SortedFiles> {
   return sorted;
 }
 
-/** In order of name, as the program reads a folder. A mended file replaces the one of its name. */
+/** In order of name, as the program reads a folder. A new file replaces one of the same name. */
 function addRecords(check: checks.Check, records: File[]): string[] {
   const isReplaced = (old: File): boolean => records.some((file) => file.name === old.name);
   const replaced = check.files.filter(isReplaced).map((file) => `${file.name} replaced the file of that name.`);

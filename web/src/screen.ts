@@ -115,14 +115,14 @@ function drawAnswer(answer: Answer | undefined): void {
   hands.restore();
 }
 
-/** No verdict may stand beside values that it is not about. An error stays, to be read while it is mended. */
+/** No verdict may stand beside values that it is not about. An error stays, so that it can be read while the user fixes it. */
 export function withdraw(keepsQuestions: boolean): void {
   const check = checks.current();
-  if (check.isSubmitted) {
-    stop();
-    for (const id of check.answer?.word === "error" ? [] : PARTS.filter((part) => part !== "questions")) {
-      byId(id, HTMLElement).textContent = id === "status" ? "The values have changed, and are not checked yet." : "";
-    }
+  stop();
+  if (check.isSubmitted && check.answer?.word !== "error") {
+    status.textContent = "The values have changed, and are not checked yet.";
+    fill("money-first", "");
+    fill("detail", "");
   }
   if (!keepsQuestions) {
     fill("questions", "");

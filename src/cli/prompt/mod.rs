@@ -15,7 +15,6 @@ use crate::fix::UserOption;
 use crate::form::values::{LOADED_PROFILE, MODE};
 use crate::form::{FormValues, casinos, field_label, help};
 use crate::game::Game;
-use crate::verify::Options;
 
 use crate::record::{Cards, DealerHand, DecimalMark, Decisions, Hands, Truth, UserSeeds, previews};
 use crate::settings::Table;
@@ -60,7 +59,7 @@ pub(super) fn ask_and_run(
                 Err(Break::Pasted(values)) if values.is_for_files() || values.has_cards() => {
                     return check_pasted(values, &mut interview, flags, page, context);
                 }
-                Err(Break::Pasted(values)) => take_pasted(values, &mut interview)?,
+                Err(Break::Pasted(values)) => answer_from_paste(values, &mut interview)?,
                 Err(Break::Error(error)) => return Err(error),
             }
         };
@@ -75,7 +74,7 @@ pub(super) fn ask_and_run(
 }
 
 /// Seeds answer their questions, and the rest is still asked.
-fn take_pasted(values: FormValues, interview: &mut Interview) -> Result<()> {
+fn answer_from_paste(values: FormValues, interview: &mut Interview) -> Result<()> {
     ensure!(
         values.get(UserOption::Profile) != Some(LOADED_PROFILE) && !values.has(UserOption::Rule),
         "this link brings table rules or a profile of its own; open it in the page, which shows them"
@@ -109,7 +108,7 @@ fn ask_beside_rows(
         match table.and_then(|table| ask_for_seeds(interview, &table)) {
             Ok(()) => return Ok(()),
             Err(Break::Back) => {}
-            Err(Break::Pasted(values)) => take_pasted(values, interview)?,
+            Err(Break::Pasted(values)) => answer_from_paste(values, interview)?,
             Err(Break::Error(error)) => return Err(error),
         }
     }
@@ -133,8 +132,7 @@ fn check_pasted(
     let mut flags = flags.clone();
     flags.profile = typed.get(UserOption::Profile).map(String::from);
     let values = typed.with_table_of(&flags.given(&mut context.files)?).overlaid(&pasted);
-    let options = Options { given: values.given()?, extent: values.extent(), ..Options::default() };
-    let request = Request { supplied: values.supplied()?, options, job: page.job() };
+    let request = Request::of_form(&values, page.job(), None)?;
     let beside = Beside { html: page.html.clone(), ..Beside::default() };
     answer(values.inputs()?.into_iter().map(Ok), &request, &beside, context)
 }

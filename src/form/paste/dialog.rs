@@ -3,7 +3,7 @@
 use super::labels::{Label, LabelledValues, is_label_word};
 use crate::text::joined;
 
-/// A dialog's buttons stand after a value, between it and its name, or in its place if it was not copied.
+/// The labels of a dialog's buttons, which get copied along with its values.
 const BUTTONS: [&str; 13] = [
     "copy to clipboard",
     "content_copy",

@@ -1,11 +1,11 @@
 //! The names that casinos give a hand's values, and which values belong to one hand.
 
-use crate::core::{Commitment, ServerSeed};
+use crate::core::Commitment;
 use crate::fix::UserOption;
-use crate::form::{FormValues, nonce};
+use crate::form::{FormValues, matches_hash, nonce};
 use crate::game::Game;
 use crate::profile::Profile;
-use crate::record::says_unrevealed;
+use crate::record::{says_unrevealed, words_of};
 use crate::text::{Invalid, quoted};
 use std::sync::Arc;
 
@@ -26,22 +26,22 @@ const VALUE_WORDS: [&str; 15] = [
     "casino",
     "your",
 ];
-const AGES: [(&str, Age); 8] = [
-    ("previous", Age::Past),
-    ("last", Age::Past),
-    ("old", Age::Past),
-    ("revealed", Age::Unsaid),
-    ("active", Age::Active),
-    ("current", Age::Active),
-    ("next", Age::Next),
-    ("new", Age::Next),
+const PAIR_WORDS: [(&str, WhichPair); 8] = [
+    ("previous", WhichPair::Previous),
+    ("last", WhichPair::Previous),
+    ("old", WhichPair::Previous),
+    ("revealed", WhichPair::NotSaid),
+    ("active", WhichPair::Active),
+    ("current", WhichPair::Active),
+    ("next", WhichPair::Next),
+    ("new", WhichPair::Next),
 ];
 
 /// Which seed pair a label speaks of. A dialog may show three.
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Age {
-    Past,
-    Unsaid,
+enum WhichPair {
+    Previous,
+    NotSaid,
     Active,
     Next,
 }
@@ -49,7 +49,7 @@ enum Age {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Label {
     option: UserOption,
-    age: Age,
+    pair: WhichPair,
     /// A bare "Hash" may be the hash of anything.
     is_vague: bool,
 }
@@ -62,17 +62,13 @@ fn words_in(name: &str) -> Vec<String> {
         spaced.push(letter);
         previous = letter;
     }
-    let spaced = spaced.to_lowercase().replace("seed", " seed ");
-    spaced
-        .split(|it: char| !it.is_alphanumeric())
-        .filter(|it| !it.is_empty())
-        .map(String::from)
-        .collect()
+    words_of(&spaced.to_lowercase().replace("seed", " seed "))
 }
 
 pub fn is_label_word(word: &str) -> bool {
-    let is_known =
-        |word: &String| VALUE_WORDS.contains(&&**word) || AGES.iter().any(|(age, _)| age == word);
+    let is_known = |word: &String| {
+        VALUE_WORDS.contains(&&**word) || PAIR_WORDS.iter().any(|(known, _)| known == word)
+    };
     let words = words_in(word);
     !words.is_empty() && words.iter().all(is_known)
 }
@@ -95,8 +91,11 @@ impl Label {
             _ if words == ["casino"] => UserOption::Casino,
             _ => return None,
         };
-        let age = AGES.iter().find(|(word, _)| says(&[word])).map_or(Age::Unsaid, |&(_, age)| age);
-        Some(Self { option, age, is_vague: is_hash && !says(&["server", "seed", "commitment"]) })
+        let pair = PAIR_WORDS
+            .iter()
+            .find(|(word, _)| says(&[word]))
+            .map_or(WhichPair::NotSaid, |&(_, pair)| pair);
+        Some(Self { option, pair, is_vague: is_hash && !says(&["server", "seed", "commitment"]) })
     }
 
     /// A placeholder, or a value that the casino shows cut short, is as good as none.
@@ -139,44 +138,43 @@ impl LabelledValues {
     pub fn has_several_hands(&self) -> bool {
         self.values
             .iter()
-            .any(|(label, _)| self.only(label.option, &[label.age]).is_none() && !label.is_vague)
+            .any(|(label, _)| self.only(label.option, &[label.pair]).is_none() && !label.is_vague)
     }
 
-    /// The value of the first of these ages that has any, unless it has different ones.
-    fn only(&self, option: UserOption, ages: &[Age]) -> Option<&str> {
-        let of_age = |age| {
-            let wanted = Label { option, age, is_vague: false };
+    /// The value for the first of these seed pairs that has one. `None` if the text gives that pair two different values.
+    fn only(&self, option: UserOption, pairs: &[WhichPair]) -> Option<&str> {
+        let of_pair = |pair| {
+            let wanted = Label { option, pair, is_vague: false };
             self.values
                 .iter()
                 .filter(move |(label, _)| *label == wanted)
                 .map(|(_, value)| value.as_str())
         };
-        let (age, first) = ages.iter().find_map(|&age| Some((age, of_age(age).next()?)))?;
-        of_age(age).all(|value| value == first).then_some(first)
+        let (pair, first) = pairs.iter().find_map(|&pair| Some((pair, of_pair(pair).next()?)))?;
+        of_pair(pair).all(|value| value == first).then_some(first)
     }
 
     /// The values that surely belong to one hand. One from another seed pair would make an honest
     /// hand fail, so any that is in doubt is left for the player to give.
     fn of_one_hand(&self) -> [(UserOption, Option<&str>); 4] {
-        use Age::*;
         use UserOption::{ClientSeed, Nonce};
-        let server = self.only(UserOption::ServerSeed, &[Past, Unsaid]);
-        let is_opened = |hash: &&str| {
-            let pair = server.and_then(|it| it.parse::<ServerSeed>().ok()).zip(hash.parse().ok());
-            pair.is_some_and(|(seed, hash)| seed.opens(&hash).is_some())
-        };
+        use WhichPair::*;
+        let server = self.only(UserOption::ServerSeed, &[Previous, NotSaid]);
         let hashes = self.values.iter().filter(|(label, _)| label.option == UserOption::Commitment);
-        let opened = hashes.map(|(_, hash)| hash.as_str()).find(is_opened);
-        let has_age = |age| self.values.iter().any(|(label, _)| label.age == age);
-        let has_two_pairs = server.is_some() && (has_age(Past) || has_age(Active));
-        let ages: &[Age] = if has_two_pairs { &[Past] } else { &[Unsaid, Active] };
+        let matching = hashes
+            .map(|(_, hash)| hash.as_str())
+            .find(|hash| server.is_some_and(|seed| matches_hash(seed, hash)));
+        let mentions = |pair| self.values.iter().any(|(label, _)| label.pair == pair);
+        let has_two_pairs = server.is_some() && (mentions(Previous) || mentions(Active));
+        let pairs: &[WhichPair] = if has_two_pairs { &[Previous] } else { &[NotSaid, Active] };
         // The active pair's nonce counts its bets, and is not the nonce of a hand.
-        let nonce_ages: &[Age] = if has_two_pairs || has_age(Active) { &[Past] } else { &[Unsaid] };
+        let nonce_pairs: &[WhichPair] =
+            if has_two_pairs || mentions(Active) { &[Previous] } else { &[NotSaid] };
         [
             (UserOption::ServerSeed, server),
-            (UserOption::Commitment, opened.or(self.only(UserOption::Commitment, ages))),
-            (ClientSeed, self.only(ClientSeed, ages)),
-            (Nonce, self.only(Nonce, nonce_ages)),
+            (UserOption::Commitment, matching.or(self.only(UserOption::Commitment, pairs))),
+            (ClientSeed, self.only(ClientSeed, pairs)),
+            (Nonce, self.only(Nonce, nonce_pairs)),
         ]
     }
 
@@ -187,7 +185,7 @@ impl LabelledValues {
             return Ok(None);
         }
         let mut game = self.game;
-        if let Some(name) = self.only(UserOption::Game, &[Age::Unsaid]) {
+        if let Some(name) = self.only(UserOption::Game, &[WhichPair::NotSaid]) {
             game = Game::ALL.iter().copied().find(|game| name.to_lowercase().contains(game.word()));
             if game.is_none() {
                 invalid!(
@@ -196,7 +194,8 @@ impl LabelledValues {
                 );
             }
         }
-        let named = self.only(UserOption::Casino, &[Age::Unsaid]).and_then(Profile::of_casino);
+        let named =
+            self.only(UserOption::Casino, &[WhichPair::NotSaid]).and_then(Profile::of_casino);
         let casino = self.casino.clone().or(named);
         if let Some(casino) = &casino {
             casino.settings(game)?;

@@ -6,7 +6,7 @@ mod dialog;
 mod labels;
 
 use super::link;
-use super::values::{FormValues, loaded_profile};
+use super::values::{FormValues, loaded_profile, reads_as_profile};
 use crate::record::{Cards, History, Input, UserSeeds, previews};
 use crate::settings::SettingOverrides;
 use crate::text::{Invalid, joined};
@@ -37,7 +37,7 @@ pub fn recognise(text: &str) -> Result<Pasted, Invalid> {
         );
     } else if text.trim_start().starts_with(['{', '[']) && loaded_profile(text).is_err() {
         return from_json(text);
-    } else if text.contains('=') && loaded_profile(text).is_ok() {
+    } else if reads_as_profile(text) {
         return Ok(Pasted::Profile(text.into()));
     }
     let tables = previews([Input::bytes("", text.as_bytes())], &UserSeeds::default());

@@ -9,7 +9,7 @@ use crate::report::review::{Columns, Section, luck_label, sections};
 use crate::report::words::money::MoneyFormat;
 use crate::report::words::review::{describe_play, times};
 use crate::report::words::{account, listed, sentence};
-use crate::review::{ChartSpot, Habit, HandKind, Quandary, Review};
+use crate::review::{CardsAtDecision, ChartSpot, Habit, HandKind, Review};
 use crate::text::{counted, grouped, joined, printable};
 use maud::{Markup, html};
 use std::collections::BTreeMap;
@@ -51,10 +51,9 @@ fn title(report: &Report) -> String {
     format!("Review of your {subject}")
 }
 
-/// What was won or lost, in large figures and then game by game.
+/// What was won or lost, in large figures and then in sentences.
 pub fn money(review: &Review) -> Markup {
-    let mut totals = account::by_currency(review.games.iter());
-    totals.retain(|total| total.bets > total.bets_not_summed);
+    let totals = account::with_known_money(review.games.iter());
     html! {
         dl.counts {
             @for total in totals.iter().take(CURRENCIES_SHOWN) {
@@ -117,16 +116,16 @@ fn section(Section { title, table, remarks, pictures, .. }: &Section) -> Markup 
     }
 }
 
-fn picture(Quandary { held, up }: &Quandary) -> Markup {
+fn picture(CardsAtDecision { held, up }: &CardsAtDecision) -> Markup {
     html! {
-        dl.quandary {
+        dl.decision {
             div { dt { "You" } dd { @for &seen in held { (card(Some(seen), false)) } } }
             div { dt { "Dealer" } dd { (card(Some(*up), false)) } }
         }
     }
 }
 
-/// On a narrow screen each row becomes a block, and each number gets its `data-label` above it.
+/// On a narrow screen each row becomes a block, and each number gets its `data-label` beside it.
 fn money_table(table: &Columns) -> Markup {
     html! {
         table.money.summed[table.is_a_sum()].stacks[table.header.is_some()] {

@@ -23,14 +23,18 @@ pub fn by_currency<'a>(games: impl Iterator<Item = &'a GameTotal>) -> Vec<GameTo
     totals
 }
 
+/// Those totals, without any currency in which no bet gives its money.
+pub fn with_known_money<'a>(games: impl Iterator<Item = &'a GameTotal>) -> Vec<GameTotal> {
+    by_currency(games).into_iter().filter(|total| total.bets > total.bets_not_summed).collect()
+}
+
 pub fn format_of(total: &GameTotal, review: &Review) -> MoneyFormat {
     MoneyFormat::new(total.currency.as_deref(), &total.wagered, total.bets, review)
 }
 
 /// Such as `lost $5.00 and won 0.10 BTC`. `None` if no bet gives its money.
 fn result<'a>(games: impl Iterator<Item = &'a GameTotal>, review: &Review) -> Option<String> {
-    let mut totals = by_currency(games);
-    totals.retain(|total| total.bets > total.bets_not_summed);
+    let mut totals = with_known_money(games);
     let others = totals.split_off(totals.len().min(CURRENCIES_NAMED));
     let named = totals.iter().map(|total| format_of(total, review).won_or_lost(&total.net));
     let others = (!others.is_empty()).then(|| format!("played in {} more", grouped(others.len())));

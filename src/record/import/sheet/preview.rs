@@ -1,6 +1,7 @@
 //! The top of a sheet's table, for asking what its columns hold.
 
 use super::book::Sheet;
+use super::cell::Row;
 use super::table::Table;
 use crate::record::schema::column::Column;
 use crate::text::abridged;
@@ -19,36 +20,49 @@ pub struct TablePreview {
 #[derive(Debug, Clone)]
 pub struct ColumnPreview {
     pub heading: String,
+    /// The heading as a fix names it.
+    pub key: String,
     /// Whether neither the heading nor the user says what the column holds.
     pub is_unknown: bool,
     pub first_cells: Vec<String>,
 }
 
 impl TablePreview {
-    /// It must be made before the table settles its columns, which leaves none unknown.
-    pub(super) fn of(table: &Table, tables: &[Table], sheets: &[Sheet]) -> Self {
+    /// One for each table of a file. Call it before the tables settle their columns, which leaves none unknown.
+    pub(super) fn all_in(tables: &[Table], sheets: &[Sheet]) -> Vec<Self> {
         let has = |wanted: Column| {
             let mut labels =
                 sheets.iter().flat_map(|sheet| &sheet.blocks).flat_map(|it| &it.labels);
             labels.any(|(column, _)| *column == wanted)
                 || tables.iter().any(|table| table.has(|column| *column == wanted))
         };
-        let cell = |row: usize, column: usize| {
-            let cell = table.first_rows[row].cells.iter().find(|cell| cell.column == column);
+        let [has_server_seed, has_commitment, has_client_seed] =
+            ["server_seed", "commitment", "client_seed"].map(|field| has(Column::Field(field)));
+        let has_casino = has(Column::Casino) || has(Column::Field("profile"));
+        let preview = |table: &Table| Self {
+            columns: ColumnPreview::all_in(table),
+            may_have_rounds: table.may_have_rounds(),
+            has_server_seed,
+            has_commitment,
+            has_client_seed,
+            has_casino,
+        };
+        tables.iter().map(preview).collect()
+    }
+}
+
+impl ColumnPreview {
+    fn all_in(table: &Table) -> Vec<Self> {
+        let text = |row: &Row, column: usize| {
+            let cell = row.cells.iter().find(|cell| cell.column == column);
             cell.map_or(String::new(), |cell| abridged(cell.trimmed(), 24))
         };
-        let columns = table.columns.iter().map(|(&at, it)| ColumnPreview {
+        let columns = table.columns.iter().map(|(&at, it)| Self {
             heading: it.heading.clone(),
+            key: it.key(),
             is_unknown: it.column == Column::Unknown,
-            first_cells: (0..table.first_rows.len()).map(|row| cell(row, at)).collect(),
+            first_cells: table.first_rows.iter().map(|row| text(row, at)).collect(),
         });
-        Self {
-            columns: columns.collect(),
-            may_have_rounds: table.may_have_rounds(),
-            has_server_seed: has(Column::Field("server_seed")),
-            has_commitment: has(Column::Field("commitment")),
-            has_client_seed: has(Column::Field("client_seed")),
-            has_casino: has(Column::Casino) || has(Column::Field("profile")),
-        }
+        columns.collect()
     }
 }

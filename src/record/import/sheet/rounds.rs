@@ -50,7 +50,7 @@ struct OpenTable<'a> {
 
 pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
     let (sheets, mut tables) = (take(&mut book.sheets), take(&mut book.tables));
-    reader.previews.extend(tables.iter().map(|it| TablePreview::of(it, &tables, &sheets)));
+    reader.previews.extend(TablePreview::all_in(&tables, &sheets));
     let faults = SheetFaults::default();
     let mut own = SheetReader {
         reader,

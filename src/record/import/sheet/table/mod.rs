@@ -53,8 +53,13 @@ impl TableColumn {
         let is_headed_as_payout = column == Column::LikelyMoney(Meaning::Payout);
         Self { heading, column, is_renamed: false, is_headed_as_payout, survey: Survey::default() }
     }
+
+    pub fn key(&self) -> String {
+        self.heading.chars().take(80).collect()
+    }
+
     pub fn renaming(&self) -> Fix {
-        Fix::from(UserOption::Column).of(self.heading.chars().take(80).collect::<String>())
+        Fix::from(UserOption::Column).of(self.key())
     }
 }
 
