@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { ADDRESS } from "../browser.mjs";
 import {
+  answerSeeds,
   asked,
   asTyped,
   choose,
@@ -26,14 +27,6 @@ import {
   status,
   tap,
 } from "./support.mjs";
-
-async function answerSeeds(page) {
-  await asked(page, "Casino").selectOption("liqd");
-  for (const [label, value] of Object.entries(LIQD_SEEDS)) {
-    await asked(page, label).fill(value);
-  }
-  await tap(page, "Check again");
-}
 
 onPage("a sheet as Windows saves it asks for all that it lacks at once", async (page) => {
   await choose(page, put("hands.csv", Buffer.from(`\ufeff${SHEET}`, "utf16le")));

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import {
+  answerSeeds,
   asked,
   asTyped,
   choose,
@@ -41,11 +42,7 @@ async function checkSheet(page) {
   await choose(page, put("hands.csv", SHEET.replace("Profit", "Gewinn")));
   await says(page, /^ERROR/);
   await asked(page, "Column “Gewinn”").selectOption("net");
-  await asked(page, "Casino").selectOption("liqd");
-  for (const [label, value] of Object.entries(LIQD_SEEDS)) {
-    await asked(page, label).fill(value);
-  }
-  await tap(page, "Check again");
+  await answerSeeds(page);
   await says(page, /^PASS .*paid correctly/s);
 }
 

@@ -100,6 +100,15 @@ export function asked(page, label) {
   return page.locator("#questions").getByLabel(label, { exact: true });
 }
 
+/** Gives the casino and the seeds that `SHEET` lacks. */
+export async function answerSeeds(page) {
+  await asked(page, "Casino").selectOption("liqd");
+  for (const [label, value] of Object.entries(LIQD_SEEDS)) {
+    await asked(page, label).fill(value);
+  }
+  await tap(page, "Check again");
+}
+
 export async function unfold(page, within = "#form") {
   await status(page);
   await page.locator(`${within} details`).evaluateAll((all) => all.map((one) => one.setAttribute("open", "")));
