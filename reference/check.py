@@ -22,7 +22,7 @@ import re
 import struct
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -118,11 +118,11 @@ def compare(recorded: object, expected: object, name: str = "") -> None:
                 compare(recorded[key], expected[key], path)
             else:
                 require(path in OPTIONAL, f"{path} is missing")
-    elif name == "hands" and isinstance(expected, list) and isinstance(recorded, list):
-        require(len(recorded) == len(expected), f"there are {len(recorded)} hands, but should be {len(expected)}")
-        for index, hand in enumerate(recorded):
-            with within(f"hand {index + 1}"):
-                compare(hand, expected[index], name)
+    elif name in ("hands", "boxes") and isinstance(expected, list) and isinstance(recorded, list):
+        require(len(recorded) == len(expected), f"there are {len(recorded)} {name}, but should be {len(expected)}")
+        for index, item in enumerate(recorded):
+            with within(f"{'hand' if name == 'hands' else 'box'} {index + 1}"):
+                compare(item, expected[index], name if name == "hands" else "")  # A box has a round's own fields.
     elif isinstance(expected, Fraction):
         in_decimal = Context(prec=200).divide(expected.numerator, expected.denominator)
         require(amount(recorded, name) == expected, f"{name} is {recorded}, but should be {in_decimal:f}")
@@ -164,9 +164,9 @@ def shuffle(profile: str, key: bytes, client_seed: str, nonce: int, decks: int) 
     """The cards of one nonce, in the order in which they are dealt."""
     stream = words(key, client_seed, nonce, count())
     if profile == "stake":
-        # Stake has unlimited decks: each word picks one of 52 cards, 2D 2H 2S 2C 3D ... AC. No round needs over 64.
+        # Stake has unlimited decks: each word picks one of 52 cards, 2D 2H 2S 2C 3D ... AC. 320 cover seven boxes.
         deck = [rank + suit for rank in [*RANKS[1:], "A"] for suit in "DHSC"]
-        return [deck[next(stream) * 52 // 2**32] for _ in range(64)]
+        return [deck[next(stream) * 52 // 2**32] for _ in range(320)]
     cards = [rank + suit for suit in ("CDHS" if profile == "v1" else "CHSD") for rank in RANKS] * decks
     for i in range(len(cards) - 1, 0, -1):  # Fisher-Yates, from the last place down.
         if profile == "v1":
@@ -187,10 +187,11 @@ class Shoe:
         self.position += 1
         return self.cards[self.position - 1]
 
-    def opening(self, profile: str) -> tuple[list[Card], list[Card]]:
-        """The player's two cards and the house's two. Stake deals them in pairs, and the others in turn."""
-        first, second, third, fourth = self.draw(), self.draw(), self.draw(), self.draw()
-        return ([first, second], [third, fourth]) if profile == "stake" else ([first, third], [second, fourth])
+    def opening(self, profile: str, boxes: int = 1) -> list[list[Card]]:
+        """Two cards for each box, and last the house's two. Stake deals them in pairs, and the others in turn."""
+        seats = boxes + 1
+        cards = [self.draw() for _ in range(2 * seats)]
+        return [cards[2 * seat : 2 * seat + 2] if profile == "stake" else cards[seat::seats] for seat in range(seats)]
 
 
 def rank_of(card: Card) -> int:
@@ -219,6 +220,18 @@ def settle_bets(record: Fields, prices: dict[str, str], outcomes: dict[str, str 
 class Hand:
     cards: list[Card]
     doubled: bool = False
+
+
+@dataclass
+class Box:
+    """One place at the table, once its hands are played."""
+
+    actions: list[Any]
+    stake: Fraction
+    bets: dict[str, Fields]
+    hands: list[Hand]
+    natural: bool
+    needs_dealer: bool  # Whether the dealer would draw if this box were alone at the table.
 
 
 def total(cards: list[Card]) -> int:
@@ -302,12 +315,11 @@ def twenty_one_plus_three(cards: list[Card]) -> str | None:
     return "21+3.flush" if flush else None
 
 
-def replay_blackjack(profile: str, shoe: Shoe, record: Fields) -> Fields:
-    """The round as it should be recorded, given the shoe and the player's stakes and decisions."""
+def play_box(profile: str, shoe: Shoe, record: Fields, player: list[Card], dealer: list[Card]) -> Box:
+    """Settle one box's side bets and play its hands, given its opening cards and the dealer's."""
     rules = RULES[profile]
     stake = amount(get(record, "stake", str, int, Decimal), "stake")
     actions = list(get(record, "actions", list))
-    player, dealer = shoe.opening(profile)
     natural, dealer_natural = total(player) == 21, total(dealer) == 21
     outcomes = {"perfect_pairs": perfect_pairs(*player), "21+3": twenty_one_plus_three([*player, dealer[0]])}
 
@@ -320,20 +332,42 @@ def replay_blackjack(profile: str, shoe: Shoe, record: Fields) -> Fields:
     if answer == "insurance":
         require(bets.get("insurance", {}).get("stake") == stake / 2, "insurance needs a bet of half the stake")
 
-    hands = [Hand(player)]
-    if not natural and not dealer_natural:  # The dealer peeks, so a natural on either side ends the round at once.
+    hands, needs_dealer = [Hand(player)], False
+    if not natural and not dealer_natural:  # The dealer peeks, so a natural on either side ends the box's play at once.
         hands = play_hands(rules, shoe, player, actions)
-        if rules.dealer_draws_when_all_bust or any(total(hand.cards) <= 21 for hand in hands):
-            while total(dealer) < 17:  # The dealer stands on soft 17.
-                dealer.append(shoe.draw())
+        needs_dealer = rules.dealer_draws_when_all_bust or any(total(hand.cards) <= 21 for hand in hands)
     require(not actions, f"the seeds give a round that is over before the actions {actions}")
+    return Box(record["actions"], stake, bets, hands, natural, needs_dealer)
 
-    settled: list[Fields] = []
-    for hand in hands:
-        payout = stake * (2 if hand.doubled else 1) * hand_return(hand.cards, natural, dealer)
-        settled.append({"cards": hand.cards, "doubled": hand.doubled, "payout": payout})
-    return {"actions": record["actions"], "stake": stake, "dealer": dealer, "hands": settled, "bets": bets,
-            "payout": sum(part["payout"] for part in [*settled, *bets.values()])}
+
+def settle_box(box: Box, dealer: list[Card]) -> Fields:
+    hands: list[Fields] = []
+    for hand in box.hands:
+        payout = box.stake * (2 if hand.doubled else 1) * hand_return(hand.cards, box.natural, dealer)
+        hands.append({"cards": hand.cards, "doubled": hand.doubled, "payout": payout})
+    return {"actions": box.actions, "stake": box.stake, "hands": hands, "bets": box.bets,
+            "payout": sum(part["payout"] for part in [*hands, *box.bets.values()])}
+
+
+def replay_blackjack(profile: str, shoe: Shoe, record: Fields) -> Fields:
+    """The round as it should be recorded, given the shoe and the player's stakes and decisions."""
+    has_boxes = "boxes" in record
+    records = get(record, "boxes", list) if has_boxes else [record]  # A round without `boxes` is its own only box.
+    require(records, "there are no boxes")
+    *openings, dealer = shoe.opening(profile, len(records))
+    boxes: list[Box] = []
+    for index, player in enumerate(openings):
+        with within(f"box {index + 1}") if has_boxes else nullcontext():
+            boxes.append(play_box(profile, shoe, records[index], player, dealer))
+            # A box with no stake is another player's, and a casino could add one afterwards to use up cards.
+            require(boxes[-1].stake or not has_boxes, "stake is 0, so the box may be another player's")
+    while any(box.needs_dealer for box in boxes) and total(dealer) < 17:  # The dealer stands on soft 17.
+        dealer.append(shoe.draw())
+    settled = [settle_box(box, dealer) for box in boxes]
+    if not has_boxes:
+        return {"dealer": dealer} | settled[0]
+    payout = {"payout": sum(box["payout"] for box in settled)} if "payout" in record else {}
+    return {"dealer": dealer, "boxes": settled} | payout
 
 
 # ---- Baccarat ----

@@ -542,6 +542,221 @@ class PartialRecords(Comparison):
                             check.check_record(replaced(record, place, other))
 
 
+# ---- Several boxes ----
+def add_to_payouts(change: Decimal, *parts: Fields) -> None:
+    for part in parts:
+        part["payout"] = str(Decimal(part["payout"]) + change)
+
+
+def is_natural(box: Fields) -> bool:
+    return len(box["hands"]) == 1 and check.total(box["hands"][0]["cards"][:2]) == 21
+
+
+def is_bust(box: Fields) -> bool:
+    return all(check.total(hand["cards"]) > 21 for hand in box["hands"])
+
+
+def is_live(box: Fields) -> bool:
+    return not is_natural(box) and not is_bust(box)
+
+
+def insure_boxes(epoch: Fields) -> Fields:
+    """Insure every second box under an ace. No strategy insures, but insurance moves no card, so it can be added."""
+    insured = copy.deepcopy(epoch)
+    for played in insured["rounds"]:
+        for box in played["boxes"][1::2]:
+            if box["actions"][:1] == ["no_insurance"]:
+                payout = "0.555" if check.total(played["dealer"][:2]) == 21 else "0"
+                box["actions"][0] = "insurance"
+                box.setdefault("bets", {})["insurance"] = {"stake": "0.185", "payout": payout}
+                add_to_payouts(Decimal(payout), box, played)
+    return insured
+
+
+@functools.cache
+def boxes_record(profile: str, boxes: int) -> Record:
+    """Two epochs: one of basic strategy, and one that splits and busts often."""
+    options = [f"--boxes={boxes}", {"v1": "--shoes=6", "liqd": "--shoes=60", "stake": "--shoes=150"}[profile]]
+    with tempfile.TemporaryDirectory() as folder:
+        chart = Path(folder, "chart.txt")
+        chart.write_text(reckless_chart("H"), encoding="utf-8")
+        reckless = deal(profile, "blackjack", *options, "--strategy", str(chart), seed=f"reckless {boxes}")
+    return chain(insure_boxes(deal(profile, "blackjack", *options, seed=f"basic {boxes}")), insure_boxes(reckless))
+
+
+def forged_boxes(played: Fields) -> Iterator[tuple[str, Fields]]:
+    """Forgeries of a round in which the dealer drew and the last box won. Only the wrong total fails to add up."""
+    first, *middle, last = played["boxes"]
+    card = last["hands"][0]["cards"][1]
+    other_suit = card[:-1] + ("S" if card[-1] == "C" else "C")
+    yield "a card in a later box", replaced(played, ("boxes", -1, "hands", 0, "cards", 1), other_suit)
+    yield "two boxes swapped", played | {"boxes": [last, *middle, first]}
+    short = copy.deepcopy(played)
+    add_to_payouts(Decimal("-0.5"), short, short["boxes"][-1], short["boxes"][-1]["hands"][0])
+    yield "a short payout on one box", short
+    yield "a wrong total", played | {"payout": str(Decimal(played["payout"]) - Decimal("0.5"))}
+    fewer = played | {"boxes": [first, *middle]}
+    add_to_payouts(-Decimal(last["payout"]), fewer)
+    yield "a box removed", fewer
+    yield "a dealer's card added", played | {"dealer": [*played["dealer"], "2C"]}
+    yield "a dealer's card removed", played | {"dealer": played["dealer"][:-1]}
+
+
+class DealtBoxes(Comparison):
+    COUNTS = (2, 3, 7)
+
+    def up_to_a_win(self, profile: str, boxes: int) -> Fields:
+        """An epoch that ends with its first round in which the dealer drew and the last box won."""
+        epoch = without(boxes_record(profile, boxes)[0], "next_commitment", "last_nonce")
+        for number, played in enumerate(epoch["rounds"], 1):
+            if len(played["dealer"]) > 2 and played["boxes"][-1]["hands"][0]["payout"] == "0.74":
+                return epoch | {"rounds": epoch["rounds"][:number]}
+        raise AssertionError("no round has such a win")
+
+    def test_both_accept_several_boxes(self) -> None:
+        for profile in BLACKJACK_PROFILES:
+            for boxes in self.COUNTS:
+                with self.subTest(profile=profile, boxes=boxes):
+                    record = boxes_record(profile, boxes)
+                    self.assertEqual({len(played["boxes"]) for played in rounds_of(record)}, {boxes})
+                    self.assert_both_accept(record)
+
+    def test_the_rounds_reach_every_rule_of_boxes(self) -> None:
+        for profile in BLACKJACK_PROFILES:
+            with self.subTest(profile):
+                rounds = [played for boxes in self.COUNTS for played in rounds_of(boxes_record(profile, boxes))]
+                later = [box for played in rounds for box in played["boxes"][1:]]
+                bets = [bet for box in later for bet in box.get("bets", {}).items()]
+                every_bet = {(name, won) for name in ["insurance", *BETS[profile, "blackjack"]] for won in (0, 1)}
+                self.assertEqual({(name, Decimal(bet["payout"]) > 0) for name, bet in bets}, every_bet)
+                self.assertTrue(any(sum(len(box["hands"]) > 1 for box in played["boxes"]) > 1 for played in rounds))
+                # Only below 17 do the boxes decide whether the dealer draws.
+                low = [played for played in rounds if check.total(played["dealer"][:2]) < 17]
+                mixed = [one for one in low if any(map(is_natural, one["boxes"])) and any(map(is_live, one["boxes"]))]
+                all_bust = [one for one in low if all(map(is_bust, one["boxes"]))]
+                self.assertEqual({len(played["dealer"]) > 2 for played in mixed}, {True})
+                self.assertEqual({len(played["dealer"]) > 2 for played in all_bust}, {profile == "liqd"})
+
+    def test_both_fail_forged_boxes(self) -> None:
+        """By default, the program sees each kind once: on three boxes at Stake, where it is quickest."""
+        for profile in BLACKJACK_PROFILES:
+            for boxes in self.COUNTS:
+                epoch = self.up_to_a_win(profile, boxes)
+                self.assert_both_accept(epoch)
+                for how, played in forged_boxes(epoch["rounds"][-1]):
+                    with self.subTest(profile=profile, boxes=boxes, how=how):
+                        forged = replaced(epoch, ("rounds", -1), played)
+                        self.assertIsNotNone(refusal(forged))
+                        if FORGERIES_OF_A_KIND or (profile, boxes) == ("stake", 3):
+                            result = run_program("epoch", "-", text=json.dumps(forged))
+                            self.assertEqual(result.returncode, FAIL, result.stdout + result.stderr)
+
+    def test_the_reference_refuses_every_forgery_of_boxes(self) -> None:
+        for profile in BLACKJACK_PROFILES:
+            epoch = self.up_to_a_win(profile, 3)
+            epoch |= {"rounds": epoch["rounds"][:4]}
+            epoch |= {"last_nonce": epoch["rounds"][-1]["nonce"]}
+            self.assertIsNone(refusal(epoch))
+            for kind, forged in forgeries([epoch], random.Random(1), partial_too=True):
+                with self.assertRaises(check.Refusal, msg=f"{profile} {kind}"):
+                    check.check_record(forged)
+
+    def test_both_accept_a_round_without_its_total(self) -> None:
+        epoch = self.up_to_a_win("stake", 3)
+        self.assert_both_accept(epoch | {"rounds": [without(played, "payout") for played in epoch["rounds"]]})
+
+    def test_neither_accepts_another_players_box(self) -> None:
+        epoch = self.up_to_a_win("stake", 3)
+        played = without(epoch["rounds"][-1], "payout")
+        other = {"hands": [{"cards": hand["cards"]} for hand in played["boxes"][0]["hands"]]}
+        self.assert_neither_accepts(replaced(epoch, ("rounds", -1), replaced(played, ("boxes", 0), other)))
+
+
+def box_of(actions: str, payout: str, *hands: str, **fields: object) -> Fields:
+    """A box with a stake of 10."""
+    played = [{"cards": hand.split()} for hand in hands]
+    return {"actions": actions.split(), "stake": "10", "hands": played, "payout": payout} | fields
+
+
+class StackedBoxes(unittest.TestCase):
+    """Rounds from stacked shoes, with cards and payouts that follow from the rules. These do not run the program."""
+
+    CARDS = "10C 3D KS 8C QH 8D 3H 9H"
+    BOXES = (box_of("stand", "10", "10C 8C"), box_of("hit hit", "0", "3D QH 3H 9H"))
+
+    def assert_replays(self, profile: str, cards: str, dealer: str, *boxes: Fields, **fields: object) -> None:
+        """The round must be the replay, and use exactly these cards."""
+        shoe = check.Shoe(cards.split())
+        played = {"dealer": dealer.split(), "boxes": list(boxes)} | fields
+        check.compare(played, check.replay_blackjack(profile, shoe, played))
+        self.assertEqual(shoe.position, len(shoe.cards))
+
+    def test_the_order_of_the_deal(self) -> None:
+        self.assert_replays("v1", self.CARDS, "KS 8D", *self.BOXES)
+        self.assert_replays("liqd", self.CARDS, "KS 8D", *self.BOXES, payout="10")
+        self.assert_replays("stake", "10C 8C 3D QH KS 8D 3H 9H", "KS 8D", *self.BOXES)
+        self.assert_replays("v1", "10C KS 8C 8D", "KS 8D", self.BOXES[0])
+
+    def test_a_box_finishes_its_splits_before_the_next_plays(self) -> None:
+        cards, second = "8C 5D 10S 8D 6D 7S 10H 9H 2C KC", box_of("double", "40", "5D 6D KC")
+        self.assert_replays("v1", cards, "10S 7S", box_of("split stand hit stand", "40", "8C 10H", "8D 9H 2C"), second)
+        # liqd plays the second hand first.
+        first = box_of("split stand hit stand", "30", "8C 10H 2C", "8D 9H")
+        self.assert_replays("liqd", cards, "10S 7S", first, second, payout="70")
+
+    def test_each_box_has_its_own_limit_on_splits(self) -> None:
+        self.assert_replays("stake", "AC AD AH AS 10S 9S KC 8C 2D QD", "10S 9S",
+                            box_of("split", "30", "AC KC", "AD 8C"), box_of("split", "20", "AH 2D", "AS QD"))
+
+    def test_each_box_has_its_own_insurance_and_side_bets(self) -> None:
+        pair = {"perfect_pairs": {"stake": "1", "payout": "14"}, "insurance": {"stake": "5", "payout": "15"}}
+        straight = {"perfect_pairs": {"stake": "1", "payout": "0"}, "21+3": {"stake": "2", "payout": "22"}}
+        self.assert_replays("v1", "9H 2C AD AS 9D 3D QD KS", "AS KS", box_of("insurance", "29", "9H 9D", bets=pair),
+                            box_of("no_insurance", "22", "2C 3D", bets=straight),
+                            box_of("", "20", "AD QD", stake="20"), payout="71")
+
+    def test_the_dealer_draws_if_any_box_needs_it(self) -> None:
+        natural, live = box_of("", "25", "AC KC"), box_of("stand", "0", "10D 6D")
+        bust, other_bust = box_of("hit", "0", "10D 6D QD"), box_of("hit", "0", "10H 5H JH")
+        rounds = [("AC 10D 9S KC 6D 7S", [natural, live], ["v1", "liqd"]),
+                  ("10D AC 9S 6D KC 7S", [live, natural], ["v1", "liqd"]),
+                  ("10H 10D 9S 5H 6D 7S JH", [other_bust, live], ["v1", "liqd"]),
+                  ("10H 10D 9S 5H 6D 7S JH QD", [other_bust, bust], ["liqd"]),
+                  ("10D AC 9S 6D KC 7S QD", [bust, natural], ["liqd"]),
+                  ("AC AC 9S KC KC 7S", [natural, natural], [])]
+        for cards, boxes, drawing in rounds:
+            for profile in ("v1", "liqd"):
+                with self.subTest(profile=profile, cards=cards):
+                    drawn = " 5S" if profile in drawing else ""  # A natural beats this 21.
+                    self.assert_replays(profile, cards + drawn, "9S 7S" + drawn, *boxes)
+
+    def test_a_refusal_names_the_box(self) -> None:
+        first, second = self.BOXES
+        refused: list[tuple[str, Any]] = [
+            ("stake is missing", without(second, "stake")), ("stake is missing", None),
+            ("stake has the wrong type", second | {"stake": None}), ("stake is 0", second | {"stake": "0"}),
+            ("actions is missing", without(second, "actions")), ("payout is missing", without(second, "payout")),
+            ("payout is 1, but should be 0", second | {"payout": "1"}),
+            ("hand 1: hands.cards is", replaced(second, ("hands", 0, "cards", 3), "9S")),
+            ("the field 'dealer' is unknown", second | {"dealer": ["KS", "8D"]})]
+        for reason, box in refused:
+            with self.subTest(reason), self.assertRaisesRegex(check.Refusal, f"^box 2: {reason}"):
+                self.assert_replays("v1", self.CARDS, "KS 8D", first, box)
+
+    def test_the_round_has_only_its_own_fields(self) -> None:
+        refused: list[tuple[str, Fields]] = [
+            ("payout is 9, but should be 10", {"payout": "9"}), ("'hands' is unknown", {"hands": []}),
+            ("'stake' is unknown", {"stake": "20"}), ("'bets' is unknown", {"bets": {}}),
+            ("there are no boxes", {"boxes": []}), ("boxes has the wrong type", {"boxes": {}})]
+        for reason, fields in refused:
+            with self.subTest(reason), self.assertRaisesRegex(check.Refusal, reason):
+                self.assert_replays("v1", self.CARDS, "KS 8D", *self.BOXES, **fields)
+
+    def test_stake_has_cards_for_seven_long_boxes(self) -> None:
+        # Each box may have two hands, of at most 21 cards each. The dealer takes at most 17.
+        self.assertGreaterEqual(len(check.shuffle("stake", b"seed", "sceptic", 1, 0)), 7 * 2 * 21 + 17)
+
+
 # ---- Known answers ----
 def vectors(name: str) -> list[Fields]:
     """The known answers in one file that are for the reference's profiles, with no setting changed."""
@@ -638,7 +853,7 @@ class Command(unittest.TestCase):
 
     def test_is_short_and_imports_only_the_standard_library(self) -> None:
         source = CHECK.read_text(encoding="utf-8")
-        self.assertLessEqual(len(source.splitlines()), 500)
+        self.assertLessEqual(len(source.splitlines()), 540)
         self.assertLessEqual(max(map(len, source.splitlines())), 120)
         nodes = list(ast.walk(ast.parse(source, feature_version=(3, 10))))
         modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
