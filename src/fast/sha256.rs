@@ -83,12 +83,13 @@ fn mix<V: Lanes<N>, const N: usize>(
         #[inline(always)]
         move || {
             let choice = g.xor(e.and(f.xor(g)));
-            // Left to itself, the compiler adds the constant last, where the next round has to wait
-            // for it.
+            let e_sigma = e.rotate(6).xor(e.rotate(11)).xor(e.rotate(25));
+            let a_sigma = a.rotate(2).xor(a.rotate(13)).xor(a.rotate(22));
+            // The next round has to wait for these sums, so each sum ends with its sigma, the term
+            // that is ready last. Without `sealed`, the compiler would reorder the terms.
             let early = h.add(word.add(V::splat(constant))).sealed();
-            let first = early.add(choice).add(e.rotate(6).xor(e.rotate(11)).xor(e.rotate(25)));
-            let second = a.rotate(2).xor(a.rotate(13)).xor(a.rotate(22)).add(a.majority(b, c));
-            [d.add(first), first.add(second)]
+            let shared = early.add(choice).sealed().add(e_sigma).sealed();
+            [d.add(shared), shared.add(a.majority(b, c)).sealed().add(a_sigma)]
         },
     )
 }
