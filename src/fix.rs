@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum UserOption {
+    Account,
     Actions,
     AllowGaps,
     Answer,
@@ -53,6 +54,7 @@ impl UserOption {
     /// Its flag without the dashes, and its field in the page's form and in a link.
     pub fn word(self) -> &'static str {
         match self {
+            Self::Account => "account",
             Self::Actions => "actions",
             Self::AllowGaps => "allow-gaps",
             Self::Answer => "answer",

@@ -65,6 +65,7 @@ use record::{History, Input, UserSeeds, parse_json};
 use report::Report;
 use review::{Period, review};
 use settings::SettingOverrides;
+use std::sync::Arc;
 use vectors::{Compared, Vector, VectorProblem};
 use verdict::Check;
 use verify::{Extent, Options, RoundObserver, Verified, verify_observed};
@@ -81,7 +82,7 @@ impl<'a> Request<'a> {
     pub fn of_form(
         values: &FormValues,
         job: Job<'a>,
-        progress: Option<&'static dyn Progress>,
+        progress: Option<Arc<dyn Progress>>,
     ) -> Result<Self> {
         let options = Options {
             given: values.given()?,
@@ -139,13 +140,13 @@ pub fn check<'a>(
         }
         Job::Review(period) => {
             let (verified, diagnosis, diary) = examine(&history, &mut options)?;
-            Report::of_review(&verified, &diagnosis, review(&verified, diary, *period)?)
+            Report::of_review(&verified, &diagnosis, review(&verified, diary, *period, false)?)
         }
         Job::Everything => {
             let (verified, diagnosis, (diary, (exhibits, hands))) =
                 examine(&history, &mut options)?;
             let report = if history.round_count + history.unchecked_bets.len() > 1 {
-                let review = review(&verified, diary, Period::default())?;
+                let review = review(&verified, diary, Period::default(), true)?;
                 Report::of_review(&verified, &diagnosis, review)?
             } else {
                 Report::of_history(&verified, &diagnosis)?
@@ -156,6 +157,8 @@ pub fn check<'a>(
         Job::Audit(_) if cfg!(target_family = "wasm") => bail!("an audit needs the program"),
         Job::Audit(audit_request) => {
             let (verified, diagnosis, mut survey) = examine(&history, &mut options)?;
+            // The audit has a bar of its own.
+            options.progress.take().inspect(|bar| bar.end());
             let (measured, checks) = audit(&verified, &mut survey, audit_request, &options)?;
             Report::of_audit(&verified, &diagnosis, &survey, measured, &checks)
         }
@@ -167,7 +170,7 @@ pub fn check_form<'a>(
     values: &'a FormValues,
     files: impl IntoIterator<Item = Input<'a>>,
     job: Job,
-    progress: Option<&'static dyn Progress>,
+    progress: Option<Arc<dyn Progress>>,
 ) -> Result<Report> {
     let inputs = values.inputs()?.into_iter().chain(files).map(Ok);
     check(inputs, &Request::of_form(values, job, progress)?)

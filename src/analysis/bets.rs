@@ -4,7 +4,7 @@
 use crate::core::{Card, Decks, Suit};
 use crate::game::baccarat::Side;
 use crate::game::{
-    BaccaratRound, Bet, Category, Deal, Fraction, Hand, Insurance, Paytable, Run, fraction, to_f64,
+    BaccaratRound, Bet, Category, Fraction, Hand, Insurance, Paytable, Rules, Run, fraction, to_f64,
 };
 use crate::profile::Settings;
 
@@ -43,7 +43,7 @@ impl BetOdds {
                     Some(Some(bet.at_baccarat(&round)))
                 }),
             _ => deals.extend(1, &|cards| {
-                let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(cards)).ok()?;
+                let round = BaccaratRound::play(&Rules::STANDARD, &mut Run::of(cards)).ok()?;
                 Some(Some(bet.at_baccarat(&round)))
             }),
         }

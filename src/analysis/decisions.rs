@@ -13,7 +13,18 @@ use rayon::prelude::*;
 
 /// What the player can see at a decision that affects the odds. The fields are in this order so
 /// that sorting groups the situations that share intermediate results.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    borsh::BorshSerialize,
+    borsh::BorshDeserialize,
+)]
 pub struct Situation {
     up: u8,
     /// The cards of the player's other hands.
@@ -24,7 +35,18 @@ pub struct Situation {
     splitting: Option<Splitting>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    borsh::BorshSerialize,
+    borsh::BorshDeserialize,
+)]
 struct Splitting {
     pair: u8,
     /// The cards on the table that could have paired with this hand's, its own included.
@@ -107,7 +129,7 @@ pub fn worths(
 ) -> Vec<Worths> {
     let hands = all_hands();
     let against_one_card = |situations: &[Situation]| {
-        let mut upcard = Upcard::new(&hands, shoe, rules, to_f64(&pays.natural.0));
+        let mut upcard = Upcard::new(&hands, shoe, rules, super::Winnings::of(pays));
         upcard.set_upcard(situations[0].up);
         let unsplit = BestPlay::new(&mut upcard);
         let insurance_pays = to_f64(&pays.bet(Bet::Insurance, Category::Win));

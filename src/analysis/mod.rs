@@ -29,3 +29,4 @@ pub use simulate::{CardSupply, Gate, Simulation};
 pub use solver::{Solution, Strategy, solve};
 pub use stock::{renewed, stock_seeds};
 pub use tests_of_shoes::{ChiSquare, ShoeTests};
+pub use upcard::Winnings;

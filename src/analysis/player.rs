@@ -75,7 +75,7 @@ impl<'a> Player<'a> {
         let rules = &self.table.rules;
         match self.table.game {
             Game::Baccarat => {
-                let round = BaccaratRound::play(rules.deal, source)?;
+                let round = BaccaratRound::play(rules, source)?;
                 for &bet in &self.named {
                     results.count_bet(bet, bet.at_baccarat(&round));
                 }

@@ -19,13 +19,15 @@ pub struct Results {
     pub rounds: u64,
     /// The amount wagered on the hands, in initial bets.
     units: u64,
+    /// How many of those were on ordinary wins, which the classes count at even money.
+    units_won: u64,
     /// Rounds that ran past the last card of a shoe, and are not counted.
     pub void: u64,
 }
 
 impl Default for Results {
     fn default() -> Self {
-        Self { classes: [0; CLASSES], rounds: 0, units: 0, void: 0 }
+        Self { classes: [0; CLASSES], rounds: 0, units: 0, units_won: 0, void: 0 }
     }
 }
 
@@ -41,7 +43,11 @@ impl Results {
             let stake = 2 << usize::from(hand.doubled);
             match round.outcome(hand, rules) {
                 Outcome::Natural => class += NATURAL,
-                Outcome::Win | Outcome::EvenMoney => class += stake,
+                Outcome::Win => {
+                    class += stake;
+                    self.units_won += stake as u64 / 2;
+                }
+                Outcome::EvenMoney => class += stake,
                 Outcome::Push => {}
                 Outcome::Lose | Outcome::Bust => class -= stake,
                 Outcome::Surrender => class -= 1,
@@ -60,6 +66,7 @@ impl Results {
         add_each(&mut self.classes, other.classes);
         self.rounds += other.rounds;
         self.units += other.units;
+        self.units_won += other.units_won;
         self.void += other.void;
     }
 }
@@ -79,6 +86,8 @@ pub struct UnitBet {
     /// The net result of each of this bet's classes.
     nets: Vec<Fraction>,
     approximate_nets: Vec<f64>,
+    /// What an ordinary win pays on each unit, beyond even money.
+    over_even_money: Fraction,
 }
 
 impl UnitBet {
@@ -105,7 +114,17 @@ impl UnitBet {
         let cut_card_allowance =
             decks_cut.map_or(0.0, |decks| 0.0022 * deviation / f64::from(decks));
         let approximate_nets = nets.iter().map(to_f64).collect();
-        Self { bet, rtp, deviation, average_wager, cut_card_allowance, nets, approximate_nets }
+        let over_even_money = bet.map_or(&pays.win.0 - Fraction::from(2), |_| Fraction::ZERO);
+        Self {
+            bet,
+            rtp,
+            deviation,
+            average_wager,
+            cut_card_allowance,
+            nets,
+            approximate_nets,
+            over_even_money,
+        }
     }
 
     fn counts<'a>(&self, results: &'a Results) -> &'a [u64] {
@@ -126,14 +145,20 @@ impl UnitBet {
     pub fn net(&self, results: &Results) -> Fraction {
         let classes = self.nets.iter().zip(self.counts(results));
         let seen = classes.filter(|(_, count)| **count > 0);
-        seen.fold(Fraction::ZERO, |sum, (net, &count)| sum + net * Fraction::from(count))
+        seen.fold(
+            &self.over_even_money * Fraction::from(results.units_won),
+            |sum, (net, &count)| sum + net * Fraction::from(count),
+        )
     }
 
-    /// The sum of a power of the rounds' net results, for statistics.
+    /// The sum of a power of the rounds' net results, for statistics. If a win does not pay even
+    /// money, a higher power is exact only for rounds of one hand that did not double.
     pub fn moment(&self, results: &Results, power: i32) -> f64 {
         let classes = self.approximate_nets.iter().zip(self.counts(results));
         let seen = classes.filter(|(_, count)| **count > 0);
-        seen.map(|(net, &count)| net.powi(power) * count as f64).sum()
+        let repriced = (1.0 + to_f64(&self.over_even_money)).powi(power) - 1.0;
+        seen.map(|(net, &count)| net.powi(power) * count as f64).sum::<f64>()
+            + repriced * results.units_won as f64
     }
 
     /// The mean of that power over the rounds in which the bet was made.

@@ -3,9 +3,9 @@
 use super::hands::{ValueCounts, all_hands};
 use super::optimal::{BestPlay, chart_of};
 use super::splits::Split;
-use super::upcard::{Upcard, Value};
+use super::upcard::{Upcard, Value, Winnings};
 use crate::game::blackjack::Action;
-use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender, to_f64};
+use crate::game::{Cell, Chart, Composition, Rules, SplitBy, Surrender};
 use crate::settings::Table;
 
 #[derive(Debug, Clone)]
@@ -37,7 +37,7 @@ impl Solution {
     /// Solves a full shoe at this table.
     pub fn of(table: &Table, strategy: &Strategy) -> Self {
         let shoe = ValueCounts::of(table.scheme.decks);
-        solve(&shoe, &table.rules, to_f64(&table.pays.natural.0), strategy)
+        solve(&shoe, &table.rules, Winnings::of(&table.pays), strategy)
     }
 
     /// The chart that was played.
@@ -52,12 +52,12 @@ impl Solution {
 pub fn solve(
     shoe: &ValueCounts,
     rules: &Rules,
-    natural_pays: f64,
+    winnings: Winnings,
     strategy: &Strategy,
 ) -> Solution {
     let hands = all_hands();
     let (mut upcard, mut total, mut cells) =
-        (Upcard::new(&hands, shoe, rules, natural_pays), Value::default(), Vec::new());
+        (Upcard::new(&hands, shoe, rules, winnings), Value::default(), Vec::new());
     for up in 1..=10 {
         upcard.set_upcard(up);
         let value = match strategy {

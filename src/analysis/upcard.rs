@@ -7,7 +7,7 @@
 use super::dealer_odds::DealerOdds;
 use super::hands::{Gone, Node, ValueCounts};
 use crate::game::blackjack::{Action, Actions};
-use crate::game::{Cell, Composition, Rules, Surrender, Ties};
+use crate::game::{Cell, Composition, Paytable, Rules, Surrender, Ties, to_f64};
 use rustc_hash::FxHashMap;
 
 /// The dealer's results: 17 to 21, bust, natural.
@@ -59,17 +59,30 @@ pub type Finish = usize;
 const CHARLIE: Finish = 6;
 const NATURAL: Finish = 7;
 
+/// The profit on each unit of a winning hand.
+#[derive(Debug, Clone, Copy)]
+pub struct Winnings {
+    pub natural: f64,
+    pub ordinary: f64,
+}
+
+impl Winnings {
+    pub fn of(pays: &Paytable) -> Self {
+        Self { natural: to_f64(&pays.natural.0), ordinary: to_f64(&pays.win.0) - 1.0 }
+    }
+}
+
 /// What each finish wins against each of the dealer's results.
-fn payoffs(rules: &Rules, natural_pays: f64) -> [ByDealer; NATURAL + 1] {
+fn payoffs(rules: &Rules, winnings: Winnings) -> [ByDealer; NATURAL + 1] {
     let tie = if rules.ties == Ties::Lose { -1.0 } else { 0.0 };
     std::array::from_fn(|finish| {
         std::array::from_fn(|result| match (finish, result) {
             (NATURAL, DEALER_NATURAL) if !rules.natural_always_wins => 0.0,
-            (NATURAL, _) => natural_pays,
+            (NATURAL, _) => winnings.natural,
             (_, DEALER_NATURAL) => -1.0,
-            (CHARLIE, _) | (_, DEALER_BUST) => 1.0,
+            (CHARLIE, _) | (_, DEALER_BUST) => winnings.ordinary,
             _ if finish == result + 1 => tie,
-            _ if finish > result + 1 => 1.0,
+            _ if finish > result + 1 => winnings.ordinary,
             _ => -1.0,
         })
     })
@@ -108,14 +121,14 @@ impl<'a> Upcard<'a> {
         hands: &'a [Node],
         shoe: &'a ValueCounts,
         rules: &'a Rules,
-        natural_pays: f64,
+        winnings: Winnings,
     ) -> Self {
         Self {
             hands,
             shoe,
             rules,
             up: 1,
-            payoffs: payoffs(rules, natural_pays),
+            payoffs: payoffs(rules, winnings),
             dealer: DealerOdds::new(hands, 1, rules),
             index: FxHashMap::with_capacity_and_hasher(2 * hands.len(), Default::default()),
             sets: Vec::with_capacity(2 * hands.len()),

@@ -62,7 +62,7 @@ fn excuse(latest: Option<&ResolvedEpoch>, options: &Options) -> Excuse {
 }
 
 fn latest<'a>(epochs: &'a [ResolvedEpoch]) -> Option<&'a ResolvedEpoch<'a>> {
-    epochs.iter().max_by_key(|epoch| epoch.number)
+    epochs.iter().max_by_key(|epoch| epoch.number())
 }
 
 /// An excuse covers a count below the plan's, but never one above it.

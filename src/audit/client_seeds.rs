@@ -30,25 +30,25 @@ pub fn check(
 ) -> PredictableSeeds {
     check_effect(epochs, cards, checks);
     let with_seeds =
-        epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed.as_ref()?)));
-    let with_seeds: Vec<(&ResolvedEpoch, &ClientSeed)> = with_seeds.collect();
+        epochs.iter().filter_map(|epoch| Some((epoch, epoch.epoch.header.client_seed()?)));
+    let with_seeds: Vec<(&ResolvedEpoch, ClientSeed)> = with_seeds.collect();
     let retired = epochs.iter().filter_map(|epoch| epoch.epoch.header.rest.previous.as_ref());
     let before_first = retired.filter_map(|retired| retired.client_seed.as_ref());
-    let mut used_under: HashMap<&ClientSeed, _> = before_first.map(|seed| (seed, &None)).collect();
+    let mut used_under: HashMap<&ClientSeed, _> = before_first.map(|seed| (seed, None)).collect();
     let (mut reused, mut patterned) = (BTreeSet::new(), BTreeSet::new());
-    for (at, &(epoch, seed)) in with_seeds.iter().enumerate() {
-        let earlier = used_under.insert(seed, &epoch.commitment);
-        let is_reused = earlier.is_some_and(|earlier| *earlier != epoch.commitment);
+    for (at, (epoch, seed)) in with_seeds.iter().enumerate() {
+        let earlier = used_under.insert(seed, epoch.commitment());
+        let is_reused = earlier.is_some_and(|earlier| earlier != epoch.commitment());
         let mut phases = survey.phases_of(epoch).filter_map(|phase| plan.phases.get(phase));
         let breaks_plan = is_reused && phases.any(|phase| phase.chosen_client_seeds);
         let problem = breaks_plan.then(|| AuditProblem::ChosenSeedReused(seed.clone()));
         checks.record(Check::ClientSeeds, problem, || epoch.at());
-        reused.extend(is_reused.then_some(epoch.number));
-        patterned.extend(is_easily_guessed(seed.text()).then_some(epoch.number));
+        reused.extend(is_reused.then_some(epoch.number()));
+        patterned.extend(is_easily_guessed(seed.text()).then_some(epoch.number()));
         if let Some((before, earlier)) = with_seeds[..at].last()
             && follows_pattern(earlier.text(), seed.text())
         {
-            patterned.extend([before.number, epoch.number]);
+            patterned.extend([before.number(), epoch.number()]);
         }
     }
     PredictableSeeds { reused, patterned }

@@ -134,10 +134,31 @@ pub enum HashOf {
 /// What one screen for picked seeds measured.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Screen {
-    LowRanks { low: usize, seeds: usize, p: f64 },
-    PooledNet { net: Amount, rounds: u64, z: f64 },
-    FirstCards { uneven: usize, p: f64 },
-    ByStake { rtp: f64, expected_rtp: f64, chance: f64 },
+    LowRanks {
+        low: usize,
+        seeds: usize,
+        p: f64,
+    },
+    PooledNet {
+        net: Amount,
+        rounds: u64,
+        z: f64,
+    },
+    FirstCards {
+        uneven: usize,
+        p: f64,
+    },
+    ByStake {
+        rtp: f64,
+        expected_rtp: f64,
+        chance: f64,
+    },
+    /// `worst` has the accounts that fared worst, each with its return.
+    ByAccount {
+        accounts: u64,
+        chance: f64,
+        worst: Vec<(String, f64)>,
+    },
 }
 
 impl From<OddsProblem> for AuditProblem {

@@ -5,7 +5,7 @@ use super::problem::{AuditChecks, AuditProblem, Claimant};
 use super::{AuditRequest, Plan, Players};
 use crate::analysis::{CardSupply, Gate, Player, RtpClaim, Simulation, UnitBet, stock_seeds};
 use crate::game::{Bet, Game, to_f64};
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::record::Percent;
 use crate::settings::{Table, Unfairness};
 use crate::verdict::{Check, Verdict};
@@ -171,7 +171,10 @@ fn simulate(
 ) -> Vec<Simulated> {
     let is_fair = check == Check::FairRounds;
     let run = |source| {
-        progress.begin(if is_fair { "fair rounds" } else { "rounds from real shoes" }, rounds);
+        progress.begin(
+            Stage::Playing(if is_fair { "fair rounds" } else { "rounds from real shoes" }),
+            rounds,
+        );
         Simulation::run(player, source, rounds, progress)
     };
     let is_beyond = |gate: &Gate| gate.holds == Some(false);

@@ -103,30 +103,14 @@ fn stake_of(verified: &VerifiedRound) -> Option<Fraction> {
     stated.map(|stake| stake.meant()).or(derived)
 }
 
-impl RoundObserver for Survey {
-    fn observe(&mut self, verified: &VerifiedRound) {
-        let (record, header) = (&verified.stored.round, &verified.epoch.epoch.header);
-        let stake = stake_of(verified);
-        self.counts[0] += 1;
-        self.count_cards(verified);
-        self.cards.observe(verified, &verified.player_view());
-        self.count_stakes(verified, stake.as_ref());
-        self.times.observe(verified);
-        Example::offer(&mut self.example, verified);
-        if let Some((stake, matches)) = stake.clone().zip(verified.cards_match) {
-            bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
+impl Survey {
+    /// What each of the player's boxes counts for. The statistics take only the first, since all share a dealer.
+    fn observe_box(&mut self, verified: &VerifiedRound, is_first: bool) {
+        if is_first {
+            self.cards.observe(verified, &verified.player_view());
         }
-        let phase = bounded(&mut self.phases, record.phase.clone().or(header.rest.phase.clone()));
-        let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
-        phase.rounds += 1;
-        phase.matched += u64::from(verified.cards_match == Some(true));
-        phase.epochs.insert(verified.epoch.index);
-        phase.with_side_bets += u64::from(record.bets().any(|(name, _)| is_side_bet(name.known())));
-        let labels = record.phase.as_ref().zip(header.rest.phase.as_ref());
-        phase.mislabelled += u64::from(labels.is_some_and(|(own, of_epoch)| own != of_epoch));
-        *bounded(&mut phase.stakes, stake) += 1;
-
-        let Some(played) = verified.played else { return };
+        self.count_stakes(verified, stake_of(verified).as_ref(), is_first);
+        let (Some(played), record) = (verified.played, &verified.stored.round) else { return };
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &verified.epoch.table),
             Played::Baccarat(_) => {
@@ -137,6 +121,36 @@ impl RoundObserver for Survey {
             self.count_money(record, played);
             bounded(&mut self.by_currency, verified.epoch.currency_of(record)).add(verified, sums);
         }
+    }
+}
+
+impl RoundObserver for Survey {
+    fn observe(&mut self, verified: &VerifiedRound) {
+        let (record, header) = (&verified.stored.round, &verified.epoch.epoch.header);
+        let is_side_bet = |bet: Option<Bet>| bet.is_none_or(Bet::is_side_bet);
+        let (mut stake, mut has_side_bets) = (None, false);
+        verified.each_box(|own, before| {
+            self.observe_box(own, before == 0);
+            stake = stake.take().or_else(|| stake_of(own));
+            has_side_bets |= own.stored.round.bets().any(|(name, _)| is_side_bet(name.known()));
+        });
+        self.counts[0] += 1;
+        self.count_cards(verified);
+        self.times.observe(verified);
+        if verified.result.boxes.is_empty() {
+            Example::offer(&mut self.example, verified);
+        }
+        if let Some((stake, matches)) = stake.clone().zip(verified.cards_match) {
+            bounded(&mut self.stakes, stake)[usize::from(!matches)] += 1;
+        }
+        let phase = bounded(&mut self.phases, record.phase.clone().or(header.rest.phase.clone()));
+        phase.rounds += 1;
+        phase.matched += u64::from(verified.cards_match == Some(true));
+        phase.epochs.insert(verified.epoch.index);
+        phase.with_side_bets += u64::from(has_side_bets);
+        let labels = record.phase.as_ref().zip(header.rest.phase.as_ref());
+        phase.mislabelled += u64::from(labels.is_some_and(|(own, of_epoch)| own != of_epoch));
+        *bounded(&mut phase.stakes, stake) += 1;
     }
 
     fn merge(&mut self, other: Self) {
@@ -174,7 +188,12 @@ impl RoundObserver for Survey {
 }
 
 impl Survey {
-    fn count_stakes(&mut self, verified: &VerifiedRound, initial_bet: Option<&Fraction>) {
+    fn count_stakes(
+        &mut self,
+        verified: &VerifiedRound,
+        initial_bet: Option<&Fraction>,
+        is_screened: bool,
+    ) {
         let (epoch, record) = (verified.epoch, &verified.stored.round);
         let has_hand = epoch.table.game.has_decisions();
         let is_insured = verified.played.and_then(Played::with_hands).is_some_and(|it| it.insured);
@@ -188,7 +207,7 @@ impl Survey {
             self.bets_staked[bet as usize] += 1;
             stakes.extend(wager.stake.as_ref().map(|stake| (Some(bet), &stake.value)));
         }
-        if verified.cards_match == Some(true) {
+        if is_screened && verified.cards_match == Some(true) {
             let staked = |(bet, stake)| Staked {
                 epoch: epoch.index as u32,
                 nonce: record.nonce.unwrap_or_default(),

@@ -58,8 +58,8 @@ impl RoundTimes {
                 epoch: epoch.index,
                 nonce: round.nonce.unwrap_or_default(),
                 start: (verified.cards_match == Some(true)).then_some(verified.result.start),
-                commitment: epoch.commitment.clone(),
-                next_commitment: epoch.next_commitment.clone(),
+                commitment: epoch.commitment(),
+                next_commitment: epoch.next_commitment(),
                 at: epoch.at_exhibit(verified.stored, Exhibit::naming(round)),
             };
             next.ends = Some(Box::new([timed.clone(), timed]));

@@ -75,7 +75,7 @@ impl AuditArgs {
             progress: &progress,
         };
         let request = Request { job: Job::Audit(Box::new(audit)), ..request };
-        self.epoch.answer(&request, self.findings, context)
+        self.epoch.answer(request, self.findings, context)
     }
 
     fn documents(&self, given: &SettingOverrides, files: &Files) -> Vec<Document> {

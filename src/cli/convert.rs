@@ -94,12 +94,12 @@ impl ConvertArgs {
 fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Result<()> {
     let UserSeeds { commitment, client_seed, .. } = supplied;
     ensure!(
-        commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment == *commitment),
+        commitment.is_none() || epochs.iter().any(|epoch| epoch.commitment() == *commitment),
         "these files do not have the hashed server seed given with --commitment; correct it, or leave it out"
     );
     ensure!(
         client_seed.is_none()
-            || epochs.iter().all(|epoch| epoch.epoch.header.client_seed == *client_seed),
+            || epochs.iter().all(|epoch| epoch.epoch.header.client_seed() == *client_seed),
         "a file has a different client seed from --client-seed; leave that option out"
     );
     for Conflict { about, declared, in_force, origin } in
@@ -110,7 +110,7 @@ fn refuse_contradictions(supplied: &UserSeeds, epochs: &[ResolvedEpoch]) -> Resu
             "a file declares {about} as {declared}, but you gave {in_force}; leave that option out"
         );
     }
-    for ResolvedEpoch { epoch, table, .. } in epochs {
+    for (epoch, table) in epochs.iter().map(|it| (it.epoch, &it.table)) {
         let ends_before_first =
             epoch.header.rest.last_nonce.is_some_and(|last| last < table.first_nonce);
         ensure!(

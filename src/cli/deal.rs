@@ -28,6 +28,9 @@ pub struct DealArgs {
     /// Play one round by these decisions, such as hit,stand
     #[arg(long, value_name = "A,B,…", value_parser = actions, conflicts_with_all = ["shoes", "strategy"])]
     actions: Option<Box<[Action]>>,
+    /// Play blackjack on N boxes at once, each with the same bets
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=7), conflicts_with = "actions")]
+    boxes: u8,
     #[command(flatten)]
     strategy: StrategyFlag,
     /// The amount to bet on the hand, and on each other bet
@@ -56,14 +59,23 @@ impl DealArgs {
             "--actions: {} has no decisions; leave this option out",
             table.game
         );
+        ensure!(
+            table.game.has_decisions() || self.boxes == 1,
+            "--boxes: {} has no boxes; leave this option out",
+            table.game
+        );
         let named = self.bet.iter().copied().map(Some).chain(self.bet.is_empty().then_some(None));
         let bets: std::collections::BTreeSet<Bet> = named
             .filter_map(|bet| Player::choose_bet(table, bet).transpose())
             .collect::<Result<_, _>>()?;
+        let by_chart = |chart| match self.boxes {
+            1 => Decisions::Chart(chart),
+            count => Decisions::OnBoxes(count.into(), chart),
+        };
         let decisions = match (&self.actions, self.strategy.strategy(table, &mut context.files)?) {
             (Some(actions), _) => Decisions::Listed(actions.to_vec()),
-            (None, Strategy::Chart(chart)) => Decisions::Chart(chart),
-            (None, best) => Decisions::Chart(Box::new(Solution::of(table, &best).chart(&best))),
+            (None, Strategy::Chart(chart)) => by_chart(chart),
+            (None, best) => by_chart(Box::new(Solution::of(table, &best).chart(&best))),
         };
         Ok(Dealer { table, decisions, stakes: Stakes::level(&self.stake.value, bets) })
     }
@@ -97,7 +109,7 @@ impl DealArgs {
         header.first_nonce =
             Some(first).filter(|&first| first != table.first_nonce).or(header.first_nonce);
         context.out.warn_of_flags_to_repeat(&table);
-        let depth = table.depth_for(112);
+        let depth = table.depth_for(112 * usize::from(self.boxes));
         let rounds = || {
             let (mut shuffler, dealer) = (Shuffler::new(&table.scheme, &seeds), &dealer);
             (first..=last).step_by(Shuffler::BATCH).flat_map(move |start| {
@@ -116,7 +128,8 @@ impl DealArgs {
         // Only these deals can fail. Try them first, so that half a record is never printed.
         if self.actions.is_some()
             || table.scheme.counter == Counter::None
-            || table.scheme.size() - table.cut_place().unwrap_or_default() < 64
+            || table.scheme.size() - table.cut_place().unwrap_or_default()
+                < 64 * usize::from(self.boxes)
         {
             rounds().try_for_each(|round| round.map(drop))?;
         }

@@ -9,6 +9,7 @@ use crate::verify::{Extent, Options};
 use crate::{Job, Request, check};
 use anyhow::Result;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 const EXAMPLE: &str = "\
 Example:
@@ -45,18 +46,21 @@ impl EpochArgs {
 
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
         let request = self.request(context)?;
-        self.answer(&request, None, context)
+        self.answer(request, None, context)
     }
 
     pub(super) fn answer(
         &self,
-        request: &Request,
+        mut request: Request,
         findings: Option<PathBuf>,
         context: &mut Context,
     ) -> Result<Verdict> {
         let (html, junit) = (self.page.html.clone(), self.junit.junit.clone());
         let inputs = context.files.records(&self.records.files)?;
-        answer(inputs, request, &Beside { html, junit, findings }, context)
+        let bar = Arc::new(context.out.progress(false));
+        request.options.progress = Some(bar.clone());
+        let inputs = inputs.map(|input| Ok(bar.reading(input?)));
+        answer(inputs, &request, &Beside { html, junit, findings }, context)
     }
 }
 
@@ -85,7 +89,9 @@ pub(super) fn answer<'a>(
     let junit = context.files.claim_beside("--junit", &beside.junit, OutputKind::Junit)?;
     let findings =
         context.files.claim_beside("--findings", &beside.findings, OutputKind::Findings)?;
-    let mut report = check(inputs, request)?;
+    let report = check(inputs, request);
+    request.options.progress.iter().for_each(|bar| bar.end());
+    let mut report = report?;
     let of_steps = report.next_steps.iter_mut().map(|step| &mut step.fixes);
     for fixes in report.findings.iter_mut().map(|finding| &mut finding.fixes).chain(of_steps) {
         fixes.retain(|fix| context.invocation.can_apply(fix));

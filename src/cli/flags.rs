@@ -290,6 +290,9 @@ pub struct RecordFlags {
     /// Files or folders: a download from Stake, LIQD, Housebets or BC.Game, your own spreadsheet (CSV, xlsx, ods), or bjverify's JSON. - is standard input
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
+    /// In a log of many players, take only the bets of this account
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    account: Option<String>,
     /// A revealed server seed, which is matched to your bets by its hash; repeat it for more
     #[arg(long, value_name = "SEED", allow_hyphen_values = true, help_heading = "Seeds")]
     server_seed: Vec<ServerSeed>,
@@ -314,6 +317,7 @@ impl RecordFlags {
         (supplied.commitment, supplied.client_seed) =
             (self.commitment.clone(), self.client_seed.clone());
         supplied.inputs = self.inputs.inputs()?;
+        supplied.account.clone_from(&self.account);
         self.notes.supply(&mut supplied);
         let listed = self
             .seeds

@@ -19,6 +19,7 @@ mod manual;
 mod output;
 mod probe;
 mod profiles;
+mod progress;
 mod prompt;
 mod review;
 mod round;

@@ -1,18 +1,18 @@
 //! Results go to standard output, and everything else to standard error.
 
 use super::draft::write_whole;
+use super::progress::TerminalBar;
 use crate::destination::Destination;
 use crate::profile::{Key, Origin, Profile, Setting};
-use crate::progress::Progress;
 use crate::record::write_json;
 use crate::report::flags::as_flag;
 use crate::report::{Detail, Page, words};
 use crate::settings::{Choice, SettingChange, Table, Unfairness};
-use crate::text::{grouped, printable};
+use crate::text::printable;
 use crate::verdict::Verdict;
 use anyhow::{Context, Result};
 use clap::ColorChoice;
-use indicatif::{ProgressBar, ProgressStyle};
+
 use serde::Serialize;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
@@ -212,51 +212,10 @@ impl Output {
     /// A progress bar on a terminal. Elsewhere, `logs_stages` prints a line as each stage starts.
     pub fn progress(&self, logs_stages: bool) -> TerminalBar {
         let is_shown = !self.flags.quiet && io::stderr().is_terminal();
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}")
-            .expect("a valid template");
-        let bar =
-            if is_shown { ProgressBar::new(0).with_style(style) } else { ProgressBar::hidden() };
-        let out = Self::new(self.flags);
-        TerminalBar { bar, out, logs_stages: logs_stages && !self.flags.quiet && !is_shown }
-    }
-}
-
-pub struct TerminalBar {
-    bar: ProgressBar,
-    out: Output,
-    logs_stages: bool,
-}
-
-impl Progress for TerminalBar {
-    fn begin(&self, stage: &str, total: u64) {
-        let message = format!("Playing {} {stage}", grouped(total));
-        self.milestone(&message);
-        self.bar.reset();
-        self.bar.set_length(total);
-        self.bar.set_message(message);
-    }
-
-    fn advance(&self, done: u64) {
-        self.bar.inc(done);
-    }
-
-    fn milestone(&self, words: &str) {
-        if self.logs_stages {
-            to_stderr(words);
-        }
-    }
-
-    fn warn(&self, words: &str) {
-        self.bar.suspend(|| self.out.warn(words));
-    }
-
-    fn end(&self) {
-        self.bar.finish_and_clear();
-    }
-}
-
-impl Drop for TerminalBar {
-    fn drop(&mut self) {
-        self.end();
+        TerminalBar::new(
+            Self::new(self.flags),
+            is_shown,
+            logs_stages && !self.flags.quiet && !is_shown,
+        )
     }
 }

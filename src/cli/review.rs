@@ -35,7 +35,7 @@ impl ReviewArgs {
         );
         let request = self.epoch.request(context)?;
         self.epoch.answer(
-            &Request { job: Job::Review(Period { from, to }), ..request },
+            Request { job: Job::Review(Period { from, to }), ..request },
             None,
             context,
         )

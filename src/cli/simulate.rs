@@ -4,7 +4,7 @@ use crate::analysis::{CardSupply, Player, Simulation};
 use crate::core::Hash;
 use crate::form::whole;
 use crate::game::Bet;
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::report::figures::SimulationResult;
 use crate::settings::Declared;
 use crate::text::grouped;
@@ -76,7 +76,7 @@ impl SimulateArgs {
                 .of(&[&seeds.key, seeds.client_text().as_bytes(), &first.to_be_bytes()].concat());
         let seed = mixed.bytes()[..8].iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let bar = context.out.progress(false);
-        bar.begin("rounds", self.rounds);
+        bar.begin(Stage::Playing("rounds"), self.rounds);
         let source =
             if self.fair { CardSupply::Fair(seed) } else { CardSupply::Shuffle(&seeds, first) };
         let simulation = Simulation::run(&player, source, self.rounds, &bar);

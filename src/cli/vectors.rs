@@ -24,6 +24,9 @@ pub struct VectorsArgs {
     /// Write vectors for the profile: shoes, and played rounds that reach every rule and price
     #[arg(long, conflicts_with = "junit")]
     emit: bool,
+    /// Add rounds of blackjack on N boxes at once
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=7), requires = "emit")]
+    boxes: u8,
     /// Write to this file
     #[arg(short, long, value_name = "FILE", requires = "emit")]
     output: Option<PathBuf>,
@@ -61,10 +64,15 @@ impl VectorsArgs {
 
     fn emit(mut self, context: &mut Context) -> Result<Verdict> {
         let table = self.table.table(&self.seeds, context)?;
+        ensure!(
+            table.game.has_decisions() || self.boxes == 1,
+            "--boxes: {} has no boxes; leave this option out",
+            table.game
+        );
         self.seeds.fill_with_stock(&table, "vectors")?;
         let Some(seeds) = self.seeds.pair(&table)? else { return Ok(Verdict::Fail) };
         let Emitted { vectors, lacks_rejection, unreached } =
-            emit(&table, &seeds, self.seeds.nonce.unwrap_or(table.first_nonce))?;
+            emit(&table, &seeds, self.seeds.nonce.unwrap_or(table.first_nonce), self.boxes.into())?;
         if lacks_rejection {
             context
                 .out

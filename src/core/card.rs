@@ -176,12 +176,30 @@ impl RecordedCard {
         format!("{}{}", self.rank, String::from_iter(self.suit.map(Suit::symbol)))
     }
 
-    /// The fast path for `10C`, which is how nearly every record spells a card.
+    /// The fast path for `10C`, which is how nearly every record spells a card. It looks the letters up
+    /// in tables, since a CPU cannot predict a branch on a random card.
+    #[inline]
     fn from_usual_spelling(text: &str) -> Option<Self> {
-        let mut chars = text.chars();
-        let suit = Suit::from_char(chars.next_back()?)?;
-        Some(Self::new(Rank::from_name(chars.as_str())?, Some(suit)))
+        const RANKS: [u8; 256] = places_from_one(b"A23456789TJQK");
+        const SUITS: [u8; 256] = places_from_one(b"CDHS");
+        let (rank, suit) = match *text.as_bytes() {
+            [rank, suit] => (rank, suit),
+            [b'1', b'0', suit] => (b'T', suit),
+            _ => return None,
+        };
+        let suit = *Suit::ALL.get(usize::from(SUITS[usize::from(suit)]).checked_sub(1)?)?;
+        Some(Self::new(Rank::new(RANKS[usize::from(rank)])?, Some(suit)))
     }
+}
+
+/// For each byte, its place among these letters from 1, or 0 if it is not one of them.
+const fn places_from_one(letters: &[u8]) -> [u8; 256] {
+    let (mut places, mut at) = ([0; 256], 0);
+    while at < letters.len() {
+        places[letters[at] as usize] = at as u8 + 1;
+        at += 1;
+    }
+    places
 }
 
 impl From<Card> for RecordedCard {

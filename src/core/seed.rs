@@ -5,6 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::{Digest, Sha256, Sha512};
+use smallvec::SmallVec;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 use std::sync::Arc;
@@ -68,7 +69,7 @@ impl Hash {
     }
 
     pub fn of(self, bytes: &[u8]) -> Commitment {
-        Commitment(self.digest(None, bytes).into())
+        Commitment(self.digest(None, bytes)[..].into())
     }
 
     pub fn bits(self) -> usize {
@@ -157,14 +158,14 @@ impl ServerSeed {
 
 /// The hash of a server seed, shown before play.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Commitment(pub(super) Arc<[u8]>);
+pub struct Commitment(pub(super) SmallVec<[u8; 32]>);
 
 impl Commitment {
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }
 
-    pub fn from_bytes(bytes: Vec<u8>) -> Option<Self> {
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         matches!(bytes.len(), 32 | 64).then(|| Self(bytes.into()))
     }
 
@@ -183,19 +184,23 @@ impl Display for Commitment {
 fn from_base64(text: &str) -> Option<Commitment> {
     let digits = text.trim().trim_end_matches('=').replace('-', "+").replace('_', "/");
     let is_hex = digits.trim_start_matches("0x").chars().all(|c| c.is_ascii_hexdigit());
-    Commitment::from_bytes(STANDARD_NO_PAD.decode(digits).ok().filter(|_| !is_hex)?)
+    Commitment::from_bytes(&STANDARD_NO_PAD.decode(digits).ok().filter(|_| !is_hex)?)
 }
 
 impl FromStr for Commitment {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
+        // Nearly every commitment has this form, and a log may repeat it in every row.
+        if let Ok(bytes) = const_hex::decode_to_array::<_, 32>(text) {
+            return Ok(Self(bytes.into()));
+        }
         let bytes = match decode_hex(text) {
             Ok(bytes) => bytes,
             Err(cause) => return from_base64(text).ok_or(cause),
         };
         let digits = 2 * bytes.len();
-        Self::from_bytes(bytes).ok_or_else(|| {
+        Self::from_bytes(&bytes).ok_or_else(|| {
             let fix =
                 if digits == 32 { "did you swap it with the server seed?" } else { "copy all of it" };
             Invalid::new(format!(

@@ -2,7 +2,7 @@
 
 use crate::core::{Card, Nonce};
 use crate::deal::Stakes;
-use crate::game::blackjack::{Action, Turn};
+use crate::game::blackjack::{Action, Turn, play_boxes};
 use crate::game::{BaccaratRound, BlackjackRound, Chart, Game, OutOfCards, Run};
 use crate::record::Round;
 use crate::settings::Table;
@@ -11,6 +11,8 @@ use crate::text::{Invalid, joined};
 /// How the player decides at blackjack.
 pub enum Decisions {
     Chart(Box<Chart>),
+    /// So many boxes, each played by the chart.
+    OnBoxes(usize, Box<Chart>),
     /// The actions of a single round. Insurance is declined unless it is listed.
     Listed(Vec<Action>),
 }
@@ -52,12 +54,21 @@ impl Dealer<'_> {
     fn play(&self, run: &mut Run) -> Result<Round, Invalid> {
         let Self { table, stakes, .. } = self;
         match table.game {
+            Game::Blackjack if let Decisions::OnBoxes(count, chart) = &self.decisions => {
+                let mut taken = vec![Vec::new(); *count];
+                let rounds = play_boxes(*count, &table.rules, run, |at, round| {
+                    let action = chart.choose(round, &table.rules);
+                    taken[at].extend(round.carries_out(action).then_some(action));
+                    action
+                })?;
+                stakes.settle_boxes(table, &rounds, taken)
+            }
             Game::Blackjack => {
                 let (round, actions) = self.play_blackjack(run)?;
                 stakes.settle_blackjack(table, &round, actions)
             }
             Game::Baccarat => {
-                stakes.settle_baccarat(table, &BaccaratRound::play(table.rules.deal, run)?)
+                stakes.settle_baccarat(table, &BaccaratRound::play(&table.rules, run)?)
             }
         }
     }
@@ -72,7 +83,9 @@ impl Dealer<'_> {
         while round.turn != Turn::Over {
             let legal = round.legal(rules);
             let action = match &self.decisions {
-                Decisions::Chart(chart) => Some(chart.choose(&round, rules)),
+                Decisions::Chart(chart) | Decisions::OnBoxes(_, chart) => {
+                    Some(chart.choose(&round, rules))
+                }
                 Decisions::Listed(_) if round.awaits_peek => {
                     listed.next_if_eq(&Action::Surrender).or(Some(Action::Stand))
                 }

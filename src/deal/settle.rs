@@ -58,6 +58,22 @@ impl Stakes {
         Ok(with_total(Round { player, banker, bets, ..Round::default() }))
     }
 
+    pub fn settle_boxes(
+        &self,
+        table: &Table,
+        rounds: &[BlackjackRound],
+        actions: Vec<Vec<Action>>,
+    ) -> Result<Round, Invalid> {
+        let settle =
+            |(round, actions)| self.settle_blackjack(table, round, actions).map(Into::into);
+        let boxes = Some(rounds.iter().zip(actions).map(settle).collect::<Result<_, _>>()?);
+        Ok(with_total(Round {
+            boxes,
+            dealer: recorded(rounds[0].dealer.cards()),
+            ..Round::default()
+        }))
+    }
+
     /// A round that is not over shows only the dealer's up-card, and no payout.
     pub fn settle_blackjack(
         &self,
@@ -107,7 +123,7 @@ impl Round {
         if self.is_insured() && self.bet(Bet::Insurance).is_none_or(|wager| wager.stake.is_none()) {
             staked += table.pays.half(&stake);
         }
-        staked
+        self.each_box().fold(staked, |sum, own| sum + own.total_bet(table))
     }
 
     /// The total bet, as far as the record shows it without a replay.

@@ -59,7 +59,7 @@ impl OutputKind {
             Self::Page
         } else if is_xml && text.lines().nth(1)?.starts_with(r#"<testsuites name="bjverify""#) {
             Self::Junit
-        } else if first_line == FINDINGS_HEADER {
+        } else if first_line.starts_with(FINDINGS_HEADER) {
             Self::Findings
         } else if text.starts_with("{\n  \"format\": \"bjverify-result/") {
             Self::Result

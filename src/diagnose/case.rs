@@ -30,10 +30,10 @@ impl SuspectRound {
         (round.client_seed, round.commitment, round.copies, round.request) = Default::default();
         Self {
             given: given.vouching_for(table),
-            server: epoch.server_seed().cloned(),
-            client: header.client_seed.clone(),
+            server: epoch.server_seed(),
+            client: header.client_seed(),
             inputs: header.public().inputs,
-            commitment: header.commitment.as_ref().and(epoch.commitment.clone()),
+            commitment: header.commitment().and(epoch.commitment()),
             round,
             answers: epoch.history.supplied.answers.clone(),
         }

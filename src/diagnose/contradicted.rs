@@ -1,6 +1,7 @@
-//! A setting that explains one round is no likely cause if other rounds are right only without it.
+//! A setting that explains one round is no likely cause if as many other rounds are right only
+//! without it.
 
-use super::{Hint, Slip};
+use super::{Hint, RoundsChanged, Slip};
 use crate::record::History;
 use crate::settings::SettingOverrides;
 use crate::verify::{Options, RoundObserver, VerifiedRound, verify_observed};
@@ -27,6 +28,7 @@ impl RoundObserver for FailedRounds {
     }
 }
 
+/// Counts what each hint of a setting would fix and break, and keeps those that fix more.
 pub fn drop_contradicted(hints: &mut Vec<Hint>, history: &History, options: &Options) {
     let failed_under = |given: SettingOverrides| {
         let options =
@@ -34,9 +36,12 @@ pub fn drop_contradicted(hints: &mut Vec<Hint>, history: &History, options: &Opt
         verify_observed(history, &options).ok().map(|(_, FailedRounds(rounds))| rounds)
     };
     let failed_now = LazyLock::new(|| failed_under(options.given.clone()).unwrap_or_default());
-    hints.retain(|hint| match &hint.slip {
-        Slip::Setting { change, .. } => failed_under(options.given.clone().trying(change))
-            .is_none_or(|failed| failed.is_subset(&failed_now)),
-        _ => true,
+    hints.retain_mut(|hint| {
+        let Slip::Setting { change, in_history, .. } = &mut hint.slip else { return true };
+        let Some(failed) = failed_under(options.given.clone().trying(change)) else { return true };
+        let (fixed, broken) =
+            (failed_now.difference(&failed).count(), failed.difference(&failed_now).count());
+        *in_history = Some(RoundsChanged { fixed, broken });
+        broken == 0 || fixed > broken
     });
 }

@@ -28,7 +28,15 @@ pub enum Slip {
     /// Everything matches with these other values of assumed settings.
     AssumedSettings(Vec<SettingChange>),
     /// One round passes with this change, but it is ruled out or does not explain the others.
-    Setting { change: SettingChange, in_force: String, origin: Origin },
+    /// `in_history` is `None` for a lone round.
+    Setting {
+        change: SettingChange,
+        in_force: String,
+        origin: Origin,
+        in_history: Option<RoundsChanged>,
+    },
+    /// The seeds form several chains, and no record names its account.
+    SeveralAccounts,
     /// Hardly any card matches, so the casino may deal in another way.
     OtherScheme,
 
@@ -72,7 +80,21 @@ pub enum Slip {
     CardOrder,
 }
 
+/// How many rounds of a history a change of one setting would put right, and how many wrong.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct RoundsChanged {
+    pub fixed: usize,
+    pub broken: usize,
+}
+
 impl Slip {
+    /// Whether the casino may have done nothing wrong, if this is the cause.
+    pub fn may_clear_casino(&self) -> bool {
+        let breaks_others =
+            matches!(self, Self::Setting { in_history: Some(rounds), .. } if rounds.broken > 0);
+        !breaks_others && !self.breaks_published_rule()
+    }
+
     /// Whether the round is right only under a rule or a price that the casino itself says it does not use.
     pub fn breaks_published_rule(&self) -> bool {
         let Self::Setting { change, origin: Origin::Stated, .. } = self else { return false };

@@ -19,7 +19,7 @@ pub use case::SuspectRound;
 pub use declared_rules::UnusualDeclaredRule;
 pub use effects::{Effect, cost_of_price};
 pub use habits::allow_for_habits;
-pub use hint::{Hint, Retry, Slip};
+pub use hint::{Hint, Retry, RoundsChanged, Slip};
 pub use identify::{
     FOUND_BY_IDENTIFY, Identification, Match, ObservedRound, ObservedRounds, identify,
 };
@@ -29,7 +29,7 @@ pub use slips::commitment_hint;
 use crate::record::Round;
 use crate::settings::SettingChange;
 use crate::verdict::Check;
-use crate::verify::{Finding, Mismatch, Options, Verified};
+use crate::verify::{Finding, Mismatch, Options, Reason, Verified};
 
 #[derive(Debug, Default)]
 pub struct Diagnosis {
@@ -63,9 +63,16 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
     let mut offered: Vec<_> =
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
-        let hints = slips::hints(&verified, options);
-        let blames_casino = hints.iter().all(|hint| hint.slip.breaks_published_rule())
-            && is_casinos_fault(&verified);
+        let mut hints = slips::hints(&verified, options);
+        let mut blames_casino =
+            !hints.iter().any(|hint| hint.slip.may_clear_casino()) && is_casinos_fault(&verified);
+        if let Some(at) = first_link_between_players(&verified) {
+            blames_casino &= at > 0;
+            hints.insert(
+                if at == 0 { 0 } else { hints.len() },
+                Hint::new(Slip::SeveralAccounts, None),
+            );
+        }
         return (
             verified,
             Diagnosis { explanation: None, hints, declared_rules, offered, blames_casino },
@@ -79,6 +86,18 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
     let diagnosis =
         Diagnosis { explanation, hints: vec![hint], declared_rules, offered, blames_casino: false };
     (verified.doubting_assumptions(), diagnosis)
+}
+
+/// The place among the findings of the first broken link that may only be where one player's seeds
+/// end and another's begin.
+fn first_link_between_players(verified: &Verified) -> Option<usize> {
+    verified.tally().findings.listed().into_iter().position(|finding| {
+        let is_link = matches!(finding.checked.mismatch(), Some(Mismatch::BrokenLink(_)))
+            || finding.checked == Reason::NotOneChain.into();
+        let is_of_anyone = |index: usize| verified.epochs[index].may_be_of_any_player();
+        finding.checked == Reason::SeveralChains.into()
+            || (is_link && finding.at.epoch.is_some_and(is_of_anyone))
+    })
 }
 
 /// Whether the first finding is a failure that cannot come from how a person kept their notes.

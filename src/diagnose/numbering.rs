@@ -19,7 +19,7 @@ pub(super) fn find_nonces(history: &mut History, options: &Options) -> Result<()
         found.extend(numbered(&epoch)?.map(|rounds| (epoch.index, rounds)));
     }
     for (at, rounds) in found {
-        history.epochs[at].rounds = rounds;
+        std::sync::Arc::make_mut(&mut history.epochs)[at].rounds = rounds.into();
         history.has_found_nonces = true;
     }
     Ok(())

@@ -29,11 +29,11 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
         finding.check == Check::Commitment && finding.checked == epoch.commitment_check
     });
     hints.extend(unopened.and_then(|(_, epoch)| misplaced_seed(epoch, &verified.epochs)));
-    if let Some((_, ResolvedEpoch { epoch, table, .. })) = unopened
-        && let (Some(seed), Some(commitment)) =
-            (&epoch.header.server_seed, &epoch.header.commitment)
+    if let Some((_, epoch)) = unopened
+        && let Some((seed, commitment)) =
+            epoch.epoch.header.server_seed().zip(epoch.epoch.header.commitment())
     {
-        hints.extend(commitment_hint(table, seed, commitment));
+        hints.extend(commitment_hint(&epoch.table, &seed, &commitment));
     }
     // With the wrong value for a seed, nothing that the cards suggest can be trusted.
     let is_wrong_seed =
@@ -70,12 +70,18 @@ pub fn hints(verified: &Verified, options: &Options) -> Vec<Hint> {
     let no_card_matches = verified.tally().of(Check::Cards).passed == 0;
     if is_unexplained && no_card_matches && finding.check == Check::Cards {
         let other = other_scheme(&case, table, &finding);
-        let may_be_hashed = epoch.epoch.header.commitment.is_none()
+        let may_be_hashed = epoch.epoch.header.commitment().is_none()
             && epoch.server_seed().is_some_and(|seed| seed.text().parse::<Commitment>().is_ok());
         if other.is_some() && may_be_hashed {
             hints.push(Hint::new(Slip::SeedMayBeHashed, None));
         }
         hints.extend(other);
+    }
+    // No command can give a round of several boxes.
+    if round.boxes.is_some() {
+        hints.iter_mut().for_each(|hint| {
+            drop(hint.retry.take_if(|it| matches!(it, Retry::Round(_) | Retry::Identify(_))))
+        });
     }
     hints
 }
@@ -101,23 +107,23 @@ fn round_in_question(
 
 /// A casino reveals a seed as the next one starts, so a recorder may list each one entry late.
 fn misplaced_seed(epoch: &ResolvedEpoch, all: &[ResolvedEpoch]) -> Option<Hint> {
-    let seed = epoch.epoch.header.server_seed.as_ref()?;
+    let seed = &epoch.epoch.header.server_seed()?;
     let is_opened = |other: &&ResolvedEpoch| {
         let header = &other.epoch.header;
-        header.commitment.is_some()
-            && other.table.commitment(seed, &header.public()).ok() == header.commitment
+        header.commitment().is_some()
+            && other.table.commitment(seed, &header.public()).ok() == header.commitment()
     };
-    let opens = all.iter().find(is_opened)?.number;
-    Some(Hint::new(Slip::SeedOfOtherEpoch { listed_in: epoch.number, opens }, None))
+    let opens = all.iter().find(is_opened)?.number();
+    Some(Hint::new(Slip::SeedOfOtherEpoch { listed_in: epoch.number(), opens }, None))
 }
 
 /// Why a supplied seed fits none of the commitments that still lack one.
 fn unused_seed_hint(verified: &Verified) -> Option<Hint> {
     let unused = verified.history.supplied.unused().map(|(_, seed)| seed);
     let unused: Vec<&ServerSeed> = unused.take(8).collect();
-    let sealed = verified.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed.is_none());
+    let sealed = verified.epochs.iter().filter(|epoch| epoch.epoch.header.server_seed().is_none());
     sealed.take(200).find_map(|epoch| {
-        let commitment = epoch.commitment.as_ref()?;
+        let commitment = &epoch.commitment()?;
         unused.iter().find_map(|seed| commitment_hint(&epoch.table, seed, commitment))
     })
 }
@@ -284,7 +290,10 @@ fn setting_hints(
             }
         };
         if hints.len() < MOST && other.passes() {
-            hints.push(Hint::new(Slip::Setting { change, in_force, origin }, other.retry()));
+            hints.push(Hint::new(
+                Slip::Setting { change, in_force, origin, in_history: None },
+                other.retry(),
+            ));
         }
     }
     hints

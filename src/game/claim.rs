@@ -86,9 +86,7 @@ impl RoundClaim<'_> {
                 blackjack::replay(claim, interpretation, rules, feed, |_, _| ())?
                     .map(Played::Blackjack)
             }
-            Self::Baccarat(claim) => {
-                baccarat::replay(claim, rules.deal, feed)?.map(Played::Baccarat)
-            }
+            Self::Baccarat(claim) => baccarat::replay(claim, rules, feed)?.map(Played::Baccarat),
         })
     }
 

@@ -12,11 +12,12 @@ mod played;
 mod replay;
 mod source;
 
-pub use baccarat::BaccaratRound;
+pub use baccarat::{BaccaratRound, BankerThirdCard};
 pub use bets::{Bet, Category};
 pub use blackjack::{
-    BlackjackRound, Cell, Chart, Composition, Double, Hand, Insurance, InsuranceStake,
-    Interpretation, Interpretations, Play, Rules, SplitBy, SplitDeal, SplitFirst, Surrender, Ties,
+    BlackjackRound, Cell, Chart, Composition, Double, DrawsWhenAllBust, Hand, Insurance,
+    InsuranceStake, Interpretation, Interpretations, Play, Rules, SplitBy, SplitDeal, SplitFirst,
+    Surrender, Ties,
 };
 pub use claim::{Moment, RoundClaim};
 pub use fraction::{Fraction, fraction, to_f64};

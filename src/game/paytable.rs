@@ -62,6 +62,8 @@ impl FromStr for Odds {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Paytable {
     pub natural: Odds,
+    /// What an ordinary winning hand of blackjack returns.
+    pub win: Multiplier,
     pub prices: BTreeMap<(Bet, Category), Multiplier>,
     pub rounding: Rounding,
     /// The most that a round pays. No source shows how a cap is applied, so nothing here applies it.
@@ -86,14 +88,26 @@ impl Paytable {
                 prices.insert((bet, category), Multiplier(fraction(returned, 100_u8)));
             }
         }
-        Self { natural: Odds(fraction(3, 2_u8)), prices, rounding: Rounding::None, max_win: None }
+        Self {
+            natural: Odds(fraction(3, 2_u8)),
+            win: Multiplier(2.into()),
+            prices,
+            rounding: Rounding::None,
+            max_win: None,
+        }
+    }
+
+    /// The profit on each unit of an ordinary win.
+    pub fn profit_of_win(&self) -> Fraction {
+        &self.win.0 - Fraction::ONE
     }
 
     /// What a blackjack hand returns for each unit on it.
     pub fn hand(&self, outcome: Outcome) -> Fraction {
         match outcome {
             Outcome::Natural => &self.natural.0 + Fraction::ONE,
-            Outcome::Win | Outcome::EvenMoney => Fraction::from(2_u8),
+            Outcome::Win => self.win.0.clone(),
+            Outcome::EvenMoney => Fraction::from(2_u8),
             Outcome::Push => Fraction::ONE,
             Outcome::Surrender => fraction(1, 2_u8),
             Outcome::Lose | Outcome::Bust => Fraction::ZERO,

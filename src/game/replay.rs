@@ -1,7 +1,7 @@
 //! Feeds an engine a record's own cards, and compares each with the shoe as it is drawn.
 
 use super::Played;
-use super::blackjack::{Action, Actions};
+use super::blackjack::{Action, Actions, BoxPlace};
 use crate::core::{Card, End, RecordedCard};
 use crate::verdict::Check;
 
@@ -18,6 +18,8 @@ pub struct Drawn {
     /// The card as the record shows it, if at all.
     pub shown: Option<RecordedCard>,
     pub from: End,
+    /// How many cards the round had drawn before it, on all boxes.
+    pub nth: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -149,11 +151,21 @@ pub(super) struct Feed<'a> {
     left: Option<Dealt<'a>>,
     dealer_from: End,
     drawn: Vec<Drawn>,
+    pub among_boxes: Option<BoxPlace>,
+    /// How many cards of the other boxes have been passed.
+    passed: usize,
 }
 
 impl<'a> Feed<'a> {
     pub fn new(listed: &'a [RecordedCard], dealt: Option<Dealt<'a>>, dealer_from: End) -> Self {
-        Self { listed, left: dealt, dealer_from, drawn: Vec::with_capacity(12) }
+        Self {
+            listed,
+            left: dealt,
+            dealer_from,
+            drawn: Vec::with_capacity(12),
+            among_boxes: None,
+            passed: 0,
+        }
     }
 
     /// Compares the listed cards that the round has not drawn with the shoe's next cards.
@@ -186,7 +198,16 @@ impl<'a> Feed<'a> {
         let is_for_house = matches!(card.holder, Holder::Dealer | Holder::Banker);
         let from = if is_for_house { self.dealer_from } else { End::Front };
         let listed = self.next_listed();
-        self.drawn.push(Drawn { shown: seated.or(listed), from });
+        if let Some(place) = self.among_boxes {
+            let passed = place.cards_of_others(self.drawn.len(), is_for_house);
+            self.left.iter_mut().for_each(|left| left.start += passed - self.passed);
+            self.passed = passed;
+        }
+        self.drawn.push(Drawn {
+            shown: seated.or(listed),
+            from,
+            nth: self.drawn.len() + self.passed,
+        });
         if let Some(left) = &mut self.left {
             return Ok(Some(left.take(from, card, [seated, listed])?.into()));
         }
@@ -206,8 +227,12 @@ impl<'a> Feed<'a> {
     /// Counts every listed card as drawn, however many the engine used.
     pub fn into_run(mut self, end: Result<Option<Played>, Stop>) -> Replay {
         self.drawn.truncate(self.listed.len());
-        let rest = self.listed[self.drawn.len()..].iter();
-        self.drawn.extend(rest.map(|&card| Drawn { shown: Some(card), from: End::Front }));
+        let rest = self.listed.iter().enumerate().skip(self.drawn.len());
+        self.drawn.extend(rest.map(|(nth, &card)| Drawn {
+            shown: Some(card),
+            from: End::Front,
+            nth,
+        }));
         self.into_replay(end)
     }
 }
@@ -226,7 +251,7 @@ impl Dealt<'_> {
 
     /// Whether the shoe has the shown cards at this place.
     pub fn has(mut self, drawn: &[Drawn]) -> bool {
-        drawn.iter().all(|Drawn { shown, from }| {
+        drawn.iter().all(|Drawn { shown, from, .. }| {
             self.draw(*from).is_some_and(|(_, card)| shown.is_none_or(|shown| shown.fits(card)))
         })
     }

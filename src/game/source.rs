@@ -66,6 +66,11 @@ pub trait CardSource {
     fn draw_hole(&mut self) -> Result<Option<Self::Card>, Self::Error> {
         self.draw(Seat::House, 1).map(Some)
     }
+
+    /// Leaves the next card unused.
+    fn pass_over(&mut self) -> Result<(), Self::Error> {
+        self.draw(Seat::Player(0), 2).map(drop)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use super::notation::{
     spell_hmac_key, spell_initial_deck, spell_inputs, spell_template, template,
 };
 use super::{Origin, Settings};
-use crate::game::{Amount, Bet, Category, Fraction, Game, decimal};
+use crate::game::{Amount, Bet, Category, Fraction, Game, Multiplier, decimal};
 use crate::text::{Invalid, joined, quoted, unknown};
 use std::fmt::{self, Display};
 use std::str::FromStr;
@@ -114,10 +114,12 @@ keys! {
     Burn = "burn", Protocol, burn, parse;
     Cut = "cut", Protocol, cut, parse;
     CutBoundary = "cut_boundary", Protocol, cut_boundary, parse;
+    BankerThirdCard = "banker_third_card", Protocol, rules.banker_third_card, parse;
+    SharedTable = "shared_table", Cards, shared_table, boolean;
     Decks = "decks", Cards, scheme.decks, parse;
     Deal = "deal", Cards, rules.deal, parse;
     DealerHitsSoft17 = "dealer_hits_soft_17", Play, rules.dealer_hits_soft_17, boolean;
-    DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, boolean;
+    DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, parse;
     Peek = "peek", Play, rules.peek, boolean;
     Insurance = "insurance", Play, rules.insurance, parse;
     Surrender = "surrender", Play, rules.surrender, parse;
@@ -137,6 +139,7 @@ keys! {
     NaturalAlwaysWins = "natural_always_wins", Play, rules.natural_always_wins, boolean;
     Split21IsNatural = "split_21_is_natural", Play, rules.split_21_is_natural, boolean;
     BlackjackPays = "blackjack_pays", Money, pays.natural, parse;
+    Win = "pays.win", Money, pays.win, win_price;
     MaxWin = "max_win", Money, pays.max_win as spell_cap, cap;
     Rounding = "rounding", Money, pays.rounding, parse;
 }
@@ -162,6 +165,16 @@ fn cap(text: &str) -> Result<Option<Fraction>, Invalid> {
     if text == "none" { Ok(None) } else { Ok(Some(text.parse::<Amount>()?.value)) }
 }
 
+/// Someone who writes `0.95` means the profit, and would otherwise be told that every win was overpaid.
+fn win_price(text: &str) -> Result<Multiplier, Invalid> {
+    match text.parse::<Multiplier>()? {
+        price if price.0 > Fraction::ONE => Ok(price),
+        _ => invalid!(
+            "a win must return more than the bet; write all that comes back, such as 1.95, or odds such as 0.95:1"
+        ),
+    }
+}
+
 fn spell_cap(cap: &Option<Fraction>) -> String {
     cap.as_ref().map_or("none".into(), decimal)
 }
@@ -180,7 +193,8 @@ fn pass_count(text: &str) -> Result<u8, Invalid> {
 impl Key {
     /// Whether most tables omit this setting, so that it is listed only where it is used.
     pub fn is_rare(self) -> bool {
-        (Self::Inputs..=Self::DealerFrom).contains(&self) || self == Self::MaxWin
+        (Self::Inputs..=Self::DealerFrom).contains(&self)
+            || matches!(self, Self::BankerThirdCard | Self::SharedTable | Self::Win | Self::MaxWin)
     }
 
     /// Whether the value is a TOML table or a list of tables.
@@ -197,7 +211,8 @@ impl Key {
     pub fn game(self) -> Option<Game> {
         match self {
             Self::Price(bet, _) => Some(bet.game()),
-            Self::BlackjackPays => Some(Game::Blackjack),
+            Self::BlackjackPays | Self::Win => Some(Game::Blackjack),
+            Self::BankerThirdCard => Some(Game::Baccarat),
             _ => (self.scope() == Scope::Play).then_some(Game::Blackjack),
         }
     }
@@ -214,7 +229,7 @@ impl Key {
     }
 
     pub fn is_price(self) -> bool {
-        matches!(self, Self::Price(..) | Self::BlackjackPays)
+        matches!(self, Self::Price(..) | Self::BlackjackPays | Self::Win)
     }
 }
 

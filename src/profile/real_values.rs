@@ -68,24 +68,19 @@ impl Key {
             Charlie => CHARLIES,
             // A lost tie costs the player so much that it is never an innocent explanation.
             Ties => &["push"],
-            SharedNonces
-            | DealerHitsSoft17
-            | DealerDrawsWhenAllBust
-            | Peek
-            | DoubleAfterSplit
-            | Split21Plays
-            | ResplitAces
-            | HitSplitAces
-            | NaturalAlwaysWins
-            | Split21IsNatural => BOOLEAN,
+            SharedNonces | DealerHitsSoft17 | Peek | DoubleAfterSplit | Split21Plays
+            | ResplitAces | HitSplitAces | NaturalAlwaysWins | Split21IsNatural => BOOLEAN,
             BlackjackPays => &["3:2", "6:5"],
+            Win => &["2"],
+            DealerDrawsWhenAllBust => game::DrawsWhenAllBust::WORDS,
+            BankerThirdCard => game::BankerThirdCard::WORDS,
             Rounding => ROUNDINGS,
             Price(bet, category) => prices(bet, category),
             // Each of these has so many values that a casino could search them for a losing shoe.
             SeedBytes | ClientSeeds | Hash | Message | ByteOrder | Counter | Skip | Arrange
             | Deck | Inputs | Derive | Commitment | HashChain | HmacKey | FirstCounter
             | Generator | Seed | Passes | InitialDeck | DealFrom | DealerFrom | Cut => &[],
-            MaxWin => &[],
+            MaxWin | SharedTable => &[],
         }
     }
 }

@@ -55,6 +55,8 @@ pub struct Settings {
     pub burn: Burn,
     pub cut: Cut,
     pub cut_boundary: CutBoundary,
+    /// Whether several players are dealt from one shoe. Use [`is_shared`](Self::is_shared).
+    pub(super) shared_table: bool,
     pub rules: Rules,
     /// Which hand of a split a record lists first.
     pub split_listed_first: SplitFirst,
@@ -87,6 +89,7 @@ impl Settings {
             burn: Burn::Cards(0),
             cut: Cut::None,
             cut_boundary: CutBoundary::Either,
+            shared_table: false,
             rules: Rules::STANDARD,
             split_listed_first: SplitFirst::First,
             pays: Paytable::standard(game),
@@ -156,6 +159,12 @@ impl Settings {
 
     pub fn setting(&self, key: Key) -> Option<Setting> {
         Some(Setting { key, value: self.get(key)?, origin: self.origin(key) })
+    }
+
+    /// Whether a flag or the profile says that the table is shared. A record's word is not enough,
+    /// since a casino could explain any missing card by another player.
+    pub fn is_shared(&self) -> bool {
+        self.shared_table && self.origin(Key::SharedTable) <= Origin::Stated
     }
 
     /// How many cards must be shuffled for a round of `cards` cards. With a cut card, or a dealer

@@ -46,6 +46,8 @@ pub struct RecordedMoney<'a> {
     pub currency: Option<&'a str>,
     /// Whether the record gives a payout that only a finished round can have.
     pub is_settled: bool,
+    /// Whether this is one box of a round that gives the total of all.
+    pub is_in_a_total: bool,
     /// How a person shows a loss in `net`, if not with a minus sign.
     pub profit_style: Option<ProfitStyle>,
     /// How many rows of a sheet the round took. `payout` and `net` are their sums.
@@ -188,7 +190,12 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn first_card(&self) -> Option<RecordedCard> {
-        self.claim.first_card().or(self.listed.first().copied())
+        // Which hand of a split has the first card depends on the table, so then it is left open.
+        let of_boxes = || match self.round.boxes().first()?.hands.as_deref()? {
+            [only] => only.cards().first().copied(),
+            _ => None,
+        };
+        self.claim.first_card().or_else(of_boxes).or(self.listed.first().copied())
     }
 }
 
@@ -228,6 +235,7 @@ fn blackjack_claim<'a>(
         actions: round.actions.as_deref().filter(|_| !is_played_by_its_hands(round)),
         on_insurance: insures.then_some(Action::Insurance).or(by_hand).or(by_mention),
         noted: round.is_notes().then(|| NotedPlay { actions: round.actions(), doubles }),
+        among_boxes: None,
     }
 }
 
@@ -294,6 +302,7 @@ fn money<'a>(round: &'a Round, hands: &[&'a HandRecord]) -> RecordedMoney<'a> {
         max_win: round.max_win.as_deref(),
         currency: round.currency.as_deref(),
         is_settled: round.is_settled(),
+        is_in_a_total: false,
         profit_style: round.noted.as_ref().and_then(|noted| noted.profit),
         rows: round.noted.as_ref().and_then(|noted| noted.rows).unwrap_or(1),
         blank_rows: round

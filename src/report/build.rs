@@ -1,11 +1,12 @@
 //! Turns a verification, and any extra checks, into a result.
 
+use super::accounts::EpochRows;
 use super::findings::{ExtraRows, finding_row, question_row};
 use super::gaps::gap_row;
 
 use super::opening::{Audience, Opening};
 use super::result::{Part, Report};
-use super::rows::{CheckId, CheckRow, Coverage, EpochRow, FindingRow, HintRow, Owed, Status};
+use super::rows::{CheckId, CheckRow, Coverage, FindingRow, HintRow, Owed, Status};
 use super::words::{self, sentence};
 use crate::diagnose::Diagnosis;
 use crate::game::Game;
@@ -32,7 +33,8 @@ impl Report {
         let mut report = Self::without_summary(verified, diagnosis, &ExtraRows::default())?;
         report.advise_player(verified, diagnosis);
         report.summary =
-            Opening { report: &report, verified, diagnosis, audience: Audience::Player }.lines();
+            Opening { report: &report, verified, diagnosis, audience: Audience::of(verified) }
+                .lines();
         Ok(report.with(Part::Verdict))
     }
 
@@ -51,6 +53,8 @@ impl Report {
         };
         report.games = Game::ALL.iter().copied().filter(has_rounds).collect();
         report.casino = casino(verified);
+        report.epochs = EpochRows::of(verified, extra);
+        report.add_accounts(verified);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
         if let Some(explanation) = &diagnosis.explanation
             && let Some(first) = report.findings.first_mut()
@@ -130,7 +134,7 @@ impl Report {
             },
             owed: Owed::each_of(&tally.owed),
             at_stake: Owed::each_of(&tally.findings.at_stake().total()),
-            epochs: epochs.iter().map(|epoch| epoch_row(epoch, tally, extra)).collect(),
+
             checks: checks.map(|check| CheckRow::of(check, tally, extra)).collect(),
             questions: tally
                 .findings
@@ -197,17 +201,6 @@ fn is_shown(setting: &Setting, tally: &Tally) -> bool {
             let was_staked = setting.key.bet().is_none_or(|bet| tally.bets_seen.contains(&bet));
             was_staked && (tally.payouts.checked() > 0 || has_finding(Check::Payout))
         }
-    }
-}
-
-fn epoch_row(epoch: &ResolvedEpoch, tally: &Tally, extra: &ExtraRows) -> EpochRow {
-    let verdicts = [&tally.epochs, &extra.epochs].into_iter().filter_map(|of| of.get(&epoch.index));
-    EpochRow {
-        epoch: epoch.number,
-        commitment: epoch.commitment.clone(),
-        client_seed: epoch.epoch.header.client_seed.clone(),
-        rounds: epoch.epoch.rounds.len() as u64,
-        verdict: verdicts.max().copied().unwrap_or_default(),
     }
 }
 

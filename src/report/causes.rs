@@ -65,7 +65,15 @@ pub fn causes(
 
 pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
     findings.sort_by_cached_key(|row| {
-        (severity(row), Reverse(row.verdict), id(row), row.epoch, row.nonce, row.round)
+        (
+            severity(row),
+            Reverse(row.verdict),
+            id(row),
+            row.account.clone(),
+            row.epoch,
+            row.nonce,
+            row.round,
+        )
     });
     findings
 }

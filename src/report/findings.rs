@@ -56,6 +56,7 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     FindingRow {
         rule: finding.rule(),
         bet: finding.bet(),
+        on_box: finding.on_box,
         owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
         at_stake: Owed::each_of(&finding.at_stake.total()),
         rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
@@ -104,6 +105,7 @@ impl FindingRow {
             verdict,
             rule: None,
             bet: None,
+            on_box: None,
             live,
             place,
             expected,
@@ -115,11 +117,13 @@ impl FindingRow {
             advice,
             fixes,
             rounds: None,
+            account: epoch.and_then(|epoch| epoch.account()).map(String::from),
+            epoch_index: at.epoch,
             file: at.file.clone(),
             sheet: noted.and_then(|noted| noted.sheet.clone()),
             line: at.line,
             hidden: noted.and_then(|noted| noted.hidden),
-            epoch: epoch.map(|epoch| epoch.number),
+            epoch: epoch.map(|epoch| epoch.number()),
             round: at.round,
             nonce: at.nonce,
             id: record.and_then(|round| round.id.clone()),
@@ -141,7 +145,8 @@ fn whereabouts(at: &Whereabouts, epochs: &[ResolvedEpoch]) -> Vec<String> {
     let bet = record.and_then(|round| round.reference());
     let time = record.and_then(|round| round.time.as_ref()).map(Time::of);
     let parts = [
-        epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number)),
+        epoch.and_then(words::account_among_others),
+        epoch.filter(|_| epochs.len() > 1).map(|epoch| format!("seed pair {}", epoch.number())),
         at.nonce.map(|nonce| format!("nonce {nonce}")),
         at.round.filter(|_| !is_named_by_nonce).map(|round| format!("round {round}")),
         bet.map(|bet| format!("bet {}", quoted(&bet.to_string()))),

@@ -7,6 +7,7 @@ use crate::text::{joined, printable};
 use anyhow::Result;
 
 /// Without the byte-order mark, Excel does not read the file as UTF-8.
+/// A later run knows its own sheets by this start, so further columns follow it.
 pub const FINDINGS_HEADER: &str = "\u{feff}number,cause,severity,status,verdict,check,file,line,epoch,nonce,round,id,time,rounds,recorded,expected,owed,currency,message";
 
 /// Marks as text whatever a spreadsheet would run as a formula. A spreadsheet that splits cells at
@@ -22,7 +23,7 @@ fn as_text(cell: &str) -> String {
 pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
     let mut sheet = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(format!("{FINDINGS_HEADER}\n").into_bytes());
+        .from_writer(format!("{FINDINGS_HEADER},account\n").into_bytes());
     for (number, row) in (1_u64..).zip(&audit.all_findings) {
         let cause = id(row);
         let status = audit.causes.iter().find(|it| it.id == cause).map(|it| &it.status);
@@ -46,6 +47,7 @@ pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
             joined(&row.owed, ""),
             joined(&row.currency, ""),
             row.message.clone(),
+            joined(&row.account, ""),
         ];
         sheet.write_record(cells.iter().map(|cell| as_text(cell)))?;
     }

@@ -41,6 +41,7 @@ pub fn advice(fix: &Fix) -> String {
         UserOption::Answer => "answer".into(),
         UserOption::Exact => "read it as the casino's exact record".into(),
         UserOption::Round => "choose a hand".into(),
+        UserOption::Account => "choose an account".into(),
         UserOption::Column if fix.value.as_deref() == Some("ignore") => {
             "leave that column out".into()
         }

@@ -33,7 +33,7 @@ pub struct ListedHand {
     place: (usize, u32),
     pub pair: u64,
     pub standing: Standing,
-    /// The nonce, the bet's number and the time, in lower case, for a search.
+    /// The account, the nonce, the bet's number and the time, in lower case, for a search.
     pub labels: String,
     /// What was won or lost with its sign, such as `-0.50 USD`. `None` if the record does not say.
     pub net: Option<String>,
@@ -69,13 +69,14 @@ impl RoundObserver for HandList {
             (verdict, _) => Standing::of_problem(verdict),
         };
         let labels = [
+            epoch.account().map(String::from),
             round.nonce.map(|nonce| nonce.to_string()),
             round.reference().map(ToString::to_string),
             round.time.as_ref().map(|time| Time::of(time).to_string()),
         ];
         self.0.push(ListedHand {
             place: (epoch.index, verified.stored.index),
-            pair: epoch.number,
+            pair: epoch.number(),
             standing,
             labels: joined(labels.into_iter().flatten(), " ").to_lowercase(),
             is_won: net.as_ref().is_some_and(|net| *net > Fraction::ZERO),
@@ -103,15 +104,15 @@ impl Report {
         }
         let mut findings: HashMap<_, Vec<_>> = HashMap::new();
         for row in &self.findings {
-            findings.entry(row.epoch.zip(row.round)).or_default().push(row);
+            findings.entry(row.epoch_index.zip(row.round)).or_default().push(row);
         }
         for hand in &mut hands.0 {
-            let (epoch, index) = hand.place;
+            let (epoch, _) = hand.place;
             // A failure is withdrawn if an assumption or an unknown shuffle explains it.
-            if self.verdict != Verdict::Fail || self.epochs[epoch].verdict != Verdict::Fail {
+            if self.verdict != Verdict::Fail || self.epochs.verdict(epoch) != Verdict::Fail {
                 hand.standing = hand.standing.min(Standing::InDoubt);
             }
-            for row in findings.get(&Some((hand.pair, index))).into_iter().flatten() {
+            for row in findings.get(&Some(hand.place)).into_iter().flatten() {
                 hand.standing = hand.standing.max(Standing::of_problem(row.verdict));
                 hand.findings.push(sentence(&row.message));
             }

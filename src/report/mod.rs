@@ -1,5 +1,6 @@
 //! A result in words, and as JSON, text or a page. Every sentence of a verdict is written here.
 
+mod accounts;
 mod audit;
 mod build;
 mod causes;

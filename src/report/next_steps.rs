@@ -15,7 +15,7 @@ impl Report {
     /// An audit has none of this, since its client is the casino.
     pub(super) fn advise_player(&mut self, verified: &Verified, diagnosis: &Diagnosis) {
         self.next_steps = next_steps(self, diagnosis);
-        if diagnosis.blames_casino && !self.costs_player_nothing() {
+        if diagnosis.blames_casino && !self.costs_player_nothing() && self.accounts_total < 2 {
             self.support_message = message(self, verified, true);
         }
     }
@@ -73,7 +73,9 @@ fn next_steps(report: &Report, diagnosis: &Diagnosis) -> Vec<NextStep> {
 
 /// A step names the hash of one missing seed, and counts the others.
 fn other_seed_pairs(finding: &FindingRow, report: &Report) -> String {
-    let is_other = |other: &&FindingRow| other.code == finding.code && other.epoch != finding.epoch;
+    let is_other = |other: &&FindingRow| {
+        other.code == finding.code && other.epoch_index != finding.epoch_index
+    };
     let others = report.findings.iter().filter(is_other).count();
     if others == 0 || !finding.fixes.contains(&UserOption::ServerSeed.into()) {
         return String::new();

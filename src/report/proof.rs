@@ -25,7 +25,7 @@ impl RoundObserver for Exhibits {
         if self.0.len() < MOST_ROUNDS {
             self.0.push(Shown {
                 epoch: verified.epoch.index,
-                pair: verified.epoch.number,
+                pair: verified.epoch.number(),
                 record: (*verified.stored.round).clone(),
                 start: verified.result.start,
                 due: verified.sums.map(|sums| sums.returned.clone()),
@@ -67,9 +67,10 @@ impl Report {
             of_findings.chain(rounds.iter().map(|shown| shown.epoch)).collect();
         named.sort_unstable();
         named.dedup();
-        let pair = |at: usize| (epochs[at].number, epochs[at].header_as_meant());
+        let pair = |at: usize| (epochs[at].number(), epochs[at].header_as_meant());
         let message = message(&self, verified, !self.support_message.is_empty());
-        let opening = Opening { report: &self, verified, diagnosis, audience: Audience::Player };
+        let opening =
+            Opening { report: &self, verified, diagnosis, audience: Audience::of(verified) };
         let mut summary = opening.lines();
         summary.extend(self.review().and_then(doubt_among_gaps));
         let proof = Proof {
@@ -87,14 +88,17 @@ impl Report {
 
 fn seed_gaps(epochs: &[ResolvedEpoch]) -> SeedGaps {
     let mut gaps = SeedGaps::default();
-    for ResolvedEpoch { epoch, table, commitment_check, .. } in epochs {
+    for resolved in epochs {
+        let (epoch, table) = (resolved.epoch, &resolved.table);
         let header = &epoch.header;
-        match (&header.server_seed, &header.commitment) {
-            (None, Some(hash)) => gaps.unrevealed.push((hash.clone(), epoch.rounds.len())),
+        match (header.server_seed(), header.commitment()) {
+            (None, Some(hash)) => gaps.unrevealed.push((hash, epoch.rounds.len())),
             (None, None) => (gaps.server_seed, gaps.commitment) = (true, true),
-            (Some(_), _) => gaps.commitment |= *commitment_check == Reason::NoCommitment.into(),
+            (Some(_), _) => {
+                gaps.commitment |= resolved.commitment_check == Reason::NoCommitment.into()
+            }
         }
-        gaps.client_seed |= header.client_seed.is_none() && table.scheme.has_client_seed();
+        gaps.client_seed |= header.client_seed().is_none() && table.scheme.has_client_seed();
         gaps.casino |= table.profile_origin == Origin::Assumed;
     }
     gaps

@@ -1,10 +1,12 @@
 //! The one result of `round`, `epoch`, `review`, `audit`, `vectors` and `probe`. Text, JSON, HTML
 //! and JUnit are all drawn from it.
 
+use super::accounts::EpochRows;
 use super::hand_list::HandList;
 use super::parts::{AuditPart, ProbeFigures, Proof};
 use super::rows::{
-    CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed, QuestionRow,
+    AccountRow, CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed,
+    QuestionRow,
 };
 use crate::fix::Fix;
 use crate::game::Game;
@@ -52,7 +54,11 @@ pub struct Report {
     pub owed: Vec<Owed>,
     /// The money that depends on an excuse which nobody has confirmed, in each currency.
     pub at_stake: Vec<Owed>,
-    pub epochs: Vec<EpochRow>,
+    /// The worst first. Every account that does not pass is listed, and the others up to 1,000 in all. Empty if no record names its account.
+    pub accounts: Vec<AccountRow>,
+    pub accounts_total: u64,
+    #[schemars(with = "Vec<EpochRow>")]
+    pub epochs: EpochRows,
     pub checks: Vec<CheckRow>,
     /// The worst first. At most 100 are listed, with at least one of every kind.
     pub findings: Vec<FindingRow>,

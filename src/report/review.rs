@@ -73,15 +73,21 @@ impl Report {
         let detail = card_odds::detail(&review.card_odds);
         report.checks.push(CheckRow { detail, ..CheckRow::of(Check::CardOdds, tally, &extra) });
 
-        let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Player };
+        let opening =
+            Opening { report: &report, verified, diagnosis, audience: Audience::of(verified) };
         let mut summary = opening.answer();
         summary.extend(doubt_among_gaps(&review));
         // A failure's explanation is not interrupted.
         let at = if report.verdict == Verdict::Fail { summary.len() } else { summary.len().min(1) };
-        summary.splice(at..at, account::results(&review));
+        let has_accounts = verified.history.has_several_accounts();
+        if has_accounts {
+            summary.push("The review adds up the money of all accounts together. Choose one account for a review of its own.".into());
+        } else {
+            summary.splice(at..at, account::results(&review));
+        }
         let other_nonces = if review.period.is_open() { report.coverage.other_nonces } else { 0 };
         summary.extend(opening.other_bets(review.unchecked_games(), other_nonces));
-        summary.extend(play_and_luck(&review));
+        summary.extend(play_and_luck(&review).into_iter().filter(|_| !has_accounts));
         summary.extend(opening.limits());
         report.summary = summary;
         Ok(report.with(Part::Review(Box::new(review))))
@@ -162,7 +168,8 @@ fn where_it_went(lead: &Total, review: &Review, report: &Report) -> Section {
     }
     rows.extend((lead.decisions > 0).then(|| row("Mistakes", &mistakes)));
     rows.extend((!disputed.is_zero()).then(|| row("Wrong cards or payouts", &disputed)));
-    rows.extend([row(luck_label(review), &luck), row("Your result", &net)]);
+    let whose = if report.accounts_total > 1 { "The players' result" } else { "Your result" };
+    rows.extend([row(luck_label(review), &luck), row(whose, &net)]);
     let (hands, wagered) = (counted(lead.rounds, "hand"), money.size(&lead.wagered));
     Section {
         title: format!("Where the money went at {} ({hands}, {wagered} bet)", subject(review)),

@@ -106,9 +106,22 @@ impl Owed {
     }
 }
 
+/// One player's part of a log.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct AccountRow {
+    /// Null for the records that name no account.
+    pub account: Option<String>,
+    pub rounds: u64,
+    pub verdict: Verdict,
+    /// What the account was underpaid or is missing from its wallet, in each currency.
+    pub owed: Vec<Owed>,
+}
+
 /// One seed pair.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct EpochRow {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
     pub epoch: u64,
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
@@ -238,6 +251,9 @@ pub struct FindingRow {
     pub bet: Option<BetName>,
     #[serde(flatten)]
     pub live: Option<TestOfFinding>,
+    /// In a round of several boxes, the one that the finding is about, from 1.
+    #[serde(rename = "box", skip_serializing_if = "Option::is_none")]
+    pub on_box: Option<usize>,
     /// The place in the shoe of the first card that differs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<usize>,
@@ -258,6 +274,8 @@ pub struct FindingRow {
     /// How many rounds have this same cause, if several do. The location given is that of the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rounds: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
     /// The sheet of a workbook. `line` is then its row.
@@ -282,6 +300,9 @@ pub struct FindingRow {
     pub time: Option<OpaqueJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bet_number: Option<OpaqueJson>,
+    /// The index of the finding's epoch.
+    #[serde(skip)]
+    pub epoch_index: Option<usize>,
     /// The finding's location in words, without the file.
     #[serde(skip)]
     pub whereabouts: Vec<String>,

@@ -31,11 +31,24 @@ pub fn rows(round: &Round) -> Vec<SeatRow<'_>> {
         }
     };
     let mut rows = Vec::new();
-    for (at, hand) in round.hands().iter().enumerate() {
-        let label =
-            if round.hands().len() == 1 { "Player".into() } else { format!("Hand {}", at + 1) };
-        let doubled = if hand.doubled == Some(true) { " doubled" } else { "" };
-        rows.push(SeatRow { label, cards: hand.cards(), remark: total(hand.cards()) + doubled });
+    let of_boxes = (1..)
+        .zip(round.boxes())
+        .map(|(number, own)| (Some(number), own.hands.as_deref().unwrap_or_default()));
+    for (on_box, hands) in [(None, round.hands())].into_iter().chain(of_boxes) {
+        for (number, hand) in (1..).zip(hands) {
+            let label = match (on_box, hands.len()) {
+                (None, 1) => "Player".into(),
+                (None, _) => format!("Hand {number}"),
+                (Some(on_box), 1) => format!("Box {on_box}"),
+                (Some(on_box), _) => format!("Box {on_box}, hand {number}"),
+            };
+            let doubled = if hand.doubled == Some(true) { " doubled" } else { "" };
+            rows.push(SeatRow {
+                label,
+                cards: hand.cards(),
+                remark: total(hand.cards()) + doubled,
+            });
+        }
     }
     if let Some(cards) = round.dealer.as_deref() {
         rows.push(SeatRow { label: "Dealer".into(), cards, remark: total(cards) });

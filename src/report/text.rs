@@ -1,6 +1,6 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
-use super::flags::{advice, as_flag, how_to_apply};
+use super::flags::{advice, as_flag, flag, how_to_apply};
 use super::page::{Page, Tone};
 use super::result::{Part, Report};
 use super::review::{Section, sections};
@@ -9,7 +9,7 @@ use super::seats::{CARDS_SHOWN, around_difference, rows};
 use super::words::{self, sentence};
 use crate::audit::Audited;
 use crate::core::RecordedCard;
-use crate::fix::Fix;
+use crate::fix::{Fix, UserOption};
 use crate::record::Round;
 use crate::text::{counted, grouped, joined, percent, quoted};
 use crate::verdict::{Check, Verdict};
@@ -22,6 +22,7 @@ const FINDINGS_IN_BRIEF: usize = 4;
 const NOTES_IN_BRIEF: usize = 6;
 const EXCHANGES_SHOWN: usize = 14;
 const ROWS_SHOWN: usize = 24;
+const ACCOUNTS_SHOWN: usize = 10;
 /// The line of gaps lists them up to about this many characters, and only counts the rest.
 const GAPS_WIDTH: usize = 70;
 
@@ -37,6 +38,7 @@ pub enum Detail {
 pub fn report_text(report: &Report, detail: Detail) -> Page {
     let mut page = Page::default();
     opening(report, &mut page);
+    accounts(report, &mut page);
     questions(report, &mut page);
     let leads_with_findings = report.verdict == Verdict::Fail;
     if !leads_with_findings {
@@ -73,6 +75,31 @@ fn opening(report: &Report, page: &mut Page) {
     if let Some(round) = &report.lone_round {
         page.line("");
         hands(round, page);
+    }
+}
+
+fn accounts(report: &Report, page: &mut Page) {
+    let rows = report.accounts_to_show(ACCOUNTS_SHOWN);
+    if !rows.is_empty() {
+        page.heading("Accounts");
+    }
+    for row in rows.iter().take(ACCOUNTS_SHOWN) {
+        let owed = Some(row.owed_in_words()).filter(|sums| !sums.is_empty());
+        let owed = owed.map(|sums| format!(", owed {sums}")).unwrap_or_default();
+        page.put(row.verdict, format!("  {:<11}", row.verdict));
+        page.line(format!("{}: {}{owed}", row.name(), counted(row.rounds, "round")));
+    }
+    if let more @ 1.. = rows.len().saturating_sub(ACCOUNTS_SHOWN) {
+        page.line(format!(
+            "  … and {} more that do not pass. --json lists them all.",
+            grouped(more)
+        ));
+    }
+    if rows.iter().any(|row| row.verdict != Verdict::Pass) {
+        page.line(format!(
+            "  To see the findings of one account, add {} NAME.",
+            flag(UserOption::Account)
+        ));
     }
 }
 
@@ -215,10 +242,12 @@ pub fn settings_text(origin: &str, settings: &Map<String, Value>, page: &mut Pag
 }
 
 fn hands(round: &Round, page: &mut Page) {
-    for row in rows(round) {
+    let rows = rows(round);
+    let width = rows.iter().map(|row| row.label.len()).fold(9, usize::max);
+    for row in rows {
         let more = if row.cards.len() > CARDS_SHOWN { " …" } else { "" };
         let cards = row.symbols();
-        page.line(format!("  {:<9} {cards}{more}  {}", row.label, row.remark));
+        page.line(format!("  {:<width$} {cards}{more}  {}", row.label, row.remark));
     }
 }
 
@@ -393,18 +422,18 @@ fn checks(report: &Report, page: &mut Page) {
 }
 
 fn epochs(report: &Report, page: &mut Page) {
-    let all_fit = report.epochs.len() <= ROWS_SHOWN;
-    let rows: Vec<_> =
-        report.epochs.iter().filter(|row| all_fit || row.verdict != Verdict::Pass).collect();
-    if report.epochs.len() < 2 || rows.is_empty() {
+    let all_fit = report.counts.epochs <= ROWS_SHOWN as u64;
+    let rows = || report.epochs.iter().filter(|row| all_fit || row.verdict != Verdict::Pass);
+    let count = rows().count();
+    if report.counts.epochs < 2 || count == 0 {
         return;
     }
     page.heading(if all_fit {
         "Seed pairs".into()
     } else {
-        format!("Seed pairs that do not pass ({})", grouped(rows.len()))
+        format!("Seed pairs that do not pass ({})", grouped(count))
     });
-    for row in rows.iter().take(ROWS_SHOWN) {
+    for row in rows().take(ROWS_SHOWN) {
         let commitment = row
             .commitment
             .as_ref()
@@ -413,6 +442,7 @@ fn epochs(report: &Report, page: &mut Page) {
         let client = client.map(|seed| format!(", client seed {seed}")).unwrap_or_default();
         page.put(row.verdict, format!("  {:<11}", row.verdict));
         let rounds = counted(row.rounds, "hand");
-        page.line(format!("pair {}: {rounds}, {commitment}{client}", row.epoch));
+        let account = joined(row.account.iter().map(|name| format!(" of {}", quoted(name))), "");
+        page.line(format!("pair {}{account}: {rounds}, {commitment}{client}", row.epoch));
     }
 }

@@ -18,6 +18,8 @@ pub struct Working {
     pub cards: Vec<Card>,
     pub start: usize,
     pub deal: Deal,
+    /// 0 for a round that does not have several.
+    pub boxes: usize,
     pub dealer_from: End,
 }
 
@@ -39,13 +41,14 @@ pub(super) fn working(
     // A hash that is made from the seed proves nothing, and a player who lacks the casino's might copy it.
     let has_commitment = epoch.commitment_check != Reason::NoCommitment.into();
     Ok(Some(Working {
-        pair: epoch.number,
+        pair: epoch.number(),
         nonce: round.nonce,
         deck: seeds.house_order.is_none().then_some(table.scheme.deck),
         steps: explain(table, &seeds, nonce, count, has_commitment)?,
         cards,
         start,
         deal: table.rules.deal,
+        boxes: round.boxes().len(),
         dealer_from: table.rules.dealer_from,
     }))
 }

@@ -7,6 +7,7 @@ use crate::record::{UncheckedBet, currency_key};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -41,44 +42,48 @@ impl GameTotal {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct GameKey<'a> {
-    name: &'a str,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct GameKey {
+    name: Cow<'static, str>,
     is_checked: bool,
     is_live: bool,
 }
 
 /// Any bet of the account.
-pub struct AccountBet<'a> {
-    game: GameKey<'a>,
-    currency: Option<&'a str>,
+pub struct AccountBet {
+    game: GameKey,
+    currency: Option<String>,
     /// What was wagered, and the net result.
     money: Option<(Fraction, Fraction)>,
     value: Option<Fraction>,
 }
 
-impl<'a> AccountBet<'a> {
+impl AccountBet {
     pub fn of_round(
         game: Game,
-        currency: Option<&'a str>,
+        currency: Option<String>,
         money: Option<(Fraction, Fraction)>,
         value: Option<Fraction>,
     ) -> Self {
         Self {
-            game: GameKey { name: game.word(), is_checked: true, is_live: false },
+            game: GameKey { name: game.word().into(), is_checked: true, is_live: false },
             currency,
             money,
             value,
         }
     }
 
-    pub fn of_unchecked(bet: &'a UncheckedBet) -> Self {
+    pub fn of_unchecked(bet: UncheckedBet) -> Self {
         let [wagered, payout, value] =
             [&bet.wagered, &bet.payout, &bet.value].map(|it| it.as_ref().map(Amount::meant));
         let money =
             wagered.zip(payout).map(|(wagered, payout)| (wagered.clone(), payout - wagered));
-        let game = GameKey { name: bet.game_name(), is_checked: false, is_live: bet.is_live() };
-        Self { game, currency: bet.currency.as_deref(), money, value }
+        let game = GameKey {
+            name: bet.game_name().to_string().into(),
+            is_checked: false,
+            is_live: bet.is_live(),
+        };
+        Self { game, currency: bet.currency, money, value }
     }
 
     fn wagered(&self) -> Option<&Fraction> {
@@ -91,25 +96,53 @@ impl<'a> AccountBet<'a> {
     }
 }
 
-/// The checked games come first, and then those that won or lost most.
-pub fn games(bets: &[AccountBet]) -> Vec<GameTotal> {
-    let key = |bet: &AccountBet| bet.currency.map(currency_key);
-    let has_several = bets
-        .windows(2)
-        .any(|pair| pair[0].currency != pair[1].currency && key(&pair[0]) != key(&pair[1]));
-    let by_value = has_several.then(|| in_value(bets)).flatten();
-    let mut games = sum(by_value.as_deref().unwrap_or(bets));
+/// The checked games come first, and then those that won or lost most. `bets` gives every bet.
+pub fn games<I: Iterator<Item = AccountBet>>(bets: impl Fn() -> I) -> (Vec<GameTotal>, ValuesSeen) {
+    let mut values = ValuesSeen::default();
+    let mut games = sum(bets().inspect(|bet| values.add(bet)));
+    let key = |game: &GameTotal| game.currency.as_deref().map(currency_key);
+    if values.has_any && games.windows(2).any(|pair| key(&pair[0]) != key(&pair[1])) {
+        let mut has_all = true;
+        let by_value = sum(bets().map_while(|bet| {
+            let exchanged = values.exchange(bet);
+            has_all &= exchanged.is_some();
+            exchanged
+        }));
+        games = if has_all { by_value } else { games };
+    }
     games.sort_by_cached_key(|total| (!total.checked, Reverse(total.net.clone().abs())));
-    games
+    (games, values)
 }
 
-/// The same bets, in the currency of their values. `None` unless every bet has a value.
-fn in_value<'a>(bets: &[AccountBet<'a>]) -> Option<Vec<AccountBet<'a>>> {
-    bets.iter().find(|bet| bet.value.as_ref().is_some_and(|value| !value.is_zero()))?;
-    let rate_in =
-        |currency| bets.iter().filter(|bet| bet.currency == currency).find_map(AccountBet::rate);
-    let (mut usual_rates, mut exchanged) = (FxHashMap::default(), Vec::new());
-    for bet in bets {
+/// What the bets say of their own values.
+#[derive(Default)]
+pub struct ValuesSeen {
+    has_any: bool,
+    /// For each currency, the rate of its first bet that has one.
+    usual_rates: FxHashMap<Option<String>, Fraction>,
+    /// Whether the values match the bets in a currency that is pegged to the dollar. `None` without such bets.
+    pub seem_dollars: Option<bool>,
+}
+
+impl ValuesSeen {
+    fn add(&mut self, bet: &AccountBet) {
+        let Some(value) = &bet.value else { return };
+        self.has_any |= !value.is_zero();
+        let Some(wagered) = bet.wagered() else { return };
+        if !self.usual_rates.contains_key(&bet.currency) {
+            self.usual_rates.insert(bet.currency.clone(), value / wagered);
+        }
+        let is_in =
+            |name: &&str| bet.currency.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        if ["usd", "usdt", "usdc"].iter().any(is_in) {
+            // A peg slips now and then, and the smallest bets' values are rounded.
+            *self.seem_dollars.get_or_insert(true) &=
+                (to_f64(value) / to_f64(wagered) - 1.0).abs() < 0.1;
+        }
+    }
+
+    /// The same bet in the currency of its value. `None` if it has none.
+    fn exchange(&self, bet: AccountBet) -> Option<AccountBet> {
         let money = match (&bet.money, bet.wagered()) {
             // Most bets lose everything, and then need no costly division.
             (Some((_, net)), Some(wagered)) if -net == *wagered => {
@@ -121,18 +154,16 @@ fn in_value<'a>(bets: &[AccountBet<'a>]) -> Option<Vec<AccountBet<'a>>> {
             }
             // A free spin has no value of its own, so its win goes at another bet's rate.
             (Some((_, net)), None) if !net.is_zero() => {
-                let rate = usual_rates.entry(bet.currency).or_insert_with(|| rate_in(bet.currency));
-                Some((Fraction::ZERO, rounded_value(net * rate.as_ref()?)))
+                Some((Fraction::ZERO, rounded_value(net * self.usual_rates.get(&bet.currency)?)))
             }
             (nothing, _) => nothing.clone(),
         };
-        exchanged.push(AccountBet { game: bet.game, currency: Some(BY_VALUE), money, value: None });
+        Some(AccountBet { game: bet.game, currency: Some(BY_VALUE.into()), money, value: None })
     }
-    Some(exchanged)
 }
 
-fn sum(bets: &[AccountBet]) -> Vec<GameTotal> {
-    let mut as_spelt: FxHashMap<(GameKey, Option<&str>), GameTotal> = FxHashMap::default();
+fn sum(bets: impl Iterator<Item = AccountBet>) -> Vec<GameTotal> {
+    let mut as_spelt: FxHashMap<(GameKey, Option<String>), GameTotal> = FxHashMap::default();
     for bet in bets {
         let total = as_spelt.entry((bet.game, bet.currency)).or_default();
         total.bets += 1;
@@ -146,11 +177,15 @@ fn sum(bets: &[AccountBet]) -> Vec<GameTotal> {
     }
     let mut totals = BTreeMap::new();
     for ((game, currency), sums) in BTreeMap::from_iter(as_spelt) {
-        let key =
-            (game.name.to_lowercase(), game.is_checked, game.is_live, currency.map(currency_key));
+        let key = (
+            game.name.to_lowercase(),
+            game.is_checked,
+            game.is_live,
+            currency.as_deref().map(currency_key),
+        );
         let new = || GameTotal {
             game: game.name.into(),
-            currency: currency.map(String::from),
+            currency,
             checked: game.is_checked,
             live_dealer: game.is_live,
             ..GameTotal::default()
@@ -158,17 +193,4 @@ fn sum(bets: &[AccountBet]) -> Vec<GameTotal> {
         totals.entry(key).or_insert_with(new).add(&sums);
     }
     totals.into_values().collect()
-}
-
-/// Whether the values match the bets in a currency that is pegged to the dollar.
-pub fn values_seem_dollars(bets: &[AccountBet]) -> bool {
-    let is_pegged = |bet: &&AccountBet| {
-        ["usd", "usdt", "usdc"]
-            .iter()
-            .any(|it| bet.currency.is_some_and(|own| own.eq_ignore_ascii_case(it)))
-    };
-    let rate = |bet: &AccountBet| Some(to_f64(bet.value.as_ref()?) / to_f64(bet.wagered()?));
-    let mut rates = bets.iter().filter(is_pegged).filter_map(rate).peekable();
-    // A peg slips now and then, and the smallest bets' values are rounded.
-    rates.peek().is_some() && rates.all(|rate| (rate - 1.0).abs() < 0.1)
 }

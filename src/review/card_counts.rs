@@ -111,6 +111,9 @@ pub struct CardCounts {
 
 impl CardCounts {
     pub fn observe(&mut self, verified: &VerifiedRound, player_view: &PlayerView) {
+        if verified.epoch.repeats_cards() {
+            return;
+        }
         let (record, table) = (&verified.stored.round, player_view.table);
         match player_view.played() {
             Some(Played::Blackjack(round)) => self.count_blackjack(round, table),

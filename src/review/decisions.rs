@@ -6,18 +6,32 @@ use crate::game::blackjack::{Action, Actions, Turn};
 use crate::game::{BlackjackRound, Face, Played, Rules, Surrender};
 use crate::record::{Round, in_json};
 use crate::verify::PlayerView;
+use borsh::{BorshDeserialize, BorshSerialize};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 keywords! {
     /// The part of a strategy chart.
+    #[derive(BorshSerialize, BorshDeserialize)]
     pub enum HandKind { Hard = "hard", Soft = "soft", Pair = "pair", Insurance = "insurance" }
 }
 
 in_json!(HandKind);
 
 /// A cell of a strategy chart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    JsonSchema,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct ChartSpot {
     pub hand: HandKind,
     /// The hand's total, or the value of one card of a pair, with an ace as 1. It is 0 for insurance.
@@ -39,7 +53,7 @@ impl ChartSpot {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, BorshSerialize, BorshDeserialize)]
 pub struct ReviewedDecision {
     pub situation: Situation,
     pub spot: ChartSpot,

@@ -1,7 +1,7 @@
 //! Mistakes grouped by what the player should learn from them.
 
-use super::mistakes::Habit;
-use super::{ChartSpot, HandKind, ReviewedRound};
+use super::mistakes::{Habit, Mistakes};
+use super::{ChartSpot, HandKind};
 use crate::core::RecordedCard;
 use crate::game::Hand;
 use crate::game::blackjack::Action;
@@ -70,18 +70,19 @@ impl CardsAtDecision {
 
     fn of_habit(
         habit: &Habit,
-        entries: &[ReviewedRound],
+        mistakes: &Mistakes,
         epochs: &[ResolvedEpoch],
     ) -> Result<Option<Self>> {
-        let has_habit = |entry: &&ReviewedRound| {
-            entry
-                .priced
-                .mistakes
-                .iter()
-                .any(|it| (it.spot, it.played) == (habit.spot, habit.played))
+        let Some(line) = mistakes.examples.get(&(habit.spot, habit.played)) else {
+            return Ok(None);
         };
-        let Some(entry) = entries.iter().find(has_habit) else { return Ok(None) };
-        Ok(Self::in_round(&*entry.line.record(epochs)?, habit.spot))
+        let round = line.record(epochs)?;
+        // The cards alone do not show which of several boxes had a pair or took insurance.
+        let by_total = matches!(habit.spot.hand, HandKind::Hard | HandKind::Soft);
+        let of_boxes = || {
+            round.each_box().filter(|_| by_total).find_map(|own| Self::in_round(&own, habit.spot))
+        };
+        Ok(if round.boxes.is_some() { of_boxes() } else { Self::in_round(&round, habit.spot) })
     }
 }
 
@@ -105,7 +106,7 @@ impl LessonKind {
 /// The most expensive first. `habits` are in one currency, and have the most expensive first too.
 pub(super) fn lessons<'a>(
     habits: impl Iterator<Item = &'a Habit>,
-    entries: &[ReviewedRound],
+    mistakes: &Mistakes,
     epochs: &[ResolvedEpoch],
 ) -> Result<Vec<Lesson>> {
     let mut lessons: Vec<Lesson> = Vec::new();
@@ -118,7 +119,7 @@ pub(super) fn lessons<'a>(
             }
             None => {
                 let (currency, example) = (habit.currency.clone(), habit.clone());
-                let cards = CardsAtDecision::of_habit(habit, entries, epochs)?;
+                let cards = CardsAtDecision::of_habit(habit, mistakes, epochs)?;
                 lessons.push(Lesson { lesson: kind, times, cost, currency, example, cards });
             }
         }

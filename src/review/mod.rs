@@ -14,6 +14,7 @@ mod patterns;
 mod period;
 mod prices;
 mod reference;
+mod rounds;
 mod sums;
 mod totals;
 
@@ -32,19 +33,17 @@ pub use sums::{DayTotal, MonthTotal};
 pub use totals::Total;
 
 use crate::game::{Chart, Game};
-use crate::record::{Time, UncheckedBet, UncheckedGame};
-use crate::text::Invalid;
+use crate::record::{Time, UncheckedGame};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Count, Verified};
+use crate::verify::Verified;
 use account::AccountBet;
 use anyhow::{Result, ensure};
 use card_odds::CardOdds;
-use diary::{DiaryLine, LeftOutRound};
-use prices::{Expectations, RoundExpectation};
+use mistakes::Mistakes;
+use rounds::Rounds;
 use schemars::JsonSchema;
 use serde::Serialize;
-use sums::{Purses, ReviewedRound};
-use totals::Rate;
+use sums::Sums;
 
 /// The currency of sums that go by the records' own values.
 pub const BY_VALUE: &str = "value";
@@ -90,7 +89,7 @@ pub struct Review {
     /// The running total of [`lead`](Self::lead).
     #[serde(skip)]
     pub bankroll: Vec<Total>,
-    /// Every mistake, after the index of its epoch and of its round there.
+    /// Every mistake, after the index of its epoch and of its round there. Empty unless asked for.
     #[serde(skip)]
     pub wrong_decisions: Vec<((usize, u32), WrongDecision)>,
     #[serde(skip)]
@@ -119,10 +118,14 @@ impl Review {
             .filter(|game| self.games.iter().any(|it| it.checked && it.game == game.word()))
     }
 
-    pub fn unchecked_games(&self) -> Vec<UncheckedGame<'_>> {
+    pub fn unchecked_games(&self) -> Vec<UncheckedGame> {
         let games = self.games.iter().filter(|it| !it.checked);
         games
-            .map(|it| UncheckedGame { name: &it.game, is_live: it.live_dealer, bets: it.bets })
+            .map(|it| UncheckedGame {
+                name: it.game.clone(),
+                is_live: it.live_dealer,
+                bets: it.bets,
+            })
             .collect()
     }
 
@@ -133,51 +136,77 @@ impl Review {
 }
 
 /// Sums up the rounds that a [`Diary`] gathered while they were verified, and the other bets.
-pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Review> {
+pub fn review(
+    verified: &Verified,
+    diary: Diary,
+    period: Period,
+    lists_every_mistake: bool,
+) -> Result<Review> {
     let (epochs, tally) = (&verified.epochs, verified.tally());
-    let mut lines = within(period, diary.lines, |line| line.time.clone())?;
-    let left_out = within(period, diary.left_out, |round| round.time.clone())?;
-    let unchecked_bets = within(period, verified.history.unchecked_bets.iter().collect(), |bet| {
-        bet.time.as_ref().map(Time::of)
-    })?;
-    ensure!(
-        period.is_open() || lines.len() + left_out.len() + unchecked_bets.len() > 0,
-        "no bet in these files falls within those dates"
-    );
-    let timestamp = |line: &DiaryLine| line.time.as_ref().and_then(Time::timestamp);
-    if lines.iter().all(|line| timestamp(line).is_some()) {
-        lines.sort_by_cached_key(timestamp);
-    }
-    set_wrong_cards_apart(&mut lines, tally.of(Check::Cards));
     // The cards of all dates are tested, since a player would pick the dates of a bad run.
-    let (prices, card_odds) = rayon::join(
-        || Expectations::of(&lines, epochs),
+    let (rounds, card_odds) = rayon::join(
+        || Rounds::of(diary.lines, verified, period),
         || card_odds::check(&diary.cards, epochs, tally),
     );
-    lines.iter_mut().for_each(|line| prices.give_benefit_of_doubt(line));
+    let mut rounds = rounds?;
 
-    let bets = account_bets(&lines, &left_out, &unchecked_bets);
-    let (games, values_seem_dollars) = (account::games(&bets), account::values_seem_dollars(&bets));
-    drop(bets);
+    let left_out = || {
+        diary
+            .left_out
+            .iter()
+            .map(|it| (it.time, AccountBet::of_round(it.game, it.currency, it.money, it.value)))
+    };
+    let unchecked = || {
+        verified.history.unchecked_bets.iter().map(|bet| {
+            (
+                bet.time.as_ref().filter(|_| !period.is_open()).map(Time::of),
+                AccountBet::of_unchecked(bet),
+            )
+        })
+    };
+    if !period.is_open() {
+        left_out()
+            .chain(unchecked())
+            .try_for_each(|(time, _)| period.includes(time.as_ref()).map(drop))?;
+    }
+    let is_in_period =
+        |(time, _): &(Option<Time>, AccountBet)| period.includes(time.as_ref()) == Ok(true);
+    let (games, values) = account::games(|| {
+        let reviewed = rounds.lines().map(|it| {
+            AccountBet::of_round(
+                it.game,
+                it.currency,
+                Some((it.play.account.wagered, it.play.account.net)),
+                it.value,
+            )
+        });
+        reviewed.chain(left_out().chain(unchecked()).filter(is_in_period).map(|(_, bet)| bet))
+    });
+    ensure!(
+        period.is_open() || !games.is_empty(),
+        "no bet in these files falls within those dates"
+    );
 
-    let mut purses = Purses::by_currency(&lines);
-    let mut entries = priced(&lines, &purses, &prices);
-    let mut totals = sums::sum_by_purse(&entries, &purses);
+    let Sums { mut totals, mut days, mut months, mut bankroll } = sums::sums(&rounds);
     let is_account_by_value = games.iter().any(|game| game.currency.as_deref() == Some(BY_VALUE));
     let mut overall = None;
-    if (totals.len() > 1 || is_account_by_value)
-        && lines.iter().any(|line| line.value.as_ref().is_some_and(|value| !value.is_zero()))
-        && let Some(rates) = lines.iter().map(Rate::by_value).collect::<Option<Vec<_>>>()
-    {
-        purses.names = vec![Some(BY_VALUE.into())];
-        for (entry, rate) in entries.iter_mut().zip(rates) {
-            (entry.purse, entry.rate) = (0, rate);
-        }
-        overall = sums::sum_by_purse(&entries, &purses).pop();
+    if (totals.len() > 1 || is_account_by_value) && rounds.have_values {
+        rounds.sum_by_value();
+        let mut by_value = sums::sums(&rounds);
+        (overall, days, months, bankroll) =
+            (by_value.totals.pop(), by_value.days, by_value.months, by_value.bankroll);
     }
+
+    let rounds_left_out = left_out().filter(is_in_period).count() as u64;
     // If this many left-out rounds all went one way, luck would move by a quarter of its usual swing.
-    let are_many_left_out = left_out.len() as f64 > (lines.len() as f64).sqrt() / 4.0;
-    let streaks = patterns::streaks(&lines).filter(|_| !are_many_left_out);
+    let are_many_left_out = rounds_left_out as f64 > (rounds.count() as f64).sqrt() / 4.0;
+    // The rounds of several players make no streak.
+    let steps = if verified.history.has_several_accounts() {
+        Vec::new()
+    } else {
+        patterns::steps(rounds.lines())
+    };
+    let streaks = patterns::streaks(&steps).filter(|_| !are_many_left_out);
     let may_be_unfair = tally.verdict() == Verdict::Fail
         || tally.of(Check::Shuffle).failed > 0
         || card_odds.unlikely().is_some()
@@ -190,7 +219,8 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
     for total in totals.iter_mut().chain(&mut overall).filter(|_| luck_doubt.is_some()) {
         total.chance = None;
     }
-    let habits = mistakes::habits(&entries, &purses);
+    let mistakes = Mistakes::of(&rounds);
+    let habits = mistakes.habits(&rounds.purses);
     let lead = overall.as_ref().or(totals.first());
     let of_lead =
         habits.iter().filter(|habit| lead.is_some_and(|it| it.currency == habit.currency));
@@ -198,86 +228,24 @@ pub fn review(verified: &Verified, diary: Diary, period: Period) -> Result<Revie
         games,
         decisions: totals.iter().map(|total| total.decisions).sum(),
         mistakes_total: totals.iter().map(|total| total.mistakes_total).sum(),
-        mistakes: mistakes::most_expensive(&entries, epochs)?,
-        wrong_decisions: mistakes::all(&entries),
-        lessons: lessons::lessons(of_lead, &entries, epochs)?,
+        mistakes: mistakes.most_expensive(epochs)?,
+        wrong_decisions: if lists_every_mistake { mistakes::all(&rounds) } else { Vec::new() },
+        lessons: lessons::lessons(of_lead, &mistakes, epochs)?,
         decisive_hands: lead
-            .map_or(Ok(Vec::new()), |lead| decisive::hands(&entries, lead, epochs))?,
+            .map_or(Ok(Vec::new()), |lead| decisive::hands(&rounds, lead, epochs))?,
         streaks,
-        chasing: patterns::chasing(&lines),
-        days: sums::sum_by_day(&entries, &purses),
-        months: sums::sum_by_month(&entries, &purses),
-        bankroll: sums::bankroll(&entries),
-        rounds_left_out: left_out.len() as u64,
-        chart: prices.chart(),
+        chasing: patterns::chasing(&steps),
+        days,
+        months,
+        bankroll,
+        rounds_left_out,
+        chart: rounds.prices.chart(),
         totals,
         overall,
         habits,
         luck_doubt,
         period,
-        values_seem_dollars,
+        values_seem_dollars: values.seem_dollars == Some(true),
         card_odds,
     })
-}
-
-fn within<T>(
-    period: Period,
-    bets: Vec<T>,
-    time_of: impl Fn(&T) -> Option<Time>,
-) -> Result<Vec<T>, Invalid> {
-    if period.is_open() {
-        return Ok(bets);
-    }
-    let mut kept = Vec::new();
-    for bet in bets {
-        if period.includes(time_of(&bet).as_ref())? {
-            kept.push(bet);
-        }
-    }
-    Ok(kept)
-}
-
-/// If most hands fail, the seeds are more likely wrong than the cards, so all are reviewed as played.
-fn set_wrong_cards_apart(lines: &mut [DiaryLine], cards: &Count) {
-    let are_seeds_right = (1..=cards.passed.max(1)).contains(&cards.failed);
-    for line in lines.iter_mut().filter(|line| line.has_wrong_cards) {
-        line.has_wrong_cards = are_seeds_right;
-        if are_seeds_right {
-            line.play.decisions.clear();
-            line.rivals.clear();
-        }
-    }
-}
-
-fn account_bets<'a>(
-    lines: &'a [DiaryLine],
-    left_out: &'a [LeftOutRound],
-    unchecked: &[&'a UncheckedBet],
-) -> Vec<AccountBet<'a>> {
-    let reviewed = lines.iter().map(|it| {
-        let money = (it.play.account.wagered.clone(), it.play.account.net.clone());
-        AccountBet::of_round(it.game, it.currency.as_deref(), Some(money), it.value.clone())
-    });
-    let left_out = left_out.iter().map(|it| {
-        AccountBet::of_round(it.game, it.currency.as_deref(), it.money.clone(), it.value.clone())
-    });
-    reviewed
-        .chain(left_out)
-        .chain(unchecked.iter().copied().map(AccountBet::of_unchecked))
-        .collect()
-}
-
-fn priced<'a>(
-    lines: &'a [DiaryLine],
-    purses: &Purses,
-    prices: &Expectations,
-) -> Vec<ReviewedRound<'a>> {
-    let entry = |(line, &purse): (&'a DiaryLine, _)| {
-        let priced = match line.has_wrong_cards {
-            true => RoundExpectation::default(),
-            false => prices.of_play(line.epoch, &line.play),
-        };
-        ReviewedRound { line, priced, purse, rate: Rate::Same }
-    };
-    lines.iter().zip(&purses.places).map(entry).collect()
 }

@@ -43,9 +43,39 @@ fn share_of_losses(game: Game) -> f64 {
     }
 }
 
-pub fn streaks(lines: &[DiaryLine]) -> Option<Streaks> {
-    let hands: Vec<&DiaryLine> =
-        lines.iter().filter(|line| line.result != Some(HandResult::Tie)).collect();
+/// What the patterns need of a round. One of several boxes goes by its first.
+pub struct Step {
+    game: Game,
+    result: Option<HandResult>,
+    /// Whether the next bet was higher. `None` if there is none in the same currency.
+    is_raised_after: Option<bool>,
+}
+
+pub fn steps(lines: impl Iterator<Item = DiaryLine>) -> Vec<Step> {
+    let (mut steps, mut latest) = (Vec::<Step>::new(), None::<(Option<String>, f64)>);
+    for DiaryLine { game, result, currency, play, .. } in
+        lines.filter(|line| line.on_earlier_boxes.is_none())
+    {
+        let bet = to_f64(if game == Game::Blackjack {
+            &play.account.initial_bet
+        } else {
+            &play.account.wagered
+        });
+        if let Some((before, (_, bet_before))) =
+            steps.last_mut().zip(latest.filter(|(before, _)| *before == currency))
+        {
+            // A coin's price moves a bet that is fixed in dollars by a little.
+            before.is_raised_after = Some(bet > 1.1 * bet_before);
+        }
+        steps.push(Step { game, result, is_raised_after: None });
+        latest = Some((currency, bet));
+    }
+    steps
+}
+
+pub fn streaks(steps: &[Step]) -> Option<Streaks> {
+    let hands: Vec<&Step> =
+        steps.iter().filter(|line| line.result != Some(HandResult::Tie)).collect();
     let decided = || hands.iter().filter(|line| line.result.is_some());
     let count = decided().count();
     let loss_chance = decided().map(|line| share_of_losses(line.game)).sum::<f64>() / count as f64;
@@ -76,21 +106,15 @@ fn run_chance(length: usize, trials: usize, chance: f64) -> f64 {
     within[trials].min(1.0)
 }
 
-pub fn chasing(lines: &[DiaryLine]) -> Option<Chasing> {
-    let size = |line: &DiaryLine| {
-        let account = &line.play.account;
-        to_f64(if line.game == Game::Blackjack { &account.initial_bet } else { &account.wagered })
-    };
+pub fn chasing(steps: &[Step]) -> Option<Chasing> {
     // How many hands had this result and a next bet to compare, and how often that bet was higher.
     let raises_after = |result| {
-        let pairs = lines
-            .windows(2)
-            .filter(|pair| pair[0].result == Some(result) && pair[0].currency == pair[1].currency);
-        // A coin's price moves a bet that is fixed in dollars by a little.
-        let is_raised = |pair: &[DiaryLine]| size(&pair[1]) > 1.1 * size(&pair[0]);
-        pairs.fold((0.0, 0.0), |(all, raised), pair| {
-            (all + 1.0, raised + f64::from(is_raised(pair)))
-        })
+        let raises = steps
+            .iter()
+            .filter(|step| step.result == Some(result))
+            .filter_map(|step| step.is_raised_after);
+        raises
+            .fold((0.0, 0.0), |(all, raised), is_raised| (all + 1.0, raised + f64::from(is_raised)))
     };
     let ((losses, after_losses), (wins, after_wins)) =
         (raises_after(HandResult::Lost), raises_after(HandResult::Won));

@@ -33,6 +33,7 @@ impl Period {
     /// A bet that may or may not be in the period is an error, since the sums would be wrong either way.
     pub(super) fn includes(&self, time: Option<&Time>) -> Result<bool, Invalid> {
         match (time, time.and_then(Time::day)) {
+            _ if self.is_open() => Ok(true),
             (_, Some(Day::Date(day))) => {
                 Ok(self.from.is_none_or(|from| from <= day) && self.to.is_none_or(|to| day <= to))
             }

@@ -9,10 +9,14 @@ use crate::game::blackjack::Action;
 use crate::game::{Bet, Chart, Game, to_f64};
 use crate::settings::Table;
 use crate::verify::ResolvedEpoch;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A smaller cost is the solver's rounding, and no mistake.
 const LEAST_COST: f64 = 1e-9;
+/// Boxes face one dealer, so they win and lose together. docs/review.md says how this was measured.
+const BOXES_CORRELATE: f64 = 0.37;
 
 /// Per unit staked.
 #[derive(Debug, Clone, Copy)]
@@ -25,12 +29,12 @@ struct TablePrices {
     /// `None` at baccarat.
     best_play: Option<Solution>,
     bets: BTreeMap<Bet, UnitExpectation>,
-    worths: BTreeMap<Situation, Worths>,
+    worths: FxHashMap<Situation, Worths>,
 }
 
 pub struct Expectations {
     /// For each epoch, its place in `tables`.
-    of_epoch: Vec<usize>,
+    of_epoch: Vec<u32>,
     tables: Vec<TablePrices>,
 }
 
@@ -38,7 +42,7 @@ pub struct Expectations {
 #[derive(Debug, Default)]
 pub struct RoundExpectation {
     /// By bet. `None` is blackjack's hands.
-    pub edges: Vec<(Option<Bet>, f64)>,
+    pub edges: SmallVec<[(Option<Bet>, f64); 3]>,
     pub variance: f64,
     pub mistakes: Vec<WrongDecision>,
 }
@@ -51,47 +55,62 @@ pub struct WrongDecision {
     pub cost: f64,
 }
 
-impl Expectations {
-    pub fn of(lines: &[DiaryLine], epochs: &[ResolvedEpoch]) -> Self {
-        let mut tables: Vec<&Table> = Vec::new();
-        let mut of_epoch = Vec::new();
-        for ResolvedEpoch { table, .. } in epochs {
-            let has_same_odds = |other: &&Table| {
-                (other.game, other.scheme.decks, other.rules, &other.pays)
-                    == (table.game, table.scheme.decks, table.rules, &table.pays)
+/// The bets and the decisions that need a price, at each table that has odds of its own.
+pub struct PriceRequests<'a> {
+    of_epoch: Vec<u32>,
+    tables: Vec<(&'a Table, BTreeSet<Bet>, FxHashSet<Situation>)>,
+}
+
+impl<'a> PriceRequests<'a> {
+    pub fn at(epochs: &'a [ResolvedEpoch]) -> Self {
+        let mut all = Self { of_epoch: Vec::with_capacity(epochs.len()), tables: Vec::new() };
+        for table in epochs.iter().map(|epoch| &*epoch.table) {
+            let has_same_odds = |other: &Table| {
+                std::ptr::eq(table, other)
+                    || (other.game, other.scheme.decks, other.rules, &other.pays)
+                        == (table.game, table.scheme.decks, table.rules, &table.pays)
             };
-            of_epoch.push(tables.iter().position(has_same_odds).unwrap_or_else(|| {
-                tables.push(table);
-                tables.len() - 1
-            }));
+            let known = all.tables.iter().position(|(other, ..)| has_same_odds(other));
+            all.of_epoch.push(known.unwrap_or(all.tables.len()) as u32);
+            all.tables
+                .extend(known.is_none().then(|| (table, BTreeSet::new(), FxHashSet::default())));
         }
-        let mut asked = vec![(BTreeSet::new(), BTreeSet::new()); tables.len()];
-        for line in lines {
-            let (bets, situations) = &mut asked[of_epoch[line.epoch]];
-            for play in line.rivals.iter().chain([&line.play]) {
-                bets.extend(play.account.bets.iter().map(|&(bet, _)| bet));
-                situations.extend(play.decisions.iter().map(|decision| decision.situation));
-            }
-        }
-        let price = |(table, (bets, situations))| TablePrices::of(table, bets, situations);
-        Self { of_epoch, tables: tables.into_iter().zip(asked).map(price).collect() }
+        all
     }
 
+    pub fn add(&mut self, line: &DiaryLine) {
+        let (_, bets, situations) = &mut self.tables[self.of_epoch[line.epoch as usize] as usize];
+        for play in line.rivals.iter().chain([&line.play]) {
+            bets.extend(play.account.bets.iter().map(|&(bet, _)| bet));
+            situations.extend(play.decisions.iter().map(|decision| decision.situation));
+        }
+    }
+
+    pub fn work_out(self) -> Expectations {
+        let price = |(table, bets, situations)| TablePrices::of(table, bets, situations);
+        Expectations {
+            of_epoch: self.of_epoch,
+            tables: self.tables.into_iter().map(price).collect(),
+        }
+    }
+}
+
+impl Expectations {
     /// If a record allows for several plays, the player is credited with the best.
     pub fn give_benefit_of_doubt(&self, line: &mut DiaryLine) {
-        let cost_and_count = |play: &PlayedRound| {
-            let mistakes = self.of_play(line.epoch, play).mistakes;
+        let cost_and_count = |line: &DiaryLine, play: &PlayedRound| {
+            let mistakes = self.of_play(line, play).mistakes;
             (mistakes.iter().map(|mistake| mistake.cost).sum::<f64>(), mistakes.len())
         };
         for rival in std::mem::take(&mut line.rivals) {
-            if cost_and_count(&rival) < cost_and_count(&line.play) {
+            if cost_and_count(line, &rival) < cost_and_count(line, &line.play) {
                 line.play = rival;
             }
         }
     }
 
-    pub fn of_play(&self, epoch: usize, play: &PlayedRound) -> RoundExpectation {
-        let prices = &self.tables[self.of_epoch[epoch]];
+    pub fn of_play(&self, line: &DiaryLine, play: &PlayedRound) -> RoundExpectation {
+        let prices = &self.tables[self.of_epoch[line.epoch as usize] as usize];
         let mut priced = RoundExpectation::default();
         let mut stake = |bet, amount: f64, odds: UnitExpectation| {
             priced.edges.push((bet, amount * odds.edge));
@@ -108,6 +127,11 @@ impl Expectations {
                 Bet::Insurance => insured_bet = 2.0 * to_f64(amount),
                 _ => stake(Some(*bet), to_f64(amount), prices.bets[bet]),
             }
+        }
+        if let Some((earlier, best)) = line.on_earlier_boxes.as_ref().zip(prices.best_play.as_ref())
+        {
+            priced.variance +=
+                2.0 * BOXES_CORRELATE * best.deviation.powi(2) * initial_bet * to_f64(earlier);
         }
         for decision in &play.decisions {
             let Judgement { played, best, cost } =
@@ -130,8 +154,9 @@ impl Expectations {
 }
 
 impl TablePrices {
-    fn of(table: &Table, bets: BTreeSet<Bet>, situations: BTreeSet<Situation>) -> Self {
-        let situations = Vec::from_iter(situations);
+    fn of(table: &Table, bets: BTreeSet<Bet>, situations: FxHashSet<Situation>) -> Self {
+        let mut situations = Vec::from_iter(situations);
+        situations.sort_unstable();
         let of_stakes = || {
             let is_blackjack = table.game == Game::Blackjack;
             let best_play = is_blackjack.then(|| Solution::of(table, &Strategy::Optimal));

@@ -10,6 +10,8 @@ use serde::Serialize;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct RoundReference {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub account: Option<String>,
     pub epoch: u64,
     /// The round's place in its epoch, from 0.
     pub round: u32,
@@ -24,7 +26,8 @@ impl RoundReference {
     pub(super) fn of(line: &DiaryLine, epochs: &[ResolvedEpoch]) -> Result<Self> {
         let record = line.record(epochs)?;
         Ok(Self {
-            epoch: epochs[line.epoch].number,
+            epoch: epochs[line.epoch as usize].number(),
+            account: epochs[line.epoch as usize].account().map(String::from),
             round: line.index,
             nonce: record.nonce,
             bet_number: record.bet_number,
@@ -35,8 +38,8 @@ impl RoundReference {
 
 impl DiaryLine {
     pub(super) fn record(&self, epochs: &[ResolvedEpoch]) -> Result<Box<Round>> {
-        let ResolvedEpoch { epoch, history, .. } = &epochs[self.epoch];
-        let entry = epoch.rounds.iter().find(|entry| entry.index == self.index);
-        Ok(history.round(*entry.context("a round went missing")?)?.round)
+        let epoch = &epochs[self.epoch as usize];
+        let entry = epoch.epoch.rounds.iter().find(|entry| entry.index == self.index);
+        Ok(epoch.history.round(*entry.context("a round went missing")?)?.round)
     }
 }

@@ -1,13 +1,11 @@
 //! Reviewed rounds, summed by currency, by day and by month.
 
-use super::diary::DiaryLine;
-use super::prices::RoundExpectation;
-use super::totals::{Rate, Sum, Total};
+use super::rounds::{ReviewedRound, Rounds};
+use super::totals::{Sum, Total};
 use crate::record::{Day, Time};
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::hash::Hash;
 
 /// About how many points the bankroll is drawn with.
@@ -29,99 +27,75 @@ pub struct MonthTotal {
     pub total: Total,
 }
 
-/// A round with its expected values. `purse` is the index of the currency that it is summed in.
-pub struct ReviewedRound<'a> {
-    pub line: &'a DiaryLine,
-    pub priced: RoundExpectation,
-    pub purse: usize,
-    pub rate: Rate,
+/// The sums of the rounds in each purse.
+pub struct Sums {
+    pub totals: Vec<Total>,
+    pub days: Vec<DayTotal>,
+    pub months: Vec<MonthTotal>,
+    /// The running total of the first purse.
+    pub bankroll: Vec<Total>,
 }
 
-/// The currencies, ignoring case: the most played first, and `IN_BETS` last.
-pub struct Purses {
-    pub names: Vec<Option<String>>,
-    /// For each round, an index into `names`.
-    pub places: Vec<usize>,
+/// Sums by a date and a purse, in the order in which those first appear.
+struct ByDate<K> {
+    places: FxHashMap<(K, usize), usize>,
+    sums: Vec<(K, usize, Sum)>,
 }
 
-impl Purses {
-    pub fn by_currency(lines: &[DiaryLine]) -> Self {
-        let key = |line: &DiaryLine| line.currency.as_deref().map(str::to_lowercase);
-        let mut played: HashMap<_, (bool, Reverse<usize>, usize)> = HashMap::new();
-        for (at, line) in lines.iter().enumerate() {
-            let is_in_bets = !line.play.account.has_stake;
-            let (_, Reverse(rounds), _) =
-                played.entry(key(line)).or_insert((is_in_bets, Reverse(0), at));
-            *rounds += 1;
-        }
-        let mut in_order: Vec<_> = played.values().copied().collect();
-        in_order.sort_unstable();
-        let names = in_order.iter().map(|&(.., first)| lines[first].currency.clone()).collect();
-        let place = |line| in_order.partition_point(|&it| it < played[&key(line)]);
-        Self { names, places: lines.iter().map(place).collect() }
+impl<K: Clone + Eq + Hash> ByDate<K> {
+    fn new() -> Self {
+        Self { places: FxHashMap::default(), sums: Vec::new() }
     }
-}
 
-impl ReviewedRound<'_> {
-    fn add_to(&self, sum: &mut Sum) {
-        sum.add(self.line, &self.priced, &self.rate);
-    }
-}
-
-pub fn sum_by_purse(entries: &[ReviewedRound], purses: &Purses) -> Vec<Total> {
-    let mut sums = vec![Sum::default(); purses.names.len()];
-    for entry in entries {
-        entry.add_to(&mut sums[entry.purse]);
-    }
-    sums.iter().zip(&purses.names).map(|(sum, name)| sum.total(name.clone())).collect()
-}
-
-pub fn sum_by_day(entries: &[ReviewedRound], purses: &Purses) -> Vec<DayTotal> {
-    let sums = sum_by_date(entries, purses, Some).into_iter();
-    sums.map(|(day, total)| DayTotal { day: day.to_string(), total }).collect()
-}
-
-pub fn sum_by_month(entries: &[ReviewedRound], purses: &Purses) -> Vec<MonthTotal> {
-    let month_of = |day| match day {
-        Day::Date(date) => Some(date.first_of_month()),
-        Day::AsWritten(_) => None,
-    };
-    let sums = sum_by_date(entries, purses, month_of).into_iter();
-    sums.map(|(first, total)| MonthTotal { month: first.strftime("%Y-%m").to_string(), total })
-        .collect()
-}
-
-/// In the order in which the keys first appear.
-fn sum_by_date<K: Clone + Eq + Hash>(
-    entries: &[ReviewedRound],
-    purses: &Purses,
-    key_of: impl Fn(Day) -> Option<K>,
-) -> Vec<(K, Total)> {
-    let mut places: HashMap<(K, usize), usize> = HashMap::new();
-    let mut sums: Vec<(K, usize, Sum)> = Vec::new();
-    for entry in entries {
-        let Some(key) = entry.line.time.as_ref().and_then(Time::day).and_then(&key_of) else {
-            continue;
-        };
-        let at = *places.entry((key.clone(), entry.purse)).or_insert_with(|| {
-            sums.push((key, entry.purse, Sum::default()));
-            sums.len() - 1
+    fn add(&mut self, key: K, entry: &ReviewedRound) {
+        let at = *self.places.entry((key.clone(), entry.purse)).or_insert_with(|| {
+            self.sums.push((key, entry.purse, Sum::default()));
+            self.sums.len() - 1
         });
-        entry.add_to(&mut sums[at].2);
+        self.sums[at].2.add(entry);
     }
-    sums.into_iter()
-        .map(|(key, purse, sum)| (key, sum.total(purses.names[purse].clone())))
-        .collect()
+
+    fn totals(self, rounds: &Rounds) -> impl Iterator<Item = (K, Total)> {
+        self.sums
+            .into_iter()
+            .map(|(key, purse, sum)| (key, sum.total(rounds.purses[purse].clone())))
+    }
 }
 
-pub fn bankroll(entries: &[ReviewedRound]) -> Vec<Total> {
-    let in_lead_purse: Vec<&ReviewedRound> =
-        entries.iter().filter(|entry| entry.purse == 0).collect();
-    let mut sum = Sum::default();
-    let mut points = vec![sum.total(None)];
-    for stretch in in_lead_purse.chunks(in_lead_purse.len().div_ceil(POINTS).max(1)) {
-        stretch.iter().for_each(|entry| entry.add_to(&mut sum));
-        points.push(sum.total(None));
+pub fn sums(rounds: &Rounds) -> Sums {
+    let mut sums = vec![Sum::default(); rounds.purses.len()];
+    let (mut days, mut months) = (ByDate::new(), ByDate::new());
+    let (mut bankroll, stretch) =
+        (vec![Sum::default().total(None)], rounds.in_first_purse.div_ceil(POINTS).max(1));
+    let mut in_first_purse = 0;
+    for entry in rounds.iter() {
+        sums[entry.purse].add(&entry);
+        if entry.purse == 0 {
+            in_first_purse += 1;
+            if in_first_purse % stretch == 0 || in_first_purse == rounds.in_first_purse {
+                bankroll.push(sums[0].total(None));
+            }
+        }
+        let Some(day) = entry.line.time.as_ref().and_then(Time::day) else { continue };
+        if let Day::Date(date) = day {
+            months.add(date.first_of_month(), &entry);
+        }
+        days.add(day, &entry);
     }
-    points
+    Sums {
+        totals: sums
+            .iter()
+            .zip(&rounds.purses)
+            .map(|(sum, name)| sum.total(name.clone()))
+            .collect(),
+        days: days
+            .totals(rounds)
+            .map(|(day, total)| DayTotal { day: day.to_string(), total })
+            .collect(),
+        months: months
+            .totals(rounds)
+            .map(|(first, total)| MonthTotal { month: first.strftime("%Y-%m").to_string(), total })
+            .collect(),
+        bankroll,
+    }
 }

@@ -1,7 +1,7 @@
 //! Sums of rounds, split into house edge, mistakes and luck.
 
 use super::diary::DiaryLine;
-use super::prices::RoundExpectation;
+use super::rounds::ReviewedRound;
 use crate::analysis::statistics::normal_below;
 use crate::game::{Bet, Fraction, Rounding, decimal, fraction, to_f64};
 use crate::verify::RoundMoney;
@@ -99,7 +99,7 @@ pub struct Sum {
 }
 
 impl Sum {
-    pub fn add(&mut self, line: &DiaryLine, priced: &RoundExpectation, rate: &Rate) {
+    pub fn add(&mut self, ReviewedRound { line, priced, rate, .. }: &ReviewedRound) {
         let factor = rate.factor();
         self.rounds += 1;
         self.decisions += line.play.decisions.len() as u64;

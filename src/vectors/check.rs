@@ -138,7 +138,7 @@ impl Compared {
                 self.checks.record(check, problem, || at);
             }
             self.counts.rounds += 1;
-            self.counts.hands += vector.flat.round.hands().len() as u64;
+            self.counts.hands += vector.flat.round.all_hands().count() as u64;
             self.counts.cards += vector.flat.round.cards().len() as u64;
         }
         Ok(())

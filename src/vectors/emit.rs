@@ -1,12 +1,13 @@
 //! Vectors for a casino's own tests, whose cards the reference code makes.
 
+use super::boxes::{self, ReachedOnBoxes};
 use super::rounds::{Reached, search};
 use crate::analysis::renewed;
 use crate::core::{self, Card, Counter, Decks, End, Nonce, PublicInputs, SeedPair};
 use crate::fast::{Shuffler, has_kernels};
 use crate::game::{CardSource, Seat};
 use crate::profile::Origin;
-use crate::record::typed;
+use crate::record::{Round, typed};
 use crate::settings::{DrawBias, Table};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -27,12 +28,23 @@ pub struct Emitted {
 /// An id, and why the vector is there.
 type VectorLabel<'a> = (&'a str, &'a str);
 
-pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Emitted> {
+/// With more than one box, rounds on that many boxes follow those on one.
+pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce, boxes: usize) -> Result<Emitted> {
     let mut vectors = shoes(table, seeds, first)?;
     let seed_pairs = (0..MOST_TRIES).filter_map(|at| of_try(table, seeds, "rounds", at));
-    let (reached, unreached) = search(table, seed_pairs, &nonces_of_try(table));
+    let (reached, mut unreached) = search(table, seed_pairs.clone(), &nonces_of_try(table));
     for round in &reached {
         vectors.push(played(round, table)?);
+    }
+    if boxes > 1 {
+        for (scenario, round) in boxes::search(boxes, table, seed_pairs, &nonces_of_try(table)) {
+            match round {
+                Some(round) => {
+                    vectors.push(played_on_boxes((scenario.id, scenario.why), &round, table)?)
+                }
+                None => unreached.push(scenario.id.to_owned()),
+            }
+        }
     }
     let rate = DrawBias::of(&table.scheme).map_or(0.0, |bias| bias.rejection_rate);
     let rejection = if rate > 0.0 { find_rejection(table, seeds, rate) } else { None };
@@ -82,14 +94,26 @@ fn shoes(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Vec<Value>> {
 fn played(round: &Reached, table: &Table) -> Result<Value> {
     let Reached { id, why, seeds, nonce, play, stake } = round;
     let mut vector = vector((id, why), table, seeds, *nonce, cards_shown(table))?;
-    let record = serde_json::to_value(play.record(table, stake)?)?;
-    for (name, field) in record.as_object().into_iter().flatten() {
-        vector[name] = field.clone();
-    }
+    add_round(&mut vector, &play.record(table, stake)?)?;
     if let Some(offers) = play.offers() {
         vector["offers"] = json!(offers);
     }
     Ok(vector)
+}
+
+fn played_on_boxes(label: VectorLabel, round: &ReachedOnBoxes, table: &Table) -> Result<Value> {
+    let mut vector = vector(label, table, &round.seeds, round.nonce, cards_shown(table))?;
+    // `deal` describes the opening on one box.
+    vector.as_object_mut().and_then(|fields| fields.shift_remove("deal"));
+    add_round(&mut vector, &round.record)?;
+    Ok(vector)
+}
+
+fn add_round(vector: &mut Value, round: &Round) -> Result<()> {
+    for (name, field) in serde_json::to_value(round)?.as_object().into_iter().flatten() {
+        vector[name] = field.clone();
+    }
+    Ok(())
 }
 
 fn vector(

@@ -1,5 +1,6 @@
 //! Known answers: checking files of them, and making one for any profile.
 
+mod boxes;
 mod check;
 mod emit;
 mod play;

@@ -31,7 +31,7 @@ impl VectorPlay {
     ) -> Option<Self> {
         let rules = &table.rules;
         if table.game == Game::Baccarat {
-            return BaccaratRound::play(rules.deal, &mut run).ok().map(Self::Baccarat);
+            return BaccaratRound::play(rules, &mut run).ok().map(Self::Baccarat);
         }
         let (mut round, mut decisions) = (BlackjackRound::EMPTY, Vec::new());
         round.deal(rules, &mut run).ok()?;

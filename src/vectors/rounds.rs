@@ -12,7 +12,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::ops::ControlFlow;
 
 /// A biased shuffle may never produce some scenario, so the search is bounded.
-const MOST_SHOES: usize = 400_000;
+pub const MOST_SHOES: usize = 400_000;
 const PLAYS_OF_A_SHOE: usize = 6;
 /// In units that the table rounds to. Their payouts end in halves, quarters and finer fractions.
 const AWKWARD_STAKES: [u8; 3] = [110, 137, 139];
@@ -36,7 +36,7 @@ pub fn search(
     let scenarios = scenarios(table);
     let mut found: Vec<Option<Reached>> = vec![None; scenarios.len()];
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(0);
-    let stake = Fraction::from(10).max(unit(table) * Fraction::from(1000));
+    let stake = level_stake(table);
     let plays = if table.game.has_decisions() { PLAYS_OF_A_SHOE } else { 1 };
     for seeds in seed_pairs.take(MOST_SHOES / nonces.len()) {
         let try_shoe = |shoe: &[Card], nonce| {
@@ -67,7 +67,11 @@ pub fn search(
 }
 
 /// Any legal action, but mostly a split or a hit below 17, which lead to the rare scenarios.
-fn at_random(round: &BlackjackRound, table: &Table, generator: &mut impl Rng) -> Option<Action> {
+pub fn at_random(
+    round: &BlackjackRound,
+    table: &Table,
+    generator: &mut impl Rng,
+) -> Option<Action> {
     let has_price =
         |&action: &Action| action != Action::Insurance || table.pays.offers(Bet::Insurance);
     let legal: Vec<Action> = round.legal(&table.rules).iter().filter(has_price).collect();
@@ -81,6 +85,11 @@ fn at_random(round: &BlackjackRound, table: &Table, generator: &mut impl Rng) ->
         return Some(favourite);
     }
     legal.get(below(legal.len())).copied()
+}
+
+/// Large enough that no payout is rounded.
+pub fn level_stake(table: &Table) -> Fraction {
+    Fraction::from(10).max(unit(table) * Fraction::from(1000))
 }
 
 fn unit(table: &Table) -> Fraction {

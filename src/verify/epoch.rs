@@ -1,12 +1,13 @@
 //! An epoch with its settings resolved, and its server seed checked against its commitment.
 
+use super::history::seeds::shared_seeds;
 use super::typed_seeds;
 use super::{Checked, Correction, Exhibit, Mismatch, Reason, SeedSlip, Whereabouts, Whose};
 use crate::core::{Commitment, InitialDeck, Name, Nonce, PublicInputs, SeedPair, ServerSeed};
 use crate::fix::UserOption;
 use crate::profile::{Key, Origin};
 use crate::progress::Progress;
-use crate::record::{CompactHeader, Epoch, Header, History, Round, Stored};
+use crate::record::{CompactHeader, Epoch, Header, History, Recent, Round, Stored};
 use crate::settings::spellings::{respellings, respelt_values};
 use crate::settings::{Declared, SettingOverrides, Table};
 use anyhow::{Context, Result};
@@ -23,7 +24,7 @@ pub struct Options {
     pub nonce_plan: NoncePlan,
     /// If false, only the first findings of each kind are kept, and the rest are counted.
     pub keeps_all_findings: bool,
-    pub progress: Option<&'static dyn Progress>,
+    pub progress: Option<Arc<dyn Progress>>,
 }
 
 /// What a plan, rather than the records, says about the nonces.
@@ -67,7 +68,7 @@ impl Extent {
                 && header.gaps().is_empty());
         // A seed pair's first round keeps its check of nonces, since no round can come before it.
         let is_first = |table: &Table| {
-            round.has_nonce && round.nonce == table.first_nonce && table.cut_place().is_none()
+            round.has_nonce() && round.nonce == table.first_nonce && table.cut_place().is_none()
         };
         let is_whole = resolve_epoch(history, 0, given).is_ok_and(|epoch| is_first(&epoch.table));
         if covers_more || is_whole { self } else { Self::Lone }
@@ -76,53 +77,133 @@ impl Extent {
 
 #[derive(Clone)]
 pub struct ResolvedEpoch<'a> {
-    pub history: &'a History,
     pub epoch: &'a Epoch,
     pub index: usize,
-    /// The epoch's number in the record, or else its index.
-    pub number: u64,
+    resolution: Arc<Resolution<'a>>,
+}
+
+/// What is worked out about an epoch. It is the same for most, which then share one copy.
+#[derive(Clone)]
+pub struct Resolution<'a> {
+    pub history: &'a History,
     pub table: Arc<Table>,
     /// Whether the server seed hashes to the commitment.
     pub commitment_check: Checked,
     /// Whether shoes can be dealt from the epoch's seeds.
     pub has_seeds: bool,
-    /// As recorded, or else the hash of the server seed.
-    pub commitment: Option<Commitment>,
-    /// As recorded. In a hash chain, a seed is itself the commitment to the next one.
-    pub next_commitment: Option<Commitment>,
+    /// Present if another account has the same server seed.
+    pub shared_seed: Option<SharedSeed>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct SharedSeed {
+    /// One of the other accounts, or `None` for records that name none.
+    pub with: Option<String>,
+    /// Statistics count a seed's cards only once, for the first account that has it.
+    pub is_counted: bool,
+}
+
+impl PartialEq for Resolution<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.table, &other.table)
+            && self.commitment_check == other.commitment_check
+            && self.has_seeds == other.has_seeds
+            && self.shared_seed == other.shared_seed
+    }
+}
+
+impl<'a> std::ops::Deref for ResolvedEpoch<'a> {
+    type Target = Resolution<'a>;
+
+    fn deref(&self) -> &Resolution<'a> {
+        &self.resolution
+    }
+}
+
+/// The epochs of each account.
+pub fn by_account<'a, 'b>(
+    epochs: &'b [ResolvedEpoch<'a>],
+) -> impl Iterator<Item = &'b [ResolvedEpoch<'a>]> {
+    epochs.chunk_by(|one, next| one.epoch.account == next.epoch.account)
 }
 
 impl ResolvedEpoch<'_> {
-    /// The server seed, corrected if the commitment shows that it was miscopied.
-    pub fn server_seed(&self) -> Option<&ServerSeed> {
+    /// The epoch's number in the record, or else its index.
+    pub fn number(&self) -> u64 {
+        self.epoch.header.number().unwrap_or(self.index as u64)
+    }
+
+    pub fn account(&self) -> Option<&str> {
+        self.epoch.header.account()
+    }
+
+    /// Whether the epoch's cards are also those of an earlier account.
+    pub fn repeats_cards(&self) -> bool {
+        self.shared_seed.as_ref().is_some_and(|seed| !seed.is_counted)
+    }
+
+    /// Whether nothing says that this epoch and its neighbours in the file are of one player.
+    pub fn may_be_of_any_player(&self) -> bool {
+        self.account().is_none()
+            && self.epoch.header.number().is_none()
+            && !self.history.sources.has_notes
+    }
+
+    fn correction(&self) -> Option<&Correction> {
         match &self.commitment_check {
-            Checked::NotChecked(Reason::Miscopied(correction)) => Some(&correction.seed),
-            _ => self.epoch.header.server_seed.as_ref(),
+            Checked::NotChecked(Reason::Miscopied(correction)) => Some(correction),
+            _ => None,
+        }
+    }
+
+    /// The server seed, corrected if the commitment shows that it was miscopied.
+    pub fn server_seed(&self) -> Option<ServerSeed> {
+        self.correction().map(|it| it.seed.clone()).or_else(|| self.epoch.header.server_seed())
+    }
+
+    /// As recorded, or else the hash of the server seed.
+    pub fn commitment(&self) -> Option<Commitment> {
+        let header = &self.epoch.header;
+        let hashed = || self.table.commitment(&header.server_seed()?, &header.public()).ok();
+        self.correction()
+            .map(|it| it.commitment.clone())
+            .or_else(|| header.commitment())
+            .or_else(hashed)
+    }
+
+    /// As recorded. In a hash chain, a seed is itself the commitment to the next one.
+    pub fn next_commitment(&self) -> Option<Commitment> {
+        let header = &self.epoch.header;
+        if self.table.hash_chain {
+            header.next_commitment().or_else(|| as_link(header))
+        } else {
+            header.next_commitment()
         }
     }
 
     /// The server seed, if shoes can be dealt from it.
-    pub fn dealing_seed(&self) -> Option<&ServerSeed> {
+    pub fn dealing_seed(&self) -> Option<ServerSeed> {
         self.server_seed().filter(|_| self.has_seeds)
     }
 
     /// Built on each call, since a history may have too many seed pairs to keep in memory.
     pub fn seeds(&self) -> Option<SeedPair> {
         let server = self.dealing_seed()?;
-        let paired = SeedPair::new(&self.table.scheme, server, &self.epoch.header.public());
+        let paired = SeedPair::new(&self.table.scheme, &server, &self.epoch.header.public());
         Some(paired.expect("they were paired once for this table"))
     }
 
     /// This epoch under other settings. `None` if its seeds cannot deal a shoe under them.
     pub fn at_table(&self, table: Table) -> Option<Self> {
         if let Some(server) = self.dealing_seed() {
-            table.seed_pair(server, &self.epoch.header.public()).ok()?;
+            table.seed_pair(&server, &self.epoch.header.public()).ok()?;
         }
-        Some(Self { table: Arc::new(table), ..self.clone() })
+        let resolution = Resolution { table: Arc::new(table), ..(*self.resolution).clone() };
+        Some(Self { resolution: Arc::new(resolution), ..*self })
     }
 
     pub fn header_as_meant(&self) -> Header {
-        Header { server_seed: self.server_seed().cloned(), ..self.epoch.header.whole() }
+        Header { server_seed: self.server_seed(), ..self.epoch.header.whole() }
     }
 
     /// Cards dealt from a seed that fails its commitment are no evidence against a round.
@@ -171,7 +252,12 @@ impl ResolvedEpoch<'_> {
 
     pub fn at(&self) -> Whereabouts {
         let file = self.file(self.epoch.input);
-        Whereabouts { file, epoch: Some(self.index), ..Whereabouts::default() }
+        Whereabouts {
+            file,
+            epoch: Some(self.index),
+            account: self.epoch.account,
+            ..Whereabouts::default()
+        }
     }
 
     pub fn at_round(&self, stored: &Stored) -> Whereabouts {
@@ -180,7 +266,8 @@ impl ResolvedEpoch<'_> {
 
     pub fn at_exhibit(&self, stored: &Stored, exhibit: Exhibit) -> Whereabouts {
         Whereabouts {
-            file: self.file(stored.input as usize),
+            file: self.file(stored.input),
+            account: self.epoch.account,
             line: (stored.line > 0).then_some(stored.line),
             epoch: Some(self.index),
             round: Some(stored.index),
@@ -189,8 +276,8 @@ impl ResolvedEpoch<'_> {
         }
     }
 
-    fn file(&self, input: usize) -> Option<String> {
-        self.history.inputs.get(input).map(|input| input.name.clone())
+    fn file(&self, input: u32) -> Option<String> {
+        self.history.inputs.get(input as usize).map(|input| input.name.clone())
     }
 }
 
@@ -200,8 +287,16 @@ pub fn resolve_epochs<'a>(
     given: &SettingOverrides,
 ) -> Result<Vec<ResolvedEpoch<'a>>> {
     let mut cache = EpochCache::default();
-    let resolve = |index| resolve_with(history, index, given, &mut cache);
-    (0..history.epochs.len()).map(resolve).collect()
+    let mut epochs = Vec::with_capacity(history.epochs.len());
+    for index in 0..history.epochs.len() {
+        epochs.push(resolve_with(history, index, given, &mut cache)?);
+    }
+    for (index, shared_seed) in shared_seeds(&epochs, history) {
+        let resolution =
+            Resolution { shared_seed: Some(shared_seed), ..(*epochs[index].resolution).clone() };
+        epochs[index].resolution = cache.resolutions.share(&resolution);
+    }
+    Ok(epochs)
 }
 
 pub fn resolve_epoch<'a>(
@@ -214,13 +309,14 @@ pub fn resolve_epoch<'a>(
 
 /// What is worked out once for all epochs.
 #[derive(Default)]
-struct EpochCache {
+struct EpochCache<'a> {
+    resolutions: Recent<Resolution<'a>>,
     tables: HashMap<Declared, Arc<Table>>,
     /// The revealed seeds. In a hash chain, each is the commitment to another.
     links: Option<HashSet<Commitment>>,
 }
 
-impl EpochCache {
+impl EpochCache<'_> {
     fn table(&mut self, declared: &Declared, given: &SettingOverrides) -> Result<Arc<Table>> {
         if !self.tables.contains_key(declared) {
             self.tables.insert(declared.clone(), Arc::new(given.table_for(declared)?));
@@ -235,17 +331,17 @@ impl EpochCache {
 }
 
 fn as_link(header: &CompactHeader) -> Option<Commitment> {
-    header.server_seed.as_ref()?.text().parse().ok()
+    header.server_seed()?.text().parse().ok()
 }
 
 fn resolve_with<'a>(
     history: &'a History,
     index: usize,
     given: &SettingOverrides,
-    cache: &mut EpochCache,
+    cache: &mut EpochCache<'a>,
 ) -> Result<ResolvedEpoch<'a>> {
     let epoch = &history.epochs[index];
-    let number = epoch.header.epoch.unwrap_or(index as u64);
+    let number = epoch.header.number().unwrap_or(index as u64);
     let mut attempt = || {
         let (header, public) = (&epoch.header, epoch.header.public());
         let mut declared = header.rest.declared();
@@ -255,16 +351,14 @@ fn resolve_with<'a>(
             table = cache.table(&declared, given)?;
         }
         table.check_inputs(&public.inputs)?;
-        let mut committed = header.commitment.clone();
-        let mut next_commitment = header.next_commitment.clone();
-        if let (true, Some(seed)) = (table.hash_chain, &header.server_seed) {
+        let (server_seed, mut committed) = (header.server_seed(), header.commitment());
+        if let (true, Some(seed)) = (table.hash_chain, &server_seed) {
             let hashed = table.commitment(seed, &public)?;
             committed = committed.or(cache.has_link(history, &hashed).then_some(hashed));
-            next_commitment = next_commitment.or(as_link(header));
         }
         let mut commitment_check =
-            check_own_commitment(&table, header.server_seed.as_ref(), &public, committed.as_ref())?;
-        if let Some(seed) = &header.server_seed
+            check_own_commitment(&table, server_seed.as_ref(), &public, committed.as_ref())?;
+        if let Some(seed) = &server_seed
             && !commitment_check.is_passed()
             && typed_seeds::is_typed(history, epoch)
         {
@@ -277,28 +371,25 @@ fn resolve_with<'a>(
             };
             commitment_check = slip.map_or(commitment_check, Checked::from);
         }
-        let mut resolved = ResolvedEpoch {
-            history,
+        let mut resolution =
+            Resolution { history, table, commitment_check, has_seeds: false, shared_seed: None };
+        let mut resolved = |resolution: &Resolution<'a>| ResolvedEpoch {
             epoch,
             index,
-            number,
-            table,
-            commitment_check,
-            has_seeds: false,
-            commitment: None,
-            next_commitment,
+            resolution: cache.resolutions.share(resolution),
         };
-        resolved.has_seeds = seed_pair_of(&resolved, &public)?.is_some();
-        if !resolved.has_wrong_seed()
-            && let Some(meant) = typed_seeds::with_lost_zeros(&resolved)
+        resolution.has_seeds = seed_pair_of(&resolved(&resolution), &public)?.is_some();
+        if !resolution.commitment_check.fails()
+            && let Some(meant) = typed_seeds::with_lost_zeros(&resolved(&resolution))
         {
-            resolved.commitment_check = Reason::ClientSeedLostZeros(Box::new(meant)).into();
-            resolved.has_seeds = false;
+            resolution.commitment_check = Reason::ClientSeedLostZeros(Box::new(meant)).into();
+            resolution.has_seeds = false;
         }
-        resolved.commitment = commitment_of(&resolved, &public)?;
+        let resolved = resolved(&resolution);
+        check_length_of_commitment(&resolved, &public)?;
         Ok(resolved)
     };
-    match history.inputs.get(epoch.input) {
+    match history.inputs.get(epoch.input as usize) {
         Some(input) => attempt().with_context(|| format!("{}, seed pair {number}", input.name)),
         None => attempt(),
     }
@@ -401,7 +492,7 @@ fn seed_pair_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Optio
             if lacks_client {
                 public.client()?;
             }
-            Ok(Some(table.seed_pair(server, public)?))
+            Ok(Some(table.seed_pair(&server, public)?))
         }
         (None, Some(client)) => {
             table.check_client_seed(client)?;
@@ -411,19 +502,18 @@ fn seed_pair_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Optio
     }
 }
 
-fn commitment_of(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<Option<Commitment>> {
-    if let Checked::NotChecked(Reason::Miscopied(correction)) = &resolved.commitment_check {
-        return Ok(Some(correction.commitment.clone()));
+fn check_length_of_commitment(resolved: &ResolvedEpoch, public: &PublicInputs) -> Result<()> {
+    if resolved.correction().is_some() || resolved.commitment_check.is_passed() {
+        return Ok(());
     }
     let (table, header) = (&resolved.table, &resolved.epoch.header);
-    let hashed =
-        header.server_seed.as_ref().map(|seed| table.commitment(seed, public)).transpose()?;
-    let commitment = header.commitment.clone().or(hashed);
+    let hashed = header.server_seed().map(|seed| table.commitment(&seed, public)).transpose()?;
+    let commitment = header.commitment().or(hashed);
     if let Some(hash) = commitment.as_ref().map(Commitment::hash)
         && hash != table.scheme.commitment_hash()
         && !table.is_marked_assumed(Key::Commitment)
     {
         invalid!(fix: UserOption::Profile, "commitment: it has the length of {}, but the profile commits with {}; check it, and the casino", hash.name(), table.scheme.commitment_hash().name());
     }
-    Ok(commitment)
+    Ok(())
 }

@@ -10,8 +10,8 @@ mod typed_seeds;
 mod verified;
 
 pub use epoch::{
-    Extent, KnownGap, NoncePlan, Options, ResolvedEpoch, check_commitment, excuse_commitment,
-    resolve_epoch, resolve_epochs,
+    Extent, KnownGap, NoncePlan, Options, ResolvedEpoch, by_account, check_commitment,
+    excuse_commitment, resolve_epoch, resolve_epochs,
 };
 pub use history::observer::{RoundObserver, VerifiedRound};
 pub use history::player_view::{PlayerView, RoundMoney};

@@ -13,7 +13,8 @@ const ROUNDS_TRIED: usize = 3;
 
 /// Whether the user typed the epoch's server seed, or it comes from their notes.
 pub fn is_typed(history: &History, epoch: &Epoch) -> bool {
-    let is_supplied = epoch.header.server_seed.as_ref().is_some_and(|it| history.supplied.has(it));
+    let is_supplied =
+        epoch.header.server_seed().as_ref().is_some_and(|it| history.supplied.has(it));
     let first = || history.round(*epoch.rounds.first()?).ok();
     let is_noted = history.sources.has_notes && first().is_some_and(|it| it.round.is_notes());
     (is_supplied || is_noted) && !history.supplied.answers.is_exact
@@ -85,8 +86,9 @@ fn one_character_away(text: &str) -> Vec<(SeedSlip, String)> {
 /// The client seed with the zeros that a spreadsheet took off it, if only that deals the first rounds.
 pub fn with_lost_zeros(epoch: &ResolvedEpoch) -> Option<ClientSeed> {
     let (header, table) = (&epoch.epoch.header, &epoch.table);
-    let client = header.client_seed.as_ref().filter(|_| epoch.history.sources.has_notes)?.text();
-    let server = epoch.dealing_seed().filter(|_| client.bytes().all(|it| it.is_ascii_digit()))?;
+    let client = epoch.history.sources.has_notes.then(|| header.client_seed())??;
+    let client = client.text();
+    let server = &epoch.dealing_seed().filter(|_| client.bytes().all(|it| it.is_ascii_digit()))?;
     let first = &epoch.epoch.rounds[..epoch.epoch.rounds.len().min(ROUNDS_TRIED)];
     let rounds = epoch.history.rounds(first).flatten().filter(|it| it.round.is_notes());
     let draws: Vec<_> =

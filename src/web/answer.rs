@@ -10,7 +10,7 @@ use crate::fix::UserOption;
 use crate::form::values::LOADED_PROFILE;
 use crate::form::{FieldError, FormValues, field_label, link};
 use crate::record::{TablePreview, to_json};
-use crate::report::html::{banner, checks, findings, notes, proof, review, settings};
+use crate::report::html::{accounts, banner, checks, findings, notes, proof, review, settings};
 use crate::report::words::{self, listed, sentence};
 use crate::report::{HandList, Proof, Report, Status, html};
 use crate::text::{joined, printable};
@@ -219,6 +219,7 @@ fn detail(
     html! {
         @for warning in &report.warnings { p.panel { (printable(&sentence(warning))) } }
         @if is_one_round { (proof::rounds(report, proof)) }
+        (accounts(report))
         @if report.verdict == Verdict::Fail && report.findings_total <= FINDINGS_OPEN {
             (findings(report, |row| row.place_in_input()))
         } @else if report.findings_total > 0 {

@@ -101,7 +101,7 @@ fn play(
         run.next = usize::try_from(position).unwrap_or(usize::MAX);
     }
     if table.game == Game::Baccarat {
-        return Ok(Play::Baccarat(BaccaratRound::play(rules.deal, &mut run)?));
+        return Ok(Play::Baccarat(BaccaratRound::play(rules, &mut run)?));
     }
     let Decisions(taps) = values.field(TAPS).unwrap_or_default().parse()?;
     let (mut round, mut tapped, mut taken) =

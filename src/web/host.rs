@@ -1,6 +1,6 @@
 //! What the web worker provides: the user's files, a progress bar and a way to show answers.
 
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::record::{Input, read_text};
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -23,8 +23,13 @@ extern "C" {
 pub struct PageBar;
 
 impl Progress for PageBar {
-    fn begin(&self, stage: &str, total: u64) {
-        begin(stage, total);
+    fn begin(&self, stage: Stage, total: u64) {
+        let unit = match stage {
+            Stage::Reading => "bytes",
+            Stage::Searching => "schemes",
+            Stage::Checking | Stage::Playing(_) => "rounds",
+        };
+        begin(unit, total);
     }
 
     fn advance(&self, done: u64) {

@@ -9,7 +9,7 @@ use crate::fix::UserOption;
 use crate::form::values::{LOADED_PROFILE, PROFILE_TEXT};
 use crate::form::{FieldError, FormValues};
 use crate::profile::Profile;
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::record::{History, Input, previews};
 use crate::report::words;
 use crate::settings::SettingOverrides;
@@ -80,12 +80,12 @@ impl Task {
             return Ok(PageAnswer::of_blanks(&blanks));
         }
         ensure!(self.inputs(&values)?.next().is_some(), "this check has no files; add one");
-        PageBar.begin("bytes", self.files.iter().map(|file| file.size).sum());
+        PageBar.begin(Stage::Reading, self.files.iter().map(|file| file.size).sum());
         if values.is_for_unlisted_casino() {
             return self.identify(&values);
         }
         let files = self.files.iter().map(File::input);
-        let report = check_form(&values, files, job, Some(&PageBar))?;
+        let report = check_form(&values, files, job, Some(std::sync::Arc::new(PageBar)))?;
         let link = link_to(&report, &values);
         PageAnswer::of_check(report, link.as_ref(), &self.values)
     }
@@ -95,7 +95,7 @@ impl Task {
         let only_seed = seeds.pop().filter(|_| seeds.is_empty());
         let inputs = self.inputs(values)?.map(Ok);
         let seen = ObservedRounds::read(inputs, values.supplied()?, only_seed, values.given()?)?;
-        PageBar.begin("schemes", 0);
+        PageBar.begin(Stage::Searching, 0);
         Ok(PageAnswer::of_search(&identify(seen), &self.values))
     }
 

@@ -4,7 +4,7 @@ use crate::analysis::simulate::AUDIT_SEEDS;
 use crate::support::*;
 use bjverify::analysis::{Strategy, ValueCounts, solve};
 use bjverify::audit::picked_seeds::{screen, served};
-use bjverify::game::{Chart, to_f64};
+use bjverify::game::Chart;
 use bjverify::profile::{Key, Origin};
 use serde_json::{Value, json};
 use std::sync::LazyLock;
@@ -99,7 +99,13 @@ fn every_full_precision_edge_agrees() {
         };
         let shoe = serde_json::from_value(entry["shoe"].clone())
             .map_or(ValueCounts::of(settings.scheme.decks), ValueCounts::holding);
-        let edge = solve(&shoe, &settings.rules, to_f64(&settings.pays.natural.0), &strategy).edge;
+        let edge = solve(
+            &shoe,
+            &settings.rules,
+            bjverify::analysis::Winnings::of(&settings.pays),
+            &strategy,
+        )
+        .edge;
         assert!((edge - entry["edge"].as_f64().unwrap()).abs() <= 1e-12, "{edge} against {entry}");
     }
 }

@@ -16,6 +16,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::ops::ControlFlow;
 
+/// With several accounts, half of it goes to the screen of accounts.
 pub const GATE: f64 = 0.002;
 /// `GATE` as a z-score, for a normal net result: z²/2 = ln(SCEPTICS / GATE), less a little for the
 /// sceptics who are nearly the best.
@@ -37,11 +38,11 @@ pub struct ByStake {
 }
 
 #[derive(Default)]
-struct StakeSums {
-    bets: u64,
-    staked: f64,
-    net: f64,
-    expected: f64,
+pub(super) struct StakeSums {
+    pub bets: u64,
+    pub staked: f64,
+    pub net: f64,
+    pub expected: f64,
     variance: f64,
     /// The logarithm of each sceptic's growth.
     growth: [f64; SCEPTICS],
@@ -84,7 +85,12 @@ impl StakeSums {
         }
     }
 
-    fn merged(mut self, other: Self) -> Self {
+    /// The sceptics' mean capital.
+    pub fn capital(&self) -> f64 {
+        self.growth.iter().map(|growth| growth.exp()).sum::<f64>() / SCEPTICS as f64
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
         self.bets += other.bets;
         self.staked += other.staked;
         self.net += other.net;
@@ -97,7 +103,8 @@ impl StakeSums {
     }
 }
 
-fn replay(seed: &Served) -> StakeSums {
+/// Stakes are counted in units of `unit`.
+pub(super) fn replay(seed: &Served, unit: f64) -> StakeSums {
     let Served { player, ref seeds, stakes, .. } = *seed;
     let mut by_shoe = stakes.chunk_by(|one, next| one.nonce == next.nonce);
     let nonces = by_shoe.clone().map(|of_shoe| of_shoe[0].nonce);
@@ -110,7 +117,7 @@ fn replay(seed: &Served) -> StakeSums {
             player.play_shoe(run, seeds, nonce, 1, &mut results);
             for staked in of_round.iter().filter(|_| results.rounds == 1) {
                 if let Some(bet) = player.bet(staked.bet) {
-                    endings.push(sums.add_bet(bet, staked.stake.into(), &results));
+                    endings.push(sums.add_bet(bet, f64::from(staked.stake) / unit, &results));
                 }
             }
             if !endings.is_empty() {
@@ -124,14 +131,14 @@ fn replay(seed: &Served) -> StakeSums {
 
 /// `None` if nothing was staked.
 pub fn screen(served: &[Served]) -> Option<ByStake> {
-    let of_seeds: Vec<StakeSums> = served.par_iter().map(replay).collect();
+    let of_seeds: Vec<StakeSums> = served.par_iter().map(|seed| replay(seed, 1.0)).collect();
     let sums = of_seeds.into_iter().reduce(StakeSums::merged).filter(|sums| sums.staked > 0.0)?;
-    let capital = sums.growth.iter().map(|growth| growth.exp()).sum::<f64>() / SCEPTICS as f64;
+
     Some(ByStake {
         bets: sums.bets,
         rtp: 1.0 + sums.net / sums.staked,
         expected_rtp: 1.0 + sums.expected / sums.staked,
-        chance: capital.recip().min(1.0),
+        chance: sums.capital().recip().min(1.0),
         power: powers(sums.staked, sums.variance.sqrt().max(f64::MIN_POSITIVE), GATE_AS_Z),
     })
 }

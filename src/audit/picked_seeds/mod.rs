@@ -3,6 +3,7 @@
 //!
 //! The rounds that each seed served are replayed by a fixed strategy, so weak play has no effect.
 
+mod by_account;
 mod by_stake;
 mod first_cards;
 mod power;
@@ -10,6 +11,7 @@ mod served;
 mod windows;
 
 pub use super::stakes::Staked;
+pub use by_account::ByAccount;
 pub use by_stake::ByStake;
 pub use power::{LEAST_POWER, Power, greatest};
 pub use served::{Served, served};
@@ -19,7 +21,7 @@ use super::{AuditRequest, Players, Survey};
 use crate::analysis::statistics::binomial_at_least;
 use crate::audit::problem::{AuditChecks, AuditProblem, Screen};
 use crate::game::{Amount, Fraction, to_f64};
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::record::Net;
 use crate::verdict::Check;
 use crate::verify::ResolvedEpoch;
@@ -53,12 +55,17 @@ pub struct PickedSeeds {
     pub power: Vec<Power>,
     /// Null if no round gives a stake.
     pub by_stake: Option<ByStake>,
+    /// Null unless several accounts have bets.
+    pub by_account: Option<ByAccount>,
 }
 
 /// `None` if no seed served a round.
 pub fn screen(served: &[Served], progress: &dyn Progress) -> Option<PickedSeeds> {
     served.first()?;
-    progress.begin("rounds of the revealed seeds", served.iter().map(windows::work).sum());
+    progress.begin(
+        Stage::Playing("rounds of the revealed seeds"),
+        served.iter().map(windows::work).sum(),
+    );
     let replay = |seed: &Served| {
         let replayed = windows::replay(seed);
         progress.advance(windows::work(seed));
@@ -85,6 +92,7 @@ pub fn screen(served: &[Served], progress: &dyn Progress) -> Option<PickedSeeds>
         first_card_screened: first_cards.screened,
         power: powers(served_rounds as f64, deviation, POOLED_GATE),
         by_stake: by_stake::screen(served),
+        by_account: by_account::screen(served),
         seeds: replayed.into_iter().map(|seed| seed.rank).collect(),
     })
 }
@@ -104,15 +112,20 @@ impl PickedSeeds {
         if let Some(ByStake { rtp, expected_rtp, chance, .. }) = self.by_stake {
             screens.push(Screen::ByStake { rtp, expected_rtp, chance });
         }
+        if let Some(ByAccount { accounts, chance, worst }) = &self.by_account {
+            let worst = worst.iter().map(|it| (it.account.clone(), it.rtp)).collect();
+            screens.push(Screen::ByAccount { accounts: *accounts, chance: *chance, worst });
+        }
         screens
     }
 
     pub fn tripped(&self) -> Vec<Screen> {
+        let gate = by_stake::GATE / if self.by_account.is_some() { 2.0 } else { 1.0 };
         let is_tripped = |screen: &Screen| match *screen {
             Screen::LowRanks { p, .. } => p <= 0.001,
             Screen::PooledNet { rounds, z, .. } => z < POOLED_GATE && rounds >= 30,
             Screen::FirstCards { p, .. } => p < 0.01,
-            Screen::ByStake { chance, .. } => chance <= by_stake::GATE,
+            Screen::ByStake { chance, .. } | Screen::ByAccount { chance, .. } => chance <= gate,
         };
         self.screens().into_iter().filter(is_tripped).collect()
     }

@@ -9,6 +9,8 @@ use crate::verify::ResolvedEpoch;
 /// What one revealed seed pair dealt to the player.
 pub struct Served<'a> {
     pub epoch: u64,
+    /// The name of the account, if the records have several.
+    pub account: Option<&'a str>,
     pub player: &'a Player<'a>,
     pub seeds: SeedPair,
     /// The nonces of the pair's shoes, in ascending order.
@@ -25,7 +27,9 @@ pub fn served<'a>(
     stakes: &'a [Staked],
 ) -> Vec<Served<'a>> {
     let mut all = Vec::new();
-    for epoch in epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty()) {
+    for epoch in
+        epochs.iter().filter(|epoch| !epoch.epoch.rounds.is_empty() && !epoch.repeats_cards())
+    {
         let Some((seeds, player)) = epoch.seeds().zip(players.at(&epoch.table)) else {
             continue;
         };
@@ -34,7 +38,8 @@ pub fn served<'a>(
         let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { nonces.len() } as u64;
         let start_of = |index| stakes.partition_point(|staked| (staked.epoch as usize) < index);
         let stakes = &stakes[start_of(epoch.index)..start_of(epoch.index + 1)];
-        all.push(Served { epoch: epoch.number, player, seeds, nonces, rounds, stakes });
+        let account = epoch.account().filter(|_| epoch.history.has_several_accounts());
+        all.push(Served { epoch: epoch.number(), account, player, seeds, nonces, rounds, stakes });
     }
     all
 }

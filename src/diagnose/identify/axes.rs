@@ -300,7 +300,7 @@ fn shuffles(word_bits: WordBits, reduce: Reduce) -> &'static [Arrange] {
 /// The decks of this layout, in any order of suits, that put the drawn cards at these places.
 fn suit_orders(deck: &Deck, mut places: Dealt, drawn: &[Drawn]) -> Vec<Deck> {
     let mut pairs = Vec::new();
-    for Drawn { shown, from } in drawn {
+    for Drawn { shown, from, .. } in drawn {
         let Some((_, place)) = places.draw(*from) else { return Vec::new() };
         let Some(shown) = shown else { continue };
         if !shown.may_have_rank_of(deck.0[place.index()].into()) {

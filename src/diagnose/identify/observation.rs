@@ -66,7 +66,7 @@ impl ObservedRound {
         let (mut all, mut game) = (Vec::new(), game);
         for epoch in history.epochs.iter().filter(|epoch| !epoch.rounds.is_empty()) {
             let header = &epoch.header;
-            let Some(server) = &header.server_seed else { continue };
+            let Some(server) = &header.server_seed() else { continue };
             if header.rest.game.is_some_and(|own| own != *game.get_or_insert(own)) {
                 continue;
             }
@@ -78,7 +78,7 @@ impl ObservedRound {
                 all.push(Self {
                     server: server.clone(),
                     public: header.public(),
-                    commitment: header.commitment.clone(),
+                    commitment: header.commitment(),
                     last_start: before_last.map(|stored| stored.round.length()).sum(),
                     round: *rounds.swap_remove(0).round,
                 });
@@ -117,7 +117,7 @@ impl ObservedRounds {
     /// `rounds` must not be empty.
     pub fn new(mut rounds: Vec<ObservedRound>, given: SettingOverrides) -> Self {
         // The order of the cards after a split is a rule of the table, and no part of the search.
-        let is_plain = |observed: &ObservedRound| observed.round.hands().len() <= 1;
+        let is_plain = |observed: &ObservedRound| observed.round.all_hands().count() <= 1;
         if rounds.iter().filter(|observed| is_plain(observed)).count() >= 3 {
             rounds.retain(is_plain);
         }
@@ -141,8 +141,8 @@ impl ObservedRounds {
         supplied.keeps_rounds_without_nonce = true;
         let mut history = History::read(inputs, &supplied, &SettingOverrides::default(), false)?;
         // The form of the commitment is yet to be found, so it cannot pick the seed's record.
-        if let [only] = &mut history.epochs[..] {
-            only.header.server_seed = seed.or(only.header.server_seed.take());
+        if let [only] = &mut std::sync::Arc::make_mut(&mut history.epochs)[..] {
+            only.header.edit(|header| header.server_seed = seed.or(header.server_seed.take()));
         }
         let rounds = ObservedRound::all_in(&history, given.game)?;
         if rounds.is_empty() {

@@ -3,7 +3,7 @@
 use super::{BaccaratRound, Side};
 use crate::core::RecordedCard;
 use crate::game::replay::{Feed, Halt, HandSoFar, Holder, Illegal, Missing, Stop, WhichCard};
-use crate::game::{Bet, CardSource, Category, Deal, Seat, Unseen};
+use crate::game::{Bet, CardSource, Category, Rules, Seat, Unseen};
 use crate::verdict::Check;
 
 /// Both sides are empty if the record gives only the draw order.
@@ -41,15 +41,19 @@ impl CardSource for Sides<'_, '_> {
         }
         Ok(self.feed.take(card, seated)?.ok_or(Halt::Unseen)?)
     }
+
+    fn pass_over(&mut self) -> Result<(), Stop> {
+        self.feed.take(WhichCard { holder: Holder::Run, nth: 4 }, None).map(drop)
+    }
 }
 
 /// `None` if the record gives only cards in draw order, and too few of them for a round.
 pub(in crate::game) fn replay(
     claim: &BaccaratClaim,
-    deal: Deal,
+    rules: &Rules,
     feed: &mut Feed,
 ) -> Result<Option<BaccaratRound<RecordedCard>>, Stop> {
-    let round = match BaccaratRound::play(deal, &mut Sides { claim, feed }) {
+    let round = match BaccaratRound::play(rules, &mut Sides { claim, feed }) {
         Ok(round) => round,
         Err(Stop { halt: Halt::Unseen | Halt::OutOfCards, .. }) if !claim.is_seated() => {
             return Ok(None);

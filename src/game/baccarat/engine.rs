@@ -1,11 +1,20 @@
 //! Punto banco, in which nobody makes a decision.
 
 use crate::core::Card;
-use crate::game::{CardSource, Deal, Face, Seat};
+use crate::game::{CardSource, Face, Rules, Seat};
 use std::cmp::Ordering;
 
 keywords! {
     pub enum Winner { Player = "player", Banker = "banker", Tie = "tie" }
+}
+
+keywords! {
+    /// Which card of the round the banker draws when the player stands.
+    pub enum BankerThirdCard {
+        Fifth = "fifth",
+        /// The fifth card is the player's, drawn or not.
+        Sixth = "sixth",
+    }
 }
 
 pub fn total_of(cards: &[impl Face]) -> u8 {
@@ -63,8 +72,8 @@ impl<C: Face> BaccaratRound<C> {
         }
     }
 
-    pub fn play<S: CardSource<Card = C>>(deal: Deal, source: &mut S) -> Result<Self, S::Error> {
-        let ([first, second], up, hole) = deal.open(source)?;
+    pub fn play<S: CardSource<Card = C>>(rules: &Rules, source: &mut S) -> Result<Self, S::Error> {
+        let ([first, second], up, hole) = rules.deal.open(source)?;
         let hole = hole.map_or_else(|| source.draw(Seat::House, 1), Ok)?;
         let (mut player, mut banker) = (Side::of(first, second), Side::of(up, hole));
         if !player.is_natural() && !banker.is_natural() {
@@ -72,6 +81,9 @@ impl<C: Face> BaccaratRound<C> {
                 player.take(source.draw(Seat::Player(0), 2)?);
             }
             if banker_draws(banker.total(), player.cards().get(2).map(|card| card.value() % 10)) {
+                if player.cards().len() == 2 && rules.banker_third_card == BankerThirdCard::Sixth {
+                    source.pass_over()?;
+                }
                 banker.take(source.draw(Seat::House, 2)?);
             }
         }

@@ -7,5 +7,5 @@ mod facts;
 
 pub use claim::BaccaratClaim;
 pub(super) use claim::replay;
-pub use engine::{BaccaratRound, Side, Winner, total_of};
+pub use engine::{BaccaratRound, BankerThirdCard, Side, Winner, total_of};
 pub use facts::Fact;

@@ -5,7 +5,18 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 /// How many cards of each value a hand or a shoe contains, packed six bits to a value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Default,
+    borsh::BorshSerialize,
+    borsh::BorshDeserialize,
+)]
 pub struct Composition(u64);
 
 impl Hash for Composition {

@@ -1,12 +1,12 @@
 //! A recorded round of blackjack, and how its hands and bets ended.
 
 use super::{
-    Action, BlackjackRound, Hand, Insurance, MOST_HANDS, Outcome, Rules, SplitFirst, Surrender,
-    Turn,
+    Action, BlackjackRound, BoxPlace, DealerNeed, Hand, Insurance, MOST_HANDS, Outcome, Rules,
+    SplitFirst, Surrender, Turn,
 };
 use crate::core::{Rank, RecordedCard};
 use crate::game::bets::won_if;
-use crate::game::{Bet, Category, Unseen};
+use crate::game::{Bet, Category, Deal, Unseen};
 use smallvec::{SmallVec, smallvec};
 
 /// A forged record may have more hands than any table allows.
@@ -25,6 +25,8 @@ pub struct BlackjackClaim<'a> {
     pub on_insurance: Option<Action>,
     /// Present for a person's notes, which may leave out any decision.
     pub noted: Option<NotedPlay<'a>>,
+    /// Present if this is one of several boxes.
+    pub among_boxes: Option<BoxPlace>,
 }
 
 /// What a person says of the play, besides what the hands show.
@@ -126,6 +128,15 @@ impl BlackjackClaim<'_> {
         let mut draws =
             noted.actions.iter().filter(|it| matches!(it, Action::Hit | Action::Double));
         draws.all(|action| played.any(|other| other == action))
+    }
+
+    /// What some box must have needed, for the dealer to have the cards that are shown.
+    pub fn dealer_need_shown(&self, rules: &Rules) -> DealerNeed {
+        match self.dealer.len() {
+            3.. => DealerNeed::Total,
+            2 if rules.deal == Deal::NoHole => DealerNeed::SecondCard,
+            _ => DealerNeed::Nothing,
+        }
     }
 
     /// A casino may show only the up-card. A person may also stop at the second card.

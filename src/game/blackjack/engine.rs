@@ -1,9 +1,9 @@
 //! The one blackjack engine, which deals, verifies and simulates. It gives outcomes and knows no
 //! money.
 
-use super::{Hand, Insurance, Rules, SplitDeal, SplitFirst, Surrender, Ties};
+use super::{DrawsWhenAllBust, Hand, Insurance, Rules, SplitDeal, SplitFirst, Surrender, Ties};
 use crate::core::{Card, Rank};
-use crate::game::{CardSource, Face, Seat};
+use crate::game::{CardSource, Deal, Face, Seat};
 
 pub const MOST_HANDS: usize = 4;
 
@@ -25,7 +25,19 @@ pub fn times_taken(actions: &[Action], action: Action) -> usize {
     actions.iter().filter(|&&taken| taken == action).count()
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Default,
+    borsh::BorshSerialize,
+    borsh::BorshDeserialize,
+)]
 pub struct Actions(u8);
 
 impl Actions {
@@ -68,6 +80,15 @@ keywords! {
         Surrender = "surrender",
         EvenMoney = "even money",
     }
+}
+
+/// What the finished hands of a box still need from the dealer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DealerNeed {
+    Nothing,
+    /// Whether the dealer has blackjack, at a table that deals no hole card.
+    SecondCard,
+    Total,
 }
 
 /// The result of a step that may draw cards. Only the card source can fail.
@@ -278,10 +299,34 @@ impl<C: Face> BlackjackRound<C> {
 
     #[inline(always)]
     fn play_dealer<S: CardSource<Card = C>>(&mut self, rules: &Rules, source: &mut S) -> Step<S> {
+        self.play_dealer_for(self.dealer_need(rules), rules, source)
+    }
+
+    #[inline(always)]
+    pub fn dealer_need(&self, rules: &Rules) -> DealerNeed {
+        if self.dealer_plays(rules) {
+            DealerNeed::Total
+        } else if (self.dealer.size() == 1 || rules.deal == Deal::NoHole)
+            && self.natural_would_matter()
+        {
+            DealerNeed::SecondCard
+        } else {
+            DealerNeed::Nothing
+        }
+    }
+
+    /// Plays the dealer's hand as far as is needed, which at a table of several boxes may be further
+    /// than this box needs.
+    #[inline(always)]
+    pub fn play_dealer_for<S: CardSource<Card = C>>(
+        &mut self,
+        need: DealerNeed,
+        rules: &Rules,
+        source: &mut S,
+    ) -> Step<S> {
         self.turn = Turn::Dealer;
-        let draws = self.dealer_plays(rules);
-        // With no hole card, the second card is drawn whenever a natural would matter.
-        if self.dealer.size() == 1 && (draws || self.natural_would_matter()) {
+        let draws = need == DealerNeed::Total;
+        if self.dealer.size() == 1 && need != DealerNeed::Nothing {
             self.dealer.take(source.draw(Seat::House, 1)?);
         }
         while draws && rules.dealer_draws(self.dealer.total(), self.dealer.is_soft()) {
@@ -302,7 +347,12 @@ impl<C: Face> BlackjackRound<C> {
         let is_decided = |hand: &Hand<C>| hand.is_bust() | rules.is_charlie(hand.size());
         let all_decided = is_decided(&self.hands[0]) && self.hands()[1..].iter().all(is_decided);
         let settled = self.player_natural() | self.surrendered;
-        !settled & (!all_decided | rules.dealer_draws_when_all_bust)
+        let draws_anyway = match rules.dealer_draws_when_all_bust {
+            DrawsWhenAllBust::Never => false,
+            DrawsWhenAllBust::Always => true,
+            DrawsWhenAllBust::AfterSplit => self.is_split(),
+        };
+        !settled & (!all_decided | draws_anyway)
     }
 
     #[inline(always)]

@@ -18,6 +18,7 @@ pub(in crate::game) fn replay(
     feed: &mut Feed,
     watch: impl FnMut(&BlackjackRound<RecordedCard>, Action),
 ) -> Result<Option<BlackjackRound<RecordedCard>>, Stop> {
+    feed.among_boxes = claim.among_boxes;
     let mut replayer = Replayer {
         claim,
         interpretation,
@@ -83,6 +84,14 @@ impl Replayer<'_, '_> {
             };
             watch(&self.round, action);
             self.round.apply(action, self.rules, &mut self.seats)?;
+        }
+        // Whether another box did need these cards can be told only from all the boxes.
+        if self.claim.among_boxes.is_some() {
+            self.round.play_dealer_for(
+                self.claim.dealer_need_shown(self.rules),
+                self.rules,
+                &mut self.seats,
+            )?;
         }
         Ok(())
     }

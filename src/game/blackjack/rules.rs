@@ -1,7 +1,7 @@
 //! The ways in which blackjack tables differ.
 
 use crate::core::End;
-use crate::game::{Deal, Face};
+use crate::game::{BankerThirdCard, Deal, Face};
 
 keywords! {
     /// Which two cards may double. The ranges are hard totals.
@@ -34,6 +34,11 @@ keywords! {
 }
 
 keywords! {
+    /// Whether the dealer draws to a total when every hand has bust.
+    pub enum DrawsWhenAllBust { Never = "false", Always = "true", AfterSplit = "after_split" }
+}
+
+keywords! {
     /// What two cards must share to be split.
     pub enum SplitBy { Value = "value", Rank = "rank" }
 }
@@ -61,7 +66,8 @@ pub struct Rules {
     /// The end of the shoe from which the house takes its own cards.
     pub dealer_from: End,
     pub dealer_hits_soft_17: bool,
-    pub dealer_draws_when_all_bust: bool,
+    pub banker_third_card: BankerThirdCard,
+    pub dealer_draws_when_all_bust: DrawsWhenAllBust,
     pub peek: bool,
     pub insurance: Insurance,
     pub surrender: Surrender,
@@ -89,7 +95,8 @@ impl Rules {
         deal: Deal::Alternate,
         dealer_from: End::Front,
         dealer_hits_soft_17: false,
-        dealer_draws_when_all_bust: false,
+        banker_third_card: BankerThirdCard::Fifth,
+        dealer_draws_when_all_bust: DrawsWhenAllBust::Never,
         peek: true,
         insurance: Insurance::Ace,
         surrender: Surrender::None,

@@ -19,7 +19,7 @@ use super::protocol::{Balance, Method, Seeds, TableAnswer, TableRequest};
 use super::state::RoundState;
 use super::wallet::BalancePoller;
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::record::Header;
 use crate::text::{Invalid, counted};
 use anyhow::{Result, bail};
@@ -149,7 +149,7 @@ pub fn capture(
 impl Capture<'_> {
     fn run(&mut self) -> Result<Ending> {
         let Schedule { epochs, rounds_per_epoch, .. } = self.schedule;
-        self.terms.progress.begin("rounds", epochs * rounds_per_epoch);
+        self.terms.progress.begin(Stage::Playing("rounds"), epochs * rounds_per_epoch);
         self.terms.progress.advance(self.file.saved.rounds);
         self.save_new_limit()?;
         if self.file.saved.open_pair().is_some() || self.has_epochs_left() {

@@ -202,7 +202,7 @@ impl<'a> Account<'a> {
                 self.save_play(play, shoe)?;
             }
             Game::Baccarat => {
-                let round = shoe.deal(table, |run| BaccaratRound::play(table.rules.deal, run))?;
+                let round = shoe.deal(table, |run| BaccaratRound::play(&table.rules, run))?;
                 self.update_wallet(stakes.settle_baccarat(table, &round)?, &label, shoe)?;
             }
         }

@@ -10,7 +10,7 @@ use crate::game::Fraction;
 use crate::live::protocol::{Method, Reveal, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
 use crate::profile::Origin;
-use crate::progress::Progress;
+use crate::progress::{Progress, Stage};
 use crate::text::Invalid;
 
 /// Every second ordinary round has all the side bets.
@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
         client.wallet = Some((client.balance()?, Fraction::ZERO));
         let wanted =
             self.trials.iter().filter(|it| it.end.is_none()).map(|it| it.trial.times as u64);
-        self.progress.begin("tries", wanted.sum());
+        self.progress.begin(Stage::Playing("tries"), wanted.sum());
         Ok(())
     }
 

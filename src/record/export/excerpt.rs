@@ -4,7 +4,8 @@ use crate::core::Nonce;
 use crate::fix::UserOption;
 use crate::record::Noted;
 use crate::record::{
-    CompactHeader, Header, History, OpaqueJson, Round, RoundCopy, RoundIndex, RoundRequest,
+    BoxRecord, CompactHeader, Header, History, OpaqueJson, Round, RoundCopy, RoundIndex,
+    RoundRequest,
 };
 use crate::text::{counted, joined};
 use anyhow::{Result, bail};
@@ -21,7 +22,7 @@ pub struct Wanted {
 
 impl Wanted {
     fn fits_place(&self, entry: &RoundIndex) -> bool {
-        self.nonce.is_none_or(|nonce| entry.has_nonce && entry.nonce == nonce)
+        self.nonce.is_none_or(|nonce| entry.has_nonce() && entry.nonce == nonce)
             && self.round.is_none_or(|round| u64::from(entry.index) == round)
     }
 
@@ -50,7 +51,11 @@ impl History {
         found.retain(|&(at, _)| self.has_given_values(&self.epochs[at].header));
         // If several seed pairs match, prefer those whose seed the user gave.
         let has_given_seed = |&(at, _): &(usize, RoundIndex)| {
-            self.epochs[at].header.server_seed.as_ref().is_some_and(|seed| self.supplied.has(seed))
+            self.epochs[at]
+                .header
+                .server_seed()
+                .as_ref()
+                .is_some_and(|seed| self.supplied.has(seed))
         };
         if found.iter().any(has_given_seed) {
             found.retain(has_given_seed);
@@ -63,8 +68,8 @@ impl History {
 
     fn has_given_values(&self, header: &CompactHeader) -> bool {
         let (commitment, client_seed) = (&self.supplied.commitment, &self.supplied.client_seed);
-        (commitment.is_none() || header.commitment == *commitment)
-            && (client_seed.is_none() || header.client_seed == *client_seed)
+        (commitment.is_none() || header.commitment() == *commitment)
+            && (client_seed.is_none() || header.client_seed() == *client_seed)
     }
 
     fn only_one(&self, found: &[(usize, RoundIndex)]) -> Result<(usize, RoundIndex)> {
@@ -84,7 +89,7 @@ impl History {
                 )
             }
             (_, count) => {
-                let commitments = pairs.iter().flat_map(|&at| &self.epochs[at].header.commitment);
+                let commitments = pairs.iter().flat_map(|&at| self.epochs[at].header.commitment());
                 invalid!(fix: UserOption::Commitment, "{} have such a round; choose one by its server seed, or by one of these hashed server seeds: {}{}", counted(count, "seed pair"),
                     joined(commitments.take(NAMED), ", "),
                     more(count)
@@ -124,7 +129,9 @@ fn public_round(round: Round) -> Round {
     let copies = round.copies.map(|copies| copies.into_iter().map(without_balance).collect());
     let request = round.request.map(|request| Box::new(RoundRequest { balance: None, ..*request }));
     let without_place = |noted: Box<Noted>| Box::new(Noted { sheet: None, hidden: None, ..*noted });
+    let public_box = |own: BoxRecord| BoxRecord { noted: own.noted.map(without_place), ..own };
     Round {
+        boxes: round.boxes.map(|boxes| boxes.into_iter().map(public_box).collect()),
         noted: round.noted.map(without_place),
         copies,
         request,

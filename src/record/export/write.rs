@@ -87,26 +87,36 @@ impl History {
         as_lines: bool,
         amend: impl Fn(&mut Header),
     ) -> Result<()> {
-        let is_linked = |it: &CompactHeader| it.next_commitment.is_some() || it.epoch.is_some();
+        let is_linked =
+            |it: &CompactHeader| it.next_commitment().is_some() || it.number().is_some();
         let has_chain = self.epochs.iter().any(|epoch| is_linked(&epoch.header));
+        let has_parts = self.mentions.windows(2).any(|pair| pair[0].part != pair[1].part);
         let records = || {
             let mut unwritten = 0;
             self.mentions.iter().flat_map(move |mention| {
                 let is_first = mention.epoch == unwritten;
-                unwritten += usize::from(is_first);
-                if is_first || has_chain { self.records_at(mention, is_first) } else { Vec::new() }
+                unwritten += u32::from(is_first);
+                if is_first || has_chain {
+                    self.records_at(mention, is_first, has_parts)
+                } else {
+                    Vec::new()
+                }
             })
         };
         // A line's length is limited, so the unchecked bets are spread over the lines.
-        let mut unchecked =
-            self.unchecked_bets.chunks(if as_lines { BETS_ON_A_LINE } else { usize::MAX });
-        let is_list = !as_lines && records().take(2).count().max(unchecked.len()) != 1;
+        let (mut bets, most) =
+            (self.unchecked_bets.iter(), if as_lines { BETS_ON_A_LINE } else { usize::MAX });
+        let mut unchecked = std::iter::from_fn(|| {
+            Some(Vec::from_iter(bets.by_ref().take(most))).filter(|some| !some.is_empty())
+        });
+        let is_list =
+            !as_lines && records().take(2).count().max(self.unchecked_bets.len().min(1)) != 1;
         let [start, between, end] = if is_list { ["[", ",\n", "]"] } else { ["", "\n", ""] };
         write!(out, "{start}")?;
         let mut separator = "";
         for (mut header, entries) in records() {
             amend(&mut header);
-            header.unchecked_bets = unchecked.next().map(<[_]>::to_vec);
+            header.unchecked_bets = unchecked.next();
             write!(out, "{}", std::mem::replace(&mut separator, between))?;
             let rounds = self.rounds(entries).zip(list_names(entries));
             let rounds = rounds.map(|(stored, list)| Ok(Round { list, ..*stored?.round }));
@@ -115,8 +125,7 @@ impl History {
         for bets in unchecked {
             write!(out, "{}", std::mem::replace(&mut separator, between))?;
             let converted_from = self.inputs.first().and_then(|input| input.sha256.clone());
-            let header =
-                Header { unchecked_bets: Some(bets.to_vec()), converted_from, ..Header::default() };
+            let header = Header { unchecked_bets: Some(bets), converted_from, ..Header::default() };
             write_epoch(out, &header, std::iter::empty(), as_lines)?;
         }
         Ok(writeln!(out, "{end}")?)
@@ -124,13 +133,17 @@ impl History {
 
     /// An epoch's rounds are written at its first mention. A later mention is written as a bare
     /// header, so that the epoch keeps its neighbours in that file too.
-    fn records_at(&self, mention: &Mention, is_first: bool) -> Vec<(Header, &[RoundIndex])> {
-        let epoch = &self.epochs[mention.epoch];
-        let part = |mention: Option<&Mention>| mention.map(|mention| mention.part);
-        let has_parts = part(self.mentions.first()) != part(self.mentions.last());
-        let file_hash = self.inputs.get(epoch.input).and_then(|input| input.sha256.as_ref());
+    fn records_at(
+        &self,
+        mention: &Mention,
+        is_first: bool,
+        has_parts: bool,
+    ) -> Vec<(Header, &[RoundIndex])> {
+        let epoch = &self.epochs[mention.epoch as usize];
+        let file_hash =
+            self.inputs.get(epoch.input as usize).and_then(|input| input.sha256.as_ref());
         let placed = |header: &Header| Header {
-            part: has_parts.then_some(mention.part as u64),
+            part: has_parts.then_some(mention.part.into()),
             converted_from: header.converted_from.as_ref().or(file_hash).cloned(),
             first_nonce: epoch.header.rest.first_nonce,
             ..header.clone()
@@ -147,14 +160,16 @@ impl History {
             };
             return vec![(bare, &[])];
         }
-        let others = epoch.conflicting_headers.iter().map(|(header, _)| (placed(header), &[][..]));
-        std::iter::once((own, &epoch.rounds[..])).chain(others).collect()
+        let others = epoch.conflicting_headers().iter().map(|(header, _)| {
+            (Header { account: own.account.clone(), ..placed(header) }, &[][..])
+        });
+        std::iter::once((own.clone(), &epoch.rounds[..])).chain(others).collect()
     }
 
     /// A hash of what the records say, which is the same before and after conversion.
     pub fn content_hash(&self) -> Result<[u8; 32]> {
         let mut hash = ContentHash::default();
-        for epoch in &self.epochs {
+        for epoch in self.epochs.iter() {
             let header = epoch.header.whole();
             // Conversions by earlier releases lack `revealed_at`, and have the same in `time`.
             hash.add(&Header {

@@ -12,6 +12,7 @@ keywords! {
         Insured = "insured",
         EvenMoney = "even-money",
         Surrendered = "surrendered",
+        Boxes = "boxes",
         SkippedRounds = "skipped-rounds",
         /// The cards were not typed in. The player confirmed those that the seeds deal.
         SawCards = "saw-cards",

@@ -1,9 +1,12 @@
 //! Records that are parsed and packed, but not yet gathered into epochs. A batch knows nothing of
 //! the rest of its input, so that each core can fill one.
 
-use super::merged::StatedRange;
-use crate::record::{Fields, Header, Renaming, Round, RoundIndex, UncheckedBet};
+use super::recent::Recent;
+use crate::core::Nonce;
+use crate::game::Game;
+use crate::record::{CompactHeader, Fields, Header, Renaming, Round, RoundIndex, UncheckedBet};
 use crate::text::Invalid;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// The most precise form in which any round of the input gives its payout.
@@ -67,7 +70,9 @@ pub struct Batch {
     pub(crate) line: u32,
     /// Whether the current record has its own `rounds` list.
     pub(crate) has_own_list: bool,
-    latest_header: Option<Header>,
+    /// The games of the rounds that are packed for the current record.
+    games: SmallVec<[Game; 2]>,
+    recent: Recent<Header>,
     pub(crate) records: Vec<Record>,
     pub(crate) packed: Vec<u8>,
     /// Until the batch is gathered, each entry's `list` is an index into this.
@@ -76,17 +81,14 @@ pub struct Batch {
     pub(crate) unchecked_bets: Vec<UncheckedBet>,
 }
 
+/// One record, or several rows with the same header.
 pub(crate) struct Record {
-    pub header: BatchHeader,
-    pub rounds: Vec<RoundIndex>,
+    pub header: CompactHeader,
+    pub rounds: SmallVec<[RoundIndex; 1]>,
+    /// Kept apart from the header, which then repeats from one row of another game to the next.
+    pub other_nonces: Vec<Nonce>,
     pub line: u32,
     pub has_own_list: bool,
-}
-
-pub(crate) enum BatchHeader {
-    Own(Box<Header>),
-    /// One or more rows with the same header as the row before them, which is the usual case.
-    AsBefore(StatedRange),
 }
 
 impl Batch {
@@ -119,7 +121,10 @@ impl Batch {
             list_names.push(round.list);
         }
         let list = list_names.len() as u32 - 1;
-        Ok(RoundIndex::pack(round, self.input, self.line, list, packed))
+        if let Some(game) = round.game().filter(|game| !self.games.contains(game)) {
+            self.games.push(game);
+        }
+        RoundIndex::pack(round, (self.input, self.line), list, packed)
     }
 
     fn follow_instructions(&mut self, mut round: Round) -> Result<Round, Invalid> {
@@ -144,19 +149,24 @@ impl Batch {
     pub(crate) fn add(
         &mut self,
         mut header: Header,
-        rounds: Vec<RoundIndex>,
+        rounds: impl Into<SmallVec<[RoundIndex; 1]>>,
     ) -> Result<(), Invalid> {
+        let mut rounds = rounds.into();
         if let Some(bets) = header.unchecked_bets.take() {
-            self.unchecked_bets.extend(bets);
-            let (format, converted_from) = (header.format, header.converted_from.clone());
+            let of_account = |bet: UncheckedBet| UncheckedBet {
+                account: bet.account.or(header.account.clone()),
+                ..bet
+            };
+            self.unchecked_bets.extend(bets.into_iter().map(of_account));
+            let Header { format, converted_from, account, .. } = header.clone();
             // A record with nothing else in it is about no seed pair.
             if rounds.is_empty()
-                && header == (Header { format, converted_from, ..Header::default() })
+                && header == (Header { format, converted_from, account, ..Header::default() })
             {
                 return Ok(());
             }
         }
-        for game in rounds.iter().filter_map(|entry| entry.game) {
+        for game in self.games.drain(..) {
             let declared = *header.game.get_or_insert(game);
             if game != declared {
                 invalid!(
@@ -165,21 +175,25 @@ impl Batch {
             }
         }
         let (line, has_own_list) = (self.line, std::mem::take(&mut self.has_own_list));
-        let is_plain_row = !has_own_list && matches!(rounds[..], [only] if only.has_nonce);
-        let repeats_header = is_plain_row && self.latest_header.as_ref() == Some(&header);
-        let records = &mut self.records;
-        if !repeats_header {
-            self.latest_header = is_plain_row.then(|| header.clone());
-            let header = BatchHeader::Own(header.into());
-            records.push(Record { header, rounds, line, has_own_list });
-        } else if let Some(latest @ Record { header: BatchHeader::AsBefore(_), .. }) =
-            records.last_mut()
-        {
-            latest.rounds.extend(rounds);
-        } else {
-            let header = BatchHeader::AsBefore((header.first_nonce, header.last_nonce));
-            records.push(Record { header, rounds, line, has_own_list });
+        RoundIndex::mark_record(&mut rounds, &header);
+        let other_nonces = header.other_nonces.take().unwrap_or_default();
+        header.unread_nonces.take_if(|nonces| nonces.is_empty());
+        let header = CompactHeader::take(&mut header, &mut self.recent);
+        let is_row = !has_own_list && rounds.iter().all(RoundIndex::has_nonce);
+        match self.records.last_mut() {
+            Some(latest) if is_row && latest.takes_rows_of(&header) => {
+                latest.rounds.extend(rounds);
+                latest.other_nonces.extend(other_nonces);
+            }
+            _ => self.records.push(Record { header, rounds, other_nonces, line, has_own_list }),
         }
         Ok(())
+    }
+}
+
+impl Record {
+    fn takes_rows_of(&self, header: &CompactHeader) -> bool {
+        let has_nonces = self.rounds.first().is_none_or(RoundIndex::has_nonce);
+        !self.has_own_list && has_nonces && self.header == *header
     }
 }

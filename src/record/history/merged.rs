@@ -1,7 +1,10 @@
 //! An epoch: all the records of one seed pair and game, merged.
 
+use super::round_index::Mark;
 use crate::core::{Encoding, Nonce};
+use crate::game::Game;
 use crate::record::{CompactHeader, Header, RecordedGap, RoundIndex, limits};
+use smallvec::SmallVec;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -20,82 +23,83 @@ pub const BINDING: [&str; 9] = [
 /// The fields on which they may differ, though an audit then cannot tell which round has which.
 const LABELS: [&str; 2] = ["phase", "currency"];
 
-/// A record's `first_nonce` and `last_nonce`.
-pub(crate) type StatedRange = (Option<Nonce>, Option<Nonce>);
-
 /// The first mention of an epoch in a file, or in one part of a converted file.
 #[derive(Debug, Clone, Copy)]
 pub struct Mention {
-    pub part: usize,
-    pub epoch: usize,
+    pub part: u32,
+    pub epoch: u32,
 }
 
 #[derive(Debug, Clone)]
 pub struct Epoch {
     pub header: CompactHeader,
-    /// Records of the same seed pair that say something else, each with the fields in question.
-    pub conflicting_headers: Vec<(Header, Vec<&'static str>)>,
     /// Sorted by nonce, and within a nonce in the order read.
-    pub rounds: Vec<RoundIndex>,
-    /// The nonces at which the same seed pair dealt the other card game.
-    pub sibling_nonces: Box<[Nonce]>,
+    pub rounds: SmallVec<[RoundIndex; 1]>,
     /// The first input with rounds of this epoch, or else the first that mentions it.
-    pub input: usize,
-    /// The latest file, or part of a converted file, to mention this epoch.
-    pub(crate) listed_in: Option<u32>,
-    /// A record that states no range still covers the nonces of its rounds. These are the lowest
-    /// nonce in records with no `first_nonce`, and the highest in records with no `last_nonce`.
-    lowest_unstated: Nonce,
-    highest_unstated: Nonce,
-    has_several_records: bool,
+    pub input: u32,
+    /// The same for all epochs of one account. Accounts are counted in the order of the input.
+    pub account: u32,
+    rare: Option<Box<Rare>>,
+}
+
+/// What few epochs have, boxed so that the others take less memory.
+#[derive(Debug, Clone, Default)]
+struct Rare {
+    conflicting_headers: Vec<(Header, Vec<&'static str>)>,
+    sibling_nonces: Box<[Nonce]>,
 }
 
 impl Epoch {
-    pub(crate) fn new(
-        header: Header,
-        rounds: &[RoundIndex],
-        input: usize,
-        neighbour: Option<&Self>,
-    ) -> Self {
-        let range = (header.first_nonce, header.last_nonce);
-        let mut epoch = Self {
-            header: CompactHeader::new(header, neighbour.map(|epoch| &epoch.header)),
-            conflicting_headers: Vec::new(),
-            rounds: Vec::with_capacity(rounds.len()),
-            sibling_nonces: Box::default(),
-            input,
-            listed_in: None,
-            lowest_unstated: Nonce::MAX,
-            highest_unstated: 0,
-            has_several_records: false,
-        };
-        epoch.add_rounds(range, rounds);
-        epoch
+    pub(crate) fn new(header: CompactHeader, input: u32, account: u32) -> Self {
+        Self { header, rounds: SmallVec::new(), input, account, rare: None }
     }
 
-    /// Merges in another record of the same seed pair and game.
-    pub(crate) fn merge(&mut self, header: Header, rounds: &[RoundIndex], input: usize) {
-        if !self.has_card_rounds() && (!rounds.is_empty() || header.unread_nonces.is_some()) {
+    /// Records of the same seed pair that say something else, each with the fields in question.
+    pub fn conflicting_headers(&self) -> &[(Header, Vec<&'static str>)] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.conflicting_headers)
+    }
+
+    /// The nonces at which the same seed pair dealt the other card game.
+    pub fn sibling_nonces(&self) -> &[Nonce] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.sibling_nonces)
+    }
+
+    pub(crate) fn take_nonces_of_sibling(&mut self, nonces: Box<[Nonce]>) {
+        self.rare.get_or_insert_default().sibling_nonces = nonces;
+    }
+
+    /// Merges in the header of another record of the same seed pair and game.
+    pub(crate) fn merge(&mut self, header: Header, input: u32) {
+        if !self.has_card_rounds() && header.unread_nonces.is_some() {
             self.input = input;
         }
-        self.add_rounds((header.first_nonce, header.last_nonce), rounds);
-        let mut mine = std::mem::take(&mut self.header).into_whole();
+        // Taken out first, so that a long list of nonces is not copied for each record.
+        let unread = self
+            .header
+            .rest
+            .unread_nonces
+            .is_some()
+            .then(|| Arc::make_mut(&mut self.header.rest).unread_nonces.take())
+            .flatten();
+        let mut mine = Header { unread_nonces: unread, ..self.header.whole() };
         let theirs = merge_nonces(&mut mine, header);
         self.merge_header(&mut mine, theirs);
-        self.header = CompactHeader::new(mine, None);
+        let unread = mine.unread_nonces.take();
+        self.header.edit(|header| *header = mine);
+        if unread.is_some() {
+            Arc::make_mut(&mut self.header.rest).unread_nonces = unread;
+        }
     }
 
-    /// Adds the rounds of one record, given the range of nonces that the record states.
-    pub(crate) fn add_rounds(&mut self, (first, last): StatedRange, rounds: &[RoundIndex]) {
-        for entry in rounds {
-            if first.is_none() {
-                self.lowest_unstated = self.lowest_unstated.min(entry.nonce);
-            }
-            if last.is_none() {
-                self.highest_unstated = self.highest_unstated.max(entry.nonce);
-            }
+    pub(crate) fn add_rounds(&mut self, rounds: &[RoundIndex], input: u32) {
+        if !self.has_card_rounds() && !rounds.is_empty() {
+            self.input = input;
         }
-        self.has_several_records |= !self.rounds.is_empty() && !rounds.is_empty();
+        // A list that doubled would leave up to half of a log's memory unused.
+        if self.rounds.capacity() < self.rounds.len() + rounds.len() {
+            let spare = if self.rounds.is_empty() { 0 } else { 4 + self.rounds.len() / 4 };
+            self.rounds.reserve_exact(rounds.len().max(spare));
+        }
         self.rounds.extend_from_slice(rounds);
     }
 
@@ -130,16 +134,20 @@ impl Epoch {
         let is_alike = |(known, fields): &(Header, Vec<&str>)| {
             *fields == differing && is_respelt(known) == is_respelt(&theirs)
         };
-        if !differing.is_empty() && !self.conflicting_headers.iter().any(is_alike) {
-            self.conflicting_headers.push((theirs, differing));
+        if !differing.is_empty() && !self.conflicting_headers().iter().any(is_alike) {
+            self.rare.get_or_insert_default().conflicting_headers.push((theirs, differing));
         }
     }
 
     /// Sorts the rounds and settles the range of nonces. Called after the last record is merged.
     pub(crate) fn sort(&mut self) {
         let rest = &self.header.rest;
-        let first = rest.first_nonce.filter(|&first| first <= self.lowest_unstated);
-        let last = rest.last_nonce.map(|last| last.max(self.highest_unstated));
+        // A record that states no range still covers the nonces of its rounds.
+        let unstated = |mark| self.rounds.iter().filter(move |it| !it.is(mark)).map(|it| it.nonce);
+        let first = rest
+            .first_nonce
+            .filter(|&first| unstated(Mark::FirstIsStated).all(|nonce| first <= nonce));
+        let last = rest.last_nonce.map(|last| unstated(Mark::LastIsStated).fold(last, Nonce::max));
         let has_lists =
             rest.other_nonces.is_some() || rest.unread_nonces.is_some() || rest.gaps.is_some();
         if has_lists || (first, last) != (rest.first_nonce, rest.last_nonce) {
@@ -151,8 +159,9 @@ impl Epoch {
             entry.index = index;
         }
         // Separate records that all give positions state one order, however they are listed.
-        if self.has_several_records && self.rounds.iter().all(|entry| entry.position.is_some()) {
-            self.rounds.sort_unstable_by_key(|entry| (entry.nonce, entry.position, entry.index));
+        let records = self.rounds.iter().filter(|entry| entry.is(Mark::StartsRecord));
+        if self.rounds.iter().all(|entry| entry.position().is_some()) && records.count() > 1 {
+            self.rounds.sort_unstable_by_key(|entry| (entry.nonce, entry.position(), entry.index));
             for entry in &mut self.rounds {
                 entry.list = 0;
             }
@@ -176,11 +185,16 @@ impl Epoch {
     }
 
     pub fn has_records_that_differ_on(&self, field: &str) -> bool {
-        self.conflicting_headers.iter().any(|(_, fields)| fields.contains(&field))
+        self.conflicting_headers().iter().any(|(_, fields)| fields.contains(&field))
+    }
+
+    /// Whether a record of this game can belong here. A record need not name its game.
+    pub(crate) fn is_of_game(&self, game: Option<Game>) -> bool {
+        self.header.rest.game.zip(game).is_none_or(|(own, other)| own == other)
     }
 
     pub fn lacks_nonces(&self) -> bool {
-        self.rounds.iter().any(|entry| !entry.has_nonce)
+        self.rounds.iter().any(|entry| !entry.has_nonce())
     }
 
     fn has_card_rounds(&self) -> bool {

@@ -8,13 +8,17 @@ pub mod direction;
 pub mod largest;
 pub mod left_out;
 pub mod merged;
+pub mod packed_list;
 pub mod readings;
-mod repeats;
+pub mod recent;
+pub mod repeats;
+pub mod round_index;
 mod same_round;
 pub mod store;
 pub mod user_seeds;
 
-use crate::record::UncheckedBet;
+use crate::core::Commitment;
+use crate::record::{PackedList, UncheckedBet};
 use crate::settings::Table;
 use anyhow::{Context, Result};
 use batch::{PayoutsGiven, Sources};
@@ -22,15 +26,17 @@ use largest::{Largest, LargestByCurrency, currency_key};
 use left_out::LeftOut;
 use merged::{Epoch, Mention};
 use readings::{Reading, TableId};
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-use store::{RoundIndex, STORE_ERROR, SourceFile, Store, Stored};
+use round_index::RoundIndex;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
+use store::{STORE_ERROR, SourceFile, Store, Stored};
 use user_seeds::UserSeeds;
 
 #[derive(Default)]
 pub struct History {
-    pub epochs: Vec<Epoch>,
-    /// In the order in which they were read.
+    /// Account by account. A result shares them, since it lists every one.
+    pub epochs: Arc<Vec<Epoch>>,
+    /// Account by account, in the order in which they were read.
     pub mentions: Vec<Mention>,
     pub inputs: Vec<SourceFile>,
     pub unread_files: Vec<String>,
@@ -44,16 +50,27 @@ pub struct History {
     pub supplied: UserSeeds,
     pub round_count: usize,
     pub payouts: PayoutsGiven,
-    pub unchecked_bets: Vec<UncheckedBet>,
+    pub unchecked_bets: PackedList<UncheckedBet>,
     /// The casino that the user names, or that a sheet does if no profile is built in for it.
     pub casino: Option<String>,
     /// The number of rounds that were dropped as duplicates.
     pub repeats_merged: u64,
+    /// If the user chose one account, each commitment of the others, with an account that has it.
+    pub seeds_of_others: HashMap<Commitment, String>,
     pub(crate) store: Store,
     pub(crate) largest: OnceLock<LargestByCurrency>,
 }
 
 impl History {
+    /// The epochs of each account.
+    pub fn accounts(&self) -> impl Iterator<Item = &[Epoch]> {
+        self.epochs.chunk_by(|one, next| one.account == next.account)
+    }
+
+    pub fn has_several_accounts(&self) -> bool {
+        self.epochs.first().map(|it| it.account) != self.epochs.last().map(|it| it.account)
+    }
+
     /// Reads the rounds back a few at a time, so that they need not all fit in memory.
     pub fn rounds(&self, entries: &[RoundIndex]) -> impl Iterator<Item = Result<Stored>> {
         self.store.rounds(entries).map(|stored| {
@@ -73,7 +90,7 @@ impl History {
     pub fn largest(&self, currency: Option<&str>, table: &Table) -> Largest {
         let all = self.largest.get_or_init(|| {
             let mut all = LargestByCurrency::new();
-            for epoch in &self.epochs {
+            for epoch in self.epochs.iter() {
                 // Read errors can be ignored here, because the main check stops on the same error.
                 for stored in self.rounds(&epoch.rounds).flatten() {
                     let name =

@@ -7,8 +7,11 @@ use super::content::ContentHash;
 use super::same_round::adds_nothing_to;
 use crate::record::{Epoch, History, OpaqueJson, Round, RoundIndex, Stored, TableId, Unfinished};
 use anyhow::Result;
+use rustc_hash::FxBuildHasher;
 use sha2::{Digest, Sha256};
+use smallvec::SmallVec;
 use std::collections::{BTreeMap, HashSet};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 /// Rounds are compared pair by pair only up to this many under one nonce. No shoe deals so many.
@@ -16,7 +19,7 @@ const MOST_COMPARED: usize = 2000;
 
 impl History {
     /// Drops each round that is a copy of another, and adds no information to it.
-    pub(crate) fn drop_repeats(&self, entries: &mut Vec<RoundIndex>) -> Result<()> {
+    pub(crate) fn drop_repeats(&self, entries: &mut SmallVec<[RoundIndex; 1]>) -> Result<()> {
         let mut repeats = HashSet::new();
         let shoes = entries.chunk_by(|one, next| one.nonce == next.nonce);
         for same_nonce in shoes.filter(|shoe| shoe.len() > 1) {
@@ -27,7 +30,7 @@ impl History {
             if !shares_id && !has_lists {
                 continue;
             }
-            if same_nonce[0].has_nonce && same_nonce.len() <= MOST_COMPARED {
+            if same_nonce[0].has_nonce() && same_nonce.len() <= MOST_COMPARED {
                 repeats.extend(copies_among(self.rounds(same_nonce).collect::<Result<_>>()?));
             } else {
                 repeats.extend(self.exact_copies_among(same_nonce)?);
@@ -89,25 +92,23 @@ impl History {
         Ok(finished.len() as u64)
     }
 
-    /// The first id that different rounds share, and how many ids are shared.
+    /// The first id that different rounds of one account share, and how many ids are shared.
     pub fn shared_ids(&self) -> Result<Option<(OpaqueJson, u64)>> {
-        let entries = || self.epochs.iter().flat_map(|epoch| &epoch.rounds);
-        let mut hashes: Vec<_> = entries().filter_map(|entry| entry.id_hash).collect();
-        hashes.sort_unstable();
-        let twice: HashSet<_> =
-            hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-        let (mut seen, mut shared, mut first) = (HashSet::new(), HashSet::new(), None);
-        for &entry in
-            entries().filter(|entry| entry.id_hash.is_some_and(|hash| twice.contains(&hash)))
-        {
-            let Some(id) = self.round(entry)?.round.id else { continue };
-            let digest = Sha256::digest(id.to_string());
-            if !seen.insert(digest) {
-                shared.insert(digest);
-                first.get_or_insert(id);
+        let (mut count, mut first) = (0, None);
+        for epochs in self.accounts() {
+            let entries = || epochs.iter().flat_map(|epoch| &epoch.rounds);
+            let (mut seen, mut shared) = (HashSet::new(), HashSet::new());
+            for &entry in may_repeat(entries, |entry| entry.id_hash) {
+                let Some(id) = self.round(entry)?.round.id else { continue };
+                let digest = Sha256::digest(id.to_string());
+                if !seen.insert(digest) {
+                    shared.insert(digest);
+                    first.get_or_insert(id);
+                }
             }
+            count += shared.len() as u64;
         }
-        Ok(first.map(|id| (id, shared.len() as u64)))
+        Ok(first.map(|id| (id, count)))
     }
 }
 
@@ -152,4 +153,21 @@ fn has_same_id(one: &Round, other: &Round) -> Option<bool> {
         number.to_string().rsplit(':').next().unwrap_or_default().replace([',', '#'], "")
     };
     Some(digits(one.bet_number.as_ref()?) == digits(other.bet_number.as_ref()?))
+}
+
+/// The items whose key another item has too, and a few more. This takes four bytes for each item,
+/// where a map of the keys would take ten times that.
+pub fn may_repeat<T: Copy, I: Iterator<Item = T>, K: Hash>(
+    items: impl Fn() -> I,
+    key: impl Fn(T) -> Option<K>,
+) -> Vec<T> {
+    let hash = |item| key(item).map(|key| FxBuildHasher.hash_one(key) as u32);
+    let mut hashes: Vec<u32> = items().filter_map(hash).collect();
+    hashes.sort_unstable();
+    let twice = hashes.windows(2).filter(|pair| pair[0] == pair[1]);
+    let twice: HashSet<u32> = twice.map(|pair| pair[0]).collect();
+    if twice.is_empty() {
+        return Vec::new();
+    }
+    items().filter(|&item| hash(item).is_some_and(|hash| twice.contains(&hash))).collect()
 }

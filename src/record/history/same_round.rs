@@ -5,7 +5,9 @@ use crate::game::{Amount, Bet, Fraction, fraction};
 use crate::record::{Precision, Round, Wager};
 
 pub fn adds_nothing_to(round: &Round, fuller: &Round) -> bool {
-    if !has_cards_of(round, fuller) {
+    if round.boxes.is_some() || fuller.boxes.is_some() {
+        has_fields_of(round, fuller)
+    } else if !has_cards_of(round, fuller) {
         false
     } else if round.is_notes() {
         has_money_of(round, fuller)

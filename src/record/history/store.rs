@@ -1,18 +1,25 @@
 //! Packed rounds, kept in memory while they are few and then in a temporary file.
+//!
+//! A casino's log interleaves its accounts, but they are checked one by one, and a read from the
+//! file for each round would take longer than its check. So rounds are written in blocks, each sorted by
+//! account, and are read back through a cache that has the current page of every block.
 
-use crate::core::{Commitment, Nonce};
-use crate::game::Game;
-use crate::record::{OpaqueJson, Round};
-use borsh::{BorshDeserialize, BorshSerialize};
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use super::round_index::RoundIndex;
+use crate::core::Commitment;
+use crate::record::Round;
+use borsh::BorshDeserialize;
+use rustc_hash::FxHashMap;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
-use std::num::NonZeroU32;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::mem::take;
+use std::sync::{Mutex, PoisonError};
 use tempfile::SpooledTempFile;
 
 /// A browser has no temporary files.
-pub const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 8 << 20 };
+pub const IN_MEMORY_BYTES: usize = if cfg!(target_family = "wasm") { usize::MAX } else { 4 << 20 };
+const BLOCK_BYTES: usize = 32 << 20;
+/// The rounds of one account need no sorting, so they wait in less memory.
+const BLOCK_BYTES_OF_ONE_ACCOUNT: usize = 256 << 10;
+const PAGE_BYTES: u64 = 16 << 10;
 const READ_AT_ONCE: usize = 128;
 
 pub const STORE_ERROR: &str =
@@ -23,25 +30,6 @@ pub struct SourceFile {
     pub name: String,
     /// The hash of the file as it is on disk, if the reader was asked to compute it.
     pub sha256: Option<Commitment>,
-}
-
-/// What is known of a round without unpacking it.
-#[derive(Debug, Clone, Copy)]
-pub struct RoundIndex {
-    /// 0 for a round that gives none.
-    pub nonce: Nonce,
-    pub(crate) has_nonce: bool,
-    offset: u64,
-    length: u32,
-    /// The round's place in its epoch, in the order read.
-    pub index: u32,
-    /// The most cards that a replay of the round can draw.
-    pub reach: u16,
-    pub(crate) position: Option<u16>,
-    /// The number of the list that the round came from. Rounds are ordered only within a list.
-    pub list: u32,
-    pub(crate) id_hash: Option<NonZeroU32>,
-    pub(crate) game: Option<Game>,
 }
 
 #[derive(Debug, Clone)]
@@ -56,72 +44,75 @@ pub struct Stored {
     pub line: u32,
 }
 
-impl RoundIndex {
-    /// Appends a round to `packed`. The offset counts from the start of `packed` until it is
-    /// stored.
-    pub(crate) fn pack(
-        round: &Round,
-        input: u32,
-        line: u32,
-        list: u32,
-        packed: &mut Vec<u8>,
-    ) -> Self {
-        let offset = packed.len();
-        (input, line, round).serialize(packed).expect("memory takes any bytes");
-        Self {
-            nonce: round.nonce.unwrap_or_default(),
-            has_nonce: round.nonce.is_some(),
-            offset: offset as u64,
-            length: (packed.len() - offset) as u32,
-            index: 0,
-            reach: round.reach().try_into().unwrap_or(u16::MAX),
-            position: round.position.map(|place| place.try_into().unwrap_or(u16::MAX)),
-            list,
-            id_hash: round.id.as_ref().or(round.bet_number.as_ref()).map(short_hash),
-            game: round.game(),
-        }
-    }
-    /// The same round, with the nonce that its cards show it to have.
-    pub fn with_nonce(self, nonce: Nonce) -> Self {
-        Self { nonce, has_nonce: true, ..self }
-    }
-}
-
-fn short_hash(id: &OpaqueJson) -> NonZeroU32 {
-    NonZeroU32::new(FxBuildHasher.hash_one(id) as u32).unwrap_or(NonZeroU32::MIN)
-}
-
 pub struct Store {
-    file: Mutex<BufWriter<SpooledTempFile>>,
-    length: u64,
+    pages: Mutex<Pages>,
+    /// How many bytes are in the file.
+    written: u64,
+    /// The rounds that follow those, in the order read.
+    block: Vec<u8>,
+}
+
+struct Pages {
+    file: SpooledTempFile,
+    /// By number. When `recent` is full it becomes `older`, so a page that is in use stays.
+    recent: FxHashMap<u64, Vec<u8>>,
+    older: FxHashMap<u64, Vec<u8>>,
+    most: usize,
 }
 
 impl Default for Store {
     fn default() -> Self {
-        let file = BufWriter::with_capacity(1 << 16, SpooledTempFile::new(IN_MEMORY_BYTES));
-        Self { file: Mutex::new(file), length: 0 }
+        let (file, (recent, older)) = (SpooledTempFile::new(IN_MEMORY_BYTES), Default::default());
+        let pages = Mutex::new(Pages { file, recent, older, most: 32 });
+        Self { pages, written: 0, block: Vec::new() }
     }
 }
 
 impl Store {
-    /// Stores packed rounds, and points their entries into the store. No round may be read until
-    /// the last has been stored and the store [flushed](Self::flush).
-    pub fn append<'a>(
+    /// Adds packed rounds to the current block, and points their entries into the store.
+    pub fn append<'a>(&mut self, packed: &[u8], entries: impl Iterator<Item = &'a mut RoundIndex>) {
+        let start = self.written + self.block.len() as u64;
+        entries.for_each(|entry| entry.move_to(start + entry.offset()));
+        self.block.extend_from_slice(packed);
+    }
+
+    pub fn is_written(&self, entry: &RoundIndex) -> bool {
+        entry.offset() < self.written
+    }
+
+    pub fn is_block_full(&self, has_accounts: bool) -> bool {
+        self.block.len() >= if has_accounts { BLOCK_BYTES } else { BLOCK_BYTES_OF_ONE_ACCOUNT }
+    }
+
+    /// Writes the current block. `each_list` must give its argument every list of entries that ends
+    /// in this block, in the order in which they will be read. No round may be read before the last
+    /// block is written.
+    pub fn write_block(
         &mut self,
-        packed: &[u8],
-        entries: impl Iterator<Item = &'a mut RoundIndex>,
+        each_list: impl FnOnce(&mut dyn FnMut(&mut [RoundIndex]) -> io::Result<()>) -> io::Result<()>,
     ) -> io::Result<()> {
-        entries.for_each(|entry| entry.offset += self.length);
-        self.length += packed.len() as u64;
-        self.lock().write_all(packed)
+        let pages = self.pages.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if self.block.len() >= BLOCK_BYTES {
+            pages.most += 2 * rayon::current_num_threads();
+        }
+        let (start, mut file) = (self.written, BufWriter::with_capacity(1 << 16, &mut pages.file));
+        each_list(&mut |entries| {
+            let waiting = entries.iter().rev().take_while(|entry| entry.offset() >= start).count();
+            let written = entries.len() - waiting;
+            for entry in &mut entries[written..] {
+                file.write_all(&self.block[(entry.offset() - start) as usize..][..entry.length()])?;
+                entry.move_to(self.written);
+                self.written += entry.length() as u64;
+            }
+            Ok(())
+        })?;
+        self.block.clear();
+        file.flush()
     }
 
-    pub fn flush(&self) -> io::Result<()> {
-        self.lock().flush()
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BufWriter<SpooledTempFile>> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Frees the memory that only writing needs.
+    pub fn close(&mut self) {
+        self.block = Vec::new();
     }
 
     /// Unpacks each round on demand, so that the next round can reuse its memory.
@@ -133,26 +124,52 @@ impl Store {
                 start = 0;
             }
             let mut bytes = &packed[start..];
-            start += entry.length as usize;
+            start += entry.length();
             let (input, line) = BorshDeserialize::deserialize(&mut bytes)?;
             let mut round = Box::<Round>::default();
             round.unpack(&mut bytes)?;
-            round.nonce = round.nonce.or(entry.has_nonce.then_some(entry.nonce));
+            round.nonce = round.nonce.or(entry.has_nonce().then_some(entry.nonce));
             Ok(Stored { round, as_written: None, index: entry.index, input, line })
         })
     }
 
     fn read(&self, entries: &[RoundIndex]) -> io::Result<Vec<u8>> {
-        let length =
-            |entries: &[RoundIndex]| entries.iter().map(|entry| entry.length as usize).sum();
-        let (mut packed, mut start) = (vec![0; length(entries)], 0);
-        let mut writer = self.lock();
-        let file = writer.get_mut();
-        for run in entries.chunk_by(|one, next| one.offset + u64::from(one.length) == next.offset) {
-            file.seek(SeekFrom::Start(run[0].offset))?;
-            file.read_exact(&mut packed[start..][..length(run)])?;
-            start += length(run);
+        let length = |entries: &[RoundIndex]| entries.iter().map(RoundIndex::length).sum();
+        let mut packed = Vec::with_capacity(length(entries));
+        let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_next = |one: &RoundIndex, next: &RoundIndex| {
+            one.offset() + one.length() as u64 == next.offset()
+        };
+        for run in entries.chunk_by(is_next) {
+            let (mut from, end) = (run[0].offset(), run[0].offset() + length(run) as u64);
+            while from < end {
+                let (page, skipped) = (pages.page(from / PAGE_BYTES)?, from % PAGE_BYTES);
+                let count = (end - from).min(PAGE_BYTES - skipped);
+                let bytes = page.get(skipped as usize..(skipped + count) as usize);
+                packed.extend_from_slice(bytes.ok_or(io::ErrorKind::UnexpectedEof)?);
+                from += count;
+            }
         }
         Ok(packed)
+    }
+}
+
+impl Pages {
+    fn page(&mut self, number: u64) -> io::Result<&[u8]> {
+        if !self.recent.contains_key(&number) {
+            let page = self.older.remove(&number).map_or_else(|| self.load(number), Ok)?;
+            if self.recent.len() >= self.most {
+                self.older = take(&mut self.recent);
+            }
+            self.recent.insert(number, page);
+        }
+        Ok(&self.recent[&number])
+    }
+
+    fn load(&mut self, number: u64) -> io::Result<Vec<u8>> {
+        let mut page = Vec::with_capacity(PAGE_BYTES as usize);
+        self.file.seek(SeekFrom::Start(number * PAGE_BYTES))?;
+        (&mut self.file).take(PAGE_BYTES).read_to_end(&mut page)?;
+        Ok(page)
     }
 }

@@ -13,6 +13,8 @@ pub struct UserSeeds {
     pub commitment: Option<Commitment>,
     pub client_seed: Option<ClientSeed>,
     pub inputs: Inputs,
+    /// The one account to read, if not all.
+    pub account: Option<String>,
     pub columns: Vec<Renaming>,
     pub answers: Answers,
     /// What the user adds to a round that is checked alone. The user's seed is then used even if it

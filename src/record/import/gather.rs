@@ -1,26 +1,29 @@
-//! Gathers records from any number of inputs into epochs, one for each seed pair and game.
+//! Gathers records from any number of inputs into epochs, one for each account, seed pair and game.
 
-use crate::core::{Encoding, Hash, Nonce};
-use crate::record::history::batch::{Batch, BatchHeader, Instructions, Record};
+use super::pairs::{PairKeys, Pairs, commitments};
+use crate::core::Nonce;
+use crate::record::history::batch::{Batch, Instructions, Record};
 use crate::record::history::content::ContentHash;
 use crate::record::history::merged::Mention;
 use crate::record::history::store::{STORE_ERROR, SourceFile};
 use crate::record::{
-    Epoch, Flat, Header, History, RoundIndex, TablePreview, UncheckedBet, UserSeeds,
+    CompactHeader, Epoch, Flat, Header, History, Recent, RoundIndex, TablePreview, UncheckedBet,
+    UserSeeds,
 };
 use crate::settings::SettingOverrides;
 use crate::text::Invalid;
-use anyhow::{Context, Result};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::collections::{HashMap, HashSet};
+use std::io;
 use std::sync::Arc;
-
-/// Identifies a seed pair: the first half of a SHA-256.
-type PairKey = [u8; 16];
 
 #[derive(Default)]
 pub struct Reader {
-    /// What has been gathered so far.
+    /// What has been gathered so far, apart from the epochs.
     pub(crate) history: History,
+    /// In the order of the input.
+    pub(crate) epochs: Vec<Epoch>,
     pub(crate) given: SettingOverrides,
     instructions: Arc<Instructions>,
     pub(crate) hashes_inputs: bool,
@@ -33,16 +36,30 @@ pub struct Reader {
     lacks_nonces: bool,
     unchecked_seen: HashSet<[u8; 16]>,
     /// How often the current input has had each unchecked bet with no id.
-    alike_in_input: HashMap<UncheckedBet, u64>,
+    alike_in_input: HashMap<[u8; 16], u32>,
 
-    /// The first epoch of each seed pair.
-    pairs: HashMap<PairKey, u32>,
+    /// By name. Records that name no account have the empty name.
+    accounts: FxHashMap<SmallVec<[u8; 24]>, Account>,
+    pairs: Pairs,
     /// Maps a pair's first epoch to its epoch of the other card game.
-    siblings: HashMap<usize, usize>,
-
+    pub(super) siblings: HashMap<usize, usize>,
+    /// Each nonce that another game used, after the index of its epoch.
+    pub(super) other_nonces: Vec<(u32, Nonce)>,
     /// The input and the part of the latest record.
     latest: (usize, Option<u64>),
-    latest_epoch: usize,
+    /// The running number of that file, or of that part of a converted file.
+    part: u32,
+    /// For each epoch, the latest part to mention it.
+    listed_in: Vec<u32>,
+    /// The account and the index of each epoch that has rounds in the store's current block.
+    unwritten: Vec<(u32, u32)>,
+    headers: Recent<Header>,
+}
+
+struct Account {
+    number: u32,
+    /// The epochs of its latest records. Its next row nearly always goes on with one of them.
+    latest: [Option<u32>; 2],
 }
 
 /// Numbers the lists that rounds come from: a record's `rounds`, or else a whole input.
@@ -50,12 +67,12 @@ pub struct Reader {
 struct Lists {
     count: u32,
     /// The number of each list in the current input, keyed by its rounds' `list` field.
-    of_input: HashMap<Option<u64>, u32>,
+    of_input: FxHashMap<Option<u64>, u32>,
 }
 
 impl Lists {
     fn number(&mut self, record: &mut Record, names: &[Option<u64>]) {
-        let mut of_record = HashMap::new();
+        let mut of_record = FxHashMap::default();
         let known = if record.has_own_list { &mut of_record } else { &mut self.of_input };
         for run in record.rounds.chunk_by_mut(|one, next| one.list == next.list) {
             let number = *known.entry(names[run[0].list as usize]).or_insert_with(|| {
@@ -114,40 +131,68 @@ impl Reader {
         self.history.payouts = self.history.payouts.max(*payouts);
 
         let entries = records.iter_mut().flat_map(|record| &mut record.rounds);
-        if let Err(error) = self.history.store.append(packed, entries) {
-            let cause = Invalid::new(format!("{STORE_ERROR}: {error}"));
-            return Err(Refusal { line: *line, cause });
-        }
+        self.history.store.append(packed, entries);
         packed.clear();
         for mut record in records.drain(..) {
             self.lists.number(&mut record, list_names);
-            let Record { header, rounds, line, .. } = record;
-            match header {
-                BatchHeader::AsBefore(range) => {
-                    self.history.epochs[self.latest_epoch].add_rounds(range, &rounds)
-                }
-                BatchHeader::Own(header) => {
-                    self.add(*header, &rounds).map_err(|cause| Refusal { line, cause })?
-                }
-            }
+            let line = record.line;
+            self.add(record).map_err(|cause| Refusal { line, cause })?;
         }
         list_names.clear();
+        if self.history.store.is_block_full(self.accounts.len() > 1) {
+            let refusal = |error| Refusal {
+                line: *line,
+                cause: Invalid::new(format!("{STORE_ERROR}: {error}")),
+            };
+            self.write_block().map_err(refusal)?;
+        }
         Ok(())
+    }
+
+    pub(super) fn write_block(&mut self) -> io::Result<()> {
+        self.unwritten.sort_unstable();
+        self.history.store.write_block(|write| {
+            self.unwritten
+                .drain(..)
+                .try_for_each(|(_, at)| write(&mut self.epochs[at as usize].rounds))
+        })
+    }
+
+    /// Writes the last block, and frees the memory that only gathering needs.
+    pub(super) fn stop_gathering(&mut self) -> io::Result<()> {
+        self.write_block()?;
+        self.history.store.close();
+        (self.pairs, self.accounts, self.listed_in, self.unchecked_seen) = Default::default();
+        Ok(())
+    }
+
+    fn is_chosen(&self, account: Option<&str>) -> bool {
+        self.history
+            .supplied
+            .account
+            .as_deref()
+            .is_none_or(|chosen| account.map(str::trim) == Some(chosen.trim()))
     }
 
     /// Downloads overlap, so a bet counts once if it has an id or is in two files. Bets with no id
     /// may be alike within one file.
     pub(crate) fn add_unchecked(&mut self, bet: UncheckedBet) {
+        if !self.is_chosen(bet.account.as_deref()) {
+            return;
+        }
         let mut hash = ContentHash::default();
         if let Some(id) = &bet.id {
-            hash.add(&(id, &bet.game));
+            hash.add(&(id, &bet.game, &bet.account));
         } else {
-            let times_seen = self.alike_in_input.entry(bet.clone()).or_default();
+            let mut content = ContentHash::default();
+            content.add(&bet);
+            let times_seen =
+                self.alike_in_input.entry(content.digest().as_chunks().0[0]).or_default();
             *times_seen += 1;
             hash.add(&(&bet, *times_seen));
         }
         if self.unchecked_seen.insert(hash.digest().as_chunks().0[0]) {
-            self.history.unchecked_bets.push(bet);
+            self.history.unchecked_bets.push(&bet);
         }
     }
 
@@ -159,23 +204,52 @@ impl Reader {
         self.gather(&mut batch).map_err(|refusal| refusal.cause)
     }
 
-    fn add(&mut self, mut header: Header, rounds: &[RoundIndex]) -> Result<(), Invalid> {
-        self.require_nonces(&header, rounds)?;
-        header.other_nonces.take_if(|nonces| nonces.is_empty());
-        header.unread_nonces.take_if(|nonces| nonces.is_empty());
-        self.history.supplied.fill(&mut header, &self.given)?;
-        let keys = self.pair_keys(&header);
-        let part = self.part_of(&header);
-        let first = keys.iter().find_map(|key| self.pairs.get(key)).map(|&first| first as usize);
-        let at = self.add_to_epoch(first, header, rounds);
-        if self.history.epochs[at].listed_in.replace(part as u32) != Some(part as u32) {
-            self.history.mentions.push(Mention { part, epoch: at });
+    fn add(&mut self, Record { header, rounds, other_nonces, .. }: Record) -> Result<(), Invalid> {
+        // A record with no account may still be of the chosen one, as a revealed seed is.
+        if let Some(other) = header.account().filter(|&name| !self.is_chosen(Some(name))) {
+            let hashes = commitments(&header.whole(), &self.given);
+            self.history
+                .seeds_of_others
+                .extend(hashes.into_iter().map(|hash| (hash, other.into())));
+            return Ok(());
         }
-        for key in keys {
-            self.pairs.entry(key).or_insert(first.unwrap_or(at) as u32);
+        self.require_nonces(&header.rest, &rounds)?;
+        self.follow_parts(&header.rest);
+        let at = self.epoch_for(&header)?;
+        if std::mem::replace(&mut self.listed_in[at], self.part) != self.part {
+            self.history.mentions.push(Mention { part: self.part, epoch: at as u32 });
         }
-        self.latest_epoch = at;
+        self.other_nonces.extend(other_nonces.into_iter().map(|nonce| (at as u32, nonce)));
+        let input = self.input() as u32;
+        let epoch = &mut self.epochs[at];
+        if !rounds.is_empty()
+            && epoch.rounds.last().is_none_or(|last| self.history.store.is_written(last))
+        {
+            self.unwritten.push((epoch.account, at as u32));
+        }
+        epoch.add_rounds(&rounds, input);
         Ok(())
+    }
+
+    /// The index of the epoch that a record with this header belongs to.
+    fn epoch_for(&mut self, header: &CompactHeader) -> Result<usize, Invalid> {
+        let name = header.account().unwrap_or_default().as_bytes();
+        let (number, latest) = match self.accounts.get(name) {
+            Some(account) => (account.number, account.latest),
+            None => (self.accounts.len() as u32, [None; 2]),
+        };
+        let mut recent = latest.into_iter().flatten().map(|at| at as usize);
+        if let Some(at) = recent.find(|&at| header.repeats(&self.epochs[at].header)) {
+            return Ok(at);
+        }
+        let mut header = header.whole();
+        self.history.supplied.fill(&mut header, &self.given)?;
+        let keys = PairKeys::of(&header, number, &self.given);
+        let first = self.pairs.find(&keys, &header, &self.epochs);
+        let at = self.merge_into_pair(first, header, number);
+        self.pairs.insert(keys, first.unwrap_or(at));
+        self.accounts.insert(name.into(), Account { number, latest: [Some(at as u32), latest[0]] });
+        Ok(at)
     }
 
     /// Refuses a mixture of rounds with and without nonces, since a round without one could not be
@@ -186,8 +260,8 @@ impl Reader {
         {
             return Ok(());
         }
-        self.has_nonces |= rounds.iter().any(|entry| entry.has_nonce);
-        let lacking = rounds.iter().position(|entry| !entry.has_nonce);
+        self.has_nonces |= rounds.iter().any(|entry| entry.has_nonce());
+        let lacking = rounds.iter().position(|entry| !entry.has_nonce());
         if lacking.is_some() && self.given.unchecked_table(&header.declared())?.scheme.has_nonce() {
             self.lacks_nonces = true;
         }
@@ -206,139 +280,36 @@ impl Reader {
         )
     }
 
-    /// The running number of this record's file, or of its part of a converted file.
-    fn part_of(&mut self, header: &Header) -> usize {
+    fn follow_parts(&mut self, header: &Header) {
         let now = (self.input(), header.part);
         let is_new = std::mem::replace(&mut self.latest, now) != now;
-        self.history.mentions.last().map_or(0, |latest| latest.part + usize::from(is_new))
+        self.part += u32::from(is_new && !self.epochs.is_empty());
     }
 
-    /// Merges a record into the epoch of its seed pair and game, or a new one. Returns its index.
-    fn add_to_epoch(
+    /// Merges a header into the epoch of its seed pair and game, or a new one. Returns its index.
+    fn merge_into_pair(
         &mut self,
         first_of_pair: Option<usize>,
-        header: Header,
-        rounds: &[RoundIndex],
+        mut header: Header,
+        account: u32,
     ) -> usize {
-        let input = self.input();
+        let input = self.input() as u32;
         let sibling = first_of_pair.and_then(|first| self.siblings.get(&first).copied());
         for at in [first_of_pair, sibling].into_iter().flatten() {
-            let games = self.history.epochs[at].header.rest.game.zip(header.game);
-            if games.is_none_or(|(one, other)| one == other) {
-                self.history.epochs[at].merge(header, rounds, input);
+            if self.epochs[at].is_of_game(header.game) {
+                self.epochs[at].merge(header, input);
                 return at;
             }
         }
         if let Some(first) = first_of_pair {
-            self.siblings.insert(first, self.history.epochs.len());
+            self.siblings.insert(first, self.epochs.len());
         }
-        self.history.epochs.push(Epoch::new(header, rounds, input, self.history.epochs.last()));
-        self.history.epochs.len() - 1
-    }
-
-    /// Lookup keys, chosen so that a record with only the seed matches one with only the
-    /// commitment.
-    fn pair_keys(&self, header: &Header) -> Vec<PairKey> {
-        let client = header.client_seed.as_ref().map(|seed| seed.text()).unwrap_or_default();
-        let key = |kind: &str, bytes: &[u8]| -> PairKey {
-            let mut hash = ContentHash::default();
-            // Other inputs make another shoe, as another client seed does.
-            hash.add(&(kind, bytes, &header.inputs, client));
-            hash.digest().as_chunks().0[0]
-        };
-        let mut keys = Vec::new();
-        match (&header.commitment, &header.server_seed) {
-            (Some(commitment), _) => keys.push(key("hash", commitment.bytes())),
-            (None, Some(seed)) => {
-                let ways = match self.given.committed(header.profile.as_deref()) {
-                    Some(stated) => vec![stated],
-                    None => vec![(Hash::Sha256, Encoding::Text), (Hash::Sha256, Encoding::Hex)],
-                };
-                let hashes =
-                    ways.into_iter().flat_map(|(hash, encoding)| seed.commitment(hash, encoding));
-                let own_form = self.given.own_commitment(header).and_then(|commit| commit(seed));
-                keys.extend(hashes.chain(own_form).map(|made| key("hash", made.bytes())));
-            }
-            (None, None) => keys.push(key("none", &[])),
-        }
-        if let Some(seed) = &header.server_seed {
-            keys.push(key("seed", seed.text().as_bytes()));
-        }
-        keys
-    }
-
-    pub fn finish(self) -> Result<History> {
-        self.refuse_unused_renamings()?;
-        drop(self.pairs);
-        let mut history = self.history;
-        history.store.flush().context(STORE_ERROR)?;
-        let mut epochs = std::mem::take(&mut history.epochs);
-        for epoch in &mut epochs {
-            epoch.sort();
-            let count = epoch.rounds.len();
-            history.drop_repeats(&mut epoch.rounds)?;
-            history.repeats_merged += (count - epoch.rounds.len()) as u64;
-            history.repeats_merged += history.drop_finished(epoch)?;
-            history.round_count += epoch.rounds.len();
-        }
-        for (one, other) in self.siblings {
-            epochs[one].sibling_nonces = used_nonces(&epochs[other]);
-            epochs[other].sibling_nonces = used_nonces(&epochs[one]);
-        }
-        history.epochs = epochs;
-        drop_non_card_epochs(&mut history);
-        give_commitment(&mut history);
-        Ok(history)
-    }
-}
-
-fn used_nonces(epoch: &Epoch) -> Box<[Nonce]> {
-    let header = &epoch.header.rest;
-    let listed = header.other_nonces().iter().chain(header.unread_nonces()).copied();
-    epoch.rounds.iter().map(|entry| entry.nonce).chain(listed).collect()
-}
-
-/// Drops the seed pairs that were used only for other games, if their records claim nothing else.
-fn drop_non_card_epochs(history: &mut History) {
-    let epochs = &mut history.epochs;
-    let has_place_in_chain = |Epoch { header, .. }: &Epoch| {
-        header.next_commitment.is_some() || header.epoch.is_some() || header.rest.previous.is_some()
-    };
-    if epochs.iter().any(has_place_in_chain) {
-        return;
-    }
-    let is_kept = |epoch: &Epoch| !epoch.has_no_card_game() || has_claims(epoch, &history.supplied);
-    let kept: Vec<usize> = (0..epochs.len()).filter(|&at| is_kept(&epochs[at])).collect();
-    history.mentions.retain_mut(|mention| {
-        kept.binary_search(&mention.epoch).map(|index| mention.epoch = index).is_ok()
-    });
-    epochs.retain(is_kept);
-}
-
-fn has_claims(epoch: &Epoch, supplied: &UserSeeds) -> bool {
-    let header = &epoch.header;
-    // A supplied seed was matched by its hash, so that much is checked already.
-    let has_own_seed = header.server_seed.as_ref().is_some_and(|seed| {
-        !supplied.has(seed)
-            || header.commitment.as_ref().is_some_and(|hash| seed.opens(hash).is_none())
-    });
-    let has_range = header.rest.first_nonce.is_some()
-        || header.rest.last_nonce.is_some()
-        || header.rest.announced.is_some();
-    has_own_seed
-        || has_range
-        || !epoch.conflicting_headers.is_empty()
-        || !header.rest.declared().settings.is_empty()
-}
-
-/// Gives the user's commitment to the only epoch, or to the epochs whose seed matches it.
-fn give_commitment(history: &mut History) {
-    let Some(given) = &history.supplied.commitment else { return };
-    let is_alone = history.epochs.len() == 1;
-    for Epoch { header, .. } in &mut history.epochs {
-        let opens_it = header.server_seed.as_ref().is_some_and(|seed| seed.opens(given).is_some());
-        if header.commitment.is_none() && (is_alone || opens_it) {
-            header.commitment = Some(given.clone());
-        }
+        self.epochs.push(Epoch::new(
+            CompactHeader::take(&mut header, &mut self.headers),
+            input,
+            account,
+        ));
+        self.listed_in.push(u32::MAX);
+        self.epochs.len() - 1
     }
 }

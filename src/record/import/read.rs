@@ -115,7 +115,7 @@ impl Reader {
         self.read_any(BufReader::with_capacity(1 << 16, decoded(&mut bytes)), size)
             .with_context(|| name.to_string())?;
         if let Some((input, hash)) = self.history.inputs.last_mut().zip(bytes.1) {
-            input.sha256 = Commitment::from_bytes(hash.finalize().to_vec());
+            input.sha256 = Commitment::from_bytes(&hash.finalize());
         }
         Ok(())
     }

@@ -59,7 +59,7 @@ fn marked_by_key(key: &str) -> Dialect {
         "fairness" | "maxWin" | "bankerNatural" => Dialect::HousebetsGame,
         "betLog" => Dialect::BcGameBet,
         "iid" => Dialect::NumberedBet,
-        "store_id" | "stateBlackjack" => Dialect::Stake,
+        "store_id" | "stateBlackjack" | "stateBaccarat" => Dialect::Stake,
         _ => Dialect::Unmarked,
     }
 }
@@ -74,6 +74,11 @@ fn marked_by_value(key: &str, value: Option<&str>) -> Dialect {
         ("history", Some(games)) if games.contains("hashedServerSeed") => Dialect::HousebetsHistory,
         ("data", Some(bet)) if bet.contains("\"betLog\"") => Dialect::BcGameResponse,
         ("data" | "bet" | "serverSeed", Some(bet)) if bet.contains("\"seedHash\"") => {
+            Dialect::StakeApi
+        }
+        ("data" | "bet" | "state", Some(bet))
+            if bet.contains("\"bankerCards\"") && bet.contains("\"suit\"") =>
+        {
             Dialect::StakeApi
         }
         ("data" | "bet" | "state", Some(bet))

@@ -3,6 +3,7 @@
 //! Only the fields named here are read, so the IP address and the user id never reach a record or a
 //! message.
 
+use super::stake_baccarat::BaccaratState;
 use crate::core::{ClientSeed, Commitment, RecordedCard};
 use crate::game::blackjack::Action;
 use crate::game::{Amount, Game, Hand, Printed};
@@ -45,6 +46,8 @@ pub struct ArchivedBet {
     active: Option<bool>,
     created_at: Option<OpaqueJson>,
     state: Option<TableState>,
+    /// `None` too if it has another layout than the API's.
+    baccarat: Option<BaccaratState>,
 }
 
 impl Fields for ArchivedBet {
@@ -52,6 +55,7 @@ impl Fields for ArchivedBet {
         let is_foreign = self.kind.as_ref().is_some_and(|kind| kind != "casino");
         match key {
             "stateBlackjack" => self.state = map.next_value()?,
+            "stateBaccarat" => self.baccarat = if_readable(map)?,
             "type" => self.kind = map.next_value()?,
             "id" => self.id = map.next_value()?,
             "iid" => self.bet_number = map.next_value()?,
@@ -259,7 +263,7 @@ impl ArchivedBet {
     /// Whether the keys read so far settle how `key` is to be read.
     fn can_read(&self, key: &str) -> bool {
         match key {
-            "id" | "ip" | "iid" | "type" | "store_id" | "stateBlackjack" => true,
+            "id" | "ip" | "iid" | "type" | "store_id" | "stateBlackjack" | "stateBaccarat" => true,
             "data" => self.is_wrapper,
             _ => self.kind.is_some(),
         }
@@ -292,6 +296,7 @@ impl ArchivedBet {
         let is_evolutions = self.kind.as_deref() == Some("evolution");
         let name = self.game_name.or(self.kind.filter(|kind| kind != "casino"));
         (self.active != Some(true)).then(|| UncheckedBet {
+            account: None,
             id: self.id,
             time: self.created_at,
             game: name.as_deref().map(game_label),
@@ -307,9 +312,9 @@ impl ArchivedBet {
         if let Some(bet) = self.wrapped {
             return bet.add_to(batch);
         }
-        let is_named = |game: Game| {
-            self.game_name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()))
-        };
+        let name = self.game_name.clone();
+        let is_named =
+            |game: Game| name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(game.word()));
         match self.kind.as_deref() {
             Some("casino") => {}
             Some(_) if self.state.is_none() => {
@@ -335,10 +340,18 @@ impl ArchivedBet {
             commitment: self.commitment.take(),
             ..Header::of_game(PROFILE, Game::Blackjack)
         };
+        let is_baccarat = self.state.is_none() && is_named(Game::Baccarat);
         let mut entries = Vec::new();
-        let finished = if self.active == Some(true) { None } else { self.state.take() };
+        let finished = match (self.state.take(), self.baccarat.take()) {
+            _ if self.active == Some(true) => None,
+            (Some(state), _) => Some(state.to_round()?),
+            (None, state) => state
+                .filter(|_| is_baccarat)
+                .and_then(|state| state.into_round(self.amount.as_ref())),
+        };
         match finished {
-            Some(state) => {
+            Some(dealt) => {
+                header.game = dealt.game();
                 let round = Round {
                     id: self.id,
                     time: self.created_at,
@@ -349,13 +362,13 @@ impl ArchivedBet {
                     payout: self.payout,
                     multiplier: self.multiplier,
                     currency: self.currency.map(String::from),
-                    ..state.to_round()?
+                    ..dealt
                 };
                 round.validate()?;
                 entries.push(batch.put(&round)?);
             }
-            // Left unchecked: baccarat (no source shows its layout), a hand still in play, and a
-            // bet that names no game.
+            // Left unchecked: baccarat in an unknown layout, a hand still in play, and a bet that
+            // names no game.
             None if may_be_cards => {
                 header.unread_nonces = Some(vec![nonce]);
                 let id = self.id.clone().filter(|_| self.active == Some(true));

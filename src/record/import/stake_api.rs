@@ -3,6 +3,7 @@
 //! Only the fields named here are read, so the user's name and id never reach a record or a message.
 
 use super::stake::{PROFILE, TableState};
+use super::stake_baccarat::BaccaratState;
 use crate::core::{ClientSeed, Commitment, RecordedCard, ServerSeed};
 use crate::game::{Amount, Fraction, Game, Printed};
 use crate::record::json::errors::cause;
@@ -18,7 +19,12 @@ use serde_json::value::RawValue;
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ApiBet {
-    #[serde(alias = "data", alias = "blackjackBet", alias = "blackjackNext")]
+    #[serde(
+        alias = "data",
+        alias = "blackjackBet",
+        alias = "blackjackNext",
+        alias = "baccaratBet"
+    )]
     bet: Option<Box<ApiBet>>,
     iid: Option<OpaqueJson>,
     id: Option<OpaqueJson>,
@@ -66,6 +72,18 @@ impl ApiBet {
         let game = self.game.as_ref().map(|game| game.to_string().parse::<Game>());
         let nonce = self.nonce.map(u64::from);
         let state = self.state.take().filter(|_| self.active != Some(true));
+        let baccarat = state.as_ref().filter(|_| matches!(game, Some(Ok(Game::Baccarat))));
+        let baccarat =
+            baccarat.and_then(|state| serde_json::from_str::<BaccaratState>(state.get()).ok());
+        if let Some(dealt) = baccarat.and_then(|state| state.into_round(self.amount.as_ref())) {
+            let round = Round {
+                wagered: self.amount.clone(),
+                multiplier: self.payout_multiplier.clone(),
+                ..self.with_labels(dealt)
+            };
+            let entry = batch.put(&round)?;
+            return batch.add(Header { game: Some(Game::Baccarat), ..header }, [entry]);
+        }
         match (game, state, nonce) {
             (None | Some(Ok(Game::Blackjack)), Some(state), _) => {
                 let entry = batch.put(&self.into_round(&state)?)?;
@@ -101,21 +119,24 @@ impl ApiBet {
         })
     }
 
-    fn into_round(self, state: &RawValue) -> Result<Round, Invalid> {
+    fn with_labels(&mut self, dealt: Round) -> Round {
+        Round {
+            id: self.id.take(),
+            bet_number: self.iid.take(),
+            time: self.created_at.take().or(self.updated_at.take()),
+            nonce: self.nonce.map(u64::from),
+            payout: self.payout.take(),
+            currency: self.currency.take().map(String::from),
+            ..dealt
+        }
+    }
+
+    fn into_round(mut self, state: &RawValue) -> Result<Round, Invalid> {
         let mut state: TableState<RecordedCard> = serde_json::from_str(state.get())
             .map_err(|error| Invalid::new(cause(&error)).at("state"))?;
         state.flag_insurance_by_actions();
-        let mut round = Round {
-            id: self.id,
-            bet_number: self.iid,
-            time: self.created_at.or(self.updated_at),
-            nonce: self.nonce.map(u64::from),
-            payout: self.payout,
-            currency: self.currency.map(String::from),
-            // Without the archive's flag, the actions need not show that insurance was offered.
-            insurance_offered: None,
-            ..state.to_round()?
-        };
+        // Without the archive's flag, the actions need not show that insurance was offered.
+        let mut round = self.with_labels(Round { insurance_offered: None, ..state.to_round()? });
         if self.amount_multiplier.is_none_or(|times| times.value == Fraction::ONE) {
             (round.wagered, round.multiplier) = (self.amount, self.payout_multiplier);
         } else {

@@ -66,6 +66,11 @@ macro_rules! record {
                 })+
                 differing
             }
+
+            /// Whether `other` has every field that this has, with the same value.
+            pub fn is_part_of(&self, other: &Self) -> bool {
+                $((self.$field.is_none() || self.$field == other.$field))&&+
+            }
         }
 
         impl $crate::record::Fields for $name {

@@ -81,6 +81,8 @@ pub(crate) enum Column {
     Casino,
     /// The player's own number for the round.
     Counter,
+    /// Which box of its round the row is about.
+    Box,
     Ignored,
     Unknown,
 }

@@ -21,6 +21,8 @@ record! {
     /// Everything dealt from one seed pair.
     pub struct Header where validate {
         format: Format,
+        /// The player's account. Chains, nonces and balances are checked within each account.
+        account: String as Label,
         /// The name of a built-in profile.
         profile: String as Label,
         game: Game,

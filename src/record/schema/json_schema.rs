@@ -1,5 +1,6 @@
 //! The JSON Schema of records, with every form in which a value is read.
 
+use super::boxes::{BoxList, BoxRecord};
 use super::request::DecisionList;
 use crate::core::{Inputs, RecordedCard};
 use crate::game::baccarat::Winner;
@@ -60,6 +61,9 @@ described! {
     DecisionList as "Decisions": |generator| json_schema!({
         "type": "array", "items": generator.subschema_for::<Decision>(), "maxItems": crate::record::limits::LIST_ITEMS,
     });
+    BoxList as "Boxes": |generator| json_schema!({
+        "type": "array", "items": generator.subschema_for::<BoxRecord>(), "maxItems": crate::game::blackjack::MOST_BOXES,
+    });
     Whole as "Whole": |_| json_schema!({
         "type": ["integer", "string"], "minimum": 0, "pattern": r"^\s*[0-9]+(\.0*)?\s*$",
     });
@@ -115,7 +119,9 @@ pub fn record_schema() -> Schema {
     };
     let mut definitions = generator.take_definitions(true);
     definitions.insert("EpochRecord".into(), header_with("An epoch and its rounds.", &rounds));
-    let flat = header_with("One round and its epoch, in one flat object.", &round["properties"]);
+    let mut flat =
+        header_with("One round and its epoch, in one flat object.", &round["properties"]);
+    flat["properties"]["game"] = json!({ "type": ["string", "null"], "description": "A row of a game other than blackjack and baccarat uses a nonce, and is not checked." });
     definitions.insert("RoundRecord".into(), flat);
     let records =
         [json!({ "$ref": "#/$defs/EpochRecord" }), json!({ "$ref": "#/$defs/RoundRecord" })];

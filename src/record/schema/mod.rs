@@ -4,6 +4,7 @@
 mod packing;
 
 pub mod bets;
+pub mod boxes;
 pub mod column;
 pub mod copy;
 pub mod epoch;

@@ -93,6 +93,7 @@ impl Round {
         if self.vague_stake.take() == Some(true) {
             self.noted.get_or_insert_default().stake_column = Some("Bet".into());
         }
+        self.edit_each_box(|own| own.into_meant(is_exact, renamings));
         for (heading, meaning) in renamings.iter().filter_map(Renaming::meaning) {
             let own = self.noted.as_ref().and_then(|noted| noted.heading_for(meaning));
             if own.is_some_and(|own| own.eq_ignore_ascii_case(heading.trim())) {
@@ -116,6 +117,10 @@ impl Round {
 
     /// Settles what a column means, and moves its amount to the field for that.
     pub fn read_column_as(&mut self, meaning: Meaning) {
+        self.edit_each_box(|mut own| {
+            own.read_column_as(meaning);
+            own
+        });
         let Some(noted) = self.noted.as_mut().filter(|it| it.heading_for(meaning).is_some()) else {
             return;
         };

@@ -3,10 +3,12 @@
 use crate::core::{ClientSeed, Commitment, Rank, RecordedCard, Suit};
 use crate::game::baccarat::Winner;
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Bet, Category, Fraction, Printed, fraction};
-use crate::record::{ProfitStyle, Reported, Source};
+use crate::game::{Amount, Bet, Category, Fraction, Game, Printed, fraction};
+use crate::record::{ProfitStyle, Reported, Source, Time};
 use borsh::{BorshDeserialize, BorshSerialize};
 use dashu_int::{IBig, UBig};
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
 use std::io::{self, ErrorKind, Read, Write};
 
 /// A [`record`] that can be packed. Most fields are absent, so only those that are present are
@@ -85,9 +87,11 @@ macro_rules! packed {
     (keywords $($type:ty),+) => { $(packed!($type as u8, |word| *word as u8, |at| Self::ALL.get(usize::from(at)).copied());)+ };
 }
 
-packed!(keywords Action, Bet, Category, Reported, Winner, Source, ProfitStyle);
+packed!(keywords Action, Bet, Game, Category, Reported, Winner, Source, ProfitStyle);
 packed!(ClientSeed as String, |seed| seed.text().into(), |text| text.parse().ok());
-packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), Commitment::from_bytes);
+packed!(Commitment as Vec<u8>, |commitment| commitment.bytes().to_vec(), |bytes| {
+    Commitment::from_bytes(&bytes)
+});
 packed!(
     RecordedCard as u8,
     |seen| u8::from(seen.is_any_ten) << 7
@@ -102,30 +106,61 @@ packed!(Printed as (Amount, u8), |printed| (printed.amount.clone(), printed.deci
     Some(Printed { amount: parts.0, decimals: parts.1 })
 });
 
-impl BorshSerialize for Amount {
-    fn serialize<W: Write>(&self, bytes: &mut W) -> io::Result<()> {
-        let words = self.value.words().map(|(above, below)| (above as i64, below as u64));
-        (self.is_number, words).serialize(bytes)?;
-        if words.is_none() {
-            let (above, below) = self.value.in_lowest_terms().into_parts();
-            (above.to_le_bytes(), below.to_le_bytes()).serialize(bytes)?;
-        }
-        Ok(())
-    }
+packed!(Amount as (Fraction, bool), |amount| (amount.value.clone(), amount.is_number), |parts| {
+    Some(Amount { value: parts.0, is_number: parts.1 })
+});
+
+/// A fraction is packed in the smallest of these forms that fits it.
+#[derive(BorshSerialize, BorshDeserialize)]
+enum PackedFraction {
+    Small(i16, u16),
+    Words(i64, u64),
+    Big(Box<(Vec<u8>, Vec<u8>)>),
 }
 
-impl BorshDeserialize for Amount {
-    fn deserialize_reader<R: Read>(bytes: &mut R) -> io::Result<Self> {
-        let (is_number, words) = <(bool, Option<(i64, u64)>)>::deserialize_reader(bytes)?;
-        let value = match words {
-            Some((above, below)) => {
-                Fraction::from_words((above.into(), below.into())).ok_or(ErrorKind::InvalidData)?
-            }
-            None => {
-                let (above, below) = <(Vec<u8>, Vec<u8>)>::deserialize_reader(bytes)?;
-                fraction(IBig::from_le_bytes(&above), UBig::from_le_bytes(&below))
-            }
-        };
-        Ok(Self { value, is_number })
+packed!(
+    Fraction as PackedFraction,
+    |value| match value.words() {
+        Some((above, below)) => match (above.try_into(), below.try_into()) {
+            (Ok(above), Ok(below)) => PackedFraction::Small(above, below),
+            _ => PackedFraction::Words(above as i64, below as u64),
+        },
+        None => {
+            let (above, below) = value.in_lowest_terms().into_parts();
+            PackedFraction::Big(Box::new((above.to_le_bytes().into(), below.to_le_bytes().into())))
+        }
+    },
+    |packed| match packed {
+        PackedFraction::Small(above, below) => Fraction::from_words((above.into(), below.into())),
+        PackedFraction::Words(above, below) => Fraction::from_words((above.into(), below.into())),
+        PackedFraction::Big(parts) =>
+            Some(fraction(IBig::from_le_bytes(&parts.0), UBig::from_le_bytes(&parts.1))),
     }
+);
+
+#[derive(BorshSerialize, BorshDeserialize)]
+enum PackedTime {
+    Instant(i64, i32),
+    Local(i64, i32),
+    Unread(String),
 }
+
+packed!(
+    Time as PackedTime,
+    |time| match time {
+        Time::Instant(instant) =>
+            PackedTime::Instant(instant.as_second(), instant.subsec_nanosecond()),
+        Time::Local(local) => {
+            let since = local.duration_since(DateTime::ZERO);
+            PackedTime::Local(since.as_secs(), since.subsec_nanos())
+        }
+        Time::Unread(text) => PackedTime::Unread(text.clone()),
+    },
+    |packed| match packed {
+        PackedTime::Instant(seconds, nanos) =>
+            Timestamp::new(seconds, nanos).ok().map(Time::Instant),
+        PackedTime::Local(seconds, nanos) =>
+            DateTime::ZERO.checked_add(SignedDuration::new(seconds, nanos)).ok().map(Time::Local),
+        PackedTime::Unread(text) => Some(Time::Unread(text)),
+    }
+);

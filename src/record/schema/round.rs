@@ -1,5 +1,6 @@
 //! What a record says about one round.
 
+use super::boxes::{self, BoxList, BoxRecord};
 use crate::core::{ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::game::baccarat::{Fact, Winner};
 use crate::game::blackjack::{Action, times_taken};
@@ -33,6 +34,8 @@ packed_record! {
         stake: Amount,
         /// In table order: the hand that keeps the first card comes first.
         hands: Vec<HandRecord> as Hands,
+        /// In the place of hands, for a round on several boxes, in the order dealt. The round's own payout, net and wagered are then those of all the boxes that have a stake.
+        boxes: Vec<BoxRecord> as BoxList,
         /// One card alone means that the rest was not seen.
         dealer: Vec<RecordedCard> as DealerCards,
         player: Vec<RecordedCard> as Cards,
@@ -116,6 +119,8 @@ fn validate(round: &Round) -> Result<(), Invalid> {
         || round.hands == Some(vec![])
     {
         invalid!("a list of cards or hands is empty; give its cards, or leave it out");
+    } else if round.boxes.is_some() && round.player.is_none() {
+        boxes::validate_round(round)?;
     } else if round.hands.is_some() != round.dealer.is_some() && !round.may_lack_dealer() {
         invalid!(
             "your cards and the dealer's cards are both needed; give the dealer's up-card if it is all that you saw"
@@ -190,7 +195,10 @@ impl Round {
     }
 
     fn is_blackjack(&self) -> bool {
-        self.hands.is_some() || !self.actions().is_empty() || self.describes_play()
+        self.hands.is_some()
+            || self.boxes.is_some()
+            || !self.actions().is_empty()
+            || self.describes_play()
     }
 
     /// Whether the record makes a claim that only replaying a blackjack round can check.
@@ -251,13 +259,13 @@ impl Round {
 
     /// The cards of each hand and of the house. Empty if the round gives only the draw order.
     pub fn seated(&self) -> impl Iterator<Item = RecordedCard> {
-        let hands = self.hands().iter().flat_map(HandRecord::cards);
+        let hands = self.all_hands().flat_map(HandRecord::cards);
         hands.chain(self.player.iter().flatten()).chain(self.house()).copied()
     }
 
     /// How many cards the round says that it used.
     pub fn length(&self) -> usize {
-        let in_hands: usize = self.hands().iter().map(|hand| hand.cards().len()).sum();
+        let in_hands: usize = self.all_hands().map(|hand| hand.cards().len()).sum();
         match in_hands + self.player.as_ref().map_or(0, Vec::len) + self.house().len() {
             0 => self.cards().len(),
             seated => seated,
@@ -281,6 +289,15 @@ impl Round {
 
     /// The sum of the payouts of the hands and bets, or `None` if any of them gives none.
     pub fn sum_of_payouts(&self) -> Option<Fraction> {
+        if self.boxes.is_some() {
+            let paid = |own: Round| {
+                own.payout.as_ref().map(Amount::meant).or_else(|| own.sum_of_payouts())
+            };
+            return self
+                .each_box()
+                .filter(Round::has_stake)
+                .try_fold(Fraction::ZERO, |sum, own| Some(sum + paid(own)?));
+        }
         let of_hands = self.hands().iter().map(|hand| &hand.payout);
         let mut payouts = of_hands.chain(self.bets().map(|(_, wager)| &wager.payout));
         payouts.try_fold(Fraction::ZERO, |sum, payout| Some(sum + payout.as_ref()?.meant()))
@@ -297,7 +314,10 @@ impl Round {
 
     pub fn gives_payout(&self) -> bool {
         let gives_bet_payout = self.bets().any(|(_, wager)| wager.payout.is_some());
-        self.gives_total() || self.gives_hand_payout() || gives_bet_payout
+        self.gives_total()
+            || self.gives_hand_payout()
+            || gives_bet_payout
+            || (self.boxes.is_some() && self.each_box().any(|own| own.gives_payout()))
     }
 
     /// Whether the record gives a payout that only a finished round can have.
@@ -305,6 +325,10 @@ impl Round {
         // Blackjack's side bets may be paid as soon as the cards are out.
         let is_baccarat = |name: &BetName| name.known().map(Bet::game) == Some(Game::Baccarat);
         let is_paid = self.bets().any(|(name, wager)| is_baccarat(name) && wager.payout.is_some());
-        self.gives_total() || self.multiplier.is_some() || self.gives_hand_payout() || is_paid
+        self.gives_total()
+            || self.multiplier.is_some()
+            || self.gives_hand_payout()
+            || is_paid
+            || (self.boxes.is_some() && self.each_box().any(|own| own.is_settled()))
     }
 }

@@ -1,13 +1,14 @@
 //! A bet that is in the input but cannot be verified. Its money still belongs to the account.
 
 use crate::game::{Amount, Game};
-use crate::record::{Label, OpaqueJson, Truth, limits};
+use crate::record::{Label, OpaqueJson, PackedList, Truth, limits};
 use crate::text::abridged;
 use std::collections::BTreeMap;
 
-record! {
+packed_record! {
     /// A settled bet on another game, or one whose cards cannot be read. Nothing checks it, and a review adds up its money.
     pub struct UncheckedBet {
+        account: String as Label,
         id: OpaqueJson,
         time: OpaqueJson,
         /// The game's name at the casino.
@@ -34,19 +35,20 @@ impl UncheckedBet {
 }
 
 /// The unchecked bets on one game.
-#[derive(Debug, Clone, Copy)]
-pub struct UncheckedGame<'a> {
-    pub name: &'a str,
+#[derive(Debug, Clone)]
+pub struct UncheckedGame {
+    pub name: String,
     pub is_live: bool,
     pub bets: u64,
 }
 
-impl<'a> UncheckedGame<'a> {
-    pub fn all_in(bets: &'a [UncheckedBet]) -> Vec<Self> {
+impl UncheckedGame {
+    pub fn all_in(bets: &PackedList<UncheckedBet>) -> Vec<Self> {
         let mut games = BTreeMap::new();
-        for bet in bets {
-            let new = || Self { name: bet.game_name(), is_live: bet.is_live(), bets: 0 };
-            games.entry((bet.game_name(), bet.live_dealer)).or_insert_with(new).bets += 1;
+        for bet in bets.iter() {
+            let new = || Self { name: bet.game_name().into(), is_live: bet.is_live(), bets: 0 };
+            games.entry((bet.game_name().to_string(), bet.live_dealer)).or_insert_with(new).bets +=
+                1;
         }
         games.into_values().collect()
     }

@@ -19,6 +19,7 @@ use crate::verify::representative;
 use maud::{Markup, PreEscaped, html};
 
 const FINDINGS_SHOWN: usize = 30;
+const ACCOUNTS_SHOWN: usize = 100;
 
 /// The start of every page. A later run recognises its own pages by this, and may replace them.
 pub const START: &str = concat!(
@@ -62,6 +63,25 @@ pub fn banner(tone: &str, word: &str, lines: &[String]) -> Markup {
         section.verdict.(tone) {
             strong { (word.to_uppercase()) } " "
             div { @for line in lines { p { (printable(line)) } " " } }
+        }
+    }
+}
+
+pub fn accounts(report: &Report) -> Markup {
+    let rows = report.accounts_to_show(ACCOUNTS_SHOWN);
+    html! {
+        @if !rows.is_empty() {
+            h2 { "Accounts" }
+            table {
+                thead { tr { th { "Account" } th { "Result" } th.number { "Rounds" } th.number { "Owed" } } }
+                tbody { @for row in rows.iter().take(ACCOUNTS_SHOWN) { tr {
+                    td { (printable(row.account.as_deref().unwrap_or("(no account)"))) }
+                    td { span.status.(row.verdict) { (row.verdict) } }
+                    td.number { (grouped(row.rounds)) }
+                    td.number { (printable(&row.owed_in_words())) }
+                } } }
+            }
+            @if let more @ 1.. = rows.len().saturating_sub(ACCOUNTS_SHOWN) { p.faint { "And " (grouped(more)) " more that do not pass." } }
         }
     }
 }

@@ -21,6 +21,7 @@ pub fn page(report: &Report, proof: &Proof) -> Markup {
         header { h1 { (title) } p.faint { "Made by bjverify " (env!("CARGO_PKG_VERSION")) } }
         (verdict(report, &proof.summary))
         (owed(report))
+        (super::accounts(report))
         (findings(report, |finding| finding.whereabouts.join(", ")))
         (hints(report))
         (message(proof))
@@ -119,8 +120,15 @@ pub fn seeds(header: &Header) -> Markup {
 fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
     const LONG: usize = 40;
     let house = house(game.unwrap_or(Game::Blackjack));
-    let seats = working.deal.opening().iter();
-    let seats = seats.map(|&seat| if seat == Seat::House { house } else { "player" });
+    let mut seats = Vec::new();
+    for run in working.deal.opening().chunk_by(Seat::eq) {
+        let names = match (run[0], working.boxes) {
+            (Seat::House, _) => vec![house.to_string()],
+            (_, 0) => vec!["player".into()],
+            (_, boxes) => (1..=boxes).map(|number| format!("box {number}")).collect(),
+        };
+        seats.extend(names.into_iter().flat_map(|name| vec![name; run.len()]));
+    }
     html! {
         h3 { (name(working.pair, working.nonce, names_pair)) }
         ol {
@@ -135,7 +143,7 @@ fn working(working: &Working, game: Option<Game>, names_pair: bool) -> Markup {
                 }
             }
             li {
-                "That gives these cards, from place " (working.start) " of the shoe. They go to the " (joined(seats, ", ")) ", and then to whoever draws."
+                "That gives these cards, from place " (working.start) " of the shoe. They go to " @if working.boxes == 0 { "the " } (joined(seats, ", ")) ", and then to whoever draws."
                 @if working.dealer_from == End::End { " The " (house) " takes cards from the far end." }
                 (in_a_row(working.cards.iter().skip(working.start)))
             }

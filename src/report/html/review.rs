@@ -1,7 +1,7 @@
 //! A review, with the bankroll and the strategy chart.
 
 use super::rounds::card;
-use super::{charts, checks, findings, frame, hints, notes, settings, verdict};
+use super::{accounts, charts, checks, findings, frame, hints, notes, settings, verdict};
 use crate::game::blackjack::{Action, Actions, value_name};
 use crate::game::{Chart, Composition, Fraction};
 use crate::report::Report;
@@ -29,6 +29,7 @@ pub fn page(report: &Report, review: &Review) -> Markup {
             p.faint { (counted(report.counts.rounds, "hand")) @if let Some(casino) = &report.casino { " · " (printable(casino)) } }
         }
         (verdict(report, &report.summary))
+        (accounts(report))
         (figures(report, review))
         (details(report, review))
         (findings(report, |finding| finding.whereabouts.join(", ")))

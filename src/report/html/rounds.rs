@@ -68,8 +68,21 @@ fn facts(round: &Round, currency: Option<&str>) -> Markup {
         @for row in rows(round) {
             dt { (row.label) } dd { @for &seen in row.cards.iter().take(CARDS_SHOWN) { (card(Some(seen), false)) } (row.remark) }
         }
+        @for (number, own) in (1..).zip(round.each_box()) { dt { "On box " (number) } dd { (printable(&of_box(&own, currency))) } }
         (in_words(&after))
     }
+}
+
+/// Such as `hit, stand; bet 10; paid 20`.
+fn of_box(own: &Round, currency: Option<&str>) -> String {
+    let money = |what: &str, amount: &Option<Amount>| {
+        amount.as_ref().map(|it| format!("{what} {}", exact(&it.meant(), currency)))
+    };
+    let play = Some(joined(own.actions(), ", ")).filter(|play| !play.is_empty());
+    let bet =
+        money("bet", &own.stake).or(money("total bet", &own.wagered)).unwrap_or("no bet".into());
+    let bets = own.bets().filter_map(|(name, wager)| money(&name.to_string(), &wager.stake));
+    joined(play.into_iter().chain([bet]).chain(bets).chain(money("paid", &own.payout)), "; ")
 }
 
 pub fn in_a_row<'a>(cards: impl Iterator<Item = &'a Card>) -> Markup {

@@ -41,6 +41,10 @@ impl Opening<'_> {
                 lines.extend(self.at_stake());
             }
         }
+        if let Some(accounts) = self.report.accounts_in_a_line() {
+            let has_all_passed = self.report.accounts_to_show(0).is_empty();
+            lines.insert(if has_all_passed { lines.len() } else { 0 }, accounts);
+        }
         lines.extend(self.unchecked_parts());
         lines
     }
@@ -81,7 +85,14 @@ impl Opening<'_> {
             (None, Some(nonce)) => format!("at nonce {nonce}, "),
             (None, None) => String::new(),
         };
-        sentence(&format!("{at}{}", finding.cause))
+        sentence(&format!("{}{at}{}", self.in_account(finding.epoch_index), finding.cause))
+    }
+
+    /// Such as `in account "ann", `. Empty unless there are several accounts.
+    fn in_account(&self, epoch: Option<usize>) -> String {
+        let account =
+            epoch.and_then(|index| words::account_among_others(&self.verified.epochs[index]));
+        account.map(|account| format!("in {account}, ")).unwrap_or_default()
     }
 
     fn warning(&self, flag: &FindingRow) -> String {
@@ -223,6 +234,13 @@ impl Opening<'_> {
     /// A line for each unconfirmed excuse that decides whether money is owed.
     fn at_stake(&self) -> Vec<String> {
         let changes = self.diagnosis.explanation.as_ref().map_or(&[][..], |it| &it.changes);
+        if self.report.accounts_total > 1 {
+            let sums =
+                (!self.report.at_stake.is_empty()).then(|| words::sums(&self.report.at_stake));
+            return Vec::from_iter(sums.map(|sums| {
+                format!("Over all accounts, {sums} depends on what could not be confirmed.")
+            }));
+        }
         let findings = self.tally().findings.listed().into_iter();
         findings
             .filter_map(|finding| words::at_stake(finding, changes))
@@ -244,6 +262,7 @@ impl Opening<'_> {
         let you_are = if self.audience == Audience::Player { "you are" } else { "the player is" };
         let owed = (!self.report.owed.is_empty()).then(|| words::sums(&self.report.owed));
         let owed = owed.map(|sums| match self.verified.history.sources.has_notes {
+            _ if self.report.accounts_total > 1 => format!("In all, the players are owed {sums}."),
             true => format!("If what you entered is right, you are owed {sums}."),
             false => format!("In all, {you_are} owed {sums}."),
         });

@@ -17,6 +17,13 @@ pub enum Audience {
     Auditor,
 }
 
+impl Audience {
+    /// Whoever checks several accounts is not their player.
+    pub fn of(verified: &Verified) -> Self {
+        if verified.history.has_several_accounts() { Self::Auditor } else { Self::Player }
+    }
+}
+
 pub struct Opening<'a> {
     pub report: &'a Report,
     pub verified: &'a Verified<'a>,

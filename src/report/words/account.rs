@@ -118,10 +118,10 @@ pub fn unverifiable(games: &[UncheckedGame]) -> Vec<String> {
 }
 
 /// Such as `3 bets at "Lightning Blackjack"`. Card tables come first, since they look checkable.
-fn at_tables<'a>(games: impl Iterator<Item = &'a UncheckedGame<'a>>) -> Option<String> {
+fn at_tables<'a>(games: impl Iterator<Item = &'a UncheckedGame>) -> Option<String> {
     let mut tables: BTreeMap<&str, (bool, u64)> = BTreeMap::new();
     for game in games {
-        tables.entry(game.name).or_insert((game.is_card_table(), 0)).1 += game.bets;
+        tables.entry(&game.name).or_insert((game.is_card_table(), 0)).1 += game.bets;
     }
     let bets = counted(tables.values().map(|(_, bets)| bets).sum::<u64>(), "bet");
     let mut tables = Vec::from_iter(tables);

@@ -1,6 +1,6 @@
 //! What an audit found, and what each of its checks measured.
 
-use super::{Wording, card_odds, claim, draw_bias, say};
+use super::{Wording, card_odds, claim, draw_bias, listed, say};
 use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
 use crate::audit::{AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
@@ -156,6 +156,17 @@ fn screen(screen: &Screen) -> String {
             percent(*rtp, 2),
             percent(*expected_rtp, 2)
         ),
+        Screen::ByAccount { accounts, chance, worst } => {
+            let named = worst
+                .iter()
+                .map(|(name, rtp)| format!("{} (a return of {})", quoted(name), percent(*rtp, 1)));
+            let worst = if worst.is_empty() {
+                "no account stands out".to_owned()
+            } else {
+                format!("the worst off are {}", listed(named))
+            };
+            format!("among {}, {worst} (p at most {chance:.4})", counted(accounts, "account"))
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::settings::{clause, clauses};
 use crate::core::{Encoding, Nonce};
-use crate::diagnose::{Hint, Retry, Slip};
+use crate::diagnose::{Hint, Retry, RoundsChanged, Slip};
 use crate::fix::{Fix, UserOption};
 use crate::profile::{Key, Origin};
 use crate::report::HintRow;
 use crate::settings::{Choice, SettingChange};
-use crate::text::{grouped, joined, odds, quoted};
+use crate::text::{counted, grouped, joined, odds, quoted};
 
 impl From<&Hint> for HintRow {
     fn from(hint: &Hint) -> Self {
@@ -54,6 +54,7 @@ fn id(slip: &Slip) -> &'static str {
             _ => "table-rule",
         },
         Slip::OtherScheme => "identify",
+        Slip::SeveralAccounts => "several-accounts",
         Slip::CommitmentAsSeed | Slip::SeedMayBeHashed => "commitment-as-seed",
         Slip::SeedAndCommitmentSwapped => "seed-and-commitment-swapped",
         Slip::CommittedSpelling { .. } | Slip::KeySpelling { .. } => "seed-spelling",
@@ -95,6 +96,7 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
         Slip::KeySpelling { .. } => "the server seed was copied with a stray space or a wrong capital letter".into(),
         Slip::CommitmentEncoding { .. } => "the wrong casino was chosen, since this one hashes its seed in another way".into(),
         Slip::SeedOfOtherEpoch { .. } => "the server seeds are listed beside the wrong hashes".into(),
+        Slip::SeveralAccounts => "these are the bets of several players, and no record names its account".into(),
         Slip::CommitmentNewline => "the hash was made with a line break after the seed".into(),
         Slip::CommitmentAsKey => "the casino dealt from the hashed server seed, which is public".into(),
         Slip::SeedsSwapped => "the server seed and the client seed are swapped".into(),
@@ -116,14 +118,20 @@ fn message(slip: &Slip) -> String {
         Slip::Setting { change, origin: Origin::Assumed, .. } => {
             format!("The first wrong hand is right if {}, but that does not explain all the others.", clause(change))
         }
-        Slip::Setting { change, in_force, origin } => {
+        Slip::SeveralAccounts => "The seeds form more than one chain. If these are the bets of several players, give each record its player's name or id in the field or column \"account\". Each account's chain is then checked on its own.".into(),
+        Slip::Setting { change, in_force, origin, in_history } => {
             let who = match origin {
                 Origin::Given => "you said",
                 Origin::Declared => "the file says",
                 _ => "the casino's published rules say",
             };
             let in_force = clause(&SettingChange { value: in_force.clone(), ..change.clone() });
-            format!("This hand would fit a table where {}, but {who} that {in_force}. If you saw the other rule at your table, check again with it.", clause(change))
+            let effect = match *in_history {
+                Some(RoundsChanged { fixed, broken: 0 }) => format!(" That rule would put {} right, and no other wrong.", counted(fixed, "hand")),
+                Some(RoundsChanged { fixed, broken }) => format!(" That rule would put {} right, but make {} wrong.", counted(fixed, "hand"), counted(broken, "other hand")),
+                None => String::new(),
+            };
+            format!("This hand would fit a table where {}, but {who} that {in_force}.{effect} If you saw the other rule at your table, check again with it.", clause(change))
         }
         Slip::OtherScheme => "Hardly any card matches. That usually means a wrong seed, nonce or casino, so check those first. If they are right, search for how this casino deals.".into(),
         Slip::CommitmentAsSeed => "You gave the hashed server seed as the server seed. Change (rotate) your seed at the casino. That reveals the old server seed, which is the one to give.".into(),
@@ -151,7 +159,7 @@ fn message(slip: &Slip) -> String {
         Slip::NearbyNonce { meant, given } => {
             format!("These cards belong to nonce {meant}, not {given}. Look the nonce up in the bet's details. If it really is {given}, the casino dealt the wrong cards.")
 }
-Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
+        Slip::NonceCandidates { searched, found, by_chance } => candidates(*searched, found, *by_chance),
         Slip::OtherPairsHash { .. } => "Once you change your seed, the casino shows the hash of the new seed and of the next one. Open the bet itself, and copy the server seed and its hash from there. If those two still do not match, the casino broke its promise.".into(),
         Slip::TotalStake => "Did you give your total bet? The payout is right if so. Give only the first bet, before any double or split.".into(),
         Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your bet included.".into(),

@@ -7,7 +7,7 @@ use crate::core::{Card, ClientSeed, Nonce, RecordedCard, traced_cards};
 use crate::diagnose::cost_of_price;
 use crate::fix::UserOption;
 use crate::game::{Halt, HandSoFar, Holder, Illegal, Missing, Surplus, WhichCard, decimal};
-use crate::profile::{CutBoundary, Origin};
+use crate::profile::{CutBoundary, Key, Origin};
 use crate::record::Difference;
 use crate::settings::{Choice, Conflict, SettingChange};
 use crate::text::{counted, joined, quoted, spaced};
@@ -87,6 +87,14 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
         SeedUnderTwoCommitments => say(
             "this server seed was used before, with another hash, so its cards may have been known",
         ),
+        SeedOfTwoAccounts(other) => {
+            let other = other.as_ref().map_or("records with no account".into(), |name| {
+                format!("the account {}", quoted(name))
+            });
+            say(format!("this server seed was also used for {other}, so once either player had revealed it, the other's cards could be known"))
+                .advise("If these players sat at one table, say that the table is shared.")
+                .fix(SettingChange::setting(Key::SharedTable, true).fix())
+        }
         ShoeDealtAgain => say(
             "this seed pair was used more than once. The casino uses no nonce, so it dealt the same cards each time",
         ),
@@ -113,7 +121,7 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
         TwoPromises { first, second } => {
             say("two records of this seed pair promise different next seeds").between(first, second)
         }
-        BrokenLink(link) => broken_link(link),
+        BrokenLink(link) => broken_link(link, epoch),
         BrokenFirstLink { promised, used } => {
             say("this is not the seed that the casino promised before the capture began")
                 .between(promised, used)
@@ -149,9 +157,10 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
                 epoch.map(|epoch| epoch.table.first_nonce).filter(|first| first == nonces.start());
             let counts =
                 joined(first.map(|first| format!(" (this casino counts from {first})")), "");
-            say(format!("{missing}{counts}, so a deal may have been thrown away{shoe}"))
-                .advise(PART_OF_HISTORY)
-                .fix(UserOption::AllowGaps)
+            advise_on_gap(
+                say(format!("{missing}{counts}, so a deal may have been thrown away{shoe}")),
+                epoch,
+            )
         }
         PastShoeLimit { nonce, limit } => say(format!(
             "nonce {nonce} is past the limit of {} for one seed pair",
@@ -275,15 +284,27 @@ fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -
         .between(due, found)
 }
 
-pub fn broken_link(link: &Link) -> Wording {
+fn advise_on_gap(wording: Wording, epoch: Option<&ResolvedEpoch>) -> Wording {
+    if epoch.is_some_and(super::is_in_a_log) {
+        wording.advise(super::reasons::WHOLE_LOG)
+    } else {
+        wording.advise(PART_OF_HISTORY).fix(UserOption::AllowGaps)
+    }
+}
+
+pub fn broken_link(link: &Link, epoch: Option<&ResolvedEpoch>) -> Wording {
     let message =
         format!("this is not the seed that seed pair {} promised as its next", link.from_epoch);
     let wording = if link.is_consecutive {
         say(message)
     } else {
-        say(message + ", so a seed pair is missing, out of order or replaced")
-            .advise(PART_OF_HISTORY)
-            .fix(UserOption::AllowGaps)
+        let wording = say(message + ", so a seed pair is missing, out of order or replaced");
+        // Allowing gaps in a log of several players would hide a replaced seed.
+        if epoch.is_some_and(ResolvedEpoch::may_be_of_any_player) {
+            wording.advise(super::reasons::ONE_PLAYER_OR_SEVERAL)
+        } else {
+            advise_on_gap(wording, epoch)
+        }
     };
     wording.between(&link.promised, &link.used)
 }

@@ -91,6 +91,9 @@ pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wordi
         ));
         wording.fixes.push(Fix::from(UserOption::Column).of(heading).to("nonce"));
     }
+    if let Some(number) = finding.on_box {
+        wording.message = format!("on box {number}, {}", wording.message);
+    }
     let times = grouped(finding.times);
     wording.message += &match finding.checked {
         _ if finding.times == 1 => String::new(),
@@ -105,6 +108,16 @@ pub(super) fn finding(finding: &Finding, epoch: Option<&ResolvedEpoch>) -> Wordi
         _ => format!(" ({times} hands in all)"),
     };
     wording
+}
+
+fn is_in_a_log(epoch: &ResolvedEpoch) -> bool {
+    epoch.history.has_several_accounts()
+}
+
+/// Such as `account "ann"`. `None` unless the history has other accounts too.
+pub(super) fn account_among_others(epoch: &ResolvedEpoch) -> Option<String> {
+    let name = epoch.account().filter(|_| is_in_a_log(epoch))?;
+    Some(format!("account {}", quoted(name)))
 }
 
 /// Bad input, in printable lines: one, or for a sheet one for each fault.

@@ -43,7 +43,9 @@ fn rule<'a>(on: &'a Paid, table: &Table) -> Option<(String, &'a Fraction)> {
             let rule = match outcome {
                 Outcome::Natural => format!("blackjack pays {}", table.pays.natural),
                 Outcome::EvenMoney => "even money pays 1:1".into(),
-                Outcome::Win => format!("a win with {total} pays 1:1"),
+                Outcome::Win => {
+                    format!("a win with {total} pays {}:1", readable(&table.pays.profit_of_win()))
+                }
                 Outcome::Push => format!("a tie on {total} returns the bet"),
                 Outcome::Surrender => "a surrender returns half of the bet".into(),
                 Outcome::Lose => format!("the hand of {total} lost"),

@@ -29,6 +29,7 @@ pub fn cause(question: &Question) -> String {
                 meaning(*fitting)
             )
         }
+        Question::Boxes => "these hands do not fit a split, but they do fit separate boxes".into(),
         Question::SkippedRounds => "some hands on these seeds are not in your notes".into(),
     }
 }
@@ -48,6 +49,7 @@ pub fn asked(question: &Question, rounds: u64) -> String {
         Question::EvenMoney => format!("Did you take even money {there}?"),
         Question::Surrendered => format!("Did you surrender {there}?"),
         Question::Column { heading, .. } => format!("What is the column {}?", quoted(heading)),
+        Question::Boxes => "Were these hands on separate boxes, each with a bet of its own?".into(),
         Question::SkippedRounds => "Did you leave out some of the hands that you played?".into(),
     }
 }
@@ -63,6 +65,7 @@ pub fn answers(question: &Question) -> Vec<AnswerRow> {
     }
     let [yes, no] = match question {
         Question::Rounded(_) => ["Rounded", "Exact"],
+        Question::Boxes => ["Yes, separate boxes", "No, one hand that I split"],
         Question::SkippedRounds => ["Yes", "No, I wrote down every hand"],
         _ => ["Yes", "No"],
     };
@@ -86,6 +89,7 @@ pub fn strict_answer(question: &Question) -> String {
         Question::Column { heading, suggested, .. } => {
             format!("the column {} is {}", quoted(heading), meaning(*suggested))
         }
+        Question::Boxes => "these hands came from a split".into(),
         Question::SkippedRounds => "you wrote down every hand".into(),
     }
 }
@@ -99,6 +103,7 @@ pub fn answered(subject: Subject) -> String {
         Subject::Insured => "you took insurance where only that explains the payout",
         Subject::EvenMoney => "you took even money where a blackjack was paid 1:1",
         Subject::Surrendered => "you surrendered where only that explains a loss",
+        Subject::Boxes => "hands that do not fit a split were on separate boxes",
         Subject::SkippedRounds => "you left some hands out of your notes",
         Subject::SawCards => "the table showed you these cards, so the cards rest on your word",
     };
@@ -113,6 +118,7 @@ pub fn as_answered(subject: Subject, is_yes: bool) -> &'static str {
         Subject::Insured => ["I took insurance", "I did not take insurance"],
         Subject::EvenMoney => ["I took even money", "I did not take even money"],
         Subject::Surrendered => ["I surrendered", "I did not surrender"],
+        Subject::Boxes => ["I played several boxes", "I played one box"],
         Subject::SkippedRounds => ["I left some hands out", "I wrote down every hand"],
         Subject::SawCards => ["I saw these cards", "I did not see these cards"],
     };

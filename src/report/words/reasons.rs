@@ -3,7 +3,7 @@
 use super::hints::encoded;
 use super::mismatches::{self, broken_link, halt, missing};
 use super::settings::clauses;
-use super::{Scene, Wording, questions, requests, say};
+use super::{Scene, Wording, is_in_a_log, questions, requests, say};
 use crate::core::Name;
 use crate::fix::{Fix, UserOption};
 use crate::game::Bet;
@@ -13,6 +13,9 @@ use crate::text::{counted, grouped, joined, quoted};
 use crate::verdict::Check;
 use crate::verify::{self, Note, Reason, ResolvedEpoch, SeedSlip};
 
+pub(super) const ONE_PLAYER_OR_SEVERAL: &str = "If these bets are of several players, give each record its \"account\". If they are of one, add the seed pairs that are missing.";
+/// Allowing gaps is not advised for a casino's log, since it would hide a deleted win.
+pub(super) const WHOLE_LOG: &str = "Ask for all of this account's rows, those of other games too. A missing row may be a round that was deleted.";
 const ALLOW_GAPS: &str =
     "Add the files for the other days or games. If you want to check only these hands, allow gaps.";
 
@@ -21,7 +24,7 @@ pub(super) fn word(why: &Reason, scene: Scene) -> Wording {
     match why {
         Reason::RestsOnAssumption(mismatch) => mismatches::word(mismatch, scene),
         Reason::JustUnderPrice(mismatch) => mismatches::just_under(mismatch, scene),
-        Reason::LinkMayBeHonest(link) => broken_link(link),
+        Reason::LinkMayBeHonest(link) => broken_link(link, None),
         Reason::Asks(question) => {
             let fixes = questions::answers(question).into_iter().map(|row| row.fix).collect();
             Wording { fixes, ..say(questions::cause(question)) }
@@ -59,7 +62,7 @@ pub fn reason(why: &Reason) -> String {
         BalancesApart => "the balance before a hand is not known".into(),
 
         NoSeed | SeedNotRevealed => "no revealed server seed was given".into(),
-WrongSeed => "the server seed is not the one that was promised".into(),
+        WrongSeed => "the server seed is not the one that was promised".into(),
         UnknownScheme => "it is not known how this casino deals".into(),
         EarlierMismatch => "the check of a hand stops at its first fault".into(),
         EarlierDoubt => "too little is known of the hand".into(),
@@ -153,6 +156,9 @@ counted(nonces.len(), "more hand"),
         NotOneChain => {
             "the seed that one seed pair announced as its next is not in the files, so some seed pairs may be missing".into()
         }
+        SeveralChains => "the seeds form several chains, as those of several players do, but no record names its account. So no chain could be checked".into(),
+        NoAccount => "some rounds name no account, though others do, so it is not known whose chain of seeds they belong to".into(),
+        MayHaveSatOut => "some rounds of this shared table are missing. The player may have sat them out".into(),
         TooFewCards => "the hand has too few cards to show where in the shoe it was dealt".into(),
         TwoPlaces(one, other) => format!(
             "these cards come twice in the shoe, at card {} and at card {}, and the hand ends differently in each place", one + 1, other + 1
@@ -177,6 +183,8 @@ counted(nonces.len(), "more hand"),
         Capped => "the win was cut short, which the table's maximum win may explain".into(),
         BalanceWithheld => "a hand gives no balance, though the file says that its balances add up".into(),
         BalanceNotFollowed => "a balance cannot be checked, because the currency changes or the hand's money is not known".into(),
+        BoxOfAnotherPlayer => "a box has no bet, so it would be another player's. The casino could have added it afterwards, to use up cards".into(),
+        BoxesUnclear => "the hands were on separate boxes, and it is not clear what was bet on each".into(),
         NoBetNamed => "it is not clear what the bet was on".into(),
         UnpricedBet(name) => format!("it is not known what the bet {} pays at this casino", quoted(&name.to_string())),
         PayoutWithheld => {
@@ -215,7 +223,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
     use Reason::*;
     Some(match why {
         SeedNotRevealed => {
-            let hash = match epoch.and_then(|epoch| epoch.commitment.as_ref()) {
+            let hash = match epoch.and_then(|epoch| epoch.commitment()) {
                 Some(hash) => format!(" You need the one whose hash is {hash}."),
                 None => " Copy the hashed server seed first.".into(),
             };
@@ -238,7 +246,11 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         CommitmentFormUnknown => say("Search for how this casino deals, or ask the casino how it makes the hash.").fix(UserOption::Identify),
         SeedFitsNothing { .. } => say("Check that you copied the revealed seed of these bets, and not that of another seed pair."),
         UnreadRounds(_) => say("To check such a hand, type in its cards from the bet's details, and check it on its own."),
-NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(UserOption::Nonce),
+        NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(UserOption::Nonce),
+        NoAccount => say("Give each record its player's name or id, in the field or column \"account\"."),
+        NotOneChain if epoch.is_some_and(ResolvedEpoch::may_be_of_any_player) => say(ONE_PLAYER_OR_SEVERAL),
+        MayHaveSatOut => say("If the player did sit out, allow gaps.").fix(UserOption::AllowGaps),
+        NoncesMayBeOthers(_) | EpochsMissing { .. } | NotOneChain if epoch.is_some_and(is_in_a_log) => say(WHOLE_LOG),
         NoncesMayBeOthers(_)
         | NoncesOfShortFile(_)
         | FewerRoundsThanAnnounced { .. }
@@ -256,13 +268,15 @@ NoNonce => say("Add each hand's nonce, which is in the bet's details.").fix(User
         SeveralPlays | WhichEnd => say("Give your cards and the dealer's separately, or give your decisions."),
         DrawnCardsNotGiven => say("Add the cards that you drew, with / between split hands."),
         NoInsuranceStake => say("Give the amount that you insured for, as a bet named insurance."),
+        BoxOfAnotherPlayer => say("If other players sat at this table, say that it is shared. If the box was yours, give its bet.").fix(SettingChange::setting(Key::SharedTable, true).fix()),
+        BoxesUnclear => say("Give each box its own bet and payout. A spreadsheet does that with a row for each box and a column \"Box\", and a JSON file under \"boxes\"."),
         NoStake => say("Give the amount that you bet."),
         NoBetNamed => say("Say what you bet on, such as banker. A spreadsheet does that in a column \"Bet on\", and a JSON file under \"bets\".").fix(UserOption::Bet),
         UnpricedBet(name) => {
             let Some(bet) = name.known() else {
-    return Some(say(format!("If that is one of these bets, use its name: {}.", joined(Bet::WORDS, ", "))));
-};
-let fixes = Key::prices_of_wins(bet).map(|key| Fix::from(UserOption::Rule).of(key));
+                return Some(say(format!("If that is one of these bets, use its name: {}.", joined(Bet::WORDS, ", "))));
+            };
+            let fixes = Key::prices_of_wins(bet).map(|key| Fix::from(UserOption::Rule).of(key));
             Wording { fixes: fixes.collect(), ..say("Look up what that bet pays at the table, and give it as a rule.") }
         }
         Capped => say("Look up the table's maximum win, or ask the casino why it paid less."),
@@ -306,6 +320,7 @@ pub fn note(note: &Note) -> String {
     match note {
         Note::DealerUnseen => "Some of the dealer's cards were not given, so they could not be compared with what the table showed".into(),
         Note::DoublesFromMoney => "Doubles are not marked, so a three-card hand that was paid like a double counts as one".into(),
+        Note::BoxesOfOthers => "The boxes of other players rest on the record's word: only they can say that those boxes were played".into(),
         Note::Answered(subject) => questions::answered(*subject),
         Note::CardsPastTheEnd => "Some cards are listed after their hand had ended. They were only compared with the shoe".into(),
         Note::Excused(doubt) => format!("This was excused as a gap: {}", reason(doubt)),

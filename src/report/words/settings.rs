@@ -36,6 +36,7 @@ fn with_value(key: Key, value: &str) -> String {
         (Key::Rounding, Ok(Rounding::Nearest(unit))) => {
             format!("payouts are rounded to {}", chips(&unit))
         }
+        (Key::Win, _) => format!("a winning hand returns {value} times the bet"),
         (Key::BlackjackPays, _) => format!("blackjack pays {value}"),
         (Key::Price(bet, Category::Win), _) => {
             format!("{} returns {value} times the bet", bet_name(Some(bet)))
@@ -74,7 +75,14 @@ fn of_rule(key: Key, value: &str) -> Option<&'static str> {
         (DealerHitsSoft17, "true") => "the dealer hits soft 17",
         (DealerHitsSoft17, _) => "the dealer stands on soft 17",
         (DealerDrawsWhenAllBust, "true") => "the dealer draws even after you bust",
+        (DealerDrawsWhenAllBust, "after_split") => {
+            "the dealer draws after you bust only if you had split"
+        }
         (DealerDrawsWhenAllBust, _) => "the dealer draws no cards after you bust",
+        (BankerThirdCard, "fifth") => "the banker draws the fifth card when the player stands",
+        (BankerThirdCard, _) => "the banker draws the sixth card when the player stands",
+        (SharedTable, "true") => "the table is shared with other players",
+        (SharedTable, _) => "each player has a table of their own",
         (Peek, "true") => "the dealer checks for blackjack before you play",
         (Peek, _) => "the dealer does not check for blackjack before you play",
         (Insurance, "ace") => "insurance is offered against every ace",

@@ -160,7 +160,11 @@ fn splitting(table: &Table) -> String {
 fn hand_prices(table: &Table) -> String {
     let rules = &table.rules;
     let tie = either(rules.ties == Ties::Push, "returns the stake", "loses");
-    let mut words = format!("A win 1:1, and a natural {}. A tie {tie}.", table.pays.natural);
+    let mut words = format!(
+        "A win {}:1, and a natural {}. A tie {tie}.",
+        readable(&table.pays.profit_of_win()),
+        table.pays.natural
+    );
     if rules.natural_always_wins {
         words += " A natural beats the dealer's.";
     }

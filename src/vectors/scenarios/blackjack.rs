@@ -44,10 +44,8 @@ impl ScenarioList {
                 && !it.round.dealer_natural()
                 && it.has_hand(|hand, _| !hand.is_bust() && hand.total() == it.round.dealer.total())
         });
-        self.add("hand/bust", "every hand busts while the dealer is under 17", |it| {
-            let dealer = it.round.dealer.cards();
-            let as_dealt = Hand::of(dealer.get(..2).unwrap_or(dealer));
-            it.round.hands().iter().all(Hand::is_bust) && as_dealt.total() < 17
+        self.add("hand/bust", "the hand busts while the dealer is under 17", |it| {
+            !it.round.is_split() && it.all_bust_before_17()
         });
         self.add("hand/drawn-21", "a 21 of three cards is no natural", |it| {
             it.has_hand(|hand, outcome| {
@@ -146,6 +144,11 @@ impl ScenarioList {
         self.add("split/order", why, |it| {
             it.round.hands().len() == 2 && !it.has_hand(|hand, _| hand.size() < 3)
         });
+        self.add(
+            "split/all-bust",
+            "every hand of a split busts while the dealer is under 17",
+            |it| it.round.is_split() && it.all_bust_before_17(),
+        );
         self.add("split/win-and-loss", "one hand wins and another loses", |it| {
             it.ends_as(Outcome::Win) && it.ends_as(Outcome::Lose)
         });
@@ -215,6 +218,12 @@ impl FinishedRound<'_> {
 
     fn faced_hard(&self, total: u8) -> bool {
         self.faced(|hand, hands| hands == 1 && !hand.is_soft() && hand.total() == total)
+    }
+
+    fn all_bust_before_17(&self) -> bool {
+        let dealer = self.round.dealer.cards();
+        let as_dealt = Hand::of(dealer.get(..2).unwrap_or(dealer));
+        self.round.hands().iter().all(Hand::is_bust) && as_dealt.total() < 17
     }
 
     /// Whether the dealer played, and had this total at some point.

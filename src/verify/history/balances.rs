@@ -5,7 +5,7 @@ use crate::game::{Fraction, Printed};
 use crate::record::Stored;
 use crate::verdict::Check;
 use crate::verify::{
-    ByCurrency, Checked, Extent, Mismatch, Note, Reason, ResolvedEpoch, Tally, Whereabouts,
+    ByCurrency, Checked, Extent, Mismatch, Reason, ResolvedEpoch, Tally, Whereabouts,
 };
 
 /// Identifies a round, to tell whether two balances are consecutive.
@@ -61,11 +61,11 @@ impl BalanceMark {
             _ if !ends_shoe || (!is_whole && epoch.table.cut_place().is_some()) => None,
             _ if !is_last => nonce.checked_add(1).map(|next| in_epoch(next, 0)),
             _ if header.last_nonce.map_or(is_whole, |last| last == nonce) => {
-                epoch.next_commitment.clone().map(RoundOrdinal::OfSeed)
+                epoch.next_commitment().map(RoundOrdinal::OfSeed)
             }
             _ => None,
         };
-        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed);
+        let of_seed = opens_epoch.then(|| epoch.commitment()).flatten().map(RoundOrdinal::OfSeed);
         Some(Self {
             names: [turn.map(|turn| in_epoch(nonce, turn)), of_seed],
             next,
@@ -73,7 +73,7 @@ impl BalanceMark {
             net,
             currency: epoch.currency_of(round),
             is_sole_use: header.sole_use_of_wallet == Some(true),
-            epoch_number: epoch.number,
+            epoch_number: epoch.number(),
             at: Whereabouts { exhibit: None, ..epoch.at_exhibit(stored, Default::default()) },
         })
     }
@@ -83,7 +83,7 @@ impl BalanceMark {
         let balance = (**header.opening_balance.as_ref()?).clone();
         let nonce = header.first_nonce.unwrap_or(epoch.table.first_nonce);
         let opens_epoch = nonce == epoch.table.first_nonce;
-        let of_seed = epoch.commitment.clone().filter(|_| opens_epoch).map(RoundOrdinal::OfSeed);
+        let of_seed = opens_epoch.then(|| epoch.commitment()).flatten().map(RoundOrdinal::OfSeed);
         Some(Self {
             names: [of_seed, None],
             next: Some(RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
@@ -91,13 +91,13 @@ impl BalanceMark {
             net: Some(Fraction::ZERO),
             currency: header.currency.clone(),
             is_sole_use: header.sole_use_of_wallet == Some(true),
-            epoch_number: epoch.number,
+            epoch_number: epoch.number(),
             at: epoch.at(),
         })
     }
 }
 
-/// Observes every balance of a history, in order.
+/// Observes every balance of one account, in order.
 #[derive(Default)]
 pub struct Wallet {
     latest: Option<BalanceMark>,
@@ -178,7 +178,7 @@ impl Wallet {
             tally.owed.add_all(&self.shortfall.above(&ByCurrency::default()));
         }
         if let Some((epoch, nonce)) = self.first_moved {
-            tally.notes.push(Note::BalanceMoved { epoch, nonce, count: self.moved });
+            tally.note_moved_balance(epoch, nonce, self.moved);
         }
         if self.latest.is_some() && tally.of(Check::Balance).all() == 0 {
             tally.add(Check::Balance, &Reason::BalancesApart.into(), 1);

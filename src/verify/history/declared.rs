@@ -5,11 +5,28 @@ use crate::profile::Origin;
 use crate::record::Stored;
 use crate::settings::{Choice, Table, Unfairness};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Checked, Finding, Mismatch, Note, Reason, ResolvedEpoch, Tally};
+use crate::verify::{Checked, Finding, Mismatch, Note, Reason, ResolvedEpoch, Tally, by_account};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+/// What is wrong with each table in itself.
+type Faults = HashMap<*const Table, Vec<Checked>>;
+
 pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
+    let mut faults = Faults::new();
+    for of_account in by_account(epochs) {
+        check_account(of_account, &mut faults, tally);
+    }
+}
+
+fn faults_of(table: &Table) -> Vec<Checked> {
+    let conflicts =
+        table.conflicts.iter().map(|conflict| Mismatch::Setting(conflict.clone()).into());
+    let unusual = Some(table.unusual(Origin::Declared)).filter(|all| !all.is_empty());
+    conflicts.chain(unusual.map(|all| Reason::UnusualSettings(all.into()).into())).collect()
+}
+
+fn check_account(epochs: &[ResolvedEpoch], faults: &mut Faults, tally: &mut Tally) {
     // Epochs that declare the same settings share one table, whose faults are reported once.
     let mut judged: HashMap<*const Table, Verdict> = HashMap::new();
     let (mut last_of_game, mut last_of_profile) = (BTreeMap::new(), BTreeMap::new());
@@ -21,12 +38,10 @@ pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
             _ => of_same_profile,
         };
         let verdict = *judged.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| {
-            let conflicts = table.conflicts.iter().cloned().map(Mismatch::Setting);
-            let mismatches = conflicts.chain(before.and_then(|before| first_change(before, table)));
-            let unusual = Some(table.unusual(Origin::Declared)).filter(|all| !all.is_empty());
-            let unusual = unusual.map(|all| Checked::from(Reason::UnusualSettings(all.into())));
+            let own = faults.entry(Arc::as_ptr(&epoch.table)).or_insert_with(|| faults_of(table));
+            let change = before.and_then(|before| first_change(before, table));
             let mut worst = Verdict::Pass;
-            for checked in mismatches.map(Checked::from).chain(unusual) {
+            for checked in own.iter().cloned().chain(change.map(Checked::from)) {
                 worst = worst.max(checked.verdict());
                 tally.record(Check::Settings, checked, || epoch.at());
             }
@@ -52,10 +67,10 @@ pub fn check(epochs: &[ResolvedEpoch], tally: &mut Tally) {
 fn is_from_another_casino(before: &ResolvedEpoch, now: &ResolvedEpoch) -> bool {
     let file = |it: &ResolvedEpoch| (it.epoch.input, it.details().part);
     let is_linked =
-        now.commitment.is_some() && before.epoch.header.next_commitment == now.commitment;
+        || before.epoch.header.next_commitment().is_some_and(|it| Some(it) == now.commitment());
     before.table.profile.casino != now.table.profile.casino
         && file(before) != file(now)
-        && !is_linked
+        && !is_linked()
 }
 
 /// An input that the profile presets, but to which the record alone gives another value. Every
@@ -72,6 +87,10 @@ fn replaced_input<'a>(epoch: &'a ResolvedEpoch) -> Option<&'a Name> {
 }
 
 fn first_change(before: &Table, now: &Table) -> Option<Mismatch> {
+    // Tables of two games are never compared, so most are the very same one.
+    if std::ptr::eq(before, now) {
+        return None;
+    }
     if before.profile.name != now.profile.name {
         let (before, now) = (before.profile.name.clone(), now.profile.name.clone());
         return Some(Mismatch::SettingChanges { of: Choice::Profile, before, now });

@@ -1,12 +1,14 @@
 //! The order of seeds: by their commitments, by their numbers and by their places in files.
 
 use crate::core::Commitment;
-use crate::record::{Announced, Direction, History};
+use crate::game::Game;
+use crate::record::{Announced, Direction, History, Mention};
 use crate::verify::ResolvedEpoch;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// A server seed, as the index of its first epoch. Several games or client seeds may share it.
+/// A server seed, as the place of its first epoch among those of its account. Several games or
+/// client seeds may share it.
 pub type Seed = usize;
 
 /// A seed's place on a chain.
@@ -16,34 +18,50 @@ struct Place {
     step: usize,
 }
 
+/// The links among the seeds of one account.
 pub struct Links<'a> {
     epochs: &'a [ResolvedEpoch<'a>],
-    seeds: HashMap<&'a Commitment, Seed>,
     /// Indexed by epoch.
     seed_of: Vec<Seed>,
     /// For each seed, the first of its epochs that gives a next commitment.
     promisers: Vec<Option<&'a ResolvedEpoch<'a>>>,
+    /// For each seed, the one that it commits to, if the account has that.
+    next: Vec<Option<Seed>>,
     places: Vec<Option<Place>>,
+}
+
+/// Whether any record commits to a next seed.
+pub fn are_given(epochs: &[ResolvedEpoch]) -> bool {
+    epochs.iter().any(|epoch| {
+        let before = epoch.details().previous.as_ref();
+        epoch.next_commitment().is_some()
+            || before.is_some_and(|seed| seed.next_commitment.is_some())
+    })
 }
 
 impl<'a> Links<'a> {
     pub fn new(epochs: &'a [ResolvedEpoch<'a>]) -> Self {
         let mut seeds = HashMap::with_capacity(epochs.len());
-        let seed_of = |epoch: &'a ResolvedEpoch| match &epoch.commitment {
-            Some(commitment) => *seeds.entry(commitment).or_insert(epoch.index),
-            None => epoch.index,
+        let seed_of = |(at, epoch): (usize, &ResolvedEpoch)| {
+            epoch.commitment().map_or(at, |commitment| *seeds.entry(commitment).or_insert(at))
         };
         let mut links = Self {
             epochs,
-            seed_of: epochs.iter().map(seed_of).collect(),
-            seeds,
+            seed_of: epochs.iter().enumerate().map(seed_of).collect(),
             promisers: vec![None; epochs.len()],
+            next: vec![None; epochs.len()],
             places: vec![None; epochs.len()],
         };
-        for epoch in epochs.iter().filter(|epoch| epoch.next_commitment.is_some()) {
+        for epoch in epochs {
             let seed = links.seed_of(epoch);
-            links.promisers[seed].get_or_insert(epoch);
+            if let Some(promise) =
+                epoch.next_commitment().filter(|_| links.promisers[seed].is_none())
+            {
+                (links.promisers[seed], links.next[seed]) =
+                    (Some(epoch), seeds.get(&promise).copied());
+            }
         }
+        drop(seeds);
         let mut is_promised = vec![false; epochs.len()];
         for next in links.seeds().filter_map(|seed| links.next(seed)) {
             is_promised[next] = true;
@@ -65,18 +83,21 @@ impl<'a> Links<'a> {
         (0..self.epochs.len()).filter(|&index| self.seed_of[index] == index)
     }
 
-    /// Whether any record commits to a next seed.
-    pub fn are_given(&self) -> bool {
-        self.epochs.iter().any(|ResolvedEpoch { epoch, next_commitment, .. }| {
-            let before = epoch.header.rest.previous.as_ref();
-            next_commitment.is_some() || before.is_some_and(|seed| seed.next_commitment.is_some())
-        })
+    /// How many chains of this game go on after a seed of another chain has come between. Only the
+    /// seeds of several players are listed so.
+    pub fn interleaved_chains(&self, listing: &[Seed], game: Game) -> usize {
+        let of_game = listing.iter().filter(|&&seed| self.epoch(seed).table.game == game);
+        let mut heads: Vec<Seed> =
+            of_game.filter_map(|&seed| Some(self.places[seed]?.head)).collect();
+        heads.dedup();
+        heads.sort_unstable();
+        heads.chunk_by(Seed::eq).filter(|visits| visits.len() > 1).count()
     }
 
     /// The seed's capture, and its number there.
     fn number(&self, seed: Seed) -> Option<(Option<&'a Announced>, u64)> {
         let header = &self.epoch(seed).epoch.header;
-        Some((header.rest.announced.as_deref(), header.epoch?))
+        Some((header.rest.announced.as_deref(), header.number()?))
     }
 
     /// Whether `later` has the higher number. `None` unless one capture numbers both.
@@ -87,7 +108,7 @@ impl<'a> Links<'a> {
     }
 
     pub fn seed_of(&self, epoch: &ResolvedEpoch) -> Seed {
-        self.seed_of[epoch.index]
+        self.seed_of[epoch.index - self.epochs[0].index]
     }
 
     /// The epoch that represents a seed: the first with a next commitment, or else the first.
@@ -95,12 +116,12 @@ impl<'a> Links<'a> {
         self.promisers[seed].unwrap_or(&self.epochs[seed])
     }
 
-    pub fn promise(&self, seed: Seed) -> Option<&'a Commitment> {
-        self.epoch(seed).next_commitment.as_ref()
+    pub fn promise(&self, seed: Seed) -> Option<Commitment> {
+        self.epoch(seed).next_commitment()
     }
 
     pub fn next(&self, seed: Seed) -> Option<Seed> {
-        self.seeds.get(self.promise(seed)?).copied()
+        self.next[seed]
     }
 
     /// Whether `later` is this seed or further along its chain. If two seeds commit to the same
@@ -127,7 +148,7 @@ fn numbered<'a>(
     let mut numbered = HashMap::new();
     for epoch in epochs {
         let (header, seed) = (&epoch.epoch.header, links.seed_of(epoch));
-        let Some(number) = header.epoch else { continue };
+        let Some(number) = header.number() else { continue };
         let key = (header.rest.announced.as_deref(), number);
         numbered.entry(key).or_insert(Some(seed)).take_if(|other| *other != seed);
     }
@@ -165,10 +186,14 @@ pub fn listings(
     history: &History,
     links: &Links,
 ) -> Result<Vec<Vec<Seed>>> {
-    let (mut listings, has_links) = (Vec::new(), links.are_given());
-    for part in history.mentions.chunk_by(|one, next| one.part == next.part) {
+    let (mut listings, has_links, first) = (Vec::new(), are_given(epochs), epochs[0].index);
+    let start_of =
+        |index| history.mentions.partition_point(|it: &Mention| (it.epoch as usize) < index);
+    let mentions = &history.mentions[start_of(first)..start_of(first + epochs.len())];
+    for part in mentions.chunk_by(|one, next| one.part == next.part) {
         let mut named = HashSet::new();
-        let seeds = part.iter().map(|mention| links.seed_of(&epochs[mention.epoch]));
+        let seeds =
+            part.iter().map(|mention| links.seed_of(&epochs[mention.epoch as usize - first]));
         let mut seeds: Vec<Seed> = seeds.filter(|&seed| named.insert(seed)).collect();
         if are_all_numbered(&seeds, links) {
             seeds.sort_by_key(|&seed| links.number(seed).map(|(_, number)| number));
@@ -207,7 +232,7 @@ fn direction(seeds: &[Seed], history: &History, links: &Links) -> Result<Directi
             Some(&entry) => history.round(entry)?.round.time,
             None => None,
         };
-        times.extend(epoch.header.time.clone().or(of_first_round));
+        times.extend(epoch.header.time().or(of_first_round));
     }
     if let &[only] = Direction::allowed_by(&times) {
         return Ok(only);
@@ -230,7 +255,7 @@ pub fn used_again(
     for seed in links.seeds() {
         let is_earlier =
             |next| links.leads(next, seed) || links.is_numbered_before(next, seed) == Some(true);
-        let retired_at = links.promise(seed).and_then(|promise| retired_before.get(promise));
+        let retired_at = links.promise(seed).and_then(|promise| retired_before.get(&promise));
         if links.next(seed).is_some_and(is_earlier)
             || retired_at.is_some_and(|&at| links.leads(at, seed))
         {

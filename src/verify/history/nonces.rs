@@ -25,7 +25,7 @@ impl NoncePlan {
 
     /// How many of an epoch's missing nonces the plan excuses.
     pub fn excused(&self, epoch: &ResolvedEpoch) -> u64 {
-        let gaps = self.known_gaps.iter().filter(|gap| gap.epoch == epoch.number);
+        let gaps = self.known_gaps.iter().filter(|gap| gap.epoch == epoch.number());
         gaps.map(|gap| epoch.epoch.lacks_among(&gap.nonces)).fold(0, u64::saturating_add)
     }
 }
@@ -94,7 +94,12 @@ impl<'a> Families<'a> {
     pub fn of(epochs: &'a [ResolvedEpoch<'a>]) -> Self {
         let (mut heads, mut members) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for epoch in epochs.iter().filter(|epoch| !epoch.table.scheme.inputs.is_empty()) {
-            let pair = (&epoch.commitment, &epoch.epoch.header.client_seed, epoch.table.game);
+            let pair = (
+                epoch.epoch.account,
+                epoch.commitment(),
+                epoch.epoch.header.client_seed(),
+                epoch.table.game,
+            );
             let head = *heads.entry(pair).or_insert(epoch.index);
             members.entry(epoch.index).or_default();
             members.entry(head).or_default().push(epoch);
@@ -140,7 +145,7 @@ pub fn check(
         own.extend(epoch.shoes().map(|shoe| shoe[0].nonce));
         others.extend(epoch.header.rest.other_nonces());
         elsewhere.extend(epoch.header.rest.unread_nonces());
-        elsewhere.extend(epoch.sibling_nonces.iter().filter(|_| table.shared_nonces));
+        elsewhere.extend(epoch.sibling_nonces().iter().filter(|_| table.shared_nonces));
     }
     own.sort_unstable();
     elsewhere.splice(..0, others.iter().copied());
@@ -170,14 +175,14 @@ pub fn check(
     }
     let gaps = gaps(&all, first, last);
     for gap in &gaps {
-        let excuse = options.nonce_plan.reason(epoch.number, gap);
+        let excuse = options.nonce_plan.reason(epoch.number(), gap);
         if excuse.is_some() || options.extent == Extent::Excerpt {
             tally.add(Check::Nonces, &Reason::NoncesLeftOut.into(), 1);
         } else {
             faults.push((*gap.start(), judge_gap(epoch, gap.clone(), options, announcements)));
         }
         let excuse = excuse.or_else(|| recorded_reason(epoch, gap));
-        tally.gap(Gap::Nonces { epoch: epoch.number, nonces: gap.clone(), excuse });
+        tally.gap(Gap::Nonces { epoch: epoch.number(), nonces: gap.clone(), excuse });
     }
 
     if !faults.iter().any(|(_, fault)| fault.fails()) {
@@ -197,7 +202,7 @@ pub fn list_doubts(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) 
     let header = epoch.details();
     for Doubt { nonce, reason, at_stake } in header.doubts() {
         let reason = Reason::RecorderWasCutOff(reason.to_string().into());
-        let excuse = options.nonce_plan.reason(epoch.number, &(*nonce..=*nonce));
+        let excuse = options.nonce_plan.reason(epoch.number(), &(*nonce..=*nonce));
         if excuse.is_some() || options.extent == Extent::Excerpt {
             tally.note(Note::Excused(reason));
         } else {
@@ -224,7 +229,7 @@ fn first_nonce(epoch: &ResolvedEpoch, options: &Options, tally: &mut Tally) -> N
         options.nonce_plan.states_ranges || epoch.table.origin(Key::FirstNonce) == Origin::Given;
     match epoch.details().first_nonce {
         Some(first) if first != protocols && !is_fixed => {
-            tally.note(Note::OwnFirstNonce { epoch: epoch.number, first, protocols });
+            tally.note(Note::OwnFirstNonce { epoch: epoch.number(), first, protocols });
             first
         }
         _ => protocols,
@@ -269,7 +274,7 @@ fn shoes_with_recorded_gaps(
         let nonces = nonce..=nonce;
         if let Some(reason) = recorded_reason(epoch, &nonces)
             && lacks_rounds(nonce)
-            && options.nonce_plan.reason(epoch.number, &nonces).is_none()
+            && options.nonce_plan.reason(epoch.number(), &nonces).is_none()
         {
             faults.push((nonce, Reason::RecorderMissed { nonces, reason: reason.into() }.into()));
         }
@@ -286,6 +291,8 @@ fn judge_gap(
     let range_is_stated = epoch.details().last_nonce.is_some() || options.nonce_plan.states_ranges;
     if let Some(reason) = recorded_reason(epoch, &gap) {
         Reason::RecorderMissed { nonces: gap, reason: reason.into() }.into()
+    } else if epoch.table.is_shared() {
+        Reason::MayHaveSatOut.into()
     } else if epoch.table.shared_nonces && !range_is_stated {
         Reason::NoncesMayBeOthers(gap).into()
     } else if announcements.is_short(epoch) {

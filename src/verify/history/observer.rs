@@ -22,6 +22,34 @@ pub struct VerifiedRound<'a> {
     pub result: &'a RoundResult,
     pub(crate) shoe: Option<&'a [Card]>,
     pub(crate) terms: RoundTerms<'a>,
+    pub(crate) is_box: bool,
+}
+
+impl VerifiedRound<'_> {
+    /// Visits each of the player's own boxes as a round of its own, with the number of those before it.
+    /// A round of one box is visited as it is.
+    pub fn each_box(&self, mut visit: impl FnMut(&VerifiedRound, usize)) {
+        if self.result.boxes.is_empty() {
+            return visit(self, 0);
+        }
+        for (before, own) in self.result.boxes.iter().filter(|own| own.is_own).enumerate() {
+            let round = Box::new((*own.round).clone());
+            let stored = Stored { round, as_written: None, ..*self.stored };
+            visit(
+                &VerifiedRound {
+                    stored: &stored,
+                    played: self.played.and(own.result.replay.played()),
+                    sums: self.sums.and(Some(&own.result.money.sums)),
+                    result: &own.result,
+                    // A box cannot be replayed apart from the others.
+                    shoe: None,
+                    is_box: true,
+                    ..*self
+                },
+                before,
+            );
+        }
+    }
 }
 
 /// Gathers more from the rounds as they are verified, so that they need not be replayed again.

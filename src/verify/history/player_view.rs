@@ -1,7 +1,7 @@
 //! A round as the player saw it: the decisions, and the money won or lost.
 
-use crate::game::blackjack::Action;
-use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played};
+use crate::game::blackjack::{Action, BoxPlace};
+use crate::game::{Amount, Bet, Dealt, Fraction, Halt, Moment, Played, RoundClaim};
 use crate::record::{Evidence, Net, RecordedMoney};
 use crate::settings::Table;
 use crate::verify::round::{RoundResult, stakes};
@@ -16,7 +16,7 @@ pub struct PlayerView<'a> {
 }
 
 /// What a round did to the player's money.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, borsh::BorshSerialize, borsh::BorshDeserialize)]
 pub struct RoundMoney {
     /// The main blackjack bet, or 1 if the record gives no stake.
     pub initial_bet: Fraction,
@@ -33,10 +33,15 @@ pub struct RoundMoney {
 impl<'a> VerifiedRound<'a> {
     pub fn player_view(&self) -> PlayerView<'a> {
         let table = self.terms.table;
-        let evidence = Evidence::of(&self.stored.round, table);
+        let mut evidence = Evidence::of(&self.stored.round, table);
         let result = match self.cards_match {
             // The replay stopped at the first wrong card, so replay the round without a shoe.
             Some(false) => {
+                // The dealer may have drawn for another box.
+                if let (RoundClaim::Blackjack(claim), true) = (&mut evidence.claim, self.is_box) {
+                    claim.among_boxes =
+                        Some(BoxPlace { deal: table.rules.deal, boxes: (0, 0), cards: (0, 0) });
+                }
                 Cow::Owned(search::judge_round(&evidence, Err(Reason::NoSeed), self.terms))
             }
             _ => Cow::Borrowed(self.result),
@@ -47,7 +52,7 @@ impl<'a> VerifiedRound<'a> {
     /// Each play that the record allows for, if it allows for several.
     pub fn plays(&self, player_view: &PlayerView) -> Vec<PlayerView<'a>> {
         let table = self.terms.table;
-        if player_view.evidence.claim.interpretations(&table.rules).len() == 1 {
+        if self.is_box || player_view.evidence.claim.interpretations(&table.rules).len() == 1 {
             return Vec::new();
         }
         let shoe = self.shoe.filter(|_| self.cards_match == Some(true)).ok_or(Reason::NoSeed);

@@ -5,11 +5,12 @@ use super::shoe::{PieceResult, ShoeCheck};
 use super::{chain, conventions, dates, declared, nonces, seeds};
 use crate::core::{self, Nonce};
 use crate::fast::Shuffler;
+use crate::progress::Stage;
 use crate::record::{History, RoundIndex, Subject};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{
     Extent, Finding, Note, Options, Question, Reason, ResolvedEpoch, RoundObserver, Tally,
-    Verified, Whereabouts, resolve_epochs,
+    Verified, Whereabouts, by_account, resolve_epochs,
 };
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
@@ -18,7 +19,7 @@ use rayon::prelude::*;
 const PIECE: usize = 1024;
 /// The most pieces, and the most rounds, whose results are in memory at once.
 const WAVE_PIECES: usize = 512;
-const WAVE_ROUNDS: usize = 128 * PIECE;
+const WAVE_ROUNDS: usize = 32 * PIECE;
 
 pub fn verify<'a>(history: &'a History, options: &Options) -> Result<Verified<'a>> {
     verify_observed(history, options).map(|(verified, ())| verified)
@@ -90,51 +91,70 @@ fn check_epochs<W: RoundObserver>(
     tally: &mut Tally,
 ) -> Result<W> {
     let pieces_of = |epoch| pieces(epoch, PIECE).map(move |piece| (epoch, piece));
-    let work: Vec<(&ResolvedEpoch, &[RoundIndex])> = epochs.iter().flat_map(pieces_of).collect();
-    let progress = options.progress.unwrap_or(&());
-    progress.begin("rounds", work.iter().map(|(_, entries)| entries.len() as u64).sum());
+    let progress = options.progress.as_deref().unwrap_or(&());
+    progress.begin(Stage::Checking, epochs.iter().map(|it| it.epoch.rounds.len() as u64).sum());
     let check = |&(epoch, entries): &(&ResolvedEpoch, &[RoundIndex])| {
         let tally = Tally::new(options.keeps_all_findings);
         let checked = check_piece::<W>(epoch, entries, options.extent, tally);
         progress.advance(entries.len() as u64);
         checked
     };
-    let mut results = waves(&work).flat_map(|wave| match wave {
+    let mut results = waves(epochs.iter().flat_map(pieces_of)).flat_map(|wave| match &wave[..] {
         // A single piece is not worth starting threads for.
         [only] => vec![check(only)],
         _ => wave.par_iter().map(check).collect(),
     });
+
     let (mut observer, families) = (W::default(), nonces::Families::of(epochs));
-    let (mut wallet, mut votes) = (Wallet::default(), Vec::new());
-    for epoch in epochs {
-        let mut of_epoch = Tally::new(options.keeps_all_findings);
-        wallet.open(epoch, &mut of_epoch);
-        nonces::list_doubts(epoch, options, &mut of_epoch);
-        for _ in pieces(epoch, PIECE) {
-            let piece = results.next().context("a piece of work went missing")??;
-            of_epoch.merge(piece.tally);
-            piece.balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
-            votes.extend(piece.votes);
-            observer.merge(piece.observer);
+    let mut votes = Vec::new();
+    for of_account in by_account(epochs) {
+        let (mut wallet, owed_to_others) = (Wallet::default(), std::mem::take(&mut tally.owed));
+        for epoch in of_account {
+            let mut of_epoch = Tally::new(options.keeps_all_findings);
+            wallet.open(epoch, &mut of_epoch);
+            nonces::list_doubts(epoch, options, &mut of_epoch);
+            for _ in pieces(epoch, PIECE) {
+                let piece = results.next().context("a piece of work went missing")??;
+                of_epoch.merge(piece.tally);
+                piece.balances.into_iter().for_each(|mark| wallet.observe(mark, &mut of_epoch));
+                votes.extend(piece.votes);
+                observer.merge(piece.observer);
+            }
+            if may_sit_out(epoch, options.extent) && of_epoch.gaps_total > 0 {
+                of_epoch.record(Check::Nonces, Reason::MayHaveSatOut, || epoch.at());
+            }
+            nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
+            tally.merge(merge_common_causes(epoch, of_epoch));
         }
-        nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
-        tally.merge(merge_common_causes(epoch, of_epoch));
+        wallet.close(tally);
+        if !tally.owed.is_empty() {
+            tally.owed_to.insert(of_account[0].epoch.account, tally.owed.clone());
+        }
+        tally.owed.add_all(&owed_to_others);
     }
-    wallet.close(tally);
     conventions::settle(votes, epochs, tally)?;
+
     Ok(observer)
 }
 
+/// A shared table deals on while a player sits out, so even a whole history may lack rounds.
+fn may_sit_out(epoch: &ResolvedEpoch, extent: Extent) -> bool {
+    extent == Extent::Whole && epoch.table.is_shared()
+}
+
 fn waves<'a, T>(
-    mut work: &'a [(T, &'a [RoundIndex])],
-) -> impl Iterator<Item = &'a [(T, &'a [RoundIndex])]> {
+    mut work: impl Iterator<Item = (T, &'a [RoundIndex])>,
+) -> impl Iterator<Item = Vec<(T, &'a [RoundIndex])>> {
     std::iter::from_fn(move || {
-        let (mut count, mut rounds) = (0, 0);
-        while count < work.len().min(WAVE_PIECES) && rounds < WAVE_ROUNDS {
-            rounds += work[count].1.len();
-            count += 1;
+        let (mut wave, mut rounds) = (Vec::new(), 0);
+        while wave.len() < WAVE_PIECES
+            && rounds < WAVE_ROUNDS
+            && let Some(piece) = work.next()
+        {
+            rounds += piece.1.len();
+            wave.push(piece);
         }
-        work.split_off(..count).filter(|wave| !wave.is_empty())
+        Some(wave).filter(|wave| !wave.is_empty())
     })
 }
 
@@ -161,7 +181,7 @@ fn check_piece<W: RoundObserver>(
     let mut check = |entries: &[RoundIndex], cards: Option<&[core::Card]>| {
         // The nonce check reports the rounds that such a shoe lacks.
         let has_gap = extent == Extent::Whole && epoch.epoch.gap_at(entries[0].nonce).is_some();
-        let extent = if has_gap { Extent::Excerpt } else { extent };
+        let extent = if has_gap || may_sit_out(epoch, extent) { Extent::Excerpt } else { extent };
         ShoeCheck { epoch, extent, piece: &mut piece, entries, cards }.run(&mut rounds)
     };
     let shoes: Vec<&[RoundIndex]> = entries.chunk_by(|one, next| one.nonce == next.nonce).collect();
@@ -191,8 +211,8 @@ fn check_piece<W: RoundObserver>(
 }
 
 fn cards_needed(epoch: &ResolvedEpoch, shoes: &[&[RoundIndex]]) -> usize {
-    let reach = shoes.iter().copied().flatten().map(|entry| entry.reach).max();
-    epoch.table.depth_for(reach.unwrap_or_default().into())
+    let reach = shoes.iter().copied().flatten().map(RoundIndex::reach).max();
+    epoch.table.depth_for(reach.unwrap_or_default())
 }
 
 /// If hardly any round of an epoch matches, that has one cause, so it gets one finding.

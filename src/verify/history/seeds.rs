@@ -1,17 +1,19 @@
 //! Each epoch has one seed pair, and each seed serves one epoch.
 
 use crate::core::{ClientSeed, Commitment};
-use crate::record::{BINDING, Header, History, Round};
+use crate::record::{BINDING, Header, History, Round, may_repeat};
 use crate::verdict::Check;
+use crate::verify::by_account;
+use crate::verify::epoch::SharedSeed;
 use crate::verify::{Checked, ClientSeedChange, Finding, Mismatch, Reason, ResolvedEpoch, Tally};
-use sha2::{Digest, Sha256};
+
 use std::collections::HashMap;
 
 /// The checks of one epoch's own seeds.
 pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     let header = &epoch.epoch.header;
     tally.record(Check::Commitment, epoch.commitment_check.clone(), || epoch.at());
-    if header.server_seed.is_none() {
+    if !header.is_revealed() {
         tally.list(Finding::new(Check::Cards, Reason::SeedNotRevealed, epoch.at()));
     }
     if let Some(nonces) = &header.rest.unread_nonces {
@@ -25,27 +27,34 @@ pub fn check_epoch(epoch: &ResolvedEpoch, tally: &mut Tally) {
     }
     let mut pair =
         if deals_a_shoe_again(epoch) { Mismatch::ShoeDealtAgain.into() } else { Checked::Passed };
-    for (other, fields) in &epoch.epoch.conflicting_headers {
+    for (other, fields) in epoch.epoch.conflicting_headers() {
         pair = pair.and(check_conflicting_header(epoch, other, fields));
     }
-    if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &header.client_seed) {
+    let client_seed = header.client_seed();
+    if let (Some(given), Some(own)) = (&epoch.history.supplied.client_seed, &client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromGiven, given, own));
     }
-    if let (Some(asked), Some(own)) = (&header.rest.client_seed_requested, &header.client_seed) {
+    if let (Some(asked), Some(own)) = (&header.rest.client_seed_requested, &client_seed) {
         pair = pair.and(same_client_seed(ClientSeedChange::FromRequested, asked, own));
     }
     if let Some(place) = &header.rest.seed_leaked_in {
         tally.record(Check::SeedSecret, Mismatch::SeedLeaked(place.clone()), || epoch.at());
     }
-    if header.client_seed.is_some() || !pair.is_passed() {
+    if let Some(SharedSeed { with, .. }) =
+        epoch.shared_seed.as_ref().filter(|_| !epoch.table.is_shared())
+    {
+        pair = pair.and(Mismatch::SeedOfTwoAccounts(with.clone()).into());
+    }
+    if client_seed.is_some() || !pair.is_passed() {
         tally.record(Check::SeedPair, pair, || epoch.at());
     }
 }
 
 /// With no nonce, only a cut card lets a seed pair serve several rounds.
-fn deals_a_shoe_again(ResolvedEpoch { epoch, table, .. }: &ResolvedEpoch) -> bool {
+fn deals_a_shoe_again(resolved: &ResolvedEpoch) -> bool {
+    let (epoch, table) = (resolved.epoch, &resolved.table);
     let uses = if table.cut_place().is_some() { epoch.shoes().count() } else { epoch.rounds.len() };
-    !table.scheme.has_nonce() && uses + epoch.sibling_nonces.len() > 1
+    !table.scheme.has_nonce() && uses + epoch.sibling_nonces().len() > 1
 }
 
 fn check_conflicting_header(
@@ -73,52 +82,87 @@ fn same_client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSe
 
 /// A round's own copies of the seeds must be its epoch's.
 pub fn check_copies(epoch: &ResolvedEpoch, round: &Round) -> Checked {
-    if let (Some(due), Some(found)) = (&epoch.epoch.header.client_seed, &round.client_seed)
-        && due != found
+    if let Some(found) = &round.client_seed
+        && let Some(due) = epoch.epoch.header.client_seed().filter(|due| due != found)
     {
-        return same_client_seed(ClientSeedChange::InMidEpoch, due, found);
+        return same_client_seed(ClientSeedChange::InMidEpoch, &due, found);
     }
-    match (&epoch.commitment, &round.commitment) {
-        (Some(due), Some(found)) if due != found => {
-            Mismatch::RoundCommitment { due: due.clone(), found: found.clone() }.into()
+    if let Some(found) = &round.commitment
+        && let Some(due) = epoch.commitment().filter(|due| due != found)
+    {
+        return Mismatch::RoundCommitment { due, found: found.clone() }.into();
+    }
+    Checked::Passed
+}
+
+/// The index of each epoch whose server seed another account has too.
+pub fn shared_seeds(epochs: &[ResolvedEpoch], history: &History) -> Vec<(usize, SharedSeed)> {
+    let mut shared = Vec::new();
+    if history.has_several_accounts() {
+        let mut by_seed: HashMap<_, Vec<&ResolvedEpoch>> = HashMap::new();
+        for epoch in may_repeat(|| epochs.iter(), ResolvedEpoch::commitment) {
+            by_seed.entry(epoch.commitment()).or_default().push(epoch);
         }
-        _ => Checked::Passed,
+        for users in by_seed.values() {
+            let (first, last) = (users[0], users[users.len() - 1]);
+            for epoch in users.iter().filter(|_| first.epoch.account != last.epoch.account) {
+                let is_counted = epoch.epoch.account == first.epoch.account;
+                let with = if is_counted { last } else { first }.account().map(String::from);
+                shared.push((epoch.index, SharedSeed { with, is_counted }));
+            }
+        }
     }
+    for epoch in epochs.iter().filter(|_| !history.seeds_of_others.is_empty()) {
+        if let Some(other) = epoch.commitment().and_then(|hash| history.seeds_of_others.get(&hash))
+        {
+            shared.push((epoch.index, SharedSeed { with: Some(other.clone()), is_counted: true }));
+        }
+    }
+    shared
 }
 
 pub fn check_across_epochs(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     check_one_commitment_each(epochs, tally);
-    check_one_client_seed_each(epochs, tally);
+    for of_account in by_account(epochs).filter(|epochs| epochs.len() > 1) {
+        check_one_client_seed_each(of_account, tally);
+    }
+    if history.epochs.iter().any(|epoch| epoch.header.account().is_some()) {
+        for epoch in
+            epochs.iter().filter(|it| it.account().is_none() && !it.epoch.rounds.is_empty())
+        {
+            tally.record(Check::Chain, Reason::NoAccount, || epoch.at());
+        }
+    }
     if !epochs.is_empty() {
         check_supplied(epochs, history, tally);
     }
 }
 
 fn check_one_commitment_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    // Keyed by the hash of the seed's bytes, so that two spellings of one seed collide.
-    let mut commitments: HashMap<[u8; 16], &Option<Commitment>> =
-        HashMap::with_capacity(epochs.len());
-    for epoch in epochs {
-        if let Some(seed) = epoch.dealing_seed()
-            && let Ok(key) = seed.bytes(epoch.table.scheme.key)
-            && let Some(earlier) =
-                commitments.insert(Sha256::digest(key).as_chunks().0[0], &epoch.commitment)
-            && *earlier != epoch.commitment
+    // By its bytes, so that two spellings of one seed collide.
+    let bytes = |epoch: &ResolvedEpoch| epoch.dealing_seed()?.bytes(epoch.table.scheme.key).ok();
+    let mut latest: HashMap<_, &ResolvedEpoch> = HashMap::new();
+    for epoch in may_repeat(|| epochs.iter(), bytes) {
+        if let Some(earlier) = latest.insert(bytes(epoch), epoch)
+            && earlier.commitment() != epoch.commitment()
         {
             tally.record(Check::SeedPair, Mismatch::SeedUnderTwoCommitments, || epoch.at());
+            // Nothing shows which of two accounts had the seed first.
+            if earlier.epoch.account != epoch.epoch.account {
+                tally.record(Check::SeedPair, Mismatch::SeedUnderTwoCommitments, || earlier.at());
+            }
         }
     }
 }
 
 fn check_one_client_seed_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
-    let mut clients: HashMap<&Commitment, &ClientSeed> = HashMap::with_capacity(epochs.len());
-    for epoch in epochs {
-        if let (Some(commitment), Some(client)) =
-            (&epoch.commitment, &epoch.epoch.header.client_seed)
-            && let Some(earlier) = clients.insert(commitment, client)
+    let mut clients: HashMap<Option<Commitment>, ClientSeed> = HashMap::new();
+    for epoch in may_repeat(|| epochs.iter(), ResolvedEpoch::commitment) {
+        if let Some(client) = epoch.epoch.header.client_seed()
+            && let Some(earlier) = clients.insert(epoch.commitment(), client.clone())
             && earlier != client
         {
-            let reused = same_client_seed(ClientSeedChange::UnderOneServerSeed, earlier, client);
+            let reused = same_client_seed(ClientSeedChange::UnderOneServerSeed, &earlier, &client);
             tally.record(Check::SeedPair, reused, || epoch.at());
         }
     }
@@ -128,16 +172,14 @@ fn check_one_client_seed_each(epochs: &[ResolvedEpoch], tally: &mut Tally) {
 fn check_supplied(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {
     if let Some(given) = &history.supplied.commitment {
         let is_under_it = |epoch: &ResolvedEpoch| {
-            epoch.commitment.as_ref() == Some(given)
-                || epoch.epoch.header.commitment.as_ref() == Some(given)
+            epoch.commitment().as_ref() == Some(given)
+                || epoch.epoch.header.commitment().as_ref() == Some(given)
         };
         let mismatch =
             |recorded| Mismatch::NotUnderGivenCommitment { given: given.clone(), recorded };
         match epochs {
             _ if epochs.iter().any(is_under_it) => {}
-            [only] => {
-                tally.record(Check::Commitment, mismatch(only.commitment.clone()), || only.at())
-            }
+            [only] => tally.record(Check::Commitment, mismatch(only.commitment()), || only.at()),
             _ => tally.record_overall(Check::Commitment, mismatch(None)),
         }
     }

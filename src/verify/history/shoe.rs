@@ -166,7 +166,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let shoe = self.cards.filter(|_| result.cards.is_passed());
         questions::ask_about_columns(stored, &mut result, shoe, self.terms());
         if result.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {
-            let (number, index) = (self.epoch.number, stored.index);
+            let (number, index) = (self.epoch.number(), stored.index);
             bail!("seed pair {number}, round {index}: {}", Invalid::from(OutOfCards));
         }
         self.count(record, &position, &result);
@@ -194,6 +194,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         if let Some((check, checked)) = worst.filter(|(_, checked)| checked.question().is_none()) {
             let at = self.whereabouts(stored, turn, Some(&result));
             let mut finding = Finding::new(check, checked.clone(), at);
+            finding.on_box = result.box_with(checked);
             let of_other_bets = self.unpriced_bets(&mut finding, record, &result);
             self.add_money(&mut finding, record, &result);
             for finding in std::iter::once(finding).chain(of_other_bets) {
@@ -286,9 +287,15 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let (tally, money) = (&mut self.piece.tally, &result.money);
         tally.counts.rounds += 1;
         tally.has_offers |= record.request.as_ref().is_some_and(|it| it.decisions.is_some());
-        tally.counts.hands += record.hands().len().max(1) as u64;
+        tally.counts.hands += record.all_hands().count().max(1) as u64;
         tally.counts.cards += record.length() as u64;
         tally.bets_seen.extend(record.bets().filter_map(|(name, _)| name.known()));
+        for own in &result.boxes {
+            tally.bets_seen.extend(own.round.bets().filter_map(|(name, _)| name.known()));
+            if !own.is_own && self.epoch.table.is_shared() {
+                tally.note(Note::BoxesOfOthers);
+            }
+        }
         tally.add(Check::Position, position, 1);
         tally.add(Check::Cards, &result.cards, 1);
         tally.add(Check::Play, &result.play, 1);
@@ -310,7 +317,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let dealt = result.replay.played().and_then(Played::with_hands);
         let shown = record.house().len();
         let goes_on = dealt.is_some_and(|it| it.dealer.size() > shown || it.turn != Turn::Over);
-        if record.hands.is_some() && record.hole.is_none() && (shown < 2 || goes_on) {
+        if record.all_hands().next().is_some() && record.hole.is_none() && (shown < 2 || goes_on) {
             tally.note(Note::DealerUnseen);
         }
         let is_unsaid = !record.actions().contains(&Action::Double) && record.doubled.is_none();
@@ -343,7 +350,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
 
     fn list_gap(&mut self, checked: &Checked) {
         if let &Checked::NotChecked(Reason::RoundsLeftOut { from, to }) = checked {
-            let (epoch, nonce) = (self.epoch.number, self.entries[0].nonce);
+            let (epoch, nonce) = (self.epoch.number(), self.entries[0].nonce);
             self.piece.tally.gap(Gap::Rounds { epoch, nonce, from, to });
         }
     }
@@ -388,6 +395,7 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             result,
             shoe: self.cards,
             terms,
+            is_box: false,
         });
     }
 }

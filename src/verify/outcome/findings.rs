@@ -19,6 +19,8 @@ pub struct Finding {
     pub at: Whereabouts,
     /// How many rounds, or gaps, share this cause. `at` is the first of them.
     pub times: u64,
+    /// The number of the box that the finding is about, from 1, in a round of several.
+    pub on_box: Option<usize>,
     pub owed: Fraction,
     pub at_stake: AtStake,
 }
@@ -29,6 +31,8 @@ pub struct Whereabouts {
     pub line: Option<u32>,
     /// An index into the history's epochs.
     pub epoch: Option<usize>,
+    /// The epoch's account.
+    pub account: u32,
     /// The round's index in its epoch, in the order read.
     pub round: Option<u32>,
     pub nonce: Option<Nonce>,
@@ -75,7 +79,7 @@ struct FindingKind {
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
         let (checked, at_stake) = (checked.into(), AtStake::default());
-        Self { check, checked, at, times: 1, owed: Fraction::ZERO, at_stake }
+        Self { check, checked, at, times: 1, on_box: None, owed: Fraction::ZERO, at_stake }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -142,7 +146,11 @@ impl Finding {
             (Checked::NotChecked(own), Checked::NotChecked(others))
                 if discriminant(own) == discriminant(others)
         );
-        is_same_reason && self.check == other.check && self.may_be_merged() && other.may_be_merged()
+        is_same_reason
+            && self.at.account == other.at.account
+            && self.check == other.check
+            && self.may_be_merged()
+            && other.may_be_merged()
     }
 
     fn may_be_merged(&self) -> bool {
@@ -166,6 +174,8 @@ pub struct Findings {
     /// The findings beyond that limit, if all are wanted.
     rest: Option<Vec<Finding>>,
     totals: Vec<(FindingKind, u64)>,
+    /// The money of the findings that are only counted.
+    unlisted_at_stake: AtStake,
 }
 
 impl Findings {
@@ -189,8 +199,10 @@ impl Findings {
         let total = self.total_of(kind);
         *total += 1;
         if *total <= LISTED as u64 {
-            self.kept.push(finding);
-        } else if let Some(rest) = &mut self.rest {
+            return self.kept.push(finding);
+        }
+        self.unlisted_at_stake.add_all(&finding.at_stake);
+        if let Some(rest) = &mut self.rest {
             rest.push(finding.without_its_cards());
         }
     }
@@ -207,6 +219,7 @@ impl Findings {
         for finding in other.kept {
             self.add(finding);
         }
+        self.unlisted_at_stake.add_all(&other.unlisted_at_stake);
         for (kind, total) in other.totals {
             *self.total_of(kind) += total.saturating_sub(LISTED as u64);
         }
@@ -258,7 +271,7 @@ impl Findings {
     }
 
     pub fn at_stake(&self) -> AtStake {
-        let mut sum = AtStake::default();
+        let mut sum = self.unlisted_at_stake.clone();
         self.kept.iter().for_each(|finding| sum.add_all(&finding.at_stake));
         sum
     }

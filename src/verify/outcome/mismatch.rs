@@ -34,6 +34,8 @@ pub enum Mismatch {
     RoundCommitment { due: Commitment, found: Commitment },
     /// One server seed is used under two commitments.
     SeedUnderTwoCommitments,
+    /// This other account has the same server seed, at a table that is not shared.
+    SeedOfTwoAccounts(Option<String>),
     /// A seed pair is used again, although without a nonce it has only one shoe.
     ShoeDealtAgain,
     /// The table exposed the server seed early, at this place in its responses.
@@ -238,6 +240,7 @@ impl Mismatch {
             | Self::UnfairShuffle(_)
             | Self::ClientSeed { change: ClientSeedChange::UnderOneServerSeed, .. }
             | Self::SeedUnderTwoCommitments
+            | Self::SeedOfTwoAccounts(_)
             | Self::ShoeDealtAgain
             | Self::Misdated { .. }
             | Self::NonceUnderTwoInputs(_)

@@ -18,6 +18,8 @@ pub enum Question {
         suggested: Meaning,
         fitting: Meaning,
     },
+    /// Hands that make no legal split are right as boxes.
+    Boxes,
     /// Rounds are missing from a person's notes.
     SkippedRounds,
 }
@@ -31,6 +33,7 @@ impl Question {
             Self::Insured => Subject::Insured,
             Self::EvenMoney => Subject::EvenMoney,
             Self::Surrendered => Subject::Surrendered,
+            Self::Boxes => Subject::Boxes,
             Self::SkippedRounds => Subject::SkippedRounds,
             Self::Column { .. } => return None,
         })

@@ -89,6 +89,12 @@ pub enum Reason {
         after: u64,
     },
     NotOneChain,
+    /// The links form chains that take turns, as those of several players do.
+    SeveralChains,
+    /// These rounds name no account, although others do.
+    NoAccount,
+    /// Rounds are missing at a shared table.
+    MayHaveSatOut,
     TooFewCards,
     TwoPlaces(usize, usize),
     SplitOrder,
@@ -100,6 +106,10 @@ pub enum Reason {
     DrawnCardsNotGiven,
     WhichHandDoubled,
     SeveralPlays,
+    /// A box has no stake, and nobody has said that the table is shared.
+    BoxOfAnotherPlayer,
+    /// The hands were on separate boxes, but the record does not say what was bet on which.
+    BoxesUnclear,
     Asks(Box<Question>),
     NoStake,
     NoInsuranceStake,

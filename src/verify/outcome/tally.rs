@@ -45,6 +45,8 @@ pub enum Gap {
 pub enum Note {
     /// A round does not show all of the dealer's cards.
     DealerUnseen,
+    /// At a shared table, a round has boxes of other players.
+    BoxesOfOthers,
     /// A round lists more cards than it used.
     CardsPastTheEnd,
     /// A double down was inferred from the payout.
@@ -78,6 +80,7 @@ impl Note {
                 | DoublesFromMoney
                 | Answered(_)
                 | DealerUnseen
+                | BoxesOfOthers
                 | BalanceMoved { .. }
                 | Excused(_)
         )
@@ -96,6 +99,8 @@ pub struct Tally {
     pub counts: Counts,
     /// What was paid short, or is missing from the wallet.
     pub owed: ByCurrency,
+    /// The same, for each account that is owed anything.
+    pub owed_to: BTreeMap<u32, ByCurrency>,
     /// What was bet on the rounds whose cards or play fail.
     pub bet_on_failures: ByCurrency,
     /// Whether any round says what the table offered.
@@ -190,6 +195,16 @@ impl Tally {
         }
     }
 
+    /// One note counts the changes in all accounts. It is kept however many other notes there are.
+    pub(in crate::verify) fn note_moved_balance(&mut self, epoch: u64, nonce: Nonce, times: u64) {
+        for note in &mut self.notes {
+            if let Note::BalanceMoved { count, .. } = note {
+                return *count += times;
+            }
+        }
+        self.notes.push(Note::BalanceMoved { epoch, nonce, count: times });
+    }
+
     pub(in crate::verify) fn gap(&mut self, gap: Gap) {
         self.gaps_total += 1;
         if self.gaps.len() < LISTED {
@@ -247,6 +262,7 @@ impl Tally {
         for verdict in self.epochs.values_mut() {
             *verdict = Verdict::Incomplete.min(*verdict);
         }
+        self.owed_to.clear();
         let at_stake = AtStake { owed: take(&mut self.owed), bet: take(&mut self.bet_on_failures) };
         let first = self.findings.remove_failures(|_| true)?;
         Some(Finding { at_stake, ..first })

@@ -1,5 +1,6 @@
 //! Checks one round under one interpretation: its cards, its play and its payout.
 
+pub mod boxes;
 pub mod caps;
 pub mod copies;
 pub mod decisions;
@@ -11,6 +12,7 @@ pub mod stakes;
 pub mod statements;
 mod terms;
 
+pub use boxes::BoxResult;
 pub use terms::RoundTerms;
 
 use super::{Checked, Mismatch, Reason, Topic};
@@ -27,6 +29,9 @@ pub struct RoundResult {
     pub cards: Checked,
     pub play: Checked,
     pub money: Settlement,
+    /// Each box's own result, for a round of several. `replay` then has all their cards, and the play
+    /// of the box that saw most of the dealer's.
+    pub boxes: Vec<BoxResult>,
 }
 
 /// `shoe` is the shoe and the round's position in it, or the reason why there is no shoe.
@@ -49,7 +54,7 @@ pub fn check_round(
         _ => play,
     };
     let start = dealt.map_or(0, |dealt| dealt.start);
-    RoundResult { start, interpretation, replay, cards, play, money }
+    RoundResult { start, interpretation, replay, cards, play, money, boxes: Vec::new() }
 }
 
 /// The replay has compared each card with the shoe, and stopped at the first that differs.

@@ -4,7 +4,7 @@ use super::RoundTerms;
 use super::caps;
 use super::rounding::{Slack, is_float_noise};
 use super::settlement::Settlement;
-use super::stakes::{self, Due, Stake, Sums};
+use super::stakes::{self, Due, Stake, Staked, Sums};
 use super::statements::wrong;
 use crate::game::{
     Amount, Bet, Category, Fraction, InsuranceStake, Multiplier, Played, decimal, fraction,
@@ -17,13 +17,19 @@ use crate::verify::{Checked, Mismatch, Paid, Question, Reason, Topic};
 
 /// `played` is `None` if the record lists the cards without assigning them to hands.
 pub fn check(evidence: &Evidence, played: Option<&Played>, terms: RoundTerms) -> Settlement {
-    let exact = check_within(evidence, None, played, terms);
+    check_stakes(evidence, &Staked::on(&evidence.money, played, terms.table), terms)
+}
+
+/// Checks the round's amounts against these stakes. For a round of several boxes they are those of
+/// all its boxes, and only its totals are checked.
+pub fn check_stakes(evidence: &Evidence, staked: &Staked, terms: RoundTerms) -> Settlement {
+    let exact = check_within(evidence, None, staked, terms);
     let answers = terms.answers();
     if exact.checked.verdict() == Verdict::Pass || answers.to(Subject::Rounded) == Some(false) {
         return exact;
     }
     let Some(precision) = Precision::of(evidence.round) else { return exact };
-    let mut rounded = check_within(evidence, Some(&precision), played, terms);
+    let mut rounded = check_within(evidence, Some(&precision), staked, terms);
     if rounded.checked.verdict() >= exact.checked.verdict() {
         return exact;
     }
@@ -37,43 +43,40 @@ pub fn check(evidence: &Evidence, played: Option<&Played>, terms: RoundTerms) ->
 fn check_within(
     evidence: &Evidence,
     precision: Option<&Precision>,
-    played: Option<&Played>,
+    staked: &Staked,
     terms: RoundTerms,
 ) -> Settlement {
-    let money = &evidence.money;
-    let round = played.and_then(Played::with_hands);
-    let initial_bet = round.and_then(|round| stakes::initial_bet(money, round, terms.table));
-    let stakes = stakes::list(money, initial_bet.as_ref(), played, terms.table);
+    let (money, stakes) = (&evidence.money, &staked.stakes[..]);
     if stakes.is_empty() {
         return match terms.epoch.history.payouts {
             PayoutsGiven::Nowhere => Settlement::of(0, Reason::NoPayout.into()),
             _ => Settlement::of(1, Reason::BetWithheld.into()),
         };
     }
-    let mut sums = Sums { initial_bet: initial_bet.unwrap_or_default(), ..Sums::default() };
-    for stake in &stakes {
+    let mut sums = Sums { initial_bet: staked.initial_bet.clone(), ..Sums::default() };
+    for stake in stakes {
         if let (Some(amount), Ok(due)) = (&stake.amount, &stake.due) {
             sums.wagered += amount;
             sums.returned += &due.amount;
         }
     }
-    let paid_in_all = stakes::paid_in_all(money, &stakes);
+    let paid_in_all = stakes::paid_in_all(money, stakes);
     let ledger = PayoutCheck {
         money,
         terms,
-        stakes: &stakes,
+        stakes,
         sums: &sums,
         paid_in_all: paid_in_all.as_deref(),
-        has_hands: round.is_some(),
+        has_hands: staked.has_hands,
         is_noisy: has_noisy_stake(money),
         is_notes: evidence.round.is_notes(),
-        slack: precision.map(|precision| Slack::of(precision, money, &stakes)),
+        slack: precision.map(|precision| Slack::of(precision, money, stakes)),
     };
 
     let total = ledger.check_total();
     let mut all = ledger.check_insurance();
     let mut stakes_checked = 0;
-    for (at, stake) in stakes.iter().enumerate() {
+    for (at, stake) in stakes.iter().enumerate().filter(|_| evidence.round.boxes.is_none()) {
         let checked = ledger.check_stake(stake, total.as_ref());
         stakes_checked += usize::from(!matches!(checked, Checked::NotChecked(_)));
         all = all.and(checked).and(ledger.check_base_payout(at, stake));
@@ -141,6 +144,7 @@ impl PayoutCheck<'_> {
     /// Whether this stake may have won, in an input that gives payouts for other rounds.
     fn is_withheld(&self, stake: &Stake) -> bool {
         let is_expected = match self.terms.epoch.history.payouts {
+            _ if self.money.is_in_a_total => false,
             PayoutsGiven::Nowhere => false,
             PayoutsGiven::AsMultipliers => self.money.multiplier.is_none(),
             PayoutsGiven::AsAmounts => true,

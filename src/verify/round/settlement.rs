@@ -43,6 +43,28 @@ impl Settlement {
         }
     }
 
+    /// Adds the money of another box.
+    pub(super) fn add(&mut self, other: Self) {
+        self.checked = self.checked.clone().and(other.checked);
+        self.stakes += other.stakes;
+        self.stakes_checked += other.stakes_checked;
+        self.owed += other.owed;
+        self.unpriced.extend(other.unpriced);
+        self.sums.initial_bet += other.sums.initial_bet;
+        self.sums.wagered += other.sums.wagered;
+        self.sums.returned += other.sums.returned;
+        self.add_questions(other.questions);
+    }
+
+    /// A round asks each question once, however many boxes raise it.
+    pub(super) fn add_questions(&mut self, questions: Vec<Question>) {
+        for question in questions {
+            if self.questions.iter().all(|known| known.subject() != question.subject()) {
+                self.questions.push(question);
+            }
+        }
+    }
+
     /// Makes the result depend on a question. `owed` is what is owed if the answer is no.
     pub fn ask(&mut self, question: Question, owed: &Fraction, answers: &Answers) {
         if question.subject().and_then(|subject| answers.to(subject)).is_none() {

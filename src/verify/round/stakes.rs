@@ -41,6 +41,30 @@ pub struct Sums {
     pub returned: Fraction,
 }
 
+/// All that a round staked.
+#[derive(Default)]
+pub struct Staked<'a> {
+    pub stakes: Vec<Stake<'a>>,
+    /// 0 if there is none, or it is not known.
+    pub initial_bet: Fraction,
+    pub has_hands: bool,
+}
+
+impl<'a> Staked<'a> {
+    pub fn on(money: &RecordedMoney<'a>, played: Option<&Played>, table: &Table) -> Self {
+        let round = played.and_then(Played::with_hands);
+        let initial_bet = round.and_then(|round| initial_bet(money, round, table));
+        let stakes = list(money, initial_bet.as_ref(), played, table);
+        Self { stakes, initial_bet: initial_bet.unwrap_or_default(), has_hands: round.is_some() }
+    }
+
+    pub fn add_box(&mut self, mut other: Self) {
+        self.stakes.append(&mut other.stakes);
+        self.initial_bet += other.initial_bet;
+        self.has_hands = true;
+    }
+}
+
 impl Stake<'_> {
     fn unpriced(reason: Reason) -> Self {
         let (price, due) = (Err(reason.clone()), Err(reason));

@@ -1,7 +1,10 @@
 //! Checks each interpretation of one round at one position, and combines the results.
 
+use super::boxes;
 use super::unmentioned::narrowed_by_money;
 use crate::core::{Card, RecordedCard};
+use crate::verify::round::boxes::{evidence_of_box, in_draw_order};
+use std::sync::Arc;
 
 use crate::game::{Dealt, Drawn, Halt, Interpretation, Replay};
 use crate::record::{Evidence, Round};
@@ -46,13 +49,30 @@ pub fn judge_round(
     terms: RoundTerms,
 ) -> RoundResult {
     match evidence.claim.interpretations(&terms.table.rules)[..] {
-        [only] => check_round(evidence, only, shoe, terms),
+        [only] if evidence.round.boxes.is_none() && evidence.round.hands().len() < 2 => {
+            check_round(evidence, only, shoe, terms)
+        }
         _ => combine(best_results(evidence, shoe, terms)),
     }
 }
 
 /// The results of the interpretations that fit the cards best. There is at least one.
 pub fn best_results(
+    evidence: &Evidence,
+    shoe: Result<Dealt, Reason>,
+    terms: RoundTerms,
+) -> Vec<RoundResult> {
+    if evidence.round.boxes.is_some() {
+        return boxes::best_results(evidence, shoe, terms);
+    }
+    let results =
+        narrowed_by_money(fitting_results(evidence, shoe.clone(), terms), evidence, terms);
+    boxes::instead_of_split(&results, evidence.round, shoe, terms)
+        .map_or(results, |result| vec![result])
+}
+
+/// The results for one box that fit the cards best, whatever the money says.
+pub(super) fn fitting_results(
     evidence: &Evidence,
     shoe: Result<Dealt, Reason>,
     terms: RoundTerms,
@@ -68,7 +88,7 @@ pub fn best_results(
     if best != Some(Fit::Whole) {
         results.truncate(1);
     }
-    narrowed_by_money(results, evidence, terms)
+    results
 }
 
 /// Combines the results of one round's interpretations. The first wins a tie.
@@ -102,7 +122,17 @@ pub fn leave_open(mut result: RoundResult, reason: Reason, play_too: bool) -> Ro
 
 /// A round's cards in draw order, without a shoe. A card is shown only if all replays agree.
 pub fn draw_order(table: &Table, round: &Round) -> Vec<Drawn> {
-    let Evidence { claim, listed, .. } = Evidence::of(round, table);
+    if round.boxes.is_none() {
+        return agreed_draws(Evidence::of(round, table), table);
+    }
+    let boxes: Vec<Arc<Round>> = round.each_box().map(Arc::new).collect();
+    in_draw_order(
+        (0..boxes.len())
+            .flat_map(|at| agreed_draws(evidence_of_box(&boxes, at, round, table), table)),
+    )
+}
+
+fn agreed_draws(Evidence { claim, listed, .. }: Evidence, table: &Table) -> Vec<Drawn> {
     let replay = |&each: &Interpretation| claim.replay(each, &table.rules, listed, None);
     let mut replays: Vec<Replay> = claim.interpretations(&table.rules).iter().map(replay).collect();
     let best = replays.iter().map(Fit::of).max();

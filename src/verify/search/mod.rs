@@ -1,9 +1,10 @@
 //! The only code that knows that a record can have several interpretations: the order of its split
-//! hands, its position in the shoe, and the order of its files.
+//! hands, whether they were boxes, its position in the shoe, and the order of its files.
 //!
 //! A record fails only if no interpretation passes, and passes only if all that fit its cards do.
 
 mod blame;
+mod boxes;
 mod graph;
 mod interpretations;
 mod places;

@@ -16,6 +16,9 @@ pub fn narrowed_by_money(
     evidence: &Evidence,
     terms: RoundTerms,
 ) -> Vec<RoundResult> {
+    if results.len() == 1 {
+        return results;
+    }
     let Some(least) = results.iter().filter(|it| !it.fails()).map(allowances).min() else {
         // The plainest reading whose play is legal comes first, and gives the finding.
         results.sort_by_key(|it| evidence.round.is_notes() && it.play.fails());

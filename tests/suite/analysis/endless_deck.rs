@@ -11,6 +11,8 @@ struct House {
     ties_lose: bool,
     natural_always_wins: bool,
     split_21_is_natural: bool,
+    /// The share of an ordinary win that the table keeps.
+    rake: f64,
 }
 
 /// A total with aces as 1, whether there is an ace, and the number of cards.
@@ -48,7 +50,9 @@ impl Against {
         let own = total(held) as usize;
         let against = |theirs: usize| match theirs {
             _ if own > 21 => -1.0,
-            _ if held.2 == self.house.charlie || theirs > 21 || own > theirs => 1.0,
+            _ if held.2 == self.house.charlie || theirs > 21 || own > theirs => {
+                1.0 - self.house.rake
+            }
             _ if own == theirs && !self.house.ties_lose => 0.0,
             _ => -1.0,
         };
@@ -125,6 +129,7 @@ fn the_best_play_under_each_house_rule_has_the_recursions_edge() {
         ties_lose: true,
         natural_always_wins: true,
         split_21_is_natural: true,
+        rake: 0.05,
     };
     let mut edges = Vec::new();
     for (rules, house) in [
@@ -133,11 +138,12 @@ fn the_best_play_under_each_house_rule_has_the_recursions_edge() {
         ("charlie=5", House { charlie: 5, ..none }),
         ("charlie=6", House { charlie: 6, ..none }),
         ("charlie=7", House { charlie: 7, ..none }),
+        ("pays.win=1.95", House { rake: 0.05, ..none }),
         ("ties=lose", House { ties_lose: true, ..none }),
         ("natural_always_wins=true", House { natural_always_wins: true, ..none }),
         ("split_21_is_natural=true", House { split_21_is_natural: true, ..none }),
         (
-            "surrender=early charlie=5 ties=lose natural_always_wins=true split_21_is_natural=true",
+            "surrender=early charlie=5 ties=lose natural_always_wins=true split_21_is_natural=true pays.win=1.95",
             all,
         ),
     ] {

@@ -44,7 +44,12 @@ fn brute_force(
 fn agree(mut ranks: [u16; 13], changes: &str, strategy: impl Fn(&Rules) -> Strategy) {
     let values = std::array::from_fn(|at| if at < 9 { ranks[at] } else { ranks[9..].iter().sum() });
     let (rules, strategy) = (rules(changes), strategy(&rules(changes)));
-    let solution = solve(&ValueCounts::holding(values), &rules, 1.5, &strategy);
+    let solution = solve(
+        &ValueCounts::holding(values),
+        &rules,
+        bjverify::analysis::Winnings { natural: 1.5, ordinary: 1.0 },
+        &strategy,
+    );
     let (net, wagered) =
         brute_force(&mut ranks, &mut Vec::new(), &rules, &solution.chart(&strategy));
     assert!(

@@ -121,6 +121,7 @@ fn honest(player: &Player, run: u64, epochs: u64, rounds: u64) -> PickedSeeds {
         .collect();
     let stakes = [Staked { epoch: 0, nonce: 0, start: 0, bet: player.first_bet().bet, stake: 1.0 }];
     let serve = |(epoch, seeds)| Served {
+        account: None,
         epoch,
         player,
         seeds,
@@ -192,7 +193,7 @@ fn a_player_who_doubles_after_each_loss_until_broke_does_not_get_an_honest_house
         for nonce in 0.. {
             stakes.push(Staked { epoch: 0, nonce, start: 0, bet: Some(Bet::Player), stake });
             let shoe = traced_cards(&table.scheme, &seeds, nonce, 6, |_| {});
-            let round = BaccaratRound::play(table.rules.deal, &mut Run::of(&shoe)).unwrap();
+            let round = BaccaratRound::play(&table.rules, &mut Run::of(&shoe)).unwrap();
             squares += stake * stake;
             (net, stake) = match Bet::Player.at_baccarat(&round) {
                 Category::Win => (net + stake, 1.0),
@@ -205,6 +206,7 @@ fn a_player_who_doubles_after_each_loss_until_broke_does_not_get_an_honest_house
         }
         low_by_z += u32::from(net / squares.sqrt() < -1.0);
         let served = Served {
+            account: None,
             epoch: 0,
             player: &player,
             seeds: seeds.clone(),
@@ -226,7 +228,7 @@ fn baccarat_epoch(number: u64, tries: u64, bet: &str, stake: u64) -> Value {
         let seeds = seeds(&table, name.clone());
         let won = |&nonce: &Nonce| {
             let shoe = traced_cards(&table.scheme, &seeds, nonce, 6, |_| {});
-            let round = BaccaratRound::play(table.rules.deal, &mut Run::of(&shoe)).unwrap();
+            let round = BaccaratRound::play(&table.rules, &mut Run::of(&shoe)).unwrap();
             bet.parse::<Bet>().unwrap().at_baccarat(&round) == Category::Win
         };
         (table.first_nonce..).take(40).filter(won).count()
@@ -260,4 +262,69 @@ fn a_screen_with_next_to_no_power_says_so() {
     // Φ(30 × 0.1 / (1.15 × √30) − 3.09) is 0.45%.
     let reason = result.check("picked-seeds")["reason"].as_str().unwrap();
     assert!(reason.contains("caught only 0.4%") || reason.contains("caught only 0.5%"), "{reason}");
+}
+
+/// The screens' result for `accounts` players of 60 rounds each, on seeds of three rounds. The first
+/// three bet most, and get the worst of `tries` seeds.
+fn among_accounts(run: u64, accounts: u64, tries: u64) -> PickedSeeds {
+    let table = stake_table(Game::Baccarat);
+    let (player, nonces) = (player(&table, Some(Bet::Player)), 0..3);
+    let lead = |seeds: &SeedPair| -> i32 {
+        let of_round = |nonce| {
+            let shoe = traced_cards(&table.scheme, seeds, nonce, 6, |_| {});
+            match Bet::Player
+                .at_baccarat(&BaccaratRound::play(&table.rules, &mut Run::of(&shoe)).unwrap())
+            {
+                Category::Win => 1,
+                Category::Lose => -1,
+                _ => 0,
+            }
+        };
+        nonces.clone().map(of_round).sum()
+    };
+    let mut pairs = Vec::new();
+    for (account, pair) in
+        (0..accounts).flat_map(|account| (0..20).map(move |pair| (account, pair)))
+    {
+        let (tries, stake) = if account < 3 { (tries, 2.0) } else { (1, 1.0) };
+        let candidates =
+            (0..tries).map(|attempt| seeds(&table, format!("{run}-{account}-{pair}-{attempt}")));
+        let staked = |nonce| Staked { epoch: 0, nonce, start: 0, bet: Some(Bet::Player), stake };
+        pairs.push((
+            format!("u{account}"),
+            candidates.min_by_key(lead).unwrap(),
+            Vec::from_iter(nonces.clone().map(staked)),
+        ));
+    }
+    let served = (0..).zip(&pairs).map(|(epoch, (account, seeds, stakes))| Served {
+        account: Some(account),
+        epoch,
+        player: &player,
+        seeds: seeds.clone(),
+        nonces: nonces.clone().collect(),
+        rounds: 3,
+        stakes,
+    });
+    screen(&Vec::from_iter(served), &()).unwrap()
+}
+
+#[test]
+fn picking_against_three_high_rollers_is_flagged_although_the_pooled_screens_miss_it() {
+    let screened = among_accounts(0, 150, 3);
+    let [Screen::ByAccount { worst, .. }] = &screened.tripped()[..] else {
+        panic!("{:?}", screened.screens())
+    };
+    assert!(["u0", "u1", "u2"].contains(&worst[0].0.as_str()), "{worst:?}");
+}
+
+#[test]
+#[ignore = "takes half a minute; .ci/run includes it"]
+fn the_screen_by_account_keeps_its_rate() {
+    let chances = (0..300).map(|run| among_accounts(run, 20, 1).by_account.unwrap().chance);
+    let chances = Vec::from_iter(chances);
+    for gate in [0.001, 0.01, 0.1] {
+        let below = chances.iter().filter(|&&chance| chance <= gate).count();
+        println!("{below} of 300 honest logs have a chance of at most {gate}");
+        assert!(below as f64 <= 300.0 * gate + 1.0);
+    }
 }

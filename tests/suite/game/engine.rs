@@ -178,7 +178,7 @@ fn the_banker_follows_the_whole_tableau() {
     let card = |points: usize| Card::of_value(if points == 0 { 10 } else { points as u8 });
     for (player, banker, third) in (0..1000).map(|n| (n / 100, n / 10 % 10, n % 10)) {
         let shoe = [card(player), card(banker), card(0), card(0), card(third), card(third)];
-        let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(&shoe)).unwrap();
+        let round = BaccaratRound::play(&Rules::STANDARD, &mut Run::of(&shoe)).unwrap();
         let goes_on = player < 8 && banker < 8;
         let banker_draws =
             goes_on && tableau[banker].as_bytes()[if player <= 5 { third } else { 10 }] == b'D';
@@ -229,7 +229,7 @@ fn baccarat_bets_have_their_categories() {
         ("K K Q Q K 3", "banker=win"),
         ("K K 8 9", "banker=win banker_bonus=natural"),
     ] {
-        let round = BaccaratRound::play(Deal::Alternate, &mut Run::of(&cards(shoe))).unwrap();
+        let round = BaccaratRound::play(&Rules::STANDARD, &mut Run::of(&cards(shoe))).unwrap();
         let ends = Bet::ALL
             .iter()
             .map(|&bet| (bet, bet.at_baccarat(&round)))

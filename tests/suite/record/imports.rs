@@ -136,7 +136,31 @@ fn stake_archives_of_both_layouts_merge_by_seed_pair() {
 }
 
 #[test]
-fn stake_baccarat_is_counted_as_unchecked() {
+fn stake_baccarat_is_checked_in_the_layout_of_its_api() {
+    let epoch = deal("stake", 1, "--game baccarat --shoes 12 --bet banker --stake 10");
+    let row = |round: &Value| {
+        json!({
+        "id": round["nonce"].to_string(), "type": "casino", "gameName": "baccarat", "nonce": round["nonce"], "amount": 10,
+        "payout": round["payout"].as_str().unwrap().parse::<f64>().unwrap(), "clientSeed": epoch["client_seed"], "serverSeedHash": epoch["commitment"],
+        "stateBaccarat": {"playerCards": numbers(&round["player"]), "bankerCards": numbers(&round["banker"]), "player": 0, "banker": 10, "tie": 0}})
+    };
+    let archive = json!(Vec::from_iter(epoch["rounds"].as_array().unwrap().iter().map(row)));
+    let changed = |change: fn(&mut Value)| {
+        let mut archive = archive.clone();
+        change(&mut archive[3]["stateBaccarat"]);
+        check(&format!("epoch --server-seed {}", seed_for("stake", 1)), &archive)
+    };
+    changed(|_| {}).is("pass").counts("cards", 12, 0);
+    changed(|state| state["playerCards"][0] = json!(state["playerCards"][0].as_u64().unwrap() ^ 1))
+        .fails("cards", "card-wrong");
+    changed(|state| state["banker"] = json!(1)).is("incomplete").finds("cards", "rounds-unread");
+    changed(|state| state["playerPair"] = json!(0))
+        .is("incomplete")
+        .finds("cards", "rounds-unread");
+}
+
+#[test]
+fn stake_baccarat_in_another_layout_is_counted_as_unchecked() {
     let mut archive = stake_archive(1);
     archive[3] = with(
         &archive[3],

@@ -145,8 +145,10 @@ fn another_table_is_no_excuse_if_other_hands_contradict_it() {
         round["hands"][0]["payout"] = json!("22");
     }
     let result = check("epoch", &record);
-    assert_eq!(result.is("fail").0["hints"], json!([]));
-    result.says("support_message", "Please pay");
+    result
+        .is("fail")
+        .says("hints", "8 hands right, but make 1 other hand wrong")
+        .says("support_message", "Please pay");
 }
 
 #[test]

@@ -136,3 +136,52 @@ fn a_win_that_reaches_the_cap_is_no_accusation_and_no_pass() {
     unseeded("", with(&paid("1000000"), json!({"max_win": "1000310"})))
         .fails("payout", "payout-wrong");
 }
+
+#[test]
+fn a_dealer_may_draw_after_busts_only_when_they_come_from_a_split() {
+    let round = |hands: &str, dealer: &str| json!({"hands": hands, "dealer": dealer, "stake": "1", "payout": "0"});
+    let (one, split, rule) =
+        ("KS 6H 9D", "6D 8H KC / 6S JS KS", "dealer_draws_when_all_bust=after_split");
+    holds(rule, round(one, "KC 4S"));
+    holds(rule, round(split, "KC 4S QH"));
+    unseeded(rule, round(one, "KC 4S QH")).has("play", "fail");
+    unseeded(rule, round(split, "KC 4S")).has("play", "fail");
+}
+
+#[test]
+fn the_price_of_an_ordinary_win_leaves_naturals_and_pushes_alone() {
+    let round = |hands: &str, payout: &str| json!({"hands": hands, "dealer": "KC 8S", "stake": "10", "payout": payout});
+    for (hands, payout) in [("KS 9H", "19.5"), ("KS AH", "25"), ("KS 8H", "10")] {
+        holds("pays.win=1.95", round(hands, payout));
+    }
+    holds("pays.win=1.95", with(&round("5S 6H 9D", "39"), json!({"doubled": true})));
+    unseeded("", round("KS 9H", "19.5")).owes("0.5");
+    let declared = with(&round("KS 9H", "19.5"), json!({"nonce": 1, "paytable": {"win": "1.95"}}));
+    check("round --profile shuffle", &declared).is("incomplete").lists("setting-unusual");
+}
+
+#[test]
+fn stakes_banker_may_draw_the_fifth_or_the_sixth_card() {
+    let mut dealt = run(&format!("deal {DEMO} --game baccarat --shoes 60")).json();
+    let size = |cards: &Value| cards.as_array().unwrap().len();
+    let is_wanted = |round: &&mut Value| (size(&round["player"]), size(&round["banker"])) == (2, 3);
+    let round = rounds(&mut dealt).iter_mut().find(is_wanted).unwrap();
+    let shoe =
+        run(&format!("shoe {DEMO} --game baccarat --nonce {} --json", round["nonce"])).json();
+    assert_eq!(round["banker"][2], shoe["cards"][4]);
+    let mut sixth =
+        json!({"nonce": round["nonce"], "player": round["player"], "banker": round["banker"]});
+    sixth["banker"][2] = shoe["cards"][5].clone();
+    let under = |rule: &str| check(&format!("round {DEMO} {rule}"), &sixth);
+    under("").is("incomplete").lists("setting-assumed");
+    under("--rule banker_third_card=sixth").is("pass");
+    under("--rule banker_third_card=fifth").fails("cards", "card-wrong");
+}
+
+#[test]
+fn liqd_has_its_published_cap_and_shuffle_one_split() {
+    let paid = |payout: &str| json!({"nonce": 0, "hands": "KS 9H", "dealer": "KC 8S", "stake": "200000", "payout": payout});
+    check("round --profile liqd", &paid("250000")).is("incomplete").lists("payout-capped");
+    check("round --profile liqd", &paid("240000")).is("fail");
+    assert!(run("rtp --profile shuffle --game blackjack").out.contains("99.42"));
+}

@@ -1,5 +1,7 @@
 //! Verdicts on honest and forged records.
 
+mod accounts;
+mod boxes;
 mod captures;
 pub mod chains;
 pub mod completeness;

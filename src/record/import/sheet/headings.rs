@@ -13,14 +13,19 @@ use std::str::FromStr;
 
 /// Fields that do not fit in a cell. `opening_balance` would, but in a sheet that heading means the
 /// balance before each round, and not before the first.
-const NO_COLUMNS: &str = "rounds bets rules paytable inputs copies request opening_balance list source noted \
+const NO_COLUMNS: &str = "rounds boxes bets rules paytable inputs copies request opening_balance list source noted \
                           unfinished unmarked_play vague_stake";
 
-pub const USUAL_FIELDS: &str = "nonce, number (your own count), hands (your cards), dealer, player, banker, actions, stake (the first bet), wagered (the total bet), \
+pub const USUAL_FIELDS: &str = "nonce, number (your own count), account, box, hands (your cards), dealer, player, banker, actions, stake (the first bet), wagered (the total bet), \
     payout, net, won, lost, balance, result, winner, bet_on, NAME_stake and NAME_payout (a side bet), time, note or ignore";
 
 /// What players call things, without spaces or punctuation. `#` is spelt "number".
-const ALIASES: [(Column, &str); 28] = [
+const ALIASES: [(Column, &str); 30] = [
+    (
+        Column::Field("account"),
+        "accountid accountname accountnumber accountno acct user userid username playerid playername customer customerid",
+    ),
+    (Column::Box, "box boxnumber boxno seat seatnumber seatno spot"),
     (Column::Field("nonce"), "noncenumber nonceno"),
     (
         Column::Field("actions"),

@@ -1,10 +1,10 @@
-//! A round that takes several rows: one for each bet, or one for each hand of a split.
+//! A round that takes several rows: one for each bet, each hand of a split, or each box.
 
 use super::row::Entry;
 use crate::core::RecordedCard;
 use crate::game::Amount;
-use crate::game::blackjack::Action;
-use crate::record::{Bets, Net, Round};
+use crate::game::blackjack::{Action, MOST_BOXES};
+use crate::record::{Bets, Flat, HandRecord, Net, Round};
 use crate::text::Invalid;
 
 /// Two rounds in a row seldom have the same dealer's cards, if those are at least this unlikely.
@@ -31,7 +31,9 @@ pub fn joint(first: &Entry, next: &Entry, numbering: Numbering) -> Option<Joint>
     let counters = first.counter.as_ref().zip(next.counter.as_ref());
     let is_same_nonce =
         one.nonce.is_some() && (other.nonce.is_none() || numbering.is_round_per_nonce);
-    if first.flat.header != next.flat.header {
+    if first.flat.header != next.flat.header
+        || (next.on_box.is_some() && first.on_box != next.on_box)
+    {
         return None;
     }
     let has_same_cards = other.length() == 0 || one.seated().eq(other.seated());
@@ -47,7 +49,81 @@ pub fn joint(first: &Entry, next: &Entry, numbering: Numbering) -> Option<Joint>
     // A row with suits that is there twice is a repeat.
     let is_repeat = has_same_cards && other.seated().all(|card| card.suit.is_some()) && !says_split;
     let is_one_round = is_said || says_split || is_unlikely || lacks_bet;
-    (is_one_round && !is_repeat && may_be_split(one, other)).then_some(Joint::Hand)
+    // A nonce that was dealt twice would start with the same cards. These may be two boxes.
+    let is_beside = is_same_nonce && first.on_box.is_none() && has_other_opening(one, other);
+    (is_beside || (is_one_round && !is_repeat && may_be_split(one, other))).then_some(Joint::Hand)
+}
+
+fn has_other_opening(one: &Round, other: &Round) -> bool {
+    let [hand] = other.hands() else { return false };
+    let is_other = |earlier: &HandRecord| earlier.cards().get(..2) != hand.cards().get(..2);
+    one.house().len() > 1
+        && one.house() == other.house()
+        && !one.hands().is_empty()
+        && one.hands().iter().all(is_other)
+}
+
+/// Whether `next` is another box of the round that has the boxes `earlier` and `latest`.
+pub fn is_next_box(earlier: &[Entry], latest: &Entry, next: &Entry, numbering: Numbering) -> bool {
+    let first = earlier.first().unwrap_or(latest);
+    let (one, other) = (&first.flat.round, &next.flat.round);
+    let is_new_box =
+        earlier.iter().chain([latest]).all(|it| it.on_box.is_some() && it.on_box != next.on_box);
+    let has_same_dealer = one.house().iter().zip(other.house()).all(|(one, other)| one == other);
+    let is_same_round = match (one.nonce, other.nonce) {
+        (Some(one), Some(other)) if one != other => false,
+        (Some(_), Some(_)) if numbering.is_round_per_nonce => true,
+        _ => {
+            has_same_dealer
+                && first
+                    .counter
+                    .as_ref()
+                    .zip(next.counter.as_ref())
+                    .is_none_or(|(one, other)| one == other)
+        }
+    };
+    next.on_box.is_some()
+        && other.hands.is_some()
+        && one.hands.is_some()
+        && is_new_box
+        && is_same_round
+        && first.flat.header == next.flat.header
+}
+
+/// One round from the rows of its boxes, in the order of their numbers.
+pub fn join_boxes(mut entries: Vec<Entry>) -> Result<Flat, Invalid> {
+    if entries.len() > MOST_BOXES {
+        invalid!("this round is over the limit of {MOST_BOXES} boxes");
+    }
+    let header = entries[0].flat.header.clone();
+    let mut round = Round {
+        balance: entries.iter().rev().find_map(|it| it.flat.round.balance.clone()),
+        ..Round::default()
+    };
+    let mut dealer: Vec<RecordedCard> = Vec::new();
+    for Entry { flat, .. } in &entries {
+        let own = flat.round.house();
+        if own.iter().zip(&dealer).any(|(one, other)| one != other) {
+            invalid!(
+                "the boxes of this round have different cards for the dealer; correct them, or the nonce"
+            );
+        }
+        dealer.extend(own.iter().skip(dealer.len()));
+        round.fill_from(&flat.round);
+    }
+    round.value = entries
+        .iter()
+        .try_fold(None, |total, it| Some(sum(total, Some(*it.flat.round.value.clone()?))))
+        .flatten()
+        .map(Box::new);
+    entries.sort_by_key(|entry| entry.on_box);
+    let boxes = entries.into_iter().map(|entry| entry.flat.round.into()).collect();
+    let round = round.with_boxes(boxes);
+    let dealer = Some(dealer).filter(|cards| !cards.is_empty());
+    Ok(Flat {
+        header,
+        round: Round { dealer, payout: None, net: None, wagered: None, multiplier: None, ..round },
+    })
 }
 
 fn has_other_bets(one: &Round, other: &Round) -> bool {
@@ -109,7 +185,6 @@ pub fn join(
     if joint == Joint::Hand {
         join_stakes(round, next.stake.take());
         round.hands.get_or_insert_default().extend(next.hands.take().into_iter().flatten());
-        round.split = Some(true);
     }
     if let Some(actions) = next.actions.take() {
         round.actions.get_or_insert_default().extend(actions);

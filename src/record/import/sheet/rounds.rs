@@ -3,7 +3,7 @@
 use super::book::{Book, Sheet};
 use super::cell::{Cell, Row};
 use super::headings::USUAL_FIELDS;
-use super::joining::{self, Numbering};
+use super::joining::{self, Joint, Numbering};
 use super::labels::{Labelled, SeedsAbove, fill_seeds, has_seeds, listed_pair};
 use super::row::Entry;
 use super::table::{Table, holds_cards, is_sum};
@@ -16,6 +16,7 @@ use crate::record::schema::unchecked::names_live_table;
 use crate::record::{Flat, Header, LeftOut, Net, Noted, Omission, Reader, Round};
 use crate::text::{Invalid, quoted};
 use anyhow::Result;
+use std::collections::HashMap;
 use std::mem::take;
 use std::sync::Arc;
 
@@ -46,6 +47,22 @@ struct OpenTable<'a> {
     seeds: SeedsAbove,
     /// The latest round and its first row. The next row may go on with it.
     latest: Option<(Entry, u32)>,
+    /// The boxes of that round which came before the latest.
+    boxes: Vec<Entry>,
+    /// The seeds of the other accounts, and the account of `seeds`.
+    of_others: HashMap<Option<String>, SeedsAbove>,
+    account: Option<String>,
+}
+
+impl OpenTable<'_> {
+    /// A row that leaves its seeds out has those of its own account's row above.
+    fn turn_to_account(&mut self, account: &Option<String>) {
+        if account.is_some() && *account != self.account {
+            let seeds = self.of_others.remove(account).unwrap_or_default();
+            let earlier = std::mem::replace(&mut self.account, account.clone());
+            self.of_others.insert(earlier, std::mem::replace(&mut self.seeds, seeds));
+        }
+    }
 }
 
 pub fn read(mut book: Book, reader: &mut Reader) -> Result<()> {
@@ -196,7 +213,16 @@ impl SheetReader<'_> {
         let sheet =
             self.sheets[table.sheet].name.as_ref().map(|name| name.chars().take(60).collect());
         let noted = Noted { table: Some(self.reader.tables), sheet, ..table.noted() };
-        OpenTable { table, noted, is_understood, seeds: SeedsAbove::default(), latest: None }
+        OpenTable {
+            table,
+            noted,
+            is_understood,
+            seeds: SeedsAbove::default(),
+            latest: None,
+            boxes: Vec::new(),
+            of_others: HashMap::new(),
+            account: None,
+        }
     }
 
     fn read_row(&mut self, open: &mut OpenTable, row: &Row, is_last: bool) {
@@ -209,6 +235,7 @@ impl SheetReader<'_> {
         let game =
             self.reader.given.game.or(label.and_then(|flat| flat.header.game)).or(table.game());
         let mut entry = Entry::read(table, row, game);
+        open.turn_to_account(&entry.flat.header.account);
         let has_cards = entry.has_cards(table, row);
         let is_played = || !is_sum(row) && entry.was_played(table, row);
         if entry.other_game.as_deref().is_some_and(names_live_table)
@@ -245,6 +272,12 @@ impl SheetReader<'_> {
             }
             return;
         }
+        if let Some((latest, _)) = &mut open.latest
+            && entry.on_box.is_some()
+            && joining::is_next_box(&open.boxes, latest, &entry, self.numbering(&entry, table, row))
+        {
+            return open.boxes.push(std::mem::replace(latest, entry));
+        }
         if let Some((first, _)) = &mut open.latest
             && entry.flat.round.nonce.is_none_or(|nonce| first.flat.round.nonce == Some(nonce))
             && let Some(joint) = joining::joint(first, &entry, self.numbering(&entry, table, row))
@@ -261,6 +294,9 @@ impl SheetReader<'_> {
                 joint,
                 !entry.flat.round.gives_total(),
             );
+            if joint == Joint::Hand && (first.says_split || entry.says_split) {
+                first.flat.round.split = Some(true);
+            }
             if let Err(fault) = joined {
                 self.fault(table.sheet, row.number, fault);
             }
@@ -288,6 +324,7 @@ impl SheetReader<'_> {
         open.seeds.fill(header, round.nonce)?;
         if let Some(label) = self.labelled[open.table.sheet].at(row.number) {
             fill_seeds(header, &label.header);
+            header.account = header.account.take().or(label.header.account.clone());
             round.currency = label
                 .round
                 .currency
@@ -335,7 +372,14 @@ impl SheetReader<'_> {
 
     /// Gives the table's latest round to the reader.
     fn hand_over(&mut self, open: &mut OpenTable) {
-        let Some((entry, row)) = open.latest.take() else { return };
+        let Some((mut entry, row)) = open.latest.take() else { return };
+        if !open.boxes.is_empty() {
+            open.boxes.push(take(&mut entry));
+            match joining::join_boxes(take(&mut open.boxes)) {
+                Ok(flat) => entry.flat = flat,
+                Err(fault) => return self.fault(open.table.sheet, row, fault),
+            }
+        }
         let has_cards = entry.flat.round.length() > 0;
         if !has_cards {
             self.reader

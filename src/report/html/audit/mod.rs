@@ -16,6 +16,7 @@ pub fn page(report: &Report, audit: &AuditPart) -> Markup {
     let body = html! {
         style { (PreEscaped(include_str!("style.css"))) }
         (first_page::first_page(report, audit, &title))
+        (super::accounts(report))
         (findings::by_cause(report, audit))
         (hints(report))
         (findings::observations(audit))

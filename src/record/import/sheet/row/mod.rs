@@ -35,6 +35,8 @@ pub struct Entry {
     pub casino: Option<Result<Arc<Profile>, String>>,
     /// The player's own number for the round.
     pub counter: Option<String>,
+    /// The number of the row's box.
+    pub on_box: Option<u64>,
     /// The name of the row's game, if it is not the casino's own blackjack or baccarat.
     pub other_game: Option<String>,
     pub says_split: bool,
@@ -138,6 +140,7 @@ impl Entry {
                 let known = Profile::of_casino(text).or_else(|| Profile::built_in(text).ok());
                 self.casino = Some(known.ok_or_else(|| text.into()));
             }
+            Column::Box => self.on_box = Some(nonce(text)?),
             // The hands of a split may be numbered 3a and 3b.
             Column::Counter => {
                 self.counter = Some(text.trim_matches(|c: char| !c.is_ascii_digit()).into())

@@ -26,6 +26,7 @@ impl Entry {
         let by_profit = || Some(wagered.as_ref()?.plus(&row.net.as_ref()?.amount()));
         let payout = row.payout.clone().or_else(by_profit);
         UncheckedBet {
+            account: self.flat.header.account.clone(),
             id: row.reference().cloned(),
             time: row.time.clone(),
             game: Some(game_label(self.other_game.as_deref().unwrap_or(own_game.word()))),
