@@ -3,6 +3,7 @@
 //! `cargo bench` runs them all, and `cargo bench -- rtp scale` only those named.
 
 mod histories;
+mod logs;
 mod measure;
 mod page;
 mod reading;
@@ -30,7 +31,7 @@ fn main() {
         "kernel {}; each figure is the median of alternating pairs, with their range",
         Kernel::in_use()
     );
-    let sections: [(&str, Section); 12] = [
+    let sections: [(&str, Section); 13] = [
         ("rtp", rtp),
         ("liqd", liqd),
         ("v1", v1),
@@ -43,6 +44,7 @@ fn main() {
         ("identify", identify),
         ("audit", audit),
         ("scale", scale::run),
+        ("logs", logs::run),
     ];
     for (name, section) in sections
         .into_iter()
@@ -60,18 +62,10 @@ fn rtp(bench: &Bench) {
         ("optimal", "--strategy optimal".into()),
         ("heaviest", format!("--strategy optimal {heavy}")),
     ];
-    pairs("milliseconds only to start and end", 21, || 1000.0 * bench.time("--version"));
-    for (number, (name, flags)) in (1..).zip(cases) {
-        let ours = || bench.time(&format!("rtp --profile liqd {flags}"));
-        pairs(&format!("{name}: milliseconds"), 21, || 1000.0 * ours());
-        match std::env::var("BJVERIFY_PEER_RTP") {
-            Ok(peer) => pairs(&format!("{name}: times as fast as the peer"), 21, || {
-                seconds(Command::new(&peer).arg(number.to_string())) / ours()
-            }),
-            Err(_) => {
-                println!("  no peer: set BJVERIFY_PEER_RTP to a program that solves case 1, 2 or 3")
-            }
-        }
+    for (name, flags) in cases {
+        pairs(&format!("{name}: milliseconds"), 21, || {
+            1000.0 * bench.time(&format!("rtp --profile liqd {flags}"))
+        });
     }
 }
 

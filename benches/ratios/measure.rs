@@ -12,6 +12,12 @@ pub struct Bench {
     pub folder: &'static Path,
 }
 
+/// What one run took.
+pub struct Peak {
+    pub megabytes: f64,
+    pub seconds: f64,
+}
+
 pub fn seconds(command: &mut Command) -> f64 {
     let start = Instant::now();
     let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
@@ -52,6 +58,19 @@ impl Bench {
 
     pub fn time(&self, arguments: &str) -> f64 {
         seconds(Command::new(PROGRAM).args(arguments.split_whitespace()).current_dir(self.folder))
+    }
+
+    pub fn peak(&self, arguments: &str) -> Peak {
+        let script = "import resource, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL, check=True); print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
+        let (mut python, start) = (Command::new("python3"), Instant::now());
+        python
+            .args(["-c", script, PROGRAM])
+            .args(arguments.split_whitespace())
+            .current_dir(self.folder);
+        Peak {
+            megabytes: last_number(&mut python) * 1024.0 / 1e6,
+            seconds: start.elapsed().as_secs_f64(),
+        }
     }
 
     /// The most SHA-256 compressions a second that one core gives.
