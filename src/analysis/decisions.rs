@@ -9,21 +9,13 @@ use crate::game::blackjack::{Action, Actions};
 use crate::game::{
     Bet, BlackjackRound, Category, Composition, Face, Paytable, Rules, SplitBy, Surrender, to_f64,
 };
+use borsh::{BorshDeserialize, BorshSerialize};
 use rayon::prelude::*;
 
 /// What the player can see at a decision that affects the odds. The fields are in this order so
 /// that sorting groups the situations that share intermediate results.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    borsh::BorshSerialize,
-    borsh::BorshDeserialize,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize,
 )]
 pub struct Situation {
     up: u8,
@@ -36,16 +28,7 @@ pub struct Situation {
 }
 
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    borsh::BorshSerialize,
-    borsh::BorshDeserialize,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize,
 )]
 struct Splitting {
     pair: u8,

@@ -65,6 +65,12 @@ impl ConvertArgs {
                 .out
                 .warn(&format!("the server seed {seed} matches no hashed server seed in these files, so it was left out"));
         }
+        let is_of_others = |epoch: &ResolvedEpoch| {
+            epoch.commitment().is_some_and(|hash| history.seeds_of_others.contains_key(&hash))
+        };
+        if epochs.iter().any(|epoch| is_of_others(epoch) && !epoch.table.is_shared()) {
+            context.out.warn("another account has one of this account's server seeds. The whole log is flagged for that, but the output alone cannot show it");
+        }
         if let Some(epoch) = epochs.first() {
             context.out.warn_of_flags_to_repeat(&epoch.table);
         }

@@ -136,7 +136,8 @@ impl Report {
         }
         let all = counted(self.accounts_total, "account");
         if parts.is_empty() {
-            return Some(format!("The rounds of all {all} pass."));
+            let all = if passing == 2 { "both accounts".into() } else { format!("all {all}") };
+            return Some(format!("The rounds of {all} pass."));
         }
         let verb = if passing == 1 { "passes" } else { "pass" };
         parts.extend((passing > 0).then(|| format!("{} {verb}", grouped(passing))));

@@ -1,4 +1,4 @@
-//! The ways in which a person may have miscopied a seed.
+//! The ways in which a person may have miscopied a seed or a name.
 
 use crate::core::{Name, PublicInputs};
 use crate::text::is_hidden;
@@ -23,6 +23,11 @@ pub fn cleanings(text: &str) -> Vec<String> {
     ];
     texts.retain(|other| other != text);
     texts
+}
+
+/// A name without its case, accents, spaces and punctuation.
+pub fn letters_of(name: &str) -> String {
+    name.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The same text with spaces, case or accents handled differently.

@@ -144,9 +144,7 @@ impl ResolvedEpoch<'_> {
 
     /// Whether nothing says that this epoch and its neighbours in the file are of one player.
     pub fn may_be_of_any_player(&self) -> bool {
-        self.account().is_none()
-            && self.epoch.header.number().is_none()
-            && !self.history.sources.has_notes
+        self.account().is_none() && self.epoch.header.number().is_none()
     }
 
     fn correction(&self) -> Option<&Correction> {
@@ -291,7 +289,7 @@ pub fn resolve_epochs<'a>(
     for index in 0..history.epochs.len() {
         epochs.push(resolve_with(history, index, given, &mut cache)?);
     }
-    for (index, shared_seed) in shared_seeds(&epochs, history) {
+    for (index, shared_seed) in shared_seeds(&epochs, history)? {
         let resolution =
             Resolution { shared_seed: Some(shared_seed), ..(*epochs[index].resolution).clone() };
         epochs[index].resolution = cache.resolutions.share(&resolution);

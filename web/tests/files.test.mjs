@@ -36,6 +36,16 @@ onPage("dropped files are checked", async (page) => {
   await says(page, /^PASS All/);
 });
 
+onPage("a log is answered account by account, with its boxes", async (page) => {
+  const own = { ...dealt("--profile stake --shoes 3 --boxes 2 --stake 1"), account: "ann" };
+  const other = { ...own, account: "bob", rounds: [own.rounds[0]], client_seed: "other" };
+  await choose(page, put("log.json", JSON.stringify([own, other])));
+  await says(page, /^FAIL Of 2 accounts, 1 fails/);
+  const shown = await page.innerText("main");
+  assert.match(shown, /bob\s+fail\s+1/i);
+  assert.match(shown, /Box 2/i);
+});
+
 onPage("a file too large to be read ahead is read to its end", async (page) => {
   const { rounds, ...header } = dealt("--profile stake --shoes 2");
   const lines = rounds.map((round) => JSON.stringify({ ...header, rounds: [round] }));

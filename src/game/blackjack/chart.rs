@@ -1,21 +1,13 @@
 //! Blackjack strategies, as charts.
 
 use super::{Action, Actions, BlackjackRound, Rules, Surrender, Turn};
+use borsh::{BorshDeserialize, BorshSerialize};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 /// How many cards of each value a hand or a shoe contains, packed six bits to a value.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Default,
-    borsh::BorshSerialize,
-    borsh::BorshDeserialize,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default, BorshSerialize, BorshDeserialize,
 )]
 pub struct Composition(u64);
 

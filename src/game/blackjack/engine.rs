@@ -4,6 +4,7 @@
 use super::{DrawsWhenAllBust, Hand, Insurance, Rules, SplitDeal, SplitFirst, Surrender, Ties};
 use crate::core::{Card, Rank};
 use crate::game::{CardSource, Deal, Face, Seat};
+use borsh::{BorshDeserialize, BorshSerialize};
 
 pub const MOST_HANDS: usize = 4;
 
@@ -35,8 +36,8 @@ pub fn times_taken(actions: &[Action], action: Action) -> usize {
     Ord,
     Hash,
     Default,
-    borsh::BorshSerialize,
-    borsh::BorshDeserialize,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 pub struct Actions(u8);
 

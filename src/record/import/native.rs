@@ -4,6 +4,7 @@ use crate::game::Game;
 use crate::record::json::fields::{Boxed, each_key, unknown_key};
 use crate::record::json::lists::each;
 use crate::record::schema::unchecked::game_label;
+use crate::record::schema::unchecked::{card_game_in, names_live_table};
 use crate::record::{Batch, Fields, Header, Round, UncheckedBet, in_json};
 use crate::text::{Invalid, quoted, slip_for};
 use serde::de::{self, MapAccess};
@@ -63,13 +64,16 @@ impl Flat {
                 quoted(&game)
             );
         }
+        // A card table with a nonce deals from the seeds, whatever it is called, so its cards are due.
+        let unread_game =
+            card_game_in(&game).filter(|_| round.nonce.is_some() && !names_live_table(&game));
         let wagered = round.wagered.or(round.stake);
         let by_profit = || Some(wagered.as_ref()?.plus(&round.net?.amount()));
         batch.unchecked_bets.push(UncheckedBet {
             account: header.account.clone(),
             id: round.id.or(round.bet_number),
             time: round.time,
-            game: Some(game),
+            game: Some(unread_game.map_or(game, |own| own.word().into())),
             live_dealer: None,
             currency: round.currency,
             payout: round.payout.or_else(by_profit),
@@ -78,7 +82,12 @@ impl Flat {
         });
         // A sports bet or a provider's slot has no nonce, and is about no seed pair.
         let Some(nonce) = round.nonce else { return Ok(()) };
-        header.other_nonces.get_or_insert_default().push(nonce);
+        let nonces = if unread_game.is_some() {
+            &mut header.unread_nonces
+        } else {
+            &mut header.other_nonces
+        };
+        nonces.get_or_insert_default().push(nonce);
         batch.add(header, Vec::new())
     }
 

@@ -54,8 +54,13 @@ impl<T: FromStr<Err: Display>> Visitor<'_> for Parsed<T> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<T, E> {
-        // Above 2⁵³ an f64 has lost digits. The exponent form gets it refused as a whole number.
-        self.scalar(&if value.abs() < 9e15 { value.to_string() } else { format!("{value:e}") })
+        // Above 2⁵³ an f64 has lost digits, and two long ids would become one.
+        if value.abs() >= 9e15 && self.scalars {
+            return Err(E::custom(
+                "this number has too many digits to be read exactly; put it in quotes",
+            ));
+        }
+        self.scalar(&value.to_string())
     }
 
     fn visit_bool<E: de::Error>(self, value: bool) -> Result<T, E> {

@@ -63,6 +63,17 @@ pub(super) fn validate_round(round: &Round) -> Result<(), Invalid> {
     Ok(())
 }
 
+impl BoxRecord {
+    /// The box as another player's: only its cards and its play.
+    pub(crate) fn without_money(self) -> Self {
+        let Self { actions, mut hands, result, split, doubled, .. } = self;
+        for hand in hands.iter_mut().flatten() {
+            (hand.stake, hand.payout, hand.base_payout) = (None, None, None);
+        }
+        Self { actions, hands, result, split, doubled, ..Self::default() }
+    }
+}
+
 impl From<Round> for BoxRecord {
     fn from(round: Round) -> Self {
         let Round {

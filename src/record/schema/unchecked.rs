@@ -1,6 +1,7 @@
 //! A bet that is in the input but cannot be verified. Its money still belongs to the account.
 
 use crate::game::{Amount, Game};
+use crate::record::grammar::words_of;
 use crate::record::{Label, OpaqueJson, PackedList, Truth, limits};
 use crate::text::abridged;
 use std::collections::BTreeMap;
@@ -60,14 +61,23 @@ impl UncheckedGame {
 
     /// Whether this is blackjack or baccarat at some table, such as "Lightning Blackjack".
     pub fn is_card_table(&self) -> bool {
-        let name = self.name.to_lowercase();
-        Game::WORDS.iter().any(|game| name.contains(game))
+        card_game_in(&self.name).is_some()
     }
 }
 
 /// A game's name, cut short enough to be read back from a converted record.
 pub(crate) fn game_label(name: &str) -> String {
     abridged(name, limits::LABEL_BYTES / 4 - 1)
+}
+
+/// The game of a table with a name such as "Blackjack VIP".
+pub(crate) fn card_game_in(name: &str) -> Option<Game> {
+    let name = words_of(name).concat();
+    if name.contains("blackjack") || name == "bj" {
+        Some(Game::Blackjack)
+    } else {
+        (name == "bac" || name.contains("bacc") || name.contains("bacar")).then_some(Game::Baccarat)
+    }
 }
 
 /// "Lightning" is a brand of live tables.

@@ -87,10 +87,12 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
         SeedUnderTwoCommitments => say(
             "this server seed was used before, with another hash, so its cards may have been known",
         ),
+        SharedRoundDiffers { nonce, with } => say(format!(
+            "the round at nonce {nonce} has other boxes or other dealer's cards in {}, although both were dealt from one shoe",
+            other_account(with)
+        )),
         SeedOfTwoAccounts(other) => {
-            let other = other.as_ref().map_or("records with no account".into(), |name| {
-                format!("the account {}", quoted(name))
-            });
+            let other = other_account(other);
             say(format!("this server seed was also used for {other}, so once either player had revealed it, the other's cards could be known"))
                 .advise("If these players sat at one table, say that the table is shared.")
                 .fix(SettingChange::setting(Key::SharedTable, true).fix())
@@ -282,6 +284,11 @@ fn client_seed(change: ClientSeedChange, due: &ClientSeed, found: &ClientSeed) -
     let (used, expected) = (quoted(found.text()), quoted(due.text()));
     say(format!("{what}: {used} instead of {expected} (they differ from character {differs_at})"))
         .between(due, found)
+}
+
+fn other_account(name: &Option<String>) -> String {
+    name.as_ref()
+        .map_or("records with no account".into(), |name| format!("the account {}", quoted(name)))
 }
 
 fn advise_on_gap(wording: Wording, epoch: Option<&ResolvedEpoch>) -> Wording {

@@ -183,6 +183,7 @@ counted(nonces.len(), "more hand"),
         Capped => "the win was cut short, which the table's maximum win may explain".into(),
         BalanceWithheld => "a hand gives no balance, though the file says that its balances add up".into(),
         BalanceNotFollowed => "a balance cannot be checked, because the currency changes or the hand's money is not known".into(),
+        OtherBoxesNotGiven => "the hand does not fit the shoe on its own. At a shared table, other players' boxes may have taken the cards between".into(),
         BoxOfAnotherPlayer => "a box has no bet, so it would be another player's. The casino could have added it afterwards, to use up cards".into(),
         BoxesUnclear => "the hands were on separate boxes, and it is not clear what was bet on each".into(),
         NoBetNamed => "it is not clear what the bet was on".into(),
@@ -268,6 +269,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
         SeveralPlays | WhichEnd => say("Give your cards and the dealer's separately, or give your decisions."),
         DrawnCardsNotGiven => say("Add the cards that you drew, with / between split hands."),
         NoInsuranceStake => say("Give the amount that you insured for, as a bet named insurance."),
+        OtherBoxesNotGiven => say("Give the cards of every box in each round. In a spreadsheet, a round's rows must follow each other, with a column \"Box\"."),
         BoxOfAnotherPlayer => say("If other players sat at this table, say that it is shared. If the box was yours, give its bet.").fix(SettingChange::setting(Key::SharedTable, true).fix()),
         BoxesUnclear => say("Give each box its own bet and payout. A spreadsheet does that with a row for each box and a column \"Box\", and a JSON file under \"boxes\"."),
         NoStake => say("Give the amount that you bet."),
@@ -336,9 +338,10 @@ pub fn note(note: &Note) -> String {
             "The value {name} was taken on trust: nothing here shows where it came from, or that the casino could not choose it"
         ),
         Note::NoSeedOfPlayers => "This casino uses no client seed, so you have no say in the shuffle".into(),
-        Note::BalanceMoved { epoch, nonce, count } => format!(
-            "In {}, the balance does not follow from the hand before (first at seed pair {epoch}, nonce {nonce}). A deposit, another game, or an unlisted double or insurance may explain that",
-counted(count, "hand")
+        Note::BalanceMoved { account, epoch, nonce, count } => format!(
+            "In {}, the balance does not follow from the hand before (first {}at seed pair {epoch}, nonce {nonce}). A deposit, another game, or an unlisted double or insurance may explain that",
+            counted(count, "hand"),
+            joined(account.as_ref().map(|name| format!("in account {}, ", quoted(name))), "")
         ),
     }
 }

@@ -172,13 +172,13 @@ impl Wallet {
         }
     }
 
-    /// Call this after the last round.
-    pub fn close(self, tally: &mut Tally) {
+    /// Call this after the last round. `account` is whose wallet this is, if there are several.
+    pub fn close(self, account: Option<&str>, tally: &mut Tally) {
         if self.has_failed {
             tally.owed.add_all(&self.shortfall.above(&ByCurrency::default()));
         }
         if let Some((epoch, nonce)) = self.first_moved {
-            tally.note_moved_balance(epoch, nonce, self.moved);
+            tally.note_moved_balance(account.map(String::from), epoch, nonce, self.moved);
         }
         if self.latest.is_some() && tally.of(Check::Balance).all() == 0 {
             tally.add(Check::Balance, &Reason::BalancesApart.into(), 1);

@@ -12,4 +12,5 @@ pub mod player_view;
 mod questions;
 pub mod run;
 pub mod seeds;
+mod shared_table;
 pub mod shoe;

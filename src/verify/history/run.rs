@@ -36,6 +36,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
 
     declared::check(&epochs, &mut tally);
     seeds::check_across_epochs(&epochs, history, &mut tally);
+    super::shared_table::check_agreement(&epochs, history, &mut tally)?;
     for epoch in &epochs {
         seeds::check_epoch(epoch, &mut tally);
         dates::check(epoch, &mut tally)?;
@@ -126,7 +127,10 @@ fn check_epochs<W: RoundObserver>(
             nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
             tally.merge(merge_common_causes(epoch, of_epoch));
         }
-        wallet.close(tally);
+        wallet.close(
+            of_account[0].account().filter(|_| of_account[0].history.has_several_accounts()),
+            tally,
+        );
         if !tally.owed.is_empty() {
             tally.owed_to.insert(of_account[0].epoch.account, tally.owed.clone());
         }

@@ -2,10 +2,13 @@
 
 use crate::core::{ClientSeed, Commitment};
 use crate::record::{BINDING, Header, History, Round, may_repeat};
+use crate::settings::spellings::letters_of;
+use crate::text::quoted;
 use crate::verdict::Check;
 use crate::verify::by_account;
 use crate::verify::epoch::SharedSeed;
 use crate::verify::{Checked, ClientSeedChange, Finding, Mismatch, Reason, ResolvedEpoch, Tally};
+use anyhow::{Result, ensure};
 
 use std::collections::HashMap;
 
@@ -96,7 +99,10 @@ pub fn check_copies(epoch: &ResolvedEpoch, round: &Round) -> Checked {
 }
 
 /// The index of each epoch whose server seed another account has too.
-pub fn shared_seeds(epochs: &[ResolvedEpoch], history: &History) -> Vec<(usize, SharedSeed)> {
+pub fn shared_seeds(
+    epochs: &[ResolvedEpoch],
+    history: &History,
+) -> Result<Vec<(usize, SharedSeed)>> {
     let mut shared = Vec::new();
     if history.has_several_accounts() {
         let mut by_seed: HashMap<_, Vec<&ResolvedEpoch>> = HashMap::new();
@@ -105,6 +111,16 @@ pub fn shared_seeds(epochs: &[ResolvedEpoch], history: &History) -> Vec<(usize, 
         }
         for users in by_seed.values() {
             let (first, last) = (users[0], users[users.len() - 1]);
+            if history.sources.has_notes
+                && let Some((one, other)) = first.account().zip(last.account())
+            {
+                ensure!(
+                    one == other || letters_of(one) != letters_of(other),
+                    "the accounts {} and {} have the same server seed, and nearly the same name; if they are one player, spell the name in one way",
+                    quoted(one),
+                    quoted(other)
+                );
+            }
             for epoch in users.iter().filter(|_| first.epoch.account != last.epoch.account) {
                 let is_counted = epoch.epoch.account == first.epoch.account;
                 let with = if is_counted { last } else { first }.account().map(String::from);
@@ -118,7 +134,7 @@ pub fn shared_seeds(epochs: &[ResolvedEpoch], history: &History) -> Vec<(usize, 
             shared.push((epoch.index, SharedSeed { with: Some(other.clone()), is_counted: true }));
         }
     }
-    shared
+    Ok(shared)
 }
 
 pub fn check_across_epochs(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tally) {

@@ -2,6 +2,7 @@
 
 use super::balances::{BalanceMark, RoundPlace};
 use super::conventions::Vote;
+use super::shared_table::{allowing_for_other_boxes, may_lack_boxes};
 use super::{questions, seeds};
 use crate::core::Card;
 use crate::game::blackjack::{Action, Turn};
@@ -101,8 +102,16 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let evidence = Evidence::of(&stored.round, table);
         let mut dealt = shoe.clone().map(|shoe| Dealt { shoe, start: table.burn.end(shoe) });
         let mut result = search::judge_round(&evidence, dealt.clone(), self.terms());
-        if dealt.is_ok() && result.fails() && self.epoch.has_wrong_seed() {
-            dealt = Err(Reason::WrongSeed);
+        let doubt = if self.epoch.has_wrong_seed() {
+            result.fails().then_some(Reason::WrongSeed)
+        } else {
+            (result.cards.fails() && may_lack_boxes(&stored.round, table))
+                .then_some(Reason::OtherBoxesNotGiven)
+        };
+        if dealt.is_ok()
+            && let Some(reason) = doubt
+        {
+            dealt = Err(reason);
             result = search::judge_round(&evidence, dealt.clone(), self.terms());
         }
         let position = match (dealt, evidence.position) {
@@ -130,6 +139,10 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         let mut layout = search::judge_shoe(&shoe);
         if self.epoch.has_wrong_seed() && layout.fails() {
             layout = search::without_places(&shoe, Reason::WrongSeed);
+        } else if stored.iter().any(|it| may_lack_boxes(&it.round, &self.epoch.table))
+            && layout.placed.iter().any(|it| it.result.cards.fails() || it.position.fails())
+        {
+            layout = search::without_places(&shoe, Reason::OtherBoxesNotGiven);
         }
         let ShoeLayout { placed, cut, cut_round, needs } = layout;
         let cut_turn =
@@ -163,6 +176,9 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         mut result: RoundResult,
     ) -> Result<()> {
         let record = &stored.round;
+        if may_lack_boxes(record, &self.epoch.table) {
+            result = allowing_for_other_boxes(result);
+        }
         let shoe = self.cards.filter(|_| result.cards.is_passed());
         questions::ask_about_columns(stored, &mut result, shoe, self.terms());
         if result.replay.halt() == Some(&Halt::OutOfCards) && !position.fails() {

@@ -36,6 +36,8 @@ pub enum Mismatch {
     SeedUnderTwoCommitments,
     /// This other account has the same server seed, at a table that is not shared.
     SeedOfTwoAccounts(Option<String>),
+    /// Another account at a shared table has another deal for this round.
+    SharedRoundDiffers { nonce: Nonce, with: Option<String> },
     /// A seed pair is used again, although without a nonce it has only one shoe.
     ShoeDealtAgain,
     /// The table exposed the server seed early, at this place in its responses.

@@ -108,6 +108,8 @@ pub enum Reason {
     SeveralPlays,
     /// A box has no stake, and nobody has said that the table is shared.
     BoxOfAnotherPlayer,
+    /// At a shared table, a hand does not fit the shoe on its own.
+    OtherBoxesNotGiven,
     /// The hands were on separate boxes, but the record does not say what was bet on which.
     BoxesUnclear,
     Asks(Box<Question>),

@@ -66,7 +66,7 @@ pub enum Note {
     /// The shoe does not depend on a client seed.
     NoSeedOfPlayers,
     /// The balance of a wallet that may be shared changed without explanation, first at this round.
-    BalanceMoved { epoch: u64, nonce: Nonce, count: u64 },
+    BalanceMoved { account: Option<String>, epoch: u64, nonce: Nonce, count: u64 },
 }
 
 impl Note {
@@ -196,13 +196,19 @@ impl Tally {
     }
 
     /// One note counts the changes in all accounts. It is kept however many other notes there are.
-    pub(in crate::verify) fn note_moved_balance(&mut self, epoch: u64, nonce: Nonce, times: u64) {
+    pub(in crate::verify) fn note_moved_balance(
+        &mut self,
+        account: Option<String>,
+        epoch: u64,
+        nonce: Nonce,
+        times: u64,
+    ) {
         for note in &mut self.notes {
             if let Note::BalanceMoved { count, .. } = note {
                 return *count += times;
             }
         }
-        self.notes.push(Note::BalanceMoved { epoch, nonce, count: times });
+        self.notes.push(Note::BalanceMoved { account, epoch, nonce, count: times });
     }
 
     pub(in crate::verify) fn gap(&mut self, gap: Gap) {

@@ -10,7 +10,7 @@ mod interpretations;
 mod places;
 mod unmentioned;
 
-pub use interpretations::{best_results, draw_order, judge_round};
+pub use interpretations::{best_results, draw_order, judge_round, leave_open};
 pub use places::{Chain, Convention, PlacedRound, RecordedShoe, ShoeLayout};
 
 use super::{Checked, Reason};

@@ -108,10 +108,7 @@ fn wrong_records_name_the_place_and_the_cure() {
             epoch.replacen("\"nonce\": 0", "\"nonce\": 0, \"bets\": {\"insurence\": {}}", 1),
             "did you mean \"insurance\"?",
         ),
-        (
-            epoch.replacen("\"nonce\": 0", "\"nonce\": 18446744073709551616", 1),
-            "not a whole number",
-        ),
+        (epoch.replacen("\"nonce\": 0", "\"nonce\": 18446744073709551616", 1), "too many digits"),
         (epoch.replacen("\"nonce\": 0", "\"nonce\": -1", 1), "not a whole number"),
         (epoch.replacen("\"nonce\": 0,", "", 1), "no nonce"),
         (epoch.replacen("\"demo\"", "1234", 1), "client_seed: this must be text"),

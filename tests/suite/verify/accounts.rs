@@ -192,3 +192,62 @@ fn a_sheet_has_a_column_for_the_account() {
     let verdicts = ["u1", "u2", "u3"].map(|name| &row_of(&result, &json!(name))["verdict"]);
     assert_eq!(verdicts, ["pass", "fail", "pass"]);
 }
+
+#[test]
+fn one_name_spelt_in_two_ways_in_a_sheet_is_asked_about() {
+    for other in ["Zoé", "zoé.", "zoe\u{301}", "ｚｏé"] {
+        let sheet = format!(
+            "Account,Nonce,My cards,Dealer\nzoé,1,AC 4C AC 8H 7D,QS 3S 5C\n{other},2,JS 2H 3D 8S,7S 4S\n"
+        );
+        feed(&format!("epoch - {DEMO}"), sheet).is_refused("spell the name in one way");
+    }
+}
+
+/// Two players' rows of the round at nonce 2, whose shoe runs JS 2H 7S 4S 3D 8S 9D 3D 9C.
+const SEATED: [&str; 2] = ["ann,2,1,JS 2H 9D,3D 8S 9C,10,20", "bob,2,2,7S 4S 3D,3D 8S 9C,5,0"];
+
+fn at_shared_table(rows: &[&str]) -> Result {
+    let sheet = format!("account,nonce,seat,my cards,dealer,stake,payout\n{}\n", rows.join("\n"));
+    demo_sheet("--rule shared_table=true", sheet)
+}
+
+#[test]
+fn the_rows_of_a_shared_table_are_one_round_with_each_accounts_own_money() {
+    assert_eq!(at_shared_table(&SEATED).is("pass").0["accounts_total"], 2);
+    let underpaid = at_shared_table(&[&SEATED[0].replace(",20", ",12"), SEATED[1]]);
+    assert_eq!(row_of(underpaid.owes("8"), &json!("bob"))["verdict"], "pass");
+    at_shared_table(&[SEATED[0], &SEATED[1].replace("4S", "5S")]).is("fail");
+}
+
+#[test]
+fn a_hand_without_the_other_boxes_of_its_shared_table_accuses_nobody() {
+    for row in [SEATED[1], "bob,2,2,7S 4S 3D KD,3D 8S 9C,5,0"] {
+        at_shared_table(&[row]).is("incomplete").lists("other-boxes-not-given");
+    }
+}
+
+#[test]
+fn two_accounts_at_a_shared_table_must_have_seen_the_same_deal() {
+    let on_boxes = |account: &str, boxes: u8| {
+        with(
+            &deal("stake", 1, &format!("--shoes 3 --stake 1 --boxes {boxes}")),
+            json!({"account": account}),
+        )
+    };
+    checked("epoch --rule shared_table=true", &[on_boxes("ann", 2), on_boxes("bob", 2)]).is("pass");
+    let result =
+        checked("epoch --rule shared_table=true", &[on_boxes("ann", 2), on_boxes("bob", 3)]);
+    result.is("fail").finds("seed-pair", "shared-round-differs");
+}
+
+#[test]
+fn ids_and_game_names_hide_nothing() {
+    let mut rows = account(1);
+    feed("epoch -", lines(&rows).replace("\"u1\"", "12345678901234567890123"))
+        .is_refused("put it in quotes");
+    rows[1] = with(
+        &rows[1],
+        json!({"game": "Blackjack VIP", "hands": null, "dealer": null, "actions": null}),
+    );
+    checked("epoch", &rows).is("incomplete").lists("rounds-unread");
+}

@@ -23,7 +23,7 @@ pub const USUAL_FIELDS: &str = "nonce, number (your own count), account, box, ha
 const ALIASES: [(Column, &str); 30] = [
     (
         Column::Field("account"),
-        "accountid accountname accountnumber accountno acct user userid username playerid playername customer customerid",
+        "accountid accountname accountnumber accountno acct user userid username login playerid playername customer customerid",
     ),
     (Column::Box, "box boxnumber boxno seat seatnumber seatno spot"),
     (Column::Field("nonce"), "noncenumber nonceno"),

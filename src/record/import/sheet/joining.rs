@@ -4,7 +4,7 @@ use super::row::Entry;
 use crate::core::RecordedCard;
 use crate::game::Amount;
 use crate::game::blackjack::{Action, MOST_BOXES};
-use crate::record::{Bets, Flat, HandRecord, Net, Round};
+use crate::record::{Bets, BoxRecord, Flat, HandRecord, Header, Net, Round};
 use crate::text::Invalid;
 
 /// Two rounds in a row seldom have the same dealer's cards, if those are at least this unlikely.
@@ -82,26 +82,32 @@ pub fn is_next_box(earlier: &[Entry], latest: &Entry, next: &Entry, numbering: N
                     .is_none_or(|(one, other)| one == other)
         }
     };
+    // Players who share a table have the same seeds and the same dealer.
+    let is_same_table = match &next.flat.header.account {
+        account if *account == first.flat.header.account => first.flat.header == next.flat.header,
+        account => {
+            has_same_dealer
+                && other.house().len() > 1
+                && next.flat.header
+                    == Header { account: account.clone(), ..first.flat.header.clone() }
+        }
+    };
     next.on_box.is_some()
         && other.hands.is_some()
         && one.hands.is_some()
         && is_new_box
         && is_same_round
-        && first.flat.header == next.flat.header
+        && is_same_table
 }
 
-/// One round from the rows of its boxes, in the order of their numbers.
-pub fn join_boxes(mut entries: Vec<Entry>) -> Result<Flat, Invalid> {
+/// The round of each account that has a box, from the rows of all its boxes.
+pub fn join_boxes(entries: &[Entry]) -> Result<Vec<Flat>, Invalid> {
     if entries.len() > MOST_BOXES {
         invalid!("this round is over the limit of {MOST_BOXES} boxes");
     }
-    let header = entries[0].flat.header.clone();
-    let mut round = Round {
-        balance: entries.iter().rev().find_map(|it| it.flat.round.balance.clone()),
-        ..Round::default()
-    };
     let mut dealer: Vec<RecordedCard> = Vec::new();
-    for Entry { flat, .. } in &entries {
+    let mut headers: Vec<&Header> = Vec::new();
+    for Entry { flat, .. } in entries {
         let own = flat.round.house();
         if own.iter().zip(&dealer).any(|(one, other)| one != other) {
             invalid!(
@@ -109,21 +115,45 @@ pub fn join_boxes(mut entries: Vec<Entry>) -> Result<Flat, Invalid> {
             );
         }
         dealer.extend(own.iter().skip(dealer.len()));
-        round.fill_from(&flat.round);
+        let is_known = flat.header.account.is_none() || headers.contains(&&flat.header);
+        if headers.is_empty() || !is_known {
+            headers.push(&flat.header);
+        }
     }
-    round.value = entries
-        .iter()
-        .try_fold(None, |total, it| Some(sum(total, Some(*it.flat.round.value.clone()?))))
+    let dealer = Some(dealer).filter(|cards| !cards.is_empty());
+    let of_account = |(at, header): (usize, &Header)| {
+        // A row that names no account goes with the round's first.
+        let is_own = |entry: &Entry| {
+            entry.flat.header == *header || (at == 0 && entry.flat.header.account.is_none())
+        };
+        Flat {
+            header: header.clone(),
+            round: Round { dealer: dealer.clone(), ..round_of_boxes(entries, is_own) },
+        }
+    };
+    Ok(headers.into_iter().enumerate().map(of_account).collect())
+}
+
+/// One account's round, with the boxes in the order of their numbers. Those of others have no money.
+fn round_of_boxes(entries: &[Entry], is_own: impl Fn(&Entry) -> bool) -> Round {
+    let own = || entries.iter().filter(|entry| is_own(entry)).map(|entry| &entry.flat.round);
+    let mut round =
+        Round { balance: own().rev().find_map(|it| it.balance.clone()), ..Round::default() };
+    for row in own() {
+        round.fill_from(row);
+    }
+    round.value = own()
+        .try_fold(None, |total, it| Some(sum(total, Some(*it.value.clone()?))))
         .flatten()
         .map(Box::new);
-    entries.sort_by_key(|entry| entry.on_box);
-    let boxes = entries.into_iter().map(|entry| entry.flat.round.into()).collect();
-    let round = round.with_boxes(boxes);
-    let dealer = Some(dealer).filter(|cards| !cards.is_empty());
-    Ok(Flat {
-        header,
-        round: Round { dealer, payout: None, net: None, wagered: None, multiplier: None, ..round },
-    })
+    let mut in_order = Vec::from_iter(entries);
+    in_order.sort_by_key(|entry| entry.on_box);
+    let as_box = |entry: &Entry| {
+        let whole = BoxRecord::from(entry.flat.round.clone());
+        if is_own(entry) { whole } else { whole.without_money() }
+    };
+    let round = round.with_boxes(in_order.into_iter().map(as_box).collect());
+    Round { payout: None, net: None, wagered: None, multiplier: None, ..round }
 }
 
 fn has_other_bets(one: &Round, other: &Round) -> bool {

@@ -237,7 +237,10 @@ impl SheetReader<'_> {
         let mut entry = Entry::read(table, row, game);
         open.turn_to_account(&entry.flat.header.account);
         let has_cards = entry.has_cards(table, row);
-        let is_played = || !is_sum(row) && entry.was_played(table, row);
+        // A player may be called "Total".
+        let is_accounts_bet =
+            entry.flat.header.account.is_some() && entry.flat.round.nonce.is_some();
+        let is_played = || (is_accounts_bet || !is_sum(row)) && entry.was_played(table, row);
         if entry.other_game.as_deref().is_some_and(names_live_table)
             || (!has_cards && is_played() && entry.is_bet_without_nonce())
         {
@@ -372,13 +375,16 @@ impl SheetReader<'_> {
 
     /// Gives the table's latest round to the reader.
     fn hand_over(&mut self, open: &mut OpenTable) {
-        let Some((mut entry, row)) = open.latest.take() else { return };
+        let Some((entry, row)) = open.latest.take() else { return };
         if !open.boxes.is_empty() {
-            open.boxes.push(take(&mut entry));
-            match joining::join_boxes(take(&mut open.boxes)) {
-                Ok(flat) => entry.flat = flat,
-                Err(fault) => return self.fault(open.table.sheet, row, fault),
+            open.boxes.push(entry);
+            let add = |flats: Vec<Flat>| {
+                flats.into_iter().try_for_each(|flat| self.reader.add_flat(flat, row as usize))
+            };
+            if let Err(fault) = joining::join_boxes(&take(&mut open.boxes)).and_then(add) {
+                self.fault(open.table.sheet, row, fault);
             }
+            return;
         }
         let has_cards = entry.flat.round.length() > 0;
         if !has_cards {

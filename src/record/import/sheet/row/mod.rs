@@ -13,7 +13,7 @@ use crate::profile::Profile;
 use crate::record::grammar::{is_among, words_of};
 use crate::record::json::errors::cause;
 use crate::record::schema::column::{Column, Owner, Part};
-use crate::record::schema::unchecked::names_live_table;
+use crate::record::schema::unchecked::{card_game_in, names_live_table};
 use crate::record::{BetName, Decisions, Fields, Flat, OpaqueJson, Source, Wager, Whole};
 use crate::text::{Invalid, quoted};
 use jiff::civil::date;
@@ -124,7 +124,7 @@ impl Entry {
             Column::Field("id") => append(&mut round.id, text),
             Column::Field("bet_number") => append(&mut round.bet_number, text),
             Column::Field("game") => {
-                header.game = game_named(text).filter(|_| !names_live_table(text));
+                header.game = card_game_in(text).filter(|_| !names_live_table(text));
                 self.other_game = header.game.is_none().then(|| text.into());
             }
             Column::Field("cards") => {}
@@ -242,15 +242,6 @@ fn nonce(text: &str) -> Result<u64, Invalid> {
     let is_grouped = digits.split([',', ' ']).skip(1).all(|group| group.len() == 3);
     let digits = if is_grouped { digits.replace([',', ' '], "") } else { digits.into() };
     digits.parse().map(|Whole(nonce)| nonce)
-}
-
-fn game_named(text: &str) -> Option<Game> {
-    let name = words_of(text).concat();
-    if name.contains("blackjack") || name == "bj" {
-        Some(Game::Blackjack)
-    } else {
-        (name.starts_with("bac") || name.contains("baccarat")).then_some(Game::Baccarat)
-    }
 }
 
 fn append(value: &mut Option<OpaqueJson>, text: &str) {
