@@ -8,6 +8,7 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import { initSync, with_profile } from "../target/web/engine/bjverify.js";
+import { encode } from "./src/base85.mjs";
 
 const MOST_BYTES = 3_000_000;
 
@@ -74,7 +75,7 @@ const policy = [
 const scripts = [
   `<script id="blank" type="application/json">${blank()}</script>`,
   `<script id="worker" type="text/plain">${bundle("web/src/worker.ts")}</script>`,
-  `<script id="engine" type="text/plain">${engine.toString("base64")}</script>`,
+  `<script id="engine" type="text/plain">${encode(engine)}</script>`,
   `<script>${script}</script>`,
 ];
 // A browser drops the space outside the head and the body. Without it, the page can save itself byte for byte.

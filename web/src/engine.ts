@@ -1,6 +1,7 @@
 // The engine lies in this file, gzipped. The page draws its form with it, and each task gets a worker of its own.
 
 import { initSync } from "../../target/web/engine/bjverify.js";
+import { decode } from "./base85.mjs";
 import { byId } from "./dom.ts";
 import type { Answer, FromWorker, Progress, Task, ToWorker } from "./messages.ts";
 
@@ -14,7 +15,7 @@ let engine: WebAssembly.Module;
 let workerAddress: string;
 
 export async function startEngine(): Promise<void> {
-  const packed = Uint8Array.from(atob(byId("engine", HTMLScriptElement).text), (letter) => letter.charCodeAt(0));
+  const packed = decode(byId("engine", HTMLScriptElement).text);
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   engine = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
   initSync({ module: engine });
