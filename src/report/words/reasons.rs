@@ -15,7 +15,7 @@ use crate::verify::{self, Note, Reason, ResolvedEpoch, SeedSlip};
 
 pub(super) const ONE_PLAYER_OR_SEVERAL: &str = "If these bets are of several players, give each record its \"account\". If they are of one, add the seed pairs that are missing.";
 /// Allowing gaps is not advised for a casino's log, since it would hide a deleted win.
-pub(super) const WHOLE_LOG: &str = "Ask for all of this account's rows, those of other games too. A missing row may be a round that was deleted.";
+pub(super) const WHOLE_LOG: &str = "Where an account has gaps, ask for all its rows, those of other games too. A missing row may be a round that was deleted.";
 const ALLOW_GAPS: &str =
     "Add the files for the other days or games. If you want to check only these hands, allow gaps.";
 
