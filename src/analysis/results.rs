@@ -114,7 +114,7 @@ impl UnitBet {
         let cut_card_allowance =
             decks_cut.map_or(0.0, |decks| 0.0022 * deviation / f64::from(decks));
         let approximate_nets = nets.iter().map(to_f64).collect();
-        let over_even_money = bet.map_or(&pays.win.0 - Fraction::from(2), |_| Fraction::ZERO);
+        let over_even_money = bet.map_or(pays.profit_of_win() - Fraction::ONE, |_| Fraction::ZERO);
         Self {
             bet,
             rtp,

@@ -55,11 +55,8 @@ impl Dealer<'_> {
         let Self { table, stakes, .. } = self;
         match table.game {
             Game::Blackjack if let Decisions::OnBoxes(count, chart) = &self.decisions => {
-                let mut taken = vec![Vec::new(); *count];
-                let rounds = play_boxes(*count, &table.rules, run, |at, round| {
-                    let action = chart.choose(round, &table.rules);
-                    taken[at].extend(round.carries_out(action).then_some(action));
-                    action
+                let (rounds, taken) = play_boxes(*count, &table.rules, run, |round| {
+                    chart.choose(round, &table.rules)
                 })?;
                 stakes.settle_boxes(table, &rounds, taken)
             }

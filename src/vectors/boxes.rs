@@ -1,15 +1,16 @@
 //! Rounds on several boxes, one for each way in which a box bears on the cards of the others.
 
 use super::rounds::{MOST_SHOES, at_random, level_stake};
+use super::scenarios::offers_insurance;
 use crate::core::{Card, Nonce, SeedPair};
 use crate::deal::Stakes;
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, play_boxes};
-use crate::game::{Bet, BlackjackRound, Hand, Insurance};
+use crate::game::{Bet, BlackjackRound, Hand};
 use crate::record::Round;
 use crate::settings::Table;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::SeedableRng;
 use std::ops::ControlFlow;
 
 pub struct BoxScenario {
@@ -27,10 +28,6 @@ pub struct ReachedOnBoxes {
 
 fn is_bust(round: &BlackjackRound) -> bool {
     round.hands().iter().all(Hand::is_bust)
-}
-
-fn is_natural(round: &BlackjackRound) -> bool {
-    matches!(round.hands(), [hand] if hand.is_two_card_21())
 }
 
 fn took_cards(round: &BlackjackRound) -> bool {
@@ -67,7 +64,7 @@ fn scenarios(table: &Table) -> Vec<BoxScenario> {
             },
         ),
         scenario("boxes/natural", "a natural on one box does not end the round", |first, last| {
-            is_natural(first) && took_cards(last) && dealer_drew(last)
+            first.player_natural() && took_cards(last) && dealer_drew(last)
         }),
         scenario(
             "boxes/dealer-natural",
@@ -82,7 +79,7 @@ fn scenarios(table: &Table) -> Vec<BoxScenario> {
             |first, last| first.hands().len() > 1 && took_cards(last),
         ));
     }
-    if table.rules.insurance != Insurance::None && table.pays.offers(Bet::Insurance) {
+    if offers_insurance(table) {
         all.push(scenario(
             "boxes/insurance",
             "insurance is taken on one box and not on another",
@@ -90,23 +87,6 @@ fn scenarios(table: &Table) -> Vec<BoxScenario> {
         ));
     }
     all
-}
-
-/// Each box's round, and its decisions. `None` if the shoe runs out.
-fn play(
-    count: usize,
-    table: &Table,
-    shoe: &[Card],
-    generator: &mut impl Rng,
-) -> Option<(Vec<BlackjackRound>, Vec<Vec<Action>>)> {
-    let mut taken = vec![Vec::new(); count];
-    let choose = |at: usize, round: &BlackjackRound| {
-        let action = at_random(round, table, generator).unwrap_or(Action::Stand);
-        taken[at].extend(round.carries_out(action).then_some(action));
-        action
-    };
-    let rounds = play_boxes(count, &table.rules, &mut table.run(shoe), choose).ok()?;
-    Some((rounds, taken))
 }
 
 /// Each scenario that the table's rules allow, with the first round on `count` boxes that reaches it.
@@ -123,7 +103,11 @@ pub fn search(
     let depth = table.depth_for(40 * count).min(table.scheme.size());
     for seeds in seed_pairs.take(MOST_SHOES / nonces.len()) {
         let try_shoe = |shoe: &[Card], nonce| {
-            let Some((rounds, taken)) = play(count, table, shoe, &mut generator) else {
+            let choose = |round: &BlackjackRound| {
+                at_random(round, table, &mut generator).unwrap_or(Action::Stand)
+            };
+            let Ok((rounds, taken)) = play_boxes(count, &table.rules, &mut table.run(shoe), choose)
+            else {
                 return ControlFlow::Continue(());
             };
             for (scenario, slot) in found.iter_mut().filter(|(_, slot)| slot.is_none()) {

@@ -137,6 +137,11 @@ impl ResolvedEpoch<'_> {
         self.epoch.header.account()
     }
 
+    /// The account, if the history has others too.
+    pub fn account_among_others(&self) -> Option<&str> {
+        self.account().filter(|_| self.history.has_several_accounts())
+    }
+
     /// Whether the epoch's cards are also those of an earlier account.
     pub fn repeats_cards(&self) -> bool {
         self.shared_seed.as_ref().is_some_and(|seed| !seed.is_counted)

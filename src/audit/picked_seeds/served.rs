@@ -38,7 +38,7 @@ pub fn served<'a>(
         let rounds = if has_long_shoes { epoch.epoch.rounds.len() } else { nonces.len() } as u64;
         let start_of = |index| stakes.partition_point(|staked| (staked.epoch as usize) < index);
         let stakes = &stakes[start_of(epoch.index)..start_of(epoch.index + 1)];
-        let account = epoch.account().filter(|_| epoch.history.has_several_accounts());
+        let account = epoch.account_among_others();
         all.push(Served { epoch: epoch.number(), account, player, seeds, nonces, rounds, stakes });
     }
     all

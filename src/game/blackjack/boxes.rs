@@ -33,13 +33,13 @@ impl BoxPlace {
     }
 }
 
-/// Deals a round on `count` boxes, and plays it to its end. `choose` gets the box and its round.
+/// Deals a round on `count` boxes, and plays it to its end. Returns each box's round and its decisions.
 pub fn play_boxes(
     count: usize,
     rules: &Rules,
     run: &mut Run,
-    mut choose: impl FnMut(usize, &BlackjackRound) -> Action,
-) -> Result<Vec<BlackjackRound>, OutOfCards> {
+    mut choose: impl FnMut(&BlackjackRound) -> Action,
+) -> Result<(Vec<BlackjackRound>, Vec<Vec<Action>>), OutOfCards> {
     let (mut openings, mut dealer) = (vec![Vec::new(); count], Vec::new());
     for seats in rules.deal.opening().chunk_by(Seat::eq) {
         let hands =
@@ -50,10 +50,15 @@ pub fn play_boxes(
             }
         }
     }
-    let mut rounds = vec![BlackjackRound::EMPTY; count];
+    let (mut rounds, mut taken) = (vec![BlackjackRound::EMPTY; count], vec![Vec::new(); count]);
     for (at, round) in rounds.iter_mut().enumerate() {
         let mut source = BoxCards { opening: &openings[at], dealer: &dealer, run };
-        if let Err(Pause::OutOfCards) = round.play(rules, &mut source, |round| choose(at, round)) {
+        let decide = |round: &BlackjackRound| {
+            let action = choose(round);
+            taken[at].extend(round.carries_out(action).then_some(action));
+            action
+        };
+        if let Err(Pause::OutOfCards) = round.play(rules, &mut source, decide) {
             return Err(OutOfCards);
         }
     }
@@ -65,7 +70,7 @@ pub fn play_boxes(
         *run = before_dealer;
         round.play_dealer_for(need, rules, run)?;
     }
-    Ok(rounds)
+    Ok((rounds, taken))
 }
 
 /// The cards of one box, up to the dealer's turn.

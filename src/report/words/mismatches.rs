@@ -88,7 +88,7 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
             "this server seed was used before, with another hash, so its cards may have been known",
         ),
         SharedRoundDiffers { nonce, with } => say(format!(
-            "the round at nonce {nonce} has other boxes or other dealer's cards in {}, although both were dealt from one shoe",
+            "the round at nonce {nonce} is not the same in {}: its boxes or its dealer's cards differ, although both were dealt from one shoe",
             other_account(with)
         )),
         SeedOfTwoAccounts(other) => {

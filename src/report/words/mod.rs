@@ -116,7 +116,7 @@ fn is_in_a_log(epoch: &ResolvedEpoch) -> bool {
 
 /// Such as `account "ann"`. `None` unless the history has other accounts too.
 pub(super) fn account_among_others(epoch: &ResolvedEpoch) -> Option<String> {
-    let name = epoch.account().filter(|_| is_in_a_log(epoch))?;
+    let name = epoch.account_among_others()?;
     Some(format!("account {}", quoted(name)))
 }
 

@@ -35,6 +35,6 @@ pub fn scenarios(table: &Table) -> Vec<Scenario> {
     all
 }
 
-fn offers_insurance(table: &Table) -> bool {
+pub fn offers_insurance(table: &Table) -> bool {
     table.rules.insurance != Insurance::None && table.pays.offers(Bet::Insurance)
 }

@@ -127,10 +127,7 @@ fn check_epochs<W: RoundObserver>(
             nonces::check(&families.under(epoch), options, announcements, &mut of_epoch)?;
             tally.merge(merge_common_causes(epoch, of_epoch));
         }
-        wallet.close(
-            of_account[0].account().filter(|_| of_account[0].history.has_several_accounts()),
-            tally,
-        );
+        wallet.close(of_account[0].account_among_others(), tally);
         if !tally.owed.is_empty() {
             tally.owed_to.insert(of_account[0].epoch.account, tally.owed.clone());
         }
