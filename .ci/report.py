@@ -13,7 +13,14 @@ from typing import Any
 
 FAIL = 1
 # What the first page must say: of each fault, and of the money.
-NAMED = ["Seed commitments", "Cards dealt", "Sequence of nonces", "Payout of a natural", "Payout of 21+3", "0.13 USDC"]
+NAMED = [
+    "A revealed server seed is not the one that was promised",
+    "The cards are not those that the seeds give",
+    "A nonce was used up with no round",
+    "Blackjack is paid too little",
+    "The 21+3 bet is paid too little",
+    "0.13 USDC",
+]
 
 
 def plant_faults(capture: dict[str, Any]) -> None:

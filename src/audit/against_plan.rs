@@ -2,7 +2,7 @@
 
 use super::plan::Phase;
 use super::problem::{AuditChecks, AuditProblem, HashOf, PhaseFault, Planned};
-use super::survey::PhaseSeen;
+use super::survey::{PhaseSeen, is_counted_as_recorded};
 use super::{AuditRequest, Document, Original, Plan, Role, Survey};
 use crate::core::Commitment;
 use crate::record::History;
@@ -44,8 +44,13 @@ fn check_least_counts(plan: &Plan, survey: &Survey, checks: &mut AuditChecks) {
     let figures = survey.figures();
     for (figure, &least) in &plan.least {
         let seen = figures.get(figure).copied().unwrap_or_default();
-        let problem =
-            (seen < least).then(|| AuditProblem::TooFew { figure: figure.clone(), least, seen });
+        let uncounted = if is_counted_as_recorded(figure) { 0 } else { survey.unverified };
+        let problem = (seen < least).then(|| AuditProblem::TooFew {
+            figure: figure.clone(),
+            least,
+            seen,
+            uncounted,
+        });
         checks.record_overall(Check::PlanCounts, problem);
     }
 }

@@ -16,6 +16,7 @@ keywords! {
         Strategy = "strategy",
         Original = "original",
         Live = "live",
+        Since = "since",
     }
 }
 

@@ -1,5 +1,6 @@
 //! A probe's saved result, as an audit reads it. The tests are not run again.
 
+use super::Cause;
 use super::live_test::LiveTest;
 use super::problem::{AuditChecks, AuditProblem};
 use crate::diagnose::SHOWN_BY_OFFERS;
@@ -12,6 +13,7 @@ use crate::verify::{ByCurrency, ResolvedEpoch};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
 const TESTS: usize = 39;
 
@@ -24,6 +26,13 @@ pub struct LiveResult {
     pub checks: Vec<LiveTest>,
     pub not_proven: Vec<String>,
     verification: Option<ProbeSettings>,
+    // The result of an earlier release has none of these.
+    #[serde(default)]
+    pub causes: Vec<Cause>,
+    pub date: Option<String>,
+    pub requests_overlapped: Option<bool>,
+    #[serde(default)]
+    pub figures: BTreeMap<String, u64>,
 }
 
 /// The settings under which the probe verified its rounds, and the money that it found owed.
@@ -83,7 +92,10 @@ impl LiveResult {
         for test in &self.checks {
             match test.verdict {
                 Verdict::Pass => checks.pass_many(Check::Live, test.has_passed().into()),
-                _ => checks.record_overall(Check::Live, AuditProblem::LiveTest(test.clone())),
+                // The report lists one finding for each cause, which may have failed several tests.
+                Verdict::Fail => checks.fail_many(Check::Live, 1),
+                _ => checks
+                    .record_overall(Check::Live, AuditProblem::LiveTest(Box::new(test.clone()))),
             }
         }
         // A probe also verifies its own rounds, and may have been cut short.

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-/// About how many points the bankroll is drawn with.
-const POINTS: usize = 600;
+/// To bound memory, the rounds are summed in about this many runs, each priced at its first table.
+const RUNS: usize = 600;
 /// Blackjack's main bet, and each of the others.
 const KINDS: usize = 1 + Bet::ALL.len();
 const Z_95: f64 = 1.96;
@@ -18,7 +18,6 @@ const Z_95: f64 = 1.96;
 struct RoundRun {
     epoch: usize,
     rounds: usize,
-    net: f64,
     /// For each kind of bet, the sum of its stakes and of their squares.
     stakes: [(f64, f64); KINDS],
 }
@@ -40,13 +39,13 @@ impl CurrencySums {
         let (wagered, returned) = (to_f64(&sums.wagered), to_f64(&sums.returned));
         self.add_products([wagered * wagered, wagered * returned, returned * returned]);
         let epoch = verified.epoch.index;
-        let length = verified.epoch.history.round_count.div_ceil(POINTS);
+        let length = verified.epoch.history.round_count.div_ceil(RUNS);
         if self.runs.last().is_none_or(|last| last.rounds >= length) {
             self.runs.push(RoundRun { epoch, ..RoundRun::default() });
         }
         let Some(run) = self.runs.last_mut() else { return };
         run.rounds += 1;
-        run.net += returned - wagered;
+
         let bets = verified.stored.round.bets().filter_map(|(name, wager)| {
             Some((1 + name.known()? as usize, &wager.stake.as_ref()?.value))
         });
@@ -88,20 +87,12 @@ pub struct Totals {
     pub has_decisions: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct BankrollPoint {
-    pub rounds: u64,
-    pub net: f64,
-    pub expected: f64,
-    pub variance: f64,
-}
-
-/// Each currency's totals, the most played first, and the bankroll of that first currency.
+/// Each currency's totals, the most played first.
 pub(super) fn assess(
     epochs: &[ResolvedEpoch],
     by_currency: &BTreeMap<Option<String>, CurrencySums>,
     players: &Players,
-) -> (Vec<Totals>, Vec<BankrollPoint>) {
+) -> Vec<Totals> {
     // The mean and the variance of the net result of one unit.
     let moments = |epoch: &ResolvedEpoch, kind: usize| {
         let bet = kind.checked_sub(1).map(|at| Bet::ALL[at]);
@@ -110,39 +101,33 @@ pub(super) fn assess(
     };
     let mut assessed = Vec::new();
     for (currency, money) in by_currency {
-        let (mut now, mut bankroll) = (BankrollPoint::default(), vec![BankrollPoint::default()]);
+        let (mut expected_net, mut variance) = (0.0, 0.0);
         for run in &money.runs {
-            now.rounds += run.rounds as u64;
-            now.net += run.net;
             let staked = run.stakes.iter().enumerate().filter(|(_, stakes)| stakes.0 > 0.0);
             for (kind, &(stakes, squares)) in staked {
-                let (mean, variance) = moments(&epochs[run.epoch], kind);
-                now.expected += mean * stakes;
-                now.variance += variance * squares;
+                let (mean, of_one_unit) = moments(&epochs[run.epoch], kind);
+                expected_net += mean * stakes;
+                variance += of_one_unit * squares;
             }
-            bankroll.push(now);
         }
         let (wagered, [squares, cross, returns]) = (to_f64(&money.wagered), money.products);
         let rtp = (wagered > 0.0).then(|| to_f64(&money.returned) / wagered);
         // A few rounds may by chance vary less than the game does.
         let error = |rtp: f64| {
-            (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(now.variance).sqrt() / wagered
+            (returns - 2.0 * rtp * cross + rtp * rtp * squares).max(variance).sqrt() / wagered
         };
         let totals = Totals {
             currency: currency.clone(),
-            rounds: now.rounds,
+            rounds: money.runs.iter().map(|run| run.rounds as u64).sum(),
             wagered: Amount::of(money.wagered.clone()),
             returned: Amount::of(money.returned.clone()),
             rtp,
             interval: rtp.map(|rtp| [(rtp - Z_95 * error(rtp)).max(0.0), rtp + Z_95 * error(rtp)]),
-            expected_rtp: rtp.map(|_| 1.0 + now.expected / wagered),
+            expected_rtp: rtp.map(|_| 1.0 + expected_net / wagered),
             has_decisions: money.runs.iter().any(|run| run.stakes[0].0 > 0.0),
         };
-        let step = bankroll.len().div_ceil(2 * POINTS);
-        let points: Vec<_> = bankroll.into_iter().step_by(step).chain([now]).collect();
-        assessed.push((totals, points));
+        assessed.push(totals);
     }
-    assessed.sort_by_key(|(totals, _)| std::cmp::Reverse(totals.rounds));
-    let bankroll = assessed.first().map(|(_, bankroll)| bankroll.clone()).unwrap_or_default();
-    (assessed.into_iter().map(|(totals, _)| totals).collect(), bankroll)
+    assessed.sort_by_key(|totals| std::cmp::Reverse(totals.rounds));
+    assessed
 }

@@ -1,14 +1,18 @@
 //! An audit: verification, plus exact returns, statistical tests and a comparison with a plan.
 
 mod against_plan;
+mod cause;
 mod claims;
 mod client_seeds;
 mod coverage;
 mod documents;
+mod earlier;
 mod example;
+mod live_catalogue;
 mod live_result;
 mod live_test;
 mod luck;
+mod phases;
 pub mod picked_seeds;
 mod plan;
 mod players;
@@ -21,22 +25,26 @@ mod steps;
 mod survey;
 mod times;
 
+pub use cause::{Cause, CauseAccount, CauseSource, Standing};
 pub use claims::ClaimedReturn;
 pub use client_seeds::PredictableSeeds;
 pub use documents::{Document, Original, Role};
+pub use earlier::EarlierAudit;
 pub use example::Example;
+pub use live_catalogue::{LiveFault, Test};
 pub use live_result::LiveResult;
-pub use live_test::LiveTest;
-pub use luck::{BankrollPoint, Totals};
+pub use live_test::{ExchangeRow, LiveTest};
+pub use luck::Totals;
+pub use phases::PhaseRow;
 pub use picked_seeds::PickedSeeds;
 pub use plan::{Phase, Plan};
 pub use players::Players;
 pub use problem::{AuditChecks, AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
-pub use remarks::{CauseStatus, Observation};
+pub use remarks::{CauseRemark, Observation};
 pub use request::AuditRequest;
-pub use returns::{Return, Simulated};
+pub use returns::{LosingBet, Return, Simulated, claim_name};
 pub use steps::LiqdStep;
-pub use survey::{Survey, figure_names_of};
+pub use survey::{Survey, category_name, figure_names_of};
 pub use times::SeedOrder;
 
 use crate::game::Fraction;
@@ -55,8 +63,10 @@ pub const FALSE_FLAG_RATE: f64 = 0.016;
 /// What an audit measured.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Audited {
-    /// Operator, auditor and date, as far as the plan names them.
+    /// The operator, auditor, date, id, environment and build, as far as the plan names them.
     pub about: BTreeMap<&'static str, String>,
+    /// Whether the plan says that the audit may still change.
+    pub provisional: bool,
     /// Whether the simulations were left out.
     pub quick: bool,
     /// How blackjack is played for the returns and the screens.
@@ -67,6 +77,10 @@ pub struct Audited {
     pub totals: Vec<Totals>,
     /// The return of each bet that was placed or has its own claim, at each table.
     pub returns: Vec<Return>,
+    /// The bets on which the house loses.
+    pub losing_bets: Vec<LosingBet>,
+    /// Empty if no record names a phase.
+    pub phases: Vec<PhaseRow>,
     pub picked_seeds: Option<PickedSeeds>,
     /// An upper bound on the chance that the statistics flag honest play.
     pub false_flag_rate: f64,
@@ -79,11 +93,13 @@ pub struct Audited {
     /// The auditor's observations, from the plan.
     pub observations: Vec<Observation>,
     #[serde(skip)]
-    pub statuses: BTreeMap<String, CauseStatus>,
+    pub remarks_on_causes: BTreeMap<String, CauseRemark>,
     #[serde(skip)]
     pub live: Option<LiveResult>,
     #[serde(skip)]
-    pub bankroll: Vec<BankrollPoint>,
+    pub since: Option<EarlierAudit>,
+    #[serde(skip)]
+    pub shows_liqd_steps: bool,
     #[serde(skip)]
     pub has_plan: bool,
     #[serde(skip)]
@@ -98,6 +114,16 @@ pub struct Audited {
     /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
+}
+
+impl Audited {
+    /// Applies what the plan says of this cause, under the most exact of its names.
+    pub fn add_remark_to(&self, cause: &mut Cause) {
+        if let Some(remark) = cause.names().iter().find_map(|name| self.remarks_on_causes.get(name))
+        {
+            remark.apply_to(cause);
+        }
+    }
 }
 
 /// Makes an audit's own checks, from what a [`Survey`] gathered while the rounds were verified.
@@ -119,6 +145,9 @@ pub fn audit(
     if let Some(live) = &request.live {
         live.check(epochs, checks)?;
     }
+    if let Some(earlier) = &request.since {
+        earlier.check_subject(epochs, plan.about.get("operator"))?;
+    }
     let (strategy, strategy_name) = request.strategy.clone().unzip();
     let players = Players::new(epochs, |table| claims.bets_at(table), strategy.as_ref());
     let documents = documents::with_built_in_profiles(&request.documents, epochs);
@@ -131,7 +160,7 @@ pub fn audit(
     let returns = returns::check(&players, &claims, &plan, request, checks)?;
     let picked_seeds = picked_seeds::check(epochs, &players, survey, request, checks);
     request.progress.end();
-    let (totals, bankroll) = luck::assess(epochs, &survey.by_currency, &players);
+    let totals = luck::assess(epochs, &survey.by_currency, &players);
     let figures = survey.figures();
     let evidence = steps::StepInputs {
         epochs,
@@ -145,19 +174,25 @@ pub fn audit(
     let measured = Audited {
         liqd_steps: evidence.steps(),
         about: plan.about.clone(),
+        provisional: plan.is_provisional,
         quick: request.is_quick,
         strategy: strategy_name.unwrap_or("basic strategy".into()),
         figures,
         totals,
         returns,
+        losing_bets: returns::losing_bets(&players),
+        phases: phases::rows(survey, &plan),
         picked_seeds,
         false_flag_rate: FALSE_FLAG_RATE,
         rank_counts: survey.rank_counts,
         documents,
         observations: plan.remarks.observations.clone(),
-        statuses: plan.remarks.statuses.clone(),
+        remarks_on_causes: plan.remarks.on_causes.clone(),
         live: request.live.clone(),
-        bankroll,
+        since: request.since.clone(),
+        shows_liqd_steps: plan
+            .shows_liqd_steps
+            .unwrap_or_else(|| epochs.iter().any(steps::is_of_liqd)),
         card_odds,
         has_plan: request.plan.is_some(),
         client_seeds,

@@ -2,7 +2,7 @@
 //! itself.
 
 use super::ClaimedReturn;
-use super::remarks::{CauseStatus, Observation, Remarks};
+use super::remarks::{CauseRemark, Observation, Remarks};
 use super::survey::figure_names;
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Amount;
@@ -28,6 +28,9 @@ pub struct Plan {
     pub original_sha256: Vec<Commitment>,
     pub profile_sha256: Vec<Commitment>,
     pub about: BTreeMap<&'static str, String>,
+    pub is_provisional: bool,
+    /// Whether the report shows the steps of the LIQD audit. By default only an audit of LIQD does.
+    pub shows_liqd_steps: Option<bool>,
     pub remarks: Remarks,
     pub server_seed: Option<ServerSeed>,
     pub client_seed: Option<ClientSeed>,
@@ -65,7 +68,7 @@ struct PlanFile {
     #[serde(deserialize_with = "hashes")]
     profile_sha256: Vec<Commitment>,
     observations: Vec<Observation>,
-    findings: BTreeMap<String, CauseStatus>,
+    findings: BTreeMap<Spanned<String>, CauseRemark>,
     simulation: SimulationTable,
     phases: BTreeMap<String, Phase>,
     least: BTreeMap<Spanned<String>, CountOrZero>,
@@ -73,6 +76,13 @@ struct PlanFile {
     operator: Option<String>,
     auditor: Option<String>,
     date: Option<String>,
+    id: Option<String>,
+    environment: Option<String>,
+    build: Option<String>,
+    #[serde(deserialize_with = "boolean")]
+    provisional: bool,
+    #[serde(deserialize_with = "boolean")]
+    liqd_steps: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -157,7 +167,19 @@ impl Plan {
             let offset = gap.span().start;
             add_gap(gap.into_inner(), &mut gaps).map_err(|cause| fault(offset, cause))?;
         }
-        let about = [("operator", file.operator), ("auditor", file.auditor), ("date", file.date)];
+        let mut on_causes = BTreeMap::new();
+        for (id, remark) in file.findings {
+            remark.validate().map_err(|cause| fault(id.span().start, cause))?;
+            on_causes.insert(id.into_inner(), remark);
+        }
+        let about = [
+            ("operator", file.operator),
+            ("auditor", file.auditor),
+            ("date", file.date),
+            ("id", file.id),
+            ("environment", file.environment),
+            ("build", file.build),
+        ];
         let number = |count: Option<PlannedCount>| count.map(|PlannedCount(number)| number);
         Ok(Self {
             epochs: number(file.epochs),
@@ -167,7 +189,9 @@ impl Plan {
             original_sha256: file.original_sha256,
             profile_sha256: file.profile_sha256,
             about: about.into_iter().filter_map(|(key, text)| Some((key, text?))).collect(),
-            remarks: Remarks { observations: file.observations, statuses: file.findings },
+            is_provisional: file.provisional,
+            shows_liqd_steps: file.liqd_steps,
+            remarks: Remarks { observations: file.observations, on_causes },
             server_seed: file.simulation.server_seed,
             client_seed: file.simulation.client_seed,
             real_rounds: number(file.simulation.rounds),
@@ -286,7 +310,9 @@ fn normalize(path: &[&str], value: &mut Spanned<DeValue>) {
         (["claim" | "sha256" | "original_sha256" | "profile_sha256" | "gaps"], _) => {
             DeValue::Array(items.into_iter().map(string).collect())
         }
-        (["observations", _, "text"], _) => DeValue::String(items.join("\n\n").into()),
+        (["observations", _, "text"] | ["findings", _, "reason"], _) => {
+            DeValue::String(items.join("\n\n").into())
+        }
         _ => DeValue::String(items.join(" ").into()),
     };
 }

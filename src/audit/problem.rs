@@ -60,8 +60,8 @@ pub enum AuditProblem {
     },
     PickedSeeds(Vec<Screen>),
     CardOdds(OddsProblem),
-    /// A test of the probe that failed, or could not be run.
-    LiveTest(LiveTest),
+    /// A test of the probe that could not be run or judged.
+    LiveTest(Box<LiveTest>),
     /// The probe's verdict is worse than that of any of its tests.
     Probe {
         verdict: Verdict,
@@ -91,6 +91,8 @@ pub enum AuditProblem {
         figure: String,
         least: u64,
         seen: u64,
+        /// The rounds that did not verify, and so could not be counted.
+        uncounted: u64,
     },
     NoPhases,
     PhasesDiffer,

@@ -1,6 +1,6 @@
 //! What an auditor asks for, besides the records.
 
-use super::{ClaimedReturn, Document, LiveResult, Original, Plan};
+use super::{ClaimedReturn, Document, EarlierAudit, LiveResult, Original, Plan};
 use crate::analysis::Strategy;
 use crate::progress::Progress;
 
@@ -11,6 +11,7 @@ pub struct AuditRequest<'a> {
     pub strategy: Option<(Strategy, String)>,
     pub original: Option<Original>,
     pub live: Option<LiveResult>,
+    pub since: Option<EarlierAudit>,
     /// The files that the fields above came from, and any profile or seeds file.
     pub documents: Vec<Document>,
     pub is_quick: bool,
@@ -25,6 +26,7 @@ impl Default for AuditRequest<'_> {
             strategy: None,
             original: None,
             live: None,
+            since: None,
             documents: Vec::new(),
             is_quick: false,
             progress: &(),

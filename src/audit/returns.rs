@@ -3,8 +3,11 @@
 use super::claims::Claims;
 use super::problem::{AuditChecks, AuditProblem, Claimant};
 use super::{AuditRequest, Plan, Players};
-use crate::analysis::{CardSupply, Gate, Player, RtpClaim, Simulation, UnitBet, stock_seeds};
-use crate::game::{Bet, Game, to_f64};
+use crate::analysis::{
+    BetOdds, CardSupply, Gate, Player, RtpClaim, Simulation, UnitBet, stock_seeds,
+};
+use crate::game::{Bet, Fraction, Game, to_f64};
+use crate::profile::{Key, Origin};
 use crate::progress::{Progress, Stage};
 use crate::record::Percent;
 use crate::settings::{Table, Unfairness};
@@ -28,6 +31,8 @@ pub struct Return {
     pub staked: u64,
     /// The exact return, given a uniform shuffle.
     pub exact_rtp: f64,
+    /// The same for each unit wagered in all, which at blackjack includes doubles and splits.
+    pub rtp_per_total_wagered: f64,
     pub deviation: f64,
     pub average_wager: f64,
     pub claim: Option<Percent>,
@@ -99,6 +104,7 @@ fn row(
         main: bet == claims.main_bet(table),
         staked: bet.map_or(claims.survey.blackjack_rounds, |bet| claims.survey.times_staked(bet)),
         exact_rtp: to_f64(&unit.rtp),
+        rtp_per_total_wagered: 1.0 + (to_f64(&unit.rtp) - 1.0) / unit.average_wager.max(1.0),
         deviation: unit.deviation,
         average_wager: unit.average_wager,
         claim: claimed.as_ref().map(|(claim, _)| claim.published.clone()),
@@ -107,6 +113,42 @@ fn row(
         real_shoes: None,
         claimed,
     }
+}
+
+/// The name by which a cause says that it needs this bet's claim to be tested.
+pub fn claim_name(bet: Option<Bet>) -> String {
+    format!("claim.{}", bet.map_or("main", Bet::word))
+}
+
+/// A bet that returns more than it takes.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct LosingBet {
+    /// Null for blackjack's hand.
+    pub bet: Option<Bet>,
+    pub exact_rtp: f64,
+    /// Whether the figure depends on a rule, a price or a number of decks that is only assumed.
+    pub rests_on_assumptions: bool,
+}
+
+/// The bets on which the house loses, of those that were played or that the profile states.
+pub(super) fn losing_bets(players: &Players) -> Vec<LosingBet> {
+    let mut losing: Vec<LosingBet> = Vec::new();
+    for Player { table, bets, .. } in &players.0 {
+        let is_assumed = |key| table.origin(key) == Origin::Assumed;
+        let has_assumed_price = |bet| Key::prices_of_wins(bet).any(is_assumed);
+        let stated = table.pays.bets().filter(|&bet| !has_assumed_price(bet));
+        let stated = stated.map(|bet| (Some(bet), BetOdds::of(bet, table).rtp(&table.pays)));
+        for (bet, rtp) in bets.iter().map(|unit| (unit.bet, unit.rtp.clone())).chain(stated) {
+            if rtp > Fraction::ONE && losing.iter().all(|known| known.bet != bet) {
+                let rests_on_assumptions = match bet {
+                    Some(bet) => has_assumed_price(bet) || is_assumed(Key::Decks),
+                    None => table.has_assumed_rules(),
+                };
+                losing.push(LosingBet { bet, exact_rtp: to_f64(&rtp), rests_on_assumptions });
+            }
+        }
+    }
+    losing
 }
 
 fn judge_claim(

@@ -147,3 +147,8 @@ impl StepInputs<'_> {
         self.epochs.iter().all(|epoch| epoch.table.scheme.decks == Decks::Finite(1))
     }
 }
+
+pub(super) fn is_of_liqd(epoch: &ResolvedEpoch) -> bool {
+    let profile = &epoch.table.profile;
+    profile.casino.as_ref().unwrap_or(&profile.name).eq_ignore_ascii_case("liqd")
+}

@@ -6,13 +6,13 @@ use super::problem::AuditChecks;
 use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
-use crate::core::RecordedCard;
-use crate::game::blackjack::Turn;
-use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Played, Surrender, to_f64};
+use crate::core::{Rank, RecordedCard};
+use crate::game::blackjack::{Action, Turn};
+use crate::game::{Bet, BlackjackRound, Category, Deal, Fraction, Hand, Played, Surrender, to_f64};
 use crate::record::Round;
 use crate::review::CardCounts;
 use crate::settings::Table;
-use crate::verdict::Check;
+use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, RoundObserver, VerifiedRound};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,7 +34,7 @@ const FIGURES: [&str; 12] = [
     "rounds_with_a_repeated_card",
 ];
 
-fn category_name(bet: Bet, category: Category) -> String {
+pub fn category_name(bet: Bet, category: Category) -> String {
     format!("{bet}.{category}")
 }
 
@@ -42,6 +42,11 @@ fn category_name(bet: Bet, category: Category) -> String {
 pub fn figure_names_of(bet: Bet) -> impl Iterator<Item = String> {
     let wins = bet.categories().iter().map(move |&category| category_name(bet, category));
     wins.chain([format!("{bet}_bets")])
+}
+
+/// Whether a round counts towards this figure even if it does not verify.
+pub fn is_counted_as_recorded(figure: &str) -> bool {
+    FIGURES.contains(&figure) && !["dealer_soft_17s", "winning_naturals"].contains(&figure)
 }
 
 pub fn figure_names() -> Vec<String> {
@@ -61,6 +66,9 @@ pub struct PhaseSeen {
     pub stakes: BTreeMap<Option<Fraction>, u64>,
     /// The indices of the epochs that have a round of this phase.
     pub epochs: BTreeSet<usize>,
+    /// The money of the rounds that were paid rightly.
+    pub wagered: Fraction,
+    pub returned: Fraction,
 }
 
 #[derive(Default)]
@@ -77,6 +85,8 @@ pub struct Survey {
     pub by_currency: BTreeMap<Option<String>, CurrencySums>,
     pub cards: CardCounts,
     pub blackjack_rounds: u64,
+    /// The rounds that have a finding. Their bets are missing from the figures.
+    pub unverified: u64,
     /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
     pub staked: StakesSeen,
@@ -110,7 +120,9 @@ impl Survey {
             self.cards.observe(verified, &verified.player_view());
         }
         self.count_stakes(verified, stake_of(verified).as_ref(), is_first);
-        let (Some(played), record) = (verified.played, &verified.stored.round) else { return };
+        let record = &verified.stored.round;
+        self.unverified += u64::from(verified.verdict != Verdict::Pass);
+        let Some(played) = verified.played else { return self.count_as_recorded(record) };
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &verified.epoch.table),
             Played::Baccarat(_) => {
@@ -145,6 +157,10 @@ impl RoundObserver for Survey {
         }
         let phase = bounded(&mut self.phases, record.phase.clone().or(header.rest.phase.clone()));
         phase.rounds += 1;
+        if let Some(sums) = verified.sums {
+            phase.wagered += &sums.wagered;
+            phase.returned += &sums.returned;
+        }
         phase.matched += u64::from(verified.cards_match == Some(true));
         phase.epochs.insert(verified.epoch.index);
         phase.with_side_bets += u64::from(has_side_bets);
@@ -159,6 +175,7 @@ impl RoundObserver for Survey {
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);
         self.blackjack_rounds += other.blackjack_rounds;
+        self.unverified += other.unverified;
         add_each(&mut self.bets_staked, other.bets_staked);
         self.cards.merge(other.cards);
         add_each(&mut self.counts, other.counts);
@@ -176,6 +193,8 @@ impl RoundObserver for Survey {
         for (name, theirs) in other.phases {
             let mine = bounded(&mut self.phases, name);
             mine.rounds += theirs.rounds;
+            mine.wagered += theirs.wagered;
+            mine.returned += theirs.returned;
             mine.matched += theirs.matched;
             mine.epochs.extend(theirs.epochs);
             mine.with_side_bets += theirs.with_side_bets;
@@ -237,6 +256,28 @@ impl Survey {
         self.checks.pass_many(Check::DeckModel, u64::from(most > 0 && fits_the_shoe));
     }
 
+    /// A round that could not be replayed tests no rule, but its record still shows what was played.
+    fn count_as_recorded(&mut self, record: &Round) {
+        let [first, others @ ..] = record.hands() else { return };
+        let (is_split, doubled) = (!others.is_empty(), record.doubles() as u64);
+        let is_natural =
+            |cards: &[RecordedCard]| cards.len() == 2 && Hand::of(cards).is_two_card_21();
+        let has_ace_first = first.cards().first().is_some_and(|card| card.rank == Rank::ACE);
+        // In the order of `FIGURES`, from "splits" on. Only a replay shows a soft 17.
+        let happened = [
+            is_split.into(),
+            (is_split && has_ace_first).into(),
+            (doubled > 0).into(),
+            doubled,
+            (is_split && doubled > 0).into(),
+            (!is_split && is_natural(first.cards())).into(),
+            is_natural(record.house()).into(),
+            0,
+            record.actions().contains(&Action::Surrender).into(),
+        ];
+        add_each(&mut self.counts[1..], happened);
+    }
+
     fn count_blackjack(&mut self, round: &BlackjackRound<RecordedCard>, table: &Table) {
         let hole_is_known = round.dealer.size() > 1 || table.rules.deal == Deal::NoHole;
         if round.turn != Turn::Over || !hole_is_known {
@@ -245,7 +286,7 @@ impl Survey {
         let doubled = round.hands().iter().filter(|hand| hand.doubled).count() as u64;
         let dealer = round.dealer.cards();
         let has_soft_17 = (2..=dealer.len())
-            .map(|cards| crate::game::Hand::of(&dealer[..cards]))
+            .map(|cards| Hand::of(&dealer[..cards]))
             .any(|hand| hand.is_soft() && hand.total() == 17);
         let dealer_played = round.dealer_plays(&table.rules);
         let soft_17 = has_soft_17 && dealer_played;
@@ -279,7 +320,7 @@ impl Survey {
             (Check::Peek, dealer_natural && !player_natural),
             (Check::Surrender, if has_surrender { round.surrendered } else { had_a_decision }),
             (Check::Splits, round.is_split()),
-            (Check::InsuranceOffer, round.dealer.first().rank == crate::core::Rank::ACE),
+            (Check::InsuranceOffer, round.dealer.first().rank == Rank::ACE),
         ];
         for (check, was_tested) in tested {
             self.checks.pass_many(check, was_tested.into());

@@ -1,6 +1,8 @@
 use super::flags::StrategyFlag;
 use super::{Context, Files, epoch, files};
-use crate::audit::{AuditRequest, ClaimedReturn, Document, LiveResult, Original, Plan, Role};
+use crate::audit::{
+    AuditRequest, ClaimedReturn, Document, EarlierAudit, LiveResult, Original, Plan, Role,
+};
 use crate::record::{Input, limits};
 use crate::settings::SettingOverrides;
 use crate::text::without_folders;
@@ -34,6 +36,9 @@ pub struct AuditArgs {
     /// What `probe --json` printed for this table, to count in the verdict and the report
     #[arg(long, value_name = "FILE")]
     live: Option<PathBuf>,
+    /// What `audit --json` printed for an earlier audit, to say what is fixed, still open or new
+    #[arg(long, value_name = "FILE")]
+    since: Option<PathBuf>,
     /// The file that the input was converted from, for a plan that pins its hash; repeat it for more
     #[arg(long, value_name = "FILE", requires = "plan")]
     original: Vec<PathBuf>,
@@ -52,6 +57,8 @@ impl AuditArgs {
         let plan = self.plan.as_ref().map(|path| files.parse(path, Plan::parse)).transpose()?;
         let live =
             self.live.as_ref().map(|path| files.parse(path, LiveResult::parse)).transpose()?;
+        let since =
+            self.since.as_ref().map(|path| files.parse(path, EarlierAudit::parse)).transpose()?;
         let strategy = self.strategy.unless_basic(files)?;
         let mut documents = self.documents(&request.options.given, files);
         let mut original = None;
@@ -70,6 +77,7 @@ impl AuditArgs {
             strategy: strategy.map(|strategy| (strategy, self.strategy.describe())),
             original,
             live,
+            since,
             documents,
             is_quick: self.quick,
             progress: &progress,
@@ -86,6 +94,7 @@ impl AuditArgs {
             (Role::Seeds, self.epoch.records.seeds.as_deref()),
             (Role::Strategy, Some(Path::new(&self.strategy.strategy))),
             (Role::Live, self.live.as_deref()),
+            (Role::Since, self.since.as_deref()),
         ];
         let document = |(role, path): (Role, Option<&Path>)| {
             let name = without_folders(&files::name(path?)).into();

@@ -2,14 +2,18 @@ use super::Context;
 use super::adapter::AdapterFlags;
 use super::commands::command_line;
 use crate::audit::Plan;
+use crate::fix::UserOption;
 use crate::game::{Amount, Bet};
 use crate::live::capture::{CapturePaths, CaptureRequest, CaptureTerms, Captured, Ending, capture};
 use crate::report::Page;
+use crate::report::flags::flag;
 use crate::report::words::sentence;
 use crate::text::{counted, grouped, joined};
 use crate::verdict::Verdict;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
+
+const NEW_PROFILE: &str = "profile.toml";
 
 const WARNING: &str = "\
 This bets real money and rotates the account's seeds. If it stops for any reason, the same command
@@ -79,7 +83,10 @@ impl CaptureArgs {
         );
         let mut live = self.adapter.connect(context)?;
         let files = CapturePaths::claim(&self.output, &mut context.files.guard)?;
-        context.out.warn_of_flags_to_repeat(&live.table);
+        let unplayed: Vec<Bet> = live.side_bets().filter(|bet| !request.stakes_on(*bet)).collect();
+        if !live.has_profile && !unplayed.is_empty() {
+            context.out.warn(&format!("the table also offers {}; a profile gets the prices only of the bets that are played, so add --bet for each", joined(unplayed, ", ")));
+        }
         let progress = context.out.progress(true);
         let terms = CaptureTerms {
             request,
@@ -94,7 +101,8 @@ impl CaptureArgs {
         let is_whole = captured.ending == Ending::Complete
             && captured.gaps + captured.unrevealed == 0
             && captured.unmet.is_empty();
-        context.out.show_result(&captured, || self.words(&captured))?;
+        let next = self.next_commands(live.has_profile, context);
+        context.out.show_result(&captured, || self.words(&captured, &next))?;
         Ok(match captured.fault {
             Some(_) => Verdict::Fail,
             None if is_whole => Verdict::Pass,
@@ -102,7 +110,34 @@ impl CaptureArgs {
         })
     }
 
-    fn words(&self, captured: &Captured) -> Page {
+    /// A record cannot name a profile file or override its profile, so the audit needs those flags again.
+    fn next_commands(&self, has_profile: bool, context: &Context) -> Vec<String> {
+        use UserOption::{Casino, Decks, Profile, Rule};
+        let file = self.output.display().to_string();
+        let file = if file.starts_with('-') { format!("./{file}") } else { file };
+        let (mut commands, mut audit) = (Vec::new(), vec!["audit".into(), file.clone()]);
+        if !has_profile {
+            commands.push(command_line(&[
+                "identify".into(),
+                file,
+                "-o".into(),
+                NEW_PROFILE.into(),
+            ]));
+            audit.extend([flag(Profile), NEW_PROFILE.into()]);
+        }
+        for (option, value) in context.invocation.options() {
+            if matches!(option, Profile | Casino | Decks | Rule) {
+                audit.extend([flag(option), value.into()]);
+            }
+        }
+        audit.extend(
+            self.plan.iter().flat_map(|plan| ["--plan".into(), plan.display().to_string()]),
+        );
+        commands.push(command_line(&audit));
+        commands
+    }
+
+    fn words(&self, captured: &Captured, next: &[String]) -> Page {
         let (mut page, file) = (Page::default(), self.output.display().to_string());
         let currency = joined(captured.currency.iter().map(|name| format!(" {name}")), "");
         if let Some(fault) = &captured.fault {
@@ -136,9 +171,8 @@ impl CaptureArgs {
                 for unmet in &captured.unmet {
                     page.line(format!("The plan asks for {} of {}, and the cards gave {}.", grouped(unmet.least), unmet.figure, grouped(unmet.held)));
                 }
-                let plan = self.plan.iter().flat_map(|plan| ["--plan".into(), plan.display().to_string()]);
-                let audit: Vec<String> = ["audit".into(), file].into_iter().chain(plan).collect();
-                page.line(format!("Nothing is verified yet. Next: {}", command_line(&audit)))
+                page.line(format!("Nothing is verified yet. Next: {}", next[0]));
+                next[1..].iter().fold(&mut page, |page, command| page.line(format!("Then: {command}")))
             }
         };
         page

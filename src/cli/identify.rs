@@ -17,7 +17,7 @@ Example:
   bjverify identify --server-seed 6dca5e36b6b9dc56730e282ab3c2bae6 \\
     --client-seed audita6d2fe11bb1f --nonce 0 --hand \"7H 9H 5H\" --dealer \"10C JH\"";
 
-/// Find out how a casino deals, from its seeds and the cards that you saw
+/// Find out how a casino deals from its seeds and cards, and its rules and prices from a history
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE, mut_arg("profile", |arg| arg.hide(true)), mut_arg("rule", |arg| arg.hide(true)))]
 pub struct IdentifyArgs {
@@ -83,8 +83,18 @@ impl IdentifyArgs {
                 page.line(&summary);
                 return page;
             };
-            page.line(format!("# {summary}"))
-                .line("# Save this as a file for --profile, and check other hands with it.");
+            page.line(format!("# {summary}"));
+            for line in words::found_rules(&first.rules) {
+                page.line(format!("# {line}"));
+            }
+            match &self.output {
+                Some(path) => {
+                    page.line(format!("# This is saved as {}, for --profile.", path.display()))
+                }
+                None => {
+                    page.line("# Save this as a file for --profile, and check other hands with it.")
+                }
+            };
             for Match { profile, decks, nonce, has_nonce, .. } in others {
                 let at = if *has_nonce { format!(", at nonce {nonce}") } else { String::new() };
                 page.line(format!("# {profile} with decks = {decks} fits too{at}."));

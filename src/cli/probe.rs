@@ -1,6 +1,7 @@
 use super::Context;
 use super::adapter::AdapterFlags;
 use super::flags::{HtmlFlag, JunitFlag};
+use crate::audit::Test;
 use crate::destination::OutputKind;
 use crate::game::Amount;
 use crate::live::probe::{ProbeTerms, Probed, probe};
@@ -8,7 +9,7 @@ use crate::live::random_hex;
 use crate::report::Detail;
 use crate::report::{Part, html, report_junit, report_text};
 use crate::verdict::Verdict;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 const WARNING: &str = "\
@@ -28,6 +29,12 @@ pub struct ProbeArgs {
     /// How often to try each race
     #[arg(long, value_name = "N", default_value = "8", value_parser = clap::value_parser!(u16).range(1..=500))]
     tries: u16,
+    /// Run only this test, named by its number or its id, such as RACE-010; repeat it for more
+    #[arg(long, value_name = "TEST", value_delimiter = ',', value_parser = Test::named)]
+    only: Vec<Test>,
+    /// Leave out this test; repeat it for more. A test that is left out makes the result incomplete
+    #[arg(long, value_name = "TEST", value_delimiter = ',', value_parser = Test::named)]
+    skip: Vec<Test>,
     /// Make the client seeds from this text, to repeat a probe. The table must not know it [default: random]
     #[arg(long, value_name = "TEXT")]
     seed: Option<String>,
@@ -44,7 +51,13 @@ pub struct ProbeArgs {
 
 impl ProbeArgs {
     pub(super) fn run(self, context: &mut Context) -> Result<Verdict> {
+        let is_chosen = |test: &Test| {
+            (self.only.is_empty() || self.only.contains(test)) && !self.skip.contains(test)
+        };
+        let tests: Vec<Test> = Test::ALL.iter().copied().filter(is_chosen).collect();
+        ensure!(!tests.is_empty(), "--skip leaves no test to run");
         let mut live = self.adapter.connect(context)?;
+        live.require_profile()?;
         let page = context.files.claim_beside("--html", &self.page.html, OutputKind::Page)?;
         let junit = context.files.claim_beside("--junit", &self.junit.junit, OutputKind::Junit)?;
         let rounds =
@@ -53,6 +66,7 @@ impl ProbeArgs {
         let terms = ProbeTerms {
             budget: self.budget.map(|budget| budget.value),
             tries: self.tries.into(),
+            tests,
             seed: self.seed.map_or_else(|| random_hex(32), Ok)?,
             progress: &progress,
         };

@@ -4,31 +4,35 @@ use super::adapter::{Adapter, Session};
 use super::pace::Pace;
 use super::protocol::{Hello, Method, PROTOCOL};
 use crate::analysis::Player;
+use crate::core::Decks;
 use crate::deal::Stakes;
 use crate::fix::UserOption;
 use crate::game::{Bet, Chart, Fraction};
-use crate::profile::Profile;
+use crate::profile::{Cut, Key, Origin, Profile};
 use crate::record::Header;
 use crate::settings::{Conflict, SettingOverrides, Table};
 use crate::text::{Invalid, joined, quoted};
 use std::ffi::OsString;
+use std::sync::Arc;
 
 pub struct Connection {
     pub(super) adapter: Adapter,
     pub(super) hello: Hello,
     pub table: Table,
+    /// Without a profile, `table` has only the usual rules to play by, and its scheme means nothing.
+    pub has_profile: bool,
     pub(super) given: SettingOverrides,
     pub(super) chart: Chart,
     /// The account that is played.
     pub(super) account: String,
-    /// The bets that the table offers and the profile prices, insurance aside.
+    /// The bets that the table offers and the profile, if there is one, prices. Insurance is not among them.
     pub(super) bets: Vec<Bet>,
 }
 
 /// Why there is no connection, and the end of the adapter's standard error.
 pub type ConnectError = (Invalid, Vec<String>);
 
-fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Table), Invalid> {
+fn greet(adapter: &mut Adapter) -> Result<Hello, Invalid> {
     let result = adapter.call(None, &Method::Hello.into())?.result(Method::Hello)?;
     if result["protocol"] != PROTOCOL {
         let protocol = quoted(&result["protocol"].to_string());
@@ -38,11 +42,22 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
     if hello.stake_step.value.is_zero() || hello.min_stake.value > hello.max_stake.value {
         invalid!("the adapter's stakes, {}, allow no bet", hello.limits());
     }
-    if given.profile.is_none() && Profile::built_in(&hello.profile).is_err() {
-        invalid!(fix: UserOption::Profile, "the table's profile {} is not built in; give its file", quoted(&hello.profile));
-    }
+    Ok(hello)
+}
+
+/// The usual rules, for a table that has no profile. It has the name that `identify` gives a new profile.
+fn stand_in_profile(hello: &Hello) -> Result<Arc<Profile>, Invalid> {
+    let arrange = match hello.decks {
+        Some(Decks::Finite(_)) => "backward",
+        Some(Decks::Infinite) | None => "independent",
+    };
+    let text = format!("[scheme]\narrange = '{arrange}'\ndeck = 'by suit SHDC'");
+    Profile::parse(hello.profile.as_deref().unwrap_or("custom"), &text).map(Arc::new)
+}
+
+fn table_of(hello: &Hello, given: &SettingOverrides) -> Result<Table, Invalid> {
     let declared_header = Header {
-        profile: Some(hello.profile.clone()),
+        profile: hello.profile.clone(),
         game: Some(hello.game),
         decks: hello.decks,
         rules: hello.rules.clone(),
@@ -54,7 +69,13 @@ fn greet(adapter: &mut Adapter, given: &SettingOverrides) -> Result<(Hello, Tabl
             "the adapter says that {about} is {declared}, but {in_force} is {origin}; correct the adapter, or the profile, game or rules that you gave"
         );
     }
-    Ok((hello, table))
+    Ok(table)
+}
+
+pub(super) fn no_price_for(bet: Bet) -> String {
+    format!(
+        "the table offers {bet}, but the profile has no price for it; add pays.{bet} to the profile"
+    )
 }
 
 fn choose_account(hello: &Hello, wanted: Option<&str>) -> Result<String, Invalid> {
@@ -73,17 +94,53 @@ fn choose_account(hello: &Hello, wanted: Option<&str>) -> Result<String, Invalid
 impl Connection {
     pub fn open(
         command: &[OsString],
-        given: SettingOverrides,
+        mut given: SettingOverrides,
         account: Option<&str>,
         pace: Pace,
     ) -> Result<Self, ConnectError> {
         let mut adapter = Adapter::start(command, pace).map_err(|cause| (cause, Vec::new()))?;
-        let (hello, table) = greet(&mut adapter, &given).map_err(|cause| (cause, adapter.log()))?;
-        let account = choose_account(&hello, account).map_err(|cause| (cause, Vec::new()))?;
-        let is_offered = |bet: &Bet| hello.bets.iter().any(|name| name.parse() == Ok(*bet));
-        let bets =
-            table.pays.bets().filter(|&bet| bet != Bet::Insurance).filter(is_offered).collect();
-        Ok(Self { chart: Chart::basic(&table.rules), adapter, hello, table, given, account, bets })
+        let hello = greet(&mut adapter).map_err(|cause| (cause, adapter.log()))?;
+        let without_log = |cause| (cause, Vec::new());
+        let is_built_in = |name: &String| Profile::built_in(name).is_ok();
+        let has_profile =
+            given.profile.is_some() || hello.profile.as_ref().is_some_and(is_built_in);
+        if !has_profile {
+            given.profile = Some(stand_in_profile(&hello).map_err(without_log)?);
+        }
+        let table = table_of(&hello, &given).map_err(|cause| (cause, adapter.log()))?;
+        let account = choose_account(&hello, account).map_err(without_log)?;
+        let can_be_checked = |&bet: &Bet| !has_profile || table.pays.offers(bet);
+        let bets = hello.known_bets().filter(can_be_checked).collect();
+        let chart = Chart::basic(&table.rules);
+        Ok(Self { chart, adapter, hello, table, has_profile, given, account, bets })
+    }
+
+    /// A probe verifies its own rounds, so it cannot do without a profile.
+    pub fn require_profile(&self) -> Result<(), Invalid> {
+        if !self.has_profile {
+            invalid!(fix: UserOption::Profile, "no profile is built in for this table. Give its profile file, which `bjverify identify` writes from a short `bjverify capture`");
+        }
+        Ok(())
+    }
+
+    /// The header that names this table in a record.
+    pub(super) fn header(&self) -> Header {
+        let header = Header::of_table(&self.table);
+        let is_made_up = !self.has_profile && self.table.origin(Key::Decks) == Origin::Assumed;
+        Header { decks: header.decks.filter(|_| !is_made_up), ..header }
+    }
+
+    /// Where no profile says so, a round with a position shows that a shoe deals many rounds. A
+    /// capture never needs to know where the cut card lies.
+    pub(super) fn note_position(&mut self) {
+        if !self.has_profile {
+            self.table.settings.cut = Cut::Percent(50);
+        }
+    }
+
+    /// The bets that the table offers, and that the profile has no price for.
+    pub fn unpriced_bets(&self) -> impl Iterator<Item = Bet> {
+        self.hello.known_bets().filter(|bet| !self.bets.contains(bet))
     }
 
     /// The end of the adapter's standard error.
@@ -108,7 +165,7 @@ impl Connection {
         }
     }
 
-    pub(super) fn side_bets(&self) -> impl Iterator<Item = Bet> {
+    pub fn side_bets(&self) -> impl Iterator<Item = Bet> {
         self.bets.iter().copied().filter(|bet| bet.is_side_bet())
     }
 

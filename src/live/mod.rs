@@ -2,8 +2,10 @@
 
 mod adapter;
 pub mod capture;
+mod clock;
 mod connection;
 pub mod dealer;
+mod figures;
 mod log_file;
 mod pace;
 pub mod probe;

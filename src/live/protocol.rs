@@ -4,7 +4,7 @@ use super::random_hex;
 use crate::core::{ClientSeed, Commitment, Decks, Inputs, Nonce, ServerSeed};
 use crate::deal::Stakes;
 use crate::game::blackjack::Action;
-use crate::game::{Amount, Game, Printed, decimal};
+use crate::game::{Amount, Bet, Game, Printed, decimal};
 use crate::record::{Bets, Declarations, RoundRequest, Wager, Whole, in_json, try_parse_json};
 use crate::text::{Invalid, quoted};
 use serde::de::DeserializeOwned;
@@ -142,6 +142,23 @@ impl TableAnswer {
     }
 }
 
+/// The path to the first text in an answer that `is_wanted` accepts, such as `.raw.seeds[0]`. For a
+/// field's name it is the path to the object that has the field.
+pub fn path_to(value: &Value, is_wanted: &dyn Fn(&str) -> bool) -> Option<String> {
+    match value {
+        Value::String(text) => is_wanted(text).then(String::new),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(at, item)| Some(format!("[{at}]{}", path_to(item, is_wanted)?))),
+        Value::Object(fields) if fields.keys().any(|name| is_wanted(name)) => Some(String::new()),
+        Value::Object(fields) => fields
+            .iter()
+            .find_map(|(name, field)| Some(format!(".{name}{}", path_to(field, is_wanted)?))),
+        _ => None,
+    }
+}
+
 pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, Invalid> {
     // serde would take a list's items for the fields, in order.
     if result.is_array() {
@@ -157,7 +174,8 @@ pub fn read<T: DeserializeOwned>(method: Method, result: &Value) -> Result<T, In
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Hello {
     pub protocol: String,
-    pub profile: String,
+    /// `None` for a table whose scheme is not known yet.
+    pub profile: Option<String>,
     pub game: Game,
     pub accounts: Vec<String>,
     /// `None` where the table's calls name no currency.
@@ -174,6 +192,13 @@ pub struct Hello {
 }
 
 impl Hello {
+    /// The bets on offer that this program knows, insurance aside.
+    pub fn known_bets(&self) -> impl Iterator<Item = Bet> {
+        let is_offered = |bet: &Bet| self.bets.iter().any(|name| name.parse() == Ok(*bet));
+        let of_game = Bet::ALL.iter().copied().filter(|bet| bet.game() == self.game);
+        of_game.filter(|&bet| bet != Bet::Insurance).filter(is_offered)
+    }
+
     /// Whether the table's own limits allow this stake.
     pub fn allows(&self, stake: &crate::game::Fraction) -> bool {
         let (least, step) = (self.min_stake.meant(), self.stake_step.meant());

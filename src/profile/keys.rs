@@ -122,6 +122,7 @@ keys! {
     DealerDrawsWhenAllBust = "dealer_draws_when_all_bust", Play, rules.dealer_draws_when_all_bust, parse;
     Peek = "peek", Play, rules.peek, boolean;
     Insurance = "insurance", Play, rules.insurance, parse;
+    EvenMoney = "even_money", Play, rules.even_money, boolean;
     Surrender = "surrender", Play, rules.surrender, parse;
     Double = "double", Play, rules.double, parse;
     DoubleAfterSplit = "double_after_split", Play, rules.double_after_split, boolean;
@@ -194,7 +195,14 @@ impl Key {
     /// Whether most tables omit this setting, so that it is listed only where it is used.
     pub fn is_rare(self) -> bool {
         (Self::Inputs..=Self::DealerFrom).contains(&self)
-            || matches!(self, Self::BankerThirdCard | Self::SharedTable | Self::Win | Self::MaxWin)
+            || matches!(
+                self,
+                Self::BankerThirdCard
+                    | Self::SharedTable
+                    | Self::EvenMoney
+                    | Self::Win
+                    | Self::MaxWin
+            )
     }
 
     /// Whether the value is a TOML table or a list of tables.

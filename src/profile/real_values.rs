@@ -68,8 +68,10 @@ impl Key {
             Charlie => CHARLIES,
             // A lost tie costs the player so much that it is never an innocent explanation.
             Ties => &["push"],
-            SharedNonces | DealerHitsSoft17 | Peek | DoubleAfterSplit | Split21Plays
-            | ResplitAces | HitSplitAces | NaturalAlwaysWins | Split21IsNatural => BOOLEAN,
+            SharedNonces | DealerHitsSoft17 | Peek | EvenMoney | DoubleAfterSplit
+            | Split21Plays | ResplitAces | HitSplitAces | NaturalAlwaysWins | Split21IsNatural => {
+                BOOLEAN
+            }
             BlackjackPays => &["3:2", "6:5"],
             Win => &["2"],
             DealerDrawsWhenAllBust => game::DrawsWhenAllBust::WORDS,

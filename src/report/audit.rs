@@ -1,23 +1,27 @@
 //! What an audit adds to a result.
 
-use super::causes::{causes, in_order_of_causes};
 use super::findings::{ExtraRows, finding_row};
 use super::opening::{Audience, Opening};
 use super::parts::{AuditPart, Described, InputHash};
 use super::result::{Part, Report};
-use super::rows::{CheckRow, FindingRow, Owed, Status};
+use super::retest::Retest;
+use super::rows::Status;
+use super::rows::{CheckId, CheckRow, FindingRow, Owed};
+use super::words::causes::refusal;
 use super::words::table::{algorithm, rules};
-use super::words::{audit as words, checks};
+use super::words::{audit as words, audit_opening, checks};
 use super::worked::worked;
-use crate::audit::{AuditChecks, Audited, Document, Role, SeedOrder, Survey};
+use super::{causes, live_causes};
+use crate::audit::{AuditChecks, Audited, Cause, Document, Role, Survey};
 use crate::diagnose::Diagnosis;
 use crate::game::Game;
-use crate::record::{History, Time};
+use crate::record::{History, Time, typed};
 use crate::settings::Unfairness;
-use crate::text::{counted, grouped, printable, without_folders};
+use crate::text::{printable, without_folders};
 use crate::verdict::{Check, Verdict};
 use crate::verify::{ResolvedEpoch, Tally, Verified};
 use anyhow::Result;
+use serde_json::{Map, Value};
 use std::collections::HashMap;
 
 impl Report {
@@ -29,7 +33,13 @@ impl Report {
         checks: &AuditChecks,
     ) -> Result<Self> {
         let (history, epochs, tally) = (verified.history, &verified.epochs, verified.tally());
-        let extra = ExtraRows::of(checks, epochs, words::word);
+        let mut extra = ExtraRows::of(checks, epochs, words::word);
+        let of_probe = measured.live.as_ref().map(live_causes::of_saved).unwrap_or_default();
+        let tests = measured.live.as_ref().map_or(&[][..], |live| &live.checks);
+        let rows = of_probe.iter().filter_map(|cause| {
+            live_causes::finding(cause, tests, |_| CheckId::Check(Check::Live))
+        });
+        extra.rows.extend(rows);
         let mut report = Self::without_summary(verified, diagnosis, &extra)?;
         if let Some(live) = &measured.live {
             let mut owed = tally.owed.clone();
@@ -43,9 +53,22 @@ impl Report {
         report.notes.extend(words::notes(&measured, verified));
         let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Auditor };
         let (summary, said) = (opening.lines(), opening.lines_with_figures());
-        report.summary = summary;
-        report.add_to_summary(&measured);
-        let opening = report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
+        let short_names = short_names(history, &mut measured.documents);
+        let causes = causes_of(&report, of_probe, &measured, &short_names);
+        let settings = all_settings(epochs);
+        let retest = Retest { report: &report, verified, measured: &measured };
+        let changes =
+            measured.since.as_ref().map(|earlier| retest.changes(earlier, &causes, &settings));
+        let earlier = changes.iter().flat_map(|changes| changes.fixed.iter().chain(&changes.open));
+        let names: Vec<String> = causes.iter().chain(earlier).flat_map(Cause::names).collect();
+        let (mut only_in_plan, mut warnings) = (Vec::new(), Vec::new());
+        for id in measured.remarks_on_causes.keys().filter(|id| !names.contains(id)) {
+            match retest.named_in_plan(id) {
+                Some(cause) => only_in_plan.push(cause),
+                None => warnings.push(format!("the plan has [findings.{id}], but no finding can have that id, so the report leaves it out")),
+            }
+        }
+        report.warnings.append(&mut warnings);
         let inputs = history.inputs.iter();
         let inputs = inputs
             .map(|input| InputHash { file: input.name.clone(), sha256: input.sha256.clone() });
@@ -54,61 +77,90 @@ impl Report {
         let all_findings = tally.findings.all().map(|findings| {
             let rows =
                 findings.map(|finding| FindingRow { record: None, ..finding_row(finding, epochs) });
-            in_order_of_causes(rows.chain(extra.findings().cloned()).collect())
+            let mut rows: Vec<FindingRow> = rows.chain(extra.findings().cloned()).collect();
+            rows.sort_by_cached_key(|row| {
+                (
+                    causes::index_of(row, &causes),
+                    row.account.clone(),
+                    row.epoch,
+                    row.nonce,
+                    row.round,
+                )
+            });
+            rows
         });
-        let short_names = short_names(history, &mut measured.documents);
-        let audit = AuditPart {
+        let mut audit = AuditPart {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
             inputs: inputs.collect(),
             period: survey.times.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
-            causes: causes(tally, &extra, epochs, &measured.statuses),
+            causes,
+            changes,
+            only_in_plan,
+            settings,
             measured,
             command_to_share: String::new(),
             unused_seeds: history.supplied.unused().map(|(_, seed)| seed.clone()).collect(),
             timed_rounds: survey.times.rounds,
             short_names,
-            opening,
+            opening: Vec::new(),
             tables,
             worked: worked.flatten(),
             all_findings: all_findings.unwrap_or_default(),
         };
-        for (id, _) in audit.unmatched_statuses() {
-            let warning = format!("the plan has [findings.{id}], and no finding has that id");
-            report.warnings.push(warning);
+        for cause in &audit.causes {
+            report
+                .warnings
+                .extend(refusal(cause).map(|why| format!("[findings.{}]: {why}", cause.id)));
         }
+        report.summary = audit_opening::summary(summary, &report, &audit);
+        audit.opening =
+            report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
         Ok(report.with(Part::Audit(Box::new(audit))))
     }
+}
 
-    fn add_to_summary(&mut self, measured: &Audited) {
-        let SeedOrder { commitment_first, not_shown } = measured.seed_order;
-        let pairs = counted(self.counts.epochs, "seed pair");
-        if commitment_first > 0 {
-            self.summary.push(format!(
-                "The recorder saw the commitment before it drew the client seed in {} of {pairs}.",
-                grouped(commitment_first)
-            ));
-        }
-        if not_shown > 0 {
-            self.summary.push(format!(
-                "In {} of {pairs}, the table had the client seed before it showed its commitment, so the house could have picked its seed to suit.",
-                grouped(not_shown)
-            ));
-        }
-        if measured.quick {
-            self.summary.push("This is a quick audit: the simulations and the screens for picked seeds were left out.".into());
-        }
-        let is_too_weak =
-            |row: &CheckRow| row.id == Check::PickedSeeds && row.status == Status::Skipped;
-        if measured.picked_seeds.is_some() && self.checks.iter().any(is_too_weak) {
-            self.summary.push("So few rounds cannot show whether the seeds were picked.".into());
-        }
-        if !measured.has_plan {
-            let line =
-                "No plan was given, so nothing but the records says how much they should hold.";
-            self.summary.push(line.into());
+/// The causes in the records and those of the probe, with the plan's remarks, the worst first.
+fn causes_of(
+    report: &Report,
+    of_probe: Vec<Cause>,
+    measured: &Audited,
+    short_names: &HashMap<String, String>,
+) -> Vec<Cause> {
+    let place = |row: &FindingRow| {
+        let file = row.file.as_ref().map(|file| {
+            short_names.get(file).cloned().unwrap_or_else(|| without_folders(file).into())
+        });
+        FindingRow { file, ..row.clone() }.place_in_input()
+    };
+    let is_told_by_probe = |first: &FindingRow| {
+        first.check == Check::Live && of_probe.iter().any(|it| it.verdict == first.verdict)
+    };
+    let mut all = causes::of_groups(
+        report.groups.iter().filter(|group| !is_told_by_probe(group.first())),
+        "the records",
+        place,
+    );
+    for cause in of_probe {
+        causes::add(&mut all, cause);
+    }
+    all.iter_mut().for_each(|cause| measured.add_remark_to(cause));
+    causes::sort(&mut all);
+    all
+}
+
+/// If several tables have a setting, the first table's value is given.
+fn all_settings(epochs: &[ResolvedEpoch]) -> Map<String, Value> {
+    let (mut settings, mut games) = (Map::new(), Vec::new());
+    for table in epochs.iter().map(|epoch| &epoch.table) {
+        if !games.contains(&table.game) {
+            games.push(table.game);
+            for setting in table.all() {
+                settings.entry(setting.key.to_string()).or_insert_with(|| typed(&setting.value));
+            }
         }
     }
+    settings
 }
 
 fn check_rows(

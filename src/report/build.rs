@@ -3,6 +3,7 @@
 use super::accounts::EpochRows;
 use super::findings::{ExtraRows, finding_row, question_row};
 use super::gaps::gap_row;
+use super::groups::groups;
 
 use super::opening::{Audience, Opening};
 use super::result::{Part, Report};
@@ -55,6 +56,7 @@ impl Report {
         report.casino = casino(verified);
         report.epochs = EpochRows::of(verified, extra);
         report.add_accounts(verified);
+        report.groups = groups(tally, extra, epochs);
         report.hints = diagnosis.hints.iter().map(HintRow::from).collect();
         if let Some(explanation) = &diagnosis.explanation
             && let Some(first) = report.findings.first_mut()

@@ -1,86 +1,177 @@
-//! An audit's findings, grouped by their cause.
+//! Findings in the records, grouped by their cause and put into words for a client.
 
-use super::findings::{ExtraRows, finding_row};
-use super::parts::Cause;
-use super::rows::{FindingRow, TestOfFinding};
+use super::groups::{EXAMPLES, FindingGroup};
+use super::rows::{FindingRow, Owed};
+use super::words::advice::{self, NO_COST};
 use super::words::checks::name;
 use super::words::table::bet_name;
-use crate::audit::CauseStatus;
+use super::words::{sentence, sums};
+use crate::audit::{Cause, claim_name};
+use crate::game::Bet;
+use crate::text::{grouped, joined};
 use crate::verdict::{Check, Severity, Verdict};
-use crate::verify::{ResolvedEpoch, Tally};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-const EXAMPLES: usize = 3;
-
-/// Groups the findings by cause, the worst first.
-pub fn causes(
-    tally: &Tally,
-    extra: &ExtraRows,
-    epochs: &[ResolvedEpoch],
-    statuses: &BTreeMap<String, CauseStatus>,
+/// `source` names where the rounds come from, such as "the records". `place` says where a finding is.
+pub fn of_groups<'a>(
+    groups: impl Iterator<Item = &'a FindingGroup>,
+    source: &str,
+    place: impl Fn(&FindingRow) -> String,
 ) -> Vec<Cause> {
-    // For each kind of finding, the first few and the total.
-    let mut kinds: Vec<(Vec<FindingRow>, u64)> = Vec::new();
-    for (findings, total) in tally.findings.by_kind() {
-        let examples = findings.iter().take(EXAMPLES).map(|it| finding_row(it, epochs));
-        kinds.push((examples.collect(), total));
-    }
-    for row in extra.findings() {
-        let is_same_kind = |first: &FindingRow| first.kind() == row.kind();
-        match kinds.iter_mut().find(|(rows, _)| rows.first().is_some_and(is_same_kind)) {
-            Some((rows, total)) => {
-                rows.extend((rows.len() < EXAMPLES).then(|| row.clone()));
-                *total += 1;
-            }
-            None => kinds.push((vec![row.clone()], 1)),
+    // A wrong total may join the cause of a wrong price, so the prices come first.
+    let mut groups: Vec<&FindingGroup> = groups.collect();
+    groups.sort_by_key(|group| (is_wrong_total(group.first()), group.first().impact.is_harmless));
+    let mut merged: Vec<FindingGroup> = Vec::new();
+    for group in groups {
+        let first = group.first();
+        let is_same = |known: &&mut FindingGroup| {
+            let has_same_price =
+                is_wrong_total(first) && !known.priced_wins.is_disjoint(&group.priced_wins);
+            has_same_price
+                || (id(known.first()) == id(first)
+                    && advice::is_same(known.first().code, first.code))
+        };
+        match merged.iter_mut().find(is_same) {
+            Some(known) => known.absorb(group.clone()),
+            None => merged.push(group.clone()),
         }
     }
-    let mut causes: Vec<Cause> = Vec::new();
-    for (examples, total) in kinds {
-        let Some(first) = examples.first() else { continue };
-        let id = id(first);
-        let is_same = |cause: &&mut Cause| cause.id == id && cause.verdict == first.verdict;
-        if let Some(cause) = causes.iter_mut().find(is_same).filter(|_| may_share_cause(first)) {
-            cause.findings += total;
-            cause.examples.truncate(EXAMPLES - 1);
-            cause.examples.extend([first.clone()]);
-            continue;
-        }
-        let CauseStatus { status, note } = statuses.get(&id).cloned().unwrap_or_default();
-        causes.push(Cause {
-            id,
-            title: title(first),
-            severity: severity(first),
-            verdict: first.verdict,
-            findings: total,
-            status: status.unwrap_or("open".into()),
-            note,
-            examples,
-        });
+    merged.iter().map(|group| cause(group, source, &place)).collect()
+}
+
+/// Adds a cause to the list, or to the one there that is the same.
+pub fn add(causes: &mut Vec<Cause>, cause: Cause) {
+    match causes.iter_mut().find(|known| is_same(known, &cause)) {
+        Some(known) => known.absorb(cause),
+        None => causes.push(cause),
     }
+}
+
+pub fn is_same(one: &Cause, other: &Cause) -> bool {
+    one.id == other.id && advice::is_same(&one.code, &other.code)
+}
+
+/// The worst first.
+pub fn sort(causes: &mut [Cause]) {
     causes.sort_by_key(|cause| (cause.severity, Reverse(cause.verdict)));
-    causes
 }
 
-pub fn in_order_of_causes(mut findings: Vec<FindingRow>) -> Vec<FindingRow> {
-    findings.sort_by_cached_key(|row| {
-        (
-            severity(row),
-            Reverse(row.verdict),
-            id(row),
-            row.account.clone(),
-            row.epoch,
-            row.nonce,
-            row.round,
-        )
-    });
-    findings
+/// The index of a finding's cause.
+pub fn index_of(row: &FindingRow, causes: &[Cause]) -> Option<usize> {
+    let id = id(row);
+    let is_own = |cause: &Cause| {
+        cause.id == id && (row.live.is_some() || advice::is_same(&cause.code, row.code))
+    };
+    let has_its_price =
+        |cause: &Cause| cause.source.needs.iter().any(|win| row.impact.priced_wins.contains(win));
+    causes.iter().position(is_own).or_else(|| causes.iter().position(has_its_price))
 }
 
-/// Whether findings of other kinds can have the same cause: one lost round upsets several counts.
-fn may_share_cause(finding: &FindingRow) -> bool {
-    finding.verdict == Verdict::Incomplete || departs_from_plan(finding)
+/// A cause with the standard words for its code. What happened is still to be added.
+pub fn advised(id: String, code: &str, verdict: Verdict) -> Cause {
+    let Some(advice) = advice::on(code) else {
+        return Cause::new(id, code, code.into(), Severity::Medium, verdict);
+    };
+    let mut cause = Cause::new(id, code, advice.title.into(), advice.severity, verdict);
+    cause.account.cost.push(advice.cost.into());
+    cause.account.how_to_repeat.push(advice.repeat.into());
+    cause.account.usual_fix = advice.fix.into();
+    cause
+}
+
+fn cause(group: &FindingGroup, source: &str, place: impl Fn(&FindingRow) -> String) -> Cause {
+    let first = group.first();
+    let verdict = group.examples.iter().map(|row| row.verdict).fold(first.verdict, Verdict::max);
+    let mut cause = advised(id(first), first.code, verdict);
+    cause.title = title(group, &cause.title);
+    cause.findings = group.total;
+    cause.source.check = Some(rule(first));
+    cause.source.needs = needs(group);
+    let account = &mut cause.account;
+    account.what_happened = what_happened(group, source, place);
+    if group.examples.iter().all(|row| row.impact.is_harmless) {
+        (cause.severity, account.cost) = (Severity::Low, vec![NO_COST.into()]);
+    }
+    let (short, over) = (Owed::each_of(&group.mispaid.short), Owed::each_of(&group.mispaid.over));
+    if !short.is_empty() {
+        account.cost.push(format!("In {source}, players are owed {}.", sums(&short)));
+    }
+    if !over.is_empty() {
+        account.cost.push(format!("In {source}, the casino paid {} too much.", sums(&over)));
+    }
+    if let Some(seeds) = &group.seeds {
+        account.how_to_repeat.push(format!("The first case in {source} was dealt from {seeds}."));
+    }
+    cause
+}
+
+fn what_happened(
+    group: &FindingGroup,
+    source: &str,
+    place: impl Fn(&FindingRow) -> String,
+) -> Vec<String> {
+    let mut kinds: Vec<&FindingRow> = group.examples.iter().collect();
+    kinds.dedup_by_key(|row| (row.code, row.check.clone()));
+    // With no place to tell them apart, each example needs its own words.
+    let (placed, unplaced): (Vec<_>, Vec<_>) =
+        group.examples.iter().partition(|row| !place(row).is_empty());
+    let mut lines: Vec<String> = Vec::new();
+    for line in kinds.into_iter().chain(unplaced).map(|row| sentence(&row.cause)) {
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    lines.truncate(2 * EXAMPLES);
+    let places = joined(placed.iter().take(EXAMPLES).map(|row| place(row)), "; ");
+    match group.total {
+        _ if places.is_empty() => {}
+        1 => lines.push(format!("It happened once in {source}: {places}.")),
+        total if total <= EXAMPLES as u64 => {
+            lines.push(format!("It happened {total} times in {source}: {places}."))
+        }
+        total => lines.push(format!(
+            "It happened {} times in {source}. The first were: {places}.",
+            grouped(total)
+        )),
+    }
+    lines
+}
+
+fn title(group: &FindingGroup, standard: &str) -> String {
+    let first = group.first();
+    let bet = first.bet.as_ref().and_then(|bet| bet.known());
+    let how = match (group.mispaid.short.is_empty(), group.mispaid.over.is_empty()) {
+        (false, true) => Some("too little"),
+        (true, false) => Some("too much"),
+        (false, false) => Some("the wrong amount"),
+        (true, true) => None,
+    };
+    match (how.filter(|_| first.check == Check::Payout), bet, first.rule) {
+        (Some(how), Some(bet), _) => format!("The {} bet is paid {how}", bet_name(Some(bet))),
+        (Some(how), _, Some(Check::Naturals)) => format!("Blackjack is paid {how}"),
+        (Some(how), ..) => format!("Some rounds are paid {how}"),
+        (None, Some(bet), _) => format!("{standard} ({})", bet_name(Some(bet))),
+        (None, _, Some(rule)) => format!("{standard} ({})", name(rule).to_lowercase()),
+        (None, None, None) => standard.into(),
+    }
+}
+
+/// What a later audit must see before it can say that the cause is gone.
+fn needs(group: &FindingGroup) -> Vec<String> {
+    let first = group.first();
+    let bet = first.bet.as_ref().and_then(|bet| bet.known());
+    match bet {
+        _ if first.check == Check::Claim => vec![claim_name(bet)],
+        Some(bet) if first.check == Check::Payout && group.priced_wins.is_empty() => {
+            vec![format!("{bet}_bets")]
+        }
+        _ => group.priced_wins.iter().cloned().collect(),
+    }
+}
+
+/// Whether the record gives only the round's total, or the fault is in a hand with no price of its own.
+fn is_wrong_total(finding: &FindingRow) -> bool {
+    finding.check == Check::Payout && finding.rule.is_none()
 }
 
 fn departs_from_plan(finding: &FindingRow) -> bool {
@@ -89,59 +180,27 @@ fn departs_from_plan(finding: &FindingRow) -> bool {
         && matches!(finding.check.check(), PlanEpochs | PlanPhases | PlanStakes)
 }
 
-fn live_test(finding: &FindingRow) -> Option<&TestOfFinding> {
-    finding.live.as_ref().filter(|_| finding.verdict != Verdict::Incomplete)
-}
-
 /// The rule that the finding is about, or else its check.
 fn rule(finding: &FindingRow) -> Check {
     finding.rule.unwrap_or(finding.check.check())
 }
 
 /// The finding's bet, unless its rule is about that bet alone.
-fn own_bet(finding: &FindingRow) -> Option<crate::game::Bet> {
+fn own_bet(finding: &FindingRow) -> Option<Bet> {
     let bet = finding.bet.as_ref()?.known().filter(|_| finding.verdict != Verdict::Incomplete);
     bet.filter(|bet| bet.rule() != rule(finding) || bet.rule() == Check::BaccaratBets)
 }
 
-pub fn id(finding: &FindingRow) -> String {
-    match (live_test(finding), own_bet(finding)) {
-        (Some(test), _) => format!("{}.{}", finding.check, test.test),
+pub fn unproven_id(check: Check) -> String {
+    format!("{check}.unproven")
+}
+
+fn id(finding: &FindingRow) -> String {
+    match (&finding.live, own_bet(finding)) {
+        (Some(test), _) => test.cause.clone(),
         (_, Some(bet)) => format!("{}.{bet}", rule(finding)),
         _ if departs_from_plan(finding) => "plan".into(),
-        _ if finding.verdict == Verdict::Incomplete => format!("{}.unproven", rule(finding)),
+        _ if finding.verdict == Verdict::Incomplete => unproven_id(rule(finding)),
         _ => rule(finding).to_string(),
-    }
-}
-
-fn title(finding: &FindingRow) -> String {
-    let name = name(rule(finding));
-    match (live_test(finding), own_bet(finding)) {
-        (Some(test), _) => format!("Live test {}", test.tests[0]),
-        (_, Some(bet)) => format!("{name}: {}", bet_name(Some(bet))),
-        _ if finding.verdict == Verdict::Incomplete => format!("{name}: not proven"),
-        _ if departs_from_plan(finding) => "Departure from the plan".into(),
-        _ => name.into(),
-    }
-}
-
-/// docs/audit.md gives the scale.
-pub fn severity(finding: &FindingRow) -> Severity {
-    use Check::*;
-    if let Some(test) = live_test(finding) {
-        return test.severity;
-    }
-    match (finding.verdict, finding.check.check()) {
-        (Verdict::Incomplete, Commitment | Chain | Nonces | Cards) => Severity::Medium,
-        (Verdict::Incomplete, _) => Severity::Low,
-        (Verdict::Fail, Commitment | Chain | SeedPair | SeedSecret | Cards | Position) => {
-            Severity::Critical
-        }
-        (Verdict::Fail, PlanEpochs | PlanPhases | PlanStakes | PlanHash | ClientSeeds) => {
-            Severity::Medium
-        }
-        (Verdict::Fail, _) => Severity::High,
-        (_, Shuffle | ClientSeedEffect | RealShoes | PickedSeeds | CardOdds) => Severity::High,
-        _ => Severity::Medium,
     }
 }

@@ -1,13 +1,15 @@
 //! Turns the findings of a verification and of extra checks into `FindingRow`s.
 
-use super::rows::{CheckId, FindingRow, Owed, QuestionRow};
+use super::rows::{CheckId, FindingRow, Impact, Owed, QuestionRow};
 use super::words::{self, Wording};
+use crate::audit::category_name;
 use crate::extra_checks::{ExtraChecks, Problem};
-use crate::game::decimal;
+use crate::game::blackjack::Outcome;
+use crate::game::{Category, decimal};
 use crate::record::{BetName, Time};
 use crate::text::quoted;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{Count, Finding, ResolvedEpoch, Tally, Whereabouts};
+use crate::verify::{Count, Finding, Mismatch, Paid, ResolvedEpoch, Tally, Whereabouts};
 use std::collections::BTreeMap;
 
 /// Extra checks, with their problems in words.
@@ -57,10 +59,31 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
         rule: finding.rule(),
         bet: finding.bet(),
         on_box: finding.on_box,
+        impact: impact(finding),
         owed: (!finding.owed.is_zero()).then(|| decimal(&finding.owed)),
         at_stake: Owed::each_of(&finding.at_stake.total()),
         rounds: (finding.times > 1 && !finding.is_open_gap()).then_some(finding.times),
         ..FindingRow::new(check, code, finding.verdict(), wording, &finding.at, epochs)
+    }
+}
+
+fn impact(finding: &Finding) -> Impact {
+    let parts = match finding.checked.mismatch() {
+        Some(Mismatch::Payout { on, .. }) => on.parts(),
+        _ => &[],
+    };
+    let priced_win = |part: &Paid| match *part {
+        Paid::Hand { outcome: Outcome::Natural, .. } => Some("winning_naturals".into()),
+        Paid::Bet { bet, category, .. } if category != Category::Lose => {
+            bet.categories().contains(&category).then(|| category_name(bet, category))
+        }
+        _ => None,
+    };
+    Impact {
+        is_harmless: finding.is_harmless,
+        is_dealers_draw: finding.is_dealers_draw(),
+        mispaid: finding.mispaid(),
+        priced_wins: parts.iter().filter_map(priced_win).collect(),
     }
 }
 
@@ -133,6 +156,7 @@ impl FindingRow {
             currency: epoch.zip(record).and_then(|(epoch, round)| epoch.currency_of(round)),
             record: record.filter(|round| round.length() > 0).cloned().map(Box::new),
             draws,
+            impact: Impact::default(),
         }
     }
 }

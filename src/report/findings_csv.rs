@@ -1,6 +1,6 @@
 //! Every finding of an audit, as a sheet.
 
-use super::causes::{id, severity};
+use super::causes::index_of;
 use super::parts::AuditPart;
 use crate::record::Time;
 use crate::text::{joined, printable};
@@ -23,15 +23,14 @@ fn as_text(cell: &str) -> String {
 pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
     let mut sheet = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::NonNumeric)
-        .from_writer(format!("{FINDINGS_HEADER},account\n").into_bytes());
+        .from_writer(format!("{FINDINGS_HEADER},account,title\n").into_bytes());
     for (number, row) in (1_u64..).zip(&audit.all_findings) {
-        let cause = id(row);
-        let status = audit.causes.iter().find(|it| it.id == cause).map(|it| &it.status);
+        let cause = index_of(row, &audit.causes).map(|at| &audit.causes[at]);
         let cells = [
             number.to_string(),
-            cause,
-            severity(row).to_string(),
-            joined(status, ""),
+            joined(cause.map(|it| &it.id), ""),
+            joined(cause.map(|it| it.severity), ""),
+            joined(cause.map(|it| &it.status), ""),
             row.verdict.to_string(),
             row.check.to_string(),
             joined(row.file.as_deref().map(|file| audit.short_name(file)), ""),
@@ -48,6 +47,7 @@ pub fn findings_csv(audit: &AuditPart) -> Result<Vec<u8>> {
             joined(&row.currency, ""),
             row.message.clone(),
             joined(&row.account, ""),
+            joined(cause.map(|it| &it.title), ""),
         ];
         sheet.write_record(cells.iter().map(|cell| as_text(cell)))?;
     }

@@ -1,7 +1,7 @@
 //! A result as JUnit XML, in the form that both Jenkins' xUnit schema and GitLab take.
 
 use super::result::{Part, Report};
-use super::rows::{CheckRow, FindingRow, Status};
+use super::rows::{CheckRow, FindingRow, LiveRow, Status};
 use crate::text::{joined, printable};
 use crate::verdict::Verdict;
 use maud::{Markup, PreEscaped, html};
@@ -81,7 +81,11 @@ fn of_vector(name: &str, finding: Option<&FindingRow>) -> JunitCase {
 
 fn of_check(row: &CheckRow, report: &Report) -> JunitCase {
     let is_own = |finding: &&FindingRow| {
-        finding.check == row.id || finding.rule.is_some_and(|rule| row.id == rule)
+        let has_test =
+            |test: &LiveRow| finding.live.iter().any(|live| live.tests.contains(&test.tests[0]));
+        finding.check == row.id
+            || finding.rule.is_some_and(|rule| row.id == rule)
+            || row.live.iter().any(has_test)
     };
     let findings: Vec<&FindingRow> = report.findings.iter().filter(is_own).collect();
     let control = row.live.iter().map(|live| live.control.clone());

@@ -1,19 +1,21 @@
 //! What a proof, an audit and a probe each add to a result.
 
+use super::retest::Changes;
 use super::rows::FindingRow;
 use super::words::table::Rule;
 use super::worked::Worked;
 use super::working::Working;
-use crate::audit::{Audited, CauseStatus};
+use crate::audit::{Audited, Cause};
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Fraction, Game};
 use crate::profile::Profile;
 use crate::record::{Header, Round};
 use crate::text::without_folders;
-use crate::verdict::{Severity, Verdict};
+use serde_json::{Map, Value};
+
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 #[derive(Debug, Clone)]
@@ -64,6 +66,13 @@ pub struct AuditPart {
     pub period: Option<[String; 2]>,
     /// The findings, grouped by cause, the worst first.
     pub causes: Vec<Cause>,
+    /// What has changed since the audit that `--since` names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    /// The findings that the plan has a remark on, and that neither this audit nor that one has.
+    pub only_in_plan: Vec<Cause>,
+    /// Every setting of the table, for a later audit to compare.
+    pub settings: Map<String, Value>,
     #[serde(flatten)]
     pub measured: Audited,
     /// The command without folder names.
@@ -113,32 +122,17 @@ impl AuditPart {
     pub fn short_name<'a>(&'a self, file: &'a str) -> &'a str {
         self.short_names.get(file).map_or(without_folders(file), String::as_str)
     }
-
-    /// The statuses in the plan whose id matches no cause.
-    pub fn unmatched_statuses(&self) -> Vec<(&String, &CauseStatus)> {
-        let is_unmatched = |(id, _): &(&String, _)| self.causes.iter().all(|it| it.id != **id);
-        self.measured.statuses.iter().filter(is_unmatched).collect()
-    }
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Cause {
-    /// The name by which a plan refers to this cause. Two causes under one check can share it.
-    pub id: String,
-    pub title: String,
-    pub severity: Severity,
-    pub verdict: Verdict,
-    pub findings: u64,
-    /// The status that the plan gives, or else open.
-    pub status: String,
-    pub note: Option<String>,
-    #[serde(skip)]
-    pub examples: Vec<FindingRow>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct ProbeFigures {
     pub version: &'static str,
+    /// When the probe began, in UTC.
+    pub date: String,
+    /// Whether any answer overtook another, which shows that the races were really run.
+    pub requests_overlapped: bool,
+    /// How often each thing happened, by the names that an audit uses.
+    pub figures: BTreeMap<String, u64>,
     /// The text from which all of the probe's client seeds were made.
     pub seed: String,
     /// Why the probe ended early, if it did.

@@ -1,43 +1,45 @@
 //! Turns a probe's tests into a result.
 
+use super::live_causes::{self, LiveFailure};
 use super::parts::ProbeFigures;
 use super::result::{Part, ProbePart, Report};
-use super::rows::{CheckId, CheckRow, ExchangeRow, FindingRow};
+use super::rows::{CheckId, CheckRow, FindingRow};
 use super::words::{self, Wording};
 use crate::audit::LiveTest;
 use crate::settings::Table;
 use crate::verdict::Verdict;
 use crate::verify::Whereabouts;
-use std::cmp::Reverse;
 
 impl Report {
-    /// `verification` is the result for all the rounds that were played. `had_race` is whether any
-    /// answer overtook another.
+    /// `verification` is the result for all the rounds that were played.
     pub fn of_probe(
         table: &Table,
-        tests: Vec<(LiveTest, Vec<ExchangeRow>)>,
+        tests: Vec<LiveTest>,
+        failures: &[LiveFailure],
         figures: ProbeFigures,
         verification: Option<Self>,
-        had_race: bool,
     ) -> Self {
         let mut report = verification.clone().unwrap_or_default();
-        let not_passed =
-            tests.iter().map(|(test, _)| test).filter(|test| test.verdict != Verdict::Pass);
-        let mut not_passed: Vec<&LiveTest> = not_passed.collect();
-        not_passed.sort_by_key(|test| (Reverse(test.verdict), test.severity));
         let halt = figures.halted.iter().map(|_| Verdict::Incomplete);
-        let verdicts = not_passed.iter().map(|test| test.verdict).chain(halt);
+        let verdicts = tests.iter().map(|test| test.verdict).chain(halt);
         report.verdict = verdicts.fold(report.verdict, Verdict::max);
-        report.findings = not_passed.into_iter().map(finding).collect();
+        let causes = live_causes::of_probe(&tests, failures, &report.groups);
+        let failed = causes.iter().filter_map(|cause| {
+            live_causes::finding(cause, &tests, |test| CheckId::LiveTest(test.id.clone()))
+        });
+        let mut unjudged: Vec<&LiveTest> =
+            tests.iter().filter(|test| test.verdict == Verdict::Incomplete).collect();
+        unjudged.sort_by_key(|test| test.severity);
+        report.findings = failed.chain(unjudged.into_iter().map(finding)).collect();
         report.findings_total = report.findings.len() as u64;
-        let rows =
-            tests.into_iter().map(|(test, exchanges)| CheckRow::of_live_test(&test, exchanges));
-        report.checks = rows.collect();
+        report.checks = tests.iter().map(CheckRow::of_live_test).collect();
         (report.profile, report.game) = (Some(table.profile.name.clone()), Some(table.game));
         report.not_proven = words::probe::NOT_PROVEN.to_vec();
         report.lone_round = None;
-        let part = ProbePart { figures, verification };
-        report.summary = words::probe::opening(&report, &part, had_race);
+        // The advice for a player does not fit whoever tests a table.
+        (report.next_steps, report.support_message) = Default::default();
+        let part = ProbePart { figures, causes, verification };
+        report.summary = words::probe::opening(&report, &part);
         report.with(Part::Probe(Box::new(part)))
     }
 }

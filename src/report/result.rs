@@ -2,12 +2,14 @@
 //! and JUnit are all drawn from it.
 
 use super::accounts::EpochRows;
+use super::groups::FindingGroup;
 use super::hand_list::HandList;
 use super::parts::{AuditPart, ProbeFigures, Proof};
 use super::rows::{
     AccountRow, CheckRow, Coverage, EpochRow, FindingRow, GapRow, HintRow, NextStep, Owed,
     QuestionRow,
 };
+use crate::audit::Cause;
 use crate::fix::Fix;
 use crate::game::Game;
 use crate::record::Round;
@@ -84,6 +86,9 @@ pub struct Report {
     /// Every hand, if the job asked for that.
     #[serde(skip)]
     pub hands: HandList,
+    /// The findings by kind, from which an audit or a probe makes its causes.
+    #[serde(skip)]
+    pub groups: Vec<FindingGroup>,
     /// The games that have rounds.
     #[serde(skip)]
     pub games: Vec<Game>,
@@ -119,6 +124,8 @@ pub enum Part {
 pub struct ProbePart {
     #[serde(flatten)]
     pub figures: ProbeFigures,
+    /// The faults, the worst first. One fault may fail several tests.
+    pub causes: Vec<Cause>,
     /// What `epoch` says of all the rounds that were played.
     pub verification: Option<Report>,
 }
@@ -154,14 +161,25 @@ impl Report {
         self.questions.iter().flat_map(|row| &row.answers).any(|answer| answer.fix == *fix)
     }
 
-    pub fn check_of(&self, finding: &FindingRow) -> Option<&CheckRow> {
-        self.checks.iter().find(|row| row.id == finding.check)
-    }
-
     /// Whether all that fails is money, and none of it is known to be owed to the player.
     pub(super) fn costs_player_nothing(&self) -> bool {
         let mut failures = self.findings.iter().filter(|it| it.verdict == Verdict::Fail);
         self.owed.is_empty() && failures.all(|it| it.check == Check::Payout)
+    }
+
+    /// Empty unless the job is an audit or a probe.
+    pub(super) fn causes(&self) -> &[Cause] {
+        match &self.part {
+            Part::Audit(audit) if cfg!(feature = "cli") => &audit.causes,
+            Part::Probe(probe) if cfg!(feature = "cli") => &probe.causes,
+            _ => &[],
+        }
+    }
+
+    /// The first finding in the rounds that has the cause with this index.
+    pub(super) fn example_of(&self, cause: usize) -> Option<&FindingRow> {
+        let mut firsts = self.groups.iter().map(FindingGroup::first);
+        firsts.find(|row| super::causes::index_of(row, self.causes()) == Some(cause))
     }
 
     pub fn further_notes(&self) -> &[String] {

@@ -1,6 +1,6 @@
 //! The rows of a result: checks, findings, gaps and hints.
 
-use crate::audit::LiveTest;
+use crate::audit::{ExchangeRow, LiveTest};
 use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::diagnose::{Retry, Slip};
 use crate::fix::Fix;
@@ -8,10 +8,10 @@ use crate::game::decimal;
 use crate::record::{BetName, OpaqueJson, Round, in_json};
 use crate::text::{grouped, joined, quoted};
 use crate::verdict::{Check, Severity, Verdict};
-use crate::verify::{ByCurrency, Count};
+use crate::verify::{ByCurrency, Count, Mispaid};
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::Value;
+
 use std::fmt::{self, Display};
 
 keywords! {
@@ -167,29 +167,20 @@ pub struct LiveRow {
     pub exchanges: Vec<ExchangeRow>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct ExchangeRow {
-    /// The account, and which of the probe's logins sent the request. Never the token.
-    pub session: String,
-    pub method: &'static str,
-    pub params: Value,
-    /// Milliseconds since the probe began.
-    pub sent_ms: f64,
-    pub took_ms: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub result: Option<Value>,
-    /// refused, broke, lacking or unanswered, with the table's own text.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
-    /// The request and its answer in a few words each.
-    #[serde(skip)]
-    pub words: [String; 2],
-}
-
 impl CheckRow {
-    pub fn of_live_test(test: &LiveTest, exchanges: Vec<ExchangeRow>) -> Self {
-        let LiveTest { id, tests, control, severity, verdict, checked, failed, detail, reason } =
-            test.clone();
+    pub fn of_live_test(test: &LiveTest) -> Self {
+        let LiveTest {
+            id,
+            tests,
+            control,
+            severity,
+            verdict,
+            checked,
+            failed,
+            detail,
+            reason,
+            exchanges,
+        } = test.clone();
         Self {
             id: CheckId::LiveTest(id),
             status: Status::of(verdict, test.has_passed()),
@@ -228,7 +219,7 @@ impl CheckRow {
     pub fn exchange_lines(&self) -> Vec<String> {
         let exchanges = self.live.as_ref().map_or(&[][..], |live| &live.exchanges);
         let line = |row: &ExchangeRow| {
-            let (ms, [asked, answered]) = (row.sent_ms - exchanges[0].sent_ms, &row.words);
+            let (ms, [asked, answered]) = (row.sent_ms - exchanges[0].sent_ms, row.in_brief());
             format!("{ms:>7.1} ms  {}  {asked}  ->  {answered}", row.session)
         };
         exchanges.iter().map(line).collect()
@@ -319,28 +310,45 @@ pub struct FindingRow {
     /// For a wrong card, the cards in draw order, as recorded and as the shoe has them.
     #[serde(skip)]
     pub draws: Vec<(Option<RecordedCard>, Card)>,
+    #[serde(skip)]
+    pub impact: Impact,
 }
 
-/// The live test that a finding is about.
+/// What a finding does to its round.
+#[derive(Debug, Clone, Default)]
+pub struct Impact {
+    /// Whether no money and no later card depends on it.
+    pub is_harmless: bool,
+    pub is_dealers_draw: bool,
+    pub mispaid: Mispaid,
+    /// The wins in a wrong payout that have prices of their own, by the names of an audit's figures.
+    pub priced_wins: Vec<String>,
+}
+
+/// The live tests that a finding is about.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct TestOfFinding {
+    /// The id of the first test.
     pub test: String,
-    /// The test's number in the LIQD audit.
-    pub tests: [String; 1],
+    /// The numbers of all the tests that failed for this cause, as in the LIQD audit.
+    pub tests: Vec<String>,
     pub severity: Severity,
+    /// The id of the cause.
+    pub cause: String,
 }
 
 impl From<&LiveTest> for TestOfFinding {
     fn from(test: &LiveTest) -> Self {
-        Self { test: test.id.clone(), tests: test.tests.clone(), severity: test.severity }
+        let cause = super::causes::unproven_id(Check::Live);
+        Self { test: test.id.clone(), tests: test.tests.to_vec(), severity: test.severity, cause }
     }
 }
 
 impl FindingRow {
     /// Findings of one kind have one cause. A short list has at least one of every kind.
     pub fn kind(&self) -> impl PartialEq + use<> {
-        let Self { check, verdict, rule, code, bet, live, .. } = self;
-        (check.clone(), *verdict, *rule, *code, bet.clone(), live.clone())
+        let Self { check, verdict, rule, code, bet, live, impact, .. } = self;
+        (check.clone(), *verdict, *rule, *code, bet.clone(), live.clone(), impact.is_harmless)
     }
 
     /// The finding's location in words.

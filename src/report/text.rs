@@ -1,5 +1,6 @@
 //! A result in words: the verdict, the hands, the first differences, and what was assumed.
 
+use super::causes_text;
 use super::flags::{advice, as_flag, flag, how_to_apply};
 use super::page::{Page, Tone};
 use super::result::{Part, Report};
@@ -38,6 +39,11 @@ pub enum Detail {
 pub fn report_text(report: &Report, detail: Detail) -> Page {
     let mut page = Page::default();
     opening(report, &mut page);
+    if let Part::Audit(audit) = &report.part
+        && cfg!(feature = "cli")
+    {
+        causes_text::changes(audit, &mut page);
+    }
     accounts(report, &mut page);
     questions(report, &mut page);
     let leads_with_findings = report.verdict == Verdict::Fail;
@@ -46,6 +52,7 @@ pub fn report_text(report: &Report, detail: Detail) -> Page {
         money(report, detail, &mut page);
     }
     match detail {
+        _ if !report.causes().is_empty() => causes_text::causes(report, &mut page),
         Detail::Brief => findings_in_brief(report, &mut page),
         Detail::Full => findings_in_full(report, &mut page),
     }
@@ -64,6 +71,7 @@ pub fn report_text(report: &Report, detail: Detail) -> Page {
     not_proven(report, &mut page);
     checks(report, &mut page);
     settings(report, &mut page);
+    exchanges(report, &mut page);
     page
 }
 
@@ -255,13 +263,11 @@ fn findings_in_full(report: &Report, page: &mut Page) {
     let mut advised = fixes_in_next_steps(report);
     let shown = representative(report.findings.iter().collect(), FINDINGS_SHOWN, |it| it.kind());
     for (at, finding) in shown.into_iter().enumerate() {
-        let name = report.check_of(finding).map_or(finding.check.to_string(), CheckRow::name);
-        let severity = joined(finding.live.iter().map(|live| format!(" ({})", live.severity)), "");
         page.line("")
             .put(Tone::Strong, finding_title(at, report.findings_total))
             .put(Tone::Plain, ": ");
         page.put(finding.verdict, finding.verdict)
-            .put(Tone::Plain, format!(" on {name}{severity}"));
+            .put(Tone::Plain, format!(" on {}", finding.check));
         page.line(place(finding)).line(format!("  {}", sentence(&finding.message)));
         evidence(finding, report, &mut advised, page);
     }
@@ -301,7 +307,7 @@ fn adds_to_opening(finding: &FindingRow, report: &Report) -> bool {
         || (is_of_one_hand && report.questions.is_empty())
 }
 
-fn finding_title(at: usize, total: u64) -> String {
+pub(super) fn finding_title(at: usize, total: u64) -> String {
     format!("Finding {} of {}", at + 1, grouped(total))
 }
 
@@ -315,7 +321,7 @@ fn fixes_in_next_steps(report: &Report) -> Vec<&Fix> {
 }
 
 /// A finding's cards and values, and any of its fixes that are not yet in `advised`.
-fn evidence<'a>(
+pub(super) fn evidence<'a>(
     finding: &'a FindingRow,
     report: &Report,
     advised: &mut Vec<&'a Fix>,
@@ -325,9 +331,7 @@ fn evidence<'a>(
         hands(round, page);
     }
     difference(finding, page);
-    if let Some(check) = report.check_of(finding).filter(|_| finding.verdict == Verdict::Fail) {
-        exchanges(check, page);
-    }
+
     for fix in &finding.fixes {
         if !advised.contains(&fix) && !report.is_answer(fix) {
             page.line(format!("  {}", advice(fix)));
@@ -342,14 +346,18 @@ fn count_the_rest(total: u64, shown: usize, page: &mut Page) {
     }
 }
 
-fn exchanges(check: &CheckRow, page: &mut Page) {
-    let Some(live) = &check.live else { return };
-    page.line(format!("  Expected: {}", sentence(&live.control)));
-    for line in check.exchange_lines().iter().take(EXCHANGES_SHOWN) {
-        page.put(Tone::Faint, format!("  {line}")).line("");
-    }
-    if let more @ 1.. = live.exchanges.len().saturating_sub(EXCHANGES_SHOWN) {
-        page.line(format!("  … and {more} more, in the result as JSON or HTML."));
+fn exchanges(report: &Report, page: &mut Page) {
+    for check in report.checks.iter().filter(|row| row.status == Status::Fail) {
+        let lines = check.exchange_lines();
+        if !lines.is_empty() {
+            page.heading(format!("Requests and answers of {}", check.name()));
+        }
+        for line in lines.iter().take(EXCHANGES_SHOWN) {
+            page.put(Tone::Faint, format!("  {line}")).line("");
+        }
+        if let more @ 1.. = lines.len().saturating_sub(EXCHANGES_SHOWN) {
+            page.line(format!("  … and {more} more, in the result as JSON or HTML."));
+        }
     }
 }
 
@@ -408,9 +416,10 @@ fn checks(report: &Report, page: &mut Page) {
             && row.status == Status::Skipped
             && of_histories.contains(&row.id.check())
     };
+    let shows_steps = matches!(&report.part, Part::Audit(audit) if audit.measured.shows_liqd_steps);
     let width = report.checks.iter().map(|check| check.name().len()).max().unwrap_or_default();
     for check in report.checks.iter().filter(|check| !is_noise(check)) {
-        let tag = match (&check.live, &check.steps) {
+        let tag = match (&check.live, check.steps.as_ref().filter(|_| shows_steps)) {
             (Some(live), _) => format!("{:<9}", live.severity),
             (_, Some(steps)) if steps.is_empty() => " ".repeat(9),
             (_, Some(steps)) => format!("step {:<4}", joined(steps, ",") + " "),

@@ -8,7 +8,7 @@ use crate::extra_checks::{ExtraChecks, Problem};
 use crate::fast::Shuffler;
 use crate::game::blackjack::{Action, Actions};
 use crate::game::{BlackjackRound, Dealt, Run, Seat};
-use crate::profile::Key;
+use crate::profile::{Key, Origin};
 use crate::record::{
     Declarations, Fields, Flat, Header, History, Input, List, ObjectOf, OpaqueJson, Round, Text,
 };
@@ -31,6 +31,9 @@ pub struct Vector {
     /// Settings treated as if given by flags, for a scheme that no built-in profile has.
     given: Option<Declarations>,
     deal: Option<OpeningHands>,
+    /// How many cards lie before the cut card, and the last position at which a round may start.
+    cut: Option<usize>,
+    last_start: Option<usize>,
     /// For each action, all that could have been done in its place.
     offers: Option<Vec<List<Action>>>,
     /// The digests from the first counter on, in hex.
@@ -71,7 +74,7 @@ impl Fields for Vector {
     fn keys() -> Vec<&'static str> {
         let mut keys = Flat::keys();
         keys.extend(["why", "source", "kind", "given", "deal", "offers", "digests", "draws"]);
-        keys.extend(["record", "expect", "check"]);
+        keys.extend(["cut", "last_start", "record", "expect", "check"]);
         keys
     }
 
@@ -80,6 +83,8 @@ impl Fields for Vector {
             "why" | "source" | "kind" => drop(map.next_value::<OpaqueJson>()?),
             "given" => self.given = map.next_value()?,
             "deal" => self.deal = map.next_value()?,
+            "cut" => self.cut = map.next_value()?,
+            "last_start" => self.last_start = map.next_value()?,
             "offers" => self.offers = map.next_value()?,
             "digests" => self.digests = map.next_value()?,
             "draws" => self.draws = map.next_value()?,
@@ -167,6 +172,7 @@ impl Comparison<'_> {
         let unchecked = Round { nonce: round.nonce, id, time, note, extra, ..Round::default() };
         let is_bare = vector.deal.is_none()
             && vector.offers.is_none()
+            && vector.cut.or(vector.last_start).is_none()
             && vector.digests.is_none()
             && vector.draws.is_none()
             && *round == unchecked;
@@ -221,6 +227,17 @@ impl Comparison<'_> {
             fast.shuffle(&[nonce; Shuffler::BATCH], round.cards().len());
             let differs = |shoe| same_cards(round.cards(), shoe, 0);
             self.note(Check::Cards, differs(&shoe).or(differs(fast.shoe(0))));
+        }
+        let last_start = table.shoe_end().map(|end| end - 1);
+        for (field, given, due) in
+            [("cut", vector.cut, table.cut_place()), ("last_start", vector.last_start, last_start)]
+        {
+            if let Some(given) = given {
+                self.note(
+                    Check::Position,
+                    (Some(given) != due).then_some(VectorProblem::Cut { field, given, due }),
+                );
+            }
         }
         let position = round.position.map(|place| place.min(shoe.len() as u64) as usize);
         let start = position.unwrap_or(table.burn.end(&shoe));
@@ -335,10 +352,15 @@ fn same_offers(
     if decisions.len() != given.len() {
         return VectorProblem::OtherDecisions.into();
     }
+    // Tables differ on even money, so it counts only where a profile or a flag states it.
+    let counts = |action: &Action| {
+        *action != Action::EvenMoney || table.origin(Key::EvenMoney) != Origin::Assumed
+    };
     for (at, (List(given), decision)) in given.iter().zip(decisions).enumerate() {
-        let given = Actions::of(given.iter().copied());
-        if given != decision.offers {
-            return VectorProblem::Offers { at, given, legal: decision.offers }.into();
+        let given = Actions::of(given.iter().copied().filter(counts));
+        let legal = Actions::of(decision.offers.iter().filter(counts));
+        if given != legal {
+            return VectorProblem::Offers { at, given, legal }.into();
         }
     }
     None

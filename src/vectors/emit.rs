@@ -5,15 +5,15 @@ use super::rounds::{Reached, search};
 use crate::analysis::renewed;
 use crate::core::{self, Card, Counter, Decks, End, Nonce, PublicInputs, SeedPair};
 use crate::fast::{Shuffler, has_kernels};
-use crate::game::{CardSource, Seat};
-use crate::profile::Origin;
+use crate::game::{Bet, CardSource, Seat};
+use crate::profile::{CutBoundary, Key, Origin};
 use crate::record::{Round, typed};
 use crate::settings::{DrawBias, Table};
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-/// A search tries this many nonces under each client seed, which is within any usual limit on shoes.
+/// A search tries this many nonces under each client seed, or as many as the limit on shoes allows.
 const NONCES_IN_TRY: Nonce = 992;
 const MOST_TRIES: usize = 400_000;
 
@@ -30,6 +30,7 @@ type VectorLabel<'a> = (&'a str, &'a str);
 
 /// With more than one box, rounds on that many boxes follow those on one.
 pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce, boxes: usize) -> Result<Emitted> {
+    let table = &as_offered(table);
     let mut vectors = shoes(table, seeds, first)?;
     let seed_pairs = (0..MOST_TRIES).filter_map(|at| of_try(table, seeds, "rounds", at));
     let (reached, mut unreached) = search(table, seed_pairs.clone(), &nonces_of_try(table));
@@ -59,18 +60,46 @@ pub fn emit(table: &Table, seeds: &SeedPair, first: Nonce, boxes: usize) -> Resu
     Ok(Emitted { vectors, lacks_rejection: rate > 0.0 && rejection.is_none(), unreached })
 }
 
+/// The table without the options that only a default gives it. A casino's dealer may well lack them.
+fn as_offered(table: &Table) -> Table {
+    let mut offered = table.clone();
+    offered.settings.rules.even_money &= table.origin(Key::EvenMoney) != Origin::Assumed;
+    let is_of_a_casino = table.profile.casino.is_some() || table.profile.path.is_some();
+    let is_default = |key| table.origin(key) == Origin::Assumed && !table.is_marked_assumed(key);
+    let is_optional = |bet: Bet| is_of_a_casino && bet.is_side_bet() && bet != Bet::Tie;
+    offered
+        .settings
+        .pays
+        .prices
+        .retain(|&(bet, _), _| !(is_optional(bet) && Key::prices_of_wins(bet).all(is_default)));
+    offered
+}
+
 fn cards_shown(table: &Table) -> usize {
     if table.scheme.decks == Decks::Infinite { 52 } else { table.scheme.size() }
 }
 
 fn shoes(table: &Table, seeds: &SeedPair, first: Nonce) -> Result<Vec<Value>> {
-    let shoe =
-        |label, seeds: &SeedPair, nonce| vector(label, table, seeds, nonce, cards_shown(table));
+    let shoe = |label, seeds: &SeedPair, nonce| {
+        let mut shoe = vector(label, table, seeds, nonce, cards_shown(table))?;
+        if let Some(cut) = table.cut_place() {
+            shoe["cut"] = json!(cut);
+        }
+        if let Some(end) = table.shoe_end().filter(|_| table.cut_boundary != CutBoundary::Either) {
+            shoe["last_start"] = json!(end - 1);
+        }
+        anyhow::Ok(shoe)
+    };
     let mut vectors = Vec::new();
     if table.scheme.has_nonce() {
         vectors.push(shoe(("shoe/first", "the first nonce"), seeds, first)?);
-        vectors.push(shoe(("shoe/next", "the next nonce"), seeds, first.wrapping_add(1))?);
-        vectors.push(shoe(("shoe/nonce-100", "a nonce of three digits"), seeds, 100)?);
+        let later = [
+            (("shoe/next", "the next nonce"), first.wrapping_add(1)),
+            (("shoe/nonce-100", "a nonce of three digits"), 100),
+        ];
+        for (label, nonce) in later.into_iter().filter(|&(_, nonce)| table.within_limit(nonce)) {
+            vectors.push(shoe(label, seeds, nonce)?);
+        }
     } else {
         vectors.push(shoe(("shoe/first", "the one shoe of these seeds"), seeds, first)?);
         let other = renewed(seeds, &table.scheme, 1);
@@ -156,7 +185,10 @@ fn with_client(table: &Table, seeds: &SeedPair, client: &str) -> Option<SeedPair
 
 fn nonces_of_try(table: &Table) -> Vec<Nonce> {
     let count = if table.scheme.has_nonce() { NONCES_IN_TRY } else { 1 };
-    (0..count).map(|at| table.first_nonce.wrapping_add(at)).collect()
+    (0..count)
+        .map(|at| table.first_nonce.wrapping_add(at))
+        .filter(|&nonce| table.within_limit(nonce))
+        .collect()
 }
 
 /// Other seeds for each try of a search.

@@ -16,6 +16,8 @@ pub enum VectorProblem {
     Draw { at: usize, made: String, given: String },
     /// The actions offered at a decision differ.
     Offers { at: usize, given: Actions, legal: Actions },
+    /// The cut card lies elsewhere. `due` is `None` at a table that has none.
+    Cut { field: &'static str, given: usize, due: Option<usize> },
     /// The rules call for other decisions than the vector lists.
     OtherDecisions,
     /// A whole record gets another verdict than expected.
@@ -46,6 +48,7 @@ impl Problem for VectorProblem {
             Self::Card { .. } => "card-wrong",
             Self::Digest { .. } | Self::Draw { .. } => "vector-stream-differs",
             Self::Offers { .. } | Self::OtherDecisions => "vector-offers-differ",
+            Self::Cut { .. } => "vector-cut-differs",
             Self::Verdict { .. } => "vector-verdict-differs",
             Self::NoVectors | Self::NothingToCompare => "vector-empty",
             Self::Mismatch(mismatch) => mismatch.code(),

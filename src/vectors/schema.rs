@@ -25,6 +25,8 @@ pub fn vectors_schema() -> Schema {
             "description": "For each of the actions, all that the player could have done in its place",
             "type": "array", "items": { "type": "array", "items": { "enum": Action::WORDS } },
         },
+        "cut": { "description": "How many cards lie before the cut card", "type": "integer", "minimum": 0 },
+        "last_start": { "description": "The last position at which a round may start", "type": "integer", "minimum": 0 },
         "digests": { "description": "From the first counter on, in hex", "type": "array", "items": { "type": "string" } },
         "draws": {
             "description": "Every word that the shuffle tries. number is null for one that is rejected", "type": "array",

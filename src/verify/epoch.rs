@@ -205,6 +205,12 @@ impl ResolvedEpoch<'_> {
         Some(Self { resolution: Arc::new(resolution), ..*self })
     }
 
+    /// This epoch for a check of its play and its payouts alone, which needs no shuffle.
+    pub fn without_shoes(&self) -> Self {
+        let resolution = Resolution { has_seeds: false, ..(*self.resolution).clone() };
+        Self { resolution: Arc::new(resolution), ..*self }
+    }
+
     pub fn header_as_meant(&self) -> Header {
         Header { server_seed: self.server_seed(), ..self.epoch.header.whole() }
     }

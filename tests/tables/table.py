@@ -2,9 +2,11 @@
 
 It deals as the profile `kanicasino` does, with perfect pairs added. A fault is named after the test that must catch
 it, with a word after a colon where one test has several. A table that disobeys is named after what it does.
-`slow`, `unordered`, `short seeds`, `lists no actions` and `asks on 21` are honest.
+`slow`, `unordered`, `short seeds`, `lists no actions`, `asks on 21` and `errs once in METHOD N` are honest. So is
+`unlisted`, which names no profile and deals by a scheme that no built-in profile has.
 """
 
+import collections
 import hashlib
 import hmac
 import json
@@ -62,8 +64,9 @@ class Round:
         self.asks_insurance = up % 13 == 0
 
     def card(self, place):
-        message = f"{self.pair['dealt_as']}:{self.nonce}:{place}".encode()
-        digest = hmac.digest(self.pair["server"].encode(), message, "sha256")
+        separator, algorithm = ("-", "sha512") if self.pair["is_unlisted"] else (":", "sha256")
+        message = separator.join([self.pair["dealt_as"], str(self.nonce), str(place)]).encode()
+        digest = hmac.digest(self.pair["server"].encode(), message, algorithm)
         return int.from_bytes(digest[:4], "big") * 52 >> 32
 
     def draw(self):
@@ -90,6 +93,7 @@ class Account:
 class Table:
     def __init__(self, faults):
         self.faults, self.lock, self.random = faults, threading.Lock(), random.Random(1)
+        self.calls, self.has_overdrawn = collections.Counter(), False
         self.sessions, self.count, self.seeds_made = {}, 0, 0
         self.accounts = {account: Account() for account in ("ann", "bob")}
         for account in self.accounts.values():
@@ -118,6 +122,7 @@ class Table:
         dealt_as = unicodedata.normalize("NFC", client) if self.has("SEED-002") else client
         server, account.next_seed = account.next_seed, self.new_seed()
         account.pair = {"server": server, "commitment": sha256(server), "client": client, "dealt_as": dealt_as, "nonce": 0}
+        account.pair["is_unlisted"] = self.has("unlisted")
 
     def call(self, method, params):
         with self.lock:
@@ -130,6 +135,9 @@ class Table:
             account = self.sessions.get(params.get("session"))
             if account is None:
                 raise Refused(f"no session {params.get('session')}")
+            self.calls[method] += 1
+            if self.has(f"errs once in {method} {self.calls[method]}"):
+                raise ValueError("502 Bad Gateway")
             key = params.get("key")
             if key in account.answers and not self.forgets_key(method, params, account):
                 return account.answers[key]
@@ -150,12 +158,14 @@ class Table:
         )
 
     def hello(self):
-        return {
-            "protocol": "bjverify-table/1", "profile": "kanicasino", "game": "blackjack", "currency": "usd",
+        hello = {
+            "protocol": "bjverify-table/1", "game": "blackjack", "currency": "usd",
             "accounts": ["ann"] if self.has("one account") else list(self.accounts),
             "min_stake": str(LEAST), "max_stake": str(MOST), "stake_step": str(STEP), "bets": ["perfect_pairs"],
-            "rules": {"pays": {"perfect_pairs": PAIRS}},
         }
+        if self.has("unlisted"):
+            return hello
+        return {**hello, "profile": "kanicasino", "rules": {} if self.has("unpriced") else {"pays": {"perfect_pairs": PAIRS}}}
 
     def do_logout(self, account, params):
         if not self.has("AUTH-002"):
@@ -363,6 +373,10 @@ class Table:
                 return
         while total(dealt.dealer) < 17 and any(total(hand.cards) <= 21 for hand in dealt.hands):
             dealt.dealer.append(dealt.draw())
+        # The dealer has bust already, so one more card changes nothing.
+        if self.has("draws once more") and not self.has_overdrawn and total(dealt.dealer) > 21 and self.calls["bet"] > 150:
+            dealt.dealer.append(dealt.draw())
+            self.has_overdrawn = True
         self.settle(account, dealt)
 
     def settle(self, account, dealt):

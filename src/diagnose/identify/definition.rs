@@ -1,12 +1,14 @@
-//! Writes the scheme that was found as a profile file. Untested settings are marked as assumed.
+//! Writes the scheme and the rules that were found as a profile file, each marked as seen or assumed.
 
 use super::observation::Score;
-use super::{Candidate, ObservedRound, ObservedRounds};
+use super::{Candidate, FoundRule, ObservedRound, ObservedRounds};
 use crate::core::{Encoding, HashStep, Scheme};
+use crate::game::Bet;
 use crate::profile::{Cut, Key, Origin, Scope, Setting, Settings};
 use crate::record::typed;
 use crate::text::{counted, joined};
 use serde_json::Value;
+use std::collections::BTreeSet;
 
 /// The start of the line that marks a profile as one that `identify` wrote.
 pub const FOUND_BY_IDENTIFY: &str = "evidence = \"Found by bjverify identify";
@@ -42,32 +44,62 @@ impl ObservedRound {
     }
 }
 
-pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> String {
-    let (mut settings, mut assumed) = (fit.table.settings.clone(), open_keys(observed, fit, score));
-    match observed.rounds().iter().find_map(|round| round.committed_under(&settings.scheme)) {
+/// The settings that deal the cards, with the commitment and the placement that the rounds show.
+pub fn scheme_of(observed: &ObservedRounds, fit: &Candidate) -> Settings {
+    let mut settings = fit.table.settings.clone();
+    match committed_scheme(observed, &settings.scheme) {
         Some(scheme) => settings.scheme = scheme,
-        None if fit.is_built_in => assumed.extend([Key::Committed, Key::Commitment]),
-        None => {
-            settings.scheme.committed = settings.scheme.key;
-            assumed.extend([Key::Committed, Key::Commitment]);
-        }
+        None if fit.is_built_in => {}
+        None => settings.scheme.committed = settings.scheme.key,
+    }
+    let lowest = observed.rounds().iter().filter_map(|observed| observed.round.nonce).min();
+    match lowest {
+        Some(0) => settings.first_nonce = 0,
+        Some(1) if observed.rounds().len() > 1 => settings.first_nonce = 1,
+        _ => {}
     }
     if !fit.is_built_in {
-        guess_placement(observed, &mut settings);
+        guess_cut_card(observed, &mut settings);
     }
-    let (name, game) = (name(fit), settings.game);
-    let base = fit.table.profile.settings(Some(game)).ok().filter(|_| fit.is_built_in);
+    settings
+}
 
+fn committed_scheme(observed: &ObservedRounds, scheme: &Scheme) -> Option<Scheme> {
+    observed.rounds().iter().find_map(|round| round.committed_under(scheme))
+}
+
+/// The built-in profile to extend. A file inherits all of its bets, so it is extended only if the
+/// table has them too, or if the scheme is too intricate to spell out.
+fn base_of<'a>(fit: &'a Candidate, rules: &[FoundRule]) -> Option<&'a Settings> {
+    let base = fit.table.profile.settings(Some(fit.table.game)).ok().filter(|_| fit.is_built_in)?;
+    let is_at_table =
+        |bet| rules.is_empty() || rules.iter().any(|rule| rule.key.bet() == Some(bet));
+    let is_intricate = base.all().any(|it| it.key.is_rare() && it.key.scope() == Scope::Protocol);
+    (is_intricate || base.pays.bets().all(is_at_table)).then_some(base)
+}
+
+/// `rules` is empty if no history showed them.
+pub fn write(
+    observed: &ObservedRounds,
+    fit: &Candidate,
+    score: &Score,
+    settings: &Settings,
+    rules: &[FoundRule],
+) -> String {
+    let (game, base) = (settings.game, base_of(fit, rules));
+    let mut assumed = open_keys(observed, fit, score);
+    if committed_scheme(observed, &settings.scheme).is_none() {
+        assumed.extend([Key::Committed, Key::Commitment]);
+    }
     // A casino that deals as a built-in one does is still another casino, so it does not get that name.
     let mut lines = vec!["name = \"custom\"".to_string()];
     lines.extend(
         observed.given.casino.as_deref().map(|casino| format!("casino = {}", Value::from(casino))),
     );
     if base.is_some() {
-        lines.push(format!("extends = \"{name}\""));
+        lines.push(format!("extends = \"{}\"", name(fit)));
     }
-    let first_game = fit.table.profile.games[0].game;
-    if base.is_some() && (game != first_game || fit.table.profile.games.len() > 1) {
+    if base.is_some() && fit.table.profile.games.len() > 1 {
         lines.push(format!("game = \"{game}\""));
     }
     let of = match score.rounds {
@@ -78,33 +110,57 @@ pub fn write(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Strin
 
     // The base may have another game, with a scheme of its own.
     lines.push(format!("\n[{}]", if base.is_some() { game.word() } else { "scheme" }));
-    let is_found = |setting: &Setting| match (setting.key, base) {
+    let is_of_scheme = |setting: &Setting| match (setting.key, base) {
+        (key, _) if rules.iter().any(|rule| rule.key == key) => false,
         (Key::Decks, Some(_)) if setting.origin == Origin::Assumed => true,
         (key, Some(base)) => base.get(key).as_ref() != Some(&setting.value),
         (Key::SeedBytes | Key::ClientSeeds | Key::ShoeLimit | Key::CutBoundary, None) => false,
         (Key::Cut, None) => settings.cut != Cut::None,
         (key, None) => matches!(key.scope(), Scope::Protocol | Scope::Cards),
     };
-    lines.extend(settings.all().filter(is_found).map(|setting| spell(&setting)));
-
-    let mut assumed: Vec<String> = assumed.iter().map(Key::to_string).collect();
-    if base.is_some() {
-        let rules = Key::FIXED.iter().filter(|it| matches!(it.scope(), Scope::Play | Scope::Money));
-        let usual_rules = rules.filter(|&&key| settings.applies(key) && !key.is_rare());
-        assumed.extend(usual_rules.map(Key::to_string));
-        assumed.push("pays".into());
+    for Setting { key, value, .. } in settings.all().filter(is_of_scheme) {
+        let mark = if assumed.contains(&key) { "assumed" } else { "seen" };
+        lines.push(format!("{}  # {mark}", spell(key, &value)));
     }
-    lines.push("# These cards cannot settle these:".into());
-    let quoted = assumed.iter().map(|key| format!("\"{key}\""));
-    lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
-    if let (Some(game), None) = (observed.game(), base) {
+    if base.is_none() && observed.game().is_some() {
         lines.push(format!("\n[{game}]"));
     }
+    lines.extend(rules.iter().map(spell_rule));
+
+    // What the base states is true of another casino, so it is assumed unless it was seen here.
+    let inherited = base.into_iter().flat_map(Settings::all).map(|setting| setting.key);
+    let inherited = inherited.filter(|key| matches!(key.scope(), Scope::Play | Scope::Money));
+    let mut unseen: BTreeSet<Key> = inherited.chain(rules.iter().map(|rule| rule.key)).collect();
+    unseen.retain(|key| rules.iter().all(|rule| rule.key != *key || rule.seen_in == 0));
+    let quoted = assumed.iter().chain(&unseen).map(|key| format!("\"{key}\""));
+    lines.push(
+        "# These rounds cannot settle these. Remove each one that the casino confirms:".into(),
+    );
+    lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
     lines.join("\n") + "\n"
 }
 
-fn spell(Setting { key, value, .. }: &Setting) -> String {
-    if key.has_parts() { format!("{key} = {value}") } else { format!("{key} = {}", typed(value)) }
+fn spell(key: Key, value: &str) -> String {
+    match key {
+        _ if key.has_parts() => format!("{key} = {value}"),
+        // In TOML, a bet of several prices is a table, and `21+3` needs quotes.
+        Key::Price(Bet::TwentyOnePlusThree, won) => {
+            format!("pays.\"21+3\".{won} = {}", typed(value))
+        }
+        Key::Price(bet, won) if bet.categories().len() > 1 => {
+            format!("pays.{bet}.{won} = {}", typed(value))
+        }
+        _ => format!("{key} = {}", typed(value)),
+    }
+}
+
+fn spell_rule(rule: &FoundRule) -> String {
+    let mark = match rule.seen_in {
+        0 => "assumed".into(),
+        rounds => format!("seen in {}", counted(rounds, "round")),
+    };
+    let warning = if rule.unusual { "; no real table is known to use this" } else { "" };
+    format!("{}  # {mark}{warning}", spell(rule.key, &rule.value))
 }
 
 /// The settings of the shoe that the rounds do not test, or that fit with another value too.
@@ -127,12 +183,8 @@ fn open_keys(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<K
     open.chain(UNTESTED.into_iter().filter(is_untested)).collect()
 }
 
-/// The first nonce and the cut card, as far as a history hints at them.
-fn guess_placement(observed: &ObservedRounds, settings: &mut Settings) {
-    let lowest = observed.rounds().iter().filter_map(|observed| observed.round.nonce).min();
-    if lowest == Some(1) && observed.rounds().len() > 1 {
-        settings.first_nonce = 1;
-    }
+/// The earliest cut card that lets every recorded round start.
+fn guess_cut_card(observed: &ObservedRounds, settings: &mut Settings) {
     let last_start =
         observed.rounds().iter().map(|observed| observed.last_start).max().unwrap_or_default();
     if last_start > 0 && settings.scheme.decks.count().is_some() {

@@ -6,9 +6,12 @@ mod axes;
 mod built_in;
 mod definition;
 mod observation;
+mod rules;
+mod sample;
 
 pub use definition::FOUND_BY_IDENTIFY;
 pub use observation::{ObservedRound, ObservedRounds};
+pub use rules::FoundRule;
 
 use crate::core::{self, Decks, Nonce};
 use crate::game::Dealt;
@@ -38,6 +41,8 @@ pub struct Match {
     pub rounds: usize,
     pub cards: usize,
     pub rounds_tried: usize,
+    /// The rules and prices that a history shows. Only the first match has them.
+    pub rules: Vec<FoundRule>,
 }
 
 pub enum Identification {
@@ -83,18 +88,27 @@ fn search(observed: &ObservedRounds) -> Identification {
             };
         }
         let shown = if first.is_built_in { &fits[..] } else { &fits[..1] };
-        let describe = |(score, fit): &(Score, Candidate)| Match {
-            profile: definition::name(fit).into(),
-            decks: fit.table.scheme.decks,
-            nonce: fit.nonce,
-            has_nonce: fit.table.scheme.has_nonce(),
-            definition: definition::write(observed, fit, score),
-            chance,
-            rounds: score.rounds,
-            cards: score.cards,
-            rounds_tried: score.tried,
+        let describe = |(at, (score, fit)): (usize, &(Score, Candidate))| {
+            let scheme = definition::scheme_of(observed, fit);
+            let history =
+                observed.history.as_ref().filter(|_| at == 0 && observed.game().is_some());
+            let rules = history
+                .map(|history| rules::find(history, &scheme, &fit.table.profile))
+                .unwrap_or_default();
+            Match {
+                profile: definition::name(fit).into(),
+                decks: fit.table.scheme.decks,
+                nonce: fit.nonce,
+                has_nonce: fit.table.scheme.has_nonce(),
+                definition: definition::write(observed, fit, score, &scheme, &rules),
+                chance,
+                rounds: score.rounds,
+                cards: score.cards,
+                rounds_tried: score.tried,
+                rules,
+            }
         };
-        return Identification::Found(shown.iter().map(describe).collect());
+        return Identification::Found(shown.iter().enumerate().map(describe).collect());
     }
     Identification::Nothing { schemes: tries, had_nonce: observed.lead().round.nonce.is_some() }
 }

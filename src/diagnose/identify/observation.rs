@@ -29,6 +29,8 @@ pub struct ObservedRounds {
     /// The lead comes first.
     rounds: Vec<ObservedRound>,
     pub given: SettingOverrides,
+    /// The files that the rounds are from, whose other rounds show the rules.
+    pub(super) history: Option<History>,
 }
 
 /// A table that deals the lead round at this nonce.
@@ -128,7 +130,7 @@ impl ObservedRounds {
                 std::cmp::Reverse(observed.round.length()),
             )
         });
-        Self { rounds, given }
+        Self { rounds, given, history: None }
     }
 
     /// From records, or a typed round. `seed` is the server seed that the user gave, if just one.
@@ -148,7 +150,7 @@ impl ObservedRounds {
         if rounds.is_empty() {
             invalid!(fix: UserOption::ServerSeed, "no round of this game has a revealed server seed; rotate the seed at the casino, and give the one that it reveals");
         }
-        Ok(Self::new(rounds, given))
+        Ok(Self { history: Some(history), ..Self::new(rounds, given) })
     }
 
     pub fn lead(&self) -> &ObservedRound {

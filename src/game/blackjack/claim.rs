@@ -170,6 +170,7 @@ impl BlackjackClaim<'_> {
         let is_recorded =
             self.on_insurance.is_some() || self.actions.is_some_and(|all| !all.is_empty());
         let is_offered = rules.insurance == Insurance::Ace
+            && rules.even_money
             && self.faces_an_ace()
             && hand.cards.len() == 2
             && Hand::of(hand.cards).is_two_card_21();

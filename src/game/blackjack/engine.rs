@@ -175,7 +175,7 @@ impl<C: Face> BlackjackRound<C> {
             Turn::Insurance => none
                 .with(Action::Insurance, true)
                 .with(Action::NoInsurance, true)
-                .with(Action::EvenMoney, self.player_natural()),
+                .with(Action::EvenMoney, rules.even_money & self.player_natural()),
             Turn::Dealer | Turn::Over => none,
             Turn::Hand => {
                 let hand = self.hand();

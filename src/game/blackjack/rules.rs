@@ -70,6 +70,8 @@ pub struct Rules {
     pub dealer_draws_when_all_bust: DrawsWhenAllBust,
     pub peek: bool,
     pub insurance: Insurance,
+    /// Whether a natural may take even money where it is offered insurance.
+    pub even_money: bool,
     pub surrender: Surrender,
     pub double: Double,
     pub double_after_split: bool,
@@ -99,6 +101,7 @@ impl Rules {
         dealer_draws_when_all_bust: DrawsWhenAllBust::Never,
         peek: true,
         insurance: Insurance::Ace,
+        even_money: true,
         surrender: Surrender::None,
         double: Double::Any,
         double_after_split: true,

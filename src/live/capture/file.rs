@@ -3,14 +3,14 @@
 //! Each line of the file is a record of its own: it opens a seed pair, adds a round or a gap to it,
 //! or reveals it. The journal has the request that may be in flight.
 
-use super::targets::{TargetCounts, figures_of};
+use super::targets::TargetCounts;
 use crate::core::{Commitment, Nonce};
 use crate::destination::{Destination, Guard, OutputKind};
 use crate::game::{Amount, Fraction, Printed};
-use crate::live::Connection;
 use crate::live::log_file::LogFile;
 use crate::live::protocol::{Method, Seeds, TableRequest};
 use crate::live::state::net;
+use crate::live::{Connection, figures};
 use crate::record::{Header, OpaqueJson, Round, parse_json, write_epoch};
 use crate::settings::Table;
 use anyhow::{Context, Result, bail, ensure};
@@ -45,6 +45,9 @@ pub struct OpeningBalance {
     pub promised: Option<Commitment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub max_loss: Option<Amount>,
+    /// The nonce that the table showed as next. It is kept only where no profile gives the first nonce.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_nonce: Option<Nonce>,
 }
 
 impl From<ResumeMark> for OpaqueJson {
@@ -61,6 +64,7 @@ pub struct CurrentPair {
     pub promised: Option<Commitment>,
     /// The number of rounds played, plus the number of nonces missed.
     pub turns: u64,
+    pub first_nonce: Option<Nonce>,
     /// The highest nonce that is accounted for.
     pub last_nonce: Option<Nonce>,
     pub is_closed: bool,
@@ -72,7 +76,8 @@ pub struct CurrentPair {
 impl CurrentPair {
     /// The nonce of the next round, at a table where each round uses one.
     pub fn next_nonce(&self, table: &Table) -> Nonce {
-        self.last_nonce.map_or(table.first_nonce, |last| last.saturating_add(1))
+        let first = self.first_nonce.unwrap_or(table.first_nonce);
+        self.last_nonce.map_or(first, |last| last.saturating_add(1))
     }
 }
 
@@ -91,6 +96,8 @@ pub struct SavedProgress {
     pub missed: u64,
     pub unrevealed: u64,
     pub last_id: Option<Value>,
+    /// Whether any round gave its position in a shoe.
+    pub has_positions: bool,
     pub net: Fraction,
     pub balance: Option<Printed>,
     /// The sum recorded as doubts since `balance`, so that a second resume does not count it again.
@@ -154,7 +161,7 @@ impl SavedProgress {
         for gap in header.gaps() {
             self.gaps += 1;
             // In a shoe of many rounds nobody knows how many were missed, so others take their place.
-            if table.cut_place().is_none() {
+            if table.cut_place().is_none() && (live.has_profile || !self.has_positions) {
                 self.missed += 1;
                 pair.turns =
                     pair.turns.saturating_add(gap.last_nonce - gap.first_nonce).saturating_add(1);
@@ -165,13 +172,12 @@ impl SavedProgress {
             pair.turns += 1;
             pair.last_nonce = pair.last_nonce.max(round.nonce);
             self.rounds += 1;
+            self.has_positions |= round.position.is_some();
             self.last_id = round.id.as_ref().map(OpaqueJson::value);
             self.net += net(round, table).unwrap_or_default();
             (self.balance, self.doubted) = (round.balance.as_deref().cloned(), Fraction::ZERO);
             if let Some(figures) = &mut self.figures {
-                for (name, count) in figures_of(round, live).unwrap_or_default() {
-                    *figures.entry(name).or_default() += count;
-                }
+                figures::add_round(figures, round, live);
             }
         }
         if matches!(mark, Some(ResumeMark::Closes | ResumeMark::Ends)) {
@@ -187,8 +193,8 @@ impl SavedProgress {
         let Header { profile, game, commitment, client_seed, inputs, epoch, .. } = header.clone();
         let label =
             Header { profile, game, commitment, client_seed, inputs, epoch, ..Header::default() };
-        let promised = opening.promised.clone();
-        self.pair = Some(CurrentPair { label, promised, ..CurrentPair::default() });
+        let (promised, first_nonce) = (opening.promised.clone(), opening.first_nonce);
+        self.pair = Some(CurrentPair { label, promised, first_nonce, ..CurrentPair::default() });
         self.epochs += 1;
         self.max_loss = opening.max_loss.as_ref().map(Amount::meant);
         (self.balance, self.doubted) = (Some(opening.balance.clone()), Fraction::ZERO);

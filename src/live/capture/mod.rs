@@ -1,6 +1,5 @@
 //! Plays a schedule at a live table, and writes each round down before the next is staked.
 
-mod clock;
 mod doubts;
 mod file;
 mod pairs;
@@ -19,11 +18,11 @@ use super::protocol::{Balance, Method, Seeds, TableAnswer, TableRequest};
 use super::state::RoundState;
 use super::wallet::BalancePoller;
 use crate::game::{Amount, Fraction, Printed, decimal};
+use crate::live::clock::Clock;
 use crate::progress::{Progress, Stage};
 use crate::record::Header;
 use crate::text::{Invalid, counted};
 use anyhow::{Result, bail};
-use clock::Clock;
 use file::{CaptureFile, Pending, ResumeMark, SavedProgress};
 use schedule::Schedule;
 use serde::Serialize;
@@ -88,8 +87,8 @@ struct Capture<'a> {
 /// Why this run cannot resume the capture that is in the file.
 fn obstacle(saved: &SavedProgress, live: &Connection, schedule: &Schedule) -> Option<&'static str> {
     let (first, opening) = saved.start.as_ref()?;
-    let is_same_table = first.declared() == Header::of_table(&live.table).declared()
-        && first.currency == live.hello.currency;
+    let is_same_table =
+        first.declared() == live.header().declared() && first.currency == live.hello.currency;
     if !is_same_table || opening.account != live.account {
         Some("a capture of another table or account")
     } else if saved.is_finished() && saved.rounds > schedule.epochs * schedule.rounds_per_epoch {
@@ -114,6 +113,9 @@ pub fn capture(
         bail!("{} is {what}; name a new file, or add --force to replace it", path.display());
     } else if file.saved.is_finished() {
         terms.progress.warn("this capture had already ended, so nothing is played");
+    }
+    if file.saved.has_positions {
+        live.note_position();
     }
     let was_shared = |(first, _): &(Header, _)| first.sole_use_of_wallet == Some(false);
     let mut capture = Capture {

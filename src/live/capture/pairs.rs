@@ -100,6 +100,7 @@ impl Capture<'_> {
             balance: balance.clone(),
             promised: seeds.next_commitment,
             max_loss: self.max_loss.clone().map(Amount::of),
+            first_nonce: seeds.nonce.filter(|_| !self.live.has_profile),
         };
         let mut header = Header {
             commitment: Some(seeds.commitment),
@@ -113,7 +114,7 @@ impl Capture<'_> {
             opening_balance: Some(Box::new(balance)),
             max_stake: Some(Box::new(self.live.hello.max_stake.clone())),
             extra: Some(ResumeMark::Opens(opening).into()),
-            ..Header::of_table(&self.live.table)
+            ..self.live.header()
         };
         header.fill_from(history);
         self.file.write(&header, None, self.live)?;

@@ -103,6 +103,9 @@ impl Capture<'_> {
     pub(super) fn record(&mut self, mut round: Round) -> Result<()> {
         round.time.get_or_insert_with(|| json!(self.clock.now()).into());
         round.phase.clone_from(&self.staking_run().phase);
+        if round.position.is_some() {
+            self.live.note_position();
+        }
         self.follow_table(&round)?;
         let before = self.file.saved.balance.clone().context("the capture has no balance")?;
         let known_net = net(&round, &self.live.table);

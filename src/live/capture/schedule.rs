@@ -1,9 +1,10 @@
 //! What to stake on each round of a capture, so that it meets its plan.
 
-use super::targets::can_happen;
+use super::targets::{can_happen, is_figure_of};
 use crate::audit::{Phase, Plan};
 use crate::game::{Bet, Fraction, decimal};
 use crate::live::Connection;
+use crate::live::connection::no_price_for;
 use crate::text::{Invalid, counted, grouped, joined, quoted};
 use std::collections::BTreeMap;
 
@@ -43,6 +44,13 @@ fn agreed(what: &str, planned: Option<u64>, given: Option<u64>) -> Result<Option
 }
 
 impl CaptureRequest {
+    /// Whether a flag or the plan has any round played with this side bet.
+    pub fn stakes_on(&self, bet: Bet) -> bool {
+        self.bets.contains(&bet)
+            || self.plan.phases.values().any(|phase| phase.side_bets == Some(true))
+            || self.plan.least.keys().any(|figure| is_figure_of(bet, figure))
+    }
+
     /// The number of epochs, and of rounds in each.
     pub fn size(&self) -> Result<(u64, u64), Invalid> {
         let epochs = agreed("epochs", self.plan.epochs, self.epochs)?;
@@ -100,6 +108,9 @@ impl CaptureRequest {
             _ => {}
         }
         if phase.side_bets == Some(true) && live.side_bets().next().is_none() {
+            if let Some(bet) = live.unpriced_bets().next() {
+                invalid!("{}", no_price_for(bet));
+            }
             invalid!("the plan has side bets in the rounds{of_phase}, but the table offers none");
         }
         let forbids_side_bets = phase.side_bets == Some(false);
@@ -111,6 +122,9 @@ impl CaptureRequest {
         if live.deals_once() && rounds_per_epoch > 1 {
             invalid!("at this table a seed pair deals one shoe, so each epoch can have one round");
         }
+        if let Some(bet) = live.unpriced_bets().find(|bet| self.bets.contains(bet)) {
+            invalid!("{}", no_price_for(bet));
+        }
         if let Some(bet) = self.bets.iter().find(|bet| !live.bets.contains(bet)) {
             let offered =
                 if live.bets.is_empty() { "none".into() } else { joined(&live.bets, ", ") };
@@ -118,6 +132,9 @@ impl CaptureRequest {
         }
         let mut wanted = self.plan.least.iter().filter(|(_, least)| **least > 0);
         if let Some((figure, _)) = wanted.find(|(figure, _)| !can_happen(figure, live)) {
+            if let Some(bet) = live.unpriced_bets().find(|&bet| is_figure_of(bet, figure)) {
+                invalid!("{}", no_price_for(bet));
+            }
             invalid!("the plan asks for {figure}, which this table does not have");
         }
         let (phases, mut staking_runs) = (&self.plan.phases, Vec::new());

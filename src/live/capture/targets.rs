@@ -1,29 +1,24 @@
 //! Chooses decisions and bets that help to reach a plan's minimum counts.
 
-use crate::audit::{Survey, figure_names_of};
+use crate::audit::figure_names_of;
 use crate::core::Rank;
 use crate::game::Bet;
 use crate::game::blackjack::Action;
 use crate::live::Connection;
 use crate::live::state::RoundState;
-use crate::record::{Flat, Header, Round};
-use crate::verify::{Extent, Options, verify_observed};
-use anyhow::Result;
+
 use std::collections::BTreeMap;
 
 /// Counts, keyed by the names of an audit's figures.
 pub type TargetCounts = BTreeMap<String, u64>;
 
-/// What an audit will count for this round.
-pub fn figures_of(round: &Round, live: &Connection) -> Result<TargetCounts> {
-    let flat = Flat { header: Header::of_table(&live.table), round: round.clone() };
-    let options = Options { given: live.given.clone(), extent: Extent::Lone, ..Options::default() };
-    Ok(verify_observed::<Survey>(&flat.into_history()?, &options)?.1.figures())
+pub fn is_figure_of(bet: Bet, figure: &str) -> bool {
+    figure_names_of(bet).any(|name| name == figure)
 }
 
 /// Whether the game and its bets can give this figure.
 pub fn can_happen(figure: &str, live: &Connection) -> bool {
-    match Bet::ALL.iter().find(|&&bet| figure_names_of(bet).any(|name| name == figure)) {
+    match Bet::ALL.iter().find(|&&bet| is_figure_of(bet, figure)) {
         Some(Bet::Insurance) => live.table.pays.offers(Bet::Insurance),
         Some(bet) => live.bets.contains(bet),
         None => live.table.game.has_decisions() || figure.starts_with("rounds"),

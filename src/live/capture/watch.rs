@@ -4,14 +4,14 @@ use super::Capture;
 use super::file::ResumeMark;
 use crate::core::{Commitment, ServerSeed};
 use crate::game::{Amount, Fraction, Printed, decimal};
-use crate::live::protocol::{Method, TableAnswer};
+use crate::live::protocol::{Method, TableAnswer, path_to};
 use crate::live::state::RoundState;
 use crate::record::Header;
 use crate::text::abridged;
 use anyhow::{Context, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use serde_json::Value;
+
 use std::collections::BTreeSet;
 
 /// A shorter word is not tried as a seed.
@@ -88,7 +88,8 @@ impl Capture<'_> {
             return Ok(());
         };
         // A seed that deals only one round may be shown as soon as that is over.
-        if self.live.deals_once()
+        let shows_no_nonce = !self.live.has_profile && pair.first_nonce.is_none();
+        if (self.live.deals_once() || shows_no_nonce)
             && let Some(settled) = answers.iter().position(|(_, answer)| answer["open"] == false)
         {
             answers.truncate(settled);
@@ -96,10 +97,14 @@ impl Capture<'_> {
         let (scheme, public) = (&self.live.table.scheme, pair.label.public());
         let secret: Vec<&Commitment> = pair.label.commitment.iter().chain(&pair.promised).collect();
         let is_secret = |seed: &ServerSeed| {
-            scheme.commit(seed, &public).is_ok_and(|hash| secret.contains(&&hash))
+            if self.live.has_profile {
+                scheme.commit(seed, &public).is_ok_and(|hash| secret.contains(&&hash))
+            } else {
+                secret.iter().any(|hash| seed.opens(hash).is_some())
+            }
         };
         let place = answers.iter().find_map(|(method, answer)| {
-            Some(format!("{method}{}", path_to_seed(answer, &is_secret)?))
+            Some(format!("{method}{}", path_to(answer, &|text| has_seed(text, &is_secret))?))
         });
         let Some(place) = place else { return Ok(()) };
         // A table that has retired the pair by itself may show its seed.
@@ -118,26 +123,11 @@ pub(super) fn shortfall(before: &Printed, net: &Fraction, now: &Printed) -> Opti
     (missing > Fraction::ZERO && !now.follows_from(before, net)).then_some(missing)
 }
 
-/// The path to a secret seed inside `value`, such as `.raw.seeds[0]`.
-fn path_to_seed(value: &Value, is_secret: &dyn Fn(&ServerSeed) -> bool) -> Option<String> {
-    let has_seed = |text: &str| {
-        let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);
-        let words: BTreeSet<&str> = words.filter(|word| word.len() >= SHORTEST_SEED).collect();
-        let spellings = words.into_iter().flat_map(spellings);
-        spellings.filter_map(|text| text.parse().ok()).any(|seed| is_secret(&seed))
-    };
-    match value {
-        Value::String(text) => has_seed(text).then(String::new),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .find_map(|(at, item)| Some(format!("[{at}]{}", path_to_seed(item, is_secret)?))),
-        Value::Object(fields) if fields.keys().any(|name| has_seed(name)) => Some(String::new()),
-        Value::Object(fields) => fields
-            .iter()
-            .find_map(|(name, field)| Some(format!(".{name}{}", path_to_seed(field, is_secret)?))),
-        _ => None,
-    }
+fn has_seed(text: &str, is_secret: &dyn Fn(&ServerSeed) -> bool) -> bool {
+    let words = text.split(|c: char| !c.is_alphanumeric()).chain([text]);
+    let words: BTreeSet<&str> = words.filter(|word| word.len() >= SHORTEST_SEED).collect();
+    let spellings = words.into_iter().flat_map(spellings);
+    spellings.filter_map(|text| text.parse().ok()).any(|seed| is_secret(&seed))
 }
 
 /// The seeds that a word could stand for: itself, in lower case, decoded from base64, or any

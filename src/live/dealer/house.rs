@@ -50,7 +50,7 @@ fn hello(table: &Table) -> Hello {
     let bets = table.pays.bets().filter(|&bet| bet != Bet::Insurance);
     Hello {
         protocol: PROTOCOL.into(),
-        profile: table.profile.label(),
+        profile: Some(table.profile.label()),
         game: table.game,
         accounts: ACCOUNTS.map(String::from).into(),
         currency: Some("chips".into()),

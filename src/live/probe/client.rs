@@ -19,6 +19,9 @@ const MOST_BYTES: usize = 200_000_000;
 /// In milliseconds. A table may keep a round locked for a moment after a race.
 const PAUSES_FOR_A_LOCK: [u64; 5] = [0, 100, 400, 1000, 2000];
 
+/// After this many errors from the table, a request, a test or ordinary play is given up.
+pub const MOST_ERRORS: usize = 3;
+
 pub struct TableClient<'a> {
     pub live: &'a mut Connection,
     pub session: Session,
@@ -168,8 +171,18 @@ impl<'a> TableClient<'a> {
         request: &TableRequest,
     ) -> Result<TableAnswer, Invalid> {
         self.reserve(&[request])?;
-        let sent = self.send(session, request)?;
-        self.wait(sent)
+        // A request that only reads is safe to repeat, so one passing error need spoil no test.
+        let is_read =
+            !matches!(request.method, Method::Bet | Method::Act | Method::Rotate | Method::Logout);
+        let mut tries_left = if is_read { MOST_ERRORS } else { 1 };
+        loop {
+            let sent = self.send(session, request)?;
+            let answer = self.wait(sent)?;
+            tries_left -= 1;
+            if tries_left == 0 || !matches!(answer, TableAnswer::Broke(_)) {
+                return Ok(answer);
+            }
+        }
     }
 
     pub fn ask(&mut self, request: &TableRequest) -> Result<TableAnswer, Invalid> {

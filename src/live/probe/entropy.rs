@@ -20,8 +20,7 @@ fn evidence<'a>(
     outcome: TrialOutcome,
     pairs: impl IntoIterator<Item = &'a ProbedPair>,
 ) -> TestEvidence {
-    let exchanges = pairs.into_iter().filter_map(|pair| pair.retired_by).collect();
-    TestEvidence { outcome, exchanges }
+    TestEvidence::new(outcome, pairs.into_iter().filter_map(|pair| pair.retired_by))
 }
 
 /// Looks for reused or renamed seeds. The verification checks that each matches its hash.

@@ -1,8 +1,8 @@
 //! The end of every try: its open rounds are finished, and the wallet is reconciled.
 
-use super::catalogue::Test;
 use super::client::TableClient;
-use super::log::{Episode, ProbedRound, TrialOutcome, WalletCheck};
+use super::log::{Episode, Exchange, ProbedRound, TrialOutcome, WalletCheck};
+use crate::audit::Test;
 use crate::game::Fraction;
 use crate::live::protocol::{Method, TableAnswer};
 use crate::live::state::{RoundState, net};
@@ -69,11 +69,7 @@ impl TableClient<'_> {
 
     /// Whether a bet broke off, so that it may have dealt a round that nobody saw.
     fn has_broken_bet(&self) -> bool {
-        let mut exchanges = self.log.exchanges[self.episode_start()..].iter();
-        exchanges.any(|it| {
-            it.request.method == Method::Bet
-                && matches!(it.answer, Some((TableAnswer::Broke(_), _)))
-        })
+        self.log.exchanges[self.episode_start()..].iter().any(Exchange::is_broken_bet)
     }
 
     fn reconcile(&mut self) -> Result<WalletCheck, Invalid> {

@@ -1,24 +1,32 @@
 //! Judges each test, from the probe's log and the verification of its rounds.
 //!
-//! A test is blamed for a wrong wallet, card, payout or nonce in its own rounds only if ordinary
-//! play shows no such fault. Otherwise the table always has that fault, and the test is not judged.
+//! A test is blamed for a wrong wallet, card, payout or nonce in its own rounds only if the fault
+//! shows nowhere else. Otherwise the table always has that fault, and the test is not judged.
 
-use super::catalogue::{Test, VerifiedPart};
-use super::log::{Episode, ProbeLog, ProbedPair, TestEvidence, TrialOutcome, WalletCheck};
-use super::run::{NotReached, Runner};
-use super::verification::{Verification, concerns, episode_of};
+use super::blame::{PlacedFinding, VerifiedPart, rests_on};
+use super::log::{
+    Blame, Episode, Exchange, ProbeLog, ProbedPair, ProbedRound, TestEvidence, TrialOutcome,
+    WalletCheck,
+};
+use super::run::{LEFT_OUT, NotReached, Runner};
+use super::verification::{Verification, episode_of};
 use super::{entropy, leaks};
+use crate::audit::{LiveFault, Test};
 use crate::fix::UserOption;
 use crate::game::{Fraction, decimal};
 use crate::live::Connection;
+use crate::live::state::RoundState;
 use crate::report::{FindingRow, Status};
 use crate::text::counted;
 use crate::verdict::{Check, Verdict};
+use crate::verify::Reason;
 
 pub struct JudgedTest {
     pub test: Test,
     /// The most serious evidence.
     pub evidence: TestEvidence,
+    /// Each failure in words, and what it is put down to.
+    pub failures: Vec<(String, Blame)>,
     /// How many tries, rounds or seeds were tested, and how many of them failed.
     pub checked: usize,
     pub failed: usize,
@@ -31,14 +39,13 @@ struct ProbeJudge<'a> {
     live: &'a Connection,
     halt: &'a NotReached,
     verification: &'a Verification,
-    /// The verification's findings, each with its episode.
-    findings: Vec<(&'a FindingRow, Option<&'a Episode>)>,
+
+    findings: Vec<PlacedFinding<'a>>,
 }
 
 /// An outcome with the exchanges of its episode, if it has one.
 fn evidence_in<'a>(episode: impl Into<Option<&'a Episode>>, outcome: TrialOutcome) -> TestEvidence {
-    let exchanges = episode.into().map_or(0..0, |episode| episode.exchanges.clone());
-    TestEvidence { outcome, exchanges: exchanges.collect() }
+    TestEvidence::new(outcome, episode.into().map_or(0..0, |episode| episode.exchanges.clone()))
 }
 
 fn unknown(why: impl Into<String>) -> TestEvidence {
@@ -55,7 +62,7 @@ fn seriousness(evidence: &TestEvidence) -> u8 {
 }
 
 fn during(episode: Option<&Episode>) -> String {
-    let test = episode.filter(|episode| !episode.is_ordinary()).and_then(|episode| episode.test);
+    let test = episode.and_then(Episode::special_test);
     test.map(|test| format!("during {}, ", test.number())).unwrap_or_default()
 }
 
@@ -67,8 +74,10 @@ pub fn all(runner: &Runner, halt: &NotReached, verification: &Verification) -> V
         // The wallet is judged try by try, which shows where the money went.
         .filter(|it| it.check != Check::Balance)
         .filter(|it| matches!(it.verdict, Verdict::Fail | Verdict::Incomplete));
-    let findings = findings
-        .map(|finding| (finding, episode_of(finding, log).and_then(|at| log.episodes.get(at))));
+    let findings = findings.map(|row| PlacedFinding {
+        row,
+        episode: episode_of(row, log).and_then(|at| log.episodes.get(at)),
+    });
     let judge = ProbeJudge { runner, log, live, halt, verification, findings: findings.collect() };
     Test::ALL.iter().map(|&test| judge.judge(test)).collect()
 }
@@ -81,7 +90,7 @@ impl ProbeJudge<'_> {
             matches!(it.outcome, TrialOutcome::Passed | TrialOutcome::Failed(_))
         };
         let tries = all.iter().filter(was_judged).count();
-        let seeds = log.pairs.iter().filter(|pair| pair.server_seed().is_some()).count();
+        let seeds = log.seeds_revealed();
         let (checked, detail) = match test {
             Test::SeedCommitments | Test::SeedRandomness => (seeds, counted(seeds, "seed")),
             Test::FairFields | Test::NonceSequence | Test::CardsVerify | Test::Wallet => {
@@ -91,6 +100,7 @@ impl ProbeJudge<'_> {
             _ if tries == 1 => (tries, "tried once".into()),
             _ => (tries, format!("tried {}", counted(tries, "time"))),
         };
+        let own: Vec<_> = self.findings.iter().filter(|it| it.concerns().0 == test).collect();
         match test {
             Test::SeedCommitments => all.push(entropy::commitments(log, table)),
             Test::SeedRandomness => all.push(entropy::randomness(log, table)),
@@ -104,32 +114,83 @@ impl ProbeJudge<'_> {
                 all.push(self.verified(&[Check::Cards, Check::Play]));
             }
             Test::Wallet => all.extend(self.wallet().chain([self.verified(&[Check::Payout])])),
-            Test::HiddenCards => all.push(self.hidden_cards()),
+            Test::HiddenCards => all.extend(self.hidden_cards()),
             _ => {}
         }
-        let own = self.findings.iter().filter(|(finding, _)| concerns(finding).0 == test);
-        all.splice(..0, own.map(|&(finding, episode)| self.of_finding(finding, episode)));
+        let of_findings = own.into_iter().map(|finding| self.of_finding(finding));
+        if test == Test::SeedCommitments
+            && all.iter().any(|it| matches!(it.outcome, TrialOutcome::Failed(_)))
+        {
+            // A seed that comes twice upsets the whole chain of seeds.
+            all.extend(of_findings.map(|symptom| symptom.blaming(Blame::Test(test))));
+        } else {
+            all.splice(..0, of_findings);
+        }
+        if !self.runner.chosen.contains(&test) {
+            // What the other tests happened to show is too little for a pass, but a fault stands.
+            all.retain(|it| matches!(it.outcome, TrialOutcome::Failed(_)));
+            all.push(unknown(LEFT_OUT));
+        }
         all.extend(self.blockers(test));
-        let failed = all.iter().filter(|it| matches!(it.outcome, TrialOutcome::Failed(_))).count();
+        let failure = |it: &TestEvidence| match &it.outcome {
+            TrialOutcome::Failed(what) => Some((what.clone(), it.blame.clone())),
+            _ => None,
+        };
+        let failures: Vec<_> = all.iter().filter_map(failure).collect();
         let evidence =
             all.into_iter().min_by_key(|evidence| std::cmp::Reverse(seriousness(evidence)));
         let evidence = evidence.unwrap_or(unknown("it was not run"));
-        JudgedTest { test, evidence, checked, failed: failed.min(checked), detail }
+        JudgedTest {
+            test,
+            evidence,
+            checked,
+            failed: failures.len().min(checked),
+            failures,
+            detail,
+        }
     }
 
     /// A finding about a whole seed pair is shown by the rotation that revealed it.
-    fn of_finding(&self, finding: &FindingRow, episode: Option<&Episode>) -> TestEvidence {
-        let mut evidence = evidence_in(episode, found(finding, during(episode)));
-        let pair = finding.epoch.and_then(|at| self.log.pairs.get(at as usize));
+    fn of_finding(&self, finding: &PlacedFinding) -> TestEvidence {
+        let PlacedFinding { row, episode } = *finding;
+        let mut evidence = evidence_in(episode, found(row, during(episode)));
+        let pair = row.epoch.and_then(|at| self.log.pairs.get(at as usize));
         let rotation = pair.and_then(|pair| pair.retired_by).filter(|_| episode.is_none());
         evidence.exchanges.extend(rotation);
-        evidence
+        evidence.blaming(
+            match finding.culprit(&self.findings).or_else(|| self.mover_of_round(finding)) {
+                Some(test) => Blame::Test(test),
+                None => Blame::Finding(Box::new(row.clone()), finding.provoked_by(&self.findings)),
+            },
+        )
+    }
+
+    /// The test that moved a round in play to another seed pair, which upsets the nonces of both.
+    fn mover_of_round(&self, finding: &PlacedFinding) -> Option<Test> {
+        let pair = finding.row.epoch.filter(|_| finding.part() == VerifiedPart::Nonces)? as usize;
+        let commitment = |state: &RoundState| state.round.as_ref().ok()?.commitment.clone();
+        let moved = self.log.snapshots.iter().find_map(|earlier| {
+            let dealt = &self.log.rounds[earlier.round];
+            let is_of_pair = [dealt.pair, self.log.pair_of(dealt)].contains(&pair);
+            (is_of_pair && commitment(&earlier.state) != commitment(&dealt.state)).then_some(dealt)
+        })?;
+        self.log.episodes.get(moved.episode)?.special_test()
     }
 
     fn of_tries(&self, test: Test) -> Vec<TestEvidence> {
-        let episodes =
-            self.log.episodes.iter().filter(|it| it.test == Some(test) && !it.is_ordinary());
-        episodes.map(|episode| evidence_in(episode, self.outcome_of(episode))).collect()
+        let of_try = |episode: &Episode| {
+            let evidence = evidence_in(episode, self.outcome_of(episode));
+            // A late move that changes the round that it names has not reached the next one.
+            let has_changed_old_round = test == Test::DelayedAction
+                && episode.conflict.is_some()
+                && !matches!(episode.outcome, TrialOutcome::Failed(_));
+            if has_changed_old_round {
+                evidence.blaming(Blame::Fault(LiveFault::SettledRound))
+            } else {
+                evidence
+            }
+        };
+        self.log.episodes.iter().filter(|it| it.special_test() == Some(test)).map(of_try).collect()
     }
 
     fn outcome_of(&self, episode: &Episode) -> TrialOutcome {
@@ -138,27 +199,26 @@ impl ProbeJudge<'_> {
         }
         if let Some(conflict) = &episode.conflict {
             if self.conflicts().next().is_some() {
-                return unjudged("answers disagree");
+                return TrialOutcome::Unknown(
+                    "it cannot be judged, since answers disagree in ordinary play too".into(),
+                );
             }
             return TrialOutcome::Failed(conflict.clone());
         }
         if let WalletCheck::Off { due, moved } = &episode.wallet {
-            let mut ordinary = self.log.episodes.iter().filter(|it| it.is_ordinary());
-            if ordinary.any(|it| matches!(it.wallet, WalletCheck::Off { .. })) {
-                return unjudged("the wallet is off");
+            if self.culprit_of_wallet(episode).is_none() {
+                return TrialOutcome::Unknown(
+                    "it cannot be judged, since the wallet is wrong for another reason".into(),
+                );
             }
             return TrialOutcome::Failed(wallet_is_off(due, moved));
         }
-        let is_this_episode = |other: &Episode| std::ptr::eq(other, episode);
-        for &(finding, _) in self.findings.iter().filter(|(_, of)| of.is_some_and(is_this_episode))
+        let is_here =
+            |it: &&PlacedFinding| it.episode.is_some_and(|own| std::ptr::eq(own, episode));
+        if let Some(caused) =
+            self.findings.iter().filter(is_here).find(|it| it.culprit(&self.findings).is_some())
         {
-            let proof = concerns(finding).1;
-            // A refused bet may use up a nonce, which is no fault in how it was refused.
-            let is_relevant = proof != VerifiedPart::Nonces
-                || episode.test.and_then(Test::rests_on) == Some(VerifiedPart::Nonces);
-            if finding.verdict == Verdict::Fail && is_relevant && !self.fails_ordinarily(proof) {
-                return found(finding, String::new());
-            }
+            return found(caused.row, String::new());
         }
         match (&episode.outcome, &episode.wallet) {
             (TrialOutcome::Passed, WalletCheck::Unknown) => TrialOutcome::Unknown("the wallet could not be reconciled, since a round's end or its payout was not shown".into()),
@@ -166,12 +226,43 @@ impl ProbeJudge<'_> {
         }
     }
 
-    fn fails_ordinarily(&self, proof: VerifiedPart) -> bool {
-        let is_ordinary = |episode: &Option<&Episode>| episode.is_none_or(Episode::is_ordinary);
-        let mut findings = self.findings.iter().filter(|(finding, _)| {
-            finding.verdict == Verdict::Fail && finding.check != Check::Chain
-        });
-        findings.any(|(finding, episode)| concerns(finding).1 == proof && is_ordinary(episode))
+    /// The test that upset the wallet. `None` if ordinary play does too, or if an error took a stake.
+    fn culprit_of_wallet(&self, episode: &Episode) -> Option<Test> {
+        let mut ordinary = self.log.episodes.iter().filter(|it| it.is_ordinary());
+        let is_usual = ordinary.any(|it| matches!(it.wallet, WalletCheck::Off { .. }));
+        let is_short = matches!(&episode.wallet, WalletCheck::Off { due, moved } if moved < due);
+        let has_kept_stake =
+            is_short && self.log.exchanges_of(episode).iter().any(Exchange::is_broken_bet);
+        episode.special_test().filter(|_| !is_usual && !has_kept_stake)
+    }
+
+    /// Whether this finding could hide the fault that `test` looks for in `part`.
+    fn could_hide(&self, finding: &PlacedFinding, test: Test, part: VerifiedPart) -> bool {
+        let row = finding.row;
+        // A round whose cards are wrong has no payout to compare with.
+        let is_in_the_way = finding.part() == part
+            || (part, finding.part()) == (VerifiedPart::Payouts, VerifiedPart::Cards);
+        let is_under_pair = |pair: u64| {
+            let of_test = |dealt: &&ProbedRound| {
+                self.log.episodes.get(dealt.episode).is_some_and(|it| it.test == Some(test))
+            };
+            self.log
+                .rounds
+                .iter()
+                .filter(of_test)
+                .any(|dealt| self.log.pair_of(dealt) as u64 == pair)
+        };
+        let may_be_here = match (finding.episode, row.epoch) {
+            // A finding that stands for many rounds names only the first.
+            _ if row.rounds.is_some() || self.verification.is_cut_short() => true,
+            (Some(_), _) => {
+                finding.during() == Some(test)
+                    && (row.verdict == Verdict::Incomplete || finding.may_be_of_its_test())
+            }
+            (None, Some(pair)) => is_under_pair(pair),
+            (None, None) => true,
+        };
+        is_in_the_way && row.check != Check::Chain && !row.impact.is_harmless && may_be_here
     }
 
     /// Why a test that has shown no fault still cannot pass.
@@ -189,18 +280,10 @@ impl ProbeJudge<'_> {
         if test == Test::HiddenCards && self.runner.wants_offers() {
             outcomes.push(TrialOutcome::Unknown(halt()));
         }
-        if let Some(proof) = test.rests_on().filter(|_| was_run) {
-            let is_open = |(finding, _): &(&FindingRow, _)| {
-                finding.verdict == Verdict::Incomplete
-                    && finding.check != Check::Chain
-                    && concerns(finding).1 == proof
-            };
-            let fails_anyway = self.fails_ordinarily(proof)
-                || (proof == VerifiedPart::Payouts && self.fails_ordinarily(VerifiedPart::Cards));
-            if fails_anyway {
-                outcomes.push(unjudged("rounds do not verify"));
-            } else if self.verification.report.is_err() || self.findings.iter().any(is_open) {
-                outcomes.push(TrialOutcome::Unknown("its rounds could not all be verified".into()));
+        if let Some(part) = rests_on(test).filter(|_| was_run) {
+            let is_hidden = self.findings.iter().any(|it| self.could_hide(it, test, part));
+            if is_hidden || self.verification.report.is_err() {
+                outcomes.push(TrialOutcome::Unknown("it cannot be judged, since some of its rounds do not verify for another reason".into()));
             }
         }
         outcomes.into_iter().map(TestEvidence::from).collect()
@@ -220,6 +303,9 @@ impl ProbeJudge<'_> {
         for row in report.checks.iter().filter(|row| checks.contains(&row.id.check())) {
             match &row.reason {
                 Some(_) if row.id == Check::Nonces && self.live.deals_once() => {}
+                Some(_) if row.reason_code == Some(Reason::EarlierMismatch.code()) => {
+                    return unknown("some rounds have another fault, and were checked no further");
+                }
                 Some(reason) => return unknown(format!("{}: {reason}", row.id)),
                 None if row.status == Status::Pass => {}
                 None => return unknown(format!("the check of {} does not pass", row.id)),
@@ -259,7 +345,10 @@ impl ProbeJudge<'_> {
                     TrialOutcome::Unknown(during + "a round's end or its payout was not shown")
                 }
             };
-            Some(evidence_in(episode, outcome))
+            let blame = self
+                .culprit_of_wallet(episode)
+                .map_or(Blame::Fault(LiveFault::WalletShort), Blame::Test);
+            Some(evidence_in(episode, outcome).blaming(blame))
         })
     }
 
@@ -297,30 +386,26 @@ impl ProbeJudge<'_> {
         self.passed()
     }
 
-    fn hidden_cards(&self) -> TestEvidence {
+    fn hidden_cards(&self) -> Vec<TestEvidence> {
         let log = self.log;
         let is_unrevealed = |(at, pair): (usize, &ProbedPair)| {
             pair.server_seed().is_none() && log.rounds.iter().any(|it| log.pair_of(it) == at)
         };
-        if let Some(leak) = leaks::find(log) {
-            leak
-        } else if leaks::lacks_raw(log) {
+        let mut all = leaks::find(log);
+        all.push(if leaks::lacks_raw(log) {
             unknown("the adapter does not pass on the table's whole answer as `raw`")
         } else if log.rounds.is_empty() || log.pairs.iter().enumerate().any(is_unrevealed) {
             unknown("a seed was not revealed, so the answers could not be searched for it")
         } else {
             self.passed()
-        }
+        });
+        all
     }
 }
 
 fn wallet_is_off(due: &Fraction, moved: &Fraction) -> String {
     let (due, moved) = (decimal(due), decimal(moved));
     format!("the balance moved by {moved}, where the stakes and payouts shown come to {due}")
-}
-
-fn unjudged(what: &str) -> TrialOutcome {
-    TrialOutcome::Unknown(format!("it cannot be judged, since {what} in ordinary play too"))
 }
 
 fn found(finding: &FindingRow, during: String) -> TrialOutcome {

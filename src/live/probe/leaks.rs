@@ -3,13 +3,14 @@
 //! A table's `raw` answer has no known layout, and may contain a card by chance. So a field is a
 //! leak only if it predicts the card in every round, and in more rounds than chance could.
 
-use super::log::{Exchange, ProbeLog, Snapshot, TestEvidence, TrialOutcome};
+use super::log::{Blame, Exchange, ProbeLog, Snapshot, TestEvidence, TrialOutcome};
 use super::timing::chance_of_ranks;
+use crate::audit::LiveFault;
 use crate::core::{Encoding, RecordedCard};
 use crate::game::blackjack::Action;
-use crate::live::protocol::TableAnswer;
+use crate::live::protocol::{Method, TableAnswer, path_to};
 use crate::live::state::RoundState;
-use crate::text::{counted, odds, quoted};
+use crate::text::{counted, joined, odds, quoted};
 use base64::Engine;
 use serde_json::Value;
 use std::collections::{BTreeMap, HashMap};
@@ -21,6 +22,7 @@ const FLAG_GATE: f64 = 1e-6;
 const TIMING_GATE: f64 = 1e-5;
 /// The insurance offers that both gates need: with a dealer blackjack, and without.
 const OFFERS: [usize; 2] = [8, 20];
+const MOST_FIELDS: usize = 8;
 const MOST_OFFERS: usize = 120;
 /// More than any one value's share of a shoe, even a well-used one.
 const SAME_VALUE: f64 = 0.4;
@@ -34,21 +36,59 @@ struct FieldSample {
 }
 
 fn failed(what: String, exchanges: impl IntoIterator<Item = usize>) -> TestEvidence {
-    let exchanges = exchanges.into_iter().take(4).collect();
-    TestEvidence { outcome: TrialOutcome::Failed(what), exchanges }
+    TestEvidence::new(TrialOutcome::Failed(what), exchanges.into_iter().take(4))
 }
 
-pub fn find(log: &ProbeLog) -> Option<TestEvidence> {
-    seed(log).or_else(|| shown_openly(log)).or_else(|| in_raw(log)).or_else(|| timing(log))
+pub fn find(log: &ProbeLog) -> Vec<TestEvidence> {
+    let early = early_seeds(log);
+    // A seed that is handed over on request is a fault of the reveal, and not a stray field.
+    let (asked_for, stray): (Vec<_>, Vec<_>) = early.into_iter().partition(|leak| leak.is_a_reveal);
+    let leaks = [
+        (seed_leak(&stray), LiveFault::SeedLeaked),
+        (seed_leak(&asked_for), LiveFault::RevealInPlay),
+        (shown_openly(log).or_else(|| in_raw(log)), LiveFault::HiddenCards),
+        (timing(log), LiveFault::TimingLeak),
+    ];
+    leaks.into_iter().filter_map(|(leak, fault)| Some(leak?.blaming(Blame::Fault(fault)))).collect()
 }
 
-fn seed(log: &ProbeLog) -> Option<TestEvidence> {
+/// The first answer that had a secret server seed in one place.
+struct SeedLeak {
+    method: Method,
+    /// The path of the field. `None` for the text of an error.
+    field: Option<String>,
+    is_a_reveal: bool,
+    exchange: usize,
+    retired_by: usize,
+}
+
+fn seed_leak(leaks: &[SeedLeak]) -> Option<TestEvidence> {
+    let first = leaks.first()?;
+    let mut by_field: BTreeMap<&Option<String>, Vec<String>> = BTreeMap::new();
+    for leak in leaks.iter().take(MOST_FIELDS) {
+        by_field.entry(&leak.field).or_default().push(format!("`{}`", leak.method));
+    }
+    let places = by_field.into_iter().map(|(field, methods)| {
+        let field = field
+            .as_ref()
+            .map_or("the error's text".into(), |path| format!("the field {}", quoted(path)));
+        format!("in {field} of the answer to {}", joined(methods, ", "))
+    });
+    let what = format!(
+        "the table shows the server seed before it is retired, {}",
+        joined(places, ", and ")
+    );
+    Some(failed(what, [first.exchange, first.retired_by]))
+}
+
+fn early_seeds(log: &ProbeLog) -> Vec<SeedLeak> {
     let text_of = |exchange: &Exchange| match &exchange.answer {
         Some((TableAnswer::Done(result), _)) => result.to_string().to_lowercase(),
         Some((TableAnswer::Refused(text) | TableAnswer::Broke(text), _)) => text.to_lowercase(),
         Some((TableAnswer::Lacking, _)) | None => String::new(),
     };
     let answers: Vec<String> = log.exchanges.iter().map(text_of).collect();
+    let mut leaks: Vec<SeedLeak> = Vec::new();
     for (at, pair) in log.pairs.iter().enumerate() {
         let (Some(seed), Some(retired_by)) = (pair.server_seed(), pair.retired_by) else {
             continue;
@@ -63,24 +103,26 @@ fn seed(log: &ProbeLog) -> Option<TestEvidence> {
             bytes.map(|bytes| base64::engine::general_purpose::STANDARD_NO_PAD.encode(bytes));
         let forms: Vec<String> =
             in_base64.chain([seed.to_string()]).map(|form| form.to_lowercase()).collect();
+        let has_seed = |lower_case: &str| forms.iter().any(|form| lower_case.contains(form));
         // A request that raced the rotation may be answered after it.
         let settled = log.exchanges[retired_by].sent;
-        let is_early = |exchange: usize| {
-            let it = &log.exchanges[exchange];
-            it.answer.as_ref().is_some_and(|(_, took)| it.sent + *took < settled)
-        };
-        let has_seed = |&exchange: &usize| {
-            forms.iter().any(|form| answers[exchange].contains(form)) && is_early(exchange)
-        };
-        if let Some(exchange) = (0..retired_by).find(has_seed) {
-            let (method, seed) = (log.exchanges[exchange].request.method, quoted(seed.text()));
-            let what = format!(
-                "an answer to `{method}` holds the server seed {seed} before it was retired"
-            );
-            return Some(failed(what, [exchange, retired_by]));
+        for (exchange, it) in log.exchanges[..retired_by].iter().enumerate() {
+            let is_early = it.answer.as_ref().is_some_and(|(_, took)| it.sent + *took < settled);
+            if !is_early || !has_seed(&answers[exchange]) {
+                continue;
+            }
+            let path =
+                it.result().map(|result| path_to(result, &|text| has_seed(&text.to_lowercase())));
+            let field =
+                path.map(|path| path.unwrap_or_default().trim_start_matches('.').to_string());
+            let method = it.request.method;
+            if leaks.iter().all(|known| (known.method, &known.field) != (method, &field)) {
+                let is_a_reveal = method == Method::Revealed;
+                leaks.push(SeedLeak { method, field, is_a_reveal, exchange, retired_by });
+            }
         }
     }
-    None
+    leaks
 }
 
 fn shown_openly(log: &ProbeLog) -> Option<TestEvidence> {
@@ -218,7 +260,7 @@ fn in_raw(log: &ProbeLog) -> Option<TestEvidence> {
             if as_field < FIELD_GATE || as_flag < FLAG_GATE {
                 let rounds = counted(samples.len(), "round");
                 let what = format!(
-                    "in answers to `{method}` {moment}, {} gives away {secret} in all {rounds}; by chance, that is {}",
+                    "in answers to `{method}` {moment}, the field {} gives away {secret} in all {rounds}; by chance, that is {}",
                     quoted(&path),
                     odds(as_field.min(as_flag))
                 );
@@ -259,7 +301,7 @@ fn timing(log: &ProbeLog) -> Option<TestEvidence> {
     };
     (chance < TIMING_GATE).then(|| {
         let what = format!(
-            "a deal that offers insurance takes {:.1} ms when the dealer has a natural, and {:.1} ms otherwise; over {}, chance gives that {}",
+            "a deal that offers insurance takes {:.1} ms when the dealer has blackjack, and {:.1} ms otherwise; over {}, chance gives that {}",
             median(true),
             median(false),
             counted(times.len(), "offer"),

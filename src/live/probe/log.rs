@@ -1,11 +1,12 @@
 //! All that a probe has seen: each exchange, round and seed pair, and the episode of each.
 
-use super::catalogue::Test;
+use crate::audit::{LiveFault, Test};
 use crate::core::{ClientSeed, Commitment, Nonce, ServerSeed};
 use crate::game::Fraction;
 use crate::live::protocol::{Balance, Method, Reveal, Seeds, TableAnswer, TableRequest, read};
 use crate::live::state::{RoundState, payout};
 use crate::record::RoundRequest;
+use crate::report::FindingRow;
 use serde_json::Value;
 use std::ops::Range;
 use std::time::Duration;
@@ -20,6 +21,15 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    /// Whether the answer was an error, as opposed to a refusal.
+    pub fn has_broken(&self) -> bool {
+        matches!(self.answer, Some((TableAnswer::Broke(_), _)))
+    }
+
+    pub fn is_broken_bet(&self) -> bool {
+        self.request.method == Method::Bet && self.has_broken()
+    }
+
     pub fn result(&self) -> Option<&Value> {
         if let Some((TableAnswer::Done(result), _)) = &self.answer { Some(result) } else { None }
     }
@@ -38,14 +48,37 @@ pub enum TrialOutcome {
     Skipped(String),
 }
 
+/// What a test's failure is put down to.
+#[derive(Debug, Clone)]
+pub enum Blame {
+    /// The fault that the test itself looks for.
+    Own,
+    /// The fault that another test found. This failure is only a symptom of it.
+    Test(Test),
+    Fault(LiveFault),
+    /// A fault in the rounds, and the test without which it did not show.
+    Finding(Box<FindingRow>, Option<Test>),
+}
+
 pub struct TestEvidence {
     pub outcome: TrialOutcome,
     pub exchanges: Vec<usize>,
+    pub blame: Blame,
+}
+
+impl TestEvidence {
+    pub fn new(outcome: TrialOutcome, exchanges: impl IntoIterator<Item = usize>) -> Self {
+        Self { outcome, exchanges: exchanges.into_iter().collect(), blame: Blame::Own }
+    }
+
+    pub fn blaming(self, blame: Blame) -> Self {
+        Self { blame, ..self }
+    }
 }
 
 impl From<TrialOutcome> for TestEvidence {
     fn from(outcome: TrialOutcome) -> Self {
-        Self { outcome, exchanges: Vec::new() }
+        Self::new(outcome, [])
     }
 }
 
@@ -75,7 +108,12 @@ impl Episode {
     /// Whether the episode sent only what any player sends, and so shows the table's usual
     /// behaviour.
     pub fn is_ordinary(&self) -> bool {
-        matches!(self.test, None | Some(Test::HiddenCards))
+        self.special_test().is_none()
+    }
+
+    /// The test that was running, unless it only played as any player does.
+    pub fn special_test(&self) -> Option<Test> {
+        self.test.filter(|&test| test != Test::HiddenCards)
     }
 }
 
@@ -146,6 +184,22 @@ pub fn leads_to(earlier: &RoundState, later: &RoundState) -> bool {
 impl ProbeLog {
     pub fn round(&self, id: &Value) -> Option<&ProbedRound> {
         self.rounds.iter().rev().find(|dealt| dealt.state.id == *id)
+    }
+
+    pub fn exchanges_of(&self, episode: &Episode) -> &[Exchange] {
+        &self.exchanges[episode.exchanges.clone()]
+    }
+
+    /// Whether the table gave an error in the last episode, and the wallet is none the worse for it.
+    pub fn has_just_met_an_error(&self) -> bool {
+        self.episodes.last().is_some_and(|last| {
+            let is_off = matches!(last.wallet, WalletCheck::Off { .. });
+            !is_off && self.exchanges_of(last).iter().any(Exchange::has_broken)
+        })
+    }
+
+    pub fn seeds_revealed(&self) -> usize {
+        self.pairs.iter().filter(|pair| pair.server_seed().is_some()).count()
     }
 
     pub fn episode_with(&self, exchange: usize) -> Option<usize> {

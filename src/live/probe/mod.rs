@@ -1,6 +1,6 @@
 //! Tests a running table: races, retries, sessions, tampered requests, and what it gives away.
 
-mod catalogue;
+mod blame;
 mod client;
 mod entropy;
 mod episodes;
@@ -14,6 +14,8 @@ mod trials;
 mod verification;
 
 use super::Connection;
+use super::clock::Clock;
+use crate::audit::Test;
 use crate::game::Fraction;
 use crate::progress::Progress;
 use crate::report::Report;
@@ -30,6 +32,8 @@ pub struct ProbeTerms<'a> {
     pub budget: Option<Fraction>,
     /// How often each race is tried.
     pub tries: usize,
+    /// The tests to run, each once.
+    pub tests: Vec<Test>,
     /// The client seeds are made from this.
     pub seed: String,
     pub progress: &'a dyn Progress,
@@ -46,12 +50,13 @@ pub fn probe(live: &mut Connection, terms: &ProbeTerms) -> Result<Probed> {
     let budget =
         terms.budget.clone().unwrap_or_else(|| live.least_stake() * Fraction::from(USUAL_BUDGET));
     let client = TableClient::new(live, budget, terms.seed.clone())?;
-    let mut runner = Runner::new(client, terms.tries, terms.progress);
+    let date = Clock::start().now_to_the_second();
+    let mut runner = Runner::new(client, terms);
     runner.begin()?;
     let halt = runner.play();
     let halt = halt.or(runner.reveal().err());
     let verification = Verification::of(&runner.client.log, runner.client.live);
     let judgements = judge::all(&runner, &halt, &verification);
-    let report = result::report(&runner.client, judgements, halt, verification.report.ok());
+    let report = result::report(&runner.client, judgements, halt, date, verification.report.ok());
     Ok(Probed { report, record: verification.record })
 }

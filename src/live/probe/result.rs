@@ -2,17 +2,19 @@
 
 use super::client::TableClient;
 use super::judge::JudgedTest;
-use super::log::{Exchange, TrialOutcome};
+use super::log::{Blame, Exchange, TrialOutcome};
 use super::run::NotReached;
-use crate::audit::LiveTest;
+use crate::audit::{ExchangeRow, LiveTest, Test};
 use crate::game::{Fraction, decimal};
+use crate::live::figures;
 use crate::live::protocol::TableAnswer;
 use crate::live::secrets::hide_credentials;
 use crate::live::state::{RoundState, net};
-use crate::report::{ExchangeRow, ProbeFigures, ProbeMoney, Report};
+use crate::report::{FailedBy, LiveFailure, ProbeFigures, ProbeMoney, Report};
 use crate::text::{abridged, joined};
 use crate::verdict::Verdict;
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 const MOST_EXCHANGES: usize = 40;
 
@@ -66,18 +68,18 @@ fn exchange_row(exchange: &Exchange) -> ExchangeRow {
     };
     ExchangeRow {
         session: exchange.session.clone(),
-        method: method.word(),
+        method: method.to_string(),
         params: params.clone().into(),
         sent_ms: milliseconds(exchange.sent),
         took_ms: exchange.answer.as_ref().map(|&(_, took)| milliseconds(took)),
         result,
         error,
-        words: [brief(asked), brief(answered)],
+        in_words: Some([brief(asked), brief(answered)]),
     }
 }
 
-fn live_test(judged: JudgedTest, exchanges: &[Exchange]) -> (LiveTest, Vec<ExchangeRow>) {
-    let JudgedTest { test, evidence, checked, failed, detail } = judged;
+fn live_test(judged: JudgedTest, exchanges: &[Exchange]) -> LiveTest {
+    let JudgedTest { test, evidence, checked, failed, detail, .. } = judged;
     let (number, severity, control) = test.about();
     let (verdict, reason) = match evidence.outcome {
         TrialOutcome::Passed => (Verdict::Pass, None),
@@ -89,23 +91,48 @@ fn live_test(judged: JudgedTest, exchanges: &[Exchange]) -> (LiveTest, Vec<Excha
     let shown = &evidence.exchanges[evidence.exchanges.len().saturating_sub(MOST_EXCHANGES)..];
     let (id, tests, control) = (test.to_string(), [number.into()], control.into());
     let (checked, failed) = (checked as u64, failed as u64);
-    let test = LiveTest { id, tests, control, severity, verdict, checked, failed, detail, reason };
-    (test, shown.iter().map(|&at| exchange_row(&exchanges[at])).collect())
+    let exchanges = shown.iter().map(|&at| exchange_row(&exchanges[at])).collect();
+    LiveTest { id, tests, control, severity, verdict, checked, failed, detail, reason, exchanges }
+}
+
+fn failures(judged: &[JudgedTest]) -> Vec<LiveFailure> {
+    let has_own_fault =
+        |it: &&JudgedTest| it.failures.iter().any(|(_, blame)| matches!(blame, Blame::Own));
+    let have_failed: Vec<Test> = judged.iter().filter(has_own_fault).map(|it| it.test).collect();
+    let mut failures = Vec::new();
+    for JudgedTest { test, failures: own, .. } in judged {
+        for (what, blame) in own.iter().cloned() {
+            let by = match blame {
+                Blame::Own => FailedBy::Fault(test.fault(&have_failed), what),
+                Blame::Fault(fault) => FailedBy::Fault(fault, what),
+                Blame::Test(other) => FailedBy::SymptomOf(other.fault(&have_failed)),
+                Blame::Finding(row, provoked_by) => FailedBy::Finding(row, provoked_by),
+            };
+            failures.push(LiveFailure { test: *test, by });
+        }
+    }
+    failures
 }
 
 pub fn report(
     client: &TableClient,
     judged: Vec<JudgedTest>,
     halt: NotReached,
+    date: String,
     verification: Option<Report>,
 ) -> Report {
     let (table, log) = (&client.live.table, &client.log);
     let rounds = log.rounds.iter().filter_map(|dealt| dealt.state.round.as_ref().ok());
+    let mut counts = BTreeMap::new();
+    rounds.clone().for_each(|round| figures::add_round(&mut counts, round, client.live));
     let net =
         rounds.filter_map(|round| net(round, table)).fold(Fraction::ZERO, |sum, net| sum + net);
     let figures = ProbeFigures {
         version: env!("CARGO_PKG_VERSION"),
+        date,
         seed: client.seed.clone(),
+        requests_overlapped: log.has_overtaking(),
+        figures: counts,
         halted: halt.map(|halt| halt.message),
         money: ProbeMoney {
             currency: client.live.hello.currency.clone(),
@@ -114,6 +141,7 @@ pub fn report(
             net: decimal(&net),
         },
     };
+    let failures = failures(&judged);
     let tests = judged.into_iter().map(|test| live_test(test, &log.exchanges)).collect();
-    Report::of_probe(table, tests, figures, verification, log.has_overtaking())
+    Report::of_probe(table, tests, &failures, figures, verification)
 }

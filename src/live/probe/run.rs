@@ -1,12 +1,14 @@
 //! The order of play: ordinary rounds, the tests that make their own bets, those that wait for a
 //! hand, and the reveal.
 
-use super::catalogue::Test;
-use super::client::TableClient;
+use super::ProbeTerms;
+use super::client::{MOST_ERRORS, TableClient};
 use super::leaks::has_enough_offers;
 use super::log::{Episode, ProbeLog, Snapshot, TrialOutcome};
 use super::trials::{Attempt, HandNeeded, Trial, TrialRun, trials};
+use crate::audit::Test;
 use crate::game::Fraction;
+use crate::live::connection::no_price_for;
 use crate::live::protocol::{Method, Reveal, TableAnswer, TableRequest};
 use crate::live::state::RoundState;
 use crate::profile::Origin;
@@ -15,6 +17,10 @@ use crate::text::Invalid;
 
 /// Every second ordinary round has all the side bets.
 const ORDINARY_ROUNDS: usize = 20;
+/// The tests that judge all rounds, or all seeds, get these many even if other tests are left out.
+const LEAST_ROUNDS: usize = 300;
+const LEAST_SEEDS: usize = 24;
+pub const LEFT_OUT: &str = "it was left out with --only or --skip";
 const MOST_MISSES: usize = 60;
 /// After this many hands that should have had an offer, the probe stops waiting for one.
 const HANDS_WITHOUT_OFFER: usize = 8;
@@ -30,6 +36,9 @@ pub struct TrialProgress {
 pub struct Runner<'a> {
     pub client: TableClient<'a>,
     pub trials: Vec<TrialProgress>,
+    /// The tests that were asked for.
+    pub chosen: &'a [Test],
+    errors_in_a_row: usize,
     progress: &'a dyn Progress,
 }
 
@@ -47,13 +56,28 @@ fn is_never_offered(need: HandNeeded, log: &ProbeLog) -> bool {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(client: TableClient<'a>, tries: usize, progress: &'a dyn Progress) -> Self {
-        let start = |trial: Trial| TrialProgress {
-            end: trial.why_skipped(client.live).map(TrialOutcome::Skipped),
+    pub fn new(client: TableClient<'a>, terms: &'a ProbeTerms) -> Self {
+        let live = &*client.live;
+        let end_before_play = |trial: &Trial| {
+            let unpriced = live.unpriced_bets().find(|bet| bet.is_side_bet());
+            match (trial.why_skipped(live), unpriced) {
+                (Some(_), Some(bet)) if trial.test == Test::WrongSideBets => {
+                    Some(TrialOutcome::Unknown(no_price_for(bet)))
+                }
+                (Some(why), _) => Some(TrialOutcome::Skipped(why)),
+                _ if !terms.tests.contains(&trial.test) => {
+                    Some(TrialOutcome::Unknown(LEFT_OUT.into()))
+                }
+                _ => None,
+            }
+        };
+        let start = |trial| TrialProgress {
+            end: end_before_play(&trial),
             attempt: Attempt::default(),
             trial,
         };
-        Self { trials: trials(tries).into_iter().map(start).collect(), client, progress }
+        let trials = trials(terms.tries).into_iter().map(start).collect();
+        Self { trials, client, chosen: &terms.tests, errors_in_a_row: 0, progress: terms.progress }
     }
 
     /// Leaves the account with no round in play, and a seed pair of the probe's own.
@@ -74,8 +98,11 @@ impl<'a> Runner<'a> {
     }
 
     pub fn play(&mut self) -> NotReached {
-        let halt =
-            self.play_ordinary().and_then(|()| self.try_alone()).and_then(|()| self.try_on_hands());
+        let halt = self
+            .play_until(ORDINARY_ROUNDS)
+            .and_then(|()| self.try_alone())
+            .and_then(|()| self.try_on_hands())
+            .and_then(|()| self.make_up_for_tests_left_out());
         self.progress.end();
         halt.err()
     }
@@ -91,20 +118,48 @@ impl<'a> Runner<'a> {
     /// If not even ordinary play works, no test will.
     fn conclude_ordinary(&mut self, dealt: Result<RoundState, Invalid>) -> Result<(), Invalid> {
         let readable = dealt.and_then(|state| state.round).map(|_| TrialOutcome::Passed);
-        match self.client.conclude(None, readable) {
-            TrialOutcome::Unknown(cause) => Err(Invalid::new(cause)),
-            _ => self.may_go_on(),
+        let TrialOutcome::Unknown(cause) = self.client.conclude(None, readable) else {
+            self.errors_in_a_row = 0;
+            return self.may_go_on();
+        };
+        self.errors_in_a_row += 1;
+        if self.errors_in_a_row < MOST_ERRORS && self.client.log.has_just_met_an_error() {
+            return self.may_go_on();
         }
+        Err(Invalid::new(cause))
     }
 
-    fn play_ordinary(&mut self) -> Result<(), Invalid> {
-        for round in 0..ORDINARY_ROUNDS {
+    /// Plays ordinary rounds until the probe has this many.
+    fn play_until(&mut self, rounds: usize) -> Result<(), Invalid> {
+        for round in self.client.log.rounds.len()..rounds {
             let live = &self.client.live;
             let side_bets = live.bets.iter().copied().filter(|_| round % 2 == 1);
             let stakes = live.stakes(&self.client.least_stake, side_bets)?;
             let room = self.client.rotate_if_needed();
             let dealt = room.and_then(|()| self.client.state_after(&TableRequest::bet(&stakes)?));
             self.conclude_ordinary(dealt)?;
+        }
+        Ok(())
+    }
+
+    fn make_up_for_tests_left_out(&mut self) -> Result<(), Invalid> {
+        use Test::*;
+        let chosen = self.chosen;
+        let needs = |tests: &[Test]| {
+            chosen.len() < Test::ALL.len() && tests.iter().any(|it| chosen.contains(it))
+        };
+        if needs(&[SeedCommitments, SeedRandomness]) {
+            for _ in self.client.log.seeds_revealed()..LEAST_SEEDS {
+                let client = &mut self.client;
+                let dealt = client
+                    .ready_to_rotate()
+                    .and_then(|_| client.renew_seeds())
+                    .and_then(|()| client.deal());
+                self.conclude_ordinary(dealt)?;
+            }
+        }
+        if needs(&[FairFields, NonceSequence, CardsVerify, Wallet]) {
+            self.play_until(LEAST_ROUNDS)?;
         }
         Ok(())
     }
@@ -150,7 +205,8 @@ impl<'a> Runner<'a> {
         let is_skipped = |it: &TrialProgress| matches!(it.end, Some(TrialOutcome::Skipped(_)));
         let mut of_insurance =
             self.trials.iter().filter(|it| it.trial.test == Test::RevealAtInsurance);
-        !of_insurance.any(is_skipped)
+        self.chosen.contains(&Test::HiddenCards)
+            && !of_insurance.any(is_skipped)
             && !is_never_offered(HandNeeded::Insure, &self.client.log)
             && !has_enough_offers(&self.client.log)
     }
@@ -187,6 +243,14 @@ impl<'a> Runner<'a> {
         match outcome {
             TrialOutcome::Passed => attempt.number += 1,
             TrialOutcome::Missed => attempt.misses += 1,
+            TrialOutcome::Unknown(_)
+                if attempt.errors + 1 < MOST_ERRORS && self.client.log.has_just_met_an_error() =>
+            {
+                attempt.errors += 1;
+                if let Some(spoilt) = self.client.log.episodes.last_mut() {
+                    spoilt.outcome = TrialOutcome::Missed;
+                }
+            }
             other => *end = Some(other),
         }
         if attempt.number == trial.times || shows_fault {
@@ -204,7 +268,8 @@ impl<'a> Runner<'a> {
     pub fn reveal(&mut self) -> Result<(), Invalid> {
         let client = &mut self.client;
         if client.log.latest_under_pair().is_some() {
-            client.renew_seeds()?;
+            // Without this seed no card is proved, so it is worth a second try.
+            client.renew_seeds().or_else(|_| client.renew_seeds())?;
         }
         for at in 0..client.log.pairs.len() - 1 {
             let pair = &client.log.pairs[at];

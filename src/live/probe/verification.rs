@@ -1,14 +1,13 @@
 //! Writes the probe's rounds as a record, and verifies it with the same `check` as any record.
 
-use super::catalogue::{Test, VerifiedPart};
 use super::log::{ProbeLog, ProbedPair};
 use crate::game::Amount;
 use crate::live::Connection;
-use crate::live::protocol::{Method, TableAnswer};
+use crate::live::protocol::{Method, Seeds, read};
 use crate::profile::{ClientSeeds, Key};
 use crate::record::{Header, Input, RecordedGap, RetiredSeed, Round, write_epoch};
 use crate::report::{FindingRow, Report};
-use crate::verdict::Check;
+
 use crate::verify::Options;
 use crate::{Request, check};
 use anyhow::Result;
@@ -43,13 +42,25 @@ fn rounds_of(log: &ProbeLog, pair: usize, live: &Connection) -> (Vec<Round>, Vec
     let from = pair.checked_sub(1).and_then(|before| log.pairs[before].retired_by).unwrap_or(0);
     let to = log.pairs[pair].retired_by.unwrap_or(usize::MAX);
     for (at, exchange) in log.exchanges.iter().enumerate().take(to).skip(from) {
-        let broke_off = matches!(exchange.answer, None | Some((TableAnswer::Broke(_), _)));
-        if exchange.request.method == Method::Bet && broke_off {
+        let is_unanswered_bet = exchange.request.method == Method::Bet && exchange.answer.is_none();
+        if exchange.is_broken_bet() || is_unanswered_bet {
             let earlier = dealt.iter().filter(|dealt| dealt.exchange < at);
             let before = earlier.filter_map(|dealt| dealt.state.nonce).max();
             let next = before.map_or(live.table.first_nonce, |nonce| nonce.saturating_add(1));
-            let reason = "a bet broke off, and may have dealt a round";
-            gaps.push(gap(before.unwrap_or(next), next, reason));
+            // If that nonce was still free afterwards, the bet dealt nothing.
+            let was_dealt_later =
+                dealt.iter().any(|it| it.exchange >= at && it.state.nonce == Some(next));
+            let mut later = log.exchanges[..to.min(log.exchanges.len())].iter().skip(at);
+            let was_shown_later = later.any(|it| {
+                let seeds = it.result().filter(|_| it.request.method == Method::Seeds);
+                seeds.is_some_and(|seeds| {
+                    read::<Seeds>(Method::Seeds, seeds).is_ok_and(|it| it.nonce == Some(next))
+                })
+            });
+            if !(live.counts_rounds() && (was_dealt_later || was_shown_later)) {
+                let reason = "a bet broke off, and may have dealt a round";
+                gaps.push(gap(before.unwrap_or(next), next, reason));
+            }
         }
     }
     gaps.truncate(crate::record::limits::GAPS);
@@ -129,21 +140,15 @@ impl Verification {
         Self { record, report }
     }
 
+    /// Whether there are more findings than the report lists.
+    pub fn is_cut_short(&self) -> bool {
+        self.report
+            .as_ref()
+            .is_ok_and(|report| report.findings_total > report.findings.len() as u64)
+    }
+
     pub fn findings(&self) -> &[FindingRow] {
         self.report.as_ref().map_or(&[], |report| &report.findings)
-    }
-}
-
-/// The test that a finding counts against, and the part of the verification that it fails.
-pub fn concerns(finding: &FindingRow) -> (Test, VerifiedPart) {
-    match finding.check.check() {
-        Check::Commitment | Check::Chain => (Test::SeedCommitments, VerifiedPart::Cards),
-        Check::SeedPair if finding.id.is_none() => (Test::SeedCommitments, VerifiedPart::Cards),
-        Check::Nonces | Check::Position | Check::CutCard | Check::ShoeLimit => {
-            (Test::NonceSequence, VerifiedPart::Nonces)
-        }
-        Check::Payout => (Test::Wallet, VerifiedPart::Payouts),
-        _ => (Test::CardsVerify, VerifiedPart::Cards),
     }
 }
 

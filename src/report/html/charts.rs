@@ -1,8 +1,7 @@
 //! Charts, as inline SVG.
 
 use crate::audit::picked_seeds::LOW_RANK;
-use crate::audit::{BankrollPoint, PickedSeeds, Return};
-use crate::core::Rank;
+use crate::audit::{PickedSeeds, Return};
 use crate::game::to_f64;
 use crate::report::words::table::bet_name;
 use crate::review::Total;
@@ -146,24 +145,6 @@ pub fn convergence(figures: &Return) -> Option<Markup> {
     Some(plot.figure(["The simulated return", "rounds simulated"], caption, x_ticks, "%", marks))
 }
 
-pub fn card_frequencies(counts: &[u64; 13]) -> Option<Markup> {
-    let expected =
-        Some(counts.iter().sum::<u64>() as f64 / 13.0).filter(|&expected| expected > 0.0)?;
-    let half = 3.0 * (expected * 12.0 / 13.0).sqrt();
-    let margins = [(expected - 1.5 * half).max(0.0), expected + 1.5 * half];
-    let values = counts.iter().map(|&count| count as f64).chain(margins);
-    let plot = Plot { x: (0.5, 13.5), y: span(values) };
-    let marks = html! {
-        (plot.band([0.5, 13.5].into_iter().map(|x| (x, expected, half))))
-        @for (rank, &count) in Rank::all().zip(counts) {
-            circle.dot cx=(plot.x(rank.number().into())) cy=(plot.y(count as f64)) r="5" { title { (rank) ": " (grouped(count)) } }
-        }
-    };
-    let caption = "How often each rank is in the records. The band is three standard deviations around an even share.";
-    let x_ticks = Rank::all().map(|rank| (rank.number().into(), rank.to_string())).collect();
-    Some(plot.figure(["Card frequencies", "rank"], caption, x_ticks, "", marks))
-}
-
 pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
     let (low, high) = span(screened.seeds.iter().map(|seed| seed.epoch as f64));
     let plot = Plot { x: (low - 1.0, high + 1.0), y: (0.0, 100.0) };
@@ -177,16 +158,6 @@ pub fn seed_ranks(screened: &PickedSeeds) -> Markup {
     };
     let caption = "Where each seed's served rounds rank among its later ones. Honest seeds scatter evenly; picked ones sink to the floor. Large dots are in the lowest 1%.";
     plot.figure(["Each seed's rank", "seed pair"], caption, counting_ticks(plot.x), "%", marks)
-}
-
-pub fn bankroll(points: &[BankrollPoint]) -> Option<Markup> {
-    let spread = points.iter().map(|at| (at.rounds as f64, at.expected, 2.0 * at.variance.sqrt()));
-    let edges = spread.clone().flat_map(|(_, y, half)| [y - half, y + half]);
-    let values = edges.chain(points.iter().map(|point| point.net));
-    let plot = Plot { x: (0.0, points.last()?.rounds.max(1) as f64), y: span(values) };
-    let marks = html! { (plot.band(spread)) (plot.line("main", points.iter().map(|point| (point.rounds as f64, point.net)))) };
-    let caption = "The player's net result. The band is two standard deviations around what the same bets are expected to give.";
-    Some(plot.figure(["The bankroll", "rounds played"], caption, ticks(plot.x, ""), "", marks))
 }
 
 /// The running result, and the three parts that add up to it.

@@ -2,6 +2,7 @@
 //! Maud escapes all text but the style sheet.
 
 mod audit;
+mod causes;
 mod charts;
 mod probe;
 pub mod proof;
@@ -9,7 +10,7 @@ pub mod review;
 pub mod rounds;
 
 use super::result::{Part, Report};
-use super::rows::{CheckRow, FindingRow};
+use super::rows::{CheckRow, FindingRow, Status};
 use super::text::key_value;
 use super::words::checks::about;
 use super::words::sentence;
@@ -34,7 +35,7 @@ pub fn html(report: &Report) -> Option<String> {
         Part::Verdict => proof::page(report, report.proof.as_ref()?),
         Part::Review(review) => review::page(report, review),
         Part::Audit(audit) if cfg!(feature = "cli") => audit::page(report, audit),
-        Part::Probe(part) if cfg!(feature = "cli") => probe::page(report, &part.figures),
+        Part::Probe(part) if cfg!(feature = "cli") => probe::page(report, part),
         _ => return None,
     };
     Some(page.into_string() + "\n")
@@ -95,26 +96,18 @@ pub fn findings(report: &Report, place: impl Fn(&FindingRow) -> String) -> Marku
                 (counted(report.findings_total, "finding"))
                 @if report.findings_total > FINDINGS_SHOWN as u64 { ", of which here are " (FINDINGS_SHOWN) }
             }
-            @for row in shown { (finding(row, &place(row), report)) }
+            @for row in shown { (finding(row, &place(row))) }
         }
     }
 }
 
-fn finding(finding: &FindingRow, place: &str, report: &Report) -> Markup {
-    let check = report.check_of(finding);
-    let name = match check.filter(|row| row.live.is_some()) {
-        Some(test) => test.name(),
-        None => super::words::checks::name(finding.check.check()).into(),
-    };
+fn finding(finding: &FindingRow, place: &str) -> Markup {
+    let name = super::words::checks::name(finding.check.check());
     html! {
         article {
-            p { span.status.(finding.verdict) { (finding.verdict) } " " b { (printable(&name)) } " " span.faint { (printable(place)) } }
+            p { span.status.(finding.verdict) { (finding.verdict) } " " b { (name) } " " span.faint { (printable(place)) } }
             p { (printable(&sentence(&finding.message))) }
             (rounds::of_finding(finding))
-            @if let Some((check, live)) = check.and_then(|check| Some((check, check.live.as_ref()?))) {
-                p { b { "Expected: " } (sentence(&live.control)) }
-                (exchanges(check))
-            }
         }
     }
 }
@@ -168,7 +161,7 @@ fn check_row(row: &CheckRow) -> Markup {
             td { span.status.(row.status) { (row.status) } }
             td {
                 b { (printable(name)) "." } " " (printable(&criterion)) " " span.faint { (printable(&sentence(&row.remarks()))) }
-                @if !row.exchange_lines().is_empty() { details { summary { "Exchanges" } (exchanges(row)) } }
+                @if row.status != Status::Fail && !row.exchange_lines().is_empty() { details { summary { "Exchanges" } (exchanges(row)) } }
             }
             td.number {
                 @if row.checked > 0 { (grouped(row.checked)) }

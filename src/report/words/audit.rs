@@ -1,5 +1,6 @@
 //! What an audit found, and what each of its checks measured.
 
+use super::money::unit_of;
 use super::{Wording, card_odds, claim, draw_bias, listed, say};
 use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
@@ -75,11 +76,9 @@ pub fn word(problem: &AuditProblem) -> Wording {
             if *rests_on_assumptions { wording.fix(UserOption::Decks).fix(UserOption::Rule) } else { wording }
         }
         LiveTest(test) => {
-            let what = match test.verdict {
-                Verdict::Incomplete => format!("the live test {} could not be run or judged", test.tests[0]),
-                _ => format!("the live table failed the test \"{}\"", test.control),
-            };
-            Wording { live: Some(test.into()), ..say(format!("{what}: {}", joined(&test.reason, ""))) }
+            let (number, why) = (test.number(), joined(&test.reason, ""));
+            let message = format!("the live test {number} could not be run or judged: {why}");
+            Wording { live: Some((&**test).into()), ..say(message) }
         }
         Probe { summary, .. } => say(format!("the probe says: {summary}")),
         BeyondGateTwice { simulation, bet, first, again } => say(format!(
@@ -117,12 +116,14 @@ pub fn word(problem: &AuditProblem) -> Wording {
             "the original is in no format that this program reads, so its rounds cannot be compared with the input's; pin the input's own sha256 in the plan too",
         ),
         CardsAreWrong => say("the seeds do not give the recorded cards"),
-        TooFew { figure, least, seen } => say(format!(
-            "the plan asks for at least {} of {figure}, and the capture has {}; capture more rounds",
-            grouped(least),
-            grouped(seen)
-        ))
-        .between(least, seen),
+        TooFew { figure, least, seen, uncounted } => {
+            let advice = match uncounted {
+                0 => "capture more rounds".into(),
+                _ => format!("{} did not verify and could not be counted, so settle the other findings first", counted(uncounted, "round")),
+            };
+            let (wanted, found) = (grouped(least), grouped(seen));
+            say(format!("the plan asks for at least {wanted} of {figure}, and the capture has {found}; {advice}")).between(least, seen)
+        }
         NoPhases => say("the plan has phases, but no record says which it belongs to; give each epoch its phase"),
         PhasesDiffer => say("the records of this seed pair name different phases; give each round its own"),
         PhaseWithoutStakes(phase) => say(format!("some rounds of phase {} give no stake", quoted(phase))),
@@ -152,7 +153,7 @@ fn screen(screen: &Screen) -> String {
             format!("{} served uneven first cards (p {p:.4})", counted(uneven, "seed"))
         }
         Screen::ByStake { rtp, expected_rtp, chance } => format!(
-            "the bets made, at their real stakes, return {} where {} is expected (p at most {chance:.4})",
+            "in a replay by the fixed strategy at the real stakes, which is not what the player got, the bets would have returned {} where {} is expected (p at most {chance:.4})",
             percent(*rtp, 2),
             percent(*expected_rtp, 2)
         ),
@@ -302,7 +303,7 @@ fn power(test: &str, powers: &[Power]) -> String {
     }
 }
 
-fn money(amount: &Amount) -> String {
+pub fn money(amount: &Amount) -> String {
     let text =
         if amount.is_number { format!("{:.8}", to_f64(&amount.value)) } else { amount.to_string() };
     match text.split_once('.') {
@@ -312,7 +313,8 @@ fn money(amount: &Amount) -> String {
 }
 
 pub fn sums(totals: &Totals) -> String {
-    let currency = totals.currency.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+    let currency =
+        totals.currency.as_ref().map(|name| format!(" {}", unit_of(name))).unwrap_or_default();
     format!("{}{currency} wagered and {} returned", money(&totals.wagered), money(&totals.returned))
 }
 

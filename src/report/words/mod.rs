@@ -1,8 +1,11 @@
 //! The wording of each finding. Most start in lower case, so that they can follow a location.
 
 pub(super) mod account;
+pub mod advice;
 pub(super) mod audit;
+pub(super) mod audit_opening;
 pub(super) mod card_odds;
+pub(super) mod causes;
 pub(super) mod checks;
 mod excuses;
 mod hints;
@@ -27,7 +30,7 @@ pub use money::sums;
 pub(super) use reasons::{note, nothing_to_check, reason};
 pub use requests::{OTHER_CLIENT_SEED, disobedience};
 pub use returns::{claim, draw_bias, reach, unconfirmed_claim, unfairness};
-pub use schemes::identification;
+pub use schemes::{found_rules, identification};
 
 use super::rows::TestOfFinding;
 use crate::fix::{Fix, UserOption};

@@ -8,7 +8,7 @@ use crate::text::grouped;
 use std::cmp::Ordering;
 
 /// `usdt` as `USDT`. Some casinos give a currency only a number.
-fn unit_of(currency: &str) -> String {
+pub fn unit_of(currency: &str) -> String {
     match currency {
         number if number.parse::<u64>().is_ok() => format!("in currency {number}"),
         code if code.len() <= 4 && code != IN_BETS => code.to_uppercase(),

@@ -1,9 +1,10 @@
 //! The opening of a probe's result.
 
-use super::{listed, sentence, sums};
+use super::{sentence, sums};
+use crate::audit::Test;
 use crate::report::parts::ProbeMoney;
 use crate::report::result::{ProbePart, Report};
-use crate::report::rows::Status;
+use crate::report::rows::{CheckRow, Status};
 use crate::text::{counted, joined, shell_word};
 use crate::verdict::Verdict;
 
@@ -14,25 +15,28 @@ pub const NOT_PROVEN: [&str; 4] = [
     "that the table treats other accounts, or higher stakes, as it treated this one",
 ];
 
-const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter holds a request until the last is answered, no race was run.";
+pub const ANSWERS_IN_TURN: &str = "Every answer came in the order asked. If the adapter holds a request until the last is answered, no race was run.";
 const MAY_BE_THE_ADAPTERS: &str = "The table was seen only through the adapter, so rule out a slip there before you report a finding.";
 
-pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String> {
+pub fn opening(report: &Report, part: &ProbePart) -> Vec<String> {
     let with = |status| report.checks.iter().filter(|check| check.status == status).count();
     let (passed, skipped, open) =
         (with(Status::Pass), with(Status::Skipped), with(Status::Incomplete));
-    let failed = report.findings.iter().filter(|finding| finding.verdict == Verdict::Fail);
-    let failed = failed.flat_map(|finding| &finding.live);
-    let failed: Vec<_> = failed.map(|it| format!("{} ({})", it.tests[0], it.severity)).collect();
+    let faults = part.causes.iter().filter(|cause| cause.verdict == Verdict::Fail);
+    let faults: Vec<String> = faults.map(|it| format!("{} ({}).", it.title, it.severity)).collect();
     let all = report.checks.len();
-    let mut lines = vec![match (failed.len(), open) {
+    let mut lines = vec![match (with(Status::Fail), open) {
         (0, 0) if passed == all => format!("The table passed all {all} tests."),
         (0, 0) => format!("The table passed all {passed} tests that apply to it."),
         (0, _) => {
             format!("No test failed, but {open} of the {all} tests could not be run or judged.")
         }
-        (count, _) => format!("The table failed {count} of {all} tests: {}.", listed(failed)),
+        (count, _) => format!(
+            "The table has {}, and so failed {count} of {all} tests.",
+            counted(faults.len(), "fault")
+        ),
     }];
+    lines.extend(faults);
     if !report.owed.is_empty() {
         lines.push(format!("The test account is owed {}.", sums(&report.owed)));
     }
@@ -57,7 +61,7 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
     if let Some(report) = part.verification.as_ref().filter(|it| it.verdict != Verdict::Fail) {
         lines.push(format!("This program then verified them. {}", joined(&report.summary, " ")));
     }
-    if !had_race {
+    if !part.figures.requests_overlapped && has_raced(&report.checks) {
         lines.push(ANSWERS_IN_TURN.into());
     }
     if report.verdict == Verdict::Fail {
@@ -68,4 +72,10 @@ pub fn opening(report: &Report, part: &ProbePart, had_race: bool) -> Vec<String>
         lines.push(format!("To send the same client seeds again, use --seed {seed}"));
     }
     lines
+}
+
+/// Whether any test that sends requests at once was tried.
+pub fn has_raced(tests: &[CheckRow]) -> bool {
+    let is_race = |row: &CheckRow| Test::named(&row.id.to_string()).is_ok_and(Test::is_race);
+    tests.iter().any(|row| row.checked > 0 && is_race(row))
 }

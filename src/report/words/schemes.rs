@@ -1,8 +1,11 @@
 //! The result of the search for a casino's scheme, in words.
 
-use super::settings::casino_of;
-use crate::diagnose::{Identification, Match};
-use crate::text::{counted, grouped, odds};
+use super::settings::{casino_of, clause};
+use crate::diagnose::{FoundRule, Identification, Match};
+use crate::game::Game;
+use crate::profile::Settings;
+use crate::settings::SettingChange;
+use crate::text::{counted, grouped, joined, odds};
 
 /// With their suits, this many cards settle nearly any scheme.
 const ENOUGH_CARDS: usize = 12;
@@ -55,4 +58,40 @@ fn best_match(found: &Match) -> String {
         ),
     };
     format!("{what} gives {which}. The odds of such a match by chance are {}.", odds(found.chance))
+}
+
+/// What the history showed of the rules, and what the user must do about that.
+pub fn found_rules(rules: &[FoundRule]) -> Vec<String> {
+    let seen: Vec<&FoundRule> = rules.iter().filter(|rule| rule.seen_in > 0).collect();
+    if seen.is_empty() {
+        return Vec::new();
+    }
+    let in_words = |is_chosen: &dyn Fn(&FoundRule) -> bool| {
+        let chosen = rules.iter().filter(|rule| is_chosen(rule));
+        joined(chosen.map(|rule| clause(&SettingChange::setting(rule.key, &rule.value))), "; ")
+    };
+    let is_not_standard = |rule: &FoundRule| {
+        let standard = Settings::standard(rule.key.game().unwrap_or(Game::Blackjack)).get(rule.key);
+        !rule.unusual && rule.seen_in > 0 && standard.is_some_and(|value| value != rule.value)
+    };
+    let mut lines = vec![format!(
+        "The play shows {} of its {} rules and prices, and the rest are assumed.",
+        seen.len(),
+        rules.len()
+    )];
+    let lists = [
+        ("Here, unlike at the standard table", in_words(&is_not_standard)),
+        (
+            "No real table is known to play like this, so it may be a fault",
+            in_words(&|rule| rule.unusual),
+        ),
+    ];
+    lines.extend(
+        lists
+            .into_iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(lead, list)| format!("{lead}: {list}.")),
+    );
+    lines.push("These are the rules that the table plays, and a check holds it to them. Correct any that the casino publishes otherwise, and the check will report the difference.".into());
+    lines
 }

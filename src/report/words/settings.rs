@@ -88,6 +88,8 @@ fn of_rule(key: Key, value: &str) -> Option<&'static str> {
         (Insurance, "ace") => "insurance is offered against every ace",
         (Insurance, "none") => "insurance is not offered",
         (Insurance, _) => "insurance is not offered when you have blackjack",
+        (EvenMoney, "true") => "even money is offered",
+        (EvenMoney, _) => "even money is not offered",
         (InsuranceStake, "half") => "insurance costs half of the bet",
         (InsuranceStake, _) => "you may insure for less than half of the bet",
         (Surrender, "none") => "surrender is not offered",

@@ -28,6 +28,13 @@ pub fn word(problem: &VectorProblem) -> Wording {
             say(format!("decision {at} offers {given} in the vector, but {legal} by the rules"))
                 .between(legal, given)
         }
+        VectorProblem::Cut { field, given, due: Some(due) } => {
+            say(format!("{field} is {given} in the vector, but {due} by the rules"))
+                .between(due, given)
+        }
+        VectorProblem::Cut { field, due: None, .. } => {
+            say(format!("the vector gives {field}, but the table has no cut card"))
+        }
         VectorProblem::OtherDecisions => say("the rules ask for other decisions than the vector's"),
         VectorProblem::Verdict { expected, on, found } => {
             let on = on.map(|check| format!(" on {check}")).unwrap_or_default();

@@ -61,6 +61,21 @@ impl ScenarioList {
             let cards = if it.rules.charlie > 0 { it.rules.charlie.into() } else { 7 };
             it.has_hand(|hand, _| !hand.is_bust() && hand.size() == cards)
         });
+        if self.rules.charlie > 0 {
+            self.add(
+                "hand/charlie-before-17",
+                "whether the dealer draws against a Charlie",
+                |it| {
+                    !it.round.is_split()
+                        && it.dealer_was_dealt() < 17
+                        && it
+                            .has_hand(|hand, _| !hand.is_bust() && it.rules.is_charlie(hand.size()))
+                },
+            );
+        }
+        self.add("natural/before-17", "whether the dealer draws against a natural", |it| {
+            it.round.player_natural() && it.up() < 10 && it.up() > 1 && it.dealer_was_dealt() < 17
+        });
         self.add("natural/wins", "a natural is paid at its odds", |it| {
             it.round.player_natural() && it.ends_as(Outcome::Natural) && !it.round.dealer_natural()
         });
@@ -70,7 +85,7 @@ impl ScenarioList {
         self.add("natural/against-ace", "whether a natural is offered insurance", |it| {
             it.round.player_natural() && it.up() == 1
         });
-        if self.rules.insurance == Insurance::Ace {
+        if self.rules.insurance == Insurance::Ace && self.rules.even_money {
             self.add("natural/even-money", "a natural takes even money", |it| {
                 it.round.took_even_money
             });
@@ -142,7 +157,9 @@ impl ScenarioList {
         }
         let why = "both hands draw, which shows the order of dealing and of play";
         self.add("split/order", why, |it| {
-            it.round.hands().len() == 2 && !it.has_hand(|hand, _| hand.size() < 3)
+            it.round.hands().len() == 2
+                && it.round.opening[0] != it.round.opening[1]
+                && !it.has_hand(|hand, _| hand.size() < 3)
         });
         self.add(
             "split/all-bust",
@@ -152,6 +169,21 @@ impl ScenarioList {
         self.add("split/win-and-loss", "one hand wins and another loses", |it| {
             it.ends_as(Outcome::Win) && it.ends_as(Outcome::Lose)
         });
+        if self.rules.max_hands > 2 {
+            let why = "three hands draw, which shows the order of dealing and of play after a second split";
+            self.add("split/order-of-three", why, |it| {
+                it.round.hands().len() == 3 && !it.has_hand(|hand, _| hand.size() < 3)
+            });
+        }
+        self.add(
+            "split/one-bust",
+            "the dealer draws for one hand after the other has bust",
+            |it| {
+                it.ends_as(Outcome::Bust)
+                    && !it.round.hands().iter().all(Hand::is_bust)
+                    && it.round.dealer.size() > 2
+            },
+        );
         self.add("split/most-hands", "a pair comes once the hands are at their limit", |it| {
             it.faced(|hand, hands| hands == usize::from(it.rules.max_hands) && is_pair(hand))
         });
@@ -176,7 +208,7 @@ impl ScenarioList {
     fn of_surrender(&mut self) {
         if self.rules.surrender != Surrender::None {
             self.add("surrender/taken", "a hand is surrendered for half its stake", |it| {
-                it.round.surrendered && !it.round.dealer_natural()
+                it.round.surrendered && it.dealer_was_dealt() < 17
             });
         }
         if self.rules.surrender == Surrender::Early
@@ -220,10 +252,14 @@ impl FinishedRound<'_> {
         self.faced(|hand, hands| hands == 1 && !hand.is_soft() && hand.total() == total)
     }
 
-    fn all_bust_before_17(&self) -> bool {
+    /// The total of the dealer's first two cards, or of the only one.
+    fn dealer_was_dealt(&self) -> u8 {
         let dealer = self.round.dealer.cards();
-        let as_dealt = Hand::of(dealer.get(..2).unwrap_or(dealer));
-        self.round.hands().iter().all(Hand::is_bust) && as_dealt.total() < 17
+        Hand::of(dealer.get(..2).unwrap_or(dealer)).total()
+    }
+
+    fn all_bust_before_17(&self) -> bool {
+        self.round.hands().iter().all(Hand::is_bust) && self.dealer_was_dealt() < 17
     }
 
     /// Whether the dealer played, and had this total at some point.

@@ -24,8 +24,8 @@ pub struct BalanceMark {
     names: [Option<RoundOrdinal>; 2],
     next: Option<RoundOrdinal>,
     balance: Printed,
-    /// `None` if the round's money was not checked, or is wrong.
-    net: Option<Fraction>,
+    /// The error says why the round's money is not known.
+    net: Result<Fraction, Reason>,
     currency: Option<String>,
     is_sole_use: bool,
     epoch_number: u64,
@@ -46,7 +46,7 @@ impl BalanceMark {
         epoch: &ResolvedEpoch,
         stored: &Stored,
         place: RoundPlace,
-        net: Option<Fraction>,
+        net: Result<Fraction, Reason>,
     ) -> Option<Self> {
         let (round, header) = (&stored.round, epoch.details());
         let balance = (**round.balance.as_ref()?).clone();
@@ -88,7 +88,7 @@ impl BalanceMark {
             names: [of_seed, None],
             next: Some(RoundOrdinal::InEpoch { epoch: epoch.index, nonce, turn: 0 }),
             balance,
-            net: Some(Fraction::ZERO),
+            net: Ok(Fraction::ZERO),
             currency: header.currency.clone(),
             is_sole_use: header.sole_use_of_wallet == Some(true),
             epoch_number: epoch.number(),
@@ -141,10 +141,11 @@ impl Wallet {
         let is_sole_use = before.is_sole_use && mark.is_sole_use;
         let currencies = before.currency.as_ref().zip(mark.currency.as_ref());
         let is_one_wallet = currencies.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other));
-        let Some(net) = mark.net.as_ref().filter(|_| is_one_wallet) else {
-            let reason =
-                if is_sole_use { Reason::BalanceNotFollowed } else { Reason::WalletMayBeShared };
-            return reason.into();
+        let net = match &mark.net {
+            Ok(net) if is_one_wallet => net,
+            _ if !is_sole_use => return Reason::WalletMayBeShared.into(),
+            Ok(_) => return Reason::BalanceNotFollowed.into(),
+            Err(reason) => return reason.clone().into(),
         };
         let (due, recorded) = (before.balance.amount.meant() + net, mark.balance.amount.meant());
         let follows = mark.balance.follows_from(&before.balance, net);

@@ -5,6 +5,7 @@ pub mod chain;
 pub mod conventions;
 pub mod dates;
 pub mod declared;
+pub mod harm;
 pub mod links;
 pub mod nonces;
 pub mod observer;

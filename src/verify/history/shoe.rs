@@ -3,7 +3,7 @@
 use super::balances::{BalanceMark, RoundPlace};
 use super::conventions::Vote;
 use super::shared_table::{allowing_for_other_boxes, may_lack_boxes};
-use super::{questions, seeds};
+use super::{harm, questions, seeds};
 use crate::core::Card;
 use crate::game::blackjack::{Action, Turn};
 use crate::game::{Dealt, Halt, OutOfCards, Played};
@@ -185,6 +185,17 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             let (number, index) = (self.epoch.number(), stored.index);
             bail!("seed pair {number}, round {index}: {}", Invalid::from(OutOfCards));
         }
+        let mut is_harmless = false;
+        if result.play.fails()
+            && let Some(money) = harm::money_if_harmless(
+                record,
+                &result,
+                self.cards.filter(|_| !self.lacks_nonce(record)),
+                self.terms(),
+            )
+        {
+            (result.money, is_harmless) = (money, true);
+        }
         self.count(record, &position, &result);
         let (nonce_check, nonce) = self.check_nonce(record, turn);
         let seeds = seeds::check_copies(self.epoch, record);
@@ -211,6 +222,8 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             let at = self.whereabouts(stored, turn, Some(&result));
             let mut finding = Finding::new(check, checked.clone(), at);
             finding.on_box = result.box_with(checked);
+            finding.is_harmless = is_harmless && check == Check::Play;
+            finding.currency = self.epoch.currency_of(record);
             let of_other_bets = self.unpriced_bets(&mut finding, record, &result);
             self.add_money(&mut finding, record, &result);
             for finding in std::iter::once(finding).chain(of_other_bets) {
@@ -266,7 +279,9 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
         } else if is_priced && money.checked.fails() && !money.owed.is_zero() {
             finding.owed = money.owed.clone();
             self.piece.tally.owed.add(currency(), &money.owed);
-        } else if !matches!(finding.checked.mismatch(), Some(Mismatch::Payout { .. })) {
+        } else if !finding.is_harmless
+            && !matches!(finding.checked.mismatch(), Some(Mismatch::Payout { .. }))
+        {
             self.piece.tally.bet_on_failures.add(currency(), &record.total_bet(&self.epoch.table));
         }
     }
@@ -294,7 +309,13 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             && !wagered.is_zero();
         let net = (is_paid_rightly(result) || is_only_due)
             .then(|| returned - wagered)
-            .or_else(|| result.money.recorded_net.clone());
+            .or_else(|| result.money.recorded_net.clone())
+            // A round that fails has its finding already.
+            .ok_or(if result.fails() {
+                Reason::EarlierMismatch
+            } else {
+                Reason::BalanceNotFollowed
+            });
         self.piece.balances.extend(BalanceMark::new(self.epoch, stored, place, net));
     }
 

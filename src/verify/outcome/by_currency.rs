@@ -63,3 +63,17 @@ impl AtStake {
         total
     }
 }
+
+/// What rounds were paid below, and above, what was due.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Mispaid {
+    pub short: ByCurrency,
+    pub over: ByCurrency,
+}
+
+impl Mispaid {
+    pub fn add_all(&mut self, other: &Self) {
+        self.short.add_all(&other.short);
+        self.over.add_all(&other.over);
+    }
+}

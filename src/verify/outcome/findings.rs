@@ -5,7 +5,8 @@ use crate::game::blackjack::Action;
 use crate::game::{Drawn, Fraction};
 use crate::record::{BetName, Round};
 use crate::verdict::{Check, Verdict};
-use crate::verify::{AtStake, Checked, Mismatch, Paid, Reason};
+use crate::verify::history::harm::dealers_right_cards;
+use crate::verify::{AtStake, Checked, Mismatch, Mispaid, Paid, Reason};
 use std::cmp::Reverse;
 use std::mem::discriminant;
 
@@ -22,7 +23,11 @@ pub struct Finding {
     /// The number of the box that the finding is about, from 1, in a round of several.
     pub on_box: Option<usize>,
     pub owed: Fraction,
+    /// The currency of the finding's round.
+    pub currency: Option<String>,
     pub at_stake: AtStake,
+    /// Whether the round broke a rule, but no money and no later card depends on that.
+    pub is_harmless: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -74,12 +79,23 @@ struct FindingKind {
     code: Option<&'static str>,
     bet: Option<BetName>,
     action: Option<Action>,
+    is_harmless: bool,
 }
 
 impl Finding {
     pub fn new(check: Check, checked: impl Into<Checked>, at: Whereabouts) -> Self {
-        let (checked, at_stake) = (checked.into(), AtStake::default());
-        Self { check, checked, at, times: 1, on_box: None, owed: Fraction::ZERO, at_stake }
+        let (on_box, owed, currency, at_stake) = Default::default();
+        Self {
+            check,
+            checked: checked.into(),
+            at,
+            times: 1,
+            on_box,
+            owed,
+            currency,
+            at_stake,
+            is_harmless: false,
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -94,6 +110,21 @@ impl Finding {
         self.at.record()
     }
 
+    /// What the round was paid short, or too much.
+    pub fn mispaid(&self) -> Mispaid {
+        let mut mispaid = Mispaid::default();
+        mispaid.short.add(self.currency.clone(), &self.owed);
+        if let Some(Mismatch::Payout { paid, due, .. }) = self.checked.mismatch() {
+            mispaid.over.add(self.currency.clone(), &(paid.meant() - due).max(Fraction::ZERO));
+        }
+        mispaid
+    }
+
+    /// Whether the fault is that the dealer drew too many cards, or too few.
+    pub fn is_dealers_draw(&self) -> bool {
+        matches!(self.checked.mismatch(), Some(Mismatch::Replay(stop)) if dealers_right_cards(&stop.halt).is_some())
+    }
+
     fn kind(&self) -> FindingKind {
         FindingKind {
             check: self.check,
@@ -102,6 +133,7 @@ impl Finding {
             code: self.checked.code(),
             bet: self.bet(),
             action: self.action(),
+            is_harmless: self.is_harmless,
         }
     }
 
@@ -168,12 +200,19 @@ impl Finding {
 }
 
 #[derive(Debug, Clone, Default)]
+struct KindTotal {
+    findings: u64,
+    /// The money of the findings that are only counted.
+    unlisted: Mispaid,
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Findings {
     /// In the order found, and at most [`LISTED`] of a kind.
     kept: Vec<Finding>,
     /// The findings beyond that limit, if all are wanted.
     rest: Option<Vec<Finding>>,
-    totals: Vec<(FindingKind, u64)>,
+    totals: Vec<(FindingKind, KindTotal)>,
     /// The money of the findings that are only counted.
     unlisted_at_stake: AtStake,
 }
@@ -197,19 +236,20 @@ impl Findings {
             return;
         }
         let total = self.total_of(kind);
-        *total += 1;
-        if *total <= LISTED as u64 {
+        total.findings += 1;
+        if total.findings <= LISTED as u64 {
             return self.kept.push(finding);
         }
+        total.unlisted.add_all(&finding.mispaid());
         self.unlisted_at_stake.add_all(&finding.at_stake);
         if let Some(rest) = &mut self.rest {
             rest.push(finding.without_its_cards());
         }
     }
 
-    fn total_of(&mut self, kind: FindingKind) -> &mut u64 {
+    fn total_of(&mut self, kind: FindingKind) -> &mut KindTotal {
         let at = self.totals.iter().position(|(known, _)| *known == kind).unwrap_or_else(|| {
-            self.totals.push((kind, 0));
+            self.totals.push((kind, KindTotal::default()));
             self.totals.len() - 1
         });
         &mut self.totals[at].1
@@ -221,7 +261,9 @@ impl Findings {
         }
         self.unlisted_at_stake.add_all(&other.unlisted_at_stake);
         for (kind, total) in other.totals {
-            *self.total_of(kind) += total.saturating_sub(LISTED as u64);
+            let own = self.total_of(kind);
+            own.findings += total.findings.saturating_sub(LISTED as u64);
+            own.unlisted.add_all(&total.unlisted);
         }
         if let Some((rest, more)) = self.rest.as_mut().zip(other.rest) {
             rest.extend(more);
@@ -229,7 +271,7 @@ impl Findings {
     }
 
     pub fn total(&self) -> u64 {
-        self.totals.iter().map(|(_, total)| total).sum()
+        self.totals.iter().map(|(_, total)| total.findings).sum()
     }
 
     /// The worst first, and otherwise in the order found.
@@ -239,12 +281,14 @@ impl Findings {
         representative(all, LISTED, |finding| finding.kind())
     }
 
-    /// Each kind's first findings and its total, in the order found.
-    pub fn by_kind(&self) -> impl Iterator<Item = (Vec<&Finding>, u64)> {
-        let first_of = |kind: &FindingKind| {
-            self.kept.iter().filter(|finding| finding.kind() == *kind).collect()
-        };
-        self.totals.iter().map(move |(kind, total)| (first_of(kind), *total))
+    /// Each kind's first findings, with the number and the money of them all, in the order found.
+    pub fn by_kind(&self) -> impl Iterator<Item = (Vec<&Finding>, u64, Mispaid)> {
+        self.totals.iter().map(|(kind, total)| {
+            let first: Vec<&Finding> = self.kept.iter().filter(|it| it.kind() == *kind).collect();
+            let mut mispaid = total.unlisted.clone();
+            first.iter().for_each(|finding| mispaid.add_all(&finding.mispaid()));
+            (first, total.findings, mispaid)
+        })
     }
 
     /// `None` unless all were kept.
@@ -260,8 +304,11 @@ impl Findings {
     ) -> Option<Finding> {
         let is_removed =
             |kind: &FindingKind| kind.verdict == Verdict::Fail && is_chosen(kind.check);
-        let times =
-            self.totals.extract_if(.., |(kind, _)| is_removed(kind)).map(|(_, total)| total).sum();
+        let times = self
+            .totals
+            .extract_if(.., |(kind, _)| is_removed(kind))
+            .map(|(_, total)| total.findings)
+            .sum();
         let removed: Vec<Finding> =
             self.kept.extract_if(.., |finding| is_removed(&finding.kind())).collect();
         if let Some(rest) = &mut self.rest {
@@ -292,7 +339,7 @@ impl Findings {
     }
 
     pub(in crate::verify) fn put_first(&mut self, finding: Finding) {
-        *self.total_of(finding.kind()) += 1;
+        self.total_of(finding.kind()).findings += 1;
         self.kept.insert(0, finding);
     }
 }

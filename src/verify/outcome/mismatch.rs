@@ -225,6 +225,11 @@ pub enum Paid {
 }
 
 impl Paid {
+    /// Each hand and bet that the payout is for.
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Round(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
     pub fn rule(&self) -> Option<Check> {
         match self {
             Self::Hand { outcome, .. } => (*outcome == Outcome::Natural).then_some(Check::Naturals),

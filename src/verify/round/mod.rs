@@ -13,13 +13,13 @@ pub mod statements;
 mod terms;
 
 pub use boxes::BoxResult;
+pub use settlement::Settlement;
 pub use terms::RoundTerms;
 
 use super::{Checked, Mismatch, Reason, Topic};
 use crate::game::{Dealt, Halt, Interpretation, Replay};
 use crate::record::Evidence;
 use crate::verdict::Check;
-use settlement::Settlement;
 
 #[derive(Debug, Clone)]
 pub struct RoundResult {

@@ -86,7 +86,7 @@ fn an_honest_capture_passes_every_step_that_it_exercises() {
         .all(|words| page.contains(words))
     );
     assert!(
-        page.matches("<svg").count() == 4
+        page.matches("<svg").count() == 2
             && !["<script", "http:", "https:", "src=", "href=", "NaN"]
                 .iter()
                 .any(|words| page.contains(words))

@@ -3,4 +3,5 @@
 mod bets;
 pub mod checks;
 mod report;
+pub mod retest;
 pub mod screens;

@@ -9,7 +9,7 @@ fn text_of(folder: &Folder, name: &str) -> String {
     std::fs::read_to_string(folder.path(name)).unwrap()
 }
 
-fn first_page(page: &str) -> &str {
+pub fn first_page(page: &str) -> &str {
     let start = page.find("<section class=\"first-page\">").unwrap();
     &page[start..page.find("Live table").unwrap()]
 }
@@ -48,15 +48,21 @@ fn findings_are_grouped_by_cause_with_their_status_and_all_are_in_the_sheet() {
     );
 
     let page = text_of(&folder, "r.html");
-    for words in ["Cards dealt", "Payouts", "62.50 USD", "repaid", "House edge"] {
+    for words in [
+        "The cards are not those",
+        "Some rounds are paid too little",
+        "62.50 USD",
+        "repaid",
+        "House edge",
+    ] {
         assert_eq!(first_page(&page).matches(words).count().min(1), 1, "{words}");
     }
     assert_eq!(first_page(&page).matches("1.75").count(), 1);
     for words in [
-        "And 247 more",
+        "It happened 250 times",
         "On &lt;b&gt;Monday",
         "<p>One<br>line.</p><p>Another.</p>",
-        "no finding of that id",
+        "Known only from the plan",
     ] {
         assert!(page.contains(words), "{words}");
     }
@@ -173,8 +179,11 @@ fn a_probe_takes_the_place_of_the_disclaimer_and_counts_in_the_verdict() {
     audit(&failed).is("fail").counts("live", 39, 2);
     let page = text_of(&folder, "r.html");
     assert!(
-        first_page(&page).find("RACE-006").unwrap() < first_page(&page).find("RACE-001").unwrap()
+        first_page(&page).find("revealed during a round").unwrap()
+            < first_page(&page).find("open several rounds").unwrap()
     );
+    audit(&with(&probed, json!({"requests_overlapped": false})));
+    assert!(first_page(&text_of(&folder, "r.html")).contains("no race was run"));
     audit(&with(&probed, json!({"verdict": "incomplete"}))).is("incomplete");
     folder
         .run("audit round.json --quick --live probe.json --rule blackjack_pays=6:5")

@@ -45,7 +45,7 @@ fn repeated(files: &[(&str, &str)], arguments: &str) -> String {
     let (result, page) = audit(&format!("bjverify audit --quick {arguments}"), &auditor);
     assert!(!page.contains("alice"), "the report names a folder");
 
-    let appendix = page.split_once("Appendix A: files").unwrap().1;
+    let appendix = page.split_once("Appendix: files").unwrap().1;
     for row in between(appendix, "<tbody>", "</tbody>").split_terminator("</tr>") {
         let (name, hash) = (between(row, "<td>", "</td>"), between(row, "<code>", "</code>"));
         let has_hash = |text: &str| Hash::Sha256.of(text.as_bytes()).to_string() == hash;

@@ -303,6 +303,8 @@ fn every_rule_of_play_is_known_to_show_in_the_offers_or_not() {
         Ties,
         NaturalAlwaysWins,
         Split21IsNatural,
+        // Tables differ in whether they list it, so the offers never count it.
+        EvenMoney,
     ];
     for key in Key::FIXED.iter().filter(|key| key.scope() == Scope::Play) {
         assert!(

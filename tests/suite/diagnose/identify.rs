@@ -42,16 +42,52 @@ fn widths_counters_plain_hashes_and_the_commitments_hash_are_searched() {
 }
 
 #[test]
-fn the_rules_of_a_profile_that_it_extends_are_assumed() {
+fn the_play_shows_the_rules_and_prices_and_the_rest_is_assumed() {
     let folder = Folder::new();
-    let record = deal("liqd", 1, "--shoes 200 --rule dealer_hits_soft_17=true");
-    folder.put("history.json", with(&record, json!({"profile": null, "rules": null})));
-    let found = folder.run("identify history.json -o found.toml");
-    assert!(found.out.contains("extends = \"liqd\""), "{found:?}");
-    folder
-        .check("epoch history.json --profile found.toml")
-        .is("incomplete")
-        .says("hints", "dealer_hits_soft_17=true");
+    let rules = [
+        "dealer_hits_soft_17=true",
+        "blackjack_pays=6:5",
+        "pays.perfect_pairs.mixed=6",
+        "split_deal=in_turn",
+        "double_after_split=true",
+    ];
+    let flags = format!("--shoes 1500 --bet perfect_pairs --rule {}", rules.join(" --rule "));
+    let bare = |seed| {
+        with(&deal("liqd", seed, &flags), json!({"profile": null, "rules": null, "paytable": null}))
+    };
+    folder.put("history.json", bare(1)).put("other.json", bare(2));
+    let found = folder.run("identify history.json -o found.toml").out;
+    let line = |start: &str| {
+        found
+            .lines()
+            .find(|line| line.starts_with(start))
+            .unwrap_or_else(|| panic!("{start}: {found}"))
+    };
+    for seen in [
+        "dealer_hits_soft_17 = true",
+        "blackjack_pays = \"6:5\"",
+        "split_deal = \"in_turn\"",
+        "double_after_split = true",
+    ] {
+        assert!(line(seen).contains("# seen"), "{found}");
+    }
+    // Basic strategy never insures, and no hand was long enough to show a Charlie.
+    assert!(
+        line("insurance_stake").contains("# assumed") && line("charlie").contains("# assumed"),
+        "{found}"
+    );
+    assert!(!found.contains("21+3"), "{found}");
+    folder.check("epoch other.json --profile found.toml").is("pass");
+}
+
+#[test]
+fn one_short_payout_does_not_become_a_price() {
+    let folder = Folder::new();
+    let mut record = with(&deal("stake", 1, "--shoes 300"), json!({"profile": null}));
+    let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
+    (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
+    folder.put("history.json", record).run("identify history.json -o found.toml");
+    folder.check("epoch history.json --profile found.toml").owes("0.3");
 }
 
 #[test]

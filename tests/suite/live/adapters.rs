@@ -53,7 +53,12 @@ fn a_careless_adapter_gets_neither_a_pass_nor_an_accusation() {
     for_each(&slips, |(slip, words)| {
         let adapter = relay(slip, 0, dealer("--profile liqd"));
         let ran = Folder::new().play("probe --json --tries 2 --budget 6", &adapter);
-        Result::of(ran).is("incomplete").says("findings", words).says("summary", "no race");
+        let result = Result::of(ran);
+        result.is("incomplete").says("findings", words);
+        // The relay answers in turn, which matters once a race has been tried.
+        if result.0["halted"].as_str().is_none_or(|halt| !halt.contains(words)) {
+            result.says("summary", "no race");
+        }
     });
 }
 
@@ -127,7 +132,10 @@ fn the_manuals_adapter_carries_a_capture_and_a_probe() {
     // The server has no idempotency keys and no round ids.
     let probed = Result::of(play("probe --json --tries 2", "right"));
     let findings = probed.0["findings"].as_array().unwrap().iter();
-    let mut named: Vec<_> = findings.map(|it| it["tests"][0].as_str().unwrap()).collect();
+    let mut named: Vec<_> = findings
+        .flat_map(|it| it["tests"].as_array().unwrap())
+        .map(|test| test.as_str().unwrap())
+        .collect();
     named.sort();
     assert_eq!(
         named,

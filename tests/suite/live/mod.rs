@@ -2,5 +2,6 @@
 
 mod adapters;
 mod capture;
+mod engagement;
 mod probe;
 mod recorder;

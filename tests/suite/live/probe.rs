@@ -70,7 +70,19 @@ fn is_caught(fault: &&str) {
     let check = check_of(&result, fault.split(':').next().unwrap());
     assert_eq!(check["status"], "fail", "{fault}: {:#}", result.0["findings"]);
     assert_ne!(check["exchanges"], json!([]), "{fault} is shown by no exchange");
-    result.is("fail");
+    // Seeds that come twice are also revealed in play, and a seed that lags behind may be empty.
+    let causes = 1 + usize::from(["ENTROPY-001:repeats", "SEED-003"].contains(fault));
+    assert_eq!(faults(result.is("fail")).len(), causes, "{fault}: {:#}", result.0["causes"]);
+    for part in ["what_happened", "cost", "how_to_repeat", "usual_fix"] {
+        assert!(result.0["causes"][0][part].to_string().len() > 30, "{fault}: {part}");
+    }
+}
+
+/// The ids of the causes that fail.
+pub fn faults(result: &Result) -> Vec<&str> {
+    let failing =
+        result.0["causes"].as_array().unwrap().iter().filter(|it| it["verdict"] == "fail");
+    failing.map(|cause| cause["id"].as_str().unwrap()).collect()
 }
 
 #[test]
@@ -147,6 +159,95 @@ fn a_fault_is_blamed_on_its_own_tests_alone() {
     for_each(&cases, |(fault, tests)| {
         assert_eq!(&tests_with(&probe("--tries 2", &table(&[fault])), "status", "fail"), tests);
     });
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn failed_tests_with_one_cause_are_one_finding() {
+    let result = probe("--tries 2", &table(&["no keys"]));
+    assert_eq!(faults(&result), ["live.idempotency"]);
+    assert_eq!(result.0["findings"].as_array().unwrap().len(), 1);
+    assert_eq!(result.0["findings"][0]["tests"], json!(["IDEMP-001", "IDEMP-003", "IDEMP-004"]));
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_fault_that_needs_no_race_is_not_called_one() {
+    // A table that takes a second bet also fails the tests that send bets at once.
+    let result = probe("--tries 2", &table(&["RACE-002"]));
+    assert_eq!(check_of(&result, "RACE-001")["status"], "fail");
+    assert_eq!(faults(&result), ["live.second-bet"]);
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_harmless_extra_card_is_low_and_no_race() {
+    let result = probe("--tries 4", &table(&["draws once more"]));
+    assert_eq!(tests_with(result.is("fail"), "status", "pass").len(), 38);
+    assert_eq!(tests_with(&result, "status", "fail"), ["PF-003"]);
+    let cause = &result.0["causes"][0];
+    assert_eq!([&cause["code"], &cause["severity"]], ["draw-illegal", "low"]);
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_leak_names_its_field() {
+    let result = probe("--only EXTRA-001", &table(&["EXTRA-001:seed"]));
+    assert_eq!(faults(&result), ["seed-secret"]);
+    result.mentions("raw.x").mentions("`bet`");
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn one_passing_error_leaves_no_test_unjudged() {
+    let errors = [
+        "bet 7",
+        "bet 23",
+        "bet 140",
+        "bet 300",
+        "act 9",
+        "act 200",
+        "rotate 3",
+        "rotate 14",
+        "seeds 20",
+        "balance 50",
+        "current 30",
+    ];
+    for_each(&errors, |error| {
+        let result = probe("--tries 2", &table(&[&format!("errs once in {error}")]));
+        assert_eq!(result.0["findings"], json!([]), "{error}");
+    });
+}
+
+#[test]
+fn a_test_that_is_left_out_makes_the_result_incomplete() {
+    let liqd = dealer("--profile liqd");
+    let chosen = probe("--only race-010,seed-randomness --only PF-003", &liqd);
+    assert_eq!(
+        tests_with(chosen.is("incomplete"), "status", "pass"),
+        ["ENTROPY-002", "PF-003", "RACE-010"]
+    );
+    assert!(chosen.0["date"].as_str().unwrap().starts_with("20"));
+    let most = probe("--tries 1 --skip AUTH-001 --skip wallet", &liqd);
+    assert_eq!(tests_with(most.is("incomplete"), "status", "incomplete"), ["AUTH-001", "PREC-001"]);
+    Folder::new().play("probe --only RACE-099", &liqd).is_refused("RACE-099");
+    Folder::new().play("probe --only PF-001 --skip PF-001", &liqd).is_refused("no test");
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_bet_that_only_the_profile_lacks_is_not_said_to_be_missing_from_the_table() {
+    let unpriced = table(&["unpriced"]);
+    let result = probe("--only MAXWIN-001", &unpriced);
+    assert!(
+        check_of(&result, "MAXWIN-001")["reason"]
+            .as_str()
+            .unwrap()
+            .contains("the profile has no price")
+    );
+    Folder::new()
+        .play("capture -o c.jsonl --rounds 2 --bet perfect_pairs", &unpriced)
+        .is_refused("the profile has no price");
 }
 
 #[test]

@@ -47,9 +47,12 @@ fn a_change_of_any_rule_or_price_is_noticed() {
     // These only allow more than the vectors do, or round more finely than their stakes of cents.
     let lenient =
         ["insurance_stake=up_to_half", "rounding=down:0.00000001", "rounding=down:0.000001"];
-    // Two hands leave no room to split aces again.
-    assert_eq!(unnoticed("duel", "blackjack", ""), [&["resplit_aces=true"], &lenient[..]].concat());
-    let others = "--rule max_hands=4 --rule resplit_aces=true --rule surrender=early --rule charlie=5 \
+    // Two hands leave no room to split aces again, and no vector demands a move that is only assumed.
+    assert_eq!(
+        unnoticed("duel", "blackjack", ""),
+        [&["even_money=false", "resplit_aces=true"], &lenient[..]].concat()
+    );
+    let others = "--rule even_money=true --rule max_hands=4 --rule resplit_aces=true --rule surrender=early --rule charlie=5 \
                   --rule double=9-11 --rule dealer_hits_soft_17=true --rule rounding=nearest:0.01";
     assert_eq!(unnoticed("duel", "blackjack", others), lenient[..1]);
     assert_eq!(unnoticed("stake", "baccarat", ""), lenient[1..]);
@@ -90,4 +93,42 @@ fn every_built_in_table_reaches_all_its_occasions() {
 fn a_dealer_that_echoes_the_seeds_and_deals_nothing_does_not_pass() {
     let first = &run("vectors --emit --profile stake").json()[0];
     check("vectors", &json!([with(first, json!({"cards": []}))])).is("incomplete");
+}
+
+#[test]
+fn no_vector_demands_what_the_profile_does_not_offer() {
+    let emitted = |flags: &str| run(&format!("vectors --emit --profile kanicasino {flags}")).out;
+    let plain = emitted("");
+    for absent in ["even_money", "\"surrender\"", "perfect_pairs", "21+3"] {
+        assert!(!plain.contains(absent), "{absent}");
+    }
+    assert!(emitted("--rule even_money=true").contains("\"even_money\"]"));
+}
+
+#[test]
+fn every_setting_that_moves_a_card_is_noticed_at_other_tables() {
+    let tables = [
+        ("v1", "blackjack", "--rule cut_boundary=at --rule max_hands=4 --rule resplit_aces=true"),
+        (
+            "liqd",
+            "blackjack",
+            "--rule max_hands=3 --rule charlie=6  --rule hit_split_aces=true --rule split_21_plays=true",
+        ),
+        ("kanicasino", "blackjack", "--rule deal=no_hole --rule peek=false"),
+        ("v1", "baccarat", "--rule cut_boundary=past"),
+    ];
+    // These move money or allow more, or do nothing at a table without the rule that they refine.
+    let moves_no_card = [
+        "even_money=",
+        "insurance_stake=",
+        "rounding=",
+        "max_win=",
+        "cut_boundary=either",
+        "shared_table=",
+    ];
+    for (profile, game, flags) in tables {
+        let mut unnoticed = unnoticed(profile, game, flags);
+        unnoticed.retain(|change| moves_no_card.iter().all(|start| !change.starts_with(start)));
+        assert_eq!(unnoticed, Vec::<String>::new(), "{profile} {game}");
+    }
 }

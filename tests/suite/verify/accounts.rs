@@ -115,7 +115,7 @@ fn findings_money_and_the_csv_go_by_account() {
         assert_eq!(result.0["accounts"][0]["owed"][0]["amount"], "1");
         assert!(folder.text("report.html").contains("u3"), "{command}");
     }
-    assert!(folder.text("findings.csv").ends_with(",\"u2\"\n"));
+    assert!(folder.text("findings.csv").contains(",\"u2\","));
     assert!(
         folder.run("epoch log.jsonl").out.contains("Of 3 accounts, 1 fails (\"u2\") and 2 pass.")
     );

@@ -13,6 +13,8 @@ pub struct Attempt {
     /// How many tries have passed. A trial with several cases picks its case by this number.
     pub number: usize,
     pub misses: usize,
+    /// How many tries were spoilt by an error of the table.
+    pub errors: usize,
 }
 
 /// The round that an answer shows. `None` if the request failed, or the round cannot be read.

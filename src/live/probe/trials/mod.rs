@@ -15,8 +15,8 @@ mod tampering;
 pub use attempt::Attempt;
 pub use hands::HandNeeded;
 
-use super::catalogue::Test;
 use super::client::TableClient;
+use crate::audit::Test;
 use crate::game::Insurance;
 use crate::game::blackjack::Action;
 use crate::live::Connection;

@@ -28,8 +28,19 @@ fn seed_difference(state: &RoundState, shown: &Seeds) -> Option<String> {
     })
 }
 
-/// The table may refuse the client seed or change it, but must then deal from what it shows.
+/// A failure counts only if it happens twice, since any request may meet a passing error.
 fn play_with_seed(
+    client: &mut TableClient,
+    seed: &str,
+) -> Result<(TrialOutcome, Option<Seeds>), Invalid> {
+    match play_once_with_seed(client, seed)? {
+        (TrialOutcome::Failed(_), _) => play_once_with_seed(client, seed),
+        passed => Ok(passed),
+    }
+}
+
+/// The table may refuse the client seed or change it, but must then deal from what it shows.
+fn play_once_with_seed(
     client: &mut TableClient,
     seed: &str,
 ) -> Result<(TrialOutcome, Option<Seeds>), Invalid> {
@@ -37,7 +48,11 @@ fn play_with_seed(
     let rotated = client.ask(&TableRequest::rotate(seed)?)?;
     let shown = client.seeds()?;
     let is_spent = !rotated.is_done() && client.live.deals_once();
-    let dealt = if is_spent { rotated.clone() } else { client.ask(&client.bet()?)? };
+    let mut dealt = if is_spent { rotated.clone() } else { client.ask(&client.bet()?)? };
+    // A seed pair with no round cannot be proved, so one error must not leave it empty.
+    if !is_spent && matches!(dealt, TableAnswer::Broke(_)) && client.current()?.is_none() {
+        dealt = client.ask(&client.bet()?)?;
+    }
     let state = state_in(&dealt);
     let fault = match (&rotated, &dealt, &state) {
         (TableAnswer::Broke(why), ..) => Some(format!("the rotation broke: {}", quoted(why))),

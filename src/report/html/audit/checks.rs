@@ -27,14 +27,15 @@ pub fn checks(report: &Report) -> Markup {
     }
 }
 
-pub fn live(audit: &Audited) -> Markup {
+pub fn live(audit: &Audited, tests: &[CheckRow]) -> Markup {
     let Some(live) = &audit.live else { return html! {} };
-    let rows: Vec<_> =
-        live.checks.iter().map(|test| CheckRow::of_live_test(test, Vec::new())).collect();
+    // The exchanges of the tests that failed are in an appendix.
+    let mut rows = tests.to_vec();
+    rows.iter_mut().flat_map(|row| &mut row.live).for_each(|test| test.exchanges.clear());
     html! {
         h2 { "Tests of the live table" }
         p { (printable(&joined(&live.summary, " "))) }
-        p.faint.lead { "This is the result of a separate run of " code { "bjverify probe" } ", whose hash is in appendix A." }
+        p.faint.lead { "This is the result of a separate run of " code { "bjverify probe" } ", whose hash is in the appendix of files." }
         (check_table(&rows))
         p.lead { "These tests do not prove:" }
         ul { @for limit in &live.not_proven { li { (printable(&sentence(limit))) } } }
@@ -51,7 +52,7 @@ pub fn liqd_steps(report: &Report, audit: &AuditPart) -> Markup {
         own.map(|row| row.status).find(|status| matches!(status, Status::Fail | Status::Flag))
     };
     html! {
-        h2 { "Appendix B: the steps of the LIQD audit" }
+        h2 { "Appendix: the steps of the LIQD audit" }
         p.lead { "For comparison with ProvablyFair.org's audit PF-2026-LQ01, by its step numbers. Of the " (steps.len()) " steps that this game can have, " (covered) " were tested in full and pass." }
         table.steps {
             thead { tr { th.number { "Step" } th { "Result" } th { "What it tests" } th { "Checks here" } } }

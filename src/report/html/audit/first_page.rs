@@ -1,12 +1,14 @@
 //! All that a reader of one page needs: the verdict, the causes, the money, the scope and the edge.
 
-use crate::audit::{Audited, Return};
-use crate::report::html::verdict;
-use crate::report::parts::Cause;
+use super::remarks::changes;
+use crate::audit::{Audited, Cause, LiveResult, Return, Standing};
+use crate::report::html::banner;
+use crate::report::html::causes::with_code;
 use crate::report::rows::Share;
 use crate::report::text::key_value;
 use crate::report::words;
 use crate::report::words::audit::{claim_outcome, sums};
+use crate::report::words::audit_opening::{reservations, title_of};
 use crate::report::words::table::bet_name;
 use crate::report::words::{listed, sentence};
 use crate::report::{AuditPart, Coverage, Report, Status};
@@ -21,29 +23,50 @@ const ROOM: usize = 1500;
 
 pub fn first_page(report: &Report, audit: &AuditPart, title: &str) -> Markup {
     let about = &audit.measured.about;
-    let byline = about.get("auditor").map(|auditor| format!("By {auditor}"));
-    let byline = joined(byline.iter().chain(about.get("date")), " · ");
+    let labels = [
+        ("auditor", "By "),
+        ("date", ""),
+        ("id", "Audit "),
+        ("environment", "Environment: "),
+        ("build", "Build: "),
+    ];
+    let byline =
+        labels.into_iter().filter_map(|(key, label)| Some(format!("{label}{}", about.get(key)?)));
+    let is_qualified = report.verdict == Verdict::Pass && !reservations(audit).is_empty();
+    let (tone, word) = match report.verdict.word() {
+        _ if is_qualified => (Verdict::Flag.word(), "qualified pass"),
+        word => (word, word),
+    };
     html! {
         section.first-page {
-            header { h1 { (title) } p.faint { (printable(&byline)) } }
-            (verdict(report, &opening(report, audit)))
+            header {
+                h1 { (title) @if audit.measured.provisional { " (provisional)" } }
+                p.faint { (printable(&joined(byline, " · "))) }
+            }
+            (banner(tone, word, &opening(report, audit, is_qualified)))
+            (changes(audit))
             (key_figures(report, audit))
-            (causes(&audit.causes))
+            (findings(audit))
             (scope(report, audit))
         }
     }
 }
 
-fn opening(report: &Report, audit: &AuditPart) -> Vec<String> {
-    let findings = counted(report.findings_total, "finding");
-    let found = format!("{findings}, from {}", counted(audit.causes.len(), "cause"));
+fn opening(report: &Report, audit: &AuditPart, is_qualified: bool) -> Vec<String> {
+    let mut found = format!("The checks have {}", counted(audit.causes.len(), "finding"));
+    let accepted =
+        audit.causes.iter().filter(|cause| cause.decision.standing == Standing::Accepted);
+    if let accepted @ 1.. = accepted.count() {
+        found += &format!(", of which the auditor accepts {accepted}");
+    }
     let meaning = match report.verdict {
+        Verdict::Pass if is_qualified => "The program's checks pass, but read on.".into(),
         Verdict::Pass => "No check found a fault.".into(),
-        Verdict::Fail => format!("The game, or its record, breaks what was promised: {found}."),
-        Verdict::Incomplete => format!("Some proof is missing, so this is no pass: {found}."),
-        Verdict::Overstated => format!("A claimed return is higher than the rules give: {found}."),
+        Verdict::Fail => format!("The game, or its record, breaks what was promised. {found}."),
+        Verdict::Incomplete => format!("Some proof is missing, so this is no pass. {found}."),
+        Verdict::Overstated => format!("A claimed return is higher than the rules give. {found}."),
         Verdict::Flag => {
-            format!("No round is shown to be wrong, but something needs explaining: {found}.")
+            format!("No round is shown to be wrong, but something needs explaining. {found}.")
         }
     };
     [meaning].into_iter().chain(audit.opening.iter().cloned()).collect()
@@ -74,25 +97,37 @@ fn key_figures(report: &Report, audit: &AuditPart) -> Markup {
             }
             div { dt { "Owed to the player" } dd { (printable(&owed)) } }
             div { dt { "Rounds" } dd { (grouped(report.counts.rounds)) } }
-            div { dt { "Findings" } dd { (grouped(report.findings_total)) } }
+            div { dt { "Findings" } dd { (grouped(audit.causes.len() + audit.measured.observations.len())) } }
         }
     }
 }
 
-fn causes(causes: &[Cause]) -> Markup {
+/// The program's findings, and then the auditor's observations.
+fn findings(audit: &AuditPart) -> Markup {
+    let (causes, observations) = (&audit.causes, &audit.measured.observations);
     html! {
-        @if !causes.is_empty() {
+        @if !causes.is_empty() || !observations.is_empty() {
             h2 { "What was found" }
             table.causes {
-                thead { tr { th { "No." } th { "Severity" } th { "Cause" } th.number { "Findings" } th { "Status" } } }
+                thead { tr { th { "No." } th { "Severity" } th { "Finding" } th { "Status" } } }
                 tbody {
                     @for (number, cause) in (1..).zip(causes) {
                         tr {
                             td.number { (number) }
-                            td { span.status.(cause.severity) { (cause.severity) } }
-                            td { b { (printable(&cause.title)) "." } @if number <= CAUSES_EXPLAINED { " " (printable(&gist(cause, ROOM / causes.len().min(CAUSES_EXPLAINED)))) } }
-                            td.number { (grouped(cause.findings)) }
+                            td {
+                                span.status.(cause.severity) { (cause.severity) }
+                                @if let Some(before) = cause.decision.program_severity { br; span.faint { "auditor's; was " (before) } }
+                            }
+                            td { b { (printable(&cause.title)) "." } @if number <= CAUSES_EXPLAINED { " " (with_code(&gist(cause, ROOM / causes.len().min(CAUSES_EXPLAINED)))) } }
                             td.standing { (printable(&cause.status)) }
+                        }
+                    }
+                    @for (number, observation) in (causes.len() + 1..).zip(observations) {
+                        tr {
+                            td.number { (number) }
+                            td { @if let Some(severity) = observation.severity { span.status.(severity) { (severity) } } }
+                            td { b { (printable(&sentence(&title_of(observation)))) } " The auditor's own observation." }
+                            td.standing { (printable(observation.status.as_deref().unwrap_or(Standing::Open.word()))) }
                         }
                     }
                 }
@@ -101,13 +136,25 @@ fn causes(causes: &[Cause]) -> Markup {
     }
 }
 
+/// The first whole sentences of what happened, or of what it costs if that needs a live test's details.
 fn gist(cause: &Cause, longest: usize) -> String {
-    let message = joined(cause.examples.first().map(|first| &first.message), "");
-    let message = if cause.findings > 1 { format!("for example, {message}") } else { message };
-    let message = sentence(&message);
-    match message.match_indices(' ').find(|&(at, _)| at > longest) {
-        Some((end, _)) => format!("{} …", &message[..end]),
-        None => message,
+    let is_of_probe = cause.source.check.is_none() && cause.verdict == Verdict::Fail;
+    let paragraph =
+        if is_of_probe { cause.account.cost.first() } else { cause.account.what_happened.first() };
+    let mut gist = joined(paragraph, "");
+    if cause.findings > 1 && !is_of_probe && cause.source.check.is_some() {
+        gist = format!("Seen {} times. {gist}", grouped(cause.findings));
+    }
+    let ends = gist.match_indices(". ").map(|(at, _)| at + 1).chain([gist.len()]);
+    let end = ends.filter(|&end| end <= longest).max().unwrap_or_default();
+    gist[..end].into()
+}
+
+/// The result of an earlier release says only in its summary whether its races were run.
+fn live_table(live: &LiveResult) -> String {
+    match &live.date {
+        Some(date) => format!("Probed at {date}. {}", joined(live.summary.first(), "")),
+        None => joined(&live.summary, " "),
     }
 }
 
@@ -130,10 +177,10 @@ fn scope(report: &Report, audit: &AuditPart) -> Markup {
     };
     let wagered = match joined(measured.totals.iter().take(3).map(sums), "; ") {
         none if none.is_empty() => "No payout was checked and found right.".into(),
-        sums => format!("{sums}, in the rounds that were paid rightly."),
+        sums => format!("{sums}, in the rounds that were paid correctly."),
     };
     let live = match &measured.live {
-        Some(live) => joined(live.summary.first(), ""),
+        Some(live) => live_table(live),
         None => "Not tested. This audit is of the records alone.".into(),
     };
     let rows = [

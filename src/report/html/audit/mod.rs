@@ -1,33 +1,40 @@
 //! An audit, as a document for a client. It names no folder of the auditor's.
 
 mod checks;
-mod findings;
+
 mod first_page;
 mod game;
+mod phases;
+mod remarks;
 mod returns;
 
-use super::{frame, hints, notes, settings};
-use crate::report::{AuditPart, Report};
+use super::{causes, frame, hints, notes, settings};
+use crate::report::{AuditPart, CheckRow, Report};
 use crate::text::{joined, printable};
 use maud::{Markup, PreEscaped, html};
 
 pub fn page(report: &Report, audit: &AuditPart) -> Markup {
     let title = title(report, audit);
+    let live = audit.measured.live.iter().flat_map(|live| &live.checks);
+    let tests: Vec<CheckRow> = live.map(CheckRow::of_live_test).collect();
     let body = html! {
         style { (PreEscaped(include_str!("style.css"))) }
         (first_page::first_page(report, audit, &title))
         (super::accounts(report))
-        (findings::by_cause(report, audit))
+        (causes::in_full(report))
         (hints(report))
-        (findings::observations(audit))
+        (remarks::observations(audit))
+        (remarks::earlier_findings(audit))
         (returns::returns(&audit.measured))
+        (phases::phases(&audit.measured.phases))
         (notes(report))
         (game::game(audit))
         (checks::checks(report))
-        (checks::live(&audit.measured))
-        (files(audit))
-        (checks::liqd_steps(report, audit))
+        (checks::live(&audit.measured, &tests))
         (settings(report))
+        (files(audit))
+        (causes::appendix( &tests))
+        @if audit.measured.shows_liqd_steps { (checks::liqd_steps(report, audit)) }
     };
     frame(&title, report.verdict, body)
 }
@@ -39,18 +46,9 @@ fn title(report: &Report, audit: &AuditPart) -> String {
     format!("Audit of {} {games}", printable(&joined(subject, "")))
 }
 
-/// The auditor's own text, with a blank line between paragraphs.
-fn paragraphs(text: &str) -> Markup {
-    html! {
-        @for paragraph in text.split("\n\n") {
-            p { @for (at, line) in paragraph.lines().enumerate() { @if at > 0 { br; } (printable(line)) } }
-        }
-    }
-}
-
 fn files(audit: &AuditPart) -> Markup {
     html! {
-        h2 { "Appendix A: files, and how to repeat this audit" }
+        h2 { "Appendix: files, and how to repeat this audit" }
         table.files {
             thead { tr { th { "What" } th { "Name" } th { "SHA-256" } } }
             tbody {

@@ -11,10 +11,7 @@ use maud::{Markup, html};
 
 pub fn returns(audit: &Audited) -> Markup {
     let converging = audit.returns.iter().filter_map(charts::convergence);
-    let charts = converging
-        .chain(charts::card_frequencies(&audit.rank_counts))
-        .chain(audit.picked_seeds.as_ref().map(charts::seed_ranks))
-        .chain(charts::bankroll(&audit.bankroll));
+    let charts = converging.chain(audit.picked_seeds.as_ref().map(charts::seed_ranks));
     html! {
         h2 { "Each bet's return" }
         (table(audit))
@@ -41,16 +38,16 @@ fn table(audit: &Audited) -> Markup {
         div.scrolls {
             table.returns {
                 thead { tr {
-                    th { "Bet" } th.number { "Times staked" } th.number { "Exact return" } th.number { "House edge" }
+                    th { "Bet" } th.number { "Times staked" } th.number { "Exact return" } @if has_hand { th.number { "Per total" br; "wagered" } } th.number { "House edge" }
                     th.number { "Claim" } th {}
                     @if simulated.is_some() { th.number { "Ideal shuffle" } th.number { "Real shuffle" } }
                 } }
-                tbody { @for figures in &audit.returns { (row(figures)) } }
+                tbody { @for figures in &audit.returns { (row(figures, has_hand)) } }
             }
         }
         p.faint {
             "A return is what comes back for each unit of the initial bet, in the long run. The exact one is worked out from the rules and a uniform shuffle"
-            @if has_hand { ", with the main bet played by " (printable(&audit.strategy)) }
+            @if has_hand { ", with the main bet played by " (printable(&audit.strategy)) ". The return per total wagered counts the stakes of doubles and splits too" }
             ". A claim holds if it is at most 0.1 points above that."
             @if let Some((fair, real)) = simulated {
                 " All bets were then simulated on " (grouped(fair.rounds)) " ideally shuffled rounds, and on "
@@ -60,13 +57,14 @@ fn table(audit: &Audited) -> Markup {
     }
 }
 
-fn row(figures: &Return) -> Markup {
+fn row(figures: &Return, has_hand: bool) -> Markup {
     let tone = figures.claim_verdict.map_or("skipped", Verdict::word);
     html! {
         tr {
             th { (bet_name(figures.bet)) }
             td.number { (grouped(figures.staked)) }
             td.number { (percent(figures.exact_rtp, 4)) }
+            @if has_hand { td.number { (percent(figures.rtp_per_total_wagered, 4)) } }
             td.number { (percent(1.0 - figures.exact_rtp, 4)) }
             td.number { (joined(&figures.claim, "")) }
             td { span.status.(tone) { (claim_outcome(figures)) } }

@@ -1,6 +1,7 @@
 //! The 39 tests, numbered as in section 5 of ProvablyFair.org's LIQD audit, PF-2026-LQ01.
 
-use crate::verdict::Severity;
+use crate::text::{Invalid, unknown};
+use crate::verdict::{Check, Severity};
 
 keywords! {
     pub enum Test {
@@ -46,12 +47,55 @@ keywords! {
     }
 }
 
-/// A part of the verification at the end.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum VerifiedPart {
-    Cards,
-    Payouts,
-    Nonces,
+keywords! {
+    /// What is wrong with a live table. One fault may fail several tests.
+    pub enum LiveFault {
+        BetRace = "bet-race",
+        SecondBet = "second-bet",
+        ActionRace = "action-race",
+        SettledRound = "settled-round",
+        RevealInPlay = "reveal-in-play",
+        DelayedAction = "delayed-action",
+        Idempotency = "idempotency",
+        WrongStakes = "wrong-stakes",
+        WrongCurrency = "wrong-currency",
+        WrongSideBets = "wrong-side-bets",
+        OtherAccount = "other-account",
+        AfterLogout = "after-logout",
+        InjectedResult = "injected-result",
+        InjectedDouble = "injected-double",
+        ChosenNonce = "chosen-nonce",
+        InvalidNonce = "invalid-nonce",
+        SeedCommitments = "seed-commitments",
+        SeedRandomness = "seed-randomness",
+        FairFields = "fair-fields",
+        NonceSequence = "nonce-sequence",
+        CardsVerify = "cards-verify",
+        HiddenCards = "hidden-cards",
+        TimingLeak = "timing-leak",
+        OddClientSeeds = "odd-client-seeds",
+        UnicodeForms = "unicode-forms",
+        RapidRotation = "rapid-rotation",
+        // A capture can show these two as well, so they have the codes of its findings.
+        SeedLeaked = "server-seed-leaked",
+        WalletShort = "wallet-short",
+    }
+}
+
+impl LiveFault {
+    /// Whether the rounds show this same fault as a finding with that code.
+    pub fn shows_as(self, code: &str) -> bool {
+        self == Self::RapidRotation && code == "client-seed-wrong"
+    }
+
+    /// The id of its cause in a report.
+    pub fn cause_id(self) -> String {
+        match self {
+            Self::SeedLeaked => Check::SeedSecret.to_string(),
+            Self::WalletShort => Check::Balance.to_string(),
+            _ => format!("{}.{self}", Check::Live),
+        }
+    }
 }
 
 impl Test {
@@ -145,20 +189,96 @@ impl Test {
         self.about().0
     }
 
-    /// What must be verified in the test's rounds before the test can pass.
-    pub fn rests_on(self) -> Option<VerifiedPart> {
-        match self {
-            Self::ParallelHits
-            | Self::SplitHits
-            | Self::OddClientSeeds
-            | Self::UnicodeForms
-            | Self::RapidRotation
-            | Self::SeedLocked => Some(VerifiedPart::Cards),
-            Self::InjectedResult | Self::InjectedDouble | Self::WrongSideBets => {
-                Some(VerifiedPart::Payouts)
-            }
-            Self::ReusedNonce | Self::MovedNonce | Self::InvalidNonce => Some(VerifiedPart::Nonces),
+    /// The test that a user names by its number, such as `RACE-010`, or by its id.
+    pub fn named(name: &str) -> Result<Self, Invalid> {
+        let by_number =
+            Self::ALL.iter().find(|test| test.number().eq_ignore_ascii_case(name.trim()));
+        by_number.copied().or_else(|| name.parse().ok()).ok_or_else(|| {
+            let numbers: Vec<&str> = Self::ALL.iter().map(|test| test.number()).collect();
+            unknown("test", name, &[&numbers, Self::WORDS].concat())
+        })
+    }
+
+    /// The fault behind this test's failure, given all the tests that `have_failed`. A fault that
+    /// shows when the same requests come one at a time is not a race.
+    pub fn fault(self, have_failed: &[Self]) -> LiveFault {
+        // Retries that are safe one after another, and fail only when sent at once, show a race.
+        let race = match self {
+            Self::RetriedBet => Some(Self::ParallelBets),
+            Self::RetriedHit => Some(Self::ParallelHits),
             _ => None,
+        };
+        if let Some(race) = race.filter(|race| {
+            have_failed.contains(race) && race.fault(have_failed) == race.own_fault()
+        }) && !have_failed.contains(&Self::LostAnswer)
+        {
+            return race.own_fault();
+        }
+        let in_turn: &[Self] = match self {
+            Self::ParallelBets | Self::TwoSessions => &[Self::SecondBet],
+            Self::ParallelStands | Self::StandAndDouble | Self::StackedDoubles => {
+                &[Self::ReplayedStand, Self::SettledRound]
+            }
+            Self::ParallelHits | Self::SplitHits | Self::BustAndStand => &[Self::SettledRound],
+            _ => &[],
+        };
+        in_turn.iter().find(|test| have_failed.contains(test)).unwrap_or(&self).own_fault()
+    }
+
+    /// Whether the test sends requests at once.
+    pub fn is_race(self) -> bool {
+        matches!(self.own_fault(), LiveFault::BetRace | LiveFault::ActionRace)
+            || matches!(self, Self::RevealInPlay | Self::RetriedBet | Self::RetriedHit)
+    }
+
+    /// Whether the test judges all that the probe saw, and so can fail for several causes at once.
+    pub fn judges_all_play(self) -> bool {
+        matches!(
+            self,
+            Self::SeedCommitments
+                | Self::NonceSequence
+                | Self::CardsVerify
+                | Self::HiddenCards
+                | Self::Wallet
+        )
+    }
+
+    fn own_fault(self) -> LiveFault {
+        match self {
+            Self::ParallelBets | Self::TwoSessions => LiveFault::BetRace,
+            Self::SecondBet => LiveFault::SecondBet,
+            Self::ParallelHits
+            | Self::ParallelStands
+            | Self::StandAndDouble
+            | Self::SplitHits
+            | Self::BustAndStand
+            | Self::StackedDoubles
+            | Self::StackedSplits => LiveFault::ActionRace,
+            Self::ReplayedStand | Self::SettledRound => LiveFault::SettledRound,
+            Self::RevealInPlay | Self::RevealAtInsurance | Self::SeedLocked => {
+                LiveFault::RevealInPlay
+            }
+            Self::DelayedAction => LiveFault::DelayedAction,
+            Self::RetriedBet | Self::RetriedHit | Self::LostAnswer => LiveFault::Idempotency,
+            Self::WrongStakes => LiveFault::WrongStakes,
+            Self::WrongCurrency => LiveFault::WrongCurrency,
+            Self::WrongSideBets => LiveFault::WrongSideBets,
+            Self::OtherAccount => LiveFault::OtherAccount,
+            Self::AfterLogout => LiveFault::AfterLogout,
+            Self::InjectedResult => LiveFault::InjectedResult,
+            Self::InjectedDouble => LiveFault::InjectedDouble,
+            Self::ReusedNonce | Self::MovedNonce => LiveFault::ChosenNonce,
+            Self::InvalidNonce => LiveFault::InvalidNonce,
+            Self::SeedCommitments => LiveFault::SeedCommitments,
+            Self::SeedRandomness => LiveFault::SeedRandomness,
+            Self::FairFields => LiveFault::FairFields,
+            Self::NonceSequence => LiveFault::NonceSequence,
+            Self::CardsVerify => LiveFault::CardsVerify,
+            Self::HiddenCards => LiveFault::HiddenCards,
+            Self::Wallet => LiveFault::WalletShort,
+            Self::OddClientSeeds => LiveFault::OddClientSeeds,
+            Self::UnicodeForms => LiveFault::UnicodeForms,
+            Self::RapidRotation => LiveFault::RapidRotation,
         }
     }
 }

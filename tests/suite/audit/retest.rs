@@ -1,0 +1,215 @@
+//! A second audit says what is fixed, and the auditor's remarks never contradict the evidence.
+
+use super::report::first_page;
+use crate::support::*;
+use serde_json::{Value, json};
+
+pub fn ids<'a>(result: &'a Result, list: &str) -> Vec<&'a str> {
+    let causes = result.0["changes"][list].as_array().unwrap();
+    causes.iter().map(|cause| cause["id"].as_str().unwrap()).collect()
+}
+
+/// Rounds at Duel, whose blackjacks pay 3:2 by the profile and `odds` in fact.
+fn paying(odds: &str, seed: u64, shoes: u64) -> Value {
+    let dealt = deal("duel", seed, &format!("--shoes {shoes} --rule blackjack_pays={odds}"));
+    with(&dealt, json!({"rules": null, "paytable": null}))
+}
+
+fn without_a_round(mut record: Value) -> Value {
+    rounds(&mut record).remove(7);
+    record
+}
+
+fn audit(folder: &Folder, record: Value, flags: &str) -> Result {
+    folder.put("in.json", record).check(&format!("audit in.json --quick --html r.html {flags}"))
+}
+
+fn after_short_blackjacks() -> Folder {
+    let folder = Folder::new();
+    let first = audit(&folder, paying("6:5", 1, 200), "");
+    assert_eq!(first.0["causes"][0]["title"], "Blackjack is paid too little");
+    folder.put("first.json", first.0);
+    folder
+}
+
+#[test]
+fn a_retest_tells_fixed_from_open_and_new() {
+    let folder = after_short_blackjacks();
+    let again = audit(&folder, paying("6:5", 2, 200), "--since first.json");
+    assert_eq!(
+        [ids(&again, "fixed"), ids(&again, "open"), ids(&again, "new")],
+        [vec![], vec!["naturals"], vec![]]
+    );
+    let other = audit(&folder, without_a_round(paying("3:2", 2, 200)), "--since first.json");
+    assert_eq!(
+        [ids(&other, "fixed"), ids(&other, "open"), ids(&other, "new")],
+        [vec!["naturals"], vec![], vec!["nonces.unproven"]]
+    );
+    assert_eq!(other.0["changes"]["settings"], json!([]));
+    let page = folder.text("r.html");
+    let page = first_page(&page);
+    assert!(page.find("Since the earlier audit").unwrap() < page.find("What was found").unwrap());
+}
+
+#[test]
+fn a_cause_that_was_not_tested_again_is_not_fixed() {
+    let folder = after_short_blackjacks();
+    let no_blackjack = paying("3:2", 2, 2);
+    assert!(!no_blackjack.to_string().contains("2.5"));
+    let retest = audit(&folder, no_blackjack, "--since first.json");
+    assert_eq!(retest.is("pass").0["changes"]["open"][0]["standing"], "not retested");
+    retest.says("summary", "did not test 1 earlier finding again");
+    assert!(first_page(&folder.text("r.html")).contains("QUALIFIED PASS"));
+
+    // The same records pass if the auditor changes the rule, which shows no fix.
+    let same =
+        audit(&folder, paying("6:5", 1, 200), "--since first.json --rule blackjack_pays=6:5");
+    assert_eq!(ids(same.is("pass"), "open"), ["naturals"]);
+    assert_eq!(
+        same.0["changes"]["settings"],
+        json!([{"setting": "blackjack_pays", "before": "3:2", "now": "6:5"}])
+    );
+}
+
+#[test]
+fn a_few_rounds_do_not_clear_a_rare_fault() {
+    let folder = Folder::new();
+    let mut rare = paying("3:2", 1, 400);
+    rare["rounds"][9]["dealer"][0] = rare["rounds"][8]["dealer"][0].clone();
+    folder.put("first.json", audit(&folder, rare, "").is("fail").0.clone());
+    assert_eq!(ids(&audit(&folder, paying("3:2", 2, 20), "--since first.json"), "open"), ["cards"]);
+    assert_eq!(
+        ids(&audit(&folder, paying("3:2", 2, 400), "--since first.json"), "fixed"),
+        ["cards"]
+    );
+}
+
+#[test]
+fn the_audit_of_an_earlier_release_can_be_retested() {
+    let folder = after_short_blackjacks();
+    let earlier: Value = serde_json::from_str(&folder.text("first.json")).unwrap();
+    let cause = json!({"id": "naturals", "title": "Payout of a natural", "severity": "high", "verdict": "fail", "findings": 9, "status": "open", "note": null});
+    folder.put(
+        "first.json",
+        with(&earlier, json!({"causes": [cause], "settings": null, "only_in_plan": null})),
+    );
+    assert_eq!(
+        ids(&audit(&folder, paying("6:5", 2, 200), "--since first.json"), "open"),
+        ["naturals"]
+    );
+    assert_eq!(
+        ids(&audit(&folder, paying("3:2", 2, 200), "--since first.json"), "fixed"),
+        ["naturals"]
+    );
+}
+
+#[test]
+fn only_an_audit_of_the_same_table_can_be_retested() {
+    let folder = after_short_blackjacks();
+    folder.put("other.json", example_round()).put("epoch.json", folder.check("epoch in.json").0);
+    folder
+        .run("audit other.json --quick --since first.json")
+        .is_refused("the earlier audit is of \"duel\"");
+    folder.run("audit in.json --quick --since epoch.json").is_refused("audit --json");
+}
+
+#[test]
+fn the_plan_cannot_call_a_fault_fixed_and_the_evidence_can() {
+    let folder = Folder::new();
+    folder.put("plan.toml", "[findings.naturals]\nstatus = 'Remediated'\nnote = 'In build 7.'");
+    let failing = audit(&folder, paying("6:5", 1, 200), "--plan plan.toml");
+    assert_eq!(failing.0["causes"][0]["status"], "open");
+    let page = folder.text("r.html");
+    assert!(
+        !first_page(&page).contains("Remediated") && page.contains("but this audit still finds it")
+    );
+    let passing = audit(&folder, paying("3:2", 1, 200), "--plan plan.toml");
+    assert_eq!(passing.0["only_in_plan"][0]["status"], "fixed");
+    assert!(folder.text("r.html").contains("In build 7."));
+    assert_eq!(
+        audit(&folder, paying("3:2", 2, 2), "--plan plan.toml").0["only_in_plan"][0]["status"],
+        "not retested"
+    );
+}
+
+#[test]
+fn the_auditor_changes_a_severity_or_accepts_a_deviation_in_the_open() {
+    let folder = Folder::new();
+    let about = "id = 'EX-7'\nenvironment = 'staging'\nbuild = '4.2.1'\nprovisional = true\n";
+    folder.put("plan.toml", format!("{about}[findings.naturals]\nseverity = 'low'\nstatus = 'accepted'\nreason = 'A test table.'"));
+    let result = audit(&folder, paying("6:5", 1, 200), "--plan plan.toml");
+    let cause = &result.is("fail").0["causes"][0];
+    assert_eq!(
+        [&cause["severity"], &cause["program_severity"], &cause["status"]],
+        ["low", "high", "accepted"]
+    );
+    let page = folder.text("r.html");
+    for words in ["EX-7", "staging", "4.2.1", "provisional", "was high", "accepted"] {
+        assert!(first_page(&page).contains(words), "{words}");
+    }
+    assert!(page.contains("A test table."));
+    folder
+        .put("plan.toml", "findings.naturals.severity = 'low'")
+        .run("audit in.json --plan plan.toml")
+        .is_refused("reason");
+}
+
+#[test]
+fn an_open_observation_is_counted_on_the_first_page() {
+    let folder = Folder::new();
+    folder.put("plan.toml", "[[observations]]\ntitle = 'Staff can read seeds'\nseverity = 'critical'\ntext = 'In the back office.'");
+    audit(&folder, example_round(), "--plan plan.toml")
+        .is("pass")
+        .says("summary", "(critical): Staff can read seeds");
+    let page = folder.text("r.html");
+    let page = first_page(&page);
+    assert!(
+        page.contains("QUALIFIED PASS") && page.contains("<dt>Findings</dt><dd>1</dd>"),
+        "{page}"
+    );
+    assert!(!page.contains("No check found a fault"));
+}
+
+#[test]
+fn a_bet_on_which_the_house_loses_is_called_out() {
+    // With unlimited decks the second card is the same 1 time in 52, of the same colour 1 time, and of the other 2.
+    // (31 + 11 + 2 × 6) / 52 is 103.85%.
+    let prices = "--rule pays.perfect_pairs.perfect=31 --rule pays.perfect_pairs.colored=11 --rule pays.perfect_pairs.mixed=6";
+    let result = audit(&Folder::new(), deal("kanicasino", 1, "--shoes 3"), prices);
+    result
+        .is("pass")
+        .says("summary", "The house loses on the Perfect Pairs bet: it returns 103.85%");
+}
+
+#[test]
+fn the_liqd_steps_are_shown_for_liqd_or_on_request() {
+    let folder = Folder::new();
+    folder.put("plan.toml", "liqd_steps = true");
+    for (record, flags, is_shown) in [
+        (example_round(), "", true),
+        (paying("3:2", 1, 2), "", false),
+        (paying("3:2", 1, 2), "--plan plan.toml", true),
+    ] {
+        audit(&folder, record, flags);
+        assert_eq!(folder.text("r.html").contains("steps of the LIQD audit"), is_shown);
+    }
+}
+
+#[test]
+fn every_code_that_an_audit_or_a_probe_can_give_has_advice() {
+    use bjverify::report::words::advice;
+    let manual = read("docs/findings.md");
+    let rows = manual.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    let rows = rows
+        .filter(|(_, rest)| !rest.starts_with("pass") && !rest.starts_with("that of the earlier"));
+    let documented: Vec<&str> = rows.flat_map(|(codes, _)| codes.split("`, `")).collect();
+    let is_a_cause = |code: &&str| !code.starts_with("vector") && *code != "live-test-failed";
+    let live = bjverify::audit::LiveFault::WORDS.iter().copied();
+    let codes: Vec<&str> = documented.into_iter().filter(is_a_cause).chain(live).collect();
+    assert_eq!(
+        Vec::from_iter(codes.iter().filter(|code| advice::on(code).is_none())),
+        Vec::<&&str>::new()
+    );
+    let advised = advice::all().flat_map(|advice| advice.codes);
+    assert_eq!(Vec::from_iter(advised.filter(|code| !codes.contains(code))), Vec::<&&str>::new());
+}
