@@ -16,7 +16,7 @@ FAIL = 1
 NAMED = [
     "A revealed server seed is not the one that was promised",
     "The cards are not those that the seeds give",
-    "A nonce was used up with no round",
+    "Nonce 20 is missing",
     "Blackjack is paid too little",
     "The 21+3 bet is paid too little",
     "0.13 USDC",

@@ -1,7 +1,7 @@
 //! One thing that a client has to fix. All findings with that cause, recorded or live, count as one.
 
-use super::{Test, claim_name};
-use crate::game::Bet;
+use super::{Circumstance, Test, claim_name};
+use crate::game::{Amount, Bet};
 use crate::record::in_json;
 use crate::verdict::{Check, Severity, Verdict};
 use schemars::JsonSchema;
@@ -36,6 +36,10 @@ pub struct Cause {
     /// The status that the plan gives, unless the evidence contradicts it. Otherwise the standing.
     pub status: String,
     pub note: Option<String>,
+    /// The lowest bet on which a payout was wrong.
+    // Not in `source`: an amount is read from its JSON text, which serde drops for a flattened field.
+    #[serde(default)]
+    pub least_stake: Option<Amount>,
     #[serde(flatten)]
     pub account: CauseAccount,
     #[serde(flatten)]
@@ -67,6 +71,8 @@ pub struct CauseSource {
     pub provoked_by: Vec<String>,
     /// What must happen for it to show, by the names of an audit's figures. claim.BET is a claim on that bet.
     pub needs: Vec<String>,
+    /// What all the rounds in which it showed had in common.
+    pub circumstances: Vec<Circumstance>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -103,6 +109,7 @@ impl Cause {
             findings: 1,
             status,
             note: None,
+            least_stake: None,
             account,
             source,
             decision,
@@ -163,10 +170,14 @@ impl Cause {
         add_new(&mut self.account.cost, other.account.cost.into_iter().skip(skipped).collect());
         add_new(&mut self.account.what_happened, other.account.what_happened);
         add_new(&mut self.account.how_to_repeat, other.account.how_to_repeat);
-        add_new(&mut self.source.tests, other.source.tests);
-        add_new(&mut self.source.provoked_by, other.source.provoked_by);
-        add_new(&mut self.source.needs, other.source.needs);
-        self.source.check = self.source.check.or(other.source.check);
+        add_new(&mut self.source.tests, other.source.tests.clone());
+        add_new(&mut self.source.provoked_by, other.source.provoked_by.clone());
+        add_new(&mut self.source.needs, other.source.needs.clone());
+        if self.source.check.is_none() {
+            self.source.check = other.source.check;
+            self.source.circumstances = other.source.circumstances;
+            self.least_stake = other.least_stake;
+        }
         self.findings += other.findings;
     }
 }

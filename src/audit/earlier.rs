@@ -1,7 +1,7 @@
 //! An earlier audit's saved result, as a retest reads it.
 
 use super::{Cause, Observation, Standing};
-use crate::core::Commitment;
+use crate::core::{ClientSeed, Commitment};
 use crate::game::Game;
 use crate::profile::Profile;
 use crate::record::parse_json;
@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct EarlierAudit {
@@ -20,16 +21,19 @@ pub struct EarlierAudit {
     pub about: BTreeMap<String, String>,
     inputs: Vec<EarlierInput>,
     checks: Vec<EarlierCheck>,
+    epochs: Vec<EarlierEpoch>,
+    pub period: Option<[String; 2]>,
+    pub probed: Option<String>,
     causes: Vec<Cause>,
     changes: Option<EarlierChanges>,
     #[serde(default)]
-    pub observations: Vec<Observation>,
+    observations: Vec<Observation>,
     /// Every setting. The result of an earlier release has only the four lists below.
     pub settings: Option<Map<String, Value>>,
     given: Map<String, Value>,
     stated: Map<String, Value>,
-    declared: Map<String, Value>,
-    assumed: Map<String, Value>,
+    pub declared: Map<String, Value>,
+    pub assumed: Map<String, Value>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -46,6 +50,14 @@ struct EarlierCheck {
 #[derive(Debug, Clone, Deserialize)]
 struct EarlierChanges {
     open: Vec<Cause>,
+    #[serde(default)]
+    observations: Vec<Observation>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+struct EarlierEpoch {
+    commitment: Option<Commitment>,
+    client_seed: Option<ClientSeed>,
 }
 
 impl EarlierAudit {
@@ -92,6 +104,29 @@ impl EarlierAudit {
     pub fn open_causes(&self) -> impl Iterator<Item = &Cause> {
         let carried = self.changes.iter().flat_map(|changes| &changes.open);
         self.causes.iter().chain(carried.filter(|it| it.decision.standing == Standing::NotRetested))
+    }
+
+    /// Its own, and those of still earlier audits that it left unanswered.
+    pub fn open_observations(&self) -> impl Iterator<Item = &Observation> {
+        let carried = self.changes.iter().flat_map(|changes| &changes.observations);
+        self.observations.iter().chain(carried).filter(|it| it.is_open())
+    }
+
+    /// How many of these seed pairs have one of its server seeds, under a new client seed.
+    pub fn reused_seeds(&self, epochs: &[ResolvedEpoch]) -> u64 {
+        let mut earlier: BTreeMap<&Commitment, BTreeSet<&str>> = BTreeMap::new();
+        for (commitment, client) in
+            self.epochs.iter().filter_map(|it| it.commitment.as_ref().zip(it.client_seed.as_ref()))
+        {
+            earlier.entry(commitment).or_default().insert(client.text());
+        }
+        let is_reused = |epoch: &&ResolvedEpoch| {
+            let seeds = epoch.commitment().zip(epoch.epoch.header.client_seed());
+            seeds.is_some_and(|(commitment, client)| {
+                earlier.get(&commitment).is_some_and(|known| !known.contains(client.text()))
+            })
+        };
+        epochs.iter().filter(is_reused).count() as u64
     }
 
     pub fn times_checked(&self, check: Check) -> u64 {

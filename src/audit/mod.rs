@@ -20,6 +20,7 @@ mod problem;
 mod remarks;
 mod request;
 mod returns;
+mod situation;
 mod stakes;
 mod steps;
 mod survey;
@@ -43,6 +44,7 @@ pub use problem::{AuditChecks, AuditProblem, Claimant, HashOf, PhaseFault, Plann
 pub use remarks::{CauseRemark, Observation};
 pub use request::AuditRequest;
 pub use returns::{LosingBet, Return, Simulated, claim_name};
+pub use situation::{Circumstance, Situation, looks_rounded};
 pub use steps::LiqdStep;
 pub use survey::{Survey, category_name, figure_names_of};
 pub use times::SeedOrder;
@@ -67,6 +69,8 @@ pub struct Audited {
     pub about: BTreeMap<&'static str, String>,
     /// Whether the plan says that the audit may still change.
     pub provisional: bool,
+    /// When the probe that `--live` names began.
+    pub probed: Option<String>,
     /// Whether the simulations were left out.
     pub quick: bool,
     /// How blackjack is played for the returns and the screens.
@@ -114,6 +118,9 @@ pub struct Audited {
     /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
+    /// Every kind of round that passed.
+    #[serde(skip)]
+    pub situations: Vec<Situation>,
 }
 
 impl Audited {
@@ -175,6 +182,7 @@ pub fn audit(
         liqd_steps: evidence.steps(),
         about: plan.about.clone(),
         provisional: plan.is_provisional,
+        probed: request.live.as_ref().and_then(|live| live.date.clone()),
         quick: request.is_quick,
         strategy: strategy_name.unwrap_or("basic strategy".into()),
         figures,
@@ -198,6 +206,7 @@ pub fn audit(
         client_seeds,
         seed_order,
         most_copies: survey.most_copies,
+        situations: survey.situations.iter().copied().collect(),
         stakes: survey.stakes.keys().cloned().collect(),
     };
     Ok((measured, all_checks))

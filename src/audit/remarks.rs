@@ -106,8 +106,9 @@ impl CauseRemark {
             Standing::Open | Standing::NotRetested if says_fixed(status) => {
                 decision.refused_status = Some(status.clone());
             }
-            // The evidence has overtaken whatever the plan still says.
-            Standing::Fixed => {}
+            Standing::Fixed if says_fixed(status) => {}
+            // The evidence has overtaken what the plan still says.
+            Standing::Fixed => decision.refused_status = Some(status.clone()),
             _ => cause.status.clone_from(status),
         }
     }

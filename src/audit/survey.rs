@@ -3,6 +3,7 @@
 use super::example::Example;
 use super::luck::CurrencySums;
 use super::problem::AuditChecks;
+use super::situation::Situation;
 use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
@@ -89,6 +90,8 @@ pub struct Survey {
     pub unverified: u64,
     /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
+    /// Every kind of round that passed.
+    pub situations: BTreeSet<Situation>,
     pub staked: StakesSeen,
     pub times: RoundTimes,
     pub example: Option<Example>,
@@ -122,6 +125,12 @@ impl Survey {
         self.count_stakes(verified, stake_of(verified).as_ref(), is_first);
         let record = &verified.stored.round;
         self.unverified += u64::from(verified.verdict != Verdict::Pass);
+        if verified.verdict == Verdict::Pass {
+            let situation = Situation::of_play(record).with_outcomes(record);
+            self.situations.insert(
+                verified.sums.map_or(situation, |sums| situation.with_decimals_of(&sums.returned)),
+            );
+        }
         let Some(played) = verified.played else { return self.count_as_recorded(record) };
         match played {
             Played::Blackjack(round) => self.count_blackjack(round, &verified.epoch.table),
@@ -171,6 +180,7 @@ impl RoundObserver for Survey {
 
     fn merge(&mut self, other: Self) {
         self.times.append(other.times);
+        self.situations.extend(other.situations);
         self.checks.merge(other.checks);
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);

@@ -108,9 +108,9 @@ impl Display for RoundState {
         let hands = joined(hands.map(|cards| joined(cards, " ")), " | ");
         write!(f, "{hands} against {}", joined(round.house(), " "))?;
         match payout(round) {
-            _ if self.is_open => f.write_str(", open"),
-            Some(payout) => write!(f, ", paid {}", decimal(&payout)),
-            None => f.write_str(", over"),
+            _ if self.is_open => f.write_str(" (in play)"),
+            Some(payout) => write!(f, " (paid {})", decimal(&payout)),
+            None => f.write_str(" (over)"),
         }
     }
 }

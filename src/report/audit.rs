@@ -4,7 +4,7 @@ use super::findings::{ExtraRows, finding_row};
 use super::opening::{Audience, Opening};
 use super::parts::{AuditPart, Described, InputHash};
 use super::result::{Part, Report};
-use super::retest::Retest;
+use super::retest::{self, Retest};
 use super::rows::Status;
 use super::rows::{CheckId, CheckRow, FindingRow, Owed};
 use super::words::causes::refusal;
@@ -52,13 +52,20 @@ impl Report {
         report.not_proven = not_proven(&measured, tally);
         report.notes.extend(words::notes(&measured, verified));
         let opening = Opening { report: &report, verified, diagnosis, audience: Audience::Auditor };
-        let (summary, said) = (opening.lines(), opening.lines_with_figures());
+        let (summary, mut said) = (opening.lines(), opening.lines_with_figures());
         let short_names = short_names(history, &mut measured.documents);
-        let causes = causes_of(&report, of_probe, &measured, &short_names);
+        let causes = causes_of(&report, of_probe, &measured, diagnosis, &short_names);
         let settings = all_settings(epochs);
-        let retest = Retest { report: &report, verified, measured: &measured };
-        let changes =
-            measured.since.as_ref().map(|earlier| retest.changes(earlier, &causes, &settings));
+        let period = survey.times.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string));
+        let retest = Retest {
+            report: &report,
+            verified,
+            diagnosis,
+            measured: &measured,
+            period: &period,
+            settings: &settings,
+        };
+        let changes = measured.since.as_ref().map(|earlier| retest.changes(earlier, &causes));
         let earlier = changes.iter().flat_map(|changes| changes.fixed.iter().chain(&changes.open));
         let names: Vec<String> = causes.iter().chain(earlier).flat_map(Cause::names).collect();
         let (mut only_in_plan, mut warnings) = (Vec::new(), Vec::new());
@@ -93,7 +100,7 @@ impl Report {
             version: env!("CARGO_PKG_VERSION"),
             command: String::new(),
             inputs: inputs.collect(),
-            period: survey.times.period.as_ref().map(|ends| ends.each_ref().map(Time::to_string)),
+            period,
             causes,
             changes,
             only_in_plan,
@@ -113,6 +120,7 @@ impl Report {
                 .warnings
                 .extend(refusal(cause).map(|why| format!("[findings.{}]: {why}", cause.id)));
         }
+        said.extend(audit_opening::seed_order(&report, &audit));
         report.summary = audit_opening::summary(summary, &report, &audit);
         audit.opening =
             report.summary.iter().filter(|line| !said.contains(line)).cloned().collect();
@@ -125,6 +133,7 @@ fn causes_of(
     report: &Report,
     of_probe: Vec<Cause>,
     measured: &Audited,
+    diagnosis: &Diagnosis,
     short_names: &HashMap<String, String>,
 ) -> Vec<Cause> {
     let place = |row: &FindingRow| {
@@ -141,6 +150,8 @@ fn causes_of(
         "the records",
         place,
     );
+    all.iter_mut().for_each(|cause| retest::add_needs(cause, measured, diagnosis));
+    all.extend(measured.losing_bets.iter().map(causes::of_losing_bet));
     for cause in of_probe {
         causes::add(&mut all, cause);
     }

@@ -2,11 +2,11 @@
 
 use super::groups::{EXAMPLES, FindingGroup};
 use super::rows::{FindingRow, Owed};
-use super::words::advice::{self, NO_COST};
+use super::words::advice::{self, HOUSE_LOSES, NO_COST, PAID_OVER, PAID_SHORT};
 use super::words::checks::name;
 use super::words::table::bet_name;
-use super::words::{sentence, sums};
-use crate::audit::{Cause, claim_name};
+use super::words::{audit_opening, sentence, sums};
+use crate::audit::{Cause, LosingBet, claim_name};
 use crate::game::Bet;
 use crate::text::{grouped, joined};
 use crate::verdict::{Check, Severity, Verdict};
@@ -18,18 +18,21 @@ pub fn of_groups<'a>(
     source: &str,
     place: impl Fn(&FindingRow) -> String,
 ) -> Vec<Cause> {
-    // A wrong total may join the cause of a wrong price, so the prices come first.
+    // A group may join one that comes before it.
     let mut groups: Vec<&FindingGroup> = groups.collect();
-    groups.sort_by_key(|group| (is_wrong_total(group.first()), group.first().impact.is_harmless));
+    groups.sort_by_key(|group| {
+        let first = group.first();
+        (is_wrong_total(first), is_special_case(first), first.impact.is_harmless)
+    });
     let mut merged: Vec<FindingGroup> = Vec::new();
     for group in groups {
         let first = group.first();
         let is_same = |known: &&mut FindingGroup| {
             let has_same_price =
                 is_wrong_total(first) && !known.priced_wins.is_disjoint(&group.priced_wins);
-            has_same_price
-                || (id(known.first()) == id(first)
-                    && advice::is_same(known.first().code, first.code))
+            let is_same_place = id(known.first()) == id(first)
+                || (is_special_case(first) && known.first().rule.is_none());
+            has_same_price || (is_same_place && advice::is_same(known.first().code, first.code))
         };
         match merged.iter_mut().find(is_same) {
             Some(known) => known.absorb(group.clone()),
@@ -64,7 +67,11 @@ pub fn index_of(row: &FindingRow, causes: &[Cause]) -> Option<usize> {
     };
     let has_its_price =
         |cause: &Cause| cause.source.needs.iter().any(|win| row.impact.priced_wins.contains(win));
-    causes.iter().position(is_own).or_else(|| causes.iter().position(has_its_price))
+    let is_general = |cause: &Cause| is_special_case(row) && advice::is_same(&cause.code, row.code);
+    causes
+        .iter()
+        .position(is_own)
+        .or_else(|| causes.iter().position(|it| has_its_price(it) || is_general(it)))
 }
 
 /// A cause with the standard words for its code. What happened is still to be added.
@@ -79,6 +86,20 @@ pub fn advised(id: String, code: &str, verdict: Verdict) -> Cause {
     cause
 }
 
+/// No rule is broken, so this cause leaves the verdict as it is.
+pub fn of_losing_bet(losing: &LosingBet) -> Cause {
+    let check = losing.bet.map_or(Check::Payout, Bet::rule);
+    let of_several = losing.bet.filter(|_| check == Check::BaccaratBets);
+    let id =
+        format!("{check}{}.{HOUSE_LOSES}", joined(of_several.map(|bet| format!(".{bet}")), ""));
+    let mut cause = advised(id, HOUSE_LOSES, Verdict::Pass);
+    cause.title = format!("The house loses on {}", audit_opening::the_bet(losing));
+    cause.account.what_happened.push(audit_opening::what_it_returns(losing));
+    cause.source.check = Some(check);
+    cause.source.needs.extend(losing.bet.map(|bet| format!("{bet}_bets")));
+    cause
+}
+
 fn cause(group: &FindingGroup, source: &str, place: impl Fn(&FindingRow) -> String) -> Cause {
     let first = group.first();
     let verdict = group.examples.iter().map(|row| row.verdict).fold(first.verdict, Verdict::max);
@@ -87,12 +108,20 @@ fn cause(group: &FindingGroup, source: &str, place: impl Fn(&FindingRow) -> Stri
     cause.findings = group.total;
     cause.source.check = Some(rule(first));
     cause.source.needs = needs(group);
+    cause.source.circumstances.clone_from(&group.circumstances);
+    cause.least_stake = group
+        .least_stake
+        .clone()
+        .filter(|_| first.check == Check::Payout && verdict == Verdict::Fail);
     let account = &mut cause.account;
     account.what_happened = what_happened(group, source, place);
     if group.examples.iter().all(|row| row.impact.is_harmless) {
         (cause.severity, account.cost) = (Severity::Low, vec![NO_COST.into()]);
     }
     let (short, over) = (Owed::each_of(&group.mispaid.short), Owed::each_of(&group.mispaid.over));
+    if first.check == Check::Payout && short.is_empty() != over.is_empty() {
+        account.cost = vec![if over.is_empty() { PAID_SHORT } else { PAID_OVER }.into()];
+    }
     if !short.is_empty() {
         account.cost.push(format!("In {source}, players are owed {}.", sums(&short)));
     }
@@ -111,7 +140,7 @@ fn what_happened(
     place: impl Fn(&FindingRow) -> String,
 ) -> Vec<String> {
     let mut kinds: Vec<&FindingRow> = group.examples.iter().collect();
-    kinds.dedup_by_key(|row| (row.code, row.check.clone()));
+    kinds.dedup_by_key(|row| (row.code, row.check.clone(), row.impact.mispaid.over.is_empty()));
     // With no place to tell them apart, each example needs its own words.
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         group.examples.iter().partition(|row| !place(row).is_empty());
@@ -125,14 +154,16 @@ fn what_happened(
     let places = joined(placed.iter().take(EXAMPLES).map(|row| place(row)), "; ");
     match group.total {
         _ if places.is_empty() => {}
+        // One finding of missing proof may stand for many rounds.
+        _ if group.first().verdict == Verdict::Incomplete || group.first().rounds.is_some() => {
+            lines.push(format!("In {source}, see {places}."))
+        }
         1 => lines.push(format!("It happened once in {source}: {places}.")),
         total if total <= EXAMPLES as u64 => {
             lines.push(format!("It happened {total} times in {source}: {places}."))
         }
-        total => lines.push(format!(
-            "It happened {} times in {source}. The first were: {places}.",
-            grouped(total)
-        )),
+        total => lines
+            .push(format!("It happened {} times in {source}, such as: {places}.", grouped(total))),
     }
     lines
 }
@@ -150,6 +181,7 @@ fn title(group: &FindingGroup, standard: &str) -> String {
         (Some(how), Some(bet), _) => format!("The {} bet is paid {how}", bet_name(Some(bet))),
         (Some(how), _, Some(Check::Naturals)) => format!("Blackjack is paid {how}"),
         (Some(how), ..) => format!("Some rounds are paid {how}"),
+        (None, _, Some(Check::Soft17)) => "The dealer plays a soft 17 against the rules".into(),
         (None, Some(bet), _) => format!("{standard} ({})", bet_name(Some(bet))),
         (None, _, Some(rule)) => format!("{standard} ({})", name(rule).to_lowercase()),
         (None, None, None) => standard.into(),
@@ -172,6 +204,12 @@ fn needs(group: &FindingGroup) -> Vec<String> {
 /// Whether the record gives only the round's total, or the fault is in a hand with no price of its own.
 fn is_wrong_total(finding: &FindingRow) -> bool {
     finding.check == Check::Payout && finding.rule.is_none()
+}
+
+/// Whether the finding names a rule only because of where it showed, as a wrong card after a split
+/// does. If the same fault shows elsewhere too, that rule is not the cause.
+fn is_special_case(finding: &FindingRow) -> bool {
+    finding.rule.is_some() && (finding.check == Check::Cards || finding.impact.is_dealers_draw)
 }
 
 fn departs_from_plan(finding: &FindingRow) -> bool {

@@ -2,7 +2,7 @@
 
 use super::rows::{CheckId, FindingRow, Impact, Owed, QuestionRow};
 use super::words::{self, Wording};
-use crate::audit::category_name;
+use crate::audit::{Situation, category_name, looks_rounded};
 use crate::extra_checks::{ExtraChecks, Problem};
 use crate::game::blackjack::Outcome;
 use crate::game::{Category, decimal};
@@ -67,6 +67,28 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     }
 }
 
+fn situation(finding: &Finding) -> Option<Situation> {
+    let round = finding.record().filter(|round| round.boxes.is_none())?;
+    let of_play = Situation::of_play(round);
+    match finding.checked.mismatch()? {
+        Mismatch::Payout { on, paid, due, .. } => {
+            // A side bet is settled before the hand is played.
+            let of_hand = if matches!(on, Paid::Bet { .. }) {
+                Situation::default()
+            } else {
+                of_play.with_outcomes(round)
+            };
+            Some(if looks_rounded(&paid.meant(), due) {
+                of_hand.with_decimals_of(due)
+            } else {
+                of_hand
+            })
+        }
+        // A forbidden move is in no correct round.
+        _ => (finding.check == Check::Cards || finding.is_dealers_draw()).then_some(of_play),
+    }
+}
+
 fn impact(finding: &Finding) -> Impact {
     let parts = match finding.checked.mismatch() {
         Some(Mismatch::Payout { on, .. }) => on.parts(),
@@ -80,6 +102,7 @@ fn impact(finding: &Finding) -> Impact {
         _ => None,
     };
     Impact {
+        situation: situation(finding).unwrap_or_default(),
         is_harmless: finding.is_harmless,
         is_dealers_draw: finding.is_dealers_draw(),
         mispaid: finding.mispaid(),

@@ -2,9 +2,11 @@
 
 use super::findings::{ExtraRows, finding_row};
 use super::rows::FindingRow;
+use crate::audit::{Circumstance, Situation};
+use crate::game::Amount;
 use crate::text::quoted;
 use crate::verdict::{Check, Verdict};
-use crate::verify::{ByCurrency, Mispaid, ResolvedEpoch, Tally};
+use crate::verify::{ByCurrency, Mispaid, ResolvedEpoch, Tally, representative};
 use std::collections::BTreeSet;
 
 pub const EXAMPLES: usize = 3;
@@ -17,11 +19,34 @@ pub struct FindingGroup {
     pub mispaid: Mispaid,
     /// The wins whose prices are wrong, by the names of an audit's figures.
     pub priced_wins: BTreeSet<String>,
+    /// What all its rounds have in common.
+    pub circumstances: Vec<Circumstance>,
+    /// The lowest bet of its rounds.
+    pub least_stake: Option<Amount>,
     /// What deals the first example again, in words.
     pub seeds: Option<String>,
 }
 
 impl FindingGroup {
+    /// `rows` are the first of the `total`. `None` if there are none.
+    fn of(rows: Vec<FindingRow>, total: u64, mispaid: Mispaid) -> Option<Self> {
+        rows.first()?;
+        let stakes = rows.iter().filter_map(|row| row.record.as_ref()?.stake.as_ref());
+        let least_stake = stakes.min_by_key(|stake| &stake.value).cloned();
+        let circumstances = Situation::shared_by(rows.iter().map(|row| row.impact.situation));
+        let priced_wins = priced_wins(&rows);
+        let examples = representative(rows, EXAMPLES, |row| row.impact.mispaid.over.is_empty());
+        Some(Self {
+            examples,
+            total,
+            mispaid,
+            priced_wins,
+            circumstances,
+            least_stake,
+            seeds: None,
+        })
+    }
+
     pub fn first(&self) -> &FindingRow {
         &self.examples[0]
     }
@@ -31,21 +56,19 @@ impl FindingGroup {
         self.mispaid.add_all(&other.mispaid);
         self.priced_wins.extend(other.priced_wins);
         self.examples.extend(other.examples);
+        self.circumstances.retain(|it| other.circumstances.contains(it));
     }
 }
 
 pub fn groups(tally: &Tally, extra: &ExtraRows, epochs: &[ResolvedEpoch]) -> Vec<FindingGroup> {
     let mut groups: Vec<FindingGroup> = Vec::new();
     for (findings, total, mispaid) in tally.findings.by_kind() {
-        let mut examples: Vec<FindingRow> =
-            findings.iter().map(|it| finding_row(it, epochs)).collect();
-        let Some(first) = examples.first() else { continue };
+        let rows = findings.iter().map(|it| finding_row(it, epochs)).collect();
+        let Some(group) = FindingGroup::of(rows, total, mispaid) else { continue };
         // A seed that fails its hash may be a secret that the user gave by mistake.
         let are_seeds_proved = tally.of(Check::Commitment).worst == Verdict::Pass;
-        let seeds = seeds_of(first, epochs).filter(|_| are_seeds_proved);
-        let priced_wins = priced_wins(&examples);
-        examples.truncate(EXAMPLES);
-        groups.push(FindingGroup { examples, total, mispaid, priced_wins, seeds });
+        let seeds = seeds_of(group.first(), epochs).filter(|_| are_seeds_proved);
+        groups.push(FindingGroup { seeds, ..group });
     }
     add_missing_from_wallets(&tally.owed, &mut groups);
     // A live table's findings have their causes already.
@@ -55,16 +78,7 @@ pub fn groups(tally: &Tally, extra: &ExtraRows, epochs: &[ResolvedEpoch]) -> Vec
                 group.examples.extend((group.examples.len() < EXAMPLES).then(|| row.clone()));
                 group.total += 1;
             }
-            None => {
-                let (mispaid, priced_wins, seeds) = Default::default();
-                groups.push(FindingGroup {
-                    examples: vec![row.clone()],
-                    total: 1,
-                    mispaid,
-                    priced_wins,
-                    seeds,
-                });
-            }
+            None => groups.extend(FindingGroup::of(vec![row.clone()], 1, Mispaid::default())),
         }
     }
     groups

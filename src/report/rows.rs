@@ -1,6 +1,6 @@
 //! The rows of a result: checks, findings, gaps and hints.
 
-use crate::audit::{ExchangeRow, LiveTest};
+use crate::audit::{ExchangeRow, LiveTest, Situation};
 use crate::core::{Card, ClientSeed, Commitment, Nonce, RecordedCard};
 use crate::diagnose::{Retry, Slip};
 use crate::fix::Fix;
@@ -323,6 +323,8 @@ pub struct Impact {
     pub mispaid: Mispaid,
     /// The wins in a wrong payout that have prices of their own, by the names of an audit's figures.
     pub priced_wins: Vec<String>,
+    /// The kind of round, as far as a correct one can be of that kind too.
+    pub situation: Situation,
 }
 
 /// The live tests that a finding is about.

@@ -2,7 +2,7 @@
 
 It deals as the profile `kanicasino` does, with perfect pairs added. A fault is named after the test that must catch
 it, with a word after a colon where one test has several. A table that disobeys is named after what it does.
-`slow`, `unordered`, `short seeds`, `lists no actions`, `asks on 21` and `errs once in METHOD N` are honest. So is
+`slow`, `unordered`, `short seeds`, `lists no actions`, `asks on 21`, `other seeds` and `errs once in METHOD N` are honest. So is
 `unlisted`, which names no profile and deals by a scheme that no built-in profile has.
 """
 
@@ -92,7 +92,7 @@ class Account:
 
 class Table:
     def __init__(self, faults):
-        self.faults, self.lock, self.random = faults, threading.Lock(), random.Random(1)
+        self.faults, self.lock, self.random = faults, threading.Lock(), random.Random(1 + ("other seeds" in faults))
         self.calls, self.has_overdrawn = collections.Counter(), False
         self.sessions, self.count, self.seeds_made = {}, 0, 0
         self.accounts = {account: Account() for account in ("ann", "bob")}

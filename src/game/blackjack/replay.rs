@@ -249,7 +249,8 @@ impl Replayer<'_, '_> {
 
     fn dealers_rule(&self) -> Option<Check> {
         let dealer = &self.round.dealer;
-        (dealer.is_soft() && dealer.total() == 17).then_some(Check::Soft17)
+        (dealer.is_soft() && dealer.total() == 17 && self.round.dealer_plays(self.rules))
+            .then_some(Check::Soft17)
     }
 
     fn with_broken_rule(&self, stop: Stop) -> Stop {

@@ -84,7 +84,10 @@ impl PlacedFinding<'_> {
         let is_low_price = impact.mispaid.over.is_empty() && !impact.priced_wins.is_empty();
         match self.part() {
             // A refused bet may use up a nonce, which is no fault in how it was refused.
-            VerifiedPart::Nonces => has_failed || rests_on(test) == Some(VerifiedPart::Nonces),
+            VerifiedPart::Nonces => {
+                let is_of_race = has_failed && test.is_race() && self.row.code == "nonce-repeated";
+                is_of_race || rests_on(test) == Some(VerifiedPart::Nonces)
+            }
             VerifiedPart::Payouts => (has_failed || moves_money) && !is_low_price,
             VerifiedPart::Cards => {
                 has_failed

@@ -3,7 +3,7 @@
 use super::probe::{ANSWERS_IN_TURN, has_raced};
 use super::table::bet_name;
 use super::{listed, sentence};
-use crate::audit::{LiveResult, LosingBet, Observation, SeedOrder};
+use crate::audit::{LiveResult, LosingBet, Observation};
 use crate::report::retest::Changes;
 use crate::report::{AuditPart, CheckRow, Report, Status};
 use crate::text::{abridged, counted, grouped, joined, percent};
@@ -44,6 +44,15 @@ pub fn reservations(audit: &AuditPart) -> Vec<String> {
             counted(untested, "earlier finding")
         ));
     }
+    for observation in audit.changes.iter().flat_map(|changes| &changes.observations) {
+        lines.push(sentence(&format!(
+            "the plan does not say what became of an earlier observation: {}",
+            title_of(observation)
+        )));
+    }
+    if audit.changes.as_ref().is_some_and(|changes| changes.reused_seeds > 0) {
+        lines.push("These records use a server seed that the earlier audit already had, with another client seed. Once revealed, a seed gives away its cards.".into());
+    }
     lines
 }
 
@@ -54,15 +63,18 @@ pub fn title_of(observation: &Observation) -> String {
         .unwrap_or_else(|| abridged(observation.text.lines().next().unwrap_or_default(), 90))
 }
 
-fn losing_bet(bet: &LosingBet) -> String {
-    let name =
-        bet.bet.map_or("the main bet".into(), |bet| format!("the {} bet", bet_name(Some(bet))));
+pub fn the_bet(losing: &LosingBet) -> String {
+    losing.bet.map_or("the main bet".into(), |bet| format!("the {} bet", bet_name(Some(bet))))
+}
+
+pub fn what_it_returns(losing: &LosingBet) -> String {
     let provided =
-        if bet.rests_on_assumptions { ", if the assumed settings are the table's" } else { "" };
-    format!(
-        "The house loses on {name}: it returns {} to players{provided}. Correct its prices or its rules, or stop offering it.",
-        percent(bet.exact_rtp, 2)
-    )
+        if losing.rests_on_assumptions { ", if the assumed settings are the table's" } else { "" };
+    format!("It returns {} of its stakes to players{provided}.", percent(losing.exact_rtp, 2))
+}
+
+fn losing_bet(losing: &LosingBet) -> String {
+    format!("The house loses on {}. {}", the_bet(losing), what_it_returns(losing))
 }
 
 fn changes(changes: &Changes) -> String {
@@ -86,14 +98,9 @@ fn limits(report: &Report, audit: &AuditPart) -> Vec<String> {
     if measured.live.as_ref().is_some_and(may_not_have_raced) {
         lines.push(format!("The probe's races may prove nothing. {ANSWERS_IN_TURN}"));
     }
-    let SeedOrder { commitment_first, not_shown } = measured.seed_order;
+    let not_shown = measured.seed_order.not_shown;
     let pairs = counted(report.counts.epochs, "seed pair");
-    if commitment_first > 0 {
-        lines.push(format!(
-            "The recorder saw the commitment before it drew the client seed in {} of {pairs}.",
-            grouped(commitment_first)
-        ));
-    }
+    lines.extend(seed_order(report, audit));
     if not_shown > 0 {
         lines.push(format!(
             "In {} of {pairs}, the table had the client seed before it showed its commitment, so the house could have picked its seed to suit.",
@@ -125,4 +132,16 @@ fn limits(report: &Report, audit: &AuditPart) -> Vec<String> {
 fn may_not_have_raced(live: &LiveResult) -> bool {
     let tests: Vec<CheckRow> = live.checks.iter().map(CheckRow::of_live_test).collect();
     live.requests_overlapped == Some(false) && has_raced(&tests)
+}
+
+/// The first page leaves out this line, since it reports no fault.
+pub fn seed_order(report: &Report, audit: &AuditPart) -> Option<String> {
+    let (count, pairs) =
+        (audit.measured.seed_order.commitment_first, counted(report.counts.epochs, "seed pair"));
+    (count > 0).then(|| {
+        format!(
+            "The recorder saw the commitment before it drew the client seed in {} of {pairs}.",
+            grouped(count)
+        )
+    })
 }

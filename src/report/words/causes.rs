@@ -25,6 +25,9 @@ pub fn decisions(cause: &Cause) -> Vec<String> {
 pub fn refusal(cause: &Cause) -> Option<String> {
     let status = cause.decision.refused_status.as_ref()?;
     Some(match cause.decision.standing {
+        Standing::Fixed => {
+            format!("the plan calls it \"{status}\", but this audit tested it and did not find it")
+        }
         Standing::NotRetested => {
             format!("the plan calls it \"{status}\", but this audit did not test it")
         }

@@ -59,7 +59,10 @@ impl ScenarioList {
         });
         self.add("hand/many-cards", "whether a long hand wins by the Charlie rule", |it| {
             let cards = if it.rules.charlie > 0 { it.rules.charlie.into() } else { 7 };
-            it.has_hand(|hand, _| !hand.is_bust() && hand.size() == cards)
+            // Without the rule, only a hand that does not win anyway shows its absence.
+            let shows_rule =
+                it.rules.charlie > 0 || !(it.round.is_split() || it.ends_as(Outcome::Win));
+            shows_rule && it.has_hand(|hand, _| !hand.is_bust() && hand.size() == cards)
         });
         if self.rules.charlie > 0 {
             self.add(
@@ -111,6 +114,26 @@ impl ScenarioList {
         });
         self.add("dealer/soft-17", "whether the dealer draws on a soft 17", |it| {
             it.dealer_held(17, true)
+        });
+        self.add(
+            "dealer/hard-17-with-ace",
+            "the dealer stands on a 17 whose ace counts as 1",
+            |it| {
+                let dealer = &it.round.dealer;
+                dealer.total() == 17 && !dealer.is_soft() && it.dealers_aces() > 0
+            },
+        );
+        self.add(
+            "dealer/soft-17-of-aces",
+            "whether the dealer draws on a soft 17 with two aces",
+            |it| {
+                let first = it.round.dealer.cards().get(..3).map(Hand::of);
+                let aces = first.iter().flat_map(Hand::cards).filter(|card| card.value() == 1);
+                aces.count() == 2 && first.is_some_and(|hand| hand.total() == 17)
+            },
+        );
+        self.add("dealer/many-cards", "the dealer draws a seventh card", |it| {
+            it.round.dealer.size() >= 7
         });
         self.add("dealer/soft-18", "the dealer stands on a soft 18", |it| it.dealer_held(18, true));
         self.add("dealer/bust", "the dealer busts", |it| {
@@ -176,13 +199,14 @@ impl ScenarioList {
             });
         }
         self.add(
-            "split/one-bust",
-            "the dealer draws for one hand after the other has bust",
-            |it| {
-                it.ends_as(Outcome::Bust)
-                    && !it.round.hands().iter().all(Hand::is_bust)
-                    && it.round.dealer.size() > 2
-            },
+            "split/first-bust",
+            "the dealer draws for the second hand after the first has bust",
+            |it| it.dealer_drew_after_bust_of(0),
+        );
+        self.add(
+            "split/second-bust",
+            "the dealer draws for the first hand after the second has bust",
+            |it| it.dealer_drew_after_bust_of(1),
         );
         self.add("split/most-hands", "a pair comes once the hands are at their limit", |it| {
             it.faced(|hand, hands| hands == usize::from(it.rules.max_hands) && is_pair(hand))
@@ -268,6 +292,19 @@ impl FinishedRound<'_> {
         let mut held = (2..=cards.len()).map(|count| Hand::of(&cards[..count]));
         self.round.dealer_plays(self.rules)
             && held.any(|hand| hand.total() == total && hand.is_soft() == is_soft)
+    }
+
+    fn dealers_aces(&self) -> usize {
+        self.round.dealer.cards().iter().filter(|card| card.value() == 1).count()
+    }
+
+    /// Whether the dealer drew, though this one of two hands had bust.
+    fn dealer_drew_after_bust_of(&self, hand: usize) -> bool {
+        let hands = self.round.hands();
+        hands.len() == 2
+            && hands[hand].is_bust()
+            && !hands[1 - hand].is_bust()
+            && self.round.dealer.size() > 2
     }
 
     fn has_only_dealers_natural(&self) -> bool {

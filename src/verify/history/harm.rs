@@ -4,9 +4,9 @@ use crate::core::Card;
 use crate::game::{Dealt, Halt, Holder, Illegal, Missing};
 use crate::record::{Evidence, Round};
 use crate::verify::round::{RoundResult, RoundTerms, Settlement, payout};
-use crate::verify::{Mismatch, Reason, Topic, search};
+use crate::verify::{Mismatch, Paid, Reason, Topic, search};
 
-/// The round's money, if its play fails but it was paid just as correct play would have been.
+/// The round's money, if its play fails but its hands were paid just as after correct play.
 pub fn money_if_harmless(
     record: &Round,
     result: &RoundResult,
@@ -23,11 +23,16 @@ pub fn money_if_harmless(
             let dealt = shoe.map(|shoe| Dealt { shoe, start: result.start }).ok_or(Reason::NoSeed);
             let corrected =
                 search::judge_round(&Evidence::of(&corrected, terms.table), dealt, terms);
-            Some(corrected).filter(|it| !it.fails())?.money
+            Some(corrected).filter(|it| !it.cards.fails() && !it.play.fails())?.money
         }
         _ => return None,
     };
-    (money.stakes_checked > 0 && money.checked.is_passed()).then_some(money)
+    // A side bet is settled on the first cards, so a wrong price for it is a separate fault.
+    let is_only_a_side_bet = matches!(
+        money.checked.mismatch(),
+        Some(Mismatch::Payout { on: Paid::Bet { bet, .. }, .. }) if bet.is_side_bet()
+    );
+    (money.stakes_checked > 0 && (money.checked.is_passed() || is_only_a_side_bet)).then_some(money)
 }
 
 fn is_only_a_label(topic: Topic) -> bool {

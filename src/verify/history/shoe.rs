@@ -212,7 +212,12 @@ impl<'a, W: RoundObserver> ShoeCheck<'a, W> {
             (Check::Play, &result.play),
             (Check::Payout, &result.money.checked),
         ];
-        let findings = in_order.into_iter().filter(|(_, checked)| checked.is_a_finding());
+        // A round has one finding, and wrong money matters more than harmless play.
+        let is_outranked =
+            |check| check == Check::Play && is_harmless && result.money.checked.fails();
+        let findings = in_order
+            .into_iter()
+            .filter(|&(check, checked)| checked.is_a_finding() && !is_outranked(check));
         let worst = findings.min_by_key(|(_, checked)| std::cmp::Reverse(checked.verdict()));
         if worst.is_none_or(|(_, checked)| !checked.fails()) && !result.money.questions.is_empty() {
             let at = self.whereabouts(stored, turn, Some(&result));

@@ -84,6 +84,105 @@ fn a_few_rounds_do_not_clear_a_rare_fault() {
     );
 }
 
+fn is_doubled(round: &Value) -> bool {
+    round["hands"][0]["doubled"] == true
+}
+
+/// The rounds that `is_kept` accepts. It is an excerpt, so it needs `--allow-gaps`.
+fn only(mut record: Value, is_kept: impl Fn(&Value) -> bool) -> Value {
+    rounds(&mut record).retain(is_kept);
+    record
+}
+
+#[test]
+fn a_fault_of_one_kind_of_round_is_retested_only_by_that_kind() {
+    let folder = Folder::new();
+    let mut short = paying("3:2", 1, 400);
+    for round in rounds(&mut short)
+        .iter_mut()
+        .filter(|it| is_doubled(it) && it["payout"] == "4" && it["hands"][1].is_null())
+    {
+        (round["payout"], round["hands"][0]["payout"]) = (json!("3"), json!("3"));
+    }
+    folder.put("first.json", audit(&folder, short, "").is("fail").0.clone());
+    let no_doubles =
+        only(paying("3:2", 2, 400), |round| !round.to_string().contains("\"doubled\":true"));
+    let retest = audit(&folder, no_doubles, "--since first.json --allow-gaps");
+    assert_eq!(ids(&retest, "open"), ["payout"]);
+    retest.says("changes", "only in rounds with a double and a hand that won");
+    assert_eq!(
+        ids(&audit(&folder, paying("3:2", 2, 400), "--since first.json"), "fixed"),
+        ["payout"]
+    );
+}
+
+#[test]
+fn wrong_rounding_or_a_high_stake_is_retested_only_by_such_a_stake() {
+    let folder = Folder::new();
+    let dealt = |seed, flags: &str| {
+        with(&deal("duel", seed, &format!("--shoes 300 {flags}")), json!({"rules": null}))
+    };
+    for (fault, other_stake, same_stake) in [
+        ("--stake 0.15 --rule rounding=down:0.01", "--stake 10", "--stake 0.15"),
+        ("--stake 10 --rule blackjack_pays=6:5", "--stake 1", "--stake 10"),
+    ] {
+        folder.put(
+            "first.json",
+            audit(&folder, dealt(1, fault), "--rule rounding=none").is("fail").0.clone(),
+        );
+        let retest = |stake| {
+            audit(
+                &folder,
+                dealt(2, &format!("{stake} --rule rounding=none")),
+                "--since first.json --rule rounding=none",
+            )
+        };
+        assert_eq!(ids(&retest(other_stake), "open"), ["naturals"], "{fault}");
+        assert_eq!(ids(&retest(same_stake), "fixed"), ["naturals"], "{fault}");
+    }
+}
+
+#[test]
+fn a_finding_that_a_changed_rule_closes_says_so() {
+    let folder = after_short_blackjacks();
+    let retest =
+        audit(&folder, paying("6:5", 2, 200), "--since first.json --rule blackjack_pays=6:5");
+    let how = retest.0["changes"]["fixed"][0]["retest"].as_str().unwrap();
+    assert!(
+        how.starts_with("The rules have changed") && how.contains("was 3:2, and is now 6:5"),
+        "{how}"
+    );
+}
+
+#[test]
+fn an_open_observation_stays_until_the_auditor_settles_it() {
+    let folder = Folder::new();
+    let observation =
+        "[[observations]]\ntitle = 'Staff can read seeds'\ntext = 'In the back office.'\n";
+    folder
+        .put("open.toml", observation)
+        .put("settled.toml", format!("{observation}status = 'fixed'"));
+    folder.put("1.json", audit(&folder, example_round(), "--plan open.toml").0);
+    folder.put("2.json", audit(&folder, example_round(), "--since 1.json").0);
+    audit(&folder, example_round(), "--since 2.json").says("summary", "Staff can read seeds");
+    audit(&folder, example_round(), "--since 2.json --plan settled.toml");
+    assert!(!first_page(&folder.text("r.html")).contains("QUALIFIED"));
+}
+
+#[test]
+fn an_extra_card_stays_harmless_beside_a_wrong_side_bet() {
+    let folder = Folder::new();
+    let flags = "--shoes 400 --bet perfect_pairs --rule dealer_draws_when_all_bust=true --rule pays.perfect_pairs.mixed=6";
+    let mut record = with(&deal("duel", 1, flags), json!({"rules": null, "paytable": null}));
+    rounds(&mut record).iter_mut().for_each(|round| *round = with(round, json!({"cards": null})));
+    let result = audit(&folder, record, "--rule pays.perfect_pairs.mixed=7");
+    let causes = result.0["causes"].as_array().unwrap().iter().filter(|it| it["verdict"] == "fail");
+    assert_eq!(
+        json!(Vec::from_iter(causes.map(|it| [&it["id"], &it["severity"]]))),
+        json!([["perfect-pairs", "high"], ["play", "low"]])
+    );
+}
+
 #[test]
 fn the_audit_of_an_earlier_release_can_be_retested() {
     let folder = after_short_blackjacks();
@@ -178,7 +277,8 @@ fn a_bet_on_which_the_house_loses_is_called_out() {
     let result = audit(&Folder::new(), deal("kanicasino", 1, "--shoes 3"), prices);
     result
         .is("pass")
-        .says("summary", "The house loses on the Perfect Pairs bet: it returns 103.85%");
+        .says("summary", "The house loses on the Perfect Pairs bet. It returns 103.85%");
+    assert_eq!(result.0["causes"][0]["id"], "perfect-pairs.house-loses");
 }
 
 #[test]
@@ -205,7 +305,12 @@ fn every_code_that_an_audit_or_a_probe_can_give_has_advice() {
     let documented: Vec<&str> = rows.flat_map(|(codes, _)| codes.split("`, `")).collect();
     let is_a_cause = |code: &&str| !code.starts_with("vector") && *code != "live-test-failed";
     let live = bjverify::audit::LiveFault::WORDS.iter().copied();
-    let codes: Vec<&str> = documented.into_iter().filter(is_a_cause).chain(live).collect();
+    let codes: Vec<&str> = documented
+        .into_iter()
+        .filter(is_a_cause)
+        .chain(live)
+        .chain([advice::HOUSE_LOSES])
+        .collect();
     assert_eq!(
         Vec::from_iter(codes.iter().filter(|code| advice::on(code).is_none())),
         Vec::<&&str>::new()

@@ -51,16 +51,19 @@ fn an_unlisted_table_with_three_faults_is_audited_and_retested() {
     let first = visit(&folder, "first", &before, "");
     assert_eq!(faults(first.is("fail")), ["live.other-account", "naturals", "live.idempotency"]);
 
-    assert_eq!(first.0["causes"].as_array().unwrap().len(), 3);
+    // Its paytable for pairs was made for a shoe, and it has unlimited decks.
+    let house_loses = "perfect-pairs.house-loses";
+    assert_eq!(first.0["causes"][3]["id"], house_loses);
+    assert_eq!(first.0["causes"].as_array().unwrap().len(), 4);
 
-    let after = table(&["unlisted", "AUTH-001", "PREC-001:price"]);
+    let after = table(&["unlisted", "other seeds", "AUTH-001", "PREC-001:price"]);
     assert_eq!(
         folder.play(&format!("capture -o second.jsonl --profile mine.toml {capture}"), &after).code,
         0
     );
     let second = visit(&folder, "second", &after, "--since first.json");
     assert_eq!(ids(&second, "fixed"), ["live.idempotency"]);
-    assert_eq!(ids(&second, "open"), ["live.other-account", "naturals"]);
+    assert_eq!(ids(&second, "open"), ["live.other-account", "naturals", house_loses]);
     assert!(ids(&second, "new").is_empty());
 
     if let Some(kept) = std::env::var_os("BJVERIFY_REPORTS") {
@@ -85,12 +88,35 @@ fn a_live_fault_is_fixed_only_if_its_tests_were_run_again() {
     audit("first.json", "AUTH-001,AUTH-002", &["AUTH-001", "AUTH-002"], "");
     let second = audit("second.json", "AUTH-002", &[], "--since first.json");
     assert_eq!(ids(&second, "fixed"), ["live.after-logout"]);
-    assert_eq!(ids(&second, "open"), ["live.unproven", "live.other-account"]);
-    assert_eq!(second.0["changes"]["open"][1]["standing"], "not retested");
+    let open = ["perfect-pairs.house-loses", "live.unproven", "live.other-account"];
+    assert_eq!(ids(&second, "open"), open);
+    assert_eq!(second.0["changes"]["open"][2]["standing"], "not retested");
     // A cause that was not retested is carried to the next audit.
     assert_eq!(
         ids(&audit("third.json", "AUTH-001", &[], "--since second.json"), "fixed"),
         ["live.other-account"]
     );
     assert!(ids(&folder.check("audit c.jsonl --quick --since first.json"), "fixed").is_empty());
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
+fn a_leak_in_a_capture_is_fixed_only_by_a_new_capture_with_the_same_bets() {
+    let folder = Folder::new();
+    let audit = |name: &str, flags: &str, faults: &[&str], since: &str| {
+        folder.play(&format!("capture -o {name}.jsonl --rounds 400 {flags}"), &table(faults));
+        folder.check(&format!("audit {name}.jsonl --quick {since}"))
+    };
+    folder
+        .play("capture -o older.jsonl --rounds 400 --bet perfect_pairs", &table(&["other seeds"]));
+    // Times are compared to the second.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    folder.put("first.json", audit("leaky", "--bet perfect_pairs", &["EXTRA-001:seed"], "").0);
+    let is_fixed = |result: &Result| ids(result, "fixed").contains(&"seed-secret");
+    assert!(!is_fixed(&folder.check("audit older.jsonl --quick --since first.json")));
+    assert!(!is_fixed(&audit("plain", "", &["other seeds"], "--since first.json")));
+    let same_seeds = audit("again", "--bet perfect_pairs", &[], "--since first.json");
+    assert!(is_fixed(
+        same_seeds.says("summary", "a server seed that the earlier audit already had")
+    ));
 }

@@ -172,6 +172,13 @@ fn failed_tests_with_one_cause_are_one_finding() {
 
 #[test]
 #[ignore = "needs Python 3.10"]
+fn two_faults_stay_two_findings() {
+    let result = probe("--tries 2", &table(&["no keys", "PF-002:refusal"]));
+    assert_eq!(faults(&result), ["nonces", "live.idempotency"]);
+}
+
+#[test]
+#[ignore = "needs Python 3.10"]
 fn a_fault_that_needs_no_race_is_not_called_one() {
     // A table that takes a second bet also fails the tests that send bets at once.
     let result = probe("--tries 2", &table(&["RACE-002"]));

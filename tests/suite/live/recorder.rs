@@ -321,6 +321,8 @@ fn a_stake_that_dealt_no_round_is_owed_in_the_probe_and_in_the_audit() {
         for result in [Result::of(ran), audit] {
             assert_eq!(result.is("fail").0["owed"], json!([{"currency": "usd", "amount": "10"}]));
         }
-        assert!(folder.text("r.html").contains("Owed to the player</dt><dd>10 USD"));
+        assert!(
+            folder.text("r.html").contains("Owed to the player, with the probe</dt><dd>10 USD")
+        );
     }
 }

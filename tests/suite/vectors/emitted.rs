@@ -114,7 +114,7 @@ fn every_setting_that_moves_a_card_is_noticed_at_other_tables() {
             "blackjack",
             "--rule max_hands=3 --rule charlie=6  --rule hit_split_aces=true --rule split_21_plays=true",
         ),
-        ("kanicasino", "blackjack", "--rule deal=no_hole --rule peek=false"),
+        ("kanicasino", "blackjack", "--rule max_hands=3 --rule peek=false"),
         ("v1", "baccarat", "--rule cut_boundary=past"),
     ];
     // These move money or allow more, or do nothing at a table without the rule that they refine.

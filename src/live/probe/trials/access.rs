@@ -1,6 +1,6 @@
 //! Who may act: accounts and sessions.
 
-use super::attempt::{Attempt, TrialResult, actions, failed, passed_if, refusal, states};
+use super::attempt::{Attempt, TrialResult, failed, passed_if, refusal, states};
 use super::races::overlap;
 use super::retries::is_unchanged;
 use crate::game::blackjack::Action;
@@ -21,11 +21,14 @@ pub fn other_account(client: &mut TableClient, hand: &RoundState, _: Attempt) ->
     if !current.result(Method::Current)?.is_null() {
         invalid!("the second account has a round in play; finish it");
     }
-    for request in actions(hand, &[Action::Hit, Action::Double, Action::Stand])? {
-        let answer = client.ask_as(&stranger, &request)?;
+    for action in [Action::Hit, Action::Double, Action::Stand] {
+        let answer = client.ask_as(&stranger, &TableRequest::act(&hand.id, action)?)?;
         let now = client.now(hand)?;
         if !is_unchanged(hand, &now) {
-            return failed(format!("another account took round {} from {hand} to {now}", hand.id));
+            return failed(format!(
+                "another account sent a {action} for round {}, and the table obeyed: the round went from {hand} to {now}",
+                hand.id
+            ));
         }
         refusal(answer, Method::Act)?;
     }

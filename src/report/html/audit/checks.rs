@@ -1,5 +1,6 @@
 //! The checks with their criteria, the tests of the live table, and the steps of the LIQD audit.
 
+use super::first_page::live_table;
 use crate::audit::{Audited, LiqdStep};
 use crate::report::html::check_table;
 use crate::report::words::checks::{About, SECTIONS, name};
@@ -34,7 +35,7 @@ pub fn live(audit: &Audited, tests: &[CheckRow]) -> Markup {
     rows.iter_mut().flat_map(|row| &mut row.live).for_each(|test| test.exchanges.clear());
     html! {
         h2 { "Tests of the live table" }
-        p { (printable(&joined(&live.summary, " "))) }
+        p { (printable(&live_table(live))) }
         p.faint.lead { "This is the result of a separate run of " code { "bjverify probe" } ", whose hash is in the appendix of files." }
         (check_table(&rows))
         p.lead { "These tests do not prove:" }

@@ -53,11 +53,15 @@ pub fn first_page(report: &Report, audit: &AuditPart, title: &str) -> Markup {
 }
 
 fn opening(report: &Report, audit: &AuditPart, is_qualified: bool) -> Vec<String> {
-    let mut found = format!("The checks have {}", counted(audit.causes.len(), "finding"));
+    let own = audit.measured.observations.len();
+    let mut found = format!("This report has {}", counted(audit.causes.len() + own, "finding"));
+    if own > 0 {
+        found += &format!(", {own} of them the auditor's own");
+    }
     let accepted =
         audit.causes.iter().filter(|cause| cause.decision.standing == Standing::Accepted);
     if let accepted @ 1.. = accepted.count() {
-        found += &format!(", of which the auditor accepts {accepted}");
+        found += &format!(". The auditor accepts {accepted}");
     }
     let meaning = match report.verdict {
         Verdict::Pass if is_qualified => "The program's checks pass, but read on.".into(),
@@ -95,7 +99,7 @@ fn key_figures(report: &Report, audit: &AuditPart) -> Markup {
             @for figures in returns.iter().filter(is_shown).take(2) {
                 div { dt { "House edge, " (bet_name(figures.bet).to_lowercase()) (if_fair(audit)) } dd { (percent(1.0 - figures.exact_rtp, 2)) } }
             }
-            div { dt { "Owed to the player" } dd { (printable(&owed)) } }
+            div { dt { "Owed to the player" @if audit.measured.live.is_some() { ", with the probe" } } dd { (printable(&owed)) } }
             div { dt { "Rounds" } dd { (grouped(report.counts.rounds)) } }
             div { dt { "Findings" } dd { (grouped(audit.causes.len() + audit.measured.observations.len())) } }
         }
@@ -142,7 +146,7 @@ fn gist(cause: &Cause, longest: usize) -> String {
     let paragraph =
         if is_of_probe { cause.account.cost.first() } else { cause.account.what_happened.first() };
     let mut gist = joined(paragraph, "");
-    if cause.findings > 1 && !is_of_probe && cause.source.check.is_some() {
+    if cause.findings > 1 && !is_of_probe && cause.verdict == Verdict::Fail {
         gist = format!("Seen {} times. {gist}", grouped(cause.findings));
     }
     let ends = gist.match_indices(". ").map(|(at, _)| at + 1).chain([gist.len()]);
@@ -151,7 +155,7 @@ fn gist(cause: &Cause, longest: usize) -> String {
 }
 
 /// The result of an earlier release says only in its summary whether its races were run.
-fn live_table(live: &LiveResult) -> String {
+pub fn live_table(live: &LiveResult) -> String {
     match &live.date {
         Some(date) => format!("Probed at {date}. {}", joined(live.summary.first(), "")),
         None => joined(&live.summary, " "),
@@ -250,5 +254,5 @@ fn tally_of_checks(report: &Report) -> String {
     let with = |status| report.checks.iter().filter(|row| row.status == status).count();
     let seen = kinds.into_iter().filter(|&(status, _)| with(status) > 0);
     let counts = seen.map(|(status, words)| format!("{} {words}", with(status)));
-    format!("Of the checks, {}.", listed(counts))
+    format!("Of the checks, {}. One finding may fail several.", listed(counts))
 }

@@ -22,7 +22,7 @@ pub fn page(report: &Report, audit: &AuditPart) -> Markup {
         (first_page::first_page(report, audit, &title))
         (super::accounts(report))
         (causes::in_full(report))
-        (hints(report))
+        @if !report.hints.is_empty() { h3.spaced { "What may explain a mismatch" } (hints(report)) }
         (remarks::observations(audit))
         (remarks::earlier_findings(audit))
         (returns::returns(&audit.measured))

@@ -3,9 +3,8 @@
 use crate::audit::{Cause, Standing};
 use crate::report::AuditPart;
 use crate::report::html::causes::{account, paragraphs, remarks, with_code};
-use crate::report::words::audit_opening::title_of;
 use crate::report::words::causes::changed_setting;
-use crate::report::words::listed;
+
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
@@ -14,7 +13,7 @@ pub fn changes(audit: &AuditPart) -> Markup {
     let (Some(changes), Some(earlier)) = (&audit.changes, &audit.measured.since) else {
         return html! {};
     };
-    let about = ["id", "date", "build"]
+    let about = ["id", "date", "environment", "build"]
         .into_iter()
         .filter_map(|key| Some(format!("{key} {}", earlier.about.get(key)?)));
     let about = joined(about, ", ");
@@ -26,12 +25,6 @@ pub fn changes(audit: &AuditPart) -> Markup {
         ("flag", "Not retested", changes.not_retested().collect()),
         ("fail", "New", changes.new.iter().collect()),
     ];
-    let titles = |observations: &[crate::audit::Observation]| {
-        Vec::from_iter(observations.iter().filter(|it| it.is_open()).map(title_of))
-    };
-    let repeated: Vec<String> = audit.measured.observations.iter().map(title_of).collect();
-    let dropped: Vec<String> =
-        titles(&earlier.observations).into_iter().filter(|it| !repeated.contains(it)).collect();
     html! {
         h2 { "Since the earlier audit" @if !about.is_empty() { " (" (printable(&about)) ")" } }
         dl.rows.wide {
@@ -50,9 +43,7 @@ pub fn changes(audit: &AuditPart) -> Markup {
                 @if changes.settings.is_empty() { "None has changed." }
                 (printable(&joined(changes.settings.iter().map(changed_setting), " ")))
             }
-            @if !dropped.is_empty() {
-                dt { "Observations" } dd { "The auditor does not say what became of these: " (printable(&listed(dropped))) }
-            }
+
         }
     }
 }

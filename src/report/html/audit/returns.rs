@@ -15,7 +15,7 @@ pub fn returns(audit: &Audited) -> Markup {
     html! {
         h2 { "Each bet's return" }
         (table(audit))
-        @if !audit.totals.is_empty() { h3.spaced { "What the player got back" } }
+        @if !audit.totals.is_empty() { h3.spaced { "What the player got back, in the rounds that were paid correctly" } }
         @for of_currency in &audit.totals { p { (printable(&totals(of_currency, &audit.strategy))) } }
         @if let Some(screened) = &audit.picked_seeds {
             h3.spaced { "Were the seeds picked?" }

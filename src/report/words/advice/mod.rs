@@ -19,8 +19,16 @@ pub struct Advice {
     pub fix: &'static str,
 }
 
+/// The code of a cause that has no finding, since every round may be right.
+pub const HOUSE_LOSES: &str = "house-loses";
+
 /// The cost of a departure from the rules that is shown to be harmless.
 pub const NO_COST: &str = "Nothing so far. Each such round was paid just as correct play would have been, and no later card depends on it. A player's own verifier would still call the round wrong.";
+
+/// The cost of a wrong payout, where all go the same way.
+pub const PAID_SHORT: &str =
+    "Players lose the difference in every such round, so they get less than the published return.";
+pub const PAID_OVER: &str = "The casino loses the difference in every such round.";
 
 pub fn all() -> impl Iterator<Item = &'static Advice> {
     [seeds::ADVICE, rounds::ADVICE, proof::ADVICE, live::ADVICE].into_iter().flatten()

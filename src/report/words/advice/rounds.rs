@@ -42,7 +42,7 @@ pub const ADVICE: &[Advice] = &[
         severity: High,
         cost: "The game is not the published one, so its house edge is not the published one either. Whoever the move favours gains at the other's expense.",
         repeat: "Play to the hand named above, and send the same move.",
-        fix: "Work out the legal moves on the server, from the stored round, and refuse every other. If the move is meant to be allowed, correct the published rules.",
+        fix: "Work out the legal moves on the server, from the stored round, and refuse every other. If the dealer had blackjack, look at the hole card before the player moves. If the move is meant to be allowed, correct the published rules.",
     },
     Advice {
         codes: &["draw-illegal"],
@@ -58,7 +58,7 @@ pub const ADVICE: &[Advice] = &[
         severity: High,
         cost: "The missing card can change who wins, so the stakes of these rounds are in dispute. The house edge is not the published one.",
         repeat: "Play to the same totals, and watch where the round stops.",
-        fix: "Settle only when no hand has a move left and the dealer has drawn as the rules say. Check that the export has every card.",
+        fix: "Settle only when no hand has a move left and the dealer has drawn as the rules say, on a soft 17 too. Check that the export has every card.",
     },
     Advice {
         codes: &["statement-wrong", "copy-differs", "bet-inconsistent"],
@@ -115,6 +115,14 @@ pub const ADVICE: &[Advice] = &[
         cost: "Players cannot rule out that the rules were chosen after the cards were known.",
         repeat: "Compare the settings of the seed pairs named above.",
         fix: "Change a rule only at a rotation, announce it first, and keep a dated list of changes.",
+    },
+    Advice {
+        codes: &[super::HOUSE_LOSES],
+        title: "The house loses on a bet",
+        severity: High,
+        cost: "The casino loses the excess on every such bet in the long run, and a player who notices will make no other.",
+        repeat: "Run `bjverify rtp` with this profile, and with --bet for a side bet.",
+        fix: "Stop offering the bet. Then lower its prices or change the rules until `bjverify rtp` gives a return under 100%. A paytable that was made for fewer decks is a usual cause.",
     },
     Advice {
         codes: &["return-overstated"],
