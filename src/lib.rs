@@ -58,7 +58,7 @@ pub mod web;
 
 use anyhow::{Context, Result, bail};
 use audit::{AuditRequest, audit};
-use diagnose::{Diagnosis, allow_for_habits, diagnose, settled_by_offers};
+use diagnose::{Diagnosis, allow_for_habits, diagnose, settled_beside_a_fault, settled_by_offers};
 use form::FormValues;
 use progress::Progress;
 use record::{History, Input, UserSeeds, parse_json};
@@ -213,6 +213,11 @@ fn examine<'a, W: RoundObserver>(
         options.given = given;
         (verified, observer) = verify_observed(history, options)?;
     }
-    let (verified, diagnosis) = diagnose(verified, options);
+    let (mut verified, mut diagnosis) = diagnose(verified, options);
+    if let Some(given) = settled_beside_a_fault(&verified, options) {
+        options.given = given;
+        (verified, observer) = verify_observed(history, options)?;
+        (verified, diagnosis) = diagnose(verified, options);
+    }
     Ok((verified, diagnosis, observer))
 }

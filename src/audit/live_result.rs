@@ -57,9 +57,12 @@ impl ProbeSettings {
         let mut all =
             [&self.given, &self.stated, &self.declared, &self.assumed].into_iter().flatten();
         let own = |name: &str| table.get(name.parse().ok()?).map(|value| typed(&value));
-        // The probe's offers may have settled a rule that the capture's did not, or the reverse.
+        // The probe's rounds may have settled a rule that the capture's did not, or the reverse.
+        let profile = table.profile.settings(Some(table.game)).ok();
+        let is_guess = |key| profile.is_some_and(|profile| profile.is_marked_assumed(key));
         let is_open = |name: &str| {
-            let key = name.parse().ok().filter(|key| SHOWN_BY_OFFERS.contains(key));
+            let key =
+                name.parse().ok().filter(|key| SHOWN_BY_OFFERS.contains(key) || is_guess(*key));
             key.is_some_and(|key| match table.origin(key) {
                 Origin::Assumed => self.declared.contains_key(name),
                 origin => origin == Origin::Declared && self.assumed.contains_key(name),

@@ -45,7 +45,7 @@ fn other_profiles(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origi
     changes.map(|change| (change, table.profile_origin)).collect()
 }
 
-fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
+pub fn other_settings(table: &Table, finding: &Finding) -> Vec<(SettingChange, Origin)> {
     let mut changes = Vec::new();
     if let Checked::NotChecked(Reason::JustUnderPrice(mismatch)) = &finding.checked
         && let Mismatch::Payout { prices, .. } = &**mismatch

@@ -2,6 +2,7 @@
 //! unknown schemes. It verifies again with one thing changed, and never judges by itself.
 
 mod assumptions;
+mod beside_a_fault;
 mod case;
 mod contradicted;
 mod declared_rules;
@@ -15,6 +16,7 @@ mod numbering;
 mod offers;
 mod slips;
 
+pub use beside_a_fault::settled_beside_a_fault;
 pub use case::SuspectRound;
 pub use declared_rules::UnusualDeclaredRule;
 pub use effects::{Effect, cost_of_price};
@@ -38,8 +40,8 @@ pub struct Diagnosis {
     /// The likeliest first.
     pub hints: Vec<Hint>,
     pub declared_rules: Vec<UnusualDeclaredRule>,
-    /// The assumed rules that the table's offers have corrected.
-    pub offered: Vec<SettingChange>,
+    /// The assumed settings that the table's offers or its rounds have corrected.
+    pub corrected: Vec<SettingChange>,
     /// No slip explains the first failure, and it is in the casino's own record or under a seed that
     /// its hash proves.
     pub blames_casino: bool,
@@ -60,7 +62,7 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         verified = verified.with_unusual_settings_at(at_stake);
     }
     let tried = options.given.tried.iter();
-    let mut offered: Vec<_> =
+    let mut corrected: Vec<_> =
         tried.map(|(&key, value)| SettingChange::setting(key, value)).collect();
     let Some((epoch, mut changes)) = assumptions::explain(&verified, options) else {
         let mut hints = slips::hints(&verified, options);
@@ -75,16 +77,21 @@ pub fn diagnose<'a>(mut verified: Verified<'a>, options: &Options) -> (Verified<
         }
         return (
             verified,
-            Diagnosis { explanation: None, hints, declared_rules, offered, blames_casino },
+            Diagnosis { explanation: None, hints, declared_rules, corrected, blames_casino },
         );
     };
     changes.sort_by_key(|change| change.of.to_string());
-    offered.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
+    corrected.retain(|inferred| changes.iter().all(|change| change.of != inferred.of));
     let effects = effects::of(&changes, &verified.epochs[epoch], &options.given);
     let hint = Hint::new(Slip::AssumedSettings(changes.clone()), Retry::Again(changes.clone()));
     let explanation = Some(Explanation { changes, effects });
-    let diagnosis =
-        Diagnosis { explanation, hints: vec![hint], declared_rules, offered, blames_casino: false };
+    let diagnosis = Diagnosis {
+        explanation,
+        hints: vec![hint],
+        declared_rules,
+        corrected,
+        blames_casino: false,
+    };
     (verified.doubting_assumptions(), diagnosis)
 }
 

@@ -52,8 +52,7 @@ pub fn scheme_of(observed: &ObservedRounds, fit: &Candidate) -> Settings {
         None if fit.is_built_in => {}
         None => settings.scheme.committed = settings.scheme.key,
     }
-    let lowest = observed.rounds().iter().filter_map(|observed| observed.round.nonce).min();
-    match lowest {
+    match observed.lowest_nonce {
         Some(0) => settings.first_nonce = 0,
         Some(1) if observed.rounds().len() > 1 => settings.first_nonce = 1,
         _ => {}
@@ -177,7 +176,7 @@ fn open_keys(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<K
     let is_untested = |key: &Key| match key {
         Key::FirstNonce | Key::SharedNonces => true,
         Key::ShoeLimit => fit.table.shoe_limit > 0,
-        _ => fit.table.cut != Cut::None || observed.lead().last_start > 0,
+        _ => fit.table.cut != Cut::None || observed.last_start > 0,
     };
     let open = MAY_BE_OPEN.into_iter().filter(is_open);
     open.chain(UNTESTED.into_iter().filter(is_untested)).collect()
@@ -185,10 +184,8 @@ fn open_keys(observed: &ObservedRounds, fit: &Candidate, score: &Score) -> Vec<K
 
 /// The earliest cut card that lets every recorded round start.
 fn guess_cut_card(observed: &ObservedRounds, settings: &mut Settings) {
-    let last_start =
-        observed.rounds().iter().map(|observed| observed.last_start).max().unwrap_or_default();
-    if last_start > 0 && settings.scheme.decks.count().is_some() {
-        let before_cut = settings.burn.longest() + last_start;
+    if observed.last_start > 0 && settings.scheme.decks.count().is_some() {
+        let before_cut = settings.burn.longest() + observed.last_start;
         let share = (100 * before_cut).div_ceil(settings.scheme.size());
         settings.cut = Cut::Percent(share.clamp(10, 99) as u8);
     }

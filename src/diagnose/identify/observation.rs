@@ -28,6 +28,9 @@ pub struct ObservedRound {
 pub struct ObservedRounds {
     /// The lead comes first.
     rounds: Vec<ObservedRound>,
+    /// Of all the rounds, including those that the search leaves out.
+    pub(super) lowest_nonce: Option<Nonce>,
+    pub(super) last_start: usize,
     pub given: SettingOverrides,
     /// The files that the rounds are from, whose other rounds show the rules.
     pub(super) history: Option<History>,
@@ -118,6 +121,8 @@ impl ObservedRound {
 impl ObservedRounds {
     /// `rounds` must not be empty.
     pub fn new(mut rounds: Vec<ObservedRound>, given: SettingOverrides) -> Self {
+        let lowest_nonce = rounds.iter().filter_map(|observed| observed.round.nonce).min();
+        let last_start = rounds.iter().map(|observed| observed.last_start).max().unwrap_or(0);
         // The order of the cards after a split is a rule of the table, and no part of the search.
         let is_plain = |observed: &ObservedRound| observed.round.all_hands().count() <= 1;
         if rounds.iter().filter(|observed| is_plain(observed)).count() >= 3 {
@@ -130,7 +135,7 @@ impl ObservedRounds {
                 std::cmp::Reverse(observed.round.length()),
             )
         });
-        Self { rounds, given, history: None }
+        Self { rounds, lowest_nonce, last_start, given, history: None }
     }
 
     /// From records, or a typed round. `seed` is the server seed that the user gave, if just one.

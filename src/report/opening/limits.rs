@@ -72,9 +72,11 @@ impl Opening<'_> {
     pub fn limits(&self) -> Vec<String> {
         let (tally, history) = (self.tally(), self.verified.history);
         let mut lines = Vec::from_iter(self.named_casinos());
-        if !self.diagnosis.offered.is_empty() {
-            let rules = clauses(&self.diagnosis.offered);
-            lines.push(format!("The table's offers show that {rules}, so that was used instead of the assumed rule."));
+        if !self.diagnosis.corrected.is_empty() {
+            let rules = clauses(&self.diagnosis.corrected);
+            lines.push(format!(
+                "The rounds show that {rules}, so that was used instead of the assumed rule."
+            ));
         }
         lines.extend(self.declared_rules());
         // A player can recognise bets that are listed, but not bare nonces.

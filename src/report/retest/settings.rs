@@ -69,13 +69,13 @@ impl Retest<'_> {
         changed
     }
 
-    /// Whether the offers settled a rule in one audit that the other only assumed.
+    /// Whether the rounds settled a rule in one audit that the other only assumed.
     fn is_shown_by_one_audit(&self, name: &str, earlier: &EarlierAudit) -> bool {
-        let Some(key) = name.parse().ok().filter(|key| SHOWN_BY_OFFERS.contains(key)) else {
-            return false;
-        };
-        let is_offered_now = self.diagnosis.offered.iter().any(|it| it.of == Choice::Setting(key));
-        (is_offered_now && earlier.assumed.contains_key(name))
-            || (self.report.assumed.contains_key(name) && earlier.declared.contains_key(name))
+        let Some(key) = name.parse().ok() else { return false };
+        let is_shown_now = self.diagnosis.corrected.iter().any(|it| it.of == Choice::Setting(key));
+        (is_shown_now && earlier.assumed.contains_key(name))
+            || (SHOWN_BY_OFFERS.contains(&key)
+                && self.report.assumed.contains_key(name)
+                && earlier.declared.contains_key(name))
     }
 }

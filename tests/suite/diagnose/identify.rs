@@ -98,3 +98,38 @@ fn one_wrong_round_does_not_hide_the_scheme() {
     assert_eq!(found["matches"][0]["profile"], "stake");
     assert!(found["summary"].as_str().unwrap().contains("but not 1 more"), "{found}");
 }
+
+#[test]
+fn the_first_nonce_is_found_even_if_its_round_was_split() {
+    let folder = Folder::new();
+    let has_split_first = |record: &serde_json::Value| record["rounds"][0]["hands"][1].is_object();
+    let record = (1..).map(|seed| deal("liqd", seed, "--shoes 20")).find(has_split_first).unwrap();
+    folder.put("history.json", with(&record, json!({"profile": null})));
+    folder.run("identify history.json -o found.toml");
+    assert!(!folder.text("found.toml").contains("first_nonce = 1"));
+    folder.check("epoch history.json --profile found.toml").is("pass");
+}
+
+#[test]
+fn a_wrong_guess_adds_no_failure_to_a_real_fault() {
+    let folder = Folder::new();
+    let mut record = with(&deal("liqd", 1, "--shoes 600"), json!({"profile": null}));
+    let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
+    (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
+    folder.put("history.json", record);
+    for (key, wrong) in [("first_nonce", "1"), ("dealer_hits_soft_17", "true")] {
+        let failures = |assumed: &str| {
+            folder.put(
+                "mine.toml",
+                format!("extends = 'liqd'\n[blackjack]\n{key} = {wrong}\n{assumed}"),
+            );
+            folder.check("epoch history.json --profile mine.toml")
+        };
+        let guessed = failures(&format!("assumed = ['{key}']"));
+        assert_eq!(
+            guessed.owes("0.3").says("summary", "instead of the assumed").0["findings_total"],
+            1
+        );
+        assert!(failures("").0["findings_total"].as_u64() > Some(1));
+    }
+}
