@@ -163,8 +163,7 @@ onPage("the profile that was found is the one that checks, and not a built-in ca
   await says(page, /^FOUND/);
   const found = await saved(page, "Save the profile");
   await tap(page, "Check with this profile");
-  await says(page, /^INCOMPLETE Everything matches if the dealer hits soft 17/);
-  assert.equal(await page.locator("#advanced pre").textContent(), found);
-  await tap(page, "That is my table: apply it");
   await says(page, /^PASS All 200/);
+  assert.match(found, /^dealer_hits_soft_17 = true {2}# seen/m);
+  assert.equal(await page.locator("#advanced pre").textContent(), found);
 });
