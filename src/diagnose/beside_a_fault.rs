@@ -3,58 +3,65 @@
 use super::assumptions::other_settings;
 use crate::settings::{Choice, SettingChange, SettingOverrides};
 use crate::verdict::Check;
-use crate::verify::{Finding, Options, Tally, Verified, verify};
-use std::collections::BTreeSet;
+use crate::verify::{Options, Tally, Verified, verify};
 
-const FULL_RUNS: usize = 12;
+/// Each value that is tried costs a run through the whole input.
+const ROUNDS_IN_ALL_RUNS: u64 = 2_000_000;
 
 /// The user's settings, with other values for those that the profile marks as assumed. `None` if
 /// no such value helps.
 ///
-/// A value is taken if it puts some failures right and nothing else wrong. The input must still
-/// fail under it, since a guess never gives a pass.
+/// Each step takes the single change under which the most checks pass. The input must still fail
+/// under it, since a guess never gives a pass.
 pub fn settled_beside_a_fault(verified: &Verified, options: &Options) -> Option<SettingOverrides> {
-    let mut best: Option<(SettingOverrides, Tally)> = None;
-    for change in candidates(verified).iter().take(FULL_RUNS) {
-        let (given, before) = match &best {
+    let mut runs_left = (ROUNDS_IN_ALL_RUNS / verified.tally().counts.rounds.max(1)).clamp(4, 500);
+    let mut settled: Option<(SettingOverrides, Tally)> = None;
+    loop {
+        let (base, before) = match &settled {
             Some((given, tally)) => (given, tally),
             None => (&options.given, verified.tally()),
         };
-        let given = given.clone().trying(change);
-        let options = Options { given, progress: None, ..options.clone() };
-        let Ok(after) = verify(verified.history, &options).map(Verified::into_tally) else {
-            continue;
-        };
-        if puts_some_right(before, &after) {
-            best = Some((options.given, after));
+        let (mut best, mut most) = (None, passes(before));
+        for change in candidates(verified, before).iter().take(runs_left as usize) {
+            runs_left -= 1;
+            let given = base.clone().trying(change);
+            let options = Options { given, progress: None, ..options.clone() };
+            let Ok(after) = verify(verified.history, &options).map(Verified::into_tally) else {
+                continue;
+            };
+            if passes(&after) > most && (1..=failures(before)).contains(&failures(&after)) {
+                most = passes(&after);
+                best = Some((options.given, after));
+            }
         }
+        if best.is_none() {
+            return settled.map(|(given, _)| given);
+        }
+        settled = best;
     }
-    best.map(|(given, _)| given)
 }
 
-fn candidates(verified: &Verified) -> BTreeSet<SettingChange> {
-    let mut changes = BTreeSet::new();
-    for finding in failures(verified.tally()) {
+/// The values of one setting stay in their order, which has the usual ones first.
+fn candidates(verified: &Verified, tally: &Tally) -> Vec<SettingChange> {
+    let mut changes = Vec::new();
+    for finding in tally.findings.listed().into_iter().filter(|finding| finding.checked.fails()) {
         let Some(epoch) = finding.at.epoch else { continue };
         let table = &verified.epochs[epoch].table;
-        let others = other_settings(table, finding).into_iter().map(|(change, _)| change);
-        changes.extend(others.filter(
-            |change| matches!(change.of, Choice::Setting(key) if table.is_marked_assumed(key)),
-        ));
+        for (change, _) in other_settings(table, finding) {
+            let is_guess =
+                matches!(change.of, Choice::Setting(key) if table.is_marked_assumed(key));
+            if is_guess && !changes.contains(&change) {
+                changes.push(change);
+            }
+        }
     }
     changes
 }
 
-fn failures(tally: &Tally) -> Vec<&Finding> {
-    tally.findings.listed().into_iter().filter(|finding| finding.checked.fails()).collect()
+fn passes(tally: &Tally) -> u64 {
+    Check::ALL.iter().map(|&check| tally.of(check).passed).sum()
 }
 
-fn puts_some_right(before: &Tally, after: &Tally) -> bool {
-    // A value that only leaves a failure unchecked has put nothing right.
-    let passes = |tally: &Tally| Check::ALL.iter().map(|&it| tally.of(it).passed).sum::<u64>();
-    let (known, left) = (failures(before), failures(after));
-    let place = |Finding { check, at, .. }: &Finding| (*check, at.epoch, at.round, at.nonce);
-    passes(after) > passes(before)
-        && !left.is_empty()
-        && left.iter().all(|failure| known.iter().any(|old| place(old) == place(failure)))
+fn failures(tally: &Tally) -> u64 {
+    Check::ALL.iter().map(|&check| tally.of(check).failed).sum()
 }

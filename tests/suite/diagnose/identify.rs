@@ -117,7 +117,8 @@ fn a_wrong_guess_adds_no_failure_to_a_real_fault() {
     let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
     (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
     folder.put("history.json", record);
-    for (key, wrong) in [("first_nonce", "1"), ("dealer_hits_soft_17", "true")] {
+    for (key, wrong) in [("first_nonce", "1"), ("dealer_hits_soft_17", "true"), ("deal", "'pairs'")]
+    {
         let failures = |assumed: &str| {
             folder.put(
                 "mine.toml",
@@ -130,6 +131,7 @@ fn a_wrong_guess_adds_no_failure_to_a_real_fault() {
             guessed.owes("0.3").says("summary", "instead of the assumed").0["findings_total"],
             1
         );
-        assert!(failures("").0["findings_total"].as_u64() > Some(1));
+        let stated = failures("").0;
+        assert!(stated["findings"].as_array().unwrap().iter().any(|it| it["check"] != "payout"));
     }
 }
