@@ -1,6 +1,6 @@
 //! One thing that a client has to fix. All findings with that cause, recorded or live, count as one.
 
-use super::{Circumstance, Test, claim_name};
+use super::{Test, WrongHands, claim_name};
 use crate::game::{Amount, Bet};
 use crate::record::in_json;
 use crate::verdict::{Check, Severity, Verdict};
@@ -71,8 +71,8 @@ pub struct CauseSource {
     pub provoked_by: Vec<String>,
     /// What must happen for it to show, by the names of an audit's figures. claim.BET is a claim on that bet.
     pub needs: Vec<String>,
-    /// What all the rounds in which it showed had in common.
-    pub circumstances: Vec<Circumstance>,
+    /// The kinds of hand in which it showed, the commonest first.
+    pub wrong_hands: Vec<WrongHands>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -175,7 +175,7 @@ impl Cause {
         add_new(&mut self.source.needs, other.source.needs.clone());
         if self.source.check.is_none() {
             self.source.check = other.source.check;
-            self.source.circumstances = other.source.circumstances;
+            self.source.wrong_hands = other.source.wrong_hands;
             self.least_stake = other.least_stake;
         }
         self.findings += other.findings;

@@ -157,7 +157,7 @@ impl Test {
             Self::InvalidNonce =>
                 ("NONCE-003", Medium, "An invalid nonce in the request changes nothing, and shows no internals"),
             Self::SeedCommitments =>
-                ("ENTROPY-001", Critical, "Each revealed seed is the one committed to, and none comes twice"),
+                ("ENTROPY-001", Critical, "Each revealed seed is the one committed to, and none comes twice in the probe"),
             Self::SeedRandomness =>
                 ("ENTROPY-002", High, "Server seeds are well formed, and look random"),
             Self::FairFields =>

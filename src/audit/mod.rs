@@ -44,7 +44,7 @@ pub use problem::{AuditChecks, AuditProblem, Claimant, HashOf, PhaseFault, Plann
 pub use remarks::{CauseRemark, Observation};
 pub use request::AuditRequest;
 pub use returns::{LosingBet, Return, Simulated, claim_name};
-pub use situation::{Circumstance, Situation, looks_rounded};
+pub use situation::{Situation, WrongHands, looks_rounded};
 pub use steps::LiqdStep;
 pub use survey::{Survey, category_name, figure_names_of};
 pub use times::SeedOrder;
@@ -118,9 +118,9 @@ pub struct Audited {
     /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
-    /// Every kind of round that passed.
+    /// Every kind of hand that passed, with its highest bet.
     #[serde(skip)]
-    pub situations: Vec<Situation>,
+    pub situations: BTreeMap<Situation, Option<Fraction>>,
 }
 
 impl Audited {
@@ -206,7 +206,7 @@ pub fn audit(
         client_seeds,
         seed_order,
         most_copies: survey.most_copies,
-        situations: survey.situations.iter().copied().collect(),
+        situations: survey.situations.clone(),
         stakes: survey.stakes.keys().cloned().collect(),
     };
     Ok((measured, all_checks))

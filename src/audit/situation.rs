@@ -1,15 +1,18 @@
-//! What kind of round it was. A fault that showed only in one kind is retested only by that kind.
+//! What kind of hand it was. A fault that showed only in one kind is retested only by that kind.
 
 use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
 use crate::game::{Fraction, Hand, decimal};
-use crate::record::{Round, in_json};
-use std::cmp::Ordering;
+use crate::record::{HandRecord, Round, in_json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::cmp::{Ordering, Reverse};
 
 keywords! {
     /// Something that happens in a round of correct play too.
     pub enum Circumstance {
         Split = "a split",
+        SplitAces = "split aces",
         Double = "a double",
         Surrender = "a surrender",
         Insurance = "insurance",
@@ -19,6 +22,12 @@ keywords! {
         Win = "a hand that won",
         Push = "a hand that tied",
         Loss = "a hand that stood and lost",
+        Soft = "a soft total",
+        TwentyOne = "a total of 21",
+        FiveCards = "5 cards or more",
+        DealersAce = "an ace as the dealer's up card",
+        DealersLowStart = "a dealer who started under 17",
+        DealersBust = "a dealer who bust",
         Tenths = "a payout with decimals",
         Hundredths = "a payout with 2 decimals or more",
         Thousandths = "a payout with 3 decimals or more",
@@ -27,50 +36,85 @@ keywords! {
 
 in_json!(Circumstance);
 
-/// A set of circumstances.
+/// The circumstances of one hand.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Situation(u16);
+pub struct Situation(u32);
+
+/// A kind of hand in which a fault showed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct WrongHands {
+    pub circumstances: Vec<Circumstance>,
+    pub times: u64,
+}
+
+impl WrongHands {
+    /// The commonest kind comes first.
+    pub fn of(situations: &[Situation]) -> Vec<Self> {
+        let mut sorted = situations.to_vec();
+        sorted.sort();
+        let kind = |same: &[Situation]| Self {
+            circumstances: same[0].circumstances(),
+            times: same.len() as u64,
+        };
+        let mut kinds: Vec<Self> = sorted.chunk_by(PartialEq::eq).map(kind).collect();
+        kinds.sort_by_key(|kind| Reverse(kind.times));
+        kinds
+    }
+
+    pub fn is_like(&self, situation: Situation) -> bool {
+        self.circumstances.iter().all(|&it| situation.has(it))
+    }
+}
+
+fn is_natural(cards: &[RecordedCard]) -> bool {
+    cards.len() == 2 && Hand::of(cards).is_two_card_21()
+}
+
+fn starts_with_ace(cards: &[RecordedCard]) -> bool {
+    cards.get(..1).is_some_and(|first| Hand::of(first).is_soft())
+}
 
 impl Situation {
     /// From the player's moves, and from both sides' first cards.
-    pub fn of_play(round: &Round) -> Self {
+    pub fn of_play(round: &Round, hand: &HandRecord) -> Self {
         use Circumstance::*;
-        let is_natural =
-            |cards: &[RecordedCard]| cards.len() == 2 && Hand::of(cards).is_two_card_21();
-        let has_blackjack = matches!(round.hands(), [hand] if is_natural(hand.cards()));
-        let mut situation =
-            Self::default().with(Blackjack, has_blackjack).with(Insurance, round.is_insured());
+        let (cards, dealer, is_split) = (hand.cards(), round.house(), round.hands().len() > 1);
+        let situation = Self::default()
+            .with(Blackjack, !is_split && is_natural(cards))
+            .with(Insurance, round.is_insured());
         // At most tables, correct play ends here.
-        if !round.hands().is_empty() && is_natural(round.house()) {
+        if is_natural(dealer) {
             return situation.with(DealersBlackjack, true);
         }
-        for hand in round.hands() {
-            situation = situation.with(Bust, Hand::of(hand.cards()).is_bust());
-        }
         situation
-            .with(Split, round.hands().len() > 1)
-            .with(Double, round.doubles() > 0)
+            .with(Bust, Hand::of(cards).is_bust())
+            .with(Split, is_split)
+            .with(SplitAces, is_split && starts_with_ace(cards))
+            .with(Double, if is_split { hand.doubled == Some(true) } else { round.doubles() > 0 })
             .with(Surrender, round.actions().contains(&Action::Surrender))
+            .with(DealersLowStart, dealer.get(..2).is_some_and(|it| Hand::of(it).total() < 17))
     }
 
-    /// Adds how the hands that stood fared against the dealer.
-    pub fn with_outcomes(mut self, round: &Round) -> Self {
+    /// The play, and how the hand fared against the dealer.
+    pub fn of_settled(round: &Round, hand: &HandRecord) -> Self {
         use Circumstance::*;
-        if [Blackjack, DealersBlackjack, Surrender].into_iter().any(|it| self.has(it)) {
-            return self;
+        let (own, dealer) = (Hand::of(hand.cards()), Hand::of(round.house()));
+        let situation = Self::of_play(round, hand).with(DealersAce, starts_with_ace(round.house()));
+        if [Blackjack, DealersBlackjack, Surrender].into_iter().any(|it| situation.has(it)) {
+            return situation;
         }
-        let dealer = Hand::of(round.house());
-        let hands = round.hands().iter().map(|hand| Hand::of(hand.cards()));
-        for hand in hands.filter(|hand| !hand.is_bust() && dealer.total() >= 17) {
-            let outcome = match hand.total().cmp(&dealer.total()) {
-                _ if dealer.is_bust() => Win,
-                Ordering::Greater => Win,
-                Ordering::Equal => Push,
-                Ordering::Less => Loss,
-            };
-            self = self.with(outcome, true);
-        }
-        self
+        let outcome = match own.total().cmp(&dealer.total()) {
+            _ if dealer.is_bust() => Win,
+            Ordering::Greater => Win,
+            Ordering::Equal => Push,
+            Ordering::Less => Loss,
+        };
+        situation
+            .with(outcome, !own.is_bust() && dealer.total() >= 17)
+            .with(Soft, own.is_soft())
+            .with(TwentyOne, own.total() == 21)
+            .with(FiveCards, own.size() >= 5)
+            .with(DealersBust, dealer.is_bust())
     }
 
     /// Adds how fine a payout is. Only a fine one shows wrong rounding.
@@ -81,17 +125,20 @@ impl Situation {
     }
 
     fn with(self, circumstance: Circumstance, is_so: bool) -> Self {
-        Self(self.0 | u16::from(is_so) << circumstance as u16)
+        Self(self.0 | u32::from(is_so) << circumstance as u32)
     }
 
-    pub fn has(self, circumstance: Circumstance) -> bool {
-        self.0 >> circumstance as u16 & 1 == 1
+    /// Leaves out the coarser payouts, which a finer one implies.
+    fn circumstances(self) -> Vec<Circumstance> {
+        use Circumstance::*;
+        let is_implied = |it| {
+            (it == Tenths && self.has(Hundredths)) || (it == Hundredths && self.has(Thousandths))
+        };
+        Circumstance::ALL.iter().copied().filter(|&it| self.has(it) && !is_implied(it)).collect()
     }
 
-    /// What all of these situations have in common.
-    pub fn shared_by(all: impl Iterator<Item = Self>) -> Vec<Circumstance> {
-        let shared = all.reduce(|one, other| Self(one.0 & other.0)).unwrap_or_default();
-        Circumstance::ALL.iter().copied().filter(|&it| shared.has(it)).collect()
+    fn has(self, circumstance: Circumstance) -> bool {
+        self.0 >> circumstance as u32 & 1 == 1
     }
 }
 

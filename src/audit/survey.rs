@@ -90,8 +90,8 @@ pub struct Survey {
     pub unverified: u64,
     /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
-    /// Every kind of round that passed.
-    pub situations: BTreeSet<Situation>,
+    /// Every kind of hand that passed, with its highest bet.
+    pub situations: BTreeMap<Situation, Option<Fraction>>,
     pub staked: StakesSeen,
     pub times: RoundTimes,
     pub example: Option<Example>,
@@ -117,19 +117,33 @@ fn stake_of(verified: &VerifiedRound) -> Option<Fraction> {
 }
 
 impl Survey {
+    fn add_situation(&mut self, situation: Situation, stake: &Option<Fraction>) {
+        let highest = self.situations.entry(situation).or_default();
+        if stake > highest {
+            highest.clone_from(stake);
+        }
+    }
+
     /// What each of the player's boxes counts for. The statistics take only the first, since all share a dealer.
     fn observe_box(&mut self, verified: &VerifiedRound, is_first: bool) {
         if is_first {
             self.cards.observe(verified, &verified.player_view());
         }
-        self.count_stakes(verified, stake_of(verified).as_ref(), is_first);
+        let stake = stake_of(verified);
+        self.count_stakes(verified, stake.as_ref(), is_first);
         let record = &verified.stored.round;
         self.unverified += u64::from(verified.verdict != Verdict::Pass);
         if verified.verdict == Verdict::Pass {
-            let situation = Situation::of_play(record).with_outcomes(record);
-            self.situations.insert(
-                verified.sums.map_or(situation, |sums| situation.with_decimals_of(&sums.returned)),
-            );
+            let of_hands = record.hands().iter().map(|hand| Situation::of_settled(record, hand));
+            // A baccarat round has no hand of the player's own.
+            for situation in of_hands.chain(record.hands().is_empty().then(Situation::default)) {
+                self.add_situation(
+                    verified
+                        .sums
+                        .map_or(situation, |sums| situation.with_decimals_of(&sums.returned)),
+                    &stake,
+                );
+            }
         }
         let Some(played) = verified.played else { return self.count_as_recorded(record) };
         match played {
@@ -180,7 +194,9 @@ impl RoundObserver for Survey {
 
     fn merge(&mut self, other: Self) {
         self.times.append(other.times);
-        self.situations.extend(other.situations);
+        for (situation, stake) in other.situations {
+            self.add_situation(situation, &stake);
+        }
         self.checks.merge(other.checks);
         self.staked.merge(other.staked);
         self.example = Example::better(self.example.take(), other.example);

@@ -6,7 +6,7 @@ use super::words::advice::{self, HOUSE_LOSES, NO_COST, PAID_OVER, PAID_SHORT};
 use super::words::checks::name;
 use super::words::table::bet_name;
 use super::words::{audit_opening, sentence, sums};
-use crate::audit::{Cause, LosingBet, claim_name};
+use crate::audit::{Cause, LosingBet, WrongHands, claim_name};
 use crate::game::Bet;
 use crate::text::{grouped, joined};
 use crate::verdict::{Check, Severity, Verdict};
@@ -108,7 +108,7 @@ fn cause(group: &FindingGroup, source: &str, place: impl Fn(&FindingRow) -> Stri
     cause.findings = group.total;
     cause.source.check = Some(rule(first));
     cause.source.needs = needs(group);
-    cause.source.circumstances.clone_from(&group.circumstances);
+    cause.source.wrong_hands = WrongHands::of(&group.situations);
     cause.least_stake = group
         .least_stake
         .clone()

@@ -5,7 +5,7 @@ use super::words::{self, Wording};
 use crate::audit::{Situation, category_name, looks_rounded};
 use crate::extra_checks::{ExtraChecks, Problem};
 use crate::game::blackjack::Outcome;
-use crate::game::{Category, decimal};
+use crate::game::{Category, Hand, decimal};
 use crate::record::{BetName, Time};
 use crate::text::quoted;
 use crate::verdict::{Check, Verdict};
@@ -67,25 +67,34 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     }
 }
 
-fn situation(finding: &Finding) -> Option<Situation> {
-    let round = finding.record().filter(|round| round.boxes.is_none())?;
-    let of_play = Situation::of_play(round);
-    match finding.checked.mismatch()? {
-        Mismatch::Payout { on, paid, due, .. } => {
-            // A side bet is settled before the hand is played.
-            let of_hand = if matches!(on, Paid::Bet { .. }) {
-                Situation::default()
-            } else {
-                of_play.with_outcomes(round)
+/// One for each hand that may be the wrong one.
+fn situations(finding: &Finding) -> Vec<Situation> {
+    let Some(round) = finding.record().filter(|round| round.boxes.is_none()) else {
+        return Vec::new();
+    };
+    let hands = round.hands().iter();
+    match finding.checked.mismatch() {
+        Some(Mismatch::Payout { on, paid, due, .. }) => {
+            let settled = |hand| Situation::of_settled(round, hand);
+            let situations = match on {
+                Paid::Hand { total, .. } => hands
+                    .filter(|hand| Hand::of(hand.cards()).total() == *total)
+                    .map(settled)
+                    .collect(),
+                Paid::Round(_) if !round.hands().is_empty() => hands.map(settled).collect(),
+                // A side bet is settled before the hand is played.
+                _ => vec![Situation::default()],
             };
-            Some(if looks_rounded(&paid.meant(), due) {
-                of_hand.with_decimals_of(due)
-            } else {
-                of_hand
-            })
+            if looks_rounded(&paid.meant(), due) {
+                return situations.into_iter().map(|it| it.with_decimals_of(due)).collect();
+            }
+            situations
+        }
+        Some(_) if finding.check == Check::Cards || finding.is_dealers_draw() => {
+            hands.map(|hand| Situation::of_play(round, hand)).collect()
         }
         // A forbidden move is in no correct round.
-        _ => (finding.check == Check::Cards || finding.is_dealers_draw()).then_some(of_play),
+        _ => Vec::new(),
     }
 }
 
@@ -102,7 +111,7 @@ fn impact(finding: &Finding) -> Impact {
         _ => None,
     };
     Impact {
-        situation: situation(finding).unwrap_or_default(),
+        situations: situations(finding),
         is_harmless: finding.is_harmless,
         is_dealers_draw: finding.is_dealers_draw(),
         mispaid: finding.mispaid(),

@@ -2,7 +2,7 @@
 
 use super::findings::{ExtraRows, finding_row};
 use super::rows::FindingRow;
-use crate::audit::{Circumstance, Situation};
+use crate::audit::Situation;
 use crate::game::Amount;
 use crate::text::quoted;
 use crate::verdict::{Check, Verdict};
@@ -19,8 +19,8 @@ pub struct FindingGroup {
     pub mispaid: Mispaid,
     /// The wins whose prices are wrong, by the names of an audit's figures.
     pub priced_wins: BTreeSet<String>,
-    /// What all its rounds have in common.
-    pub circumstances: Vec<Circumstance>,
+    /// One for each wrong hand.
+    pub situations: Vec<Situation>,
     /// The lowest bet of its rounds.
     pub least_stake: Option<Amount>,
     /// What deals the first example again, in words.
@@ -33,18 +33,10 @@ impl FindingGroup {
         rows.first()?;
         let stakes = rows.iter().filter_map(|row| row.record.as_ref()?.stake.as_ref());
         let least_stake = stakes.min_by_key(|stake| &stake.value).cloned();
-        let circumstances = Situation::shared_by(rows.iter().map(|row| row.impact.situation));
+        let situations = rows.iter().flat_map(|row| &row.impact.situations).copied().collect();
         let priced_wins = priced_wins(&rows);
         let examples = representative(rows, EXAMPLES, |row| row.impact.mispaid.over.is_empty());
-        Some(Self {
-            examples,
-            total,
-            mispaid,
-            priced_wins,
-            circumstances,
-            least_stake,
-            seeds: None,
-        })
+        Some(Self { examples, total, mispaid, priced_wins, situations, least_stake, seeds: None })
     }
 
     pub fn first(&self) -> &FindingRow {
@@ -56,7 +48,7 @@ impl FindingGroup {
         self.mispaid.add_all(&other.mispaid);
         self.priced_wins.extend(other.priced_wins);
         self.examples.extend(other.examples);
-        self.circumstances.retain(|it| other.circumstances.contains(it));
+        self.situations.extend(other.situations);
     }
 }
 

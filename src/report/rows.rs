@@ -324,7 +324,7 @@ pub struct Impact {
     /// The wins in a wrong payout that have prices of their own, by the names of an audit's figures.
     pub priced_wins: Vec<String>,
     /// The kind of round, as far as a correct one can be of that kind too.
-    pub situation: Situation,
+    pub situations: Vec<Situation>,
 }
 
 /// The live tests that a finding is about.

@@ -3,9 +3,10 @@
 use super::Retest;
 use super::settings::figure_of;
 use crate::audit::{
-    Audited, Cause, CauseSource, EarlierAudit, LiveFault, LiveResult, Test, claim_name,
+    Audited, Cause, CauseSource, EarlierAudit, LiveFault, LiveResult, Test, WrongHands, claim_name,
 };
 use crate::diagnose::Diagnosis;
+use crate::game::Amount;
 use crate::game::Bet;
 use crate::report::Status;
 use crate::report::words::checks::name;
@@ -136,10 +137,12 @@ impl Retest<'_> {
             return Err(format!("The check \"{title}\" lacks proof this time."));
         }
         // A rare fault is not cleared by a few rounds, unless it is known which rounds show it.
-        let usual_gap =
-            earlier.map_or(0, |earlier| earlier.times_checked(check)) / cause.findings.max(1);
+        let before = earlier.map_or(0, |earlier| earlier.times_checked(check));
+        let usual_gap = before / cause.findings.max(1);
+        // A fault that is still there shows within three such gaps 19 times in 20.
+        let enough = (3 * usual_gap).min(before / 2);
         let is_placed = !cause.source.needs.is_empty() && check != Check::Balance;
-        if cause.verdict != Verdict::Pass && !is_placed && 2 * checked < usual_gap {
+        if cause.verdict != Verdict::Pass && !is_placed && checked < enough {
             return Err(format!(
                 "It showed once in {}, and only {} were checked this time.",
                 counted(usual_gap, "case"),
@@ -169,28 +172,37 @@ impl Retest<'_> {
     }
 
     fn check_needs(&self, cause: &Cause) -> Result<(), String> {
-        let CauseSource { needs, circumstances, .. } = &cause.source;
         let mut figures = self.measured.figures.clone();
         let claims = self.measured.returns.iter().filter(|row| row.claim_verdict.is_some());
         figures.extend(claims.map(|row| (claim_name(row.bet), 1)));
-        if let Some(unmet) = unmet(needs, &figures) {
+        if let Some(unmet) = unmet(&cause.source.needs, &figures) {
             return Err(format!("These records have no case of {unmet}."));
         }
-        let mut situations = self.measured.situations.iter();
-        if !circumstances.is_empty()
-            && !situations.any(|seen| circumstances.iter().all(|&it| seen.has(it)))
-        {
-            return Err(format!(
-                "It showed only in rounds with {}, and no such round passed this time.",
-                listed(circumstances)
-            ));
+        self.check_hands_are_alike(cause)
+    }
+
+    /// Some kinds of hand are rare, so it is enough that three in four wrong hands have their like.
+    fn check_hands_are_alike(&self, cause: &Cause) -> Result<(), String> {
+        let least_stake = cause.least_stake.as_ref().map(Amount::meant);
+        let has_passed = |kind: &WrongHands| {
+            let mut passed = self.measured.situations.iter();
+            passed.any(|(&situation, stake)| kind.is_like(situation) && *stake >= least_stake)
+        };
+        let kinds = &cause.source.wrong_hands;
+        let unmet: Vec<&WrongHands> = kinds.iter().filter(|kind| !has_passed(kind)).collect();
+        let all: u64 = kinds.iter().map(|kind| kind.times).sum();
+        if 4 * unmet.iter().map(|kind| kind.times).sum::<u64>() <= all {
+            return Ok(());
         }
-        match (&cause.least_stake, self.measured.stakes.last()) {
-            (Some(least), Some(highest)) if *highest < least.meant() => Err(format!(
-                "It showed only on bets of {least} or more, and these records have none."
-            )),
-            _ => Ok(()),
-        }
+        let mut features: Vec<String> =
+            unmet[0].circumstances.iter().map(ToString::to_string).collect();
+        features.extend(cause.least_stake.iter().map(|least| format!("a bet of {least} or more")));
+        Err(match listed(features) {
+            none if none.is_empty() => "No round passed this time.".into(),
+            features => {
+                format!("It showed in rounds with {features}, and no such round passed this time.")
+            }
+        })
     }
 }
 

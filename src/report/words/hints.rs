@@ -123,11 +123,11 @@ fn message(slip: &Slip) -> String {
             let who = match origin {
                 Origin::Given => "you said",
                 Origin::Declared => "the file says",
-                _ => "the casino's published rules say",
+                _ => "the casino's rules say",
             };
             let in_force = clause(&SettingChange { value: in_force.clone(), ..change.clone() });
             let effect = match *in_history {
-                Some(RoundsChanged { fixed, broken: 0 }) => format!(" That rule would put {} right, and no other wrong.", counted(fixed, "hand")),
+                Some(RoundsChanged { fixed, broken: 0 }) => format!(" That rule would put {} right, and make none wrong.", counted(fixed, "hand")),
                 Some(RoundsChanged { fixed, broken }) => format!(" That rule would put {} right, but make {} wrong.", counted(fixed, "hand"), counted(broken, "other hand")),
                 None => String::new(),
             };

@@ -21,11 +21,7 @@ pub(super) fn word(mismatch: &Mismatch, scene: Scene) -> Wording {
     let epoch = scene.epoch;
     match mismatch {
         Setting(Conflict { about, declared, in_force, origin }) => {
-            let by = if *origin == Origin::Given {
-                "you said"
-            } else {
-                "the casino's published rules say"
-            };
+            let by = if *origin == Origin::Given { "you said" } else { "the casino's rules say" };
             let [declared_words, in_force_words] =
                 [declared, in_force].map(|value| setting(*about, value));
             say(format!("the file says that {declared_words}, but {by} that {in_force_words}"))

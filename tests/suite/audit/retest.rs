@@ -109,11 +109,32 @@ fn a_fault_of_one_kind_of_round_is_retested_only_by_that_kind() {
         only(paying("3:2", 2, 400), |round| !round.to_string().contains("\"doubled\":true"));
     let retest = audit(&folder, no_doubles, "--since first.json --allow-gaps");
     assert_eq!(ids(&retest, "open"), ["payout"]);
-    retest.says("changes", "only in rounds with a double and a hand that won");
+    retest.says("changes", "in rounds with a double, a hand that won");
     assert_eq!(
         ids(&audit(&folder, paying("3:2", 2, 400), "--since first.json"), "fixed"),
         ["payout"]
     );
+}
+
+#[test]
+fn each_of_two_faults_in_one_finding_needs_its_own_kind_of_round() {
+    let folder = Folder::new();
+    let is_tie = |round: &Value| round["payout"] == "1" && round["hands"][1].is_null();
+    let is_doubled_win =
+        |round: &Value| is_doubled(round) && round["payout"] == "4" && round["hands"][1].is_null();
+    let mut short = paying("3:2", 1, 800);
+    for round in rounds(&mut short).iter_mut().filter(|it| is_tie(it) || is_doubled_win(it)) {
+        (round["payout"], round["hands"][0]["payout"]) = (json!("0"), json!("0"));
+    }
+    folder.put("first.json", audit(&folder, short, "").is("fail").0.clone());
+    let retest = |record| audit(&folder, record, "--since first.json --allow-gaps");
+    let is_plain = |round: &Value| round["hands"][1].is_null() && !is_doubled(round);
+    let no_doubles = only(paying("3:2", 2, 800), is_plain);
+    let no_ties =
+        only(paying("3:2", 2, 800), |it| is_doubled_win(it) || (is_plain(it) && !is_tie(it)));
+    assert!(ids(&retest(no_doubles), "open").contains(&"payout"));
+    assert!(ids(&retest(no_ties), "open").contains(&"payout"));
+    assert!(ids(&retest(paying("3:2", 2, 800)), "fixed").contains(&"payout"));
 }
 
 #[test]
