@@ -1,6 +1,6 @@
 //! One thing that a client has to fix. All findings with that cause, recorded or live, count as one.
 
-use super::{Test, WrongHands, claim_name};
+use super::{Test, WrongHands, claim_name, times_placed_name};
 use crate::game::{Amount, Bet};
 use crate::record::in_json;
 use crate::verdict::{Check, Severity, Verdict};
@@ -134,7 +134,7 @@ impl Cause {
             }
             check => {
                 source.check = Some(check);
-                source.needs.extend(rest.parse::<Bet>().map(|bet| format!("{bet}_bets")));
+                source.needs.extend(rest.parse::<Bet>().map(times_placed_name));
             }
         }
         Some(source)
@@ -170,9 +170,9 @@ impl Cause {
         add_new(&mut self.account.cost, other.account.cost.into_iter().skip(skipped).collect());
         add_new(&mut self.account.what_happened, other.account.what_happened);
         add_new(&mut self.account.how_to_repeat, other.account.how_to_repeat);
-        add_new(&mut self.source.tests, other.source.tests.clone());
-        add_new(&mut self.source.provoked_by, other.source.provoked_by.clone());
-        add_new(&mut self.source.needs, other.source.needs.clone());
+        add_new(&mut self.source.tests, other.source.tests);
+        add_new(&mut self.source.provoked_by, other.source.provoked_by);
+        add_new(&mut self.source.needs, other.source.needs);
         if self.source.check.is_none() {
             self.source.check = other.source.check;
             self.source.wrong_hands = other.source.wrong_hands;

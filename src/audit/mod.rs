@@ -46,7 +46,7 @@ pub use request::AuditRequest;
 pub use returns::{LosingBet, Return, Simulated, claim_name};
 pub use situation::{Situation, WrongHands, looks_rounded};
 pub use steps::LiqdStep;
-pub use survey::{Survey, category_name, figure_names_of};
+pub use survey::{Survey, category_name, figure_names_of, times_placed_name};
 pub use times::SeedOrder;
 
 use crate::game::Fraction;

@@ -2,7 +2,7 @@
 
 use crate::core::RecordedCard;
 use crate::game::blackjack::Action;
-use crate::game::{Fraction, Hand, decimal};
+use crate::game::{Fraction, Hand, decimal, power_of_ten};
 use crate::record::{HandRecord, Round, in_json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,10 +66,6 @@ impl WrongHands {
     }
 }
 
-fn is_natural(cards: &[RecordedCard]) -> bool {
-    cards.len() == 2 && Hand::of(cards).is_two_card_21()
-}
-
 fn starts_with_ace(cards: &[RecordedCard]) -> bool {
     cards.get(..1).is_some_and(|first| Hand::of(first).is_soft())
 }
@@ -79,15 +75,16 @@ impl Situation {
     pub fn of_play(round: &Round, hand: &HandRecord) -> Self {
         use Circumstance::*;
         let (cards, dealer, is_split) = (hand.cards(), round.house(), round.hands().len() > 1);
+        let own = Hand::of(cards);
         let situation = Self::default()
-            .with(Blackjack, !is_split && is_natural(cards))
+            .with(Blackjack, !is_split && own.is_two_card_21())
             .with(Insurance, round.is_insured());
         // At most tables, correct play ends here.
-        if is_natural(dealer) {
+        if Hand::of(dealer).is_two_card_21() {
             return situation.with(DealersBlackjack, true);
         }
         situation
-            .with(Bust, Hand::of(cards).is_bust())
+            .with(Bust, own.is_bust())
             .with(Split, is_split)
             .with(SplitAces, is_split && starts_with_ace(cards))
             .with(Double, if is_split { hand.doubled == Some(true) } else { round.doubles() > 0 })
@@ -117,18 +114,25 @@ impl Situation {
             .with(DealersBust, dealer.is_bust())
     }
 
-    /// Adds how fine a payout is. Only a fine one shows wrong rounding.
-    pub fn with_decimals_of(self, payout: &Fraction) -> Self {
+    /// How many decimals a payout has. Wrong rounding shows only in a payout that has enough.
+    pub fn of_payout(payout: &Fraction) -> Self {
         use Circumstance::*;
         let count = decimals(payout);
-        self.with(Tenths, count >= 1).with(Hundredths, count >= 2).with(Thousandths, count >= 3)
+        Self::default()
+            .with(Tenths, count >= 1)
+            .with(Hundredths, count >= 2)
+            .with(Thousandths, count >= 3)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     fn with(self, circumstance: Circumstance, is_so: bool) -> Self {
         Self(self.0 | u32::from(is_so) << circumstance as u32)
     }
 
-    /// Leaves out the coarser payouts, which a finer one implies.
+    /// A payout is listed only by its most decimals, which imply the fewer.
     fn circumstances(self) -> Vec<Circumstance> {
         use Circumstance::*;
         let is_implied = |it| {
@@ -148,6 +152,6 @@ fn decimals(amount: &Fraction) -> usize {
 
 /// Whether `paid` is what is `due`, less some of its decimals.
 pub fn looks_rounded(paid: &Fraction, due: &Fraction) -> bool {
-    let last_digit = Fraction::ONE / crate::game::power_of_ten(decimals(paid));
+    let last_digit = Fraction::ONE / power_of_ten(decimals(paid));
     decimals(paid) < decimals(due) && (paid - due).abs() < last_digit
 }

@@ -39,10 +39,14 @@ pub fn category_name(bet: Bet, category: Category) -> String {
     format!("{bet}.{category}")
 }
 
+pub fn times_placed_name(bet: Bet) -> String {
+    format!("{bet}_bets")
+}
+
 /// The names of a bet's counts: one for each way to win it, and one for times placed.
 pub fn figure_names_of(bet: Bet) -> impl Iterator<Item = String> {
     let wins = bet.categories().iter().map(move |&category| category_name(bet, category));
-    wins.chain([format!("{bet}_bets")])
+    wins.chain([times_placed_name(bet)])
 }
 
 /// Whether a round counts towards this figure even if it does not verify.
@@ -117,6 +121,19 @@ fn stake_of(verified: &VerifiedRound) -> Option<Fraction> {
 }
 
 impl Survey {
+    fn note_passed_hands(&mut self, verified: &VerifiedRound, stake: &Option<Fraction>) {
+        let record = &verified.stored.round;
+        let of_payout =
+            verified.sums.map(|sums| Situation::of_payout(&sums.returned)).unwrap_or_default();
+        for hand in record.hands() {
+            self.add_situation(Situation::of_settled(record, hand).and(of_payout), stake);
+        }
+        // A baccarat round has no hand of the player's own.
+        if record.hands().is_empty() {
+            self.add_situation(of_payout, stake);
+        }
+    }
+
     fn add_situation(&mut self, situation: Situation, stake: &Option<Fraction>) {
         let highest = self.situations.entry(situation).or_default();
         if stake > highest {
@@ -134,16 +151,7 @@ impl Survey {
         let record = &verified.stored.round;
         self.unverified += u64::from(verified.verdict != Verdict::Pass);
         if verified.verdict == Verdict::Pass {
-            let of_hands = record.hands().iter().map(|hand| Situation::of_settled(record, hand));
-            // A baccarat round has no hand of the player's own.
-            for situation in of_hands.chain(record.hands().is_empty().then(Situation::default)) {
-                self.add_situation(
-                    verified
-                        .sums
-                        .map_or(situation, |sums| situation.with_decimals_of(&sums.returned)),
-                    &stake,
-                );
-            }
+            self.note_passed_hands(verified, &stake);
         }
         let Some(played) = verified.played else { return self.count_as_recorded(record) };
         match played {
@@ -406,7 +414,7 @@ impl Survey {
         let mut figures: BTreeMap<String, u64> =
             FIGURES.map(String::from).into_iter().zip(self.counts).collect();
         for &bet in Bet::ALL.iter().filter(|&&bet| self.times_placed(bet) > 0) {
-            figures.insert(format!("{bet}_bets"), self.times_placed(bet));
+            figures.insert(times_placed_name(bet), self.times_placed(bet));
             for &category in bet.categories() {
                 let count = self.categories.get(&(bet, category)).copied().unwrap_or_default();
                 figures.insert(category_name(bet, category), count);

@@ -6,7 +6,7 @@ use super::words::advice::{self, HOUSE_LOSES, NO_COST, PAID_OVER, PAID_SHORT};
 use super::words::checks::name;
 use super::words::table::bet_name;
 use super::words::{audit_opening, sentence, sums};
-use crate::audit::{Cause, LosingBet, WrongHands, claim_name};
+use crate::audit::{Cause, LosingBet, WrongHands, claim_name, times_placed_name};
 use crate::game::Bet;
 use crate::text::{grouped, joined};
 use crate::verdict::{Check, Severity, Verdict};
@@ -18,11 +18,11 @@ pub fn of_groups<'a>(
     source: &str,
     place: impl Fn(&FindingRow) -> String,
 ) -> Vec<Cause> {
-    // A group may join one that comes before it.
+    // A group can only join an earlier one, so those that may be part of another fault come last.
     let mut groups: Vec<&FindingGroup> = groups.collect();
     groups.sort_by_key(|group| {
         let first = group.first();
-        (is_wrong_total(first), is_special_case(first), first.impact.is_harmless)
+        (is_wrong_total(first), may_be_of_wider_fault(first), first.impact.is_harmless)
     });
     let mut merged: Vec<FindingGroup> = Vec::new();
     for group in groups {
@@ -31,7 +31,7 @@ pub fn of_groups<'a>(
             let has_same_price =
                 is_wrong_total(first) && !known.priced_wins.is_disjoint(&group.priced_wins);
             let is_same_place = id(known.first()) == id(first)
-                || (is_special_case(first) && known.first().rule.is_none());
+                || (may_be_of_wider_fault(first) && known.first().rule.is_none());
             has_same_price || (is_same_place && advice::is_same(known.first().code, first.code))
         };
         match merged.iter_mut().find(is_same) {
@@ -67,7 +67,8 @@ pub fn index_of(row: &FindingRow, causes: &[Cause]) -> Option<usize> {
     };
     let has_its_price =
         |cause: &Cause| cause.source.needs.iter().any(|win| row.impact.priced_wins.contains(win));
-    let is_general = |cause: &Cause| is_special_case(row) && advice::is_same(&cause.code, row.code);
+    let is_general =
+        |cause: &Cause| may_be_of_wider_fault(row) && advice::is_same(&cause.code, row.code);
     causes
         .iter()
         .position(is_own)
@@ -89,14 +90,16 @@ pub fn advised(id: String, code: &str, verdict: Verdict) -> Cause {
 /// No rule is broken, so this cause leaves the verdict as it is.
 pub fn of_losing_bet(losing: &LosingBet) -> Cause {
     let check = losing.bet.map_or(Check::Payout, Bet::rule);
-    let of_several = losing.bet.filter(|_| check == Check::BaccaratBets);
-    let id =
-        format!("{check}{}.{HOUSE_LOSES}", joined(of_several.map(|bet| format!(".{bet}")), ""));
+    let id = match losing.bet {
+        // One check covers all of baccarat's bets, so the id needs the bet too.
+        Some(bet) if check == Check::BaccaratBets => format!("{check}.{bet}.{HOUSE_LOSES}"),
+        _ => format!("{check}.{HOUSE_LOSES}"),
+    };
     let mut cause = advised(id, HOUSE_LOSES, Verdict::Pass);
     cause.title = format!("The house loses on {}", audit_opening::the_bet(losing));
     cause.account.what_happened.push(audit_opening::what_it_returns(losing));
     cause.source.check = Some(check);
-    cause.source.needs.extend(losing.bet.map(|bet| format!("{bet}_bets")));
+    cause.source.needs.extend(losing.bet.map(times_placed_name));
     cause
 }
 
@@ -195,7 +198,7 @@ fn needs(group: &FindingGroup) -> Vec<String> {
     match bet {
         _ if first.check == Check::Claim => vec![claim_name(bet)],
         Some(bet) if first.check == Check::Payout && group.priced_wins.is_empty() => {
-            vec![format!("{bet}_bets")]
+            vec![times_placed_name(bet)]
         }
         _ => group.priced_wins.iter().cloned().collect(),
     }
@@ -208,7 +211,7 @@ fn is_wrong_total(finding: &FindingRow) -> bool {
 
 /// Whether the finding names a rule only because of where it showed, as a wrong card after a split
 /// does. If the same fault shows elsewhere too, that rule is not the cause.
-fn is_special_case(finding: &FindingRow) -> bool {
+fn may_be_of_wider_fault(finding: &FindingRow) -> bool {
     finding.rule.is_some() && (finding.check == Check::Cards || finding.impact.is_dealers_draw)
 }
 

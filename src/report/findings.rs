@@ -86,7 +86,8 @@ fn situations(finding: &Finding) -> Vec<Situation> {
                 _ => vec![Situation::default()],
             };
             if looks_rounded(&paid.meant(), due) {
-                return situations.into_iter().map(|it| it.with_decimals_of(due)).collect();
+                let of_payout = Situation::of_payout(due);
+                return situations.into_iter().map(|it| it.and(of_payout)).collect();
             }
             situations
         }

@@ -323,7 +323,7 @@ pub struct Impact {
     pub mispaid: Mispaid,
     /// The wins in a wrong payout that have prices of their own, by the names of an audit's figures.
     pub priced_wins: Vec<String>,
-    /// The kind of round, as far as a correct one can be of that kind too.
+    /// The kind of each hand that may be the wrong one.
     pub situations: Vec<Situation>,
 }
 

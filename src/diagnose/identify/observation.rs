@@ -28,8 +28,9 @@ pub struct ObservedRound {
 pub struct ObservedRounds {
     /// The lead comes first.
     rounds: Vec<ObservedRound>,
-    /// Of all the rounds, including those that the search leaves out.
+    /// The lowest nonce of all the rounds, including the splits that `rounds` leaves out.
     pub(super) lowest_nonce: Option<Nonce>,
+    /// The latest start of any shoe's last round, likewise.
     pub(super) last_start: usize,
     pub given: SettingOverrides,
     /// The files that the rounds are from, whose other rounds show the rules.

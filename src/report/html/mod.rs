@@ -122,6 +122,10 @@ fn hints(report: &Report) -> Markup {
     html! { @for hint in &report.hints { p { b { "Hint: " } (printable(&hint.message)) } } }
 }
 
+fn hints_with_heading(report: &Report) -> Markup {
+    html! { @if !report.hints.is_empty() { h3.spaced { "What may explain a mismatch" } (hints(report)) } }
+}
+
 pub fn notes(report: &Report) -> Markup {
     let gaps = report.gaps_within(usize::MAX);
     html! {

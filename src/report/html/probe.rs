@@ -1,6 +1,6 @@
 //! A probe's result, as one page to hand over.
 
-use super::{causes, check_table, frame, hints, notes, verdict};
+use super::{causes, check_table, frame, hints_with_heading, notes, verdict};
 use crate::report::result::{ProbePart, Report};
 use crate::text::{joined, printable};
 use maud::{Markup, PreEscaped, html};
@@ -13,7 +13,7 @@ pub fn page(report: &Report, probe: &ProbePart) -> Markup {
         header { h1 { (title) } p.faint { (probe.figures.date) " · bjverify " (probe.figures.version) } }
         (verdict(report, &report.summary))
         (causes::in_full(report))
-        @if !report.hints.is_empty() { h3.spaced { "What may explain a mismatch" } (hints(report)) }
+        (hints_with_heading(report))
         h2 { "Tests" }
         p.faint { "They are numbered as in ProvablyFair.org's audit PF-2026-LQ01. The procedures and the severities are this program's own." }
         (check_table(&report.checks))

@@ -4,10 +4,10 @@ use super::Retest;
 use super::settings::figure_of;
 use crate::audit::{
     Audited, Cause, CauseSource, EarlierAudit, LiveFault, LiveResult, Test, WrongHands, claim_name,
+    times_placed_name,
 };
 use crate::diagnose::Diagnosis;
-use crate::game::Amount;
-use crate::game::Bet;
+use crate::game::{Amount, Bet};
 use crate::report::Status;
 use crate::report::words::checks::name;
 use crate::report::words::listed;
@@ -36,7 +36,7 @@ pub fn add_needs(cause: &mut Cause, measured: &Audited, diagnosis: &Diagnosis) {
     if cause.verdict == Verdict::Fail
         && matches!(cause.source.check, Some(Check::SeedSecret | Check::Balance))
     {
-        let bets = Bet::ALL.iter().map(|bet| format!("{bet}_bets"));
+        let bets = Bet::ALL.iter().copied().map(times_placed_name);
         let kinds = bets.chain(["splits".into(), "doubled_rounds".into()]);
         needs.extend(kinds.filter(|kind| has_happened(kind, &measured.figures)));
     }
@@ -139,10 +139,11 @@ impl Retest<'_> {
         // A rare fault is not cleared by a few rounds, unless it is known which rounds show it.
         let before = earlier.map_or(0, |earlier| earlier.times_checked(check));
         let usual_gap = before / cause.findings.max(1);
-        // A fault that is still there shows within three such gaps 19 times in 20.
+        // A fault that is still there shows within three times its usual gap, 19 times in 20.
+        // The limit lets a retest of the same size clear a fault that showed only once.
         let enough = (3 * usual_gap).min(before / 2);
-        let is_placed = !cause.source.needs.is_empty() && check != Check::Balance;
-        if cause.verdict != Verdict::Pass && !is_placed && checked < enough {
+        let are_its_rounds_known = !cause.source.needs.is_empty() && check != Check::Balance;
+        if cause.verdict != Verdict::Pass && !are_its_rounds_known && checked < enough {
             return Err(format!(
                 "It showed once in {}, and only {} were checked this time.",
                 counted(usual_gap, "case"),
@@ -181,7 +182,7 @@ impl Retest<'_> {
         self.check_hands_are_alike(cause)
     }
 
-    /// Some kinds of hand are rare, so it is enough that three in four wrong hands have their like.
+    /// Each wrong hand needs a correct hand of its kind. Some kinds are rare, so three in four will do.
     fn check_hands_are_alike(&self, cause: &Cause) -> Result<(), String> {
         let least_stake = cause.least_stake.as_ref().map(Amount::meant);
         let has_passed = |kind: &WrongHands| {

@@ -4,7 +4,9 @@ use super::money::unit_of;
 use super::{Wording, card_odds, claim, draw_bias, listed, say};
 use crate::analysis::Gate;
 use crate::audit::picked_seeds::{LEAST_POWER, Power, greatest};
-use crate::audit::{AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen};
+use crate::audit::{
+    AuditProblem, Claimant, HashOf, PhaseFault, Planned, Screen, times_placed_name,
+};
 use crate::audit::{Audited, PickedSeeds, PredictableSeeds, Return, Simulated, Totals};
 use crate::fix::UserOption;
 use crate::game::{Amount, Bet, decimal, to_f64};
@@ -230,11 +232,11 @@ pub fn detail(
                 let won = bet.categories().iter().map(|category| {
                     format!("{} {category}", grouped(figure(&format!("{bet}.{category}"))))
                 });
-                let placed = how_many(&format!("{bet}_bets"), &format!("{bet} bet"));
+                let placed = how_many(&times_placed_name(*bet), &format!("{bet} bet"));
                 format!("{placed}: {}", joined(won, ", "))
             };
             let of_check = Bet::ALL.iter().filter(|bet| bet.rule() == check);
-            of_check.filter(|bet| figure(&format!("{bet}_bets")) > 0).map(describe).collect()
+            of_check.filter(|&&bet| figure(&times_placed_name(bet)) > 0).map(describe).collect()
         }
     };
     (!parts.is_empty()).then(|| parts.join("; "))

@@ -80,13 +80,20 @@ fn the_play_shows_the_rules_and_prices_and_the_rest_is_assumed() {
     folder.check("epoch other.json --profile found.toml").is("pass");
 }
 
+/// A history that names no profile, in which one blackjack pays 0.3 too little.
+fn with_one_short_blackjack(profile: &str, flags: &str) -> serde_json::Value {
+    let mut record = with(&deal(profile, 1, flags), json!({"profile": null}));
+    let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
+    (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
+    record
+}
+
 #[test]
 fn one_short_payout_does_not_become_a_price() {
     let folder = Folder::new();
-    let mut record = with(&deal("stake", 1, "--shoes 300"), json!({"profile": null}));
-    let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
-    (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
-    folder.put("history.json", record).run("identify history.json -o found.toml");
+    folder
+        .put("history.json", with_one_short_blackjack("stake", "--shoes 300"))
+        .run("identify history.json -o found.toml");
     folder.check("epoch history.json --profile found.toml").owes("0.3");
 }
 
@@ -113,10 +120,7 @@ fn the_first_nonce_is_found_even_if_its_round_was_split() {
 #[test]
 fn a_wrong_guess_adds_no_failure_to_a_real_fault() {
     let folder = Folder::new();
-    let mut record = with(&deal("liqd", 1, "--shoes 600"), json!({"profile": null}));
-    let won = rounds(&mut record).iter_mut().find(|round| round["payout"] == "2.5").unwrap();
-    (won["payout"], won["hands"][0]["payout"]) = (json!("2.2"), json!("2.2"));
-    folder.put("history.json", record);
+    folder.put("history.json", with_one_short_blackjack("liqd", "--shoes 600"));
     for (key, wrong) in [("first_nonce", "1"), ("dealer_hits_soft_17", "true"), ("deal", "'pairs'")]
     {
         let failures = |assumed: &str| {

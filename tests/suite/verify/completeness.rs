@@ -230,7 +230,7 @@ fn each_setting_has_the_first_of_its_origins() {
     check("epoch --game baccarat", &hits).fails("settings", "setting-conflict");
     check("round", &with(&example_round(), json!({"decks": 6})))
         .fails("settings", "setting-conflict")
-        .mentions("rules say that the shoe has 8");
+        .mentions("the casino's rules say that the shoe has 8");
 
     let silent = with(&hits, json!({"decks": null, "rules": null}));
     let explained = check("epoch", &silent);

@@ -8,7 +8,7 @@ mod phases;
 mod remarks;
 mod returns;
 
-use super::{causes, frame, hints, notes, settings};
+use super::{causes, frame, hints_with_heading, notes, settings};
 use crate::report::{AuditPart, CheckRow, Report};
 use crate::text::{joined, printable};
 use maud::{Markup, PreEscaped, html};
@@ -22,7 +22,7 @@ pub fn page(report: &Report, audit: &AuditPart) -> Markup {
         (first_page::first_page(report, audit, &title))
         (super::accounts(report))
         (causes::in_full(report))
-        @if !report.hints.is_empty() { h3.spaced { "What may explain a mismatch" } (hints(report)) }
+        (hints_with_heading(report))
         (remarks::observations(audit))
         (remarks::earlier_findings(audit))
         (returns::returns(&audit.measured))

@@ -4,7 +4,6 @@ use crate::audit::{Cause, Standing};
 use crate::report::AuditPart;
 use crate::report::html::causes::{account, paragraphs, remarks, with_code};
 use crate::report::words::causes::changed_setting;
-
 use crate::text::{joined, printable};
 use maud::{Markup, html};
 
@@ -43,7 +42,6 @@ pub fn changes(audit: &AuditPart) -> Markup {
                 @if changes.settings.is_empty() { "None has changed." }
                 (printable(&joined(changes.settings.iter().map(changed_setting), " ")))
             }
-
         }
     }
 }
