@@ -67,12 +67,20 @@ pub fn finding_row(finding: &Finding, epochs: &[ResolvedEpoch]) -> FindingRow {
     }
 }
 
+/// 20 aces and one more card. A wrong record can have more cards than a `Hand` holds.
+const LONGEST_REAL_HAND: usize = 21;
+
 /// One for each hand that may be the wrong one.
 fn situations(finding: &Finding) -> Vec<Situation> {
     let Some(round) = finding.record().filter(|round| round.boxes.is_none()) else {
         return Vec::new();
     };
     let hands = round.hands().iter();
+    let longest =
+        hands.clone().map(|hand| hand.cards().len()).fold(round.house().len(), usize::max);
+    if longest > LONGEST_REAL_HAND {
+        return Vec::new();
+    }
     match finding.checked.mismatch() {
         Some(Mismatch::Payout { on, paid, due, .. }) => {
             let settled = |hand| Situation::of_settled(round, hand);

@@ -138,6 +138,17 @@ fn each_of_two_faults_in_one_finding_needs_its_own_kind_of_round() {
 }
 
 #[test]
+fn a_hand_of_too_many_cards_is_a_failure_and_no_crash() {
+    for cards in ["/rounds/1/hands/0/cards", "/rounds/1/dealer"] {
+        let mut record = deal("liqd", 1, "--shoes 3");
+        record["rounds"][1] = with(&record["rounds"][1], json!({"cards": null}));
+        *record.pointer_mut(cards).unwrap() = json!(vec!["KC"; 40]);
+        check("epoch", &record).is("fail");
+        audit(&Folder::new(), record, "").is("fail");
+    }
+}
+
+#[test]
 fn wrong_rounding_or_a_high_stake_is_retested_only_by_such_a_stake() {
     let folder = Folder::new();
     let dealt = |seed, flags: &str| {
