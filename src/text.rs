@@ -203,33 +203,3 @@ pub fn odds(chance: f64) -> String {
         against => format!("less than 1 in 10^{}", against.log10().floor().min(300.0)),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shell_words_hold_no_live_character() {
-        assert_eq!(shell_word("demo-1"), "demo-1");
-        assert_eq!(shell_word(""), "''");
-        assert_eq!(shell_word("$(it's)"), r"'$(it'\''s)'");
-        assert_eq!(shell_word("a\u{1b}'1"), r"$'a\033\0471'");
-    }
-
-    #[test]
-    fn hidden_characters_are_spelt_out() {
-        assert_eq!(printable("a\u{1b}[2J\u{9b}\u{202e}é"), r"a\u{1b}[2J\u{9b}\u{202e}é");
-    }
-
-    #[test]
-    fn only_a_close_name_is_suggested() {
-        assert_eq!(nearest("payuot", ["payout", "player"]), Some("payout"));
-        assert_eq!(nearest("clientSeed", ["client_seed", "server_seed"]), Some("client_seed"));
-        assert_eq!(nearest("weather", ["payout", "player"]), None);
-    }
-
-    #[test]
-    fn numbers_are_grouped() {
-        assert_eq!([counted(1, "card"), counted(1_234_567, "card")], ["1 card", "1,234,567 cards"]);
-    }
-}

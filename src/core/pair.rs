@@ -269,17 +269,3 @@ fn take(value: &str, form: Form) -> Result<Cow<'_, [u8]>, Invalid> {
         }
     })
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn debugging_output_shows_no_server_seed() {
-        let seed: ServerSeed = "top-secret".parse().unwrap();
-        let client: ClientSeed = "mine".parse().unwrap();
-        let pair = SeedPair::new(&Scheme::default(), &seed, &client.into()).unwrap();
-        assert_eq!(format!("{seed:?}"), "ServerSeed(..)");
-        assert_eq!(format!("{pair:?}"), r#"SeedPair { client: Some(ClientSeed("mine")), .. }"#);
-    }
-}

@@ -15,7 +15,7 @@ pub use epoch::{
 };
 pub use history::observer::{RoundObserver, VerifiedRound};
 pub use history::player_view::{PlayerView, RoundMoney};
-pub use history::run::{pieces, verify, verify_observed, verify_shoes};
+pub use history::run::{confirm_by_core, pieces, verify, verify_observed, verify_shoes};
 pub use outcome::by_currency::{AtStake, ByCurrency, Mispaid};
 pub use outcome::checked::Checked;
 pub use outcome::count::Count;

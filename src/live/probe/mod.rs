@@ -13,6 +13,8 @@ mod timing;
 mod trials;
 mod verification;
 
+pub use timing::chance_of_ranks;
+
 use super::Connection;
 use super::clock::Clock;
 use crate::audit::Test;

@@ -65,7 +65,7 @@ pub fn verify_observed<'a, W: RoundObserver>(
     }
     require_a_round(&epochs, history, &mut tally);
     for finding in tally.findings.listed() {
-        confirm(finding, &epochs)?;
+        confirm_by_core(finding, &epochs)?;
     }
     Ok((Verified { history, epochs, tally }, observer))
 }
@@ -248,7 +248,7 @@ fn require_a_round(epochs: &[ResolvedEpoch], history: &History, tally: &mut Tall
 }
 
 /// No accusation rests on the fast path alone: `core` deals the shoe behind each one again.
-fn confirm(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
+pub fn confirm_by_core(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
     let Whereabouts { epoch: Some(epoch), exhibit: Some(exhibit), nonce, .. } = &finding.at else {
         return Ok(());
     };
@@ -260,23 +260,4 @@ fn confirm(finding: &Finding, epochs: &[ResolvedEpoch]) -> Result<()> {
         "the fast kernel and the reference code disagree on nonce {nonce}; run again with BJVERIFY_KERNEL=plain, and report this"
     );
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::record::Input;
-
-    #[test]
-    fn a_card_that_the_reference_code_does_not_deal_stops_the_run() {
-        let forged = include_str!("../../../vectors/examples/round.json").replace("9H", "9D");
-        let inputs = [Ok(Input::bytes("round", forged.as_bytes()))];
-        let history =
-            History::read(inputs, &Default::default(), &Default::default(), false).unwrap();
-        let Verified { epochs, tally, .. } = verify(&history, &Options::default()).unwrap();
-        let mut finding = tally.findings.listed()[0].clone();
-        assert!(confirm(&finding, &epochs).is_ok());
-        finding.at.exhibit.as_mut().unwrap().shoe.swap(0, 1);
-        assert!(confirm(&finding, &epochs).is_err());
-    }
 }

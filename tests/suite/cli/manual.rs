@@ -163,24 +163,20 @@ fn the_manual_names_every_setting_field_and_check() {
 }
 
 /// Each code in the source, from the arms of every `fn code`.
-fn codes_in(folder: &Path, codes: &mut BTreeSet<String>) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        if path.is_dir() {
-            codes_in(&path, codes);
-            continue;
-        }
-        let source = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+fn codes_in_source() -> BTreeSet<String> {
+    let mut codes = BTreeSet::new();
+    for (_, source) in sources() {
         for rest in source.split("fn code(&self) -> &'static str {").skip(1) {
             let body = rest.split("\n    }").next().unwrap();
             codes.extend(body.split('"').skip(1).step_by(2).map(String::from));
         }
     }
+    codes
 }
 
 #[test]
 fn the_manual_lists_exactly_the_codes_that_findings_have() {
-    let mut codes = BTreeSet::new();
-    codes_in(&Path::new(ROOT).join("src"), &mut codes);
+    let codes = codes_in_source();
     let page = read("docs/findings.md");
     let first_cells = page.lines().filter_map(|line| line.strip_prefix("| `")?.split('|').next());
     let listed: BTreeSet<String> =

@@ -1,6 +1,7 @@
 //! The blocks of a scheme: what they deal, what is refused, and what a verdict says of them.
 
 use crate::support::*;
+use bjverify::core::{ClientSeed, Scheme, SeedPair, ServerSeed};
 use serde_json::{Value, json};
 
 const PLAIN: &str = "arrange = 'backward'\ndeck = 'by suit SHDC'\n";
@@ -310,4 +311,13 @@ fn bcgame_is_baccarat_unless_blackjack_is_named() {
             .clone()
     };
     assert_eq!(["bcgame", "old.toml", "new.toml"].map(game), ["baccarat", "baccarat", "blackjack"]);
+}
+
+#[test]
+fn debugging_output_shows_no_server_seed() {
+    let seed: ServerSeed = "top-secret".parse().unwrap();
+    let client: ClientSeed = "mine".parse().unwrap();
+    let pair = SeedPair::new(&Scheme::default(), &seed, &client.into()).unwrap();
+    assert_eq!(format!("{seed:?}"), "ServerSeed(..)");
+    assert_eq!(format!("{pair:?}"), r#"SeedPair { client: Some(ClientSeed("mine")), .. }"#);
 }

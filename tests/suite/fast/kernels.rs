@@ -4,6 +4,8 @@ use crate::support::*;
 use bjverify::core::*;
 use bjverify::fast::{Kernel, Shuffler, has_kernels};
 use bjverify::profile::Profile;
+use bjverify::record::{History, Input};
+use bjverify::verify::{Options, confirm_by_core, verify};
 use std::io::Write;
 use std::sync::Once;
 
@@ -205,4 +207,16 @@ fn a_batch_owes_nothing_to_the_batches_before_it() {
             }
         }
     }
+}
+
+#[test]
+fn a_card_that_the_reference_code_does_not_deal_stops_the_run() {
+    let forged = read("vectors/examples/round.json").replace("9H", "9D");
+    let inputs = [Ok(Input::bytes("round", forged.as_bytes()))];
+    let history = History::read(inputs, &Default::default(), &Default::default(), false).unwrap();
+    let verified = verify(&history, &Options::default()).unwrap();
+    let mut finding = verified.tally().findings.listed()[0].clone();
+    assert!(confirm_by_core(&finding, &verified.epochs).is_ok());
+    finding.at.exhibit.as_mut().unwrap().shoe.swap(0, 1);
+    assert!(confirm_by_core(&finding, &verified.epochs).is_err());
 }

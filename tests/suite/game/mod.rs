@@ -1,5 +1,6 @@
 //! The rules and the money.
 
 pub mod engine;
+mod fraction;
 mod money;
 mod strategy;

@@ -5,3 +5,4 @@ mod capture;
 mod engagement;
 mod probe;
 mod recorder;
+mod timing;

@@ -219,6 +219,21 @@ pub fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{ROOT}/{path}")).unwrap().replace("\r\n", "\n")
 }
 
+/// Each Rust file under `src/`, with its text.
+pub fn sources() -> Vec<(PathBuf, String)> {
+    let (mut paths, mut sources) = (vec![PathBuf::from(ROOT).join("src")], Vec::new());
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+            sources.push((path, text));
+        }
+    }
+    assert!(sources.len() > 100, "the source was not found");
+    sources
+}
+
 /// Compares a text with its copy in the repository. `BJVERIFY_UPDATE=1` rewrites the copy.
 #[track_caller]
 pub fn is_pinned(path: &str, text: &str) {
