@@ -130,8 +130,29 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", printable(&abridged(text, 140)))
 }
 
-/// One word of a POSIX shell command.
+/// One word of a command that the user may paste into this computer's shell.
 pub fn shell_word(text: &str) -> Cow<'_, str> {
+    if cfg!(windows) { windows_word(text) } else { posix_word(text) }
+}
+
+/// One word of a command for PowerShell. The Command Prompt reads it in the same way, unless it
+/// has a character that must be spelt out, and even then runs none of it.
+pub fn windows_word(text: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:./".contains(c);
+    // PowerShell splits a word such as `-a.b`, which it takes for one of its own parameters.
+    let is_parameter = text.starts_with('-') && !text.starts_with("--") && text != "-";
+    if !text.is_empty() && text.chars().all(plain) && !is_parameter {
+        return Cow::Borrowed(text);
+    }
+    // The Command Prompt expands `%NAME%` even inside quotes, and PowerShell ends them at curly ones.
+    let has_variable = text.matches('%').count() > 1;
+    let is_live = |c: char| "$`\"“”„".contains(c) || is_hidden(c) || (c == '%' && has_variable);
+    let spelt = |c: char| if is_live(c) { format!("$([char]{})", u32::from(c)) } else { c.into() };
+    Cow::Owned(format!("\"{}\"", joined(text.chars().map(spelt), "")))
+}
+
+/// One word of a command for a POSIX shell.
+pub fn posix_word(text: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-+=:,./%@".contains(c);
     if !text.is_empty() && text.chars().all(plain) && !text.starts_with('=') {
         return Cow::Borrowed(text);

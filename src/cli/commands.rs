@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 
-/// A command line for a POSIX shell.
+/// A command line for this computer's shell.
 pub fn command_line(arguments: &[String]) -> String {
     format!("bjverify {}", joined(arguments.iter().map(|word| shell_word(word)), " "))
 }

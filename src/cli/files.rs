@@ -1,9 +1,10 @@
 //! Finds and opens a command's inputs, and checks that its outputs overwrite nothing of value.
 
 use crate::core::{Commitment, Hash};
-use crate::destination::{Destination, Guard, OutputKind, real_path};
+use crate::destination::{Destination, Guard, OutputKind, is_redirected, real_path};
 use crate::record::{Input, limits, read_text};
 use anyhow::{Context, Result, bail};
+use same_file::Handle;
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -17,7 +18,6 @@ pub struct Files {
     pub guard: Guard,
     /// The SHA-256 of each file that `parse` read, before any decoding.
     hashes: HashMap<PathBuf, Commitment>,
-    has_read_stdin: bool,
 }
 
 fn is_dash(path: &Path) -> bool {
@@ -26,11 +26,6 @@ fn is_dash(path: &Path) -> bool {
 
 pub fn name(path: &Path) -> String {
     if is_dash(path) { STDIN_NAME.into() } else { path.display().to_string() }
-}
-
-/// The path to compare with other files. Standard input has one, since it may be redirected.
-fn path_on_disk(path: &Path) -> &Path {
-    if is_dash(path) { Path::new("/dev/stdin") } else { path }
 }
 
 /// Returns a reader, and the file's size if that is known.
@@ -63,14 +58,14 @@ struct Listing {
 
 impl Files {
     pub fn new(guard: Guard) -> Self {
-        Self { guard, hashes: HashMap::new(), has_read_stdin: false }
+        Self { guard, hashes: HashMap::new() }
     }
 
     fn note_input(&mut self, path: &Path) -> Result<()> {
-        self.guard.note_input(path_on_disk(path));
-        if is_dash(path) && std::mem::replace(&mut self.has_read_stdin, true) {
-            bail!("standard input can be read only once; put one of the inputs in a file");
+        if is_dash(path) {
+            return self.guard.note_stdin();
         }
+        self.guard.note_input(path);
         Ok(())
     }
 
@@ -125,8 +120,11 @@ impl Files {
             }
         }
         let Listing { mut records, mut others } = listing;
+        if records.iter().any(|path| is_dash(path)) {
+            records.retain(|path| is_dash(path) || !is_redirected(Handle::stdin(), path));
+        }
         let mut seen = HashSet::new();
-        let mut is_new = |path: &Path| seen.insert(real_path(path_on_disk(path)));
+        let mut is_new = |path: &Path| seen.insert(real_path(path));
         records.retain(|path| is_new(path));
         for path in &records {
             self.note_input(path)?;
@@ -167,8 +165,7 @@ impl Files {
 
 /// Whether the file is the output of an earlier check, or the one that our output is redirected to.
 fn is_own_output(path: &Path) -> bool {
-    let is_stdout = || real_path(path) == real_path(Path::new("/dev/stdout"));
-    path.is_file() && (OutputKind::is_by_product(path) || is_stdout())
+    (path.is_file() && OutputKind::is_by_product(path)) || is_redirected(Handle::stdout(), path)
 }
 
 impl Listing {

@@ -50,12 +50,15 @@ pub fn to_stderr(line: &str) {
 
 /// A reader such as `head` may close the pipe early, which must not change the exit code.
 fn ignore_closed_pipe(written: Result<()>) -> Result<()> {
-    let is_closed = |error: &anyhow::Error| {
-        error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    const PIPE_NOT_CONNECTED_ON_WINDOWS: i32 = 233;
+    let is_closed = |error: &io::Error| {
+        error.kind() == io::ErrorKind::BrokenPipe
+            || (cfg!(windows) && error.raw_os_error() == Some(PIPE_NOT_CONNECTED_ON_WINDOWS))
     };
-    written.or_else(|error| if is_closed(&error) { Ok(()) } else { Err(error) })
+    match written {
+        Err(error) if error.downcast_ref().is_some_and(is_closed) => Ok(()),
+        other => other,
+    }
 }
 
 const ALWAYS_ALLOWED_THREADS: usize = 8;

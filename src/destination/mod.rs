@@ -6,15 +6,17 @@ mod kind;
 pub use kind::OutputKind;
 
 use anyhow::{Result, bail};
+use same_file::Handle;
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// Tracks every file that one command reads or writes.
 #[derive(Default)]
 pub struct Guard {
     is_forced: bool,
     inputs: HashSet<PathBuf>,
+    reads_stdin: bool,
     outputs: HashSet<PathBuf>,
 }
 
@@ -38,14 +40,23 @@ impl Guard {
         self.inputs.insert(real_path(path));
     }
 
+    /// Standard input may be redirected from a file, which is then an input too.
+    pub fn note_stdin(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.reads_stdin, true) {
+            bail!("standard input can be read only once; put one of the inputs in a file");
+        }
+        Ok(())
+    }
+
     pub fn is_input(&self, path: &Path) -> bool {
         self.inputs.contains(&real_path(path))
+            || (self.reads_stdin && is_redirected(Handle::stdin(), path))
     }
 
     /// Call this after noting the inputs and before the work, so that a refusal wastes nothing.
     pub fn claim(&mut self, path: &Path, kind: OutputKind) -> Result<Destination> {
         let (real, name) = (real_path(path), path.display());
-        if self.inputs.contains(&real) {
+        if self.is_input(path) {
             bail!("{name} is also one of the files being read; give the output another name");
         } else if real.is_dir() || !folder_of(&real).is_dir() {
             bail!("cannot write {name}: name a file in a folder that exists");
@@ -80,11 +91,10 @@ impl Destination {
 
     /// Whether this is a device, a pipe or an open descriptor, which is appended to, not replaced.
     pub fn is_stream(&self) -> bool {
-        let is_descriptor = self.path.starts_with("/dev/fd") || self.path.starts_with("/proc");
-        let is_own = |stream| fs::canonicalize(stream).is_ok_and(|target| target == self.real);
-        is_descriptor
-            || is_own("/dev/stdout")
-            || is_own("/dev/stderr")
+        const DESCRIPTORS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+        DESCRIPTORS.iter().any(|start| self.path.starts_with(start))
+            || is_redirected(Handle::stdout(), &self.path)
+            || is_redirected(Handle::stderr(), &self.path)
             || fs::metadata(&self.path).is_ok_and(|metadata| !metadata.is_file())
     }
 
@@ -111,6 +121,13 @@ impl Destination {
             self.kind.name()
         )
     }
+}
+
+/// Whether a standard stream is redirected to or from this file.
+pub fn is_redirected(stream: io::Result<Handle>, path: &Path) -> bool {
+    // The comparison opens the path, and opening a named pipe would block.
+    path.is_file()
+        && stream.is_ok_and(|stream| Handle::from_path(path).is_ok_and(|file| file == stream))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

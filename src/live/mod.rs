@@ -15,6 +15,7 @@ mod random;
 mod secrets;
 mod state;
 mod strategy;
+mod system;
 mod wallet;
 
 pub use connection::Connection;

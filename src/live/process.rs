@@ -1,11 +1,12 @@
 //! The adapter's process: its input and output as lines, and killing it when done.
 
 use super::pace::POLL_INTERVAL;
+use super::system;
 use crate::text::{Invalid, quoted};
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -44,12 +45,8 @@ impl Process {
         let Some((program, arguments)) = command.split_first() else {
             invalid!("no adapter was given");
         };
-        let mut command = Command::new(program);
+        let mut command = system::command(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        // In its own process group, the adapter survives Ctrl-C long enough to finish a round, and
-        // can be killed along with its children.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         // The arguments may contain a password, so the error names only the program.
         let mut child = command.spawn().or_else(|error| {
             invalid!("cannot start the adapter {}: {error}", quoted(&program.to_string_lossy()))
@@ -113,11 +110,7 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.close();
-        #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        }
+        system::kill_descendants(&mut self.child);
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -6,7 +6,7 @@ use crate::core::{
     Scheme, SeedPair, ShoeSeeds, ShuffleStep, WordBits, deck_hashes, traced_cards,
 };
 use crate::settings::Table;
-use crate::text::{Invalid, quoted, shell_word};
+use crate::text::{Invalid, posix_word, quoted};
 
 /// Explains the first `count` cards, one line for each step.
 pub fn explain(
@@ -55,7 +55,7 @@ struct Explainer<'a> {
 /// A command that prints these bytes.
 fn print(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
-        Ok(text) if !text.contains('\0') => format!("printf '%s' {}", shell_word(text)),
+        Ok(text) if !text.contains('\0') => format!("printf '%s' {}", posix_word(text)),
         _ => print_hex(bytes),
     }
 }

@@ -11,6 +11,23 @@ fn posix_words_have_no_live_character() {
 }
 
 #[test]
+fn windows_words_have_no_live_character() {
+    for (text, word) in [
+        ("--rule=decks=6", "--rule=decks=6"),
+        ("", r#""""#),
+        ("7H,9H", r#""7H,9H""#),
+        ("-a.json", r#""-a.json""#),
+        ("@all & it's 99%", r#""@all & it's 99%""#),
+        (r"C:\My bets\a.csv", r#""C:\My bets\a.csv""#),
+        ("a$b`", r#""a$([char]36)b$([char]96)""#),
+        ("\"&calc”", r#""$([char]34)&calc$([char]8221)""#),
+        ("%PATH%\n", r#""$([char]37)PATH$([char]37)$([char]10)""#),
+    ] {
+        assert_eq!(windows_word(text), word);
+    }
+}
+
+#[test]
 fn hidden_characters_are_spelt_out() {
     assert_eq!(printable("a\u{1b}[2J\u{9b}\u{202e}é"), r"a\u{1b}[2J\u{9b}\u{202e}é");
 }

@@ -22,8 +22,11 @@ const BLOCK_BYTES_OF_ONE_ACCOUNT: usize = 256 << 10;
 const PAGE_BYTES: u64 = 16 << 10;
 const READ_AT_ONCE: usize = 128;
 
-pub const STORE_ERROR: &str =
-    "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space";
+pub const STORE_ERROR: &str = if cfg!(windows) {
+    "cannot use a temporary file for the rounds; set TMP to a folder with free space"
+} else {
+    "cannot use a temporary file for the rounds; set TMPDIR to a folder with free space"
+};
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {

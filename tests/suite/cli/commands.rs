@@ -150,6 +150,7 @@ fn a_result_opens_with_its_verdict_and_shows_the_first_difference() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn a_failed_verdict_survives_a_closed_pipe() {
     let folder = Folder::new();
     folder

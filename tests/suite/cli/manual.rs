@@ -26,6 +26,7 @@ fn uses_jq(name: &str) -> bool {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn every_example_runs_and_prints_what_is_shown() {
     run_examples(pages().into_iter().filter(|name| !uses_jq(name)));
 }
@@ -100,6 +101,7 @@ fn every_link_leads_to_a_file() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn every_help_ends_with_an_example_that_runs() {
     let program = bjverify::cli::command();
     for command in program.get_subcommands().map(|command| command.get_name()).chain([""]) {

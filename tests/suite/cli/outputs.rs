@@ -162,3 +162,20 @@ fn no_cell_of_the_findings_is_a_formula_whatever_the_separator() {
         }
     }
 }
+
+#[test]
+fn a_file_that_is_redirected_to_standard_input_is_an_input() {
+    let folder = with_a_record();
+    let record = folder.text("a.json");
+    let run_on_it = |arguments: &str| {
+        let mut command = std::process::Command::new(program());
+        command.args(arguments.split(' ')).current_dir(folder.path(""));
+        command.stdin(std::fs::File::open(folder.path("a.json")).unwrap()).output().unwrap()
+    };
+    assert_eq!(run_on_it("convert - -o a.json --force").status.code(), Some(2));
+    assert_eq!(folder.text("a.json"), record);
+    let twice: serde_json::Value =
+        serde_json::from_slice(&run_on_it("epoch - a.json --json").stdout).unwrap();
+    assert_eq!(twice["inputs"].as_array().unwrap().len(), 1);
+    assert_eq!(run_on_it("convert - -o b.json").status.code(), Some(0));
+}

@@ -62,6 +62,7 @@ fn repeated(files: &[(&str, &str)], arguments: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn records_of_one_name_are_numbered_and_folders_are_listed_file_by_file() {
     let [one, two, three] = [1, 2, 3].map(record);
     let files = [("alice/a/c.json", &*one), ("alice/b/a/c.json", &two), ("alice/b/d/a", &three)];
@@ -78,6 +79,7 @@ fn records_of_one_name_are_numbered_and_folders_are_listed_file_by_file() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn a_name_clashes_with_no_numbered_name_no_other_case_and_no_flag() {
     let [one, two, three, four] = [1, 2, 3, 4].map(record);
     let files = [("a/c.json", &*one), ("b/C.json", &two), ("c.json (2)", &three), ("a/-", &four)];
@@ -96,6 +98,7 @@ fn a_name_clashes_with_no_numbered_name_no_other_case_and_no_flag() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn files_of_every_role_keep_apart() {
     let probe = run(&format!("probe --json --budget 2 -- {} dealer --profile duel", program())).out;
     let (one, two, three) = (record(1), record(2), record(3));
@@ -128,6 +131,7 @@ fn files_of_every_role_keep_apart() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn a_value_that_only_looks_like_a_path_is_kept_and_an_unused_seed_is_not() {
     let dealt = run(&format!("deal --profile duel --server-seed {SEED} --client-seed docs/x"));
     let record = with(&dealt.json(), json!({"client_seed": null, "server_seed": null})).to_string();

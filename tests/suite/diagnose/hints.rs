@@ -39,6 +39,7 @@ fn dealt(profile: &str, flags: &str) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn slips_with_the_commitment() {
     let v1 = |changes| {
         with(
@@ -85,6 +86,7 @@ fn slips_with_the_commitment() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn slips_with_the_client_seed_and_the_nonce() {
     for client in
         ["audita6d2fe11bb1f ", "audita6d2fe1lbb1f", "Audita6d2fe11bb1f", "\u{430}udita6d2fe11bb1f"]
@@ -124,6 +126,7 @@ fn slips_with_the_client_seed_and_the_nonce() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn another_profile_deck_count_deal_order_rule_or_rounding() {
     let bare = |round: &Value| with(round, json!({"profile": null, "decks": null, "rules": null}));
     assert_eq!(
@@ -216,6 +219,7 @@ fn identify_writes_a_profile_under_which_other_nonces_verify() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn slips_in_writing_a_round_down() {
     let unseeded = |more| {
         with(&json!({"profile": "duel", "nonce": 0, "dealer": "10C 9H", "stake": "2"}), more)

@@ -146,3 +146,15 @@ fn the_manuals_adapter_carries_a_capture_and_a_probe() {
     drop(server.stdin.take());
     server.wait().unwrap();
 }
+
+#[test]
+#[cfg_attr(not(windows), ignore = "needs Windows")]
+fn an_adapter_that_is_a_cmd_file_is_found_by_its_bare_name() {
+    let folder = Folder::new();
+    folder.put("my-table.cmd", format!("@\"{}\" dealer %*\r\n", program()));
+    let adapter = ["my-table", "--profile", "liqd"].map(String::from);
+    let mut capture = folder.at_table("capture --rounds 3 -o c.jsonl", &adapter);
+    let ran = execute(capture.env("PATH", folder.path("")), b"");
+    assert_eq!(ran.code, 0, "{ran:?}");
+    folder.check("epoch c.jsonl").is("pass");
+}

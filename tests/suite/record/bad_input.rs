@@ -158,6 +158,7 @@ fn past_each_limit_comes_a_refusal() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn a_records_text_stays_text() {
     let nasty = "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}'$(touch pwned)`<script>";
     let folder = Folder::new();

@@ -98,6 +98,7 @@ fn the_page_has_all_that_a_stranger_needs_and_no_file_name() {
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn the_pages_working_can_be_repeated_with_openssl() {
     let mut record = deal("stake", 1, "--shoes 3");
     assert!(page_of("epoch", &record).contains("Nonce 3"));

@@ -318,7 +318,8 @@ impl Folder {
     }
 }
 
-/// Runs a script with the program on its path, stopping at the first failure.
+/// Runs a script with the program on its path, stopping at the first failure. Mark a test that calls
+/// this `#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]`.
 pub fn shell(script: &str, folder: &std::path::Path) -> Ran {
     let mut path = vec![PathBuf::from(program()).with_file_name("")];
     path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
