@@ -40,6 +40,9 @@ pub struct Cause {
     // Not in `source`: an amount is read from its JSON text, which serde drops for a flattened field.
     #[serde(default)]
     pub least_stake: Option<Amount>,
+    /// The highest bet on which a payout was wrong.
+    #[serde(default)]
+    pub greatest_stake: Option<Amount>,
     #[serde(flatten)]
     pub account: CauseAccount,
     #[serde(flatten)]
@@ -110,6 +113,7 @@ impl Cause {
             status,
             note: None,
             least_stake: None,
+            greatest_stake: None,
             account,
             source,
             decision,
@@ -177,6 +181,7 @@ impl Cause {
             self.source.check = other.source.check;
             self.source.wrong_hands = other.source.wrong_hands;
             self.least_stake = other.least_stake;
+            self.greatest_stake = other.greatest_stake;
         }
         self.findings += other.findings;
     }

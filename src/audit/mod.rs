@@ -44,7 +44,7 @@ pub use problem::{AuditChecks, AuditProblem, Claimant, HashOf, PhaseFault, Plann
 pub use remarks::{CauseRemark, Observation};
 pub use request::AuditRequest;
 pub use returns::{LosingBet, Return, Simulated, claim_name};
-pub use situation::{Situation, WrongHands, looks_rounded};
+pub use situation::{Situation, StakeRange, WrongHands, looks_rounded};
 pub use steps::LiqdStep;
 pub use survey::{Survey, category_name, figure_names_of, times_placed_name};
 pub use times::SeedOrder;
@@ -118,9 +118,9 @@ pub struct Audited {
     /// The stakes at which cards were checked, from the lowest.
     #[serde(skip)]
     pub stakes: Vec<Fraction>,
-    /// Every kind of hand that passed, with its highest bet.
+    /// Every kind of hand that passed, with the range of its bets.
     #[serde(skip)]
-    pub situations: BTreeMap<Situation, Option<Fraction>>,
+    pub situations: BTreeMap<Situation, StakeRange>,
 }
 
 impl Audited {

@@ -40,6 +40,24 @@ in_json!(Circumstance);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Situation(u32);
 
+/// The lowest and the highest of some bets. Both are `None` if no bet was recorded.
+#[derive(Debug, Clone, Default)]
+pub struct StakeRange {
+    pub least: Option<Fraction>,
+    pub greatest: Option<Fraction>,
+}
+
+impl StakeRange {
+    pub fn include(&mut self, stake: &Fraction) {
+        if self.least.as_ref().is_none_or(|least| stake < least) {
+            self.least = Some(stake.clone());
+        }
+        if self.greatest.as_ref().is_none_or(|greatest| stake > greatest) {
+            self.greatest = Some(stake.clone());
+        }
+    }
+}
+
 /// A kind of hand in which a fault showed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct WrongHands {

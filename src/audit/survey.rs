@@ -3,7 +3,7 @@
 use super::example::Example;
 use super::luck::CurrencySums;
 use super::problem::AuditChecks;
-use super::situation::Situation;
+use super::situation::{Situation, StakeRange};
 use super::stakes::{Staked, StakesSeen};
 use super::times::RoundTimes;
 use crate::analysis::statistics::add_each;
@@ -94,8 +94,8 @@ pub struct Survey {
     pub unverified: u64,
     /// In how many rounds each bet was placed, even if its payout was not checked.
     bets_staked: [u64; Bet::ALL.len()],
-    /// Every kind of hand that passed, with its highest bet.
-    pub situations: BTreeMap<Situation, Option<Fraction>>,
+    /// Every kind of hand that passed, with the range of its bets.
+    pub situations: BTreeMap<Situation, StakeRange>,
     pub staked: StakesSeen,
     pub times: RoundTimes,
     pub example: Option<Example>,
@@ -135,9 +135,9 @@ impl Survey {
     }
 
     fn add_situation(&mut self, situation: Situation, stake: &Option<Fraction>) {
-        let highest = self.situations.entry(situation).or_default();
-        if stake > highest {
-            highest.clone_from(stake);
+        let range = self.situations.entry(situation).or_default();
+        if let Some(stake) = stake {
+            range.include(stake);
         }
     }
 
@@ -202,8 +202,9 @@ impl RoundObserver for Survey {
 
     fn merge(&mut self, other: Self) {
         self.times.append(other.times);
-        for (situation, stake) in other.situations {
-            self.add_situation(situation, &stake);
+        for (situation, range) in other.situations {
+            self.add_situation(situation, &range.least);
+            self.add_situation(situation, &range.greatest);
         }
         self.checks.merge(other.checks);
         self.staked.merge(other.staked);

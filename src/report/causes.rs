@@ -112,10 +112,10 @@ fn cause(group: &FindingGroup, source: &str, place: impl Fn(&FindingRow) -> Stri
     cause.source.check = Some(rule(first));
     cause.source.needs = needs(group);
     cause.source.wrong_hands = WrongHands::of(&group.situations);
-    cause.least_stake = group
-        .least_stake
-        .clone()
-        .filter(|_| first.check == Check::Payout && verdict == Verdict::Fail);
+    if first.check == Check::Payout && verdict == Verdict::Fail {
+        cause.least_stake = group.stakes.iter().min_by_key(|stake| &stake.value).cloned();
+        cause.greatest_stake = group.stakes.iter().max_by_key(|stake| &stake.value).cloned();
+    }
     let account = &mut cause.account;
     account.what_happened = what_happened(group, source, place);
     if group.examples.iter().all(|row| row.impact.is_harmless) {

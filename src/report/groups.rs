@@ -21,8 +21,8 @@ pub struct FindingGroup {
     pub priced_wins: BTreeSet<String>,
     /// One for each wrong hand.
     pub situations: Vec<Situation>,
-    /// The lowest bet of its rounds.
-    pub least_stake: Option<Amount>,
+    /// The bets of its rounds.
+    pub stakes: Vec<Amount>,
     /// What deals the first example again, in words.
     pub seeds: Option<String>,
 }
@@ -31,12 +31,11 @@ impl FindingGroup {
     /// `rows` are the first of the `total`. `None` if there are none.
     fn of(rows: Vec<FindingRow>, total: u64, mispaid: Mispaid) -> Option<Self> {
         rows.first()?;
-        let stakes = rows.iter().filter_map(|row| row.record.as_ref()?.stake.as_ref());
-        let least_stake = stakes.min_by_key(|stake| &stake.value).cloned();
+        let stakes = rows.iter().filter_map(|row| row.record.as_ref()?.stake.clone()).collect();
         let situations = rows.iter().flat_map(|row| &row.impact.situations).copied().collect();
         let priced_wins = priced_wins(&rows);
         let examples = representative(rows, EXAMPLES, |row| row.impact.mispaid.over.is_empty());
-        Some(Self { examples, total, mispaid, priced_wins, situations, least_stake, seeds: None })
+        Some(Self { examples, total, mispaid, priced_wins, situations, stakes, seeds: None })
     }
 
     pub fn first(&self) -> &FindingRow {
@@ -49,6 +48,7 @@ impl FindingGroup {
         self.priced_wins.extend(other.priced_wins);
         self.examples.extend(other.examples);
         self.situations.extend(other.situations);
+        self.stakes.extend(other.stakes);
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Retest;
 use super::settings::figure_of;
 use crate::audit::{
-    Audited, Cause, CauseSource, EarlierAudit, LiveFault, LiveResult, Test, WrongHands, claim_name,
-    times_placed_name,
+    Audited, Cause, CauseSource, EarlierAudit, LiveFault, LiveResult, StakeRange, Test, WrongHands,
+    claim_name, times_placed_name,
 };
 use crate::diagnose::Diagnosis;
 use crate::game::{Amount, Bet};
@@ -17,7 +17,9 @@ use crate::verdict::{Check, Verdict};
 use std::collections::BTreeMap;
 
 /// Only a recorder sees these faults, since an export does not say what was asked or answered.
-const SEEN_BY_RECORDER: [&str; 6] = [
+const SEEN_BY_RECORDER: [&str; 7] = [
+    // An export shows only that nobody made the forbidden move. A capture shows that it is not offered.
+    "play-illegal",
     "server-seed-leaked",
     "request-disobeyed",
     "bet-not-requested",
@@ -184,10 +186,15 @@ impl Retest<'_> {
 
     /// Each wrong hand needs a correct hand of its kind. Some kinds are rare, so three in four will do.
     fn check_hands_are_alike(&self, cause: &Cause) -> Result<(), String> {
-        let least_stake = cause.least_stake.as_ref().map(Amount::meant);
+        let [least, greatest] =
+            [&cause.least_stake, &cause.greatest_stake].map(|it| it.as_ref().map(Amount::meant));
+        // A fault may show only on high bets, or only on low ones.
+        let has_such_bets = |bets: &StakeRange| {
+            bets.greatest >= least && (greatest.is_none() || bets.least <= greatest)
+        };
         let has_passed = |kind: &WrongHands| {
             let mut passed = self.measured.situations.iter();
-            passed.any(|(&situation, stake)| kind.is_like(situation) && *stake >= least_stake)
+            passed.any(|(&situation, bets)| kind.is_like(situation) && has_such_bets(bets))
         };
         let kinds = &cause.source.wrong_hands;
         let unmet: Vec<&WrongHands> = kinds.iter().filter(|kind| !has_passed(kind)).collect();
@@ -197,7 +204,11 @@ impl Retest<'_> {
         }
         let mut features: Vec<String> =
             unmet[0].circumstances.iter().map(ToString::to_string).collect();
-        features.extend(cause.least_stake.iter().map(|least| format!("a bet of {least} or more")));
+        features.extend(cause.least_stake.iter().map(|low| match &cause.greatest_stake {
+            Some(high) if greatest == least => format!("a bet of {high}"),
+            Some(high) => format!("a bet between {low} and {high}"),
+            None => format!("a bet of {low} or more"),
+        }));
         Err(match listed(features) {
             none if none.is_empty() => "No round passed this time.".into(),
             features => {

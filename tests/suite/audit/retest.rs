@@ -149,7 +149,7 @@ fn a_hand_of_too_many_cards_is_a_failure_and_no_crash() {
 }
 
 #[test]
-fn wrong_rounding_or_a_high_stake_is_retested_only_by_such_a_stake() {
+fn a_wrong_payout_is_retested_only_by_such_a_bet() {
     let folder = Folder::new();
     let dealt = |seed, flags: &str| {
         with(&deal("duel", seed, &format!("--shoes 300 {flags}")), json!({"rules": null}))
@@ -157,6 +157,7 @@ fn wrong_rounding_or_a_high_stake_is_retested_only_by_such_a_stake() {
     for (fault, other_stake, same_stake) in [
         ("--stake 0.15 --rule rounding=down:0.01", "--stake 10", "--stake 0.15"),
         ("--stake 10 --rule blackjack_pays=6:5", "--stake 1", "--stake 10"),
+        ("--stake 1 --rule blackjack_pays=6:5", "--stake 11", "--stake 1"),
     ] {
         folder.put(
             "first.json",
@@ -172,6 +173,21 @@ fn wrong_rounding_or_a_high_stake_is_retested_only_by_such_a_stake() {
         assert_eq!(ids(&retest(other_stake), "open"), ["naturals"], "{fault}");
         assert_eq!(ids(&retest(same_stake), "fixed"), ["naturals"], "{fault}");
     }
+}
+
+#[test]
+fn a_forbidden_move_is_not_fixed_because_nobody_made_it_again() {
+    let (folder, rule) = (Folder::new(), "--rule double_after_split=false");
+    let first = audit(&folder, with(&deal("duel", 1, "--shoes 900"), json!({"rules": null})), rule);
+    assert_eq!(first.0["causes"][0]["code"], "play-illegal");
+    folder.put("first.json", first.0);
+    let since = format!("--since first.json {rule}");
+    let export = audit(&folder, deal("duel", 2, &format!("--shoes 900 {rule}")), &since);
+    assert_eq!(export.0["changes"]["open"][0]["standing"], "not retested");
+
+    let table = tables::dealer(&format!("--profile duel {rule}"));
+    assert_eq!(folder.play(&format!("capture --rounds 900 -o c.jsonl {rule}"), &table).code, 0);
+    assert_eq!(ids(&folder.check(&format!("audit c.jsonl --quick {since}")), "fixed").len(), 1);
 }
 
 #[test]
