@@ -78,6 +78,8 @@ pub enum Slip {
     ProfitAsPayout,
     /// Cards or hands were written in another order.
     CardOrder,
+    /// Two equal rows of a sheet were read as the hands of a split, but are one hand entered twice.
+    RowEnteredTwice,
 }
 
 /// How many rounds of a history a change of one setting would put right, and how many wrong.

@@ -2,9 +2,8 @@
 
 use super::{Hint, Slip, SuspectRound};
 use crate::core::RecordedCard;
-
 use crate::game::{Amount, Fraction};
-use crate::record::Round;
+use crate::record::{HandRecord, Round};
 use crate::verdict::Check;
 
 /// A slip, and the round without it.
@@ -15,7 +14,7 @@ type Misreading = (Slip, Round);
 pub fn hint(case: &SuspectRound, failed: Check, is_lone: bool) -> Option<Hint> {
     let misreadings = match failed {
         Check::Payout if is_lone => amounts(case),
-        Check::Cards => orders(&case.round),
+        Check::Cards => orders(&case.round).into_iter().chain(one_row(&case.round)).collect(),
         _ => Vec::new(),
     };
     misreadings.into_iter().find_map(|(slip, round)| {
@@ -48,6 +47,19 @@ fn amounts(case: &SuspectRound) -> Vec<Misreading> {
             .push((Slip::ProfitAsPayout, Round { payout: Some(with_stake), ..round.clone() }));
     }
     misreadings
+}
+
+/// A row that is in a sheet twice looks like a split whose hands got the same cards.
+fn one_row(round: &Round) -> Option<Misreading> {
+    let [hand, others @ ..] = round.hands() else { return None };
+    if !round.is_notes() || others.is_empty() || others.iter().any(|it| it.cards != hand.cards) {
+        return None;
+    }
+    // The rows' money has been added up, so only the cards are tried.
+    let hands = vec![HandRecord { cards: hand.cards.clone(), ..HandRecord::default() }];
+    let (nonce, source, dealer) = (round.nonce, round.source, round.dealer.clone());
+    let meant = Round { nonce, source, dealer, hands: Some(hands), ..Round::default() };
+    Some((Slip::RowEnteredTwice, meant))
 }
 
 fn orders(round: &Round) -> Vec<Misreading> {

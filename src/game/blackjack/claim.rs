@@ -49,7 +49,7 @@ pub struct HandClaim<'a> {
 }
 
 /// One way to fill in what a record does not say. The default assumes nothing extra.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Interpretation {
     /// The boundaries between the recorded hands, in the order in which splits made them.
     pub splits: &'static [usize],

@@ -72,6 +72,7 @@ fn id(slip: &Slip) -> &'static str {
         Slip::ProfitAsPayout => "profit-as-payout",
 
         Slip::CardOrder => "card-order",
+        Slip::RowEnteredTwice => "row-entered-twice",
     }
 }
 
@@ -107,6 +108,7 @@ pub fn likely_cause(slip: &Slip) -> Option<String> {
         Slip::OtherPairsHash { cards_match: false } => "the server seed and its hash are from different seed pairs, or one was copied wrongly".into(),
         Slip::TotalStake => "the bet that was given includes a double or a split".into(),
         Slip::ProfitAsPayout => "the payout that was given is only the profit, without the bet".into(),
+        Slip::RowEnteredTwice => "a row was entered twice".into(),
         Slip::CardOrder => "the cards are written in another order".into(),
     };
     Some(format!("The likely cause: {cause}."))
@@ -163,6 +165,7 @@ fn message(slip: &Slip) -> String {
         Slip::OtherPairsHash { .. } => "Once you change your seed, the casino shows the hash of the new seed and of the next one. Open the bet itself, and copy the server seed and its hash from there. If those two still do not match, the casino broke its promise.".into(),
         Slip::TotalStake => "Did you give your total bet? The payout is right if so. Give only the first bet, before any double or split.".into(),
         Slip::ProfitAsPayout => "Did you give your profit as the payout? It is right if so. Give all that came back, your bet included.".into(),
+        Slip::RowEnteredTwice => "Two equal rows were read as the hands of a split, but the cards match as one hand. If you did not split, delete the second row.".into(),
         Slip::CardOrder => "The same cards match in another order. Give each hand as it was dealt, and the dealer's up-card first.".into(),
     }
 }

@@ -8,7 +8,7 @@ use crate::game::Interpretation;
 use crate::game::blackjack::Action;
 use crate::record::{Evidence, Reported};
 use crate::verify::round::{RoundResult, RoundTerms};
-use crate::verify::{Question, Reason};
+use crate::verify::{Mismatch, Question, Reason};
 
 /// Drops the interpretations that the money rules out. All of `results` fit the cards equally well.
 pub fn narrowed_by_money(
@@ -22,6 +22,9 @@ pub fn narrowed_by_money(
     let Some(least) = results.iter().filter(|it| !it.fails()).map(allowances).min() else {
         // The plainest reading whose play is legal comes first, and gives the finding.
         results.sort_by_key(|it| evidence.round.is_notes() && it.play.fails());
+        if let Some(at) = nearest_double(&results).filter(|_| evidence.round.is_notes()) {
+            results.swap(0, at);
+        }
         return results;
     };
     let (mut fitting, others): (Vec<_>, Vec<_>) =
@@ -51,6 +54,27 @@ pub fn narrowed_by_money(
     };
     let unexplained: Vec<_> = others.into_iter().filter(is_other_order).collect();
     fitting.into_iter().chain(unexplained).collect()
+}
+
+/// Where no reading fits a payout, the one with a double that comes nearer to it than the plainest
+/// does. A win of 39 on a bet of 10 is a double that was paid 1 short, not 19 too much.
+fn nearest_double(results: &[RoundResult]) -> Option<usize> {
+    let distance = |it: &RoundResult| match it.money.checked.mismatch() {
+        Some(Mismatch::Payout { paid, due, .. }) if !it.play.fails() => {
+            Some((paid.meant() - due).abs())
+        }
+        _ => None,
+    };
+    // A short payout stays short: a double that was lost must not turn it into an overpayment.
+    let plainest = results.first().filter(|it| !is_short(it))?;
+    let to_beat = distance(plainest)?;
+    let own = plainest.interpretation;
+    let doubled = results
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| Interpretation { doubles: own.doubles, ..it.interpretation } == own);
+    let (least, at) = doubled.filter_map(|(at, it)| Some((distance(it)?, at))).min()?;
+    (least < to_beat).then_some(at)
 }
 
 /// What must be assumed for this result to hold, the least likely first: a payout that was left out,

@@ -176,6 +176,6 @@ fn a_file_that_is_redirected_to_standard_input_is_an_input() {
     assert_eq!(folder.text("a.json"), record);
     let twice: serde_json::Value =
         serde_json::from_slice(&run_on_it("epoch - a.json --json").stdout).unwrap();
-    assert_eq!(twice["inputs"].as_array().unwrap().len(), 1);
+    assert_eq!(twice["files"].as_array().unwrap().len(), 1);
     assert_eq!(run_on_it("convert - -o b.json").status.code(), Some(0));
 }

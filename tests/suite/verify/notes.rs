@@ -348,3 +348,21 @@ fn a_hand_without_its_drawn_cards_leaves_a_shoe_open() {
 
     check("epoch", &shoe).is("incomplete").lists("card-unseen");
 }
+
+#[test]
+fn a_win_that_is_nearly_a_doubles_is_a_double_paid_short() {
+    // Nonce 27 deals 2 9 9 against Q 8. A double returns 40, and a hit 20.
+    let hand = format!("round {DEMO} --nonce 27 --hand 2,9,9 --dealer Q,8 --stake 10 --json");
+    let paid = |payout: &str| Result::of(run(&format!("{hand} --payout {payout}")));
+    paid("39").owes("1");
+    paid("19").owes("1");
+    assert_eq!(paid("21").is("fail").0["owed"], json!([]));
+}
+
+#[test]
+fn a_row_without_suits_that_is_entered_twice_accuses_no_casino() {
+    let row = "4,10,3 K,4 7 4 5,-10\n";
+    let result = demo_sheet("", format!("Nonce,Bet,My cards,Dealer cards,Profit\n{row}{row}"));
+    assert_eq!(result.0["hints"][0]["id"], "row-entered-twice");
+    assert!(!result.0["summary"].to_string().contains("casino is at fault"));
+}
