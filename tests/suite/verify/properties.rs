@@ -1,23 +1,28 @@
 //! What `deal` writes verifies, and no single change to it does.
 
 use crate::support::*;
-use crate::verify::partial_records::chart_that_splits_every_pair;
+use crate::verify::partial_records::{Dice, chart_that_splits_every_pair};
 use bjverify::core::Arrange;
 use bjverify::game::Game;
 use bjverify::profile::{Key, Profile, Scope, Settings};
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
-fn runner(cases: u32) -> TestRunner {
-    TestRunner::new(Config {
-        cases,
-        rng_seed: RngSeed::Fixed(21),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    })
+/// A random choice, which can be made in a list of any length.
+#[derive(Clone, Copy)]
+struct Pick(usize);
+
+impl Pick {
+    fn new(dice: &mut Dice) -> Self {
+        Self(dice.below(1 << 30))
+    }
+
+    fn index(self, length: usize) -> usize {
+        self.0 % length
+    }
+
+    fn get<T>(self, items: &[T]) -> &T {
+        &items[self.index(items.len())]
+    }
 }
 
 /// The JSON pointer of every value under one of these keys.
@@ -39,7 +44,7 @@ fn pointers(value: &Value, at: &str, keys: &[&str], found: &mut Vec<String>) {
     }
 }
 
-fn changed(honest: &Value, keys: &[&str], pick: Index, change: impl Fn(&Value) -> Value) -> Value {
+fn changed(honest: &Value, keys: &[&str], pick: Pick, change: impl Fn(&Value) -> Value) -> Value {
     let (mut found, mut forged) = (Vec::new(), honest.clone());
     pointers(honest, "", keys, &mut found);
     let place = forged.pointer_mut(pick.get::<String>(&found)).unwrap();
@@ -47,7 +52,7 @@ fn changed(honest: &Value, keys: &[&str], pick: Index, change: impl Fn(&Value) -
     forged
 }
 
-fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Value)> {
+fn forgeries(honest: &Value, pick: Pick, other: Pick) -> Vec<(&'static str, Value)> {
     let text = |value: &Value| value.as_str().unwrap().to_string();
     let other_card = |card: &Value| {
         let others: Vec<String> = bjverify::core::Card::all()
@@ -92,6 +97,7 @@ fn forgeries(honest: &Value, pick: Index, other: Index) -> Vec<(&'static str, Va
 
 #[test]
 fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
+    let mut dice = Dice::seeded(21);
     for (profile, settings) in Profile::all().flat_map(|profile| {
         profile.games.clone().into_iter().map(move |settings| (profile.clone(), settings))
     }) {
@@ -110,7 +116,9 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
             Arrange::ForwardLiteral | Arrange::RotationSort => "flag",
             _ => "pass",
         };
-        let property = |(seed, decks, pick, other): (u64, u8, Index, Index)| {
+        for _ in 0..6 {
+            let (seed, decks) = (dice.below(1 << 30) as u64, 2 + dice.below(7));
+            let (pick, other) = (Pick::new(&mut dice), Pick::new(&mut dice));
             let decks = if settings.scheme.decks.count().is_some() {
                 format!("--decks {decks}")
             } else {
@@ -128,16 +136,14 @@ fn for_every_profile_and_game_dealt_rounds_verify_and_forged_ones_do_not() {
                 let may_be_innocent = what == "drop"
                     || (forged["commitment"] != honest["commitment"]
                         && settings.is_marked_assumed(Key::Commitment));
-                prop_assert!(
+                assert!(
                     code == 1 || (code == 3 && may_be_innocent),
                     "{} {}: a changed {what} gives exit {code}",
                     profile.name,
                     settings.game
                 );
             }
-            Ok(())
-        };
-        runner(6).run(&(any::<u64>(), 2..=8_u8, any::<Index>(), any::<Index>()), property).unwrap();
+        }
     }
 }
 
@@ -150,17 +156,17 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
         .iter()
         .filter(|key| key.scope() == Scope::Play || others.contains(key))
         .collect();
-    let property = |(seed, picks): (u64, Vec<Index>)| {
+    for seed in 0..24 {
+        let mut dice = Dice::seeded(seed);
         let rules: String = keys
             .iter()
-            .zip(picks)
-            .map(|(&key, pick)| {
+            .map(|&key| {
                 let values = if *key == Key::Ties {
                     vec!["push".into(), "lose".into()]
                 } else {
                     key.real_values(Settings::standard(Game::Blackjack))
                 };
-                format!(" --rule {key}={}", pick.get(&values))
+                format!(" --rule {key}={}", values[dice.below(values.len())])
             })
             .collect();
         // A record cannot vouch for a lost tie by itself.
@@ -181,11 +187,7 @@ fn under_any_rules_dealt_rounds_verify_with_their_actions_or_without() {
             json!({"rounds": rounds(&mut honest.clone()).iter().step_by(2).collect::<Vec<_>>()}),
         );
         check(&format!("epoch --allow-gaps {ties}"), &excerpt).is("pass");
-        Ok(())
-    };
-    runner(24)
-        .run(&(any::<u64>(), prop::collection::vec(any::<Index>(), keys.len())), property)
-        .unwrap();
+    }
 }
 
 #[test]
