@@ -1,7 +1,7 @@
 use super::Context;
 use super::flags::{CardFlags, NotesFlags, SeedFlags, TableFlags};
 use crate::core::Scheme;
-use crate::destination::OutputKind;
+use crate::destination::{OutputKind, with_checksum};
 use crate::diagnose::{Identification, Match, ObservedRound, ObservedRounds, identify};
 use crate::record::{Fields, Round, UserSeeds};
 use crate::report::{Page, words};
@@ -75,7 +75,7 @@ impl IdentifyArgs {
             Identification::Nothing { .. } => (Verdict::Fail, Vec::new()),
         };
         if let Some(first) = matches.first() {
-            context.out.write_beside(&output, || Ok(&first.definition))?;
+            context.out.write_beside(&output, || Ok(with_checksum(&first.definition)))?;
         }
         let text = || {
             let mut page = Page::default();
@@ -97,7 +97,9 @@ impl IdentifyArgs {
             };
             for Match { profile, decks, nonce, has_nonce, .. } in others {
                 let at = if *has_nonce { format!(", at nonce {nonce}") } else { String::new() };
-                page.line(format!("# {profile} with decks = {decks} fits too{at}."));
+                page.line(format!(
+                    "# The profile \"{profile}\" fits too, with decks = {decks}{at}."
+                ));
             }
             page.lines(&first.definition);
             page

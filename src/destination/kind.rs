@@ -1,6 +1,6 @@
 //! The kinds of file that the program writes, and how to recognise each.
 
-use crate::diagnose::FOUND_BY_IDENTIFY;
+use crate::core::Hash;
 use crate::report::{FINDINGS_HEADER, html};
 use std::fs::File;
 use std::io::Read;
@@ -12,6 +12,19 @@ const RECORD_HEADER_BYTES: u64 = 4 << 20;
 const MARK_BYTES: u64 = 4 << 10;
 
 const RECORD_START: &str = r#"{"format":"bjverify/1""#;
+
+const PROFILE_CHECKSUM: &str =
+    "# Once you edit this file, `identify` will not overwrite it. Checksum: ";
+
+/// People edit the profile that `identify` writes, so its last line shows whether they have.
+pub fn with_checksum(profile: &str) -> String {
+    let hash = Hash::Sha256.of(profile.as_bytes()).to_string();
+    format!("{profile}{PROFILE_CHECKSUM}{}\n", &hash[..12])
+}
+
+fn is_unedited_profile(text: &str) -> bool {
+    text.rsplit_once(PROFILE_CHECKSUM).is_some_and(|(profile, _)| with_checksum(profile) == text)
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OutputKind {
@@ -67,7 +80,7 @@ impl OutputKind {
             Self::Conversion
         } else if record_has(r#","extra":{"opens":"#) {
             Self::Capture
-        } else if text.starts_with("name = ") && text.contains(FOUND_BY_IDENTIFY) {
+        } else if is_unedited_profile(text) {
             Self::Profile
         } else if text.starts_with("[[") && first_line.contains(r#"],{"request":"#) {
             Self::Journal

@@ -3,7 +3,7 @@
 
 mod kind;
 
-pub use kind::OutputKind;
+pub use kind::{OutputKind, with_checksum};
 
 use anyhow::{Result, bail};
 use same_file::Handle;
@@ -113,6 +113,7 @@ impl Destination {
         let what = match (OutputKind::of(&self.real), self.kind) {
             (Some(found), _) => format!("contains {}", found.name()),
             (None, OutputKind::ProbeRounds) => "exists".into(),
+            (None, OutputKind::Profile) => "may contain your own work".into(),
             (None, wanted) => format!("is not {} that bjverify wrote", wanted.name()),
         };
         bail!(

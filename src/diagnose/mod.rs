@@ -22,9 +22,7 @@ pub use declared_rules::UnusualDeclaredRule;
 pub use effects::{Effect, cost_of_price};
 pub use habits::allow_for_habits;
 pub use hint::{Hint, Retry, RoundsChanged, Slip};
-pub use identify::{
-    FOUND_BY_IDENTIFY, FoundRule, Identification, Match, ObservedRound, ObservedRounds, identify,
-};
+pub use identify::{FoundRule, Identification, Match, ObservedRound, ObservedRounds, identify};
 pub use offers::{SHOWN_BY_OFFERS, settled_by_offers};
 pub use slips::commitment_hint;
 

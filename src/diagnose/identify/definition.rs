@@ -10,9 +10,6 @@ use crate::text::{counted, joined};
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-/// The start of the line that marks a profile as one that `identify` wrote.
-pub const FOUND_BY_IDENTIFY: &str = "evidence = \"Found by bjverify identify";
-
 /// Commitments that are more than the hash of the seed alone.
 const COMMITTED_TEXTS: [&str; 4] =
     ["{server}{client}", "{server}:{client}", "{client}{server}", "{client}:{server}"];
@@ -105,7 +102,10 @@ pub fn write(
         1 if settings.scheme.has_nonce() => format!("nonce {}", fit.nonce),
         rounds => counted(rounds, "round"),
     };
-    lines.push(format!("{FOUND_BY_IDENTIFY} from {} cards of {of}\"", score.cards));
+    lines.push(format!(
+        "evidence = \"Found by bjverify identify from {} cards of {of}\"",
+        score.cards
+    ));
 
     // The base may have another game, with a scheme of its own.
     lines.push(format!("\n[{}]", if base.is_some() { game.word() } else { "scheme" }));
@@ -133,7 +133,7 @@ pub fn write(
     unseen.retain(|key| rules.iter().all(|rule| rule.key != *key || rule.seen_in == 0));
     let quoted = assumed.iter().chain(&unseen).map(|key| format!("\"{key}\""));
     lines.push(
-        "# These rounds cannot settle these. Remove each one that the casino confirms:".into(),
+        "# The rounds do not show these settings. Remove each one that the casino confirms:".into(),
     );
     lines.push(format!("assumed = [{}]", joined(quoted, ", ")));
     lines.join("\n") + "\n"

@@ -9,7 +9,6 @@ mod observation;
 mod rules;
 mod sample;
 
-pub use definition::FOUND_BY_IDENTIFY;
 pub use observation::{ObservedRound, ObservedRounds};
 pub use rules::FoundRule;
 

@@ -176,6 +176,17 @@ fn a_file_that_is_redirected_to_standard_input_is_an_input() {
     assert_eq!(folder.text("a.json"), record);
     let twice: serde_json::Value =
         serde_json::from_slice(&run_on_it("epoch - a.json --json").stdout).unwrap();
-    assert_eq!(twice["files"].as_array().unwrap().len(), 1);
+    assert_eq!((&twice["verdict"], &twice["counts"]["rounds"]), (&"pass".into(), &5.into()));
     assert_eq!(run_on_it("convert - -o b.json").status.code(), Some(0));
+}
+
+#[test]
+fn identify_does_not_overwrite_a_profile_that_was_edited() {
+    let folder = with_a_record();
+    assert_eq!(folder.run("identify a.json -o p.toml").code, 0);
+    let written = folder.text("p.toml");
+    for edited in [written.replace("custom", "mine"), format!("{written}# Asked support.\n")] {
+        folder.put("p.toml", &edited).run("identify a.json -o p.toml").is_refused("--force");
+        assert_eq!(folder.text("p.toml"), edited);
+    }
 }
