@@ -60,6 +60,12 @@ impl Opening<'_> {
                 if self.is_lone() { format!("the {noun}") } else { format!("each wrong {noun}") }
             ));
         }
+        if let Some(reason @ Reason::LoneRound { .. }) = &tally.of(Check::Position).reason {
+            lines.push(format!(
+                "Not checked: the earlier cards, because {}.",
+                words::reason(reason)
+            ));
+        }
         if tally.payouts.all() == 0 && tally.counts.rounds > 0 {
             lines.push(format!(
                 "Not checked: the payouts, because {}.",

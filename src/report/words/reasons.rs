@@ -159,7 +159,7 @@ counted(nonces.len(), "more hand"),
         SeveralChains => "the seeds form several chains, as those of several players do, but no record names its account. So no chain could be checked".into(),
         NoAccount => "some rounds name no account, though others do, so it is not known whose chain of seeds they belong to".into(),
         MayHaveSatOut => "some rounds of this shared table are missing. The player may have sat them out".into(),
-        TooFewCards => "the hand has too few cards to show where in the shoe it was dealt".into(),
+        TooFewCards => "these cards could be found somewhere in any shoe, so they do not show that the hand came from this one".into(),
         TwoPlaces(one, other) => format!(
             "these cards come twice in the shoe, at card {} and at card {}, and the hand ends differently in each place", one + 1, other + 1
         ),
@@ -262,7 +262,7 @@ fn advice(why: &Reason, epoch: Option<&ResolvedEpoch>) -> Option<Wording> {
             say("To excuse that, list it under [[gaps]] in an audit's plan, or allow gaps.").fix(UserOption::AllowGaps)
         }
         LinkWithheld => say("Add that hash, so that the next seed can be checked."),
-        TooFewCards => say("Give at least four cards of the hand, or its position in the shoe."),
+        TooFewCards => say("Give all of the hand's cards with their suits, or its position in the shoe."),
         TwoPlaces(..) | OverBudget => say("Give more of the cards, or the hand's position in the shoe."),
         SplitOrder => say("Give your decisions in order, such as split, hit, stand."),
         WhichHandDoubled => say("Mark the hand that you doubled, or give your decisions in order."),

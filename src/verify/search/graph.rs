@@ -5,6 +5,7 @@
 
 use super::interpretations::{combine, leave_open};
 use super::places::{Convention, PlacedRound, RecordedShoe, SHORTEST_ROUND, ShoeLayout};
+use crate::core::RecordedCard;
 use crate::record::Direction;
 use crate::verify::round::RoundResult;
 use crate::verify::{Checked, Extent, Reason};
@@ -287,11 +288,8 @@ fn place(
     let mut result = combine(all);
 
     let evidence = &shoe.rounds[shown.round];
-    let visible = result.replay.drawn.iter().filter(|card| card.shown.is_some());
-    let cards_shown = visible.count().max(evidence.listed.len());
-    let may_be_chance =
-        cards_shown < SHORTEST_ROUND && evidence.position.is_none() && !ever_follows;
-    if may_be_chance {
+    let is_searched_for = evidence.position.is_none() && !ever_follows;
+    if is_searched_for && may_match_by_chance(shoe, evidence.listed, &result) {
         position = Reason::TooFewCards.into();
         result.cards = Reason::EarlierDoubt.into();
         result = leave_open(result, Reason::EarlierDoubt, true);
@@ -299,6 +297,16 @@ fn place(
         position = two_places.clone().into();
     }
     PlacedRound { round: shown.round, position, result }
+}
+
+/// Whether any shoe is likely to have the round's cards somewhere, as it has four tens without suits.
+fn may_match_by_chance(shoe: &RecordedShoe, listed: &[RecordedCard], result: &RoundResult) -> bool {
+    const MOST_CHANCE: f64 = 0.02;
+    let shown: Vec<RecordedCard> = result.replay.drawn.iter().filter_map(|it| it.shown).collect();
+    [listed, &shown].iter().all(|cards| {
+        let at_one_place: f64 = cards.iter().map(|card| card.chance()).product();
+        cards.len() < SHORTEST_ROUND || at_one_place * shoe.last_place() as f64 > MOST_CHANCE
+    })
 }
 
 fn is_unfinished(result: &RoundResult) -> bool {

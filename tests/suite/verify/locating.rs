@@ -239,3 +239,20 @@ fn positions_decide_between_files_whose_cards_look_alike() {
     }
     folder.check("epoch .").is("pass").counts("position", 77, 0);
 }
+
+#[test]
+fn a_made_up_hand_that_most_shoes_contain_does_not_pass() {
+    let seeds = run(&format!("commit --server-seed {SEED} --json")).json();
+    let seeds =
+        format!("--server-seed {SEED} --commitment {}", seeds["commitment"].as_str().unwrap());
+    let mut found = 0;
+    for nonce in 0..20 {
+        let hand = format!("--client-seed me --nonce {nonce} --hand 10,10 --dealer 10,10");
+        let result = Result::of(run(&format!("round {seeds} {hand} --json")));
+        // Only a hand that is the shoe's first has its place proved.
+        assert!(result.0["verdict"] != "pass" || result.check("position")["status"] == "pass");
+        found += usize::from(result.0["findings"][0]["code"] == "cards-too-few");
+    }
+    // Four cards worth ten come in a row once in 112 places, and a shoe has 312.
+    assert!(found > 10, "{found}");
+}
